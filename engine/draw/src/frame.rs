@@ -1,0 +1,57 @@
+//! Everything that one picture of the window needs.
+
+use glam::UVec2;
+use maquette_geom::{Color, Viewpoint};
+
+use crate::{Clipped, Damage, Fonts, Stage};
+
+/// One picture of the window.
+pub struct Frame<'a> {
+    /// In physical pixels.
+    pub size: UVec2,
+    /// Back to front. It covers the whole window.
+    pub list: &'a [Clipped],
+    /// Where `list` differs from that of the previous frame. The renderer works out for itself
+    /// what has changed inside the views.
+    pub damage: &'a Damage,
+    pub views: Vec<SceneView<'a>>,
+    /// The fonts that shaped the text in `list`.
+    pub fonts: &'a Fonts,
+}
+
+/// Names a viewport from one frame to the next, so that its picture can be kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ViewId(pub u32);
+
+/// A stage seen through a camera.
+#[derive(Clone, Copy)]
+pub struct SceneView<'a> {
+    pub id: ViewId,
+    /// Its rectangle is whole pixels.
+    pub viewpoint: Viewpoint,
+    pub stage: &'a Stage,
+    pub background: Color,
+    pub grid: Option<Grid>,
+    pub motion: Motion,
+}
+
+/// Lines on the XY plane, or on the plane that an orthographic side view faces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    /// Metres between lines. Lines are left out where they would crowd together.
+    pub step: f32,
+    /// In physical pixels.
+    pub line_width: f32,
+    pub color: Color,
+    /// The colours of the X, Y and Z axes.
+    pub axes: [Color; 3],
+}
+
+/// Whether a view is about to change again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    /// The picture must be exactly that of a full redraw at the best quality.
+    Still,
+    /// A slow adapter may draw rough edges. The next still frame mends them.
+    Moving,
+}

@@ -1,0 +1,190 @@
+//! The retained list of what a viewport can show.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+
+use glam::Affine3A;
+use maquette_geom::{Aabb, Bitmap, Bvh, Color, Figure, Frustum, TriMesh};
+
+/// Drawable items in numbered slots, with a journal of what changed.
+///
+/// It knows no camera, so any number of views can share it.
+#[derive(Debug)]
+pub struct Stage {
+    id: StageId,
+    slots: Vec<Option<(Item, Aabb)>>,
+    bvh: Bvh,
+    journal: Vec<Change>,
+    revision: u64,
+}
+
+/// Tells stages apart for the life of the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StageId(u64);
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub body: Body,
+    /// For a figure this only rotates and translates.
+    pub world_from_local: Affine3A,
+    /// Of two figures in one plane, the one with the higher rank is in front.
+    pub rank: u64,
+}
+
+/// Items that share an `Arc` share their geometry on the GPU.
+#[derive(Clone, Debug)]
+pub enum Body {
+    /// Unlit, in the local XY plane, with the stroke over the fill.
+    Figure {
+        figure: Arc<Figure>,
+        fill: Color,
+        stroke: Color,
+    },
+    /// Lit, and seen from both sides. `color` multiplies the texture.
+    Mesh {
+        mesh: Arc<TriMesh>,
+        color: Color,
+        texture: Option<Arc<Bitmap>>,
+    },
+}
+
+/// One slot's change, with the world bounds of its item on either side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Change {
+    pub slot: u32,
+    pub before: Aabb,
+    pub after: Aabb,
+}
+
+impl Stage {
+    /// Beyond this many changes, following them costs more than starting again.
+    const JOURNAL_LIMIT: usize = 1 << 14;
+
+    pub fn id(&self) -> StageId {
+        self.id
+    }
+
+    /// The number of changes so far.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The changes after a revision, oldest first, or `None` if the journal no longer has them.
+    pub fn changes_since(&self, revision: u64) -> Option<&[Change]> {
+        let count = usize::try_from(self.revision.checked_sub(revision)?).ok()?;
+        Some(&self.journal[self.journal.len().checked_sub(count)?..])
+    }
+
+    /// One more than the highest slot that has been used.
+    pub fn slot_count(&self) -> u32 {
+        self.slots.len() as u32
+    }
+
+    pub fn item(&self, slot: u32) -> Option<&Item> {
+        self.entry(slot).map(|(item, _)| item)
+    }
+
+    /// A box around every pixel of a slot's item. It is empty if the slot is.
+    pub fn item_bounds(&self, slot: u32) -> Aabb {
+        self.entry(slot).map_or(Aabb::EMPTY, |&(_, bounds)| bounds)
+    }
+
+    /// A box around every item.
+    pub fn bounds(&self) -> Aabb {
+        self.bvh.bounds()
+    }
+
+    /// Calls `visit`, in no useful order, with each slot that may show in a frustum.
+    pub fn cull(&self, frustum: &Frustum, visit: impl FnMut(u32)) {
+        self.bvh.query(|bounds| frustum.may_touch(bounds), visit);
+    }
+
+    /// Fills or empties slots. Setting a slot to what it holds is not a change.
+    pub fn update(&mut self, items: impl IntoIterator<Item = (u32, Option<Item>)>) {
+        let mut moved = Vec::new();
+        for (slot, item) in items {
+            if self.item(slot) == item.as_ref() {
+                continue;
+            }
+            let before = self.item_bounds(slot);
+            let after = item.as_ref().map_or(Aabb::EMPTY, Item::bounds);
+            if self.slot_count() <= slot {
+                self.slots.resize(slot as usize + 1, None);
+            }
+            self.slots[slot as usize] = item.map(|item| (item, after));
+            if before != after {
+                moved.push((slot, after));
+            }
+            if self.journal.len() == 2 * Self::JOURNAL_LIMIT {
+                self.journal.drain(..Self::JOURNAL_LIMIT);
+            }
+            self.journal.push(Change {
+                slot,
+                before,
+                after,
+            });
+            self.revision += 1;
+        }
+        self.bvh.update(&moved);
+    }
+
+    fn entry(&self, slot: u32) -> Option<&(Item, Aabb)> {
+        self.slots.get(slot as usize)?.as_ref()
+    }
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: StageId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            slots: Vec::new(),
+            bvh: Bvh::default(),
+            journal: Vec::new(),
+            revision: 0,
+        }
+    }
+}
+
+impl Item {
+    fn bounds(&self) -> Aabb {
+        let local = match &self.body {
+            Body::Figure { figure, .. } => {
+                let ink = figure.ink_bounds();
+                Aabb {
+                    min: ink.min.extend(0.0),
+                    max: ink.max.extend(0.0),
+                }
+            }
+            Body::Mesh { mesh, .. } => mesh.bounds(),
+        };
+        local.transformed(self.world_from_local)
+    }
+}
+
+/// Geometry and textures are compared by address.
+impl PartialEq for Item {
+    fn eq(&self, other: &Self) -> bool {
+        let identity = |item: &Self| match &item.body {
+            Body::Figure {
+                figure,
+                fill,
+                stroke,
+            } => (Arc::as_ptr(figure).addr(), None, *fill, *stroke),
+            Body::Mesh {
+                mesh,
+                color,
+                texture,
+            } => (
+                Arc::as_ptr(mesh).addr(),
+                texture.as_ref().map(Arc::as_ptr),
+                *color,
+                *color,
+            ),
+        };
+        (self.world_from_local, self.rank, identity(self))
+            == (other.world_from_local, other.rank, identity(other))
+    }
+}

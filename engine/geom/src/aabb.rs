@@ -1,0 +1,80 @@
+//! Axis-aligned boxes in space.
+
+use glam::{Affine3A, BVec3, Vec3};
+
+/// An axis-aligned box. It may be flat, or [empty](Self::EMPTY).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Aabb {
+    /// Contains nothing, and changes nothing in a union.
+    pub const EMPTY: Self = Self {
+        min: Vec3::INFINITY,
+        max: Vec3::NEG_INFINITY,
+    };
+
+    pub fn from_points(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| {
+            all.union(Self {
+                min: point,
+                max: point,
+            })
+        })
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
+    pub fn centre(self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    pub fn size(self) -> Vec3 {
+        self.max - self.min
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    pub fn expanded(self, margin: Vec3) -> Self {
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
+    }
+
+    /// Bit 0 of a corner's index picks the high X, bit 1 the high Y and bit 2 the high Z.
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|index| {
+            let high = BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0);
+            Vec3::select(high, self.max, self.min)
+        })
+    }
+
+    /// The smallest box around this one once it has been transformed.
+    pub fn transformed(self, target_from_source: Affine3A) -> Self {
+        if self.is_empty() {
+            return Self::EMPTY;
+        }
+        let centre = target_from_source.transform_point3(self.centre());
+        let half = target_from_source.matrix3.abs() * (self.size() * 0.5);
+        Self {
+            min: centre - half,
+            max: centre + half,
+        }
+    }
+}
+
+impl FromIterator<Aabb> for Aabb {
+    fn from_iter<I: IntoIterator<Item = Aabb>>(boxes: I) -> Self {
+        boxes.into_iter().fold(Self::EMPTY, Self::union)
+    }
+}

@@ -1,0 +1,33 @@
+//! Pictures in memory.
+
+use glam::UVec2;
+
+/// sRGB pixels with straight alpha, four bytes each, top row first. Never empty.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Bitmap {
+    size: UVec2,
+    rgba: Vec<u8>,
+}
+
+impl Bitmap {
+    /// Returns `None` unless `rgba` holds exactly the pixels of a picture of this size.
+    pub fn new(size: UVec2, rgba: Vec<u8>) -> Option<Self> {
+        let pixels = u64::from(size.x) * u64::from(size.y);
+        (pixels > 0 && pixels.checked_mul(4) == Some(rgba.len() as u64))
+            .then_some(Self { size, rgba })
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    pub fn rgba(&self) -> &[u8] {
+        &self.rgba
+    }
+}
+
+impl std::fmt::Debug for Bitmap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Bitmap({}x{})", self.size.x, self.size.y)
+    }
+}

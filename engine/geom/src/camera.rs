@@ -1,0 +1,117 @@
+//! Where a viewport looks from.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{Mat3, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::Aabb;
+
+/// A turntable camera: it looks at `target` from `distance` away and never rolls.
+///
+/// Both projections show the same amount of the plane through the target, so switching between
+/// them keeps the subject the same size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub target: Vec3,
+    /// Anticlockwise about Z. At zero the camera faces +Y.
+    pub yaw: f32,
+    /// Downwards from level. At a quarter turn the camera faces -Z.
+    pub pitch: f32,
+    pub distance: f32,
+    pub projection: Projection,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Projection {
+    Perspective,
+    Orthographic,
+}
+
+impl Camera {
+    /// Half the height of the view, one metre from the eye: a 45° lens.
+    pub const HALF_HEIGHT: f32 = std::f32::consts::SQRT_2 - 1.0;
+
+    /// Straight down on the XY plane, with +Y up the screen. This is the 2D view.
+    pub const PLAN: Self = Self {
+        target: Vec3::ZERO,
+        yaw: 0.0,
+        pitch: FRAC_PI_2,
+        distance: 4.0,
+        projection: Projection::Orthographic,
+    };
+
+    /// From above the front right corner.
+    pub const THREE_QUARTER: Self = Self {
+        target: Vec3::ZERO,
+        yaw: 0.6,
+        pitch: 0.6,
+        distance: 14.0,
+        projection: Projection::Perspective,
+    };
+
+    const NEAREST: f32 = 1e-3;
+    const FARTHEST: f32 = 1e7;
+
+    /// The screen's right, its up, and the way towards the viewer, as world directions.
+    pub fn basis(&self) -> Mat3 {
+        // Views along an axis must be exact, or flat drawings would gain a sliver of depth.
+        let exact = |value: f32| if value.abs() < 1e-6 { 0.0 } else { value };
+        let (yaw_sin, yaw_cos) = (exact(self.yaw.sin()), exact(self.yaw.cos()));
+        let (pitch_sin, pitch_cos) = (exact(self.pitch.sin()), exact(self.pitch.cos()));
+        let right = Vec3::new(yaw_cos, yaw_sin, 0.0);
+        let back = Vec3::new(yaw_sin * pitch_cos, -yaw_cos * pitch_cos, pitch_sin);
+        Mat3::from_cols(right, back.cross(right), back)
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        -self.basis().z_axis
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.target - self.forward() * self.distance
+    }
+
+    /// Whether this is a 2D view: orthographic, and straight down.
+    pub fn is_plan(&self) -> bool {
+        self.projection == Projection::Orthographic && self.forward() == Vec3::NEG_Z
+    }
+
+    /// Swings around `pivot`, which stays where it is on screen.
+    pub fn orbit(&mut self, pivot: Vec3, yaw: f32, pitch: f32) {
+        let target_in_view = self.basis().transpose() * (self.target - pivot);
+        self.yaw = (self.yaw + yaw).rem_euclid(TAU);
+        self.pitch = (self.pitch + pitch).clamp(-FRAC_PI_2, FRAC_PI_2);
+        self.target = pivot + self.basis() * target_in_view;
+    }
+
+    /// Magnifies by `factor` about `anchor`, which stays where it is on screen.
+    pub fn zoom(&mut self, anchor: Vec3, factor: f32) {
+        let distance = (self.distance / factor).clamp(Self::NEAREST, Self::FARTHEST);
+        self.target = anchor + (self.target - anchor) * (distance / self.distance);
+        self.distance = distance;
+    }
+
+    /// Keeps the direction, and moves so that `bounds` takes up `fill` of a view of this size.
+    pub fn frame(&mut self, bounds: Aabb, view_size: Vec2, fill: f32) {
+        if bounds.is_empty() {
+            return;
+        }
+        self.target = bounds.centre();
+        let aspect = view_size.x.max(1.0) / view_size.y.max(1.0);
+        let half_view = Vec2::new(aspect, 1.0) * Self::HALF_HEIGHT * fill;
+        let view_from_world = self.basis().transpose();
+        let needed = bounds.corners().map(|corner| {
+            let corner = view_from_world * (corner - self.target);
+            let distance = (corner.truncate().abs() / half_view).max_element();
+            match self.projection {
+                Projection::Perspective => distance + corner.z,
+                Projection::Orthographic => distance,
+            }
+        });
+        let needed = needed.into_iter().fold(0.0, f32::max);
+        if needed > 0.0 {
+            self.distance = needed.clamp(Self::NEAREST, Self::FARTHEST);
+        }
+    }
+}

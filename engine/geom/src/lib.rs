@@ -1,0 +1,35 @@
+//! Space and the things in it: cameras, rays, bounding volumes, paths and triangle meshes.
+//!
+//! The world is right-handed, Z up, in metres. The screen is in physical pixels, Y down.
+//!
+//! Invariant: nothing here knows about documents, widgets or the GPU.
+
+mod aabb;
+mod bitmap;
+mod bvh;
+mod camera;
+mod color;
+mod figure;
+mod frustum;
+mod mesh;
+mod path;
+mod ray;
+mod rect;
+mod solid;
+mod transform;
+mod viewpoint;
+
+pub use aabb::Aabb;
+pub use bitmap::Bitmap;
+pub use bvh::Bvh;
+pub use camera::{Camera, Projection};
+pub use color::Color;
+pub use figure::{Cap, Figure, FillRule, Join, Pen, Tessellation};
+pub use frustum::Frustum;
+pub use mesh::{MeshError, TriMesh};
+pub use path::{Contour, Knot, Path, PathBuilder, Segment, distance_to_segment};
+pub use ray::Ray;
+pub use rect::Rect;
+pub use solid::Solid;
+pub use transform::Transform;
+pub use viewpoint::Viewpoint;

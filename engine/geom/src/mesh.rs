@@ -1,0 +1,177 @@
+//! Triangle meshes.
+
+use std::{fmt, sync::OnceLock};
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use crate::{Aabb, Bvh, Frustum, Ray};
+
+/// Indexed triangles, anticlockwise from the front. Every number is finite and every index valid.
+pub struct TriMesh {
+    positions: Vec<Vec3>,
+    normals: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    triangles: Vec<[u32; 3]>,
+    bounds: Aabb,
+    /// Built by the first pick, since most meshes are never picked.
+    bvh: OnceLock<Bvh>,
+}
+
+/// Why arrays do not make a mesh.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MeshError {
+    #[error("vertex {0} holds a number that is not finite")]
+    NotFinite(usize),
+    #[error("triangle {triangle} uses vertex {index}, but there are only {vertices}")]
+    NoSuchVertex {
+        triangle: usize,
+        index: u32,
+        vertices: usize,
+    },
+    #[error("there are {found} {what} for {vertices} vertices")]
+    Uneven {
+        what: &'static str,
+        found: usize,
+        vertices: usize,
+    },
+}
+
+impl TriMesh {
+    /// `normals` and `uvs` are each either empty or one to a position. A mesh with no normals is
+    /// shaded flat. The origin of `uvs` is the top left of the texture.
+    pub fn new(
+        positions: Vec<Vec3>,
+        normals: Vec<Vec3>,
+        uvs: Vec<Vec2>,
+        triangles: Vec<[u32; 3]>,
+    ) -> Result<Self, MeshError> {
+        let vertices = positions.len();
+        for (what, found) in [
+            ("normals", normals.len()),
+            ("texture coordinates", uvs.len()),
+        ] {
+            if found != 0 && found != vertices {
+                return Err(MeshError::Uneven {
+                    what,
+                    found,
+                    vertices,
+                });
+            }
+        }
+        let not_finite = (positions.iter().position(|position| !position.is_finite()))
+            .or_else(|| normals.iter().position(|normal| !normal.is_finite()))
+            .or_else(|| uvs.iter().position(|uv| !uv.is_finite()));
+        if let Some(vertex) = not_finite {
+            return Err(MeshError::NotFinite(vertex));
+        }
+        for (triangle, corners) in triangles.iter().enumerate() {
+            if let Some(&index) = corners.iter().find(|&&index| index as usize >= vertices) {
+                return Err(MeshError::NoSuchVertex {
+                    triangle,
+                    index,
+                    vertices,
+                });
+            }
+        }
+        let bounds = Aabb::from_points(positions.iter().copied());
+        Ok(Self {
+            positions,
+            normals,
+            uvs,
+            triangles,
+            bounds,
+            bvh: OnceLock::new(),
+        })
+    }
+
+    pub fn positions(&self) -> &[Vec3] {
+        &self.positions
+    }
+
+    pub fn normals(&self) -> &[Vec3] {
+        &self.normals
+    }
+
+    pub fn uvs(&self) -> &[Vec2] {
+        &self.uvs
+    }
+
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// A copy with the transform baked in. A mirrored copy is rewound, so it still faces out.
+    pub fn transformed(&self, target_from_source: Affine3A) -> Result<Self, MeshError> {
+        let for_normals = target_from_source.matrix3.inverse().transpose();
+        let mirrored = target_from_source.matrix3.determinant() < 0.0;
+        let rewind = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
+        Self::new(
+            self.positions
+                .iter()
+                .map(|&at| target_from_source.transform_point3(at))
+                .collect(),
+            self.normals
+                .iter()
+                .map(|&normal| (for_normals * normal).normalize_or_zero())
+                .collect(),
+            self.uvs.clone(),
+            self.triangles.iter().map(rewind).collect(),
+        )
+    }
+
+    /// The distance to the nearest triangle along a ray.
+    pub fn hit(&self, ray: Ray) -> Option<f32> {
+        ray.hit_aabb(self.bounds)?;
+        let nearest = self
+            .bvh()
+            .nearest(ray, |triangle| ray.hit_triangle(self.corners(triangle)));
+        nearest.map(|(_, distance)| distance)
+    }
+
+    /// Whether any triangle reaches into a frustum.
+    pub fn touches(&self, frustum: &Frustum) -> bool {
+        let found = std::cell::Cell::new(false);
+        self.bvh().query(
+            |bounds| !found.get() && frustum.may_touch(bounds),
+            |triangle| found.set(frustum.touches(&self.corners(triangle))),
+        );
+        found.get()
+    }
+
+    fn corners(&self, triangle: u32) -> [Vec3; 3] {
+        self.triangles[triangle as usize].map(|index| self.positions[index as usize])
+    }
+
+    fn bvh(&self) -> &Bvh {
+        self.bvh.get_or_init(|| {
+            let boxes = (0..self.triangles.len() as u32)
+                .map(|triangle| (triangle, Aabb::from_points(self.corners(triangle))));
+            let mut bvh = Bvh::default();
+            bvh.update(&Vec::from_iter(boxes));
+            bvh
+        })
+    }
+}
+
+impl PartialEq for TriMesh {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (&self.positions, &self.normals, &self.uvs, &self.triangles)
+                == (
+                    &other.positions,
+                    &other.normals,
+                    &other.uvs,
+                    &other.triangles,
+                )
+    }
+}
+
+impl fmt::Debug for TriMesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "TriMesh({} triangles)", self.triangles.len())
+    }
+}

@@ -1,0 +1,294 @@
+//! Outlines of straight and cubic Bézier segments.
+
+use glam::{Affine2, Vec2, vec2};
+use lyon_tessellation::{
+    geom::CubicBezierSegment,
+    math::{Point, point},
+};
+
+use crate::Rect;
+
+/// Any number of contours, filled and stroked together.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    pub contours: Vec<Contour>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Contour {
+    pub knots: Vec<Knot>,
+    pub closed: bool,
+}
+
+/// A point on a contour with its Bézier handles. A handle that lies on the point is unused.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Knot {
+    pub before: Vec2,
+    pub at: Vec2,
+    pub after: Vec2,
+}
+
+/// The piece of a contour between two knots: start, two control points, end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment(pub [Vec2; 4]);
+
+impl Path {
+    pub fn polygon(corners: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::single(corners.into_iter().map(Knot::corner).collect(), true)
+    }
+
+    pub fn polyline(corners: impl IntoIterator<Item = Vec2>) -> Self {
+        Self::single(corners.into_iter().map(Knot::corner).collect(), false)
+    }
+
+    /// A rectangle around the origin, with elliptical corners of these radii.
+    pub fn rounded_rectangle(size: Vec2, radii: Vec2) -> Self {
+        /// How far along its tangent a handle lies, for the cubic closest to a quarter circle.
+        const HANDLE: f32 = 0.552_284_8;
+        let half = size * 0.5;
+        let radii = radii.min(half);
+        let signs = [vec2(1.0, -1.0), Vec2::ONE, vec2(-1.0, 1.0), Vec2::NEG_ONE];
+        if radii.min_element() <= 0.0 {
+            return Self::polygon(signs.map(|sign| sign * half));
+        }
+        let mut builder = PathBuilder::default();
+        for sign in signs {
+            let corner = sign * half;
+            let inner = sign * (half - radii);
+            let ends = [corner.with_y(inner.y), corner.with_x(inner.x)];
+            let [from, to] = if sign.x == sign.y {
+                ends
+            } else {
+                [ends[1], ends[0]]
+            };
+            if builder.position() != Some(from) {
+                builder.line_to(from);
+            }
+            builder.cubic_to(from.lerp(corner, HANDLE), to.lerp(corner, HANDLE), to);
+        }
+        builder.close();
+        builder.finish()
+    }
+
+    pub fn ellipse(size: Vec2) -> Self {
+        Self::rounded_rectangle(size, size * 0.5)
+    }
+
+    pub fn knots(&self) -> impl Iterator<Item = &Knot> {
+        self.contours.iter().flat_map(|contour| &contour.knots)
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.knots().flat_map(Knot::points).all(Vec2::is_finite)
+    }
+
+    pub fn transformed(&self, target_from_source: Affine2) -> Self {
+        let mut path = self.clone();
+        for knot in path
+            .contours
+            .iter_mut()
+            .flat_map(|contour| &mut contour.knots)
+        {
+            let [before, at, after] = knot
+                .points()
+                .map(|at| target_from_source.transform_point2(at));
+            *knot = Knot { before, at, after };
+        }
+        path
+    }
+
+    /// The tightest rectangle around the curves.
+    pub fn bounds(&self) -> Rect {
+        let curves = self
+            .contours
+            .iter()
+            .flat_map(Contour::segments)
+            .filter(|s| !s.is_straight());
+        curves.fold(
+            Rect::from_points(self.knots().map(|knot| knot.at)),
+            |all, curve| {
+                let bounds = curve.to_lyon().bounding_box();
+                all.union(Rect {
+                    min: from_lyon(bounds.min),
+                    max: from_lyon(bounds.max),
+                })
+            },
+        )
+    }
+
+    fn single(knots: Vec<Knot>, closed: bool) -> Self {
+        Self {
+            contours: vec![Contour { knots, closed }],
+        }
+    }
+}
+
+impl Contour {
+    /// In order, with the closing segment last if the contour is closed.
+    pub fn segments(&self) -> impl Iterator<Item = Segment> {
+        let ends = self
+            .knots
+            .iter()
+            .skip(1)
+            .chain(self.knots.first().filter(|_| self.closed));
+        self.knots
+            .iter()
+            .zip(ends)
+            .map(|(from, to)| Segment([from.at, from.after, to.before, to.at]))
+    }
+
+    /// Corners that stay within `tolerance` of the contour. A closed one ends where it starts.
+    pub fn flatten(&self, tolerance: f32) -> Vec<Vec2> {
+        let mut corners = Vec::from_iter(self.knots.first().map(|knot| knot.at));
+        for segment in self.segments() {
+            if segment.is_straight() {
+                corners.push(segment.0[3]);
+                continue;
+            }
+            // Wang's formula bounds the steps that a cubic needs by its second differences.
+            let [a, b, c, d] = segment.0;
+            let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
+            let steps = ((0.75 * bend / tolerance).sqrt().ceil() as u32).clamp(1, 256);
+            let curve = segment.to_lyon();
+            corners
+                .extend((1..steps).map(|step| from_lyon(curve.sample(step as f32 / steps as f32))));
+            corners.push(d);
+        }
+        corners
+    }
+}
+
+impl Knot {
+    pub fn corner(at: Vec2) -> Self {
+        Self {
+            before: at,
+            at,
+            after: at,
+        }
+    }
+
+    pub fn is_corner(&self) -> bool {
+        *self == Self::corner(self.at)
+    }
+
+    pub fn points(&self) -> [Vec2; 3] {
+        [self.before, self.at, self.after]
+    }
+}
+
+impl Segment {
+    pub fn is_straight(self) -> bool {
+        self.0[0] == self.0[1] && self.0[2] == self.0[3]
+    }
+
+    fn to_lyon(self) -> CubicBezierSegment<f32> {
+        let [from, ctrl1, ctrl2, to] = self.0.map(to_lyon);
+        CubicBezierSegment {
+            from,
+            ctrl1,
+            ctrl2,
+            to,
+        }
+    }
+}
+
+/// Makes a [`Path`] from pen movements, as SVG writes them.
+#[derive(Debug, Default)]
+pub struct PathBuilder {
+    path: Path,
+    knots: Vec<Knot>,
+}
+
+impl PathBuilder {
+    /// The end of the contour being drawn.
+    pub fn position(&self) -> Option<Vec2> {
+        self.knots.last().map(|knot| knot.at)
+    }
+
+    pub fn move_to(&mut self, to: Vec2) {
+        self.end_contour(false);
+        self.line_to(to);
+    }
+
+    pub fn line_to(&mut self, to: Vec2) {
+        self.knots.push(Knot::corner(to));
+    }
+
+    pub fn quadratic_to(&mut self, control: Vec2, to: Vec2) {
+        let from = self.position().unwrap_or(control);
+        self.cubic_to(
+            from.lerp(control, 2.0 / 3.0),
+            to.lerp(control, 2.0 / 3.0),
+            to,
+        );
+    }
+
+    pub fn cubic_to(&mut self, first: Vec2, second: Vec2, to: Vec2) {
+        if let Some(from) = self.knots.last_mut() {
+            from.after = first;
+        }
+        self.knots.push(Knot {
+            before: second,
+            at: to,
+            after: to,
+        });
+    }
+
+    /// Closes the contour. A last knot that lies on the first becomes one with it.
+    pub fn close(&mut self) {
+        if let [first, .., last] = &mut self.knots[..]
+            && first.at == last.at
+        {
+            first.before = last.before;
+            self.knots.pop();
+        }
+        self.end_contour(true);
+    }
+
+    pub fn finish(mut self) -> Path {
+        self.end_contour(false);
+        self.path
+    }
+
+    fn end_contour(&mut self, closed: bool) {
+        let knots = std::mem::take(&mut self.knots);
+        if knots.len() > usize::from(!closed) {
+            self.path.contours.push(Contour { knots, closed });
+        }
+    }
+}
+
+/// How far a point is from the straight line between two others.
+pub fn distance_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
+    let along = (point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
+    point.distance(from.lerp(to, along.clamp(0.0, 1.0)))
+}
+
+pub(crate) fn to_lyon(at: Vec2) -> Point {
+    point(at.x, at.y)
+}
+
+pub(crate) fn from_lyon(at: Point) -> Vec2 {
+    vec2(at.x, at.y)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_circle_has_four_knots_and_flattens_within_tolerance() {
+        let circle = Path::ellipse(Vec2::splat(2.0));
+        assert_eq!(circle.knots().count(), 4);
+        assert_eq!(
+            circle.bounds(),
+            Rect {
+                min: Vec2::NEG_ONE,
+                max: Vec2::ONE
+            }
+        );
+        for edge in circle.contours[0].flatten(0.01).windows(2) {
+            assert!((edge[0].midpoint(edge[1]).length() - 1.0).abs() < 0.01);
+        }
+    }
+}

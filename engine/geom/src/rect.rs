@@ -1,0 +1,113 @@
+//! Axis-aligned rectangles in a plane.
+
+use glam::Vec2;
+
+/// An axis-aligned rectangle. `min` is inside it and `max` is not.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Rect {
+    /// Contains nothing, and changes nothing in a union.
+    pub const EMPTY: Self = Self {
+        min: Vec2::INFINITY,
+        max: Vec2::NEG_INFINITY,
+    };
+
+    pub fn new(min: Vec2, size: Vec2) -> Self {
+        Self {
+            min,
+            max: min + size,
+        }
+    }
+
+    pub fn centred(centre: Vec2, size: Vec2) -> Self {
+        Self::new(centre - size * 0.5, size)
+    }
+
+    pub fn from_points(points: impl IntoIterator<Item = Vec2>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| {
+            all.union(Self {
+                min: point,
+                max: point,
+            })
+        })
+    }
+
+    /// Whether it has no area.
+    pub fn is_empty(self) -> bool {
+        !self.min.cmplt(self.max).all()
+    }
+
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    pub fn centre(self) -> Vec2 {
+        (self.min + self.max) * 0.5
+    }
+
+    pub fn area(self) -> f32 {
+        if self.is_empty() {
+            0.0
+        } else {
+            self.size().element_product()
+        }
+    }
+
+    pub fn contains(self, point: Vec2) -> bool {
+        point.cmpge(self.min).all() && point.cmplt(self.max).all()
+    }
+
+    pub fn intersects(self, other: Self) -> bool {
+        !self.intersection(other).is_empty()
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            min: self.min.max(other.min),
+            max: self.max.min(other.max),
+        }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    pub fn expanded(self, margin: f32) -> Self {
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
+    }
+
+    pub fn translated(self, offset: Vec2) -> Self {
+        Self {
+            min: self.min + offset,
+            max: self.max + offset,
+        }
+    }
+
+    /// The smallest rectangle of whole pixels around this one.
+    pub fn rounded_out(self) -> Self {
+        Self {
+            min: self.min.floor(),
+            max: self.max.ceil(),
+        }
+    }
+
+    /// In order around the rectangle, starting at `min` and going along X.
+    pub fn corners(self) -> [Vec2; 4] {
+        [
+            self.min,
+            self.min.with_x(self.max.x),
+            self.max,
+            self.min.with_y(self.max.y),
+        ]
+    }
+}

@@ -1,0 +1,42 @@
+//! What a program asks of the platform.
+
+use std::time::Duration;
+
+use maquette_geom::Rect;
+
+/// The answer to one event.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Effects {
+    /// The next frame would differ from the last.
+    pub redraw: bool,
+    pub cursor: Cursor,
+    /// Where the caret is, while text is being edited. Input methods are off otherwise.
+    pub caret: Option<Rect>,
+    /// Text for the clipboard.
+    pub copy: Option<String>,
+    /// Asks for the clipboard, which arrives as [`Event::Pasted`](crate::Event::Pasted).
+    pub request_paste: bool,
+    /// When to send [`Event::Woken`](crate::Event::Woken). It replaces any earlier request.
+    pub wake_at: Option<Duration>,
+    /// A new title for the window.
+    pub title: Option<String>,
+    pub quit: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cursor {
+    #[default]
+    Arrow,
+    Text,
+    Hand,
+    Move,
+    Grabbing,
+    Crosshair,
+    ResizeHorizontal,
+    ResizeVertical,
+    /// Top left to bottom right.
+    ResizeFalling,
+    /// Bottom left to top right.
+    ResizeRising,
+    Forbidden,
+}

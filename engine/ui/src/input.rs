@@ -1,0 +1,95 @@
+//! What the platform tells a program. Positions are physical pixels from the window's top left.
+
+use std::path::PathBuf;
+
+use glam::{UVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// Sent first, and whenever the size or the physical pixels to a logical one change.
+    Resized {
+        size: UVec2,
+        scale: f32,
+    },
+    PointerMoved(Vec2),
+    PointerLeft,
+    ButtonPressed(Button),
+    ButtonReleased(Button),
+    Scrolled(Scroll),
+    /// A trackpad pinch, as a factor of magnification.
+    Pinched(f32),
+    ModifiersChanged(Modifiers),
+    KeyPressed {
+        /// What the key means in the user's layout. Where that is not a Latin letter, a digit or
+        /// ASCII punctuation, it is `physical`, so that shortcuts work in any layout.
+        key: Key,
+        /// What the key in this place means on a US keyboard.
+        physical: Key,
+        /// What it types, if anything.
+        text: Option<String>,
+        repeat: bool,
+    },
+    KeyReleased {
+        physical: Key,
+    },
+    /// Text that an input method is composing, with the byte range of its cursor. Empty text ends
+    /// the composition.
+    ImePreedit {
+        text: String,
+        cursor: Option<(usize, usize)>,
+    },
+    ImeCommit(String),
+    /// The answer to [`Effects::request_paste`](crate::Effects::request_paste).
+    Pasted(String),
+    FileDropped(PathBuf),
+    FocusChanged(bool),
+    CloseRequested,
+    /// A time asked for has come, or a worker has something to say.
+    Woken,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Button {
+    Left,
+    Middle,
+    Right,
+}
+
+/// Positive Y is the wheel turning away from the user, which moves content down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scroll {
+    Notches(Vec2),
+    Pixels(Vec2),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Modifiers {
+    /// Command on macOS.
+    pub ctrl: bool,
+    pub shift: bool,
+    pub alt: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    /// Letters are in lower case.
+    Char(char),
+    Function(u8),
+    Escape,
+    Enter,
+    Tab,
+    Space,
+    Backspace,
+    Delete,
+    Left,
+    Right,
+    Up,
+    Down,
+    Home,
+    End,
+    PageUp,
+    PageDown,
+    Menu,
+    Other,
+}

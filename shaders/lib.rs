@@ -1,0 +1,11 @@
+//! The renderer's WGSL sources.
+//!
+//! Every shader writes sRGB-encoded colour, multiplied by its alpha, to a target that does no
+//! conversion of its own.
+
+/// The display list's boxes, lines, polygons and images.
+pub const FLAT: &str = include_str!("flat.wgsl");
+/// A view's background, grid, meshes and figures.
+pub const SCENE: &str = include_str!("scene.wgsl");
+/// Averages a multisampled picture.
+pub const RESOLVE: &str = include_str!("resolve.wgsl");

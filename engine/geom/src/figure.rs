@@ -54,6 +54,8 @@ pub enum Join {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tessellation {
     pub vertices: Vec<Vec2>,
+    /// How each vertex moves as half the stroke's width grows by one. Zero for a fill.
+    pub spreads: Vec<Vec2>,
     pub indices: Vec<u32>,
 }
 
@@ -107,7 +109,9 @@ impl Figure {
         };
         self.tessellate(tolerance, |path, _, out| {
             let options = lyon::FillOptions::tolerance(LYON_TOLERANCE).with_fill_rule(rule);
-            let mut out = BuffersBuilder::new(out, |vertex: lyon::FillVertex| vertex.position());
+            let mut out = BuffersBuilder::new(out, |vertex: lyon::FillVertex| {
+                (vertex.position(), Vec2::ZERO)
+            });
             lyon::FillTessellator::new().tessellate_path(path, &options, &mut out)
         })
     }
@@ -132,7 +136,9 @@ impl Figure {
                     Join::Mitre => lyon::LineJoin::Miter,
                     Join::Bevel => lyon::LineJoin::Bevel,
                 });
-            let mut out = BuffersBuilder::new(out, |vertex: lyon::StrokeVertex| vertex.position());
+            let mut out = BuffersBuilder::new(out, |vertex: lyon::StrokeVertex| {
+                (vertex.position(), from_lyon(vertex.normal().to_point()))
+            });
             lyon::StrokeTessellator::new().tessellate_path(path, &options, &mut out)
         })
     }
@@ -190,10 +196,11 @@ impl Figure {
         if !scaled.is_finite() || run(&to_lyon_path(&scaled), scale, &mut buffers).is_err() {
             return Tessellation::default();
         }
-        let restore = |vertex| from_lyon(vertex) / scale + bounds.centre();
-        let vertices = buffers.vertices.into_iter().map(restore).collect();
+        let restore = |(vertex, spread)| (from_lyon(vertex) / scale + bounds.centre(), spread);
+        let (vertices, spreads) = buffers.vertices.into_iter().map(restore).unzip();
         Tessellation {
             vertices,
+            spreads,
             indices: buffers.indices,
         }
     }
@@ -201,7 +208,7 @@ impl Figure {
 
 const LYON_TOLERANCE: f32 = 0.1;
 
-type Buffers = VertexBuffers<lyon::math::Point, u32>;
+type Buffers = VertexBuffers<(lyon::math::Point, Vec2), u32>;
 
 fn to_lyon_path(path: &Path) -> lyon::path::Path {
     let mut builder = lyon::path::Path::builder();

@@ -114,6 +114,12 @@ impl Viewpoint {
         self.pixel_size_at_height(self.in_view(at).z.min(self.near_height()))
     }
 
+    /// The metres that one pixel covers at the part of a box nearest to the viewer.
+    pub fn finest_pixel_size(&self, aabb: Aabb) -> f32 {
+        let towards_viewer = self.world_from_view.z_axis.cmpge(Vec3::ZERO);
+        self.pixel_size(Vec3::select(towards_viewer, aabb.max, aabb.min))
+    }
+
     /// The space seen through part of the window.
     pub fn frustum(&self, area: Rect) -> Frustum {
         let (top_left, bottom_right) = (self.offset(area.min), self.offset(area.max));

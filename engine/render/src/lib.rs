@@ -1,0 +1,27 @@
+//! Turns a [`Frame`](maquette_draw::Frame) into pixels, touching as few of them as it can.
+//!
+//! The renderer keeps one texture for the frame and one for each view. A frame first brings each
+//! view's picture up to date (`scene`), then repaints the damaged parts of the frame texture from
+//! the display list, copying from those pictures where they show (`flat`). The result is read
+//! back, or presented on a [`Surface`].
+//!
+//! Invariants: only this crate names wgpu and glyphon, and it knows nothing of documents or
+//! widgets. A damaged redraw of still views equals a full redraw, pixel for pixel.
+
+mod error;
+mod flat;
+mod gpu;
+mod pipelines;
+mod pixels;
+mod readback;
+mod renderer;
+mod scene;
+mod stats;
+mod surface;
+mod texture;
+
+pub use error::RenderError;
+pub use gpu::Backend;
+pub use renderer::Renderer;
+pub use stats::Stats;
+pub use surface::{PresentMode, Presented, Surface};

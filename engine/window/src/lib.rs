@@ -1,0 +1,85 @@
+//! A native window: the platform's events in, a program's frames out.
+//!
+//! Invariants: only this crate names winit and arboard, and it knows nothing of documents. With no
+//! input and no wake-up it sleeps, and draws nothing.
+
+mod clipboard;
+mod driver;
+mod input;
+mod keys;
+mod screen;
+
+use std::time::Duration;
+
+use maquette_draw::Frame;
+use maquette_render::RenderError;
+use maquette_ui::{Effects, Event};
+use winit::event_loop::{EventLoop, EventLoopProxy};
+
+pub use maquette_render::{Backend, PresentMode};
+
+/// A program that lives in a window. `now` is the time since [`run`] was called.
+pub trait App {
+    fn handle(&mut self, now: Duration, event: Event) -> Effects;
+
+    /// The frame to show. Every frame is drawn, so its damage need only be handed over once.
+    fn frame(&mut self, now: Duration) -> Frame<'_>;
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The title, until the program sets another.
+    pub title: String,
+    pub backend: Backend,
+    pub present_mode: PresentMode,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            title: "Maquette".to_owned(),
+            backend: Backend::default(),
+            present_mode: PresentMode::default(),
+        }
+    }
+}
+
+/// Sends the program [`Event::Woken`], from any thread.
+#[derive(Clone, Debug)]
+pub struct Waker(EventLoopProxy<()>);
+
+impl Waker {
+    pub fn wake(&self) {
+        // This fails only once the window has closed, when there is nobody to wake.
+        self.0.send_event(()).ok();
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum WindowError {
+    #[error("cannot open a window: {0}")]
+    Open(String),
+    #[error(transparent)]
+    Render(#[from] RenderError),
+}
+
+/// Opens a window and runs a program in it until the program quits. Call it on the main thread.
+///
+/// If the environment variable `MAQUETTE_LOG_FRAMES` is set, each frame that is shown prints a
+/// line to standard error.
+pub fn run<A: App>(options: Options, start: impl FnOnce(Waker) -> A) -> Result<(), WindowError> {
+    let event_loop = EventLoop::new().map_err(WindowError::from_platform)?;
+    let mut app = start(Waker(event_loop.create_proxy()));
+    driver::run(event_loop, options, &mut app)
+}
+
+impl WindowError {
+    fn from_platform(error: impl ToString) -> Self {
+        // winit starts its messages with a place in its own source, which is no help to a user.
+        let message = error.to_string();
+        let cause = (message.strip_prefix("os error at "))
+            .and_then(|rest| rest.split_once(": "))
+            .map_or(&*message, |(_, cause)| cause);
+        Self::Open(cause.to_owned())
+    }
+}

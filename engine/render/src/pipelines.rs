@@ -1,0 +1,401 @@
+//! Every render pipeline but glyphon's, each made when it is first wanted.
+
+use std::sync::OnceLock;
+
+use glam::UVec2;
+use rustc_hash::FxHashMap;
+
+use crate::{
+    flat,
+    gpu::{self, COLOR_FORMAT, DEPTH_FORMAT, Gpu},
+    scene,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Pipeline {
+    /// One colour that replaces what is under it.
+    Opaque,
+    /// One colour, blended.
+    Tint,
+    /// Anything in the display list that has a smooth edge.
+    Shape,
+    Image,
+    Resolve,
+    Scene(Layer, Quality),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Layer {
+    Background,
+    Grid,
+    Figure,
+    Mesh { textured: bool, translucent: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Quality {
+    Rough,
+    Smooth,
+}
+
+impl Quality {
+    pub fn samples(self) -> u32 {
+        match self {
+            Self::Rough => 1,
+            Self::Smooth => 4,
+        }
+    }
+}
+
+pub struct Pipelines {
+    device: wgpu::Device,
+    made: FxHashMap<Pipeline, wgpu::RenderPipeline>,
+    flat_shader: OnceLock<wgpu::ShaderModule>,
+    scene_shader: OnceLock<wgpu::ShaderModule>,
+    resolve_shader: OnceLock<wgpu::ShaderModule>,
+    stage_layout: wgpu::BindGroupLayout,
+    texture_layout: wgpu::BindGroupLayout,
+    samples_layout: wgpu::BindGroupLayout,
+    pub repeating: wgpu::Sampler,
+    pub clamping: wgpu::Sampler,
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device, is_software: bool) -> Self {
+        use wgpu::{BindingType, ShaderStages};
+        let layout = |label, visibility, types: &[BindingType]| {
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            };
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: Some(label),
+                entries: &Vec::from_iter((0..).zip(types).map(entry)),
+            })
+        };
+        let buffer = |ty| BindingType::Buffer {
+            ty,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let texture = |multisampled: bool| BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float {
+                filterable: !multisampled,
+            },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled,
+        };
+        let sampler = |label, address_mode, anisotropy_clamp| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                label: Some(label),
+                address_mode_u: address_mode,
+                address_mode_v: address_mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                anisotropy_clamp,
+                ..Default::default()
+            })
+        };
+        let globals = buffer(wgpu::BufferBindingType::Uniform);
+        let instances = buffer(wgpu::BufferBindingType::Storage { read_only: true });
+        let filter = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let anisotropy = if is_software { 1 } else { 8 };
+        Self {
+            device: device.clone(),
+            made: FxHashMap::default(),
+            flat_shader: OnceLock::new(),
+            scene_shader: OnceLock::new(),
+            resolve_shader: OnceLock::new(),
+            stage_layout: layout("stage", ShaderStages::VERTEX, &[globals, instances]),
+            texture_layout: layout("texture", ShaderStages::FRAGMENT, &[texture(false), filter]),
+            samples_layout: layout("samples", ShaderStages::FRAGMENT, &[texture(true)]),
+            repeating: sampler("repeating", wgpu::AddressMode::Repeat, anisotropy),
+            clamping: sampler("clamping", wgpu::AddressMode::ClampToEdge, 1),
+        }
+    }
+
+    pub fn get(&mut self, pipeline: Pipeline) -> &wgpu::RenderPipeline {
+        if !self.made.contains_key(&pipeline) {
+            let made = self.make(pipeline);
+            self.made.insert(pipeline, made);
+        }
+        &self.made[&pipeline]
+    }
+
+    pub fn bind_stage(&self, globals: &wgpu::Buffer, instances: &wgpu::Buffer) -> wgpu::BindGroup {
+        let resources = [globals.as_entire_binding(), instances.as_entire_binding()];
+        self.bind("stage", &self.stage_layout, &resources)
+    }
+
+    pub fn bind_texture(
+        &self,
+        texture: &wgpu::TextureView,
+        sampler: &wgpu::Sampler,
+    ) -> wgpu::BindGroup {
+        let resources = [
+            wgpu::BindingResource::TextureView(texture),
+            wgpu::BindingResource::Sampler(sampler),
+        ];
+        self.bind("texture", &self.texture_layout, &resources)
+    }
+
+    pub fn bind_samples(&self, samples: &wgpu::TextureView) -> wgpu::BindGroup {
+        let resources = [wgpu::BindingResource::TextureView(samples)];
+        self.bind("samples", &self.samples_layout, &resources)
+    }
+
+    fn bind(
+        &self,
+        label: &str,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entries = (0..)
+            .zip(resources.iter().cloned())
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(label),
+            layout,
+            entries: &Vec::from_iter(entries),
+        })
+    }
+
+    fn make(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
+        let recipe = pipeline.recipe();
+        let (module, name, source) = match pipeline {
+            Pipeline::Scene(..) => (&self.scene_shader, "scene", maquette_shaders::SCENE),
+            Pipeline::Resolve => (&self.resolve_shader, "resolve", maquette_shaders::RESOLVE),
+            _ => (&self.flat_shader, "flat", maquette_shaders::FLAT),
+        };
+        let module = module.get_or_init(|| {
+            let descriptor = wgpu::ShaderModuleDescriptor {
+                label: Some(name),
+                source: wgpu::ShaderSource::Wgsl(source.into()),
+            };
+            self.device.create_shader_module(descriptor)
+        });
+        let groups = recipe.groups.iter().map(|group| match group {
+            Group::Stage => Some(&self.stage_layout),
+            Group::Texture => Some(&self.texture_layout),
+            Group::Samples => Some(&self.samples_layout),
+        });
+        let label = format!("{pipeline:?}");
+        let layout = wgpu::PipelineLayoutDescriptor {
+            label: Some(&label),
+            bind_group_layouts: &Vec::from_iter(groups),
+            immediate_size: 0,
+        };
+        let descriptor = wgpu::RenderPipelineDescriptor {
+            label: Some(&label),
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(recipe.vertex),
+                compilation_options: Default::default(),
+                buffers: recipe.buffers,
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(recipe.fragment),
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState {
+                    format: COLOR_FORMAT,
+                    blend: (recipe.blended)
+                        .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                    write_mask: wgpu::ColorWrites::ALL,
+                })],
+            }),
+            primitive: Default::default(),
+            depth_stencil: match pipeline {
+                Pipeline::Scene(layer, _) => Some(layer.depth()),
+                _ => None,
+            },
+            multisample: wgpu::MultisampleState {
+                count: pipeline.samples(),
+                ..Default::default()
+            },
+            multiview_mask: None,
+            cache: None,
+        };
+        self.device.create_render_pipeline(&descriptor)
+    }
+}
+
+/// Draws nothing with one pipeline that has not been used yet, because drivers put off compiling
+/// until the first draw. Returns whether there was one.
+pub fn warm_next(gpu: &mut Gpu) -> bool {
+    let wanted = |pipeline: &Pipeline| {
+        !gpu.pipelines.made.contains_key(pipeline)
+            && (gpu.is_software || !matches!(pipeline, Pipeline::Scene(_, Quality::Rough)))
+    };
+    let Some(pipeline) = Pipeline::common().find(wanted) else {
+        return false;
+    };
+    let target = |format, samples| gpu.target("warm-up", UVec2::ONE, format, samples);
+    let color = target(COLOR_FORMAT, pipeline.samples());
+    let depth =
+        matches!(pipeline, Pipeline::Scene(..)).then(|| target(DEPTH_FORMAT, pipeline.samples()));
+    let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::UNIFORM;
+    let zeros = gpu.buffer("warm-up", usage | wgpu::BufferUsages::STORAGE, 1024);
+
+    let mut encoder = gpu.encoder("warm-up");
+    let mut pass = gpu::begin_pass(&mut encoder, "warm-up", &color, depth.as_ref(), None);
+    let (recipe, pipelines) = (pipeline.recipe(), &gpu.pipelines);
+    for (index, group) in (0..).zip(recipe.groups) {
+        let group = match group {
+            Group::Stage => pipelines.bind_stage(&zeros, &zeros),
+            Group::Texture => pipelines.bind_texture(&target(COLOR_FORMAT, 1), &pipelines.clamping),
+            Group::Samples => {
+                pipelines.bind_samples(&target(COLOR_FORMAT, Quality::Smooth.samples()))
+            }
+        };
+        pass.set_bind_group(index, &group, &[]);
+    }
+    for index in 0..recipe.buffers.len() as u32 {
+        pass.set_vertex_buffer(index, zeros.slice(..));
+    }
+    pass.set_pipeline(gpu.pipelines.get(pipeline));
+    pass.draw(0..3, 0..1);
+    drop(pass);
+    gpu.queue.submit([encoder.finish()]);
+    true
+}
+
+struct Recipe {
+    vertex: &'static str,
+    fragment: &'static str,
+    buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
+    groups: &'static [Group],
+    blended: bool,
+}
+
+enum Group {
+    Stage,
+    Texture,
+    Samples,
+}
+
+impl Pipeline {
+    /// Those that nearly every sitting needs, in the order in which it is likely to.
+    fn common() -> impl Iterator<Item = Self> {
+        let mesh = Layer::Mesh {
+            textured: false,
+            translucent: false,
+        };
+        let layers = [Layer::Grid, Layer::Figure, mesh, Layer::Background];
+        let scene = [Quality::Smooth, Quality::Rough]
+            .into_iter()
+            .flat_map(move |quality| layers.map(|layer| Self::Scene(layer, quality)));
+        [Self::Opaque, Self::Shape, Self::Tint, Self::Resolve]
+            .into_iter()
+            .chain(scene)
+    }
+
+    fn samples(self) -> u32 {
+        match self {
+            Self::Scene(_, quality) => quality.samples(),
+            _ => 1,
+        }
+    }
+
+    fn recipe(self) -> Recipe {
+        let shape = Recipe {
+            vertex: "shape_vertex",
+            fragment: "shape_fragment",
+            buffers: flat::VERTEX_BUFFERS,
+            groups: &[],
+            blended: true,
+        };
+        match self {
+            Self::Shape => shape,
+            Self::Opaque | Self::Tint => Recipe {
+                vertex: "plain_vertex",
+                fragment: "plain_fragment",
+                blended: self == Self::Tint,
+                ..shape
+            },
+            Self::Image => Recipe {
+                fragment: "image_fragment",
+                groups: &[Group::Texture],
+                ..shape
+            },
+            Self::Resolve => Recipe {
+                vertex: "resolve_vertex",
+                fragment: "resolve_fragment",
+                buffers: &[],
+                groups: &[Group::Samples],
+                blended: false,
+            },
+            Self::Scene(layer, _) => layer.recipe(),
+        }
+    }
+}
+
+impl Layer {
+    fn recipe(self) -> Recipe {
+        let figure = Recipe {
+            vertex: "figure_vertex",
+            fragment: "painted_fragment",
+            buffers: scene::FIGURE_BUFFERS,
+            groups: &[Group::Stage],
+            blended: true,
+        };
+        match self {
+            Self::Figure => figure,
+            Self::Background => Recipe {
+                vertex: "background_vertex",
+                buffers: &[],
+                blended: false,
+                ..figure
+            },
+            Self::Grid => Recipe {
+                vertex: "grid_vertex",
+                fragment: "grid_fragment",
+                buffers: scene::GRID_BUFFERS,
+                ..figure
+            },
+            Self::Mesh {
+                textured,
+                translucent,
+            } => {
+                let (fragment, groups): (_, &[_]) = if textured {
+                    ("textured_mesh_fragment", &[Group::Stage, Group::Texture])
+                } else {
+                    ("mesh_fragment", &[Group::Stage])
+                };
+                Recipe {
+                    vertex: "mesh_vertex",
+                    fragment,
+                    buffers: scene::MESH_BUFFERS,
+                    groups,
+                    blended: translucent,
+                }
+            }
+        }
+    }
+
+    /// Only opaque meshes hide things. Figures lean towards the viewer and the grid leans away, so
+    /// that neither fights with a face in its own plane.
+    fn depth(self) -> wgpu::DepthStencilState {
+        use wgpu::CompareFunction::{Always, GreaterEqual};
+        let (writes, compare, slope_scale) = match self {
+            Self::Background => (true, Always, 0.0),
+            Self::Grid => (false, GreaterEqual, -0.5),
+            Self::Figure => (false, GreaterEqual, 0.5),
+            Self::Mesh { translucent, .. } => (!translucent, GreaterEqual, 0.0),
+        };
+        wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(writes),
+            depth_compare: Some(compare),
+            stencil: Default::default(),
+            bias: wgpu::DepthBiasState {
+                slope_scale,
+                ..Default::default()
+            },
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! One frame, from its damage to its finished texture.
+
+use glam::Vec2;
+use maquette_draw::{Damage, Frame};
+use maquette_geom::{Bitmap, Rect};
+
+use crate::{
+    Backend, RenderError, Stats,
+    flat::Painter,
+    gpu::{self, COLOR_FORMAT, Gpu},
+    pipelines, readback,
+    scene::Scenes,
+};
+
+/// Draws a series of frames, each over the last.
+pub struct Renderer {
+    pub(crate) gpu: Gpu,
+    scenes: Scenes,
+    painter: Painter,
+    picture: Option<wgpu::TextureView>,
+    /// Whether `picture` shows the previous frame, so that damage alone will bring it up to date.
+    is_current: bool,
+}
+
+impl Renderer {
+    /// A renderer with no window. [`Surface::open`](crate::Surface::open) makes one with.
+    pub fn headless() -> Result<Self, RenderError> {
+        Backend::Automatic.try_each(|backends| {
+            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+                backends,
+                ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+            });
+            Gpu::new(&instance, None).map(Self::new)
+        })
+    }
+
+    pub(crate) fn new(gpu: Gpu) -> Self {
+        Self {
+            scenes: Scenes::default(),
+            painter: Painter::new(&gpu),
+            picture: None,
+            is_current: false,
+            gpu,
+        }
+    }
+
+    /// The adapter's name, API and driver.
+    pub fn adapter(&self) -> String {
+        let info = self.gpu.adapter.get_info();
+        let driver = format!("{} {}", info.driver, info.driver_info);
+        format!("{} ({:?}, {})", info.name, info.backend, driver.trim())
+    }
+
+    /// Starts the GPU drawing what differs between the previous frame and this one.
+    ///
+    /// After an error, the next frame is a full redraw.
+    pub fn render(&mut self, frame: &Frame) -> Result<Stats, RenderError> {
+        self.gpu.stats = Stats::default();
+        let drawn = self.draw(frame).and(self.gpu.check());
+        if drawn.is_err() {
+            // Any buffer or texture may be the one that could not be made.
+            self.scenes = Scenes::default();
+            self.is_current = false;
+        }
+        drawn.map(|()| self.gpu.stats)
+    }
+
+    /// Returns once the GPU has finished every frame so far.
+    pub fn wait(&self) -> Result<(), RenderError> {
+        self.gpu.wait()
+    }
+
+    /// The latest frame.
+    pub fn read_pixels(&self) -> Result<Bitmap, RenderError> {
+        readback::read(&self.gpu, self.picture()?.texture())
+    }
+
+    /// Makes the next frame a full redraw. Geometry stays on the GPU.
+    pub fn invalidate(&mut self) {
+        self.is_current = false;
+        self.scenes.invalidate();
+    }
+
+    /// Does a little of the compiling that would otherwise hold up some later frame. Call it when
+    /// idle, for as long as it returns `true`.
+    pub fn warm_up(&mut self) -> bool {
+        pipelines::warm_next(&mut self.gpu) && self.gpu.wait().is_ok()
+    }
+
+    pub(crate) fn picture(&self) -> Result<&wgpu::TextureView, RenderError> {
+        self.picture.as_ref().ok_or(RenderError::NothingRendered)
+    }
+
+    fn draw(&mut self, frame: &Frame) -> Result<(), RenderError> {
+        let gpu = &mut self.gpu;
+        gpu.check()?;
+        gpu.check_size(frame.size)?;
+        let window = Rect::new(Vec2::ZERO, frame.size.as_vec2());
+        let mut damage = Damage::default();
+        let is_reusable = |picture: &wgpu::TextureView| {
+            self.is_current && gpu::size_of_texture(picture.texture()) == frame.size
+        };
+        let kept = self.picture.take().filter(is_reusable);
+        let picture = self.picture.insert(kept.unwrap_or_else(|| {
+            damage.add(window);
+            gpu.target("frame", frame.size, COLOR_FORMAT, 1)
+        }));
+        self.is_current = true;
+
+        let mut add = |rect: Rect| damage.add(rect.intersection(window));
+        frame.damage.rects().iter().copied().for_each(&mut add);
+        self.scenes.update(gpu, &frame.views, &mut add)?;
+        if !damage.is_empty() {
+            gpu.stats.drawn = true;
+            gpu.stats.damaged_pixels = damage.area() as u64;
+            self.painter
+                .paint(gpu, frame, &self.scenes, &damage, picture);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,317 @@
+//! Draws meshes, with one call for all the items that share a mesh and a texture.
+
+use std::{
+    hash::{BuildHasher, Hash},
+    ops::Range,
+    sync::Arc,
+};
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+use maquette_draw::{Body, Item, SceneView};
+use maquette_geom::{Bitmap, TriMesh};
+use rustc_hash::FxBuildHasher;
+
+use super::shared::Geometry;
+use crate::{
+    gpu::{Gpu, ListBuffer},
+    pipelines::{Layer, Pipeline, Quality},
+    texture::Texture,
+};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Vertex {
+    position: Vec3,
+    normal: [i16; 4],
+    uv: Vec2,
+}
+
+const _: () = assert!(size_of::<Vertex>() == 28);
+
+pub const MESH_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm16x4, 2 => Float32x2],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<u32>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![3 => Uint32],
+    }),
+];
+
+pub struct Meshes {
+    /// By slot.
+    held: Vec<Option<Held>>,
+    /// The slots to draw, in order.
+    slots: Vec<u32>,
+    slot_buffer: ListBuffer,
+    /// The draw calls of each area.
+    calls: Vec<Vec<Call>>,
+}
+
+#[derive(Clone)]
+struct Held {
+    mesh: Arc<Mesh>,
+    texture: Option<Arc<Texture>>,
+    /// Brings alike items together. Order decides which of two coincident faces shows, so this
+    /// comes from their contents: addresses would give another picture on every run.
+    likeness: u64,
+}
+
+struct Call {
+    held: Held,
+    translucent: bool,
+    instances: Range<u32>,
+}
+
+/// A mesh on the GPU.
+pub struct Mesh {
+    source: Arc<TriMesh>,
+    vertices: wgpu::Buffer,
+    indices: wgpu::Buffer,
+}
+
+impl Meshes {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            held: Vec::new(),
+            slots: Vec::new(),
+            slot_buffer: ListBuffer::new(gpu, "mesh slots", wgpu::BufferUsages::VERTEX),
+            calls: Vec::new(),
+        }
+    }
+
+    /// Lets go of a slot's mesh and texture if its item no longer has that mesh.
+    pub fn follow(&mut self, slot: u32, item: Option<&Item>) {
+        let is_stale = |held: &mut Held| match item.map(|item| &item.body) {
+            Some(Body::Mesh { mesh, .. }) => !Arc::ptr_eq(mesh, &held.mesh.source),
+            _ => true,
+        };
+        if let Some(held) = self.held.get_mut(slot as usize) {
+            held.take_if(is_stale);
+        }
+    }
+
+    /// `visible` holds the slots that may show in each area.
+    pub fn prepare(
+        &mut self,
+        gpu: &mut Gpu,
+        geometry: &mut Geometry,
+        scene: &SceneView,
+        visible: &[Vec<u32>],
+    ) {
+        let mut slots = Vec::new();
+        let mut calls_by_area = Vec::new();
+        for visible in visible {
+            let mut calls: Vec<Call> = Vec::new();
+            for (slot, translucent) in self.in_order(gpu, geometry, scene, visible) {
+                let held = self.held[slot as usize].as_ref();
+                let held = held.expect("ordering a mesh makes it resident");
+                let index = slots.len() as u32;
+                slots.push(slot);
+                match calls.last_mut() {
+                    Some(call) if call.translucent == translucent && call.held.is_same(held) => {
+                        call.instances.end += 1;
+                    }
+                    _ => calls.push(Call {
+                        held: held.clone(),
+                        translucent,
+                        instances: index..index + 1,
+                    }),
+                }
+            }
+            calls_by_area.push(calls);
+        }
+        self.calls = calls_by_area;
+        if slots != self.slots {
+            self.slot_buffer.replace(gpu, &slots);
+            self.slots = slots;
+        }
+    }
+
+    pub fn draw_opaque(
+        &self,
+        gpu: &mut Gpu,
+        pass: &mut wgpu::RenderPass,
+        area: usize,
+        quality: Quality,
+    ) {
+        let calls = self.calls[area].iter().filter(|call| !call.translucent);
+        calls.for_each(|call| self.draw(gpu, pass, call, quality));
+    }
+
+    pub fn draw_translucent(
+        &self,
+        gpu: &mut Gpu,
+        pass: &mut wgpu::RenderPass,
+        area: usize,
+        quality: Quality,
+    ) {
+        let calls = self.calls[area].iter().filter(|call| call.translucent);
+        calls.for_each(|call| self.draw(gpu, pass, call, quality));
+    }
+
+    fn draw(&self, gpu: &mut Gpu, pass: &mut wgpu::RenderPass, call: &Call, quality: Quality) {
+        let Held { mesh, texture, .. } = &call.held;
+        let layer = Layer::Mesh {
+            textured: texture.is_some(),
+            translucent: call.translucent,
+        };
+        pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(layer, quality)));
+        if let Some(texture) = texture {
+            pass.set_bind_group(1, &texture.binding, &[]);
+        }
+        pass.set_vertex_buffer(0, mesh.vertices.slice(..));
+        pass.set_vertex_buffer(1, self.slot_buffer.slice());
+        pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
+        let index_count = 3 * mesh.source.triangles().len() as u32;
+        pass.draw_indexed(0..index_count, 0, call.instances.clone());
+        gpu.stats.draw_calls += 1;
+    }
+
+    /// Makes the meshes among some slots resident, and says of each whether it is translucent.
+    /// Opaque ones come first, then translucent ones from back to front.
+    fn in_order(
+        &mut self,
+        gpu: &mut Gpu,
+        geometry: &mut Geometry,
+        scene: &SceneView,
+        slots: &[u32],
+    ) -> Vec<(u32, bool)> {
+        let forward = scene.viewpoint.camera().forward();
+        let (mut opaque, mut translucent) = (Vec::new(), Vec::new());
+        for &slot in slots {
+            let Some(Body::Mesh {
+                mesh,
+                color,
+                texture,
+            }) = scene.stage.item(slot).map(|item| &item.body)
+            else {
+                continue;
+            };
+            if mesh.triangles().is_empty() || color.alpha() == 0 {
+                continue;
+            }
+            if self.held.len() <= slot as usize {
+                self.held.resize(scene.stage.slot_count() as usize, None);
+            }
+            let held = match &mut self.held[slot as usize] {
+                Some(held) if held.texture_address() == texture.as_ref().map(Arc::as_ptr) => held,
+                stale => stale.insert(Held::new(gpu, geometry, mesh, texture.as_ref())),
+            };
+            if color.is_opaque() {
+                opaque.push((held.likeness, slot));
+            } else {
+                translucent.push((forward.dot(scene.stage.item_bounds(slot).centre()), slot));
+            }
+        }
+        opaque.sort_unstable();
+        translucent.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        (opaque.into_iter().map(|(_, slot)| (slot, false)))
+            .chain(translucent.into_iter().map(|(_, slot)| (slot, true)))
+            .collect()
+    }
+}
+
+impl Held {
+    fn new(
+        gpu: &mut Gpu,
+        geometry: &mut Geometry,
+        mesh: &Arc<TriMesh>,
+        bitmap: Option<&Arc<Bitmap>>,
+    ) -> Self {
+        let texture = bitmap.map(|bitmap| {
+            let sampler = gpu.pipelines.repeating.clone();
+            (geometry.textures).get_or_insert(Arc::as_ptr(bitmap).addr(), || {
+                Texture::new(gpu, bitmap, &sampler)
+            })
+        });
+        let likeness = FxBuildHasher.hash_one((
+            excerpt(bytemuck::cast_slice(mesh.positions())),
+            bitmap.map(|bitmap| excerpt(bitmap.rgba())),
+        ));
+        Self {
+            mesh: (geometry.meshes)
+                .get_or_insert(Arc::as_ptr(mesh).addr(), || Mesh::new(gpu, mesh)),
+            texture,
+            likeness,
+        }
+    }
+
+    fn texture_address(&self) -> Option<*const Bitmap> {
+        let texture = self.texture.as_ref()?;
+        Some(Arc::as_ptr(&texture.source))
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.mesh, &other.mesh) && self.texture_address() == other.texture_address()
+    }
+}
+
+/// Enough of some bytes to tell them from most others.
+fn excerpt(bytes: &[u8]) -> impl Hash {
+    let latter_half = &bytes[bytes.len() / 2..];
+    (bytes.len(), &latter_half[..latter_half.len().min(128)])
+}
+
+impl Mesh {
+    fn new(gpu: &mut Gpu, source: &Arc<TriMesh>) -> Self {
+        let mut triangles = source.triangles().to_vec();
+        let vertices = if source.normals().is_empty() {
+            faceted(source, &mut triangles)
+        } else {
+            let with_normal = |(index, &normal)| vertex(source, index, packed(normal));
+            (0..).zip(source.normals()).map(with_normal).collect()
+        };
+        let mut resident = |label, usage, bytes: &[u8]| {
+            let buffer = gpu.buffer(label, usage, bytes.len() as u64);
+            gpu.write(&buffer, 0, bytes);
+            gpu.stats.geometry_bytes += bytes.len() as u64;
+            buffer
+        };
+        let (vertices, triangles) = (
+            bytemuck::cast_slice(&vertices),
+            bytemuck::cast_slice(&triangles),
+        );
+        Self {
+            source: Arc::clone(source),
+            vertices: resident("mesh vertices", wgpu::BufferUsages::VERTEX, vertices),
+            indices: resident("mesh indices", wgpu::BufferUsages::INDEX, triangles),
+        }
+    }
+}
+
+/// Gives each triangle vertices with its own normal, shared with neighbours in the same plane.
+fn faceted(mesh: &TriMesh, triangles: &mut [[u32; 3]]) -> Vec<Vertex> {
+    let mut vertices: Vec<Vertex> = Vec::new();
+    let mut latest_copies = vec![None; mesh.positions().len()];
+    for triangle in triangles {
+        let [a, b, c] = triangle.map(|index| mesh.positions()[index as usize]);
+        let normal = packed((b - a).cross(c - a));
+        for index in triangle {
+            let latest = &mut latest_copies[*index as usize];
+            latest.take_if(|copy: &mut u32| vertices[*copy as usize].normal != normal);
+            *index = *latest.get_or_insert_with(|| {
+                vertices.push(vertex(mesh, *index, normal));
+                vertices.len() as u32 - 1
+            });
+        }
+    }
+    vertices
+}
+
+fn vertex(mesh: &TriMesh, index: u32, normal: [i16; 4]) -> Vertex {
+    Vertex {
+        position: mesh.positions()[index as usize],
+        normal,
+        uv: mesh.uvs().get(index as usize).copied().unwrap_or_default(),
+    }
+}
+
+fn packed(normal: Vec3) -> [i16; 4] {
+    let scaled = normal.normalize_or(Vec3::Z) * f32::from(i16::MAX);
+    scaled.extend(0.0).as_i16vec4().to_array()
+}

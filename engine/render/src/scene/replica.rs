@@ -1,0 +1,185 @@
+//! A stage as one view needs it on the GPU.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3, Vec4};
+use maquette_draw::{Body, Item, SceneView, Stage};
+use maquette_geom::{Camera, Color, Projection, Rect, Viewpoint};
+
+use super::{figures::Figures, meshes::Meshes, shared::Geometry};
+use crate::{gpu::Gpu, texture::premultiplied};
+
+/// How far an item may draw beyond its bounds: a hairline's spread, and rounding.
+pub const SPILL_PIXELS: f32 = 2.0;
+
+/// Writing this many unchanged instances costs less than starting another write.
+const LONGEST_BRIDGE: u32 = 256;
+
+pub struct Replica {
+    pub figures: Figures,
+    pub meshes: Meshes,
+    revision: Option<u64>,
+    globals: wgpu::Buffer,
+    written_globals: Globals,
+    /// One [`Instance`] a slot.
+    instances: wgpu::Buffer,
+    binding: wgpu::BindGroup,
+}
+
+/// `scene.wgsl` explains the fields.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+struct Globals {
+    clip_from_centred: Mat4,
+    centre: Vec3,
+    pixel_size: f32,
+    background: Vec4,
+    lift: f32,
+    padding: Vec3,
+}
+
+const _: () = assert!(size_of::<Globals>() == 112);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Instance {
+    x_axis: Vec3,
+    color: [u8; 4],
+    y_axis: Vec3,
+    stroke: [u8; 4],
+    origin: Vec3,
+    half_stroke_width: f32,
+    z_axis: Vec3,
+    padding: f32,
+}
+
+const _: () = assert!(size_of::<Instance>() == 64);
+
+impl Replica {
+    pub fn new(gpu: &Gpu) -> Self {
+        let usage = wgpu::BufferUsages::UNIFORM;
+        let globals = gpu.buffer("globals", usage, size_of::<Globals>() as u64);
+        let instances = instance_buffer(gpu, 0);
+        Self {
+            figures: Figures::new(gpu),
+            meshes: Meshes::new(gpu),
+            revision: None,
+            binding: gpu.pipelines.bind_stage(&globals, &instances),
+            globals,
+            written_globals: Globals::zeroed(),
+            instances,
+        }
+    }
+
+    pub fn binding(&self) -> &wgpu::BindGroup {
+        &self.binding
+    }
+
+    /// Catches up with the stage's journal, and lets go of geometry that has left the stage.
+    pub fn follow(&mut self, gpu: &mut Gpu, stage: &Stage) {
+        let slot_count = stage.slot_count();
+        if self.instances.size() < u64::from(slot_count) * size_of::<Instance>() as u64 {
+            self.instances = instance_buffer(gpu, slot_count);
+            self.binding = gpu.pipelines.bind_stage(&self.globals, &self.instances);
+            self.revision = None;
+        }
+        let changes = self.revision.and_then(|seen| stage.changes_since(seen));
+        let mut slots = match changes {
+            Some(changes) => Vec::from_iter(changes.iter().map(|change| change.slot)),
+            None => Vec::from_iter(0..slot_count),
+        };
+        self.revision = Some(stage.revision());
+        slots.sort_unstable();
+        for &slot in &slots {
+            self.figures.follow(slot, stage.item(slot));
+            self.meshes.follow(slot, stage.item(slot));
+        }
+        for run in slots.chunk_by(|slot, next| next - slot <= LONGEST_BRIDGE) {
+            let (first, last) = (run[0], run[run.len() - 1]);
+            let instance = |slot| stage.item(slot).map_or(Instance::zeroed(), Instance::of);
+            let instances = Vec::from_iter((first..=last).map(instance));
+            gpu.write(&self.instances, first as usize, &instances);
+            gpu.stats.instances_written += instances.len() as u32;
+        }
+    }
+
+    /// Gets ready to draw what shows in each of some areas of the view.
+    pub fn prepare(
+        &mut self,
+        gpu: &mut Gpu,
+        geometry: &mut Geometry,
+        scene: &SceneView,
+        areas: &[Rect],
+    ) {
+        let globals = Globals::of(scene);
+        if globals != self.written_globals {
+            gpu.write(&self.globals, 0, &[globals]);
+            self.written_globals = globals;
+        }
+        let visible = Vec::from_iter(areas.iter().map(|area| {
+            let mut slots = Vec::new();
+            let frustum = scene.viewpoint.frustum(area.expanded(SPILL_PIXELS));
+            scene.stage.cull(&frustum, |slot| slots.push(slot));
+            // Slot order is kind to the cache, and is usually close to the order of drawing.
+            slots.sort_unstable();
+            slots
+        }));
+        let is_whole = areas == [scene.viewpoint.rect()];
+        self.figures
+            .prepare(gpu, &mut geometry.figures, scene, &visible, is_whole);
+        self.meshes.prepare(gpu, geometry, scene, &visible);
+    }
+}
+
+fn instance_buffer(gpu: &Gpu, slots: u32) -> wgpu::Buffer {
+    let capacity = u64::from(slots) * 5 / 4 + 256;
+    let size = capacity * size_of::<Instance>() as u64;
+    gpu.buffer("instances", wgpu::BufferUsages::STORAGE, size)
+}
+
+impl Globals {
+    fn of(scene: &SceneView) -> Self {
+        let camera = scene.viewpoint.camera();
+        let at_origin = Camera {
+            target: Vec3::ZERO,
+            ..*camera
+        };
+        let centred = Viewpoint::new(at_origin, scene.viewpoint.rect());
+        let clip_from_centred = centred.clip_from_world();
+        Self {
+            clip_from_centred,
+            centre: camera.target,
+            pixel_size: centred.pixel_size(Vec3::ZERO) / clip_from_centred.w_axis.w,
+            background: Color(premultiplied(scene.background)).to_unit(),
+            lift: match camera.projection {
+                Projection::Perspective => 1.0 + 2e-5,
+                // Orthographic depth spans a kilometre or more, so a little goes much further.
+                Projection::Orthographic => 1.0 + 4.0 * f32::EPSILON,
+            },
+            padding: Vec3::ZERO,
+        }
+    }
+}
+
+impl Instance {
+    fn of(item: &Item) -> Self {
+        let (color, stroke, stroke_width) = match &item.body {
+            Body::Figure {
+                figure,
+                fill,
+                stroke,
+            } => (*fill, *stroke, figure.stroke.map_or(0.0, |pen| pen.width)),
+            Body::Mesh { color, .. } => (*color, Color::TRANSPARENT, 0.0),
+        };
+        let axes = item.world_from_local.matrix3;
+        Self {
+            x_axis: axes.x_axis.into(),
+            color: color.0,
+            y_axis: axes.y_axis.into(),
+            stroke: stroke.0,
+            origin: item.world_from_local.translation.into(),
+            half_stroke_width: stroke_width * 0.5,
+            z_axis: axes.z_axis.into(),
+            padding: 0.0,
+        }
+    }
+}

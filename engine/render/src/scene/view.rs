@@ -1,0 +1,272 @@
+//! The picture of one view, and what is stale in it.
+
+use glam::{UVec2, Vec2};
+use maquette_draw::{Damage, Grid, Motion, SceneView, StageId};
+use maquette_geom::{Camera, Color, Rect, Viewpoint};
+
+use super::{
+    grid::GridLines,
+    replica::{Replica, SPILL_PIXELS},
+    shared::Geometry,
+};
+use crate::{
+    gpu::{self, COLOR_FORMAT, DEPTH_FORMAT, Gpu},
+    pipelines::{Layer, Pipeline, Quality},
+    pixels,
+    texture::premultiplied,
+};
+
+/// While things move, a CPU adapter still smooths this many pixels a frame.
+const MOST_SMOOTH_PIXELS: f32 = 65_536.0;
+
+/// Rectangles here are in the picture's own pixels.
+pub struct View {
+    picture: wgpu::TextureView,
+    shown: Option<Shown>,
+    /// Where the picture may differ from a full redraw at the best quality.
+    rough: Damage,
+    grid: GridLines,
+    /// Working textures, made when first needed. They keep nothing from one frame to the next.
+    samples: Option<Samples>,
+    rough_depth: Option<wgpu::TextureView>,
+    spare_picture: Option<wgpu::TextureView>,
+}
+
+/// Everything that decides the picture.
+#[derive(Clone, Copy, PartialEq)]
+struct Shown {
+    camera: Camera,
+    stage: StageId,
+    revision: u64,
+    background: Color,
+    grid: Option<Grid>,
+}
+
+struct Samples {
+    color: wgpu::TextureView,
+    depth: wgpu::TextureView,
+    binding: wgpu::BindGroup,
+}
+
+impl View {
+    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
+        Self {
+            picture: gpu.target("view", size, COLOR_FORMAT, 1),
+            shown: None,
+            rough: Damage::default(),
+            grid: GridLines::new(gpu),
+            samples: None,
+            rough_depth: None,
+            spare_picture: None,
+        }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        gpu::size_of_texture(self.picture())
+    }
+
+    pub fn picture(&self) -> &wgpu::Texture {
+        self.picture.texture()
+    }
+
+    pub fn invalidate(&mut self) {
+        self.shown = None;
+    }
+
+    /// Brings the picture up to date, and returns where it changed.
+    pub fn update(
+        &mut self,
+        gpu: &mut Gpu,
+        scene: &SceneView,
+        replica: &mut Replica,
+        geometry: &mut Geometry,
+    ) -> Damage {
+        let whole = Rect::new(Vec2::ZERO, self.size().as_vec2());
+        let scene = &SceneView {
+            viewpoint: Viewpoint::new(*scene.viewpoint.camera(), whole),
+            ..*scene
+        };
+        let (mut stale, pan) = self.find_stale(scene);
+        if stale.area() > whole.area() * 0.5 {
+            stale.add(whole);
+        }
+        self.shown = Some(Shown::of(scene));
+        replica.follow(gpu, scene.stage);
+        if stale.is_empty() && pan.is_none() {
+            return stale;
+        }
+
+        let is_hurried = gpu.is_software && scene.motion == Motion::Moving;
+        let quality = if is_hurried && stale.area() > MOST_SMOOTH_PIXELS {
+            stale.rects().iter().for_each(|&area| self.rough.add(area));
+            Quality::Rough
+        } else {
+            if scene.motion == Motion::Still || stale.rects() == [whole] {
+                self.rough.clear();
+            }
+            Quality::Smooth
+        };
+        let mut encoder = gpu.encoder("view");
+        if let Some(pan) = pan {
+            self.scroll(gpu, &mut encoder, pan);
+        }
+        self.grid.update(gpu, &scene.viewpoint, scene.grid);
+        replica.prepare(gpu, geometry, scene, stale.rects());
+        self.draw(gpu, &mut encoder, scene, replica, stale.rects(), quality);
+        // Submitted alone, so that the interface is still drawn if a scene is too large to be.
+        gpu.queue.submit([encoder.finish()]);
+        gpu.stats.scene_pixels += stale.area() as u64;
+
+        if pan.is_some() {
+            // Rounding makes a scrolled picture differ very slightly from a redrawn one.
+            self.rough.add(whole);
+            stale.add(whole);
+        }
+        stale
+    }
+
+    /// What must be drawn again, after the picture has been moved by the given pixels, if any.
+    fn find_stale(&self, scene: &SceneView) -> (Damage, Option<Vec2>) {
+        let viewpoint = &scene.viewpoint;
+        let whole = viewpoint.rect();
+        let mut stale = Damage::default();
+        let reusable = self.shown.and_then(|shown| {
+            let brought_forward = Shown {
+                camera: *viewpoint.camera(),
+                revision: scene.stage.revision(),
+                ..shown
+            };
+            let changes = (brought_forward == Shown::of(scene))
+                .then(|| scene.stage.changes_since(shown.revision))??;
+            let pan = match scene.motion {
+                _ if shown.camera == brought_forward.camera => None,
+                Motion::Moving => Some(pan_in_whole_pixels(&shown.camera, viewpoint)?),
+                Motion::Still => return None,
+            };
+            Some((changes, pan))
+        });
+        let Some((changes, pan)) = reusable else {
+            stale.add(whole);
+            return (stale, None);
+        };
+        if let Some(pan) = pan {
+            pixels::subtract(whole, whole.translated(pan)).for_each(|strip| stale.add(strip));
+        }
+        if scene.motion == Motion::Still {
+            self.rough.rects().iter().for_each(|&area| stale.add(area));
+        }
+        for bounds in (changes.iter()).flat_map(|change| [change.before, change.after]) {
+            if stale.rects() == [whole] {
+                break;
+            }
+            let seen = viewpoint.project_aabb(bounds).expanded(SPILL_PIXELS);
+            stale.add(seen.intersection(whole));
+        }
+        let is_any_kept = stale.area() <= whole.area() * 0.5;
+        (stale, pan.filter(|_| is_any_kept))
+    }
+
+    fn scroll(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, by: Vec2) {
+        let size = self.size();
+        let spare =
+            (self.spare_picture).get_or_insert_with(|| gpu.target("view", size, COLOR_FORMAT, 1));
+        let whole = Rect::new(Vec2::ZERO, size.as_vec2());
+        gpu::copy_area(encoder, self.picture.texture(), by, spare.texture(), whole);
+        std::mem::swap(&mut self.picture, spare);
+    }
+
+    fn draw(
+        &mut self,
+        gpu: &mut Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &SceneView,
+        replica: &Replica,
+        areas: &[Rect],
+        quality: Quality,
+    ) {
+        let size = self.size();
+        let (color, depth, to_resolve) = match quality {
+            Quality::Rough => {
+                let make = || gpu.target("depth", size, DEPTH_FORMAT, 1);
+                (
+                    &self.picture,
+                    &*self.rough_depth.get_or_insert_with(make),
+                    None,
+                )
+            }
+            Quality::Smooth => {
+                let samples = self.samples.get_or_insert_with(|| Samples::new(gpu, size));
+                (&samples.color, &samples.depth, Some(&samples.binding))
+            }
+        };
+        let [r, g, b, a] = premultiplied(scene.background).map(|level| f64::from(level) / 255.0);
+        let clear = (areas == [scene.viewpoint.rect()]).then_some(wgpu::Color { r, g, b, a });
+
+        let mut pass = gpu::begin_pass(encoder, "scene", color, Some(depth), clear);
+        pass.set_bind_group(0, replica.binding(), &[]);
+        for (index, &area) in areas.iter().enumerate() {
+            gpu::set_scissor(&mut pass, area);
+            if clear.is_none() {
+                let background = Pipeline::Scene(Layer::Background, quality);
+                cover_scissor(gpu, &mut pass, background);
+            }
+            replica.meshes.draw_opaque(gpu, &mut pass, index, quality);
+            self.grid.draw(gpu, &mut pass, quality);
+            replica.figures.draw(gpu, &mut pass, index, quality);
+            replica
+                .meshes
+                .draw_translucent(gpu, &mut pass, index, quality);
+        }
+        drop(pass);
+
+        if let Some(samples) = to_resolve {
+            let mut pass = gpu::begin_pass(encoder, "resolve", &self.picture, None, None);
+            pass.set_bind_group(0, samples, &[]);
+            for &area in areas {
+                gpu::set_scissor(&mut pass, area);
+                cover_scissor(gpu, &mut pass, Pipeline::Resolve);
+            }
+        }
+    }
+}
+
+impl Shown {
+    fn of(scene: &SceneView) -> Self {
+        Self {
+            camera: *scene.viewpoint.camera(),
+            stage: scene.stage.id(),
+            revision: scene.stage.revision(),
+            background: scene.background,
+            grid: scene.grid,
+        }
+    }
+}
+
+impl Samples {
+    fn new(gpu: &Gpu, size: UVec2) -> Self {
+        let count = Quality::Smooth.samples();
+        let color = gpu.target("colour samples", size, COLOR_FORMAT, count);
+        Self {
+            depth: gpu.target("depth samples", size, DEPTH_FORMAT, count),
+            binding: gpu.pipelines.bind_samples(&color),
+            color,
+        }
+    }
+}
+
+fn cover_scissor(gpu: &mut Gpu, pass: &mut wgpu::RenderPass, pipeline: Pipeline) {
+    pass.set_pipeline(gpu.pipelines.get(pipeline));
+    pass.draw(0..3, 0..1);
+    gpu.stats.draw_calls += 1;
+}
+
+/// How far the picture of a plan view has moved, if that is all that has happened to it.
+fn pan_in_whole_pixels(before: &Camera, now: &Viewpoint) -> Option<Vec2> {
+    let panned = Camera {
+        target: now.camera().target.with_z(before.target.z),
+        ..*before
+    };
+    let pan = now.project(before.target)? - now.rect().centre();
+    (before.is_plan() && panned == *now.camera() && pan.abs_diff_eq(pan.round(), 0.05))
+        .then(|| pan.round())
+}

@@ -1,0 +1,20 @@
+//! Counts of the work that a frame took.
+
+/// What one frame cost. Unlike times, these are the same on every machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// Whether the picture may differ from the last one.
+    pub drawn: bool,
+    pub draw_calls: u32,
+    /// Everything sent to the GPU except glyphs, including each frame's lists of what to draw.
+    pub uploaded_bytes: u64,
+    /// The part of `uploaded_bytes` that stays there: figures, meshes and textures.
+    pub geometry_bytes: u64,
+    /// Stage slots whose transform and colours were sent.
+    pub instances_written: u32,
+    pub figures_tessellated: u32,
+    /// Pixels of the frame that were painted again.
+    pub damaged_pixels: u64,
+    /// Pixels of the views that were drawn again from their stages, rather than copied.
+    pub scene_pixels: u64,
+}

@@ -1,0 +1,290 @@
+//! The tree of nodes, and the resources that they share.
+
+use std::{collections::BTreeMap, collections::BTreeSet, ops::Bound, sync::Arc};
+
+use glam::Affine3A;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Address, EditError, Ids, Kind, Node, NodeId, Resource, ResourceId, Transaction, node::OrderKey,
+    patch::Patch,
+};
+
+/// A prop or a level. A clone shares every node, so it serves as a worker's snapshot.
+#[derive(Clone, Debug)]
+pub struct Document {
+    workspace: Workspace,
+    nodes: FxHashMap<NodeId, Arc<Node>>,
+    resources: BTreeMap<ResourceId, Arc<Resource>>,
+    /// Derived from each node's parent and order key. Equal keys, as a merge can leave, go by id.
+    children: FxHashMap<NodeId, BTreeSet<(OrderKey, NodeId)>>,
+}
+
+/// The panels, camera and units that a document opens with. It limits nothing that can be in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Workspace {
+    Prop,
+    Level,
+}
+
+impl Workspace {
+    /// The file extension for documents of this workspace.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Prop => "prop",
+            Self::Level => "level",
+        }
+    }
+}
+
+impl Document {
+    /// A document that holds only its root, which carries its name.
+    pub fn new(workspace: Workspace, name: &str) -> Self {
+        Self {
+            workspace,
+            nodes: [(NodeId::ROOT, Arc::new(Node::new(name, Kind::Group)))]
+                .into_iter()
+                .collect(),
+            resources: BTreeMap::new(),
+            children: FxHashMap::default(),
+        }
+    }
+
+    /// Fills a new document in one transaction that is never undone, as an importer does.
+    pub fn build<E: From<EditError>>(
+        workspace: Workspace,
+        name: &str,
+        ids: &mut Ids,
+        fill: impl FnOnce(&mut Transaction) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let mut document = Self::new(workspace, name);
+        fill(&mut Transaction::new(
+            &mut document,
+            &mut Patch::default(),
+            ids,
+        ))?;
+        Ok(document)
+    }
+
+    pub fn workspace(&self) -> Workspace {
+        self.workspace
+    }
+
+    pub fn root(&self) -> &Node {
+        &self.nodes[&NodeId::ROOT]
+    }
+
+    /// The number of nodes, without the root and without the insides of instances.
+    pub fn node_count(&self) -> usize {
+        self.nodes.len() - 1
+    }
+
+    /// One of the document's own nodes.
+    pub fn node(&self, id: NodeId) -> Option<&Arc<Node>> {
+        self.nodes.get(&id)
+    }
+
+    /// A node's own children, from back to front.
+    pub fn children(&self, id: NodeId) -> impl DoubleEndedIterator<Item = NodeId> {
+        self.children
+            .get(&id)
+            .into_iter()
+            .flatten()
+            .map(|&(_, child)| child)
+    }
+
+    /// A node and its own descendants, each before its children, from back to front.
+    pub fn subtree(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let mut pending = vec![id];
+        std::iter::from_fn(move || {
+            let id = pending.pop()?;
+            pending.extend(self.children(id).rev());
+            Some(id)
+        })
+    }
+
+    /// The sibling just in front of a node.
+    pub fn next_sibling(&self, id: NodeId) -> Option<NodeId> {
+        let (siblings, key) = self.among_siblings(id)?;
+        siblings
+            .range((Bound::Excluded(key), Bound::Unbounded))
+            .next()
+            .map(|&(_, id)| id)
+    }
+
+    /// The sibling just behind a node.
+    pub fn previous_sibling(&self, id: NodeId) -> Option<NodeId> {
+        let (siblings, key) = self.among_siblings(id)?;
+        siblings.range(..key).next_back().map(|&(_, id)| id)
+    }
+
+    /// The node at an address, with the overrides of every instance on the way applied.
+    pub fn resolve(&self, address: &Address) -> Option<Arc<Node>> {
+        self.resolve_ids(address.ids())
+    }
+
+    pub fn parent_of(&self, address: &Address) -> Option<Address> {
+        let (id, instances) = address.split();
+        let parent = self.file_at(instances)?.node(id)?.parent?;
+        let is_top_of_instance = parent == NodeId::ROOT && !instances.is_empty();
+        Some(if is_top_of_instance {
+            Address::from_ids(instances)
+        } else {
+            address.beside(parent)
+        })
+    }
+
+    /// The parent, then its parent, up to the root.
+    pub fn ancestors(&self, address: &Address) -> impl Iterator<Item = Address> + use<'_> {
+        std::iter::successors(self.parent_of(address), |address| self.parent_of(address))
+    }
+
+    /// From back to front: the nodes of an instance's file, then the node's own children.
+    pub fn children_of(&self, address: &Address) -> Vec<Address> {
+        let (id, instances) = address.split();
+        let linked = self
+            .file_at(address.ids())
+            .into_iter()
+            .flat_map(|file| file.children(NodeId::ROOT));
+        let own = self
+            .file_at(instances)
+            .into_iter()
+            .flat_map(|file| file.children(id));
+        linked
+            .map(|child| address.inside(child))
+            .chain(own.map(|child| address.beside(child)))
+            .collect()
+    }
+
+    pub fn world_from_node(&self, address: &Address) -> Affine3A {
+        let local = self
+            .resolve(address)
+            .map_or(Affine3A::IDENTITY, |node| node.transform.to_affine());
+        self.world_from_parent(address) * local
+    }
+
+    pub fn world_from_parent(&self, address: &Address) -> Affine3A {
+        let above = self
+            .ancestors(address)
+            .filter_map(|ancestor| self.resolve(&ancestor));
+        above.fold(Affine3A::IDENTITY, |below, node| {
+            node.transform.to_affine() * below
+        })
+    }
+
+    /// The document's own resources, in order of id.
+    pub fn resources(&self) -> impl Iterator<Item = (ResourceId, &Resource)> {
+        self.resources
+            .iter()
+            .map(|(&id, resource)| (id, &**resource))
+    }
+
+    pub fn resource(&self, id: ResourceId) -> Option<&Resource> {
+        self.resources.get(&id).map(|resource| &**resource)
+    }
+
+    /// A resource as the node at an address sees it: from its own file, or from one around that.
+    pub fn resource_for(&self, address: &Address, id: ResourceId) -> Option<&Resource> {
+        let (_, instances) = address.split();
+        (0..=instances.len())
+            .rev()
+            .find_map(|depth| self.file_at(&instances[..depth])?.resource(id))
+    }
+
+    /// The resources worth saving: every material, and whatever else something refers to.
+    pub fn resources_in_use(&self) -> BTreeSet<ResourceId> {
+        let mut used = BTreeSet::new();
+        for node in self.nodes.values() {
+            node.kind.visit_resources(&mut |id| _ = used.insert(id));
+        }
+        for (id, resource) in self.resources() {
+            if let Resource::Material(material) = resource {
+                used.extend([id].into_iter().chain(material.texture));
+            }
+        }
+        used.retain(|id| self.resources.contains_key(id));
+        used
+    }
+
+    /// Puts a node in, or takes it out, and returns what was there.
+    pub(crate) fn swap_node(&mut self, id: NodeId, node: Option<Arc<Node>>) -> Option<Arc<Node>> {
+        let place =
+            |node: &Option<Arc<Node>>| node.as_ref().and_then(|n| Some((n.parent?, n.order)));
+        let new_place = place(&node);
+        let old = match node {
+            Some(node) => self.nodes.insert(id, node),
+            None => self.nodes.remove(&id),
+        };
+        if place(&old) != new_place {
+            if let Some((parent, order)) = place(&old) {
+                let siblings = self.children.entry(parent).or_default();
+                siblings.remove(&(order, id));
+                if siblings.is_empty() {
+                    self.children.remove(&parent);
+                }
+            }
+            if let Some((parent, order)) = new_place {
+                self.children.entry(parent).or_default().insert((order, id));
+            }
+        }
+        old
+    }
+
+    pub(crate) fn swap_resource(
+        &mut self,
+        id: ResourceId,
+        resource: Option<Arc<Resource>>,
+    ) -> Option<Arc<Resource>> {
+        match resource {
+            Some(resource) => self.resources.insert(id, resource),
+            None => self.resources.remove(&id),
+        }
+    }
+
+    pub(crate) fn resolve_ids(&self, ids: &[NodeId]) -> Option<Arc<Node>> {
+        let (first, inner) = ids.split_first()?;
+        let node = self.nodes.get(first)?;
+        if inner.is_empty() {
+            return Some(node.clone());
+        }
+        let Kind::Instance(instance) = &node.kind else {
+            return None;
+        };
+        let base = self.file_at(&[*first])?.resolve_ids(inner)?;
+        Some(
+            instance
+                .overrides
+                .get(inner)
+                .map(|edit| Arc::new(edit.apply(&base)))
+                .unwrap_or(base),
+        )
+    }
+
+    /// The document reached by going into each of these instances in turn.
+    pub(crate) fn file_at(&self, instances: &[NodeId]) -> Option<&Self> {
+        instances.iter().try_fold(self, |file, &id| {
+            let Kind::Instance(instance) = &file.node(id)?.kind else {
+                return None;
+            };
+            let Resource::Prefab(prefab) = file.resource(instance.prefab)? else {
+                return None;
+            };
+            prefab.content.as_deref().ok()
+        })
+    }
+
+    fn among_siblings(&self, id: NodeId) -> Option<(&BTreeSet<Sibling>, Sibling)> {
+        let node = self.node(id)?;
+        Some((self.children.get(&node.parent?)?, (node.order, id)))
+    }
+}
+
+type Sibling = (OrderKey, NodeId);
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        (self.workspace, &self.nodes, &self.resources)
+            == (other.workspace, &other.nodes, &other.resources)
+    }
+}

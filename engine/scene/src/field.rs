@@ -1,0 +1,400 @@
+//! The properties that each kind of node offers to the inspector and to scripts.
+
+use glam::{EulerRot, Quat, Vec2, Vec3};
+use maquette_geom::{Cap, Color, FillRule, Join, Solid};
+use serde::{Deserialize, Serialize};
+
+use crate::{Address, EditError, Kind, Mesh, MeshSource, Node, Outline, Shape, Transaction};
+
+/// One editable property. A vector is one field for each axis, so that an edit to several nodes
+/// can set X and leave each its own Y.
+pub struct Field {
+    /// Scripts name the field by this, so it never changes.
+    pub key: &'static str,
+    pub section: &'static str,
+    /// Neighbours with the same label share a row.
+    pub label: &'static str,
+    pub axis: Option<usize>,
+    pub of_type: FieldType,
+    get: fn(&Node, usize) -> Option<Value>,
+    set: fn(&mut Node, usize, &Value) -> Option<()>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FieldType {
+    Bool,
+    Text,
+    Number(Unit),
+    Color,
+    /// A colour or [`Value::None`], and the colour to start from when it is switched on.
+    Paint(Color),
+    /// One of these, as [`Value::Text`].
+    Choice(&'static [&'static str]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// Metres, of either sign.
+    Position,
+    /// Metres, never negative.
+    Length,
+    Degrees,
+    Factor,
+    /// From 0 to 1.
+    Fraction,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    None,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    Color(Color),
+}
+
+impl Field {
+    /// Every built-in field, in the inspector's order.
+    pub fn all() -> &'static [Self] {
+        FIELDS
+    }
+
+    /// `None` if this kind of node does not have the field.
+    pub fn get(&self, node: &Node) -> Option<Value> {
+        (self.get)(node, self.axis.unwrap_or(0))
+    }
+
+    const fn along(self, key: &'static str, axis: usize) -> Self {
+        Self {
+            key,
+            axis: Some(axis),
+            ..self
+        }
+    }
+}
+
+impl Transaction<'_> {
+    /// Sets a built-in field by its key, or a custom one that the node already has.
+    pub fn set_field(
+        &mut self,
+        address: &Address,
+        key: &str,
+        value: &Value,
+    ) -> Result<(), EditError> {
+        let mut node = Node::clone(&*self.resolve(address).ok_or(EditError::Gone)?);
+        let built_in = FIELDS
+            .iter()
+            .find(|field| field.key == key && field.get(&node).is_some());
+        if let Some(field) = built_in {
+            if (field.set)(&mut node, field.axis.unwrap_or(0), value).is_none() {
+                return Err(EditError::invalid(
+                    &node,
+                    format!("`{key}` cannot be {value:?}"),
+                ));
+            }
+        } else if let Some(custom) = node.fields.get_mut(key) {
+            custom.clone_from(value);
+        } else {
+            return Err(EditError::invalid(
+                &node,
+                format!("it has no field `{key}`"),
+            ));
+        }
+        self.replace(address, node)
+    }
+}
+
+impl Value {
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        match self {
+            Self::Number(number) if !number.is_finite() => Err("its fields must be finite numbers"),
+            _ => Ok(()),
+        }
+    }
+
+    fn number(&self) -> Option<f32> {
+        if let Self::Number(number) = self {
+            Some(*number as f32)
+        } else {
+            None
+        }
+    }
+
+    fn flag(&self) -> Option<bool> {
+        if let Self::Bool(flag) = self {
+            Some(*flag)
+        } else {
+            None
+        }
+    }
+
+    fn text(&self) -> Option<String> {
+        if let Self::Text(text) = self {
+            Some(text.clone())
+        } else {
+            None
+        }
+    }
+
+    fn color(&self) -> Option<Color> {
+        if let Self::Color(color) = self {
+            Some(*color)
+        } else {
+            None
+        }
+    }
+
+    fn paint(&self) -> Option<Option<Color>> {
+        if *self == Self::None {
+            Some(None)
+        } else {
+            self.color().map(Some)
+        }
+    }
+
+    fn choice<T: Copy>(&self, names: &[&str], options: &[T]) -> Option<T> {
+        let text = self.text()?;
+        Some(
+            options[names
+                .iter()
+                .position(|name| name.eq_ignore_ascii_case(&text))?],
+        )
+    }
+}
+
+const RULES: &[&str] = &["Non-zero", "Even-odd"];
+const CAPS: &[&str] = &["Round", "Butt", "Square"];
+const JOINS: &[&str] = &["Round", "Mitre", "Bevel"];
+const SOLIDS: &[&str] = &[
+    "Cube", "Sphere", "Cylinder", "Cone", "Torus", "Ramp", "Plane",
+];
+
+const FIELDS: &[Field] = &[
+    field(
+        ["name", "", "Name"],
+        FieldType::Text,
+        |node, _| text(&node.name),
+        |node, _, value| assign(&mut node.name, value.text()),
+    ),
+    POSITION.along("position.x", 0),
+    POSITION.along("position.y", 1),
+    POSITION.along("position.z", 2),
+    ROTATION.along("rotation.x", 0),
+    ROTATION.along("rotation.y", 1),
+    ROTATION.along("rotation.z", 2),
+    SCALE.along("scale.x", 0),
+    SCALE.along("scale.y", 1),
+    SCALE.along("scale.z", 2),
+    SIZE.along("size.x", 0),
+    SIZE.along("size.y", 1),
+    field(
+        ["corner_radius", "Shape", "Corners"],
+        FieldType::Number(Unit::Length),
+        |node, _| match shape(node)?.outline {
+            Outline::Rectangle { corner_radius, .. } => number(corner_radius),
+            _ => None,
+        },
+        |node, _, value| match &mut shape_mut(node)?.outline {
+            Outline::Rectangle { corner_radius, .. } => assign(corner_radius, value.number()),
+            _ => None,
+        },
+    ),
+    field(
+        ["fill", "Shape", "Fill"],
+        FieldType::Paint(Shape::DEFAULT_FILL),
+        |node, _| Some(shape(node)?.fill.map_or(Value::None, Value::Color)),
+        |node, _, value| assign(&mut shape_mut(node)?.fill, value.paint()),
+    ),
+    field(
+        ["fill_rule", "Shape", "Fill rule"],
+        FieldType::Choice(RULES),
+        |node, _| {
+            let shape = shape(node).filter(|shape| matches!(shape.outline, Outline::Path(_)))?;
+            text(RULES[shape.fill_rule as usize])
+        },
+        |node, _, value| {
+            let rule = value.choice(RULES, &[FillRule::NonZero, FillRule::EvenOdd]);
+            assign(&mut shape_mut(node)?.fill_rule, rule)
+        },
+    ),
+    field(
+        ["stroke", "Shape", "Stroke"],
+        FieldType::Paint(Shape::DEFAULT_STROKE),
+        |node, _| Some(shape(node)?.stroke.map_or(Value::None, Value::Color)),
+        |node, _, value| assign(&mut shape_mut(node)?.stroke, value.paint()),
+    ),
+    field(
+        ["stroke_width", "Shape", "Width"],
+        FieldType::Number(Unit::Length),
+        |node, _| number(shape(node)?.pen.width),
+        |node, _, value| assign(&mut shape_mut(node)?.pen.width, value.number()),
+    ),
+    field(
+        ["stroke_cap", "Shape", "Ends"],
+        FieldType::Choice(CAPS),
+        |node, _| text(CAPS[shape(node)?.pen.cap as usize]),
+        |node, _, value| {
+            let cap = value.choice(CAPS, &[Cap::Round, Cap::Butt, Cap::Square]);
+            assign(&mut shape_mut(node)?.pen.cap, cap)
+        },
+    ),
+    field(
+        ["stroke_join", "Shape", "Joins"],
+        FieldType::Choice(JOINS),
+        |node, _| text(JOINS[shape(node)?.pen.join as usize]),
+        |node, _, value| {
+            let join = value.choice(JOINS, &[Join::Round, Join::Mitre, Join::Bevel]);
+            assign(&mut shape_mut(node)?.pen.join, join)
+        },
+    ),
+    field(
+        ["solid", "Mesh", "Solid"],
+        FieldType::Choice(SOLIDS),
+        |node, _| match mesh(node)?.source {
+            MeshSource::Solid(solid) => text(solid.name()),
+            MeshSource::Geometry(_) => None,
+        },
+        |node, _, value| {
+            let solid = value.choice(SOLIDS, &Solid::ALL).map(MeshSource::Solid);
+            assign(&mut mesh_mut(node)?.source, solid)
+        },
+    ),
+    field(
+        ["tint", "Mesh", "Tint"],
+        FieldType::Color,
+        |node, _| Some(Value::Color(mesh(node)?.tint)),
+        |node, _, value| assign(&mut mesh_mut(node)?.tint, value.color()),
+    ),
+    field(
+        ["opacity", "Display", "Opacity"],
+        FieldType::Number(Unit::Fraction),
+        |node, _| number(node.opacity),
+        |node, _, value| assign(&mut node.opacity, value.number()),
+    ),
+    field(
+        ["visible", "Display", "Visible"],
+        FieldType::Bool,
+        |node, _| Some(Value::Bool(node.visible)),
+        |node, _, value| assign(&mut node.visible, value.flag()),
+    ),
+    field(
+        ["locked", "Display", "Locked"],
+        FieldType::Bool,
+        |node, _| Some(Value::Bool(node.locked)),
+        |node, _, value| assign(&mut node.locked, value.flag()),
+    ),
+];
+
+const POSITION: Field = field(
+    ["", "Transform", "Position"],
+    FieldType::Number(Unit::Position),
+    |node, axis| number(node.transform.translation[axis]),
+    |node, axis, value| assign(&mut node.transform.translation[axis], value.number()),
+);
+
+const ROTATION: Field = field(
+    ["", "Transform", "Rotation"],
+    FieldType::Number(Unit::Degrees),
+    |node, axis| number(euler(node.transform.rotation)[axis].to_degrees()),
+    |node, axis, value| {
+        let mut angles = euler(node.transform.rotation);
+        angles[axis] = value.number()?.to_radians();
+        node.transform.rotation = Quat::from_euler(EulerRot::ZYX, angles.z, angles.y, angles.x);
+        Some(())
+    },
+);
+
+const SCALE: Field = field(
+    ["", "Transform", "Scale"],
+    FieldType::Number(Unit::Factor),
+    |node, axis| number(node.transform.scale[axis]),
+    |node, axis, value| assign(&mut node.transform.scale[axis], value.number()),
+);
+
+const SIZE: Field = field(
+    ["", "Shape", "Size"],
+    FieldType::Number(Unit::Length),
+    |node, axis| number(size(&mut shape(node)?.outline.clone())?[axis]),
+    |node, axis, value| {
+        assign(
+            &mut size(&mut shape_mut(node)?.outline)?[axis],
+            value.number(),
+        )
+    },
+);
+
+const fn field(
+    [key, section, label]: [&'static str; 3],
+    of_type: FieldType,
+    get: fn(&Node, usize) -> Option<Value>,
+    set: fn(&mut Node, usize, &Value) -> Option<()>,
+) -> Field {
+    Field {
+        key,
+        section,
+        label,
+        axis: None,
+        of_type,
+        get,
+        set,
+    }
+}
+
+/// Turns about the fixed X, then Y, then Z axis.
+fn euler(rotation: Quat) -> Vec3 {
+    let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
+    // Adding zero turns the negative zeros into ones that compare and print as plain zero.
+    Vec3::new(x, y, z) + 0.0
+}
+
+fn assign<T>(place: &mut T, value: Option<T>) -> Option<()> {
+    *place = value?;
+    Some(())
+}
+
+fn number(number: f32) -> Option<Value> {
+    Some(Value::Number(number.into()))
+}
+
+fn text(text: &str) -> Option<Value> {
+    Some(Value::Text(text.to_owned()))
+}
+
+fn size(outline: &mut Outline) -> Option<&mut Vec2> {
+    match outline {
+        Outline::Rectangle { size, .. } | Outline::Ellipse { size } => Some(size),
+        Outline::Path(_) => None,
+    }
+}
+
+fn shape(node: &Node) -> Option<&Shape> {
+    if let Kind::Shape(shape) = &node.kind {
+        Some(shape)
+    } else {
+        None
+    }
+}
+
+fn shape_mut(node: &mut Node) -> Option<&mut Shape> {
+    if let Kind::Shape(shape) = &mut node.kind {
+        Some(shape)
+    } else {
+        None
+    }
+}
+
+fn mesh(node: &Node) -> Option<&Mesh> {
+    if let Kind::Mesh(mesh) = &node.kind {
+        Some(mesh)
+    } else {
+        None
+    }
+}
+
+fn mesh_mut(node: &mut Node) -> Option<&mut Mesh> {
+    if let Kind::Mesh(mesh) = &mut node.kind {
+        Some(mesh)
+    } else {
+        None
+    }
+}

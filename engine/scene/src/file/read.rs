@@ -1,0 +1,226 @@
+//! From text to a document that keeps every promise that a document makes.
+
+use std::{fmt::Display, path::Path, sync::Arc};
+
+use maquette_geom::{Transform, TriMesh};
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+
+use super::{
+    FORMAT_VERSION, FileError,
+    links::{self, Links},
+    records::{FileRecord, ResourceRecord, options},
+};
+use crate::{Document, Kind, Material, MeshSource, Node, NodeId, Progress, Resource, ResourceId};
+
+pub(super) fn read(
+    text: &str,
+    path: &Path,
+    progress: &Progress,
+    links: &mut Links,
+) -> Result<Document, FileError> {
+    let source = Source { text, path };
+    let report = |fraction| {
+        progress
+            .report(fraction)
+            .map_err(|stop| FileError::new(path, stop))
+    };
+    report(0.1)?;
+    let file = source.parse()?;
+    report(0.7)?;
+
+    let mut document = Document::new(file.workspace, "");
+    for record in file.resources {
+        let (id, resource) = source.resource(record, links)?;
+        if document
+            .swap_resource(id, Some(Arc::new(resource)))
+            .is_some()
+        {
+            return Err(source.error(id, "two resources have this id"));
+        }
+        report(0.8)?;
+    }
+    for (id, resource) in document.resources() {
+        if let Resource::Material(Material {
+            texture: Some(texture),
+            ..
+        }) = resource
+            && !matches!(document.resource(*texture), Some(Resource::Image(_)))
+        {
+            return Err(source.error(id, format!("there is no image with the id {texture}")));
+        }
+    }
+
+    let mut ids = Vec::with_capacity(file.nodes.len());
+    let mut seen = FxHashSet::default();
+    for record in file.nodes {
+        let (id, node) = (record.id, record.into_node());
+        let checked = if seen.insert(id) {
+            check(&document, id, &node)
+        } else {
+            Err("another node has the same id".into())
+        };
+        checked.map_err(|cause| source.node_error(id, &node, cause))?;
+        document.swap_node(id, Some(Arc::new(node)));
+        ids.push(id);
+    }
+    report(0.9)?;
+    source.check_tree(&document, &ids)?;
+    Ok(document)
+}
+
+struct Source<'a> {
+    text: &'a str,
+    path: &'a Path,
+}
+
+impl Source<'_> {
+    fn parse(&self) -> Result<FileRecord, FileError> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+
+        if self.text.trim().is_empty() {
+            return Err(FileError::new(self.path, "the file is empty"));
+        }
+        let parsed = options().from_str::<FileRecord>(self.text);
+        // A newer file may not parse at all, and its version is the more useful complaint.
+        let version = match &parsed {
+            Ok(file) => Some(file.version),
+            Err(_) => options()
+                .from_str::<Header>(self.text)
+                .ok()
+                .map(|header| header.version),
+        };
+        if let Some(version) = version.filter(|&version| version > FORMAT_VERSION) {
+            let cause = format!(
+                "it is in format version {version}, and this Maquette reads up to version \
+                 {FORMAT_VERSION}: open it with a newer one"
+            );
+            return Err(FileError::new(self.path, cause));
+        }
+        parsed.map_err(|error| FileError::ron(self.path, &error))
+    }
+
+    fn resource(
+        &self,
+        record: ResourceRecord,
+        links: &mut Links,
+    ) -> Result<(ResourceId, Resource), FileError> {
+        Ok(match record {
+            ResourceRecord::Material {
+                id,
+                name,
+                color,
+                texture,
+            } => (
+                id,
+                Resource::Material(Material {
+                    name,
+                    color,
+                    texture,
+                }),
+            ),
+            ResourceRecord::Geometry {
+                id,
+                positions,
+                normals,
+                uvs,
+                triangles,
+            } => {
+                let mesh = TriMesh::new(
+                    positions.into(),
+                    normals.into(),
+                    uvs.into(),
+                    triangles.into(),
+                );
+                (
+                    id,
+                    Resource::Geometry(Arc::new(mesh.map_err(|error| self.error(id, error))?)),
+                )
+            }
+            ResourceRecord::Image { id, path } => (
+                id,
+                Resource::Image(links::load_image(&links::resolve(self.path, &path))),
+            ),
+            ResourceRecord::Prefab { id, path } => (
+                id,
+                Resource::Prefab(links.prefab(links::resolve(self.path, &path))),
+            ),
+        })
+    }
+
+    /// Every node must hang from the root.
+    fn check_tree(&self, document: &Document, ids: &[NodeId]) -> Result<(), FileError> {
+        let nodes = || ids.iter().filter_map(|&id| Some((id, document.node(id)?)));
+        for (id, node) in nodes() {
+            if let Some(parent) = node
+                .parent
+                .filter(|&parent| document.node(parent).is_none())
+            {
+                return Err(self.node_error(
+                    id,
+                    node,
+                    format!("its parent, {parent}, is not in the file"),
+                ));
+            }
+        }
+        let reached: FxHashSet<NodeId> = document.subtree(NodeId::ROOT).collect();
+        match nodes().find(|(id, _)| !reached.contains(id)) {
+            Some((id, node)) => Err(self.node_error(id, node, "its parents go round in a cycle")),
+            None => Ok(()),
+        }
+    }
+
+    fn node_error(&self, id: NodeId, node: &Node, cause: impl Display) -> FileError {
+        self.error(id, format!("node “{}”: {cause}", node.name))
+    }
+
+    /// An error on the line that defines an id. The last such line is the one that repeats it.
+    fn error(&self, id: impl Display, cause: impl ToString) -> FileError {
+        let error = FileError::new(self.path, cause);
+        let quoted = format!("\"{id}\"");
+        let defines = |&(offset, _): &(usize, &str)| {
+            let before = self.text[..offset].trim_end().strip_suffix(':');
+            before.is_some_and(|key| key.trim_end().ends_with("id"))
+        };
+        match self.text.rmatch_indices(&quoted).find(defines) {
+            Some((offset, _)) => error.at(self.text[..offset].matches('\n').count() + 1, None),
+            None => error,
+        }
+    }
+}
+
+fn check(document: &Document, id: NodeId, node: &Node) -> Result<(), String> {
+    node.check()?;
+    if !node.order.0.is_finite() {
+        return Err("its order must be a finite number".into());
+    }
+    let plain_root = (None, Transform::IDENTITY, &Kind::Group);
+    if id == NodeId::ROOT && (node.parent, node.transform, &node.kind) != plain_root {
+        return Err("the root must be a group with no parent and no transform".into());
+    }
+    let expect = |id: ResourceId, what: &str, fits: fn(&Resource) -> bool| {
+        let found = document.resource(id).is_some_and(fits);
+        found
+            .then_some(())
+            .ok_or_else(|| format!("there is no {what} with the id {id}"))
+    };
+    match &node.kind {
+        Kind::Group | Kind::Shape(_) => Ok(()),
+        Kind::Mesh(mesh) => {
+            if let MeshSource::Geometry(id) = mesh.source {
+                expect(id, "geometry", |found| {
+                    matches!(found, Resource::Geometry(_))
+                })?;
+            }
+            let is_material = |found: &Resource| matches!(found, Resource::Material(_));
+            mesh.material
+                .map_or(Ok(()), |id| expect(id, "material", is_material))
+        }
+        Kind::Instance(instance) => expect(instance.prefab, "prefab", |found| {
+            matches!(found, Resource::Prefab(_))
+        }),
+    }
+}

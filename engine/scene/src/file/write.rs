@@ -1,0 +1,82 @@
+//! From a document to text.
+
+use std::path::Path;
+
+use ron::ser::PrettyConfig;
+use serde::Serialize;
+
+use super::{
+    FORMAT_VERSION, links,
+    records::{NodeRecord, ResourceRecord, options},
+};
+use crate::{Document, NodeId, Resource, ResourceId};
+
+/// The text of a document. Links are relative to the folder of `file`, or absolute without one.
+pub fn to_text(document: &Document, file: Option<&Path>) -> String {
+    let workspace = document.workspace();
+    let mut text = format!("(\n    version: {FORMAT_VERSION},\n    workspace: {workspace:?},\n");
+
+    text += "    nodes: [\n";
+    for id in document.subtree(NodeId::ROOT) {
+        let node = document
+            .node(id)
+            .expect("a subtree lists only nodes that exist");
+        push_entry(&NodeRecord::new(id, node), 0, &mut text);
+    }
+    text += "    ],\n";
+
+    let used = document.resources_in_use();
+    if !used.is_empty() {
+        text += "    resources: [\n";
+        for (id, resource) in document.resources().filter(|(id, _)| used.contains(id)) {
+            let spread = if matches!(resource, Resource::Geometry(_)) {
+                2
+            } else {
+                0
+            };
+            push_entry(&record(id, resource, file), spread, &mut text);
+        }
+        text += "    ],\n";
+    }
+    text + ")\n"
+}
+
+/// Adds a list entry whose outermost `spread` levels have one element to a line.
+fn push_entry(entry: &impl Serialize, spread: usize, text: &mut String) {
+    const LINE_START: &str = "\n        ";
+    let layout = PrettyConfig::new()
+        .depth_limit(spread)
+        .new_line(LINE_START)
+        .indentor("  ");
+    *text += &LINE_START[1..];
+    options()
+        .to_writer_pretty(&mut *text, entry, layout)
+        .expect("records are plain data");
+    *text += ",\n";
+}
+
+fn record<'a>(id: ResourceId, resource: &'a Resource, file: Option<&Path>) -> ResourceRecord<'a> {
+    match resource {
+        Resource::Material(material) => ResourceRecord::Material {
+            id,
+            name: material.name.clone(),
+            color: material.color,
+            texture: material.texture,
+        },
+        Resource::Geometry(mesh) => ResourceRecord::Geometry {
+            id,
+            positions: mesh.positions().into(),
+            normals: mesh.normals().into(),
+            uvs: mesh.uvs().into(),
+            triangles: mesh.triangles().into(),
+        },
+        Resource::Image(image) => ResourceRecord::Image {
+            id,
+            path: links::spell(file, &image.path),
+        },
+        Resource::Prefab(prefab) => ResourceRecord::Prefab {
+            id,
+            path: links::spell(file, &prefab.path),
+        },
+    }
+}

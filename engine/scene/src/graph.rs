@@ -1,0 +1,333 @@
+//! The document as it stands in the world: instances expanded, transforms multiplied out.
+//!
+//! All of this is derived. An update costs what the changed subtrees cost, and gives the same
+//! result as building the graph again.
+
+mod form;
+mod pick;
+mod rank;
+
+use std::{collections::BTreeMap, ops::Index, sync::Arc};
+
+use glam::Affine3A;
+use maquette_geom::{Aabb, Bvh};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::form::Figures;
+pub use self::{form::Form, pick::Hit};
+use crate::{Address, Changes, Document, Kind, Node, NodeId, Resource, node::OrderKey};
+
+/// Every node that a document shows, each in a slot.
+#[derive(Debug, Default)]
+pub struct Graph {
+    slots: Vec<Option<Placed>>,
+    unused: Vec<Slot>,
+    by_address: FxHashMap<Address, Slot>,
+    /// Holds the visible forms, by slot.
+    bvh: Bvh,
+    figures: Figures,
+    touched: Vec<Slot>,
+    revision: u64,
+    outline_revision: u64,
+}
+
+/// A node's place in a graph. It is good until the next update; an [`Address`] lasts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Slot(u32);
+
+/// A node with all that it inherits.
+#[derive(Debug)]
+pub struct Placed {
+    pub address: Address,
+    pub node: Arc<Node>,
+    pub parent: Option<Slot>,
+    pub world_from_node: Affine3A,
+    pub visible: bool,
+    pub locked: bool,
+    pub opacity: f32,
+    /// Rises from back to front, and from a parent to its children.
+    pub rank: u64,
+    pub form: Option<Form>,
+    children: BTreeMap<ChildKey, Slot>,
+    key: ChildKey,
+}
+
+/// An instance's parts come first, then its own children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct ChildKey {
+    own: bool,
+    order: OrderKey,
+    id: NodeId,
+}
+
+impl Slot {
+    pub const ROOT: Self = Self(0);
+
+    /// Small, and reused once its node has gone.
+    pub fn index(self) -> u32 {
+        self.0
+    }
+}
+
+impl Graph {
+    pub fn new(document: &Document) -> Self {
+        let mut graph = Self::default();
+        graph.attach(document, Address::root(), None);
+        graph.finish_update();
+        graph
+    }
+
+    /// Follows a document's changes. Returns the slots that were filled, changed or emptied.
+    pub fn update(&mut self, document: &Document, changes: &Changes) -> Vec<Slot> {
+        let mut changed = Vec::from_iter(changes.nodes.iter().copied());
+        changed.sort_unstable();
+        let mut stale = self.users_of_resources(document, changes);
+        for &id in &changed {
+            let Some(slot) = self.find(&id.into()) else {
+                continue;
+            };
+            let (old, new) = (&self[slot].node, document.node(id));
+            let prefab = |node: &Node| match &node.kind {
+                Kind::Instance(instance) => Some(instance.prefab),
+                _ => None,
+            };
+            let stays = new.is_some_and(|new| {
+                (old.parent, old.order, prefab(old)) == (new.parent, new.order, prefab(new))
+            });
+            if stays {
+                _ = stale.insert(slot)
+            } else {
+                self.detach(slot)
+            }
+        }
+        // Parents are brought up to date before anything is attached under them.
+        stale.retain(|&slot| self.get(slot).is_some());
+        for &top in &stale {
+            if !self.ancestors(top).any(|above| stale.contains(&above)) {
+                Vec::from_iter(self.subtree(top))
+                    .into_iter()
+                    .for_each(|slot| self.refresh(document, slot));
+            }
+        }
+        changed.retain(|&id| self.find(&id.into()).is_none());
+        changed.sort_by_cached_key(|&id| document.node(id).map(|node| node.order));
+        for id in changed {
+            // A node whose parent is missing too arrives with that parent.
+            let parent = document
+                .node(id)
+                .and_then(|node| self.find(&node.parent?.into()));
+            if parent.is_some() && self.find(&id.into()).is_none() {
+                self.attach(document, id.into(), parent);
+            }
+        }
+        self.finish_update()
+    }
+
+    /// Counts the updates.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Changes when a node is added, removed, renamed or put elsewhere in the tree.
+    pub fn outline_revision(&self) -> u64 {
+        self.outline_revision
+    }
+
+    pub fn find(&self, address: &Address) -> Option<Slot> {
+        self.by_address.get(address).copied()
+    }
+
+    pub fn get(&self, slot: Slot) -> Option<&Placed> {
+        self.slots.get(slot.0 as usize)?.as_ref()
+    }
+
+    /// From back to front.
+    pub fn children(
+        &self,
+        slot: Slot,
+    ) -> impl DoubleEndedIterator<Item = Slot> + ExactSizeIterator {
+        self[slot].children.values().copied()
+    }
+
+    /// The parent, then its parent, up to the root.
+    pub fn ancestors(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        std::iter::successors(self[slot].parent, |&slot| self[slot].parent)
+    }
+
+    /// A slot and its descendants, in order of rank.
+    pub fn subtree(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        let (mut first, mut pending) = (Some(slot), Vec::new());
+        std::iter::from_fn(move || {
+            let slot = first.take().or_else(|| pending.pop())?;
+            pending.extend(self.children(slot).rev());
+            Some(slot)
+        })
+    }
+
+    /// Everything but the root, in order of rank.
+    pub fn iter(&self) -> impl Iterator<Item = (Slot, &Placed)> {
+        self.subtree(Slot::ROOT)
+            .skip(1)
+            .map(|slot| (slot, &self[slot]))
+    }
+
+    /// A box around everything that is visible.
+    pub fn bounds(&self) -> Aabb {
+        self.bvh.bounds()
+    }
+
+    /// A box around a subtree in another space, or just its origin if it has nothing to show.
+    /// Hidden parts count only if the top of the subtree is hidden too.
+    pub fn extent(&self, top: Slot, space_from_world: Affine3A) -> Aabb {
+        let shown = self
+            .subtree(top)
+            .filter(|&slot| self[slot].visible == self[top].visible);
+        let forms = shown.filter_map(|slot| self[slot].form.as_ref());
+        let bounds: Aabb = forms.map(|form| form.bounds_in(space_from_world)).collect();
+        let origin = (space_from_world * self[top].world_from_node).translation;
+        if bounds.is_empty() {
+            Aabb::from_points([origin.into()])
+        } else {
+            bounds
+        }
+    }
+
+    fn placed_mut(&mut self, slot: Slot) -> &mut Placed {
+        self.slots[slot.0 as usize]
+            .as_mut()
+            .expect("the slot is in use")
+    }
+
+    /// A prefab comes and goes with its instances, so only the other resources matter here.
+    fn users_of_resources(&self, document: &Document, changes: &Changes) -> FxHashSet<Slot> {
+        let restyles = |&id| {
+            matches!(
+                document.resource(id),
+                Some(Resource::Material(_) | Resource::Image(_) | Resource::Geometry(_))
+            )
+        };
+        if !changes.resources.iter().any(restyles) {
+            return FxHashSet::default();
+        }
+        let meshes = self
+            .iter()
+            .filter(|(_, placed)| matches!(placed.node.kind, Kind::Mesh(_)));
+        meshes.map(|(slot, _)| slot).collect()
+    }
+
+    fn detach(&mut self, top: Slot) {
+        let Placed { parent, key, .. } = self[top];
+        if let Some(parent) = parent {
+            self.placed_mut(parent).children.remove(&key);
+        }
+        for slot in Vec::from_iter(self.subtree(top)) {
+            let placed = self.slots[slot.0 as usize]
+                .take()
+                .expect("the slot is in use");
+            self.by_address.remove(&placed.address);
+            self.unused.push(slot);
+            self.touched.push(slot);
+        }
+        self.outline_revision += 1;
+    }
+
+    fn attach(&mut self, document: &Document, top: Address, parent: Option<Slot>) {
+        let mut added = Vec::new();
+        let mut pending = vec![(top, parent)];
+        while let Some((address, parent)) = pending.pop() {
+            let node = document
+                .resolve(&address)
+                .expect("a document lists only nodes that it has");
+            let slot = self.unused.pop().unwrap_or_else(|| {
+                self.slots.push(None);
+                Slot(self.slots.len() as u32 - 1)
+            });
+            let own =
+                parent.is_none_or(|parent| self[parent].address.ids().len() == address.ids().len());
+            let key = ChildKey {
+                own,
+                order: node.order,
+                id: address.split().0,
+            };
+            if let Some(parent) = parent {
+                self.placed_mut(parent).children.insert(key, slot);
+            }
+            let children = document.children_of(&address);
+            pending.extend(children.into_iter().rev().map(|child| (child, Some(slot))));
+            self.by_address.insert(address.clone(), slot);
+            self.slots[slot.0 as usize] = Some(Placed {
+                address,
+                node,
+                parent,
+                world_from_node: Affine3A::IDENTITY,
+                visible: true,
+                locked: false,
+                opacity: 1.0,
+                rank: 0,
+                form: None,
+                children: BTreeMap::new(),
+                key,
+            });
+            self.refresh(document, slot);
+            added.push(slot);
+        }
+        self.rank(&added);
+        self.outline_revision += 1;
+    }
+
+    /// Reads a slot's node again, and passes down to it what its parent has.
+    fn refresh(&mut self, document: &Document, slot: Slot) {
+        let node = document
+            .resolve(&self[slot].address)
+            .expect("removed nodes have been detached");
+        let (world_from_parent, visible, locked, opacity) =
+            match self[slot].parent.map(|p| &self[p]) {
+                Some(parent) => (
+                    parent.world_from_node,
+                    parent.visible,
+                    parent.locked,
+                    parent.opacity,
+                ),
+                None => (Affine3A::IDENTITY, true, false, 1.0),
+            };
+        let placed = self.slots[slot.0 as usize]
+            .as_mut()
+            .expect("the slot is in use");
+        let before = std::mem::replace(&mut placed.node, node);
+        placed.world_from_node = world_from_parent * placed.node.transform.to_affine();
+        placed.visible = visible && placed.node.visible;
+        placed.locked = locked || placed.node.locked;
+        placed.opacity = opacity * placed.node.opacity;
+        placed.form = Form::derive(document, placed, &before, &mut self.figures);
+        self.outline_revision += u64::from(before.name != placed.node.name);
+        self.touched.push(slot);
+    }
+
+    fn finish_update(&mut self) -> Vec<Slot> {
+        let mut touched = std::mem::take(&mut self.touched);
+        touched.sort_unstable();
+        touched.dedup();
+        let boxes = Vec::from_iter(touched.iter().map(|&slot| {
+            let form = self
+                .get(slot)
+                .filter(|placed| placed.visible)
+                .and_then(|p| p.form.as_ref());
+            (
+                slot.0,
+                form.map_or(Aabb::EMPTY, |form| form.bounds_in(Affine3A::IDENTITY)),
+            )
+        }));
+        self.bvh.update(&boxes);
+        self.revision += 1;
+        touched
+    }
+}
+
+impl Index<Slot> for Graph {
+    type Output = Placed;
+
+    fn index(&self, slot: Slot) -> &Placed {
+        self.get(slot)
+            .expect("a slot is good only until the graph is updated")
+    }
+}

@@ -1,0 +1,225 @@
+//! What a node looks like, with its resources looked up.
+
+use std::{
+    hash::{Hash, Hasher},
+    sync::{Arc, LazyLock, Weak},
+};
+
+use glam::{Affine2, Affine3A, Mat2, Mat3, UVec2, Vec3, vec2};
+use maquette_geom::{Aabb, Bitmap, Color, Figure, Knot, Solid, TriMesh};
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::Placed;
+use crate::{Document, Kind, Material, Mesh, Node, Resource, Shape};
+
+/// Something to draw and to pick. Its colours include the opacity that its node inherits.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    /// The figure already has its size in the world, since a stroke must not stretch with its
+    /// outline. So `world_from_local` only rotates and translates.
+    Figure {
+        figure: Arc<Figure>,
+        world_from_local: Affine3A,
+        stretch: Mat2,
+        fill: Color,
+        stroke: Color,
+    },
+    Mesh {
+        mesh: Arc<TriMesh>,
+        world_from_local: Affine3A,
+        color: Color,
+        texture: Option<Arc<Bitmap>>,
+    },
+}
+
+/// Gives equal figures one `Arc`, so that they are tessellated and stored once.
+#[derive(Debug, Default)]
+pub(super) struct Figures {
+    by_hash: FxHashMap<u64, Weak<Figure>>,
+    sweep_at: usize,
+}
+
+impl Form {
+    /// A box around this in another space.
+    pub fn bounds_in(&self, space_from_world: Affine3A) -> Aabb {
+        match self {
+            Self::Figure {
+                figure,
+                world_from_local,
+                ..
+            } => {
+                // Measuring the turned curves is much tighter than turning their box.
+                let space_from_local = space_from_world * *world_from_local;
+                let rows = Mat3::from(space_from_local.matrix3).transpose();
+                let measure = |first: Vec3, second: Vec3| {
+                    let onto = Mat2::from_cols(first.truncate(), second.truncate()).transpose();
+                    figure.path.transformed(Affine2::from_mat2(onto)).bounds()
+                };
+                let flat = measure(rows.x_axis, rows.y_axis);
+                if flat.min.x > flat.max.x {
+                    return Aabb::EMPTY;
+                }
+                let is_level = rows.z_axis.truncate() == glam::Vec2::ZERO;
+                let height = if is_level {
+                    Default::default()
+                } else {
+                    measure(rows.z_axis, Vec3::ZERO)
+                };
+                let reach =
+                    Vec3::from_array([0, 1, 2].map(|axis| rows.col(axis).truncate().length()));
+                let origin = Vec3::from(space_from_local.translation);
+                Aabb {
+                    min: origin + flat.min.extend(height.min.x),
+                    max: origin + flat.max.extend(height.max.x),
+                }
+                .expanded(reach * figure.stroke.map_or(0.0, |pen| pen.width * 0.5))
+            }
+            Self::Mesh {
+                mesh,
+                world_from_local,
+                ..
+            } => mesh
+                .bounds()
+                .transformed(space_from_world * *world_from_local),
+        }
+    }
+
+    /// `before` is the node that the present `placed.form` was derived from.
+    pub(super) fn derive(
+        document: &Document,
+        placed: &Placed,
+        before: &Node,
+        figures: &mut Figures,
+    ) -> Option<Self> {
+        if !placed.world_from_node.is_finite() {
+            return None;
+        }
+        match &placed.node.kind {
+            Kind::Group => None,
+            Kind::Shape(shape) => Self::of_shape(placed, shape, before, figures),
+            Kind::Mesh(mesh) => Some(Self::of_mesh(document, placed, mesh)),
+            Kind::Instance(_) => document
+                .file_at(placed.address.ids())
+                .is_none()
+                .then(|| Self::placeholder(placed)),
+        }
+    }
+
+    fn of_shape(
+        placed: &Placed,
+        shape: &Shape,
+        before: &Node,
+        figures: &mut Figures,
+    ) -> Option<Self> {
+        let (stretch, world_from_local) = split_stretch(placed.world_from_node)?;
+        let figure = match &placed.form {
+            Some(Self::Figure {
+                figure,
+                stretch: old,
+                ..
+            }) if *old == stretch && before.kind == placed.node.kind => figure.clone(),
+            _ => figures.intern(shape.figure(stretch)),
+        };
+        let paint = |color: Option<Color>| color.unwrap_or_default().faded(placed.opacity);
+        let (fill, stroke) = (paint(shape.fill), paint(shape.stroke));
+        Some(Self::Figure {
+            figure,
+            world_from_local,
+            stretch,
+            fill,
+            stroke,
+        })
+    }
+
+    fn of_mesh(document: &Document, placed: &Placed, mesh: &Mesh) -> Self {
+        let Some(triangles) = document.triangles(&placed.address, mesh.source) else {
+            return Self::placeholder(placed);
+        };
+        let resource = |id| document.resource_for(&placed.address, id);
+        let (color, texture) = match mesh.material.and_then(resource) {
+            Some(Resource::Material(material)) => (material.color, material.texture),
+            _ => (Material::PLAIN, None),
+        };
+        let texture = texture.map(|id| match resource(id) {
+            Some(Resource::Image(image)) => image.content.as_ref().unwrap_or(&CHECKERBOARD).clone(),
+            _ => CHECKERBOARD.clone(),
+        });
+        Self::Mesh {
+            mesh: triangles.clone(),
+            world_from_local: placed.world_from_node,
+            color: color.tinted(mesh.tint).faded(placed.opacity),
+            texture,
+        }
+    }
+
+    /// Stands in for something missing, so that it can still be seen and picked.
+    fn placeholder(placed: &Placed) -> Self {
+        Self::Mesh {
+            mesh: Solid::Cube.mesh().clone(),
+            world_from_local: placed.world_from_node,
+            color: Color::WHITE.faded(placed.opacity),
+            texture: Some(CHECKERBOARD.clone()),
+        }
+    }
+}
+
+impl Figures {
+    fn intern(&mut self, figure: Figure) -> Arc<Figure> {
+        let mut hasher = FxHasher::default();
+        for point in figure.path.knots().flat_map(Knot::points) {
+            point.to_array().map(f32::to_bits).hash(&mut hasher);
+        }
+        (
+            figure.fill,
+            figure
+                .stroke
+                .map(|pen| (pen.width.to_bits(), pen.cap, pen.join)),
+        )
+            .hash(&mut hasher);
+        let known = self.by_hash.entry(hasher.finish()).or_default();
+        if let Some(known) = known.upgrade().filter(|known| **known == figure) {
+            return known;
+        }
+        let figure = Arc::new(figure);
+        *known = Arc::downgrade(&figure);
+        if self.by_hash.len() > self.sweep_at {
+            self.by_hash.retain(|_, known| known.strong_count() > 0);
+            self.sweep_at = 2 * self.by_hash.len() + 64;
+        }
+        figure
+    }
+}
+
+/// Splits what a matrix does to the XY plane into a stretch within it and a rigid move.
+fn split_stretch(matrix: Affine3A) -> Option<(Mat2, Affine3A)> {
+    let (x, y) = (Vec3::from(matrix.x_axis), Vec3::from(matrix.y_axis));
+    let along = x.try_normalize()?;
+    let across = y.reject_from_normalized(along).try_normalize()?;
+    // Rounding hides the noise that a rotation leaves in these lengths, so that turning a shape
+    // keeps its figure. The rigid part takes up the small difference.
+    let round = |value: f32, scale: f32| {
+        let grain = (scale.log2().round() - 14.0).exp2();
+        (value / grain).round() * grain + 0.0
+    };
+    let height = y.dot(across);
+    let stretch = Mat2::from_cols(
+        vec2(round(x.length(), x.length()), 0.0),
+        vec2(round(y.dot(along), y.length()), round(height, height)),
+    );
+    let mut rigid = Mat3::from_cols(x, y, Vec3::ZERO) * Mat3::from_mat2(stretch.inverse());
+    rigid.z_axis = along.cross(across);
+    rigid.is_finite().then(|| {
+        (
+            stretch,
+            Affine3A::from_mat3_translation(rigid, matrix.translation.into()),
+        )
+    })
+}
+
+static CHECKERBOARD: LazyLock<Arc<Bitmap>> = LazyLock::new(|| {
+    let squares = [Color::rgb(0xE85FC8), Color::rgb(0x3A3342)];
+    let pixels = (0..64 * 64).flat_map(|pixel| squares[(pixel / 16 + pixel / 64 / 16) % 2].0);
+    Arc::new(
+        Bitmap::new(UVec2::splat(64), pixels.collect()).expect("there are 64 rows of 64 pixels"),
+    )
+});

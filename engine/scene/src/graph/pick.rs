@@ -1,0 +1,104 @@
+//! Finding what is under a pixel or inside a box.
+
+use std::cmp::Reverse;
+
+use glam::{Vec2, Vec3};
+use maquette_geom::{Rect, Viewpoint};
+
+use super::{Form, Graph, Slot};
+
+/// A visible node under a pixel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub slot: Slot,
+    /// Where the ray met it, in the world.
+    pub point: Vec3,
+    distance: f32,
+}
+
+impl Graph {
+    /// Everything visible under a pixel, from front to back. A bare stroke, which is hard to hit,
+    /// counts within `slack` pixels.
+    pub fn pick(&self, view: &Viewpoint, pixel: Vec2, slack: f32) -> Vec<Hit> {
+        let near = view.frustum(Rect::centred(pixel, Vec2::splat(2.0 * slack + 2.0)));
+        let mut hits = Vec::new();
+        self.bvh.query(
+            |bounds| near.may_touch(bounds),
+            |slot| hits.extend(self.hit(Slot(slot), view, pixel, slack)),
+        );
+        hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        // At one depth, drawing order decides, and figures lie over the meshes that they are on.
+        for level in hits.chunk_by_mut(|a, b| b.distance - a.distance <= 1e-4 + a.distance * 1e-6) {
+            level.sort_by_key(|hit| {
+                let placed = &self[hit.slot];
+                (
+                    matches!(placed.form, Some(Form::Mesh { .. })),
+                    Reverse(placed.rank),
+                )
+            });
+        }
+        hits
+    }
+
+    /// Everything visible that reaches into a rectangle of the window, from back to front.
+    pub fn touching(&self, view: &Viewpoint, area: Rect) -> Vec<Slot> {
+        let frustum = view.frustum(area);
+        let mut found = Vec::new();
+        self.bvh.query(
+            |bounds| frustum.may_touch(bounds),
+            |slot| found.push(Slot(slot)),
+        );
+        found.retain(|&slot| match &self[slot].form {
+            Some(Form::Mesh {
+                mesh,
+                world_from_local,
+                ..
+            }) => mesh.touches(&frustum.in_local(*world_from_local)),
+            Some(Form::Figure {
+                figure,
+                world_from_local,
+                ..
+            }) => {
+                let tolerance = view.pixel_size(world_from_local.translation.into());
+                figure.outline_touches(&frustum.in_local(*world_from_local), tolerance)
+                    || self.hit(slot, view, area.centre(), 0.0).is_some()
+            }
+            None => false,
+        });
+        found.sort_by_key(|&slot| self[slot].rank);
+        found
+    }
+
+    /// Tests one node exactly, without the BVH.
+    pub fn hit(&self, slot: Slot, view: &Viewpoint, pixel: Vec2, slack: f32) -> Option<Hit> {
+        let ray = view.ray(pixel);
+        let distance = match self[slot].form.as_ref().filter(|_| self[slot].visible)? {
+            Form::Mesh {
+                mesh,
+                world_from_local,
+                ..
+            } => mesh.hit(ray.transformed(world_from_local.inverse()))?,
+            Form::Figure {
+                figure,
+                world_from_local,
+                ..
+            } => {
+                let local = ray.transformed(world_from_local.inverse());
+                let distance = local.hit_plane(Vec3::ZERO, Vec3::Z)?;
+                let pixel_size = view.pixel_size(ray.at(distance));
+                let reach = if figure.fill.is_some() {
+                    slack.min(0.5)
+                } else {
+                    slack
+                };
+                let gap = figure.distance(local.at(distance).truncate(), pixel_size * 0.25);
+                (gap <= reach * pixel_size).then_some(distance)?
+            }
+        };
+        Some(Hit {
+            slot,
+            point: ray.at(distance),
+            distance,
+        })
+    }
+}

@@ -1,0 +1,212 @@
+//! A document with its undo steps.
+
+use std::collections::VecDeque;
+
+use crate::{Changes, Document, Ids, Selection, Transaction, patch::Patch};
+
+/// Owns a document, so that nothing can change it without leaving a way back.
+///
+/// Edits gather in an open step until [`commit`](Self::commit) or [`roll_back`](Self::roll_back).
+/// A drag rolls back and edits again at each move, and commits once.
+#[derive(Debug)]
+pub struct History {
+    document: Document,
+    /// The steps before `position` are done, and the rest have been undone.
+    steps: VecDeque<Step>,
+    position: usize,
+    open: Patch,
+    changes: Changes,
+    /// The state before the first step that is still kept.
+    oldest: Version,
+    newest: Version,
+    byte_limit: usize,
+}
+
+/// Names a state of a document. Undo and redo return to the same name, so comparing it with the
+/// one that was saved tells whether there is anything to save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Version(u64);
+
+#[derive(Debug)]
+struct Step {
+    title: String,
+    patch: Patch,
+    bytes: usize,
+    version: Version,
+    selected_before: Selection,
+    selected_after: Selection,
+}
+
+impl History {
+    const BYTE_LIMIT: usize = 256 << 20;
+
+    pub fn new(document: Document) -> Self {
+        Self {
+            document,
+            steps: VecDeque::new(),
+            position: 0,
+            open: Patch::default(),
+            changes: Changes::default(),
+            oldest: Version(0),
+            newest: Version(0),
+            byte_limit: Self::BYTE_LIMIT,
+        }
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The state after the last step that is done.
+    pub fn version(&self) -> Version {
+        self.position
+            .checked_sub(1)
+            .map_or(self.oldest, |last| self.steps[last].version)
+    }
+
+    /// The titles of all steps, oldest first.
+    pub fn titles(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.steps.iter().map(|step| step.title.as_str())
+    }
+
+    /// How many of the steps are done.
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    /// Adds an edit to the open step. An edit that fails leaves no trace.
+    pub fn edit<T, E>(
+        &mut self,
+        ids: &mut Ids,
+        edit: impl FnOnce(&mut Transaction) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut undo = Patch::default();
+        let result = edit(&mut Transaction::new(&mut self.document, &mut undo, ids));
+        if result.is_ok() {
+            self.changes.note(&undo);
+            self.open.absorb(undo);
+        } else {
+            undo.apply(&mut self.document);
+        }
+        result
+    }
+
+    /// Takes back the open step.
+    pub fn roll_back(&mut self) {
+        let mut open = std::mem::take(&mut self.open);
+        open.apply(&mut self.document);
+        self.changes.note(&open);
+    }
+
+    /// Closes the open step. One that changed nothing is dropped, and leaves redo possible.
+    pub fn commit(&mut self, title: &str, selected_before: Selection, selected_after: Selection) {
+        let mut patch = std::mem::take(&mut self.open);
+        patch.prune(&self.document);
+        if patch.is_empty() {
+            return;
+        }
+        self.newest.0 += 1;
+        self.steps.truncate(self.position);
+        let selected = selected_before.len() + selected_after.len();
+        self.steps.push_back(Step {
+            title: title.to_owned(),
+            bytes: patch.bytes() + selected * size_of::<crate::Address>(),
+            patch,
+            version: self.newest,
+            selected_before,
+            selected_after,
+        });
+        let mut bytes: usize = self.steps.iter().map(|step| step.bytes).sum();
+        while bytes > self.byte_limit && self.steps.len() > 1 {
+            let forgotten = self
+                .steps
+                .pop_front()
+                .expect("there are at least two steps");
+            bytes -= forgotten.bytes;
+            self.oldest = forgotten.version;
+        }
+        self.position = self.steps.len();
+    }
+
+    /// Undoes or redoes until `position` steps are done. Returns the selection of that moment, or
+    /// `None` if nothing changed.
+    pub fn go_to(&mut self, position: usize) -> Option<Selection> {
+        self.roll_back();
+        let mut selection = None;
+        while self.position != position.min(self.steps.len()) {
+            let undoing = position < self.position;
+            let index = self.position - usize::from(undoing);
+            let step = &mut self.steps[index];
+            step.patch.apply(&mut self.document);
+            self.changes.note(&step.patch);
+            selection = Some(
+                if undoing {
+                    &step.selected_before
+                } else {
+                    &step.selected_after
+                }
+                .clone(),
+            );
+            self.position = index + usize::from(!undoing);
+        }
+        selection
+    }
+
+    /// Everything that was touched since the last call.
+    pub fn take_changes(&mut self) -> Changes {
+        std::mem::take(&mut self.changes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Address, EditError, Workspace};
+
+    fn rename(history: &mut History, name: &str) {
+        let edit = |tx: &mut Transaction| tx.edit(&Address::root(), |root| root.name = name.into());
+        history.edit(&mut Ids::seeded(1), edit).unwrap();
+        history.commit("Rename", Selection::default(), Selection::default());
+    }
+
+    fn history() -> History {
+        History::new(Document::new(Workspace::Prop, "a"))
+    }
+
+    #[test]
+    fn an_edit_that_changes_nothing_is_no_step_and_keeps_redo() {
+        let mut history = history();
+        rename(&mut history, "b");
+        history.go_to(0);
+        rename(&mut history, "a");
+        history.go_to(1);
+        assert_eq!(history.document().root().name, "b");
+    }
+
+    #[test]
+    fn a_failed_edit_leaves_no_trace() {
+        let mut history = history();
+        let result = history.edit(&mut Ids::seeded(1), |tx| {
+            tx.edit(&Address::root(), |root| root.name = "b".into())?;
+            tx.remove(crate::NodeId::ROOT)
+        });
+        assert_eq!(result, Err(EditError::Root));
+        assert_eq!(history.document().root().name, "a");
+    }
+
+    #[test]
+    fn the_oldest_steps_go_when_memory_runs_out() {
+        let mut history = History {
+            byte_limit: 2000,
+            ..history()
+        };
+        let pristine = history.version();
+        (0..50).for_each(|step| rename(&mut history, &step.to_string()));
+        let kept = history.titles().len();
+        assert!((2..20).contains(&kept));
+
+        history.go_to(0);
+        assert_eq!(history.document().root().name, (49 - kept).to_string());
+        assert_ne!(history.version(), pristine);
+    }
+}

@@ -1,0 +1,187 @@
+//! The nodes that a document is a tree of.
+
+use std::{cmp::Ordering, collections::BTreeMap};
+
+use maquette_geom::{Color, Solid, Transform};
+
+use crate::{Instance, NodeId, ResourceId, Shape, Value};
+
+/// No length or scale may exceed this, which keeps their products finite.
+pub(crate) const LARGEST: f32 = 1e9;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    pub name: String,
+    /// From this node's space to its parent's.
+    pub transform: Transform,
+    /// Hiding, locking or fading a node does the same to everything under it.
+    pub visible: bool,
+    pub locked: bool,
+    pub opacity: f32,
+    pub kind: Kind,
+    /// Values that the editor gives no meaning to. They are kept, and can be edited.
+    pub fields: BTreeMap<String, Value>,
+    /// Only the root has none.
+    pub(crate) parent: Option<NodeId>,
+    pub(crate) order: OrderKey,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Group,
+    Shape(Shape),
+    Mesh(Mesh),
+    Instance(Instance),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mesh {
+    pub source: MeshSource,
+    pub material: Option<ResourceId>,
+    /// Multiplies the material's colour, or the plain grey of a mesh that has no material.
+    pub tint: Color,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MeshSource {
+    Solid(Solid),
+    Geometry(ResourceId),
+}
+
+/// A node's place among its siblings. A new key goes between two others, which stay as they are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct OrderKey(pub f64);
+
+impl Node {
+    pub fn new(name: impl Into<String>, kind: Kind) -> Self {
+        Self {
+            name: name.into(),
+            transform: Transform::IDENTITY,
+            visible: true,
+            locked: false,
+            opacity: 1.0,
+            kind,
+            fields: BTreeMap::new(),
+            parent: None,
+            order: OrderKey::default(),
+        }
+    }
+
+    pub fn with_transform(self, transform: Transform) -> Self {
+        Self { transform, ..self }
+    }
+
+    /// Checks the numbers that every document promises to keep sane.
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        check_transform(self.transform)?;
+        check_opacity(self.opacity)?;
+        self.fields.values().try_for_each(Value::check)?;
+        self.kind.check()
+    }
+
+    /// Roughly the memory that an undo step spends on keeping this node.
+    pub(crate) fn bytes(&self) -> usize {
+        let held = match &self.kind {
+            Kind::Group | Kind::Mesh(_) => 0,
+            Kind::Shape(shape) => shape.outline.bytes(),
+            Kind::Instance(instance) => instance.overrides.len() * size_of::<Self>(),
+        };
+        size_of::<Self>() + self.name.len() + held
+    }
+}
+
+impl Kind {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Group => "Group",
+            Self::Shape(_) => "Shape",
+            Self::Mesh(_) => "Mesh",
+            Self::Instance(_) => "Instance",
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        match self {
+            Self::Group | Self::Mesh(_) => Ok(()),
+            Self::Shape(shape) => shape.check(),
+            Self::Instance(instance) => instance.check(),
+        }
+    }
+
+    /// Calls `visit` with each resource that this refers to.
+    pub(crate) fn visit_resources(&self, visit: &mut dyn FnMut(ResourceId)) {
+        if !matches!(self, Self::Group | Self::Shape(_)) {
+            self.clone().map_resources(&mut |id| visit(*id));
+        }
+    }
+
+    pub(crate) fn map_resources(&mut self, change: &mut dyn FnMut(&mut ResourceId)) {
+        match self {
+            Self::Group | Self::Shape(_) => {}
+            Self::Mesh(mesh) => {
+                mesh.material.iter_mut().for_each(&mut *change);
+                if let MeshSource::Geometry(id) = &mut mesh.source {
+                    change(id);
+                }
+            }
+            Self::Instance(instance) => {
+                change(&mut instance.prefab);
+                let kinds = instance
+                    .overrides
+                    .values_mut()
+                    .filter_map(|edit| edit.kind.as_mut());
+                kinds.for_each(|kind| kind.map_resources(change));
+            }
+        }
+    }
+}
+
+impl Mesh {
+    pub fn new(source: MeshSource) -> Self {
+        Self {
+            source,
+            material: None,
+            tint: Color::WHITE,
+        }
+    }
+}
+
+impl Eq for OrderKey {}
+
+impl Ord for OrderKey {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.partial_cmp(&other.0).expect("order keys are finite")
+    }
+}
+
+impl PartialOrd for OrderKey {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+pub(crate) fn check_transform(transform: Transform) -> Result<(), &'static str> {
+    let Transform {
+        translation, scale, ..
+    } = transform;
+    if !translation.is_finite() || translation.abs().max_element() > LARGEST {
+        Err("its position must be a number within a million kilometres of the origin")
+    } else if !scale
+        .to_array()
+        .iter()
+        .all(|s| (LARGEST.recip()..=LARGEST).contains(&s.abs()))
+    {
+        Err("its scale must be a number that is neither zero nor over a billion")
+    } else if !transform.is_valid() {
+        Err("its rotation must be a quaternion of length 1")
+    } else {
+        Ok(())
+    }
+}
+
+pub(crate) fn check_opacity(opacity: f32) -> Result<(), &'static str> {
+    (0.0..=1.0)
+        .contains(&opacity)
+        .then_some(())
+        .ok_or("its opacity must be between 0 and 1")
+}

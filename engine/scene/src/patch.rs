@@ -1,0 +1,78 @@
+//! The difference between two states of a document.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Document, Node, NodeId, Resource, ResourceId};
+
+/// Nodes and resources to put in a document, where `None` takes one out.
+///
+/// Applying a patch swaps its entries with the document's, which turns it into its own inverse.
+/// So no edit needs undo code of its own.
+#[derive(Debug, Default)]
+pub(crate) struct Patch {
+    pub nodes: FxHashMap<NodeId, Option<Arc<Node>>>,
+    pub resources: FxHashMap<ResourceId, Option<Arc<Resource>>>,
+}
+
+/// What may differ since derived data last looked.
+#[derive(Debug, Default)]
+pub struct Changes {
+    pub(crate) nodes: FxHashSet<NodeId>,
+    pub(crate) resources: FxHashSet<ResourceId>,
+}
+
+impl Patch {
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty() && self.resources.is_empty()
+    }
+
+    pub fn apply(&mut self, document: &mut Document) {
+        for (&id, node) in &mut self.nodes {
+            *node = document.swap_node(id, node.take());
+        }
+        for (&id, resource) in &mut self.resources {
+            *resource = document.swap_resource(id, resource.take());
+        }
+    }
+
+    /// Extends an undo patch over a later edit. The oldest state of each entry is the one to keep.
+    pub fn absorb(&mut self, later: Self) {
+        for (id, node) in later.nodes {
+            self.nodes.entry(id).or_insert(node);
+        }
+        for (id, resource) in later.resources {
+            self.resources.entry(id).or_insert(resource);
+        }
+    }
+
+    /// Drops the entries that would leave `document` as it is.
+    pub fn prune(&mut self, document: &Document) {
+        self.nodes
+            .retain(|&id, node| node.as_ref() != document.node(id));
+        self.resources
+            .retain(|&id, resource| resource.as_deref() != document.resource(id));
+    }
+
+    pub fn bytes(&self) -> usize {
+        let nodes = self.nodes.values().flatten().map(|node| node.bytes());
+        let resources = self
+            .resources
+            .values()
+            .flatten()
+            .map(|resource| resource.bytes());
+        nodes.chain(resources).sum::<usize>() + 16 * (self.nodes.len() + self.resources.len())
+    }
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty() && self.resources.is_empty()
+    }
+
+    pub(crate) fn note(&mut self, patch: &Patch) {
+        self.nodes.extend(patch.nodes.keys());
+        self.resources.extend(patch.resources.keys());
+    }
+}

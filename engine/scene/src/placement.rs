@@ -1,0 +1,72 @@
+//! Putting a node somewhere in the world, whatever its parents do.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Affine3A, Mat2, Mat3};
+use maquette_geom::{Transform, TriMesh};
+
+use crate::{Address, Document, EditError, Kind, MeshSource, Resource, Transaction};
+
+impl Transaction<'_> {
+    /// Gives a node the transform that makes its world matrix this one.
+    ///
+    /// A transform cannot hold shear. Any that is needed is baked into the node's geometry and
+    /// handed on to its children, so the picture is always the one that was asked for.
+    pub fn place(&mut self, address: &Address, world_from_node: Affine3A) -> Result<(), EditError> {
+        let parent_from_node = self.world_from_parent(address).inverse() * world_from_node;
+        let mut pending = vec![(address.clone(), parent_from_node)];
+        while let Some((address, parent_from_node)) = pending.pop() {
+            let node = self.resolve(&address).ok_or(EditError::Gone)?;
+            let (transform, shear) = Transform::decompose(parent_from_node, node.transform);
+            self.edit(&address, |node| node.transform = transform)?;
+            let Some(shear) = shear else { continue };
+            self.bake(&address, shear)?;
+            for child in self.children_of(&address) {
+                let local = self
+                    .resolve(&child)
+                    .ok_or(EditError::Gone)?
+                    .transform
+                    .to_affine();
+                pending.push((child, Affine3A::from_mat3(shear) * local));
+            }
+        }
+        Ok(())
+    }
+
+    fn bake(&mut self, address: &Address, shear: Mat3) -> Result<(), EditError> {
+        let node = self.resolve(address).ok_or(EditError::Gone)?;
+        let mut kind = node.kind.clone();
+        match &mut kind {
+            Kind::Group | Kind::Instance(_) => {}
+            Kind::Shape(shape) => {
+                let flat = Affine2::from_mat2(Mat2::from_mat3(shear));
+                if !flat.abs_diff_eq(Affine2::IDENTITY, 1e-6) {
+                    shape.outline = shape.outline.path().transformed(flat).into();
+                }
+            }
+            Kind::Mesh(mesh) => {
+                let triangles = self
+                    .triangles(address, mesh.source)
+                    .ok_or(EditError::Gone)?;
+                let baked = (triangles.transformed(Affine3A::from_mat3(shear)))
+                    .map_err(|error| EditError::invalid(&node, error))?;
+                let geometry = self.add_resource(Resource::Geometry(Arc::new(baked)));
+                mesh.source = MeshSource::Geometry(geometry);
+            }
+        }
+        self.edit(address, |node| node.kind = kind)
+    }
+}
+
+impl Document {
+    /// The triangles of the mesh node at an address.
+    pub(crate) fn triangles(&self, address: &Address, source: MeshSource) -> Option<&Arc<TriMesh>> {
+        match source {
+            MeshSource::Solid(solid) => Some(solid.mesh()),
+            MeshSource::Geometry(id) => match self.resource_for(address, id)? {
+                Resource::Geometry(triangles) => Some(triangles),
+                _ => None,
+            },
+        }
+    }
+}

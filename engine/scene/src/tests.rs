@@ -1,0 +1,13 @@
+//! Tests of the crate as a whole.
+
+mod files;
+mod instances;
+mod random_edits;
+
+use std::path::Path;
+
+use crate::{Document, FileError, Progress, from_text};
+
+fn parse(text: &str) -> Result<Document, FileError> {
+    from_text(text, Path::new("test.level"), &Progress::default())
+}

@@ -1,0 +1,248 @@
+//! The only way to change a document.
+
+use std::{ops::Deref, sync::Arc};
+
+use maquette_geom::Transform;
+
+use crate::{
+    Address, Document, Ids, Kind, Node, NodeId, Resource, ResourceId, instance::Override,
+    node::OrderKey, patch::Patch,
+};
+
+/// Edits a document and notes what each edit replaced. It reads as the document itself.
+pub struct Transaction<'a> {
+    document: &'a mut Document,
+    undo: &'a mut Patch,
+    ids: &'a mut Ids,
+}
+
+/// Where a node goes in the tree. Later siblings are drawn in front.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Position {
+    FirstIn(NodeId),
+    LastIn(NodeId),
+    Before(NodeId),
+    After(NodeId),
+}
+
+/// Why an edit was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EditError {
+    #[error("that object is no longer in the document")]
+    Gone,
+    #[error("the document's root cannot be moved or removed")]
+    Root,
+    #[error("“{0}” cannot go inside itself")]
+    Cycle(String),
+    #[error("“{0}” is part of a linked file: open that file to add, remove or rearrange its parts")]
+    Linked(String),
+    #[error("“{name}” cannot take this change: {reason}")]
+    Invalid { name: String, reason: String },
+}
+
+impl EditError {
+    pub(crate) fn invalid(node: &Node, reason: impl ToString) -> Self {
+        Self::Invalid {
+            name: node.name.clone(),
+            reason: reason.to_string(),
+        }
+    }
+}
+
+impl<'a> Transaction<'a> {
+    pub(crate) fn new(document: &'a mut Document, undo: &'a mut Patch, ids: &'a mut Ids) -> Self {
+        Self {
+            document,
+            undo,
+            ids,
+        }
+    }
+
+    pub fn insert(&mut self, position: Position, mut node: Node) -> Result<NodeId, EditError> {
+        node.check()
+            .map_err(|reason| EditError::invalid(&node, reason))?;
+        let (parent, order) = self.make_room(position)?;
+        (node.parent, node.order) = (Some(parent), order);
+        // Seeded ids repeat when a script opens a file that a script wrote.
+        let id = loop {
+            let id = self.ids.node();
+            if self.node(id).is_none() {
+                break id;
+            }
+        };
+        self.put(id, Some(node));
+        Ok(id)
+    }
+
+    /// Removes a node and everything under it.
+    pub fn remove(&mut self, id: NodeId) -> Result<(), EditError> {
+        self.movable(id)?;
+        for id in Vec::from_iter(self.subtree(id)) {
+            self.put(id, None);
+        }
+        Ok(())
+    }
+
+    /// Changes a node. Inside an instance, the difference from the file becomes an override.
+    pub fn edit(
+        &mut self,
+        address: &Address,
+        change: impl FnOnce(&mut Node),
+    ) -> Result<(), EditError> {
+        let mut node = Node::clone(&*self.resolve(address).ok_or(EditError::Gone)?);
+        change(&mut node);
+        self.replace(address, node)
+    }
+
+    pub(crate) fn replace(&mut self, address: &Address, mut node: Node) -> Result<(), EditError> {
+        let before = self.resolve(address).ok_or(EditError::Gone)?;
+        (node.parent, node.order) = (before.parent, before.order);
+        if node == *before {
+            return Ok(());
+        }
+        node.check()
+            .map_err(|reason| EditError::invalid(&before, reason))?;
+        if node.parent.is_none()
+            && (node.transform, &node.kind) != (Transform::IDENTITY, &Kind::Group)
+        {
+            return Err(EditError::Root);
+        }
+        let (&top, inner) = address.ids().split_first().ok_or(EditError::Gone)?;
+        if inner.is_empty() {
+            self.put(top, Some(node));
+            return Ok(());
+        }
+        let base = self
+            .file_at(&[top])
+            .and_then(|file| file.resolve_ids(inner));
+        let edit = Override::between(&*base.ok_or(EditError::Gone)?, &node);
+        let mut holder = Node::clone(self.movable(top)?);
+        if let Kind::Instance(instance) = &mut holder.kind {
+            if edit == Override::default() {
+                instance.overrides.remove(inner);
+            } else {
+                instance.overrides.insert(Address::from_ids(inner), edit);
+            }
+        }
+        self.replace(&top.into(), holder)
+    }
+
+    /// Moves a node in the tree and leaves it where it is in the world.
+    pub fn relocate(&mut self, id: NodeId, position: Position) -> Result<(), EditError> {
+        let before = self.movable(id)?.clone();
+        let is_there = match position {
+            Position::FirstIn(parent) => self.children(parent).next() == Some(id),
+            Position::LastIn(parent) => self.children(parent).next_back() == Some(id),
+            Position::Before(other) => other == id || self.next_sibling(id) == Some(other),
+            Position::After(other) => other == id || self.previous_sibling(id) == Some(other),
+        };
+        if is_there {
+            return Ok(());
+        }
+        let (parent, order) = self.make_room(position)?;
+        if parent == id
+            || self
+                .ancestors(&parent.into())
+                .any(|above| above.own() == Some(id))
+        {
+            return Err(EditError::Cycle(before.name.clone()));
+        }
+        let world_from_node = self.world_from_node(&id.into());
+        self.put(
+            id,
+            Some(Node {
+                parent: Some(parent),
+                order,
+                ..Node::clone(&before)
+            }),
+        );
+        if before.parent == Some(parent) {
+            Ok(())
+        } else {
+            self.place(&id.into(), world_from_node)
+        }
+    }
+
+    pub fn add_resource(&mut self, resource: Resource) -> ResourceId {
+        let id = loop {
+            let id = self.ids.resource();
+            if self.resource(id).is_none() {
+                break id;
+            }
+        };
+        self.set_resource(id, resource);
+        id
+    }
+
+    pub fn set_resource(&mut self, id: ResourceId, resource: Resource) {
+        let old = self.document.swap_resource(id, Some(Arc::new(resource)));
+        self.undo.resources.entry(id).or_insert(old);
+    }
+
+    fn put(&mut self, id: NodeId, node: Option<Node>) {
+        let old = self.document.swap_node(id, node.map(Arc::new));
+        self.undo.nodes.entry(id).or_insert(old);
+    }
+
+    fn movable(&self, id: NodeId) -> Result<&Arc<Node>, EditError> {
+        if id == NodeId::ROOT {
+            Err(EditError::Root)
+        } else {
+            self.node(id).ok_or(EditError::Gone)
+        }
+    }
+
+    /// The parent and a free order key for a position.
+    fn make_room(&mut self, position: Position) -> Result<(NodeId, OrderKey), EditError> {
+        let parent_of = |id| self.movable(id)?.parent.ok_or(EditError::Root);
+        let (parent, behind, ahead) = match position {
+            Position::FirstIn(parent) => (parent, None, self.children(parent).next()),
+            Position::LastIn(parent) => (parent, self.children(parent).next_back(), None),
+            Position::Before(id) => (parent_of(id)?, self.previous_sibling(id), Some(id)),
+            Position::After(id) => (parent_of(id)?, Some(id), self.next_sibling(id)),
+        };
+        self.node(parent).ok_or(EditError::Gone)?;
+        let key = |id: Option<NodeId>| Some(self.node(id?)?.order.0);
+        let (low, high) = (key(behind), key(ahead));
+        let order = match (low, high) {
+            (None, None) => 0.0,
+            (Some(low), None) => low.floor() + 1.0,
+            (None, Some(high)) => high.ceil() - 1.0,
+            // A step well short of halfway leaves room for a long run of nodes, each put after the
+            // last. A power of two keeps the number short in the file.
+            (Some(low), Some(high)) => low + ((high - low).log2().floor() - 5.0).exp2(),
+        };
+        if low.is_none_or(|low| low < order) && high.is_none_or(|high| order < high) {
+            return Ok((parent, OrderKey(order)));
+        }
+        for (index, id) in Vec::from_iter(self.children(parent))
+            .into_iter()
+            .enumerate()
+        {
+            let node = Node {
+                order: OrderKey(index as f64),
+                ..Node::clone(self.movable(id)?)
+            };
+            self.put(id, Some(node));
+        }
+        self.make_room(position)
+    }
+}
+
+impl Deref for Transaction<'_> {
+    type Target = Document;
+
+    fn deref(&self) -> &Document {
+        self.document
+    }
+}
+
+impl Document {
+    /// The id at an address, or the reason that the node's place in the tree cannot be changed.
+    pub fn own_id(&self, address: &Address) -> Result<NodeId, EditError> {
+        let node = self.resolve(address).ok_or(EditError::Gone)?;
+        address
+            .own()
+            .ok_or_else(|| EditError::Linked(node.name.clone()))
+    }
+}

@@ -1,0 +1,14 @@
+//! Themes and samples, built into the program.
+
+/// The default theme, which gives every token a value.
+pub const DEFAULT_THEME: &str = include_str!("themes/dark.ron");
+
+/// The built-in themes by name.
+pub const THEMES: [(&str, &str); 3] = [
+    ("dark", "()"),
+    ("light", include_str!("themes/light.ron")),
+    ("high-contrast", include_str!("themes/high-contrast.ron")),
+];
+
+/// The tokens that the Touch density changes.
+pub const TOUCH_DENSITY: &str = include_str!("themes/touch.ron");

@@ -16,4 +16,4 @@ pub use display_list::{Clipped, DisplayList, Primitive};
 pub use frame::{Frame, Grid, Motion, SceneView, ViewId};
 pub use lucide_icons::Icon;
 pub use stage::{Body, Change, Item, Stage, StageId};
-pub use text::{Fonts, Text};
+pub use text::{Face, Font, Fonts, Overflow, Text};

@@ -2,23 +2,135 @@
 
 use std::{
     cell::{RefCell, RefMut},
-    fmt,
+    collections::HashMap,
+    fmt, mem,
     rc::Rc,
     sync::Arc,
 };
 
-use cosmic_text::{Buffer, FontSystem, fontdb};
+use cosmic_text::{
+    Attrs, Buffer, Ellipsize, EllipsizeHeightLimit, Family, FontSystem, Metrics, Shaping, Weight,
+    Wrap, fontdb,
+};
 use glam::Vec2;
 use maquette_geom::Rect;
 
 /// The built-in fonts. The interface shapes with them and the renderer rasterises from them.
 pub struct Fonts {
     system: RefCell<FontSystem>,
+    shaped: RefCell<ShapeCache>,
+}
+
+/// A face at a size in whole physical pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Font {
+    pub face: Face,
+    pub size: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Face {
+    Regular,
+    Medium,
+    SemiBold,
+    /// Its characters are those of [`Icon`](crate::Icon).
+    Icons,
+}
+
+/// What becomes of text that is wider than so many physical pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Overflow {
+    Extend,
+    Ellipsis(u32),
+    Wrap(u32),
+}
+
+/// Two generations, so that text in use survives while the rest is dropped in bulk.
+#[derive(Default)]
+struct ShapeCache {
+    young: HashMap<(String, Font, Overflow), Text>,
+    old: HashMap<(String, Font, Overflow), Text>,
 }
 
 impl Fonts {
+    const GENERATION: usize = 1024;
+    /// No window has room for more, and shaping a pasted megabyte would stall a frame.
+    const MOST_CHARACTERS: usize = 4096;
+
     pub fn system(&self) -> RefMut<'_, FontSystem> {
         self.system.borrow_mut()
+    }
+
+    /// Shapes text, or returns a clone of what the same arguments gave recently.
+    pub fn shape(&self, text: &str, font: Font, overflow: Overflow) -> Text {
+        // The shaper takes one paragraph to a line, and panics at some separators within one.
+        let printable = text
+            .chars()
+            .take(Self::MOST_CHARACTERS)
+            .map(|character| match character {
+                '\n' if matches!(overflow, Overflow::Wrap(_)) => character,
+                '\u{2028}' | '\u{2029}' => ' ',
+                _ if character.is_control() => ' ',
+                _ => character,
+            });
+        let key = (printable.collect::<String>(), font, overflow);
+        let mut cache = self.shaped.borrow_mut();
+        if let Some(text) = cache.young.get(&key) {
+            return text.clone();
+        }
+        let text = cache
+            .old
+            .remove(&key)
+            .unwrap_or_else(|| self.shape_afresh(&key.0, font, overflow));
+        if cache.young.len() == Self::GENERATION {
+            cache.old = mem::take(&mut cache.young);
+        }
+        cache.young.insert(key, text.clone());
+        text
+    }
+
+    fn shape_afresh(&self, text: &str, font: Font, overflow: Overflow) -> Text {
+        let (family, weight) = match font.face {
+            Face::Regular => (Family::SansSerif, Weight::NORMAL),
+            Face::Medium => (Family::SansSerif, Weight::MEDIUM),
+            Face::SemiBold => (Family::SansSerif, Weight::SEMIBOLD),
+            Face::Icons => (Family::Name("lucide"), Weight::NORMAL),
+        };
+        let mut buffer =
+            Buffer::new_empty(Metrics::new(font.size.max(1).into(), font.line_height()));
+        match overflow {
+            Overflow::Extend => buffer.set_wrap(Wrap::None),
+            Overflow::Ellipsis(width) => {
+                buffer.set_wrap(Wrap::None);
+                buffer.set_ellipsize(Ellipsize::End(EllipsizeHeightLimit::Lines(1)));
+                buffer.set_size(Some(width as f32), None);
+            }
+            Overflow::Wrap(width) => {
+                buffer.set_wrap(Wrap::WordOrGlyph);
+                buffer.set_size(Some(width as f32), None);
+            }
+        }
+        // Right-to-left text would otherwise go to the far end of the width, outside `Text::ink`.
+        let align = Some(cosmic_text::Align::Left);
+        buffer.set_text(
+            text,
+            &Attrs::new().family(family).weight(weight),
+            Shaping::Advanced,
+            align,
+        );
+        buffer.shape_until_scroll(&mut self.system(), false);
+        Text::new(buffer)
+    }
+}
+
+impl Font {
+    /// In whole physical pixels. An icon's box is square.
+    pub fn line_height(self) -> f32 {
+        let size = f32::from(self.size.max(1));
+        match self.face {
+            Face::Icons => size,
+            _ => (size * 1.35).round(),
+        }
     }
 }
 
@@ -38,6 +150,7 @@ impl Default for Fonts {
         let system = FontSystem::new_with_locale_and_db("en-US".to_owned(), database);
         Self {
             system: RefCell::new(system),
+            shaped: RefCell::default(),
         }
     }
 }

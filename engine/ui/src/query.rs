@@ -1,0 +1,55 @@
+//! The widgets as tests, scripts and screen readers see them.
+
+use accesskit::Role;
+use maquette_geom::Rect;
+
+use crate::{Tree, WidgetId};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct WidgetInfo {
+    pub id: WidgetId,
+    pub role: Role,
+    pub label: String,
+    /// The text of a field, or the choice of a drop-down.
+    pub value: String,
+    /// The part that is not scrolled or clipped away.
+    pub rect: Rect,
+    pub enabled: bool,
+    /// Selected, checked or expanded. `None` if it is mixed or has no such state.
+    pub selected: Option<bool>,
+    pub focused: bool,
+}
+
+impl Tree {
+    /// The visible widgets, topmost layer first, and within a layer as they were declared.
+    pub fn widgets(&self) -> Vec<WidgetInfo> {
+        (self.layers.iter().rev())
+            .flat_map(|layer| self.nodes.subtree(layer.root))
+            .filter(|(_, node)| {
+                node.role != Role::GenericContainer && !node.visible_rect().is_empty()
+            })
+            .map(|(id, node)| WidgetInfo {
+                id,
+                role: node.role,
+                label: node.label.clone(),
+                value: node.value.clone(),
+                rect: node.visible_rect(),
+                enabled: !node.disabled,
+                selected: node.selected,
+                focused: self.focus.current == Some(id),
+            })
+            .collect()
+    }
+
+    /// The topmost visible widget with this label. A control wins over text that only names it.
+    pub fn find(&self, label: &str) -> Option<WidgetInfo> {
+        (self.widgets().into_iter())
+            .filter(|widget| widget.label == label)
+            .min_by_key(|widget| {
+                matches!(
+                    widget.role,
+                    Role::Label | Role::Region | Role::Dialog | Role::Menu | Role::Tooltip
+                )
+            })
+    }
+}

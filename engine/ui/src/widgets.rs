@@ -1,0 +1,17 @@
+//! The widgets, each put together from the plain nodes of the tree.
+
+pub mod button;
+mod canvas;
+mod choice;
+pub mod color_field;
+mod container;
+pub mod dialog;
+pub mod label;
+pub mod list;
+pub mod menu;
+pub mod number_field;
+pub mod split;
+pub mod tabs;
+pub mod text_field;
+pub mod toast;
+pub mod tooltip;

@@ -1,0 +1,123 @@
+//! Messages that appear in a corner and go by themselves.
+
+use std::{mem, time::Duration};
+
+use accesskit::Role;
+use maquette_draw::Icon;
+
+use crate::{
+    Align, Label, PushButton, Style, Tree, Ui, WidgetId,
+    node::{Anchor, LayerKind},
+    ui::Spec,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+/// Oldest first.
+#[derive(Default)]
+pub(crate) struct Toasts(Vec<Toast>);
+
+struct Toast {
+    severity: Severity,
+    message: String,
+    /// Counted from the first build that shows it, and held off while the pointer is on it.
+    expires: Option<Duration>,
+}
+
+const MOST_TOASTS: usize = 4;
+
+impl Tree {
+    /// Shows a message. Repeating one that is showing only keeps it there for longer.
+    pub fn toast(&mut self, severity: Severity, message: impl Into<String>) {
+        let (toasts, message) = (&mut self.toasts.0, message.into());
+        toasts.retain(|toast| toast.message != message);
+        if toasts.len() == MOST_TOASTS {
+            let least_grave = (0..toasts.len()).min_by_key(|&index| toasts[index].severity as u8);
+            toasts.remove(least_grave.unwrap_or(0));
+        }
+        toasts.push(Toast {
+            severity,
+            message,
+            expires: None,
+        });
+        self.stale.build = true;
+    }
+}
+
+impl Ui<'_> {
+    pub(crate) fn show_toasts(&mut self) {
+        let mut toasts = mem::take(&mut self.tree.toasts.0);
+        toasts.retain(|toast| toast.expires.is_none_or(|expires| self.now < expires));
+        if !toasts.is_empty() {
+            let margin = self.theme.sizes.padding + 4.0;
+            let style = Style::column()
+                .fill()
+                .align(Align::Centre, Align::End)
+                .padding(margin, margin + self.theme.button_height())
+                .gap(self.theme.sizes.gap);
+            let root = WidgetId::ROOT.child((Role::Alert, "layer"));
+            self.layer(
+                root,
+                LayerKind::Toasts,
+                Anchor::Window,
+                Spec::new(style),
+                |ui| {
+                    toasts.retain_mut(|toast| toast.show(ui));
+                },
+            );
+        }
+        self.tree.toasts.0 = toasts;
+    }
+}
+
+impl Toast {
+    /// Returns whether it stays.
+    fn show(&mut self, ui: &mut Ui) -> bool {
+        let theme = ui.theme;
+        let (icon, color, seconds) = match self.severity {
+            Severity::Info => (Icon::Info, theme.colors.focus, 4),
+            Severity::Warning => (Icon::TriangleAlert, theme.colors.warning, 10),
+            Severity::Error => (Icon::CircleX, theme.colors.danger, 20),
+        };
+        let id = ui.id(&self.message);
+        if ui
+            .tree
+            .pointer
+            .over
+            .is_some_and(|over| ui.tree.nodes.is_within(over, id))
+        {
+            self.expires = None;
+        } else {
+            ui.wake_at(
+                *self
+                    .expires
+                    .get_or_insert(ui.now + Duration::from_secs(seconds)),
+            );
+        }
+
+        let (padding, gap) = (theme.sizes.padding, theme.sizes.gap);
+        let style = Style::row()
+            .max_width(theme.fonts.body * 40.0)
+            .padding_each(padding + 2.0, gap, gap, gap)
+            .gap(padding)
+            .floating(theme);
+        let role = if self.severity == Severity::Info {
+            Role::Status
+        } else {
+            Role::Alert
+        };
+        ui.node(id, Spec::new(style).named(role, &self.message), |ui| {
+            ui.icon(icon, color);
+            Label::caption(&self.message).wrap().show(ui);
+            !PushButton::icon_only(Icon::X, "Dismiss")
+                .small()
+                .show(ui)
+                .clicked()
+        })
+    }
+}

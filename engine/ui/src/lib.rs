@@ -52,6 +52,8 @@ mod query;
 mod routing;
 mod signal;
 mod style;
+#[cfg(test)]
+mod tests;
 mod theme;
 mod tree;
 mod ui;
@@ -76,7 +78,8 @@ pub use widgets::{
     color_field::ColorField,
     dialog::Dialog,
     label::Label,
-    list::{DropPlace, List, ListEvent, ListRow, Slot},
+    list::{DropPlace, List, ListEvent},
+    list_row::{ListRow, Slot},
     menu::MenuItem,
     number_field::NumberField,
     split::{Pane, Split},

@@ -8,6 +8,7 @@ mod container;
 pub mod dialog;
 pub mod label;
 pub mod list;
+pub mod list_row;
 pub mod menu;
 pub mod number_field;
 pub mod split;

@@ -3,16 +3,15 @@
 //! The list takes the pointer and the keys, not its rows, because a row ceases to exist when it
 //! scrolls out of view: in the middle of a drag, for instance.
 
-use std::{hash::Hash, time::Duration};
+use std::time::Duration;
 
 use accesskit::Role;
 use glam::{Vec2, vec2};
-use maquette_draw::{Icon, Primitive};
-use maquette_geom::{Color, Rect};
+use maquette_geom::Rect;
 
 use crate::{
-    Button, Key, Label, Modifiers, Style, Ui, WidgetId,
-    node::{Content, Focus, Sense},
+    Button, Key, Modifiers, Slot, Style, Ui,
+    node::{Focus, Sense},
     signal::Signal,
     ui::Spec,
 };
@@ -67,32 +66,6 @@ pub enum DropPlace {
     Before,
     Into,
     After,
-}
-
-/// The place of one visible row, to be filled by one [`ListRow`].
-pub struct Slot {
-    index: usize,
-    height: f32,
-    in_tree: bool,
-    is_hovered: bool,
-    has_ring: bool,
-    /// How far down the row, from 0 to 1, another row is being held.
-    held_at: Option<f32>,
-    drop_place: Option<DropPlace>,
-    event: Option<ListEvent>,
-}
-
-#[must_use]
-pub struct ListRow<'a> {
-    key: WidgetId,
-    label: &'a str,
-    depth: usize,
-    expanded: Option<bool>,
-    icon: Option<(Icon, Color)>,
-    selected: bool,
-    is_muted: bool,
-    shows_label: bool,
-    accepts_children: bool,
 }
 
 #[derive(Default)]
@@ -378,184 +351,6 @@ impl Viewport {
     /// The index of the row at a point, and as a fraction how far down that row the point is.
     fn position(&self, at: Vec2) -> f64 {
         (f64::from(at.y - self.rect.min.y) + self.offset.round()) / self.row_height
-    }
-}
-
-impl Slot {
-    pub fn index(&self) -> usize {
-        self.index
-    }
-
-    pub fn is_hovered(&self) -> bool {
-        self.is_hovered
-    }
-}
-
-impl<'a> ListRow<'a> {
-    /// The key is the identity of what the row shows, not its index.
-    pub fn new(key: impl Hash, label: &'a str) -> Self {
-        Self {
-            key: WidgetId::ROOT.child(key),
-            label,
-            depth: 0,
-            expanded: None,
-            icon: None,
-            selected: false,
-            is_muted: false,
-            shows_label: true,
-            accepts_children: false,
-        }
-    }
-
-    pub fn depth(self, depth: usize) -> Self {
-        Self { depth, ..self }
-    }
-
-    /// `None` for a row with no children, which has no chevron.
-    pub fn expanded(self, expanded: Option<bool>) -> Self {
-        Self { expanded, ..self }
-    }
-
-    pub fn icon(self, icon: Icon, color: Color) -> Self {
-        Self {
-            icon: Some((icon, color)),
-            ..self
-        }
-    }
-
-    pub fn selected(self, selected: bool) -> Self {
-        Self { selected, ..self }
-    }
-
-    pub fn muted(self, is_muted: bool) -> Self {
-        Self { is_muted, ..self }
-    }
-
-    /// Without its label, a row has room for something else, such as a field to rename it.
-    pub fn shows_label(self, shows_label: bool) -> Self {
-        Self {
-            shows_label,
-            ..self
-        }
-    }
-
-    /// Whether a drag can end [`DropPlace::Into`] it.
-    pub fn accepts_children(self, accepts_children: bool) -> Self {
-        Self {
-            accepts_children,
-            ..self
-        }
-    }
-
-    /// `trailing` declares what follows the label. A spacer there pushes the rest to the right.
-    pub fn show(self, ui: &mut Ui, slot: &mut Slot, trailing: impl FnOnce(&mut Ui)) {
-        let (colors, sizes) = (&ui.theme.colors, &ui.theme.sizes);
-        let id = ui.id(self.key);
-        slot.drop_place = slot.held_at.map(|fraction| match fraction {
-            0.25..0.75 if self.accepts_children => DropPlace::Into,
-            ..0.5 => DropPlace::Before,
-            _ => DropPlace::After,
-        });
-        // However deep the row is, its label keeps some room.
-        let width = ui.rect(ui.scope.parent).size().x;
-        let indent = (self.depth as f32 * sizes.indent).min(width / ui.tree.scale * 0.45);
-        let resting = if self.selected {
-            colors.selected
-        } else {
-            Color::TRANSPARENT
-        };
-        let is_ringed = slot.has_ring || slot.drop_place == Some(DropPlace::Into);
-        let style = Style::row()
-            .fill_width()
-            .height(slot.height)
-            .padding_each(indent + sizes.padding - 2.0, 0.0, sizes.gap, 0.0)
-            .gap(sizes.gap)
-            .background(if slot.is_hovered {
-                ui.highlighted(resting, 0.05)
-            } else {
-                resting
-            })
-            .border(if is_ringed {
-                colors.focus
-            } else {
-                Color::TRANSPARENT
-            });
-        let role = if slot.in_tree {
-            Role::TreeItem
-        } else {
-            Role::ListBoxOption
-        };
-        ui.node(
-            id,
-            Spec::new(style)
-                .named(role, self.label)
-                .selected(Some(self.selected)),
-            |ui| {
-                if slot.in_tree {
-                    slot.event = self.chevron(ui, slot.index);
-                }
-                if let Some((icon, color)) = self.icon {
-                    ui.icon(
-                        icon,
-                        if self.is_muted {
-                            color.faded(0.5)
-                        } else {
-                            color
-                        },
-                    );
-                }
-                if self.shows_label {
-                    let caption = Label::caption(self.label);
-                    if self.is_muted {
-                        caption.muted()
-                    } else {
-                        caption
-                    }
-                    .show(ui);
-                }
-                trailing(ui);
-            },
-        );
-
-        let thickness = ui.pixels(2.0);
-        let top = match slot.drop_place {
-            Some(DropPlace::Before) => 0.0,
-            Some(DropPlace::After) => ui.pixels(slot.height) - thickness,
-            _ => return ui.set_content(id, Content::Empty),
-        };
-        let line = Rect::new(
-            vec2(ui.pixels(indent + sizes.padding), top),
-            vec2(width, thickness),
-        );
-        ui.set_drawing(id, vec![Primitive::rect(line, colors.focus)]);
-    }
-
-    fn chevron(&self, ui: &mut Ui, index: usize) -> Option<ListEvent> {
-        let colors = &ui.theme.colors;
-        let id = ui.id(Role::DisclosureTriangle);
-        let spec = Spec::new(Style::row().fill_height().width(ui.theme.sizes.icon));
-        let Some(is_open) = self.expanded else {
-            ui.leaf(id, spec);
-            return None;
-        };
-        let (verb, icon, event) = if is_open {
-            ("Collapse", Icon::ChevronDown, ListEvent::Collapse(index))
-        } else {
-            ("Expand", Icon::ChevronRight, ListEvent::Expand(index))
-        };
-        let label = format!("{verb} {}", self.label);
-        let mut spec = spec
-            .named(Role::DisclosureTriangle, &label)
-            .selected(self.expanded)
-            .clickable();
-        spec.behaviour.reach = 3.0;
-        let color = if ui.is_hovered(id) {
-            colors.text
-        } else {
-            colors.text_muted
-        };
-        ui.node(id, spec, |ui| ui.icon(icon, color));
-        ui.response(id).clicked().then_some(event)
     }
 }
 

@@ -378,14 +378,12 @@ impl Ui<'_> {
                 color: colors.text_muted,
             });
         }
-        let blinks = self
-            .now
-            .saturating_sub(typing.last_input)
-            .div_duration_f32(BLINK) as u32;
+        let idle = self.now.saturating_sub(typing.last_input);
+        let blinks = (idle.as_nanos() / BLINK.as_nanos()).min(BLINKS.into()) as u32;
         if blinks < BLINKS {
             self.wake_at(typing.last_input + BLINK * (blinks + 1));
         }
-        if blinks.min(BLINKS).is_multiple_of(2) {
+        if blinks.is_multiple_of(2) {
             drawing.push(Primitive::rect(caret, colors.text));
         }
         self.set_drawing(id, drawing);

@@ -137,8 +137,10 @@ impl Pass<'_> {
         let node = &mut self.nodes[id];
         node.children = children;
         if layout.scrolls && axis == 1 {
-            node.scroll.extent = f64::from(wanted) + node.scroll.unbuilt.iter().sum::<f64>();
-            (wanted, least) = (node.scroll.extent as f32, 0.0);
+            // It scrolls only once the children have shrunk, or a list inside would build every row.
+            let unbuilt = node.scroll.unbuilt.iter().sum::<f64>();
+            node.scroll.extent = f64::from(least) + unbuilt;
+            (wanted, least) = (wanted + unbuilt as f32, 0.0);
         }
         if let Size::Fixed(length) = layout.size[axis] {
             wanted = snap(length, self.scale);

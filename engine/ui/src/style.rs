@@ -187,7 +187,8 @@ impl Style {
         self
     }
 
-    /// Scrolls the children up and down when they are taller than the box.
+    /// Scrolls the children up and down when they are taller than the box. A child that scrolls
+    /// too first shrinks to its minimum height.
     pub fn scrolling(mut self) -> Self {
         self.layout.scrolls = true;
         self.clipped()

@@ -158,3 +158,23 @@ fn toasts_expire_and_errors_last_longer() {
     assert!(!app.shows("Disk full"));
     assert_eq!(app.tree.take_effects().wake_at, None);
 }
+
+#[test]
+fn a_dialog_in_a_low_window_shrinks_its_list_and_then_scrolls() {
+    let mut app = Harness::new((), |ui, _| {
+        Dialog::new("Files").show(ui, |ui| {
+            List::new("Names", 100_000).show(ui, |ui, slot| {
+                ListRow::new(slot.index(), "File").show(ui, slot, |_| {})
+            });
+            ui.button("First");
+            ui.button("Last");
+        });
+    });
+    assert!(app.shows("Last") && app.tree.nodes.0.len() < 100);
+    app.resize(uvec2(300, 120), 1.0);
+    assert!(!app.shows("Last"));
+    app.chord(SHIFT, Key::Tab);
+    app.chord(SHIFT, Key::Tab);
+    app.key(Key::Tab);
+    assert_eq!(app.focused(), "Last");
+}

@@ -32,8 +32,7 @@ impl Ui<'_> {
         let value = chosen
             .and_then(|index| options.get(index))
             .map(AsRef::as_ref);
-        let style = self.field_style().fill_width();
-        let spec = Spec::new(style.background(self.reactive(id, style.look.background)));
+        let spec = Spec::new(self.field_style(id).fill_width());
         self.node(
             id,
             spec.named(Role::ComboBox, label)
@@ -102,7 +101,7 @@ impl Ui<'_> {
         let id = self.id((Role::CheckBox, label));
         let response = self.response(id);
         let (fill, border) = match checked {
-            Some(false) => (self.field_style().look.background, colors.text_disabled),
+            Some(false) => (self.field_color(), colors.text_disabled),
             _ if self.disabled.is_some() => (colors.button, Color::TRANSPARENT),
             _ => (colors.accent, Color::TRANSPARENT),
         };

@@ -71,8 +71,7 @@ impl<'a> ColorField<'a> {
         } else {
             self.color.to_string()
         };
-        let style = ui.field_style().fill_width();
-        let spec = Spec::new(style.background(ui.reactive(id, style.look.background)));
+        let spec = Spec::new(ui.field_style(id).fill_width());
         ui.node(
             id,
             spec.named(Role::ColorWell, self.label)

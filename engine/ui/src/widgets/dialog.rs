@@ -45,7 +45,7 @@ impl<'a> Dialog<'a> {
         Self { width, ..self }
     }
 
-    /// It fits its content otherwise, and is lower where the window is.
+    /// It fits its content otherwise, and scrolls where the window is too low.
     pub fn height(self, height: f32) -> Self {
         Self {
             height: Some(height),
@@ -89,7 +89,7 @@ impl<'a> Dialog<'a> {
         let panel = panel
             .gap(theme.sizes.padding.min(padding))
             .floating(theme)
-            .clipped();
+            .scrolling();
         let backdrop = Spec::new(backdrop.fill()).senses(Sense::Pick, Focus::Never);
         ui.layer(root, LayerKind::Dialog, Anchor::Window, backdrop, |ui| {
             let spec = Spec::new(panel)

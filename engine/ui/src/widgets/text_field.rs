@@ -214,25 +214,35 @@ impl Typing {
 }
 
 impl Ui<'_> {
-    /// The box of a field, in a colour that stands out from what is behind it.
-    pub(super) fn field_style(&self) -> Style {
+    /// A colour for a field that stands out from what is behind it.
+    pub(super) fn field_color(&self) -> Color {
+        let colors = &self.theme.colors;
+        match self.scope.backdrop {
+            backdrop if backdrop == colors.field => colors.background,
+            backdrop if backdrop == colors.inspector_background => colors.field.mix(backdrop, 0.4),
+            _ => colors.field,
+        }
+    }
+
+    /// The box of a field, whose border answers the pointer.
+    pub(super) fn field_style(&self, id: WidgetId) -> Style {
         let (colors, sizes) = (&self.theme.colors, &self.theme.sizes);
-        let fill = if self.scope.backdrop == colors.field {
-            colors.background
+        let border = if self.tree.pointer.pressed() == Some(id) {
+            colors.accent
+        } else if self.is_hovered(id) {
+            colors.border.mix(colors.text, 0.15)
+        } else if self.scope.layer != LayerKind::Base {
+            colors.border
         } else {
-            colors.field
-        };
-        let fill = if self.scope.backdrop == colors.inspector_background {
-            fill.mix(self.scope.backdrop, 0.4)
-        } else {
-            fill
+            Color::TRANSPARENT
         };
         Style::row()
             .height(self.theme.row_height())
             .padding(sizes.gap + 1.0, 0.0)
             .gap(sizes.gap)
-            .radius((sizes.radius - 1.0).max(0.0))
-            .background(fill)
+            .radius(sizes.radius - 1.0)
+            .background(self.field_color())
+            .border(border)
     }
 
     pub(super) fn field_spec(
@@ -242,14 +252,14 @@ impl Ui<'_> {
         typing: Option<&Typing>,
     ) -> Spec<'static> {
         let colors = &self.theme.colors;
-        let border = match typing {
-            Some(typing) if typing.error.is_some() => colors.danger,
-            Some(_) => colors.accent,
-            None if self.is_hovered(id) => colors.border.mix(colors.text, 0.15),
-            None if self.scope.layer != LayerKind::Base => colors.border,
-            None => Color::TRANSPARENT,
-        };
-        let mut style = self.field_style().border(border);
+        let mut style = self.field_style(id);
+        if let Some(typing) = typing {
+            style = style.border(if typing.error.is_some() {
+                colors.danger
+            } else {
+                colors.accent
+            });
+        }
         style.layout.size[0] = width;
         let mut spec = Spec::new(style).keys(LineEditor::wants);
         spec.behaviour.types = true;

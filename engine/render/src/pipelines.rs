@@ -383,8 +383,8 @@ impl Layer {
         use wgpu::CompareFunction::{Always, GreaterEqual};
         let (writes, compare, slope_scale) = match self {
             Self::Background => (true, Always, 0.0),
-            Self::Grid => (false, GreaterEqual, -0.5),
-            Self::Figure => (false, GreaterEqual, 0.5),
+            Self::Grid => (false, GreaterEqual, -0.0625),
+            Self::Figure => (false, GreaterEqual, 0.0625),
             Self::Mesh { translucent, .. } => (!translucent, GreaterEqual, 0.0),
         };
         wgpu::DepthStencilState {

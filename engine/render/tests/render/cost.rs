@@ -1,0 +1,167 @@
+//! The work that a frame takes, by the renderer's counters.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
+use maquette_draw::{Motion, Primitive};
+use maquette_geom::{Camera, Color, Figure, FillRule, Path, Rect, Solid};
+use maquette_render::Stats;
+
+use crate::canvas::{BLUE, Canvas, RED, figure_at, hexagon, renderer, solid};
+
+/// A place in a square that the plan camera sees whole.
+fn place(slot: u32, side: u32) -> Vec3 {
+    (vec2((slot % side) as f32, (slot / side) as f32) * 2.0 / side as f32 - 1.0).extend(0.0)
+}
+
+fn field(side: u32, figure: impl Fn() -> Arc<Figure>) -> Canvas {
+    let mut canvas = Canvas::viewing(Camera::PLAN);
+    let item = |slot| (slot, Some(figure_at(place(slot, side), figure(), RED, 0)));
+    canvas.stage.update((0..side * side).map(item));
+    canvas
+}
+
+#[test]
+fn an_unchanged_frame_costs_nothing() {
+    let (mut canvas, mut renderer) = (field(5, || hexagon(0.1)), renderer());
+    assert!(canvas.render(&mut renderer).drawn);
+    assert_eq!(canvas.render(&mut renderer), Stats::default());
+}
+
+#[test]
+fn an_overlay_leaves_the_scene_alone() {
+    let (mut canvas, mut renderer) = (field(5, || hexagon(0.1)), renderer());
+    canvas.render(&mut renderer);
+    let handle = Rect::new(vec2(200.0, 150.0), Vec2::splat(10.0));
+    canvas.add(Primitive::rounded(handle, 5.0, BLUE));
+    let stats = canvas.render(&mut renderer);
+    assert_eq!((stats.damaged_pixels, stats.scene_pixels), (100, 0));
+    assert_eq!(stats.draw_calls, 1);
+}
+
+#[test]
+fn draw_calls_do_not_grow_with_figures() {
+    let mut renderer = renderer();
+    let shared = hexagon(0.01);
+    let few = field(2, || hexagon(0.01)).render(&mut renderer);
+    let distinct = field(60, || hexagon(0.01)).render(&mut renderer);
+    let repeated = field(60, || Arc::clone(&shared)).render(&mut renderer);
+    assert_eq!(
+        [distinct.draw_calls, repeated.draw_calls],
+        [few.draw_calls; 2]
+    );
+    assert_eq!(distinct.figures_tessellated, 3600);
+    assert_eq!(repeated.figures_tessellated, 1);
+}
+
+#[test]
+fn repeated_meshes_are_uploaded_and_drawn_once() {
+    let stats = |count: u32| {
+        let mut canvas = Canvas::viewing(Camera::THREE_QUARTER);
+        for slot in 0..count {
+            let kind = [Solid::Cube, Solid::Cone][slot as usize % 2];
+            let at = Affine3A::from_translation(place(slot, 20));
+            canvas.put(slot, solid(kind, at, Color::rgb(slot)));
+        }
+        let stats = canvas.render(&mut renderer());
+        (stats.draw_calls, stats.geometry_bytes)
+    };
+    assert_eq!(stats(400), stats(2));
+}
+
+#[test]
+fn a_panel_of_buttons_is_a_few_draw_calls() {
+    let mut canvas = Canvas::new(800, 600);
+    canvas.add(Primitive::rect(canvas.rect(), Color::BLACK));
+    for index in 0..100 {
+        let at = vec2((index % 10) as f32 * 80.0, (index / 10) as f32 * 30.0);
+        canvas.add(Primitive::rounded(
+            Rect::new(at, vec2(76.0, 26.0)),
+            4.0,
+            BLUE,
+        ));
+        canvas.add(canvas.text(at + 5.0, "Button", Color::WHITE));
+    }
+    assert_eq!(canvas.render(&mut renderer()).draw_calls, 3);
+}
+
+#[test]
+fn a_move_writes_one_instance_and_redraws_little() {
+    let (figure, mut renderer) = (hexagon(0.03), renderer());
+    let mut canvas = field(30, || Arc::clone(&figure));
+    canvas.render(&mut renderer);
+    canvas.put(7, figure_at(vec3(0.3, 0.2, 0.0), figure, RED, 0));
+    let stats = canvas.render(&mut renderer);
+    assert_eq!(stats.instances_written, 1);
+    assert_eq!((stats.geometry_bytes, stats.figures_tessellated), (0, 0));
+    assert!((1..500).contains(&stats.scene_pixels), "{stats:?}");
+}
+
+#[test]
+fn a_pan_uploads_only_the_camera() {
+    let (mut canvas, mut renderer) = (field(30, || hexagon(0.03)), renderer());
+    canvas.put(900, solid(Solid::Sphere, Affine3A::IDENTITY, BLUE));
+    canvas.render(&mut renderer);
+    canvas.pan(vec2(10.5, 3.0));
+    let stats = canvas.render(&mut renderer);
+    assert_eq!(stats.scene_pixels, 400 * 300);
+    assert_eq!(stats.figures_tessellated, 0);
+    assert!(stats.uploaded_bytes < 256, "{stats:?}");
+}
+
+#[test]
+fn a_moving_pan_by_whole_pixels_draws_only_what_it_uncovers() {
+    let (mut canvas, mut renderer) = (field(30, || hexagon(0.03)), renderer());
+    canvas.render(&mut renderer);
+    canvas.motion = Motion::Moving;
+    canvas.pan(vec2(10.0, -4.0));
+    let stats = canvas.render(&mut renderer);
+    assert_eq!(stats.scene_pixels, 400 * 300 - 390 * 296);
+    assert_eq!(stats.damaged_pixels, 400 * 300);
+}
+
+#[test]
+fn zooming_tessellates_visible_curves_once_an_octave() {
+    let filled = |path| {
+        Arc::new(Figure {
+            path,
+            fill: Some(FillRule::NonZero),
+            stroke: None,
+        })
+    };
+    let (mut canvas, mut renderer) = (Canvas::viewing(Camera::PLAN), renderer());
+    let disc = || filled(Path::ellipse(Vec2::ONE));
+    let square = filled(Path::rounded_rectangle(Vec2::ONE, Vec2::ZERO));
+    canvas.put(0, figure_at(Vec3::ZERO, disc(), RED, 0));
+    canvas.put(1, figure_at(Vec3::ZERO, square, RED, 0));
+    canvas.put(2, figure_at(Vec3::X * 50.0, disc(), RED, 0));
+    assert_eq!(canvas.render(&mut renderer).figures_tessellated, 2);
+
+    let eighth_of_an_octave = |_| {
+        canvas.views[0].1.zoom(Vec3::ZERO, 0.125_f32.exp2());
+        canvas.render(&mut renderer).figures_tessellated
+    };
+    assert_eq!((0..16).map(eighth_of_an_octave).sum::<u32>(), 2);
+}
+
+#[test]
+fn going_back_to_a_tab_uploads_no_geometry() {
+    let mut renderer = renderer();
+    let mut tabs = [field(5, || hexagon(0.1)), field(6, || hexagon(0.1))];
+    for tab in &mut tabs {
+        assert!(tab.render(&mut renderer).geometry_bytes > 0);
+    }
+    let stats = tabs[0].render(&mut renderer);
+    assert_eq!((stats.drawn, stats.geometry_bytes), (true, 0));
+}
+
+#[test]
+fn geometry_is_freed_when_it_leaves_the_stage() {
+    let (mut canvas, mut renderer) = (Canvas::viewing(Camera::PLAN), renderer());
+    let figure = hexagon(1.0);
+    canvas.put(0, figure_at(Vec3::ZERO, Arc::clone(&figure), RED, 0));
+    canvas.render(&mut renderer);
+    canvas.stage.update([(0, None)]);
+    canvas.render(&mut renderer);
+    assert_eq!(Arc::strong_count(&figure), 1);
+}

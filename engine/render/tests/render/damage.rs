@@ -1,0 +1,182 @@
+//! A damaged redraw equals a full one, whatever came before.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
+use maquette_draw::{Body, Clipped, Item, Motion, Primitive, Stage};
+use maquette_geom::{Bitmap, Camera, Color, Figure, FillRule, Path, Pen, Rect, Solid};
+
+use crate::canvas::{Canvas, GRID, chequers, hexagon, renderer, solid};
+
+/// The backdrop, a panel under a view and the two views stay as they are.
+const FIXED_PRIMITIVES: usize = 4;
+
+#[test]
+fn random_changes_leave_the_picture_of_a_full_redraw() {
+    let mut full = renderer();
+    for seed in 0..4 {
+        let mut random = Random(Rng::with_seed(seed));
+        let mut canvas = Canvas::new(640, 360);
+        canvas.grid = Some(GRID);
+        canvas.add(Primitive::rect(canvas.rect(), Color::rgb(0x1B1F29)));
+        let panel = Rect::new(vec2(10.0, 10.0), vec2(300.0, 200.0));
+        canvas.add(Primitive::rounded(panel, 9.0, Color([90, 20, 20, 128])));
+        canvas.add_view(
+            Rect::new(vec2(60.0, 30.0), vec2(301.0, 300.0)),
+            Camera::PLAN,
+        );
+        let right = Rect::new(vec2(370.0, 20.0), vec2(260.0, 311.0));
+        canvas.add_view(right, Camera::THREE_QUARTER);
+        let mut other_tab = Stage::default();
+        let mut damaged = renderer();
+        for _ in 0..80 {
+            random.change(&mut canvas, &mut other_tab);
+        }
+        for step in 0..60 {
+            for _ in 0..random.0.usize(1..4) {
+                canvas.motion = [Motion::Still, Motion::Moving][random.0.usize(..2)];
+                random.change(&mut canvas, &mut other_tab);
+                canvas.render(&mut damaged);
+            }
+            canvas.motion = Motion::Still;
+            let actual = canvas.picture(&mut damaged);
+            full.invalidate();
+            let expected = canvas.picture(&mut full);
+            let differences = differences(&actual, &expected);
+            assert!(
+                differences.is_empty(),
+                "seed {seed}, step {step}: {} pixels differ, within {:?}",
+                differences.len(),
+                Rect::from_points(differences),
+            );
+        }
+    }
+}
+
+fn differences(a: &Bitmap, b: &Bitmap) -> Vec<Vec2> {
+    let width = a.size().x;
+    let pairs = a.rgba().chunks(4).zip(b.rgba().chunks(4));
+    ((0..).zip(pairs).filter(|(_, (a, b))| a != b))
+        .map(|(index, _)| vec2((index % width) as f32, (index / width) as f32))
+        .collect()
+}
+
+struct Random(Rng);
+
+impl Random {
+    fn change(&mut self, canvas: &mut Canvas, other_tab: &mut Stage) {
+        let slot = self.0.u32(..24);
+        match self.0.u32(..40) {
+            0..14 => {
+                let clipped = Clipped {
+                    clip: match self.0.bool() {
+                        true => canvas.rect(),
+                        false => self.rect().expanded(60.0).rounded_out(),
+                    },
+                    primitive: self.primitive(canvas),
+                };
+                canvas.damage.add(clipped.bounds());
+                let index = self.0.usize(FIXED_PRIMITIVES..=canvas.list.len());
+                canvas.list.insert(index, clipped);
+            }
+            14..23 if canvas.list.len() > FIXED_PRIMITIVES + 12 => {
+                let index = self.0.usize(FIXED_PRIMITIVES..canvas.list.len());
+                canvas.damage.add(canvas.list.remove(index).bounds());
+            }
+            14..33 => canvas.put(slot, self.item()),
+            33..35 => canvas.stage.update([(slot, None)]),
+            35..37 => canvas.pan(self.point(60.0).round() - 30.0),
+            37 => canvas.views[0].1.zoom(Vec3::ZERO, 0.5 + self.0.f32() * 1.3),
+            38 => canvas.views[1].1.orbit(Vec3::ZERO, self.0.f32(), 0.0),
+            _ => std::mem::swap(&mut canvas.stage, other_tab),
+        }
+    }
+
+    fn primitive(&mut self, canvas: &Canvas) -> Primitive {
+        let (rect, color) = (self.rect(), self.color());
+        let radius = [0.0, 4.0, 200.0][self.0.usize(..3)];
+        match self.0.u32(..10) {
+            0 => Primitive::rect(rect.rounded_out(), color),
+            1 | 2 => Primitive::Quad {
+                rect,
+                radius,
+                fill: color,
+                border_width: self.0.f32() * 3.0,
+                border: self.color(),
+            },
+            3 => Primitive::Gradient {
+                rect,
+                vertical: self.0.bool(),
+                from: color,
+                to: self.color(),
+            },
+            4 => Primitive::Shadow {
+                rect,
+                radius,
+                blur: 12.0,
+                color: color.faded(0.4),
+            },
+            5 => Primitive::Line {
+                from: self.point(700.0),
+                to: self.point(300.0),
+                width: 0.5 + self.0.f32() * 4.0,
+                color,
+            },
+            6 => Primitive::Polygon {
+                corners: (0..5).map(|_| rect.min + self.point(90.0)).collect(),
+                color,
+            },
+            7 => Primitive::Image {
+                rect,
+                bitmap: chequers(),
+            },
+            _ => canvas.text(rect.min, "Ångström jig\nÉquipe", color),
+        }
+    }
+
+    fn item(&mut self) -> Item {
+        let at = (self.point(3.0) - 1.5).extend([0.0, 0.0, 0.3][self.0.usize(..3)]);
+        let turn = Quat::from_rotation_z(self.0.f32() * 6.0);
+        let size = self.point(0.8) + 0.05;
+        let figure = match self.0.u32(..3) {
+            0 => hexagon(size.x),
+            1 => Arc::new(Figure {
+                path: Path::ellipse(size),
+                fill: Some(FillRule::NonZero),
+                stroke: Some(Pen::round(self.0.f32() * 0.02)),
+            }),
+            _ => {
+                let kind = Solid::ALL[self.0.usize(..Solid::ALL.len())];
+                let placed = Affine3A::from_scale_rotation_translation(size.extend(0.6), turn, at);
+                let mut item = solid(kind, placed, self.color());
+                if let Body::Mesh { texture, .. } = &mut item.body {
+                    *texture = self.0.bool().then(chequers);
+                }
+                return item;
+            }
+        };
+        Item {
+            body: Body::Figure {
+                figure,
+                fill: self.color(),
+                stroke: self.color(),
+            },
+            world_from_local: Affine3A::from_rotation_translation(turn, at),
+            rank: self.0.u64(..8),
+        }
+    }
+
+    fn point(&mut self, within: f32) -> Vec2 {
+        vec2(self.0.f32(), self.0.f32()) * within
+    }
+
+    fn rect(&mut self) -> Rect {
+        let corner = self.point(1.0) * vec2(660.0, 380.0) - 40.0;
+        Rect::new(corner, self.point(180.0))
+    }
+
+    fn color(&mut self) -> Color {
+        Color::rgb(self.0.u32(..1 << 24)).faded([1.0, 1.0, 0.5][self.0.usize(..3)])
+    }
+}

@@ -1,0 +1,38 @@
+//! Other programs' formats, to and from documents.
+//!
+//! Invariants: whatever a conversion cannot keep is listed in its notes, never dropped in silence.
+//! No file, however broken, causes a panic. Nothing here knows about windows, widgets or the GPU.
+
+mod format;
+mod notes;
+mod obj;
+mod svg;
+mod tree;
+
+use std::path::Path;
+
+use maquette_scene::{Document, FileError, Ids, Loaded, Progress};
+
+pub use format::Format;
+
+/// Reads a file in any of the formats, going by its extension.
+pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
+    match Format::of(path, "read")? {
+        Format::Native => Ok(Loaded {
+            document: maquette_scene::load(path, progress)?,
+            notes: Vec::new(),
+        }),
+        Format::Svg => svg::import(path, ids, progress),
+        Format::Obj => obj::import(path, ids, progress),
+    }
+}
+
+/// Writes a file in the format of its extension, and returns what that format could not keep.
+/// Whatever goes wrong, the file is either the old one or the new one.
+pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
+    match Format::of(path, "write")? {
+        Format::Native => maquette_scene::save(document, path).map(|()| Vec::new()),
+        Format::Svg => svg::export(document, path),
+        Format::Obj => obj::export(document, path),
+    }
+}

@@ -1,0 +1,62 @@
+//! The file formats, and the extensions that name them.
+
+use std::path::Path;
+
+use maquette_scene::FileError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    /// The editor's own, which keeps everything.
+    Native,
+    Svg,
+    Obj,
+}
+
+impl Format {
+    pub const ALL: [Self; 3] = [Self::Native, Self::Svg, Self::Obj];
+
+    /// Goes by the extension, in any letter case.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        let is_named = |format: &Self| {
+            (format.extensions().iter()).any(|known| extension.eq_ignore_ascii_case(known))
+        };
+        Self::ALL.into_iter().find(is_named)
+    }
+
+    /// In lower case, without the dot, and with the usual one first.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Native => &["prop", "level", "character"],
+            Self::Svg => &["svg", "svgz"],
+            Self::Obj => &["obj"],
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Native => "Maquette document",
+            Self::Svg => "SVG drawing",
+            Self::Obj => "Wavefront OBJ model",
+        }
+    }
+
+    pub fn is_native(self) -> bool {
+        self == Self::Native
+    }
+
+    /// `action` completes "cannot …".
+    pub(crate) fn of(path: &Path, action: &str) -> Result<Self, FileError> {
+        Self::from_path(path).ok_or_else(|| {
+            let kind = match path.extension() {
+                Some(extension) => format!(".{} files", extension.display()),
+                None => "a file that has no extension".to_owned(),
+            };
+            let known = Self::ALL.map(Self::extensions).concat().join(", .");
+            FileError::new(
+                path,
+                format!("cannot {action} {kind}: the formats are .{known}"),
+            )
+        })
+    }
+}

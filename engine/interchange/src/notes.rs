@@ -1,0 +1,69 @@
+//! Tells the user what a conversion could not keep.
+
+use maquette_scene::Node;
+
+/// One sentence for each kind of loss, in the order in which they first came up.
+#[derive(Default)]
+pub struct Notes {
+    losses: Vec<Loss>,
+}
+
+struct Loss {
+    what: String,
+    first_place: String,
+    count: usize,
+}
+
+impl Notes {
+    /// A broken file can go wrong in a new way on every line.
+    const MOST_KINDS: usize = 40;
+
+    /// `what` is a sentence without its full stop. `place` is asked only the first time.
+    pub fn add(&mut self, what: &str, place: impl FnOnce() -> String) {
+        let known = |what: &str| self.losses.iter().position(|loss| loss.what == what);
+        let what = match known(what) {
+            None if self.losses.len() >= Self::MOST_KINDS => "Still more could not be kept",
+            _ => what,
+        };
+        match known(what) {
+            Some(index) => self.losses[index].count += 1,
+            None => self.losses.push(Loss {
+                what: what.to_owned(),
+                first_place: place(),
+                count: 1,
+            }),
+        }
+    }
+
+    pub fn add_at_line(&mut self, what: &str, line: usize) {
+        self.add(what, || format!("line {line}"));
+    }
+
+    pub fn add_for(&mut self, what: &str, node: &Node) {
+        self.add(what, || format!("“{}”", node.name));
+    }
+
+    /// Notes what only the native format has a place for.
+    pub fn add_native_only(&mut self, node: &Node) {
+        if matches!(node.kind, maquette_scene::Kind::Instance(_)) {
+            self.add_for("Linked files were written as copies", node);
+        }
+        if !node.fields.is_empty() {
+            self.add_for("Custom fields were left out", node);
+        }
+        if node.locked {
+            self.add_for("Locks were left out", node);
+        }
+    }
+
+    pub fn into_sentences(self) -> Vec<String> {
+        let sentence = |loss: Loss| match loss.count {
+            1 => format!("{} ({}).", loss.what, loss.first_place),
+            count => format!(
+                "{} ({count} in all, first: {}).",
+                loss.what, loss.first_place
+            ),
+        };
+        self.losses.into_iter().map(sentence).collect()
+    }
+}

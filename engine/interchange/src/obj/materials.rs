@@ -1,0 +1,230 @@
+//! Reads the MTL files that a model names, and finds the files that they name in turn.
+
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use glam::Vec3;
+use maquette_geom::Color;
+use maquette_scene::{Material, Resource, ResourceId, Transaction};
+use rustc_hash::FxHashMap;
+
+use super::statements::{Statement, quoted, statements};
+use crate::notes::Notes;
+
+/// The materials that a model can use. Each enters the document when it is first asked for.
+#[derive(Default)]
+pub struct Library {
+    entries: FxHashMap<String, Entry>,
+    files: BTreeSet<PathBuf>,
+    is_incomplete: bool,
+    materials: FxHashMap<String, ResourceId>,
+    images: FxHashMap<PathBuf, ResourceId>,
+}
+
+#[derive(Default)]
+struct Entry {
+    diffuse: Option<Vec3>,
+    opacity: Option<f32>,
+    /// The image, and the place that names it.
+    texture: Option<(PathBuf, String)>,
+}
+
+impl Library {
+    /// Reads the files of one `mtllib` statement.
+    pub fn read(&mut self, folder: &Path, names: &str, line: usize, notes: &mut Notes) {
+        // Spaces are meant to part several names, but more often they are within one.
+        let is_one_name = locate(folder, names).is_file()
+            || !(names.split_whitespace()).any(|name| locate(folder, name).is_file());
+        let names = if is_one_name {
+            vec![names]
+        } else {
+            names.split_whitespace().collect()
+        };
+        for name in names {
+            let path = locate(folder, name);
+            if !self.files.insert(path.clone()) {
+                continue;
+            }
+            let text = match path.is_file() {
+                true => maquette_scene::read_text(&path).map_err(|error| error.cause),
+                false => Err("it was not found".to_owned()),
+            };
+            match text {
+                Ok(text) => self.parse(&text, &path, notes),
+                Err(cause) => {
+                    self.is_incomplete = true;
+                    let what = format!("The materials of “{name}” are plain grey: {cause}");
+                    notes.add_at_line(&what, line);
+                }
+            }
+        }
+    }
+
+    /// The material with this name, or a plain one in its place. `line` is where it is first used.
+    pub fn material(
+        &mut self,
+        tx: &mut Transaction,
+        name: &str,
+        line: usize,
+        notes: &mut Notes,
+    ) -> ResourceId {
+        if let Some(&id) = self.materials.get(name) {
+            return id;
+        }
+        let mut material = Material::plain(name);
+        if let Some(entry) = self.entries.get(name) {
+            material.color = entry.color();
+            material.texture = entry.texture.as_ref().map(|(path, place)| {
+                let image = self.images.entry(path.clone());
+                *image.or_insert_with(|| add_image(tx, path, place, notes))
+            });
+        } else if !self.is_incomplete {
+            notes.add_at_line("Materials that no MTL file defines are plain grey", line);
+        }
+        let id = tx.add_resource(Resource::Material(material));
+        self.materials.insert(name.to_owned(), id);
+        id
+    }
+
+    fn parse(&mut self, text: &str, path: &Path, notes: &mut Notes) {
+        let place = |line: usize| {
+            let file = path.file_name().unwrap_or_default().display();
+            format!("{file}, line {line}")
+        };
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut name = String::new();
+        let (mut unkept, mut unkept_lines) = (BTreeSet::new(), Vec::new());
+        for statement in statements(text) {
+            let keyword = statement.keyword().to_ascii_lowercase();
+            if keyword == "newmtl" {
+                name = statement.rest().to_owned();
+                self.entries.insert(name.clone(), Entry::default());
+                continue;
+            }
+            let entry = self.entries.entry(name.clone()).or_default();
+            match entry.read(&keyword, &statement, folder, &place) {
+                Ok(None) => {}
+                Ok(Some(property)) => {
+                    unkept.insert(property);
+                    unkept_lines.push(statement.line);
+                }
+                Err(cause) => {
+                    let what = format!("A material property was left out: {cause}");
+                    notes.add(&what, || place(statement.line));
+                }
+            }
+        }
+        let properties = Vec::from_iter(unkept.into_iter().take(16)).join(", ");
+        let what = format!("Materials keep colour, opacity and a texture, but not {properties}");
+        for line in unkept_lines {
+            notes.add(&what, || place(line));
+        }
+    }
+}
+
+impl Entry {
+    /// Returns the name of whatever the statement sets that cannot be kept.
+    fn read(
+        &mut self,
+        keyword: &str,
+        statement: &Statement,
+        folder: &Path,
+        place: &dyn Fn(usize) -> String,
+    ) -> Result<Option<String>, String> {
+        match keyword {
+            "kd" => {
+                let (channels, count) = statement.numbers::<3>(1)?;
+                let is_grey = count < 3;
+                self.diffuse = Some(if is_grey { [channels[0]; 3] } else { channels }.into());
+            }
+            "d" => self.opacity = Some(statement.numbers::<1>(1)?.0[0]),
+            // Exporters disagree on which way round `Tr` is, so `d` wins wherever both are given.
+            "tr" => {
+                _ = self
+                    .opacity
+                    .get_or_insert(1.0 - statement.numbers::<1>(1)?.0[0])
+            }
+            "map_kd" => {
+                let name = without_options(statement.rest());
+                self.texture = Some((locate(folder, name), place(statement.line)));
+                return Ok((name != statement.rest()).then(|| "the options of `map_Kd`".to_owned()));
+            }
+            _ => return Ok(Some(quoted(statement.keyword()))),
+        }
+        Ok(None)
+    }
+
+    /// MTL names no colour space. Like most game engines, we take its colours as sRGB.
+    fn color(&self) -> Color {
+        let diffuse = match (self.diffuse, &self.texture) {
+            // Some exporters write black beside a texture, meaning only that it is not tinted.
+            (None | Some(Vec3::ZERO), Some(_)) => Vec3::ONE,
+            (diffuse, _) => diffuse.unwrap_or(Material::PLAIN.to_unit().truncate()),
+        };
+        Color::from_unit(diffuse.extend(self.opacity.unwrap_or(1.0)))
+    }
+}
+
+fn add_image(tx: &mut Transaction, path: &Path, place: &str, notes: &mut Notes) -> ResourceId {
+    let image = maquette_scene::load_image(path);
+    if image.content.is_err() {
+        let name = path.file_name().unwrap_or_default().display();
+        let what = match path.exists() {
+            true => "Textures that could not be read are shown as a checkerboard",
+            false => "Textures that were not found are shown as a checkerboard",
+        };
+        notes.add(what, || format!("“{name}” in {place}"));
+    }
+    tx.add_resource(Resource::Image(image))
+}
+
+/// The file name at the end of a texture statement, such as `-s 2 2 -clamp on old wood.png`.
+fn without_options(mut rest: &str) -> &str {
+    let mut option = None;
+    while let Some((word, after)) = rest.split_once(char::is_whitespace) {
+        let is_value = word.parse::<f32>().is_ok()
+            || matches!(word, "on" | "off")
+            || matches!(option, Some("-imfchan" | "-type"));
+        match option {
+            Some(_) if is_value => option = Some(""),
+            _ if word.starts_with('-') => option = Some(word),
+            _ => break,
+        }
+        rest = after.trim_start();
+    }
+    rest
+}
+
+/// Finds a file that was named on another system: with backslashes, in another letter case, or in
+/// a folder that it has since left. If there is none, this is where it should have been.
+fn locate(folder: &Path, name: &str) -> PathBuf {
+    let name = name.trim_matches('"').replace('\\', "/");
+    let exact = folder.join(&name);
+    if exact.is_file() {
+        return exact;
+    }
+    let descend = |folder: PathBuf, step: &str| {
+        let listing = fs::read_dir(Path::new(".").join(&folder));
+        let names = listing
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.file_name());
+        let alike =
+            names.filter(|name| name.to_string_lossy().to_lowercase() == step.to_lowercase());
+        folder.join(alike.min().unwrap_or_else(|| step.into()))
+    };
+    let steps = Vec::from_iter(name.split('/'));
+    (0..steps.len())
+        .map(|skipped| {
+            steps[skipped..]
+                .iter()
+                .copied()
+                .fold(folder.to_owned(), descend)
+        })
+        .find(|path| path.is_file())
+        .unwrap_or(exact)
+}

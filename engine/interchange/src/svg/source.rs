@@ -1,0 +1,290 @@
+//! What the XML says and usvg does not pass on: names, lines, and elements that are not drawn.
+
+use std::path::Path;
+
+use maquette_scene::FileError;
+use rustc_hash::{FxHashMap, FxHashSet};
+use usvg::roxmltree::{self, Document, Node};
+
+use crate::notes::Notes;
+
+const DEEPEST: usize = 256;
+const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
+const INKSCAPE_NAMESPACE: &str = "http://www.inkscape.org/namespaces/inkscape";
+
+/// Marks the elements that are to be converted even if they are not displayed.
+const KEEP_ATTRIBUTE: &str = "data-maquette-keep";
+
+pub struct Source<'a> {
+    xml: Document<'a>,
+    /// The shapes and groups on the page, in order, each with the id that usvg will report.
+    drawn: Vec<(String, roxmltree::NodeId)>,
+    by_id: FxHashMap<String, roxmltree::NodeId>,
+    /// The text, with an id on everything in `drawn`.
+    labelled: String,
+    hidden: FxHashSet<roxmltree::NodeId>,
+}
+
+impl<'a> Source<'a> {
+    pub fn parse(text: &'a str, path: &Path) -> Result<Self, FileError> {
+        if text.trim().is_empty() {
+            return Err(FileError::new(path, "it is empty"));
+        }
+        let options = roxmltree::ParsingOptions {
+            allow_dtd: true,
+            ..Default::default()
+        };
+        let xml = Document::parse_with_options(text, options)
+            .map_err(|error| syntax_error(text, path, &error))?;
+        let error_at = |element: Node, cause: String| {
+            let place = xml.text_pos_at(element.range().start);
+            FileError::new(path, cause).at(place.row as usize, Some(place.col as usize))
+        };
+        let root = xml.root_element();
+        if tag(root) != Some("svg") {
+            let name = root.tag_name().name();
+            let cause = format!("it is not an SVG drawing: it starts with <{name}>");
+            return Err(error_at(root, cause));
+        }
+        let is_too_deep = |node: &Node| node.ancestors().nth(DEEPEST).is_some();
+        if let Some(deep) = root.descendants().find(is_too_deep) {
+            let cause = format!("elements are nested over {DEEPEST} deep");
+            return Err(error_at(deep, cause));
+        }
+        let mut source = Self {
+            xml,
+            drawn: Vec::new(),
+            by_id: FxHashMap::default(),
+            labelled: String::new(),
+            hidden: FxHashSet::default(),
+        };
+        source.label();
+        Ok(source)
+    }
+
+    pub fn root(&self) -> Node<'_, 'a> {
+        self.xml.root_element()
+    }
+
+    /// Has usvg resolve the drawing, with its hidden parts, and notes what that leaves out.
+    pub fn resolve(&mut self, notes: &mut Notes) -> Result<usvg::Tree, usvg::Error> {
+        // usvg leaves out whatever has `display: none`, which any style sheet can set. So the
+        // hidden elements are those that appear only once that is overruled.
+        let mut tree = self.convert(None)?;
+        let displayed = self.elements_in(&tree);
+        if self.labelled.contains("display") {
+            let overrule = format!("[{KEEP_ATTRIBUTE}] {{ display: inline !important }}");
+            tree = self.convert(Some(overrule))?;
+        }
+        let converted = self.elements_in(&tree);
+        for (id, element) in &self.drawn {
+            let element = self.node(*element);
+            let is_child_in = |set: &FxHashSet<_>| {
+                let parent = element.parent_element();
+                parent.is_some_and(|parent| parent == self.root() || set.contains(&parent.id()))
+            };
+            if !converted.contains(&self.by_id[id]) {
+                if is_child_in(&converted) {
+                    let what = "Elements that are empty, malformed or not displayed were left out";
+                    notes.add(what, || self.line_of(element));
+                }
+            } else if !displayed.contains(&self.by_id[id])
+                && (is_child_in(&displayed) || property(element, "display") == Some("none"))
+            {
+                self.hidden.insert(element.id());
+            }
+        }
+        for element in self.root().descendants() {
+            if let Some(what) = loss_unknown_to_usvg(element) {
+                notes.add(what, || self.line_of(element));
+            }
+        }
+        Ok(tree)
+    }
+
+    /// The element that usvg reports by this id.
+    pub fn element(&self, id: &str) -> Option<Node<'_, 'a>> {
+        self.by_id.get(id).map(|&element| self.node(element))
+    }
+
+    pub fn is_hidden(&self, element: Node) -> bool {
+        self.hidden.contains(&element.id())
+    }
+
+    pub fn line_of(&self, element: Node) -> String {
+        format!("line {}", self.xml.text_pos_at(element.range().start).row)
+    }
+
+    fn node(&self, id: roxmltree::NodeId) -> Node<'_, 'a> {
+        self.xml.get_node(id).expect("the id is of this document")
+    }
+
+    fn label(&mut self) {
+        let (text, root) = (self.xml.input_text(), self.xml.root_element());
+        let mut uses_of_id = FxHashMap::<&str, usize>::default();
+        let mut linked = FxHashSet::default();
+        for attribute in root.descendants().flat_map(|node| node.attributes()) {
+            match attribute.name() {
+                "id" => *uses_of_id.entry(attribute.value()).or_default() += 1,
+                "href" => linked.extend(attribute.value().trim().strip_prefix('#')),
+                _ => {}
+            }
+        }
+        let mut copied = 0;
+        // An element that comes from an entity is spelled out before the root, perhaps only once.
+        let is_spelled_here = |element: &Node| element.range().start > root.range().start;
+        for element in root.descendants().filter(is_drawn).filter(is_spelled_here) {
+            let start = element.range().start;
+            let name_length = text[start..].find([' ', '\t', '\n', '/', '>']);
+            let name_end = start + name_length.unwrap_or(0);
+            self.labelled.push_str(&text[copied..name_end]);
+            copied = name_end;
+
+            let own_id = element.attribute("id");
+            let id = own_id.map_or_else(|| format!("maquette-{start}"), str::to_owned);
+            if own_id.is_none() {
+                self.labelled.push_str(&format!(" id=\"{id}\""));
+            }
+            // A copy made by <use> has no id, so a hidden one could not be told from the rest.
+            let is_copied = (element.ancestors().filter_map(|node| node.attribute("id")))
+                .any(|id| linked.contains(id));
+            let is_known_by_id = own_id.is_none_or(|id| !id.is_empty() && uses_of_id[id] == 1);
+            if is_known_by_id && !is_copied && !element.has_attribute(KEEP_ATTRIBUTE) {
+                self.labelled.push_str(&format!(" {KEEP_ATTRIBUTE}=\"\""));
+            }
+            if !id.is_empty() {
+                self.by_id.entry(id.clone()).or_insert(element.id());
+                self.drawn.push((id, element.id()));
+            }
+        }
+        self.labelled.push_str(&text[copied..]);
+    }
+
+    fn convert(&self, style_sheet: Option<String>) -> Result<usvg::Tree, usvg::Error> {
+        let options = usvg::Options {
+            style_sheet,
+            max_depth: 2 * DEEPEST as u32,
+            ..Default::default()
+        };
+        // Images are not kept, so there is no reason to open the files that they name.
+        let resolvers = usvg::Resolvers {
+            image_href: usvg::ImageHrefResolver {
+                resolve_data: Box::new(|_, _, _, _| None),
+                resolve_string: Box::new(|_, _, _| None),
+            },
+        };
+        usvg::Tree::from_str(&self.labelled, &options, &resolvers)
+    }
+
+    fn elements_in(&self, tree: &usvg::Tree) -> FxHashSet<roxmltree::NodeId> {
+        let mut found = FxHashSet::default();
+        let mut pending = Vec::from_iter(tree.root().children());
+        while let Some(node) = pending.pop() {
+            if let Some(element) = self.element(node.id()) {
+                // Some containers leave no node of their own.
+                let is_new = |element: &Node| found.insert(element.id());
+                element.ancestors().take_while(is_new).for_each(drop);
+            }
+            if let usvg::Node::Group(group) = node {
+                pending.extend(group.children());
+            }
+        }
+        found
+    }
+}
+
+/// What the author called an element, or else what kind of thing it is.
+pub fn name<'a>(element: Node<'a, '_>) -> &'a str {
+    let given = (element.attribute((INKSCAPE_NAMESPACE, "label")))
+        .or(element.attribute("data-name"))
+        .or(element.attribute("id"));
+    given.unwrap_or(match tag(element) {
+        Some("rect") => "Rectangle",
+        Some("circle") => "Circle",
+        Some("ellipse") => "Ellipse",
+        Some("line" | "polyline") => "Line",
+        Some("polygon") => "Polygon",
+        Some("path") => "Path",
+        _ => "Group",
+    })
+}
+
+/// The name of an element of SVG's own.
+pub fn tag<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    let name = node.tag_name();
+    (node.is_element() && matches!(name.namespace(), None | Some(SVG_NAMESPACE)))
+        .then(|| name.name())
+}
+
+/// Whether this is a shape or a group on the page, rather than a definition.
+fn is_drawn(element: &Node) -> bool {
+    let is_container = |node: Node| matches!(tag(node), Some("g" | "a" | "svg" | "switch"));
+    let is_graphic = matches!(
+        tag(*element),
+        Some(
+            "g" | "a"
+                | "use"
+                | "path"
+                | "rect"
+                | "circle"
+                | "ellipse"
+                | "line"
+                | "polyline"
+                | "polygon"
+        )
+    );
+    is_graphic && (element.ancestors().skip(1).filter(Node::is_element)).all(is_container)
+}
+
+/// A property that the element sets for itself.
+fn property<'a>(element: Node<'a, '_>, name: &str) -> Option<&'a str> {
+    let declarations = element.attribute("style").unwrap_or_default().rsplit(';');
+    (declarations.filter_map(|declaration| declaration.split_once(':')))
+        .find_map(|(key, value)| (key.trim() == name).then_some(value))
+        .or(element.attribute(name))
+        .map(str::trim)
+}
+
+fn loss_unknown_to_usvg(element: Node) -> Option<&'static str> {
+    let is_path_syntax = |letter: char| {
+        letter.is_ascii_whitespace()
+            || "0123456789+-.,emzlhvcsqta".contains(letter.to_ascii_lowercase())
+    };
+    let is_misspelt =
+        |name| !(element.attribute(name).unwrap_or_default().chars()).all(is_path_syntax);
+    Some(match tag(element)? {
+        "text" | "flowRoot" => "Text was left out; convert it to paths to keep it",
+        "image" => "Images were left out",
+        "foreignObject" | "video" | "audio" | "iframe" => "Embedded content was left out",
+        "animate" | "animateColor" | "animateMotion" | "animateTransform" | "set" => {
+            "Animation was left out"
+        }
+        "style" if element.text().is_some_and(|css| css.contains("@keyframes")) => {
+            "Animation was left out"
+        }
+        "script" => "Scripts were left out",
+        "a" => "Hyperlinks were left out, and their contents kept",
+        "title" | "desc" => "Titles and descriptions were left out",
+        _ if is_misspelt("d") || is_misspelt("points") => {
+            "Outlines with a mistake in them were cut short there"
+        }
+        _ if property(element, "vector-effect").is_some_and(|effect| effect != "none") => {
+            "Vector effects were left out"
+        }
+        _ => return None,
+    })
+}
+
+fn syntax_error(text: &str, path: &Path, error: &roxmltree::Error) -> FileError {
+    use roxmltree::Error::{NoRootNode, UnclosedRootNode, UnexpectedEndOfStream};
+    if let NoRootNode | UnclosedRootNode | UnexpectedEndOfStream = error {
+        let last = text.trim_end().lines().enumerate().last();
+        let (index, line) = last.unwrap_or_default();
+        let cause = "it ends before its <svg> element does; it may have been cut short";
+        return FileError::new(path, cause).at(index + 1, Some(line.chars().count() + 1));
+    }
+    let place = error.pos();
+    let cause = error.to_string().replace(&format!(" at {place}"), "");
+    FileError::new(path, format!("it is not well-formed XML: {cause}"))
+        .at(place.row as usize, Some(place.col as usize))
+}

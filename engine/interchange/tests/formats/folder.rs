@@ -1,0 +1,90 @@
+//! A scratch folder, and ways to look at what comes out of it.
+
+use std::{fs, path::PathBuf};
+
+use maquette_geom::Aabb;
+use maquette_interchange::{open, save};
+use maquette_scene::{Document, FileError, Graph, Ids, Loaded, Node, NodeId, Progress};
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn open(&self, name: &str) -> Result<Loaded, FileError> {
+        open(&self.path(name), &mut Ids::seeded(1), &Progress::default())
+    }
+
+    /// The document as it comes back from a file, and what saving it reported.
+    pub fn round_trip(&self, document: &Document, name: &str) -> (Document, Vec<String>) {
+        let notes = save(document, &self.path(name)).unwrap();
+        (self.open(name).unwrap().document, notes)
+    }
+}
+
+pub fn load(name: &str, bytes: impl AsRef<[u8]>) -> Result<Loaded, FileError> {
+    Folder::new().write(name, bytes).open(name)
+}
+
+/// The error for a file, without its folder.
+pub fn refusal(name: &str, bytes: impl AsRef<[u8]>) -> String {
+    let mut error = load(name, bytes).unwrap_err();
+    error.path = name.into();
+    error.to_string()
+}
+
+/// Names, with children in brackets and a `-` before hidden nodes.
+pub fn outline(document: &Document) -> String {
+    fn children(document: &Document, parent: NodeId) -> String {
+        let describe = |id| {
+            let node = document.node(id).unwrap();
+            let mark = if node.visible { "" } else { "-" };
+            match children(document, id) {
+                inside if inside.is_empty() => format!("{mark}{}", node.name),
+                inside => format!("{mark}{}[{inside}]", node.name),
+            }
+        };
+        Vec::from_iter(document.children(parent).map(describe)).join(", ")
+    }
+    children(document, NodeId::ROOT)
+}
+
+pub fn named<'a>(document: &'a Document, name: &str) -> &'a Node {
+    let mut nodes = (document.subtree(NodeId::ROOT).skip(1)).flat_map(|id| document.node(id));
+    nodes.find(|node| node.name == name).unwrap()
+}
+
+/// The world bounds of everything that is drawn, in order.
+pub fn boxes(document: &Document) -> Vec<Aabb> {
+    let graph = Graph::new(document);
+    let forms = graph.iter().flat_map(|(_, placed)| &placed.form);
+    forms
+        .map(|form| form.bounds_in(Default::default()))
+        .collect()
+}
+
+#[track_caller]
+pub fn assert_same_boxes(actual: &[Aabb], expected: &[Aabb]) {
+    assert_eq!(actual.len(), expected.len());
+    for (a, b) in actual.iter().zip(expected) {
+        let tolerance = 1e-5 * b.min.abs().max(b.max.abs()).max_element().max(1.0);
+        let is_near = a.min.abs_diff_eq(b.min, tolerance) && a.max.abs_diff_eq(b.max, tolerance);
+        assert!(is_near, "{a:?} is not {b:?}");
+    }
+}

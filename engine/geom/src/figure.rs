@@ -83,7 +83,7 @@ impl Figure {
                 join: Join::Mitre,
                 mitre_limit,
                 ..
-            }) => 2.0 * mitre_limit.max(1.0),
+            }) => mitre_limit.max(1.5),
             _ => 1.5,
         };
         self.path.bounds().expanded(self.half_width() * reach)
@@ -123,9 +123,8 @@ impl Figure {
             return Tessellation::default();
         };
         self.tessellate(tolerance, |path, scale, out| {
-            let options = lyon::StrokeOptions::tolerance(LYON_TOLERANCE)
+            let mut options = lyon::StrokeOptions::tolerance(LYON_TOLERANCE)
                 .with_line_width(pen.width * scale)
-                .with_miter_limit(pen.mitre_limit.max(1.0))
                 .with_line_cap(match pen.cap {
                     Cap::Round => lyon::LineCap::Round,
                     Cap::Butt => lyon::LineCap::Butt,
@@ -136,6 +135,8 @@ impl Figure {
                     Join::Mitre => lyon::LineJoin::Miter,
                     Join::Bevel => lyon::LineJoin::Bevel,
                 });
+            // lyon allows mitres twice as long as SVG does for the same limit.
+            options.miter_limit = pen.mitre_limit.max(1.0) * 0.5;
             let mut out = BuffersBuilder::new(out, |vertex: lyon::StrokeVertex| {
                 (vertex.position(), from_lyon(vertex.normal().to_point()))
             });

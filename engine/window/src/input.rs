@@ -5,6 +5,7 @@ use maquette_ui::{Button, Event, Modifiers, Scroll};
 use winit::{
     dpi::PhysicalPosition,
     event::{Ime, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent},
+    keyboard::ModifiersState,
 };
 
 use crate::keys;
@@ -15,6 +16,7 @@ pub struct Input {
     fingers: Vec<(u64, Vec2)>,
     /// The finger that is holding the left button.
     pressing: Option<u64>,
+    modifiers: ModifiersState,
 }
 
 impl Input {
@@ -23,6 +25,12 @@ impl Input {
             WindowEvent::Touch(touch) => self.touch(touch, out),
             // X11 reports the first finger as the pointer too.
             WindowEvent::CursorMoved { .. } if !self.fingers.is_empty() => {}
+            // X11 repeats these between pointer moves, which would stop the moves being merged.
+            WindowEvent::ModifiersChanged(new) if new.state() == self.modifiers => {}
+            WindowEvent::ModifiersChanged(new) => {
+                self.modifiers = new.state();
+                out.push(Event::ModifiersChanged(modifiers(new.state())));
+            }
             event => out.extend(translate(event)),
         }
     }
@@ -112,18 +120,6 @@ fn translate(event: WindowEvent) -> Option<Event> {
         WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => {
             Event::Pinched(delta.exp() as f32)
         }
-        WindowEvent::ModifiersChanged(modifiers) => {
-            let state = modifiers.state();
-            Event::ModifiersChanged(Modifiers {
-                ctrl: if cfg!(target_os = "macos") {
-                    state.super_key()
-                } else {
-                    state.control_key()
-                },
-                shift: state.shift_key(),
-                alt: state.alt_key(),
-            })
-        }
         // Keys that are down as the focus arrives were meant for another window.
         WindowEvent::KeyboardInput {
             event,
@@ -141,6 +137,18 @@ fn translate(event: WindowEvent) -> Option<Event> {
         WindowEvent::CloseRequested => Event::CloseRequested,
         _ => return None,
     })
+}
+
+fn modifiers(state: ModifiersState) -> Modifiers {
+    Modifiers {
+        ctrl: if cfg!(target_os = "macos") {
+            state.super_key()
+        } else {
+            state.control_key()
+        },
+        shift: state.shift_key(),
+        alt: state.alt_key(),
+    }
 }
 
 fn key_event(event: &KeyEvent) -> Event {

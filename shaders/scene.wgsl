@@ -49,7 +49,7 @@ fn background_vertex(@builtin(vertex_index) corner: u32) -> Painted {
 // These two match `figures.rs`.
 const ON_STROKE = 0x80000000u;
 const LONGEST_SPREAD = 2.0;
-const FAINTEST_HAIRLINE = 0.2;
+const FAINTEST_HAIRLINE = 0.1;
 
 @vertex
 fn figure_vertex(
@@ -153,22 +153,16 @@ fn textured_mesh_fragment(
 struct GridLine {
     @builtin(position) position: vec4f,
     @location(0) color: vec4f,
-    // Pixels from the middle of the line, and the distance at which it has faded out.
-    @location(1) across: vec2f,
 }
 
 @vertex
-fn grid_vertex(
-    @location(0) clip_position: vec3f,
-    @location(1) color: vec4f,
-    @location(2) across: vec2f,
-) -> GridLine {
+fn grid_vertex(@location(0) clip_position: vec3f, @location(1) color: vec4f) -> GridLine {
     // The grid sinks as far as figures are lifted, so a floor at its level hides it.
     let position = vec4f(clip_position.xy, clip_position.z / globals.lift, 1.0);
-    return GridLine(position, vec4f(color.rgb * color.a, color.a), across);
+    return GridLine(position, vec4f(color.rgb * color.a, color.a));
 }
 
 @fragment
-fn grid_fragment(@location(0) color: vec4f, @location(1) across: vec2f) -> @location(0) vec4f {
-    return color * saturate(across.y - abs(across.x));
+fn grid_fragment(@location(0) color: vec4f) -> @location(0) vec4f {
+    return color;
 }

@@ -6,7 +6,10 @@ use bytemuck::Pod;
 use glam::{UVec2, Vec2};
 use maquette_geom::Rect;
 
-use crate::{RenderError, Stats, pipelines::Pipelines};
+use crate::{
+    RenderError, Stats,
+    pipelines::{Pipeline, Pipelines},
+};
 
 /// Not sRGB, so that blending happens on encoded colours, as SVG and text rendering expect.
 /// Windows take their channels in this order, so the frame can be copied to them.
@@ -44,6 +47,15 @@ impl Backend {
     }
 }
 
+pub fn instance(backends: wgpu::Backends, base: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        // Nothing is drawn indirectly, and checking for it compiles shaders at start-up.
+        flags: base.flags - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL,
+        ..base
+    })
+}
+
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
@@ -51,6 +63,8 @@ pub struct Gpu {
     pub pipelines: Pipelines,
     /// Whether the adapter is a rasteriser that runs on the CPU.
     pub is_software: bool,
+    /// Whether a shader can read a multisampled texture. On OpenGL, wgpu leaves it blank.
+    pub can_read_samples: bool,
     /// The work of the frame in progress.
     pub stats: Stats,
     /// Where wgpu's callbacks leave the first error. Its default is to panic.
@@ -107,6 +121,7 @@ impl Gpu {
             device,
             queue,
             is_software,
+            can_read_samples: info.backend != wgpu::Backend::Gl,
             stats: Stats::default(),
             failure,
         })
@@ -162,6 +177,13 @@ impl Gpu {
         }
     }
 
+    /// Draws with a pipeline whose vertex shader makes one triangle over the whole target.
+    pub fn cover_scissor(&mut self, pass: &mut wgpu::RenderPass, pipeline: Pipeline) {
+        pass.set_pipeline(self.pipelines.get(pipeline));
+        pass.draw(0..3, 0..1);
+        self.stats.draw_calls += 1;
+    }
+
     /// A texture to draw into. One with a single sample of colour can also be copied.
     pub fn target(
         &self,
@@ -174,7 +196,8 @@ impl Gpu {
         let also = match (format, sample_count) {
             (DEPTH_FORMAT, _) => Usage::empty(),
             (_, 1) => Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
-            _ => Usage::TEXTURE_BINDING,
+            _ if self.can_read_samples => Usage::TEXTURE_BINDING,
+            _ => Usage::empty(),
         };
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
@@ -230,12 +253,29 @@ pub fn size_of_texture(texture: &wgpu::Texture) -> UVec2 {
     UVec2::new(texture.width(), texture.height())
 }
 
+/// What a pass draws into.
+#[derive(Clone, Copy)]
+pub struct Attachments<'a> {
+    pub color: &'a wgpu::TextureView,
+    pub depth: Option<&'a wgpu::TextureView>,
+    pub resolve_target: Option<&'a wgpu::TextureView>,
+}
+
+impl<'a> Attachments<'a> {
+    pub fn new(color: &'a wgpu::TextureView, depth: Option<&'a wgpu::TextureView>) -> Self {
+        Self {
+            color,
+            depth,
+            resolve_target: None,
+        }
+    }
+}
+
 /// Starts drawing over what the attachments hold, or over `clear` and the farthest depth.
 pub fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     label: &str,
-    color: &wgpu::TextureView,
-    depth: Option<&wgpu::TextureView>,
+    attachments: Attachments,
     clear: Option<wgpu::Color>,
 ) -> wgpu::RenderPass<'a> {
     fn operations<T>(clear: Option<T>) -> wgpu::Operations<T> {
@@ -248,15 +288,17 @@ pub fn begin_pass<'a>(
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(label),
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: color,
+            view: attachments.color,
             depth_slice: None,
-            resolve_target: None,
+            resolve_target: attachments.resolve_target,
             ops: operations(clear),
         })],
-        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops: Some(operations(clear.map(|_| 0.0))),
-            stencil_ops: None,
+        depth_stencil_attachment: (attachments.depth).map(|view| {
+            wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: Some(operations(clear.map(|_| 0.0))),
+                stencil_ops: None,
+            }
         }),
         ..Default::default()
     })

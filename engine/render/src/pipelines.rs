@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     flat,
-    gpu::{self, COLOR_FORMAT, DEPTH_FORMAT, Gpu},
+    gpu::{self, Attachments, COLOR_FORMAT, DEPTH_FORMAT, Gpu},
     scene,
 };
 
@@ -208,7 +208,13 @@ impl Pipelines {
                     write_mask: wgpu::ColorWrites::ALL,
                 })],
             }),
-            primitive: Default::default(),
+            primitive: wgpu::PrimitiveState {
+                topology: match pipeline {
+                    Pipeline::Scene(Layer::Grid, _) => wgpu::PrimitiveTopology::LineList,
+                    _ => wgpu::PrimitiveTopology::TriangleList,
+                },
+                ..Default::default()
+            },
             depth_stencil: match pipeline {
                 Pipeline::Scene(layer, _) => Some(layer.depth()),
                 _ => None,
@@ -227,11 +233,13 @@ impl Pipelines {
 /// Draws nothing with one pipeline that has not been used yet, because drivers put off compiling
 /// until the first draw. Returns whether there was one.
 pub fn warm_next(gpu: &mut Gpu) -> bool {
-    let wanted = |pipeline: &Pipeline| {
-        !gpu.pipelines.made.contains_key(pipeline)
-            && (gpu.is_software || !matches!(pipeline, Pipeline::Scene(_, Quality::Rough)))
+    let is_used_here = |pipeline: &Pipeline| match pipeline {
+        Pipeline::Scene(_, Quality::Rough) => gpu.is_software,
+        Pipeline::Resolve => gpu.can_read_samples,
+        _ => true,
     };
-    let Some(pipeline) = Pipeline::common().find(wanted) else {
+    let is_cold = |pipeline: &Pipeline| !gpu.pipelines.made.contains_key(pipeline);
+    let Some(pipeline) = Pipeline::common().filter(is_used_here).find(is_cold) else {
         return false;
     };
     let target = |format, samples| gpu.target("warm-up", UVec2::ONE, format, samples);
@@ -242,7 +250,8 @@ pub fn warm_next(gpu: &mut Gpu) -> bool {
     let zeros = gpu.buffer("warm-up", usage | wgpu::BufferUsages::STORAGE, 1024);
 
     let mut encoder = gpu.encoder("warm-up");
-    let mut pass = gpu::begin_pass(&mut encoder, "warm-up", &color, depth.as_ref(), None);
+    let attachments = Attachments::new(&color, depth.as_ref());
+    let mut pass = gpu::begin_pass(&mut encoder, "warm-up", attachments, None);
     let (recipe, pipelines) = (pipeline.recipe(), &gpu.pipelines);
     for (index, group) in (0..).zip(recipe.groups) {
         let group = match group {
@@ -377,13 +386,13 @@ impl Layer {
         }
     }
 
-    /// Only opaque meshes hide things. Figures lean towards the viewer and the grid leans away, so
-    /// that neither fights with a face in its own plane.
+    /// Only opaque meshes hide things. Figures lean a little towards the viewer, so that they do
+    /// not fight with a face in their own plane.
     fn depth(self) -> wgpu::DepthStencilState {
         use wgpu::CompareFunction::{Always, GreaterEqual};
         let (writes, compare, slope_scale) = match self {
             Self::Background => (true, Always, 0.0),
-            Self::Grid => (false, GreaterEqual, -0.0625),
+            Self::Grid => (false, GreaterEqual, 0.0),
             Self::Figure => (false, GreaterEqual, 0.0625),
             Self::Mesh { translucent, .. } => (!translucent, GreaterEqual, 0.0),
         };

@@ -26,11 +26,8 @@ impl Renderer {
     /// A renderer with no window. [`Surface::open`](crate::Surface::open) makes one with.
     pub fn headless() -> Result<Self, RenderError> {
         Backend::Automatic.try_each(|backends| {
-            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-                backends,
-                ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
-            });
-            Gpu::new(&instance, None).map(Self::new)
+            let base = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+            Gpu::new(&gpu::instance(backends, base), None).map(Self::new)
         })
     }
 
@@ -97,14 +94,14 @@ impl Renderer {
         gpu.check_size(frame.size)?;
         let window = Rect::new(Vec2::ZERO, frame.size.as_vec2());
         let mut damage = Damage::default();
-        let is_reusable = |picture: &wgpu::TextureView| {
-            self.is_current && gpu::size_of_texture(picture.texture()) == frame.size
-        };
-        let kept = self.picture.take().filter(is_reusable);
-        let picture = self.picture.insert(kept.unwrap_or_else(|| {
+        let fits =
+            |picture: &wgpu::TextureView| gpu::size_of_texture(picture.texture()) == frame.size;
+        let kept = self.picture.take().filter(fits);
+        if kept.is_none() || !self.is_current {
             damage.add(window);
-            gpu.target("frame", frame.size, COLOR_FORMAT, 1)
-        }));
+        }
+        let make = || gpu.target("frame", frame.size, COLOR_FORMAT, 1);
+        let picture = self.picture.insert(kept.unwrap_or_else(make));
         self.is_current = true;
 
         let mut add = |rect: Rect| damage.add(rect.intersection(window));

@@ -55,11 +55,12 @@ impl Surface {
     {
         backend.try_each(|backends| {
             let display = Box::new(Arc::clone(&window));
-            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-                backends,
-                ..wgpu::InstanceDescriptor::new_with_display_handle_from_env(display)
-            });
-            Self::with_instance(instance, Arc::clone(&window) as _, mode)
+            let base = wgpu::InstanceDescriptor::new_with_display_handle_from_env(display);
+            Self::with_instance(
+                gpu::instance(backends, base),
+                Arc::clone(&window) as _,
+                mode,
+            )
         })
     }
 

@@ -22,7 +22,7 @@ use self::{
     text::TextLayers,
 };
 use crate::{
-    gpu::{self, Gpu, ListBuffer},
+    gpu::{self, Attachments, Gpu, ListBuffer},
     pipelines::Pipeline,
     scene::Scenes,
     texture::Texture,
@@ -119,7 +119,8 @@ impl Painter {
         self.index_buffer.replace(gpu, &self.indices);
 
         let window = Rect::new(Vec2::ZERO, frame.size.as_vec2());
-        let mut pass = gpu::begin_pass(encoder, "display list", target, None, None);
+        let attachments = Attachments::new(target, None);
+        let mut pass = gpu::begin_pass(encoder, "display list", attachments, None);
         pass.set_index_buffer(self.index_buffer.slice(), wgpu::IndexFormat::Uint32);
         let (mut layer, mut first) = (0, 0);
         for batch in batches {

@@ -28,6 +28,11 @@ pub const FIGURE_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::Ver
 
 const SPARE_VERTICES: usize = 1 << 14;
 
+/// A rough picture of more figures than this leaves out the strokes of its specks.
+const CROWD: usize = 10_000;
+/// A speck is a filled figure that is less than this many pixels across.
+const SPECK_PIXELS: f32 = 8.0;
+
 pub struct Figures {
     /// By slot.
     held: Vec<Option<Held>>,
@@ -42,14 +47,16 @@ pub struct Figures {
 struct Held {
     triangles: Arc<Triangles>,
     first_vertex: Option<u32>,
+    /// Whether the frame being prepared draws the fill alone.
+    omits_stroke: bool,
 }
 
 /// The indices of the last full redraw, which serve again until the camera finds something new.
 struct WholeList {
     indices: ListBuffer,
     index_count: u32,
-    /// The first vertex of each figure in it.
-    figures: Vec<u32>,
+    /// The first vertex of each figure in it, and its number of indices.
+    figures: Vec<(u32, usize)>,
 }
 
 enum Prepared {
@@ -96,6 +103,7 @@ impl Figures {
         scene: &SceneView,
         visible: &[Vec<u32>],
         is_whole: bool,
+        quality: Quality,
     ) {
         let ordered = Vec::from_iter(visible.iter().map(|slots| back_to_front(scene, slots)));
         let slots = ordered.concat();
@@ -103,10 +111,12 @@ impl Figures {
             .resize_with(scene.stage.slot_count() as usize, || None);
         self.tessellate(gpu, shared, scene, &slots);
         self.upload(gpu, &slots);
+        self.simplify(scene, &slots, quality);
 
         let mut indices = Vec::new();
         if is_whole {
-            let figures = Vec::from_iter(placed(&self.held, &slots).map(|(first, _)| first));
+            let entry = |(first, indices): (u32, &[u32])| (first, indices.len());
+            let figures = Vec::from_iter(placed(&self.held, &slots).map(entry));
             if !self.whole.can_draw(&figures) {
                 append_indices(&self.held, &slots, &mut indices);
                 self.whole.indices.replace(gpu, &indices);
@@ -176,6 +186,20 @@ impl Figures {
         }
     }
 
+    fn simplify(&mut self, scene: &SceneView, slots: &[u32], quality: Quality) {
+        let is_crowded = quality == Quality::Rough && slots.len() > CROWD;
+        for &slot in slots {
+            let is_speck = || {
+                let bounds = scene.stage.item_bounds(slot);
+                let pixel = scene.viewpoint.finest_pixel_size(bounds);
+                bounds.size().max_element() < SPECK_PIXELS * pixel
+            };
+            if let Some(held) = &mut self.held[slot as usize] {
+                held.omits_stroke = is_crowded && held.triangles.fill_index_count > 0 && is_speck();
+            }
+        }
+    }
+
     /// Writes the vertices of those slots that have none on the GPU.
     fn upload(&mut self, gpu: &mut Gpu, slots: &[u32]) {
         let size = |held: &Held| held.triangles.vertices.len();
@@ -215,6 +239,16 @@ impl Held {
         Self {
             triangles,
             first_vertex: None,
+            omits_stroke: false,
+        }
+    }
+
+    fn indices(&self) -> &[u32] {
+        let all = &self.triangles.indices;
+        if self.omits_stroke {
+            &all[..self.triangles.fill_index_count]
+        } else {
+            all
         }
     }
 }
@@ -222,7 +256,7 @@ impl Held {
 impl WholeList {
     /// Whether it has these figures in this order, and not too many others. The others are out of
     /// sight, so drawing them changes nothing.
-    fn can_draw(&self, figures: &[u32]) -> bool {
+    fn can_draw(&self, figures: &[(u32, usize)]) -> bool {
         let mut listed = self.figures.iter();
         self.figures.len() <= figures.len() + figures.len() / 4
             && (figures.iter()).all(|figure| listed.any(|other| other == figure))
@@ -242,7 +276,7 @@ fn vertex_buffer(gpu: &Gpu, vertices: usize) -> wgpu::Buffer {
 /// The first vertex and the indices of each of these slots that has anything to draw.
 fn placed<'a>(held: &'a [Option<Held>], slots: &[u32]) -> impl Iterator<Item = (u32, &'a [u32])> {
     (slots.iter().flat_map(|&slot| &held[slot as usize]))
-        .filter_map(|held| Some((held.first_vertex?, &held.triangles.indices[..])))
+        .filter_map(|held| Some((held.first_vertex?, held.indices())))
         .filter(|(_, indices)| !indices.is_empty())
 }
 

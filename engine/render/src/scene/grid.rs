@@ -1,4 +1,4 @@
-//! The grid, as thin quads laid out on the CPU.
+//! The grid, as lines laid out on the CPU.
 //!
 //! A shader over the whole view would be simpler, but a CPU adapter pays for every pixel that it
 //! visits, and most are between the lines.
@@ -15,12 +15,13 @@ use crate::{
 };
 
 /// Lines fade out as their spacing falls from the second of these to the first, in line widths.
-const CROWDED: [f32; 2] = [7.0, 20.0];
+const CROWDED: [f32; 2] = [8.0, 24.0];
 /// How far a grid seen at a slant reaches, in distances from the camera to its target.
 const REACH: f32 = 2.5;
 /// A slanting line is drawn in this many pieces, since it fades along its length.
 const PIECES: u32 = 12;
 const AXIS_OPACITY: f32 = 0.4;
+const MOST_STRANDS: f32 = 8.0;
 const MOST_LINES: i64 = 2048;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -28,15 +29,14 @@ const MOST_LINES: i64 = 2048;
 struct Vertex {
     clip_position: Vec3,
     color: [u8; 4],
-    across: Vec2,
 }
 
-const _: () = assert!(size_of::<Vertex>() == 24);
+const _: () = assert!(size_of::<Vertex>() == 16);
 
 pub const GRID_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Float32x2],
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4],
 })];
 
 pub struct GridLines {
@@ -188,7 +188,7 @@ impl<'a> Layout<'a> {
                 (start.lerp(end, along), line.color.faded(opacity))
             });
             if ends.iter().any(|(_, color)| color.alpha() > 0) {
-                self.add_quad(ends, sideways, out);
+                self.add_strands(ends, sideways, out);
             }
         }
     }
@@ -206,28 +206,32 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn add_quad(&self, ends: [(Vec2, Color); 2], sideways: Vec2, out: &mut Vec<Vertex>) {
-        let width = self.grid.line_width.max(1.0);
-        // A backdrop's lines cover whole pixels, and so need no room for a soft edge.
-        let (half_quad, faded_at) = match self.depth {
-            Some(_) => (width * 0.5 + 0.5, width * 0.5 + 0.5),
-            None => (width.round() * 0.5, width + 1.0),
-        };
-        let corner = |(end, side): (usize, f32)| {
-            let (mut at, color) = ends[end];
-            if self.depth.is_none() {
-                at = (at - half_quad + 0.01).round() + half_quad;
-            }
-            let across = side * half_quad;
-            let clip = pixels::clip_position(self.viewpoint.rect().size(), at + sideways * across);
-            Vertex {
-                clip_position: clip.extend(self.depth.map_or(0.0, |by| by.dot(clip.extend(1.0)))),
-                color: color.0,
-                across: Vec2::new(across, faded_at),
-            }
-        };
-        let [a, b, c, d] = [(0, -1.0), (1, -1.0), (1, 1.0), (0, 1.0)].map(corner);
-        out.extend([a, b, c, a, c, d]);
+    /// A GPU's lines are one pixel wide, so a wider one is several side by side.
+    fn add_strands(&self, ends: [(Vec2, Color); 2], sideways: Vec2, out: &mut Vec<Vertex>) {
+        let size = self.viewpoint.rect().size();
+        let strands = self.grid.line_width.round().clamp(1.0, MOST_STRANDS);
+        for strand in 0..strands as u32 {
+            let offset = sideways * (strand as f32 - (strands - 1.0) * 0.5);
+            out.extend(ends.map(|(at, color)| {
+                let clip_position = match self.depth {
+                    // A backdrop's lines run through the middles of pixels, so they are crisp.
+                    None => {
+                        pixels::clip_position(size, (at + offset + 0.01).floor() + 0.5).extend(0.0)
+                    }
+                    Some(depth) => {
+                        // A line is as deep at its edges as in its middle. Sinking it by the
+                        // ground's rise over one pixel keeps both edges under a floor.
+                        let rise = (depth.truncate().abs() * 2.0 / size).element_sum();
+                        let clip = pixels::clip_position(size, at + offset);
+                        clip.extend(depth.dot(clip.extend(1.0)) - rise)
+                    }
+                };
+                Vertex {
+                    clip_position,
+                    color: color.0,
+                }
+            }));
+        }
     }
 }
 
@@ -236,8 +240,7 @@ fn spacings() -> impl Iterator<Item = i64> {
     (0..16).flat_map(|power| [1, 5].map(|lead| lead * 10_i64.pow(power)))
 }
 
-/// Depth is linear across the screen on any plane, so a line's edges can lie exactly on the
-/// ground. Returns `None` if the ground is seen edge on.
+/// The ground's depth, which is linear across the screen. Returns `None` if it is seen edge on.
 fn depth_of_ground(viewpoint: &Viewpoint) -> Option<Vec3> {
     let world_from_clip = viewpoint.clip_from_world().as_dmat4().inverse();
     let plane = world_from_clip.transpose() * DVec4::Z;

@@ -7,6 +7,7 @@ mod figures;
 mod grid;
 mod meshes;
 mod replica;
+mod samples;
 mod shared;
 mod triangles;
 mod view;

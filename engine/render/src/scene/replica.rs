@@ -6,7 +6,7 @@ use maquette_draw::{Body, Item, SceneView, Stage};
 use maquette_geom::{Camera, Color, Projection, Rect, Viewpoint};
 
 use super::{figures::Figures, meshes::Meshes, shared::Geometry};
-use crate::{gpu::Gpu, texture::premultiplied};
+use crate::{gpu::Gpu, pipelines::Quality, texture::premultiplied};
 
 /// How far an item may draw beyond its bounds: a hairline's spread, and rounding.
 pub const SPILL_PIXELS: f32 = 2.0;
@@ -109,6 +109,7 @@ impl Replica {
         geometry: &mut Geometry,
         scene: &SceneView,
         areas: &[Rect],
+        quality: Quality,
     ) {
         let globals = Globals::of(scene);
         if globals != self.written_globals {
@@ -124,8 +125,14 @@ impl Replica {
             slots
         }));
         let is_whole = areas == [scene.viewpoint.rect()];
-        self.figures
-            .prepare(gpu, &mut geometry.figures, scene, &visible, is_whole);
+        self.figures.prepare(
+            gpu,
+            &mut geometry.figures,
+            scene,
+            &visible,
+            is_whole,
+            quality,
+        );
         self.meshes.prepare(gpu, geometry, scene, &visible);
     }
 }

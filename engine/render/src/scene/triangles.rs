@@ -1,10 +1,10 @@
 //! Tessellates figures as finely as the camera needs.
 
-use std::{num::NonZero, sync::Arc, thread};
+use std::{borrow::Cow, num::NonZero, sync::Arc, thread};
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
-use maquette_geom::{Aabb, Color, Figure, FillRule, Path, Tessellation, Viewpoint};
+use maquette_geom::{Aabb, Color, Figure, FillRule, Join, Path, Pen, Tessellation, Viewpoint};
 
 /// These two match `scene.wgsl`.
 const ON_STROKE: u32 = 1 << 31;
@@ -36,6 +36,7 @@ pub struct Triangles {
     /// Their `owner` still lacks the slot.
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
+    pub fill_index_count: usize,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -64,7 +65,7 @@ impl Cut {
         let level = is_curved.then(|| {
             // A figure that is a few pixels across is as coarse as it will ever be.
             let size = bounds.size().max_element();
-            let tolerance = (pixel * TOLERANCE_PIXELS).min(size / 64.0).max(size * 1e-6);
+            let tolerance = (pixel * TOLERANCE_PIXELS).min(size / 16.0).max(size * 1e-6);
             (tolerance.to_bits() >> 23) as i16 - 127
         });
         Self {
@@ -100,7 +101,7 @@ impl Triangles {
             None => figure.bounds().size().max_element() * 1e-5,
         };
         let fill = figure.tessellate_fill(tolerance);
-        let mut stroke = figure.tessellate_stroke(tolerance);
+        let mut stroke = with_cheap_joins(figure, tolerance).tessellate_stroke(tolerance);
         if cut.merged && stroke.indices.len() <= 3 * MOST_MERGED_TRIANGLES {
             stroke = union(&stroke, tolerance).unwrap_or(stroke);
         }
@@ -110,8 +111,26 @@ impl Triangles {
             source: Arc::clone(figure),
             cut,
             vertices: (vertices(&fill, 0).chain(vertices(&stroke, ON_STROKE))).collect(),
+            fill_index_count: fill.indices.len(),
             indices: fill.indices.iter().copied().chain(stroke_indices).collect(),
         }
+    }
+}
+
+/// Mitres take half the triangles of round joins, and on a thin stroke they look the same.
+fn with_cheap_joins(figure: &Figure, tolerance: f32) -> Cow<'_, Figure> {
+    match figure.stroke {
+        Some(pen) if pen.join == Join::Round && pen.width <= 4.0 * tolerance => {
+            Cow::Owned(Figure {
+                stroke: Some(Pen {
+                    join: Join::Mitre,
+                    mitre_limit: 1.5,
+                    ..pen
+                }),
+                ..figure.clone()
+            })
+        }
+        _ => Cow::Borrowed(figure),
     }
 }
 

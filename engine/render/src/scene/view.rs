@@ -7,10 +7,11 @@ use maquette_geom::{Camera, Color, Rect, Viewpoint};
 use super::{
     grid::GridLines,
     replica::{Replica, SPILL_PIXELS},
+    samples::Samples,
     shared::Geometry,
 };
 use crate::{
-    gpu::{self, COLOR_FORMAT, DEPTH_FORMAT, Gpu},
+    gpu::{self, Attachments, COLOR_FORMAT, DEPTH_FORMAT, Gpu},
     pipelines::{Layer, Pipeline, Quality},
     pixels,
     texture::premultiplied,
@@ -40,12 +41,6 @@ struct Shown {
     revision: u64,
     background: Color,
     grid: Option<Grid>,
-}
-
-struct Samples {
-    color: wgpu::TextureView,
-    depth: wgpu::TextureView,
-    binding: wgpu::BindGroup,
 }
 
 impl View {
@@ -111,7 +106,7 @@ impl View {
             self.scroll(gpu, &mut encoder, pan);
         }
         self.grid.update(gpu, &scene.viewpoint, scene.grid);
-        replica.prepare(gpu, geometry, scene, stale.rects());
+        replica.prepare(gpu, geometry, scene, stale.rects(), quality);
         self.draw(gpu, &mut encoder, scene, replica, stale.rects(), quality);
         // Submitted alone, so that the interface is still drawn if a scene is too large to be.
         gpu.queue.submit([encoder.finish()]);
@@ -185,30 +180,26 @@ impl View {
         quality: Quality,
     ) {
         let size = self.size();
-        let (color, depth, to_resolve) = match quality {
+        let (attachments, samples) = match quality {
             Quality::Rough => {
                 let make = || gpu.target("depth", size, DEPTH_FORMAT, 1);
-                (
-                    &self.picture,
-                    &*self.rough_depth.get_or_insert_with(make),
-                    None,
-                )
+                let depth = self.rough_depth.get_or_insert_with(make);
+                (Attachments::new(&self.picture, Some(depth)), None)
             }
             Quality::Smooth => {
-                let samples = self.samples.get_or_insert_with(|| Samples::new(gpu, size));
-                (&samples.color, &samples.depth, Some(&samples.binding))
+                let samples = &*self.samples.get_or_insert_with(|| Samples::new(gpu, size));
+                (samples.attachments(), Some(samples))
             }
         };
         let [r, g, b, a] = premultiplied(scene.background).map(|level| f64::from(level) / 255.0);
         let clear = (areas == [scene.viewpoint.rect()]).then_some(wgpu::Color { r, g, b, a });
 
-        let mut pass = gpu::begin_pass(encoder, "scene", color, Some(depth), clear);
+        let mut pass = gpu::begin_pass(encoder, "scene", attachments, clear);
         pass.set_bind_group(0, replica.binding(), &[]);
         for (index, &area) in areas.iter().enumerate() {
             gpu::set_scissor(&mut pass, area);
             if clear.is_none() {
-                let background = Pipeline::Scene(Layer::Background, quality);
-                cover_scissor(gpu, &mut pass, background);
+                gpu.cover_scissor(&mut pass, Pipeline::Scene(Layer::Background, quality));
             }
             replica.meshes.draw_opaque(gpu, &mut pass, index, quality);
             self.grid.draw(gpu, &mut pass, quality);
@@ -218,14 +209,8 @@ impl View {
                 .draw_translucent(gpu, &mut pass, index, quality);
         }
         drop(pass);
-
-        if let Some(samples) = to_resolve {
-            let mut pass = gpu::begin_pass(encoder, "resolve", &self.picture, None, None);
-            pass.set_bind_group(0, samples, &[]);
-            for &area in areas {
-                gpu::set_scissor(&mut pass, area);
-                cover_scissor(gpu, &mut pass, Pipeline::Resolve);
-            }
+        if let Some(samples) = samples {
+            samples.resolve(gpu, encoder, areas, &self.picture);
         }
     }
 }
@@ -240,24 +225,6 @@ impl Shown {
             grid: scene.grid,
         }
     }
-}
-
-impl Samples {
-    fn new(gpu: &Gpu, size: UVec2) -> Self {
-        let count = Quality::Smooth.samples();
-        let color = gpu.target("colour samples", size, COLOR_FORMAT, count);
-        Self {
-            depth: gpu.target("depth samples", size, DEPTH_FORMAT, count),
-            binding: gpu.pipelines.bind_samples(&color),
-            color,
-        }
-    }
-}
-
-fn cover_scissor(gpu: &mut Gpu, pass: &mut wgpu::RenderPass, pipeline: Pipeline) {
-    pass.set_pipeline(gpu.pipelines.get(pipeline));
-    pass.draw(0..3, 0..1);
-    gpu.stats.draw_calls += 1;
 }
 
 /// How far the picture of a plan view has moved, if that is all that has happened to it.

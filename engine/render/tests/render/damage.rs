@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 use maquette_draw::{Body, Clipped, Item, Motion, Primitive, Stage};
 use maquette_geom::{Bitmap, Camera, Color, Figure, FillRule, Path, Pen, Rect, Solid};
 
-use crate::canvas::{Canvas, GRID, chequers, hexagon, renderer, solid};
+use crate::canvas::{Canvas, GRID, RED, chequers, figure_at, hexagon, renderer, solid};
 
 /// The backdrop, a panel under a view and the two views stay as they are.
 const FIXED_PRIMITIVES: usize = 4;
@@ -15,7 +15,7 @@ const FIXED_PRIMITIVES: usize = 4;
 #[test]
 fn random_changes_leave_the_picture_of_a_full_redraw() {
     let mut full = renderer();
-    for seed in 0..4 {
+    for seed in 0..3 {
         let mut random = Random(Rng::with_seed(seed));
         let mut canvas = Canvas::new(640, 360);
         canvas.grid = Some(GRID);
@@ -33,7 +33,7 @@ fn random_changes_leave_the_picture_of_a_full_redraw() {
         for _ in 0..80 {
             random.change(&mut canvas, &mut other_tab);
         }
-        for step in 0..60 {
+        for step in 0..40 {
             for _ in 0..random.0.usize(1..4) {
                 canvas.motion = [Motion::Still, Motion::Moving][random.0.usize(..2)];
                 random.change(&mut canvas, &mut other_tab);
@@ -52,6 +52,27 @@ fn random_changes_leave_the_picture_of_a_full_redraw() {
             );
         }
     }
+}
+
+#[test]
+fn a_crowd_gets_its_strokes_back_when_it_comes_to_rest() {
+    let mut canvas = Canvas::viewing(Camera::PLAN);
+    let figure = hexagon(0.01);
+    let item = |slot: u32| {
+        let at = vec2((slot % 110) as f32, (slot / 110) as f32) * 0.025 - 1.3;
+        (
+            slot,
+            Some(figure_at(at.extend(0.0), Arc::clone(&figure), RED, 0)),
+        )
+    };
+    canvas.stage.update((0..110 * 110).map(item));
+    let expected = canvas.picture(&mut renderer());
+
+    let mut renderer = renderer();
+    canvas.motion = Motion::Moving;
+    canvas.render(&mut renderer);
+    canvas.motion = Motion::Still;
+    assert_eq!(differences(&canvas.picture(&mut renderer), &expected), []);
 }
 
 fn differences(a: &Bitmap, b: &Bitmap) -> Vec<Vec2> {

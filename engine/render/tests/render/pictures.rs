@@ -3,12 +3,12 @@
 use std::{collections::HashSet, sync::Arc};
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
-use maquette_draw::{Item, Motion, Primitive};
-use maquette_geom::{Camera, Color, Figure, Path, Pen, Projection, Rect, Solid};
+use maquette_draw::{Body, Item, Motion, Primitive};
+use maquette_geom::{Camera, Color, Figure, Path, Pen, Projection, Rect, Solid, TriMesh};
 use maquette_render::RenderError;
 
 use crate::canvas::{
-    BACKGROUND, BLUE, Canvas, GRID, RED, figure_at, hexagon, pixel, renderer, solid,
+    BACKGROUND, BLUE, Canvas, GRID, RED, chequers, figure_at, hexagon, pixel, renderer, solid,
 };
 
 /// The colours at which some points of the world appear.
@@ -132,7 +132,7 @@ fn a_plane_is_lit_alike_from_either_side() {
         lit(Quat::from_xyzw(1.0, 0.0, 0.0, 0.0)),
         lit(Quat::IDENTITY)
     );
-    assert_ne!(lit(Quat::IDENTITY), [BACKGROUND]);
+    assert!(lit(Quat::IDENTITY)[0].0[0] > 200);
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn a_translucent_stroke_is_no_darker_where_it_crosses_itself() {
     canvas.put(0, stroke(&bow, 0.2, RED.faded(0.5)));
     let [crossing, elsewhere] = seen(&mut canvas, [Vec3::ZERO, Vec3::X]);
     assert_eq!(crossing, elsewhere);
-    assert_ne!(crossing, BACKGROUND);
+    assert!((130..150).contains(&crossing.0[0]), "{crossing}");
 }
 
 #[test]
@@ -152,9 +152,42 @@ fn a_hairline_has_no_gaps() {
         canvas.motion = motion;
         canvas.put(0, stroke(&[vec2(-0.3, -9.0), vec2(0.4, 9.0)], 1e-4, RED));
         let picture = canvas.picture(&mut renderer());
-        let is_marked = |row: &[u8]| row.chunks(4).any(|pixel| pixel != BACKGROUND.0);
+        let is_marked = |row: &[u8]| row.chunks(4).any(|pixel| pixel[0] > BACKGROUND.0[0]);
         assert!(picture.rgba().chunks(400 * 4).all(is_marked));
     }
+}
+
+#[test]
+fn a_texture_repeats_and_its_clear_texels_are_holes() {
+    let corners = [vec2(-1.0, 1.0), -Vec2::ONE, vec2(1.0, -1.0), Vec2::ONE];
+    let mesh = TriMesh::new(
+        corners.map(|at| at.extend(0.0)).into(),
+        Vec::new(),
+        corners.map(|at| vec2(1.0 + at.x, 1.0 - at.y)).into(),
+        vec![[0, 1, 2], [0, 2, 3]],
+    );
+    let mut item = solid(Solid::Plane, Affine3A::IDENTITY, Color::WHITE);
+    item.body = Body::Mesh {
+        mesh: Arc::new(mesh.unwrap()),
+        color: Color::WHITE,
+        texture: Some(chequers()),
+    };
+    let mut canvas = Canvas::viewing(Camera::PLAN);
+    canvas.put(0, item);
+    let along_top = [-0.875, -0.625, 0.125].map(|x| vec3(x, 0.875, 0.0));
+    let [first, hole, repeat] = seen(&mut canvas, along_top);
+    assert!(first.0[0] > 200 && first.0[2] < 100, "{first}");
+    assert_eq!([hole, repeat], [BACKGROUND, first]);
+}
+
+#[test]
+fn a_translucent_mesh_tints_what_is_behind_it() {
+    let mut canvas = Canvas::viewing(Camera::PLAN);
+    let at_height = |z| Affine3A::from_translation(Vec3::Z * z);
+    canvas.put(0, solid(Solid::Plane, at_height(1.0), RED.faded(0.5)));
+    canvas.put(1, solid(Solid::Plane, at_height(0.0), BLUE));
+    let [Color([red, _, blue, _])] = seen(&mut canvas, [Vec3::ZERO]);
+    assert!(red > 100 && blue > 100, "{red} and {blue}");
 }
 
 #[test]

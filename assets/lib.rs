@@ -12,3 +12,10 @@ pub const THEMES: [(&str, &str); 3] = [
 
 /// The tokens that the Touch density changes.
 pub const TOUCH_DENSITY: &str = include_str!("themes/touch.ron");
+
+/// The sample documents by name, in the order that the start screen shows them.
+pub const SAMPLES: [(&str, &str); 3] = [
+    ("rocket", include_str!("samples/rocket.prop")),
+    ("courtyard", include_str!("samples/courtyard.level")),
+    ("lighthouse", include_str!("samples/lighthouse.level")),
+];

@@ -1,1 +1,52 @@
-fn main(){}
+//! The `maquette` program: the editor's window, and the commands that need none.
+
+mod bench;
+mod cli;
+mod convert;
+mod inspect;
+mod outcome;
+mod picture;
+mod render;
+mod script;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::{
+    cli::{Cli, Command},
+    outcome::{Answer, Outcome, print},
+};
+
+fn main() -> ExitCode {
+    env_logger::Builder::from_env(
+        env_logger::Env::new().filter_or("MAQUETTE_LOG", "off,maquette=warn"),
+    )
+    .init();
+    match run(Cli::parse()) {
+        Ok(Answer::Yes) => ExitCode::SUCCESS,
+        Ok(Answer::No) => ExitCode::from(1),
+        Err(failure) => {
+            eprintln!("error: {failure}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli) -> Outcome {
+    let theme = cli.appearance.theme()?;
+    match cli.command {
+        None => window::run(theme, cli.files),
+        Some(Command::Samples) => {
+            maquette_core::sample_names().for_each(print);
+            Ok(Answer::Yes)
+        }
+        Some(Command::Info { file, json }) => inspect::info(&file, json),
+        Some(Command::Check { files, json }) => inspect::check(&files, json),
+        Some(Command::Convert { input, output }) => convert::run(&input, &output),
+        Some(Command::Render(options)) => render::run(theme, &options),
+        Some(Command::Run { script, file }) => script::run(theme, &script, file.as_deref()),
+        Some(Command::Bench(options)) => bench::run(&theme, &options),
+    }
+}

@@ -1,0 +1,34 @@
+//! The editor: events in, frames out.
+//!
+//! Panels and tools read the workbench and emit commands. Only a command changes anything.
+//!
+//! Invariant: nothing here knows about windows or the GPU. The clock and the id seed are inputs.
+
+mod checks;
+mod commands;
+mod dialogs;
+mod editor;
+mod edits;
+mod files;
+mod jobs;
+mod keys;
+mod modes;
+mod outline;
+mod panels;
+mod pilot;
+mod properties;
+mod reference;
+mod samples;
+mod subject;
+mod tab;
+mod tools;
+mod units;
+mod viewport;
+mod workbench;
+
+pub use checks::{Problem, Severity, check};
+pub use editor::{Config, Editor};
+pub use pilot::{Pilot, PilotError};
+pub use reference::command_reference;
+pub use samples::{open, sample_names};
+pub use tab::{home_camera, stage_of};

@@ -24,6 +24,11 @@ impl Address {
         (self.0.len() == 1).then(|| self.0[0])
     }
 
+    /// The node of the document itself that this is, or is a part of.
+    pub fn outermost(&self) -> NodeId {
+        self.0[0]
+    }
+
     pub(crate) fn from_ids(ids: &[NodeId]) -> Self {
         debug_assert!(!ids.is_empty());
         Self(ids.into())

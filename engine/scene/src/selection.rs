@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::{Address, Document};
+use crate::Address;
 
 /// Addresses in the order in which they were picked. Clones share their storage.
 #[derive(Clone, Debug, Default)]
@@ -36,16 +36,6 @@ impl Selection {
     /// The node picked last, which lends its axes to local transforms.
     pub fn active(&self) -> Option<&Address> {
         self.0.ordered.last()
-    }
-
-    /// The members that are under no other member. Moving only these moves everything once.
-    pub fn tops(&self, document: &Document) -> Vec<Address> {
-        let is_top = |address: &&Address| {
-            !document
-                .ancestors(address)
-                .any(|above| self.contains(&above))
-        };
-        self.iter().filter(is_top).cloned().collect()
     }
 }
 

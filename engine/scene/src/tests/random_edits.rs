@@ -9,13 +9,13 @@ use maquette_geom::{Camera, Color, Path, Rect, Solid, Transform, Viewpoint};
 use super::parse;
 use crate::*;
 
-struct Session {
+struct Trial {
     rng: Rng,
     ids: Ids,
     history: History,
 }
 
-impl Session {
+impl Trial {
     fn new(seed: u64) -> Self {
         let history = History::new(Document::new(Workspace::Level, "Random"));
         Self {
@@ -125,16 +125,16 @@ fn random_transform(rng: &mut Rng) -> Transform {
 #[test]
 fn undoing_and_redoing_everything_passes_through_every_state() {
     for seed in 0..20 {
-        let mut session = Session::new(seed);
-        let mut states = vec![session.document().clone()];
+        let mut trial = Trial::new(seed);
+        let mut states = vec![trial.document().clone()];
         for _ in 0..60 {
-            session.step();
-            states.resize(session.history.position() + 1, session.document().clone());
+            trial.step();
+            states.resize(trial.history.position() + 1, trial.document().clone());
         }
         for position in (0..states.len()).rev().chain(0..states.len()) {
-            session.history.go_to(position);
+            trial.history.go_to(position);
             assert!(
-                *session.document() == states[position],
+                *trial.document() == states[position],
                 "seed {seed}, step {position}"
             );
         }
@@ -144,15 +144,15 @@ fn undoing_and_redoing_everything_passes_through_every_state() {
 #[test]
 fn saving_and_loading_keeps_every_node_and_every_byte() {
     for seed in 0..20 {
-        let mut session = Session::new(seed);
-        (0..60).for_each(|_| session.step());
-        let text = to_text(session.document(), None);
+        let mut trial = Trial::new(seed);
+        (0..60).for_each(|_| trial.step());
+        let text = to_text(trial.document(), None);
         let loaded = parse(&text).unwrap();
 
         assert_eq!(to_text(&loaded, None), text, "seed {seed}");
         assert_eq!(
             summary(&Graph::new(&loaded)),
-            summary(&Graph::new(session.document()))
+            summary(&Graph::new(trial.document()))
         );
     }
 }
@@ -173,21 +173,21 @@ fn summary(graph: &Graph) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
 #[test]
 fn an_updated_graph_equals_one_built_afresh() {
     for seed in 0..20 {
-        let mut session = Session::new(seed);
-        let mut graph = Graph::new(session.document());
+        let mut trial = Trial::new(seed);
+        let mut graph = Graph::new(trial.document());
         for _ in 0..80 {
-            match session.rng.u8(..5) {
+            match trial.rng.u8(..5) {
                 0 => {
-                    _ = session
+                    _ = trial
                         .history
-                        .go_to(session.history.position().saturating_sub(3))
+                        .go_to(trial.history.position().saturating_sub(3))
                 }
-                _ => session.step(),
+                _ => trial.step(),
             }
-            let changes = session.history.take_changes();
-            graph.update(session.document(), &changes);
+            let changes = trial.history.take_changes();
+            graph.update(trial.document(), &changes);
 
-            let fresh = Graph::new(session.document());
+            let fresh = Graph::new(trial.document());
             assert_eq!(summary(&graph), summary(&fresh), "seed {seed}");
             assert_eq!(graph.bounds(), fresh.bounds(), "seed {seed}");
             assert!(
@@ -205,13 +205,13 @@ fn picking_finds_what_testing_every_node_finds() {
     let rect = Rect::new(Vec2::ZERO, Vec2::splat(200.0));
     let mut hits = 0;
     for seed in 0..10 {
-        let mut session = Session::new(seed);
-        (0..50).for_each(|_| session.step());
-        let graph = Graph::new(session.document());
+        let mut trial = Trial::new(seed);
+        (0..50).for_each(|_| trial.step());
+        let graph = Graph::new(trial.document());
         for view in [Camera::PLAN, Camera::THREE_QUARTER].map(|camera| Viewpoint::new(camera, rect))
         {
             for _ in 0..100 {
-                let pixel = vec2(session.rng.f32(), session.rng.f32()) * 200.0;
+                let pixel = vec2(trial.rng.f32(), trial.rng.f32()) * 200.0;
                 let every = graph
                     .iter()
                     .filter_map(|(slot, _)| graph.hit(slot, &view, pixel, 3.0));

@@ -18,6 +18,12 @@ impl Ui<'_> {
         self.leaf(id, spec.senses(Sense::Canvas(view), Focus::Always));
         id
     }
+
+    /// A canvas that only shows something. The pointer and the focus pass it by.
+    pub fn picture(&mut self, view: ViewId, style: Style) {
+        let id = self.unique(canvas_id(view));
+        self.leaf(id, Spec::new(style));
+    }
 }
 
 impl Tree {

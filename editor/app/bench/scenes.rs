@@ -1,0 +1,72 @@
+//! The documents that the benchmarks open. They are the same on every run.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+use maquette_geom::{Color, Path, Pen, Solid, Transform};
+use maquette_scene::{
+    Document, Ids, Kind, Mesh, MeshSource, Node, NodeId, Outline, Position, Shape, Value, Workspace,
+};
+
+/// Groups that draw nothing. The first has enough custom numbers to show 40 fields in all.
+pub fn rows(count: u32) -> Document {
+    document(Workspace::Prop, count, |index| {
+        let mut node = Node::new(format!("Row {index}"), Kind::Group);
+        if index == 0 {
+            node.fields.extend(
+                (10..39).map(|field| (format!("field {field}"), Value::Number(field.into()))),
+            );
+        }
+        node
+    })
+}
+
+/// Filled and stroked hexagons in a grid.
+pub fn hexagons(count: u32) -> Document {
+    let corners = (0..6).map(|corner| Vec2::from_angle(TAU * corner as f32 / 6.0) * 0.04);
+    let outline = Outline::from(Path::polygon(corners));
+    document(Workspace::Prop, count, |index| {
+        let shape = Shape {
+            fill: Some(color(index)),
+            pen: Pen::round(0.015),
+            ..Shape::new(outline.clone())
+        };
+        Node::new(format!("Hexagon {index}"), Kind::Shape(shape))
+            .with_transform(cell(index, count, 0.1))
+    })
+}
+
+/// Cubes, cones and cylinders in a grid.
+pub fn solids(count: u32) -> Document {
+    document(Workspace::Level, count, |index| {
+        let solid = [Solid::Cube, Solid::Cone, Solid::Cylinder][index as usize % 3];
+        let mesh = Mesh {
+            tint: color(index),
+            ..Mesh::new(MeshSource::Solid(solid))
+        };
+        Node::new(format!("Solid {index}"), Kind::Mesh(mesh))
+            .with_transform(cell(index, count, 2.0))
+    })
+}
+
+fn document(workspace: Workspace, count: u32, node: impl Fn(u32) -> Node) -> Document {
+    let built = Document::build(workspace, "Benchmark", &mut Ids::seeded(0), |tx| {
+        (0..count).try_for_each(|index| {
+            tx.insert(Position::LastIn(NodeId::ROOT), node(index))
+                .map(drop)
+        })
+    });
+    built.expect("the benchmark's nodes are valid")
+}
+
+/// A place in a grid of about the viewport's shape, which has a cell at the origin.
+fn cell(index: u32, count: u32, spacing: f32) -> Transform {
+    let columns = (count as f32 * 1.6).sqrt().ceil() as u32;
+    let (column, row) = (index % columns, index / columns);
+    let offset = |place: u32, places: u32| place as f32 - (places / 2) as f32;
+    Transform::at(Vec3::new(offset(column, columns), offset(row, count / columns), 0.0) * spacing)
+}
+
+fn color(index: u32) -> Color {
+    Color::rgb(index.wrapping_mul(0x9E37_79B9) >> 8 | 0x40_4040)
+}

@@ -1,0 +1,158 @@
+//! The command line. Scripts depend on these names: add to them, and never change one.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, Subcommand};
+use glam::UVec2;
+use maquette_geom::Color;
+use maquette_scene::{FileError, read_text};
+use maquette_ui::{Density, Theme};
+
+/// An editor for game content: 2D props and 3D levels.
+///
+/// With no command, opens the editor's window. A FILE is a .prop, .character, .level, .svg or .obj
+/// file, or sample:NAME. The exit status is 0 for success, 1 when the answer is no, and 2 for
+/// input that cannot be used.
+#[derive(Parser)]
+#[command(name = "maquette", version, subcommand_precedence_over_arg = true)]
+pub struct Cli {
+    /// Files to open, each in a tab
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub appearance: Appearance,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Args)]
+pub struct Appearance {
+    /// dark, light, high-contrast, or the path of a theme file
+    #[arg(long, global = true, default_value = "dark")]
+    theme: String,
+    /// Use larger text and controls
+    #[arg(long, global = true)]
+    touch: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the built-in samples
+    Samples,
+    /// Count what a file holds, and measure it
+    Info {
+        file: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the problems in files; the answer is no if any is an error
+    Check {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write a file in another format, chosen by extension
+    Convert {
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+        #[arg(value_name = "OUT")]
+        output: PathBuf,
+    },
+    /// Draw a file to a PNG
+    Render(RenderOptions),
+    /// Play a script of commands, input and screenshots, with no window
+    Run {
+        #[arg(value_name = "SCRIPT.ron")]
+        script: PathBuf,
+        /// A file to open first
+        file: Option<PathBuf>,
+    },
+    /// Time the editor from an event to its finished frame
+    Bench(BenchOptions),
+}
+
+#[derive(Args)]
+pub struct RenderOptions {
+    pub file: PathBuf,
+    #[arg(short, long, value_name = "OUT.png")]
+    pub output: PathBuf,
+    /// In logical pixels
+    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size)]
+    pub size: UVec2,
+    /// Pixels of the picture to a logical pixel
+    #[arg(long, value_name = "F", default_value = "1", value_parser = parse_scale)]
+    pub scale: f32,
+    /// RRGGBB, or RRGGBBAA for transparency [default: the theme's]
+    #[arg(long, value_name = "HEX")]
+    pub background: Option<Color>,
+    /// Draw the whole editor, not the scene alone
+    #[arg(long)]
+    pub ui: bool,
+    /// The mode that the editor is in
+    #[arg(long, requires = "ui")]
+    pub mode: Option<String>,
+    /// Answer no, and write OUT.diff.png, if the picture differs from this one
+    #[arg(long, value_name = "GOLDEN.png")]
+    pub compare: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct BenchOptions {
+    /// hover, drag-2d, pan-2d, zoom-2d, drag-3d or orbit-3d [default: all]
+    #[arg(value_name = "CASE")]
+    pub cases: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Show each case as a ratio to the JSON of an earlier run
+    #[arg(long, value_name = "OLD.json")]
+    pub compare: Option<PathBuf>,
+}
+
+impl Appearance {
+    pub fn theme(&self) -> Result<Theme, FileError> {
+        let density = if self.touch {
+            Density::Touch
+        } else {
+            Density::Compact
+        };
+        if let Some(theme) = Theme::built_in(&self.theme, density) {
+            return Ok(theme);
+        }
+        let path = Path::new(&self.theme);
+        if !path.exists() {
+            return Err(FileError::new(
+                path,
+                "it is not dark, light or high-contrast, nor a theme file",
+            ));
+        }
+        let (theme, warnings) = Theme::from_ron(&read_text(path)?, density).map_err(|error| {
+            FileError::new(path, error.cause).at(error.line, Some(error.column))
+        })?;
+        warnings
+            .iter()
+            .for_each(|warning| eprintln!("warning: {}: {warning}", path.display()));
+        Ok(theme)
+    }
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let side = |side: &str| side.trim().parse().ok().filter(|&side| side > 0);
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| side(width).zip(side(height)));
+    sides
+        .map(UVec2::from)
+        .ok_or_else(|| "write a width and a height above zero, like 800x600".to_owned())
+}
+
+fn parse_scale(text: &str) -> Result<f32, String> {
+    let scale = text
+        .parse()
+        .ok()
+        .filter(|scale| (0.25..=8.0).contains(scale));
+    scale.ok_or_else(|| "write a number from 0.25 to 8".to_owned())
+}

@@ -1,0 +1,31 @@
+//! `maquette convert`, and the reading that every command starts with.
+
+use std::path::Path;
+
+use maquette_scene::{Document, FileError, Ids, Loaded, Progress};
+
+use crate::outcome::{Answer, Outcome};
+
+pub fn run(input: &Path, output: &Path) -> Outcome {
+    let notes = maquette_interchange::save(&read_and_warn(input)?, output)?;
+    warn(output, &notes);
+    Ok(Answer::Yes)
+}
+
+/// The ids are seeded, so that converting a file twice gives the same bytes.
+pub fn read(path: &Path) -> Result<Loaded, FileError> {
+    maquette_core::open(path, &mut Ids::seeded(0), &Progress::default())
+}
+
+/// Reads a file, and lists on standard error whatever could not be kept.
+pub fn read_and_warn(path: &Path) -> Result<Document, FileError> {
+    let Loaded { document, notes } = read(path)?;
+    warn(path, &notes);
+    Ok(document)
+}
+
+fn warn(path: &Path, notes: &[String]) {
+    notes
+        .iter()
+        .for_each(|note| eprintln!("note: {}: {note}", path.display()));
+}

@@ -1,0 +1,186 @@
+//! `maquette info` and `maquette check`.
+
+use std::path::{Path, PathBuf};
+
+use maquette_core::Severity;
+use maquette_scene::{Form, Graph, Kind, Resource};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::{
+    convert::{read, read_and_warn},
+    outcome::{Answer, Outcome, print},
+};
+
+/// The keys are fixed for scripts, so kinds of node that a document lacks are there as zeros.
+#[derive(Default, Serialize)]
+struct Info {
+    name: String,
+    workspace: &'static str,
+    nodes: usize,
+    shapes: usize,
+    meshes: usize,
+    triangles: usize,
+    materials: usize,
+    joints: usize,
+    anchors: usize,
+    tiles: usize,
+    entities: usize,
+    rooms: usize,
+    /// Of all that is visible, in metres.
+    bounds: Option<Bounds>,
+    walkmesh: Walkmesh,
+}
+
+#[derive(Serialize)]
+struct Bounds {
+    min: [f32; 3],
+    max: [f32; 3],
+}
+
+#[derive(Default, Serialize)]
+struct Walkmesh {
+    faces: usize,
+    walkable: usize,
+    area: f32,
+    islands: usize,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    file: String,
+    severity: &'static str,
+    code: &'static str,
+    message: String,
+    node: Option<String>,
+}
+
+pub fn info(path: &Path, as_json: bool) -> Outcome {
+    let document = read_and_warn(path)?;
+    let graph = Graph::new(&document);
+    let bounds = graph.bounds();
+    let mut info = Info {
+        name: document.root().name.clone(),
+        workspace: document.workspace().extension(),
+        materials: document
+            .resources()
+            .filter(|(_, found)| matches!(found, Resource::Material(_)))
+            .count(),
+        bounds: (!bounds.is_empty()).then(|| Bounds {
+            min: bounds.min.into(),
+            max: bounds.max.into(),
+        }),
+        ..Info::default()
+    };
+    for (_, placed) in graph.iter() {
+        info.nodes += 1;
+        match (&placed.node.kind, &placed.form) {
+            (Kind::Shape(_), _) => info.shapes += 1,
+            (Kind::Mesh(_), Some(Form::Mesh { mesh, .. })) => {
+                info.meshes += 1;
+                info.triangles += mesh.triangles().len();
+            }
+            _ => {}
+        }
+    }
+    if as_json {
+        print(serde_json::to_string_pretty(&info)?)
+    } else {
+        print_info(&info)
+    }
+    Ok(Answer::Yes)
+}
+
+/// Goes through every file, even after one that cannot be read.
+pub fn check(paths: &[PathBuf], as_json: bool) -> Outcome {
+    let (mut findings, mut unreadable) = (Vec::new(), Vec::new());
+    for path in paths {
+        let finding = |severity, code, message, node| Finding {
+            file: path.display().to_string(),
+            severity,
+            code,
+            message,
+            node,
+        };
+        let loaded = match read(path) {
+            Ok(loaded) => loaded,
+            Err(error) => {
+                findings.extend(
+                    as_json.then(|| finding("error", "unreadable", error.to_string(), None)),
+                );
+                unreadable.push(error.to_string());
+                continue;
+            }
+        };
+        findings.extend(
+            loaded
+                .notes
+                .into_iter()
+                .map(|note| finding("warning", "not_kept", note, None)),
+        );
+        findings.extend(
+            maquette_core::check(&loaded.document)
+                .into_iter()
+                .map(|problem| {
+                    let severity = if problem.severity == Severity::Error {
+                        "error"
+                    } else {
+                        "warning"
+                    };
+                    finding(
+                        severity,
+                        problem.code,
+                        problem.message,
+                        Some(problem.node.to_string()),
+                    )
+                }),
+        );
+    }
+    if as_json {
+        print(serde_json::to_string_pretty(
+            &json!({ "problems": findings }),
+        )?);
+    } else if findings.is_empty() && unreadable.is_empty() {
+        print("No problems found.");
+    } else {
+        for Finding {
+            file,
+            severity,
+            code,
+            message,
+            ..
+        } in &findings
+        {
+            print(format!("{file}: {severity}: {message} [{code}]"));
+        }
+    }
+    if !unreadable.is_empty() {
+        return Err(unreadable.join("\nerror: ").into());
+    }
+    Ok(
+        if findings.iter().any(|finding| finding.severity == "error") {
+            Answer::No
+        } else {
+            Answer::Yes
+        },
+    )
+}
+
+fn print_info(info: &Info) {
+    print(format!(
+        "name       {}\nworkspace  {}",
+        info.name, info.workspace
+    ));
+    for (what, count) in [
+        ("nodes", info.nodes),
+        ("shapes", info.shapes),
+        ("meshes", info.meshes),
+        ("triangles", info.triangles),
+        ("materials", info.materials),
+    ] {
+        print(format!("{what:<10} {count}"));
+    }
+    if let Some(Bounds { min, max }) = &info.bounds {
+        print(format!("bounds     {min:.3?} to {max:.3?} m"));
+    }
+}

@@ -1,0 +1,52 @@
+//! PNG files, and the differences between two pictures.
+
+use std::{io::Cursor, path::Path};
+
+use maquette_geom::Bitmap;
+use maquette_scene::{FileError, write_atomically};
+
+/// Drivers round a little differently from one another. A change that can be seen is far larger.
+const TOLERANCE: u8 = 3;
+
+pub fn write_png(path: &Path, bitmap: &Bitmap) -> Result<(), FileError> {
+    if !path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+    {
+        return Err(FileError::new(
+            path,
+            "pictures are written as PNG, so the name must end in .png",
+        ));
+    }
+    let (size, mut bytes) = (bitmap.size(), Cursor::new(Vec::new()));
+    let (color, format) = (image::ColorType::Rgba8, image::ImageFormat::Png);
+    image::write_buffer_with_format(&mut bytes, bitmap.rgba(), size.x, size.y, color, format)
+        .map_err(|error| FileError::new(path, error))?;
+    write_atomically(path, bytes.get_ref())
+}
+
+/// How many pixels differ between two pictures of one size, and a picture with those in red over a
+/// faint copy of the first.
+pub fn difference(actual: &Bitmap, expected: &Bitmap) -> (usize, Bitmap) {
+    let mut differing = 0;
+    let pixels = actual
+        .rgba()
+        .chunks(4)
+        .zip(expected.rgba().chunks(4))
+        .flat_map(|(actual, expected)| {
+            let differs = actual
+                .iter()
+                .zip(expected)
+                .any(|(a, b)| a.abs_diff(*b) > TOLERANCE);
+            differing += usize::from(differs);
+            let grey = 160 + actual[1] / 3;
+            if differs {
+                [255, 0, 0, 255]
+            } else {
+                [grey, grey, grey, 255]
+            }
+        });
+    let marked =
+        Bitmap::new(actual.size(), pixels.collect()).expect("the pictures are of one size");
+    (differing, marked)
+}

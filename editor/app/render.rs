@@ -1,0 +1,117 @@
+//! `maquette render`.
+
+use std::path::Path;
+
+use glam::{UVec2, Vec2};
+use maquette_core::{Config, Pilot, home_camera, stage_of};
+use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, ViewId};
+use maquette_geom::{Bitmap, Color, Rect, Viewpoint};
+use maquette_render::Renderer;
+use maquette_scene::{Document, Graph, load_image};
+use maquette_ui::Theme;
+
+use crate::{
+    cli::RenderOptions,
+    convert::read_and_warn,
+    outcome::{Answer, Outcome},
+    picture::{difference, write_png},
+};
+
+/// How much of the picture the scene takes up.
+const FILL: f32 = 0.94;
+
+pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
+    let document = read_and_warn(&options.file)?;
+    // The reference is read first, in case it is also the output.
+    let golden = options
+        .compare
+        .as_deref()
+        .map(|path| load_image(path).content)
+        .transpose()?;
+    let size = (options.size.as_vec2() * options.scale).round().as_uvec2();
+    let background = &mut theme.canvas.colors.background;
+    *background = options.background.unwrap_or(*background);
+
+    let mut renderer = Renderer::headless()?;
+    if options.ui {
+        let mut pilot = Pilot::new(
+            Config {
+                theme,
+                ..Config::default()
+            },
+            size,
+            options.scale,
+        );
+        pilot.open(&options.file)?;
+        if let Some(mode) = &options.mode {
+            let name = format!("mode.{}", mode.to_lowercase());
+            pilot
+                .run(&name, "")
+                .map_err(|_| format!("there is no mode called `{mode}`"))?;
+        }
+        renderer.render(&pilot.editor.frame())?;
+    } else {
+        draw_scene(&mut renderer, &document, size, *background)?;
+    }
+    let picture = renderer.read_pixels()?;
+    write_png(&options.output, &picture)?;
+    golden.map_or(Ok(Answer::Yes), |golden| {
+        compare(&picture, &golden, &options.output)
+    })
+}
+
+fn draw_scene(
+    renderer: &mut Renderer,
+    document: &Document,
+    size: UVec2,
+    background: Color,
+) -> Outcome<()> {
+    let (graph, id, rect) = (
+        Graph::new(document),
+        ViewId(0),
+        Rect::new(Vec2::ZERO, size.as_vec2()),
+    );
+    let mut camera = home_camera(document.workspace());
+    camera.frame(graph.bounds(), rect.size(), FILL);
+    let viewpoint = Viewpoint::new(camera, rect);
+    renderer.render(&Frame {
+        size,
+        list: &[Clipped {
+            clip: rect,
+            primitive: Primitive::View { rect, id },
+        }],
+        damage: &Damage::default(),
+        views: vec![SceneView {
+            id,
+            viewpoint,
+            stage: &stage_of(&graph),
+            background,
+            grid: None,
+            motion: Motion::Still,
+        }],
+        fonts: &Fonts::default(),
+    })?;
+    Ok(())
+}
+
+fn compare(picture: &Bitmap, golden: &Bitmap, output: &Path) -> Outcome {
+    let (size, expected) = (picture.size(), golden.size());
+    if size != expected {
+        eprintln!(
+            "the picture is {}x{}, and the reference is {}x{}",
+            size.x, size.y, expected.x, expected.y
+        );
+        return Ok(Answer::No);
+    }
+    let (differing, marked) = difference(picture, golden);
+    if differing == 0 {
+        return Ok(Answer::Yes);
+    }
+    let path = output.with_extension("diff.png");
+    write_png(&path, &marked)?;
+    eprintln!(
+        "{differing} pixels differ from the reference: see {}",
+        path.display()
+    );
+    Ok(Answer::No)
+}

@@ -1,0 +1,139 @@
+//! Commands that take an argument. A user gives these by dragging, typing or choosing a file; a
+//! script gives the argument in RON. Lengths are in metres and angles in degrees.
+
+use std::path::PathBuf;
+
+use glam::{EulerRot, Quat, Vec3};
+use maquette_scene::{Selection, Value};
+use serde::de::DeserializeOwned;
+
+use super::{Command, NO_DOCUMENT, NO_SELECTION, Select, ToolingCommand};
+use crate::{
+    edits::Edit,
+    files::{FileCommand, Purpose, Then},
+    modes::GridStep,
+    workbench::Workbench,
+};
+
+pub struct Scripted {
+    pub name: &'static str,
+    pub example: &'static str,
+    pub summary: &'static str,
+    pub make: fn(&Workbench, &str) -> Result<Command, String>,
+}
+
+pub const SCRIPTED: &[Scripted] = &[
+    Scripted {
+        name: "file.open_path",
+        example: r#""tiger.svg""#,
+        summary: "Opens a file, or `sample:NAME`, in a new tab.",
+        make: |_, path| chosen(Purpose::Open, path),
+    },
+    Scripted {
+        name: "file.save_to",
+        example: r#""tiger.prop""#,
+        summary: "Saves the document under this name, replacing any file that has it.",
+        make: |bench, path| {
+            chosen(
+                Purpose::Save(bench.active.ok_or(NO_DOCUMENT)?, Then::Stay),
+                path,
+            )
+        },
+    },
+    Scripted {
+        name: "file.export_to",
+        example: r#""level.obj""#,
+        summary: "Exports the document in the format that the extension names.",
+        make: |_, path| chosen(Purpose::Export, path),
+    },
+    Scripted {
+        name: "file.import_path",
+        example: r#""crate.obj""#,
+        summary: "Copies a file's contents into the document.",
+        make: |_, path| chosen(Purpose::Import, path),
+    },
+    Scripted {
+        name: "select.named",
+        example: r#"["Head", "Shaft"]"#,
+        summary: "Selects every node that has one of these names.",
+        make: |bench, names| Ok(Select::Only(named(bench, &parse::<Vec<String>>(names)?)?).into()),
+    },
+    Scripted {
+        name: "arrange.move",
+        example: "(1, 0, 0)",
+        summary: "Moves the selection along the world's axes.",
+        make: |_, offset| Ok(Edit::Move(parse(offset)?).into()),
+    },
+    Scripted {
+        name: "arrange.rotate",
+        example: "(0, 0, 90)",
+        summary: "Turns the selection on its pivot, about the world's X, then Y, then Z.",
+        make: |bench, degrees| {
+            let angles = parse::<Vec3>(degrees)?.map(f32::to_radians);
+            let rotation = Quat::from_euler(EulerRot::ZYX, angles.z, angles.y, angles.x);
+            Ok(Edit::Rotate {
+                rotation,
+                pivot: pivot(bench)?,
+            }
+            .into())
+        },
+    },
+    Scripted {
+        name: "arrange.scale",
+        example: "(2, 2, 1)",
+        summary: "Scales the selection from its pivot, along the world's axes.",
+        make: |bench, factors| {
+            Ok(Edit::Scale {
+                factors: parse(factors)?,
+                axes: Quat::IDENTITY,
+                pivot: pivot(bench)?,
+            }
+            .into())
+        },
+    },
+    Scripted {
+        name: "edit.set_field",
+        example: r##"("fill", Color("#FF8800"))"##,
+        summary: "Sets a field of everything selected.",
+        make: |_, field| {
+            parse::<(String, Value)>(field).map(|(key, value)| Edit::SetField(key, value).into())
+        },
+    },
+    Scripted {
+        name: "snap.set_grid",
+        example: "0.25",
+        summary: "Sets the spacing of the grid.",
+        make: |_, step| Ok(ToolingCommand::GridStep(GridStep::nearest(parse(step)?)).into()),
+    },
+];
+
+fn parse<T: DeserializeOwned>(argument: &str) -> Result<T, String> {
+    ron::from_str(argument).map_err(|error| error.code.to_string())
+}
+
+fn chosen(purpose: Purpose, path: &str) -> Result<Command, String> {
+    Ok(FileCommand::Chosen(purpose, parse::<PathBuf>(path)?).into())
+}
+
+fn pivot(bench: &Workbench) -> Result<Vec3, String> {
+    Ok(bench
+        .tab()
+        .ok_or(NO_DOCUMENT)?
+        .subject()
+        .ok_or(NO_SELECTION)?
+        .pivot)
+}
+
+fn named(bench: &Workbench, names: &[String]) -> Result<Selection, String> {
+    let graph = bench.tab().ok_or(NO_DOCUMENT)?.graph();
+    let mut addresses = Vec::new();
+    for name in names {
+        let before = addresses.len();
+        let matches = graph.iter().filter(|(_, placed)| placed.node.name == *name);
+        addresses.extend(matches.map(|(_, placed)| placed.address.clone()));
+        if addresses.len() == before {
+            return Err(format!("no node is named “{name}”"));
+        }
+    }
+    Ok(addresses.into_iter().collect())
+}

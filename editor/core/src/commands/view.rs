@@ -1,0 +1,133 @@
+//! Changes to the camera and to the tools. None of them dirties a document.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Affine3A, Vec2, Vec3};
+use maquette_geom::{Aabb, Camera, Projection};
+
+use crate::{
+    modes::{GridStep, Mode, Space, ToolKind, Tooling},
+    subject::tops,
+    tab::{Tab, home_camera},
+    workbench::Workbench,
+};
+
+/// How much of the view a framed thing takes up.
+const FILL: f32 = 0.8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ViewCommand {
+    /// One moment of a pan, an orbit or a flight.
+    Camera(Camera),
+    Zoom(f32),
+    FrameSelection,
+    FrameAll,
+    /// The workspace's own direction, with everything in view.
+    Reset,
+    /// Squarely, from the end of an axis.
+    LookFrom(Vec3),
+    Projection(Projection),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ToolingCommand {
+    Mode(Mode),
+    Tool(ToolKind),
+    ToggleLocal,
+    ToggleSnap,
+    ToggleGrid,
+    GridStep(GridStep),
+    ScaleGrid(f32),
+}
+
+impl Workbench {
+    pub(super) fn run_view_command(&mut self, command: ViewCommand) {
+        if matches!(command, ViewCommand::Camera(_) | ViewCommand::Zoom(_)) {
+            self.keep_moving();
+        }
+        let size = self.viewport_rect.size();
+        let Some(tab) = self.tab_mut() else { return };
+        match command {
+            ViewCommand::Camera(camera) => {
+                let turned = camera.forward() != tab.camera.forward();
+                tab.camera = camera;
+                if turned && std::mem::take(&mut tab.orbit_restores_perspective) {
+                    tab.camera.projection = Projection::Perspective;
+                }
+            }
+            ViewCommand::Zoom(factor) => tab.camera.zoom(tab.camera.target, factor),
+            ViewCommand::FrameSelection => {
+                let tops = tops(tab.graph(), tab.selection()).into_iter();
+                let bounds: Aabb = tops
+                    .map(|slot| tab.graph().extent(slot, Affine3A::IDENTITY))
+                    .collect();
+                tab.camera.frame(bounds, size, FILL * 0.75);
+            }
+            ViewCommand::FrameAll => tab.frame_all(size),
+            ViewCommand::Reset => {
+                tab.camera = home_camera(tab.document().workspace());
+                tab.orbit_restores_perspective = false;
+                tab.frame_all(size);
+            }
+            ViewCommand::LookFrom(side) => {
+                tab.orbit_restores_perspective |= tab.camera.projection == Projection::Perspective;
+                let yaw = if side.z == 0.0 {
+                    side.x.atan2(-side.y)
+                } else {
+                    0.0
+                };
+                tab.camera = Camera {
+                    yaw,
+                    pitch: side.z * FRAC_PI_2,
+                    projection: Projection::Orthographic,
+                    ..tab.camera
+                };
+            }
+            ViewCommand::Projection(projection) => {
+                tab.camera.projection = projection;
+                tab.orbit_restores_perspective = false;
+            }
+        }
+    }
+}
+
+impl Tab {
+    pub fn frame_all(&mut self, view_size: Vec2) {
+        let bounds = self.graph().bounds();
+        self.camera.frame(bounds, view_size, FILL);
+        self.needs_framing = false;
+    }
+}
+
+impl ToolingCommand {
+    pub fn apply(self, tooling: &mut Tooling) {
+        match self {
+            Self::Mode(mode) => tooling.enter(mode),
+            Self::Tool(tool) => tooling.tool = tool,
+            Self::ToggleLocal => {
+                tooling.space = if tooling.space == Space::World {
+                    Space::Local
+                } else {
+                    Space::World
+                };
+            }
+            Self::ToggleSnap => tooling.snap ^= true,
+            Self::ToggleGrid => tooling.show_grid ^= true,
+            Self::GridStep(step) => tooling.grid = step,
+            Self::ScaleGrid(factor) => {
+                tooling.grid = GridStep::nearest(tooling.grid.metres() * factor)
+            }
+        }
+    }
+
+    pub fn is_on(self, tooling: &Tooling) -> Option<bool> {
+        match self {
+            Self::Mode(mode) => Some(tooling.mode == mode),
+            Self::Tool(tool) => Some(tooling.tool == tool),
+            Self::ToggleLocal => Some(tooling.space == Space::Local),
+            Self::ToggleSnap => Some(tooling.snap),
+            Self::ToggleGrid => Some(tooling.show_grid),
+            Self::GridStep(_) | Self::ScaleGrid(_) => None,
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Modal dialogs. Only the newest is shown; the others wait behind it.
+
+mod browser;
+mod palette;
+mod shortcuts;
+
+use maquette_draw::Icon;
+use maquette_ui::{self as widgets, Align, Key, Label, PushButton, Style, Ui};
+
+pub use self::browser::Browser;
+use self::palette::Palette;
+use crate::{
+    commands::Command,
+    files::{FileCommand, Orphan, Then, file_name},
+    tab::{Tab, TabId},
+    workbench::Workbench,
+};
+
+pub enum Dialog {
+    Palette(Palette),
+    Shortcuts,
+    Browser(Browser),
+    Message {
+        title: String,
+        is_error: bool,
+        lines: Vec<String>,
+    },
+    Unsaved {
+        tab: TabId,
+        then: Then,
+    },
+    Recover(Orphan),
+}
+
+/// How a dialog ended.
+enum Ending {
+    Dismissed,
+    With(Command),
+}
+
+pub fn dialogs_ui(
+    ui: &mut Ui,
+    bench: &Workbench,
+    dialogs: &mut Vec<Dialog>,
+    out: &mut Vec<Command>,
+) {
+    let Some(dialog) = dialogs.last_mut() else {
+        return;
+    };
+    let ending = match dialog {
+        Dialog::Palette(palette) => palette.show(ui, bench),
+        Dialog::Shortcuts => shortcuts::show(ui),
+        Dialog::Browser(browser) => browser.show(ui),
+        Dialog::Message {
+            title,
+            is_error,
+            lines,
+        } => message_ui(ui, title, *is_error, lines),
+        Dialog::Unsaved { tab, then } => bench
+            .find(*tab)
+            .map_or(Some(Ending::Dismissed), |tab| unsaved_ui(ui, tab, *then)),
+        Dialog::Recover(orphan) => recover_ui(ui, orphan),
+    };
+    if let Some(ending) = ending {
+        dialogs.pop();
+        if let Ending::With(command) = ending {
+            out.push(command);
+        }
+    }
+}
+
+fn message_ui(ui: &mut Ui, title: &str, is_error: bool, lines: &[String]) -> Option<Ending> {
+    let colors = &ui.theme().colors;
+    let (icon, color) = if is_error {
+        (Icon::CircleX, colors.danger)
+    } else {
+        (Icon::Info, colors.warning)
+    };
+    let answer = ask(
+        ui,
+        widgets::Dialog::new(title).width(560.0),
+        &["OK"],
+        |ui| {
+            ui.group(
+                "lines",
+                Style::column()
+                    .fill_width()
+                    .max_height(360.0)
+                    .scrolling()
+                    .gap(8.0),
+                |ui| {
+                    for (index, line) in lines.iter().enumerate() {
+                        ui.group(
+                            index,
+                            Style::row()
+                                .fill_width()
+                                .align(Align::Start, Align::Start)
+                                .gap(8.0),
+                            |ui| {
+                                ui.icon(icon, color);
+                                Label::new(line).wrap().fill_width().show(ui);
+                            },
+                        );
+                    }
+                },
+            );
+        },
+    );
+    answer.map(|_| Ending::Dismissed)
+}
+
+fn unsaved_ui(ui: &mut Ui, tab: &Tab, then: Then) -> Option<Ending> {
+    let title = format!("Save changes to “{}”?", tab.title());
+    let answer = ask(
+        ui,
+        widgets::Dialog::new(&title),
+        &["Discard", "Cancel", "Save"],
+        |ui| {
+            Label::new("If you discard them, they cannot be recovered.")
+                .muted()
+                .wrap()
+                .show(ui);
+        },
+    );
+    Some(match answer? {
+        "Save" => Ending::With(FileCommand::Save(Some(tab.id), then).into()),
+        "Discard" => Ending::With(FileCommand::Discard(tab.id, then).into()),
+        _ => Ending::Dismissed,
+    })
+}
+
+fn recover_ui(ui: &mut Ui, orphan: &Orphan) -> Option<Ending> {
+    let path = orphan.origin().path();
+    let title = format!(
+        "Recover “{}”?",
+        path.map_or_else(|| orphan.document().root().name.clone(), file_name)
+    );
+    let answer = ask(
+        ui,
+        widgets::Dialog::new(&title),
+        &["Discard", "Later", "Recover"],
+        |ui| {
+            Label::new("Maquette stopped before changes to this document were saved.")
+                .wrap()
+                .show(ui);
+            if let Some(path) = path {
+                Label::new(&path.to_string_lossy()).muted().wrap().show(ui);
+            }
+        },
+    );
+    Some(match answer? {
+        "Recover" => Ending::With(FileCommand::Recover(orphan.clone()).into()),
+        "Discard" => Ending::With(FileCommand::DiscardOrphan(orphan.clone()).into()),
+        _ => Ending::Dismissed,
+    })
+}
+
+/// Shows a dialog that ends in a row of buttons, of which the last is the default. Returns the
+/// one that was pressed. Escape answers "Cancel".
+fn ask(
+    ui: &mut Ui,
+    dialog: widgets::Dialog,
+    buttons: &[&'static str],
+    body: impl FnOnce(&mut Ui),
+) -> Option<&'static str> {
+    let mut answer = None;
+    let dismissed = dialog.show(ui, |ui| {
+        body(ui);
+        ui.row("buttons", |ui| {
+            ui.spacer();
+            for &title in buttons {
+                let button = PushButton::new(title);
+                let button = if buttons.last() == Some(&title) {
+                    button.primary()
+                } else {
+                    button
+                };
+                if button.show(ui).clicked() {
+                    answer = Some(title);
+                }
+            }
+        });
+    });
+    answer.or(dismissed.then_some("Cancel"))
+}
+
+/// Where a key that a search field passes on moves the cursor of the list under it.
+fn step_cursor(cursor: usize, key: Option<Key>, count: usize) -> usize {
+    let step = match key {
+        Some(Key::Up) => -1,
+        Some(Key::Down) => 1,
+        Some(Key::PageUp) => -10,
+        Some(Key::PageDown) => 10,
+        _ => 0,
+    };
+    cursor
+        .saturating_add_signed(step)
+        .min(count.saturating_sub(1))
+}

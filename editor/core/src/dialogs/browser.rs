@@ -1,0 +1,400 @@
+//! The file dialog. It is our own, so that it works with no desktop portal.
+
+use std::{
+    fs,
+    path::{Component, Path, PathBuf},
+};
+
+use maquette_draw::Icon;
+use maquette_interchange::Format;
+use maquette_scene::{FileError, Workspace};
+use maquette_ui::{Dialog, Key, Label, List, ListEvent, ListRow, PushButton, Style, TextField, Ui};
+
+use super::{Ending, ask, step_cursor};
+use crate::{
+    files::{FileCommand, Purpose, file_name},
+    tab::Tab,
+};
+
+const PICTURES: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp"];
+
+pub struct Browser {
+    purpose: Purpose,
+    folder: PathBuf,
+    entries: Vec<Entry>,
+    cursor: Option<usize>,
+    name: String,
+    /// Counts the times that `name` was set from outside its field, which then has to start again.
+    name_resets: u32,
+    /// What a name is given when it has no extension that suits.
+    extension: &'static str,
+    error: Option<String>,
+    /// A file that exists, and is to be replaced if the user agrees.
+    replacing: Option<PathBuf>,
+}
+
+struct Entry {
+    path: PathBuf,
+    name: String,
+    is_folder: bool,
+}
+
+impl Browser {
+    pub fn new(purpose: Purpose, folder: PathBuf, tab: Option<&Tab>) -> Self {
+        let workspace = tab.map_or(Workspace::Prop, |tab| tab.document().workspace());
+        let extension = match (purpose, workspace) {
+            (Purpose::Export, Workspace::Prop) => "svg",
+            (Purpose::Export, Workspace::Level) => "obj",
+            _ => workspace.extension(),
+        };
+        let (entries, name) = Default::default();
+        let mut browser = Self {
+            purpose,
+            folder: folder.clone(),
+            entries,
+            cursor: None,
+            name,
+            name_resets: 0,
+            extension,
+            error: None,
+            replacing: None,
+        };
+        if let Some(tab) = tab.filter(|_| browser.writes()) {
+            let stem = tab
+                .origin
+                .path()
+                .and_then(Path::file_stem)
+                .map(|stem| stem.to_string_lossy().into_owned());
+            browser.name = format!(
+                "{}.{extension}",
+                stem.unwrap_or_else(|| tab.title().replace(['/', '\\'], " "))
+            );
+        }
+        browser.enter(&folder);
+        browser
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Ending> {
+        if let Some(path) = self.replacing.clone() {
+            return self.confirm_ui(ui, path);
+        }
+        let (title, verb) = match self.purpose {
+            Purpose::Open => ("Open a File", "Open"),
+            Purpose::Import => ("Import into This Document", "Import"),
+            Purpose::Link => ("Place a Linked File", "Link"),
+            Purpose::Texture(_) => ("Choose a Texture", "Choose"),
+            Purpose::Save(..) => ("Save As", "Save"),
+            Purpose::Export => ("Export a Copy", "Export"),
+        };
+        let mut submitted = false;
+        let answer = ask(
+            ui,
+            Dialog::new(title).width(720.0).height(560.0),
+            &["Cancel", verb],
+            |ui| {
+                self.location_ui(ui);
+                submitted = self.entries_ui(ui) | self.name_ui(ui);
+                if let Some(error) = &self.error {
+                    Label::new(error)
+                        .color(ui.theme().colors.danger)
+                        .wrap()
+                        .show(ui);
+                }
+            },
+        );
+        match answer {
+            Some("Cancel") => Some(Ending::Dismissed),
+            _ if answer.is_some() || submitted => self.submit().map(|path| self.choose(path)),
+            _ => None,
+        }
+    }
+
+    fn confirm_ui(&mut self, ui: &mut Ui, path: PathBuf) -> Option<Ending> {
+        let title = format!("Replace “{}”?", file_name(&path));
+        let answer = ask(ui, Dialog::new(&title), &["Cancel", "Replace"], |ui| {
+            Label::new("A file with this name is already in that folder.")
+                .muted()
+                .wrap()
+                .show(ui);
+        })?;
+        self.replacing = None;
+        (answer == "Replace").then(|| self.choose(path))
+    }
+
+    fn location_ui(&mut self, ui: &mut Ui) {
+        ui.row("location", |ui| {
+            let places = [
+                (
+                    Icon::ArrowUp,
+                    "Parent folder",
+                    self.folder.parent().map(Path::to_owned),
+                ),
+                (Icon::House, "Home folder", std::env::home_dir()),
+                (
+                    Icon::SquareTerminal,
+                    "Starting folder",
+                    std::env::current_dir().ok(),
+                ),
+            ];
+            for (icon, title, folder) in places {
+                let button = PushButton::icon_only(icon, title)
+                    .disabled(folder.is_none().then_some("There is none"));
+                if let (true, Some(folder)) = (button.show(ui).clicked(), folder) {
+                    self.enter(&folder);
+                }
+            }
+            if let Some(typed) = TextField::new("Folder", &self.folder.to_string_lossy())
+                .navigates()
+                .show(ui)
+                .committed
+            {
+                self.enter(&self.resolve(&typed));
+            }
+        });
+    }
+
+    /// Returns whether an entry was double-clicked.
+    fn entries_ui(&mut self, ui: &mut Ui) -> bool {
+        let theme = ui.theme();
+        let well = Style::column()
+            .fill()
+            .background(theme.colors.field)
+            .padding(0.0, 4.0)
+            .radius(theme.sizes.radius);
+        let event = ui.group("entries", well, |ui| {
+            if self.entries.is_empty() {
+                let endings = Vec::from_iter(
+                    self.extensions()
+                        .iter()
+                        .map(|extension| format!(".{extension}")),
+                )
+                .join(" ");
+                ui.group("empty", Style::column().padding(12.0, 8.0), |ui| {
+                    Label::new(&format!("No folders here, and no {endings} files."))
+                        .muted()
+                        .wrap()
+                        .show(ui);
+                });
+            }
+            List::new("Files", self.entries.len())
+                .reveal(self.cursor)
+                .unfocusable()
+                .show(ui, |ui, slot| {
+                    let entry = &self.entries[slot.index()];
+                    let (icon, color) = if entry.is_folder {
+                        (Icon::Folder, theme.colors.icon_group)
+                    } else {
+                        (Icon::File, theme.colors.icon_shape)
+                    };
+                    let row = ListRow::new(&entry.path, &entry.name).icon(icon, color);
+                    row.selected(self.cursor == Some(slot.index()))
+                        .show(ui, slot, |_| {});
+                })
+        });
+        if let Some(ListEvent::Clicked { row, .. } | ListEvent::Activated(row)) = event {
+            self.point_at(row);
+        }
+        matches!(event, Some(ListEvent::Activated(_)))
+    }
+
+    /// Returns whether Enter was pressed.
+    fn name_ui(&mut self, ui: &mut Ui) -> bool {
+        ui.row("name", |ui| {
+            Label::new("Name").muted().show(ui);
+            let typed = ui.row(self.name_resets, |ui| {
+                TextField::new("File name", &self.name)
+                    .placeholder("A name, or a whole path")
+                    .autofocus()
+                    .navigates()
+                    .show(ui)
+            });
+            if let Some(name) = typed.changed {
+                (self.name, self.cursor, self.error) = (name, None, None);
+            }
+            if typed.key.is_some_and(|key| key != Key::Enter) && !self.entries.is_empty() {
+                let typed_name = self.name.to_lowercase();
+                let first = self
+                    .entries
+                    .iter()
+                    .position(|entry| entry.name.to_lowercase().starts_with(&typed_name));
+                self.point_at(self.cursor.map_or(first.unwrap_or(0), |cursor| {
+                    step_cursor(cursor, typed.key, self.entries.len())
+                }));
+            }
+            if self.purpose == Purpose::Export {
+                ui.group("format", Style::row().width(190.0), |ui| self.format_ui(ui));
+            }
+            typed.key == Some(Key::Enter)
+        })
+    }
+
+    fn format_ui(&mut self, ui: &mut Ui) {
+        let formats = Vec::from_iter(Format::ALL.into_iter().filter(|format| !format.is_native()));
+        let titles = Vec::from_iter(formats.iter().map(|format| format.title()));
+        let named = Format::from_path(Path::new(&self.name))
+            .and_then(|named| formats.iter().position(|&format| format == named));
+        let chosen = named.or_else(|| {
+            formats
+                .iter()
+                .position(|format| format.extensions().contains(&self.extension))
+        });
+        if let Some(index) = ui.drop_down("Format", &titles, chosen) {
+            self.extension = formats[index].extensions()[0];
+            self.set_name(
+                Path::new(&self.name)
+                    .with_extension(self.extension)
+                    .to_string_lossy()
+                    .into(),
+            );
+        }
+    }
+
+    fn writes(&self) -> bool {
+        matches!(self.purpose, Purpose::Save(..) | Purpose::Export)
+    }
+
+    /// The kinds of file that are listed.
+    fn extensions(&self) -> Vec<&'static str> {
+        let suits = |format: &Format| match self.purpose {
+            Purpose::Link | Purpose::Save(..) => format.is_native(),
+            Purpose::Export => !format.is_native(),
+            _ => true,
+        };
+        match self.purpose {
+            Purpose::Texture(_) => PICTURES.to_vec(),
+            _ => Format::ALL
+                .into_iter()
+                .filter(suits)
+                .flat_map(|format| format.extensions().iter().copied())
+                .collect(),
+        }
+    }
+
+    fn suits(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|found| {
+            self.extensions()
+                .iter()
+                .any(|known| found.eq_ignore_ascii_case(known))
+        })
+    }
+
+    fn enter(&mut self, folder: &Path) {
+        let listing = match fs::read_dir(folder) {
+            Ok(listing) => listing,
+            Err(error) => {
+                return self.error =
+                    Some(FileError::io(folder, "open this folder", &error).to_string());
+            }
+        };
+        let entries = listing
+            .flatten()
+            .map(|entry| entry.path())
+            .map(|path| Entry {
+                name: file_name(&path),
+                is_folder: path.is_dir(),
+                path,
+            });
+        let mut entries = Vec::from_iter(entries.filter(|entry| {
+            !entry.name.starts_with('.') && (entry.is_folder || self.suits(&entry.path))
+        }));
+        entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
+        (self.folder, self.entries, self.cursor, self.error) =
+            (folder.to_owned(), entries, None, None);
+        if !self.writes() {
+            self.name.clear();
+        }
+        self.name_resets += 1;
+    }
+
+    /// Pointing at a folder leaves the name alone, so that it is still there to save under.
+    fn point_at(&mut self, row: usize) {
+        self.cursor = Some(row);
+        if !self.entries[row].is_folder {
+            self.set_name(self.entries[row].name.clone());
+        }
+    }
+
+    fn set_name(&mut self, name: String) {
+        self.name = name;
+        self.name_resets += 1;
+    }
+
+    /// A typed path, which may be relative to the folder or start with `~`.
+    fn resolve(&self, typed: &str) -> PathBuf {
+        let typed = Path::new(typed.trim().trim_matches('"'));
+        let from_home = typed
+            .strip_prefix("~")
+            .ok()
+            .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        from_home
+            .unwrap_or_else(|| self.folder.join(typed))
+            .components()
+            .fold(PathBuf::new(), |mut path, component| {
+                if component == Component::ParentDir {
+                    _ = path.pop()
+                } else {
+                    path.push(component)
+                }
+                path
+            })
+    }
+
+    /// Goes into a folder, asks before replacing, or complains. Otherwise returns the file.
+    fn submit(&mut self) -> Option<PathBuf> {
+        if let Some(entry) = self
+            .cursor
+            .map(|row| &self.entries[row])
+            .filter(|entry| entry.is_folder)
+        {
+            self.enter(&entry.path.clone());
+            return None;
+        }
+        if self.name.trim().is_empty() {
+            self.error = Some("Choose a file, or type its name.".to_owned());
+            return None;
+        }
+        let mut path = self.cursor.map_or_else(
+            || self.resolve(&self.name),
+            |row| self.entries[row].path.clone(),
+        );
+        if path.is_dir() {
+            self.name.clear();
+            self.enter(&path);
+            return None;
+        }
+        if let Some(complaint) = self.complaint(&path) {
+            self.error = Some(complaint);
+            return None;
+        }
+        if self.writes() && !self.suits(&path) {
+            path.as_mut_os_string().push(format!(".{}", self.extension));
+        }
+        if self.writes() && path.exists() {
+            self.replacing = Some(path);
+            return None;
+        }
+        Some(path)
+    }
+
+    fn complaint(&self, path: &Path) -> Option<String> {
+        if !self.writes() {
+            return (!path.exists()).then(|| format!("There is no file {}.", path.display()));
+        }
+        if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
+            return Some(format!("There is no folder {}.", folder.display()));
+        }
+        let format = Format::from_path(path).filter(|_| !self.suits(path))?;
+        Some(format!(
+            "To write this kind of file, use File > {}.",
+            if format.is_native() {
+                "Save As"
+            } else {
+                "Export"
+            }
+        ))
+    }
+
+    fn choose(&self, path: PathBuf) -> Ending {
+        Ending::With(FileCommand::Chosen(self.purpose, path).into())
+    }
+}

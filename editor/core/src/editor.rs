@@ -1,0 +1,461 @@
+//! Routes each event to the widgets, the viewport or the keymap, and runs the commands that result.
+
+use std::{
+    mem,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use glam::Vec2;
+use maquette_draw::{Damage, Frame, Grid, Motion, Primitive, SceneView, StageId};
+use maquette_geom::Viewpoint;
+use maquette_scene::{Document, Graph, Ids, Selection};
+use maquette_ui::{Effects, Event, Key, Routed, TextStyle, Theme, Tree, WidgetInfo};
+
+use crate::{
+    commands::{Command, registry, scripted::SCRIPTED},
+    dialogs::{self, Dialog},
+    files::{FileCommand, Files, Purpose},
+    jobs::Jobs,
+    keys::Shortcut,
+    panels::{self, Panels, VIEWPORT, VIEWPORT_MENU},
+    tab::Tab,
+    viewport::{Look, Painter, View},
+    workbench::{Request, Workbench},
+};
+
+/// How often to wake while flying, and while a progress bar shows.
+const FLIGHT_TICK: Duration = Duration::from_millis(4);
+const PROGRESS_TICK: Duration = Duration::from_millis(100);
+
+pub struct Editor {
+    tree: Tree,
+    bench: Workbench,
+    panels: Panels,
+    /// What commands have asked of the platform since the last event was answered.
+    effects: Effects,
+    title: String,
+    overlay: Vec<Primitive>,
+    /// That of the frame being drawn.
+    damage: Damage,
+    drawn: Option<Picture>,
+}
+
+/// Everything that an editor takes from outside.
+pub struct Config {
+    pub theme: Theme,
+    pub seed: u64,
+    /// Holds recovery files and the list of recent files. Without it, neither is kept.
+    pub data_folder: Option<PathBuf>,
+    /// Where the file dialog starts.
+    pub folder: PathBuf,
+    /// Called on a worker's thread. It should lead to an [`Event::Woken`].
+    pub wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+/// All that decides the pixels of the viewport's scene.
+#[derive(PartialEq)]
+struct Picture(StageId, u64, Viewpoint, Option<Grid>, Motion);
+
+impl Editor {
+    /// The first event should be [`Event::Resized`].
+    pub fn new(config: Config) -> Self {
+        let files = Files::new(config.data_folder.as_deref(), config.folder);
+        let look = Look::new(&config.theme, 1.0);
+        let mut bench = Workbench::new(
+            Ids::seeded(config.seed),
+            look,
+            Jobs::new(config.wake),
+            files,
+        );
+        bench.offer_recovery();
+        Self {
+            tree: Tree::new(config.theme),
+            bench,
+            panels: Panels::default(),
+            effects: Effects::default(),
+            title: String::new(),
+            overlay: Vec::new(),
+            damage: Damage::default(),
+            drawn: None,
+        }
+    }
+
+    /// Starts opening a file, or `sample:NAME`, on a worker.
+    pub fn open(&mut self, path: &Path) {
+        self.bench
+            .run(FileCommand::Chosen(Purpose::Open, path.to_owned()).into());
+    }
+
+    /// Shows a document in a new, untitled tab.
+    pub fn open_document(&mut self, document: Document) {
+        self.bench.open_untitled(document);
+        self.build();
+    }
+
+    pub fn handle(&mut self, now: Duration, event: Event) -> Effects {
+        self.bench.now = now;
+        let routed = self.tree.handle(now, &event);
+        self.bench.look = Look::new(self.tree.theme(), self.tree.scale());
+        if self.tree.wants_build() {
+            self.build();
+        }
+        let mut changed = self.route(routed, event);
+        while !self.bench.is_busy()
+            && let Some(outcome) = self.bench.jobs.poll()
+        {
+            outcome(&mut self.bench);
+            changed = true;
+        }
+        if changed {
+            self.build();
+        }
+        self.answer()
+    }
+
+    /// The picture of the window. It hands over the damage, so every frame must be drawn.
+    pub fn frame(&mut self) -> Frame<'_> {
+        self.paint_canvases();
+        self.tree.paint();
+        self.damage.clone_from(self.tree.damage());
+        self.tree.clear_damage();
+        self.drawn = self.picture();
+        let views = match self.bench.view() {
+            Some(view) => vec![scene_view(&self.bench, &view)],
+            None => self.panels.thumbnails(&self.tree, &self.bench.look),
+        };
+        Frame {
+            size: self.tree.size(),
+            list: self.tree.display_list(),
+            damage: &self.damage,
+            views,
+            fonts: self.tree.fonts(),
+        }
+    }
+
+    /// Runs a command by its name in the registry. `argument` is RON, or empty if it takes none.
+    pub fn run(&mut self, name: &str, argument: &str) -> Result<(), String> {
+        let command = match (
+            registry::find(|action| action.name == name),
+            SCRIPTED.iter().find(|known| known.name == name),
+        ) {
+            (Some(action), _) if argument.is_empty() => action.command.clone(),
+            (Some(_), _) => return Err("it takes no argument".to_owned()),
+            (_, Some(scripted)) => (scripted.make)(&self.bench, argument).map_err(|cause| {
+                format!("{cause} (its argument looks like {})", scripted.example)
+            })?,
+            (None, None) => return Err("there is no such command".to_owned()),
+        };
+        let result = self.bench.try_run(command);
+        self.build();
+        result
+    }
+
+    /// Blocks until every worker has finished, and takes their results.
+    pub fn finish_work(&mut self) {
+        while !self.bench.is_busy()
+            && let Some(outcome) = self.bench.jobs.wait()
+        {
+            outcome(&mut self.bench);
+            self.build();
+        }
+    }
+
+    /// The document in the active tab.
+    pub fn document(&self) -> Option<&Document> {
+        self.bench.tab().map(Tab::document)
+    }
+
+    pub fn graph(&self) -> Option<&Graph> {
+        self.bench.tab().map(Tab::graph)
+    }
+
+    pub fn selection(&self) -> Option<&Selection> {
+        self.bench.tab().map(Tab::selection)
+    }
+
+    pub fn is_dirty(&self) -> bool {
+        self.bench.tab().is_some_and(Tab::is_dirty)
+    }
+
+    pub fn viewpoint(&self) -> Option<Viewpoint> {
+        self.bench.view().map(|view| view.viewpoint)
+    }
+
+    /// The visible widgets, topmost layer first.
+    pub fn widgets(&self) -> Vec<WidgetInfo> {
+        self.tree.widgets()
+    }
+
+    /// The middle of the topmost widget with this label, or a point on the handle with this name.
+    pub fn locate(&self, label: &str) -> Option<Vec2> {
+        let handle = || {
+            self.bench
+                .view()?
+                .handles()
+                .into_iter()
+                .find(|handle| handle.grip.name() == label)
+        };
+        self.tree
+            .find(label)
+            .map(|widget| widget.rect.centre())
+            .or_else(|| Some(handle()?.hold_point()))
+    }
+
+    /// The text of the failure that a dialog is showing.
+    pub fn failure(&self) -> Option<String> {
+        self.bench.dialogs.iter().find_map(|dialog| match dialog {
+            Dialog::Message {
+                is_error: true,
+                lines,
+                ..
+            } => Some(lines.join("\n")),
+            _ => None,
+        })
+    }
+
+    /// Acts on what the widgets left of an event. Returns whether the panels may be out of date.
+    fn route(&mut self, routed: Routed, event: Event) -> bool {
+        let was_busy = self.bench.viewport.is_busy();
+        let mut commands = Vec::new();
+        let for_viewport = match event {
+            Event::ModifiersChanged(_)
+            | Event::FocusChanged(_)
+            | Event::PointerLeft
+            | Event::Woken => Some(&event),
+            _ if routed == Routed::Canvas(VIEWPORT) => Some(&event),
+            Event::PointerMoved(_) => Some(&Event::PointerLeft),
+            _ => None,
+        };
+        if let Some(event) = for_viewport {
+            let mut viewport = mem::take(&mut self.bench.viewport);
+            if let Some(view) = self.bench.view() {
+                viewport.handle(
+                    &view,
+                    self.bench.now,
+                    self.tree.modifiers(),
+                    event,
+                    &mut commands,
+                );
+            }
+            self.bench.viewport = viewport;
+        }
+        match event {
+            Event::KeyPressed { key, .. } if routed != Routed::Used && !was_busy => {
+                commands.extend(self.shortcut(key))
+            }
+            Event::Pasted(text) if routed == Routed::Unused => commands.push(Command::Pasted(text)),
+            Event::FileDropped(path) => {
+                commands.push(FileCommand::Chosen(Purpose::Open, path).into())
+            }
+            Event::CloseRequested => {
+                self.commit_typing();
+                commands.push(FileCommand::Quit.into());
+            }
+            _ => {}
+        }
+        let changed = !commands.is_empty() || was_busy || self.bench.viewport.is_busy();
+        commands
+            .into_iter()
+            .for_each(|command| self.bench.run(command));
+        changed
+    }
+
+    /// The command for a key. One that cannot run now does nothing, as its greyed menu item would.
+    fn shortcut(&mut self, key: Key) -> Option<Command> {
+        let pressed = Shortcut::pressed(key, self.tree.modifiers());
+        let action = registry::find(|action| action.keys.contains(&pressed))?;
+        self.commit_typing();
+        action
+            .command
+            .available(&self.bench)
+            .ok()
+            .map(|()| action.command.clone())
+    }
+
+    /// What has been typed into a field counts before a save, or anything else that a key does.
+    fn commit_typing(&mut self) {
+        if self.tree.is_typing() {
+            self.tree.commit_edit();
+            self.build();
+        }
+    }
+
+    /// Declares the widgets and runs their commands, until both have caught up with each other.
+    fn build(&mut self) {
+        /// Each round delivers one response, and an event causes only a few.
+        const MOST_ROUNDS: usize = 16;
+        for _ in 0..MOST_ROUNDS {
+            self.serve_requests();
+            self.bench
+                .tab_mut()
+                .into_iter()
+                .for_each(Tab::refresh_outline);
+            let mut commands = Vec::new();
+            let mut open_dialogs = mem::take(&mut self.bench.dialogs);
+            self.tree.build(self.bench.now, |ui| {
+                panels::window_ui(ui, &self.bench, &mut self.panels, &mut commands);
+                dialogs::dialogs_ui(ui, &self.bench, &mut open_dialogs, &mut commands);
+            });
+            self.bench.dialogs = open_dialogs;
+            let is_settled =
+                !self.fit_viewport() && commands.is_empty() && !self.tree.wants_build();
+            commands
+                .into_iter()
+                .for_each(|command| self.bench.run(command));
+            if is_settled {
+                break;
+            }
+        }
+    }
+
+    /// Takes the viewport's place from the layout. Returns whether that changed the view.
+    fn fit_viewport(&mut self) -> bool {
+        let Some(rect) = self
+            .tree
+            .canvas_rect(VIEWPORT)
+            .filter(|rect| !rect.is_empty())
+        else {
+            return false;
+        };
+        let resized = mem::replace(&mut self.bench.viewport_rect, rect) != rect;
+        let unframed = self.bench.tab_mut().filter(|tab| tab.needs_framing);
+        unframed.map(|tab| tab.frame_all(rect.size())).is_some() || resized
+    }
+
+    fn serve_requests(&mut self) {
+        for request in mem::take(&mut self.bench.requests) {
+            match request {
+                Request::Toast(severity, message) => self.tree.toast(severity, message),
+                Request::Copy(text) => self.effects.copy = Some(text),
+                Request::Paste => self.effects.request_paste = true,
+                Request::ViewportMenu => self
+                    .tree
+                    .open_context_menu(VIEWPORT_MENU, self.bench.menu_at),
+                Request::FocusViewport
+                    if self.tree.has_dialog() && !self.bench.dialogs.is_empty() => {}
+                Request::FocusViewport => self.tree.focus_canvas(VIEWPORT),
+                Request::FocusNextPanel => self.tree.focus_next_region(),
+                Request::Quit => self.effects.quit = true,
+            }
+        }
+    }
+
+    fn paint_canvases(&mut self) {
+        let Some(view) = self.bench.view() else {
+            return self.panels.paint_thumbnails(&mut self.tree);
+        };
+        self.overlay.clear();
+        self.overlay.push(Primitive::View {
+            rect: view.viewpoint.rect(),
+            id: VIEWPORT,
+        });
+        let mut shape_text = |text: &str| self.tree.shape(text, TextStyle::Small);
+        let mut painter = Painter::new(
+            view.viewpoint,
+            view.look,
+            &mut shape_text,
+            &mut self.overlay,
+        );
+        self.bench.viewport.paint(&view, &mut painter);
+        self.tree.set_canvas(VIEWPORT, &self.overlay);
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        let SceneView {
+            stage,
+            viewpoint,
+            grid,
+            motion,
+            ..
+        } = scene_view(&self.bench, &self.bench.view()?);
+        Some(Picture(
+            stage.id(),
+            stage.revision(),
+            viewpoint,
+            grid,
+            motion,
+        ))
+    }
+
+    fn answer(&mut self) -> Effects {
+        let autosave_at = self.bench.autosave();
+        self.paint_canvases();
+        let (asked, widgets, bench) = (
+            mem::take(&mut self.effects),
+            self.tree.take_effects(),
+            &self.bench,
+        );
+        let in_viewport = self.tree.hovered_canvas() == Some(VIEWPORT);
+        let cursor = bench
+            .view()
+            .filter(|_| in_viewport)
+            .and_then(|view| bench.viewport.cursor(&view));
+        let wake_times = [
+            widgets.wake_at,
+            autosave_at,
+            (bench.now < bench.moving_until).then_some(bench.moving_until),
+            bench
+                .viewport
+                .is_flying()
+                .then_some(bench.now + FLIGHT_TICK),
+            bench.jobs.foremost().map(|_| bench.now + PROGRESS_TICK),
+        ];
+        let title = window_title(bench.tab());
+        Effects {
+            redraw: widgets.redraw || self.drawn != self.picture(),
+            cursor: cursor.unwrap_or(widgets.cursor),
+            caret: widgets.caret,
+            copy: asked.copy.or(widgets.copy),
+            request_paste: asked.request_paste || widgets.request_paste,
+            wake_at: wake_times.into_iter().flatten().min(),
+            title: (mem::replace(&mut self.title, title.clone()) != title).then_some(title),
+            quit: asked.quit,
+        }
+    }
+}
+
+impl Default for Config {
+    /// An editor that touches no files of its own and repeats exactly, as tests and scripts want.
+    fn default() -> Self {
+        let folder = std::env::current_dir().unwrap_or_default();
+        Self {
+            theme: Theme::default(),
+            seed: 0,
+            data_folder: None,
+            folder,
+            wake: Arc::new(|| {}),
+        }
+    }
+}
+
+fn scene_view<'a>(bench: &Workbench, view: &View<'a>) -> SceneView<'a> {
+    let (tooling, look) = (&view.tab.tooling, view.look);
+    let line_width = look.scale.round().max(1.0);
+    SceneView {
+        id: VIEWPORT,
+        viewpoint: view.viewpoint,
+        stage: view.tab.stage(),
+        background: look.background,
+        grid: tooling.show_grid.then_some(Grid {
+            step: tooling.grid.metres(),
+            line_width,
+            color: look.grid,
+            axes: look.axes,
+        }),
+        motion: if bench.now < bench.moving_until {
+            Motion::Moving
+        } else {
+            Motion::Still
+        },
+    }
+}
+
+fn window_title(tab: Option<&Tab>) -> String {
+    let mark = |tab: &Tab| if tab.is_dirty() { " *" } else { "" };
+    tab.map_or_else(
+        || "Maquette".to_owned(),
+        |tab| format!("{}{} - Maquette", tab.title(), mark(tab)),
+    )
+}

@@ -1,0 +1,173 @@
+//! Every change that a user can make to a document.
+//!
+//! An edit states the change and nothing else. Undo, dirty marks and redraws follow from the
+//! transaction.
+
+mod add;
+mod material;
+mod structure;
+mod transform;
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use maquette_scene::{
+    Document, EditError, Graph, Kind, Linked, NodeId, Position, Resource, Selection, Transaction,
+    Value,
+};
+
+pub use self::{
+    add::{Flat, Primitive},
+    material::MaterialEdit,
+    structure::{Order, own_tops},
+    transform::Side,
+};
+use crate::units::counted;
+
+/// Directions and pivots are in the world. An axis is 0, 1 or 2 for X, Y or Z.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Add(Primitive, Vec3),
+    Link(Linked<Document>, Vec3),
+    Paste(Arc<Document>),
+    Import(Arc<Document>),
+    Delete,
+    Duplicate,
+    Group,
+    Ungroup,
+    Reorder(Order),
+    Reparent(Position),
+    Move(Vec3),
+    Rotate {
+        rotation: Quat,
+        pivot: Vec3,
+    },
+    /// `factors` are along the X, Y and Z of `axes`.
+    Scale {
+        factors: Vec3,
+        axes: Quat,
+        pivot: Vec3,
+    },
+    Flip(usize),
+    Align(usize, Side),
+    Distribute(usize),
+    SetField(String, Value),
+    Material(MaterialEdit),
+    ForgetStaleOverrides,
+}
+
+impl Edit {
+    pub fn set(key: &str, value: Value) -> Self {
+        Self::SetField(key.to_owned(), value)
+    }
+
+    /// Makes the change, and returns the new selection if there is to be one.
+    ///
+    /// While a drag revises its edit, `graph` still shows the previous revision. So the edits
+    /// that drags make take only the tree and the locks from it.
+    pub fn apply(
+        &self,
+        tx: &mut Transaction,
+        graph: &Graph,
+        targets: &Selection,
+    ) -> Result<Option<Selection>, EditError> {
+        let select = |ids: Vec<NodeId>| Some(ids.into_iter().map(NodeId::into).collect());
+        let keep = |()| None;
+        match self {
+            Self::Add(primitive, at) => {
+                add::primitive(tx, *primitive, *at).map(|id| select(vec![id]))
+            }
+            Self::Link(file, at) => add::instance(tx, file, *at).map(|id| select(vec![id])),
+            Self::Paste(source) => add::paste(tx, source).map(select),
+            Self::Import(source) => add::import(tx, source).map(|id| select(vec![id])),
+            Self::Delete => structure::delete(tx, graph, targets).map(keep),
+            Self::Duplicate => structure::duplicate(tx, graph, targets).map(select),
+            Self::Group => structure::group(tx, graph, targets).map(select),
+            Self::Ungroup => structure::ungroup(tx, graph, targets).map(select),
+            Self::Reorder(order) => structure::reorder(tx, graph, targets, *order).map(keep),
+            Self::Reparent(position) => {
+                structure::reparent(tx, graph, targets, *position).map(keep)
+            }
+            Self::Move(offset) => transform::translate(tx, graph, targets, *offset).map(keep),
+            Self::Rotate { rotation, pivot } => {
+                transform::rotate(tx, graph, targets, *rotation, *pivot).map(keep)
+            }
+            Self::Scale {
+                factors,
+                axes,
+                pivot,
+            } => transform::scale(tx, graph, targets, *factors, *axes, *pivot).map(keep),
+            Self::Flip(axis) => transform::flip(tx, graph, targets, *axis).map(keep),
+            Self::Align(axis, side) => transform::align(tx, graph, targets, *axis, *side).map(keep),
+            Self::Distribute(axis) => transform::distribute(tx, graph, targets, *axis).map(keep),
+            Self::SetField(key, value) => targets
+                .iter()
+                .try_for_each(|at| tx.set_field(at, key, value))
+                .map(keep),
+            Self::Material(edit) => edit.apply(tx, targets).map(keep),
+            Self::ForgetStaleOverrides => forget_stale_overrides(tx, targets).map(keep),
+        }
+    }
+
+    /// What the history calls this.
+    pub fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        let verb = match self {
+            Self::Add(primitive, _) => return format!("Add {}", primitive.name()),
+            Self::Link(file, _) => return format!("Link {}", add::file_stem(&file.path)),
+            Self::Paste(source) => {
+                return format!(
+                    "Paste {}",
+                    counted(source.children(NodeId::ROOT).count(), "object")
+                );
+            }
+            Self::Import(source) => return format!("Import {}", source.root().name),
+            Self::Delete => "Delete",
+            Self::Duplicate => "Duplicate",
+            Self::Group => "Group",
+            Self::Ungroup => "Ungroup",
+            Self::Reorder(_) => "Reorder",
+            Self::Reparent(_) => "Reparent",
+            Self::Move(_) => "Move",
+            Self::Rotate { .. } => "Rotate",
+            Self::Scale { .. } => "Scale",
+            Self::Flip(_) => "Flip",
+            Self::Align(..) => "Align",
+            Self::Distribute(_) => "Distribute",
+            Self::SetField(key, value) => &match (key.as_str(), value) {
+                ("name", _) => "Rename".to_owned(),
+                ("visible", Value::Bool(on)) => if *on { "Show" } else { "Hide" }.to_owned(),
+                ("locked", Value::Bool(on)) => if *on { "Lock" } else { "Unlock" }.to_owned(),
+                _ => format!(
+                    "Set {} of",
+                    key.split('.').next().unwrap_or(key).replace('_', " ")
+                ),
+            },
+            Self::Material(_) => "Set material of",
+            Self::ForgetStaleOverrides => "Forget stale edits of",
+        };
+        format!("{verb} {}", describe(graph, targets))
+    }
+}
+
+/// The name of one node, or the number of several.
+pub fn describe(graph: &Graph, nodes: &Selection) -> String {
+    match nodes.active().and_then(|address| graph.find(address)) {
+        Some(slot) if nodes.len() == 1 => graph[slot].node.name.clone(),
+        _ => counted(nodes.len(), "object"),
+    }
+}
+
+fn forget_stale_overrides(tx: &mut Transaction, targets: &Selection) -> Result<(), EditError> {
+    for address in targets.iter() {
+        let mut kind = tx.resolve(address).ok_or(EditError::Gone)?.kind.clone();
+        if let Kind::Instance(instance) = &mut kind
+            && let Some(Resource::Prefab(Linked {
+                content: Ok(file), ..
+            })) = tx.resource(instance.prefab())
+        {
+            instance.retain_overrides(|part| file.resolve(part).is_some());
+            tx.edit(address, |node| node.kind = kind)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,195 @@
+//! Edits that bring new nodes in.
+
+use std::{f32::consts::TAU, path::Path as FilePath};
+
+use glam::{Vec2, Vec3, vec2};
+use maquette_geom::{Color, Path, Solid, Transform};
+use maquette_scene::{
+    Document, EditError, Instance, Kind, Linked, Mesh, MeshSource, Node, NodeId, Outline, Position,
+    Resource, Shape, Transaction,
+};
+use rustc_hash::FxHashSet;
+
+use crate::units::Units;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Primitive {
+    Flat(Flat),
+    Solid(Solid),
+    Group,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flat {
+    Rectangle,
+    Circle,
+    Triangle,
+    Hexagon,
+    Star,
+    Line,
+}
+
+impl Primitive {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Flat(flat) => {
+                ["Rectangle", "Circle", "Triangle", "Hexagon", "Star", "Line"][flat as usize]
+            }
+            Self::Solid(solid) => solid.name(),
+            Self::Group => "Group",
+        }
+    }
+}
+
+impl Flat {
+    fn shape(self, width: f32) -> Shape {
+        let size = Vec2::splat(width);
+        let ring = |corners: u32, dent: f32| {
+            Path::polygon((0..corners).map(|corner| {
+                let radius = width * if corner % 2 == 0 { 0.5 } else { 0.5 * dent };
+                Vec2::from_angle(TAU * corner as f32 / corners as f32).perp() * radius
+            }))
+        };
+        match self {
+            Self::Rectangle => Shape::new(Outline::Rectangle {
+                size,
+                corner_radius: 0.0,
+            }),
+            Self::Circle => Shape::new(Outline::Ellipse { size }),
+            Self::Triangle => {
+                let corners = [vec2(-0.5, -0.5), vec2(0.5, -0.5), vec2(0.0, 0.5)];
+                Shape::new(Path::polygon(corners.map(|corner| corner * width)).into())
+            }
+            Self::Hexagon => Shape::new(ring(6, 1.0).into()),
+            Self::Star => Shape::new(ring(10, 0.45).into()),
+            Self::Line => {
+                let path = Path::polyline([vec2(-0.5 * width, 0.0), vec2(0.5 * width, 0.0)]);
+                // The usual dark stroke would be all but invisible with no fill inside it.
+                let stroke: Option<Color> = Some(Shape::DEFAULT_FILL);
+                let mut line = Shape {
+                    fill: None,
+                    stroke,
+                    ..Shape::new(path.into())
+                };
+                line.pen.width = width / 24.0;
+                line
+            }
+        }
+    }
+}
+
+/// A solid stands on `at`. Anything else is centred there.
+pub fn primitive(
+    tx: &mut Transaction,
+    primitive: Primitive,
+    at: Vec3,
+) -> Result<NodeId, EditError> {
+    let width = Units::of(tx.workspace()).new_size;
+    let (kind, transform) = match primitive {
+        Primitive::Flat(flat) => (Kind::Shape(flat.shape(width)), Transform::at(at)),
+        Primitive::Group => (Kind::Group, Transform::at(at)),
+        Primitive::Solid(solid) => {
+            let lift = -solid.mesh().bounds().min.z * width;
+            let transform = Transform {
+                scale: Vec3::splat(width),
+                ..Transform::at(at + Vec3::Z * lift)
+            };
+            (Kind::Mesh(Mesh::new(MeshSource::Solid(solid))), transform)
+        }
+    };
+    at_top_level(tx, primitive.name(), kind, transform)
+}
+
+pub fn instance(
+    tx: &mut Transaction,
+    file: &Linked<Document>,
+    at: Vec3,
+) -> Result<NodeId, EditError> {
+    let usable = |known: &Resource| matches!(known, Resource::Prefab(known) if known == file && known.content.is_ok());
+    let known = tx
+        .resources()
+        .find(|(_, known)| usable(known))
+        .map(|(id, _)| id);
+    let prefab = known.unwrap_or_else(|| tx.add_resource(Resource::Prefab(file.clone())));
+    at_top_level(
+        tx,
+        &file_stem(&file.path),
+        Kind::Instance(Instance::new(prefab)),
+        Transform::at(at),
+    )
+}
+
+pub fn paste(tx: &mut Transaction, source: &Document) -> Result<Vec<NodeId>, EditError> {
+    tx.graft(
+        source,
+        &Vec::from_iter(source.children(NodeId::ROOT)),
+        NodeId::ROOT,
+    )
+}
+
+/// Copies a whole document into a group of its name.
+pub fn import(tx: &mut Transaction, source: &Document) -> Result<NodeId, EditError> {
+    let group = at_top_level(tx, &source.root().name, Kind::Group, Transform::IDENTITY)?;
+    tx.graft(
+        source,
+        &Vec::from_iter(source.children(NodeId::ROOT)),
+        group,
+    )?;
+    Ok(group)
+}
+
+pub fn file_stem(path: &FilePath) -> String {
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into()
+}
+
+/// The names among a node's children, from which to make ones that are free.
+pub struct Names {
+    taken: FxHashSet<String>,
+    /// Where the last search stopped, so that naming many copies of one node is not quadratic.
+    last: (String, u32),
+}
+
+impl Names {
+    pub fn under(document: &Document, parent: NodeId) -> Self {
+        let names = document
+            .children(parent)
+            .filter_map(|id| Some(document.node(id)?.name.clone()));
+        Self {
+            taken: names.collect(),
+            last: Default::default(),
+        }
+    }
+
+    /// `name` if it is free, and otherwise "Crate 2", "Crate 3" and so on.
+    pub fn claim(&mut self, name: &str) -> String {
+        let stem = match name.rsplit_once(' ') {
+            Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
+            _ => name,
+        };
+        if self.last.0 != stem {
+            self.last = (stem.to_owned(), 1);
+        }
+        let mut candidate = name.to_owned();
+        while !self.taken.insert(candidate.clone()) {
+            self.last.1 += 1;
+            candidate = format!("{stem} {}", self.last.1);
+        }
+        candidate
+    }
+}
+
+fn at_top_level(
+    tx: &mut Transaction,
+    name: &str,
+    kind: Kind,
+    transform: Transform,
+) -> Result<NodeId, EditError> {
+    let name = Names::under(tx, NodeId::ROOT).claim(name);
+    tx.insert(
+        Position::LastIn(NodeId::ROOT),
+        Node::new(name, kind).with_transform(transform),
+    )
+}

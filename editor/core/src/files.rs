@@ -1,0 +1,452 @@
+//! Opening, saving and closing documents. The disk is touched only on workers.
+
+mod autosave;
+mod recent;
+mod recovery;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use maquette_interchange::Format;
+use maquette_scene::{
+    Document, FileError, Ids, Progress, ResourceId, Workspace, load_image, load_prefab,
+};
+use maquette_ui::Severity;
+
+pub use self::recovery::Orphan;
+use self::{autosave::Autosave, recent::Recent, recovery::Recovery};
+use crate::{
+    commands::{Command, Reason},
+    dialogs::{Browser, Dialog},
+    edits::{Edit, MaterialEdit},
+    jobs::Outcome,
+    samples,
+    tab::{Origin, Tab, TabId},
+    units::counted,
+    workbench::{Request, Workbench},
+};
+
+pub struct Files {
+    pub recent: Recent,
+    /// Where the file dialog last was.
+    folder: PathBuf,
+    /// `None` if the editor has no data folder, as in a script.
+    recovery: Option<Arc<Recovery>>,
+    autosave: Autosave,
+}
+
+/// Where a tab is optional, `None` means the active one.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FileCommand {
+    New(Workspace),
+    /// Asks for a file, and then goes on as `Chosen`.
+    Browse(Purpose),
+    Chosen(Purpose, PathBuf),
+    Save(Option<TabId>, Then),
+    SaveAs,
+    Close(Option<TabId>),
+    Discard(TabId, Then),
+    Quit,
+    /// `None` is the start screen.
+    ShowTab(Option<TabId>),
+    CycleTabs(isize),
+    Recover(Orphan),
+    DiscardOrphan(Orphan),
+    CancelJob,
+}
+
+/// What a file is being chosen for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    Open,
+    Import,
+    Link,
+    Texture(ResourceId),
+    Save(TabId, Then),
+    Export,
+}
+
+/// What was interrupted to ask about unsaved changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Then {
+    Stay,
+    Close,
+    Quit,
+}
+
+impl Files {
+    pub fn new(data_folder: Option<&Path>, folder: PathBuf) -> Self {
+        Self {
+            recent: Recent::load(data_folder),
+            folder,
+            recovery: data_folder.map(|data| Arc::new(Recovery::new(data.join("recovery")))),
+            autosave: Autosave::default(),
+        }
+    }
+}
+
+impl FileCommand {
+    pub fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        match self {
+            Self::CycleTabs(_) if bench.tabs.len() <= usize::from(bench.active.is_some()) => {
+                Err("No other document is open")
+            }
+            Self::Browse(Purpose::Open) | Self::Chosen(Purpose::Open | Purpose::Save(..), _) => {
+                Ok(())
+            }
+            Self::Browse(_)
+            | Self::Chosen(..)
+            | Self::Save(None, _)
+            | Self::SaveAs
+            | Self::Close(None) => bench.active.map(drop).ok_or("No document is open"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Workbench {
+    pub fn run_file_command(&mut self, command: FileCommand) {
+        self.interrupt();
+        match command {
+            FileCommand::New(workspace) => {
+                self.open_untitled(Document::new(workspace, &self.untitled_name(workspace)))
+            }
+            FileCommand::Browse(purpose) => self.browse(purpose),
+            FileCommand::Chosen(purpose, path) => self.use_file(purpose, path),
+            FileCommand::Save(id, then) => {
+                let Some(tab) = id.or(self.active).and_then(|id| self.find(id)) else {
+                    return;
+                };
+                match &tab.origin {
+                    Origin::Native(path) => self.save(tab.id, path.clone(), then),
+                    _ => self.browse(Purpose::Save(tab.id, then)),
+                }
+            }
+            FileCommand::SaveAs => self
+                .active
+                .into_iter()
+                .for_each(|id| self.browse(Purpose::Save(id, Then::Stay))),
+            FileCommand::Close(id) => id
+                .or(self.active)
+                .into_iter()
+                .for_each(|id| self.resume(id, Then::Close)),
+            FileCommand::Discard(id, then) => {
+                self.remove_tab(id);
+                self.resume(id, then);
+            }
+            FileCommand::Quit => self.quit(),
+            FileCommand::ShowTab(id) => self.activate(id),
+            FileCommand::CycleTabs(step) => {
+                let index = self.tabs.iter().position(|tab| Some(tab.id) == self.active);
+                let next = index.map_or(0, |index| {
+                    (index as isize + step).rem_euclid(self.tabs.len() as isize)
+                });
+                self.activate(self.tabs.get(next as usize).map(|tab| tab.id));
+            }
+            FileCommand::Recover(orphan) => self.recover(orphan),
+            FileCommand::DiscardOrphan(orphan) => self.on_disk(move || orphan.discard()),
+            FileCommand::CancelJob => self.jobs.cancel_foremost(),
+        }
+    }
+
+    /// Runs a small write that the user need not hear of unless it fails.
+    fn on_disk(&mut self, write: impl FnOnce() -> Result<(), FileError> + Send + 'static) {
+        self.jobs.write(String::new(), self.now, || {
+            let failure = write().err();
+            Box::new(|bench| {
+                failure
+                    .into_iter()
+                    .for_each(|error| bench.toast(Severity::Error, error))
+            })
+        });
+    }
+
+    fn untitled_name(&self, workspace: Workspace) -> String {
+        let stem = format!("Untitled {}", workspace.extension());
+        let names = [stem.clone()]
+            .into_iter()
+            .chain((2..).map(|number| format!("{stem} {number}")));
+        names
+            .into_iter()
+            .find(|name| self.tabs.iter().all(|tab| tab.title() != *name))
+            .unwrap_or_default()
+    }
+
+    fn browse(&mut self, purpose: Purpose) {
+        let tab = if let Purpose::Save(id, _) = purpose {
+            self.find(id)
+        } else {
+            self.tab()
+        };
+        let beside = tab.and_then(|tab| tab.origin.path()?.parent());
+        let folder = beside.unwrap_or(&self.files.folder).to_owned();
+        self.dialogs
+            .push(Dialog::Browser(Browser::new(purpose, folder, tab)));
+    }
+
+    fn use_file(&mut self, purpose: Purpose, mut path: PathBuf) {
+        if samples::name_in(&path).is_none() {
+            path = std::path::absolute(&path).unwrap_or(path);
+            path.parent()
+                .into_iter()
+                .for_each(|folder| self.files.folder = folder.to_owned());
+        }
+        let at = self.landing(None);
+        let holder = self
+            .tab()
+            .and_then(|tab| tab.origin.path())
+            .map(Path::to_owned);
+        match purpose {
+            Purpose::Open => self.open(path),
+            Purpose::Save(id, then) => self.save(id, path, then),
+            Purpose::Export => self.export(path),
+            Purpose::Import => self.bring_in(path, |path, ids, progress| {
+                let loaded = samples::open(path, ids, progress)?;
+                Ok((Edit::Import(Arc::new(loaded.document)), loaded.notes))
+            }),
+            Purpose::Link => self.bring_in(path, move |path, _, _| {
+                Ok((
+                    Edit::Link(load_prefab(path, holder.as_deref())?, at),
+                    Vec::new(),
+                ))
+            }),
+            Purpose::Texture(material) => self.bring_in(path, move |path, _, _| {
+                let image = load_image(path);
+                let cause = |message: &String| {
+                    FileError::new(
+                        path,
+                        message.rsplit_once(": ").map_or(&**message, |cut| cut.1),
+                    )
+                };
+                image.content.as_ref().map_err(cause)?;
+                Ok((
+                    Edit::Material(MaterialEdit::Texture(material, Some(image))),
+                    Vec::new(),
+                ))
+            }),
+        }
+    }
+
+    fn open(&mut self, path: PathBuf) {
+        if let Some(id) = self.tab_with(&path) {
+            return self.activate(Some(id));
+        }
+        let (id, mut ids) = (self.new_tab_id(), self.ids.fork());
+        self.jobs.read(
+            format!("Opening {}", file_name(&path)),
+            self.now,
+            move |progress| {
+                let opened = samples::open(&path, &mut ids, progress).map(|loaded| {
+                    let mut tab = Tab::new(id, loaded.document, origin_of(&path));
+                    tab.notes = loaded.notes;
+                    tab
+                });
+                or_alert(
+                    opened,
+                    format!("Cannot open {}", file_name(&path)),
+                    Self::show_opened,
+                )
+            },
+        );
+    }
+
+    fn show_opened(&mut self, tab: Tab) {
+        if let Some(path) = tab.origin.path() {
+            if let Some(id) = self.tab_with(path) {
+                return self.activate(Some(id));
+            }
+            self.remember(path);
+        }
+        if !tab.notes.is_empty() {
+            let notes = counted(tab.notes.len(), "note");
+            self.toast(
+                Severity::Warning,
+                format!(
+                    "Not all of “{}” could be kept. Problems has {notes}.",
+                    tab.title()
+                ),
+            );
+        }
+        self.add_tab(tab);
+    }
+
+    /// Reads a file and makes one edit of it, to the tab that is active now.
+    fn bring_in(
+        &mut self,
+        path: PathBuf,
+        read: impl FnOnce(&Path, &mut Ids, &Progress) -> Result<(Edit, Vec<String>), FileError>
+        + Send
+        + 'static,
+    ) {
+        let (target, mut ids, name) = (self.active, self.ids.fork(), file_name(&path));
+        self.jobs
+            .read(format!("Reading {name}"), self.now, move |progress| {
+                or_alert(
+                    read(&path, &mut ids, progress),
+                    format!("Cannot read {name}"),
+                    move |bench, (edit, notes)| {
+                        if target.and_then(|id| bench.find(id)).is_some() {
+                            bench.activate(target);
+                            bench.run(Command::EditNodes(
+                                bench
+                                    .tab()
+                                    .map(|tab| tab.selection().clone())
+                                    .unwrap_or_default(),
+                                edit,
+                            ));
+                            bench.list_losses(format!("Not all of {name} could be kept"), notes);
+                        }
+                    },
+                )
+            });
+    }
+
+    fn save(&mut self, id: TabId, path: PathBuf, then: Then) {
+        let Some(tab) = self.find(id) else { return };
+        let (document, version, name) = (
+            tab.document().clone(),
+            tab.history().version(),
+            file_name(&path),
+        );
+        let refusal = if !matches!(origin_of(&path), Origin::Native(_)) {
+            Some("Save writes .prop, .character and .level files; use Export for other formats")
+        } else {
+            self.tab_with(&path)
+                .filter(|&other| other != id)
+                .map(|_| "it is open in another tab; close that first")
+        };
+        self.jobs
+            .write(format!("Saving {name}"), self.now, move || {
+                let saved = match refusal {
+                    Some(cause) => Err(FileError::new(&path, cause)),
+                    None => maquette_scene::save(&document, &path),
+                };
+                or_alert(saved, format!("{name} was not saved"), move |bench, ()| {
+                    bench.remember(&path);
+                    let Some(tab) = bench.find_mut(id) else {
+                        return;
+                    };
+                    (tab.origin, tab.saved) = (Origin::Native(path), Some(version));
+                    tab.notes.clear();
+                    bench.toast(Severity::Info, format!("Saved {name}"));
+                    bench.resume(id, then);
+                })
+            });
+    }
+
+    fn export(&mut self, path: PathBuf) {
+        let Some(tab) = self.tab() else { return };
+        let (document, name) = (tab.document().clone(), file_name(&path));
+        self.jobs
+            .write(format!("Exporting {name}"), self.now, move || {
+                let written = maquette_interchange::save(&document, &path);
+                or_alert(
+                    written,
+                    format!("{name} was not exported"),
+                    move |bench, notes| {
+                        bench.toast(Severity::Info, format!("Exported {name}"));
+                        bench.list_losses(format!("{name} could not hold everything"), notes);
+                    },
+                )
+            });
+    }
+
+    fn list_losses(&mut self, title: String, lines: Vec<String>) {
+        if !lines.is_empty() {
+            self.dialogs.push(Dialog::Message {
+                title,
+                is_error: false,
+                lines,
+            });
+        }
+    }
+
+    /// Goes on with closing or quitting, which may have to ask again.
+    fn resume(&mut self, id: TabId, then: Then) {
+        match then {
+            Then::Stay => {}
+            Then::Close if self.find(id).is_some_and(Tab::is_dirty) => self.ask_to_save(id, then),
+            Then::Close => self.remove_tab(id),
+            Then::Quit => self.quit(),
+        }
+    }
+
+    fn quit(&mut self) {
+        // A save that is under way may be all that stands between a document and being clean.
+        while self.jobs.is_writing()
+            && let Some(outcome) = self.jobs.wait()
+        {
+            let dialogs = self.dialogs.len();
+            outcome(self);
+            if self.dialogs.len() > dialogs {
+                return;
+            }
+        }
+        match self.tabs.iter().find(|tab| tab.is_dirty()) {
+            Some(tab) => self.ask_to_save(tab.id, Then::Quit),
+            None => self.requests.push(Request::Quit),
+        }
+    }
+
+    fn ask_to_save(&mut self, tab: TabId, then: Then) {
+        self.activate(Some(tab));
+        self.dialogs
+            .retain(|dialog| !matches!(dialog, Dialog::Unsaved { .. }));
+        self.dialogs.push(Dialog::Unsaved { tab, then });
+    }
+
+    fn remove_tab(&mut self, id: TabId) {
+        let Some(index) = self.tabs.iter().position(|tab| tab.id == id) else {
+            return;
+        };
+        self.tabs.remove(index);
+        if self.active == Some(id) {
+            self.activate(self.tabs.get(index).or(self.tabs.last()).map(|tab| tab.id));
+        }
+    }
+
+    fn tab_with(&self, path: &Path) -> Option<TabId> {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        self.tabs
+            .iter()
+            .find(|tab| {
+                tab.origin
+                    .path()
+                    .is_some_and(|open| real(open) == real(path))
+            })
+            .map(|tab| tab.id)
+    }
+
+    fn remember(&mut self, path: &Path) {
+        let write = self.files.recent.add(path);
+        self.on_disk(write);
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or(path.as_os_str())
+        .to_string_lossy()
+        .into()
+}
+
+fn origin_of(path: &Path) -> Origin {
+    match Format::from_path(path) {
+        _ if samples::name_in(path).is_some() => Origin::Untitled,
+        Some(format) if format.is_native() => Origin::Native(path.to_owned()),
+        _ => Origin::Imported(path.to_owned()),
+    }
+}
+
+fn or_alert<T: Send + 'static>(
+    result: Result<T, FileError>,
+    title: String,
+    on_success: impl FnOnce(&mut Workbench, T) + Send + 'static,
+) -> Outcome {
+    Box::new(move |bench| match result {
+        Ok(value) => on_success(bench, value),
+        Err(error) => bench.alert(&title, error),
+    })
+}

@@ -1,0 +1,193 @@
+//! Pieces that several panels use.
+
+use maquette_draw::Icon;
+use maquette_geom::Color;
+use maquette_scene::{Kind, Node, Outline, Unit};
+use maquette_ui::{self as widgets, Label, NumberField, PushButton, Style, Ui};
+
+use crate::{
+    commands::{Command, registry::Action},
+    edits::Edit,
+    units::Units,
+    workbench::Workbench,
+};
+
+/// Shows a button for an action, with its shortcut, its state and any reason that it is disabled.
+pub fn action_button(
+    ui: &mut Ui,
+    bench: &Workbench,
+    action: &Action,
+    button: PushButton,
+    out: &mut Vec<Command>,
+) {
+    let button = button
+        .shortcut(&action.shortcut)
+        .disabled(action.command.available(bench).err());
+    let button = match action.command.is_on(bench) {
+        Some(is_on) => button.selected(is_on),
+        None => button,
+    };
+    if button.show(ui).clicked() {
+        out.push(action.command.clone());
+    }
+}
+
+pub fn icon_button(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<Command>) {
+    let button = PushButton::icon_only(action.icon.unwrap_or(Icon::Dot), action.title);
+    action_button(ui, bench, action, button, out);
+}
+
+/// The command for a typed or dragged value. A drag revises one step, as it does in a viewport.
+pub fn command_for<T>(change: widgets::Edit<T>, edit: impl FnOnce(T) -> Edit) -> Command {
+    match change {
+        widgets::Edit::Set(value) => Command::Edit(edit(value)),
+        widgets::Edit::Update(value) => Command::Revise(edit(value)),
+        widgets::Edit::End => Command::Commit,
+        widgets::Edit::Cancel => Command::RollBack,
+    }
+}
+
+/// A name, and beside it the controls that fill the rest of the row.
+pub fn labelled(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
+    let theme = ui.theme();
+    let row = Style::row()
+        .fill_width()
+        .min_height(theme.row_height())
+        .gap(theme.sizes.row_margin);
+    ui.group(label, row, |ui| {
+        Label::new(label)
+            .muted()
+            .width(theme.sizes.label_width)
+            .show(ui);
+        controls(ui);
+    });
+}
+
+/// A panel's title, and under it the field that filters the panel.
+pub fn heading(ui: &mut Ui, title: &str, filter: impl FnOnce(&mut Ui)) {
+    ui.group(
+        "heading",
+        Style::column()
+            .fill_width()
+            .padding_each(8.0, 4.0, 8.0, 6.0)
+            .gap(4.0),
+        |ui| {
+            ui.group(
+                "title",
+                Style::row()
+                    .min_height(ui.theme().row_height())
+                    .padding(4.0, 0.0),
+                |ui| {
+                    Label::new(title).strong().show(ui);
+                },
+            );
+            filter(ui);
+        },
+    );
+}
+
+/// What an empty panel says about how to fill it.
+pub fn advice(ui: &mut Ui, text: &str) {
+    let padding = ui.theme().sizes.padding + 2.0;
+    ui.group(
+        text,
+        Style::column().fill_width().padding(padding, 6.0),
+        |ui| {
+            Label::new(text).muted().wrap().show(ui);
+        },
+    );
+}
+
+pub fn node_icon(ui: &Ui, node: &Node) -> (Icon, Color) {
+    let colors = &ui.theme().colors;
+    match &node.kind {
+        Kind::Group => (Icon::Folder, colors.icon_group),
+        Kind::Shape(shape) => match shape.outline {
+            Outline::Rectangle { .. } => (Icon::Square, colors.icon_shape),
+            Outline::Ellipse { .. } => (Icon::Circle, colors.icon_shape),
+            Outline::Path(_) => (Icon::Pentagon, colors.icon_shape),
+        },
+        Kind::Mesh(_) => (Icon::Box, colors.icon_mesh),
+        Kind::Instance(_) => (Icon::Link, colors.icon_entity),
+    }
+}
+
+/// How one kind of number is shown and typed.
+pub struct Measure {
+    /// What the stored number is multiplied by to be shown.
+    scale: f64,
+    units: Vec<widgets::Unit<'static>>,
+    range: std::ops::RangeInclusive<f64>,
+    step: f64,
+    decimals: usize,
+    pub suffix: String,
+}
+
+impl Measure {
+    pub fn new(unit: Unit, lengths: Units) -> Self {
+        let plain = Self {
+            scale: 1.0,
+            units: vec![("%", 0.01)],
+            range: -1e9..=1e9,
+            step: 0.01,
+            decimals: 3,
+            suffix: String::new(),
+        };
+        match unit {
+            Unit::Position | Unit::Length => {
+                let scale = f64::from(lengths.per_metre);
+                let pixel = f64::from(maquette_scene::PIXELS_PER_METRE).recip();
+                let in_metres = [
+                    ("km", 1000.0),
+                    ("m", 1.0),
+                    ("cm", 0.01),
+                    ("mm", 0.001),
+                    ("px", pixel),
+                ];
+                Self {
+                    scale,
+                    units: in_metres
+                        .map(|(name, metres)| (name, metres * scale))
+                        .to_vec(),
+                    range: if unit == Unit::Length {
+                        0.0..=1e9
+                    } else {
+                        plain.range
+                    },
+                    step: (f64::from(lengths.nudge) * scale * 1000.0).round() / 1000.0,
+                    decimals: lengths.decimals,
+                    suffix: format!(" {}", lengths.symbol),
+                }
+            }
+            Unit::Degrees => Self {
+                units: vec![("°", 1.0), ("deg", 1.0), ("rad", 1.0_f64.to_degrees())],
+                step: 1.0,
+                decimals: 2,
+                suffix: "°".to_owned(),
+                ..plain
+            },
+            Unit::Fraction => Self {
+                scale: 100.0,
+                units: vec![("%", 1.0)],
+                range: 0.0..=100.0,
+                step: 1.0,
+                decimals: 1,
+                suffix: "%".to_owned(),
+            },
+            Unit::Factor => plain,
+        }
+    }
+
+    pub fn field<'a>(&'a self, label: &'a str, stored: f64) -> NumberField<'a> {
+        NumberField::new(label, stored * self.scale)
+            .units(&self.units)
+            .range(self.range.clone())
+            .step(self.step)
+            .decimals(self.decimals)
+            .suffix(&self.suffix)
+    }
+
+    pub fn stored(&self, shown: f64) -> f64 {
+        shown / self.scale
+    }
+}

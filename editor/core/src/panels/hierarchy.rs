@@ -1,0 +1,245 @@
+//! The tree of nodes, from back to front.
+
+use maquette_draw::Icon;
+use maquette_scene::{Address, NodeId, Placed, Position, Selection, Value};
+use maquette_ui::{
+    DropPlace, Label, List, ListEvent, ListRow, Modifiers, PushButton, Slot, Style, TextField, Ui,
+};
+
+use super::{
+    controls::{advice, heading, node_icon},
+    menus::{entries_ui, selection_menu_ui},
+};
+use crate::{
+    commands::{Command, Select, ViewCommand, registry},
+    edits::Edit,
+    outline::Row,
+    tab::Tab,
+    units::grouped,
+    workbench::Workbench,
+};
+
+const MENU: &str = "hierarchy";
+
+pub fn hierarchy_ui(
+    ui: &mut Ui,
+    bench: &Workbench,
+    tab: &Tab,
+    range_start: &mut Option<Address>,
+    out: &mut Vec<Command>,
+) {
+    let theme = ui.theme();
+    ui.region(
+        "Hierarchy",
+        Style::column().fill().background(theme.colors.background),
+        |ui| {
+            heading(ui, "Hierarchy", |ui| {
+                let filter = TextField::new("Filter", tab.outline.filter())
+                    .placeholder("Filter")
+                    .icon(Icon::Search);
+                out.extend(filter.show(ui).changed.map(Command::Filter));
+            });
+            let rows = tab.outline.rows();
+            if rows.is_empty() {
+                let is_empty = tab.document().node_count() == 0;
+                advice(
+                    ui,
+                    if is_empty {
+                        "Nothing here yet. Start with the Add menu."
+                    } else {
+                        "No name has that in it."
+                    },
+                );
+            }
+            let cursor = tab
+                .selection()
+                .active()
+                .and_then(|active| tab.outline.row_of(tab.graph(), active));
+            let list = List::tree("Nodes", rows.len())
+                .cursor(cursor)
+                .reveal(tab.outline.row_to_reveal())
+                .draggable();
+            match list.show(ui, |ui, slot| {
+                row_ui(ui, slot, tab, rows[slot.index()], out)
+            }) {
+                Some(ListEvent::ContextMenu { row, at }) => {
+                    let clicked = row.map(|row| address(tab, row));
+                    if !clicked.is_some_and(|clicked| tab.selection().contains(clicked)) {
+                        out.push(Select::Only(clicked.into_iter().cloned().collect()).into());
+                    }
+                    ui.open_context_menu(MENU, at);
+                }
+                Some(event) => out.extend(respond(tab, event, range_start)),
+                None => {}
+            }
+        },
+    );
+    ui.context_menu(MENU, |ui| {
+        if tab.selection().is_empty() {
+            entries_ui(ui, bench, registry::submenu("Add"), out);
+        } else {
+            selection_menu_ui(ui, bench, out);
+        }
+    });
+}
+
+fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<Command>) {
+    let placed = &tab.graph()[row.slot];
+    let Placed { address, node, .. } = placed;
+    let (icon, color) = node_icon(ui, node);
+    let (is_renaming, is_hovered) = (
+        tab.outline.renaming.as_ref() == Some(address),
+        slot.is_hovered(),
+    );
+    let set = |key, value| Command::EditNodes(only(address), Edit::set(key, value));
+    let list_row = ListRow::new((tab.id, address), &node.name)
+        .depth(row.depth)
+        .expanded(row.expanded)
+        .icon(
+            icon,
+            if placed.visible {
+                color
+            } else {
+                color.faded(0.45)
+            },
+        )
+        .selected(tab.selection().contains(address))
+        .muted(!placed.visible)
+        .shows_label(!is_renaming)
+        .accepts_children(address.own().is_some());
+    list_row.show(ui, slot, |ui| {
+        if is_renaming {
+            let response = TextField::new("New name", &node.name).autofocus().show(ui);
+            let name = response.committed.filter(|name| !name.trim().is_empty());
+            out.extend(name.map(|name| set("name", Value::Text(name.trim().to_owned()))));
+            return out.extend(response.finished.then_some(Command::EndRename));
+        }
+        if row.expanded == Some(false) {
+            Label::new(&grouped(tab.graph().children(row.slot).len()))
+                .muted()
+                .show(ui);
+        }
+        ui.spacer();
+        if node.locked || is_hovered {
+            let (icon, verb) = if node.locked {
+                (Icon::Lock, "Unlock")
+            } else {
+                (Icon::LockOpen, "Lock")
+            };
+            out.extend(
+                switch_ui(ui, icon, verb, placed, node.locked)
+                    .then(|| set("locked", Value::Bool(!node.locked))),
+            );
+        }
+        let (icon, verb) = if node.visible {
+            (Icon::Eye, "Hide")
+        } else {
+            (Icon::EyeOff, "Show")
+        };
+        out.extend(
+            switch_ui(ui, icon, verb, placed, !node.visible)
+                .then(|| set("visible", Value::Bool(!node.visible))),
+        );
+    });
+}
+
+/// A quiet button at the end of a row, which stands out only in its unusual state.
+fn switch_ui(ui: &mut Ui, icon: Icon, verb: &str, placed: &Placed, is_unusual: bool) -> bool {
+    let colors = &ui.theme().colors;
+    let color = if is_unusual {
+        colors.text
+    } else {
+        colors.text_disabled
+    };
+    PushButton::icon_only(icon, &format!("{verb} {}", placed.node.name))
+        .small()
+        .color(color)
+        .show(ui)
+        .clicked()
+}
+
+fn respond(tab: &Tab, event: ListEvent, range_start: &mut Option<Address>) -> Option<Command> {
+    let (graph, rows) = (tab.graph(), tab.outline.rows());
+    Some(match event {
+        ListEvent::Clicked { row, modifiers } | ListEvent::Moved { row, modifiers } => {
+            pick(tab, row, modifiers, range_start).into()
+        }
+        ListEvent::Activated(_) => ViewCommand::FrameSelection.into(),
+        ListEvent::ClickedBlank => Select::None.into(),
+        ListEvent::Expand(row) => Command::Expand(address(tab, row).clone(), true),
+        ListEvent::Collapse(row) if rows[row].expanded == Some(true) => {
+            Command::Expand(address(tab, row).clone(), false)
+        }
+        ListEvent::Collapse(row) => {
+            let parent = graph[rows[row].slot]
+                .parent
+                .filter(|_| rows[row].depth > 0)?;
+            Select::Only(only(&graph[parent].address)).into()
+        }
+        ListEvent::Dropped { row, target } => {
+            let dragged = address(tab, row);
+            let nodes = if tab.selection().contains(dragged) {
+                tab.selection().clone()
+            } else {
+                only(dragged)
+            };
+            Command::EditNodes(nodes, Edit::Reparent(drop_position(tab, target)))
+        }
+        ListEvent::ContextMenu { .. } => return None,
+    })
+}
+
+fn pick(tab: &Tab, row: usize, modifiers: Modifiers, range_start: &mut Option<Address>) -> Select {
+    let selection = tab.selection();
+    let start = range_start
+        .as_ref()
+        .filter(|start| selection.contains(start))
+        .or(selection.active());
+    if let Some(first) = start
+        .and_then(|start| tab.outline.row_of(tab.graph(), start))
+        .filter(|_| modifiers.shift)
+    {
+        *range_start = start.cloned();
+        // The clicked row comes last, so that the keys go on from it.
+        let between = (first.min(row)..=first.max(row)).filter(|&other| other != row);
+        let range = between
+            .chain([row])
+            .map(|row| address(tab, row).clone())
+            .collect();
+        return if modifiers.ctrl {
+            Select::Add(range)
+        } else {
+            Select::Only(range)
+        };
+    }
+    let clicked = range_start.insert(address(tab, row).clone());
+    if modifiers.ctrl {
+        Select::Toggle(only(clicked))
+    } else {
+        Select::Only(only(clicked))
+    }
+}
+
+fn drop_position(tab: &Tab, target: Option<(usize, DropPlace)>) -> Position {
+    let Some((row, place)) = target else {
+        return Position::LastIn(NodeId::ROOT);
+    };
+    let address = address(tab, row);
+    let id = address.outermost();
+    match place {
+        // Nothing can go between the parts of a linked file, but it can hang from the instance.
+        _ if address.own().is_none() => Position::FirstIn(id),
+        DropPlace::Before => Position::Before(id),
+        DropPlace::Into => Position::LastIn(id),
+        DropPlace::After if tab.outline.rows()[row].expanded == Some(true) => Position::FirstIn(id),
+        DropPlace::After => Position::After(id),
+    }
+}
+
+fn address(tab: &Tab, row: usize) -> &Address {
+    &tab.graph()[tab.outline.rows()[row].slot].address
+}
+
+fn only(address: &Address) -> Selection {
+    [address.clone()].into_iter().collect()
+}

@@ -1,0 +1,79 @@
+//! Menus, made from the registry.
+
+use maquette_ui::{MenuItem, Ui};
+
+use crate::{
+    commands::{
+        Command,
+        registry::{self, Action, Entry, Menu},
+    },
+    files::{FileCommand, Purpose},
+    workbench::Workbench,
+};
+
+pub fn entries_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Command>) {
+    for entry in &menu.entries {
+        match entry {
+            Entry::Action(action) => item_ui(ui, bench, action, out),
+            Entry::Submenu(menu) => submenu_ui(ui, bench, menu, out),
+            Entry::Separator => ui.separator(),
+            Entry::RecentFiles => recent_files_ui(ui, bench, out),
+        }
+    }
+}
+
+/// What a right click on the selection offers, in the viewport and in the hierarchy.
+pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    for names in [
+        &[
+            "edit.cut",
+            "edit.copy",
+            "edit.paste",
+            "edit.duplicate",
+            "edit.delete",
+        ][..],
+        &[
+            "edit.rename",
+            "arrange.group",
+            "arrange.ungroup",
+            "view.frame_selection",
+        ],
+    ] {
+        names
+            .iter()
+            .for_each(|name| item_ui(ui, bench, registry::named(name), out));
+        ui.separator();
+    }
+    for title in ["Order", "Flip", "Align", "Distribute"] {
+        submenu_ui(ui, bench, registry::submenu(title), out);
+    }
+}
+
+pub fn item_ui(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<Command>) {
+    let item = MenuItem::new(action.title)
+        .icon(action.icon)
+        .shortcut(&action.shortcut)
+        .checked(action.command.is_on(bench))
+        .disabled(action.command.available(bench).err());
+    if item.show(ui) {
+        out.push(action.command.clone());
+    }
+}
+
+pub fn submenu_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Command>) {
+    MenuItem::new(menu.title).submenu(ui, |ui| entries_ui(ui, bench, menu, out));
+}
+
+fn recent_files_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    let paths = bench.files.recent.paths();
+    let none_yet = paths.is_empty().then_some("No files have been opened yet");
+    MenuItem::new("Open Recent")
+        .disabled(none_yet)
+        .submenu(ui, |ui| {
+            for path in paths {
+                if MenuItem::new(&path.to_string_lossy()).show(ui) {
+                    out.push(FileCommand::Chosen(Purpose::Open, path.clone()).into());
+                }
+            }
+        });
+}

@@ -1,0 +1,112 @@
+//! The panel under the viewport: problems and history.
+
+use maquette_draw::Icon;
+use maquette_ui::{List, ListEvent, ListRow, PushButton, Style, Ui};
+
+use super::controls::advice;
+use crate::{
+    checks::Severity,
+    commands::{Command, Select, ViewCommand},
+    tab::Tab,
+};
+
+pub fn reports_ui(ui: &mut Ui, tab: &Tab, page: &mut usize, out: &mut Vec<Command>) {
+    ui.region(
+        "Reports",
+        Style::column()
+            .fill()
+            .background(ui.theme().colors.background),
+        |ui| {
+            let problems = match tab.notes.len() + tab.problems().iter().len() {
+                0 => "Problems".to_owned(),
+                count => format!("Problems {count}"),
+            };
+            *page = ui
+                .panel_tabs(&[&problems, "History"], *page)
+                .unwrap_or(*page);
+            if *page == 0 {
+                problems_ui(ui, tab, out)
+            } else {
+                history_ui(ui, tab, out)
+            }
+        },
+    );
+}
+
+/// First what opening the file could not keep, then what is wrong with the document.
+fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+    let colors = &ui.theme().colors;
+    let count = tab.notes.len() + tab.problems().iter().len();
+    if count == 0 {
+        return advice(ui, "No problems found.");
+    }
+    let problem = |row: usize| tab.problems().iter().nth(row.checked_sub(tab.notes.len())?);
+    let event = List::new("Problem list", count)
+        .row_height(ui.theme().button_height() + 2.0)
+        .show(ui, |ui, slot| {
+            let Some(problem) = problem(slot.index()) else {
+                let note = &tab.notes[slot.index()];
+                return ListRow::new(slot.index(), note)
+                    .icon(Icon::Info, colors.warning)
+                    .show(ui, slot, |_| {});
+            };
+            let (icon, color) = match problem.severity {
+                Severity::Error => (Icon::CircleX, colors.danger),
+                Severity::Warning => (Icon::TriangleAlert, colors.warning),
+            };
+            let row = ListRow::new(&problem.node, &problem.message).icon(icon, color);
+            row.selected(tab.selection().contains(&problem.node))
+                .show(ui, slot, |ui| {
+                    ui.spacer();
+                    if let Some((title, edit)) = &problem.fix
+                        && PushButton::new(title).small().show(ui).clicked()
+                    {
+                        out.push(Command::EditNodes(
+                            [problem.node.clone()].into_iter().collect(),
+                            edit.clone(),
+                        ));
+                    }
+                });
+        });
+    match event {
+        Some(ListEvent::Clicked { row, .. }) => {
+            out.push(problem(row).map_or(Command::ShowNotes, |problem| {
+                Select::Only([problem.node.clone()].into_iter().collect()).into()
+            }))
+        }
+        Some(ListEvent::Activated(row)) if problem(row).is_some() => {
+            out.push(ViewCommand::FrameSelection.into())
+        }
+        _ => {}
+    }
+}
+
+/// Row N is the state after N steps.
+fn history_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+    let (history, colors) = (tab.history(), &ui.theme().colors);
+    let now = Some(history.position());
+    let event = List::new("Steps", history.titles().len() + 1)
+        .cursor(now)
+        .reveal(now)
+        .show(ui, |ui, slot| {
+            let row = slot.index();
+            let title = row
+                .checked_sub(1)
+                .and_then(|step| history.titles().nth(step))
+                .unwrap_or("Start");
+            let is_undone = row > history.position();
+            let icon = if is_undone {
+                Icon::CircleDashed
+            } else {
+                Icon::CircleDot
+            };
+            let list_row = ListRow::new((tab.id, row), title).icon(icon, colors.text_disabled);
+            list_row
+                .selected(Some(row) == now)
+                .muted(is_undone)
+                .show(ui, slot, |_| {});
+        });
+    if let Some(ListEvent::Clicked { row, .. } | ListEvent::Moved { row, .. }) = event {
+        out.push(Command::GoToStep(row));
+    }
+}

@@ -1,0 +1,106 @@
+//! What the pointer and the keys do now, and the state of the editor.
+
+use std::time::Duration;
+
+use maquette_draw::Icon;
+use maquette_scene::{PIXELS_PER_METRE, Workspace};
+use maquette_ui::{Label, PushButton, Style, Ui};
+
+use crate::{
+    commands::Command, edits::describe, files::FileCommand, tools::Hint, units::decimal,
+    viewport::View, workbench::Workbench,
+};
+
+/// Work that ends sooner than this would only make the bar flicker.
+const PATIENCE: Duration = Duration::from_millis(90);
+
+const START_HINTS: &[Hint] = &[
+    ("Ctrl+O", "Open"),
+    ("Ctrl+K", "Find a command"),
+    ("F1", "Shortcuts"),
+];
+
+pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    let theme = ui.theme();
+    let bar = Style::row()
+        .fill_width()
+        .height(theme.row_height() + 2.0)
+        .padding(12.0, 0.0)
+        .gap(16.0);
+    ui.group("status bar", bar.background(theme.colors.chrome), |ui| {
+        let view = bench.view();
+        let hints = view.map_or_else(|| START_HINTS.to_vec(), |view| bench.viewport.hints(&view));
+        let state = view.map(|view| state(&view)).unwrap_or_default();
+        // Hints that would be squeezed are left out whole. An average letter is about half an em.
+        let letter = theme.fonts.small * 0.56;
+        let mut room = ui.window_width() - 40.0 - state.chars().count() as f32 * letter;
+        ui.group(
+            "hints",
+            Style::row().fill_width().gap(14.0).clipped(),
+            |ui| {
+                for (keys, effect) in hints {
+                    room -= (keys.len() + effect.len()) as f32 * letter + 32.0;
+                    if room > 0.0 {
+                        ui.group(keys, Style::row().gap(6.0), |ui| {
+                            ui.key_cap(keys);
+                            Label::new(effect).small().show(ui);
+                        });
+                    }
+                }
+            },
+        );
+        match bench
+            .jobs
+            .foremost()
+            .filter(|job| bench.now >= job.started + PATIENCE)
+        {
+            Some(job) => ui.group("work", Style::row().gap(8.0), |ui| {
+                Label::new(&job.title).small().show(ui);
+                ui.group("bar", Style::row().width(120.0), |ui| {
+                    ui.progress_bar("Progress", job.progress.fraction())
+                });
+                if job.can_cancel
+                    && PushButton::icon_only(Icon::X, "Cancel")
+                        .small()
+                        .show(ui)
+                        .clicked()
+                {
+                    out.push(FileCommand::CancelJob.into());
+                }
+            }),
+            None => _ = Label::new(&state).small().show(ui),
+        }
+    });
+}
+
+fn state(view: &View) -> String {
+    let (tab, tooling) = (view.tab, &view.tab.tooling);
+    let selected = if tab.selection().is_empty() {
+        "Nothing selected".to_owned()
+    } else {
+        describe(tab.graph(), tab.selection())
+    };
+    let units = tab.units();
+    let snap = match tooling.snap {
+        true => format!(
+            "Snap {} {}",
+            units.number(tooling.grid.metres()),
+            units.symbol
+        ),
+        false => "No snap".to_owned(),
+    };
+    let mut state = [
+        tooling.mode.title(),
+        tooling.tool.title(),
+        &selected,
+        &snap,
+        tooling.space.title(),
+    ]
+    .join(" · ");
+    if tab.document().workspace() == Workspace::Prop {
+        let zoom = 100.0
+            / (view.viewpoint.pixel_size(tab.camera.target) * PIXELS_PER_METRE * view.look.scale);
+        state += &format!(" · {}%", decimal(zoom, usize::from(zoom < 10.0)));
+    }
+    state
+}

@@ -1,0 +1,132 @@
+//! The canvas, the few controls that float over it, and its context menu.
+
+use glam::Vec3;
+use maquette_geom::{Camera, Projection};
+use maquette_ui::{Align, Label, MenuItem, PushButton, Style, Ui};
+
+use super::{
+    VIEWPORT, VIEWPORT_MENU,
+    controls::{action_button, icon_button, node_icon},
+    menus::{entries_ui, item_ui, selection_menu_ui},
+};
+use crate::{
+    commands::{Command, Select, registry},
+    tab::Tab,
+    workbench::Workbench,
+};
+
+/// The most things under the pointer that the context menu lists.
+const MOST_LISTED: usize = 16;
+
+pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    ui.region("Viewport", Style::stack().fill().clipped(), |ui| {
+        ui.canvas(VIEWPORT, "Scene");
+        if tab.document().node_count() == 0 {
+            ui.group(
+                "advice",
+                Style::column()
+                    .place(Align::Centre, Align::End)
+                    .padding(24.0, 40.0),
+                |ui| {
+                    Label::new("Right-click to add something, or drop a file here to open it.")
+                        .muted()
+                        .wrap()
+                        .show(ui);
+                },
+            );
+        }
+        ui.group(
+            "corner",
+            Style::row()
+                .place(Align::Start, Align::Start)
+                .padding(8.0, 8.0),
+            |ui| {
+                camera_bar_ui(ui, bench, tab, out);
+            },
+        );
+    });
+    ui.context_menu(VIEWPORT_MENU, |ui| context_menu_ui(ui, bench, tab, out));
+}
+
+fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    let theme = ui.theme();
+    let bar = Style::row()
+        .padding(2.0, 2.0)
+        .gap(2.0)
+        .radius(theme.sizes.radius + 1.0);
+    ui.group(
+        "camera",
+        bar.background(theme.colors.background)
+            .border(theme.colors.border),
+        |ui| {
+            ui.menu_button("Camera", view_name(&tab.camera), |ui| {
+                entries_ui(ui, bench, registry::submenu("Camera"), out);
+            });
+            icon_button(ui, bench, registry::named("view.frame_all"), out);
+            let grid = registry::named("view.toggle_grid");
+            action_button(
+                ui,
+                bench,
+                grid,
+                PushButton::icon_only(maquette_draw::Icon::Grid3x3, grid.title),
+                out,
+            );
+        },
+    );
+}
+
+fn view_name(camera: &Camera) -> &'static str {
+    let sides = [
+        (Vec3::Z, "Top (2D)"),
+        (Vec3::NEG_Z, "Bottom"),
+        (Vec3::NEG_Y, "Front"),
+        (Vec3::Y, "Back"),
+        (Vec3::X, "Right"),
+        (Vec3::NEG_X, "Left"),
+    ];
+    let side = sides
+        .into_iter()
+        .find(|(side, _)| *side == -camera.forward());
+    match camera.projection {
+        Projection::Perspective => "Perspective",
+        Projection::Orthographic => side.map_or("Orthographic", |(_, name)| name),
+    }
+}
+
+fn context_menu_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    let add_here = |ui: &mut Ui, out: &mut Vec<Command>| {
+        let mut chosen = Vec::new();
+        entries_ui(ui, bench, registry::submenu("Add"), &mut chosen);
+        out.extend(chosen.into_iter().map(|command| match command {
+            Command::Add(primitive, _) => Command::Add(primitive, Some(bench.menu_at)),
+            other => other,
+        }));
+    };
+    if tab.selection().is_empty() {
+        add_here(ui, out);
+        ui.separator();
+        return item_ui(ui, bench, registry::named("edit.paste"), out);
+    }
+    selection_menu_ui(ui, bench, out);
+    ui.separator();
+    MenuItem::new("Add Here").submenu(ui, |ui| add_here(ui, out));
+    MenuItem::new("Select Here").submenu(ui, |ui| {
+        let under = bench
+            .view()
+            .map(|view| view.selectable_at(bench.menu_at).0)
+            .unwrap_or_default();
+        for address in under.into_iter().take(MOST_LISTED) {
+            let Some(node) = tab.document().resolve(&address) else {
+                continue;
+            };
+            let is_selected = tab.selection().contains(&address).then_some(true);
+            if MenuItem::new(&node.name)
+                .icon(node_icon(ui, &node).0)
+                .checked(is_selected)
+                .show(ui)
+            {
+                out.push(Select::Only([address].into_iter().collect()).into());
+            }
+        }
+    });
+}

@@ -1,0 +1,113 @@
+//! What the selected nodes have in common, for the inspector.
+
+use maquette_scene::{Field, FieldType, Graph, Kind, Node, ResourceId, Selection, Unit, Value};
+
+#[derive(Default)]
+pub struct Common {
+    pub properties: Vec<Property>,
+    /// Present if every node is a mesh.
+    pub material: Option<Shared<Option<ResourceId>>>,
+}
+
+pub struct Property {
+    pub key: String,
+    pub section: &'static str,
+    pub label: String,
+    pub axis: Option<usize>,
+    pub of_type: FieldType,
+    /// That of the node picked last.
+    pub value: Value,
+    pub is_mixed: bool,
+    /// Whether some nodes have [`Value::None`] and some do not.
+    pub is_partly_none: bool,
+}
+
+/// The value of the node picked last, and whether any other differs.
+pub struct Shared<T> {
+    pub value: T,
+    pub is_mixed: bool,
+}
+
+impl Common {
+    pub fn of(graph: &Graph, selection: &Selection) -> Self {
+        let nodes = Vec::from_iter(
+            selection
+                .iter()
+                .filter_map(|at| Some(&*graph[graph.find(at)?].node)),
+        );
+        let built_in = Field::all().iter().filter_map(|field| {
+            let property = property(&nodes, field.key, field.of_type, |node| field.get(node))?;
+            Some(Property {
+                section: field.section,
+                label: field.label.to_owned(),
+                axis: field.axis,
+                ..property
+            })
+        });
+        let custom = nodes
+            .last()
+            .into_iter()
+            .flat_map(|node| &node.fields)
+            .filter_map(|(key, value)| {
+                let of_type = type_of(value)?;
+                let same_type = |value: &&Value| type_of(value) == Some(of_type);
+                property(&nodes, key, of_type, |node| {
+                    node.fields.get(key).filter(same_type).cloned()
+                })
+            });
+        let material = shared(&nodes, |node| {
+            if let Kind::Mesh(mesh) = node.kind {
+                Some(mesh.material)
+            } else {
+                None
+            }
+        });
+        Self {
+            properties: built_in.chain(custom).collect(),
+            material,
+        }
+    }
+}
+
+fn property(
+    nodes: &[&Node],
+    key: &str,
+    of_type: FieldType,
+    get: impl Fn(&Node) -> Option<Value>,
+) -> Option<Property> {
+    let Shared { value, is_mixed } = shared(nodes, &get)?;
+    let is_partly_none = is_mixed
+        && matches!(of_type, FieldType::Paint(_))
+        && nodes.iter().any(|node| get(node) == Some(Value::None));
+    let (key, label) = (key.to_owned(), key.to_owned());
+    Some(Property {
+        key,
+        section: "Custom",
+        label,
+        axis: None,
+        of_type,
+        value,
+        is_mixed,
+        is_partly_none,
+    })
+}
+
+/// `None` unless every node has a value.
+fn shared<T: PartialEq>(nodes: &[&Node], get: impl Fn(&Node) -> Option<T>) -> Option<Shared<T>> {
+    let (last, others) = nodes.split_last()?;
+    let value = get(last)?;
+    let is_mixed = others.iter().try_fold(false, |is_mixed, node| {
+        Some((get(node)? != value) | is_mixed)
+    })?;
+    Some(Shared { value, is_mixed })
+}
+
+fn type_of(value: &Value) -> Option<FieldType> {
+    match value {
+        Value::None => None,
+        Value::Bool(_) => Some(FieldType::Bool),
+        Value::Number(_) => Some(FieldType::Number(Unit::Factor)),
+        Value::Text(_) => Some(FieldType::Text),
+        Value::Color(_) => Some(FieldType::Color),
+    }
+}

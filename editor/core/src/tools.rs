@@ -1,0 +1,126 @@
+//! What the left button does in a viewport.
+//!
+//! A [`Tool`] offers handles, and turns a press into a [`Gesture`]. A gesture turns the pointer
+//! into one edit that holds the total from the press, so each move replaces the last, Escape can
+//! take it all back, and a typed value is just another way to say the total.
+
+mod gizmo;
+mod handle;
+mod marquee;
+mod rotate;
+mod scale;
+mod select;
+mod translate;
+
+use glam::Vec2;
+use maquette_scene::Address;
+use maquette_ui::Modifiers;
+
+pub use self::{
+    handle::{Grip, Handle},
+    marquee::BoxSelect,
+    rotate::Rotate,
+    scale::Scale,
+    select::Select,
+    translate::Move,
+};
+use crate::{
+    commands::Command,
+    viewport::{Painter, View},
+};
+
+pub trait Tool {
+    /// One list serves drawing and hit testing. Where handles overlap, the later one wins.
+    fn handles(&self, view: &View, out: &mut Vec<Handle>);
+
+    /// Starts a drag of one of this tool's handles.
+    fn grab(&self, view: &View, press: &Press, grip: Grip) -> Option<Box<dyn Gesture>>;
+
+    /// Starts a drag that began on no handle: it moves an object, or boxes some from empty space.
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
+        translate::drag_object(view, press, out).or_else(|| Some(marquee::begin(press)))
+    }
+
+    fn hints(&self) -> &'static [Hint];
+}
+
+pub trait Gesture {
+    /// Follows the pointer and the keys.
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command>;
+
+    /// What to do on release.
+    fn finish(&self, _view: &View, _input: &DragInput) -> Command {
+        Command::Commit
+    }
+
+    /// Draws guides, and returns the total so far in words.
+    fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String>;
+
+    fn hints(&self) -> &'static [Hint];
+}
+
+/// The left button going down in a viewport.
+#[derive(Clone, Debug)]
+pub struct Press {
+    pub at: Vec2,
+    pub modifiers: Modifiers,
+    pub grip: Option<Grip>,
+    /// What a click here could select, from front to back.
+    pub under: Vec<Address>,
+    /// Where the first of those was met.
+    pub surface: Option<glam::Vec3>,
+}
+
+/// The state of the pointer and the keys during a drag.
+#[derive(Clone, Debug, Default)]
+pub struct DragInput {
+    pub pointer: Vec2,
+    pub modifiers: Modifiers,
+    pub lock: Option<Lock>,
+    /// Numbers with spaces between them, one for each free axis.
+    pub typed: String,
+}
+
+/// Set by X, Y or Z during a drag, in place of the handle's own axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lock {
+    Axis(usize),
+    /// Every axis but this one.
+    Plane(usize),
+}
+
+/// A key or a button, and what it does now.
+pub type Hint = (&'static str, &'static str);
+
+impl DragInput {
+    /// Ctrl inverts the setting.
+    fn snaps(&self, view: &View) -> bool {
+        view.tab.tooling.snap != self.modifiers.ctrl
+    }
+
+    /// The typed numbers, or `None` while the pointer is in charge.
+    fn values(&self) -> Option<Vec<f32>> {
+        let number = |word: &str| {
+            word.replace(',', ".")
+                .parse()
+                .ok()
+                .filter(|n: &f32| n.is_finite())
+        };
+        let values = Vec::from_iter(self.typed.split(' ').map_while(number));
+        (!values.is_empty()).then_some(values)
+    }
+}
+
+impl Lock {
+    fn axes(self) -> Vec<usize> {
+        match self {
+            Self::Axis(axis) => vec![axis],
+            Self::Plane(normal) => (0..3).filter(|&axis| axis != normal).collect(),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The parts of a gizmo that can be grabbed. They keep their size on screen.
+
+use glam::Vec2;
+use maquette_geom::{Color, Figure, FillRule, Path, Rect, distance_to_segment};
+use maquette_ui::Cursor;
+
+use super::Lock;
+use crate::viewport::{Look, Painter};
+
+/// What dragging a handle means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Grip {
+    /// An arrow, a ring or the patch between two axes.
+    Along(Lock),
+    /// Any way across the screen.
+    Free,
+    /// A corner or a side of the selection's box: -1, 0 or 1 along each of its two axes.
+    Edge(Vec2),
+    /// The knob above the selection's box.
+    Turn,
+}
+
+pub struct Handle {
+    pub grip: Grip,
+    pub shape: Shape,
+    pub color: Color,
+    pub cursor: Cursor,
+}
+
+/// In window pixels.
+pub enum Shape {
+    Arrow {
+        from: Vec2,
+        to: Vec2,
+    },
+    Plunger {
+        from: Vec2,
+        to: Vec2,
+    },
+    Patch([Vec2; 4]),
+    Curve(Vec<Vec2>),
+    Dot(Vec2),
+    Square(Vec2),
+    /// A dot at `to`, on a stalk that cannot be grabbed.
+    Knob {
+        from: Vec2,
+        to: Vec2,
+    },
+}
+
+impl Grip {
+    /// What scripts and tests call the handle: "X handle", "XY handle", "Top left handle".
+    pub fn name(self) -> String {
+        let name = match self {
+            Self::Along(lock) => lock
+                .axes()
+                .into_iter()
+                .map(|axis| ["X", "Y", "Z"][axis])
+                .collect(),
+            Self::Free => "Free".to_owned(),
+            Self::Turn => "Turn".to_owned(),
+            Self::Edge(sides) => {
+                let names = [
+                    ["Bottom left", "Bottom", "Bottom right"],
+                    ["Left", "", "Right"],
+                    ["Top left", "Top", "Top right"],
+                ];
+                names[(sides.y + 1.0) as usize][(sides.x + 1.0) as usize].to_owned()
+            }
+        };
+        name + " handle"
+    }
+}
+
+impl Handle {
+    pub fn new(grip: Grip, shape: Shape, color: Color) -> Self {
+        Self {
+            grip,
+            shape,
+            color,
+            cursor: Cursor::Hand,
+        }
+    }
+
+    /// The handle nearest to the pointer, if any is within reach.
+    pub fn under<'a>(handles: &'a [Self], look: &Look, pointer: Vec2) -> Option<&'a Self> {
+        (handles.iter().rev())
+            .map(|handle| (handle, handle.distance(look, pointer)))
+            .filter(|&(_, distance)| distance <= look.hit_radius)
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(handle, _)| handle)
+    }
+
+    /// A point at which a press grabs this handle.
+    pub fn hold_point(&self) -> Vec2 {
+        match &self.shape {
+            Shape::Arrow { to, .. } | Shape::Plunger { to, .. } | Shape::Knob { to, .. } => *to,
+            Shape::Patch(corners) => corners[0].midpoint(corners[2]),
+            Shape::Curve(points) => points[points.len() / 3],
+            Shape::Dot(at) | Shape::Square(at) => *at,
+        }
+    }
+
+    pub fn paint(&self, look: &Look, hovered: bool, painter: &mut Painter) {
+        let color = if hovered { look.hover } else { self.color };
+        let fill = if hovered {
+            look.hover
+        } else {
+            look.handle_fill
+        };
+        let (width, radius) = (
+            look.px(if hovered { 3.0 } else { 2.25 }),
+            look.handle_radius,
+        );
+        match self.shape {
+            Shape::Arrow { from, to } => {
+                let along = (to - from).normalize_or_zero() * radius;
+                let neck = to - along * 2.6;
+                painter.line(from, neck, width, color);
+                painter.polygon(&[to, neck + along.perp(), neck - along.perp()], color);
+            }
+            Shape::Plunger { from, to } => {
+                painter.line(from, to, width, color);
+                painter.marker(to, radius, look.px(2.0), color, color);
+            }
+            Shape::Patch(corners) => {
+                painter.polygon(&corners, color.faded(if hovered { 0.7 } else { 0.35 }));
+                painter.outline(&corners, look.px(1.0), color);
+            }
+            Shape::Curve(ref points) => painter.polyline(points, width, color),
+            Shape::Dot(at) => painter.marker(at, radius, radius, fill, color),
+            Shape::Square(at) => painter.marker(at, radius * 0.8, look.px(1.5), fill, color),
+            Shape::Knob { from, to } => {
+                painter.line(from, to, look.px(1.0), self.color);
+                painter.marker(to, radius * 0.9, radius, fill, color);
+            }
+        }
+    }
+
+    fn distance(&self, look: &Look, pointer: Vec2) -> f32 {
+        match self.shape {
+            Shape::Arrow { from, to } | Shape::Plunger { from, to } => {
+                distance_to_segment(pointer, from, to)
+            }
+            Shape::Patch(corners) => {
+                if !Rect::from_points(corners).contains(pointer) {
+                    return f32::INFINITY;
+                }
+                let patch = Figure {
+                    path: Path::polygon(corners),
+                    fill: Some(FillRule::NonZero),
+                    stroke: None,
+                };
+                patch.distance(pointer, 1.0)
+            }
+            Shape::Curve(ref points) => {
+                let edges = points
+                    .windows(2)
+                    .map(|edge| distance_to_segment(pointer, edge[0], edge[1]));
+                edges.fold(f32::INFINITY, f32::min)
+            }
+            // Measuring from the rim lets a dot win over the lines that meet under it.
+            Shape::Dot(at) => pointer.distance(at) - look.handle_radius,
+            Shape::Square(at) | Shape::Knob { to: at, .. } => pointer.distance(at),
+        }
+    }
+}

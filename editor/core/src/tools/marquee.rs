@@ -1,0 +1,81 @@
+//! Selecting everything that a box touches.
+
+use glam::Vec2;
+use maquette_geom::Rect;
+
+use super::{DragInput, Gesture, Grip, Handle, Hint, Press, Tool};
+use crate::{
+    commands::{Command, Select},
+    viewport::{Painter, View},
+};
+
+/// Boxes from anywhere, even from on top of an object.
+pub struct BoxSelect;
+
+impl Tool for BoxSelect {
+    fn handles(&self, _: &View, _: &mut Vec<Handle>) {}
+
+    fn grab(&self, _: &View, _: &Press, _: Grip) -> Option<Box<dyn Gesture>> {
+        None
+    }
+
+    fn begin(&self, _: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+        Some(begin(press))
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("Click", "Select"), ("Drag", "Box select")]
+    }
+}
+
+pub fn begin(press: &Press) -> Box<dyn Gesture> {
+    Box::new(Marquee { start: press.at })
+}
+
+struct Marquee {
+    start: Vec2,
+}
+
+impl Marquee {
+    fn area(&self, view: &View, input: &DragInput) -> Rect {
+        Rect::from_points([self.start, input.pointer])
+            .expanded(0.5)
+            .intersection(view.viewpoint.rect())
+    }
+}
+
+impl Gesture for Marquee {
+    fn update(&mut self, _: &View, _: &DragInput) -> Option<Command> {
+        None
+    }
+
+    fn finish(&self, view: &View, input: &DragInput) -> Command {
+        let graph = view.tab.graph();
+        let touched = graph
+            .touching(&view.viewpoint, self.area(view, input))
+            .into_iter();
+        let boxed = (touched.filter(|&slot| !graph[slot].locked))
+            .map(|slot| graph[slot].address.outermost().into())
+            .collect();
+        Command::Select(match (input.modifiers.shift, input.modifiers.ctrl) {
+            (_, true) => Select::Remove(boxed),
+            (true, _) => Select::Add(boxed),
+            _ => Select::Only(boxed),
+        })
+    }
+
+    fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
+        let area = self.area(view, input).rounded_out();
+        painter.fill(area, view.look.selection.faded(0.08));
+        painter.outline(
+            &area.expanded(-0.5).corners(),
+            view.look.px(1.0),
+            view.look.selection,
+        );
+        None
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("Shift", "Add"), ("Ctrl", "Remove")]
+    }
+}

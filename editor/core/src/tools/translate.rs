@@ -1,0 +1,188 @@
+//! Moving, by a gizmo or by dragging an object itself.
+
+use glam::{Vec2, Vec3};
+use maquette_geom::{Projection, Viewpoint};
+use maquette_scene::Selection;
+
+use super::{
+    DragInput, Gesture, Grip, Handle, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
+};
+use crate::{
+    commands::{Command, Select},
+    edits::Edit,
+    subject::Subject,
+    viewport::{Painter, View},
+};
+
+pub struct Move;
+
+impl Tool for Move {
+    fn handles(&self, view: &View, out: &mut Vec<Handle>) {
+        if let Some(gizmo) = Gizmo::of_selection(view) {
+            gizmo.axis_handles(view, |from, to| Shape::Arrow { from, to }, out);
+        }
+    }
+
+    fn grab(&self, view: &View, press: &Press, grip: Grip) -> Option<Box<dyn Gesture>> {
+        let subject = view.tab.subject()?;
+        let lock = if let Grip::Along(lock) = grip {
+            Some(lock)
+        } else {
+            None
+        };
+        Some(Box::new(Moving::new(
+            view,
+            subject,
+            press.at,
+            subject.pivot,
+            lock,
+        )))
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("Click", "Select"), ("Drag", "Move")]
+    }
+}
+
+/// Drags what is under the pointer, along with the rest of the selection if it is part of it.
+pub fn drag_object(view: &View, press: &Press, out: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    let (graph, selected) = (view.tab.graph(), view.tab.selection());
+    let front = press.under.first()?;
+    let selection: Selection = match (view.holds_any(&press.under), press.modifiers.shift) {
+        (true, _) => selected.clone(),
+        (false, true) => selected.iter().chain([front]).cloned().collect(),
+        (false, false) => [front.clone()].into_iter().collect(),
+    };
+    let subject = Subject::of(graph, &selection)?;
+    out.push(Command::Select(Select::Only(selection)));
+
+    // Objects slide over the floor, unless the view is too level for that.
+    let mut moving = Moving::new(view, &subject, press.at, press.surface?, None);
+    let camera = view.viewpoint.camera();
+    if camera.projection == Projection::Perspective && camera.pitch.abs() > 0.15 {
+        moving.lock = Some(Lock::Plane(moving.gizmo.nearest_axis(Vec3::Z)));
+    }
+    Some(Box::new(moving))
+}
+
+struct Moving {
+    gizmo: Gizmo,
+    anchor: Vec3,
+    pressed_at: Vec2,
+    /// The point of the world that stays under the pointer.
+    held: Vec3,
+    /// `None` moves across the screen.
+    lock: Option<Lock>,
+    /// Along the gizmo's axes.
+    total: Vec3,
+}
+
+impl Moving {
+    fn new(
+        view: &View,
+        subject: &Subject,
+        pressed_at: Vec2,
+        held: Vec3,
+        lock: Option<Lock>,
+    ) -> Self {
+        let gizmo = Gizmo::on(view, subject);
+        Self {
+            gizmo,
+            anchor: subject.anchor,
+            pressed_at,
+            held,
+            lock,
+            total: Vec3::ZERO,
+        }
+    }
+
+    /// The axes that can change. Across the screen, an axis that points at the viewer cannot.
+    fn free_axes(&self, view: &View, input: &DragInput) -> Vec<usize> {
+        let forward = view.viewpoint.camera().forward();
+        let across = || {
+            (0..3)
+                .filter(|&axis| self.gizmo.axis(axis).dot(forward).abs() < 0.999)
+                .collect()
+        };
+        input.lock.or(self.lock).map_or_else(across, Lock::axes)
+    }
+
+    /// How far the pointer has carried the held point, in the world.
+    fn travel(&self, viewpoint: &Viewpoint, input: &DragInput) -> Option<Vec3> {
+        let forward = viewpoint.camera().forward();
+        let normal = match input.lock.or(self.lock) {
+            None => forward,
+            Some(Lock::Plane(normal)) => self.gizmo.axis(normal),
+            Some(Lock::Axis(axis)) => {
+                let sight = viewpoint.ray(self.pressed_at).direction;
+                sight.reject_from(self.gizmo.axis(axis)).try_normalize()?
+            }
+        };
+        let on_plane = |pixel| {
+            let ray = viewpoint.ray(pixel);
+            Some(ray.at(ray.hit_plane(self.held, normal)?))
+        };
+        Some(on_plane(input.pointer)? - on_plane(self.pressed_at)?)
+    }
+}
+
+impl Gesture for Moving {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+        let gizmo_from_world = self.gizmo.axes.inverse();
+        let free = self.free_axes(view, input);
+        let mut total = Vec3::ZERO;
+        if let Some(values) = input.values() {
+            let per_metre = view.tab.units().per_metre;
+            free.iter()
+                .zip(values)
+                .for_each(|(&axis, value)| total[axis] = value / per_metre);
+        } else {
+            // Measure from the press rather than the previous event. Snapping each small step
+            // would round it to zero, and a slow drag would never move.
+            let travel = gizmo_from_world * self.travel(&view.viewpoint, input)?;
+            // The grid has lines only along the world's axes. Along others, the distance snaps.
+            let start = if self.gizmo.axes.is_near_identity() {
+                self.anchor
+            } else {
+                Vec3::ZERO
+            };
+            for axis in free {
+                let snapped = view.tab.tooling.grid.snap(start[axis] + travel[axis]) - start[axis];
+                total[axis] = if input.snaps(view) {
+                    snapped
+                } else {
+                    travel[axis]
+                };
+            }
+        }
+        self.total = total;
+        Some(Command::Revise(Edit::Move(self.gizmo.axes * total)))
+    }
+
+    fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
+        let along_one_axis = input
+            .lock
+            .or(self.lock)
+            .filter(|lock| matches!(lock, Lock::Axis(_)));
+        self.gizmo.paint_guides(view, along_one_axis, painter);
+        let units = view.tab.units();
+        let describe = |axis: usize| {
+            format!(
+                "{} {}",
+                ["X", "Y", "Z"][axis],
+                units.number(self.total[axis])
+            )
+        };
+        let parts = Vec::from_iter(self.free_axes(view, input).into_iter().map(describe));
+        Some(format!("{} {}", parts.join("   "), units.symbol))
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[
+            ("X Y Z", "Lock axis"),
+            ("Shift X Y Z", "Lock plane"),
+            ("0–9", "Exact distance"),
+            ("Ctrl", "Invert snap"),
+        ]
+    }
+}

@@ -1,0 +1,306 @@
+//! The viewport's state machine: from pointer and key events to commands.
+//!
+//! A press goes to navigation first, then to the axis widget, then to the tool's handles, then to
+//! the tool, and what is left of it is a click that selects.
+
+mod axis_widget;
+mod navigation;
+mod overlay;
+mod painter;
+mod view;
+
+use std::time::Duration;
+
+use glam::Vec2;
+use maquette_scene::{Address, Selection};
+use maquette_ui::{Button, Cursor, Event, Key, Modifiers};
+
+use self::navigation::Navigation;
+pub use self::{
+    painter::{Label, Painter},
+    view::{Look, View},
+};
+use crate::{
+    commands::{Command, Select, ViewCommand},
+    tools::{DragInput, Gesture, Handle, Hint, Lock, Press},
+};
+
+/// The logical pixels that a press must travel to become a drag.
+const DRAG_THRESHOLD: f32 = 3.0;
+
+#[derive(Default)]
+pub struct Viewport {
+    interaction: Interaction,
+    /// `None` while the pointer is over something else.
+    pointer: Option<Vec2>,
+    modifiers: Modifiers,
+    /// A second click in the same place goes through to what is behind.
+    last_click: Option<Vec2>,
+}
+
+#[derive(Default)]
+enum Interaction {
+    #[default]
+    Idle,
+    Pressed(Press),
+    Dragging(Box<dyn Gesture>, DragInput),
+    Navigating(Navigation),
+}
+
+impl Viewport {
+    /// While this is true, the viewport has first claim on the keyboard.
+    pub fn is_busy(&self) -> bool {
+        !matches!(self.interaction, Interaction::Idle)
+    }
+
+    /// Whether the camera moves with no input, so that it needs to be woken.
+    pub fn is_flying(&self) -> bool {
+        matches!(&self.interaction, Interaction::Navigating(navigation) if navigation.is_flying())
+    }
+
+    /// Ends whatever is under way. The caller rolls back the edit that it was making.
+    pub fn cancel(&mut self) {
+        self.interaction = Interaction::Idle;
+    }
+
+    pub fn handle(
+        &mut self,
+        view: &View,
+        now: Duration,
+        modifiers: Modifiers,
+        event: &Event,
+        out: &mut Vec<Command>,
+    ) {
+        self.modifiers = modifiers;
+        match *event {
+            Event::PointerMoved(to) => self.pointer = Some(to),
+            Event::PointerLeft if !self.is_busy() => self.pointer = None,
+            _ => {}
+        }
+        let Some(pointer) = self.pointer else { return };
+        if matches!(
+            event,
+            Event::FocusChanged(false)
+                | Event::KeyPressed {
+                    key: Key::Escape,
+                    ..
+                }
+        ) && self.is_busy()
+        {
+            self.cancel();
+            return out.push(Command::RollBack);
+        }
+        self.interaction = match std::mem::take(&mut self.interaction) {
+            Interaction::Idle => self.when_idle(view, now, pointer, event, out),
+            Interaction::Pressed(press) => self.when_pressed(view, press, pointer, event, out),
+            Interaction::Dragging(gesture, input) => when_dragging(
+                view,
+                gesture,
+                DragInput {
+                    pointer,
+                    modifiers: self.modifiers,
+                    ..input
+                },
+                event,
+                out,
+            ),
+            Interaction::Navigating(mut navigation) => {
+                let goes_on = navigation.handle(view, now, self.modifiers, event, out);
+                if goes_on {
+                    Interaction::Navigating(navigation)
+                } else {
+                    Interaction::Idle
+                }
+            }
+        };
+    }
+
+    pub fn hints(&self, view: &View) -> Vec<Hint> {
+        match &self.interaction {
+            Interaction::Dragging(gesture, _) => [gesture.hints(), &[("Esc", "Cancel")]].concat(),
+            Interaction::Navigating(navigation) => navigation.hints().to_vec(),
+            _ => [view.tool().hints(), navigation::idle_hints(view)].concat(),
+        }
+    }
+
+    pub fn cursor(&self, view: &View) -> Option<Cursor> {
+        match &self.interaction {
+            Interaction::Navigating(navigation) => {
+                navigation.has_moved().then_some(Cursor::Grabbing)
+            }
+            Interaction::Dragging(..) => None,
+            _ if axis_widget::contains(view, self.pointer?) => Some(Cursor::Hand),
+            _ => {
+                Handle::under(&view.handles(), view.look, self.pointer?).map(|handle| handle.cursor)
+            }
+        }
+    }
+
+    pub fn paint(&self, view: &View, painter: &mut Painter) {
+        overlay::selection(view, painter);
+        if let Interaction::Dragging(gesture, input) = &self.interaction {
+            if let Some(total) = gesture.paint(view, input, painter) {
+                let text = if input.typed.is_empty() {
+                    total
+                } else {
+                    format!("{total}   [{}]", input.typed)
+                };
+                painter.label(Label::Readout {
+                    near: input.pointer,
+                    text,
+                });
+            }
+            return axis_widget::paint(view, None, painter);
+        }
+        let pointer = self
+            .pointer
+            .filter(|_| !matches!(self.interaction, Interaction::Navigating(_)));
+        let handles = view.handles();
+        let grip = pointer
+            .and_then(|at| Handle::under(&handles, view.look, at))
+            .map(|handle| handle.grip);
+        if let Some(pointer) =
+            pointer.filter(|&at| grip.is_none() && !axis_widget::contains(view, at))
+        {
+            overlay::hover(view, pointer, painter);
+        }
+        handles
+            .iter()
+            .for_each(|handle| handle.paint(view.look, Some(handle.grip) == grip, painter));
+        axis_widget::paint(view, pointer, painter);
+    }
+
+    fn when_idle(
+        &self,
+        view: &View,
+        now: Duration,
+        at: Vec2,
+        event: &Event,
+        out: &mut Vec<Command>,
+    ) -> Interaction {
+        let mut zoom =
+            |factor| out.push(ViewCommand::Camera(navigation::zoomed(view, at, factor)).into());
+        match *event {
+            Event::Scrolled(scroll) => zoom(navigation::zoom_factor(view, scroll)),
+            Event::Pinched(factor) => zoom(factor),
+            Event::ButtonPressed(button) => {
+                if let Some(navigation) = Navigation::begin(view, now, button, self.modifiers, at) {
+                    return Interaction::Navigating(navigation);
+                }
+                let grip = Handle::under(&view.handles(), view.look, at).map(|handle| handle.grip);
+                let (under, surface) = view.selectable_at(at);
+                return Interaction::Pressed(Press {
+                    at,
+                    modifiers: self.modifiers,
+                    grip,
+                    under,
+                    surface,
+                });
+            }
+            _ => {}
+        }
+        Interaction::Idle
+    }
+
+    fn when_pressed(
+        &mut self,
+        view: &View,
+        press: Press,
+        pointer: Vec2,
+        event: &Event,
+        out: &mut Vec<Command>,
+    ) -> Interaction {
+        let starts_drag = match event {
+            Event::ButtonReleased(Button::Left) => {
+                out.push(Command::Select(self.click(view, &press)));
+                return Interaction::Idle;
+            }
+            // Typing a value while holding a handle needs no movement first.
+            Event::KeyPressed { .. } => press.grip.is_some() || !press.under.is_empty(),
+            _ => pointer.distance(press.at) > view.look.px(DRAG_THRESHOLD),
+        };
+        if !starts_drag {
+            return Interaction::Pressed(press);
+        }
+        self.last_click = None;
+        let gesture = match press.grip {
+            Some(grip) => view.tool().grab(view, &press, grip),
+            None => view.tool().begin(view, &press, out),
+        };
+        let input = DragInput {
+            pointer,
+            modifiers: self.modifiers,
+            ..DragInput::default()
+        };
+        gesture.map_or(Interaction::Idle, |gesture| {
+            when_dragging(view, gesture, input, event, out)
+        })
+    }
+
+    fn click(&mut self, view: &View, press: &Press) -> Select {
+        let selection = view.tab.selection();
+        let is_repeat = (self.last_click.replace(press.at))
+            .is_some_and(|last| last.distance(press.at) <= view.look.px(DRAG_THRESHOLD));
+        let one = |address: Option<&Address>| Selection::from_iter(address.cloned());
+        if press.modifiers.shift || press.modifiers.ctrl {
+            return Select::Toggle(one(press.under.first()));
+        }
+        if press.grip.is_some() && !is_repeat {
+            return Select::Only(selection.clone());
+        }
+        let current = press
+            .under
+            .iter()
+            .position(|address| Some(address) == selection.active());
+        let next = current
+            .filter(|_| is_repeat)
+            .and_then(|index| press.under.get(index + 1));
+        Select::Only(one(next.or(press.under.first())))
+    }
+}
+
+fn when_dragging(
+    view: &View,
+    mut gesture: Box<dyn Gesture>,
+    mut input: DragInput,
+    event: &Event,
+    out: &mut Vec<Command>,
+) -> Interaction {
+    match event {
+        Event::ButtonReleased(Button::Left)
+        | Event::KeyPressed {
+            key: Key::Enter, ..
+        } => {
+            out.push(gesture.finish(view, &input));
+            return Interaction::Idle;
+        }
+        Event::ButtonPressed(Button::Right) => {
+            out.push(Command::RollBack);
+            return Interaction::Idle;
+        }
+        Event::KeyPressed {
+            key, text, repeat, ..
+        } => match key {
+            Key::Char(letter @ 'x'..='z') if !repeat => {
+                let axis = *letter as usize - 'x' as usize;
+                let lock = if input.modifiers.shift {
+                    Lock::Plane(axis)
+                } else {
+                    Lock::Axis(axis)
+                };
+                input.lock = (input.lock != Some(lock)).then_some(lock);
+            }
+            Key::Backspace => _ = input.typed.pop(),
+            Key::Tab | Key::Space => input.typed.push(' '),
+            _ => input.typed.extend(
+                text.iter()
+                    .flat_map(|text| text.chars())
+                    .filter(|c| "0123456789.,-".contains(*c)),
+            ),
+        },
+        Event::PointerMoved(_) | Event::ModifiersChanged(_) => {}
+        _ => return Interaction::Dragging(gesture, input),
+    }
+    out.extend(gesture.update(view, &input));
+    Interaction::Dragging(gesture, input)
+}

@@ -1,0 +1,137 @@
+//! Outlines on what is selected and what is under the pointer. They never touch the scene's picture.
+
+use glam::{Affine3A, Vec2};
+use maquette_geom::{Aabb, Color};
+use maquette_scene::{Form, Slot};
+
+use super::{Painter, View};
+use crate::subject::rigid_frame;
+
+/// Past this many selected nodes, only the box around them all is drawn.
+const MOST_OUTLINED: usize = 400;
+/// Past this many points in all, shapes get a box in place of their outline.
+const MOST_KNOTS: usize = 1500;
+/// Measuring a hovered instance larger than this would make the pointer lag.
+const MOST_HOVERED_PARTS: usize = 2000;
+
+pub fn selection(view: &View, painter: &mut Painter) {
+    let (graph, selection, look) = (view.tab.graph(), view.tab.selection(), view.look);
+    let subject = view.tab.subject();
+    let mut knots_left = MOST_KNOTS;
+    let outlined = selection
+        .iter()
+        .filter(|_| selection.len() <= MOST_OUTLINED);
+    for slot in outlined.filter_map(|address| graph.find(address)) {
+        let color = if graph[slot].locked {
+            look.selection.faded(0.45)
+        } else {
+            look.selection
+        };
+        // A lone node's box is the subject's, which has been measured already.
+        let is_boxed_below = selection.len() == 1 && subject.is_some();
+        if !trace(view, slot, color, &mut knots_left, painter) && !is_boxed_below {
+            node_box(view, slot, color, painter);
+        }
+    }
+    if let Some(subject) = subject {
+        let traced = knots_left < MOST_KNOTS;
+        let is_quiet = traced || (2..=MOST_OUTLINED).contains(&selection.len());
+        let (width, color) = if is_quiet {
+            (1.0, look.selection.faded(0.55))
+        } else {
+            (1.5, look.selection)
+        };
+        wire_box(
+            subject.world_from_box,
+            subject.bounds,
+            look.px(width),
+            color,
+            painter,
+        );
+    }
+}
+
+pub fn hover(view: &View, pointer: Vec2, painter: &mut Painter) {
+    let graph = view.tab.graph();
+    let (under, _) = view.selectable_at(pointer);
+    let unselected = under
+        .first()
+        .filter(|address| !view.tab.selection().contains(address));
+    let Some(slot) = unselected.and_then(|address| graph.find(address)) else {
+        return;
+    };
+    let color = view.look.hover.faded(0.6);
+    if !trace(view, slot, color, &mut { MOST_KNOTS }, painter)
+        && graph.subtree(slot).nth(MOST_HOVERED_PARTS).is_none()
+    {
+        node_box(view, slot, color.faded(0.5), painter);
+    }
+}
+
+/// Draws a shape's outline. Returns false for anything else, or if it has too many points.
+fn trace(
+    view: &View,
+    slot: Slot,
+    color: Color,
+    knots_left: &mut usize,
+    painter: &mut Painter,
+) -> bool {
+    let Some(Form::Figure {
+        figure,
+        world_from_local,
+        ..
+    }) = &view.tab.graph()[slot].form
+    else {
+        return false;
+    };
+    let Some(left) = knots_left.checked_sub(figure.path.knots().count()) else {
+        return false;
+    };
+    *knots_left = left;
+    let tolerance = view
+        .viewpoint
+        .pixel_size(world_from_local.translation.into())
+        * 0.3;
+    for contour in &figure.path.contours {
+        for edge in contour.flatten(tolerance).windows(2) {
+            let [from, to] =
+                [0, 1].map(|end| world_from_local.transform_point3(edge[end].extend(0.0)));
+            painter.world_line(from, to, view.look.line_width, color);
+        }
+    }
+    true
+}
+
+fn node_box(view: &View, slot: Slot, color: Color, painter: &mut Painter) {
+    let graph = view.tab.graph();
+    let world_from_box = rigid_frame(graph, slot);
+    wire_box(
+        world_from_box,
+        graph.extent(slot, world_from_box.inverse()),
+        view.look.line_width,
+        color,
+        painter,
+    );
+}
+
+/// A flat box is a rectangle: edges that coincide are drawn once.
+fn wire_box(
+    world_from_box: Affine3A,
+    bounds: Aabb,
+    width: f32,
+    color: Color,
+    painter: &mut Painter,
+) {
+    let corners = bounds
+        .corners()
+        .map(|corner| world_from_box.transform_point3(corner));
+    let flat_axes = bounds
+        .size()
+        .cmple(glam::Vec3::splat(bounds.size().max_element() * 1e-5))
+        .bitmask() as usize;
+    for (from, along) in (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, bit))) {
+        if from & along == 0 && (from | along) & flat_axes == 0 {
+            painter.world_line(corners[from], corners[from | along], width, color);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Collects what is drawn over a viewport's scene.
+
+use glam::{Vec2, Vec3};
+use maquette_draw::{Primitive, Text};
+use maquette_geom::{Color, Rect, Viewpoint};
+
+use super::Look;
+
+pub struct Painter<'a> {
+    viewpoint: Viewpoint,
+    look: &'a Look,
+    shape_text: &'a mut dyn FnMut(&str) -> Text,
+    out: &'a mut Vec<Primitive>,
+}
+
+pub enum Label {
+    Letter {
+        centre: Vec2,
+        text: &'static str,
+        color: Color,
+    },
+    /// On a plate beside a point, and kept inside the view.
+    Readout { near: Vec2, text: String },
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(
+        viewpoint: Viewpoint,
+        look: &'a Look,
+        shape_text: &'a mut dyn FnMut(&str) -> Text,
+        out: &'a mut Vec<Primitive>,
+    ) -> Self {
+        Self {
+            viewpoint,
+            look,
+            shape_text,
+            out,
+        }
+    }
+
+    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        if let Some([from, to]) = clip(from, to, self.viewpoint.rect().expanded(width)) {
+            self.out.push(Primitive::Line {
+                from,
+                to,
+                width,
+                color,
+            });
+        }
+    }
+
+    pub fn world_line(&mut self, from: Vec3, to: Vec3, width: f32, color: Color) {
+        if let Some([from, to]) = self.viewpoint.project_segment(from, to) {
+            self.line(from, to, width, color);
+        }
+    }
+
+    pub fn polyline(&mut self, points: &[Vec2], width: f32, color: Color) {
+        points
+            .windows(2)
+            .for_each(|edge| self.line(edge[0], edge[1], width, color));
+    }
+
+    /// A polyline that ends where it began.
+    pub fn outline(&mut self, corners: &[Vec2], width: f32, color: Color) {
+        self.polyline(&[corners, &corners[..1]].concat(), width, color);
+    }
+
+    pub fn polygon(&mut self, corners: &[Vec2], color: Color) {
+        if corners.iter().all(|corner| corner.is_finite()) {
+            self.out.push(Primitive::Polygon {
+                corners: corners.into(),
+                color,
+            });
+        }
+    }
+
+    pub fn fill(&mut self, rect: Rect, color: Color) {
+        self.out.push(Primitive::rect(rect, color));
+    }
+
+    /// A square with a rim, or a disc if `corner_radius` is as much as `half_size`.
+    pub fn marker(
+        &mut self,
+        centre: Vec2,
+        half_size: f32,
+        corner_radius: f32,
+        fill: Color,
+        rim: Color,
+    ) {
+        let rect = Rect::centred(centre, Vec2::splat(2.0 * half_size));
+        if centre.is_finite() && rect.intersects(self.viewpoint.rect()) {
+            let (radius, border_width) = (corner_radius.min(half_size), self.look.line_width);
+            self.out.push(Primitive::Quad {
+                rect,
+                radius,
+                fill,
+                border_width,
+                border: rim,
+            });
+        }
+    }
+
+    pub fn label(&mut self, label: Label) {
+        let (text, at, color) = match label {
+            Label::Letter {
+                centre,
+                text,
+                color,
+            } => {
+                let text = (self.shape_text)(text);
+                let at = centre - text.size() * 0.5;
+                (text, at, color)
+            }
+            Label::Readout { near, text } => {
+                let text = (self.shape_text)(&text);
+                let padding = Vec2::new(self.look.px(8.0), self.look.px(4.0));
+                let (size, room) = ((text.size() + 2.0 * padding).ceil(), self.viewpoint.rect());
+                let corner = (near + self.look.px(18.0))
+                    .min(room.max - size)
+                    .max(room.min)
+                    .round();
+                let plate = Rect::new(corner, size);
+                self.out.push(Primitive::rounded(
+                    plate,
+                    self.look.px(5.0),
+                    self.look.handle_fill,
+                ));
+                (text, corner + padding, self.look.text)
+            }
+        };
+        self.out.push(Primitive::Text {
+            at: at.round(),
+            text,
+            color,
+        });
+    }
+}
+
+/// The part of a line inside a rectangle. Zoomed far in, the whole could be millions of pixels.
+fn clip(from: Vec2, to: Vec2, rect: Rect) -> Option<[Vec2; 2]> {
+    let (start, span) = (from.as_dvec2(), to.as_dvec2() - from.as_dvec2());
+    let (low, high) = (
+        (rect.min.as_dvec2() - start) / span,
+        (rect.max.as_dvec2() - start) / span,
+    );
+    let enter = low.min(high).max_element().max(0.0);
+    let leave = low.max(high).min_element().min(1.0);
+    let ends = [enter, leave].map(|along| (start + span * along).as_vec2());
+    (enter <= leave && ends[0].is_finite() && ends[1].is_finite()).then_some(ends)
+}

@@ -1,0 +1,147 @@
+//! What tools may look at.
+
+use glam::{Vec2, Vec3};
+use maquette_geom::{Color, Viewpoint};
+use maquette_scene::{Address, Form, Hit};
+use maquette_ui::Theme;
+
+use crate::{
+    tab::Tab,
+    tools::{Handle, Tool},
+};
+
+/// A document through its camera.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub tab: &'a Tab,
+    pub viewpoint: Viewpoint,
+    pub look: &'a Look,
+}
+
+/// The theme's canvas tokens, with lengths in physical pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub scale: f32,
+    pub background: Color,
+    pub grid: Color,
+    pub selection: Color,
+    pub hover: Color,
+    pub origin: Color,
+    pub handle_fill: Color,
+    pub text: Color,
+    pub axes: [Color; 3],
+    pub handle_radius: f32,
+    pub hit_radius: f32,
+    pub line_width: f32,
+    pub gizmo_size: f32,
+}
+
+impl Look {
+    pub fn new(theme: &Theme, scale: f32) -> Self {
+        let (colors, sizes) = (&theme.canvas.colors, &theme.canvas.sizes);
+        Self {
+            scale,
+            background: colors.background,
+            grid: colors.grid,
+            selection: colors.selection,
+            hover: colors.hover,
+            origin: colors.origin,
+            handle_fill: colors.handle,
+            text: theme.colors.text,
+            axes: [colors.x, colors.y, colors.z],
+            handle_radius: sizes.handle_radius * scale,
+            hit_radius: sizes.hit_radius * scale,
+            line_width: sizes.line_width * scale,
+            gizmo_size: sizes.gizmo * scale,
+        }
+    }
+
+    /// From logical pixels to physical ones.
+    pub fn px(&self, logical: f32) -> f32 {
+        logical * self.scale
+    }
+}
+
+impl View<'_> {
+    pub fn tool(&self) -> &'static dyn Tool {
+        self.tab.tooling.tool.tool()
+    }
+
+    pub fn handles(&self) -> Vec<Handle> {
+        let mut handles = Vec::new();
+        self.tool().handles(self, &mut handles);
+        handles
+    }
+
+    /// What a click could select, from front to back, and where it meets the first. An instance
+    /// comes before its parts, so that the first click takes all of it.
+    pub fn selectable_at(&self, pixel: Vec2) -> (Vec<Address>, Option<Vec3>) {
+        let graph = self.tab.graph();
+        let mut hits = self.hits(pixel);
+        hits.retain(|hit| !graph[hit.slot].locked);
+        let mut addresses = Vec::new();
+        for part in hits.iter().map(|hit| &graph[hit.slot].address) {
+            for address in [part.outermost().into(), part.clone()] {
+                if !addresses.contains(&address) {
+                    addresses.push(address);
+                }
+            }
+        }
+        (addresses, hits.first().map(|hit| hit.point))
+    }
+
+    /// Whether any of these nodes is selected, or is under one that is. It need not be the front
+    /// one: what a click went through to must be draggable from the same spot.
+    pub fn holds_any(&self, addresses: &[Address]) -> bool {
+        let graph = self.tab.graph();
+        let lineages = (addresses.iter().filter_map(|address| graph.find(address)))
+            .flat_map(|slot| graph.ancestors(slot).chain([slot]));
+        lineages
+            .into_iter()
+            .any(|slot| self.tab.selection().contains(&graph[slot].address))
+    }
+
+    /// The nearest thing under a pixel, or else the point there that is as deep as the target.
+    pub fn point_at(&self, pixel: Vec2) -> Vec3 {
+        let at_target_depth = || {
+            self.viewpoint
+                .unproject(pixel, self.viewpoint.camera().target)
+        };
+        self.hits(pixel)
+            .first()
+            .map_or_else(at_target_depth, |hit| hit.point)
+    }
+
+    /// Where something added at a pixel goes: on the surface there, or else on the ground.
+    pub fn landing_at(&self, pixel: Vec2) -> Vec3 {
+        let (ray, camera) = (self.viewpoint.ray(pixel), self.viewpoint.camera());
+        let ground = ray
+            .hit_plane(Vec3::ZERO, Vec3::Z)
+            .map(|distance| ray.at(distance).with_z(0.0));
+        let ground = ground.filter(|point| point.distance(camera.target) < camera.distance * 20.0);
+        let is_flat =
+            |hit: &Hit| matches!(self.tab.graph()[hit.slot].form, Some(Form::Figure { .. }));
+        let surface = self
+            .hits(pixel)
+            .into_iter()
+            .find(|hit| !is_flat(hit))
+            .map(|hit| hit.point);
+        let point = surface
+            .or(ground)
+            .unwrap_or_else(|| self.viewpoint.unproject(pixel, camera.target));
+        let tooling = &self.tab.tooling;
+        if tooling.snap {
+            point
+                .map(|metres| tooling.grid.snap(metres))
+                .with_z(point.z)
+        } else {
+            point
+        }
+    }
+
+    fn hits(&self, pixel: Vec2) -> Vec<Hit> {
+        self.tab
+            .graph()
+            .pick(&self.viewpoint, pixel, self.look.hit_radius * 0.5)
+    }
+}

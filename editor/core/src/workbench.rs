@@ -1,0 +1,160 @@
+//! Everything that the editor knows, apart from its widgets.
+
+use std::time::Duration;
+
+use glam::Vec2;
+use maquette_geom::{Rect, Viewpoint};
+use maquette_scene::{Document, Ids};
+use maquette_ui::Severity;
+
+use crate::{
+    dialogs::Dialog,
+    files::Files,
+    jobs::Jobs,
+    tab::{Origin, Tab, TabId},
+    viewport::{Look, View, Viewport},
+};
+
+/// How long after its last change a picture counts as still.
+pub const REST: Duration = Duration::from_millis(300);
+
+pub struct Workbench {
+    pub now: Duration,
+    pub ids: Ids,
+    pub tabs: Vec<Tab>,
+    /// `None` shows the start screen.
+    pub active: Option<TabId>,
+    pub viewport: Viewport,
+    pub viewport_rect: Rect,
+    pub look: Look,
+    /// Until when the picture counts as moving, so that it may be drawn roughly.
+    pub moving_until: Duration,
+    /// From back to front.
+    pub dialogs: Vec<Dialog>,
+    pub jobs: Jobs,
+    pub files: Files,
+    pub requests: Vec<Request>,
+    /// Where the viewport's context menu was opened.
+    pub menu_at: Vec2,
+    tabs_opened: u32,
+}
+
+/// What a command wants from the widget tree or the platform.
+pub enum Request {
+    Toast(Severity, String),
+    Copy(String),
+    Paste,
+    ViewportMenu,
+    FocusViewport,
+    FocusNextPanel,
+    Quit,
+}
+
+impl Workbench {
+    pub fn new(ids: Ids, look: Look, jobs: Jobs, files: Files) -> Self {
+        Self {
+            now: Duration::ZERO,
+            ids,
+            tabs: Vec::new(),
+            active: None,
+            viewport: Viewport::default(),
+            viewport_rect: Rect::default(),
+            look,
+            moving_until: Duration::ZERO,
+            dialogs: Vec::new(),
+            jobs,
+            files,
+            requests: Vec::new(),
+            menu_at: Vec2::ZERO,
+            tabs_opened: 0,
+        }
+    }
+
+    pub fn tab(&self) -> Option<&Tab> {
+        self.find(self.active?)
+    }
+
+    pub fn tab_mut(&mut self) -> Option<&mut Tab> {
+        self.find_mut(self.active?)
+    }
+
+    pub fn find(&self, id: TabId) -> Option<&Tab> {
+        self.tabs.iter().find(|tab| tab.id == id)
+    }
+
+    pub fn find_mut(&mut self, id: TabId) -> Option<&mut Tab> {
+        self.tabs.iter_mut().find(|tab| tab.id == id)
+    }
+
+    pub fn view(&self) -> Option<View<'_>> {
+        let tab = self.tab()?;
+        Some(View {
+            tab,
+            viewpoint: Viewpoint::new(tab.camera, self.viewport_rect),
+            look: &self.look,
+        })
+    }
+
+    pub fn new_tab_id(&mut self) -> TabId {
+        self.tabs_opened += 1;
+        TabId(self.tabs_opened)
+    }
+
+    pub fn open_untitled(&mut self, document: Document) {
+        let tab = Tab::new(self.new_tab_id(), document, Origin::Untitled);
+        self.add_tab(tab);
+    }
+
+    pub fn add_tab(&mut self, tab: Tab) {
+        let id = tab.id;
+        self.tabs.push(tab);
+        self.activate(Some(id));
+    }
+
+    pub fn activate(&mut self, id: Option<TabId>) {
+        self.interrupt();
+        self.active = id;
+        self.requests.push(Request::FocusViewport);
+    }
+
+    /// Whether the user is in the middle of a drag.
+    pub fn is_busy(&self) -> bool {
+        self.viewport.is_busy() || self.tab().is_some_and(Tab::is_revising)
+    }
+
+    /// Abandons any drag, and takes back what it has done.
+    pub fn interrupt(&mut self) {
+        self.viewport.cancel();
+        self.tab_mut().into_iter().for_each(Tab::roll_back);
+    }
+
+    /// Notes that the picture is changing, and is likely to change again soon.
+    pub fn keep_moving(&mut self) {
+        self.moving_until = self.now + REST;
+    }
+
+    pub fn toast(&mut self, severity: Severity, message: impl ToString) {
+        self.requests
+            .push(Request::Toast(severity, sentence(&message.to_string())));
+    }
+
+    /// Shows a failure that must not be missed.
+    pub fn alert(&mut self, title: &str, message: impl ToString) {
+        self.dialogs.push(Dialog::Message {
+            title: title.to_owned(),
+            is_error: true,
+            lines: vec![message.to_string()],
+        });
+    }
+}
+
+/// Errors start in lower case, so that they can follow a colon.
+fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
+}

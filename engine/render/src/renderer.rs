@@ -116,3 +116,43 @@ impl Renderer {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::UVec2;
+    use maquette_draw::Fonts;
+
+    use super::*;
+
+    fn render_blank(renderer: &mut Renderer) -> Result<Stats, RenderError> {
+        renderer.render(&Frame {
+            size: UVec2::splat(4),
+            list: &[],
+            damage: &Damage::default(),
+            views: Vec::new(),
+            fonts: &Fonts::default(),
+        })
+    }
+
+    #[test]
+    fn a_driver_error_is_reported_once_and_followed_by_a_full_redraw() {
+        let mut renderer = Renderer::headless().unwrap();
+        render_blank(&mut renderer).unwrap();
+        let usage = wgpu::BufferUsages::VERTEX;
+        renderer.gpu.buffer("too large", usage, 1 << 62);
+        let failed = render_blank(&mut renderer);
+        assert!(matches!(failed, Err(RenderError::Driver(_))), "{failed:?}");
+        assert_eq!(render_blank(&mut renderer).unwrap().damaged_pixels, 16);
+    }
+
+    #[test]
+    fn a_lost_device_is_an_error_from_then_on() {
+        let mut renderer = Renderer::headless().unwrap();
+        render_blank(&mut renderer).unwrap();
+        renderer.gpu.device.destroy();
+        assert!(matches!(renderer.wait(), Err(RenderError::DeviceLost(_))));
+        let failed = render_blank(&mut renderer);
+        assert!(matches!(failed, Err(RenderError::DeviceLost(_))));
+        assert!(renderer.read_pixels().is_err());
+    }
+}

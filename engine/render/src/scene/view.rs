@@ -208,6 +208,8 @@ impl View {
                 .meshes
                 .draw_translucent(gpu, &mut pass, index, quality);
         }
+        // OpenGL applies the last scissor to a resolve attachment too.
+        gpu::set_scissor(&mut pass, scene.viewpoint.rect());
         drop(pass);
         if let Some(samples) = samples {
             samples.resolve(gpu, encoder, areas, &self.picture);

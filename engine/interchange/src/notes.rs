@@ -1,6 +1,6 @@
 //! Tells the user what a conversion could not keep.
 
-use maquette_scene::Node;
+use maquette_scene::{Kind, Node};
 
 /// One sentence for each kind of loss, in the order in which they first came up.
 #[derive(Default)]
@@ -45,11 +45,12 @@ impl Notes {
 
     /// Notes what only the native format has a place for.
     pub fn add_native_only(&mut self, node: &Node) {
-        if matches!(node.kind, maquette_scene::Kind::Instance(_)) {
+        if matches!(node.kind, Kind::Instance(_)) {
             self.add_for("Linked files were written as copies", node);
         }
-        if !node.fields.is_empty() {
-            self.add_for("Custom fields were left out", node);
+        for key in node.fields.keys() {
+            let place = || format!("`{key}` of “{}”", node.name);
+            self.add("Custom fields were left out", place);
         }
         if node.locked {
             self.add_for("Locks were left out", node);

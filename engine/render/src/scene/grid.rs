@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec4, Vec2, Vec3};
-use maquette_draw::Grid;
+use maquette_draw::{Grid, SceneView};
 use maquette_geom::{Color, Projection, Viewpoint};
 
 use crate::{
@@ -20,6 +20,7 @@ const CROWDED: [f32; 2] = [8.0, 24.0];
 const REACH: f32 = 2.5;
 /// A slanting line is drawn in this many pieces, since it fades along its length.
 const PIECES: u32 = 12;
+const GLAZE_OPACITY: f32 = 0.2;
 const AXIS_OPACITY: f32 = 0.4;
 const MOST_STRANDS: f32 = 8.0;
 const MOST_LINES: i64 = 2048;
@@ -54,7 +55,12 @@ impl GridLines {
         }
     }
 
-    pub fn update(&mut self, gpu: &mut Gpu, viewpoint: &Viewpoint, grid: Option<Grid>) {
+    pub fn update(&mut self, gpu: &mut Gpu, scene: &SceneView) {
+        let viewpoint = &scene.viewpoint;
+        let grid = scene.grid.map(|grid| Grid {
+            color: as_glaze(grid.color, scene.background),
+            ..grid
+        });
         let wanted = grid.map(|grid| (*viewpoint, grid));
         if self.laid_out != wanted {
             let layout = grid.and_then(|grid| Layout::new(viewpoint, grid));
@@ -232,6 +238,19 @@ impl<'a> Layout<'a> {
                 }
             }));
         }
+    }
+}
+
+/// A translucent colour that looks like `color` over the background. A colour that is calm there
+/// would be harsh, if it were opaque, over a mesh that lies under the grid.
+fn as_glaze(color: Color, background: Color) -> Color {
+    let under = background.to_unit();
+    let glaze = under + (color.to_unit() - under) / GLAZE_OPACITY;
+    let is_a_colour = glaze.min_element() >= 0.0 && glaze.max_element() <= 1.0;
+    if is_a_colour && color.is_opaque() && background.is_opaque() {
+        Color::from_unit(glaze.with_w(GLAZE_OPACITY))
+    } else {
+        color
     }
 }
 

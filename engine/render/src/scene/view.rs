@@ -105,7 +105,7 @@ impl View {
         if let Some(pan) = pan {
             self.scroll(gpu, &mut encoder, pan);
         }
-        self.grid.update(gpu, &scene.viewpoint, scene.grid);
+        self.grid.update(gpu, scene);
         replica.prepare(gpu, geometry, scene, stale.rects(), quality);
         self.draw(gpu, &mut encoder, scene, replica, stale.rects(), quality);
         // Submitted alone, so that the interface is still drawn if a scene is too large to be.

@@ -1,0 +1,17 @@
+//! The editor, driven as a user drives it.
+
+mod arrange;
+mod cameras;
+mod command_line;
+mod corpus;
+mod files;
+mod harness;
+mod manual;
+mod panels;
+#[path = "../editor/app/picture.rs"]
+mod picture;
+mod random_input;
+mod recovery;
+mod snapshots;
+#[cfg(target_os = "linux")]
+mod window;

@@ -7,7 +7,7 @@ use maquette_core::{Config, Pilot, home_camera, stage_of};
 use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, ViewId};
 use maquette_geom::{Bitmap, Color, Rect, Viewpoint};
 use maquette_render::Renderer;
-use maquette_scene::{Document, Graph, load_image};
+use maquette_scene::{Document, Graph, Slot, load_image};
 use maquette_ui::Theme;
 
 use crate::{
@@ -72,7 +72,7 @@ fn draw_scene(
         Rect::new(Vec2::ZERO, size.as_vec2()),
     );
     let mut camera = home_camera(document.workspace());
-    camera.frame(graph.bounds(), rect.size(), FILL);
+    camera.frame(graph.hull(Slot::ROOT), rect.size(), FILL);
     let viewpoint = Viewpoint::new(camera, rect);
     renderer.render(&Frame {
         size,

@@ -102,6 +102,11 @@ impl Editor {
             self.build();
         }
         let mut changed = self.route(routed, event);
+        // A field that goes away in the middle of a scrub cannot say that it has ended.
+        if self.bench.is_busy() && !self.bench.viewport.is_busy() && !self.tree.is_dragging() {
+            self.bench.run(Command::Commit);
+            changed = true;
+        }
         while !self.bench.is_busy()
             && let Some(outcome) = self.bench.jobs.poll()
         {

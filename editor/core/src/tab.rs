@@ -177,6 +177,7 @@ impl Tab {
             .take()
             .map_or_else(|| self.selection.clone(), |step| step.selected_before);
         let targets = targets.unwrap_or(&selected_before);
+        let moved = targets.active().cloned();
         let title = edit.title(&self.graph, targets);
         let result = self
             .history
@@ -186,6 +187,9 @@ impl Tab {
             selected_before,
         });
         self.sync();
+        if let Edit::Reparent(_) = edit {
+            self.outline.reveal(&self.graph, moved.as_ref());
+        }
         if let Some(selection) = result? {
             self.select(selection);
         }

@@ -92,26 +92,34 @@ impl Camera {
         self.distance = distance;
     }
 
-    /// Keeps the direction, and moves so that `bounds` takes up `fill` of a view of this size.
-    pub fn frame(&mut self, bounds: Aabb, view_size: Vec2, fill: f32) {
-        if bounds.is_empty() {
+    /// Keeps the direction, and moves so that the points take up `fill` of a view of this size.
+    pub fn frame(&mut self, points: impl IntoIterator<Item = Vec3>, view_size: Vec2, fill: f32) {
+        let aspect = view_size.x.max(1.0) / view_size.y.max(1.0);
+        let slopes = Vec2::new(aspect, 1.0) * Self::HALF_HEIGHT * fill;
+        let taper = match self.projection {
+            Projection::Perspective => slopes,
+            Projection::Orthographic => Vec2::ZERO,
+        };
+        // Slide each side of the view in until it touches a point, and see where it then crosses
+        // the plane through the origin.
+        let view_from_world = self.basis().transpose();
+        let sides: Aabb = (points.into_iter().map(|point| view_from_world * point))
+            .map(|point| {
+                let spread = (taper * point.z).extend(0.0);
+                Aabb {
+                    min: point - spread,
+                    max: point + spread,
+                }
+            })
+            .collect();
+        if !sides.size().is_finite() {
             return;
         }
-        self.target = bounds.centre();
-        let aspect = view_size.x.max(1.0) / view_size.y.max(1.0);
-        let half_view = Vec2::new(aspect, 1.0) * Self::HALF_HEIGHT * fill;
-        let view_from_world = self.basis().transpose();
-        let needed = bounds.corners().map(|corner| {
-            let corner = view_from_world * (corner - self.target);
-            let distance = (corner.truncate().abs() / half_view).max_element();
-            match self.projection {
-                Projection::Perspective => distance + corner.z,
-                Projection::Orthographic => distance,
-            }
-        });
-        let needed = needed.into_iter().fold(0.0, f32::max);
-        if needed > 0.0 {
-            self.distance = needed.clamp(Self::NEAREST, Self::FARTHEST);
+        let half_view = sides.size().truncate() * 0.5 - taper * sides.centre().z;
+        let distance = (half_view / slopes).max_element();
+        self.target = self.basis() * sides.centre();
+        if distance > 1e-6 {
+            self.distance = distance.clamp(Self::NEAREST, Self::FARTHEST);
         }
     }
 }

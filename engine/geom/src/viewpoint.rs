@@ -246,7 +246,7 @@ mod tests {
         };
         for view in viewpoints() {
             let mut camera = view.camera;
-            camera.frame(bounds, view.rect.size(), 0.9);
+            camera.frame(bounds.corners(), view.rect.size(), 0.9);
             let shown = Viewpoint::new(camera, view.rect).project_aabb(bounds);
             assert_eq!(shown.intersection(view.rect), shown);
             assert!((shown.size() / view.rect.size()).max_element() > 0.7);

@@ -9,7 +9,7 @@ mod rank;
 
 use std::{collections::BTreeMap, ops::Index, sync::Arc};
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use maquette_geom::{Aabb, Bvh};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -177,12 +177,8 @@ impl Graph {
     }
 
     /// A box around a subtree in another space, or just its origin if it has nothing to show.
-    /// Hidden parts count only if the top of the subtree is hidden too.
     pub fn extent(&self, top: Slot, space_from_world: Affine3A) -> Aabb {
-        let shown = self
-            .subtree(top)
-            .filter(|&slot| self[slot].visible == self[top].visible);
-        let forms = shown.filter_map(|slot| self[slot].form.as_ref());
+        let forms = self.forms(top);
         let bounds: Aabb = forms.map(|form| form.bounds_in(space_from_world)).collect();
         let origin = (space_from_world * self[top].world_from_node).translation;
         if bounds.is_empty() {
@@ -190,6 +186,22 @@ impl Graph {
         } else {
             bounds
         }
+    }
+
+    /// Points whose hull is about that of what a subtree shows, for a camera to frame.
+    pub fn hull(&self, top: Slot) -> impl Iterator<Item = Vec3> {
+        let mut forms = self.forms(top).peekable();
+        let origin = self[top].world_from_node.translation.into();
+        let lone_origin = forms.peek().is_none().then_some(origin);
+        forms.flat_map(Form::hull).chain(lone_origin)
+    }
+
+    /// Hidden parts count only if the top of the subtree is hidden too.
+    fn forms(&self, top: Slot) -> impl Iterator<Item = &Form> {
+        (self
+            .subtree(top)
+            .filter(move |&slot| self[slot].visible == self[top].visible))
+        .filter_map(|slot| self[slot].form.as_ref())
     }
 
     fn placed_mut(&mut self, slot: Slot) -> &mut Placed {

@@ -2,8 +2,9 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Affine3A, Vec2, Vec3};
-use maquette_geom::{Aabb, Camera, Projection};
+use glam::{Vec2, Vec3};
+use maquette_geom::{Camera, Projection};
+use maquette_scene::Slot;
 
 use crate::{
     modes::{GridStep, Mode, Space, ToolKind, Tooling},
@@ -58,10 +59,13 @@ impl Workbench {
             ViewCommand::Zoom(factor) => tab.camera.zoom(tab.camera.target, factor),
             ViewCommand::FrameSelection => {
                 let tops = tops(tab.graph(), tab.selection()).into_iter();
-                let bounds: Aabb = tops
-                    .map(|slot| tab.graph().extent(slot, Affine3A::IDENTITY))
-                    .collect();
-                tab.camera.frame(bounds, size, FILL * 0.75);
+                let mut camera = tab.camera;
+                camera.frame(
+                    tops.flat_map(|slot| tab.graph().hull(slot)),
+                    size,
+                    FILL * 0.75,
+                );
+                tab.camera = camera;
             }
             ViewCommand::FrameAll => tab.frame_all(size),
             ViewCommand::Reset => {
@@ -93,8 +97,9 @@ impl Workbench {
 
 impl Tab {
     pub fn frame_all(&mut self, view_size: Vec2) {
-        let bounds = self.graph().bounds();
-        self.camera.frame(bounds, view_size, FILL);
+        let mut camera = self.camera;
+        camera.frame(self.graph().hull(Slot::ROOT), view_size, FILL);
+        self.camera = camera;
         self.needs_framing = false;
     }
 }

@@ -2,9 +2,10 @@
 
 use std::{cell::OnceCell, path::PathBuf};
 
+use glam::Vec3;
 use maquette_draw::{Icon, Motion, Primitive, SceneView, Stage, ViewId};
-use maquette_geom::{Aabb, Rect, Viewpoint};
-use maquette_scene::{Graph, Ids, Progress, Workspace};
+use maquette_geom::{Rect, Viewpoint};
+use maquette_scene::{Graph, Ids, Progress, Slot, Workspace};
 use maquette_ui::{Align, Label, Style, Tree, Ui};
 
 use crate::{
@@ -28,7 +29,7 @@ struct Exhibit {
     path: PathBuf,
     title: String,
     workspace: Workspace,
-    bounds: Aabb,
+    hull: Vec<Vec3>,
     stage: Stage,
 }
 
@@ -48,7 +49,7 @@ impl Gallery {
     pub fn views(&self, tree: &Tree, look: &Look) -> Vec<SceneView<'_>> {
         let views = self.on_screen(tree).into_iter().map(|(exhibit, rect)| {
             let mut camera = home_camera(exhibit.workspace);
-            camera.frame(exhibit.bounds, rect.size(), 0.9);
+            camera.frame(exhibit.hull.iter().copied(), rect.size(), 0.9);
             SceneView {
                 id: exhibit.view,
                 viewpoint: Viewpoint::new(camera, rect),
@@ -86,7 +87,7 @@ impl Gallery {
                 path,
                 title,
                 workspace,
-                bounds: graph.bounds(),
+                hull: graph.hull(Slot::ROOT).collect(),
                 stage: stage_of(&graph),
             }
         };

@@ -84,6 +84,32 @@ impl Form {
         }
     }
 
+    /// A mesh's vertices, or the corners of a figure's box, in the world.
+    pub(super) fn hull(&self) -> impl Iterator<Item = Vec3> {
+        let (vertices, corners) = match self {
+            Self::Figure { .. } => (None, Some(self.bounds_in(Affine3A::IDENTITY))),
+            Self::Mesh {
+                mesh,
+                world_from_local,
+                ..
+            } => (
+                Some(
+                    mesh.positions()
+                        .iter()
+                        .map(|&at| world_from_local.transform_point3(at)),
+                ),
+                None,
+            ),
+        };
+        let corners = corners
+            .filter(|bounds| !bounds.is_empty())
+            .map(Aabb::corners);
+        vertices
+            .into_iter()
+            .flatten()
+            .chain(corners.into_iter().flatten())
+    }
+
     /// `before` is the node that the present `placed.form` was derived from.
     pub(super) fn derive(
         document: &Document,

@@ -1,0 +1,200 @@
+//! The program's commands, run as a script would run them.
+
+use std::fs;
+
+use maquette_scene::load_image;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::harness::{expect_status, maquette};
+
+struct Shell(TempDir);
+
+impl Shell {
+    fn with_files(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        files
+            .iter()
+            .for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        Self(folder)
+    }
+
+    #[track_caller]
+    fn run(&self, arguments: &str, status: i32) -> (String, String) {
+        expect_status(maquette(self.0.path()).args(arguments.split(' ')), status)
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str, status: i32) -> Value {
+        serde_json::from_str(&self.run(arguments, status).0).unwrap()
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+}
+
+const QUAD: &str = "mtllib gone.mtl\nusemtl a\nv 0 0 0\nv 2 0 0\nv 2 1 -3\nv 0 1 -3\nf 1 2 3 4\n";
+
+#[test]
+fn every_sample_is_clean_and_is_stored_as_it_would_be_saved() {
+    let shell = Shell::with_files(&[]);
+    let (names, _) = shell.run("samples", 0);
+    assert_eq!(names.lines().count(), maquette_assets::SAMPLES.len());
+    for (name, text) in maquette_assets::SAMPLES {
+        assert_eq!(
+            shell.json(&format!("check sample:{name} --json"), 0)["problems"],
+            Value::Array(vec![])
+        );
+        shell.run(&format!("convert sample:{name} copy.level"), 0);
+        assert_eq!(shell.read("copy.level"), text);
+    }
+}
+
+#[test]
+fn info_counts_and_measures_in_the_documents_coordinates() {
+    let shell = Shell::with_files(&[("quad.obj", QUAD)]);
+    let info = shell.json("info quad.obj --json", 0);
+    assert_eq!(
+        (&info["triangles"], &info["shapes"]),
+        (&2.into(), &0.into())
+    );
+    assert_eq!(info["bounds"]["max"], serde_json::json!([2.0, 3.0, 1.0]));
+    assert!(shell.run("info quad.obj", 0).1.contains("gone.mtl"));
+}
+
+#[test]
+fn check_tells_warnings_errors_and_unusable_files_apart() {
+    let lost = r#"(version: 1, workspace: Level, resources: [Prefab(id: "b", path: "gone.prop")],
+        nodes: [(id: "a", name: "Lost", kind: Instance(prefab: "b"))])"#;
+    let shell = Shell::with_files(&[("quad.obj", QUAD), ("lost.level", lost), ("bad.prop", "(")]);
+
+    assert_eq!(
+        shell.json("check quad.obj --json", 0)["problems"][0]["severity"],
+        "warning"
+    );
+    let problem = &shell.json("check lost.level --json", 1)["problems"][0];
+    assert_eq!(
+        (&problem["code"], &problem["node"]),
+        (&"missing_file".into(), &"a".into())
+    );
+    let (found, errors) = shell.run("check bad.prop lost.level", 2);
+    assert!(
+        found.contains("gone.prop") && errors.contains("bad.prop, line 1"),
+        "{found}{errors}"
+    );
+}
+
+#[test]
+fn render_writes_the_size_asked_for_and_compares_with_a_reference() {
+    let shell = Shell::with_files(&[]);
+    shell.run(
+        "render sample:rocket -o a.png --size 60x40 --scale 2 --background 00000000",
+        0,
+    );
+    let picture = load_image(&shell.0.path().join("a.png")).content.unwrap();
+    assert_eq!(picture.size().to_array(), [120, 80]);
+    assert_eq!(
+        (picture.rgba()[3], picture.rgba()[(40 * 120 + 60) * 4 + 3]),
+        (0, 255)
+    );
+
+    shell.run(
+        "render sample:rocket -o b.png --size 120x80 --background 00000000 --compare a.png",
+        0,
+    );
+    shell.run(
+        "render sample:courtyard -o b.png --size 120x80 --compare a.png",
+        1,
+    );
+    assert!(shell.0.path().join("b.diff.png").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_adapter_only_drawing_fails_and_says_what_to_install() {
+    let shell = Shell::with_files(&[("script.ron", r#"[Command("file.new_prop")]"#)]);
+    let run = |arguments: &str, status| {
+        expect_status(
+            maquette(shell.0.path())
+                .env("WGPU_BACKEND", "metal")
+                .args(arguments.split(' ')),
+            status,
+        )
+    };
+    assert!(
+        run("render sample:rocket -o a.png", 2)
+            .1
+            .contains("mesa-vulkan-drivers")
+    );
+    run("run script.ron", 0);
+}
+
+#[test]
+fn a_script_edits_saves_and_takes_screenshots() {
+    let script = r#"[
+        CommandWith("select.named", ["Crate"]),
+        CommandWith("arrange.move", (0, 0, 2)),
+        Key("F2"), Type("Lifted"), Key("Enter"),
+        Click("Add"), Click("Torus"),
+        Drag("Z handle", (0, -40)),
+        CommandWith("file.save_to", "out.level"),
+        Resize(640, 400, 1.0), Screenshot("shot.png"),
+    ]"#;
+    let shell = Shell::with_files(&[("script.ron", script)]);
+    shell.run("run script.ron sample:courtyard", 0);
+    let first = shell.read("out.level");
+    assert!(
+        first.contains(r#"name: "Lifted", position: (4.2, -3.4, 2.58)"#)
+            && first.contains(r#"name: "Torus""#)
+    );
+    assert_eq!(
+        load_image(&shell.0.path().join("shot.png"))
+            .content
+            .unwrap()
+            .size()
+            .x,
+        640
+    );
+
+    shell.run("run script.ron sample:courtyard", 0);
+    assert_eq!(shell.read("out.level"), first);
+}
+
+#[test]
+fn unusable_input_exits_with_2_and_names_the_cause() {
+    let shell = Shell::with_files(&[
+        (
+            "script.ron",
+            "[\n  Key(\"Q\"),\n  // A comment.\n  Click(\"Nowhere\"),\n]",
+        ),
+        ("theme.ron", "(ui: (\n colors: ]"),
+    ]);
+    for (arguments, expected) in [
+        ("info missing.svg", "missing.svg: cannot read it"),
+        ("info sample:nope", "there are rocket"),
+        ("convert sample:rocket out.doc", "out.doc"),
+        ("render sample:rocket -o a.png --size 0x5", "above zero"),
+        (
+            "render sample:rocket -o a.png --ui --mode nope",
+            "no mode called",
+        ),
+        (
+            "run script.ron",
+            "script.ron, line 4: nothing on screen is labelled “Nowhere”",
+        ),
+        ("--theme theme.ron samples", "theme.ron, line 2"),
+        ("bench nope", "there are hover"),
+    ] {
+        let (_, errors) = shell.run(arguments, 2);
+        assert!(errors.contains(expected), "{arguments}: {errors}");
+    }
+}
+
+#[test]
+fn bench_reports_each_case_that_it_was_asked_for() {
+    let report = Shell::with_files(&[]).json("bench drag-3d --json", 0);
+    let case = &report["cases"][0];
+    assert!(report["adapter"].is_string() && case["name"] == "drag-3d");
+    assert!(case["p99_ms"].as_f64().unwrap() >= case["median_ms"].as_f64().unwrap());
+}

@@ -1,0 +1,94 @@
+//! Whole frames, compared with the pictures in `snapshots/`.
+//!
+//! A mismatch leaves the new picture and a diff in `target/tmp`. To accept changes, look at them,
+//! then run `MAQUETTE_ACCEPT=1 ./run test`.
+
+use std::path::Path;
+
+use glam::{Vec2, vec2};
+use maquette_core::Config;
+use maquette_render::Renderer;
+use maquette_scene::load_image;
+use maquette_ui::{Density, Theme};
+
+use crate::{
+    harness::{Harness, accepts_changes},
+    picture::{difference, write_png},
+};
+
+const SIZE: Vec2 = vec2(1000.0, 600.0);
+
+fn start(theme: &str, scale: f32) -> Harness {
+    let theme = Theme::built_in(theme, Density::Compact).unwrap();
+    Harness::with(
+        Config {
+            theme,
+            ..Config::default()
+        },
+        (SIZE * scale).as_uvec2(),
+        scale,
+    )
+}
+
+#[track_caller]
+fn assert_snapshot(app: &mut Harness, name: &str) {
+    let mut renderer = Renderer::headless().unwrap();
+    app.rest();
+    renderer.render(&app.editor.frame()).unwrap();
+    let actual = renderer.read_pixels().unwrap();
+
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/snapshots/{name}.png"));
+    let expected = load_image(&stored)
+        .content
+        .ok()
+        .filter(|expected| expected.size() == actual.size());
+    let diff = expected.map(|expected| difference(&actual, &expected));
+    if diff.as_ref().is_some_and(|(differing, _)| *differing == 0) {
+        return;
+    }
+    if accepts_changes() {
+        return write_png(&stored, &actual).unwrap();
+    }
+    let new = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
+    write_png(&new, &actual).unwrap();
+    diff.iter()
+        .for_each(|(_, marked)| write_png(&new.with_extension("diff.png"), marked).unwrap());
+    panic!(
+        "the frame differs from {}: see {} and the diff beside it",
+        stored.display(),
+        new.display()
+    );
+}
+
+#[test]
+fn the_start_screen() {
+    assert_snapshot(&mut start("dark", 1.0), "start");
+}
+
+#[test]
+fn a_level_with_the_move_gizmo_at_scale_1() {
+    let mut app = start("dark", 1.0);
+    app.click("Courtyard");
+    app.select(&["Crate"]);
+    app.hover("X handle").unwrap();
+    assert_snapshot(&mut app, "level@1");
+}
+
+#[test]
+fn a_prop_with_the_colour_picker_at_scale_1_5() {
+    let mut app = start("dark", 1.5);
+    app.click("Rocket");
+    app.select(&["Nose"]);
+    app.click("Fill colour");
+    assert_snapshot(&mut app, "prop@1.5");
+}
+
+#[test]
+fn menus_and_the_rotate_gizmo_in_the_light_theme_at_scale_2() {
+    let mut app = start("light", 2.0);
+    app.click("Lighthouse");
+    app.select(&["Boat"]);
+    app.keys("E");
+    app.click_all(&["Arrange", "Order"]);
+    assert_snapshot(&mut app, "light@2");
+}

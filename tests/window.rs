@@ -1,0 +1,159 @@
+//! The real program in a real window, on a private X server, with xdotool for hands.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    path::Path,
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use glam::UVec2;
+use maquette_core::Config;
+use maquette_scene::{Graph, Progress, load};
+use tempfile::TempDir;
+
+use crate::harness::{Harness, expect_status, maquette};
+
+const SCREEN: UVec2 = UVec2::new(1600, 900);
+
+/// A child process that ends with the test, whether or not it passes.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Desktop {
+    display: String,
+    folder: TempDir,
+    _server: Running,
+}
+
+impl Desktop {
+    fn start() -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            "1600x900x24",
+        ]);
+        let mut server = Running(
+            server
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .expect("Xvfb is installed"),
+        );
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.take().unwrap())
+            .read_line(&mut number)
+            .unwrap();
+        Self {
+            display: format!(":{}", number.trim()),
+            folder: TempDir::new().unwrap(),
+            _server: server,
+        }
+    }
+
+    /// Opens a file in an editor of its own, and gives that the keyboard.
+    fn open(&self, file: &str) -> Running {
+        let mut editor = maquette(self.folder.path());
+        editor
+            .arg(file)
+            .env("DISPLAY", &self.display)
+            .env("WINIT_X11_SCALE_FACTOR", "1");
+        let editor = Running(editor.spawn().unwrap());
+        let window = self.await_title(&format!("{file} - Maquette"));
+        self.xdotool(&format!("windowfocus --sync {window}"));
+        editor
+    }
+
+    fn xdotool(&self, arguments: &str) {
+        expect_status(
+            Command::new("xdotool")
+                .env("DISPLAY", &self.display)
+                .args(arguments.split(' ')),
+            0,
+        );
+    }
+
+    /// The title says when a file is open, dirty or saved, so nothing here depends on timing.
+    #[track_caller]
+    fn await_title(&self, title: &str) -> String {
+        let pattern = format!("^{}$", title.replace('*', "\\*"));
+        let mut search = Command::new("xdotool");
+        search
+            .env("DISPLAY", &self.display)
+            .args(["search", "--onlyvisible", "--name", &pattern]);
+        let started = Instant::now();
+        loop {
+            let found = String::from_utf8(search.output().unwrap().stdout).unwrap();
+            if let Some(window) = found.lines().next() {
+                return window.to_owned();
+            }
+            assert!(
+                started.elapsed() < Duration::from_secs(120),
+                "no window is titled {title}"
+            );
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
+}
+
+fn saved(path: &Path) -> Graph {
+    Graph::new(&load(path, &Progress::default()).unwrap())
+}
+
+#[test]
+fn a_drag_is_saved_and_a_copy_reaches_a_second_editor() {
+    let desktop = Desktop::start();
+    let (first, second) = (
+        desktop.folder.path().join("first.prop"),
+        desktop.folder.path().join("second.prop"),
+    );
+    expect_status(
+        maquette(desktop.folder.path()).args(["convert", "sample:rocket", "first.prop"]),
+        0,
+    );
+    fs::write(&second, "(version: 1, workspace: Prop, nodes: [])").unwrap();
+
+    // An editor with no window lays out as the real one does, and so knows where to press.
+    let mut twin = Harness::with(Config::default(), SCREEN, 1.0);
+    twin.open(&first).unwrap();
+    let (moon, from) = (
+        twin.position("Moon"),
+        twin.pixel(twin.position("Moon")).as_ivec2(),
+    );
+    let travel = 120.0 * twin.editor.viewpoint().unwrap().pixel_size(moon);
+    let moon_x = |graph: &Graph| {
+        let (_, moon) = graph
+            .iter()
+            .find(|(_, placed)| placed.node.name == "Moon")
+            .unwrap();
+        moon.world_from_node.translation.x
+    };
+
+    let _first_editor = desktop.open("first.prop");
+    desktop.xdotool(&format!("mousemove {} {} mousedown 1", from.x, from.y));
+    desktop.xdotool("mousemove_relative 60 0 mousemove_relative 60 0 mouseup 1");
+    desktop.await_title("first.prop * - Maquette");
+    desktop.xdotool("key ctrl+c ctrl+s");
+    desktop.await_title("first.prop - Maquette");
+    assert!((moon_x(&saved(&first)) - (moon.x + travel)).abs() < 1e-4);
+
+    let _second_editor = desktop.open("second.prop");
+    desktop.xdotool("key ctrl+v");
+    desktop.await_title("second.prop * - Maquette");
+    desktop.xdotool("key ctrl+s");
+    desktop.await_title("second.prop - Maquette");
+    assert_eq!(moon_x(&saved(&second)), moon_x(&saved(&first)));
+}

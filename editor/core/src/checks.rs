@@ -66,7 +66,7 @@ fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
         fix: fix.filter(|_| address.own().is_some()),
     };
     match &node.kind {
-        Kind::Group => None,
+        Kind::Group | Kind::Anchor(_) | Kind::Joint(_) | Kind::Reference(_) => None,
         Kind::Shape(shape) => (shape.fill.is_none() && shape.stroke.is_none()).then(|| {
             let what = "has neither fill nor stroke, so it draws nothing".to_owned();
             problem(

@@ -290,12 +290,14 @@ fn stage_item(placed: &Placed) -> Option<Item> {
             figure,
             world_from_local,
             fill,
+            pattern,
             stroke,
             ..
         } => (
             Body::Figure {
                 figure,
                 fill,
+                pattern,
                 stroke,
             },
             world_from_local,

@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use glam::Affine3A;
-use maquette_geom::{Aabb, Bitmap, Bvh, Color, Figure, Frustum, TriMesh};
+use maquette_geom::{Aabb, Bitmap, Bvh, Color, Figure, Frustum, Pattern, TriMesh};
 
 /// Drawable items in numbered slots, with a journal of what changed.
 ///
@@ -36,10 +36,11 @@ pub struct Item {
 /// Items that share an `Arc` share their geometry on the GPU.
 #[derive(Clone, Debug)]
 pub enum Body {
-    /// Unlit, in the local XY plane, with the stroke over the fill.
+    /// Unlit, in the local XY plane, with the stroke over the fill. `fill` multiplies the pattern.
     Figure {
         figure: Arc<Figure>,
         fill: Color,
+        pattern: Option<Arc<Pattern>>,
         stroke: Color,
     },
     /// Lit, and seen from both sides. `color` multiplies the texture.
@@ -172,6 +173,7 @@ impl PartialEq for Item {
                 figure,
                 fill,
                 stroke,
+                ..
             } => (Arc::as_ptr(figure).addr(), None, *fill, *stroke),
             Body::Mesh {
                 mesh,
@@ -184,7 +186,12 @@ impl PartialEq for Item {
                 *color,
             ),
         };
-        (self.world_from_local, self.rank, identity(self))
-            == (other.world_from_local, other.rank, identity(other))
+        let same_pattern = match (&self.body, &other.body) {
+            (Body::Figure { pattern: a, .. }, Body::Figure { pattern: b, .. }) => a == b,
+            _ => true,
+        };
+        same_pattern
+            && (self.world_from_local, self.rank, identity(self))
+                == (other.world_from_local, other.rank, identity(other))
     }
 }

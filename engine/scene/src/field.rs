@@ -4,7 +4,10 @@ use glam::{EulerRot, Quat, Vec2, Vec3};
 use maquette_geom::{Cap, Color, FillRule, Join, Solid};
 use serde::{Deserialize, Serialize};
 
-use crate::{Address, EditError, Kind, Mesh, MeshSource, Node, Outline, Shape, Transaction};
+use crate::{
+    Address, Anchor, EditError, GradientKind, Hands, Kind, Mesh, MeshSource, Node, Outline, Role,
+    Shape, Transaction,
+};
 
 /// One editable property. A vector is one field for each axis, so that an edit to several nodes
 /// can set X and leave each its own Y.
@@ -42,6 +45,8 @@ pub enum Unit {
     Factor,
     /// From 0 to 1.
     Fraction,
+    /// A whole number, at most this far from zero.
+    Steps(i8),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -163,6 +168,9 @@ impl Value {
 }
 
 const RULES: &[&str] = &["Non-zero", "Even-odd"];
+const FILL_STYLES: &[&str] = &["Flat", "Linear gradient", "Radial gradient"];
+const ROLES: &[&str] = &["Grip", "Socket", "Effect"];
+const HANDS: &[&str] = &["Both", "Left only", "Right only"];
 const CAPS: &[&str] = &["Round", "Butt", "Square"];
 const JOINS: &[&str] = &["Round", "Mitre", "Bevel"];
 const SOLIDS: &[&str] = &[
@@ -206,6 +214,24 @@ const FIELDS: &[Field] = &[
         |node, _, value| assign(&mut shape_mut(node)?.fill, value.paint()),
     ),
     field(
+        ["fill_style", "Shape", "Fill style"],
+        FieldType::Choice(FILL_STYLES),
+        |node, _| {
+            let shape = shape(node).filter(|shape| shape.fill.is_some())?;
+            text(
+                FILL_STYLES[shape
+                    .gradient
+                    .as_ref()
+                    .map_or(0, |gradient| gradient.kind as usize + 1)],
+            )
+        },
+        |node, _, value| {
+            let kinds = [None, Some(GradientKind::Linear), Some(GradientKind::Radial)];
+            shape_mut(node)?.set_gradient_kind(value.choice(FILL_STYLES, &kinds)?);
+            Some(())
+        },
+    ),
+    field(
         ["fill_rule", "Shape", "Fill rule"],
         FieldType::Choice(RULES),
         |node, _| {
@@ -245,6 +271,51 @@ const FIELDS: &[Field] = &[
         |node, _, value| {
             let join = value.choice(JOINS, &[Join::Round, Join::Mitre, Join::Bevel]);
             assign(&mut shape_mut(node)?.pen.join, join)
+        },
+    ),
+    field(
+        ["thickness", "Shape", "Thickness"],
+        FieldType::Number(Unit::Length),
+        |node, _| number(shape(node)?.thickness),
+        |node, _, value| assign(&mut shape_mut(node)?.thickness, value.number()),
+    ),
+    field(
+        ["role", "Anchor", "Role"],
+        FieldType::Choice(ROLES),
+        |node, _| text(ROLES[anchor(node)?.role as usize]),
+        |node, _, value| {
+            assign(
+                &mut anchor_mut(node)?.role,
+                value.choice(ROLES, &[Role::Grip, Role::Socket, Role::Effect]),
+            )
+        },
+    ),
+    field(
+        ["hands", "Anchor", "Hands"],
+        FieldType::Choice(HANDS),
+        |node, _| {
+            text(
+                HANDS[anchor(node)
+                    .filter(|anchor| anchor.role == Role::Grip)?
+                    .hands as usize],
+            )
+        },
+        |node, _, value| {
+            assign(
+                &mut anchor_mut(node)?.hands,
+                value.choice(HANDS, &[Hands::Both, Hands::Left, Hands::Right]),
+            )
+        },
+    ),
+    field(
+        ["z_offset", "Anchor", "Z offset"],
+        FieldType::Number(Unit::Steps(Anchor::LARGEST_Z_OFFSET)),
+        |node, _| number(anchor(node)?.z_offset.into()),
+        |node, _, value| {
+            assign(
+                &mut anchor_mut(node)?.z_offset,
+                value.number().map(|steps| steps.round() as i8),
+            )
         },
     ),
     field(
@@ -394,6 +465,22 @@ fn mesh(node: &Node) -> Option<&Mesh> {
 fn mesh_mut(node: &mut Node) -> Option<&mut Mesh> {
     if let Kind::Mesh(mesh) = &mut node.kind {
         Some(mesh)
+    } else {
+        None
+    }
+}
+
+fn anchor(node: &Node) -> Option<&Anchor> {
+    if let Kind::Anchor(anchor) = &node.kind {
+        Some(anchor)
+    } else {
+        None
+    }
+}
+
+fn anchor_mut(node: &mut Node) -> Option<&mut Anchor> {
+    if let Kind::Anchor(anchor) = &mut node.kind {
+        Some(anchor)
     } else {
         None
     }

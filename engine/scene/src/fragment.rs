@@ -36,7 +36,7 @@ impl Transaction<'_> {
             let same_space =
                 source.world_from_parent(&top.into()) == self.world_from_node(&parent.into());
             if !same_space {
-                self.place(&copy.into(), source.world_from_node(&top.into()))?;
+                self.settle(copy, source.world_from_parent(&top.into()))?;
             }
             copies.push(copy);
         }

@@ -223,7 +223,7 @@ impl Graph {
         }
         let meshes = self
             .iter()
-            .filter(|(_, placed)| matches!(placed.node.kind, Kind::Mesh(_)));
+            .filter(|(_, placed)| matches!(placed.node.kind, Kind::Mesh(_) | Kind::Reference(_)));
         meshes.map(|(slot, _)| slot).collect()
     }
 

@@ -6,6 +6,7 @@
 //! Invariant: nothing here knows about windows, widgets or the GPU.
 
 mod address;
+mod anchor;
 mod document;
 mod field;
 mod file;
@@ -14,6 +15,7 @@ mod graph;
 mod history;
 mod id;
 mod instance;
+mod joint;
 mod node;
 mod patch;
 mod placement;
@@ -21,12 +23,14 @@ mod progress;
 mod resource;
 mod selection;
 mod shape;
+mod substance;
 mod transaction;
 
 #[cfg(test)]
 mod tests;
 
 pub use address::Address;
+pub use anchor::{Anchor, Hands, Role};
 pub use document::{Document, Workspace};
 pub use field::{Field, FieldType, Unit, Value};
 pub use file::{
@@ -37,10 +41,12 @@ pub use graph::{Form, Graph, Hit, Placed, Slot};
 pub use history::{History, Version};
 pub use id::{Ids, NodeId, ResourceId};
 pub use instance::Instance;
-pub use node::{Kind, Mesh, MeshSource, Node};
+pub use joint::{Joint, JointKind};
+pub use node::{Kind, Mesh, MeshSource, Node, Reference};
 pub use patch::Changes;
 pub use progress::{Cancelled, Progress};
 pub use resource::{Linked, Material, Resource};
 pub use selection::Selection;
-pub use shape::{Outline, PIXELS_PER_METRE, Shape};
+pub use shape::{Gradient, GradientKind, Outline, PIXELS_PER_METRE, Shape};
+pub use substance::Substance;
 pub use transaction::{EditError, Position, Transaction};

@@ -2,9 +2,10 @@
 
 use std::{cmp::Ordering, collections::BTreeMap};
 
+use glam::Vec2;
 use maquette_geom::{Color, Solid, Transform};
 
-use crate::{Instance, NodeId, ResourceId, Shape, Value};
+use crate::{Anchor, Instance, Joint, NodeId, ResourceId, Shape, Value};
 
 /// No length or scale may exceed this, which keeps their products finite.
 pub(crate) const LARGEST: f32 = 1e9;
@@ -32,6 +33,16 @@ pub enum Kind {
     Shape(Shape),
     Mesh(Mesh),
     Instance(Instance),
+    Anchor(Anchor),
+    Joint(Box<Joint>),
+    Reference(Reference),
+}
+
+/// A picture to trace over, centred in its node's XY plane. It is never exported.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reference {
+    pub image: ResourceId,
+    pub size: Vec2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,7 +93,8 @@ impl Node {
     /// Roughly the memory that an undo step spends on keeping this node.
     pub(crate) fn bytes(&self) -> usize {
         let held = match &self.kind {
-            Kind::Group | Kind::Mesh(_) => 0,
+            Kind::Group | Kind::Mesh(_) | Kind::Anchor(_) | Kind::Reference(_) => 0,
+            Kind::Joint(_) => size_of::<Joint>(),
             Kind::Shape(shape) => shape.outline.bytes(),
             Kind::Instance(instance) => instance.overrides.len() * size_of::<Self>(),
         };
@@ -97,6 +109,9 @@ impl Kind {
             Self::Shape(_) => "Shape",
             Self::Mesh(_) => "Mesh",
             Self::Instance(_) => "Instance",
+            Self::Anchor(_) => "Anchor",
+            Self::Joint(_) => "Joint",
+            Self::Reference(_) => "Reference",
         }
     }
 
@@ -105,19 +120,23 @@ impl Kind {
             Self::Group | Self::Mesh(_) => Ok(()),
             Self::Shape(shape) => shape.check(),
             Self::Instance(instance) => instance.check(),
+            Self::Anchor(anchor) => anchor.check(),
+            Self::Joint(joint) => joint.check(),
+            Self::Reference(reference) => check_size(reference.size),
         }
     }
 
     /// Calls `visit` with each resource that this refers to.
     pub(crate) fn visit_resources(&self, visit: &mut dyn FnMut(ResourceId)) {
-        if !matches!(self, Self::Group | Self::Shape(_)) {
+        if matches!(self, Self::Mesh(_) | Self::Instance(_) | Self::Reference(_)) {
             self.clone().map_resources(&mut |id| visit(*id));
         }
     }
 
     pub(crate) fn map_resources(&mut self, change: &mut dyn FnMut(&mut ResourceId)) {
         match self {
-            Self::Group | Self::Shape(_) => {}
+            Self::Group | Self::Shape(_) | Self::Anchor(_) | Self::Joint(_) => {}
+            Self::Reference(reference) => change(&mut reference.image),
             Self::Mesh(mesh) => {
                 mesh.material.iter_mut().for_each(&mut *change);
                 if let MeshSource::Geometry(id) = &mut mesh.source {
@@ -184,4 +203,14 @@ pub(crate) fn check_opacity(opacity: f32) -> Result<(), &'static str> {
         .contains(&opacity)
         .then_some(())
         .ok_or("its opacity must be between 0 and 1")
+}
+
+pub(crate) fn check_size(size: Vec2) -> Result<(), &'static str> {
+    let is_size = size
+        .to_array()
+        .iter()
+        .all(|&side| side > 0.0 && side <= LARGEST);
+    is_size
+        .then_some(())
+        .ok_or("its width and height must be numbers above zero")
 }

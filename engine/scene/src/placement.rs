@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, Affine3A, Mat2, Mat3};
 use maquette_geom::{Transform, TriMesh};
 
-use crate::{Address, Document, EditError, Kind, MeshSource, Resource, Transaction};
+use crate::{Address, Document, EditError, Kind, MeshSource, NodeId, Resource, Transaction};
 
 impl Transaction<'_> {
     /// Gives a node the transform that makes its world matrix this one.
@@ -33,15 +33,37 @@ impl Transaction<'_> {
         Ok(())
     }
 
+    /// Places a node that has come from under another parent. A joint's rest pose comes along, or
+    /// the joint would pull the node back to where that used to be.
+    pub(crate) fn settle(
+        &mut self,
+        id: NodeId,
+        world_from_old_parent: Affine3A,
+    ) -> Result<(), EditError> {
+        let (address, node) = (id.into(), self.node(id).ok_or(EditError::Gone)?.clone());
+        if let Kind::Joint(mut joint) = node.kind.clone() {
+            let new_from_old = self.world_from_parent(&address).inverse() * world_from_old_parent;
+            let (rest, _) =
+                Transform::decompose(new_from_old * joint.rest().to_affine(), joint.rest());
+            (joint.rest_position, joint.rest_rotation) = (rest.translation, rest.rotation);
+            self.edit(&address, |node| node.kind = Kind::Joint(joint))?;
+        }
+        self.place(&address, world_from_old_parent * node.transform.to_affine())
+    }
+
     fn bake(&mut self, address: &Address, shear: Mat3) -> Result<(), EditError> {
         let node = self.resolve(address).ok_or(EditError::Gone)?;
         let mut kind = node.kind.clone();
         match &mut kind {
-            Kind::Group | Kind::Instance(_) => {}
+            Kind::Group
+            | Kind::Instance(_)
+            | Kind::Anchor(_)
+            | Kind::Joint(_)
+            | Kind::Reference(_) => {}
             Kind::Shape(shape) => {
                 let flat = Affine2::from_mat2(Mat2::from_mat3(shear));
                 if !flat.abs_diff_eq(Affine2::IDENTITY, 1e-6) {
-                    shape.outline = shape.outline.path().transformed(flat).into();
+                    shape.bake(flat);
                 }
             }
             Kind::Mesh(mesh) => {

@@ -3,9 +3,10 @@
 use std::{borrow::Cow, sync::Arc};
 
 use glam::{Affine2, Mat2, Vec2};
-use maquette_geom::{Color, Figure, FillRule, Knot, Path, Pen};
+use maquette_geom::{Color, Figure, FillRule, Knot, Path, Pen, Ramp};
+use serde::{Deserialize, Serialize};
 
-use crate::node::LARGEST;
+use crate::node::{LARGEST, check_size};
 
 /// The scale between documents and anything measured in pixels: SVG files and the Prop workspace.
 pub const PIXELS_PER_METRE: f32 = 200.0;
@@ -15,10 +16,28 @@ pub const PIXELS_PER_METRE: f32 = 200.0;
 pub struct Shape {
     pub outline: Outline,
     pub fill: Option<Color>,
+    /// Takes the place of the fill's colour, while there is a fill.
+    pub gradient: Option<Gradient>,
     pub fill_rule: FillRule,
     pub stroke: Option<Color>,
     /// Its width is in the world's metres: scaling a node does not thicken its stroke.
     pub pen: Pen,
+    /// Above zero, the shape is the top of a solid that rises this far along its node's Z.
+    pub thickness: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gradient {
+    pub kind: GradientKind,
+    pub ramp: Ramp,
+    /// Its origin is where the ramp starts, and its X axis reaches to where the ramp ends.
+    pub shape_from_gradient: Affine2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum GradientKind {
+    Linear,
+    Radial,
 }
 
 /// The primitives are centred on the origin.
@@ -42,7 +61,52 @@ impl Shape {
             fill_rule: FillRule::NonZero,
             stroke: Some(Self::DEFAULT_STROKE),
             pen: Self::DEFAULT_PEN,
+            gradient: None,
+            thickness: 0.0,
         }
+    }
+
+    /// The fill, for where there can be only one colour.
+    pub fn flat_fill(&self) -> Option<Color> {
+        self.fill.map(|flat| {
+            self.gradient
+                .as_ref()
+                .map_or(flat, |gradient| gradient.ramp.average())
+        })
+    }
+
+    /// Bakes a change of space into the outline and the gradient. A primitive becomes a path.
+    pub fn bake(&mut self, new_from_old: Affine2) {
+        self.outline = self.outline.path().transformed(new_from_old).into();
+        if let Some(gradient) = &mut self.gradient {
+            gradient.shape_from_gradient = new_from_old * gradient.shape_from_gradient;
+        }
+    }
+
+    /// Switches between a flat fill and a gradient, which starts out spanning the outline.
+    pub(crate) fn set_gradient_kind(&mut self, kind: Option<GradientKind>) {
+        if kind == self.gradient.as_ref().map(|gradient| gradient.kind) {
+            return;
+        }
+        let flat = *self.fill.get_or_insert(Self::DEFAULT_FILL);
+        let shaded = || Ramp::between(flat.mix(Color::WHITE, 0.35), flat.mix(Color::BLACK, 0.35));
+        let ramp = self.gradient.take().map_or_else(shaded, |old| old.ramp);
+        let bounds = self.outline.path().bounds();
+        let (centre, half) = (
+            bounds.centre(),
+            (bounds.size() * 0.5).max(Vec2::splat(1e-3)),
+        );
+        self.gradient = kind.map(|kind| {
+            let (start, reach) = match kind {
+                GradientKind::Linear => (centre + Vec2::Y * half.y, Vec2::NEG_Y * 2.0 * half.y),
+                GradientKind::Radial => (centre, Vec2::X * half.max_element()),
+            };
+            Gradient {
+                kind,
+                ramp,
+                shape_from_gradient: Affine2::from_cols(reach, reach.perp(), start),
+            }
+        });
     }
 
     /// What the shape covers once its outline has been stretched to its size in the world.
@@ -56,15 +120,18 @@ impl Shape {
 
     pub(crate) fn check(&self) -> Result<(), &'static str> {
         let is_length = |length: f32| (0.0..=LARGEST).contains(&length);
-        let is_size = |size: &Vec2| {
-            size.to_array()
-                .into_iter()
-                .all(|side| side > 0.0 && is_length(side))
+        if let Outline::Rectangle { size, .. } | Outline::Ellipse { size } = self.outline {
+            check_size(size)?;
+        }
+        let is_placed = |gradient: &Gradient| {
+            gradient.shape_from_gradient.is_finite()
+                && gradient.shape_from_gradient.inverse().is_finite()
         };
         match &self.outline {
-            Outline::Rectangle { size, .. } | Outline::Ellipse { size } if !is_size(size) => {
-                Err("its width and height must be numbers above zero")
+            _ if !self.gradient.as_ref().is_none_or(is_placed) => {
+                Err("its gradient must have a length")
             }
+            _ if !is_length(self.thickness) => Err("its thickness must be a number, zero or more"),
             Outline::Rectangle { corner_radius, .. } if !is_length(*corner_radius) => {
                 Err("its corner radius must be a number, zero or more")
             }

@@ -34,7 +34,7 @@ pub enum EditError {
     Root,
     #[error("“{0}” cannot go inside itself")]
     Cycle(String),
-    #[error("“{0}” is part of a linked file: open that file to add, remove or rearrange its parts")]
+    #[error("“{0}” is part of a linked file: open that file to change its parts in this way")]
     Linked(String),
     #[error("“{name}” cannot take this change: {reason}")]
     Invalid { name: String, reason: String },
@@ -70,7 +70,7 @@ impl<'a> Transaction<'a> {
                 break id;
             }
         };
-        self.put(id, Some(node));
+        self.put(id, Some(self.conform(None, node)));
         Ok(id)
     }
 
@@ -107,6 +107,16 @@ impl<'a> Transaction<'a> {
         {
             return Err(EditError::Root);
         }
+        if address.own().is_none()
+            && matches!(node.kind, Kind::Anchor(_))
+            && node.name != before.name
+        {
+            return Err(EditError::Linked(before.name.clone()));
+        }
+        let node = match address.own() {
+            None if matches!(node.kind, Kind::Anchor(_)) => node,
+            id => self.conform(id, node),
+        };
         let (&top, inner) = address.ids().split_first().ok_or(EditError::Gone)?;
         if inner.is_empty() {
             self.put(top, Some(node));
@@ -147,19 +157,22 @@ impl<'a> Transaction<'a> {
         {
             return Err(EditError::Cycle(before.name.clone()));
         }
-        let world_from_node = self.world_from_node(&id.into());
+        let world_from_old_parent = self.world_from_parent(&id.into());
         self.put(
             id,
-            Some(Node {
-                parent: Some(parent),
-                order,
-                ..Node::clone(&before)
-            }),
+            Some(self.conform(
+                Some(id),
+                Node {
+                    parent: Some(parent),
+                    order,
+                    ..Node::clone(&before)
+                },
+            )),
         );
         if before.parent == Some(parent) {
             Ok(())
         } else {
-            self.place(&id.into(), world_from_node)
+            self.settle(id, world_from_old_parent)
         }
     }
 
@@ -177,6 +190,23 @@ impl<'a> Transaction<'a> {
     pub fn set_resource(&mut self, id: ResourceId, resource: Resource) {
         let old = self.document.swap_resource(id, Some(Arc::new(resource)));
         self.undo.resources.entry(id).or_insert(old);
+    }
+
+    /// Applies the rules that bend a write rather than refuse it.
+    fn conform(&self, id: Option<NodeId>, mut node: Node) -> Node {
+        match (&node.kind, node.parent) {
+            (Kind::Joint(joint), _) => node.transform = joint.clamp(node.transform),
+            (Kind::Anchor(_), Some(parent)) => {
+                let unchanged = id
+                    .and_then(|id| self.node(id))
+                    .is_some_and(|old| (&old.name, old.parent) == (&node.name, node.parent));
+                if !unchanged {
+                    node.name = self.anchor_id(parent, id, &node.name);
+                }
+            }
+            _ => {}
+        }
+        node
     }
 
     fn put(&mut self, id: NodeId, node: Option<Node>) {

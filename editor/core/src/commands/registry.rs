@@ -90,12 +90,12 @@ pub fn submenu(title: &str) -> &'static Menu {
 
 impl Menu {
     pub fn actions(&self) -> Vec<&Action> {
-        let within = |entry| match entry {
-            &Entry::Action(ref action) => vec![action],
+        let nested = self.entries.iter().flat_map(|entry| match entry {
+            Entry::Action(action) => vec![action],
             Entry::Submenu(menu) => menu.actions(),
             Entry::Separator | Entry::RecentFiles => Vec::new(),
-        };
-        self.entries.iter().flat_map(within).collect()
+        });
+        nested.collect()
     }
 }
 

@@ -109,6 +109,9 @@ pub fn node_icon(ui: &Ui, node: &Node) -> (Icon, Color) {
         },
         Kind::Mesh(_) => (Icon::Box, colors.icon_mesh),
         Kind::Instance(_) => (Icon::Link, colors.icon_entity),
+        Kind::Anchor(_) => (Icon::Anchor, colors.icon_entity),
+        Kind::Joint(_) => (Icon::Bone, colors.icon_entity),
+        Kind::Reference(_) => (Icon::Image, colors.icon_group),
     }
 }
 
@@ -173,6 +176,13 @@ impl Measure {
                 step: 1.0,
                 decimals: 1,
                 suffix: "%".to_owned(),
+            },
+            Unit::Steps(most) => Self {
+                units: Vec::new(),
+                range: -f64::from(most)..=f64::from(most),
+                step: 1.0,
+                decimals: 0,
+                ..plain
             },
             Unit::Factor => plain,
         }

@@ -214,6 +214,8 @@ impl<'a> Converter<'a> {
         let scale = context.world_from_inner.determinant().abs().sqrt();
         let (fill, stroke) = (path.fill(), path.stroke());
         let shape = Shape {
+            gradient: None,
+            thickness: 0.0,
             outline: primitive(tag, &outline, bounds.size()).unwrap_or_else(|| outline.into()),
             fill: fill.map(|fill| paint::color(fill.paint(), fill.opacity())),
             fill_rule: match fill.map(usvg::Fill::rule) {

@@ -174,6 +174,7 @@ impl Instance {
                 figure,
                 fill,
                 stroke,
+                ..
             } => (*fill, *stroke, figure.stroke.map_or(0.0, |pen| pen.width)),
             Body::Mesh { color, .. } => (*color, Color::TRANSPARENT, 0.0),
         };

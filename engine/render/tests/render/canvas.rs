@@ -149,6 +149,7 @@ pub fn hexagon(radius: f32) -> Arc<Figure> {
 pub fn figure_at(at: Vec3, figure: Arc<Figure>, color: Color, rank: u64) -> Item {
     Item {
         body: Body::Figure {
+            pattern: None,
             figure,
             fill: color,
             stroke: color,

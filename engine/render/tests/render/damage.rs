@@ -179,6 +179,7 @@ impl Random {
         };
         Item {
             body: Body::Figure {
+                pattern: None,
                 figure,
                 fill: self.color(),
                 stroke: self.color(),

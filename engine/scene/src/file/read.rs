@@ -54,13 +54,16 @@ pub(super) fn read(
     let mut ids = Vec::with_capacity(file.nodes.len());
     let mut seen = FxHashSet::default();
     for record in file.nodes {
-        let (id, node) = (record.id, record.into_node());
+        let (id, mut node) = (record.id, record.into_node());
         let checked = if seen.insert(id) {
             check(&document, id, &node)
         } else {
             Err("another node has the same id".into())
         };
         checked.map_err(|cause| source.node_error(id, &node, cause))?;
+        if let Kind::Joint(joint) = &node.kind {
+            node.transform = joint.clamp(node.transform);
+        }
         document.swap_node(id, Some(Arc::new(node)));
         ids.push(id);
     }
@@ -208,7 +211,10 @@ fn check(document: &Document, id: NodeId, node: &Node) -> Result<(), String> {
             .ok_or_else(|| format!("there is no {what} with the id {id}"))
     };
     match &node.kind {
-        Kind::Group | Kind::Shape(_) => Ok(()),
+        Kind::Group | Kind::Shape(_) | Kind::Anchor(_) | Kind::Joint(_) => Ok(()),
+        Kind::Reference(reference) => expect(reference.image, "image", |found| {
+            matches!(found, Resource::Image(_))
+        }),
         Kind::Mesh(mesh) => {
             if let MeshSource::Geometry(id) = mesh.source {
                 expect(id, "geometry", |found| {

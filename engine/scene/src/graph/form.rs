@@ -6,11 +6,14 @@ use std::{
 };
 
 use glam::{Affine2, Affine3A, Mat2, Mat3, UVec2, Vec3, vec2};
-use maquette_geom::{Aabb, Bitmap, Color, Figure, Knot, Solid, TriMesh};
+use maquette_geom::{Aabb, Bitmap, Color, Figure, Ink, Knot, Pattern, Solid, TriMesh};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::Placed;
-use crate::{Document, Kind, Material, Mesh, Node, Resource, Shape};
+use crate::{
+    Document, GradientKind, Kind, Material, Mesh, Node, Outline, Reference, Resource, ResourceId,
+    Shape,
+};
 
 /// Something to draw and to pick. Its colours include the opacity that its node inherits.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +24,9 @@ pub enum Form {
         figure: Arc<Figure>,
         world_from_local: Affine3A,
         stretch: Mat2,
+        /// Multiplies the pattern.
         fill: Color,
+        pattern: Option<Arc<Pattern>>,
         stroke: Color,
     },
     Mesh {
@@ -121,7 +126,8 @@ impl Form {
             return None;
         }
         match &placed.node.kind {
-            Kind::Group => None,
+            Kind::Group | Kind::Anchor(_) | Kind::Joint(_) => None,
+            Kind::Reference(reference) => Self::of_reference(document, placed, reference, figures),
             Kind::Shape(shape) => Self::of_shape(placed, shape, before, figures),
             Kind::Mesh(mesh) => Some(Self::of_mesh(document, placed, mesh)),
             Kind::Instance(_) => document
@@ -137,7 +143,9 @@ impl Form {
         before: &Node,
         figures: &mut Figures,
     ) -> Option<Self> {
-        let (stretch, world_from_local) = split_stretch(placed.world_from_node)?;
+        let world_from_top =
+            placed.world_from_node * Affine3A::from_translation(Vec3::Z * shape.thickness);
+        let (stretch, world_from_local) = split_stretch(world_from_top)?;
         let figure = match &placed.form {
             Some(Self::Figure {
                 figure,
@@ -147,13 +155,65 @@ impl Form {
             _ => figures.intern(shape.figure(stretch)),
         };
         let paint = |color: Option<Color>| color.unwrap_or_default().faded(placed.opacity);
-        let (fill, stroke) = (paint(shape.fill), paint(shape.stroke));
+        let pattern = shape
+            .gradient
+            .as_ref()
+            .filter(|_| shape.fill.is_some())
+            .map(|gradient| {
+                let local_from_gradient =
+                    Affine2::from_mat2(stretch) * gradient.shape_from_gradient;
+                let ink = match gradient.kind {
+                    GradientKind::Linear => Ink::Linear(gradient.ramp.clone()),
+                    GradientKind::Radial => Ink::Radial(gradient.ramp.clone()),
+                };
+                Arc::new(Pattern {
+                    ink,
+                    pattern_from_local: local_from_gradient.inverse(),
+                })
+            });
+        let fill = paint(if pattern.is_some() {
+            Some(Color::WHITE)
+        } else {
+            shape.fill
+        });
         Some(Self::Figure {
             figure,
             world_from_local,
             stretch,
             fill,
-            stroke,
+            pattern,
+            stroke: paint(shape.stroke),
+        })
+    }
+
+    fn of_reference(
+        document: &Document,
+        placed: &Placed,
+        reference: &Reference,
+        figures: &mut Figures,
+    ) -> Option<Self> {
+        let (stretch, world_from_local) = split_stretch(placed.world_from_node)?;
+        let card = Shape {
+            stroke: None,
+            ..Shape::new(Outline::Rectangle {
+                size: reference.size,
+                corner_radius: 0.0,
+            })
+        };
+        let downwards = reference.size * vec2(1.0, -1.0);
+        let local_from_picture = Affine2::from_mat2(stretch)
+            * Affine2::from_scale_angle_translation(downwards, 0.0, downwards * -0.5);
+        let ink = Ink::Picture(picture(document, placed, reference.image));
+        Some(Self::Figure {
+            figure: figures.intern(card.figure(stretch)),
+            world_from_local,
+            stretch,
+            fill: Color::WHITE.faded(placed.opacity),
+            pattern: Some(Arc::new(Pattern {
+                ink,
+                pattern_from_local: local_from_picture.inverse(),
+            })),
+            stroke: Color::TRANSPARENT,
         })
     }
 
@@ -166,10 +226,7 @@ impl Form {
             Some(Resource::Material(material)) => (material.color, material.texture),
             _ => (Material::PLAIN, None),
         };
-        let texture = texture.map(|id| match resource(id) {
-            Some(Resource::Image(image)) => image.content.as_ref().unwrap_or(&CHECKERBOARD).clone(),
-            _ => CHECKERBOARD.clone(),
-        });
+        let texture = texture.map(|id| picture(document, placed, id));
         Self::Mesh {
             mesh: triangles.clone(),
             world_from_local: placed.world_from_node,
@@ -213,6 +270,13 @@ impl Figures {
             self.sweep_at = 2 * self.by_hash.len() + 64;
         }
         figure
+    }
+}
+
+fn picture(document: &Document, placed: &Placed, id: ResourceId) -> Arc<Bitmap> {
+    match document.resource_for(&placed.address, id) {
+        Some(Resource::Image(image)) => image.content.as_ref().unwrap_or(&CHECKERBOARD).clone(),
+        _ => CHECKERBOARD.clone(),
     }
 }
 

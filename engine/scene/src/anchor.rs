@@ -1,0 +1,159 @@
+//! Named frames by which things are held and joined.
+
+use glam::Affine3A;
+use serde::{Deserialize, Serialize};
+
+use crate::{Document, Kind, NodeId};
+
+/// The node's transform is the frame, and its name is the id that a game looks it up by.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Anchor {
+    pub role: Role,
+    /// Only grips have a use for it.
+    pub hands: Hands,
+    /// Drawing order relative to the holding arm. A negative one is behind it.
+    pub z_offset: i8,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// Where a hand holds it.
+    #[default]
+    Grip,
+    /// Where other things attach.
+    Socket,
+    /// A tip or a muzzle.
+    Effect,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hands {
+    /// Either one.
+    #[default]
+    Both,
+    Left,
+    Right,
+}
+
+impl Anchor {
+    pub const LARGEST_Z_OFFSET: i8 = 10;
+
+    /// Where a thing must be for one of its anchors to coincide with a target, such as a wrist.
+    pub fn align(world_from_target: Affine3A, thing_from_anchor: Affine3A) -> Affine3A {
+        world_from_target * thing_from_anchor.inverse()
+    }
+
+    pub(crate) fn check(self) -> Result<(), &'static str> {
+        let in_range = (-Self::LARGEST_Z_OFFSET..=Self::LARGEST_Z_OFFSET).contains(&self.z_offset);
+        in_range
+            .then_some(())
+            .ok_or("its Z offset must be from -10 to 10")
+    }
+}
+
+impl Default for Anchor {
+    fn default() -> Self {
+        Self {
+            role: Role::Grip,
+            hands: Hands::Both,
+            z_offset: 1,
+        }
+    }
+}
+
+impl Document {
+    /// The id that an anchor under `parent` gets when it is called `name`. `itself` is not in the way.
+    pub fn anchor_id(&self, parent: NodeId, itself: Option<NodeId>, name: &str) -> String {
+        let others = self
+            .children(parent)
+            .filter(|&id| Some(id) != itself)
+            .filter_map(|id| self.node(id));
+        let anchors = others.filter(|node| matches!(node.kind, Kind::Anchor(_)));
+        normalise(
+            name,
+            &Vec::from_iter(anchors.map(|node| node.name.as_str())),
+        )
+    }
+}
+
+/// Lower-case snake case, with the lowest free suffix if that is taken. A suffix that is already
+/// there is just part of the name.
+fn normalise(name: &str, taken: &[&str]) -> String {
+    let lower = name.to_lowercase();
+    let words = Vec::from_iter(
+        lower
+            .split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty()),
+    );
+    let stem = if words.is_empty() {
+        "anchor".to_owned()
+    } else {
+        words.join("_")
+    };
+    let mut candidates = [stem.clone()]
+        .into_iter()
+        .chain((2..).map(|suffix| format!("{stem}_{suffix}")));
+    candidates
+        .find(|id| id != "origin" && !taken.contains(&id.as_str()))
+        .expect("there is no last suffix")
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Quat, Vec3, vec3};
+
+    use super::*;
+
+    #[test]
+    fn names_become_unique_snake_case_ids() {
+        for (name, taken, id) in [
+            ("Main Handle", "", "main_handle"),
+            ("Main Handle", "main_handle", "main_handle_2"),
+            ("  --Tip!! 2 ", "", "tip_2"),
+            ("grip_2", "grip_2", "grip_2_2"),
+            ("!!!", "", "anchor"),
+            ("Origin", "", "origin_2"),
+            ("Größe", "", "größe"),
+        ] {
+            assert_eq!(normalise(name, &[taken]), id);
+        }
+    }
+
+    #[test]
+    fn an_aligned_prop_has_its_anchor_on_the_wrist() {
+        let frame = |x: f32, y: f32, degrees: f32| {
+            Affine3A::from_rotation_translation(
+                Quat::from_rotation_z(degrees.to_radians()),
+                vec3(x, y, 0.0),
+            )
+        };
+        for (wrist, anchor, point, lands_at) in [
+            (
+                frame(100.0, -50.0, -90.0),
+                frame(0.0, -40.0, 0.0),
+                Vec3::ZERO,
+                vec3(140.0, -50.0, 0.0),
+            ),
+            (
+                frame(100.0, -50.0, -90.0),
+                frame(0.0, -40.0, 0.0),
+                Vec3::Y * 60.0,
+                vec3(200.0, -50.0, 0.0),
+            ),
+            (
+                frame(100.0, -50.0, -30.0),
+                frame(10.0, -20.0, -75.0),
+                Vec3::ZERO,
+                vec3(78.787, -42.929, 0.0),
+            ),
+        ] {
+            let world_from_prop = Anchor::align(wrist, anchor);
+            assert!(
+                world_from_prop
+                    .transform_point3(point)
+                    .abs_diff_eq(lands_at, 1e-3)
+            );
+            assert!((world_from_prop * anchor).abs_diff_eq(wrist, 1e-4));
+        }
+    }
+}

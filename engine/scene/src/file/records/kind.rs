@@ -1,0 +1,261 @@
+//! The kinds of node, as a file holds them.
+
+use std::collections::BTreeMap;
+
+use glam::Quat;
+use maquette_geom::{Cap, Color, FillRule, Join, Pen, Solid, Transform};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Vec3Record, is_default,
+    joint::JointRecord,
+    shape::{GradientRecord, OutlineRecord},
+    unless,
+};
+use crate::{
+    Address, Anchor, Hands, Instance, Kind, Mesh, MeshSource, Reference, ResourceId, Role, Shape,
+    Value, instance::Override,
+};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Kind", deny_unknown_fields)]
+pub enum KindRecord {
+    Group,
+    Shape {
+        #[serde(default, skip_serializing_if = "is_default")]
+        fill: Option<Color>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        fill_rule: FillRule,
+        #[serde(default, skip_serializing_if = "is_default")]
+        stroke: Option<Color>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        width: Option<f32>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        cap: Cap,
+        #[serde(default, skip_serializing_if = "is_default")]
+        join: Join,
+        #[serde(default, skip_serializing_if = "is_default")]
+        mitre_limit: Option<f32>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        thickness: f32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        gradient: Option<GradientRecord>,
+        outline: OutlineRecord,
+    },
+    Mesh {
+        source: SourceRecord,
+        #[serde(default, skip_serializing_if = "is_default")]
+        material: Option<ResourceId>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        tint: Option<Color>,
+    },
+    Instance {
+        prefab: ResourceId,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        overrides: BTreeMap<Address, OverrideRecord>,
+    },
+    Anchor {
+        #[serde(default, skip_serializing_if = "is_default")]
+        role: Role,
+        #[serde(default, skip_serializing_if = "is_default")]
+        hands: Hands,
+        #[serde(default, skip_serializing_if = "is_default")]
+        z_offset: Option<i8>,
+    },
+    Joint(JointRecord),
+    Reference {
+        image: ResourceId,
+        size: [f32; 2],
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Source")]
+pub enum SourceRecord {
+    Solid(Solid),
+    Geometry(ResourceId),
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "Override", default, deny_unknown_fields)]
+pub struct OverrideRecord {
+    #[serde(skip_serializing_if = "is_default")]
+    name: Option<String>,
+    /// Position, rotation and scale.
+    #[serde(skip_serializing_if = "is_default")]
+    transform: Option<(Vec3Record, [f32; 4], Vec3Record)>,
+    #[serde(skip_serializing_if = "is_default")]
+    hidden: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    locked: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    opacity: Option<f32>,
+    #[serde(skip_serializing_if = "is_default")]
+    fields: BTreeMap<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<KindRecord>,
+}
+
+impl From<&Kind> for KindRecord {
+    fn from(kind: &Kind) -> Self {
+        match kind {
+            Kind::Group => Self::Group,
+            &Kind::Anchor(Anchor {
+                role,
+                hands,
+                z_offset,
+            }) => Self::Anchor {
+                role,
+                hands,
+                z_offset: unless(z_offset, Anchor::default().z_offset),
+            },
+            Kind::Joint(joint) => Self::Joint((&**joint).into()),
+            &Kind::Reference(Reference { image, size }) => Self::Reference {
+                image,
+                size: size.into(),
+            },
+            &Kind::Shape(Shape {
+                ref outline,
+                fill,
+                fill_rule,
+                stroke,
+                pen,
+                ref gradient,
+                thickness,
+            }) => Self::Shape {
+                thickness,
+                gradient: gradient.clone().map(GradientRecord),
+                fill,
+                fill_rule,
+                stroke,
+                width: unless(pen.width, Shape::DEFAULT_PEN.width),
+                cap: pen.cap,
+                join: pen.join,
+                mitre_limit: unless(pen.mitre_limit, Shape::DEFAULT_PEN.mitre_limit),
+                outline: outline.into(),
+            },
+            Kind::Mesh(mesh) => Self::Mesh {
+                source: match mesh.source {
+                    MeshSource::Solid(solid) => SourceRecord::Solid(solid),
+                    MeshSource::Geometry(id) => SourceRecord::Geometry(id),
+                },
+                material: mesh.material,
+                tint: unless(mesh.tint, Color::WHITE),
+            },
+            Kind::Instance(Instance { prefab, overrides }) => Self::Instance {
+                prefab: *prefab,
+                overrides: overrides
+                    .iter()
+                    .map(|(at, edit)| (at.clone(), edit.into()))
+                    .collect(),
+            },
+        }
+    }
+}
+
+impl From<KindRecord> for Kind {
+    fn from(record: KindRecord) -> Self {
+        match record {
+            KindRecord::Group => Self::Group,
+            KindRecord::Anchor {
+                role,
+                hands,
+                z_offset,
+            } => Self::Anchor(Anchor {
+                role,
+                hands,
+                z_offset: z_offset.unwrap_or(Anchor::default().z_offset),
+            }),
+            KindRecord::Joint(joint) => Self::Joint(Box::new(joint.into())),
+            KindRecord::Reference { image, size } => Self::Reference(Reference {
+                image,
+                size: size.into(),
+            }),
+            KindRecord::Shape {
+                fill,
+                fill_rule,
+                stroke,
+                width,
+                cap,
+                join,
+                mitre_limit,
+                thickness,
+                gradient,
+                outline,
+            } => {
+                let width = width.unwrap_or(Shape::DEFAULT_PEN.width);
+                let mitre_limit = mitre_limit.unwrap_or(Shape::DEFAULT_PEN.mitre_limit);
+                let pen = Pen {
+                    width,
+                    cap,
+                    join,
+                    mitre_limit,
+                };
+                Self::Shape(Shape {
+                    outline: outline.into(),
+                    fill,
+                    fill_rule,
+                    stroke,
+                    pen,
+                    gradient: gradient.map(|record| record.0),
+                    thickness,
+                })
+            }
+            KindRecord::Mesh {
+                source,
+                material,
+                tint,
+            } => Self::Mesh(Mesh {
+                source: match source {
+                    SourceRecord::Solid(solid) => MeshSource::Solid(solid),
+                    SourceRecord::Geometry(id) => MeshSource::Geometry(id),
+                },
+                material,
+                tint: tint.unwrap_or(Color::WHITE),
+            }),
+            KindRecord::Instance { prefab, overrides } => Self::Instance(Instance {
+                prefab,
+                overrides: overrides
+                    .into_iter()
+                    .map(|(at, edit)| (at, edit.into()))
+                    .collect(),
+            }),
+        }
+    }
+}
+
+impl From<&Override> for OverrideRecord {
+    fn from(edit: &Override) -> Self {
+        Self {
+            name: edit.name.clone(),
+            transform: edit
+                .transform
+                .map(|t| (t.translation.into(), t.rotation.into(), t.scale.into())),
+            hidden: edit.visible.map(|visible| !visible),
+            locked: edit.locked,
+            opacity: edit.opacity,
+            fields: edit.fields.clone(),
+            kind: edit.kind.as_ref().map(KindRecord::from),
+        }
+    }
+}
+
+impl From<OverrideRecord> for Override {
+    fn from(record: OverrideRecord) -> Self {
+        Self {
+            name: record.name,
+            transform: record
+                .transform
+                .map(|(position, rotation, scale)| Transform {
+                    translation: position.into(),
+                    rotation: Quat::from_array(rotation),
+                    scale: scale.into(),
+                }),
+            visible: record.hidden.map(|hidden| !hidden),
+            locked: record.locked,
+            opacity: record.opacity,
+            kind: record.kind.map(Kind::from),
+            fields: record.fields,
+        }
+    }
+}

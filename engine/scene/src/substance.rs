@@ -1,0 +1,67 @@
+//! What a prop is made of, for a game's physics.
+
+use crate::{Address, Document, EditError, Transaction, Value};
+
+/// A material preset. A document stores only the id, in its root's `material` field.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Substance {
+    pub id: &'static str,
+    pub title: &'static str,
+    /// In kilograms.
+    pub mass: f32,
+    pub friction: f32,
+    pub bounce: f32,
+}
+
+const FIELD: &str = "material";
+
+impl Substance {
+    /// The first is the default.
+    pub const ALL: [Self; 6] = [
+        Self::new("wood", "Wood", [3.0, 0.6, 0.1]),
+        Self::new("metal", "Metal", [8.0, 0.4, 0.05]),
+        Self::new("stone", "Stone", [10.0, 0.8, 0.0]),
+        Self::new("rubber", "Rubber", [1.0, 0.9, 0.8]),
+        Self::new("cardboard", "Cardboard", [0.4, 0.5, 0.05]),
+        Self::new("ice", "Ice", [2.5, 0.03, 0.05]),
+    ];
+
+    const fn new(
+        id: &'static str,
+        title: &'static str,
+        [mass, friction, bounce]: [f32; 3],
+    ) -> Self {
+        Self {
+            id,
+            title,
+            mass,
+            friction,
+            bounce,
+        }
+    }
+}
+
+impl Document {
+    /// The default, if the document names none or one that we do not know.
+    pub fn substance(&self) -> Substance {
+        let stored = self.root().fields.get(FIELD);
+        let is_named =
+            |known: &Substance| matches!(stored, Some(Value::Text(id)) if id == known.id);
+        Substance::ALL
+            .into_iter()
+            .find(is_named)
+            .unwrap_or(Substance::ALL[0])
+    }
+}
+
+impl Transaction<'_> {
+    pub fn set_substance(&mut self, substance: Substance) -> Result<(), EditError> {
+        self.edit(&Address::root(), |root| {
+            root.fields.remove(FIELD);
+            if substance != Substance::ALL[0] {
+                root.fields
+                    .insert(FIELD.to_owned(), Value::Text(substance.id.to_owned()));
+            }
+        })
+    }
+}

@@ -6,23 +6,28 @@
 
 mod aabb;
 mod bitmap;
+mod boolean;
 mod bvh;
 mod camera;
 mod color;
+mod extrusion;
 mod figure;
 mod frustum;
 mod ik;
+mod lattice;
 mod mesh;
 mod path;
 mod pattern;
 mod ray;
 mod rect;
+mod silhouette;
 mod solid;
 mod transform;
 mod viewpoint;
 
 pub use aabb::Aabb;
 pub use bitmap::Bitmap;
+pub use boolean::Boolean;
 pub use bvh::Bvh;
 pub use camera::{Camera, Projection};
 pub use color::Color;

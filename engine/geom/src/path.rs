@@ -141,18 +141,9 @@ impl Contour {
     pub fn flatten(&self, tolerance: f32) -> Vec<Vec2> {
         let mut corners = Vec::from_iter(self.knots.first().map(|knot| knot.at));
         for segment in self.segments() {
-            if segment.is_straight() {
-                corners.push(segment.0[3]);
-                continue;
-            }
-            // Wang's formula bounds the steps that a cubic needs by its second differences.
-            let [a, b, c, d] = segment.0;
-            let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
-            let steps = ((0.75 * bend / tolerance).sqrt().ceil() as u32).clamp(1, 256);
-            let curve = segment.to_lyon();
-            corners
-                .extend((1..steps).map(|step| from_lyon(curve.sample(step as f32 / steps as f32))));
-            corners.push(d);
+            let steps = segment.steps(tolerance);
+            corners.extend((1..steps).map(|step| segment.point_at(step as f32 / steps as f32)));
+            corners.push(segment.0[3]);
         }
         corners
     }
@@ -177,8 +168,41 @@ impl Knot {
 }
 
 impl Segment {
+    pub fn line(from: Vec2, to: Vec2) -> Self {
+        Self([from, from, to, to])
+    }
+
     pub fn is_straight(self) -> bool {
         self.0[0] == self.0[1] && self.0[2] == self.0[3]
+    }
+
+    /// The point at a parameter from 0 to 1.
+    pub fn point_at(self, along: f32) -> Vec2 {
+        self.blossom([along; 3])
+    }
+
+    /// The part between two parameters, which runs backwards if they do.
+    pub fn between(self, from: f32, to: f32) -> Self {
+        let controls = [[from; 3], [from, from, to], [from, to, to], [to; 3]];
+        Self(controls.map(|parameters| self.blossom(parameters)))
+    }
+
+    /// How many chords, evenly spaced in the parameter, stay within `tolerance`.
+    pub(crate) fn steps(self, tolerance: f32) -> u32 {
+        if self.is_straight() {
+            return 1;
+        }
+        // Wang's formula bounds the steps that a cubic needs by its second differences.
+        let [a, b, c, d] = self.0;
+        let bend = (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
+        ((0.75 * bend / tolerance).sqrt().ceil() as u32).clamp(1, 512)
+    }
+
+    /// De Casteljau's construction, with a parameter of its own for each round.
+    fn blossom(self, [first, second, third]: [f32; 3]) -> Vec2 {
+        let [a, b, c, d] = self.0;
+        let [a, b, c] = [a.lerp(b, first), b.lerp(c, first), c.lerp(d, first)];
+        a.lerp(b, second).lerp(b.lerp(c, second), third)
     }
 
     fn to_lyon(self) -> CubicBezierSegment<f32> {

@@ -22,13 +22,22 @@ struct Instance {
     origin: vec3f,
     half_stroke_width: f32,
     z_axis: vec3f,
+    // Where its record starts in `patterns`, or zero if it has none.
+    pattern: u32,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;
 @group(0) @binding(1) var<storage> instances: array<Instance>;
+// A record is the three columns of `pattern_from_local`. A gradient's goes on with whether it is
+// radial and its number of stops, and then the offset and colour of each stop.
+@group(0) @binding(2) var<storage> patterns: array<vec2u>;
+
+@group(1) @binding(0) var albedo: texture_2d<f32>;
+@group(1) @binding(1) var albedo_sampler: sampler;
 
 struct Painted {
-    @builtin(position) position: vec4f,
+    // A flat figure must cover the same samples whichever pipeline draws it.
+    @builtin(position) @invariant position: vec4f,
     @location(0) @interpolate(flat) color: vec4f,
 }
 
@@ -51,12 +60,18 @@ const ON_STROKE = 0x80000000u;
 const LONGEST_SPREAD = 2.0;
 const FAINTEST_HAIRLINE = 0.1;
 
-@vertex
-fn figure_vertex(
+struct FigureVertex {
     @location(0) local: vec2f,
     @location(1) spread: vec2f,
     @location(2) owner: u32,
-) -> Painted {
+}
+
+@vertex
+fn figure_vertex(vertex: FigureVertex) -> Painted {
+    return place_figure(vertex.local, vertex.spread, vertex.owner);
+}
+
+fn place_figure(local: vec2f, spread: vec2f, owner: u32) -> Painted {
     let instance = instances[owner & ~ON_STROKE];
     let centred = instance.origin - globals.centre
         + instance.x_axis * local.x + instance.y_axis * local.y;
@@ -75,6 +90,112 @@ fn figure_vertex(
 
     position.z *= globals.lift;
     return Painted(position, vec4f(color.rgb * color.a, color.a));
+}
+
+// ---- Patterns ----
+
+// Zero on a stroke, which is always flat.
+fn record_of(vertex: FigureVertex) -> u32 {
+    return select(instances[vertex.owner & ~ON_STROKE].pattern, 0u, vertex.owner >= ON_STROKE);
+}
+
+fn in_pattern(record: u32, local: vec2f) -> vec2f {
+    return bitcast<vec2f>(patterns[record]) * local.x
+        + bitcast<vec2f>(patterns[record + 1u]) * local.y
+        + bitcast<vec2f>(patterns[record + 2u]);
+}
+
+struct Graded {
+    @builtin(position) @invariant position: vec4f,
+    @location(0) @interpolate(flat) color: vec4f,
+    @location(1) at: vec2f,
+    // Whether it is radial, then the cells of its first and last stops. All zero for a flat colour.
+    @location(2) @interpolate(flat) ramp: vec3u,
+    // Those two stops, so that a gradient with no others reads nothing for each pixel.
+    @location(3) @interpolate(flat) ends: vec4u,
+}
+
+@vertex
+fn gradient_vertex(vertex: FigureVertex) -> Graded {
+    let painted = place_figure(vertex.local, vertex.spread, vertex.owner);
+    var out = Graded(painted.position, painted.color, vec2f(), vec3u(), vec4u());
+    let record = record_of(vertex);
+    if record != 0u {
+        let header = patterns[record + 3u];
+        out.at = in_pattern(record, vertex.local);
+        out.ramp = vec3u(header.x, record + 4u, record + 3u + header.y);
+        out.ends = vec4u(patterns[out.ramp.y], patterns[out.ramp.z]);
+    }
+    return out;
+}
+
+// The two stops around an offset, or the nearest two if it is beyond the ends.
+fn stops_around(ramp: vec3u, ends: vec4u, offset: f32) -> vec4u {
+    var low = ramp.y;
+    var high = ramp.z;
+    var stops = ends;
+    while high - low > 1u {
+        let middle = (low + high) / 2u;
+        let stop = patterns[middle];
+        if bitcast<f32>(stop.x) <= offset {
+            low = middle;
+            stops = vec4u(stop, stops.zw);
+        } else {
+            high = middle;
+            stops = vec4u(stops.xy, stop);
+        }
+    }
+    return stops;
+}
+
+// Mixed with straight alpha, as `Ramp::color_at` does, and then premultiplied.
+fn mix_stops(stops: vec4u, offset: f32) -> vec4f {
+    let span = bitcast<vec2f>(stops.xz);
+    let along = saturate((offset - span.x) / max(span.y - span.x, 1e-12));
+    let color = mix(unpack4x8unorm(stops.y), unpack4x8unorm(stops.w), along);
+    return vec4f(color.rgb * color.a, color.a);
+}
+
+@fragment
+fn gradient_fragment(in: Graded) -> @location(0) vec4f {
+    let offset = select(in.at.x, length(in.at), in.ramp.x != 0u);
+    let pixel = length(vec2f(dpdx(offset), dpdy(offset)));
+    if in.ramp.y == 0u {
+        return in.color;
+    }
+    let stops = stops_around(in.ramp, in.ends, offset);
+    let to_stops = abs(bitcast<vec2f>(stops.xz) - offset);
+    if min(to_stops.x, to_stops.y) >= 0.5 * pixel {
+        return in.color * mix_stops(stops, offset);
+    }
+
+    // A stop within the pixel may be a hard edge, which multisampling would leave jagged.
+    var sum = vec4f();
+    for (var step = -0.375; step < 0.5; step += 0.25) {
+        let nearby = offset + step * pixel;
+        sum += mix_stops(stops_around(in.ramp, in.ends, nearby), nearby);
+    }
+    return in.color * sum * 0.25;
+}
+
+struct Pictured {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat) color: vec4f,
+    @location(1) uv: vec2f,
+    @location(2) @interpolate(flat) record: u32,
+}
+
+@vertex
+fn picture_vertex(vertex: FigureVertex) -> Pictured {
+    let painted = place_figure(vertex.local, vertex.spread, vertex.owner);
+    let record = record_of(vertex);
+    return Pictured(painted.position, painted.color, in_pattern(record, vertex.local), record);
+}
+
+@fragment
+fn picture_fragment(in: Pictured) -> @location(0) vec4f {
+    let texel = textureSample(albedo, albedo_sampler, in.uv);
+    return select(in.color * texel, in.color, in.record == 0u);
 }
 
 // ---- Meshes ----
@@ -130,9 +251,6 @@ fn mesh_fragment(
 ) -> @location(0) vec4f {
     return vec4f(color.rgb * (select(surface.y, surface.x, front) * color.a), color.a);
 }
-
-@group(1) @binding(0) var albedo: texture_2d<f32>;
-@group(1) @binding(1) var albedo_sampler: sampler;
 
 @fragment
 fn textured_mesh_fragment(

@@ -27,7 +27,7 @@ pub struct StageId(u64);
 #[derive(Clone, Debug)]
 pub struct Item {
     pub body: Body,
-    /// For a figure this only rotates and translates.
+    /// For a figure this only rotates, mirrors and translates.
     pub world_from_local: Affine3A,
     /// Of two figures in one plane, the one with the higher rank is in front.
     pub rank: u64,

@@ -29,6 +29,8 @@ pub enum Layer {
     Background,
     Grid,
     Figure,
+    GradientFigure,
+    PictureFigure,
     Mesh { textured: bool, translucent: bool },
 }
 
@@ -100,7 +102,7 @@ impl Pipelines {
             })
         };
         let globals = buffer(wgpu::BufferBindingType::Uniform);
-        let instances = buffer(wgpu::BufferBindingType::Storage { read_only: true });
+        let array = buffer(wgpu::BufferBindingType::Storage { read_only: true });
         let filter = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let anisotropy = if is_software { 1 } else { 8 };
         Self {
@@ -109,7 +111,11 @@ impl Pipelines {
             flat_shader: OnceLock::new(),
             scene_shader: OnceLock::new(),
             resolve_shader: OnceLock::new(),
-            stage_layout: layout("stage", ShaderStages::VERTEX, &[globals, instances]),
+            stage_layout: layout(
+                "stage",
+                ShaderStages::VERTEX_FRAGMENT,
+                &[globals, array, array],
+            ),
             texture_layout: layout("texture", ShaderStages::FRAGMENT, &[texture(false), filter]),
             samples_layout: layout("samples", ShaderStages::FRAGMENT, &[texture(true)]),
             repeating: sampler("repeating", wgpu::AddressMode::Repeat, anisotropy),
@@ -125,8 +131,9 @@ impl Pipelines {
         &self.made[&pipeline]
     }
 
-    pub fn bind_stage(&self, globals: &wgpu::Buffer, instances: &wgpu::Buffer) -> wgpu::BindGroup {
-        let resources = [globals.as_entire_binding(), instances.as_entire_binding()];
+    /// The buffers are the globals, the instances and the patterns.
+    pub fn bind_stage(&self, buffers: [&wgpu::Buffer; 3]) -> wgpu::BindGroup {
+        let resources = buffers.map(wgpu::Buffer::as_entire_binding);
         self.bind("stage", &self.stage_layout, &resources)
     }
 
@@ -255,7 +262,7 @@ pub fn warm_next(gpu: &mut Gpu) -> bool {
     let (recipe, pipelines) = (pipeline.recipe(), &gpu.pipelines);
     for (index, group) in (0..).zip(recipe.groups) {
         let group = match group {
-            Group::Stage => pipelines.bind_stage(&zeros, &zeros),
+            Group::Stage => pipelines.bind_stage([&zeros; 3]),
             Group::Texture => pipelines.bind_texture(&target(COLOR_FORMAT, 1), &pipelines.clamping),
             Group::Samples => {
                 pipelines.bind_samples(&target(COLOR_FORMAT, Quality::Smooth.samples()))
@@ -294,7 +301,13 @@ impl Pipeline {
             textured: false,
             translucent: false,
         };
-        let layers = [Layer::Grid, Layer::Figure, mesh, Layer::Background];
+        let layers = [
+            Layer::Grid,
+            Layer::Figure,
+            mesh,
+            Layer::Background,
+            Layer::GradientFigure,
+        ];
         let scene = [Quality::Smooth, Quality::Rough]
             .into_iter()
             .flat_map(move |quality| layers.map(|layer| Self::Scene(layer, quality)));
@@ -354,6 +367,17 @@ impl Layer {
         };
         match self {
             Self::Figure => figure,
+            Self::GradientFigure => Recipe {
+                vertex: "gradient_vertex",
+                fragment: "gradient_fragment",
+                ..figure
+            },
+            Self::PictureFigure => Recipe {
+                vertex: "picture_vertex",
+                fragment: "picture_fragment",
+                groups: &[Group::Stage, Group::Texture],
+                ..figure
+            },
             Self::Background => Recipe {
                 vertex: "background_vertex",
                 buffers: &[],
@@ -393,7 +417,9 @@ impl Layer {
         let (writes, compare, slope_scale) = match self {
             Self::Background => (true, Always, 0.0),
             Self::Grid => (false, GreaterEqual, 0.0),
-            Self::Figure => (false, GreaterEqual, 0.0625),
+            Self::Figure | Self::GradientFigure | Self::PictureFigure => {
+                (false, GreaterEqual, 0.0625)
+            }
             Self::Mesh { translucent, .. } => (!translucent, GreaterEqual, 0.0),
         };
         wgpu::DepthStencilState {

@@ -1,8 +1,9 @@
-//! Draws any number of figures, in painter's order, with one call.
+//! Draws any number of figures, in painter's order, with very few calls.
 //!
 //! Instancing cannot interleave different figures, so each item has its own copy of its vertices,
 //! marked with its slot. They are written once, when the item is first seen. What is drawn, and in
-//! what order, is then only a matter of indices.
+//! what order, is then only a matter of indices. Flat figures and gradients share a call, and
+//! each picture takes its own.
 
 use std::{ops::Range, sync::Arc};
 
@@ -12,12 +13,14 @@ use maquette_geom::{Camera, Projection};
 use rustc_hash::FxHashMap;
 
 use super::{
+    patterns::{Patterns, Shading},
     shared::Shared,
     triangles::{Cut, Triangles, Vertex},
 };
 use crate::{
     gpu::{Gpu, ListBuffer},
     pipelines::{Layer, Pipeline, Quality},
+    texture::Texture,
 };
 
 pub const FIGURE_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
@@ -33,7 +36,11 @@ const CROWD: usize = 10_000;
 /// A speck is a filled figure that is less than this many pixels across.
 const SPECK_PIXELS: f32 = 8.0;
 
+/// Between two gradients, flat figures with more indices than this are worth a call of their own.
+const LONGEST_BRIDGE: usize = 1 << 16;
+
 pub struct Figures {
+    pub patterns: Patterns,
     /// By slot.
     held: Vec<Option<Held>>,
     /// Only ever appended to. When it is full it is replaced, which sheds what is no longer used.
@@ -54,27 +61,33 @@ struct Held {
 /// The indices of the last full redraw, which serve again until the camera finds something new.
 struct WholeList {
     indices: ListBuffer,
-    index_count: u32,
+    calls: Vec<Call>,
     /// The first vertex of each figure in it, and its number of indices.
     figures: Vec<(u32, usize)>,
 }
 
 enum Prepared {
     Whole,
-    /// A range of the patch indices for each area.
-    Patches(Vec<Range<u32>>),
+    /// The calls of each area, over the patch indices.
+    Patches(Vec<Vec<Call>>),
+}
+
+struct Call {
+    shading: Shading,
+    indices: Range<u32>,
 }
 
 impl Figures {
     pub fn new(gpu: &Gpu) -> Self {
         let indices = || ListBuffer::new(gpu, "figure indices", wgpu::BufferUsages::INDEX);
         Self {
+            patterns: Patterns::new(gpu),
             held: Vec::new(),
             vertices: vertex_buffer(gpu, 0),
             vertex_count: 0,
             whole: WholeList {
                 indices: indices(),
-                index_count: 0,
+                calls: Vec::new(),
                 figures: Vec::new(),
             },
             patch_indices: indices(),
@@ -82,8 +95,19 @@ impl Figures {
         }
     }
 
-    /// Lets go of a slot's triangles unless they are of its item's figure.
-    pub fn follow(&mut self, slot: u32, item: Option<&Item>) {
+    /// Takes up a slot's pattern, and lets go of its triangles unless they are of its item's figure.
+    pub fn follow(
+        &mut self,
+        gpu: &mut Gpu,
+        pictures: &mut Shared<usize, Texture>,
+        slot: u32,
+        item: Option<&Item>,
+    ) {
+        let shading = self.patterns.shading(slot);
+        self.patterns.follow(gpu, pictures, slot, item);
+        if shading != self.patterns.shading(slot) {
+            self.whole.forget();
+        }
         let is_stale = |held: &mut Held| match item.map(|item| &item.body) {
             Some(Body::Figure { figure, .. }) => !Arc::ptr_eq(figure, &held.triangles.source),
             _ => true,
@@ -115,34 +139,73 @@ impl Figures {
 
         let mut indices = Vec::new();
         if is_whole {
-            let entry = |(first, indices): (u32, &[u32])| (first, indices.len());
+            let entry = |(_, first, indices): (u32, u32, &[u32])| (first, indices.len());
             let figures = Vec::from_iter(placed(&self.held, &slots).map(entry));
             if !self.whole.can_draw(&figures) {
-                append_indices(&self.held, &slots, &mut indices);
+                self.whole.calls = self.append_indices(&slots, &mut indices);
                 self.whole.indices.replace(gpu, &indices);
-                self.whole.index_count = indices.len() as u32;
                 self.whole.figures = figures;
             }
             self.prepared = Prepared::Whole;
         } else {
-            let append = |slots: &Vec<u32>| append_indices(&self.held, slots, &mut indices);
+            let append = |slots: &Vec<u32>| self.append_indices(slots, &mut indices);
             self.prepared = Prepared::Patches(ordered.iter().map(append).collect());
             self.patch_indices.replace(gpu, &indices);
         }
     }
 
     pub fn draw(&self, gpu: &mut Gpu, pass: &mut wgpu::RenderPass, area: usize, quality: Quality) {
-        let (indices, range) = match &self.prepared {
-            Prepared::Whole => (&self.whole.indices, 0..self.whole.index_count),
-            Prepared::Patches(ranges) => (&self.patch_indices, ranges[area].clone()),
+        let (indices, calls) = match &self.prepared {
+            Prepared::Whole => (&self.whole.indices, &self.whole.calls),
+            Prepared::Patches(calls) => (&self.patch_indices, &calls[area]),
         };
-        if !range.is_empty() {
-            pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(Layer::Figure, quality)));
+        for call in calls {
+            let layer = match call.shading {
+                Shading::Flat => Layer::Figure,
+                Shading::Gradient => Layer::GradientFigure,
+                Shading::Picture { slot } => {
+                    let texture = self.patterns.texture(slot);
+                    let texture = texture.expect("calls are made again when a shading changes");
+                    pass.set_bind_group(1, &texture.binding, &[]);
+                    Layer::PictureFigure
+                }
+            };
+            pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(layer, quality)));
             pass.set_vertex_buffer(0, self.vertices.slice(..));
             pass.set_index_buffer(indices.slice(), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(range, 0, 0..1);
+            pass.draw_indexed(call.indices.clone(), 0, 0..1);
             gpu.stats.draw_calls += 1;
         }
+    }
+
+    /// Lists the triangles of these slots, and returns the calls that draw them.
+    fn append_indices(&self, slots: &[u32], out: &mut Vec<u32>) -> Vec<Call> {
+        out.reserve(
+            placed(&self.held, slots)
+                .map(|(.., indices)| indices.len())
+                .sum(),
+        );
+        let mut calls: Vec<Call> = Vec::new();
+        for (slot, first, indices) in placed(&self.held, slots) {
+            let (shading, start) = (self.patterns.shading(slot), out.len() as u32);
+            out.extend(indices.iter().map(|index| first + index));
+            let end = out.len() as u32;
+            if let [.., before, between] = &calls[..]
+                && [before.shading, between.shading, shading]
+                    == [Shading::Gradient, Shading::Flat, Shading::Gradient]
+                && between.indices.len() <= LONGEST_BRIDGE
+            {
+                calls.pop();
+            }
+            match calls.last_mut() {
+                Some(call) if call.shading == shading => call.indices.end = end,
+                _ => calls.push(Call {
+                    shading,
+                    indices: start..end,
+                }),
+            }
+        }
+        calls
     }
 
     /// Gives each of these slots the triangles that the camera calls for.
@@ -264,7 +327,7 @@ impl WholeList {
 
     fn forget(&mut self) {
         self.figures.clear();
-        self.index_count = 0;
+        self.calls.clear();
     }
 }
 
@@ -273,20 +336,19 @@ fn vertex_buffer(gpu: &Gpu, vertices: usize) -> wgpu::Buffer {
     gpu.buffer("figure vertices", wgpu::BufferUsages::VERTEX, size as u64)
 }
 
-/// The first vertex and the indices of each of these slots that has anything to draw.
-fn placed<'a>(held: &'a [Option<Held>], slots: &[u32]) -> impl Iterator<Item = (u32, &'a [u32])> {
-    (slots.iter().flat_map(|&slot| &held[slot as usize]))
-        .filter_map(|held| Some((held.first_vertex?, held.indices())))
-        .filter(|(_, indices)| !indices.is_empty())
-}
-
-fn append_indices(held: &[Option<Held>], slots: &[u32], out: &mut Vec<u32>) -> Range<u32> {
-    let start = out.len() as u32;
-    out.reserve(placed(held, slots).map(|(_, indices)| indices.len()).sum());
-    for (first, indices) in placed(held, slots) {
-        out.extend(indices.iter().map(|index| first + index));
-    }
-    start..out.len() as u32
+/// Each of these slots that has anything to draw, with its first vertex and its indices.
+fn placed<'a>(
+    held: &'a [Option<Held>],
+    slots: &[u32],
+) -> impl Iterator<Item = (u32, u32, &'a [u32])> {
+    let place = |&slot: &u32| {
+        let held = held[slot as usize].as_ref()?;
+        Some((slot, held.first_vertex?, held.indices()))
+    };
+    slots
+        .iter()
+        .filter_map(place)
+        .filter(|(.., indices)| !indices.is_empty())
 }
 
 /// The figures among some slots, in the order in which they are painted.

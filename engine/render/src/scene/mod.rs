@@ -6,6 +6,7 @@
 mod figures;
 mod grid;
 mod meshes;
+mod patterns;
 mod replica;
 mod samples;
 mod shared;

@@ -49,7 +49,7 @@ struct Instance {
     origin: Vec3,
     half_stroke_width: f32,
     z_axis: Vec3,
-    padding: f32,
+    pattern: u32,
 }
 
 const _: () = assert!(size_of::<Instance>() == 64);
@@ -59,11 +59,14 @@ impl Replica {
         let usage = wgpu::BufferUsages::UNIFORM;
         let globals = gpu.buffer("globals", usage, size_of::<Globals>() as u64);
         let instances = instance_buffer(gpu, 0);
+        let figures = Figures::new(gpu);
         Self {
-            figures: Figures::new(gpu),
             meshes: Meshes::new(gpu),
             revision: None,
-            binding: gpu.pipelines.bind_stage(&globals, &instances),
+            binding: gpu
+                .pipelines
+                .bind_stage([&globals, &instances, figures.patterns.buffer()]),
+            figures,
             globals,
             written_globals: Globals::zeroed(),
             instances,
@@ -75,11 +78,11 @@ impl Replica {
     }
 
     /// Catches up with the stage's journal, and lets go of geometry that has left the stage.
-    pub fn follow(&mut self, gpu: &mut Gpu, stage: &Stage) {
+    pub fn follow(&mut self, gpu: &mut Gpu, geometry: &mut Geometry, stage: &Stage) {
         let slot_count = stage.slot_count();
         if self.instances.size() < u64::from(slot_count) * size_of::<Instance>() as u64 {
             self.instances = instance_buffer(gpu, slot_count);
-            self.binding = gpu.pipelines.bind_stage(&self.globals, &self.instances);
+            self.bind(gpu);
             self.revision = None;
         }
         let changes = self.revision.and_then(|seen| stage.changes_since(seen));
@@ -90,12 +93,20 @@ impl Replica {
         self.revision = Some(stage.revision());
         slots.sort_unstable();
         for &slot in &slots {
-            self.figures.follow(slot, stage.item(slot));
+            self.figures
+                .follow(gpu, &mut geometry.pictures, slot, stage.item(slot));
             self.meshes.follow(slot, stage.item(slot));
+        }
+        if self.figures.patterns.upload(gpu, &slots) {
+            self.bind(gpu);
+            slots = Vec::from_iter(0..slot_count);
         }
         for run in slots.chunk_by(|slot, next| next - slot <= LONGEST_BRIDGE) {
             let (first, last) = (run[0], run[run.len() - 1]);
-            let instance = |slot| stage.item(slot).map_or(Instance::zeroed(), Instance::of);
+            let instance = |slot| match stage.item(slot) {
+                Some(item) => Instance::of(item, self.figures.patterns.first_cell(slot)),
+                None => Instance::zeroed(),
+            };
             let instances = Vec::from_iter((first..=last).map(instance));
             gpu.write(&self.instances, first as usize, &instances);
             gpu.stats.instances_written += instances.len() as u32;
@@ -135,6 +146,15 @@ impl Replica {
         );
         self.meshes.prepare(gpu, geometry, scene, &visible);
     }
+
+    fn bind(&mut self, gpu: &Gpu) {
+        let buffers = [
+            &self.globals,
+            &self.instances,
+            self.figures.patterns.buffer(),
+        ];
+        self.binding = gpu.pipelines.bind_stage(buffers);
+    }
 }
 
 fn instance_buffer(gpu: &Gpu, slots: u32) -> wgpu::Buffer {
@@ -168,7 +188,7 @@ impl Globals {
 }
 
 impl Instance {
-    fn of(item: &Item) -> Self {
+    fn of(item: &Item, pattern: u32) -> Self {
         let (color, stroke, stroke_width) = match &item.body {
             Body::Figure {
                 figure,
@@ -187,7 +207,7 @@ impl Instance {
             origin: item.world_from_local.translation.into(),
             half_stroke_width: stroke_width * 0.5,
             z_axis: axes.z_axis.into(),
-            padding: 0.0,
+            pattern,
         }
     }
 }

@@ -17,7 +17,10 @@ use crate::texture::Texture;
 pub struct Geometry {
     pub figures: Shared<Cut, Triangles>,
     pub meshes: Shared<usize, Mesh>,
+    /// For meshes, on which they repeat.
     pub textures: Shared<usize, Texture>,
+    /// For figures, on which they do not.
+    pub pictures: Shared<usize, Texture>,
 }
 
 /// An index that owns nothing: a value is freed when the last item lets go of it.

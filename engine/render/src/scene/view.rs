@@ -86,7 +86,7 @@ impl View {
             stale.add(whole);
         }
         self.shown = Some(Shown::of(scene));
-        replica.follow(gpu, scene.stage);
+        replica.follow(gpu, geometry, scene.stage);
         if stale.is_empty() && pan.is_none() {
             return stale;
         }
@@ -106,8 +106,16 @@ impl View {
             self.scroll(gpu, &mut encoder, pan);
         }
         self.grid.update(gpu, scene);
-        replica.prepare(gpu, geometry, scene, stale.rects(), quality);
-        self.draw(gpu, &mut encoder, scene, replica, stale.rects(), quality);
+        // A rough picture is drawn in place, and a scrolled one is drawn again when it stops.
+        let drawn = match (quality, pan) {
+            (Quality::Smooth, None) => with_margins(&stale, whole),
+            _ => stale.clone(),
+        };
+        replica.prepare(gpu, geometry, scene, drawn.rects(), quality);
+        self.draw(gpu, &mut encoder, scene, replica, drawn.rects(), quality);
+        if let (Quality::Smooth, Some(samples)) = (quality, &self.samples) {
+            samples.resolve(gpu, &mut encoder, stale.rects(), &self.picture);
+        }
         // Submitted alone, so that the interface is still drawn if a scene is too large to be.
         gpu.queue.submit([encoder.finish()]);
         gpu.stats.scene_pixels += stale.area() as u64;
@@ -180,15 +188,15 @@ impl View {
         quality: Quality,
     ) {
         let size = self.size();
-        let (attachments, samples) = match quality {
+        let attachments = match quality {
             Quality::Rough => {
                 let make = || gpu.target("depth", size, DEPTH_FORMAT, 1);
                 let depth = self.rough_depth.get_or_insert_with(make);
-                (Attachments::new(&self.picture, Some(depth)), None)
+                Attachments::new(&self.picture, Some(depth))
             }
             Quality::Smooth => {
-                let samples = &*self.samples.get_or_insert_with(|| Samples::new(gpu, size));
-                (samples.attachments(), Some(samples))
+                let samples = self.samples.get_or_insert_with(|| Samples::new(gpu, size));
+                samples.attachments()
             }
         };
         let [r, g, b, a] = premultiplied(scene.background).map(|level| f64::from(level) / 255.0);
@@ -210,10 +218,6 @@ impl View {
         }
         // OpenGL applies the last scissor to a resolve attachment too.
         gpu::set_scissor(&mut pass, scene.viewpoint.rect());
-        drop(pass);
-        if let Some(samples) = samples {
-            samples.resolve(gpu, encoder, areas, &self.picture);
-        }
     }
 }
 
@@ -227,6 +231,16 @@ impl Shown {
             grid: scene.grid,
         }
     }
+}
+
+/// lavapipe drops some of a line's samples in the pixels at the edge of the scissor, so the grid
+/// comes out right only if a pixel more is drawn than is kept.
+fn with_margins(areas: &Damage, whole: Rect) -> Damage {
+    let mut wider = Damage::default();
+    for area in areas.rects() {
+        wider.add(area.expanded(1.0).intersection(whole));
+    }
+    wider
 }
 
 /// How far the picture of a plan view has moved, if that is all that has happened to it.

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
+use glam::{Affine2, Affine3A, Quat, Vec2, Vec3, vec2};
 use maquette_draw::{Body, Clipped, Item, Motion, Primitive, Stage};
-use maquette_geom::{Bitmap, Camera, Color, Figure, FillRule, Path, Pen, Rect, Solid};
+use maquette_geom::{
+    Bitmap, Camera, Color, Figure, FillRule, Ink, Path, Pattern, Pen, Ramp, Rect, Solid, Stop,
+};
 
 use crate::canvas::{Canvas, GRID, RED, chequers, figure_at, hexagon, renderer, solid};
 
@@ -105,6 +107,12 @@ impl Random {
                 let index = self.0.usize(FIXED_PRIMITIVES..canvas.list.len());
                 canvas.damage.add(canvas.list.remove(index).bounds());
             }
+            30..33 if let Some(mut item) = canvas.stage.item(slot).cloned() => {
+                if let Body::Figure { pattern, .. } = &mut item.body {
+                    *pattern = self.pattern();
+                }
+                canvas.put(slot, item);
+            }
             14..33 => canvas.put(slot, self.item()),
             33..35 => canvas.stage.update([(slot, None)]),
             35..37 => canvas.pan(self.point(60.0).round() - 30.0),
@@ -179,14 +187,38 @@ impl Random {
         };
         Item {
             body: Body::Figure {
-                pattern: None,
+                pattern: self.pattern(),
                 figure,
                 fill: self.color(),
                 stroke: self.color(),
             },
-            world_from_local: Affine3A::from_rotation_translation(turn, at),
+            world_from_local: Affine3A::from_scale_rotation_translation(
+                Vec3::ONE.with_x([1.0, -1.0][self.0.usize(..2)]),
+                turn,
+                at,
+            ),
             rank: self.0.u64(..8),
         }
+    }
+
+    fn pattern(&mut self) -> Option<Arc<Pattern>> {
+        let stops = (0..self.0.u32(2..40)).map(|_| Stop {
+            offset: f32::from(self.0.u8(..=8)) / 8.0,
+            color: self.color(),
+        });
+        let ramp = Ramp::new(stops).unwrap();
+        let ink = match self.0.u32(..6) {
+            0 => Ink::Linear(ramp),
+            1 => Ink::Radial(ramp),
+            2 => Ink::Picture(chequers()),
+            _ => return None,
+        };
+        let pattern_from_local =
+            Affine2::from_scale_angle_translation(self.point(4.0), self.0.f32(), self.point(0.5));
+        Some(Arc::new(Pattern {
+            ink,
+            pattern_from_local,
+        }))
     }
 
     fn point(&mut self, within: f32) -> Vec2 {

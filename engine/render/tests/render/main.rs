@@ -5,4 +5,5 @@
 mod canvas;
 mod cost;
 mod damage;
+mod patterns;
 mod pictures;

@@ -10,10 +10,13 @@ pub enum Format {
     Native,
     Svg,
     Obj,
+    Png,
+    /// Shapes, anchors, material and collision outline, for a game.
+    Json,
 }
 
 impl Format {
-    pub const ALL: [Self; 3] = [Self::Native, Self::Svg, Self::Obj];
+    pub const ALL: [Self; 5] = [Self::Native, Self::Svg, Self::Obj, Self::Png, Self::Json];
 
     /// Goes by the extension, in any letter case.
     pub fn from_path(path: &Path) -> Option<Self> {
@@ -30,6 +33,8 @@ impl Format {
             Self::Native => &["prop", "level", "character"],
             Self::Svg => &["svg", "svgz"],
             Self::Obj => &["obj"],
+            Self::Png => &["png"],
+            Self::Json => &["json"],
         }
     }
 
@@ -38,6 +43,8 @@ impl Format {
             Self::Native => "Maquette document",
             Self::Svg => "SVG drawing",
             Self::Obj => "Wavefront OBJ model",
+            Self::Png => "PNG picture",
+            Self::Json => "JSON prop for a game",
         }
     }
 
@@ -45,14 +52,26 @@ impl Format {
         self == Self::Native
     }
 
-    /// `action` completes "cannot …".
-    pub(crate) fn of(path: &Path, action: &str) -> Result<Self, FileError> {
+    /// The others can only be exported.
+    pub fn can_open(self) -> bool {
+        !matches!(self, Self::Png | Self::Json)
+    }
+
+    /// `action` completes "cannot …", and `suits` picks the formats to suggest for it.
+    pub(crate) fn of(
+        path: &Path,
+        action: &str,
+        suits: fn(Self) -> bool,
+    ) -> Result<Self, FileError> {
         Self::from_path(path).ok_or_else(|| {
             let kind = match path.extension() {
                 Some(extension) => format!(".{} files", extension.display()),
                 None => "a file that has no extension".to_owned(),
             };
-            let known = Self::ALL.map(Self::extensions).concat().join(", .");
+            let suitable = Self::ALL.into_iter().filter(|&format| suits(format));
+            let known = Vec::from_iter(suitable.map(Self::extensions))
+                .concat()
+                .join(", .");
             FileError::new(
                 path,
                 format!("cannot {action} {kind}: the formats are .{known}"),

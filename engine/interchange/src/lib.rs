@@ -3,9 +3,13 @@
 //! Invariants: whatever a conversion cannot keep is listed in its notes, never dropped in silence.
 //! No file, however broken, causes a panic. Nothing here knows about windows, widgets or the GPU.
 
+mod anchor;
 mod format;
+mod json;
 mod notes;
 mod obj;
+mod plan;
+mod png;
 mod svg;
 mod tree;
 
@@ -15,24 +19,30 @@ use maquette_scene::{Document, FileError, Ids, Loaded, Progress};
 
 pub use format::Format;
 
-/// Reads a file in any of the formats, going by its extension.
+/// Reads a file in any format that [can be opened](Format::can_open), going by its extension.
 pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
-    match Format::of(path, "read")? {
+    match Format::of(path, "read", Format::can_open)? {
         Format::Native => Ok(Loaded {
             document: maquette_scene::load(path, progress)?,
             notes: Vec::new(),
         }),
         Format::Svg => svg::import(path, ids, progress),
         Format::Obj => obj::import(path, ids, progress),
+        format @ (Format::Png | Format::Json) => {
+            let cause = format!("a {} can be exported but not opened", format.title());
+            Err(FileError::new(path, cause))
+        }
     }
 }
 
 /// Writes a file in the format of its extension, and returns what that format could not keep.
 /// Whatever goes wrong, the file is either the old one or the new one.
 pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
-    match Format::of(path, "write")? {
+    match Format::of(path, "write", |_| true)? {
         Format::Native => maquette_scene::save(document, path).map(|()| Vec::new()),
         Format::Svg => svg::export(document, path),
         Format::Obj => obj::export(document, path),
+        Format::Png => png::export(document, path),
+        Format::Json => json::export(document, path),
     }
 }

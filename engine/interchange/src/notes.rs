@@ -2,6 +2,9 @@
 
 use maquette_scene::{Kind, Node};
 
+/// The field of the root that names its substance.
+pub const MATERIAL_FIELD: &str = "material";
+
 /// One sentence for each kind of loss, in the order in which they first came up.
 #[derive(Default)]
 pub struct Notes {
@@ -43,10 +46,34 @@ impl Notes {
         self.add(what, || format!("“{}”", node.name));
     }
 
+    pub fn add_anchor(&mut self, node: &Node) {
+        self.add_for("Anchors were left out; JSON and SVG keep them", node);
+    }
+
+    pub fn add_hidden(&mut self, node: &Node) {
+        self.add_for("Hidden objects were left out", node);
+    }
+
+    /// Notes what only the native format keeps of a root, leaving out the fields that are `kept`.
+    pub fn add_root(&mut self, root: &Node, kept: &[&str]) {
+        let mut root = root.clone();
+        root.fields.retain(|key, _| !kept.contains(&key.as_str()));
+        if root.fields.remove(MATERIAL_FIELD).is_some() {
+            self.add_for(
+                "Materials for physics were left out; JSON keeps them",
+                &root,
+            );
+        }
+        self.add_native_only(&root);
+    }
+
     /// Notes what only the native format has a place for.
     pub fn add_native_only(&mut self, node: &Node) {
-        if matches!(node.kind, Kind::Instance(_)) {
-            self.add_for("Linked files were written as copies", node);
+        match node.kind {
+            Kind::Instance(_) => self.add_for("Linked files were written as copies", node),
+            Kind::Joint(_) => self.add_for("Joints' limits were left out", node),
+            Kind::Reference(_) => self.add_for("Reference pictures were left out", node),
+            Kind::Group | Kind::Shape(_) | Kind::Mesh(_) | Kind::Anchor(_) => {}
         }
         for key in node.fields.keys() {
             let place = || format!("`{key}` of “{}”", node.name);

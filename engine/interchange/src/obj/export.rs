@@ -19,7 +19,7 @@ const TOLERANCE: f32 = 1e-3;
 pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
     let mut notes = Notes::default();
-    notes.add_native_only(document.root());
+    notes.add_root(document.root(), &[]);
     let mut objects = Vec::new();
     for (slot, placed) in graph.iter() {
         if placed.visible && graph.children(slot).len() > 0 {
@@ -69,12 +69,36 @@ fn pieces(document: &Document, placed: &Placed, notes: &mut Notes) -> Vec<Piece>
     let node = &*placed.node;
     if !placed.visible {
         if placed.form.is_some() {
-            notes.add_for("Hidden objects were left out", node);
+            notes.add_hidden(node);
         }
         return Vec::new();
     }
     notes.add_native_only(node);
-    let meshes = match (&placed.form, &node.kind) {
+    if let Kind::Shape(shape) = &node.kind
+        && shape.fill.is_some()
+        && shape.gradient.is_some()
+    {
+        notes.add_for("Gradients became their average colour", node);
+    }
+    let meshes = match (placed.solid.as_ref().or(placed.form.as_ref()), &node.kind) {
+        (
+            Some(Form::Mesh {
+                mesh,
+                world_from_local,
+                color,
+                ..
+            }),
+            Kind::Shape(shape),
+        ) => {
+            notes.add_for("Thick shapes became solids of one colour", node);
+            let color = shape
+                .flat_fill()
+                .map_or(*color, |fill| fill.faded(placed.opacity));
+            vec![(
+                mesh.transformed(*world_from_local).ok(),
+                Surface::coloured(color),
+            )]
+        }
         (
             Some(Form::Mesh {
                 mesh,
@@ -98,16 +122,16 @@ fn pieces(document: &Document, placed: &Placed, notes: &mut Notes) -> Vec<Piece>
             Some(Form::Figure {
                 figure,
                 world_from_local,
-                fill,
                 stroke,
                 ..
             }),
-            _,
+            Kind::Shape(shape),
         ) => {
+            let fill = shape.flat_fill().unwrap_or_default().faded(placed.opacity);
             notes.add_for("Shapes became triangles, with no drawing order", node);
             let tolerance = figure.bounds().size().max_element() * TOLERANCE;
             let parts = [
-                (figure.tessellate_fill(tolerance), *fill),
+                (figure.tessellate_fill(tolerance), fill),
                 (figure.tessellate_stroke(tolerance), *stroke),
             ];
             let in_world =
@@ -118,7 +142,11 @@ fn pieces(document: &Document, placed: &Placed, notes: &mut Notes) -> Vec<Piece>
             notes.add_for("Linked files that could not be read were left out", node);
             Vec::new()
         }
-        (None, _) => Vec::new(),
+        (_, Kind::Anchor(_)) => {
+            notes.add_anchor(node);
+            Vec::new()
+        }
+        _ => Vec::new(),
     };
     let mut pieces = Vec::new();
     for (mesh, surface) in meshes {

@@ -2,16 +2,23 @@
 
 use std::{fmt, path::Path as FilePath};
 
-use glam::{Affine2, Affine3A, Mat2, Vec2, Vec3Swizzles, vec2};
-use maquette_geom::{Cap, Color, FillRule, Join, Path, Rect};
+use glam::{Affine2, Affine3A, Mat2, Vec2, vec2};
+use maquette_geom::{Cap, Color, FillRule, Join, Rect};
 use maquette_scene::{
-    Document, FileError, Form, Graph, Kind, Node, Outline, PIXELS_PER_METRE, Placed, Shape, Slot,
-    Value,
+    Document, FileError, Gradient, GradientKind, Graph, Kind, Node, Outline, PIXELS_PER_METRE,
+    Placed, Shape, Slot, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ORIGIN_ATTRIBUTE, PAGE_FIELDS, PIXELS_FROM_METRES, is_even};
-use crate::notes::Notes;
+use super::{
+    ANCHOR_ATTRIBUTE, ORIGIN_ATTRIBUTE, PAGE_FIELDS, is_even,
+    syntax::{Data, Escaped, Matrix, Number, Pair},
+};
+use crate::{
+    anchor,
+    notes::Notes,
+    plan::{self, PIXELS_FROM_METRES},
+};
 
 /// Indenting further would make a very deep tree's file grow with the square of its size.
 const DEEPEST_INDENT: usize = 32;
@@ -22,15 +29,43 @@ pub fn export(document: &Document, path: &FilePath) -> Result<Vec<String>, FileE
         return Err(FileError::new(path, cause));
     }
     let graph = Graph::new(document);
+    let (text, notes) = draw(&graph, page(document.root(), plan::ink(&graph)));
+    maquette_scene::write_atomically(path, text.as_bytes())?;
+    Ok(notes.into_sentences())
+}
+
+/// The text of a drawing on a page that is given in pixels, and what it could not keep.
+pub fn draw(graph: &Graph, page: Rect) -> (String, Notes) {
     let mut writer = Writer::default();
-    writer.open_page(document.root(), ink(&graph));
+    writer.open_page(&graph[Slot::ROOT].node, page);
     for (slot, placed) in graph.iter() {
         writer.node(slot, placed, graph.children(slot).len() > 0);
     }
     writer.close_until(Slot::ROOT);
     writer.text.push_str("</svg>\n");
-    maquette_scene::write_atomically(path, writer.text.as_bytes())?;
-    Ok(writer.notes.into_sentences())
+    (writer.text, writer.notes)
+}
+
+/// The page that the document was imported with, while the ink fits it, or else the ink's own.
+fn page(root: &Node, ink: Rect) -> Rect {
+    let imported = imported_page(root);
+    // A drawing that touches the edge of its page often pokes out by a hair.
+    let with_slack = imported.expanded(imported.size().max_element() * 0.01);
+    let fits = !imported.is_empty() && with_slack.union(ink) == with_slack;
+    match plan::crop(ink) {
+        _ if fits => imported,
+        crop if crop.is_empty() => Rect::centred(Vec2::ZERO, Vec2::splat(PIXELS_PER_METRE)),
+        crop => crop,
+    }
+}
+
+fn imported_page(root: &Node) -> Rect {
+    match PAGE_FIELDS.map(|field| root.fields.get(field)) {
+        [Some(&Value::Number(width)), Some(&Value::Number(height))] => {
+            Rect::centred(Vec2::ZERO, vec2(width as f32, height as f32))
+        }
+        _ => Rect::EMPTY,
+    }
 }
 
 #[derive(Default)]
@@ -44,23 +79,8 @@ struct Writer {
 }
 
 impl Writer {
-    fn open_page(&mut self, root: &Node, ink: Rect) {
-        let mut root = root.clone();
-        let imported = match PAGE_FIELDS.map(|field| root.fields.remove(field)) {
-            [Some(Value::Number(width)), Some(Value::Number(height))] => {
-                Rect::centred(Vec2::ZERO, vec2(width as f32, height as f32))
-            }
-            _ => Rect::EMPTY,
-        };
-        self.notes.add_native_only(&root);
-        // A drawing that touches the edge of its page often pokes out by a hair.
-        let with_slack = imported.expanded(imported.size().max_element() * 0.01);
-        let fits = !imported.is_empty() && with_slack.union(ink) == with_slack;
-        let page = match (fits, ink.is_empty()) {
-            (true, _) => imported,
-            (false, false) => ink.rounded_out(),
-            (false, true) => Rect::centred(Vec2::ZERO, Vec2::splat(PIXELS_PER_METRE)),
-        };
+    fn open_page(&mut self, root: &Node, page: Rect) {
+        self.notes.add_root(root, &PAGE_FIELDS);
         self.text.push_str("<svg");
         self.attribute("xmlns", "http://www.w3.org/2000/svg");
         self.attribute("width", Number(page.size().x));
@@ -69,10 +89,10 @@ impl Writer {
             "viewBox",
             format!("{} {}", Pair(page.min), Pair(page.size())),
         );
-        if !fits {
+        if page != imported_page(root) {
             self.attribute(ORIGIN_ATTRIBUTE, Pair(-page.min));
         }
-        self.presence(&root);
+        self.presence(root);
         self.text.push_str(">\n");
     }
 
@@ -80,29 +100,30 @@ impl Writer {
         self.close_until(placed.parent.unwrap_or(Slot::ROOT));
         let node = &*placed.node;
         self.notes.add_native_only(node);
-        if let Some(Form::Mesh { .. }) = placed.form {
-            self.notes.add_for("Meshes were left out", node);
-        }
-        let is_group = has_children || node.kind == Kind::Group;
+        plan::note_losses(placed, &mut self.notes);
+        let is_group =
+            has_children || matches!(node.kind, Kind::Group | Kind::Anchor(_) | Kind::Joint(_));
         let page_from_node = seen_from_above(placed.world_from_node);
         if is_group {
-            // A group that is seen edge on has no space of its own to give to its children.
-            let has_area = page_from_node.inverse().is_finite() && !is_tilted(placed);
+            // A group that is seen edge on has only its position to give to its children.
+            let has_area = page_from_node.inverse().is_finite() && !plan::is_tilted(placed);
             let space = if has_area {
                 page_from_node
             } else {
-                self.space()
+                Affine2::from_translation(page_from_node.translation)
             };
             self.start("g");
             self.identity(node);
             self.transform(space);
+            if let Kind::Anchor(anchor) = node.kind {
+                self.attribute(ANCHOR_ATTRIBUTE, anchor::to_text(anchor));
+            }
             self.text.push_str(">\n");
             self.groups.push((slot, space));
         }
         if let Kind::Shape(shape) = &node.kind {
-            if is_tilted(placed) || placed.world_from_node.translation.z.abs() > 1e-6 {
-                self.notes
-                    .add_for("Shapes outside the XY plane were flattened onto it", node);
+            if shape.thickness > 0.0 {
+                self.notes.add_for("Thickness was left out", node);
             }
             self.shape(shape, page_from_node, (!is_group).then_some(node));
         }
@@ -119,6 +140,10 @@ impl Writer {
         } else {
             (page_from_node, Mat2::IDENTITY)
         };
+        let element_from_shape =
+            Affine2::from_mat2(stretch * Mat2::from_diagonal(PIXELS_FROM_METRES));
+        let gradient = shape.fill.and(shape.gradient.as_ref());
+        let gradient_id = gradient.map(|gradient| self.gradient(gradient, element_from_shape));
         let primitive = Some(&shape.outline).filter(|_| !is_baked);
         self.start(match primitive {
             Some(Outline::Rectangle { .. }) => "rect",
@@ -129,7 +154,7 @@ impl Writer {
             self.identity(node);
         }
         self.transform(space);
-        self.paint(shape, space.x_axis.length());
+        self.paint(shape, gradient_id, space.x_axis.length());
         match primitive {
             Some(&Outline::Rectangle {
                 size,
@@ -143,26 +168,53 @@ impl Writer {
                 }
             }
             Some(&Outline::Ellipse { size }) => self.lengths(["rx", "ry"], size * 0.5),
-            _ => {
-                let in_pixels = stretch * Mat2::from_diagonal(PIXELS_FROM_METRES);
-                let path = shape.outline.path();
-                self.attribute("d", Data(&path.transformed(Affine2::from_mat2(in_pixels))));
-            }
+            _ => self.attribute(
+                "d",
+                Data(&shape.outline.path().transformed(element_from_shape)),
+            ),
         }
         self.text.push_str("/>\n");
     }
 
+    /// Defines a gradient for the element that comes next, and returns its id.
+    fn gradient(&mut self, gradient: &Gradient, element_from_shape: Affine2) -> String {
+        let (tag, geometry) = match gradient.kind {
+            GradientKind::Linear => ("linearGradient", r#" x1="0" y1="0" x2="1" y2="0""#),
+            GradientKind::Radial => ("radialGradient", r#" cx="0" cy="0" r="1""#),
+        };
+        let id = self.unique_id("gradient");
+        self.start(tag);
+        self.attribute("id", &id);
+        self.text.push_str(geometry);
+        self.attribute("gradientUnits", "userSpaceOnUse");
+        self.attribute(
+            "gradientTransform",
+            Matrix(element_from_shape * gradient.shape_from_gradient),
+        );
+        self.text.push_str(">\n");
+        for stop in gradient.ramp.stops() {
+            self.text.push_str("  ");
+            self.start("stop");
+            self.attribute("offset", Number(stop.offset));
+            self.color(["stop-color", "stop-opacity"], stop.color);
+            self.text.push_str("/>\n");
+        }
+        self.end(tag);
+        id
+    }
+
     /// `scale` is how much the shape's transform will magnify its stroke.
-    fn paint(&mut self, shape: &Shape, scale: f32) {
-        match shape.fill {
-            Some(fill) => self.color("fill", fill),
-            None => self.attribute("fill", "none"),
+    fn paint(&mut self, shape: &Shape, gradient_id: Option<String>, scale: f32) {
+        match (gradient_id, shape.fill) {
+            (Some(id), _) => self.attribute("fill", format!("url(#{id})")),
+            (None, Some(fill)) => self.color(["fill", "fill-opacity"], fill),
+            (None, None) => self.attribute("fill", "none"),
         }
         if shape.fill_rule == FillRule::EvenOdd {
             self.attribute("fill-rule", "evenodd");
         }
         let Some(stroke) = shape.stroke else { return };
-        self.color("stroke", stroke);
+        self.color(["stroke", "stroke-opacity"], stroke);
         let width = shape.pen.width * PIXELS_PER_METRE / scale;
         self.attribute("stroke-width", Number(width));
         match shape.pen.cap {
@@ -180,11 +232,11 @@ impl Writer {
         }
     }
 
-    fn color(&mut self, name: &str, color: Color) {
+    fn color(&mut self, [name, opacity_name]: [&str; 2], color: Color) {
         let [red, green, blue, _] = color.0;
         self.attribute(name, Color([red, green, blue, u8::MAX]));
         if !color.is_opaque() {
-            self.attribute(&format!("{name}-opacity"), Number(color.to_unit().w));
+            self.attribute(opacity_name, Number(color.to_unit().w));
         }
     }
 
@@ -195,17 +247,22 @@ impl Writer {
         if !stem.starts_with(|letter: char| letter.is_ascii_alphabetic() || letter == '_') {
             stem.insert(0, '_');
         }
-        let mut id = stem.clone();
-        let uses = self.uses_of_stem.entry(stem.clone()).or_insert(1);
-        while !self.ids.insert(id.clone()) {
-            *uses += 1;
-            id = format!("{stem}-{uses}");
-        }
+        let id = self.unique_id(&stem);
         self.attribute("id", &id);
         if id != node.name {
             self.attribute("data-name", Escaped(&node.name));
         }
         self.presence(node);
+    }
+
+    fn unique_id(&mut self, stem: &str) -> String {
+        let mut id = stem.to_owned();
+        let uses = self.uses_of_stem.entry(id.clone()).or_insert(1);
+        while !self.ids.insert(id.clone()) {
+            *uses += 1;
+            id = format!("{stem}-{uses}");
+        }
+        id
     }
 
     fn presence(&mut self, node: &Node) {
@@ -218,15 +275,14 @@ impl Writer {
     }
 
     fn transform(&mut self, page_from_element: Affine2) {
-        let Affine2 {
-            matrix2,
-            translation,
-        } = self.space().inverse() * page_from_element;
-        let [x, y, at] = [matrix2.x_axis, matrix2.y_axis, translation].map(Pair);
-        if !matrix2.abs_diff_eq(Mat2::IDENTITY, 1e-6) {
-            self.attribute("transform", format!("matrix({x} {y} {at})"));
-        } else if translation != Vec2::ZERO {
-            self.attribute("transform", format!("translate({at})"));
+        let matrix = self.space().inverse() * page_from_element;
+        if !matrix.matrix2.abs_diff_eq(Mat2::IDENTITY, 1e-6) {
+            self.attribute("transform", Matrix(matrix));
+        } else if matrix.translation != Vec2::ZERO {
+            self.attribute(
+                "transform",
+                format!("translate({})", Pair(matrix.translation)),
+            );
         }
     }
 
@@ -245,10 +301,13 @@ impl Writer {
         self.text.push_str(&format!("{indent}<{tag}"));
     }
 
+    fn end(&mut self, tag: &str) {
+        self.start(&format!("/{tag}>\n"));
+    }
+
     fn close_until(&mut self, parent: Slot) {
         while self.groups.pop_if(|(slot, _)| *slot != parent).is_some() {
-            self.start("/g");
-            self.text.push_str(">\n");
+            self.end("g");
         }
     }
 
@@ -262,99 +321,9 @@ impl Writer {
 /// What a transform does to the XY plane, in SVG's units and with its Y.
 fn seen_from_above(matrix: Affine3A) -> Affine2 {
     let flip = Mat2::from_diagonal(PIXELS_FROM_METRES.signum());
+    let flat = plan::flatten(matrix);
     Affine2::from_mat2_translation(
-        flip * Mat2::from_cols(matrix.x_axis.xy(), matrix.y_axis.xy()) * flip,
-        matrix.translation.xy() * PIXELS_FROM_METRES,
+        flip * flat.matrix2 * flip,
+        flat.translation * PIXELS_FROM_METRES,
     )
-}
-
-fn is_tilted(placed: &Placed) -> bool {
-    let axes = [placed.world_from_node.x_axis, placed.world_from_node.y_axis];
-    axes.iter().any(|axis| axis.z.abs() > axis.length() * 1e-5)
-}
-
-/// The part of the page that the visible shapes cover, mitres and all.
-fn ink(graph: &Graph) -> Rect {
-    let corners = graph.iter().flat_map(|(_, placed)| match &placed.form {
-        Some(Form::Figure {
-            figure,
-            world_from_local,
-            ..
-        }) if placed.visible => {
-            let tolerance = figure.bounds().size().max_element() * 1e-3;
-            let mut corners = figure.tessellate_stroke(tolerance).vertices;
-            let contours = figure.path.contours.iter();
-            corners.extend(contours.flat_map(|contour| contour.flatten(tolerance)));
-            for corner in &mut corners {
-                let in_world = world_from_local.transform_point3(corner.extend(0.0));
-                *corner = in_world.xy() * PIXELS_FROM_METRES;
-            }
-            corners
-        }
-        _ => Vec::new(),
-    });
-    // Shrinking it by a hair stops rounding noise from adding a whole pixel to the page.
-    Rect::from_points(corners).expanded(-1e-3)
-}
-
-/// A number to six significant digits, which hides the noise of changing units.
-#[derive(Clone, Copy)]
-struct Number(f32);
-
-impl fmt::Display for Number {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let value = f64::from(self.0);
-        let decimals = (5.0 - value.abs().log10().floor()).clamp(2.0, 12.0);
-        let grain = 10.0_f64.powi(decimals as i32);
-        write!(f, "{}", (value * grain).round() / grain + 0.0)
-    }
-}
-
-struct Pair(Vec2);
-
-impl fmt::Display for Pair {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", Number(self.0.x), Number(self.0.y))
-    }
-}
-
-struct Data<'a>(&'a Path);
-
-impl fmt::Display for Data<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for contour in &self.0.contours {
-            let Some(first) = contour.knots.first() else {
-                continue;
-            };
-            write!(f, "M{}", Pair(first.at))?;
-            for (index, segment) in contour.segments().enumerate() {
-                let [_, first, second, to] = segment.0.map(Pair);
-                if !segment.is_straight() {
-                    write!(f, "C{first} {second} {to}")?;
-                } else if index + 1 < contour.knots.len() {
-                    write!(f, "L{to}")?;
-                }
-            }
-            if contour.closed {
-                f.write_str("Z")?;
-            }
-        }
-        Ok(())
-    }
-}
-
-struct Escaped<'a>(&'a str);
-
-impl fmt::Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|letter| match letter {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '"' => f.write_str("&quot;"),
-            // XML has no way to write most of these.
-            '\0'..' ' | '\u{FFFE}' | '\u{FFFF}' => f.write_str(" "),
-            _ => write!(f, "{letter}"),
-        })
-    }
 }

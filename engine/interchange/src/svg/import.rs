@@ -1,6 +1,6 @@
 //! Turns usvg's tree into shapes and groups.
 
-use std::{fs, path::Path as FilePath, thread};
+use std::{fs, path::Path as FilePath};
 
 use glam::{Affine2, Mat2, Quat, Vec2, Vec3, vec2};
 use maquette_geom::{Aabb, Cap, FillRule, Join, Path, PathBuilder, Pen, Rect, Transform};
@@ -8,19 +8,20 @@ use maquette_scene::{
     Address, Cancelled, Document, FileError, Ids, Kind, Loaded, Node, NodeId, Outline, Progress,
     Shape, Value, Workspace,
 };
+use rustc_hash::FxHashMap;
 use usvg::{roxmltree, tiny_skia_path::PathSegment};
 
 use super::{
-    ORIGIN_ATTRIBUTE, PAGE_FIELDS, PIXELS_FROM_METRES, columns, is_even, paint,
+    ANCHOR_ATTRIBUTE, ORIGIN_ATTRIBUTE, PAGE_FIELDS, affine, columns, is_even, on_deep_stack,
+    paint,
     source::{self, Source},
 };
 use crate::{
+    anchor,
     notes::Notes,
+    plan::PIXELS_FROM_METRES,
     tree::{self, Branch},
 };
-
-/// usvg follows chains of references by recursion. Only the part that is used costs memory.
-const STACK_BYTES: usize = 256 << 20;
 
 pub fn import(path: &FilePath, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
     let mut bytes = fs::read(path).map_err(|error| FileError::io(path, "read it", &error))?;
@@ -29,13 +30,9 @@ pub fn import(path: &FilePath, ids: &mut Ids, progress: &Progress) -> Result<Loa
             .map_err(|_| FileError::new(path, "its gzip compression is damaged"))?;
     }
     let text = maquette_scene::decode_text(bytes);
-    thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK_BYTES);
-        (worker.spawn_scoped(scope, || convert(&text, path, ids, progress)))
-            .map_err(|error| FileError::io(path, "start reading it", &error))?
-            .join()
-            .unwrap_or_else(|_| Err(FileError::new(path, "it is too malformed to read")))
-    })
+    on_deep_stack(|| convert(&text, path, ids, progress))
+        .map_err(|error| FileError::io(path, "start reading it", &error))?
+        .unwrap_or_else(|| Err(FileError::new(path, "it is too malformed to read")))
 }
 
 fn convert(
@@ -70,6 +67,7 @@ fn convert(
         source: &source,
         notes: &mut notes,
         progress,
+        unnamed: FxHashMap::default(),
     };
     let branches = (converter.page(tree.root(), world_from_page)).map_err(cancelled)?;
 
@@ -91,6 +89,8 @@ struct Converter<'a> {
     source: &'a Source<'a>,
     notes: &'a mut Notes,
     progress: &'a Progress,
+    /// How many elements of each kind have had no name.
+    unnamed: FxHashMap<&'static str, usize>,
 }
 
 /// What an element of usvg's tree inherits. "Outer" is the SVG space of the group that became its
@@ -185,8 +185,19 @@ impl<'a> Converter<'a> {
             opacity: 1.0,
             ..context
         };
+        let name = self.name(own);
         let children = self.children(group, inside)?;
-        let mut branch = Branch::group(source::name(element), children, Aabb::centre);
+        let mut branch = match element
+            .attribute(ANCHOR_ATTRIBUTE)
+            .and_then(anchor::from_text)
+        {
+            Some(anchor) => {
+                let mut branch = Branch::group(&name, children, |_| Vec3::ZERO);
+                branch.node.kind = Kind::Anchor(anchor);
+                branch
+            }
+            None => Branch::group(&name, children, Aabb::centre),
+        };
         branch.node.transform = with_origin_at(transform, branch.node.transform.translation);
         branch.node.opacity = context.opacity;
         branch.node.visible = !self.source.is_hidden(element);
@@ -206,27 +217,31 @@ impl<'a> Converter<'a> {
         let outline = outline(path.data()).transformed(node_from_inner);
         let bounds = Some(outline.bounds()).filter(|bounds| bounds.centre().is_finite());
         let bounds = bounds.unwrap_or_default();
-        let outline = outline.transformed(Affine2::from_translation(-bounds.centre()));
+        let shape_from_node = Affine2::from_translation(-bounds.centre());
+        let outline = outline.transformed(shape_from_node);
 
         let [x_axis, y_axis] = columns(node_from_inner.matrix2);
         let is_upright = x_axis.y.abs() + y_axis.x.abs() <= x_axis.x.abs() * 1e-5;
         let tag = own.and_then(source::tag).filter(|_| is_upright);
         let scale = context.world_from_inner.determinant().abs().sqrt();
         let (fill, stroke) = (path.fill(), path.stroke());
+        let (color, gradient) = fill
+            .map(|fill| paint::fill(fill, shape_from_node * node_from_inner))
+            .unzip();
         let shape = Shape {
-            gradient: None,
-            thickness: 0.0,
             outline: primitive(tag, &outline, bounds.size()).unwrap_or_else(|| outline.into()),
-            fill: fill.map(|fill| paint::color(fill.paint(), fill.opacity())),
+            fill: color,
+            gradient: gradient.flatten(),
             fill_rule: match fill.map(usvg::Fill::rule) {
                 Some(usvg::FillRule::EvenOdd) => FillRule::EvenOdd,
                 _ => FillRule::NonZero,
             },
             stroke: stroke.map(|stroke| paint::color(stroke.paint(), stroke.opacity())),
             pen: stroke.map_or(Shape::DEFAULT_PEN, |stroke| pen(stroke, scale)),
+            thickness: 0.0,
         };
 
-        let mut node = Node::new(own.map_or("Path", source::name), Kind::Shape(shape));
+        let mut node = Node::new(self.name(own), Kind::Shape(shape));
         node.transform = with_origin_at(transform, bounds.centre().extend(0.0));
         node.opacity = context.opacity;
         // usvg also calls a path invisible when it merely has no paint.
@@ -238,6 +253,17 @@ impl<'a> Converter<'a> {
             bounds: Aabb::from_points([-half, half]),
             children: Vec::new(),
         }
+    }
+
+    /// Elements that have no name are numbered, each kind on its own.
+    fn name(&mut self, own: Option<roxmltree::Node>) -> String {
+        if let Some(given) = own.and_then(source::given_name) {
+            return given.to_owned();
+        }
+        let kind = own.map_or("Path", source::kind_name);
+        let count = self.unnamed.entry(kind).or_default();
+        *count += 1;
+        format!("{kind} {count}")
     }
 
     fn note(&mut self, what: &str, element: roxmltree::Node) {
@@ -287,12 +313,6 @@ fn with_origin_at(transform: Transform, origin: Vec3) -> Transform {
         translation: transform.to_affine().transform_point3(origin),
         ..transform
     }
-}
-
-fn affine(matrix: usvg::Transform) -> Affine2 {
-    Affine2::from_cols_array(&[
-        matrix.sx, matrix.ky, matrix.kx, matrix.sy, matrix.tx, matrix.ty,
-    ])
 }
 
 fn outline(data: &usvg::tiny_skia_path::Path) -> Path {
@@ -352,17 +372,18 @@ fn losses_of_shape(path: &usvg::Path, context: Context) -> impl Iterator<Item = 
     let (fill, stroke) = (path.fill(), path.stroke());
     let has_both = fill.is_some() && stroke.is_some();
     let is_dashed = stroke.is_some_and(|stroke| stroke.dasharray().is_some());
-    [
-        fill.and_then(|fill| paint::loss(fill.paint())),
-        stroke.and_then(|stroke| paint::loss(stroke.paint())),
+    let of_fill = fill
+        .into_iter()
+        .flat_map(|fill| paint::losses_of_fill(fill.paint()));
+    let others = [
+        stroke.and_then(|stroke| paint::loss_of_stroke(stroke.paint())),
         is_dashed.then_some("Dashed strokes became solid"),
         (stroke.is_some() && !is_even(context.world_from_inner, 0.01))
             .then_some("Stretched strokes became even in width"),
         (has_both && path.paint_order() == usvg::PaintOrder::StrokeAndFill)
             .then_some("Strokes that were under their fill are now over it"),
-    ]
-    .into_iter()
-    .flatten()
+    ];
+    of_fill.chain(others.into_iter().flatten())
 }
 
 fn losses_of_group(group: &usvg::Group) -> impl Iterator<Item = &'static str> {

@@ -7,21 +7,40 @@ mod export;
 mod import;
 mod paint;
 mod source;
+mod syntax;
 
-use glam::{Mat2, Vec2};
-use maquette_scene::PIXELS_PER_METRE;
+use std::{io, thread};
 
-pub use export::export;
+use glam::{Affine2, Mat2, Vec2};
+
+pub use export::{draw, export};
 pub use import::import;
-
-/// Multiplies a point of a document into one of a drawing, where Y runs down.
-const PIXELS_FROM_METRES: Vec2 = Vec2::new(PIXELS_PER_METRE, -PIXELS_PER_METRE);
+pub use source::resolve;
 
 /// The fields of the root that hold an imported page's size in pixels. It is centred on the origin.
 const PAGE_FIELDS: [&str; 2] = ["page_width", "page_height"];
 
 /// Marks a drawing whose own origin is the document's, so that it is not centred on its way back.
 const ORIGIN_ATTRIBUTE: &str = "data-maquette-origin";
+
+/// Marks an empty group as an anchor, and holds its settings.
+const ANCHOR_ATTRIBUTE: &str = "data-maquette-anchor";
+
+/// Runs usvg or resvg, which recurse through groups and references. Gives `None` if they panic.
+pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<Option<T>> {
+    /// Only the part that is used costs memory.
+    const STACK_BYTES: usize = 256 << 20;
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(STACK_BYTES);
+        Ok(worker.spawn_scoped(scope, work)?.join().ok())
+    })
+}
+
+fn affine(matrix: usvg::Transform) -> Affine2 {
+    Affine2::from_cols_array(&[
+        matrix.sx, matrix.ky, matrix.kx, matrix.sy, matrix.tx, matrix.ty,
+    ])
+}
 
 fn columns(matrix: Mat2) -> [Vec2; 2] {
     [matrix.x_axis, matrix.y_axis]

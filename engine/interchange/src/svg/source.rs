@@ -70,11 +70,11 @@ impl<'a> Source<'a> {
     pub fn resolve(&mut self, notes: &mut Notes) -> Result<usvg::Tree, usvg::Error> {
         // usvg leaves out whatever has `display: none`, which any style sheet can set. So the
         // hidden elements are those that appear only once that is overruled.
-        let mut tree = self.convert(None)?;
+        let mut tree = resolve(&self.labelled, None)?;
         let displayed = self.elements_in(&tree);
         if self.labelled.contains("display") {
             let overrule = format!("[{KEEP_ATTRIBUTE}] {{ display: inline !important }}");
-            tree = self.convert(Some(overrule))?;
+            tree = resolve(&self.labelled, Some(overrule))?;
         }
         let converted = self.elements_in(&tree);
         for (id, element) in &self.drawn {
@@ -160,22 +160,6 @@ impl<'a> Source<'a> {
         self.labelled.push_str(&text[copied..]);
     }
 
-    fn convert(&self, style_sheet: Option<String>) -> Result<usvg::Tree, usvg::Error> {
-        let options = usvg::Options {
-            style_sheet,
-            max_depth: 2 * DEEPEST as u32,
-            ..Default::default()
-        };
-        // Images are not kept, so there is no reason to open the files that they name.
-        let resolvers = usvg::Resolvers {
-            image_href: usvg::ImageHrefResolver {
-                resolve_data: Box::new(|_, _, _, _| None),
-                resolve_string: Box::new(|_, _, _| None),
-            },
-        };
-        usvg::Tree::from_str(&self.labelled, &options, &resolvers)
-    }
-
     fn elements_in(&self, tree: &usvg::Tree) -> FxHashSet<roxmltree::NodeId> {
         let mut found = FxHashSet::default();
         let mut pending = Vec::from_iter(tree.root().children());
@@ -193,12 +177,33 @@ impl<'a> Source<'a> {
     }
 }
 
-/// What the author called an element, or else what kind of thing it is.
-pub fn name<'a>(element: Node<'a, '_>) -> &'a str {
-    let given = (element.attribute((INKSCAPE_NAMESPACE, "label")))
+/// usvg's tree for some text.
+pub fn resolve(text: &str, style_sheet: Option<String>) -> Result<usvg::Tree, usvg::Error> {
+    let options = usvg::Options {
+        style_sheet,
+        max_depth: 2 * DEEPEST as u32,
+        ..Default::default()
+    };
+    // Images are not kept, so there is no reason to open the files that they name.
+    let resolvers = usvg::Resolvers {
+        image_href: usvg::ImageHrefResolver {
+            resolve_data: Box::new(|_, _, _, _| None),
+            resolve_string: Box::new(|_, _, _| None),
+        },
+    };
+    usvg::Tree::from_str(text, &options, &resolvers)
+}
+
+/// What the author called an element.
+pub fn given_name<'a>(element: Node<'a, '_>) -> Option<&'a str> {
+    (element.attribute((INKSCAPE_NAMESPACE, "label")))
         .or(element.attribute("data-name"))
-        .or(element.attribute("id"));
-    given.unwrap_or(match tag(element) {
+        .or(element.attribute("id"))
+}
+
+/// What kind of thing an element is, in the editor's words.
+pub fn kind_name(element: Node) -> &'static str {
+    match tag(element) {
         Some("rect") => "Rectangle",
         Some("circle") => "Circle",
         Some("ellipse") => "Ellipse",
@@ -206,7 +211,7 @@ pub fn name<'a>(element: Node<'a, '_>) -> &'a str {
         Some("polygon") => "Polygon",
         Some("path") => "Path",
         _ => "Group",
-    })
+    }
 }
 
 /// The name of an element of SVG's own.

@@ -2,6 +2,8 @@
 
 mod corpus;
 mod folder;
+mod gradients;
 mod obj;
+mod props;
 mod robustness;
 mod svg;

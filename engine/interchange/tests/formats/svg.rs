@@ -10,12 +10,12 @@ use maquette_scene::{
 use crate::folder::{Folder, assert_same_boxes, boxes, load, named, outline, refusal};
 
 /// A page of two metres by two, with `body` from its second line.
-fn drawing(body: &str) -> Loaded {
+pub fn drawing(body: &str) -> Loaded {
     let start = r#"<svg xmlns="http://www.w3.org/2000/svg" width="400" height="400">"#;
     load("a.svg", format!("{start}\n{body}</svg>")).unwrap()
 }
 
-fn shape<'a>(document: &'a Document, name: &str) -> &'a Shape {
+pub fn shape<'a>(document: &'a Document, name: &str) -> &'a Shape {
     match &named(document, name).kind {
         Kind::Shape(shape) => shape,
         other => panic!("{other:?} is not a shape"),
@@ -32,7 +32,7 @@ fn the_page_is_centred_with_y_up_and_origins_in_the_middle() {
         r#"<g id="pair"><rect width="100" height="50" rx="10"/><circle cx="150" cy="50" r="50"/></g>"#,
     );
     assert_eq!(notes, [""; 0]);
-    assert_eq!(outline(&document), "pair[Rectangle, Circle]");
+    assert_eq!(outline(&document), "pair[Rectangle 1, Circle 1]");
     let expected = [
         flat([-1.0, 0.75], [-0.5, 1.0]),
         flat([-0.5, 0.5], [0.0, 1.0]),
@@ -40,13 +40,13 @@ fn the_page_is_centred_with_y_up_and_origins_in_the_middle() {
     assert_same_boxes(&boxes(&document), &expected);
     let position = |name| named(&document, name).transform.translation;
     assert!(position("pair").abs_diff_eq(vec3(-0.5, 0.75, 0.0), 1e-6));
-    assert!(position("Circle").abs_diff_eq(vec3(0.25, 0.0, 0.0), 1e-6));
+    assert!(position("Circle 1").abs_diff_eq(vec3(0.25, 0.0, 0.0), 1e-6));
     assert!(matches!(
-        shape(&document, "Rectangle").outline,
+        shape(&document, "Rectangle 1").outline,
         Outline::Rectangle { corner_radius, .. } if (corner_radius - 0.05).abs() < 1e-6
     ));
     assert!(matches!(
-        shape(&document, "Circle").outline,
+        shape(&document, "Circle 1").outline,
         Outline::Ellipse { .. }
     ));
 }
@@ -56,7 +56,7 @@ fn a_view_box_scales_geometry_and_strokes_but_no_node() {
     let text = r#"<svg viewBox="10 10 20 20" width="200" height="200">
         <path d="M10 20H30" stroke="red" stroke-width="2"/></svg>"#;
     let document = load("a.svg", text).unwrap().document;
-    assert_eq!(named(&document, "Path").transform.scale, Vec3::ONE);
+    assert_eq!(named(&document, "Path 1").transform.scale, Vec3::ONE);
     assert_same_boxes(&boxes(&document), &[flat([-0.55, -0.05], [0.55, 0.05])]);
 }
 
@@ -85,7 +85,7 @@ fn styles_are_kept() {
                   opacity=".25" transform="scale(4)"/>"##,
     )
     .document;
-    let shape = shape(&document, "Path");
+    let shape = shape(&document, "Path 1");
     assert_eq!(shape.fill, Some(Color([255, 0, 0, 128])));
     assert_eq!(shape.stroke, Some(Color::rgb(0x0000FF)));
     assert_eq!(shape.fill_rule, FillRule::EvenOdd);
@@ -95,7 +95,7 @@ fn styles_are_kept() {
         (Cap::Square, Join::Mitre, 7.0)
     );
     assert!((pen.width - 0.02).abs() < 1e-7);
-    assert_eq!(named(&document, "Path").opacity, 0.25);
+    assert_eq!(named(&document, "Path 1").opacity, 0.25);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn hidden_elements_become_hidden_nodes() {
     );
     assert_eq!(
         outline(&document),
-        "-layer[in, -Circle], -styled, -unseen, copy[Path]"
+        "-layer[in, -Circle 1], -styled, -unseen, copy[Path 1]"
     );
     assert_eq!(notes, [""; 0]);
 }
@@ -171,16 +171,13 @@ fn whatever_is_lost_is_listed_with_its_line() {
 }
 
 #[test]
-fn a_gradient_becomes_its_average_and_is_counted() {
-    let Loaded { document, notes } = drawing(
-        r##"<linearGradient id="g"><stop stop-color="#f00"/><stop offset="1" stop-color="#00f"/></linearGradient>
-            <circle r="9" fill="url(#g)"/>
-            <circle r="5" fill="url(#g)"/>"##,
-    );
-    assert_eq!(shape(&document, "Circle").fill, Some(Color::rgb(0x800080)));
+fn unnamed_elements_are_numbered_by_kind() {
+    let path = r#"<path d="M0 0H9V9"/>"#;
+    let body =
+        format!(r#"<g>{path}<g><circle r="1"/>{path}</g></g><circle id="own" r="1"/>{path}"#);
     assert_eq!(
-        notes,
-        ["Gradients became their average colour (2 in all, first: line 3)."]
+        outline(&drawing(&body).document),
+        "Group 1[Path 1, Group 2[Circle 1, Path 2]], own, Path 3"
     );
 }
 

@@ -148,7 +148,7 @@ fn keys_lock_an_axis_and_digits_give_an_exact_value() {
     app.release();
     assert_near(app.node("Cube").node.transform.rotation * Vec3::X, Vec3::Y);
 
-    app.keys("R T");
+    app.keys("R");
     app.pull("XY handle", vec2(10.0, 10.0));
     app.type_text("2 3");
     app.release();
@@ -308,4 +308,25 @@ fn pasting_other_text_says_so_and_changes_nothing() {
         assert!(app.shows(message), "{text}");
     }
     assert_eq!(app.document_text(), before);
+}
+
+#[test]
+fn a_run_of_nudges_is_one_step() {
+    let mut app = Harness::sample("rocket");
+    app.select(&["Moon"]);
+    app.keys("Right Right Up Ctrl+Z");
+    assert!(!app.editor.is_dirty());
+}
+
+#[test]
+fn scaling_a_turned_object_does_not_skew_it_unless_the_world_is_chosen() {
+    for (keys, is_still_a_cube) in [("R", true), ("R T", false)] {
+        let mut app = cube();
+        app.fill("Rotation Z", "20");
+        app.keys(keys);
+        app.pull("X handle", Vec2::ZERO);
+        app.type_text("2");
+        app.release();
+        assert_eq!(app.document_text().contains("Solid(Cube)"), is_still_a_cube);
+    }
 }

@@ -87,12 +87,8 @@ fn framing_brings_the_selection_and_then_everything_into_view() {
     app.select(&["Crate"]);
     app.keys("F");
     let view = app.editor.viewpoint().unwrap();
-    assert!(
-        view.project(app.position("Crate"))
-            .unwrap()
-            .distance(view.rect().centre())
-            < 30.0
-    );
+    let seen = view.project_aabb(app.bounds("Crate"));
+    assert!(seen.contains(view.rect().centre()) && seen.intersection(view.rect()) == seen);
     assert!(view.camera().distance < home.distance / 4.0);
 
     app.keys("A");

@@ -172,7 +172,7 @@ fn unusable_input_exits_with_2_and_names_the_cause() {
     ]);
     for (arguments, expected) in [
         ("info missing.svg", "missing.svg: cannot read it"),
-        ("info sample:nope", "there are rocket"),
+        ("info sample:nope", "there are hammer"),
         ("convert sample:rocket out.doc", "out.doc"),
         ("render sample:rocket -o a.png --size 0x5", "above zero"),
         (

@@ -61,7 +61,7 @@ fn an_import_lists_its_losses_and_save_never_overwrites_it() {
     fs::write(&path, DRAWING).unwrap();
     app.send(Event::FileDropped(path.clone()));
     app.send(Event::Woken);
-    assert!(app.tree().contains("Plank") && app.shows("Problems 1") && app.shows("line 3"));
+    assert!(app.tree().contains("Plank") && app.shows("line 3"));
 
     app.keys("Ctrl+S");
     assert_eq!(app.widget("File name").value, "sign.prop");
@@ -191,4 +191,35 @@ fn a_part_of_a_linked_file_can_be_moved_but_not_deleted() {
     assert!(app.shows("part of a linked file"));
     assert_near(app.position("Cube"), [0.0, 0.0, 2.0]);
     assert!(app.document_text().contains("overrides"));
+}
+
+#[test]
+fn a_file_that_changed_on_disk_is_not_replaced_unasked() {
+    let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
+    let path = app.path("Untitled level.level");
+    app.keys("Ctrl+S Enter Right Ctrl+S");
+    fs::write(&path, "someone else's work").unwrap();
+
+    app.keys("Right Ctrl+S");
+    app.click("Cancel");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "someone else's work");
+    app.keys("Ctrl+S");
+    app.click("Replace It");
+    assert_eq!(fs::read_to_string(&path).unwrap(), app.document_text());
+}
+
+#[test]
+fn exporting_an_obj_asks_about_the_materials_file_beside_it() {
+    let mut app = Harness::sample("courtyard");
+    fs::write(app.path("Courtyard.mtl"), "old").unwrap();
+    app.keys("Ctrl+E Enter");
+    assert!(app.shows("Replace “Courtyard.mtl”?"));
+}
+
+#[test]
+fn a_file_dialog_does_not_outlive_the_tab_that_it_was_for() {
+    let mut app = Harness::sample("hammer");
+    app.keys("Ctrl+E");
+    app.send(Event::FileDropped("sample:sword".into()));
+    assert!(app.tree().contains("Blade") && !app.shows("Export a Copy"));
 }

@@ -4,6 +4,7 @@ use std::{
     ops::{Deref, DerefMut},
     path::{Path, PathBuf},
     process::{Command, Output},
+    time::Duration,
 };
 
 use glam::{Affine3A, UVec2, Vec2, Vec3};
@@ -13,7 +14,10 @@ use maquette_scene::{Graph, Placed, Slot, to_text};
 use maquette_ui::{Button, Event, WidgetInfo};
 use tempfile::TempDir;
 
-pub const WINDOW: UVec2 = UVec2::new(1280, 720);
+pub const WINDOW: UVec2 = UVec2::new(1440, 1080);
+
+/// Long enough that the next press is no double click.
+const PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Harness {
     pilot: Pilot,
@@ -110,12 +114,12 @@ impl Harness {
     /// Presses on a widget or a handle, moves, and keeps the button down.
     #[track_caller]
     pub fn pull(&mut self, label: &str, offset: Vec2) {
+        self.wait(PAUSE);
         let from = self.hover(label).unwrap();
         self.pull_from(from, offset);
     }
 
     pub fn pull_from(&mut self, from: Vec2, offset: Vec2) {
-        self.wait(std::time::Duration::from_millis(500));
         self.move_to(from);
         self.send(Event::ButtonPressed(Button::Left));
         (1..=4).for_each(|step| self.move_to(from + offset * step as f32 / 4.0));

@@ -10,6 +10,7 @@ mod manual;
 mod panels;
 #[path = "../editor/app/picture.rs"]
 mod picture;
+mod props;
 mod random_input;
 mod recovery;
 mod snapshots;

@@ -249,3 +249,22 @@ fn a_splitter_resizes_the_viewport() {
     app.release();
     assert!((left(&app) - before - 60.0).abs() <= 1.0);
 }
+
+#[test]
+fn scrubbing_a_mixed_number_keeps_the_differences() {
+    let mut app = three_solids();
+    app.select(&["Cube", "Sphere"]);
+    app.pull("Position X", vec2(80.0, 0.0));
+    app.release();
+    assert!(app.position("Cube").x > 1.5);
+    assert!((app.position("Sphere").x - app.position("Cube").x - 2.0).abs() < 1e-5);
+}
+
+#[test]
+fn many_tabs_leave_the_menus_readable_and_can_all_be_reached() {
+    let mut app = Harness::sample("hammer");
+    (0..20).for_each(|_| app.keys("Ctrl+N"));
+    assert_eq!(app.editor.layout_faults(), [""; 0]);
+    app.click_all(&["All open documents", "Hammer"]);
+    assert!(app.tree().contains("Shaft"));
+}

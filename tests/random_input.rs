@@ -13,7 +13,7 @@ use crate::harness::Harness;
 
 /// None of these leaves the document or touches a file.
 const KEYS: &str = "Q W E R B G T F A H L X Y Z 1 5 - = Left Shift+Up Delete Esc Esc Enter Tab Space F2 \
-    F6 Ctrl+A Ctrl+D Ctrl+G Ctrl+Shift+G Ctrl+C Ctrl+X Ctrl+V Ctrl+Z Ctrl+Y Ctrl+] Shift+X Shift+T Home";
+    F6 Ctrl+A Ctrl+D Ctrl+G Ctrl+Shift+G Ctrl+C Ctrl+X Ctrl+V Ctrl+Z Ctrl+Y Ctrl+] Shift+X Shift+T Home P C S Space Tab Ctrl+U";
 
 fn start(seed: u64, size: UVec2, scale: f32) -> (Harness, Rng) {
     let mut app = Harness::with(Config::default(), size, scale);
@@ -54,7 +54,11 @@ fn act(app: &mut Harness, rng: &mut Rng) {
                     "Free handle",
                     "Top right handle",
                     "Turn handle",
-                ][rng.usize(..5)],
+                    "Point 2 handle",
+                    "Middle 1 handle",
+                    "grip handle",
+                    "Hand target",
+                ][rng.usize(..9)],
             )
         }
         8..10 => app.send(Event::ButtonPressed(button)),
@@ -73,11 +77,12 @@ fn act(app: &mut Harness, rng: &mut Rng) {
 
 #[test]
 fn the_document_always_saves_and_undoing_everything_returns_to_the_start() {
-    for seed in 0..9 {
+    for seed in 0..12 {
         let (mut app, mut rng) = start(seed, UVec2::new(1000, 700), 1.0);
         let before = app.document_text();
         (0..500).for_each(|_| act(&mut app, &mut rng));
         app.send(Event::FocusChanged(false));
+        app.command("mode.arrange");
         let after = app.document_text();
         let reloaded = from_text(&after, Path::new("random.level"), &Progress::default()).unwrap();
         assert_eq!(to_text(&reloaded, None), after, "seed {seed}");
@@ -94,7 +99,7 @@ fn the_document_always_saves_and_undoing_everything_returns_to_the_start() {
 #[test]
 fn a_damaged_redraw_equals_a_full_redraw() {
     let (mut damaged, mut full) = (Renderer::headless().unwrap(), Renderer::headless().unwrap());
-    for (seed, scale) in [(0, 1.0), (1, 1.25), (2, 0.75)] {
+    for (seed, scale) in [(0, 1.0), (2, 1.25), (4, 0.75)] {
         let (mut app, mut rng) = start(seed, (vec2(900.0, 560.0) * scale).as_uvec2(), scale);
         damaged.invalidate();
         for round in 0..25 {

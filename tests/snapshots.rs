@@ -68,7 +68,7 @@ fn the_start_screen() {
 #[test]
 fn a_level_with_the_move_gizmo_at_scale_1() {
     let mut app = start("dark", 1.0);
-    app.click("Courtyard");
+    app.open(Path::new("sample:courtyard")).unwrap();
     app.select(&["Crate"]);
     app.hover("X handle").unwrap();
     assert_snapshot(&mut app, "level@1");
@@ -77,8 +77,9 @@ fn a_level_with_the_move_gizmo_at_scale_1() {
 #[test]
 fn a_prop_with_the_colour_picker_at_scale_1_5() {
     let mut app = start("dark", 1.5);
-    app.click("Rocket");
+    app.open(Path::new("sample:rocket")).unwrap();
     app.select(&["Nose"]);
+    app.fill("Filter properties", "fill");
     app.click("Fill colour");
     assert_snapshot(&mut app, "prop@1.5");
 }
@@ -86,9 +87,26 @@ fn a_prop_with_the_colour_picker_at_scale_1_5() {
 #[test]
 fn menus_and_the_rotate_gizmo_in_the_light_theme_at_scale_2() {
     let mut app = start("light", 2.0);
-    app.click("Lighthouse");
+    app.open(Path::new("sample:lighthouse")).unwrap();
     app.select(&["Boat"]);
     app.keys("E");
     app.click_all(&["Arrange", "Order"]);
     assert_snapshot(&mut app, "light@2");
+}
+
+#[test]
+fn a_lantern_carried_by_the_walking_figure() {
+    let mut app = start("dark", 1.0);
+    app.click_all(&["Lantern", "Attach", "Preview Motion", "Walk Right"]);
+    assert_snapshot(&mut app, "attach@1");
+}
+
+#[test]
+fn the_points_of_a_shape_with_a_gradient() {
+    let mut app = start("dark", 1.0);
+    app.click("Sword");
+    app.select(&["Guard"]);
+    app.keys("F Tab");
+    app.click("Point 2 handle");
+    assert_snapshot(&mut app, "reshape@1");
 }

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use crate::harness::{Harness, expect_status, maquette};
 
-const SCREEN: UVec2 = UVec2::new(1600, 900);
+const WINDOW: UVec2 = UVec2::new(1600, 900);
 
 /// A child process that ends with the test, whether or not it passes.
 struct Running(Child);
@@ -44,7 +44,7 @@ impl Desktop {
             "-noreset",
             "-screen",
             "0",
-            "1600x900x24",
+            "1920x1080x24",
         ]);
         let mut server = Running(
             server
@@ -124,10 +124,10 @@ fn a_drag_is_saved_and_a_copy_reaches_a_second_editor() {
         maquette(desktop.folder.path()).args(["convert", "sample:rocket", "first.prop"]),
         0,
     );
-    fs::write(&second, "(version: 1, workspace: Prop, nodes: [])").unwrap();
+    fs::write(&second, "(version: 1, workspace: Level, nodes: [])").unwrap();
 
     // An editor with no window lays out as the real one does, and so knows where to press.
-    let mut twin = Harness::with(Config::default(), SCREEN, 1.0);
+    let mut twin = Harness::with(Config::default(), WINDOW, 1.0);
     twin.open(&first).unwrap();
     let (moon, from) = (
         twin.position("Moon"),

@@ -85,7 +85,7 @@ pub struct RenderOptions {
     /// Pixels of the picture to a logical pixel
     #[arg(long, value_name = "F", default_value = "1", value_parser = parse_scale)]
     pub scale: f32,
-    /// RRGGBB, or RRGGBBAA for transparency [default: the theme's]
+    /// RRGGBB, or RRGGBBAA for transparency [default: the theme's, or white under a dark drawing]
     #[arg(long, value_name = "HEX")]
     pub background: Option<Color>,
     /// Draw the whole editor, not the scene alone

@@ -2,11 +2,24 @@
 
 use std::path::Path;
 
+use maquette_interchange::Format;
 use maquette_scene::{Document, FileError, Ids, Loaded, Progress};
 
 use crate::outcome::{Answer, Outcome};
 
 pub fn run(input: &Path, output: &Path) -> Outcome {
+    let is_native = Format::from_path(input).is_some_and(Format::is_native);
+    if !is_native
+        && input
+            .canonicalize()
+            .is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output))
+    {
+        return Err(FileError::new(
+            output,
+            "it is also the input, and converting it could drop what it holds",
+        )
+        .into());
+    }
     let notes = maquette_interchange::save(&read_and_warn(input)?, output)?;
     warn(output, &notes);
     Ok(Answer::Yes)

@@ -76,6 +76,8 @@ pub fn info(path: &Path, as_json: bool) -> Outcome {
         info.nodes += 1;
         match (&placed.node.kind, &placed.form) {
             (Kind::Shape(_), _) => info.shapes += 1,
+            (Kind::Anchor(_), _) => info.anchors += 1,
+            (Kind::Joint(_), _) => info.joints += 1,
             (Kind::Mesh(_), Some(Form::Mesh { mesh, .. })) => {
                 info.meshes += 1;
                 info.triangles += mesh.triangles().len();
@@ -177,6 +179,8 @@ fn print_info(info: &Info) {
         ("meshes", info.meshes),
         ("triangles", info.triangles),
         ("materials", info.materials),
+        ("joints", info.joints),
+        ("anchors", info.anchors),
     ] {
         print(format!("{what:<10} {count}"));
     }

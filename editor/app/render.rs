@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use glam::{UVec2, Vec2};
-use maquette_core::{Config, Pilot, home_camera, stage_of};
+use maquette_core::{Config, Pilot, home_camera, is_dark, stage_of};
 use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, ViewId};
 use maquette_geom::{Bitmap, Color, Rect, Viewpoint};
 use maquette_render::Renderer;
-use maquette_scene::{Document, Graph, Slot, load_image};
+use maquette_scene::{Graph, Slot, Workspace, load_image};
 use maquette_ui::Theme;
 
 use crate::{
@@ -29,8 +29,12 @@ pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
         .map(|path| load_image(path).content)
         .transpose()?;
     let size = (options.size.as_vec2() * options.scale).round().as_uvec2();
+    let graph = Graph::new(&document);
     let background = &mut theme.canvas.colors.background;
-    *background = options.background.unwrap_or(*background);
+    *background = options
+        .background
+        .or(is_dark(&graph).then_some(Color::WHITE))
+        .unwrap_or(*background);
 
     let mut renderer = Renderer::headless()?;
     if options.ui {
@@ -51,7 +55,13 @@ pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
         }
         renderer.render(&pilot.editor.frame())?;
     } else {
-        draw_scene(&mut renderer, &document, size, *background)?;
+        draw_scene(
+            &mut renderer,
+            &graph,
+            document.workspace(),
+            size,
+            *background,
+        )?;
     }
     let picture = renderer.read_pixels()?;
     write_png(&options.output, &picture)?;
@@ -62,16 +72,13 @@ pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
 
 fn draw_scene(
     renderer: &mut Renderer,
-    document: &Document,
+    graph: &Graph,
+    workspace: Workspace,
     size: UVec2,
     background: Color,
 ) -> Outcome<()> {
-    let (graph, id, rect) = (
-        Graph::new(document),
-        ViewId(0),
-        Rect::new(Vec2::ZERO, size.as_vec2()),
-    );
-    let mut camera = home_camera(document.workspace());
+    let (id, rect) = (ViewId(0), Rect::new(Vec2::ZERO, size.as_vec2()));
+    let mut camera = home_camera(workspace);
     camera.frame(graph.hull(Slot::ROOT), rect.size(), FILL);
     let viewpoint = Viewpoint::new(camera, rect);
     renderer.render(&Frame {
@@ -84,7 +91,7 @@ fn draw_scene(
         views: vec![SceneView {
             id,
             viewpoint,
-            stage: &stage_of(&graph),
+            stage: &stage_of(graph),
             background,
             grid: None,
             motion: Motion::Still,

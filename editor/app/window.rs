@@ -13,6 +13,16 @@ use crate::outcome::{Answer, Outcome};
 struct Windowed(Editor);
 
 pub fn run(theme: Theme, files: Vec<PathBuf>) -> Outcome {
+    // A word that names no file is most likely a mistyped command, which should not open a window.
+    if let Some(word) = files.iter().find(|file| {
+        file.extension().is_none() && !file.exists() && !file.to_string_lossy().contains(':')
+    }) {
+        return Err(format!(
+            "`{}` is neither a command nor a file: see `maquette --help`",
+            word.display()
+        )
+        .into());
+    }
     let options = Options {
         title: "Maquette".to_owned(),
         ..Options::default()

@@ -2,11 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use maquette_scene::{Address, Document, Graph, Kind, Linked, Placed, Resource, Slot};
+use maquette_scene::{
+    Address, Document, Graph, Kind, Linked, NodeId, Placed, Resource, Shape, Slot, Workspace,
+};
 
-use crate::edits::{Edit, MaterialEdit};
+use crate::{
+    edits::{Edit, MaterialEdit},
+    landmarks::{Landmarks, is_off_origin},
+};
 
-/// Something wrong with one node.
+/// Something wrong with one node or, if that is the root, with the document as a whole.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub severity: Severity,
@@ -24,33 +29,92 @@ pub enum Severity {
     Error,
 }
 
-/// Every problem of a document, in drawing order.
+/// Every problem of a document.
 pub fn check(document: &Document) -> Vec<Problem> {
-    Graph::new(document)
-        .iter()
-        .filter_map(|(_, placed)| check_node(document, placed))
-        .collect()
+    let graph = Graph::new(document);
+    let all = Vec::from_iter(graph.subtree(Slot::ROOT));
+    let (mut landmarks, mut problems) = (Landmarks::default(), Problems::default());
+    landmarks.update(&graph, &all);
+    problems.update(document, &graph, &landmarks, &all);
+    problems.iter().cloned().collect()
 }
 
 /// A document's problems, kept current by checking only the nodes that change.
 #[derive(Default)]
-pub(crate) struct Problems(BTreeMap<Slot, Problem>);
+pub(crate) struct Problems {
+    of_document: Vec<Problem>,
+    of_nodes: BTreeMap<Slot, Problem>,
+}
 
 impl Problems {
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Problem> {
-        self.0.values()
+    pub fn count(&self) -> usize {
+        self.of_document.len() + self.of_nodes.len()
     }
 
-    pub fn update(&mut self, document: &Document, graph: &Graph, touched: &[Slot]) {
+    pub fn iter(&self) -> impl Iterator<Item = &Problem> {
+        self.of_nodes.values().chain(&self.of_document)
+    }
+
+    pub fn update(
+        &mut self,
+        document: &Document,
+        graph: &Graph,
+        landmarks: &Landmarks,
+        touched: &[Slot],
+    ) {
+        self.of_document = check_prop(document, graph, landmarks);
         for &slot in touched {
             match graph
                 .get(slot)
                 .and_then(|placed| check_node(document, placed))
             {
-                Some(problem) => self.0.insert(slot, problem),
-                None => self.0.remove(&slot),
+                Some(problem) => self.of_nodes.insert(slot, problem),
+                None => self.of_nodes.remove(&slot),
             };
         }
+    }
+}
+
+fn check_prop(document: &Document, graph: &Graph, landmarks: &Landmarks) -> Vec<Problem> {
+    let Some(area) = landmarks
+        .drawn_area(graph)
+        .filter(|_| document.workspace() == Workspace::Prop)
+    else {
+        return Vec::new();
+    };
+    let warning = |code, message: &str, fix| Problem {
+        severity: Severity::Warning,
+        code,
+        message: message.to_owned(),
+        node: Address::root(),
+        fix: Some(fix),
+    };
+    let no_grip = landmarks.first_grip(graph).is_none().then(|| {
+        let fix = Edit::AddAnchor(NodeId::ROOT, area.centre().extend(0.0));
+        warning(
+            "no_grip",
+            "The prop has no grip, so nothing can hold it",
+            ("Add a Grip", fix),
+        )
+    });
+    let off_origin = is_off_origin(area).then(|| {
+        warning(
+            "off_origin",
+            "The prop is away from its origin",
+            ("Center It", Edit::CentreProp),
+        )
+    });
+    no_grip.into_iter().chain(off_origin).collect()
+}
+
+/// Why a shape draws nothing, if it does not.
+fn emptiness(shape: &Shape) -> Option<&'static str> {
+    let has_stroke = shape.stroke.is_some() && shape.pen.width > 0.0;
+    let size = shape.outline.path().bounds().size();
+    match shape.fill {
+        _ if size.max_element() <= 0.0 => Some("has no size"),
+        None if !has_stroke => Some("has neither fill nor stroke"),
+        _ => (!has_stroke && size.min_element() <= 0.0).then_some("has no area and no stroke"),
     }
 }
 
@@ -66,9 +130,24 @@ fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
         fix: fix.filter(|_| address.own().is_some()),
     };
     match &node.kind {
-        Kind::Group | Kind::Anchor(_) | Kind::Joint(_) | Kind::Reference(_) => None,
-        Kind::Shape(shape) => (shape.fill.is_none() && shape.stroke.is_none()).then(|| {
-            let what = "has neither fill nor stroke, so it draws nothing".to_owned();
+        Kind::Group | Kind::Anchor(_) | Kind::Joint(_) => None,
+        Kind::Reference(reference) => {
+            let Resource::Image(Linked {
+                content: Err(cause),
+                ..
+            }) = resource(reference.image)?
+            else {
+                return None;
+            };
+            Some(problem(
+                Severity::Warning,
+                "missing_reference",
+                format!("has lost its picture: {cause}"),
+                Some(("Delete", Edit::Delete)),
+            ))
+        }
+        Kind::Shape(shape) => emptiness(shape).map(|why| {
+            let what = format!("{why}, so it draws nothing");
             problem(
                 Severity::Warning,
                 "empty_shape",

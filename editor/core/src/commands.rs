@@ -3,25 +3,33 @@
 //! The enums here are free to change. Keymaps, scripts and tests use the names in the
 //! [registry](registry), which are not.
 
+mod availability;
 mod clipboard;
 pub mod registry;
+mod reshape;
 pub mod scripted;
 mod select;
+mod tooling;
 mod view;
 
 use glam::{Vec2, Vec3};
-use maquette_geom::Projection;
-use maquette_scene::{Address, Kind, Selection};
+
+use maquette_scene::{Address, NodeId, Selection};
 use maquette_ui::Severity;
 
 pub use self::{
+    reshape::{PenCommand, PointCommand, Reshaping},
     select::Select,
-    view::{ToolingCommand, ViewCommand},
+    tooling::ToolingCommand,
+    view::ViewCommand,
 };
 use crate::{
     dialogs::Dialog,
     edits::{Edit, Primitive},
     files::FileCommand,
+    landmarks::is_anchor,
+    modes::Mode,
+    previews::PreviewCommand,
     tab::Tab,
     workbench::{Request, Workbench},
 };
@@ -52,6 +60,12 @@ pub enum Command {
     Select(Select),
     View(ViewCommand),
     Tooling(ToolingCommand),
+    Points(PointCommand),
+    Pen(PenCommand),
+    Preview(PreviewCommand),
+    /// At a pixel, or in the middle of what it is added to.
+    AddAnchor(AnchorHost, Option<Vec2>),
+    ToggleMarkers,
     Filter(String),
     Expand(Address, bool),
     BeginRename,
@@ -70,46 +84,19 @@ pub enum Stride {
     Grid,
 }
 
+/// What a new anchor belongs to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AnchorHost {
+    Document,
+    Selected,
+    Node(NodeId),
+}
+
 /// Why a command cannot be run now.
 pub type Reason = &'static str;
 
 const NO_DOCUMENT: Reason = "No document is open";
 const NO_SELECTION: Reason = "Nothing is selected";
-
-impl Command {
-    pub fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        let tab = match self {
-            Self::File(command) => return command.available(bench),
-            Self::ShowPalette | Self::ShowShortcuts | Self::NextPanel => return Ok(()),
-            _ => bench.tab().ok_or(NO_DOCUMENT)?,
-        };
-        let (history, selected) = (tab.history(), tab.selection().len());
-        match self {
-            Self::Undo => require(history.position() > 0, "There is nothing to undo"),
-            Self::Redo => require(
-                history.position() < history.titles().len(),
-                "There is nothing to redo",
-            ),
-            Self::Edit(edit) => edit_available(tab, edit),
-            Self::Nudge(..) => movable(tab),
-            Self::Cut | Self::Copy | Self::BeginRename => require(selected > 0, NO_SELECTION),
-            Self::Select(Select::Parents | Select::Children)
-            | Self::View(ViewCommand::FrameSelection) => require(selected > 0, NO_SELECTION),
-            _ => Ok(()),
-        }
-    }
-
-    /// For a command that switches something on, whether it is on.
-    pub fn is_on(&self, bench: &Workbench) -> Option<bool> {
-        match self {
-            Self::Tooling(command) => command.is_on(&bench.tab()?.tooling),
-            Self::View(ViewCommand::Projection(projection)) => {
-                Some(bench.tab()?.camera.projection == *projection)
-            }
-            _ => None,
-        }
-    }
-}
 
 impl Workbench {
     /// Runs a command, and tells the user if it could not be done.
@@ -121,7 +108,14 @@ impl Workbench {
 
     pub fn try_run(&mut self, command: Command) -> Result<(), String> {
         command.available(self)?;
-        match command {
+        let meaning = self.tab().and_then(|tab| command.meaning(tab));
+        if let (Command::Nudge(..), Some(movement)) = (&command, meaning.clone()) {
+            let before = self.active_tab()?.history().version();
+            self.try_run(movement)?;
+            self.active_tab()?.note_nudge(before);
+            return Ok(());
+        }
+        match meaning.unwrap_or(command) {
             Command::Edit(edit) => self.edit(&edit, None)?,
             Command::EditNodes(nodes, edit) => self.edit(&edit, Some(&nodes))?,
             Command::Revise(edit) => {
@@ -136,10 +130,7 @@ impl Workbench {
             Command::Add(primitive, pixel) => {
                 self.edit(&Edit::Add(primitive, self.landing(pixel)), None)?
             }
-            Command::Nudge(direction, stride) => {
-                let offset = nudge(self.active_tab()?, direction, stride);
-                self.edit(&Edit::Move(offset), None)?;
-            }
+            Command::Nudge(..) => unreachable!("a nudge always stands for a move"),
             Command::Cut => self.cut()?,
             Command::Copy => self.copy()?,
             Command::Paste => self.requests.push(Request::Paste),
@@ -147,12 +138,24 @@ impl Workbench {
             Command::File(command) => self.run_file_command(command),
             Command::Select(select) => select.apply(self.active_tab()?),
             Command::View(command) => self.run_view_command(command),
-            Command::Tooling(command) => command.apply(&mut self.active_tab()?.tooling),
+            Command::Tooling(command) => self.run_tooling_command(command)?,
+            Command::Points(command) => self.run_point_command(command)?,
+            Command::Pen(command) => self.run_pen_command(command)?,
+            Command::Preview(command) => {
+                let tab = self
+                    .tabs
+                    .iter()
+                    .find(|tab| Some(tab.id) == self.active)
+                    .ok_or(NO_DOCUMENT)?;
+                self.holding.run(tab, self.now, command);
+            }
+            Command::AddAnchor(host, pixel) => self.add_anchor(host, pixel)?,
+            Command::ToggleMarkers => self.shows_other_markers ^= true,
             Command::Filter(filter) => self.active_tab()?.outline.set_filter(filter),
             Command::Expand(address, expanded) => {
                 self.active_tab()?.outline.set_expanded(&address, expanded)
             }
-            Command::BeginRename => self.active_tab()?.begin_rename(),
+            Command::BeginRename => self.begin_rename()?,
             Command::EndRename => self.active_tab()?.outline.renaming = None,
             Command::ContextMenu(at) => self.open_viewport_menu(at)?,
             Command::ShowPalette => self.dialogs.push(Dialog::Palette(Default::default())),
@@ -213,14 +216,74 @@ impl Workbench {
         Ok(())
     }
 
+    /// An anchor's name is an id with rules of its own, so it gets a dialog.
+    fn begin_rename(&mut self) -> Result<(), Reason> {
+        let tab = self.active_tab()?;
+        let active = tab
+            .selection()
+            .active()
+            .and_then(|address| tab.graph().find(address));
+        match active
+            .map(|slot| &tab.graph()[slot])
+            .filter(|placed| is_anchor(placed))
+        {
+            Some(placed) => {
+                let dialog = Dialog::RenameAnchor {
+                    tab: tab.id,
+                    anchor: placed.address.clone(),
+                    name: placed.node.name.clone(),
+                };
+                self.dialogs.push(dialog);
+            }
+            None => tab.begin_rename(),
+        }
+        Ok(())
+    }
+
+    fn add_anchor(&mut self, host: AnchorHost, pixel: Option<Vec2>) -> Result<(), String> {
+        let tab = self.tab().ok_or(NO_DOCUMENT)?;
+        let graph = tab.graph();
+        let mut objects = tab.selection().iter().filter(|address| {
+            graph
+                .find(address)
+                .is_some_and(|slot| !is_anchor(&graph[slot]))
+        });
+        let parent = match host {
+            AnchorHost::Document => NodeId::ROOT,
+            AnchorHost::Selected => objects.next_back().ok_or(NO_SELECTION)?.outermost(),
+            AnchorHost::Node(id) => id,
+        };
+        let middle = match graph
+            .find(&parent.into())
+            .filter(|_| parent != NodeId::ROOT)
+        {
+            Some(slot) => graph.extent(slot, glam::Affine3A::IDENTITY).centre(),
+            None => tab
+                .landmarks()
+                .drawn_area(graph)
+                .map_or(Vec3::ZERO, |area| area.centre().extend(0.0)),
+        };
+        let at = if pixel.is_some() {
+            self.landing(pixel)
+        } else {
+            middle
+        };
+        self.enter(Mode::Attach)?;
+        self.edit(&Edit::AddAnchor(parent, at), None)
+    }
+
     /// A right click on something that is not selected selects it first.
     fn open_viewport_menu(&mut self, at: Vec2) -> Result<(), Reason> {
         let view = self.view().ok_or(NO_DOCUMENT)?;
-        let (under, _) = view.selectable_at(at);
-        if !view.holds_any(&under) {
-            self.active_tab()?
-                .select(under.into_iter().take(1).collect());
-        }
+        let aim = view
+            .tool()
+            .aim_menu(&view, view.grip_at(at))
+            .unwrap_or_else(|| {
+                let (under, _) = view.selectable_at(at);
+                let front = (!view.holds_any(&under)).then(|| under.into_iter().take(1).collect());
+                Vec::from_iter(front.map(|front| Select::Only(front).into()))
+            });
+        aim.into_iter().for_each(|command| self.run(command));
         self.menu_at = at;
         self.requests.push(Request::ViewportMenu);
         Ok(())
@@ -259,45 +322,4 @@ impl From<Edit> for Command {
 
 fn require(condition: bool, reason: Reason) -> Result<(), Reason> {
     condition.then_some(()).ok_or(reason)
-}
-
-fn movable(tab: &Tab) -> Result<(), Reason> {
-    require(!tab.selection().is_empty(), NO_SELECTION)?;
-    require(tab.subject().is_some(), "The selection is locked")
-}
-
-fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
-    let selection = tab.selection();
-    match edit {
-        Edit::Add(..) | Edit::Link(..) | Edit::Paste(_) | Edit::Import(_) => Ok(()),
-        Edit::Move(_) | Edit::Rotate { .. } | Edit::Scale { .. } | Edit::Flip(_) => movable(tab),
-        Edit::Align(..) => {
-            require(selection.len() >= 2, "Select at least two objects").and(movable(tab))
-        }
-        Edit::Distribute(_) => {
-            require(selection.len() >= 3, "Select at least three objects").and(movable(tab))
-        }
-        Edit::Ungroup => {
-            let mut nodes = selection
-                .iter()
-                .filter_map(|address| tab.document().resolve(address));
-            require(nodes.any(|node| node.kind == Kind::Group), "Select a group")
-        }
-        _ => require(!selection.is_empty(), NO_SELECTION),
-    }
-}
-
-/// A step along the world axis that looks most like a direction on screen. In perspective, up the
-/// screen means away over the floor.
-fn nudge(tab: &Tab, direction: Vec2, stride: Stride) -> Vec3 {
-    let mut along = tab.camera.basis() * direction.extend(0.0);
-    if tab.camera.projection == Projection::Perspective && along.truncate().length() > 0.1 {
-        along.z = 0.0;
-    }
-    let axis = along.abs().max_position();
-    let length = match stride {
-        Stride::Fine => tab.units().nudge,
-        Stride::Grid => tab.tooling.grid.metres(),
-    };
-    Vec3::AXES[axis] * length.copysign(along[axis])
 }

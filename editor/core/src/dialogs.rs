@@ -4,14 +4,18 @@ mod browser;
 mod palette;
 mod shortcuts;
 
+use std::path::{Path, PathBuf};
+
 use maquette_draw::Icon;
-use maquette_ui::{self as widgets, Align, Key, Label, PushButton, Style, Ui};
+use maquette_scene::{Address, Value};
+use maquette_ui::{self as widgets, Align, Key, Label, PushButton, Style, TextField, Ui};
 
 pub use self::browser::Browser;
 use self::palette::Palette;
 use crate::{
     commands::Command,
-    files::{FileCommand, Orphan, Then, file_name},
+    edits::Edit,
+    files::{Centring, FileCommand, Orphan, Purpose, Saving, Then, file_name},
     tab::{Tab, TabId},
     workbench::Workbench,
 };
@@ -30,6 +34,17 @@ pub enum Dialog {
         then: Then,
     },
     Recover(Orphan),
+    OffOrigin(Saving),
+    ChangedOnDisk {
+        tab: TabId,
+        path: PathBuf,
+        then: Then,
+    },
+    RenameAnchor {
+        tab: TabId,
+        anchor: Address,
+        name: String,
+    },
 }
 
 /// How a dialog ended.
@@ -60,6 +75,13 @@ pub fn dialogs_ui(
             .find(*tab)
             .map_or(Some(Ending::Dismissed), |tab| unsaved_ui(ui, tab, *then)),
         Dialog::Recover(orphan) => recover_ui(ui, orphan),
+        Dialog::ChangedOnDisk { tab, path, then } => {
+            changed_on_disk_ui(ui, Purpose::Save(*tab, *then), path)
+        }
+        Dialog::OffOrigin(saving) => off_origin_ui(ui, *saving),
+        // A file that opens behind the dialog must not have its own anchor renamed.
+        Dialog::RenameAnchor { tab, .. } if bench.active != Some(*tab) => Some(Ending::Dismissed),
+        Dialog::RenameAnchor { anchor, name, .. } => rename_anchor_ui(ui, anchor, name),
     };
     if let Some(ending) = ending {
         dialogs.pop();
@@ -155,6 +177,78 @@ fn recover_ui(ui: &mut Ui, orphan: &Orphan) -> Option<Ending> {
     })
 }
 
+fn changed_on_disk_ui(ui: &mut Ui, purpose: Purpose, path: &Path) -> Option<Ending> {
+    let title = format!("“{}” has changed on disk", file_name(path));
+    let answer = ask(
+        ui,
+        widgets::Dialog::new(&title),
+        &["Replace It", "Cancel", "Save As…"],
+        |ui| {
+            Label::new(
+                "Something else has written it since it was opened. Replacing it loses that work.",
+            )
+            .muted()
+            .wrap()
+            .show(ui);
+        },
+    );
+    Some(match answer? {
+        "Replace It" => Ending::With(FileCommand::Chosen(purpose, path.to_owned()).into()),
+        "Save As…" => Ending::With(FileCommand::Browse(purpose).into()),
+        _ => Ending::Dismissed,
+    })
+}
+
+fn off_origin_ui(ui: &mut Ui, saving: Saving) -> Option<Ending> {
+    let dialog = widgets::Dialog::new("The prop is away from its origin");
+    let answer = ask(
+        ui,
+        dialog,
+        &["Save As Is", "Cancel", "Center and Save"],
+        |ui| {
+            Label::new("A game places a prop by its origin. Centering moves the shapes and the anchors together.").muted().wrap().show(ui);
+        },
+    );
+    let centring = match answer? {
+        "Center and Save" => Centring::Centre,
+        "Save As Is" => Centring::AsIs,
+        _ => return Some(Ending::Dismissed),
+    };
+    Some(Ending::With(
+        FileCommand::GoOnSaving(saving, centring).into(),
+    ))
+}
+
+fn rename_anchor_ui(ui: &mut Ui, anchor: &Address, name: &mut String) -> Option<Ending> {
+    let blank = name.trim().is_empty().then_some("Type a name");
+    let mut entered = false;
+    let answer = ask_unless(
+        ui,
+        widgets::Dialog::new("Rename Anchor"),
+        &["Cancel", "Rename"],
+        blank,
+        |ui| {
+            let typed = TextField::new("Anchor name", name)
+                .autofocus()
+                .navigates()
+                .show(ui);
+            entered = typed.key == Some(Key::Enter) && blank.is_none();
+            typed.changed.into_iter().for_each(|text| *name = text);
+            Label::new("It is saved in lower case, with _ between words.")
+                .small()
+                .wrap()
+                .show(ui);
+        },
+    );
+    Some(match answer.or(entered.then_some("Rename"))? {
+        "Rename" => Ending::With(Command::EditNodes(
+            anchor.clone().into(),
+            Edit::set("name", Value::Text(name.clone())),
+        )),
+        _ => Ending::Dismissed,
+    })
+}
+
 /// Shows a dialog that ends in a row of buttons, of which the last is the default. Returns the
 /// one that was pressed. Escape answers "Cancel".
 fn ask(
@@ -163,23 +257,40 @@ fn ask(
     buttons: &[&'static str],
     body: impl FnOnce(&mut Ui),
 ) -> Option<&'static str> {
+    ask_unless(ui, dialog, buttons, None, body)
+}
+
+/// [`ask`], with the default button disabled while there is an objection.
+fn ask_unless(
+    ui: &mut Ui,
+    dialog: widgets::Dialog,
+    buttons: &[&'static str],
+    objection: Option<&str>,
+    body: impl FnOnce(&mut Ui),
+) -> Option<&'static str> {
     let mut answer = None;
     let dismissed = dialog.show(ui, |ui| {
         body(ui);
-        ui.row("buttons", |ui| {
-            ui.spacer();
-            for &title in buttons {
-                let button = PushButton::new(title);
-                let button = if buttons.last() == Some(&title) {
-                    button.primary()
-                } else {
-                    button
-                };
-                if button.show(ui).clicked() {
-                    answer = Some(title);
+        ui.group(
+            "buttons",
+            Style::wrap()
+                .fill_width()
+                .align(Align::End, Align::Centre)
+                .gap(ui.theme().sizes.gap),
+            |ui| {
+                for &title in buttons {
+                    let button = PushButton::new(title);
+                    let button = if buttons.last() == Some(&title) {
+                        button.primary().disabled(objection)
+                    } else {
+                        button
+                    };
+                    if button.show(ui).clicked() {
+                        answer = Some(title);
+                    }
                 }
-            }
-        });
+            },
+        );
     });
     answer.or(dismissed.then_some("Cancel"))
 }

@@ -1,5 +1,7 @@
 //! Routes each event to the widgets, the viewport or the keymap, and runs the commands that result.
 
+mod canvases;
+
 use std::{
     mem,
     path::{Path, PathBuf},
@@ -8,24 +10,27 @@ use std::{
 };
 
 use glam::Vec2;
-use maquette_draw::{Damage, Frame, Grid, Motion, Primitive, SceneView, StageId};
+use maquette_draw::{Damage, Frame, Primitive, ViewId};
 use maquette_geom::Viewpoint;
 use maquette_scene::{Document, Graph, Ids, Selection};
-use maquette_ui::{Effects, Event, Key, Routed, TextStyle, Theme, Tree, WidgetInfo};
+use maquette_ui::{CanvasColors, Density, Effects, Event, Key, Routed, Theme, Tree, WidgetInfo};
 
+use self::canvases::{Picture, scene_views};
 use crate::{
     commands::{Command, registry, scripted::SCRIPTED},
     dialogs::{self, Dialog},
-    files::{FileCommand, Files, Purpose},
+    files::{FileCommand, Files, Purpose, purpose_of_drop},
     jobs::Jobs,
     keys::Shortcut,
     panels::{self, Panels, VIEWPORT, VIEWPORT_MENU},
+    previews::HOLDING,
     tab::Tab,
-    viewport::{Look, Painter, View},
+    viewport::Look,
     workbench::{Request, Workbench},
 };
 
-/// How often to wake while flying, and while a progress bar shows.
+/// How often to wake while flying, while the figure walks, and while a progress bar shows.
+const WALK_TICK: Duration = Duration::from_millis(16);
 const FLIGHT_TICK: Duration = Duration::from_millis(4);
 const PROGRESS_TICK: Duration = Duration::from_millis(100);
 
@@ -33,13 +38,16 @@ pub struct Editor {
     tree: Tree,
     bench: Workbench,
     panels: Panels,
+    light_canvas: CanvasColors,
     /// What commands have asked of the platform since the last event was answered.
     effects: Effects,
     title: String,
+    /// False while the window is minimised or covered, when a walk has nobody to show itself to.
+    is_on_screen: bool,
     overlay: Vec<Primitive>,
     /// That of the frame being drawn.
     damage: Damage,
-    drawn: Option<Picture>,
+    drawn: Vec<Picture>,
 }
 
 /// Everything that an editor takes from outside.
@@ -54,15 +62,11 @@ pub struct Config {
     pub wake: Arc<dyn Fn() + Send + Sync>,
 }
 
-/// All that decides the pixels of the viewport's scene.
-#[derive(PartialEq)]
-struct Picture(StageId, u64, Viewpoint, Option<Grid>, Motion);
-
 impl Editor {
     /// The first event should be [`Event::Resized`].
     pub fn new(config: Config) -> Self {
         let files = Files::new(config.data_folder.as_deref(), config.folder);
-        let look = Look::new(&config.theme, 1.0);
+        let look = Look::new(&config.theme, &config.theme.canvas.colors, 1.0);
         let mut bench = Workbench::new(
             Ids::seeded(config.seed),
             look,
@@ -74,11 +78,16 @@ impl Editor {
             tree: Tree::new(config.theme),
             bench,
             panels: Panels::default(),
+            light_canvas: Theme::built_in("light", Density::Compact)
+                .unwrap_or_default()
+                .canvas
+                .colors,
             effects: Effects::default(),
             title: String::new(),
+            is_on_screen: true,
             overlay: Vec::new(),
             damage: Damage::default(),
-            drawn: None,
+            drawn: Vec::new(),
         }
     }
 
@@ -96,8 +105,11 @@ impl Editor {
 
     pub fn handle(&mut self, now: Duration, event: Event) -> Effects {
         self.bench.now = now;
+        if let Event::Occluded(is_hidden) = event {
+            self.is_on_screen = !is_hidden;
+        }
         let routed = self.tree.handle(now, &event);
-        self.bench.look = Look::new(self.tree.theme(), self.tree.scale());
+
         if self.tree.wants_build() {
             self.build();
         }
@@ -125,9 +137,9 @@ impl Editor {
         self.tree.paint();
         self.damage.clone_from(self.tree.damage());
         self.tree.clear_damage();
-        self.drawn = self.picture();
+        self.drawn = self.pictures();
         let views = match self.bench.view() {
-            Some(view) => vec![scene_view(&self.bench, &view)],
+            Some(_) => scene_views(&self.bench),
             None => self.panels.thumbnails(&self.tree, &self.bench.look),
         };
         Frame {
@@ -193,19 +205,31 @@ impl Editor {
         self.tree.widgets()
     }
 
+    /// What does not fit in the window as it is now.
+    pub fn layout_faults(&self) -> Vec<String> {
+        self.tree.layout_faults()
+    }
+
     /// The middle of the topmost widget with this label, or a point on the handle with this name.
     pub fn locate(&self, label: &str) -> Option<Vec2> {
         let handle = || {
-            self.bench
-                .view()?
-                .handles()
+            let view = self.bench.view()?;
+            view.handles()
                 .into_iter()
-                .find(|handle| handle.grip.name() == label)
+                .find(|handle| handle.grip.name(&view) == label)
+                .map(|handle| handle.hold_point())
+        };
+        let target = || {
+            self.bench.holding.target_on_screen(
+                self.bench.previewed().filter(|_| label == "Hand target")?,
+                self.bench.now,
+            )
         };
         self.tree
             .find(label)
             .map(|widget| widget.rect.centre())
-            .or_else(|| Some(handle()?.hold_point()))
+            .or_else(handle)
+            .or_else(target)
     }
 
     /// The text of the failure that a dialog is showing.
@@ -222,18 +246,22 @@ impl Editor {
 
     /// Acts on what the widgets left of an event. Returns whether the panels may be out of date.
     fn route(&mut self, routed: Routed, event: Event) -> bool {
-        let was_busy = self.bench.viewport.is_busy();
+        let was_busy = self.bench.viewport.is_busy() || self.bench.holding.is_dragging();
         let mut commands = Vec::new();
-        let for_viewport = match event {
-            Event::ModifiersChanged(_)
-            | Event::FocusChanged(_)
-            | Event::PointerLeft
-            | Event::Woken => Some(&event),
-            _ if routed == Routed::Canvas(VIEWPORT) => Some(&event),
-            Event::PointerMoved(_) => Some(&Event::PointerLeft),
-            _ => None,
-        };
-        if let Some(event) = for_viewport {
+        if let Some(event) = event_for(HOLDING, routed, &event) {
+            let Workbench {
+                tabs,
+                active,
+                holding,
+                now,
+                look,
+                ..
+            } = &mut self.bench;
+            let tab = tabs.iter().find(|tab| Some(tab.id) == *active);
+            tab.into_iter()
+                .for_each(|tab| holding.handle(tab, *now, look, event, &mut commands));
+        }
+        if let Some(event) = event_for(VIEWPORT, routed, &event) {
             let mut viewport = mem::take(&mut self.bench.viewport);
             if let Some(view) = self.bench.view() {
                 viewport.handle(
@@ -252,7 +280,7 @@ impl Editor {
             }
             Event::Pasted(text) if routed == Routed::Unused => commands.push(Command::Pasted(text)),
             Event::FileDropped(path) => {
-                commands.push(FileCommand::Chosen(Purpose::Open, path).into())
+                commands.push(FileCommand::Chosen(purpose_of_drop(&path), path).into())
             }
             Event::CloseRequested => {
                 self.commit_typing();
@@ -269,6 +297,13 @@ impl Editor {
 
     /// The command for a key. One that cannot run now does nothing, as its greyed menu item would.
     fn shortcut(&mut self, key: Key) -> Option<Command> {
+        if let Some(command) = self
+            .bench
+            .view()
+            .and_then(|view| view.tool().key(&view, key))
+        {
+            return Some(command);
+        }
         let pressed = Shortcut::pressed(key, self.tree.modifiers());
         let action = registry::find(|action| action.keys.contains(&pressed))?;
         self.commit_typing();
@@ -293,6 +328,7 @@ impl Editor {
         const MOST_ROUNDS: usize = 16;
         for _ in 0..MOST_ROUNDS {
             self.serve_requests();
+            self.choose_look();
             self.bench
                 .tab_mut()
                 .into_iter()
@@ -324,8 +360,16 @@ impl Editor {
         else {
             return false;
         };
+        let shows_all =
+            |bench: &Workbench| bench.view().is_some_and(|view| view.shows_everything());
+        let showed_all = shows_all(&self.bench);
         let resized = mem::replace(&mut self.bench.viewport_rect, rect) != rect;
-        let unframed = self.bench.tab_mut().filter(|tab| tab.needs_framing);
+        // A pane that opens beside the viewport should not push part of the document out of sight.
+        let has_lost_some = resized && showed_all && !shows_all(&self.bench);
+        let unframed = self
+            .bench
+            .tab_mut()
+            .filter(|tab| tab.needs_framing || has_lost_some);
         unframed.map(|tab| tab.frame_all(rect.size())).is_some() || resized
     }
 
@@ -345,43 +389,6 @@ impl Editor {
                 Request::Quit => self.effects.quit = true,
             }
         }
-    }
-
-    fn paint_canvases(&mut self) {
-        let Some(view) = self.bench.view() else {
-            return self.panels.paint_thumbnails(&mut self.tree);
-        };
-        self.overlay.clear();
-        self.overlay.push(Primitive::View {
-            rect: view.viewpoint.rect(),
-            id: VIEWPORT,
-        });
-        let mut shape_text = |text: &str| self.tree.shape(text, TextStyle::Small);
-        let mut painter = Painter::new(
-            view.viewpoint,
-            view.look,
-            &mut shape_text,
-            &mut self.overlay,
-        );
-        self.bench.viewport.paint(&view, &mut painter);
-        self.tree.set_canvas(VIEWPORT, &self.overlay);
-    }
-
-    fn picture(&self) -> Option<Picture> {
-        let SceneView {
-            stage,
-            viewpoint,
-            grid,
-            motion,
-            ..
-        } = scene_view(&self.bench, &self.bench.view()?);
-        Some(Picture(
-            stage.id(),
-            stage.revision(),
-            viewpoint,
-            grid,
-            motion,
-        ))
     }
 
     fn answer(&mut self) -> Effects {
@@ -405,11 +412,13 @@ impl Editor {
                 .viewport
                 .is_flying()
                 .then_some(bench.now + FLIGHT_TICK),
+            (bench.previewed().is_some() && bench.holding.is_playing() && self.is_on_screen)
+                .then_some(bench.now + WALK_TICK),
             bench.jobs.foremost().map(|_| bench.now + PROGRESS_TICK),
         ];
         let title = window_title(bench.tab());
         Effects {
-            redraw: widgets.redraw || self.drawn != self.picture(),
+            redraw: widgets.redraw || self.drawn != self.pictures(),
             cursor: cursor.unwrap_or(widgets.cursor),
             caret: widgets.caret,
             copy: asked.copy.or(widgets.copy),
@@ -435,25 +444,15 @@ impl Default for Config {
     }
 }
 
-fn scene_view<'a>(bench: &Workbench, view: &View<'a>) -> SceneView<'a> {
-    let (tooling, look) = (&view.tab.tooling, view.look);
-    let line_width = look.scale.round().max(1.0);
-    SceneView {
-        id: VIEWPORT,
-        viewpoint: view.viewpoint,
-        stage: view.tab.stage(),
-        background: look.background,
-        grid: tooling.show_grid.then_some(Grid {
-            step: tooling.grid.metres(),
-            line_width,
-            color: look.grid,
-            axes: look.axes,
-        }),
-        motion: if bench.now < bench.moving_until {
-            Motion::Moving
-        } else {
-            Motion::Still
-        },
+/// An event as one canvas should see it. The pointer being elsewhere counts as its leaving.
+fn event_for(canvas: ViewId, routed: Routed, event: &Event) -> Option<&Event> {
+    match event {
+        Event::ModifiersChanged(_) | Event::FocusChanged(_) | Event::PointerLeft | Event::Woken => {
+            Some(event)
+        }
+        _ if routed == Routed::Canvas(canvas) => Some(event),
+        Event::PointerMoved(_) => Some(&Event::PointerLeft),
+        _ => None,
     }
 }
 

@@ -4,20 +4,24 @@
 //! transaction.
 
 mod add;
+mod anchors;
 mod material;
+mod shapes;
 mod structure;
 mod transform;
 
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use maquette_geom::{Bitmap, Boolean, Path, Ramp};
 use maquette_scene::{
-    Document, EditError, Graph, Kind, Linked, NodeId, Position, Resource, Selection, Transaction,
-    Value,
+    Address, Document, EditError, Field, FieldType, Gradient, Graph, Kind, Linked, NodeId, Outline,
+    Position, Resource, Selection, Substance, Transaction, Value,
 };
 
 pub use self::{
     add::{Flat, Primitive},
+    anchors::owner as anchor_owner,
     material::MaterialEdit,
     structure::{Order, own_tops},
     transform::Side,
@@ -52,13 +56,52 @@ pub enum Edit {
     Align(usize, Side),
     Distribute(usize),
     SetField(String, Value),
+    /// Sets a number on the node picked last, and changes it by as much on the others.
+    SlideField(String, f64),
     Material(MaterialEdit),
     ForgetStaleOverrides,
+    /// A path in the world's XY plane.
+    Draw(Path),
+    /// A picture to trace over, its centre, and the length of its longer side.
+    Reference(Linked<Bitmap>, Vec3, f32),
+    Combine(Boolean),
+    Outline {
+        verb: &'static str,
+        shape: Address,
+        outline: Outline,
+    },
+    Gradient(Address, Gradient),
+    Ramp(Ramp),
+    AddAnchor(NodeId, Vec3),
+    Join {
+        anchor: Address,
+        target: Address,
+    },
+    Detach,
+    CentreProp,
+    Substance(Substance),
 }
 
 impl Edit {
     pub fn set(key: &str, value: Value) -> Self {
         Self::SetField(key.to_owned(), value)
+    }
+
+    /// Whether it has nothing to do unless something is selected.
+    pub fn acts_on_selection(&self) -> bool {
+        use Edit::{Add, AddAnchor, CentreProp, Draw, Import, Link, Paste, Reference, Substance};
+        !matches!(
+            self,
+            Add(..)
+                | Link(..)
+                | Paste(_)
+                | Import(_)
+                | Draw(_)
+                | Reference(..)
+                | AddAnchor(..)
+                | CentreProp
+                | Substance(_)
+        )
     }
 
     /// Makes the change, and returns the new selection if there is to be one.
@@ -104,8 +147,30 @@ impl Edit {
                 .iter()
                 .try_for_each(|at| tx.set_field(at, key, value))
                 .map(keep),
+            Self::SlideField(key, to) => slide_field(tx, targets, key, *to).map(keep),
             Self::Material(edit) => edit.apply(tx, targets).map(keep),
             Self::ForgetStaleOverrides => forget_stale_overrides(tx, targets).map(keep),
+            Self::Draw(path) => add::drawn(tx, path).map(|id| select(vec![id])),
+            Self::Reference(image, at, side) => {
+                add::reference(tx, image, *at, *side).map(|id| select(vec![id]))
+            }
+            Self::Combine(operation) => {
+                shapes::combine(tx, graph, targets, *operation).map(|id| select(vec![id]))
+            }
+            Self::Outline { shape, outline, .. } => {
+                shapes::change(tx, shape, |shape| shape.outline = outline.clone()).map(keep)
+            }
+            Self::Gradient(shape, gradient) => {
+                shapes::change(tx, shape, |shape| shape.gradient = Some(gradient.clone())).map(keep)
+            }
+            Self::Ramp(ramp) => shapes::set_ramp(tx, targets, ramp).map(keep),
+            Self::AddAnchor(parent, at) => {
+                anchors::add(tx, *parent, *at).map(|id| select(vec![id]))
+            }
+            Self::Join { anchor, target } => anchors::join(tx, anchor, target).map(keep),
+            Self::Detach => anchors::detach(tx, graph, targets).map(keep),
+            Self::CentreProp => anchors::centre_prop(tx, graph).map(keep),
+            Self::Substance(substance) => tx.set_substance(*substance).map(keep),
         }
     }
 
@@ -121,6 +186,20 @@ impl Edit {
                 );
             }
             Self::Import(source) => return format!("Import {}", source.root().name),
+            Self::Draw(_) => return "Draw a shape".to_owned(),
+            Self::Reference(image, ..) => return format!("Add {}", add::file_stem(&image.path)),
+            Self::AddAnchor(..) => return "Add an anchor".to_owned(),
+            Self::CentreProp => return "Center Prop".to_owned(),
+            Self::Substance(substance) => return format!("Make it {}", substance.id),
+            Self::Outline { verb, shape, .. } => {
+                return format!("{verb} {}", describe(graph, &shape.clone().into()));
+            }
+            Self::Combine(Boolean::Union) => "Unite",
+            Self::Combine(Boolean::Subtract) => "Subtract",
+            Self::Combine(Boolean::Intersect) => "Intersect",
+            Self::Gradient(..) | Self::Ramp(_) => "Change the gradient of",
+            Self::Join { .. } => "Join by",
+            Self::Detach => "Detach",
             Self::Delete => "Delete",
             Self::Duplicate => "Duplicate",
             Self::Group => "Group",
@@ -142,6 +221,9 @@ impl Edit {
                     key.split('.').next().unwrap_or(key).replace('_', " ")
                 ),
             },
+            Self::SlideField(key, to) => {
+                return Self::set(key, Value::Number(*to)).title(graph, targets);
+            }
             Self::Material(_) => "Set material of",
             Self::ForgetStaleOverrides => "Forget stale edits of",
         };
@@ -155,6 +237,42 @@ pub fn describe(graph: &Graph, nodes: &Selection) -> String {
         Some(slot) if nodes.len() == 1 => graph[slot].node.name.clone(),
         _ => counted(nodes.len(), "object"),
     }
+}
+
+fn slide_field(
+    tx: &mut Transaction,
+    targets: &Selection,
+    key: &str,
+    to: f64,
+) -> Result<(), EditError> {
+    let field = Field::all().iter().find(|field| field.key == key);
+    let number = |tx: &Transaction, address| {
+        let node = tx.resolve(address)?;
+        let value = field
+            .and_then(|field| field.get(&node))
+            .or_else(|| node.fields.get(key).cloned());
+        if let Some(Value::Number(number)) = value {
+            Some(number)
+        } else {
+            None
+        }
+    };
+    let from = targets
+        .active()
+        .and_then(|active| number(tx, active))
+        .ok_or(EditError::Gone)?;
+    let range = match field.map(|field| field.of_type) {
+        Some(FieldType::Number(unit)) => unit.range(),
+        _ => f64::MIN..=f64::MAX,
+    };
+    targets.iter().try_for_each(|address| {
+        let slid = to + (number(tx, address).ok_or(EditError::Gone)? - from);
+        tx.set_field(
+            address,
+            key,
+            &Value::Number(slid.clamp(*range.start(), *range.end())),
+        )
+    })
 }
 
 fn forget_stale_overrides(tx: &mut Transaction, targets: &Selection) -> Result<(), EditError> {

@@ -3,20 +3,25 @@
 mod autosave;
 mod recent;
 mod recovery;
+mod saving;
 
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
 
+use maquette_geom::Bitmap;
 use maquette_interchange::Format;
 use maquette_scene::{
-    Document, FileError, Ids, Progress, ResourceId, Workspace, load_image, load_prefab,
+    Document, FileError, Ids, Linked, Progress, ResourceId, Workspace, load_image, load_prefab,
 };
 use maquette_ui::Severity;
 
-pub use self::recovery::Orphan;
-use self::{autosave::Autosave, recent::Recent, recovery::Recovery};
+use self::{autosave::Autosave, recent::Recent, recovery::Recovery, saving::Replace};
+pub use self::{
+    recovery::Orphan,
+    saving::{Centring, Saving, Stamp},
+};
 use crate::{
     commands::{Command, Reason},
     dialogs::{Browser, Dialog},
@@ -25,8 +30,10 @@ use crate::{
     samples,
     tab::{Origin, Tab, TabId},
     units::counted,
-    workbench::{Request, Workbench},
+    workbench::Workbench,
 };
+
+pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp"];
 
 pub struct Files {
     pub recent: Recent,
@@ -46,6 +53,7 @@ pub enum FileCommand {
     Chosen(Purpose, PathBuf),
     Save(Option<TabId>, Then),
     SaveAs,
+    GoOnSaving(Saving, Centring),
     Close(Option<TabId>),
     Discard(TabId, Then),
     Quit,
@@ -64,6 +72,7 @@ pub enum Purpose {
     Import,
     Link,
     Texture(ResourceId),
+    Reference,
     Save(TabId, Then),
     Export,
 }
@@ -109,25 +118,28 @@ impl FileCommand {
 impl Workbench {
     pub fn run_file_command(&mut self, command: FileCommand) {
         self.interrupt();
+        self.put_pen_down();
         match command {
             FileCommand::New(workspace) => {
                 self.open_untitled(Document::new(workspace, &self.untitled_name(workspace)))
             }
             FileCommand::Browse(purpose) => self.browse(purpose),
             FileCommand::Chosen(purpose, path) => self.use_file(purpose, path),
-            FileCommand::Save(id, then) => {
-                let Some(tab) = id.or(self.active).and_then(|id| self.find(id)) else {
-                    return;
-                };
-                match &tab.origin {
-                    Origin::Native(path) => self.save(tab.id, path.clone(), then),
-                    _ => self.browse(Purpose::Save(tab.id, then)),
-                }
-            }
-            FileCommand::SaveAs => self
-                .active
-                .into_iter()
-                .for_each(|id| self.browse(Purpose::Save(id, Then::Stay))),
+            FileCommand::Save(id, then) => id.or(self.active).into_iter().for_each(|tab| {
+                self.begin_saving(Saving {
+                    tab,
+                    asks_for_name: false,
+                    then,
+                })
+            }),
+            FileCommand::SaveAs => self.active.into_iter().for_each(|tab| {
+                self.begin_saving(Saving {
+                    tab,
+                    asks_for_name: true,
+                    then: Then::Stay,
+                })
+            }),
+            FileCommand::GoOnSaving(saving, centring) => self.go_on_saving(saving, centring),
             FileCommand::Close(id) => id
                 .or(self.active)
                 .into_iter()
@@ -200,7 +212,7 @@ impl Workbench {
             .map(Path::to_owned);
         match purpose {
             Purpose::Open => self.open(path),
-            Purpose::Save(id, then) => self.save(id, path, then),
+            Purpose::Save(id, then) => self.save(id, path, Replace::Anything, then),
             Purpose::Export => self.export(path),
             Purpose::Import => self.bring_in(path, |path, ids, progress| {
                 let loaded = samples::open(path, ids, progress)?;
@@ -213,19 +225,19 @@ impl Workbench {
                 ))
             }),
             Purpose::Texture(material) => self.bring_in(path, move |path, _, _| {
-                let image = load_image(path);
-                let cause = |message: &String| {
-                    FileError::new(
-                        path,
-                        message.rsplit_once(": ").map_or(&**message, |cut| cut.1),
-                    )
-                };
-                image.content.as_ref().map_err(cause)?;
                 Ok((
-                    Edit::Material(MaterialEdit::Texture(material, Some(image))),
+                    Edit::Material(MaterialEdit::Texture(material, Some(read_picture(path)?))),
                     Vec::new(),
                 ))
             }),
+            Purpose::Reference => {
+                let side = self.view().map_or(1.0, |view| {
+                    view.viewpoint.pixel_size(at) * view.viewpoint.rect().size().min_element() * 0.7
+                });
+                self.bring_in(path, move |path, _, _| {
+                    Ok((Edit::Reference(read_picture(path)?, at, side), Vec::new()))
+                });
+            }
         }
     }
 
@@ -238,9 +250,11 @@ impl Workbench {
             format!("Opening {}", file_name(&path)),
             self.now,
             move |progress| {
+                let stamp = Stamp::default();
+                stamp.take_from(&path);
                 let opened = samples::open(&path, &mut ids, progress).map(|loaded| {
                     let mut tab = Tab::new(id, loaded.document, origin_of(&path));
-                    tab.notes = loaded.notes;
+                    (tab.notes, tab.stamp) = (loaded.notes, stamp);
                     tab
                 });
                 or_alert(
@@ -303,110 +317,6 @@ impl Workbench {
             });
     }
 
-    fn save(&mut self, id: TabId, path: PathBuf, then: Then) {
-        let Some(tab) = self.find(id) else { return };
-        let (document, version, name) = (
-            tab.document().clone(),
-            tab.history().version(),
-            file_name(&path),
-        );
-        let refusal = if !matches!(origin_of(&path), Origin::Native(_)) {
-            Some("Save writes .prop, .character and .level files; use Export for other formats")
-        } else {
-            self.tab_with(&path)
-                .filter(|&other| other != id)
-                .map(|_| "it is open in another tab; close that first")
-        };
-        self.jobs
-            .write(format!("Saving {name}"), self.now, move || {
-                let saved = match refusal {
-                    Some(cause) => Err(FileError::new(&path, cause)),
-                    None => maquette_scene::save(&document, &path),
-                };
-                or_alert(saved, format!("{name} was not saved"), move |bench, ()| {
-                    bench.remember(&path);
-                    let Some(tab) = bench.find_mut(id) else {
-                        return;
-                    };
-                    (tab.origin, tab.saved) = (Origin::Native(path), Some(version));
-                    tab.notes.clear();
-                    bench.toast(Severity::Info, format!("Saved {name}"));
-                    bench.resume(id, then);
-                })
-            });
-    }
-
-    fn export(&mut self, path: PathBuf) {
-        let Some(tab) = self.tab() else { return };
-        let (document, name) = (tab.document().clone(), file_name(&path));
-        self.jobs
-            .write(format!("Exporting {name}"), self.now, move || {
-                let written = maquette_interchange::save(&document, &path);
-                or_alert(
-                    written,
-                    format!("{name} was not exported"),
-                    move |bench, notes| {
-                        bench.toast(Severity::Info, format!("Exported {name}"));
-                        bench.list_losses(format!("{name} could not hold everything"), notes);
-                    },
-                )
-            });
-    }
-
-    fn list_losses(&mut self, title: String, lines: Vec<String>) {
-        if !lines.is_empty() {
-            self.dialogs.push(Dialog::Message {
-                title,
-                is_error: false,
-                lines,
-            });
-        }
-    }
-
-    /// Goes on with closing or quitting, which may have to ask again.
-    fn resume(&mut self, id: TabId, then: Then) {
-        match then {
-            Then::Stay => {}
-            Then::Close if self.find(id).is_some_and(Tab::is_dirty) => self.ask_to_save(id, then),
-            Then::Close => self.remove_tab(id),
-            Then::Quit => self.quit(),
-        }
-    }
-
-    fn quit(&mut self) {
-        // A save that is under way may be all that stands between a document and being clean.
-        while self.jobs.is_writing()
-            && let Some(outcome) = self.jobs.wait()
-        {
-            let dialogs = self.dialogs.len();
-            outcome(self);
-            if self.dialogs.len() > dialogs {
-                return;
-            }
-        }
-        match self.tabs.iter().find(|tab| tab.is_dirty()) {
-            Some(tab) => self.ask_to_save(tab.id, Then::Quit),
-            None => self.requests.push(Request::Quit),
-        }
-    }
-
-    fn ask_to_save(&mut self, tab: TabId, then: Then) {
-        self.activate(Some(tab));
-        self.dialogs
-            .retain(|dialog| !matches!(dialog, Dialog::Unsaved { .. }));
-        self.dialogs.push(Dialog::Unsaved { tab, then });
-    }
-
-    fn remove_tab(&mut self, id: TabId) {
-        let Some(index) = self.tabs.iter().position(|tab| tab.id == id) else {
-            return;
-        };
-        self.tabs.remove(index);
-        if self.active == Some(id) {
-            self.activate(self.tabs.get(index).or(self.tabs.last()).map(|tab| tab.id));
-        }
-    }
-
     fn tab_with(&self, path: &Path) -> Option<TabId> {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         self.tabs
@@ -430,6 +340,31 @@ pub fn file_name(path: &Path) -> String {
         .unwrap_or(path.as_os_str())
         .to_string_lossy()
         .into()
+}
+
+/// A dropped picture is something to trace over. Any other file is opened.
+pub fn purpose_of_drop(path: &Path) -> Purpose {
+    let is_picture = path.extension().is_some_and(|found| {
+        PICTURES
+            .iter()
+            .any(|known| found.eq_ignore_ascii_case(known))
+    });
+    if is_picture {
+        Purpose::Reference
+    } else {
+        Purpose::Open
+    }
+}
+
+/// A picture that the user has just chosen must be readable, unlike one that a document names.
+fn read_picture(path: &Path) -> Result<Linked<Bitmap>, FileError> {
+    let image = load_image(path);
+    let named = format!("{}: ", image.path.display());
+    image
+        .content
+        .as_ref()
+        .map_err(|message| FileError::new(path, message.trim_start_matches(&named)))?;
+    Ok(image)
 }
 
 fn origin_of(path: &Path) -> Origin {

@@ -3,7 +3,7 @@
 use maquette_scene::Workspace;
 
 use crate::{
-    tools::{BoxSelect, Move, Rotate, Scale, Select, Tool},
+    tools::{Attach, BoxSelect, Move, Pen, Reshape, Rotate, Scale, Select, Tool},
     units::Units,
 };
 
@@ -11,8 +11,11 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Arrange,
+    Reshape,
+    Attach,
 }
 
+/// The tools of Arrange mode. Each other mode has one of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ToolKind {
     Select,
@@ -20,6 +23,7 @@ pub enum ToolKind {
     Rotate,
     Scale,
     BoxSelect,
+    Pen,
 }
 
 /// Whose axes the gizmos follow.
@@ -34,10 +38,16 @@ pub enum Space {
 pub struct Tooling {
     pub mode: Mode,
     pub tool: ToolKind,
-    pub space: Space,
+    /// For moving and rotating, and for scaling. Scaling starts out local, since along other axes it
+    /// would skew a turned object.
+    spaces: [Space; 2],
     pub snap: bool,
     pub grid: GridStep,
     pub show_grid: bool,
+    /// Dark artwork cannot be seen on the dark themes' canvas.
+    pub light_canvas: bool,
+    /// The axis, 0 or 1, along which Reshape repeats each edit on a shape's other side.
+    pub mirror: Option<usize>,
 }
 
 /// Grid spacing in metres. Always finite and positive.
@@ -45,24 +55,23 @@ pub struct Tooling {
 pub struct GridStep(f32);
 
 impl Mode {
-    pub const ALL: [Self; 1] = [Self::Arrange];
+    pub const ALL: [Self; 3] = [Self::Arrange, Self::Reshape, Self::Attach];
 
     pub fn title(self) -> &'static str {
-        match self {
-            Self::Arrange => "Arrange",
-        }
-    }
-
-    /// The first is the one to fall back on.
-    pub fn tools(self) -> &'static [ToolKind] {
-        use ToolKind::{BoxSelect, Move, Rotate, Scale, Select};
-        match self {
-            Self::Arrange => &[Select, Move, Rotate, Scale, BoxSelect],
-        }
+        ["Arrange", "Reshape", "Attach"][self as usize]
     }
 }
 
 impl ToolKind {
+    pub const ALL: [Self; 6] = [
+        Self::Select,
+        Self::Move,
+        Self::Rotate,
+        Self::Scale,
+        Self::BoxSelect,
+        Self::Pen,
+    ];
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Select => "Select",
@@ -70,16 +79,18 @@ impl ToolKind {
             Self::Rotate => "Rotate",
             Self::Scale => "Scale",
             Self::BoxSelect => "Box Select",
+            Self::Pen => "Pen",
         }
     }
 
-    pub fn tool(self) -> &'static dyn Tool {
+    fn tool(self) -> &'static dyn Tool {
         match self {
             Self::Select => &Select,
             Self::Move => &Move,
             Self::Rotate => &Rotate,
             Self::Scale => &Scale,
             Self::BoxSelect => &BoxSelect,
+            Self::Pen => &Pen,
         }
     }
 }
@@ -101,19 +112,37 @@ impl Tooling {
                 Workspace::Prop => ToolKind::Select,
                 Workspace::Level => ToolKind::Move,
             },
-            space: Space::World,
+            spaces: [Space::World, Space::Local],
             snap: false,
             grid: GridStep::nearest(Units::of(workspace).grid_step),
             show_grid: true,
+            light_canvas: false,
+            mirror: None,
         }
     }
 
-    /// The tool stays if the new mode offers it.
-    pub fn enter(&mut self, mode: Mode) {
-        self.mode = mode;
-        if !mode.tools().contains(&self.tool) {
-            self.tool = mode.tools()[0];
+    pub fn space(&self) -> Space {
+        self.spaces[self.space_index()]
+    }
+
+    pub fn toggle_space(&mut self) {
+        self.spaces[self.space_index()] = if self.space() == Space::World {
+            Space::Local
+        } else {
+            Space::World
+        };
+    }
+
+    pub fn active_tool(&self) -> &'static dyn Tool {
+        match self.mode {
+            Mode::Arrange => self.tool.tool(),
+            Mode::Reshape => &Reshape,
+            Mode::Attach => &Attach,
         }
+    }
+
+    fn space_index(&self) -> usize {
+        usize::from(self.mode == Mode::Arrange && self.tool == ToolKind::Scale)
     }
 }
 

@@ -1,10 +1,16 @@
 //! The window's panels. Each reads the workbench and emits commands.
 
+mod anchors;
 mod controls;
+mod fields;
+mod gradient;
 mod hierarchy;
+mod holding;
 mod inspector;
 mod material;
 mod menus;
+mod points;
+mod prop;
 mod reports;
 mod start;
 mod status_bar;
@@ -61,27 +67,61 @@ fn document_ui(
     panels: &mut Panels,
     out: &mut Vec<Command>,
 ) {
-    let theme = ui.theme();
-    let hierarchy =
-        Split::left("Hierarchy width", theme.sizes.hierarchy_width).min_sizes(150.0, 460.0);
-    hierarchy.show(ui, |ui, pane| match pane {
-        Pane::Side => hierarchy::hierarchy_ui(ui, bench, tab, &mut panels.range_start, out),
-        Pane::Main => {
-            let inspector = Split::right("Inspector width", theme.sizes.inspector_width)
-                .min_sizes(260.0, 200.0);
-            inspector.show(ui, |ui, pane| match pane {
-                Pane::Side => inspector::inspector_ui(ui, tab, &mut panels.property_filter, out),
-                Pane::Main => {
-                    let reports = Split::bottom("Reports height", theme.row_height() * 5.0)
-                        .min_sizes(theme.row_height() + 8.0, 140.0);
-                    reports.show(ui, |ui, pane| match pane {
-                        Pane::Side => reports::reports_ui(ui, tab, &mut panels.report, out),
-                        Pane::Main => viewport::viewport_ui(ui, bench, tab, out),
-                    });
-                }
-            });
-        }
-    });
+    // The side panels start narrower in a small window, as far as their text allows.
+    let (theme, window) = (ui.theme(), ui.window_width());
+    let width =
+        |usual: f32, share: f32, ems: f32| usual.min(window * share).max(theme.fonts.body * ems);
+    let hierarchy = Split::left(
+        "Hierarchy width",
+        width(theme.sizes.hierarchy_width, 0.19, 7.5),
+    );
+    let inspector = Split::right(
+        "Inspector width",
+        width(theme.sizes.inspector_width, 0.33, 11.0),
+    );
+    hierarchy
+        .min_sizes(150.0, 400.0)
+        .show(ui, |ui, pane| match pane {
+            Pane::Side => hierarchy::hierarchy_ui(ui, bench, tab, &mut panels.range_start, out),
+            Pane::Main => inspector
+                .min_sizes(260.0, 140.0)
+                .show(ui, |ui, pane| match pane {
+                    Pane::Side => {
+                        inspector::inspector_ui(ui, bench, tab, &mut panels.property_filter, out)
+                    }
+                    Pane::Main => middle_ui(ui, bench, tab, &mut panels.report, out),
+                }),
+        });
+}
+
+fn middle_ui(
+    ui: &mut Ui,
+    bench: &Workbench,
+    tab: &Tab,
+    report: &mut usize,
+    out: &mut Vec<Command>,
+) {
+    if !bench.holding.is_shown(tab) {
+        return scene_ui(ui, bench, tab, report, out);
+    }
+    let least = ui.theme().fonts.button * 8.5 + 40.0;
+    Split::right("Preview width", (ui.window_width() * 0.275).max(least))
+        .min_sizes(least, 120.0)
+        .show(ui, |ui, pane| match pane {
+            Pane::Side => holding::holding_ui(ui, bench, tab, out),
+            Pane::Main => scene_ui(ui, bench, tab, report, out),
+        });
+}
+
+fn scene_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, report: &mut usize, out: &mut Vec<Command>) {
+    let row = ui.theme().row_height();
+    let reports = Split::bottom("Reports height", (row * 5.0).min(ui.window_height() * 0.15));
+    reports
+        .min_sizes(row + 8.0, 140.0)
+        .show(ui, |ui, pane| match pane {
+            Pane::Side => reports::reports_ui(ui, tab, report, out),
+            Pane::Main => viewport::viewport_ui(ui, bench, tab, out),
+        });
 }
 
 fn divider(ui: &mut Ui, key: &str) {

@@ -14,7 +14,7 @@ pub const GESTURES: [(&str, &str); 15] = [
     ("Right click", "Context menu"),
     ("Wheel", "Zoom at the pointer"),
     ("Middle drag", "Pan (or Alt+Shift drag)"),
-    ("Alt drag", "Orbit"),
+    ("Alt drag", "Orbit (or Ctrl and a middle drag)"),
     ("Right drag", "Look, and fly with W A S D Q E"),
     ("X Y Z", "In a drag: lock an axis; with Shift, a plane"),
     ("0–9", "In a drag: exact value; Space for the next axis"),

@@ -5,22 +5,34 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use maquette_draw::{Body, Item, Stage};
-use maquette_geom::Camera;
+use maquette_draw::Stage;
+use maquette_geom::{Camera, Knot};
 use maquette_scene::{
-    Document, EditError, Form, Graph, History, Ids, Placed, Selection, Slot, Version, Workspace,
+    Document, EditError, Graph, History, Ids, Selection, Slot, Version, Workspace,
 };
 
 use crate::{
-    checks::Problems, edits::Edit, modes::Tooling, outline::Outline, properties::Common,
-    subject::Subject, units::Units,
+    checks::Problems,
+    edits::Edit,
+    files::Stamp,
+    landmarks::Landmarks,
+    modes::Tooling,
+    outline::Outline,
+    points::Points,
+    properties::Common,
+    scenery::{Scenery, is_dark},
+    subject::Subject,
+    units::Units,
 };
+
+const MOST_REVEALED: usize = 100;
 
 pub struct Tab {
     pub id: TabId,
     pub origin: Origin,
     /// The state that needs no saving. A recovered document has none.
     pub saved: Option<Version>,
+    pub stamp: Stamp,
     /// What opening the file could not keep.
     pub notes: Vec<String>,
     pub tooling: Tooling,
@@ -30,11 +42,19 @@ pub struct Tab {
     /// An axis view made the camera orthographic, and orbiting away should undo that.
     pub orbit_restores_perspective: bool,
     pub outline: Outline,
+    /// In Reshape mode, the selected points of the selected shape.
+    pub points: Points,
+    /// What the pen has drawn so far. It is not in the document until it is finished.
+    pub draft: Vec<Knot>,
+    /// The user has chosen to save this prop away from its origin.
+    pub may_be_off_origin: bool,
     history: History,
     open_step: Option<OpenStep>,
+    last_nudge: Option<Version>,
     selection: Selection,
     graph: Graph,
-    stage: Stage,
+    scenery: Scenery,
+    landmarks: Landmarks,
     problems: Problems,
     subject: OnceCell<Option<Subject>>,
     common: OnceCell<Common>,
@@ -66,6 +86,7 @@ impl Tab {
             id,
             origin,
             saved: Some(history.version()),
+            stamp: Stamp::default(),
             notes: Vec::new(),
             tooling: Tooling::for_workspace(workspace),
             camera: home_camera(workspace),
@@ -74,13 +95,19 @@ impl Tab {
             outline: Outline::new(&graph),
             history,
             open_step: None,
+            last_nudge: None,
             selection: Selection::default(),
             graph,
-            stage: Stage::default(),
+            scenery: Scenery::default(),
+            landmarks: Landmarks::default(),
+            points: Points::new(),
+            draft: Vec::new(),
+            may_be_off_origin: false,
             problems: Problems::default(),
             subject: OnceCell::new(),
             common: OnceCell::new(),
         };
+        tab.tooling.light_canvas = is_dark(&tab.graph);
         tab.follow(&Vec::from_iter(tab.graph.subtree(Slot::ROOT)));
         tab
     }
@@ -98,7 +125,11 @@ impl Tab {
     }
 
     pub fn stage(&self) -> &Stage {
-        &self.stage
+        &self.scenery.stage
+    }
+
+    pub fn landmarks(&self) -> &Landmarks {
+        &self.landmarks
     }
 
     pub fn problems(&self) -> &Problems {
@@ -146,7 +177,14 @@ impl Tab {
     pub fn select(&mut self, selection: Selection) {
         if selection != self.selection {
             self.selection = selection;
-            self.outline.reveal(&self.graph, self.selection.active());
+            self.last_nudge = None;
+            self.points.clear();
+            // Opening the branches of a great many would bury the hierarchy.
+            let revealed = self
+                .selection
+                .iter()
+                .skip(self.selection.len().saturating_sub(MOST_REVEALED));
+            revealed.for_each(|address| self.outline.reveal(&self.graph, Some(address)));
             self.forget_summaries();
         }
     }
@@ -187,7 +225,7 @@ impl Tab {
             selected_before,
         });
         self.sync();
-        if let Edit::Reparent(_) = edit {
+        if let Edit::Reparent(_) | Edit::Join { .. } = edit {
             self.outline.reveal(&self.graph, moved.as_ref());
         }
         if let Some(selection) = result? {
@@ -207,11 +245,35 @@ impl Tab {
         }
     }
 
+    /// Called after a nudge, with the state before it. A run of nudges is one step, unless the
+    /// document was saved or something else was selected in the middle of it.
+    pub fn note_nudge(&mut self, before: Version) {
+        let after = self.history.version();
+        if self.last_nudge.replace(after) == Some(before)
+            && before != after
+            && self.saved != Some(before)
+        {
+            self.history.merge_last_steps();
+        }
+    }
+
     pub fn roll_back(&mut self) {
         if let Some(step) = self.open_step.take() {
             self.history.roll_back();
             self.sync();
             self.select(step.selected_before);
+            // The drag may have added the point that it selected.
+            let shape = self.reshaping();
+            self.points = self
+                .points
+                .iter()
+                .copied()
+                .filter(|&point| {
+                    shape
+                        .as_ref()
+                        .is_some_and(|shape| shape.editing.knot(point).is_some())
+                })
+                .collect();
         }
     }
 
@@ -220,6 +282,7 @@ impl Tab {
         self.roll_back();
         if let Some(selection) = self.history.go_to(position) {
             self.sync();
+            self.points.clear();
             self.select(selection);
         }
     }
@@ -240,14 +303,14 @@ impl Tab {
     }
 
     fn follow(&mut self, touched: &[Slot]) {
-        let graph = &self.graph;
-        self.stage.update(
-            touched
-                .iter()
-                .map(|&slot| (slot.index(), graph.get(slot).and_then(stage_item))),
+        self.scenery.follow(&self.graph, touched);
+        self.landmarks.update(&self.graph, touched);
+        self.problems.update(
+            self.history.document(),
+            &self.graph,
+            &self.landmarks,
+            touched,
         );
-        self.problems
-            .update(self.history.document(), graph, touched);
     }
 
     fn forget_summaries(&mut self) {
@@ -271,54 +334,4 @@ pub fn home_camera(workspace: Workspace) -> Camera {
         Workspace::Prop => Camera::PLAN,
         Workspace::Level => Camera::THREE_QUARTER,
     }
-}
-
-/// What a viewport would show of a graph.
-pub fn stage_of(graph: &Graph) -> Stage {
-    let mut stage = Stage::default();
-    stage.update(
-        graph
-            .iter()
-            .map(|(slot, placed)| (slot.index(), stage_item(placed))),
-    );
-    stage
-}
-
-fn stage_item(placed: &Placed) -> Option<Item> {
-    let (body, world_from_local) = match placed.form.clone().filter(|_| placed.visible)? {
-        Form::Figure {
-            figure,
-            world_from_local,
-            fill,
-            pattern,
-            stroke,
-            ..
-        } => (
-            Body::Figure {
-                figure,
-                fill,
-                pattern,
-                stroke,
-            },
-            world_from_local,
-        ),
-        Form::Mesh {
-            mesh,
-            world_from_local,
-            color,
-            texture,
-        } => (
-            Body::Mesh {
-                mesh,
-                color,
-                texture,
-            },
-            world_from_local,
-        ),
-    };
-    Some(Item {
-        body,
-        world_from_local,
-        rank: placed.rank,
-    })
 }

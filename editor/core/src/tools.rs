@@ -4,9 +4,12 @@
 //! into one edit that holds the total from the press, so each move replaces the last, Escape can
 //! take it all back, and a typed value is just another way to say the total.
 
+mod attach;
 mod gizmo;
 mod handle;
 mod marquee;
+mod pen;
+mod reshape;
 mod rotate;
 mod scale;
 mod select;
@@ -14,11 +17,14 @@ mod translate;
 
 use glam::Vec2;
 use maquette_scene::Address;
-use maquette_ui::Modifiers;
+use maquette_ui::{Cursor, Key, Modifiers};
 
 pub use self::{
+    attach::Attach,
     handle::{Grip, Handle},
     marquee::BoxSelect,
+    pen::Pen,
+    reshape::Reshape,
     rotate::Rotate,
     scale::Scale,
     select::Select,
@@ -26,7 +32,7 @@ pub use self::{
 };
 use crate::{
     commands::Command,
-    viewport::{Painter, View},
+    viewport::{Painter, View, overlay},
 };
 
 pub trait Tool {
@@ -34,7 +40,13 @@ pub trait Tool {
     fn handles(&self, view: &View, out: &mut Vec<Handle>);
 
     /// Starts a drag of one of this tool's handles.
-    fn grab(&self, view: &View, press: &Press, grip: Grip) -> Option<Box<dyn Gesture>>;
+    fn grab(
+        &self,
+        view: &View,
+        press: &Press,
+        grip: Grip,
+        out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>>;
 
     /// Starts a drag that began on no handle: it moves an object, or boxes some from empty space.
     fn begin(
@@ -43,7 +55,35 @@ pub trait Tool {
         press: &Press,
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
-        translate::drag_object(view, press, out).or_else(|| Some(marquee::begin(press)))
+        translate::drag_object(view, press, out)
+            .or_else(|| Some(marquee::begin(press, marquee::boxed_nodes)))
+    }
+
+    /// What a click does. `None` leaves it to select an object.
+    fn click(&self, _view: &View, _press: &Press) -> Option<Vec<Command>> {
+        None
+    }
+
+    /// What a right click selects before its menu opens. `None` leaves it to select an object.
+    fn aim_menu(&self, _view: &View, _grip: Option<Grip>) -> Option<Vec<Command>> {
+        None
+    }
+
+    /// A key that means something to this tool just now, ahead of the keymap.
+    fn key(&self, _view: &View, _key: Key) -> Option<Command> {
+        None
+    }
+
+    /// Draws what lies under the handles. There is a pointer only while it is free and on none.
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        overlay::selection(view, painter);
+        pointer
+            .into_iter()
+            .for_each(|pointer| overlay::hover(view, pointer, painter));
+    }
+
+    fn cursor(&self) -> Option<Cursor> {
+        None
     }
 
     fn hints(&self) -> &'static [Hint];
@@ -61,6 +101,11 @@ pub trait Gesture {
     /// Draws guides, and returns the total so far in words.
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String>;
 
+    /// A gizmo would only be in the way of a drag, but points and markers are what is dragged.
+    fn shows_handles(&self) -> bool {
+        false
+    }
+
     fn hints(&self) -> &'static [Hint];
 }
 
@@ -69,6 +114,7 @@ pub trait Gesture {
 pub struct Press {
     pub at: Vec2,
     pub modifiers: Modifiers,
+    pub is_double: bool,
     pub grip: Option<Grip>,
     /// What a click here could select, from front to back.
     pub under: Vec<Address>,

@@ -5,7 +5,7 @@
 
 mod axis_widget;
 mod navigation;
-mod overlay;
+pub mod overlay;
 mod painter;
 mod view;
 
@@ -17,6 +17,7 @@ use maquette_ui::{Button, Cursor, Event, Key, Modifiers};
 
 use self::navigation::Navigation;
 pub use self::{
+    navigation::zoom_factor,
     painter::{Label, Painter},
     view::{Look, View},
 };
@@ -27,6 +28,7 @@ use crate::{
 
 /// The logical pixels that a press must travel to become a drag.
 const DRAG_THRESHOLD: f32 = 3.0;
+const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
 #[derive(Default)]
 pub struct Viewport {
@@ -35,7 +37,7 @@ pub struct Viewport {
     pointer: Option<Vec2>,
     modifiers: Modifiers,
     /// A second click in the same place goes through to what is behind.
-    last_click: Option<Vec2>,
+    last_click: Option<(Vec2, Duration)>,
 }
 
 #[derive(Default)]
@@ -92,7 +94,7 @@ impl Viewport {
         }
         self.interaction = match std::mem::take(&mut self.interaction) {
             Interaction::Idle => self.when_idle(view, now, pointer, event, out),
-            Interaction::Pressed(press) => self.when_pressed(view, press, pointer, event, out),
+            Interaction::Pressed(press) => self.when_pressed(view, now, press, pointer, event, out),
             Interaction::Dragging(gesture, input) => when_dragging(
                 view,
                 gesture,
@@ -130,43 +132,55 @@ impl Viewport {
             }
             Interaction::Dragging(..) => None,
             _ if axis_widget::contains(view, self.pointer?) => Some(Cursor::Hand),
-            _ => {
-                Handle::under(&view.handles(), view.look, self.pointer?).map(|handle| handle.cursor)
-            }
+            _ => Handle::under(&view.handles(), view.look, self.pointer?)
+                .map(|handle| handle.cursor)
+                .or(view.tool().cursor()),
         }
     }
 
     pub fn paint(&self, view: &View, painter: &mut Painter) {
-        overlay::selection(view, painter);
-        if let Interaction::Dragging(gesture, input) = &self.interaction {
-            if let Some(total) = gesture.paint(view, input, painter) {
-                let text = if input.typed.is_empty() {
-                    total
-                } else {
-                    format!("{total}   [{}]", input.typed)
-                };
-                painter.label(Label::Readout {
-                    near: input.pointer,
-                    text,
-                });
-            }
-            return axis_widget::paint(view, None, painter);
-        }
-        let pointer = self
-            .pointer
-            .filter(|_| !matches!(self.interaction, Interaction::Navigating(_)));
-        let handles = view.handles();
+        let drag = if let Interaction::Dragging(gesture, input) = &self.interaction {
+            Some((gesture, input))
+        } else {
+            None
+        };
+        let pointer = self.pointer.filter(|_| {
+            matches!(
+                self.interaction,
+                Interaction::Idle | Interaction::Pressed(_)
+            )
+        });
+        let handles = if drag.is_none_or(|(gesture, _)| gesture.shows_handles()) {
+            view.handles()
+        } else {
+            Vec::new()
+        };
         let grip = pointer
             .and_then(|at| Handle::under(&handles, view.look, at))
             .map(|handle| handle.grip);
-        if let Some(pointer) =
-            pointer.filter(|&at| grip.is_none() && !axis_widget::contains(view, at))
-        {
-            overlay::hover(view, pointer, painter);
-        }
+
+        overlay::origin(view, painter);
+        view.tool().paint(
+            view,
+            pointer.filter(|&at| grip.is_none() && !axis_widget::contains(view, at)),
+            painter,
+        );
         handles
             .iter()
             .for_each(|handle| handle.paint(view.look, Some(handle.grip) == grip, painter));
+        if let Some((gesture, input)) = drag
+            && let Some(total) = gesture.paint(view, input, painter)
+        {
+            let text = if input.typed.is_empty() {
+                total
+            } else {
+                format!("{total}   [{}]", input.typed)
+            };
+            painter.label(Label::Readout {
+                near: input.pointer,
+                text,
+            });
+        }
         axis_widget::paint(view, pointer, painter);
     }
 
@@ -181,17 +195,21 @@ impl Viewport {
         let mut zoom =
             |factor| out.push(ViewCommand::Camera(navigation::zoomed(view, at, factor)).into());
         match *event {
-            Event::Scrolled(scroll) => zoom(navigation::zoom_factor(view, scroll)),
+            Event::Scrolled(scroll) => zoom(zoom_factor(view.look, scroll)),
             Event::Pinched(factor) => zoom(factor),
             Event::ButtonPressed(button) => {
                 if let Some(navigation) = Navigation::begin(view, now, button, self.modifiers, at) {
                     return Interaction::Navigating(navigation);
                 }
-                let grip = Handle::under(&view.handles(), view.look, at).map(|handle| handle.grip);
+                let grip = view.grip_at(at);
+                let is_double = self
+                    .last_click_near(view, at)
+                    .is_some_and(|then| now.saturating_sub(then) <= DOUBLE_CLICK);
                 let (under, surface) = view.selectable_at(at);
                 return Interaction::Pressed(Press {
                     at,
                     modifiers: self.modifiers,
+                    is_double,
                     grip,
                     under,
                     surface,
@@ -205,6 +223,7 @@ impl Viewport {
     fn when_pressed(
         &mut self,
         view: &View,
+        now: Duration,
         press: Press,
         pointer: Vec2,
         event: &Event,
@@ -212,7 +231,9 @@ impl Viewport {
     ) -> Interaction {
         let starts_drag = match event {
             Event::ButtonReleased(Button::Left) => {
-                out.push(Command::Select(self.click(view, &press)));
+                let selects = || vec![self.selection_after(view, &press).into()];
+                out.extend(view.tool().click(view, &press).unwrap_or_else(selects));
+                self.last_click = Some((press.at, now));
                 return Interaction::Idle;
             }
             // Typing a value while holding a handle needs no movement first.
@@ -224,7 +245,7 @@ impl Viewport {
         }
         self.last_click = None;
         let gesture = match press.grip {
-            Some(grip) => view.tool().grab(view, &press, grip),
+            Some(grip) => view.tool().grab(view, &press, grip, out),
             None => view.tool().begin(view, &press, out),
         };
         let input = DragInput {
@@ -237,10 +258,18 @@ impl Viewport {
         })
     }
 
-    fn click(&mut self, view: &View, press: &Press) -> Select {
-        let selection = view.tab.selection();
-        let is_repeat = (self.last_click.replace(press.at))
-            .is_some_and(|last| last.distance(press.at) <= view.look.px(DRAG_THRESHOLD));
+    /// When the last click was, if it was in this place.
+    fn last_click_near(&self, view: &View, at: Vec2) -> Option<Duration> {
+        self.last_click
+            .filter(|(last, _)| last.distance(at) <= view.look.px(DRAG_THRESHOLD))
+            .map(|(_, then)| then)
+    }
+
+    fn selection_after(&self, view: &View, press: &Press) -> Select {
+        let (selection, is_repeat) = (
+            view.tab.selection(),
+            self.last_click_near(view, press.at).is_some(),
+        );
         let one = |address: Option<&Address>| Selection::from_iter(address.cloned());
         if press.modifiers.shift || press.modifiers.ctrl {
             return Select::Toggle(one(press.under.first()));
@@ -291,7 +320,7 @@ fn when_dragging(
                 input.lock = (input.lock != Some(lock)).then_some(lock);
             }
             Key::Backspace => _ = input.typed.pop(),
-            Key::Tab | Key::Space => input.typed.push(' '),
+            Key::Tab | Key::Space if !input.typed.is_empty() => input.typed.push(' '),
             _ => input.typed.extend(
                 text.iter()
                     .flat_map(|text| text.chars())

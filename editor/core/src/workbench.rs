@@ -11,6 +11,7 @@ use crate::{
     dialogs::Dialog,
     files::Files,
     jobs::Jobs,
+    previews::Holding,
     tab::{Origin, Tab, TabId},
     viewport::{Look, View, Viewport},
 };
@@ -27,6 +28,9 @@ pub struct Workbench {
     pub viewport: Viewport,
     pub viewport_rect: Rect,
     pub look: Look,
+    pub holding: Holding,
+    /// Whether the origin and the anchors that are not selected are shown.
+    pub shows_other_markers: bool,
     /// Until when the picture counts as moving, so that it may be drawn roughly.
     pub moving_until: Duration,
     /// From back to front.
@@ -60,6 +64,8 @@ impl Workbench {
             viewport: Viewport::default(),
             viewport_rect: Rect::default(),
             look,
+            holding: Holding::default(),
+            shows_other_markers: true,
             moving_until: Duration::ZERO,
             dialogs: Vec::new(),
             jobs,
@@ -92,7 +98,13 @@ impl Workbench {
             tab,
             viewpoint: Viewpoint::new(tab.camera, self.viewport_rect),
             look: &self.look,
+            shows_other_markers: self.shows_other_markers,
         })
+    }
+
+    /// The active tab, if it is showing the holding preview.
+    pub fn previewed(&self) -> Option<&Tab> {
+        self.tab().filter(|tab| self.holding.is_shown(tab))
     }
 
     pub fn new_tab_id(&mut self) -> TabId {
@@ -113,7 +125,11 @@ impl Workbench {
 
     pub fn activate(&mut self, id: Option<TabId>) {
         self.interrupt();
-        self.active = id;
+        if std::mem::replace(&mut self.active, id) != id {
+            // What it was choosing a file for is no longer what is on screen.
+            self.dialogs
+                .retain(|dialog| !matches!(dialog, Dialog::Browser(_)));
+        }
         self.requests.push(Request::FocusViewport);
     }
 

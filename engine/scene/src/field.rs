@@ -1,5 +1,7 @@
 //! The properties that each kind of node offers to the inspector and to scripts.
 
+use std::ops::RangeInclusive;
+
 use glam::{EulerRot, Quat, Vec2, Vec3};
 use maquette_geom::{Cap, Color, FillRule, Join, Solid};
 use serde::{Deserialize, Serialize};
@@ -106,6 +108,19 @@ impl Transaction<'_> {
             ));
         }
         self.replace(address, node)
+    }
+}
+
+impl Unit {
+    /// What makes sense to type. Much beyond 100 km, an `f32` cannot tell millimetres apart.
+    pub fn range(self) -> RangeInclusive<f64> {
+        match self {
+            Self::Position => -1e5..=1e5,
+            Self::Length => 0.0..=1e5,
+            Self::Degrees | Self::Factor => -1e9..=1e9,
+            Self::Fraction => 0.0..=1.0,
+            Self::Steps(most) => -f64::from(most)..=f64::from(most),
+        }
     }
 }
 

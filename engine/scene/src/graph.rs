@@ -48,6 +48,8 @@ pub struct Placed {
     /// Rises from back to front, and from a parent to its children.
     pub rank: u64,
     pub form: Option<Form>,
+    /// The mesh under the figure of a shape that has a thickness.
+    pub solid: Option<Form>,
     children: BTreeMap<ChildKey, Slot>,
     key: ChildKey,
 }
@@ -58,6 +60,12 @@ struct ChildKey {
     own: bool,
     order: OrderKey,
     id: NodeId,
+}
+
+impl Placed {
+    pub fn forms(&self) -> impl Iterator<Item = &Form> {
+        self.form.iter().chain(&self.solid)
+    }
 }
 
 impl Slot {
@@ -201,7 +209,7 @@ impl Graph {
         (self
             .subtree(top)
             .filter(move |&slot| self[slot].visible == self[top].visible))
-        .filter_map(|slot| self[slot].form.as_ref())
+        .flat_map(|slot| self[slot].forms())
     }
 
     fn placed_mut(&mut self, slot: Slot) -> &mut Placed {
@@ -277,6 +285,7 @@ impl Graph {
                 opacity: 1.0,
                 rank: 0,
                 form: None,
+                solid: None,
                 children: BTreeMap::new(),
                 key,
             });
@@ -310,7 +319,9 @@ impl Graph {
         placed.visible = visible && placed.node.visible;
         placed.locked = locked || placed.node.locked;
         placed.opacity = opacity * placed.node.opacity;
-        placed.form = Form::derive(document, placed, &before, &mut self.figures);
+        let form = Form::derive(document, placed, &before, &mut self.figures);
+        placed.solid = form.as_ref().and_then(|top| top.solid_under(placed));
+        placed.form = form;
         self.outline_revision += u64::from(before.name != placed.node.name);
         self.touched.push(slot);
     }
@@ -320,13 +331,16 @@ impl Graph {
         touched.sort_unstable();
         touched.dedup();
         let boxes = Vec::from_iter(touched.iter().map(|&slot| {
-            let form = self
+            let forms = self
                 .get(slot)
                 .filter(|placed| placed.visible)
-                .and_then(|p| p.form.as_ref());
+                .into_iter()
+                .flat_map(Placed::forms);
             (
                 slot.0,
-                form.map_or(Aabb::EMPTY, |form| form.bounds_in(Affine3A::IDENTITY)),
+                forms
+                    .map(|form| form.bounds_in(Affine3A::IDENTITY))
+                    .collect(),
             )
         }));
         self.bvh.update(&boxes);

@@ -128,6 +128,21 @@ impl History {
         self.position = self.steps.len();
     }
 
+    /// Makes the last two steps one. It does nothing while there are steps to redo.
+    pub fn merge_last_steps(&mut self) {
+        let Some(last) = (self.position >= 2 && self.position == self.steps.len())
+            .then(|| self.steps.pop_back())
+            .flatten()
+        else {
+            return;
+        };
+        self.position -= 1;
+        let merged = &mut self.steps[self.position - 1];
+        merged.patch.absorb(last.patch);
+        (merged.version, merged.selected_after) = (last.version, last.selected_after);
+        merged.bytes = merged.bytes.max(last.bytes);
+    }
+
     /// Undoes or redoes until `position` steps are done. Returns the selection of that moment, or
     /// `None` if nothing changed.
     pub fn go_to(&mut self, position: usize) -> Option<Selection> {

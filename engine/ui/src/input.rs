@@ -44,6 +44,8 @@ pub enum Event {
     Pasted(String),
     FileDropped(PathBuf),
     FocusChanged(bool),
+    /// The window has been minimised or wholly covered, or can be seen again.
+    Occluded(bool),
     CloseRequested,
     /// A time asked for has come, or a worker has something to say.
     Woken,

@@ -142,6 +142,9 @@ impl Pass<'_> {
             node.scroll.extent = f64::from(least) + unbuilt;
             (wanted, least) = (wanted + unbuilt as f32, 0.0);
         }
+        if layout.is_rigid && axis == 0 {
+            least = wanted;
+        }
         if let Size::Fixed(length) = layout.size[axis] {
             wanted = snap(length, self.scale);
             least = min.unwrap_or(wanted);
@@ -293,6 +296,11 @@ impl Pass<'_> {
                 }
                 boxes.push(Rect::new(vec2(line.x + gap, top), size));
                 line = vec2(line.x + gap + size.x, line.y.max(size.y));
+            }
+            // The last child of a line may ask for a place of its own in what is left of it.
+            let last = self.nodes[children[boxes.len() - 1]].style.layout.place;
+            if let Some((place, rect)) = last.zip(boxes.last_mut()) {
+                *rect = rect.translated(Vec2::X * ((width - line.x).max(0.0) * place.x).floor());
             }
             for rect in &mut boxes[first..] {
                 let spare = vec2(width - line.x, line.y - rect.size().y).max(Vec2::ZERO);

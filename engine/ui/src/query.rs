@@ -3,7 +3,10 @@
 use accesskit::Role;
 use maquette_geom::Rect;
 
-use crate::{Tree, WidgetId};
+use crate::{
+    Tree, WidgetId,
+    node::{Content, Node},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct WidgetInfo {
@@ -39,6 +42,36 @@ impl Tree {
                 focused: self.focus.current == Some(id),
             })
             .collect()
+    }
+
+    /// Describes each widget that is cut off, other than by scrolling, and each text that ends in an
+    /// ellipsis. The names in rows, tabs and text fields are the user's, and may be of any length.
+    pub fn layout_faults(&self) -> Vec<String> {
+        let nodes = self
+            .layers
+            .iter()
+            .flat_map(|layer| self.nodes.subtree(layer.root));
+        let faults = nodes.filter_map(|(id, node)| {
+            let within =
+                |test: fn(&Node) -> bool| self.nodes.lineage(id).any(|(_, above)| test(above));
+            let is_users = within(|node| {
+                matches!(
+                    node.role,
+                    Role::Tab | Role::TreeItem | Role::ListItem | Role::TextInput
+                )
+            });
+            let lost = (node.clip.min - node.rect.min).max(node.rect.max - node.clip.max);
+            let is_cut = lost.x > 0.0 || lost.y > 0.0 && !within(|node| node.style.layout.scrolls);
+            match &node.content {
+                Content::Text(text) if text.squeezed.is_some() && !text.wraps && !is_users => {
+                    Some(format!("“{}” is shortened", text.string))
+                }
+                Content::Text(text) if is_cut => Some(format!("“{}” is cut off", text.string)),
+                _ => (is_cut && !node.label.is_empty() && node.role != Role::Tab)
+                    .then(|| format!("“{}” is cut off", node.label)),
+            }
+        });
+        faults.collect()
     }
 
     /// The topmost visible widget with this label. A control wins over text that only names it.

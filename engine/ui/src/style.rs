@@ -59,6 +59,7 @@ pub(crate) struct Layout {
     /// Overrides the `align` of a parent stack.
     pub place: Option<Vec2>,
     pub clips: bool,
+    pub is_rigid: bool,
     pub scrolls: bool,
 }
 
@@ -175,9 +176,15 @@ impl Style {
         self.align(Align::Centre, Align::Centre)
     }
 
-    /// Where this widget goes in a stack.
+    /// Where this widget goes in a stack or, if it is the last of a wrapped line, along that line.
     pub fn place(mut self, x: Align, y: Align) -> Self {
         self.layout.place = Some(vec2(x.share(), y.share()));
+        self
+    }
+
+    /// Keeps the width that it would like, however little room its siblings then have.
+    pub fn rigid(mut self) -> Self {
+        self.layout.is_rigid = true;
         self
     }
 

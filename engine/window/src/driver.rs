@@ -97,7 +97,12 @@ impl ApplicationHandler for Driver<'_> {
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
                 self.resize(event_loop);
             }
-            WindowEvent::Occluded(false) => self.expose(),
+            WindowEvent::Occluded(is_hidden) => {
+                self.send(event_loop, Event::Occluded(is_hidden));
+                if !is_hidden {
+                    self.expose();
+                }
+            }
             WindowEvent::Destroyed => event_loop.exit(),
             event => {
                 let mut events = Vec::new();
@@ -181,7 +186,9 @@ impl Driver<'_> {
 
     fn resize(&mut self, event_loop: &ActiveEventLoop) {
         let resized = self.screen.as_ref().and_then(Screen::resized);
-        self.is_minimised = resized.is_none();
+        if std::mem::replace(&mut self.is_minimised, resized.is_none()) != resized.is_none() {
+            self.send(event_loop, Event::Occluded(resized.is_none()));
+        }
         if let Some(resized) = resized {
             self.send(event_loop, resized);
             self.expose();

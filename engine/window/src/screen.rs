@@ -16,7 +16,9 @@ use winit::{
 use crate::{Options, WindowError};
 
 const PREFERRED_SIZE: LogicalSize<f64> = LogicalSize::new(1600.0, 900.0);
-const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 320.0);
+const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(720.0, 480.0);
+/// The most of the monitor that a new window takes, which leaves room for its frame and a task bar.
+const LARGEST_SHARE: f64 = 0.9;
 
 pub struct Screen {
     /// There are none between losing a device and getting another.
@@ -39,8 +41,8 @@ impl Screen {
             .filter(|size| size.width > 0.0 && size.height > 0.0)
             .unwrap_or(PREFERRED_SIZE);
         let size = LogicalSize::new(
-            PREFERRED_SIZE.width.min(monitor.width),
-            PREFERRED_SIZE.height.min(monitor.height),
+            PREFERRED_SIZE.width.min(monitor.width * LARGEST_SHARE),
+            PREFERRED_SIZE.height.min(monitor.height * LARGEST_SHARE),
         );
         let attributes = Window::default_attributes()
             .with_title(&options.title)

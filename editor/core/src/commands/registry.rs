@@ -1,22 +1,16 @@
 //! Every command that a user can name, with its title, icon, keys and place in the menus.
 //!
 //! The menus, the palette, the toolbar, the F1 sheet and the manual's reference are all made from
-//! this one table. The names are public: add to them, and never change one.
+//! this one table.
+
+mod table;
 
 use std::sync::LazyLock;
 
-use glam::{Vec2, Vec3};
 use maquette_draw::Icon;
-use maquette_geom::{Projection, Solid};
-use maquette_scene::{Value, Workspace};
 
-use super::{Command, Select, Stride, ToolingCommand, ViewCommand};
-use crate::{
-    edits::{Edit, Flat, Order, Primitive, Side},
-    files::{FileCommand, Purpose, Then},
-    keys::Shortcut,
-    modes::{Mode, ToolKind},
-};
+use super::Command;
+use crate::keys::Shortcut;
 
 pub struct Action {
     pub name: &'static str,
@@ -41,9 +35,8 @@ pub enum Entry {
 }
 
 pub fn menus() -> &'static [Menu] {
-    static MENUS: LazyLock<[Menu; 7]> =
-        LazyLock::new(|| [file(), edit(), add(), select(), arrange(), view(), help()]);
-    &*MENUS
+    static MENUS: LazyLock<Vec<Menu>> = LazyLock::new(table::menus);
+    &MENUS
 }
 
 /// Every action, with the title of the menu that it is under.
@@ -97,219 +90,6 @@ impl Menu {
         });
         nested.collect()
     }
-}
-
-#[rustfmt::skip]
-fn file() -> Menu {
-    use FileCommand::{Browse, Close, CycleTabs, New, Quit, Save, SaveAs, ShowTab};
-    menu("File", [
-        item("file.new_prop",     "New Prop",     Some(Icon::Shapes),     "Ctrl+N",       New(Workspace::Prop)),
-        item("file.new_level",    "New Level",    Some(Icon::Boxes),      "Ctrl+Shift+N", New(Workspace::Level)),
-        item("file.open",         "Open…",        Some(Icon::FolderOpen), "Ctrl+O",       Browse(Purpose::Open)),
-        Entry::RecentFiles,
-        item("file.start_screen", "Start Screen", Some(Icon::House),      "Ctrl+T",       ShowTab(None)),
-        Entry::Separator,
-        item("file.save",    "Save",     Some(Icon::Save),       "Ctrl+S",       Save(None, Then::Stay)),
-        item("file.save_as", "Save As…", None,                   "Ctrl+Shift+S", SaveAs),
-        item("file.import",  "Import…",  Some(Icon::FileInput),  "Ctrl+I",       Browse(Purpose::Import)),
-        item("file.export",  "Export…",  Some(Icon::FileOutput), "Ctrl+E",       Browse(Purpose::Export)),
-        Entry::Separator,
-        item("file.next_tab",     "Next Tab",     None, "Ctrl+Tab Ctrl+PageDown",     CycleTabs(1)),
-        item("file.previous_tab", "Previous Tab", None, "Ctrl+Shift+Tab Ctrl+PageUp", CycleTabs(-1)),
-        item("file.close",        "Close",        None, "Ctrl+W",                     Close(None)),
-        item("file.quit",         "Quit",         None, "Ctrl+Q",                     Quit),
-    ])
-}
-
-#[rustfmt::skip]
-fn edit() -> Menu {
-    let set = |key, on| Edit::set(key, Value::Bool(on));
-    menu("Edit", [
-        item("edit.undo", "Undo", Some(Icon::Undo2), "Ctrl+Z",              Command::Undo),
-        item("edit.redo", "Redo", Some(Icon::Redo2), "Ctrl+Shift+Z Ctrl+Y", Command::Redo),
-        Entry::Separator,
-        item("edit.cut",       "Cut",       Some(Icon::Scissors),       "Ctrl+X",           Command::Cut),
-        item("edit.copy",      "Copy",      Some(Icon::Copy),           "Ctrl+C",           Command::Copy),
-        item("edit.paste",     "Paste",     Some(Icon::ClipboardPaste), "Ctrl+V",           Command::Paste),
-        item("edit.duplicate", "Duplicate", Some(Icon::CopyPlus),       "Ctrl+D",           Edit::Duplicate),
-        item("edit.delete",    "Delete",    Some(Icon::Trash2),         "Delete Backspace", Edit::Delete),
-        Entry::Separator,
-        item("edit.rename", "Rename", Some(Icon::Pencil),   "F2",      Command::BeginRename),
-        item("edit.hide",   "Hide",   Some(Icon::EyeOff),   "H",       set("visible", false)),
-        item("edit.show",   "Show",   Some(Icon::Eye),      "Shift+H", set("visible", true)),
-        item("edit.lock",   "Lock",   Some(Icon::Lock),     "L",       set("locked", true)),
-        item("edit.unlock", "Unlock", Some(Icon::LockOpen), "Shift+L", set("locked", false)),
-    ])
-}
-
-#[rustfmt::skip]
-fn add() -> Menu {
-    let add = |name, icon, primitive: Primitive| {
-        item(name, primitive.name(), Some(icon), "", Command::Add(primitive, None))
-    };
-    menu("Add", [
-        add("add.rectangle", Icon::Square,   Primitive::Flat(Flat::Rectangle)),
-        add("add.circle",    Icon::Circle,   Primitive::Flat(Flat::Circle)),
-        add("add.triangle",  Icon::Triangle, Primitive::Flat(Flat::Triangle)),
-        add("add.hexagon",   Icon::Hexagon,  Primitive::Flat(Flat::Hexagon)),
-        add("add.star",      Icon::Star,     Primitive::Flat(Flat::Star)),
-        add("add.line",      Icon::Slash,    Primitive::Flat(Flat::Line)),
-        Entry::Separator,
-        add("add.cube",     Icon::Box,           Primitive::Solid(Solid::Cube)),
-        add("add.sphere",   Icon::Globe,         Primitive::Solid(Solid::Sphere)),
-        add("add.cylinder", Icon::Cylinder,      Primitive::Solid(Solid::Cylinder)),
-        add("add.cone",     Icon::Cone,          Primitive::Solid(Solid::Cone)),
-        add("add.torus",    Icon::Torus,         Primitive::Solid(Solid::Torus)),
-        add("add.ramp",     Icon::TriangleRight, Primitive::Solid(Solid::Ramp)),
-        add("add.plane",    Icon::Diamond,       Primitive::Solid(Solid::Plane)),
-        Entry::Separator,
-        item("add.group",    "Empty Group",  Some(Icon::Folder), "", Command::Add(Primitive::Group, None)),
-        item("add.instance", "Linked File…", Some(Icon::Link),   "", FileCommand::Browse(Purpose::Link)),
-    ])
-}
-
-#[rustfmt::skip]
-fn select() -> Menu {
-    menu("Select", [
-        item("select.all",    "Select All",       None, "Ctrl+A",           Select::All),
-        item("select.none",   "Select None",      None, "Esc Ctrl+Shift+A", Select::None),
-        item("select.invert", "Invert Selection", None, "Ctrl+Shift+I",     Select::Invert),
-        Entry::Separator,
-        item("select.parent",   "Select Parent",   None, "Shift+Enter", Select::Parents),
-        item("select.children", "Select Children", None, "Enter",       Select::Children),
-    ])
-}
-
-#[rustfmt::skip]
-fn arrange() -> Menu {
-    use Side::{High, Low, Middle};
-    use ToolingCommand::{ScaleGrid, ToggleLocal, ToggleSnap};
-    let tool = |name, title, icon, key, tool| item(name, title, Some(icon), key, ToolingCommand::Tool(tool));
-    let nudge = |name, title, key, direction, stride| item(name, title, None, key, Command::Nudge(direction, stride));
-    menu("Arrange", [
-        Entry::Submenu(menu("Mode and Tool", [
-            item("mode.arrange", "Arrange Mode", Some(Icon::Move), "", ToolingCommand::Mode(Mode::Arrange)),
-            Entry::Separator,
-            tool("tool.select",     "Select Tool",     Icon::MousePointer2,            "Q", ToolKind::Select),
-            tool("tool.move",       "Move Tool",       Icon::Move3d,                   "W", ToolKind::Move),
-            tool("tool.rotate",     "Rotate Tool",     Icon::Rotate3d,                 "E", ToolKind::Rotate),
-            tool("tool.scale",      "Scale Tool",      Icon::Scaling,                  "R", ToolKind::Scale),
-            tool("tool.box_select", "Box Select Tool", Icon::SquareDashedMousePointer, "B", ToolKind::BoxSelect),
-        ])),
-        item("tool.toggle_local", "Local Axes",   None, "T", ToggleLocal),
-        item("snap.toggle",       "Snap",         None, "G", ToggleSnap),
-        item("snap.finer",        "Finer Grid",   None, "[", ScaleGrid(0.5)),
-        item("snap.coarser",      "Coarser Grid", None, "]", ScaleGrid(2.0)),
-        Entry::Separator,
-        item("arrange.group",   "Group",   Some(Icon::Group),   "Ctrl+G",       Edit::Group),
-        item("arrange.ungroup", "Ungroup", Some(Icon::Ungroup), "Ctrl+Shift+G", Edit::Ungroup),
-        Entry::Separator,
-        Entry::Submenu(menu("Order", [
-            item("arrange.to_front", "Bring to Front", Some(Icon::BringToFront), "Ctrl+Shift+]", Edit::Reorder(Order::Front)),
-            item("arrange.forward",  "Bring Forward",  None,                     "Ctrl+]",       Edit::Reorder(Order::Forward)),
-            item("arrange.backward", "Send Backward",  None,                     "Ctrl+[",       Edit::Reorder(Order::Backward)),
-            item("arrange.to_back",  "Send to Back",   Some(Icon::SendToBack),   "Ctrl+Shift+[", Edit::Reorder(Order::Back)),
-        ])),
-        Entry::Submenu(menu("Flip", [
-            item("arrange.flip_x", "Flip Horizontally (X)", Some(Icon::FlipHorizontal2), "Shift+X", Edit::Flip(0)),
-            item("arrange.flip_y", "Flip Vertically (Y)",   Some(Icon::FlipVertical2),   "Shift+Y", Edit::Flip(1)),
-            item("arrange.flip_z", "Flip in Height (Z)",    None,                        "Shift+Z", Edit::Flip(2)),
-        ])),
-        Entry::Submenu(menu("Align", [
-            item("arrange.align_x_min",    "Align Left (−X)",    Some(Icon::AlignStartVertical),  "", Edit::Align(0, Low)),
-            item("arrange.align_x_centre", "Align Centres in X", Some(Icon::AlignCenterVertical), "", Edit::Align(0, Middle)),
-            item("arrange.align_x_max",    "Align Right (+X)",   Some(Icon::AlignEndVertical),    "", Edit::Align(0, High)),
-            Entry::Separator,
-            item("arrange.align_y_max",    "Align Top (+Y)",     Some(Icon::AlignStartHorizontal),  "", Edit::Align(1, High)),
-            item("arrange.align_y_centre", "Align Centres in Y", Some(Icon::AlignCenterHorizontal), "", Edit::Align(1, Middle)),
-            item("arrange.align_y_min",    "Align Bottom (−Y)",  Some(Icon::AlignEndHorizontal),    "", Edit::Align(1, Low)),
-            Entry::Separator,
-            item("arrange.align_z_max",    "Align Highest (+Z)", None, "", Edit::Align(2, High)),
-            item("arrange.align_z_centre", "Align Centres in Z", None, "", Edit::Align(2, Middle)),
-            item("arrange.align_z_min",    "Align Lowest (−Z)",  None, "", Edit::Align(2, Low)),
-        ])),
-        Entry::Submenu(menu("Distribute", [
-            item("arrange.distribute_x", "Distribute along X", Some(Icon::AlignHorizontalSpaceBetween), "", Edit::Distribute(0)),
-            item("arrange.distribute_y", "Distribute along Y", Some(Icon::AlignVerticalSpaceBetween),   "", Edit::Distribute(1)),
-            item("arrange.distribute_z", "Distribute along Z", None,                                    "", Edit::Distribute(2)),
-        ])),
-        Entry::Submenu(menu("Nudge", [
-            nudge("arrange.nudge_left",  "Nudge Left",  "Left",  Vec2::NEG_X, Stride::Fine),
-            nudge("arrange.nudge_right", "Nudge Right", "Right", Vec2::X,     Stride::Fine),
-            nudge("arrange.nudge_up",    "Nudge Up",    "Up",    Vec2::Y,     Stride::Fine),
-            nudge("arrange.nudge_down",  "Nudge Down",  "Down",  Vec2::NEG_Y, Stride::Fine),
-            Entry::Separator,
-            nudge("arrange.step_left",  "Grid Step Left",  "Shift+Left",  Vec2::NEG_X, Stride::Grid),
-            nudge("arrange.step_right", "Grid Step Right", "Shift+Right", Vec2::X,     Stride::Grid),
-            nudge("arrange.step_up",    "Grid Step Up",    "Shift+Up",    Vec2::Y,     Stride::Grid),
-            nudge("arrange.step_down",  "Grid Step Down",  "Shift+Down",  Vec2::NEG_Y, Stride::Grid),
-        ])),
-    ])
-}
-
-#[rustfmt::skip]
-fn view() -> Menu {
-    use ViewCommand::{FrameAll, FrameSelection, LookFrom, Reset, Zoom};
-    menu("View", [
-        item("view.frame_selection", "Frame Selection", Some(Icon::Focus),    "F",    FrameSelection),
-        item("view.frame_all",       "Frame All",       Some(Icon::Maximize), "A",    FrameAll),
-        item("view.zoom_in",         "Zoom In",         Some(Icon::ZoomIn),   "=",    Zoom(1.5)),
-        item("view.zoom_out",        "Zoom Out",        Some(Icon::ZoomOut),  "-",    Zoom(1.0 / 1.5)),
-        item("view.reset",           "Reset View",      None,                 "Home", Reset),
-        Entry::Separator,
-        Entry::Submenu(menu("Camera", [
-            item("view.perspective",  "Perspective",  None, "Shift+P", ViewCommand::Projection(Projection::Perspective)),
-            item("view.orthographic", "Orthographic", None, "Shift+O", ViewCommand::Projection(Projection::Orthographic)),
-            Entry::Separator,
-            item("view.top",    "Top View (2D)", None, "Shift+T", LookFrom(Vec3::Z)),
-            item("view.front",  "Front View",    None, "Shift+F", LookFrom(Vec3::NEG_Y)),
-            item("view.right",  "Right View",    None, "Shift+R", LookFrom(Vec3::X)),
-            item("view.bottom", "Bottom View",   None, "",        LookFrom(Vec3::NEG_Z)),
-            item("view.back",   "Back View",     None, "",        LookFrom(Vec3::Y)),
-            item("view.left",   "Left View",     None, "",        LookFrom(Vec3::NEG_X)),
-        ])),
-        item("view.toggle_grid", "Show Grid", None, "Shift+G", ToolingCommand::ToggleGrid),
-        Entry::Separator,
-        item("view.next_panel", "Next Panel", None, "F6 Shift+F6", Command::NextPanel),
-    ])
-}
-
-#[rustfmt::skip]
-fn help() -> Menu {
-    menu("Help", [
-        item("help.palette",   "Find a Command…", Some(Icon::Search),   "Ctrl+K", Command::ShowPalette),
-        item("help.shortcuts", "Shortcuts",       Some(Icon::Keyboard), "F1",     Command::ShowShortcuts),
-    ])
-}
-
-fn menu(title: &'static str, entries: impl IntoIterator<Item = Entry>) -> Menu {
-    Menu {
-        title,
-        entries: entries.into_iter().collect(),
-    }
-}
-
-/// `keys` has spaces between its alternatives.
-fn item(
-    name: &'static str,
-    title: &'static str,
-    icon: Option<Icon>,
-    keys: &str,
-    command: impl Into<Command>,
-) -> Entry {
-    let keys = Vec::from_iter(
-        keys.split_whitespace()
-            .map(|key| key.parse().expect("the default keys are valid")),
-    );
-    let shortcut = keys.first().map(Shortcut::to_string).unwrap_or_default();
-    Entry::Action(Action {
-        name,
-        title,
-        command: command.into(),
-        icon,
-        keys,
-        shortcut,
-    })
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Changes to the camera and to the tools. None of them dirties a document.
+//! Changes to the camera. None of them dirties a document.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -7,7 +7,6 @@ use maquette_geom::{Camera, Projection};
 use maquette_scene::Slot;
 
 use crate::{
-    modes::{GridStep, Mode, Space, ToolKind, Tooling},
     subject::tops,
     tab::{Tab, home_camera},
     workbench::Workbench,
@@ -28,17 +27,6 @@ pub enum ViewCommand {
     /// Squarely, from the end of an axis.
     LookFrom(Vec3),
     Projection(Projection),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ToolingCommand {
-    Mode(Mode),
-    Tool(ToolKind),
-    ToggleLocal,
-    ToggleSnap,
-    ToggleGrid,
-    GridStep(GridStep),
-    ScaleGrid(f32),
 }
 
 impl Workbench {
@@ -101,38 +89,5 @@ impl Tab {
         camera.frame(self.graph().hull(Slot::ROOT), view_size, FILL);
         self.camera = camera;
         self.needs_framing = false;
-    }
-}
-
-impl ToolingCommand {
-    pub fn apply(self, tooling: &mut Tooling) {
-        match self {
-            Self::Mode(mode) => tooling.enter(mode),
-            Self::Tool(tool) => tooling.tool = tool,
-            Self::ToggleLocal => {
-                tooling.space = if tooling.space == Space::World {
-                    Space::Local
-                } else {
-                    Space::World
-                };
-            }
-            Self::ToggleSnap => tooling.snap ^= true,
-            Self::ToggleGrid => tooling.show_grid ^= true,
-            Self::GridStep(step) => tooling.grid = step,
-            Self::ScaleGrid(factor) => {
-                tooling.grid = GridStep::nearest(tooling.grid.metres() * factor)
-            }
-        }
-    }
-
-    pub fn is_on(self, tooling: &Tooling) -> Option<bool> {
-        match self {
-            Self::Mode(mode) => Some(tooling.mode == mode),
-            Self::Tool(tool) => Some(tooling.tool == tool),
-            Self::ToggleLocal => Some(tooling.space == Space::Local),
-            Self::ToggleSnap => Some(tooling.snap),
-            Self::ToggleGrid => Some(tooling.show_grid),
-            Self::GridStep(_) | Self::ScaleGrid(_) => None,
-        }
     }
 }

@@ -12,11 +12,9 @@ use maquette_ui::{Dialog, Key, Label, List, ListEvent, ListRow, PushButton, Styl
 
 use super::{Ending, ask, step_cursor};
 use crate::{
-    files::{FileCommand, Purpose, file_name},
+    files::{FileCommand, PICTURES, Purpose, file_name},
     tab::Tab,
 };
-
-const PICTURES: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp"];
 
 pub struct Browser {
     purpose: Purpose,
@@ -83,6 +81,7 @@ impl Browser {
             Purpose::Import => ("Import into This Document", "Import"),
             Purpose::Link => ("Place a Linked File", "Link"),
             Purpose::Texture(_) => ("Choose a Texture", "Choose"),
+            Purpose::Reference => ("Choose a Picture to Trace", "Choose"),
             Purpose::Save(..) => ("Save As", "Save"),
             Purpose::Export => ("Export a Copy", "Export"),
         };
@@ -110,9 +109,9 @@ impl Browser {
     }
 
     fn confirm_ui(&mut self, ui: &mut Ui, path: PathBuf) -> Option<Ending> {
-        let title = format!("Replace “{}”?", file_name(&path));
+        let title = format!("Replace “{}”?", in_the_way(&path).join("” and “"));
         let answer = ask(ui, Dialog::new(&title), &["Cancel", "Replace"], |ui| {
-            Label::new("A file with this name is already in that folder.")
+            Label::new("What is in that folder under this name will be lost.")
                 .muted()
                 .wrap()
                 .show(ui);
@@ -222,7 +221,11 @@ impl Browser {
                 }));
             }
             if self.purpose == Purpose::Export {
-                ui.group("format", Style::row().width(190.0), |ui| self.format_ui(ui));
+                ui.group(
+                    "format",
+                    Style::row().width(ui.theme().fonts.body * 9.0 + 70.0),
+                    |ui| self.format_ui(ui),
+                );
             }
             typed.key == Some(Key::Enter)
         })
@@ -258,10 +261,10 @@ impl Browser {
         let suits = |format: &Format| match self.purpose {
             Purpose::Link | Purpose::Save(..) => format.is_native(),
             Purpose::Export => !format.is_native(),
-            _ => true,
+            _ => format.can_open(),
         };
         match self.purpose {
-            Purpose::Texture(_) => PICTURES.to_vec(),
+            Purpose::Texture(_) | Purpose::Reference => PICTURES.to_vec(),
             _ => Format::ALL
                 .into_iter()
                 .filter(suits)
@@ -369,7 +372,7 @@ impl Browser {
         if self.writes() && !self.suits(&path) {
             path.as_mut_os_string().push(format!(".{}", self.extension));
         }
-        if self.writes() && path.exists() {
+        if self.writes() && !in_the_way(&path).is_empty() {
             self.replacing = Some(path);
             return None;
         }
@@ -397,4 +400,16 @@ impl Browser {
     fn choose(&self, path: PathBuf) -> Ending {
         Ending::With(FileCommand::Chosen(self.purpose, path).into())
     }
+}
+
+/// The names of the files that writing this one would replace. An OBJ has its materials beside it.
+fn in_the_way(path: &Path) -> Vec<String> {
+    let materials =
+        (Format::from_path(path) == Some(Format::Obj)).then(|| path.with_extension("mtl"));
+    [path.to_owned()]
+        .into_iter()
+        .chain(materials)
+        .filter(|path| path.exists())
+        .map(|path| file_name(&path))
+        .collect()
 }

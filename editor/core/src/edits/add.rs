@@ -2,11 +2,11 @@
 
 use std::{f32::consts::TAU, path::Path as FilePath};
 
-use glam::{Vec2, Vec3, vec2};
-use maquette_geom::{Color, Path, Solid, Transform};
+use glam::{Affine2, Vec2, Vec3, vec2};
+use maquette_geom::{Bitmap, Path, Pen, Solid, Transform};
 use maquette_scene::{
     Document, EditError, Instance, Kind, Linked, Mesh, MeshSource, Node, NodeId, Outline, Position,
-    Resource, Shape, Transaction,
+    Reference, Resource, Shape, Transaction,
 };
 use rustc_hash::FxHashSet;
 
@@ -64,15 +64,7 @@ impl Flat {
             Self::Star => Shape::new(ring(10, 0.45).into()),
             Self::Line => {
                 let path = Path::polyline([vec2(-0.5 * width, 0.0), vec2(0.5 * width, 0.0)]);
-                // The usual dark stroke would be all but invisible with no fill inside it.
-                let stroke: Option<Color> = Some(Shape::DEFAULT_FILL);
-                let mut line = Shape {
-                    fill: None,
-                    stroke,
-                    ..Shape::new(path.into())
-                };
-                line.pen.width = width / 24.0;
-                line
+                line(path, width)
             }
         }
     }
@@ -98,6 +90,45 @@ pub fn primitive(
         }
     };
     at_top_level(tx, primitive.name(), kind, transform)
+}
+
+/// A shape from the pen, with its origin in its own middle.
+pub fn drawn(tx: &mut Transaction, path: &Path) -> Result<NodeId, EditError> {
+    let centre = path.bounds().centre();
+    let path = path.transformed(Affine2::from_translation(-centre));
+    let is_closed = path.contours.iter().all(|contour| contour.closed);
+    let (name, shape) = if is_closed {
+        ("Shape", Shape::new(path.into()))
+    } else {
+        ("Line", line(path, Units::of(tx.workspace()).new_size))
+    };
+    at_top_level(
+        tx,
+        name,
+        Kind::Shape(shape),
+        Transform::at(centre.extend(0.0)),
+    )
+}
+
+/// It goes behind everything, and faint, so that what is traced over it stands out.
+pub fn reference(
+    tx: &mut Transaction,
+    image: &Linked<Bitmap>,
+    at: Vec3,
+    side: f32,
+) -> Result<NodeId, EditError> {
+    let pixels = image
+        .content
+        .as_ref()
+        .map_or(Vec2::ONE, |bitmap| bitmap.size().as_vec2());
+    let reference = Reference {
+        image: tx.add_resource(Resource::Image(image.clone())),
+        size: pixels / pixels.max_element() * side,
+    };
+    let mut node = Node::new(file_stem(&image.path), Kind::Reference(reference))
+        .with_transform(Transform::at(at));
+    node.opacity = 0.5;
+    tx.insert(Position::FirstIn(NodeId::ROOT), node)
 }
 
 pub fn instance(
@@ -192,4 +223,15 @@ fn at_top_level(
         Position::LastIn(NodeId::ROOT),
         Node::new(name, kind).with_transform(transform),
     )
+}
+
+/// An open shape. The usual dark stroke would be all but invisible with no fill inside it.
+fn line(path: Path, usual_width: f32) -> Shape {
+    let pen = Pen::round(usual_width / 24.0);
+    Shape {
+        fill: None,
+        stroke: Some(Shape::DEFAULT_FILL),
+        pen,
+        ..Shape::new(path.into())
+    }
 }

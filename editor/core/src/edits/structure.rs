@@ -40,9 +40,23 @@ pub fn delete(tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Resul
             reason: "it is locked".to_owned(),
         });
     }
-    own_tops(graph, targets)?
-        .into_iter()
-        .try_for_each(|id| tx.remove(id))
+    for id in own_tops(graph, targets)? {
+        // What is joined to an anchor is a thing of its own, and stays.
+        if tx
+            .node(id)
+            .is_some_and(|node| matches!(node.kind, Kind::Anchor(_)))
+        {
+            let joined = Vec::from_iter(
+                tx.children(id)
+                    .filter(|&child| !targets.contains(&child.into())),
+            );
+            joined
+                .into_iter()
+                .try_for_each(|child| tx.relocate(child, Position::LastIn(NodeId::ROOT)))?;
+        }
+        tx.remove(id)?;
+    }
+    Ok(())
 }
 
 /// The copies go just in front of the frontmost original under the same parent.

@@ -47,13 +47,24 @@ pub fn command_for<T>(change: widgets::Edit<T>, edit: impl FnOnce(T) -> Edit) ->
     }
 }
 
-/// A name, and beside it the controls that fill the rest of the row.
+/// Whether the font has outgrown the column of names.
+pub fn has_large_text(ui: &Ui) -> bool {
+    ui.theme().fonts.body * 6.2 > ui.theme().sizes.label_width
+}
+
+/// A name, and the controls that fill the rest of its row. With large text they go under it.
 pub fn labelled(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
     let theme = ui.theme();
     let row = Style::row()
         .fill_width()
         .min_height(theme.row_height())
         .gap(theme.sizes.row_margin);
+    if has_large_text(ui) {
+        return ui.column(label, |ui| {
+            Label::new(label).muted().wrap().show(ui);
+            ui.group("controls", row, controls);
+        });
+    }
     ui.group(label, row, |ui| {
         Label::new(label)
             .muted()
@@ -61,6 +72,20 @@ pub fn labelled(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
             .show(ui);
         controls(ui);
     });
+}
+
+/// A value that cannot be edited.
+pub fn fact(ui: &mut Ui, label: &str, value: &str) {
+    labelled(ui, label, |ui| _ = Label::new(value).wrap().show(ui));
+}
+
+/// Buttons side by side, on as many lines as they need.
+pub fn buttons(ui: &mut Ui, key: &str, content: impl FnOnce(&mut Ui)) {
+    ui.group(
+        key,
+        Style::wrap().fill_width().gap(ui.theme().sizes.row_margin),
+        content,
+    );
 }
 
 /// A panel's title, and under it the field that filters the panel.
@@ -120,7 +145,7 @@ pub struct Measure {
     /// What the stored number is multiplied by to be shown.
     scale: f64,
     units: Vec<widgets::Unit<'static>>,
-    range: std::ops::RangeInclusive<f64>,
+    unit: Unit,
     step: f64,
     decimals: usize,
     pub suffix: String,
@@ -131,7 +156,7 @@ impl Measure {
         let plain = Self {
             scale: 1.0,
             units: vec![("%", 0.01)],
-            range: -1e9..=1e9,
+            unit,
             step: 0.01,
             decimals: 3,
             suffix: String::new(),
@@ -152,11 +177,7 @@ impl Measure {
                     units: in_metres
                         .map(|(name, metres)| (name, metres * scale))
                         .to_vec(),
-                    range: if unit == Unit::Length {
-                        0.0..=1e9
-                    } else {
-                        plain.range
-                    },
+                    unit,
                     step: (f64::from(lengths.nudge) * scale * 1000.0).round() / 1000.0,
                     decimals: lengths.decimals,
                     suffix: format!(" {}", lengths.symbol),
@@ -172,14 +193,14 @@ impl Measure {
             Unit::Fraction => Self {
                 scale: 100.0,
                 units: vec![("%", 1.0)],
-                range: 0.0..=100.0,
+                unit,
                 step: 1.0,
                 decimals: 1,
                 suffix: "%".to_owned(),
             },
-            Unit::Steps(most) => Self {
+            Unit::Steps(_) => Self {
                 units: Vec::new(),
-                range: -f64::from(most)..=f64::from(most),
+
                 step: 1.0,
                 decimals: 0,
                 ..plain
@@ -191,7 +212,7 @@ impl Measure {
     pub fn field<'a>(&'a self, label: &'a str, stored: f64) -> NumberField<'a> {
         NumberField::new(label, stored * self.scale)
             .units(&self.units)
-            .range(self.range.clone())
+            .range(self.unit.range().start() * self.scale..=self.unit.range().end() * self.scale)
             .step(self.step)
             .decimals(self.decimals)
             .suffix(&self.suffix)

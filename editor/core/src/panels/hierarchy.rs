@@ -241,5 +241,5 @@ fn address(tab: &Tab, row: usize) -> &Address {
 }
 
 fn only(address: &Address) -> Selection {
-    [address.clone()].into_iter().collect()
+    address.clone().into()
 }

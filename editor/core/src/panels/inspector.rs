@@ -1,51 +1,98 @@
 //! The fields that everything selected has in common. An edit goes to all of them.
 
 use maquette_draw::Icon;
-use maquette_geom::Color;
-use maquette_scene::{Address, FieldType, Kind, Resource, Unit, Value, Workspace};
-use maquette_ui::{ColorField, Label, Style, TextField, Ui};
+use maquette_scene::{Form, Kind, Resource, Workspace};
+use maquette_ui::{Style, TextField, Ui};
 
 use super::{
-    controls::{Measure, advice, command_for, heading, labelled},
+    anchors::anchors_ui,
+    controls::{advice, fact, heading},
+    fields::rows_ui,
+    gradient::gradient_ui,
     material::material_ui,
+    points::points_ui,
+    prop::{add_ui, name_ui, substance_ui},
 };
 use crate::{
     commands::Command,
-    edits::Edit,
     files::file_name,
-    properties::Property,
+    modes::Mode,
     tab::Tab,
     units::{counted, grouped},
+    workbench::Workbench,
 };
 
-const AXES: [&str; 3] = ["X", "Y", "Z"];
-
-pub fn inspector_ui(ui: &mut Ui, tab: &Tab, filter: &mut String, out: &mut Vec<Command>) {
+pub fn inspector_ui(
+    ui: &mut Ui,
+    bench: &Workbench,
+    tab: &Tab,
+    filter: &mut String,
+    out: &mut Vec<Command>,
+) {
     let background = ui.theme().colors.inspector_background;
     ui.region(
         "Inspector",
         Style::column().fill().background(background),
         |ui| {
+            let (mode, is_prop) = (
+                tab.tooling.mode,
+                tab.document().workspace() == Workspace::Prop,
+            );
+            let has_fields = mode != Mode::Attach && !tab.selection().is_empty();
             heading(ui, "Inspector", |ui| {
-                let field = TextField::new("Filter properties", filter)
-                    .placeholder("Filter properties")
-                    .icon(Icon::Search);
-                field
-                    .show(ui)
-                    .changed
-                    .into_iter()
-                    .for_each(|text| *filter = text);
+                if mode != Mode::Attach {
+                    let field = TextField::new("Filter properties", filter)
+                        .placeholder("Filter properties")
+                        .icon(Icon::Search);
+                    field
+                        .show(ui)
+                        .changed
+                        .into_iter()
+                        .for_each(|text| *filter = text);
+                }
             });
-            ui.group("fields", Style::column().fill().scrolling(), |ui| {
-                // Keying by what is selected keeps a half-typed value from landing on something else.
-                let key = (tab.id, tab.selection().active(), tab.selection().len());
-                ui.group(key, Style::column().fill_width(), |ui| {
-                    match tab.selection().is_empty() {
-                        true => document_ui(ui, tab, out),
-                        false => selection_ui(ui, tab, &filter.trim().to_lowercase(), out),
+            let filter = filter.trim().to_lowercase();
+            let shows = |words: &str| words.contains(&filter);
+            ui.group(
+                ("fields", tab.id, mode as u8),
+                Style::column().fill().scrolling(),
+                |ui| {
+                    if is_prop {
+                        ui.group(
+                            "name",
+                            Style::column()
+                                .fill_width()
+                                .padding_each(12.0, 0.0, 12.0, 8.0),
+                            |ui| name_ui(ui, tab, "Prop Name", out),
+                        );
                     }
-                });
-            });
+                    if is_prop && mode == Mode::Arrange && shows("add a shape erase") {
+                        add_ui(ui, bench, out);
+                    }
+                    if mode == Mode::Attach {
+                        return anchors_ui(ui, tab, out);
+                    }
+                    if mode == Mode::Reshape && shows("points mirror") {
+                        points_ui(ui, bench, tab, out);
+                    }
+                    // Keying by what is selected keeps a half-typed value from landing on something else.
+                    ui.group(
+                        (tab.selection().active(), tab.selection().len()),
+                        Style::column().fill_width(),
+                        |ui| {
+                            if has_fields {
+                                selection_ui(ui, tab, &filter, out)
+                            }
+                        },
+                    );
+                    if is_prop && shows("material preset mass friction bounce") {
+                        substance_ui(ui, tab, out);
+                    }
+                    if !has_fields {
+                        document_ui(ui, tab, out);
+                    }
+                },
+            );
         },
     );
 }
@@ -53,20 +100,9 @@ pub fn inspector_ui(ui: &mut Ui, tab: &Tab, filter: &mut String, out: &mut Vec<C
 fn document_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     let document = tab.document();
     ui.section("Document", |ui| {
-        labelled(ui, "Name", |ui| {
-            let name = TextField::new("Document name", &document.root().name)
-                .show(ui)
-                .committed;
-            let root = [Address::root()].into_iter().collect();
-            out.extend(
-                name.map(|name| Command::EditNodes(root, Edit::set("name", Value::Text(name)))),
-            );
-        });
-        let workspace = match document.workspace() {
-            Workspace::Prop => "Prop",
-            Workspace::Level => "Level",
-        };
-        fact(ui, "Workspace", workspace);
+        if document.workspace() != Workspace::Prop {
+            name_ui(ui, tab, "Level Name", out);
+        }
         fact(ui, "Objects", &grouped(document.node_count()));
         let bounds = tab.graph().bounds();
         if !bounds.is_empty() {
@@ -104,10 +140,7 @@ fn selection_ui(ui: &mut Ui, tab: &Tab, filter: &str, out: &mut Vec<Command>) {
             .iter()
             .filter(|property| matches(&[&property.label, property.section])),
     );
-    let shows_material = matches(&["material", "colour", "texture"]);
-    if shown.is_empty() && !shows_material {
-        advice(ui, "No property has that in its name.");
-    }
+    let shows_material = matches(&["surface material colour texture"]);
     for section in shown.chunk_by(|a, b| a.section == b.section) {
         let is_identity = section[0].section.is_empty();
         if section[0].section == "Display" && shows_material {
@@ -119,16 +152,14 @@ fn selection_ui(ui: &mut Ui, tab: &Tab, filter: &str, out: &mut Vec<Command>) {
             section[0].section
         };
         ui.section(title, |ui| {
-            for row in section.chunk_by(|a, b| a.label == b.label) {
-                labelled(ui, &row[0].label, |ui| {
-                    row.iter()
-                        .for_each(|property| property_ui(ui, tab, property, out))
-                });
-            }
+            rows_ui(ui, tab, section, out);
             if is_identity {
                 facts_ui(ui, tab);
             }
         });
+        if section[0].section == "Shape" {
+            gradient_ui(ui, tab, out);
+        }
     }
     if shows_material && shown.iter().all(|property| property.section != "Display") {
         material_ui(ui, tab, out);
@@ -161,7 +192,7 @@ fn facts_ui(ui: &mut Ui, tab: &Tab) {
         return;
     };
     match (&placed.node.kind, &placed.form) {
-        (Kind::Mesh(_), Some(maquette_scene::Form::Mesh { mesh, .. })) => {
+        (Kind::Mesh(_), Some(Form::Mesh { mesh, .. })) => {
             fact(ui, "Triangles", &grouped(mesh.triangles().len()))
         }
         (Kind::Instance(instance), _) => {
@@ -178,101 +209,4 @@ fn facts_ui(ui: &mut Ui, tab: &Tab) {
         }
         _ => {}
     }
-}
-
-fn fact(ui: &mut Ui, label: &str, value: &str) {
-    labelled(ui, label, |ui| _ = Label::new(value).show(ui));
-}
-
-fn property_ui(ui: &mut Ui, tab: &Tab, property: &Property, out: &mut Vec<Command>) {
-    let Property {
-        key,
-        label,
-        value,
-        is_mixed,
-        ..
-    } = property;
-    let edit = |value| Edit::set(key, value);
-    let set = |value| Command::Edit(edit(value));
-    let color_ui = |ui: &mut Ui, color: Color| {
-        let change = ColorField::new(&format!("{label} colour"), color)
-            .mixed(*is_mixed)
-            .show(ui);
-        change.map(|change| command_for(change, |color| edit(Value::Color(color))))
-    };
-    let command = match (property.of_type, value) {
-        (FieldType::Number(unit), &Value::Number(number)) => {
-            number_ui(ui, tab, property, unit, number)
-        }
-        (FieldType::Bool, &Value::Bool(on)) => ui
-            .bare_check_box(label, (!is_mixed).then_some(on))
-            .map(|on| set(Value::Bool(on))),
-        (FieldType::Text, Value::Text(text)) => {
-            let field = TextField::new(label, if *is_mixed { "" } else { text });
-            let typed = field
-                .placeholder(if *is_mixed { "Mixed" } else { "" })
-                .show(ui)
-                .committed;
-            typed
-                .filter(|text| key != "name" || !text.trim().is_empty())
-                .map(|text| set(Value::Text(text)))
-        }
-        (FieldType::Choice(options), Value::Text(text)) => {
-            let chosen = options
-                .iter()
-                .position(|option| option == text)
-                .filter(|_| !is_mixed);
-            ui.drop_down(label, options, chosen)
-                .map(|index| set(Value::Text(options[index].to_owned())))
-        }
-        (FieldType::Color, &Value::Color(color)) => color_ui(ui, color),
-        (FieldType::Paint(usual), value) => {
-            let color = if let Value::Color(color) = *value {
-                Some(color)
-            } else {
-                None
-            };
-            let switched =
-                ui.bare_check_box(label, (!property.is_partly_none).then_some(color.is_some()));
-            let picked = (color.is_some() || *is_mixed)
-                .then(|| color_ui(ui, color.unwrap_or(usual)))
-                .flatten();
-            picked.or(switched.map(|on| {
-                set(if on {
-                    Value::Color(color.unwrap_or(usual))
-                } else {
-                    Value::None
-                })
-            }))
-        }
-        _ => None,
-    };
-    out.extend(command);
-}
-
-fn number_ui(
-    ui: &mut Ui,
-    tab: &Tab,
-    property: &Property,
-    unit: Unit,
-    number: f64,
-) -> Option<Command> {
-    let mut measure = Measure::new(unit, tab.units());
-    let label = property.axis.map_or_else(
-        || property.label.clone(),
-        |axis| format!("{} {}", property.label, AXES[axis]),
-    );
-    // Three fields to a row leave no room for the unit of a length.
-    if unit == Unit::Position {
-        measure.suffix.clear();
-    }
-    let mut field = measure.field(&label, number).mixed(property.is_mixed);
-    if let Some(axis) = property.axis {
-        let colors = &ui.theme().canvas.colors;
-        field = field.prefix(AXES[axis], [colors.x, colors.y, colors.z][axis]);
-    }
-    let change = field.show(ui)?;
-    Some(command_for(change, |shown| {
-        Edit::set(&property.key, Value::Number(measure.stored(shown)))
-    }))
 }

@@ -26,7 +26,7 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 }),
         );
     let index = materials.iter().position(|&(id, _)| Some(id) == worn.value);
-    ui.section("Material", |ui| {
+    ui.section("Surface", |ui| {
         labelled(ui, "Material", |ui| {
             let names = Vec::from_iter(
                 ["None"]

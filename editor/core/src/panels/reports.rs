@@ -1,6 +1,7 @@
 //! The panel under the viewport: problems and history.
 
 use maquette_draw::Icon;
+use maquette_scene::Address;
 use maquette_ui::{List, ListEvent, ListRow, PushButton, Style, Ui};
 
 use super::controls::advice;
@@ -17,7 +18,7 @@ pub fn reports_ui(ui: &mut Ui, tab: &Tab, page: &mut usize, out: &mut Vec<Comman
             .fill()
             .background(ui.theme().colors.background),
         |ui| {
-            let problems = match tab.notes.len() + tab.problems().iter().len() {
+            let problems = match tab.notes.len() + tab.problems().count() {
                 0 => "Problems".to_owned(),
                 count => format!("Problems {count}"),
             };
@@ -36,9 +37,11 @@ pub fn reports_ui(ui: &mut Ui, tab: &Tab, page: &mut usize, out: &mut Vec<Comman
 /// First what opening the file could not keep, then what is wrong with the document.
 fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     let colors = &ui.theme().colors;
-    let count = tab.notes.len() + tab.problems().iter().len();
+    let count = tab.notes.len() + tab.problems().count();
     if count == 0 {
-        return advice(ui, "No problems found.");
+        return ui.group("none", Style::column().fill().scrolling(), |ui| {
+            advice(ui, "No problems found.")
+        });
     }
     let problem = |row: usize| tab.problems().iter().nth(row.checked_sub(tab.notes.len())?);
     let event = List::new("Problem list", count)
@@ -54,7 +57,8 @@ fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 Severity::Error => (Icon::CircleX, colors.danger),
                 Severity::Warning => (Icon::TriangleAlert, colors.warning),
             };
-            let row = ListRow::new(&problem.node, &problem.message).icon(icon, color);
+            let row =
+                ListRow::new((&problem.node, problem.code), &problem.message).icon(icon, color);
             row.selected(tab.selection().contains(&problem.node))
                 .show(ui, slot, |ui| {
                     ui.spacer();
@@ -62,18 +66,18 @@ fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                         && PushButton::new(title).small().show(ui).clicked()
                     {
                         out.push(Command::EditNodes(
-                            [problem.node.clone()].into_iter().collect(),
+                            problem.node.clone().into(),
                             edit.clone(),
                         ));
                     }
                 });
         });
     match event {
-        Some(ListEvent::Clicked { row, .. }) => {
-            out.push(problem(row).map_or(Command::ShowNotes, |problem| {
-                Select::Only([problem.node.clone()].into_iter().collect()).into()
-            }))
-        }
+        Some(ListEvent::Clicked { row, .. }) => out.push(match problem(row) {
+            Some(problem) if problem.node == Address::root() => ViewCommand::FrameAll.into(),
+            Some(problem) => Select::Only(problem.node.clone().into()).into(),
+            None => Command::ShowNotes,
+        }),
         Some(ListEvent::Activated(row)) if problem(row).is_some() => {
             out.push(ViewCommand::FrameSelection.into())
         }

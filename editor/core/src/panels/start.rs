@@ -12,7 +12,8 @@ use crate::{
     commands::{Command, registry},
     files::{FileCommand, Purpose, file_name},
     samples,
-    tab::{home_camera, stage_of},
+    scenery::stage_of,
+    tab::home_camera,
     viewport::Look,
     workbench::Workbench,
 };

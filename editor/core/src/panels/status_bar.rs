@@ -7,8 +7,8 @@ use maquette_scene::{PIXELS_PER_METRE, Workspace};
 use maquette_ui::{Label, PushButton, Style, Ui};
 
 use crate::{
-    commands::Command, edits::describe, files::FileCommand, tools::Hint, units::decimal,
-    viewport::View, workbench::Workbench,
+    commands::Command, edits::describe, files::FileCommand, modes::Mode, tools::Hint,
+    units::decimal, viewport::View, workbench::Workbench,
 };
 
 /// Work that ends sooner than this would only make the bar flicker.
@@ -89,14 +89,17 @@ fn state(view: &View) -> String {
         ),
         false => "No snap".to_owned(),
     };
-    let mut state = [
-        tooling.mode.title(),
-        tooling.tool.title(),
-        &selected,
-        &snap,
-        tooling.space.title(),
-    ]
-    .join(" · ");
+    let parts: &[&str] = match tooling.mode {
+        Mode::Arrange => &[
+            tooling.mode.title(),
+            tooling.tool.title(),
+            &selected,
+            &snap,
+            tooling.space().title(),
+        ],
+        _ => &[tooling.mode.title(), &selected, &snap],
+    };
+    let mut state = parts.join(" · ");
     if tab.document().workspace() == Workspace::Prop {
         let zoom = 100.0
             / (view.viewpoint.pixel_size(tab.camera.target) * PIXELS_PER_METRE * view.look.scale);

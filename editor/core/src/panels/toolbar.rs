@@ -1,8 +1,8 @@
-//! Modes and tools on the left, snapping on the right.
+//! Modes and their tools on the left, snapping on the right. It wraps where it has too little room.
 
 use maquette_draw::Icon;
-use maquette_scene::Unit;
-use maquette_ui::{self as widgets, Label, PushButton, Style, Ui};
+use maquette_scene::{Unit, Workspace};
+use maquette_ui::{self as widgets, Align, Label, PushButton, Style, Ui};
 
 use super::controls::{Measure, action_button, icon_button};
 use crate::{
@@ -10,24 +10,21 @@ use crate::{
         Command, ToolingCommand,
         registry::{self, Action},
     },
-    modes::{GridStep, Mode, Space},
+    modes::{GridStep, Mode, Space, ToolKind},
+    previews::Holding,
     tab::Tab,
     workbench::Workbench,
 };
 
 pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     let theme = ui.theme();
-    let bar = Style::row()
+    let bar = Style::wrap()
         .fill_width()
+        .align(Align::Start, Align::Centre)
         .padding_each(8.0, 5.0, 12.0, 5.0)
         .gap(8.0);
-    let well = Style::row()
-        .padding(2.0, 2.0)
-        .gap(2.0)
-        .radius(theme.sizes.radius + 1.0)
-        .background(theme.colors.chrome);
     ui.region("Toolbar", bar.background(theme.colors.background), |ui| {
-        ui.group("modes", well, |ui| {
+        well(ui, "modes", |ui| {
             for mode in Mode::ALL {
                 let action = action_for(ToolingCommand::Mode(mode));
                 action_button(
@@ -39,50 +36,111 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                 );
             }
         });
-        ui.group("tools", well, |ui| {
-            for &tool in tab.tooling.mode.tools() {
-                icon_button(ui, bench, action_for(ToolingCommand::Tool(tool)), out);
+        let mut icons = |ui: &mut Ui, key, actions: &[&Action]| {
+            well(ui, key, |ui| {
+                actions
+                    .iter()
+                    .for_each(|action| icon_button(ui, bench, action, out))
+            });
+        };
+        icons(
+            ui,
+            "history",
+            &["edit.undo", "edit.redo"].map(registry::named),
+        );
+        match tab.tooling.mode {
+            Mode::Arrange => {
+                icons(
+                    ui,
+                    "tools",
+                    &ToolKind::ALL.map(|tool| action_for(ToolingCommand::Tool(tool))),
+                );
+                icons(
+                    ui,
+                    "combine",
+                    &["arrange.union", "arrange.subtract", "arrange.intersect"]
+                        .map(registry::named),
+                );
             }
-        });
-        ui.group("history", well, |ui| {
-            icon_button(ui, bench, registry::named("edit.undo"), out);
-            icon_button(ui, bench, registry::named("edit.redo"), out);
-        });
-        ui.spacer();
-        snapping_ui(ui, tab, out);
+            Mode::Reshape => icons(
+                ui,
+                "points",
+                &["reshape.corner", "reshape.smooth", "reshape.delete_points"].map(registry::named),
+            ),
+            Mode::Attach => {
+                let names = ["preview.toggle_shown", "attach.toggle_markers"];
+                for action in names[usize::from(!Holding::suits(tab))..]
+                    .iter()
+                    .map(|name| registry::named(name))
+                {
+                    out.extend(
+                        ui.check_box(action.title, action.command.is_on(bench))
+                            .map(|_| action.command.clone()),
+                    );
+                }
+            }
+        }
+        ui.group(
+            "snapping",
+            Style::row().gap(8.0).place(Align::End, Align::Centre),
+            |ui| snapping_ui(ui, bench, tab, out),
+        );
     });
 }
 
-fn snapping_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+fn well(ui: &mut Ui, key: &str, buttons: impl FnOnce(&mut Ui)) {
+    let theme = ui.theme();
+    ui.group(
+        key,
+        Style::row()
+            .padding(2.0, 2.0)
+            .gap(2.0)
+            .radius(theme.sizes.radius + 1.0)
+            .background(theme.colors.chrome),
+        buttons,
+    );
+}
+
+fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     let tooling = &tab.tooling;
     Label::new("Grid").muted().show(ui);
     let measure = Measure::new(Unit::Length, tab.units());
     let field = measure
         .field("Grid", tooling.grid.metres().into())
-        .width(ui.theme().fonts.body * 5.6);
+        .width(ui.theme().fonts.body * 4.2 + 18.0);
     if let Some(widgets::Edit::Set(shown) | widgets::Edit::Update(shown)) = field.show(ui) {
         out.push(ToolingCommand::GridStep(GridStep::nearest(measure.stored(shown) as f32)).into());
     }
     if ui.check_box("Snap", Some(tooling.snap)).is_some() {
         out.push(ToolingCommand::ToggleSnap.into());
     }
-    let action = action_for(ToolingCommand::ToggleLocal);
-    let icon = if tooling.space == Space::World {
-        Icon::Globe
-    } else {
-        Icon::Box
-    };
-    let response = PushButton::new(tooling.space.title())
-        .icon(icon)
-        .flat()
-        .show(ui);
-    ui.tooltip(
-        response.id,
-        "Switch gizmos between the world's axes and the object's",
-        &action.shortcut,
-    );
-    if response.clicked() {
-        out.push(action.command.clone());
+    if tooling.mode == Mode::Arrange {
+        let action = action_for(ToolingCommand::ToggleLocal);
+        let icon = if tooling.space() == Space::World {
+            Icon::Globe
+        } else {
+            Icon::Box
+        };
+        let response = PushButton::new(tooling.space().title())
+            .icon(icon)
+            .flat()
+            .show(ui);
+        ui.tooltip(
+            response.id,
+            "Switch gizmos between the world's axes and the object's",
+            &action.shortcut,
+        );
+        out.extend(response.clicked().then(|| action.command.clone()));
+    }
+    if tab.document().workspace() == Workspace::Prop {
+        let action = registry::named("arrange.center_prop");
+        action_button(
+            ui,
+            bench,
+            action,
+            PushButton::new(action.title).icon(action.icon),
+            out,
+        );
     }
 }
 

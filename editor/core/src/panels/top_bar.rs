@@ -1,9 +1,12 @@
 //! The menus, the document tabs and the way to the palette.
 
 use maquette_draw::Icon;
-use maquette_ui::{Label, Style, TabEvent, Ui};
+use maquette_ui::{Label, MenuItem, PushButton, Style, TabEvent, Ui};
 
-use super::{controls::icon_button, menus::entries_ui};
+use super::{
+    controls::icon_button,
+    menus::{entries_ui, submenu_ui},
+};
 use crate::{
     commands::{Command, registry},
     files::FileCommand,
@@ -20,23 +23,51 @@ pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         "top bar",
         bar.gap(theme.sizes.gap).background(theme.colors.chrome),
         |ui| {
+            // Widths are in ems. Where there is little room the menus fold into one, to leave some for tabs.
+            let ems = ui.window_width() / theme.fonts.body;
+            let (is_folded, has_search_box) = (ems < 64.0, ems >= 80.0);
             ui.menu_bar(|ui| {
-                for menu in registry::menus() {
-                    ui.menu(menu.title, |ui| entries_ui(ui, bench, menu, out));
+                if is_folded {
+                    ui.menu("Menu", |ui| {
+                        registry::menus()
+                            .iter()
+                            .for_each(|menu| submenu_ui(ui, bench, menu, out))
+                    });
+                } else {
+                    registry::menus().iter().for_each(|menu| {
+                        ui.menu(menu.title, |ui| entries_ui(ui, bench, menu, out))
+                    });
                 }
             });
             ui.space(8.0);
             if !bench.tabs.is_empty() {
                 icon_button(ui, bench, registry::named("file.start_screen"), out);
             }
-            ui.tab_strip("Documents", |ui| tabs_ui(ui, bench, out));
-            palette_button_ui(ui, out);
+            let taken =
+                if is_folded { 14.0 } else { 42.0 } + if has_search_box { 16.0 } else { 0.0 };
+            let room = (((ems - taken) / 10.0) as usize).max(1);
+            ui.tab_strip("Documents", |ui| tabs_ui(ui, bench, room, out));
+            if bench.tabs.len() > room {
+                all_tabs_ui(ui, bench, out);
+            }
+            if has_search_box {
+                palette_button_ui(ui, out)
+            } else {
+                icon_button(ui, bench, registry::named("help.palette"), out)
+            }
         },
     );
 }
 
-fn tabs_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
-    for tab in &bench.tabs {
+/// Of too many tabs, shows the group that the active one is in.
+fn tabs_ui(ui: &mut Ui, bench: &Workbench, room: usize, out: &mut Vec<Command>) {
+    let active = bench
+        .tabs
+        .iter()
+        .position(|tab| Some(tab.id) == bench.active)
+        .unwrap_or(0);
+    let first = (active / room * room).min(bench.tabs.len().saturating_sub(room));
+    for tab in bench.tabs.iter().skip(first).take(room) {
         let (response, event) = ui.document_tab(
             tab.id,
             &tab.title(),
@@ -51,6 +82,21 @@ fn tabs_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             TabEvent::Closed => FileCommand::Close(Some(tab.id)).into(),
         }));
     }
+}
+
+fn all_tabs_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    let button = PushButton::icon_only(Icon::ChevronDown, "All open documents").show(ui);
+    ui.attach_menu(button, |ui| {
+        for tab in &bench.tabs {
+            let title = tab.title() + if tab.is_dirty() { " *" } else { "" };
+            if MenuItem::new(&title)
+                .checked(bench.active == Some(tab.id))
+                .show(ui)
+            {
+                out.push(FileCommand::ShowTab(Some(tab.id)).into());
+            }
+        }
+    });
 }
 
 fn palette_button_ui(ui: &mut Ui, out: &mut Vec<Command>) {

@@ -1,6 +1,7 @@
 //! The canvas, the few controls that float over it, and its context menu.
 
 use glam::Vec3;
+use maquette_draw::Icon;
 use maquette_geom::{Camera, Projection};
 use maquette_ui::{Align, Label, MenuItem, PushButton, Style, Ui};
 
@@ -10,7 +11,8 @@ use super::{
     menus::{entries_ui, item_ui, selection_menu_ui},
 };
 use crate::{
-    commands::{Command, Select, registry},
+    commands::{AnchorHost, Command, Select, registry},
+    modes::Mode,
     tab::Tab,
     workbench::Workbench,
 };
@@ -21,14 +23,17 @@ const MOST_LISTED: usize = 16;
 pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     ui.region("Viewport", Style::stack().fill().clipped(), |ui| {
         ui.canvas(VIEWPORT, "Scene");
-        if tab.document().node_count() == 0 {
+        if tab.tooling.mode == Mode::Arrange
+            && tab.draft.is_empty()
+            && tab.graph().bounds().is_empty()
+        {
             ui.group(
                 "advice",
                 Style::column()
                     .place(Align::Centre, Align::End)
                     .padding(24.0, 40.0),
                 |ui| {
-                    Label::new("Right-click to add something, or drop a file here to open it.")
+                    Label::new("Right-click to add a shape")
                         .muted()
                         .wrap()
                         .show(ui);
@@ -45,12 +50,16 @@ pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
             },
         );
     });
-    ui.context_menu(VIEWPORT_MENU, |ui| context_menu_ui(ui, bench, tab, out));
+    ui.context_menu(VIEWPORT_MENU, |ui| match tab.tooling.mode {
+        Mode::Arrange => arrange_menu_ui(ui, bench, tab, out),
+        Mode::Reshape => entries_ui(ui, bench, registry::submenu("Points"), out),
+        Mode::Attach => attach_menu_ui(ui, bench, tab, out),
+    });
 }
 
 fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     let theme = ui.theme();
-    let bar = Style::row()
+    let bar = Style::wrap()
         .padding(2.0, 2.0)
         .gap(2.0)
         .radius(theme.sizes.radius + 1.0);
@@ -68,7 +77,7 @@ fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
                 ui,
                 bench,
                 grid,
-                PushButton::icon_only(maquette_draw::Icon::Grid3x3, grid.title),
+                PushButton::icon_only(Icon::Grid3x3, grid.title),
                 out,
             );
         },
@@ -93,7 +102,38 @@ fn view_name(camera: &Camera) -> &'static str {
     }
 }
 
-fn context_menu_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+fn attach_menu_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    let under = bench
+        .view()
+        .and_then(|view| view.selectable_at(bench.menu_at).0.into_iter().next());
+    let object =
+        under.and_then(|address| Some((address.outermost(), tab.document().resolve(&address)?)));
+    let on_object = object.map(|(id, node)| {
+        (
+            format!("Add Anchor to “{}”", node.name),
+            AnchorHost::Node(id),
+        )
+    });
+    for (title, host) in [("Add Anchor Here".to_owned(), AnchorHost::Document)]
+        .into_iter()
+        .chain(on_object)
+    {
+        if MenuItem::new(&title).icon(Icon::Anchor).show(ui) {
+            out.push(Command::AddAnchor(host, Some(bench.menu_at)));
+        }
+    }
+    ui.separator();
+    for name in [
+        "edit.rename",
+        "edit.duplicate",
+        "edit.delete",
+        "attach.detach",
+    ] {
+        item_ui(ui, bench, registry::named(name), out);
+    }
+}
+
+fn arrange_menu_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     let add_here = |ui: &mut Ui, out: &mut Vec<Command>| {
         let mut chosen = Vec::new();
         entries_ui(ui, bench, registry::submenu("Add"), &mut chosen);

@@ -19,7 +19,7 @@ pub struct Gizmo {
 impl Gizmo {
     /// On the selection, in the space that the user has chosen.
     pub fn on(view: &View, subject: &Subject) -> Self {
-        let axes = match view.tab.tooling.space {
+        let axes = match view.tab.tooling.space() {
             Space::World => Quat::IDENTITY,
             Space::Local => subject.local_axes,
         };

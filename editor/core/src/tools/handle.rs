@@ -2,10 +2,14 @@
 
 use glam::Vec2;
 use maquette_geom::{Color, Figure, FillRule, Path, Rect, distance_to_segment};
+use maquette_scene::Slot;
 use maquette_ui::Cursor;
 
 use super::Lock;
-use crate::viewport::{Look, Painter};
+use crate::{
+    points::{Arm, Point},
+    viewport::{Look, Painter, View},
+};
 
 /// What dragging a handle means.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,8 +20,20 @@ pub enum Grip {
     Free,
     /// A corner or a side of the selection's box: -1, 0 or 1 along each of its two axes.
     Edge(Vec2),
-    /// The knob above the selection's box.
+    /// The knob above the selection's box, or beside an anchor.
     Turn,
+    Point(Point),
+    Arm(Point, Arm),
+    /// The middle of the segment that starts at a point.
+    Split(Point),
+    /// Of an ellipse along one axis, or of a circle.
+    Radius(Option<usize>),
+    CornerRadius,
+    GradientStart,
+    GradientEnd,
+    /// The pen's first point.
+    Close,
+    Marker(Slot),
 }
 
 pub struct Handle {
@@ -25,6 +41,9 @@ pub struct Handle {
     pub shape: Shape,
     pub color: Color,
     pub cursor: Cursor,
+    pub is_selected: bool,
+    /// Of the handles within reach, only those with the highest count.
+    pub priority: u8,
 }
 
 /// In window pixels.
@@ -41,6 +60,11 @@ pub enum Shape {
     Curve(Vec<Vec2>),
     Dot(Vec2),
     Square(Vec2),
+    /// A square's round twin.
+    Bead(Vec2),
+    /// A small, faint dot.
+    Pip(Vec2),
+    Marker(Vec2),
     /// A dot at `to`, on a stalk that cannot be grabbed.
     Knob {
         from: Vec2,
@@ -50,7 +74,11 @@ pub enum Shape {
 
 impl Grip {
     /// What scripts and tests call the handle: "X handle", "XY handle", "Top left handle".
-    pub fn name(self) -> String {
+    pub fn name(self, view: &View) -> String {
+        let numbered = |what, Point { contour, knot }| match contour {
+            0 => format!("{what} {}", knot + 1),
+            _ => format!("{what} {}.{}", contour + 1, knot + 1),
+        };
         let name = match self {
             Self::Along(lock) => lock
                 .axes()
@@ -59,6 +87,17 @@ impl Grip {
                 .collect(),
             Self::Free => "Free".to_owned(),
             Self::Turn => "Turn".to_owned(),
+            Self::Point(point) => numbered("Point", point),
+            Self::Arm(point, Arm::Before) => numbered("Before", point),
+            Self::Arm(point, Arm::After) => numbered("After", point),
+            Self::Split(point) => numbered("Middle", point),
+            Self::Radius(Some(1)) => "Second radius".to_owned(),
+            Self::Radius(_) => "Radius".to_owned(),
+            Self::CornerRadius => "Corner radius".to_owned(),
+            Self::GradientStart => "Gradient start".to_owned(),
+            Self::GradientEnd => "Gradient end".to_owned(),
+            Self::Close => "Close".to_owned(),
+            Self::Marker(slot) => view.tab.graph()[slot].node.name.clone(),
             Self::Edge(sides) => {
                 let names = [
                     ["Bottom left", "Bottom", "Bottom right"],
@@ -79,6 +118,8 @@ impl Handle {
             shape,
             color,
             cursor: Cursor::Hand,
+            is_selected: false,
+            priority: 0,
         }
     }
 
@@ -87,7 +128,7 @@ impl Handle {
         (handles.iter().rev())
             .map(|handle| (handle, handle.distance(look, pointer)))
             .filter(|&(_, distance)| distance <= look.hit_radius)
-            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .min_by(|a, b| b.0.priority.cmp(&a.0.priority).then(a.1.total_cmp(&b.1)))
             .map(|(handle, _)| handle)
     }
 
@@ -97,14 +138,18 @@ impl Handle {
             Shape::Arrow { to, .. } | Shape::Plunger { to, .. } | Shape::Knob { to, .. } => *to,
             Shape::Patch(corners) => corners[0].midpoint(corners[2]),
             Shape::Curve(points) => points[points.len() / 3],
-            Shape::Dot(at) | Shape::Square(at) => *at,
+            Shape::Dot(at)
+            | Shape::Square(at)
+            | Shape::Bead(at)
+            | Shape::Pip(at)
+            | Shape::Marker(at) => *at,
         }
     }
 
     pub fn paint(&self, look: &Look, hovered: bool, painter: &mut Painter) {
-        let color = if hovered { look.hover } else { self.color };
-        let fill = if hovered {
-            look.hover
+        let color = if hovered { look.selection } else { self.color };
+        let fill = if hovered || self.is_selected {
+            color
         } else {
             look.handle_fill
         };
@@ -130,6 +175,25 @@ impl Handle {
             Shape::Curve(ref points) => painter.polyline(points, width, color),
             Shape::Dot(at) => painter.marker(at, radius, radius, fill, color),
             Shape::Square(at) => painter.marker(at, radius * 0.8, look.px(1.5), fill, color),
+            Shape::Bead(at) => painter.marker(at, radius * 0.9, radius, fill, color),
+            Shape::Pip(at) if hovered => painter.marker(at, radius * 0.8, radius, color, color),
+            Shape::Pip(at) => {
+                painter.marker(at, radius * 0.6, radius, look.handle_fill, color.faded(0.8))
+            }
+            Shape::Marker(at) => {
+                let rim = if hovered || self.is_selected {
+                    look.selection
+                } else {
+                    look.handle_fill
+                };
+                painter.marker(
+                    at,
+                    radius * if self.is_selected { 1.7 } else { 1.35 },
+                    f32::MAX,
+                    self.color,
+                    rim,
+                );
+            }
             Shape::Knob { from, to } => {
                 painter.line(from, to, look.px(1.0), self.color);
                 painter.marker(to, radius * 0.9, radius, fill, color);
@@ -161,7 +225,11 @@ impl Handle {
             }
             // Measuring from the rim lets a dot win over the lines that meet under it.
             Shape::Dot(at) => pointer.distance(at) - look.handle_radius,
-            Shape::Square(at) | Shape::Knob { to: at, .. } => pointer.distance(at),
+            Shape::Square(at)
+            | Shape::Bead(at)
+            | Shape::Pip(at)
+            | Shape::Marker(at)
+            | Shape::Knob { to: at, .. } => pointer.distance(at),
         }
     }
 }

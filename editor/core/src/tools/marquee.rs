@@ -15,12 +15,12 @@ pub struct BoxSelect;
 impl Tool for BoxSelect {
     fn handles(&self, _: &View, _: &mut Vec<Handle>) {}
 
-    fn grab(&self, _: &View, _: &Press, _: Grip) -> Option<Box<dyn Gesture>> {
+    fn grab(&self, _: &View, _: &Press, _: Grip, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
         None
     }
 
     fn begin(&self, _: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
-        Some(begin(press))
+        Some(begin(press, boxed_nodes))
     }
 
     fn hints(&self) -> &'static [Hint] {
@@ -28,12 +28,40 @@ impl Tool for BoxSelect {
     }
 }
 
-pub fn begin(press: &Press) -> Box<dyn Gesture> {
-    Box::new(Marquee { start: press.at })
+/// What a box does to the selection that there was.
+pub enum Combine {
+    Replace,
+    Add,
+    Remove,
+}
+
+/// Makes the command that selects what is in a box.
+type Pick = fn(&View, Rect, Combine) -> Command;
+
+pub fn begin(press: &Press, pick: Pick) -> Box<dyn Gesture> {
+    Box::new(Marquee {
+        start: press.at,
+        pick,
+    })
+}
+
+pub fn boxed_nodes(view: &View, area: Rect, combine: Combine) -> Command {
+    let graph = view.tab.graph();
+    let touched = graph.touching(&view.viewpoint, area).into_iter();
+    let boxed = touched
+        .filter(|&slot| !graph[slot].locked)
+        .map(|slot| graph[slot].address.outermost().into())
+        .collect();
+    Command::Select(match combine {
+        Combine::Replace => Select::Only(boxed),
+        Combine::Add => Select::Add(boxed),
+        Combine::Remove => Select::Remove(boxed),
+    })
 }
 
 struct Marquee {
     start: Vec2,
+    pick: Pick,
 }
 
 impl Marquee {
@@ -50,18 +78,12 @@ impl Gesture for Marquee {
     }
 
     fn finish(&self, view: &View, input: &DragInput) -> Command {
-        let graph = view.tab.graph();
-        let touched = graph
-            .touching(&view.viewpoint, self.area(view, input))
-            .into_iter();
-        let boxed = (touched.filter(|&slot| !graph[slot].locked))
-            .map(|slot| graph[slot].address.outermost().into())
-            .collect();
-        Command::Select(match (input.modifiers.shift, input.modifiers.ctrl) {
-            (_, true) => Select::Remove(boxed),
-            (true, _) => Select::Add(boxed),
-            _ => Select::Only(boxed),
-        })
+        let combine = match (input.modifiers.shift, input.modifiers.ctrl) {
+            (_, true) => Combine::Remove,
+            (true, _) => Combine::Add,
+            _ => Combine::Replace,
+        };
+        (self.pick)(view, self.area(view, input), combine)
     }
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {

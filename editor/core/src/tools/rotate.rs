@@ -61,13 +61,19 @@ impl Tool for Rotate {
         }
     }
 
-    fn grab(&self, view: &View, press: &Press, grip: Grip) -> Option<Box<dyn Gesture>> {
+    fn grab(
+        &self,
+        view: &View,
+        press: &Press,
+        grip: Grip,
+        _: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
         let lock = if let Grip::Along(lock) = grip {
             Some(lock)
         } else {
             None
         };
-        begin(view, Gizmo::of_selection(view)?, press, lock)
+        begin(view, Gizmo::of_selection(view)?, press, lock, 0.0)
     }
 
     fn hints(&self) -> &'static [Hint] {
@@ -75,12 +81,13 @@ impl Tool for Rotate {
     }
 }
 
-/// With no lock, turns about the line of sight.
+/// With no lock, turns about the line of sight. `from` is the angle so far, which snaps as a whole.
 pub fn begin(
     view: &View,
     gizmo: Gizmo,
     press: &Press,
     lock: Option<Lock>,
+    from: f32,
 ) -> Option<Box<dyn Gesture>> {
     let first_arm = press.at - view.viewpoint.project(gizmo.pivot)?;
     Some(Box::new(Rotating {
@@ -88,6 +95,7 @@ pub fn begin(
         lock,
         first_arm,
         arm: first_arm,
+        from,
         swept: 0.0,
         angle: 0.0,
     }))
@@ -103,6 +111,7 @@ struct Rotating {
     swept: f32,
     /// Anticlockwise about the axis.
     angle: f32,
+    from: f32,
 }
 
 impl Rotating {
@@ -129,7 +138,7 @@ impl Gesture for Rotating {
                 .signum();
         self.angle = match input.values() {
             Some(degrees) => degrees[0].to_radians(),
-            None if input.snaps(view) => (dragged / SNAP).round() * SNAP,
+            None if input.snaps(view) => ((self.from + dragged) / SNAP).round() * SNAP - self.from,
             None => dragged,
         };
         let rotation = Quat::from_axis_angle(axis, self.angle);

@@ -25,7 +25,13 @@ impl Tool for Scale {
         }
     }
 
-    fn grab(&self, view: &View, press: &Press, grip: Grip) -> Option<Box<dyn Gesture>> {
+    fn grab(
+        &self,
+        view: &View,
+        press: &Press,
+        grip: Grip,
+        _: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
         let lock = if let Grip::Along(lock) = grip {
             Some(lock)
         } else {

@@ -61,7 +61,13 @@ impl Tool for Select {
         }
     }
 
-    fn grab(&self, view: &View, press: &Press, grip: Grip) -> Option<Box<dyn Gesture>> {
+    fn grab(
+        &self,
+        view: &View,
+        press: &Press,
+        grip: Grip,
+        _: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
         let frame = Frame::of_selection(view)?;
         match grip {
             Grip::Edge(sides) => Some(Box::new(Resizing {
@@ -78,6 +84,7 @@ impl Tool for Select {
                 },
                 press,
                 None,
+                0.0,
             ),
         }
     }

@@ -23,7 +23,13 @@ impl Tool for Move {
         }
     }
 
-    fn grab(&self, view: &View, press: &Press, grip: Grip) -> Option<Box<dyn Gesture>> {
+    fn grab(
+        &self,
+        view: &View,
+        press: &Press,
+        grip: Grip,
+        _: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
         let subject = view.tab.subject()?;
         let lock = if let Grip::Along(lock) = grip {
             Some(lock)
@@ -51,7 +57,7 @@ pub fn drag_object(view: &View, press: &Press, out: &mut Vec<Command>) -> Option
     let selection: Selection = match (view.holds_any(&press.under), press.modifiers.shift) {
         (true, _) => selected.clone(),
         (false, true) => selected.iter().chain([front]).cloned().collect(),
-        (false, false) => [front.clone()].into_iter().collect(),
+        (false, false) => front.clone().into(),
     };
     let subject = Subject::of(graph, &selection)?;
     out.push(Command::Select(Select::Only(selection)));
@@ -65,7 +71,7 @@ pub fn drag_object(view: &View, press: &Press, out: &mut Vec<Command>) -> Option
     Some(Box::new(moving))
 }
 
-struct Moving {
+pub struct Moving {
     gizmo: Gizmo,
     anchor: Vec3,
     pressed_at: Vec2,
@@ -78,7 +84,7 @@ struct Moving {
 }
 
 impl Moving {
-    fn new(
+    pub fn new(
         view: &View,
         subject: &Subject,
         pressed_at: Vec2,

@@ -9,6 +9,8 @@ use super::{Label, Painter, View};
 const ARM: f32 = 30.0;
 const TIP_RADIUS: f32 = 8.5;
 const MARGIN: f32 = 58.0;
+/// In a view narrower than this, the top belongs to the camera's controls.
+const NARROW: f32 = 400.0;
 
 struct Tip {
     axis: usize,
@@ -71,7 +73,13 @@ pub fn paint(view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
 
 fn centre(view: &View) -> Vec2 {
     let rect = view.viewpoint.rect();
-    (vec2(rect.max.x, rect.min.y) + vec2(-1.0, 1.0) * view.look.px(MARGIN)).round()
+    let inner = rect.expanded(-view.look.px(MARGIN));
+    let is_narrow = rect.size().x < view.look.px(NARROW);
+    vec2(
+        inner.max.x,
+        if is_narrow { inner.max.y } else { inner.min.y },
+    )
+    .round()
 }
 
 fn tip_at(view: &View, pixel: Vec2) -> Option<Tip> {

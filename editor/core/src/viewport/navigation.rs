@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use maquette_geom::{Camera, Projection};
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
-use super::{DRAG_THRESHOLD, View, axis_widget};
+use super::{DRAG_THRESHOLD, Look, View, axis_widget};
 use crate::{
     commands::{Command, ViewCommand},
     tools::Hint,
@@ -60,6 +60,9 @@ impl Navigation {
         at: Vec2,
     ) -> Option<Self> {
         let camera = view.viewpoint.camera();
+        let orbit = || Motion::Orbit {
+            pivot: view.surface_at(at).unwrap_or(camera.target),
+        };
         let motion = match button {
             Button::Left if axis_widget::contains(view, at) => Motion::Orbit {
                 pivot: camera.target,
@@ -67,12 +70,9 @@ impl Navigation {
             Button::Left if modifiers.alt && modifiers.shift => Motion::Pan {
                 held: view.point_at(at),
             },
-            Button::Left if modifiers.alt => {
-                let (_, surface) = view.selectable_at(at);
-                Motion::Orbit {
-                    pivot: surface.unwrap_or(camera.target),
-                }
-            }
+            Button::Left if modifiers.alt => orbit(),
+            // Some window managers keep Alt and a drag for themselves.
+            Button::Middle if modifiers.ctrl => orbit(),
             Button::Left => return None,
             Button::Right if camera.projection == Projection::Perspective => Motion::Look(Flight {
                 keys: Vec::new(),
@@ -131,11 +131,11 @@ impl Navigation {
             }
             (Event::PointerMoved(to), _) => self.follow(view, *to, &mut camera),
             (Event::Scrolled(scroll), Motion::Look(flight)) => {
-                flight.speed = (flight.speed * zoom_factor(view, *scroll)).clamp(0.01, 50.0);
+                flight.speed = (flight.speed * zoom_factor(view.look, *scroll)).clamp(0.01, 50.0);
                 self.has_moved = true;
             }
             (Event::Scrolled(scroll), _) => {
-                camera = zoomed(view, self.pointer, zoom_factor(view, *scroll))
+                camera = zoomed(view, self.pointer, zoom_factor(view.look, *scroll))
             }
             _ => {}
         }
@@ -228,10 +228,10 @@ pub fn idle_hints(view: &View) -> &'static [Hint] {
     }
 }
 
-pub fn zoom_factor(view: &View, scroll: Scroll) -> f32 {
+pub fn zoom_factor(look: &Look, scroll: Scroll) -> f32 {
     let notches = match scroll {
         Scroll::Notches(notches) => notches.y,
-        Scroll::Pixels(pixels) => pixels.y / view.look.px(50.0),
+        Scroll::Pixels(pixels) => pixels.y / look.px(50.0),
     };
     ZOOM_PER_NOTCH.powf(notches.clamp(-20.0, 20.0))
 }

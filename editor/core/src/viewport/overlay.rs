@@ -1,11 +1,11 @@
 //! Outlines on what is selected and what is under the pointer. They never touch the scene's picture.
 
-use glam::{Affine3A, Vec2};
+use glam::{Affine3A, Vec2, Vec3};
 use maquette_geom::{Aabb, Color};
-use maquette_scene::{Form, Slot};
+use maquette_scene::{Address, Form, Slot, Workspace};
 
 use super::{Painter, View};
-use crate::subject::rigid_frame;
+use crate::{landmarks::is_anchor, subject::rigid_frame};
 
 /// Past this many selected nodes, only the box around them all is drawn.
 const MOST_OUTLINED: usize = 400;
@@ -27,6 +27,13 @@ pub fn selection(view: &View, painter: &mut Painter) {
         } else {
             look.selection
         };
+        if let Some(at) = view
+            .viewpoint
+            .project(graph[slot].world_from_node.translation.into())
+            .filter(|_| is_anchor(&graph[slot]))
+        {
+            painter.marker(at, look.handle_radius * 1.4, f32::MAX, look.anchor, color);
+        }
         // A lone node's box is the subject's, which has been measured already.
         let is_boxed_below = selection.len() == 1 && subject.is_some();
         if !trace(view, slot, color, &mut knots_left, painter) && !is_boxed_below {
@@ -48,6 +55,42 @@ pub fn selection(view: &View, painter: &mut Painter) {
             color,
             painter,
         );
+    }
+}
+
+/// One shape's outline, however many points it has.
+pub fn outline(view: &View, shape: &Address, painter: &mut Painter) {
+    if let Some(slot) = view.tab.graph().find(shape) {
+        trace(
+            view,
+            slot,
+            view.look.selection,
+            &mut { usize::MAX },
+            painter,
+        );
+    }
+}
+
+/// The passive mark at a prop's origin: a ring and a cross, on a halo that keeps them visible.
+pub fn origin(view: &View, painter: &mut Painter) {
+    let is_shown = view.shows_other_markers && view.tab.document().workspace() == Workspace::Prop;
+    let Some(at) = view.viewpoint.project(Vec3::ZERO).filter(|_| is_shown) else {
+        return;
+    };
+    let (look, radius) = (view.look, view.look.handle_radius);
+    for (width, color) in [
+        (look.px(3.0), look.background.faded(0.6)),
+        (look.px(1.0), look.origin),
+    ] {
+        painter.ring(at, radius + width * 0.5, width, color);
+        Vec2::AXES.iter().for_each(|axis| {
+            painter.line(
+                at - axis * radius * 2.0,
+                at + axis * radius * 2.0,
+                width,
+                color,
+            )
+        });
     }
 }
 
@@ -127,7 +170,7 @@ fn wire_box(
         .map(|corner| world_from_box.transform_point3(corner));
     let flat_axes = bounds
         .size()
-        .cmple(glam::Vec3::splat(bounds.size().max_element() * 1e-5))
+        .cmple(Vec3::splat(bounds.size().max_element() * 1e-5))
         .bitmask() as usize;
     for (from, along) in (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, bit))) {
         if from & along == 0 && (from | along) & flat_axes == 0 {

@@ -19,6 +19,12 @@ pub enum Label {
         text: &'static str,
         color: Color,
     },
+    /// With the middle of its left side at a point.
+    Name {
+        left: Vec2,
+        text: String,
+        color: Color,
+    },
     /// On a plate beside a point, and kept inside the view.
     Readout { near: Vec2, text: String },
 }
@@ -101,6 +107,20 @@ impl<'a> Painter<'a> {
         }
     }
 
+    /// `radius` is to the outer edge.
+    pub fn ring(&mut self, centre: Vec2, radius: f32, width: f32, color: Color) {
+        let rect = Rect::centred(centre, Vec2::splat(2.0 * radius));
+        if rect.intersects(self.viewpoint.rect()) {
+            self.out.push(Primitive::Quad {
+                rect,
+                radius,
+                fill: Color::TRANSPARENT,
+                border_width: width,
+                border: color,
+            });
+        }
+    }
+
     pub fn label(&mut self, label: Label) {
         let (text, at, color) = match label {
             Label::Letter {
@@ -110,6 +130,17 @@ impl<'a> Painter<'a> {
             } => {
                 let text = (self.shape_text)(text);
                 let at = centre - text.size() * 0.5;
+                (text, at, color)
+            }
+            Label::Name { left, text, color } => {
+                let text = (self.shape_text)(&text);
+                let at = (left - Vec2::Y * text.size().y * 0.5).round();
+                let plate = Rect::new(at, text.size().ceil()).expanded(self.look.px(2.0).round());
+                self.out.push(Primitive::rounded(
+                    plate,
+                    self.look.px(4.0),
+                    self.look.background.faded(0.75),
+                ));
                 (text, at, color)
             }
             Label::Readout { near, text } => {
@@ -126,7 +157,7 @@ impl<'a> Painter<'a> {
                     self.look.px(5.0),
                     self.look.handle_fill,
                 ));
-                (text, corner + padding, self.look.text)
+                (text, corner + padding, self.look.origin)
             }
         };
         self.out.push(Primitive::Text {

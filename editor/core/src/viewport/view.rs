@@ -3,11 +3,11 @@
 use glam::{Vec2, Vec3};
 use maquette_geom::{Color, Viewpoint};
 use maquette_scene::{Address, Form, Hit};
-use maquette_ui::Theme;
+use maquette_ui::{CanvasColors, Theme};
 
 use crate::{
     tab::Tab,
-    tools::{Handle, Tool},
+    tools::{Grip, Handle, Tool},
 };
 
 /// A document through its camera.
@@ -16,6 +16,7 @@ pub struct View<'a> {
     pub tab: &'a Tab,
     pub viewpoint: Viewpoint,
     pub look: &'a Look,
+    pub shows_other_markers: bool,
 }
 
 /// The theme's canvas tokens, with lengths in physical pixels.
@@ -27,6 +28,9 @@ pub struct Look {
     pub selection: Color,
     pub hover: Color,
     pub origin: Color,
+    pub anchor: Color,
+    pub hand_target: Color,
+    pub preview_background: Color,
     pub handle_fill: Color,
     pub text: Color,
     pub axes: [Color; 3],
@@ -37,8 +41,8 @@ pub struct Look {
 }
 
 impl Look {
-    pub fn new(theme: &Theme, scale: f32) -> Self {
-        let (colors, sizes) = (&theme.canvas.colors, &theme.canvas.sizes);
+    pub fn new(theme: &Theme, colors: &CanvasColors, scale: f32) -> Self {
+        let sizes = &theme.canvas.sizes;
         Self {
             scale,
             background: colors.background,
@@ -46,6 +50,9 @@ impl Look {
             selection: colors.selection,
             hover: colors.hover,
             origin: colors.origin,
+            anchor: colors.anchor,
+            hand_target: colors.hand_target,
+            preview_background: theme.colors.preview_background,
             handle_fill: colors.handle,
             text: theme.colors.text,
             axes: [colors.x, colors.y, colors.z],
@@ -64,13 +71,29 @@ impl Look {
 
 impl View<'_> {
     pub fn tool(&self) -> &'static dyn Tool {
-        self.tab.tooling.tool.tool()
+        self.tab.tooling.active_tool()
     }
 
     pub fn handles(&self) -> Vec<Handle> {
         let mut handles = Vec::new();
         self.tool().handles(self, &mut handles);
         handles
+    }
+
+    pub fn shows_everything(&self) -> bool {
+        let (rect, seen) = (
+            self.viewpoint.rect(),
+            self.viewpoint.project_aabb(self.tab.graph().bounds()),
+        );
+        rect.contains(seen.min) && rect.contains(seen.max)
+    }
+
+    pub fn grip_at(&self, pixel: Vec2) -> Option<Grip> {
+        Handle::under(&self.handles(), self.look, pixel).map(|handle| handle.grip)
+    }
+
+    pub fn surface_at(&self, pixel: Vec2) -> Option<Vec3> {
+        self.hits(pixel).first().map(|hit| hit.point)
     }
 
     /// What a click could select, from front to back, and where it meets the first. An instance
@@ -107,9 +130,7 @@ impl View<'_> {
             self.viewpoint
                 .unproject(pixel, self.viewpoint.camera().target)
         };
-        self.hits(pixel)
-            .first()
-            .map_or_else(at_target_depth, |hit| hit.point)
+        self.surface_at(pixel).unwrap_or_else(at_target_depth)
     }
 
     /// Where something added at a pixel goes: on the surface there, or else on the ground.

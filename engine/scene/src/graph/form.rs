@@ -137,6 +137,44 @@ impl Form {
         }
     }
 
+    /// The solid under this figure. `placed` still has its previous forms, whose mesh is kept if
+    /// only its place has changed.
+    pub(super) fn solid_under(&self, placed: &Placed) -> Option<Self> {
+        let (
+            Self::Figure {
+                figure,
+                world_from_local,
+                ..
+            },
+            Kind::Shape(shape),
+        ) = (self, &placed.node.kind)
+        else {
+            return None;
+        };
+        if shape.thickness == 0.0 {
+            return None;
+        }
+        let depth = rounded(
+            shape.thickness * placed.world_from_node.z_axis.dot(world_from_local.z_axis),
+            shape.thickness,
+        );
+        let mesh = match (&placed.form, &placed.solid) {
+            (Some(Self::Figure { figure: old, .. }), Some(Self::Mesh { mesh, .. }))
+                if Arc::ptr_eq(old, figure) && mesh.bounds().centre().z == depth * -0.5 =>
+            {
+                mesh.clone()
+            }
+            _ => Arc::new(figure.extrude(depth)?),
+        };
+        let color = shape.flat_fill().or(shape.stroke)?.faded(placed.opacity);
+        Some(Self::Mesh {
+            mesh,
+            world_from_local: *world_from_local,
+            color,
+            texture: None,
+        })
+    }
+
     fn of_shape(
         placed: &Placed,
         shape: &Shape,
@@ -287,14 +325,10 @@ fn split_stretch(matrix: Affine3A) -> Option<(Mat2, Affine3A)> {
     let across = y.reject_from_normalized(along).try_normalize()?;
     // Rounding hides the noise that a rotation leaves in these lengths, so that turning a shape
     // keeps its figure. The rigid part takes up the small difference.
-    let round = |value: f32, scale: f32| {
-        let grain = (scale.log2().round() - 14.0).exp2();
-        (value / grain).round() * grain + 0.0
-    };
     let height = y.dot(across);
     let stretch = Mat2::from_cols(
-        vec2(round(x.length(), x.length()), 0.0),
-        vec2(round(y.dot(along), y.length()), round(height, height)),
+        vec2(rounded(x.length(), x.length()), 0.0),
+        vec2(rounded(y.dot(along), y.length()), rounded(height, height)),
     );
     let mut rigid = Mat3::from_cols(x, y, Vec3::ZERO) * Mat3::from_mat2(stretch.inverse());
     rigid.z_axis = along.cross(across);
@@ -304,6 +338,12 @@ fn split_stretch(matrix: Affine3A) -> Option<(Mat2, Affine3A)> {
             Affine3A::from_mat3_translation(rigid, matrix.translation.into()),
         )
     })
+}
+
+/// To about one part in 16,000 of `scale`.
+fn rounded(value: f32, scale: f32) -> f32 {
+    let grain = (scale.log2().round() - 14.0).exp2();
+    (value / grain).round() * grain + 0.0
 }
 
 static CHECKERBOARD: LazyLock<Arc<Bitmap>> = LazyLock::new(|| {

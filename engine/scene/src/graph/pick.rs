@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use glam::{Vec2, Vec3};
-use maquette_geom::{Rect, Viewpoint};
+use maquette_geom::{Ray, Rect, Viewpoint};
 
 use super::{Form, Graph, Slot};
 
@@ -48,22 +48,23 @@ impl Graph {
             |bounds| frustum.may_touch(bounds),
             |slot| found.push(Slot(slot)),
         );
-        found.retain(|&slot| match &self[slot].form {
-            Some(Form::Mesh {
-                mesh,
-                world_from_local,
-                ..
-            }) => mesh.touches(&frustum.in_local(*world_from_local)),
-            Some(Form::Figure {
-                figure,
-                world_from_local,
-                ..
-            }) => {
-                let tolerance = view.pixel_size(world_from_local.translation.into());
-                figure.outline_touches(&frustum.in_local(*world_from_local), tolerance)
-                    || self.hit(slot, view, area.centre(), 0.0).is_some()
-            }
-            None => false,
+        found.retain(|&slot| {
+            self[slot].forms().any(|form| match form {
+                Form::Mesh {
+                    mesh,
+                    world_from_local,
+                    ..
+                } => mesh.touches(&frustum.in_local(*world_from_local)),
+                Form::Figure {
+                    figure,
+                    world_from_local,
+                    ..
+                } => {
+                    let tolerance = view.pixel_size(world_from_local.translation.into());
+                    figure.outline_touches(&frustum.in_local(*world_from_local), tolerance)
+                        || self.hit(slot, view, area.centre(), 0.0).is_some()
+                }
+            })
         });
         found.sort_by_key(|&slot| self[slot].rank);
         found
@@ -72,33 +73,40 @@ impl Graph {
     /// Tests one node exactly, without the BVH.
     pub fn hit(&self, slot: Slot, view: &Viewpoint, pixel: Vec2, slack: f32) -> Option<Hit> {
         let ray = view.ray(pixel);
-        let distance = match self[slot].form.as_ref().filter(|_| self[slot].visible)? {
-            Form::Mesh {
-                mesh,
-                world_from_local,
-                ..
-            } => mesh.hit(ray.transformed(world_from_local.inverse()))?,
-            Form::Figure {
-                figure,
-                world_from_local,
-                ..
-            } => {
-                let local = ray.transformed(world_from_local.inverse());
-                let distance = local.hit_plane(Vec3::ZERO, Vec3::Z)?;
-                let pixel_size = view.pixel_size(ray.at(distance));
-                let reach = if figure.fill.is_some() {
-                    slack.min(0.5)
-                } else {
-                    slack
-                };
-                let gap = figure.distance(local.at(distance).truncate(), pixel_size * 0.25);
-                (gap <= reach * pixel_size).then_some(distance)?
-            }
-        };
+        let forms = self[slot].forms().filter(|_| self[slot].visible);
+        let distance = forms
+            .filter_map(|form| distance_to(form, view, ray, slack))
+            .reduce(f32::min)?;
         Some(Hit {
             slot,
             point: ray.at(distance),
             distance,
         })
+    }
+}
+
+fn distance_to(form: &Form, view: &Viewpoint, ray: Ray, slack: f32) -> Option<f32> {
+    match form {
+        Form::Mesh {
+            mesh,
+            world_from_local,
+            ..
+        } => mesh.hit(ray.transformed(world_from_local.inverse())),
+        Form::Figure {
+            figure,
+            world_from_local,
+            ..
+        } => {
+            let local = ray.transformed(world_from_local.inverse());
+            let distance = local.hit_plane(Vec3::ZERO, Vec3::Z)?;
+            let pixel_size = view.pixel_size(ray.at(distance));
+            let reach = if figure.fill.is_some() {
+                slack.min(0.5)
+            } else {
+                slack
+            };
+            let gap = figure.distance(local.at(distance).truncate(), pixel_size * 0.25);
+            (gap <= reach * pixel_size).then_some(distance)
+        }
     }
 }

@@ -158,7 +158,7 @@ impl Ui<'_> {
     pub fn menu_bar(&mut self, menus: impl FnOnce(&mut Self)) {
         self.node(
             self.id(Role::MenuBar),
-            Spec::new(Style::row()).named(Role::MenuBar, "Menu bar"),
+            Spec::new(Style::row().rigid()).named(Role::MenuBar, "Menu bar"),
             menus,
         );
     }

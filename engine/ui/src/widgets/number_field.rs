@@ -7,9 +7,11 @@ use maquette_geom::Color;
 
 use super::{choice::MIXED, text_field::Typing};
 use crate::{
-    Button, Cursor, Edit, Key, Label, Modifiers, Severity, Size, Ui, Unit, WidgetId, evaluate,
+    Button, Cursor, Edit, Key, Label, Modifiers, Severity, Size, TextStyle, Ui, Unit, WidgetId,
+    evaluate,
     node::{Focus, Sense},
     signal::Signal,
+    style::snap,
 };
 
 /// Every number that it reports is finite and within its range.
@@ -107,7 +109,7 @@ impl<'a> NumberField<'a> {
         let digits = if self.is_mixed {
             String::new()
         } else {
-            self.digits(self.value)
+            digits(self.value, self.decimals)
         };
         let mut typing = ui.typing(id, &digits);
         let edit = match (ui.signal(id), &mut typing) {
@@ -121,6 +123,14 @@ impl<'a> NumberField<'a> {
         };
 
         let mut spec = ui.field_spec(id, self.width, typing.as_deref());
+        if self.prefix.is_some() {
+            // Three of these share a row, and every pixel is a digit's.
+            let tight = ui.theme.sizes.row_margin;
+            spec.style = spec
+                .style
+                .gap(tight)
+                .padding_each(tight + 2.0, 0.0, tight - 1.0, 0.0);
+        }
         let shown = if let Some(typing) = &typing {
             spec = spec.senses(Sense::Slide, Focus::Always);
             typing.editor.text().to_owned()
@@ -130,7 +140,7 @@ impl<'a> NumberField<'a> {
             if self.is_mixed {
                 digits
             } else {
-                digits.replace('-', "\u{2212}") + self.suffix
+                self.written(self.decimals)
             }
         };
         let placeholder = if self.is_mixed { MIXED } else { "" };
@@ -141,16 +151,49 @@ impl<'a> NumberField<'a> {
         };
         ui.node(
             id,
-            spec.named(Role::SpinButton, self.label).value(value),
+            spec.named(Role::SpinButton, self.label)
+                .value(value)
+                .measuring(),
             |ui| {
                 if let Some((prefix, color)) = self.prefix {
                     Label::caption(prefix).small().color(color).show(ui);
                 }
-                ui.field_text(id, typing.as_deref_mut(), &shown, placeholder);
+                let fitted = if typing.is_some() || self.is_mixed {
+                    shown.clone()
+                } else {
+                    self.fitted(ui, id)
+                };
+                ui.field_text(id, typing.as_deref_mut(), &fitted, placeholder);
             },
         );
         ui.keep_state(id, typing);
         edit
+    }
+
+    fn written(&self, decimals: usize) -> String {
+        digits(self.value, decimals).replace('-', "\u{2212}") + self.suffix
+    }
+
+    /// The number with as many decimals as there is room for. Rounding says more than an ellipsis.
+    fn fitted(&self, ui: &Ui, id: WidgetId) -> String {
+        let width = |text: &str, style| ui.tree.shape(text, style).size().x.ceil();
+        let Some(node) = ui.tree.nodes.get(id) else {
+            return self.written(self.decimals);
+        };
+        let (layout, length) = (&node.style.layout, |logical| snap(logical, ui.tree.scale));
+        let prefix = self.prefix.map_or(0.0, |(prefix, _)| {
+            width(prefix, TextStyle::Small) + length(layout.gap)
+        });
+        let room = node.rect.size().x
+            - length(layout.padding_before.x)
+            - length(layout.padding_after.x)
+            - prefix;
+        let mut forms = (0..=self.decimals)
+            .rev()
+            .map(|decimals| self.written(decimals));
+        forms
+            .find(|form| width(form, TextStyle::Body) <= room)
+            .unwrap_or_else(|| self.written(0))
     }
 
     fn scrub(&self, ui: &mut Ui, id: WidgetId, signal: Signal) -> Option<Edit<f64>> {
@@ -223,7 +266,7 @@ impl<'a> NumberField<'a> {
             (_, Ok(typed)) => typed,
         };
         let value = self.accepted(value?);
-        typing.restart(&self.digits(value));
+        typing.restart(&digits(value, self.decimals));
         Some(value)
     }
 
@@ -251,17 +294,17 @@ impl<'a> NumberField<'a> {
         );
         value.max(least).min(most)
     }
+}
 
-    fn digits(&self, value: f64) -> String {
-        let mut text = format!("{value:.*}", self.decimals);
-        if self.decimals > 0 {
-            text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
-        }
-        if text == "-0" {
-            text.remove(0);
-        }
-        text
+fn digits(value: f64, decimals: usize) -> String {
+    let mut text = format!("{value:.decimals$}");
+    if decimals > 0 {
+        text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
     }
+    if text == "-0" {
+        text.remove(0);
+    }
+    text
 }
 
 /// Drops the error that adding decimal fractions leaves, as in 0.30000000000000004.

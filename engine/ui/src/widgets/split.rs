@@ -11,6 +11,7 @@ use crate::{
 
 /// Fills its parent with a side pane of a remembered size and a main pane that takes the rest.
 #[must_use]
+#[derive(Clone, Copy)]
 pub struct Split<'a> {
     label: &'a str,
     axis: usize,

@@ -59,7 +59,7 @@ impl Ui<'_> {
         let radius = theme.sizes.radius;
         let slot = Style::row()
             .height(theme.button_height() + 2.0)
-            .max_width(220.0);
+            .max_width(theme.fonts.body * 17.0);
         let tab = Style::row()
             .fill_width()
             .height(theme.button_height() + 2.0 + radius)

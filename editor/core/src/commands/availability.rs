@@ -1,0 +1,159 @@
+//! When a command can be run, and what it means in each mode.
+
+use glam::Vec3;
+use maquette_geom::Projection;
+use maquette_scene::{Kind, Placed};
+
+use super::{
+    Command, NO_DOCUMENT, NO_SELECTION, PenCommand, PointCommand, Reason, Select, Stride,
+    ViewCommand, require,
+};
+use crate::{
+    edits::{Edit, Primitive},
+    landmarks::is_anchor,
+    modes::Mode,
+    tab::Tab,
+    workbench::Workbench,
+};
+
+const IN_ARRANGE: Reason = "This is done in Arrange mode";
+
+impl Command {
+    pub fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = match self {
+            Self::File(command) => return command.available(bench),
+            Self::ShowPalette | Self::ShowShortcuts | Self::NextPanel => return Ok(()),
+            _ => bench.tab().ok_or(NO_DOCUMENT)?,
+        };
+        let (history, has_selection) = (tab.history(), !tab.selection().is_empty());
+        match self.meaning(tab).as_ref().unwrap_or(self) {
+            Self::Undo => require(history.position() > 0, "There is nothing to undo"),
+            Self::Redo => require(
+                history.position() < history.titles().len(),
+                "There is nothing to redo",
+            ),
+            Self::Edit(edit) => edit_available(tab, edit),
+            Self::Cut => edit_available(tab, &Edit::Delete),
+            Self::Add(Primitive::Flat(_) | Primitive::Solid(_), _) => {
+                require(tab.tooling.mode == Mode::Arrange, IN_ARRANGE)
+            }
+            Self::Points(command) => command.available(tab),
+            Self::Preview(command) => command.available(bench),
+            Self::AddAnchor(super::AnchorHost::Selected, _) => require(
+                selected(tab).any(|placed| !is_anchor(placed)),
+                "Select an object in the hierarchy",
+            ),
+            Self::Copy
+            | Self::BeginRename
+            | Self::Select(Select::Parents | Select::Children)
+            | Self::View(ViewCommand::FrameSelection) => require(has_selection, NO_SELECTION),
+            _ => Ok(()),
+        }
+    }
+
+    /// For a command that switches something on, whether it is on.
+    pub fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        match self {
+            Self::Tooling(command) => command.is_on(&bench.tab()?.tooling),
+            Self::View(ViewCommand::Projection(projection)) => {
+                Some(bench.tab()?.camera.projection == *projection)
+            }
+            Self::Preview(command) => command.is_on(&bench.holding),
+            Self::ToggleMarkers => Some(bench.shows_other_markers),
+            _ => None,
+        }
+    }
+
+    /// What a general command stands for at this moment, if that is something else. In Reshape mode
+    /// it acts on points, and while the pen is drawing on the pen's.
+    pub(super) fn meaning(&self, tab: &Tab) -> Option<Self> {
+        let (is_drawing, is_reshaping) = (!tab.draft.is_empty(), tab.tooling.mode == Mode::Reshape);
+        let has_points = is_reshaping && !tab.points.is_empty();
+        Some(match *self {
+            Self::Undo | Self::Edit(Edit::Delete) if is_drawing => Self::Pen(PenCommand::Pop),
+            Self::Select(Select::None) if is_drawing => Self::Pen(PenCommand::Abandon),
+            Self::Edit(Edit::Delete) if is_reshaping => Self::Points(PointCommand::Delete),
+            Self::Select(Select::All) if is_reshaping => Self::Points(PointCommand::SelectAll),
+            Self::Select(Select::None) if has_points => {
+                Self::Points(PointCommand::Select([].into()))
+            }
+            Self::Nudge(direction, stride) => {
+                let offset = nudge(tab, direction.extend(0.0), stride);
+                if has_points {
+                    Self::Points(PointCommand::Move(offset))
+                } else {
+                    Edit::Move(offset).into()
+                }
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn selected(tab: &Tab) -> impl Iterator<Item = &Placed> {
+    tab.selection()
+        .iter()
+        .filter_map(|address| Some(&tab.graph()[tab.graph().find(address)?]))
+}
+
+fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
+    if !edit.acts_on_selection() {
+        return Ok(());
+    }
+    let (count, mode) = (tab.selection().len(), tab.tooling.mode);
+    require(count > 0, NO_SELECTION)?;
+    if *edit == Edit::Detach {
+        let graph = tab.graph();
+        let hangs = |placed: &Placed| {
+            std::iter::successors(placed.parent, |&slot| graph[slot].parent)
+                .any(|slot| is_anchor(&graph[slot]))
+        };
+        return require(
+            selected(tab).any(hangs),
+            "Select something that is joined to an anchor",
+        );
+    }
+    require(
+        mode != Mode::Attach || selected(tab).all(is_anchor),
+        "Only anchors are edited in Attach mode",
+    )?;
+    let movable = || require(tab.subject().is_some(), "The selection is locked");
+    match edit {
+        Edit::Move(_) | Edit::Rotate { .. } | Edit::Scale { .. } | Edit::Flip(_) => movable(),
+        Edit::Align(..) => {
+            require(count >= 2, "Select at least two objects").and_then(|()| movable())
+        }
+        Edit::Distribute(_) => {
+            require(count >= 3, "Select at least three objects").and_then(|()| movable())
+        }
+        Edit::Ungroup => require(
+            selected(tab).any(|placed| placed.node.kind == Kind::Group),
+            "Select a group",
+        ),
+        Edit::Combine(_) => {
+            require(mode == Mode::Arrange, IN_ARRANGE)?;
+            let is_free_shape =
+                |placed: &Placed| matches!(placed.node.kind, Kind::Shape(_)) && !placed.locked;
+            require(
+                count >= 2 && selected(tab).all(is_free_shape),
+                "Select two or more shapes that are not locked",
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A step along the world axis that looks most like a direction on screen. In perspective, up the
+/// screen means away over the floor.
+fn nudge(tab: &Tab, direction: Vec3, stride: Stride) -> Vec3 {
+    let mut along = tab.camera.basis() * direction;
+    if tab.camera.projection == Projection::Perspective && along.truncate().length() > 0.1 {
+        along.z = 0.0;
+    }
+    let axis = along.abs().max_position();
+    let length = match stride {
+        Stride::Fine => tab.units().nudge,
+        Stride::Grid => tab.tooling.grid.metres(),
+    };
+    Vec3::AXES[axis] * length.copysign(along[axis])
+}

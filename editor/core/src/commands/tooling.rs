@@ -1,0 +1,105 @@
+//! Changes of mode, tool and snapping. None of them dirties a document.
+
+use maquette_scene::Kind;
+
+use super::Reason;
+use crate::{
+    landmarks::is_anchor,
+    modes::{GridStep, Mode, Space, ToolKind, Tooling},
+    workbench::Workbench,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ToolingCommand {
+    Mode(Mode),
+    NextMode,
+    /// Between Arrange and the mode that edits the parts of what is selected.
+    ToggleElements,
+    Tool(ToolKind),
+    ToggleLocal,
+    ToggleSnap,
+    ToggleGrid,
+    ToggleLightCanvas,
+    GridStep(GridStep),
+    ScaleGrid(f32),
+    /// The axis that Reshape mirrors along.
+    Mirror(Option<usize>),
+}
+
+impl ToolingCommand {
+    pub fn is_on(self, tooling: &Tooling) -> Option<bool> {
+        match self {
+            Self::Mode(mode) => Some(tooling.mode == mode),
+            Self::Tool(tool) => Some(tooling.mode == Mode::Arrange && tooling.tool == tool),
+            Self::ToggleLocal => Some(tooling.space() == Space::Local),
+            Self::ToggleSnap => Some(tooling.snap),
+            Self::ToggleGrid => Some(tooling.show_grid),
+            Self::ToggleLightCanvas => Some(tooling.light_canvas),
+            Self::Mirror(axis) => Some(tooling.mirror == axis),
+            Self::NextMode | Self::ToggleElements | Self::GridStep(_) | Self::ScaleGrid(_) => None,
+        }
+    }
+}
+
+impl Workbench {
+    pub(super) fn run_tooling_command(&mut self, command: ToolingCommand) -> Result<(), Reason> {
+        let tab = self.active_tab()?;
+        let active = tab
+            .selection()
+            .active()
+            .and_then(|address| tab.document().resolve(address));
+        let tooling = &mut tab.tooling;
+        let mode = tooling.mode;
+        match command {
+            ToolingCommand::Mode(mode) => self.enter(mode)?,
+            ToolingCommand::NextMode => {
+                self.enter(Mode::ALL[(mode as usize + 1) % Mode::ALL.len()])?
+            }
+            ToolingCommand::ToggleElements => {
+                self.enter(match active.as_ref().map(|node| &node.kind) {
+                    _ if mode != Mode::Arrange => Mode::Arrange,
+                    Some(Kind::Anchor(_)) => Mode::Attach,
+                    _ => Mode::Reshape,
+                })?
+            }
+            ToolingCommand::Tool(tool) => {
+                tooling.tool = tool;
+                self.enter(Mode::Arrange)?;
+            }
+            ToolingCommand::ToggleLocal => tooling.toggle_space(),
+            ToolingCommand::ToggleSnap => tooling.snap ^= true,
+            ToolingCommand::ToggleGrid => tooling.show_grid ^= true,
+            ToolingCommand::ToggleLightCanvas => tooling.light_canvas ^= true,
+            ToolingCommand::GridStep(step) => tooling.grid = step,
+            ToolingCommand::ScaleGrid(factor) => {
+                tooling.grid = GridStep::nearest(tooling.grid.metres() * factor)
+            }
+            ToolingCommand::Mirror(axis) => tooling.mirror = axis,
+        }
+        Ok(())
+    }
+
+    /// Entering Attach shows the preview, and gives it a grip to hold if none is selected.
+    pub(super) fn enter(&mut self, mode: Mode) -> Result<(), Reason> {
+        self.interrupt();
+        self.put_pen_down();
+        let tab = self.active_tab()?;
+        if std::mem::replace(&mut tab.tooling.mode, mode) == mode {
+            return Ok(());
+        }
+        tab.points.clear();
+        if mode == Mode::Attach {
+            let graph = tab.graph();
+            let has_anchor = tab
+                .selection()
+                .iter()
+                .filter_map(|address| graph.find(address))
+                .any(|slot| is_anchor(&graph[slot]));
+            if let Some(grip) = tab.landmarks().first_grip(graph).filter(|_| !has_anchor) {
+                tab.select([graph[grip].address.clone()].into_iter().collect());
+            }
+            self.holding.show();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,216 @@
+//! Saving and exporting, and the questions that come before closing.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+    time::SystemTime,
+};
+
+use maquette_scene::{FileError, Workspace};
+use maquette_ui::Severity;
+
+use super::{Purpose, Then, file_name, or_alert, origin_of};
+use crate::{
+    dialogs::Dialog,
+    edits::Edit,
+    landmarks::is_off_origin,
+    tab::{Origin, Tab, TabId},
+    workbench::{Request, Workbench},
+};
+
+/// A save that the user has asked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Saving {
+    pub tab: TabId,
+    pub asks_for_name: bool,
+    pub then: Then,
+}
+
+/// The answers to a prop that is away from its origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Centring {
+    Centre,
+    /// It is not asked again while the document is open.
+    AsIs,
+}
+
+/// A file as this editor last read or wrote it. Writes run in turn on workers, and each must see
+/// what the one before it left, so it is shared with them.
+#[derive(Clone, Default)]
+pub struct Stamp(Arc<Mutex<Option<(SystemTime, u64)>>>);
+
+impl Stamp {
+    pub fn take_from(&self, path: &Path) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Self::of(path);
+    }
+
+    /// Whether something else has written the file since. One that has gone is nobody's loss.
+    fn is_outdated(&self, path: &Path) -> bool {
+        let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known
+            .zip(Self::of(path))
+            .is_some_and(|(then, now)| then != now)
+    }
+
+    fn of(path: &Path) -> Option<(SystemTime, u64)> {
+        let metadata = path.metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
+}
+
+/// Whether the user has agreed to lose what is in a file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replace {
+    Anything,
+    OnlyOurOwn,
+}
+
+impl Workbench {
+    pub(super) fn begin_saving(&mut self, saving: Saving) {
+        let Some(tab) = self.find(saving.tab) else {
+            return;
+        };
+        let is_astray = tab.document().workspace() == Workspace::Prop
+            && tab
+                .landmarks()
+                .drawn_area(tab.graph())
+                .is_some_and(is_off_origin);
+        match &tab.origin {
+            _ if is_astray && !tab.may_be_off_origin => {
+                self.dialogs.push(Dialog::OffOrigin(saving))
+            }
+            Origin::Native(path) if !saving.asks_for_name => {
+                self.save(saving.tab, path.clone(), Replace::OnlyOurOwn, saving.then)
+            }
+            _ => self.browse(Purpose::Save(saving.tab, saving.then)),
+        }
+    }
+
+    pub(super) fn go_on_saving(&mut self, saving: Saving, centring: Centring) {
+        let Some(tab) = self.find_mut(saving.tab) else {
+            return;
+        };
+        tab.may_be_off_origin = centring == Centring::AsIs;
+        if centring == Centring::Centre {
+            self.activate(Some(saving.tab));
+            self.run(Edit::CentreProp.into());
+        }
+        self.begin_saving(saving);
+    }
+
+    pub(super) fn save(&mut self, id: TabId, path: PathBuf, replace: Replace, then: Then) {
+        let Some(tab) = self.find(id) else { return };
+        let (document, version, name) = (
+            tab.document().clone(),
+            tab.history().version(),
+            file_name(&path),
+        );
+        let stamp = tab.stamp.clone();
+        let refusal = if !matches!(origin_of(&path), Origin::Native(_)) {
+            Some("Save writes .prop, .character and .level files; use Export for other formats")
+        } else {
+            self.tab_with(&path)
+                .filter(|&other| other != id)
+                .map(|_| "it is open in another tab; close that first")
+        };
+        self.jobs
+            .write(format!("Saving {name}"), self.now, move || {
+                if replace == Replace::OnlyOurOwn && stamp.is_outdated(&path) {
+                    return Box::new(move |bench| {
+                        bench.dialogs.push(Dialog::ChangedOnDisk {
+                            tab: id,
+                            path,
+                            then,
+                        })
+                    });
+                }
+                let saved = match refusal {
+                    Some(cause) => Err(FileError::new(&path, cause)),
+                    None => {
+                        maquette_scene::save(&document, &path).inspect(|()| stamp.take_from(&path))
+                    }
+                };
+                or_alert(saved, format!("{name} was not saved"), move |bench, ()| {
+                    bench.remember(&path);
+                    let Some(tab) = bench.find_mut(id) else {
+                        return;
+                    };
+                    (tab.origin, tab.saved) = (Origin::Native(path), Some(version));
+                    tab.notes.clear();
+                    bench.toast(Severity::Info, format!("Saved {name}"));
+                    bench.resume(id, then);
+                })
+            });
+    }
+
+    pub(super) fn export(&mut self, path: PathBuf) {
+        let Some(tab) = self.tab() else { return };
+        let (document, name) = (tab.document().clone(), file_name(&path));
+        self.jobs
+            .write(format!("Exporting {name}"), self.now, move || {
+                let written = maquette_interchange::save(&document, &path);
+                or_alert(
+                    written,
+                    format!("{name} was not exported"),
+                    move |bench, notes| {
+                        bench.toast(Severity::Info, format!("Exported {name}"));
+                        bench.list_losses(format!("{name} could not hold everything"), notes);
+                    },
+                )
+            });
+    }
+
+    pub(super) fn list_losses(&mut self, title: String, lines: Vec<String>) {
+        if !lines.is_empty() {
+            self.dialogs.push(Dialog::Message {
+                title,
+                is_error: false,
+                lines,
+            });
+        }
+    }
+
+    /// Goes on with closing or quitting, which may have to ask again.
+    pub(super) fn resume(&mut self, id: TabId, then: Then) {
+        match then {
+            Then::Stay => {}
+            Then::Close if self.find(id).is_some_and(Tab::is_dirty) => self.ask_to_save(id, then),
+            Then::Close => self.remove_tab(id),
+            Then::Quit => self.quit(),
+        }
+    }
+
+    pub(super) fn quit(&mut self) {
+        // A save that is under way may be all that stands between a document and being clean.
+        while self.jobs.is_writing()
+            && let Some(outcome) = self.jobs.wait()
+        {
+            let dialogs = self.dialogs.len();
+            outcome(self);
+            if self.dialogs.len() > dialogs {
+                return;
+            }
+        }
+        match self.tabs.iter().find(|tab| tab.is_dirty()) {
+            Some(tab) => self.ask_to_save(tab.id, Then::Quit),
+            None => self.requests.push(Request::Quit),
+        }
+    }
+
+    fn ask_to_save(&mut self, tab: TabId, then: Then) {
+        self.activate(Some(tab));
+        self.dialogs
+            .retain(|dialog| !matches!(dialog, Dialog::Unsaved { .. }));
+        self.dialogs.push(Dialog::Unsaved { tab, then });
+    }
+
+    pub(super) fn remove_tab(&mut self, id: TabId) {
+        let Some(index) = self.tabs.iter().position(|tab| tab.id == id) else {
+            return;
+        };
+        self.tabs.remove(index);
+        if self.active == Some(id) {
+            self.activate(self.tabs.get(index).or(self.tabs.last()).map(|tab| tab.id));
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The few nodes that modes and checks look for, listed so that nothing scans a large document.
+
+use std::collections::BTreeSet;
+
+use glam::{Affine3A, Vec2};
+use maquette_geom::{Aabb, Rect};
+use maquette_scene::{Anchor, Graph, Kind, Placed, Role, Slot};
+
+#[derive(Default)]
+pub struct Landmarks {
+    anchors: BTreeSet<Slot>,
+    references: BTreeSet<Slot>,
+}
+
+impl Landmarks {
+    pub fn update(&mut self, graph: &Graph, touched: &[Slot]) {
+        for &slot in touched {
+            self.anchors.remove(&slot);
+            self.references.remove(&slot);
+            match graph.get(slot).map(|placed| &placed.node.kind) {
+                Some(Kind::Anchor(_)) => self.anchors.insert(slot),
+                Some(Kind::Reference(_)) => self.references.insert(slot),
+                _ => continue,
+            };
+        }
+    }
+
+    /// In the hierarchy's order.
+    pub fn anchors(&self, graph: &Graph) -> Vec<Slot> {
+        let mut anchors = Vec::from_iter(self.anchors.iter().copied());
+        anchors.sort_by_key(|&slot| graph[slot].rank);
+        anchors
+    }
+
+    pub fn first_grip(&self, graph: &Graph) -> Option<Slot> {
+        let grips = self
+            .anchors
+            .iter()
+            .copied()
+            .filter(|&slot| grip(&graph[slot]).is_some());
+        grips.min_by_key(|&slot| graph[slot].rank)
+    }
+
+    /// [`drawn_area`], which in most documents the graph already knows.
+    pub fn drawn_area(&self, graph: &Graph) -> Option<Rect> {
+        if self.references.is_empty() {
+            from_above(graph.bounds())
+        } else {
+            drawn_area(graph)
+        }
+    }
+}
+
+pub fn grip(placed: &Placed) -> Option<Anchor> {
+    match placed.node.kind {
+        Kind::Anchor(anchor) if anchor.role == Role::Grip => Some(anchor),
+        _ => None,
+    }
+}
+
+pub fn is_anchor(placed: &Placed) -> bool {
+    matches!(placed.node.kind, Kind::Anchor(_))
+}
+
+/// Whether a node shows in what is made from the document, as a reference picture does not.
+pub fn is_drawn(placed: &Placed) -> bool {
+    placed.visible && !matches!(placed.node.kind, Kind::Reference(_))
+}
+
+/// The box around a prop, strokes included, or `None` if it has nothing to show.
+pub fn drawn_area(graph: &Graph) -> Option<Rect> {
+    let forms = graph
+        .iter()
+        .filter(|(_, placed)| is_drawn(placed))
+        .flat_map(|(_, placed)| placed.forms());
+    from_above(
+        forms
+            .map(|form| form.bounds_in(Affine3A::IDENTITY))
+            .collect(),
+    )
+}
+
+pub fn is_off_origin(area: Rect) -> bool {
+    Vec2::ZERO.clamp(area.min, area.max) != Vec2::ZERO
+}
+
+fn from_above(bounds: Aabb) -> Option<Rect> {
+    (!bounds.is_empty()).then(|| Rect {
+        min: bounds.min.truncate(),
+        max: bounds.max.truncate(),
+    })
+}

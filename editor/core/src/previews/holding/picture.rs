@@ -1,0 +1,189 @@
+//! The holding preview's stage: the posed figure, with the prop layered among its limbs.
+
+use glam::{Affine3A, Vec3};
+use maquette_draw::{Body, Item, Stage};
+use maquette_geom::{Aabb, Color};
+use maquette_scene::{Anchor, Form, Slot};
+
+use crate::{
+    landmarks::is_drawn,
+    previews::{
+        gait::{Hand, Motion, Pose},
+        stickman::{Part, Stickman},
+    },
+    scenery::item,
+    subject::rigid_frame,
+    tab::{Tab, TabId},
+    viewport::Look,
+};
+
+/// The moments of a walk that the camera must have in view.
+const FITTED_PHASES: usize = 32;
+
+pub struct Picture {
+    stickman: Stickman,
+    stage: Stage,
+    drawn: Option<Drawn>,
+}
+
+/// All that decides what is on the stage.
+#[derive(PartialEq)]
+struct Drawn(
+    TabId,
+    u64,
+    Motion,
+    Pose,
+    Hand,
+    Option<(Slot, Anchor)>,
+    Color,
+);
+
+impl Picture {
+    pub fn new() -> Self {
+        Self {
+            stickman: Stickman::load(),
+            stage: Stage::default(),
+            drawn: None,
+        }
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// The figure's shapes take the first slots, and the prop's the rest.
+    pub fn draw(
+        &mut self,
+        tab: &Tab,
+        motion: Motion,
+        pose: Pose,
+        hand: Hand,
+        held: Option<(Slot, Anchor)>,
+        look: &Look,
+    ) {
+        let drawn = Some(Drawn(
+            tab.id,
+            tab.graph().revision(),
+            motion,
+            pose,
+            hand,
+            held,
+            look.text,
+        ));
+        if self.drawn == drawn {
+            return;
+        }
+        self.drawn = drawn;
+        self.stickman.take_pose(&pose);
+        let mut items = Vec::new();
+        let mut push =
+            |form: &Form, layer: i8, picture_from_world: Affine3A, color: Option<Color>| {
+                let mut item = item(
+                    form,
+                    ((i64::from(layer) + 64) as u64) << 32 | items.len() as u64,
+                );
+                item.world_from_local = picture_from_world * item.world_from_local;
+                if let Body::Figure { stroke, .. } = &mut item.body {
+                    // In one plane, rank alone decides what is in front.
+                    item.world_from_local.translation.z = 0.0;
+                    *stroke = color.unwrap_or(*stroke);
+                }
+                items.push(item);
+            };
+        for (part, placed) in self.stickman.shapes() {
+            let is_far = matches!(part, Part::Arm(side) | Part::Leg(side) if Some(side) == motion.far_side());
+            let color = if is_far {
+                look.text.mix(look.preview_background, 0.45)
+            } else {
+                look.text
+            };
+            placed
+                .forms()
+                .for_each(|form| push(form, layer(part, motion), mirror(motion), Some(color)));
+        }
+        if let Some((grip, anchor)) = held {
+            // A tie goes to the prop, since it is pushed later.
+            let layer = layer(Part::Arm(hand), motion) + anchor.z_offset;
+            let picture_from_prop = self.picture_from_prop(tab, motion, hand, grip);
+            prop_forms(tab).for_each(|form| push(form, layer, picture_from_prop, None));
+        }
+        let slots = 0..self.stage.slot_count().max(items.len() as u32);
+        self.stage.update(
+            slots.zip(
+                items
+                    .into_iter()
+                    .map(Some)
+                    .chain(std::iter::repeat(None::<Item>)),
+            ),
+        );
+    }
+
+    /// Points around the figure and the prop, now and through the whole of the motion.
+    pub fn hull(
+        &mut self,
+        tab: &Tab,
+        motion: Motion,
+        now: Pose,
+        hand: Hand,
+        held: Option<(Slot, Anchor)>,
+    ) -> Vec<Vec3> {
+        let prop: Aabb = prop_forms(tab)
+            .map(|form| form.bounds_in(Affine3A::IDENTITY))
+            .collect();
+        let mut points = Vec::new();
+        for pose in (0..FITTED_PHASES)
+            .map(|step| motion.pose(step as f32 / FITTED_PHASES as f32))
+            .chain([now])
+        {
+            self.stickman.take_pose(&pose);
+            let forms = self
+                .stickman
+                .shapes()
+                .flat_map(|(_, placed)| placed.forms());
+            points.extend(
+                forms
+                    .map(|form| form.bounds_in(mirror(motion)))
+                    .collect::<Aabb>()
+                    .corners(),
+            );
+            if let Some((grip, _)) = held.filter(|_| !prop.is_empty()) {
+                points.extend(
+                    prop.transformed(self.picture_from_prop(tab, motion, hand, grip))
+                        .corners(),
+                );
+            }
+        }
+        points
+    }
+
+    fn picture_from_prop(&self, tab: &Tab, motion: Motion, hand: Hand, grip: Slot) -> Affine3A {
+        mirror(motion)
+            * Anchor::align(
+                self.stickman.world_from_wrist(hand),
+                rigid_frame(tab.graph(), grip),
+            )
+    }
+}
+
+/// The preview is flat, so a shape's solid is left out.
+fn prop_forms(tab: &Tab) -> impl Iterator<Item = &Form> {
+    tab.graph()
+        .iter()
+        .filter(|(_, placed)| is_drawn(placed))
+        .filter_map(|(_, placed)| placed.form.as_ref())
+}
+
+fn mirror(motion: Motion) -> Affine3A {
+    Affine3A::from_scale(motion.mirror().extend(1.0))
+}
+
+/// From back to front, two apart, so that a Z offset of 1 passes no other limb.
+fn layer(part: Part, motion: Motion) -> i8 {
+    match part {
+        Part::Arm(side) if Some(side) == motion.far_side() => 0,
+        Part::Leg(side) if Some(side) == motion.far_side() => 2,
+        Part::Body => 4,
+        Part::Leg(_) => 6,
+        Part::Arm(_) => 8,
+    }
+}

@@ -1,0 +1,275 @@
+//! Attach mode's tool. It picks anchors and nothing else.
+
+use glam::{Vec2, Vec3};
+use maquette_scene::{Address, Selection, Slot};
+
+use super::{
+    DragInput, Gesture, Grip, Handle, Hint, Lock, Move, Press, Tool, gizmo::Gizmo, handle::Shape,
+    rotate, translate::Moving,
+};
+use crate::{
+    commands::{Command, Select},
+    edits::{Edit, anchor_owner},
+    landmarks::is_anchor,
+    subject::{Subject, rigid_frame},
+    viewport::{Label, Painter, View},
+};
+
+/// From a marker to the dot that turns it, in logical pixels.
+const ARM: f32 = 36.0;
+
+pub struct Attach;
+
+impl Tool for Attach {
+    /// The turning dot wins over the selected marker, and that over the others.
+    fn handles(&self, view: &View, out: &mut Vec<Handle>) {
+        let active = active_anchor(view);
+        if active.is_some() && !view.viewpoint.camera().is_plan() {
+            Move.handles(view, out);
+            out.retain(|handle| matches!(handle.grip, Grip::Along(Lock::Axis(_))));
+        }
+        if let Some((from, to)) = active.and_then(|slot| arm(view, slot)) {
+            let knob = Handle::new(Grip::Turn, Shape::Knob { from, to }, view.look.selection);
+            out.push(Handle {
+                priority: 3,
+                is_selected: true,
+                ..knob
+            });
+        }
+        for (slot, at) in markers(view) {
+            let is_selected = view
+                .tab
+                .selection()
+                .contains(&view.tab.graph()[slot].address);
+            let marker = Handle::new(Grip::Marker(slot), Shape::Marker(at), view.look.anchor);
+            out.push(Handle {
+                is_selected,
+                priority: 1 + u8::from(is_selected),
+                ..marker
+            });
+        }
+    }
+
+    fn grab(
+        &self,
+        view: &View,
+        press: &Press,
+        grip: Grip,
+        out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
+        let graph = view.tab.graph();
+        let Grip::Marker(slot) = grip else {
+            let frame = rigid_frame(graph, active_anchor(view)?);
+            let gizmo = Gizmo {
+                pivot: frame.translation.into(),
+                axes: glam::Quat::from_mat3a(&frame.matrix3),
+            };
+            let heading = graph[active_anchor(view)?].node.transform.rotation * Vec3::X;
+            return match grip {
+                Grip::Turn => rotate::begin(
+                    view,
+                    gizmo,
+                    press,
+                    Some(Lock::Axis(2)),
+                    heading.y.atan2(heading.x),
+                ),
+                _ => Move.grab(view, press, grip, out),
+            };
+        };
+        let anchor = graph.get(slot)?.address.clone();
+        let selection = only(&anchor);
+        out.push(Select::Only(selection.clone()).into());
+        let subject = Subject::of(graph, &selection)?;
+
+        // An anchor cannot be joined to one that would move along with it.
+        let owner =
+            anchor_owner(view.tab.document(), &anchor).and_then(|owner| graph.find(&owner.into()));
+        let is_apart = |&(other, _): &(Slot, Vec2)| {
+            other != slot && graph.ancestors(other).all(|above| Some(above) != owner)
+        };
+        let targets = markers(view)
+            .into_iter()
+            .filter(|marker| owner.is_some() && is_apart(marker));
+        Some(Box::new(Carrying {
+            moving: Moving::new(view, &subject, press.at, subject.pivot, None),
+            start: subject.pivot,
+            anchor,
+            targets: targets
+                .map(|(slot, at)| (graph[slot].address.clone(), at))
+                .collect(),
+        }))
+    }
+
+    fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+        None
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+        Some(match press.grip {
+            Some(Grip::Marker(_)) if press.is_double => vec![Command::BeginRename],
+            Some(Grip::Marker(slot)) => {
+                vec![Select::Only(only(&view.tab.graph().get(slot)?.address)).into()]
+            }
+            Some(_) => Vec::new(),
+            None => vec![Select::None.into()],
+        })
+    }
+
+    fn aim_menu(&self, view: &View, grip: Option<Grip>) -> Option<Vec<Command>> {
+        let Some(Grip::Marker(slot)) = grip else {
+            return Some(Vec::new());
+        };
+        Some(vec![
+            Select::Only(only(&view.tab.graph()[slot].address)).into(),
+        ])
+    }
+
+    fn paint(&self, view: &View, _: Option<Vec2>, painter: &mut Painter) {
+        let (look, active) = (view.look, active_anchor(view));
+        for (slot, at) in markers(view) {
+            let arm_end = arm(view, slot)
+                .filter(|_| Some(slot) == active)
+                .map_or(at, |(_, end)| end);
+            // The name goes after the arm when that would run through it.
+            let left = if (arm_end.y - at.y).abs() < look.px(12.0) {
+                at.x.max(arm_end.x)
+            } else {
+                at.x
+            };
+            let color = if Some(slot) == active {
+                look.origin
+            } else {
+                look.origin.faded(0.7)
+            };
+            let text = view.tab.graph()[slot].node.name.clone();
+            painter.label(Label::Name {
+                left: at.with_x(left + look.handle_radius * 2.4),
+                text,
+                color,
+            });
+        }
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[
+            ("Drag", "Move anchor"),
+            ("Drag the dot", "Rotate"),
+            ("F2", "Rename"),
+        ]
+    }
+}
+
+/// Moves an anchor or, while it is held on the anchor of something else, joins the two things.
+struct Carrying {
+    moving: Moving,
+    start: Vec3,
+    anchor: Address,
+    targets: Vec<(Address, Vec2)>,
+}
+
+impl Carrying {
+    fn target(&self, view: &View, input: &DragInput) -> Option<&Address> {
+        let distance = |(_, at): &&(Address, Vec2)| at.distance(input.pointer);
+        let nearest = self
+            .targets
+            .iter()
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        nearest
+            .filter(|near| distance(near) <= view.look.hit_radius * 1.5 && input.typed.is_empty())
+            .map(|(address, _)| address)
+    }
+
+    /// In 3D, the surface under the pointer says more about what is meant than any plane does.
+    fn surface(&self, view: &View, input: &DragInput) -> Option<Vec3> {
+        let is_free = input.lock.is_none() && input.typed.is_empty() && !input.snaps(view);
+        view.surface_at(input.pointer)
+            .filter(|_| is_free && !view.viewpoint.camera().is_plan())
+    }
+}
+
+impl Gesture for Carrying {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+        match (self.target(view, input), self.surface(view, input)) {
+            (Some(target), _) => Some(Command::Revise(Edit::Join {
+                anchor: self.anchor.clone(),
+                target: target.clone(),
+            })),
+            (None, Some(surface)) => Some(Command::Revise(Edit::Move(surface - self.start))),
+            (None, None) => self.moving.update(view, input),
+        }
+    }
+
+    fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
+        match self.target(view, input) {
+            Some(target) => Some(format!(
+                "Join to {}",
+                view.tab.document().resolve(target)?.name
+            )),
+            None if self.surface(view, input).is_some() => Some("On the surface".to_owned()),
+            None => self.moving.paint(view, input, painter),
+        }
+    }
+
+    fn shows_handles(&self) -> bool {
+        true
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        if self.targets.is_empty() {
+            self.moving.hints()
+        } else {
+            &[
+                ("Drop on an anchor", "Join"),
+                ("X Y Z", "Lock axis"),
+                ("Ctrl", "Invert snap"),
+            ]
+        }
+    }
+}
+
+/// The anchors that are shown, and where.
+fn markers(view: &View) -> Vec<(Slot, Vec2)> {
+    let graph = view.tab.graph();
+    let is_shown = |&slot: &Slot| {
+        graph[slot].visible
+            && (view.shows_other_markers || view.tab.selection().contains(&graph[slot].address))
+    };
+    let place = |slot: Slot| {
+        Some((
+            slot,
+            view.viewpoint
+                .project(graph[slot].world_from_node.translation.into())?,
+        ))
+    };
+    view.tab
+        .landmarks()
+        .anchors(graph)
+        .into_iter()
+        .filter(is_shown)
+        .filter_map(place)
+        .collect()
+}
+
+fn active_anchor(view: &View) -> Option<Slot> {
+    let (graph, selection) = (view.tab.graph(), view.tab.selection());
+    let slot = graph.find(selection.active().filter(|_| selection.len() == 1)?)?;
+    (is_anchor(&graph[slot]) && graph[slot].visible && !graph[slot].locked).then_some(slot)
+}
+
+/// From an anchor along its +X, on screen.
+fn arm(view: &View, slot: Slot) -> Option<(Vec2, Vec2)> {
+    let frame = rigid_frame(view.tab.graph(), slot);
+    let origin = frame.translation.into();
+    let from = view.viewpoint.project(origin)?;
+    let ahead = view
+        .viewpoint
+        .project(frame.transform_point3(Vec3::X * view.viewpoint.pixel_size(origin) * ARM))?;
+    Some((
+        from,
+        from + (ahead - from).try_normalize()? * view.look.px(ARM).max(view.look.hit_radius * 2.5),
+    ))
+}
+
+fn only(address: &Address) -> Selection {
+    address.clone().into()
+}

@@ -1,0 +1,155 @@
+//! Drawing an outline point by point, on the ground plane.
+
+use glam::{Vec2, Vec3};
+use maquette_geom::{Contour, Knot};
+use maquette_ui::{Cursor, Key};
+
+use super::{DragInput, Gesture, Grip, Handle, Hint, Press, Tool, handle::Shape};
+use crate::{
+    commands::{Command, PenCommand},
+    viewport::{Painter, View},
+};
+
+pub struct Pen;
+
+impl Tool for Pen {
+    /// The first point closes the outline, once that would have an inside.
+    fn handles(&self, view: &View, out: &mut Vec<Handle>) {
+        let draft = &view.tab.draft;
+        let can_close =
+            draft.len() > 2 || draft.len() == 2 && draft.iter().any(|knot| !knot.is_corner());
+        let first = draft
+            .first()
+            .filter(|_| can_close)
+            .and_then(|knot| view.viewpoint.project(knot.at.extend(0.0)));
+        out.extend(first.map(|at| Handle::new(Grip::Close, Shape::Dot(at), view.look.selection)));
+    }
+
+    fn grab(
+        &self,
+        _: &View,
+        _: &Press,
+        _: Grip,
+        out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
+        out.push(Command::Pen(PenCommand::Close));
+        None
+    }
+
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
+        let at = on_ground(view, press.at, press.modifiers.ctrl)?;
+        out.push(Command::Pen(PenCommand::Push(Knot::corner(at))));
+        Some(Box::new(Pulling { at }))
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+        let at = on_ground(view, press.at, press.modifiers.ctrl);
+        let is_on_last = press.is_double
+            || view
+                .tab
+                .draft
+                .last()
+                .is_some_and(|last| Some(last.at) == at);
+        let command = match at {
+            _ if press.grip.is_some() => Some(PenCommand::Close),
+            _ if is_on_last => Some(PenCommand::Finish),
+            at => at.map(|at| PenCommand::Push(Knot::corner(at))),
+        };
+        Some(Vec::from_iter(command.map(Command::Pen)))
+    }
+
+    fn key(&self, view: &View, key: Key) -> Option<Command> {
+        (key == Key::Enter && !view.tab.draft.is_empty())
+            .then_some(Command::Pen(PenCommand::Finish))
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        let (look, mut knots) = (view.look, view.tab.draft.clone());
+        knots.extend(
+            pointer
+                .and_then(|pointer| on_ground(view, pointer, false))
+                .map(Knot::corner),
+        );
+        let contour = Contour {
+            knots,
+            closed: false,
+        };
+        let tolerance = view.viewpoint.pixel_size(view.tab.camera.target) * 0.3;
+        for edge in contour.flatten(tolerance).windows(2) {
+            painter.world_line(
+                edge[0].extend(0.0),
+                edge[1].extend(0.0),
+                look.line_width,
+                look.selection,
+            );
+        }
+        let radius = look.handle_radius * 0.7;
+        for at in contour
+            .knots
+            .iter()
+            .filter_map(|knot| view.viewpoint.project(knot.at.extend(0.0)))
+        {
+            painter.marker(at, radius, radius, look.selection, look.selection);
+        }
+    }
+
+    fn cursor(&self) -> Option<Cursor> {
+        Some(Cursor::Crosshair)
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[
+            ("Click", "Corner"),
+            ("Drag", "Curve"),
+            ("Click the first point", "Close"),
+            ("Enter", "Finish"),
+            ("Backspace", "Take back"),
+        ]
+    }
+}
+
+/// Draws the handles out of a new point.
+struct Pulling {
+    at: Vec2,
+}
+
+impl Gesture for Pulling {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+        let after = on_ground(view, input.pointer, input.modifiers.ctrl)?;
+        Some(Command::Pen(PenCommand::ReplaceLast(Knot {
+            before: 2.0 * self.at - after,
+            at: self.at,
+            after,
+        })))
+    }
+
+    fn paint(&self, view: &View, _: &DragInput, painter: &mut Painter) -> Option<String> {
+        let knot = view.tab.draft.last()?;
+        painter.world_line(
+            knot.before.extend(0.0),
+            knot.after.extend(0.0),
+            view.look.px(1.0),
+            view.look.hover,
+        );
+        None
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("Drag", "Shape the curve"), ("Ctrl", "Invert snap")]
+    }
+}
+
+fn on_ground(view: &View, pixel: Vec2, inverts_snap: bool) -> Option<Vec2> {
+    let (ray, tooling) = (view.viewpoint.ray(pixel), &view.tab.tooling);
+    let at = ray.at(ray.hit_plane(Vec3::ZERO, Vec3::Z)?).truncate();
+    Some(if tooling.snap != inverts_snap {
+        at.map(|metres| tooling.grid.snap(metres))
+    } else {
+        at
+    })
+}

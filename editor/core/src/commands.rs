@@ -142,12 +142,9 @@ impl Workbench {
             Command::Points(command) => self.run_point_command(command)?,
             Command::Pen(command) => self.run_pen_command(command)?,
             Command::Preview(command) => {
-                let tab = self
-                    .tabs
-                    .iter()
-                    .find(|tab| Some(tab.id) == self.active)
-                    .ok_or(NO_DOCUMENT)?;
-                self.holding.run(tab, self.now, command);
+                let now = self.now;
+                let (holding, tab, _) = self.holding_mut().ok_or(NO_DOCUMENT)?;
+                holding.run(tab, now, command);
             }
             Command::AddAnchor(host, pixel) => self.add_anchor(host, pixel)?,
             Command::ToggleMarkers => self.shows_other_markers ^= true,

@@ -248,18 +248,11 @@ impl Editor {
     fn route(&mut self, routed: Routed, event: Event) -> bool {
         let was_busy = self.bench.viewport.is_busy() || self.bench.holding.is_dragging();
         let mut commands = Vec::new();
-        if let Some(event) = event_for(HOLDING, routed, &event) {
-            let Workbench {
-                tabs,
-                active,
-                holding,
-                now,
-                look,
-                ..
-            } = &mut self.bench;
-            let tab = tabs.iter().find(|tab| Some(tab.id) == *active);
-            tab.into_iter()
-                .for_each(|tab| holding.handle(tab, *now, look, event, &mut commands));
+        let now = self.bench.now;
+        if let Some(event) = event_for(HOLDING, routed, &event)
+            && let Some((holding, tab, look)) = self.bench.holding_mut()
+        {
+            holding.handle(tab, now, look, event, &mut commands);
         }
         if let Some(event) = event_for(VIEWPORT, routed, &event) {
             let mut viewport = mem::take(&mut self.bench.viewport);

@@ -107,6 +107,12 @@ impl Workbench {
         self.tab().filter(|tab| self.holding.is_shown(tab))
     }
 
+    /// The preview, beside what it needs to read while it changes.
+    pub fn holding_mut(&mut self) -> Option<(&mut Holding, &Tab, &Look)> {
+        let tab = self.tabs.iter().find(|tab| Some(tab.id) == self.active)?;
+        Some((&mut self.holding, tab, &self.look))
+    }
+
     pub fn new_tab_id(&mut self) -> TabId {
         self.tabs_opened += 1;
         TabId(self.tabs_opened)

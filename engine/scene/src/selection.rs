@@ -56,6 +56,12 @@ impl From<Address> for Selection {
     }
 }
 
+impl From<&Address> for Selection {
+    fn from(address: &Address) -> Self {
+        address.clone().into()
+    }
+}
+
 impl PartialEq for Selection {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0) || self.0.ordered == other.0.ordered

@@ -94,7 +94,11 @@ impl ApplicationHandler for Driver<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::RedrawRequested => self.redraw(event_loop),
-            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
+            WindowEvent::Resized(_) => self.resize(event_loop),
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                if let Some(screen) = &mut self.screen {
+                    screen.scale = scale_factor;
+                }
                 self.resize(event_loop);
             }
             WindowEvent::Occluded(is_hidden) => {

@@ -24,6 +24,8 @@ pub struct Screen {
     /// There are none between losing a device and getting another.
     graphics: Option<(Surface, Renderer)>,
     window: Arc<Window>,
+    /// On X11 the window still gives its old scale after a change of DPI, so we keep the event's.
+    pub scale: f64,
     options: Options,
     cursor: Cursor,
     caret: Option<Rect>,
@@ -54,6 +56,7 @@ impl Screen {
         log::info!("drawing with {}", graphics.1.adapter());
         Ok(Self {
             graphics: Some(graphics),
+            scale: window.scale_factor(),
             window,
             options,
             cursor: Cursor::default(),
@@ -68,7 +71,7 @@ impl Screen {
         let PhysicalSize { width, height } = self.window.inner_size();
         (width > 0 && height > 0).then(|| Event::Resized {
             size: UVec2::new(width, height),
-            scale: self.window.scale_factor() as f32,
+            scale: self.scale as f32,
         })
     }
 

@@ -132,10 +132,19 @@ fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
         ),
         Edit::Combine(_) => {
             require(mode == Mode::Arrange, IN_ARRANGE)?;
-            let is_free_shape =
-                |placed: &Placed| matches!(placed.node.kind, Kind::Shape(_)) && !placed.locked;
+            // Asking the inspector's summary saves going through a large selection at every build.
+            let shared = |key| {
+                tab.common()
+                    .properties
+                    .iter()
+                    .find(|property| property.key == key)
+            };
+            let are_free_shapes = count >= 2
+                && shared("fill").is_some()
+                && shared("locked").is_some_and(|locked| !locked.is_mixed)
+                && tab.subject().is_some();
             require(
-                count >= 2 && selected(tab).all(is_free_shape),
+                are_free_shapes,
                 "Select two or more shapes that are not locked",
             )
         }

@@ -34,15 +34,8 @@ impl Editor {
     }
 
     pub(super) fn paint_canvases(&mut self) {
-        let Workbench {
-            tabs,
-            active,
-            holding,
-            now,
-            look,
-            ..
-        } = &mut self.bench;
-        let Some(tab) = tabs.iter().find(|tab| Some(tab.id) == *active) else {
+        let now = self.bench.now;
+        let Some((holding, tab, look)) = self.bench.holding_mut() else {
             return self.panels.paint_thumbnails(&mut self.tree);
         };
         if let Some(rect) = self
@@ -50,7 +43,7 @@ impl Editor {
             .canvas_rect(HOLDING)
             .filter(|_| holding.is_shown(tab))
         {
-            holding.update(tab, *now, rect, look);
+            holding.update(tab, now, rect, look);
         }
         self.paint_canvas(VIEWPORT, |bench, painter| {
             bench

@@ -91,7 +91,7 @@ fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<Comma
         tab.outline.renaming.as_ref() == Some(address),
         slot.is_hovered(),
     );
-    let set = |key, value| Command::EditNodes(only(address), Edit::set(key, value));
+    let set = |key, value| Command::EditNodes(Selection::from(address), Edit::set(key, value));
     let list_row = ListRow::new((tab.id, address), &node.name)
         .depth(row.depth)
         .expanded(row.expanded)
@@ -174,14 +174,14 @@ fn respond(tab: &Tab, event: ListEvent, range_start: &mut Option<Address>) -> Op
             let parent = graph[rows[row].slot]
                 .parent
                 .filter(|_| rows[row].depth > 0)?;
-            Select::Only(only(&graph[parent].address)).into()
+            Select::Only(Selection::from(&graph[parent].address)).into()
         }
         ListEvent::Dropped { row, target } => {
             let dragged = address(tab, row);
             let nodes = if tab.selection().contains(dragged) {
                 tab.selection().clone()
             } else {
-                only(dragged)
+                Selection::from(dragged)
             };
             Command::EditNodes(nodes, Edit::Reparent(drop_position(tab, target)))
         }
@@ -214,9 +214,9 @@ fn pick(tab: &Tab, row: usize, modifiers: Modifiers, range_start: &mut Option<Ad
     }
     let clicked = range_start.insert(address(tab, row).clone());
     if modifiers.ctrl {
-        Select::Toggle(only(clicked))
+        Select::Toggle(Selection::from(&*clicked))
     } else {
-        Select::Only(only(clicked))
+        Select::Only(Selection::from(&*clicked))
     }
 }
 
@@ -238,8 +238,4 @@ fn drop_position(tab: &Tab, target: Option<(usize, DropPlace)>) -> Position {
 
 fn address(tab: &Tab, row: usize) -> &Address {
     &tab.graph()[tab.outline.rows()[row].slot].address
-}
-
-fn only(address: &Address) -> Selection {
-    address.clone().into()
 }

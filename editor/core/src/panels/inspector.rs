@@ -134,12 +134,9 @@ fn selection_ui(ui: &mut Ui, tab: &Tab, filter: &str, out: &mut Vec<Command>) {
             .iter()
             .any(|text| text.to_lowercase().contains(filter))
     };
-    let shown = Vec::from_iter(
-        tab.common()
-            .properties
-            .iter()
-            .filter(|property| matches(&[&property.label, property.section])),
-    );
+    let shown = Vec::from_iter(tab.common().properties.iter().filter(|property| {
+        property.section != "Anchor" && matches(&[&property.label, property.section])
+    }));
     let shows_material = matches(&["surface material colour texture"]);
     for section in shown.chunk_by(|a, b| a.section == b.section) {
         let is_identity = section[0].section.is_empty();

@@ -77,7 +77,7 @@ impl Tool for Attach {
             };
         };
         let anchor = graph.get(slot)?.address.clone();
-        let selection = only(&anchor);
+        let selection = Selection::from(&anchor);
         out.push(Select::Only(selection.clone()).into());
         let subject = Subject::of(graph, &selection)?;
 
@@ -108,7 +108,7 @@ impl Tool for Attach {
         Some(match press.grip {
             Some(Grip::Marker(_)) if press.is_double => vec![Command::BeginRename],
             Some(Grip::Marker(slot)) => {
-                vec![Select::Only(only(&view.tab.graph().get(slot)?.address)).into()]
+                vec![Select::Only(Selection::from(&view.tab.graph().get(slot)?.address)).into()]
             }
             Some(_) => Vec::new(),
             None => vec![Select::None.into()],
@@ -120,7 +120,7 @@ impl Tool for Attach {
             return Some(Vec::new());
         };
         Some(vec![
-            Select::Only(only(&view.tab.graph()[slot].address)).into(),
+            Select::Only(Selection::from(&view.tab.graph()[slot].address)).into(),
         ])
     }
 
@@ -268,8 +268,4 @@ fn arm(view: &View, slot: Slot) -> Option<(Vec2, Vec2)> {
         from,
         from + (ahead - from).try_normalize()? * view.look.px(ARM).max(view.look.hit_radius * 2.5),
     ))
-}
-
-fn only(address: &Address) -> Selection {
-    address.clone().into()
 }

@@ -73,6 +73,14 @@ pub enum Shape {
 }
 
 impl Grip {
+    pub fn lock(self) -> Option<Lock> {
+        if let Self::Along(lock) = self {
+            Some(lock)
+        } else {
+            None
+        }
+    }
+
     /// What scripts and tests call the handle: "X handle", "XY handle", "Top left handle".
     pub fn name(self, view: &View) -> String {
         let numbered = |what, Point { contour, knot }| match contour {

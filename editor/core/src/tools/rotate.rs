@@ -68,11 +68,7 @@ impl Tool for Rotate {
         grip: Grip,
         _: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
-        let lock = if let Grip::Along(lock) = grip {
-            Some(lock)
-        } else {
-            None
-        };
+        let lock = grip.lock();
         begin(view, Gizmo::of_selection(view)?, press, lock, 0.0)
     }
 

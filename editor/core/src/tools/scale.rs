@@ -32,11 +32,7 @@ impl Tool for Scale {
         grip: Grip,
         _: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
-        let lock = if let Grip::Along(lock) = grip {
-            Some(lock)
-        } else {
-            None
-        };
+        let lock = grip.lock();
         let gizmo = Gizmo::of_selection(view)?;
         Some(Box::new(Scaling {
             gizmo,

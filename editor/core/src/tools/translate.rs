@@ -31,11 +31,7 @@ impl Tool for Move {
         _: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         let subject = view.tab.subject()?;
-        let lock = if let Grip::Along(lock) = grip {
-            Some(lock)
-        } else {
-            None
-        };
+        let lock = grip.lock();
         Some(Box::new(Moving::new(
             view,
             subject,

@@ -56,7 +56,9 @@ impl Library {
                 Ok(text) => self.parse(&text, &path, notes),
                 Err(cause) => {
                     self.is_incomplete = true;
-                    let what = format!("The materials of “{name}” are plain grey: {cause}");
+                    let what = format!(
+                        "“{name}” cannot be used ({cause}), so its materials are plain grey"
+                    );
                     notes.add_at_line(&what, line);
                 }
             }

@@ -57,7 +57,7 @@ impl Ui<'_> {
             let margin = self.theme.sizes.padding + 4.0;
             let style = Style::column()
                 .fill()
-                .align(Align::Centre, Align::End)
+                .align(Align::End, Align::End)
                 .padding(margin, margin + self.theme.button_height())
                 .gap(self.theme.sizes.gap);
             let root = WidgetId::ROOT.child((Role::Alert, "layer"));

@@ -190,11 +190,15 @@ fn a_frame_handle_resizes_from_the_opposite_corner() {
     let mut app = Harness::scene("prop", &[("rectangle", [0.0; 3])]);
     let offset = app.pixel(vec3(2.0 * HALF, HALF, 0.0)) - app.pixel(Vec3::ZERO);
     app.pull("Top right handle", offset);
-    assert_near(app.node("Rectangle").node.transform.scale, [2.0, 1.5, 1.0]);
+    assert_eq!(
+        [app.widget("Size X").value, app.widget("Size Y").value],
+        ["192 px", "144 px"]
+    );
+    assert_near(app.node("Rectangle").node.transform.scale, Vec3::ONE);
     assert_near(app.position("Rectangle"), [HALF, HALF / 2.0, 0.0]);
 
     app.hold("Shift").unwrap();
-    assert_near(app.node("Rectangle").node.transform.scale, [2.0, 2.0, 1.0]);
+    assert_eq!(app.widget("Size Y").value, "192 px");
 }
 
 #[test]
@@ -329,4 +333,13 @@ fn scaling_a_turned_object_does_not_skew_it_unless_the_world_is_chosen() {
         app.release();
         assert_eq!(app.document_text().contains("Solid(Cube)"), is_still_a_cube);
     }
+}
+
+#[test]
+fn a_thin_shape_keeps_the_handles_at_its_ends() {
+    let mut app = Harness::scene("prop", &[("rectangle", [0.0; 3])]);
+    app.fill("Size X", "8");
+    app.pull("Top handle", vec2(0.0, -50.0));
+    assert!(app.bounds("Rectangle").size().y > 2.2 * HALF);
+    assert_eq!(app.widget("Size X").value, "8 px");
 }

@@ -176,7 +176,8 @@ fn the_colour_picker_sets_a_fill_and_the_check_box_removes_it() {
         other => panic!("{other:?}"),
     };
     app.click("Fill colour");
-    app.fill("Hex", "#123456");
+    app.type_text("123456");
+    app.keys("Enter");
     assert_eq!(fill(&app), Color::rgb(0x123456));
 
     app.keys("Esc");

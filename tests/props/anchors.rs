@@ -275,3 +275,13 @@ fn dropping_an_anchor_on_another_joins_their_objects_in_2d_and_3d() {
         assert_eq!(app.document_text(), apart);
     }
 }
+
+#[test]
+fn ids_are_unique_across_the_whole_prop() {
+    let mut app = Harness::scene("prop", &[("circle", [0.0; 3])]);
+    app.command("attach.add_to_selected");
+    app.keys("Ctrl+D Q");
+    app.select(&["Circle"]);
+    app.keys("Ctrl+D");
+    assert_eq!(app.tree(), "Circle(grip grip_2) Circle 2(grip_3 grip_2_2)");
+}

@@ -144,9 +144,6 @@ fn a_prop_is_named_and_exported_for_a_game() {
     for name in ["out.svg", "out.png", "out.json"] {
         app.keys("Ctrl+E");
         app.fill("File name", name);
-        if app.has("OK") {
-            app.click("OK");
-        }
     }
     let json: serde_json::Value =
         serde_json::from_str(&fs::read_to_string(app.path("out.json")).unwrap()).unwrap();
@@ -167,4 +164,12 @@ fn a_prop_is_named_and_exported_for_a_game() {
     let picture = load_image(&app.path("out.png")).content.unwrap();
     let alphas = Vec::from_iter(picture.rgba().chunks(4).map(|pixel| pixel[3]));
     assert!(alphas.contains(&0) && alphas.contains(&255));
+}
+
+#[test]
+fn a_nameless_prop_takes_the_name_of_its_first_file() {
+    let mut app = Harness::scene("prop", &[("star", [0.0; 3])]);
+    app.keys("Ctrl+S");
+    app.fill("File name", "badge");
+    assert!(app.widget("Prop Name").value == "badge" && !app.editor.is_dirty());
 }

@@ -108,14 +108,11 @@ impl Workbench {
 
     pub fn try_run(&mut self, command: Command) -> Result<(), String> {
         command.available(self)?;
-        let meaning = self.tab().and_then(|tab| command.meaning(tab));
-        if let (Command::Nudge(..), Some(movement)) = (&command, meaning.clone()) {
-            let before = self.active_tab()?.history().version();
-            self.try_run(movement)?;
-            self.active_tab()?.note_nudge(before);
-            return Ok(());
-        }
-        match meaning.unwrap_or(command) {
+        match self
+            .tab()
+            .and_then(|tab| command.meaning(tab))
+            .unwrap_or(command)
+        {
             Command::Edit(edit) => self.edit(&edit, None)?,
             Command::EditNodes(nodes, edit) => self.edit(&edit, Some(&nodes))?,
             Command::Revise(edit) => {
@@ -130,7 +127,7 @@ impl Workbench {
             Command::Add(primitive, pixel) => {
                 self.edit(&Edit::Add(primitive, self.landing(pixel)), None)?
             }
-            Command::Nudge(..) => unreachable!("a nudge always stands for a move"),
+            Command::Nudge(direction, stride) => self.nudge(direction, stride)?,
             Command::Cut => self.cut()?,
             Command::Copy => self.copy()?,
             Command::Paste => self.requests.push(Request::Paste),
@@ -200,6 +197,17 @@ impl Workbench {
         let result = self.revise(edit, targets);
         self.active_tab()?.commit();
         result
+    }
+
+    fn nudge(&mut self, direction: Vec2, stride: Stride) -> Result<(), String> {
+        let tab = self.active_tab()?;
+        let (before, movement) = (
+            tab.history().version(),
+            availability::nudging(tab, direction, stride),
+        );
+        self.try_run(movement)?;
+        self.active_tab()?.note_nudge(before);
+        Ok(())
     }
 
     fn end_revision(&mut self, end: fn(&mut Tab)) {

@@ -52,6 +52,12 @@ pub enum Edit {
         axes: Quat,
         pivot: Vec3,
     },
+    /// Scales, but gives rectangles and ellipses a new size instead, so that corners stay round.
+    Resize {
+        factors: Vec3,
+        axes: Quat,
+        pivot: Vec3,
+    },
     Flip(usize),
     Align(usize, Side),
     Distribute(usize),
@@ -140,6 +146,14 @@ impl Edit {
                 axes,
                 pivot,
             } => transform::scale(tx, graph, targets, *factors, *axes, *pivot).map(keep),
+            Self::Resize {
+                factors,
+                axes,
+                pivot,
+            } => {
+                transform::scale(tx, graph, targets, *factors, *axes, *pivot)?;
+                shapes::absorb_scale(tx, targets).map(keep)
+            }
             Self::Flip(axis) => transform::flip(tx, graph, targets, *axis).map(keep),
             Self::Align(axis, side) => transform::align(tx, graph, targets, *axis, *side).map(keep),
             Self::Distribute(axis) => transform::distribute(tx, graph, targets, *axis).map(keep),
@@ -209,6 +223,7 @@ impl Edit {
             Self::Move(_) => "Move",
             Self::Rotate { .. } => "Rotate",
             Self::Scale { .. } => "Scale",
+            Self::Resize { .. } => "Resize",
             Self::Flip(_) => "Flip",
             Self::Align(..) => "Align",
             Self::Distribute(_) => "Distribute",

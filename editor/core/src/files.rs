@@ -33,12 +33,14 @@ use crate::{
     workbench::Workbench,
 };
 
+const UNTITLED: &str = "Untitled";
 pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp"];
 
 pub struct Files {
     pub recent: Recent,
-    /// Where the file dialog last was.
-    folder: PathBuf,
+    /// Where the file dialog last was for reading, and for writing. A new document does not belong
+    /// beside whatever was last looked at.
+    folders: [PathBuf; 2],
     /// `None` if the editor has no data folder, as in a script.
     recovery: Option<Arc<Recovery>>,
     autosave: Autosave,
@@ -85,11 +87,17 @@ pub enum Then {
     Quit,
 }
 
+impl Purpose {
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Save(..) | Self::Export)
+    }
+}
+
 impl Files {
     pub fn new(data_folder: Option<&Path>, folder: PathBuf) -> Self {
         Self {
             recent: Recent::load(data_folder),
-            folder,
+            folders: [folder.clone(), folder],
             recovery: data_folder.map(|data| Arc::new(Recovery::new(data.join("recovery")))),
             autosave: Autosave::default(),
         }
@@ -176,7 +184,7 @@ impl Workbench {
     }
 
     fn untitled_name(&self, workspace: Workspace) -> String {
-        let stem = format!("Untitled {}", workspace.extension());
+        let stem = format!("{UNTITLED} {}", workspace.extension());
         let names = [stem.clone()]
             .into_iter()
             .chain((2..).map(|number| format!("{stem} {number}")));
@@ -193,7 +201,9 @@ impl Workbench {
             self.tab()
         };
         let beside = tab.and_then(|tab| tab.origin.path()?.parent());
-        let folder = beside.unwrap_or(&self.files.folder).to_owned();
+        let folder = beside
+            .unwrap_or(&self.files.folders[usize::from(purpose.writes())])
+            .to_owned();
         self.dialogs
             .push(Dialog::Browser(Browser::new(purpose, folder, tab)));
     }
@@ -201,9 +211,9 @@ impl Workbench {
     fn use_file(&mut self, purpose: Purpose, mut path: PathBuf) {
         if samples::name_in(&path).is_none() {
             path = std::path::absolute(&path).unwrap_or(path);
-            path.parent()
-                .into_iter()
-                .for_each(|folder| self.files.folder = folder.to_owned());
+            path.parent().into_iter().for_each(|folder| {
+                self.files.folders[..=usize::from(purpose.writes())].fill(folder.to_owned())
+            });
         }
         let at = self.landing(None);
         let holder = self
@@ -212,7 +222,10 @@ impl Workbench {
             .map(Path::to_owned);
         match purpose {
             Purpose::Open => self.open(path),
-            Purpose::Save(id, then) => self.save(id, path, Replace::Anything, then),
+            Purpose::Save(id, then) => {
+                self.name_after(id, &path);
+                self.save(id, path, Replace::Anything, then);
+            }
             Purpose::Export => self.export(path),
             Purpose::Import => self.bring_in(path, |path, ids, progress| {
                 let loaded = samples::open(path, ids, progress)?;

@@ -62,16 +62,15 @@ impl Default for Anchor {
 }
 
 impl Document {
-    /// The id that an anchor under `parent` gets when it is called `name`. `itself` is not in the way.
-    pub fn anchor_id(&self, parent: NodeId, itself: Option<NodeId>, name: &str) -> String {
+    /// The id that an anchor gets when it is called `name`. `itself` is not in the way, and nor are
+    /// the anchors of linked files.
+    pub(crate) fn anchor_id(&self, itself: Option<NodeId>, name: &str) -> String {
         let others = self
-            .children(parent)
-            .filter(|&id| Some(id) != itself)
-            .filter_map(|id| self.node(id));
-        let anchors = others.filter(|node| matches!(node.kind, Kind::Anchor(_)));
+            .nodes()
+            .filter(|&(id, node)| Some(id) != itself && matches!(node.kind, Kind::Anchor(_)));
         normalise(
             name,
-            &Vec::from_iter(anchors.map(|node| node.name.as_str())),
+            &Vec::from_iter(others.map(|(_, node)| node.name.as_str())),
         )
     }
 }

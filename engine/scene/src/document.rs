@@ -207,6 +207,11 @@ impl Document {
         used
     }
 
+    /// In no useful order.
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = (NodeId, &Node)> {
+        self.nodes.iter().map(|(&id, node)| (id, &**node))
+    }
+
     /// Puts a node in, or takes it out, and returns what was there.
     pub(crate) fn swap_node(&mut self, id: NodeId, node: Option<Arc<Node>>) -> Option<Arc<Node>> {
         let place =

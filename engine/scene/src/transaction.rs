@@ -160,14 +160,11 @@ impl<'a> Transaction<'a> {
         let world_from_old_parent = self.world_from_parent(&id.into());
         self.put(
             id,
-            Some(self.conform(
-                Some(id),
-                Node {
-                    parent: Some(parent),
-                    order,
-                    ..Node::clone(&before)
-                },
-            )),
+            Some(Node {
+                parent: Some(parent),
+                order,
+                ..Node::clone(&before)
+            }),
         );
         if before.parent == Some(parent) {
             Ok(())
@@ -194,16 +191,13 @@ impl<'a> Transaction<'a> {
 
     /// Applies the rules that bend a write rather than refuse it.
     fn conform(&self, id: Option<NodeId>, mut node: Node) -> Node {
-        match (&node.kind, node.parent) {
-            (Kind::Joint(joint), _) => node.transform = joint.clamp(node.transform),
-            (Kind::Anchor(_), Some(parent)) => {
-                let unchanged = id
-                    .and_then(|id| self.node(id))
-                    .is_some_and(|old| (&old.name, old.parent) == (&node.name, node.parent));
-                if !unchanged {
-                    node.name = self.anchor_id(parent, id, &node.name);
-                }
-            }
+        let is_renamed = || {
+            id.and_then(|id| self.node(id))
+                .is_none_or(|old| old.name != node.name)
+        };
+        match &node.kind {
+            Kind::Joint(joint) => node.transform = joint.clamp(node.transform),
+            Kind::Anchor(_) if is_renamed() => node.name = self.anchor_id(id, &node.name),
             _ => {}
         }
         node

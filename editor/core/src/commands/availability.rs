@@ -1,6 +1,6 @@
 //! When a command can be run, and what it means in each mode.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use maquette_geom::Projection;
 use maquette_scene::{Kind, Placed};
 
@@ -33,6 +33,7 @@ impl Command {
                 "There is nothing to redo",
             ),
             Self::Edit(edit) => edit_available(tab, edit),
+            &Self::Nudge(direction, stride) => nudging(tab, direction, stride).available(bench),
             Self::Cut => edit_available(tab, &Edit::Delete),
             Self::Add(Primitive::Flat(_) | Primitive::Solid(_), _) => {
                 require(tab.tooling.mode == Mode::Arrange, IN_ARRANGE)
@@ -76,14 +77,6 @@ impl Command {
             Self::Select(Select::All) if is_reshaping => Self::Points(PointCommand::SelectAll),
             Self::Select(Select::None) if has_points => {
                 Self::Points(PointCommand::Select([].into()))
-            }
-            Self::Nudge(direction, stride) => {
-                let offset = nudge(tab, direction.extend(0.0), stride);
-                if has_points {
-                    Self::Points(PointCommand::Move(offset))
-                } else {
-                    Edit::Move(offset).into()
-                }
             }
             _ => return None,
         })
@@ -154,8 +147,8 @@ fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
 
 /// A step along the world axis that looks most like a direction on screen. In perspective, up the
 /// screen means away over the floor.
-fn nudge(tab: &Tab, direction: Vec3, stride: Stride) -> Vec3 {
-    let mut along = tab.camera.basis() * direction;
+pub fn nudging(tab: &Tab, direction: Vec2, stride: Stride) -> Command {
+    let mut along = tab.camera.basis() * direction.extend(0.0);
     if tab.camera.projection == Projection::Perspective && along.truncate().length() > 0.1 {
         along.z = 0.0;
     }
@@ -164,5 +157,10 @@ fn nudge(tab: &Tab, direction: Vec3, stride: Stride) -> Vec3 {
         Stride::Fine => tab.units().nudge,
         Stride::Grid => tab.tooling.grid.metres(),
     };
-    Vec3::AXES[axis] * length.copysign(along[axis])
+    let offset = Vec3::AXES[axis] * length.copysign(along[axis]);
+    if tab.points.is_empty() {
+        Edit::Move(offset).into()
+    } else {
+        Command::Points(PointCommand::Move(offset))
+    }
 }

@@ -57,7 +57,7 @@ impl Browser {
             error: None,
             replacing: None,
         };
-        if let Some(tab) = tab.filter(|_| browser.writes()) {
+        if let Some(tab) = tab.filter(|_| purpose.writes()) {
             let stem = tab
                 .origin
                 .path()
@@ -252,10 +252,6 @@ impl Browser {
         }
     }
 
-    fn writes(&self) -> bool {
-        matches!(self.purpose, Purpose::Save(..) | Purpose::Export)
-    }
-
     /// The kinds of file that are listed.
     fn extensions(&self) -> Vec<&'static str> {
         let suits = |format: &Format| match self.purpose {
@@ -303,7 +299,7 @@ impl Browser {
         entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
         (self.folder, self.entries, self.cursor, self.error) =
             (folder.to_owned(), entries, None, None);
-        if !self.writes() {
+        if !self.purpose.writes() {
             self.name.clear();
         }
         self.name_resets += 1;
@@ -369,10 +365,10 @@ impl Browser {
             self.error = Some(complaint);
             return None;
         }
-        if self.writes() && !self.suits(&path) {
+        if self.purpose.writes() && !self.suits(&path) {
             path.as_mut_os_string().push(format!(".{}", self.extension));
         }
-        if self.writes() && !in_the_way(&path).is_empty() {
+        if self.purpose.writes() && !in_the_way(&path).is_empty() {
             self.replacing = Some(path);
             return None;
         }
@@ -380,7 +376,7 @@ impl Browser {
     }
 
     fn complaint(&self, path: &Path) -> Option<String> {
-        if !self.writes() {
+        if !self.purpose.writes() {
             return (!path.exists()).then(|| format!("There is no file {}.", path.display()));
         }
         if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 use maquette_geom::Transform;
 use maquette_scene::{
     Address, Anchor, Document, EditError, Graph, Kind, Node, NodeId, PIXELS_PER_METRE, Position,
-    Selection, Slot, Transaction,
+    Role, Selection, Slot, Transaction, Workspace,
 };
 
 use crate::landmarks::{drawn_area, is_anchor};
@@ -14,8 +14,18 @@ pub fn add(tx: &mut Transaction, parent: NodeId, at: Vec3) -> Result<NodeId, Edi
         .world_from_node(&parent.into())
         .inverse()
         .transform_point3(at);
-    let node =
-        Node::new("grip", Kind::Anchor(Anchor::default())).with_transform(Transform::at(position));
+    let (name, role) = match tx.workspace() {
+        Workspace::Prop => ("grip", Role::Grip),
+        Workspace::Level => ("socket", Role::Socket),
+    };
+    let node = Node::new(
+        name,
+        Kind::Anchor(Anchor {
+            role,
+            ..Anchor::default()
+        }),
+    )
+    .with_transform(Transform::at(position));
     tx.insert(Position::LastIn(parent), node)
 }
 

@@ -78,7 +78,13 @@ pub fn duplicate(
         let names = names
             .entry(parent)
             .or_insert_with(|| Names::under(tx, parent));
-        tx.edit(&copy.into(), |node| node.name = names.claim(&node.name))?;
+        // The document has already given an anchor an id of its own.
+        let is_anchor = |node: &Node| matches!(node.kind, Kind::Anchor(_));
+        tx.edit(&copy.into(), |node| {
+            if !is_anchor(node) {
+                node.name = names.claim(&node.name)
+            }
+        })?;
         frontmost.insert(parent, copy);
         copies.push(copy);
     }

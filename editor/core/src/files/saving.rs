@@ -6,17 +6,20 @@ use std::{
     time::SystemTime,
 };
 
-use maquette_scene::{FileError, Workspace};
+use maquette_scene::{Address, FileError, Value, Workspace};
 use maquette_ui::Severity;
 
-use super::{Purpose, Then, file_name, or_alert, origin_of};
+use super::{Purpose, Then, UNTITLED, file_name, or_alert, origin_of};
 use crate::{
+    commands::Command,
     dialogs::Dialog,
     edits::Edit,
     landmarks::is_off_origin,
     tab::{Origin, Tab, TabId},
     workbench::{Request, Workbench},
 };
+
+const MOST_TOASTED_NOTES: usize = 3;
 
 /// A save that the user has asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +101,23 @@ impl Workbench {
         self.begin_saving(saving);
     }
 
+    /// A document that still has its stand-in name takes that of its first file.
+    pub(super) fn name_after(&mut self, id: TabId, path: &Path) {
+        let is_nameless = |tab: &Tab| {
+            tab.id == id && tab.origin == Origin::Untitled && tab.title().starts_with(UNTITLED)
+        };
+        if let Some(stem) = path
+            .file_stem()
+            .filter(|_| self.tab().is_some_and(is_nameless))
+        {
+            let name = Value::Text(stem.to_string_lossy().into());
+            self.run(Command::EditNodes(
+                Address::root().into(),
+                Edit::set("name", name),
+            ));
+        }
+    }
+
     pub(super) fn save(&mut self, id: TabId, path: PathBuf, replace: Replace, then: Then) {
         let Some(tab) = self.find(id) else { return };
         let (document, version, name) = (
@@ -153,8 +173,20 @@ impl Workbench {
                     written,
                     format!("{name} was not exported"),
                     move |bench, notes| {
-                        bench.toast(Severity::Info, format!("Exported {name}"));
-                        bench.list_losses(format!("{name} could not hold everything"), notes);
+                        // That a PNG has no anchors is worth a word, but not worth stopping for.
+                        if notes.len() <= MOST_TOASTED_NOTES {
+                            bench.toast(
+                                Severity::Info,
+                                [vec![format!("Exported {name}")], notes]
+                                    .concat()
+                                    .join("\n"),
+                            );
+                        } else {
+                            bench.list_losses(
+                                format!("Exported {name}, which cannot hold everything"),
+                                notes,
+                            );
+                        }
                     },
                 )
             });

@@ -76,7 +76,14 @@ fn property_ui(ui: &mut Ui, tab: &Tab, property: &Property, out: &mut Vec<Comman
             };
             let switched =
                 ui.bare_check_box(label, (!property.is_partly_none).then_some(color.is_some()));
-            let picked = (color.is_some() || *is_mixed)
+            // Under a gradient the flat colour shows nowhere, and the gradient has rows of its own.
+            let is_gradient = |style: &Property| {
+                style.key == "fill_style"
+                    && !style.is_mixed
+                    && style.value != Value::Text("Flat".into())
+            };
+            let is_covered = key == "fill" && tab.common().properties.iter().any(is_gradient);
+            let picked = (!is_covered && (color.is_some() || *is_mixed))
                 .then(|| color_ui(ui, color.unwrap_or(usual)))
                 .flatten();
             picked.or(switched.map(|on| {

@@ -1,4 +1,4 @@
-//! The inspector's section for the colours of a gradient.
+//! The inspector's rows for the colours of a gradient.
 
 use maquette_draw::Icon;
 use maquette_geom::{Ramp, Stop};
@@ -28,7 +28,7 @@ pub fn gradient_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     else {
         return;
     };
-    ui.section("Gradient", |ui| {
+    ui.column("gradient", |ui| {
         for index in 0..ramp.stops().len() {
             let style = if has_large_text(ui) {
                 Style::wrap()

@@ -149,14 +149,16 @@ fn selection_ui(ui: &mut Ui, tab: &Tab, filter: &str, out: &mut Vec<Command>) {
             section[0].section
         };
         ui.section(title, |ui| {
-            rows_ui(ui, tab, section, out);
+            for rows in section.split_inclusive(|property| property.key == "fill_style") {
+                rows_ui(ui, tab, rows, out);
+                if rows.last().is_some_and(|last| last.key == "fill_style") {
+                    gradient_ui(ui, tab, out);
+                }
+            }
             if is_identity {
                 facts_ui(ui, tab);
             }
         });
-        if section[0].section == "Shape" {
-            gradient_ui(ui, tab, out);
-        }
     }
     if shows_material && shown.iter().all(|property| property.section != "Display") {
         material_ui(ui, tab, out);
@@ -191,6 +193,13 @@ fn facts_ui(ui: &mut Ui, tab: &Tab) {
     match (&placed.node.kind, &placed.form) {
         (Kind::Mesh(_), Some(Form::Mesh { mesh, .. })) => {
             fact(ui, "Triangles", &grouped(mesh.triangles().len()))
+        }
+        (Kind::Reference(reference), _) => {
+            if let Some(Resource::Image(image)) =
+                tab.document().resource_for(address, reference.image)
+            {
+                fact(ui, "File", &file_name(&image.path));
+            }
         }
         (Kind::Instance(instance), _) => {
             if let Some(Resource::Prefab(file)) =

@@ -126,7 +126,18 @@ impl Tool for Attach {
 
     fn paint(&self, view: &View, _: Option<Vec2>, painter: &mut Painter) {
         let (look, active) = (view.look, active_anchor(view));
-        for (slot, at) in markers(view) {
+        let markers = markers(view);
+        for &(slot, at) in &markers {
+            // Joined anchors share a place, so their names go one under another.
+            let comes_first = |&&(other, there): &&(Slot, Vec2)| {
+                there.distance(at) < 1.0
+                    && (Some(other) != active, other) < (Some(slot) != active, slot)
+            };
+            let at = at
+                + Vec2::Y
+                    * look.handle_radius
+                    * 4.0
+                    * markers.iter().filter(comes_first).count() as f32;
             let arm_end = arm(view, slot)
                 .filter(|_| Some(slot) == active)
                 .map_or(at, |(_, end)| end);

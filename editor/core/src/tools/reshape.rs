@@ -123,7 +123,7 @@ impl Tool for Reshape {
                 shape.in_world(from),
                 shape.in_world(to),
                 view.look.px(1.0),
-                view.look.hand_target.faded(0.7),
+                view.look.origin.faded(0.6),
             );
         }
     }

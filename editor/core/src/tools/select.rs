@@ -46,8 +46,7 @@ impl Tool for Select {
         out.push(Handle::new(Grip::Turn, knob, view.look.selection));
         for sides in (0..9).map(|cell| vec2((cell % 3 - 1) as f32, (cell / 3 - 1) as f32)) {
             let is_corner = sides.x * sides.y != 0.0;
-            let side_length = spans.dot(sides.perp().abs());
-            if is_corner || side_length > 2.0 * room {
+            if is_corner || sides != Vec2::ZERO && spans.max_element() > 2.0 * room {
                 let handle = Handle::new(
                     Grip::Edge(sides),
                     Shape::Square(place(sides)),
@@ -187,7 +186,7 @@ impl Gesture for Resizing {
             scale::spread(&values, &free)
         };
         let axes = Quat::from_mat3a(&self.frame.world_from_box.matrix3);
-        Some(Command::Revise(Edit::Scale {
+        Some(Command::Revise(Edit::Resize {
             factors: self.factors,
             axes,
             pivot: self.frame.in_world(-self.sides),

@@ -135,11 +135,23 @@ fn trace(
         .viewpoint
         .pixel_size(world_from_local.translation.into())
         * 0.3;
-    for contour in &figure.path.contours {
-        for edge in contour.flatten(tolerance).windows(2) {
+    let contours = Vec::from_iter(
+        figure
+            .path
+            .contours
+            .iter()
+            .map(|contour| contour.flatten(tolerance)),
+    );
+    // The halo keeps the line visible on a fill of about its own colour.
+    let halo = view.look.background.faded(0.6 * color.to_unit().w);
+    for (width, color) in [
+        (view.look.line_width * 2.2, halo),
+        (view.look.line_width, color),
+    ] {
+        for edge in contours.iter().flat_map(|corners| corners.windows(2)) {
             let [from, to] =
                 [0, 1].map(|end| world_from_local.transform_point3(edge[end].extend(0.0)));
-            painter.world_line(from, to, view.look.line_width, color);
+            painter.world_line(from, to, width, color);
         }
     }
     true

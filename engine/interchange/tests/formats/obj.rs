@@ -153,7 +153,7 @@ fn what_is_missing_or_left_out_is_a_note() {
     };
     assert_eq!(
         notes("", "mtllib gone.mtl"),
-        "The materials of “gone.mtl” are plain grey: it was not found (line 1)."
+        "“gone.mtl” cannot be used (it was not found), so its materials are plain grey (line 1)."
     );
     assert_eq!(
         notes("", ""),

@@ -133,6 +133,7 @@ impl Picker {
 
         let hex = TextField::new("Hex", &color.to_string())
             .width(width)
+            .autofocus()
             .show(ui);
         match hex.committed.map(|text| text.parse()) {
             Some(Ok(typed)) => edit = Some(Edit::Set(typed)),

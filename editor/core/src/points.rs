@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{Affine2, Vec2};
-use maquette_geom::{Boolean, FillRule, Knot, Path, Rect, Segment};
+use maquette_geom::{Boolean, Contour, FillRule, Knot, Path, Rect, Segment};
 
 /// A knot by its place. It also names the segment that starts there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,30 +52,11 @@ impl Editing {
     }
 
     pub fn points(&self) -> impl Iterator<Item = (Point, Knot)> {
-        self.path
-            .contours
-            .iter()
-            .enumerate()
-            .flat_map(|(contour, knots)| {
-                knots
-                    .knots
-                    .iter()
-                    .enumerate()
-                    .map(move |(knot, &value)| (Point { contour, knot }, value))
-            })
+        self.numbered(|contour| contour.knots.iter().copied())
     }
 
     pub fn segments(&self) -> impl Iterator<Item = (Point, Segment)> {
-        self.path
-            .contours
-            .iter()
-            .enumerate()
-            .flat_map(|(contour, knots)| {
-                knots
-                    .segments()
-                    .enumerate()
-                    .map(move |(knot, segment)| (Point { contour, knot }, segment))
-            })
+        self.numbered(Contour::segments)
     }
 
     pub fn knot(&self, point: Point) -> Option<Knot> {
@@ -281,6 +262,19 @@ impl Editing {
         Some(Path::combine(Boolean::Union, &halves))
             .filter(|whole| !whole.contours.is_empty())
             .ok_or("the outline has no area")
+    }
+
+    /// Pairs what each contour has along it with the point where that is.
+    fn numbered<'a, I: Iterator>(
+        &'a self,
+        along: impl Fn(&'a Contour) -> I,
+    ) -> impl Iterator<Item = (Point, I::Item)> {
+        let contours = self.path.contours.iter().map(along).enumerate();
+        contours.flat_map(|(contour, items)| {
+            items
+                .enumerate()
+                .map(move |(knot, item)| (Point { contour, knot }, item))
+        })
     }
 
     fn twin(&self, point: Point) -> Option<Point> {

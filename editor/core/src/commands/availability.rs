@@ -65,6 +65,15 @@ impl Command {
         }
     }
 
+    /// A title that says more than the registry's, if the selection allows one.
+    pub fn title_now(&self, bench: &Workbench) -> Option<&'static str> {
+        let tab = bench
+            .tab()
+            .filter(|tab| tab.tooling.mode == Mode::Arrange && tab.selection().len() == 1)?;
+        let is_shape = selected(tab).all(|placed| matches!(placed.node.kind, Kind::Shape(_)));
+        (*self == Self::Edit(Edit::Delete) && is_shape).then_some("Erase Shape")
+    }
+
     /// What a general command stands for at this moment, if that is something else. In Reshape mode
     /// it acts on points, and while the pen is drawing on the pen's.
     pub(super) fn meaning(&self, tab: &Tab) -> Option<Self> {

@@ -1,6 +1,5 @@
 //! Menus, made from the registry.
 
-use maquette_scene::Kind;
 use maquette_ui::{MenuItem, Ui};
 
 use crate::{
@@ -9,7 +8,6 @@ use crate::{
         registry::{self, Action, Entry, Menu},
     },
     files::{FileCommand, Purpose},
-    modes::Mode,
     workbench::Workbench,
 };
 
@@ -52,19 +50,7 @@ pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>)
 }
 
 pub fn item_ui(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<Command>) {
-    let is_shape = |address| {
-        bench
-            .tab()
-            .and_then(|tab| tab.document().resolve(address))
-            .is_some_and(|node| matches!(node.kind, Kind::Shape(_)))
-    };
-    let erases = action.name == "edit.delete"
-        && bench.tab().is_some_and(|tab| {
-            tab.tooling.mode == Mode::Arrange
-                && tab.selection().active().is_some_and(is_shape)
-                && tab.selection().len() == 1
-        });
-    let item = MenuItem::new(if erases { "Erase Shape" } else { action.title })
+    let item = MenuItem::new(action.command.title_now(bench).unwrap_or(action.title))
         .icon(action.icon)
         .shortcut(&action.shortcut)
         .checked(action.command.is_on(bench))

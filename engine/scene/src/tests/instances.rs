@@ -1,9 +1,10 @@
 //! Documents placed in one another.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 use maquette_geom::Transform;
+use tempfile::TempDir;
 
 use crate::*;
 
@@ -30,6 +31,15 @@ fn save_holder(path: &Path, part: &Path) {
     save(&holder.unwrap(), path).unwrap();
 }
 
+/// A folder with a part, and a level that holds it.
+fn saved_pair() -> (TempDir, PathBuf, PathBuf) {
+    let folder = TempDir::new().unwrap();
+    let [part, holder] = ["part.prop", "holder.level"].map(|name| folder.path().join(name));
+    save_part(&part, "Old");
+    save_holder(&holder, &part);
+    (folder, part, holder)
+}
+
 fn parts(path: &Path) -> Vec<(String, Vec3)> {
     let graph = Graph::new(&load(path, &Progress::default()).unwrap());
     (graph
@@ -46,13 +56,7 @@ fn parts(path: &Path) -> Vec<(String, Vec3)> {
 
 #[test]
 fn an_instance_follows_its_file_except_where_it_was_edited() {
-    let folder = tempfile::tempdir().unwrap();
-    let (part, holder) = (
-        folder.path().join("part.prop"),
-        folder.path().join("holder.level"),
-    );
-    save_part(&part, "Old");
-    save_holder(&holder, &part);
+    let (_folder, part, holder) = saved_pair();
     save_part(&part, "New");
 
     assert!(read_text(&holder).unwrap().contains(r#"path: "part.prop""#));
@@ -67,13 +71,7 @@ fn an_instance_follows_its_file_except_where_it_was_edited() {
 
 #[test]
 fn overrides_outlive_a_missing_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let (part, holder) = (
-        folder.path().join("part.prop"),
-        folder.path().join("holder.level"),
-    );
-    save_part(&part, "Old");
-    save_holder(&holder, &part);
+    let (_folder, part, holder) = saved_pair();
     std::fs::remove_file(&part).unwrap();
 
     let document = load(&holder, &Progress::default()).unwrap();
@@ -90,13 +88,7 @@ fn overrides_outlive_a_missing_file() {
 
 #[test]
 fn a_cycle_of_files_is_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let (part, holder) = (
-        folder.path().join("part.prop"),
-        folder.path().join("holder.level"),
-    );
-    save_part(&part, "Old");
-    save_holder(&holder, &part);
+    let (_folder, part, holder) = saved_pair();
 
     assert!(
         load_prefab(&holder, Some(&part))

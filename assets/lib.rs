@@ -25,3 +25,11 @@ pub const SAMPLES: [(&str, &str); 6] = [
 
 /// The figure that holds props in the preview: a document of joints, with a line on each.
 pub const STICKMAN: &str = include_str!("stickman.character");
+
+/// The file that `sample:NAME` stands for. The name may be in any letter case.
+pub fn sample(name: &str) -> Option<&'static [u8]> {
+    let found = SAMPLES
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name));
+    found.map(|(_, text)| text.as_bytes())
+}

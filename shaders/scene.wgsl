@@ -225,6 +225,10 @@ fn mesh_vertex(
     @location(2) uv: vec2f,
     @location(3) slot: u32,
 ) -> Lit {
+    return light(local, local_normal.xyz, uv, slot);
+}
+
+fn light(local: vec3f, local_normal: vec3f, uv: vec2f, slot: u32) -> Lit {
     let instance = instances[slot];
     let x = instance.x_axis;
     let y = instance.y_axis;
@@ -233,7 +237,7 @@ fn mesh_vertex(
 
     // The cofactor matrix is right under uneven scale, and under a mirror it turns the normal
     // over just as the winding turns over.
-    let stretched = mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * local_normal.xyz;
+    let stretched = mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * local_normal;
     let normal = stretched * inverseSqrt(max(dot(stretched, stretched), 1e-36));
 
     return Lit(
@@ -262,8 +266,47 @@ fn textured_mesh_fragment(
     if texel.a < 0.5 {
         discard;
     }
-    let light = select(surface.y, surface.x, front);
-    return vec4f(color.rgb * texel.rgb * (light * color.a / texel.a), color.a);
+    let lit = select(surface.y, surface.x, front);
+    return vec4f(color.rgb * texel.rgb * (lit * color.a / texel.a), color.a);
+}
+
+// As `Lit`, but the colour varies from vertex to vertex.
+struct Rich {
+    @builtin(position) position: vec4f,
+    @location(0) color: vec4f,
+    @location(1) surface: vec4f,
+}
+
+@vertex
+fn rich_mesh_vertex(
+    @location(0) local: vec3f,
+    @location(1) local_normal: vec4f,
+    @location(2) uv: vec2f,
+    @location(3) slot: u32,
+    @location(4) color: vec4f,
+) -> Rich {
+    let lit = light(local, local_normal.xyz, uv, slot);
+    return Rich(lit.position, lit.color * color, lit.surface);
+}
+
+fn rich_color(in: Rich, front: bool) -> vec4f {
+    let lit = select(in.surface.y, in.surface.x, front);
+    let texel = textureSample(albedo, albedo_sampler, in.surface.zw);
+    return vec4f(in.color.rgb * lit, 1.0) * in.color.a * texel;
+}
+
+@fragment
+fn rich_mesh_fragment(in: Rich, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let color = rich_color(in, front);
+    if color.a < 0.5 {
+        discard;
+    }
+    return color / color.a;
+}
+
+@fragment
+fn blended_mesh_fragment(in: Rich, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return rich_color(in, front);
 }
 
 // ---- Grid ----

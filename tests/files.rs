@@ -156,7 +156,7 @@ fn a_texture_is_linked_by_a_relative_path_and_missed_when_it_goes() {
     write_png(&app.path("moss.png"), &picture).unwrap();
     app.click_all(&["New material", "Choose a picture…", "moss.png", "Choose"]);
     assert!(
-        matches!(&app.node("Cube").form, Some(Form::Mesh { texture: Some(shown), .. }) if **shown == picture)
+        matches!(&app.node("Cube").form, Some(Form::Mesh { texture: Some(shown), .. }) if *shown.bitmap == picture)
     );
 
     app.keys("Ctrl+S Enter Ctrl+W");

@@ -11,9 +11,10 @@ use std::{
 };
 
 use maquette_geom::Bitmap;
-use maquette_interchange::Format;
+use maquette_interchange::{Format, READER};
 use maquette_scene::{
-    Document, FileError, Ids, Linked, Progress, ResourceId, Workspace, load_image, load_prefab,
+    Document, FileError, Ids, Linked, Loaded, Progress, ResourceId, Workspace, load_image,
+    sample_name,
 };
 use maquette_ui::Severity;
 
@@ -27,7 +28,6 @@ use crate::{
     dialogs::{Browser, Dialog},
     edits::{Edit, MaterialEdit},
     jobs::Outcome,
-    samples,
     tab::{Origin, Tab, TabId},
     units::counted,
     workbench::Workbench,
@@ -209,7 +209,7 @@ impl Workbench {
     }
 
     fn use_file(&mut self, purpose: Purpose, mut path: PathBuf) {
-        if samples::name_in(&path).is_none() {
+        if sample_name(&path).is_none() {
             path = std::path::absolute(&path).unwrap_or(path);
             path.parent().into_iter().for_each(|folder| {
                 self.files.folders[..=usize::from(purpose.writes())].fill(folder.to_owned())
@@ -228,12 +228,12 @@ impl Workbench {
             }
             Purpose::Export => self.export(path),
             Purpose::Import => self.bring_in(path, |path, ids, progress| {
-                let loaded = samples::open(path, ids, progress)?;
+                let loaded = open(path, ids, progress)?;
                 Ok((Edit::Import(Arc::new(loaded.document)), loaded.notes))
             }),
             Purpose::Link => self.bring_in(path, move |path, _, _| {
                 Ok((
-                    Edit::Link(load_prefab(path, holder.as_deref())?, at),
+                    Edit::Link(READER.prefab(path, holder.as_deref())?, at),
                     Vec::new(),
                 ))
             }),
@@ -265,7 +265,7 @@ impl Workbench {
             move |progress| {
                 let stamp = Stamp::default();
                 stamp.take_from(&path);
-                let opened = samples::open(&path, &mut ids, progress).map(|loaded| {
+                let opened = open(&path, &mut ids, progress).map(|loaded| {
                     let mut tab = Tab::new(id, loaded.document, origin_of(&path));
                     (tab.notes, tab.stamp) = (loaded.notes, stamp);
                     tab
@@ -348,6 +348,25 @@ impl Workbench {
     }
 }
 
+/// Reads a file in any format that we know, or `sample:NAME`.
+pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
+    let Loaded { document, notes } = maquette_interchange::open(path, ids, progress)?;
+    // Between these two it is the file's name that decides, never what the file holds.
+    let is_called = |extension| {
+        path.extension()
+            .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    };
+    let workspace = match document.workspace() {
+        Workspace::Character if is_called("level") => Workspace::Level,
+        Workspace::Level if is_called("character") => Workspace::Character,
+        other => other,
+    };
+    Ok(Loaded {
+        document: document.with_workspace(workspace),
+        notes,
+    })
+}
+
 pub fn file_name(path: &Path) -> String {
     path.file_name()
         .unwrap_or(path.as_os_str())
@@ -382,7 +401,7 @@ fn read_picture(path: &Path) -> Result<Linked<Bitmap>, FileError> {
 
 fn origin_of(path: &Path) -> Origin {
     match Format::from_path(path) {
-        _ if samples::name_in(path).is_some() => Origin::Untitled,
+        _ if sample_name(path).is_some() => Origin::Untitled,
         Some(format) if format.is_native() => Origin::Native(path.to_owned()),
         _ => Origin::Imported(path.to_owned()),
     }

@@ -32,8 +32,9 @@ mod workbench;
 
 pub use checks::{Problem, Severity, check};
 pub use editor::{Config, Editor};
+pub use files::open;
 pub use pilot::{Pilot, PilotError};
 pub use reference::command_reference;
-pub use samples::{open, sample_names};
+pub use samples::sample_names;
 pub use scenery::{is_dark, stage_of};
 pub use tab::home_camera;

@@ -110,6 +110,7 @@ impl Tooling {
             mode: Mode::Arrange,
             tool: match workspace {
                 Workspace::Prop => ToolKind::Select,
+                Workspace::Character => ToolKind::Rotate,
                 Workspace::Level => ToolKind::Move,
             },
             spaces: [Space::World, Space::Local],

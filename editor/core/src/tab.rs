@@ -332,6 +332,12 @@ impl Origin {
 pub fn home_camera(workspace: Workspace) -> Camera {
     match workspace {
         Workspace::Prop => Camera::PLAN,
+        // A character faces +Y, so it is seen from that side.
+        Workspace::Character => Camera {
+            yaw: 2.7,
+            pitch: 0.2,
+            ..Camera::THREE_QUARTER
+        },
         Workspace::Level => Camera::THREE_QUARTER,
     }
 }

@@ -27,6 +27,12 @@ impl Units {
                 grid_step: 16.0 * PIXEL,
                 new_size: 96.0 * PIXEL,
             },
+            Workspace::Character => Self {
+                nudge: 0.01,
+                grid_step: 0.1,
+                new_size: 0.2,
+                ..Self::of(Workspace::Level)
+            },
             Workspace::Level => Self {
                 symbol: "m",
                 per_metre: 1.0,

@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use glam::Affine3A;
-use maquette_geom::{Aabb, Bitmap, Bvh, Color, Figure, Frustum, Pattern, TriMesh};
+use maquette_geom::{Aabb, Bvh, Color, Figure, Frustum, Pattern, Texture, TriMesh};
 
 /// Drawable items in numbered slots, with a journal of what changed.
 ///
@@ -24,7 +24,7 @@ pub struct Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StageId(u64);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Item {
     pub body: Body,
     /// For a figure this only rotates, mirrors and translates.
@@ -47,7 +47,7 @@ pub enum Body {
     Mesh {
         mesh: Arc<TriMesh>,
         color: Color,
-        texture: Option<Arc<Bitmap>>,
+        texture: Option<Texture>,
     },
 }
 
@@ -166,32 +166,39 @@ impl Item {
 }
 
 /// Geometry and textures are compared by address.
-impl PartialEq for Item {
+impl PartialEq for Body {
     fn eq(&self, other: &Self) -> bool {
-        let identity = |item: &Self| match &item.body {
-            Body::Figure {
-                figure,
-                fill,
-                stroke,
-                ..
-            } => (Arc::as_ptr(figure).addr(), None, *fill, *stroke),
-            Body::Mesh {
-                mesh,
-                color,
-                texture,
-            } => (
-                Arc::as_ptr(mesh).addr(),
-                texture.as_ref().map(Arc::as_ptr),
-                *color,
-                *color,
-            ),
-        };
-        let same_pattern = match (&self.body, &other.body) {
-            (Body::Figure { pattern: a, .. }, Body::Figure { pattern: b, .. }) => a == b,
-            _ => true,
-        };
-        same_pattern
-            && (self.world_from_local, self.rank, identity(self))
-                == (other.world_from_local, other.rank, identity(other))
+        match (self, other) {
+            (
+                Self::Figure {
+                    figure,
+                    fill,
+                    pattern,
+                    stroke,
+                },
+                Self::Figure {
+                    figure: its_figure,
+                    fill: its_fill,
+                    pattern: its_pattern,
+                    stroke: its_stroke,
+                },
+            ) => {
+                Arc::ptr_eq(figure, its_figure)
+                    && (fill, pattern, stroke) == (its_fill, its_pattern, its_stroke)
+            }
+            (
+                Self::Mesh {
+                    mesh,
+                    color,
+                    texture,
+                },
+                Self::Mesh {
+                    mesh: its_mesh,
+                    color: its_color,
+                    texture: its_texture,
+                },
+            ) => Arc::ptr_eq(mesh, its_mesh) && (color, texture) == (its_color, its_texture),
+            _ => false,
+        }
     }
 }

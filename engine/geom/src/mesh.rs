@@ -1,16 +1,24 @@
 //! Triangle meshes.
 
-use std::{fmt, sync::OnceLock};
+mod skin;
+
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use crate::{Aabb, Bvh, Frustum, Ray};
+pub use self::skin::Influence;
+use crate::{Aabb, Bvh, Color, Frustum, Ray};
 
 /// Indexed triangles, anticlockwise from the front. Every number is finite and every index valid.
 pub struct TriMesh {
     positions: Vec<Vec3>,
     normals: Vec<Vec3>,
     uvs: Vec<Vec2>,
+    colors: Arc<[Color]>,
+    influences: Arc<[Influence]>,
     triangles: Vec<[u32; 3]>,
     bounds: Aabb,
     /// Built by the first pick, since most meshes are never picked.
@@ -46,18 +54,6 @@ impl TriMesh {
         triangles: Vec<[u32; 3]>,
     ) -> Result<Self, MeshError> {
         let vertices = positions.len();
-        for (what, found) in [
-            ("normals", normals.len()),
-            ("texture coordinates", uvs.len()),
-        ] {
-            if found != 0 && found != vertices {
-                return Err(MeshError::Uneven {
-                    what,
-                    found,
-                    vertices,
-                });
-            }
-        }
         let not_finite = (positions.iter().position(|position| !position.is_finite()))
             .or_else(|| normals.iter().position(|normal| !normal.is_finite()))
             .or_else(|| uvs.iter().position(|uv| !uv.is_finite()));
@@ -74,14 +70,32 @@ impl TriMesh {
             }
         }
         let bounds = Aabb::from_points(positions.iter().copied());
-        Ok(Self {
+        let mesh = Self {
             positions,
             normals,
             uvs,
+            colors: Arc::default(),
+            influences: Arc::default(),
             triangles,
             bounds,
             bvh: OnceLock::new(),
+        };
+        mesh.check_count("normals", mesh.normals.len())?;
+        mesh.check_count("texture coordinates", mesh.uvs.len())?;
+        Ok(mesh)
+    }
+
+    /// `colors` is either empty or one to a position. They multiply whatever else colours the mesh.
+    pub fn with_colors(self, colors: Vec<Color>) -> Result<Self, MeshError> {
+        self.check_count("colours", colors.len())?;
+        Ok(Self {
+            colors: colors.into(),
+            ..self
         })
+    }
+
+    pub fn colors(&self) -> &[Color] {
+        &self.colors
     }
 
     pub fn positions(&self) -> &[Vec3] {
@@ -109,7 +123,7 @@ impl TriMesh {
         let for_normals = target_from_source.matrix3.inverse().transpose();
         let mirrored = target_from_source.matrix3.determinant() < 0.0;
         let rewind = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
-        Self::new(
+        self.with_vertices(
             self.positions
                 .iter()
                 .map(|&at| target_from_source.transform_point3(at))
@@ -118,7 +132,6 @@ impl TriMesh {
                 .iter()
                 .map(|&normal| (for_normals * normal).normalize_or_zero())
                 .collect(),
-            self.uvs.clone(),
             self.triangles.iter().map(rewind).collect(),
         )
     }
@@ -140,6 +153,33 @@ impl TriMesh {
             |triangle| found.set(frustum.touches(&self.corners(triangle))),
         );
         found.get()
+    }
+
+    /// A copy with its vertices in other places.
+    fn with_vertices(
+        &self,
+        positions: Vec<Vec3>,
+        normals: Vec<Vec3>,
+        triangles: Vec<[u32; 3]>,
+    ) -> Result<Self, MeshError> {
+        Ok(Self {
+            colors: self.colors.clone(),
+            influences: self.influences.clone(),
+            ..Self::new(positions, normals, self.uvs.clone(), triangles)?
+        })
+    }
+
+    fn check_count(&self, what: &'static str, found: usize) -> Result<(), MeshError> {
+        let vertices = self.positions.len();
+        if found == 0 || found == vertices {
+            Ok(())
+        } else {
+            Err(MeshError::Uneven {
+                what,
+                found,
+                vertices,
+            })
+        }
     }
 
     fn corners(&self, triangle: u32) -> [Vec3; 3] {
@@ -167,6 +207,7 @@ impl PartialEq for TriMesh {
                     &other.uvs,
                     &other.triangles,
                 )
+                && (&self.colors, &self.influences) == (&other.colors, &other.influences)
     }
 }
 

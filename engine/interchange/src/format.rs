@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use maquette_scene::FileError;
+use maquette_scene::{FileError, sample_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -20,7 +20,9 @@ impl Format {
 
     /// Goes by the extension, in any letter case.
     pub fn from_path(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
+        let Some(extension) = path.extension() else {
+            return sample_name(path).map(|_| Self::Native);
+        };
         let is_named = |format: &Self| {
             (format.extensions().iter()).any(|known| extension.eq_ignore_ascii_case(known))
         };

@@ -15,15 +15,23 @@ mod tree;
 
 use std::path::Path;
 
-use maquette_scene::{Document, FileError, Ids, Loaded, Progress};
+use maquette_scene::{Document, FileError, Ids, Loaded, Progress, Reader};
 
 pub use format::Format;
 
-/// Reads a file in any format that [can be opened](Format::can_open), going by its extension.
+/// Reads native files whose instances may be of files in any format.
+pub const READER: Reader = Reader {
+    foreign: |path| {
+        Format::from_path(path).filter(|format| !format.is_native())?;
+        Some(open(path, &mut Ids::by_name(), &Progress::default()).map(|loaded| loaded.document))
+    },
+};
+
+/// Reads `sample:NAME`, or a file in any format that [can be opened](Format::can_open), going by its extension.
 pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
     match Format::of(path, "read", Format::can_open)? {
         Format::Native => Ok(Loaded {
-            document: maquette_scene::load(path, progress)?,
+            document: READER.load(path, progress)?,
             notes: Vec::new(),
         }),
         Format::Svg => svg::import(path, ids, progress),

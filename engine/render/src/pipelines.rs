@@ -3,12 +3,14 @@
 use std::sync::OnceLock;
 
 use glam::UVec2;
+use maquette_geom::{Sampling, Wrap};
 use rustc_hash::FxHashMap;
 
 use crate::{
     flat,
     gpu::{self, Attachments, COLOR_FORMAT, DEPTH_FORMAT, Gpu},
     scene,
+    texture::Texture,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +33,17 @@ pub enum Layer {
     Figure,
     GradientFigure,
     PictureFigure,
-    Mesh { textured: bool, translucent: bool },
+    Mesh { surface: Surface, translucent: bool },
+}
+
+/// What colours a mesh. A software rasteriser pays for each thing that varies across a triangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Surface {
+    Plain,
+    /// A texture that may have holes.
+    Textured,
+    /// Vertex colours, and a texture that may blend.
+    Rich,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,8 +70,8 @@ pub struct Pipelines {
     stage_layout: wgpu::BindGroupLayout,
     texture_layout: wgpu::BindGroupLayout,
     samples_layout: wgpu::BindGroupLayout,
-    pub repeating: wgpu::Sampler,
-    pub clamping: wgpu::Sampler,
+    samplers: FxHashMap<Sampling, wgpu::Sampler>,
+    is_software: bool,
 }
 
 impl Pipelines {
@@ -89,22 +101,10 @@ impl Pipelines {
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled,
         };
-        let sampler = |label, address_mode, anisotropy_clamp| {
-            device.create_sampler(&wgpu::SamplerDescriptor {
-                label: Some(label),
-                address_mode_u: address_mode,
-                address_mode_v: address_mode,
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                anisotropy_clamp,
-                ..Default::default()
-            })
-        };
         let globals = buffer(wgpu::BufferBindingType::Uniform);
         let array = buffer(wgpu::BufferBindingType::Storage { read_only: true });
         let filter = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let anisotropy = if is_software { 1 } else { 8 };
+
         Self {
             device: device.clone(),
             made: FxHashMap::default(),
@@ -118,9 +118,36 @@ impl Pipelines {
             ),
             texture_layout: layout("texture", ShaderStages::FRAGMENT, &[texture(false), filter]),
             samples_layout: layout("samples", ShaderStages::FRAGMENT, &[texture(true)]),
-            repeating: sampler("repeating", wgpu::AddressMode::Repeat, anisotropy),
-            clamping: sampler("clamping", wgpu::AddressMode::ClampToEdge, 1),
+            samplers: FxHashMap::default(),
+            is_software,
         }
+    }
+
+    pub fn sampler(&mut self, sampling: Sampling) -> wgpu::Sampler {
+        let [address_mode_u, address_mode_v] = sampling.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => wgpu::AddressMode::Repeat,
+            Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+            Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+        });
+        let is_anisotropic = !self.is_software && !sampling.crisp && sampling != Texture::PICTURE;
+        let descriptor = wgpu::SamplerDescriptor {
+            label: Some("bitmap"),
+            address_mode_u,
+            address_mode_v,
+            mag_filter: if sampling.crisp {
+                wgpu::FilterMode::Nearest
+            } else {
+                wgpu::FilterMode::Linear
+            },
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            anisotropy_clamp: if is_anisotropic { 8 } else { 1 },
+            ..Default::default()
+        };
+        self.samplers
+            .entry(sampling)
+            .or_insert_with(|| self.device.create_sampler(&descriptor))
+            .clone()
     }
 
     pub fn get(&mut self, pipeline: Pipeline) -> &wgpu::RenderPipeline {
@@ -249,6 +276,7 @@ pub fn warm_next(gpu: &mut Gpu) -> bool {
     let Some(pipeline) = Pipeline::common().filter(is_used_here).find(is_cold) else {
         return false;
     };
+    let sampler = gpu.pipelines.sampler(Texture::PICTURE);
     let target = |format, samples| gpu.target("warm-up", UVec2::ONE, format, samples);
     let color = target(COLOR_FORMAT, pipeline.samples());
     let depth =
@@ -263,7 +291,7 @@ pub fn warm_next(gpu: &mut Gpu) -> bool {
     for (index, group) in (0..).zip(recipe.groups) {
         let group = match group {
             Group::Stage => pipelines.bind_stage([&zeros; 3]),
-            Group::Texture => pipelines.bind_texture(&target(COLOR_FORMAT, 1), &pipelines.clamping),
+            Group::Texture => pipelines.bind_texture(&target(COLOR_FORMAT, 1), &sampler),
             Group::Samples => {
                 pipelines.bind_samples(&target(COLOR_FORMAT, Quality::Smooth.samples()))
             }
@@ -298,7 +326,7 @@ impl Pipeline {
     /// Those that nearly every sitting needs, in the order in which it is likely to.
     fn common() -> impl Iterator<Item = Self> {
         let mesh = Layer::Mesh {
-            textured: false,
+            surface: Surface::Plain,
             translucent: false,
         };
         let layers = [
@@ -391,16 +419,22 @@ impl Layer {
                 ..figure
             },
             Self::Mesh {
-                textured,
+                surface,
                 translucent,
             } => {
-                let (fragment, groups): (_, &[_]) = if textured {
-                    ("textured_mesh_fragment", &[Group::Stage, Group::Texture])
+                let (vertex, fragment) = match surface {
+                    Surface::Plain => ("mesh_vertex", "mesh_fragment"),
+                    Surface::Textured => ("mesh_vertex", "textured_mesh_fragment"),
+                    Surface::Rich if translucent => ("rich_mesh_vertex", "blended_mesh_fragment"),
+                    Surface::Rich => ("rich_mesh_vertex", "rich_mesh_fragment"),
+                };
+                let groups: &[_] = if surface == Surface::Plain {
+                    &[Group::Stage]
                 } else {
-                    ("mesh_fragment", &[Group::Stage])
+                    &[Group::Stage, Group::Texture]
                 };
                 Recipe {
-                    vertex: "mesh_vertex",
+                    vertex,
                     fragment,
                     buffers: scene::MESH_BUFFERS,
                     groups,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{UVec2, UVec4, uvec2};
-use maquette_geom::{Bitmap, Color};
+use maquette_geom::{Alpha, Bitmap, Color, Sampling, Wrap};
 
 use crate::gpu::{self, Gpu};
 
@@ -11,16 +11,28 @@ use crate::gpu::{self, Gpu};
 pub struct Texture {
     /// Holding it stops another bitmap from taking its address.
     pub source: Arc<Bitmap>,
+    pub sampling: Sampling,
     pub binding: wgpu::BindGroup,
 }
 
 impl Texture {
+    /// How a picture that is shown as it is gets read.
+    pub const PICTURE: Sampling = Sampling {
+        crisp: false,
+        wrap: [Wrap::Clamp; 2],
+        alpha: Alpha::Blend,
+    };
+
     /// A bitmap that is too large for the device is halved until it fits.
-    pub fn new(gpu: &mut Gpu, source: &Arc<Bitmap>, sampler: &wgpu::Sampler) -> Self {
+    pub fn new(gpu: &mut Gpu, source: &Arc<Bitmap>, sampling: Sampling) -> Self {
         let texels = source.rgba().as_chunks().0.iter();
         let mut level = Level {
             size: source.size(),
-            texels: texels.map(|&texel| premultiplied(Color(texel))).collect(),
+            texels: texels
+                .map(|&[red, green, blue, alpha]| {
+                    premultiplied(Color([red, green, blue, sampling.alpha.apply(alpha)]))
+                })
+                .collect(),
         };
         while gpu.check_size(level.size).is_err() {
             level = level.halved();
@@ -55,9 +67,11 @@ impl Texture {
             level = level.halved();
         }
         let view = texture.create_view(&Default::default());
+        let sampler = gpu.pipelines.sampler(sampling);
         Self {
             source: Arc::clone(source),
-            binding: gpu.pipelines.bind_texture(&view, sampler),
+            sampling,
+            binding: gpu.pipelines.bind_texture(&view, &sampler),
         }
     }
 }

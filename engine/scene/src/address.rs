@@ -29,6 +29,33 @@ impl Address {
         self.0[0]
     }
 
+    /// The instance whose file the node is in, or the root if that is the document itself.
+    pub fn holder(&self) -> Self {
+        match self.split().1 {
+            [] => Self::root(),
+            instances => Self::from_ids(instances),
+        }
+    }
+
+    /// Something of the file that this instance links to. The root stands for the document itself.
+    pub fn join(&self, inner: &Self) -> Self {
+        Self(self.as_holder().iter().chain(&inner.0).copied().collect())
+    }
+
+    /// The address within the outermost instance's file, unless the node is the document's own.
+    pub(crate) fn within_outermost(&self) -> Option<Self> {
+        (self.0.len() > 1).then(|| Self::from_ids(&self.0[1..]))
+    }
+
+    /// The instances to go into to reach this one's file: none for the root.
+    pub(crate) fn as_holder(&self) -> &[NodeId] {
+        if self.own() == Some(NodeId::ROOT) {
+            &[]
+        } else {
+            &self.0
+        }
+    }
+
     pub(crate) fn from_ids(ids: &[NodeId]) -> Self {
         debug_assert!(!ids.is_empty());
         Self(ids.into())
@@ -45,7 +72,7 @@ impl Address {
     }
 
     /// Another node of the same file.
-    pub(crate) fn beside(&self, node: NodeId) -> Self {
+    pub fn beside(&self, node: NodeId) -> Self {
         Self(self.split().1.iter().copied().chain([node]).collect())
     }
 

@@ -11,7 +11,7 @@ use crate::{
     patch::Patch,
 };
 
-/// A prop or a level. A clone shares every node, so it serves as a worker's snapshot.
+/// A prop, a character or a level. A clone shares every node, so it serves as a worker's snapshot.
 #[derive(Clone, Debug)]
 pub struct Document {
     workspace: Workspace,
@@ -25,6 +25,7 @@ pub struct Document {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Workspace {
     Prop,
+    Character,
     Level,
 }
 
@@ -33,6 +34,7 @@ impl Workspace {
     pub fn extension(self) -> &'static str {
         match self {
             Self::Prop => "prop",
+            Self::Character => "character",
             Self::Level => "level",
         }
     }
@@ -65,6 +67,19 @@ impl Document {
             ids,
         ))?;
         Ok(document)
+    }
+
+    /// Changes a copy that has no history. An edit that fails may leave it half done.
+    pub fn alter<T>(&mut self, edit: impl FnOnce(&mut Transaction) -> T) -> T {
+        edit(&mut Transaction::new(
+            self,
+            &mut Patch::default(),
+            &mut Ids::seeded(0),
+        ))
+    }
+
+    pub fn with_workspace(self, workspace: Workspace) -> Self {
+        Self { workspace, ..self }
     }
 
     pub fn workspace(&self) -> Workspace {
@@ -126,7 +141,12 @@ impl Document {
 
     pub fn parent_of(&self, address: &Address) -> Option<Address> {
         let (id, instances) = address.split();
-        let parent = self.file_at(instances)?.node(id)?.parent?;
+        let file = self.file_at(instances)?;
+        let node = file.node(id)?;
+        if let Some(part) = file.mount_of(node) {
+            return Some(address.holder().join(&part));
+        }
+        let parent = node.parent?;
         let is_top_of_instance = parent == NodeId::ROOT && !instances.is_empty();
         Some(if is_top_of_instance {
             Address::from_ids(instances)
@@ -147,13 +167,17 @@ impl Document {
             .file_at(address.ids())
             .into_iter()
             .flat_map(|file| file.children(NodeId::ROOT));
-        let own = self
-            .file_at(instances)
-            .into_iter()
-            .flat_map(|file| file.children(id));
+        let own = self.file_at(instances).into_iter().flat_map(|file| {
+            let is_free = |&child: &NodeId| {
+                file.node(child)
+                    .is_some_and(|node| file.mount_of(node).is_none())
+            };
+            file.children(id).filter(is_free)
+        });
         linked
             .map(|child| address.inside(child))
             .chain(own.map(|child| address.beside(child)))
+            .chain(self.mounted_on(address))
             .collect()
     }
 
@@ -192,15 +216,27 @@ impl Document {
             .find_map(|depth| self.file_at(&instances[..depth])?.resource(id))
     }
 
-    /// The resources worth saving: every material, and whatever else something refers to.
+    /// The resources worth saving: every material, every clip that moves something, and
+    /// whatever else something refers to.
     pub fn resources_in_use(&self) -> BTreeSet<ResourceId> {
         let mut used = BTreeSet::new();
         for node in self.nodes.values() {
             node.kind.visit_resources(&mut |id| _ = used.insert(id));
         }
         for (id, resource) in self.resources() {
-            if let Resource::Material(material) = resource {
-                used.extend([id].into_iter().chain(material.texture));
+            let is_wanted = match resource {
+                Resource::Material(_) => true,
+                Resource::Clip(clip) => clip
+                    .tracks
+                    .iter()
+                    .any(|track| self.nodes.contains_key(&track.target.outermost())),
+                _ => used.contains(&id),
+            };
+            if is_wanted {
+                used.insert(id);
+                resource
+                    .clone()
+                    .map_resources(&mut |inner| _ = used.insert(*inner));
             }
         }
         used.retain(|id| self.resources.contains_key(id));
@@ -247,6 +283,14 @@ impl Document {
         }
     }
 
+    pub(crate) fn resources_mut(
+        &mut self,
+    ) -> impl Iterator<Item = (ResourceId, &mut Arc<Resource>)> {
+        self.resources
+            .iter_mut()
+            .map(|(&id, resource)| (id, resource))
+    }
+
     pub(crate) fn resolve_ids(&self, ids: &[NodeId]) -> Option<Arc<Node>> {
         let (first, inner) = ids.split_first()?;
         let node = self.nodes.get(first)?;
@@ -264,6 +308,11 @@ impl Document {
                 .map(|edit| Arc::new(edit.apply(&base)))
                 .unwrap_or(base),
         )
+    }
+
+    /// The file that an instance links to or, given the root, this one.
+    pub fn file_of(&self, holder: &Address) -> Option<&Self> {
+        self.file_at(holder.as_holder())
     }
 
     /// The document reached by going into each of these instances in turn.

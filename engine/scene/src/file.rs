@@ -14,9 +14,9 @@ use std::path::Path;
 
 use self::links::Links;
 pub use self::{
-    disk::{decode_text, read_text, write_atomically},
+    disk::{SAMPLE_PREFIX, decode_text, read_bytes, read_text, sample_name, write_atomically},
     error::{FileError, Place},
-    links::{load_image, load_prefab},
+    links::{embed_image, is_same_file, load_image, resolve as resolve_link, spell as spell_link},
     write::to_text,
 };
 use crate::{Document, Progress};
@@ -32,17 +32,49 @@ pub struct Loaded {
     pub notes: Vec<String>,
 }
 
-/// Reads a native file with all that it links to. A link that fails becomes a placeholder.
-pub fn load(path: &Path, progress: &Progress) -> Result<Document, FileError> {
-    from_text(&read_text(path)?, path, progress)
+/// Reads native files, and follows their links to files in any format that it is taught.
+#[derive(Clone, Copy)]
+pub struct Reader {
+    /// Reads a linked file, or returns `None` to have it read as a native one.
+    pub foreign: fn(&Path) -> Option<Result<Document, FileError>>,
 }
 
-/// Reads a document from text. Errors name `path`, and links are relative to its folder.
+impl Reader {
+    pub const NATIVE: Self = Self { foreign: |_| None };
+
+    /// Reads a native file with all that it links to. A link that fails becomes a placeholder.
+    pub fn load(self, path: &Path, progress: &Progress) -> Result<Document, FileError> {
+        self.parse(&read_text(path)?, path, progress)
+    }
+
+    /// Reads a document from text. Errors name `path`, and links are relative to its folder.
+    pub fn parse(
+        self,
+        text: &str,
+        path: &Path,
+        progress: &Progress,
+    ) -> Result<Document, FileError> {
+        read::read(text, path, progress, &mut Links::new(self, Some(path)))
+    }
+}
+
+/// [`Reader::load`], for a file that links only to native ones.
+pub fn load(path: &Path, progress: &Progress) -> Result<Document, FileError> {
+    Reader::NATIVE.load(path, progress)
+}
+
+/// [`Reader::parse`], for a document that links only to native files.
 pub fn from_text(text: &str, path: &Path, progress: &Progress) -> Result<Document, FileError> {
-    read::read(text, path, progress, &mut Links::from_file(path))
+    Reader::NATIVE.parse(text, path, progress)
 }
 
 /// Writes a native file. Whatever goes wrong, the file is either the old one or the new one.
 pub fn save(document: &Document, path: &Path) -> Result<(), FileError> {
+    if document.places(path) {
+        return Err(FileError::new(
+            path,
+            "this document has that file placed in it, and a file cannot be inside itself: choose another name",
+        ));
+    }
     write_atomically(path, to_text(document, Some(path)).as_bytes())
 }

@@ -2,9 +2,35 @@
 //!
 //! A fragment is an ordinary document, so the clipboard holds the same text as a file.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use crate::{Document, EditError, Ids, Node, NodeId, Position, Resource, ResourceId, Transaction};
+use crate::{
+    Address, Clip, Document, EditError, Ids, Kind, Node, NodeId, Position, Resource, ResourceId,
+    Skin, Track, Transaction,
+};
+
+/// What has been copied so far: the new ids by the old.
+#[derive(Default)]
+pub(crate) struct Copies {
+    nodes: FxHashMap<NodeId, NodeId>,
+    resources: FxHashMap<ResourceId, ResourceId>,
+    /// The copies that are skinned meshes.
+    skinned: Vec<NodeId>,
+}
+
+impl Copies {
+    /// Where something of the source is among the copies.
+    pub fn address(&self, original: &Address) -> Option<Address> {
+        let copy = Address::from(*self.nodes.get(&original.outermost())?);
+        Some(
+            original
+                .within_outermost()
+                .map_or(copy.clone(), |part| copy.join(&part)),
+        )
+    }
+}
 
 impl Document {
     /// A document of copies of these subtrees, placed as they are in the world.
@@ -17,53 +43,167 @@ impl Document {
 
 impl Transaction<'_> {
     /// Copies subtrees of another document to the front of `parent`, at the same place in the
-    /// world, with the resources that they use. Returns the copies of `tops`.
+    /// world, with the resources that they use and the clips that move them. Returns the copies of
+    /// `tops`.
     pub fn graft(
         &mut self,
         source: &Document,
         tops: &[NodeId],
         parent: NodeId,
     ) -> Result<Vec<NodeId>, EditError> {
-        let mut adopted = FxHashMap::default();
-        let mut copies = Vec::with_capacity(tops.len());
+        let mut copies = Copies::default();
+        let mut copied_tops = Vec::with_capacity(tops.len());
         for &top in tops {
-            let mut nodes = snapshot(source, top)?;
-            for (_, node) in &mut nodes {
-                node.kind
-                    .map_resources(&mut |id| *id = self.adopt(source, *id, &mut adopted));
+            let copy =
+                self.copy_subtree(Some(source), top, Position::LastIn(parent), &mut copies)?;
+            let world_from_old_parent = source.world_from_parent(&top.into());
+            if world_from_old_parent != self.world_from_node(&parent.into()) {
+                self.settle(copy, world_from_old_parent)?;
             }
-            let copy = self.insert_all(Position::LastIn(parent), nodes)?;
-            let same_space =
-                source.world_from_parent(&top.into()) == self.world_from_node(&parent.into());
-            if !same_space {
-                self.settle(copy, source.world_from_parent(&top.into()))?;
-            }
-            copies.push(copy);
+            copied_tops.push(copy);
         }
-        Ok(copies)
+        self.rebind(Some(source), &mut copies)?;
+        Ok(copied_tops)
     }
 
-    /// Copies a subtree to a position among its own siblings. The copy shares its resources.
-    pub fn duplicate(&mut self, top: NodeId, position: Position) -> Result<NodeId, EditError> {
-        let nodes = snapshot(self, top)?;
-        self.insert_all(position, nodes)
+    /// Copies subtrees, given from back to front, to just in front of the frontmost original under
+    /// the same parent. The copies share the originals' resources, and take part in their clips.
+    pub fn duplicate(&mut self, tops: &[NodeId]) -> Result<Vec<NodeId>, EditError> {
+        let parents = Vec::from_iter(tops.iter().map(|&top| self.parent_of(&top.into())));
+        let mut frontmost = FxHashMap::from_iter(parents.iter().zip(tops.iter().copied()));
+        let mut copies = Copies::default();
+        let mut copied_tops = Vec::with_capacity(tops.len());
+        for (parent, &top) in parents.iter().zip(tops) {
+            let copy =
+                self.copy_subtree(None, top, Position::After(frontmost[parent]), &mut copies)?;
+            frontmost.insert(parent, copy);
+            copied_tops.push(copy);
+        }
+        self.rebind(None, &mut copies)?;
+        Ok(copied_tops)
     }
 
-    /// Inserts a subtree under new ids, and returns that of its top.
-    fn insert_all(
+    /// Inserts a subtree under new ids, and returns that of its top. With no `source`, it is one of
+    /// this document's.
+    pub(crate) fn copy_subtree(
         &mut self,
+        source: Option<&Document>,
+        top: NodeId,
         position: Position,
-        nodes: Vec<(NodeId, Node)>,
+        copies: &mut Copies,
     ) -> Result<NodeId, EditError> {
-        let mut copy_of = FxHashMap::default();
-        let mut top = None;
-        for (id, node) in nodes {
-            let parent = node.parent.and_then(|parent| copy_of.get(&parent).copied());
-            let copy = self.insert(parent.map_or(position, Position::LastIn), node)?;
-            copy_of.insert(id, copy);
-            top.get_or_insert(copy);
+        let file = source.unwrap_or(self);
+        let snapshot = |id| Ok((id, Node::clone(file.node(id).ok_or(EditError::Gone)?)));
+        for (id, mut node) in file
+            .subtree(top)
+            .map(snapshot)
+            .collect::<Result<Vec<_>, EditError>>()?
+        {
+            if let Some(source) = source {
+                node.kind
+                    .map_resources(&mut |id| *id = self.adopt(source, *id, &mut copies.resources));
+            }
+            let parent = node
+                .parent
+                .filter(|_| id != top)
+                .and_then(|parent| copies.nodes.get(&parent));
+            let (mount, is_skinned) = (
+                node.mount.clone(),
+                matches!(node.kind, Kind::Mesh(mesh) if mesh.skin.is_some()),
+            );
+            let copy = self.insert(
+                parent.map_or(position, |&parent| Position::LastIn(parent)),
+                node,
+            )?;
+            if id != top {
+                self.set_mount(copy, mount);
+            }
+            copies.nodes.insert(id, copy);
+            copies.skinned.extend(is_skinned.then_some(copy));
         }
-        top.ok_or(EditError::Gone)
+        Ok(copies.nodes[&top])
+    }
+
+    /// Makes copied skins follow the copies of their bones, and clips move the copies too.
+    pub(crate) fn rebind(
+        &mut self,
+        source: Option<&Document>,
+        copies: &mut Copies,
+    ) -> Result<(), EditError> {
+        let mut rebound = FxHashMap::default();
+        for id in std::mem::take(&mut copies.skinned) {
+            let Some(Kind::Mesh(mut mesh)) = self.node(id).map(|node| node.kind.clone()) else {
+                continue;
+            };
+            let Some((old, Resource::Skin(skin))) =
+                mesh.skin.and_then(|id| Some((id, self.resource(id)?)))
+            else {
+                continue;
+            };
+            let mut skin = Skin::clone(skin);
+            for bone in &mut skin.bones {
+                bone.node = *copies.nodes.get(&bone.node).unwrap_or(&bone.node);
+            }
+            mesh.skin = Some(
+                *rebound
+                    .entry(old)
+                    .or_insert_with(|| self.add_resource(Resource::Skin(Arc::new(skin)))),
+            );
+            self.edit(&id.into(), |node| node.kind = Kind::Mesh(mesh))?;
+        }
+
+        for (id, clip) in clips(source.unwrap_or(self)) {
+            let copied = |track: &Track| {
+                Some(Track {
+                    target: copies.address(&track.target)?,
+                    ..track.clone()
+                })
+            };
+            let tracks = Vec::from_iter(clip.tracks.iter().filter_map(copied));
+            match self.resource(id) {
+                _ if tracks.is_empty() => {}
+                Some(Resource::Clip(known)) if known.name == clip.name => {
+                    let tracks = [known.tracks.clone(), tracks].concat();
+                    self.set_resource(
+                        id,
+                        Clip {
+                            name: clip.name.clone(),
+                            tracks,
+                        }
+                        .into(),
+                    );
+                }
+                Some(_) => {
+                    _ = self.add_resource(
+                        Clip {
+                            name: clip.name.clone(),
+                            tracks,
+                        }
+                        .into(),
+                    )
+                }
+                None => self.set_resource(
+                    id,
+                    Clip {
+                        name: clip.name.clone(),
+                        tracks,
+                    }
+                    .into(),
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each track the target that `moved` has for it, if any.
+    pub(crate) fn retarget_clips(&mut self, moved: impl Fn(&Address) -> Option<Address>) {
+        for (id, clip) in clips(self) {
+            let mut clip = Clip::clone(&clip);
+            for track in &mut clip.tracks {
+                track.target = moved(&track.target).unwrap_or(track.target.clone());
+            }
+            self.set_resource(id, clip.into());
+        }
     }
 
     /// Brings a resource over. It keeps its id, so a second paste finds it already here.
@@ -80,11 +220,7 @@ impl Transaction<'_> {
         let Some(mut resource) = source.resource(id).cloned() else {
             return id;
         };
-        if let Resource::Material(material) = &mut resource {
-            material.texture = material
-                .texture
-                .map(|image| self.adopt(source, image, adopted));
-        }
+        resource.map_resources(&mut |inner| *inner = self.adopt(source, *inner, adopted));
         let here = match self.resource(id) {
             Some(existing) if *existing == resource => id,
             Some(_) => self.add_resource(resource),
@@ -98,7 +234,12 @@ impl Transaction<'_> {
     }
 }
 
-fn snapshot(document: &Document, top: NodeId) -> Result<Vec<(NodeId, Node)>, EditError> {
-    let copy = |id| Ok((id, Node::clone(document.node(id).ok_or(EditError::Gone)?)));
-    document.subtree(top).map(copy).collect()
+fn clips(document: &Document) -> Vec<(ResourceId, Arc<Clip>)> {
+    let clips = document
+        .resources()
+        .filter_map(|(id, resource)| match resource {
+            Resource::Clip(clip) => Some((id, clip.clone())),
+            _ => None,
+        });
+    clips.collect()
 }

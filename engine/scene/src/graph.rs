@@ -6,14 +6,15 @@
 mod form;
 mod pick;
 mod rank;
+mod skinning;
 
-use std::{collections::BTreeMap, ops::Index, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeMap, mem::discriminant, ops::Index, sync::Arc};
 
 use glam::{Affine3A, Vec3};
 use maquette_geom::{Aabb, Bvh};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::form::Figures;
+use self::{form::Figures, skinning::Skinning};
 pub use self::{form::Form, pick::Hit};
 use crate::{Address, Changes, Document, Kind, Node, NodeId, Resource, node::OrderKey};
 
@@ -26,6 +27,7 @@ pub struct Graph {
     /// Holds the visible forms, by slot.
     bvh: Bvh,
     figures: Figures,
+    skinning: Skinning,
     touched: Vec<Slot>,
     revision: u64,
     outline_revision: u64,
@@ -54,10 +56,10 @@ pub struct Placed {
     key: ChildKey,
 }
 
-/// An instance's parts come first, then its own children.
+/// Children from the innermost file come first: an instance's parts, then its own children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct ChildKey {
-    own: bool,
+    depth: Reverse<usize>,
     order: OrderKey,
     id: NodeId,
 }
@@ -81,7 +83,7 @@ impl Graph {
     pub fn new(document: &Document) -> Self {
         let mut graph = Self::default();
         graph.attach(document, Address::root(), None);
-        graph.finish_update();
+        graph.finish_update(document);
         graph
     }
 
@@ -100,9 +102,10 @@ impl Graph {
                 _ => None,
             };
             let stays = new.is_some_and(|new| {
-                (old.parent, old.order, prefab(old)) == (new.parent, new.order, prefab(new))
+                (old.parent, old.order, &old.mount, prefab(old))
+                    == (new.parent, new.order, &new.mount, prefab(new))
             });
-            if stays {
+            if stays && !changes.relinked.contains(&id) {
                 _ = stale.insert(slot)
             } else {
                 self.detach(slot)
@@ -122,13 +125,13 @@ impl Graph {
         for id in changed {
             // A node whose parent is missing too arrives with that parent.
             let parent = document
-                .node(id)
-                .and_then(|node| self.find(&node.parent?.into()));
+                .parent_of(&id.into())
+                .and_then(|parent| self.find(&parent));
             if parent.is_some() && self.find(&id.into()).is_none() {
                 self.attach(document, id.into(), parent);
             }
         }
-        self.finish_update()
+        self.finish_update(document)
     }
 
     /// Counts the updates.
@@ -136,7 +139,7 @@ impl Graph {
         self.revision
     }
 
-    /// Changes when a node is added, removed, renamed or put elsewhere in the tree.
+    /// Changes when a node is added, removed, renamed, made another kind or put elsewhere in the tree.
     pub fn outline_revision(&self) -> u64 {
         self.outline_revision
     }
@@ -245,6 +248,7 @@ impl Graph {
                 .take()
                 .expect("the slot is in use");
             self.by_address.remove(&placed.address);
+            self.skinning.disturb(slot, &placed);
             self.unused.push(slot);
             self.touched.push(slot);
         }
@@ -262,10 +266,8 @@ impl Graph {
                 self.slots.push(None);
                 Slot(self.slots.len() as u32 - 1)
             });
-            let own =
-                parent.is_none_or(|parent| self[parent].address.ids().len() == address.ids().len());
             let key = ChildKey {
-                own,
+                depth: Reverse(address.ids().len()),
                 order: node.order,
                 id: address.split().0,
             };
@@ -322,11 +324,14 @@ impl Graph {
         let form = Form::derive(document, placed, &before, &mut self.figures);
         placed.solid = form.as_ref().and_then(|top| top.solid_under(placed));
         placed.form = form;
-        self.outline_revision += u64::from(before.name != placed.node.name);
+        let is_same_kind = discriminant(&before.kind) == discriminant(&placed.node.kind);
+        self.outline_revision += u64::from(before.name != placed.node.name || !is_same_kind);
+        self.skinning.disturb(slot, placed);
         self.touched.push(slot);
     }
 
-    fn finish_update(&mut self) -> Vec<Slot> {
+    fn finish_update(&mut self, document: &Document) -> Vec<Slot> {
+        self.bend_skins(document);
         let mut touched = std::mem::take(&mut self.touched);
         touched.sort_unstable();
         touched.dedup();

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use crate::{Changes, Document, Ids, Selection, Transaction, patch::Patch};
+use crate::{
+    Changes, Document, Ids, Kind, Linked, Selection, Transaction, patch::Patch, relink::refresh,
+};
 
 /// Owns a document, so that nothing can change it without leaving a way back.
 ///
@@ -165,6 +167,28 @@ impl History {
             self.position = index + usize::from(!undoing);
         }
         selection
+    }
+
+    /// Takes in what a linked file now holds. That is no edit, so every step sees the new content.
+    pub fn relink(&mut self, file: &Linked<Document>) {
+        let patches = self
+            .steps
+            .iter_mut()
+            .map(|step| &mut step.patch)
+            .chain([&mut self.open]);
+        for kept in patches.flat_map(|patch| patch.resources.values_mut().flatten()) {
+            refresh(kept, file);
+        }
+        let links = self.document.resources_mut();
+        let fresh = Vec::from_iter(
+            links.filter_map(|(id, resource)| refresh(resource, file).then_some(id)),
+        );
+        for (id, node) in self.document.nodes() {
+            if matches!(&node.kind, Kind::Instance(instance) if fresh.contains(&instance.prefab)) {
+                self.changes.nodes.insert(id);
+                self.changes.relinked.insert(id);
+            }
+        }
     }
 
     /// Everything that was touched since the last call.

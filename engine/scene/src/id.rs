@@ -2,6 +2,7 @@
 
 use std::{fmt, num::NonZeroU64, str::FromStr};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 macro_rules! id {
@@ -67,20 +68,59 @@ impl NodeId {
 
 /// A source of new ids. Tests and scripts seed it, so that their files repeat.
 #[derive(Clone, Debug)]
-pub struct Ids(fastrand::Rng);
+pub struct Ids {
+    random: fastrand::Rng,
+    follows_names: bool,
+    /// How many nodes have had each parent and name, by their hash.
+    namesakes: FxHashMap<u64, u64>,
+}
 
 impl Ids {
     pub fn seeded(seed: u64) -> Self {
-        Self(fastrand::Rng::with_seed(seed))
+        Self {
+            random: fastrand::Rng::with_seed(seed),
+            follows_names: false,
+            namesakes: FxHashMap::default(),
+        }
+    }
+
+    /// Gives a node an id that follows from its name and those above it. Another program's file has no
+    /// ids, and this way the edits made to an instance of it survive that file being saved again.
+    pub fn by_name() -> Self {
+        Self {
+            follows_names: true,
+            ..Self::seeded(0)
+        }
     }
 
     /// An independent source, for a worker to take away.
     pub fn fork(&mut self) -> Self {
-        Self(self.0.fork())
+        Self {
+            random: self.random.fork(),
+            ..self.clone()
+        }
     }
 
-    pub(crate) fn node(&mut self) -> NodeId {
-        NodeId(self.next())
+    pub(crate) fn node(
+        &mut self,
+        parent: NodeId,
+        name: &str,
+        is_free: impl Fn(NodeId) -> bool,
+    ) -> NodeId {
+        loop {
+            let id = if self.follows_names {
+                let namesakes = self.namesakes.entry(fnv(parent, name)).or_default();
+                *namesakes += 1;
+                twelve_digits(
+                    fnv(parent, name).wrapping_add(namesakes.wrapping_mul(0x9E37_79B9_7F4A_7C15)),
+                )
+            } else {
+                self.next()
+            };
+            if is_free(NodeId(id)) {
+                return NodeId(id);
+            }
+        }
     }
 
     pub(crate) fn resource(&mut self) -> ResourceId {
@@ -89,6 +129,18 @@ impl Ids {
 
     /// Always twelve digits, so that ids line up in a file.
     fn next(&mut self) -> NonZeroU64 {
-        NonZeroU64::MIN.saturating_add(self.0.u64(1 << 44..(1 << 48) - 1))
+        NonZeroU64::MIN.saturating_add(self.random.u64(1 << 44..(1 << 48) - 1))
     }
+}
+
+fn twelve_digits(number: u64) -> NonZeroU64 {
+    NonZeroU64::MIN.saturating_add((1 << 44) + number % ((1 << 48) - (1 << 44) - 1))
+}
+
+/// Saved files depend on these numbers, so it is a hash that no dependency can change.
+fn fnv(parent: NodeId, name: &str) -> u64 {
+    let bytes = parent.0.get().to_le_bytes().into_iter().chain(name.bytes());
+    bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
+    })
 }

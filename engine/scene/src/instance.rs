@@ -88,13 +88,19 @@ impl Override {
             .kind
             .as_ref()
             .filter(|_| !matches!(base.kind, Kind::Instance(_)));
+        let kind = kind.unwrap_or(&base.kind).clone();
+        // The file's limits may have changed since the pose was made.
+        let mut transform = self.transform.unwrap_or(base.transform);
+        if let Kind::Joint(joint) = &kind {
+            transform = joint.clamp(transform);
+        }
         Node {
             name: self.name.as_ref().unwrap_or(&base.name).clone(),
-            transform: self.transform.unwrap_or(base.transform),
+            transform,
             visible: self.visible.unwrap_or(base.visible),
             locked: self.locked.unwrap_or(base.locked),
             opacity: self.opacity.unwrap_or(base.opacity),
-            kind: kind.unwrap_or(&base.kind).clone(),
+            kind,
             fields: base
                 .fields
                 .clone()
@@ -103,6 +109,7 @@ impl Override {
                 .collect(),
             parent: base.parent,
             order: base.order,
+            mount: base.mount.clone(),
         }
     }
 }

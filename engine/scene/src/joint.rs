@@ -47,6 +47,23 @@ pub enum JointKind {
     Free,
 }
 
+impl JointKind {
+    pub const ALL: [Self; 6] = [
+        Self::Fixed,
+        Self::Hinge,
+        Self::Ball,
+        Self::Universal,
+        Self::Prismatic,
+        Self::Free,
+    ];
+    pub(crate) const NAMES: [&str; 6] =
+        ["Fixed", "Hinge", "Ball", "Universal", "Prismatic", "Free"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
 impl Joint {
     /// The nearest pose that the joint allows. Scale passes through.
     pub fn clamp(&self, requested: Transform) -> Transform {
@@ -108,14 +125,34 @@ impl Joint {
         }
     }
 
-    pub(crate) fn rest(&self) -> Transform {
+    /// A joint of a kind, with the default limits, that rests at a pose.
+    pub fn resting_at(kind: JointKind, rest: Transform) -> Self {
+        Self {
+            kind,
+            rest_position: rest.translation,
+            rest_rotation: rest.rotation,
+            ..Self::default()
+        }
+    }
+
+    /// Whether moving along its axis is what it is for.
+    pub fn slides(&self) -> bool {
+        self.kind == JointKind::Prismatic
+    }
+
+    pub(crate) fn set_rest(&mut self, rest: Transform) {
+        (self.rest_position, self.rest_rotation) = (rest.translation, rest.rotation);
+    }
+
+    pub fn rest(&self) -> Transform {
         Transform {
             rotation: self.rest_rotation,
             ..Transform::at(self.rest_position)
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), &'static str> {
+    /// Checks what clamping relies on.
+    pub fn check(&self) -> Result<(), &'static str> {
         check_transform(self.rest())?;
         let ranges = [
             self.hinge,

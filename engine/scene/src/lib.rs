@@ -7,6 +7,7 @@
 
 mod address;
 mod anchor;
+mod clip;
 mod document;
 mod field;
 mod file;
@@ -16,26 +17,32 @@ mod history;
 mod id;
 mod instance;
 mod joint;
+mod mount;
 mod node;
 mod patch;
 mod placement;
 mod progress;
+mod relink;
 mod resource;
+mod rig;
 mod selection;
 mod shape;
 mod substance;
 mod transaction;
+mod unpack;
 
 #[cfg(test)]
 mod tests;
 
 pub use address::Address;
 pub use anchor::{Anchor, Hands, Role};
+pub use clip::{Clip, Easing, Keys, Track};
 pub use document::{Document, Workspace};
 pub use field::{Field, FieldType, Unit, Value};
 pub use file::{
-    FORMAT_VERSION, FileError, Loaded, Place, decode_text, from_text, load, load_image,
-    load_prefab, read_text, save, to_text, write_atomically,
+    FORMAT_VERSION, FileError, Loaded, Place, Reader, SAMPLE_PREFIX, decode_text, embed_image,
+    from_text, is_same_file, load, load_image, read_bytes, read_text, resolve_link, sample_name,
+    save, spell_link, to_text, write_atomically,
 };
 pub use graph::{Form, Graph, Hit, Placed, Slot};
 pub use history::{History, Version};
@@ -46,6 +53,7 @@ pub use node::{Kind, Mesh, MeshSource, Node, Reference};
 pub use patch::Changes;
 pub use progress::{Cancelled, Progress};
 pub use resource::{Linked, Material, Resource};
+pub use rig::{Bone, Skin};
 pub use selection::Selection;
 pub use shape::{Gradient, GradientKind, Outline, PIXELS_PER_METRE, Shape};
 pub use substance::Substance;

@@ -5,7 +5,7 @@ use std::{cmp::Ordering, collections::BTreeMap};
 use glam::Vec2;
 use maquette_geom::{Color, Solid, Transform};
 
-use crate::{Anchor, Instance, Joint, NodeId, ResourceId, Shape, Value};
+use crate::{Address, Anchor, Instance, Joint, NodeId, ResourceId, Shape, Value};
 
 /// No length or scale may exceed this, which keeps their products finite.
 pub(crate) const LARGEST: f32 = 1e9;
@@ -25,6 +25,8 @@ pub struct Node {
     /// Only the root has none.
     pub(crate) parent: Option<NodeId>,
     pub(crate) order: OrderKey,
+    /// The part that it hangs from, within the file of the instance that is its parent.
+    pub(crate) mount: Option<Address>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +53,8 @@ pub struct Mesh {
     pub material: Option<ResourceId>,
     /// Multiplies the material's colour, or the plain grey of a mesh that has no material.
     pub tint: Color,
+    /// Bends a mesh whose geometry has influences.
+    pub skin: Option<ResourceId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +79,7 @@ impl Node {
             fields: BTreeMap::new(),
             parent: None,
             order: OrderKey::default(),
+            mount: None,
         }
     }
 
@@ -138,7 +143,10 @@ impl Kind {
             Self::Group | Self::Shape(_) | Self::Anchor(_) | Self::Joint(_) => {}
             Self::Reference(reference) => change(&mut reference.image),
             Self::Mesh(mesh) => {
-                mesh.material.iter_mut().for_each(&mut *change);
+                mesh.material
+                    .iter_mut()
+                    .chain(&mut mesh.skin)
+                    .for_each(&mut *change);
                 if let MeshSource::Geometry(id) = &mut mesh.source {
                     change(id);
                 }
@@ -161,6 +169,7 @@ impl Mesh {
             source,
             material: None,
             tint: Color::WHITE,
+            skin: None,
         }
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct Patch {
 pub struct Changes {
     pub(crate) nodes: FxHashSet<NodeId>,
     pub(crate) resources: FxHashSet<ResourceId>,
+    /// Those of the nodes whose linked files now hold something else.
+    pub(crate) relinked: FxHashSet<NodeId>,
 }
 
 impl Patch {

@@ -45,8 +45,12 @@ impl Transaction<'_> {
             let new_from_old = self.world_from_parent(&address).inverse() * world_from_old_parent;
             let (rest, _) =
                 Transform::decompose(new_from_old * joint.rest().to_affine(), joint.rest());
-            (joint.rest_position, joint.rest_rotation) = (rest.translation, rest.rotation);
-            self.edit(&address, |node| node.kind = Kind::Joint(joint))?;
+            joint.set_rest(rest);
+            let (transform, _) =
+                Transform::decompose(new_from_old * node.transform.to_affine(), node.transform);
+            self.edit(&address, |node| {
+                (node.kind, node.transform) = (Kind::Joint(joint), transform)
+            })?;
         }
         self.place(&address, world_from_old_parent * node.transform.to_affine())
     }
@@ -66,6 +70,8 @@ impl Transaction<'_> {
                     shape.bake(flat);
                 }
             }
+            // Its bones place it.
+            Kind::Mesh(mesh) if mesh.skin.is_some() => {}
             Kind::Mesh(mesh) => {
                 let triangles = self
                     .triangles(address, mesh.source)
@@ -81,8 +87,8 @@ impl Transaction<'_> {
 }
 
 impl Document {
-    /// The triangles of the mesh node at an address.
-    pub(crate) fn triangles(&self, address: &Address, source: MeshSource) -> Option<&Arc<TriMesh>> {
+    /// The triangles of the mesh node at an address, before any skin bends them.
+    pub fn triangles(&self, address: &Address, source: MeshSource) -> Option<&Arc<TriMesh>> {
         match source {
             MeshSource::Solid(solid) => Some(solid.mesh()),
             MeshSource::Geometry(id) => match self.resource_for(address, id)? {

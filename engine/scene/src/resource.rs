@@ -2,9 +2,9 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use maquette_geom::{Bitmap, Color, TriMesh};
+use maquette_geom::{Bitmap, Color, Sampling, TriMesh};
 
-use crate::{Document, ResourceId};
+use crate::{Clip, Document, ResourceId, Skin};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Resource {
@@ -12,6 +12,8 @@ pub enum Resource {
     Geometry(Arc<TriMesh>),
     Image(Linked<Bitmap>),
     Prefab(Linked<Document>),
+    Skin(Arc<Skin>),
+    Clip(Arc<Clip>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,13 +23,16 @@ pub struct Material {
     pub color: Color,
     /// An [`Image`](Resource::Image).
     pub texture: Option<ResourceId>,
+    pub sampling: Sampling,
 }
 
-/// Another file. Only its path is saved, and only its path counts in a comparison.
+/// Another file. Its content is not saved, and does not count in a comparison.
 #[derive(Debug)]
 pub struct Linked<T> {
     /// Absolute in memory. A document's file holds it relative to its own folder.
     pub path: PathBuf,
+    /// The bytes of a file that the document carries. Its path is then only a name.
+    pub embedded: Option<Arc<[u8]>>,
     /// What the file held, or why it could not be read.
     pub content: Result<Arc<T>, String>,
 }
@@ -47,8 +52,22 @@ impl Resource {
                     content: Ok(bitmap),
                     ..
                 }) => bitmap.rgba().len(),
+                Self::Clip(clip) => clip.bytes(),
                 _ => 0,
             }
+    }
+
+    /// Calls `change` with each resource that this one refers to.
+    pub(crate) fn map_resources(&mut self, change: &mut dyn FnMut(&mut ResourceId)) {
+        if let Self::Material(material) = self {
+            material.texture.iter_mut().for_each(change);
+        }
+    }
+}
+
+impl From<Clip> for Resource {
+    fn from(clip: Clip) -> Self {
+        Self::Clip(Arc::new(clip))
     }
 }
 
@@ -61,6 +80,17 @@ impl Material {
             name: name.into(),
             color: Self::PLAIN,
             texture: None,
+            sampling: Sampling::default(),
+        }
+    }
+}
+
+impl<T> Linked<T> {
+    pub fn new(path: PathBuf, content: Result<T, impl ToString>) -> Self {
+        Self {
+            path,
+            embedded: None,
+            content: content.map(Arc::new).map_err(|cause| cause.to_string()),
         }
     }
 }
@@ -69,6 +99,7 @@ impl<T> Clone for Linked<T> {
     fn clone(&self) -> Self {
         Self {
             path: self.path.clone(),
+            embedded: self.embedded.clone(),
             content: self.content.clone(),
         }
     }
@@ -76,6 +107,6 @@ impl<T> Clone for Linked<T> {
 
 impl<T> PartialEq for Linked<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.path == other.path
+        (&self.path, &self.embedded) == (&other.path, &other.embedded)
     }
 }

@@ -6,7 +6,7 @@ use maquette_geom::Transform;
 
 use crate::{
     Address, Document, Ids, Kind, Node, NodeId, Resource, ResourceId, instance::Override,
-    node::OrderKey, patch::Patch,
+    node::OrderKey, patch::Patch, rig::Intent,
 };
 
 /// Edits a document and notes what each edit replaced. It reads as the document itself.
@@ -14,6 +14,7 @@ pub struct Transaction<'a> {
     document: &'a mut Document,
     undo: &'a mut Patch,
     ids: &'a mut Ids,
+    pub(crate) intent: Intent,
 }
 
 /// Where a node goes in the tree. Later siblings are drawn in front.
@@ -55,6 +56,7 @@ impl<'a> Transaction<'a> {
             document,
             undo,
             ids,
+            intent: Intent::Arrange,
         }
     }
 
@@ -62,15 +64,14 @@ impl<'a> Transaction<'a> {
         node.check()
             .map_err(|reason| EditError::invalid(&node, reason))?;
         let (parent, order) = self.make_room(position)?;
-        (node.parent, node.order) = (Some(parent), order);
+        (node.parent, node.order, node.mount) = (Some(parent), order, self.mount_at(position));
         // Seeded ids repeat when a script opens a file that a script wrote.
-        let id = loop {
-            let id = self.ids.node();
-            if self.node(id).is_none() {
-                break id;
-            }
-        };
-        self.put(id, Some(self.conform(None, node)));
+        let id = self
+            .ids
+            .node(parent, &node.name, |id| self.document.node(id).is_none());
+        self.constrain(None, &mut node);
+        self.name_anchor(None, &mut node);
+        self.put(id, Some(node));
         Ok(id)
     }
 
@@ -96,7 +97,7 @@ impl<'a> Transaction<'a> {
 
     pub(crate) fn replace(&mut self, address: &Address, mut node: Node) -> Result<(), EditError> {
         let before = self.resolve(address).ok_or(EditError::Gone)?;
-        (node.parent, node.order) = (before.parent, before.order);
+        (node.parent, node.order, node.mount) = (before.parent, before.order, before.mount.clone());
         if node == *before {
             return Ok(());
         }
@@ -113,10 +114,10 @@ impl<'a> Transaction<'a> {
         {
             return Err(EditError::Linked(before.name.clone()));
         }
-        let node = match address.own() {
-            None if matches!(node.kind, Kind::Anchor(_)) => node,
-            id => self.conform(id, node),
-        };
+        self.constrain(Some(address), &mut node);
+        if let Some(id) = address.own() {
+            self.name_anchor(Some(id), &mut node);
+        }
         let (&top, inner) = address.ids().split_first().ok_or(EditError::Gone)?;
         if inner.is_empty() {
             self.put(top, Some(node));
@@ -139,6 +140,15 @@ impl<'a> Transaction<'a> {
 
     /// Moves a node in the tree and leaves it where it is in the world.
     pub fn relocate(&mut self, id: NodeId, position: Position) -> Result<(), EditError> {
+        self.move_in_tree(id, position, self.mount_at(position))
+    }
+
+    pub(crate) fn move_in_tree(
+        &mut self,
+        id: NodeId,
+        position: Position,
+        mount: Option<Address>,
+    ) -> Result<(), EditError> {
         let before = self.movable(id)?.clone();
         let is_there = match position {
             Position::FirstIn(parent) => self.children(parent).next() == Some(id),
@@ -146,7 +156,7 @@ impl<'a> Transaction<'a> {
             Position::Before(other) => other == id || self.next_sibling(id) == Some(other),
             Position::After(other) => other == id || self.previous_sibling(id) == Some(other),
         };
-        if is_there {
+        if is_there && before.mount == mount {
             return Ok(());
         }
         let (parent, order) = self.make_room(position)?;
@@ -163,10 +173,11 @@ impl<'a> Transaction<'a> {
             Some(Node {
                 parent: Some(parent),
                 order,
+                mount: mount.clone(),
                 ..Node::clone(&before)
             }),
         );
-        if before.parent == Some(parent) {
+        if (before.parent, &before.mount) == (Some(parent), &mount) {
             Ok(())
         } else {
             self.settle(id, world_from_old_parent)
@@ -189,18 +200,40 @@ impl<'a> Transaction<'a> {
         self.undo.resources.entry(id).or_insert(old);
     }
 
-    /// Applies the rules that bend a write rather than refuse it.
-    fn conform(&self, id: Option<NodeId>, mut node: Node) -> Node {
-        let is_renamed = || {
-            id.and_then(|id| self.node(id))
-                .is_none_or(|old| old.name != node.name)
-        };
-        match &node.kind {
-            Kind::Joint(joint) => node.transform = joint.clamp(node.transform),
-            Kind::Anchor(_) if is_renamed() => node.name = self.anchor_id(id, &node.name),
-            _ => {}
+    pub fn remove_resource(&mut self, id: ResourceId) {
+        let old = self.document.swap_resource(id, None);
+        self.undo.resources.entry(id).or_insert(old);
+    }
+
+    /// Changes what a node hangs from, and not its transform.
+    pub(crate) fn set_mount(&mut self, id: NodeId, mount: Option<Address>) {
+        if let Some(node) = self.node(id).filter(|node| node.mount != mount) {
+            self.put(
+                id,
+                Some(Node {
+                    mount,
+                    ..Node::clone(node)
+                }),
+            );
         }
-        node
+    }
+
+    /// A node put beside another hangs from what that does.
+    fn mount_at(&self, position: Position) -> Option<Address> {
+        match position {
+            Position::Before(sibling) | Position::After(sibling) => {
+                self.node(sibling)?.mount.clone()
+            }
+            Position::FirstIn(_) | Position::LastIn(_) => None,
+        }
+    }
+
+    /// Makes the name of a new or renamed anchor a free id.
+    fn name_anchor(&self, id: Option<NodeId>, node: &mut Node) {
+        let old = id.and_then(|id| self.node(id));
+        if matches!(node.kind, Kind::Anchor(_)) && old.is_none_or(|old| old.name != node.name) {
+            node.name = self.anchor_id(id, &node.name);
+        }
     }
 
     fn put(&mut self, id: NodeId, node: Option<Node>) {

@@ -2,7 +2,8 @@
 
 use std::{path::Path, sync::Arc};
 
-use maquette_scene::{Progress, from_text, to_text};
+use maquette_interchange::READER;
+use maquette_scene::{Progress, to_text};
 
 use super::NO_DOCUMENT;
 use crate::{
@@ -28,7 +29,7 @@ impl Workbench {
         if !text.trim_start().starts_with('(') {
             return Err("the clipboard holds no Maquette objects".to_owned());
         }
-        let document = from_text(text, Path::new("the clipboard"), &Progress::default());
+        let document = READER.parse(text, Path::new("the clipboard"), &Progress::default());
         self.edit(
             &Edit::Paste(Arc::new(document.map_err(|error| error.to_string())?)),
             None,

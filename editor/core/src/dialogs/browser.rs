@@ -42,7 +42,7 @@ impl Browser {
         let workspace = tab.map_or(Workspace::Prop, |tab| tab.document().workspace());
         let extension = match (purpose, workspace) {
             (Purpose::Export, Workspace::Prop) => "svg",
-            (Purpose::Export, Workspace::Level) => "obj",
+            (Purpose::Export, _) => "obj",
             _ => workspace.extension(),
         };
         let (entries, name) = Default::default();

@@ -16,7 +16,7 @@ pub fn add(tx: &mut Transaction, parent: NodeId, at: Vec3) -> Result<NodeId, Edi
         .transform_point3(at);
     let (name, role) = match tx.workspace() {
         Workspace::Prop => ("grip", Role::Grip),
-        Workspace::Level => ("socket", Role::Socket),
+        Workspace::Character | Workspace::Level => ("socket", Role::Socket),
     };
     let node = Node::new(
         name,

@@ -59,22 +59,15 @@ pub fn delete(tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Resul
     Ok(())
 }
 
-/// The copies go just in front of the frontmost original under the same parent.
 pub fn duplicate(
     tx: &mut Transaction,
     graph: &Graph,
     targets: &Selection,
 ) -> Result<Vec<NodeId>, EditError> {
-    let originals = own_tops(graph, targets)?;
-    let mut frontmost = FxHashMap::default();
-    for &id in &originals {
-        frontmost.insert(parent(tx, id)?, id);
-    }
+    let copies = tx.duplicate(&own_tops(graph, targets)?)?;
     let mut names = FxHashMap::default();
-    let mut copies = Vec::with_capacity(originals.len());
-    for id in originals {
-        let parent = parent(tx, id)?;
-        let copy = tx.duplicate(id, Position::After(frontmost[&parent]))?;
+    for &copy in &copies {
+        let parent = parent(tx, copy)?;
         let names = names
             .entry(parent)
             .or_insert_with(|| Names::under(tx, parent));
@@ -85,8 +78,6 @@ pub fn duplicate(
                 node.name = names.claim(&node.name)
             }
         })?;
-        frontmost.insert(parent, copy);
-        copies.push(copy);
     }
     Ok(copies)
 }
@@ -180,6 +171,6 @@ pub fn reparent(
 
 fn parent(tx: &Transaction, id: NodeId) -> Result<NodeId, EditError> {
     tx.parent_of(&id.into())
-        .and_then(|parent| parent.own())
+        .map(|parent| parent.outermost())
         .ok_or(EditError::Root)
 }

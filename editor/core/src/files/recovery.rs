@@ -11,9 +11,8 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use maquette_scene::{
-    Document, FileError, Progress, from_text, read_text, to_text, write_atomically,
-};
+use maquette_interchange::READER;
+use maquette_scene::{Document, FileError, Progress, read_text, to_text, write_atomically};
 use rustc_hash::FxHashMap;
 
 use super::origin_of;
@@ -141,7 +140,7 @@ impl Orphan {
         let path = header.and_then(|header| ron::from_str::<Option<PathBuf>>(header).ok()?);
         Ok(Self {
             file: file.to_owned(),
-            document: Arc::new(from_text(&text, file, &Progress::default())?),
+            document: Arc::new(READER.parse(&text, file, &Progress::default())?),
             origin: path.as_deref().map_or(Origin::Untitled, origin_of),
             _claim: claim,
         })

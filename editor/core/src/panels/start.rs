@@ -77,9 +77,8 @@ impl Gallery {
     }
 
     fn exhibits(&self) -> &[Exhibit] {
-        let exhibit = |(view, name)| {
-            let path = PathBuf::from(format!("{}{name}", samples::PREFIX));
-            let loaded = samples::open(&path, &mut Ids::seeded(0), &Progress::default());
+        let exhibit = |(view, path): (_, PathBuf)| {
+            let loaded = crate::open(&path, &mut Ids::seeded(0), &Progress::default());
             let document = loaded.expect("the samples are valid").document;
             let graph = Graph::new(&document);
             let (title, workspace) = (document.root().name.clone(), document.workspace());
@@ -93,7 +92,7 @@ impl Gallery {
             }
         };
         self.0
-            .get_or_init(|| (100..).zip(samples::sample_names()).map(exhibit).collect())
+            .get_or_init(|| (100..).zip(samples::paths()).map(exhibit).collect())
     }
 }
 

@@ -24,7 +24,11 @@ fn meshes(document: &Document) -> Vec<(Arc<TriMesh>, Color, Option<u32>)> {
             color,
             texture,
             ..
-        } => (mesh.clone(), *color, texture.as_ref().map(|it| it.size().x)),
+        } => (
+            mesh.clone(),
+            *color,
+            texture.as_ref().map(|it| it.bitmap.size().x),
+        ),
         Form::Figure { .. } => panic!("a model holds only meshes"),
     };
     let graph = Graph::new(document);

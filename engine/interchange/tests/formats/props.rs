@@ -58,6 +58,7 @@ fn hammer() -> Document {
     let document = Document::build(Workspace::Prop, "Hammer", &mut Ids::seeded(1), |tx| {
         tx.set_substance(Substance::ALL[1])?;
         let image = tx.add_resource(Resource::Image(Linked {
+            embedded: None,
             path: "/photo.png".into(),
             content: Err("missing".to_owned()),
         }));

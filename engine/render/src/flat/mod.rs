@@ -150,8 +150,7 @@ impl Painter {
 }
 
 fn make_resident(gpu: &mut Gpu, bitmap: &Arc<Bitmap>, images: &mut FxHashMap<usize, Texture>) {
-    images.entry(Arc::as_ptr(bitmap).addr()).or_insert_with(|| {
-        let sampler = gpu.pipelines.clamping.clone();
-        Texture::new(gpu, bitmap, &sampler)
-    });
+    images
+        .entry(Arc::as_ptr(bitmap).addr())
+        .or_insert_with(|| Texture::new(gpu, bitmap, Texture::PICTURE));
 }

@@ -3,19 +3,19 @@
 use std::{
     hash::{BuildHasher, Hash},
     ops::Range,
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use maquette_draw::{Body, Item, SceneView};
-use maquette_geom::{Bitmap, TriMesh};
+use maquette_geom::{self as geom, Alpha, Bitmap, Color, TriMesh};
 use rustc_hash::FxBuildHasher;
 
 use super::shared::Geometry;
 use crate::{
     gpu::{Gpu, ListBuffer},
-    pipelines::{Layer, Pipeline, Quality},
+    pipelines::{Layer, Pipeline, Quality, Surface},
     texture::Texture,
 };
 
@@ -25,15 +25,15 @@ struct Vertex {
     position: Vec3,
     normal: [i16; 4],
     uv: Vec2,
+    color: [u8; 4],
 }
-
-const _: () = assert!(size_of::<Vertex>() == 28);
+const _: () = assert!(size_of::<Vertex>() == 32);
 
 pub const MESH_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm16x4, 2 => Float32x2],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm16x4, 2 => Float32x2, 4 => Unorm8x4],
     }),
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<u32>() as u64,
@@ -56,6 +56,7 @@ pub struct Meshes {
 struct Held {
     mesh: Arc<Mesh>,
     texture: Option<Arc<Texture>>,
+    surface: Surface,
     /// Brings alike items together. Order decides which of two coincident faces shows, so this
     /// comes from their contents: addresses would give another picture on every run.
     likeness: u64,
@@ -72,7 +73,13 @@ pub struct Mesh {
     source: Arc<TriMesh>,
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
+    has_translucent_colors: bool,
 }
+
+/// The texture of a mesh that has only vertex colours.
+static BLANK: LazyLock<geom::Texture> = LazyLock::new(|| {
+    Arc::new(Bitmap::new(UVec2::ONE, Color::WHITE.0.into()).expect("it is one pixel")).into()
+});
 
 impl Meshes {
     pub fn new(gpu: &Gpu) -> Self {
@@ -155,9 +162,14 @@ impl Meshes {
     }
 
     fn draw(&self, gpu: &mut Gpu, pass: &mut wgpu::RenderPass, call: &Call, quality: Quality) {
-        let Held { mesh, texture, .. } = &call.held;
+        let Held {
+            mesh,
+            texture,
+            surface,
+            ..
+        } = &call.held;
         let layer = Layer::Mesh {
-            textured: texture.is_some(),
+            surface: *surface,
             translucent: call.translucent,
         };
         pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(layer, quality)));
@@ -198,11 +210,14 @@ impl Meshes {
             if self.held.len() <= slot as usize {
                 self.held.resize(scene.stage.slot_count() as usize, None);
             }
+            let texture = texture
+                .as_ref()
+                .or((!mesh.colors().is_empty()).then(|| &*BLANK));
             let held = match &mut self.held[slot as usize] {
-                Some(held) if held.texture_address() == texture.as_ref().map(Arc::as_ptr) => held,
-                stale => stale.insert(Held::new(gpu, geometry, mesh, texture.as_ref())),
+                Some(held) if held.texture_key() == texture.map(texture_key) => held,
+                stale => stale.insert(Held::new(gpu, geometry, mesh, texture)),
             };
-            if color.is_opaque() {
+            if color.is_opaque() && !held.mesh.has_translucent_colors && !blends(texture) {
                 opaque.push((held.likeness, slot));
             } else {
                 translucent.push((forward.dot(scene.stage.item_bounds(slot).centre()), slot));
@@ -221,34 +236,47 @@ impl Held {
         gpu: &mut Gpu,
         geometry: &mut Geometry,
         mesh: &Arc<TriMesh>,
-        bitmap: Option<&Arc<Bitmap>>,
+        source: Option<&geom::Texture>,
     ) -> Self {
-        let texture = bitmap.map(|bitmap| {
-            let sampler = gpu.pipelines.repeating.clone();
-            (geometry.textures).get_or_insert(Arc::as_ptr(bitmap).addr(), || {
-                Texture::new(gpu, bitmap, &sampler)
+        let texture = source.map(|source| {
+            (geometry.textures).get_or_insert(texture_key(source), || {
+                Texture::new(gpu, &source.bitmap, source.sampling)
             })
         });
+        let surface = match source {
+            None => Surface::Plain,
+            Some(_) if mesh.colors().is_empty() && !blends(source) => Surface::Textured,
+            Some(_) => Surface::Rich,
+        };
         let likeness = FxBuildHasher.hash_one((
             excerpt(bytemuck::cast_slice(mesh.positions())),
-            bitmap.map(|bitmap| excerpt(bitmap.rgba())),
+            source.map(|source| excerpt(source.bitmap.rgba())),
         ));
         Self {
             mesh: (geometry.meshes)
                 .get_or_insert(Arc::as_ptr(mesh).addr(), || Mesh::new(gpu, mesh)),
             texture,
+            surface,
             likeness,
         }
     }
 
-    fn texture_address(&self) -> Option<*const Bitmap> {
+    fn texture_key(&self) -> Option<(usize, geom::Sampling)> {
         let texture = self.texture.as_ref()?;
-        Some(Arc::as_ptr(&texture.source))
+        Some((Arc::as_ptr(&texture.source).addr(), texture.sampling))
     }
 
     fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.mesh, &other.mesh) && self.texture_address() == other.texture_address()
+        Arc::ptr_eq(&self.mesh, &other.mesh) && self.texture_key() == other.texture_key()
     }
+}
+
+fn texture_key(texture: &geom::Texture) -> (usize, geom::Sampling) {
+    (Arc::as_ptr(&texture.bitmap).addr(), texture.sampling)
+}
+
+fn blends(texture: Option<&geom::Texture>) -> bool {
+    texture.is_some_and(|texture| texture.sampling.alpha == Alpha::Blend)
 }
 
 /// Enough of some bytes to tell them from most others.
@@ -278,6 +306,7 @@ impl Mesh {
         );
         Self {
             source: Arc::clone(source),
+            has_translucent_colors: source.colors().iter().any(|color| !color.is_opaque()),
             vertices: resident("mesh vertices", wgpu::BufferUsages::VERTEX, vertices),
             indices: resident("mesh indices", wgpu::BufferUsages::INDEX, triangles),
         }
@@ -308,6 +337,7 @@ fn vertex(mesh: &TriMesh, index: u32, normal: [i16; 4]) -> Vertex {
         position: mesh.positions()[index as usize],
         normal,
         uv: mesh.uvs().get(index as usize).copied().unwrap_or_default(),
+        color: mesh.colors().get(index as usize).unwrap_or(&Color::WHITE).0,
     }
 }
 

@@ -128,8 +128,7 @@ impl Held {
     fn new(gpu: &mut Gpu, pictures: &mut Shared<usize, Texture>, pattern: &Arc<Pattern>) -> Self {
         let texture = match &pattern.ink {
             Ink::Picture(bitmap) => {
-                let sampler = gpu.pipelines.clamping.clone();
-                let make = || Texture::new(gpu, bitmap, &sampler);
+                let make = || Texture::new(gpu, bitmap, Texture::PICTURE);
                 Some(pictures.get_or_insert(Arc::as_ptr(bitmap).addr(), make))
             }
             Ink::Linear(_) | Ink::Radial(_) => None,

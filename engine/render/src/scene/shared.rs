@@ -5,6 +5,7 @@ use std::{
     sync::{Arc, Weak},
 };
 
+use maquette_geom::Sampling;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -17,9 +18,9 @@ use crate::texture::Texture;
 pub struct Geometry {
     pub figures: Shared<Cut, Triangles>,
     pub meshes: Shared<usize, Mesh>,
-    /// For meshes, on which they repeat.
-    pub textures: Shared<usize, Texture>,
-    /// For figures, on which they do not.
+    /// For meshes.
+    pub textures: Shared<(usize, Sampling), Texture>,
+    /// For figures.
     pub pictures: Shared<usize, Texture>,
 }
 

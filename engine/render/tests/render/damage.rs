@@ -180,7 +180,7 @@ impl Random {
                 let placed = Affine3A::from_scale_rotation_translation(size.extend(0.6), turn, at);
                 let mut item = solid(kind, placed, self.color());
                 if let Body::Mesh { texture, .. } = &mut item.body {
-                    *texture = self.0.bool().then(chequers);
+                    *texture = self.0.bool().then(|| chequers().into());
                 }
                 return item;
             }

@@ -170,7 +170,7 @@ fn a_texture_repeats_and_its_clear_texels_are_holes() {
     item.body = Body::Mesh {
         mesh: Arc::new(mesh.unwrap()),
         color: Color::WHITE,
-        texture: Some(chequers()),
+        texture: Some(chequers().into()),
     };
     let mut canvas = Canvas::viewing(Camera::PLAN);
     canvas.put(0, item);

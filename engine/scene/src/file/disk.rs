@@ -10,10 +10,27 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::FileError;
 
+/// What a path starts with when it names a file that is built into the program.
+pub const SAMPLE_PREFIX: &str = "sample:";
+
+pub fn sample_name(path: &Path) -> Option<&str> {
+    path.to_str()?.strip_prefix(SAMPLE_PREFIX)
+}
+
+/// Reads a file, or `sample:NAME`.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+    let Some(name) = sample_name(path) else {
+        return fs::read(path).map_err(|error| FileError::io(path, "read it", &error));
+    };
+    maquette_assets::sample(name).map(Vec::from).ok_or_else(|| {
+        let names = maquette_assets::SAMPLES.map(|(name, _)| name).join(", ");
+        FileError::new(path, format!("there is no such sample; there are {names}"))
+    })
+}
+
 /// Reads a text file: see [`decode_text`].
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    let bytes = fs::read(path).map_err(|error| FileError::io(path, "read it", &error))?;
-    Ok(decode_text(bytes))
+    read_bytes(path).map(decode_text)
 }
 
 /// Takes UTF-8, or UTF-16, with or without a byte-order mark, and anything else as Windows-1252.

@@ -1,6 +1,7 @@
 //! The other files that a document refers to.
 
 use std::{
+    io::Cursor,
     path::{Component, Path, PathBuf},
     sync::Arc,
 };
@@ -9,38 +10,54 @@ use glam::UVec2;
 use maquette_geom::Bitmap;
 use rustc_hash::FxHashMap;
 
-use super::{FileError, read::read, read_text};
+use super::{
+    FileError, Reader,
+    disk::{read_bytes, sample_name},
+    read::read,
+    read_text,
+};
 use crate::{Document, Linked, Progress};
 
 /// Reads a PNG, JPEG, TGA or BMP file. A failure is kept in the link, to be shown as a problem.
 pub fn load_image(path: &Path) -> Linked<Bitmap> {
     let path = normalise(path);
-    let content = decode_image(&path)
-        .map(Arc::new)
-        .map_err(|error| error.to_string());
-    Linked { path, content }
+    let content = read_bytes(&path).and_then(|bytes| decode_image(&path, &bytes));
+    Linked::new(path, content)
 }
 
-/// Reads a native file that is to be placed in the document saved at `holder`.
-pub fn load_prefab(path: &Path, holder: Option<&Path>) -> Result<Linked<Document>, FileError> {
-    let mut links = holder.map(Links::from_file).unwrap_or_default();
-    let path = normalise(path);
-    let document = links.read_prefab(&path)?;
-    match holder {
-        Some(holder) if links.met_holder => Err(FileError::new(
-            &path,
-            format!("it already contains {}", holder.display()),
-        )),
-        _ => Ok(Linked {
-            path,
-            content: Ok(document),
-        }),
+/// A picture that a document carries, given the bytes of its file and a name to show for it.
+pub fn embed_image(name: &str, bytes: Arc<[u8]>) -> Linked<Bitmap> {
+    let path = PathBuf::from(name.replace(['/', '\\'], "_"));
+    let content = decode_image(&path, &bytes);
+    Linked {
+        embedded: Some(bytes),
+        ..Linked::new(path, content)
+    }
+}
+
+impl Reader {
+    /// Reads a file that is to be placed in the document saved at `holder`.
+    pub fn prefab(self, path: &Path, holder: Option<&Path>) -> Result<Linked<Document>, FileError> {
+        let mut links = Links::new(self, holder);
+        let path = normalise(path);
+        let document = links.read_prefab(&path)?;
+        match holder {
+            Some(holder) if links.met_holder => Err(FileError::new(
+                &path,
+                format!("it already contains {}", holder.display()),
+            )),
+            _ => Ok(Linked {
+                path,
+                embedded: None,
+                content: Ok(document),
+            }),
+        }
     }
 }
 
 /// Follows the links of one document, reading each file once.
-#[derive(Default)]
-pub(super) struct Links {
+pub struct Links {
+    reader: Reader,
     /// The files being read, outermost first.
     reading: Vec<PathBuf>,
     met_holder: bool,
@@ -50,16 +67,22 @@ pub(super) struct Links {
 impl Links {
     const DEEPEST: usize = 16;
 
-    pub fn from_file(path: &Path) -> Self {
+    pub fn new(reader: Reader, holder: Option<&Path>) -> Self {
         Self {
-            reading: vec![identity(path)],
-            ..Self::default()
+            reader,
+            reading: holder.map(identity).into_iter().collect(),
+            met_holder: false,
+            prefabs: FxHashMap::default(),
         }
     }
 
     pub fn prefab(&mut self, path: PathBuf) -> Linked<Document> {
         let content = self.read_prefab(&path).map_err(|error| error.to_string());
-        Linked { path, content }
+        Linked {
+            path,
+            embedded: None,
+            content,
+        }
     }
 
     fn read_prefab(&mut self, path: &Path) -> Result<Arc<Document>, FileError> {
@@ -80,9 +103,9 @@ impl Links {
                 format!("files are nested over {} deep", Self::DEEPEST),
             ));
         }
-        let text = read_text(path)?;
         self.reading.push(key.clone());
-        let document = read(&text, path, &Progress::default(), self);
+        let document = (self.reader.foreign)(path)
+            .unwrap_or_else(|| read(&read_text(path)?, path, &Progress::default(), self));
         self.reading.pop();
         let document = Arc::new(document?);
         self.prefabs.insert(key, document.clone());
@@ -91,12 +114,16 @@ impl Links {
 }
 
 /// The path that a link in `file` stands for.
-pub(super) fn resolve(file: &Path, link: &str) -> PathBuf {
-    normalise(&file.with_file_name(link.replace('\\', "/")))
+pub fn resolve(file: &Path, link: &str) -> PathBuf {
+    match sample_name(Path::new(link)) {
+        Some(_) => link.into(),
+        None => normalise(&file.with_file_name(link.replace('\\', "/"))),
+    }
 }
 
 /// How `file` writes a link: from its own folder, with forward slashes.
-pub(super) fn spell(file: Option<&Path>, target: &Path) -> String {
+pub fn spell(file: Option<&Path>, target: &Path) -> String {
+    let file = file.filter(|_| target.is_absolute());
     let relative = file.and_then(|file| pathdiff::diff_paths(target, normalise(file).parent()?));
     relative
         .as_deref()
@@ -105,8 +132,16 @@ pub(super) fn spell(file: Option<&Path>, target: &Path) -> String {
         .replace('\\', "/")
 }
 
+/// Whether two paths name one file.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || identity(a) == identity(b)
+}
+
 /// Absolute, and with no `..`. It works on the text alone, since the file may be missing.
 fn normalise(path: &Path) -> PathBuf {
+    if sample_name(path).is_some() {
+        return path.to_owned();
+    }
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     absolute
         .components()
@@ -123,11 +158,13 @@ fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| normalise(path))
 }
 
-fn decode_image(path: &Path) -> Result<Bitmap, FileError> {
-    let reader = image::ImageReader::open(path).and_then(image::ImageReader::with_guessed_format);
-    let reader = reader.map_err(|error| FileError::io(path, "read it", &error))?;
-    let pixels = reader
-        .decode()
+fn decode_image(path: &Path, bytes: &[u8]) -> Result<Bitmap, FileError> {
+    // TGA has no signature, so the extension is the fallback.
+    let format = image::guess_format(bytes)
+        .or_else(|unknown| image::ImageFormat::from_path(path).map_err(|_| unknown));
+    let picture = format
+        .and_then(|format| image::ImageReader::with_format(Cursor::new(bytes), format).decode());
+    let pixels = picture
         .map_err(|error| FileError::new(path, error))?
         .into_rgba8();
     Bitmap::new(UVec2::from(pixels.dimensions()), pixels.into_raw())

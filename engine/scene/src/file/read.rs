@@ -2,14 +2,14 @@
 
 use std::{fmt::Display, path::Path, sync::Arc};
 
-use maquette_geom::{Transform, TriMesh};
+use maquette_geom::Transform;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::{
     FORMAT_VERSION, FileError,
-    links::{self, Links},
-    records::{FileRecord, ResourceRecord, options},
+    links::Links,
+    records::{FileRecord, options},
 };
 use crate::{Document, Kind, Material, MeshSource, Node, NodeId, Progress, Resource, ResourceId};
 
@@ -31,7 +31,10 @@ pub(super) fn read(
 
     let mut document = Document::new(file.workspace, "");
     for record in file.resources {
-        let (id, resource) = source.resource(record, links)?;
+        let id = record.id();
+        let resource = record
+            .into_resource(path, links)
+            .map_err(|cause| source.error(id, cause))?;
         if document
             .swap_resource(id, Some(Arc::new(resource)))
             .is_some()
@@ -69,6 +72,13 @@ pub(super) fn read(
     }
     report(0.9)?;
     source.check_tree(&document, &ids)?;
+    if document.shown_count() > Document::MOST_SHOWN {
+        let cause = format!(
+            "with the files placed in it, it has over {} nodes",
+            Document::MOST_SHOWN
+        );
+        return Err(FileError::new(path, cause));
+    }
     Ok(document)
 }
 
@@ -104,54 +114,6 @@ impl Source<'_> {
             return Err(FileError::new(self.path, cause));
         }
         parsed.map_err(|error| FileError::ron(self.path, &error))
-    }
-
-    fn resource(
-        &self,
-        record: ResourceRecord,
-        links: &mut Links,
-    ) -> Result<(ResourceId, Resource), FileError> {
-        Ok(match record {
-            ResourceRecord::Material {
-                id,
-                name,
-                color,
-                texture,
-            } => (
-                id,
-                Resource::Material(Material {
-                    name,
-                    color,
-                    texture,
-                }),
-            ),
-            ResourceRecord::Geometry {
-                id,
-                positions,
-                normals,
-                uvs,
-                triangles,
-            } => {
-                let mesh = TriMesh::new(
-                    positions.into(),
-                    normals.into(),
-                    uvs.into(),
-                    triangles.into(),
-                );
-                (
-                    id,
-                    Resource::Geometry(Arc::new(mesh.map_err(|error| self.error(id, error))?)),
-                )
-            }
-            ResourceRecord::Image { id, path } => (
-                id,
-                Resource::Image(links::load_image(&links::resolve(self.path, &path))),
-            ),
-            ResourceRecord::Prefab { id, path } => (
-                id,
-                Resource::Prefab(links.prefab(links::resolve(self.path, &path))),
-            ),
-        })
     }
 
     /// Every node must hang from the root.
@@ -221,6 +183,9 @@ fn check(document: &Document, id: NodeId, node: &Node) -> Result<(), String> {
                     matches!(found, Resource::Geometry(_))
                 })?;
             }
+            mesh.skin.map_or(Ok(()), |id| {
+                expect(id, "skin", |found| matches!(found, Resource::Skin(_)))
+            })?;
             let is_material = |found: &Resource| matches!(found, Resource::Material(_));
             mesh.material
                 .map_or(Ok(()), |id| expect(id, "material", is_material))

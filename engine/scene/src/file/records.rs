@@ -2,16 +2,18 @@
 
 mod joint;
 mod kind;
+mod resource;
 mod shape;
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::collections::BTreeMap;
 
-use glam::{Quat, Vec2, Vec3};
-use maquette_geom::{Color, Transform};
+use glam::{Quat, Vec3};
+use maquette_geom::Transform;
 use serde::{Deserialize, Serialize};
 
 use self::kind::KindRecord;
-use crate::{Kind, Node, NodeId, ResourceId, Value, Workspace, node::OrderKey};
+pub use self::resource::ResourceRecord;
+use crate::{Address, Kind, Node, NodeId, Value, Workspace, node::OrderKey};
 
 pub fn options() -> ron::Options {
     ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
@@ -34,6 +36,9 @@ pub struct NodeRecord {
     /// Absent for the root and for its children.
     #[serde(default, skip_serializing_if = "is_default")]
     parent: Option<NodeId>,
+    /// The part of its parent, an instance, that it hangs from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    mount: Option<Address>,
     #[serde(default, skip_serializing_if = "is_default")]
     order: f64,
     name: String,
@@ -58,35 +63,6 @@ pub struct NodeRecord {
 
 type Vec3Record = [f32; 3];
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Resource", deny_unknown_fields)]
-pub enum ResourceRecord<'a> {
-    Material {
-        id: ResourceId,
-        name: String,
-        color: Color,
-        #[serde(default, skip_serializing_if = "is_default")]
-        texture: Option<ResourceId>,
-    },
-    Geometry {
-        id: ResourceId,
-        positions: Cow<'a, [Vec3]>,
-        #[serde(default, skip_serializing_if = "is_default")]
-        normals: Cow<'a, [Vec3]>,
-        #[serde(default, skip_serializing_if = "is_default")]
-        uvs: Cow<'a, [Vec2]>,
-        triangles: Cow<'a, [[u32; 3]]>,
-    },
-    Image {
-        id: ResourceId,
-        path: String,
-    },
-    Prefab {
-        id: ResourceId,
-        path: String,
-    },
-}
-
 impl NodeRecord {
     pub fn new(id: NodeId, node: &Node) -> Self {
         let Transform {
@@ -97,6 +73,7 @@ impl NodeRecord {
         Self {
             id,
             parent: node.parent.and_then(|parent| unless(parent, NodeId::ROOT)),
+            mount: node.mount.clone(),
             order: node.order.0,
             name: node.name.clone(),
             position: translation.into(),
@@ -127,6 +104,7 @@ impl NodeRecord {
                 .parent
                 .or((self.id != NodeId::ROOT).then_some(NodeId::ROOT)),
             order: OrderKey(self.order),
+            mount: self.mount,
         }
     }
 }

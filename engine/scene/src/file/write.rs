@@ -6,10 +6,10 @@ use ron::ser::PrettyConfig;
 use serde::Serialize;
 
 use super::{
-    FORMAT_VERSION, links,
+    FORMAT_VERSION,
     records::{NodeRecord, ResourceRecord, options},
 };
-use crate::{Document, NodeId, Resource, ResourceId};
+use crate::{Document, NodeId};
 
 /// The text of a document. Links are relative to the folder of `file`, or absolute without one.
 pub fn to_text(document: &Document, file: Option<&Path>) -> String {
@@ -29,12 +29,8 @@ pub fn to_text(document: &Document, file: Option<&Path>) -> String {
     if !used.is_empty() {
         text += "    resources: [\n";
         for (id, resource) in document.resources().filter(|(id, _)| used.contains(id)) {
-            let spread = if matches!(resource, Resource::Geometry(_)) {
-                2
-            } else {
-                0
-            };
-            push_entry(&record(id, resource, file), spread, &mut text);
+            let record = ResourceRecord::new(id, resource, file);
+            push_entry(&record, record.spread(), &mut text);
         }
         text += "    ],\n";
     }
@@ -53,30 +49,4 @@ fn push_entry(entry: &impl Serialize, spread: usize, text: &mut String) {
         .to_writer_pretty(&mut *text, entry, layout)
         .expect("records are plain data");
     *text += ",\n";
-}
-
-fn record<'a>(id: ResourceId, resource: &'a Resource, file: Option<&Path>) -> ResourceRecord<'a> {
-    match resource {
-        Resource::Material(material) => ResourceRecord::Material {
-            id,
-            name: material.name.clone(),
-            color: material.color,
-            texture: material.texture,
-        },
-        Resource::Geometry(mesh) => ResourceRecord::Geometry {
-            id,
-            positions: mesh.positions().into(),
-            normals: mesh.normals().into(),
-            uvs: mesh.uvs().into(),
-            triangles: mesh.triangles().into(),
-        },
-        Resource::Image(image) => ResourceRecord::Image {
-            id,
-            path: links::spell(file, &image.path),
-        },
-        Resource::Prefab(prefab) => ResourceRecord::Prefab {
-            id,
-            path: links::spell(file, &prefab.path),
-        },
-    }
 }

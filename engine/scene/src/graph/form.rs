@@ -6,7 +6,7 @@ use std::{
 };
 
 use glam::{Affine2, Affine3A, Mat2, Mat3, UVec2, Vec3, vec2};
-use maquette_geom::{Aabb, Bitmap, Color, Figure, Ink, Knot, Pattern, Solid, TriMesh};
+use maquette_geom::{Aabb, Bitmap, Color, Figure, Ink, Knot, Pattern, Solid, Texture, TriMesh};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::Placed;
@@ -33,7 +33,7 @@ pub enum Form {
         mesh: Arc<TriMesh>,
         world_from_local: Affine3A,
         color: Color,
-        texture: Option<Arc<Bitmap>>,
+        texture: Option<Texture>,
     },
 }
 
@@ -261,10 +261,17 @@ impl Form {
         };
         let resource = |id| document.resource_for(&placed.address, id);
         let (color, texture) = match mesh.material.and_then(resource) {
-            Some(Resource::Material(material)) => (material.color, material.texture),
+            Some(Resource::Material(material)) => {
+                let texture = |id| Texture {
+                    bitmap: picture(document, placed, id),
+                    sampling: material.sampling,
+                };
+                (material.color, material.texture.map(texture))
+            }
+            // Vertex colours were chosen, and the plain grey was not.
+            _ if !triangles.colors().is_empty() => (Color::WHITE, None),
             _ => (Material::PLAIN, None),
         };
-        let texture = texture.map(|id| picture(document, placed, id));
         Self::Mesh {
             mesh: triangles.clone(),
             world_from_local: placed.world_from_node,
@@ -279,7 +286,7 @@ impl Form {
             mesh: Solid::Cube.mesh().clone(),
             world_from_local: placed.world_from_node,
             color: Color::WHITE.faded(placed.opacity),
-            texture: Some(CHECKERBOARD.clone()),
+            texture: Some(CHECKERBOARD.clone().into()),
         }
     }
 }

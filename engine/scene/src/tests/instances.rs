@@ -20,7 +20,9 @@ fn save_part(path: &Path, name: &str) {
 /// Saves two instances of `part`, of which the first has its only node moved.
 fn save_holder(path: &Path, part: &Path) {
     let holder = Document::build(Workspace::Level, "Holder", &mut Ids::seeded(2), |tx| {
-        let prefab = tx.add_resource(Resource::Prefab(load_prefab(part, Some(path)).unwrap()));
+        let prefab = tx.add_resource(Resource::Prefab(
+            Reader::NATIVE.prefab(part, Some(path)).unwrap(),
+        ));
         let node = Node::new("Copy", Kind::Instance(Instance::new(prefab)));
         let first = tx.insert(IN_ROOT, node.clone().with_transform(Transform::at(Vec3::X)))?;
         tx.insert(IN_ROOT, node)?;
@@ -91,13 +93,15 @@ fn a_cycle_of_files_is_refused() {
     let (_folder, part, holder) = saved_pair();
 
     assert!(
-        load_prefab(&holder, Some(&part))
+        Reader::NATIVE
+            .prefab(&holder, Some(&part))
             .unwrap_err()
             .cause
             .contains("already contains")
     );
     assert!(
-        load_prefab(&part, Some(&part))
+        Reader::NATIVE
+            .prefab(&part, Some(&part))
             .unwrap_err()
             .cause
             .contains("inside itself")

@@ -62,7 +62,7 @@ fn random_edit(rng: &mut Rng, tx: &mut Transaction) -> Result<(), EditError> {
         }
         4 => tx.remove(target),
         5 | 6 => tx.relocate(target, position),
-        7 if nodes.len() < 60 => tx.duplicate(target, Position::After(target)).map(drop),
+        7 if nodes.len() < 60 => tx.duplicate(&[target]).map(drop),
         8 => tx.edit(&target.into(), |node| node.visible ^= true),
         9 => tx.edit(&target.into(), |node| {
             node.opacity = rng.f32();

@@ -48,6 +48,8 @@ pub enum KindRecord {
         material: Option<ResourceId>,
         #[serde(default, skip_serializing_if = "is_default")]
         tint: Option<Color>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        skin: Option<ResourceId>,
     },
     Instance {
         prefab: ResourceId,
@@ -141,6 +143,7 @@ impl From<&Kind> for KindRecord {
                 },
                 material: mesh.material,
                 tint: unless(mesh.tint, Color::WHITE),
+                skin: mesh.skin,
             },
             Kind::Instance(Instance { prefab, overrides }) => Self::Instance {
                 prefab: *prefab,
@@ -205,6 +208,7 @@ impl From<KindRecord> for Kind {
                 source,
                 material,
                 tint,
+                skin,
             } => Self::Mesh(Mesh {
                 source: match source {
                     SourceRecord::Solid(solid) => MeshSource::Solid(solid),
@@ -212,6 +216,7 @@ impl From<KindRecord> for Kind {
                 },
                 material,
                 tint: tint.unwrap_or(Color::WHITE),
+                skin,
             }),
             KindRecord::Instance { prefab, overrides } => Self::Instance(Instance {
                 prefab,

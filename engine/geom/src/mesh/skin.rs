@@ -1,0 +1,106 @@
+//! Meshes that bend with bones.
+
+use glam::{Affine3A, Mat3A, Vec3A};
+
+use super::{MeshError, TriMesh};
+
+/// The bones that move one vertex, by their places in a skin, and each one's share.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Influence {
+    pub bones: [u16; 4],
+    pub weights: [f32; 4],
+}
+
+impl Influence {
+    /// The bone with the largest share.
+    pub fn strongest(&self) -> u16 {
+        self.bones[glam::Vec4::from_array(self.weights).max_position()]
+    }
+
+    /// Shares are relative, and a vertex that has none stays where it is.
+    fn blend(&self, posed_from_mesh: &[Affine3A]) -> Affine3A {
+        let (mut linear, mut offset, mut total) = (Mat3A::ZERO, Vec3A::ZERO, 0.0);
+        for (&bone, weight) in self.bones.iter().zip(self.weights) {
+            if let Some(matrix) = posed_from_mesh
+                .get(usize::from(bone))
+                .filter(|_| weight > 0.0)
+            {
+                linear += matrix.matrix3 * weight;
+                offset += matrix.translation * weight;
+                total += weight;
+            }
+        }
+        if total == 0.0 {
+            return Affine3A::IDENTITY;
+        }
+        Affine3A {
+            matrix3: linear / total,
+            translation: offset / total,
+        }
+    }
+}
+
+impl TriMesh {
+    /// `influences` is either empty or one to a position.
+    pub fn with_influences(self, influences: Vec<Influence>) -> Result<Self, MeshError> {
+        self.check_count("sets of bone weights", influences.len())?;
+        let is_broken = |of: &Influence| of.weights.iter().any(|weight| !weight.is_finite());
+        match influences.iter().position(is_broken) {
+            Some(vertex) => Err(MeshError::NotFinite(vertex)),
+            None => Ok(Self {
+                influences: influences.into(),
+                ..self
+            }),
+        }
+    }
+
+    pub fn influences(&self) -> &[Influence] {
+        &self.influences
+    }
+
+    /// A copy in which each vertex has gone where its bones take it.
+    pub fn deformed(&self, posed_from_mesh: &[Affine3A]) -> Result<Self, MeshError> {
+        let (mut positions, mut normals) = (self.positions.clone(), self.normals.clone());
+        for (vertex, influence) in self.influences.iter().enumerate() {
+            let matrix = influence.blend(posed_from_mesh);
+            positions[vertex] = matrix.transform_point3(positions[vertex]);
+            if let Some(normal) = normals.get_mut(vertex) {
+                let Mat3A {
+                    x_axis: x,
+                    y_axis: y,
+                    z_axis: z,
+                } = matrix.matrix3;
+                let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
+                *normal = (cofactors * *normal).normalize_or_zero();
+            }
+        }
+        self.with_vertices(positions, normals, self.triangles.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+
+    #[test]
+    fn a_vertex_follows_its_bones_in_proportion() {
+        let shares = [[1.0, 0.0], [3.0, 1.0], [0.0, 0.0]];
+        let influences = shares.map(|[a, b]| Influence {
+            bones: [0, 1, 0, 9],
+            weights: [a, b, 0.0, 0.0],
+        });
+        let mesh = TriMesh::new(vec![Vec3::ZERO; 3], Vec::new(), Vec::new(), vec![[0, 1, 2]]);
+        let mesh = mesh.unwrap().with_influences(influences.into()).unwrap();
+
+        let bent = mesh
+            .deformed(&[Vec3::X, Vec3::Y].map(Affine3A::from_translation))
+            .unwrap();
+
+        assert_eq!(
+            bent.positions(),
+            [Vec3::X, Vec3::new(0.75, 0.25, 0.0), Vec3::ZERO]
+        );
+    }
+}

@@ -1,0 +1,248 @@
+//! Resources, as a file holds them.
+
+use std::{borrow::Cow, path::Path, sync::Arc};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use glam::{Affine3A, Vec2, Vec3};
+use maquette_geom::{Color, Influence, MeshError, Sampling, TriMesh};
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+use crate::{
+    Address, Bone, Clip, Easing, Keys, Material, NodeId, Resource, ResourceId, Skin, Track,
+    file::links::{self, Links},
+};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Resource", deny_unknown_fields)]
+pub enum ResourceRecord<'a> {
+    Material {
+        id: ResourceId,
+        name: String,
+        color: Color,
+        #[serde(default, skip_serializing_if = "is_default")]
+        texture: Option<ResourceId>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        sampling: Sampling,
+    },
+    Geometry {
+        id: ResourceId,
+        positions: Cow<'a, [Vec3]>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        normals: Cow<'a, [Vec3]>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        uvs: Cow<'a, [Vec2]>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        colors: Cow<'a, [Color]>,
+        /// Four bones and four weights to a vertex.
+        #[serde(default, skip_serializing_if = "is_default")]
+        influences: Vec<([u16; 4], [f32; 4])>,
+        triangles: Cow<'a, [[u32; 3]]>,
+    },
+    Image {
+        id: ResourceId,
+        path: String,
+        /// The picture's own file, in base64, if the document carries it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        data: Option<String>,
+    },
+    Prefab {
+        id: ResourceId,
+        path: String,
+    },
+    Skin {
+        id: ResourceId,
+        /// Each bone, and the four columns of its inverse bind matrix.
+        bones: Vec<(NodeId, [f32; 12])>,
+    },
+    Clip {
+        id: ResourceId,
+        name: String,
+        tracks: Vec<TrackRecord>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Track", deny_unknown_fields)]
+pub struct TrackRecord {
+    target: Address,
+    #[serde(default, skip_serializing_if = "is_default")]
+    easing: Easing,
+    times: Vec<f32>,
+    keys: Keys,
+}
+
+impl<'a> ResourceRecord<'a> {
+    /// Links are spelled from the folder of `file`.
+    pub fn new(id: ResourceId, resource: &'a Resource, file: Option<&Path>) -> Self {
+        match resource {
+            Resource::Material(material) => Self::Material {
+                id,
+                name: material.name.clone(),
+                color: material.color,
+                texture: material.texture,
+                sampling: material.sampling,
+            },
+            Resource::Geometry(mesh) => Self::Geometry {
+                id,
+                positions: mesh.positions().into(),
+                normals: mesh.normals().into(),
+                uvs: mesh.uvs().into(),
+                colors: mesh.colors().into(),
+                influences: mesh
+                    .influences()
+                    .iter()
+                    .map(|of| (of.bones, of.weights))
+                    .collect(),
+                triangles: mesh.triangles().into(),
+            },
+            Resource::Image(image) => Self::Image {
+                id,
+                path: links::spell(file, &image.path),
+                data: image
+                    .embedded
+                    .as_ref()
+                    .map(|bytes| BASE64_STANDARD.encode(bytes)),
+            },
+            Resource::Prefab(prefab) => Self::Prefab {
+                id,
+                path: links::spell(file, &prefab.path),
+            },
+            Resource::Skin(skin) => Self::Skin {
+                id,
+                bones: skin
+                    .bones
+                    .iter()
+                    .map(|bone| (bone.node, bone.bone_from_mesh.to_cols_array()))
+                    .collect(),
+            },
+            Resource::Clip(clip) => {
+                let record = |Track {
+                                  target,
+                                  easing,
+                                  times,
+                                  keys,
+                              }| TrackRecord {
+                    target,
+                    easing,
+                    times,
+                    keys,
+                };
+                Self::Clip {
+                    id,
+                    name: clip.name.clone(),
+                    tracks: clip.tracks.iter().cloned().map(record).collect(),
+                }
+            }
+        }
+    }
+
+    pub fn id(&self) -> ResourceId {
+        let (Self::Material { id, .. }
+        | Self::Geometry { id, .. }
+        | Self::Image { id, .. }
+        | Self::Prefab { id, .. }
+        | Self::Skin { id, .. }
+        | Self::Clip { id, .. }) = self;
+        *id
+    }
+
+    /// How many of its outermost levels are written with one element to a line.
+    pub fn spread(&self) -> usize {
+        match self {
+            Self::Geometry { .. } | Self::Skin { .. } | Self::Clip { .. } => 2,
+            Self::Material { .. } | Self::Image { .. } | Self::Prefab { .. } => 0,
+        }
+    }
+
+    /// Follows any link from `file`.
+    pub fn into_resource(self, file: &Path, links: &mut Links) -> Result<Resource, String> {
+        Ok(match self {
+            Self::Material {
+                name,
+                color,
+                texture,
+                sampling,
+                ..
+            } => Resource::Material(Material {
+                name,
+                color,
+                texture,
+                sampling,
+            }),
+            Self::Geometry {
+                positions,
+                normals,
+                uvs,
+                colors,
+                influences,
+                triangles,
+                ..
+            } => {
+                let influences = influences
+                    .into_iter()
+                    .map(|(bones, weights)| Influence { bones, weights });
+                let mesh = TriMesh::new(
+                    positions.into(),
+                    normals.into(),
+                    uvs.into(),
+                    triangles.into(),
+                )
+                .and_then(|mesh| {
+                    mesh.with_colors(colors.into())?
+                        .with_influences(influences.collect())
+                });
+                Resource::Geometry(Arc::new(
+                    mesh.map_err(|error: MeshError| error.to_string())?,
+                ))
+            }
+            Self::Image {
+                path, data: None, ..
+            } => Resource::Image(links::load_image(&links::resolve(file, &path))),
+            Self::Image {
+                path,
+                data: Some(data),
+                ..
+            } => {
+                let bytes = BASE64_STANDARD
+                    .decode(data)
+                    .map_err(|error| format!("its data is not base64: {error}"))?;
+                Resource::Image(links::embed_image(&path, bytes.into()))
+            }
+            Self::Prefab { path, .. } => {
+                Resource::Prefab(links.prefab(links::resolve(file, &path)))
+            }
+            Self::Skin { bones, .. } => {
+                let bone = |(node, columns)| Bone {
+                    node,
+                    bone_from_mesh: Affine3A::from_cols_array(&columns),
+                };
+                let bones = Vec::from_iter(bones.into_iter().map(bone));
+                if bones.iter().any(|bone| !bone.bone_from_mesh.is_finite()) {
+                    return Err("a skin's matrices must be finite numbers".into());
+                }
+                Resource::Skin(Arc::new(Skin { bones }))
+            }
+            Self::Clip { name, tracks, .. } => {
+                let track = |TrackRecord {
+                                 target,
+                                 easing,
+                                 times,
+                                 keys,
+                             }| Track {
+                    target,
+                    easing,
+                    times,
+                    keys,
+                };
+                let clip = Clip {
+                    name,
+                    tracks: tracks.into_iter().map(track).collect(),
+                };
+                clip.check()
+                    .map_err(|cause| format!("clip “{}”: {cause}", clip.name))?;
+                clip.into()
+            }
+        })
+    }
+}

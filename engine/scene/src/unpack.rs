@@ -1,0 +1,88 @@
+//! Turning an instance into plain nodes, and taking back the edits made to one.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Address, Document, EditError, Kind, Node, NodeId, Position, Resource, Transaction,
+    fragment::Copies,
+};
+
+impl Transaction<'_> {
+    /// Makes an instance a group of copies of its file's nodes, as they look now. The copies have
+    /// new ids, and the instances among them stay linked.
+    pub fn unpack(&mut self, id: NodeId) -> Result<(), EditError> {
+        let (instance, node) = (
+            Address::from(id),
+            self.node(id).ok_or(EditError::Gone)?.clone(),
+        );
+        let file = self
+            .file_of(&instance)
+            .ok_or_else(|| EditError::invalid(&node, "its file is missing"))?;
+        let file = self.as_edited(&instance, file.clone())?;
+        let hanging = Vec::from_iter(
+            self.children(id)
+                .map(|child| (child, self.parent_of(&child.into()))),
+        );
+
+        let mut copies = Copies::default();
+        for top in Vec::from_iter(file.children(NodeId::ROOT)) {
+            self.copy_subtree(Some(&file), top, Position::LastIn(id), &mut copies)?;
+        }
+        self.rebind(Some(&file), &mut copies)?;
+        let renamed = |part: &Address| copies.address(&part.within_outermost()?);
+        for (child, parent) in hanging {
+            self.hang(
+                child,
+                &parent
+                    .as_ref()
+                    .and_then(renamed)
+                    .unwrap_or(instance.clone()),
+            )?;
+        }
+        self.retarget_clips(|target| renamed(target).filter(|_| target.outermost() == id));
+        self.edit(&instance, |node| node.kind = Kind::Group)
+    }
+
+    /// Forgets the edits made here to an instance, or to one part of it and all under that.
+    pub fn revert(&mut self, address: &Address) -> Result<(), EditError> {
+        let top = Address::from(address.outermost());
+        let mut kind = self.resolve(&top).ok_or(EditError::Gone)?.kind.clone();
+        if let Kind::Instance(instance) = &mut kind {
+            instance.retain_overrides(|part| {
+                let part = top.join(part);
+                *address != top
+                    && part != *address
+                    && self.ancestors(&part).all(|above| above != *address)
+            });
+        }
+        self.edit(&top, |node| node.kind = kind)
+    }
+
+    /// An instance's file with its overrides made part of it.
+    fn as_edited(&self, instance: &Address, mut file: Document) -> Result<Document, EditError> {
+        let node = self.resolve(instance).ok_or(EditError::Gone)?;
+        let Kind::Instance(edits) = &node.kind else {
+            return Ok(file);
+        };
+        let edited: FxHashMap<&Address, _> = edits
+            .overridden()
+            .filter_map(|part| Some((part, self.resolve(&instance.join(part))?)))
+            .collect();
+        for (id, resource) in self.resources() {
+            // An override may wear a material of this document.
+            if file.resource(id).is_none() && !matches!(resource, Resource::Clip(_)) {
+                file.swap_resource(id, Some(resource.clone().into()));
+            }
+        }
+        file.alter(|tx| {
+            edits
+                .overridden()
+                .filter_map(|part| Some((part, edited.get(part)?)))
+                .try_for_each(|(part, node)| {
+                    tx.replace(part, Node::clone(node))?;
+                    tx.pose(part, node.transform)
+                })
+        })?;
+        Ok(file)
+    }
+}

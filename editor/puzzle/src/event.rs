@@ -1,0 +1,88 @@
+//! What a step reports.
+
+use glam::IVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::{Direction, PieceId};
+
+/// One thing that happened during a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Event {
+    pub kind: EventKind,
+    /// The piece it happened to. Only a smashed wall has none.
+    pub piece: Option<PieceId>,
+    /// Where it happened. For a movement, where the piece arrived.
+    pub cell: IVec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EventKind {
+    /// The player's action failed.
+    Blocked,
+    Grabbed,
+    Released,
+    Quacked,
+    Eaten,
+    CoinCollected,
+    /// A door was unlocked, which used up `key`.
+    Unlocked {
+        key: PieceId,
+    },
+    WallSmashed,
+    /// A heavy box sank, and its cell can be walked on.
+    WaterFilled,
+    /// A box sank without a trace.
+    Lost,
+    PlatePressed,
+    PlateReleased,
+    DoorOpened,
+    DoorClosed,
+    /// The player entered stairs.
+    LevelTransition,
+    /// The player or a body moved one cell.
+    Moved {
+        from: IVec2,
+    },
+    /// The player turned.
+    Turned {
+        facing: Direction,
+    },
+    /// The held body swept a quarter circle around the player.
+    Swung {
+        from: IVec2,
+    },
+}
+
+impl EventKind {
+    /// The variant's name, for logs.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Blocked => "Blocked",
+            Self::Grabbed => "Grabbed",
+            Self::Released => "Released",
+            Self::Quacked => "Quacked",
+            Self::Eaten => "Eaten",
+            Self::CoinCollected => "CoinCollected",
+            Self::Unlocked { .. } => "Unlocked",
+            Self::WallSmashed => "WallSmashed",
+            Self::WaterFilled => "WaterFilled",
+            Self::Lost => "Lost",
+            Self::PlatePressed => "PlatePressed",
+            Self::PlateReleased => "PlateReleased",
+            Self::DoorOpened => "DoorOpened",
+            Self::DoorClosed => "DoorClosed",
+            Self::LevelTransition => "LevelTransition",
+            Self::Moved { .. } => "Moved",
+            Self::Turned { .. } => "Turned",
+            Self::Swung { .. } => "Swung",
+        }
+    }
+
+    /// Whether this only serves animation, and would be noise in a log.
+    pub fn is_motion(self) -> bool {
+        matches!(
+            self,
+            Self::Moved { .. } | Self::Turned { .. } | Self::Swung { .. }
+        )
+    }
+}

@@ -3,7 +3,7 @@
 use crate::board::{Board, BodyKind, Fixture, Square, WALL};
 use crate::{Direction, Terrain};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct State {
     pub player: Square,
     pub facing: Direction,
@@ -20,10 +20,10 @@ pub(crate) struct State {
 }
 
 /// Where a body is: on a square, sunk in one, or gone. One small number, for the solver's sake.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Place(pub u32);
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct DoorState {
     pub open: bool,
     /// Whether a door with a memory, `OpenOnce` or `Toggle`, wants to be open. It differs from
@@ -31,7 +31,7 @@ pub(crate) struct DoorState {
     pub latched: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct PlateState {
     pub pressed: bool,
     /// `pressed` before the plates were last weighed.

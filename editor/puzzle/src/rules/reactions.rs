@@ -20,7 +20,7 @@ impl Step<'_> {
         self.drive_doors();
     }
 
-    pub(super) fn react(&mut self) {
+    pub fn react(&mut self) {
         self.sink_bodies();
         self.press_plates();
         self.drive_doors();

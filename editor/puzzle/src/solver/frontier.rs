@@ -19,15 +19,10 @@ impl Frontier {
     #[inline]
     pub fn push(&mut self, watch: &mut Watch, bound: u32, node: Node) -> Result<(), Reason> {
         let bucket = self.buckets.entry(bound).or_default();
-        if bucket.len() == bucket.capacity() {
-            let (old, extra) = (bucket.capacity(), (bucket.capacity() / 2).max(16));
-            // The old and the new allocation may both exist while the bucket is copied.
-            watch.claim(bytes(old + extra))?;
-            bucket.reserve_exact(extra);
-            watch.release(bytes(old));
+        if bucket.capacity() == 0 {
+            watch.claim(BUCKET_BYTES)?;
         }
-        bucket.push(node);
-        Ok(())
+        watch.push(bucket, node)
     }
 
     /// Takes a node with the least bound, which becomes the depth of the search.
@@ -39,15 +34,7 @@ impl Frontier {
                 watch.depth = watch.depth.max(*bucket.key());
                 return Some((*bucket.key(), node));
             }
-            watch.release(bytes(bucket.remove().capacity()));
+            watch.release(bucket.remove().capacity() * size_of::<Node>() + BUCKET_BYTES);
         }
-    }
-}
-
-fn bytes(capacity: usize) -> usize {
-    if capacity == 0 {
-        0
-    } else {
-        capacity * size_of::<Node>() + BUCKET_BYTES
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the fewest inputs that finish a level.
 //!
-//! Both searches are A* with a consistent lower bound, so the first solution is a shortest one.
+//! Both searches are A* with a bound that never overestimates, so the first solution is a shortest one.
 //! `steps` runs the rules themselves and suits any level. `pushes` takes levels that play as
 //! Sokoban, where it can skip the walking and see dead ends early.
 
@@ -10,6 +10,8 @@ mod packing;
 mod pushes;
 mod steps;
 mod store;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use std::fmt;
@@ -68,6 +70,7 @@ pub fn solve(
     limits: Limits,
     mut report: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Search {
+    // The searches take the callback by reference, so they are compiled once, with this crate.
     run(world, Watch::new(limits, &mut report))
 }
 

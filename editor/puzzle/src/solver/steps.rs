@@ -40,15 +40,15 @@ pub(super) fn search(world: &World, watch: &mut Watch) -> Result<Option<Vec<Inpu
     let root = store.add(watch, &key, 0, 0)?;
     frontier.push(watch, remaining[state.player as usize], root)?;
 
-    while let Some((bound, node)) = frontier.pop(watch) {
+    while let Some((_, node)) = frontier.pop(watch) {
+        if store.is_closed(node) {
+            continue;
+        }
+        store.close(node);
         watch.tick(work)?;
         key.copy_from_slice(store.key(node));
         packing.unpack(&key, &mut state);
         let cost = store.cost(node);
-        if cost + remaining[state.player as usize] != bound {
-            // A shorter way here was found, and expanded, after this entry was made.
-            continue;
-        }
 
         next.restore(&state);
         next_players.clear();

@@ -12,6 +12,8 @@ pub(super) type Node = u32;
 
 /// The words of a record before its key: the parent and the cost.
 const HEADER_WORDS: usize = 2;
+/// Set in the cost of a node that has been expanded at that cost.
+const CLOSED: u32 = 1 << 31;
 const CHUNK_WORDS: usize = 1 << 14;
 const MIN_SLOTS: usize = 1 << 8;
 const MAX_SLOTS: usize = 1 << 31;
@@ -92,9 +94,22 @@ impl Store {
 
     #[inline]
     pub fn cost(&self, node: Node) -> u32 {
-        self.record(node)[1]
+        self.record(node)[1] & !CLOSED
     }
 
+    /// Whether the node has been expanded since its cost last fell.
+    #[inline]
+    pub fn is_closed(&self, node: Node) -> bool {
+        self.record(node)[1] & CLOSED != 0
+    }
+
+    #[inline]
+    pub fn close(&mut self, node: Node) {
+        let (chunk, start) = self.address(node);
+        self.chunks[chunk][start + 1] |= CLOSED;
+    }
+
+    /// Records a cheaper way to a node, which opens it again.
     pub fn reroute(&mut self, node: Node, parent: Node, cost: u32) {
         let (chunk, start) = self.address(node);
         self.chunks[chunk][start..][..HEADER_WORDS].copy_from_slice(&[parent, cost]);

@@ -31,7 +31,7 @@ impl<'a> Watch<'a> {
 
     /// Accounts for memory that is about to be allocated.
     pub fn claim(&mut self, bytes: usize) -> Result<(), Reason> {
-        if bytes > self.limits.memory_bytes - self.used_bytes {
+        if bytes > self.free_bytes() {
             return Err(Reason::MemoryLimit);
         }
         self.used_bytes += bytes;
@@ -40,6 +40,24 @@ impl<'a> Watch<'a> {
 
     pub fn release(&mut self, bytes: usize) {
         self.used_bytes -= bytes;
+    }
+
+    pub fn free_bytes(&self) -> usize {
+        self.limits.memory_bytes - self.used_bytes
+    }
+
+    /// Pushes onto a list whose whole capacity is accounted for.
+    #[inline]
+    pub fn push<T>(&mut self, list: &mut Vec<T>, item: T) -> Result<(), Reason> {
+        if list.len() == list.capacity() {
+            let (old, extra) = (list.capacity(), (list.capacity() / 2).max(16));
+            // The old and the new allocation may both exist while the list is copied.
+            self.claim((old + extra) * size_of::<T>())?;
+            list.reserve_exact(extra);
+            self.release(old * size_of::<T>());
+        }
+        list.push(item);
+        Ok(())
     }
 
     /// Counts work done, and reports when enough has built up.

@@ -8,6 +8,7 @@ mod floor;
 mod keys;
 mod matching;
 mod maze;
+mod subsets;
 
 use super::Reason;
 use super::frontier::Frontier;
@@ -18,9 +19,14 @@ use crate::{Direction, Input, Terrain, World};
 use floor::Floor;
 use keys::Keys;
 use matching::Matching;
-use maze::{FAR, Maze, Position, Spot};
+use maze::{FAR, Maze, Position, ROCK, Spot};
+use subsets::Subsets;
 
 const MAX_BOXES: usize = 64;
+
+/// A table of subsets is built once the search has met one state for this many of its entries,
+/// which is about when the two have cost the same. Easy levels then never pay for one.
+const ENTRIES_PER_STATE: u64 = 128;
 
 /// A push that the player can walk up to and that is not plainly fatal.
 #[derive(Clone, Copy)]
@@ -61,58 +67,140 @@ pub(super) fn search(world: &World, watch: &mut Watch) -> Result<Option<Vec<Inpu
         return Ok(None);
     };
     let keys = Keys::new(maze);
-    let mut floor = Floor::new(maze);
-    let mut store = Store::new(keys.words);
-    let mut frontier = Frontier::default();
-    let mut position = maze.start.clone();
-    let mut key = vec![0; keys.words];
-    let mut pushes = Vec::new();
-    let work = 2 * maze.len() + position.boxes.len().pow(3);
-
-    let Some(matching) = Matching::new(maze, &position.boxes) else {
-        return Ok(None);
+    let mut search = PushSearch {
+        maze,
+        floor: Floor::new(maze),
+        store: Store::new(keys.words),
+        frontier: Frontier::default(),
+        subsets: None,
+        next_subsets: Subsets::entries(maze, 2, watch.free_bytes() / 2).map(|entries| (2, entries)),
+        position: maze.start.clone(),
+        key: vec![0; keys.words],
+        pushes: Vec::new(),
+        keys,
     };
-    keys.pack(position.player, &position.boxes, &mut key);
-    let root = store.add(watch, &key, 0, 0)?;
-    frontier.push(watch, matching.pushes(maze, &position.boxes), root)?;
+    let goal = search.run(watch)?;
+    Ok(goal.map(|goal| retrace(maze, &search.keys, &search.store, goal)))
+}
 
-    while let Some((bound, node)) = frontier.pop(watch) {
-        watch.tick(work)?;
-        keys.unpack(store.key(node), &mut position);
-        let cost = store.cost(node);
-        let matching = Matching::new(maze, &position.boxes).expect("stored states have a matching");
-        let remaining = matching.pushes(maze, &position.boxes);
-        if cost + remaining != bound {
-            // A shorter way here was found, and expanded, after this entry was made.
-            continue;
-        }
-        if remaining == 0 {
-            return Ok(Some(retrace(maze, &keys, &store, node)));
-        }
+struct PushSearch<'a> {
+    maze: &'a Maze,
+    keys: Keys,
+    floor: Floor<'a>,
+    store: Store,
+    frontier: Frontier,
+    subsets: Option<Subsets>,
+    /// The size and the entries of the table to build next.
+    next_subsets: Option<(usize, usize)>,
+    /// The position being expanded.
+    position: Position,
+    key: Vec<u32>,
+    pushes: Vec<Push>,
+}
 
-        list_pushes(maze, &position, &mut floor, &mut pushes);
-        for push in &pushes {
-            let boxes = &mut position.boxes;
-            let player = std::mem::replace(&mut boxes[push.moved], push.to);
-            let next_cost = cost + push.inputs;
-            keys.pack(player, boxes, &mut key);
-            let known = store.find(&key);
-            if known.is_none_or(|known| next_cost < store.cost(known))
-                && let Some(matching) = matching.after_move(maze, boxes, push.moved)
-            {
-                let next = match known {
-                    Some(known) => {
-                        store.reroute(known, node, next_cost);
-                        known
-                    }
-                    None => store.add(watch, &key, node, next_cost)?,
-                };
-                frontier.push(watch, next_cost + matching.pushes(maze, boxes), next)?;
+impl PushSearch<'_> {
+    /// Returns the node with every box on a target.
+    fn run(&mut self, watch: &mut Watch) -> Result<Option<Node>, Reason> {
+        self.keys
+            .pack(self.position.player, &self.position.boxes, &mut self.key);
+        let root = self.store.add(watch, &self.key, 0, 0)?;
+        self.frontier.push(watch, 0, root)?;
+
+        while let Some((bound, node)) = self.frontier.pop(watch) {
+            if self.store.is_closed(node) {
+                continue;
             }
-            boxes[push.moved] = player;
+            self.grow_subsets(watch)?;
+            self.keys.unpack(self.store.key(node), &mut self.position);
+            let Position { player, boxes } = &self.position;
+            if boxes.iter().all(|&spot| self.maze.is_target[spot as usize]) {
+                return Ok(Some(node));
+            }
+
+            // The node was queued on the evidence of some subsets, perhaps from a smaller table.
+            if let Some(subsets) = &self.subsets {
+                watch.tick(4 * subsets.lookups(boxes.len()))?;
+                let Some(remaining) = subsets.bound(*player, boxes, None) else {
+                    self.store.close(node);
+                    continue;
+                };
+                let better_bound = self.store.cost(node) + remaining;
+                if better_bound > bound {
+                    self.frontier.push(watch, better_bound, node)?;
+                    continue;
+                }
+            }
+            watch.tick(4 * self.maze.len() + boxes.len().pow(3))?;
+            self.store.close(node);
+            self.expand(watch, node, bound)?;
         }
+        Ok(None)
     }
-    Ok(None)
+
+    fn expand(&mut self, watch: &mut Watch, node: Node, bound: u32) -> Result<(), Reason> {
+        let maze = self.maze;
+        let Some(matching) = Matching::new(maze, &self.position.boxes) else {
+            return Ok(());
+        };
+        list_pushes(maze, &self.position, &mut self.floor, &mut self.pushes);
+        let (mut boxes, mut sorted) = ([ROCK; MAX_BOXES], [ROCK; MAX_BOXES]);
+        let count = self.position.boxes.len();
+        let (boxes, sorted) = (&mut boxes[..count], &mut sorted[..count]);
+
+        for push in &self.pushes {
+            boxes.copy_from_slice(&self.position.boxes);
+            let player = std::mem::replace(&mut boxes[push.moved], push.to);
+            sorted.copy_from_slice(boxes);
+            sorted.sort_unstable();
+            let cost = self.store.cost(node) + push.inputs;
+            self.keys.pack(player, sorted, &mut self.key);
+            let known = self.store.find(&self.key);
+            if known.is_some_and(|known| self.store.cost(known) <= cost) {
+                continue;
+            }
+
+            // Only the subsets with the moved box can have died.
+            let moved = sorted.partition_point(|&spot| spot < push.to);
+            let Some(by_subsets) = (self.subsets.as_ref()).map_or(Some(0), |subsets| {
+                subsets.bound(player, sorted, Some(moved))
+            }) else {
+                continue;
+            };
+            let Some(matching) = matching.after_move(maze, boxes, push.moved) else {
+                continue;
+            };
+            let remaining = by_subsets.max(matching.pushes(maze, boxes));
+
+            let next = match known {
+                Some(known) => {
+                    self.store.reroute(known, node, cost);
+                    known
+                }
+                None => self.store.add(watch, &self.key, node, cost)?,
+            };
+            self.frontier
+                .push(watch, bound.max(cost + remaining), next)?;
+        }
+        Ok(())
+    }
+
+    /// Moves on to subsets of one more box, once the search has grown enough to repay that.
+    fn grow_subsets(&mut self, watch: &mut Watch) -> Result<(), Reason> {
+        let is_due = |&mut (_, entries): &mut _| entries as u64 <= watch.states * ENTRIES_PER_STATE;
+        let Some((size, _)) = self.next_subsets.take_if(is_due) else {
+            return Ok(());
+        };
+        let entries =
+            |size, watch: &Watch| Subsets::entries(self.maze, size, watch.free_bytes() / 2);
+        if entries(size, watch).is_some() {
+            if let Some(smaller) = self.subsets.take() {
+                smaller.discard(watch);
+            }
+            self.subsets = Some(Subsets::new(self.maze, size, watch)?);
+            self.next_subsets = entries(size + 1, watch).map(|entries| (size + 1, entries));
+        }
+        Ok(())
+    }
 }
 
 /// Leaves `floor` empty, with the walks from `position` measured.

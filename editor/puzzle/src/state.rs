@@ -72,6 +72,17 @@ impl State {
             .position(|&place| place == Place::on(square))
     }
 
+    /// A bit for each direction in which a body is next to the player.
+    #[inline]
+    pub fn bodies_around_player(&self, board: &Board) -> u32 {
+        let around = board.tile(self.player).neighbours.map(Place::on);
+        let bits = |place| (0..4).map(move |side| u32::from(around[side] == place) << side);
+        self.places
+            .iter()
+            .map(|&place| bits(place).sum::<u32>())
+            .sum()
+    }
+
     pub fn is_occupied(&self, square: Square) -> bool {
         self.player == square || self.body_at(square).is_some()
     }

@@ -51,7 +51,7 @@ impl Step<'_> {
             return None;
         }
         self.state.places[body] = Place::GONE;
-        self.disturbed = true;
+        self.disturb([square]);
         let kind = if self.board.is_coin(body) {
             EventKind::CoinCollected
         } else {
@@ -80,7 +80,7 @@ impl Step<'_> {
         if self.state.held.is_some() {
             self.state.places[held] = Place::on(held_to);
         }
-        self.disturbed = true;
+        self.disturb([held_from, held_to]);
         self.emit_for_body(
             EventKind::Moved {
                 from: self.board.cell(held_from),
@@ -99,7 +99,7 @@ impl Step<'_> {
             .body_at(square)
             .filter(|_| self.board.options.allow_grab)?;
         self.state.held = Some(body);
-        self.disturbed = true;
+        self.disturb([square]);
         self.emit_for_body(EventKind::Grabbed, body, square);
         if self.board.bodies[body].kind == BodyKind::Duck {
             self.emit_for_body(EventKind::Quacked, body, square);
@@ -109,7 +109,7 @@ impl Step<'_> {
 
     fn release(&mut self, held: usize) {
         self.state.held = None;
-        self.disturbed = true;
+        self.disturb([self.faced()]);
         self.emit_for_body(EventKind::Released, held, self.faced());
     }
 
@@ -129,7 +129,7 @@ impl Step<'_> {
             if self.state.held.is_some() {
                 self.state.places[held] = Place::on(side);
             }
-            self.disturbed = true;
+            self.disturb([from, side]);
             self.emit_for_body(
                 EventKind::Swung {
                     from: self.board.cell(from),

@@ -8,7 +8,7 @@ mod shove;
 
 use crate::board::{Board, Fixture, Square};
 use crate::state::State;
-use crate::{Event, EventKind, Input, PieceId};
+use crate::{Event, EventKind, Input, PieceId, Terrain};
 
 pub(crate) struct Step<'a> {
     board: &'a Board,
@@ -17,6 +17,8 @@ pub(crate) struct Step<'a> {
     events: Option<&'a mut Vec<Event>>,
     /// Whether anything has changed but the player's square and facing.
     disturbed: bool,
+    /// Whether that change came near water or a fixture.
+    needs_reaction: bool,
 }
 
 /// What a step came to.
@@ -34,6 +36,7 @@ impl<'a> Step<'a> {
             state,
             events,
             disturbed: false,
+            needs_reaction: false,
         }
     }
 
@@ -46,9 +49,11 @@ impl<'a> Step<'a> {
 
         let to = self.state.player;
         let fixture = |square| board.tile(square).fixture;
-        self.disturbed |= from != to && (fixture(from).is_some() || fixture(to).is_some());
-        // Every step leaves the level at rest, so a walk over bare floor has nothing to set off.
-        if self.disturbed {
+        if from != to && (fixture(from).is_some() || fixture(to).is_some()) {
+            self.disturb([from, to]);
+        }
+        // Every step leaves the level at rest, so what happens on bare floor sets nothing off.
+        if self.needs_reaction {
             self.react();
         }
 
@@ -62,6 +67,15 @@ impl<'a> Step<'a> {
         Effect {
             disturbed: self.disturbed,
             stairs,
+        }
+    }
+
+    /// Notes that what is in these squares has changed.
+    #[inline]
+    fn disturb(&mut self, squares: impl IntoIterator<Item = Square>) {
+        self.disturbed = true;
+        for tile in squares.into_iter().map(|square| self.board.tile(square)) {
+            self.needs_reaction |= tile.fixture.is_some() | (tile.terrain == Terrain::Water);
         }
     }
 

@@ -62,7 +62,7 @@ impl Step<'_> {
             let from = self.board.next(to, shove.direction.opposite());
             let body = self.state.body_at(from).expect("a planned run is unbroken");
             self.state.places[body] = Place::on(to);
-            self.disturbed = true;
+            self.disturb([from, to]);
             self.emit_for_body(
                 EventKind::Moved {
                     from: self.board.cell(from),

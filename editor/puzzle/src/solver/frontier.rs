@@ -37,4 +37,17 @@ impl Frontier {
             watch.release(bucket.remove().capacity() * size_of::<Node>() + BUCKET_BYTES);
         }
     }
+
+    /// Replaces `out` by up to `count` nodes that share the least bound. False if none is left.
+    pub fn pop_batch(&mut self, watch: &mut Watch, count: usize, out: &mut Vec<Node>) -> bool {
+        out.clear();
+        let Some((bound, node)) = self.pop(watch) else {
+            return false;
+        };
+        if let Some(bucket) = self.buckets.get_mut(&bound) {
+            out.extend(bucket.drain(bucket.len().saturating_sub(count - 1)..));
+        }
+        out.push(node);
+        true
+    }
 }

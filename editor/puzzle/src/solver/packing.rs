@@ -79,10 +79,11 @@ impl<'a> Packing<'a> {
         writer.finish();
     }
 
-    /// Updates the key of a state that differs from `state` only in the player's square and facing.
+    /// The first word of the key for `state`, given that of a state which differs only in the
+    /// player's square and facing. The other words are the same for both.
     #[inline]
-    pub fn repack_pose(&self, state: &State, key: &mut [u32]) {
-        key[0] = key[0] & (u32::MAX << (self.square_width + 2)) | self.pose(state);
+    pub fn repack_pose(&self, state: &State, first_word: u32) -> u32 {
+        first_word & (u32::MAX << (self.square_width + 2)) | self.pose(state)
     }
 
     pub fn unpack(&self, key: &[u32], state: &mut State) {
@@ -117,20 +118,12 @@ impl<'a> Packing<'a> {
     /// does not matter at all without one, and an axis without one is as good either way round.
     #[inline]
     fn pose(&self, state: &State) -> u32 {
-        let has_body = |direction| {
-            state
-                .body_at(self.board.next(state.player, direction))
-                .is_some()
-        };
-        let has_body_along = |axis: Direction| has_body(axis) || has_body(axis.opposite());
-        let facing = if !self.board.options.allow_grab {
-            0
-        } else if state.held.is_some() || has_body_along(state.facing) {
-            state.facing as u32
-        } else if has_body_along(state.facing.clockwise()) {
-            state.facing as u32 % 2
-        } else {
-            0
+        let around = state.bodies_around_player(self.board);
+        let has_body_along = |axis: u32| around & (0b101 << (axis % 2)) != 0;
+        let facing = match state.facing as u32 {
+            _ if around == 0 || !self.board.options.allow_grab => 0,
+            facing if has_body_along(facing) => facing,
+            facing => facing % 2,
         };
         state.player << 2 | facing
     }

@@ -1,6 +1,7 @@
 //! The general search: one input at a time, under the rules themselves.
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 
 use super::Reason;
 use super::frontier::Frontier;
@@ -16,78 +17,134 @@ const UNREACHABLE: u32 = u32::MAX;
 
 /// Every input but waiting, which changes nothing because each step leaves the level at rest.
 const INPUTS: &[Input] = Input::ALL.split_at(7).0;
+const MOVES: &[Input] = Input::ALL.split_at(4).0;
+
+/// The words of keys that are expanded before their successors are looked up, all together.
+const BATCH_WORDS: usize = 128;
 
 pub(super) fn search(world: &World, watch: &mut Watch) -> Result<Option<Vec<Input>>, Reason> {
     let board = &*world.board;
     // The distances, the queue that finds them, and the packing's list of weak walls.
     watch.claim(3 * size_of::<u32>() * board.tiles.len())?;
     let remaining = least_remaining(board);
-    let mut packing = Packing::new(board);
-    let mut store = Store::new(packing.key_words);
-    let mut frontier = Frontier::default();
-
-    let (mut state, mut next) = (world.state.clone(), world.state.clone());
-    let mut key = vec![0; packing.key_words];
-    let mut next_keys = vec![0; packing.key_words * INPUTS.len()];
-    let mut next_players = Vec::new();
-    let work = INPUTS.len() * (board.bodies.len() + board.doors.len() + board.plates.len() + 4)
-        + 32 * packing.key_words;
-
-    if remaining[state.player as usize] == UNREACHABLE {
+    if remaining[world.state.player as usize] == UNREACHABLE {
         return Ok(None);
     }
-    packing.pack(&state, &mut key);
+
+    let mut successors = Successors {
+        board,
+        packing: Packing::new(board),
+        state: world.state.clone(),
+        next: world.state.clone(),
+        keys: Vec::new(),
+        origins: Vec::new(),
+    };
+    let key_words = successors.packing.key_words;
+    let work = INPUTS.len() * (board.bodies.len() + board.doors.len() + board.plates.len() + 4)
+        + 32 * key_words;
+    let mut store = Store::new(key_words);
+    let mut frontier = Frontier::default();
+    let mut batch = Vec::new();
+
+    let mut key = vec![0; key_words];
+    successors.packing.pack(&world.state, &mut key);
     let root = store.add(watch, &key, 0, 0)?;
-    frontier.push(watch, remaining[state.player as usize], root)?;
+    frontier.push(watch, remaining[world.state.player as usize], root)?;
 
-    while let Some((_, node)) = frontier.pop(watch) {
-        if store.is_closed(node) {
-            continue;
-        }
-        store.close(node);
-        watch.tick(work)?;
-        key.copy_from_slice(store.key(node));
-        packing.unpack(&key, &mut state);
-        let cost = store.cost(node);
-
-        next.restore(&state);
-        next_players.clear();
-        for &input in INPUTS {
-            let effect = Step::new(board, &mut next, None).run(input);
-            // The bound allowed at least one more input, so nothing that waits can beat this.
-            if wins(board, &next, &effect) {
-                return Ok(Some(retrace(world, &mut packing, &store, node)));
+    while frontier.pop_batch(watch, BATCH_WORDS.div_ceil(key_words), &mut batch) {
+        store.warm_nodes(&batch);
+        for &node in &batch {
+            if store.is_closed(node) {
+                continue;
             }
-            let next_key = &mut next_keys[next_players.len() * key.len()..][..key.len()];
-            let player = next.player;
-            let is_new = if effect.disturbed {
-                packing.pack(&next, next_key);
-                next.restore(&state);
-                effect.stairs.is_none()
-            } else {
-                next_key.copy_from_slice(&key);
-                packing.repack_pose(&next, next_key);
-                (next.player, next.facing) = (state.player, state.facing);
-                next_key[0] != key[0]
-            };
-            if is_new {
-                next_players.push(player);
+            store.close(node);
+            watch.tick(work)?;
+            // The bound allowed at least one more input, so nothing that waits can beat a win.
+            if successors.add_all(node, store.key(node)).is_break() {
+                return Ok(Some(retrace(world, &mut successors.packing, &store, node)));
             }
         }
 
-        for (next_key, &player) in next_keys.chunks(key.len()).zip(&next_players) {
-            let next_node = match store.find(next_key) {
-                Some(known) if store.cost(known) <= cost + 1 => continue,
+        store.warm(&successors.keys);
+        for (key, (parent, player)) in successors
+            .keys
+            .chunks(key_words)
+            .zip(successors.origins.drain(..))
+        {
+            let cost = store.cost(parent) + 1;
+            let node = match store.find(key) {
+                Some(known) if store.cost(known) <= cost => continue,
                 Some(known) => {
-                    store.reroute(known, node, cost + 1);
+                    store.reroute(known, parent, cost);
                     known
                 }
-                None => store.add(watch, next_key, node, cost + 1)?,
+                None => store.add(watch, key, parent, cost)?,
             };
-            frontier.push(watch, cost + 1 + remaining[player as usize], next_node)?;
+            frontier.push(watch, cost + remaining[player as usize], node)?;
         }
+        successors.keys.clear();
     }
     Ok(None)
+}
+
+/// Collects the states that are one input away from a batch of nodes.
+struct Successors<'a> {
+    board: &'a Board,
+    packing: Packing<'a>,
+    state: State,
+    next: State,
+    /// End to end.
+    keys: Vec<u32>,
+    /// By key: the node it came from, and the player's square in it.
+    origins: Vec<(Node, Square)>,
+}
+
+impl Successors<'_> {
+    /// Breaks if an input wins.
+    fn add_all(&mut self, node: Node, key: &[u32]) -> ControlFlow<()> {
+        let Self {
+            board,
+            packing,
+            state,
+            next,
+            keys,
+            origins,
+        } = self;
+        packing.unpack(key, state);
+        next.restore(state);
+        // With no body within reach, there is nothing to grab and no reason to turn.
+        let can_grab = board.options.allow_grab && state.bodies_around_player(board) != 0;
+        for &input in if can_grab { INPUTS } else { MOVES } {
+            if !can_grab
+                && let Input::Move(direction) = input
+                && board.next(state.player, direction) == WALL
+            {
+                continue;
+            }
+            let effect = Step::new(board, next, None).run(input);
+            if wins(board, next, &effect) {
+                return ControlFlow::Break(());
+            }
+
+            let first_word = (!effect.disturbed).then(|| packing.repack_pose(next, key[0]));
+            if effect.stairs.is_none() && first_word != Some(key[0]) {
+                origins.push((node, next.player));
+                let start = keys.len();
+                keys.extend_from_slice(key);
+                match first_word {
+                    Some(word) => keys[start] = word,
+                    None => packing.pack(next, &mut keys[start..]),
+                }
+            }
+
+            if effect.disturbed {
+                next.restore(state);
+            } else {
+                (next.player, next.facing) = (state.player, state.facing);
+            }
+        }
+        ControlFlow::Continue(())
+    }
 }
 
 fn wins(board: &Board, state: &State, effect: &Effect) -> bool {
@@ -141,7 +198,8 @@ fn retrace(world: &World, packing: &mut Packing, store: &Store, last: Node) -> V
     let mut key = vec![0; packing.key_words];
     let mut inputs = Vec::new();
     for node in store.path_to(last).into_iter().map(Some).chain([None]) {
-        let found = INPUTS.iter().find_map(|&input| {
+        // Backwards, so that the player turns by swinging rather than by walking into a wall.
+        let found = INPUTS.iter().rev().find_map(|&input| {
             let mut next = state.clone();
             let effect = Step::new(board, &mut next, None).run(input);
             packing.pack(&next, &mut key);

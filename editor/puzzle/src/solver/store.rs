@@ -4,6 +4,8 @@
 //! that never move, and the index is four bytes a slot and is rebuilt from them, so growing never
 //! holds two copies of anything.
 
+use std::hint::black_box;
+
 use super::Reason;
 use super::watch::Watch;
 
@@ -15,6 +17,7 @@ const HEADER_WORDS: usize = 2;
 /// Set in the cost of a node that has been expanded at that cost.
 const CLOSED: u32 = 1 << 31;
 const CHUNK_WORDS: usize = 1 << 14;
+const WARMED_AT_ONCE: usize = 32;
 const MIN_SLOTS: usize = 1 << 8;
 const MAX_SLOTS: usize = 1 << 31;
 
@@ -60,6 +63,38 @@ impl Store {
         }
     }
 
+    /// Brings into the cache what [`Self::find`] will read for these keys, laid end to end.
+    ///
+    /// A large search mostly waits for memory. The loads in each loop here do not depend on one
+    /// another, so they wait at the same time.
+    pub fn warm(&self, keys: &[u32]) {
+        let Some(mask) = self.slots.len().checked_sub(1).map(|mask| mask as u32) else {
+            return;
+        };
+        let key_words = self.record_words - HEADER_WORDS;
+        for keys in keys.chunks(WARMED_AT_ONCE * key_words) {
+            let mut places = [(0, 0); WARMED_AT_ONCE];
+            for (place, key) in places.iter_mut().zip(keys.chunks(key_words)) {
+                *place = locate(key, mask);
+            }
+            let slots = places.map(|(index, _)| self.slots[index as usize]);
+            let mut nodes = [0; WARMED_AT_ONCE];
+            for ((node, slot), (_, tag)) in nodes.iter_mut().zip(slots).zip(places) {
+                *node = if slot & !mask == tag {
+                    (slot & mask).saturating_sub(1)
+                } else {
+                    0
+                };
+            }
+            self.warm_nodes(&nodes);
+        }
+    }
+
+    /// Brings the records of these nodes into the cache.
+    pub fn warm_nodes(&self, nodes: &[Node]) {
+        black_box(nodes.iter().fold(0, |all, &node| all ^ self.cost(node)));
+    }
+
     /// Adds a key that is not here yet. The first node is its own parent.
     pub fn add(
         &mut self,
@@ -68,7 +103,7 @@ impl Store {
         parent: Node,
         cost: u32,
     ) -> Result<Node, Reason> {
-        if self.length >= self.slots.len() / 4 * 3 {
+        if self.length >= self.slots.len() / 8 * 5 {
             self.grow_index(watch)?;
         }
         let chunk = self.length >> self.chunk_shift;
@@ -82,7 +117,7 @@ impl Store {
 
         let node = self.length as Node;
         self.length += 1;
-        self.index(node);
+        self.index(node, locate(key, self.slots.len() as u32 - 1));
         watch.states += 1;
         Ok(node)
     }
@@ -149,17 +184,25 @@ impl Store {
         watch.claim((slots - self.slots.len()).saturating_mul(size_of::<u32>()))?;
         drop(std::mem::take(&mut self.slots));
         self.slots = vec![0; slots];
-        for node in 0..self.length as Node {
-            self.index(node);
-            watch.tick(self.record_words)?;
+        let mask = slots as u32 - 1;
+        for first in (0..self.length).step_by(WARMED_AT_ONCE) {
+            let nodes = first as Node..self.length.min(first + WARMED_AT_ONCE) as Node;
+            let mut places = [(0, 0); WARMED_AT_ONCE];
+            for (place, node) in places.iter_mut().zip(nodes.clone()) {
+                *place = locate(self.key(node), mask);
+            }
+            black_box(places.map(|(index, _)| self.slots[index as usize]));
+            for (place, node) in places.into_iter().zip(nodes) {
+                self.index(node, place);
+            }
+            watch.tick(WARMED_AT_ONCE * self.record_words)?;
         }
         Ok(())
     }
 
     #[inline]
-    fn index(&mut self, node: Node) {
+    fn index(&mut self, node: Node, (mut index, tag): (u32, u32)) {
         let mask = self.slots.len() as u32 - 1;
-        let (mut index, tag) = locate(self.key(node), mask);
         while self.slots[index as usize] != 0 {
             index = (index + 1) & mask;
         }

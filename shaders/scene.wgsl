@@ -9,6 +9,7 @@ struct Globals {
     // The metres that a pixel covers where clip W is 1.
     pixel_size: f32,
     background: vec4f,
+    towards_key_light: vec3f,
     // Multiplies the depth of figures, to lift them clear of a face that they lie on.
     lift: f32,
 }
@@ -200,14 +201,11 @@ fn picture_fragment(in: Pictured) -> @location(0) vec4f {
 
 // ---- Meshes ----
 
-// No two of its parts are alike, so no two faces of an upright box are.
-const TOWARDS_KEY_LIGHT = vec3f(0.18, -0.5, 0.847);
-
 // The factor by which light scales an encoded colour. Encoding is close to a power law, so it can
 // be applied to the light alone, once a vertex, instead of to the product at every pixel.
 fn brightness(normal: vec3f) -> f32 {
     let ambient = mix(0.12, 0.32, 0.5 + 0.5 * normal.z);
-    let wrapped = 0.5 + 0.5 * dot(normal, TOWARDS_KEY_LIGHT);
+    let wrapped = 0.5 + 0.5 * dot(normal, globals.towards_key_light);
     return pow(ambient + 0.74 * wrapped * wrapped, 1.0 / 2.2);
 }
 

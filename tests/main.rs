@@ -2,6 +2,7 @@
 
 mod arrange;
 mod cameras;
+mod characters;
 mod command_line;
 mod corpus;
 mod files;
@@ -10,6 +11,7 @@ mod manual;
 mod panels;
 #[path = "../editor/app/picture.rs"]
 mod picture;
+mod prefabs;
 mod props;
 mod random_input;
 mod recovery;

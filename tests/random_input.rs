@@ -13,7 +13,8 @@ use crate::harness::Harness;
 
 /// None of these leaves the document or touches a file.
 const KEYS: &str = "Q W E R B G T F A H L X Y Z 1 5 - = Left Shift+Up Delete Esc Esc Enter Tab Space F2 \
-    F6 Ctrl+A Ctrl+D Ctrl+G Ctrl+Shift+G Ctrl+C Ctrl+X Ctrl+V Ctrl+Z Ctrl+Y Ctrl+] Shift+X Shift+T Home P C S Space Tab Ctrl+U";
+    F6 Ctrl+A Ctrl+D Ctrl+G Ctrl+Shift+G Ctrl+C Ctrl+X Ctrl+V Ctrl+Z Ctrl+Y Ctrl+] Shift+X Shift+T Home P C S Space Tab Ctrl+U \
+    J Shift+C Shift+M Alt+R Alt+E Alt+P F5";
 
 fn start(seed: u64, size: UVec2, scale: f32) -> (Harness, Rng) {
     let mut app = Harness::with(Config::default(), size, scale);
@@ -58,7 +59,11 @@ fn act(app: &mut Harness, rng: &mut Rng) {
                     "Middle 1 handle",
                     "grip handle",
                     "Hand target",
-                ][rng.usize(..9)],
+                    "Hand.L handle",
+                    "Shin.R handle",
+                    "swing handle",
+                    "hinge.max handle",
+                ][rng.usize(..13)],
             )
         }
         8..10 => app.send(Event::ButtonPressed(button)),
@@ -77,12 +82,13 @@ fn act(app: &mut Harness, rng: &mut Rng) {
 
 #[test]
 fn the_document_always_saves_and_undoing_everything_returns_to_the_start() {
-    for seed in 0..12 {
+    for seed in 0..2 * maquette_core::sample_names().count() as u64 {
         let (mut app, mut rng) = start(seed, UVec2::new(1000, 700), 1.0);
         let before = app.document_text();
         (0..500).for_each(|_| act(&mut app, &mut rng));
         app.send(Event::FocusChanged(false));
         app.command("mode.arrange");
+        crate::characters::assert_within_limits(&app);
         let after = app.document_text();
         let reloaded = from_text(&after, Path::new("random.level"), &Progress::default()).unwrap();
         assert_eq!(to_text(&reloaded, None), after, "seed {seed}");

@@ -110,3 +110,13 @@ fn the_points_of_a_shape_with_a_gradient() {
     app.click("Point 2 handle");
     assert_snapshot(&mut app, "reshape@1");
 }
+
+#[test]
+fn the_mannequin_with_the_limits_of_a_shoulder() {
+    let mut app = start("dark", 1.0);
+    app.open(Path::new("sample:mannequin")).unwrap();
+    app.click("Take Guard");
+    app.select(&["Shoulder.R"]);
+    app.keys("Shift+A");
+    assert_snapshot(&mut app, "character@1");
+}

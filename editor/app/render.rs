@@ -5,9 +5,9 @@ use std::path::Path;
 use glam::{UVec2, Vec2};
 use maquette_core::{Config, Pilot, home_camera, is_dark, stage_of};
 use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, ViewId};
-use maquette_geom::{Bitmap, Color, Rect, Viewpoint};
+use maquette_geom::{Bitmap, Camera, Color, Rect, Viewpoint};
 use maquette_render::Renderer;
-use maquette_scene::{Graph, Slot, Workspace, load_image};
+use maquette_scene::{Graph, Slot, load_image};
 use maquette_ui::Theme;
 
 use crate::{
@@ -58,7 +58,7 @@ pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
         draw_scene(
             &mut renderer,
             &graph,
-            document.workspace(),
+            home_camera(&document),
             size,
             *background,
         )?;
@@ -73,12 +73,11 @@ pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
 fn draw_scene(
     renderer: &mut Renderer,
     graph: &Graph,
-    workspace: Workspace,
+    mut camera: Camera,
     size: UVec2,
     background: Color,
 ) -> Outcome<()> {
     let (id, rect) = (ViewId(0), Rect::new(Vec2::ZERO, size.as_vec2()));
-    let mut camera = home_camera(workspace);
     camera.frame(graph.hull(Slot::ROOT), rect.size(), FILL);
     let viewpoint = Viewpoint::new(camera, rect);
     renderer.render(&Frame {

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use maquette_scene::{
-    Address, Document, Graph, Kind, Linked, NodeId, Placed, Resource, Shape, Slot, Workspace,
+    Address, Document, Graph, Kind, Linked, Mesh, Placed, Resource, Shape, Slot, Workspace,
 };
 
 use crate::{
-    edits::{Edit, MaterialEdit},
+    edits::{Edit, MaterialEdit, PrefabEdit},
     landmarks::{Landmarks, is_off_origin},
 };
 
@@ -34,7 +34,7 @@ pub fn check(document: &Document) -> Vec<Problem> {
     let graph = Graph::new(document);
     let all = Vec::from_iter(graph.subtree(Slot::ROOT));
     let (mut landmarks, mut problems) = (Landmarks::default(), Problems::default());
-    landmarks.update(&graph, &all);
+    landmarks.update(document, &graph, &all);
     problems.update(document, &graph, &landmarks, &all);
     problems.iter().cloned().collect()
 }
@@ -90,7 +90,7 @@ fn check_prop(document: &Document, graph: &Graph, landmarks: &Landmarks) -> Vec<
         fix: Some(fix),
     };
     let no_grip = landmarks.first_grip(graph).is_none().then(|| {
-        let fix = Edit::AddAnchor(NodeId::ROOT, area.centre().extend(0.0));
+        let fix = Edit::AddAnchor(Address::root(), area.centre().extend(0.0));
         warning(
             "no_grip",
             "The prop has no grip, so nothing can hold it",
@@ -116,6 +116,27 @@ fn emptiness(shape: &Shape) -> Option<&'static str> {
         None if !has_stroke => Some("has neither fill nor stroke"),
         _ => (!has_stroke && size.min_element() <= 0.0).then_some("has no area and no stroke"),
     }
+}
+
+fn has_lost_a_bone(document: &Document, address: &Address, mesh: &Mesh) -> Option<bool> {
+    let Resource::Skin(skin) = document.resource_for(address, mesh.skin?)? else {
+        return None;
+    };
+    let is_lost = Vec::from_iter(
+        skin.bones
+            .iter()
+            .map(|bone| document.resolve(&address.beside(bone.node)).is_none()),
+    );
+    let influences = document.triangles(address, mesh.source)?.influences();
+    let mut shares = influences
+        .iter()
+        .flat_map(|of| of.bones.into_iter().zip(of.weights));
+    Some(
+        is_lost.contains(&true)
+            && shares.any(|(bone, weight)| {
+                weight > 0.0 && is_lost.get(usize::from(bone)) == Some(&true)
+            }),
+    )
 }
 
 fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
@@ -155,6 +176,10 @@ fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
                 Some(("Delete", Edit::Delete)),
             )
         }),
+        Kind::Mesh(mesh) if has_lost_a_bone(document, address, mesh) == Some(true) => {
+            let what = "is bent by a bone that has been deleted".to_owned();
+            Some(problem(Severity::Warning, "missing_bone", what, None))
+        }
         Kind::Mesh(mesh) => {
             let id = mesh.material?;
             let Resource::Material(material) = resource(id)? else {
@@ -202,7 +227,10 @@ fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
                         Severity::Warning,
                         "stale_override",
                         what,
-                        Some(("Forget Them", Edit::ForgetStaleOverrides)),
+                        Some((
+                            "Forget Them",
+                            Edit::Prefab(PrefabEdit::ForgetStaleOverrides),
+                        )),
                     )
                 }),
             _ => None,

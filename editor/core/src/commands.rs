@@ -11,10 +11,11 @@ pub mod scripted;
 mod select;
 mod tooling;
 mod view;
+mod workspace;
 
 use glam::{Vec2, Vec3};
 
-use maquette_scene::{Address, NodeId, Selection};
+use maquette_scene::{Address, Selection};
 use maquette_ui::Severity;
 
 pub use self::{
@@ -24,14 +25,16 @@ pub use self::{
     view::ViewCommand,
 };
 use crate::{
+    assets::AssetCommand,
     dialogs::Dialog,
     edits::{Edit, Primitive},
     files::FileCommand,
     landmarks::is_anchor,
     modes::Mode,
-    previews::PreviewCommand,
+    outline::TreeView,
+    previews::{ClipCommand, PreviewCommand},
     tab::Tab,
-    workbench::{Request, Workbench},
+    workbench::{Page, Request, Workbench},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +66,11 @@ pub enum Command {
     Points(PointCommand),
     Pen(PenCommand),
     Preview(PreviewCommand),
+    Clip(ClipCommand),
+    Asset(AssetCommand),
+    ToggleCharacterEditor,
+    TreeView(TreeView),
+    ShowPage(Page),
     /// At a pixel, or in the middle of what it is added to.
     AddAnchor(AnchorHost, Option<Vec2>),
     ToggleMarkers,
@@ -85,11 +93,11 @@ pub enum Stride {
 }
 
 /// What a new anchor belongs to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum AnchorHost {
     Document,
     Selected,
-    Node(NodeId),
+    Node(Address),
 }
 
 /// Why a command cannot be run now.
@@ -144,6 +152,11 @@ impl Workbench {
                 holding.run(tab, now, command);
             }
             Command::AddAnchor(host, pixel) => self.add_anchor(host, pixel)?,
+            Command::Clip(command) => self.run_clip_command(command),
+            Command::Asset(command) => self.run_asset_command(command),
+            Command::ToggleCharacterEditor => self.toggle_character_editor()?,
+            Command::TreeView(view) => self.active_tab()?.outline.set_view(view),
+            Command::ShowPage(page) => self.page = page,
             Command::ToggleMarkers => self.shows_other_markers ^= true,
             Command::Filter(filter) => self.active_tab()?.outline.set_filter(filter),
             Command::Expand(address, expanded) => {
@@ -254,14 +267,11 @@ impl Workbench {
                 .is_some_and(|slot| !is_anchor(&graph[slot]))
         });
         let parent = match host {
-            AnchorHost::Document => NodeId::ROOT,
-            AnchorHost::Selected => objects.next_back().ok_or(NO_SELECTION)?.outermost(),
-            AnchorHost::Node(id) => id,
+            AnchorHost::Document => Address::root(),
+            AnchorHost::Selected => objects.next_back().ok_or(NO_SELECTION)?.clone(),
+            AnchorHost::Node(address) => address,
         };
-        let middle = match graph
-            .find(&parent.into())
-            .filter(|_| parent != NodeId::ROOT)
-        {
+        let middle = match graph.find(&parent).filter(|_| parent != Address::root()) {
             Some(slot) => graph.extent(slot, glam::Affine3A::IDENTITY).centre(),
             None => tab
                 .landmarks()

@@ -17,19 +17,20 @@ use maquette_ui::{CanvasColors, Density, Effects, Event, Key, Routed, Theme, Tre
 
 use self::canvases::{Picture, scene_views};
 use crate::{
+    assets::{AssetCommand, Library},
     commands::{Command, registry, scripted::SCRIPTED},
     dialogs::{self, Dialog},
     files::{FileCommand, Files, Purpose, purpose_of_drop},
     jobs::Jobs,
     keys::Shortcut,
     panels::{self, Panels, VIEWPORT, VIEWPORT_MENU},
-    previews::HOLDING,
+    previews::{ClipPlayer, HOLDING},
     tab::Tab,
     viewport::Look,
     workbench::{Request, Workbench},
 };
 
-/// How often to wake while flying, while the figure walks, and while a progress bar shows.
+/// How often to wake while flying, while a preview plays, and while a progress bar shows.
 const WALK_TICK: Duration = Duration::from_millis(16);
 const FLIGHT_TICK: Duration = Duration::from_millis(4);
 const PROGRESS_TICK: Duration = Duration::from_millis(100);
@@ -72,6 +73,7 @@ impl Editor {
             look,
             Jobs::new(config.wake),
             files,
+            Library::new(config.data_folder.as_deref()),
         );
         bench.offer_recovery();
         Self {
@@ -108,12 +110,30 @@ impl Editor {
         if let Event::Occluded(is_hidden) = event {
             self.is_on_screen = !is_hidden;
         }
+        if event == Event::FocusChanged(true) {
+            self.bench.library.outdate();
+        }
+        if event == Event::Woken
+            && let Some(player) = self
+                .bench
+                .tab_mut()
+                .and_then(|tab| tab.clip_player.as_mut())
+            && player.is_playing()
+        {
+            player.advance(now);
+            self.bench.keep_moving();
+        }
         let routed = self.tree.handle(now, &event);
 
         if self.tree.wants_build() {
             self.build();
         }
         let mut changed = self.route(routed, event);
+        // A card that scrolls away in the middle of a drag cannot say that it has ended.
+        if self.bench.library.carried().is_some() && !self.tree.is_dragging() {
+            self.bench.run(Command::Asset(AssetCommand::PutBack));
+            changed = true;
+        }
         // A field that goes away in the middle of a scrub cannot say that it has ended.
         if self.bench.is_busy() && !self.bench.viewport.is_busy() && !self.tree.is_dragging() {
             self.bench.run(Command::Commit);
@@ -184,8 +204,13 @@ impl Editor {
         self.bench.tab().map(Tab::document)
     }
 
+    /// The graph that the viewport shows: the document's, or that of a clip being played.
     pub fn graph(&self) -> Option<&Graph> {
-        self.bench.tab().map(Tab::graph)
+        self.bench.tab().map(|tab| {
+            tab.clip_player
+                .as_ref()
+                .map_or(tab.graph(), ClipPlayer::graph)
+        })
     }
 
     pub fn selection(&self) -> Option<&Selection> {
@@ -397,6 +422,11 @@ impl Editor {
             .view()
             .filter(|_| in_viewport)
             .and_then(|view| bench.viewport.cursor(&view));
+        let plays_clip = bench
+            .tab()
+            .and_then(|tab| tab.clip_player.as_ref())
+            .is_some_and(ClipPlayer::is_playing);
+        let is_animated = plays_clip || bench.previewed().is_some() && bench.holding.is_playing();
         let wake_times = [
             widgets.wake_at,
             autosave_at,
@@ -405,8 +435,7 @@ impl Editor {
                 .viewport
                 .is_flying()
                 .then_some(bench.now + FLIGHT_TICK),
-            (bench.previewed().is_some() && bench.holding.is_playing() && self.is_on_screen)
-                .then_some(bench.now + WALK_TICK),
+            (is_animated && self.is_on_screen).then_some(bench.now + WALK_TICK),
             bench.jobs.foremost().map(|_| bench.now + PROGRESS_TICK),
         ];
         let title = window_title(bench.tab());

@@ -6,6 +6,9 @@
 mod add;
 mod anchors;
 mod material;
+mod mirror;
+mod prefabs;
+mod rig;
 mod shapes;
 mod structure;
 mod transform;
@@ -15,14 +18,16 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use maquette_geom::{Bitmap, Boolean, Path, Ramp};
 use maquette_scene::{
-    Address, Document, EditError, Field, FieldType, Gradient, Graph, Kind, Linked, NodeId, Outline,
-    Position, Resource, Selection, Substance, Transaction, Value,
+    Address, Document, EditError, Field, FieldType, Gradient, Graph, Linked, NodeId, Outline,
+    Position, Selection, Substance, Transaction, Value,
 };
 
 pub use self::{
     add::{Flat, Primitive},
     anchors::owner as anchor_owner,
     material::MaterialEdit,
+    prefabs::{PrefabEdit, Site, extract as extract_prefab},
+    rig::RigEdit,
     structure::{Order, own_tops},
     transform::Side,
 };
@@ -32,7 +37,8 @@ use crate::units::counted;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Add(Primitive, Vec3),
-    Link(Linked<Document>, Vec3),
+    Prefab(PrefabEdit),
+    Rig(RigEdit),
     Paste(Arc<Document>),
     Import(Arc<Document>),
     Delete,
@@ -41,6 +47,8 @@ pub enum Edit {
     Ungroup,
     Reorder(Order),
     Reparent(Position),
+    /// Under any node, even a part of an instance.
+    Hang(Address),
     Move(Vec3),
     Rotate {
         rotation: Quat,
@@ -65,7 +73,6 @@ pub enum Edit {
     /// Sets a number on the node picked last, and changes it by as much on the others.
     SlideField(String, f64),
     Material(MaterialEdit),
-    ForgetStaleOverrides,
     /// A path in the world's XY plane.
     Draw(Path),
     /// A picture to trace over, its centre, and the length of its longer side.
@@ -78,7 +85,7 @@ pub enum Edit {
     },
     Gradient(Address, Gradient),
     Ramp(Ramp),
-    AddAnchor(NodeId, Vec3),
+    AddAnchor(Address, Vec3),
     Join {
         anchor: Address,
         target: Address,
@@ -95,11 +102,14 @@ impl Edit {
 
     /// Whether it has nothing to do unless something is selected.
     pub fn acts_on_selection(&self) -> bool {
-        use Edit::{Add, AddAnchor, CentreProp, Draw, Import, Link, Paste, Reference, Substance};
+        use Edit::{Add, AddAnchor, CentreProp, Draw, Import, Paste, Prefab, Reference, Substance};
+        if let Self::Rig(edit) = self {
+            return edit.acts_on_selection();
+        }
         !matches!(
             self,
             Add(..)
-                | Link(..)
+                | Prefab(PrefabEdit::Place { .. })
                 | Paste(_)
                 | Import(_)
                 | Draw(_)
@@ -126,7 +136,12 @@ impl Edit {
             Self::Add(primitive, at) => {
                 add::primitive(tx, *primitive, *at).map(|id| select(vec![id]))
             }
-            Self::Link(file, at) => add::instance(tx, file, *at).map(|id| select(vec![id])),
+            Self::Prefab(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
+            Self::Rig(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
+            Self::Hang(parent) => own_tops(graph, targets)?
+                .into_iter()
+                .try_for_each(|id| tx.hang(id, parent))
+                .map(keep),
             Self::Paste(source) => add::paste(tx, source).map(select),
             Self::Import(source) => add::import(tx, source).map(|id| select(vec![id])),
             Self::Delete => structure::delete(tx, graph, targets).map(keep),
@@ -163,7 +178,7 @@ impl Edit {
                 .map(keep),
             Self::SlideField(key, to) => slide_field(tx, targets, key, *to).map(keep),
             Self::Material(edit) => edit.apply(tx, targets).map(keep),
-            Self::ForgetStaleOverrides => forget_stale_overrides(tx, targets).map(keep),
+
             Self::Draw(path) => add::drawn(tx, path).map(|id| select(vec![id])),
             Self::Reference(image, at, side) => {
                 add::reference(tx, image, *at, *side).map(|id| select(vec![id]))
@@ -178,9 +193,7 @@ impl Edit {
                 shapes::change(tx, shape, |shape| shape.gradient = Some(gradient.clone())).map(keep)
             }
             Self::Ramp(ramp) => shapes::set_ramp(tx, targets, ramp).map(keep),
-            Self::AddAnchor(parent, at) => {
-                anchors::add(tx, *parent, *at).map(|id| select(vec![id]))
-            }
+            Self::AddAnchor(parent, at) => anchors::add(tx, parent, *at).map(|id| select(vec![id])),
             Self::Join { anchor, target } => anchors::join(tx, anchor, target).map(keep),
             Self::Detach => anchors::detach(tx, graph, targets).map(keep),
             Self::CentreProp => anchors::centre_prop(tx, graph).map(keep),
@@ -192,7 +205,8 @@ impl Edit {
     pub fn title(&self, graph: &Graph, targets: &Selection) -> String {
         let verb = match self {
             Self::Add(primitive, _) => return format!("Add {}", primitive.name()),
-            Self::Link(file, _) => return format!("Link {}", add::file_stem(&file.path)),
+            Self::Prefab(edit) => return edit.title(&describe(graph, targets)),
+            Self::Rig(edit) => return edit.title(graph, targets),
             Self::Paste(source) => {
                 return format!(
                     "Paste {}",
@@ -219,7 +233,7 @@ impl Edit {
             Self::Group => "Group",
             Self::Ungroup => "Ungroup",
             Self::Reorder(_) => "Reorder",
-            Self::Reparent(_) => "Reparent",
+            Self::Reparent(_) | Self::Hang(_) => "Reparent",
             Self::Move(_) => "Move",
             Self::Rotate { .. } => "Rotate",
             Self::Scale { .. } => "Scale",
@@ -240,7 +254,6 @@ impl Edit {
                 return Self::set(key, Value::Number(*to)).title(graph, targets);
             }
             Self::Material(_) => "Set material of",
-            Self::ForgetStaleOverrides => "Forget stale edits of",
         };
         format!("{verb} {}", describe(graph, targets))
     }
@@ -288,19 +301,4 @@ fn slide_field(
             &Value::Number(slid.clamp(*range.start(), *range.end())),
         )
     })
-}
-
-fn forget_stale_overrides(tx: &mut Transaction, targets: &Selection) -> Result<(), EditError> {
-    for address in targets.iter() {
-        let mut kind = tx.resolve(address).ok_or(EditError::Gone)?.kind.clone();
-        if let Kind::Instance(instance) = &mut kind
-            && let Some(Resource::Prefab(Linked {
-                content: Ok(file), ..
-            })) = tx.resource(instance.prefab())
-        {
-            instance.retain_overrides(|part| file.resolve(part).is_some());
-            tx.edit(address, |node| node.kind = kind)?;
-        }
-    }
-    Ok(())
 }

@@ -1,7 +1,8 @@
 //! Opening, saving and closing documents. The disk is touched only on workers.
 
 mod autosave;
-mod recent;
+mod path_list;
+mod prefabs;
 mod recovery;
 mod saving;
 
@@ -13,31 +14,33 @@ use std::{
 use maquette_geom::Bitmap;
 use maquette_interchange::{Format, READER};
 use maquette_scene::{
-    Document, FileError, Ids, Linked, Loaded, Progress, ResourceId, Workspace, load_image,
-    sample_name,
+    Address, Document, FileError, Ids, Kind, Linked, Loaded, Progress, ResourceId, Role, Workspace,
+    load_image, sample_name,
 };
 use maquette_ui::Severity;
 
-use self::{autosave::Autosave, recent::Recent, recovery::Recovery, saving::Replace};
+use self::{autosave::Autosave, recovery::Recovery, saving::Replace};
 pub use self::{
+    path_list::PathList,
     recovery::Orphan,
     saving::{Centring, Saving, Stamp},
 };
 use crate::{
     commands::{Command, Reason},
     dialogs::{Browser, Dialog},
-    edits::{Edit, MaterialEdit},
+    edits::{Edit, MaterialEdit, PrefabEdit, Site},
     jobs::Outcome,
     tab::{Origin, Tab, TabId},
     units::counted,
     workbench::Workbench,
 };
 
+const MOST_RECENT: usize = 10;
 const UNTITLED: &str = "Untitled";
 pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp"];
 
 pub struct Files {
-    pub recent: Recent,
+    pub recent: PathList,
     /// Where the file dialog last was for reading, and for writing. A new document does not belong
     /// beside whatever was last looked at.
     folders: [PathBuf; 2],
@@ -55,6 +58,8 @@ pub enum FileCommand {
     Chosen(Purpose, PathBuf),
     Save(Option<TabId>, Then),
     SaveAs,
+    /// The file of the selected instance.
+    OpenLinked,
     GoOnSaving(Saving, Centring),
     Close(Option<TabId>),
     Discard(TabId, Then),
@@ -73,6 +78,10 @@ pub enum Purpose {
     Open,
     Import,
     Link,
+    /// To put in the selected socket.
+    Hold,
+    /// To save the selection in.
+    Prefab,
     Texture(ResourceId),
     Reference,
     Save(TabId, Then),
@@ -89,18 +98,23 @@ pub enum Then {
 
 impl Purpose {
     pub fn writes(self) -> bool {
-        matches!(self, Self::Save(..) | Self::Export)
+        matches!(self, Self::Save(..) | Self::Export | Self::Prefab)
     }
 }
 
 impl Files {
     pub fn new(data_folder: Option<&Path>, folder: PathBuf) -> Self {
         Self {
-            recent: Recent::load(data_folder),
+            recent: PathList::load(data_folder, "recent.txt", MOST_RECENT),
             folders: [folder.clone(), folder],
             recovery: data_folder.map(|data| Arc::new(Recovery::new(data.join("recovery")))),
             autosave: Autosave::default(),
         }
+    }
+
+    /// Where a file was last chosen.
+    pub fn last_folder(&self) -> &Path {
+        &self.folders[0]
     }
 }
 
@@ -113,6 +127,28 @@ impl FileCommand {
             Self::Browse(Purpose::Open) | Self::Chosen(Purpose::Open | Purpose::Save(..), _) => {
                 Ok(())
             }
+            Self::Browse(Purpose::Prefab) | Self::Chosen(Purpose::Prefab, _) => {
+                let selection = bench
+                    .tab()
+                    .map(Tab::selection)
+                    .filter(|selection| !selection.is_empty())
+                    .ok_or("Nothing is selected")?;
+                selection
+                    .iter()
+                    .all(|address| address.own().is_some())
+                    .then_some(())
+                    .ok_or("A part of an instance is in a file already")
+            }
+            Self::Browse(Purpose::Hold) | Self::Chosen(Purpose::Hold, _) => bench
+                .tab()
+                .and_then(selected_socket)
+                .map(drop)
+                .ok_or("Select a socket"),
+            Self::OpenLinked => bench
+                .tab()
+                .and_then(linked_file)
+                .map(drop)
+                .ok_or("Select an instance"),
             Self::Browse(_)
             | Self::Chosen(..)
             | Self::Save(None, _)
@@ -156,6 +192,11 @@ impl Workbench {
                 self.remove_tab(id);
                 self.resume(id, then);
             }
+            FileCommand::OpenLinked => self
+                .tab()
+                .and_then(linked_file)
+                .into_iter()
+                .for_each(|path| self.open(path)),
             FileCommand::Quit => self.quit(),
             FileCommand::ShowTab(id) => self.activate(id),
             FileCommand::CycleTabs(step) => {
@@ -172,7 +213,7 @@ impl Workbench {
     }
 
     /// Runs a small write that the user need not hear of unless it fails.
-    fn on_disk(&mut self, write: impl FnOnce() -> Result<(), FileError> + Send + 'static) {
+    pub fn on_disk(&mut self, write: impl FnOnce() -> Result<(), FileError> + Send + 'static) {
         self.jobs.write(String::new(), self.now, || {
             let failure = write().err();
             Box::new(|bench| {
@@ -231,12 +272,25 @@ impl Workbench {
                 let loaded = open(path, ids, progress)?;
                 Ok((Edit::Import(Arc::new(loaded.document)), loaded.notes))
             }),
-            Purpose::Link => self.bring_in(path, move |path, _, _| {
-                Ok((
-                    Edit::Link(READER.prefab(path, holder.as_deref())?, at),
-                    Vec::new(),
-                ))
-            }),
+            Purpose::Prefab => self.save_prefab(path),
+            Purpose::Link | Purpose::Hold => {
+                let socket = self
+                    .tab()
+                    .and_then(selected_socket)
+                    .filter(|_| purpose == Purpose::Hold);
+                let site = socket.map_or(Site::At(at), Site::Socket);
+                self.bring_in(path, move |path, _, _| {
+                    let file = READER.prefab(path, holder.as_deref())?;
+                    Ok((
+                        Edit::Prefab(PrefabEdit::Place {
+                            file,
+                            site,
+                            is_ghost: false,
+                        }),
+                        Vec::new(),
+                    ))
+                });
+            }
             Purpose::Texture(material) => self.bring_in(path, move |path, _, _| {
                 Ok((
                     Edit::Material(MaterialEdit::Texture(material, Some(read_picture(path)?))),
@@ -343,6 +397,7 @@ impl Workbench {
     }
 
     fn remember(&mut self, path: &Path) {
+        self.library.outdate();
         let write = self.files.recent.add(path);
         self.on_disk(write);
     }
@@ -386,6 +441,23 @@ pub fn purpose_of_drop(path: &Path) -> Purpose {
     } else {
         Purpose::Open
     }
+}
+
+pub fn selected_socket(tab: &Tab) -> Option<Address> {
+    let placed = &tab.graph()[tab.only_selected()?];
+    matches!(placed.node.kind, Kind::Anchor(anchor) if anchor.role == Role::Socket)
+        .then(|| placed.address.clone())
+}
+
+fn linked_file(tab: &Tab) -> Option<PathBuf> {
+    let prefab = tab
+        .document()
+        .instance_around(tab.selection().active()?)?
+        .prefab();
+    tab.document()
+        .prefabs()
+        .find(|&(id, _)| id == prefab)
+        .map(|(_, file)| file.path.clone())
 }
 
 /// A picture that the user has just chosen must be readable, unlike one that a document names.

@@ -21,6 +21,8 @@ pub type Outcome = Box<dyn FnOnce(&mut Workbench) + Send>;
 pub struct Jobs {
     reads: VecDeque<Job>,
     writes: VecDeque<Job>,
+    /// Work that nothing else waits behind.
+    background: VecDeque<Job>,
     /// Closes when the newest write ends. The next one waits on it, so that writes never overtake.
     last_write: Option<mpsc::Receiver<()>>,
     wake: Wake,
@@ -40,6 +42,7 @@ impl Jobs {
         Self {
             reads: VecDeque::new(),
             writes: VecDeque::new(),
+            background: VecDeque::new(),
             last_write: None,
             wake,
         }
@@ -57,6 +60,12 @@ impl Jobs {
             can_cancel: true,
             ..job
         });
+    }
+
+    /// Starts work that the user has not asked for, and need not hear of.
+    pub fn background(&mut self, work: impl FnOnce(&Progress) -> Outcome + Send + 'static) {
+        let job = self.spawn(String::new(), Duration::ZERO, Box::new(work));
+        self.background.push_back(job);
     }
 
     /// Starts work that runs to its end, after all earlier writes.
@@ -101,7 +110,7 @@ impl Jobs {
 
     /// The next result, if one is ready.
     pub fn poll(&mut self) -> Option<Outcome> {
-        [&mut self.writes, &mut self.reads]
+        [&mut self.writes, &mut self.reads, &mut self.background]
             .into_iter()
             .find_map(|jobs| {
                 let outcome = jobs.front()?.outcome.try_recv().ok()?;
@@ -114,7 +123,8 @@ impl Jobs {
     pub fn wait(&mut self) -> Option<Outcome> {
         self.writes
             .pop_front()
-            .or_else(|| self.reads.pop_front())?
+            .or_else(|| self.reads.pop_front())
+            .or_else(|| self.background.pop_front())?
             .outcome
             .recv()
             .ok()

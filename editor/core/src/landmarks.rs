@@ -4,25 +4,48 @@ use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec2};
 use maquette_geom::{Aabb, Rect};
-use maquette_scene::{Anchor, Graph, Kind, Placed, Role, Slot};
+use maquette_scene::{Anchor, Document, Graph, Kind, Placed, Role, Slot};
 
 #[derive(Default)]
 pub struct Landmarks {
     anchors: BTreeSet<Slot>,
     references: BTreeSet<Slot>,
+    joints: BTreeSet<Slot>,
+    /// The instances whose files have clips or poses.
+    animated: BTreeSet<Slot>,
 }
 
 impl Landmarks {
-    pub fn update(&mut self, graph: &Graph, touched: &[Slot]) {
+    pub fn update(&mut self, document: &Document, graph: &Graph, touched: &[Slot]) {
         for &slot in touched {
             self.anchors.remove(&slot);
             self.references.remove(&slot);
+            self.joints.remove(&slot);
+            self.animated.remove(&slot);
             match graph.get(slot).map(|placed| &placed.node.kind) {
                 Some(Kind::Anchor(_)) => self.anchors.insert(slot),
                 Some(Kind::Reference(_)) => self.references.insert(slot),
+                Some(Kind::Joint(_)) => self.joints.insert(slot),
+                Some(Kind::Instance(_))
+                    if document.clips_of(&graph[slot].address).next().is_some() =>
+                {
+                    self.animated.insert(slot)
+                }
                 _ => continue,
             };
         }
+    }
+
+    pub fn joints(&self) -> impl Iterator<Item = Slot> {
+        self.joints.iter().copied()
+    }
+
+    pub fn has_joints(&self) -> bool {
+        !self.joints.is_empty()
+    }
+
+    pub fn animated(&self) -> impl Iterator<Item = Slot> {
+        self.animated.iter().copied()
     }
 
     /// In the hierarchy's order.

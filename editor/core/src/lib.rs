@@ -4,6 +4,7 @@
 //!
 //! Invariant: nothing here knows about windows or the GPU. The clock and the id seed are inputs.
 
+mod assets;
 mod checks;
 mod commands;
 mod dialogs;
@@ -25,6 +26,7 @@ mod samples;
 mod scenery;
 mod subject;
 mod tab;
+mod thumbnail;
 mod tools;
 mod units;
 mod viewport;

@@ -3,7 +3,9 @@
 use maquette_scene::Workspace;
 
 use crate::{
-    tools::{Attach, BoxSelect, Move, Pen, Reshape, Rotate, Scale, Select, Tool},
+    tools::{
+        Attach, BoxSelect, Move, Pen, PlaceJoints, Posing, Reshape, Rotate, Scale, Select, Tool,
+    },
     units::Units,
 };
 
@@ -24,6 +26,7 @@ pub enum ToolKind {
     Scale,
     BoxSelect,
     Pen,
+    Joint,
 }
 
 /// Whose axes the gizmos follow.
@@ -36,6 +39,8 @@ pub enum Space {
 /// View state: none of it is saved with the document.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tooling {
+    /// Whose panels and tools are shown. View > Character Editor makes it differ from the document's.
+    pub workspace: Workspace,
     pub mode: Mode,
     pub tool: ToolKind,
     /// For moving and rotating, and for scaling. Scaling starts out local, since along other axes it
@@ -48,6 +53,10 @@ pub struct Tooling {
     pub light_canvas: bool,
     /// The axis, 0 or 1, along which Reshape repeats each edit on a shape's other side.
     pub mirror: Option<usize>,
+    pub show_joints: bool,
+    pub show_limits: bool,
+    /// In the Character workspace, whether a joint that is moved takes its rest pose along.
+    pub moves_rest: bool,
 }
 
 /// Grid spacing in metres. Always finite and positive.
@@ -63,14 +72,26 @@ impl Mode {
 }
 
 impl ToolKind {
-    pub const ALL: [Self; 6] = [
-        Self::Select,
-        Self::Move,
-        Self::Rotate,
-        Self::Scale,
-        Self::BoxSelect,
-        Self::Pen,
-    ];
+    pub fn offered_in(workspace: Workspace) -> [Self; 6] {
+        let drawing = if workspace == Workspace::Character {
+            Self::Joint
+        } else {
+            Self::Pen
+        };
+        [
+            Self::Select,
+            Self::Move,
+            Self::Rotate,
+            Self::Scale,
+            Self::BoxSelect,
+            drawing,
+        ]
+    }
+
+    /// Whether a drag that starts on an object takes hold of it.
+    pub fn drags_objects(self) -> bool {
+        matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale)
+    }
 
     pub fn title(self) -> &'static str {
         match self {
@@ -80,10 +101,11 @@ impl ToolKind {
             Self::Scale => "Scale",
             Self::BoxSelect => "Box Select",
             Self::Pen => "Pen",
+            Self::Joint => "Joint",
         }
     }
 
-    fn tool(self) -> &'static dyn Tool {
+    pub fn tool(self) -> &'static dyn Tool {
         match self {
             Self::Select => &Select,
             Self::Move => &Move,
@@ -91,6 +113,7 @@ impl ToolKind {
             Self::Scale => &Scale,
             Self::BoxSelect => &BoxSelect,
             Self::Pen => &Pen,
+            Self::Joint => &PlaceJoints,
         }
     }
 }
@@ -106,20 +129,54 @@ impl Space {
 
 impl Tooling {
     pub fn for_workspace(workspace: Workspace) -> Self {
+        // A joint turns about its own axes.
+        let space = if workspace == Workspace::Character {
+            Space::Local
+        } else {
+            Space::World
+        };
         Self {
+            workspace,
             mode: Mode::Arrange,
             tool: match workspace {
                 Workspace::Prop => ToolKind::Select,
                 Workspace::Character => ToolKind::Rotate,
                 Workspace::Level => ToolKind::Move,
             },
-            spaces: [Space::World, Space::Local],
+            spaces: [space, Space::Local],
             snap: false,
             grid: GridStep::nearest(Units::of(workspace).grid_step),
             show_grid: true,
             light_canvas: false,
             mirror: None,
+            show_joints: true,
+            show_limits: true,
+            moves_rest: false,
         }
+    }
+
+    /// Another workspace's tools, with the switches that are not a workspace's to set.
+    pub fn moved_to(self, workspace: Workspace) -> Self {
+        let Self {
+            snap,
+            show_grid,
+            light_canvas,
+            show_joints,
+            show_limits,
+            ..
+        } = self;
+        Self {
+            snap,
+            show_grid,
+            light_canvas,
+            show_joints,
+            show_limits,
+            ..Self::for_workspace(workspace)
+        }
+    }
+
+    pub fn is_character(&self) -> bool {
+        self.workspace == Workspace::Character
     }
 
     pub fn space(&self) -> Space {
@@ -136,6 +193,7 @@ impl Tooling {
 
     pub fn active_tool(&self) -> &'static dyn Tool {
         match self.mode {
+            Mode::Arrange if self.is_character() => &Posing,
             Mode::Arrange => self.tool.tool(),
             Mode::Reshape => &Reshape,
             Mode::Attach => &Attach,

@@ -1,13 +1,18 @@
 //! The rows of the hierarchy: which branches are open, and what the filter lets through.
 
-use maquette_scene::{Address, Graph, Slot};
+use maquette_scene::{Address, Graph, Placed, Slot};
 use rustc_hash::FxHashSet;
+
+use crate::landmarks::is_anchor;
 
 /// View state. Changing it never dirties the document.
 #[derive(Default)]
 pub struct Outline {
+    view: TreeView,
     filter: String,
     expanded: FxHashSet<Address>,
+    /// In the Joints view, branches are open until they are folded.
+    folded: FxHashSet<Address>,
     rows: Vec<Row>,
     /// The graph's outline revision when `rows` was made.
     made_at: Option<u64>,
@@ -15,6 +20,17 @@ pub struct Outline {
     wanted: Option<Address>,
     row_to_reveal: Option<usize>,
     pub renaming: Option<Address>,
+}
+
+/// Which nodes are listed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum TreeView {
+    #[default]
+    All,
+    /// The skeletons, with their sockets and what those hold.
+    Joints,
+    /// The meshes and shapes, as a flat list.
+    Parts,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +69,14 @@ impl Outline {
             .ok()
     }
 
+    pub fn view(&self) -> TreeView {
+        self.view
+    }
+
+    pub fn set_view(&mut self, view: TreeView) {
+        (self.view, self.made_at) = (view, None);
+    }
+
     pub fn filter(&self) -> &str {
         &self.filter
     }
@@ -63,10 +87,14 @@ impl Outline {
     }
 
     pub fn set_expanded(&mut self, address: &Address, expanded: bool) {
-        let changed = if expanded {
-            self.expanded.insert(address.clone())
+        let (exceptions, is_exception) = match self.view {
+            TreeView::Joints => (&mut self.folded, !expanded),
+            _ => (&mut self.expanded, expanded),
+        };
+        let changed = if is_exception {
+            exceptions.insert(address.clone())
         } else {
-            self.expanded.remove(address)
+            exceptions.remove(address)
         };
         if changed {
             self.made_at = None;
@@ -114,25 +142,67 @@ impl Outline {
             {
                 continue;
             }
-            let expanded = (graph.children(slot).len() > 0)
-                .then(|| passing.is_some() || self.expanded.contains(&graph[slot].address));
+            let mut children = graph
+                .children(slot)
+                .rev()
+                .filter(|child| {
+                    passing
+                        .as_ref()
+                        .is_none_or(|passing| passing.contains(child))
+                })
+                .peekable();
+            if self.view == TreeView::Parts {
+                self.rows.extend(graph[slot].form.is_some().then_some(Row {
+                    slot,
+                    depth: 0,
+                    expanded: None,
+                }));
+                pending.extend(children.map(|child| (child, 0)));
+                continue;
+            }
+            let address = &graph[slot].address;
+            let is_open = match self.view {
+                TreeView::Joints => !self.folded.contains(address),
+                _ => self.expanded.contains(address),
+            };
+            let expanded = children
+                .peek()
+                .map(|_| is_open || !self.filter.trim().is_empty());
             self.rows.push(Row {
                 slot,
                 depth,
                 expanded,
             });
             if expanded == Some(true) {
-                pending.extend(graph.children(slot).rev().map(|child| (child, depth + 1)));
+                pending.extend(children.map(|child| (child, depth + 1)));
             }
         }
     }
 
-    /// The nodes whose names match the filter, with their ancestors. `None` without a filter.
+    /// The nodes that the view and the filter let through, with their ancestors. `None` is all.
     fn passing(&self, graph: &Graph) -> Option<FxHashSet<Slot>> {
-        let needle = Some(self.filter.trim().to_lowercase()).filter(|needle| !needle.is_empty())?;
-        let matches = graph
-            .iter()
-            .filter(|(_, placed)| placed.node.name.to_lowercase().contains(&needle));
+        let needle = self.filter.trim().to_lowercase();
+        if needle.is_empty() && self.view == TreeView::All {
+            return None;
+        }
+        let is_on = |slot: Slot, kind: fn(&Placed) -> bool| {
+            graph[slot]
+                .parent
+                .is_some_and(|parent| kind(&graph[parent]))
+        };
+        let is_listed = |slot: Slot| match self.view {
+            TreeView::All => true,
+            TreeView::Parts => graph[slot].form.is_some(),
+            TreeView::Joints => {
+                let is_joint = |placed: &Placed| placed.node.joint().is_some();
+                is_joint(&graph[slot])
+                    || is_anchor(&graph[slot]) && is_on(slot, is_joint)
+                    || is_on(slot, is_anchor)
+            }
+        };
+        let matches = graph.iter().filter(|&(slot, placed)| {
+            is_listed(slot) && placed.node.name.to_lowercase().contains(&needle)
+        });
         Some(
             matches
                 .flat_map(|(slot, _)| graph.ancestors(slot).chain([slot]))

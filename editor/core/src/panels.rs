@@ -1,6 +1,8 @@
 //! The window's panels. Each reads the workbench and emits commands.
 
 mod anchors;
+mod assets;
+mod clips;
 mod controls;
 mod fields;
 mod gradient;
@@ -12,6 +14,7 @@ mod menus;
 mod points;
 mod prop;
 mod reports;
+mod rig;
 mod start;
 mod status_bar;
 mod toolbar;
@@ -22,7 +25,12 @@ use maquette_draw::{SceneView, ViewId};
 use maquette_scene::Address;
 use maquette_ui::{Pane, Split, Style, Tree, Ui};
 
-use crate::{commands::Command, tab::Tab, viewport::Look, workbench::Workbench};
+use crate::{
+    commands::Command,
+    tab::Tab,
+    viewport::Look,
+    workbench::{Page, Workbench},
+};
 
 pub const VIEWPORT: ViewId = ViewId(0);
 pub const VIEWPORT_MENU: &str = "viewport";
@@ -33,7 +41,7 @@ pub struct Panels {
     /// The fixed end of a Shift-click range in the hierarchy.
     range_start: Option<Address>,
     property_filter: String,
-    report: usize,
+    assets: assets::AssetView,
     gallery: start::Gallery,
 }
 
@@ -71,10 +79,17 @@ fn document_ui(
     let (theme, window) = (ui.theme(), ui.window_width());
     let width =
         |usual: f32, share: f32, ems: f32| usual.min(window * share).max(theme.fonts.body * ems);
-    let hierarchy = Split::left(
-        "Hierarchy width",
-        width(theme.sizes.hierarchy_width, 0.19, 7.5),
-    );
+    let hierarchy = match tab.tooling.is_character() {
+        // Skeletons are deep, and their rows have suffixes.
+        true => Split::left(
+            "Skeleton width",
+            width(theme.sizes.hierarchy_width * 1.3, 0.23, 7.5),
+        ),
+        false => Split::left(
+            "Hierarchy width",
+            width(theme.sizes.hierarchy_width, 0.19, 7.5),
+        ),
+    };
     let inspector = Split::right(
         "Inspector width",
         width(theme.sizes.inspector_width, 0.33, 11.0),
@@ -89,7 +104,7 @@ fn document_ui(
                     Pane::Side => {
                         inspector::inspector_ui(ui, bench, tab, &mut panels.property_filter, out)
                     }
-                    Pane::Main => middle_ui(ui, bench, tab, &mut panels.report, out),
+                    Pane::Main => middle_ui(ui, bench, tab, &mut panels.assets, out),
                 }),
         });
 }
@@ -98,29 +113,44 @@ fn middle_ui(
     ui: &mut Ui,
     bench: &Workbench,
     tab: &Tab,
-    report: &mut usize,
+    assets: &mut assets::AssetView,
     out: &mut Vec<Command>,
 ) {
     if !bench.holding.is_shown(tab) {
-        return scene_ui(ui, bench, tab, report, out);
+        return scene_ui(ui, bench, tab, assets, out);
     }
     let least = ui.theme().fonts.button * 8.5 + 40.0;
     Split::right("Preview width", (ui.window_width() * 0.275).max(least))
         .min_sizes(least, 120.0)
         .show(ui, |ui, pane| match pane {
             Pane::Side => holding::holding_ui(ui, bench, tab, out),
-            Pane::Main => scene_ui(ui, bench, tab, report, out),
+            Pane::Main => scene_ui(ui, bench, tab, assets, out),
         });
 }
 
-fn scene_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, report: &mut usize, out: &mut Vec<Command>) {
+fn scene_ui(
+    ui: &mut Ui,
+    bench: &Workbench,
+    tab: &Tab,
+    assets: &mut assets::AssetView,
+    out: &mut Vec<Command>,
+) {
     let row = ui.theme().row_height();
-    let reports = Split::bottom("Reports height", (row * 5.0).min(ui.window_height() * 0.15));
+    let reports = match bench.page {
+        Page::Assets => Split::bottom(
+            "Assets height",
+            assets::usual_height(ui).min(ui.window_height() * 0.35),
+        ),
+        _ => Split::bottom("Reports height", (row * 5.0).min(ui.window_height() * 0.15)),
+    };
     reports
         .min_sizes(row + 8.0, 140.0)
         .show(ui, |ui, pane| match pane {
-            Pane::Side => reports::reports_ui(ui, tab, report, out),
-            Pane::Main => viewport::viewport_ui(ui, bench, tab, out),
+            Pane::Side => reports::reports_ui(ui, bench, tab, assets, out),
+            Pane::Main => {
+                viewport::viewport_ui(ui, bench, tab, out);
+                clips::clips_ui(ui, bench, tab, out);
+            }
         });
 }
 

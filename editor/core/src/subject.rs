@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 use maquette_geom::{Aabb, Transform};
-use maquette_scene::{Graph, Selection, Slot};
+use maquette_scene::{Graph, Placed, Selection, Slot};
 
 /// Where the movable part of a selection is, and which way it faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,7 @@ pub struct Subject {
 impl Subject {
     pub fn of(graph: &Graph, selection: &Selection) -> Option<Self> {
         let mut tops = tops(graph, selection);
-        tops.retain(|&slot| !graph[slot].locked);
+        tops.retain(|&slot| is_movable(&graph[slot]));
         let world_from_active = rigid_frame(graph, *tops.last()?);
         let anchor = world_from_active.translation.into();
         let alone = tops.len() == 1;
@@ -43,6 +43,10 @@ impl Subject {
             bounds,
         })
     }
+}
+
+pub fn is_movable(placed: &Placed) -> bool {
+    !placed.locked && !placed.is_skinned()
 }
 
 /// The selected nodes that are under no other selected node, in the order they were picked.

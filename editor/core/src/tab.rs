@@ -8,7 +8,8 @@ use std::{
 use maquette_draw::Stage;
 use maquette_geom::{Camera, Knot};
 use maquette_scene::{
-    Document, EditError, Graph, History, Ids, Selection, Slot, Version, Workspace,
+    Document, EditError, Graph, History, Ids, Linked, Resource, Selection, Slot, Transaction,
+    Version, Workspace,
 };
 
 use crate::{
@@ -19,6 +20,7 @@ use crate::{
     modes::Tooling,
     outline::Outline,
     points::Points,
+    previews::ClipPlayer,
     properties::Common,
     scenery::{Scenery, is_dark},
     subject::Subject,
@@ -48,6 +50,10 @@ pub struct Tab {
     pub draft: Vec<Knot>,
     /// The user has chosen to save this prop away from its origin.
     pub may_be_off_origin: bool,
+    /// The clip that Play plays, if there is one of this name.
+    pub clip_name: String,
+    /// While there is one, the viewport shows it instead of the document.
+    pub clip_player: Option<ClipPlayer>,
     history: History,
     open_step: Option<OpenStep>,
     last_nudge: Option<Version>,
@@ -80,7 +86,7 @@ struct OpenStep {
 impl Tab {
     pub fn new(id: TabId, document: Document, origin: Origin) -> Self {
         let graph = Graph::new(&document);
-        let workspace = document.workspace();
+        let (workspace, camera) = (document.workspace(), home_camera(&document));
         let history = History::new(document);
         let mut tab = Self {
             id,
@@ -89,7 +95,7 @@ impl Tab {
             stamp: Stamp::default(),
             notes: Vec::new(),
             tooling: Tooling::for_workspace(workspace),
-            camera: home_camera(workspace),
+            camera,
             needs_framing: true,
             orbit_restores_perspective: false,
             outline: Outline::new(&graph),
@@ -103,10 +109,13 @@ impl Tab {
             points: Points::new(),
             draft: Vec::new(),
             may_be_off_origin: false,
+            clip_name: String::new(),
+            clip_player: None,
             problems: Problems::default(),
             subject: OnceCell::new(),
             common: OnceCell::new(),
         };
+        tab.show_as(workspace);
         tab.tooling.light_canvas = is_dark(&tab.graph);
         tab.follow(&Vec::from_iter(tab.graph.subtree(Slot::ROOT)));
         tab
@@ -124,8 +133,11 @@ impl Tab {
         &self.graph
     }
 
+    /// What the viewport shows.
     pub fn stage(&self) -> &Stage {
-        &self.scenery.stage
+        self.clip_player
+            .as_ref()
+            .map_or(&self.scenery.stage, ClipPlayer::stage)
     }
 
     pub fn landmarks(&self) -> &Landmarks {
@@ -138,6 +150,15 @@ impl Tab {
 
     pub fn selection(&self) -> &Selection {
         &self.selection
+    }
+
+    /// The selection, if it is one node.
+    pub fn only_selected(&self) -> Option<Slot> {
+        self.graph.find(
+            self.selection
+                .active()
+                .filter(|_| self.selection.len() == 1)?,
+        )
     }
 
     /// The part of the selection that can be moved.
@@ -154,7 +175,7 @@ impl Tab {
     }
 
     pub fn units(&self) -> Units {
-        Units::of(self.document().workspace())
+        Units::of(self.tooling.workspace)
     }
 
     pub fn title(&self) -> String {
@@ -217,15 +238,20 @@ impl Tab {
         let targets = targets.unwrap_or(&selected_before);
         let moved = targets.active().cloned();
         let title = edit.title(&self.graph, targets);
-        let result = self
-            .history
-            .edit(ids, |tx| edit.apply(tx, &self.graph, targets));
+        let result = self.history.edit(ids, |tx| {
+            let apply = |tx: &mut Transaction| edit.apply(tx, &self.graph, targets);
+            if self.tooling.moves_rest {
+                tx.rigging(apply)
+            } else {
+                apply(tx)
+            }
+        });
         self.open_step = Some(OpenStep {
             title,
             selected_before,
         });
         self.sync();
-        if let Edit::Reparent(_) | Edit::Join { .. } = edit {
+        if let Edit::Reparent(_) | Edit::Hang(_) | Edit::Join { .. } = edit {
             self.outline.reveal(&self.graph, moved.as_ref());
         }
         if let Some(selection) = result? {
@@ -287,12 +313,19 @@ impl Tab {
         }
     }
 
+    /// Takes in what a linked file now holds.
+    pub fn relink(&mut self, file: &Linked<Document>) {
+        self.history.relink(file);
+        self.sync();
+    }
+
     /// Brings everything derived up to date with the document.
     fn sync(&mut self) {
         let changes = self.history.take_changes();
         if changes.is_empty() {
             return;
         }
+        self.clip_player = None;
         let touched = self.graph.update(self.history.document(), &changes);
         self.follow(&touched);
         let exists = |address: &&_| self.graph.find(address).is_some();
@@ -304,7 +337,8 @@ impl Tab {
 
     fn follow(&mut self, touched: &[Slot]) {
         self.scenery.follow(&self.graph, touched);
-        self.landmarks.update(&self.graph, touched);
+        self.landmarks
+            .update(self.history.document(), &self.graph, touched);
         self.problems.update(
             self.history.document(),
             &self.graph,
@@ -328,16 +362,21 @@ impl Origin {
     }
 }
 
-/// The direction from which a workspace is first seen.
-pub fn home_camera(workspace: Workspace) -> Camera {
-    match workspace {
+/// The direction from which a document is first seen.
+pub fn home_camera(document: &Document) -> Camera {
+    match document.workspace() {
         Workspace::Prop => Camera::PLAN,
-        // A character faces +Y, so it is seen from that side.
-        Workspace::Character => Camera {
-            yaw: 2.7,
-            pitch: 0.2,
-            ..Camera::THREE_QUARTER
-        },
+        Workspace::Character => {
+            // Our characters face +Y. One that has a skin came from glTF, where they face the other way.
+            let has_skin = document
+                .resources()
+                .any(|(_, resource)| matches!(resource, Resource::Skin(_)));
+            Camera {
+                yaw: if has_skin { 0.6 } else { 2.7 },
+                pitch: 0.4,
+                ..Camera::THREE_QUARTER
+            }
+        }
         Workspace::Level => Camera::THREE_QUARTER,
     }
 }

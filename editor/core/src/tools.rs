@@ -9,11 +9,13 @@ mod gizmo;
 mod handle;
 mod marquee;
 mod pen;
+mod posing;
 mod reshape;
 mod rotate;
 mod scale;
 mod select;
 mod translate;
+mod watch;
 
 use glam::Vec2;
 use maquette_scene::Address;
@@ -24,11 +26,13 @@ pub use self::{
     handle::{Grip, Handle},
     marquee::BoxSelect,
     pen::Pen,
+    posing::{PlaceJoints, Posing},
     reshape::Reshape,
     rotate::Rotate,
     scale::Scale,
     select::Select,
     translate::Move,
+    watch::Watch,
 };
 use crate::{
     commands::Command,
@@ -37,16 +41,18 @@ use crate::{
 
 pub trait Tool {
     /// One list serves drawing and hit testing. Where handles overlap, the later one wins.
-    fn handles(&self, view: &View, out: &mut Vec<Handle>);
+    fn handles(&self, _view: &View, _out: &mut Vec<Handle>) {}
 
     /// Starts a drag of one of this tool's handles.
     fn grab(
         &self,
-        view: &View,
-        press: &Press,
-        grip: Grip,
-        out: &mut Vec<Command>,
-    ) -> Option<Box<dyn Gesture>>;
+        _view: &View,
+        _press: &Press,
+        _grip: Grip,
+        _out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
+        None
+    }
 
     /// Starts a drag that began on no handle: it moves an object, or boxes some from empty space.
     fn begin(
@@ -82,11 +88,11 @@ pub trait Tool {
             .for_each(|pointer| overlay::hover(view, pointer, painter));
     }
 
-    fn cursor(&self) -> Option<Cursor> {
+    fn cursor(&self, _view: &View) -> Option<Cursor> {
         None
     }
 
-    fn hints(&self) -> &'static [Hint];
+    fn hints(&self, view: &View) -> &'static [Hint];
 }
 
 pub trait Gesture {

@@ -121,7 +121,7 @@ impl Viewport {
         match &self.interaction {
             Interaction::Dragging(gesture, _) => [gesture.hints(), &[("Esc", "Cancel")]].concat(),
             Interaction::Navigating(navigation) => navigation.hints().to_vec(),
-            _ => [view.tool().hints(), navigation::idle_hints(view)].concat(),
+            _ => [view.tool().hints(view), navigation::idle_hints(view)].concat(),
         }
     }
 
@@ -134,7 +134,7 @@ impl Viewport {
             _ if axis_widget::contains(view, self.pointer?) => Some(Cursor::Hand),
             _ => Handle::under(&view.handles(), view.look, self.pointer?)
                 .map(|handle| handle.cursor)
-                .or(view.tool().cursor()),
+                .or(view.tool().cursor(view)),
         }
     }
 

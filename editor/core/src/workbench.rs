@@ -8,6 +8,7 @@ use maquette_scene::{Document, Ids};
 use maquette_ui::Severity;
 
 use crate::{
+    assets::Library,
     dialogs::Dialog,
     files::Files,
     jobs::Jobs,
@@ -37,10 +38,20 @@ pub struct Workbench {
     pub dialogs: Vec<Dialog>,
     pub jobs: Jobs,
     pub files: Files,
+    pub library: Library,
+    /// What the panel under the viewport shows.
+    pub page: Page,
     pub requests: Vec<Request>,
     /// Where the viewport's context menu was opened.
     pub menu_at: Vec2,
     tabs_opened: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Page {
+    Problems,
+    Assets,
+    History,
 }
 
 /// What a command wants from the widget tree or the platform.
@@ -55,7 +66,7 @@ pub enum Request {
 }
 
 impl Workbench {
-    pub fn new(ids: Ids, look: Look, jobs: Jobs, files: Files) -> Self {
+    pub fn new(ids: Ids, look: Look, jobs: Jobs, files: Files, library: Library) -> Self {
         Self {
             now: Duration::ZERO,
             ids,
@@ -70,6 +81,8 @@ impl Workbench {
             dialogs: Vec::new(),
             jobs,
             files,
+            library,
+            page: Page::Problems,
             requests: Vec::new(),
             menu_at: Vec2::ZERO,
             tabs_opened: 0,

@@ -68,6 +68,12 @@ impl Camera {
         -self.basis().z_axis
     }
 
+    /// The way to the light that shades meshes. It goes round with the camera, so that no side of a
+    /// model is always in shadow, and from the usual views no two faces of an upright box are alike.
+    pub fn towards_key_light(&self) -> Vec3 {
+        Mat3::from_rotation_z(self.yaw - Self::THREE_QUARTER.yaw) * Vec3::new(0.18, -0.5, 0.847)
+    }
+
     pub fn eye(&self) -> Vec3 {
         self.target - self.forward() * self.distance
     }

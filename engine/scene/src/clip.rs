@@ -2,7 +2,10 @@
 //!
 //! A clip keeps no pose of its own: playing one writes the nodes' transforms, through their joints.
 
-use std::ops::{Add, Mul};
+use std::{
+    ops::{Add, Mul},
+    sync::Arc,
+};
 
 use glam::{Quat, Vec3, Vec4};
 use maquette_geom::Transform;
@@ -168,10 +171,10 @@ impl Track {
 
 impl Document {
     /// The clips and poses of the file that an instance links to or, given the root, of this one.
-    pub fn clips_of(&self, holder: &Address) -> impl Iterator<Item = &Clip> + use<'_> {
+    pub fn clips_of(&self, holder: &Address) -> impl Iterator<Item = &Arc<Clip>> + use<'_> {
         let resources = self.file_of(holder).into_iter().flat_map(Self::resources);
         resources.filter_map(|(_, resource)| match resource {
-            Resource::Clip(clip) => Some(&**clip),
+            Resource::Clip(clip) => Some(clip),
             _ => None,
         })
     }

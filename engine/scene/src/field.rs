@@ -1,17 +1,18 @@
 //! The properties that each kind of node offers to the inspector and to scripts.
 
+mod joint;
 mod table;
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::LazyLock};
 
 use maquette_geom::Color;
 use serde::{Deserialize, Serialize};
 
-use self::table::FIELDS;
 use crate::{Address, EditError, Node, Transaction};
 
 /// One editable property. A vector is one field for each axis, so that an edit to several nodes
 /// can set X and leave each its own Y.
+#[derive(Clone, Copy)]
 pub struct Field {
     /// Scripts name the field by this, so it never changes.
     pub key: &'static str,
@@ -43,7 +44,11 @@ pub enum Unit {
     /// Metres, never negative.
     Length,
     Degrees,
+    /// Degrees, from the first to the second.
+    Arc(i16, i16),
     Factor,
+    /// Never negative.
+    Amount,
     /// From 0 to 1.
     Fraction,
     /// A whole number, at most this far from zero.
@@ -62,7 +67,9 @@ pub enum Value {
 impl Field {
     /// Every built-in field, in the inspector's order.
     pub fn all() -> &'static [Self] {
-        FIELDS
+        static ALL: LazyLock<Vec<Field>> =
+            LazyLock::new(|| [&[table::NAME], joint::FIELDS, table::FIELDS].concat());
+        &ALL
     }
 
     /// `None` if this kind of node does not have the field.
@@ -80,7 +87,7 @@ impl Transaction<'_> {
         value: &Value,
     ) -> Result<(), EditError> {
         let mut node = Node::clone(&*self.resolve(address).ok_or(EditError::Gone)?);
-        let built_in = FIELDS
+        let built_in = Field::all()
             .iter()
             .find(|field| field.key == key && field.get(&node).is_some());
         if let Some(field) = built_in {
@@ -109,6 +116,8 @@ impl Unit {
             Self::Position => -1e5..=1e5,
             Self::Length => 0.0..=1e5,
             Self::Degrees | Self::Factor => -1e9..=1e9,
+            Self::Arc(least, most) => least.into()..=most.into(),
+            Self::Amount => 0.0..=1e9,
             Self::Fraction => 0.0..=1.0,
             Self::Steps(most) => -f64::from(most)..=f64::from(most),
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use maquette_geom::Transform;
 
 use crate::{
-    Address, Kind, Node, ResourceId, Value,
+    Address, Document, Kind, Node, ResourceId, Value,
     node::{check_opacity, check_transform},
 };
 
@@ -62,6 +62,16 @@ impl Instance {
                 kind => kind.as_ref().map_or(Ok(()), Kind::check),
             }
         })
+    }
+}
+
+impl Document {
+    /// The document's own instance that a node is, or is a part of.
+    pub fn instance_around(&self, address: &Address) -> Option<&Instance> {
+        match &self.node(address.outermost())?.kind {
+            Kind::Instance(instance) => Some(instance),
+            _ => None,
+        }
     }
 }
 

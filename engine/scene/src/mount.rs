@@ -35,6 +35,14 @@ impl Document {
 }
 
 impl Transaction<'_> {
+    /// Inserts a node as the last child of any other, even a part of an instance.
+    pub fn insert_under(&mut self, parent: &Address, node: Node) -> Result<NodeId, EditError> {
+        self.resolve(parent).ok_or(EditError::Gone)?;
+        let id = self.insert(Position::LastIn(parent.outermost()), node)?;
+        self.set_mount(id, parent.within_outermost());
+        Ok(id)
+    }
+
     /// Makes a node the last child of any other, even a part of an instance, and leaves it where it
     /// is in the world.
     pub fn hang(&mut self, id: NodeId, parent: &Address) -> Result<(), EditError> {

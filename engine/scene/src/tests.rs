@@ -3,6 +3,7 @@
 mod files;
 mod instances;
 mod random_edits;
+mod rigs;
 
 use std::path::Path;
 

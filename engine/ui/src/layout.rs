@@ -214,6 +214,8 @@ impl Pass<'_> {
         let node = &self.nodes[id];
         let layout = &node.style.layout;
         let (most, weight) = match layout.size[axis] {
+            // A share of nothing.
+            Size::Fill(0.0) => (node.least[axis], 0.0),
             Size::Fill(weight) => (
                 layout.max[axis].map_or(f32::MAX, |max| snap(max, self.scale)),
                 weight,

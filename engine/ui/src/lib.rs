@@ -75,6 +75,7 @@ pub use tree::Tree;
 pub use ui::Ui;
 pub use widgets::{
     button::PushButton,
+    cards::CardEvent,
     color_field::ColorField,
     dialog::Dialog,
     label::Label,

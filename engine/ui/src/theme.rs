@@ -140,6 +140,7 @@ tokens! {
         handle,
         anchor,
         hand_target,
+        twist,
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod button;
 mod canvas;
+pub mod cards;
 mod choice;
 pub mod color_field;
 mod container;
@@ -11,6 +12,7 @@ pub mod list;
 pub mod list_row;
 pub mod menu;
 pub mod number_field;
+mod slider;
 pub mod split;
 pub mod tabs;
 pub mod text_field;

@@ -12,10 +12,12 @@ use crate::{
     edits::{Edit, Primitive},
     landmarks::is_anchor,
     modes::Mode,
+    previews::ClipCommand,
     tab::Tab,
     workbench::Workbench,
 };
 
+const IN_CHARACTER: Reason = "This is done in the Character Editor";
 const IN_ARRANGE: Reason = "This is done in Arrange mode";
 
 impl Command {
@@ -40,6 +42,12 @@ impl Command {
             }
             Self::Points(command) => command.available(tab),
             Self::Preview(command) => command.available(bench),
+            Self::Clip(command) => command.available(tab),
+            Self::ToggleCharacterEditor => bench.character_tab().map(drop),
+            Self::TreeView(_) => require(tab.tooling.is_character(), IN_CHARACTER),
+            Self::Tooling(command) if command.is_for_characters() => {
+                require(tab.tooling.is_character(), IN_CHARACTER)
+            }
             Self::AddAnchor(super::AnchorHost::Selected, _) => require(
                 selected(tab).any(|placed| !is_anchor(placed)),
                 "Select an object in the hierarchy",
@@ -60,6 +68,8 @@ impl Command {
                 Some(bench.tab()?.camera.projection == *projection)
             }
             Self::Preview(command) => command.is_on(&bench.holding),
+            Self::ToggleCharacterEditor => Some(bench.tab()?.tooling.is_character()),
+            Self::TreeView(view) => Some(bench.tab()?.outline.view() == *view),
             Self::ToggleMarkers => Some(bench.shows_other_markers),
             _ => None,
         }
@@ -80,6 +90,9 @@ impl Command {
         let (is_drawing, is_reshaping) = (!tab.draft.is_empty(), tab.tooling.mode == Mode::Reshape);
         let has_points = is_reshaping && !tab.points.is_empty();
         Some(match *self {
+            Self::Select(Select::None) if tab.clip_player.is_some() => {
+                Self::Clip(ClipCommand::Stop)
+            }
             Self::Undo | Self::Edit(Edit::Delete) if is_drawing => Self::Pen(PenCommand::Pop),
             Self::Select(Select::None) if is_drawing => Self::Pen(PenCommand::Abandon),
             Self::Edit(Edit::Delete) if is_reshaping => Self::Points(PointCommand::Delete),
@@ -92,13 +105,18 @@ impl Command {
     }
 }
 
-fn selected(tab: &Tab) -> impl Iterator<Item = &Placed> {
+pub(super) fn selected(tab: &Tab) -> impl Iterator<Item = &Placed> {
     tab.selection()
         .iter()
         .filter_map(|address| Some(&tab.graph()[tab.graph().find(address)?]))
 }
 
 fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
+    match edit {
+        Edit::Rig(edit) => return edit.available(tab),
+        Edit::Prefab(edit) => return edit.available(tab),
+        _ => {}
+    }
     if !edit.acts_on_selection() {
         return Ok(());
     }
@@ -119,7 +137,12 @@ fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
         mode != Mode::Attach || selected(tab).all(is_anchor),
         "Only anchors are edited in Attach mode",
     )?;
-    let movable = || require(tab.subject().is_some(), "The selection is locked");
+    let movable = || {
+        require(
+            tab.subject().is_some(),
+            "The selection is locked, or is placed by its bones",
+        )
+    };
     match edit {
         Edit::Move(_) | Edit::Rotate { .. } | Edit::Scale { .. } | Edit::Flip(_) => movable(),
         Edit::Align(..) => {

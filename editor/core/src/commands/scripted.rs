@@ -9,9 +9,10 @@ use serde::de::DeserializeOwned;
 
 use super::{Command, NO_DOCUMENT, NO_SELECTION, Select, ToolingCommand};
 use crate::{
-    edits::Edit,
+    edits::{Edit, RigEdit},
     files::{FileCommand, Purpose, Then},
     modes::GridStep,
+    previews::ClipCommand,
     workbench::Workbench,
 };
 
@@ -51,6 +52,63 @@ pub const SCRIPTED: &[Scripted] = &[
         example: r#""crate.obj""#,
         summary: "Copies a file's contents into the document.",
         make: |_, path| chosen(Purpose::Import, path),
+    },
+    Scripted {
+        name: "add.instance_of",
+        example: r#""sample:mannequin""#,
+        summary: "Places a linked instance of a file in the middle of the view.",
+        make: |_, path| chosen(Purpose::Link, path),
+    },
+    Scripted {
+        name: "attach.hold_path",
+        example: r#""sample:hammer""#,
+        summary: "Has the selected socket hold a file by its grip.",
+        make: |_, path| chosen(Purpose::Hold, path),
+    },
+    Scripted {
+        name: "prefab.save_to",
+        example: r#""crate.prop""#,
+        summary: "Saves the selection as a prefab, and puts an instance in its place.",
+        make: |_, path| chosen(Purpose::Prefab, path),
+    },
+    Scripted {
+        name: "character.take_pose",
+        example: r#""Wave""#,
+        summary: "Takes a named pose of the document or of the selected instance.",
+        make: |bench, name| {
+            let (tab, name) = (bench.tab().ok_or(NO_DOCUMENT)?, parse::<String>(name)?);
+            let (holder, pose) = tab
+                .poses()
+                .into_iter()
+                .find(|(_, pose)| pose.name == name)
+                .ok_or(format!("there is no pose “{name}”"))?;
+            Ok(Edit::Rig(RigEdit::TakePose(holder, pose.clone())).into())
+        },
+    },
+    Scripted {
+        name: "clip.choose",
+        example: r#""Walk""#,
+        summary: "Plays the clips of this name.",
+        make: |bench, name| {
+            let (tab, name) = (bench.tab().ok_or(NO_DOCUMENT)?, parse::<String>(name)?);
+            tab.playlist()
+                .iter()
+                .find(|(known, _)| *known == name)
+                .ok_or(format!("there is no clip “{name}”"))?;
+            Ok(Command::Clip(ClipCommand::Choose(name)))
+        },
+    },
+    Scripted {
+        name: "clip.seek",
+        example: "0.5",
+        summary: "Pauses the clip at a share of its length.",
+        make: |_, share| {
+            Ok(Command::Clip(ClipCommand::Seek(
+                Some(parse(share)?)
+                    .filter(|share| (0.0..=1.0).contains(share))
+                    .ok_or("it must be from 0 to 1")?,
+            )))
+        },
     },
     Scripted {
         name: "select.named",

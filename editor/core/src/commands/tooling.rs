@@ -1,6 +1,6 @@
 //! Changes of mode, tool and snapping. None of them dirties a document.
 
-use maquette_scene::Kind;
+use maquette_scene::{Kind, Workspace};
 
 use super::Reason;
 use crate::{
@@ -24,9 +24,23 @@ pub enum ToolingCommand {
     ScaleGrid(f32),
     /// The axis that Reshape mirrors along.
     Mirror(Option<usize>),
+    ToggleJoints,
+    ToggleLimits,
+    /// Whether moving a joint poses it or moves its rest pose.
+    MovesRest(bool),
 }
 
 impl ToolingCommand {
+    pub fn is_for_characters(self) -> bool {
+        matches!(
+            self,
+            Self::ToggleJoints
+                | Self::ToggleLimits
+                | Self::MovesRest(_)
+                | Self::Tool(ToolKind::Joint)
+        )
+    }
+
     pub fn is_on(self, tooling: &Tooling) -> Option<bool> {
         match self {
             Self::Mode(mode) => Some(tooling.mode == mode),
@@ -36,6 +50,9 @@ impl ToolingCommand {
             Self::ToggleGrid => Some(tooling.show_grid),
             Self::ToggleLightCanvas => Some(tooling.light_canvas),
             Self::Mirror(axis) => Some(tooling.mirror == axis),
+            Self::ToggleJoints => Some(tooling.show_joints),
+            Self::ToggleLimits => Some(tooling.show_limits),
+            Self::MovesRest(moves) => Some(tooling.moves_rest == moves),
             Self::NextMode | Self::ToggleElements | Self::GridStep(_) | Self::ScaleGrid(_) => None,
         }
     }
@@ -75,6 +92,9 @@ impl Workbench {
                 tooling.grid = GridStep::nearest(tooling.grid.metres() * factor)
             }
             ToolingCommand::Mirror(axis) => tooling.mirror = axis,
+            ToolingCommand::ToggleJoints => tooling.show_joints ^= true,
+            ToolingCommand::ToggleLimits => tooling.show_limits ^= true,
+            ToolingCommand::MovesRest(moves) => tooling.moves_rest = moves,
         }
         Ok(())
     }
@@ -88,6 +108,7 @@ impl Workbench {
             return Ok(());
         }
         tab.points.clear();
+        tab.clip_player = None;
         if mode == Mode::Attach {
             let graph = tab.graph();
             let has_anchor = tab
@@ -95,7 +116,11 @@ impl Workbench {
                 .iter()
                 .filter_map(|address| graph.find(address))
                 .any(|slot| is_anchor(&graph[slot]));
-            if let Some(grip) = tab.landmarks().first_grip(graph).filter(|_| !has_anchor) {
+            if let Some(grip) = tab
+                .landmarks()
+                .first_grip(graph)
+                .filter(|_| !has_anchor && tab.tooling.workspace == Workspace::Prop)
+            {
                 tab.select([graph[grip].address.clone()].into_iter().collect());
             }
             self.holding.show();

@@ -57,7 +57,7 @@ impl Workbench {
             }
             ViewCommand::FrameAll => tab.frame_all(size),
             ViewCommand::Reset => {
-                tab.camera = home_camera(tab.document().workspace());
+                tab.camera = home_camera(tab.document());
                 tab.orbit_restores_perspective = false;
                 tab.frame_all(size);
             }

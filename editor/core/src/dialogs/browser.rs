@@ -42,7 +42,11 @@ impl Browser {
         let workspace = tab.map_or(Workspace::Prop, |tab| tab.document().workspace());
         let extension = match (purpose, workspace) {
             (Purpose::Export, Workspace::Prop) => "svg",
-            (Purpose::Export, _) => "obj",
+            (Purpose::Export, _) => "glb",
+            (Purpose::Prefab, _) if tab.is_some_and(holds_joints) => {
+                Workspace::Character.extension()
+            }
+            (Purpose::Prefab, _) => Workspace::Prop.extension(),
             _ => workspace.extension(),
         };
         let (entries, name) = Default::default();
@@ -63,6 +67,14 @@ impl Browser {
                 .path()
                 .and_then(Path::file_stem)
                 .map(|stem| stem.to_string_lossy().into_owned());
+            let selected = tab
+                .selection()
+                .active()
+                .and_then(|active| tab.document().resolve(active))
+                .filter(|_| purpose == Purpose::Prefab);
+            let stem = selected
+                .map(|node| node.name.replace(['/', '\\'], " "))
+                .or(stem);
             browser.name = format!(
                 "{}.{extension}",
                 stem.unwrap_or_else(|| tab.title().replace(['/', '\\'], " "))
@@ -80,6 +92,8 @@ impl Browser {
             Purpose::Open => ("Open a File", "Open"),
             Purpose::Import => ("Import into This Document", "Import"),
             Purpose::Link => ("Place a Linked File", "Link"),
+            Purpose::Hold => ("Choose a Prop to Hold", "Hold"),
+            Purpose::Prefab => ("Save Selection as Prefab", "Save"),
             Purpose::Texture(_) => ("Choose a Texture", "Choose"),
             Purpose::Reference => ("Choose a Picture to Trace", "Choose"),
             Purpose::Save(..) => ("Save As", "Save"),
@@ -255,7 +269,7 @@ impl Browser {
     /// The kinds of file that are listed.
     fn extensions(&self) -> Vec<&'static str> {
         let suits = |format: &Format| match self.purpose {
-            Purpose::Link | Purpose::Save(..) => format.is_native(),
+            Purpose::Prefab | Purpose::Save(..) => format.is_native(),
             Purpose::Export => !format.is_native(),
             _ => format.can_open(),
         };
@@ -408,4 +422,14 @@ fn in_the_way(path: &Path) -> Vec<String> {
         .filter(|path| path.exists())
         .map(|path| file_name(&path))
         .collect()
+}
+
+fn holds_joints(tab: &Tab) -> bool {
+    let graph = tab.graph();
+    let mut nodes = tab
+        .selection()
+        .iter()
+        .filter_map(|address| graph.find(address))
+        .flat_map(|slot| graph.subtree(slot));
+    nodes.any(|slot| graph[slot].node.joint().is_some())
 }

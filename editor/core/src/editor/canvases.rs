@@ -8,7 +8,7 @@ use super::Editor;
 use crate::{
     panels::VIEWPORT,
     previews::HOLDING,
-    viewport::{Look, Painter},
+    viewport::{Label, Look, Painter, overlay},
     workbench::Workbench,
 };
 
@@ -46,10 +46,15 @@ impl Editor {
             holding.update(tab, now, rect, look);
         }
         self.paint_canvas(VIEWPORT, |bench, painter| {
-            bench
-                .view()
-                .into_iter()
-                .for_each(|view| bench.viewport.paint(&view, painter));
+            bench.view().into_iter().for_each(|view| {
+                bench.viewport.paint(&view, painter);
+                if let Some((near, text)) = bench.library.carried() {
+                    overlay::sockets(&view, painter);
+                    if view.viewpoint.rect().contains(near) {
+                        painter.label(Label::Readout { near, text });
+                    }
+                }
+            });
         });
         self.paint_canvas(HOLDING, |bench, painter| {
             bench

@@ -5,7 +5,7 @@ use std::{f32::consts::TAU, path::Path as FilePath};
 use glam::{Affine2, Vec2, Vec3, vec2};
 use maquette_geom::{Bitmap, Path, Pen, Solid, Transform};
 use maquette_scene::{
-    Document, EditError, Instance, Kind, Linked, Mesh, MeshSource, Node, NodeId, Outline, Position,
+    Document, EditError, Kind, Linked, Mesh, MeshSource, Node, NodeId, Outline, Position,
     Reference, Resource, Shape, Transaction,
 };
 use rustc_hash::FxHashSet;
@@ -131,25 +131,6 @@ pub fn reference(
     tx.insert(Position::FirstIn(NodeId::ROOT), node)
 }
 
-pub fn instance(
-    tx: &mut Transaction,
-    file: &Linked<Document>,
-    at: Vec3,
-) -> Result<NodeId, EditError> {
-    let usable = |known: &Resource| matches!(known, Resource::Prefab(known) if known == file && known.content.is_ok());
-    let known = tx
-        .resources()
-        .find(|(_, known)| usable(known))
-        .map(|(id, _)| id);
-    let prefab = known.unwrap_or_else(|| tx.add_resource(Resource::Prefab(file.clone())));
-    at_top_level(
-        tx,
-        &file_stem(&file.path),
-        Kind::Instance(Instance::new(prefab)),
-        Transform::at(at),
-    )
-}
-
 pub fn paste(tx: &mut Transaction, source: &Document) -> Result<Vec<NodeId>, EditError> {
     tx.graft(
         source,
@@ -188,6 +169,10 @@ impl Names {
         let names = document
             .children(parent)
             .filter_map(|id| Some(document.node(id)?.name.clone()));
+        Self::among(names)
+    }
+
+    pub fn among(names: impl Iterator<Item = String>) -> Self {
         Self {
             taken: names.collect(),
             last: Default::default(),

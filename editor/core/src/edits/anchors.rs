@@ -3,17 +3,14 @@
 use glam::{Affine3A, Vec3};
 use maquette_geom::Transform;
 use maquette_scene::{
-    Address, Anchor, Document, EditError, Graph, Kind, Node, NodeId, PIXELS_PER_METRE, Position,
-    Role, Selection, Slot, Transaction, Workspace,
+    Address, Anchor, Document, EditError, Graph, Hands, Kind, Node, NodeId, PIXELS_PER_METRE,
+    Position, Role, Selection, Slot, Transaction, Workspace,
 };
 
 use crate::landmarks::{drawn_area, is_anchor};
 
-pub fn add(tx: &mut Transaction, parent: NodeId, at: Vec3) -> Result<NodeId, EditError> {
-    let position = tx
-        .world_from_node(&parent.into())
-        .inverse()
-        .transform_point3(at);
+pub fn add(tx: &mut Transaction, parent: &Address, at: Vec3) -> Result<NodeId, EditError> {
+    let position = tx.world_from_node(parent).inverse().transform_point3(at);
     let (name, role) = match tx.workspace() {
         Workspace::Prop => ("grip", Role::Grip),
         Workspace::Character | Workspace::Level => ("socket", Role::Socket),
@@ -26,7 +23,7 @@ pub fn add(tx: &mut Transaction, parent: NodeId, at: Vec3) -> Result<NodeId, Edi
         }),
     )
     .with_transform(Transform::at(position));
-    tx.insert(Position::LastIn(parent), node)
+    tx.insert_under(parent, node)
 }
 
 /// The node that moves when an anchor is joined to another. The document's own anchors have none.
@@ -36,20 +33,43 @@ pub fn owner(document: &Document, anchor: &Address) -> Option<NodeId> {
     } else {
         anchor.outermost()
     };
+    // A joint holds its node in place, so what it carries cannot be taken elsewhere by an anchor.
+    if document.node(owner)?.joint().is_some() {
+        return None;
+    }
     (owner != NodeId::ROOT).then_some(owner)
 }
 
 /// Moves an anchor's owner until the anchor lies on `target`, and hangs it from there.
 pub fn join(tx: &mut Transaction, anchor: &Address, target: &Address) -> Result<(), EditError> {
     let owner = owner(tx, anchor).ok_or(EditError::Root)?;
+    tx.hang(owner, target)?;
+    align_to(tx, owner, anchor, target)
+}
+
+/// The hand that a socket belongs to, going by its name.
+pub fn hand_of(socket: &str) -> Hands {
+    let has = |words: [&str; 2]| socket.split('_').any(|word| words.contains(&word));
+    match (has(["l", "left"]), has(["r", "right"])) {
+        (true, false) => Hands::Left,
+        (false, true) => Hands::Right,
+        _ => Hands::Both,
+    }
+}
+
+/// Moves a node until a frame of its own lies on `target`.
+pub fn align_to(
+    tx: &mut Transaction,
+    owner: NodeId,
+    anchor: &Address,
+    target: &Address,
+) -> Result<(), EditError> {
     let frame = |address| {
         let (world, _) = Transform::decompose(tx.world_from_node(address), Transform::IDENTITY);
         Affine3A::from_rotation_translation(world.rotation, world.translation)
     };
     let world_from_owner =
         Anchor::align(frame(target), frame(anchor)) * tx.world_from_node(&owner.into());
-    // A part of a linked file can have no children here, so its instance stands in for it.
-    tx.relocate(owner, Position::LastIn(target.outermost()))?;
     tx.place(&owner.into(), world_from_owner)
 }
 

@@ -1,10 +1,10 @@
-//! Edits that move, turn and stretch. They pass over locked nodes.
+//! Edits that move, turn and stretch. They pass over locked nodes and skinned meshes.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use maquette_geom::Aabb;
 use maquette_scene::{Address, EditError, Graph, Selection, Slot, Transaction};
 
-use crate::subject::tops;
+use crate::subject::{is_movable, tops};
 
 /// A place along one axis of a box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -124,7 +124,7 @@ pub fn distribute(
 fn movable(graph: &Graph, targets: &Selection) -> impl Iterator<Item = Slot> {
     tops(graph, targets)
         .into_iter()
-        .filter(|&slot| !graph[slot].locked)
+        .filter(|&slot| is_movable(&graph[slot]))
 }
 
 fn boxes<'a>(graph: &'a Graph, targets: &Selection) -> Vec<(&'a Address, Aabb)> {

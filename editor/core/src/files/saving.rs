@@ -152,6 +152,7 @@ impl Workbench {
                 };
                 or_alert(saved, format!("{name} was not saved"), move |bench, ()| {
                     bench.remember(&path);
+                    bench.note_written(&path);
                     let Some(tab) = bench.find_mut(id) else {
                         return;
                     };
@@ -173,6 +174,7 @@ impl Workbench {
                     written,
                     format!("{name} was not exported"),
                     move |bench, notes| {
+                        bench.note_written(&path);
                         // That a PNG has no anchors is worth a word, but not worth stopping for.
                         if notes.len() <= MOST_TOASTED_NOTES {
                             bench.toast(

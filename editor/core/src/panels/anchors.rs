@@ -1,24 +1,30 @@
 //! The inspector in Attach mode: the anchors, and the fields of the selected one.
 
 use maquette_draw::Icon;
-use maquette_scene::Workspace;
-use maquette_ui::{List, ListEvent, ListRow, PushButton, Style, Ui};
+use maquette_scene::{Workspace, sample_name};
+use maquette_ui::{List, ListEvent, ListRow, MenuItem, PushButton, Style, Ui};
 
 use super::{
-    controls::{advice, buttons},
+    controls::{advice, buttons, labelled},
     fields::rows_ui,
+    menus::item_ui,
 };
 use crate::{
-    commands::{AnchorHost, Command, Select},
+    assets::{AssetCommand, AssetKind},
+    commands::{AnchorHost, Command, Select, registry},
     edits::{Edit, describe},
+    files::{FileCommand, Purpose, selected_socket},
     landmarks::is_anchor,
     properties::Property,
     tab::Tab,
+    workbench::Workbench,
 };
 
 const MOST_ROWS: usize = 8;
+/// The most of the folder's props that the menu lists.
+const MOST_PROPS: usize = 16;
 
-pub fn anchors_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn anchors_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     let graph = tab.graph();
     let mut selected = tab
         .selection()
@@ -61,6 +67,9 @@ pub fn anchors_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             "An anchor marks where a thing is held or joined. Select one to edit it.",
         );
     }
+    if selected_socket(tab).is_some() {
+        ui.section("Holding", |ui| holding_ui(ui, bench, tab, out));
+    }
     let is_flat = tab.camera.is_plan();
     let belongs = |property: &&Property| match property.key.as_str() {
         "position.z" | "rotation.x" | "rotation.y" => !is_flat,
@@ -73,6 +82,53 @@ pub fn anchors_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             &Vec::from_iter(tab.common().properties.iter().filter(belongs)),
             out,
         );
+    });
+}
+
+/// What the selected socket holds, and the props that it could.
+fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    let graph = tab.graph();
+    let held = tab
+        .only_selected()
+        .and_then(|socket| graph.children(socket).next())
+        .map(|slot| &graph[slot]);
+    if !bench.library.has_listed(bench.asset_folder()) {
+        out.push(Command::Asset(AssetCommand::List));
+    }
+    labelled(ui, "Prop", |ui| {
+        ui.menu_button(
+            "Held prop",
+            held.map_or("Nothing", |held| &held.node.name),
+            |ui| {
+                let props = bench
+                    .library
+                    .assets()
+                    .iter()
+                    .filter(|asset| asset.kind == AssetKind::Prop);
+                let (samples, files): (Vec<_>, Vec<_>) =
+                    props.partition(|asset| sample_name(&asset.path).is_some());
+                for asset in files.into_iter().take(MOST_PROPS).chain(samples) {
+                    out.extend(
+                        MenuItem::new(&asset.name)
+                            .show(ui)
+                            .then(|| FileCommand::Chosen(Purpose::Hold, asset.path.clone()).into()),
+                    );
+                }
+                ui.separator();
+                item_ui(ui, bench, registry::named("attach.hold"), out);
+            },
+        );
+        if let Some(held) = held
+            && PushButton::icon_only(Icon::X, "Remove the held prop")
+                .small()
+                .show(ui)
+                .clicked()
+        {
+            out.push(Command::EditNodes(
+                held.address.clone().into(),
+                Edit::Delete,
+            ));
+        }
     });
 }
 

@@ -6,7 +6,10 @@ use maquette_scene::{Kind, Node, Outline, Unit};
 use maquette_ui::{self as widgets, Label, NumberField, PushButton, Style, Ui};
 
 use crate::{
-    commands::{Command, registry::Action},
+    commands::{
+        Command,
+        registry::{self, Action},
+    },
     edits::Edit,
     units::Units,
     workbench::Workbench,
@@ -35,6 +38,21 @@ pub fn action_button(
 pub fn icon_button(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<Command>) {
     let button = PushButton::icon_only(action.icon.unwrap_or(Icon::Dot), action.title);
     action_button(ui, bench, action, button, out);
+}
+
+/// Buttons for actions, by their names, on as many lines as they need.
+pub fn action_row(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<Command>) {
+    buttons(ui, names[0], |ui| {
+        for action in names.iter().map(|name| registry::named(name)) {
+            action_button(
+                ui,
+                bench,
+                action,
+                PushButton::new(action.title).icon(action.icon),
+                out,
+            );
+        }
+    });
 }
 
 /// The command for a typed or dragged value. A drag revises one step, as it does in a viewport.
@@ -183,7 +201,7 @@ impl Measure {
                     suffix: format!(" {}", lengths.symbol),
                 }
             }
-            Unit::Degrees => Self {
+            Unit::Degrees | Unit::Arc(..) => Self {
                 units: vec![("°", 1.0), ("deg", 1.0), ("rad", 1.0_f64.to_degrees())],
                 step: 1.0,
                 decimals: 2,
@@ -205,6 +223,7 @@ impl Measure {
                 decimals: 0,
                 ..plain
             },
+            Unit::Amount => Self { step: 0.1, ..plain },
             Unit::Factor => plain,
         }
     }
@@ -221,4 +240,18 @@ impl Measure {
     pub fn stored(&self, shown: f64) -> f64 {
         shown / self.scale
     }
+}
+
+/// A sunken strip of buttons that belong together.
+pub fn well(ui: &mut Ui, key: &str, buttons: impl FnOnce(&mut Ui)) {
+    let theme = ui.theme();
+    ui.group(
+        key,
+        Style::row()
+            .padding(2.0, 2.0)
+            .gap(2.0)
+            .radius(theme.sizes.radius + 1.0)
+            .background(theme.colors.chrome),
+        buttons,
+    );
 }

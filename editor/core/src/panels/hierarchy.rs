@@ -7,13 +7,13 @@ use maquette_ui::{
 };
 
 use super::{
-    controls::{advice, heading, node_icon},
+    controls::{action_button, advice, heading, node_icon, well},
     menus::{entries_ui, selection_menu_ui},
 };
 use crate::{
     commands::{Command, Select, ViewCommand, registry},
     edits::Edit,
-    outline::Row,
+    outline::{Row, TreeView},
     tab::Tab,
     units::grouped,
     workbench::Workbench,
@@ -33,21 +33,46 @@ pub fn hierarchy_ui(
         "Hierarchy",
         Style::column().fill().background(theme.colors.background),
         |ui| {
-            heading(ui, "Hierarchy", |ui| {
-                let filter = TextField::new("Filter", tab.outline.filter())
-                    .placeholder("Filter")
-                    .icon(Icon::Search);
-                out.extend(filter.show(ui).changed.map(Command::Filter));
-            });
+            heading(
+                ui,
+                if tab.tooling.is_character() {
+                    "Skeleton"
+                } else {
+                    "Hierarchy"
+                },
+                |ui| {
+                    if tab.tooling.is_character() {
+                        well(ui, "views", |ui| {
+                            for (name, title) in [
+                                ("character.list_joints", "Joints"),
+                                ("character.list_parts", "Mesh Parts"),
+                            ] {
+                                action_button(
+                                    ui,
+                                    bench,
+                                    registry::named(name),
+                                    PushButton::new(title).flat().small(),
+                                    out,
+                                );
+                            }
+                        });
+                    }
+                    let filter = TextField::new("Filter", tab.outline.filter())
+                        .placeholder("Filter")
+                        .icon(Icon::Search);
+                    out.extend(filter.show(ui).changed.map(Command::Filter));
+                },
+            );
             let rows = tab.outline.rows();
             if rows.is_empty() {
-                let is_empty = tab.document().node_count() == 0;
                 advice(
                     ui,
-                    if is_empty {
-                        "Nothing here yet. Start with the Add menu."
-                    } else {
-                        "No name has that in it."
+                    match tab.outline.view() {
+                        _ if !tab.outline.filter().trim().is_empty() => "No name has that in it.",
+                        TreeView::Joints => {
+                            "No joints yet. Take the Joint tool (J) and click in the viewport."
+                        }
+                        _ => "Nothing here yet. Start with the Add menu.",
                     },
                 );
             }
@@ -92,7 +117,19 @@ fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<Comma
         slot.is_hovered(),
     );
     let set = |key, value| Command::EditNodes(Selection::from(address), Edit::set(key, value));
-    let list_row = ListRow::new((tab.id, address), &node.name)
+    let carrier = placed
+        .parent
+        .map(|parent| &tab.graph()[parent].node)
+        .filter(|parent| parent.joint().is_some() && tab.outline.view() == TreeView::Parts);
+    let suffix = node
+        .joint()
+        .map(|joint| joint.kind.name())
+        .or(carrier.map(|joint| joint.name.as_str()));
+    let label = suffix.map_or_else(
+        || node.name.clone(),
+        |suffix| format!("{} ({suffix})", node.name),
+    );
+    let list_row = ListRow::new((tab.id, address), &label)
         .depth(row.depth)
         .expanded(row.expanded)
         .icon(
@@ -106,7 +143,7 @@ fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<Comma
         .selected(tab.selection().contains(address))
         .muted(!placed.visible)
         .shows_label(!is_renaming)
-        .accepts_children(address.own().is_some());
+        .accepts_children(true);
     list_row.show(ui, slot, |ui| {
         if is_renaming {
             let response = TextField::new("New name", &node.name).autofocus().show(ui);
@@ -183,7 +220,7 @@ fn respond(tab: &Tab, event: ListEvent, range_start: &mut Option<Address>) -> Op
             } else {
                 Selection::from(dragged)
             };
-            Command::EditNodes(nodes, Edit::Reparent(drop_position(tab, target)))
+            Command::EditNodes(nodes, drop_edit(tab, target))
         }
         ListEvent::ContextMenu { .. } => return None,
     })
@@ -220,20 +257,21 @@ fn pick(tab: &Tab, row: usize, modifiers: Modifiers, range_start: &mut Option<Ad
     }
 }
 
-fn drop_position(tab: &Tab, target: Option<(usize, DropPlace)>) -> Position {
+fn drop_edit(tab: &Tab, target: Option<(usize, DropPlace)>) -> Edit {
     let Some((row, place)) = target else {
-        return Position::LastIn(NodeId::ROOT);
+        return Edit::Reparent(Position::LastIn(NodeId::ROOT));
     };
     let address = address(tab, row);
-    let id = address.outermost();
-    match place {
-        // Nothing can go between the parts of a linked file, but it can hang from the instance.
-        _ if address.own().is_none() => Position::FirstIn(id),
+    // Nothing can go between the parts of a linked file, but it can hang from one.
+    let Some(id) = address.own() else {
+        return Edit::Hang(address.clone());
+    };
+    Edit::Reparent(match place {
         DropPlace::Before => Position::Before(id),
         DropPlace::Into => Position::LastIn(id),
         DropPlace::After if tab.outline.rows()[row].expanded == Some(true) => Position::FirstIn(id),
         DropPlace::After => Position::After(id),
-    }
+    })
 }
 
 fn address(tab: &Tab, row: usize) -> &Address {

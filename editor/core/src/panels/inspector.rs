@@ -6,12 +6,13 @@ use maquette_ui::{Style, TextField, Ui};
 
 use super::{
     anchors::anchors_ui,
-    controls::{advice, fact, heading},
+    controls::{action_row, advice, fact, heading},
     fields::rows_ui,
     gradient::gradient_ui,
     material::material_ui,
     points::points_ui,
     prop::{add_ui, name_ui, substance_ui},
+    rig::{family_ui, poses_ui},
 };
 use crate::{
     commands::Command,
@@ -21,6 +22,9 @@ use crate::{
     units::{counted, grouped},
     workbench::Workbench,
 };
+
+/// How far into a selected subtree to look for a joint.
+const MOST_SEARCHED: usize = 64;
 
 pub fn inspector_ui(
     ui: &mut Ui,
@@ -70,7 +74,7 @@ pub fn inspector_ui(
                         add_ui(ui, bench, out);
                     }
                     if mode == Mode::Attach {
-                        return anchors_ui(ui, tab, out);
+                        return anchors_ui(ui, bench, tab, out);
                     }
                     if mode == Mode::Reshape && shows("points mirror") {
                         points_ui(ui, bench, tab, out);
@@ -81,12 +85,24 @@ pub fn inspector_ui(
                         Style::column().fill_width(),
                         |ui| {
                             if has_fields {
-                                selection_ui(ui, tab, &filter, out)
+                                selection_ui(ui, bench, tab, &filter, out)
                             }
                         },
                     );
                     if is_prop && shows("material preset mass friction bounce") {
                         substance_ui(ui, tab, out);
+                    }
+                    let holds_joints = tab.only_selected().is_some_and(|slot| {
+                        tab.graph()
+                            .subtree(slot)
+                            .take(MOST_SEARCHED)
+                            .any(|slot| tab.graph()[slot].node.joint().is_some())
+                    });
+                    if (tab.tooling.is_character() || holds_joints)
+                        && mode == Mode::Arrange
+                        && shows("poses")
+                    {
+                        poses_ui(ui, bench, tab, out);
                     }
                     if !has_fields {
                         document_ui(ui, tab, out);
@@ -101,7 +117,16 @@ fn document_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     let document = tab.document();
     ui.section("Document", |ui| {
         if document.workspace() != Workspace::Prop {
-            name_ui(ui, tab, "Level Name", out);
+            name_ui(
+                ui,
+                tab,
+                if document.workspace() == Workspace::Level {
+                    "Level Name"
+                } else {
+                    "Name"
+                },
+                out,
+            );
         }
         fact(ui, "Objects", &grouped(document.node_count()));
         let bounds = tab.graph().bounds();
@@ -128,7 +153,7 @@ fn document_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     );
 }
 
-fn selection_ui(ui: &mut Ui, tab: &Tab, filter: &str, out: &mut Vec<Command>) {
+fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &mut Vec<Command>) {
     let matches = |texts: &[&str]| {
         texts
             .iter()
@@ -157,6 +182,21 @@ fn selection_ui(ui: &mut Ui, tab: &Tab, filter: &str, out: &mut Vec<Command>) {
             }
             if is_identity {
                 facts_ui(ui, tab);
+                if tab.tooling.is_character() {
+                    family_ui(ui, tab, out);
+                }
+                if tab
+                    .selection()
+                    .iter()
+                    .all(|address| tab.document().instance_around(address).is_some())
+                {
+                    action_row(
+                        ui,
+                        bench,
+                        &["prefab.open", "prefab.revert", "prefab.unpack"],
+                        out,
+                    );
+                }
             }
         });
     }

@@ -44,7 +44,10 @@ pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>)
             .for_each(|name| item_ui(ui, bench, registry::named(name), out));
         ui.separator();
     }
-    for title in ["Combine", "Order", "Flip", "Align", "Distribute"] {
+    if bench.tab().is_some_and(|tab| tab.landmarks().has_joints()) {
+        submenu_ui(ui, bench, registry::submenu("Joint"), out);
+    }
+    for title in ["Prefab", "Combine", "Order", "Flip", "Align", "Distribute"] {
         submenu_ui(ui, bench, registry::submenu(title), out);
     }
 }

@@ -1,17 +1,27 @@
-//! The panel under the viewport: problems and history.
+//! The panel under the viewport: problems, assets and history.
 
 use maquette_draw::Icon;
 use maquette_scene::Address;
 use maquette_ui::{List, ListEvent, ListRow, PushButton, Style, Ui};
 
-use super::controls::advice;
+use super::{
+    assets::{AssetView, assets_ui},
+    controls::advice,
+};
 use crate::{
     checks::Severity,
     commands::{Command, Select, ViewCommand},
     tab::Tab,
+    workbench::{Page, Workbench},
 };
 
-pub fn reports_ui(ui: &mut Ui, tab: &Tab, page: &mut usize, out: &mut Vec<Command>) {
+pub fn reports_ui(
+    ui: &mut Ui,
+    bench: &Workbench,
+    tab: &Tab,
+    assets: &mut AssetView,
+    out: &mut Vec<Command>,
+) {
     ui.region(
         "Reports",
         Style::column()
@@ -22,13 +32,14 @@ pub fn reports_ui(ui: &mut Ui, tab: &Tab, page: &mut usize, out: &mut Vec<Comman
                 0 => "Problems".to_owned(),
                 count => format!("Problems {count}"),
             };
-            *page = ui
-                .panel_tabs(&[&problems, "History"], *page)
-                .unwrap_or(*page);
-            if *page == 0 {
-                problems_ui(ui, tab, out)
-            } else {
-                history_ui(ui, tab, out)
+            let clicked = ui.panel_tabs(&[&problems, "Assets", "History"], bench.page as usize);
+            out.extend(clicked.map(|index| {
+                Command::ShowPage([Page::Problems, Page::Assets, Page::History][index])
+            }));
+            match bench.page {
+                Page::Problems => problems_ui(ui, tab, out),
+                Page::Assets => assets_ui(ui, bench, assets, out),
+                Page::History => history_ui(ui, tab, out),
             }
         },
     );

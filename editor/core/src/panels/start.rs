@@ -4,7 +4,7 @@ use std::{cell::OnceCell, path::PathBuf};
 
 use glam::Vec3;
 use maquette_draw::{Icon, Motion, Primitive, SceneView, Stage, ViewId};
-use maquette_geom::{Rect, Viewpoint};
+use maquette_geom::{Camera, Rect, Viewpoint};
 use maquette_scene::{Graph, Ids, Progress, Slot, Workspace};
 use maquette_ui::{Align, Label, Style, Tree, Ui};
 
@@ -30,6 +30,7 @@ struct Exhibit {
     path: PathBuf,
     title: String,
     workspace: Workspace,
+    camera: Camera,
     hull: Vec<Vec3>,
     stage: Stage,
 }
@@ -49,7 +50,7 @@ impl Gallery {
 
     pub fn views(&self, tree: &Tree, look: &Look) -> Vec<SceneView<'_>> {
         let views = self.on_screen(tree).into_iter().map(|(exhibit, rect)| {
-            let mut camera = home_camera(exhibit.workspace);
+            let mut camera = exhibit.camera;
             camera.frame(exhibit.hull.iter().copied(), rect.size(), 0.9);
             SceneView {
                 id: exhibit.view,
@@ -87,6 +88,7 @@ impl Gallery {
                 path,
                 title,
                 workspace,
+                camera: home_camera(&document),
                 hull: graph.hull(Slot::ROOT).collect(),
                 stage: stage_of(&graph),
             }
@@ -114,7 +116,7 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec
                     .gap(10.0),
                 |ui| {
                     Label::new("Maquette").title().show(ui);
-                    Label::new("Props and levels for games, in 2D and 3D.")
+                    Label::new("Props, characters and levels for games, in 2D and 3D.")
                         .muted()
                         .wrap()
                         .show(ui);
@@ -150,7 +152,8 @@ fn new_cards_ui(ui: &mut Ui, out: &mut Vec<Command>) {
     for (name, blurb) in [
         ("file.new_prop", "A 2D drawing, in pixels"),
         ("file.new_level", "A 3D scene, in metres"),
-        ("file.open", "Ours, SVG or OBJ"),
+        ("file.new_character", "A skeleton of joints"),
+        ("file.open", "Ours, glTF, SVG or OBJ"),
     ] {
         let action = registry::named(name);
         let response = ui.clickable(

@@ -4,7 +4,7 @@ use maquette_draw::Icon;
 use maquette_scene::{Unit, Workspace};
 use maquette_ui::{self as widgets, Align, Label, PushButton, Style, Ui};
 
-use super::controls::{Measure, action_button, icon_button};
+use super::controls::{Measure, action_button, icon_button, well};
 use crate::{
     commands::{
         Command, ToolingCommand,
@@ -53,14 +53,30 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                 icons(
                     ui,
                     "tools",
-                    &ToolKind::ALL.map(|tool| action_for(ToolingCommand::Tool(tool))),
+                    &ToolKind::offered_in(tab.tooling.workspace)
+                        .map(|tool| action_for(ToolingCommand::Tool(tool))),
                 );
-                icons(
-                    ui,
-                    "combine",
-                    &["arrange.union", "arrange.subtract", "arrange.intersect"]
+                if tab.tooling.is_character() {
+                    icons(
+                        ui,
+                        "rig",
+                        &[
+                            "character.mirror",
+                            "character.remove_joint",
+                            "character.reset_pose",
+                            "character.set_rest_pose",
+                        ]
                         .map(registry::named),
-                );
+                    );
+                    character_ui(ui, bench, out);
+                } else {
+                    icons(
+                        ui,
+                        "combine",
+                        &["arrange.union", "arrange.subtract", "arrange.intersect"]
+                            .map(registry::named),
+                    );
+                }
             }
             Mode::Reshape => icons(
                 ui,
@@ -69,15 +85,7 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
             ),
             Mode::Attach => {
                 let names = ["preview.toggle_shown", "attach.toggle_markers"];
-                for action in names[usize::from(!Holding::suits(tab))..]
-                    .iter()
-                    .map(|name| registry::named(name))
-                {
-                    out.extend(
-                        ui.check_box(action.title, action.command.is_on(bench))
-                            .map(|_| action.command.clone()),
-                    );
-                }
+                switches_ui(ui, bench, &names[usize::from(!Holding::suits(tab))..], out);
             }
         }
         ui.group(
@@ -88,17 +96,36 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
     });
 }
 
-fn well(ui: &mut Ui, key: &str, buttons: impl FnOnce(&mut Ui)) {
-    let theme = ui.theme();
-    ui.group(
-        key,
-        Style::row()
-            .padding(2.0, 2.0)
-            .gap(2.0)
-            .radius(theme.sizes.radius + 1.0)
-            .background(theme.colors.chrome),
-        buttons,
+fn character_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    well(ui, "what moves", |ui| {
+        for (name, title) in [
+            ("character.edit_pose", "Pose"),
+            ("character.edit_rest", "Rest"),
+        ] {
+            action_button(
+                ui,
+                bench,
+                registry::named(name),
+                PushButton::new(title).flat(),
+                out,
+            );
+        }
+    });
+    switches_ui(
+        ui,
+        bench,
+        &["character.toggle_joints", "character.toggle_limits"],
+        out,
     );
+}
+
+fn switches_ui(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<Command>) {
+    for action in names.iter().map(|name| registry::named(name)) {
+        out.extend(
+            ui.check_box(action.title, action.command.is_on(bench))
+                .map(|_| action.command.clone()),
+        );
+    }
 }
 
 fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
@@ -131,6 +158,16 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
             &action.shortcut,
         );
         out.extend(response.clicked().then(|| action.command.clone()));
+    }
+    if tab.landmarks().has_joints() || tab.document().workspace() == Workspace::Character {
+        let action = registry::named("view.character_editor");
+        action_button(
+            ui,
+            bench,
+            action,
+            PushButton::new(action.title).icon(action.icon).flat(),
+            out,
+        );
     }
     if tab.document().workspace() == Workspace::Prop {
         let action = registry::named("arrange.center_prop");

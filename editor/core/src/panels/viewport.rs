@@ -26,6 +26,7 @@ pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
         if tab.tooling.mode == Mode::Arrange
             && tab.draft.is_empty()
             && tab.graph().bounds().is_empty()
+            && !tab.landmarks().has_joints()
         {
             ui.group(
                 "advice",
@@ -33,10 +34,14 @@ pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
                     .place(Align::Centre, Align::End)
                     .padding(24.0, 40.0),
                 |ui| {
-                    Label::new("Right-click to add a shape")
-                        .muted()
-                        .wrap()
-                        .show(ui);
+                    Label::new(if tab.tooling.is_character() {
+                        "Press J and click to place joints"
+                    } else {
+                        "Right-click to add a shape"
+                    })
+                    .muted()
+                    .wrap()
+                    .show(ui);
                 },
             );
         }
@@ -106,12 +111,11 @@ fn attach_menu_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
     let under = bench
         .view()
         .and_then(|view| view.selectable_at(bench.menu_at).0.into_iter().next());
-    let object =
-        under.and_then(|address| Some((address.outermost(), tab.document().resolve(&address)?)));
-    let on_object = object.map(|(id, node)| {
+    let object = under.and_then(|address| Some((tab.document().resolve(&address)?, address)));
+    let on_object = object.map(|(node, address)| {
         (
             format!("Add Anchor to “{}”", node.name),
-            AnchorHost::Node(id),
+            AnchorHost::Node(address),
         )
     });
     for (title, host) in [("Add Anchor Here".to_owned(), AnchorHost::Document)]
@@ -127,6 +131,7 @@ fn attach_menu_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
         "edit.rename",
         "edit.duplicate",
         "edit.delete",
+        "attach.hold",
         "attach.detach",
     ] {
         item_ui(ui, bench, registry::named(name), out);

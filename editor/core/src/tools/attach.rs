@@ -44,7 +44,7 @@ impl Tool for Attach {
             let marker = Handle::new(Grip::Marker(slot), Shape::Marker(at), view.look.anchor);
             out.push(Handle {
                 is_selected,
-                priority: 1 + u8::from(is_selected),
+                priority: 1 + i8::from(is_selected),
                 ..marker
             });
         }
@@ -161,7 +161,7 @@ impl Tool for Attach {
         }
     }
 
-    fn hints(&self) -> &'static [Hint] {
+    fn hints(&self, _: &View) -> &'static [Hint] {
         &[
             ("Drag", "Move anchor"),
             ("Drag the dot", "Rotate"),
@@ -262,8 +262,7 @@ fn markers(view: &View) -> Vec<(Slot, Vec2)> {
 }
 
 fn active_anchor(view: &View) -> Option<Slot> {
-    let (graph, selection) = (view.tab.graph(), view.tab.selection());
-    let slot = graph.find(selection.active().filter(|_| selection.len() == 1)?)?;
+    let (graph, slot) = (view.tab.graph(), view.tab.only_selected()?);
     (is_anchor(&graph[slot]) && graph[slot].visible && !graph[slot].locked).then_some(slot)
 }
 

@@ -11,6 +11,9 @@ use crate::{
     viewport::{Look, Painter, View},
 };
 
+/// How near a click must be to a joint, in logical pixels.
+const JOINT_REACH: f32 = 14.0;
+
 /// What dragging a handle means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Grip {
@@ -34,6 +37,9 @@ pub enum Grip {
     /// The pen's first point.
     Close,
     Marker(Slot),
+    Joint(Slot),
+    /// One end of a joint's range, by the key of its field.
+    Limit(&'static str),
 }
 
 pub struct Handle {
@@ -43,7 +49,7 @@ pub struct Handle {
     pub cursor: Cursor,
     pub is_selected: bool,
     /// Of the handles within reach, only those with the highest count.
-    pub priority: u8,
+    pub priority: i8,
 }
 
 /// In window pixels.
@@ -65,6 +71,7 @@ pub enum Shape {
     /// A small, faint dot.
     Pip(Vec2),
     Marker(Vec2),
+    Joint(Vec2),
     /// A dot at `to`, on a stalk that cannot be grabbed.
     Knob {
         from: Vec2,
@@ -105,7 +112,8 @@ impl Grip {
             Self::GradientStart => "Gradient start".to_owned(),
             Self::GradientEnd => "Gradient end".to_owned(),
             Self::Close => "Close".to_owned(),
-            Self::Marker(slot) => view.tab.graph()[slot].node.name.clone(),
+            Self::Limit(key) => key.to_owned(),
+            Self::Marker(slot) | Self::Joint(slot) => view.tab.graph()[slot].node.name.clone(),
             Self::Edge(sides) => {
                 let names = [
                     ["Bottom left", "Bottom", "Bottom right"],
@@ -150,6 +158,7 @@ impl Handle {
             | Shape::Square(at)
             | Shape::Bead(at)
             | Shape::Pip(at)
+            | Shape::Joint(at)
             | Shape::Marker(at) => *at,
         }
     }
@@ -202,6 +211,7 @@ impl Handle {
                     rim,
                 );
             }
+            Shape::Joint(at) => painter.marker(at, radius * 0.8, radius, fill, color),
             Shape::Knob { from, to } => {
                 painter.line(from, to, look.px(1.0), self.color);
                 painter.marker(to, radius * 0.9, radius, fill, color);
@@ -230,6 +240,9 @@ impl Handle {
                     .windows(2)
                     .map(|edge| distance_to_segment(pointer, edge[0], edge[1]));
                 edges.fold(f32::INFINITY, f32::min)
+            }
+            Shape::Joint(at) => {
+                pointer.distance(at) - (look.px(JOINT_REACH) - look.hit_radius).max(0.0)
             }
             // Measuring from the rim lets a dot win over the lines that meet under it.
             Shape::Dot(at) => pointer.distance(at) - look.handle_radius,

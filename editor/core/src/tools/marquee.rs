@@ -3,7 +3,7 @@
 use glam::Vec2;
 use maquette_geom::Rect;
 
-use super::{DragInput, Gesture, Grip, Handle, Hint, Press, Tool};
+use super::{DragInput, Gesture, Hint, Press, Tool};
 use crate::{
     commands::{Command, Select},
     viewport::{Painter, View},
@@ -13,17 +13,11 @@ use crate::{
 pub struct BoxSelect;
 
 impl Tool for BoxSelect {
-    fn handles(&self, _: &View, _: &mut Vec<Handle>) {}
-
-    fn grab(&self, _: &View, _: &Press, _: Grip, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
-        None
-    }
-
     fn begin(&self, _: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
         Some(begin(press, boxed_nodes))
     }
 
-    fn hints(&self) -> &'static [Hint] {
+    fn hints(&self, _: &View) -> &'static [Hint] {
         &[("Click", "Select"), ("Drag", "Box select")]
     }
 }

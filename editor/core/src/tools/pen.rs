@@ -98,11 +98,11 @@ impl Tool for Pen {
         }
     }
 
-    fn cursor(&self) -> Option<Cursor> {
+    fn cursor(&self, _: &View) -> Option<Cursor> {
         Some(Cursor::Crosshair)
     }
 
-    fn hints(&self) -> &'static [Hint] {
+    fn hints(&self, _: &View) -> &'static [Hint] {
         &[
             ("Click", "Corner"),
             ("Drag", "Curve"),

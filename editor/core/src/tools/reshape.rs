@@ -128,7 +128,7 @@ impl Tool for Reshape {
         }
     }
 
-    fn hints(&self) -> &'static [Hint] {
+    fn hints(&self, _: &View) -> &'static [Hint] {
         &[
             ("Drag", "Move point"),
             ("Click a middle", "Add point"),

@@ -72,7 +72,7 @@ impl Tool for Rotate {
         begin(view, Gizmo::of_selection(view)?, press, lock, 0.0)
     }
 
-    fn hints(&self) -> &'static [Hint] {
+    fn hints(&self, _: &View) -> &'static [Hint] {
         &[("Click", "Select"), ("Drag a ring", "Rotate")]
     }
 }

@@ -42,7 +42,7 @@ impl Tool for Scale {
         }))
     }
 
-    fn hints(&self) -> &'static [Hint] {
+    fn hints(&self, _: &View) -> &'static [Hint] {
         &[
             ("Click", "Select"),
             ("Drag a handle", "Scale"),

@@ -88,7 +88,7 @@ impl Tool for Select {
         }
     }
 
-    fn hints(&self) -> &'static [Hint] {
+    fn hints(&self, _: &View) -> &'static [Hint] {
         &[
             ("Click", "Select"),
             ("Click again", "Select behind"),

@@ -41,7 +41,7 @@ impl Tool for Move {
         )))
     }
 
-    fn hints(&self) -> &'static [Hint] {
+    fn hints(&self, _: &View) -> &'static [Hint] {
         &[("Click", "Select"), ("Drag", "Move")]
     }
 }

@@ -94,6 +94,13 @@ pub fn origin(view: &View, painter: &mut Painter) {
     }
 }
 
+/// Rings the sockets that a carried prop can be dropped on.
+pub fn sockets(view: &View, painter: &mut Painter) {
+    let look = view.look;
+    view.sockets()
+        .for_each(|(_, at)| painter.ring(at, look.handle_radius * 2.0, look.px(2.0), look.anchor));
+}
+
 pub fn hover(view: &View, pointer: Vec2, painter: &mut Painter) {
     let graph = view.tab.graph();
     let (under, _) = view.selectable_at(pointer);

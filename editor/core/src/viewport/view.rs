@@ -1,13 +1,14 @@
 //! What tools may look at.
 
 use glam::{Vec2, Vec3};
-use maquette_geom::{Color, Viewpoint};
-use maquette_scene::{Address, Form, Hit};
+use maquette_geom::{Color, Ray, Viewpoint};
+use maquette_scene::{Address, Form, Hit, Slot};
 use maquette_ui::{CanvasColors, Theme};
 
 use crate::{
+    outline::TreeView,
     tab::Tab,
-    tools::{Grip, Handle, Tool},
+    tools::{Grip, Handle, Tool, Watch},
 };
 
 /// A document through its camera.
@@ -30,6 +31,7 @@ pub struct Look {
     pub origin: Color,
     pub anchor: Color,
     pub hand_target: Color,
+    pub twist: Color,
     pub preview_background: Color,
     pub handle_fill: Color,
     pub text: Color,
@@ -52,6 +54,7 @@ impl Look {
             origin: colors.origin,
             anchor: colors.anchor,
             hand_target: colors.hand_target,
+            twist: colors.twist,
             preview_background: theme.colors.preview_background,
             handle_fill: colors.handle,
             text: theme.colors.text,
@@ -71,7 +74,11 @@ impl Look {
 
 impl View<'_> {
     pub fn tool(&self) -> &'static dyn Tool {
-        self.tab.tooling.active_tool()
+        if self.tab.clip_player.is_some() {
+            &Watch
+        } else {
+            self.tab.tooling.active_tool()
+        }
     }
 
     pub fn handles(&self) -> Vec<Handle> {
@@ -96,15 +103,39 @@ impl View<'_> {
         self.hits(pixel).first().map(|hit| hit.point)
     }
 
-    /// What a click could select, from front to back, and where it meets the first. An instance
-    /// comes before its parts, so that the first click takes all of it.
+    /// Half way through the mesh under a pixel.
+    pub fn inside_at(&self, pixel: Vec2) -> Option<Vec3> {
+        let front = *self.hits(pixel).first()?;
+        let Some(Form::Mesh {
+            mesh,
+            world_from_local,
+            ..
+        }) = &self.tab.graph()[front.slot].form
+        else {
+            return Some(front.point);
+        };
+        let direction = self.viewpoint.ray(pixel).direction;
+        let onward = Ray {
+            origin: front.point + direction * self.viewpoint.pixel_size(front.point),
+            direction,
+        };
+        let back = mesh.hit(onward.transformed(world_from_local.inverse()));
+        Some(back.map_or(front.point, |distance| {
+            front.point.midpoint(onward.at(distance))
+        }))
+    }
+
+    /// What a click could select, from front to back, and where it meets the first.
     pub fn selectable_at(&self, pixel: Vec2) -> (Vec<Address>, Option<Vec3>) {
         let graph = self.tab.graph();
         let mut hits = self.hits(pixel);
         hits.retain(|hit| !graph[hit.slot].locked);
         let mut addresses = Vec::new();
-        for part in hits.iter().map(|hit| &graph[hit.slot].address) {
-            for address in [part.outermost().into(), part.clone()] {
+        for hit in &hits {
+            for address in self
+                .choices_for(hit)
+                .map(|slot| graph[slot].address.clone())
+            {
                 if !addresses.contains(&address) {
                     addresses.push(address);
                 }
@@ -158,6 +189,44 @@ impl View<'_> {
         } else {
             point
         }
+    }
+
+    /// What clicks on one mesh or shape select, in turn. The first takes the whole of an instance or
+    /// of a skinned figure, except in the Character workspace, where it takes a joint or a part.
+    fn choices_for(&self, hit: &Hit) -> impl Iterator<Item = Slot> {
+        let graph = self.tab.graph();
+        let part = &graph[hit.slot];
+        let outermost = graph.find(&part.address.outermost().into());
+        let first = match self.tab.outline.view() {
+            TreeView::Parts => None,
+            TreeView::Joints => {
+                let mut in_file = graph
+                    .ancestors(hit.slot)
+                    .take_while(|&above| graph[above].address.holder() == part.address.holder());
+                let carrier = in_file.find(|&above| graph[above].node.joint().is_some());
+                graph
+                    .bone_at(hit.slot, hit.point)
+                    .or(carrier.filter(|&joint| !graph[joint].locked))
+                    .or(outermost)
+            }
+            TreeView::All if part.address.own().is_some() && part.is_skinned() => {
+                let bone = graph
+                    .bones(hit.slot)
+                    .iter()
+                    .find_map(|bone| graph.find(bone));
+                let above_bone = Vec::from_iter(
+                    bone.into_iter()
+                        .flat_map(|bone| [bone].into_iter().chain(graph.ancestors(bone)))
+                        .filter(|&slot| slot != Slot::ROOT),
+                );
+                graph
+                    .ancestors(hit.slot)
+                    .find(|above| above_bone.contains(above))
+                    .or(above_bone.last().copied())
+            }
+            TreeView::All => outermost,
+        };
+        first.into_iter().chain([hit.slot])
     }
 
     fn hits(&self, pixel: Vec2) -> Vec<Hit> {

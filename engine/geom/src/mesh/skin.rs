@@ -58,6 +58,35 @@ impl TriMesh {
         &self.influences
     }
 
+    /// A copy in which one bone has taken over another's shares.
+    pub fn rebound(&self, from: u16, to: u16) -> Self {
+        let hand_over = |influence: &Influence| {
+            let (mut bones, mut weights) = (
+                influence
+                    .bones
+                    .map(|bone| if bone == from { to } else { bone }),
+                influence.weights,
+            );
+            // A vertex names each bone once.
+            for (first, second) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {
+                if bones[first] == bones[second] && weights[first] > 0.0 {
+                    weights[first] += std::mem::take(&mut weights[second]);
+                    bones[second] = 0;
+                }
+            }
+            Influence { bones, weights }
+        };
+        let copy = self.with_vertices(
+            self.positions.clone(),
+            self.normals.clone(),
+            self.triangles.clone(),
+        );
+        Self {
+            influences: self.influences.iter().map(hand_over).collect(),
+            ..copy.expect("it is a mesh already")
+        }
+    }
+
     /// A copy in which each vertex has gone where its bones take it.
     pub fn deformed(&self, posed_from_mesh: &[Affine3A]) -> Result<Self, MeshError> {
         let (mut positions, mut normals) = (self.positions.clone(), self.normals.clone());

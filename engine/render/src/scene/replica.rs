@@ -33,8 +33,8 @@ struct Globals {
     centre: Vec3,
     pixel_size: f32,
     background: Vec4,
+    towards_key_light: Vec3,
     lift: f32,
-    padding: Vec3,
 }
 
 const _: () = assert!(size_of::<Globals>() == 112);
@@ -182,7 +182,7 @@ impl Globals {
                 // Orthographic depth spans a kilometre or more, so a little goes much further.
                 Projection::Orthographic => 1.0 + 4.0 * f32::EPSILON,
             },
-            padding: Vec3::ZERO,
+            towards_key_light: camera.towards_key_light(),
         }
     }
 }

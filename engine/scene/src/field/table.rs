@@ -16,13 +16,14 @@ const SOLIDS: &[&str] = &[
     "Cube", "Sphere", "Cylinder", "Cone", "Torus", "Ramp", "Plane",
 ];
 
+pub const NAME: Field = field(
+    ["name", "", "Name"],
+    FieldType::Text,
+    |node, _| text(&node.name),
+    |node, _, value| assign(&mut node.name, value.text()),
+);
+
 pub const FIELDS: &[Field] = &[
-    field(
-        ["name", "", "Name"],
-        FieldType::Text,
-        |node, _| text(&node.name),
-        |node, _, value| assign(&mut node.name, value.text()),
-    ),
     POSITION.along("position.x", 0),
     POSITION.along("position.y", 1),
     POSITION.along("position.z", 2),
@@ -206,12 +207,7 @@ const ROTATION: Field = field(
     ["", "Transform", "Rotation"],
     FieldType::Number(Unit::Degrees),
     |node, axis| number(euler(node.transform.rotation)[axis].to_degrees()),
-    |node, axis, value| {
-        let mut angles = euler(node.transform.rotation);
-        angles[axis] = value.number()?.to_radians();
-        node.transform.rotation = Quat::from_euler(EulerRot::ZYX, angles.z, angles.y, angles.x);
-        Some(())
-    },
+    |node, axis, value| set_euler(&mut node.transform.rotation, axis, value),
 );
 
 const SCALE: Field = field(
@@ -233,7 +229,7 @@ const SIZE: Field = field(
     },
 );
 
-const fn field(
+pub(super) const fn field(
     [key, section, label]: [&'static str; 3],
     of_type: FieldType,
     get: fn(&Node, usize) -> Option<Value>,
@@ -251,22 +247,36 @@ const fn field(
 }
 
 /// Turns about the fixed X, then Y, then Z axis.
-fn euler(rotation: Quat) -> Vec3 {
+pub(super) fn euler(rotation: Quat) -> Vec3 {
     let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
     // Adding zero turns the negative zeros into ones that compare and print as plain zero.
     Vec3::new(x, y, z) + 0.0
 }
 
-fn assign<T>(place: &mut T, value: Option<T>) -> Option<()> {
+pub(super) fn set_euler(rotation: &mut Quat, axis: usize, degrees: &Value) -> Option<()> {
+    let mut angles = euler(*rotation);
+    angles[axis] = degrees.number()?.to_radians();
+    assign(
+        rotation,
+        Some(Quat::from_euler(
+            EulerRot::ZYX,
+            angles.z,
+            angles.y,
+            angles.x,
+        )),
+    )
+}
+
+pub(super) fn assign<T>(place: &mut T, value: Option<T>) -> Option<()> {
     *place = value?;
     Some(())
 }
 
-fn number(number: f32) -> Option<Value> {
+pub(super) fn number(number: f32) -> Option<Value> {
     Some(Value::Number(number.into()))
 }
 
-fn text(text: &str) -> Option<Value> {
+pub(super) fn text(text: &str) -> Option<Value> {
     Some(Value::Text(text.to_owned()))
 }
 
@@ -326,7 +336,7 @@ fn anchor_mut(node: &mut Node) -> Option<&mut Anchor> {
 }
 
 impl Field {
-    const fn along(self, key: &'static str, axis: usize) -> Self {
+    pub(super) const fn along(self, key: &'static str, axis: usize) -> Self {
         Self {
             key,
             axis: Some(axis),
@@ -336,7 +346,7 @@ impl Field {
 }
 
 impl Value {
-    fn number(&self) -> Option<f32> {
+    pub(super) fn number(&self) -> Option<f32> {
         if let Self::Number(number) = self {
             Some(*number as f32)
         } else {
@@ -352,7 +362,7 @@ impl Value {
         }
     }
 
-    fn text(&self) -> Option<String> {
+    pub(super) fn text(&self) -> Option<String> {
         if let Self::Text(text) = self {
             Some(text.clone())
         } else {
@@ -376,7 +386,7 @@ impl Value {
         }
     }
 
-    fn choice<T: Copy>(&self, names: &[&str], options: &[T]) -> Option<T> {
+    pub(super) fn choice<T: Copy>(&self, names: &[&str], options: &[T]) -> Option<T> {
         let text = self.text()?;
         Some(
             options[names

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use maquette_geom::TriMesh;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,6 +54,27 @@ impl Graph {
             .bent
             .get(&slot)
             .map_or(&[], |bent| &bent.bones)
+    }
+
+    /// The bone that has most say over the vertex of a skinned mesh that is nearest to a point.
+    pub fn bone_at(&self, slot: Slot, point: Vec3) -> Option<Slot> {
+        let (
+            Some(Form::Mesh {
+                world_from_local, ..
+            }),
+            Bent { mesh, bones, .. },
+        ) = (&self[slot].form, self.skinning.bent.get(&slot)?)
+        else {
+            return None;
+        };
+        let point = world_from_local.inverse().transform_point3(point);
+        let vertices = mesh
+            .positions()
+            .iter()
+            .map(|at| at.distance_squared(point))
+            .zip(mesh.influences());
+        let (_, influence) = vertices.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        self.find(bones.get(usize::from(influence.strongest()))?)
     }
 
     pub(super) fn bend_skins(&mut self, document: &Document) {

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, vec2};
 use maquette_geom::{Camera, Color, Path, Rect, Solid, Transform, Viewpoint};
 
-use super::parse;
+use super::rigs;
 use crate::*;
 
 struct Trial {
@@ -54,7 +54,24 @@ fn random_edit(rng: &mut Rng, tx: &mut Transaction) -> Result<(), EditError> {
         Position::After,
     ];
     let position = positions[rng.usize(..4)](other);
-    match rng.u8(..12) {
+    let shown = Vec::from_iter(
+        Graph::new(tx)
+            .iter()
+            .map(|(_, placed)| placed.address.clone()),
+    );
+    let part = rng.choice(shown).unwrap_or(Address::root());
+    match rng.u8(..19) {
+        12 => tx.hang(target, &part),
+        13 => tx.unpack(target),
+        14 => tx.revert(&part),
+        15 => tx.place(&part, random_transform(rng).to_affine()),
+        16 => tx.rigging(|tx| tx.place(&part, random_transform(rng).to_affine())),
+        17 => tx.set_rest_pose(&part),
+        18 => tx.set_field(
+            &part,
+            "joint",
+            &Value::Text(rng.choice(JointKind::ALL).unwrap().name().into()),
+        ),
         0..4 => {
             let node = Node::new("Naïve \"name\"\n", random_kind(rng, tx));
             tx.insert(position, node.with_transform(random_transform(rng)))
@@ -84,7 +101,15 @@ fn random_edit(rng: &mut Rng, tx: &mut Transaction) -> Result<(), EditError> {
 fn random_kind(rng: &mut Rng, tx: &mut Transaction) -> Kind {
     let size = vec2(rng.f32(), rng.f32()) + 0.1;
     let shape = |outline| Kind::Shape(Shape::new(outline));
-    match rng.u8(..6) {
+    match rng.u8(..9) {
+        6 => Kind::Joint(Box::new(Joint {
+            hinge: [-0.2, 1.0],
+            swing: 0.5,
+            ..Joint::resting_at(rng.choice(JointKind::ALL).unwrap(), random_transform(rng))
+        })),
+        7 => Kind::Instance(Instance::new(tx.add_resource(Resource::Prefab(
+            Linked::new("/tail.character".into(), Ok::<_, String>(rigs::tail())),
+        )))),
         0 => Kind::Group,
         1 => shape(Outline::Ellipse { size }),
         2 => shape(Outline::Rectangle {
@@ -147,7 +172,12 @@ fn saving_and_loading_keeps_every_node_and_every_byte() {
         let mut trial = Trial::new(seed);
         (0..60).for_each(|_| trial.step());
         let text = to_text(trial.document(), None);
-        let loaded = parse(&text).unwrap();
+        let reader = Reader {
+            foreign: |_| Some(Ok(rigs::tail())),
+        };
+        let loaded = reader
+            .parse(&text, "/test.level".as_ref(), &Progress::default())
+            .unwrap();
 
         assert_eq!(to_text(&loaded, None), text, "seed {seed}");
         assert_eq!(
@@ -171,7 +201,7 @@ fn summary(graph: &Graph) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
 }
 
 #[test]
-fn an_updated_graph_equals_one_built_afresh() {
+fn an_updated_graph_equals_one_built_afresh_and_every_joint_is_within_its_limits() {
     for seed in 0..20 {
         let mut trial = Trial::new(seed);
         let mut graph = Graph::new(trial.document());
@@ -190,6 +220,13 @@ fn an_updated_graph_equals_one_built_afresh() {
             let fresh = Graph::new(trial.document());
             assert_eq!(summary(&graph), summary(&fresh), "seed {seed}");
             assert_eq!(graph.bounds(), fresh.bounds(), "seed {seed}");
+            for (_, Placed { node, .. }) in graph.iter() {
+                assert!(
+                    node.joint()
+                        .is_none_or(|joint| joint.clamp(node.transform) == node.transform),
+                    "seed {seed}: {node:?}"
+                );
+            }
             assert!(
                 graph
                     .iter()
@@ -204,7 +241,7 @@ fn an_updated_graph_equals_one_built_afresh() {
 fn picking_finds_what_testing_every_node_finds() {
     let rect = Rect::new(Vec2::ZERO, Vec2::splat(200.0));
     let mut hits = 0;
-    for seed in 0..10 {
+    for seed in 0..25 {
         let mut trial = Trial::new(seed);
         (0..50).for_each(|_| trial.step());
         let graph = Graph::new(trial.document());

@@ -10,11 +10,13 @@ use crate::commands::{
     AnchorHost, Command, PointCommand, Select, Stride, ToolingCommand, ViewCommand,
 };
 use crate::{
-    edits::{Edit, Flat, Order, Primitive, Side},
+    edits::{Edit, Flat, Order, PrefabEdit, Primitive, RigEdit, Side},
     files::{FileCommand, Purpose, Then},
     keys::Shortcut,
     modes::{Mode, ToolKind},
-    previews::{Hand, Motion, PreviewCommand},
+    outline::TreeView,
+    previews::{ClipCommand, Hand, Motion, PreviewCommand},
+    workbench::Page,
 };
 
 pub fn menus() -> Vec<Menu> {
@@ -24,6 +26,7 @@ pub fn menus() -> Vec<Menu> {
         add(),
         select(),
         arrange(),
+        character(),
         mode(),
         view(),
         help(),
@@ -36,6 +39,7 @@ fn file() -> Menu {
     menu("File", [
         item("file.new_prop",     "New Prop",     Some(Icon::Shapes),     "Ctrl+N",       New(Workspace::Prop)),
         item("file.new_level",    "New Level",    Some(Icon::Boxes),      "Ctrl+Shift+N", New(Workspace::Level)),
+        item("file.new_character", "New Character", Some(Icon::PersonStanding), "",     New(Workspace::Character)),
         item("file.open",         "Open…",        Some(Icon::FolderOpen), "Ctrl+O",       Browse(Purpose::Open)),
         Entry::RecentFiles,
         item("file.start_screen", "Start Screen", Some(Icon::House),      "Ctrl+T",       ShowTab(None)),
@@ -95,6 +99,7 @@ fn add() -> Menu {
         add("add.plane",    Icon::Diamond,       Primitive::Solid(Solid::Plane)),
         Entry::Separator,
         item("add.group",    "Empty Group",  Some(Icon::Folder), "", Command::Add(Primitive::Group, None)),
+        item("add.joint",    "Joint",        Some(Icon::Bone),   "", Edit::Rig(RigEdit::Add(None))),
         item("add.instance", "Linked File…", Some(Icon::Link),   "", FileCommand::Browse(Purpose::Link)),
         item("add.reference", "Reference Image…", Some(Icon::Image), "", FileCommand::Browse(Purpose::Reference)),
     ])
@@ -127,6 +132,12 @@ fn arrange() -> Menu {
         item("arrange.ungroup", "Ungroup", Some(Icon::Ungroup), "Ctrl+Shift+G", Edit::Ungroup),
         item("arrange.center_prop", "Center Prop", Some(Icon::Crosshair), "", Edit::CentreProp),
         Entry::Separator,
+        Entry::Submenu(menu("Prefab", [
+            item("prefab.save_selection", "Save Selection as Prefab…", Some(Icon::PackagePlus),  "", FileCommand::Browse(Purpose::Prefab)),
+            item("prefab.open",           "Open Linked File",          Some(Icon::ExternalLink), "", FileCommand::OpenLinked),
+            item("prefab.revert",         "Revert",                    Some(Icon::RotateCcw),    "", Edit::Prefab(PrefabEdit::Revert)),
+            item("prefab.unpack",         "Unpack",                    Some(Icon::PackageOpen),  "", Edit::Prefab(PrefabEdit::Unpack)),
+        ])),
         Entry::Submenu(menu("Combine", [
             item("arrange.union",     "Union",     Some(Icon::SquaresUnite),     "Ctrl+U",       Edit::Combine(Boolean::Union)),
             item("arrange.subtract",  "Subtract",  Some(Icon::SquaresSubtract),  "Ctrl+Shift+U", Edit::Combine(Boolean::Subtract)),
@@ -176,6 +187,34 @@ fn arrange() -> Menu {
 }
 
 #[rustfmt::skip]
+fn character() -> Menu {
+    use ToolingCommand::{MovesRest, ToggleJoints, ToggleLimits};
+    let rig = |name, title, icon, key, edit| item(name, title, icon, key, Edit::Rig(edit));
+    menu("Character", [
+        Entry::Submenu(menu("Joint", [
+            rig("character.reset_joint",  "Reset Joint",  Some(Icon::RotateCcw),       "Alt+R",   RigEdit::ResetSelected),
+            rig("character.mirror",       "Mirror Joint", Some(Icon::FlipHorizontal2), "Shift+M", RigEdit::Mirror),
+            rig("character.remove_joint", "Remove Joint", Some(Icon::CircleMinus),     "",        RigEdit::Remove),
+        ])),
+        Entry::Separator,
+        rig("character.reset_pose",    "Reset Pose",    Some(Icon::PersonStanding), "Alt+Shift+R", RigEdit::ResetPose),
+        rig("character.set_rest_pose", "Set Rest Pose", Some(Icon::Pin),            "",            RigEdit::SetRestPose),
+        rig("character.save_pose",     "Save Pose",     Some(Icon::Plus),           "",            RigEdit::SavePose),
+        Entry::Separator,
+        item("character.edit_pose", "Edit the Pose",      None, "Alt+P", MovesRest(false)),
+        item("character.edit_rest", "Edit the Rest Pose", None, "Alt+E", MovesRest(true)),
+        Entry::Separator,
+        item("character.toggle_joints", "Show Joints",       None, "", ToggleJoints),
+        item("character.toggle_limits", "Show Joint Limits", None, "", ToggleLimits),
+        item("character.list_joints",   "List Joints",       None, "", Command::TreeView(TreeView::Joints)),
+        item("character.list_parts",    "List Mesh Parts",   None, "", Command::TreeView(TreeView::Parts)),
+        Entry::Separator,
+        item("clip.toggle_playing", "Play or Pause Clip", Some(Icon::Play),   "F5", Command::Clip(ClipCommand::TogglePlaying)),
+        item("clip.stop",           "Stop Clip",          Some(Icon::Square), "",   Command::Clip(ClipCommand::Stop)),
+    ])
+}
+
+#[rustfmt::skip]
 fn mode() -> Menu {
     use ToolingCommand::{Mirror, NextMode, ToggleElements};
     let tool = |name, title, icon, key, tool| item(name, title, Some(icon), key, ToolingCommand::Tool(tool));
@@ -197,6 +236,7 @@ fn mode() -> Menu {
             tool("tool.scale",      "Scale Tool",      Icon::Scaling,                  "R", ToolKind::Scale),
             tool("tool.box_select", "Box Select Tool", Icon::SquareDashedMousePointer, "B", ToolKind::BoxSelect),
             tool("tool.pen",        "Pen Tool",        Icon::PenTool,                  "P", ToolKind::Pen),
+            tool("tool.joint",      "Joint Tool",      Icon::Bone,                     "J", ToolKind::Joint),
         ])),
         Entry::Submenu(menu("Points", [
             points("reshape.corner",        "Corner Points", Some(Icon::CornerRightDown), "C", PointCommand::Corner),
@@ -214,6 +254,7 @@ fn mode() -> Menu {
         Entry::Submenu(menu("Anchors", [
             item("attach.add",             "Add Anchor",              Some(Icon::Anchor), "", Command::AddAnchor(AnchorHost::Document, None)),
             item("attach.add_to_selected", "Add Anchor to Selection", None,               "", Command::AddAnchor(AnchorHost::Selected, None)),
+            item("attach.hold",            "Hold a Prop…",            Some(Icon::Hand),   "", FileCommand::Browse(Purpose::Hold)),
             item("attach.detach",          "Detach",                  Some(Icon::Unlink), "", Edit::Detach),
             item("attach.toggle_markers",  "Show Other Markers",      None,               "", Command::ToggleMarkers),
         ])),
@@ -258,6 +299,10 @@ fn view() -> Menu {
         item("view.toggle_grid", "Show Grid", None, "Shift+G", ToolingCommand::ToggleGrid),
         item("view.light_canvas", "Light Canvas", None, "", ToolingCommand::ToggleLightCanvas),
         Entry::Separator,
+        item("view.character_editor", "Character Editor", Some(Icon::Bone), "Shift+C", Command::ToggleCharacterEditor),
+        item("view.assets",   "Assets",   Some(Icon::LayoutGrid),    "Shift+A", Command::ShowPage(Page::Assets)),
+        item("view.problems", "Problems", Some(Icon::TriangleAlert), "",        Command::ShowPage(Page::Problems)),
+        item("view.history",  "History",  Some(Icon::History),       "",        Command::ShowPage(Page::History)),
         item("view.next_panel", "Next Panel", None, "F6 Shift+F6", Command::NextPanel),
     ])
 }

@@ -1,0 +1,171 @@
+//! The files that can be opened or placed: those in the document's folder, and the samples.
+
+mod carrying;
+mod listing;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
+
+use glam::{UVec2, Vec2};
+use maquette_geom::Bitmap;
+use maquette_scene::{Ids, sample_name};
+use rustc_hash::FxHashMap;
+
+use self::carrying::Carried;
+pub use self::listing::{Asset, AssetKind};
+use crate::{
+    files::{PathList, open},
+    thumbnail::thumbnail,
+    workbench::Workbench,
+};
+
+/// Twice the size that a card shows, for dense screens.
+const THUMBNAIL: UVec2 = UVec2::new(208, 144);
+/// Beyond this many thumbnails they are all forgotten, and those on screen are made again.
+const MOST_THUMBNAILS: usize = 600;
+
+pub struct Library {
+    pub favourites: PathList,
+    /// `None` until it has been listed, and again once the listing may be out of date.
+    listed: Option<PathBuf>,
+    assets: Vec<Asset>,
+    /// Whether the folder has more files than are listed.
+    pub is_cut_short: bool,
+    thumbnails: FxHashMap<PathBuf, Thumbnail>,
+    /// One thumbnail is made at a time, so that a large folder cannot take every core.
+    is_drawing: bool,
+    carried: Option<Carried>,
+}
+
+struct Thumbnail {
+    modified: Option<SystemTime>,
+    /// Or why the file cannot be read.
+    picture: Result<Arc<Bitmap>, String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AssetCommand {
+    List,
+    /// Forgets the listing and the thumbnails.
+    Refresh,
+    Draw(Asset),
+    ToggleFavourite(PathBuf),
+    /// A file is being dragged, and is now at a pixel.
+    Carry(PathBuf, Vec2),
+    Drop,
+    PutBack,
+}
+
+impl Library {
+    pub fn new(data_folder: Option<&Path>) -> Self {
+        Self {
+            favourites: PathList::load(data_folder, "favourites.txt", usize::MAX),
+            listed: None,
+            assets: Vec::new(),
+            is_cut_short: false,
+            thumbnails: FxHashMap::default(),
+            is_drawing: false,
+            carried: None,
+        }
+    }
+
+    /// The folder's files, the samples, and then favourite and recent files from elsewhere.
+    pub fn assets(&self) -> &[Asset] {
+        &self.assets
+    }
+
+    pub fn has_listed(&self, folder: &Path) -> bool {
+        self.listed.as_deref() == Some(folder)
+    }
+
+    /// Notes that files may have changed.
+    pub fn outdate(&mut self) {
+        self.listed = None;
+    }
+
+    /// `None` until it has been drawn.
+    pub fn picture(&self, asset: &Asset) -> Option<&Result<Arc<Bitmap>, String>> {
+        self.thumbnails
+            .get(&asset.path)
+            .map(|thumbnail| &thumbnail.picture)
+    }
+
+    /// The command that draws a missing or outdated thumbnail, if there is time for one.
+    pub fn wish_for(&self, asset: &Asset) -> Option<AssetCommand> {
+        let is_current = self
+            .thumbnails
+            .get(&asset.path)
+            .is_some_and(|known| known.modified == asset.modified);
+        (!is_current && !self.is_drawing).then(|| AssetCommand::Draw(asset.clone()))
+    }
+}
+
+impl Workbench {
+    /// That of the document or, while it has no file, the one that a file was last chosen in.
+    pub fn asset_folder(&self) -> &Path {
+        let file = self
+            .tab()
+            .and_then(|tab| tab.origin.path())
+            .filter(|path| sample_name(path).is_none());
+        file.and_then(Path::parent)
+            .unwrap_or(self.files.last_folder())
+    }
+
+    pub fn run_asset_command(&mut self, command: AssetCommand) {
+        match command {
+            AssetCommand::List => self.list_assets(),
+            AssetCommand::Refresh => {
+                self.library.thumbnails.clear();
+                self.library.outdate();
+            }
+            AssetCommand::Draw(asset) => self.draw_thumbnail(asset),
+            AssetCommand::ToggleFavourite(path) => {
+                let write = self.library.favourites.toggle(&path);
+                self.on_disk(write);
+            }
+            AssetCommand::Carry(path, at) => self.carry(path, at),
+            AssetCommand::Drop => self.drop_carried(),
+            AssetCommand::PutBack => self.put_back(),
+        }
+    }
+
+    fn list_assets(&mut self) {
+        let folder = self.asset_folder().to_owned();
+        if self.library.listed.replace(folder.clone()).as_ref() == Some(&folder) {
+            return;
+        }
+        let others = [self.library.favourites.paths(), self.files.recent.paths()].concat();
+        self.jobs.background(move |_| {
+            let (assets, is_cut_short) = listing::list(&folder, &others);
+            Box::new(move |bench| {
+                if bench.library.has_listed(&folder) {
+                    (bench.library.assets, bench.library.is_cut_short) = (assets, is_cut_short);
+                }
+            })
+        });
+    }
+
+    fn draw_thumbnail(&mut self, Asset { path, modified, .. }: Asset) {
+        if std::mem::replace(&mut self.library.is_drawing, true) {
+            return;
+        }
+        self.jobs.background(move |progress| {
+            let loaded =
+                open(&path, &mut Ids::seeded(0), progress).map_err(|error| error.to_string());
+            let picture = loaded.map(|loaded| Arc::new(thumbnail(&loaded.document, THUMBNAIL)));
+            Box::new(move |bench| {
+                let library = &mut bench.library;
+                if library.thumbnails.len() >= MOST_THUMBNAILS {
+                    library.thumbnails.clear();
+                }
+                library
+                    .thumbnails
+                    .insert(path, Thumbnail { modified, picture });
+                library.is_drawing = false;
+            })
+        });
+    }
+}

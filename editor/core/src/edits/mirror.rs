@@ -1,0 +1,233 @@
+//! Making one side of a skeleton match the other.
+//!
+//! The mirror is the plane across X through the root joint. Names say which side a node is on, and
+//! a node that already has a twin updates it, so that the twin's clips and skin stay its own.
+
+use glam::{Affine3A, Quat, Vec3};
+use maquette_geom::{Solid, Transform};
+use maquette_scene::{
+    Address, Document, EditError, Hands, Joint, Kind, MeshSource, Node, NodeId, Position,
+    Transaction,
+};
+
+const ACROSS: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
+/// An axis of rotation is mirrored the other way, so that equal angles give mirrored poses.
+const ABOUT: Vec3 = Vec3::new(1.0, -1.0, -1.0);
+const SIDES: [[&str; 2]; 5] = [
+    ["L", "R"],
+    ["l", "r"],
+    ["Left", "Right"],
+    ["left", "right"],
+    ["LEFT", "RIGHT"],
+];
+
+/// Mirrors a joint with all that it carries, and returns its twin.
+pub fn mirror(tx: &mut Transaction, top: NodeId) -> Result<NodeId, EditError> {
+    let address = Address::from(top);
+    let node = tx.node(top).ok_or(EditError::Gone)?.clone();
+    let refuse = |reason: &str| EditError::Invalid {
+        name: node.name.clone(),
+        reason: reason.to_owned(),
+    };
+    let parent = tx.parent_of(&address).ok_or(EditError::Root)?;
+    let root =
+        std::iter::successors(tx.parent_joint(&address), |joint| tx.parent_joint(joint)).last();
+    let middle = root.map_or(0.0, |root| world_at_rest(tx, &root).translation.x);
+    if node.joint().is_none() {
+        return Err(refuse("only a joint can be mirrored"));
+    }
+
+    let offsets = tx
+        .subtree(top)
+        .map(|id| world_at_rest(tx, &id.into()).translation.x - middle);
+    let offset = offsets.fold(0.0, |farthest: f32, offset| {
+        if offset.abs() > farthest.abs() {
+            offset
+        } else {
+            farthest
+        }
+    });
+    if other_side(&node.name).is_none()
+        && (world_at_rest(tx, &address).translation.x - middle).abs() < 1e-4
+    {
+        return Err(refuse(
+            "it is on the skeleton's middle: select the first joint of one side",
+        ));
+    }
+    // A character faces +Y, so its left is at -X.
+    name_sides(tx, top, usize::from(offset > 0.0))?;
+
+    let twin_parent = tx
+        .resolve(&parent)
+        .and_then(|node| other_side(&node.name))
+        .and_then(|name| {
+            tx.subtree(NodeId::ROOT)
+                .find(|&id| tx.node(id).is_some_and(|node| node.name == name))
+        });
+    let twin_parent = twin_parent.map_or(parent.clone(), Address::from);
+    let reflection =
+        Affine3A::from_scale_rotation_translation(ACROSS, Quat::IDENTITY, Vec3::X * 2.0 * middle);
+    let between_parents = world_at_rest(tx, &twin_parent).inverse()
+        * reflection
+        * world_at_rest(tx, &parent)
+        * Affine3A::from_scale(ACROSS);
+    copy_across(tx, top, &twin_parent, between_parents)
+}
+
+/// The name of a node's twin, if its own says a side: `Hand.L`, `hand_l`, `LeftHand`.
+pub fn other_side(name: &str) -> Option<String> {
+    let swaps = SIDES
+        .iter()
+        .flat_map(|&[left, right]| [(left, right), (right, left)]);
+    swaps.into_iter().find_map(|(side, other)| {
+        let (start, _) = name.rmatch_indices(side).find(|&(start, _)| {
+            let (before, after) = (
+                name[..start].chars().next_back(),
+                name[start + side.len()..].chars().next(),
+            );
+            let is_apart =
+                |letter: Option<char>| letter.is_none_or(|letter| !letter.is_alphanumeric());
+            let starts_word =
+                is_apart(before) || side.len() > 1 && side.starts_with(char::is_uppercase);
+            starts_word
+                && (is_apart(after)
+                    || side.len() > 1 && after.is_some_and(|letter| !letter.is_lowercase()))
+        })?;
+        Some([&name[..start], other, &name[start + side.len()..]].concat())
+    })
+}
+
+fn name_sides(tx: &mut Transaction, top: NodeId, side: usize) -> Result<(), EditError> {
+    Vec::from_iter(tx.subtree(top))
+        .into_iter()
+        .try_for_each(|id| {
+            tx.edit(&id.into(), |node| {
+                if other_side(&node.name).is_none() {
+                    node.name = format!("{}.{}", node.name, SIDES[0][side]);
+                }
+            })
+        })
+}
+
+/// `adjustment` makes up for parents that are not each other's mirror images.
+fn copy_across(
+    tx: &mut Transaction,
+    id: NodeId,
+    parent: &Address,
+    adjustment: Affine3A,
+) -> Result<NodeId, EditError> {
+    let source = tx.node(id).ok_or(EditError::Gone)?.clone();
+    let image = reflected(&source, adjustment);
+    let is_twin = |child: &Address| {
+        tx.resolve(child)
+            .is_some_and(|node| node.name == image.name)
+    };
+    let twin = match tx
+        .children_of(parent)
+        .into_iter()
+        .find(is_twin)
+        .and_then(|twin| twin.own())
+    {
+        Some(twin) => {
+            let pose = image.transform;
+            tx.edit(&twin.into(), |node| *node = image)?;
+            tx.pose(&twin.into(), pose)?;
+            twin
+        }
+        None => tx.insert_under(parent, image)?,
+    };
+    for child in Vec::from_iter(tx.children(id)) {
+        match source.kind {
+            // What is joined to an anchor is a thing of its own.
+            Kind::Anchor(_) => {}
+            Kind::Joint(_) | Kind::Group => {
+                _ = copy_across(tx, child, &twin.into(), Affine3A::IDENTITY)?
+            }
+            _ if tx.children(twin).count() >= tx.children(id).count() => {}
+            _ => {
+                let copy = tx.duplicate(&[child])?[0];
+                let local = tx.node(child).ok_or(EditError::Gone)?.transform;
+                tx.relocate(copy, Position::LastIn(twin))?;
+                tx.rigging(|tx| tx.edit(&copy.into(), |node| node.transform = local))?;
+            }
+        }
+    }
+    Ok(twin)
+}
+
+fn reflected(node: &Node, adjustment: Affine3A) -> Node {
+    let across = |transform: Transform| {
+        let (axis, w) = (transform.rotation.xyz() * ABOUT + 0.0, transform.rotation.w);
+        let image = Transform {
+            translation: transform.translation * ACROSS + 0.0,
+            rotation: Quat::from_vec4(axis.extend(w)),
+            ..transform
+        };
+        Transform::decompose(adjustment * image.to_affine(), image).0
+    };
+    let mut image = node.clone();
+    image.name = other_side(&node.name).unwrap_or(image.name);
+    image.transform = across(node.transform);
+    match &mut image.kind {
+        Kind::Group => {}
+        Kind::Joint(joint) => {
+            let rest = across(joint.rest());
+            **joint = Joint {
+                rest_position: rest.translation,
+                rest_rotation: rest.rotation,
+                axis: joint.axis * if joint.slides() { ACROSS } else { ABOUT } + 0.0,
+                secondary_axis: joint.secondary_axis * ABOUT + 0.0,
+                ..Joint::clone(joint)
+            };
+        }
+        // A frame cannot be mirrored, so its X and Y are, and its Z goes the other way.
+        Kind::Anchor(anchor) => {
+            image.transform.rotation *= Quat::from_xyzw(0.0, 1.0, 0.0, 0.0);
+            anchor.hands = match anchor.hands {
+                Hands::Left => Hands::Right,
+                Hands::Right => Hands::Left,
+                Hands::Both => Hands::Both,
+            };
+        }
+        Kind::Mesh(mesh) if matches!(mesh.source, MeshSource::Solid(solid) if solid != Solid::Ramp) =>
+            {}
+        _ => image.transform.scale *= ACROSS,
+    }
+    image
+}
+
+fn world_at_rest(document: &Document, address: &Address) -> Affine3A {
+    let lineage = [address.clone()]
+        .into_iter()
+        .chain(document.ancestors(address));
+    lineage
+        .filter_map(|address| document.resolve(&address))
+        .fold(Affine3A::IDENTITY, |below, node| {
+            let rest = node.joint().map(|joint| Transform {
+                scale: node.transform.scale,
+                ..joint.rest()
+            });
+            rest.unwrap_or(node.transform).to_affine() * below
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::other_side;
+
+    #[test]
+    fn a_side_is_a_word_of_the_name() {
+        for (name, twin) in [
+            ("Hand.L", Some("Hand.R")),
+            ("hand_r", Some("hand_l")),
+            ("Leg.R Mesh", Some("Leg.L Mesh")),
+            ("b_LeftLeg01_015", Some("b_RightLeg01_015")),
+            ("arm-right", Some("arm-left")),
+            ("Leg", None),
+            ("Bright", None),
+            ("Leftovers", None),
+        ] {
+            assert_eq!(other_side(name).as_deref(), twin, "{name}");
+        }
+    }
+}

@@ -10,13 +10,23 @@ pub enum Format {
     Native,
     Svg,
     Obj,
+    Gltf,
+    Glb,
     Png,
     /// Shapes, anchors, material and collision outline, for a game.
     Json,
 }
 
 impl Format {
-    pub const ALL: [Self; 5] = [Self::Native, Self::Svg, Self::Obj, Self::Png, Self::Json];
+    pub const ALL: [Self; 7] = [
+        Self::Native,
+        Self::Svg,
+        Self::Obj,
+        Self::Gltf,
+        Self::Glb,
+        Self::Png,
+        Self::Json,
+    ];
 
     /// Goes by the extension, in any letter case.
     pub fn from_path(path: &Path) -> Option<Self> {
@@ -35,6 +45,8 @@ impl Format {
             Self::Native => &["prop", "level", "character"],
             Self::Svg => &["svg", "svgz"],
             Self::Obj => &["obj"],
+            Self::Gltf => &["gltf"],
+            Self::Glb => &["glb"],
             Self::Png => &["png"],
             Self::Json => &["json"],
         }
@@ -45,6 +57,8 @@ impl Format {
             Self::Native => "Maquette document",
             Self::Svg => "SVG drawing",
             Self::Obj => "Wavefront OBJ model",
+            Self::Gltf => "glTF model",
+            Self::Glb => "glTF binary (GLB)",
             Self::Png => "PNG picture",
             Self::Json => "JSON prop for a game",
         }

@@ -5,19 +5,25 @@
 
 mod anchor;
 mod format;
+mod gltf;
 mod json;
 mod notes;
 mod obj;
+mod picture;
+mod piece;
 mod plan;
 mod png;
 mod svg;
 mod tree;
+mod y_up;
 
 use std::path::Path;
 
 use maquette_scene::{Document, FileError, Ids, Loaded, Progress, Reader};
 
 pub use format::Format;
+
+use self::gltf::Packing;
 
 /// Reads native files whose instances may be of files in any format.
 pub const READER: Reader = Reader {
@@ -36,6 +42,7 @@ pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, F
         }),
         Format::Svg => svg::import(path, ids, progress),
         Format::Obj => obj::import(path, ids, progress),
+        Format::Gltf | Format::Glb => gltf::import(path, ids, progress),
         format @ (Format::Png | Format::Json) => {
             let cause = format!("a {} can be exported but not opened", format.title());
             Err(FileError::new(path, cause))
@@ -50,6 +57,8 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
         Format::Native => maquette_scene::save(document, path).map(|()| Vec::new()),
         Format::Svg => svg::export(document, path),
         Format::Obj => obj::export(document, path),
+        Format::Gltf => gltf::export(document, path, Packing::Text),
+        Format::Glb => gltf::export(document, path, Packing::Binary),
         Format::Png => png::export(document, path),
         Format::Json => json::export(document, path),
     }

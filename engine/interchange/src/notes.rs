@@ -1,6 +1,8 @@
 //! Tells the user what a conversion could not keep.
 
-use maquette_scene::{Kind, Node};
+use std::collections::BTreeSet;
+
+use maquette_scene::{Address, Document, Graph, Kind, Node};
 
 /// The field of the root that names its substance.
 pub const MATERIAL_FIELD: &str = "material";
@@ -47,11 +49,38 @@ impl Notes {
     }
 
     pub fn add_anchor(&mut self, node: &Node) {
-        self.add_for("Anchors were left out; JSON and SVG keep them", node);
+        self.add_for("Anchors were left out; glTF, JSON and SVG keep them", node);
     }
 
     pub fn add_hidden(&mut self, node: &Node) {
         self.add_for("Hidden objects were left out", node);
+    }
+
+    pub fn add_copy(&mut self, instance: &Node) {
+        self.add_for("Linked files were written as copies", instance);
+    }
+
+    pub fn add_reference(&mut self, node: &Node) {
+        self.add_for("Reference pictures were left out", node);
+    }
+
+    pub fn add_unreadable_picture(&mut self, node: &Node) {
+        self.add_for("Textures that could not be read were left out", node);
+    }
+
+    /// Notes the clips of a document and of its instances, for a format in which nothing moves.
+    pub fn add_clips(&mut self, document: &Document, graph: &Graph) {
+        let instances = graph
+            .iter()
+            .filter(|(_, placed)| matches!(placed.node.kind, Kind::Instance(_)));
+        let holders = instances.map(|(_, placed)| placed.address.clone());
+        let holders = [Address::root()].into_iter().chain(holders);
+        let clips = holders.flat_map(|holder| document.clips_of(&holder));
+        for name in BTreeSet::from_iter(clips.map(|clip| &clip.name)) {
+            self.add("Clips and poses were left out; glTF keeps them", || {
+                format!("“{name}”")
+            });
+        }
     }
 
     /// Notes what only the native format keeps of a root, leaving out the fields that are `kept`.
@@ -70,9 +99,9 @@ impl Notes {
     /// Notes what only the native format has a place for.
     pub fn add_native_only(&mut self, node: &Node) {
         match node.kind {
-            Kind::Instance(_) => self.add_for("Linked files were written as copies", node),
+            Kind::Instance(_) => self.add_copy(node),
             Kind::Joint(_) => self.add_for("Joints' limits were left out", node),
-            Kind::Reference(_) => self.add_for("Reference pictures were left out", node),
+            Kind::Reference(_) => self.add_reference(node),
             Kind::Group | Kind::Shape(_) | Kind::Mesh(_) | Kind::Anchor(_) => {}
         }
         for key in node.fields.keys() {

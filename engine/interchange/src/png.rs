@@ -44,6 +44,7 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
     let bytes = (pixmap.encode_png()).map_err(|error| cannot_draw(error.to_string()))?;
     maquette_scene::write_atomically(path, &bytes)?;
 
+    notes.add_clips(document, &graph);
     for (_, placed) in graph.iter() {
         match placed.node.kind {
             Kind::Anchor(_) => notes.add_anchor(&placed.node),

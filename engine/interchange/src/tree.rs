@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use maquette_geom::Aabb;
-use maquette_scene::{EditError, Kind, Node, NodeId, Position, Transaction};
+use maquette_scene::{Cancelled, EditError, Kind, Node, NodeId, Position, Transaction};
 
 /// A node with all that is under it.
 pub struct Branch {
@@ -43,6 +43,21 @@ impl Branch {
     pub fn insert(self, tx: &mut Transaction, parent: NodeId) -> Result<(), EditError> {
         let id = tx.insert(Position::LastIn(parent), self.node)?;
         (self.children.into_iter()).try_for_each(|child| child.insert(tx, id))
+    }
+}
+
+/// Why an import stopped. The caller adds the file's name.
+pub struct Failure(pub String);
+
+impl From<EditError> for Failure {
+    fn from(error: EditError) -> Self {
+        Self(cause_of(error))
+    }
+}
+
+impl From<Cancelled> for Failure {
+    fn from(cause: Cancelled) -> Self {
+        Self(cause.to_string())
     }
 }
 

@@ -26,6 +26,7 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
     let graph = Graph::new(document);
     let mut notes = Notes::default();
     notes.add_root(document.root(), &[MATERIAL_FIELD]);
+    notes.add_clips(document, &graph);
     let (mut shapes, mut figures, mut anchors) = (Vec::new(), Vec::new(), Vec::new());
     for (_, placed) in graph.iter() {
         if !placed.world_from_node.is_finite() {

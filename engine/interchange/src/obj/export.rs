@@ -1,25 +1,32 @@
 //! Writes what a document shows as triangles in world space, an object to a node.
 
 use std::{
+    borrow::Cow,
     fmt::{self, Write},
     path::{Path, PathBuf},
 };
 
-use glam::{Affine3A, Vec3};
-use maquette_geom::{Color, Tessellation, TriMesh};
-use maquette_scene::{Document, FileError, Form, Graph, Kind, Material, Placed, Resource};
+use glam::Vec3;
+use maquette_geom::{Alpha, Bitmap, Color, Sampling, TriMesh};
+use maquette_scene::{Document, FileError, Graph, Kind, Linked, Material, Placed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{flip_v, y_up};
-use crate::notes::Notes;
-
-/// How far a shape's triangles may stray from its curves, as a fraction of its size.
-const TOLERANCE: f32 = 1e-3;
+use crate::{
+    notes::Notes,
+    picture,
+    piece::{self, TOO_LARGE},
+};
 
 pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
     let mut notes = Notes::default();
     notes.add_root(document.root(), &[]);
+    notes.add_clips(document, &graph);
+    let mut textures = Textures {
+        model: path,
+        embedded: Vec::new(),
+    };
     let mut objects = Vec::new();
     for (slot, placed) in graph.iter() {
         if placed.visible && graph.children(slot).len() > 0 {
@@ -28,7 +35,7 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
                 &placed.node,
             );
         }
-        let pieces = pieces(document, placed, &mut notes);
+        let pieces = pieces(document, placed, &mut textures, &mut notes);
         if !pieces.is_empty() {
             objects.push((one_line(&placed.node.name), pieces));
         }
@@ -38,6 +45,9 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
         return Err(FileError::new(path, cause));
     }
 
+    for (_, file, bytes) in &textures.embedded {
+        maquette_scene::write_atomically(file, bytes)?;
+    }
     let all_pieces = || objects.iter().flat_map(|(_, pieces)| pieces);
     let mut writer = Writer::default();
     if all_pieces().any(|piece| piece.surface != Surface::plain()) {
@@ -65,7 +75,19 @@ struct Surface {
     texture: Option<PathBuf>,
 }
 
-fn pieces(document: &Document, placed: &Placed, notes: &mut Notes) -> Vec<Piece> {
+/// The files that a model's textures are in. A picture that has none gets one beside the model.
+struct Textures<'a> {
+    model: &'a Path,
+    /// Each picture, with the path and the bytes of the file to be written for it.
+    embedded: Vec<(&'a Linked<Bitmap>, PathBuf, Cow<'a, [u8]>)>,
+}
+
+fn pieces<'a>(
+    document: &'a Document,
+    placed: &Placed,
+    textures: &mut Textures<'a>,
+    notes: &mut Notes,
+) -> Vec<Piece> {
     let node = &*placed.node;
     if !placed.visible {
         if placed.form.is_some() {
@@ -74,115 +96,80 @@ fn pieces(document: &Document, placed: &Placed, notes: &mut Notes) -> Vec<Piece>
         return Vec::new();
     }
     notes.add_native_only(node);
-    if let Kind::Shape(shape) = &node.kind
-        && shape.fill.is_some()
-        && shape.gradient.is_some()
-    {
-        notes.add_for("Gradients became their average colour", node);
+    if let Kind::Anchor(_) = node.kind {
+        notes.add_anchor(node);
     }
-    let meshes = match (placed.solid.as_ref().or(placed.form.as_ref()), &node.kind) {
-        (
-            Some(Form::Mesh {
-                mesh,
-                world_from_local,
-                color,
-                ..
-            }),
-            Kind::Shape(shape),
-        ) => {
-            notes.add_for("Thick shapes became solids of one colour", node);
-            let color = shape
-                .flat_fill()
-                .map_or(*color, |fill| fill.faded(placed.opacity));
-            vec![(
-                mesh.transformed(*world_from_local).ok(),
-                Surface::coloured(color),
-            )]
-        }
-        (
-            Some(Form::Mesh {
-                mesh,
-                world_from_local,
-                color,
-                ..
-            }),
-            Kind::Mesh(kind),
-        ) => {
-            let resource = |id| document.resource_for(&placed.address, id);
-            let mut surface = Surface::coloured(*color);
-            if let Some(Resource::Material(material)) = kind.material.and_then(resource) {
-                surface.name = one_line(&material.name);
-                if let Some(Resource::Image(image)) = material.texture.and_then(resource) {
-                    surface.texture = Some(image.path.clone());
-                }
-            }
-            vec![(mesh.transformed(*world_from_local).ok(), surface)]
-        }
-        (
-            Some(Form::Figure {
-                figure,
-                world_from_local,
-                stroke,
-                ..
-            }),
-            Kind::Shape(shape),
-        ) => {
-            let fill = shape.flat_fill().unwrap_or_default().faded(placed.opacity);
-            notes.add_for("Shapes became triangles, with no drawing order", node);
-            let tolerance = figure.bounds().size().max_element() * TOLERANCE;
-            let parts = [
-                (figure.tessellate_fill(tolerance), fill),
-                (figure.tessellate_stroke(tolerance), *stroke),
-            ];
-            let in_world =
-                |(flat, color)| (lay(&flat, *world_from_local), Surface::coloured(color));
-            parts.map(in_world).into()
-        }
-        (Some(Form::Mesh { .. }), _) => {
-            notes.add_for("Linked files that could not be read were left out", node);
-            Vec::new()
-        }
-        (_, Kind::Anchor(_)) => {
-            notes.add_anchor(node);
-            Vec::new()
-        }
-        _ => Vec::new(),
-    };
+    if placed.is_skinned() {
+        notes.add_for(
+            "Skins were fixed in their present pose; glTF keeps them",
+            node,
+        );
+    }
     let mut pieces = Vec::new();
-    for (mesh, surface) in meshes {
-        match mesh {
-            Some(mesh) if mesh.triangles().is_empty() => {}
-            Some(mesh) => pieces.push(Piece { mesh, surface }),
-            None => notes.add_for("Objects too large to measure were left out", node),
+    for piece in piece::pieces(document, placed, notes) {
+        let Ok(mesh) = piece.mesh.transformed(piece.world_from_mesh) else {
+            notes.add_for(TOO_LARGE, node);
+            continue;
+        };
+        if !mesh.colors().is_empty() {
+            notes.add_for("Vertex colours were left out; glTF keeps them", node);
         }
+        let piece::Surface {
+            name,
+            color,
+            texture,
+            sampling,
+        } = piece.surface;
+        if texture.is_some_and(|image| looks_otherwise_by_default(image, sampling)) {
+            notes.add_for(
+                "Textures' wrapping, crispness and use of alpha were left out; glTF keeps them",
+                node,
+            );
+        }
+        let file = texture.and_then(|image| textures.file_of(image));
+        if texture.is_some() && file.is_none() {
+            notes.add_unreadable_picture(node);
+        }
+        let surface = Surface {
+            name: one_line(&name),
+            color,
+            texture: file,
+        };
+        pieces.push(Piece { mesh, surface });
     }
     pieces
 }
 
-/// Flat triangles as a mesh in the world, all facing their local +Z.
-fn lay(flat: &Tessellation, world_from_local: Affine3A) -> Option<TriMesh> {
-    let upwards = |&[a, b, c]: &[u32; 3]| {
-        let [p, q, r] = [a, b, c].map(|index| flat.vertices[index as usize]);
-        if (q - p).perp_dot(r - p) < 0.0 {
-            [a, c, b]
-        } else {
-            [a, b, c]
+fn looks_otherwise_by_default(image: &Linked<Bitmap>, sampling: Sampling) -> bool {
+    let alpha = Alpha::default();
+    let has_holes = || (image.content.as_ref()).is_ok_and(|bitmap| !picture::is_opaque(bitmap));
+    Sampling { alpha, ..sampling } != Sampling::default() || sampling.alpha != alpha && has_holes()
+}
+
+impl<'a> Textures<'a> {
+    fn file_of(&mut self, image: &'a Linked<Bitmap>) -> Option<PathBuf> {
+        if image.embedded.is_none() {
+            return Some(image.path.clone());
         }
-    };
-    let in_world = |at: &glam::Vec2| world_from_local.transform_point3(at.extend(0.0));
-    let positions = flat.vertices.iter().map(in_world).collect();
-    let triangles = flat.indices.as_chunks().0.iter().map(upwards).collect();
-    TriMesh::new(positions, Vec::new(), Vec::new(), triangles).ok()
+        if let Some((_, file, _)) = self.embedded.iter().find(|(known, ..)| *known == image) {
+            return Some(file.clone());
+        }
+        let (encoding, bytes) = picture::encode(image)?;
+        // The picture's own name could be that of a file which is already there.
+        let (number, extension) = (self.embedded.len() + 1, encoding.extension());
+        let file = self
+            .model
+            .with_extension(format!("texture{number}.{extension}"));
+        self.embedded.push((image, file.clone(), bytes));
+        Some(file)
+    }
 }
 
 impl Surface {
     fn plain() -> Self {
-        Self::coloured(Material::PLAIN)
-    }
-
-    fn coloured(color: Color) -> Self {
+        let piece::Surface { name, color, .. } = piece::Surface::coloured(Material::PLAIN);
         Self {
-            name: color.to_string().replace('#', "Colour_"),
+            name,
             color,
             texture: None,
         }

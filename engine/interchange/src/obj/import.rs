@@ -5,8 +5,8 @@ use std::{path::Path, sync::Arc};
 use glam::Vec3;
 use maquette_geom::{Aabb, Transform};
 use maquette_scene::{
-    Document, EditError, FileError, Ids, Kind, Loaded, Mesh, MeshSource, Node, NodeId, Progress,
-    Resource, Transaction, Workspace,
+    Document, FileError, Ids, Kind, Loaded, Mesh, MeshSource, Node, NodeId, Progress, Resource,
+    Transaction, Workspace,
 };
 use rustc_hash::FxHashMap;
 
@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     notes::Notes,
-    tree::{self, Branch},
+    tree::{self, Branch, Failure},
 };
 
 pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
@@ -55,14 +55,6 @@ struct Importer<'a> {
     progress: &'a Progress,
 }
 
-struct Failure(String);
-
-impl From<EditError> for Failure {
-    fn from(error: EditError) -> Self {
-        Self(tree::cause_of(error))
-    }
-}
-
 impl Importer<'_> {
     /// Objects hold groups, which hold a mesh for each material. A level that holds only one thing
     /// is that thing.
@@ -96,7 +88,7 @@ impl Importer<'_> {
     fn leaf(&mut self, tx: &mut Transaction, part: &Part) -> Result<Branch, Failure> {
         let first_face = &part.faces[0];
         let fraction = first_face.corners.start as f32 / self.model.corners.len() as f32;
-        (self.progress.report(0.6 + 0.4 * fraction)).map_err(|cause| Failure(cause.to_string()))?;
+        self.progress.report(0.6 + 0.4 * fraction)?;
         let (triangles, origin) = (self.mesher.mesh(part, middle_of_base))
             .map_err(|_| Failure("its coordinates are too large to work with".to_owned()))?;
         let bounds = triangles.bounds();

@@ -10,19 +10,12 @@ mod meshing;
 mod parse;
 mod statements;
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Vec2, vec2};
 
 pub use export::export;
 pub use import::import;
 
-// Subtracting from zero, unlike negating, never makes a negative zero.
-fn z_up(y_up: Vec3) -> Vec3 {
-    vec3(y_up.x, 0.0 - y_up.z, y_up.y)
-}
-
-fn y_up(z_up: Vec3) -> Vec3 {
-    vec3(z_up.x, z_up.z, 0.0 - z_up.y)
-}
+use crate::y_up::{y_up, z_up};
 
 /// OBJ measures a texture from its bottom, and we from its top.
 fn flip_v(uv: Vec2) -> Vec2 {

@@ -29,7 +29,8 @@ pub fn export(document: &Document, path: &FilePath) -> Result<Vec<String>, FileE
         return Err(FileError::new(path, cause));
     }
     let graph = Graph::new(document);
-    let (text, notes) = draw(&graph, page(document.root(), plan::ink(&graph)));
+    let (text, mut notes) = draw(&graph, page(document.root(), plan::ink(&graph)));
+    notes.add_clips(document, &graph);
     maquette_scene::write_atomically(path, text.as_bytes())?;
     Ok(notes.into_sentences())
 }

@@ -1,0 +1,66 @@
+//! Writes what a document shows as one glTF file that needs no other.
+//!
+//! `layout` picks the nodes and `nodes` writes them, asking `skins`, `meshes` and `materials` for
+//! what they refer to. `clips` follows. All of them put their records and numbers in an `Output`.
+
+mod clips;
+mod layout;
+mod materials;
+mod meshes;
+mod nodes;
+mod output;
+mod skins;
+
+use std::path::Path;
+
+use maquette_scene::{Document, FileError, Graph, Value};
+
+use self::{layout::Layout, output::Output};
+use super::{
+    container::{self, Packing},
+    extras::{COPYRIGHT_FIELD, Own},
+    schema::{Asset, Scene},
+};
+
+pub fn export(
+    document: &Document,
+    path: &Path,
+    packing: Packing,
+) -> Result<Vec<String>, FileError> {
+    let graph = Graph::new(document);
+    let mut output = Output::new(packing);
+    let layout = Layout::new(document, &graph, &mut output.notes);
+    let tops = nodes::write(&layout, &mut output);
+    clips::write(&layout, &mut output);
+    describe_document(document, tops, &mut output);
+
+    let bytes = container::pack(output.root, output.binary, packing).ok_or_else(|| {
+        FileError::new(
+            path,
+            "it would be over 4 GB, which is more than GLB can hold",
+        )
+    })?;
+    maquette_scene::write_atomically(path, &bytes)?;
+    Ok(output.notes.into_sentences())
+}
+
+fn describe_document(document: &Document, tops: Vec<usize>, output: &mut Output) {
+    let mut root = document.root().clone();
+    let mut asset = Asset {
+        version: "2.0".to_owned(),
+        generator: Some("Maquette".to_owned()),
+        ..Asset::default()
+    };
+    if let Some(Value::Text(holder)) = root.fields.get(COPYRIGHT_FIELD) {
+        asset.copyright = Some(holder.clone());
+        root.fields.remove(COPYRIGHT_FIELD);
+    }
+    let mut own = Own::of(&root);
+    own.name = Some(root.name.clone());
+    let scene = Scene {
+        extras: own.write(&root, &mut output.notes),
+        name: Some(root.name),
+        nodes: tops,
+    };
+    (output.root.asset, output.root.scene, output.root.scenes) = (asset, Some(0), vec![scene]);
+}

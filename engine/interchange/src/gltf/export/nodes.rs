@@ -1,0 +1,132 @@
+//! Writes the tree of nodes.
+//!
+//! glTF places a skinned mesh by its bones alone, and its validator warns of one that has a parent
+//! or a transform. So such a mesh goes to the top of the scene, with a note of where it belongs.
+
+use glam::{Quat, Vec3};
+use maquette_scene::{Kind, Node, Slot};
+use rustc_hash::FxHashSet;
+
+use super::{clips, layout::Layout, meshes::Meshes, output::Output, skins::Skins};
+use crate::gltf::{
+    extras::{Home, Own},
+    schema::{self, append},
+    space::{Axes, unit_rotation},
+};
+
+/// Returns the nodes at the top of the scene.
+pub fn write(layout: &Layout, output: &mut Output) -> Vec<usize> {
+    let (mut meshes, mut skins) = (Meshes::default(), Skins::default());
+    for &slot in &layout.slots {
+        let placed = &layout.graph[slot];
+        let mut record = bare_record(&placed.node);
+        if placed.visible {
+            if matches!(placed.node.kind, Kind::Instance(_)) && placed.form.is_none() {
+                output.notes.add_copy(&placed.node);
+            }
+            let binding = skins.bind(layout, slot, output);
+            record.mesh = meshes.write(layout.document, placed, binding.as_ref(), output);
+            record.skin = record.mesh.and(binding).map(|binding| binding.skin);
+        }
+        output.root.nodes.push(record);
+    }
+    skins.add_rigid_skeletons(layout, output);
+    arrange(layout, output)
+}
+
+fn bare_record(node: &Node) -> schema::Node {
+    let transform = Axes::Gltf.transform(node.transform);
+    schema::Node {
+        name: Some(node.name.clone()),
+        translation: Some(transform.translation).filter(|&at| at != Vec3::ZERO),
+        rotation: Some(unit_rotation(transform.rotation)).filter(|&turn| turn != Quat::IDENTITY),
+        scale: Some(transform.scale).filter(|&scale| scale != Vec3::ONE),
+        ..schema::Node::default()
+    }
+}
+
+/// Gives each node its parent and its `extras`, and returns those that have no parent.
+fn arrange(layout: &Layout, output: &mut Output) -> Vec<usize> {
+    let parents = Vec::from_iter(
+        layout
+            .slots
+            .iter()
+            .map(|&slot| layout.index(layout.graph[slot].parent.unwrap_or(Slot::ROOT))),
+    );
+    // Others depend on these, so they stay where they are even if their meshes go.
+    let mut is_needed = FxHashSet::from_iter(parents.iter().flatten().copied());
+    is_needed.extend(output.root.skins.iter().flat_map(|skin| &skin.joints));
+    is_needed.extend(clips::targets(layout));
+
+    let mut tops = Vec::new();
+    let wrapper =
+        has_scattered_skin(&output.root.skins, &parents).then(|| add_wrapper(layout, output));
+    tops.extend(wrapper);
+    let mut children_so_far = vec![0; output.root.nodes.len()];
+    for (index, &slot) in layout.slots.iter().enumerate() {
+        let node = &layout.graph[slot].node;
+        let mut own = Own::of(node);
+        let mut parent = parents[index].or(wrapper);
+        let home = parent.map(|parent| {
+            children_so_far[parent] += 1;
+            Home {
+                parent,
+                place: children_so_far[parent] - 1,
+            }
+        });
+        let record = &mut output.root.nodes[index];
+        let is_skinned = record.skin.is_some();
+        if is_skinned && !is_needed.contains(&index) {
+            (record.translation, record.rotation, record.scale) = (None, None, None);
+            (own.home, parent) = (home, None);
+        }
+        record.extras = own.write(node, &mut output.notes);
+        match parent {
+            Some(parent) => output.root.nodes[parent].children.push(index),
+            None => tops.push(index),
+        }
+        if is_skinned && is_needed.contains(&index) {
+            tops.push(split_off_mesh(index, &node.name, output));
+            children_so_far[index] += 1;
+        }
+    }
+    tops
+}
+
+/// Moves a node's skinned mesh to a new node, which will come back as its first child.
+fn split_off_mesh(index: usize, name: &str, output: &mut Output) -> usize {
+    let node = Node::new(format!("{name} mesh"), Kind::Group);
+    let mut own = Own::default();
+    own.home = Some(Home {
+        parent: index,
+        place: 0,
+    });
+    let record = schema::Node {
+        mesh: output.root.nodes[index].mesh.take(),
+        skin: output.root.nodes[index].skin.take(),
+        extras: own.write(&node, &mut output.notes),
+        ..bare_record(&node)
+    };
+    append(&mut output.root.nodes, record)
+}
+
+/// Whether the bones of some skin have no common root, which glTF demands.
+fn has_scattered_skin(skins: &[schema::Skin], parents: &[Option<usize>]) -> bool {
+    let mut top_of = Vec::with_capacity(parents.len());
+    for (index, parent) in parents.iter().enumerate() {
+        top_of.push(parent.map_or(index, |parent| top_of[parent]));
+    }
+    let mut pairs = skins.iter().flat_map(|skin| skin.joints.windows(2));
+    pairs.any(|pair| top_of[pair[0]] != top_of[pair[1]])
+}
+
+fn add_wrapper(layout: &Layout, output: &mut Output) -> usize {
+    let node = Node::new(&layout.document.root().name, Kind::Group);
+    let mut own = Own::default();
+    own.wrapper = true;
+    let record = schema::Node {
+        extras: own.write(&node, &mut output.notes),
+        ..bare_record(&node)
+    };
+    append(&mut output.root.nodes, record)
+}

@@ -1,0 +1,223 @@
+//! A node's `extras`: its custom fields and, under one key, what glTF has no place for.
+
+use std::collections::BTreeMap;
+
+use glam::{Quat, Vec3};
+use maquette_scene::{Anchor, Joint, JointKind, Kind, Node, Value};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::{schema::is_default, space::Axes};
+use crate::{anchor, notes::Notes};
+
+const OWN_KEY: &str = "maquette";
+
+/// The field of the root that stands for `asset.copyright`, so that credit goes with a model.
+pub const COPYRIGHT_FIELD: &str = "copyright";
+
+/// What `extras.maquette` holds. Its vectors are in glTF's axes, like the rest of the file.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Own {
+    /// The document's, on a scene.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    joint: Option<JointRecord>,
+    #[serde(skip_serializing_if = "is_default")]
+    anchor: Option<AnchorRecord>,
+    #[serde(skip_serializing_if = "is_default")]
+    locked: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    hidden: bool,
+    /// The fields whose text is a colour.
+    #[serde(skip_serializing_if = "is_default")]
+    colors: Vec<String>,
+    /// Where a skinned mesh belongs, since glTF wants it at the top of the scene.
+    #[serde(skip_serializing_if = "is_default")]
+    pub home: Option<Home>,
+    /// Marks a node that is there only to give bones a common root.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wrapper: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Home {
+    pub parent: usize,
+    /// How many of the parent's children come before it.
+    pub place: usize,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct JointRecord {
+    kind: JointKind,
+    rest_position: Vec3,
+    rest_rotation: Quat,
+    axis: Vec3,
+    secondary_axis: Vec3,
+    hinge: [f32; 2],
+    swing: f32,
+    twist: [f32; 2],
+    primary: [f32; 2],
+    secondary: [f32; 2],
+    travel: [f32; 2],
+    stiffness: f32,
+    damping: f32,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct AnchorRecord {
+    role: String,
+    hands: String,
+    z_offset: i8,
+}
+
+/// Makes a joint from its record or a record from its joint, which have the same fields.
+macro_rules! convert_joint {
+    ($source:expr => $target:ident, $axes:expr) => {
+        $target {
+            kind: $source.kind,
+            rest_position: $axes.vector($source.rest_position),
+            rest_rotation: $axes.rotation($source.rest_rotation),
+            axis: $axes.vector($source.axis),
+            secondary_axis: $axes.vector($source.secondary_axis),
+            hinge: $source.hinge,
+            swing: $source.swing,
+            twist: $source.twist,
+            primary: $source.primary,
+            secondary: $source.secondary,
+            travel: $source.travel,
+            stiffness: $source.stiffness,
+            damping: $source.damping,
+        }
+    };
+}
+
+impl Own {
+    pub fn of(node: &Node) -> Self {
+        let colors = (node.fields.iter()).filter(|(_, value)| matches!(value, Value::Color(_)));
+        Self {
+            joint: (node.joint()).map(|joint| convert_joint!(joint => JointRecord, Axes::Gltf)),
+            anchor: match node.kind {
+                Kind::Anchor(settings) => Some(AnchorRecord {
+                    role: anchor::role_name(settings.role).to_owned(),
+                    hands: anchor::hands_name(settings.hands).to_owned(),
+                    z_offset: settings.z_offset,
+                }),
+                _ => None,
+            },
+            locked: node.locked,
+            hidden: !node.visible,
+            colors: colors.map(|(key, _)| key.clone()).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Another program may have changed it, so whatever makes no sense is only noted.
+    pub fn read(extras: &Json, notes: &mut Notes, place: impl FnOnce() -> String) -> Self {
+        let own = extras.get(OWN_KEY).map(Self::deserialize).transpose();
+        own.unwrap_or_else(|cause| {
+            notes.add(&format!("`extras.{OWN_KEY}` was left out: {cause}"), place);
+            None
+        })
+        .unwrap_or_default()
+    }
+
+    /// The `extras` for this and a node's fields.
+    pub fn write(&self, node: &Node, notes: &mut Notes) -> Json {
+        let fields = node.fields.iter();
+        let mut extras =
+            serde_json::Map::from_iter(fields.map(|(key, value)| (key.clone(), json_of(value))));
+        if extras.remove(OWN_KEY).is_some() {
+            notes.add_for(
+                &format!("Custom fields called `{OWN_KEY}` were left out"),
+                node,
+            );
+        }
+        if !is_default(self) {
+            // Going by way of text keeps 0.1 from being widened to 0.10000000149.
+            let own = serde_json::to_string(self).and_then(|text| text.parse());
+            extras.insert(OWN_KEY.to_owned(), own.expect("JSON reads back"));
+        }
+        if extras.is_empty() {
+            Json::Null
+        } else {
+            extras.into()
+        }
+    }
+
+    /// Gives a node the fields in `extras`, and its lock and visibility.
+    pub fn restore(&self, extras: &Json, node: &mut Node) {
+        (node.locked, node.visible) = (self.locked, !self.hidden);
+        node.fields.extend(fields_of(extras));
+        for key in &self.colors {
+            if let Some(value) = node.fields.get_mut(key)
+                && let Value::Text(text) = value
+                && let Ok(color) = text.parse()
+            {
+                *value = Value::Color(color);
+            }
+        }
+    }
+
+    /// The joint or anchor that it describes, or what is wrong with that.
+    pub fn kind(&self) -> Result<Option<Kind>, &'static str> {
+        if let Some(record) = &self.joint {
+            let joint = convert_joint!(record => Joint, Axes::Ours);
+            joint.check()?;
+            return Ok(Some(Kind::Joint(Box::new(joint))));
+        }
+        let anchor = self
+            .anchor
+            .as_ref()
+            .map(AnchorRecord::checked)
+            .transpose()?;
+        Ok(anchor.map(Kind::Anchor))
+    }
+}
+
+impl AnchorRecord {
+    fn checked(&self) -> Result<Anchor, &'static str> {
+        anchor::from_text(&format!("{} {} {}", self.role, self.hands, self.z_offset))
+            .ok_or("its anchor's role, hands or Z offset is not one that an anchor can have")
+    }
+}
+
+pub fn fields_of(extras: &Json) -> BTreeMap<String, Value> {
+    match extras {
+        Json::Null => BTreeMap::new(),
+        Json::Object(entries) => (entries.iter().filter(|&(key, _)| key != OWN_KEY))
+            .map(|(key, value)| (key.clone(), value_of(value)))
+            .collect(),
+        other => [("extras".to_owned(), value_of(other))].into(),
+    }
+}
+
+fn value_of(json: &Json) -> Value {
+    match json {
+        Json::Null => Value::None,
+        Json::Bool(truth) => Value::Bool(*truth),
+        Json::Number(number) => number.as_f64().map_or(Value::None, Value::Number),
+        Json::String(text) => Value::Text(text.clone()),
+        Json::Array(_) | Json::Object(_) => Value::Text(json.to_string()),
+    }
+}
+
+fn json_of(value: &Value) -> Json {
+    match value {
+        Value::None => Json::Null,
+        Value::Bool(truth) => (*truth).into(),
+        // A game may well refuse 3.0 where it expects a count.
+        &Value::Number(number) if number.fract() == 0.0 && number.abs() < 9e15 => {
+            (number as i64).into()
+        }
+        Value::Number(number) => (*number).into(),
+        Value::Color(color) => color.to_string().into(),
+        Value::Text(text) => match text.parse() {
+            Ok(nested @ (Json::Array(_) | Json::Object(_))) => nested,
+            _ => text.as_str().into(),
+        },
+    }
+}

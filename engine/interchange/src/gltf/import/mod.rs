@@ -1,0 +1,156 @@
+//! Makes a document of a glTF file.
+//!
+//! `data` finds the bytes and `accessors` the numbers in them. `hierarchy` checks the tree, which
+//! `nodes` then inserts, asking `meshes` and `materials` for resources as it meets them. `rig`
+//! comes last, since skins and clips refer to nodes.
+
+mod accessors;
+mod data;
+mod hierarchy;
+mod materials;
+mod meshes;
+mod nodes;
+mod rig;
+mod uri;
+
+use std::path::Path;
+
+use maquette_scene::{
+    Address, Document, FileError, Ids, Loaded, Progress, Transaction, Value, Workspace,
+};
+
+use self::{data::Data, hierarchy::Hierarchy};
+use super::{
+    container,
+    extras::{self, COPYRIGHT_FIELD, Own},
+    schema::{Root, Scene},
+};
+use crate::{
+    notes::Notes,
+    tree::{self, Failure},
+};
+
+const LIGHTS: &str = "KHR_lights_punctual";
+const UNLIT: &str = "KHR_materials_unlit";
+
+/// The extensions that a file may require. A model is whole without its lights, or when it is lit.
+const SUPPORTED: [&str; 5] = [
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+    LIGHTS,
+    UNLIT,
+];
+
+pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
+    let bytes = maquette_scene::read_bytes(path)?;
+    let size = bytes.len();
+    let (root, binary) = container::unpack(path, bytes)?;
+    let mut notes = Notes::default();
+    let document = check_extensions(&root, &mut notes)
+        .and_then(|()| Data::load(path, size, &root, binary, progress))
+        .and_then(|data| build(&data, ids, &mut notes));
+    Ok(Loaded {
+        document: document.map_err(|Failure(cause)| FileError::new(path, cause))?,
+        notes: notes.into_sentences(),
+    })
+}
+
+fn build(data: &Data, ids: &mut Ids, notes: &mut Notes) -> Result<Document, Failure> {
+    let root = data.root;
+    let scene = shown_scene(root, notes)?;
+    let hierarchy = Hierarchy::new(root, scene, notes)?;
+    let name = tree::name_of(data.path);
+    let document = Document::build(Workspace::Level, &name, ids, |tx| {
+        describe_root(tx, root, scene, notes)?;
+        let inserted = nodes::insert(tx, data, &hierarchy, notes)?;
+        rig::add_skins(tx, data, &inserted)?;
+        rig::add_clips(tx, data, &inserted, notes)
+    })?;
+    let has_joints = (document.subtree(maquette_scene::NodeId::ROOT))
+        .any(|id| document.node(id).is_some_and(|node| node.joint().is_some()));
+    Ok(match has_joints {
+        true => document.with_workspace(Workspace::Character),
+        false => document,
+    })
+}
+
+fn check_extensions(root: &Root, notes: &mut Notes) -> Result<(), Failure> {
+    let is_unknown = |name: &&str| !SUPPORTED.contains(name);
+    let required = root.extensions_required.iter().map(String::as_str);
+    let missing = Vec::from_iter(required.filter(is_unknown)).join(" and ");
+    if !missing.is_empty() {
+        return Err(Failure(format!(
+            "it requires {missing}, which Maquette cannot read: export it again without that"
+        )));
+    }
+    for name in root.extensions_used.iter().map(String::as_str) {
+        if name == UNLIT {
+            notes.add("Unlit materials became lit", || name.to_owned());
+        } else if is_unknown(&name) {
+            notes.add(&format!("What {name} adds was left out"), || {
+                "extensionsUsed".to_owned()
+            });
+        }
+    }
+    Ok(())
+}
+
+fn shown_scene<'a>(root: &'a Root, notes: &mut Notes) -> Result<Option<&'a Scene>, Failure> {
+    if root.scenes.is_empty() {
+        return Ok(None);
+    }
+    let shown = root.scene.unwrap_or(0);
+    for other in (0..root.scenes.len()).filter(|&index| index != shown) {
+        notes.add("Other scenes were left out", || format!("scenes[{other}]"));
+    }
+    let scene = find(&root.scenes, "scenes", shown, || "scene".to_owned())?;
+    Ok(Some(scene))
+}
+
+fn describe_root(
+    tx: &mut Transaction,
+    root: &Root,
+    scene: Option<&Scene>,
+    notes: &mut Notes,
+) -> Result<(), Failure> {
+    let extras = scene.map_or(&serde_json::Value::Null, |scene| &scene.extras);
+    let own = Own::read(extras, notes, || "the scene".to_owned());
+    Ok(tx.edit(&Address::root(), |node| {
+        node.fields.extend(extras::fields_of(&root.asset.extras));
+        node.fields.extend(extras::fields_of(&root.extras));
+        if let Some(holder) = &root.asset.copyright {
+            node.fields
+                .insert(COPYRIGHT_FIELD.to_owned(), Value::Text(holder.clone()));
+        }
+        own.restore(extras, node);
+        if let Some(name) = own.name {
+            node.name = name;
+        }
+    })?)
+}
+
+/// Follows an index into one of the file's lists. `user` is the place that holds the index.
+fn find<'a, T>(
+    list: &'a [T],
+    list_name: &str,
+    index: usize,
+    user: impl FnOnce() -> String,
+) -> Result<&'a T, Failure> {
+    (list.get(index))
+        .ok_or_else(|| Failure(format!("{}: there is no {list_name}[{index}]", user())))
+}
+
+/// A record's name, unless it has none worth showing.
+fn given_name(name: &Option<String>) -> Option<&str> {
+    name.as_deref().filter(|name| !name.trim().is_empty())
+}
+
+fn note_extras(extras: &serde_json::Value, notes: &mut Notes, place: impl FnOnce() -> String) {
+    if !extras::fields_of(extras).is_empty() {
+        notes.add(
+            "The `extras` of meshes, materials and animations were left out",
+            place,
+        );
+    }
+}

@@ -1,0 +1,18 @@
+//! glTF 2.0 models, as JSON (`.gltf`) or in a binary container (`.glb`).
+//!
+//! `container` turns bytes into the records of `schema` and back, `space` converts their numbers,
+//! and `extras` carries what glTF has no place for.
+//!
+//! The records are our own rather than the `gltf` crate's, whose readers and validation panic on
+//! some damaged files, and which refuses some files of which most could be shown.
+
+mod container;
+mod export;
+mod extras;
+mod import;
+mod schema;
+mod space;
+
+pub use container::Packing;
+pub use export::export;
+pub use import::import;

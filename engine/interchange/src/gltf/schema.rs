@@ -1,0 +1,228 @@
+//! The parts of glTF's JSON that are read or written. Nothing in them has been checked.
+
+use std::collections::BTreeMap;
+
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub const BYTE: u32 = 5120;
+pub const UNSIGNED_BYTE: u32 = 5121;
+pub const SHORT: u32 = 5122;
+pub const UNSIGNED_SHORT: u32 = 5123;
+pub const UNSIGNED_INT: u32 = 5125;
+pub const FLOAT: u32 = 5126;
+
+pub const VERTEX_BUFFER: u32 = 34962;
+pub const INDEX_BUFFER: u32 = 34963;
+
+pub const TRIANGLES: u32 = 4;
+pub const TRIANGLE_STRIP: u32 = 5;
+pub const TRIANGLE_FAN: u32 = 6;
+
+pub const NEAREST: u32 = 9728;
+pub const LINEAR: u32 = 9729;
+pub const LINEAR_MIPMAP_LINEAR: u32 = 9987;
+pub const REPEAT: u32 = 10497;
+pub const CLAMP_TO_EDGE: u32 = 33071;
+pub const MIRRORED_REPEAT: u32 = 33648;
+
+/// Declares records, each as its required fields and then its optional ones. glTF forbids empty
+/// lists, so an optional field is left out while it has its default.
+macro_rules! records {
+    ($($name:ident { $($required:tt)* } { $($(#[$meta:meta])* $field:ident: $kind:ty,)* })*) => {$(
+        #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "camelCase", expecting = "an object")]
+        pub struct $name {
+            $($required)*
+            $($(#[$meta])* #[serde(default, skip_serializing_if = "is_default")] pub $field: $kind,)*
+        }
+    )*};
+}
+
+records! {
+    Root { pub asset: Asset, } {
+        extensions_used: Vec<String>,
+        extensions_required: Vec<String>,
+        scene: Option<usize>,
+        scenes: Vec<Scene>,
+        nodes: Vec<Node>,
+        meshes: Vec<Mesh>,
+        skins: Vec<Skin>,
+        animations: Vec<Animation>,
+        materials: Vec<Material>,
+        textures: Vec<Texture>,
+        samplers: Vec<Sampler>,
+        images: Vec<Image>,
+        accessors: Vec<Accessor>,
+        buffer_views: Vec<BufferView>,
+        buffers: Vec<Buffer>,
+        extras: Value,
+    }
+    Asset { pub version: String, } {
+        generator: Option<String>,
+        copyright: Option<String>,
+        extras: Value,
+    }
+    Scene {} {
+        name: Option<String>,
+        nodes: Vec<usize>,
+        extras: Value,
+    }
+    Node {} {
+        name: Option<String>,
+        children: Vec<usize>,
+        matrix: Option<Mat4>,
+        translation: Option<Vec3>,
+        rotation: Option<Quat>,
+        scale: Option<Vec3>,
+        mesh: Option<usize>,
+        skin: Option<usize>,
+        camera: Option<usize>,
+        extensions: BTreeMap<String, Value>,
+        extras: Value,
+    }
+    Mesh { pub primitives: Vec<Primitive>, } {
+        name: Option<String>,
+        extras: Value,
+    }
+    Primitive { pub attributes: BTreeMap<String, usize>, } {
+        indices: Option<usize>,
+        material: Option<usize>,
+        mode: Option<u32>,
+        targets: Vec<Value>,
+    }
+    Skin { pub joints: Vec<usize>, } {
+        name: Option<String>,
+        inverse_bind_matrices: Option<usize>,
+    }
+    Animation { pub channels: Vec<Channel>, pub samplers: Vec<Curve>, } {
+        name: Option<String>,
+        extras: Value,
+    }
+    Channel { pub sampler: usize, pub target: Target, } {}
+    Target { pub path: String, } {
+        node: Option<usize>,
+    }
+    Curve { pub input: usize, pub output: usize, } {
+        interpolation: Interpolation,
+    }
+    Material {} {
+        name: Option<String>,
+        pbr_metallic_roughness: MetallicRoughness,
+        normal_texture: Option<TextureUse>,
+        occlusion_texture: Option<TextureUse>,
+        emissive_texture: Option<TextureUse>,
+        emissive_factor: Vec3,
+        alpha_mode: AlphaMode,
+        alpha_cutoff: Option<f32>,
+        double_sided: bool,
+        extensions: MaterialExtensions,
+        extras: Value,
+    }
+    MetallicRoughness {} {
+        base_color_factor: Option<Vec4>,
+        base_color_texture: Option<TextureUse>,
+        metallic_factor: Option<f32>,
+        metallic_roughness_texture: Option<TextureUse>,
+    }
+    MaterialExtensions {} {
+        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+        specular_glossiness: Option<SpecularGlossiness>,
+    }
+    SpecularGlossiness {} {
+        diffuse_factor: Option<Vec4>,
+        diffuse_texture: Option<TextureUse>,
+        specular_glossiness_texture: Option<TextureUse>,
+    }
+    TextureUse { pub index: usize, } {
+        tex_coord: u32,
+        extensions: TextureExtensions,
+    }
+    TextureExtensions {} {
+        #[serde(rename = "KHR_texture_transform")]
+        transform: TextureTransform,
+    }
+    TextureTransform {} {
+        offset: Vec2,
+        rotation: f32,
+        scale: Option<Vec2>,
+        tex_coord: Option<u32>,
+    }
+    Texture {} {
+        source: Option<usize>,
+        sampler: Option<usize>,
+    }
+    Sampler {} {
+        mag_filter: Option<u32>,
+        min_filter: Option<u32>,
+        wrap_s: Option<u32>,
+        wrap_t: Option<u32>,
+    }
+    Image {} {
+        name: Option<String>,
+        mime_type: Option<String>,
+        uri: Option<String>,
+        buffer_view: Option<usize>,
+    }
+    Accessor { pub component_type: u32, pub count: usize, pub r#type: String, } {
+        buffer_view: Option<usize>,
+        byte_offset: usize,
+        normalized: bool,
+        min: Vec<f32>,
+        max: Vec<f32>,
+        sparse: Option<Sparse>,
+    }
+    Sparse { pub count: usize, pub indices: SparsePart, pub values: SparsePart, } {}
+    SparsePart { pub buffer_view: usize, } {
+        byte_offset: usize,
+        component_type: u32,
+    }
+    BufferView { pub buffer: usize, pub byte_length: usize, } {
+        byte_offset: usize,
+        byte_stride: Option<usize>,
+        target: Option<u32>,
+    }
+    Buffer { pub byte_length: usize, } {
+        uri: Option<String>,
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum AlphaMode {
+    #[default]
+    Opaque,
+    Mask,
+    Blend,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Interpolation {
+    Step,
+    #[default]
+    Linear,
+    CubicSpline,
+}
+
+/// The `type` of an accessor whose elements have this many numbers.
+pub fn element_type(numbers: usize) -> &'static str {
+    match numbers {
+        1 => "SCALAR",
+        2 => "VEC2",
+        3 => "VEC3",
+        4 => "VEC4",
+        _ => "MAT4",
+    }
+}
+
+/// Adds a record to its list, and returns the index by which others refer to it.
+pub fn append<T>(list: &mut Vec<T>, record: T) -> usize {
+    list.push(record);
+    list.len() - 1
+}
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

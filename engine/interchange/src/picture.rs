@@ -1,0 +1,67 @@
+//! Textures as files that every program reads.
+
+use std::borrow::Cow;
+
+use image::{ExtendedColorType, ImageEncoder, ImageFormat, codecs::png::PngEncoder};
+use maquette_geom::{Alpha, Bitmap};
+use maquette_scene::Linked;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    Png,
+    Jpeg,
+}
+
+impl Encoding {
+    pub fn of(file: &[u8]) -> Option<Self> {
+        match image::guess_format(file) {
+            Ok(ImageFormat::Png) => Some(Self::Png),
+            Ok(ImageFormat::Jpeg) => Some(Self::Jpeg),
+            _ => None,
+        }
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Jpeg => "jpg",
+        }
+    }
+
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Png => "image/png",
+            Self::Jpeg => "image/jpeg",
+        }
+    }
+}
+
+/// A picture's own file if that is PNG or JPEG, or else its pixels as PNG. A picture that could
+/// not be read has neither.
+pub fn encode(image: &Linked<Bitmap>) -> Option<(Encoding, Cow<'_, [u8]>)> {
+    let bitmap = image.content.as_ref().ok()?;
+    let original = match &image.embedded {
+        Some(bytes) => Some(Cow::Borrowed(&**bytes)),
+        None => maquette_scene::read_bytes(&image.path).ok().map(Cow::Owned),
+    };
+    let usable = original.and_then(|bytes| Some((Encoding::of(&bytes)?, bytes)));
+    usable.or_else(|| Some((Encoding::Png, to_png(bitmap, Alpha::Blend)?.into())))
+}
+
+/// A PNG file that looks, when blended, as the picture does with this meaning for its alpha.
+pub fn to_png(bitmap: &Bitmap, alpha: Alpha) -> Option<Vec<u8>> {
+    let mut pixels = bitmap.rgba().to_vec();
+    for [.., opacity] in pixels.as_chunks_mut::<4>().0 {
+        *opacity = alpha.apply(*opacity);
+    }
+    let (mut file, size) = (Vec::new(), bitmap.size());
+    let encoder = PngEncoder::new(&mut file);
+    encoder
+        .write_image(&pixels, size.x, size.y, ExtendedColorType::Rgba8)
+        .ok()?;
+    Some(file)
+}
+
+pub fn is_opaque(bitmap: &Bitmap) -> bool {
+    (bitmap.rgba().as_chunks::<4>().0.iter()).all(|&[.., opacity]| opacity == u8::MAX)
+}

@@ -35,7 +35,11 @@ def bounds_of(points: list[Point]) -> list[Point]:
 
 
 def read_obj(path: Path) -> Model:
-    lines = [line.split() for line in path.read_text().splitlines()] if path.exists() else []
+    lines = (
+        [line.split() for line in path.read_text().splitlines()]
+        if path.exists()
+        else []
+    )
     points = [tuple(map(float, line[1:])) for line in lines if line[0] == "v"]
     faces = [line[1:] for line in lines if line[0] == "f"]
     used = {int(corner.split("/")[0]) - 1 for face in faces for corner in face}

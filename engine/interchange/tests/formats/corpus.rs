@@ -11,7 +11,7 @@ use maquette_scene::{Graph, Ids, Progress};
 use crate::folder::{Folder, boxes};
 
 #[test]
-#[ignore = "needs a folder of SVG and OBJ files in MAQUETTE_CORPUS"]
+#[ignore = "needs a folder of SVG, OBJ and glTF files in MAQUETTE_CORPUS"]
 fn every_file_opens_and_keeps_its_size_through_an_export() {
     let corpus = std::env::var_os("MAQUETTE_CORPUS").expect("MAQUETTE_CORPUS is not set");
     let files = foreign_files(corpus.as_ref());

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod folder;
+mod gltf;
 mod gradients;
 mod obj;
 mod props;

@@ -68,6 +68,12 @@ pub fn insert(
         let id = (tx.insert(Position::LastIn(parent.unwrap_or(NodeId::ROOT)), node))
             .map_err(|error| Failure(format!("{}: {}", place(), tree::cause_of(error))))?;
         inserted.ids[index] = Some(id);
+        if tx.node(id).is_some_and(|node| node.name != name) {
+            notes.add(
+                "Anchors were renamed, since each needs an id of its own",
+                || format!("“{name}”"),
+            );
+        }
 
         for part in parts.iter() {
             data.spend(NODE_COST, place)?;

@@ -1,0 +1,9 @@
+//! glTF and GLB.
+
+mod documents;
+mod export;
+mod file;
+mod import;
+mod peers;
+mod refusals;
+mod rigs;

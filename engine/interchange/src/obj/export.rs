@@ -45,7 +45,7 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
         return Err(FileError::new(path, cause));
     }
 
-    for (_, file, bytes) in &textures.embedded {
+    for Extracted { file, bytes, .. } in &textures.embedded {
         maquette_scene::write_atomically(file, bytes)?;
     }
     let all_pieces = || objects.iter().flat_map(|(_, pieces)| pieces);
@@ -78,8 +78,14 @@ struct Surface {
 /// The files that a model's textures are in. A picture that has none gets one beside the model.
 struct Textures<'a> {
     model: &'a Path,
-    /// Each picture, with the path and the bytes of the file to be written for it.
-    embedded: Vec<(&'a Linked<Bitmap>, PathBuf, Cow<'a, [u8]>)>,
+    embedded: Vec<Extracted<'a>>,
+}
+
+/// An embedded picture, and the file that is to be written for it.
+struct Extracted<'a> {
+    image: &'a Linked<Bitmap>,
+    file: PathBuf,
+    bytes: Cow<'a, [u8]>,
 }
 
 fn pieces<'a>(
@@ -151,8 +157,8 @@ impl<'a> Textures<'a> {
         if image.embedded.is_none() {
             return Some(image.path.clone());
         }
-        if let Some((_, file, _)) = self.embedded.iter().find(|(known, ..)| *known == image) {
-            return Some(file.clone());
+        if let Some(known) = self.embedded.iter().find(|known| known.image == image) {
+            return Some(known.file.clone());
         }
         let (encoding, bytes) = picture::encode(image)?;
         // The picture's own name could be that of a file which is already there.
@@ -160,7 +166,11 @@ impl<'a> Textures<'a> {
         let file = self
             .model
             .with_extension(format!("texture{number}.{extension}"));
-        self.embedded.push((image, file.clone(), bytes));
+        self.embedded.push(Extracted {
+            image,
+            file: file.clone(),
+            bytes,
+        });
         Some(file)
     }
 }

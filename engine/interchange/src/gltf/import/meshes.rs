@@ -205,15 +205,17 @@ fn triangles(
     }
     // Strips are joined by triangles that repeat a corner.
     let has_area = |&[a, b, c]: &[u32; 3]| a != b && b != c && c != a;
-    let runs = corners.windows(3).enumerate();
+    let runs = corners.windows(3);
     Ok(match primitive.mode.unwrap_or(schema::TRIANGLES) {
         schema::TRIANGLES => corners.as_chunks().0.to_vec(),
         schema::TRIANGLE_STRIP => {
-            let wound = runs.map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]);
+            let wound = runs
+                .enumerate()
+                .map(|(at, run)| [run[0], run[1 + at % 2], run[2 - at % 2]]);
             wound.filter(has_area).collect()
         }
         schema::TRIANGLE_FAN => {
-            let around = runs.map(|(_, run)| [corners[0], run[1], run[2]]);
+            let around = runs.map(|run| [corners[0], run[1], run[2]]);
             around.filter(has_area).collect()
         }
         mode => return Err(Failure(format!("{place}: {mode} is not a `mode`"))),

@@ -208,7 +208,7 @@ pub fn image_of<'a>(
 
 pub fn clip(document: &Document, name: &str) -> Clip {
     let mut clips = document.clips_of(&Address::root());
-    clips.find(|clip| clip.name == name).unwrap().clone()
+    Clip::clone(clips.find(|clip| clip.name == name).unwrap())
 }
 
 /// Every node of a name, even within instances.

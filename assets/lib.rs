@@ -27,10 +27,25 @@ pub const SAMPLES: [(&str, &str); 7] = [
 /// The figure that holds props in the preview: a document of joints, with a line on each.
 pub const STICKMAN: &str = include_str!("stickman.character");
 
+/// The classes of entity.
+pub const CLASSES: &str = include_str!("puzzle/classes.ron");
+
+/// What a new puzzle starts with: its layers and our tile set.
+pub const PUZZLE_TEMPLATE: &str = include_str!("puzzle/template.level");
+
+/// The pictures that samples and classes link to.
+const PICTURES: [(&str, &[u8]); 2] = [
+    ("puzzle-tiles.png", include_bytes!("puzzle/tiles.png")),
+    ("puzzle-pieces.png", include_bytes!("puzzle/pieces.png")),
+];
+
 /// The file that `sample:NAME` stands for. The name may be in any letter case.
 pub fn sample(name: &str) -> Option<&'static [u8]> {
-    let found = SAMPLES
+    let mut files = SAMPLES
         .iter()
-        .find(|(known, _)| known.eq_ignore_ascii_case(name));
-    found.map(|(_, text)| text.as_bytes())
+        .map(|&(known, text)| (known, text.as_bytes()))
+        .chain(PICTURES);
+    files
+        .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        .map(|(_, bytes)| bytes)
 }

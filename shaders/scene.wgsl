@@ -199,6 +199,61 @@ fn picture_fragment(in: Pictured) -> @location(0) vec4f {
     return select(in.color * texel, in.color, in.record == 0u);
 }
 
+// ---- Sprites ----
+//
+// Neighbours share their corners exactly, so there are no gaps. A texel is fetched, never filtered,
+// and never from outside the sprite's own frame, so nothing bleeds in.
+
+// These two match `sprites.rs` and `Sprites::ALIGNMENT`.
+const FLIP_SHIFT = 29u;
+const COARSEST_LEVEL = 4.0;
+
+struct Tiled {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat) color: vec4f,
+    @location(1) texel: vec2f,
+    // The first and the last texel of the frame.
+    @location(2) @interpolate(flat) frame: vec4f,
+    @location(3) @interpolate(flat) level: u32,
+}
+
+@vertex
+fn sprite_vertex(
+    @builtin(vertex_index) index: u32,
+    @location(0) at: vec2f,
+    @location(1) frame: vec4u,
+    @location(2) owner: u32,
+) -> Tiled {
+    let instance = instances[owner & ((1u << FLIP_SHIFT) - 1u)];
+    let flip = (vec3u(owner >> FLIP_SHIFT) & vec3u(1u, 2u, 4u)) != vec3u();
+    let corner = vec2f(vec2u(index & 1u, index >> 1u));
+    let size = vec2f(frame.zw);
+    let local = at + corner * select(size, size.yx, flip.z);
+    let centred = instance.origin - globals.centre
+        + instance.x_axis * local.x + instance.y_axis * local.y;
+    var position = globals.clip_from_centred * vec4f(centred, 1.0);
+    position.z *= globals.lift;
+
+    let mirrored = select(corner, 1.0 - corner, flip.xy);
+    let first = vec2f(frame.xy);
+    let texels_to_a_pixel = globals.pixel_size * position.w / length(instance.x_axis);
+    let color = unpack4x8unorm(instance.color);
+    return Tiled(
+        position,
+        vec4f(color.rgb * color.a, color.a),
+        first + select(mirrored, mirrored.yx, flip.z) * size,
+        vec4f(first, first + size - 1.0),
+        u32(clamp(log2(texels_to_a_pixel) + 0.5, 0.0, COARSEST_LEVEL)),
+    );
+}
+
+@fragment
+fn sprite_fragment(in: Tiled) -> @location(0) vec4f {
+    // The nudge settles which texel a pixel gets when its centre lies on the border of two.
+    let texel = vec2u(clamp(in.texel + 0.004, in.frame.xy, in.frame.zw));
+    return in.color * textureLoad(albedo, texel >> vec2u(in.level), in.level);
+}
+
 // ---- Meshes ----
 
 // The factor by which light scales an encoded colour. Encoding is close to a power law, so it can

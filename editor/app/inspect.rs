@@ -61,7 +61,7 @@ pub fn info(path: &Path, as_json: bool) -> Outcome {
     let bounds = graph.bounds();
     let mut info = Info {
         name: document.root().name.clone(),
-        workspace: document.workspace().extension(),
+        workspace: document.workspace().name(),
         materials: document
             .resources()
             .filter(|(_, found)| matches!(found, Resource::Material(_)))
@@ -78,6 +78,8 @@ pub fn info(path: &Path, as_json: bool) -> Outcome {
             (Kind::Shape(_), _) => info.shapes += 1,
             (Kind::Anchor(_), _) => info.anchors += 1,
             (Kind::Joint(_), _) => info.joints += 1,
+            (Kind::Tiles(layer), _) => info.tiles += layer.count(),
+            (Kind::Entity(_), _) => info.entities += 1,
             (Kind::Mesh(_), Some(Form::Mesh { mesh, .. })) => {
                 info.meshes += 1;
                 info.triangles += mesh.triangles().len();
@@ -181,6 +183,8 @@ fn print_info(info: &Info) {
         ("materials", info.materials),
         ("joints", info.joints),
         ("anchors", info.anchors),
+        ("tiles", info.tiles),
+        ("entities", info.entities),
     ] {
         print(format!("{what:<10} {count}"));
     }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use maquette_scene::{
-    Address, Document, Graph, Kind, Linked, Mesh, Placed, Resource, Shape, Slot, Workspace,
+    Address, Document, Graph, Kind, Linked, Mesh, Placed, Resource, ResourceId, Shape, Slot,
+    Workspace,
 };
 
 use crate::{
@@ -118,6 +119,27 @@ fn emptiness(shape: &Shape) -> Option<&'static str> {
     }
 }
 
+/// Why some tiles of a set cannot be drawn, if they cannot.
+fn fault_of_set(document: &Document, address: &Address, id: ResourceId) -> Option<String> {
+    let set = document.tile_set(address, id)?;
+    let lost =
+        set.images()
+            .into_iter()
+            .find_map(|image| match document.resource_for(address, image)? {
+                Resource::Image(image) => image.content.as_ref().err(),
+                _ => None,
+            });
+    let is_overfull = document
+        .atlas(address, id)?
+        .is_overfull
+        .then_some("its tiles do not fit in 8,192 by 8,192 pixels");
+    Some(format!(
+        "cannot show all of the tile set “{}”: {}",
+        set.name,
+        lost.map(String::as_str).or(is_overfull)?
+    ))
+}
+
 fn has_lost_a_bone(document: &Document, address: &Address, mesh: &Mesh) -> Option<bool> {
     let Resource::Skin(skin) = document.resource_for(address, mesh.skin?)? else {
         return None;
@@ -152,6 +174,21 @@ fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
     };
     match &node.kind {
         Kind::Group | Kind::Anchor(_) | Kind::Joint(_) => None,
+        Kind::Entity(class) => node.class().is_none().then(|| {
+            problem(
+                Severity::Warning,
+                "unknown_class",
+                format!("is of the class `{class}`, which this Maquette does not know"),
+                None,
+            )
+        }),
+        Kind::Tiles(layer) => layer
+            .sets()
+            .iter()
+            .find_map(|&set| fault_of_set(document, address, set))
+            .map(|what| problem(Severity::Error, "missing_tiles", what, None)),
+        Kind::Sprite(tile) => fault_of_set(document, address, tile.set)
+            .map(|what| problem(Severity::Error, "missing_tiles", what, None)),
         Kind::Reference(reference) => {
             let Resource::Image(Linked {
                 content: Err(cause),

@@ -139,7 +139,7 @@ impl Tooling {
             workspace,
             mode: Mode::Arrange,
             tool: match workspace {
-                Workspace::Prop => ToolKind::Select,
+                Workspace::Prop | Workspace::Puzzle => ToolKind::Select,
                 Workspace::Character => ToolKind::Rotate,
                 Workspace::Level => ToolKind::Move,
             },

@@ -3,51 +3,95 @@
 use maquette_draw::{Body, Item, Stage};
 use maquette_geom::Color;
 use maquette_scene::{Form, Graph, Slot};
+use smallvec::SmallVec;
 
-/// A node has an item for its form and, if it has a thickness, another for its solid.
+/// A node has an item for its form, another for any solid under that, or one for each batch of its
+/// sprites.
 #[derive(Default)]
 pub struct Scenery {
     pub stage: Stage,
-    /// The stage slots of each graph slot. Once given they stay, as the graph reuses its own.
-    places: Vec<[Option<u32>; 2]>,
+    /// The stage slots of each graph slot, in order of key. An item that keeps its key keeps its slot,
+    /// which lets the stage see how little of it has changed.
+    places: Vec<SmallVec<[(Key, u32); 1]>>,
+    unused: Vec<u32>,
     places_given: u32,
 }
 
+/// Tells one node's items apart.
+type Key = [i32; 3];
+
 impl Scenery {
+    pub fn of(graph: &Graph) -> Self {
+        let mut scenery = Self::default();
+        scenery.follow(graph, &Vec::from_iter(graph.subtree(Slot::ROOT)));
+        scenery
+    }
+
     pub fn follow(&mut self, graph: &Graph, touched: &[Slot]) {
-        let mut items = Vec::with_capacity(touched.len());
+        let mut changes = Vec::with_capacity(touched.len());
         for &slot in touched {
-            let index = slot.index() as usize;
-            if self.places.len() <= index {
-                self.places.resize(index + 1, [None; 2]);
-            }
             let shown = graph.get(slot).filter(|placed| placed.visible);
-            let forms = shown.map_or([None; 2], |placed| {
-                [placed.form.as_ref(), placed.solid.as_ref()]
-            });
-            for (place, form) in self.places[index].iter_mut().zip(forms) {
-                if place.is_none() && form.is_some() {
-                    *place = Some(self.places_given);
-                    self.places_given += 1;
-                }
-                items.extend(
-                    place.map(|place| (place, form.map(|form| item(form, graph[slot].rank)))),
-                );
-            }
+            let items = shown
+                .into_iter()
+                .flat_map(|placed| placed.forms().flat_map(|form| items(form, placed.rank)));
+            self.assign(slot.index() as usize, items, &mut changes);
         }
-        self.stage.update(items);
+        self.stage.update(changes);
+    }
+
+    /// Shows forms in place of whatever a node has.
+    pub fn replace(&mut self, slot: Slot, form: Option<&Form>, rank: u64) {
+        let mut changes = Vec::new();
+        self.assign(
+            slot.index() as usize,
+            form.into_iter().flat_map(|form| items(form, rank)),
+            &mut changes,
+        );
+        self.stage.update(changes);
+    }
+
+    fn assign(
+        &mut self,
+        index: usize,
+        items: impl Iterator<Item = Item>,
+        changes: &mut Vec<(u32, Option<Item>)>,
+    ) {
+        if self.places.len() <= index {
+            self.places.resize(index + 1, SmallVec::new());
+        }
+        let mut items = SmallVec::<[_; 2]>::from_iter(items.map(|item| (key(&item), item)));
+        items.sort_unstable_by_key(|&(key, _)| key);
+        let mut old = std::mem::take(&mut self.places[index])
+            .into_iter()
+            .peekable();
+        let mut freed = Vec::new();
+        for (key, item) in items {
+            freed.extend(std::iter::from_fn(|| old.next_if(|&(old, _)| old < key)));
+            let place = old
+                .next_if(|&(old, _)| old == key)
+                .map(|(_, place)| place)
+                .or_else(|| self.unused.pop());
+            let place = place.unwrap_or_else(|| {
+                self.places_given += 1;
+                self.places_given - 1
+            });
+            self.places[index].push((key, place));
+            changes.push((place, Some(item)));
+        }
+        for (_, place) in freed.into_iter().chain(old) {
+            self.unused.push(place);
+            changes.push((place, None));
+        }
     }
 }
 
 /// What a viewport would show of a graph.
 pub fn stage_of(graph: &Graph) -> Stage {
-    let mut scenery = Scenery::default();
-    scenery.follow(graph, &Vec::from_iter(graph.subtree(Slot::ROOT)));
-    scenery.stage
+    Scenery::of(graph).stage
 }
 
-pub fn item(form: &Form, rank: u64) -> Item {
-    let (body, world_from_local) = match form.clone() {
+pub fn items(form: &Form, rank: u64) -> impl Iterator<Item = Item> {
+    let (whole, batches, &world_from_local) = match form {
         Form::Figure {
             figure,
             world_from_local,
@@ -56,12 +100,13 @@ pub fn item(form: &Form, rank: u64) -> Item {
             stroke,
             ..
         } => (
-            Body::Figure {
-                figure,
-                fill,
-                pattern,
-                stroke,
-            },
+            Some(Body::Figure {
+                figure: figure.clone(),
+                fill: *fill,
+                pattern: pattern.clone(),
+                stroke: *stroke,
+            }),
+            None,
             world_from_local,
         ),
         Form::Mesh {
@@ -70,18 +115,42 @@ pub fn item(form: &Form, rank: u64) -> Item {
             color,
             texture,
         } => (
-            Body::Mesh {
-                mesh,
-                color,
-                texture,
-            },
+            Some(Body::Mesh {
+                mesh: mesh.clone(),
+                color: *color,
+                texture: texture.clone(),
+            }),
+            None,
+            world_from_local,
+        ),
+        Form::Sprites {
+            mosaic,
+            world_from_local,
+            color,
+        } => (
+            None,
+            Some(mosaic.batches().map(|batch| Body::Sprites {
+                sprites: batch.clone(),
+                color: *color,
+            })),
             world_from_local,
         ),
     };
-    Item {
-        body,
-        world_from_local,
-        rank,
+    whole
+        .into_iter()
+        .chain(batches.into_iter().flatten())
+        .map(move |body| Item {
+            body,
+            world_from_local,
+            rank,
+        })
+}
+
+fn key(item: &Item) -> Key {
+    match &item.body {
+        Body::Figure { .. } => [0; 3],
+        Body::Mesh { .. } => [1; 3],
+        Body::Sprites { sprites, .. } => sprites.order,
     }
 }
 

@@ -5,7 +5,8 @@
 
 use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use maquette_geom::{
-    Alpha, Bitmap, Camera, Color, Ink, Pattern, Rect, Tessellation, Texture, TriMesh, Viewpoint,
+    Alpha, Bitmap, Camera, Color, Ink, Pattern, Rect, Sprites, Tessellation, Texture, TriMesh,
+    Viewpoint,
 };
 use maquette_scene::{Document, Form, Graph, Slot};
 
@@ -13,6 +14,8 @@ use crate::{landmarks::is_drawn, scenery::is_dark, tab::home_camera};
 
 /// Samples to a pixel, each way.
 const FINENESS: u32 = 2;
+/// Brings a figure in front of a face that it lies on, and of the figures before it.
+const LIFT: f32 = 1.0 + 1e-4;
 const PAPER: Color = Color::rgb(0xE9ECF2);
 
 struct Canvas {
@@ -51,6 +54,17 @@ pub fn thumbnail(document: &Document, size: UVec2) -> Bitmap {
             .filter(|(_, placed)| is_drawn(placed))
             .flat_map(|(_, placed)| placed.forms()),
     );
+    let height = |form: &Form| {
+        if let Form::Sprites {
+            world_from_local, ..
+        } = form
+        {
+            world_from_local.translation.z
+        } else {
+            0.0
+        }
+    };
+    forms.sort_by(|a, b| height(a).total_cmp(&height(b)));
     forms.sort_by_key(|form| !matches!(form, Form::Mesh { color, .. } if color.is_opaque()));
     for form in forms {
         match form {
@@ -60,6 +74,13 @@ pub fn thumbnail(document: &Document, size: UVec2) -> Bitmap {
                 color,
                 texture,
             } => canvas.mesh(mesh, *world_from_local, *color, texture.as_ref(), &camera),
+            Form::Sprites {
+                mosaic,
+                world_from_local,
+                color,
+            } => mosaic
+                .batches()
+                .for_each(|batch| canvas.sprites(batch, *world_from_local, *color)),
             Form::Figure {
                 figure,
                 world_from_local,
@@ -123,6 +144,31 @@ impl Canvas {
         }
     }
 
+    fn sprites(&mut self, batch: &Sprites, world_from_local: Affine3A, color: Color) {
+        let size = batch.atlas.size().as_vec2();
+        for sprite in batch.sprites() {
+            let (rect, [a, b, c, d]) = (sprite.rect(), sprite.rect().corners());
+            for [a, b, c] in [[a, b, c], [a, c, d]] {
+                self.triangle(
+                    [a, b, c].map(|at| world_from_local.transform_point3(at.extend(0.0))),
+                    LIFT,
+                    |shares| {
+                        let pixel = (a * shares.x + b * shares.y + c * shares.z)
+                            .clamp(rect.min, rect.max - 1.0)
+                            .floor()
+                            .as_ivec2();
+                        color.to_unit()
+                            * texel(
+                                &batch.atlas,
+                                (sprite.texel(pixel).as_vec2() + 0.5) / size,
+                                Alpha::Blend,
+                            )
+                    },
+                );
+            }
+        }
+    }
+
     fn flat(
         &mut self,
         triangles: &Tessellation,
@@ -130,8 +176,6 @@ impl Canvas {
         color: Color,
         pattern: Option<&Pattern>,
     ) {
-        /// Brings a figure in front of a face that it lies on, and of the figures before it.
-        const LIFT: f32 = 1.0 + 1e-4;
         for corners in triangles.indices.as_chunks::<3>().0 {
             let [a, b, c] = corners.map(|index| triangles.vertices[index as usize]);
             self.triangle(

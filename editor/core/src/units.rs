@@ -27,6 +27,11 @@ impl Units {
                 grid_step: 16.0 * PIXEL,
                 new_size: 96.0 * PIXEL,
             },
+            Workspace::Puzzle => Self {
+                nudge: 16.0 * PIXEL,
+                new_size: 32.0 * PIXEL,
+                ..Self::of(Workspace::Prop)
+            },
             Workspace::Character => Self {
                 nudge: 0.01,
                 grid_step: 0.1,

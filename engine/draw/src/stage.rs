@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use glam::Affine3A;
-use maquette_geom::{Aabb, Bvh, Color, Figure, Frustum, Pattern, Texture, TriMesh};
+use maquette_geom::{Aabb, Bvh, Color, Figure, Frustum, Pattern, Sprites, Texture, TriMesh};
 
 /// Drawable items in numbered slots, with a journal of what changed.
 ///
@@ -49,9 +49,11 @@ pub enum Body {
         color: Color,
         texture: Option<Texture>,
     },
+    /// Unlit and crisp, among the figures. `color` multiplies the atlas.
+    Sprites { sprites: Arc<Sprites>, color: Color },
 }
 
-/// One slot's change, with the world bounds of its item on either side.
+/// One slot's change, with world bounds around what it changed, before and after.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Change {
     pub slot: u32,
@@ -114,6 +116,10 @@ impl Stage {
             if self.slot_count() <= slot {
                 self.slots.resize(slot as usize + 1, None);
             }
+            let changed = self
+                .item(slot)
+                .zip(item.as_ref())
+                .and_then(|(old, new)| old.changed_part(new));
             self.slots[slot as usize] = item.map(|item| (item, after));
             if before != after {
                 moved.push((slot, after));
@@ -123,8 +129,8 @@ impl Stage {
             }
             self.journal.push(Change {
                 slot,
-                before,
-                after,
+                before: changed.unwrap_or(before),
+                after: changed.unwrap_or(after),
             });
             self.revision += 1;
         }
@@ -150,15 +156,34 @@ impl Default for Stage {
 }
 
 impl Item {
+    /// Where an item differs from the one that replaces it, if that is only in some of its sprites.
+    fn changed_part(&self, next: &Self) -> Option<Aabb> {
+        let (
+            Body::Sprites { sprites, color },
+            Body::Sprites {
+                sprites: its_sprites,
+                color: its_color,
+            },
+        ) = (&self.body, &next.body)
+        else {
+            return None;
+        };
+        let is_alike = Arc::ptr_eq(&sprites.atlas, &its_sprites.atlas)
+            && (self.world_from_local, self.rank, color, sprites.order)
+                == (
+                    next.world_from_local,
+                    next.rank,
+                    its_color,
+                    its_sprites.order,
+                );
+        is_alike
+            .then(|| Aabb::flat(sprites.difference(its_sprites)).transformed(self.world_from_local))
+    }
+
     fn bounds(&self) -> Aabb {
         let local = match &self.body {
-            Body::Figure { figure, .. } => {
-                let ink = figure.ink_bounds();
-                Aabb {
-                    min: ink.min.extend(0.0),
-                    max: ink.max.extend(0.0),
-                }
-            }
+            Body::Figure { figure, .. } => Aabb::flat(figure.ink_bounds()),
+            Body::Sprites { sprites, .. } => Aabb::flat(sprites.bounds()),
             Body::Mesh { mesh, .. } => mesh.bounds(),
         };
         local.transformed(self.world_from_local)
@@ -198,6 +223,13 @@ impl PartialEq for Body {
                     texture: its_texture,
                 },
             ) => Arc::ptr_eq(mesh, its_mesh) && (color, texture) == (its_color, its_texture),
+            (
+                Self::Sprites { sprites, color },
+                Self::Sprites {
+                    sprites: its_sprites,
+                    color: its_color,
+                },
+            ) => Arc::ptr_eq(sprites, its_sprites) && color == its_color,
             _ => false,
         }
     }

@@ -2,6 +2,8 @@
 
 use glam::{Affine3A, BVec3, Vec3};
 
+use crate::Rect;
+
 /// An axis-aligned box. It may be flat, or [empty](Self::EMPTY).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
@@ -23,6 +25,18 @@ impl Aabb {
                 max: point,
             })
         })
+    }
+
+    /// A rectangle in the XY plane.
+    pub fn flat(rect: Rect) -> Self {
+        if rect.min.x > rect.max.x {
+            Self::EMPTY
+        } else {
+            Self {
+                min: rect.min.extend(0.0),
+                max: rect.max.extend(0.0),
+            }
+        }
     }
 
     pub fn is_empty(self) -> bool {

@@ -102,6 +102,8 @@ impl Notes {
             Kind::Instance(_) => self.add_copy(node),
             Kind::Joint(_) => self.add_for("Joints' limits were left out", node),
             Kind::Reference(_) => self.add_reference(node),
+            Kind::Tiles(_) | Kind::Sprite(_) => self.add_for("Tiles were left out", node),
+            Kind::Entity(_) => self.add_for("Entities were left out", node),
             Kind::Group | Kind::Shape(_) | Kind::Mesh(_) | Kind::Anchor(_) => {}
         }
         for key in node.fields.keys() {

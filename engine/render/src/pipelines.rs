@@ -33,6 +33,7 @@ pub enum Layer {
     Figure,
     GradientFigure,
     PictureFigure,
+    Sprite,
     Mesh { surface: Surface, translucent: bool },
 }
 
@@ -245,6 +246,7 @@ impl Pipelines {
             primitive: wgpu::PrimitiveState {
                 topology: match pipeline {
                     Pipeline::Scene(Layer::Grid, _) => wgpu::PrimitiveTopology::LineList,
+                    Pipeline::Scene(Layer::Sprite, _) => wgpu::PrimitiveTopology::TriangleStrip,
                     _ => wgpu::PrimitiveTopology::TriangleList,
                 },
                 ..Default::default()
@@ -406,6 +408,13 @@ impl Layer {
                 groups: &[Group::Stage, Group::Texture],
                 ..figure
             },
+            Self::Sprite => Recipe {
+                vertex: "sprite_vertex",
+                fragment: "sprite_fragment",
+                buffers: scene::SPRITE_BUFFERS,
+                groups: &[Group::Stage, Group::Texture],
+                ..figure
+            },
             Self::Background => Recipe {
                 vertex: "background_vertex",
                 buffers: &[],
@@ -451,7 +460,7 @@ impl Layer {
         let (writes, compare, slope_scale) = match self {
             Self::Background => (true, Always, 0.0),
             Self::Grid => (false, GreaterEqual, 0.0),
-            Self::Figure | Self::GradientFigure | Self::PictureFigure => {
+            Self::Figure | Self::GradientFigure | Self::PictureFigure | Self::Sprite => {
                 (false, GreaterEqual, 0.0625)
             }
             Self::Mesh { translucent, .. } => (!translucent, GreaterEqual, 0.0),

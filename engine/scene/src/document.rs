@@ -25,17 +25,26 @@ pub struct Document {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Workspace {
     Prop,
+    Puzzle,
     Character,
     Level,
 }
 
 impl Workspace {
+    pub fn name(self) -> &'static str {
+        if self == Self::Puzzle {
+            "puzzle"
+        } else {
+            self.extension()
+        }
+    }
+
     /// The file extension for documents of this workspace.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Prop => "prop",
             Self::Character => "character",
-            Self::Level => "level",
+            Self::Puzzle | Self::Level => "level",
         }
     }
 }
@@ -216,7 +225,7 @@ impl Document {
             .find_map(|depth| self.file_at(&instances[..depth])?.resource(id))
     }
 
-    /// The resources worth saving: every material, every clip that moves something, and
+    /// The resources worth saving: every material and tile set, every clip that moves something, and
     /// whatever else something refers to.
     pub fn resources_in_use(&self) -> BTreeSet<ResourceId> {
         let mut used = BTreeSet::new();
@@ -225,7 +234,7 @@ impl Document {
         }
         for (id, resource) in self.resources() {
             let is_wanted = match resource {
-                Resource::Material(_) => true,
+                Resource::Material(_) | Resource::TileSet(_) => true,
                 Resource::Clip(clip) => clip
                     .tracks
                     .iter()

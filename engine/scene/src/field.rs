@@ -53,6 +53,8 @@ pub enum Unit {
     Fraction,
     /// A whole number, at most this far from zero.
     Steps(i8),
+    /// A whole number.
+    Whole,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,7 +81,7 @@ impl Field {
 }
 
 impl Transaction<'_> {
-    /// Sets a built-in field by its key, or a custom one that the node already has.
+    /// Sets a built-in field by its key, one of an entity's class, or a custom one that the node already has.
     pub fn set_field(
         &mut self,
         address: &Address,
@@ -97,6 +99,17 @@ impl Transaction<'_> {
                     format!("`{key}` cannot be {value:?}"),
                 ));
             }
+        } else if let Some(field) = node
+            .class()
+            .and_then(|class| class.fields.iter().find(|field| field.key == key))
+        {
+            match field
+                .accept(value)
+                .ok_or_else(|| EditError::invalid(&node, format!("`{key}` cannot be {value:?}")))?
+            {
+                value if value == field.default => node.fields.remove(key),
+                value => node.fields.insert(key.to_owned(), value),
+            };
         } else if let Some(custom) = node.fields.get_mut(key) {
             custom.clone_from(value);
         } else {
@@ -118,6 +131,7 @@ impl Unit {
             Self::Degrees | Self::Factor => -1e9..=1e9,
             Self::Arc(least, most) => least.into()..=most.into(),
             Self::Amount => 0.0..=1e9,
+            Self::Whole => -1e6..=1e6,
             Self::Fraction => 0.0..=1.0,
             Self::Steps(most) => -f64::from(most)..=f64::from(most),
         }

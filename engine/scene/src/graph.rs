@@ -4,6 +4,7 @@
 //! result as building the graph again.
 
 mod form;
+mod mosaic;
 mod pick;
 mod rank;
 mod skinning;
@@ -15,7 +16,7 @@ use maquette_geom::{Aabb, Bvh};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::{form::Figures, skinning::Skinning};
-pub use self::{form::Form, pick::Hit};
+pub use self::{form::Form, mosaic::Mosaic, pick::Hit};
 use crate::{Address, Changes, Document, Kind, Node, NodeId, Resource, node::OrderKey};
 
 /// Every node that a document shows, each in a slot.
@@ -226,15 +227,23 @@ impl Graph {
         let restyles = |&id| {
             matches!(
                 document.resource(id),
-                Some(Resource::Material(_) | Resource::Image(_) | Resource::Geometry(_))
+                Some(
+                    Resource::Material(_)
+                        | Resource::Image(_)
+                        | Resource::Geometry(_)
+                        | Resource::TileSet(_)
+                )
             )
         };
         if !changes.resources.iter().any(restyles) {
             return FxHashSet::default();
         }
-        let meshes = self
-            .iter()
-            .filter(|(_, placed)| matches!(placed.node.kind, Kind::Mesh(_) | Kind::Reference(_)));
+        let meshes = self.iter().filter(|(_, placed)| {
+            matches!(
+                placed.node.kind,
+                Kind::Mesh(_) | Kind::Reference(_) | Kind::Tiles(_) | Kind::Sprite(_)
+            )
+        });
         meshes.map(|(slot, _)| slot).collect()
     }
 

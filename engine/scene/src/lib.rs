@@ -9,6 +9,7 @@ mod address;
 mod anchor;
 mod clip;
 mod document;
+mod entity;
 mod field;
 mod file;
 mod fragment;
@@ -28,6 +29,7 @@ mod rig;
 mod selection;
 mod shape;
 mod substance;
+mod tiles;
 mod transaction;
 mod unpack;
 
@@ -38,13 +40,14 @@ pub use address::Address;
 pub use anchor::{Anchor, Hands, Role};
 pub use clip::{Clip, Easing, Keys, Track};
 pub use document::{Document, Workspace};
+pub use entity::{Class, ClassField};
 pub use field::{Field, FieldType, Unit, Value};
 pub use file::{
     FORMAT_VERSION, FileError, Loaded, Place, Reader, SAMPLE_PREFIX, decode_text, embed_image,
     from_text, is_same_file, load, load_image, read_bytes, read_text, resolve_link, sample_name,
     save, spell_link, to_text, write_atomically,
 };
-pub use graph::{Form, Graph, Hit, Placed, Slot};
+pub use graph::{Form, Graph, Hit, Mosaic, Placed, Slot};
 pub use history::{History, Version};
 pub use id::{Ids, NodeId, ResourceId};
 pub use instance::Instance;
@@ -57,4 +60,5 @@ pub use rig::{Bone, Skin};
 pub use selection::Selection;
 pub use shape::{Gradient, GradientKind, Outline, PIXELS_PER_METRE, Shape};
 pub use substance::Substance;
+pub use tiles::{Atlas, Cutout, Terrain, TerrainKind, Tile, TileSet, TileSource, Tiles};
 pub use transaction::{EditError, Position, Transaction};

@@ -5,7 +5,7 @@ use std::{cmp::Ordering, collections::BTreeMap};
 use glam::Vec2;
 use maquette_geom::{Color, Solid, Transform};
 
-use crate::{Address, Anchor, Instance, Joint, NodeId, ResourceId, Shape, Value};
+use crate::{Address, Anchor, Instance, Joint, NodeId, ResourceId, Shape, Tile, Tiles, Value};
 
 /// No length or scale may exceed this, which keeps their products finite.
 pub(crate) const LARGEST: f32 = 1e9;
@@ -38,6 +38,11 @@ pub enum Kind {
     Anchor(Anchor),
     Joint(Box<Joint>),
     Reference(Reference),
+    Tiles(Tiles),
+    /// One tile on its own, standing on the origin by its bottom left corner.
+    Sprite(Tile),
+    /// The id of its [`Class`](crate::Class). One that this program does not know is kept.
+    Entity(String),
 }
 
 /// A picture to trace over, centred in its node's XY plane. It is never exported.
@@ -98,7 +103,13 @@ impl Node {
     /// Roughly the memory that an undo step spends on keeping this node.
     pub(crate) fn bytes(&self) -> usize {
         let held = match &self.kind {
-            Kind::Group | Kind::Mesh(_) | Kind::Anchor(_) | Kind::Reference(_) => 0,
+            Kind::Group
+            | Kind::Mesh(_)
+            | Kind::Anchor(_)
+            | Kind::Reference(_)
+            | Kind::Sprite(_)
+            | Kind::Entity(_) => 0,
+            Kind::Tiles(layer) => layer.bytes(),
             Kind::Joint(_) => size_of::<Joint>(),
             Kind::Shape(shape) => shape.outline.bytes(),
             Kind::Instance(instance) => instance.overrides.len() * size_of::<Self>(),
@@ -117,12 +128,16 @@ impl Kind {
             Self::Anchor(_) => "Anchor",
             Self::Joint(_) => "Joint",
             Self::Reference(_) => "Reference",
+            Self::Tiles(_) => "Tile layer",
+            Self::Sprite(_) => "Sprite",
+            Self::Entity(_) => "Entity",
         }
     }
 
     pub(crate) fn check(&self) -> Result<(), &'static str> {
         match self {
-            Self::Group | Self::Mesh(_) => Ok(()),
+            Self::Group | Self::Mesh(_) | Self::Sprite(_) | Self::Entity(_) => Ok(()),
+            Self::Tiles(layer) => layer.check(),
             Self::Shape(shape) => shape.check(),
             Self::Instance(instance) => instance.check(),
             Self::Anchor(anchor) => anchor.check(),
@@ -133,14 +148,16 @@ impl Kind {
 
     /// Calls `visit` with each resource that this refers to.
     pub(crate) fn visit_resources(&self, visit: &mut dyn FnMut(ResourceId)) {
-        if matches!(self, Self::Mesh(_) | Self::Instance(_) | Self::Reference(_)) {
+        if !matches!(self, Self::Shape(_) | Self::Joint(_) | Self::Entity(_)) {
             self.clone().map_resources(&mut |id| visit(*id));
         }
     }
 
     pub(crate) fn map_resources(&mut self, change: &mut dyn FnMut(&mut ResourceId)) {
         match self {
-            Self::Group | Self::Shape(_) | Self::Anchor(_) | Self::Joint(_) => {}
+            Self::Group | Self::Shape(_) | Self::Anchor(_) | Self::Joint(_) | Self::Entity(_) => {}
+            Self::Tiles(layer) => layer.sets.iter_mut().for_each(change),
+            Self::Sprite(tile) => change(&mut tile.set),
             Self::Reference(reference) => change(&mut reference.image),
             Self::Mesh(mesh) => {
                 mesh.material

@@ -63,7 +63,10 @@ impl Transaction<'_> {
             | Kind::Instance(_)
             | Kind::Anchor(_)
             | Kind::Joint(_)
-            | Kind::Reference(_) => {}
+            | Kind::Reference(_)
+            | Kind::Tiles(_)
+            | Kind::Sprite(_)
+            | Kind::Entity(_) => {}
             Kind::Shape(shape) => {
                 let flat = Affine2::from_mat2(Mat2::from_mat3(shear));
                 if !flat.abs_diff_eq(Affine2::IDENTITY, 1e-6) {

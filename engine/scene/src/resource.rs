@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use maquette_geom::{Bitmap, Color, Sampling, TriMesh};
 
-use crate::{Clip, Document, ResourceId, Skin};
+use crate::{Clip, Document, ResourceId, Skin, TileSet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Resource {
@@ -14,6 +14,7 @@ pub enum Resource {
     Prefab(Linked<Document>),
     Skin(Arc<Skin>),
     Clip(Arc<Clip>),
+    TileSet(Arc<TileSet>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,8 +60,10 @@ impl Resource {
 
     /// Calls `change` with each resource that this one refers to.
     pub(crate) fn map_resources(&mut self, change: &mut dyn FnMut(&mut ResourceId)) {
-        if let Self::Material(material) = self {
-            material.texture.iter_mut().for_each(change);
+        match self {
+            Self::Material(material) => material.texture.iter_mut().for_each(change),
+            Self::TileSet(set) => Arc::make_mut(set).map_images(change),
+            _ => {}
         }
     }
 }

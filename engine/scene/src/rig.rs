@@ -75,8 +75,10 @@ impl Transaction<'_> {
         self.intending(Intent::Rig, edits)
     }
 
-    /// Holds a joint's node to its limits, after moving the rest pose if that is what is meant.
+    /// Holds an entity to its cell, and a joint's node to its limits,
+    /// after moving the rest pose if that is what is meant.
     pub(crate) fn constrain(&self, address: Option<&Address>, node: &mut Node) {
+        node.snap_to_cell();
         let Kind::Joint(joint) = &mut node.kind else {
             return;
         };

@@ -55,7 +55,7 @@ impl AssetKind {
         match workspace {
             Workspace::Prop => Self::Prop,
             Workspace::Character => Self::Character,
-            Workspace::Level => Self::Level,
+            Workspace::Puzzle | Workspace::Level => Self::Level,
         }
     }
 }

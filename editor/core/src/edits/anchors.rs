@@ -13,7 +13,7 @@ pub fn add(tx: &mut Transaction, parent: &Address, at: Vec3) -> Result<NodeId, E
     let position = tx.world_from_node(parent).inverse().transform_point3(at);
     let (name, role) = match tx.workspace() {
         Workspace::Prop => ("grip", Role::Grip),
-        Workspace::Character | Workspace::Level => ("socket", Role::Socket),
+        _ => ("socket", Role::Socket),
     };
     let node = Node::new(
         name,

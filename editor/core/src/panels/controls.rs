@@ -155,6 +155,9 @@ pub fn node_icon(ui: &Ui, node: &Node) -> (Icon, Color) {
         Kind::Anchor(_) => (Icon::Anchor, colors.icon_entity),
         Kind::Joint(_) => (Icon::Bone, colors.icon_entity),
         Kind::Reference(_) => (Icon::Image, colors.icon_group),
+        Kind::Tiles(_) => (Icon::Grid3x3, colors.icon_walkmesh),
+        Kind::Sprite(_) => (Icon::Image, colors.icon_shape),
+        Kind::Entity(_) => (Icon::Package, colors.icon_entity),
     }
 }
 
@@ -216,7 +219,7 @@ impl Measure {
                 decimals: 1,
                 suffix: "%".to_owned(),
             },
-            Unit::Steps(_) => Self {
+            Unit::Steps(_) | Unit::Whole => Self {
                 units: Vec::new(),
 
                 step: 1.0,

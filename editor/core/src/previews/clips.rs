@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use maquette_draw::Stage;
-use maquette_scene::{Address, Clip, Graph, History, Ids, Slot};
+use maquette_scene::{Address, Clip, Graph, History, Ids};
 
 use crate::{commands::Reason, scenery::Scenery, tab::Tab, workbench::Workbench};
 
@@ -30,8 +30,7 @@ pub enum ClipCommand {
 impl ClipPlayer {
     fn new(tab: &Tab, name: &str) -> Self {
         let graph = Graph::new(tab.document());
-        let mut scenery = Scenery::default();
-        scenery.follow(&graph, &Vec::from_iter(graph.subtree(Slot::ROOT)));
+        let scenery = Scenery::of(&graph);
         let cast = tab
             .animations()
             .filter(|(_, clip)| clip.name == name)

@@ -29,7 +29,7 @@ fn meshes(document: &Document) -> Vec<(Arc<TriMesh>, Color, Option<u32>)> {
             *color,
             texture.as_ref().map(|it| it.bitmap.size().x),
         ),
-        Form::Figure { .. } => panic!("a model holds only meshes"),
+        _ => panic!("a model holds only meshes"),
     };
     let graph = Graph::new(document);
     (graph.iter().flat_map(|(_, placed)| &placed.form))

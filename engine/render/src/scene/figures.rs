@@ -3,7 +3,7 @@
 //! Instancing cannot interleave different figures, so each item has its own copy of its vertices,
 //! marked with its slot. They are written once, when the item is first seen. What is drawn, and in
 //! what order, is then only a matter of indices. Flat figures and gradients share a call, and
-//! each picture takes its own.
+//! each picture takes its own. Batches of sprites take their turns among them.
 
 use std::{ops::Range, sync::Arc};
 
@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use super::{
     patterns::{Patterns, Shading},
     shared::Shared,
+    sprites::Batches,
     triangles::{Cut, Triangles, Vertex},
 };
 use crate::{
@@ -41,6 +42,7 @@ const LONGEST_BRIDGE: usize = 1 << 16;
 
 pub struct Figures {
     pub patterns: Patterns,
+    sprites: Batches,
     /// By slot.
     held: Vec<Option<Held>>,
     /// Only ever appended to. When it is full it is replaced, which sheds what is no longer used.
@@ -74,6 +76,7 @@ enum Prepared {
 
 struct Call {
     shading: Shading,
+    /// For sprites, their instances.
     indices: Range<u32>,
 }
 
@@ -82,6 +85,7 @@ impl Figures {
         let indices = || ListBuffer::new(gpu, "figure indices", wgpu::BufferUsages::INDEX);
         Self {
             patterns: Patterns::new(gpu),
+            sprites: Batches::default(),
             held: Vec::new(),
             vertices: vertex_buffer(gpu, 0),
             vertex_count: 0,
@@ -103,6 +107,7 @@ impl Figures {
         slot: u32,
         item: Option<&Item>,
     ) {
+        self.sprites.follow(gpu, pictures, slot, item);
         let shading = self.patterns.shading(slot);
         self.patterns.follow(gpu, pictures, slot, item);
         if shading != self.patterns.shading(slot) {
@@ -137,8 +142,9 @@ impl Figures {
         self.upload(gpu, &slots);
         self.simplify(scene, &slots, quality);
 
+        let has_sprites = self.sprites.upload(gpu, scene.stage, &slots);
         let mut indices = Vec::new();
-        if is_whole {
+        if is_whole && !has_sprites {
             let entry = |(_, first, indices): (u32, u32, &[u32])| (first, indices.len());
             let figures = Vec::from_iter(placed(&self.held, &slots).map(entry));
             if !self.whole.can_draw(&figures) {
@@ -161,6 +167,12 @@ impl Figures {
         };
         for call in calls {
             let layer = match call.shading {
+                Shading::Sprites { slot } => {
+                    pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(Layer::Sprite, quality)));
+                    self.sprites.draw(pass, slot, call.indices.clone());
+                    gpu.stats.draw_calls += 1;
+                    continue;
+                }
                 Shading::Flat => Layer::Figure,
                 Shading::Gradient => Layer::GradientFigure,
                 Shading::Picture { slot } => {
@@ -186,7 +198,26 @@ impl Figures {
                 .sum(),
         );
         let mut calls: Vec<Call> = Vec::new();
-        for (slot, first, indices) in placed(&self.held, slots) {
+        for &slot in slots {
+            if let Some(instances) = self.sprites.instances(slot) {
+                match calls.last_mut() {
+                    Some(Call {
+                        shading: Shading::Sprites { slot: last },
+                        indices,
+                    }) if indices.end == instances.start
+                        && self.sprites.share_an_atlas(*last, slot) =>
+                    {
+                        indices.end = instances.end
+                    }
+                    _ => calls.push(Call {
+                        shading: Shading::Sprites { slot },
+                        indices: instances,
+                    }),
+                }
+            }
+            let Some((_, first, indices)) = placed(&self.held, &[slot]).next() else {
+                continue;
+            };
             let (shading, start) = (self.patterns.shading(slot), out.len() as u32);
             out.extend(indices.iter().map(|index| first + index));
             let end = out.len() as u32;
@@ -351,12 +382,17 @@ fn placed<'a>(
         .filter(|(.., indices)| !indices.is_empty())
 }
 
-/// The figures among some slots, in the order in which they are painted.
+/// The figures and sprites among some slots, in the order in which they are painted.
 fn back_to_front(scene: &SceneView, slots: &[u32]) -> Vec<u32> {
     let viewer = viewer(scene.viewpoint.camera());
     let mut figures = Vec::from_iter(slots.iter().filter_map(|&slot| {
         let item = scene.stage.item(slot)?;
-        matches!(item.body, Body::Figure { .. }).then(|| (nearness(viewer, item), item.rank, slot))
+        let order = match &item.body {
+            Body::Figure { .. } => [0; 3],
+            Body::Sprites { sprites, .. } => sprites.order,
+            Body::Mesh { .. } => return None,
+        };
+        Some((nearness(viewer, item), (item.rank, order), slot))
     }));
     figures.sort_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
     figures.into_iter().map(|(.., slot)| slot).collect()
@@ -376,7 +412,7 @@ fn nearness(viewer: Vec4, item: &Item) -> f32 {
     const NORMAL_STEPS: f32 = 1024.0;
     const STEPS_PER_METRE: f32 = 8192.0;
     let axes = item.world_from_local.matrix3;
-    let normal = axes.x_axis.cross(axes.y_axis);
+    let normal = axes.x_axis.cross(axes.y_axis).normalize_or_zero();
     let steps = Vec3A::splat(NORMAL_STEPS).extend(STEPS_PER_METRE);
     let plane = normal.extend(-normal.dot(item.world_from_local.translation));
     let plane = (plane * steps).round() / steps;

@@ -10,6 +10,7 @@ mod patterns;
 mod replica;
 mod samples;
 mod shared;
+mod sprites;
 mod triangles;
 mod view;
 
@@ -23,6 +24,7 @@ use crate::{RenderError, gpu::Gpu};
 pub use figures::FIGURE_BUFFERS;
 pub use grid::GRID_BUFFERS;
 pub use meshes::MESH_BUFFERS;
+pub use sprites::SPRITE_BUFFERS;
 
 /// How many stages stay on the GPU while out of sight, so that going back to a tab is quick.
 const SPARE_REPLICAS: usize = 4;

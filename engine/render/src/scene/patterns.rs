@@ -40,6 +40,10 @@ pub enum Shading {
     Picture {
         slot: u32,
     },
+    /// Not a figure at all: sprites from the atlas of this slot's batch.
+    Sprites {
+        slot: u32,
+    },
 }
 
 impl Patterns {

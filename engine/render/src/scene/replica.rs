@@ -196,7 +196,9 @@ impl Instance {
                 stroke,
                 ..
             } => (*fill, *stroke, figure.stroke.map_or(0.0, |pen| pen.width)),
-            Body::Mesh { color, .. } => (*color, Color::TRANSPARENT, 0.0),
+            Body::Mesh { color, .. } | Body::Sprites { color, .. } => {
+                (*color, Color::TRANSPARENT, 0.0)
+            }
         };
         let axes = item.world_from_local.matrix3;
         Self {

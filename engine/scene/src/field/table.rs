@@ -1,10 +1,12 @@
 //! The built-in fields, each with how to read it and how to write it.
 
 use glam::{EulerRot, Quat, Vec2, Vec3};
-use maquette_geom::{Cap, Color, FillRule, Join, Solid};
+use maquette_geom::{Cap, Color, FillRule, Join, Solid, Transform};
 
 use super::{Field, FieldType, Unit, Value};
-use crate::{Anchor, GradientKind, Hands, Kind, Mesh, MeshSource, Node, Outline, Role, Shape};
+use crate::{
+    Anchor, Class, GradientKind, Hands, Kind, Mesh, MeshSource, Node, Outline, Role, Shape,
+};
 
 const RULES: &[&str] = &["Non-zero", "Even-odd"];
 const FILL_STYLES: &[&str] = &["Flat", "Linear gradient", "Radial gradient"];
@@ -24,6 +26,8 @@ pub const NAME: Field = field(
 );
 
 pub const FIELDS: &[Field] = &[
+    CELL.along("cell.x", 0),
+    CELL.along("cell.y", 1),
     POSITION.along("position.x", 0),
     POSITION.along("position.y", 1),
     POSITION.along("position.z", 2),
@@ -33,6 +37,26 @@ pub const FIELDS: &[Field] = &[
     SCALE.along("scale.x", 0),
     SCALE.along("scale.y", 1),
     SCALE.along("scale.z", 2),
+    CELL_SIZE.along("cell_size.x", 0),
+    CELL_SIZE.along("cell_size.y", 1),
+    field(
+        ["layer_tint", "Tiles", "Tint"],
+        FieldType::Color,
+        |node, _| {
+            if let Kind::Tiles(layer) = &node.kind {
+                Some(Value::Color(layer.tint))
+            } else {
+                None
+            }
+        },
+        |node, _, value| {
+            if let Kind::Tiles(layer) = &mut node.kind {
+                assign(&mut layer.tint, value.color())
+            } else {
+                None
+            }
+        },
+    ),
     SIZE.along("size.x", 0),
     SIZE.along("size.y", 1),
     field(
@@ -196,24 +220,64 @@ pub const FIELDS: &[Field] = &[
     ),
 ];
 
+const CELL: Field = field(
+    ["", "Transform", "Cell"],
+    FieldType::Number(Unit::Whole),
+    |node, axis| {
+        node.class().and(number(
+            Class::cell_at(node.transform.translation)[axis] as f32,
+        ))
+    },
+    |node, axis, value| {
+        let mut cell = Class::cell_at(node.transform.translation);
+        cell[axis] = value.number()?.round() as i32;
+        assign(
+            &mut node.transform.translation,
+            Some(Class::middle_of(cell)),
+        )
+    },
+);
+
+const CELL_SIZE: Field = field(
+    ["", "Tiles", "Cell size"],
+    FieldType::Number(Unit::Whole),
+    |node, axis| {
+        if let Kind::Tiles(layer) = &node.kind {
+            number(layer.cell[axis] as f32)
+        } else {
+            None
+        }
+    },
+    |node, axis, value| {
+        if let Kind::Tiles(layer) = &mut node.kind {
+            assign(
+                &mut layer.cell[axis],
+                value.number().map(|pixels| pixels.round() as u32),
+            )
+        } else {
+            None
+        }
+    },
+);
+
 const POSITION: Field = field(
     ["", "Transform", "Position"],
     FieldType::Number(Unit::Position),
-    |node, axis| number(node.transform.translation[axis]),
+    |node, axis| number(free(node)?.translation[axis]),
     |node, axis, value| assign(&mut node.transform.translation[axis], value.number()),
 );
 
 const ROTATION: Field = field(
     ["", "Transform", "Rotation"],
     FieldType::Number(Unit::Degrees),
-    |node, axis| number(euler(node.transform.rotation)[axis].to_degrees()),
+    |node, axis| number(euler(free(node)?.rotation)[axis].to_degrees()),
     |node, axis, value| set_euler(&mut node.transform.rotation, axis, value),
 );
 
 const SCALE: Field = field(
     ["", "Transform", "Scale"],
     FieldType::Number(Unit::Factor),
-    |node, axis| number(node.transform.scale[axis]),
+    |node, axis| number(free(node)?.scale[axis]),
     |node, axis, value| assign(&mut node.transform.scale[axis], value.number()),
 );
 
@@ -278,6 +342,11 @@ pub(super) fn number(number: f32) -> Option<Value> {
 
 pub(super) fn text(text: &str) -> Option<Value> {
     Some(Value::Text(text.to_owned()))
+}
+
+/// The transform of a node that is not held to a cell.
+fn free(node: &Node) -> Option<Transform> {
+    node.class().is_none().then_some(node.transform)
 }
 
 fn size(outline: &mut Outline) -> Option<&mut Vec2> {

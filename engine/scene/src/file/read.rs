@@ -11,7 +11,7 @@ use super::{
     links::Links,
     records::{FileRecord, options},
 };
-use crate::{Document, Kind, Material, MeshSource, Node, NodeId, Progress, Resource, ResourceId};
+use crate::{Document, Kind, MeshSource, Node, NodeId, Progress, Resource, ResourceId};
 
 pub(super) fn read(
     text: &str,
@@ -44,16 +44,18 @@ pub(super) fn read(
         report(0.8)?;
     }
     for (id, resource) in document.resources() {
-        if let Resource::Material(Material {
-            texture: Some(texture),
-            ..
-        }) = resource
-            && !matches!(document.resource(*texture), Some(Resource::Image(_)))
+        let images = match resource {
+            Resource::Material(material) => Vec::from_iter(material.texture),
+            Resource::TileSet(set) => set.images(),
+            _ => continue,
+        };
+        if let Some(lost) = images
+            .iter()
+            .find(|&&image| !matches!(document.resource(image), Some(Resource::Image(_))))
         {
-            return Err(source.error(id, format!("there is no image with the id {texture}")));
+            return Err(source.error(id, format!("there is no image with the id {lost}")));
         }
     }
-
     let mut ids = Vec::with_capacity(file.nodes.len());
     let mut seen = FxHashSet::default();
     for record in file.nodes {
@@ -64,6 +66,7 @@ pub(super) fn read(
             Err("another node has the same id".into())
         };
         checked.map_err(|cause| source.node_error(id, &node, cause))?;
+        node.snap_to_cell();
         if let Kind::Joint(joint) = &node.kind {
             node.transform = joint.clamp(node.transform);
         }
@@ -172,8 +175,14 @@ fn check(document: &Document, id: NodeId, node: &Node) -> Result<(), String> {
             .then_some(())
             .ok_or_else(|| format!("there is no {what} with the id {id}"))
     };
+    let is_tile_set = |found: &Resource| matches!(found, Resource::TileSet(_));
     match &node.kind {
-        Kind::Group | Kind::Shape(_) | Kind::Anchor(_) | Kind::Joint(_) => Ok(()),
+        Kind::Group | Kind::Shape(_) | Kind::Anchor(_) | Kind::Joint(_) | Kind::Entity(_) => Ok(()),
+        Kind::Tiles(layer) => layer
+            .sets()
+            .iter()
+            .try_for_each(|&set| expect(set, "tile set", is_tile_set)),
+        Kind::Sprite(tile) => expect(tile.set, "tile set", is_tile_set),
         Kind::Reference(reference) => expect(reference.image, "image", |found| {
             matches!(found, Resource::Image(_))
         }),

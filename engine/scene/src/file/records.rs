@@ -4,6 +4,7 @@ mod joint;
 mod kind;
 mod resource;
 mod shape;
+mod tiles;
 
 use std::collections::BTreeMap;
 
@@ -84,6 +85,15 @@ impl NodeRecord {
             opacity: unless(node.opacity, 1.0),
             fields: node.fields.clone(),
             kind: (node.kind != Kind::Group).then(|| (&node.kind).into()),
+        }
+    }
+
+    /// How many of its outermost levels are written with one element to a line.
+    pub fn spread(&self) -> usize {
+        if matches!(&self.kind, Some(KindRecord::Tiles(layer)) if !layer.0.is_empty()) {
+            3
+        } else {
+            0
         }
     }
 

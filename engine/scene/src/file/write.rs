@@ -21,7 +21,8 @@ pub fn to_text(document: &Document, file: Option<&Path>) -> String {
         let node = document
             .node(id)
             .expect("a subtree lists only nodes that exist");
-        push_entry(&NodeRecord::new(id, node), 0, &mut text);
+        let record = NodeRecord::new(id, node);
+        push_entry(&record, record.spread(), &mut text);
     }
     text += "    ],\n";
 

@@ -9,7 +9,7 @@ use glam::{Affine2, Affine3A, Mat2, Mat3, UVec2, Vec3, vec2};
 use maquette_geom::{Aabb, Bitmap, Color, Figure, Ink, Knot, Pattern, Solid, Texture, TriMesh};
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::Placed;
+use super::{Mosaic, Placed};
 use crate::{
     Document, GradientKind, Kind, Material, Mesh, Node, Outline, Reference, Resource, ResourceId,
     Shape,
@@ -34,6 +34,12 @@ pub enum Form {
         world_from_local: Affine3A,
         color: Color,
         texture: Option<Texture>,
+    },
+    /// Its local space is in pixels, with Y down.
+    Sprites {
+        mosaic: Arc<Mosaic>,
+        world_from_local: Affine3A,
+        color: Color,
     },
 }
 
@@ -86,13 +92,21 @@ impl Form {
             } => mesh
                 .bounds()
                 .transformed(space_from_world * *world_from_local),
+            Self::Sprites { mosaic, .. } if mosaic.bounds().is_empty() => Aabb::EMPTY,
+            Self::Sprites {
+                mosaic,
+                world_from_local,
+                ..
+            } => Aabb::flat(mosaic.bounds()).transformed(space_from_world * *world_from_local),
         }
     }
 
     /// A mesh's vertices, or the corners of a figure's box, in the world.
     pub(super) fn hull(&self) -> impl Iterator<Item = Vec3> {
         let (vertices, corners) = match self {
-            Self::Figure { .. } => (None, Some(self.bounds_in(Affine3A::IDENTITY))),
+            Self::Figure { .. } | Self::Sprites { .. } => {
+                (None, Some(self.bounds_in(Affine3A::IDENTITY)))
+            }
             Self::Mesh {
                 mesh,
                 world_from_local,
@@ -130,6 +144,17 @@ impl Form {
             Kind::Reference(reference) => Self::of_reference(document, placed, reference, figures),
             Kind::Shape(shape) => Self::of_shape(placed, shape, before, figures),
             Kind::Mesh(mesh) => Some(Self::of_mesh(document, placed, mesh)),
+            Kind::Tiles(layer) => Some(Self::of_layer(document, placed, layer, before)),
+            Kind::Sprite(tile) => Self::of_tile(document, placed, *tile),
+            Kind::Entity(_) => placed.node.class().map(|class| {
+                Self::of_entity(
+                    class,
+                    &placed.node,
+                    "",
+                    placed.world_from_node,
+                    placed.opacity,
+                )
+            }),
             Kind::Instance(_) => document
                 .file_at(placed.address.ids())
                 .is_none()

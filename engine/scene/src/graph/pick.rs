@@ -55,6 +55,20 @@ impl Graph {
                     world_from_local,
                     ..
                 } => mesh.touches(&frustum.in_local(*world_from_local)),
+                Form::Sprites {
+                    mosaic,
+                    world_from_local,
+                    ..
+                } => {
+                    let frustum = frustum.in_local(*world_from_local);
+                    let touches = |rect: Rect| {
+                        frustum.touches(&rect.corners().map(|corner| corner.extend(0.0)))
+                    };
+                    mosaic.batches().any(|batch| {
+                        touches(batch.bounds())
+                            && batch.sprites().iter().any(|sprite| touches(sprite.rect()))
+                    })
+                }
                 Form::Figure {
                     figure,
                     world_from_local,
@@ -92,6 +106,16 @@ fn distance_to(form: &Form, view: &Viewpoint, ray: Ray, slack: f32) -> Option<f3
             world_from_local,
             ..
         } => mesh.hit(ray.transformed(world_from_local.inverse())),
+        Form::Sprites {
+            mosaic,
+            world_from_local,
+            ..
+        } => {
+            let local = ray.transformed(world_from_local.inverse());
+            local
+                .hit_plane(Vec3::ZERO, Vec3::Z)
+                .filter(|&distance| mosaic.covers(local.at(distance).truncate()))
+        }
         Form::Figure {
             figure,
             world_from_local,

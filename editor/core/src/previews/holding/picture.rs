@@ -11,7 +11,7 @@ use crate::{
         gait::{Hand, Motion, Pose},
         stickman::{Part, Stickman},
     },
-    scenery::item,
+    scenery,
     subject::rigid_frame,
     tab::{Tab, TabId},
     viewport::Look,
@@ -78,17 +78,18 @@ impl Picture {
         let mut items = Vec::new();
         let mut push =
             |form: &Form, layer: i8, picture_from_world: Affine3A, color: Option<Color>| {
-                let mut item = item(
+                for mut item in scenery::items(
                     form,
                     ((i64::from(layer) + 64) as u64) << 32 | items.len() as u64,
-                );
-                item.world_from_local = picture_from_world * item.world_from_local;
-                if let Body::Figure { stroke, .. } = &mut item.body {
-                    // In one plane, rank alone decides what is in front.
-                    item.world_from_local.translation.z = 0.0;
-                    *stroke = color.unwrap_or(*stroke);
+                ) {
+                    item.world_from_local = picture_from_world * item.world_from_local;
+                    if let Body::Figure { stroke, .. } = &mut item.body {
+                        // In one plane, rank alone decides what is in front.
+                        item.world_from_local.translation.z = 0.0;
+                        *stroke = color.unwrap_or(*stroke);
+                    }
+                    items.push(item);
                 }
-                items.push(item);
             };
         for (part, placed) in self.stickman.shapes() {
             let is_far = matches!(part, Part::Arm(side) | Part::Leg(side) if Some(side) == motion.far_side());

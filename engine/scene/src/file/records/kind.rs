@@ -10,11 +10,12 @@ use super::{
     Vec3Record, is_default,
     joint::JointRecord,
     shape::{GradientRecord, OutlineRecord},
+    tiles::{TilesRecord, flip_letters, flip_of},
     unless,
 };
 use crate::{
     Address, Anchor, Hands, Instance, Kind, Mesh, MeshSource, Reference, ResourceId, Role, Shape,
-    Value, instance::Override,
+    Tile, Value, instance::Override,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -69,6 +70,14 @@ pub enum KindRecord {
         image: ResourceId,
         size: [f32; 2],
     },
+    Tiles(TilesRecord),
+    Sprite {
+        set: ResourceId,
+        index: u32,
+        #[serde(default, skip_serializing_if = "is_default")]
+        flip: String,
+    },
+    Entity(String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,6 +111,13 @@ impl From<&Kind> for KindRecord {
     fn from(kind: &Kind) -> Self {
         match kind {
             Kind::Group => Self::Group,
+            Kind::Tiles(layer) => Self::Tiles(TilesRecord(layer.clone())),
+            &Kind::Sprite(Tile { set, index, flip }) => Self::Sprite {
+                set,
+                index,
+                flip: flip_letters(flip).to_owned(),
+            },
+            Kind::Entity(class) => Self::Entity(class.clone()),
             &Kind::Anchor(Anchor {
                 role,
                 hands,
@@ -160,6 +176,13 @@ impl From<KindRecord> for Kind {
     fn from(record: KindRecord) -> Self {
         match record {
             KindRecord::Group => Self::Group,
+            KindRecord::Tiles(layer) => Self::Tiles(layer.0),
+            KindRecord::Sprite { set, index, flip } => Self::Sprite(Tile {
+                set,
+                index,
+                flip: flip_of(&flip),
+            }),
+            KindRecord::Entity(class) => Self::Entity(class),
             KindRecord::Anchor {
                 role,
                 hands,

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use maquette_geom::{Color, Influence, MeshError, Sampling, TriMesh};
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{is_default, tiles::TileSetRecord};
 use crate::{
     Address, Bone, Clip, Easing, Keys, Material, NodeId, Resource, ResourceId, Skin, Track,
     file::links::{self, Links},
@@ -60,6 +60,7 @@ pub enum ResourceRecord<'a> {
         name: String,
         tracks: Vec<TrackRecord>,
     },
+    TileSet(TileSetRecord),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -116,6 +117,7 @@ impl<'a> ResourceRecord<'a> {
                     .map(|bone| (bone.node, bone.bone_from_mesh.to_cols_array()))
                     .collect(),
             },
+            Resource::TileSet(set) => Self::TileSet(TileSetRecord::new(id, set)),
             Resource::Clip(clip) => {
                 let record = |Track {
                                   target,
@@ -143,14 +145,15 @@ impl<'a> ResourceRecord<'a> {
         | Self::Image { id, .. }
         | Self::Prefab { id, .. }
         | Self::Skin { id, .. }
-        | Self::Clip { id, .. }) = self;
+        | Self::Clip { id, .. }
+        | Self::TileSet(TileSetRecord { id, .. })) = self;
         *id
     }
 
     /// How many of its outermost levels are written with one element to a line.
     pub fn spread(&self) -> usize {
         match self {
-            Self::Geometry { .. } | Self::Skin { .. } | Self::Clip { .. } => 2,
+            Self::Geometry { .. } | Self::Skin { .. } | Self::Clip { .. } | Self::TileSet(_) => 2,
             Self::Material { .. } | Self::Image { .. } | Self::Prefab { .. } => 0,
         }
     }
@@ -223,6 +226,7 @@ impl<'a> ResourceRecord<'a> {
                 }
                 Resource::Skin(Arc::new(Skin { bones }))
             }
+            Self::TileSet(record) => record.into_set()?.into(),
             Self::Clip { name, tracks, .. } => {
                 let track = |TrackRecord {
                                  target,

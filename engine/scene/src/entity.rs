@@ -1,0 +1,236 @@
+//! Things that a game gives meaning to. Their classes are data: fields, and a sprite for each state.
+
+use std::{
+    collections::BTreeMap,
+    path::Path,
+    sync::{LazyLock, OnceLock},
+};
+
+use glam::{IVec2, UVec2, Vec3};
+use maquette_geom::Transform;
+use serde::Deserialize;
+
+use crate::{
+    Atlas, FieldType, Ids, Kind, Node, PIXELS_PER_METRE, TileSource, Unit, Value, load_image,
+};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Class {
+    /// What files and scripts call it.
+    pub id: &'static str,
+    pub title: &'static str,
+    /// Entities on a higher one are drawn over those on a lower.
+    pub level: u8,
+    /// A sprite's name, in which `{key}` stands for that field's value.
+    sprite: &'static str,
+    /// The sprites of the states that it can come to be in.
+    #[serde(default)]
+    states: BTreeMap<&'static str, &'static str>,
+    #[serde(default)]
+    pub fields: Vec<ClassField>,
+}
+
+/// Its value is in the node's own fields, unless it is the default.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClassField {
+    pub key: &'static str,
+    pub label: &'static str,
+    /// It also gives the type. Numbers are whole.
+    pub default: Value,
+    #[serde(default)]
+    pub choices: Vec<&'static str>,
+    /// It matters only while another field has this text.
+    #[serde(default)]
+    when: Option<(&'static str, &'static str)>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Catalogue {
+    sheet: &'static str,
+    /// The sheet's sprites, in reading order.
+    sprites: Vec<&'static str>,
+    classes: Vec<Class>,
+    #[serde(skip)]
+    atlas: OnceLock<Atlas>,
+}
+
+static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
+    ron::from_str(maquette_assets::CLASSES).expect("the built-in classes are valid")
+});
+
+impl Class {
+    /// The side of the cells that entities stand in the middle of, in pixels.
+    pub const CELL: u32 = 16;
+
+    pub fn all() -> &'static [Self] {
+        &CATALOGUE.classes
+    }
+
+    pub fn named(id: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|class| class.id == id)
+    }
+
+    /// A new entity in a cell.
+    pub fn node(&self, cell: IVec2) -> Node {
+        Node::new(self.title, Kind::Entity(self.id.to_owned()))
+            .with_transform(Transform::at(Self::middle_of(cell)))
+    }
+
+    /// The cell that a point is in. As on a tile layer, Y counts down the page.
+    pub fn cell_at(point: Vec3) -> IVec2 {
+        (point.truncate() * glam::vec2(1.0, -1.0) * PIXELS_PER_METRE / Self::CELL as f32)
+            .floor()
+            .as_ivec2()
+    }
+
+    pub fn middle_of(cell: IVec2) -> Vec3 {
+        ((cell.as_vec2() + 0.5) * glam::vec2(1.0, -1.0) * Self::CELL as f32 / PIXELS_PER_METRE)
+            .extend(0.0)
+    }
+
+    /// A field of one of this class's entities. A value that the field cannot have counts as none.
+    pub fn value(&self, node: &Node, key: &str) -> Option<Value> {
+        let field = self.fields.iter().find(|field| field.key == key)?;
+        Some(
+            node.fields
+                .get(key)
+                .and_then(|value| field.accept(value))
+                .unwrap_or_else(|| field.default.clone()),
+        )
+    }
+
+    /// The fields that matter to an entity as it is now.
+    pub fn fields_of<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a ClassField> {
+        self.fields.iter().filter(|field| {
+            field
+                .when
+                .is_none_or(|(key, text)| self.value(node, key) == Some(Value::Text(text.into())))
+        })
+    }
+
+    /// The atlas and the index of an entity's picture in a state, or with none as it starts.
+    pub fn sprite(&self, node: &Node, state: &str) -> (&'static Atlas, u32) {
+        let mut name = (*self.states.get(state).unwrap_or(&self.sprite)).to_owned();
+        for field in self.fields.iter().filter(|field| !field.choices.is_empty()) {
+            if let Some(Value::Text(choice)) = self.value(node, field.key) {
+                name = name.replace(&format!("{{{}}}", field.key), &choice.to_lowercase());
+            }
+        }
+        let atlas = CATALOGUE.atlas.get_or_init(|| {
+            let picture = load_image(Path::new(CATALOGUE.sheet)).content.ok();
+            let sheet = TileSource::Sheet {
+                image: Ids::seeded(0).resource(),
+                size: UVec2::splat(Self::CELL),
+                margin: 0,
+                spacing: 0,
+                transparent: None,
+            };
+            Atlas::new(&sheet, IVec2::ZERO, |_| picture.as_deref())
+        });
+        (
+            atlas,
+            CATALOGUE
+                .sprites
+                .iter()
+                .position(|known| *known == name)
+                .map_or(u32::MAX, |index| index as u32),
+        )
+    }
+}
+
+impl ClassField {
+    pub fn of_type(&'static self) -> FieldType {
+        match self.default {
+            Value::Bool(_) => FieldType::Bool,
+            Value::Number(_) => FieldType::Number(Unit::Whole),
+            _ if self.choices.is_empty() => FieldType::Text,
+            _ => FieldType::Choice(&self.choices),
+        }
+    }
+
+    /// A value as this field holds it, if it can.
+    pub fn accept(&self, value: &Value) -> Option<Value> {
+        match (&self.default, value) {
+            (Value::Number(_), Value::Number(number)) => Unit::Whole
+                .range()
+                .contains(number)
+                .then(|| Value::Number(number.round())),
+            (Value::Text(_), Value::Text(text)) if !self.choices.is_empty() => self
+                .choices
+                .iter()
+                .find(|choice| choice.eq_ignore_ascii_case(text))
+                .map(|&choice| Value::Text(choice.into())),
+            (Value::Text(_), Value::Text(_)) | (Value::Bool(_), Value::Bool(_)) => {
+                Some(value.clone())
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Node {
+    /// `None` unless it is an entity, of a class that this program knows.
+    pub fn class(&self) -> Option<&'static Class> {
+        if let Kind::Entity(id) = &self.kind {
+            Class::named(id)
+        } else {
+            None
+        }
+    }
+
+    /// Puts an entity upright in the middle of its cell.
+    pub(crate) fn snap_to_cell(&mut self) {
+        if self.class().is_some() {
+            self.transform =
+                Transform::at(Class::middle_of(Class::cell_at(self.transform.translation)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_choice_in_every_state_has_a_sprite_of_its_own() {
+        let mut used = std::collections::BTreeSet::new();
+        for class in Class::all() {
+            let mut nodes = vec![class.node(IVec2::ZERO)];
+            for field in class
+                .fields
+                .iter()
+                .filter(|field| !field.choices.is_empty())
+            {
+                let with = |node: &Node, choice: &str| {
+                    let mut node = node.clone();
+                    node.fields
+                        .insert(field.key.into(), Value::Text(choice.into()));
+                    node
+                };
+                nodes = nodes
+                    .iter()
+                    .flat_map(|node| field.choices.iter().map(|choice| with(node, choice)))
+                    .collect();
+            }
+            for (node, state) in nodes.iter().flat_map(|node| {
+                class
+                    .states
+                    .keys()
+                    .chain([&""])
+                    .map(move |state| (node, state))
+            }) {
+                let (atlas, index) = class.sprite(node, state);
+                assert!(
+                    index != u32::MAX
+                        && atlas.picture(index, 1).rgba().iter().any(|&byte| byte > 0),
+                    "{node:?} {state}"
+                );
+                used.insert(index);
+            }
+        }
+        assert_eq!(used.len(), CATALOGUE.sprites.len());
+    }
+}

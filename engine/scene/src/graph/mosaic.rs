@@ -1,0 +1,229 @@
+//! The sprites of a tile layer, a lone tile or an entity.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::{Affine3A, IVec2, Vec2, Vec3};
+use maquette_geom::{Color, Rect, Sprite, Sprites};
+
+use super::{Form, Placed};
+use crate::{Atlas, Class, Document, Kind, Node, Tile, Tiles, tiles::Chunk};
+
+/// How far apart the levels that entities are drawn on lie, in metres.
+const LEVEL: f32 = 0.001;
+
+/// Batches of sprites in one plane.
+#[derive(Debug, Default)]
+pub struct Mosaic {
+    /// By the chunk that they show.
+    batches: BTreeMap<(i32, i32), Vec<Arc<Sprites>>>,
+    /// By the layer's own numbering of its sets.
+    atlases: Vec<Option<Arc<Atlas>>>,
+    bounds: Rect,
+}
+
+impl Mosaic {
+    pub fn batches(&self) -> impl Iterator<Item = &Arc<Sprites>> {
+        self.batches.values().flatten()
+    }
+
+    /// In pixels, with Y down.
+    pub fn bounds(&self) -> Rect {
+        self.bounds
+    }
+
+    pub fn covers(&self, pixel: Vec2) -> bool {
+        self.bounds.contains(pixel) && self.batches().any(|batch| batch.covers(pixel))
+    }
+
+    fn of_one(atlas: &Atlas, sprite: Sprite) -> Self {
+        let batch = Arc::new(Sprites::new(atlas.bitmap.clone(), [0; 3], vec![sprite]));
+        Self {
+            bounds: batch.bounds(),
+            batches: [((0, 0), vec![batch])].into(),
+            atlases: Vec::new(),
+        }
+    }
+
+    /// `before` is an earlier state of the layer with its mosaic, whose batches may serve again.
+    fn of_layer(
+        layer: &Tiles,
+        atlases: Vec<Option<Arc<Atlas>>>,
+        before: Option<(&Tiles, &Self)>,
+    ) -> Self {
+        let same_atlas = |(a, b): (&Option<Arc<Atlas>>, &Option<Arc<Atlas>>)| {
+            a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr)
+        };
+        let overlaps = |atlases: &[Option<Arc<Atlas>>]| {
+            atlases.iter().flatten().any(|atlas| {
+                atlas.offset != IVec2::ZERO
+                    || atlas.largest().max_element() > layer.cell.min_element() as i32
+                        && atlas.largest() != layer.cell.as_ivec2()
+            })
+        };
+        let by_rows = overlaps(&atlases);
+        let before = before.filter(|(old, mosaic)| {
+            old.cell == layer.cell
+                && mosaic.atlases.iter().zip(&atlases).all(same_atlas)
+                && overlaps(&mosaic.atlases) == by_rows
+        });
+        let mut old = before
+            .into_iter()
+            .flat_map(|(old, mosaic)| old.chunks.iter().zip(mosaic.batches.values()))
+            .peekable();
+
+        let batches = BTreeMap::from_iter(layer.chunks.iter().map(|(key, chunk)| {
+            while old.next_if(|((old_key, _), _)| *old_key < key).is_some() {}
+            let kept = old
+                .next_if(|((old_key, _), _)| *old_key == key)
+                .filter(|((_, old_chunk), _)| Arc::ptr_eq(old_chunk, chunk));
+            (
+                *key,
+                kept.map_or_else(
+                    || batches_of(layer, &atlases, *key, chunk, by_rows),
+                    |(_, batches)| batches.clone(),
+                ),
+            )
+        }));
+        let bounds = batches
+            .values()
+            .flatten()
+            .map(|batch| batch.bounds())
+            .fold(Rect::EMPTY, Rect::union);
+        Self {
+            batches,
+            atlases,
+            bounds,
+        }
+    }
+}
+
+impl PartialEq for Mosaic {
+    fn eq(&self, other: &Self) -> bool {
+        self.batches == other.batches
+    }
+}
+
+impl Form {
+    pub(super) fn of_layer(
+        document: &Document,
+        placed: &Placed,
+        layer: &Tiles,
+        before: &Node,
+    ) -> Self {
+        let atlases = layer
+            .sets
+            .iter()
+            .map(|&set| document.atlas(&placed.address, set).cloned())
+            .collect();
+        let before = match (&before.kind, &placed.form) {
+            (Kind::Tiles(old), Some(Self::Sprites { mosaic, .. })) => Some((old, &**mosaic)),
+            _ => None,
+        };
+        Self::of_mosaic(
+            Mosaic::of_layer(layer, atlases, before),
+            placed.world_from_node,
+            layer.tint.faded(placed.opacity),
+        )
+    }
+
+    /// It stands on the node's origin by its bottom left corner, as in Tiled.
+    pub(super) fn of_tile(document: &Document, placed: &Placed, tile: Tile) -> Option<Self> {
+        let atlas = document.atlas(&placed.address, tile.set)?;
+        Some(Self::of_mosaic(
+            Mosaic::of_one(atlas, standing(atlas, tile, IVec2::ZERO)),
+            placed.world_from_node,
+            Color::WHITE.faded(placed.opacity),
+        ))
+    }
+
+    /// An entity in one of its class's states, centred on a node's origin. An empty state is the
+    /// one that it starts in.
+    pub fn of_entity(
+        class: &Class,
+        node: &Node,
+        state: &str,
+        world_from_node: Affine3A,
+        opacity: f32,
+    ) -> Self {
+        let (atlas, index) = class.sprite(node, state);
+        let frame = atlas.frame(index);
+        let sprite = Sprite {
+            at: -frame.size() / 2,
+            frame,
+            flip: Default::default(),
+        };
+        let raised =
+            world_from_node * Affine3A::from_translation(Vec3::Z * LEVEL * f32::from(class.level));
+        Self::of_mosaic(
+            Mosaic::of_one(atlas, sprite),
+            raised,
+            Color::WHITE.faded(opacity),
+        )
+    }
+
+    fn of_mosaic(mosaic: Mosaic, world_from_node: Affine3A, color: Color) -> Self {
+        Self::Sprites {
+            mosaic: Arc::new(mosaic),
+            world_from_local: world_from_node * Tiles::NODE_FROM_PIXELS,
+            color,
+        }
+    }
+}
+
+fn standing(atlas: &Atlas, tile: Tile, foot: IVec2) -> Sprite {
+    let frame = atlas.frame(tile.index);
+    Sprite {
+        at: foot + atlas.offset - IVec2::Y * tile.flip.size(frame.size()).y,
+        frame,
+        flip: tile.flip,
+    }
+}
+
+/// A batch for each set. Tiles that overlap must be drawn in reading order, across chunks too, so
+/// those get a batch for each run of one set within a row.
+fn batches_of(
+    layer: &Tiles,
+    atlases: &[Option<Arc<Atlas>>],
+    key: (i32, i32),
+    chunk: &Chunk,
+    by_rows: bool,
+) -> Vec<Arc<Sprites>> {
+    let mut groups: Vec<([i32; 3], usize, Vec<Sprite>)> = Vec::new();
+    for (cell, tile) in layer.in_chunk(key, chunk) {
+        let Some((set, atlas)) = layer
+            .sets
+            .iter()
+            .position(|&set| set == tile.set)
+            .and_then(|set| Some((set, atlases[set].as_ref()?)))
+        else {
+            continue;
+        };
+        let sprite = standing(atlas, tile, (cell + IVec2::Y) * layer.cell.as_ivec2());
+        let group = match by_rows {
+            true => groups
+                .last_mut()
+                .filter(|(order, known, _)| (order[0], *known) == (cell.y, set)),
+            false => groups.iter_mut().find(|(_, known, _)| *known == set),
+        };
+        match group {
+            Some((.., sprites)) => sprites.push(sprite),
+            None => groups.push((
+                if by_rows {
+                    [cell.y, cell.x, 0]
+                } else {
+                    [key.0, key.1, set as i32]
+                },
+                set,
+                vec![sprite],
+            )),
+        }
+    }
+    let batch = |(order, set, sprites): (_, usize, _)| {
+        Some(Arc::new(Sprites::new(
+            atlases[set].as_ref()?.bitmap.clone(),
+            order,
+            sprites,
+        )))
+    };
+    groups.into_iter().filter_map(batch).collect()
+}

@@ -1,0 +1,185 @@
+//! Tile sets: where the pictures of tiles are, and what else is known of each.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
+
+use glam::{IVec2, UVec2};
+use maquette_geom::Color;
+use serde::{Deserialize, Serialize};
+
+use super::{Atlas, Terrain, Tiles};
+use crate::{Address, Document, Resource, ResourceId, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TileSet {
+    pub name: String,
+    pub source: TileSource,
+    /// Moves every tile as it is drawn, in pixels with Y down.
+    pub offset: IVec2,
+    pub fields: BTreeMap<String, Value>,
+    /// By index. The editor gives them no meaning, but a game may.
+    pub tile_fields: BTreeMap<u32, BTreeMap<String, Value>>,
+    pub terrains: Vec<Terrain>,
+    atlas: Cached,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum TileSource {
+    /// Tiles in rows on one picture, counted in reading order. Lengths are pixels.
+    Sheet {
+        image: ResourceId,
+        size: UVec2,
+        /// Before the first row and column.
+        margin: u32,
+        spacing: u32,
+        /// A colour that stands for nothing.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        transparent: Option<Color>,
+    },
+    /// A picture for each index.
+    Pictures(BTreeMap<u32, Cutout>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cutout {
+    pub image: ResourceId,
+    /// The top left corner and the size, unless it is the whole picture.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub area: Option<[UVec2; 2]>,
+}
+
+/// Derived, so a copy that is about to be edited starts without it.
+#[derive(Debug, Default)]
+struct Cached(OnceLock<Arc<Atlas>>);
+
+impl TileSet {
+    pub fn new(name: impl Into<String>, source: TileSource) -> Self {
+        Self {
+            name: name.into(),
+            source,
+            offset: IVec2::ZERO,
+            fields: BTreeMap::new(),
+            tile_fields: BTreeMap::new(),
+            terrains: Vec::new(),
+            atlas: Cached::default(),
+        }
+    }
+
+    /// Tiles that fill a picture from edge to edge.
+    pub fn sheet(name: impl Into<String>, image: ResourceId, size: UVec2) -> Self {
+        Self::new(
+            name,
+            TileSource::Sheet {
+                image,
+                size,
+                margin: 0,
+                spacing: 0,
+                transparent: None,
+            },
+        )
+    }
+
+    pub fn field(&self, index: u32, key: &str) -> Option<&Value> {
+        self.tile_fields.get(&index)?.get(key)
+    }
+
+    pub fn images(&self) -> Vec<ResourceId> {
+        match &self.source {
+            TileSource::Sheet { image, .. } => vec![*image],
+            TileSource::Pictures(cutouts) => cutouts.values().map(|cutout| cutout.image).collect(),
+        }
+    }
+
+    /// Checks what drawing it relies on.
+    pub fn check(&self) -> Result<(), &'static str> {
+        self.fields
+            .values()
+            .chain(self.tile_fields.values().flat_map(BTreeMap::values))
+            .try_for_each(Value::check)?;
+        self.terrains.iter().try_for_each(Terrain::check)?;
+        let most = Tiles::LARGEST_CELL;
+        match self.source {
+            _ if self.offset.min_element() < -(most as i32)
+                || self.offset.max_element() > most as i32 =>
+            {
+                Err("its offset cannot be over 4,096 pixels")
+            }
+            TileSource::Sheet {
+                size,
+                margin,
+                spacing,
+                ..
+            } if size.min_element() == 0 || size.max_element().max(margin).max(spacing) > most => {
+                Err(
+                    "its tiles must be from 1 to 4,096 pixels each way, with no larger a margin or spacing",
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn map_images(&mut self, change: &mut dyn FnMut(&mut ResourceId)) {
+        match &mut self.source {
+            TileSource::Sheet { image, .. } => change(image),
+            TileSource::Pictures(cutouts) => cutouts
+                .values_mut()
+                .for_each(|cutout| change(&mut cutout.image)),
+        }
+    }
+}
+
+impl Document {
+    /// The document's own tile sets, in order of name.
+    pub fn tile_sets(&self) -> Vec<(ResourceId, &TileSet)> {
+        let mut sets = Vec::from_iter(
+            self.resources()
+                .filter_map(|(id, _)| Some((id, self.tile_set(&Address::root(), id)?))),
+        );
+        sets.sort_by_key(|(_, set)| &set.name);
+        sets
+    }
+
+    /// A tile set as the node at an address sees it.
+    pub fn tile_set(&self, address: &Address, id: ResourceId) -> Option<&TileSet> {
+        match self.resource_for(address, id)? {
+            Resource::TileSet(set) => Some(set),
+            _ => None,
+        }
+    }
+
+    /// The pictures of [that tile set](Self::tile_set), ready to draw.
+    pub fn atlas(&self, address: &Address, id: ResourceId) -> Option<&Arc<Atlas>> {
+        let set = self.tile_set(address, id)?;
+        let picture = |image| match self.resource_for(address, image)? {
+            Resource::Image(image) => image.content.as_deref().ok(),
+            _ => None,
+        };
+        Some(
+            set.atlas
+                .0
+                .get_or_init(|| Arc::new(Atlas::new(&set.source, set.offset, picture))),
+        )
+    }
+}
+
+impl From<TileSet> for Resource {
+    fn from(set: TileSet) -> Self {
+        Self::TileSet(Arc::new(set))
+    }
+}
+
+impl Clone for Cached {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for Cached {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}

@@ -14,11 +14,13 @@ pub const THEMES: [(&str, &str); 3] = [
 pub const TOUCH_DENSITY: &str = include_str!("themes/touch.ron");
 
 /// The sample documents by name, in the order that the start screen shows them.
-pub const SAMPLES: [(&str, &str); 7] = [
+pub const SAMPLES: [(&str, &str); 9] = [
     ("hammer", include_str!("samples/hammer.prop")),
     ("sword", include_str!("samples/sword.prop")),
     ("lantern", include_str!("samples/lantern.prop")),
     ("rocket", include_str!("samples/rocket.prop")),
+    ("puzzle", include_str!("samples/puzzle.level")),
+    ("cellar", include_str!("samples/cellar.level")),
     ("mannequin", include_str!("samples/mannequin.character")),
     ("courtyard", include_str!("samples/courtyard.level")),
     ("lighthouse", include_str!("samples/lighthouse.level")),

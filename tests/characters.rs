@@ -411,3 +411,22 @@ fn a_hand_holds_any_prop_by_its_grip_wherever_it_goes() {
     let [hand, grip] = ["hand_r", "main_handle"].map(|name| app.node(name).world_from_node);
     assert!(hand.abs_diff_eq(grip, 1e-4) && hand.translation.z < 1.3);
 }
+
+#[test]
+fn a_pose_saved_on_one_instance_suits_its_twins_and_nothing_else() {
+    let mut app = Harness::scene("level", &[]);
+    for _ in 0..2 {
+        app.run("add.instance_of", "\"sample:mannequin\"").unwrap();
+    }
+    app.click_all(&["Wave", "Save Pose", "Reset Pose"]);
+    let at_rest = app.document_text();
+    app.select(&["Mannequin"]);
+    app.click("Take Pose 1");
+    assert_eq!(degrees(&app, "Neck"), 8.0);
+    app.click("Reset Pose");
+    assert_eq!(app.document_text(), at_rest, "the other one did not move");
+
+    app.keys("Esc");
+    app.command("add.joint");
+    assert!(app.shows("Reset Pose") && !app.shows("Pose 1"));
+}

@@ -144,7 +144,9 @@ fn an_exported_level_imports_to_the_same_place() {
         .graph()
         .hull(maquette_scene::Slot::ROOT)
         .fold(Vec3::ZERO, Vec3::max);
-    app.keys("Ctrl+E Enter Esc Ctrl+Shift+N Ctrl+I");
+    app.keys("Ctrl+E");
+    answer_with(&mut app, "Lighthouse.obj");
+    app.keys("Esc Ctrl+Shift+N Ctrl+I");
     answer_with(&mut app, "Lighthouse.obj");
     assert_near(app.bounds("Lighthouse").max, bounds);
 }
@@ -212,7 +214,8 @@ fn a_file_that_changed_on_disk_is_not_replaced_unasked() {
 fn exporting_an_obj_asks_about_the_materials_file_beside_it() {
     let mut app = Harness::sample("courtyard");
     fs::write(app.path("Courtyard.mtl"), "old").unwrap();
-    app.keys("Ctrl+E Enter");
+    app.keys("Ctrl+E");
+    answer_with(&mut app, "Courtyard.obj");
     assert!(app.shows("Replace “Courtyard.mtl”?"));
 }
 

@@ -13,6 +13,7 @@ mod panels;
 mod picture;
 mod prefabs;
 mod props;
+mod puzzles;
 mod random_input;
 mod recovery;
 mod snapshots;

@@ -14,7 +14,7 @@ use crate::harness::Harness;
 /// None of these leaves the document or touches a file.
 const KEYS: &str = "Q W E R B G T F A H L X Y Z 1 5 - = Left Shift+Up Delete Esc Esc Enter Tab Space F2 \
     F6 Ctrl+A Ctrl+D Ctrl+G Ctrl+Shift+G Ctrl+C Ctrl+X Ctrl+V Ctrl+Z Ctrl+Y Ctrl+] Shift+X Shift+T Home P C S Space Tab Ctrl+U \
-    J Shift+C Shift+M Alt+R Alt+E Alt+P F5";
+    J Shift+C Shift+M Alt+R Alt+E Alt+P F5 I M";
 
 fn start(seed: u64, size: UVec2, scale: f32) -> (Harness, Rng) {
     let mut app = Harness::with(Config::default(), size, scale);
@@ -63,7 +63,11 @@ fn act(app: &mut Harness, rng: &mut Rng) {
                     "Shin.R handle",
                     "swing handle",
                     "hinge.max handle",
-                ][rng.usize(..13)],
+                    "Gate handle",
+                    "Palette tile 9",
+                    "Water brush",
+                    "Place Duck",
+                ][rng.usize(..17)],
             )
         }
         8..10 => app.send(Event::ButtonPressed(button)),
@@ -105,7 +109,7 @@ fn the_document_always_saves_and_undoing_everything_returns_to_the_start() {
 #[test]
 fn a_damaged_redraw_equals_a_full_redraw() {
     let (mut damaged, mut full) = (Renderer::headless().unwrap(), Renderer::headless().unwrap());
-    for (seed, scale) in [(0, 1.0), (2, 1.25), (4, 0.75)] {
+    for (seed, scale) in [(0, 1.0), (2, 1.25), (4, 1.0), (6, 1.0), (7, 0.75)] {
         let (mut app, mut rng) = start(seed, (vec2(900.0, 560.0) * scale).as_uvec2(), scale);
         damaged.invalidate();
         for round in 0..25 {

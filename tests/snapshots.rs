@@ -120,3 +120,18 @@ fn the_mannequin_with_the_limits_of_a_shoulder() {
     app.keys("Shift+A");
     assert_snapshot(&mut app, "character@1");
 }
+
+#[test]
+fn a_puzzle_being_laid_out_and_being_played() {
+    let mut app = start("dark", 1.0);
+    app.open(Path::new("sample:puzzle")).unwrap();
+    app.click("Place Duck");
+    let empty_cell = app.pixel(app.position("Red Key") + glam::Vec3::X * 0.16);
+    app.move_to(empty_cell);
+    assert_snapshot(&mut app, "layout@1");
+
+    app.keys("F5");
+    app.run("puzzle.moves", r#""DRRRUURRRDDRRRRQGDDQQGDDLLGDLLLLLGELQ""#)
+        .unwrap();
+    assert_snapshot(&mut app, "play@1");
+}

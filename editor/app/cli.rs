@@ -8,10 +8,11 @@ use maquette_geom::Color;
 use maquette_scene::{FileError, read_text};
 use maquette_ui::{Density, Theme};
 
-/// An editor for game content: 2D props and 3D levels.
+/// An editor for game content: props, puzzles, characters and levels.
 ///
-/// With no command, opens the editor's window. A FILE is a .prop, .character, .level, .svg or .obj
-/// file, or sample:NAME. The exit status is 0 for success, 1 when the answer is no, and 2 for
+/// With no command, opens the editor's window. A FILE is one of ours (.prop, .character, .level), or
+/// an SVG, OBJ, glTF, Tiled or Sokoban file, or sample:NAME.
+/// The exit status is 0 for success, 1 when the answer is no, and 2 for
 /// input that cannot be used.
 #[derive(Parser)]
 #[command(name = "maquette", version, subcommand_precedence_over_arg = true)]
@@ -70,8 +71,35 @@ pub enum Command {
         /// A file to open first
         file: Option<PathBuf>,
     },
+    /// Play moves in a puzzle, and list what happens
+    Play {
+        #[command(flatten)]
+        level: LevelOptions,
+        /// U, D, L, R to walk, G to grab, Q and E to swing, W to wait; in either case
+        #[arg(long, value_name = "UDLRGQEW")]
+        moves: String,
+    },
+    /// Find the fewest inputs that finish a puzzle; the answer is no if none are found
+    Solve {
+        #[command(flatten)]
+        level: LevelOptions,
+        /// Give up beyond this much memory
+        #[arg(long, value_name = "MIB", default_value = "1024")]
+        memory: usize,
+    },
     /// Time the editor from an event to its finished frame
     Bench(BenchOptions),
+}
+
+#[derive(Args)]
+pub struct LevelOptions {
+    pub file: PathBuf,
+    /// Which level of a collection, counting from 1
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub level: usize,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -101,7 +129,7 @@ pub struct RenderOptions {
 
 #[derive(Args)]
 pub struct BenchOptions {
-    /// hover, drag-2d, pan-2d, zoom-2d, drag-3d or orbit-3d [default: all]
+    /// hover, drag-2d, pan-2d, zoom-2d, drag-3d, orbit-3d, brush-64, brush-1024 or redraw-1024 [default: all]
     #[arg(value_name = "CASE")]
     pub cases: Vec<String>,
     /// Print JSON

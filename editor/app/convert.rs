@@ -20,7 +20,7 @@ pub fn run(input: &Path, output: &Path) -> Outcome {
         )
         .into());
     }
-    let notes = maquette_interchange::save(&read_and_warn(input)?, output)?;
+    let notes = maquette_core::save(&read_and_warn(input)?, output)?;
     warn(output, &notes);
     Ok(Answer::Yes)
 }

@@ -123,7 +123,7 @@ pub fn check(paths: &[PathBuf], as_json: bool) -> Outcome {
                 .map(|note| finding("warning", "not_kept", note, None)),
         );
         findings.extend(
-            maquette_core::check(&loaded.document)
+            maquette_core::check(&loaded.document, Some(path))
                 .into_iter()
                 .map(|problem| {
                     let severity = if problem.severity == Severity::Error {

@@ -6,6 +6,7 @@ mod convert;
 mod inspect;
 mod outcome;
 mod picture;
+mod puzzle;
 mod render;
 mod script;
 mod window;
@@ -47,6 +48,12 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Convert { input, output }) => convert::run(&input, &output),
         Some(Command::Render(options)) => render::run(theme, &options),
         Some(Command::Run { script, file }) => script::run(theme, &script, file.as_deref()),
+        Some(Command::Play { level, moves }) => {
+            puzzle::play(&level.file, level.level, &moves, level.json)
+        }
+        Some(Command::Solve { level, memory }) => {
+            puzzle::solve(&level.file, level.level, memory, level.json)
+        }
         Some(Command::Bench(options)) => bench::run(&theme, &options),
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, vec2};
 use maquette_core::{Pilot, PilotError};
-use maquette_scene::Document;
+use maquette_scene::{Document, PIXELS_PER_METRE};
 use maquette_ui::{Button, Event, Scroll};
 
 use super::scenes;
@@ -62,6 +62,26 @@ pub const CASES: &[Case] = &[
         summary: "orbiting 2,000 solids, all in view",
         prepare: |pilot| drag(pilot, scenes::solids(SOLIDS), Button::Left, "Alt"),
     },
+    Case {
+        name: "brush-64",
+        summary: "painting a cell a frame on a full 64 by 64 map, at 100%",
+        prepare: |pilot| brush(pilot, 64),
+    },
+    Case {
+        name: "brush-1024",
+        summary: "painting a cell a frame on a full 1024 by 1024 map, at 100%",
+        prepare: |pilot| brush(pilot, 1024),
+    },
+    Case {
+        name: "redraw-1024",
+        summary: "redrawing the whole view of that map, by zooming it a little",
+        prepare: |pilot| {
+            look_at_map(pilot, 1024)?;
+            Ok(Box::new(|frame| {
+                Event::Scrolled(Scroll::Notches(Vec2::Y * [0.05, -0.05][frame % 2]))
+            }))
+        },
+    },
 ];
 
 /// Holds a button down on the object at the origin, and goes round in circles.
@@ -78,6 +98,30 @@ fn drag(
         let offset = Vec2::from_angle(frame as f32 * 0.2) * 40.0 - vec2(30.0, 0.0);
         Event::PointerMoved(start + offset.round())
     }))
+}
+
+/// Holds the brush down, and goes to and fro over cells that it has not painted yet.
+fn brush(pilot: &mut Pilot, side: i32) -> Result<Events, PilotError> {
+    const ROW: usize = 40;
+    let start = look_at_map(pilot, side)? - vec2(320.0, 160.0);
+    pilot.move_to(start);
+    pilot.send(Event::ButtonPressed(Button::Left));
+    Ok(Box::new(move |frame| {
+        let (row, along) = ((frame + 1) / ROW, (frame + 1) % ROW);
+        let column = if row % 2 == 0 { along } else { ROW - 1 - along };
+        Event::PointerMoved(start + vec2(column as f32, row as f32) * 16.0)
+    }))
+}
+
+/// Shows the middle of a map at one pixel to a texel, and returns a pixel in the middle of a cell there.
+fn look_at_map(pilot: &mut Pilot, side: i32) -> Result<Vec2, PilotError> {
+    pilot.editor.open_document(scenes::map(side));
+    let view = pilot.editor.viewpoint().ok_or("the map is not in view")?;
+    pilot.move_to(view.rect().centre());
+    pilot.send(Event::Pinched(
+        view.pixel_size(Vec3::ZERO) * PIXELS_PER_METRE,
+    ));
+    Ok(view.rect().centre() + 8.0)
 }
 
 fn point_at_origin(pilot: &mut Pilot, document: Document) -> Result<Vec2, PilotError> {

@@ -2,10 +2,12 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, UVec2, Vec2, Vec3};
 use maquette_geom::{Color, Path, Pen, Solid, Transform};
+use maquette_puzzle::documents::template;
 use maquette_scene::{
-    Document, Ids, Kind, Mesh, MeshSource, Node, NodeId, Outline, Position, Shape, Value, Workspace,
+    Class, Document, Ids, Kind, Mesh, MeshSource, Node, NodeId, Outline, Position, Shape, Tile,
+    Tiles, Value, Workspace,
 };
 
 /// Groups that draw nothing. The first has enough custom numbers to show 40 fields in all.
@@ -47,6 +49,31 @@ pub fn solids(count: u32) -> Document {
         Node::new(format!("Solid {index}"), Kind::Mesh(mesh))
             .with_transform(cell(index, count, 2.0))
     })
+}
+
+/// A puzzle with a player, whose Floor and Walls have a tile in every cell of a square.
+pub fn map(side: i32) -> Document {
+    let mut document = template("Benchmark");
+    let (set, _) = document.tile_sets()[0];
+    let layers = Vec::from_iter(document.children(NodeId::ROOT));
+    let filled = document.alter(|tx| {
+        for &layer in &layers[..2] {
+            let mut tiles = Tiles::new(UVec2::splat(Class::CELL));
+            for place in 0..side * side {
+                let floor = Tile::new(set, color(place as u32).0[0] as u32 % 3);
+                tiles
+                    .set(IVec2::new(place % side, place / side), Some(floor))
+                    .expect("the map is not too large");
+            }
+            tx.edit(&layer.into(), |node| node.kind = Kind::Tiles(tiles))?;
+        }
+        tx.insert(
+            Position::LastIn(layers[3]),
+            Class::all()[0].node(IVec2::ZERO),
+        )
+    });
+    filled.expect("the benchmark's nodes are valid");
+    document
 }
 
 fn document(workspace: Workspace, count: u32, node: impl Fn(u32) -> Node) -> Document {

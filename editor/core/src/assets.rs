@@ -16,11 +16,7 @@ use rustc_hash::FxHashMap;
 
 use self::carrying::Carried;
 pub use self::listing::{Asset, AssetKind};
-use crate::{
-    files::{PathList, open},
-    thumbnail::thumbnail,
-    workbench::Workbench,
-};
+use crate::{files::PathList, formats::open, thumbnail::thumbnail, workbench::Workbench};
 
 /// Twice the size that a card shows, for dense screens.
 const THUMBNAIL: UVec2 = UVec2::new(208, 144);

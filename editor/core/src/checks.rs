@@ -1,12 +1,16 @@
 //! Things that are wrong with a document but do not stop it from opening.
 
-use std::collections::BTreeMap;
+mod puzzle;
+
+use std::{collections::BTreeMap, path::Path};
 
 use maquette_scene::{
     Address, Document, Graph, Kind, Linked, Mesh, Placed, Resource, ResourceId, Shape, Slot,
     Workspace,
 };
 
+use self::puzzle::PuzzleProblems;
+pub use self::puzzle::{Destination, destination};
 use crate::{
     edits::{Edit, MaterialEdit, PrefabEdit},
     landmarks::{Landmarks, is_off_origin},
@@ -30,13 +34,13 @@ pub enum Severity {
     Error,
 }
 
-/// Every problem of a document.
-pub fn check(document: &Document) -> Vec<Problem> {
+/// Every problem of a document. `file` is where it is saved.
+pub fn check(document: &Document, file: Option<&Path>) -> Vec<Problem> {
     let graph = Graph::new(document);
     let all = Vec::from_iter(graph.subtree(Slot::ROOT));
     let (mut landmarks, mut problems) = (Landmarks::default(), Problems::default());
     landmarks.update(document, &graph, &all);
-    problems.update(document, &graph, &landmarks, &all);
+    problems.update(document, file, &graph, &landmarks, &all);
     problems.iter().cloned().collect()
 }
 
@@ -44,26 +48,33 @@ pub fn check(document: &Document) -> Vec<Problem> {
 #[derive(Default)]
 pub(crate) struct Problems {
     of_document: Vec<Problem>,
+    of_puzzles: PuzzleProblems,
     of_nodes: BTreeMap<Slot, Problem>,
 }
 
 impl Problems {
     pub fn count(&self) -> usize {
-        self.of_document.len() + self.of_nodes.len()
+        self.of_document.len() + self.of_nodes.len() + self.of_puzzles.iter().count()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Problem> {
-        self.of_nodes.values().chain(&self.of_document)
+        self.of_nodes
+            .values()
+            .chain(&self.of_document)
+            .chain(self.of_puzzles.iter())
     }
 
     pub fn update(
         &mut self,
         document: &Document,
+        file: Option<&Path>,
         graph: &Graph,
         landmarks: &Landmarks,
         touched: &[Slot],
     ) {
         self.of_document = check_prop(document, graph, landmarks);
+        self.of_puzzles
+            .update(document, file, graph, landmarks, touched);
         for &slot in touched {
             match graph
                 .get(slot)

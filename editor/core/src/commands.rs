@@ -22,7 +22,7 @@ pub use self::{
     reshape::{PenCommand, PointCommand, Reshaping},
     select::Select,
     tooling::ToolingCommand,
-    view::ViewCommand,
+    view::{ViewCommand, snap_zoom},
 };
 use crate::{
     assets::AssetCommand,
@@ -30,9 +30,10 @@ use crate::{
     edits::{Edit, Primitive},
     files::FileCommand,
     landmarks::is_anchor,
+    layout::LayoutCommand,
     modes::Mode,
     outline::TreeView,
-    previews::{ClipCommand, PreviewCommand},
+    previews::{ClipCommand, PlayCommand, PreviewCommand},
     tab::Tab,
     workbench::{Page, Request, Workbench},
 };
@@ -45,6 +46,12 @@ pub enum Command {
     EditNodes(Selection, Edit),
     /// Opens a step, or replaces what the open one holds. A drag sends one at every move.
     Revise(Edit),
+    /// Opens a step, or adds to the open one. A stroke of paint sends one at every move.
+    Extend(Edit),
+    /// Several, in turn.
+    All(Vec<Self>),
+    Layout(LayoutCommand),
+    Play(PlayCommand),
     Commit,
     RollBack,
     Undo,
@@ -127,6 +134,18 @@ impl Workbench {
                 self.keep_moving();
                 self.revise(&edit, None)?;
             }
+            Command::Extend(edit) => {
+                self.keep_moving();
+                let mut ids = self.ids.fork();
+                self.active_tab()?
+                    .extend(&mut ids, &edit, None)
+                    .map_err(|error| error.to_string())?;
+            }
+            Command::All(commands) => commands
+                .into_iter()
+                .try_for_each(|command| self.try_run(command))?,
+            Command::Layout(command) => self.run_layout_command(command)?,
+            Command::Play(command) => self.run_play_command(command)?,
             Command::Commit => self.end_revision(Tab::commit),
             Command::RollBack => self.end_revision(Tab::roll_back),
             Command::Undo => self.step_by(-1)?,
@@ -194,7 +213,7 @@ impl Workbench {
         })
     }
 
-    fn active_tab(&mut self) -> Result<&mut Tab, Reason> {
+    pub fn active_tab(&mut self) -> Result<&mut Tab, Reason> {
         self.tab_mut().ok_or(NO_DOCUMENT)
     }
 
@@ -292,15 +311,17 @@ impl Workbench {
         let view = self.view().ok_or(NO_DOCUMENT)?;
         let aim = view
             .tool()
-            .aim_menu(&view, view.grip_at(at))
+            .aim_menu(&view, at, view.grip_at(at))
             .unwrap_or_else(|| {
                 let (under, _) = view.selectable_at(at);
                 let front = (!view.holds_any(&under)).then(|| under.into_iter().take(1).collect());
                 Vec::from_iter(front.map(|front| Select::Only(front).into()))
             });
+        let has_menu = view.has_menu();
         aim.into_iter().for_each(|command| self.run(command));
         self.menu_at = at;
-        self.requests.push(Request::ViewportMenu);
+        self.requests
+            .extend(has_menu.then_some(Request::ViewportMenu));
         Ok(())
     }
 }
@@ -335,6 +356,6 @@ impl From<Edit> for Command {
     }
 }
 
-fn require(condition: bool, reason: Reason) -> Result<(), Reason> {
+pub fn require(condition: bool, reason: Reason) -> Result<(), Reason> {
     condition.then_some(()).ok_or(reason)
 }

@@ -12,6 +12,7 @@ use std::{
 use glam::Vec2;
 use maquette_draw::{Damage, Frame, Primitive, ViewId};
 use maquette_geom::Viewpoint;
+use maquette_puzzle::World;
 use maquette_scene::{Document, Graph, Ids, Selection};
 use maquette_ui::{CanvasColors, Density, Effects, Event, Key, Routed, Theme, Tree, WidgetInfo};
 
@@ -23,8 +24,9 @@ use crate::{
     files::{FileCommand, Files, Purpose, purpose_of_drop},
     jobs::Jobs,
     keys::Shortcut,
+    layout::PALETTE,
     panels::{self, Panels, VIEWPORT, VIEWPORT_MENU},
-    previews::{ClipPlayer, HOLDING},
+    previews::{ClipPlayer, HOLDING, Play, Preview},
     tab::Tab,
     viewport::Look,
     workbench::{Request, Workbench},
@@ -112,12 +114,11 @@ impl Editor {
         }
         if event == Event::FocusChanged(true) {
             self.bench.library.outdate();
+            self.bench.tab_mut().into_iter().for_each(Tab::check_again);
         }
         if event == Event::Woken
-            && let Some(player) = self
-                .bench
-                .tab_mut()
-                .and_then(|tab| tab.clip_player.as_mut())
+            && let Some(Preview::Clip(player)) =
+                self.bench.tab_mut().and_then(|tab| tab.preview.as_mut())
             && player.is_playing()
         {
             player.advance(now);
@@ -159,7 +160,7 @@ impl Editor {
         self.tree.clear_damage();
         self.drawn = self.pictures();
         let views = match self.bench.view() {
-            Some(_) => scene_views(&self.bench),
+            Some(_) => scene_views(&self.bench, &self.tree),
             None => self.panels.thumbnails(&self.tree, &self.bench.look),
         };
         Frame {
@@ -204,13 +205,11 @@ impl Editor {
         self.bench.tab().map(Tab::document)
     }
 
-    /// The graph that the viewport shows: the document's, or that of a clip being played.
+    /// The graph that the viewport shows: the document's, or that of a preview.
     pub fn graph(&self) -> Option<&Graph> {
-        self.bench.tab().map(|tab| {
-            tab.clip_player
-                .as_ref()
-                .map_or(tab.graph(), ClipPlayer::graph)
-        })
+        self.bench
+            .tab()
+            .map(|tab| tab.preview.as_ref().map_or(tab.graph(), Preview::graph))
     }
 
     pub fn selection(&self) -> Option<&Selection> {
@@ -223,6 +222,11 @@ impl Editor {
 
     pub fn viewpoint(&self) -> Option<Viewpoint> {
         self.bench.view().map(|view| view.viewpoint)
+    }
+
+    /// The puzzle being played.
+    pub fn world(&self) -> Option<&World> {
+        Some(self.bench.tab()?.play()?.world())
     }
 
     /// The visible widgets, topmost layer first.
@@ -255,6 +259,13 @@ impl Editor {
             .map(|widget| widget.rect.centre())
             .or_else(handle)
             .or_else(target)
+            .or_else(|| {
+                self.bench.with_palette().and(
+                    self.bench
+                        .palette
+                        .locate(label.strip_prefix("Palette tile ")?.parse().ok()?),
+                )
+            })
     }
 
     /// The text of the failure that a dialog is showing.
@@ -279,6 +290,18 @@ impl Editor {
         {
             holding.handle(tab, now, look, event, &mut commands);
         }
+        if let Some(event) = event_for(PALETTE, routed, &event) {
+            self.bench
+                .palette
+                .handle(&self.bench.look, event, &mut commands);
+        }
+        let mut is_for_game = false;
+        if let Some(play) = self.bench.tab_mut().and_then(Tab::play_mut) {
+            is_for_game = routed != Routed::Used
+                && matches!(event, Event::KeyPressed { key, .. } if Play::claims(key, self.tree.modifiers()));
+            let command = play.handle(now, &event, is_for_game).map(Command::Play);
+            commands.extend(command.filter(|command| command.available(&self.bench).is_ok()));
+        }
         if let Some(event) = event_for(VIEWPORT, routed, &event) {
             let mut viewport = mem::take(&mut self.bench.viewport);
             if let Some(view) = self.bench.view() {
@@ -293,7 +316,9 @@ impl Editor {
             self.bench.viewport = viewport;
         }
         match event {
-            Event::KeyPressed { key, .. } if routed != Routed::Used && !was_busy => {
+            Event::KeyPressed { key, .. }
+                if routed != Routed::Used && !was_busy && !is_for_game =>
+            {
                 commands.extend(self.shortcut(key))
             }
             Event::Pasted(text) if routed == Routed::Unused => commands.push(Command::Pasted(text)),
@@ -323,13 +348,20 @@ impl Editor {
             return Some(command);
         }
         let pressed = Shortcut::pressed(key, self.tree.modifiers());
-        let action = registry::find(|action| action.keys.contains(&pressed))?;
+        let mut bound = registry::actions()
+            .iter()
+            .map(|(_, action)| action)
+            .filter(|action| action.keys.contains(&pressed))
+            .peekable();
+        bound.peek()?;
         self.commit_typing();
-        action
-            .command
-            .available(&self.bench)
-            .ok()
-            .map(|()| action.command.clone())
+        // Layout mode has keys of its own, which come before the others.
+        let available = bound
+            .map(|action| &action.command)
+            .filter(|command| command.available(&self.bench).is_ok());
+        available
+            .min_by_key(|command| !matches!(command, Command::Layout(_)))
+            .cloned()
     }
 
     /// What has been typed into a field counts before a save, or anything else that a key does.
@@ -387,7 +419,7 @@ impl Editor {
         let unframed = self
             .bench
             .tab_mut()
-            .filter(|tab| tab.needs_framing || has_lost_some);
+            .filter(|tab| tab.needs_framing || has_lost_some && tab.play().is_none());
         unframed.map(|tab| tab.frame_all(rect.size())).is_some() || resized
     }
 
@@ -424,11 +456,12 @@ impl Editor {
             .and_then(|view| bench.viewport.cursor(&view));
         let plays_clip = bench
             .tab()
-            .and_then(|tab| tab.clip_player.as_ref())
+            .and_then(Tab::clip_player)
             .is_some_and(ClipPlayer::is_playing);
         let is_animated = plays_clip || bench.previewed().is_some() && bench.holding.is_playing();
         let wake_times = [
             widgets.wake_at,
+            bench.tab().and_then(Tab::play).and_then(Play::due),
             autosave_at,
             (bench.now < bench.moving_until).then_some(bench.moving_until),
             bench

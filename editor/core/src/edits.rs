@@ -11,6 +11,7 @@ mod prefabs;
 mod rig;
 mod shapes;
 mod structure;
+mod tiles;
 mod transform;
 
 use std::sync::Arc;
@@ -27,8 +28,9 @@ pub use self::{
     anchors::owner as anchor_owner,
     material::MaterialEdit,
     prefabs::{PrefabEdit, Site, extract as extract_prefab},
-    rig::RigEdit,
+    rig::{RigEdit, skeleton_top},
     structure::{Order, own_tops},
+    tiles::{Shift, TileEdit},
     transform::Side,
 };
 use crate::units::counted;
@@ -39,6 +41,9 @@ pub enum Edit {
     Add(Primitive, Vec3),
     Prefab(PrefabEdit),
     Rig(RigEdit),
+    Tiles(TileEdit),
+    /// Sets a field that the editor gives no meaning to, or takes it away.
+    Custom(String, Option<Value>),
     Paste(Arc<Document>),
     Import(Arc<Document>),
     Delete,
@@ -100,6 +105,18 @@ impl Edit {
         Self::SetField(key.to_owned(), value)
     }
 
+    /// Whether it moves a joint's rest pose, which no skin should follow. `in_rest` is whether the user is
+    /// editing the rest pose.
+    pub fn moves_rest(&self, in_rest: bool) -> bool {
+        match self {
+            Self::SetField(key, _) | Self::SlideField(key, _) => {
+                in_rest || key.starts_with("rest_")
+            }
+            Self::Move(_) | Self::Rotate { .. } | Self::Align(..) | Self::Distribute(_) => in_rest,
+            _ => false,
+        }
+    }
+
     /// Whether it has nothing to do unless something is selected.
     pub fn acts_on_selection(&self) -> bool {
         use Edit::{Add, AddAnchor, CentreProp, Draw, Import, Paste, Prefab, Reference, Substance};
@@ -110,6 +127,7 @@ impl Edit {
             self,
             Add(..)
                 | Prefab(PrefabEdit::Place { .. })
+                | Self::Tiles(_)
                 | Paste(_)
                 | Import(_)
                 | Draw(_)
@@ -138,6 +156,10 @@ impl Edit {
             }
             Self::Prefab(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
             Self::Rig(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
+            Self::Tiles(edit) => Ok(edit.apply(tx)?.and_then(select)),
+            Self::Custom(key, value) => {
+                tiles::set_custom(tx, targets, key, value.as_ref()).map(keep)
+            }
             Self::Hang(parent) => own_tops(graph, targets)?
                 .into_iter()
                 .try_for_each(|id| tx.hang(id, parent))
@@ -207,6 +229,10 @@ impl Edit {
             Self::Add(primitive, _) => return format!("Add {}", primitive.name()),
             Self::Prefab(edit) => return edit.title(&describe(graph, targets)),
             Self::Rig(edit) => return edit.title(graph, targets),
+            Self::Tiles(edit) => return edit.title(),
+            Self::Custom(key, value) => {
+                return Self::set(key, value.clone().unwrap_or(Value::None)).title(graph, targets);
+            }
             Self::Paste(source) => {
                 return format!(
                     "Paste {}",
@@ -278,6 +304,7 @@ fn slide_field(
         let node = tx.resolve(address)?;
         let value = field
             .and_then(|field| field.get(&node))
+            .or_else(|| node.class()?.value(&node, key))
             .or_else(|| node.fields.get(key).cloned());
         if let Some(Value::Number(number)) = value {
             Some(number)

@@ -11,10 +11,12 @@ use std::{
     sync::Arc,
 };
 
+use glam::UVec2;
 use maquette_geom::Bitmap;
-use maquette_interchange::{Format, READER};
+use maquette_interchange::READER;
+use maquette_puzzle::documents::template;
 use maquette_scene::{
-    Address, Document, FileError, Ids, Kind, Linked, Loaded, Progress, ResourceId, Role, Workspace,
+    Address, Class, Document, FileError, Ids, Kind, Linked, Progress, ResourceId, Role, Workspace,
     load_image, sample_name,
 };
 use maquette_ui::Severity;
@@ -28,7 +30,8 @@ pub use self::{
 use crate::{
     commands::{Command, Reason},
     dialogs::{Browser, Dialog},
-    edits::{Edit, MaterialEdit, PrefabEdit, Site},
+    edits::{Edit, MaterialEdit, PrefabEdit, Site, TileEdit},
+    formats::{FileKind, open},
     jobs::Outcome,
     tab::{Origin, Tab, TabId},
     units::counted,
@@ -83,6 +86,7 @@ pub enum Purpose {
     /// To save the selection in.
     Prefab,
     Texture(ResourceId),
+    TileSet,
     Reference,
     Save(TabId, Then),
     Export,
@@ -165,7 +169,12 @@ impl Workbench {
         self.put_pen_down();
         match command {
             FileCommand::New(workspace) => {
-                self.open_untitled(Document::new(workspace, &self.untitled_name(workspace)))
+                let name = self.untitled_name(workspace);
+                self.open_untitled(if workspace == Workspace::Puzzle {
+                    template(&name)
+                } else {
+                    Document::new(workspace, &name)
+                });
             }
             FileCommand::Browse(purpose) => self.browse(purpose),
             FileCommand::Chosen(purpose, path) => self.use_file(purpose, path),
@@ -225,7 +234,7 @@ impl Workbench {
     }
 
     fn untitled_name(&self, workspace: Workspace) -> String {
-        let stem = format!("{UNTITLED} {}", workspace.extension());
+        let stem = format!("{UNTITLED} {}", workspace.name());
         let names = [stem.clone()]
             .into_iter()
             .chain((2..).map(|number| format!("{stem} {number}")));
@@ -297,6 +306,18 @@ impl Workbench {
                     Vec::new(),
                 ))
             }),
+            Purpose::TileSet => {
+                let size = self
+                    .tab()
+                    .and_then(Tab::layer)
+                    .map_or(UVec2::splat(Class::CELL), |layer| layer.tiles.cell);
+                self.bring_in(path, move |path, _, _| {
+                    Ok((
+                        Edit::Tiles(TileEdit::AddSet(read_picture(path)?, size)),
+                        Vec::new(),
+                    ))
+                });
+            }
             Purpose::Reference => {
                 let side = self.view().map_or(1.0, |view| {
                     view.viewpoint.pixel_size(at) * view.viewpoint.rect().size().min_element() * 0.7
@@ -403,25 +424,6 @@ impl Workbench {
     }
 }
 
-/// Reads a file in any format that we know, or `sample:NAME`.
-pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
-    let Loaded { document, notes } = maquette_interchange::open(path, ids, progress)?;
-    // Between these two it is the file's name that decides, never what the file holds.
-    let is_called = |extension| {
-        path.extension()
-            .is_some_and(|found| found.eq_ignore_ascii_case(extension))
-    };
-    let workspace = match document.workspace() {
-        Workspace::Character if is_called("level") => Workspace::Level,
-        Workspace::Level if is_called("character") => Workspace::Character,
-        other => other,
-    };
-    Ok(Loaded {
-        document: document.with_workspace(workspace),
-        notes,
-    })
-}
-
 pub fn file_name(path: &Path) -> String {
     path.file_name()
         .unwrap_or(path.as_os_str())
@@ -472,7 +474,7 @@ fn read_picture(path: &Path) -> Result<Linked<Bitmap>, FileError> {
 }
 
 fn origin_of(path: &Path) -> Origin {
-    match Format::from_path(path) {
+    match FileKind::from_path(path) {
         _ if sample_name(path).is_some() => Origin::Untitled,
         Some(format) if format.is_native() => Origin::Native(path.to_owned()),
         _ => Origin::Imported(path.to_owned()),

@@ -21,8 +21,9 @@ pub type Outcome = Box<dyn FnOnce(&mut Workbench) + Send>;
 pub struct Jobs {
     reads: VecDeque<Job>,
     writes: VecDeque<Job>,
-    /// Work that nothing else waits behind.
+    /// Reads and writes wait behind neither of these.
     background: VecDeque<Job>,
+    asides: VecDeque<Job>,
     /// Closes when the newest write ends. The next one waits on it, so that writes never overtake.
     last_write: Option<mpsc::Receiver<()>>,
     wake: Wake,
@@ -43,6 +44,7 @@ impl Jobs {
             reads: VecDeque::new(),
             writes: VecDeque::new(),
             background: VecDeque::new(),
+            asides: VecDeque::new(),
             last_write: None,
             wake,
         }
@@ -66,6 +68,20 @@ impl Jobs {
     pub fn background(&mut self, work: impl FnOnce(&Progress) -> Outcome + Send + 'static) {
         let job = self.spawn(String::new(), Duration::ZERO, Box::new(work));
         self.background.push_back(job);
+    }
+
+    /// Starts work that may take so long that nothing else should wait behind it.
+    pub fn aside(
+        &mut self,
+        title: String,
+        now: Duration,
+        work: impl FnOnce(&Progress) -> Outcome + Send + 'static,
+    ) {
+        let job = self.spawn(title, now, Box::new(work));
+        self.asides.push_back(Job {
+            can_cancel: true,
+            ..job
+        });
     }
 
     /// Starts work that runs to its end, after all earlier writes.
@@ -94,7 +110,12 @@ impl Jobs {
         self.reads
             .iter()
             .chain(&self.writes)
+            .chain(&self.asides)
             .find(|job| !job.title.is_empty())
+    }
+
+    pub fn has(&self, title: &str) -> bool {
+        self.asides.iter().any(|job| job.title == title)
     }
 
     pub fn is_writing(&self) -> bool {
@@ -103,20 +124,27 @@ impl Jobs {
 
     pub fn cancel_foremost(&mut self) {
         let index = self.reads.iter().position(|job| !job.title.is_empty());
-        if let Some(job) = index.and_then(|index| self.reads.remove(index)) {
+        if let Some(job) =
+            index.map_or_else(|| self.asides.pop_front(), |index| self.reads.remove(index))
+        {
             job.progress.cancel();
         }
     }
 
     /// The next result, if one is ready.
     pub fn poll(&mut self) -> Option<Outcome> {
-        [&mut self.writes, &mut self.reads, &mut self.background]
-            .into_iter()
-            .find_map(|jobs| {
-                let outcome = jobs.front()?.outcome.try_recv().ok()?;
-                jobs.pop_front();
-                Some(outcome)
-            })
+        [
+            &mut self.writes,
+            &mut self.reads,
+            &mut self.background,
+            &mut self.asides,
+        ]
+        .into_iter()
+        .find_map(|jobs| {
+            let outcome = jobs.front()?.outcome.try_recv().ok()?;
+            jobs.pop_front();
+            Some(outcome)
+        })
     }
 
     /// The next result, however long it takes. `None` once there are no jobs.
@@ -124,7 +152,8 @@ impl Jobs {
         self.writes
             .pop_front()
             .or_else(|| self.reads.pop_front())
-            .or_else(|| self.background.pop_front())?
+            .or_else(|| self.background.pop_front())
+            .or_else(|| self.asides.pop_front())?
             .outcome
             .recv()
             .ok()

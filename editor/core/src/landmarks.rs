@@ -11,6 +11,8 @@ pub struct Landmarks {
     anchors: BTreeSet<Slot>,
     references: BTreeSet<Slot>,
     joints: BTreeSet<Slot>,
+    layers: BTreeSet<Slot>,
+    entities: BTreeSet<Slot>,
     /// The instances whose files have clips or poses.
     animated: BTreeSet<Slot>,
 }
@@ -18,13 +20,21 @@ pub struct Landmarks {
 impl Landmarks {
     pub fn update(&mut self, document: &Document, graph: &Graph, touched: &[Slot]) {
         for &slot in touched {
-            self.anchors.remove(&slot);
-            self.references.remove(&slot);
-            self.joints.remove(&slot);
-            self.animated.remove(&slot);
+            for list in [
+                &mut self.anchors,
+                &mut self.references,
+                &mut self.joints,
+                &mut self.layers,
+                &mut self.entities,
+                &mut self.animated,
+            ] {
+                list.remove(&slot);
+            }
             match graph.get(slot).map(|placed| &placed.node.kind) {
                 Some(Kind::Anchor(_)) => self.anchors.insert(slot),
                 Some(Kind::Reference(_)) => self.references.insert(slot),
+                Some(Kind::Tiles(_)) => self.layers.insert(slot),
+                Some(Kind::Entity(_)) => self.entities.insert(slot),
                 Some(Kind::Joint(_)) => self.joints.insert(slot),
                 Some(Kind::Instance(_))
                     if document.clips_of(&graph[slot].address).next().is_some() =>
@@ -38,6 +48,14 @@ impl Landmarks {
 
     pub fn joints(&self) -> impl Iterator<Item = Slot> {
         self.joints.iter().copied()
+    }
+
+    pub fn layers(&self) -> impl Iterator<Item = Slot> {
+        self.layers.iter().copied()
+    }
+
+    pub fn entities(&self) -> impl Iterator<Item = Slot> {
+        self.entities.iter().copied()
     }
 
     pub fn has_joints(&self) -> bool {

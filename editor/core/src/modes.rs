@@ -4,7 +4,8 @@ use maquette_scene::Workspace;
 
 use crate::{
     tools::{
-        Attach, BoxSelect, Move, Pen, PlaceJoints, Posing, Reshape, Rotate, Scale, Select, Tool,
+        Attach, BoxSelect, Layout, Move, Pen, PlaceJoints, Posing, Reshape, Rotate, Scale, Select,
+        Tool,
     },
     units::Units,
 };
@@ -15,6 +16,7 @@ pub enum Mode {
     Arrange,
     Reshape,
     Attach,
+    Layout,
 }
 
 /// The tools of Arrange mode. Each other mode has one of its own.
@@ -64,10 +66,18 @@ pub struct Tooling {
 pub struct GridStep(f32);
 
 impl Mode {
-    pub const ALL: [Self; 3] = [Self::Arrange, Self::Reshape, Self::Attach];
+    pub const ALL: [Self; 4] = [Self::Arrange, Self::Reshape, Self::Attach, Self::Layout];
+
+    /// Those that the toolbar and Space offer. The menu has them all.
+    pub fn offered_in(workspace: Workspace) -> &'static [Self] {
+        match workspace {
+            Workspace::Prop | Workspace::Character => &Self::ALL[..3],
+            _ => &Self::ALL,
+        }
+    }
 
     pub fn title(self) -> &'static str {
-        ["Arrange", "Reshape", "Attach"][self as usize]
+        ["Arrange", "Reshape", "Attach", "Layout"][self as usize]
     }
 }
 
@@ -137,7 +147,11 @@ impl Tooling {
         };
         Self {
             workspace,
-            mode: Mode::Arrange,
+            mode: if workspace == Workspace::Puzzle {
+                Mode::Layout
+            } else {
+                Mode::Arrange
+            },
             tool: match workspace {
                 Workspace::Prop | Workspace::Puzzle => ToolKind::Select,
                 Workspace::Character => ToolKind::Rotate,
@@ -197,6 +211,7 @@ impl Tooling {
             Mode::Arrange => self.tool.tool(),
             Mode::Reshape => &Reshape,
             Mode::Attach => &Attach,
+            Mode::Layout => &Layout,
         }
     }
 

@@ -4,19 +4,24 @@ mod anchors;
 mod assets;
 mod clips;
 mod controls;
+mod custom;
 mod fields;
 mod gradient;
 mod hierarchy;
 mod holding;
 mod inspector;
+mod layout;
 mod material;
 mod menus;
+mod play;
 mod points;
 mod prop;
+mod puzzle;
 mod reports;
 mod rig;
 mod start;
 mod status_bar;
+mod tile_set;
 mod toolbar;
 mod top_bar;
 mod viewport;
@@ -40,7 +45,7 @@ pub const VIEWPORT_MENU: &str = "viewport";
 pub struct Panels {
     /// The fixed end of a Shift-click range in the hierarchy.
     range_start: Option<Address>,
-    property_filter: String,
+    inspector: inspector::InspectorView,
     assets: assets::AssetView,
     gallery: start::Gallery,
 }
@@ -101,9 +106,10 @@ fn document_ui(
             Pane::Main => inspector
                 .min_sizes(260.0, 140.0)
                 .show(ui, |ui, pane| match pane {
-                    Pane::Side => {
-                        inspector::inspector_ui(ui, bench, tab, &mut panels.property_filter, out)
-                    }
+                    Pane::Side => match tab.play() {
+                        Some(play) => play::play_ui(ui, bench, tab, play, out),
+                        None => inspector::inspector_ui(ui, bench, tab, &mut panels.inspector, out),
+                    },
                     Pane::Main => middle_ui(ui, bench, tab, &mut panels.assets, out),
                 }),
         });

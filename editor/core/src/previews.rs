@@ -3,10 +3,37 @@
 mod clips;
 mod gait;
 mod holding;
+mod play;
 mod stickman;
 
+use maquette_draw::Stage;
+use maquette_scene::Graph;
+
 pub use self::{
-    clips::{ClipCommand, ClipPlayer},
+    clips::{ClipCommand, ClipPlayer, Pose},
     gait::{Hand, Motion},
     holding::{HOLDING, Holding, PreviewCommand},
+    play::{Finding, Play, PlayCommand, Verdict},
 };
+
+/// What a viewport can show in place of its document. An edit ends it.
+pub enum Preview {
+    Clip(Box<ClipPlayer>),
+    Play(Box<Play>),
+}
+
+impl Preview {
+    pub fn graph(&self) -> &Graph {
+        match self {
+            Self::Clip(player) => player.graph(),
+            Self::Play(play) => play.graph(),
+        }
+    }
+
+    pub fn stage(&self) -> &Stage {
+        match self {
+            Self::Clip(player) => player.stage(),
+            Self::Play(play) => play.stage(),
+        }
+    }
+}

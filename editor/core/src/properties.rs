@@ -44,10 +44,29 @@ impl Common {
                 ..property
             })
         });
+        let class = nodes.last().and_then(|node| Some((node.class()?, *node)));
+        let of_class = class.into_iter().flat_map(|(class, node)| {
+            class
+                .fields
+                .iter()
+                .filter(move |field| class.fields_of(node).any(|shown| shown.key == field.key))
+                .map(move |field| (class, field))
+        });
+        let of_class = of_class.filter_map(|(class, field)| {
+            let property = property(&nodes, field.key, field.of_type(), |node| {
+                node.class()?.value(node, field.key)
+            })?;
+            Some(Property {
+                section: class.title,
+                label: field.label.to_owned(),
+                ..property
+            })
+        });
         let custom = nodes
             .last()
             .into_iter()
             .flat_map(|node| &node.fields)
+            .filter(|(key, _)| class.is_none_or(|(class, node)| class.value(node, key).is_none()))
             .filter_map(|(key, value)| {
                 let of_type = type_of(value)?;
                 let same_type = |value: &&Value| type_of(value) == Some(of_type);
@@ -62,8 +81,16 @@ impl Common {
                 None
             }
         });
+        // An entity's own fields come straight after its name.
+        let (name, others): (Vec<_>, Vec<_>) =
+            built_in.partition(|property| property.section.is_empty());
         Self {
-            properties: built_in.chain(custom).collect(),
+            properties: name
+                .into_iter()
+                .chain(of_class)
+                .chain(others)
+                .chain(custom)
+                .collect(),
             material,
         }
     }

@@ -10,7 +10,8 @@ use smallvec::SmallVec;
 #[derive(Default)]
 pub struct Scenery {
     pub stage: Stage,
-    /// The stage slots of each graph slot, in order of key. An item that keeps its key keeps its slot,
+    /// The stage slots of the ghost and then of each graph slot, in order of key.
+    /// An item that keeps its key keeps its slot,
     /// which lets the stage see how little of it has changed.
     places: Vec<SmallVec<[(Key, u32); 1]>>,
     unused: Vec<u32>,
@@ -34,7 +35,7 @@ impl Scenery {
             let items = shown
                 .into_iter()
                 .flat_map(|placed| placed.forms().flat_map(|form| items(form, placed.rank)));
-            self.assign(slot.index() as usize, items, &mut changes);
+            self.assign(Some(slot), items, &mut changes);
         }
         self.stage.update(changes);
     }
@@ -43,19 +44,27 @@ impl Scenery {
     pub fn replace(&mut self, slot: Slot, form: Option<&Form>, rank: u64) {
         let mut changes = Vec::new();
         self.assign(
-            slot.index() as usize,
+            Some(slot),
             form.into_iter().flat_map(|form| items(form, rank)),
             &mut changes,
         );
         self.stage.update(changes);
     }
 
+    /// Shows items that belong to no node, in place of the last such.
+    pub fn show_ghost(&mut self, items: Vec<Item>) {
+        let mut changes = Vec::new();
+        self.assign(None, items.into_iter(), &mut changes);
+        self.stage.update(changes);
+    }
+
     fn assign(
         &mut self,
-        index: usize,
+        owner: Option<Slot>,
         items: impl Iterator<Item = Item>,
         changes: &mut Vec<(u32, Option<Item>)>,
     ) {
+        let index = owner.map_or(0, |slot| slot.index() as usize + 1);
         if self.places.len() <= index {
             self.places.resize(index + 1, SmallVec::new());
         }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use maquette_draw::Stage;
+use maquette_draw::{Item, Stage};
 use maquette_geom::{Camera, Knot};
 use maquette_scene::{
     Document, EditError, Graph, History, Ids, Linked, Resource, Selection, Slot, Transaction,
@@ -14,13 +14,14 @@ use maquette_scene::{
 
 use crate::{
     checks::Problems,
-    edits::Edit,
+    edits::{Edit, TileEdit},
     files::Stamp,
     landmarks::Landmarks,
+    layout::Layout,
     modes::Tooling,
     outline::Outline,
     points::Points,
-    previews::ClipPlayer,
+    previews::{Preview, Verdict},
     properties::Common,
     scenery::{Scenery, is_dark},
     subject::Subject,
@@ -53,7 +54,9 @@ pub struct Tab {
     /// The clip that Play plays, if there is one of this name.
     pub clip_name: String,
     /// While there is one, the viewport shows it instead of the document.
-    pub clip_player: Option<ClipPlayer>,
+    pub preview: Option<Preview>,
+    pub last_verdict: Option<Verdict>,
+    pub layout: Layout,
     history: History,
     open_step: Option<OpenStep>,
     last_nudge: Option<Version>,
@@ -110,7 +113,9 @@ impl Tab {
             draft: Vec::new(),
             may_be_off_origin: false,
             clip_name: String::new(),
-            clip_player: None,
+            preview: None,
+            last_verdict: None,
+            layout: Layout::default(),
             problems: Problems::default(),
             subject: OnceCell::new(),
             common: OnceCell::new(),
@@ -118,6 +123,7 @@ impl Tab {
         tab.show_as(workspace);
         tab.tooling.light_canvas = is_dark(&tab.graph);
         tab.follow(&Vec::from_iter(tab.graph.subtree(Slot::ROOT)));
+        tab.take_up_first_paint();
         tab
     }
 
@@ -135,9 +141,9 @@ impl Tab {
 
     /// What the viewport shows.
     pub fn stage(&self) -> &Stage {
-        self.clip_player
+        self.preview
             .as_ref()
-            .map_or(&self.scenery.stage, ClipPlayer::stage)
+            .map_or(&self.scenery.stage, Preview::stage)
     }
 
     pub fn landmarks(&self) -> &Landmarks {
@@ -200,6 +206,14 @@ impl Tab {
             self.selection = selection;
             self.last_nudge = None;
             self.points.clear();
+            if let Some(layer) = self.selection.active().filter(|active| {
+                self.history
+                    .document()
+                    .resolve(active)
+                    .is_some_and(|node| node.tiles().is_some())
+            }) {
+                self.layout.layer = Some(layer.clone());
+            }
             // Opening the branches of a great many would bury the hierarchy.
             let revealed = self
                 .selection
@@ -231,17 +245,29 @@ impl Tab {
         targets: Option<&Selection>,
     ) -> Result<(), EditError> {
         self.history.roll_back();
+        self.extend(ids, edit, targets)
+    }
+
+    /// Adds an edit to the open step, as a stroke of paint does.
+    pub fn extend(
+        &mut self,
+        ids: &mut Ids,
+        edit: &Edit,
+        targets: Option<&Selection>,
+    ) -> Result<(), EditError> {
         let selected_before = self
             .open_step
             .take()
             .map_or_else(|| self.selection.clone(), |step| step.selected_before);
         let targets = targets.unwrap_or(&selected_before);
         let moved = targets.active().cloned();
+        let known_sets = matches!(edit, Edit::Tiles(TileEdit::AddSet(..)))
+            .then(|| Vec::from_iter(self.document().tile_sets().into_iter().map(|(id, _)| id)));
         let title = edit.title(&self.graph, targets);
         let result = self.history.edit(ids, |tx| {
             let apply = |tx: &mut Transaction| edit.apply(tx, &self.graph, targets);
-            if self.tooling.moves_rest {
-                tx.rigging(apply)
+            if edit.moves_rest(self.tooling.moves_rest) {
+                tx.rebinding(|tx| tx.rigging(apply))
             } else {
                 apply(tx)
             }
@@ -253,6 +279,14 @@ impl Tab {
         self.sync();
         if let Edit::Reparent(_) | Edit::Hang(_) | Edit::Join { .. } = edit {
             self.outline.reveal(&self.graph, moved.as_ref());
+        }
+        if let Some(known) = known_sets {
+            self.layout.set = self
+                .document()
+                .tile_sets()
+                .into_iter()
+                .map(|(id, _)| id)
+                .find(|id| !known.contains(id));
         }
         if let Some(selection) = result? {
             self.select(selection);
@@ -313,6 +347,15 @@ impl Tab {
         }
     }
 
+    pub fn show_ghost(&mut self, items: Vec<Item>) {
+        self.scenery.show_ghost(items);
+    }
+
+    /// Looks for problems again, after something outside the document has changed.
+    pub fn check_again(&mut self) {
+        self.follow(&[Slot::ROOT]);
+    }
+
     /// Takes in what a linked file now holds.
     pub fn relink(&mut self, file: &Linked<Document>) {
         self.history.relink(file);
@@ -325,7 +368,7 @@ impl Tab {
         if changes.is_empty() {
             return;
         }
-        self.clip_player = None;
+        self.stop_preview();
         let touched = self.graph.update(self.history.document(), &changes);
         self.follow(&touched);
         let exists = |address: &&_| self.graph.find(address).is_some();
@@ -341,6 +384,7 @@ impl Tab {
             .update(self.history.document(), &self.graph, touched);
         self.problems.update(
             self.history.document(),
+            self.origin.path(),
             &self.graph,
             &self.landmarks,
             touched,

@@ -7,6 +7,7 @@
 mod attach;
 mod gizmo;
 mod handle;
+mod layout;
 mod marquee;
 mod pen;
 mod posing;
@@ -16,6 +17,7 @@ mod scale;
 mod select;
 mod translate;
 mod watch;
+pub mod wires;
 
 use glam::Vec2;
 use maquette_scene::Address;
@@ -24,6 +26,7 @@ use maquette_ui::{Cursor, Key, Modifiers};
 pub use self::{
     attach::Attach,
     handle::{Grip, Handle},
+    layout::Layout,
     marquee::BoxSelect,
     pen::Pen,
     posing::{PlaceJoints, Posing},
@@ -71,7 +74,7 @@ pub trait Tool {
     }
 
     /// What a right click selects before its menu opens. `None` leaves it to select an object.
-    fn aim_menu(&self, _view: &View, _grip: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _view: &View, _at: Vec2, _grip: Option<Grip>) -> Option<Vec<Command>> {
         None
     }
 

@@ -23,7 +23,7 @@ pub use self::{
 };
 use crate::{
     commands::{Command, Select, ViewCommand},
-    tools::{DragInput, Gesture, Handle, Hint, Lock, Press},
+    tools::{DragInput, Gesture, Handle, Hint, Lock, Press, wires},
 };
 
 /// The logical pixels that a press must travel to become a drag.
@@ -53,6 +53,16 @@ impl Viewport {
     /// While this is true, the viewport has first claim on the keyboard.
     pub fn is_busy(&self) -> bool {
         !matches!(self.interaction, Interaction::Idle)
+    }
+
+    /// Where the pointer is, while it is over the viewport and doing nothing.
+    pub fn free_pointer(&self) -> Option<Vec2> {
+        self.pointer.filter(|_| {
+            matches!(
+                self.interaction,
+                Interaction::Idle | Interaction::Pressed(_)
+            )
+        })
     }
 
     /// Whether the camera moves with no input, so that it needs to be woken.
@@ -144,12 +154,7 @@ impl Viewport {
         } else {
             None
         };
-        let pointer = self.pointer.filter(|_| {
-            matches!(
-                self.interaction,
-                Interaction::Idle | Interaction::Pressed(_)
-            )
-        });
+        let pointer = self.free_pointer();
         let handles = if drag.is_none_or(|(gesture, _)| gesture.shows_handles()) {
             view.handles()
         } else {
@@ -165,6 +170,7 @@ impl Viewport {
             pointer.filter(|&at| grip.is_none() && !axis_widget::contains(view, at)),
             painter,
         );
+        wires::paint(view, painter);
         handles
             .iter()
             .for_each(|handle| handle.paint(view.look, Some(handle.grip) == grip, painter));
@@ -181,7 +187,9 @@ impl Viewport {
                 text,
             });
         }
-        axis_widget::paint(view, pointer, painter);
+        if axis_widget::is_shown(view) {
+            axis_widget::paint(view, pointer, painter);
+        }
     }
 
     fn when_idle(
@@ -245,7 +253,9 @@ impl Viewport {
         }
         self.last_click = None;
         let gesture = match press.grip {
-            Some(grip) => view.tool().grab(view, &press, grip, out),
+            Some(grip) => {
+                wires::grab(view, grip).or_else(|| view.tool().grab(view, &press, grip, out))
+            }
             None => view.tool().begin(view, &press, out),
         };
         let input = DragInput {

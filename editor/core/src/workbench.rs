@@ -12,6 +12,8 @@ use crate::{
     dialogs::Dialog,
     files::Files,
     jobs::Jobs,
+    layout::Palette,
+    modes::Mode,
     previews::Holding,
     tab::{Origin, Tab, TabId},
     viewport::{Look, View, Viewport},
@@ -30,6 +32,7 @@ pub struct Workbench {
     pub viewport_rect: Rect,
     pub look: Look,
     pub holding: Holding,
+    pub palette: Palette,
     /// Whether the origin and the anchors that are not selected are shown.
     pub shows_other_markers: bool,
     /// Until when the picture counts as moving, so that it may be drawn roughly.
@@ -76,6 +79,7 @@ impl Workbench {
             viewport_rect: Rect::default(),
             look,
             holding: Holding::default(),
+            palette: Palette::default(),
             shows_other_markers: true,
             moving_until: Duration::ZERO,
             dialogs: Vec::new(),
@@ -124,6 +128,13 @@ impl Workbench {
     pub fn holding_mut(&mut self) -> Option<(&mut Holding, &Tab, &Look)> {
         let tab = self.tabs.iter().find(|tab| Some(tab.id) == self.active)?;
         Some((&mut self.holding, tab, &self.look))
+    }
+
+    /// The active tab, if it is showing the tile palette.
+    pub fn with_palette(&self) -> Option<&Tab> {
+        self.tab().filter(|tab| {
+            tab.tooling.mode == Mode::Layout && tab.play().is_none() && tab.palette_set().is_some()
+        })
     }
 
     pub fn new_tab_id(&mut self) -> TabId {
@@ -184,7 +195,7 @@ impl Workbench {
 }
 
 /// Errors start in lower case, so that they can follow a colon.
-fn sentence(text: &str) -> String {
+pub fn sentence(text: &str) -> String {
     let mut letters = text.chars();
     letters
         .next()

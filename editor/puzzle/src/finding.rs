@@ -41,20 +41,20 @@ impl Finding {
     /// A name for the problem that scripts can rely on.
     pub fn code(&self) -> &'static str {
         match self.problem {
-            Problem::NoPlayer => "no-player",
-            Problem::ExtraPlayer => "extra-player",
-            Problem::SharedCell => "shared-cell",
-            Problem::SharedFixtureCell => "shared-fixture-cell",
-            Problem::PieceInWall => "piece-in-wall",
-            Problem::PieceOutsideMap => "piece-outside-map",
-            Problem::PlayerOnWater => "player-on-water",
-            Problem::BlockedSpawn => "blocked-spawn",
-            Problem::DuplicateSpawn => "duplicate-spawn",
-            Problem::DoorWithoutKey => "door-without-key",
-            Problem::DoorWithoutPlate => "door-without-plate",
-            Problem::PlateWithoutDoor => "plate-without-door",
-            Problem::NoStairs => "no-stairs",
-            Problem::GoalWithoutPlates => "goal-without-plates",
+            Problem::NoPlayer => "no_player",
+            Problem::ExtraPlayer => "extra_player",
+            Problem::SharedCell => "shared_cell",
+            Problem::SharedFixtureCell => "shared_fixture_cell",
+            Problem::PieceInWall => "piece_in_wall",
+            Problem::PieceOutsideMap => "piece_outside_map",
+            Problem::PlayerOnWater => "player_on_water",
+            Problem::BlockedSpawn => "blocked_spawn",
+            Problem::DuplicateSpawn => "duplicate_spawn",
+            Problem::DoorWithoutKey => "door_without_key",
+            Problem::DoorWithoutPlate => "door_without_plate",
+            Problem::PlateWithoutDoor => "plate_without_door",
+            Problem::NoStairs => "no_stairs",
+            Problem::GoalWithoutPlates => "goal_without_plates",
         }
     }
 

@@ -3,8 +3,8 @@
 //! A [`Plan`] describes a level, a [`World`] plays it one [`Input`] at a time, and [`solve`] finds
 //! the fewest inputs that finish it. Cells are `IVec2`, with x growing right and y down.
 //!
-//! Invariant: nothing here knows about documents, files, clocks or randomness, so undo is a stack
-//! of worlds and a replay is a string of inputs.
+//! Invariant: only [`documents`] knows about documents and files, and nothing about clocks or
+//! randomness, so undo is a stack of worlds and a replay is a string of inputs.
 //!
 //! ```
 //! use maquette_puzzle::{Input, Limits, Outcome, Plan, World, solve};
@@ -25,6 +25,7 @@
 
 mod board;
 mod direction;
+pub mod documents;
 mod event;
 mod finding;
 mod grid;

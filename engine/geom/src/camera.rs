@@ -74,6 +74,16 @@ impl Camera {
         Mat3::from_rotation_z(self.yaw - Self::THREE_QUARTER.yaw) * Vec3::new(0.18, -0.5, 0.847)
     }
 
+    /// The metres that a pixel covers at the target, in a view this many pixels high.
+    pub fn pixel_size(&self, view_height: f32) -> f32 {
+        2.0 * self.distance * Self::HALF_HEIGHT / view_height.max(1.0)
+    }
+
+    pub fn set_pixel_size(&mut self, metres: f32, view_height: f32) {
+        self.distance = (self.distance * metres / self.pixel_size(view_height))
+            .clamp(Self::NEAREST, Self::FARTHEST);
+    }
+
     pub fn eye(&self) -> Vec3 {
         self.target - self.forward() * self.distance
     }

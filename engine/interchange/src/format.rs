@@ -60,7 +60,7 @@ impl Format {
             Self::Gltf => "glTF model",
             Self::Glb => "glTF binary (GLB)",
             Self::Png => "PNG picture",
-            Self::Json => "JSON prop for a game",
+            Self::Json => "JSON for a game",
         }
     }
 

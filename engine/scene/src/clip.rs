@@ -11,7 +11,7 @@ use glam::{Quat, Vec3, Vec4};
 use maquette_geom::Transform;
 use serde::{Deserialize, Serialize};
 
-use crate::{Address, Document, EditError, Kind, Resource, Transaction};
+use crate::{Address, Document, EditError, Kind, NodeId, Resource, Transaction};
 
 /// An animation or, if it takes no time, a named pose.
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +72,20 @@ impl Clip {
         Self {
             name: name.to_owned(),
             tracks: tracks.flatten().collect(),
+        }
+    }
+
+    /// The same clip for another instance of the file whose parts it moves.
+    pub fn moved_to(&self, instance: NodeId) -> Self {
+        let moved = |track: &Track| {
+            Some(Track {
+                target: Address::from(instance).join(&track.target.within_outermost()?),
+                ..track.clone()
+            })
+        };
+        Self {
+            name: self.name.clone(),
+            tracks: self.tracks.iter().filter_map(moved).collect(),
         }
     }
 

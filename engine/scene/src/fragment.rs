@@ -196,7 +196,7 @@ impl Transaction<'_> {
     }
 
     /// Gives each track the target that `moved` has for it, if any.
-    pub(crate) fn retarget_clips(&mut self, moved: impl Fn(&Address) -> Option<Address>) {
+    pub fn retarget_clips(&mut self, moved: impl Fn(&Address) -> Option<Address>) {
         for (id, clip) in clips(self) {
             let mut clip = Clip::clone(&clip);
             for track in &mut clip.tracks {

@@ -4,10 +4,14 @@
 //! if the rest pose comes along. Writes to a root joint are placements, as far as the joint could
 //! not take them as a pose; otherwise Reset Pose would send a skeleton back to where it was made.
 
+use std::sync::Arc;
+
 use glam::Affine3A;
 use maquette_geom::Transform;
 
-use crate::{Address, Document, EditError, Joint, JointKind, Kind, Node, NodeId, Transaction};
+use crate::{
+    Address, Document, EditError, Joint, JointKind, Kind, Node, NodeId, Resource, Transaction,
+};
 
 /// The bones that bend a mesh. As in glTF, they alone say where it is.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +77,46 @@ impl Transaction<'_> {
     /// Runs edits in which every joint that is moved takes its rest pose along.
     pub fn rigging<T>(&mut self, edits: impl FnOnce(&mut Self) -> T) -> T {
         self.intending(Intent::Rig, edits)
+    }
+
+    /// Runs edits that move bones, and binds each skin again so that it stays as it is.
+    pub fn rebinding<T>(&mut self, edits: impl FnOnce(&mut Self) -> T) -> T {
+        let skins = Vec::from_iter(self.resources().filter_map(|(id, resource)| {
+            if let Resource::Skin(skin) = resource {
+                Some((id, skin.clone()))
+            } else {
+                None
+            }
+        }));
+        let frames = |document: &Document, skin: &Skin| {
+            Vec::from_iter(skin.bones.iter().map(|bone| {
+                document
+                    .node(bone.node)
+                    .map(|_| document.world_from_node(&bone.node.into()))
+            }))
+        };
+        let before = Vec::from_iter(skins.iter().map(|(_, skin)| frames(self, skin)));
+        let result = edits(self);
+        for ((id, old), before) in skins.into_iter().zip(before) {
+            let mut skin = Skin::clone(&old);
+            for ((bone, before), after) in skin.bones.iter_mut().zip(before).zip(frames(self, &old))
+            {
+                if let Some((before, after)) =
+                    before.zip(after).filter(|(before, after)| before != after)
+                {
+                    bone.bone_from_mesh = after.inverse() * before * bone.bone_from_mesh;
+                }
+            }
+            if skin != *old
+                && skin
+                    .bones
+                    .iter()
+                    .all(|bone| bone.bone_from_mesh.is_finite())
+            {
+                self.set_resource(id, Resource::Skin(Arc::new(skin)));
+            }
+        }
+        result
     }
 
     /// Holds an entity to its cell, and a joint's node to its limits,

@@ -18,7 +18,7 @@ pub use self::{
     set::{Cutout, TileSet, TileSource},
     terrain::{Terrain, TerrainKind},
 };
-use crate::{PIXELS_PER_METRE, ResourceId};
+use crate::{Kind, Node, PIXELS_PER_METRE, ResourceId};
 
 /// Cells along each side of a chunk.
 pub(crate) const CHUNK: i32 = 32;
@@ -202,6 +202,16 @@ impl Tiles {
             index,
             flip: Flip::from_bits(packed >> (INDEX_BITS + SET_BITS)),
         })
+    }
+}
+
+impl Node {
+    pub fn tiles(&self) -> Option<&Tiles> {
+        if let Kind::Tiles(tiles) = &self.kind {
+            Some(tiles)
+        } else {
+            None
+        }
     }
 }
 

@@ -7,11 +7,11 @@ use std::{
     time::SystemTime,
 };
 
-use maquette_interchange::Format;
 use maquette_scene::{Ids, Progress, Workspace};
 
 use crate::{
-    files::{file_name, open},
+    files::file_name,
+    formats::{FileKind, open},
     samples,
 };
 
@@ -42,7 +42,7 @@ pub enum AssetKind {
 
 impl AssetKind {
     fn of_file(path: &Path) -> Option<Self> {
-        Format::from_path(path).filter(|format| format.can_open())?;
+        FileKind::from_path(path).filter(|format| format.can_open())?;
         Some(match path.extension()?.to_ascii_lowercase().to_str()? {
             "prop" | "svg" | "svgz" => Self::Prop,
             "character" => Self::Character,

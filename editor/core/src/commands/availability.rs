@@ -2,17 +2,18 @@
 
 use glam::{Vec2, Vec3};
 use maquette_geom::Projection;
-use maquette_scene::{Kind, Placed};
+use maquette_scene::{Kind, Placed, Workspace};
 
 use super::{
-    Command, NO_DOCUMENT, NO_SELECTION, PenCommand, PointCommand, Reason, Select, Stride,
-    ViewCommand, require,
+    AnchorHost, Command, NO_DOCUMENT, NO_SELECTION, PenCommand, PointCommand, Reason, Select,
+    Stride, ViewCommand, require,
 };
 use crate::{
     edits::{Edit, Primitive},
     landmarks::is_anchor,
+    layout::LayoutCommand,
     modes::Mode,
-    previews::ClipCommand,
+    previews::{ClipCommand, PlayCommand},
     tab::Tab,
     workbench::Workbench,
 };
@@ -43,12 +44,14 @@ impl Command {
             Self::Points(command) => command.available(tab),
             Self::Preview(command) => command.available(bench),
             Self::Clip(command) => command.available(tab),
+            Self::Layout(command) => command.available(tab),
+            Self::Play(command) => command.available(bench, tab),
             Self::ToggleCharacterEditor => bench.character_tab().map(drop),
             Self::TreeView(_) => require(tab.tooling.is_character(), IN_CHARACTER),
             Self::Tooling(command) if command.is_for_characters() => {
                 require(tab.tooling.is_character(), IN_CHARACTER)
             }
-            Self::AddAnchor(super::AnchorHost::Selected, _) => require(
+            Self::AddAnchor(AnchorHost::Selected, _) => require(
                 selected(tab).any(|placed| !is_anchor(placed)),
                 "Select an object in the hierarchy",
             ),
@@ -70,6 +73,7 @@ impl Command {
             Self::Preview(command) => command.is_on(&bench.holding),
             Self::ToggleCharacterEditor => Some(bench.tab()?.tooling.is_character()),
             Self::TreeView(view) => Some(bench.tab()?.outline.view() == *view),
+            Self::Layout(command) => command.is_on(bench.tab()?),
             Self::ToggleMarkers => Some(bench.shows_other_markers),
             _ => None,
         }
@@ -85,13 +89,32 @@ impl Command {
     }
 
     /// What a general command stands for at this moment, if that is something else. In Reshape mode
-    /// it acts on points, and while the pen is drawing on the pen's.
+    /// it acts on points, in Layout on cells, and while the pen is drawing on the pen's.
     pub(super) fn meaning(&self, tab: &Tab) -> Option<Self> {
         let (is_drawing, is_reshaping) = (!tab.draft.is_empty(), tab.tooling.mode == Mode::Reshape);
+        let is_laying_out = tab.tooling.mode == Mode::Layout;
+        let has_cells = is_laying_out && tab.layout.area.is_some();
         let has_points = is_reshaping && !tab.points.is_empty();
         Some(match *self {
-            Self::Select(Select::None) if tab.clip_player.is_some() => {
+            Self::Select(Select::None) if tab.clip_player().is_some() => {
                 Self::Clip(ClipCommand::Stop)
+            }
+            Self::Select(Select::None) if tab.play().is_some() => Self::Play(PlayCommand::Toggle),
+            Self::Undo if tab.play().is_some() => Self::Play(PlayCommand::Undo),
+            Self::Select(Select::All) if is_laying_out => Self::Layout(LayoutCommand::SelectAll),
+            Self::Select(Select::None) if has_cells => Self::Layout(LayoutCommand::Select(None)),
+            Self::Edit(Edit::Delete) if has_cells => Self::Layout(LayoutCommand::Clear),
+            Self::Copy | Self::Cut if has_cells => {
+                Self::Layout(LayoutCommand::Lift(*self == Self::Cut))
+            }
+            Self::Nudge(direction, _) if has_cells => Self::Layout(LayoutCommand::Nudge(
+                (direction * Vec2::new(1.0, -1.0)).as_ivec2(),
+            )),
+            Self::AddAnchor(AnchorHost::Document, None)
+                if tab.tooling.workspace != Workspace::Prop
+                    && selected(tab).any(|placed| !is_anchor(placed)) =>
+            {
+                Self::AddAnchor(AnchorHost::Selected, None)
             }
             Self::Undo | Self::Edit(Edit::Delete) if is_drawing => Self::Pen(PenCommand::Pop),
             Self::Select(Select::None) if is_drawing => Self::Pen(PenCommand::Abandon),

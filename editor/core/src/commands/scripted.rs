@@ -4,6 +4,7 @@
 use std::path::PathBuf;
 
 use glam::{EulerRot, Quat, Vec3};
+use maquette_puzzle::{Input, documents::levels};
 use maquette_scene::{Selection, Value};
 use serde::de::DeserializeOwned;
 
@@ -11,8 +12,9 @@ use super::{Command, NO_DOCUMENT, NO_SELECTION, Select, ToolingCommand};
 use crate::{
     edits::{Edit, RigEdit},
     files::{FileCommand, Purpose, Then},
+    layout::LayoutCommand,
     modes::GridStep,
-    previews::ClipCommand,
+    previews::{ClipCommand, PlayCommand, Pose},
     workbench::Workbench,
 };
 
@@ -77,12 +79,12 @@ pub const SCRIPTED: &[Scripted] = &[
         summary: "Takes a named pose of the document or of the selected instance.",
         make: |bench, name| {
             let (tab, name) = (bench.tab().ok_or(NO_DOCUMENT)?, parse::<String>(name)?);
-            let (holder, pose) = tab
+            let Pose { holder, clip, .. } = tab
                 .poses()
                 .into_iter()
-                .find(|(_, pose)| pose.name == name)
+                .find(|pose| pose.clip.name == name)
                 .ok_or(format!("there is no pose “{name}”"))?;
-            Ok(Edit::Rig(RigEdit::TakePose(holder, pose.clone())).into())
+            Ok(Edit::Rig(RigEdit::TakePose(holder, clip)).into())
         },
     },
     Scripted {
@@ -108,6 +110,41 @@ pub const SCRIPTED: &[Scripted] = &[
                     .filter(|share| (0.0..=1.0).contains(share))
                     .ok_or("it must be from 0 to 1")?,
             )))
+        },
+    },
+    Scripted {
+        name: "add.tile_set_from",
+        example: r#""sheet.png""#,
+        summary: "Adds a tile set from a picture.",
+        make: |_, path| chosen(Purpose::TileSet, path),
+    },
+    Scripted {
+        name: "puzzle.go_to_level",
+        example: "3",
+        summary: "Goes to a level of a collection, counting from 1.",
+        make: |bench, number| {
+            let count = levels(bench.tab().ok_or(NO_DOCUMENT)?.graph()).len();
+            let index = parse::<usize>(number)?
+                .checked_sub(1)
+                .filter(|&index| index < count)
+                .ok_or(format!("the levels are numbered from 1 to {count}"))?;
+            Ok(Command::Layout(LayoutCommand::Level(index)))
+        },
+    },
+    Scripted {
+        name: "puzzle.moves",
+        example: r#""RRGDQ""#,
+        summary: "Takes these steps in the game being played.",
+        make: |bench, moves| {
+            PlayCommand::Restart.available(bench, bench.tab().ok_or(NO_DOCUMENT)?)?;
+            let inputs =
+                Input::parse_all(&parse::<String>(moves)?).map_err(|error| error.to_string())?;
+            Ok(Command::All(
+                inputs
+                    .into_iter()
+                    .map(|input| Command::Play(PlayCommand::Input(input)))
+                    .collect(),
+            ))
         },
     },
     Scripted {

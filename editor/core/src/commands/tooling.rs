@@ -66,16 +66,19 @@ impl Workbench {
             .active()
             .and_then(|address| tab.document().resolve(address));
         let tooling = &mut tab.tooling;
-        let mode = tooling.mode;
+        let (mode, workspace) = (tooling.mode, tooling.workspace);
         match command {
             ToolingCommand::Mode(mode) => self.enter(mode)?,
             ToolingCommand::NextMode => {
-                self.enter(Mode::ALL[(mode as usize + 1) % Mode::ALL.len()])?
+                let offered = Mode::offered_in(workspace);
+                self.enter(*offered.get(mode as usize + 1).unwrap_or(&Mode::Arrange))?
             }
             ToolingCommand::ToggleElements => {
                 self.enter(match active.as_ref().map(|node| &node.kind) {
                     _ if mode != Mode::Arrange => Mode::Arrange,
                     Some(Kind::Anchor(_)) => Mode::Attach,
+                    Some(Kind::Tiles(_) | Kind::Entity(_)) => Mode::Layout,
+                    None if workspace == Workspace::Puzzle => Mode::Layout,
                     _ => Mode::Reshape,
                 })?
             }
@@ -100,15 +103,15 @@ impl Workbench {
     }
 
     /// Entering Attach shows the preview, and gives it a grip to hold if none is selected.
-    pub(super) fn enter(&mut self, mode: Mode) -> Result<(), Reason> {
+    pub fn enter(&mut self, mode: Mode) -> Result<(), Reason> {
         self.interrupt();
         self.put_pen_down();
         let tab = self.active_tab()?;
+        tab.stop_preview();
         if std::mem::replace(&mut tab.tooling.mode, mode) == mode {
             return Ok(());
         }
         tab.points.clear();
-        tab.clip_player = None;
         if mode == Mode::Attach {
             let graph = tab.graph();
             let has_anchor = tab

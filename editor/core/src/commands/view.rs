@@ -2,9 +2,9 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use maquette_geom::{Camera, Projection};
-use maquette_scene::Slot;
+use maquette_scene::{Class, PIXELS_PER_METRE, Slot, Workspace};
 
 use crate::{
     subject::tops,
@@ -86,8 +86,39 @@ impl Workbench {
 impl Tab {
     pub fn frame_all(&mut self, view_size: Vec2) {
         let mut camera = self.camera;
-        camera.frame(self.graph().hull(Slot::ROOT), view_size, FILL);
+        if self.tooling.workspace == Workspace::Puzzle && camera.is_plan() {
+            let (graph, cell) = (self.graph(), Class::middle_of(IVec2::ZERO) * 2.0);
+            // An empty level gets room for a small one.
+            let room = graph
+                .bounds()
+                .is_empty()
+                .then_some([Vec3::ZERO, cell * Vec3::new(16.0, 11.0, 0.0)]);
+            camera.frame(
+                graph.hull(self.level()).chain(room.into_iter().flatten()),
+                view_size,
+                0.92,
+            );
+            snap_zoom(&mut camera, view_size, 0.0);
+        } else {
+            camera.frame(self.graph().hull(Slot::ROOT), view_size, FILL);
+        }
         self.camera = camera;
         self.needs_framing = false;
+    }
+}
+
+/// Zooms out to a whole number of pixels to a texel, so that pixel art is even. The zoom stays at
+/// least `least`, and a view that is magnified less than once is otherwise left as it is.
+pub fn snap_zoom(camera: &mut Camera, view_size: Vec2, least: f32) {
+    const MOST: f32 = 6.0;
+    let zoom = (camera.pixel_size(view_size.y) * PIXELS_PER_METRE)
+        .recip()
+        .max(least);
+    if zoom >= 1.0 {
+        let pixel = (zoom.floor().min(MOST) * PIXELS_PER_METRE).recip();
+        camera.set_pixel_size(pixel, view_size.y);
+        // The middle of a view an odd number of pixels across is the middle of a pixel.
+        let odd = (view_size * 0.5).fract().extend(0.0);
+        camera.target = ((camera.target / pixel - odd).round() + odd) * pixel;
     }
 }

@@ -21,7 +21,7 @@ impl Workbench {
             tab.landmarks().has_joints() || tab.tooling.is_character() || is_character(tab)
         });
         here.or(self.tabs.iter().rfind(is_character))
-            .ok_or("There are no joints here, and no character is open")
+            .ok_or("There are no joints here (Add > Joint makes one), and no character is open")
     }
 
     pub(super) fn toggle_character_editor(&mut self) -> Result<(), Reason> {
@@ -47,7 +47,7 @@ impl Workbench {
 impl Tab {
     /// Takes a workspace's panels and tools. The document stays what it is.
     pub fn show_as(&mut self, workspace: Workspace) {
-        self.clip_player = None;
+        self.stop_preview();
         self.tooling = self.tooling.moved_to(workspace);
         self.outline.set_view(if workspace == Workspace::Character {
             TreeView::Joints

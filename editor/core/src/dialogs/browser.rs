@@ -6,13 +6,13 @@ use std::{
 };
 
 use maquette_draw::Icon;
-use maquette_interchange::Format;
 use maquette_scene::{FileError, Workspace};
 use maquette_ui::{Dialog, Key, Label, List, ListEvent, ListRow, PushButton, Style, TextField, Ui};
 
 use super::{Ending, ask, step_cursor};
 use crate::{
     files::{FileCommand, PICTURES, Purpose, file_name},
+    formats::{FileKind, has_extension},
     tab::Tab,
 };
 
@@ -42,6 +42,7 @@ impl Browser {
         let workspace = tab.map_or(Workspace::Prop, |tab| tab.document().workspace());
         let extension = match (purpose, workspace) {
             (Purpose::Export, Workspace::Prop) => "svg",
+            (Purpose::Export, Workspace::Puzzle) => "json",
             (Purpose::Export, _) => "glb",
             (Purpose::Prefab, _) if tab.is_some_and(holds_joints) => {
                 Workspace::Character.extension()
@@ -92,6 +93,7 @@ impl Browser {
             Purpose::Open => ("Open a File", "Open"),
             Purpose::Import => ("Import into This Document", "Import"),
             Purpose::Link => ("Place a Linked File", "Link"),
+            Purpose::TileSet => ("Choose a Sheet of Tiles", "Choose"),
             Purpose::Hold => ("Choose a Prop to Hold", "Hold"),
             Purpose::Prefab => ("Save Selection as Prefab", "Save"),
             Purpose::Texture(_) => ("Choose a Texture", "Choose"),
@@ -246,9 +248,9 @@ impl Browser {
     }
 
     fn format_ui(&mut self, ui: &mut Ui) {
-        let formats = Vec::from_iter(Format::ALL.into_iter().filter(|format| !format.is_native()));
+        let formats = Vec::from_iter(FileKind::all().filter(|format| !format.is_native()));
         let titles = Vec::from_iter(formats.iter().map(|format| format.title()));
-        let named = Format::from_path(Path::new(&self.name))
+        let named = FileKind::from_path(Path::new(&self.name))
             .and_then(|named| formats.iter().position(|&format| format == named));
         let chosen = named.or_else(|| {
             formats
@@ -268,15 +270,14 @@ impl Browser {
 
     /// The kinds of file that are listed.
     fn extensions(&self) -> Vec<&'static str> {
-        let suits = |format: &Format| match self.purpose {
+        let suits = |format: &FileKind| match self.purpose {
             Purpose::Prefab | Purpose::Save(..) => format.is_native(),
             Purpose::Export => !format.is_native(),
             _ => format.can_open(),
         };
         match self.purpose {
-            Purpose::Texture(_) | Purpose::Reference => PICTURES.to_vec(),
-            _ => Format::ALL
-                .into_iter()
+            Purpose::Texture(_) | Purpose::Reference | Purpose::TileSet => PICTURES.to_vec(),
+            _ => FileKind::all()
                 .filter(suits)
                 .flat_map(|format| format.extensions().iter().copied())
                 .collect(),
@@ -396,7 +397,7 @@ impl Browser {
         if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
             return Some(format!("There is no folder {}.", folder.display()));
         }
-        let format = Format::from_path(path).filter(|_| !self.suits(path))?;
+        let format = FileKind::from_path(path).filter(|_| !self.suits(path))?;
         Some(format!(
             "To write this kind of file, use File > {}.",
             if format.is_native() {
@@ -414,8 +415,7 @@ impl Browser {
 
 /// The names of the files that writing this one would replace. An OBJ has its materials beside it.
 fn in_the_way(path: &Path) -> Vec<String> {
-    let materials =
-        (Format::from_path(path) == Some(Format::Obj)).then(|| path.with_extension("mtl"));
+    let materials = (has_extension(path, "obj")).then(|| path.with_extension("mtl"));
     [path.to_owned()]
         .into_iter()
         .chain(materials)

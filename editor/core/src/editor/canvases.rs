@@ -2,10 +2,11 @@
 
 use maquette_draw::{Grid, Motion, Primitive, SceneView, StageId, ViewId};
 use maquette_geom::Viewpoint;
-use maquette_ui::TextStyle;
+use maquette_ui::{TextStyle, Tree};
 
 use super::Editor;
 use crate::{
+    layout::PALETTE,
     panels::VIEWPORT,
     previews::HOLDING,
     viewport::{Label, Look, Painter, overlay},
@@ -45,6 +46,22 @@ impl Editor {
         {
             holding.update(tab, now, rect, look);
         }
+        let mut palette = std::mem::take(&mut self.bench.palette);
+        if let Some((tab, rect)) = self.bench.with_palette().zip(
+            self.tree
+                .canvas_rect(PALETTE)
+                .filter(|rect| !rect.is_empty()),
+        ) {
+            palette.update(tab, rect, &self.bench.look);
+        }
+        self.bench.palette = palette;
+        self.bench.update_ghost(self.bench.viewport.free_pointer());
+        self.paint_canvas(PALETTE, |bench, painter| {
+            bench
+                .tab()
+                .into_iter()
+                .for_each(|tab| bench.palette.paint(tab, &bench.look, painter))
+        });
         self.paint_canvas(VIEWPORT, |bench, painter| {
             bench.view().into_iter().for_each(|view| {
                 bench.viewport.paint(&view, painter);
@@ -74,11 +91,14 @@ impl Editor {
                 view.motion,
             )
         };
-        scene_views(&self.bench).into_iter().map(picture).collect()
+        scene_views(&self.bench, &self.tree)
+            .into_iter()
+            .map(picture)
+            .collect()
     }
 
     fn paint_canvas(&mut self, id: ViewId, overlay: impl FnOnce(&Workbench, &mut Painter)) {
-        let Some(SceneView { viewpoint, .. }) = scene_views(&self.bench)
+        let Some(SceneView { viewpoint, .. }) = scene_views(&self.bench, &self.tree)
             .into_iter()
             .find(|view| view.id == id)
         else {
@@ -103,7 +123,7 @@ impl Editor {
     }
 }
 
-pub fn scene_views(bench: &Workbench) -> Vec<SceneView<'_>> {
+pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> {
     let Some(view) = bench.view() else {
         return Vec::new();
     };
@@ -119,7 +139,7 @@ pub fn scene_views(bench: &Workbench) -> Vec<SceneView<'_>> {
         viewpoint: view.viewpoint,
         stage: view.tab.stage(),
         background: look.background,
-        grid: tooling.show_grid.then_some(grid),
+        grid: (tooling.show_grid && view.tab.play().is_none()).then_some(grid),
         motion: if bench.now < bench.moving_until {
             Motion::Moving
         } else {
@@ -134,5 +154,21 @@ pub fn scene_views(bench: &Workbench) -> Vec<SceneView<'_>> {
         grid: None,
         motion: Motion::Still,
     });
-    [viewport].into_iter().chain(preview).collect()
+    let palette = bench
+        .with_palette()
+        .and(tree.canvas_rect(PALETTE))
+        .filter(|&rect| rect == bench.palette.viewpoint().rect());
+    let palette = palette.map(|_| SceneView {
+        id: PALETTE,
+        viewpoint: bench.palette.viewpoint(),
+        stage: bench.palette.stage(),
+        background: look.preview_background,
+        grid: None,
+        motion: Motion::Still,
+    });
+    [viewport]
+        .into_iter()
+        .chain(preview)
+        .chain(palette)
+        .collect()
 }

@@ -6,7 +6,7 @@
 use glam::{Affine3A, Quat, Vec3};
 use maquette_geom::{Solid, Transform};
 use maquette_scene::{
-    Address, Document, EditError, Hands, Joint, Kind, MeshSource, Node, NodeId, Position,
+    Address, Document, EditError, Hands, Joint, Kind, MeshSource, Node, NodeId, Position, Resource,
     Transaction,
 };
 
@@ -61,8 +61,10 @@ pub fn mirror(tx: &mut Transaction, top: NodeId) -> Result<NodeId, EditError> {
         .resolve(&parent)
         .and_then(|node| other_side(&node.name))
         .and_then(|name| {
-            tx.subtree(NodeId::ROOT)
-                .find(|&id| tx.node(id).is_some_and(|node| node.name == name))
+            tx.subtree(NodeId::ROOT).find(|&id| {
+                tx.node(id)
+                    .is_some_and(|node| unnumbered(&node.name) == unnumbered(&name))
+            })
         });
     let twin_parent = twin_parent.map_or(parent.clone(), Address::from);
     let reflection =
@@ -98,7 +100,13 @@ pub fn other_side(name: &str) -> Option<String> {
 }
 
 fn name_sides(tx: &mut Transaction, top: NodeId, side: usize) -> Result<(), EditError> {
-    Vec::from_iter(tx.subtree(top))
+    let is_held = |id: NodeId| {
+        tx.ancestors(&id.into()).any(|above| {
+            tx.resolve(&above)
+                .is_some_and(|node| matches!(node.kind, Kind::Anchor(_)))
+        })
+    };
+    Vec::from_iter(tx.subtree(top).filter(|&id| !is_held(id)))
         .into_iter()
         .try_for_each(|id| {
             tx.edit(&id.into(), |node| {
@@ -118,19 +126,28 @@ fn copy_across(
 ) -> Result<NodeId, EditError> {
     let source = tx.node(id).ok_or(EditError::Gone)?.clone();
     let image = reflected(&source, adjustment);
-    let is_twin = |child: &Address| {
-        tx.resolve(child)
-            .is_some_and(|node| node.name == image.name)
+    let named = |likeness: fn(&str) -> &str| {
+        let mut children = tx
+            .children_of(parent)
+            .into_iter()
+            .filter_map(|child| child.own());
+        children.find(|&child| {
+            child != id
+                && tx
+                    .node(child)
+                    .is_some_and(|node| likeness(&node.name) == likeness(&image.name))
+        })
     };
-    let twin = match tx
-        .children_of(parent)
-        .into_iter()
-        .find(is_twin)
-        .and_then(|twin| twin.own())
-    {
+    let twin = match named(|name| name).or_else(|| named(unnumbered)) {
+        Some(twin) if is_bone(tx, twin) => {
+            match_bone(tx, id, twin)?;
+            twin
+        }
         Some(twin) => {
             let pose = image.transform;
-            tx.edit(&twin.into(), |node| *node = image)?;
+            tx.edit(&twin.into(), |node| {
+                (node.kind, node.transform) = (image.kind, pose)
+            })?;
             tx.pose(&twin.into(), pose)?;
             twin
         }
@@ -153,6 +170,53 @@ fn copy_across(
         }
     }
     Ok(twin)
+}
+
+/// Exporters end each bone's name with a number of its own: `b_LeftHand_011`.
+fn unnumbered(name: &str) -> &str {
+    name.rsplit_once('_')
+        .filter(|(_, number)| number.parse::<u32>().is_ok())
+        .map_or(name, |(stem, _)| stem)
+}
+
+fn is_bone(document: &Document, id: NodeId) -> bool {
+    document.resources().any(|(_, resource)| matches!(resource, Resource::Skin(skin) if skin.bones.iter().any(|bone| bone.node == id)))
+}
+
+/// A skin is bound to its bone's own axes, which need not be the mirror image of the other side's.
+/// So a bone keeps its rest pose, and takes the limits and the pose as they look in the world.
+fn match_bone(tx: &mut Transaction, source: NodeId, twin: NodeId) -> Result<(), EditError> {
+    let [from, to] = [source, twin].map(|id| tx.node(id).cloned().ok_or(EditError::Gone));
+    let (from, to) = (from?, to?);
+    let (Some(joint), Some(old)) = (from.joint(), to.joint()) else {
+        return Ok(());
+    };
+    let [rest, twin_rest] = [source, twin].map(|id| {
+        Transform::decompose(world_at_rest(tx, &id.into()), Transform::IDENTITY)
+            .0
+            .rotation
+    });
+    let across = |direction: Vec3, mirror: Vec3| twin_rest.inverse() * (rest * direction * mirror);
+    let turn = joint.rest_rotation.inverse() * from.transform.rotation;
+    let rotation =
+        (old.rest_rotation * Quat::from_vec4(across(turn.xyz(), ABOUT).extend(turn.w))).normalize();
+    let joint = Joint {
+        rest_position: old.rest_position,
+        rest_rotation: old.rest_rotation,
+        axis: across(joint.axis, if joint.slides() { ACROSS } else { ABOUT }),
+        secondary_axis: across(joint.secondary_axis, ABOUT),
+        ..joint.clone()
+    };
+    tx.edit(&twin.into(), |node| {
+        node.kind = Kind::Joint(Box::new(joint))
+    })?;
+    tx.pose(
+        &twin.into(),
+        Transform {
+            rotation,
+            ..to.transform
+        },
+    )
 }
 
 fn reflected(node: &Node, adjustment: Affine3A) -> Node {

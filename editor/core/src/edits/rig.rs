@@ -63,8 +63,18 @@ impl RigEdit {
                 .iter()
                 .try_for_each(|joint| tx.set_rest_pose(joint))?,
             Self::SavePose => {
-                let is_free =
-                    |name: &String| tx.clips_of(&Address::root()).all(|clip| clip.name != *name);
+                let holders = Vec::from_iter(
+                    targets
+                        .iter()
+                        .map(|address| address.outermost().into())
+                        .chain([Address::root()]),
+                );
+                let is_free = |name: &String| {
+                    holders
+                        .iter()
+                        .flat_map(|holder| tx.clips_of(holder))
+                        .all(|clip| clip.name != *name)
+                };
                 let name = (1..)
                     .map(|number| format!("Pose {number}"))
                     .find(is_free)
@@ -109,17 +119,10 @@ impl RigEdit {
 /// The joints of the skeletons that a selection holds or is part of, or else all that there are.
 fn skeleton(graph: &Graph, targets: &Selection) -> Vec<Address> {
     let is_joint = |&slot: &Slot| graph[slot].node.joint().is_some();
-    let top = |slot| {
-        graph
-            .ancestors(slot)
-            .filter(is_joint)
-            .last()
-            .unwrap_or(slot)
-    };
     let tops = targets
         .iter()
         .filter_map(|address| graph.find(address))
-        .map(top);
+        .map(|slot| skeleton_top(graph, slot));
     let mut joints = Vec::from_iter(tops.flat_map(|top| graph.subtree(top)).filter(is_joint));
     if joints.is_empty() {
         joints.extend(graph.subtree(Slot::ROOT).filter(is_joint));
@@ -131,6 +134,15 @@ fn skeleton(graph: &Graph, targets: &Selection) -> Vec<Address> {
         .filter(|&slot| !graph[slot].locked)
         .map(|slot| graph[slot].address.clone())
         .collect()
+}
+
+/// The outermost joint above a node, or the node itself if there is none.
+pub fn skeleton_top(graph: &Graph, slot: Slot) -> Slot {
+    graph
+        .ancestors(slot)
+        .filter(|&above| graph[above].node.joint().is_some())
+        .last()
+        .unwrap_or(slot)
 }
 
 fn pose(tx: &Transaction, id: ResourceId) -> Result<Clip, EditError> {
@@ -149,6 +161,11 @@ fn add(
     let active = targets
         .active()
         .and_then(|address| Some((address, tx.resolve(address)?)));
+    if let (Some((address, node)), None, 1) = (&active, at, targets.len())
+        && node.joint().is_none()
+    {
+        return give_joint(tx, tx.own_id(address)?, node);
+    }
     let (parent, at, parts) = match (active, at) {
         (Some((address, node)), _) if node.joint().is_some() => {
             let (here, before) = (
@@ -194,6 +211,36 @@ fn add(
     parts
         .into_iter()
         .try_for_each(|part| tx.relocate(part, Position::LastIn(id)))?;
+    Ok(id)
+}
+
+/// The joint takes the part's place in the tree, in space and in its clips, so nothing moves.
+fn give_joint(tx: &mut Transaction, part: NodeId, node: &Node) -> Result<NodeId, EditError> {
+    let address = Address::from(part);
+    let is_animated = tx
+        .clips_of(&Address::root())
+        .flat_map(|clip| &clip.tracks)
+        .any(|track| track.target == address);
+    let kind = match tx.parent_joint(&address) {
+        _ if is_animated => JointKind::Free,
+        Some(_) => JointKind::Ball,
+        None => JointKind::Fixed,
+    };
+    let place = Transform {
+        scale: if is_animated {
+            node.transform.scale
+        } else {
+            Vec3::ONE
+        },
+        ..node.transform
+    };
+    let joint = Node::new(
+        format!("{} Joint", node.name),
+        Kind::Joint(Box::new(Joint::resting_at(kind, place))),
+    );
+    let id = tx.insert(Position::Before(part), joint.with_transform(place))?;
+    tx.relocate(part, Position::LastIn(id))?;
+    tx.retarget_clips(|target| (*target == address).then(|| id.into()));
     Ok(id)
 }
 

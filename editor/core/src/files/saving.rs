@@ -158,6 +158,7 @@ impl Workbench {
                     };
                     (tab.origin, tab.saved) = (Origin::Native(path), Some(version));
                     tab.notes.clear();
+                    tab.check_again();
                     bench.toast(Severity::Info, format!("Saved {name}"));
                     bench.resume(id, then);
                 })
@@ -169,7 +170,7 @@ impl Workbench {
         let (document, name) = (tab.document().clone(), file_name(&path));
         self.jobs
             .write(format!("Exporting {name}"), self.now, move || {
-                let written = maquette_interchange::save(&document, &path);
+                let written = crate::formats::save(&document, &path);
                 or_alert(
                     written,
                     format!("{name} was not exported"),

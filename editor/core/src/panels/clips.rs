@@ -19,11 +19,7 @@ pub fn clips_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
     if playlist.is_empty() || tab.tooling.is_character() {
         return;
     }
-    let (theme, chosen, player) = (
-        ui.theme(),
-        tab.chosen_clip(&playlist),
-        tab.clip_player.as_ref(),
-    );
+    let (theme, chosen, player) = (ui.theme(), tab.chosen_clip(&playlist), tab.clip_player());
     let (seconds, duration) = (
         player.map_or(0.0, |player| player.seconds()),
         playlist[chosen].1,

@@ -60,11 +60,17 @@ fn property_ui(ui: &mut Ui, tab: &Tab, property: &Property, out: &mut Vec<Comman
                 .map(|text| set(Value::Text(text)))
         }
         (FieldType::Choice(options), Value::Text(text)) => {
+            // A value that is none of the choices is shown as one more.
+            let options =
+                Vec::from_iter(options.iter().copied().chain(
+                    (!options.contains(&text.as_str()) && !is_mixed).then_some(text.as_str()),
+                ));
             let chosen = options
                 .iter()
                 .position(|option| option == text)
                 .filter(|_| !is_mixed);
-            ui.drop_down(label, options, chosen)
+            ui.drop_down(label, &options, chosen)
+                .filter(|&index| Some(index) != chosen)
                 .map(|index| set(Value::Text(options[index].to_owned())))
         }
         (FieldType::Color, &Value::Color(color)) => color_ui(ui, color),

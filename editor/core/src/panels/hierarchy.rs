@@ -9,10 +9,12 @@ use maquette_ui::{
 use super::{
     controls::{action_button, advice, heading, node_icon, well},
     menus::{entries_ui, selection_menu_ui},
+    puzzle::levels_ui,
 };
 use crate::{
     commands::{Command, Select, ViewCommand, registry},
     edits::Edit,
+    modes::Mode,
     outline::{Row, TreeView},
     tab::Tab,
     units::grouped,
@@ -33,6 +35,7 @@ pub fn hierarchy_ui(
         "Hierarchy",
         Style::column().fill().background(theme.colors.background),
         |ui| {
+            levels_ui(ui, tab, out);
             heading(
                 ui,
                 if tab.tooling.is_character() {
@@ -117,10 +120,13 @@ fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<Comma
         slot.is_hovered(),
     );
     let set = |key, value| Command::EditNodes(Selection::from(address), Edit::set(key, value));
-    let carrier = placed
-        .parent
-        .map(|parent| &tab.graph()[parent].node)
-        .filter(|parent| parent.joint().is_some() && tab.outline.view() == TreeView::Parts);
+    let above = tab
+        .graph()
+        .ancestors(row.slot)
+        .map(|above| &tab.graph()[above].node);
+    let carrier = above
+        .take_while(|_| tab.outline.view() == TreeView::Parts)
+        .find(|node| node.joint().is_some());
     let suffix = node
         .joint()
         .map(|joint| joint.kind.name())
@@ -140,7 +146,10 @@ fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<Comma
                 color.faded(0.45)
             },
         )
-        .selected(tab.selection().contains(address))
+        .selected(
+            tab.selection().contains(address)
+                || tab.tooling.mode == Mode::Layout && tab.layout.layer.as_ref() == Some(address),
+        )
         .muted(!placed.visible)
         .shows_label(!is_renaming)
         .accepts_children(true);

@@ -7,12 +7,16 @@ use maquette_ui::{Style, TextField, Ui};
 use super::{
     anchors::anchors_ui,
     controls::{action_row, advice, fact, heading},
+    custom::NewField,
     fields::rows_ui,
     gradient::gradient_ui,
+    layout::layout_ui,
     material::material_ui,
     points::points_ui,
     prop::{add_ui, name_ui, substance_ui},
+    puzzle::{rules_ui, verdict_ui},
     rig::{family_ui, poses_ui},
+    tile_set::tile_set_ui,
 };
 use crate::{
     commands::Command,
@@ -26,11 +30,17 @@ use crate::{
 /// How far into a selected subtree to look for a joint.
 const MOST_SEARCHED: usize = 64;
 
+#[derive(Default)]
+pub struct InspectorView {
+    filter: String,
+    new_field: NewField,
+}
+
 pub fn inspector_ui(
     ui: &mut Ui,
     bench: &Workbench,
     tab: &Tab,
-    filter: &mut String,
+    InspectorView { filter, new_field }: &mut InspectorView,
     out: &mut Vec<Command>,
 ) {
     let background = ui.theme().colors.inspector_background;
@@ -44,7 +54,7 @@ pub fn inspector_ui(
             );
             let has_fields = mode != Mode::Attach && !tab.selection().is_empty();
             heading(ui, "Inspector", |ui| {
-                if mode != Mode::Attach {
+                if !matches!(mode, Mode::Attach | Mode::Layout) {
                     let field = TextField::new("Filter properties", filter)
                         .placeholder("Filter properties")
                         .icon(Icon::Search);
@@ -55,7 +65,11 @@ pub fn inspector_ui(
                         .for_each(|text| *filter = text);
                 }
             });
-            let filter = filter.trim().to_lowercase();
+            let filter = if mode == Mode::Layout {
+                String::new()
+            } else {
+                filter.trim().to_lowercase()
+            };
             let shows = |words: &str| words.contains(&filter);
             ui.group(
                 ("fields", tab.id, mode as u8),
@@ -75,6 +89,10 @@ pub fn inspector_ui(
                     }
                     if mode == Mode::Attach {
                         return anchors_ui(ui, bench, tab, out);
+                    }
+                    verdict_ui(ui, bench, tab, out);
+                    if mode == Mode::Layout {
+                        layout_ui(ui, bench, tab, out);
                     }
                     if mode == Mode::Reshape && shows("points mirror") {
                         points_ui(ui, bench, tab, out);
@@ -104,7 +122,16 @@ pub fn inspector_ui(
                     {
                         poses_ui(ui, bench, tab, out);
                     }
-                    if !has_fields {
+
+                    if tab.landmarks().entities().next().is_some()
+                        && shows("rules goal push limit grabbing")
+                    {
+                        rules_ui(ui, tab, out);
+                    }
+                    if mode == Mode::Layout {
+                        tile_set_ui(ui, tab, new_field, out);
+                    }
+                    if !has_fields && mode != Mode::Layout {
                         document_ui(ui, tab, out);
                     }
                 },
@@ -120,7 +147,7 @@ fn document_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             name_ui(
                 ui,
                 tab,
-                if document.workspace() == Workspace::Level {
+                if document.workspace() != Workspace::Character {
                     "Level Name"
                 } else {
                     "Name"
@@ -159,8 +186,13 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
             .iter()
             .any(|text| text.to_lowercase().contains(filter))
     };
+    // In Layout, the palettes need the room.
+    let is_left_out = |section| {
+        section == "Anchor"
+            || tab.tooling.mode == Mode::Layout && matches!(section, "Transform" | "Display")
+    };
     let shown = Vec::from_iter(tab.common().properties.iter().filter(|property| {
-        property.section != "Anchor" && matches(&[&property.label, property.section])
+        !is_left_out(property.section) && matches(&[&property.label, property.section])
     }));
     let shows_material = matches(&["surface material colour texture"]);
     for section in shown.chunk_by(|a, b| a.section == b.section) {

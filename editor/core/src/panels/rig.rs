@@ -1,13 +1,14 @@
 //! The inspector's sections for skeletons: a joint's place in its chain, and poses.
 
 use maquette_draw::Icon;
-use maquette_scene::{Address, Placed, Resource, Slot};
+use maquette_scene::{Address, Placed, Slot};
 use maquette_ui::{Label, PushButton, TextField, Ui};
 
 use super::controls::{action_row, buttons, fact, labelled};
 use crate::{
     commands::{Command, Select},
     edits::{Edit, RigEdit},
+    previews::Pose,
     tab::Tab,
     units::counted,
     workbench::Workbench,
@@ -72,13 +73,14 @@ pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
             &["character.reset_pose", "character.save_pose"],
             out,
         );
-        for (holder, pose) in tab.poses() {
-            let own = tab.document().resources().find(|(_, found)| {
-                holder == Address::root()
-                    && matches!(found, Resource::Clip(clip) if std::sync::Arc::ptr_eq(clip, pose))
-            });
+        for Pose {
+            id: own,
+            holder,
+            clip: pose,
+        } in tab.poses()
+        {
             let mut send = |edit| out.push(Edit::Rig(edit).into());
-            ui.row((&holder, own.map(|(id, _)| id), &pose.name), |ui| {
+            ui.row((&holder, own, &pose.name), |ui| {
                 let press = |ui: &mut Ui, icon, verb| {
                     PushButton::icon_only(icon, &format!("{verb} {}", pose.name))
                         .small()
@@ -96,7 +98,7 @@ pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
                 if take.small().show(ui).clicked() {
                     send(RigEdit::TakePose(holder.clone(), pose.clone()));
                 }
-                let Some((id, _)) = own else { return };
+                let Some(id) = own else { return };
                 let name = TextField::new(&format!("Name of {}", pose.name), &pose.name)
                     .show(ui)
                     .committed;

@@ -116,18 +116,20 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec
                     .gap(10.0),
                 |ui| {
                     Label::new("Maquette").title().show(ui);
-                    Label::new("Props, characters and levels for games, in 2D and 3D.")
+                    Label::new("Props, puzzles, characters and levels for games.")
                         .muted()
                         .wrap()
                         .show(ui);
                     shelf(ui, "New", |ui| new_cards_ui(ui, out));
+                    if !bench.files.recent.paths().is_empty() {
+                        shelf(ui, "Recent", |ui| recent_ui(ui, bench, out));
+                    }
                     shelf(ui, "Samples", |ui| {
                         gallery
                             .exhibits()
                             .iter()
                             .for_each(|exhibit| exhibit_ui(ui, exhibit, out))
                     });
-                    shelf(ui, "Recent", |ui| recent_ui(ui, bench, out));
                 },
             );
         },
@@ -151,9 +153,10 @@ fn card(ui: &Ui, style: Style) -> Style {
 fn new_cards_ui(ui: &mut Ui, out: &mut Vec<Command>) {
     for (name, blurb) in [
         ("file.new_prop", "A 2D drawing, in pixels"),
+        ("file.new_puzzle", "Tiles and entities, to play"),
         ("file.new_level", "A 3D scene, in metres"),
         ("file.new_character", "A skeleton of joints"),
-        ("file.open", "Ours, glTF, SVG or OBJ"),
+        ("file.open", "Ours, glTF, Tiled, SVG and more"),
     ] {
         let action = registry::named(name);
         let response = ui.clickable(
@@ -198,12 +201,6 @@ fn exhibit_ui(ui: &mut Ui, exhibit: &Exhibit, out: &mut Vec<Command>) {
 
 fn recent_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     let (theme, paths) = (ui.theme(), bench.files.recent.paths());
-    if paths.is_empty() {
-        Label::new("Files that you open or save are listed here.")
-            .muted()
-            .wrap()
-            .show(ui);
-    }
     for path in paths {
         let name = file_name(path);
         let response = ui.clickable(

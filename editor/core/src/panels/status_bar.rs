@@ -90,6 +90,7 @@ fn state(view: &View) -> String {
         false => "No snap".to_owned(),
     };
     let parts: &[&str] = match tooling.mode {
+        _ if tab.play().is_some() => &["Playing"],
         Mode::Arrange => &[
             tooling.mode.title(),
             tooling.tool.title(),
@@ -97,10 +98,16 @@ fn state(view: &View) -> String {
             &snap,
             tooling.space().title(),
         ],
+        Mode::Layout => &[
+            tooling.mode.title(),
+            tab.layout.tool.title(),
+            tab.layer()
+                .map_or("No layer", |layer| &layer.placed.node.name),
+        ],
         _ => &[tooling.mode.title(), &selected, &snap],
     };
     let mut state = parts.join(" · ");
-    if tab.document().workspace() == Workspace::Prop {
+    if matches!(tooling.workspace, Workspace::Prop | Workspace::Puzzle) {
         let zoom = 100.0
             / (view.viewpoint.pixel_size(tab.camera.target) * PIXELS_PER_METRE * view.look.scale);
         state += &format!(" · {}%", decimal(zoom, usize::from(zoom < 10.0)));

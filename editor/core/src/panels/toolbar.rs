@@ -10,6 +10,7 @@ use crate::{
         Command, ToolingCommand,
         registry::{self, Action},
     },
+    layout::{LayoutCommand, LayoutTool},
     modes::{GridStep, Mode, Space, ToolKind},
     previews::Holding,
     tab::Tab,
@@ -25,7 +26,9 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
         .gap(8.0);
     ui.region("Toolbar", bar.background(theme.colors.background), |ui| {
         well(ui, "modes", |ui| {
-            for mode in Mode::ALL {
+            for mode in Mode::ALL.into_iter().filter(|mode| {
+                Mode::offered_in(tab.tooling.workspace).contains(mode) || *mode == tab.tooling.mode
+            }) {
                 let action = action_for(ToolingCommand::Mode(mode));
                 action_button(
                     ui,
@@ -49,6 +52,7 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
             &["edit.undo", "edit.redo"].map(registry::named),
         );
         match tab.tooling.mode {
+            _ if tab.play().is_some() => {}
             Mode::Arrange => {
                 icons(
                     ui,
@@ -83,6 +87,28 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                 "points",
                 &["reshape.corner", "reshape.smooth", "reshape.delete_points"].map(registry::named),
             ),
+            Mode::Layout => {
+                icons(
+                    ui,
+                    "tools",
+                    &LayoutTool::ALL
+                        .map(|tool| action_for(Command::Layout(LayoutCommand::Tool(tool)))),
+                );
+                icons(
+                    ui,
+                    "flips",
+                    &[
+                        "layout.flip_x",
+                        "layout.flip_y",
+                        "layout.turn",
+                        "layout.lift",
+                    ]
+                    .map(registry::named),
+                );
+                if tab.layout.tool == LayoutTool::Select {
+                    switches_ui(ui, bench, &["layout.toggle_all_layers"], out);
+                }
+            }
             Mode::Attach => {
                 let names = ["preview.toggle_shown", "attach.toggle_markers"];
                 switches_ui(ui, bench, &names[usize::from(!Holding::suits(tab))..], out);
@@ -91,7 +117,12 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
         ui.group(
             "snapping",
             Style::row().gap(8.0).place(Align::End, Align::Centre),
-            |ui| snapping_ui(ui, bench, tab, out),
+            |ui| {
+                if tab.tooling.mode != Mode::Layout {
+                    snapping_ui(ui, bench, tab, out);
+                }
+                puzzle_ui(ui, bench, tab, out);
+            },
         );
     });
 }
@@ -117,6 +148,28 @@ fn character_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         &["character.toggle_joints", "character.toggle_limits"],
         out,
     );
+}
+
+fn puzzle_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    if tab.tooling.workspace == Workspace::Puzzle || tab.landmarks().entities().next().is_some() {
+        let (solve, play) = (
+            registry::named("puzzle.solve"),
+            registry::named("puzzle.toggle_play"),
+        );
+        action_button(
+            ui,
+            bench,
+            solve,
+            PushButton::new("Solve").icon(solve.icon),
+            out,
+        );
+        let button = if tab.play().is_some() {
+            PushButton::new("Stop").icon(Icon::Square)
+        } else {
+            PushButton::new("Play").icon(Icon::Play)
+        };
+        action_button(ui, bench, play, button, out);
+    }
 }
 
 fn switches_ui(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<Command>) {
@@ -181,7 +234,7 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
     }
 }
 
-fn action_for(command: ToolingCommand) -> &'static Action {
-    registry::find(|action| action.command == command.into())
-        .expect("every mode and tool is registered")
+fn action_for(command: impl Into<Command>) -> &'static Action {
+    let command = command.into();
+    registry::find(|action| action.command == command).expect("every mode and tool is registered")
 }

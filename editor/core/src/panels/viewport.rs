@@ -9,6 +9,7 @@ use super::{
     VIEWPORT, VIEWPORT_MENU,
     controls::{action_button, icon_button, node_icon},
     menus::{entries_ui, item_ui, selection_menu_ui},
+    play::banner_ui,
 };
 use crate::{
     commands::{AnchorHost, Command, Select, registry},
@@ -23,6 +24,9 @@ const MOST_LISTED: usize = 16;
 pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     ui.region("Viewport", Style::stack().fill().clipped(), |ui| {
         ui.canvas(VIEWPORT, "Scene");
+        if let Some(play) = tab.play() {
+            return banner_ui(ui, play);
+        }
         if tab.tooling.mode == Mode::Arrange
             && tab.draft.is_empty()
             && tab.graph().bounds().is_empty()
@@ -59,6 +63,7 @@ pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
         Mode::Arrange => arrange_menu_ui(ui, bench, tab, out),
         Mode::Reshape => entries_ui(ui, bench, registry::submenu("Points"), out),
         Mode::Attach => attach_menu_ui(ui, bench, tab, out),
+        Mode::Layout => {}
     });
 }
 

@@ -3,9 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use maquette_draw::Stage;
-use maquette_scene::{Address, Clip, Graph, History, Ids};
+use maquette_scene::{Address, Clip, Graph, History, Ids, NodeId, Resource, ResourceId};
 
-use crate::{commands::Reason, scenery::Scenery, tab::Tab, workbench::Workbench};
+use super::Preview;
+use crate::{
+    commands::Reason, edits::skeleton_top, scenery::Scenery, tab::Tab, workbench::Workbench,
+};
 
 pub struct ClipPlayer {
     history: History,
@@ -16,6 +19,14 @@ pub struct ClipPlayer {
     seconds: f32,
     /// When it was last advanced, unless it is paused.
     ticked: Option<Duration>,
+}
+
+/// A named pose, as one skeleton would take it.
+pub struct Pose {
+    /// `None` for one of a linked file.
+    pub id: Option<ResourceId>,
+    pub holder: Address,
+    pub clip: Arc<Clip>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -91,21 +102,70 @@ impl ClipPlayer {
 }
 
 impl Tab {
+    pub fn clip_player(&self) -> Option<&ClipPlayer> {
+        if let Some(Preview::Clip(player)) = &self.preview {
+            Some(player)
+        } else {
+            None
+        }
+    }
+
     /// The clips that take time, each with the instance that has it, or the root.
     pub fn animations(&self) -> impl Iterator<Item = (Address, &Arc<Clip>)> {
         self.clips().filter(|(_, clip)| !clip.is_pose())
     }
 
-    /// The named poses of the document and of the selected instance, in order of name.
-    pub fn poses(&self) -> Vec<(Address, &Arc<Clip>)> {
-        let selected = self.selection().active().map(Address::outermost);
-        let is_offered =
-            |holder: &Address| *holder == Address::root() || Some(holder.outermost()) == selected;
-        let mut poses = Vec::from_iter(
-            self.clips()
-                .filter(|(holder, clip)| clip.is_pose() && is_offered(holder)),
-        );
-        poses.sort_by(|a, b| a.1.name.cmp(&b.1.name));
+    /// The named poses that the selected skeleton can take or, with nothing selected, all of the
+    /// document's own. One that was saved on an instance suits every instance of that file.
+    pub fn poses(&self) -> Vec<Pose> {
+        let (document, graph) = (self.document(), self.graph());
+        let selected = self
+            .selection()
+            .active()
+            .and_then(|active| graph.find(active));
+        let instance = selected.map(|slot| graph[slot].address.outermost());
+        let file_of = |id: NodeId| Some(document.instance_around(&id.into())?.prefab());
+        let is_near = |target: &Address| match selected {
+            None => true,
+            Some(slot) => graph.find(target).is_some_and(|joint| {
+                skeleton_top(graph, joint) == skeleton_top(graph, slot)
+                    || graph.ancestors(joint).any(|above| above == slot)
+            }),
+        };
+        let own = document.resources().filter_map(|(id, resource)| {
+            let Resource::Clip(clip) = resource else {
+                return None;
+            };
+            let (first, last) = (
+                clip.tracks.first()?.target.outermost(),
+                clip.tracks.last()?.target.outermost(),
+            );
+            let twin = instance.filter(|&instance| {
+                first == last && file_of(first).is_some() && file_of(first) == file_of(instance)
+            });
+            let clip = twin
+                .filter(|_| clip.is_pose())
+                .map_or(clip.clone(), |twin| Arc::new(clip.moved_to(twin)));
+            (clip.is_pose()
+                && clip
+                    .tracks
+                    .iter()
+                    .any(|track| graph.find(&track.target).is_some() && is_near(&track.target)))
+            .then(|| Pose {
+                id: Some(id),
+                holder: Address::root(),
+                clip,
+            })
+        });
+        let linked = self.clips().filter(|(holder, clip)| {
+            clip.is_pose() && *holder != Address::root() && Some(holder.outermost()) == instance
+        });
+        let mut poses = Vec::from_iter(own.chain(linked.map(|(holder, clip)| Pose {
+            id: None,
+            holder,
+            clip: clip.clone(),
+        })));
+        poses.sort_by(|a, b| a.clip.name.cmp(&b.clip.name));
         poses
     }
 
@@ -114,6 +174,8 @@ impl Tab {
         let instances = self
             .landmarks()
             .animated()
+            // The ghost of a file being placed must not bring up the clip bar, and so move the scene.
+            .filter(|&slot| !self.is_revising() || self.graph()[slot].node.opacity == 1.0)
             .map(|slot| self.graph()[slot].address.clone());
         [Address::root()]
             .into_iter()
@@ -155,7 +217,7 @@ impl Tab {
 impl ClipCommand {
     pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
         match self {
-            Self::Stop if tab.clip_player.is_none() => Err("No clip is being shown"),
+            Self::Stop if tab.clip_player().is_none() => Err("No clip is being shown"),
             _ if tab.animations().next().is_none() => Err("Nothing here has a clip"),
             _ if tab.tooling.is_character() => Err("Clips play outside the Character Editor"),
             _ => Ok(()),
@@ -174,21 +236,23 @@ impl Workbench {
         let playlist = tab.playlist();
         let (name, _) = playlist[tab.chosen_clip(&playlist)];
         let name = name.to_owned();
-        let player = tab
-            .clip_player
-            .take()
-            .filter(|_| !matches!(command, ClipCommand::Choose(_)));
+        let player = match tab.preview.take() {
+            Some(Preview::Clip(player)) if !matches!(command, ClipCommand::Choose(_)) => {
+                Some(player)
+            }
+            _ => None,
+        };
         if command == ClipCommand::Stop {
             return;
         }
-        let mut player = player.unwrap_or_else(|| ClipPlayer::new(tab, &name));
+        let mut player = player.unwrap_or_else(|| Box::new(ClipPlayer::new(tab, &name)));
         let (seconds, plays) = match command {
             ClipCommand::Seek(share) => (share * player.duration(), false),
             _ => (player.seconds, !player.is_playing()),
         };
         player.ticked = plays.then_some(now);
         player.show(seconds);
-        tab.clip_player = Some(player);
+        tab.preview = Some(Preview::Clip(player));
         self.keep_moving();
     }
 }

@@ -115,7 +115,7 @@ impl Tool for Attach {
         })
     }
 
-    fn aim_menu(&self, view: &View, grip: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, view: &View, _: Vec2, grip: Option<Grip>) -> Option<Vec<Command>> {
         let Some(Grip::Marker(slot)) = grip else {
             return Some(Vec::new());
         };

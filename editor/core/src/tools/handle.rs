@@ -38,6 +38,10 @@ pub enum Grip {
     Close,
     Marker(Slot),
     Joint(Slot),
+    /// Where wires meet a plate or a door.
+    Port(Slot),
+    /// From a plate to a door.
+    Wire(Slot, Slot),
     /// One end of a joint's range, by the key of its field.
     Limit(&'static str),
 }
@@ -113,7 +117,14 @@ impl Grip {
             Self::GradientEnd => "Gradient end".to_owned(),
             Self::Close => "Close".to_owned(),
             Self::Limit(key) => key.to_owned(),
-            Self::Marker(slot) | Self::Joint(slot) => view.tab.graph()[slot].node.name.clone(),
+            Self::Wire(plate, door) => format!(
+                "{} to {}",
+                view.tab.graph()[plate].node.name,
+                view.tab.graph()[door].node.name
+            ),
+            Self::Marker(slot) | Self::Joint(slot) | Self::Port(slot) => {
+                view.tab.graph()[slot].node.name.clone()
+            }
             Self::Edge(sides) => {
                 let names = [
                     ["Bottom left", "Bottom", "Bottom right"],

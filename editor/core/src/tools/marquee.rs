@@ -43,7 +43,7 @@ pub fn boxed_nodes(view: &View, area: Rect, combine: Combine) -> Command {
     let graph = view.tab.graph();
     let touched = graph.touching(&view.viewpoint, area).into_iter();
     let boxed = touched
-        .filter(|&slot| !graph[slot].locked)
+        .filter(|&slot| !graph[slot].locked && graph[slot].node.tiles().is_none())
         .map(|slot| graph[slot].address.outermost().into())
         .collect();
     Command::Select(match combine {

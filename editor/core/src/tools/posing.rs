@@ -101,7 +101,7 @@ impl Tool for Posing {
         ])
     }
 
-    fn aim_menu(&self, view: &View, grip: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, view: &View, _: Vec2, grip: Option<Grip>) -> Option<Vec<Command>> {
         let Some(Grip::Joint(slot)) = grip else {
             return None;
         };

@@ -114,7 +114,16 @@ impl Frame {
         };
         let faces_view =
             view.viewpoint.camera().is_plan() && subject.world_from_box.z_axis.z.abs() > 0.9999;
-        (faces_view && rect.size() != Vec2::ZERO).then_some(Self {
+        // An entity fills its cell, and cannot be resized or turned.
+        (faces_view
+            && rect.size() != Vec2::ZERO
+            && view
+                .tab
+                .common()
+                .properties
+                .iter()
+                .any(|property| property.key == "scale.x"))
+        .then_some(Self {
             world_from_box: subject.world_from_box,
             rect,
             height: subject.bounds.centre().z,

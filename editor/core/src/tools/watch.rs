@@ -19,13 +19,24 @@ impl Tool for Watch {
         Some(Vec::new())
     }
 
-    fn aim_menu(&self, _: &View, _: Option<super::Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<super::Grip>) -> Option<Vec<Command>> {
         Some(Vec::new())
     }
 
     fn paint(&self, _: &View, _: Option<Vec2>, _: &mut Painter) {}
 
-    fn hints(&self, _: &View) -> &'static [Hint] {
-        &[("F5", "Play or pause"), ("Esc", "Back to editing")]
+    fn hints(&self, view: &View) -> &'static [Hint] {
+        match view.tab.play() {
+            Some(_) => &[
+                ("WASD", "Walk"),
+                ("Space", "Grab"),
+                ("Q E", "Swing"),
+                (".", "Wait"),
+                ("Z", "Undo"),
+                ("R", "Restart"),
+                ("Esc", "Stop"),
+            ],
+            None => &[("F5", "Play or pause"), ("Esc", "Back to editing")],
+        }
     }
 }

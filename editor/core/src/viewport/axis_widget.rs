@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, vec2};
 use maquette_geom::Color;
 
 use super::{Label, Painter, View};
+use crate::modes::Mode;
 
 /// In logical pixels.
 const ARM: f32 = 30.0;
@@ -19,13 +20,19 @@ struct Tip {
     nearness: f32,
 }
 
+/// Over a flat map it would only be in the brush's way.
+pub fn is_shown(view: &View) -> bool {
+    !view.viewpoint.camera().is_plan()
+        || view.tab.tooling.mode != Mode::Layout && view.tab.play().is_none()
+}
+
 pub fn contains(view: &View, pixel: Vec2) -> bool {
-    pixel.distance(centre(view)) <= view.look.px(ARM + TIP_RADIUS + 2.0)
+    is_shown(view) && pixel.distance(centre(view)) <= view.look.px(ARM + TIP_RADIUS + 2.0)
 }
 
 /// The side to look from. A click on the axis that faces the viewer goes round to its far end.
 pub fn direction_at(view: &View, pixel: Vec2) -> Option<Vec3> {
-    tip_at(view, pixel).map(|tip| {
+    tip_at(view, pixel).filter(|_| is_shown(view)).map(|tip| {
         if tip.nearness > 0.999 {
             -tip.direction
         } else {

@@ -214,6 +214,9 @@ impl Flight {
 
 pub fn idle_hints(view: &View) -> &'static [Hint] {
     match view.viewpoint.camera().projection {
+        Projection::Orthographic if !view.has_menu() => {
+            &[("Wheel", "Zoom"), ("Middle drag", "Pan")]
+        }
         Projection::Orthographic => &[
             ("Wheel", "Zoom"),
             ("Middle drag", "Pan"),

@@ -6,9 +6,10 @@ use maquette_scene::{Address, Form, Hit, Slot};
 use maquette_ui::{CanvasColors, Theme};
 
 use crate::{
+    modes::Mode,
     outline::TreeView,
     tab::Tab,
-    tools::{Grip, Handle, Tool, Watch},
+    tools::{Grip, Handle, Tool, Watch, wires},
 };
 
 /// A document through its camera.
@@ -74,15 +75,21 @@ impl Look {
 
 impl View<'_> {
     pub fn tool(&self) -> &'static dyn Tool {
-        if self.tab.clip_player.is_some() {
+        if self.tab.preview.is_some() {
             &Watch
         } else {
             self.tab.tooling.active_tool()
         }
     }
 
+    /// Whether a right click opens a menu. In Layout it picks.
+    pub fn has_menu(&self) -> bool {
+        self.tab.preview.is_none() && self.tab.tooling.mode != Mode::Layout
+    }
+
     pub fn handles(&self) -> Vec<Handle> {
         let mut handles = Vec::new();
+        wires::handles(self, &mut handles);
         self.tool().handles(self, &mut handles);
         handles
     }
@@ -129,7 +136,8 @@ impl View<'_> {
     pub fn selectable_at(&self, pixel: Vec2) -> (Vec<Address>, Option<Vec3>) {
         let graph = self.tab.graph();
         let mut hits = self.hits(pixel);
-        hits.retain(|hit| !graph[hit.slot].locked);
+        // A tile layer lies under everything, so a drag from it must box and not move it.
+        hits.retain(|hit| !graph[hit.slot].locked && graph[hit.slot].node.tiles().is_none());
         let mut addresses = Vec::new();
         for hit in &hits {
             for address in self
@@ -171,8 +179,12 @@ impl View<'_> {
             .hit_plane(Vec3::ZERO, Vec3::Z)
             .map(|distance| ray.at(distance).with_z(0.0));
         let ground = ground.filter(|point| point.distance(camera.target) < camera.distance * 20.0);
-        let is_flat =
-            |hit: &Hit| matches!(self.tab.graph()[hit.slot].form, Some(Form::Figure { .. }));
+        let is_flat = |hit: &Hit| {
+            matches!(
+                self.tab.graph()[hit.slot].form,
+                Some(Form::Figure { .. } | Form::Sprites { .. })
+            )
+        };
         let surface = self
             .hits(pixel)
             .into_iter()

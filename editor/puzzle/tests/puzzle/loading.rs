@@ -35,7 +35,7 @@ fn a_level_needs_a_player() {
     assert_eq!(World::new(&plan(".>")).unwrap_err(), LoadError::NoPlayer);
     check(
         &Plan::default(),
-        &[("no-player", None), ("no-stairs", None)],
+        &[("no_player", None), ("no_stairs", None)],
     );
     assert_eq!(plan(".>").review()[0].severity(), Severity::Error);
 }
@@ -52,9 +52,9 @@ fn the_first_of_two_is_kept_with_a_warning() {
     check(
         &plan,
         &[
-            ("extra-player", Some(2)),
-            ("shared-cell", Some(4)),
-            ("shared-fixture-cell", Some(5)),
+            ("extra_player", Some(2)),
+            ("shared_cell", Some(4)),
+            ("shared_fixture_cell", Some(5)),
         ],
     );
     let (world, warnings) = World::new(&plan).unwrap();
@@ -71,7 +71,7 @@ fn the_first_of_two_is_kept_with_a_warning() {
 fn the_player_outranks_an_earlier_body() {
     check(
         &plan_with("B>", &[(0, PieceKind::Player)]),
-        &[("shared-cell", Some(0))],
+        &[("shared_cell", Some(0))],
     );
 }
 
@@ -81,40 +81,40 @@ fn misplaced_pieces_are_found() {
     check(
         &plan_with("P>#%", &boxes),
         &[
-            ("piece-in-wall", Some(2)),
-            ("piece-in-wall", Some(3)),
-            ("piece-outside-map", Some(4)),
+            ("piece_in_wall", Some(2)),
+            ("piece_in_wall", Some(3)),
+            ("piece_outside_map", Some(4)),
         ],
     );
     check(
         &plan_with("~>", &[(0, PieceKind::Player)]),
-        &[("player-on-water", Some(1))],
+        &[("player_on_water", Some(1))],
     );
 }
 
 #[test]
 fn a_player_in_a_wall_can_walk_out() {
     let plan = plan_with("#>", &[(0, PieceKind::Player)]);
-    check(&plan, &[("piece-in-wall", Some(1))]);
+    check(&plan, &[("piece_in_wall", Some(1))]);
     assert_eq!(fewest_inputs(&start(&plan)), Some(1));
 }
 
 #[test]
 fn loose_wiring_is_found() {
     check(&plan("PrRpDS>"), &[]);
-    check(&plan("PbR>"), &[("door-without-key", Some(2))]);
+    check(&plan("PbR>"), &[("door_without_key", Some(2))]);
     check(
         &plan("PDS>"),
         &[
-            ("door-without-plate", Some(1)),
-            ("door-without-plate", Some(2)),
+            ("door_without_plate", Some(1)),
+            ("door_without_plate", Some(2)),
         ],
     );
 
     let mut plan = plan("Pp");
     check(
         &plan,
-        &[("no-stairs", None), ("plate-without-door", Some(1))],
+        &[("no_stairs", None), ("plate_without_door", Some(1))],
     );
     plan.options.goal = Goal::Group(1);
     check(&plan, &[]);
@@ -122,8 +122,8 @@ fn loose_wiring_is_found() {
     check(
         &plan,
         &[
-            ("goal-without-plates", None),
-            ("plate-without-door", Some(1)),
+            ("goal_without_plates", None),
+            ("plate_without_door", Some(1)),
         ],
     );
 }
@@ -136,7 +136,7 @@ fn an_unknown_or_blocked_spawn_falls_back_to_the_players_cell() {
     );
     check(
         &plan,
-        &[("duplicate-spawn", Some(4)), ("blocked-spawn", Some(5))],
+        &[("duplicate_spawn", Some(4)), ("blocked_spawn", Some(5))],
     );
     let arrival = |name| World::at_spawn(&plan, name).unwrap().0.player_cell().x;
     assert_eq!(["gate", "loft", "cellar"].map(arrival), [1, 0, 0]);

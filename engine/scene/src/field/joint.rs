@@ -195,7 +195,7 @@ fn axis_name(axis: Vec3) -> Option<Value> {
     let index = AXES
         .iter()
         .position(|known| known.abs_diff_eq(axis.normalize_or_zero(), 1e-5));
-    text(index.map_or("", |index| AXIS_NAMES[index]))
+    text(index.map_or("Custom", |index| AXIS_NAMES[index]))
 }
 
 /// A direction of no length is left as it is, for the joint's own check to refuse.

@@ -42,13 +42,7 @@ pub const FIELDS: &[Field] = &[
     field(
         ["layer_tint", "Tiles", "Tint"],
         FieldType::Color,
-        |node, _| {
-            if let Kind::Tiles(layer) = &node.kind {
-                Some(Value::Color(layer.tint))
-            } else {
-                None
-            }
-        },
+        |node, _| Some(Value::Color(node.tiles()?.tint)),
         |node, _, value| {
             if let Kind::Tiles(layer) = &mut node.kind {
                 assign(&mut layer.tint, value.color())
@@ -241,13 +235,7 @@ const CELL: Field = field(
 const CELL_SIZE: Field = field(
     ["", "Tiles", "Cell size"],
     FieldType::Number(Unit::Whole),
-    |node, axis| {
-        if let Kind::Tiles(layer) = &node.kind {
-            number(layer.cell[axis] as f32)
-        } else {
-            None
-        }
-    },
+    |node, axis| number(node.tiles()?.cell[axis] as f32),
     |node, axis, value| {
         if let Kind::Tiles(layer) = &mut node.kind {
             assign(

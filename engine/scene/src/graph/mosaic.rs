@@ -8,9 +8,6 @@ use maquette_geom::{Color, Rect, Sprite, Sprites};
 use super::{Form, Placed};
 use crate::{Atlas, Class, Document, Kind, Node, Tile, Tiles, tiles::Chunk};
 
-/// How far apart the levels that entities are drawn on lie, in metres.
-const LEVEL: f32 = 0.001;
-
 /// Batches of sprites in one plane.
 #[derive(Debug, Default)]
 pub struct Mosaic {
@@ -104,6 +101,9 @@ impl PartialEq for Mosaic {
 }
 
 impl Form {
+    /// How far apart the levels that entities are drawn on lie, in metres.
+    pub const ENTITY_LEVEL: f32 = 0.001;
+
     pub(super) fn of_layer(
         document: &Document,
         placed: &Placed,
@@ -130,7 +130,7 @@ impl Form {
     pub(super) fn of_tile(document: &Document, placed: &Placed, tile: Tile) -> Option<Self> {
         let atlas = document.atlas(&placed.address, tile.set)?;
         Some(Self::of_mosaic(
-            Mosaic::of_one(atlas, standing(atlas, tile, IVec2::ZERO)),
+            Mosaic::of_one(atlas, atlas.sprite(tile, IVec2::ZERO)),
             placed.world_from_node,
             Color::WHITE.faded(placed.opacity),
         ))
@@ -152,8 +152,8 @@ impl Form {
             frame,
             flip: Default::default(),
         };
-        let raised =
-            world_from_node * Affine3A::from_translation(Vec3::Z * LEVEL * f32::from(class.level));
+        let raised = world_from_node
+            * Affine3A::from_translation(Vec3::Z * Self::ENTITY_LEVEL * f32::from(class.level));
         Self::of_mosaic(
             Mosaic::of_one(atlas, sprite),
             raised,
@@ -167,15 +167,6 @@ impl Form {
             world_from_local: world_from_node * Tiles::NODE_FROM_PIXELS,
             color,
         }
-    }
-}
-
-fn standing(atlas: &Atlas, tile: Tile, foot: IVec2) -> Sprite {
-    let frame = atlas.frame(tile.index);
-    Sprite {
-        at: foot + atlas.offset - IVec2::Y * tile.flip.size(frame.size()).y,
-        frame,
-        flip: tile.flip,
     }
 }
 
@@ -198,7 +189,7 @@ fn batches_of(
         else {
             continue;
         };
-        let sprite = standing(atlas, tile, (cell + IVec2::Y) * layer.cell.as_ivec2());
+        let sprite = atlas.sprite(tile, (cell + IVec2::Y) * layer.cell.as_ivec2());
         let group = match by_rows {
             true => groups
                 .last_mut()

@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{IVec2, UVec2};
-use maquette_geom::{Bitmap, Color, Frame, Sprites};
+use maquette_geom::{Bitmap, Color, Frame, Sprite, Sprites};
 
-use super::TileSource;
+use super::{Tile, TileSource};
 use crate::ResourceId;
 
 /// The largest texture that every graphics driver takes.
@@ -100,6 +100,16 @@ impl Atlas {
     /// A chequerboard, for an index that the set does not have.
     pub fn frame(&self, index: u32) -> Frame {
         *self.frames.get(&index).unwrap_or(&self.missing)
+    }
+
+    /// A tile that stands on a pixel by its bottom left corner.
+    pub fn sprite(&self, tile: Tile, foot: IVec2) -> Sprite {
+        let frame = self.frame(tile.index);
+        Sprite {
+            at: foot + self.offset - IVec2::Y * tile.flip.size(frame.size()).y,
+            frame,
+            flip: tile.flip,
+        }
     }
 
     /// In order.

@@ -62,6 +62,14 @@ impl Terrain {
         }
     }
 
+    /// The one colour of a blob goes by the same name.
+    pub fn rename(&mut self, name: String) {
+        if let [colour] = &mut self.colours[..] {
+            colour.clone_from(&name);
+        }
+        self.name = name;
+    }
+
     pub fn is_blob(&self) -> bool {
         self.colours.len() == 1
     }

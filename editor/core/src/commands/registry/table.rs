@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use maquette_draw::Icon;
-use maquette_geom::{Boolean, Projection, Solid};
+use maquette_geom::{Boolean, Flip, Projection, Solid};
 use maquette_scene::{Value, Workspace};
 
 use super::{Action, Entry, Menu};
@@ -13,9 +13,10 @@ use crate::{
     edits::{Edit, Flat, Order, PrefabEdit, Primitive, RigEdit, Side},
     files::{FileCommand, Purpose, Then},
     keys::Shortcut,
+    layout::{LayoutCommand, LayoutTool},
     modes::{Mode, ToolKind},
     outline::TreeView,
-    previews::{ClipCommand, Hand, Motion, PreviewCommand},
+    previews::{ClipCommand, Hand, Motion, PlayCommand, PreviewCommand},
     workbench::Page,
 };
 
@@ -26,6 +27,7 @@ pub fn menus() -> Vec<Menu> {
         add(),
         select(),
         arrange(),
+        puzzle(),
         character(),
         mode(),
         view(),
@@ -39,6 +41,7 @@ fn file() -> Menu {
     menu("File", [
         item("file.new_prop",     "New Prop",     Some(Icon::Shapes),     "Ctrl+N",       New(Workspace::Prop)),
         item("file.new_level",    "New Level",    Some(Icon::Boxes),      "Ctrl+Shift+N", New(Workspace::Level)),
+        item("file.new_puzzle",   "New Puzzle",   Some(Icon::Puzzle),     "",             New(Workspace::Puzzle)),
         item("file.new_character", "New Character", Some(Icon::PersonStanding), "",     New(Workspace::Character)),
         item("file.open",         "Open…",        Some(Icon::FolderOpen), "Ctrl+O",       Browse(Purpose::Open)),
         Entry::RecentFiles,
@@ -100,6 +103,8 @@ fn add() -> Menu {
         Entry::Separator,
         item("add.group",    "Empty Group",  Some(Icon::Folder), "", Command::Add(Primitive::Group, None)),
         item("add.joint",    "Joint",        Some(Icon::Bone),   "", Edit::Rig(RigEdit::Add(None))),
+        item("add.tile_layer", "Tile Layer", Some(Icon::Grid3x3), "", Command::Layout(LayoutCommand::AddLayer)),
+        item("add.tile_set",   "Tile Set…",  Some(Icon::LayoutGrid), "", FileCommand::Browse(Purpose::TileSet)),
         item("add.instance", "Linked File…", Some(Icon::Link),   "", FileCommand::Browse(Purpose::Link)),
         item("add.reference", "Reference Image…", Some(Icon::Image), "", FileCommand::Browse(Purpose::Reference)),
     ])
@@ -150,8 +155,8 @@ fn arrange() -> Menu {
             item("arrange.to_back",  "Send to Back",   Some(Icon::SendToBack),   "Ctrl+Shift+[", Edit::Reorder(Order::Back)),
         ])),
         Entry::Submenu(menu("Flip", [
-            item("arrange.flip_x", "Flip Horizontally (X)", Some(Icon::FlipHorizontal2), "Shift+X", Edit::Flip(0)),
-            item("arrange.flip_y", "Flip Vertically (Y)",   Some(Icon::FlipVertical2),   "Shift+Y", Edit::Flip(1)),
+            item("arrange.flip_x", "Flip Horizontally (X)", Some(Icon::FlipVertical2),   "Shift+X", Edit::Flip(0)),
+            item("arrange.flip_y", "Flip Vertically (Y)",   Some(Icon::FlipHorizontal2), "Shift+Y", Edit::Flip(1)),
             item("arrange.flip_z", "Flip in Height (Z)",    None,                        "Shift+Z", Edit::Flip(2)),
         ])),
         Entry::Submenu(menu("Align", [
@@ -187,13 +192,49 @@ fn arrange() -> Menu {
 }
 
 #[rustfmt::skip]
+fn puzzle() -> Menu {
+    let play = |name, title, icon, key, command| item(name, title, Some(icon), key, Command::Play(command));
+    let layout = |name, title, icon, key, command| item(name, title, icon, key, Command::Layout(command));
+    let tool = |name, title, icon, key, tool| layout(name, title, Some(icon), key, LayoutCommand::Tool(tool));
+    menu("Puzzle", [
+        play("puzzle.toggle_play", "Play or Stop",    Icon::Play,        "F5", PlayCommand::Toggle),
+        play("puzzle.undo_step",   "Undo Step",       Icon::Undo2,       "",   PlayCommand::Undo),
+        play("puzzle.restart",     "Restart",         Icon::RefreshCw,   "",   PlayCommand::Restart),
+        play("puzzle.play_next",   "Play Next Level", Icon::SkipForward, "",   PlayCommand::Next),
+        Entry::Separator,
+        play("puzzle.solve",         "Solve Level",   Icon::Lightbulb,  "Shift+F5", PlayCommand::Solve),
+        play("puzzle.show_solution", "Show Solution", Icon::Footprints, "",         PlayCommand::ShowSolution),
+        Entry::Separator,
+        layout("puzzle.next_level",     "Next Level",     None, "PageDown", LayoutCommand::StepLevel(1)),
+        layout("puzzle.previous_level", "Previous Level", None, "PageUp",   LayoutCommand::StepLevel(-1)),
+        Entry::Separator,
+        Entry::Submenu(menu("Layout Tools", [
+            tool("layout.brush",     "Brush",        Icon::Paintbrush,          "B", LayoutTool::Brush),
+            tool("layout.line",      "Draw Line",    Icon::Slash,               "L", LayoutTool::Line),
+            tool("layout.rectangle", "Draw Rectangle", Icon::RectangleHorizontal, "R", LayoutTool::Rectangle),
+            tool("layout.fill",      "Flood Fill",   Icon::PaintBucket,         "F", LayoutTool::Fill),
+            tool("layout.erase",     "Eraser",       Icon::Eraser,              "E", LayoutTool::Erase),
+            tool("layout.pick",      "Picker",       Icon::Pipette,             "I", LayoutTool::Pick),
+            tool("layout.select",    "Select Cells", Icon::SquareDashed,        "M", LayoutTool::Select),
+        ])),
+        Entry::Submenu(menu("Cells", [
+            layout("layout.flip_x", "Flip Tiles Horizontally", Some(Icon::FlipVertical2),   "X", LayoutCommand::Flip(Flip::X)),
+            layout("layout.flip_y", "Flip Tiles Vertically",   Some(Icon::FlipHorizontal2), "Y", LayoutCommand::Flip(Flip::Y)),
+            layout("layout.turn",   "Turn Tiles Clockwise",    Some(Icon::RotateCw),        "Z", LayoutCommand::Flip(Flip::CLOCKWISE)),
+            layout("layout.lift",   "Make a Stamp",            Some(Icon::Stamp),           "",  LayoutCommand::Lift(false)),
+            layout("layout.toggle_all_layers", "All Layers",   None,                        "",  LayoutCommand::ToggleAllLayers),
+        ])),
+    ])
+}
+
+#[rustfmt::skip]
 fn character() -> Menu {
     use ToolingCommand::{MovesRest, ToggleJoints, ToggleLimits};
     let rig = |name, title, icon, key, edit| item(name, title, icon, key, Edit::Rig(edit));
     menu("Character", [
         Entry::Submenu(menu("Joint", [
             rig("character.reset_joint",  "Reset Joint",  Some(Icon::RotateCcw),       "Alt+R",   RigEdit::ResetSelected),
-            rig("character.mirror",       "Mirror Joint", Some(Icon::FlipHorizontal2), "Shift+M", RigEdit::Mirror),
+            rig("character.mirror",       "Mirror Joint", Some(Icon::FlipVertical2),   "Shift+M", RigEdit::Mirror),
             rig("character.remove_joint", "Remove Joint", Some(Icon::CircleMinus),     "",        RigEdit::Remove),
         ])),
         Entry::Separator,
@@ -226,6 +267,7 @@ fn mode() -> Menu {
         item("mode.arrange",  "Arrange Mode", Some(Icon::Move),   "",      ToolingCommand::Mode(Mode::Arrange)),
         item("mode.reshape",  "Reshape Mode", Some(Icon::Spline), "",      ToolingCommand::Mode(Mode::Reshape)),
         item("mode.attach",   "Attach Mode",  Some(Icon::Anchor), "",      ToolingCommand::Mode(Mode::Attach)),
+        item("mode.layout",   "Layout Mode",  Some(Icon::LayoutGrid), "",  ToolingCommand::Mode(Mode::Layout)),
         item("mode.next",     "Next Mode",    None,               "Space", NextMode),
         item("mode.elements", "Edit Inside or Go Back", None,     "Tab",   ToggleElements),
         Entry::Separator,

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{Affine3A, Vec3};
 use maquette_geom::{Influence, TriMesh};
-use maquette_scene::{Document, Node, Placed};
+use maquette_scene::{Address, Document, Kind, Node, Placed};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -22,11 +22,16 @@ use crate::{
 
 #[derive(Default)]
 pub struct Meshes {
+    /// How many have been written of each instance, and of the document itself.
+    flat_pieces: FxHashMap<Address, u16>,
     materials: Materials,
     /// By the mesh's address, and its binding's joints.
     geometry: FxHashMap<(*const TriMesh, Vec<u16>), Geometry>,
     by_content: FxHashMap<Vec<Ingredients>, usize>,
 }
+
+/// Between one flat shape and the next, in metres.
+const LAYER: f32 = 1e-4;
 
 /// A primitive's attributes, indices and material.
 type Ingredients = (BTreeMap<String, usize>, usize, usize);
@@ -51,6 +56,12 @@ impl Meshes {
         let node = &*placed.node;
         let mut primitives = Vec::new();
         for mut piece in piece::pieces(document, placed, &mut output.notes) {
+            // A model has no drawing order, so each flat piece lies a hair over the one before it.
+            if matches!(placed.node.kind, Kind::Shape(_)) && placed.solid.is_none() {
+                let laid = self.flat_pieces.entry(placed.address.holder()).or_default();
+                piece.node_from_mesh.translation.z += f32::from(*laid) * LAYER;
+                *laid = laid.saturating_add(1);
+            }
             let mesh = match binding {
                 Some(binding) => Ok(binding.unbent.clone()),
                 None if piece.node_from_mesh == Affine3A::IDENTITY => Ok(piece.mesh),

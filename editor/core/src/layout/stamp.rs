@@ -1,0 +1,150 @@
+//! Blocks of cells, and of tiles.
+
+use glam::IVec2;
+use maquette_geom::Flip;
+use maquette_scene::{Tile, Tiles};
+
+/// A rectangle of cells. Both corners are in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+/// Tiles to put down together. Where it has none, it leaves what is there.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stamp {
+    size: IVec2,
+    /// From its top left corner, in reading order.
+    tiles: Vec<(IVec2, Tile)>,
+}
+
+impl Area {
+    pub fn between(a: IVec2, b: IVec2) -> Self {
+        Self {
+            min: a.min(b),
+            max: a.max(b),
+        }
+    }
+
+    pub fn size(self) -> IVec2 {
+        self.max - self.min + 1
+    }
+
+    pub fn count(self) -> i64 {
+        self.size().as_i64vec2().element_product()
+    }
+
+    pub fn contains(self, cell: IVec2) -> bool {
+        cell.clamp(self.min, self.max) == cell
+    }
+
+    pub fn moved(self, offset: IVec2) -> Self {
+        Self {
+            min: self.min + offset,
+            max: self.max + offset,
+        }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    /// In reading order.
+    pub fn cells(self) -> impl Iterator<Item = IVec2> {
+        (self.min.y..=self.max.y)
+            .flat_map(move |y| (self.min.x..=self.max.x).map(move |x| IVec2::new(x, y)))
+    }
+}
+
+impl Stamp {
+    pub fn new(size: IVec2, tiles: impl IntoIterator<Item = (IVec2, Tile)>) -> Self {
+        let mut tiles = Vec::from_iter(tiles);
+        tiles.sort_by_key(|(cell, _)| (cell.y, cell.x));
+        Self { size, tiles }
+    }
+
+    pub fn of(tile: Tile) -> Self {
+        Self::new(IVec2::ONE, [(IVec2::ZERO, tile)])
+    }
+
+    pub fn lift(layer: &Tiles, area: Area) -> Self {
+        // A large area of a sparse map has far fewer tiles than cells.
+        let tiles = match area.count() <= 1 << 16 {
+            true => Vec::from_iter(
+                area.cells()
+                    .filter_map(|cell| Some((cell, layer.get(cell)?))),
+            ),
+            false => layer
+                .iter()
+                .filter(|&(cell, _)| area.contains(cell))
+                .collect(),
+        };
+        Self::new(
+            area.size(),
+            tiles
+                .into_iter()
+                .map(|(cell, tile)| (cell - area.min, tile)),
+        )
+    }
+
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    pub fn first(&self) -> Option<Tile> {
+        self.tiles.first().map(|&(_, tile)| tile)
+    }
+
+    /// Its tiles with its top left corner at a cell.
+    pub fn at(&self, corner: IVec2) -> impl Iterator<Item = (IVec2, Tile)> {
+        self.tiles
+            .iter()
+            .map(move |&(cell, tile)| (corner + cell, tile))
+    }
+
+    /// Its top left corner when the pointer is at a cell.
+    pub fn corner_for(&self, pointer: IVec2) -> IVec2 {
+        pointer - (self.size - 1) / 2
+    }
+
+    /// The tile at an offset from its corner, when it is repeated without end.
+    pub fn repeated(&self, offset: IVec2) -> Option<Tile> {
+        let within = offset.rem_euclid(self.size);
+        let place = self
+            .tiles
+            .binary_search_by_key(&(within.y, within.x), |(cell, _)| (cell.y, cell.x));
+        Some(self.tiles[place.ok()?].1)
+    }
+
+    pub fn flipped(&self, flip: Flip) -> Self {
+        let turn = |&(cell, tile): &(IVec2, Tile)| {
+            (
+                Self::flip_cell(self.size, flip, cell),
+                Tile {
+                    flip: tile.flip.then(flip),
+                    ..tile
+                },
+            )
+        };
+        Self::new(flip.size(self.size), self.tiles.iter().map(turn))
+    }
+
+    /// Where a cell of a block goes when the block is flipped.
+    pub fn flip_cell(size: IVec2, flip: Flip, cell: IVec2) -> IVec2 {
+        (flip.apply(2 * cell - (size - 1)) + flip.size(size) - 1) / 2
+    }
+}
+
+/// The cells from one to another, each touching the last.
+pub fn line(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
+    let steps = (to - from).abs().max_element();
+    (0..=steps).map(move |step| {
+        from + ((to - from).as_dvec2() * f64::from(step) / f64::from(steps.max(1)))
+            .round()
+            .as_ivec2()
+    })
+}

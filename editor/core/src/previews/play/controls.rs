@@ -1,0 +1,99 @@
+//! From keys to the inputs of a puzzle.
+//!
+//! A key acts as it goes down. A direction that is held repeats by our own clock, not the system's,
+//! and any other action puts its next repeat off: actions come before movement.
+
+use std::time::Duration;
+
+use maquette_puzzle::{Direction, Input};
+use maquette_ui::{Event, Key, Modifiers};
+
+use super::{Play, PlayCommand, REPEAT};
+
+#[derive(Default)]
+pub struct Controls {
+    /// The newest comes last, and is the one that repeats.
+    held: Vec<(Key, Direction)>,
+    next_repeat: Duration,
+}
+
+impl Controls {
+    pub fn due(&self) -> Option<Duration> {
+        self.held.last().map(|_| self.next_repeat)
+    }
+}
+
+impl Play {
+    /// Whether a key is the game's while it is played, if only so that it edits nothing.
+    pub fn claims(key: Key, modifiers: Modifiers) -> bool {
+        !modifiers.ctrl
+            && !modifiers.alt
+            && !matches!(
+                key,
+                Key::Function(_) | Key::Escape | Key::PageUp | Key::PageDown | Key::Char('-' | '=')
+            )
+    }
+
+    /// `has_keys` is false while something else has the keyboard.
+    pub fn handle(&mut self, now: Duration, event: &Event, has_keys: bool) -> Option<PlayCommand> {
+        let controls = &mut self.controls;
+        match *event {
+            Event::KeyPressed {
+                key: Key::Char('z') | Key::Backspace,
+                ..
+            } if has_keys => Some(PlayCommand::Undo),
+            Event::KeyPressed {
+                key: Key::Char('r'),
+                repeat: false,
+                ..
+            } if has_keys => Some(PlayCommand::Restart),
+            Event::KeyPressed {
+                physical,
+                repeat: false,
+                ..
+            } if has_keys => {
+                let input = input_for(physical)?;
+                controls.next_repeat = now + REPEAT;
+                if let Input::Move(direction) = input {
+                    controls.held.retain(|&(key, _)| key != physical);
+                    controls.held.push((physical, direction));
+                }
+                Some(PlayCommand::Input(input))
+            }
+            Event::KeyReleased { physical } => {
+                controls.held.retain(|&(key, _)| key != physical);
+                None
+            }
+            Event::FocusChanged(false) => {
+                controls.held.clear();
+                None
+            }
+            Event::Woken if self.replay.as_ref().is_some_and(|&(_, due)| due <= now) => {
+                Some(PlayCommand::Replay)
+            }
+            Event::Woken if controls.due().is_some_and(|due| due <= now) => {
+                // After a stall the steps go on from now, rather than catch up in a rush.
+                controls.next_repeat = (controls.next_repeat + REPEAT).max(now + REPEAT / 2);
+                controls
+                    .held
+                    .last()
+                    .map(|&(_, direction)| PlayCommand::Input(Input::Move(direction)))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn input_for(physical: Key) -> Option<Input> {
+    Some(match physical {
+        Key::Up | Key::Char('w') => Input::Move(Direction::Up),
+        Key::Down | Key::Char('s') => Input::Move(Direction::Down),
+        Key::Left | Key::Char('a') => Input::Move(Direction::Left),
+        Key::Right | Key::Char('d') => Input::Move(Direction::Right),
+        Key::Space | Key::Char('j') => Input::Grab,
+        Key::Char('q' | 'k') => Input::SwingLeft,
+        Key::Char('e' | 'l') => Input::SwingRight,
+        Key::Char('.' | ';') => Input::Wait,
+        _ => return None,
+    })
+}

@@ -1,0 +1,214 @@
+//! New puzzle documents: the empty one, and those of Sokoban collections.
+
+use std::path::Path;
+
+use glam::{IVec2, UVec2};
+use maquette_geom::Transform;
+use maquette_scene::{
+    Address, Class, Document, EditError, FileError, Graph, Ids, Kind, Node, NodeId, Position,
+    Progress, Tile, Tiles, Transaction, Value, from_text, read_text, write_atomically,
+};
+
+use super::{CHAIN_FIELD, GOAL_FIELD, GRAB_FIELD, LEVEL_FIELD, Level, levels};
+use crate::{
+    PieceKind, Terrain,
+    sokoban::{self, Collection, Notes},
+};
+
+/// The indices of plain floor and plain wall in our own tile set.
+const FLOOR: u32 = 0;
+const WALL: u32 = 3;
+/// A collection's levels are laid out in rows about this many cells wide, this many apart.
+const ROW_WIDTH: i32 = 160;
+const GAP: i32 = 6;
+/// The field that keeps a Sokoban file's free text.
+const COMMENT_FIELD: &str = "comment";
+
+/// The layers Floor, Walls, Water and Entities, with our own tile set.
+pub fn template(name: &str) -> Document {
+    let mut document = from_text(
+        maquette_assets::PUZZLE_TEMPLATE,
+        Path::new("template.level"),
+        &Progress::default(),
+    )
+    .expect("the template is valid");
+    document
+        .alter(|tx| tx.edit(&Address::root(), |root| root.name = name.to_owned()))
+        .expect("a root can be renamed");
+    document
+}
+
+/// Reads an `.xsb` or `.sok` file as one document, with its levels side by side.
+pub fn import_sokoban(
+    path: &Path,
+    ids: &mut Ids,
+    progress: &Progress,
+) -> Result<Document, FileError> {
+    let parsed = sokoban::parse(&read_text(path)?);
+    let collection = parsed
+        .map_err(|error| FileError::new(path, error.cause).at(error.line, Some(error.column)))?;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let template = template("");
+    let name = if collection.title.is_empty() {
+        &stem
+    } else {
+        collection.title.as_str()
+    };
+    let built = Document::build(template.workspace(), name, ids, |tx| {
+        template
+            .resources()
+            .for_each(|(id, resource)| tx.set_resource(id, resource.clone()));
+        tx.edit(&Address::root(), |root| keep_notes(&collection.notes, root))?;
+        let (mut next, mut bottom) = (IVec2::ZERO, 0);
+        for (index, level) in collection.levels.iter().enumerate() {
+            if progress
+                .report(index as f32 / collection.levels.len() as f32)
+                .is_err()
+            {
+                break;
+            }
+            let size = level
+                .plan
+                .terrain
+                .iter()
+                .fold(IVec2::ZERO, |size, &(cell, _)| size.max(cell + 1));
+            if next.x > 0 && next.x + size.x > ROW_WIDTH {
+                next = IVec2::new(0, bottom + GAP);
+            }
+            add_level(tx, level, next)?;
+            (next.x, bottom) = (next.x + size.x + GAP, bottom.max(next.y + size.y));
+        }
+        Ok::<_, EditError>(())
+    });
+    progress
+        .report(1.0)
+        .map_err(|stop| FileError::new(path, stop))?;
+    built.map_err(|error| FileError::new(path, error))
+}
+
+/// Writes every level, and returns what Sokoban could not keep.
+pub fn export_sokoban(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
+    let graph = Graph::new(document);
+    let level = |top| {
+        let level = Level::new(document, &graph, top);
+        let refuse = |cause| {
+            FileError::new(
+                path,
+                format!("“{}” cannot be written: {cause}", level.name()),
+            )
+        };
+        level.load(None).map_err(|fault| refuse(fault.message))?;
+        let plan = level.plan().map_err(|fault| refuse(fault.message))?;
+        let notes = if graph[top].parent.is_some() {
+            notes_of(&graph[top].node)
+        } else {
+            Notes::default()
+        };
+        Ok(sokoban::Level {
+            title: level.name().to_owned(),
+            notes,
+            plan,
+        })
+    };
+    let levels = levels(&graph)
+        .into_iter()
+        .map(level)
+        .collect::<Result<_, FileError>>()?;
+    let written = sokoban::write(&Collection {
+        title: document.root().name.clone(),
+        notes: notes_of(document.root()),
+        levels,
+    });
+    write_atomically(path, written.text.as_bytes())?;
+    Ok(written.losses)
+}
+
+fn add_level(tx: &mut Transaction, level: &sokoban::Level, origin: IVec2) -> Result<(), EditError> {
+    let (set, _) = tx.tile_sets()[0];
+    let empty = Tiles::new(UVec2::splat(Class::CELL));
+    let mut top =
+        Node::new(&level.title, Kind::Group).with_transform(Transform::at(empty.corner(origin)));
+    keep_notes(&level.notes, &mut top);
+    let group = Value::Number(sokoban::GROUP.into());
+    let options = [
+        (LEVEL_FIELD, Value::Bool(true)),
+        (GOAL_FIELD, group),
+        (CHAIN_FIELD, Value::Number(1.0)),
+        (GRAB_FIELD, Value::Bool(false)),
+    ];
+    top.fields
+        .extend(options.map(|(key, value)| (key.to_owned(), value)));
+    let top = tx.insert(Position::LastIn(NodeId::ROOT), top)?;
+
+    for (name, terrain, index) in [
+        ("Floor", Terrain::Floor, FLOOR),
+        ("Walls", Terrain::StrongWall, WALL),
+    ] {
+        let mut tiles = empty.clone();
+        let mut cells = level
+            .plan
+            .terrain
+            .iter()
+            .filter(|&&(_, found)| found == terrain);
+        let filled = cells.try_for_each(|&(cell, _)| tiles.set(cell, Some(Tile::new(set, index))));
+        filled.map_err(|reason| EditError::Invalid {
+            name: level.title.clone(),
+            reason: reason.to_owned(),
+        })?;
+        tx.insert(Position::LastIn(top), Node::new(name, Kind::Tiles(tiles)))?;
+    }
+    let entities = tx.insert(Position::LastIn(top), Node::new("Entities", Kind::Group))?;
+    for piece in &level.plan.pieces {
+        let (class, kind) = match piece.kind {
+            PieceKind::Player => ("player", None),
+            PieceKind::Plate { .. } => ("pressure_plate", Some("Heavy")),
+            _ => ("heavy_box", None),
+        };
+        let mut node = Class::named(class)
+            .expect("these classes are built in")
+            .node(piece.cell);
+        node.fields
+            .extend(kind.map(|kind| ("kind".to_owned(), Value::Text(kind.to_owned()))));
+        tx.insert(Position::LastIn(entities), node)?;
+    }
+    Ok(())
+}
+
+/// A key that comes twice, or that the level needs for itself, is kept among the comments.
+fn keep_notes(notes: &Notes, node: &mut Node) {
+    let mut comments = notes.comments.clone();
+    for (key, value) in &notes.fields {
+        if node.fields.contains_key(key)
+            || [
+                LEVEL_FIELD,
+                GOAL_FIELD,
+                CHAIN_FIELD,
+                GRAB_FIELD,
+                COMMENT_FIELD,
+            ]
+            .contains(&key.as_str())
+        {
+            comments.push(format!("{key}: {value}"));
+        } else {
+            node.fields.insert(key.clone(), Value::Text(value.clone()));
+        }
+    }
+    node.fields.extend(
+        (!comments.is_empty())
+            .then(|| (COMMENT_FIELD.to_owned(), Value::Text(comments.join("\n")))),
+    );
+}
+
+fn notes_of(node: &Node) -> Notes {
+    let mut notes = Notes::default();
+    for (key, value) in &node.fields {
+        match value {
+            Value::Text(text) if key == COMMENT_FIELD => {
+                notes.comments.extend(text.lines().map(str::to_owned))
+            }
+            Value::Text(text) => notes.fields.push((key.clone(), text.clone())),
+            _ => {}
+        }
+    }
+    notes
+}

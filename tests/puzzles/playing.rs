@@ -1,0 +1,168 @@
+//! Playing and solving in the viewport.
+
+use std::time::Duration;
+
+use glam::IVec2;
+use maquette_puzzle::Direction;
+use maquette_ui::{Event, Key};
+
+use crate::harness::Harness;
+
+const TWO_LEVELS: &str = "; One\n#####\n#@$.#\n#####\n\n; Two\n######\n#.$ @#\n######\n";
+
+fn player(app: &Harness) -> [i32; 2] {
+    app.editor.world().unwrap().player_cell().into()
+}
+
+fn press(app: &mut Harness, key: Key, repeat: bool) {
+    app.send(Event::KeyPressed {
+        key,
+        physical: key,
+        text: None,
+        repeat,
+    });
+}
+
+fn corridor() -> Harness {
+    let mut app = Harness::puzzle();
+    app.place("Stairs (Up)", &[[15, 1]]);
+    app.place("Player", &[[0, 1]]);
+    app
+}
+
+#[test]
+fn a_held_key_repeats_every_180_ms_and_an_action_comes_first() {
+    let mut app = corridor();
+    app.keys("F5");
+    press(&mut app, Key::Right, false);
+    press(&mut app, Key::Right, true);
+    app.wait(Duration::from_millis(179));
+    assert_eq!(player(&app), [1, 1]);
+    app.wait(Duration::from_millis(361));
+    assert_eq!(player(&app), [4, 1]);
+
+    app.wait(Duration::from_millis(179));
+    app.keys("Q");
+    app.wait(Duration::from_millis(100));
+    assert_eq!(
+        (player(&app), app.editor.world().unwrap().facing()),
+        ([4, 1], Direction::Up)
+    );
+    app.wait(Duration::from_millis(80));
+    app.send(Event::KeyReleased {
+        physical: Key::Right,
+    });
+    app.wait(Duration::from_secs(1));
+    assert_eq!(player(&app), [5, 1]);
+}
+
+#[test]
+fn buttons_step_undo_and_restart_and_no_key_edits() {
+    let mut app = corridor();
+    let before = app.document_text();
+    app.click_all(&[
+        "Play",
+        "Walk right",
+        "Walk right",
+        "Walk right",
+        "Undo Step",
+    ]);
+    app.keys("Delete H Z");
+    assert_eq!(player(&app), [1, 1]);
+    app.click("Grab or put down");
+    assert!(app.shows("2  Blocked at"));
+    app.keys("R");
+    assert!(player(&app) == [0, 1] && !app.shows("Blocked"));
+
+    app.keys(&["D"; 15].join(" "));
+    assert!(app.shows("Finished in 15 steps"));
+    app.click("Stop");
+    assert_eq!(app.document_text(), before);
+}
+
+#[test]
+fn the_sample_is_solved_shown_and_followed_down_its_stairs_and_back() {
+    let mut app = Harness::sample("puzzle");
+    let walls = app.sketch("Walls");
+    app.click("Solve");
+    assert!(app.shows("Solvable in 49 inputs") && app.shows("Showing the solution"));
+    app.wait(Duration::from_secs(10));
+    assert!(app.shows("Finished in 49 steps"));
+    assert_ne!(
+        app.sketch("Walls"),
+        walls,
+        "a smashed wall leaves the picture"
+    );
+
+    app.keys("Z Left");
+    assert!(app.shows("Cellar") && player(&app) == [2, 1]);
+    app.keys("Z");
+    assert_eq!(player(&app), [3, 5]);
+    app.keys("Esc");
+    assert!(app.sketch("Walls") == walls && app.shows("Show Solution") && !app.editor.is_dirty());
+
+    app.click("Allow grabbing");
+    assert!(!app.shows("Show Solution"));
+    app.click("Solve");
+    assert!(app.shows("Unsolvable") && app.editor.world().is_none());
+}
+
+#[test]
+fn a_search_can_be_cancelled_and_holds_nothing_up() {
+    let mut app = Harness::puzzle();
+    app.place("Stairs (Up)", &[[0, 0]]);
+    app.place("Player", &[[12, 9]]);
+    app.place(
+        "Box",
+        &[[3, 3], [5, 3], [7, 3], [9, 3], [3, 6], [5, 6], [7, 6]],
+    );
+    app.place("Secret Door", &[[1, 0], [0, 1]]);
+    app.place("Pressure Plate (Heavy)", &[[8, 8]]);
+    app.wire("Pressure Plate handle", [1, 0]);
+    app.editor.run("puzzle.solve", "").unwrap();
+
+    let later = Duration::from_secs(1000);
+    app.editor.handle(later, Event::Woken);
+    assert!(app.shows("Solving, in at most 1 GiB"));
+    assert!(app.editor.run("puzzle.solve", "").is_err());
+    let cancel = app.editor.locate("Cancel").unwrap();
+    for event in [
+        Event::PointerMoved(cancel),
+        Event::ButtonPressed(maquette_ui::Button::Left),
+        Event::ButtonReleased(maquette_ui::Button::Left),
+    ] {
+        app.editor.handle(later, event);
+    }
+    app.editor.finish_work();
+    assert!(!app.shows("Solving") && !app.shows("Unsolvable"));
+}
+
+#[test]
+fn a_collection_has_a_list_of_levels_that_are_each_played_and_painted() {
+    let mut app = Harness::new();
+    let path = app.path("pair.xsb");
+    std::fs::write(&path, TWO_LEVELS).unwrap();
+    app.open(&path).unwrap();
+    app.keys("F5 D");
+    app.click("Play Next Level");
+    assert_eq!(player(&app), [4, 1]);
+    app.keys("Esc");
+
+    app.click("1. One");
+    app.keys("PageDown");
+    let second = app.position("Two");
+    app.click_at(maquette_ui::Button::Left, second + super::at([3, 1]));
+    app.click("Solve");
+    assert!(app.shows("Unsolvable"));
+    let copy = app.path("copy.sok");
+    app.run("file.export_to", &format!("{copy:?}")).unwrap();
+    let written = std::fs::read_to_string(copy).unwrap();
+    assert!(
+        written.contains("#@$.#") && written.contains("#.$#@#"),
+        "{written}"
+    );
+    assert_eq!(
+        maquette_scene::Class::cell_at(second + super::at([0, 0])),
+        IVec2::new(11, 0)
+    );
+}

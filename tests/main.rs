@@ -16,5 +16,6 @@ mod props;
 mod random_input;
 mod recovery;
 mod snapshots;
+mod tiled;
 #[cfg(target_os = "linux")]
 mod window;

@@ -6,8 +6,9 @@ use glam::{UVec2, Vec2};
 use maquette_core::{Config, Pilot, home_camera, is_dark, stage_of};
 use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, ViewId};
 use maquette_geom::{Bitmap, Camera, Color, Rect, Viewpoint};
+use maquette_interchange::map_page;
 use maquette_render::Renderer;
-use maquette_scene::{Graph, Slot, load_image};
+use maquette_scene::{Document, Graph, PIXELS_PER_METRE, Slot, Workspace, load_image};
 use maquette_ui::Theme;
 
 use crate::{
@@ -19,6 +20,9 @@ use crate::{
 
 /// How much of the picture the scene takes up.
 const FILL: f32 = 0.94;
+
+/// A page's Y runs down.
+const PIXELS_FROM_METRES: Vec2 = Vec2::new(PIXELS_PER_METRE, -PIXELS_PER_METRE);
 
 pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
     let document = read_and_warn(&options.file)?;
@@ -55,13 +59,8 @@ pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
         }
         renderer.render(&pilot.editor.frame())?;
     } else {
-        draw_scene(
-            &mut renderer,
-            &graph,
-            home_camera(&document),
-            size,
-            *background,
-        )?;
+        let camera = camera_for(&document, &graph, size.as_vec2());
+        draw_scene(&mut renderer, &graph, camera, size, *background)?;
     }
     let picture = renderer.read_pixels()?;
     write_png(&options.output, &picture)?;
@@ -70,15 +69,43 @@ pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
     })
 }
 
+/// A puzzle is pixel art, so while it fits it is magnified by a whole number and lies on whole pixels.
+fn camera_for(document: &Document, graph: &Graph, size: Vec2) -> Camera {
+    let mut camera = home_camera(document);
+    camera.frame(graph.hull(Slot::ROOT), size, FILL);
+    if document.workspace() != Workspace::Puzzle {
+        return camera;
+    }
+    let page = map_page(graph).unwrap_or_else(|| {
+        let corners = graph
+            .hull(Slot::ROOT)
+            .map(|point| point.truncate() * PIXELS_FROM_METRES);
+        // Shrinking it by a hair stops rounding noise from adding a whole pixel.
+        Rect::from_points(corners).expanded(-0.01).rounded_out()
+    });
+    let zoom = (size / page.size()).min_element().floor();
+    let in_world = |pixel: Vec2| (pixel / PIXELS_FROM_METRES).extend(0.0);
+    if page.is_empty() {
+        return camera;
+    }
+    if zoom < 1.0 {
+        camera.frame(page.corners().map(in_world), size, FILL);
+    } else {
+        let margin = ((size - page.size() * zoom) * 0.5).floor();
+        camera.target = in_world(page.min + (size * 0.5 - margin) / zoom);
+        camera.distance = size.y * 0.5 / (zoom * PIXELS_PER_METRE * Camera::HALF_HEIGHT);
+    }
+    camera
+}
+
 fn draw_scene(
     renderer: &mut Renderer,
     graph: &Graph,
-    mut camera: Camera,
+    camera: Camera,
     size: UVec2,
     background: Color,
 ) -> Outcome<()> {
     let (id, rect) = (ViewId(0), Rect::new(Vec2::ZERO, size.as_vec2()));
-    camera.frame(graph.hull(Slot::ROOT), rect.size(), FILL);
     let viewpoint = Viewpoint::new(camera, rect);
     renderer.render(&Frame {
         size,

@@ -12,18 +12,24 @@ pub enum Format {
     Obj,
     Gltf,
     Glb,
+    /// A Tiled map, as XML.
+    Tmx,
+    /// A Tiled map, as JSON.
+    Tmj,
     Png,
     /// Shapes, anchors, material and collision outline, for a game.
     Json,
 }
 
 impl Format {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 9] = [
         Self::Native,
         Self::Svg,
         Self::Obj,
         Self::Gltf,
         Self::Glb,
+        Self::Tmx,
+        Self::Tmj,
         Self::Png,
         Self::Json,
     ];
@@ -47,6 +53,8 @@ impl Format {
             Self::Obj => &["obj"],
             Self::Gltf => &["gltf"],
             Self::Glb => &["glb"],
+            Self::Tmx => &["tmx"],
+            Self::Tmj => &["tmj"],
             Self::Png => &["png"],
             Self::Json => &["json"],
         }
@@ -59,6 +67,8 @@ impl Format {
             Self::Obj => "Wavefront OBJ model",
             Self::Gltf => "glTF model",
             Self::Glb => "glTF binary (GLB)",
+            Self::Tmx => "Tiled map",
+            Self::Tmj => "Tiled map as JSON",
             Self::Png => "PNG picture",
             Self::Json => "JSON prop for a game",
         }

@@ -13,7 +13,9 @@ mod picture;
 mod piece;
 mod plan;
 mod png;
+mod raster;
 mod svg;
+mod tiled;
 mod tree;
 mod y_up;
 
@@ -22,8 +24,9 @@ use std::path::Path;
 use maquette_scene::{Document, FileError, Ids, Loaded, Progress, Reader};
 
 pub use format::Format;
+pub use tiled::map_page;
 
-use self::gltf::Packing;
+use self::{gltf::Packing, tiled::Syntax};
 
 /// Reads native files whose instances may be of files in any format.
 pub const READER: Reader = Reader {
@@ -43,6 +46,7 @@ pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, F
         Format::Svg => svg::import(path, ids, progress),
         Format::Obj => obj::import(path, ids, progress),
         Format::Gltf | Format::Glb => gltf::import(path, ids, progress),
+        Format::Tmx | Format::Tmj => tiled::import(path, ids, progress),
         format @ (Format::Png | Format::Json) => {
             let cause = format!("a {} can be exported but not opened", format.title());
             Err(FileError::new(path, cause))
@@ -59,6 +63,8 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
         Format::Obj => obj::export(document, path),
         Format::Gltf => gltf::export(document, path, Packing::Text),
         Format::Glb => gltf::export(document, path, Packing::Binary),
+        Format::Tmx => tiled::export(document, path, Syntax::Xml),
+        Format::Tmj => tiled::export(document, path, Syntax::Json),
         Format::Png => png::export(document, path),
         Format::Json => json::export(document, path),
     }

@@ -64,6 +64,17 @@ impl Notes {
         self.add_for("Reference pictures were left out", node);
     }
 
+    /// Notes a node if it is a tile layer, a sprite or an entity.
+    pub fn add_tiles(&mut self, node: &Node) {
+        match node.kind {
+            Kind::Tiles(_) | Kind::Sprite(_) => {
+                self.add_for("Tiles were left out; Tiled maps keep them", node)
+            }
+            Kind::Entity(_) => self.add_for("Entities were left out; Tiled maps keep them", node),
+            _ => {}
+        }
+    }
+
     pub fn add_unreadable_picture(&mut self, node: &Node) {
         self.add_for("Textures that could not be read were left out", node);
     }
@@ -102,10 +113,13 @@ impl Notes {
             Kind::Instance(_) => self.add_copy(node),
             Kind::Joint(_) => self.add_for("Joints' limits were left out", node),
             Kind::Reference(_) => self.add_reference(node),
-            Kind::Tiles(_) | Kind::Sprite(_) => self.add_for("Tiles were left out", node),
-            Kind::Entity(_) => self.add_for("Entities were left out", node),
+            Kind::Tiles(_) | Kind::Sprite(_) | Kind::Entity(_) => self.add_tiles(node),
             Kind::Group | Kind::Shape(_) | Kind::Mesh(_) | Kind::Anchor(_) => {}
         }
+        self.add_fields_and_lock(node);
+    }
+
+    pub fn add_fields_and_lock(&mut self, node: &Node) {
         for key in node.fields.keys() {
             let place = || format!("`{key}` of “{}”", node.name);
             self.add("Custom fields were left out", place);

@@ -4,7 +4,7 @@ use glam::{Affine2, Affine3A, Mat2, Vec2, Vec3Swizzles};
 use maquette_geom::Rect;
 use maquette_scene::{Form, Graph, Kind, PIXELS_PER_METRE, Placed};
 
-use crate::notes::Notes;
+use crate::{notes::Notes, raster::Drawing, tiled};
 
 /// Multiplies a point of a document into one of a page, where Y runs down.
 pub const PIXELS_FROM_METRES: Vec2 = Vec2::new(PIXELS_PER_METRE, -PIXELS_PER_METRE);
@@ -58,8 +58,23 @@ pub fn ink(graph: &Graph) -> Rect {
     Rect::from_points(corners)
 }
 
+/// The same, with the visible tiles, sprites and entities.
+pub fn all_ink(graph: &Graph) -> Rect {
+    let shown = graph.iter().filter(|(_, placed)| placed.visible);
+    let drawings = shown.filter_map(|(_, placed)| Drawing::of(placed));
+    drawings
+        .map(|drawing| drawing.bounds())
+        .fold(ink(graph), Rect::union)
+}
+
+/// What a PNG export shows: the whole of a map that came from Tiled, or else all that is drawn.
+pub fn picture_page(graph: &Graph) -> Rect {
+    tiled::map_page(graph).unwrap_or_else(|| crop(all_ink(graph)))
+}
+
 /// The whole pixels around some ink. It is empty if the ink is.
 pub fn crop(ink: Rect) -> Rect {
     // Shrinking it by a hair stops rounding noise from adding a whole pixel to the page.
-    ink.expanded(-1e-3).rounded_out()
+    let hair = (ink.min.abs().max(ink.max.abs()).max_element() * 4e-7).clamp(1e-3, 0.25);
+    ink.expanded(-hair).rounded_out()
 }

@@ -1,27 +1,27 @@
-//! PNG pictures: the SVG export, rasterised without a GPU.
+//! PNG pictures, drawn without a GPU: shapes as the SVG export has them, and tiles pixel for pixel.
 
 use std::path::Path;
 
-use maquette_scene::{Document, FileError, Graph, Kind, PIXELS_PER_METRE};
+use maquette_geom::Rect;
+use maquette_scene::{Document, FileError, Graph, Kind, PIXELS_PER_METRE, Slot};
 use resvg::tiny_skia::{Pixmap, Transform};
 
-use crate::{plan, svg};
-
-/// The largest texture that graphics cards commonly take.
-const LONGEST_SIDE: f32 = 16_384.0;
-const MOST_MEGAPIXELS: f32 = 64.0;
+use crate::{
+    notes::Notes,
+    plan,
+    raster::{self, Drawing, LONGEST_SIDE, MOST_MEGAPIXELS},
+    svg,
+};
 
 pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
-    let page = plan::crop(plan::ink(&graph));
+    let page = plan::picture_page(&graph);
     if page.is_empty() {
-        let cause = "there is nothing to draw: PNG shows only visible shapes";
+        let cause = "there is nothing to draw: PNG shows only visible shapes and tiles";
         return Err(FileError::new(path, cause));
     }
-    let size = page.size();
-    let fits = size.max_element() <= LONGEST_SIDE && page.area() <= MOST_MEGAPIXELS * 1e6;
-    let pixmap = fits.then(|| Pixmap::new(size.x as u32, size.y as u32));
-    let Some(mut pixmap) = pixmap.flatten() else {
+    let Some(mut pixmap) = raster::blank(page) else {
+        let size = page.size();
         let cause = format!(
             "at {PIXELS_PER_METRE} px to the metre it would be {} × {} px, and the most is \
              {LONGEST_SIDE} px a side and {MOST_MEGAPIXELS} megapixels: scale the drawing down",
@@ -30,12 +30,7 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
         return Err(FileError::new(path, cause));
     };
 
-    let (text, mut notes) = svg::draw(&graph, page);
-    let drawn = svg::on_deep_stack(|| {
-        let tree = svg::resolve(&text, None)?;
-        resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
-        Ok::<_, usvg::Error>(())
-    });
+    let drawn = svg::on_deep_stack(|| draw(&graph, page, &mut pixmap));
     let cannot_draw = |cause: String| FileError::new(path, format!("cannot draw it: {cause}"));
     match drawn.map_err(|error| FileError::io(path, "start drawing it", &error))? {
         Some(drawn) => drawn.map_err(|error| cannot_draw(error.to_string()))?,
@@ -43,14 +38,46 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
     }
     let bytes = (pixmap.encode_png()).map_err(|error| cannot_draw(error.to_string()))?;
     maquette_scene::write_atomically(path, &bytes)?;
+    Ok(losses(document, &graph, page).into_sentences())
+}
 
-    notes.add_clips(document, &graph);
+fn draw(graph: &Graph, page: Rect, pixmap: &mut Pixmap) -> Result<(), usvg::Error> {
+    let is_shape = |slot: Slot| matches!(graph[slot].node.kind, Kind::Shape(_));
+    let shown = graph.iter().filter(|&(slot, placed)| {
+        placed.visible && (is_shape(slot) || Drawing::of(placed).is_some())
+    });
+    let mut slots = Vec::from_iter(shown.map(|(slot, _)| slot));
+    slots.sort_by_key(|&slot| raster::level(&graph[slot]));
+    for run in slots.chunk_by(|&a, &b| is_shape(a) && is_shape(b)) {
+        match Drawing::of(&graph[run[0]]) {
+            Some(drawing) => drawing.draw(page.min, pixmap),
+            None => {
+                let tree = svg::resolve(&svg::draw_shapes(graph, page, run), None)?;
+                resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn losses(document: &Document, graph: &Graph, page: Rect) -> Notes {
+    let mut notes = svg::losses(graph);
+    notes.add_clips(document, graph);
     for (_, placed) in graph.iter() {
         match placed.node.kind {
             Kind::Anchor(_) => notes.add_anchor(&placed.node),
-            Kind::Shape(_) if !placed.visible => notes.add_hidden(&placed.node),
+            Kind::Shape(_) | Kind::Tiles(_) | Kind::Sprite(_) | Kind::Entity(_)
+                if !placed.visible =>
+            {
+                notes.add_hidden(&placed.node)
+            }
             _ => {}
         }
     }
-    Ok(notes.into_sentences())
+    // An object along the edge of a map has half of its outline outside.
+    let with_slack = page.expanded(1.0);
+    if with_slack.union(plan::all_ink(graph)) != with_slack {
+        notes.add_for("What lies outside the map was cut off", document.root());
+    }
+    notes
 }

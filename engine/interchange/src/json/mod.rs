@@ -62,7 +62,7 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
         pixels_per_metre: Number(PIXELS_PER_METRE),
         bounds: ink
             .map(|ink| Rect::from_points(ink.corners().map(|at| at / PIXELS_FROM_METRES)).into()),
-        image: ink.map(|ink| records::Image::of_page(plan::crop(ink))),
+        image: ink.map(|_| records::Image::of_page(plan::picture_page(&graph))),
         material: document.substance().into(),
         shapes,
         anchors,

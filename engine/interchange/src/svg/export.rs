@@ -5,19 +5,20 @@ use std::{fmt, path::Path as FilePath};
 use glam::{Affine2, Affine3A, Mat2, Vec2, vec2};
 use maquette_geom::{Cap, Color, FillRule, Join, Rect};
 use maquette_scene::{
-    Document, FileError, Gradient, GradientKind, Graph, Kind, Node, Outline, PIXELS_PER_METRE,
-    Placed, Shape, Slot, Value,
+    Document, FileError, Form, Gradient, GradientKind, Graph, Kind, Node, Outline,
+    PIXELS_PER_METRE, Placed, Shape, Slot, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    ANCHOR_ATTRIBUTE, ORIGIN_ATTRIBUTE, PAGE_FIELDS, is_even,
+    ANCHOR_ATTRIBUTE, ORIGIN_ATTRIBUTE, PAGE_FIELDS, is_even, pictures,
     syntax::{Data, Escaped, Matrix, Number, Pair},
 };
 use crate::{
     anchor,
     notes::Notes,
     plan::{self, PIXELS_FROM_METRES},
+    raster, tiled,
 };
 
 /// Indenting further would make a very deep tree's file grow with the square of its size.
@@ -29,22 +30,78 @@ pub fn export(document: &Document, path: &FilePath) -> Result<Vec<String>, FileE
         return Err(FileError::new(path, cause));
     }
     let graph = Graph::new(document);
-    let (text, mut notes) = draw(&graph, page(document.root(), plan::ink(&graph)));
+    let page =
+        tiled::map_page(&graph).unwrap_or_else(|| page(document.root(), plan::all_ink(&graph)));
+    let (text, mut notes) = draw(&graph, page);
     notes.add_clips(document, &graph);
     maquette_scene::write_atomically(path, text.as_bytes())?;
     Ok(notes.into_sentences())
 }
 
-/// The text of a drawing on a page that is given in pixels, and what it could not keep.
-pub fn draw(graph: &Graph, page: Rect) -> (String, Notes) {
+/// The text of a drawing of some shapes alone, on a page that is given in pixels.
+pub fn draw_shapes(graph: &Graph, page: Rect, shapes: &[Slot]) -> String {
+    let shapes = FxHashSet::from_iter(shapes.iter().copied());
+    let mut groups = FxHashSet::default();
+    for &shape in &shapes {
+        // Above a group that is known, all are.
+        _ = graph
+            .ancestors(shape)
+            .all(|above| above != Slot::ROOT && groups.insert(above));
+    }
+    let mut slots = Vec::from_iter(shapes.union(&groups).copied());
+    slots.sort_by_key(|&slot| graph[slot].rank);
     let mut writer = Writer::default();
     writer.open_page(&graph[Slot::ROOT].node, page);
+    for slot in slots {
+        let is_group = writer.open(slot, &graph[slot], groups.contains(&slot));
+        if shapes.contains(&slot) {
+            writer.contents(&graph[slot], is_group);
+        }
+    }
+    writer.finish().0
+}
+
+/// What no drawing keeps of a document.
+pub fn losses(graph: &Graph) -> Notes {
+    let mut notes = Notes::default();
+    notes.add_root(&graph[Slot::ROOT].node, &PAGE_FIELDS);
+    for (_, placed) in graph.iter() {
+        let node = &*placed.node;
+        match placed.form {
+            Some(Form::Sprites { .. }) => notes.add_fields_and_lock(node),
+            _ => notes.add_native_only(node),
+        }
+        plan::note_losses(placed, &mut notes);
+        if matches!(&node.kind, Kind::Shape(shape) if shape.thickness > 0.0) {
+            notes.add_for("Thickness was left out", node);
+        }
+    }
+    notes
+}
+
+/// The text of a drawing on a page that is given in pixels, and what it could not keep.
+fn draw(graph: &Graph, page: Rect) -> (String, Notes) {
+    let mut writer = Writer {
+        notes: losses(graph),
+        ..Writer::default()
+    };
+    writer.open_page(&graph[Slot::ROOT].node, page);
+    let mut entities = Vec::new();
     for (slot, placed) in graph.iter() {
-        writer.node(slot, placed, graph.children(slot).len() > 0);
+        let is_group = writer.open(slot, placed, graph.children(slot).len() > 0);
+        match raster::level(placed) {
+            0 => writer.contents(placed, is_group),
+            _ => entities.push(placed),
+        }
     }
     writer.close_until(Slot::ROOT);
-    writer.text.push_str("</svg>\n");
-    (writer.text, writer.notes)
+    entities.sort_by_key(|placed| raster::level(placed));
+    for placed in entities {
+        let mut node = Node::clone(&placed.node);
+        (node.visible, node.opacity) = (placed.visible, placed.opacity);
+        writer.picture(placed, Some(&node));
+    }
+    writer.finish()
 }
 
 /// The page that the document was imported with, while the ink fits it, or else the ink's own.
@@ -81,7 +138,6 @@ struct Writer {
 
 impl Writer {
     fn open_page(&mut self, root: &Node, page: Rect) {
-        self.notes.add_root(root, &PAGE_FIELDS);
         self.text.push_str("<svg");
         self.attribute("xmlns", "http://www.w3.org/2000/svg");
         self.attribute("width", Number(page.size().x));
@@ -97,11 +153,15 @@ impl Writer {
         self.text.push_str(">\n");
     }
 
-    fn node(&mut self, slot: Slot, placed: &Placed, has_children: bool) {
+    fn finish(mut self) -> (String, Notes) {
+        self.close_until(Slot::ROOT);
+        (self.text + "</svg>\n", self.notes)
+    }
+
+    /// Comes to a node. Returns whether it has opened a group for it.
+    fn open(&mut self, slot: Slot, placed: &Placed, has_children: bool) -> bool {
         self.close_until(placed.parent.unwrap_or(Slot::ROOT));
         let node = &*placed.node;
-        self.notes.add_native_only(node);
-        plan::note_losses(placed, &mut self.notes);
         let is_group =
             has_children || matches!(node.kind, Kind::Group | Kind::Anchor(_) | Kind::Joint(_));
         let page_from_node = seen_from_above(placed.world_from_node);
@@ -122,12 +182,28 @@ impl Writer {
             self.text.push_str(">\n");
             self.groups.push((slot, space));
         }
-        if let Kind::Shape(shape) = &node.kind {
-            if shape.thickness > 0.0 {
-                self.notes.add_for("Thickness was left out", node);
-            }
-            self.shape(shape, page_from_node, (!is_group).then_some(node));
+        is_group
+    }
+
+    fn contents(&mut self, placed: &Placed, is_group: bool) {
+        let node = (!is_group).then_some(&*placed.node);
+        match &placed.node.kind {
+            Kind::Shape(shape) => self.shape(shape, seen_from_above(placed.world_from_node), node),
+            _ => self.picture(placed, node),
         }
+    }
+
+    /// Writes a node's sprites, if it has any. `node` is as for a shape.
+    fn picture(&mut self, placed: &Placed, node: Option<&Node>) {
+        let Some((page_from_picture, attributes)) = pictures::embed(placed, &mut self.notes) else {
+            return;
+        };
+        self.start("image");
+        if let Some(node) = node {
+            self.identity(node);
+        }
+        self.transform(page_from_picture);
+        self.text.push_str(&format!(" {attributes}/>\n"));
     }
 
     /// `node` is left out if the group around the shape already stands for it.

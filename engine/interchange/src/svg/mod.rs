@@ -6,6 +6,7 @@
 mod export;
 mod import;
 mod paint;
+mod pictures;
 mod source;
 mod syntax;
 
@@ -13,7 +14,7 @@ use std::{io, thread};
 
 use glam::{Affine2, Mat2, Vec2};
 
-pub use export::{draw, export};
+pub use export::{draw_shapes, export, losses};
 pub use import::import;
 pub use source::resolve;
 

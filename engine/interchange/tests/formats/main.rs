@@ -8,3 +8,4 @@ mod obj;
 mod props;
 mod robustness;
 mod svg;
+mod tiled;

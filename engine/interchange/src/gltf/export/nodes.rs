@@ -20,6 +20,7 @@ pub fn write(layout: &Layout, output: &mut Output) -> Vec<usize> {
     for &slot in &layout.slots {
         let placed = &layout.graph[slot];
         let mut record = bare_record(&placed.node);
+        output.notes.add_tiles(&placed.node);
         if placed.visible {
             if matches!(placed.node.kind, Kind::Instance(_)) && placed.form.is_none() {
                 output.notes.add_copy(&placed.node);

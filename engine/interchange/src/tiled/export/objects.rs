@@ -1,0 +1,269 @@
+//! Shapes, sprites and entities, as objects.
+
+use glam::{Affine2, IVec2, Vec2};
+use maquette_geom::{Color, Contour, Flip, Knot};
+use maquette_scene::{Class, Kind, Node, Outline, PIXELS_PER_METRE, Placed, Shape, Tile};
+use rustc_hash::FxHashMap;
+
+use super::{Exporter, layers::Member, page_from_node, pixels, rounded, sets};
+use crate::{
+    plan::{self, PIXELS_FROM_METRES},
+    tiled::{OBJECT_COLOR, alignment, cells::Gid, element::Element, kept, marking, stand_in_name},
+};
+
+/// How far a polygon may stray from the curve that it stands for, in pixels.
+const TOLERANCE: f32 = 0.25;
+
+/// A group is one only if it came from an object that has no area, such as a point.
+pub fn is_object(node: &Node) -> bool {
+    let kept_kind = kept::text(&node.fields, kept::KIND);
+    match node.kind {
+        Kind::Shape(_) | Kind::Entity(_) => true,
+        Kind::Sprite(_) => kept_kind != Some("imagelayer"),
+        Kind::Group => !matches!(kept_kind, None | Some("group" | "imagelayer")),
+        _ => false,
+    }
+}
+
+impl Exporter<'_> {
+    /// Fills an object layer, whose own origin is at `origin` on the page.
+    pub(super) fn objects(&mut self, members: &[Member], origin: Vec2, layer: &mut Element) {
+        let color = layer.color("color").ok().flatten().unwrap_or(OBJECT_COLOR);
+        for member in self.stacked(members) {
+            let placed = &self.graph[member.slot];
+            let node = &*placed.node;
+            let layer_from_node = Affine2::from_translation(-origin) * page_from_node(placed);
+            let mut fields = node.fields.clone();
+            let bodies = match &node.kind {
+                Kind::Shape(shape) => self.shape(placed, shape, color, layer_from_node),
+                &Kind::Sprite(tile) => Vec::from_iter(self.sprite(placed, tile, layer_from_node)),
+                Kind::Entity(id) => vec![
+                    self.entity(node, layer_from_node.translation)
+                        .with("class", id),
+                ],
+                _ => vec![posed(layer_from_node, Vec2::ZERO).with_children(form_of(node))],
+            };
+            // Defaults are spelled out, so that they can be seen and changed in Tiled.
+            for field in node.class().iter().flat_map(|class| class.fields_of(node)) {
+                fields
+                    .entry(field.key.into())
+                    .or_insert_with(|| field.default.clone());
+            }
+            if node.locked {
+                self.notes
+                    .add_for("Locks on anything but layers were left out", node);
+            }
+            plan::note_losses(placed, &mut self.notes);
+            for body in bodies {
+                let mut object =
+                    Element::new("object").with("id", self.object_ids.take(Some(node)));
+                if node.name != stand_in_name(node, kept::text(&fields, "class")) {
+                    object.set("name", &node.name);
+                }
+                object.attributes.extend(body.attributes);
+                object.children = body.children;
+                member.write_presence(&mut object);
+                kept::restore(&fields, &node.name, &mut self.notes, &mut object);
+                layer.children.push(sets::class_as_type(object));
+            }
+        }
+        if !layer
+            .children
+            .is_sorted_by_key(|object| object.number("y").ok().flatten())
+        {
+            layer.set("draworder", "index");
+        }
+    }
+
+    /// Tiled knows nothing of levels, so where a box stands on a plate it must come after it.
+    fn stacked(&self, members: &[Member]) -> Vec<Member> {
+        let level = |member: &Member| {
+            self.graph[member.slot]
+                .node
+                .class()
+                .map(|class| class.level)
+        };
+        let mut topmost = FxHashMap::<IVec2, Option<u8>>::default();
+        let is_in_order = members
+            .iter()
+            .filter(|member| level(member).is_some())
+            .all(|member| {
+                let cell =
+                    Class::cell_at(self.graph[member.slot].world_from_node.translation.into());
+                topmost.insert(cell, level(member)).flatten() <= level(member)
+            });
+        let mut members = members.to_vec();
+        if !is_in_order {
+            members.sort_by_key(level);
+        }
+        members
+    }
+
+    fn entity(&mut self, node: &Node, middle: Vec2) -> Element {
+        let at = Affine2::from_translation(middle);
+        let Some(number) = node
+            .class()
+            .and_then(|class| self.sets.number_of_entity(class, node))
+        else {
+            self.notes
+                .add_for("Entities of unknown classes became points", node);
+            return posed(at, Vec2::ZERO).with_children([Element::new("point")]);
+        };
+        let size = Vec2::splat(Class::CELL as f32);
+        sized(posed(at, size * Vec2::new(-0.5, 0.5)), size).with("gid", number)
+    }
+
+    fn sprite(
+        &mut self,
+        placed: &Placed,
+        tile: Tile,
+        mut layer_from_node: Affine2,
+    ) -> Option<Element> {
+        let Some(set) = self.document.tile_set(&placed.address, tile.set) else {
+            self.notes
+                .add_for("Sprites whose tile set is gone were left out", &placed.node);
+            return None;
+        };
+        if !is_square(layer_from_node) {
+            self.notes
+                .add_for("The slant of sprites was left out", &placed.node);
+        }
+        let natural = sets::size_of(self.document, &placed.address, set, tile.index).as_vec2();
+        let swapped = |size: Vec2| {
+            if tile.flip.swap {
+                Vec2::new(size.y, size.x)
+            } else {
+                size
+            }
+        };
+        let mut flip = tile.flip;
+        // An object cannot be mirrored, but its tile can be flipped where it stands.
+        if layer_from_node.matrix2.determinant() < 0.0 {
+            let far_side = swapped(natural).x + 2.0 * set.offset.x as f32;
+            layer_from_node *= Affine2::from_cols(Vec2::NEG_X, Vec2::Y, Vec2::X * far_side);
+            flip = flip.then(Flip::X);
+        }
+        let scale = scale_of(layer_from_node);
+        let size = natural * swapped(scale);
+        let gid = Gid::new(self.sets.first(set)? + tile.index, flip);
+        let anchor = alignment(&set.fields) * size / scale.max(Vec2::splat(f32::MIN_POSITIVE));
+        Some(sized(posed(layer_from_node, anchor), size).with("gid", gid.0))
+    }
+
+    /// An object for each contour.
+    fn shape(
+        &mut self,
+        placed: &Placed,
+        shape: &Shape,
+        color: Color,
+        layer_from_node: Affine2,
+    ) -> Vec<Element> {
+        let node = &*placed.node;
+        if *shape != marking(shape.outline.clone(), color) {
+            self.notes
+                .add_for("The paint and thickness of shapes were left out", node);
+        }
+        let is_capsule = kept::text(&node.fields, kept::KIND) == Some("capsule");
+        let primitive = match shape.outline {
+            Outline::Ellipse { size } => Some((size, Some(Element::new("ellipse")))),
+            Outline::Rectangle {
+                size,
+                corner_radius,
+            } if is_capsule || corner_radius == 0.0 => Some((size, form_of(node))),
+            _ => None,
+        };
+        if let Some((size, form)) = primitive.filter(|_| is_square(layer_from_node)) {
+            let size = size * PIXELS_PER_METRE;
+            let corner =
+                size * Vec2::new(-0.5, -0.5 * layer_from_node.matrix2.determinant().signum());
+            return vec![
+                sized(
+                    posed(layer_from_node, corner),
+                    size * scale_of(layer_from_node),
+                )
+                .with_children(form),
+            ];
+        }
+
+        let object_from_layer = Affine2::from_angle(-layer_from_node.x_axis.to_angle());
+        let object_from_shape = object_from_layer
+            * Affine2::from_mat2(layer_from_node.matrix2)
+            * Affine2::from_scale(PIXELS_FROM_METRES);
+        let path = shape.outline.path().transformed(object_from_shape);
+        if !path.is_finite() {
+            self.notes
+                .add_for("Objects too large to measure were left out", node);
+            return Vec::new();
+        }
+        if !path.knots().all(Knot::is_corner) {
+            self.notes.add_for("Curves became straight pieces", node);
+        }
+        if path.contours.len() > 1 {
+            self.notes
+                .add_for("Shapes of several outlines became an object for each", node);
+        }
+        let tolerance = TOLERANCE.max(path.bounds().size().max_element() * 1e-4);
+        let object = |contour| {
+            posed(layer_from_node, Vec2::ZERO).with_children([polygon(contour, tolerance)])
+        };
+        path.contours.iter().map(object).collect()
+    }
+}
+
+/// An object that is turned as a node is, and placed at a point of that node's plane.
+fn posed(layer_from_node: Affine2, point: Vec2) -> Element {
+    let at = layer_from_node.transform_point2(point);
+    let object = Element::new("object")
+        .with("x", pixels(at.x))
+        .with("y", pixels(at.y));
+    match rounded(layer_from_node.x_axis.to_angle().to_degrees()) {
+        0.0 => object,
+        degrees => object.with("rotation", degrees),
+    }
+}
+
+fn sized(object: Element, size: Vec2) -> Element {
+    object
+        .with("width", pixels(size.x))
+        .with("height", pixels(size.y))
+}
+
+/// The child that makes an object the text, the point or whatever else it came as.
+fn form_of(node: &Node) -> Option<Element> {
+    if let Some(text) = kept::text(&node.fields, "text") {
+        let mut element = Element::new("text");
+        element.text = text.to_owned();
+        kept::restore_attributes(&node.fields, "text.", &mut element);
+        return Some(element);
+    }
+    match kept::text(&node.fields, kept::KIND)? {
+        tag @ ("point" | "ellipse" | "capsule") => Some(Element::new(tag)),
+        tag @ ("polygon" | "polyline") => Some(Element::new(tag).with("points", "0,0")),
+        _ => None,
+    }
+}
+
+fn polygon(contour: &Contour, tolerance: f32) -> Element {
+    let mut corners = contour.flatten(tolerance);
+    if contour.closed && corners.len() > 1 && corners.first() == corners.last() {
+        corners.pop();
+    }
+    let points = corners
+        .iter()
+        .map(|corner| format!("{},{}", pixels(corner.x), pixels(corner.y)));
+    Element::new(if contour.closed {
+        "polygon"
+    } else {
+        "polyline"
+    })
+    .with("points", Vec::from_iter(points).join(" "))
+}
+
+fn scale_of(matrix: Affine2) -> Vec2 {
+    Vec2::new(matrix.x_axis.length(), matrix.y_axis.length())
+}
+
+/// Whether it keeps a rectangle's corners square.
+fn is_square(matrix: Affine2) -> bool {
+    matrix.x_axis.dot(matrix.y_axis).abs() <= scale_of(matrix).element_product() * 1e-4
+}

@@ -1,0 +1,73 @@
+//! Links to pictures, and files beside the map for those that have none.
+
+use std::path::{Path, PathBuf};
+
+use glam::UVec2;
+use maquette_geom::Bitmap;
+use maquette_scene::{FileError, Linked, read_bytes, sample_name, spell_link, write_atomically};
+
+use crate::tiled::element::Element;
+
+pub struct Pictures<'a> {
+    map: &'a Path,
+    extracted: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl<'a> Pictures<'a> {
+    pub fn new(map: &'a Path) -> Self {
+        Self {
+            map,
+            extracted: Vec::new(),
+        }
+    }
+
+    /// An `image` element.
+    pub fn link(&mut self, picture: &Linked<Bitmap>, size: Option<UVec2>) -> Element {
+        let sample = sample_name(&picture.path);
+        let bytes = match &picture.embedded {
+            Some(bytes) => Some(bytes.to_vec()),
+            None => sample.and_then(|_| read_bytes(&picture.path).ok()),
+        };
+        let source = match bytes {
+            Some(bytes) => self.extract(sample.map_or(&picture.path, Path::new), bytes),
+            None => spell_link(Some(self.map), &picture.path),
+        };
+        let element = Element::new("image").with("source", source);
+        match size {
+            Some(size) => element.with("width", size.x).with("height", size.y),
+            None => element,
+        }
+    }
+
+    pub fn write(&self) -> Result<(), FileError> {
+        (self.extracted.iter()).try_for_each(|(file, bytes)| write_atomically(file, bytes))
+    }
+
+    /// Returns the name of a file beside the map. Maps in one folder share a file that has these
+    /// bytes, and one that has others is never replaced: it may have been painted over.
+    fn extract(&mut self, name: &Path, bytes: Vec<u8>) -> String {
+        let stem = name
+            .file_stem()
+            .map_or("picture".into(), |stem| stem.to_string_lossy());
+        let stem = stem.replace(
+            |letter: char| !letter.is_alphanumeric() && letter != '_',
+            "-",
+        );
+        let extension =
+            image::guess_format(&bytes).map_or("tga", |format| format.extensions_str()[0]);
+        let mut name = format!("{stem}.{extension}");
+        for copy in 2.. {
+            let file = self.map.with_file_name(&name);
+            match self.extracted.iter().find(|(known, _)| *known == file) {
+                Some((_, known)) if *known == bytes => break,
+                None if !file.exists() => {
+                    self.extracted.push((file, bytes));
+                    break;
+                }
+                None if read_bytes(&file).is_ok_and(|known| known == bytes) => break,
+                _ => name = format!("{stem}-{copy}.{extension}"),
+            }
+        }
+        name
+    }
+}

@@ -1,0 +1,185 @@
+//! Makes a document of a map.
+//!
+//! `sets` reads the tile sets, which give each global tile number its meaning. `layers` then walks
+//! the tree, and hands each object layer to `objects`.
+
+mod layers;
+mod objects;
+mod sets;
+mod templates;
+
+use std::path::{Path, PathBuf};
+
+use glam::UVec2;
+use maquette_geom::Color;
+use maquette_scene::{
+    Address, Document, EditError, FileError, Ids, Loaded, Node, NodeId, Position, Progress, Tiles,
+    Transaction, Value, Workspace,
+};
+
+use self::{
+    sets::{Numbering, Sets},
+    templates::Templates,
+};
+use super::{
+    element::{Element, excerpt},
+    kept,
+};
+use crate::{notes::Notes, tree};
+
+const LAYER_TAGS: [&str; 4] = ["layer", "objectgroup", "imagelayer", "group"];
+
+pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
+    let map = Element::parse(&maquette_scene::read_text(path)?, path, "map")?;
+    let orientation = map
+        .given("orientation")
+        .ok_or_else(|| map.lacks("orientation"))?;
+    if !orientation.eq_ignore_ascii_case("orthogonal") {
+        let name = excerpt(orientation);
+        return Err(map.error(format!(
+            "the map is {name}, and only orthogonal maps can be opened"
+        )));
+    }
+    let cell = UVec2::new(map.required("tilewidth")?, map.required("tileheight")?);
+    if cell.min_element() == 0 || cell.max_element() > Tiles::LARGEST_CELL {
+        return Err(map.error("its tiles must be from 1 to 4,096 pixels each way"));
+    }
+
+    let mut notes = Ok(Notes::default());
+    let document = Document::build(Workspace::Puzzle, &tree::name_of(path), ids, |tx| {
+        let importer = Importer {
+            tx,
+            map: &map,
+            cell,
+            progress,
+            notes: Notes::default(),
+            sets: Sets::default(),
+            numbering: Numbering::default(),
+            templates: Templates::default(),
+            layers_done: 0,
+            layer_count: count_layers(&map),
+            tile_count: 0,
+        };
+        notes = importer.run();
+        Ok::<_, EditError>(())
+    });
+    Ok(Loaded {
+        notes: notes?.into_sentences(),
+        document: document.map_err(|error| map.error(tree::cause_of(error)))?,
+    })
+}
+
+struct Importer<'a, 'tx> {
+    tx: &'a mut Transaction<'tx>,
+    map: &'a Element,
+    cell: UVec2,
+    progress: &'a Progress,
+    notes: Notes,
+    sets: Sets,
+    /// The map's own. Each template has another.
+    numbering: Numbering,
+    templates: Templates,
+    layers_done: usize,
+    layer_count: usize,
+    tile_count: u64,
+}
+
+impl Importer<'_, '_> {
+    fn run(mut self) -> Result<Notes, FileError> {
+        self.report(0.0)?;
+        let map = self.map;
+        let used = [
+            "version",
+            "tiledversion",
+            "orientation",
+            "infinite",
+            "tileset",
+        ];
+        let mut fields = kept::fields_of(map, &[&used[..], &LAYER_TAGS].concat(), &mut self.notes)?;
+        for key in ["width", "height"] {
+            map.required::<u32>(key)?;
+        }
+        if map.flag("infinite")? == Some(true) {
+            kept::put(&mut fields, "infinite", Value::Bool(true));
+        }
+        (self.tx.edit(&Address::root(), |root| root.fields = fields))
+            .map_err(|error| map.error(tree::cause_of(error)))?;
+        self.numbering = self.read_sets(map)?;
+        self.layers(map, NodeId::ROOT, Color::WHITE)?;
+        Ok(self.notes)
+    }
+
+    /// Reads the tile set or the template that `user` links to. Also returns the length of its text.
+    fn read_linked(
+        &self,
+        user: &Element,
+        link: &str,
+        tag: &str,
+    ) -> Result<(Element, usize), FileError> {
+        let path = target_of(user, link);
+        let text = refuse_special(&path).and_then(|()| maquette_scene::read_text(&path));
+        let text = text
+            .map_err(|error| user.error(format!("it needs the {tag} {link}: {}", error.cause)))?;
+        let mut root = Element::parse(&text, &path, tag)?;
+        rebase_files(self.map.file(), &mut root);
+        Ok((root, text.len()))
+    }
+
+    fn insert(
+        &mut self,
+        element: &Element,
+        parent: NodeId,
+        node: Node,
+    ) -> Result<NodeId, FileError> {
+        (self.tx.insert(Position::LastIn(parent), node))
+            .map_err(|error| element.error(tree::cause_of(error)))
+    }
+
+    fn note(&mut self, what: &str, element: &Element) {
+        self.notes.add(what, || element.whereabouts());
+    }
+
+    /// Takes how much of the present layer is done.
+    fn report(&self, fraction: f32) -> Result<(), FileError> {
+        let done = (self.layers_done as f32 + fraction) / self.layer_count.max(1) as f32;
+        (self.progress.report(done)).map_err(|cause| FileError::new(self.map.file(), cause))
+    }
+}
+
+fn count_layers(parent: &Element) -> usize {
+    let layers = parent
+        .children
+        .iter()
+        .filter(|child| LAYER_TAGS.contains(&child.tag.as_str()));
+    layers.map(|layer| 1 + count_layers(layer)).sum()
+}
+
+/// The path that an element's link stands for.
+fn target_of(element: &Element, link: &str) -> PathBuf {
+    maquette_scene::resolve_link(element.file(), link)
+}
+
+/// A device or a pipe may never end.
+fn refuse_special(path: &Path) -> Result<(), FileError> {
+    match path.metadata() {
+        Ok(found) if !found.is_file() => Err(FileError::new(path, "it is not a plain file")),
+        _ => Ok(()),
+    }
+}
+
+/// Makes the `file` properties in and under an element relative to the map.
+fn rebase_files(map: &Path, element: &mut Element) {
+    if element.get("type") == Some("file")
+        && let Some(link) = element
+            .given("value")
+            .filter(|link| Path::new(link).is_relative())
+    {
+        element.set(
+            "value",
+            maquette_scene::spell_link(Some(map), &target_of(element, link)),
+        );
+    }
+    for child in &mut element.children {
+        rebase_files(map, child);
+    }
+}

@@ -1,0 +1,70 @@
+//! Maps of the Tiled editor, as XML (.tmx) or JSON (.tmj).
+//!
+//! The two syntaxes say the same things, so `xml` and `json` only convert between text and a tree of
+//! [elements](element::Element) that has TMX's names. `import` and `export` know nothing else.
+//! What Tiled needs back and a document has no use for travels in fields: see `kept`.
+
+mod cells;
+mod element;
+mod export;
+mod extent;
+mod import;
+mod json;
+mod kept;
+mod properties;
+mod terrain;
+mod xml;
+
+use glam::Vec2;
+use maquette_geom::{Color, Pen};
+use maquette_scene::{Node, Outline, PIXELS_PER_METRE, Shape};
+
+pub use self::{export::export, extent::map_page, import::import};
+
+#[derive(Clone, Copy)]
+pub enum Syntax {
+    Xml,
+    Json,
+}
+
+/// The property that marks the tile set in which an export puts the pictures of entities.
+const ENTITY_SET_PROPERTY: &str = "maquette_entities";
+
+/// The colour of objects in a layer that gives none.
+const OBJECT_COLOR: Color = Color::rgb(0xA0A0A4);
+
+/// An object as Tiled shows it. Only a layer has a colour there.
+fn marking(outline: Outline, color: Color) -> Shape {
+    let is_open = matches!(&outline, Outline::Path(path) if path.contours.iter().any(|contour| !contour.closed));
+    Shape {
+        fill: (!is_open).then_some(color.faded(0.2)),
+        stroke: Some(color),
+        pen: Pen::round(1.0 / PIXELS_PER_METRE),
+        ..Shape::new(outline)
+    }
+}
+
+/// What an object with no name is called. An export leaves such a name out again.
+fn stand_in_name<'a>(node: &'a Node, class: Option<&'a str>) -> &'a str {
+    (node.class().map(|class| class.title))
+        .or(class)
+        .unwrap_or("Object")
+}
+
+/// The point of a tile object that its position gives, in fractions of its size from the bottom
+/// left corner, with Y down.
+fn alignment(set_fields: &kept::Fields) -> Vec2 {
+    let name = kept::text(set_fields, "objectalignment").unwrap_or_default();
+    let (x, y) = match name {
+        "topleft" => (0.0, -1.0),
+        "top" => (0.5, -1.0),
+        "topright" => (1.0, -1.0),
+        "left" => (0.0, -0.5),
+        "center" => (0.5, -0.5),
+        "right" => (1.0, -0.5),
+        "bottom" => (0.5, 0.0),
+        "bottomright" => (1.0, 0.0),
+        _ => (0.0, 0.0),
+    };
+    Vec2::new(x, y)
+}

@@ -5,6 +5,7 @@
 
 mod layers;
 mod objects;
+mod pictures;
 mod sets;
 mod templates;
 
@@ -18,6 +19,7 @@ use maquette_scene::{
 };
 
 use self::{
+    pictures::Pictures,
     sets::{Numbering, Sets},
     templates::Templates,
 };
@@ -53,6 +55,7 @@ pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded,
             cell,
             progress,
             notes: Notes::default(),
+            pictures: Pictures::default(),
             sets: Sets::default(),
             numbering: Numbering::default(),
             templates: Templates::default(),
@@ -75,6 +78,7 @@ struct Importer<'a, 'tx> {
     cell: UVec2,
     progress: &'a Progress,
     notes: Notes,
+    pictures: Pictures,
     sets: Sets,
     /// The map's own. Each template has another.
     numbering: Numbering,

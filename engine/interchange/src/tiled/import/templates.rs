@@ -1,6 +1,6 @@
 //! Fills in what an object leaves to its template.
 
-use std::{borrow::Cow, path::PathBuf};
+use std::{borrow::Cow, path::PathBuf, rc::Rc};
 
 use maquette_scene::FileError;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,14 +17,10 @@ const MOST_COPIED_BYTES: usize = 128 << 20;
 
 #[derive(Default)]
 pub struct Templates {
-    by_file: FxHashMap<PathBuf, Template>,
+    /// Each with the length of its text.
+    files: FxHashMap<PathBuf, (Rc<Element>, usize)>,
+    tiles: FxHashMap<PathBuf, Option<Found>>,
     copied_bytes: usize,
-}
-
-struct Template {
-    object: Element,
-    tile: Option<Found>,
-    bytes: usize,
 }
 
 impl Importer<'_, '_> {
@@ -34,43 +30,69 @@ impl Importer<'_, '_> {
         object: &'e Element,
     ) -> Result<(Cow<'e, Element>, Option<Found>), FileError> {
         let own_tile = tile_of(object, &self.numbering)?;
-        let Some(link) = object.given("template") else {
+        let Some(file) = self.template_of(object)? else {
             return Ok((Cow::Borrowed(object), own_tile));
         };
+        let template = object_in(&file)?;
+        if !self.templates.tiles.contains_key(file.file()) {
+            let tile = tile_of(template, &self.read_sets(&file)?)?;
+            self.templates.tiles.insert(file.file().to_owned(), tile);
+        }
+        let tile = own_tile.or(self.templates.tiles[file.file()]);
+        Ok((Cow::Owned(merged(object, template)), tile))
+    }
+
+    /// A tile whose collision shapes link to no templates, which an export would leave behind.
+    /// The templates' own tile sets are not read: one of them may be the set of this tile.
+    pub(super) fn complete_collision(&mut self, tile: &Element) -> Result<Element, FileError> {
+        let mut tile = tile.clone();
+        let layers = tile
+            .children
+            .iter_mut()
+            .filter(|child| child.tag == "objectgroup");
+        for object in layers.flat_map(|layer| &mut layer.children) {
+            if let Some(file) = self.template_of(object)? {
+                *object = merged(object, object_in(&file)?);
+                object
+                    .attributes
+                    .retain(|(key, _)| key != "template" && key != "gid");
+            }
+        }
+        Ok(tile)
+    }
+
+    /// The file that an object is about to be filled in from.
+    fn template_of(&mut self, object: &Element) -> Result<Option<Rc<Element>>, FileError> {
+        let Some(link) = object.given("template") else {
+            return Ok(None);
+        };
         let path = target_of(object, link);
-        if !self.templates.by_file.contains_key(&path) {
+        if !self.templates.files.contains_key(&path) {
             let (file, bytes) = self.read_linked(object, link, "template")?;
-            let object = file
-                .child("object")
-                .ok_or_else(|| file.lacks("object"))?
-                .clone();
-            let tile = tile_of(&object, &self.read_sets(&file)?)?;
-            self.templates.by_file.insert(
-                path.clone(),
-                Template {
-                    object,
-                    tile,
-                    bytes,
-                },
-            );
+            self.templates
+                .files
+                .insert(path.clone(), (Rc::new(file), bytes));
         }
         self.note(
             "Templates were copied into the objects that use them",
             object,
         );
-        let template = &self.templates.by_file[&path];
-        self.templates.copied_bytes += template.bytes;
+        let (file, bytes) = &self.templates.files[&path];
+        self.templates.copied_bytes += bytes;
         if self.templates.copied_bytes > MOST_COPIED_BYTES {
             let megabytes = MOST_COPIED_BYTES >> 20;
             return Err(object.error(format!(
                 "the copies of templates come to over {megabytes} MB"
             )));
         }
-        Ok((
-            Cow::Owned(merged(object, &template.object)),
-            own_tile.or(template.tile),
-        ))
+        Ok(Some(file.clone()))
     }
+}
+
+fn object_in(template: &Element) -> Result<&Element, FileError> {
+    template
+        .child("object")
+        .ok_or_else(|| template.lacks("object"))
 }
 
 fn tile_of(object: &Element, numbering: &Numbering) -> Result<Option<Found>, FileError> {

@@ -222,6 +222,32 @@ fn an_object_has_from_its_template_whatever_it_does_not_say() {
 }
 
 #[test]
+fn a_collision_shape_is_filled_in_from_a_template_even_one_that_uses_its_set() {
+    let folder = folder();
+    let link = r#"<tileset firstgid="1" source="s.tsx"/>"#;
+    let tile = r#"<tile id="0"><objectgroup><object template="t.tx" x="1"/></objectgroup></tile>"#;
+    folder.write(
+        "s.tsx",
+        SHEET.replace("</tileset>", &format!("{tile}</tileset>")),
+    );
+    folder.write(
+        "t.tx",
+        format!(r#"<template>{link}<object width="2"/></template>"#),
+    );
+    let document = folder
+        .write("a.tmx", map(link))
+        .open("a.tmx")
+        .unwrap()
+        .document;
+    assert_eq!(
+        document.tile_sets()[0].1.field(0, "tiled.objectgroup"),
+        Some(&text(
+            r#"<objectgroup><object x="1" width="2"/></objectgroup>"#
+        ))
+    );
+}
+
+#[test]
 fn an_object_of_one_of_our_classes_is_that_entity() {
     let loaded = load(&map(
         r#"<objectgroup><object class="door" x="32" y="16" width="16" height="16"><properties>

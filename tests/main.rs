@@ -17,5 +17,6 @@ mod puzzles;
 mod random_input;
 mod recovery;
 mod snapshots;
+mod tiled;
 #[cfg(target_os = "linux")]
 mod window;

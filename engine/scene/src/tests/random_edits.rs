@@ -317,6 +317,18 @@ fn world_points(document: &Document) -> Vec<Vec3> {
                     .collect(),
                 *world_from_local,
             ),
+            Form::Sprites {
+                mosaic,
+                world_from_local,
+                ..
+            } => (
+                mosaic
+                    .bounds()
+                    .corners()
+                    .map(|corner| corner.extend(0.0))
+                    .into(),
+                *world_from_local,
+            ),
         }
     };
     (graph

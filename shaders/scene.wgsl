@@ -323,6 +323,37 @@ fn textured_mesh_fragment(
     return vec4f(color.rgb * texel.rgb * (lit * color.a / texel.a), color.a);
 }
 
+// Eight squares to a unit, redder along U and greener along V.
+@fragment
+fn chequered_mesh_fragment(
+    @location(0) @interpolate(flat) color: vec4f,
+    @location(1) surface: vec4f,
+    @builtin(front_facing) front: bool,
+) -> @location(0) vec4f {
+    let square = vec2i(floor(surface.zw * 8.0));
+    let shade = select(0.65, 1.0, ((square.x + square.y) & 1) == 0);
+    let hue = vec3f(0.3 + 0.1 * vec2f(square & vec2i(7)), 0.7);
+    return vec4f(hue * (shade * select(surface.y, surface.x, front) * color.a), color.a);
+}
+
+// An edge alone: its mesh's colour, moved towards whichever end stands out from the background.
+@vertex
+fn wire_vertex(@location(0) local: vec3f, @location(3) slot: u32) -> Painted {
+    let lit = light(local, vec3f(), vec2f(), slot);
+    let contrast = vec3f(select(1.0, 0.0, globals.background.g > 0.5));
+    return Painted(lit.position, vec4f(mix(lit.color.rgb, contrast, 0.3), 1.0) * 0.7);
+}
+
+// An edge over its faces. It comes two pixels' worth nearer, so that they do not hide it.
+@vertex
+fn edge_vertex(@location(0) local: vec3f, @location(3) slot: u32) -> Painted {
+    var position = light(local, vec3f(), vec2f(), slot).position;
+    let along_sight = transpose(globals.clip_from_centred)[2].xyz;
+    let is_flat = dot(along_sight, along_sight) > 0.0;
+    position.z += 2.0 * globals.pixel_size * select(position.z, length(along_sight), is_flat);
+    return Painted(position, vec4f(0.0, 0.0, 0.0, 0.55));
+}
+
 // As `Lit`, but the colour varies from vertex to vertex.
 struct Rich {
     @builtin(position) position: vec4f,

@@ -16,7 +16,10 @@ mod props;
 mod puzzles;
 mod random_input;
 mod recovery;
+mod reloading;
+mod snapping;
 mod snapshots;
 mod tiled;
+mod views;
 #[cfg(target_os = "linux")]
 mod window;

@@ -3,6 +3,7 @@
 mod command_line;
 mod painting;
 mod playing;
+mod rearranging;
 mod seams;
 
 use glam::{IVec2, Vec3};

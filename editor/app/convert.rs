@@ -20,7 +20,9 @@ pub fn run(input: &Path, output: &Path) -> Outcome {
         )
         .into());
     }
-    let notes = maquette_core::save(&read_and_warn(input)?, output)?;
+    let mut document = read_and_warn(input)?;
+    maquette_core::rebase_stairs(&mut document, input, output);
+    let notes = maquette_core::save(&document, output)?;
     warn(output, &notes);
     Ok(Answer::Yes)
 }

@@ -100,7 +100,7 @@ pub fn solve(path: &Path, level: usize, mebibytes: usize, as_json: bool) -> Outc
         Found::Solved(inputs) => (
             "solved",
             Some(Input::spell(inputs)),
-            format!("solved in {} inputs", inputs.len()),
+            format!("solved in {} input{}", inputs.len(), plural(inputs.len())),
         ),
         Found::Unsolvable => ("unsolvable", None, "unsolvable".to_owned()),
         Found::GaveUp(reason) => ("gave_up", None, format!("gave up: {reason}")),
@@ -111,7 +111,10 @@ pub fn solve(path: &Path, level: usize, mebibytes: usize, as_json: bool) -> Outc
             json!({ "status": status, "moves": moves, "length": moves.as_ref().map(String::len), "states": states })
         ));
     } else {
-        print(format!("{summary} ({states} states searched)"));
+        print(format!(
+            "{summary} ({states} state{} searched)",
+            plural(states as usize)
+        ));
         moves.iter().for_each(print);
     }
     Ok(if moves.is_some() {
@@ -119,6 +122,10 @@ pub fn solve(path: &Path, level: usize, mebibytes: usize, as_json: bool) -> Outc
     } else {
         Answer::No
     })
+}
+
+fn plural(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
 }
 
 /// A level by its number, and the names of its pieces.

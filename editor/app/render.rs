@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 use maquette_core::{Config, Pilot, home_camera, is_dark, stage_of};
-use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, ViewId};
+use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, Shading, ViewId};
 use maquette_geom::{Bitmap, Camera, Color, Rect, Viewpoint};
 use maquette_interchange::map_page;
 use maquette_render::Renderer;
@@ -60,7 +60,19 @@ pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
         renderer.render(&pilot.editor.frame())?;
     } else {
         let camera = camera_for(&document, &graph, size.as_vec2());
-        draw_scene(&mut renderer, &graph, camera, size, *background)?;
+        draw_scene(
+            &mut renderer,
+            SceneView {
+                id: ViewId(0),
+                viewpoint: Viewpoint::new(camera, Rect::new(Vec2::ZERO, size.as_vec2())),
+                stage: &stage_of(&graph),
+                background: *background,
+                grid: None,
+                motion: Motion::Still,
+                shading: Shading::Textured,
+                edges: false,
+            },
+        )?;
     }
     let picture = renderer.read_pixels()?;
     write_png(&options.output, &picture)?;
@@ -98,30 +110,27 @@ fn camera_for(document: &Document, graph: &Graph, size: Vec2) -> Camera {
     camera
 }
 
-fn draw_scene(
-    renderer: &mut Renderer,
-    graph: &Graph,
-    camera: Camera,
-    size: UVec2,
-    background: Color,
-) -> Outcome<()> {
-    let (id, rect) = (ViewId(0), Rect::new(Vec2::ZERO, size.as_vec2()));
-    let viewpoint = Viewpoint::new(camera, rect);
+/// The editor's [`Photographer`](maquette_core::Photographer). It has a device of its own, so the
+/// window goes on drawing meanwhile.
+pub fn photograph(scene: SceneView, path: &Path) -> Result<(), String> {
+    let take = || -> Outcome<()> {
+        let mut renderer = Renderer::headless()?;
+        draw_scene(&mut renderer, scene)?;
+        Ok(write_png(path, &renderer.read_pixels()?)?)
+    };
+    take().map_err(|error| error.to_string())
+}
+
+fn draw_scene(renderer: &mut Renderer, scene: SceneView) -> Outcome<()> {
+    let (id, rect) = (scene.id, scene.viewpoint.rect());
     renderer.render(&Frame {
-        size,
+        size: rect.size().as_uvec2(),
         list: &[Clipped {
             clip: rect,
             primitive: Primitive::View { rect, id },
         }],
         damage: &Damage::default(),
-        views: vec![SceneView {
-            id,
-            viewpoint,
-            stage: &stage_of(graph),
-            background,
-            grid: None,
-            motion: Motion::Still,
-        }],
+        views: vec![scene],
         fonts: &Fonts::default(),
     })?;
     Ok(())

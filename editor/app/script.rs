@@ -59,6 +59,7 @@ pub fn run(theme: Theme, script: &Path, file: Option<&Path>) -> Outcome {
     let mut pilot = Pilot::new(
         Config {
             theme,
+            photographer: Some(crate::render::photograph),
             ..Config::default()
         },
         WINDOW,

@@ -34,6 +34,7 @@ pub fn run(theme: Theme, files: Vec<PathBuf>) -> Outcome {
             seed: fastrand::u64(..),
             data_folder: data_folder(),
             wake,
+            photographer: Some(crate::render::photograph),
             ..Config::default()
         };
         let mut editor = Editor::new(config);

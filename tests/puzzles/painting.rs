@@ -120,9 +120,11 @@ fn selected_cells_are_moved_copied_flipped_cleared_and_stamped() {
         [at([0, 1]), at([5, 1])]
     );
 
+    app.click("All Layers");
     app.keys("Ctrl+C");
     app.dab([0, 2]);
     app.keys("M");
+    app.click("All Layers");
     app.sweep([4, 0], [5, 1]);
     app.keys("Delete");
     assert_eq!(
@@ -169,16 +171,10 @@ fn any_picture_becomes_a_tile_set_with_fields_and_a_terrain() {
 
     let [from, to] = [0, 8].map(|index| app.hover(&format!("Palette tile {index}")).unwrap());
     app.drag(Button::Left, from, to);
-    app.click_all(&[
-        "Make a Terrain",
-        "In a puzzle",
-        "Wall",
-        "Type of the new field",
-        "Number",
-    ]);
+    app.click_all(&["In a puzzle", "Wall", "Type of the new field", "Number"]);
     app.fill("New field", "friction");
     app.fill("friction", "0.5");
-    app.click("Terrain 1 brush");
+    app.click("Make a Terrain");
     app.keys("R");
     app.sweep([1, 1], [4, 3]);
     assert_eq!(app.sketch("Layer"), "0112 3445 6778");

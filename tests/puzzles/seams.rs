@@ -1,7 +1,7 @@
 //! Pixel art in the real renderer.
 
 use glam::{IVec2, UVec2, Vec2};
-use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, ViewId};
+use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, Shading, ViewId};
 use maquette_geom::{Bitmap, Camera, Color, Flip, Rect, Viewpoint};
 use maquette_render::Renderer;
 use maquette_scene::*;
@@ -73,6 +73,8 @@ fn no_zoom_or_turn_shows_a_gap_or_a_neighbouring_tile() {
             id,
             viewpoint: Viewpoint::new(camera, rect),
             stage: &stage,
+            shading: Shading::Textured,
+            edges: false,
             background: Color(RED),
             grid: None,
             motion: Motion::Still,

@@ -1,6 +1,7 @@
 //! Things that are wrong with a document but do not stop it from opening.
 
 mod puzzle;
+mod stairs;
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -10,7 +11,7 @@ use maquette_scene::{
 };
 
 use self::puzzle::PuzzleProblems;
-pub use self::puzzle::{Destination, destination};
+pub use self::stairs::{Destination, destination, rebase_stairs, stairs_to_rebase};
 use crate::{
     edits::{Edit, MaterialEdit, PrefabEdit},
     landmarks::{Landmarks, is_off_origin},
@@ -53,6 +54,16 @@ pub(crate) struct Problems {
 }
 
 impl Problems {
+    /// The spawn points of the level that stairs would mean by a name.
+    pub fn spawns_in(&self, graph: &Graph, file: Option<&Path>, level: &str) -> Vec<String> {
+        self.of_puzzles
+            .destinations
+            .entrances(graph, file, level)
+            .ok()
+            .flatten()
+            .unwrap_or_default()
+    }
+
     pub fn count(&self) -> usize {
         self.of_document.len() + self.of_nodes.len() + self.of_puzzles.iter().count()
     }

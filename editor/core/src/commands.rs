@@ -81,6 +81,9 @@ pub enum Command {
     /// At a pixel, or in the middle of what it is added to.
     AddAnchor(AnchorHost, Option<Vec2>),
     ToggleMarkers,
+    /// Puts the ruler on these points.
+    Measure(Vec<Vec3>),
+    SaveBookmark(u8),
     Filter(String),
     Expand(Address, bool),
     BeginRename,
@@ -110,7 +113,7 @@ pub enum AnchorHost {
 /// Why a command cannot be run now.
 pub type Reason = &'static str;
 
-const NO_DOCUMENT: Reason = "No document is open";
+pub const NO_DOCUMENT: Reason = "No document is open";
 const NO_SELECTION: Reason = "Nothing is selected";
 
 impl Workbench {
@@ -177,6 +180,15 @@ impl Workbench {
             Command::TreeView(view) => self.active_tab()?.outline.set_view(view),
             Command::ShowPage(page) => self.page = page,
             Command::ToggleMarkers => self.shows_other_markers ^= true,
+            Command::Measure(points) => self.active_tab()?.ruler = points,
+            Command::SaveBookmark(number) => {
+                let camera = self.active_tab()?.camera();
+                self.edit(&Edit::Bookmark(number, camera), None)?;
+                self.toast(
+                    Severity::Info,
+                    format!("Saved view {number}. Press {number} to come back."),
+                );
+            }
             Command::Filter(filter) => self.active_tab()?.outline.set_filter(filter),
             Command::Expand(address, expanded) => {
                 self.active_tab()?.outline.set_expanded(&address, expanded)
@@ -206,7 +218,11 @@ impl Workbench {
     /// Where something added at a pixel, or else in the middle of the view, goes.
     pub fn landing(&self, pixel: Option<Vec2>) -> Vec3 {
         self.view().map_or(Vec3::ZERO, |view| {
-            let point = view.landing_at(pixel.unwrap_or(view.viewpoint.rect().centre()));
+            let pixel = pixel.unwrap_or(view.viewpoint.rect().centre());
+            if let Some(snap) = view.landing_snap(pixel) {
+                return snap.point();
+            }
+            let point = view.landing_at(pixel);
             // Nobody aims finer than this, and round numbers are easier to read and to edit.
             let grain = view.tab.units().nudge;
             (point / grain).round().with_z(point.z / grain) * grain

@@ -40,6 +40,11 @@ pub enum Dialog {
         path: PathBuf,
         then: Then,
     },
+    /// Its file has changed under unsaved edits.
+    Outdated {
+        tab: TabId,
+        path: PathBuf,
+    },
     RenameAnchor {
         tab: TabId,
         anchor: Address,
@@ -78,6 +83,7 @@ pub fn dialogs_ui(
         Dialog::ChangedOnDisk { tab, path, then } => {
             changed_on_disk_ui(ui, Purpose::Save(*tab, *then), path)
         }
+        Dialog::Outdated { tab, path } => outdated_ui(ui, *tab, path),
         Dialog::OffOrigin(saving) => off_origin_ui(ui, *saving),
         // A file that opens behind the dialog must not have its own anchor renamed.
         Dialog::RenameAnchor { tab, .. } if bench.active != Some(*tab) => Some(Ending::Dismissed),
@@ -195,6 +201,23 @@ fn changed_on_disk_ui(ui: &mut Ui, purpose: Purpose, path: &Path) -> Option<Endi
     Some(match answer? {
         "Replace It" => Ending::With(FileCommand::Chosen(purpose, path.to_owned()).into()),
         "Save As…" => Ending::With(FileCommand::Browse(purpose).into()),
+        _ => Ending::Dismissed,
+    })
+}
+
+fn outdated_ui(ui: &mut Ui, tab: TabId, path: &Path) -> Option<Ending> {
+    let title = format!("“{}” has changed on disk", file_name(path));
+    let answer = ask(
+        ui,
+        widgets::Dialog::new(&title),
+        &["Reload It", "Save As…", "Keep Mine"],
+        |ui| {
+            Label::new("It also has unsaved changes here, which reloading loses. If you keep them, Save asks before it replaces the file.").muted().wrap().show(ui);
+        },
+    );
+    Some(match answer? {
+        "Reload It" => Ending::With(FileCommand::Reload(tab).into()),
+        "Save As…" => Ending::With(FileCommand::Browse(Purpose::Save(tab, Then::Stay)).into()),
         _ => Ending::Dismissed,
     })
 }

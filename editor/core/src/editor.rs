@@ -21,11 +21,12 @@ use crate::{
     assets::{AssetCommand, Library},
     commands::{Command, registry, scripted::SCRIPTED},
     dialogs::{self, Dialog},
-    files::{FileCommand, Files, Purpose, purpose_of_drop},
+    files::{FileCommand, Files, Photographer, Purpose, purpose_of_drop},
     jobs::Jobs,
     keys::Shortcut,
     layout::PALETTE,
-    panels::{self, Panels, VIEWPORT, VIEWPORT_MENU},
+    panels::{self, Panels, VIEWPORT_MENU},
+    panes::PANE_VIEWS,
     previews::{ClipPlayer, HOLDING, Play, Preview},
     tab::Tab,
     viewport::Look,
@@ -57,18 +58,26 @@ pub struct Editor {
 pub struct Config {
     pub theme: Theme,
     pub seed: u64,
-    /// Holds recovery files and the list of recent files. Without it, neither is kept.
+    /// Holds recovery files and the list of recent files. Without it, neither is kept, and no folder
+    /// is watched.
     pub data_folder: Option<PathBuf>,
     /// Where the file dialog starts.
     pub folder: PathBuf,
     /// Called on a worker's thread. It should lead to an [`Event::Woken`].
     pub wake: Arc<dyn Fn() + Send + Sync>,
+    /// Without one, there are no screenshots.
+    pub photographer: Option<Photographer>,
 }
 
 impl Editor {
     /// The first event should be [`Event::Resized`].
     pub fn new(config: Config) -> Self {
-        let files = Files::new(config.data_folder.as_deref(), config.folder);
+        let files = Files::new(
+            config.data_folder.as_deref(),
+            config.folder,
+            config.wake.clone(),
+            config.photographer,
+        );
         let look = Look::new(&config.theme, &config.theme.canvas.colors, 1.0);
         let mut bench = Workbench::new(
             Ids::seeded(config.seed),
@@ -114,6 +123,7 @@ impl Editor {
         }
         if event == Event::FocusChanged(true) {
             self.bench.library.outdate();
+            self.bench.look_at_files();
             self.bench.tab_mut().into_iter().for_each(Tab::check_again);
         }
         if event == Event::Woken
@@ -302,7 +312,13 @@ impl Editor {
             let command = play.handle(now, &event, is_for_game).map(Command::Play);
             commands.extend(command.filter(|command| command.available(&self.bench).is_ok()));
         }
-        if let Some(event) = event_for(VIEWPORT, routed, &event) {
+        let has_switched = self.follow_pointer(routed, &event);
+        // Keys go to the active pane, whichever has the focus.
+        let pane = match routed {
+            Routed::Canvas(id) if PANE_VIEWS.contains(&id) => id,
+            _ => PANE_VIEWS[0],
+        };
+        if let Some(event) = event_for(pane, routed, &event) {
             let mut viewport = mem::take(&mut self.bench.viewport);
             if let Some(view) = self.bench.view() {
                 viewport.handle(
@@ -331,7 +347,8 @@ impl Editor {
             }
             _ => {}
         }
-        let changed = !commands.is_empty() || was_busy || self.bench.viewport.is_busy();
+        let changed =
+            !commands.is_empty() || has_switched || was_busy || self.bench.viewport.is_busy();
         commands
             .into_iter()
             .for_each(|command| self.bench.run(command));
@@ -390,8 +407,7 @@ impl Editor {
                 dialogs::dialogs_ui(ui, &self.bench, &mut open_dialogs, &mut commands);
             });
             self.bench.dialogs = open_dialogs;
-            let is_settled =
-                !self.fit_viewport() && commands.is_empty() && !self.tree.wants_build();
+            let is_settled = !self.fit_panes() && commands.is_empty() && !self.tree.wants_build();
             commands
                 .into_iter()
                 .for_each(|command| self.bench.run(command));
@@ -399,28 +415,6 @@ impl Editor {
                 break;
             }
         }
-    }
-
-    /// Takes the viewport's place from the layout. Returns whether that changed the view.
-    fn fit_viewport(&mut self) -> bool {
-        let Some(rect) = self
-            .tree
-            .canvas_rect(VIEWPORT)
-            .filter(|rect| !rect.is_empty())
-        else {
-            return false;
-        };
-        let shows_all =
-            |bench: &Workbench| bench.view().is_some_and(|view| view.shows_everything());
-        let showed_all = shows_all(&self.bench);
-        let resized = mem::replace(&mut self.bench.viewport_rect, rect) != rect;
-        // A pane that opens beside the viewport should not push part of the document out of sight.
-        let has_lost_some = resized && showed_all && !shows_all(&self.bench);
-        let unframed = self
-            .bench
-            .tab_mut()
-            .filter(|tab| tab.needs_framing || has_lost_some && tab.play().is_none());
-        unframed.map(|tab| tab.frame_all(rect.size())).is_some() || resized
     }
 
     fn serve_requests(&mut self) {
@@ -434,7 +428,9 @@ impl Editor {
                     .open_context_menu(VIEWPORT_MENU, self.bench.menu_at),
                 Request::FocusViewport
                     if self.tree.has_dialog() && !self.bench.dialogs.is_empty() => {}
-                Request::FocusViewport => self.tree.focus_canvas(VIEWPORT),
+                Request::FocusViewport => self
+                    .tree
+                    .focus_canvas(PANE_VIEWS[self.bench.tab().map_or(0, |tab| tab.panes.active())]),
                 Request::FocusNextPanel => self.tree.focus_next_region(),
                 Request::Quit => self.effects.quit = true,
             }
@@ -442,14 +438,17 @@ impl Editor {
     }
 
     fn answer(&mut self) -> Effects {
-        let autosave_at = self.bench.autosave();
+        let (autosave_at, look_at) = (self.bench.autosave(), self.bench.watch_files());
         self.paint_canvases();
         let (asked, widgets, bench) = (
             mem::take(&mut self.effects),
             self.tree.take_effects(),
             &self.bench,
         );
-        let in_viewport = self.tree.hovered_canvas() == Some(VIEWPORT);
+        let in_viewport = self
+            .tree
+            .hovered_canvas()
+            .is_some_and(|id| PANE_VIEWS.contains(&id));
         let cursor = bench
             .view()
             .filter(|_| in_viewport)
@@ -463,6 +462,7 @@ impl Editor {
             widgets.wake_at,
             bench.tab().and_then(Tab::play).and_then(Play::due),
             autosave_at,
+            look_at,
             (bench.now < bench.moving_until).then_some(bench.moving_until),
             bench
                 .viewport
@@ -495,6 +495,7 @@ impl Default for Config {
             data_folder: None,
             folder,
             wake: Arc::new(|| {}),
+            photographer: None,
         }
     }
 }
@@ -502,9 +503,11 @@ impl Default for Config {
 /// An event as one canvas should see it. The pointer being elsewhere counts as its leaving.
 fn event_for(canvas: ViewId, routed: Routed, event: &Event) -> Option<&Event> {
     match event {
-        Event::ModifiersChanged(_) | Event::FocusChanged(_) | Event::PointerLeft | Event::Woken => {
-            Some(event)
-        }
+        Event::KeyReleased { .. }
+        | Event::ModifiersChanged(_)
+        | Event::FocusChanged(_)
+        | Event::PointerLeft
+        | Event::Woken => Some(event),
         _ if routed == Routed::Canvas(canvas) => Some(event),
         Event::PointerMoved(_) => Some(&Event::PointerLeft),
         _ => None,

@@ -17,10 +17,10 @@ mod transform;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use maquette_geom::{Bitmap, Boolean, Path, Ramp};
+use maquette_geom::{Bitmap, Boolean, Camera, Path, Ramp};
 use maquette_scene::{
     Address, Document, EditError, Field, FieldType, Gradient, Graph, Linked, NodeId, Outline,
-    Position, Selection, Substance, Transaction, Value,
+    Position, Resource, Selection, Substance, Transaction, Value,
 };
 
 pub use self::{
@@ -55,6 +55,10 @@ pub enum Edit {
     /// Under any node, even a part of an instance.
     Hang(Address),
     Move(Vec3),
+    /// Leaves the selection where it is, and moves copies of it.
+    MoveCopy(Vec3),
+    DropToFloor,
+    Bookmark(u8, Camera),
     Rotate {
         rotation: Quat,
         pivot: Vec3,
@@ -128,6 +132,7 @@ impl Edit {
             Add(..)
                 | Prefab(PrefabEdit::Place { .. })
                 | Self::Tiles(_)
+                | Self::Bookmark(..)
                 | Paste(_)
                 | Import(_)
                 | Draw(_)
@@ -175,6 +180,21 @@ impl Edit {
                 structure::reparent(tx, graph, targets, *position).map(keep)
             }
             Self::Move(offset) => transform::translate(tx, graph, targets, *offset).map(keep),
+            Self::MoveCopy(offset) => {
+                let copies = structure::duplicate(tx, graph, targets)?;
+                copies
+                    .iter()
+                    .try_for_each(|&copy| transform::shift(tx, &copy.into(), *offset))?;
+                Ok(select(copies))
+            }
+            Self::DropToFloor => transform::drop_to_floor(tx, graph, targets).map(keep),
+            &Self::Bookmark(number, camera) => {
+                match tx.bookmark(number) {
+                    Some((id, _)) => tx.set_resource(id, Resource::Bookmark(number, camera)),
+                    None => _ = tx.add_resource(Resource::Bookmark(number, camera)),
+                }
+                Ok(None)
+            }
             Self::Rotate { rotation, pivot } => {
                 transform::rotate(tx, graph, targets, *rotation, *pivot).map(keep)
             }
@@ -255,7 +275,9 @@ impl Edit {
             Self::Join { .. } => "Join by",
             Self::Detach => "Detach",
             Self::Delete => "Delete",
-            Self::Duplicate => "Duplicate",
+            Self::Duplicate | Self::MoveCopy(_) => "Duplicate",
+            Self::DropToFloor => "Drop",
+            Self::Bookmark(number, _) => return format!("Save view {number}"),
             Self::Group => "Group",
             Self::Ungroup => "Ungroup",
             Self::Reorder(_) => "Reorder",

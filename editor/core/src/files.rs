@@ -5,6 +5,8 @@ mod path_list;
 mod prefabs;
 mod recovery;
 mod saving;
+mod screenshot;
+mod watching;
 
 use std::{
     path::{Path, PathBuf},
@@ -16,23 +18,24 @@ use maquette_geom::Bitmap;
 use maquette_interchange::READER;
 use maquette_puzzle::documents::template;
 use maquette_scene::{
-    Address, Class, Document, FileError, Ids, Kind, Linked, Progress, ResourceId, Role, Workspace,
-    load_image, sample_name,
+    Address, Class, Document, FileError, Ids, Kind, Linked, Progress, ResourceId, Role, Value,
+    Workspace, load_image, sample_name, spell_link,
 };
 use maquette_ui::Severity;
 
-use self::{autosave::Autosave, recovery::Recovery, saving::Replace};
+use self::{autosave::Autosave, recovery::Recovery, saving::Replace, watching::Watch};
 pub use self::{
     path_list::PathList,
     recovery::Orphan,
-    saving::{Centring, Saving, Stamp},
+    saving::{Age, Centring, Saving, Stamp},
+    screenshot::Photographer,
 };
 use crate::{
     commands::{Command, Reason},
     dialogs::{Browser, Dialog},
     edits::{Edit, MaterialEdit, PrefabEdit, Site, TileEdit},
     formats::{FileKind, open},
-    jobs::Outcome,
+    jobs::{Outcome, Wake},
     tab::{Origin, Tab, TabId},
     units::counted,
     workbench::Workbench,
@@ -50,6 +53,8 @@ pub struct Files {
     /// `None` if the editor has no data folder, as in a script.
     recovery: Option<Arc<Recovery>>,
     autosave: Autosave,
+    watch: Watch,
+    photographer: Option<Photographer>,
 }
 
 /// Where a tab is optional, `None` means the active one.
@@ -64,6 +69,8 @@ pub enum FileCommand {
     /// The file of the selected instance.
     OpenLinked,
     GoOnSaving(Saving, Centring),
+    /// Reads a tab's file again, and forgets its edits.
+    Reload(TabId),
     Close(Option<TabId>),
     Discard(TabId, Then),
     Quit,
@@ -87,9 +94,12 @@ pub enum Purpose {
     Prefab,
     Texture(ResourceId),
     TileSet,
+    /// For the selected stairs to lead to.
+    Destination,
     Reference,
     Save(TabId, Then),
     Export,
+    Screenshot,
 }
 
 /// What was interrupted to ask about unsaved changes.
@@ -102,17 +112,27 @@ pub enum Then {
 
 impl Purpose {
     pub fn writes(self) -> bool {
-        matches!(self, Self::Save(..) | Self::Export | Self::Prefab)
+        matches!(
+            self,
+            Self::Save(..) | Self::Export | Self::Prefab | Self::Screenshot
+        )
     }
 }
 
 impl Files {
-    pub fn new(data_folder: Option<&Path>, folder: PathBuf) -> Self {
+    pub fn new(
+        data_folder: Option<&Path>,
+        folder: PathBuf,
+        wake: Wake,
+        photographer: Option<Photographer>,
+    ) -> Self {
         Self {
             recent: PathList::load(data_folder, "recent.txt", MOST_RECENT),
             folders: [folder.clone(), folder],
             recovery: data_folder.map(|data| Arc::new(Recovery::new(data.join("recovery")))),
             autosave: Autosave::default(),
+            watch: Watch::new(data_folder.map(|_| wake)),
+            photographer,
         }
     }
 
@@ -148,6 +168,11 @@ impl FileCommand {
                 .and_then(selected_socket)
                 .map(drop)
                 .ok_or("Select a socket"),
+            Self::Browse(Purpose::Screenshot) | Self::Chosen(Purpose::Screenshot, _)
+                if bench.files.photographer.is_none() =>
+            {
+                Err("This editor has nothing to draw with")
+            }
             Self::OpenLinked => bench
                 .tab()
                 .and_then(linked_file)
@@ -206,6 +231,7 @@ impl Workbench {
                 .and_then(linked_file)
                 .into_iter()
                 .for_each(|path| self.open(path)),
+            FileCommand::Reload(id) => self.reload(id),
             FileCommand::Quit => self.quit(),
             FileCommand::ShowTab(id) => self.activate(id),
             FileCommand::CycleTabs(step) => {
@@ -274,9 +300,13 @@ impl Workbench {
             Purpose::Open => self.open(path),
             Purpose::Save(id, then) => {
                 self.name_after(id, &path);
+                self.rebase_stairs(id, &path);
                 self.save(id, path, Replace::Anything, then);
             }
             Purpose::Export => self.export(path),
+            Purpose::Destination => self
+                .run(Edit::set("level", Value::Text(spell_link(holder.as_deref(), &path))).into()),
+            Purpose::Screenshot => self.save_screenshot(path),
             Purpose::Import => self.bring_in(path, |path, ids, progress| {
                 let loaded = open(path, ids, progress)?;
                 Ok((Edit::Import(Arc::new(loaded.document)), loaded.notes))
@@ -482,7 +512,7 @@ fn origin_of(path: &Path) -> Origin {
 }
 
 fn or_alert<T: Send + 'static>(
-    result: Result<T, FileError>,
+    result: Result<T, impl ToString + Send + 'static>,
     title: String,
     on_success: impl FnOnce(&mut Workbench, T) + Send + 'static,
 ) -> Outcome {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod ghost;
+mod lifting;
 mod palette;
 mod stamp;
 
@@ -9,10 +10,13 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{Affine3A, IVec2, Vec2, Vec3};
 use maquette_puzzle::documents::{level_of, levels};
-use maquette_scene::{Address, Class, Document, Placed, ResourceId, Slot, Terrain, Tiles, Value};
+use maquette_scene::{
+    Address, Class, Document, Placed, ResourceId, Slot, Terrain, Tiles, Value, Version,
+};
 
 pub use self::{
     commands::LayoutCommand,
+    lifting::{Copied, Lifted},
     palette::{PALETTE, Palette},
     stamp::{Area, Stamp, line},
 };
@@ -34,6 +38,9 @@ pub struct Layout {
     pub area: Option<Area>,
     /// Whether the selection takes in every layer and the entities, or the chosen layer alone.
     pub selects_all_layers: bool,
+    /// The selected cells after a move, and the state of the document that it left.
+    floating: Option<(Version, Lifted)>,
+    pub copied: Option<Copied>,
     /// What the ghost on the stage shows: this paint, at this place.
     ghost: Option<(Paint, Address, IVec2, u64)>,
 }

@@ -19,6 +19,7 @@ mod layout;
 mod modes;
 mod outline;
 mod panels;
+mod panes;
 mod pilot;
 mod points;
 mod previews;
@@ -34,8 +35,9 @@ mod units;
 mod viewport;
 mod workbench;
 
-pub use checks::{Problem, Severity, check};
+pub use checks::{Problem, Severity, check, rebase_stairs};
 pub use editor::{Config, Editor};
+pub use files::Photographer;
 pub use formats::{open, save};
 pub use pilot::{Pilot, PilotError};
 pub use reference::command_reference;

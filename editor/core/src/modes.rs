@@ -1,11 +1,11 @@
 //! Modes, the tools that each offers, and the settings that all tools share.
 
-use maquette_scene::Workspace;
+use maquette_scene::{Feature, Workspace};
 
 use crate::{
     tools::{
-        Attach, BoxSelect, Layout, Move, Pen, PlaceJoints, Posing, Reshape, Rotate, Scale, Select,
-        Tool,
+        Attach, BoxSelect, Layout, Move, Pen, PlaceJoints, Posing, Reshape, Rotate, Ruler, Scale,
+        Select, Tool,
     },
     units::Units,
 };
@@ -29,6 +29,16 @@ pub enum ToolKind {
     BoxSelect,
     Pen,
     Joint,
+    Ruler,
+}
+
+/// Something drawn over a scene, for looking into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlay {
+    Edges,
+    Normals,
+    Bounds,
+    Camera,
 }
 
 /// Whose axes the gizmos follow.
@@ -49,8 +59,13 @@ pub struct Tooling {
     /// would skew a turned object.
     spaces: [Space; 2],
     pub snap: bool,
+    /// `None` is the grid.
+    pub snap_to: Option<Feature>,
     pub grid: GridStep,
     pub show_grid: bool,
+    overlays: [bool; 4],
+    /// In camera distances a second.
+    pub fly_speed: f32,
     /// Dark artwork cannot be seen on the dark themes' canvas.
     pub light_canvas: bool,
     /// The axis, 0 or 1, along which Reshape repeats each edit on a shape's other side.
@@ -64,6 +79,15 @@ pub struct Tooling {
 /// Grid spacing in metres. Always finite and positive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GridStep(f32);
+
+/// What can be snapped to, in the order of Shift+Tab.
+pub const SNAP_TARGETS: [(Option<Feature>, &str); 5] = [
+    (None, "grid"),
+    (Some(Feature::Vertex), "vertex"),
+    (Some(Feature::Edge), "edge"),
+    (Some(Feature::Face), "face"),
+    (Some(Feature::Surface), "surface"),
+];
 
 impl Mode {
     pub const ALL: [Self; 4] = [Self::Arrange, Self::Reshape, Self::Attach, Self::Layout];
@@ -82,7 +106,7 @@ impl Mode {
 }
 
 impl ToolKind {
-    pub fn offered_in(workspace: Workspace) -> [Self; 6] {
+    pub fn offered_in(workspace: Workspace) -> [Self; 7] {
         let drawing = if workspace == Workspace::Character {
             Self::Joint
         } else {
@@ -95,6 +119,7 @@ impl ToolKind {
             Self::Scale,
             Self::BoxSelect,
             drawing,
+            Self::Ruler,
         ]
     }
 
@@ -112,6 +137,7 @@ impl ToolKind {
             Self::BoxSelect => "Box Select",
             Self::Pen => "Pen",
             Self::Joint => "Joint",
+            Self::Ruler => "Ruler",
         }
     }
 
@@ -124,6 +150,7 @@ impl ToolKind {
             Self::BoxSelect => &BoxSelect,
             Self::Pen => &Pen,
             Self::Joint => &PlaceJoints,
+            Self::Ruler => &Ruler,
         }
     }
 }
@@ -159,6 +186,9 @@ impl Tooling {
             },
             spaces: [space, Space::Local],
             snap: false,
+            snap_to: None,
+            overlays: [false; 4],
+            fly_speed: 0.5,
             grid: GridStep::nearest(Units::of(workspace).grid_step),
             show_grid: true,
             light_canvas: false,
@@ -173,6 +203,9 @@ impl Tooling {
     pub fn moved_to(self, workspace: Workspace) -> Self {
         let Self {
             snap,
+            snap_to,
+            overlays,
+            fly_speed,
             show_grid,
             light_canvas,
             show_joints,
@@ -181,6 +214,9 @@ impl Tooling {
         } = self;
         Self {
             snap,
+            snap_to,
+            overlays,
+            fly_speed,
             show_grid,
             light_canvas,
             show_joints,
@@ -191,6 +227,22 @@ impl Tooling {
 
     pub fn is_character(&self) -> bool {
         self.workspace == Workspace::Character
+    }
+
+    pub fn shows(&self, overlay: Overlay) -> bool {
+        self.overlays[overlay as usize]
+    }
+
+    pub fn toggle(&mut self, overlay: Overlay) {
+        self.overlays[overlay as usize] ^= true;
+    }
+
+    /// The place of its snap target among [`SNAP_TARGETS`].
+    pub fn snap_index(&self) -> usize {
+        SNAP_TARGETS
+            .iter()
+            .position(|(target, _)| *target == self.snap_to)
+            .unwrap_or(0)
     }
 
     pub fn space(&self) -> Space {
@@ -207,7 +259,7 @@ impl Tooling {
 
     pub fn active_tool(&self) -> &'static dyn Tool {
         match self.mode {
-            Mode::Arrange if self.is_character() => &Posing,
+            Mode::Arrange if self.is_character() && self.tool != ToolKind::Ruler => &Posing,
             Mode::Arrange => self.tool.tool(),
             Mode::Reshape => &Reshape,
             Mode::Attach => &Attach,

@@ -26,7 +26,7 @@ mod toolbar;
 mod top_bar;
 mod viewport;
 
-use maquette_draw::{SceneView, ViewId};
+use maquette_draw::SceneView;
 use maquette_scene::Address;
 use maquette_ui::{Pane, Split, Style, Tree, Ui};
 
@@ -37,7 +37,6 @@ use crate::{
     workbench::{Page, Workbench},
 };
 
-pub const VIEWPORT: ViewId = ViewId(0);
 pub const VIEWPORT_MENU: &str = "viewport";
 
 /// What the panels remember for themselves.

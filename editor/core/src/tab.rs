@@ -5,11 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use glam::Vec3;
 use maquette_draw::{Item, Stage};
 use maquette_geom::{Camera, Knot};
 use maquette_scene::{
-    Document, EditError, Graph, History, Ids, Linked, Resource, Selection, Slot, Transaction,
-    Version, Workspace,
+    Document, EditError, Graph, History, Ids, Resource, Selection, Slot, Transaction, Version,
+    Workspace,
 };
 
 use crate::{
@@ -20,6 +21,7 @@ use crate::{
     layout::Layout,
     modes::Tooling,
     outline::Outline,
+    panes::Panes,
     points::Points,
     previews::{Preview, Verdict},
     properties::Common,
@@ -39,11 +41,9 @@ pub struct Tab {
     /// What opening the file could not keep.
     pub notes: Vec<String>,
     pub tooling: Tooling,
-    pub camera: Camera,
-    /// The camera has yet to be fitted, since the viewport's size is known only after layout.
-    pub needs_framing: bool,
-    /// An axis view made the camera orthographic, and orbiting away should undo that.
-    pub orbit_restores_perspective: bool,
+    pub panes: Panes,
+    /// The points that the ruler has been put on.
+    pub ruler: Vec<Vec3>,
     pub outline: Outline,
     /// In Reshape mode, the selected points of the selected shape.
     pub points: Points,
@@ -98,9 +98,8 @@ impl Tab {
             stamp: Stamp::default(),
             notes: Vec::new(),
             tooling: Tooling::for_workspace(workspace),
-            camera,
-            needs_framing: true,
-            orbit_restores_perspective: false,
+            panes: Panes::new(camera),
+            ruler: Vec::new(),
             outline: Outline::new(&graph),
             history,
             open_step: None,
@@ -357,9 +356,25 @@ impl Tab {
     }
 
     /// Takes in what a linked file now holds.
-    pub fn relink(&mut self, file: &Linked<Document>) {
+    pub fn relink(&mut self, file: &Resource) {
         self.history.relink(file);
         self.sync();
+    }
+
+    /// Becomes another tab, seen as this one was.
+    pub fn replace_with(&mut self, fresh: Self) {
+        self.stop_preview();
+        let old = std::mem::replace(self, fresh);
+        if old.document().workspace() == self.document().workspace() {
+            self.show_as(old.tooling.workspace);
+            self.tooling = old.tooling;
+        }
+        let still_there = old
+            .selection
+            .iter()
+            .filter(|address| self.graph.find(address).is_some());
+        self.select(still_there.cloned().collect());
+        self.panes = old.panes;
     }
 
     /// Brings everything derived up to date with the document.

@@ -13,6 +13,7 @@ mod pen;
 mod posing;
 mod reshape;
 mod rotate;
+mod ruler;
 mod scale;
 mod select;
 mod translate;
@@ -20,7 +21,7 @@ mod watch;
 pub mod wires;
 
 use glam::Vec2;
-use maquette_scene::Address;
+use maquette_scene::{Address, Feature};
 use maquette_ui::{Cursor, Key, Modifiers};
 
 pub use self::{
@@ -32,6 +33,7 @@ pub use self::{
     posing::{PlaceJoints, Posing},
     reshape::Reshape,
     rotate::Rotate,
+    ruler::Ruler,
     scale::Scale,
     select::Select,
     translate::Move,
@@ -139,6 +141,10 @@ pub struct DragInput {
     pub lock: Option<Lock>,
     /// Numbers with spaces between them, one for each free axis.
     pub typed: String,
+    /// Whether V is down.
+    pub holds_vertex_key: bool,
+    /// D switches it.
+    pub copies: bool,
 }
 
 /// Set by X, Y or Z during a drag, in place of the handle's own axes.
@@ -156,6 +162,15 @@ impl DragInput {
     /// Ctrl inverts the setting.
     fn snaps(&self, view: &View) -> bool {
         view.tab.tooling.snap != self.modifiers.ctrl
+    }
+
+    /// What is snapped to, unless that is the grid or nothing.
+    fn feature(&self, view: &View) -> Option<Feature> {
+        self.holds_vertex_key.then_some(Feature::Vertex).or(view
+            .tab
+            .tooling
+            .snap_to
+            .filter(|_| self.snaps(view)))
     }
 
     /// The typed numbers, or `None` while the pointer is in charge.

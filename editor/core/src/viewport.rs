@@ -4,9 +4,11 @@
 //! the tool, and what is left of it is a click that selects.
 
 mod axis_widget;
+mod inspection;
 mod navigation;
 pub mod overlay;
 mod painter;
+pub mod snapping;
 mod view;
 
 use std::time::Duration;
@@ -23,6 +25,7 @@ pub use self::{
 };
 use crate::{
     commands::{Command, Select, ViewCommand},
+    panes::Arrangement,
     tools::{DragInput, Gesture, Handle, Hint, Lock, Press, wires},
 };
 
@@ -30,12 +33,15 @@ use crate::{
 const DRAG_THRESHOLD: f32 = 3.0;
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
+const VERTEX_KEY: Key = Key::Char('v');
+
 #[derive(Default)]
 pub struct Viewport {
     interaction: Interaction,
     /// `None` while the pointer is over something else.
     pointer: Option<Vec2>,
     modifiers: Modifiers,
+    holds_vertex_key: bool,
     /// A second click in the same place goes through to what is behind.
     last_click: Option<(Vec2, Duration)>,
 }
@@ -87,6 +93,14 @@ impl Viewport {
         match *event {
             Event::PointerMoved(to) => self.pointer = Some(to),
             Event::PointerLeft if !self.is_busy() => self.pointer = None,
+            Event::KeyPressed {
+                physical: VERTEX_KEY,
+                ..
+            } => self.holds_vertex_key = !modifiers.ctrl || self.is_busy(),
+            Event::KeyReleased {
+                physical: VERTEX_KEY,
+            }
+            | Event::FocusChanged(false) => self.holds_vertex_key = false,
             _ => {}
         }
         let Some(pointer) = self.pointer else { return };
@@ -111,6 +125,7 @@ impl Viewport {
                 DragInput {
                     pointer,
                     modifiers: self.modifiers,
+                    holds_vertex_key: self.holds_vertex_key,
                     ..input
                 },
                 event,
@@ -165,6 +180,7 @@ impl Viewport {
             .map(|handle| handle.grip);
 
         overlay::origin(view, painter);
+        inspection::paint(view, painter);
         view.tool().paint(
             view,
             pointer.filter(|&at| grip.is_none() && !axis_widget::contains(view, at)),
@@ -239,7 +255,14 @@ impl Viewport {
     ) -> Interaction {
         let starts_drag = match event {
             Event::ButtonReleased(Button::Left) => {
-                let selects = || vec![self.selection_after(view, &press).into()];
+                let is_on_nothing = press.under.is_empty() && press.grip.is_none();
+                let selects = || match press.is_double
+                    && is_on_nothing
+                    && view.tab.panes.arrangement != Arrangement::One
+                {
+                    true => vec![ViewCommand::ToggleMaximised.into()],
+                    false => vec![self.selection_after(view, &press).into()],
+                };
                 out.extend(view.tool().click(view, &press).unwrap_or_else(selects));
                 self.last_click = Some((press.at, now));
                 return Interaction::Idle;
@@ -261,6 +284,7 @@ impl Viewport {
         let input = DragInput {
             pointer,
             modifiers: self.modifiers,
+            holds_vertex_key: self.holds_vertex_key,
             ..DragInput::default()
         };
         gesture.map_or(Interaction::Idle, |gesture| {
@@ -329,6 +353,7 @@ fn when_dragging(
                 };
                 input.lock = (input.lock != Some(lock)).then_some(lock);
             }
+            Key::Char('d') if !repeat => input.copies ^= true,
             Key::Backspace => _ = input.typed.pop(),
             Key::Tab | Key::Space if !input.typed.is_empty() => input.typed.push(' '),
             _ => input.typed.extend(
@@ -338,6 +363,7 @@ fn when_dragging(
             ),
         },
         Event::PointerMoved(_) | Event::ModifiersChanged(_) => {}
+        // Letting go of V changes nothing until the pointer moves: it comes up about when the button does.
         _ => return Interaction::Dragging(gesture, input),
     }
     out.extend(gesture.update(view, &input));

@@ -14,6 +14,7 @@ use crate::{
     jobs::Jobs,
     layout::Palette,
     modes::Mode,
+    panes::MOST_PANES,
     previews::Holding,
     tab::{Origin, Tab, TabId},
     viewport::{Look, View, Viewport},
@@ -29,7 +30,8 @@ pub struct Workbench {
     /// `None` shows the start screen.
     pub active: Option<TabId>,
     pub viewport: Viewport,
-    pub viewport_rect: Rect,
+    /// Where each pane was last shown.
+    pub pane_rects: [Rect; MOST_PANES],
     pub look: Look,
     pub holding: Holding,
     pub palette: Palette,
@@ -76,7 +78,7 @@ impl Workbench {
             tabs: Vec::new(),
             active: None,
             viewport: Viewport::default(),
-            viewport_rect: Rect::default(),
+            pane_rects: Default::default(),
             look,
             holding: Holding::default(),
             palette: Palette::default(),
@@ -109,11 +111,20 @@ impl Workbench {
         self.tabs.iter_mut().find(|tab| tab.id == id)
     }
 
+    /// Through the active pane.
     pub fn view(&self) -> Option<View<'_>> {
+        self.view_in(self.tab()?.panes.active())
+    }
+
+    pub fn viewport_rect(&self) -> Rect {
+        self.pane_rects[self.tab().map_or(0, |tab| tab.panes.active())]
+    }
+
+    pub fn view_in(&self, pane: usize) -> Option<View<'_>> {
         let tab = self.tab()?;
         Some(View {
             tab,
-            viewpoint: Viewpoint::new(tab.camera, self.viewport_rect),
+            viewpoint: Viewpoint::new(tab.panes.get(pane).camera, self.pane_rects[pane]),
             look: &self.look,
             shows_other_markers: self.shows_other_markers,
         })
@@ -159,6 +170,7 @@ impl Workbench {
             // What it was choosing a file for is no longer what is on screen.
             self.dialogs
                 .retain(|dialog| !matches!(dialog, Dialog::Browser(_)));
+            self.tab_mut().into_iter().for_each(Tab::check_again);
         }
         self.requests.push(Request::FocusViewport);
     }

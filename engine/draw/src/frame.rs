@@ -33,6 +33,21 @@ pub struct SceneView<'a> {
     pub background: Color,
     pub grid: Option<Grid>,
     pub motion: Motion,
+    pub shading: Shading,
+    /// Whether meshes have their edges drawn over them.
+    pub edges: bool,
+}
+
+/// How meshes are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shading {
+    /// Only their edges, with nothing hidden.
+    Wireframe,
+    /// Without textures or vertex colours.
+    Solid,
+    Textured,
+    /// With a chequer that shows their texture coordinates.
+    Coordinates,
 }
 
 /// Lines on the XY plane, or on the plane that an orthographic side view faces.

@@ -13,7 +13,7 @@ mod text;
 
 pub use damage::Damage;
 pub use display_list::{Clipped, DisplayList, Primitive};
-pub use frame::{Frame, Grid, Motion, SceneView, ViewId};
+pub use frame::{Frame, Grid, Motion, SceneView, Shading, ViewId};
 pub use lucide_icons::Icon;
 pub use stage::{Body, Change, Item, Stage, StageId};
 pub use text::{Face, Font, Fonts, Overflow, Text};

@@ -11,7 +11,8 @@ use crate::Aabb;
 ///
 /// Both projections show the same amount of the plane through the target, so switching between
 /// them keeps the subject the same size.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Camera {
     pub target: Vec3,
     /// Anticlockwise about Z. At zero the camera faces +Y.
@@ -82,6 +83,14 @@ impl Camera {
     pub fn set_pixel_size(&mut self, metres: f32, view_height: f32) {
         self.distance = (self.distance * metres / self.pixel_size(view_height))
             .clamp(Self::NEAREST, Self::FARTHEST);
+    }
+
+    /// Whether navigation could have come to it.
+    pub fn is_valid(&self) -> bool {
+        self.target.is_finite()
+            && self.yaw.is_finite()
+            && self.pitch.abs() <= FRAC_PI_2
+            && (Self::NEAREST..=Self::FARTHEST).contains(&self.distance)
     }
 
     pub fn eye(&self) -> Vec3 {

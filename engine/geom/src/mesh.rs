@@ -138,11 +138,24 @@ impl TriMesh {
 
     /// The distance to the nearest triangle along a ray.
     pub fn hit(&self, ray: Ray) -> Option<f32> {
+        self.hit_triangle(ray).map(|(_, distance)| distance)
+    }
+
+    /// The corners of the first triangle along a ray, and the distance to it.
+    pub fn hit_triangle(&self, ray: Ray) -> Option<([Vec3; 3], f32)> {
         ray.hit_aabb(self.bounds)?;
         let nearest = self
             .bvh()
             .nearest(ray, |triangle| ray.hit_triangle(self.corners(triangle)));
-        nearest.map(|(_, distance)| distance)
+        nearest.map(|(triangle, distance)| (self.corners(triangle), distance))
+    }
+
+    /// The corners of each triangle whose box, and every box around it, passes a test.
+    pub fn triangles_where(&self, test: impl FnMut(Aabb) -> bool) -> Vec<[Vec3; 3]> {
+        let mut found = Vec::new();
+        self.bvh()
+            .query(test, |triangle| found.push(self.corners(triangle)));
+        found
     }
 
     /// Whether any triangle reaches into a frustum.

@@ -35,6 +35,7 @@ pub enum Layer {
     PictureFigure,
     Sprite,
     Mesh { surface: Surface, translucent: bool },
+    Edges { over_faces: bool },
 }
 
 /// What colours a mesh. A software rasteriser pays for each thing that varies across a triangle.
@@ -45,6 +46,8 @@ pub enum Surface {
     Textured,
     /// Vertex colours, and a texture that may blend.
     Rich,
+    /// A chequer made from its texture coordinates.
+    Chequered,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -245,7 +248,9 @@ impl Pipelines {
             }),
             primitive: wgpu::PrimitiveState {
                 topology: match pipeline {
-                    Pipeline::Scene(Layer::Grid, _) => wgpu::PrimitiveTopology::LineList,
+                    Pipeline::Scene(Layer::Grid | Layer::Edges { .. }, _) => {
+                        wgpu::PrimitiveTopology::LineList
+                    }
                     Pipeline::Scene(Layer::Sprite, _) => wgpu::PrimitiveTopology::TriangleStrip,
                     _ => wgpu::PrimitiveTopology::TriangleList,
                 },
@@ -421,6 +426,15 @@ impl Layer {
                 blended: false,
                 ..figure
             },
+            Self::Edges { over_faces } => Recipe {
+                vertex: if over_faces {
+                    "edge_vertex"
+                } else {
+                    "wire_vertex"
+                },
+                buffers: scene::MESH_BUFFERS,
+                ..figure
+            },
             Self::Grid => Recipe {
                 vertex: "grid_vertex",
                 fragment: "grid_fragment",
@@ -433,11 +447,12 @@ impl Layer {
             } => {
                 let (vertex, fragment) = match surface {
                     Surface::Plain => ("mesh_vertex", "mesh_fragment"),
+                    Surface::Chequered => ("mesh_vertex", "chequered_mesh_fragment"),
                     Surface::Textured => ("mesh_vertex", "textured_mesh_fragment"),
                     Surface::Rich if translucent => ("rich_mesh_vertex", "blended_mesh_fragment"),
                     Surface::Rich => ("rich_mesh_vertex", "rich_mesh_fragment"),
                 };
-                let groups: &[_] = if surface == Surface::Plain {
+                let groups: &[_] = if matches!(surface, Surface::Plain | Surface::Chequered) {
                     &[Group::Stage]
                 } else {
                     &[Group::Stage, Group::Texture]
@@ -459,7 +474,7 @@ impl Layer {
         use wgpu::CompareFunction::{Always, GreaterEqual};
         let (writes, compare, slope_scale) = match self {
             Self::Background => (true, Always, 0.0),
-            Self::Grid => (false, GreaterEqual, 0.0),
+            Self::Grid | Self::Edges { .. } => (false, GreaterEqual, 0.0),
             Self::Figure | Self::GradientFigure | Self::PictureFigure | Self::Sprite => {
                 (false, GreaterEqual, 0.0625)
             }

@@ -234,7 +234,7 @@ impl Document {
         }
         for (id, resource) in self.resources() {
             let is_wanted = match resource {
-                Resource::Material(_) | Resource::TileSet(_) => true,
+                Resource::Material(_) | Resource::TileSet(_) | Resource::Bookmark(..) => true,
                 Resource::Clip(clip) => clip
                     .tracks
                     .iter()

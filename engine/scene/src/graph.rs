@@ -8,6 +8,7 @@ mod mosaic;
 mod pick;
 mod rank;
 mod skinning;
+mod snap;
 
 use std::{cmp::Reverse, collections::BTreeMap, mem::discriminant, ops::Index, sync::Arc};
 
@@ -16,7 +17,12 @@ use maquette_geom::{Aabb, Bvh};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::{form::Figures, skinning::Skinning};
-pub use self::{form::Form, mosaic::Mosaic, pick::Hit};
+pub use self::{
+    form::Form,
+    mosaic::Mosaic,
+    pick::Hit,
+    snap::{Feature, Snap},
+};
 use crate::{Address, Changes, Document, Kind, Node, NodeId, Resource, node::OrderKey};
 
 /// Every node that a document shows, each in a slot.

@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 
 use crate::{
-    Changes, Document, Ids, Kind, Linked, Selection, Transaction, patch::Patch, relink::refresh,
+    Changes, Document, Ids, Kind, Resource, Selection, Transaction,
+    patch::Patch,
+    relink::{refresh, repack},
 };
 
 /// Owns a document, so that nothing can change it without leaving a way back.
@@ -170,19 +172,22 @@ impl History {
     }
 
     /// Takes in what a linked file now holds. That is no edit, so every step sees the new content.
-    pub fn relink(&mut self, file: &Linked<Document>) {
+    pub fn relink(&mut self, file: &Resource) {
+        let links = self.document.resources_mut();
+        let fresh = Vec::from_iter(
+            links.filter_map(|(id, resource)| refresh(resource, file).then_some(id)),
+        );
         let patches = self
             .steps
             .iter_mut()
             .map(|step| &mut step.patch)
             .chain([&mut self.open]);
-        for kept in patches.flat_map(|patch| patch.resources.values_mut().flatten()) {
-            refresh(kept, file);
+        let kept = patches.flat_map(|patch| patch.resources.values_mut().flatten());
+        for resource in kept.chain(self.document.resources_mut().map(|(_, resource)| resource)) {
+            refresh(resource, file);
+            repack(resource, &fresh);
         }
-        let links = self.document.resources_mut();
-        let fresh = Vec::from_iter(
-            links.filter_map(|(id, resource)| refresh(resource, file).then_some(id)),
-        );
+        self.changes.resources.extend(&fresh);
         for (id, node) in self.document.nodes() {
             if matches!(&node.kind, Kind::Instance(instance) if fresh.contains(&instance.prefab)) {
                 self.changes.nodes.insert(id);

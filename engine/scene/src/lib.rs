@@ -47,7 +47,7 @@ pub use file::{
     from_text, is_same_file, load, load_image, read_bytes, read_text, resolve_link, sample_name,
     save, spell_link, to_text, write_atomically,
 };
-pub use graph::{Form, Graph, Hit, Mosaic, Placed, Slot};
+pub use graph::{Feature, Form, Graph, Hit, Mosaic, Placed, Slot, Snap};
 pub use history::{History, Version};
 pub use id::{Ids, NodeId, ResourceId};
 pub use instance::Instance;

@@ -1,10 +1,14 @@
 //! What a document's links amount to, and taking in what a linked file has become.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use rustc_hash::FxHashMap;
 
-use crate::{Document, Kind, Linked, Resource, ResourceId, file::is_same_file};
+use crate::{Document, Kind, Linked, Resource, ResourceId, TileSet, file::is_same_file};
 
 impl Document {
     /// The most nodes that a document may show. A few small files that place each other many times
@@ -25,6 +29,24 @@ impl Document {
         let used = self.resources_in_use();
         let mut files = self.prefabs().filter(|(id, _)| used.contains(id));
         files.any(|(_, file)| file.leads_to(path))
+    }
+
+    /// The pictures and documents that this one reads, at any depth.
+    pub fn linked_files(&self, found: &mut BTreeSet<PathBuf>) {
+        for (_, resource) in self.resources() {
+            match resource {
+                Resource::Image(Linked {
+                    path,
+                    embedded: None,
+                    ..
+                }) => _ = found.insert(path.clone()),
+                Resource::Prefab(file) if found.insert(file.path.clone()) => file
+                    .content
+                    .iter()
+                    .for_each(|file| file.linked_files(found)),
+                _ => {}
+            }
+        }
     }
 
     /// The number of nodes, with the insides of instances.
@@ -59,11 +81,21 @@ impl Linked<Document> {
     }
 }
 
-/// Gives a link to a file what that file now holds. Returns whether it was one.
-pub(crate) fn refresh(resource: &mut Arc<Resource>, fresh: &Linked<Document>) -> bool {
-    let is_link = matches!(&**resource, Resource::Prefab(file) if file.path == fresh.path);
+/// Gives a link what its file now holds, which `fresh` has. Returns whether it was one.
+pub(crate) fn refresh(resource: &mut Arc<Resource>, fresh: &Resource) -> bool {
+    // Links are equal if they name one file, whatever they have read from it.
+    let is_link = **resource == *fresh;
     if is_link {
-        *resource = Arc::new(Resource::Prefab(fresh.clone()));
+        *resource = Arc::new(fresh.clone());
     }
     is_link
+}
+
+/// Has a tile set pack its atlas again, if it is made from any of these pictures.
+pub(crate) fn repack(resource: &mut Arc<Resource>, images: &[ResourceId]) {
+    if let Resource::TileSet(set) = &**resource
+        && set.images().iter().any(|image| images.contains(image))
+    {
+        *resource = Arc::new(TileSet::clone(set).into());
+    }
 }

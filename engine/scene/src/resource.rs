@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use maquette_geom::{Bitmap, Color, Sampling, TriMesh};
+use maquette_geom::{Bitmap, Camera, Color, Sampling, TriMesh};
 
 use crate::{Clip, Document, ResourceId, Skin, TileSet};
 
@@ -15,6 +15,8 @@ pub enum Resource {
     Skin(Arc<Skin>),
     Clip(Arc<Clip>),
     TileSet(Arc<TileSet>),
+    /// A view that the user has saved under a number.
+    Bookmark(u8, Camera),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +67,15 @@ impl Resource {
             Self::TileSet(set) => Arc::make_mut(set).map_images(change),
             _ => {}
         }
+    }
+}
+
+impl Document {
+    pub fn bookmark(&self, number: u8) -> Option<(ResourceId, Camera)> {
+        self.resources().find_map(|(id, resource)| match *resource {
+            Resource::Bookmark(saved, camera) if saved == number => Some((id, camera)),
+            _ => None,
+        })
     }
 }
 

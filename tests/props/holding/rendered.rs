@@ -3,7 +3,7 @@
 use std::fs;
 
 use glam::{Vec2, Vec3, vec2};
-use maquette_draw::{Clipped, Frame, Item, Primitive, SceneView, Stage};
+use maquette_draw::{Clipped, Frame, Item, Primitive, SceneView, Shading, Stage};
 use maquette_geom::{Bitmap, Color, Rect};
 use maquette_render::Renderer;
 use maquette_scene::PIXELS_PER_METRE;
@@ -79,6 +79,8 @@ fn drawn_end(renderer: &mut Renderer, frame: &Frame, limb: &Item) -> Vec2 {
     stage.update([(0, Some(limb.clone()))]);
     let view = SceneView {
         stage: &stage,
+        shading: Shading::Textured,
+        edges: false,
         background: Color::BLACK,
         ..frame.views[1]
     };

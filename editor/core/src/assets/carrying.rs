@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use glam::Vec2;
 use maquette_interchange::READER;
-use maquette_scene::{Document, FileError, Kind, Linked, Role};
+use maquette_scene::{Document, FileError, Kind, Linked, Role, Snap};
 
 use super::Library;
 use crate::{
@@ -28,6 +28,7 @@ pub struct Carried {
     pointer: Vec2,
     file: Option<Result<Linked<Document>, FileError>>,
     is_dropped: bool,
+    snap: Option<Snap>,
 }
 
 impl Library {
@@ -38,6 +39,10 @@ impl Library {
             .as_ref()
             .filter(|carried| !carried.is_dropped)?;
         Some((carried.pointer, file_name(&carried.path)))
+    }
+
+    pub fn carried_snap(&self) -> Option<Snap> {
+        self.carried.as_ref()?.snap
     }
 }
 
@@ -54,6 +59,7 @@ impl Workbench {
                     pointer,
                     file: None,
                     is_dropped: false,
+                    snap: None,
                 });
                 self.read_carried(path);
             }
@@ -108,13 +114,31 @@ impl Workbench {
             pointer,
             file: Some(file),
             is_dropped,
+            ..
         }) = &self.library.carried
         else {
             return;
         };
         let (name, pointer, file, is_dropped) =
             (file_name(path), *pointer, file.clone(), *is_dropped);
-        let is_over_viewport = *tab == self.active && self.viewport_rect.contains(pointer);
+        let is_for_this_tab = *tab == self.active;
+        let rects = self.pane_rects;
+        if let Some(tab) = self.tab_mut()
+            && let Some(pane) = tab
+                .shown_panes()
+                .find(|&pane| rects[pane].contains(pointer))
+        {
+            tab.panes.activate(pane);
+        }
+        let is_over_viewport = is_for_this_tab && self.viewport_rect().contains(pointer);
+        let snap = self
+            .view()
+            .filter(|_| is_over_viewport)
+            .and_then(|view| view.landing_snap(pointer));
+        self.library
+            .carried
+            .iter_mut()
+            .for_each(|carried| carried.snap = snap);
         if is_dropped {
             self.library.carried = None;
         }

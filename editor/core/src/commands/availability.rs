@@ -6,7 +6,7 @@ use maquette_scene::{Kind, Placed, Workspace};
 
 use super::{
     AnchorHost, Command, NO_DOCUMENT, NO_SELECTION, PenCommand, PointCommand, Reason, Select,
-    Stride, ViewCommand, require,
+    Stride, require,
 };
 use crate::{
     edits::{Edit, Primitive},
@@ -55,10 +55,10 @@ impl Command {
                 selected(tab).any(|placed| !is_anchor(placed)),
                 "Select an object in the hierarchy",
             ),
-            Self::Copy
-            | Self::BeginRename
-            | Self::Select(Select::Parents | Select::Children)
-            | Self::View(ViewCommand::FrameSelection) => require(has_selection, NO_SELECTION),
+            Self::Copy | Self::BeginRename | Self::Select(Select::Parents | Select::Children) => {
+                require(has_selection, NO_SELECTION)
+            }
+            Self::View(command) => command.available(tab),
             _ => Ok(()),
         }
     }
@@ -67,9 +67,7 @@ impl Command {
     pub fn is_on(&self, bench: &Workbench) -> Option<bool> {
         match self {
             Self::Tooling(command) => command.is_on(&bench.tab()?.tooling),
-            Self::View(ViewCommand::Projection(projection)) => {
-                Some(bench.tab()?.camera.projection == *projection)
-            }
+            Self::View(command) => command.is_on(bench.tab()?),
             Self::Preview(command) => command.is_on(&bench.holding),
             Self::ToggleCharacterEditor => Some(bench.tab()?.tooling.is_character()),
             Self::TreeView(view) => Some(bench.tab()?.outline.view() == *view),
@@ -106,6 +104,9 @@ impl Command {
             Self::Edit(Edit::Delete) if has_cells => Self::Layout(LayoutCommand::Clear),
             Self::Copy | Self::Cut if has_cells => {
                 Self::Layout(LayoutCommand::Lift(*self == Self::Cut))
+            }
+            Self::Paste if is_laying_out && tab.layout.copied.is_some() => {
+                Self::Layout(LayoutCommand::Paste)
             }
             Self::Nudge(direction, _) if has_cells => Self::Layout(LayoutCommand::Nudge(
                 (direction * Vec2::new(1.0, -1.0)).as_ivec2(),
@@ -167,7 +168,11 @@ fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
         )
     };
     match edit {
-        Edit::Move(_) | Edit::Rotate { .. } | Edit::Scale { .. } | Edit::Flip(_) => movable(),
+        Edit::Move(_)
+        | Edit::Rotate { .. }
+        | Edit::Scale { .. }
+        | Edit::Flip(_)
+        | Edit::DropToFloor => movable(),
         Edit::Align(..) => {
             require(count >= 2, "Select at least two objects").and_then(|()| movable())
         }
@@ -203,8 +208,8 @@ fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
 /// A step along the world axis that looks most like a direction on screen. In perspective, up the
 /// screen means away over the floor.
 pub fn nudging(tab: &Tab, direction: Vec2, stride: Stride) -> Command {
-    let mut along = tab.camera.basis() * direction.extend(0.0);
-    if tab.camera.projection == Projection::Perspective && along.truncate().length() > 0.1 {
+    let mut along = tab.camera().basis() * direction.extend(0.0);
+    if tab.camera().projection == Projection::Perspective && along.truncate().length() > 0.1 {
         along.z = 0.0;
     }
     let axis = along.abs().max_position();

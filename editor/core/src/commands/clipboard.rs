@@ -37,6 +37,8 @@ impl Workbench {
     }
 
     fn selection_as_text(&mut self) -> Result<String, String> {
+        // Whichever was copied last is what is pasted.
+        self.active_tab()?.layout.copied = None;
         let mut ids = self.ids.fork();
         let tab = self.tab().ok_or(NO_DOCUMENT)?;
         let fragment = own_tops(tab.graph(), tab.selection())

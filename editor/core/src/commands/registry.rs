@@ -98,6 +98,13 @@ mod tests {
 
     #[test]
     fn no_two_actions_share_a_name_a_title_or_a_key() {
+        // Layout mode's keys come before the others while it is on, and F5 plays whatever there is.
+        let realm = |action: &Action| {
+            [
+                matches!(action.command, Command::Layout(_)),
+                matches!(action.command, Command::Clip(_)),
+            ]
+        };
         for (index, (_, action)) in actions().iter().enumerate() {
             for (_, other) in &actions()[..index] {
                 assert!(
@@ -106,7 +113,8 @@ mod tests {
                     action.name
                 );
                 assert!(
-                    action.keys.iter().all(|key| !other.keys.contains(key)),
+                    realm(action) != realm(other)
+                        || action.keys.iter().all(|key| !other.keys.contains(key)),
                     "{}",
                     action.name
                 );

@@ -1,11 +1,11 @@
 //! Changes of mode, tool and snapping. None of them dirties a document.
 
-use maquette_scene::{Kind, Workspace};
+use maquette_scene::{Feature, Kind, Workspace};
 
 use super::Reason;
 use crate::{
     landmarks::is_anchor,
-    modes::{GridStep, Mode, Space, ToolKind, Tooling},
+    modes::{GridStep, Mode, Overlay, SNAP_TARGETS, Space, ToolKind, Tooling},
     workbench::Workbench,
 };
 
@@ -18,6 +18,11 @@ pub enum ToolingCommand {
     Tool(ToolKind),
     ToggleLocal,
     ToggleSnap,
+    /// It also turns snapping on. `None` is the grid.
+    SnapTo(Option<Feature>),
+    NextSnapTarget,
+    ToggleOverlay(Overlay),
+    ScaleFlySpeed(f32),
     ToggleGrid,
     ToggleLightCanvas,
     GridStep(GridStep),
@@ -47,13 +52,20 @@ impl ToolingCommand {
             Self::Tool(tool) => Some(tooling.mode == Mode::Arrange && tooling.tool == tool),
             Self::ToggleLocal => Some(tooling.space() == Space::Local),
             Self::ToggleSnap => Some(tooling.snap),
+            Self::SnapTo(target) => Some(tooling.snap_to == target),
+            Self::ToggleOverlay(overlay) => Some(tooling.shows(overlay)),
             Self::ToggleGrid => Some(tooling.show_grid),
             Self::ToggleLightCanvas => Some(tooling.light_canvas),
             Self::Mirror(axis) => Some(tooling.mirror == axis),
             Self::ToggleJoints => Some(tooling.show_joints),
             Self::ToggleLimits => Some(tooling.show_limits),
             Self::MovesRest(moves) => Some(tooling.moves_rest == moves),
-            Self::NextMode | Self::ToggleElements | Self::GridStep(_) | Self::ScaleGrid(_) => None,
+            Self::NextMode
+            | Self::ToggleElements
+            | Self::NextSnapTarget
+            | Self::ScaleFlySpeed(_)
+            | Self::GridStep(_)
+            | Self::ScaleGrid(_) => None,
         }
     }
 }
@@ -88,6 +100,17 @@ impl Workbench {
             }
             ToolingCommand::ToggleLocal => tooling.toggle_space(),
             ToolingCommand::ToggleSnap => tooling.snap ^= true,
+            ToolingCommand::SnapTo(target) => (tooling.snap, tooling.snap_to) = (true, target),
+            ToolingCommand::NextSnapTarget => {
+                (tooling.snap, tooling.snap_to) = (
+                    true,
+                    SNAP_TARGETS[(tooling.snap_index() + 1) % SNAP_TARGETS.len()].0,
+                )
+            }
+            ToolingCommand::ToggleOverlay(overlay) => tooling.toggle(overlay),
+            ToolingCommand::ScaleFlySpeed(factor) => {
+                tooling.fly_speed = (tooling.fly_speed * factor).clamp(0.01, 50.0)
+            }
             ToolingCommand::ToggleGrid => tooling.show_grid ^= true,
             ToolingCommand::ToggleLightCanvas => tooling.light_canvas ^= true,
             ToolingCommand::GridStep(step) => tooling.grid = step,

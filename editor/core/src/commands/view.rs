@@ -1,12 +1,15 @@
-//! Changes to the camera. None of them dirties a document.
+//! Changes to the cameras and their panes. None of them dirties a document.
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{IVec2, Vec2, Vec3};
-use maquette_geom::{Camera, Projection};
+use glam::{Affine3A, IVec2, Vec2, Vec3};
+use maquette_draw::Shading;
+use maquette_geom::{Camera, Projection, Viewpoint};
 use maquette_scene::{Class, PIXELS_PER_METRE, Slot, Workspace};
 
+use super::{NO_SELECTION, Reason, require};
 use crate::{
+    panes::Arrangement,
     subject::tops,
     tab::{Tab, home_camera},
     workbench::Workbench,
@@ -20,13 +23,55 @@ pub enum ViewCommand {
     /// One moment of a pan, an orbit or a flight.
     Camera(Camera),
     Zoom(f32),
+    /// These two act on every pane.
     FrameSelection,
     FrameAll,
+    /// Brings the selection into sight, if it is not.
+    Reveal,
     /// The workspace's own direction, with everything in view.
     Reset,
     /// Squarely, from the end of an axis.
     LookFrom(Vec3),
     Projection(Projection),
+    /// To where the camera was, or with `false` forwards again.
+    Retrace(bool),
+    Bookmark(u8),
+    Shading(Shading),
+    NextShading,
+    Arrange(Arrangement),
+    ActivatePane(usize),
+    ToggleMaximised,
+}
+
+impl ViewCommand {
+    pub(super) fn available(self, tab: &Tab) -> Result<(), Reason> {
+        match self {
+            Self::FrameSelection => require(!tab.selection().is_empty(), NO_SELECTION),
+            Self::Retrace(backwards) => require(
+                tab.panes.current().can_retrace(backwards),
+                "The view has been nowhere else",
+            ),
+            Self::Bookmark(number) => require(
+                tab.document().bookmark(number).is_some(),
+                "No view is saved under this number",
+            ),
+            Self::ToggleMaximised => require(
+                tab.panes.arrangement != Arrangement::One,
+                "There is only one pane",
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn is_on(self, tab: &Tab) -> Option<bool> {
+        match self {
+            Self::Projection(projection) => Some(tab.camera().projection == projection),
+            Self::Shading(shading) => Some(tab.panes.current().shading == shading),
+            Self::Arrange(arrangement) => Some(tab.panes.arrangement == arrangement),
+            Self::ToggleMaximised => Some(tab.panes.is_maximised),
+            _ => None,
+        }
+    }
 }
 
 impl Workbench {
@@ -34,58 +79,138 @@ impl Workbench {
         if matches!(command, ViewCommand::Camera(_) | ViewCommand::Zoom(_)) {
             self.keep_moving();
         }
-        let size = self.viewport_rect.size();
+        let (now, rects) = (self.now, self.pane_rects);
         let Some(tab) = self.tab_mut() else { return };
+        let (mut camera, size) = (tab.camera(), rects[tab.panes.active()].size());
         match command {
-            ViewCommand::Camera(camera) => {
-                let turned = camera.forward() != tab.camera.forward();
-                tab.camera = camera;
-                if turned && std::mem::take(&mut tab.orbit_restores_perspective) {
-                    tab.camera.projection = Projection::Perspective;
+            ViewCommand::Camera(mut to) => {
+                let pane = tab.panes.current_mut();
+                if to.forward() != camera.forward()
+                    && std::mem::take(&mut pane.orbit_restores_perspective)
+                {
+                    to.projection = Projection::Perspective;
+                }
+                pane.steer(to, now);
+            }
+            ViewCommand::Zoom(factor) => {
+                camera.zoom(camera.target, factor);
+                tab.panes.current_mut().steer(camera, now);
+            }
+            ViewCommand::FrameSelection | ViewCommand::FrameAll => {
+                for pane in tab.shown_panes() {
+                    let (camera, size) = (tab.panes.get(pane).camera, rects[pane].size());
+                    let framed = if command == ViewCommand::FrameAll {
+                        tab.framing_all(camera, size)
+                    } else {
+                        tab.framing_selection(camera, size)
+                    };
+                    tab.panes.get_mut(pane).jump(framed);
                 }
             }
-            ViewCommand::Zoom(factor) => tab.camera.zoom(tab.camera.target, factor),
-            ViewCommand::FrameSelection => {
-                let tops = tops(tab.graph(), tab.selection()).into_iter();
-                let mut camera = tab.camera;
-                camera.frame(
-                    tops.flat_map(|slot| tab.graph().hull(slot)),
-                    size,
-                    FILL * 0.75,
-                );
-                tab.camera = camera;
+            ViewCommand::Reveal => {
+                tab.stop_preview();
+                let (camera, rect) = (tab.camera(), rects[tab.panes.active()]);
+                let target = tab
+                    .only_selected()
+                    .map(|slot| tab.graph().extent(slot, Affine3A::IDENTITY).centre());
+                if let Some(target) = target.filter(|&target| {
+                    !Viewpoint::new(camera, rect)
+                        .project(target)
+                        .is_some_and(|at| rect.contains(at))
+                }) {
+                    let is_in_collection = tab.level() != Slot::ROOT;
+                    tab.go_to(if is_in_collection {
+                        tab.framing_all(camera, size)
+                    } else {
+                        Camera { target, ..camera }
+                    });
+                }
             }
-            ViewCommand::FrameAll => tab.frame_all(size),
             ViewCommand::Reset => {
-                tab.camera = home_camera(tab.document());
-                tab.orbit_restores_perspective = false;
-                tab.frame_all(size);
+                let home = tab.framing_all(home_camera(tab.document()), size);
+                tab.go_to(home);
             }
             ViewCommand::LookFrom(side) => {
-                tab.orbit_restores_perspective |= tab.camera.projection == Projection::Perspective;
+                let pane = tab.panes.current_mut();
+                pane.orbit_restores_perspective |= camera.projection == Projection::Perspective;
                 let yaw = if side.z == 0.0 {
                     side.x.atan2(-side.y)
                 } else {
                     0.0
                 };
-                tab.camera = Camera {
+                pane.jump(Camera {
                     yaw,
                     pitch: side.z * FRAC_PI_2,
                     projection: Projection::Orthographic,
-                    ..tab.camera
+                    ..camera
+                });
+            }
+            ViewCommand::Projection(projection) => tab.go_to(Camera {
+                projection,
+                ..camera
+            }),
+            ViewCommand::Retrace(backwards) => tab.panes.current_mut().retrace(backwards),
+            ViewCommand::Bookmark(number) => tab.go_to(
+                tab.document()
+                    .bookmark(number)
+                    .map_or(camera, |(_, saved)| saved),
+            ),
+            ViewCommand::Shading(shading) => tab.panes.current_mut().shading = shading,
+            ViewCommand::NextShading => {
+                let shading = &mut tab.panes.current_mut().shading;
+                *shading = match shading {
+                    Shading::Textured => Shading::Wireframe,
+                    Shading::Wireframe => Shading::Solid,
+                    Shading::Solid | Shading::Coordinates => Shading::Textured,
                 };
             }
-            ViewCommand::Projection(projection) => {
-                tab.camera.projection = projection;
-                tab.orbit_restores_perspective = false;
-            }
+            ViewCommand::Arrange(arrangement) => tab.panes.arrange(arrangement),
+            ViewCommand::ActivatePane(pane) => tab.panes.activate(pane),
+            ViewCommand::ToggleMaximised => tab.panes.is_maximised ^= true,
         }
     }
 }
 
 impl Tab {
-    pub fn frame_all(&mut self, view_size: Vec2) {
-        let mut camera = self.camera;
+    /// That of the active pane.
+    pub fn camera(&self) -> Camera {
+        self.panes.current().camera
+    }
+
+    /// A game is played in one pane.
+    pub fn shown_panes(&self) -> std::ops::Range<usize> {
+        let active = self.panes.active();
+        if self.play().is_some() {
+            active..active + 1
+        } else {
+            self.panes.shown()
+        }
+    }
+
+    /// Fits a pane's camera without the user's asking, so that it is no step of the view's history.
+    pub fn fit_pane(&mut self, pane: usize, view_size: Vec2) {
+        let camera = self.framing_all(self.panes.get(pane).camera, view_size);
+        let pane = self.panes.get_mut(pane);
+        (pane.camera, pane.needs_framing) = (camera, false);
+    }
+
+    fn go_to(&mut self, camera: Camera) {
+        let pane = self.panes.current_mut();
+        pane.orbit_restores_perspective = false;
+        pane.jump(camera);
+    }
+
+    fn framing_selection(&self, mut camera: Camera, view_size: Vec2) -> Camera {
+        let tops = tops(self.graph(), self.selection()).into_iter();
+        camera.frame(
+            tops.flat_map(|slot| self.graph().hull(slot)),
+            view_size,
+            FILL * 0.75,
+        );
+        camera
+    }
+
+    fn framing_all(&self, mut camera: Camera, view_size: Vec2) -> Camera {
         if self.tooling.workspace == Workspace::Puzzle && camera.is_plan() {
             let (graph, cell) = (self.graph(), Class::middle_of(IVec2::ZERO) * 2.0);
             // An empty level gets room for a small one.
@@ -102,8 +227,7 @@ impl Tab {
         } else {
             camera.frame(self.graph().hull(Slot::ROOT), view_size, FILL);
         }
-        self.camera = camera;
-        self.needs_framing = false;
+        camera
     }
 }
 

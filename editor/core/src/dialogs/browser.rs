@@ -42,8 +42,18 @@ impl Browser {
         let workspace = tab.map_or(Workspace::Prop, |tab| tab.document().workspace());
         let extension = match (purpose, workspace) {
             (Purpose::Export, Workspace::Prop) => "svg",
-            (Purpose::Export, Workspace::Puzzle) => "json",
+            (Purpose::Export, Workspace::Puzzle) => {
+                let came_as = |extension: &&str| {
+                    tab.and_then(|tab| tab.origin.path())
+                        .is_some_and(|path| has_extension(path, extension))
+                };
+                ["tmx", "tmj", "xsb", "sok"]
+                    .into_iter()
+                    .find(came_as)
+                    .unwrap_or("json")
+            }
             (Purpose::Export, _) => "glb",
+            (Purpose::Screenshot, _) => "png",
             (Purpose::Prefab, _) if tab.is_some_and(holds_joints) => {
                 Workspace::Character.extension()
             }
@@ -95,11 +105,13 @@ impl Browser {
             Purpose::Link => ("Place a Linked File", "Link"),
             Purpose::TileSet => ("Choose a Sheet of Tiles", "Choose"),
             Purpose::Hold => ("Choose a Prop to Hold", "Hold"),
+            Purpose::Destination => ("Choose Where the Stairs Lead", "Choose"),
             Purpose::Prefab => ("Save Selection as Prefab", "Save"),
             Purpose::Texture(_) => ("Choose a Texture", "Choose"),
             Purpose::Reference => ("Choose a Picture to Trace", "Choose"),
             Purpose::Save(..) => ("Save As", "Save"),
             Purpose::Export => ("Export a Copy", "Export"),
+            Purpose::Screenshot => ("Save a Screenshot", "Save"),
         };
         let mut submitted = false;
         let answer = ask(
@@ -277,6 +289,7 @@ impl Browser {
         };
         match self.purpose {
             Purpose::Texture(_) | Purpose::Reference | Purpose::TileSet => PICTURES.to_vec(),
+            Purpose::Screenshot => vec!["png"],
             _ => FileKind::all()
                 .filter(suits)
                 .flat_map(|format| format.extensions().iter().copied())

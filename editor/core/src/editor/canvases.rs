@@ -1,23 +1,68 @@
 //! What the viewport and the preview show: a scene each, and an overlay on top.
 
-use maquette_draw::{Grid, Motion, Primitive, SceneView, StageId, ViewId};
+use maquette_draw::{Grid, Motion, Primitive, SceneView, Shading, StageId, ViewId};
 use maquette_geom::Viewpoint;
-use maquette_ui::{TextStyle, Tree};
+use maquette_ui::{Event, Routed, TextStyle, Tree};
 
 use super::Editor;
 use crate::{
     layout::PALETTE,
-    panels::VIEWPORT,
+    modes::Overlay,
+    panes::PANE_VIEWS,
     previews::HOLDING,
-    viewport::{Label, Look, Painter, overlay},
+    tab::Tab,
+    viewport::{Label, Look, Painter, Viewport, overlay, snapping},
     workbench::Workbench,
 };
 
 /// All that decides the pixels of a scene.
 #[derive(PartialEq)]
-pub struct Picture(StageId, u64, Viewpoint, Option<Grid>, Motion);
+pub struct Picture(StageId, u64, Viewpoint, Option<Grid>, Motion, Shading, bool);
 
 impl Editor {
+    /// Takes the panes' places from the layout. Returns whether that changed a view.
+    pub(super) fn fit_panes(&mut self) -> bool {
+        let mut has_changed = false;
+        for pane in self.bench.tab().map_or(0..0, Tab::shown_panes) {
+            let Some(rect) = self
+                .tree
+                .canvas_rect(PANE_VIEWS[pane])
+                .filter(|rect| !rect.is_empty())
+            else {
+                continue;
+            };
+            let shows_all = |bench: &Workbench| {
+                bench
+                    .view_in(pane)
+                    .is_some_and(|view| view.shows_everything())
+            };
+            let showed_all = shows_all(&self.bench);
+            let resized = std::mem::replace(&mut self.bench.pane_rects[pane], rect) != rect;
+            // A panel that opens beside a pane should not push part of the document out of sight.
+            let has_lost_some = resized && showed_all && !shows_all(&self.bench);
+            let unframed = self.bench.tab_mut().filter(|tab| {
+                tab.panes.get(pane).needs_framing || has_lost_some && tab.play().is_none()
+            });
+            has_changed |= unframed
+                .map(|tab| tab.fit_pane(pane, rect.size()))
+                .is_some()
+                || resized;
+        }
+        has_changed
+    }
+
+    /// Makes the pane under the pointer the active one. Returns whether it was another.
+    pub(super) fn follow_pointer(&mut self, routed: Routed, event: &Event) -> bool {
+        let is_free = !self.bench.is_busy() && matches!(event, Event::PointerMoved(_));
+        let under = PANE_VIEWS
+            .iter()
+            .position(|&id| is_free && routed == Routed::Canvas(id));
+        let switch = under
+            .zip(self.bench.tab_mut())
+            .filter(|(pane, tab)| *pane != tab.panes.active());
+        switch.map(|(pane, tab)| tab.panes.activate(pane)).is_some()
+    }
+
     pub(super) fn choose_look(&mut self) {
         let (theme, is_light) = (
             self.tree.theme(),
@@ -62,17 +107,11 @@ impl Editor {
                 .into_iter()
                 .for_each(|tab| bench.palette.paint(tab, &bench.look, painter))
         });
-        self.paint_canvas(VIEWPORT, |bench, painter| {
-            bench.view().into_iter().for_each(|view| {
-                bench.viewport.paint(&view, painter);
-                if let Some((near, text)) = bench.library.carried() {
-                    overlay::sockets(&view, painter);
-                    if view.viewpoint.rect().contains(near) {
-                        painter.label(Label::Readout { near, text });
-                    }
-                }
+        for pane in self.bench.tab().map_or(0..0, Tab::shown_panes) {
+            self.paint_canvas(PANE_VIEWS[pane], |bench, painter| {
+                paint_pane(bench, pane, painter)
             });
-        });
+        }
         self.paint_canvas(HOLDING, |bench, painter| {
             bench
                 .previewed()
@@ -89,6 +128,8 @@ impl Editor {
                 view.viewpoint,
                 view.grid,
                 view.motion,
+                view.shading,
+                view.edges,
             )
         };
         scene_views(&self.bench, &self.tree)
@@ -123,6 +164,27 @@ impl Editor {
     }
 }
 
+fn paint_pane(bench: &Workbench, pane: usize, painter: &mut Painter) {
+    let Some(view) = bench.view_in(pane) else {
+        return;
+    };
+    if pane != view.tab.panes.active() {
+        return Viewport::default().paint(&view, painter);
+    }
+    bench.viewport.paint(&view, painter);
+    if let Some((near, text)) = bench.library.carried() {
+        overlay::sockets(&view, painter);
+        bench
+            .library
+            .carried_snap()
+            .into_iter()
+            .for_each(|snap| snapping::paint(&view, snap, painter));
+        if view.viewpoint.rect().contains(near) {
+            painter.label(Label::Readout { near, text });
+        }
+    }
+}
+
 pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> {
     let Some(view) = bench.view() else {
         return Vec::new();
@@ -134,9 +196,11 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
         color: look.grid,
         axes: look.axes,
     };
-    let viewport = SceneView {
-        id: VIEWPORT,
-        viewpoint: view.viewpoint,
+    let panes = view.tab.shown_panes().map(|pane| SceneView {
+        id: PANE_VIEWS[pane],
+        viewpoint: Viewpoint::new(view.tab.panes.get(pane).camera, bench.pane_rects[pane]),
+        shading: view.tab.panes.get(pane).shading,
+        edges: tooling.shows(Overlay::Edges),
         stage: view.tab.stage(),
         background: look.background,
         grid: (tooling.show_grid && view.tab.play().is_none()).then_some(grid),
@@ -145,7 +209,7 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
         } else {
             Motion::Still
         },
-    };
+    });
     let preview = bench.previewed().map(|_| SceneView {
         id: HOLDING,
         viewpoint: bench.holding.viewpoint(),
@@ -153,6 +217,8 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
         background: look.preview_background,
         grid: None,
         motion: Motion::Still,
+        shading: Shading::Textured,
+        edges: false,
     });
     let palette = bench
         .with_palette()
@@ -165,10 +231,8 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
         background: look.preview_background,
         grid: None,
         motion: Motion::Still,
+        shading: Shading::Textured,
+        edges: false,
     });
-    [viewport]
-        .into_iter()
-        .chain(preview)
-        .chain(palette)
-        .collect()
+    panes.chain(preview).chain(palette).collect()
 }

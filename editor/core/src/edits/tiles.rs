@@ -1,16 +1,19 @@
 //! Edits to tile layers and tile sets, and placing entities among them.
 
+mod shifting;
+
 use std::{collections::BTreeMap, sync::Arc};
 
-use glam::{IVec2, UVec2, Vec3};
+use glam::{IVec2, UVec2};
 use maquette_geom::{Bitmap, Flip, Transform};
+use maquette_puzzle::{Terrain, documents::terrain_of};
 use maquette_scene::{
     Address, Class, EditError, Kind, Linked, Node, NodeId, Position, Resource, ResourceId,
     Selection, Tile, TileSet, Tiles, Transaction, Value,
 };
 
 use super::add::{Names, file_stem};
-use crate::layout::{Area, Stamp, TerrainBrush};
+use crate::layout::{Lifted, TerrainBrush};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TileEdit {
@@ -26,12 +29,7 @@ pub enum TileEdit {
         cells: Arc<[IVec2]>,
     },
     /// Lifts an area off layers, with the entities in it, and puts it down again.
-    Shift {
-        layers: Vec<Address>,
-        entities: Vec<Address>,
-        area: Area,
-        change: Shift,
-    },
+    Shift(Box<Lifted>, Shift),
     /// Under a node, in each of these cells that has none of its level yet. A player replaces any other.
     Entities {
         parent: Address,
@@ -63,7 +61,10 @@ impl TileEdit {
     /// Returns the nodes to select, if that is to change.
     pub(super) fn apply(&self, tx: &mut Transaction) -> Result<Option<Vec<NodeId>>, EditError> {
         match self {
-            Self::Paint { layer, cells, .. } => paint(tx, layer, cells)?,
+            Self::Paint { layer, cells, .. } => {
+                paint(tx, layer, cells)?;
+                displace(tx, layer, cells.iter().map(|&(cell, _)| cell))?;
+            }
             Self::Terrain {
                 layer,
                 brush,
@@ -73,20 +74,9 @@ impl TileEdit {
                 change(tx, layer, |tiles| {
                     terrain.paint(brush.set, brush.colour, cells, tiles)
                 })?;
+                displace(tx, layer, cells.iter().copied())?;
             }
-            Self::Shift {
-                layers,
-                entities,
-                area,
-                change,
-            } => {
-                layers
-                    .iter()
-                    .try_for_each(|layer| shift_tiles(tx, layer, *area, *change))?;
-                entities.iter().try_for_each(|entity| {
-                    shift_entity(tx, entity, layers.first(), *area, *change)
-                })?;
-            }
+            Self::Shift(lifted, shift) => shifting::apply(tx, lifted, *shift)?,
             Self::Entities {
                 parent,
                 class,
@@ -132,22 +122,10 @@ impl TileEdit {
                 );
             }
             Self::Terrain { .. } => "Paint terrain",
-            Self::Shift {
-                change: Shift::Move(_),
-                ..
-            } => "Move tiles",
-            Self::Shift {
-                change: Shift::Copy(_),
-                ..
-            } => "Copy tiles",
-            Self::Shift {
-                change: Shift::Flip(_),
-                ..
-            } => "Flip tiles",
-            Self::Shift {
-                change: Shift::Clear,
-                ..
-            } => "Erase tiles",
+            Self::Shift(_, Shift::Move(_)) => "Move tiles",
+            Self::Shift(_, Shift::Copy(_)) => "Copy tiles",
+            Self::Shift(_, Shift::Flip(_)) => "Flip tiles",
+            Self::Shift(_, Shift::Clear) => "Erase tiles",
             Self::RemoveEntities(_) => "Erase entities",
             Self::AddLayer(_) => "Add a tile layer",
             Self::AddSet(..) => "Add a tile set",
@@ -211,24 +189,17 @@ fn paint(
     let node = tx.resolve(layer).ok_or(EditError::Gone)?;
     let before = node.tiles().ok_or(EditError::Gone)?;
     let mut wounds = Vec::new();
-    for &set in before.sets() {
-        for terrain in tx
-            .tile_set(layer, set)
-            .into_iter()
-            .flat_map(|set| &set.terrains)
-            .filter(|terrain| terrain.is_blob())
-        {
-            let is_of = |tile: Option<Tile>| {
-                tile.is_some_and(|tile| tile.set == set && terrain.tiles.contains_key(&tile.index))
-            };
-            let lost = Vec::from_iter(
-                cells
-                    .iter()
-                    .filter(|&&(cell, tile)| !is_of(tile) && is_of(before.get(cell)))
-                    .map(|&(cell, _)| cell),
-            );
-            wounds.extend((!lost.is_empty()).then(|| (set, terrain.clone(), lost)));
-        }
+    for (set, terrain) in blobs(tx, layer, before) {
+        let is_of = |tile: Option<Tile>| {
+            tile.is_some_and(|tile| tile.set == set && terrain.tiles.contains_key(&tile.index))
+        };
+        let lost = Vec::from_iter(
+            cells
+                .iter()
+                .filter(|&&(cell, tile)| !is_of(tile) && is_of(before.get(cell)))
+                .map(|&(cell, _)| cell),
+        );
+        wounds.extend((!lost.is_empty()).then_some((set, terrain, lost)));
     }
     change(tx, layer, |tiles| {
         cells
@@ -240,66 +211,70 @@ fn paint(
     })
 }
 
-fn shift_tiles(
+/// The terrains of one colour in the sets that a layer uses.
+fn blobs(
+    tx: &Transaction,
+    layer: &Address,
+    tiles: &Tiles,
+) -> Vec<(ResourceId, maquette_scene::Terrain)> {
+    let of_set = |&id| {
+        tx.tile_set(layer, id)
+            .into_iter()
+            .flat_map(|set| &set.terrains)
+            .map(move |terrain| (id, terrain))
+    };
+    tiles
+        .sets()
+        .iter()
+        .flat_map(of_set)
+        .filter(|(_, terrain)| terrain.is_blob())
+        .map(|(id, terrain)| (id, terrain.clone()))
+        .collect()
+}
+
+/// A cell of a puzzle is wall or water, never both: one that has been painted takes the other off the
+/// layers beside its own.
+fn displace(
     tx: &mut Transaction,
     layer: &Address,
-    area: Area,
-    shift: Shift,
+    cells: impl Iterator<Item = IVec2>,
 ) -> Result<(), EditError> {
-    change(tx, layer, |tiles| {
-        let lifted = Stamp::lift(tiles, area);
-        if !matches!(shift, Shift::Copy(_)) {
-            lifted
-                .at(area.min)
-                .try_for_each(|(cell, _)| tiles.set(cell, None))?;
-        }
-        let (stamp, corner) = match shift {
-            Shift::Move(offset) | Shift::Copy(offset) => (lifted, area.min + offset),
-            Shift::Flip(flip) => (lifted.flipped(flip), area.min),
-            Shift::Clear => return Ok(()),
-        };
-        stamp
-            .at(corner)
-            .try_for_each(|(cell, tile)| tiles.set(cell, Some(tile)))
-    })
-}
-
-/// `area` is in the cells of `layer`.
-fn shift_entity(
-    tx: &mut Transaction,
-    entity: &Address,
-    layer: Option<&Address>,
-    area: Area,
-    shift: Shift,
-) -> Result<(), EditError> {
-    let layer = layer.ok_or(EditError::Gone)?;
-    let (node, world_from_layer) = (
-        tx.resolve(layer).ok_or(EditError::Gone)?,
-        tx.world_from_node(layer),
-    );
-    let tiles = node.tiles().ok_or(EditError::Gone)?;
-    let here = tx.world_from_node(entity);
-    let cell = tiles.cell_at(
-        world_from_layer
-            .inverse()
-            .transform_point3(here.translation.into()),
-    );
-    let (moved, to) = match shift {
-        Shift::Clear => return tx.remove(tx.own_id(entity)?),
-        Shift::Move(offset) => (entity.clone(), cell + offset),
-        Shift::Copy(offset) => (
-            tx.duplicate(&[tx.own_id(entity)?])?[0].into(),
-            cell + offset,
-        ),
-        Shift::Flip(flip) => (
-            entity.clone(),
-            area.min + Stamp::flip_cell(area.size(), flip, cell - area.min),
-        ),
+    let is_obstacle = |tx: &Transaction, layer: &Address, tiles: &Tiles, cell| {
+        tiles
+            .get(cell)
+            .and_then(|tile| terrain_of(tx, layer, tile))
+            .is_some_and(|terrain| terrain != Terrain::Floor)
     };
-    let offset: Vec3 = world_from_layer.transform_vector3(tiles.corner(to) - tiles.corner(cell));
-    tx.place(&moved, glam::Affine3A::from_translation(offset) * here)
+    let node = tx.resolve(layer).ok_or(EditError::Gone)?;
+    let tiles = node.tiles().ok_or(EditError::Gone)?;
+    let painted = Vec::from_iter(cells.filter(|&cell| is_obstacle(tx, layer, tiles, cell)));
+    for sibling in tx
+        .parent_of(layer)
+        .filter(|_| !painted.is_empty())
+        .map(|parent| tx.children_of(&parent))
+        .unwrap_or_default()
+    {
+        let other = tx.resolve(&sibling).ok_or(EditError::Gone)?;
+        if let Some(others) = other.tiles().filter(|others| {
+            sibling != *layer
+                && !other.locked
+                && (others.cell, other.transform) == (tiles.cell, node.transform)
+        }) {
+            let covered = Vec::from_iter(
+                painted
+                    .iter()
+                    .filter(|&&cell| is_obstacle(tx, &sibling, others, cell))
+                    .map(|&cell| (cell, None)),
+            );
+            if !covered.is_empty() {
+                paint(tx, &sibling, &covered)?;
+            }
+        }
+    }
+    Ok(())
 }
 
+/// Returns the last one that it placed or, failing that, found in the way.
 fn place(
     tx: &mut Transaction,
     parent: &Address,
@@ -323,9 +298,10 @@ fn place(
     let rivals = siblings
         .iter()
         .filter(|(node, _)| node.class().is_some_and(|other| rank(other) == rank(class)));
-    let mut taken = rustc_hash::FxHashSet::from_iter(
-        rivals.map(|(node, _)| Class::cell_at(node.transform.translation)),
+    let rivals = Vec::from_iter(
+        rivals.map(|(node, address)| (Class::cell_at(node.transform.translation), address.own())),
     );
+    let mut taken = rustc_hash::FxHashSet::from_iter(rivals.iter().map(|&(cell, _)| cell));
     let mut names = Names::among(siblings.iter().map(|(node, _)| node.name.clone()));
     let mut player = siblings
         .iter()
@@ -334,7 +310,10 @@ fn place(
         })
         .and_then(|(_, address)| address.own());
 
-    let mut last = None;
+    let mut last = rivals
+        .iter()
+        .find(|(cell, _)| cells.last() == Some(cell))
+        .and_then(|&(_, rival)| rival);
     for &cell in cells.iter().filter(|&&cell| taken.insert(cell)) {
         let id = match player {
             Some(id) => tx

@@ -1,7 +1,7 @@
 //! Edits that move, turn and stretch. They pass over locked nodes and skinned meshes.
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use maquette_geom::Aabb;
+use maquette_geom::{Aabb, Ray};
 use maquette_scene::{Address, EditError, Graph, Selection, Slot, Transaction};
 
 use crate::subject::{is_movable, tops};
@@ -121,6 +121,49 @@ pub fn distribute(
     Ok(())
 }
 
+/// Stands each on the highest thing under its middle or its corners, or else on the ground.
+pub fn drop_to_floor(
+    tx: &mut Transaction,
+    graph: &Graph,
+    targets: &Selection,
+) -> Result<(), EditError> {
+    let is_apart = |slot| {
+        graph
+            .ancestors(slot)
+            .chain([slot])
+            .all(|slot| !targets.contains(&graph[slot].address))
+    };
+    movable(graph, targets).try_for_each(|slot| {
+        let bounds = Aabb::from_points(graph.hull(slot));
+        // The corners are drawn in a little, to miss a wall that it stands against.
+        let feet = [
+            (0.0, 0.0),
+            (-0.45, -0.45),
+            (0.45, -0.45),
+            (-0.45, 0.45),
+            (0.45, 0.45),
+        ]
+        .map(|(x, y)| bounds.centre() + bounds.size() * Vec3::new(x, y, 0.0));
+        let floor_from = |height: f32| {
+            let hits = feet.iter().filter_map(|foot| {
+                graph.cast(
+                    Ray {
+                        origin: foot.with_z(height),
+                        direction: Vec3::NEG_Z,
+                    },
+                    &is_apart,
+                )
+            });
+            hits.map(|hit| hit.point().z).reduce(f32::max)
+        };
+        // From its middle it stays under a shelf, and rises out of a floor that it has sunk into.
+        let floor = floor_from(bounds.centre().z + 1e-3)
+            .or_else(|| floor_from(bounds.max.z))
+            .unwrap_or(0.0);
+        shift(tx, &graph[slot].address, Vec3::Z * (floor - bounds.min.z))
+    })
+}
+
 fn movable(graph: &Graph, targets: &Selection) -> impl Iterator<Item = Slot> {
     tops(graph, targets)
         .into_iter()
@@ -133,7 +176,7 @@ fn boxes<'a>(graph: &'a Graph, targets: &Selection) -> Vec<(&'a Address, Aabb)> 
 }
 
 /// Changes only the position, so that rotation and scale keep their exact numbers.
-fn shift(tx: &mut Transaction, address: &Address, offset: Vec3) -> Result<(), EditError> {
+pub fn shift(tx: &mut Transaction, address: &Address, offset: Vec3) -> Result<(), EditError> {
     let offset = tx
         .world_from_parent(address)
         .inverse()

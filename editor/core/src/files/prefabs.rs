@@ -1,9 +1,9 @@
-//! Saving a selection as a file of its own, and keeping instances in step with their files.
+//! Saving a selection as a file of its own.
 
 use std::path::{Path, PathBuf};
 
 use maquette_interchange::READER;
-use maquette_scene::{FileError, Linked, is_same_file};
+use maquette_scene::{FileError, Resource, is_same_file};
 use maquette_ui::Severity;
 
 use super::{file_name, or_alert};
@@ -47,7 +47,10 @@ impl Workbench {
                     saved,
                     format!("{name} was not saved"),
                     move |bench, (file, origin)| {
-                        bench.tabs.iter_mut().for_each(|tab| tab.relink(&file));
+                        bench
+                            .tabs
+                            .iter_mut()
+                            .for_each(|tab| tab.relink(&Resource::Prefab(file.clone())));
                         bench.note_written(&path);
                         // What was selected is still what was saved only if nothing has been done since.
                         if bench
@@ -65,28 +68,10 @@ impl Workbench {
             });
     }
 
-    /// Has every open document that places a file, at any depth, read it again.
+    /// Has every open document that links to a file that the editor has written read it again.
     pub(super) fn note_written(&mut self, path: &Path) {
         self.library.outdate();
-        let links = self.tabs.iter().flat_map(|tab| tab.document().prefabs());
-        let mut stale = Vec::from_iter(
-            links
-                .filter(|(_, link)| link.leads_to(path))
-                .map(|(_, link)| link.path.clone()),
-        );
-        stale.sort();
-        stale.dedup();
-        for link in stale {
-            self.jobs.read(
-                format!("Reading {}", file_name(&link)),
-                self.now,
-                move |_| {
-                    let file = READER
-                        .prefab(&link, None)
-                        .unwrap_or_else(|error| Linked::new(link, Err(error)));
-                    Box::new(move |bench| bench.tabs.iter_mut().for_each(|tab| tab.relink(&file)))
-                },
-            );
-        }
+        self.files.watch.forget(path);
+        self.reload_links(&[path.to_owned()], false);
     }
 }

@@ -11,6 +11,7 @@ use maquette_ui::Severity;
 
 use super::{Purpose, Then, UNTITLED, file_name, or_alert, origin_of};
 use crate::{
+    checks::stairs_to_rebase,
     commands::Command,
     dialogs::Dialog,
     edits::Edit,
@@ -40,22 +41,25 @@ pub enum Centring {
 /// A file as this editor last read or wrote it. Writes run in turn on workers, and each must see
 /// what the one before it left, so it is shared with them.
 #[derive(Clone, Default)]
-pub struct Stamp(Arc<Mutex<Option<(SystemTime, u64)>>>);
+pub struct Stamp(Arc<Mutex<Option<Age>>>);
+
+/// When a file was last written, and its length.
+pub type Age = (SystemTime, u64);
 
 impl Stamp {
     pub fn take_from(&self, path: &Path) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Self::of(path);
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Self::age_of(path);
     }
 
     /// Whether something else has written the file since. One that has gone is nobody's loss.
-    fn is_outdated(&self, path: &Path) -> bool {
+    pub(super) fn is_outdated(&self, path: &Path) -> bool {
         let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         known
-            .zip(Self::of(path))
+            .zip(Self::age_of(path))
             .is_some_and(|(then, now)| then != now)
     }
 
-    fn of(path: &Path) -> Option<(SystemTime, u64)> {
+    pub fn age_of(path: &Path) -> Option<Age> {
         let metadata = path.metadata().ok()?;
         Some((metadata.modified().ok()?, metadata.len()))
     }
@@ -115,6 +119,19 @@ impl Workbench {
                 Address::root().into(),
                 Edit::set("name", name),
             ));
+        }
+    }
+
+    /// Stairs name their level from the document's folder, which a new name may change.
+    pub(super) fn rebase_stairs(&mut self, id: TabId, to: &Path) {
+        let tab = self
+            .tab()
+            .filter(|tab| tab.id == id && tab.landmarks().entities().next().is_some());
+        for (stairs, level) in tab
+            .map(|tab| stairs_to_rebase(tab.graph(), tab.origin.path(), to))
+            .unwrap_or_default()
+        {
+            self.run(Command::EditNodes(stairs.into(), Edit::set("level", level)));
         }
     }
 

@@ -12,7 +12,7 @@ use maquette_scene::{Address, ResourceId, Selection, Tile};
 
 use super::{Area, LayoutTool, Paint, Stamp};
 use crate::{
-    commands::{Command, Reason, require},
+    commands::{Command, NO_DOCUMENT, Reason, require},
     edits::{Edit, Shift, TileEdit},
     modes::Mode,
     tab::Tab,
@@ -43,8 +43,10 @@ pub enum LayoutCommand {
     /// One moment of a drag of the selected cells.
     Drag(Shift),
     Clear,
-    /// Makes the selected tiles the brush, and with `true` takes them off the layer.
+    /// Copies the selected cells, and with `true` clears them. Those of one layer become the brush.
     Lift(bool),
+    /// Puts down the cells that were copied last, at the pointer.
+    Paste,
     /// Goes to a level of a collection, by its place or by so many from this one.
     Level(usize),
     StepLevel(isize),
@@ -87,9 +89,15 @@ impl Workbench {
         if matches!(command, LayoutCommand::Paint(_) | LayoutCommand::AddLayer) {
             self.enter(Mode::Layout)?;
         }
-        let view_size = self.viewport_rect.size();
+        let view_size = self.viewport_rect().size();
         let tab = self.active_tab()?;
         let area = tab.layout.area;
+        if matches!(
+            command,
+            LayoutCommand::Select(_) | LayoutCommand::Layer(_) | LayoutCommand::ToggleAllLayers
+        ) {
+            tab.layout.floating = None;
+        }
         match command {
             LayoutCommand::Tool(tool) => tab.layout.tool = tool,
             LayoutCommand::Paint(paint) => tab.take_up(paint),
@@ -127,34 +135,46 @@ impl Workbench {
             LayoutCommand::Drag(change) => {
                 // Which entities are in the cells must be asked of the document as it was at the press.
                 tab.roll_back();
-                let edit = tab.shifting(change).ok_or("select some cells")?;
-                return self.try_run(Command::Revise(edit));
+                let lifted = tab.lifted().ok_or("select some cells")?;
+                return self.try_run(Command::Revise(Edit::Tiles(TileEdit::Shift(
+                    Box::new(lifted),
+                    change,
+                ))));
             }
             LayoutCommand::Clear => {
                 return area.map_or(Ok(()), |area| self.shift(Shift::Clear, area));
             }
             LayoutCommand::Lift(clears) => {
                 let (layer, area) = tab.layer().zip(area).ok_or("select some cells")?;
-                let (stamp, layers) = (
-                    Stamp::lift(layer.tiles, area),
-                    vec![layer.placed.address.clone()],
-                );
-                stamp
-                    .first()
-                    .ok_or(format!("“{}” has no tiles there", layer.placed.node.name))?;
-                (tab.layout.paint, tab.layout.tool, tab.layout.area) =
-                    (Paint::Stamp(Arc::new(stamp)), LayoutTool::Brush, None);
-                if clears {
-                    return self.try_run(
-                        Edit::Tiles(TileEdit::Shift {
-                            layers,
-                            entities: Vec::new(),
-                            area,
-                            change: Shift::Clear,
-                        })
-                        .into(),
-                    );
+                let stamp = Stamp::lift(layer.tiles, area);
+                let takes_all = tab.layout.selects_all_layers;
+                if !takes_all && stamp.first().is_none() {
+                    return Err(format!("“{}” has no tiles there", layer.placed.node.name));
                 }
+                tab.layout.copied = tab.copy_cells();
+                if clears {
+                    self.shift(Shift::Clear, area)?;
+                }
+                let layout = &mut self.active_tab()?.layout;
+                if !takes_all {
+                    (layout.paint, layout.tool, layout.area) =
+                        (Paint::Stamp(Arc::new(stamp)), LayoutTool::Brush, None);
+                }
+            }
+            LayoutCommand::Paste => {
+                let (view, pointer) = (
+                    self.view().ok_or(NO_DOCUMENT)?,
+                    self.viewport.free_pointer(),
+                );
+                let pixel = pointer.unwrap_or(view.viewpoint.rect().centre());
+                let pasting = view
+                    .tab
+                    .layout
+                    .copied
+                    .as_ref()
+                    .and_then(|copied| copied.paste(&view, pixel));
+                self.try_run(pasting.ok_or("there is no tile layer here")?)?;
+                self.active_tab()?.layout.tool = LayoutTool::Select;
             }
             LayoutCommand::Level(index) => tab.go_to_level(index, view_size),
             LayoutCommand::StepLevel(step) => {
@@ -170,48 +190,19 @@ impl Workbench {
     }
 
     fn shift(&mut self, change: Shift, after: Area) -> Result<(), String> {
-        let edit = self
-            .active_tab()?
-            .shifting(change)
-            .ok_or("select some cells")?;
-        self.try_run(edit.into())?;
-        self.active_tab()?.layout.area = Some(after);
+        let mut lifted = self.active_tab()?.lifted().ok_or("select some cells")?;
+        self.try_run(Edit::Tiles(TileEdit::Shift(Box::new(lifted.clone()), change)).into())?;
+        let tab = self.active_tab()?;
+        tab.layout.area = Some(after);
+        if let Shift::Move(offset) = change {
+            lifted.offset += offset;
+            tab.layout.floating = Some((tab.history().version(), lifted));
+        }
         Ok(())
     }
 }
 
 impl Tab {
-    /// The edit that does something to the selected cells.
-    pub fn shifting(&self, change: Shift) -> Option<Edit> {
-        let (layer, area, level) = (self.layer()?, self.layout.area?, self.level());
-        let (mut layers, mut entities) = (vec![layer.placed.address.clone()], Vec::new());
-        if self.layout.selects_all_layers {
-            let others = self
-                .layers(level)
-                .into_iter()
-                .filter(|other| other.slot != layer.slot && other.lines_up_with(&layer));
-            layers.extend(
-                others
-                    .filter(|other| other.placed.visible && !other.placed.locked)
-                    .map(|other| other.placed.address.clone()),
-            );
-            let inside = self.entities(level).into_iter().filter(|entity| {
-                area.contains(layer.cell_at(entity.world_from_node.translation.into()))
-            });
-            entities.extend(
-                inside
-                    .filter(|entity| entity.visible && !entity.locked)
-                    .map(|entity| entity.address.clone()),
-            );
-        }
-        Some(Edit::Tiles(TileEdit::Shift {
-            layers,
-            entities,
-            area,
-            change,
-        }))
-    }
-
     /// The cells of the chosen layer that lie within the box around all that line up with it.
     pub fn level_area(&self) -> Option<Area> {
         let chosen = self.layer()?;
@@ -317,6 +308,6 @@ impl Tab {
         self.select(Selection::default());
         self.stop_preview();
         (self.layout.layer, self.layout.area) = (Some(layer), None);
-        self.frame_all(view_size);
+        self.fit_pane(self.panes.active(), view_size);
     }
 }

@@ -25,7 +25,8 @@ impl Workbench {
             tab.tooling.mode == Mode::Layout && tab.layout.tool.paints() && tab.preview.is_none();
         let target = pointer
             .filter(|&at| shows && view.grip_at(at).is_none())
-            .and_then(|at| view.target(at));
+            .and_then(|at| view.target(at))
+            .filter(|&(_, cell)| tab.layout.area.is_none_or(|area| area.contains(cell)));
         let wanted = target.map(|(layer, cell)| {
             (
                 tab.layout.paint.clone(),

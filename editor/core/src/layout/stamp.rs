@@ -53,6 +53,17 @@ impl Area {
         }
     }
 
+    /// Its outermost cells. The corners come twice.
+    pub fn rim(self) -> impl Iterator<Item = IVec2> {
+        let corners = [
+            self.min,
+            self.min.with_x(self.max.x),
+            self.max,
+            self.min.with_y(self.max.y),
+        ];
+        (0..4).flat_map(move |side| line(corners[side], corners[(side + 1) % 4]))
+    }
+
     /// In reading order.
     pub fn cells(self) -> impl Iterator<Item = IVec2> {
         (self.min.y..=self.max.y)

@@ -70,7 +70,7 @@ pub fn anchors_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
     if selected_socket(tab).is_some() {
         ui.section("Holding", |ui| holding_ui(ui, bench, tab, out));
     }
-    let is_flat = tab.camera.is_plan();
+    let is_flat = tab.camera().is_plan();
     let belongs = |property: &&Property| match property.key.as_str() {
         "position.z" | "rotation.x" | "rotation.y" => !is_flat,
         key => key.starts_with("position") || key == "rotation.z" || property.section == "Anchor",

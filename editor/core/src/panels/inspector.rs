@@ -14,13 +14,14 @@ use super::{
     material::material_ui,
     points::points_ui,
     prop::{add_ui, name_ui, substance_ui},
-    puzzle::{rules_ui, verdict_ui},
+    puzzle::{rules_ui, stairs_ui, verdict_ui},
     rig::{family_ui, poses_ui},
     tile_set::tile_set_ui,
 };
 use crate::{
     commands::Command,
     files::file_name,
+    layout::Paint,
     modes::Mode,
     tab::Tab,
     units::{counted, grouped},
@@ -91,7 +92,14 @@ pub fn inspector_ui(
                         return anchors_ui(ui, bench, tab, out);
                     }
                     verdict_ui(ui, bench, tab, out);
-                    if mode == Mode::Layout {
+                    let is_on_entity = tab
+                        .only_selected()
+                        .is_some_and(|slot| tab.graph()[slot].node.class().is_some());
+                    // The palettes stay put while entities are being placed, and otherwise give way to one's fields.
+                    let is_placing =
+                        tab.layout.tool.paints() && matches!(tab.layout.paint, Paint::Entity(..));
+                    let has_palettes_first = !is_on_entity || is_placing;
+                    if mode == Mode::Layout && has_palettes_first {
                         layout_ui(ui, bench, tab, out);
                     }
                     if mode == Mode::Reshape && shows("points mirror") {
@@ -107,6 +115,9 @@ pub fn inspector_ui(
                             }
                         },
                     );
+                    if mode == Mode::Layout && !has_palettes_first {
+                        layout_ui(ui, bench, tab, out);
+                    }
                     if is_prop && shows("material preset mass friction bounce") {
                         substance_ui(ui, tab, out);
                     }
@@ -128,7 +139,7 @@ pub fn inspector_ui(
                     {
                         rules_ui(ui, tab, out);
                     }
-                    if mode == Mode::Layout {
+                    if mode == Mode::Layout && !is_on_entity {
                         tile_set_ui(ui, tab, new_field, out);
                     }
                     if !has_fields && mode != Mode::Layout {
@@ -211,6 +222,9 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
                 if rows.last().is_some_and(|last| last.key == "fill_style") {
                     gradient_ui(ui, tab, out);
                 }
+            }
+            if section.iter().any(|property| property.key == "spawn") {
+                stairs_ui(ui, tab, out);
             }
             if is_identity {
                 facts_ui(ui, tab);

@@ -36,6 +36,7 @@ pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>)
             "edit.rename",
             "arrange.group",
             "arrange.ungroup",
+            "arrange.drop_to_floor",
             "view.frame_selection",
         ],
     ] {

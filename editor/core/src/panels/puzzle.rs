@@ -2,15 +2,22 @@
 
 use maquette_draw::Icon;
 use maquette_puzzle::{
-    Goal, Input,
-    documents::{CHAIN_FIELD, GOAL_FIELD, GRAB_FIELD, levels, options_of},
+    Goal, Input, PieceKind,
+    documents::{CHAIN_FIELD, GOAL_FIELD, GRAB_FIELD, levels, options_of, piece_of},
 };
 use maquette_scene::Value;
-use maquette_ui::{self as widgets, Label, List, ListEvent, ListRow, NumberField, Style, Ui};
+use maquette_ui::{
+    self as widgets, Label, List, ListEvent, ListRow, NumberField, PushButton, Style, Ui,
+};
 
-use super::controls::{action_row, labelled};
+use super::controls::{action_row, buttons, labelled};
 use crate::{
-    commands::Command, edits::Edit, layout::LayoutCommand, previews::Finding, tab::Tab,
+    commands::Command,
+    edits::Edit,
+    files::{FileCommand, Purpose},
+    layout::LayoutCommand,
+    previews::Finding,
+    tab::Tab,
     workbench::Workbench,
 };
 
@@ -70,6 +77,39 @@ pub fn rules_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     });
 }
 
+/// For selected stairs, ways to say where they lead without typing.
+pub fn stairs_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+    let Some(PieceKind::Stairs { level, spawn }) = tab
+        .only_selected()
+        .and_then(|slot| piece_of(&tab.graph()[slot].node))
+    else {
+        return;
+    };
+    buttons(ui, "destination", |ui| {
+        if PushButton::new("Choose Level…")
+            .icon(Icon::FolderOpen)
+            .small()
+            .show(ui)
+            .clicked()
+        {
+            out.push(FileCommand::Browse(Purpose::Destination).into());
+        }
+        for name in tab
+            .problems()
+            .spawns_in(tab.graph(), tab.origin.path(), &level)
+        {
+            if PushButton::new(&format!("At {name}"))
+                .small()
+                .selected(name == spawn)
+                .show(ui)
+                .clicked()
+            {
+                out.push(Edit::set("spawn", Value::Text(name)).into());
+            }
+        }
+    });
+}
+
 pub fn verdict_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     let Some(verdict) = tab.verdict() else { return };
     let colors = &ui.theme().colors;
@@ -114,6 +154,8 @@ pub fn levels_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             let (number, name) = ((slot.index() + 1).to_string(), &level.node.name);
             let label = if *name == number {
                 format!("Level {number}")
+            } else if let Some(rest) = name.strip_prefix(&format!("{number} ")) {
+                format!("{number}. {rest}")
             } else {
                 format!("{number}. {name}")
             };

@@ -86,7 +86,10 @@ fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     match event {
         Some(ListEvent::Clicked { row, .. }) => out.push(match problem(row) {
             Some(problem) if problem.node == Address::root() => ViewCommand::FrameAll.into(),
-            Some(problem) => Select::Only(problem.node.clone().into()).into(),
+            Some(problem) => Command::All(vec![
+                Select::Only(problem.node.clone().into()).into(),
+                ViewCommand::Reveal.into(),
+            ]),
             None => Command::ShowNotes,
         }),
         Some(ListEvent::Activated(row)) if problem(row).is_some() => {

@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, path::PathBuf};
 
 use glam::Vec3;
-use maquette_draw::{Icon, Motion, Primitive, SceneView, Stage, ViewId};
+use maquette_draw::{Icon, Motion, Primitive, SceneView, Shading, Stage, ViewId};
 use maquette_geom::{Camera, Rect, Viewpoint};
 use maquette_scene::{Graph, Ids, Progress, Slot, Workspace};
 use maquette_ui::{Align, Label, Style, Tree, Ui};
@@ -56,6 +56,8 @@ impl Gallery {
                 id: exhibit.view,
                 viewpoint: Viewpoint::new(camera, rect),
                 stage: &exhibit.stage,
+                shading: Shading::Textured,
+                edges: false,
                 background: look.background,
                 grid: None,
                 motion: Motion::Still,

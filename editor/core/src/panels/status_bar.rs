@@ -7,8 +7,15 @@ use maquette_scene::{PIXELS_PER_METRE, Workspace};
 use maquette_ui::{Label, PushButton, Style, Ui};
 
 use crate::{
-    commands::Command, edits::describe, files::FileCommand, modes::Mode, tools::Hint,
-    units::decimal, viewport::View, workbench::Workbench,
+    commands::Command,
+    edits::describe,
+    files::FileCommand,
+    modes::{Mode, SNAP_TARGETS, ToolKind},
+    tools::Hint,
+    tools::Ruler,
+    units::decimal,
+    viewport::View,
+    workbench::Workbench,
 };
 
 /// Work that ends sooner than this would only make the bar flicker.
@@ -82,6 +89,9 @@ fn state(view: &View) -> String {
     };
     let units = tab.units();
     let snap = match tooling.snap {
+        true if tooling.snap_to.is_some() => {
+            format!("Snap to {}", SNAP_TARGETS[tooling.snap_index()].1)
+        }
         true => format!(
             "Snap {} {}",
             units.number(tooling.grid.metres()),
@@ -89,8 +99,12 @@ fn state(view: &View) -> String {
         ),
         false => "No snap".to_owned(),
     };
+    let measured = Ruler::summary(view).unwrap_or_else(|| "Nothing measured".to_owned());
     let parts: &[&str] = match tooling.mode {
         _ if tab.play().is_some() => &["Playing"],
+        Mode::Arrange if tooling.tool == ToolKind::Ruler => {
+            &[tooling.tool.title(), &measured, &snap]
+        }
         Mode::Arrange => &[
             tooling.mode.title(),
             tooling.tool.title(),
@@ -109,7 +123,9 @@ fn state(view: &View) -> String {
     let mut state = parts.join(" · ");
     if matches!(tooling.workspace, Workspace::Prop | Workspace::Puzzle) {
         let zoom = 100.0
-            / (view.viewpoint.pixel_size(tab.camera.target) * PIXELS_PER_METRE * view.look.scale);
+            / (view.viewpoint.pixel_size(view.viewpoint.camera().target)
+                * PIXELS_PER_METRE
+                * view.look.scale);
         state += &format!(" · {}%", decimal(zoom, usize::from(zoom < 10.0)));
     }
     state

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     commands::Command,
     edits::{Edit, TileEdit},
-    layout::Paint,
+    layout::{LayoutCommand, Paint, TerrainBrush},
     tab::Tab,
     units::counted,
 };
@@ -131,6 +131,12 @@ impl Editing<'_> {
                 self.edit(|set| set.terrains.push(Terrain::from_patch(&name, patch)))
                     .into(),
             );
+            let brush = TerrainBrush {
+                set: self.id,
+                terrain: self.set.terrains.len(),
+                colour: 1,
+            };
+            out.push(Command::Layout(LayoutCommand::Paint(Paint::Terrain(brush))));
         }
         let &[index] = indices else { return };
         for (place, terrain) in self

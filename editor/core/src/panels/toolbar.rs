@@ -4,14 +4,17 @@ use maquette_draw::Icon;
 use maquette_scene::{Unit, Workspace};
 use maquette_ui::{self as widgets, Align, Label, PushButton, Style, Ui};
 
-use super::controls::{Measure, action_button, icon_button, well};
+use super::{
+    controls::{Measure, action_button, icon_button, well},
+    menus::entries_ui,
+};
 use crate::{
     commands::{
         Command, ToolingCommand,
         registry::{self, Action},
     },
     layout::{LayoutCommand, LayoutTool},
-    modes::{GridStep, Mode, Space, ToolKind},
+    modes::{GridStep, Mode, SNAP_TARGETS, Space, ToolKind},
     previews::Holding,
     tab::Tab,
     workbench::Workbench,
@@ -193,6 +196,13 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
     }
     if ui.check_box("Snap", Some(tooling.snap)).is_some() {
         out.push(ToolingCommand::ToggleSnap.into());
+    }
+    if tooling.mode == Mode::Arrange && (tooling.snap || tooling.workspace == Workspace::Level) {
+        ui.menu_button(
+            "Snap To",
+            &format!("to {}", SNAP_TARGETS[tooling.snap_index()].1),
+            |ui| entries_ui(ui, bench, registry::submenu("Snap To"), out),
+        );
     }
     if tooling.mode == Mode::Arrange {
         let action = action_for(ToolingCommand::ToggleLocal);

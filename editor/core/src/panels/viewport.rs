@@ -3,17 +3,19 @@
 use glam::Vec3;
 use maquette_draw::Icon;
 use maquette_geom::{Camera, Projection};
+use maquette_scene::Workspace;
 use maquette_ui::{Align, Label, MenuItem, PushButton, Style, Ui};
 
 use super::{
-    VIEWPORT, VIEWPORT_MENU,
+    VIEWPORT_MENU,
     controls::{action_button, icon_button, node_icon},
     menus::{entries_ui, item_ui, selection_menu_ui},
     play::banner_ui,
 };
 use crate::{
-    commands::{AnchorHost, Command, Select, registry},
+    commands::{AnchorHost, Command, Select, ViewCommand, registry},
     modes::Mode,
+    panes::{Arrangement, PANE_VIEWS},
     tab::Tab,
     workbench::Workbench,
 };
@@ -22,12 +24,44 @@ use crate::{
 const MOST_LISTED: usize = 16;
 
 pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    ui.region("Viewport", Style::stack().fill().clipped(), |ui| {
-        ui.canvas(VIEWPORT, "Scene");
+    let lines = |style: Style| style.fill().gap(1.0);
+    ui.region(
+        "Viewport",
+        lines(Style::column())
+            .clipped()
+            .background(ui.theme().colors.border),
+        |ui| {
+            for row in Vec::from_iter(tab.shown_panes()).chunks(2) {
+                ui.group(row[0], lines(Style::row()), |ui| {
+                    row.iter()
+                        .for_each(|&pane| pane_ui(ui, bench, tab, pane, out))
+                });
+            }
+        },
+    );
+    ui.context_menu(VIEWPORT_MENU, |ui| match tab.tooling.mode {
+        Mode::Arrange => arrange_menu_ui(ui, bench, tab, out),
+        Mode::Reshape => entries_ui(ui, bench, registry::submenu("Points"), out),
+        Mode::Attach => attach_menu_ui(ui, bench, tab, out),
+        Mode::Layout => {}
+    });
+}
+
+fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec<Command>) {
+    ui.group(pane, Style::stack().fill().clipped(), |ui| {
+        ui.canvas(
+            PANE_VIEWS[pane],
+            if pane == tab.shown_panes().start {
+                "Scene"
+            } else {
+                ["", "Scene 2", "Scene 3", "Scene 4"][pane]
+            },
+        );
         if let Some(play) = tab.play() {
             return banner_ui(ui, play);
         }
-        if tab.tooling.mode == Mode::Arrange
+        if pane == 0
+            && tab.tooling.mode == Mode::Arrange
             && tab.draft.is_empty()
             && tab.graph().bounds().is_empty()
             && !tab.landmarks().has_joints()
@@ -55,32 +89,62 @@ pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
                 .place(Align::Start, Align::Start)
                 .padding(8.0, 8.0),
             |ui| {
-                camera_bar_ui(ui, bench, tab, out);
+                let mut chosen = Vec::new();
+                camera_bar_ui(ui, bench, tab, pane, &mut chosen);
+                out.extend(
+                    chosen
+                        .into_iter()
+                        .flat_map(|command| [ViewCommand::ActivatePane(pane).into(), command]),
+                );
             },
         );
     });
-    ui.context_menu(VIEWPORT_MENU, |ui| match tab.tooling.mode {
-        Mode::Arrange => arrange_menu_ui(ui, bench, tab, out),
-        Mode::Reshape => entries_ui(ui, bench, registry::submenu("Points"), out),
-        Mode::Attach => attach_menu_ui(ui, bench, tab, out),
-        Mode::Layout => {}
-    });
 }
 
-fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let theme = ui.theme();
+fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec<Command>) {
+    let (theme, shown) = (ui.theme(), tab.panes.get(pane));
+    let is_one_of_several = tab.shown_panes().len() > 1;
+    let rim = if is_one_of_several && pane == tab.panes.active() {
+        theme.colors.accent
+    } else {
+        theme.colors.border
+    };
     let bar = Style::wrap()
         .padding(2.0, 2.0)
         .gap(2.0)
         .radius(theme.sizes.radius + 1.0);
+    // Flat things have no shading, and a narrow pane no room. The View menu has it all.
+    let is_spatial = matches!(
+        tab.tooling.workspace,
+        Workspace::Level | Workspace::Character
+    );
+    let room = bench.pane_rects[pane].size().x / bench.look.px(theme.fonts.body);
     ui.group(
         "camera",
-        bar.background(theme.colors.background)
-            .border(theme.colors.border),
+        bar.background(theme.colors.background).border(rim),
         |ui| {
-            ui.menu_button("Camera", view_name(&tab.camera), |ui| {
-                entries_ui(ui, bench, registry::submenu("Camera"), out);
-            });
+            let shading = ["Wireframe", "Solid", "Textured", "UVs"][shown.shading as usize];
+            let menus = [
+                ("Camera", view_name(&shown.camera), true),
+                ("Shading", shading, is_spatial && room > 32.0),
+                ("Overlays", "Overlays", is_spatial && room > 46.0),
+            ];
+            for (title, text, _) in menus.into_iter().filter(|&(_, _, is_shown)| is_shown) {
+                let mut is_open = false;
+                ui.menu_button(title, text, |ui| {
+                    is_open = true;
+                    entries_ui(ui, bench, registry::submenu(title), out);
+                });
+                out.extend(
+                    (is_open && pane != tab.panes.active())
+                        .then(|| ViewCommand::ActivatePane(pane).into()),
+                );
+            }
+            if tab.panes.arrangement != Arrangement::One {
+                return ["view.maximise", "view.one_pane"]
+                    .into_iter()
+                    .for_each(|name| icon_button(ui, bench, registry::named(name), out));
+            }
             icon_button(ui, bench, registry::named("view.frame_all"), out);
             let grid = registry::named("view.toggle_grid");
             action_button(
@@ -90,6 +154,9 @@ fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
                 PushButton::icon_only(Icon::Grid3x3, grid.title),
                 out,
             );
+            if is_spatial {
+                icon_button(ui, bench, registry::named("view.four_panes"), out);
+            }
         },
     );
 }

@@ -9,14 +9,14 @@ use maquette_geom::{Color, Rect};
 use maquette_ui::Cursor;
 
 use self::{
-    areas::{Boxing, Shifting},
+    areas::{Boxing, Carrying, Shifting},
     strokes::{Figure, Stroke},
 };
 use super::{DragInput, Gesture, Grip, Hint, Press, Tool};
 use crate::{
-    commands::Command,
+    commands::{Command, Select},
     layout::{Area, Layer, LayoutCommand, LayoutTool, Paint},
-    viewport::{Painter, View, overlay},
+    viewport::{Label, Painter, View, overlay},
 };
 
 /// Cells smaller than this many logical pixels get no lines.
@@ -45,6 +45,19 @@ impl Tool for Layout {
             LayoutTool::Select if state.area.is_some_and(|area| area.contains(cell)) => {
                 Box::new(Shifting::new(layer, cell))
             }
+            LayoutTool::Select
+                if let Some(entity) =
+                    areas::entity_at(view, layer, cell).filter(|_| !press.modifiers.shift) =>
+            {
+                out.extend([
+                    Command::Layout(LayoutCommand::Select(None)),
+                    Select::Only(entity.address.clone().into()).into(),
+                ]);
+                Box::new(Carrying {
+                    layer: layer.slot,
+                    start: cell,
+                })
+            }
             LayoutTool::Select | LayoutTool::Pick => Box::new(Boxing::new(layer, cell)),
         })
     }
@@ -60,7 +73,7 @@ impl Tool for Layout {
                 .collect();
             return Some(vec![
                 Command::Layout(LayoutCommand::Select(None)),
-                crate::commands::Select::Only(selection).into(),
+                Select::Only(selection).into(),
             ]);
         }
         let mut out = Vec::new();
@@ -103,6 +116,17 @@ impl Tool for Layout {
         let Some((layer, cell)) = pointer.and_then(|at| view.target(at)) else {
             return;
         };
+        let corner = view
+            .viewpoint
+            .rect()
+            .min
+            .with_y(view.viewpoint.rect().max.y)
+            + Vec2::new(12.0, -18.0) * look.scale;
+        painter.label(Label::Name {
+            left: corner,
+            text: format!("{}, {}", cell.x, cell.y),
+            color: look.origin,
+        });
         let area = match (&state.paint, state.tool) {
             (Paint::Stamp(stamp), LayoutTool::Brush) => {
                 Area::between(IVec2::ZERO, stamp.size() - 1).moved(stamp.corner_for(cell))
@@ -128,6 +152,15 @@ impl Tool for Layout {
 
     fn hints(&self, view: &View) -> &'static [Hint] {
         match view.tab.layout.tool {
+            tool if tool != LayoutTool::Select
+                && tool != LayoutTool::Pick
+                && view.tab.layout.area.is_some() =>
+            {
+                &[
+                    ("Drag", "Only inside the selection"),
+                    ("Esc", "Let go of it"),
+                ]
+            }
             LayoutTool::Brush => &[
                 ("Drag", "Paint"),
                 ("Right click", "Pick"),
@@ -143,9 +176,8 @@ impl Tool for Layout {
             LayoutTool::Erase => &[("Drag", "Erase")],
             LayoutTool::Pick => &[("Click", "Pick"), ("Drag", "Pick a stamp")],
             LayoutTool::Select => &[
-                ("Drag", "Select or move cells"),
-                ("Click", "Select an entity"),
-                ("Ctrl+C", "Make a stamp"),
+                ("Drag", "Select cells, or move them or an entity"),
+                ("Ctrl+C", "Copy"),
             ],
         }
     }

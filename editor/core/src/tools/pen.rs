@@ -79,7 +79,7 @@ impl Tool for Pen {
             knots,
             closed: false,
         };
-        let tolerance = view.viewpoint.pixel_size(view.tab.camera.target) * 0.3;
+        let tolerance = view.viewpoint.pixel_size(view.viewpoint.camera().target) * 0.3;
         for edge in contour.flatten(tolerance).windows(2) {
             painter.world_line(
                 edge[0].extend(0.0),

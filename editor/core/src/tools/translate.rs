@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use maquette_geom::{Projection, Viewpoint};
-use maquette_scene::Selection;
+use maquette_scene::{Selection, Snap};
 
 use super::{
     DragInput, Gesture, Grip, Handle, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
@@ -10,8 +10,9 @@ use super::{
 use crate::{
     commands::{Command, Select},
     edits::Edit,
-    subject::Subject,
-    viewport::{Painter, View},
+    modes::Mode,
+    subject::{Subject, tops},
+    viewport::{Painter, View, snapping},
 };
 
 pub struct Move;
@@ -60,6 +61,7 @@ pub fn drag_object(view: &View, press: &Press, out: &mut Vec<Command>) -> Option
 
     // Objects slide over the floor, unless the view is too level for that.
     let mut moving = Moving::new(view, &subject, press.at, press.surface?, None);
+    moving.is_held_itself = true;
     let camera = view.viewpoint.camera();
     if camera.projection == Projection::Perspective && camera.pitch.abs() > 0.15 {
         moving.lock = Some(Lock::Plane(moving.gizmo.nearest_axis(Vec3::Z)));
@@ -77,6 +79,11 @@ pub struct Moving {
     lock: Option<Lock>,
     /// Along the gizmo's axes.
     total: Vec3,
+    /// Whether an object was taken hold of, and not a handle.
+    is_held_itself: bool,
+    /// The vertices of what is moved, where they were at the press. They are listed when first needed.
+    vertices: Vec<Vec3>,
+    snap: Option<Snap>,
 }
 
 impl Moving {
@@ -95,11 +102,22 @@ impl Moving {
             held,
             lock,
             total: Vec3::ZERO,
+            is_held_itself: false,
+            vertices: Vec::new(),
+            snap: None,
         }
     }
 
     /// The axes that can change. Across the screen, an axis that points at the viewer cannot.
     fn free_axes(&self, view: &View, input: &DragInput) -> Vec<usize> {
+        if self.snap.is_some()
+            && input
+                .lock
+                .or(self.lock.filter(|_| !self.is_held_itself))
+                .is_none()
+        {
+            return vec![0, 1, 2];
+        }
         let forward = view.viewpoint.camera().forward();
         let across = || {
             (0..3)
@@ -107,6 +125,37 @@ impl Moving {
                 .collect()
         };
         input.lock.or(self.lock).map_or_else(across, Lock::axes)
+    }
+
+    /// The move, in the world, that lands a vertex on a vertex or an edge, or rests the whole on a
+    /// surface. The vertex is the one nearest to where the object is held, or else to the target.
+    fn way_to(&mut self, view: &View, snap: Snap) -> Option<Vec3> {
+        if self.vertices.is_empty() {
+            let (graph, moved) = (view.tab.graph(), view.tab.subject()?.anchor - self.anchor);
+            let vertices = tops(graph, view.tab.selection())
+                .into_iter()
+                .flat_map(|slot| graph.hull(slot));
+            self.vertices.extend(vertices.map(|vertex| vertex - moved));
+        }
+        let vertices = self.vertices.iter().copied();
+        if let Snap::Surface { point, normal } = snap {
+            let lowest = vertices
+                .map(|vertex| (vertex - self.gizmo.pivot).dot(normal))
+                .reduce(f32::min)?;
+            return Some(point - normal * lowest - self.gizmo.pivot);
+        }
+        let near = if self.is_held_itself {
+            self.held
+        } else {
+            snap.point()
+        };
+        Some(
+            snap.point()
+                - vertices.min_by(|a, b| {
+                    a.distance_squared(near)
+                        .total_cmp(&b.distance_squared(near))
+                })?,
+        )
     }
 
     /// How far the pointer has carried the held point, in the world.
@@ -131,6 +180,16 @@ impl Moving {
 impl Gesture for Moving {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
         let gizmo_from_world = self.gizmo.axes.inverse();
+        let feature = input.feature(view).filter(|_| input.values().is_none());
+        // Until the press has selected what it holds, that would be found in its own way.
+        let is_selected = view.tab.is_revising()
+            || view
+                .tab
+                .subject()
+                .is_some_and(|subject| subject.anchor == self.anchor);
+        self.snap = feature
+            .filter(|_| is_selected)
+            .and_then(|feature| view.snap_past_selection(input.pointer, feature));
         let free = self.free_axes(view, input);
         let mut total = Vec3::ZERO;
         if let Some(values) = input.values() {
@@ -138,6 +197,9 @@ impl Gesture for Moving {
             free.iter()
                 .zip(values)
                 .for_each(|(&axis, value)| total[axis] = value / per_metre);
+        } else if let Some(way) = self.snap.and_then(|snap| self.way_to(view, snap)) {
+            free.into_iter()
+                .for_each(|axis| total[axis] = (gizmo_from_world * way)[axis]);
         } else {
             // Measure from the press rather than the previous event. Snapping each small step
             // would round it to zero, and a slow drag would never move.
@@ -150,7 +212,7 @@ impl Gesture for Moving {
             };
             for axis in free {
                 let snapped = view.tab.tooling.grid.snap(start[axis] + travel[axis]) - start[axis];
-                total[axis] = if input.snaps(view) {
+                total[axis] = if input.snaps(view) && feature.is_none() {
                     snapped
                 } else {
                     travel[axis]
@@ -158,7 +220,13 @@ impl Gesture for Moving {
             }
         }
         self.total = total;
-        Some(Command::Revise(Edit::Move(self.gizmo.axes * total)))
+        let tooling = &view.tab.tooling;
+        let copies = input.copies && tooling.mode == Mode::Arrange && !tooling.is_character();
+        Some(Command::Revise(if copies {
+            Edit::MoveCopy
+        } else {
+            Edit::Move
+        }(self.gizmo.axes * total)))
     }
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
@@ -167,6 +235,9 @@ impl Gesture for Moving {
             .or(self.lock)
             .filter(|lock| matches!(lock, Lock::Axis(_)));
         self.gizmo.paint_guides(view, along_one_axis, painter);
+        self.snap
+            .into_iter()
+            .for_each(|snap| snapping::paint(view, snap, painter));
         let units = view.tab.units();
         let describe = |axis: usize| {
             format!(
@@ -185,6 +256,8 @@ impl Gesture for Moving {
             ("Shift X Y Z", "Lock plane"),
             ("0–9", "Exact distance"),
             ("Ctrl", "Invert snap"),
+            ("V", "Snap to vertex"),
+            ("D", "Copy"),
         ]
     }
 }

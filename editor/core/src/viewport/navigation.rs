@@ -8,7 +8,7 @@ use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
 use super::{DRAG_THRESHOLD, Look, View, axis_widget};
 use crate::{
-    commands::{Command, ViewCommand},
+    commands::{Command, ToolingCommand, ViewCommand},
     tools::Hint,
 };
 
@@ -45,8 +45,6 @@ enum Motion {
 
 struct Flight {
     keys: Vec<char>,
-    /// In camera distances a second.
-    speed: f32,
     flown_until: Duration,
 }
 
@@ -76,7 +74,7 @@ impl Navigation {
             Button::Left => return None,
             Button::Right if camera.projection == Projection::Perspective => Motion::Look(Flight {
                 keys: Vec::new(),
-                speed: 0.5,
+
                 flown_until: now,
             }),
             Button::Middle | Button::Right => Motion::Pan {
@@ -130,8 +128,8 @@ impl Navigation {
                 return false;
             }
             (Event::PointerMoved(to), _) => self.follow(view, *to, &mut camera),
-            (Event::Scrolled(scroll), Motion::Look(flight)) => {
-                flight.speed = (flight.speed * zoom_factor(view.look, *scroll)).clamp(0.01, 50.0);
+            (Event::Scrolled(scroll), Motion::Look(_)) => {
+                out.push(ToolingCommand::ScaleFlySpeed(zoom_factor(view.look, *scroll)).into());
                 self.has_moved = true;
             }
             (Event::Scrolled(scroll), _) => {
@@ -140,7 +138,8 @@ impl Navigation {
             _ => {}
         }
         if let Motion::Look(flight) = &mut self.motion {
-            flight.advance(now, modifiers, event, &mut camera);
+            let speed = view.tab.tooling.fly_speed * if modifiers.shift { 3.0 } else { 1.0 };
+            flight.advance(now, speed, event, &mut camera);
             self.has_moved |= !flight.keys.is_empty();
         }
         if camera != *view.viewpoint.camera() {
@@ -184,7 +183,7 @@ impl Navigation {
 
 impl Flight {
     /// Flies up to now with the keys as they were, and then notes any change in them.
-    fn advance(&mut self, now: Duration, modifiers: Modifiers, event: &Event, camera: &mut Camera) {
+    fn advance(&mut self, now: Duration, speed: f32, event: &Event, camera: &mut Camera) {
         let seconds = now
             .saturating_sub(std::mem::replace(&mut self.flown_until, now))
             .as_secs_f32();
@@ -194,8 +193,8 @@ impl Flight {
             .map(|(_, way)| way)
             .sum();
         let heading = camera.basis() * wish.with_y(0.0) + Vec3::Z * wish.y;
-        let speed = self.speed * camera.distance * if modifiers.shift { 3.0 } else { 1.0 };
-        camera.target += heading.normalize_or_zero() * speed * seconds.min(0.25);
+
+        camera.target += heading.normalize_or_zero() * speed * camera.distance * seconds.min(0.25);
 
         match *event {
             Event::KeyPressed {

@@ -177,7 +177,7 @@ fn node_box(view: &View, slot: Slot, color: Color, painter: &mut Painter) {
 }
 
 /// A flat box is a rectangle: edges that coincide are drawn once.
-fn wire_box(
+pub(super) fn wire_box(
     world_from_box: Affine3A,
     bounds: Aabb,
     width: f32,

@@ -194,7 +194,7 @@ impl View<'_> {
             .or(ground)
             .unwrap_or_else(|| self.viewpoint.unproject(pixel, camera.target));
         let tooling = &self.tab.tooling;
-        if tooling.snap {
+        if tooling.snap && tooling.snap_to.is_none() {
             point
                 .map(|metres| tooling.grid.snap(metres))
                 .with_z(point.z)

@@ -1,17 +1,17 @@
 //! What a level's tile layers are to the rules.
 //!
 //! A tile's `terrain` field says what it is, and one that has none is decoration. Where layers
-//! overlap, a wall beats a weak wall, and that beats water. A cell with no tile is floor if it lies
+//! overlap, the frontmost that is not floor counts, as it is what shows. A cell with no tile is floor if it lies
 //! within the box around everything; beyond that box is wall.
 
 use glam::{Affine3A, IVec2, UVec2};
-use maquette_scene::{Address, Class, Document, Placed, Tile, Tiles, Value};
+use maquette_scene::{Address, Class, Document, Placed, Tile, TileSource, Tiles, Value};
 
 use super::Fault;
 use crate::{Direction, Severity, Terrain};
 
 pub const TERRAIN_FIELD: &str = "terrain";
-/// The values of that field, each beating those before it.
+/// The values of that field.
 pub const TERRAINS: [(&str, Terrain); 4] = [
     ("floor", Terrain::Floor),
     ("water", Terrain::Water),
@@ -31,6 +31,7 @@ struct Layer<'a> {
     address: &'a Address,
     tiles: &'a Tiles,
     origin: IVec2,
+    rank: u64,
 }
 
 /// What a tile of the layer at an address is, if it says.
@@ -71,6 +72,11 @@ impl<'a> Ground<'a> {
                     "the layer “{name}” has {width}×{height} cells, and a puzzle's must be 16×16"
                 ),
             );
+        } else if let Some(UVec2 { x, y }) = odd_size(document, &placed.address, tiles) {
+            blame(
+                "tile_size",
+                format!("the layer “{name}” has {x}×{y} tiles, and a puzzle's must be 16×16"),
+            );
         } else if !level_from_layer
             .matrix3
             .abs_diff_eq(glam::Mat3A::IDENTITY, 1e-4)
@@ -87,7 +93,9 @@ impl<'a> Ground<'a> {
                 address: &placed.address,
                 tiles,
                 origin,
+                rank: placed.rank,
             });
+            self.layers.sort_by_key(|layer| layer.rank);
         }
     }
 
@@ -106,7 +114,7 @@ impl<'a> Ground<'a> {
         let terrains = self.layers.iter().filter_map(|layer| {
             Some(layer.terrain(layer.tiles.get(cell.saturating_sub(layer.origin))?))
         });
-        terrains.max_by_key(|&terrain| strength(terrain))
+        terrains.reduce(cover)
     }
 
     /// Every cell that has a tile, and the bare floor that can be reached from those of `pieces`.
@@ -143,9 +151,7 @@ impl<'a> Ground<'a> {
                     place(cell.saturating_add(layer.origin)).map(|place| &mut grid[place]),
                 );
                 known.into_iter().for_each(|known| {
-                    *known = known
-                        .filter(|&known| strength(known) > strength(terrain))
-                        .or(Some(terrain))
+                    *known = Some(known.map_or(terrain, |under| cover(under, terrain)))
                 });
             }
         }
@@ -174,6 +180,20 @@ impl Layer<'_> {
     }
 }
 
-fn strength(terrain: Terrain) -> Option<usize> {
-    TERRAINS.iter().position(|&(_, known)| known == terrain)
+/// What a cell is once one terrain lies over another.
+fn cover(under: Terrain, over: Terrain) -> Terrain {
+    if over == Terrain::Floor { under } else { over }
+}
+
+/// The size of a sheet's tiles, if a layer has some that are not a puzzle's.
+fn odd_size(document: &Document, layer: &Address, tiles: &Tiles) -> Option<UVec2> {
+    tiles
+        .sets()
+        .iter()
+        .find_map(|&id| match document.tile_set(layer, id)?.source {
+            TileSource::Sheet { size, .. } if size != UVec2::splat(Class::CELL) => {
+                tiles.iter().any(|(_, tile)| tile.set == id).then_some(size)
+            }
+            _ => None,
+        })
 }

@@ -3,14 +3,14 @@
 use std::{
     hash::{BuildHasher, Hash},
     ops::Range,
-    sync::{Arc, LazyLock},
+    sync::{Arc, LazyLock, OnceLock},
 };
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec3};
-use maquette_draw::{Body, Item, SceneView};
+use maquette_draw::{Body, Item, SceneView, Shading};
 use maquette_geom::{self as geom, Alpha, Bitmap, Color, TriMesh};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::shared::Geometry;
 use crate::{
@@ -73,6 +73,8 @@ pub struct Mesh {
     source: Arc<TriMesh>,
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
+    /// Pairs of indices and their number, made when a wireframe first needs them.
+    edges: OnceLock<(wgpu::Buffer, u32)>,
     has_translucent_colors: bool,
 }
 
@@ -139,48 +141,82 @@ impl Meshes {
         }
     }
 
-    pub fn draw_opaque(
+    /// Draws the opaque meshes of an area, or the translucent ones.
+    pub fn draw_faces(
         &self,
         gpu: &mut Gpu,
         pass: &mut wgpu::RenderPass,
         area: usize,
+        translucent: bool,
+        shading: Shading,
         quality: Quality,
     ) {
-        let calls = self.calls[area].iter().filter(|call| !call.translucent);
-        calls.for_each(|call| self.draw(gpu, pass, call, quality));
-    }
-
-    pub fn draw_translucent(
-        &self,
-        gpu: &mut Gpu,
-        pass: &mut wgpu::RenderPass,
-        area: usize,
-        quality: Quality,
-    ) {
-        let calls = self.calls[area].iter().filter(|call| call.translucent);
-        calls.for_each(|call| self.draw(gpu, pass, call, quality));
-    }
-
-    fn draw(&self, gpu: &mut Gpu, pass: &mut wgpu::RenderPass, call: &Call, quality: Quality) {
-        let Held {
-            mesh,
-            texture,
-            surface,
-            ..
-        } = &call.held;
-        let layer = Layer::Mesh {
-            surface: *surface,
-            translucent: call.translucent,
-        };
-        pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(layer, quality)));
-        if let Some(texture) = texture {
-            pass.set_bind_group(1, &texture.binding, &[]);
+        for call in self.calls[area]
+            .iter()
+            .filter(|call| call.translucent == translucent)
+        {
+            let Held {
+                mesh,
+                texture,
+                surface,
+                ..
+            } = &call.held;
+            let surface = match shading {
+                Shading::Wireframe => return,
+                Shading::Textured => *surface,
+                Shading::Coordinates if !mesh.source.uvs().is_empty() => Surface::Chequered,
+                Shading::Solid | Shading::Coordinates => Surface::Plain,
+            };
+            pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(
+                Layer::Mesh {
+                    surface,
+                    translucent,
+                },
+                quality,
+            )));
+            if let Some(texture) = texture {
+                pass.set_bind_group(1, &texture.binding, &[]);
+            }
+            self.draw(
+                gpu,
+                pass,
+                call,
+                &mesh.indices,
+                3 * mesh.source.triangles().len() as u32,
+            );
         }
-        pass.set_vertex_buffer(0, mesh.vertices.slice(..));
+    }
+
+    pub fn draw_edges(
+        &self,
+        gpu: &mut Gpu,
+        pass: &mut wgpu::RenderPass,
+        area: usize,
+        over_faces: bool,
+        quality: Quality,
+    ) {
+        pass.set_pipeline(
+            gpu.pipelines
+                .get(Pipeline::Scene(Layer::Edges { over_faces }, quality)),
+        );
+        for call in &self.calls[area] {
+            let (indices, count) = call.held.mesh.edges(gpu);
+            self.draw(gpu, pass, call, indices, *count);
+        }
+    }
+
+    fn draw(
+        &self,
+        gpu: &mut Gpu,
+        pass: &mut wgpu::RenderPass,
+        call: &Call,
+        indices: &wgpu::Buffer,
+        count: u32,
+    ) {
+        pass.set_vertex_buffer(0, call.held.mesh.vertices.slice(..));
         pass.set_vertex_buffer(1, self.slot_buffer.slice());
-        pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-        let index_count = 3 * mesh.source.triangles().len() as u32;
-        pass.draw_indexed(0..index_count, 0, call.instances.clone());
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..count, 0, call.instances.clone());
         gpu.stats.draw_calls += 1;
     }
 
@@ -287,30 +323,61 @@ fn excerpt(bytes: &[u8]) -> impl Hash {
 
 impl Mesh {
     fn new(gpu: &mut Gpu, source: &Arc<TriMesh>) -> Self {
-        let mut triangles = source.triangles().to_vec();
-        let vertices = if source.normals().is_empty() {
-            faceted(source, &mut triangles)
-        } else {
-            let with_normal = |(index, &normal)| vertex(source, index, packed(normal));
-            (0..).zip(source.normals()).map(with_normal).collect()
-        };
-        let mut resident = |label, usage, bytes: &[u8]| {
-            let buffer = gpu.buffer(label, usage, bytes.len() as u64);
-            gpu.write(&buffer, 0, bytes);
-            gpu.stats.geometry_bytes += bytes.len() as u64;
-            buffer
-        };
-        let (vertices, triangles) = (
-            bytemuck::cast_slice(&vertices),
-            bytemuck::cast_slice(&triangles),
-        );
+        let (vertices, triangles) = vertices_of(source);
         Self {
             source: Arc::clone(source),
             has_translucent_colors: source.colors().iter().any(|color| !color.is_opaque()),
-            vertices: resident("mesh vertices", wgpu::BufferUsages::VERTEX, vertices),
-            indices: resident("mesh indices", wgpu::BufferUsages::INDEX, triangles),
+            vertices: resident(gpu, "mesh vertices", wgpu::BufferUsages::VERTEX, &vertices),
+            indices: resident(gpu, "mesh indices", wgpu::BufferUsages::INDEX, &triangles),
+            edges: OnceLock::new(),
         }
     }
+
+    fn edges(&self, gpu: &mut Gpu) -> &(wgpu::Buffer, u32) {
+        self.edges.get_or_init(|| {
+            let (vertices, triangles) = vertices_of(&self.source);
+            let mut edges = Vec::from_iter(
+                triangles
+                    .into_iter()
+                    .flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]),
+            );
+            let mut places = FxHashSet::default();
+            edges.retain(|ends| {
+                let [a, b] =
+                    ends.map(|end| vertices[end as usize].position.to_array().map(f32::to_bits));
+                places.insert([a.min(b), a.max(b)])
+            });
+            (
+                resident(gpu, "mesh edges", wgpu::BufferUsages::INDEX, &edges),
+                2 * edges.len() as u32,
+            )
+        })
+    }
+}
+
+fn resident<T: Pod>(
+    gpu: &mut Gpu,
+    label: &str,
+    usage: wgpu::BufferUsages,
+    items: &[T],
+) -> wgpu::Buffer {
+    let size = size_of_val(items) as u64;
+    let buffer = gpu.buffer(label, usage, size);
+    gpu.write(&buffer, 0, items);
+    gpu.stats.geometry_bytes += size;
+    buffer
+}
+
+/// The vertices that the GPU has of a mesh, and the triangles between them.
+fn vertices_of(mesh: &TriMesh) -> (Vec<Vertex>, Vec<[u32; 3]>) {
+    let mut triangles = mesh.triangles().to_vec();
+    let vertices = if mesh.normals().is_empty() {
+        faceted(mesh, &mut triangles)
+    } else {
+        let with_normal = |(index, &normal)| vertex(mesh, index, packed(normal));
+        (0..).zip(mesh.normals()).map(with_normal).collect()
+    };
+    (vertices, triangles)
 }
 
 /// Gives each triangle vertices with its own normal, shared with neighbours in the same plane.

@@ -1,7 +1,7 @@
 //! The picture of one view, and what is stale in it.
 
 use glam::{UVec2, Vec2};
-use maquette_draw::{Damage, Grid, Motion, SceneView, StageId};
+use maquette_draw::{Damage, Grid, Motion, SceneView, Shading, StageId};
 use maquette_geom::{Camera, Color, Rect, Viewpoint};
 
 use super::{
@@ -41,6 +41,8 @@ struct Shown {
     revision: u64,
     background: Color,
     grid: Option<Grid>,
+    shading: Shading,
+    edges: bool,
 }
 
 impl View {
@@ -209,12 +211,23 @@ impl View {
             if clear.is_none() {
                 gpu.cover_scissor(&mut pass, Pipeline::Scene(Layer::Background, quality));
             }
-            replica.meshes.draw_opaque(gpu, &mut pass, index, quality);
+            replica
+                .meshes
+                .draw_faces(gpu, &mut pass, index, false, scene.shading, quality);
             self.grid.draw(gpu, &mut pass, quality);
             replica.figures.draw(gpu, &mut pass, index, quality);
             replica
                 .meshes
-                .draw_translucent(gpu, &mut pass, index, quality);
+                .draw_faces(gpu, &mut pass, index, true, scene.shading, quality);
+            if scene.edges || scene.shading == Shading::Wireframe {
+                replica.meshes.draw_edges(
+                    gpu,
+                    &mut pass,
+                    index,
+                    scene.shading != Shading::Wireframe,
+                    quality,
+                );
+            }
         }
         // OpenGL applies the last scissor to a resolve attachment too.
         gpu::set_scissor(&mut pass, scene.viewpoint.rect());
@@ -229,6 +242,8 @@ impl Shown {
             revision: scene.stage.revision(),
             background: scene.background,
             grid: scene.grid,
+            shading: scene.shading,
+            edges: scene.edges,
         }
     }
 }

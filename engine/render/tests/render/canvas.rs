@@ -5,8 +5,8 @@ use std::{f32::consts::TAU, sync::Arc};
 use glam::{Affine3A, UVec2, Vec2, Vec3};
 use glyphon::{Attrs, Buffer, Metrics, Shaping};
 use maquette_draw::{
-    Body, Clipped, Damage, Fonts, Frame, Grid, Item, Motion, Primitive, SceneView, Stage, Text,
-    ViewId,
+    Body, Clipped, Damage, Fonts, Frame, Grid, Item, Motion, Primitive, SceneView, Shading, Stage,
+    Text, ViewId,
 };
 use maquette_geom::{Bitmap, Camera, Color, Figure, FillRule, Path, Pen, Rect, Solid, Viewpoint};
 use maquette_render::{RenderError, Renderer, Stats};
@@ -105,6 +105,8 @@ impl Canvas {
             id: ViewId(id),
             viewpoint: Viewpoint::new(camera, rect),
             stage: &self.stage,
+            shading: Shading::Textured,
+            edges: false,
             background: self.background,
             grid: self.grid,
             motion: self.motion,

@@ -40,7 +40,7 @@ pub const FIELDS: &[Field] = &[
     CELL_SIZE.along("cell_size.x", 0),
     CELL_SIZE.along("cell_size.y", 1),
     field(
-        ["layer_tint", "Tiles", "Tint"],
+        ["layer_tint", "Tile layer", "Tint"],
         FieldType::Color,
         |node, _| Some(Value::Color(node.tiles()?.tint)),
         |node, _, value| {
@@ -233,7 +233,7 @@ const CELL: Field = field(
 );
 
 const CELL_SIZE: Field = field(
-    ["", "Tiles", "Cell size"],
+    ["", "Tile layer", "Cell size"],
     FieldType::Number(Unit::Whole),
     |node, axis| number(node.tiles()?.cell[axis] as f32),
     |node, axis, value| {

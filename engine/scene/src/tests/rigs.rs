@@ -230,10 +230,10 @@ fn a_pose_made_here_obeys_limits_that_the_file_gets_later() {
         .alter(|tx| tx.set_field(&tip, "hinge.max", &Value::Number(0.25_f64.to_degrees())))
         .unwrap();
 
-    history.relink(&Linked::new(
+    history.relink(&Resource::Prefab(Linked::new(
         "/tail.character".into(),
         Ok::<_, String>(stiffer),
-    ));
+    )));
     let changes = history.take_changes();
     graph.update(history.document(), &changes);
 

@@ -1,14 +1,14 @@
 //! The commands themselves, menu by menu. Their names are public: add to them, and never change one.
 
-use glam::{Vec2, Vec3};
+mod view;
+
+use glam::Vec2;
 use maquette_draw::Icon;
-use maquette_geom::{Boolean, Flip, Projection, Solid};
-use maquette_scene::{Value, Workspace};
+use maquette_geom::{Boolean, Flip, Solid};
+use maquette_scene::{Feature, Value, Workspace};
 
 use super::{Action, Entry, Menu};
-use crate::commands::{
-    AnchorHost, Command, PointCommand, Select, Stride, ToolingCommand, ViewCommand,
-};
+use crate::commands::{AnchorHost, Command, PointCommand, Select, Stride, ToolingCommand};
 use crate::{
     edits::{Edit, Flat, Order, PrefabEdit, Primitive, RigEdit, Side},
     files::{FileCommand, Purpose, Then},
@@ -17,7 +17,6 @@ use crate::{
     modes::{Mode, ToolKind},
     outline::TreeView,
     previews::{ClipCommand, Hand, Motion, PlayCommand, PreviewCommand},
-    workbench::Page,
 };
 
 pub fn menus() -> Vec<Menu> {
@@ -30,7 +29,7 @@ pub fn menus() -> Vec<Menu> {
         puzzle(),
         character(),
         mode(),
-        view(),
+        view::view(),
         help(),
     ]
 }
@@ -125,17 +124,27 @@ fn select() -> Menu {
 #[rustfmt::skip]
 fn arrange() -> Menu {
     use Side::{High, Low, Middle};
-    use ToolingCommand::{ScaleGrid, ToggleLocal, ToggleSnap};
+    use ToolingCommand::{NextSnapTarget, ScaleGrid, SnapTo, ToggleLocal, ToggleSnap};
     let nudge = |name, title, key, direction, stride| item(name, title, None, key, Command::Nudge(direction, stride));
     menu("Arrange", [
         item("tool.toggle_local", "Local Axes",   None, "T", ToggleLocal),
         item("snap.toggle",       "Snap",         None, "G", ToggleSnap),
+        Entry::Submenu(menu("Snap To", [
+            item("snap.to_grid",    "Snap to Grid",           None, "", SnapTo(None)),
+            item("snap.to_vertex",  "Snap to Vertex",         None, "", SnapTo(Some(Feature::Vertex))),
+            item("snap.to_edge",    "Snap to Edge",           None, "", SnapTo(Some(Feature::Edge))),
+            item("snap.to_face",    "Snap to Middle of Face", None, "", SnapTo(Some(Feature::Face))),
+            item("snap.to_surface", "Snap to Surface",        None, "", SnapTo(Some(Feature::Surface))),
+            Entry::Separator,
+            item("snap.next_target", "Next Snap Target", None, "Shift+Tab", NextSnapTarget),
+        ])),
         item("snap.finer",        "Finer Grid",   None, "[", ScaleGrid(0.5)),
         item("snap.coarser",      "Coarser Grid", None, "]", ScaleGrid(2.0)),
         Entry::Separator,
         item("arrange.group",   "Group",   Some(Icon::Group),   "Ctrl+G",       Edit::Group),
         item("arrange.ungroup", "Ungroup", Some(Icon::Ungroup), "Ctrl+Shift+G", Edit::Ungroup),
         item("arrange.center_prop", "Center Prop", Some(Icon::Crosshair), "", Edit::CentreProp),
+        item("arrange.drop_to_floor", "Drop to Floor", Some(Icon::ArrowDownToLine), "End", Edit::DropToFloor),
         Entry::Separator,
         Entry::Submenu(menu("Prefab", [
             item("prefab.save_selection", "Save Selection as Prefab…", Some(Icon::PackagePlus),  "", FileCommand::Browse(Purpose::Prefab)),
@@ -279,6 +288,7 @@ fn mode() -> Menu {
             tool("tool.box_select", "Box Select Tool", Icon::SquareDashedMousePointer, "B", ToolKind::BoxSelect),
             tool("tool.pen",        "Pen Tool",        Icon::PenTool,                  "P", ToolKind::Pen),
             tool("tool.joint",      "Joint Tool",      Icon::Bone,                     "J", ToolKind::Joint),
+            tool("tool.ruler",      "Ruler",           Icon::Ruler,                    "M", ToolKind::Ruler),
         ])),
         Entry::Submenu(menu("Points", [
             points("reshape.corner",        "Corner Points", Some(Icon::CornerRightDown), "C", PointCommand::Corner),
@@ -314,38 +324,6 @@ fn mode() -> Menu {
             preview("preview.reset_arm",     "Reset Arm",            PreviewCommand::Reach(None)),
             preview("preview.reset_view",    "Reset Preview View",   PreviewCommand::ResetView),
         ])),
-    ])
-}
-
-#[rustfmt::skip]
-fn view() -> Menu {
-    use ViewCommand::{FrameAll, FrameSelection, LookFrom, Reset, Zoom};
-    menu("View", [
-        item("view.frame_selection", "Frame Selection", Some(Icon::Focus),    "F",    FrameSelection),
-        item("view.frame_all",       "Frame All",       Some(Icon::Maximize), "A",    FrameAll),
-        item("view.zoom_in",         "Zoom In",         Some(Icon::ZoomIn),   "=",    Zoom(1.5)),
-        item("view.zoom_out",        "Zoom Out",        Some(Icon::ZoomOut),  "-",    Zoom(1.0 / 1.5)),
-        item("view.reset",           "Reset View",      None,                 "Home", Reset),
-        Entry::Separator,
-        Entry::Submenu(menu("Camera", [
-            item("view.perspective",  "Perspective",  None, "Shift+P", ViewCommand::Projection(Projection::Perspective)),
-            item("view.orthographic", "Orthographic", None, "Shift+O", ViewCommand::Projection(Projection::Orthographic)),
-            Entry::Separator,
-            item("view.top",    "Top View (2D)", None, "Shift+T", LookFrom(Vec3::Z)),
-            item("view.front",  "Front View",    None, "Shift+F", LookFrom(Vec3::NEG_Y)),
-            item("view.right",  "Right View",    None, "Shift+R", LookFrom(Vec3::X)),
-            item("view.bottom", "Bottom View",   None, "",        LookFrom(Vec3::NEG_Z)),
-            item("view.back",   "Back View",     None, "",        LookFrom(Vec3::Y)),
-            item("view.left",   "Left View",     None, "",        LookFrom(Vec3::NEG_X)),
-        ])),
-        item("view.toggle_grid", "Show Grid", None, "Shift+G", ToolingCommand::ToggleGrid),
-        item("view.light_canvas", "Light Canvas", None, "", ToolingCommand::ToggleLightCanvas),
-        Entry::Separator,
-        item("view.character_editor", "Character Editor", Some(Icon::Bone), "Shift+C", Command::ToggleCharacterEditor),
-        item("view.assets",   "Assets",   Some(Icon::LayoutGrid),    "Shift+A", Command::ShowPage(Page::Assets)),
-        item("view.problems", "Problems", Some(Icon::TriangleAlert), "",        Command::ShowPage(Page::Problems)),
-        item("view.history",  "History",  Some(Icon::History),       "",        Command::ShowPage(Page::History)),
-        item("view.next_panel", "Next Panel", None, "F6 Shift+F6", Command::NextPanel),
     ])
 }
 

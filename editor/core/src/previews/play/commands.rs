@@ -71,7 +71,7 @@ impl Workbench {
     pub fn run_play_command(&mut self, command: PlayCommand) -> Result<(), String> {
         self.interrupt();
         self.requests.push(Request::FocusViewport);
-        let (now, size) = (self.now, self.viewport_rect.size());
+        let (now, size) = (self.now, self.viewport_rect().size());
         let tab = self.active_tab()?;
         match (command, tab.play_mut()) {
             (PlayCommand::Solve, _) => return self.solve(),
@@ -118,20 +118,20 @@ impl Workbench {
             }
             (_, None) => {}
         }
-        let rect = self.viewport_rect;
+        let rect = self.viewport_rect();
         self.active_tab()?.follow_player(rect);
         Ok(())
     }
 
     fn start_play(&mut self) -> Result<(), String> {
-        let (size, rect) = (self.viewport_rect.size(), self.viewport_rect);
+        let (size, rect) = (self.viewport_rect().size(), self.viewport_rect());
         let tab = self.active_tab()?;
         tab.stop_preview();
         let (top, file) = (
             &tab.graph()[tab.level()].address,
             tab.origin.path().map(Path::to_owned),
         );
-        let (play, warnings) = Play::new(tab.document().clone(), file, top, None, tab.camera)?;
+        let (play, warnings) = Play::new(tab.document().clone(), file, top, None, tab.camera())?;
         tab.show_play(play, size);
         tab.follow_player(rect);
         warnings
@@ -209,7 +209,7 @@ impl Workbench {
         top: Option<Address>,
         spawn: &str,
     ) {
-        let rect = self.viewport_rect;
+        let rect = self.viewport_rect();
         let Some(tab) = self
             .find_mut(id)
             .filter(|tab| tab.play().is_some_and(|play| play.steps() >= steps))
@@ -220,7 +220,7 @@ impl Workbench {
             let graph = Graph::new(&document);
             graph[levels(&graph)[0]].address.clone()
         });
-        let camera = tab.play().map_or(tab.camera, |play| play.camera);
+        let camera = tab.play().map_or(tab.camera(), |play| play.camera);
         match Play::new(document, file, &top, Some(spawn), camera) {
             Ok((mut play, _)) => {
                 if let Some(Preview::Play(mut above)) = tab.preview.take() {
@@ -260,22 +260,22 @@ impl Tab {
     /// Goes back to the document, as it was being looked at.
     pub fn stop_preview(&mut self) {
         if let Some(Preview::Play(play)) = self.preview.take() {
-            self.camera = play.camera;
+            self.panes.current_mut().camera = play.camera;
         }
     }
 
     /// Shows all of the level, unless that would make it too small to play.
     fn show_play(&mut self, play: Play, view_size: Vec2) {
-        self.camera = maquette_geom::Camera::PLAN;
-        self.camera
-            .frame(play.graph.hull(play.top), view_size, 0.96);
-        crate::commands::snap_zoom(&mut self.camera, view_size, 1.0);
+        let camera = &mut self.panes.current_mut().camera;
+        *camera = maquette_geom::Camera::PLAN;
+        camera.frame(play.graph.hull(play.top), view_size, 0.96);
+        crate::commands::snap_zoom(camera, view_size, 1.0);
         self.preview = Some(Preview::Play(Box::new(play)));
     }
 
     fn follow_player(&mut self, rect: maquette_geom::Rect) {
         let Some(play) = self.play() else { return };
-        let view = Viewpoint::new(self.camera, rect);
+        let view = Viewpoint::new(self.camera(), rect);
         let level = view.project_aabb(play.graph.extent(play.top, glam::Affine3A::IDENTITY));
         let Some(player) = view
             .project(play.player_position())
@@ -285,6 +285,7 @@ impl Tab {
         };
         let (from_middle, reach) = (player - rect.centre(), rect.size() * 0.5 * FREE_ROAM);
         let excess = (from_middle - from_middle.clamp(-reach, reach)).round();
-        self.camera.target = view.unproject(rect.centre() + excess, self.camera.target);
+        let target = &mut self.panes.current_mut().camera.target;
+        *target = view.unproject(rect.centre() + excess, *target);
     }
 }

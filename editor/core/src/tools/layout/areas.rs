@@ -9,7 +9,7 @@ use maquette_scene::{Placed, Slot};
 use super::{follow, outline};
 use crate::{
     commands::Command,
-    edits::Shift,
+    edits::{Edit, Shift},
     layout::{Area, Layer, LayoutCommand, LayoutTool, Paint, Stamp, TerrainBrush},
     tools::{DragInput, Gesture, Hint},
     viewport::{Painter, View},
@@ -25,6 +25,34 @@ pub struct Shifting {
     layer: Slot,
     start: IVec2,
     last: Shift,
+}
+
+/// Drags the selected entity from cell to cell.
+pub struct Carrying {
+    pub layer: Slot,
+    pub start: IVec2,
+}
+
+impl Gesture for Carrying {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+        let (layer, cell) = follow(view, self.layer, input)?;
+        let edit = if input.modifiers.ctrl && cell != self.start {
+            Edit::MoveCopy
+        } else {
+            Edit::Move
+        };
+        Some(Command::Revise(edit(
+            layer.corner(cell) - layer.corner(self.start),
+        )))
+    }
+
+    fn paint(&self, _: &View, _: &DragInput, _: &mut Painter) -> Option<String> {
+        None
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("Ctrl", "Copy")]
+    }
 }
 
 impl Boxing {
@@ -94,6 +122,11 @@ impl Gesture for Shifting {
     }
 
     fn finish(&self, view: &View, _: &DragInput) -> Command {
+        if let Shift::Move(offset) = self.last {
+            let nudge =
+                (offset != IVec2::ZERO).then_some(Command::Layout(LayoutCommand::Nudge(offset)));
+            return Command::All([Command::RollBack].into_iter().chain(nudge).collect());
+        }
         let moved = view.tab.layout.area.map(|area| area.moved(self.offset()));
         Command::All(vec![
             Command::Commit,

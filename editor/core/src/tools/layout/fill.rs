@@ -9,7 +9,7 @@ use maquette_scene::Tile;
 
 use super::{strokes::MOST_CELLS, visible};
 use crate::{
-    layout::{Area, Layer},
+    layout::{Area, Layer, Paint},
     viewport::View,
 };
 
@@ -40,12 +40,13 @@ pub fn region(view: &View, layer: Layer, start: IVec2) -> Option<Vec<IVec2>> {
                 other.slot != layer.slot && other.placed.visible && other.lines_up_with(&layer)
             }),
     );
+    let is_of_entities = matches!(tab.layout.paint, Paint::Entity(..));
     let is_walled = |cell| {
         let terrain =
             |other: &Layer| terrain_of(document, &other.placed.address, other.tiles.get(cell)?);
-        others
-            .iter()
-            .any(|other| terrain(other) == Some(Terrain::StrongWall))
+        others.iter().filter_map(terrain).any(|terrain| {
+            terrain != Terrain::Floor && (terrain != Terrain::Water || is_of_entities)
+        })
     };
     // All the tiles of one blob count as one.
     let kind = |tile: Tile| {

@@ -84,6 +84,7 @@ impl Gesture for Stroke {
             (Target::EraseEntities, _) => TileEdit::RemoveEntities(
                 cells
                     .iter()
+                    .filter(|&&cell| is_open(view, cell))
                     .filter_map(|&cell| entity_at(view, layer, cell))
                     .map(|entity| entity.address.clone())
                     .collect(),
@@ -141,19 +142,7 @@ impl Gesture for Figure {
             LayoutTool::Fill if before.is_some() => return None,
             LayoutTool::Fill => fill::region(view, layer, self.start)?,
             LayoutTool::Line => line(self.start, end).collect(),
-            _ if is_hollow => {
-                let corners = [
-                    area.min,
-                    area.min.with_x(area.max.x),
-                    area.max,
-                    area.min.with_y(area.max.y),
-                    area.min,
-                ];
-                corners
-                    .windows(2)
-                    .flat_map(|edge| line(edge[0], edge[1]))
-                    .collect()
-            }
+            _ if is_hollow => area.rim().collect(),
             _ if area.count() > MOST_CELLS => return None,
             _ => area.cells().collect(),
         };

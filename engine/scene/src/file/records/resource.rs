@@ -4,7 +4,7 @@ use std::{borrow::Cow, path::Path, sync::Arc};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{Affine3A, Vec2, Vec3};
-use maquette_geom::{Color, Influence, MeshError, Sampling, TriMesh};
+use maquette_geom::{Camera, Color, Influence, MeshError, Sampling, TriMesh};
 use serde::{Deserialize, Serialize};
 
 use super::{is_default, tiles::TileSetRecord};
@@ -61,6 +61,11 @@ pub enum ResourceRecord<'a> {
         tracks: Vec<TrackRecord>,
     },
     TileSet(TileSetRecord),
+    Bookmark {
+        id: ResourceId,
+        number: u8,
+        camera: Camera,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -118,6 +123,7 @@ impl<'a> ResourceRecord<'a> {
                     .collect(),
             },
             Resource::TileSet(set) => Self::TileSet(TileSetRecord::new(id, set)),
+            &Resource::Bookmark(number, camera) => Self::Bookmark { id, number, camera },
             Resource::Clip(clip) => {
                 let record = |Track {
                                   target,
@@ -145,6 +151,7 @@ impl<'a> ResourceRecord<'a> {
         | Self::Image { id, .. }
         | Self::Prefab { id, .. }
         | Self::Skin { id, .. }
+        | Self::Bookmark { id, .. }
         | Self::Clip { id, .. }
         | Self::TileSet(TileSetRecord { id, .. })) = self;
         *id
@@ -154,7 +161,10 @@ impl<'a> ResourceRecord<'a> {
     pub fn spread(&self) -> usize {
         match self {
             Self::Geometry { .. } | Self::Skin { .. } | Self::Clip { .. } | Self::TileSet(_) => 2,
-            Self::Material { .. } | Self::Image { .. } | Self::Prefab { .. } => 0,
+            Self::Material { .. }
+            | Self::Image { .. }
+            | Self::Prefab { .. }
+            | Self::Bookmark { .. } => 0,
         }
     }
 
@@ -227,6 +237,8 @@ impl<'a> ResourceRecord<'a> {
                 Resource::Skin(Arc::new(Skin { bones }))
             }
             Self::TileSet(record) => record.into_set()?.into(),
+Self::Bookmark { number, camera, .. } if camera.is_valid() => Resource::Bookmark(number, camera),
+Self::Bookmark { .. } => return Err("a bookmark needs finite numbers, a pitch within a quarter turn and a distance above zero".into()),
             Self::Clip { name, tracks, .. } => {
                 let track = |TrackRecord {
                                  target,

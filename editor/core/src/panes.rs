@@ -1,0 +1,162 @@
+//! The cameras that a document is seen through: one, two or four at once.
+
+use std::{f32::consts::FRAC_PI_2, time::Duration};
+
+use maquette_draw::{Shading, ViewId};
+use maquette_geom::{Camera, Projection};
+
+pub const MOST_PANES: usize = 4;
+/// The canvas of each pane.
+pub const PANE_VIEWS: [ViewId; MOST_PANES] = [ViewId(0), ViewId(11), ViewId(12), ViewId(13)];
+
+/// A camera that has been still for this long is a place to come back to.
+const SETTLED: Duration = Duration::from_millis(500);
+const MOST_REMEMBERED: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrangement {
+    One = 1,
+    /// The first pane, and a plan.
+    Two = 2,
+    /// Those, and from the front and the side.
+    Four = 4,
+}
+
+pub struct Panes {
+    pub arrangement: Arrangement,
+    /// Whether the active pane has the room of them all.
+    pub is_maximised: bool,
+    active: usize,
+    all: [Pane; MOST_PANES],
+}
+
+pub struct Pane {
+    pub camera: Camera,
+    pub shading: Shading,
+    /// The camera has yet to be fitted, since the pane's size is known only after layout.
+    pub needs_framing: bool,
+    /// An axis view made the camera orthographic, and orbiting away should undo that.
+    pub orbit_restores_perspective: bool,
+    past: Vec<Camera>,
+    future: Vec<Camera>,
+    /// When a pan, a zoom or an orbit last moved it.
+    steered_at: Option<Duration>,
+}
+
+impl Panes {
+    pub fn new(home: Camera) -> Self {
+        let side = |yaw| Camera {
+            yaw,
+            pitch: 0.0,
+            projection: Projection::Orthographic,
+            ..home
+        };
+        let cameras = [home, Camera::PLAN, side(0.0), side(FRAC_PI_2)];
+        Self {
+            arrangement: Arrangement::One,
+            is_maximised: false,
+            active: 0,
+            all: cameras.map(Pane::new),
+        }
+    }
+
+    /// The one that the pointer was last in, which commands act on.
+    pub fn active(&self) -> usize {
+        self.active
+    }
+
+    pub fn activate(&mut self, pane: usize) {
+        if self.shown().contains(&pane) {
+            self.active = pane;
+        }
+    }
+
+    pub fn arrange(&mut self, arrangement: Arrangement) {
+        (self.arrangement, self.is_maximised) = (arrangement, false);
+        if !self.shown().contains(&self.active) {
+            self.active = 0;
+        }
+    }
+
+    pub fn shown(&self) -> std::ops::Range<usize> {
+        if self.is_maximised {
+            self.active..self.active + 1
+        } else {
+            0..self.arrangement as usize
+        }
+    }
+
+    pub fn get(&self, pane: usize) -> &Pane {
+        &self.all[pane]
+    }
+
+    pub fn get_mut(&mut self, pane: usize) -> &mut Pane {
+        &mut self.all[pane]
+    }
+
+    pub fn current(&self) -> &Pane {
+        self.get(self.active)
+    }
+
+    pub fn current_mut(&mut self) -> &mut Pane {
+        self.get_mut(self.active)
+    }
+}
+
+impl Pane {
+    fn new(camera: Camera) -> Self {
+        Self {
+            camera,
+            shading: Shading::Textured,
+            needs_framing: true,
+            orbit_restores_perspective: false,
+            past: Vec::new(),
+            future: Vec::new(),
+            steered_at: None,
+        }
+    }
+
+    /// Goes somewhere at once.
+    pub fn jump(&mut self, to: Camera) {
+        self.steered_at = None;
+        if to != self.camera {
+            self.remember();
+            self.camera = to;
+        }
+    }
+
+    /// One moment of a motion. Its start is remembered, and not the moments between.
+    pub fn steer(&mut self, to: Camera, now: Duration) {
+        if self
+            .steered_at
+            .replace(now)
+            .is_none_or(|then| now > then + SETTLED)
+        {
+            self.remember();
+        }
+        self.camera = to;
+    }
+
+    pub fn can_retrace(&self, backwards: bool) -> bool {
+        !if backwards { &self.past } else { &self.future }.is_empty()
+    }
+
+    pub fn retrace(&mut self, backwards: bool) {
+        let (from, onto) = if backwards {
+            (&mut self.past, &mut self.future)
+        } else {
+            (&mut self.future, &mut self.past)
+        };
+        if let Some(camera) = from.pop() {
+            onto.push(std::mem::replace(&mut self.camera, camera));
+            self.steered_at = None;
+        }
+    }
+
+    fn remember(&mut self) {
+        self.future.clear();
+        self.past
+            .drain(..self.past.len().saturating_sub(MOST_REMEMBERED));
+        self.past.push(self.camera);
+    }
+}

@@ -14,7 +14,7 @@ pub const THEMES: [(&str, &str); 3] = [
 pub const TOUCH_DENSITY: &str = include_str!("themes/touch.ron");
 
 /// The sample documents by name, in the order that the start screen shows them.
-pub const SAMPLES: [(&str, &str); 9] = [
+pub const SAMPLES: [(&str, &str); 10] = [
     ("hammer", include_str!("samples/hammer.prop")),
     ("sword", include_str!("samples/sword.prop")),
     ("lantern", include_str!("samples/lantern.prop")),
@@ -24,6 +24,7 @@ pub const SAMPLES: [(&str, &str); 9] = [
     ("mannequin", include_str!("samples/mannequin.character")),
     ("courtyard", include_str!("samples/courtyard.level")),
     ("lighthouse", include_str!("samples/lighthouse.level")),
+    ("outpost", include_str!("samples/outpost.level")),
 ];
 
 /// The figure that holds props in the preview: a document of joints, with a line on each.
@@ -32,11 +33,35 @@ pub const STICKMAN: &str = include_str!("stickman.character");
 /// The classes of entity.
 pub const CLASSES: &str = include_str!("puzzle/classes.ron");
 
+/// The classes of entity that stand freely in 3D.
+pub const LEVEL_CLASSES: &str = include_str!("level/classes.ron");
+
+/// The rooms of the built-in kit, by their names as samples.
+pub const KIT: [(&str, &[u8]); 9] = [
+    ("station/corridor", include_bytes!("station/corridor.level")),
+    ("station/corner", include_bytes!("station/corner.level")),
+    ("station/junction", include_bytes!("station/junction.level")),
+    ("station/hall", include_bytes!("station/hall.level")),
+    ("station/garden", include_bytes!("station/garden.level")),
+    ("station/quarters", include_bytes!("station/quarters.level")),
+    ("station/store", include_bytes!("station/store.level")),
+    ("station/reactor", include_bytes!("station/reactor.level")),
+    ("station/alcove", include_bytes!("station/alcove.level")),
+];
+
 /// What a new puzzle starts with: its layers and our tile set.
 pub const PUZZLE_TEMPLATE: &str = include_str!("puzzle/template.level");
 
-/// The pictures that samples and classes link to.
-const PICTURES: [(&str, &[u8]); 2] = [
+/// The pictures and models that samples and classes link to.
+const LINKED: [(&str, &[u8]); 10] = [
+    ("station/door", include_bytes!("station/door.level")),
+    ("station/crate.png", include_bytes!("station/crate.png")),
+    ("station/deck.png", include_bytes!("station/deck.png")),
+    ("station/grass.png", include_bytes!("station/grass.png")),
+    ("station/hatch.png", include_bytes!("station/hatch.png")),
+    ("station/planks.png", include_bytes!("station/planks.png")),
+    ("station/tiles.png", include_bytes!("station/tiles.png")),
+    ("station/wall.png", include_bytes!("station/wall.png")),
     ("puzzle-tiles.png", include_bytes!("puzzle/tiles.png")),
     ("puzzle-pieces.png", include_bytes!("puzzle/pieces.png")),
 ];
@@ -46,7 +71,8 @@ pub fn sample(name: &str) -> Option<&'static [u8]> {
     let mut files = SAMPLES
         .iter()
         .map(|&(known, text)| (known, text.as_bytes()))
-        .chain(PICTURES);
+        .chain(KIT)
+        .chain(LINKED);
     files
         .find(|(known, _)| known.eq_ignore_ascii_case(name))
         .map(|(_, bytes)| bytes)

@@ -16,6 +16,7 @@ mod props;
 mod puzzles;
 mod random_input;
 mod recovery;
+mod rooms;
 mod snapshots;
 mod tiled;
 #[cfg(target_os = "linux")]

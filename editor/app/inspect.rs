@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::{
     convert::{read, read_and_warn},
     outcome::{Answer, Outcome, print},
+    walkmeshes::Walkmeshes,
 };
 
 /// The keys are fixed for scripts, so kinds of node that a document lacks are there as zeros.
@@ -29,21 +30,13 @@ struct Info {
     rooms: usize,
     /// Of all that is visible, in metres.
     bounds: Option<Bounds>,
-    walkmesh: Walkmesh,
+    walkmesh: Walkmeshes,
 }
 
 #[derive(Serialize)]
 struct Bounds {
     min: [f32; 3],
     max: [f32; 3],
-}
-
-#[derive(Default, Serialize)]
-struct Walkmesh {
-    faces: usize,
-    walkable: usize,
-    area: f32,
-    islands: usize,
 }
 
 #[derive(Serialize)]
@@ -70,6 +63,8 @@ pub fn info(path: &Path, as_json: bool) -> Outcome {
             min: bounds.min.into(),
             max: bounds.max.into(),
         }),
+        rooms: document.rooms().len(),
+        walkmesh: Walkmeshes::of(&graph),
         ..Info::default()
     };
     for (_, placed) in graph.iter() {
@@ -185,8 +180,20 @@ fn print_info(info: &Info) {
         ("anchors", info.anchors),
         ("tiles", info.tiles),
         ("entities", info.entities),
+        ("rooms", info.rooms),
     ] {
         print(format!("{what:<10} {count}"));
+    }
+    let Walkmeshes {
+        faces,
+        walkable,
+        area,
+        islands,
+    } = info.walkmesh;
+    if faces > 0 {
+        print(format!(
+            "walkmesh   {faces} faces, {walkable} walkable, {area:.1} m², islands: {islands}"
+        ));
     }
     if let Some(Bounds { min, max }) = &info.bounds {
         print(format!("bounds     {min:.3?} to {max:.3?} m"));

@@ -9,6 +9,7 @@ mod picture;
 mod puzzle;
 mod render;
 mod script;
+mod walkmeshes;
 mod window;
 
 use std::process::ExitCode;

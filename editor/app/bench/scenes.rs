@@ -69,7 +69,7 @@ pub fn map(side: i32) -> Document {
         }
         tx.insert(
             Position::LastIn(layers[3]),
-            Class::all()[0].node(IVec2::ZERO),
+            Class::pieces()[0].node(IVec2::ZERO),
         )
     });
     filled.expect("the benchmark's nodes are valid");

@@ -1,6 +1,7 @@
 //! Things that are wrong with a document but do not stop it from opening.
 
 mod puzzle;
+mod rooms;
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -11,6 +12,7 @@ use maquette_scene::{
 
 use self::puzzle::PuzzleProblems;
 pub use self::puzzle::{Destination, destination};
+use self::rooms::RoomProblems;
 use crate::{
     edits::{Edit, MaterialEdit, PrefabEdit},
     landmarks::{Landmarks, is_off_origin},
@@ -49,12 +51,16 @@ pub fn check(document: &Document, file: Option<&Path>) -> Vec<Problem> {
 pub(crate) struct Problems {
     of_document: Vec<Problem>,
     of_puzzles: PuzzleProblems,
+    of_rooms: RoomProblems,
     of_nodes: BTreeMap<Slot, Problem>,
 }
 
 impl Problems {
     pub fn count(&self) -> usize {
-        self.of_document.len() + self.of_nodes.len() + self.of_puzzles.iter().count()
+        self.of_document.len()
+            + self.of_nodes.len()
+            + self.of_puzzles.iter().count()
+            + self.of_rooms.found.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Problem> {
@@ -62,6 +68,7 @@ impl Problems {
             .values()
             .chain(&self.of_document)
             .chain(self.of_puzzles.iter())
+            .chain(&self.of_rooms.found)
     }
 
     pub fn update(
@@ -73,6 +80,7 @@ impl Problems {
         touched: &[Slot],
     ) {
         self.of_document = check_prop(document, graph, landmarks);
+        self.of_rooms.update(&landmarks.survey);
         self.of_puzzles
             .update(document, file, graph, landmarks, touched);
         for &slot in touched {
@@ -184,7 +192,7 @@ fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
         fix: fix.filter(|_| address.own().is_some()),
     };
     match &node.kind {
-        Kind::Group | Kind::Anchor(_) | Kind::Joint(_) => None,
+        Kind::Group | Kind::Anchor(_) | Kind::Joint(_) | Kind::Walkmesh(_) => None,
         Kind::Entity(class) => node.class().is_none().then(|| {
             problem(
                 Severity::Warning,

@@ -34,6 +34,7 @@ use crate::{
     modes::Mode,
     outline::TreeView,
     previews::{ClipCommand, PlayCommand, PreviewCommand},
+    rooms::RoomCommand,
     tab::Tab,
     workbench::{Page, Request, Workbench},
 };
@@ -51,6 +52,7 @@ pub enum Command {
     /// Several, in turn.
     All(Vec<Self>),
     Layout(LayoutCommand),
+    Rooms(RoomCommand),
     Play(PlayCommand),
     Commit,
     RollBack,
@@ -145,6 +147,7 @@ impl Workbench {
                 .into_iter()
                 .try_for_each(|command| self.try_run(command))?,
             Command::Layout(command) => self.run_layout_command(command)?,
+            Command::Rooms(command) => self.run_room_command(command)?,
             Command::Play(command) => self.run_play_command(command)?,
             Command::Commit => self.end_revision(Tab::commit),
             Command::RollBack => self.end_revision(Tab::roll_back),

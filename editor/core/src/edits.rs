@@ -5,10 +5,12 @@
 
 mod add;
 mod anchors;
+mod joins;
 mod material;
 mod mirror;
 mod prefabs;
 mod rig;
+mod rooms;
 mod shapes;
 mod structure;
 mod tiles;
@@ -26,9 +28,11 @@ use maquette_scene::{
 pub use self::{
     add::{Flat, Primitive},
     anchors::owner as anchor_owner,
+    joins::Joins,
     material::MaterialEdit,
     prefabs::{PrefabEdit, Site, extract as extract_prefab},
     rig::{RigEdit, skeleton_top},
+    rooms::{RoomEdit, move_clear},
     structure::{Order, own_tops},
     tiles::{Shift, TileEdit},
     transform::Side,
@@ -41,6 +45,7 @@ pub enum Edit {
     Add(Primitive, Vec3),
     Prefab(PrefabEdit),
     Rig(RigEdit),
+    Rooms(RoomEdit),
     Tiles(TileEdit),
     /// Sets a field that the editor gives no meaning to, or takes it away.
     Custom(String, Option<Value>),
@@ -120,6 +125,9 @@ impl Edit {
     /// Whether it has nothing to do unless something is selected.
     pub fn acts_on_selection(&self) -> bool {
         use Edit::{Add, AddAnchor, CentreProp, Draw, Import, Paste, Prefab, Reference, Substance};
+        if let Self::Rooms(edit) = self {
+            return edit.acts_on_selection();
+        }
         if let Self::Rig(edit) = self {
             return edit.acts_on_selection();
         }
@@ -156,6 +164,7 @@ impl Edit {
             }
             Self::Prefab(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
             Self::Rig(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
+            Self::Rooms(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
             Self::Tiles(edit) => Ok(edit.apply(tx)?.and_then(select)),
             Self::Custom(key, value) => {
                 tiles::set_custom(tx, targets, key, value.as_ref()).map(keep)
@@ -229,6 +238,7 @@ impl Edit {
             Self::Add(primitive, _) => return format!("Add {}", primitive.name()),
             Self::Prefab(edit) => return edit.title(&describe(graph, targets)),
             Self::Rig(edit) => return edit.title(graph, targets),
+            Self::Rooms(edit) => return edit.title(&describe(graph, targets)),
             Self::Tiles(edit) => return edit.title(),
             Self::Custom(key, value) => {
                 return Self::set(key, value.clone().unwrap_or(Value::None)).title(graph, targets);

@@ -87,6 +87,8 @@ pub enum Purpose {
     Prefab,
     Texture(ResourceId),
     TileSet,
+    /// Any room of a kit.
+    Kit,
     Reference,
     Save(TabId, Then),
     Export,
@@ -306,6 +308,7 @@ impl Workbench {
                     Vec::new(),
                 ))
             }),
+            Purpose::Kit => self.read_kit(Some(path)),
             Purpose::TileSet => {
                 let size = self
                     .tab()

@@ -88,7 +88,7 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
         document.workspace() == Workspace::Puzzle
             || Graph::new(document)
                 .iter()
-                .any(|(_, placed)| placed.node.class().is_some())
+                .any(|(_, placed)| placed.node.piece().is_some())
     };
     match FileKind::from_path(path) {
         Some(FileKind::Sokoban) => export_sokoban(document, path),

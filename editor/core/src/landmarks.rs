@@ -4,10 +4,13 @@ use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec2};
 use maquette_geom::{Aabb, Rect};
-use maquette_scene::{Anchor, Document, Graph, Kind, Placed, Role, Slot};
+use maquette_scene::{Anchor, Class, Document, Graph, Kind, Placed, Role, Slot};
+
+use crate::rooms::Survey;
 
 #[derive(Default)]
 pub struct Landmarks {
+    pub survey: Survey,
     anchors: BTreeSet<Slot>,
     references: BTreeSet<Slot>,
     joints: BTreeSet<Slot>,
@@ -19,6 +22,7 @@ pub struct Landmarks {
 
 impl Landmarks {
     pub fn update(&mut self, document: &Document, graph: &Graph, touched: &[Slot]) {
+        self.survey.update(document, graph, touched);
         for &slot in touched {
             for list in [
                 &mut self.anchors,
@@ -34,7 +38,9 @@ impl Landmarks {
                 Some(Kind::Anchor(_)) => self.anchors.insert(slot),
                 Some(Kind::Reference(_)) => self.references.insert(slot),
                 Some(Kind::Tiles(_)) => self.layers.insert(slot),
-                Some(Kind::Entity(_)) => self.entities.insert(slot),
+                Some(Kind::Entity(class)) if Class::named(class).is_none_or(Class::is_piece) => {
+                    self.entities.insert(slot)
+                }
                 Some(Kind::Joint(_)) => self.joints.insert(slot),
                 Some(Kind::Instance(_))
                     if document.clips_of(&graph[slot].address).next().is_some() =>
@@ -54,6 +60,7 @@ impl Landmarks {
         self.layers.iter().copied()
     }
 
+    /// Those that may be pieces of a puzzle.
     pub fn entities(&self) -> impl Iterator<Item = Slot> {
         self.entities.iter().copied()
     }

@@ -24,6 +24,7 @@ mod points;
 mod previews;
 mod properties;
 mod reference;
+mod rooms;
 mod samples;
 mod scenery;
 mod subject;

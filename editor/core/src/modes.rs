@@ -4,8 +4,8 @@ use maquette_scene::Workspace;
 
 use crate::{
     tools::{
-        Attach, BoxSelect, Layout, Move, Pen, PlaceJoints, Posing, Reshape, Rotate, Scale, Select,
-        Tool,
+        Attach, BoxSelect, LayRooms, Layout, Move, Pen, PlaceJoints, Posing, Reshape, Rotate,
+        Scale, Select, Tool,
     },
     units::Units,
 };
@@ -17,6 +17,8 @@ pub enum Mode {
     Reshape,
     Attach,
     Layout,
+    /// Layout, as it is in a 3D level.
+    Rooms,
 }
 
 /// The tools of Arrange mode. Each other mode has one of its own.
@@ -77,7 +79,7 @@ impl Mode {
     }
 
     pub fn title(self) -> &'static str {
-        ["Arrange", "Reshape", "Attach", "Layout"][self as usize]
+        ["Arrange", "Reshape", "Attach", "Layout", "Layout"][self as usize]
     }
 }
 
@@ -212,6 +214,7 @@ impl Tooling {
             Mode::Reshape => &Reshape,
             Mode::Attach => &Attach,
             Mode::Layout => &Layout,
+            Mode::Rooms => &LayRooms,
         }
     }
 

@@ -10,6 +10,7 @@ mod gradient;
 mod hierarchy;
 mod holding;
 mod inspector;
+mod kit;
 mod layout;
 mod material;
 mod menus;
@@ -25,6 +26,7 @@ mod tile_set;
 mod toolbar;
 mod top_bar;
 mod viewport;
+mod visibility;
 
 use maquette_draw::{SceneView, ViewId};
 use maquette_scene::Address;
@@ -46,7 +48,7 @@ pub struct Panels {
     /// The fixed end of a Shift-click range in the hierarchy.
     range_start: Option<Address>,
     inspector: inspector::InspectorView,
-    assets: assets::AssetView,
+    reports: reports::ReportsView,
     gallery: start::Gallery,
 }
 
@@ -110,7 +112,7 @@ fn document_ui(
                         Some(play) => play::play_ui(ui, bench, tab, play, out),
                         None => inspector::inspector_ui(ui, bench, tab, &mut panels.inspector, out),
                     },
-                    Pane::Main => middle_ui(ui, bench, tab, &mut panels.assets, out),
+                    Pane::Main => middle_ui(ui, bench, tab, &mut panels.reports, out),
                 }),
         });
 }
@@ -119,18 +121,18 @@ fn middle_ui(
     ui: &mut Ui,
     bench: &Workbench,
     tab: &Tab,
-    assets: &mut assets::AssetView,
+    view: &mut reports::ReportsView,
     out: &mut Vec<Command>,
 ) {
     if !bench.holding.is_shown(tab) {
-        return scene_ui(ui, bench, tab, assets, out);
+        return scene_ui(ui, bench, tab, view, out);
     }
     let least = ui.theme().fonts.button * 8.5 + 40.0;
     Split::right("Preview width", (ui.window_width() * 0.275).max(least))
         .min_sizes(least, 120.0)
         .show(ui, |ui, pane| match pane {
             Pane::Side => holding::holding_ui(ui, bench, tab, out),
-            Pane::Main => scene_ui(ui, bench, tab, assets, out),
+            Pane::Main => scene_ui(ui, bench, tab, view, out),
         });
 }
 
@@ -138,7 +140,7 @@ fn scene_ui(
     ui: &mut Ui,
     bench: &Workbench,
     tab: &Tab,
-    assets: &mut assets::AssetView,
+    view: &mut reports::ReportsView,
     out: &mut Vec<Command>,
 ) {
     let row = ui.theme().row_height();
@@ -147,12 +149,16 @@ fn scene_ui(
             "Assets height",
             assets::usual_height(ui).min(ui.window_height() * 0.35),
         ),
+        Page::Visibility => Split::bottom(
+            "Visibility height",
+            (row * 14.0).min(ui.window_height() * 0.35),
+        ),
         _ => Split::bottom("Reports height", (row * 5.0).min(ui.window_height() * 0.15)),
     };
     reports
         .min_sizes(row + 8.0, 140.0)
         .show(ui, |ui, pane| match pane {
-            Pane::Side => reports::reports_ui(ui, bench, tab, assets, out),
+            Pane::Side => reports::reports_ui(ui, bench, tab, view, out),
             Pane::Main => {
                 viewport::viewport_ui(ui, bench, tab, out);
                 clips::clips_ui(ui, bench, tab, out);

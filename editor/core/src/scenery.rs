@@ -16,6 +16,7 @@ pub struct Scenery {
     places: Vec<SmallVec<[(Key, u32); 1]>>,
     unused: Vec<u32>,
     places_given: u32,
+    undrawn: Vec<Slot>,
 }
 
 /// Tells one node's items apart.
@@ -49,6 +50,18 @@ impl Scenery {
             &mut changes,
         );
         self.stage.update(changes);
+    }
+
+    /// Takes nodes off the stage, and puts back those that were taken off last.
+    pub fn leave_undrawn(&mut self, graph: &Graph, slots: Vec<Slot>) {
+        let before = std::mem::take(&mut self.undrawn);
+        self.follow(graph, &before);
+        let mut changes = Vec::new();
+        slots
+            .iter()
+            .for_each(|&slot| self.assign(Some(slot), std::iter::empty(), &mut changes));
+        self.stage.update(changes);
+        self.undrawn = slots;
     }
 
     /// Shows items that belong to no node, in place of the last such.

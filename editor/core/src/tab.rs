@@ -14,15 +14,16 @@ use maquette_scene::{
 
 use crate::{
     checks::Problems,
-    edits::{Edit, TileEdit},
+    edits::{Edit, Joins, TileEdit, move_clear},
     files::Stamp,
     landmarks::Landmarks,
     layout::Layout,
-    modes::Tooling,
+    modes::{Mode, Tooling},
     outline::Outline,
     points::Points,
     previews::{Preview, Verdict},
     properties::Common,
+    rooms::Rooms,
     scenery::{Scenery, is_dark},
     subject::Subject,
     units::Units,
@@ -57,6 +58,7 @@ pub struct Tab {
     pub preview: Option<Preview>,
     pub last_verdict: Option<Verdict>,
     pub layout: Layout,
+    pub rooms: Rooms,
     history: History,
     open_step: Option<OpenStep>,
     last_nudge: Option<Version>,
@@ -116,6 +118,7 @@ impl Tab {
             preview: None,
             last_verdict: None,
             layout: Layout::default(),
+            rooms: Rooms::default(),
             problems: Problems::default(),
             subject: OnceCell::new(),
             common: OnceCell::new(),
@@ -265,7 +268,17 @@ impl Tab {
             .then(|| Vec::from_iter(self.document().tile_sets().into_iter().map(|(id, _)| id)));
         let title = edit.title(&self.graph, targets);
         let result = self.history.edit(ids, |tx| {
-            let apply = |tx: &mut Transaction| edit.apply(tx, &self.graph, targets);
+            let apply = |tx: &mut Transaction| {
+                let joins = Joins::before(edit, tx, &self.graph, targets);
+                let selection = edit.apply(tx, &self.graph, targets)?;
+                if let (Mode::Rooms, Edit::Duplicate | Edit::Paste(_), Some(copies)) =
+                    (self.tooling.mode, edit, &selection)
+                {
+                    move_clear(tx, copies)?;
+                }
+                joins.map_or(Ok(()), |joins| joins.mend(tx))?;
+                Ok(selection)
+            };
             if edit.moves_rest(self.tooling.moves_rest) {
                 tx.rebinding(|tx| tx.rigging(apply))
             } else {
@@ -349,6 +362,11 @@ impl Tab {
 
     pub fn show_ghost(&mut self, items: Vec<Item>) {
         self.scenery.show_ghost(items);
+    }
+
+    /// Takes some nodes out of the picture, in place of the last such, until they next change.
+    pub fn leave_undrawn(&mut self, slots: Vec<Slot>) {
+        self.scenery.leave_undrawn(&self.graph, slots);
     }
 
     /// Looks for problems again, after something outside the document has changed.

@@ -12,6 +12,7 @@ mod marquee;
 mod pen;
 mod posing;
 mod reshape;
+mod rooms;
 mod rotate;
 mod scale;
 mod select;
@@ -31,6 +32,7 @@ pub use self::{
     pen::Pen,
     posing::{PlaceJoints, Posing},
     reshape::Reshape,
+    rooms::{LayRooms, paint_links},
     rotate::Rotate,
     scale::Scale,
     select::Select,
@@ -80,6 +82,11 @@ pub trait Tool {
 
     /// A key that means something to this tool just now, ahead of the keymap.
     fn key(&self, _view: &View, _key: Key) -> Option<Command> {
+        None
+    }
+
+    /// What the wheel does, in place of zooming.
+    fn wheel(&self, _view: &View, _notches: f32) -> Option<Command> {
         None
     }
 

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 use maquette_scene::{Address, Selection};
-use maquette_ui::{Button, Cursor, Event, Key, Modifiers};
+use maquette_ui::{Button, Cursor, Event, Key, Modifiers, Scroll};
 
 use self::navigation::Navigation;
 pub use self::{
@@ -23,7 +23,7 @@ pub use self::{
 };
 use crate::{
     commands::{Command, Select, ViewCommand},
-    tools::{DragInput, Gesture, Handle, Hint, Lock, Press, wires},
+    tools::{DragInput, Gesture, Handle, Hint, Lock, Press, paint_links, wires},
 };
 
 /// The logical pixels that a press must travel to become a drag.
@@ -131,7 +131,14 @@ impl Viewport {
         match &self.interaction {
             Interaction::Dragging(gesture, _) => [gesture.hints(), &[("Esc", "Cancel")]].concat(),
             Interaction::Navigating(navigation) => navigation.hints().to_vec(),
-            _ => [view.tool().hints(view), navigation::idle_hints(view)].concat(),
+            _ => {
+                let own = view.tool().hints(view);
+                let is_free = |hint: &&Hint| own.iter().all(|taken| taken.0 != hint.0);
+                own.iter()
+                    .chain(navigation::idle_hints(view).iter().filter(is_free))
+                    .copied()
+                    .collect()
+            }
         }
     }
 
@@ -171,6 +178,7 @@ impl Viewport {
             painter,
         );
         wires::paint(view, painter);
+        paint_links(view, painter);
         handles
             .iter()
             .for_each(|handle| handle.paint(view.look, Some(handle.grip) == grip, painter));
@@ -200,6 +208,13 @@ impl Viewport {
         event: &Event,
         out: &mut Vec<Command>,
     ) -> Interaction {
+        if let Event::Scrolled(Scroll::Notches(notches)) = *event
+            && !self.modifiers.ctrl
+            && let Some(command) = view.tool().wheel(view, notches.y)
+        {
+            out.push(command);
+            return Interaction::Idle;
+        }
         let mut zoom =
             |factor| out.push(ViewCommand::Camera(navigation::zoomed(view, at, factor)).into());
         match *event {

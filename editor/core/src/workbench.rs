@@ -15,6 +15,7 @@ use crate::{
     layout::Palette,
     modes::Mode,
     previews::Holding,
+    rooms::Kit,
     tab::{Origin, Tab, TabId},
     viewport::{Look, View, Viewport},
 };
@@ -33,6 +34,7 @@ pub struct Workbench {
     pub look: Look,
     pub holding: Holding,
     pub palette: Palette,
+    pub kit: Kit,
     /// Whether the origin and the anchors that are not selected are shown.
     pub shows_other_markers: bool,
     /// Until when the picture counts as moving, so that it may be drawn roughly.
@@ -55,6 +57,7 @@ pub enum Page {
     Problems,
     Assets,
     History,
+    Visibility,
 }
 
 /// What a command wants from the widget tree or the platform.
@@ -80,6 +83,7 @@ impl Workbench {
             look,
             holding: Holding::default(),
             palette: Palette::default(),
+            kit: Kit::default(),
             shows_other_markers: true,
             moving_until: Duration::ZERO,
             dialogs: Vec::new(),

@@ -7,6 +7,7 @@ pub fn role_name(role: Role) -> &'static str {
         Role::Grip => "grip",
         Role::Socket => "socket",
         Role::Effect => "effect",
+        Role::Hook => "hook",
     }
 }
 
@@ -30,7 +31,7 @@ pub fn from_text(text: &str) -> Option<Anchor> {
     };
     let offsets = -Anchor::LARGEST_Z_OFFSET..=Anchor::LARGEST_Z_OFFSET;
     Some(Anchor {
-        role: [Role::Grip, Role::Socket, Role::Effect]
+        role: [Role::Grip, Role::Socket, Role::Effect, Role::Hook]
             .into_iter()
             .find(|&known| role_name(known) == role)?,
         hands: [Hands::Both, Hands::Left, Hands::Right]

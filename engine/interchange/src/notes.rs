@@ -64,13 +64,20 @@ impl Notes {
         self.add_for("Reference pictures were left out", node);
     }
 
-    /// Notes a node if it is a tile layer, a sprite or an entity.
+    /// Notes a node if it is a tile layer, a sprite, an entity, a walkmesh or a room.
     pub fn add_tiles(&mut self, node: &Node) {
+        if node.room.is_some() {
+            self.add_for(
+                "Rooms were written as groups, without their visibility",
+                node,
+            );
+        }
         match node.kind {
             Kind::Tiles(_) | Kind::Sprite(_) => {
                 self.add_for("Tiles were left out; Tiled maps keep them", node)
             }
             Kind::Entity(_) => self.add_for("Entities were left out; Tiled maps keep them", node),
+            Kind::Walkmesh(_) => self.add_for("Walkmeshes were left out", node),
             _ => {}
         }
     }
@@ -113,9 +120,16 @@ impl Notes {
             Kind::Instance(_) => self.add_copy(node),
             Kind::Joint(_) => self.add_for("Joints' limits were left out", node),
             Kind::Reference(_) => self.add_reference(node),
-            Kind::Tiles(_) | Kind::Sprite(_) | Kind::Entity(_) => self.add_tiles(node),
-            Kind::Group | Kind::Shape(_) | Kind::Mesh(_) | Kind::Anchor(_) => {}
+            Kind::Group
+            | Kind::Shape(_)
+            | Kind::Mesh(_)
+            | Kind::Anchor(_)
+            | Kind::Tiles(_)
+            | Kind::Sprite(_)
+            | Kind::Entity(_)
+            | Kind::Walkmesh(_) => {}
         }
+        self.add_tiles(node);
         self.add_fields_and_lock(node);
     }
 

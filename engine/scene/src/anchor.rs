@@ -24,6 +24,8 @@ pub enum Role {
     Socket,
     /// A tip or a muzzle.
     Effect,
+    /// The middle of a doorway's sill, where rooms join. Its +X points out of the room.
+    Hook,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,4 +1,7 @@
-//! Things that a game gives meaning to. Their classes are data: fields, and a sprite for each state.
+//! Things that a game gives meaning to. Their classes are data: fields, and either a sprite for
+//! each state or a model.
+
+mod model;
 
 use std::{
     collections::BTreeMap,
@@ -6,12 +9,13 @@ use std::{
     sync::{LazyLock, OnceLock},
 };
 
-use glam::{IVec2, UVec2, Vec3};
+use glam::{Affine3A, IVec2, UVec2, Vec3};
 use maquette_geom::Transform;
 use serde::Deserialize;
 
+use self::model::Model;
 use crate::{
-    Atlas, FieldType, Ids, Kind, Node, PIXELS_PER_METRE, TileSource, Unit, Value, load_image,
+    Atlas, FieldType, Form, Ids, Kind, Node, PIXELS_PER_METRE, TileSource, Unit, Value, load_image,
 };
 
 #[derive(Debug, Deserialize)]
@@ -21,9 +25,16 @@ pub struct Class {
     pub id: &'static str,
     pub title: &'static str,
     /// Entities on a higher one are drawn over those on a lower.
+    #[serde(default)]
     pub level: u8,
     /// A sprite's name, in which `{key}` stands for that field's value.
+    #[serde(default)]
     sprite: &'static str,
+    /// The document that it looks like. A class that has one stands freely, and is no puzzle piece.
+    #[serde(default)]
+    model: &'static str,
+    #[serde(skip)]
+    loaded: OnceLock<Option<Model>>,
     /// The sprites of the states that it can come to be in.
     #[serde(default)]
     states: BTreeMap<&'static str, &'static str>,
@@ -61,16 +72,38 @@ static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     ron::from_str(maquette_assets::CLASSES).expect("the built-in classes are valid")
 });
 
+static LEVEL_CLASSES: LazyLock<Vec<Class>> = LazyLock::new(|| {
+    ron::from_str(maquette_assets::LEVEL_CLASSES).expect("the built-in classes are valid")
+});
+
 impl Class {
     /// The side of the cells that entities stand in the middle of, in pixels.
     pub const CELL: u32 = 16;
 
-    pub fn all() -> &'static [Self] {
+    /// The classes that stand in cells, of which puzzles are made.
+    pub fn pieces() -> &'static [Self] {
         &CATALOGUE.classes
     }
 
     pub fn named(id: &str) -> Option<&'static Self> {
-        Self::all().iter().find(|class| class.id == id)
+        Self::pieces()
+            .iter()
+            .chain(LEVEL_CLASSES.iter())
+            .find(|class| class.id == id)
+    }
+
+    pub fn is_piece(&self) -> bool {
+        self.model.is_empty()
+    }
+
+    /// Its model at a place, if it has one.
+    pub fn model_form(&self, world_from_node: Affine3A, opacity: f32) -> Option<Form> {
+        let model = self.loaded.get_or_init(|| {
+            (!self.is_piece())
+                .then(|| Model::load(self.model))
+                .flatten()
+        });
+        Some(model.as_ref()?.form(world_from_node, opacity))
     }
 
     /// A new entity in a cell.
@@ -181,9 +214,14 @@ impl Node {
         }
     }
 
-    /// Puts an entity upright in the middle of its cell.
+    /// Its class, if that stands in cells.
+    pub fn piece(&self) -> Option<&'static Class> {
+        self.class().filter(|class| class.is_piece())
+    }
+
+    /// Puts a piece upright in the middle of its cell.
     pub(crate) fn snap_to_cell(&mut self) {
-        if self.class().is_some() {
+        if self.piece().is_some() {
             self.transform =
                 Transform::at(Class::middle_of(Class::cell_at(self.transform.translation)));
         }
@@ -197,7 +235,7 @@ mod tests {
     #[test]
     fn every_choice_in_every_state_has_a_sprite_of_its_own() {
         let mut used = std::collections::BTreeSet::new();
-        for class in Class::all() {
+        for class in Class::pieces() {
             let mut nodes = vec![class.node(IVec2::ZERO)];
             for field in class
                 .fields

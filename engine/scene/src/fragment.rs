@@ -124,12 +124,20 @@ impl Transaction<'_> {
         Ok(copies.nodes[&top])
     }
 
-    /// Makes copied skins follow the copies of their bones, and clips move the copies too.
+    /// Makes copied skins follow the copies of their bones, and clips move the copies too. Copied
+    /// rooms keep their links to each other, and lose the rest.
     pub(crate) fn rebind(
         &mut self,
         source: Option<&Document>,
         copies: &mut Copies,
     ) -> Result<(), EditError> {
+        for &id in copies.nodes.values() {
+            if self.node(id).is_some_and(|node| node.may_name_rooms()) {
+                self.edit(&id.into(), |node| {
+                    node.map_rooms(&|room| copies.nodes.get(&room).copied())
+                })?;
+            }
+        }
         let mut rebound = FxHashMap::default();
         for id in std::mem::take(&mut copies.skinned) {
             let Some(Kind::Mesh(mut mesh)) = self.node(id).map(|node| node.kind.clone()) else {

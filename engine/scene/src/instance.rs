@@ -118,6 +118,7 @@ impl Override {
                 .chain(self.fields.clone())
                 .collect(),
             parent: base.parent,
+            room: base.room.clone(),
             order: base.order,
             mount: base.mount.clone(),
         }

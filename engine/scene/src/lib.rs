@@ -26,12 +26,14 @@ mod progress;
 mod relink;
 mod resource;
 mod rig;
+mod room;
 mod selection;
 mod shape;
 mod substance;
 mod tiles;
 mod transaction;
 mod unpack;
+mod walkmesh;
 
 #[cfg(test)]
 mod tests;
@@ -57,8 +59,10 @@ pub use patch::Changes;
 pub use progress::{Cancelled, Progress};
 pub use resource::{Linked, Material, Resource};
 pub use rig::{Bone, Skin};
+pub use room::Room;
 pub use selection::Selection;
 pub use shape::{Gradient, GradientKind, Outline, PIXELS_PER_METRE, Shape};
 pub use substance::Substance;
 pub use tiles::{Atlas, Cutout, Terrain, TerrainKind, Tile, TileSet, TileSource, Tiles};
 pub use transaction::{EditError, Position, Transaction};
+pub use walkmesh::{Face, Walkmesh};

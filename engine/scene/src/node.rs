@@ -5,7 +5,9 @@ use std::{cmp::Ordering, collections::BTreeMap};
 use glam::Vec2;
 use maquette_geom::{Color, Solid, Transform};
 
-use crate::{Address, Anchor, Instance, Joint, NodeId, ResourceId, Shape, Tile, Tiles, Value};
+use crate::{
+    Address, Anchor, Instance, Joint, NodeId, ResourceId, Room, Shape, Tile, Tiles, Value, Walkmesh,
+};
 
 /// No length or scale may exceed this, which keeps their products finite.
 pub(crate) const LARGEST: f32 = 1e9;
@@ -22,6 +24,7 @@ pub struct Node {
     pub kind: Kind,
     /// Values that the editor gives no meaning to. They are kept, and can be edited.
     pub fields: BTreeMap<String, Value>,
+    pub room: Option<Room>,
     /// Only the root has none.
     pub(crate) parent: Option<NodeId>,
     pub(crate) order: OrderKey,
@@ -43,6 +46,7 @@ pub enum Kind {
     Sprite(Tile),
     /// The id of its [`Class`](crate::Class). One that this program does not know is kept.
     Entity(String),
+    Walkmesh(Walkmesh),
 }
 
 /// A picture to trace over, centred in its node's XY plane. It is never exported.
@@ -82,6 +86,7 @@ impl Node {
             opacity: 1.0,
             kind,
             fields: BTreeMap::new(),
+            room: None,
             parent: None,
             order: OrderKey::default(),
             mount: None,
@@ -109,6 +114,7 @@ impl Node {
             | Kind::Reference(_)
             | Kind::Sprite(_)
             | Kind::Entity(_) => 0,
+            Kind::Walkmesh(mesh) => mesh.bytes(),
             Kind::Tiles(layer) => layer.bytes(),
             Kind::Joint(_) => size_of::<Joint>(),
             Kind::Shape(shape) => shape.outline.bytes(),
@@ -131,12 +137,15 @@ impl Kind {
             Self::Tiles(_) => "Tile layer",
             Self::Sprite(_) => "Sprite",
             Self::Entity(_) => "Entity",
+            Self::Walkmesh(_) => "Walkmesh",
         }
     }
 
     pub(crate) fn check(&self) -> Result<(), &'static str> {
         match self {
-            Self::Group | Self::Mesh(_) | Self::Sprite(_) | Self::Entity(_) => Ok(()),
+            Self::Group | Self::Mesh(_) | Self::Sprite(_) | Self::Entity(_) | Self::Walkmesh(_) => {
+                Ok(())
+            }
             Self::Tiles(layer) => layer.check(),
             Self::Shape(shape) => shape.check(),
             Self::Instance(instance) => instance.check(),
@@ -155,7 +164,12 @@ impl Kind {
 
     pub(crate) fn map_resources(&mut self, change: &mut dyn FnMut(&mut ResourceId)) {
         match self {
-            Self::Group | Self::Shape(_) | Self::Anchor(_) | Self::Joint(_) | Self::Entity(_) => {}
+            Self::Group
+            | Self::Shape(_)
+            | Self::Anchor(_)
+            | Self::Joint(_)
+            | Self::Entity(_)
+            | Self::Walkmesh(_) => {}
             Self::Tiles(layer) => layer.sets.iter_mut().for_each(change),
             Self::Sprite(tile) => change(&mut tile.set),
             Self::Reference(reference) => change(&mut reference.image),

@@ -73,6 +73,11 @@ impl Transaction<'_> {
                     shape.bake(flat);
                 }
             }
+            Kind::Walkmesh(mesh) => {
+                *mesh = mesh
+                    .moved(|at| shear * at)
+                    .map_err(|cause| EditError::invalid(&node, cause))?
+            }
             // Its bones place it.
             Kind::Mesh(mesh) if mesh.skin.is_some() => {}
             Kind::Mesh(mesh) => {

@@ -75,11 +75,16 @@ impl<'a> Transaction<'a> {
         Ok(id)
     }
 
-    /// Removes a node and everything under it.
+    /// Removes a node, everything under it, and every link to the rooms among those.
     pub fn remove(&mut self, id: NodeId) -> Result<(), EditError> {
         self.movable(id)?;
+        let mut rooms = Vec::new();
         for id in Vec::from_iter(self.subtree(id)) {
+            rooms.extend(self.movable(id)?.room.as_ref().map(|_| id));
             self.put(id, None);
+        }
+        if !rooms.is_empty() {
+            self.relink_rooms(|room| (!rooms.contains(&room)).then_some(room))?;
         }
         Ok(())
     }

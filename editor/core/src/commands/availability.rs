@@ -14,6 +14,7 @@ use crate::{
     layout::LayoutCommand,
     modes::Mode,
     previews::{ClipCommand, PlayCommand},
+    rooms::RoomCommand,
     tab::Tab,
     workbench::Workbench,
 };
@@ -45,6 +46,7 @@ impl Command {
             Self::Preview(command) => command.available(bench),
             Self::Clip(command) => command.available(tab),
             Self::Layout(command) => command.available(tab),
+            Self::Rooms(command) => command.available(tab),
             Self::Play(command) => command.available(bench, tab),
             Self::ToggleCharacterEditor => bench.character_tab().map(drop),
             Self::TreeView(_) => require(tab.tooling.is_character(), IN_CHARACTER),
@@ -74,6 +76,7 @@ impl Command {
             Self::ToggleCharacterEditor => Some(bench.tab()?.tooling.is_character()),
             Self::TreeView(view) => Some(bench.tab()?.outline.view() == *view),
             Self::Layout(command) => command.is_on(bench.tab()?),
+            Self::Rooms(command) => command.is_on(bench.tab()?),
             Self::ToggleMarkers => Some(bench.shows_other_markers),
             _ => None,
         }
@@ -92,6 +95,9 @@ impl Command {
     /// it acts on points, in Layout on cells, and while the pen is drawing on the pen's.
     pub(super) fn meaning(&self, tab: &Tab) -> Option<Self> {
         let (is_drawing, is_reshaping) = (!tab.draft.is_empty(), tab.tooling.mode == Mode::Reshape);
+        if tab.tooling.mode == Mode::Rooms && tab.preview.is_none() {
+            return RoomCommand::meant_by(self, tab);
+        }
         let is_laying_out = tab.tooling.mode == Mode::Layout;
         let has_cells = is_laying_out && tab.layout.area.is_some();
         let has_points = is_reshaping && !tab.points.is_empty();

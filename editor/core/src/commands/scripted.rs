@@ -15,6 +15,7 @@ use crate::{
     layout::LayoutCommand,
     modes::GridStep,
     previews::{ClipCommand, PlayCommand, Pose},
+    rooms::RoomCommand,
     workbench::Workbench,
 };
 
@@ -117,6 +118,24 @@ pub const SCRIPTED: &[Scripted] = &[
         example: r#""sheet.png""#,
         summary: "Adds a tile set from a picture.",
         make: |_, path| chosen(Purpose::TileSet, path),
+    },
+    Scripted {
+        name: "rooms.use_kit",
+        example: r#""kits/castle""#,
+        summary: "Takes the rooms of a folder as the kit.",
+        make: |_, path| Ok(RoomCommand::UseKit(Some(parse::<String>(path)?.into())).into()),
+    },
+    Scripted {
+        name: "rooms.generate_from",
+        example: "(7, 12)",
+        summary: "Generates a layout from a seed, with this many rooms.",
+        make: |_, numbers| {
+            let (seed, count) = parse(numbers)?;
+            Ok(Command::All(vec![
+                RoomCommand::Configure(seed, count).into(),
+                RoomCommand::Generate.into(),
+            ]))
+        },
     },
     Scripted {
         name: "puzzle.go_to_level",

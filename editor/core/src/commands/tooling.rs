@@ -43,7 +43,9 @@ impl ToolingCommand {
 
     pub fn is_on(self, tooling: &Tooling) -> Option<bool> {
         match self {
-            Self::Mode(mode) => Some(tooling.mode == mode),
+            Self::Mode(mode) => {
+                Some(tooling.mode == mode || (mode, tooling.mode) == (Mode::Layout, Mode::Rooms))
+            }
             Self::Tool(tool) => Some(tooling.mode == Mode::Arrange && tooling.tool == tool),
             Self::ToggleLocal => Some(tooling.space() == Space::Local),
             Self::ToggleSnap => Some(tooling.snap),
@@ -65,19 +67,26 @@ impl Workbench {
             .selection()
             .active()
             .and_then(|address| tab.document().resolve(address));
+        let layout = tab.mode_for(Mode::Layout);
+        let meant = |mode| if mode == Mode::Layout { layout } else { mode };
         let tooling = &mut tab.tooling;
         let (mode, workspace) = (tooling.mode, tooling.workspace);
         match command {
-            ToolingCommand::Mode(mode) => self.enter(mode)?,
+            ToolingCommand::Mode(mode) => self.enter(meant(mode))?,
             ToolingCommand::NextMode => {
                 let offered = Mode::offered_in(workspace);
-                self.enter(*offered.get(mode as usize + 1).unwrap_or(&Mode::Arrange))?
+                self.enter(meant(
+                    *offered.get(mode as usize + 1).unwrap_or(&Mode::Arrange),
+                ))?
             }
             ToolingCommand::ToggleElements => {
                 self.enter(match active.as_ref().map(|node| &node.kind) {
                     _ if mode != Mode::Arrange => Mode::Arrange,
                     Some(Kind::Anchor(_)) => Mode::Attach,
-                    Some(Kind::Tiles(_) | Kind::Entity(_)) => Mode::Layout,
+                    Some(Kind::Tiles(_) | Kind::Entity(_)) => layout,
+                    Some(_) if active.as_ref().is_some_and(|node| node.room.is_some()) => {
+                        Mode::Rooms
+                    }
                     None if workspace == Workspace::Puzzle => Mode::Layout,
                     _ => Mode::Reshape,
                 })?

@@ -94,6 +94,7 @@ impl Browser {
             Purpose::Import => ("Import into This Document", "Import"),
             Purpose::Link => ("Place a Linked File", "Link"),
             Purpose::TileSet => ("Choose a Sheet of Tiles", "Choose"),
+            Purpose::Kit => ("Choose Any Room of the Kit", "Choose"),
             Purpose::Hold => ("Choose a Prop to Hold", "Hold"),
             Purpose::Prefab => ("Save Selection as Prefab", "Save"),
             Purpose::Texture(_) => ("Choose a Texture", "Choose"),

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use maquette_geom::Transform;
 use maquette_scene::{
     Address, Document, EditError, Graph, Hands, Ids, Instance, Kind, Linked, Node, NodeId,
-    Position, Resource, Role, Selection, Transaction, Workspace,
+    Position, Resource, Role, Room, Selection, Transaction, Workspace,
 };
 
 use super::{
@@ -157,13 +157,25 @@ pub fn extract(
     Ok((prefab.with_workspace(workspace), origin))
 }
 
-fn place(tx: &mut Transaction, file: &Linked<Document>, site: &Site) -> Result<NodeId, EditError> {
+pub(super) fn place(
+    tx: &mut Transaction,
+    file: &Linked<Document>,
+    site: &Site,
+) -> Result<NodeId, EditError> {
     let known = tx
         .prefabs()
         .find(|(_, known)| *known == file && known.content.is_ok())
         .map(|(id, _)| id);
     let prefab = known.unwrap_or_else(|| tx.add_resource(Resource::Prefab(file.clone())));
-    let node = |name| Node::new(name, Kind::Instance(Instance::new(prefab)));
+    let is_room = file
+        .content
+        .as_ref()
+        .is_ok_and(|file| file.is_room_prefab());
+    let node = |name| {
+        let mut node = Node::new(name, Kind::Instance(Instance::new(prefab)));
+        node.room = is_room.then(Room::default);
+        node
+    };
     let socket = match site {
         Site::At(at) => {
             let name = Names::under(tx, NodeId::ROOT).claim(&name_of(file));

@@ -2,7 +2,9 @@
 
 use glam::Affine3A;
 use maquette_geom::{Aabb, Transform};
-use maquette_scene::{EditError, Graph, Kind, Node, NodeId, Position, Selection, Transaction};
+use maquette_scene::{
+    Document, EditError, Graph, Kind, Node, NodeId, Position, Selection, Transaction,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::add::Names;
@@ -119,10 +121,17 @@ pub fn ungroup(
         }
         for child in Vec::from_iter(tx.children(id)) {
             tx.relocate(child, Position::Before(id))?;
+            let was_merged = group.room.is_some()
+                && tx
+                    .file_of(&child.into())
+                    .is_some_and(Document::is_room_prefab);
             tx.edit(&child.into(), |node| {
                 node.opacity *= group.opacity;
                 node.visible &= group.visible;
                 node.locked |= group.locked;
+                if was_merged {
+                    node.room.get_or_insert_default();
+                }
             })?;
             freed.push(child);
         }

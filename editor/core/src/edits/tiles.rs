@@ -322,7 +322,7 @@ fn place(
     let rank = |class: &Class| if class.id == "player" { 2 } else { class.level };
     let rivals = siblings
         .iter()
-        .filter(|(node, _)| node.class().is_some_and(|other| rank(other) == rank(class)));
+        .filter(|(node, _)| node.piece().is_some_and(|other| rank(other) == rank(class)));
     let mut taken = rustc_hash::FxHashSet::from_iter(
         rivals.map(|(node, _)| Class::cell_at(node.transform.translation)),
     );
@@ -330,7 +330,7 @@ fn place(
     let mut player = siblings
         .iter()
         .find(|(node, _)| {
-            class.id == "player" && node.class().is_some_and(|other| other.id == class.id)
+            class.id == "player" && node.piece().is_some_and(|other| other.id == class.id)
         })
         .and_then(|(_, address)| address.own());
 
@@ -398,7 +398,7 @@ fn remove_set(tx: &mut Transaction, set: ResourceId) -> Result<(), EditError> {
 fn wire(tx: &mut Transaction, end: &Address, group: i32) -> Result<(), EditError> {
     if tx
         .resolve(end)
-        .and_then(|node| node.class())
+        .and_then(|node| node.piece())
         .is_some_and(|class| class.id == "door")
     {
         tx.set_field(end, "lock", &Value::Text("Signal".to_owned()))?;

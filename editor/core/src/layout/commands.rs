@@ -275,7 +275,7 @@ impl Tab {
         if tile.is_some()
             && self
                 .only_selected()
-                .is_some_and(|slot| self.graph()[slot].node.class().is_some())
+                .is_some_and(|slot| self.graph()[slot].node.piece().is_some())
         {
             self.select(Selection::default());
         }

@@ -19,6 +19,11 @@ const MOST_TILES: i32 = 1 << 14;
 impl Workbench {
     /// `pointer` is `None` unless it is free, and over the viewport.
     pub fn update_ghost(&mut self, pointer: Option<Vec2>) {
+        self.update_tile_ghost(pointer);
+        self.update_room_display(pointer);
+    }
+
+    fn update_tile_ghost(&mut self, pointer: Option<Vec2>) {
         let Some(view) = self.view() else { return };
         let tab = view.tab;
         let shows =

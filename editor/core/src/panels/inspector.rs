@@ -10,6 +10,7 @@ use super::{
     custom::NewField,
     fields::rows_ui,
     gradient::gradient_ui,
+    kit::kit_ui,
     layout::layout_ui,
     material::material_ui,
     points::points_ui,
@@ -54,7 +55,7 @@ pub fn inspector_ui(
             );
             let has_fields = mode != Mode::Attach && !tab.selection().is_empty();
             heading(ui, "Inspector", |ui| {
-                if !matches!(mode, Mode::Attach | Mode::Layout) {
+                if !matches!(mode, Mode::Attach | Mode::Layout | Mode::Rooms) {
                     let field = TextField::new("Filter properties", filter)
                         .placeholder("Filter properties")
                         .icon(Icon::Search);
@@ -65,7 +66,7 @@ pub fn inspector_ui(
                         .for_each(|text| *filter = text);
                 }
             });
-            let filter = if mode == Mode::Layout {
+            let filter = if matches!(mode, Mode::Layout | Mode::Rooms) {
                 String::new()
             } else {
                 filter.trim().to_lowercase()
@@ -93,6 +94,9 @@ pub fn inspector_ui(
                     verdict_ui(ui, bench, tab, out);
                     if mode == Mode::Layout {
                         layout_ui(ui, bench, tab, out);
+                    }
+                    if mode == Mode::Rooms {
+                        kit_ui(ui, bench, tab, out);
                     }
                     if mode == Mode::Reshape && shows("points mirror") {
                         points_ui(ui, bench, tab, out);

@@ -137,7 +137,7 @@ fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut 
 
 fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     static OFFERS: LazyLock<Vec<Offer>> =
-        LazyLock::new(|| Class::all().iter().flat_map(offers).collect());
+        LazyLock::new(|| Class::pieces().iter().flat_map(offers).collect());
     let side = (ui.theme().button_height() / 16.0).ceil() * 16.0;
     ui.group("entities", Style::wrap().fill_width().gap(1.0), |ui| {
         for Offer {

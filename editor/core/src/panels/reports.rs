@@ -1,4 +1,4 @@
-//! The panel under the viewport: problems, assets and history.
+//! The panel under the viewport: problems, assets, history and visibility.
 
 use maquette_draw::Icon;
 use maquette_scene::Address;
@@ -7,6 +7,7 @@ use maquette_ui::{List, ListEvent, ListRow, PushButton, Style, Ui};
 use super::{
     assets::{AssetView, assets_ui},
     controls::advice,
+    visibility::visibility_ui,
 };
 use crate::{
     checks::Severity,
@@ -15,11 +16,17 @@ use crate::{
     workbench::{Page, Workbench},
 };
 
+#[derive(Default)]
+pub struct ReportsView {
+    assets: AssetView,
+    matrix_page: usize,
+}
+
 pub fn reports_ui(
     ui: &mut Ui,
     bench: &Workbench,
     tab: &Tab,
-    assets: &mut AssetView,
+    view: &mut ReportsView,
     out: &mut Vec<Command>,
 ) {
     ui.region(
@@ -32,14 +39,24 @@ pub fn reports_ui(
                 0 => "Problems".to_owned(),
                 count => format!("Problems {count}"),
             };
-            let clicked = ui.panel_tabs(&[&problems, "Assets", "History"], bench.page as usize);
+            let has_rooms = !tab.plan().rooms.is_empty() || bench.page == Page::Visibility;
+            let titles = [problems.as_str(), "Assets", "History", "Visibility"];
+            let clicked = ui.panel_tabs(&titles[..3 + usize::from(has_rooms)], bench.page as usize);
             out.extend(clicked.map(|index| {
-                Command::ShowPage([Page::Problems, Page::Assets, Page::History][index])
+                Command::ShowPage(
+                    [
+                        Page::Problems,
+                        Page::Assets,
+                        Page::History,
+                        Page::Visibility,
+                    ][index],
+                )
             }));
             match bench.page {
                 Page::Problems => problems_ui(ui, tab, out),
-                Page::Assets => assets_ui(ui, bench, assets, out),
+                Page::Assets => assets_ui(ui, bench, &mut view.assets, out),
                 Page::History => history_ui(ui, tab, out),
+                Page::Visibility => visibility_ui(ui, bench, tab, &mut view.matrix_page, out),
             }
         },
     );

@@ -104,6 +104,7 @@ fn state(view: &View) -> String {
             tab.layer()
                 .map_or("No layer", |layer| &layer.placed.node.name),
         ],
+        Mode::Rooms => &[tooling.mode.title(), &selected],
         _ => &[tooling.mode.title(), &selected, &snap],
     };
     let mut state = parts.join(" · ");

@@ -109,6 +109,19 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                     switches_ui(ui, bench, &["layout.toggle_all_layers"], out);
                 }
             }
+            Mode::Rooms => {
+                icons(
+                    ui,
+                    "tools",
+                    &["rooms.select", "rooms.entry_point"].map(registry::named),
+                );
+                icons(
+                    ui,
+                    "rooms",
+                    &["rooms.turn", "rooms.flip", "edit.duplicate", "rooms.merge"]
+                        .map(registry::named),
+                );
+            }
             Mode::Attach => {
                 let names = ["preview.toggle_shown", "attach.toggle_markers"];
                 switches_ui(ui, bench, &names[usize::from(!Holding::suits(tab))..], out);
@@ -191,7 +204,8 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
     if let Some(widgets::Edit::Set(shown) | widgets::Edit::Update(shown)) = field.show(ui) {
         out.push(ToolingCommand::GridStep(GridStep::nearest(measure.stored(shown) as f32)).into());
     }
-    if ui.check_box("Snap", Some(tooling.snap)).is_some() {
+    // Rooms always move by the grid.
+    if tooling.mode != Mode::Rooms && ui.check_box("Snap", Some(tooling.snap)).is_some() {
         out.push(ToolingCommand::ToggleSnap.into());
     }
     if tooling.mode == Mode::Arrange {

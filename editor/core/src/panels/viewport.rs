@@ -64,6 +64,7 @@ pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
         Mode::Reshape => entries_ui(ui, bench, registry::submenu("Points"), out),
         Mode::Attach => attach_menu_ui(ui, bench, tab, out),
         Mode::Layout => {}
+        Mode::Rooms => entries_ui(ui, bench, registry::submenu("Rooms"), out),
     });
 }
 

@@ -6,7 +6,7 @@ use crate::{Behaviour, Colour, Fruit, Lock, PieceKind};
 
 /// `None` for a node that is no puzzle entity.
 pub fn piece_of(node: &Node) -> Option<PieceKind> {
-    let class = node.class()?;
+    let class = node.piece()?;
     let text = |key| match class.value(node, key) {
         Some(Value::Text(text)) => text,
         _ => String::new(),

@@ -43,7 +43,7 @@ impl Extent {
         let is_kept_infinite = kept::is_set(fields, "infinite");
         let entities = graph
             .iter()
-            .filter(|(_, placed)| placed.node.class().is_some());
+            .filter(|(_, placed)| placed.node.piece().is_some());
         let size = match kept_size {
             Some(size) if is_kept_infinite => size,
             Some(size) => size.max((high + 1).max(IVec2::ONE).as_uvec2()),

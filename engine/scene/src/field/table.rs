@@ -10,7 +10,7 @@ use crate::{
 
 const RULES: &[&str] = &["Non-zero", "Even-odd"];
 const FILL_STYLES: &[&str] = &["Flat", "Linear gradient", "Radial gradient"];
-const ROLES: &[&str] = &["Grip", "Socket", "Effect"];
+const ROLES: &[&str] = &["Grip", "Socket", "Effect", "Hook"];
 const HANDS: &[&str] = &["Both", "Left only", "Right only"];
 const CAPS: &[&str] = &["Round", "Butt", "Square"];
 const JOINS: &[&str] = &["Round", "Mitre", "Bevel"];
@@ -144,7 +144,7 @@ pub const FIELDS: &[Field] = &[
         |node, _, value| {
             assign(
                 &mut anchor_mut(node)?.role,
-                value.choice(ROLES, &[Role::Grip, Role::Socket, Role::Effect]),
+                value.choice(ROLES, &[Role::Grip, Role::Socket, Role::Effect, Role::Hook]),
             )
         },
     ),
@@ -218,7 +218,7 @@ const CELL: Field = field(
     ["", "Transform", "Cell"],
     FieldType::Number(Unit::Whole),
     |node, axis| {
-        node.class().and(number(
+        node.piece().and(number(
             Class::cell_at(node.transform.translation)[axis] as f32,
         ))
     },
@@ -334,7 +334,7 @@ pub(super) fn text(text: &str) -> Option<Value> {
 
 /// The transform of a node that is not held to a cell.
 fn free(node: &Node) -> Option<Transform> {
-    node.class().is_none().then_some(node.transform)
+    node.piece().is_none().then_some(node.transform)
 }
 
 fn size(outline: &mut Outline) -> Option<&mut Vec2> {

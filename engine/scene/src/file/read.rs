@@ -177,7 +177,12 @@ fn check(document: &Document, id: NodeId, node: &Node) -> Result<(), String> {
     };
     let is_tile_set = |found: &Resource| matches!(found, Resource::TileSet(_));
     match &node.kind {
-        Kind::Group | Kind::Shape(_) | Kind::Anchor(_) | Kind::Joint(_) | Kind::Entity(_) => Ok(()),
+        Kind::Group
+        | Kind::Shape(_)
+        | Kind::Anchor(_)
+        | Kind::Joint(_)
+        | Kind::Entity(_)
+        | Kind::Walkmesh(_) => Ok(()),
         Kind::Tiles(layer) => layer
             .sets()
             .iter()

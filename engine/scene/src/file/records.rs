@@ -3,6 +3,7 @@
 mod joint;
 mod kind;
 mod resource;
+mod room;
 mod shape;
 mod tiles;
 
@@ -12,9 +13,9 @@ use glam::{Quat, Vec3};
 use maquette_geom::Transform;
 use serde::{Deserialize, Serialize};
 
-use self::kind::KindRecord;
 pub use self::resource::ResourceRecord;
-use crate::{Address, Kind, Node, NodeId, Value, Workspace, node::OrderKey};
+use self::{kind::KindRecord, room::RoomRecord};
+use crate::{Address, Kind, Node, NodeId, Room, Value, Workspace, node::OrderKey};
 
 pub fn options() -> ron::Options {
     ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
@@ -57,6 +58,8 @@ pub struct NodeRecord {
     opacity: Option<f32>,
     #[serde(default, skip_serializing_if = "is_default")]
     fields: BTreeMap<String, Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    room: Option<RoomRecord>,
     /// Absent for a group.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     kind: Option<KindRecord>,
@@ -84,13 +87,16 @@ impl NodeRecord {
             locked: node.locked,
             opacity: unless(node.opacity, 1.0),
             fields: node.fields.clone(),
+            room: node.room.clone().map(|Room { sees }| RoomRecord { sees }),
             kind: (node.kind != Kind::Group).then(|| (&node.kind).into()),
         }
     }
 
     /// How many of its outermost levels are written with one element to a line.
     pub fn spread(&self) -> usize {
-        if matches!(&self.kind, Some(KindRecord::Tiles(layer)) if !layer.0.is_empty()) {
+        if matches!(&self.kind, Some(KindRecord::Tiles(layer)) if !layer.0.is_empty())
+            || matches!(self.kind, Some(KindRecord::Walkmesh(_)))
+        {
             3
         } else {
             0
@@ -110,6 +116,7 @@ impl NodeRecord {
             opacity: self.opacity.unwrap_or(1.0),
             kind: self.kind.map_or(Kind::Group, Kind::from),
             fields: self.fields,
+            room: self.room.map(|RoomRecord { sees }| Room { sees }),
             parent: self
                 .parent
                 .or((self.id != NodeId::ROOT).then_some(NodeId::ROOT)),

@@ -140,7 +140,7 @@ impl Form {
             return None;
         }
         match &placed.node.kind {
-            Kind::Group | Kind::Anchor(_) | Kind::Joint(_) => None,
+            Kind::Group | Kind::Anchor(_) | Kind::Joint(_) | Kind::Walkmesh(_) => None,
             Kind::Reference(reference) => Self::of_reference(document, placed, reference, figures),
             Kind::Shape(shape) => Self::of_shape(placed, shape, before, figures),
             Kind::Mesh(mesh) => Some(Self::of_mesh(document, placed, mesh)),

@@ -145,6 +145,9 @@ impl Form {
         world_from_node: Affine3A,
         opacity: f32,
     ) -> Self {
+        if let Some(form) = class.model_form(world_from_node, opacity) {
+            return form;
+        }
         let (atlas, index) = class.sprite(node, state);
         let frame = atlas.frame(index);
         let sprite = Sprite {

@@ -10,13 +10,14 @@ use crate::commands::{
     AnchorHost, Command, PointCommand, Select, Stride, ToolingCommand, ViewCommand,
 };
 use crate::{
-    edits::{Edit, Flat, Order, PrefabEdit, Primitive, RigEdit, Side},
+    edits::{Edit, Flat, Order, PrefabEdit, Primitive, RigEdit, RoomEdit, Side},
     files::{FileCommand, Purpose, Then},
     keys::Shortcut,
     layout::{LayoutCommand, LayoutTool},
     modes::{Mode, ToolKind},
     outline::TreeView,
     previews::{ClipCommand, Hand, Motion, PlayCommand, PreviewCommand},
+    rooms::{Held, RoomCommand},
     workbench::Page,
 };
 
@@ -300,6 +301,25 @@ fn mode() -> Menu {
             item("attach.detach",          "Detach",                  Some(Icon::Unlink), "", Edit::Detach),
             item("attach.toggle_markers",  "Show Other Markers",      None,               "", Command::ToggleMarkers),
         ])),
+        Entry::Submenu(menu("Rooms", [
+            item("rooms.select",      "Select Rooms",      Some(Icon::MousePointer2),  "", RoomCommand::Hold(None)),
+            item("rooms.entry_point", "Place Entry Point", Some(Icon::PersonStanding), "", RoomCommand::Hold(Some(Held::Entry))),
+            Entry::Separator,
+            item("rooms.turn",             "Turn Rooms Clockwise",   Some(Icon::RotateCw),      "", RoomCommand::Turn(1.0)),
+            item("rooms.flip",             "Flip Rooms",             Some(Icon::FlipVertical2), "", RoomCommand::Flip(0)),
+            item("rooms.merge",            "Merge into One Room",    Some(Icon::Merge),         "", RoomEdit::Merge),
+            item("rooms.select_connected", "Select Connected Rooms", None,                      "", RoomCommand::SelectConnected),
+            Entry::Separator,
+            item("rooms.generate",     "Generate Layout",      Some(Icon::Dices),      "", RoomCommand::Generate),
+            item("rooms.choose_kit",   "Choose a Kit…",        Some(Icon::FolderOpen), "", FileCommand::Browse(Purpose::Kit)),
+            item("rooms.built_in_kit", "Use the Built-in Kit", Some(Icon::House),      "", RoomCommand::UseKit(None)),
+        ])),
+        Entry::Submenu(menu("Room Visibility", [
+            item("visibility.suggest",        "Suggest Links",         Some(Icon::Lightbulb), "", RoomCommand::Suggest),
+            item("visibility.set_all",        "Set All",               None,                  "", RoomEdit::LinkAll(true)),
+            item("visibility.clear_all",      "Clear All",             None,                  "", RoomEdit::LinkAll(false)),
+            item("visibility.toggle_preview", "Preview Selected Room", Some(Icon::Eye),       "", RoomCommand::TogglePreview),
+        ])),
         Entry::Submenu(menu("Holding Preview", [
             preview("preview.toggle_shown", "Show Stickman Preview", PreviewCommand::ToggleShown),
             Entry::Separator,
@@ -345,6 +365,7 @@ fn view() -> Menu {
         item("view.assets",   "Assets",   Some(Icon::LayoutGrid),    "Shift+A", Command::ShowPage(Page::Assets)),
         item("view.problems", "Problems", Some(Icon::TriangleAlert), "",        Command::ShowPage(Page::Problems)),
         item("view.history",  "History",  Some(Icon::History),       "",        Command::ShowPage(Page::History)),
+        item("view.visibility", "Visibility", Some(Icon::Eye),       "",        Command::ShowPage(Page::Visibility)),
         item("view.next_panel", "Next Panel", None, "F6 Shift+F6", Command::NextPanel),
     ])
 }

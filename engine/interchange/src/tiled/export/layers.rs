@@ -96,6 +96,7 @@ impl Exporter<'_> {
             }
             match node.kind {
                 Kind::Mesh(_) => self.notes.add_for("Meshes were left out", node),
+                Kind::Walkmesh(_) => self.notes.add_tiles(node),
                 Kind::Anchor(_) => self.notes.add_anchor(node),
                 Kind::Reference(_) => self.notes.add_reference(node),
                 _ if is_holder(node) && depth >= DEEPEST => {}

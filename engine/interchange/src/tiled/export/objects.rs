@@ -44,7 +44,7 @@ impl Exporter<'_> {
                 _ => vec![posed(layer_from_node, Vec2::ZERO).with_children(form_of(node))],
             };
             // Defaults are spelled out, so that they can be seen and changed in Tiled.
-            for field in node.class().iter().flat_map(|class| class.fields_of(node)) {
+            for field in node.piece().iter().flat_map(|class| class.fields_of(node)) {
                 fields
                     .entry(field.key.into())
                     .or_insert_with(|| field.default.clone());
@@ -80,7 +80,7 @@ impl Exporter<'_> {
         let level = |member: &Member| {
             self.graph[member.slot]
                 .node
-                .class()
+                .piece()
                 .map(|class| class.level)
         };
         let mut topmost = FxHashMap::<IVec2, Option<u8>>::default();
@@ -102,7 +102,7 @@ impl Exporter<'_> {
     fn entity(&mut self, node: &Node, middle: Vec2) -> Element {
         let at = Affine2::from_translation(middle);
         let Some(number) = node
-            .class()
+            .piece()
             .and_then(|class| self.sets.number_of_entity(class, node))
         else {
             self.notes

@@ -93,7 +93,7 @@ impl<'a> Sets<'a> {
         }
         let has_entities = graph
             .iter()
-            .any(|(_, placed)| placed.node.class().is_some());
+            .any(|(_, placed)| placed.node.piece().is_some());
         Ok(Self {
             entries,
             first_entity: has_entities.then_some(next),
@@ -297,7 +297,7 @@ fn picture<'a>(
 /// Each tile has the class and the fields that it shows, so placing it in Tiled makes that entity.
 fn entity_set(first: u32, pictures: &mut Pictures, notes: &mut Notes) -> Element {
     let mut tiles = BTreeMap::new();
-    for class in Class::all() {
+    for class in Class::pieces() {
         for node in variants(class) {
             let index = class.sprite(&node, "").1;
             tiles.entry(index).or_insert_with(|| {

@@ -74,7 +74,10 @@ impl Importer<'_, '_> {
         let class = element
             .class()
             .or(tile_fields.and_then(|fields| kept::text(fields, "class")));
-        if let Some(class) = class.and_then(Class::named) {
+        if let Some(class) = class
+            .and_then(Class::named)
+            .filter(|class| class.is_piece())
+        {
             let inherited = class
                 .fields
                 .iter()

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Vec3Record, is_default,
     joint::JointRecord,
+    room::WalkmeshRecord,
     shape::{GradientRecord, OutlineRecord},
     tiles::{TilesRecord, flip_letters, flip_of},
     unless,
@@ -78,6 +79,7 @@ pub enum KindRecord {
         flip: String,
     },
     Entity(String),
+    Walkmesh(WalkmeshRecord),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -118,6 +120,7 @@ impl From<&Kind> for KindRecord {
                 flip: flip_letters(flip).to_owned(),
             },
             Kind::Entity(class) => Self::Entity(class.clone()),
+            Kind::Walkmesh(mesh) => Self::Walkmesh(WalkmeshRecord(mesh.clone())),
             &Kind::Anchor(Anchor {
                 role,
                 hands,
@@ -183,6 +186,7 @@ impl From<KindRecord> for Kind {
                 flip: flip_of(&flip),
             }),
             KindRecord::Entity(class) => Self::Entity(class),
+            KindRecord::Walkmesh(mesh) => Self::Walkmesh(mesh.0),
             KindRecord::Anchor {
                 role,
                 hands,

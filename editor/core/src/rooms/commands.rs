@@ -1,0 +1,216 @@
+//! What can be asked of Layout mode on rooms, and of the Visibility page.
+
+use std::{f32::consts::FRAC_PI_2, path::PathBuf};
+
+use glam::{Affine3A, Vec2};
+use maquette_geom::Flip;
+use maquette_scene::{NodeId, Progress, Workspace};
+use maquette_ui::Severity;
+
+use super::{Held, Kit, generate::generate, kit, sight::suggest};
+use crate::{
+    commands::{Command, Reason, Select, ViewCommand, require},
+    edits::{Edit, RoomEdit},
+    layout::LayoutCommand,
+    modes::Mode,
+    tab::{Tab, TabId},
+    workbench::{Page, Request, Workbench},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum RoomCommand {
+    /// A folder or a file in one, or `None` for the built-in kit.
+    UseKit(Option<PathBuf>),
+    Hold(Option<Held>),
+    /// A card of the kit is being dragged, and is now at a pixel.
+    Carry(Held, Vec2),
+    Drop,
+    /// What is held, at a pixel.
+    Place(Vec2),
+    /// What is held, or else the selected rooms, by quarter turns clockwise.
+    Turn(f32),
+    /// What is held, or else the selected rooms along an axis.
+    Flip(usize),
+    SelectConnected,
+    /// The seed and the number of rooms to generate.
+    Configure(u32, usize),
+    Generate,
+    Suggest,
+    TogglePreview,
+}
+
+impl RoomCommand {
+    pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
+        let has_selection = || require(!tab.selected_rooms().is_empty(), "Select a room");
+        match self {
+            Self::Turn(_) | Self::Flip(_) if held(tab).is_some() => Ok(()),
+            Self::Turn(_) | Self::Flip(_) | Self::SelectConnected => has_selection(),
+            Self::Hold(_) | Self::Generate => require(
+                tab.tooling.workspace == Workspace::Level || tab.tooling.mode == Mode::Rooms,
+                "Rooms are laid out in a level",
+            ),
+            Self::Suggest | Self::TogglePreview => {
+                require(!tab.plan().rooms.is_empty(), "There are no rooms")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn is_on(&self, tab: &Tab) -> Option<bool> {
+        match self {
+            Self::Hold(what) => Some(tab.tooling.mode == Mode::Rooms && held(tab) == what.as_ref()),
+            Self::TogglePreview => Some(tab.rooms.previews),
+            _ => None,
+        }
+    }
+
+    /// What a general command, or one of tiles, stands for among rooms.
+    pub fn meant_by(command: &Command, tab: &Tab) -> Option<Command> {
+        Some(match *command {
+            Command::Select(Select::None) if held(tab).is_some() => Self::Hold(None).into(),
+            Command::Select(Select::All) => {
+                Select::Only(tab.plan().rooms.iter().map(|room| room.id.into()).collect()).into()
+            }
+            Command::Layout(LayoutCommand::Flip(Flip::X)) => Self::Flip(0).into(),
+            Command::Layout(LayoutCommand::Flip(Flip::Y)) => Self::Flip(1).into(),
+            Command::Layout(LayoutCommand::Flip(_)) => Self::Turn(1.0).into(),
+            _ => return None,
+        })
+    }
+}
+
+impl From<RoomCommand> for Command {
+    fn from(command: RoomCommand) -> Self {
+        Self::Rooms(command)
+    }
+}
+
+impl Workbench {
+    pub fn run_room_command(&mut self, command: RoomCommand) -> Result<(), String> {
+        let tab = self.active_tab()?;
+        match command {
+            RoomCommand::UseKit(path) => self.read_kit(path),
+            RoomCommand::Hold(held) => {
+                (tab.rooms.held, tab.rooms.carried_to) = (held, None);
+                self.enter(Mode::Rooms)?;
+                self.requests.push(Request::FocusViewport);
+            }
+            RoomCommand::Carry(held, at) => {
+                (tab.rooms.held, tab.rooms.carried_to) = (Some(held), Some(at))
+            }
+            RoomCommand::Drop => {
+                if let Some(at) = tab.rooms.carried_to.take() {
+                    self.place_held(at)?;
+                }
+                self.run_room_command(RoomCommand::Hold(None))?;
+            }
+            RoomCommand::Place(at) => self.place_held(at)?,
+            RoomCommand::Turn(turns) if held(tab).is_some() => tab.rooms.turns += turns,
+            RoomCommand::Turn(turns) => {
+                let rooms = tab.selected_rooms();
+                let middle = Affine3A::from_translation(
+                    tab.plan().bounds_of(|id| rooms.contains(&id)).centre(),
+                );
+                let change =
+                    middle * Affine3A::from_rotation_z(turns * -FRAC_PI_2) * middle.inverse();
+                self.try_run(RoomEdit::Shift("Turn", change).into())?;
+            }
+            RoomCommand::Flip(_) if held(tab).is_some() => tab.rooms.is_flipped ^= true,
+            RoomCommand::Flip(axis) => self.try_run(Edit::Flip(axis).into())?,
+            RoomCommand::SelectConnected => {
+                let mut connected = Vec::<NodeId>::new();
+                for room in tab.selected_rooms() {
+                    if !connected.contains(&room) {
+                        connected.extend(tab.plan().spread(room, |_| true));
+                    }
+                }
+                tab.select(connected.into_iter().rev().map(NodeId::into).collect());
+            }
+            RoomCommand::Configure(seed, count) => {
+                (self.kit.seed, self.kit.count) = (seed, count.clamp(2, Kit::MOST_ROOMS))
+            }
+            RoomCommand::Generate => {
+                let (id, Kit { seed, count, .. }) = (tab.id, &self.kit);
+                let (seed, count, pieces) = (*seed, *count, self.kit.pieces.clone());
+                self.edit_later(id, "Generating a layout", move |progress| {
+                    let pieces = if pieces.is_empty() {
+                        kit::read(None, progress).ok()?.0
+                    } else {
+                        pieces
+                    };
+                    Some(RoomEdit::AddLayout(
+                        generate(&pieces, seed, count, progress).ok()?,
+                    ))
+                });
+            }
+            RoomCommand::Suggest => {
+                let (id, document) = (tab.id, tab.document().clone());
+                self.edit_later(id, "Looking for lines of sight", move |progress| {
+                    Some(RoomEdit::SetVisibility(
+                        "Suggest visibility",
+                        suggest(&document, progress).ok()?,
+                    ))
+                });
+            }
+            RoomCommand::TogglePreview => {
+                tab.rooms.previews ^= true;
+                self.page = Page::Visibility;
+            }
+        }
+        Ok(())
+    }
+
+    fn place_held(&mut self, pixel: Vec2) -> Result<(), String> {
+        let view = self
+            .view()
+            .filter(|view| view.viewpoint.rect().contains(pixel));
+        match view.and_then(|view| view.held_at(pixel)) {
+            None => Ok(()),
+            Some((Held::Piece(piece), site)) => {
+                let holder = self.active_tab()?.origin.path();
+                if holder.is_some_and(|path| piece.file.leads_to(path)) {
+                    return Err("a room cannot be placed inside its own file".to_owned());
+                }
+                self.try_run(RoomEdit::Place(piece, site).into())
+            }
+            Some((Held::Entry, site)) => {
+                self.active_tab()?.rooms.held = None;
+                self.try_run(RoomEdit::SetEntry(site).into())
+            }
+        }
+    }
+
+    /// Works out an edit on a worker. `work` gives `None` if it was cancelled.
+    fn edit_later(
+        &mut self,
+        tab: TabId,
+        title: &'static str,
+        work: impl FnOnce(&Progress) -> Option<RoomEdit> + Send + 'static,
+    ) {
+        self.jobs
+            .aside(title.to_owned(), self.now, move |progress| {
+                let edit = work(progress);
+                Box::new(move |bench| match edit {
+                    Some(_) if bench.active != Some(tab) => bench.toast(
+                        Severity::Warning,
+                        format!("{title} was dropped, since its tab is no longer shown"),
+                    ),
+                    Some(edit) => {
+                        let adds_rooms = matches!(edit, RoomEdit::AddLayout(_));
+                        bench.run(edit.into());
+                        if adds_rooms {
+                            bench.run(ViewCommand::FrameAll.into());
+                        }
+                    }
+                    None => {}
+                })
+            });
+    }
+}
+
+fn held(tab: &Tab) -> Option<&Held> {
+    tab.rooms
+        .held
+        .as_ref()
+        .filter(|_| tab.tooling.mode == Mode::Rooms)
+}

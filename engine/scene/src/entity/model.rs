@@ -1,0 +1,70 @@
+//! The look of a class that stands freely in 3D.
+
+use std::{path::Path, sync::Arc};
+
+use glam::{Affine3A, Vec2};
+use maquette_geom::{Color, Texture, TriMesh};
+
+use crate::{Form, Graph, Progress, load};
+
+/// A document's meshes as one, so that an entity is one thing to draw and to pick.
+#[derive(Debug)]
+pub(super) struct Model {
+    mesh: Arc<TriMesh>,
+    /// The document has at most one.
+    texture: Option<Texture>,
+}
+
+impl Model {
+    pub fn load(path: &str) -> Option<Self> {
+        let graph = Graph::new(&load(Path::new(path), &Progress::default()).ok()?);
+        let (mut positions, mut normals, mut uvs) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut colors, mut triangles, mut shared) = (Vec::new(), Vec::new(), None);
+        for form in graph.iter().flat_map(|(_, placed)| placed.forms()) {
+            let Form::Mesh {
+                mesh,
+                world_from_local,
+                color,
+                texture,
+            } = form
+            else {
+                continue;
+            };
+            let (mesh, first) = (
+                mesh.transformed(*world_from_local).ok()?,
+                positions.len() as u32,
+            );
+            triangles.extend(
+                mesh.triangles()
+                    .iter()
+                    .map(|corners| corners.map(|corner| corner + first)),
+            );
+            positions.extend(mesh.positions());
+            normals.extend(mesh.normals());
+            uvs.extend(mesh.uvs());
+            uvs.resize(positions.len(), Vec2::ZERO);
+            colors.resize(positions.len(), *color);
+            shared = shared.or(texture.clone());
+        }
+        if normals.len() != positions.len() {
+            normals.clear();
+        }
+        let mesh = TriMesh::new(positions, normals, uvs, triangles)
+            .ok()?
+            .with_colors(colors)
+            .ok()?;
+        Some(Self {
+            mesh: Arc::new(mesh),
+            texture: shared,
+        })
+    }
+
+    pub fn form(&self, world_from_local: Affine3A, opacity: f32) -> Form {
+        Form::Mesh {
+            mesh: self.mesh.clone(),
+            world_from_local,
+            color: Color::WHITE.faded(opacity),
+            texture: self.texture.clone(),
+        }
+    }
+}

@@ -191,6 +191,7 @@ fn merged_rooms_are_one_room_until_they_are_ungrouped() {
         [["Room"], ["Hall"]]
     );
     app.command("arrange.ungroup");
+    assert_eq!(app.seen_from("Corridor"), ["Alcove", "Hall"]);
     assert_eq!(app.room_ids().len(), 3);
 }
 

@@ -67,14 +67,14 @@ impl Notes {
     /// Notes a node if it is a tile layer, a sprite, an entity, a walkmesh or a room.
     pub fn add_tiles(&mut self, node: &Node) {
         if node.room.is_some() {
-            self.add_for(
-                "Rooms were written as groups, without their visibility",
-                node,
-            );
+            self.add_for("The visibility of rooms was left out", node);
         }
         match node.kind {
             Kind::Tiles(_) | Kind::Sprite(_) => {
                 self.add_for("Tiles were left out; Tiled maps keep them", node)
+            }
+            Kind::Entity(_) if node.class().is_some_and(|class| !class.is_piece()) => {
+                self.add_for("Entities were left out", node)
             }
             Kind::Entity(_) => self.add_for("Entities were left out; Tiled maps keep them", node),
             Kind::Walkmesh(_) => self.add_for("Walkmeshes were left out", node),

@@ -10,7 +10,7 @@ use std::{
 };
 
 use glam::{Affine3A, IVec2, UVec2, Vec3};
-use maquette_geom::Transform;
+use maquette_geom::{Color, Transform};
 use serde::Deserialize;
 
 use self::model::Model;
@@ -33,6 +33,9 @@ pub struct Class {
     /// The document that it looks like. A class that has one stands freely, and is no puzzle piece.
     #[serde(default)]
     model: &'static str,
+    /// Multiplies the model's colours.
+    #[serde(default)]
+    tint: Option<Color>,
     #[serde(skip)]
     loaded: OnceLock<Option<Model>>,
     /// The sprites of the states that it can come to be in.
@@ -103,7 +106,8 @@ impl Class {
                 .then(|| Model::load(self.model))
                 .flatten()
         });
-        Some(model.as_ref()?.form(world_from_node, opacity))
+        let color = self.tint.unwrap_or(Color::WHITE).faded(opacity);
+        Some(model.as_ref()?.form(world_from_node, color))
     }
 
     /// A new entity in a cell.

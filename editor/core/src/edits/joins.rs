@@ -1,6 +1,6 @@
 //! What follows from rooms meeting and parting, whichever edit moved them.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3};
 use maquette_scene::{
@@ -15,7 +15,8 @@ const DOOR_REACH: f32 = 0.1;
 
 /// How the rooms met before an edit.
 pub struct Joins {
-    pairs: BTreeSet<[Address; 2]>,
+    /// The rooms of each pair of joined hooks.
+    pairs: BTreeMap<[Address; 2], [NodeId; 2]>,
     /// Doors that stood in open hooks already. Those are the user's.
     loose_doors: Vec<NodeId>,
 }
@@ -58,17 +59,17 @@ impl Joins {
                 tx.remove(door)?;
             }
         }
-        for join in plan
-            .joins
-            .iter()
-            .filter(|join| !self.pairs.contains(&pair(join)))
-        {
-            let [(a, hook), (b, _)] = join;
-            link(tx, *a, *b, true)?;
-            link(tx, *b, *a, true)?;
-            if join
-                .iter()
-                .all(|(room, hook)| doors_in(tx, *room, hook).next().is_none())
+        for join in &plan.joins {
+            let ([(a, hook), (b, _)], (hooks, rooms)) = (join, pair(join));
+            let before = self.pairs.get(&hooks);
+            if before != Some(&rooms) {
+                link(tx, *a, *b, true)?;
+                link(tx, *b, *a, true)?;
+            }
+            if before.is_none()
+                && join
+                    .iter()
+                    .all(|(room, hook)| doors_in(tx, *room, hook).next().is_none())
             {
                 let door = tx.insert(
                     Position::LastIn(*a),
@@ -90,10 +91,13 @@ impl Joins {
     }
 }
 
-fn pair([(_, a), (_, b)]: &[(NodeId, Hook); 2]) -> [Address; 2] {
-    let mut pair = [a.address.clone(), b.address.clone()];
-    pair.sort();
-    pair
+fn pair(join: &[(NodeId, Hook); 2]) -> ([Address; 2], [NodeId; 2]) {
+    let mut sides = join.each_ref();
+    sides.sort_by_key(|(_, hook)| &hook.address);
+    (
+        sides.map(|(_, hook)| hook.address.clone()),
+        sides.map(|(room, _)| *room),
+    )
 }
 
 fn loose_doors(document: &Document, plan: &Plan) -> Vec<NodeId> {

@@ -59,11 +59,11 @@ impl Model {
         })
     }
 
-    pub fn form(&self, world_from_local: Affine3A, opacity: f32) -> Form {
+    pub fn form(&self, world_from_local: Affine3A, color: Color) -> Form {
         Form::Mesh {
             mesh: self.mesh.clone(),
             world_from_local,
-            color: Color::WHITE.faded(opacity),
+            color,
             texture: self.texture.clone(),
         }
     }

@@ -94,6 +94,9 @@ impl Exporter<'_> {
                     .add_for("Objects too large to measure were left out", node);
                 continue;
             }
+            if node.room.is_some() && is_holder(node) {
+                self.notes.add_tiles(node);
+            }
             match node.kind {
                 Kind::Mesh(_) => self.notes.add_for("Meshes were left out", node),
                 Kind::Walkmesh(_) => self.notes.add_tiles(node),

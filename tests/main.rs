@@ -17,6 +17,7 @@ mod puzzles;
 mod random_input;
 mod recovery;
 mod reloading;
+mod rooms;
 mod snapping;
 mod snapshots;
 mod tiled;

@@ -96,6 +96,8 @@ pub enum Purpose {
     TileSet,
     /// For the selected stairs to lead to.
     Destination,
+    /// Any room of a kit.
+    Kit,
     Reference,
     Save(TabId, Then),
     Export,
@@ -336,6 +338,7 @@ impl Workbench {
                     Vec::new(),
                 ))
             }),
+            Purpose::Kit => self.read_kit(Some(path)),
             Purpose::TileSet => {
                 let size = self
                     .tab()

@@ -25,6 +25,7 @@ mod points;
 mod previews;
 mod properties;
 mod reference;
+mod rooms;
 mod samples;
 mod scenery;
 mod subject;

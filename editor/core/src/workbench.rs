@@ -16,6 +16,7 @@ use crate::{
     modes::Mode,
     panes::MOST_PANES,
     previews::Holding,
+    rooms::Kit,
     tab::{Origin, Tab, TabId},
     viewport::{Look, View, Viewport},
 };
@@ -35,6 +36,7 @@ pub struct Workbench {
     pub look: Look,
     pub holding: Holding,
     pub palette: Palette,
+    pub kit: Kit,
     /// Whether the origin and the anchors that are not selected are shown.
     pub shows_other_markers: bool,
     /// Until when the picture counts as moving, so that it may be drawn roughly.
@@ -57,6 +59,7 @@ pub enum Page {
     Problems,
     Assets,
     History,
+    Visibility,
 }
 
 /// What a command wants from the widget tree or the platform.
@@ -82,6 +85,7 @@ impl Workbench {
             look,
             holding: Holding::default(),
             palette: Palette::default(),
+            kit: Kit::default(),
             shows_other_markers: true,
             moving_until: Duration::ZERO,
             dialogs: Vec::new(),

@@ -104,6 +104,7 @@ impl Browser {
             Purpose::Import => ("Import into This Document", "Import"),
             Purpose::Link => ("Place a Linked File", "Link"),
             Purpose::TileSet => ("Choose a Sheet of Tiles", "Choose"),
+            Purpose::Kit => ("Choose Any Room of the Kit", "Choose"),
             Purpose::Hold => ("Choose a Prop to Hold", "Hold"),
             Purpose::Destination => ("Choose Where the Stairs Lead", "Choose"),
             Purpose::Prefab => ("Save Selection as Prefab", "Save"),

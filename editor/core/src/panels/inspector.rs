@@ -10,6 +10,7 @@ use super::{
     custom::NewField,
     fields::rows_ui,
     gradient::gradient_ui,
+    kit::kit_ui,
     layout::layout_ui,
     material::material_ui,
     points::points_ui,
@@ -55,7 +56,7 @@ pub fn inspector_ui(
             );
             let has_fields = mode != Mode::Attach && !tab.selection().is_empty();
             heading(ui, "Inspector", |ui| {
-                if !matches!(mode, Mode::Attach | Mode::Layout) {
+                if !matches!(mode, Mode::Attach | Mode::Layout | Mode::Rooms) {
                     let field = TextField::new("Filter properties", filter)
                         .placeholder("Filter properties")
                         .icon(Icon::Search);
@@ -66,7 +67,7 @@ pub fn inspector_ui(
                         .for_each(|text| *filter = text);
                 }
             });
-            let filter = if mode == Mode::Layout {
+            let filter = if matches!(mode, Mode::Layout | Mode::Rooms) {
                 String::new()
             } else {
                 filter.trim().to_lowercase()
@@ -94,13 +95,16 @@ pub fn inspector_ui(
                     verdict_ui(ui, bench, tab, out);
                     let is_on_entity = tab
                         .only_selected()
-                        .is_some_and(|slot| tab.graph()[slot].node.class().is_some());
+                        .is_some_and(|slot| tab.graph()[slot].node.piece().is_some());
                     // The palettes stay put while entities are being placed, and otherwise give way to one's fields.
                     let is_placing =
                         tab.layout.tool.paints() && matches!(tab.layout.paint, Paint::Entity(..));
                     let has_palettes_first = !is_on_entity || is_placing;
                     if mode == Mode::Layout && has_palettes_first {
                         layout_ui(ui, bench, tab, out);
+                    }
+                    if mode == Mode::Rooms {
+                        kit_ui(ui, bench, tab, out);
                     }
                     if mode == Mode::Reshape && shows("points mirror") {
                         points_ui(ui, bench, tab, out);

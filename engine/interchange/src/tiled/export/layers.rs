@@ -94,8 +94,12 @@ impl Exporter<'_> {
                     .add_for("Objects too large to measure were left out", node);
                 continue;
             }
+            if node.room.is_some() && is_holder(node) {
+                self.notes.add_tiles(node);
+            }
             match node.kind {
                 Kind::Mesh(_) => self.notes.add_for("Meshes were left out", node),
+                Kind::Walkmesh(_) => self.notes.add_tiles(node),
                 Kind::Anchor(_) => self.notes.add_anchor(node),
                 Kind::Reference(_) => self.notes.add_reference(node),
                 _ if is_holder(node) && depth >= DEEPEST => {}

@@ -80,6 +80,7 @@ pub fn view() -> Menu {
         item("view.assets",   "Assets",   Some(Icon::LayoutGrid),    "Shift+A", Command::ShowPage(Page::Assets)),
         item("view.problems", "Problems", Some(Icon::TriangleAlert), "",        Command::ShowPage(Page::Problems)),
         item("view.history",  "History",  Some(Icon::History),       "",        Command::ShowPage(Page::History)),
+        item("view.visibility", "Visibility", Some(Icon::Eye),       "",        Command::ShowPage(Page::Visibility)),
         item("view.next_panel", "Next Panel", None, "F6 Shift+F6", Command::NextPanel),
     ])
 }

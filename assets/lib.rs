@@ -53,7 +53,17 @@ pub const KIT: [(&str, &[u8]); 9] = [
 pub const PUZZLE_TEMPLATE: &str = include_str!("puzzle/template.level");
 
 /// The pictures and models that samples and classes link to.
-const LINKED: [(&str, &[u8]); 10] = [
+const LINKED: [(&str, &[u8]); 20] = [
+    ("level/placeable", include_bytes!("level/placeable.level")),
+    ("level/item", include_bytes!("level/item.level")),
+    ("level/store", include_bytes!("level/store.level")),
+    ("level/waypoint", include_bytes!("level/waypoint.level")),
+    ("level/sound", include_bytes!("level/sound.level")),
+    ("level/zone", include_bytes!("level/zone.level")),
+    ("level/spawn", include_bytes!("level/spawn.level")),
+    ("level/camera", include_bytes!("level/camera.level")),
+    ("level/lamp", include_bytes!("level/lamp.level")),
+    ("level/sun", include_bytes!("level/sun.level")),
     ("station/door", include_bytes!("station/door.level")),
     ("station/crate.png", include_bytes!("station/crate.png")),
     ("station/deck.png", include_bytes!("station/deck.png")),

@@ -12,6 +12,20 @@ struct Globals {
     towards_key_light: vec3f,
     // Multiplies the depth of figures, to lift them clear of a face that they lie on.
     lift: f32,
+    // The rest is for a scene with its own light: see `lamps.rs`. Light is linear, and fog encoded.
+    ambient: vec3f,
+    lamp_count: u32,
+    fog: vec3f,
+    fog_near: f32,
+    eye: vec3f,
+    fog_density: f32,
+    lamps: array<Lamp, 16>,
+}
+
+struct Lamp {
+    // A centred place and a radius or, with no radius, the way to a sun.
+    source: vec4f,
+    light: vec3f,
 }
 
 // One slot of the stage: the columns of `world_from_local`, with its paint in the gaps.
@@ -281,7 +295,12 @@ fn mesh_vertex(
     return light(local, local_normal.xyz, uv, slot);
 }
 
-fn light(local: vec3f, local_normal: vec3f, uv: vec2f, slot: u32) -> Lit {
+struct Placed {
+    centred: vec3f,
+    normal: vec3f,
+}
+
+fn place_mesh(local: vec3f, local_normal: vec3f, slot: u32) -> Placed {
     let instance = instances[slot];
     let x = instance.x_axis;
     let y = instance.y_axis;
@@ -291,12 +310,15 @@ fn light(local: vec3f, local_normal: vec3f, uv: vec2f, slot: u32) -> Lit {
     // The cofactor matrix is right under uneven scale, and under a mirror it turns the normal
     // over just as the winding turns over.
     let stretched = mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * local_normal;
-    let normal = stretched * inverseSqrt(max(dot(stretched, stretched), 1e-36));
+    return Placed(centred, stretched * inverseSqrt(max(dot(stretched, stretched), 1e-36)));
+}
 
+fn light(local: vec3f, local_normal: vec3f, uv: vec2f, slot: u32) -> Lit {
+    let placed = place_mesh(local, local_normal, slot);
     return Lit(
-        globals.clip_from_centred * vec4f(centred, 1.0),
-        unpack4x8unorm(instance.color),
-        vec4f(brightness(normal), brightness(-normal), uv),
+        globals.clip_from_centred * vec4f(placed.centred, 1.0),
+        unpack4x8unorm(instances[slot].color),
+        vec4f(brightness(placed.normal), brightness(-placed.normal), uv),
     );
 }
 
@@ -391,6 +413,73 @@ fn rich_mesh_fragment(in: Rich, @builtin(front_facing) front: bool) -> @location
 @fragment
 fn blended_mesh_fragment(in: Rich, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     return rich_color(in, front);
+}
+
+// ---- Meshes under a scene's own lamps ----
+
+struct Lamplit {
+    @builtin(position) position: vec4f,
+    @location(0) color: vec4f,
+    @location(1) centred: vec3f,
+    @location(2) normal: vec3f,
+    @location(3) uv: vec2f,
+}
+
+@vertex
+fn lamplit_vertex(
+    @location(0) local: vec3f,
+    @location(1) local_normal: vec4f,
+    @location(2) uv: vec2f,
+    @location(3) slot: u32,
+    @location(4) color: vec4f,
+) -> Lamplit {
+    let placed = place_mesh(local, local_normal.xyz, slot);
+    let position = globals.clip_from_centred * vec4f(placed.centred, 1.0);
+    return Lamplit(position, unpack4x8unorm(instances[slot].color) * color, placed.centred, placed.normal, uv);
+}
+
+// `texel` is premultiplied, as the result is.
+fn lamplight(in: Lamplit, front: bool, texel: vec4f) -> vec4f {
+    let normal = normalize(select(-in.normal, in.normal, front));
+    var light = globals.ambient * (0.8 + 0.2 * normal.z);
+    for (var index = 0u; index < globals.lamp_count; index++) {
+        let lamp = globals.lamps[index];
+        var towards = lamp.source.xyz;
+        var share = 1.0;
+        if lamp.source.w > 0.0 {
+            let gap = max(distance(towards, in.centred), 1e-4);
+            let fade = saturate(1.0 - gap / lamp.source.w);
+            towards = (towards - in.centred) / gap;
+            // A lamp's own marker is around it, and should glow.
+            share = fade * fade * max(dot(normal, towards), step(gap, 0.2));
+        } else {
+            share = max(dot(normal, towards), 0.0);
+        }
+        light += lamp.light * share;
+    }
+    let alpha = in.color.a * texel.a;
+    let lit = min(in.color.rgb * texel.rgb * in.color.a * pow(light, vec3f(1.0 / 2.2)), vec3f(alpha));
+    let fog = saturate((distance(globals.eye, in.centred) - globals.fog_near) * globals.fog_density);
+    return vec4f(mix(lit, globals.fog * alpha, fog), alpha);
+}
+
+@fragment
+fn lamplit_fragment(in: Lamplit, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return lamplight(in, front, vec4f(1.0));
+}
+
+@fragment
+fn textured_lamplit_fragment(in: Lamplit, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    let texel = textureSample(albedo, albedo_sampler, in.uv);
+    if texel.a < 0.5 {
+        discard;
+    }
+    return lamplight(in, front, texel / texel.a);
+}
+
+@fragment
+fn blended_lamplit_fragment(in: Lamplit, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return lamplight(in, front, textureSample(albedo, albedo_sampler, in.uv));
 }
 
 // ---- Grid ----

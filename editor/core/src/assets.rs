@@ -11,12 +11,15 @@ use std::{
 
 use glam::{UVec2, Vec2};
 use maquette_geom::Bitmap;
-use maquette_scene::{Ids, sample_name};
+use maquette_scene::{Document, Ids, Selection, Workspace, sample_name};
 use rustc_hash::FxHashMap;
 
 use self::carrying::Carried;
 pub use self::listing::{Asset, AssetKind};
-use crate::{files::PathList, formats::open, thumbnail::thumbnail, workbench::Workbench};
+use crate::{
+    edits::place_object, files::PathList, formats::open, objects::class_at, thumbnail::thumbnail,
+    workbench::Workbench,
+};
 
 /// Twice the size that a card shows, for dense screens.
 const THUMBNAIL: UVec2 = UVec2::new(208, 144);
@@ -149,9 +152,19 @@ impl Workbench {
             return;
         }
         self.jobs.background(move |progress| {
-            let loaded =
-                open(&path, &mut Ids::seeded(0), progress).map_err(|error| error.to_string());
-            let picture = loaded.map(|loaded| Arc::new(thumbnail(&loaded.document, THUMBNAIL)));
+            let loaded = match class_at(&path) {
+                Some(class) => {
+                    Document::build(Workspace::Level, class.title, &mut Ids::seeded(0), |tx| {
+                        place_object(tx, class.id, glam::Vec3::ZERO, &Selection::default())
+                            .map(drop)
+                    })
+                    .map_err(|error| error.to_string())
+                }
+                None => open(&path, &mut Ids::seeded(0), progress)
+                    .map(|loaded| loaded.document)
+                    .map_err(|error| error.to_string()),
+            };
+            let picture = loaded.map(|document| Arc::new(thumbnail(&document, THUMBNAIL)));
             Box::new(move |bench| {
                 let library = &mut bench.library;
                 if library.thumbnails.len() >= MOST_THUMBNAILS {

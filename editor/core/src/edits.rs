@@ -8,6 +8,7 @@ mod anchors;
 mod joins;
 mod material;
 mod mirror;
+mod objects;
 mod prefabs;
 mod rig;
 mod rooms;
@@ -30,6 +31,7 @@ pub use self::{
     anchors::owner as anchor_owner,
     joins::Joins,
     material::MaterialEdit,
+    objects::{ObjectEdit, place as place_object},
     prefabs::{PrefabEdit, Site, extract as extract_prefab},
     rig::{RigEdit, skeleton_top},
     rooms::{RoomEdit, move_clear},
@@ -45,6 +47,7 @@ pub enum Edit {
     Add(Primitive, Vec3),
     Prefab(PrefabEdit),
     Rig(RigEdit),
+    Object(ObjectEdit),
     Rooms(RoomEdit),
     Tiles(TileEdit),
     /// Sets a field that the editor gives no meaning to, or takes it away.
@@ -132,6 +135,9 @@ impl Edit {
         if let Self::Rooms(edit) = self {
             return edit.acts_on_selection();
         }
+        if let Self::Object(edit) = self {
+            return edit.acts_on_selection();
+        }
         if let Self::Rig(edit) = self {
             return edit.acts_on_selection();
         }
@@ -164,8 +170,9 @@ impl Edit {
         let select = |ids: Vec<NodeId>| Some(ids.into_iter().map(NodeId::into).collect());
         let keep = |()| None;
         match self {
+            Self::Object(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
             Self::Add(primitive, at) => {
-                add::primitive(tx, *primitive, *at).map(|id| select(vec![id]))
+                add::primitive(tx, *primitive, *at, targets).map(|id| select(vec![id]))
             }
             Self::Prefab(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
             Self::Rig(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
@@ -258,6 +265,7 @@ impl Edit {
             Self::Add(primitive, _) => return format!("Add {}", primitive.name()),
             Self::Prefab(edit) => return edit.title(&describe(graph, targets)),
             Self::Rig(edit) => return edit.title(graph, targets),
+            Self::Object(edit) => return edit.title(&describe(graph, targets)),
             Self::Rooms(edit) => return edit.title(&describe(graph, targets)),
             Self::Tiles(edit) => return edit.title(),
             Self::Custom(key, value) => {

@@ -6,6 +6,8 @@ use maquette_interchange::Format;
 use maquette_puzzle::documents::{export_json, export_sokoban, import_sokoban};
 use maquette_scene::{Document, FileError, Graph, Ids, Loaded, Progress, Workspace};
 
+use crate::objects::without_outlines;
+
 const SOKOBAN: &[&str] = &["xsb", "sok"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,7 +98,11 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
             export_json(document, path).map(|()| Vec::new())
         }
         kind => {
-            maquette_interchange::save(document, path).map_err(|error| naming_ours(kind, error))
+            let bare = kind
+                .filter(|kind| !kind.is_native())
+                .and_then(|_| without_outlines(document));
+            maquette_interchange::save(bare.as_ref().unwrap_or(document), path)
+                .map_err(|error| naming_ours(kind, error))
         }
     }
 }

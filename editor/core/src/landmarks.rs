@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2};
 use maquette_geom::{Aabb, Rect};
 use maquette_scene::{Anchor, Class, Document, Graph, Kind, Placed, Role, Slot};
 
-use crate::rooms::Survey;
+use crate::{objects::marks::is_marked, rooms::Survey};
 
 #[derive(Default)]
 pub struct Landmarks {
@@ -16,6 +16,7 @@ pub struct Landmarks {
     joints: BTreeSet<Slot>,
     layers: BTreeSet<Slot>,
     entities: BTreeSet<Slot>,
+    marked: BTreeSet<Slot>,
     /// The instances whose files have clips or poses.
     animated: BTreeSet<Slot>,
 }
@@ -30,6 +31,7 @@ impl Landmarks {
                 &mut self.joints,
                 &mut self.layers,
                 &mut self.entities,
+                &mut self.marked,
                 &mut self.animated,
             ] {
                 list.remove(&slot);
@@ -41,6 +43,7 @@ impl Landmarks {
                 Some(Kind::Entity(class)) if Class::named(class).is_none_or(Class::is_piece) => {
                     self.entities.insert(slot)
                 }
+                Some(Kind::Entity(_)) if is_marked(&graph[slot].node) => self.marked.insert(slot),
                 Some(Kind::Joint(_)) => self.joints.insert(slot),
                 Some(Kind::Instance(_))
                     if document.clips_of(&graph[slot].address).next().is_some() =>
@@ -63,6 +66,11 @@ impl Landmarks {
     /// Those that may be pieces of a puzzle.
     pub fn entities(&self) -> impl Iterator<Item = Slot> {
         self.entities.iter().copied()
+    }
+
+    /// The objects whose reach can be shown.
+    pub fn marked(&self) -> impl Iterator<Item = Slot> {
+        self.marked.iter().copied()
     }
 
     pub fn has_joints(&self) -> bool {

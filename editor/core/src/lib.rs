@@ -17,6 +17,7 @@ mod keys;
 mod landmarks;
 mod layout;
 mod modes;
+mod objects;
 mod outline;
 mod panels;
 mod panes;

@@ -41,6 +41,10 @@ pub enum Overlay {
     Normals,
     Bounds,
     Camera,
+    Sounds,
+    Volumes,
+    Frusta,
+    Routes,
 }
 
 /// Whose axes the gizmos follow.
@@ -65,7 +69,12 @@ pub struct Tooling {
     pub snap_to: Option<Feature>,
     pub grid: GridStep,
     pub show_grid: bool,
-    overlays: [bool; 4],
+    overlays: [bool; 8],
+    /// The class of object that the pen draws, in place of a shape.
+    pub pen_encloses: Option<&'static str>,
+    pub scatter_count: u32,
+    /// Where the view was last put along the level's cameras, from 0 to 1.
+    pub camera_place: f32,
     /// In camera distances a second.
     pub fly_speed: f32,
     /// Dark artwork cannot be seen on the dark themes' canvas.
@@ -189,7 +198,10 @@ impl Tooling {
             spaces: [space, Space::Local],
             snap: false,
             snap_to: None,
-            overlays: [false; 4],
+            overlays: std::array::from_fn(|overlay| overlay >= Overlay::Sounds as usize),
+            pen_encloses: None,
+            scatter_count: 8,
+            camera_place: 0.0,
             fly_speed: 0.5,
             grid: GridStep::nearest(Units::of(workspace).grid_step),
             show_grid: true,

@@ -14,6 +14,7 @@ mod kit;
 mod layout;
 mod material;
 mod menus;
+mod objects;
 mod play;
 mod points;
 mod prop;

@@ -1,9 +1,13 @@
 //! Keeps a stage in step with a graph.
 
+use std::collections::BTreeSet;
+
 use maquette_draw::{Body, Item, Stage};
 use maquette_geom::Color;
 use maquette_scene::{Form, Graph, Slot};
 use smallvec::SmallVec;
+
+use crate::objects::lighting::{is_light, lighting};
 
 /// A node has an item for its form, another for any solid under that, or one for each batch of its
 /// sprites.
@@ -17,6 +21,7 @@ pub struct Scenery {
     unused: Vec<u32>,
     places_given: u32,
     undrawn: Vec<Slot>,
+    lights: BTreeSet<Slot>,
 }
 
 /// Tells one node's items apart.
@@ -30,8 +35,11 @@ impl Scenery {
     }
 
     pub fn follow(&mut self, graph: &Graph, touched: &[Slot]) {
-        let mut changes = Vec::with_capacity(touched.len());
+        let (mut changes, mut relights) = (Vec::with_capacity(touched.len()), false);
         for &slot in touched {
+            relights |= self.lights.remove(&slot) || slot == Slot::ROOT;
+            relights |= graph.get(slot).is_some_and(|placed| is_light(&placed.node))
+                && self.lights.insert(slot);
             let shown = graph.get(slot).filter(|placed| placed.visible);
             let items = shown
                 .into_iter()
@@ -39,6 +47,10 @@ impl Scenery {
             self.assign(Some(slot), items, &mut changes);
         }
         self.stage.update(changes);
+        if relights {
+            self.stage
+                .set_lighting(lighting(graph, self.lights.iter().copied()));
+        }
     }
 
     /// Shows forms in place of whatever a node has.

@@ -8,12 +8,14 @@
 mod damage;
 mod display_list;
 mod frame;
+mod lighting;
 mod stage;
 mod text;
 
 pub use damage::Damage;
 pub use display_list::{Clipped, DisplayList, Primitive};
 pub use frame::{Frame, Grid, Motion, SceneView, Shading, ViewId};
+pub use lighting::{Fog, Lamp, Lighting, Source};
 pub use lucide_icons::Icon;
 pub use stage::{Body, Change, Item, Stage, StageId};
 pub use text::{Face, Font, Fonts, Overflow, Text};

@@ -8,6 +8,8 @@ use std::sync::{
 use glam::Affine3A;
 use maquette_geom::{Aabb, Bvh, Color, Figure, Frustum, Pattern, Sprites, Texture, TriMesh};
 
+use crate::Lighting;
+
 /// Drawable items in numbered slots, with a journal of what changed.
 ///
 /// It knows no camera, so any number of views can share it.
@@ -17,6 +19,7 @@ pub struct Stage {
     slots: Vec<Option<(Item, Aabb)>>,
     bvh: Bvh,
     journal: Vec<Change>,
+    lighting: Option<Lighting>,
     revision: u64,
 }
 
@@ -104,6 +107,20 @@ impl Stage {
         self.bvh.query(|bounds| frustum.may_touch(bounds), visit);
     }
 
+    /// `None` is the editor's plain light.
+    pub fn lighting(&self) -> Option<&Lighting> {
+        self.lighting.as_ref()
+    }
+
+    /// Light reaches every pixel, so the journal cannot tell of it and starts again.
+    pub fn set_lighting(&mut self, lighting: Option<Lighting>) {
+        if lighting != self.lighting {
+            self.lighting = lighting;
+            self.journal.clear();
+            self.revision += 1;
+        }
+    }
+
     /// Fills or empties slots. Setting a slot to what it holds is not a change.
     pub fn update(&mut self, items: impl IntoIterator<Item = (u32, Option<Item>)>) {
         let mut moved = Vec::new();
@@ -150,6 +167,7 @@ impl Default for Stage {
             slots: Vec::new(),
             bvh: Bvh::default(),
             journal: Vec::new(),
+            lighting: None,
             revision: 0,
         }
     }

@@ -48,6 +48,10 @@ pub enum Surface {
     Rich,
     /// A chequer made from its texture coordinates.
     Chequered,
+    /// Lit pixel by pixel, by the scene's own lamps.
+    Lamplit {
+        textured: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -447,12 +451,20 @@ impl Layer {
             } => {
                 let (vertex, fragment) = match surface {
                     Surface::Plain => ("mesh_vertex", "mesh_fragment"),
+                    Surface::Lamplit { textured: false } => ("lamplit_vertex", "lamplit_fragment"),
+                    Surface::Lamplit { .. } if translucent => {
+                        ("lamplit_vertex", "blended_lamplit_fragment")
+                    }
+                    Surface::Lamplit { .. } => ("lamplit_vertex", "textured_lamplit_fragment"),
                     Surface::Chequered => ("mesh_vertex", "chequered_mesh_fragment"),
                     Surface::Textured => ("mesh_vertex", "textured_mesh_fragment"),
                     Surface::Rich if translucent => ("rich_mesh_vertex", "blended_mesh_fragment"),
                     Surface::Rich => ("rich_mesh_vertex", "rich_mesh_fragment"),
                 };
-                let groups: &[_] = if matches!(surface, Surface::Plain | Surface::Chequered) {
+                let groups: &[_] = if matches!(
+                    surface,
+                    Surface::Plain | Surface::Chequered | Surface::Lamplit { textured: false }
+                ) {
                     &[Group::Stage]
                 } else {
                     &[Group::Stage, Group::Texture]

@@ -35,7 +35,15 @@ pub struct Class {
     model: &'static str,
     /// Multiplies the model's colours.
     #[serde(default)]
-    tint: Option<Color>,
+    pub tint: Option<Color>,
+    /// Whether a shape under it says what ground it covers.
+    #[serde(default)]
+    pub has_outline: bool,
+    /// How high over a surface it is placed, in metres, and how far it then looks down, in degrees.
+    #[serde(default)]
+    pub lift: f32,
+    #[serde(default)]
+    pub pitch: f32,
     #[serde(skip)]
     loaded: OnceLock<Option<Model>>,
     /// The sprites of the states that it can come to be in.
@@ -46,13 +54,16 @@ pub struct Class {
 }
 
 /// Its value is in the node's own fields, unless it is the default.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ClassField {
     pub key: &'static str,
     pub label: &'static str,
-    /// It also gives the type. Numbers are whole.
+    /// It also gives the type.
     pub default: Value,
+    /// Without one, a number is whole.
+    #[serde(default)]
+    unit: Option<Unit>,
     #[serde(default)]
     pub choices: Vec<&'static str>,
     /// It matters only while another field has this text.
@@ -71,12 +82,27 @@ struct Catalogue {
     atlas: OnceLock<Atlas>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, bound = "'de: 'static")]
+struct LevelClasses {
+    /// The fields that every class ends with.
+    common: Vec<ClassField>,
+    classes: Vec<Class>,
+}
+
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     ron::from_str(maquette_assets::CLASSES).expect("the built-in classes are valid")
 });
 
 static LEVEL_CLASSES: LazyLock<Vec<Class>> = LazyLock::new(|| {
-    ron::from_str(maquette_assets::LEVEL_CLASSES).expect("the built-in classes are valid")
+    let LevelClasses {
+        common,
+        mut classes,
+    } = ron::from_str(maquette_assets::LEVEL_CLASSES).expect("the built-in classes are valid");
+    classes
+        .iter_mut()
+        .for_each(|class| class.fields.extend(common.clone()));
+    classes
 });
 
 impl Class {
@@ -86,6 +112,11 @@ impl Class {
     /// The classes that stand in cells, of which puzzles are made.
     pub fn pieces() -> &'static [Self] {
         &CATALOGUE.classes
+    }
+
+    /// The classes that stand freely, of which 3D levels are furnished.
+    pub fn objects() -> &'static [Self] {
+        &LEVEL_CLASSES
     }
 
     pub fn named(id: &str) -> Option<&'static Self> {
@@ -182,7 +213,8 @@ impl ClassField {
     pub fn of_type(&'static self) -> FieldType {
         match self.default {
             Value::Bool(_) => FieldType::Bool,
-            Value::Number(_) => FieldType::Number(Unit::Whole),
+            Value::Number(_) => FieldType::Number(self.unit.unwrap_or(Unit::Whole)),
+            Value::Color(_) => FieldType::Color,
             _ if self.choices.is_empty() => FieldType::Text,
             _ => FieldType::Choice(&self.choices),
         }
@@ -191,18 +223,26 @@ impl ClassField {
     /// A value as this field holds it, if it can.
     pub fn accept(&self, value: &Value) -> Option<Value> {
         match (&self.default, value) {
-            (Value::Number(_), Value::Number(number)) => Unit::Whole
+            (Value::Number(_), &Value::Number(number)) => self
+                .unit
+                .unwrap_or(Unit::Whole)
                 .range()
-                .contains(number)
-                .then(|| Value::Number(number.round())),
+                .contains(&number)
+                .then(|| {
+                    Value::Number(if self.unit.is_some() {
+                        number
+                    } else {
+                        number.round()
+                    })
+                }),
             (Value::Text(_), Value::Text(text)) if !self.choices.is_empty() => self
                 .choices
                 .iter()
                 .find(|choice| choice.eq_ignore_ascii_case(text))
                 .map(|&choice| Value::Text(choice.into())),
-            (Value::Text(_), Value::Text(_)) | (Value::Bool(_), Value::Bool(_)) => {
-                Some(value.clone())
-            }
+            (Value::Text(_), Value::Text(_))
+            | (Value::Bool(_), Value::Bool(_))
+            | (Value::Color(_), Value::Color(_)) => Some(value.clone()),
             _ => None,
         }
     }

@@ -12,8 +12,9 @@ use maquette_scene::{Document, FileError, Kind, Linked, Role, Snap};
 use super::Library;
 use crate::{
     commands::Command,
-    edits::{Edit, PrefabEdit, Site},
+    edits::{Edit, ObjectEdit, PrefabEdit, Primitive, Site},
     files::file_name,
+    objects::class_at,
     tab::{Tab, TabId},
     viewport::View,
     workbench::{Request, Workbench},
@@ -26,9 +27,15 @@ pub struct Carried {
     path: PathBuf,
     tab: Option<TabId>,
     pointer: Vec2,
-    file: Option<Result<Linked<Document>, FileError>>,
+    load: Option<Result<Load, FileError>>,
     is_dropped: bool,
     snap: Option<Snap>,
+}
+
+#[derive(Clone)]
+enum Load {
+    File(Linked<Document>),
+    Object(&'static str),
 }
 
 impl Library {
@@ -38,7 +45,11 @@ impl Library {
             .carried
             .as_ref()
             .filter(|carried| !carried.is_dropped)?;
-        Some((carried.pointer, file_name(&carried.path)))
+        Some((
+            carried.pointer,
+            class_at(&carried.path)
+                .map_or_else(|| file_name(&carried.path), |class| class.title.to_owned()),
+        ))
     }
 
     pub fn carried_snap(&self) -> Option<Snap> {
@@ -57,11 +68,13 @@ impl Workbench {
                     path: path.clone(),
                     tab: self.active,
                     pointer,
-                    file: None,
+                    load: class_at(&path).map(|class| Ok(Load::Object(class.id))),
                     is_dropped: false,
                     snap: None,
                 });
-                self.read_carried(path);
+                if class_at(&path).is_none() {
+                    self.read_carried(path);
+                }
             }
         }
         self.follow_carried();
@@ -97,7 +110,7 @@ impl Workbench {
                         .as_mut()
                         .filter(|carried| carried.path == path)
                     {
-                        carried.file = Some(file);
+                        carried.load = Some(file.map(Load::File));
                         bench.follow_carried();
                     }
                 })
@@ -112,7 +125,7 @@ impl Workbench {
             path,
             tab,
             pointer,
-            file: Some(file),
+            load: Some(file),
             is_dropped,
             ..
         }) = &self.library.carried
@@ -146,7 +159,17 @@ impl Workbench {
             _ if !is_over_viewport => {}
             Err(error) if is_dropped => self.alert(&format!("Cannot place {name}"), error),
             Err(_) => {}
-            Ok(file) => {
+            Ok(Load::Object(class)) if is_dropped => {
+                self.run(Command::Add(Primitive::Object(class), Some(pointer)));
+                self.requests.push(Request::FocusViewport);
+            }
+            Ok(Load::Object(class)) => {
+                _ = self.try_run(Command::Revise(Edit::Object(ObjectEdit::Ghost(
+                    class,
+                    self.landing(Some(pointer)),
+                ))))
+            }
+            Ok(Load::File(file)) => {
                 let socket = self.view().and_then(|view| socket_near(&view, pointer));
                 let site = socket.unwrap_or_else(|| Site::At(self.landing(Some(pointer))));
                 let edit = Edit::Prefab(PrefabEdit::Place {

@@ -7,11 +7,12 @@ use std::{
     time::SystemTime,
 };
 
-use maquette_scene::{Ids, Progress, Workspace};
+use maquette_scene::{Class, Ids, Progress, Workspace};
 
 use crate::{
     files::file_name,
     formats::{FileKind, open},
+    objects::path_of,
     samples,
 };
 
@@ -38,6 +39,8 @@ pub enum AssetKind {
     Level,
     /// Another program's 3D file.
     Model,
+    /// A class of entity, and no file.
+    Object,
 }
 
 impl AssetKind {
@@ -86,6 +89,14 @@ pub fn list(folder: &Path, others: &[PathBuf]) -> (Vec<Asset>, bool) {
         }
     }
     assets.extend(samples::paths().filter_map(sample));
+    assets.extend(Class::objects().iter().map(|class| Asset {
+        path: path_of(class),
+        name: class.title.to_owned(),
+        place: "Objects".to_owned(),
+        kind: AssetKind::Object,
+        is_from_elsewhere: false,
+        modified: None,
+    }));
     for path in others {
         if assets.iter().all(|asset| asset.path != *path) {
             assets.extend(file(path, folder).map(|asset| Asset {

@@ -13,6 +13,7 @@ use crate::{
     landmarks::is_anchor,
     layout::LayoutCommand,
     modes::Mode,
+    objects::ObjectCommand,
     previews::{ClipCommand, PlayCommand},
     rooms::RoomCommand,
     tab::Tab,
@@ -44,6 +45,11 @@ impl Command {
             }
             Self::Points(command) => command.available(tab),
             Self::Preview(command) => command.available(bench),
+            Self::Add(Primitive::Object(_), _) | Self::Object(ObjectCommand::Draw(_)) => require(
+                tab.tooling.workspace == Workspace::Level,
+                "Objects belong in a level",
+            ),
+            Self::Object(command) => command.available(tab),
             Self::Clip(command) => command.available(tab),
             Self::Layout(command) => command.available(tab),
             Self::Rooms(command) => command.available(tab),

@@ -6,7 +6,9 @@ use maquette_scene::{Address, Kind, Outline, Shape};
 
 use super::{Reason, require};
 use crate::{
-    edits::Edit,
+    edits::{Edit, ObjectEdit},
+    modes::ToolKind,
+    objects::outline_of,
     points::{Editing, Point, Points},
     tab::Tab,
     workbench::Workbench,
@@ -49,9 +51,10 @@ pub struct Reshaping<'a> {
 }
 
 impl Tab {
-    /// The node picked last, if it is a shape that can be seen and is not locked.
+    /// The node picked last or its outline, if that is a shape that can be seen and is not locked.
     pub fn reshaping(&self) -> Option<Reshaping<'_>> {
-        let placed = &self.graph()[self.graph().find(self.selection().active()?)?];
+        let active = self.graph().find(self.selection().active()?)?;
+        let placed = &self.graph()[outline_of(self.graph(), active).unwrap_or(active)];
         let Kind::Shape(shape) = &placed.node.kind else {
             return None;
         };
@@ -165,13 +168,21 @@ impl Workbench {
                     knots: std::mem::take(draft),
                     closed: command == PenCommand::Close,
                 };
-                if contour.knots.len() >= 2 {
-                    self.edit(
-                        &Edit::Draw(Path {
-                            contours: vec![contour],
-                        }),
-                        None,
-                    )?;
+                let (count, path) = (
+                    contour.knots.len(),
+                    Path {
+                        contours: vec![contour],
+                    },
+                );
+                match self.active_tab()?.tooling.pen_encloses {
+                    Some(class) if count >= 3 => {
+                        self.edit(&Edit::Object(ObjectEdit::Enclose(class, path)), None)?;
+                        let tooling = &mut self.active_tab()?.tooling;
+                        (tooling.tool, tooling.pen_encloses) = (ToolKind::Move, None);
+                    }
+                    Some(_) => return Err("an outline needs at least three points".to_owned()),
+                    None if count >= 2 => self.edit(&Edit::Draw(path), None)?,
+                    None => {}
                 }
             }
         }

@@ -104,8 +104,9 @@ impl Workbench {
                 })?
             }
             ToolingCommand::Tool(tool) => {
-                tooling.tool = tool;
                 self.enter(Mode::Arrange)?;
+                let tooling = &mut self.active_tab()?.tooling;
+                (tooling.tool, tooling.pen_encloses) = (tool, None);
             }
             ToolingCommand::ToggleLocal => tooling.toggle_space(),
             ToolingCommand::ToggleSnap => tooling.snap ^= true,

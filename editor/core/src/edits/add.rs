@@ -5,8 +5,8 @@ use std::{f32::consts::TAU, path::Path as FilePath};
 use glam::{Affine2, Vec2, Vec3, vec2};
 use maquette_geom::{Bitmap, Path, Pen, Solid, Transform};
 use maquette_scene::{
-    Document, EditError, Kind, Linked, Mesh, MeshSource, Node, NodeId, Outline, Position,
-    Reference, Resource, Shape, Transaction,
+    Class, Document, EditError, Kind, Linked, Mesh, MeshSource, Node, NodeId, Outline, Position,
+    Reference, Resource, Selection, Shape, Transaction,
 };
 use rustc_hash::FxHashSet;
 
@@ -17,6 +17,8 @@ pub enum Primitive {
     Flat(Flat),
     Solid(Solid),
     Group,
+    /// Of a class that stands freely.
+    Object(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +39,7 @@ impl Primitive {
             }
             Self::Solid(solid) => solid.name(),
             Self::Group => "Group",
+            Self::Object(class) => Class::named(class).map_or(class, |class| class.title),
         }
     }
 }
@@ -75,10 +78,12 @@ pub fn primitive(
     tx: &mut Transaction,
     primitive: Primitive,
     at: Vec3,
+    selected: &Selection,
 ) -> Result<NodeId, EditError> {
     let width = Units::of(tx.workspace()).new_size;
     let (kind, transform) = match primitive {
         Primitive::Flat(flat) => (Kind::Shape(flat.shape(width)), Transform::at(at)),
+        Primitive::Object(class) => return super::objects::place(tx, class, at, selected),
         Primitive::Group => (Kind::Group, Transform::at(at)),
         Primitive::Solid(solid) => {
             let lift = -solid.mesh().bounds().min.z * width;
@@ -197,7 +202,7 @@ impl Names {
     }
 }
 
-fn at_top_level(
+pub fn at_top_level(
     tx: &mut Transaction,
     name: &str,
     kind: Kind,

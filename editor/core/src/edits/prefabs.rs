@@ -17,7 +17,7 @@ use super::{
 use crate::subject::tops;
 
 /// How strongly an instance shows while it is only being tried.
-const GHOST_OPACITY: f32 = 0.6;
+pub const GHOST_OPACITY: f32 = 0.6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum PrefabEdit {

@@ -10,7 +10,9 @@ use super::controls::advice;
 use crate::{
     assets::{Asset, AssetCommand, AssetKind},
     commands::Command,
+    edits::Primitive,
     files::{FileCommand, Purpose},
+    objects::class_at,
     workbench::Workbench,
 };
 
@@ -32,12 +34,13 @@ enum Shelf {
     Recent,
 }
 
-const SHELVES: [(Shelf, &str); 7] = [
+const SHELVES: [(Shelf, &str); 8] = [
     (Shelf::All, "All"),
     (Shelf::Kind(AssetKind::Prop), "Props"),
     (Shelf::Kind(AssetKind::Character), "Characters"),
     (Shelf::Kind(AssetKind::Level), "Levels"),
     (Shelf::Kind(AssetKind::Model), "Models"),
+    (Shelf::Kind(AssetKind::Object), "Objects"),
     (Shelf::Favourites, "Favourites"),
     (Shelf::Recent, "Recent"),
 ];
@@ -73,7 +76,13 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
     });
     out.extend(wish.map(Command::Asset));
 
-    let Some(path) = &view.selected else { return };
+    let Some(path) = view
+        .selected
+        .as_ref()
+        .filter(|path| class_at(path).is_none())
+    else {
+        return;
+    };
     ui.context_menu(MENU, |ui| {
         let star = if bench.library.favourites.contains(path) {
             "Remove from Favourites"
@@ -269,6 +278,10 @@ fn card_ui(
     *selected = Some(asset.path.clone());
     match event {
         CardEvent::Clicked => {}
+        CardEvent::Activated if let Some(class) = class_at(&asset.path) => {
+            out.push(Command::Add(Primitive::Object(class.id), None))
+        }
+        CardEvent::ContextMenu(_) if asset.kind == AssetKind::Object => {}
         CardEvent::Activated => {
             out.push(FileCommand::Chosen(Purpose::Open, asset.path.clone()).into())
         }

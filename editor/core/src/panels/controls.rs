@@ -10,7 +10,8 @@ use crate::{
         Command,
         registry::{self, Action},
     },
-    edits::Edit,
+    edits::{Edit, Primitive},
+    objects::{ObjectCommand, is_a},
     units::Units,
     workbench::Workbench,
 };
@@ -159,7 +160,15 @@ pub fn node_icon(ui: &Ui, node: &Node) -> (Icon, Color) {
         Kind::Reference(_) => (Icon::Image, colors.icon_group),
         Kind::Tiles(_) => (Icon::Grid3x3, colors.icon_walkmesh),
         Kind::Sprite(_) => (Icon::Image, colors.icon_shape),
-        Kind::Entity(_) => (Icon::Package, colors.icon_entity),
+        Kind::Entity(_) => {
+            let adds_it = |action: &Action| matches!(action.command, Command::Add(Primitive::Object(class), _) | Command::Object(ObjectCommand::Draw(class)) if is_a(node, class));
+            (
+                registry::find(adds_it)
+                    .and_then(|action| action.icon)
+                    .unwrap_or(Icon::Package),
+                colors.icon_entity,
+            )
+        }
     }
 }
 

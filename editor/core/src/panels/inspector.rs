@@ -7,12 +7,13 @@ use maquette_ui::{Style, TextField, Ui};
 use super::{
     anchors::anchors_ui,
     controls::{action_row, advice, fact, heading},
-    custom::NewField,
+    custom::{NewField, custom_fields_ui},
     fields::rows_ui,
     gradient::gradient_ui,
     kit::kit_ui,
     layout::layout_ui,
     material::material_ui,
+    objects::{area_ui, objects_ui},
     points::points_ui,
     prop::{add_ui, name_ui, substance_ui},
     puzzle::{rules_ui, stairs_ui, verdict_ui},
@@ -21,6 +22,7 @@ use super::{
 };
 use crate::{
     commands::Command,
+    edits::Edit,
     files::file_name,
     layout::Paint,
     modes::Mode,
@@ -122,6 +124,25 @@ pub fn inspector_ui(
                     if mode == Mode::Layout && !has_palettes_first {
                         layout_ui(ui, bench, tab, out);
                     }
+                    if mode == Mode::Arrange && shows("camera series scatter copies") {
+                        objects_ui(ui, bench, tab, out);
+                    }
+                    let object = tab.only_selected().filter(|&slot| {
+                        tab.graph()[slot]
+                            .node
+                            .class()
+                            .is_some_and(|class| !class.is_piece())
+                    });
+                    if object.is_some() && mode == Mode::Arrange && shows("your fields") {
+                        own_fields_ui(ui, tab, new_field, out);
+                    }
+                    if !has_fields
+                        && mode == Mode::Arrange
+                        && tab.tooling.workspace == Workspace::Level
+                        && shows("area lighting ambient fog music")
+                    {
+                        area_ui(ui, tab, out);
+                    }
                     if is_prop && shows("material preset mass friction bounce") {
                         substance_ui(ui, tab, out);
                     }
@@ -153,6 +174,26 @@ pub fn inspector_ui(
             );
         },
     );
+}
+
+/// The fields that the user has given the selected entity, besides those of its class.
+fn own_fields_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec<Command>) {
+    let Some(node) = tab.only_selected().map(|slot| &tab.graph()[slot].node) else {
+        return;
+    };
+    let own = node.fields.iter().filter(|(key, _)| {
+        node.class()
+            .is_none_or(|class| class.value(node, key).is_none())
+    });
+    ui.section("Your fields", |ui| {
+        custom_fields_ui(
+            ui,
+            own,
+            new_field,
+            &|key, value| Edit::Custom(key.to_owned(), value),
+            out,
+        )
+    });
 }
 
 fn document_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
@@ -202,8 +243,15 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
             .any(|text| text.to_lowercase().contains(filter))
     };
     // In Layout, the palettes need the room.
+    let is_on_object = tab.only_selected().is_some_and(|slot| {
+        tab.graph()[slot]
+            .node
+            .class()
+            .is_some_and(|class| !class.is_piece())
+    });
     let is_left_out = |section| {
         section == "Anchor"
+            || section == "Custom" && is_on_object
             || tab.tooling.mode == Mode::Layout && matches!(section, "Transform" | "Display")
     };
     let shown = Vec::from_iter(tab.common().properties.iter().filter(|property| {

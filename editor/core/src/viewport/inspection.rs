@@ -5,7 +5,7 @@ use maquette_geom::Projection;
 use maquette_scene::Form;
 
 use super::{Label, Painter, View, overlay::wire_box};
-use crate::{modes::Overlay, subject::tops, units::decimal};
+use crate::{modes::Overlay, objects::marks, subject::tops, units::decimal};
 
 /// Each line is blended on its own. Past these, every so many is drawn.
 const MOST_NORMALS: usize = 1500;
@@ -13,6 +13,7 @@ const MOST_BOXES: usize = 300;
 
 pub fn paint(view: &View, painter: &mut Painter) {
     let tooling = &view.tab.tooling;
+    marks::paint(view, painter);
     if tooling.shows(Overlay::Bounds) {
         bounds(view, painter);
     }

@@ -7,6 +7,7 @@ use maquette_ui::{CanvasColors, Theme};
 
 use crate::{
     modes::Mode,
+    objects::outline_of,
     outline::TreeView,
     tab::Tab,
     tools::{Grip, Handle, Tool, Watch, wires},
@@ -235,6 +236,14 @@ impl View<'_> {
                     .ancestors(hit.slot)
                     .find(|above| above_bone.contains(above))
                     .or(above_bone.last().copied())
+            }
+            TreeView::All
+                if part.address.own().is_some()
+                    && part
+                        .parent
+                        .is_some_and(|above| outline_of(graph, above) == Some(hit.slot)) =>
+            {
+                part.parent
             }
             TreeView::All => outermost,
         };

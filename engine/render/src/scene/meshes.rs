@@ -148,7 +148,7 @@ impl Meshes {
         pass: &mut wgpu::RenderPass,
         area: usize,
         translucent: bool,
-        shading: Shading,
+        scene: &SceneView,
         quality: Quality,
     ) {
         for call in self.calls[area]
@@ -161,8 +161,11 @@ impl Meshes {
                 surface,
                 ..
             } = &call.held;
-            let surface = match shading {
+            let surface = match scene.shading {
                 Shading::Wireframe => return,
+                Shading::Textured if scene.stage.lighting().is_some() => Surface::Lamplit {
+                    textured: texture.is_some(),
+                },
                 Shading::Textured => *surface,
                 Shading::Coordinates if !mesh.source.uvs().is_empty() => Surface::Chequered,
                 Shading::Solid | Shading::Coordinates => Surface::Plain,

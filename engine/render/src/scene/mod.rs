@@ -5,6 +5,7 @@
 
 mod figures;
 mod grid;
+mod lamps;
 mod meshes;
 mod patterns;
 mod replica;

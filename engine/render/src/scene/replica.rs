@@ -5,7 +5,7 @@ use glam::{Mat4, Vec3, Vec4};
 use maquette_draw::{Body, Item, SceneView, Stage};
 use maquette_geom::{Camera, Color, Projection, Rect, Viewpoint};
 
-use super::{figures::Figures, meshes::Meshes, shared::Geometry};
+use super::{figures::Figures, lamps::Lamps, meshes::Meshes, shared::Geometry};
 use crate::{gpu::Gpu, pipelines::Quality, texture::premultiplied};
 
 /// How far an item may draw beyond its bounds: a hairline's spread, and rounding.
@@ -35,9 +35,10 @@ struct Globals {
     background: Vec4,
     towards_key_light: Vec3,
     lift: f32,
+    lamps: Lamps,
 }
 
-const _: () = assert!(size_of::<Globals>() == 112);
+const _: () = assert!(size_of::<Globals>() == 672);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -183,6 +184,10 @@ impl Globals {
                 Projection::Orthographic => 1.0 + 4.0 * f32::EPSILON,
             },
             towards_key_light: camera.towards_key_light(),
+            lamps: scene
+                .stage
+                .lighting()
+                .map_or(Lamps::zeroed(), |lighting| Lamps::of(lighting, camera)),
         }
     }
 }

@@ -213,12 +213,12 @@ impl View {
             }
             replica
                 .meshes
-                .draw_faces(gpu, &mut pass, index, false, scene.shading, quality);
+                .draw_faces(gpu, &mut pass, index, false, scene, quality);
             self.grid.draw(gpu, &mut pass, quality);
             replica.figures.draw(gpu, &mut pass, index, quality);
             replica
                 .meshes
-                .draw_faces(gpu, &mut pass, index, true, scene.shading, quality);
+                .draw_faces(gpu, &mut pass, index, true, scene, quality);
             if scene.edges || scene.shading == Shading::Wireframe {
                 replica.meshes.draw_edges(
                     gpu,

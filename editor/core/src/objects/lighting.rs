@@ -1,0 +1,123 @@
+//! From a level's lights and its root's fields to the light of its stage.
+
+use glam::Vec3;
+use maquette_draw::{Fog, Lamp, Lighting, Source};
+use maquette_geom::Color;
+use maquette_scene::{Graph, Node, Placed, Slot, Value};
+
+use super::{is_a, number};
+
+/// The root's fields that describe the area.
+pub const AMBIENT: &str = "ambient";
+pub const FOG: &str = "fog";
+pub const FOG_NEAR: &str = "fog_near";
+pub const FOG_FAR: &str = "fog_far";
+pub const MUSIC: &str = "music";
+
+pub const USUAL_AMBIENT: Color = Color::rgb(0x6A7080);
+pub const USUAL_FOG: Fog = Fog {
+    color: Color::rgb(0x2A3040),
+    near: 20.0,
+    far: 120.0,
+};
+
+/// A name, the ambient light and the fog.
+pub const PRESETS: [(&str, Option<Color>, Option<Fog>); 5] = [
+    ("Plain", None, None),
+    (
+        "Day",
+        Some(Color::rgb(0xA4AEC0)),
+        Some(Fog {
+            color: Color::rgb(0xB8CCE4),
+            near: 80.0,
+            far: 400.0,
+        }),
+    ),
+    (
+        "Dusk",
+        Some(Color::rgb(0x86667A)),
+        Some(Fog {
+            color: Color::rgb(0x8A5A58),
+            near: 30.0,
+            far: 200.0,
+        }),
+    ),
+    (
+        "Night",
+        Some(Color::rgb(0x38446A)),
+        Some(Fog {
+            color: Color::rgb(0x10162A),
+            near: 25.0,
+            far: 140.0,
+        }),
+    ),
+    ("Indoors", Some(Color::rgb(0x7A746C)), None),
+];
+
+pub fn is_light(node: &Node) -> bool {
+    is_a(node, "point_light") || is_a(node, "sun")
+}
+
+/// `None` for a level that says nothing of its light.
+pub fn lighting(graph: &Graph, lights: impl Iterator<Item = Slot>) -> Option<Lighting> {
+    let (ambient, fog) = atmosphere(&graph[Slot::ROOT].node);
+    let lamps = Vec::from_iter(lights.filter_map(|slot| lamp(&graph[slot])));
+    (ambient.is_some() || fog.is_some() || !lamps.is_empty()).then(|| Lighting {
+        ambient: ambient.unwrap_or(USUAL_AMBIENT),
+        lamps,
+        fog,
+    })
+}
+
+/// The ambient light and the fog that a root's fields give.
+pub fn atmosphere(root: &Node) -> (Option<Color>, Option<Fog>) {
+    let color = |key| {
+        if let Some(&Value::Color(color)) = root.fields.get(key) {
+            Some(color)
+        } else {
+            None
+        }
+    };
+    let distance = |key, usual| {
+        if let Some(&Value::Number(metres)) = root.fields.get(key) {
+            metres as f32
+        } else {
+            usual
+        }
+    };
+    let fog = color(FOG).map(|color| Fog {
+        color,
+        near: distance(FOG_NEAR, USUAL_FOG.near),
+        far: distance(FOG_FAR, USUAL_FOG.far),
+    });
+    (color(AMBIENT), fog)
+}
+
+fn lamp(
+    Placed {
+        node,
+        world_from_node,
+        visible,
+        ..
+    }: &Placed,
+) -> Option<Lamp> {
+    let Value::Color(color) = node.class().filter(|_| *visible)?.value(node, "colour")? else {
+        return None;
+    };
+    let source = match number(node, "radius") {
+        Some(radius) => Source::Point {
+            at: world_from_node.translation.into(),
+            radius,
+        },
+        None => Source::Sun {
+            towards: world_from_node
+                .transform_vector3(Vec3::NEG_Y)
+                .try_normalize()?,
+        },
+    };
+    Some(Lamp {
+        source,
+        color,
+        strength: number(node, "strength")?,
+    })
+}

@@ -117,6 +117,14 @@ fn a_level_is_snapped_together_saved_reopened_and_undone() {
 }
 
 #[test]
+fn picking_up_the_first_room_makes_space_for_it() {
+    let mut app = Harness::new();
+    app.command("file.new_level");
+    app.click_all(&["Layout", "Place Hall"]);
+    assert!(app.editor.viewpoint().unwrap().camera().distance >= 40.0);
+}
+
+#[test]
 fn hooks_coincide_under_every_turn_and_flip() {
     let mut app = level();
     app.place_room("Store Room", 0.0, 0.0);

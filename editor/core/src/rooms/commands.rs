@@ -3,7 +3,7 @@
 use std::{f32::consts::FRAC_PI_2, path::PathBuf};
 
 use glam::{Affine3A, Vec2};
-use maquette_geom::Flip;
+use maquette_geom::{Camera, Flip};
 use maquette_scene::{NodeId, Progress, Workspace};
 use maquette_ui::Severity;
 
@@ -16,6 +16,9 @@ use crate::{
     tab::{Tab, TabId},
     workbench::{Page, Request, Workbench},
 };
+
+/// How far the camera stands back from an empty level when a room is picked up, in metres.
+const OVERVIEW: f32 = 40.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum RoomCommand {
@@ -87,6 +90,17 @@ impl From<RoomCommand> for Command {
 
 impl Workbench {
     pub fn run_room_command(&mut self, command: RoomCommand) -> Result<(), String> {
+        if let RoomCommand::Hold(Some(Held::Piece(_))) | RoomCommand::Carry(..) = command
+            && let Some(view) = self.view()
+            && view.tab.graph().bounds().is_empty()
+            && view.viewpoint.camera().distance < OVERVIEW
+        {
+            let camera = Camera {
+                distance: OVERVIEW,
+                ..*view.viewpoint.camera()
+            };
+            self.run(ViewCommand::Camera(camera).into());
+        }
         let tab = self.active_tab()?;
         match command {
             RoomCommand::UseKit(path) => self.read_kit(path),

@@ -16,8 +16,11 @@ mod props;
 mod puzzles;
 mod random_input;
 mod recovery;
+mod reloading;
 mod rooms;
+mod snapping;
 mod snapshots;
 mod tiled;
+mod views;
 #[cfg(target_os = "linux")]
 mod window;

@@ -2,6 +2,7 @@
 
 mod puzzle;
 mod rooms;
+mod stairs;
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -11,8 +12,8 @@ use maquette_scene::{
 };
 
 use self::puzzle::PuzzleProblems;
-pub use self::puzzle::{Destination, destination};
 use self::rooms::RoomProblems;
+pub use self::stairs::{Destination, destination, rebase_stairs, stairs_to_rebase};
 use crate::{
     edits::{Edit, MaterialEdit, PrefabEdit},
     landmarks::{Landmarks, is_off_origin},
@@ -56,6 +57,16 @@ pub(crate) struct Problems {
 }
 
 impl Problems {
+    /// The spawn points of the level that stairs would mean by a name.
+    pub fn spawns_in(&self, graph: &Graph, file: Option<&Path>, level: &str) -> Vec<String> {
+        self.of_puzzles
+            .destinations
+            .entrances(graph, file, level)
+            .ok()
+            .flatten()
+            .unwrap_or_default()
+    }
+
     pub fn count(&self) -> usize {
         self.of_document.len()
             + self.of_nodes.len()

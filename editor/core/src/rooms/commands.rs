@@ -101,6 +101,7 @@ impl Workbench {
             };
             self.run(ViewCommand::Camera(camera).into());
         }
+        let rects = self.pane_rects;
         let tab = self.active_tab()?;
         match command {
             RoomCommand::UseKit(path) => self.read_kit(path),
@@ -110,7 +111,10 @@ impl Workbench {
                 self.requests.push(Request::FocusViewport);
             }
             RoomCommand::Carry(held, at) => {
-                (tab.rooms.held, tab.rooms.carried_to) = (Some(held), Some(at))
+                (tab.rooms.held, tab.rooms.carried_to) = (Some(held), Some(at));
+                if let Some(pane) = tab.shown_panes().find(|&pane| rects[pane].contains(at)) {
+                    tab.panes.activate(pane);
+                }
             }
             RoomCommand::Drop => {
                 if let Some(at) = tab.rooms.carried_to.take() {

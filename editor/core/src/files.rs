@@ -94,10 +94,10 @@ pub enum Purpose {
     Prefab,
     Texture(ResourceId),
     TileSet,
-    /// For the selected stairs to lead to.
-    Destination,
     /// Any room of a kit.
     Kit,
+    /// For the selected stairs to lead to.
+    Destination,
     Reference,
     Save(TabId, Then),
     Export,

@@ -1,6 +1,7 @@
 //! The matrix of which rooms see which.
 
 use maquette_draw::Icon;
+use maquette_geom::Rect;
 use maquette_scene::Address;
 use maquette_ui::{Align, Label, List, PushButton, Style, Ui};
 
@@ -26,9 +27,13 @@ pub fn visibility_ui(
         return advice(ui, "There are no rooms. Place some in Layout mode.");
     }
     let (side, names) = (theme.row_height(), theme.fonts.body * 10.0);
-    let columns = (((bench.viewport_rect().size().x / bench.look.scale - names - 36.0) / side)
-        as usize)
-        .max(1);
+    let panes = tab
+        .shown_panes()
+        .filter_map(|pane| Some(bench.view_in(pane)?.viewpoint.rect()));
+    let width = Rect::from_points(panes.flat_map(|rect| [rect.min, rect.max]))
+        .size()
+        .x;
+    let columns = (((width / bench.look.scale - names - 36.0) / side) as usize).max(1);
     let last_page = (rooms.len() - 1) / columns;
     *page = last_page.min(*page);
     let bar = Style::wrap()

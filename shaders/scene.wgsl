@@ -441,7 +441,7 @@ fn lamplit_vertex(
 // `texel` is premultiplied, as the result is.
 fn lamplight(in: Lamplit, front: bool, texel: vec4f) -> vec4f {
     let normal = normalize(select(-in.normal, in.normal, front));
-    var light = globals.ambient * (0.8 + 0.2 * normal.z);
+    var light = globals.ambient * (0.75 + 0.35 * dot(normal, globals.towards_key_light));
     for (var index = 0u; index < globals.lamp_count; index++) {
         let lamp = globals.lamps[index];
         var towards = lamp.source.xyz;

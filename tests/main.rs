@@ -8,6 +8,7 @@ mod corpus;
 mod files;
 mod harness;
 mod manual;
+mod objects;
 mod panels;
 #[path = "../editor/app/picture.rs"]
 mod picture;

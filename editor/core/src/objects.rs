@@ -50,7 +50,7 @@ pub fn without_outlines(document: &Document) -> Option<Document> {
     let has_outline = |id| {
         document
             .node(id)
-            .and_then(Node::class)
+            .and_then(|node| node.class())
             .is_some_and(|class| class.has_outline)
     };
     let graph = document

@@ -163,7 +163,10 @@ impl Tab {
             )
         };
         let origin = Vec3::from(graph[object].world_from_node.translation);
-        let foot = origin.with_z(graph.extent(object, Affine3A::IDENTITY).min.z);
+        let foot = origin.with_z(graph[object].node.class().map_or_else(
+            || graph.extent(object, Affine3A::IDENTITY).min.z,
+            |class| origin.z - class.lift,
+        ));
         let mut places = vec![(foot, 0.0)];
         for _ in 0..self.tooling.scatter_count {
             let gap = |at: Vec3| {

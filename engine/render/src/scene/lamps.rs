@@ -28,8 +28,8 @@ impl Lamps {
             source: Source::Sun {
                 towards: camera.towards_key_light(),
             },
-            color: Color::WHITE,
-            strength: 0.6,
+            color: lighting.ambient,
+            strength: 1.6,
         };
         let mut lamps = if lighting.lamps.is_empty() {
             vec![key_light]

@@ -1,0 +1,192 @@
+//! Furnishing a level, and lighting it.
+
+use std::fs;
+
+use glam::{Vec3, vec2, vec3};
+use maquette_scene::{Class, Value, load_image};
+use maquette_ui::Button;
+
+use crate::harness::{Harness, assert_near, expect_status, maquette};
+
+impl Harness {
+    fn set(&mut self, key: &str, value: &str) {
+        self.run("edit.set_field", &format!("({key:?}, {value})"))
+            .unwrap();
+    }
+}
+
+#[test]
+fn every_class_is_dragged_from_the_browser_onto_a_surface() {
+    let mut app = Harness::scene("level", &[("cube", [0.0, 0.0, 0.5])]);
+    app.keys("A - Esc Shift+A");
+    let bare = app.document_text();
+    for class in Class::objects() {
+        app.fill("Search assets", &format!("objects {}", class.title));
+        let (from, to) = (
+            app.hover(&format!("Picture of {}", class.title)).unwrap(),
+            app.pixel(Vec3::Z),
+        );
+        app.drag(Button::Left, from, to);
+        assert_eq!(app.selected(), [class.title]);
+        assert_near(app.position(class.title), Vec3::Z * (1.0 + class.lift));
+        assert!(app.node(class.title).form.is_some() && app.shows("Tag"));
+        app.keys("Ctrl+Z");
+        assert_eq!(app.document_text(), bare);
+    }
+}
+
+#[test]
+fn an_encounter_is_drawn_reshaped_and_given_a_spawn_point() {
+    let mut app = Harness::scene("level", &[]);
+    app.click_all(&["Add", "Object", "Draw an Encounter"]);
+    for [x, y] in [[-2.0, -2.0], [2.0, -2.0], [2.0, 2.0], [-2.0, -2.0]] {
+        app.click_at(Button::Left, vec3(x, y, 0.0));
+    }
+    app.command("add.spawn_point");
+    assert_eq!(app.tree(), "Encounter(Outline Spawn Point)");
+
+    app.keys("Esc");
+    app.click_at(Button::Left, vec3(1.3, -1.0, 0.0));
+    assert_eq!(app.selected(), ["Encounter"]);
+    app.keys("Tab");
+    app.drag_between(vec3(2.0, 2.0, 0.0), vec3(3.0, 2.0, 0.0));
+    assert!((app.bounds("Outline").max.x - 3.0).abs() < 0.1);
+
+    let (document, path) = (app.editor.document().unwrap(), app.path("out.glb"));
+    maquette_core::save(document, &path).unwrap();
+    app.open(&path).unwrap();
+    assert!(app.graph().bounds().is_empty());
+}
+
+#[test]
+fn an_object_takes_fields_of_the_users_own() {
+    let mut app = Harness::scene("level", &[("item", [0.0; 3])]);
+    app.fill("Filter properties", "your");
+    app.fill("New field", "rarity");
+    app.fill("rarity", "epic");
+    assert_eq!(
+        app.node("Item").node.fields["rarity"],
+        Value::Text("epic".into())
+    );
+}
+
+#[test]
+fn copies_are_scattered_over_the_room_in_one_step() {
+    let mut app = Harness::sample("outpost");
+    app.command("add.item");
+    ["position.x", "position.y", "position.z"]
+        .iter()
+        .zip([16.0, 0.0, 0.0])
+        .for_each(|(key, metres)| app.set(key, &format!("Number({metres:?})")));
+    let before = app.document_text();
+    app.fill("Filter properties", "scatter");
+    app.fill("Copies", "20");
+    app.click("Scatter over Room");
+    let (copies, garden) = (app.selected(), app.bounds("Garden"));
+    assert_eq!(copies.len(), 20);
+    for (index, copy) in copies.iter().enumerate() {
+        let at = app.position(copy);
+        assert!(
+            at.clamp(garden.min, garden.max).distance(at) < 1e-4 && at.z.abs() < 1e-4,
+            "{at}"
+        );
+        assert!(
+            copies[..index]
+                .iter()
+                .all(|other| app.position(other).distance(at) > 0.3)
+        );
+    }
+    app.command("edit.undo");
+    assert_eq!(app.document_text(), before);
+}
+
+#[test]
+fn the_view_goes_through_a_camera_and_along_a_series() {
+    let mut app = Harness::scene(
+        "level",
+        &[("camera", [4.0, 0.0, 2.0]), ("camera", [0.0; 3])],
+    );
+    let view = |app: &Harness| *app.editor.viewpoint().unwrap().camera();
+    let home = view(&app);
+    app.command("camera.move_to_view");
+    app.select(&["Camera"]);
+    app.keys("0");
+    assert_near(view(&app).eye(), [4.0, 0.0, 2.0]);
+    assert_near(view(&app).forward(), Vec3::Y);
+
+    app.fill("Filter properties", "series");
+    app.click("Camera series");
+    assert!(
+        view(&app)
+            .eye()
+            .distance(home.eye().midpoint(vec3(4.0, 0.0, 2.0)))
+            < 0.2
+    );
+    app.pull("Camera series", vec2(300.0, 0.0));
+    assert_near(view(&app).eye(), home.eye());
+    assert_near(view(&app).forward(), home.forward());
+}
+
+#[test]
+fn a_preset_lights_the_stage_and_plain_leaves_no_trace() {
+    let mut app = Harness::sample("courtyard");
+    let before = app.document_text();
+    app.click_all(&["Lighting", "Night"]);
+    assert!(
+        app.editor.frame().views[0]
+            .stage
+            .lighting()
+            .unwrap()
+            .fog
+            .is_some()
+    );
+    app.click_all(&["Lighting", "Plain"]);
+    assert!(app.editor.frame().views[0].stage.lighting().is_none());
+    assert_eq!(app.document_text(), before);
+}
+
+#[test]
+fn a_lamp_a_sun_and_fog_each_colour_the_picture() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let middle = |root: &str, light: &str| {
+        let level = format!(
+            r##"(version: 1, workspace: Level, nodes: [(id: "1", name: "Yard", fields: {{"ambient": Color("#000000"), {root}}}),
+            (id: "2", name: "Floor", scale: (40, 40, 1), kind: Mesh(source: Solid(Plane))), (id: "3", name: "Light", {light})], resources: [])"##
+        );
+        fs::write(folder.path().join("yard.level"), level).unwrap();
+        expect_status(
+            maquette(folder.path()).args([
+                "render",
+                "yard.level",
+                "-o",
+                "yard.png",
+                "--size",
+                "101x101",
+            ]),
+            0,
+        );
+        let picture = load_image(&folder.path().join("yard.png")).content.unwrap();
+        [0, 1, 2].map(|channel| picture.rgba()[(50 * 101 + 50) * 4 + channel] > 60)
+    };
+    let lamp = |radius| {
+        format!(
+            r##"position: (0, 0, 8), fields: {{"colour": Color("#FF0000"), "radius": Number({radius})}}, kind: Entity("point_light")"##
+        )
+    };
+    let sun = |x| {
+        format!(
+            r##"position: (0, 0, 8), rotation: ({x}, 0, 0, 0.70710677), fields: {{"colour": Color("#00FF00")}}, kind: Entity("sun")"##
+        )
+    };
+    assert_eq!(middle("", &lamp(60)), [true, false, false]);
+    assert_eq!(middle("", &lamp(7)), [false; 3]);
+    assert_eq!(middle("", &sun("-0.70710677")), [false, true, false]);
+    assert_eq!(middle("", &sun("0.70710677")), [false; 3]);
+    assert_eq!(
+        middle(
+            r##""fog": Color("#0000FF"), "fog_near": Number(0), "fog_far": Number(1)"##,
+            &lamp(60)
+        ),
+        [false, false, true]
+    );
+}

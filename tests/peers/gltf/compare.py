@@ -6,6 +6,7 @@ The arguments are the file for the table, then the folders that `run` has filled
 import json
 import sys
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 import bpy
@@ -16,6 +17,8 @@ vars(numpy).setdefault("bool", bool)
 
 # How far a corner of the bounds, or a bone, may be off, as a fraction of the model's size.
 TOLERANCE = 1e-4
+# Between the flat pieces of an export, in metres.
+LAYER = 1e-4
 
 Point = tuple[float, ...]
 
@@ -44,6 +47,10 @@ def read_obj(path: Path) -> Model:
     faces = [line[1:] for line in lines if line[0] == "f"]
     used = {int(corner.split("/")[0]) - 1 for face in faces for corner in face}
     z_up: list[Point] = [(x, -z, y) for x, y, z in (points[index] for index in used)]
+    if z_up and not any(point[2] for point in z_up):
+        # A drawing: in glTF each of its pieces lies one layer over the last.
+        pieces = sum(kind == "f" for kind, _ in groupby(line[0] for line in lines))
+        z_up.append((*z_up[0][:2], (pieces - 1) * LAYER))
     return Model(len(faces), bounds_of(z_up), [])
 
 

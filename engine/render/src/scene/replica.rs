@@ -125,7 +125,13 @@ impl Replica {
     ) {
         let globals = Globals::of(scene);
         if globals != self.written_globals {
-            gpu.write(&self.globals, 0, &[globals]);
+            // The lamps are most of it, and in a scene with none they never change.
+            let length = if globals.lamps == self.written_globals.lamps {
+                std::mem::offset_of!(Globals, lamps)
+            } else {
+                size_of::<Globals>()
+            };
+            gpu.write(&self.globals, 0, &bytemuck::bytes_of(&globals)[..length]);
             self.written_globals = globals;
         }
         let visible = Vec::from_iter(areas.iter().map(|area| {

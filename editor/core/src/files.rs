@@ -371,13 +371,7 @@ impl Workbench {
             format!("Opening {}", file_name(&path)),
             self.now,
             move |progress| {
-                let stamp = Stamp::default();
-                stamp.take_from(&path);
-                let opened = open(&path, &mut ids, progress).map(|loaded| {
-                    let mut tab = Tab::new(id, loaded.document, origin_of(&path));
-                    (tab.notes, tab.stamp) = (loaded.notes, stamp);
-                    tab
-                });
+                let opened = read_tab(id, &path, &mut ids, progress);
                 or_alert(
                     opened,
                     format!("Cannot open {}", file_name(&path)),
@@ -504,6 +498,15 @@ fn read_picture(path: &Path) -> Result<Linked<Bitmap>, FileError> {
         .as_ref()
         .map_err(|message| FileError::new(path, message.trim_start_matches(&named)))?;
     Ok(image)
+}
+
+fn read_tab(id: TabId, path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Tab, FileError> {
+    let stamp = Stamp::default();
+    stamp.take_from(path);
+    let loaded = open(path, ids, progress)?;
+    let mut tab = Tab::new(id, loaded.document, origin_of(path));
+    (tab.notes, tab.stamp) = (loaded.notes, stamp);
+    Ok(tab)
 }
 
 fn origin_of(path: &Path) -> Origin {

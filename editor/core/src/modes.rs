@@ -216,26 +216,22 @@ impl Tooling {
     /// Another workspace's tools, with the switches that are not a workspace's to set.
     pub fn moved_to(self, workspace: Workspace) -> Self {
         let Self {
-            snap,
-            snap_to,
-            overlays,
-            fly_speed,
-            show_grid,
-            light_canvas,
-            show_joints,
-            show_limits,
+            mode,
+            tool,
+            spaces,
+            grid,
             ..
-        } = self;
+        } = Self::for_workspace(workspace);
         Self {
-            snap,
-            snap_to,
-            overlays,
-            fly_speed,
-            show_grid,
-            light_canvas,
-            show_joints,
-            show_limits,
-            ..Self::for_workspace(workspace)
+            workspace,
+            mode,
+            tool,
+            spaces,
+            grid,
+            pen_encloses: None,
+            mirror: None,
+            moves_rest: false,
+            ..self
         }
     }
 

@@ -19,12 +19,11 @@ use maquette_ui::Severity;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{
-    file_name,
+    file_name, read_tab,
     saving::{Age, Stamp},
 };
 use crate::{
     dialogs::Dialog,
-    formats::open,
     jobs::Wake,
     tab::{Tab, TabId},
     units::counted,
@@ -239,21 +238,10 @@ impl Workbench {
         else {
             return;
         };
-        let (version, origin, name, mut ids) = (
-            tab.history().version(),
-            tab.origin.clone(),
-            file_name(&path),
-            self.ids.fork(),
-        );
+        let (version, name, mut ids) = (tab.history().version(), file_name(&path), self.ids.fork());
         self.jobs
             .read(format!("Reading {name}"), self.now, move |progress| {
-                let stamp = Stamp::default();
-                stamp.take_from(&path);
-                let opened = open(&path, &mut ids, progress).map(|loaded| {
-                    let mut tab = Tab::new(id, loaded.document, origin);
-                    (tab.notes, tab.stamp) = (loaded.notes, stamp);
-                    tab
-                });
+                let opened = read_tab(id, &path, &mut ids, progress);
                 Box::new(move |bench| match (opened, bench.find_mut(id)) {
                     (_, None) => {}
                     (Err(error), _) => bench.alert(

@@ -1,0 +1,1 @@
+//! KotOR's formats and installations, and modules as documents.

@@ -1,0 +1,1 @@
+//! Walkmesh topology and edits, generation and path queries.

@@ -36,6 +36,9 @@ pub const CLASSES: &str = include_str!("puzzle/classes.ron");
 /// The classes of entity that stand freely in 3D.
 pub const LEVEL_CLASSES: &str = include_str!("level/classes.ron");
 
+/// The standard materials of walkmesh faces.
+pub const SURFACES: &str = include_str!("level/surfaces.ron");
+
 /// The rooms of the built-in kit, by their names as samples.
 pub const KIT: [(&str, &[u8]); 9] = [
     ("station/corridor", include_bytes!("station/corridor.level")),

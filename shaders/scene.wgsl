@@ -33,6 +33,7 @@ struct Instance {
     x_axis: vec3f,
     color: u32,
     y_axis: vec3f,
+    // A mesh has its emission here.
     stroke: u32,
     origin: vec3f,
     half_stroke_width: f32,
@@ -49,6 +50,8 @@ struct Instance {
 
 @group(1) @binding(0) var albedo: texture_2d<f32>;
 @group(1) @binding(1) var albedo_sampler: sampler;
+@group(2) @binding(0) var lightmap: texture_2d<f32>;
+@group(2) @binding(1) var lightmap_sampler: sampler;
 
 struct Painted {
     // A flat figure must cover the same samples whichever pipeline draws it.
@@ -381,6 +384,16 @@ struct Rich {
     @builtin(position) position: vec4f,
     @location(0) color: vec4f,
     @location(1) surface: vec4f,
+    @location(2) @interpolate(flat) emission: vec3f,
+}
+
+fn emission_of(slot: u32) -> vec3f {
+    return unpack4x8unorm(instances[slot].stroke).rgb;
+}
+
+// `color` is premultiplied.
+fn with_emission(color: vec4f, emission: vec3f) -> vec4f {
+    return vec4f(min(color.rgb + emission * color.a, vec3f(color.a)), color.a);
 }
 
 @vertex
@@ -392,13 +405,13 @@ fn rich_mesh_vertex(
     @location(4) color: vec4f,
 ) -> Rich {
     let lit = light(local, local_normal.xyz, uv, slot);
-    return Rich(lit.position, lit.color * color, lit.surface);
+    return Rich(lit.position, lit.color * color, lit.surface, emission_of(slot));
 }
 
 fn rich_color(in: Rich, front: bool) -> vec4f {
     let lit = select(in.surface.y, in.surface.x, front);
     let texel = textureSample(albedo, albedo_sampler, in.surface.zw);
-    return vec4f(in.color.rgb * lit, 1.0) * in.color.a * texel;
+    return with_emission(vec4f(in.color.rgb * lit, 1.0) * in.color.a * texel, in.emission);
 }
 
 @fragment
@@ -415,6 +428,41 @@ fn blended_mesh_fragment(in: Rich, @builtin(front_facing) front: bool) -> @locat
     return rich_color(in, front);
 }
 
+// ---- Meshes whose light is baked ----
+
+// `surface` has the lightmap's coordinates in place of the two brightnesses.
+@vertex
+fn lightmapped_vertex(
+    @location(0) local: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) slot: u32,
+    @location(4) color: vec4f,
+    @location(5) lightmap_uv: vec2f,
+) -> Rich {
+    let lit = light(local, vec3f(), uv, slot);
+    return Rich(lit.position, lit.color * color, vec4f(lightmap_uv, uv), emission_of(slot));
+}
+
+fn lightmapped_color(in: Rich) -> vec4f {
+    let lit = textureSample(lightmap, lightmap_sampler, in.surface.xy).rgb;
+    let texel = textureSample(albedo, albedo_sampler, in.surface.zw);
+    return vec4f(in.color.rgb * min(lit + in.emission, vec3f(1.0)), 1.0) * in.color.a * texel;
+}
+
+@fragment
+fn lightmapped_fragment(in: Rich) -> @location(0) vec4f {
+    let color = lightmapped_color(in);
+    if color.a < 0.5 {
+        discard;
+    }
+    return color / color.a;
+}
+
+@fragment
+fn blended_lightmapped_fragment(in: Rich) -> @location(0) vec4f {
+    return lightmapped_color(in);
+}
+
 // ---- Meshes under a scene's own lamps ----
 
 struct Lamplit {
@@ -423,6 +471,7 @@ struct Lamplit {
     @location(1) centred: vec3f,
     @location(2) normal: vec3f,
     @location(3) uv: vec2f,
+    @location(4) @interpolate(flat) emission: vec3f,
 }
 
 @vertex
@@ -435,7 +484,8 @@ fn lamplit_vertex(
 ) -> Lamplit {
     let placed = place_mesh(local, local_normal.xyz, slot);
     let position = globals.clip_from_centred * vec4f(placed.centred, 1.0);
-    return Lamplit(position, unpack4x8unorm(instances[slot].color) * color, placed.centred, placed.normal, uv);
+    let tint = unpack4x8unorm(instances[slot].color) * color;
+    return Lamplit(position, tint, placed.centred, placed.normal, uv, emission_of(slot));
 }
 
 // `texel` is premultiplied, as the result is.
@@ -458,7 +508,8 @@ fn lamplight(in: Lamplit, front: bool, texel: vec4f) -> vec4f {
         light += lamp.light * share;
     }
     let alpha = in.color.a * texel.a;
-    let lit = min(in.color.rgb * texel.rgb * in.color.a * pow(light, vec3f(1.0 / 2.2)), vec3f(alpha));
+    let reflected = in.color.rgb * texel.rgb * in.color.a * pow(light, vec3f(1.0 / 2.2));
+    let lit = with_emission(vec4f(reflected, alpha), in.emission).rgb;
     let fog = saturate((distance(globals.eye, in.centred) - globals.fog_near) * globals.fog_density);
     return vec4f(mix(lit, globals.fog * alpha, fog), alpha);
 }

@@ -43,6 +43,6 @@ pub use ray::Ray;
 pub use rect::Rect;
 pub use solid::Solid;
 pub use sprite::{Flip, Frame, Sprite, Sprites};
-pub use texture::{Alpha, Sampling, Texture, Wrap};
+pub use texture::{Alpha, Placement, Sampling, Texture, Wrap};
 pub use transform::Transform;
 pub use viewpoint::Viewpoint;

@@ -1,13 +1,14 @@
 //! Triangle meshes.
 
+mod mapping;
 mod skin;
 
 use std::{
     fmt,
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock, Weak},
 };
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine2, Affine3A, Vec2, Vec3};
 
 pub use self::skin::Influence;
 use crate::{Aabb, Bvh, Color, Frustum, Ray};
@@ -17,12 +18,15 @@ pub struct TriMesh {
     positions: Vec<Vec3>,
     normals: Vec<Vec3>,
     uvs: Vec<Vec2>,
+    lightmap_uvs: Arc<[Vec2]>,
     colors: Arc<[Color]>,
     influences: Arc<[Influence]>,
     triangles: Vec<[u32; 3]>,
     bounds: Aabb,
     /// Built by the first pick, since most meshes are never picked.
     bvh: OnceLock<Bvh>,
+    /// What [`mapped`](Self::mapped) has given, so that those who ask for the same share it.
+    mappings: Mutex<Vec<(Affine2, Weak<Self>)>>,
 }
 
 /// Why arrays do not make a mesh.
@@ -74,11 +78,13 @@ impl TriMesh {
             positions,
             normals,
             uvs,
+            lightmap_uvs: Arc::default(),
             colors: Arc::default(),
             influences: Arc::default(),
             triangles,
             bounds,
             bvh: OnceLock::new(),
+            mappings: Mutex::default(),
         };
         mesh.check_count("normals", mesh.normals.len())?;
         mesh.check_count("texture coordinates", mesh.uvs.len())?;
@@ -143,11 +149,15 @@ impl TriMesh {
 
     /// The corners of the first triangle along a ray, and the distance to it.
     pub fn hit_triangle(&self, ray: Ray) -> Option<([Vec3; 3], f32)> {
+        let (triangle, distance) = self.hit_index(ray)?;
+        Some((self.corners(triangle), distance))
+    }
+
+    /// The index of the first triangle along a ray, and the distance to it.
+    pub fn hit_index(&self, ray: Ray) -> Option<(u32, f32)> {
         ray.hit_aabb(self.bounds)?;
-        let nearest = self
-            .bvh()
-            .nearest(ray, |triangle| ray.hit_triangle(self.corners(triangle)));
-        nearest.map(|(triangle, distance)| (self.corners(triangle), distance))
+        self.bvh()
+            .nearest(ray, |triangle| ray.hit_triangle(self.corners(triangle)))
     }
 
     /// The corners of each triangle whose box, and every box around it, passes a test.
@@ -176,6 +186,7 @@ impl TriMesh {
         triangles: Vec<[u32; 3]>,
     ) -> Result<Self, MeshError> {
         Ok(Self {
+            lightmap_uvs: self.lightmap_uvs.clone(),
             colors: self.colors.clone(),
             influences: self.influences.clone(),
             ..Self::new(positions, normals, self.uvs.clone(), triangles)?
@@ -195,7 +206,7 @@ impl TriMesh {
         }
     }
 
-    fn corners(&self, triangle: u32) -> [Vec3; 3] {
+    pub fn corners(&self, triangle: u32) -> [Vec3; 3] {
         self.triangles[triangle as usize].map(|index| self.positions[index as usize])
     }
 
@@ -220,7 +231,8 @@ impl PartialEq for TriMesh {
                     &other.uvs,
                     &other.triangles,
                 )
-                && (&self.colors, &self.influences) == (&other.colors, &other.influences)
+                && (&self.colors, &self.influences, &self.lightmap_uvs)
+                    == (&other.colors, &other.influences, &other.lightmap_uvs)
     }
 }
 

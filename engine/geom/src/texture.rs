@@ -1,16 +1,34 @@
 //! Pictures on meshes.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use glam::{Affine2, UVec2, Vec2};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Bitmap;
+use crate::{Bitmap, Color};
 
 /// A picture, and how a surface reads it. Pictures are compared by address.
 #[derive(Clone, Debug)]
 pub struct Texture {
     pub bitmap: Arc<Bitmap>,
     pub sampling: Sampling,
+    /// Light that the surface gives off, whatever falls on it.
+    pub emission: Color,
+    /// Multiplies the picture in place of any other light, by the mesh's lightmap coordinates.
+    pub lightmap: Option<Arc<Bitmap>>,
+}
+
+/// How a picture is laid over a mesh's texture coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Placement {
+    /// In pictures.
+    pub offset: Vec2,
+    /// At 2, the picture is twice as large.
+    pub scale: Vec2,
+    /// Anticlockwise.
+    pub rotation: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -41,6 +59,42 @@ pub enum Alpha {
     Blend,
 }
 
+impl Texture {
+    /// For a surface that has no picture, but needs the rest.
+    pub fn blank() -> Self {
+        static WHITE: LazyLock<Arc<Bitmap>> = LazyLock::new(|| {
+            Arc::new(Bitmap::new(UVec2::ONE, Color::WHITE.0.into()).expect("it is one pixel"))
+        });
+        WHITE.clone().into()
+    }
+
+    pub fn glows(&self) -> bool {
+        self.emission.0[..3] != [0; 3]
+    }
+}
+
+impl Placement {
+    pub fn picture_from_uv(self) -> Affine2 {
+        Affine2::from_translation(-self.offset)
+            * Affine2::from_scale(self.scale.recip())
+            * Affine2::from_angle(self.rotation)
+    }
+
+    pub fn is_valid(self) -> bool {
+        self.picture_from_uv().is_finite() && self.scale.is_finite()
+    }
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self {
+            offset: Vec2::ZERO,
+            scale: Vec2::ONE,
+            rotation: 0.0,
+        }
+    }
+}
+
 impl Default for Alpha {
     fn default() -> Self {
         Self::Cut(128)
@@ -64,12 +118,17 @@ impl From<Arc<Bitmap>> for Texture {
         Self {
             bitmap,
             sampling: Sampling::default(),
+            emission: Color::BLACK,
+            lightmap: None,
         }
     }
 }
 
 impl PartialEq for Texture {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.bitmap, &other.bitmap) && self.sampling == other.sampling
+        let address = |texture: &Self| texture.lightmap.as_ref().map(Arc::as_ptr);
+        Arc::ptr_eq(&self.bitmap, &other.bitmap)
+            && (self.sampling, self.emission, address(self))
+                == (other.sampling, other.emission, address(other))
     }
 }

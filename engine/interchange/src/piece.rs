@@ -27,13 +27,14 @@ pub struct Surface<'a> {
     pub color: Color,
     pub texture: Option<&'a Linked<Bitmap>>,
     pub sampling: Sampling,
+    pub emission: Color,
 }
 
 /// Whether or not the node is visible. Every piece has triangles.
 pub fn pieces<'a>(document: &'a Document, placed: &Placed, notes: &mut Notes) -> Vec<Piece<'a>> {
     let mut pieces = match (&placed.node.kind, &placed.form) {
         (Kind::Shape(shape), _) => of_shape(placed, shape, notes),
-        (Kind::Mesh(mesh), _) => Vec::from_iter(of_mesh(document, placed, mesh)),
+        (Kind::Mesh(mesh), _) => Vec::from_iter(of_mesh(document, placed, mesh, notes)),
         (Kind::Instance(_), Some(_)) => {
             notes.add_for(
                 "Linked files that could not be read were left out",
@@ -54,11 +55,17 @@ impl Surface<'_> {
             color,
             texture: None,
             sampling: Sampling::default(),
+            emission: Color::BLACK,
         }
     }
 }
 
-fn of_mesh<'a>(document: &'a Document, placed: &Placed, kind: &Mesh) -> Option<Piece<'a>> {
+fn of_mesh<'a>(
+    document: &'a Document,
+    placed: &Placed,
+    kind: &Mesh,
+    notes: &mut Notes,
+) -> Option<Piece<'a>> {
     let Some(Form::Mesh {
         mesh,
         world_from_local,
@@ -72,6 +79,10 @@ fn of_mesh<'a>(document: &'a Document, placed: &Placed, kind: &Mesh) -> Option<P
     let mut surface = Surface::coloured(*color);
     if let Some(Resource::Material(material)) = kind.material.and_then(resource) {
         surface.name.clone_from(&material.name);
+        surface.emission = material.emission;
+        if material.lightmap.is_some() {
+            notes.add_for("Lightmaps were left out", &placed.node);
+        }
         if let Some(Resource::Image(image)) = material.texture.and_then(resource) {
             (surface.texture, surface.sampling) = (Some(image), material.sampling);
         }

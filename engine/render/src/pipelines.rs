@@ -1,15 +1,16 @@
 //! Every render pipeline but glyphon's, each made when it is first wanted.
 
+mod recipes;
+
 use std::sync::OnceLock;
 
 use glam::UVec2;
 use maquette_geom::{Sampling, Wrap};
 use rustc_hash::FxHashMap;
 
+use self::recipes::Group;
 use crate::{
-    flat,
     gpu::{self, Attachments, COLOR_FORMAT, DEPTH_FORMAT, Gpu},
-    scene,
     texture::Texture,
 };
 
@@ -44,8 +45,10 @@ pub enum Surface {
     Plain,
     /// A texture that may have holes.
     Textured,
-    /// Vertex colours, and a texture that may blend.
+    /// Vertex colours, emission, and a texture that may blend.
     Rich,
+    /// As `Rich`, but lit only by a second texture.
+    Lightmapped,
     /// A chequer made from its texture coordinates.
     Chequered,
     /// Lit pixel by pixel, by the scene's own lamps.
@@ -317,190 +320,4 @@ pub fn warm_next(gpu: &mut Gpu) -> bool {
     drop(pass);
     gpu.queue.submit([encoder.finish()]);
     true
-}
-
-struct Recipe {
-    vertex: &'static str,
-    fragment: &'static str,
-    buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
-    groups: &'static [Group],
-    blended: bool,
-}
-
-enum Group {
-    Stage,
-    Texture,
-    Samples,
-}
-
-impl Pipeline {
-    /// Those that nearly every sitting needs, in the order in which it is likely to.
-    fn common() -> impl Iterator<Item = Self> {
-        let mesh = Layer::Mesh {
-            surface: Surface::Plain,
-            translucent: false,
-        };
-        let layers = [
-            Layer::Grid,
-            Layer::Figure,
-            mesh,
-            Layer::Background,
-            Layer::GradientFigure,
-        ];
-        let scene = [Quality::Smooth, Quality::Rough]
-            .into_iter()
-            .flat_map(move |quality| layers.map(|layer| Self::Scene(layer, quality)));
-        [Self::Opaque, Self::Shape, Self::Tint, Self::Resolve]
-            .into_iter()
-            .chain(scene)
-    }
-
-    fn samples(self) -> u32 {
-        match self {
-            Self::Scene(_, quality) => quality.samples(),
-            _ => 1,
-        }
-    }
-
-    fn recipe(self) -> Recipe {
-        let shape = Recipe {
-            vertex: "shape_vertex",
-            fragment: "shape_fragment",
-            buffers: flat::VERTEX_BUFFERS,
-            groups: &[],
-            blended: true,
-        };
-        match self {
-            Self::Shape => shape,
-            Self::Opaque | Self::Tint => Recipe {
-                vertex: "plain_vertex",
-                fragment: "plain_fragment",
-                blended: self == Self::Tint,
-                ..shape
-            },
-            Self::Image => Recipe {
-                fragment: "image_fragment",
-                groups: &[Group::Texture],
-                ..shape
-            },
-            Self::Resolve => Recipe {
-                vertex: "resolve_vertex",
-                fragment: "resolve_fragment",
-                buffers: &[],
-                groups: &[Group::Samples],
-                blended: false,
-            },
-            Self::Scene(layer, _) => layer.recipe(),
-        }
-    }
-}
-
-impl Layer {
-    fn recipe(self) -> Recipe {
-        let figure = Recipe {
-            vertex: "figure_vertex",
-            fragment: "painted_fragment",
-            buffers: scene::FIGURE_BUFFERS,
-            groups: &[Group::Stage],
-            blended: true,
-        };
-        match self {
-            Self::Figure => figure,
-            Self::GradientFigure => Recipe {
-                vertex: "gradient_vertex",
-                fragment: "gradient_fragment",
-                ..figure
-            },
-            Self::PictureFigure => Recipe {
-                vertex: "picture_vertex",
-                fragment: "picture_fragment",
-                groups: &[Group::Stage, Group::Texture],
-                ..figure
-            },
-            Self::Sprite => Recipe {
-                vertex: "sprite_vertex",
-                fragment: "sprite_fragment",
-                buffers: scene::SPRITE_BUFFERS,
-                groups: &[Group::Stage, Group::Texture],
-                ..figure
-            },
-            Self::Background => Recipe {
-                vertex: "background_vertex",
-                buffers: &[],
-                blended: false,
-                ..figure
-            },
-            Self::Edges { over_faces } => Recipe {
-                vertex: if over_faces {
-                    "edge_vertex"
-                } else {
-                    "wire_vertex"
-                },
-                buffers: scene::MESH_BUFFERS,
-                ..figure
-            },
-            Self::Grid => Recipe {
-                vertex: "grid_vertex",
-                fragment: "grid_fragment",
-                buffers: scene::GRID_BUFFERS,
-                ..figure
-            },
-            Self::Mesh {
-                surface,
-                translucent,
-            } => {
-                let (vertex, fragment) = match surface {
-                    Surface::Plain => ("mesh_vertex", "mesh_fragment"),
-                    Surface::Lamplit { textured: false } => ("lamplit_vertex", "lamplit_fragment"),
-                    Surface::Lamplit { .. } if translucent => {
-                        ("lamplit_vertex", "blended_lamplit_fragment")
-                    }
-                    Surface::Lamplit { .. } => ("lamplit_vertex", "textured_lamplit_fragment"),
-                    Surface::Chequered => ("mesh_vertex", "chequered_mesh_fragment"),
-                    Surface::Textured => ("mesh_vertex", "textured_mesh_fragment"),
-                    Surface::Rich if translucent => ("rich_mesh_vertex", "blended_mesh_fragment"),
-                    Surface::Rich => ("rich_mesh_vertex", "rich_mesh_fragment"),
-                };
-                let groups: &[_] = if matches!(
-                    surface,
-                    Surface::Plain | Surface::Chequered | Surface::Lamplit { textured: false }
-                ) {
-                    &[Group::Stage]
-                } else {
-                    &[Group::Stage, Group::Texture]
-                };
-                Recipe {
-                    vertex,
-                    fragment,
-                    buffers: scene::MESH_BUFFERS,
-                    groups,
-                    blended: translucent,
-                }
-            }
-        }
-    }
-
-    /// Only opaque meshes hide things. Figures lean a little towards the viewer, so that they do
-    /// not fight with a face in their own plane.
-    fn depth(self) -> wgpu::DepthStencilState {
-        use wgpu::CompareFunction::{Always, GreaterEqual};
-        let (writes, compare, slope_scale) = match self {
-            Self::Background => (true, Always, 0.0),
-            Self::Grid | Self::Edges { .. } => (false, GreaterEqual, 0.0),
-            Self::Figure | Self::GradientFigure | Self::PictureFigure | Self::Sprite => {
-                (false, GreaterEqual, 0.0625)
-            }
-            Self::Mesh { translucent, .. } => (!translucent, GreaterEqual, 0.0),
-        };
-        wgpu::DepthStencilState {
-            format: DEPTH_FORMAT,
-            depth_write_enabled: Some(writes),
-            depth_compare: Some(compare),
-            stencil: Default::default(),
-            bias: wgpu::DepthBiasState {
-                slope_scale,
-                ..Default::default()
-            },
-        }
-    }
 }

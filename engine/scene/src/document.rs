@@ -234,7 +234,12 @@ impl Document {
         }
         for (id, resource) in self.resources() {
             let is_wanted = match resource {
-                Resource::Material(_) | Resource::TileSet(_) | Resource::Bookmark(..) => true,
+                Resource::Material(_)
+                | Resource::TileSet(_)
+                | Resource::Bookmark(..)
+                | Resource::Surfaces(_)
+                | Resource::Layers(_)
+                | Resource::Opaque { .. } => true,
                 Resource::Clip(clip) => clip
                     .tracks
                     .iter()

@@ -3,6 +3,7 @@
 //! All of this is derived. An update costs what the changed subtrees cost, and gives the same
 //! result as building the graph again.
 
+mod concealed;
 mod form;
 mod mosaic;
 mod pick;
@@ -16,14 +17,15 @@ use glam::{Affine3A, Vec3};
 use maquette_geom::{Aabb, Bvh};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::{form::Figures, skinning::Skinning};
 pub use self::{
+    concealed::Concealed,
     form::Form,
     mosaic::Mosaic,
     pick::Hit,
     snap::{Feature, Snap},
 };
-use crate::{Address, Changes, Document, Kind, Node, NodeId, Resource, node::OrderKey};
+use self::{form::Figures, skinning::Skinning};
+use crate::{Address, Changes, Document, Kind, Layer, Node, NodeId, Resource, node::OrderKey};
 
 /// Every node that a document shows, each in a slot.
 #[derive(Debug, Default)]
@@ -35,6 +37,8 @@ pub struct Graph {
     bvh: Bvh,
     figures: Figures,
     skinning: Skinning,
+    layers: Vec<Layer>,
+    concealed: Concealed,
     touched: Vec<Slot>,
     revision: u64,
     outline_revision: u64,
@@ -88,7 +92,10 @@ impl Slot {
 
 impl Graph {
     pub fn new(document: &Document) -> Self {
-        let mut graph = Self::default();
+        let mut graph = Self {
+            layers: document.layers().to_vec(),
+            ..Self::default()
+        };
         graph.attach(document, Address::root(), None);
         graph.finish_update(document);
         graph
@@ -99,6 +106,10 @@ impl Graph {
         let mut changed = Vec::from_iter(changes.nodes.iter().copied());
         changed.sort_unstable();
         let mut stale = self.users_of_resources(document, changes);
+        if !changes.resources.is_empty() && self.layers != document.layers() {
+            self.layers = document.layers().to_vec();
+            stale.insert(Slot::ROOT);
+        }
         for &id in &changed {
             let Some(slot) = self.find(&id.into()) else {
                 continue;
@@ -139,6 +150,19 @@ impl Graph {
             }
         }
         self.finish_update(document)
+    }
+
+    /// Leaves out some types of node, in place of the last such. Returns the slots that changed.
+    pub fn conceal(&mut self, document: &Document, concealed: Concealed) -> Vec<Slot> {
+        self.concealed = concealed;
+        for slot in Vec::from_iter(self.subtree(Slot::ROOT)) {
+            self.refresh(document, slot);
+        }
+        self.finish_update(document)
+    }
+
+    pub fn concealed(&self) -> &Concealed {
+        &self.concealed
     }
 
     /// Counts the updates.
@@ -333,9 +357,17 @@ impl Graph {
             .expect("the slot is in use");
         let before = std::mem::replace(&mut placed.node, node);
         placed.world_from_node = world_from_parent * placed.node.transform.to_affine();
-        placed.visible = visible && placed.node.visible;
-        placed.locked = locked || placed.node.locked;
-        placed.opacity = opacity * placed.node.opacity;
+        let layer = placed
+            .node
+            .layer()
+            .and_then(|name| self.layers.iter().find(|layer| layer.name == name));
+        let presence = self.concealed.presence(&placed.node);
+        placed.visible = visible
+            && placed.node.visible
+            && layer.is_none_or(|layer| layer.visible)
+            && presence > 0.0;
+        placed.locked = locked || placed.node.locked || layer.is_some_and(|layer| layer.locked);
+        placed.opacity = opacity * placed.node.opacity * presence;
         let form = Form::derive(document, placed, &before, &mut self.figures);
         placed.solid = form.as_ref().and_then(|top| top.solid_under(placed));
         placed.form = form;

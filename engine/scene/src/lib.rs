@@ -18,6 +18,7 @@ mod history;
 mod id;
 mod instance;
 mod joint;
+mod layer;
 mod mount;
 mod node;
 mod patch;
@@ -30,6 +31,7 @@ mod room;
 mod selection;
 mod shape;
 mod substance;
+mod surfaces;
 mod tiles;
 mod transaction;
 mod unpack;
@@ -49,11 +51,12 @@ pub use file::{
     from_text, is_same_file, load, load_image, read_bytes, read_text, resolve_link, sample_name,
     save, spell_link, to_text, write_atomically,
 };
-pub use graph::{Feature, Form, Graph, Hit, Mosaic, Placed, Slot, Snap};
+pub use graph::{Concealed, Feature, Form, Graph, Hit, Mosaic, Placed, Slot, Snap};
 pub use history::{History, Version};
 pub use id::{Ids, NodeId, ResourceId};
 pub use instance::Instance;
 pub use joint::{Joint, JointKind};
+pub use layer::Layer;
 pub use node::{Kind, Mesh, MeshSource, Node, Reference};
 pub use patch::Changes;
 pub use progress::{Cancelled, Progress};
@@ -63,6 +66,7 @@ pub use room::Room;
 pub use selection::Selection;
 pub use shape::{Gradient, GradientKind, Outline, PIXELS_PER_METRE, Shape};
 pub use substance::Substance;
+pub use surfaces::{Surface, Surfaces};
 pub use tiles::{Atlas, Cutout, Terrain, TerrainKind, Tile, TileSet, TileSource, Tiles};
 pub use transaction::{EditError, Position, Transaction};
 pub use walkmesh::{Face, Walkmesh};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, Affine3A, Mat2, Mat3};
 use maquette_geom::{Transform, TriMesh};
 
-use crate::{Address, Document, EditError, Kind, MeshSource, NodeId, Resource, Transaction};
+use crate::{Address, Document, EditError, Kind, Mesh, MeshSource, NodeId, Resource, Transaction};
 
 impl Transaction<'_> {
     /// Gives a node the transform that makes its world matrix this one.
@@ -104,5 +104,18 @@ impl Document {
                 _ => None,
             },
         }
+    }
+
+    /// A mesh's triangles, with the texture coordinates that its material's picture needs.
+    pub fn mapped_triangles(&self, address: &Address, mesh: &Mesh) -> Option<Arc<TriMesh>> {
+        let triangles = self.triangles(address, mesh.source)?;
+        Some(
+            match mesh.material.and_then(|id| self.resource_for(address, id)) {
+                Some(Resource::Material(material)) if material.texture.is_some() => {
+                    triangles.mapped(material.placement.picture_from_uv())
+                }
+                _ => triangles.clone(),
+            },
+        )
     }
 }

@@ -1,10 +1,10 @@
 //! Data that nodes share. Resources are saved, and undone, like nodes.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{mem::discriminant, path::PathBuf, sync::Arc};
 
-use maquette_geom::{Bitmap, Camera, Color, Sampling, TriMesh};
+use maquette_geom::{Bitmap, Camera, Color, Placement, Sampling, TriMesh};
 
-use crate::{Clip, Document, ResourceId, Skin, TileSet};
+use crate::{Clip, Document, Layer, ResourceId, Skin, Surfaces, TileSet, Transaction};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Resource {
@@ -17,6 +17,14 @@ pub enum Resource {
     TileSet(Arc<TileSet>),
     /// A view that the user has saved under a number.
     Bookmark(u8, Camera),
+    /// Stands in for the standard table.
+    Surfaces(Arc<Surfaces>),
+    Layers(Arc<[Layer]>),
+    /// Another program's data, which is kept but not understood.
+    Opaque {
+        name: String,
+        bytes: Arc<[u8]>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +35,11 @@ pub struct Material {
     /// An [`Image`](Resource::Image).
     pub texture: Option<ResourceId>,
     pub sampling: Sampling,
+    pub placement: Placement,
+    /// Black gives off nothing.
+    pub emission: Color,
+    /// An [`Image`](Resource::Image) of the light that falls on a mesh that has coordinates for it.
+    pub lightmap: Option<ResourceId>,
 }
 
 /// Another file. Its content is not saved, and does not count in a comparison.
@@ -56,6 +69,7 @@ impl Resource {
                     ..
                 }) => bitmap.rgba().len(),
                 Self::Clip(clip) => clip.bytes(),
+                Self::Opaque { bytes, .. } => bytes.len(),
                 _ => 0,
             }
     }
@@ -63,7 +77,11 @@ impl Resource {
     /// Calls `change` with each resource that this one refers to.
     pub(crate) fn map_resources(&mut self, change: &mut dyn FnMut(&mut ResourceId)) {
         match self {
-            Self::Material(material) => material.texture.iter_mut().for_each(change),
+            Self::Material(material) => material
+                .texture
+                .iter_mut()
+                .chain(&mut material.lightmap)
+                .for_each(change),
             Self::TileSet(set) => Arc::make_mut(set).map_images(change),
             _ => {}
         }
@@ -76,6 +94,19 @@ impl Document {
             Resource::Bookmark(saved, camera) if saved == number => Some((id, camera)),
             _ => None,
         })
+    }
+}
+
+impl Transaction<'_> {
+    /// Sets a resource of a kind of which a document has only one.
+    pub(crate) fn set_sole_resource(&mut self, resource: Resource) {
+        let known = self
+            .resources()
+            .find(|(_, known)| discriminant(*known) == discriminant(&resource));
+        match known.map(|(id, _)| id) {
+            Some(id) => self.set_resource(id, resource),
+            None => _ = self.add_resource(resource),
+        }
     }
 }
 
@@ -95,6 +126,9 @@ impl Material {
             color: Self::PLAIN,
             texture: None,
             sampling: Sampling::default(),
+            placement: Placement::default(),
+            emission: Color::BLACK,
+            lightmap: None,
         }
     }
 }

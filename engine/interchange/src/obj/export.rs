@@ -72,6 +72,7 @@ struct Piece {
 struct Surface {
     name: String,
     color: Color,
+    emission: Color,
     texture: Option<PathBuf>,
 }
 
@@ -125,6 +126,7 @@ fn pieces<'a>(
             color,
             texture,
             sampling,
+            emission,
         } = piece.surface;
         if texture.is_some_and(|image| looks_otherwise_by_default(image, sampling)) {
             notes.add_for(
@@ -139,6 +141,7 @@ fn pieces<'a>(
         let surface = Surface {
             name: one_line(&name),
             color,
+            emission,
             texture: file,
         };
         pieces.push(Piece { mesh, surface });
@@ -179,6 +182,7 @@ impl Surface {
     fn plain() -> Self {
         let piece::Surface { name, color, .. } = piece::Surface::coloured(Material::PLAIN);
         Self {
+            emission: Color::BLACK,
             name,
             color,
             texture: None,
@@ -222,6 +226,10 @@ impl Writer {
             text.push_str(&format!(
                 "newmtl {name}\nKd {red:.4} {green:.4} {blue:.4}\n"
             ));
+            if surface.emission != Color::BLACK {
+                let [red, green, blue, _] = surface.emission.to_unit().to_array();
+                text.push_str(&format!("Ke {red:.4} {green:.4} {blue:.4}\n"));
+            }
             if !surface.color.is_opaque() {
                 text.push_str(&format!("d {opacity:.4}\n"));
             }

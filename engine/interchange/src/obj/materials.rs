@@ -27,6 +27,7 @@ pub struct Library {
 #[derive(Default)]
 struct Entry {
     diffuse: Option<Vec3>,
+    emission: Vec3,
     opacity: Option<f32>,
     /// The image, and the place that names it.
     texture: Option<(PathBuf, String)>,
@@ -79,6 +80,7 @@ impl Library {
         let mut material = Material::plain(name);
         if let Some(entry) = self.entries.get(name) {
             material.color = entry.color();
+            material.emission = Color::from_unit(entry.emission.extend(1.0));
             material.texture = entry.texture.as_ref().map(|(path, place)| {
                 let image = self.images.entry(path.clone());
                 *image.or_insert_with(|| add_image(tx, path, place, notes))
@@ -120,7 +122,8 @@ impl Library {
             }
         }
         let properties = Vec::from_iter(unkept.into_iter().take(16)).join(", ");
-        let what = format!("Materials keep colour, opacity and a texture, but not {properties}");
+        let what =
+            format!("Materials keep colour, emission, opacity and a texture, but not {properties}");
         for line in unkept_lines {
             notes.add(&what, || place(line));
         }
@@ -137,10 +140,15 @@ impl Entry {
         place: &dyn Fn(usize) -> String,
     ) -> Result<Option<String>, String> {
         match keyword {
-            "kd" => {
+            "kd" | "ke" => {
                 let (channels, count) = statement.numbers::<3>(1)?;
                 let is_grey = count < 3;
-                self.diffuse = Some(if is_grey { [channels[0]; 3] } else { channels }.into());
+                let color = if is_grey { [channels[0]; 3] } else { channels }.into();
+                if keyword == "kd" {
+                    self.diffuse = Some(color)
+                } else {
+                    self.emission = color
+                }
             }
             "d" => self.opacity = Some(statement.numbers::<1>(1)?.0[0]),
             // Exporters disagree on which way round `Tr` is, so `d` wins wherever both are given.

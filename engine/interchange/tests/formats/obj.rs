@@ -141,7 +141,7 @@ fn materials_are_found_however_their_paths_are_spelt() {
     assert_eq!(
         notes,
         [
-            "Materials keep colour, opacity and a texture, but not `Ns`, the options of `map_Kd` \
+            "Materials keep colour, emission, opacity and a texture, but not `Ns`, the options of `map_Kd` \
           (2 in all, first: my materials.mtl, line 4)."
         ]
     );

@@ -3,44 +3,19 @@
 use std::{
     hash::{BuildHasher, Hash},
     ops::Range,
-    sync::{Arc, LazyLock, OnceLock},
+    sync::{Arc, LazyLock},
 };
 
-use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2, Vec3};
 use maquette_draw::{Body, Item, SceneView, Shading};
-use maquette_geom::{self as geom, Alpha, Bitmap, Color, TriMesh};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use maquette_geom::{self as geom, Alpha, Bitmap, Sampling, TriMesh};
+use rustc_hash::FxBuildHasher;
 
-use super::shared::Geometry;
+use super::{mesh::Mesh, shared::Geometry};
 use crate::{
     gpu::{Gpu, ListBuffer},
     pipelines::{Layer, Pipeline, Quality, Surface},
     texture::Texture,
 };
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Vertex {
-    position: Vec3,
-    normal: [i16; 4],
-    uv: Vec2,
-    color: [u8; 4],
-}
-const _: () = assert!(size_of::<Vertex>() == 32);
-
-pub const MESH_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm16x4, 2 => Float32x2, 4 => Unorm8x4],
-    }),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<u32>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![3 => Uint32],
-    }),
-];
 
 pub struct Meshes {
     /// By slot.
@@ -56,6 +31,7 @@ pub struct Meshes {
 struct Held {
     mesh: Arc<Mesh>,
     texture: Option<Arc<Texture>>,
+    lightmap: Option<Arc<Texture>>,
     surface: Surface,
     /// Brings alike items together. Order decides which of two coincident faces shows, so this
     /// comes from their contents: addresses would give another picture on every run.
@@ -68,20 +44,13 @@ struct Call {
     instances: Range<u32>,
 }
 
-/// A mesh on the GPU.
-pub struct Mesh {
-    source: Arc<TriMesh>,
-    vertices: wgpu::Buffer,
-    indices: wgpu::Buffer,
-    /// Pairs of indices and their number, made when a wireframe first needs them.
-    edges: OnceLock<(wgpu::Buffer, u32)>,
-    has_translucent_colors: bool,
-}
-
 /// The texture of a mesh that has only vertex colours.
-static BLANK: LazyLock<geom::Texture> = LazyLock::new(|| {
-    Arc::new(Bitmap::new(UVec2::ONE, Color::WHITE.0.into()).expect("it is one pixel")).into()
-});
+static BLANK: LazyLock<geom::Texture> = LazyLock::new(geom::Texture::blank);
+
+const LIGHTMAP: Sampling = Sampling {
+    alpha: Alpha::Ignore,
+    ..Texture::PICTURE
+};
 
 impl Meshes {
     pub fn new(gpu: &Gpu) -> Self {
@@ -158,11 +127,13 @@ impl Meshes {
             let Held {
                 mesh,
                 texture,
+                lightmap,
                 surface,
                 ..
             } = &call.held;
             let surface = match scene.shading {
                 Shading::Wireframe => return,
+                Shading::Textured if *surface == Surface::Lightmapped => *surface,
                 Shading::Textured if scene.stage.lighting().is_some() => Surface::Lamplit {
                     textured: texture.is_some(),
                 },
@@ -179,6 +150,10 @@ impl Meshes {
             )));
             if let Some(texture) = texture {
                 pass.set_bind_group(1, &texture.binding, &[]);
+            }
+            if let (Some(lightmap), Some(uvs)) = (lightmap, &mesh.lightmap_uvs) {
+                pass.set_bind_group(2, &lightmap.binding, &[]);
+                pass.set_vertex_buffer(2, uvs.slice(..));
             }
             self.draw(
                 gpu,
@@ -253,7 +228,7 @@ impl Meshes {
                 .as_ref()
                 .or((!mesh.colors().is_empty()).then(|| &*BLANK));
             let held = match &mut self.held[slot as usize] {
-                Some(held) if held.texture_key() == texture.map(texture_key) => held,
+                Some(held) if held.key() == key(mesh, texture) => held,
                 stale => stale.insert(Held::new(gpu, geometry, mesh, texture)),
             };
             if color.is_opaque() && !held.mesh.has_translucent_colors && !blends(texture) {
@@ -277,16 +252,17 @@ impl Held {
         mesh: &Arc<TriMesh>,
         source: Option<&geom::Texture>,
     ) -> Self {
-        let texture = source.map(|source| {
-            (geometry.textures).get_or_insert(texture_key(source), || {
-                Texture::new(gpu, &source.bitmap, source.sampling)
-            })
-        });
-        let surface = match source {
-            None => Surface::Plain,
-            Some(_) if mesh.colors().is_empty() && !blends(source) => Surface::Textured,
-            Some(_) => Surface::Rich,
+        let mut resident = |bitmap: &Arc<Bitmap>, sampling| {
+            let key = (Arc::as_ptr(bitmap).addr(), sampling);
+            geometry
+                .textures
+                .get_or_insert(key, || Texture::new(gpu, bitmap, sampling))
         };
+        let texture = source.map(|source| resident(&source.bitmap, source.sampling));
+        let lightmap = source
+            .and_then(|source| source.lightmap.as_ref())
+            .map(|bitmap| resident(bitmap, LIGHTMAP));
+        let (surface, ..) = key(mesh, source);
         let likeness = FxBuildHasher.hash_one((
             excerpt(bytemuck::cast_slice(mesh.positions())),
             source.map(|source| excerpt(source.bitmap.rgba())),
@@ -295,23 +271,48 @@ impl Held {
             mesh: (geometry.meshes)
                 .get_or_insert(Arc::as_ptr(mesh).addr(), || Mesh::new(gpu, mesh)),
             texture,
+            lightmap,
             surface,
             likeness,
         }
     }
 
-    fn texture_key(&self) -> Option<(usize, geom::Sampling)> {
-        let texture = self.texture.as_ref()?;
-        Some((Arc::as_ptr(&texture.source).addr(), texture.sampling))
+    fn key(&self) -> Key {
+        let address = |texture: &Arc<Texture>| Arc::as_ptr(&texture.source).addr();
+        (
+            self.surface,
+            self.texture
+                .as_ref()
+                .map(|texture| (address(texture), texture.sampling)),
+            self.lightmap.as_ref().map(address),
+        )
     }
 
     fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.mesh, &other.mesh) && self.texture_key() == other.texture_key()
+        Arc::ptr_eq(&self.mesh, &other.mesh) && self.key() == other.key()
     }
 }
 
-fn texture_key(texture: &geom::Texture) -> (usize, geom::Sampling) {
-    (Arc::as_ptr(&texture.bitmap).addr(), texture.sampling)
+/// What a draw call binds besides the mesh: its texture and its lightmap, by address.
+type Key = (Surface, Option<(usize, Sampling)>, Option<usize>);
+
+fn key(mesh: &TriMesh, texture: Option<&geom::Texture>) -> Key {
+    let Some(source) = texture else {
+        return (Surface::Plain, None, None);
+    };
+    let address = |bitmap: &Arc<Bitmap>| Arc::as_ptr(bitmap).addr();
+    let surface = if source.lightmap.is_some() && !mesh.lightmap_uvs().is_empty() {
+        Surface::Lightmapped
+    } else if mesh.colors().is_empty() && !blends(texture) && !source.glows() {
+        Surface::Textured
+    } else {
+        Surface::Rich
+    };
+    (
+        surface,
+        Some((address(&source.bitmap), source.sampling)),
+        source.lightmap.as_ref().map(address),
+    )
 }
 
 fn blends(texture: Option<&geom::Texture>) -> bool {
@@ -322,96 +323,4 @@ fn blends(texture: Option<&geom::Texture>) -> bool {
 fn excerpt(bytes: &[u8]) -> impl Hash {
     let latter_half = &bytes[bytes.len() / 2..];
     (bytes.len(), &latter_half[..latter_half.len().min(128)])
-}
-
-impl Mesh {
-    fn new(gpu: &mut Gpu, source: &Arc<TriMesh>) -> Self {
-        let (vertices, triangles) = vertices_of(source);
-        Self {
-            source: Arc::clone(source),
-            has_translucent_colors: source.colors().iter().any(|color| !color.is_opaque()),
-            vertices: resident(gpu, "mesh vertices", wgpu::BufferUsages::VERTEX, &vertices),
-            indices: resident(gpu, "mesh indices", wgpu::BufferUsages::INDEX, &triangles),
-            edges: OnceLock::new(),
-        }
-    }
-
-    fn edges(&self, gpu: &mut Gpu) -> &(wgpu::Buffer, u32) {
-        self.edges.get_or_init(|| {
-            let (vertices, triangles) = vertices_of(&self.source);
-            let mut edges = Vec::from_iter(
-                triangles
-                    .into_iter()
-                    .flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]),
-            );
-            let mut places = FxHashSet::default();
-            edges.retain(|ends| {
-                let [a, b] =
-                    ends.map(|end| vertices[end as usize].position.to_array().map(f32::to_bits));
-                places.insert([a.min(b), a.max(b)])
-            });
-            (
-                resident(gpu, "mesh edges", wgpu::BufferUsages::INDEX, &edges),
-                2 * edges.len() as u32,
-            )
-        })
-    }
-}
-
-fn resident<T: Pod>(
-    gpu: &mut Gpu,
-    label: &str,
-    usage: wgpu::BufferUsages,
-    items: &[T],
-) -> wgpu::Buffer {
-    let size = size_of_val(items) as u64;
-    let buffer = gpu.buffer(label, usage, size);
-    gpu.write(&buffer, 0, items);
-    gpu.stats.geometry_bytes += size;
-    buffer
-}
-
-/// The vertices that the GPU has of a mesh, and the triangles between them.
-fn vertices_of(mesh: &TriMesh) -> (Vec<Vertex>, Vec<[u32; 3]>) {
-    let mut triangles = mesh.triangles().to_vec();
-    let vertices = if mesh.normals().is_empty() {
-        faceted(mesh, &mut triangles)
-    } else {
-        let with_normal = |(index, &normal)| vertex(mesh, index, packed(normal));
-        (0..).zip(mesh.normals()).map(with_normal).collect()
-    };
-    (vertices, triangles)
-}
-
-/// Gives each triangle vertices with its own normal, shared with neighbours in the same plane.
-fn faceted(mesh: &TriMesh, triangles: &mut [[u32; 3]]) -> Vec<Vertex> {
-    let mut vertices: Vec<Vertex> = Vec::new();
-    let mut latest_copies = vec![None; mesh.positions().len()];
-    for triangle in triangles {
-        let [a, b, c] = triangle.map(|index| mesh.positions()[index as usize]);
-        let normal = packed((b - a).cross(c - a));
-        for index in triangle {
-            let latest = &mut latest_copies[*index as usize];
-            latest.take_if(|copy: &mut u32| vertices[*copy as usize].normal != normal);
-            *index = *latest.get_or_insert_with(|| {
-                vertices.push(vertex(mesh, *index, normal));
-                vertices.len() as u32 - 1
-            });
-        }
-    }
-    vertices
-}
-
-fn vertex(mesh: &TriMesh, index: u32, normal: [i16; 4]) -> Vertex {
-    Vertex {
-        position: mesh.positions()[index as usize],
-        normal,
-        uv: mesh.uvs().get(index as usize).copied().unwrap_or_default(),
-        color: mesh.colors().get(index as usize).unwrap_or(&Color::WHITE).0,
-    }
-}
-
-fn packed(normal: Vec3) -> [i16; 4] {
-    let scaled = normal.normalize_or(Vec3::Z) * f32::from(i16::MAX);
-    scaled.extend(0.0).as_i16vec4().to_array()
 }

@@ -6,6 +6,7 @@
 mod figures;
 mod grid;
 mod lamps;
+mod mesh;
 mod meshes;
 mod patterns;
 mod replica;
@@ -24,7 +25,7 @@ use crate::{RenderError, gpu::Gpu};
 
 pub use figures::FIGURE_BUFFERS;
 pub use grid::GRID_BUFFERS;
-pub use meshes::MESH_BUFFERS;
+pub use mesh::{LIGHTMAPPED_BUFFERS, MESH_BUFFERS};
 pub use sprites::SPRITE_BUFFERS;
 
 /// How many stages stay on the GPU while out of sight, so that going back to a tab is quick.

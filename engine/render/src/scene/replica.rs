@@ -207,6 +207,11 @@ impl Instance {
                 stroke,
                 ..
             } => (*fill, *stroke, figure.stroke.map_or(0.0, |pen| pen.width)),
+            Body::Mesh {
+                color,
+                texture: Some(texture),
+                ..
+            } => (*color, texture.emission, 0.0),
             Body::Mesh { color, .. } | Body::Sprites { color, .. } => {
                 (*color, Color::TRANSPARENT, 0.0)
             }

@@ -9,7 +9,7 @@ use maquette_geom::Sampling;
 use rustc_hash::FxHashMap;
 
 use super::{
-    meshes::Mesh,
+    mesh::Mesh,
     triangles::{Cut, Triangles},
 };
 use crate::texture::Texture;

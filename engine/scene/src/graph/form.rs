@@ -281,24 +281,38 @@ impl Form {
     }
 
     fn of_mesh(document: &Document, placed: &Placed, mesh: &Mesh) -> Self {
-        let Some(triangles) = document.triangles(&placed.address, mesh.source) else {
+        let Some(triangles) = document.mapped_triangles(&placed.address, mesh) else {
             return Self::placeholder(placed);
         };
         let resource = |id| document.resource_for(&placed.address, id);
         let (color, texture) = match mesh.material.and_then(resource) {
             Some(Resource::Material(material)) => {
-                let texture = |id| Texture {
-                    bitmap: picture(document, placed, id),
-                    sampling: material.sampling,
+                let picture = |id| picture(document, placed, id);
+                // A lightmap that is lost leaves the ordinary light, which says more than a chequer.
+                let lightmap = match material.lightmap.and_then(resource) {
+                    Some(Resource::Image(image)) if !triangles.lightmap_uvs().is_empty() => {
+                        image.content.clone().ok()
+                    }
+                    _ => None,
                 };
-                (material.color, material.texture.map(texture))
+                let texture = Texture {
+                    sampling: material.sampling,
+                    emission: material.emission,
+                    lightmap,
+                    ..material
+                        .texture
+                        .map_or_else(Texture::blank, |id| picture(id).into())
+                };
+                let is_needed =
+                    material.texture.is_some() || texture.glows() || texture.lightmap.is_some();
+                (material.color, is_needed.then_some(texture))
             }
             // Vertex colours were chosen, and the plain grey was not.
             _ if !triangles.colors().is_empty() => (Color::WHITE, None),
             _ => (Material::PLAIN, None),
         };
         Self::Mesh {
-            mesh: triangles.clone(),
+            mesh: triangles,
             world_from_local: placed.world_from_node,
             color: color.tinted(mesh.tint).faded(placed.opacity),
             texture,

@@ -28,6 +28,7 @@ pub struct Materials {
 struct Look {
     name: String,
     color: Color,
+    emission: Color,
     picture: Option<*const Bitmap>,
     sampling: Sampling,
     /// Whether the colour or the vertices let anything show through.
@@ -52,6 +53,7 @@ impl Materials {
         let look = Look {
             name: surface.name.clone(),
             color: surface.color,
+            emission: surface.emission,
             picture: bitmap.map(Arc::as_ptr),
             sampling: surface.sampling,
             is_faded,
@@ -84,6 +86,7 @@ impl Materials {
                 metallic_factor: Some(0.0),
                 metallic_roughness_texture: None,
             },
+            emissive_factor: linear_from_color(surface.emission).truncate(),
             alpha_mode,
             alpha_cutoff,
             // The editor draws both sides of everything.

@@ -40,7 +40,7 @@ impl Skins {
         else {
             return None;
         };
-        let unbent = layout.document.triangles(&placed.address, mesh.source)?;
+        let unbent = &layout.document.mapped_triangles(&placed.address, &mesh)?;
         if unbent.influences().is_empty() {
             return None;
         }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2, Vec3, Vec4};
-use maquette_geom::{Alpha, Bitmap, Sampling, Wrap};
+use glam::{Affine2, Vec2, Vec4};
+use maquette_geom::{Alpha, Bitmap, Color, Sampling, Wrap};
 use maquette_scene::{Linked, Material, Resource, ResourceId, Transaction};
 use rustc_hash::FxHashMap;
 
@@ -59,6 +59,12 @@ impl Materials {
         let unnamed = || index.map_or("Default".to_owned(), |index| format!("Material {index}"));
         let mut material = Material {
             color: color_from_linear(factor.with_w(opacity)),
+            // A map is usually dark but for a few spots, so its factor alone would light up the whole.
+            emission: if record.emissive_texture.is_some() {
+                Color::BLACK
+            } else {
+                color_from_linear(record.emissive_factor.extend(1.0))
+            },
             ..Material::plain(given_name(&record.name).map_or_else(unnamed, str::to_owned))
         };
         if let Some(&TextureUse { index, .. }) = texture_use {
@@ -186,8 +192,8 @@ fn note_losses(record: &schema::Material, place: &str, notes: &mut Notes) {
             "Occlusion maps were left out",
         ),
         (
-            record.emissive_factor != Vec3::ZERO,
-            "Emission was left out",
+            record.emissive_texture.is_some(),
+            "Emission maps were left out",
         ),
         (
             has_roughness || has_gloss,

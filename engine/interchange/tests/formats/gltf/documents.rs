@@ -161,6 +161,8 @@ pub fn painted() -> Document {
                 wrap: [Wrap::Mirror, Wrap::Clamp],
                 alpha: Alpha::Cut(77),
             },
+            emission: Color::rgb(0x402010),
+            ..Material::plain("")
         };
         let uvs = vec![vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(0.0, 1.0)];
         let mesh =

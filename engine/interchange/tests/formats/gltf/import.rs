@@ -321,7 +321,11 @@ fn whatever_is_left_out_is_noted() {
             json!({"index": 0}),
             "Normal maps",
         ),
-        ("/materials/0/emissiveFactor", json!([1, 0, 0]), "Emission"),
+        (
+            "/materials/0/emissiveTexture",
+            json!({"index": 0}),
+            "Emission",
+        ),
         ("/textures/0", json!({}), "no PNG or JPEG"),
         ("/scenes", json!([{"nodes": [0]}, {}]), "Other scenes"),
         ("/scenes/0/nodes", json!([1]), "outside the scene"),

@@ -4,12 +4,13 @@ use std::{borrow::Cow, path::Path, sync::Arc};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{Affine3A, Vec2, Vec3};
-use maquette_geom::{Camera, Color, Influence, MeshError, Sampling, TriMesh};
+use maquette_geom::{Camera, Color, Influence, MeshError, Placement, Sampling, TriMesh};
 use serde::{Deserialize, Serialize};
 
-use super::{is_default, tiles::TileSetRecord};
+use super::{is_default, tiles::TileSetRecord, unless};
 use crate::{
-    Address, Bone, Clip, Easing, Keys, Material, NodeId, Resource, ResourceId, Skin, Track,
+    Address, Bone, Clip, Easing, Keys, Layer, Material, NodeId, Resource, ResourceId, Skin,
+    Surface, Surfaces, Track,
     file::links::{self, Links},
 };
 
@@ -24,6 +25,12 @@ pub enum ResourceRecord<'a> {
         texture: Option<ResourceId>,
         #[serde(default, skip_serializing_if = "is_default")]
         sampling: Sampling,
+        #[serde(default, skip_serializing_if = "is_default")]
+        placement: Placement,
+        #[serde(default, skip_serializing_if = "is_default")]
+        emission: Option<Color>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        lightmap: Option<ResourceId>,
     },
     Geometry {
         id: ResourceId,
@@ -32,6 +39,8 @@ pub enum ResourceRecord<'a> {
         normals: Cow<'a, [Vec3]>,
         #[serde(default, skip_serializing_if = "is_default")]
         uvs: Cow<'a, [Vec2]>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        lightmap_uvs: Cow<'a, [Vec2]>,
         #[serde(default, skip_serializing_if = "is_default")]
         colors: Cow<'a, [Color]>,
         /// Four bones and four weights to a vertex.
@@ -66,6 +75,20 @@ pub enum ResourceRecord<'a> {
         number: u8,
         camera: Camera,
     },
+    Surfaces {
+        id: ResourceId,
+        rows: Vec<Surface>,
+    },
+    Layers {
+        id: ResourceId,
+        layers: Vec<Layer>,
+    },
+    Opaque {
+        id: ResourceId,
+        name: String,
+        /// In base64.
+        data: String,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -88,12 +111,16 @@ impl<'a> ResourceRecord<'a> {
                 color: material.color,
                 texture: material.texture,
                 sampling: material.sampling,
+                placement: material.placement,
+                emission: unless(material.emission, Color::BLACK),
+                lightmap: material.lightmap,
             },
             Resource::Geometry(mesh) => Self::Geometry {
                 id,
                 positions: mesh.positions().into(),
                 normals: mesh.normals().into(),
                 uvs: mesh.uvs().into(),
+                lightmap_uvs: mesh.lightmap_uvs().into(),
                 colors: mesh.colors().into(),
                 influences: mesh
                     .influences()
@@ -124,6 +151,19 @@ impl<'a> ResourceRecord<'a> {
             },
             Resource::TileSet(set) => Self::TileSet(TileSetRecord::new(id, set)),
             &Resource::Bookmark(number, camera) => Self::Bookmark { id, number, camera },
+            Resource::Surfaces(surfaces) => Self::Surfaces {
+                id,
+                rows: surfaces.rows.clone(),
+            },
+            Resource::Layers(layers) => Self::Layers {
+                id,
+                layers: layers.to_vec(),
+            },
+            Resource::Opaque { name, bytes } => Self::Opaque {
+                id,
+                name: name.clone(),
+                data: BASE64_STANDARD.encode(bytes),
+            },
             Resource::Clip(clip) => {
                 let record = |Track {
                                   target,
@@ -153,6 +193,9 @@ impl<'a> ResourceRecord<'a> {
         | Self::Skin { id, .. }
         | Self::Bookmark { id, .. }
         | Self::Clip { id, .. }
+        | Self::Surfaces { id, .. }
+        | Self::Layers { id, .. }
+        | Self::Opaque { id, .. }
         | Self::TileSet(TileSetRecord { id, .. })) = self;
         *id
     }
@@ -160,10 +203,16 @@ impl<'a> ResourceRecord<'a> {
     /// How many of its outermost levels are written with one element to a line.
     pub fn spread(&self) -> usize {
         match self {
-            Self::Geometry { .. } | Self::Skin { .. } | Self::Clip { .. } | Self::TileSet(_) => 2,
+            Self::Geometry { .. }
+            | Self::Skin { .. }
+            | Self::Clip { .. }
+            | Self::Surfaces { .. }
+            | Self::Layers { .. }
+            | Self::TileSet(_) => 2,
             Self::Material { .. }
             | Self::Image { .. }
             | Self::Prefab { .. }
+            | Self::Opaque { .. }
             | Self::Bookmark { .. } => 0,
         }
     }
@@ -171,26 +220,14 @@ impl<'a> ResourceRecord<'a> {
     /// Follows any link from `file`.
     pub fn into_resource(self, file: &Path, links: &mut Links) -> Result<Resource, String> {
         Ok(match self {
-            Self::Material {
-                name,
-                color,
-                texture,
-                sampling,
-                ..
-            } => Resource::Material(Material {
-                name,
-                color,
-                texture,
-                sampling,
-            }),
-            Self::Geometry {
+            Self::Material { placement, .. } if !placement.is_valid() => return Err("a texture's placement needs finite numbers and a scale that is not zero".into()),
+Self::Material { name, color, texture, sampling, placement, emission, lightmap, .. } => Resource::Material(Material { name, color, texture, sampling, placement, emission: emission.unwrap_or(Color::BLACK), lightmap }),
+Self::Surfaces { rows, .. } => Resource::Surfaces(Arc::new(Surfaces { rows })),
+Self::Layers { layers, .. } => Resource::Layers(layers.into()),
+Self::Opaque { name, data, .. } => Resource::Opaque { name, bytes: from_base64(&data)? },
+Self::Geometry {
                 positions,
-                normals,
-                uvs,
-                colors,
-                influences,
-                triangles,
-                ..
+                normals, uvs, lightmap_uvs, colors, influences, triangles, ..
             } => {
                 let influences = influences
                     .into_iter()
@@ -202,7 +239,7 @@ impl<'a> ResourceRecord<'a> {
                     triangles.into(),
                 )
                 .and_then(|mesh| {
-                    mesh.with_colors(colors.into())?
+                    mesh.with_colors(colors.into())?.with_lightmap_uvs(lightmap_uvs.into())?
                         .with_influences(influences.collect())
                 });
                 Resource::Geometry(Arc::new(
@@ -217,12 +254,9 @@ impl<'a> ResourceRecord<'a> {
                 data: Some(data),
                 ..
             } => {
-                let bytes = BASE64_STANDARD
-                    .decode(data)
-                    .map_err(|error| format!("its data is not base64: {error}"))?;
-                Resource::Image(links::embed_image(&path, bytes.into()))
-            }
-            Self::Prefab { path, .. } => {
+                Resource::Image(links::embed_image(&path, from_base64(&data)?))
+}
+Self::Prefab { path, .. } => {
                 Resource::Prefab(links.prefab(links::resolve(file, &path)))
             }
             Self::Skin { bones, .. } => {
@@ -261,4 +295,11 @@ Self::Bookmark { .. } => return Err("a bookmark needs finite numbers, a pitch wi
             }
         })
     }
+}
+
+fn from_base64(data: &str) -> Result<Arc<[u8]>, String> {
+    let bytes = BASE64_STANDARD.decode(data);
+    Ok(bytes
+        .map_err(|error| format!("its data is not base64: {error}"))?
+        .into())
 }

@@ -1,0 +1,198 @@
+//! The shaders, buffers and bindings that each pipeline is made of.
+
+use super::{Layer, Pipeline, Quality, Surface};
+use crate::{flat, gpu::DEPTH_FORMAT, scene};
+
+pub struct Recipe {
+    pub vertex: &'static str,
+    pub fragment: &'static str,
+    pub buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
+    pub groups: &'static [Group],
+    pub blended: bool,
+}
+
+pub enum Group {
+    Stage,
+    Texture,
+    Samples,
+}
+
+impl Pipeline {
+    /// Those that nearly every sitting needs, in the order in which it is likely to.
+    pub(super) fn common() -> impl Iterator<Item = Self> {
+        let mesh = Layer::Mesh {
+            surface: Surface::Plain,
+            translucent: false,
+        };
+        let layers = [
+            Layer::Grid,
+            Layer::Figure,
+            mesh,
+            Layer::Background,
+            Layer::GradientFigure,
+        ];
+        let scene = [Quality::Smooth, Quality::Rough]
+            .into_iter()
+            .flat_map(move |quality| layers.map(|layer| Self::Scene(layer, quality)));
+        [Self::Opaque, Self::Shape, Self::Tint, Self::Resolve]
+            .into_iter()
+            .chain(scene)
+    }
+
+    pub(super) fn samples(self) -> u32 {
+        match self {
+            Self::Scene(_, quality) => quality.samples(),
+            _ => 1,
+        }
+    }
+
+    pub(super) fn recipe(self) -> Recipe {
+        let shape = Recipe {
+            vertex: "shape_vertex",
+            fragment: "shape_fragment",
+            buffers: flat::VERTEX_BUFFERS,
+            groups: &[],
+            blended: true,
+        };
+        match self {
+            Self::Shape => shape,
+            Self::Opaque | Self::Tint => Recipe {
+                vertex: "plain_vertex",
+                fragment: "plain_fragment",
+                blended: self == Self::Tint,
+                ..shape
+            },
+            Self::Image => Recipe {
+                fragment: "image_fragment",
+                groups: &[Group::Texture],
+                ..shape
+            },
+            Self::Resolve => Recipe {
+                vertex: "resolve_vertex",
+                fragment: "resolve_fragment",
+                buffers: &[],
+                groups: &[Group::Samples],
+                blended: false,
+            },
+            Self::Scene(layer, _) => layer.recipe(),
+        }
+    }
+}
+
+impl Layer {
+    pub(super) fn recipe(self) -> Recipe {
+        let figure = Recipe {
+            vertex: "figure_vertex",
+            fragment: "painted_fragment",
+            buffers: scene::FIGURE_BUFFERS,
+            groups: &[Group::Stage],
+            blended: true,
+        };
+        match self {
+            Self::Figure => figure,
+            Self::GradientFigure => Recipe {
+                vertex: "gradient_vertex",
+                fragment: "gradient_fragment",
+                ..figure
+            },
+            Self::PictureFigure => Recipe {
+                vertex: "picture_vertex",
+                fragment: "picture_fragment",
+                groups: &[Group::Stage, Group::Texture],
+                ..figure
+            },
+            Self::Sprite => Recipe {
+                vertex: "sprite_vertex",
+                fragment: "sprite_fragment",
+                buffers: scene::SPRITE_BUFFERS,
+                groups: &[Group::Stage, Group::Texture],
+                ..figure
+            },
+            Self::Background => Recipe {
+                vertex: "background_vertex",
+                buffers: &[],
+                blended: false,
+                ..figure
+            },
+            Self::Edges { over_faces } => Recipe {
+                vertex: if over_faces {
+                    "edge_vertex"
+                } else {
+                    "wire_vertex"
+                },
+                buffers: scene::MESH_BUFFERS,
+                ..figure
+            },
+            Self::Grid => Recipe {
+                vertex: "grid_vertex",
+                fragment: "grid_fragment",
+                buffers: scene::GRID_BUFFERS,
+                ..figure
+            },
+            Self::Mesh {
+                surface,
+                translucent,
+            } => {
+                let (vertex, fragment) = match surface {
+                    Surface::Plain => ("mesh_vertex", "mesh_fragment"),
+                    Surface::Lamplit { textured: false } => ("lamplit_vertex", "lamplit_fragment"),
+                    Surface::Lamplit { .. } if translucent => {
+                        ("lamplit_vertex", "blended_lamplit_fragment")
+                    }
+                    Surface::Lamplit { .. } => ("lamplit_vertex", "textured_lamplit_fragment"),
+                    Surface::Lightmapped if translucent => {
+                        ("lightmapped_vertex", "blended_lightmapped_fragment")
+                    }
+                    Surface::Lightmapped => ("lightmapped_vertex", "lightmapped_fragment"),
+                    Surface::Chequered => ("mesh_vertex", "chequered_mesh_fragment"),
+                    Surface::Textured => ("mesh_vertex", "textured_mesh_fragment"),
+                    Surface::Rich if translucent => ("rich_mesh_vertex", "blended_mesh_fragment"),
+                    Surface::Rich => ("rich_mesh_vertex", "rich_mesh_fragment"),
+                };
+                let groups: &[_] = match surface {
+                    Surface::Plain | Surface::Chequered | Surface::Lamplit { textured: false } => {
+                        &[Group::Stage]
+                    }
+                    Surface::Lightmapped => &[Group::Stage, Group::Texture, Group::Texture],
+                    _ => &[Group::Stage, Group::Texture],
+                };
+                let buffers = if surface == Surface::Lightmapped {
+                    scene::LIGHTMAPPED_BUFFERS
+                } else {
+                    scene::MESH_BUFFERS
+                };
+                Recipe {
+                    vertex,
+                    fragment,
+                    buffers,
+                    groups,
+                    blended: translucent,
+                }
+            }
+        }
+    }
+
+    /// Only opaque meshes hide things. Figures lean a little towards the viewer, so that they do
+    /// not fight with a face in their own plane.
+    pub(super) fn depth(self) -> wgpu::DepthStencilState {
+        use wgpu::CompareFunction::{Always, GreaterEqual};
+        let (writes, compare, slope_scale) = match self {
+            Self::Background => (true, Always, 0.0),
+            Self::Grid | Self::Edges { .. } => (false, GreaterEqual, 0.0),
+            Self::Figure | Self::GradientFigure | Self::PictureFigure | Self::Sprite => {
+                (false, GreaterEqual, 0.0625)
+            }
+            Self::Mesh { translucent, .. } => (!translucent, GreaterEqual, 0.0),
+        };
+        wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(writes),
+            depth_compare: Some(compare),
+            stencil: Default::default(),
+            bias: wgpu::DepthBiasState {
+                slope_scale,
+                ..Default::default()
+            },
+        }
+    }
+}

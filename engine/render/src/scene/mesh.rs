@@ -1,0 +1,169 @@
+//! A mesh's buffers on the GPU.
+
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+use maquette_geom::{Color, TriMesh};
+use rustc_hash::FxHashSet;
+
+use crate::gpu::Gpu;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Vertex {
+    position: Vec3,
+    normal: [i16; 4],
+    uv: Vec2,
+    color: [u8; 4],
+}
+const _: () = assert!(size_of::<Vertex>() == 32);
+
+const VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Vertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm16x4, 2 => Float32x2, 4 => Unorm8x4],
+};
+
+const SLOTS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<u32>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![3 => Uint32],
+};
+
+pub const MESH_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(VERTICES), Some(SLOTS)];
+
+pub const LIGHTMAPPED_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
+    Some(VERTICES),
+    Some(SLOTS),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vec2>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![5 => Float32x2],
+    }),
+];
+
+pub struct Mesh {
+    pub source: Arc<TriMesh>,
+    pub vertices: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    /// Apart from the vertices, since most meshes have none.
+    pub lightmap_uvs: Option<wgpu::Buffer>,
+    /// Pairs of indices and their number, made when a wireframe first needs them.
+    edges: OnceLock<(wgpu::Buffer, u32)>,
+    pub has_translucent_colors: bool,
+}
+
+impl Mesh {
+    pub fn new(gpu: &mut Gpu, source: &Arc<TriMesh>) -> Self {
+        let (corners, triangles) = corners_of(source);
+        let vertices = Vec::from_iter(corners.iter().map(|&corner| vertex(source, corner)));
+        let lightmap_uvs = (!source.lightmap_uvs().is_empty()).then(|| {
+            let uvs = Vec::from_iter(
+                corners
+                    .iter()
+                    .map(|&(index, _)| source.lightmap_uvs()[index as usize]),
+            );
+            resident(
+                gpu,
+                "lightmap coordinates",
+                wgpu::BufferUsages::VERTEX,
+                &uvs,
+            )
+        });
+        Self {
+            source: Arc::clone(source),
+            has_translucent_colors: source.colors().iter().any(|color| !color.is_opaque()),
+            vertices: resident(gpu, "mesh vertices", wgpu::BufferUsages::VERTEX, &vertices),
+            indices: resident(gpu, "mesh indices", wgpu::BufferUsages::INDEX, &triangles),
+            lightmap_uvs,
+            edges: OnceLock::new(),
+        }
+    }
+
+    pub fn edges(&self, gpu: &mut Gpu) -> &(wgpu::Buffer, u32) {
+        self.edges.get_or_init(|| {
+            let (corners, triangles) = corners_of(&self.source);
+            let mut edges = Vec::from_iter(
+                triangles
+                    .into_iter()
+                    .flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]),
+            );
+            let mut places = FxHashSet::default();
+            edges.retain(|ends| {
+                let [a, b] = ends.map(|end| {
+                    self.source.positions()[corners[end as usize].0 as usize]
+                        .to_array()
+                        .map(f32::to_bits)
+                });
+                places.insert([a.min(b), a.max(b)])
+            });
+            (
+                resident(gpu, "mesh edges", wgpu::BufferUsages::INDEX, &edges),
+                2 * edges.len() as u32,
+            )
+        })
+    }
+}
+
+fn resident<T: Pod>(
+    gpu: &mut Gpu,
+    label: &str,
+    usage: wgpu::BufferUsages,
+    items: &[T],
+) -> wgpu::Buffer {
+    let size = size_of_val(items) as u64;
+    let buffer = gpu.buffer(label, usage, size);
+    gpu.write(&buffer, 0, items);
+    gpu.stats.geometry_bytes += size;
+    buffer
+}
+
+/// One of a mesh's vertices, by its index, with a normal.
+type Corner = (u32, [i16; 4]);
+
+/// The vertices that the GPU has of a mesh, and the triangles between them.
+fn corners_of(mesh: &TriMesh) -> (Vec<Corner>, Vec<[u32; 3]>) {
+    let mut triangles = mesh.triangles().to_vec();
+    let corners = if mesh.normals().is_empty() {
+        faceted(mesh, &mut triangles)
+    } else {
+        (0..)
+            .zip(mesh.normals().iter().copied().map(packed))
+            .collect()
+    };
+    (corners, triangles)
+}
+
+/// Gives each triangle vertices with its own normal, shared with neighbours in the same plane.
+fn faceted(mesh: &TriMesh, triangles: &mut [[u32; 3]]) -> Vec<Corner> {
+    let mut corners: Vec<Corner> = Vec::new();
+    let mut latest_copies = vec![None; mesh.positions().len()];
+    for triangle in triangles {
+        let [a, b, c] = triangle.map(|index| mesh.positions()[index as usize]);
+        let normal = packed((b - a).cross(c - a));
+        for index in triangle {
+            let latest = &mut latest_copies[*index as usize];
+            latest.take_if(|copy: &mut u32| corners[*copy as usize].1 != normal);
+            *index = *latest.get_or_insert_with(|| {
+                corners.push((*index, normal));
+                corners.len() as u32 - 1
+            });
+        }
+    }
+    corners
+}
+
+fn vertex(mesh: &TriMesh, (index, normal): Corner) -> Vertex {
+    Vertex {
+        position: mesh.positions()[index as usize],
+        normal,
+        uv: mesh.uvs().get(index as usize).copied().unwrap_or_default(),
+        color: mesh.colors().get(index as usize).unwrap_or(&Color::WHITE).0,
+    }
+}
+
+fn packed(normal: Vec3) -> [i16; 4] {
+    let scaled = normal.normalize_or(Vec3::Z) * f32::from(i16::MAX);
+    scaled.extend(0.0).as_i16vec4().to_array()
+}

@@ -1,0 +1,65 @@
+//! What the materials of a walkmesh's faces mean.
+
+use std::sync::{Arc, LazyLock};
+
+use maquette_geom::Color;
+use serde::{Deserialize, Serialize};
+
+use crate::{Document, Resource, Transaction};
+
+/// A face's material is the number of a row. A row that the table lacks blocks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Surfaces {
+    pub rows: Vec<Surface>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Surface {
+    /// Empty for a row that only keeps the numbers of those after it.
+    pub name: String,
+    pub color: Color,
+    pub walk: bool,
+    /// Whether a game tests against it when it looks for the ground.
+    pub walk_check: bool,
+    /// Whether it blocks sight.
+    pub line_of_sight: bool,
+}
+
+impl Surfaces {
+    pub fn standard() -> &'static Self {
+        static STANDARD: LazyLock<Surfaces> = LazyLock::new(|| Surfaces {
+            rows: ron::from_str(maquette_assets::SURFACES)
+                .expect("the built-in surfaces are valid"),
+        });
+        &STANDARD
+    }
+
+    pub fn get(&self, material: u32) -> Option<&Surface> {
+        self.rows.get(material as usize)
+    }
+
+    pub fn is_walkable(&self, material: u32) -> bool {
+        self.get(material).is_some_and(|surface| surface.walk)
+    }
+}
+
+impl Document {
+    /// The table for all of its walkmeshes, those of linked files too. It goes through every
+    /// resource, so keep the result.
+    pub fn surfaces(&self) -> &Surfaces {
+        let own = self.resources().find_map(|(_, resource)| match resource {
+            Resource::Surfaces(surfaces) => Some(&**surfaces),
+            _ => None,
+        });
+        own.unwrap_or(Surfaces::standard())
+    }
+}
+
+impl Transaction<'_> {
+    pub fn set_surfaces(&mut self, surfaces: Surfaces) {
+        if *self.surfaces() != surfaces {
+            self.set_sole_resource(Resource::Surfaces(Arc::new(surfaces)));
+        }
+    }
+}

@@ -55,8 +55,10 @@ pub const KIT: [(&str, &[u8]); 9] = [
 /// What a new puzzle starts with: its layers and our tile set.
 pub const PUZZLE_TEMPLATE: &str = include_str!("puzzle/template.level");
 
-/// The pictures and models that samples and classes link to.
-const LINKED: [(&str, &[u8]); 20] = [
+/// The templates of levels, and the pictures and models that samples and classes link to.
+const LINKED: [(&str, &[u8]); 22] = [
+    ("level/one-room", include_bytes!("level/one-room.level")),
+    ("level/outdoor", include_bytes!("level/outdoor.level")),
     ("level/placeable", include_bytes!("level/placeable.level")),
     ("level/item", include_bytes!("level/item.level")),
     ("level/store", include_bytes!("level/store.level")),
@@ -78,6 +80,12 @@ const LINKED: [(&str, &[u8]); 20] = [
     ("puzzle-tiles.png", include_bytes!("puzzle/tiles.png")),
     ("puzzle-pieces.png", include_bytes!("puzzle/pieces.png")),
 ];
+
+/// The names of the pictures that are meant for meshes.
+pub fn textures() -> impl Iterator<Item = &'static str> {
+    let names = LINKED.iter().map(|&(name, _)| name);
+    names.filter(|name| name.starts_with("station/") && name.ends_with(".png"))
+}
 
 /// The file that `sample:NAME` stands for. The name may be in any letter case.
 pub fn sample(name: &str) -> Option<&'static [u8]> {

@@ -8,7 +8,9 @@ mod corpus;
 mod files;
 mod harness;
 mod manual;
+mod materials;
 mod objects;
+mod organising;
 mod panels;
 #[path = "../editor/app/picture.rs"]
 mod picture;

@@ -190,3 +190,55 @@ fn a_lamp_a_sun_and_fog_each_colour_the_picture() {
         [false, false, true]
     );
 }
+
+#[test]
+fn a_selected_room_lights_the_viewport_with_its_own_atmosphere() {
+    let mut app = Harness::new();
+    app.click("One Room");
+    let is_foggy = |app: &mut Harness| {
+        app.editor.frame().views[0]
+            .stage
+            .lighting()
+            .unwrap()
+            .fog
+            .is_some()
+    };
+    app.select(&["Room"]);
+    app.fill("Filter properties", "fog");
+    app.click_all(&["Lighting", "Night"]);
+    assert!(is_foggy(&mut app));
+    app.select(&["Entry Point"]);
+    assert!(!is_foggy(&mut app));
+}
+
+#[test]
+fn the_templates_pass_every_check() {
+    for template in ["file.new_level", "file.new_one_room", "file.new_outdoor"] {
+        let mut app = Harness::new();
+        app.command(template);
+        assert!(
+            maquette_core::check(app.editor.document().unwrap(), None).is_empty()
+                && !app.editor.is_dirty()
+        );
+    }
+}
+
+#[test]
+fn coplanar_faces_and_a_lost_route_are_found_when_editing_pauses_and_mended() {
+    let mut app = Harness::scene(
+        "level",
+        &[("cube", [0.0, 0.0, 0.5]), ("cube", [0.5, 0.3, 0.5])],
+    );
+    app.set("tint", r##"Color("#FF0000")"##);
+    app.rest();
+    assert!(app.shows("“Cube 2” has a face in the same plane as one of “Cube”"));
+    app.click("Nudge It");
+    app.command("add.creature");
+    app.set("route", r#"Text("patrol")"#);
+    app.rest();
+    assert!(app.shows("which no waypoint is on") && !app.shows("same plane"));
+    app.command("add.waypoint");
+    app.set("route", r#"Text("patrol")"#);
+    app.rest();
+    assert!(app.shows("No problems found"));
+}

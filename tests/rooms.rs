@@ -91,7 +91,7 @@ fn wing() -> Harness {
 }
 
 #[test]
-fn a_level_is_snapped_together_saved_reopened_and_undone() {
+fn a_level_is_made_from_nothing_saved_reopened_and_undone() {
     let empty = level().document_text();
     let mut app = wing();
     app.place_room("Store Room", -9.0, 0.0);
@@ -106,13 +106,37 @@ fn a_level_is_snapped_together_saved_reopened_and_undone() {
     assert!(app.problem_codes().is_empty());
     assert!(!app.shows("Solve"), "doors do not make it a puzzle");
 
+    app.keys("Tab Shift+A");
+    for (title, at) in [
+        ("Creature", vec3(-2.0, -2.0, 0.0)),
+        ("Placeable", vec3(9.0, 0.0, 0.0)),
+    ] {
+        app.fill("Search assets", &format!("objects {title}"));
+        let (card, floor) = (
+            app.hover(&format!("Picture of {title}")).unwrap(),
+            app.pixel(at),
+        );
+        app.drag(Button::Left, card, floor);
+        assert_eq!(app.selected(), [title]);
+    }
+    app.click_all(&["Add", "Object", "Draw a Trigger"]);
+    for [x, y] in [[-3.0, 1.0], [-1.0, 1.0], [-1.0, 3.0], [-3.0, 1.0]] {
+        app.click_at(Button::Left, vec3(x, y, 0.0));
+    }
+    assert_eq!(app.selected(), ["Trigger"]);
+    app.click_all(&["Visibility", "Reactor sees Store Room"]);
+    assert_eq!(app.seen_from("Store Room"), ["Hall", "Reactor"]);
+    assert!(app.problem_codes().is_empty());
+
     let path = app.path("wing.level");
-    app.run("file.save_to", &format!("{path:?}")).unwrap();
+    app.keys("Ctrl+S Ctrl+A");
+    app.type_text("wing.level");
+    app.keys("Enter");
     let mut reopened = Harness::new();
     reopened.open(&path).unwrap();
     assert_eq!(reopened.document_text(), app.document_text());
     // Saving an untitled level names it, which is a step too.
-    (0..8).for_each(|_| app.keys("Ctrl+Z"));
+    (0..12).for_each(|_| app.keys("Ctrl+Z"));
     assert_eq!(app.document_text(), empty);
 }
 

@@ -2,6 +2,7 @@
 //! that the window runs, and waiting for the GPU.
 
 mod cases;
+mod level;
 mod scenes;
 
 use std::{
@@ -102,16 +103,20 @@ fn measure(theme: &Theme, case: &Case) -> Outcome<Measurement> {
         SIZE,
         1.0,
     );
-    let next_event = (case.prepare)(&mut pilot)?;
+    let next_events = (case.prepare)(&mut pilot)?;
     renderer.render(&pilot.editor.frame())?;
 
     let mut frames: Vec<(Duration, Stats)> = Vec::new();
     for index in 0..WARM_UP_FRAMES + MOST_FRAMES {
         let started = Instant::now();
-        pilot.send(next_event(index));
+        // Work that an event leaves to a worker is not waited for, as a user would not.
+        for event in next_events(index) {
+            pilot.send_alone(event);
+        }
         let stats = renderer.render(&pilot.editor.frame())?;
         renderer.wait()?;
         let taken = started.elapsed();
+        pilot.editor.finish_work();
         if index >= WARM_UP_FRAMES {
             if !stats.drawn {
                 return Err(format!(
@@ -155,7 +160,7 @@ fn read_report(path: &Path) -> Result<Report, FileError> {
 
 fn print_table(report: &Report) {
     print(format!("{}\n", report.adapter));
-    print("case        median ms     p99 ms  draw calls  uploaded bytes  damaged pixels");
+    print("case            median ms     p99 ms  draw calls  uploaded bytes  damaged pixels");
     for case in &report.cases {
         let Measurement {
             name,
@@ -171,7 +176,7 @@ fn print_table(report: &Report) {
             .map(|old| format!("  {:.2}× the old time", median_ms / old))
             .unwrap_or_default();
         print(format!(
-            "{name:<10} {median_ms:>10.2} {p99_ms:>10.2} {draw_calls:>11} {uploaded_bytes:>15} {damaged_pixels:>15}{ratio}"
+            "{name:<14} {median_ms:>10.2} {p99_ms:>10.2} {draw_calls:>11} {uploaded_bytes:>15} {damaged_pixels:>15}{ratio}"
         ));
     }
 }

@@ -5,7 +5,7 @@ use maquette_core::{Pilot, PilotError};
 use maquette_scene::{Document, PIXELS_PER_METRE};
 use maquette_ui::{Button, Event, Scroll};
 
-use super::scenes;
+use super::{level, scenes};
 
 const SHAPES: u32 = 100_000;
 const SOLIDS: u32 = 2_000;
@@ -16,8 +16,8 @@ pub struct Case {
     pub prepare: fn(&mut Pilot) -> Result<Events, PilotError>,
 }
 
-/// Gives the event for each frame, by its number.
-type Events = Box<dyn Fn(usize) -> Event>;
+/// Gives the events for each frame, by its number.
+pub type Events = Box<dyn Fn(usize) -> Vec<Event>>;
 
 pub const CASES: &[Case] = &[
     Case {
@@ -28,7 +28,7 @@ pub const CASES: &[Case] = &[
             pilot.run("select.named", r#"["Row 0"]"#)?;
             let buttons = [pilot.hover("Move Tool")?, pilot.hover("Scale Tool")?];
             Ok(Box::new(move |frame| {
-                Event::PointerMoved(buttons[frame % 2])
+                vec![Event::PointerMoved(buttons[frame % 2])]
             }))
         },
     },
@@ -48,7 +48,9 @@ pub const CASES: &[Case] = &[
         prepare: |pilot| {
             point_at_origin(pilot, scenes::hexagons(SHAPES))?;
             Ok(Box::new(|frame| {
-                Event::Scrolled(Scroll::Notches(Vec2::Y * [0.25, -0.25][frame % 2]))
+                vec![Event::Scrolled(Scroll::Notches(
+                    Vec2::Y * [0.25, -0.25][frame % 2],
+                ))]
             }))
         },
     },
@@ -61,6 +63,44 @@ pub const CASES: &[Case] = &[
         name: "orbit-3d",
         summary: "orbiting 2,000 solids, all in view",
         prepare: |pilot| drag(pilot, scenes::solids(SOLIDS), Button::Left, "Alt"),
+    },
+    Case {
+        name: "pick-500",
+        summary: "picking one of 500 solids, with about 400 in view",
+        prepare: |pilot| level::pick(pilot, 500),
+    },
+    Case {
+        name: "pick-50000",
+        summary: "picking one of 50,000 solids, with about 400 in view",
+        prepare: |pilot| level::pick(pilot, 50_000),
+    },
+    Case {
+        name: "drag-500",
+        summary: "dragging one of 500 solids, with about 400 in view",
+        prepare: |pilot| level::drag(pilot, 500),
+    },
+    Case {
+        name: "drag-50000",
+        summary: "dragging one of 50,000 solids, with about 400 in view",
+        prepare: |pilot| level::drag(pilot, 50_000),
+    },
+    Case {
+        name: "undo-500",
+        summary: "undoing and redoing a move of one of 500 solids, with about 400 in view",
+        prepare: |pilot| level::undo(pilot, 500),
+    },
+    Case {
+        name: "undo-50000",
+        summary: "undoing and redoing a move of one of 50,000 solids, with about 400 in view",
+        prepare: |pilot| level::undo(pilot, 50_000),
+    },
+    Case {
+        name: "redraw-500",
+        summary: "redrawing the whole view of those 500, by zooming it a little",
+        prepare: |pilot| {
+            level::look(pilot, 500)?;
+            Ok(zoom_a_little())
+        },
     },
     Case {
         name: "brush-64",
@@ -77,12 +117,18 @@ pub const CASES: &[Case] = &[
         summary: "redrawing the whole view of that map, by zooming it a little",
         prepare: |pilot| {
             look_at_map(pilot, 1024)?;
-            Ok(Box::new(|frame| {
-                Event::Scrolled(Scroll::Notches(Vec2::Y * [0.05, -0.05][frame % 2]))
-            }))
+            Ok(zoom_a_little())
         },
     },
 ];
+
+fn zoom_a_little() -> Events {
+    Box::new(|frame| {
+        vec![Event::Scrolled(Scroll::Notches(
+            Vec2::Y * [0.05, -0.05][frame % 2],
+        ))]
+    })
+}
 
 /// Holds a button down on the object at the origin, and goes round in circles.
 fn drag(
@@ -94,10 +140,14 @@ fn drag(
     let start = point_at_origin(pilot, document)?;
     pilot.hold(modifiers)?;
     pilot.send(Event::ButtonPressed(button));
-    Ok(Box::new(move |frame| {
+    Ok(circle(start))
+}
+
+pub fn circle(start: Vec2) -> Events {
+    Box::new(move |frame| {
         let offset = Vec2::from_angle(frame as f32 * 0.2) * 40.0 - vec2(30.0, 0.0);
-        Event::PointerMoved(start + offset.round())
-    }))
+        vec![Event::PointerMoved(start + offset.round())]
+    })
 }
 
 /// Holds the brush down, and goes to and fro over cells that it has not painted yet.
@@ -109,7 +159,9 @@ fn brush(pilot: &mut Pilot, side: i32) -> Result<Events, PilotError> {
     Ok(Box::new(move |frame| {
         let (row, along) = ((frame + 1) / ROW, (frame + 1) % ROW);
         let column = if row % 2 == 0 { along } else { ROW - 1 - along };
-        Event::PointerMoved(start + vec2(column as f32, row as f32) * 16.0)
+        vec![Event::PointerMoved(
+            start + vec2(column as f32, row as f32) * 16.0,
+        )]
     }))
 }
 

@@ -9,15 +9,19 @@ use std::{
     time::SystemTime,
 };
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec3};
 use maquette_geom::Bitmap;
-use maquette_scene::{Document, Ids, Selection, Workspace, sample_name};
+use maquette_scene::{Document, Ids, Progress, Selection, Workspace, load_image, sample_name};
 use rustc_hash::FxHashMap;
 
 use self::carrying::Carried;
 pub use self::listing::{Asset, AssetKind};
 use crate::{
-    edits::place_object, files::PathList, formats::open, objects::class_at, thumbnail::thumbnail,
+    edits::place_object,
+    files::PathList,
+    formats::open,
+    objects::class_at,
+    thumbnail::{shrunk, thumbnail},
     workbench::Workbench,
 };
 
@@ -147,24 +151,20 @@ impl Workbench {
         });
     }
 
-    fn draw_thumbnail(&mut self, Asset { path, modified, .. }: Asset) {
+    fn draw_thumbnail(
+        &mut self,
+        Asset {
+            path,
+            modified,
+            kind,
+            ..
+        }: Asset,
+    ) {
         if std::mem::replace(&mut self.library.is_drawing, true) {
             return;
         }
         self.jobs.background(move |progress| {
-            let loaded = match class_at(&path) {
-                Some(class) => {
-                    Document::build(Workspace::Level, class.title, &mut Ids::seeded(0), |tx| {
-                        place_object(tx, class.id, glam::Vec3::ZERO, &Selection::default())
-                            .map(drop)
-                    })
-                    .map_err(|error| error.to_string())
-                }
-                None => open(&path, &mut Ids::seeded(0), progress)
-                    .map(|loaded| loaded.document)
-                    .map_err(|error| error.to_string()),
-            };
-            let picture = loaded.map(|document| Arc::new(thumbnail(&document, THUMBNAIL)));
+            let picture = picture_of(&path, kind, progress).map(Arc::new);
             Box::new(move |bench| {
                 let library = &mut bench.library;
                 if library.thumbnails.len() >= MOST_THUMBNAILS {
@@ -177,4 +177,23 @@ impl Workbench {
             })
         });
     }
+}
+
+fn picture_of(path: &Path, kind: AssetKind, progress: &Progress) -> Result<Bitmap, String> {
+    let mut ids = Ids::seeded(0);
+    let document = match class_at(path) {
+        _ if kind == AssetKind::Picture => {
+            return Ok(shrunk(&*load_image(path).content?, THUMBNAIL.y));
+        }
+        Some(class) => Document::build(Workspace::Level, class.title, &mut ids, |tx| {
+            place_object(tx, class.id, Vec3::ZERO, &Selection::default()).map(drop)
+        })
+        .map_err(|error| error.to_string())?,
+        None => {
+            open(path, &mut ids, progress)
+                .map_err(|error| error.to_string())?
+                .document
+        }
+    };
+    Ok(thumbnail(&document, THUMBNAIL))
 }

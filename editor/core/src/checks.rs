@@ -1,6 +1,9 @@
 //! Things that are wrong with a document but do not stop it from opening.
 
+mod coplanar;
 mod puzzle;
+mod references;
+mod review;
 mod rooms;
 mod stairs;
 
@@ -12,10 +15,11 @@ use maquette_scene::{
 };
 
 use self::puzzle::PuzzleProblems;
+pub use self::review::Review;
 use self::rooms::RoomProblems;
 pub use self::stairs::{Destination, destination, rebase_stairs, stairs_to_rebase};
 use crate::{
-    edits::{Edit, MaterialEdit, PrefabEdit},
+    edits::{Edit, MaterialChange, MaterialEdit, PrefabEdit},
     landmarks::{Landmarks, is_off_origin},
 };
 
@@ -44,6 +48,7 @@ pub fn check(document: &Document, file: Option<&Path>) -> Vec<Problem> {
     let (mut landmarks, mut problems) = (Landmarks::default(), Problems::default());
     landmarks.update(document, &graph, &all);
     problems.update(document, file, &graph, &landmarks, &all);
+    problems.reviewed = review::review(document, file, &graph);
     problems.iter().cloned().collect()
 }
 
@@ -54,6 +59,8 @@ pub(crate) struct Problems {
     of_puzzles: PuzzleProblems,
     of_rooms: RoomProblems,
     of_nodes: BTreeMap<Slot, Problem>,
+    /// What a worker found, which may be a moment behind.
+    pub reviewed: Vec<Problem>,
 }
 
 impl Problems {
@@ -72,6 +79,7 @@ impl Problems {
             + self.of_nodes.len()
             + self.of_puzzles.iter().count()
             + self.of_rooms.found.len()
+            + self.reviewed.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Problem> {
@@ -80,6 +88,7 @@ impl Problems {
             .chain(&self.of_document)
             .chain(self.of_puzzles.iter())
             .chain(&self.of_rooms.found)
+            .chain(&self.reviewed)
     }
 
     pub fn update(
@@ -248,27 +257,43 @@ fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
             Some(problem(Severity::Warning, "missing_bone", what, None))
         }
         Kind::Mesh(mesh) => {
-            let id = mesh.material?;
-            let Resource::Material(material) = resource(id)? else {
+            let Resource::Material(material) = resource(mesh.material?)? else {
                 return None;
             };
-            let Resource::Image(Linked {
-                content: Err(cause),
-                ..
-            }) = resource(material.texture?)?
-            else {
-                return None;
-            };
-            let fix = (
-                "Remove Texture",
-                Edit::Material(MaterialEdit::Texture(id, None)),
-            );
-            Some(problem(
-                Severity::Error,
-                "missing_texture",
-                format!("has lost its texture: {cause}"),
-                Some(fix),
-            ))
+            let pictures = [
+                (
+                    material.texture,
+                    "texture",
+                    "missing_texture",
+                    "Remove Texture",
+                    MaterialChange::Texture(None),
+                ),
+                (
+                    material.lightmap,
+                    "lightmap",
+                    "missing_lightmap",
+                    "Remove Lightmap",
+                    MaterialChange::NoLightmap,
+                ),
+            ];
+            pictures
+                .into_iter()
+                .find_map(|(image, what, code, title, change)| {
+                    let Resource::Image(Linked {
+                        content: Err(cause),
+                        ..
+                    }) = resource(image?)?
+                    else {
+                        return None;
+                    };
+                    let fix = (title, Edit::Material(MaterialEdit::Change(change)));
+                    Some(problem(
+                        Severity::Error,
+                        code,
+                        format!("has lost its {what}: {cause}"),
+                        Some(fix),
+                    ))
+                })
         }
         Kind::Instance(instance) => match resource(instance.prefab())? {
             Resource::Prefab(Linked {

@@ -13,9 +13,11 @@ mod tooling;
 mod view;
 mod workspace;
 
+use std::collections::BTreeSet;
+
 use glam::{Vec2, Vec3};
 
-use maquette_scene::{Address, Selection};
+use maquette_scene::{Address, Concealed, Selection};
 use maquette_ui::Severity;
 
 pub use self::{
@@ -72,6 +74,15 @@ pub enum Command {
     Pasted(String),
     File(FileCommand),
     Select(Select),
+    /// Triangles of the selected mesh.
+    SelectFaces(BTreeSet<u32>),
+    ChooseTexture,
+    /// Hides some types of node, in place of the last such.
+    Conceal(Concealed),
+    TogglePickHidden,
+    DrawPortrait,
+    /// Tells the user why what they typed cannot be used.
+    Refuse(Reason),
     View(ViewCommand),
     Tooling(ToolingCommand),
     Points(PointCommand),
@@ -170,6 +181,17 @@ impl Workbench {
             Command::Pasted(text) => self.paste(&text)?,
             Command::File(command) => self.run_file_command(command),
             Command::Select(select) => select.apply(self.active_tab()?),
+            Command::SelectFaces(faces) => self.active_tab()?.faces = faces,
+            Command::ChooseTexture => self.dialogs.push(Dialog::Textures(Default::default())),
+            Command::Conceal(concealed) => self.active_tab()?.conceal(concealed),
+            Command::TogglePickHidden => {
+                let tab = self.active_tab()?;
+                let mut concealed = tab.graph().concealed().clone();
+                concealed.can_be_picked ^= true;
+                tab.conceal(concealed);
+            }
+            Command::Refuse(reason) => return Err(reason.to_owned()),
+            Command::DrawPortrait => self.draw_portrait(),
             Command::View(command) => self.run_view_command(command),
             Command::Tooling(command) => self.run_tooling_command(command)?,
             Command::Points(command) => self.run_point_command(command)?,

@@ -3,6 +3,7 @@
 mod browser;
 mod palette;
 mod shortcuts;
+mod textures;
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,7 @@ use maquette_scene::{Address, Value};
 use maquette_ui::{self as widgets, Align, Key, Label, PushButton, Style, TextField, Ui};
 
 pub use self::browser::Browser;
-use self::palette::Palette;
+use self::{palette::Palette, textures::Textures};
 use crate::{
     commands::Command,
     edits::Edit,
@@ -24,6 +25,7 @@ pub enum Dialog {
     Palette(Palette),
     Shortcuts,
     Browser(Browser),
+    Textures(Textures),
     Message {
         title: String,
         is_error: bool,
@@ -71,6 +73,7 @@ pub fn dialogs_ui(
         Dialog::Palette(palette) => palette.show(ui, bench),
         Dialog::Shortcuts => shortcuts::show(ui),
         Dialog::Browser(browser) => browser.show(ui),
+        Dialog::Textures(textures) => textures.show(ui, bench, out),
         Dialog::Message {
             title,
             is_error,

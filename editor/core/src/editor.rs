@@ -439,6 +439,7 @@ impl Editor {
 
     fn answer(&mut self) -> Effects {
         let (autosave_at, look_at) = (self.bench.autosave(), self.bench.watch_files());
+        let review_at = self.bench.review();
         self.paint_canvases();
         let (asked, widgets, bench) = (
             mem::take(&mut self.effects),
@@ -463,6 +464,7 @@ impl Editor {
             bench.tab().and_then(Tab::play).and_then(Play::due),
             autosave_at,
             look_at,
+            review_at,
             (bench.now < bench.moving_until).then_some(bench.moving_until),
             bench
                 .viewport

@@ -6,6 +6,7 @@
 mod add;
 mod anchors;
 mod joins;
+mod layers;
 mod material;
 mod mirror;
 mod objects;
@@ -30,7 +31,8 @@ pub use self::{
     add::{Flat, Primitive},
     anchors::owner as anchor_owner,
     joins::Joins,
-    material::MaterialEdit,
+    layers::LayerEdit,
+    material::{Change as MaterialChange, MaterialEdit},
     objects::{ObjectEdit, place as place_object},
     prefabs::{PrefabEdit, Site, extract as extract_prefab},
     rig::{RigEdit, skeleton_top},
@@ -90,6 +92,7 @@ pub enum Edit {
     /// Sets a number on the node picked last, and changes it by as much on the others.
     SlideField(String, f64),
     Material(MaterialEdit),
+    Layer(LayerEdit),
     /// A path in the world's XY plane.
     Draw(Path),
     /// A picture to trace over, its centre, and the length of its longer side.
@@ -132,29 +135,24 @@ impl Edit {
     /// Whether it has nothing to do unless something is selected.
     pub fn acts_on_selection(&self) -> bool {
         use Edit::{Add, AddAnchor, CentreProp, Draw, Import, Paste, Prefab, Reference, Substance};
-        if let Self::Rooms(edit) = self {
-            return edit.acts_on_selection();
-        }
-        if let Self::Object(edit) = self {
-            return edit.acts_on_selection();
-        }
-        if let Self::Rig(edit) = self {
-            return edit.acts_on_selection();
-        }
-        !matches!(
-            self,
+        match self {
+            Self::Rooms(edit) => edit.acts_on_selection(),
+            Self::Object(edit) => edit.acts_on_selection(),
+            Self::Rig(edit) => edit.acts_on_selection(),
+            Self::Layer(edit) => matches!(edit, LayerEdit::Assign(_)),
             Add(..)
-                | Prefab(PrefabEdit::Place { .. })
-                | Self::Tiles(_)
-                | Self::Bookmark(..)
-                | Paste(_)
-                | Import(_)
-                | Draw(_)
-                | Reference(..)
-                | AddAnchor(..)
-                | CentreProp
-                | Substance(_)
-        )
+            | Prefab(PrefabEdit::Place { .. })
+            | Self::Tiles(_)
+            | Self::Bookmark(..)
+            | Paste(_)
+            | Import(_)
+            | Draw(_)
+            | Reference(..)
+            | AddAnchor(..)
+            | CentreProp
+            | Substance(_) => false,
+            _ => true,
+        }
     }
 
     /// Makes the change, and returns the new selection if there is to be one.
@@ -235,7 +233,8 @@ impl Edit {
                 .try_for_each(|at| tx.set_field(at, key, value))
                 .map(keep),
             Self::SlideField(key, to) => slide_field(tx, targets, key, *to).map(keep),
-            Self::Material(edit) => edit.apply(tx, targets).map(keep),
+            Self::Material(edit) => Ok(edit.apply(tx, targets)?.and_then(|id| select(vec![id]))),
+            Self::Layer(edit) => edit.apply(tx, graph, targets).map(keep),
 
             Self::Draw(path) => add::drawn(tx, path).map(|id| select(vec![id])),
             Self::Reference(image, at, side) => {
@@ -268,6 +267,7 @@ impl Edit {
             Self::Object(edit) => return edit.title(&describe(graph, targets)),
             Self::Rooms(edit) => return edit.title(&describe(graph, targets)),
             Self::Tiles(edit) => return edit.title(),
+            Self::Layer(edit) => return edit.title(&describe(graph, targets)),
             Self::Custom(key, value) => {
                 return Self::set(key, value.clone().unwrap_or(Value::None)).title(graph, targets);
             }

@@ -1,6 +1,7 @@
 //! Opening, saving and closing documents. The disk is touched only on workers.
 
 mod autosave;
+mod choosing;
 mod path_list;
 mod prefabs;
 mod recovery;
@@ -13,17 +14,13 @@ use std::{
     sync::Arc,
 };
 
-use glam::UVec2;
-use maquette_geom::Bitmap;
-use maquette_interchange::READER;
 use maquette_puzzle::documents::template;
 use maquette_scene::{
-    Address, Class, Document, FileError, Ids, Kind, Linked, Progress, ResourceId, Role, Value,
-    Workspace, load_image, sample_name, spell_link,
+    Address, Document, FileError, Ids, Kind, Progress, Role, SAMPLE_PREFIX, Workspace, sample_name,
 };
 use maquette_ui::Severity;
 
-use self::{autosave::Autosave, recovery::Recovery, saving::Replace, watching::Watch};
+use self::{autosave::Autosave, recovery::Recovery, watching::Watch};
 pub use self::{
     path_list::PathList,
     recovery::Orphan,
@@ -31,9 +28,7 @@ pub use self::{
     screenshot::Photographer,
 };
 use crate::{
-    commands::{Command, Reason},
-    dialogs::{Browser, Dialog},
-    edits::{Edit, MaterialEdit, PrefabEdit, Site, TileEdit},
+    commands::Reason,
     formats::{FileKind, open},
     jobs::{Outcome, Wake},
     tab::{Origin, Tab, TabId},
@@ -61,6 +56,8 @@ pub struct Files {
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileCommand {
     New(Workspace),
+    /// A new level, from one of the built-in files.
+    NewFrom(&'static str),
     /// Asks for a file, and then goes on as `Chosen`.
     Browse(Purpose),
     Chosen(Purpose, PathBuf),
@@ -92,7 +89,8 @@ pub enum Purpose {
     Hold,
     /// To save the selection in.
     Prefab,
-    Texture(ResourceId),
+    /// For the selected meshes or faces.
+    Texture,
     TileSet,
     /// Any room of a kit.
     Kit,
@@ -203,6 +201,14 @@ impl Workbench {
                     Document::new(workspace, &name)
                 });
             }
+            FileCommand::NewFrom(template) => {
+                let path = PathBuf::from(format!("{SAMPLE_PREFIX}level/{template}"));
+                let loaded = open(&path, &mut self.ids.fork(), &Progress::default());
+                let mut document = loaded.expect("the templates are valid").document;
+                let name = self.untitled_name(Workspace::Level);
+                _ = document.alter(|tx| tx.edit(&Address::root(), |root| root.name = name));
+                self.open_untitled(document);
+            }
             FileCommand::Browse(purpose) => self.browse(purpose),
             FileCommand::Chosen(purpose, path) => self.use_file(purpose, path),
             FileCommand::Save(id, then) => id.or(self.active).into_iter().for_each(|tab| {
@@ -272,96 +278,6 @@ impl Workbench {
             .unwrap_or_default()
     }
 
-    fn browse(&mut self, purpose: Purpose) {
-        let tab = if let Purpose::Save(id, _) = purpose {
-            self.find(id)
-        } else {
-            self.tab()
-        };
-        let beside = tab.and_then(|tab| tab.origin.path()?.parent());
-        let folder = beside
-            .unwrap_or(&self.files.folders[usize::from(purpose.writes())])
-            .to_owned();
-        self.dialogs
-            .push(Dialog::Browser(Browser::new(purpose, folder, tab)));
-    }
-
-    fn use_file(&mut self, purpose: Purpose, mut path: PathBuf) {
-        if sample_name(&path).is_none() {
-            path = std::path::absolute(&path).unwrap_or(path);
-            path.parent().into_iter().for_each(|folder| {
-                self.files.folders[..=usize::from(purpose.writes())].fill(folder.to_owned())
-            });
-        }
-        let at = self.landing(None);
-        let holder = self
-            .tab()
-            .and_then(|tab| tab.origin.path())
-            .map(Path::to_owned);
-        match purpose {
-            Purpose::Open => self.open(path),
-            Purpose::Save(id, then) => {
-                self.name_after(id, &path);
-                self.rebase_stairs(id, &path);
-                self.save(id, path, Replace::Anything, then);
-            }
-            Purpose::Export => self.export(path),
-            Purpose::Destination => self
-                .run(Edit::set("level", Value::Text(spell_link(holder.as_deref(), &path))).into()),
-            Purpose::Screenshot => self.save_screenshot(path),
-            Purpose::Import => self.bring_in(path, |path, ids, progress| {
-                let loaded = open(path, ids, progress)?;
-                Ok((Edit::Import(Arc::new(loaded.document)), loaded.notes))
-            }),
-            Purpose::Prefab => self.save_prefab(path),
-            Purpose::Link | Purpose::Hold => {
-                let socket = self
-                    .tab()
-                    .and_then(selected_socket)
-                    .filter(|_| purpose == Purpose::Hold);
-                let site = socket.map_or(Site::At(at), Site::Socket);
-                self.bring_in(path, move |path, _, _| {
-                    let file = READER.prefab(path, holder.as_deref())?;
-                    Ok((
-                        Edit::Prefab(PrefabEdit::Place {
-                            file,
-                            site,
-                            is_ghost: false,
-                        }),
-                        Vec::new(),
-                    ))
-                });
-            }
-            Purpose::Texture(material) => self.bring_in(path, move |path, _, _| {
-                Ok((
-                    Edit::Material(MaterialEdit::Texture(material, Some(read_picture(path)?))),
-                    Vec::new(),
-                ))
-            }),
-            Purpose::Kit => self.read_kit(Some(path)),
-            Purpose::TileSet => {
-                let size = self
-                    .tab()
-                    .and_then(Tab::layer)
-                    .map_or(UVec2::splat(Class::CELL), |layer| layer.tiles.cell);
-                self.bring_in(path, move |path, _, _| {
-                    Ok((
-                        Edit::Tiles(TileEdit::AddSet(read_picture(path)?, size)),
-                        Vec::new(),
-                    ))
-                });
-            }
-            Purpose::Reference => {
-                let side = self.view().map_or(1.0, |view| {
-                    view.viewpoint.pixel_size(at) * view.viewpoint.rect().size().min_element() * 0.7
-                });
-                self.bring_in(path, move |path, _, _| {
-                    Ok((Edit::Reference(read_picture(path)?, at, side), Vec::new()))
-                });
-            }
-        }
-    }
-
     fn open(&mut self, path: PathBuf) {
         if let Some(id) = self.tab_with(&path) {
             return self.activate(Some(id));
@@ -401,37 +317,6 @@ impl Workbench {
         self.add_tab(tab);
     }
 
-    /// Reads a file and makes one edit of it, to the tab that is active now.
-    fn bring_in(
-        &mut self,
-        path: PathBuf,
-        read: impl FnOnce(&Path, &mut Ids, &Progress) -> Result<(Edit, Vec<String>), FileError>
-        + Send
-        + 'static,
-    ) {
-        let (target, mut ids, name) = (self.active, self.ids.fork(), file_name(&path));
-        self.jobs
-            .read(format!("Reading {name}"), self.now, move |progress| {
-                or_alert(
-                    read(&path, &mut ids, progress),
-                    format!("Cannot read {name}"),
-                    move |bench, (edit, notes)| {
-                        if target.and_then(|id| bench.find(id)).is_some() {
-                            bench.activate(target);
-                            bench.run(Command::EditNodes(
-                                bench
-                                    .tab()
-                                    .map(|tab| tab.selection().clone())
-                                    .unwrap_or_default(),
-                                edit,
-                            ));
-                            bench.list_losses(format!("Not all of {name} could be kept"), notes);
-                        }
-                    },
-                )
-            });
-    }
-
     fn tab_with(&self, path: &Path) -> Option<TabId> {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         self.tabs
@@ -460,16 +345,19 @@ pub fn file_name(path: &Path) -> String {
 
 /// A dropped picture is something to trace over. Any other file is opened.
 pub fn purpose_of_drop(path: &Path) -> Purpose {
-    let is_picture = path.extension().is_some_and(|found| {
-        PICTURES
-            .iter()
-            .any(|known| found.eq_ignore_ascii_case(known))
-    });
-    if is_picture {
+    if is_picture(path) {
         Purpose::Reference
     } else {
         Purpose::Open
     }
+}
+
+pub fn is_picture(path: &Path) -> bool {
+    path.extension().is_some_and(|found| {
+        PICTURES
+            .iter()
+            .any(|known| found.eq_ignore_ascii_case(known))
+    })
 }
 
 pub fn selected_socket(tab: &Tab) -> Option<Address> {
@@ -487,17 +375,6 @@ fn linked_file(tab: &Tab) -> Option<PathBuf> {
         .prefabs()
         .find(|&(id, _)| id == prefab)
         .map(|(_, file)| file.path.clone())
-}
-
-/// A picture that the user has just chosen must be readable, unlike one that a document names.
-fn read_picture(path: &Path) -> Result<Linked<Bitmap>, FileError> {
-    let image = load_image(path);
-    let named = format!("{}: ", image.path.display());
-    image
-        .content
-        .as_ref()
-        .map_err(|message| FileError::new(path, message.trim_start_matches(&named)))?;
-    Ok(image)
 }
 
 fn read_tab(id: TabId, path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Tab, FileError> {

@@ -5,6 +5,7 @@
 //! Invariant: nothing here knows about windows or the GPU. The clock and the id seed are inputs.
 
 mod assets;
+mod census;
 mod checks;
 mod commands;
 mod dialogs;
@@ -23,6 +24,7 @@ mod panels;
 mod panes;
 mod pilot;
 mod points;
+mod portrait;
 mod previews;
 mod properties;
 mod reference;

@@ -47,6 +47,15 @@ pub enum Overlay {
     Routes,
 }
 
+/// How a level's hierarchy is listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grouping {
+    Folder,
+    Room,
+    Type,
+    Layer,
+}
+
 /// Whose axes the gizmos follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Space {
@@ -69,6 +78,9 @@ pub struct Tooling {
     pub snap_to: Option<Feature>,
     pub grid: GridStep,
     pub show_grid: bool,
+    pub grouping: Grouping,
+    /// Whether the inspector has a rotation as a quaternion, in place of angles.
+    pub shows_quaternions: bool,
     overlays: [bool; 8],
     /// The class of object that the pen draws, in place of a shape.
     pub pen_encloses: Option<&'static str>,
@@ -166,6 +178,12 @@ impl ToolKind {
     }
 }
 
+impl Grouping {
+    pub fn title(self) -> &'static str {
+        ["Folders", "Rooms", "Types", "Layers"][self as usize]
+    }
+}
+
 impl Space {
     pub fn title(self) -> &'static str {
         match self {
@@ -205,6 +223,8 @@ impl Tooling {
             fly_speed: 0.5,
             grid: GridStep::nearest(Units::of(workspace).grid_step),
             show_grid: true,
+            grouping: Grouping::Folder,
+            shows_quaternions: false,
             light_canvas: false,
             mirror: None,
             show_joints: true,

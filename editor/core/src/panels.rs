@@ -7,6 +7,7 @@ mod controls;
 mod custom;
 mod fields;
 mod gradient;
+mod groups;
 mod hierarchy;
 mod holding;
 mod inspector;
@@ -15,6 +16,7 @@ mod layout;
 mod material;
 mod menus;
 mod objects;
+mod picking;
 mod play;
 mod points;
 mod prop;
@@ -22,7 +24,9 @@ mod puzzle;
 mod reports;
 mod rig;
 mod start;
+mod statistics;
 mod status_bar;
+mod table;
 mod tile_set;
 mod toolbar;
 mod top_bar;
@@ -30,7 +34,7 @@ mod viewport;
 mod visibility;
 
 use maquette_draw::SceneView;
-use maquette_scene::Address;
+
 use maquette_ui::{Pane, Split, Style, Tree, Ui};
 
 use crate::{
@@ -45,8 +49,7 @@ pub const VIEWPORT_MENU: &str = "viewport";
 /// What the panels remember for themselves.
 #[derive(Default)]
 pub struct Panels {
-    /// The fixed end of a Shift-click range in the hierarchy.
-    range_start: Option<Address>,
+    hierarchy: hierarchy::HierarchyView,
     inspector: inspector::InspectorView,
     reports: reports::ReportsView,
     gallery: start::Gallery,
@@ -104,7 +107,7 @@ fn document_ui(
     hierarchy
         .min_sizes(150.0, 400.0)
         .show(ui, |ui, pane| match pane {
-            Pane::Side => hierarchy::hierarchy_ui(ui, bench, tab, &mut panels.range_start, out),
+            Pane::Side => hierarchy::hierarchy_ui(ui, bench, tab, &mut panels.hierarchy, out),
             Pane::Main => inspector
                 .min_sizes(260.0, 140.0)
                 .show(ui, |ui, pane| match pane {
@@ -153,6 +156,9 @@ fn scene_ui(
             "Visibility height",
             (row * 14.0).min(ui.window_height() * 0.35),
         ),
+        Page::Objects | Page::Statistics => {
+            Split::bottom("Table height", (row * 11.0).min(ui.window_height() * 0.35))
+        }
         _ => Split::bottom("Reports height", (row * 5.0).min(ui.window_height() * 0.15)),
     };
     reports

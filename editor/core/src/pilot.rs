@@ -43,10 +43,15 @@ impl Pilot {
         &self.effects
     }
 
-    pub fn send(&mut self, event: Event) {
+    /// Sends an event, and leaves any work that it starts running.
+    pub fn send_alone(&mut self, event: Event) {
         let has_quit = self.effects.quit;
         self.effects = self.editor.handle(self.now, event);
         self.effects.quit |= has_quit;
+    }
+
+    pub fn send(&mut self, event: Event) {
+        self.send_alone(event);
         self.editor.finish_work();
         if let Some(text) = self.effects.copy.take() {
             self.clipboard = text;

@@ -7,6 +7,7 @@ pub struct Common {
     pub properties: Vec<Property>,
     /// Present if every node is a mesh.
     pub material: Option<Shared<Option<ResourceId>>>,
+    pub layer: Option<Shared<Option<String>>>,
 }
 
 pub struct Property {
@@ -92,6 +93,7 @@ impl Common {
                 .chain(custom)
                 .collect(),
             material,
+            layer: shared(&nodes, |node| Some(node.layer().map(str::to_owned))),
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Scenery {
     places_given: u32,
     undrawn: Vec<Slot>,
     lights: BTreeSet<Slot>,
+    /// The room whose ambient light and fog stand in for the level's.
+    room: Option<Slot>,
 }
 
 /// Tells one node's items apart.
@@ -37,7 +39,7 @@ impl Scenery {
     pub fn follow(&mut self, graph: &Graph, touched: &[Slot]) {
         let (mut changes, mut relights) = (Vec::with_capacity(touched.len()), false);
         for &slot in touched {
-            relights |= self.lights.remove(&slot) || slot == Slot::ROOT;
+            relights |= self.lights.remove(&slot) || slot == Slot::ROOT || Some(slot) == self.room;
             relights |= graph.get(slot).is_some_and(|placed| is_light(&placed.node))
                 && self.lights.insert(slot);
             let shown = graph.get(slot).filter(|placed| placed.visible);
@@ -48,9 +50,20 @@ impl Scenery {
         }
         self.stage.update(changes);
         if relights {
-            self.stage
-                .set_lighting(lighting(graph, self.lights.iter().copied()));
+            self.relight(graph);
         }
+    }
+
+    pub fn take_atmosphere_from(&mut self, graph: &Graph, room: Option<Slot>) {
+        if std::mem::replace(&mut self.room, room) != room {
+            self.relight(graph);
+        }
+    }
+
+    fn relight(&mut self, graph: &Graph) {
+        let room = self.room.and_then(|slot| graph.get(slot));
+        self.stage
+            .set_lighting(lighting(graph, room, self.lights.iter().copied()));
     }
 
     /// Shows forms in place of whatever a node has.

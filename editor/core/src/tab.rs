@@ -2,6 +2,7 @@
 
 use std::{
     cell::OnceCell,
+    collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
@@ -9,12 +10,13 @@ use glam::Vec3;
 use maquette_draw::{Item, Stage};
 use maquette_geom::{Camera, Knot};
 use maquette_scene::{
-    Document, EditError, Graph, History, Ids, Resource, Selection, Slot, Transaction, Version,
-    Workspace,
+    Concealed, Document, EditError, Graph, History, Ids, Resource, Selection, Slot, Transaction,
+    Version, Workspace,
 };
 
 use crate::{
-    checks::Problems,
+    census::Census,
+    checks::{Problem, Problems},
     edits::{Edit, Joins, TileEdit, move_clear},
     files::Stamp,
     landmarks::Landmarks,
@@ -48,6 +50,8 @@ pub struct Tab {
     pub outline: Outline,
     /// In Reshape mode, the selected points of the selected shape.
     pub points: Points,
+    /// In Reshape mode, the selected triangles of the selected mesh.
+    pub faces: BTreeSet<u32>,
     /// What the pen has drawn so far. It is not in the document until it is finished.
     pub draft: Vec<Knot>,
     /// The user has chosen to save this prop away from its origin.
@@ -69,6 +73,7 @@ pub struct Tab {
     problems: Problems,
     subject: OnceCell<Option<Subject>>,
     common: OnceCell<Common>,
+    census: OnceCell<Census>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -111,6 +116,7 @@ impl Tab {
             scenery: Scenery::default(),
             landmarks: Landmarks::default(),
             points: Points::new(),
+            faces: BTreeSet::new(),
             draft: Vec::new(),
             may_be_off_origin: false,
             clip_name: String::new(),
@@ -121,6 +127,7 @@ impl Tab {
             problems: Problems::default(),
             subject: OnceCell::new(),
             common: OnceCell::new(),
+            census: OnceCell::new(),
         };
         tab.show_as(workspace);
         tab.tooling.light_canvas = is_dark(&tab.graph);
@@ -182,6 +189,11 @@ impl Tab {
             .get_or_init(|| Common::of(&self.graph, &self.selection))
     }
 
+    pub fn census(&self) -> &Census {
+        self.census
+            .get_or_init(|| Census::of(self.document(), &self.graph, self.plan()))
+    }
+
     pub fn units(&self) -> Units {
         Units::of(self.tooling.workspace)
     }
@@ -208,6 +220,8 @@ impl Tab {
             self.selection = selection;
             self.last_nudge = None;
             self.points.clear();
+            self.faces.clear();
+            self.light_selected_room();
             if let Some(layer) = self.selection.active().filter(|active| {
                 self.history
                     .document()
@@ -314,6 +328,7 @@ impl Tab {
         {
             self.history
                 .commit(&title, selected_before, self.selection.clone());
+            self.census.take();
         }
     }
 
@@ -355,6 +370,7 @@ impl Tab {
         if let Some(selection) = self.history.go_to(position) {
             self.sync();
             self.points.clear();
+            self.faces.clear();
             self.select(selection);
         }
     }
@@ -366,6 +382,18 @@ impl Tab {
     /// Takes some nodes out of the picture, in place of the last such, until they next change.
     pub fn leave_undrawn(&mut self, slots: Vec<Slot>) {
         self.scenery.leave_undrawn(&self.graph, slots);
+    }
+
+    /// Hides some types of node.
+    pub fn conceal(&mut self, concealed: Concealed) {
+        let touched = self.graph.conceal(self.history.document(), concealed);
+        self.follow(&touched);
+        self.forget_summaries();
+    }
+
+    /// Takes in what a worker has found wrong with the document as it now is.
+    pub fn take_review(&mut self, found: Vec<Problem>) {
+        self.problems.reviewed = found;
     }
 
     /// Looks for problems again, after something outside the document has changed.
@@ -403,11 +431,15 @@ impl Tab {
         }
         self.stop_preview();
         let touched = self.graph.update(self.history.document(), &changes);
+        if self.open_step.is_none() {
+            self.census.take();
+        }
         self.follow(&touched);
         let exists = |address: &&_| self.graph.find(address).is_some();
         if !self.selection.iter().all(|address| exists(&address)) {
             self.selection = self.selection.iter().filter(exists).cloned().collect();
         }
+        self.light_selected_room();
         self.forget_summaries();
     }
 
@@ -422,6 +454,16 @@ impl Tab {
             &self.landmarks,
             touched,
         );
+    }
+
+    /// The viewport has the ambient light and fog of the room that the selection is in.
+    fn light_selected_room(&mut self) {
+        let room = self
+            .selection
+            .active()
+            .and_then(|active| self.room_of(active));
+        self.scenery
+            .take_atmosphere_from(&self.graph, room.and_then(|id| self.graph.find(&id.into())));
     }
 
     fn forget_summaries(&mut self) {

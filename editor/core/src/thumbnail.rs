@@ -31,29 +31,56 @@ struct Canvas {
 /// too dark to be seen without one.
 pub fn thumbnail(document: &Document, size: UVec2) -> Bitmap {
     let graph = Graph::new(document);
-    let samples = size * FINENESS;
+    let drawn = graph.iter().filter(|(_, placed)| is_drawn(placed));
     let mut camera = home_camera(document);
-    camera.frame(graph.hull(Slot::ROOT), samples.as_vec2(), 0.9);
-    let viewpoint = Viewpoint::new(camera, Rect::new(Vec2::ZERO, samples.as_vec2()));
+    camera.frame(graph.hull(Slot::ROOT), size.as_vec2(), 0.9);
     let background = if is_dark(&graph) {
-        PAPER.to_unit()
+        PAPER
     } else {
-        Vec4::ZERO
+        Color::TRANSPARENT
     };
+    picture(
+        drawn.flat_map(|(_, placed)| placed.forms()).collect(),
+        camera,
+        background,
+        size,
+    )
+}
+
+/// A picture that is at most this many pixels across and down.
+pub fn shrunk(bitmap: &Bitmap, side: u32) -> Bitmap {
+    let size = (bitmap.size().as_u64vec2() * u64::from(side)
+        / u64::from(bitmap.size().max_element().max(side)))
+    .as_uvec2()
+    .max(UVec2::ONE);
+    let samples = size * FINENESS;
+    let sample = |index: u32| {
+        let at =
+            (UVec2::new(index % samples.x, index / samples.x).as_vec2() + 0.5) / samples.as_vec2();
+        let color = texel(bitmap, at, Alpha::Blend);
+        color.with_w(1.0) * color.w
+    };
+    let colors = (0..samples.element_product()).map(sample).collect();
+    Canvas {
+        size: samples,
+        clip_from_world: Mat4::IDENTITY,
+        colors,
+        depths: Vec::new(),
+    }
+    .shrunk(size)
+}
+
+pub fn picture(mut forms: Vec<&Form>, camera: Camera, background: Color, size: UVec2) -> Bitmap {
+    let samples = size * FINENESS;
+    let viewpoint = Viewpoint::new(camera, Rect::new(Vec2::ZERO, samples.as_vec2()));
     let count = samples.element_product() as usize;
     let mut canvas = Canvas {
         size: samples,
         clip_from_world: viewpoint.clip_from_world(),
-        colors: vec![background; count],
+        colors: vec![background.to_unit(); count],
         depths: vec![0.0; count],
     };
 
-    let mut forms = Vec::from_iter(
-        graph
-            .iter()
-            .filter(|(_, placed)| is_drawn(placed))
-            .flat_map(|(_, placed)| placed.forms()),
-    );
     let height = |form: &Form| {
         if let Form::Sprites {
             world_from_local, ..

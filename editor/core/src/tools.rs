@@ -5,6 +5,7 @@
 //! take it all back, and a typed value is just another way to say the total.
 
 mod attach;
+mod faces;
 mod gizmo;
 mod handle;
 mod layout;

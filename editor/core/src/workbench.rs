@@ -9,12 +9,14 @@ use maquette_ui::Severity;
 
 use crate::{
     assets::Library,
+    checks::Review,
     dialogs::Dialog,
     files::Files,
     jobs::Jobs,
     layout::Palette,
     modes::Mode,
     panes::MOST_PANES,
+    portrait::Portrait,
     previews::Holding,
     rooms::Kit,
     tab::{Origin, Tab, TabId},
@@ -37,6 +39,8 @@ pub struct Workbench {
     pub holding: Holding,
     pub palette: Palette,
     pub kit: Kit,
+    pub portrait: Portrait,
+    pub review: Review,
     /// Whether the origin and the anchors that are not selected are shown.
     pub shows_other_markers: bool,
     /// Until when the picture counts as moving, so that it may be drawn roughly.
@@ -59,6 +63,8 @@ pub enum Page {
     Problems,
     Assets,
     History,
+    Objects,
+    Statistics,
     Visibility,
 }
 
@@ -86,6 +92,8 @@ impl Workbench {
             holding: Holding::default(),
             palette: Palette::default(),
             kit: Kit::default(),
+            portrait: Portrait::default(),
+            review: Review::default(),
             shows_other_markers: true,
             moving_until: Duration::ZERO,
             dialogs: Vec::new(),
@@ -173,7 +181,7 @@ impl Workbench {
         if std::mem::replace(&mut self.active, id) != id {
             // What it was choosing a file for is no longer what is on screen.
             self.dialogs
-                .retain(|dialog| !matches!(dialog, Dialog::Browser(_)));
+                .retain(|dialog| !matches!(dialog, Dialog::Browser(_) | Dialog::Textures(_)));
             self.tab_mut().into_iter().for_each(Tab::check_again);
         }
         self.requests.push(Request::FocusViewport);

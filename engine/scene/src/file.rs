@@ -16,7 +16,10 @@ use self::links::Links;
 pub use self::{
     disk::{SAMPLE_PREFIX, decode_text, read_bytes, read_text, sample_name, write_atomically},
     error::{FileError, Place},
-    links::{embed_image, is_same_file, load_image, resolve as resolve_link, spell as spell_link},
+    links::{
+        embed_image, image_size, is_same_file, load_image, resolve as resolve_link,
+        spell as spell_link,
+    },
     write::to_text,
 };
 use crate::{Document, Progress};

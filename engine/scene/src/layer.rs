@@ -16,6 +16,15 @@ pub struct Layer {
 impl Layer {
     /// The field in which a node names its layer.
     pub const FIELD: &str = "layer";
+
+    /// Shown, and not locked.
+    pub fn new(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            visible: true,
+            locked: false,
+        }
+    }
 }
 
 impl Node {

@@ -48,8 +48,8 @@ pub use entity::{Class, ClassField};
 pub use field::{Field, FieldType, Unit, Value};
 pub use file::{
     FORMAT_VERSION, FileError, Loaded, Place, Reader, SAMPLE_PREFIX, decode_text, embed_image,
-    from_text, is_same_file, load, load_image, read_bytes, read_text, resolve_link, sample_name,
-    save, spell_link, to_text, write_atomically,
+    from_text, image_size, is_same_file, load, load_image, read_bytes, read_text, resolve_link,
+    sample_name, save, spell_link, to_text, write_atomically,
 };
 pub use graph::{Concealed, Feature, Form, Graph, Hit, Mosaic, Placed, Slot, Snap};
 pub use history::{History, Version};

@@ -7,10 +7,11 @@ use std::{
     time::SystemTime,
 };
 
-use maquette_scene::{Class, Ids, Progress, Workspace};
+use glam::UVec2;
+use maquette_scene::{Class, Ids, Progress, SAMPLE_PREFIX, Workspace, image_size};
 
 use crate::{
-    files::file_name,
+    files::{file_name, is_picture},
     formats::{FileKind, open},
     objects::path_of,
     samples,
@@ -30,6 +31,8 @@ pub struct Asset {
     /// Whether it is listed only for being a favourite or a recent file.
     pub is_from_elsewhere: bool,
     pub modified: Option<SystemTime>,
+    /// In pixels, of a picture.
+    pub size: Option<UVec2>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,10 +44,26 @@ pub enum AssetKind {
     Model,
     /// A class of entity, and no file.
     Object,
+    Picture,
+}
+
+impl Asset {
+    /// Whether each word of a search in lower case is in its name, its folder or its size.
+    pub fn matches(&self, search: &str) -> bool {
+        let size = self
+            .size
+            .map(|size| format!("{0}x{1} {0}×{1}", size.x, size.y))
+            .unwrap_or_default();
+        let text = format!("{} {} {size}", self.name, self.place).to_lowercase();
+        search.split_whitespace().all(|word| text.contains(word))
+    }
 }
 
 impl AssetKind {
     fn of_file(path: &Path) -> Option<Self> {
+        if is_picture(path) {
+            return Some(Self::Picture);
+        }
         FileKind::from_path(path).filter(|format| format.can_open())?;
         Some(match path.extension()?.to_ascii_lowercase().to_str()? {
             "prop" | "svg" | "svgz" => Self::Prop,
@@ -96,6 +115,19 @@ pub fn list(folder: &Path, others: &[PathBuf]) -> (Vec<Asset>, bool) {
         kind: AssetKind::Object,
         is_from_elsewhere: false,
         modified: None,
+        size: None,
+    }));
+    assets.extend(maquette_assets::textures().map(|name| {
+        let path = PathBuf::from(format!("{SAMPLE_PREFIX}{name}"));
+        Asset {
+            name: file_name(&path),
+            place: "Samples".to_owned(),
+            kind: AssetKind::Picture,
+            is_from_elsewhere: false,
+            modified: None,
+            size: image_size(&path),
+            path,
+        }
     }));
     for path in others {
         if assets.iter().all(|asset| asset.path != *path) {
@@ -113,6 +145,9 @@ fn file(path: &Path, folder: &Path) -> Option<Asset> {
     Some(Asset {
         path: path.to_owned(),
         name: file_name(path),
+        size: (kind == AssetKind::Picture)
+            .then(|| image_size(path))
+            .flatten(),
         place: parent
             .strip_prefix(folder)
             .unwrap_or(parent)
@@ -140,5 +175,6 @@ fn sample(path: PathBuf) -> Option<Asset> {
         kind: AssetKind::of_workspace(document.workspace()),
         is_from_elsewhere: false,
         modified: None,
+        size: None,
     })
 }

@@ -6,7 +6,7 @@ use maquette_scene::{Kind, Placed, Workspace};
 
 use super::{
     AnchorHost, Command, NO_DOCUMENT, NO_SELECTION, PenCommand, PointCommand, Reason, Select,
-    Stride, require,
+    Stride, ToolingCommand, require,
 };
 use crate::{
     edits::{Edit, Primitive},
@@ -49,6 +49,10 @@ impl Command {
                 tab.tooling.workspace == Workspace::Level,
                 "Objects belong in a level",
             ),
+            Self::Tooling(ToolingCommand::GroupBy(_)) | Self::TogglePickHidden => require(
+                tab.tooling.workspace == Workspace::Level,
+                "This is done in a level",
+            ),
             Self::Object(command) => command.available(tab),
             Self::Clip(command) => command.available(tab),
             Self::Layout(command) => command.available(tab),
@@ -82,6 +86,7 @@ impl Command {
             Self::Layout(command) => command.is_on(bench.tab()?),
             Self::Rooms(command) => command.is_on(bench.tab()?),
             Self::ToggleMarkers => Some(bench.shows_other_markers),
+            Self::TogglePickHidden => Some(bench.tab()?.graph().concealed().can_be_picked),
             _ => None,
         }
     }
@@ -151,6 +156,10 @@ fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
     match edit {
         Edit::Rig(edit) => return edit.available(tab),
         Edit::Prefab(edit) => return edit.available(tab),
+        Edit::Layer(_) => require(
+            tab.tooling.workspace == Workspace::Level,
+            "Layers belong in a level",
+        )?,
         _ => {}
     }
     if !edit.acts_on_selection() {

@@ -5,7 +5,7 @@ use maquette_scene::{Feature, Kind, Workspace};
 use super::Reason;
 use crate::{
     landmarks::is_anchor,
-    modes::{GridStep, Mode, Overlay, SNAP_TARGETS, Space, ToolKind, Tooling},
+    modes::{GridStep, Grouping, Mode, Overlay, SNAP_TARGETS, Space, ToolKind, Tooling},
     workbench::Workbench,
 };
 
@@ -23,6 +23,8 @@ pub enum ToolingCommand {
     NextSnapTarget,
     ToggleOverlay(Overlay),
     ScaleFlySpeed(f32),
+    GroupBy(Grouping),
+    ShowQuaternions(bool),
     ToggleGrid,
     ToggleLightCanvas,
     GridStep(GridStep),
@@ -57,6 +59,8 @@ impl ToolingCommand {
             Self::SnapTo(target) => Some(tooling.snap_to == target),
             Self::ToggleOverlay(overlay) => Some(tooling.shows(overlay)),
             Self::ToggleGrid => Some(tooling.show_grid),
+            Self::GroupBy(grouping) => Some(tooling.grouping == grouping),
+            Self::ShowQuaternions(shows) => Some(tooling.shows_quaternions == shows),
             Self::ToggleLightCanvas => Some(tooling.light_canvas),
             Self::Mirror(axis) => Some(tooling.mirror == axis),
             Self::ToggleJoints => Some(tooling.show_joints),
@@ -121,6 +125,8 @@ impl Workbench {
             ToolingCommand::ScaleFlySpeed(factor) => {
                 tooling.fly_speed = (tooling.fly_speed * factor).clamp(0.01, 50.0)
             }
+            ToolingCommand::GroupBy(grouping) => tooling.grouping = grouping,
+            ToolingCommand::ShowQuaternions(shows) => tooling.shows_quaternions = shows,
             ToolingCommand::ToggleGrid => tooling.show_grid ^= true,
             ToolingCommand::ToggleLightCanvas => tooling.light_canvas ^= true,
             ToolingCommand::GridStep(step) => tooling.grid = step,
@@ -145,6 +151,7 @@ impl Workbench {
             return Ok(());
         }
         tab.points.clear();
+        tab.faces.clear();
         if mode == Mode::Attach {
             let graph = tab.graph();
             let has_anchor = tab

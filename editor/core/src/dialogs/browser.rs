@@ -108,7 +108,7 @@ impl Browser {
             Purpose::Hold => ("Choose a Prop to Hold", "Hold"),
             Purpose::Destination => ("Choose Where the Stairs Lead", "Choose"),
             Purpose::Prefab => ("Save Selection as Prefab", "Save"),
-            Purpose::Texture(_) => ("Choose a Texture", "Choose"),
+            Purpose::Texture => ("Choose a Texture", "Choose"),
             Purpose::Reference => ("Choose a Picture to Trace", "Choose"),
             Purpose::Save(..) => ("Save As", "Save"),
             Purpose::Export => ("Export a Copy", "Export"),
@@ -289,7 +289,7 @@ impl Browser {
             _ => format.can_open(),
         };
         match self.purpose {
-            Purpose::Texture(_) | Purpose::Reference | Purpose::TileSet => PICTURES.to_vec(),
+            Purpose::Texture | Purpose::Reference | Purpose::TileSet => PICTURES.to_vec(),
             Purpose::Screenshot => vec!["png"],
             _ => FileKind::all()
                 .filter(suits)

@@ -20,8 +20,10 @@ pub enum ObjectEdit {
     Scatter(Vec<Affine3A>),
     /// Gives the selected node this place in the world.
     Put(Affine3A),
-    /// Sets several of the root's fields, or takes them away.
-    Area(Vec<(&'static str, Option<Value>)>),
+    /// Gives every selected node this rotation.
+    Orient(Quat),
+    /// Sets several fields of the root or of a room, or takes them away.
+    Area(Address, Vec<(&'static str, Option<Value>)>),
 }
 
 impl ObjectEdit {
@@ -59,7 +61,10 @@ impl ObjectEdit {
                 return Ok(Some(copies));
             }
             Self::Put(place) => tx.place(targets.active().ok_or(EditError::Gone)?, *place)?,
-            Self::Area(fields) => tx.edit(&Address::root(), |root| {
+            Self::Orient(rotation) => targets.iter().try_for_each(|address| {
+                tx.edit(address, |node| node.transform.rotation = *rotation)
+            })?,
+            Self::Area(holder, fields) => tx.edit(holder, |root| {
                 for (key, value) in fields {
                     root.fields.remove(*key);
                     root.fields
@@ -71,7 +76,7 @@ impl ObjectEdit {
     }
 
     pub(super) fn acts_on_selection(&self) -> bool {
-        matches!(self, Self::Scatter(_) | Self::Put(_))
+        matches!(self, Self::Scatter(_) | Self::Put(_) | Self::Orient(_))
     }
 
     /// What the history calls it, given what the selection is called.
@@ -83,7 +88,9 @@ impl ObjectEdit {
             ),
             Self::Scatter(_) => format!("Scatter {selected}"),
             Self::Put(_) => format!("Move {selected}"),
-            Self::Area(_) => "Change the area".to_owned(),
+            Self::Orient(_) => format!("Rotate {selected}"),
+            Self::Area(holder, _) if *holder == Address::root() => "Change the area".to_owned(),
+            Self::Area(..) => format!("Change {selected}"),
         }
     }
 }

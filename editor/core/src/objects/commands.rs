@@ -116,18 +116,7 @@ impl Tab {
             .address
             .own()
             .filter(|_| placed.node.room.is_none())?;
-        let around = self.plan().rooms.iter().filter(|room| {
-            at.clamp(room.footprint.bounds.min, room.footprint.bounds.max)
-                .truncate()
-                == at.truncate()
-        });
-        let room = around.min_by(|a, b| {
-            a.footprint
-                .bounds
-                .centre()
-                .distance(at)
-                .total_cmp(&b.footprint.bounds.centre().distance(at))
-        })?;
+        let room = self.plan().room_at(at)?;
         self.graph().find(&room.id.into())
     }
 

@@ -7,12 +7,14 @@ use maquette_scene::{Graph, Node, Placed, Slot, Value};
 
 use super::{is_a, number};
 
-/// The root's fields that describe the area.
+/// The fields that describe the area, on the root, or one room.
 pub const AMBIENT: &str = "ambient";
 pub const FOG: &str = "fog";
 pub const FOG_NEAR: &str = "fog_near";
 pub const FOG_FAR: &str = "fog_far";
 pub const MUSIC: &str = "music";
+
+pub const FIELDS: [&str; 5] = [AMBIENT, FOG, FOG_NEAR, FOG_FAR, MUSIC];
 
 pub const USUAL_AMBIENT: Color = Color::rgb(0x6A7080);
 pub const USUAL_FOG: Fog = Fog {
@@ -59,8 +61,14 @@ pub fn is_light(node: &Node) -> bool {
 }
 
 /// `None` for a level that says nothing of its light.
-pub fn lighting(graph: &Graph, lights: impl Iterator<Item = Slot>) -> Option<Lighting> {
+pub fn lighting(
+    graph: &Graph,
+    room: Option<&Placed>,
+    lights: impl Iterator<Item = Slot>,
+) -> Option<Lighting> {
     let (ambient, fog) = atmosphere(&graph[Slot::ROOT].node);
+    let (its_ambient, its_fog) = room.map_or((None, None), |room| atmosphere(&room.node));
+    let (ambient, fog) = (its_ambient.or(ambient), its_fog.or(fog));
     let lamps = Vec::from_iter(lights.filter_map(|slot| lamp(&graph[slot])));
     (ambient.is_some() || fog.is_some() || !lamps.is_empty()).then(|| Lighting {
         ambient: ambient.unwrap_or(USUAL_AMBIENT),
@@ -69,7 +77,7 @@ pub fn lighting(graph: &Graph, lights: impl Iterator<Item = Slot>) -> Option<Lig
     })
 }
 
-/// The ambient light and the fog that a root's fields give.
+/// The ambient light and the fog that the fields of the root or of a room give.
 pub fn atmosphere(root: &Node) -> (Option<Color>, Option<Fog>) {
     let color = |key| {
         if let Some(&Value::Color(color)) = root.fields.get(key) {

@@ -128,18 +128,13 @@ impl AssetView {
                 .position(|path| *path == asset.path)
         };
         let is_on_shelf = |asset: &&Asset| match self.shelf {
+            _ if asset.kind == AssetKind::Picture => false,
             Shelf::All => !asset.is_from_elsewhere,
             Shelf::Kind(kind) => !asset.is_from_elsewhere && asset.kind == kind,
             Shelf::Favourites => library.favourites.contains(&asset.path),
             Shelf::Recent => recent(asset).is_some(),
         };
-        let is_found = |asset: &&Asset| {
-            search.split_whitespace().all(|word| {
-                [&asset.name, &asset.place]
-                    .iter()
-                    .any(|text| text.to_lowercase().contains(word))
-            })
-        };
+        let is_found = |asset: &&Asset| asset.matches(&search);
         let mut assets =
             Vec::from_iter(library.assets().iter().filter(is_on_shelf).filter(is_found));
         if self.shelf == Shelf::Recent {

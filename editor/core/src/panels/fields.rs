@@ -1,18 +1,34 @@
 //! The control for each type of field.
 
+use glam::{Quat, Vec4};
+use maquette_draw::Icon;
 use maquette_geom::Color;
-use maquette_scene::{FieldType, Unit, Value};
-use maquette_ui::{ColorField, TextField, Ui};
+use maquette_scene::{FieldType, Unit, Value, Workspace};
+use maquette_ui::{ColorField, Label, PushButton, Style, TextField, Ui};
 
 use super::controls::{Measure, command_for, has_large_text, labelled};
-use crate::{commands::Command, edits::Edit, properties::Property, tab::Tab};
+use crate::{
+    commands::{Command, ToolingCommand},
+    edits::{Edit, ObjectEdit},
+    properties::Property,
+    tab::Tab,
+    units::decimal,
+};
 
 const AXES: [&str; 3] = ["X", "Y", "Z"];
 
 /// The axes of a vector share a row, unless the text is too large for that.
 pub fn rows_ui(ui: &mut Ui, tab: &Tab, properties: &[&Property], out: &mut Vec<Command>) {
     for row in properties.chunk_by(|a, b| a.label == b.label) {
-        labelled(ui, &row[0].label, |ui| {
+        let is_spatial = matches!(
+            tab.tooling.workspace,
+            Workspace::Level | Workspace::Character
+        );
+        let is_rotation = is_spatial && row[0].key == "rotation.x";
+        let controls = |ui: &mut Ui, out: &mut Vec<Command>| {
+            if is_rotation && tab.tooling.shows_quaternions {
+                return quaternion_ui(ui, tab, row.iter().any(|property| property.is_mixed), out);
+            }
             let mut fields = |ui: &mut Ui| {
                 row.iter()
                     .for_each(|property| property_ui(ui, tab, property, out))
@@ -22,8 +38,80 @@ pub fn rows_ui(ui: &mut Ui, tab: &Tab, properties: &[&Property], out: &mut Vec<C
             } else {
                 fields(ui)
             }
-        });
+        };
+        if is_rotation && !has_large_text(ui) {
+            let sizes = &ui.theme().sizes;
+            ui.group(
+                "Rotation",
+                Style::row().fill_width().gap(sizes.row_margin),
+                |ui| {
+                    ui.group(
+                        "name",
+                        Style::row().width(sizes.label_width).rigid(),
+                        |ui| {
+                            Label::new("Rotation").muted().show(ui);
+                            let shows = tab.tooling.shows_quaternions;
+                            let switch = PushButton::icon_only(
+                                Icon::ArrowLeftRight,
+                                if shows {
+                                    "Show as angles"
+                                } else {
+                                    "Show as a quaternion"
+                                },
+                            );
+                            let clicked = switch
+                                .small()
+                                .color(ui.theme().colors.text_disabled)
+                                .show(ui)
+                                .clicked();
+                            out.extend(
+                                clicked.then(|| ToolingCommand::ShowQuaternions(!shows).into()),
+                            );
+                        },
+                    );
+                    controls(ui, out);
+                },
+            );
+        } else {
+            labelled(ui, &row[0].label, |ui| controls(ui, out));
+        }
     }
+}
+
+/// One field for all four numbers, since they make sense only together.
+fn quaternion_ui(ui: &mut Ui, tab: &Tab, is_mixed: bool, out: &mut Vec<Command>) {
+    let active = tab
+        .selection()
+        .active()
+        .and_then(|active| tab.document().resolve(active));
+    let parts = active.filter(|_| !is_mixed).map(|node| {
+        node.transform
+            .rotation
+            .to_array()
+            .map(|part| decimal(part, 4))
+    });
+    let text = parts.map(|parts| parts.join(", ")).unwrap_or_default();
+    let Some(typed) = TextField::new("Quaternion", &text)
+        .placeholder("x, y, z, w")
+        .show(ui)
+        .committed
+    else {
+        return;
+    };
+    let words = typed
+        .split(|letter: char| letter.is_whitespace() || ",;()[]".contains(letter))
+        .filter(|word| !word.is_empty());
+    let numbers = words
+        .map(|word| word.replace('−', "-").parse().ok())
+        .collect::<Option<Vec<f32>>>();
+    let unit =
+        numbers.and_then(|numbers| Vec4::from_array(numbers.try_into().ok()?).try_normalize());
+    out.push(match unit {
+        Some(unit) => Edit::Object(ObjectEdit::Orient(Quat::from_vec4(unit))).into(),
+        None => {
+            Command::Refuse("A quaternion is four numbers, x, y, z and w, which are not all zero")
+        }
+    });
 }
 
 fn property_ui(ui: &mut Ui, tab: &Tab, property: &Property, out: &mut Vec<Command>) {

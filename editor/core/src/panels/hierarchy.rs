@@ -1,36 +1,44 @@
 //! The tree of nodes, from back to front.
 
 use maquette_draw::Icon;
-use maquette_scene::{Address, NodeId, Placed, Position, Selection, Value};
+use maquette_scene::{Address, NodeId, Placed, Position, Selection, Value, Workspace};
 use maquette_ui::{
-    DropPlace, Label, List, ListEvent, ListRow, Modifiers, PushButton, Slot, Style, TextField, Ui,
+    DropPlace, Label, List, ListEvent, ListRow, PushButton, Slot, Style, TextField, Ui,
 };
 
 use super::{
     controls::{action_button, advice, heading, node_icon, well},
+    groups::{GroupsView, groups_ui},
     menus::{entries_ui, selection_menu_ui},
+    picking::Picking,
     puzzle::levels_ui,
 };
 use crate::{
     commands::{Command, Select, ViewCommand, registry},
     edits::Edit,
-    modes::Mode,
+    modes::{Grouping, Mode},
     outline::{Row, TreeView},
     tab::Tab,
     units::grouped,
     workbench::Workbench,
 };
 
-const MENU: &str = "hierarchy";
+pub(super) const MENU: &str = "hierarchy";
+
+#[derive(Default)]
+pub struct HierarchyView {
+    picking: Picking,
+    groups: GroupsView,
+}
 
 pub fn hierarchy_ui(
     ui: &mut Ui,
     bench: &Workbench,
     tab: &Tab,
-    range_start: &mut Option<Address>,
+    view: &mut HierarchyView,
     out: &mut Vec<Command>,
 ) {
-    let theme = ui.theme();
+    let (theme, is_level) = (ui.theme(), tab.tooling.workspace == Workspace::Level);
     ui.region(
         "Hierarchy",
         Style::column().fill().background(theme.colors.background),
@@ -63,9 +71,19 @@ pub fn hierarchy_ui(
                     let filter = TextField::new("Filter", tab.outline.filter())
                         .placeholder("Filter")
                         .icon(Icon::Search);
-                    out.extend(filter.show(ui).changed.map(Command::Filter));
+                    ui.row("filter", |ui| {
+                        out.extend(filter.show(ui).changed.map(Command::Filter));
+                        if is_level {
+                            ui.menu_button("Group By", tab.tooling.grouping.title(), |ui| {
+                                entries_ui(ui, bench, registry::submenu("Group By"), out)
+                            });
+                        }
+                    });
                 },
             );
+            if is_level && tab.tooling.grouping != Grouping::Folder {
+                return groups_ui(ui, bench, tab, &mut view.groups, out);
+            }
             let rows = tab.outline.rows();
             if rows.is_empty() {
                 advice(
@@ -97,7 +115,7 @@ pub fn hierarchy_ui(
                     }
                     ui.open_context_menu(MENU, at);
                 }
-                Some(event) => out.extend(respond(tab, event, range_start)),
+                Some(event) => out.extend(respond(tab, event, &mut view.picking)),
                 None => {}
             }
         },
@@ -111,7 +129,7 @@ pub fn hierarchy_ui(
     });
 }
 
-fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<Command>) {
+pub(super) fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<Command>) {
     let placed = &tab.graph()[row.slot];
     let Placed { address, node, .. } = placed;
     let (icon, color) = node_icon(ui, node);
@@ -173,7 +191,7 @@ fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<Comma
                 (Icon::LockOpen, "Lock")
             };
             out.extend(
-                switch_ui(ui, icon, verb, placed, node.locked)
+                switch_ui(ui, icon, verb, &node.name, node.locked)
                     .then(|| set("locked", Value::Bool(!node.locked))),
             );
         }
@@ -183,33 +201,35 @@ fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<Comma
             (Icon::EyeOff, "Show")
         };
         out.extend(
-            switch_ui(ui, icon, verb, placed, !node.visible)
+            switch_ui(ui, icon, verb, &node.name, !node.visible)
                 .then(|| set("visible", Value::Bool(!node.visible))),
         );
     });
 }
 
 /// A quiet button at the end of a row, which stands out only in its unusual state.
-fn switch_ui(ui: &mut Ui, icon: Icon, verb: &str, placed: &Placed, is_unusual: bool) -> bool {
+pub(super) fn switch_ui(ui: &mut Ui, icon: Icon, verb: &str, name: &str, is_unusual: bool) -> bool {
     let colors = &ui.theme().colors;
     let color = if is_unusual {
         colors.text
     } else {
         colors.text_disabled
     };
-    PushButton::icon_only(icon, &format!("{verb} {}", placed.node.name))
+    PushButton::icon_only(icon, &format!("{verb} {name}"))
         .small()
         .color(color)
         .show(ui)
         .clicked()
 }
 
-fn respond(tab: &Tab, event: ListEvent, range_start: &mut Option<Address>) -> Option<Command> {
+fn respond(tab: &Tab, event: ListEvent, picking: &mut Picking) -> Option<Command> {
     let (graph, rows) = (tab.graph(), tab.outline.rows());
     Some(match event {
-        ListEvent::Clicked { row, modifiers } | ListEvent::Moved { row, modifiers } => {
-            pick(tab, row, modifiers, range_start).into()
-        }
+        ListEvent::Clicked { row, modifiers } | ListEvent::Moved { row, modifiers } => picking
+            .pick(tab.selection(), row, modifiers, rows.len(), |row| {
+                Some(address(tab, row))
+            })
+            .into(),
         ListEvent::Activated(_) => ViewCommand::FrameSelection.into(),
         ListEvent::ClickedBlank => Select::None.into(),
         ListEvent::Expand(row) => Command::Expand(address(tab, row).clone(), true),
@@ -233,37 +253,6 @@ fn respond(tab: &Tab, event: ListEvent, range_start: &mut Option<Address>) -> Op
         }
         ListEvent::ContextMenu { .. } => return None,
     })
-}
-
-fn pick(tab: &Tab, row: usize, modifiers: Modifiers, range_start: &mut Option<Address>) -> Select {
-    let selection = tab.selection();
-    let start = range_start
-        .as_ref()
-        .filter(|start| selection.contains(start))
-        .or(selection.active());
-    if let Some(first) = start
-        .and_then(|start| tab.outline.row_of(tab.graph(), start))
-        .filter(|_| modifiers.shift)
-    {
-        *range_start = start.cloned();
-        // The clicked row comes last, so that the keys go on from it.
-        let between = (first.min(row)..=first.max(row)).filter(|&other| other != row);
-        let range = between
-            .chain([row])
-            .map(|row| address(tab, row).clone())
-            .collect();
-        return if modifiers.ctrl {
-            Select::Add(range)
-        } else {
-            Select::Only(range)
-        };
-    }
-    let clicked = range_start.insert(address(tab, row).clone());
-    if modifiers.ctrl {
-        Select::Toggle(Selection::from(&*clicked))
-    } else {
-        Select::Only(Selection::from(&*clicked))
-    }
 }
 
 fn drop_edit(tab: &Tab, target: Option<(usize, DropPlace)>) -> Edit {

@@ -1,7 +1,7 @@
 //! The fields that everything selected has in common. An edit goes to all of them.
 
 use maquette_draw::Icon;
-use maquette_scene::{Form, Kind, Resource, Workspace};
+use maquette_scene::{Form, Kind, Layer, Resource, Slot, Workspace};
 use maquette_ui::{Style, TextField, Ui};
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
     kit::kit_ui,
     layout::layout_ui,
     material::material_ui,
-    objects::{area_ui, objects_ui},
+    objects::{area_ui, layer_ui, objects_ui, portrait_ui},
     points::points_ui,
     prop::{add_ui, name_ui, substance_ui},
     puzzle::{rules_ui, stairs_ui, verdict_ui},
@@ -26,6 +26,7 @@ use crate::{
     files::file_name,
     layout::Paint,
     modes::Mode,
+    objects::lighting,
     tab::Tab,
     units::{counted, grouped},
     workbench::Workbench,
@@ -141,7 +142,14 @@ pub fn inspector_ui(
                         && tab.tooling.workspace == Workspace::Level
                         && shows("area lighting ambient fog music")
                     {
-                        area_ui(ui, tab, out);
+                        area_ui(ui, tab, &tab.graph()[Slot::ROOT], out);
+                    }
+                    let room = tab
+                        .only_selected()
+                        .map(|slot| &tab.graph()[slot])
+                        .filter(|placed| placed.node.room.is_some());
+                    if let Some(room) = room.filter(|_| shows("room lighting ambient fog music")) {
+                        area_ui(ui, tab, room, out);
                     }
                     if is_prop && shows("material preset mass friction bounce") {
                         substance_ui(ui, tab, out);
@@ -184,6 +192,7 @@ fn own_fields_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec
     let own = node.fields.iter().filter(|(key, _)| {
         node.class()
             .is_none_or(|class| class.value(node, key).is_none())
+            && *key != Layer::FIELD
     });
     ui.section("Your fields", |ui| {
         custom_fields_ui(
@@ -254,8 +263,17 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
             || section == "Custom" && is_on_object
             || tab.tooling.mode == Mode::Layout && matches!(section, "Transform" | "Display")
     };
+    // These have rows of their own.
+    let is_level = tab.tooling.workspace == Workspace::Level;
+    let is_room = tab
+        .only_selected()
+        .is_some_and(|slot| tab.graph()[slot].node.room.is_some());
+    let is_reserved =
+        |key| is_level && key == Layer::FIELD || is_room && lighting::FIELDS.contains(&key);
     let shown = Vec::from_iter(tab.common().properties.iter().filter(|property| {
-        !is_left_out(property.section) && matches(&[&property.label, property.section])
+        !is_left_out(property.section)
+            && !is_reserved(property.key.as_str())
+            && matches(&[&property.label, property.section])
     }));
     let shows_material = matches(&["surface material colour texture"]);
     for section in shown.chunk_by(|a, b| a.section == b.section) {
@@ -269,6 +287,9 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
             section[0].section
         };
         ui.section(title, |ui| {
+            if is_identity && is_level {
+                portrait_ui(ui, bench, tab, out);
+            }
             for rows in section.split_inclusive(|property| property.key == "fill_style") {
                 rows_ui(ui, tab, rows, out);
                 if rows.last().is_some_and(|last| last.key == "fill_style") {
@@ -279,6 +300,9 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
                 stairs_ui(ui, tab, out);
             }
             if is_identity {
+                if is_level {
+                    layer_ui(ui, tab, out);
+                }
                 facts_ui(ui, tab);
                 if tab.tooling.is_character() {
                     family_ui(ui, tab, out);

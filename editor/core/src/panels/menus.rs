@@ -1,5 +1,6 @@
 //! Menus, made from the registry.
 
+use maquette_scene::Workspace;
 use maquette_ui::{MenuItem, Ui};
 
 use crate::{
@@ -7,6 +8,7 @@ use crate::{
         Command,
         registry::{self, Action, Entry, Menu},
     },
+    edits::LayerEdit,
     files::{FileCommand, Purpose},
     workbench::Workbench,
 };
@@ -47,6 +49,23 @@ pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>)
     }
     if bench.tab().is_some_and(|tab| tab.landmarks().has_joints()) {
         submenu_ui(ui, bench, registry::submenu("Joint"), out);
+    }
+    if let Some(tab) = bench
+        .tab()
+        .filter(|tab| tab.tooling.workspace == Workspace::Level)
+    {
+        MenuItem::new("Put on Layer").submenu(ui, |ui| {
+            let names = tab
+                .document()
+                .layers()
+                .iter()
+                .map(|layer| Some(&layer.name));
+            for name in names.chain([None]) {
+                let chosen = MenuItem::new(name.map_or("No Layer", String::as_str)).show(ui);
+                out.extend(chosen.then(|| LayerEdit::Assign(name.cloned()).into()));
+            }
+            item_ui(ui, bench, registry::named("layer.add"), out);
+        });
     }
     for title in ["Prefab", "Combine", "Order", "Flip", "Align", "Distribute"] {
         submenu_ui(ui, bench, registry::submenu(title), out);

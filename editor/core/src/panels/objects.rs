@@ -2,13 +2,13 @@
 
 use maquette_draw::Fog;
 use maquette_geom::Color;
-use maquette_scene::{Unit, Value};
-use maquette_ui::{self as widgets, ColorField, NumberField, TextField, Ui};
+use maquette_scene::{Placed, Unit, Value};
+use maquette_ui::{self as widgets, ColorField, NumberField, Style, TextField, Ui};
 
 use super::controls::{Measure, action_row, command_for, labelled};
 use crate::{
     commands::Command,
-    edits::{Edit, ObjectEdit},
+    edits::{Edit, LayerEdit, ObjectEdit},
     objects::{
         ObjectCommand,
         lighting::{
@@ -58,8 +58,69 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
     }
 }
 
-pub fn area_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
-    let root = tab.document().root();
+/// A small picture of the one selected object, unless it has nothing to show.
+pub fn portrait_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    let graph = tab.graph();
+    let Some(slot) = tab
+        .only_selected()
+        .filter(|&top| graph.subtree(top).any(|slot| graph[slot].form.is_some()))
+    else {
+        return;
+    };
+    out.extend(bench.portrait.is_due(tab).then_some(Command::DrawPortrait));
+    let theme = ui.theme();
+    let frame = Style::stack()
+        .fill_width()
+        .height(72.0)
+        .radius(theme.sizes.radius);
+    ui.group(
+        "portrait",
+        frame.background(theme.colors.background),
+        |ui| {
+            if let Some(picture) = bench.portrait.of(tab) {
+                ui.image(
+                    &format!("Thumbnail of {}", graph[slot].node.name),
+                    picture,
+                    Style::stack().fill(),
+                );
+            }
+        },
+    );
+}
+
+/// Which layer the selection is on, once the level has any.
+pub fn layer_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+    let layers = tab.document().layers();
+    let Some(on) = tab.common().layer.as_ref().filter(|_| !layers.is_empty()) else {
+        return;
+    };
+    labelled(ui, "Layer", |ui| {
+        let names = Vec::from_iter(
+            ["None"]
+                .into_iter()
+                .chain(layers.iter().map(|layer| &*layer.name)),
+        );
+        let index = layers
+            .iter()
+            .position(|layer| Some(&layer.name) == on.value.as_ref());
+        let chosen = ui.drop_down(
+            "Layer",
+            &names,
+            (!on.is_mixed).then_some(index.map_or(0, |index| index + 1)),
+        );
+        out.extend(
+            chosen.map(|index| {
+                LayerEdit::Assign((index > 0).then(|| names[index].to_owned())).into()
+            }),
+        );
+    });
+}
+
+/// `placed` is the root or a room. What a room leaves unset is as it is in the area.
+pub fn area_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, out: &mut Vec<Command>) {
+    let (root, holder) = (&placed.node, &placed.address);
+    let is_room = placed.parent.is_some();
+    let usual_ambient = atmosphere(tab.document().root()).0.unwrap_or(USUAL_AMBIENT);
     let (ambient, fog) = atmosphere(root);
     let set = |ambient: Option<Color>, fog: Option<Fog>| {
         let distance = |of: fn(Fog) -> f32| fog.map(|fog| Value::Number(of(fog).into()));
@@ -69,9 +130,9 @@ pub fn area_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             (FOG_NEAR, distance(|fog| fog.near)),
             (FOG_FAR, distance(|fog| fog.far)),
         ];
-        Edit::Object(ObjectEdit::Area(fields.into()))
+        Edit::Object(ObjectEdit::Area(holder.clone(), fields.into()))
     };
-    ui.section("Area", |ui| {
+    ui.section(if is_room { "Room" } else { "Area" }, |ui| {
         labelled(ui, "Lighting", |ui| {
             let preset = PRESETS
                 .iter()
@@ -79,7 +140,13 @@ pub fn area_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             let names = Vec::from_iter(
                 PRESETS
                     .iter()
-                    .map(|&(name, ..)| name)
+                    .map(|&(name, ambient, _)| {
+                        if is_room && ambient.is_none() {
+                            "As the area"
+                        } else {
+                            name
+                        }
+                    })
                     .chain(preset.is_none().then_some("Custom")),
             );
             let chosen = ui
@@ -89,7 +156,7 @@ pub fn area_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
         });
         labelled(ui, "Ambient", |ui| {
             let change =
-                ColorField::new("Ambient colour", ambient.unwrap_or(USUAL_AMBIENT)).show(ui);
+                ColorField::new("Ambient colour", ambient.unwrap_or(usual_ambient)).show(ui);
             out.extend(change.map(|change| command_for(change, |color| set(Some(color), fog))));
         });
         labelled(ui, "Fog", |ui| {
@@ -131,10 +198,10 @@ pub fn area_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 .show(ui)
                 .committed;
             out.extend(typed.map(|text| {
-                Edit::Object(ObjectEdit::Area(vec![(
-                    MUSIC,
-                    (!text.is_empty()).then_some(Value::Text(text)),
-                )]))
+                Edit::Object(ObjectEdit::Area(
+                    holder.clone(),
+                    vec![(MUSIC, (!text.is_empty()).then_some(Value::Text(text)))],
+                ))
                 .into()
             }));
         });

@@ -1,12 +1,14 @@
-//! The panel under the viewport: problems, assets, history and visibility.
+//! The panel under the viewport: problems, assets, history, and a level's own pages.
 
 use maquette_draw::Icon;
-use maquette_scene::Address;
+use maquette_scene::{Address, Workspace};
 use maquette_ui::{List, ListEvent, ListRow, PushButton, Style, Ui};
 
 use super::{
     assets::{AssetView, assets_ui},
     controls::advice,
+    statistics::{StatisticsView, statistics_ui},
+    table::{TableView, table_ui},
     visibility::visibility_ui,
 };
 use crate::{
@@ -20,6 +22,8 @@ use crate::{
 pub struct ReportsView {
     assets: AssetView,
     matrix_page: usize,
+    table: TableView,
+    statistics: StatisticsView,
 }
 
 pub fn reports_ui(
@@ -39,23 +43,43 @@ pub fn reports_ui(
                 0 => "Problems".to_owned(),
                 count => format!("Problems {count}"),
             };
-            let has_rooms = !tab.plan().rooms.is_empty() || bench.page == Page::Visibility;
-            let titles = [problems.as_str(), "Assets", "History", "Visibility"];
-            let clicked = ui.panel_tabs(&titles[..3 + usize::from(has_rooms)], bench.page as usize);
-            out.extend(clicked.map(|index| {
-                Command::ShowPage(
-                    [
-                        Page::Problems,
-                        Page::Assets,
-                        Page::History,
-                        Page::Visibility,
-                    ][index],
-                )
-            }));
+            let is_level = tab.tooling.workspace == Workspace::Level;
+            let mut pages = vec![
+                (Page::Problems, problems.as_str(), true),
+                (Page::Assets, "Assets", true),
+                (Page::History, "History", true),
+                (Page::Objects, "Table", is_level),
+                (Page::Statistics, "Statistics", is_level),
+                (Page::Visibility, "Visibility", !tab.plan().rooms.is_empty()),
+            ];
+            pages.retain(|&(page, _, is_offered)| is_offered || page == bench.page);
+            let titles = Vec::from_iter(pages.iter().map(|&(_, title, _)| title));
+            let shown = pages
+                .iter()
+                .position(|&(page, ..)| page == bench.page)
+                .unwrap_or(0);
+            out.extend(
+                ui.panel_tabs(&titles, shown)
+                    .map(|index| Command::ShowPage(pages[index].0)),
+            );
             match bench.page {
                 Page::Problems => problems_ui(ui, tab, out),
                 Page::Assets => assets_ui(ui, bench, &mut view.assets, out),
                 Page::History => history_ui(ui, tab, out),
+                Page::Objects => {
+                    let panes = tab
+                        .shown_panes()
+                        .take(2)
+                        .map(|pane| bench.pane_rects[pane].size().x);
+                    table_ui(
+                        ui,
+                        tab,
+                        panes.sum::<f32>() / bench.look.scale,
+                        &mut view.table,
+                        out,
+                    )
+                }
+                Page::Statistics => statistics_ui(ui, tab, &mut view.statistics, out),
                 Page::Visibility => visibility_ui(ui, bench, tab, &mut view.matrix_page, out),
             }
         },

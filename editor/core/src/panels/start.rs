@@ -6,8 +6,9 @@ use glam::Vec3;
 use maquette_draw::{Icon, Motion, Primitive, SceneView, Shading, Stage, ViewId};
 use maquette_geom::{Camera, Rect, Viewpoint};
 use maquette_scene::{Graph, Ids, Progress, Slot, Workspace};
-use maquette_ui::{Align, Label, Style, Tree, Ui};
+use maquette_ui::{Align, Label, PushButton, Style, Tree, Ui};
 
+use super::controls::{action_button, buttons};
 use crate::{
     commands::{Command, registry},
     files::{FileCommand, Purpose, file_name},
@@ -123,6 +124,22 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec
                         .wrap()
                         .show(ui);
                     shelf(ui, "New", |ui| new_cards_ui(ui, out));
+                    buttons(ui, "templates", |ui| {
+                        ui.group(
+                            "words",
+                            Style::row().min_height(ui.theme().button_height()),
+                            |ui| Label::new("Or start a level from").muted().show(ui),
+                        );
+                        for action in registry::submenu("New Level From").actions() {
+                            action_button(
+                                ui,
+                                bench,
+                                action,
+                                PushButton::new(action.title).icon(action.icon).flat(),
+                                out,
+                            );
+                        }
+                    });
                     if !bench.files.recent.paths().is_empty() {
                         shelf(ui, "Recent", |ui| recent_ui(ui, bench, out));
                     }

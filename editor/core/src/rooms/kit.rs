@@ -147,6 +147,7 @@ fn piece(file: Linked<Document>) -> Option<Piece> {
     };
     Some(Piece {
         asset: Asset {
+            size: None,
             path: file.path.clone(),
             name,
             place: String::new(),

@@ -88,6 +88,16 @@ impl Plan {
         self.rooms.get(*self.indices.get(&id)?)
     }
 
+    /// Of the rooms that a point is over or under, the one whose middle is nearest.
+    pub fn room_at(&self, at: Vec3) -> Option<&PlannedRoom> {
+        let distance = |room: &PlannedRoom| room.footprint.bounds.centre().distance(at);
+        let around = self.rooms.iter().filter(|room| {
+            let Aabb { min, max } = room.footprint.bounds;
+            at.cmpge(min).bitmask() & at.cmple(max).bitmask() & 0b11 == 0b11
+        });
+        around.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
     /// The other rooms that are joined to one.
     pub fn neighbours(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let ways = self

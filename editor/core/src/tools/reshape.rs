@@ -4,10 +4,10 @@ mod pulling;
 
 use glam::{Vec2, vec2};
 use maquette_geom::Rect;
-use maquette_scene::Outline;
+use maquette_scene::{Outline, Workspace};
 
 use self::pulling::Pulling;
-use super::{Gesture, Grip, Handle, Hint, Press, Tool, handle::Shape, marquee};
+use super::{Gesture, Grip, Handle, Hint, Press, Tool, faces, handle::Shape, marquee};
 use crate::{
     commands::{Command, PointCommand, Reshaping, Select},
     points::{Arm, Points, is_smooth, middle},
@@ -97,7 +97,7 @@ impl Tool for Reshape {
             {
                 vec![Select::None.into()]
             }
-            None => return None,
+            None => return faces::click(view, press),
         })
     }
 
@@ -115,6 +115,7 @@ impl Tool for Reshape {
             .into_iter()
             .for_each(|pointer| overlay::hover(view, pointer, painter));
         let Some(shape) = view.tab.reshaping() else {
+            faces::paint(view, painter);
             return overlay::selection(view, painter);
         };
         overlay::outline(view, shape.address, painter);
@@ -128,7 +129,10 @@ impl Tool for Reshape {
         }
     }
 
-    fn hints(&self, _: &View) -> &'static [Hint] {
+    fn hints(&self, view: &View) -> &'static [Hint] {
+        if view.tab.common().material.is_some() && view.tab.tooling.workspace == Workspace::Level {
+            return faces::HINTS;
+        }
         &[
             ("Drag", "Move point"),
             ("Click a middle", "Add point"),

@@ -1,9 +1,10 @@
 //! The other files that a document refers to.
 
 use std::{
+    collections::BTreeMap,
     io::Cursor,
     path::{Component, Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError, Weak},
 };
 
 use glam::UVec2;
@@ -22,7 +23,34 @@ use crate::{Document, Linked, Progress};
 pub fn load_image(path: &Path) -> Linked<Bitmap> {
     let path = normalise(path);
     let content = read_bytes(&path).and_then(|bytes| decode_image(&path, &bytes));
-    Linked::new(path, content)
+    let mut image = Linked::new(path, content);
+    image.content = image.content.map(|bitmap| shared(&image.path, bitmap));
+    image
+}
+
+/// The copy of a file's picture that is already in use, if it is the same. Rooms that name one
+/// texture then hold it once, in memory and on the GPU.
+fn shared(path: &Path, bitmap: Arc<Bitmap>) -> Arc<Bitmap> {
+    static IN_USE: Mutex<BTreeMap<PathBuf, Weak<Bitmap>>> = Mutex::new(BTreeMap::new());
+    let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = in_use
+        .get(path)
+        .and_then(Weak::upgrade)
+        .filter(|known| *known == bitmap)
+    {
+        return known;
+    }
+    in_use.retain(|_, known| known.strong_count() > 0);
+    in_use.insert(path.to_owned(), Arc::downgrade(&bitmap));
+    bitmap
+}
+
+/// The width and height of a picture, for which only its header is read.
+pub fn image_size(path: &Path) -> Option<UVec2> {
+    match super::sample_name(path) {
+        Some(_) => Some(load_image(path).content.ok()?.size()),
+        None => image::image_dimensions(path).ok().map(UVec2::from),
+    }
 }
 
 /// A picture that a document carries, given the bytes of its file and a name to show for it.

@@ -10,7 +10,7 @@ use maquette_scene::{Feature, Value, Workspace};
 use super::{Action, Entry, Menu};
 use crate::commands::{AnchorHost, Command, PointCommand, Select, Stride, ToolingCommand};
 use crate::{
-    edits::{Edit, Flat, Order, PrefabEdit, Primitive, RigEdit, RoomEdit, Side},
+    edits::{Edit, Flat, LayerEdit, Order, PrefabEdit, Primitive, RigEdit, RoomEdit, Side},
     files::{FileCommand, Purpose, Then},
     keys::Shortcut,
     layout::{LayoutCommand, LayoutTool},
@@ -42,6 +42,10 @@ fn file() -> Menu {
     menu("File", [
         item("file.new_prop",     "New Prop",     Some(Icon::Shapes),     "Ctrl+N",       New(Workspace::Prop)),
         item("file.new_level",    "New Level",    Some(Icon::Boxes),      "Ctrl+Shift+N", New(Workspace::Level)),
+        Entry::Submenu(menu("New Level From", [
+            item("file.new_one_room", "One Room", Some(Icon::DoorOpen), "", FileCommand::NewFrom("one-room")),
+            item("file.new_outdoor",  "Outdoor",  Some(Icon::Trees),    "", FileCommand::NewFrom("outdoor")),
+        ])),
         item("file.new_puzzle",   "New Puzzle",   Some(Icon::Puzzle),     "",             New(Workspace::Puzzle)),
         item("file.new_character", "New Character", Some(Icon::PersonStanding), "",     New(Workspace::Character)),
         item("file.open",         "Open…",        Some(Icon::FolderOpen), "Ctrl+O",       Browse(Purpose::Open)),
@@ -162,6 +166,7 @@ fn arrange() -> Menu {
         Entry::Separator,
         item("arrange.group",   "Group",   Some(Icon::Group),   "Ctrl+G",       Edit::Group),
         item("arrange.ungroup", "Ungroup", Some(Icon::Ungroup), "Ctrl+Shift+G", Edit::Ungroup),
+        item("layer.add",       "New Layer", Some(Icon::Layers), "",            LayerEdit::Add),
         item("arrange.center_prop", "Center Prop", Some(Icon::Crosshair), "", Edit::CentreProp),
         item("arrange.scatter", "Scatter over Room", Some(Icon::Dices), "", Command::Object(ObjectCommand::Scatter)),
         item("arrange.drop_to_floor", "Drop to Floor", Some(Icon::ArrowDownToLine), "End", Edit::DropToFloor),

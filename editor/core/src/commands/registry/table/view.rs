@@ -8,7 +8,7 @@ use super::{Entry, Menu, item, menu};
 use crate::{
     commands::{Command, ToolingCommand, ViewCommand},
     files::{FileCommand, Purpose},
-    modes::Overlay,
+    modes::{Grouping, Overlay},
     objects::ObjectCommand,
     panes::Arrangement,
     workbench::Page,
@@ -27,7 +27,7 @@ macro_rules! bookmarks {
 
 #[rustfmt::skip]
 pub fn view() -> Menu {
-    use ToolingCommand::{ScaleFlySpeed, ToggleOverlay};
+    use ToolingCommand::{GroupBy, ScaleFlySpeed, ShowQuaternions, ToggleOverlay};
     use ViewCommand::{Arrange, FrameAll, FrameSelection, LookFrom, NextShading, Reset, Retrace, Zoom};
     menu("View", [
         item("view.frame_selection", "Frame Selection", Some(Icon::Focus),    "F",    FrameSelection),
@@ -81,15 +81,31 @@ pub fn view() -> Menu {
             item("overlay.frusta",  "Show Camera Frusta",   None, "", ToggleOverlay(Overlay::Frusta)),
             item("overlay.routes",  "Show Waypoint Routes", None, "", ToggleOverlay(Overlay::Routes)),
         ])),
+        Entry::Submenu(menu("Group By", [
+            item("view.by_folder", "Hierarchy by Folder", Some(Icon::Folder),   "", GroupBy(Grouping::Folder)),
+            item("view.by_room",   "Hierarchy by Room",   Some(Icon::DoorOpen), "", GroupBy(Grouping::Room)),
+            item("view.by_type",   "Hierarchy by Type",   Some(Icon::Shapes),   "", GroupBy(Grouping::Type)),
+            item("view.by_layer",  "Hierarchy by Layer",  Some(Icon::Layers),   "", GroupBy(Grouping::Layer)),
+            Entry::Separator,
+            item("view.pick_hidden", "Pick Hidden", None, "", Command::TogglePickHidden),
+        ])),
+        Entry::Submenu(menu("Rotation", [
+            item("view.euler_angles", "Euler Angles", None, "", ShowQuaternions(false)),
+            item("view.quaternions",  "Quaternion",   None, "", ShowQuaternions(true)),
+        ])),
         item("view.toggle_grid", "Show Grid", None, "Shift+G", ToolingCommand::ToggleGrid),
         item("view.light_canvas", "Light Canvas", None, "", ToolingCommand::ToggleLightCanvas),
         item("view.screenshot", "Save Screenshot…", Some(Icon::Camera), "F12", FileCommand::Browse(Purpose::Screenshot)),
         Entry::Separator,
         item("view.character_editor", "Character Editor", Some(Icon::Bone), "Shift+C", Command::ToggleCharacterEditor),
-        item("view.assets",   "Assets",   Some(Icon::LayoutGrid),    "Shift+A", Command::ShowPage(Page::Assets)),
-        item("view.problems", "Problems", Some(Icon::TriangleAlert), "",        Command::ShowPage(Page::Problems)),
-        item("view.history",  "History",  Some(Icon::History),       "",        Command::ShowPage(Page::History)),
-        item("view.visibility", "Visibility", Some(Icon::Eye),       "",        Command::ShowPage(Page::Visibility)),
+        Entry::Submenu(menu("Panels", [
+            item("view.problems",   "Problems",         Some(Icon::TriangleAlert), "",        Command::ShowPage(Page::Problems)),
+            item("view.assets",     "Assets",           Some(Icon::LayoutGrid),    "Shift+A", Command::ShowPage(Page::Assets)),
+            item("view.history",    "History",          Some(Icon::History),       "",        Command::ShowPage(Page::History)),
+            item("view.objects",    "Table of Objects", Some(Icon::Table),         "",        Command::ShowPage(Page::Objects)),
+            item("view.statistics", "Statistics",       Some(Icon::ChartBar),      "",        Command::ShowPage(Page::Statistics)),
+            item("view.visibility", "Visibility",       Some(Icon::Eye),           "",        Command::ShowPage(Page::Visibility)),
+        ])),
         item("view.next_panel", "Next Panel", None, "F6 Shift+F6", Command::NextPanel),
     ])
 }

@@ -1,0 +1,72 @@
+//! One object among few or among many, with as many of them in view either way.
+
+use glam::{Vec2, Vec3};
+use maquette_core::{Pilot, PilotError};
+use maquette_ui::{Button, Event, Key, Modifiers};
+
+use super::{
+    cases::{Events, circle},
+    scenes,
+};
+
+/// The metres that a pixel covers.
+const PIXEL: f32 = 0.04;
+
+/// Shows the middle of some solids from above, and returns the pixel of the one at the origin.
+pub fn look(pilot: &mut Pilot, count: u32) -> Result<Vec2, PilotError> {
+    pilot.editor.open_document(scenes::solids(count));
+    look_from_above(pilot, PIXEL)
+}
+
+/// Looks down on the origin at a number of metres to a pixel, and points at it.
+pub fn look_from_above(pilot: &mut Pilot, pixel: f32) -> Result<Vec2, PilotError> {
+    pilot.run("view.top", "")?;
+    let view = pilot.editor.viewpoint().ok_or("the scene is not in view")?;
+    let (origin, centre) = (
+        view.project(Vec3::ZERO)
+            .ok_or("the origin is not in view")?,
+        view.rect().centre(),
+    );
+    pilot.drag(Button::Middle, origin, centre);
+    pilot.send(Event::Pinched(view.pixel_size(Vec3::ZERO) / pixel));
+    pilot.rest();
+    Ok(centre)
+}
+
+pub fn pick(pilot: &mut Pilot, count: u32) -> Result<Events, PilotError> {
+    let origin = look(pilot, count)?;
+    Ok(Box::new(move |frame| {
+        // They are far enough apart that one's gizmo is not over the other.
+        let at = origin + Vec2::NEG_X * [0.0, 8.0 / PIXEL][frame % 2];
+        vec![
+            Event::PointerMoved(at),
+            Event::ButtonPressed(Button::Left),
+            Event::ButtonReleased(Button::Left),
+        ]
+    }))
+}
+
+pub fn drag(pilot: &mut Pilot, count: u32) -> Result<Events, PilotError> {
+    let origin = look(pilot, count)?;
+    pilot.send(Event::ButtonPressed(Button::Left));
+    Ok(circle(origin))
+}
+
+pub fn undo(pilot: &mut Pilot, count: u32) -> Result<Events, PilotError> {
+    let origin = look(pilot, count)?;
+    pilot.drag(Button::Left, origin, origin + 20.0);
+    pilot.rest();
+    pilot.send(Event::ModifiersChanged(Modifiers {
+        ctrl: true,
+        ..Modifiers::default()
+    }));
+    Ok(Box::new(|frame| {
+        let key = Key::Char(['z', 'y'][frame % 2]);
+        vec![Event::KeyPressed {
+            key,
+            physical: key,
+            text: None,
+            repeat: false,
+        }]
+    }))
+}

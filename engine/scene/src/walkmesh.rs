@@ -1,23 +1,26 @@
-//! The triangles that say where a character can stand. They are data, and are not drawn.
+//! The triangles that say where a character can stand.
 
-use std::sync::Arc;
+mod chunks;
+
+use std::{ops::Range, sync::Arc};
 
 use glam::Vec3;
 use maquette_geom::Aabb;
 
+use self::chunks::{CHUNK, Chunks};
 use crate::{NodeId, node::LARGEST};
 
-/// The elements in one shared piece of an array.
-const CHUNK: usize = 1024;
 /// The rows of the surface table that can be walked on.
 const WALKABLE: [u32; 13] = [1, 3, 4, 5, 6, 9, 10, 11, 12, 13, 14, 18, 30];
 
 /// A clone shares everything, and a change copies only the chunks that it touches. Every face's
 /// corners exist. Vertices that coincide stay distinct.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Walkmesh {
     vertices: Chunks<Vec3>,
     faces: Chunks<Face>,
+    /// Of each chunk of vertices, so that a move measures only its own chunks again.
+    boxes: Arc<[Aabb]>,
     bounds: Aabb,
 }
 
@@ -31,34 +34,27 @@ pub struct Face {
     pub transitions: [Option<NodeId>; 3],
 }
 
-#[derive(Clone, Debug, PartialEq)]
-struct Chunks<T>(Arc<[Arc<[T]>]>);
-
 impl Walkmesh {
     pub fn new(vertices: &[Vec3], faces: &[Face]) -> Result<Self, String> {
-        let is_wild = |at: &Vec3| !at.is_finite() || at.abs().max_element() > LARGEST;
-        if let Some(index) = vertices.iter().position(is_wild) {
-            return Err(format!(
-                "the walkmesh's vertex {index} must be within a million kilometres of the origin"
-            ));
-        }
-        let count = vertices.len();
-        for (index, face) in faces.iter().enumerate() {
-            if let Some(lost) = face
-                .corners
-                .iter()
-                .find(|&&corner| corner as usize >= count)
-            {
-                return Err(format!(
-                    "the walkmesh's face {index} names vertex {lost}, and there are only {count}"
-                ));
-            }
-        }
-        Ok(Self {
-            vertices: Chunks::new(vertices),
-            faces: Chunks::new(faces),
-            bounds: Aabb::from_points(vertices.iter().copied()),
-        })
+        Self::default().with_contents(vertices, faces)
+    }
+
+    pub fn vertex_count(&self) -> u32 {
+        self.vertices.len() as u32
+    }
+
+    pub fn face_count(&self) -> u32 {
+        self.faces.len() as u32
+    }
+
+    /// Panics, as a slice does, if there is no such vertex.
+    pub fn vertex(&self, index: u32) -> Vec3 {
+        *self.vertices.at(index)
+    }
+
+    /// Panics, as a slice does, if there is no such face.
+    pub fn face(&self, index: u32) -> &Face {
+        self.faces.at(index)
     }
 
     pub fn vertices(&self) -> impl Iterator<Item = Vec3> {
@@ -71,41 +67,124 @@ impl Walkmesh {
 
     /// The corners of one of this mesh's faces.
     pub fn triangle(&self, face: &Face) -> [Vec3; 3] {
-        face.corners
-            .map(|corner| self.vertices.0[corner as usize / CHUNK][corner as usize % CHUNK])
+        face.corners.map(|corner| self.vertex(corner))
     }
 
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }
 
+    /// Another mesh altogether, which shares the chunks that happen to be the same as this one's.
+    pub fn with_contents(&self, vertices: &[Vec3], faces: &[Face]) -> Result<Self, String> {
+        (0..)
+            .zip(vertices)
+            .try_for_each(|(index, &at)| check_vertex(index, at))?;
+        (0..)
+            .zip(faces)
+            .try_for_each(|(index, face)| check_face(index, face, vertices.len()))?;
+        Ok(self.with_chunks(self.vertices.refilled(vertices), self.faces.refilled(faces)))
+    }
+
+    /// A copy with some vertices in new places.
+    pub fn with_vertices(
+        &self,
+        moves: impl IntoIterator<Item = (u32, Vec3)>,
+    ) -> Result<Self, String> {
+        let moves = Vec::from_iter(moves);
+        for &(index, at) in &moves {
+            if index >= self.vertex_count() {
+                return Err(format!("the walkmesh has no vertex {index}"));
+            }
+            check_vertex(index, at)?;
+        }
+        Ok(self.with_chunks(self.vertices.with(&moves), self.faces.clone()))
+    }
+
+    /// A copy with some faces replaced, as when they take another material or transition.
+    pub fn with_faces(
+        &self,
+        changes: impl IntoIterator<Item = (u32, Face)>,
+    ) -> Result<Self, String> {
+        let changes = Vec::from_iter(changes);
+        for (index, face) in &changes {
+            if *index >= self.face_count() {
+                return Err(format!("the walkmesh has no face {index}"));
+            }
+            check_face(*index, face, self.vertices.len())?;
+        }
+        Ok(Self {
+            faces: self.faces.with(&changes),
+            ..self.clone()
+        })
+    }
+
+    /// The runs of this mesh's vertices that may differ from another version's, or that it lacks.
+    /// Each is a chunk, and they are found by address.
+    pub fn changed_vertices(&self, other: &Self) -> impl Iterator<Item = Range<u32>> {
+        self.vertices.unshared(&other.vertices)
+    }
+
+    /// As [`Self::changed_vertices`]. A face whose corners have only moved has not changed.
+    pub fn changed_faces(&self, other: &Self) -> impl Iterator<Item = Range<u32>> {
+        self.faces.unshared(&other.faces)
+    }
+
     /// The same faces with every vertex moved.
     pub(crate) fn moved(&self, change: impl Fn(Vec3) -> Vec3) -> Result<Self, String> {
-        Self::new(
-            &Vec::from_iter(self.vertices().map(change)),
-            &Vec::from_iter(self.faces().copied()),
-        )
+        self.with_vertices((0..).zip(self.vertices().map(change)))
     }
 
     /// Renames the rooms that transitions lead to. `None` clears one.
     pub(crate) fn map_rooms(&mut self, change: &dyn Fn(NodeId) -> Option<NodeId>) {
-        let changed = |face: &Face| Face {
-            transitions: face.transitions.map(|room| room.and_then(change)),
-            ..*face
-        };
-        let chunks = self.faces.0.iter().map(|chunk| {
-            if chunk.iter().all(|face| changed(face) == *face) {
-                chunk.clone()
-            } else {
-                chunk.iter().map(changed).collect()
-            }
+        let changes = (0..).zip(self.faces()).filter_map(|(index, face)| {
+            let transitions = face.transitions.map(|room| room.and_then(change));
+            (transitions != face.transitions).then_some((
+                index,
+                Face {
+                    transitions,
+                    ..*face
+                },
+            ))
         });
-        self.faces = Chunks(chunks.collect());
+        self.faces = self.faces.with(&Vec::from_iter(changes));
     }
 
     /// The memory of the chunks that nothing else shares.
     pub(crate) fn bytes(&self) -> usize {
         self.vertices.bytes() + self.faces.bytes()
+    }
+
+    fn with_chunks(&self, vertices: Chunks<Vec3>, faces: Chunks<Face>) -> Self {
+        let mut boxes = self.boxes.to_vec();
+        boxes.resize(vertices.pieces().len(), Aabb::EMPTY);
+        for run in vertices.unshared(&self.vertices) {
+            let index = run.start as usize / CHUNK;
+            boxes[index] = Aabb::from_points(vertices.pieces()[index].iter().copied());
+        }
+        Self {
+            vertices,
+            faces,
+            bounds: boxes.iter().copied().collect(),
+            boxes: boxes.into(),
+        }
+    }
+}
+
+/// It has no vertices and no faces.
+impl Default for Walkmesh {
+    fn default() -> Self {
+        Self {
+            vertices: Chunks::new(&[]),
+            faces: Chunks::new(&[]),
+            boxes: Arc::default(),
+            bounds: Aabb::EMPTY,
+        }
+    }
+}
+
+impl PartialEq for Walkmesh {
+    fn eq(&self, other: &Self) -> bool {
+        self.vertices == other.vertices && self.faces == other.faces
     }
 }
 
@@ -115,20 +194,47 @@ impl Face {
     }
 }
 
-impl<T: Clone> Chunks<T> {
-    fn new(items: &[T]) -> Self {
-        Self(items.chunks(CHUNK).map(Arc::from).collect())
+fn check_vertex(index: u32, at: Vec3) -> Result<(), String> {
+    if !at.is_finite() || at.abs().max_element() > LARGEST {
+        return Err(format!(
+            "the walkmesh's vertex {index} must be within a million kilometres of the origin"
+        ));
     }
+    Ok(())
+}
 
-    fn iter(&self) -> impl Iterator<Item = &T> {
-        self.0.iter().flat_map(|chunk| chunk.iter())
+fn check_face(index: u32, face: &Face, count: usize) -> Result<(), String> {
+    match face
+        .corners
+        .iter()
+        .find(|&&corner| corner as usize >= count)
+    {
+        Some(lost) => Err(format!(
+            "the walkmesh's face {index} names vertex {lost}, and there are only {count}"
+        )),
+        None => Ok(()),
     }
+}
 
-    fn bytes(&self) -> usize {
-        let own = self
-            .0
-            .iter()
-            .filter(|chunk| Arc::strong_count(&self.0) == 1 && Arc::strong_count(chunk) == 1);
-        own.map(|chunk| size_of_val(&**chunk)).sum()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_copies_one_chunk_and_the_bounds_follow_it_both_ways() {
+        let row = Vec::from_iter((0..3000).map(|x| Vec3::X * x as f32));
+        let mesh = Walkmesh::new(&row, &[]).unwrap();
+        let raised = mesh.with_vertices([(1500, Vec3::Z)]).unwrap();
+        assert!(
+            raised
+                .changed_vertices(&mesh)
+                .eq(std::iter::once(1024..2048))
+        );
+        assert_eq!(raised.bounds().max.z, 1.0);
+
+        let lowered = raised.with_vertices([(1500, row[1500])]).unwrap();
+        assert_eq!((&lowered, lowered.bounds()), (&mesh, mesh.bounds()));
+        assert!(mesh.with_vertices([(3000, Vec3::Z)]).is_err());
+        assert!(mesh.with_vertices([(0, Vec3::NAN)]).is_err());
     }
 }

@@ -1,0 +1,157 @@
+//! Making a walkmesh from what a level draws.
+//!
+//! `rerecast` turns the scenery into voxels, and those into an outline cut into triangles. Its detail
+//! mesh is not used: that is a separate patch for each polygon, which welds into slivers. Instead the
+//! outline's own triangles are refined until they follow the ground.
+
+mod drape;
+mod scenery;
+mod voxels;
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use maquette_scene::{Cancelled, Face, Graph, NodeId, Progress, Walkmesh};
+use rustc_hash::FxHashMap;
+
+use self::{scenery::Scenery, voxels::Voxels};
+use crate::{Side, Topology};
+
+/// Who is to walk, and how finely to look. Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// How far the mesh keeps from walls and drops.
+    pub radius: f32,
+    pub height: f32,
+    /// The highest step.
+    pub climb: f32,
+    /// The steepest ground, in radians.
+    pub slope: f32,
+    /// The width of a voxel, which is two thirds as high. With none it is half the radius, from 5 to
+    /// 30 cm, or more if the level is too large for that.
+    pub cell: Option<f32>,
+    /// The row of the surface table that every face takes.
+    pub material: u32,
+    /// Whether to make a mesh for each room, with transitions between them.
+    pub by_room: bool,
+}
+
+/// A welded mesh in world space.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Generated {
+    pub room: Option<NodeId>,
+    pub mesh: Walkmesh,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum GenerateError {
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    #[error("cannot generate a walkmesh: {0}")]
+    Unusable(String),
+    #[error("nothing can be walked on: no floor is wide and level enough, with room over it")]
+    NothingWalkable,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            radius: 0.3,
+            height: 1.8,
+            climb: 0.4,
+            slope: 45_f32.to_radians(),
+            cell: None,
+            material: 4,
+            by_room: false,
+        }
+    }
+}
+
+/// Covers the floors of a graph's visible meshes. Entities, doors among them, are not obstacles.
+/// The result is never empty, and is one mesh with no room unless the settings ask for rooms.
+pub fn generate(
+    graph: &Graph,
+    settings: &Settings,
+    progress: &Progress,
+) -> Result<Vec<Generated>, GenerateError> {
+    settings.check().map_err(unusable)?;
+    progress.report(0.0)?;
+    let scenery = Scenery::new(graph, settings);
+    let voxels = Voxels::new(&scenery, settings, progress)?;
+    let (mesh, rooms) = drape::over(&voxels, &scenery, progress)?;
+    if mesh.face_count() == 0 {
+        return Err(GenerateError::NothingWalkable);
+    }
+    let meshes = split(&mesh, &rooms, settings.material);
+    progress.report(1.0)?;
+    meshes
+}
+
+impl Settings {
+    fn check(&self) -> Result<(), &'static str> {
+        let rules = [
+            (
+                (0.0..=100.0).contains(&self.radius),
+                "the radius must be from 0 to 100 m",
+            ),
+            (
+                (0.01..=100.0).contains(&self.height),
+                "the height must be from 0.01 to 100 m",
+            ),
+            (
+                (0.0..=100.0).contains(&self.climb),
+                "the climb must be from 0 to 100 m",
+            ),
+            (
+                (0.0..90_f32.to_radians()).contains(&self.slope),
+                "the slope must be from 0° to under 90°",
+            ),
+            (
+                self.cell.is_none_or(|cell| (0.01..=100.0).contains(&cell)),
+                "the cell must be from 0.01 to 100 m",
+            ),
+        ];
+        rules
+            .into_iter()
+            .try_for_each(|(holds, rule)| holds.then_some(()).ok_or(rule))
+    }
+}
+
+fn unusable(cause: impl ToString) -> GenerateError {
+    GenerateError::Unusable(cause.to_string())
+}
+
+/// Deals the faces out to their rooms.
+fn split(
+    mesh: &Walkmesh,
+    rooms: &[Option<NodeId>],
+    material: u32,
+) -> Result<Vec<Generated>, GenerateError> {
+    let topology = Topology::new(mesh);
+    let mut pieces = BTreeMap::<_, (Vec<Vec3>, Vec<Face>)>::new();
+    let mut numbers = FxHashMap::default();
+    for ((index, face), &room) in (0..).zip(mesh.faces()).zip(rooms) {
+        let (vertices, faces) = pieces.entry(room).or_default();
+        let corners = face.corners.map(|corner| {
+            *numbers.entry((room, corner)).or_insert_with(|| {
+                vertices.push(mesh.vertex(corner));
+                vertices.len() as u32 - 1
+            })
+        });
+        let beyond = |side| {
+            rooms[topology.across(side)?.face() as usize].filter(|&other| Some(other) != room)
+        };
+        faces.push(Face {
+            corners,
+            material,
+            transitions: Side::of_face(index).map(beyond),
+        });
+    }
+    let meshes = pieces.into_iter().map(|(room, (vertices, faces))| {
+        Ok(Generated {
+            room,
+            mesh: Walkmesh::new(&vertices, &faces).map_err(unusable)?,
+        })
+    });
+    meshes.collect()
+}

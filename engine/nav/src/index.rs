@@ -1,0 +1,88 @@
+//! Finding the faces of one mesh by place, while it is being edited.
+
+use maquette_geom::{Aabb, Bvh, Frustum, Ray};
+use maquette_scene::Walkmesh;
+
+use crate::{Edge, Element, Selection, Topology};
+
+/// A mesh with its topology and a tree of its faces. Everything is in the mesh's own space.
+#[derive(Clone, Debug, Default)]
+pub struct MeshIndex {
+    mesh: Walkmesh,
+    topology: Topology,
+    bvh: Bvh,
+}
+
+impl MeshIndex {
+    pub fn new(mesh: &Walkmesh) -> Self {
+        let mut index = Self::default();
+        index.update(mesh);
+        index
+    }
+
+    /// Follows another version of the mesh, and returns its faces that are new, moved or changed.
+    /// A move or a paint costs what it touched. New corners also rebuild the topology.
+    pub fn update(&mut self, mesh: &Walkmesh) -> Vec<u32> {
+        let old = std::mem::replace(&mut self.mesh, mesh.clone());
+        let mut changed = Vec::from_iter(
+            (mesh.changed_faces(&old).flatten())
+                .filter(|&face| face >= old.face_count() || old.face(face) != mesh.face(face)),
+        );
+        let counts = |mesh: &Walkmesh| (mesh.vertex_count(), mesh.face_count());
+        let is_rejoined = |&face: &u32| old.face(face).corners != mesh.face(face).corners;
+        if counts(&old) != counts(mesh) || changed.iter().any(is_rejoined) {
+            self.topology = Topology::new(mesh);
+        }
+        for vertex in mesh.changed_vertices(&old).flatten() {
+            if vertex < old.vertex_count() && old.vertex(vertex) != mesh.vertex(vertex) {
+                changed.extend(self.topology.faces_round(vertex));
+            }
+        }
+        changed.sort_unstable();
+        changed.dedup();
+        let bounds = |mesh: &Walkmesh, face: u32| Aabb::from_points(mesh.triangle(mesh.face(face)));
+        let moved = (changed.iter().map(|&face| (face, bounds(mesh, face))))
+            .filter(|&(face, new)| face >= old.face_count() || bounds(&old, face) != new);
+        let gone = (mesh.face_count()..old.face_count()).map(|face| (face, Aabb::EMPTY));
+        self.bvh.update(&Vec::from_iter(moved.chain(gone)));
+        changed
+    }
+
+    pub fn mesh(&self) -> &Walkmesh {
+        &self.mesh
+    }
+
+    pub fn topology(&self) -> &Topology {
+        &self.topology
+    }
+
+    /// The first face along a ray, from either side, and the distance to it.
+    pub fn pick(&self, ray: Ray) -> Option<(u32, f32)> {
+        let mesh = &self.mesh;
+        self.bvh
+            .nearest(ray, |face| ray.hit_triangle(mesh.triangle(mesh.face(face))))
+    }
+
+    /// The faces whose box, and every box around it, passes a test. They are in order.
+    pub fn faces_where(&self, test: impl FnMut(Aabb) -> bool) -> Vec<u32> {
+        let mut faces = Vec::new();
+        self.bvh.query(test, |face| faces.push(face));
+        faces.sort_unstable();
+        faces
+    }
+
+    /// The elements that reach into a frustum, hidden behind others or not.
+    pub fn touching(&self, frustum: &Frustum, element: Element) -> Selection {
+        let mesh = &self.mesh;
+        let near = self.faces_where(|bounds| frustum.may_touch(bounds));
+        let mut found = Selection::of_faces(mesh, element, near);
+        match &mut found {
+            Selection::Vertices(set) => set.retain(|&at| frustum.touches(&[mesh.vertex(at)])),
+            Selection::Edges(set) => set.retain(|edge: &Edge| frustum.touches(&edge.points(mesh))),
+            Selection::Faces(set) => {
+                set.retain(|&face| frustum.touches(&mesh.triangle(mesh.face(face))))
+            }
+        }
+        found
+    }
+}

@@ -369,14 +369,19 @@ fn wire_vertex(@location(0) local: vec3f, @location(3) slot: u32) -> Painted {
     return Painted(lit.position, vec4f(mix(lit.color.rgb, contrast, 0.3), 1.0) * 0.7);
 }
 
-// An edge over its faces. It comes two pixels' worth nearer, so that they do not hide it.
-@vertex
-fn edge_vertex(@location(0) local: vec3f, @location(3) slot: u32) -> Painted {
-    var position = light(local, vec3f(), vec2f(), slot).position;
+// A point that has come two pixels' worth and some metres nearer, and is in the same place on screen.
+fn brought_forward(position: vec4f, metres: f32) -> vec4f {
     let along_sight = transpose(globals.clip_from_centred)[2].xyz;
     let is_flat = dot(along_sight, along_sight) > 0.0;
-    position.z += 2.0 * globals.pixel_size * select(position.z, length(along_sight), is_flat);
-    return Painted(position, vec4f(0.0, 0.0, 0.0, 0.55));
+    let way = 2.0 * globals.pixel_size + metres / max(position.w, 10.0 * metres + 1e-9);
+    return position + vec4f(0.0, 0.0, way * select(position.z, length(along_sight), is_flat), 0.0);
+}
+
+// An edge over its faces, which must not hide it.
+@vertex
+fn edge_vertex(@location(0) local: vec3f, @location(3) slot: u32) -> Painted {
+    let position = light(local, vec3f(), vec2f(), slot).position;
+    return Painted(brought_forward(position, 0.0), vec4f(0.0, 0.0, 0.0, 0.55));
 }
 
 // As `Lit`, but the colour varies from vertex to vertex.
@@ -531,6 +536,81 @@ fn textured_lamplit_fragment(in: Lamplit, @builtin(front_facing) front: bool) ->
 @fragment
 fn blended_lamplit_fragment(in: Lamplit, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     return lamplight(in, front, textureSample(albedo, albedo_sampler, in.uv));
+}
+
+// ---- Charts ----
+//
+// Edges and dots are found for each pixel, from how the corners' weights change across the screen.
+// So they keep their width at any distance, and need no geometry of their own.
+
+// How far under a floor a chart may lie and still show, in metres along the line of sight.
+const CHART_DEPTH = 0.06;
+
+struct Charted {
+    @builtin(position) position: vec4f,
+    // The weights of the second and third corners.
+    @location(0) weights: vec2f,
+    @location(1) @interpolate(flat) fill: vec4f,
+    // The colours of the edges, then the marks: see `charts.rs`.
+    @location(2) @interpolate(flat) edges: vec4u,
+    // The colour of a highlighted dot, then the pixels to a logical one.
+    @location(3) @interpolate(flat) style: vec4f,
+}
+
+@vertex
+fn chart_vertex(
+    @builtin(vertex_index) index: u32,
+    @location(0) local: vec3f,
+    @location(1) fill: vec4f,
+    @location(2) edges: vec4u,
+    @location(3) slot: u32,
+) -> Charted {
+    let lit = light(local, vec3f(), vec2f(), slot);
+    return Charted(
+        brought_forward(lit.position, CHART_DEPTH),
+        vec2f(vec2u(index % 3u) == vec2u(1u, 2u)),
+        vec4f(fill.rgb * fill.a, fill.a),
+        edges,
+        vec4f(lit.color.rgb, 2.0 * instances[slot].half_stroke_width),
+    );
+}
+
+// `under` is premultiplied, and `color` is not.
+fn covered(under: vec4f, color: vec4f, share: f32) -> vec4f {
+    return mix(under, vec4f(color.rgb, 1.0), color.a * saturate(share));
+}
+
+@fragment
+fn chart_fragment(in: Charted) -> @location(0) vec4f {
+    let weights = vec3f(1.0 - in.weights.x - in.weights.y, in.weights);
+    let across = dpdx(weights);
+    let down = dpdy(weights);
+    // In pixels: the height of each corner over the far edge, and this pixel's.
+    let heights = inverseSqrt(across * across + down * down + 1e-12);
+    let gaps = (weights * heights).zxy;
+    let scale = in.style.w;
+    // Fine marks fade as facets get small, or they would be all that showed.
+    let size = max(heights.x, max(heights.y, heights.z)) / scale;
+
+    let is_bold = (vec3u(in.edges.w) & vec3u(1u, 2u, 4u)) != vec3u();
+    let fine = saturate(0.5 * scale + 0.5 - gaps) * saturate((size - 2.0) / 10.0);
+    let shares = select(fine, 2.0 * scale + 0.5 - gaps, is_bold);
+    var color = covered(in.fill, unpack4x8unorm(in.edges.x), shares.x);
+    color = covered(color, unpack4x8unorm(in.edges.y), shares.y);
+    color = covered(color, unpack4x8unorm(in.edges.z), shares.z);
+
+    if in.edges.w >= 8u {
+        let turn = across.y * down.z - down.y * across.z;
+        let pixels_from_weights = mat2x2f(down.z, -across.z, -down.y, across.y) * (1.0 / max(abs(turn), 1e-12));
+        for (var corner = 0u; corner < 3u; corner++) {
+            let mark = (in.edges.w >> (3u + 2u * corner)) & 3u;
+            let gap = length(pixels_from_weights * (in.weights - vec2f(vec2u(corner) == vec2u(1u, 2u))));
+            let plain = vec4f(0.93, 0.95, 0.98, f32(mark) * saturate((size - 10.0) / 14.0));
+            let radius = select(2.2, 3.5, mark == 2u) * scale;
+            color = covered(color, select(plain, vec4f(in.style.rgb, 1.0), mark == 2u), radius + 0.5 - gap);
+        }
+    }
+    return color;
 }
 
 // ---- Grid ----

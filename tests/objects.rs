@@ -50,6 +50,7 @@ fn an_encounter_is_drawn_reshaped_and_given_a_spawn_point() {
     assert_eq!(app.selected(), ["Encounter"]);
     app.keys("Tab");
     app.drag_between(vec3(2.0, 2.0, 0.0), vec3(3.0, 2.0, 0.0));
+    assert!((app.bounds("Outline").min.x + 2.0).abs() < 0.1);
     assert!((app.bounds("Outline").max.x - 3.0).abs() < 0.1);
 
     let (document, path) = (app.editor.document().unwrap(), app.path("out.glb"));
@@ -84,10 +85,11 @@ fn copies_are_scattered_over_the_room_in_one_step() {
     app.click("Scatter over Room");
     let (copies, garden) = (app.selected(), app.bounds("Garden"));
     assert_eq!(copies.len(), 20);
+    assert!(app.tree().contains("Item 2 Item 3"));
     for (index, copy) in copies.iter().enumerate() {
         let at = app.position(copy);
         assert!(
-            at.clamp(garden.min, garden.max).distance(at) < 1e-4 && at.z.abs() < 1e-4,
+            at.clamp(garden.min, garden.max).distance(at) < 1e-4 && at.z.abs() < 0.1,
             "{at}"
         );
         assert!(
@@ -241,4 +243,36 @@ fn coplanar_faces_and_a_lost_route_are_found_when_editing_pauses_and_mended() {
     app.set("route", r#"Text("patrol")"#);
     app.rest();
     assert!(app.shows("No problems found"));
+}
+
+#[test]
+fn a_trigger_is_drawn_on_the_surface_that_is_clicked() {
+    let mut app = Harness::scene("level", &[("cube", [0.0, 0.0, 2.5])]);
+    app.keys("F");
+    app.command("add.trigger");
+    for [x, y] in [[-0.4, -0.4], [0.4, -0.4], [0.4, 0.4], [-0.4, -0.4]] {
+        app.click_at(Button::Left, vec3(x, y, 3.0));
+    }
+    assert!(app.position("Trigger").distance(Vec3::Z * 3.0) < 0.1);
+}
+
+#[test]
+fn a_model_rests_on_the_floor_and_all_its_instances_are_located_at_once() {
+    let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
+    let (old, new, level) = (
+        app.path("box.glb"),
+        app.path("moved.glb"),
+        app.path("yard.level"),
+    );
+    maquette_core::save(app.editor.document().unwrap(), &old).unwrap();
+    app.command("file.new_level");
+    app.run("add.instance_of", &format!("{old:?}")).unwrap();
+    assert!(app.bounds("box").min.z.abs() < 1e-4);
+    app.command("edit.duplicate");
+    app.run("file.save_to", &format!("{level:?}")).unwrap();
+    app.command("file.close");
+    fs::rename(&old, &new).unwrap();
+    app.open(&level).unwrap();
+    app.click_all(&["Locate…", "moved.glb", "Link"]);
+    assert_eq!(app.tree(), "box(Cube) box 2(Cube)");
 }

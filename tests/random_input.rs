@@ -14,7 +14,7 @@ use crate::harness::Harness;
 /// None of these leaves the document or touches a file.
 const KEYS: &str = "Q W E R B G T F A H L X Y Z 1 5 - = Left Shift+Up Delete Esc Esc Enter Tab Space F2 \
     F6 Ctrl+A Ctrl+D Ctrl+G Ctrl+Shift+G Ctrl+C Ctrl+X Ctrl+V Ctrl+Z Ctrl+Y Ctrl+] Shift+X Shift+T Home P C S Space Tab Ctrl+U \
-    J Shift+C Shift+M Alt+R Alt+E Alt+P F5 I M";
+    J Shift+C Shift+M Alt+R Alt+E Alt+P F5 I M 2 3 D K N O U Shift+E Shift+B Shift+S";
 
 fn start(seed: u64, size: UVec2, scale: f32) -> (Harness, Rng) {
     let mut app = Harness::with(Config::default(), size, scale);

@@ -305,3 +305,41 @@ fn generated_layouts_are_connected_and_pass_every_check() {
         app.command("edit.undo");
     }
 }
+
+#[test]
+fn what_stands_in_a_room_is_moved_flipped_copied_and_deleted_with_it() {
+    let mut app = wing();
+    app.command("add.creature");
+    for (key, metres) in [("x", 9.0), ("y", 1.0), ("z", 0.0)] {
+        app.run(
+            "edit.set_field",
+            &format!("(\"position.{key}\", Number({metres:?}))"),
+        )
+        .unwrap();
+    }
+    app.drag_between(vec3(11.0, -0.5, 0.0), vec3(11.0, 13.5, 0.0));
+    assert_near(app.position("Creature"), [9.0, 15.0, 0.0]);
+    app.keys("Y");
+    assert_near(app.position("Creature"), [9.0, 13.0, 0.0]);
+    assert!(app.node("Creature").world_from_node.matrix3.determinant() > 0.0);
+    app.keys("Ctrl+D");
+    assert_near(
+        app.position("Creature 2") - app.position("Corridor 2"),
+        app.position("Creature") - app.position("Corridor"),
+    );
+    app.select(&["Corridor 2"]);
+    app.keys("Delete");
+    assert!(!app.tree().contains("Creature 2") && app.tree().contains("Creature"));
+}
+
+#[test]
+fn a_room_that_is_cut_and_pasted_back_sees_what_it_saw() {
+    let mut app = wing();
+    app.command("visibility.set_all");
+    app.select(&["Alcove"]);
+    app.keys("Ctrl+X Ctrl+V");
+    assert_eq!(
+        [app.seen_from("Alcove"), app.seen_from("Hall")],
+        [["Corridor", "Hall"], ["Alcove", "Corridor"]]
+    );
+}

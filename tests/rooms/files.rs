@@ -44,7 +44,7 @@ fn a_link_to_a_lost_room_is_reported_and_a_deleted_room_leaves_none() {
     fs::write(&path, LINKED).unwrap();
     app.open(&path).unwrap();
     app.click("Forget It");
-    assert_eq!(app.problem_codes(), ["no_entry_point"]);
+    assert_eq!(app.problem_codes(), ["no_entry_point", "stray_transition"]);
     app.select(&["B"]);
     app.command("edit.delete");
     assert!(!app.document_text().contains("\"b\""));

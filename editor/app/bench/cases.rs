@@ -103,6 +103,24 @@ pub const CASES: &[Case] = &[
         },
     },
     Case {
+        name: "vertex-2000",
+        summary: "dragging a vertex of a walkmesh of 2,000 faces, with about 1,800 in view",
+        prepare: |pilot| level::drag_vertex(pilot, 2_000),
+    },
+    Case {
+        name: "vertex-200000",
+        summary: "dragging a vertex of a walkmesh of 200,000 faces, with about 1,800 in view",
+        prepare: |pilot| level::drag_vertex(pilot, 200_000),
+    },
+    Case {
+        name: "redraw-2000",
+        summary: "redrawing the whole view of those 2,000, by zooming it a little",
+        prepare: |pilot| {
+            level::look_at_walkmesh(pilot, 2_000)?;
+            Ok(zoom_a_little())
+        },
+    },
+    Case {
         name: "brush-64",
         summary: "painting a cell a frame on a full 64 by 64 map, at 100%",
         prepare: |pilot| brush(pilot, 64),

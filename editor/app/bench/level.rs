@@ -1,4 +1,4 @@
-//! One object among few or among many, with as many of them in view either way.
+//! One object or vertex among few or among many, with as many of them in view either way.
 
 use glam::{Vec2, Vec3};
 use maquette_core::{Pilot, PilotError};
@@ -15,11 +15,26 @@ const PIXEL: f32 = 0.04;
 /// Shows the middle of some solids from above, and returns the pixel of the one at the origin.
 pub fn look(pilot: &mut Pilot, count: u32) -> Result<Vec2, PilotError> {
     pilot.editor.open_document(scenes::solids(count));
-    look_from_above(pilot, PIXEL)
+    look_from_above(pilot)
 }
 
-/// Looks down on the origin at a number of metres to a pixel, and points at it.
-pub fn look_from_above(pilot: &mut Pilot, pixel: f32) -> Result<Vec2, PilotError> {
+/// Shows the vertices of a walkmesh from above, and returns the pixel of the one at the origin.
+pub fn look_at_walkmesh(pilot: &mut Pilot, faces: u32) -> Result<Vec2, PilotError> {
+    pilot.editor.open_document(scenes::walkmesh(faces));
+    ["mode.walkmesh", "walkmesh.vertices", "view.frame_all"]
+        .into_iter()
+        .try_for_each(|name| pilot.run(name, ""))?;
+    look_from_above(pilot)
+}
+
+pub fn drag_vertex(pilot: &mut Pilot, faces: u32) -> Result<Events, PilotError> {
+    let origin = look_at_walkmesh(pilot, faces)?;
+    pilot.send(Event::ButtonPressed(Button::Left));
+    Ok(circle(origin))
+}
+
+/// Looks down on the origin, and points at it.
+fn look_from_above(pilot: &mut Pilot) -> Result<Vec2, PilotError> {
     pilot.run("view.top", "")?;
     let view = pilot.editor.viewpoint().ok_or("the scene is not in view")?;
     let (origin, centre) = (
@@ -28,7 +43,7 @@ pub fn look_from_above(pilot: &mut Pilot, pixel: f32) -> Result<Vec2, PilotError
         view.rect().centre(),
     );
     pilot.drag(Button::Middle, origin, centre);
-    pilot.send(Event::Pinched(view.pixel_size(Vec3::ZERO) / pixel));
+    pilot.send(Event::Pinched(view.pixel_size(Vec3::ZERO) / PIXEL));
     pilot.rest();
     Ok(centre)
 }

@@ -6,8 +6,8 @@ use glam::{IVec2, UVec2, Vec2, Vec3};
 use maquette_geom::{Color, Path, Pen, Solid, Transform};
 use maquette_puzzle::documents::template;
 use maquette_scene::{
-    Class, Document, Ids, Kind, Mesh, MeshSource, Node, NodeId, Outline, Position, Shape, Tile,
-    Tiles, Value, Workspace,
+    Class, Document, Face, Ids, Kind, Mesh, MeshSource, Node, NodeId, Outline, Position, Shape,
+    Tile, Tiles, Value, Walkmesh, Workspace,
 };
 
 /// Groups that draw nothing. The first has enough custom numbers to show 40 fields in all.
@@ -48,6 +48,36 @@ pub fn solids(count: u32) -> Document {
         };
         Node::new(format!("Solid {index}"), Kind::Mesh(mesh))
             .with_transform(cell(index, count, 2.0))
+    })
+}
+
+/// One walkmesh of about so many faces: a grid of 1.15 m squares, of about the viewport's shape.
+pub fn walkmesh(faces: u32) -> Document {
+    let columns = (faces as f32 * 0.8).sqrt().round() as u32;
+    let rows = faces / 2 / columns;
+    let at = |x: u32, y: u32| {
+        Vec3::new(
+            x as f32 - (columns / 2) as f32,
+            y as f32 - (rows / 2) as f32,
+            0.0,
+        ) * 1.15
+    };
+    let vertices = Vec::from_iter((0..=rows).flat_map(|y| (0..=columns).map(move |x| at(x, y))));
+    let lows = (0..rows).flat_map(|y| (0..columns).map(move |x| y * (columns + 1) + x));
+    let corners = lows.flat_map(|low| {
+        [
+            [low, low + 1, low + columns + 2],
+            [low, low + columns + 2, low + columns + 1],
+        ]
+    });
+    let faces = Vec::from_iter(corners.map(|corners| Face {
+        corners,
+        material: 3 + corners[0] / 7 % 3,
+        transitions: [None; 3],
+    }));
+    let mesh = Walkmesh::new(&vertices, &faces).expect("the benchmark's mesh is valid");
+    document(Workspace::Level, 1, |_| {
+        Node::new("Walkmesh", Kind::Walkmesh(mesh.clone()))
     })
 }
 

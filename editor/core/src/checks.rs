@@ -6,6 +6,7 @@ mod references;
 mod review;
 mod rooms;
 mod stairs;
+mod walkmesh;
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -33,6 +34,8 @@ pub struct Problem {
     pub node: Address,
     /// The title of a way out, and the edit to make to the node.
     pub(crate) fix: Option<(&'static str, Edit)>,
+    /// Of a walkmesh, the ones at fault.
+    pub(crate) elements: Option<maquette_nav::Selection>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +51,9 @@ pub fn check(document: &Document, file: Option<&Path>) -> Vec<Problem> {
     let (mut landmarks, mut problems) = (Landmarks::default(), Problems::default());
     landmarks.update(document, &graph, &all);
     problems.update(document, file, &graph, &landmarks, &all);
-    problems.reviewed = review::review(document, file, &graph);
+    if document.workspace() == Workspace::Level {
+        problems.reviewed = review::review(document, file, &graph).0;
+    }
     problems.iter().cloned().collect()
 }
 
@@ -123,6 +128,7 @@ fn check_prop(document: &Document, graph: &Graph, landmarks: &Landmarks) -> Vec<
         return Vec::new();
     };
     let warning = |code, message: &str, fix| Problem {
+        elements: None,
         severity: Severity::Warning,
         code,
         message: message.to_owned(),
@@ -204,6 +210,7 @@ fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
     let Placed { address, node, .. } = placed;
     let resource = |id| document.resource_for(address, id);
     let problem = |severity, code, what: String, fix: Option<_>| Problem {
+        elements: None,
         severity,
         code,
         message: format!("“{}” {what}", node.name),

@@ -36,9 +36,11 @@ use crate::{
     modes::Mode,
     objects::ObjectCommand,
     outline::TreeView,
-    previews::{ClipCommand, PlayCommand, PreviewCommand},
+    panels::VIEWPORT_MENU,
+    previews::{ClipCommand, PlayCommand, PreviewCommand, WalkCommand},
     rooms::RoomCommand,
     tab::Tab,
+    walkmesh::WalkmeshCommand,
     workbench::{Page, Request, Workbench},
 };
 
@@ -56,6 +58,8 @@ pub enum Command {
     All(Vec<Self>),
     Layout(LayoutCommand),
     Rooms(RoomCommand),
+    Walkmesh(WalkmeshCommand),
+    Walk(WalkCommand),
     Play(PlayCommand),
     Object(ObjectCommand),
     Commit,
@@ -164,6 +168,8 @@ impl Workbench {
                 .try_for_each(|command| self.try_run(command))?,
             Command::Layout(command) => self.run_layout_command(command)?,
             Command::Rooms(command) => self.run_room_command(command)?,
+            Command::Walkmesh(command) => self.run_walkmesh_command(command)?,
+            Command::Walk(command) => self.run_walk_command(command)?,
             Command::Play(command) => self.run_play_command(command)?,
             Command::Object(command) => self.run_object_command(command)?,
             Command::Commit => self.end_revision(Tab::commit),
@@ -365,7 +371,7 @@ impl Workbench {
         aim.into_iter().for_each(|command| self.run(command));
         self.menu_at = at;
         self.requests
-            .extend(has_menu.then_some(Request::ViewportMenu));
+            .extend(has_menu.then_some(Request::Menu(VIEWPORT_MENU)));
         Ok(())
     }
 }

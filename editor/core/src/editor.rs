@@ -1,6 +1,7 @@
 //! Routes each event to the widgets, the viewport or the keymap, and runs the commands that result.
 
 mod canvases;
+mod routing;
 
 use std::{
     mem,
@@ -10,24 +11,22 @@ use std::{
 };
 
 use glam::Vec2;
-use maquette_draw::{Damage, Frame, Primitive, ViewId};
+use maquette_draw::{Damage, Frame, Primitive};
 use maquette_geom::Viewpoint;
 use maquette_puzzle::World;
 use maquette_scene::{Document, Graph, Ids, Selection};
-use maquette_ui::{CanvasColors, Density, Effects, Event, Key, Routed, Theme, Tree, WidgetInfo};
+use maquette_ui::{CanvasColors, Density, Effects, Event, Theme, Tree, WidgetInfo};
 
 use self::canvases::{Picture, scene_views};
 use crate::{
     assets::{AssetCommand, Library},
     commands::{Command, registry, scripted::SCRIPTED},
     dialogs::{self, Dialog},
-    files::{FileCommand, Files, Photographer, Purpose, purpose_of_drop},
+    files::{FileCommand, Files, Photographer, Purpose},
     jobs::Jobs,
-    keys::Shortcut,
-    layout::PALETTE,
-    panels::{self, Panels, VIEWPORT_MENU},
+    panels::{self, Panels},
     panes::PANE_VIEWS,
-    previews::{ClipPlayer, HOLDING, Play, Preview},
+    previews::{ClipPlayer, Play, Preview, Walk},
     tab::Tab,
     viewport::Look,
     workbench::{Request, Workbench},
@@ -290,105 +289,6 @@ impl Editor {
         })
     }
 
-    /// Acts on what the widgets left of an event. Returns whether the panels may be out of date.
-    fn route(&mut self, routed: Routed, event: Event) -> bool {
-        let was_busy = self.bench.viewport.is_busy() || self.bench.holding.is_dragging();
-        let mut commands = Vec::new();
-        let now = self.bench.now;
-        if let Some(event) = event_for(HOLDING, routed, &event)
-            && let Some((holding, tab, look)) = self.bench.holding_mut()
-        {
-            holding.handle(tab, now, look, event, &mut commands);
-        }
-        if let Some(event) = event_for(PALETTE, routed, &event) {
-            self.bench
-                .palette
-                .handle(&self.bench.look, event, &mut commands);
-        }
-        let mut is_for_game = false;
-        if let Some(play) = self.bench.tab_mut().and_then(Tab::play_mut) {
-            is_for_game = routed != Routed::Used
-                && matches!(event, Event::KeyPressed { key, .. } if Play::claims(key, self.tree.modifiers()));
-            let command = play.handle(now, &event, is_for_game).map(Command::Play);
-            commands.extend(command.filter(|command| command.available(&self.bench).is_ok()));
-        }
-        let has_switched = self.follow_pointer(routed, &event);
-        // Keys go to the active pane, whichever has the focus.
-        let pane = match routed {
-            Routed::Canvas(id) if PANE_VIEWS.contains(&id) => id,
-            _ => PANE_VIEWS[0],
-        };
-        if let Some(event) = event_for(pane, routed, &event) {
-            let mut viewport = mem::take(&mut self.bench.viewport);
-            if let Some(view) = self.bench.view() {
-                viewport.handle(
-                    &view,
-                    self.bench.now,
-                    self.tree.modifiers(),
-                    event,
-                    &mut commands,
-                );
-            }
-            self.bench.viewport = viewport;
-        }
-        match event {
-            Event::KeyPressed { key, .. }
-                if routed != Routed::Used && !was_busy && !is_for_game =>
-            {
-                commands.extend(self.shortcut(key))
-            }
-            Event::Pasted(text) if routed == Routed::Unused => commands.push(Command::Pasted(text)),
-            Event::FileDropped(path) => {
-                commands.push(FileCommand::Chosen(purpose_of_drop(&path), path).into())
-            }
-            Event::CloseRequested => {
-                self.commit_typing();
-                commands.push(FileCommand::Quit.into());
-            }
-            _ => {}
-        }
-        let changed =
-            !commands.is_empty() || has_switched || was_busy || self.bench.viewport.is_busy();
-        commands
-            .into_iter()
-            .for_each(|command| self.bench.run(command));
-        changed
-    }
-
-    /// The command for a key. One that cannot run now does nothing, as its greyed menu item would.
-    fn shortcut(&mut self, key: Key) -> Option<Command> {
-        if let Some(command) = self
-            .bench
-            .view()
-            .and_then(|view| view.tool().key(&view, key))
-        {
-            return Some(command);
-        }
-        let pressed = Shortcut::pressed(key, self.tree.modifiers());
-        let mut bound = registry::actions()
-            .iter()
-            .map(|(_, action)| action)
-            .filter(|action| action.keys.contains(&pressed))
-            .peekable();
-        bound.peek()?;
-        self.commit_typing();
-        // Layout mode has keys of its own, which come before the others.
-        let available = bound
-            .map(|action| &action.command)
-            .filter(|command| command.available(&self.bench).is_ok());
-        available
-            .min_by_key(|command| !matches!(command, Command::Layout(_)))
-            .cloned()
-    }
-
-    /// What has been typed into a field counts before a save, or anything else that a key does.
-    fn commit_typing(&mut self) {
-        if self.tree.is_typing() {
-            self.tree.commit_edit();
-            self.build();
-        }
-    }
-
     /// Declares the widgets and runs their commands, until both have caught up with each other.
     fn build(&mut self) {
         /// Each round delivers one response, and an event causes only a few.
@@ -396,10 +296,11 @@ impl Editor {
         for _ in 0..MOST_ROUNDS {
             self.serve_requests();
             self.choose_look();
-            self.bench
-                .tab_mut()
-                .into_iter()
-                .for_each(Tab::refresh_outline);
+            let look = self.bench.look;
+            if let Some(tab) = self.bench.tab_mut() {
+                tab.refresh_outline();
+                tab.refresh_walkmeshes(&look);
+            }
             let mut commands = Vec::new();
             let mut open_dialogs = mem::take(&mut self.bench.dialogs);
             self.tree.build(self.bench.now, |ui| {
@@ -423,9 +324,7 @@ impl Editor {
                 Request::Toast(severity, message) => self.tree.toast(severity, message),
                 Request::Copy(text) => self.effects.copy = Some(text),
                 Request::Paste => self.effects.request_paste = true,
-                Request::ViewportMenu => self
-                    .tree
-                    .open_context_menu(VIEWPORT_MENU, self.bench.menu_at),
+                Request::Menu(key) => self.tree.open_context_menu(key, self.bench.menu_at),
                 Request::FocusViewport
                     if self.tree.has_dialog() && !self.bench.dialogs.is_empty() => {}
                 Request::FocusViewport => self
@@ -458,7 +357,9 @@ impl Editor {
             .tab()
             .and_then(Tab::clip_player)
             .is_some_and(ClipPlayer::is_playing);
-        let is_animated = plays_clip || bench.previewed().is_some() && bench.holding.is_playing();
+        let walks = bench.tab().and_then(Tab::walk).is_some_and(Walk::is_moving);
+        let is_animated =
+            plays_clip || walks || bench.previewed().is_some() && bench.holding.is_playing();
         let wake_times = [
             widgets.wake_at,
             bench.tab().and_then(Tab::play).and_then(Play::due),
@@ -499,20 +400,6 @@ impl Default for Config {
             wake: Arc::new(|| {}),
             photographer: None,
         }
-    }
-}
-
-/// An event as one canvas should see it. The pointer being elsewhere counts as its leaving.
-fn event_for(canvas: ViewId, routed: Routed, event: &Event) -> Option<&Event> {
-    match event {
-        Event::KeyReleased { .. }
-        | Event::ModifiersChanged(_)
-        | Event::FocusChanged(_)
-        | Event::PointerLeft
-        | Event::Woken => Some(event),
-        _ if routed == Routed::Canvas(canvas) => Some(event),
-        Event::PointerMoved(_) => Some(&Event::PointerLeft),
-        _ => None,
     }
 }
 

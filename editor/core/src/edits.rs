@@ -17,6 +17,7 @@ mod shapes;
 mod structure;
 mod tiles;
 mod transform;
+mod walkmesh;
 
 use std::sync::Arc;
 
@@ -36,10 +37,11 @@ pub use self::{
     objects::{ObjectEdit, place as place_object},
     prefabs::{PrefabEdit, Site, extract as extract_prefab},
     rig::{RigEdit, skeleton_top},
-    rooms::{RoomEdit, move_clear},
+    rooms::{RoomEdit, move_clear, restore_links},
     structure::{Order, own_tops},
     tiles::{Shift, TileEdit},
     transform::Side,
+    walkmesh::{Movement, WalkmeshEdit, describe_elements},
 };
 use crate::units::counted;
 
@@ -52,6 +54,7 @@ pub enum Edit {
     Object(ObjectEdit),
     Rooms(RoomEdit),
     Tiles(TileEdit),
+    Walkmesh(WalkmeshEdit),
     /// Sets a field that the editor gives no meaning to, or takes it away.
     Custom(String, Option<Value>),
     Paste(Arc<Document>),
@@ -93,8 +96,8 @@ pub enum Edit {
     SlideField(String, f64),
     Material(MaterialEdit),
     Layer(LayerEdit),
-    /// A path in the world's XY plane.
-    Draw(Path),
+    /// A level path in the world, and its height.
+    Draw(Path, f32),
     /// A picture to trace over, its centre, and the length of its longer side.
     Reference(Linked<Bitmap>, Vec3, f32),
     Combine(Boolean),
@@ -143,10 +146,11 @@ impl Edit {
             Add(..)
             | Prefab(PrefabEdit::Place { .. })
             | Self::Tiles(_)
+            | Self::Walkmesh(_)
             | Self::Bookmark(..)
             | Paste(_)
             | Import(_)
-            | Draw(_)
+            | Draw(..)
             | Reference(..)
             | AddAnchor(..)
             | CentreProp
@@ -175,6 +179,7 @@ impl Edit {
             Self::Prefab(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
             Self::Rig(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
             Self::Rooms(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
+            Self::Walkmesh(edit) => Ok(edit.apply(tx, graph)?.and_then(select)),
             Self::Tiles(edit) => Ok(edit.apply(tx)?.and_then(select)),
             Self::Custom(key, value) => {
                 tiles::set_custom(tx, targets, key, value.as_ref()).map(keep)
@@ -236,7 +241,7 @@ impl Edit {
             Self::Material(edit) => Ok(edit.apply(tx, targets)?.and_then(|id| select(vec![id]))),
             Self::Layer(edit) => edit.apply(tx, graph, targets).map(keep),
 
-            Self::Draw(path) => add::drawn(tx, path).map(|id| select(vec![id])),
+            Self::Draw(path, height) => add::drawn(tx, path, *height).map(|id| select(vec![id])),
             Self::Reference(image, at, side) => {
                 add::reference(tx, image, *at, *side).map(|id| select(vec![id]))
             }
@@ -267,6 +272,7 @@ impl Edit {
             Self::Object(edit) => return edit.title(&describe(graph, targets)),
             Self::Rooms(edit) => return edit.title(&describe(graph, targets)),
             Self::Tiles(edit) => return edit.title(),
+            Self::Walkmesh(edit) => return edit.title(),
             Self::Layer(edit) => return edit.title(&describe(graph, targets)),
             Self::Custom(key, value) => {
                 return Self::set(key, value.clone().unwrap_or(Value::None)).title(graph, targets);
@@ -278,7 +284,7 @@ impl Edit {
                 );
             }
             Self::Import(source) => return format!("Import {}", source.root().name),
-            Self::Draw(_) => return "Draw a shape".to_owned(),
+            Self::Draw(..) => return "Draw a shape".to_owned(),
             Self::Reference(image, ..) => return format!("Add {}", add::file_stem(&image.path)),
             Self::AddAnchor(..) => return "Add an anchor".to_owned(),
             Self::CentreProp => return "Center Prop".to_owned(),

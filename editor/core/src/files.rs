@@ -85,8 +85,12 @@ pub enum Purpose {
     Open,
     Import,
     Link,
+    /// In place of the selected instance's.
+    Relink,
     /// To put in the selected socket.
     Hold,
+    /// For the mannequin that walks.
+    Carry,
     /// To save the selection in.
     Prefab,
     /// For the selected meshes or faces.
@@ -173,7 +177,7 @@ impl FileCommand {
             {
                 Err("This editor has nothing to draw with")
             }
-            Self::OpenLinked => bench
+            Self::OpenLinked | Self::Browse(Purpose::Relink) => bench
                 .tab()
                 .and_then(linked_file)
                 .map(drop)

@@ -17,6 +17,7 @@ pub struct Landmarks {
     layers: BTreeSet<Slot>,
     entities: BTreeSet<Slot>,
     marked: BTreeSet<Slot>,
+    walkmeshes: BTreeSet<Slot>,
     /// The instances whose files have clips or poses.
     animated: BTreeSet<Slot>,
 }
@@ -32,6 +33,7 @@ impl Landmarks {
                 &mut self.layers,
                 &mut self.entities,
                 &mut self.marked,
+                &mut self.walkmeshes,
                 &mut self.animated,
             ] {
                 list.remove(&slot);
@@ -44,6 +46,7 @@ impl Landmarks {
                     self.entities.insert(slot)
                 }
                 Some(Kind::Entity(_)) if is_marked(&graph[slot].node) => self.marked.insert(slot),
+                Some(Kind::Walkmesh(_)) => self.walkmeshes.insert(slot),
                 Some(Kind::Joint(_)) => self.joints.insert(slot),
                 Some(Kind::Instance(_))
                     if document.clips_of(&graph[slot].address).next().is_some() =>
@@ -71,6 +74,10 @@ impl Landmarks {
     /// The objects whose reach can be shown.
     pub fn marked(&self) -> impl Iterator<Item = Slot> {
         self.marked.iter().copied()
+    }
+
+    pub fn walkmeshes(&self) -> impl Iterator<Item = Slot> {
+        self.walkmeshes.iter().copied()
     }
 
     pub fn has_joints(&self) -> bool {

@@ -37,6 +37,7 @@ mod thumbnail;
 mod tools;
 mod units;
 mod viewport;
+mod walkmesh;
 mod workbench;
 
 pub use checks::{Problem, Severity, check, rebase_stairs};

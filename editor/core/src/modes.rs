@@ -4,8 +4,8 @@ use maquette_scene::{Feature, Workspace};
 
 use crate::{
     tools::{
-        Attach, BoxSelect, LayRooms, Layout, Move, Pen, PlaceJoints, Posing, Reshape, Rotate,
-        Ruler, Scale, Select, Tool,
+        Attach, BoxSelect, DrawFace, EditMesh, FillFaces, FindPath, LayRooms, Layout, Move,
+        PaintFaces, Pen, PlaceJoints, Posing, Probe, Reshape, Rotate, Ruler, Scale, Select, Tool,
     },
     units::Units,
 };
@@ -19,9 +19,10 @@ pub enum Mode {
     Layout,
     /// Layout, as it is in a 3D level.
     Rooms,
+    Walkmesh,
 }
 
-/// The tools of Arrange mode. Each other mode has one of its own.
+/// The tools of Arrange and Walkmesh modes. Each other mode has one of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ToolKind {
     Select,
@@ -32,6 +33,11 @@ pub enum ToolKind {
     Pen,
     Joint,
     Ruler,
+    Paint,
+    Fill,
+    Face,
+    Path,
+    Probe,
 }
 
 /// Something drawn over a scene, for looking into it.
@@ -41,10 +47,16 @@ pub enum Overlay {
     Normals,
     Bounds,
     Camera,
+    Islands,
+    Density,
+    /// This and those after it start switched on.
     Sounds,
     Volumes,
     Frusta,
     Routes,
+    Materials,
+    Perimeter,
+    Transitions,
 }
 
 /// How a level's hierarchy is listed.
@@ -81,7 +93,7 @@ pub struct Tooling {
     pub grouping: Grouping,
     /// Whether the inspector has a rotation as a quaternion, in place of angles.
     pub shows_quaternions: bool,
-    overlays: [bool; 8],
+    overlays: [bool; Overlay::Transitions as usize + 1],
     /// The class of object that the pen draws, in place of a shape.
     pub pen_encloses: Option<&'static str>,
     pub scatter_count: u32,
@@ -113,22 +125,52 @@ pub const SNAP_TARGETS: [(Option<Feature>, &str); 5] = [
 ];
 
 impl Mode {
-    pub const ALL: [Self; 4] = [Self::Arrange, Self::Reshape, Self::Attach, Self::Layout];
+    pub const ALL: [Self; 5] = [
+        Self::Arrange,
+        Self::Reshape,
+        Self::Attach,
+        Self::Layout,
+        Self::Walkmesh,
+    ];
 
     /// Those that the toolbar and Space offer. The menu has them all.
     pub fn offered_in(workspace: Workspace) -> &'static [Self] {
         match workspace {
             Workspace::Prop | Workspace::Character => &Self::ALL[..3],
-            _ => &Self::ALL,
+            Workspace::Puzzle => &Self::ALL[..4],
+            Workspace::Level => &Self::ALL,
         }
     }
 
     pub fn title(self) -> &'static str {
-        ["Arrange", "Reshape", "Attach", "Layout", "Layout"][self as usize]
+        [
+            "Arrange", "Reshape", "Attach", "Layout", "Layout", "Walkmesh",
+        ][self as usize]
     }
 }
 
 impl ToolKind {
+    pub const FOR_WALKMESHES: [Self; 11] = [
+        Self::Select,
+        Self::Move,
+        Self::Rotate,
+        Self::Scale,
+        Self::BoxSelect,
+        Self::Face,
+        Self::Paint,
+        Self::Fill,
+        Self::Path,
+        Self::Probe,
+        Self::Ruler,
+    ];
+
+    pub fn is_only_for_walkmeshes(self) -> bool {
+        matches!(
+            self,
+            Self::Paint | Self::Fill | Self::Face | Self::Path | Self::Probe
+        )
+    }
+
     pub fn offered_in(workspace: Workspace) -> [Self; 7] {
         let drawing = if workspace == Workspace::Character {
             Self::Joint
@@ -161,6 +203,11 @@ impl ToolKind {
             Self::Pen => "Pen",
             Self::Joint => "Joint",
             Self::Ruler => "Ruler",
+            Self::Paint => "Paint",
+            Self::Fill => "Fill",
+            Self::Face => "Draw",
+            Self::Path => "Path",
+            Self::Probe => "Test Sphere",
         }
     }
 
@@ -174,6 +221,11 @@ impl ToolKind {
             Self::Pen => &Pen,
             Self::Joint => &PlaceJoints,
             Self::Ruler => &Ruler,
+            Self::Paint => &PaintFaces,
+            Self::Fill => &FillFaces,
+            Self::Face => &DrawFace,
+            Self::Path => &FindPath,
+            Self::Probe => &Probe,
         }
     }
 }
@@ -255,6 +307,10 @@ impl Tooling {
         }
     }
 
+    pub fn has_gizmos(&self) -> bool {
+        matches!(self.mode, Mode::Arrange | Mode::Walkmesh)
+    }
+
     pub fn is_character(&self) -> bool {
         self.workspace == Workspace::Character
     }
@@ -295,11 +351,15 @@ impl Tooling {
             Mode::Attach => &Attach,
             Mode::Layout => &Layout,
             Mode::Rooms => &LayRooms,
+            Mode::Walkmesh if self.tool.drags_objects() || self.tool == ToolKind::BoxSelect => {
+                &EditMesh
+            }
+            Mode::Walkmesh => self.tool.tool(),
         }
     }
 
     fn space_index(&self) -> usize {
-        usize::from(self.mode == Mode::Arrange && self.tool == ToolKind::Scale)
+        usize::from(self.has_gizmos() && self.tool == ToolKind::Scale)
     }
 }
 

@@ -27,7 +27,7 @@ pub fn is_a(node: &Node, class: &str) -> bool {
 }
 
 /// One of the numbers of an entity's class.
-fn number(node: &Node, key: &str) -> Option<f32> {
+pub fn number(node: &Node, key: &str) -> Option<f32> {
     let Value::Number(number) = node.class()?.value(node, key)? else {
         return None;
     };

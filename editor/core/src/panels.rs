@@ -32,6 +32,8 @@ mod toolbar;
 mod top_bar;
 mod viewport;
 mod visibility;
+mod walk;
+mod walkmesh;
 
 use maquette_draw::SceneView;
 
@@ -45,6 +47,7 @@ use crate::{
 };
 
 pub const VIEWPORT_MENU: &str = "viewport";
+pub const MERGE_MENU: &str = "merge";
 
 /// What the panels remember for themselves.
 #[derive(Default)]
@@ -111,6 +114,9 @@ fn document_ui(
             Pane::Main => inspector
                 .min_sizes(260.0, 140.0)
                 .show(ui, |ui, pane| match pane {
+                    Pane::Side if let Some(walk) = tab.walk() => {
+                        walk::walk_ui(ui, bench, walk, out)
+                    }
                     Pane::Side => match tab.play() {
                         Some(play) => play::play_ui(ui, bench, tab, play, out),
                         None => inspector::inspector_ui(ui, bench, tab, &mut panels.inspector, out),
@@ -147,19 +153,15 @@ fn scene_ui(
     out: &mut Vec<Command>,
 ) {
     let row = ui.theme().row_height();
-    let reports = match bench.page {
-        Page::Assets => Split::bottom(
-            "Assets height",
-            assets::usual_height(ui).min(ui.window_height() * 0.35),
+    view.is_tall |= !matches!(bench.page, Page::Problems | Page::History);
+    let reports = match view.is_tall {
+        true => Split::bottom(
+            "Pages height",
+            assets::usual_height(ui)
+                .max(row * 10.0)
+                .min(ui.window_height() * 0.35),
         ),
-        Page::Visibility => Split::bottom(
-            "Visibility height",
-            (row * 14.0).min(ui.window_height() * 0.35),
-        ),
-        Page::Objects | Page::Statistics => {
-            Split::bottom("Table height", (row * 11.0).min(ui.window_height() * 0.35))
-        }
-        _ => Split::bottom("Reports height", (row * 5.0).min(ui.window_height() * 0.15)),
+        false => Split::bottom("Reports height", (row * 5.0).min(ui.window_height() * 0.15)),
     };
     reports
         .min_sizes(row + 8.0, 140.0)

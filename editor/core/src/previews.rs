@@ -5,6 +5,7 @@ mod gait;
 mod holding;
 mod play;
 mod stickman;
+mod walk;
 
 use maquette_draw::Stage;
 use maquette_scene::Graph;
@@ -14,12 +15,14 @@ pub use self::{
     gait::{Hand, Motion},
     holding::{HOLDING, Holding, PreviewCommand},
     play::{Finding, Play, PlayCommand, Verdict},
+    walk::{Walk, WalkCommand, WalkOptions},
 };
 
 /// What a viewport can show in place of its document. An edit ends it.
 pub enum Preview {
     Clip(Box<ClipPlayer>),
     Play(Box<Play>),
+    Walk(Box<Walk>),
 }
 
 impl Preview {
@@ -27,6 +30,7 @@ impl Preview {
         match self {
             Self::Clip(player) => player.graph(),
             Self::Play(play) => play.graph(),
+            Self::Walk(walk) => walk.graph(),
         }
     }
 
@@ -34,6 +38,7 @@ impl Preview {
         match self {
             Self::Clip(player) => player.stage(),
             Self::Play(play) => play.stage(),
+            Self::Walk(walk) => walk.stage(),
         }
     }
 }

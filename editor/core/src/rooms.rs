@@ -6,6 +6,7 @@
 mod commands;
 mod display;
 mod footprint;
+mod furniture;
 mod generate;
 mod kit;
 mod plan;
@@ -13,13 +14,14 @@ mod sight;
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use glam::Vec2;
-use maquette_scene::{Address, Document, Graph, Kind, NodeId, Slot, Workspace};
+use glam::{Affine3A, Vec2};
+use maquette_scene::{Address, Document, Graph, Kind, NodeId, Selection, Slot, Workspace};
 
 use self::display::Shown;
 pub use self::{
     commands::RoomCommand,
     footprint::{Footprint, Hook},
+    furniture::Furniture,
     kit::{Kit, Piece},
     plan::{Plan, PlannedRoom},
 };
@@ -41,6 +43,8 @@ pub struct Rooms {
     /// Whether the Visibility page draws only what the selected room sees.
     pub previews: bool,
     pub shown: Shown,
+    /// The rooms that were last cut, each by its place, with those that it saw.
+    pub cut: Vec<(Affine3A, BTreeSet<NodeId>)>,
 }
 
 /// What a click in the viewport would place.
@@ -56,13 +60,16 @@ pub struct Survey {
     pub plan: Plan,
     /// Rises when the plan changes, or the first entry point comes or the last one goes.
     pub revision: u64,
+    /// While it is, the plan is left as it was. A drag of a vertex then costs no more in a large room.
+    pub is_held: bool,
+    is_stale: bool,
     watched: BTreeSet<Slot>,
     entries: BTreeSet<Slot>,
 }
 
 impl Survey {
     pub fn update(&mut self, document: &Document, graph: &Graph, touched: &[Slot]) {
-        let (mut is_stale, had_entry) = (false, self.has_entry());
+        let (mut is_stale, had_entry) = (self.is_stale, self.has_entry());
         for &slot in touched {
             is_stale |= self.watched.remove(&slot);
             self.entries.remove(&slot);
@@ -76,6 +83,7 @@ impl Survey {
                 self.entries.insert(slot);
             }
         }
+        (self.is_stale, is_stale) = (is_stale && self.is_held, is_stale && !self.is_held);
         if is_stale {
             self.plan = Plan::of(document);
         }
@@ -100,6 +108,15 @@ impl Tab {
         lineage
             .filter(|&slot| slot != Slot::ROOT && graph[slot].node.room.is_some())
             .find_map(|slot| graph[slot].address.own())
+    }
+
+    /// In Layout mode, a room is copied and deleted with what stands in it.
+    pub fn furnished(&self, nodes: &Selection) -> Selection {
+        if self.tooling.mode == Mode::Rooms {
+            Furniture::of(self, nodes).with(nodes)
+        } else {
+            nodes.clone()
+        }
     }
 
     pub fn selected_rooms(&self) -> Vec<NodeId> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use maquette_draw::{Body, Item, Stage};
 use maquette_geom::Color;
-use maquette_scene::{Form, Graph, Slot};
+use maquette_scene::{Form, Graph, Kind, Slot};
 use smallvec::SmallVec;
 
 use crate::objects::lighting::{is_light, lighting};
@@ -21,6 +21,8 @@ pub struct Scenery {
     unused: Vec<u32>,
     places_given: u32,
     undrawn: Vec<Slot>,
+    /// The walkmeshes that are shown. Their items are given, and not derived from forms.
+    charted: BTreeSet<Slot>,
     lights: BTreeSet<Slot>,
     /// The room whose ambient light and fog stand in for the level's.
     room: Option<Slot>,
@@ -43,6 +45,12 @@ impl Scenery {
             relights |= graph.get(slot).is_some_and(|placed| is_light(&placed.node))
                 && self.lights.insert(slot);
             let shown = graph.get(slot).filter(|placed| placed.visible);
+            if self.charted.contains(&slot)
+                && shown.is_some_and(|placed| matches!(placed.node.kind, Kind::Walkmesh(_)))
+            {
+                continue;
+            }
+            self.charted.remove(&slot);
             let items = shown
                 .into_iter()
                 .flat_map(|placed| placed.forms().flat_map(|form| items(form, placed.rank)));
@@ -87,6 +95,25 @@ impl Scenery {
             .for_each(|&slot| self.assign(Some(slot), std::iter::empty(), &mut changes));
         self.stage.update(changes);
         self.undrawn = slots;
+    }
+
+    /// Shows a walkmesh as these items or, with none, no longer.
+    pub fn show_charts(&mut self, slot: Slot, items: Vec<Item>) {
+        let has_changed = if items.is_empty() {
+            self.charted.remove(&slot)
+        } else {
+            self.charted.insert(slot)
+        };
+        // With no change and no items, the slot may be another node's by now.
+        if has_changed || !items.is_empty() {
+            let mut changes = Vec::new();
+            self.assign(Some(slot), items.into_iter(), &mut changes);
+            self.stage.update(changes);
+        }
+    }
+
+    pub fn is_charted(&self, slot: Slot) -> bool {
+        self.charted.contains(&slot)
     }
 
     /// Shows items that belong to no node, in place of the last such.
@@ -197,6 +224,7 @@ fn key(item: &Item) -> Key {
     match &item.body {
         Body::Figure { .. } => [0; 3],
         Body::Mesh { .. } => [1; 3],
+        Body::Chart { chart, .. } => [2, chart.order, 0],
         Body::Sprites { sprites, .. } => sprites.order,
     }
 }

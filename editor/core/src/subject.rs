@@ -2,7 +2,9 @@
 
 use glam::{Affine3A, Quat, Vec3};
 use maquette_geom::{Aabb, Transform};
-use maquette_scene::{Graph, Placed, Selection, Slot};
+use maquette_scene::{Graph, Kind, Placed, Selection, Slot};
+
+use crate::tab::Tab;
 
 /// Where the movable part of a selection is, and which way it faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +21,16 @@ pub struct Subject {
 }
 
 impl Subject {
+    pub fn at(point: Vec3) -> Self {
+        Self {
+            pivot: point,
+            anchor: point,
+            local_axes: Quat::IDENTITY,
+            world_from_box: Affine3A::IDENTITY,
+            bounds: Aabb::from_points([point]),
+        }
+    }
+
     pub fn of(graph: &Graph, selection: &Selection) -> Option<Self> {
         let mut tops = tops(graph, selection);
         tops.retain(|&slot| is_movable(&graph[slot]));
@@ -42,6 +54,28 @@ impl Subject {
             world_from_box,
             bounds,
         })
+    }
+}
+
+impl Tab {
+    /// Points whose hull is about that of the selection, or in Walkmesh mode of its selected elements.
+    pub fn selection_hull(&self) -> Vec<Vec3> {
+        let (graph, elements) = (self.graph(), self.selected_vertices());
+        if !elements.is_empty() {
+            return elements;
+        }
+        let hull = |slot: Slot| match &graph[slot].node.kind {
+            Kind::Walkmesh(mesh) if mesh.vertex_count() > 0 => mesh
+                .bounds()
+                .transformed(graph[slot].world_from_node)
+                .corners()
+                .to_vec(),
+            _ => graph.hull(slot).collect(),
+        };
+        tops(graph, self.selection())
+            .into_iter()
+            .flat_map(hull)
+            .collect()
     }
 }
 

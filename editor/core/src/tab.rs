@@ -1,23 +1,25 @@
 //! One open document, with all that is derived from it and how it is being looked at.
 
+mod steps;
+
 use std::{
     cell::OnceCell,
     collections::BTreeSet,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use glam::Vec3;
 use maquette_draw::{Item, Stage};
 use maquette_geom::{Camera, Knot};
+use maquette_nav::Level;
 use maquette_scene::{
-    Concealed, Document, EditError, Graph, History, Ids, Resource, Selection, Slot, Transaction,
-    Version, Workspace,
+    Concealed, Document, Graph, History, Resource, Selection, Slot, Version, Workspace,
 };
 
 use crate::{
     census::Census,
     checks::{Problem, Problems},
-    edits::{Edit, Joins, TileEdit, move_clear},
     files::Stamp,
     landmarks::Landmarks,
     layout::Layout,
@@ -27,10 +29,11 @@ use crate::{
     points::Points,
     previews::{Preview, Verdict},
     properties::Common,
-    rooms::Rooms,
+    rooms::{Furniture, Rooms},
     scenery::{Scenery, is_dark},
     subject::Subject,
     units::Units,
+    walkmesh::Meshing,
 };
 
 const MOST_REVEALED: usize = 100;
@@ -54,6 +57,8 @@ pub struct Tab {
     pub faces: BTreeSet<u32>,
     /// What the pen has drawn so far. It is not in the document until it is finished.
     pub draft: Vec<Knot>,
+    /// The height of the level plane that the pen draws on.
+    pub draft_height: f32,
     /// The user has chosen to save this prop away from its origin.
     pub may_be_off_origin: bool,
     /// The clip that Play plays, if there is one of this name.
@@ -63,6 +68,7 @@ pub struct Tab {
     pub last_verdict: Option<Verdict>,
     pub layout: Layout,
     pub rooms: Rooms,
+    pub meshing: Meshing,
     history: History,
     open_step: Option<OpenStep>,
     last_nudge: Option<Version>,
@@ -91,6 +97,8 @@ pub enum Origin {
 struct OpenStep {
     title: String,
     selected_before: Selection,
+    /// Of the rooms that the step may move, as they were when it opened.
+    furniture: Furniture,
 }
 
 impl Tab {
@@ -118,12 +126,14 @@ impl Tab {
             points: Points::new(),
             faces: BTreeSet::new(),
             draft: Vec::new(),
+            draft_height: 0.0,
             may_be_off_origin: false,
             clip_name: String::new(),
             preview: None,
             last_verdict: None,
             layout: Layout::default(),
             rooms: Rooms::default(),
+            meshing: Meshing::default(),
             problems: Problems::default(),
             subject: OnceCell::new(),
             common: OnceCell::new(),
@@ -133,6 +143,12 @@ impl Tab {
         tab.tooling.light_canvas = is_dark(&tab.graph);
         tab.follow(&Vec::from_iter(tab.graph.subtree(Slot::ROOT)));
         tab.take_up_first_paint();
+        if workspace == Workspace::Level
+            && tab.graph.bounds().is_empty()
+            && tab.walkmeshes().next().is_some()
+        {
+            tab.tooling.mode = Mode::Walkmesh;
+        }
         tab
     }
 
@@ -179,7 +195,10 @@ impl Tab {
     /// The part of the selection that can be moved.
     pub fn subject(&self) -> Option<&Subject> {
         self.subject
-            .get_or_init(|| Subject::of(&self.graph, &self.selection))
+            .get_or_init(|| match self.tooling.mode {
+                Mode::Walkmesh => self.element_subject(),
+                _ => Subject::of(&self.graph, &self.selection),
+            })
             .as_ref()
     }
 
@@ -222,6 +241,7 @@ impl Tab {
             self.points.clear();
             self.faces.clear();
             self.light_selected_room();
+            self.meshing.deselect();
             if let Some(layer) = self.selection.active().filter(|active| {
                 self.history
                     .document()
@@ -240,6 +260,12 @@ impl Tab {
         }
     }
 
+    pub fn select_elements(&mut self, elements: maquette_nav::Selection) {
+        self.meshing.elements = Arc::new(elements);
+        self.last_nudge = None;
+        self.subject.take();
+    }
+
     /// Opens the name of the node picked last for typing, in the hierarchy.
     pub fn begin_rename(&mut self) {
         let active = self.selection.active();
@@ -252,131 +278,16 @@ impl Tab {
         self.outline.refresh(&self.graph);
     }
 
-    /// Replaces whatever the open step holds with this edit. It acts on `targets`, or else on the
-    /// selection.
-    pub fn revise(
-        &mut self,
-        ids: &mut Ids,
-        edit: &Edit,
-        targets: Option<&Selection>,
-    ) -> Result<(), EditError> {
-        self.history.roll_back();
-        self.extend(ids, edit, targets)
-    }
-
-    /// Adds an edit to the open step, as a stroke of paint does.
-    pub fn extend(
-        &mut self,
-        ids: &mut Ids,
-        edit: &Edit,
-        targets: Option<&Selection>,
-    ) -> Result<(), EditError> {
-        let selected_before = self
-            .open_step
-            .take()
-            .map_or_else(|| self.selection.clone(), |step| step.selected_before);
-        let targets = targets.unwrap_or(&selected_before);
-        let moved = targets.active().cloned();
-        let known_sets = matches!(edit, Edit::Tiles(TileEdit::AddSet(..)))
-            .then(|| Vec::from_iter(self.document().tile_sets().into_iter().map(|(id, _)| id)));
-        let title = edit.title(&self.graph, targets);
-        let result = self.history.edit(ids, |tx| {
-            let apply = |tx: &mut Transaction| {
-                let joins = Joins::before(edit, tx, &self.graph, targets);
-                let selection = edit.apply(tx, &self.graph, targets)?;
-                if let (Mode::Rooms, Edit::Duplicate | Edit::Paste(_), Some(copies)) =
-                    (self.tooling.mode, edit, &selection)
-                {
-                    move_clear(tx, copies)?;
-                }
-                joins.map_or(Ok(()), |joins| joins.mend(tx))?;
-                Ok(selection)
-            };
-            if edit.moves_rest(self.tooling.moves_rest) {
-                tx.rebinding(|tx| tx.rigging(apply))
-            } else {
-                apply(tx)
-            }
-        });
-        self.open_step = Some(OpenStep {
-            title,
-            selected_before,
-        });
-        self.sync();
-        if let Edit::Reparent(_) | Edit::Hang(_) | Edit::Join { .. } = edit {
-            self.outline.reveal(&self.graph, moved.as_ref());
-        }
-        if let Some(known) = known_sets {
-            self.layout.set = self
-                .document()
-                .tile_sets()
-                .into_iter()
-                .map(|(id, _)| id)
-                .find(|id| !known.contains(id));
-        }
-        if let Some(selection) = result? {
-            self.select(selection);
-        }
-        Ok(())
-    }
-
-    pub fn commit(&mut self) {
-        if let Some(OpenStep {
-            title,
-            selected_before,
-        }) = self.open_step.take()
-        {
-            self.history
-                .commit(&title, selected_before, self.selection.clone());
-            self.census.take();
-        }
-    }
-
-    /// Called after a nudge, with the state before it. A run of nudges is one step, unless the
-    /// document was saved or something else was selected in the middle of it.
-    pub fn note_nudge(&mut self, before: Version) {
-        let after = self.history.version();
-        if self.last_nudge.replace(after) == Some(before)
-            && before != after
-            && self.saved != Some(before)
-        {
-            self.history.merge_last_steps();
-        }
-    }
-
-    pub fn roll_back(&mut self) {
-        if let Some(step) = self.open_step.take() {
-            self.history.roll_back();
-            self.sync();
-            self.select(step.selected_before);
-            // The drag may have added the point that it selected.
-            let shape = self.reshaping();
-            self.points = self
-                .points
-                .iter()
-                .copied()
-                .filter(|&point| {
-                    shape
-                        .as_ref()
-                        .is_some_and(|shape| shape.editing.knot(point).is_some())
-                })
-                .collect();
-        }
-    }
-
-    /// Undoes or redoes until this many steps are done.
-    pub fn go_to_step(&mut self, position: usize) {
-        self.roll_back();
-        if let Some(selection) = self.history.go_to(position) {
-            self.sync();
-            self.points.clear();
-            self.faces.clear();
-            self.select(selection);
-        }
-    }
-
     pub fn show_ghost(&mut self, items: Vec<Item>) {
         self.scenery.show_ghost(items);
+    }
+
+    pub fn show_charts(&mut self, slot: Slot, items: Vec<Item>) {
+        self.scenery.show_charts(slot, items);
+    }
+
+    pub fn is_charted(&self, slot: Slot) -> bool {
+        self.scenery.is_charted(slot)
     }
 
     /// Takes some nodes out of the picture, in place of the last such, until they next change.
@@ -392,7 +303,9 @@ impl Tab {
     }
 
     /// Takes in what a worker has found wrong with the document as it now is.
-    pub fn take_review(&mut self, found: Vec<Problem>) {
+    pub fn take_review(&mut self, found: Vec<Problem>, ground: Level) {
+        self.meshing
+            .take_ground(self.graph.revision(), Arc::new(ground));
         self.problems.reviewed = found;
     }
 

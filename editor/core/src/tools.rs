@@ -18,7 +18,9 @@ mod rotate;
 mod ruler;
 mod scale;
 mod select;
+mod steer;
 mod translate;
+mod walkmesh;
 mod watch;
 pub mod wires;
 
@@ -39,7 +41,9 @@ pub use self::{
     ruler::Ruler,
     scale::Scale,
     select::Select,
+    steer::Steer,
     translate::Move,
+    walkmesh::{DrawFace, EditMesh, FillFaces, FindPath, PaintFaces, Probe},
     watch::Watch,
 };
 use crate::{

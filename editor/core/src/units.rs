@@ -72,14 +72,15 @@ pub fn decimal(value: f32, decimals: usize) -> String {
 
 /// "1 shape", "12,000 shapes".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
-    )
+    counted_as(count, noun, &format!("{noun}s"))
 }
 
-/// "12,000".
+/// [`counted`], for a noun whose plural is irregular.
+pub fn counted_as(count: usize, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(count), if count == 1 { one } else { many })
+}
+
+/// With commas between the thousands.
 pub fn grouped(count: usize) -> String {
     if count < 1000 {
         count.to_string()

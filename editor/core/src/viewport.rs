@@ -146,6 +146,7 @@ impl Viewport {
         match &self.interaction {
             Interaction::Dragging(gesture, _) => [gesture.hints(), &[("Esc", "Cancel")]].concat(),
             Interaction::Navigating(navigation) => navigation.hints().to_vec(),
+            _ if view.tab.walk().is_some() => view.tool().hints(view).to_vec(),
             _ => {
                 let own = view.tool().hints(view);
                 let is_free = |hint: &&Hint| own.iter().all(|taken| taken.0 != hint.0);
@@ -187,7 +188,9 @@ impl Viewport {
             .map(|handle| handle.grip);
 
         overlay::origin(view, painter);
-        inspection::paint(view, painter);
+        if view.tab.walk().is_none() {
+            inspection::paint(view, painter);
+        }
         view.tool().paint(
             view,
             pointer.filter(|&at| grip.is_none() && !axis_widget::contains(view, at)),

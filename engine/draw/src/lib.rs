@@ -5,6 +5,7 @@
 //!
 //! Invariant: nothing here knows about documents, widgets or the GPU.
 
+mod chart;
 mod damage;
 mod display_list;
 mod frame;
@@ -12,6 +13,7 @@ mod lighting;
 mod stage;
 mod text;
 
+pub use chart::{Chart, Dot, Facet};
 pub use damage::Damage;
 pub use display_list::{Clipped, DisplayList, Primitive};
 pub use frame::{Frame, Grid, Motion, SceneView, Shading, ViewId};

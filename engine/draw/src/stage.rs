@@ -8,7 +8,7 @@ use std::sync::{
 use glam::Affine3A;
 use maquette_geom::{Aabb, Bvh, Color, Figure, Frustum, Pattern, Sprites, Texture, TriMesh};
 
-use crate::Lighting;
+use crate::{Chart, Lighting};
 
 /// Drawable items in numbered slots, with a journal of what changed.
 ///
@@ -54,6 +54,12 @@ pub enum Body {
     },
     /// Unlit and crisp, among the figures. `color` multiplies the atlas.
     Sprites { sprites: Arc<Sprites>, color: Color },
+    /// `highlight` is for its dots, and `scale` is the pixels to a logical one.
+    Chart {
+        chart: Arc<Chart>,
+        highlight: Color,
+        scale: f32,
+    },
 }
 
 /// One slot's change, with world bounds around what it changed, before and after.
@@ -174,8 +180,32 @@ impl Default for Stage {
 }
 
 impl Item {
-    /// Where an item differs from the one that replaces it, if that is only in some of its sprites.
+    /// Where an item differs from the one that replaces it, if that is only in some of its sprites or facets.
     fn changed_part(&self, next: &Self) -> Option<Aabb> {
+        if let (
+            Body::Chart {
+                chart,
+                highlight,
+                scale,
+            },
+            Body::Chart {
+                chart: its_chart,
+                highlight: its_highlight,
+                scale: its_scale,
+            },
+        ) = (&self.body, &next.body)
+        {
+            let is_alike = (self.world_from_local, highlight, scale)
+                == (next.world_from_local, its_highlight, its_scale);
+            let part = chart.difference(its_chart);
+            return is_alike.then(|| {
+                if part.is_empty() {
+                    part
+                } else {
+                    part.transformed(self.world_from_local)
+                }
+            });
+        }
         let (
             Body::Sprites { sprites, color },
             Body::Sprites {
@@ -203,6 +233,7 @@ impl Item {
             Body::Figure { figure, .. } => Aabb::flat(figure.ink_bounds()),
             Body::Sprites { sprites, .. } => Aabb::flat(sprites.bounds()),
             Body::Mesh { mesh, .. } => mesh.bounds(),
+            Body::Chart { chart, .. } => chart.bounds(),
         };
         local.transformed(self.world_from_local)
     }
@@ -248,6 +279,18 @@ impl PartialEq for Body {
                     color: its_color,
                 },
             ) => Arc::ptr_eq(sprites, its_sprites) && color == its_color,
+            (
+                Self::Chart {
+                    chart,
+                    highlight,
+                    scale,
+                },
+                Self::Chart {
+                    chart: its_chart,
+                    highlight: its_highlight,
+                    scale: its_scale,
+                },
+            ) => Arc::ptr_eq(chart, its_chart) && (highlight, scale) == (its_highlight, its_scale),
             _ => false,
         }
     }

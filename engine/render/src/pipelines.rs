@@ -35,6 +35,7 @@ pub enum Layer {
     GradientFigure,
     PictureFigure,
     Sprite,
+    Chart,
     Mesh { surface: Surface, translucent: bool },
     Edges { over_faces: bool },
 }

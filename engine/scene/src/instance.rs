@@ -42,6 +42,14 @@ impl Instance {
         self.prefab
     }
 
+    /// The same edits, on another file.
+    pub fn relinked(&self, prefab: ResourceId) -> Self {
+        Self {
+            prefab,
+            overrides: self.overrides.clone(),
+        }
+    }
+
     /// The nodes that have been edited here, by address within the linked file.
     pub fn overridden(&self) -> impl Iterator<Item = &Address> {
         self.overrides.keys()

@@ -42,7 +42,7 @@ pub enum EditError {
 }
 
 impl EditError {
-    pub(crate) fn invalid(node: &Node, reason: impl ToString) -> Self {
+    pub fn invalid(node: &Node, reason: impl ToString) -> Self {
         Self::Invalid {
             name: node.name.clone(),
             reason: reason.to_string(),

@@ -80,6 +80,7 @@ fn problem(
     let is_spare = matches!(code, "extra_player" | "shared_cell" | "shared_fixture_cell")
         && node.own().is_some();
     Problem {
+        elements: None,
         severity: if severity == maquette_puzzle::Severity::Error {
             Severity::Error
         } else {

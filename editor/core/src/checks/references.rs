@@ -30,6 +30,7 @@ pub fn check(graph: &Graph, file: Option<&Path>) -> Vec<Problem> {
             (_, name) => ("file", format!("plays “{}”, which was not found", name?)),
         };
         Some(Problem {
+            elements: None,
             severity: Severity::Warning,
             code: "broken_reference",
             message: format!("“{}” {what}", placed.node.name),

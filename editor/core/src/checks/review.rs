@@ -2,9 +2,10 @@
 
 use std::{path::Path, time::Duration};
 
-use maquette_scene::{Document, Graph, Version, Workspace};
+use maquette_nav::Level;
+use maquette_scene::{Address, Document, Graph, Version, Workspace};
 
-use super::{Problem, coplanar, references};
+use super::{Problem, coplanar, references, walkmesh};
 use crate::{
     tab::TabId,
     workbench::{REST, Workbench},
@@ -19,11 +20,25 @@ pub struct Review {
     is_running: bool,
 }
 
-pub fn review(document: &Document, file: Option<&Path>, graph: &Graph) -> Vec<Problem> {
-    if document.workspace() != Workspace::Level {
-        return Vec::new();
-    }
-    [references::check(graph, file), coplanar::check(graph)].concat()
+/// Also returns the ground, which it has had to work out.
+pub fn review(document: &Document, file: Option<&Path>, graph: &Graph) -> (Vec<Problem>, Level) {
+    let ground = Level::new(graph, document.surfaces());
+    // Most walkmeshes have the same name, so they go by that of what holds them.
+    let name_of = |mesh: &Address| {
+        let holder = document
+            .parent_of(mesh)
+            .filter(|parent| *parent != Address::root());
+        let name = document
+            .resolve(holder.as_ref().unwrap_or(mesh))
+            .map(|node| node.name.clone());
+        format!("“{}”", name.unwrap_or_default())
+    };
+    let found = [
+        references::check(graph, file),
+        coplanar::check(graph),
+        walkmesh::check(&ground, name_of),
+    ];
+    (found.concat(), ground)
 }
 
 impl Workbench {
@@ -56,7 +71,7 @@ impl Workbench {
             is_running: true,
         };
         self.jobs.background(move |_| {
-            let found = review(&document, file.as_deref(), &Graph::new(&document));
+            let (found, ground) = review(&document, file.as_deref(), &Graph::new(&document));
             Box::new(move |bench| {
                 bench.review.is_running = false;
                 let is_busy = bench.is_busy();
@@ -64,7 +79,7 @@ impl Workbench {
                     .find_mut(state.0)
                     .filter(|tab| tab.history().version() == state.1 && !is_busy)
                 {
-                    Some(tab) => tab.take_review(found),
+                    Some(tab) => tab.take_review(found, ground),
                     None => bench.review.begun = None,
                 }
             })

@@ -1,8 +1,11 @@
 //! What is wrong with the way that a level's rooms meet and see each other.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    f32::consts::FRAC_PI_2,
+};
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use maquette_scene::{Address, NodeId};
 
 use super::{Problem, Severity};
@@ -31,8 +34,9 @@ impl RoomProblems {
         self.found
             .extend(plan.open.iter().filter_map(|(room, hook)| {
                 let message = format!(
-                    "“{}” has a doorway that leads nowhere",
-                    plan.room(*room)?.name
+                    "“{}” has a doorway that leads nowhere, to the {}",
+                    plan.room(*room)?.name,
+                    compass(hook.outward)
                 );
                 Some(problem(
                     Severity::Warning,
@@ -46,7 +50,7 @@ impl RoomProblems {
             let place = plan
                 .rooms
                 .iter()
-                .find_map(|room| room.footprint.standing_places().first().copied());
+                .find_map(|room| room.footprint.open_place());
             let fix = place.map(|at| {
                 (
                     "Add One",
@@ -151,6 +155,12 @@ fn check_room(plan: &Plan, room: &PlannedRoom) -> Vec<Problem> {
     found
 }
 
+/// North is +Y.
+fn compass(way: Vec3) -> &'static str {
+    let quarters = (way.truncate().to_angle() / FRAC_PI_2).round() as i32;
+    ["east", "north", "west", "south"][quarters.rem_euclid(4) as usize]
+}
+
 fn names(plan: &Plan, rooms: &[NodeId]) -> Option<String> {
     let first = &plan.room(*rooms.first()?)?.name;
     Some(match rooms.len() - 1 {
@@ -167,6 +177,7 @@ fn problem(
     fix: Option<(&'static str, RoomEdit)>,
 ) -> Problem {
     Problem {
+        elements: None,
         severity,
         code,
         message,

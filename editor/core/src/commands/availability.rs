@@ -14,9 +14,10 @@ use crate::{
     layout::LayoutCommand,
     modes::Mode,
     objects::ObjectCommand,
-    previews::{ClipCommand, PlayCommand},
+    previews::{ClipCommand, PlayCommand, WalkCommand},
     rooms::RoomCommand,
     tab::Tab,
+    walkmesh::WalkmeshCommand,
     workbench::Workbench,
 };
 
@@ -57,6 +58,12 @@ impl Command {
             Self::Clip(command) => command.available(tab),
             Self::Layout(command) => command.available(tab),
             Self::Rooms(command) => command.available(tab),
+            Self::Walkmesh(command) => command.available(bench, tab),
+            Self::Walk(command) => command.available(tab),
+            Self::Tooling(ToolingCommand::Mode(Mode::Walkmesh)) => require(
+                tab.tooling.workspace == Workspace::Level,
+                "Walkmeshes belong in a level",
+            ),
             Self::Play(command) => command.available(bench, tab),
             Self::ToggleCharacterEditor => bench.character_tab().map(drop),
             Self::TreeView(_) => require(tab.tooling.is_character(), IN_CHARACTER),
@@ -85,6 +92,8 @@ impl Command {
             Self::TreeView(view) => Some(bench.tab()?.outline.view() == *view),
             Self::Layout(command) => command.is_on(bench.tab()?),
             Self::Rooms(command) => command.is_on(bench.tab()?),
+            Self::Walkmesh(command) => command.is_on(bench.tab()?),
+            Self::Walk(command) => command.is_on(bench),
             Self::ToggleMarkers => Some(bench.shows_other_markers),
             Self::TogglePickHidden => Some(bench.tab()?.graph().concealed().can_be_picked),
             _ => None,
@@ -104,6 +113,12 @@ impl Command {
     /// it acts on points, in Layout on cells, and while the pen is drawing on the pen's.
     pub(super) fn meaning(&self, tab: &Tab) -> Option<Self> {
         let (is_drawing, is_reshaping) = (!tab.draft.is_empty(), tab.tooling.mode == Mode::Reshape);
+        if tab.walk().is_some() && *self == Self::Select(Select::None) {
+            return Some(Self::Walk(WalkCommand::Toggle));
+        }
+        if tab.tooling.mode == Mode::Walkmesh && tab.preview.is_none() {
+            return WalkmeshCommand::meant_by(self, tab);
+        }
         if tab.tooling.mode == Mode::Rooms && tab.preview.is_none() {
             return RoomCommand::meant_by(self, tab);
         }
@@ -167,6 +182,10 @@ fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
     }
     let (count, mode) = (tab.selection().len(), tab.tooling.mode);
     require(count > 0, NO_SELECTION)?;
+    require(
+        tab.edited_mesh().is_none() || matches!(edit, Edit::SetField(..) | Edit::Layer(_)),
+        "In Walkmesh mode, this acts on selected elements or not at all",
+    )?;
     if *edit == Edit::Detach {
         let graph = tab.graph();
         let hangs = |placed: &Placed| {

@@ -20,6 +20,14 @@ impl Workbench {
 
     pub(super) fn cut(&mut self) -> Result<(), String> {
         let text = self.selection_as_text()?;
+        let tab = self.active_tab()?;
+        let rooms = tab.selected_rooms().into_iter().filter_map(|id| {
+            Some((
+                tab.document().world_from_node(&id.into()),
+                tab.plan().room(id)?.sees.clone(),
+            ))
+        });
+        tab.rooms.cut = rooms.collect();
         self.edit(&Edit::Delete, None)?;
         self.requests.push(Request::Copy(text));
         Ok(())
@@ -39,9 +47,10 @@ impl Workbench {
     fn selection_as_text(&mut self) -> Result<String, String> {
         // Whichever was copied last is what is pasted.
         self.active_tab()?.layout.copied = None;
+        self.active_tab()?.rooms.cut.clear();
         let mut ids = self.ids.fork();
         let tab = self.tab().ok_or(NO_DOCUMENT)?;
-        let fragment = own_tops(tab.graph(), tab.selection())
+        let fragment = own_tops(tab.graph(), &tab.furnished(tab.selection()))
             .and_then(|tops| tab.document().extract(&tops, &mut ids));
         Ok(to_text(&fragment.map_err(|error| error.to_string())?, None))
     }

@@ -98,11 +98,13 @@ mod tests {
 
     #[test]
     fn no_two_actions_share_a_name_a_title_or_a_key() {
-        // Layout mode's keys come before the others while it is on, and F5 plays whatever there is.
+        // A mode's own keys come before the others while it is on, and F5 plays whatever there is.
         let realm = |action: &Action| {
             [
                 matches!(action.command, Command::Layout(_)),
                 matches!(action.command, Command::Clip(_)),
+                matches!(action.command, Command::Walkmesh(_)),
+                matches!(action.command, Command::Walk(_)),
             ]
         };
         for (index, (_, action)) in actions().iter().enumerate() {

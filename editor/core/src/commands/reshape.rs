@@ -33,7 +33,8 @@ pub enum PointCommand {
 /// Knots are in the world's XY plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PenCommand {
-    Push(Knot),
+    /// A point, and the height of the drawing.
+    Push(Knot, f32),
     ReplaceLast(Knot),
     Pop,
     Finish,
@@ -155,9 +156,17 @@ impl Workbench {
     }
 
     pub(super) fn run_pen_command(&mut self, command: PenCommand) -> Result<(), String> {
-        let draft = &mut self.active_tab()?.draft;
+        let Tab {
+            draft,
+            draft_height,
+            ..
+        } = self.active_tab()?;
+        let height = *draft_height;
         match command {
-            PenCommand::Push(knot) => draft.push(knot),
+            PenCommand::Push(knot, height) => {
+                draft.push(knot);
+                *draft_height = height;
+            }
             PenCommand::ReplaceLast(knot) => {
                 draft.last_mut().into_iter().for_each(|last| *last = knot)
             }
@@ -176,12 +185,15 @@ impl Workbench {
                 );
                 match self.active_tab()?.tooling.pen_encloses {
                     Some(class) if count >= 3 => {
-                        self.edit(&Edit::Object(ObjectEdit::Enclose(class, path)), None)?;
+                        self.edit(
+                            &Edit::Object(ObjectEdit::Enclose(class, path, height)),
+                            None,
+                        )?;
                         let tooling = &mut self.active_tab()?.tooling;
                         (tooling.tool, tooling.pen_encloses) = (ToolKind::Move, None);
                     }
                     Some(_) => return Err("an outline needs at least three points".to_owned()),
-                    None if count >= 2 => self.edit(&Edit::Draw(path), None)?,
+                    None if count >= 2 => self.edit(&Edit::Draw(path, height), None)?,
                     None => {}
                 }
             }

@@ -14,7 +14,7 @@ use crate::{
     files::{FileCommand, Purpose, Then},
     layout::LayoutCommand,
     modes::GridStep,
-    previews::{ClipCommand, PlayCommand, Pose},
+    previews::{ClipCommand, PlayCommand, Pose, WalkCommand},
     rooms::RoomCommand,
     workbench::Workbench,
 };
@@ -136,6 +136,12 @@ pub const SCRIPTED: &[Scripted] = &[
                 RoomCommand::Generate.into(),
             ]))
         },
+    },
+    Scripted {
+        name: "walk.go_to",
+        example: "(4, 0, 0)",
+        summary: "Sends the mannequin that is walking to a point.",
+        make: |_, point| Ok(Command::Walk(WalkCommand::GoTo(parse(point)?))),
     },
     Scripted {
         name: "puzzle.go_to_level",

@@ -53,7 +53,7 @@ impl ToolingCommand {
             Self::Mode(mode) => {
                 Some(tooling.mode == mode || (mode, tooling.mode) == (Mode::Layout, Mode::Rooms))
             }
-            Self::Tool(tool) => Some(tooling.mode == Mode::Arrange && tooling.tool == tool),
+            Self::Tool(tool) => Some(tooling.has_gizmos() && tooling.tool == tool),
             Self::ToggleLocal => Some(tooling.space() == Space::Local),
             Self::ToggleSnap => Some(tooling.snap),
             Self::SnapTo(target) => Some(tooling.snap_to == target),
@@ -90,16 +90,24 @@ impl Workbench {
         match command {
             ToolingCommand::Mode(mode) => self.enter(meant(mode))?,
             ToolingCommand::NextMode => {
-                let offered = Mode::offered_in(workspace);
-                self.enter(meant(
-                    *offered.get(mode as usize + 1).unwrap_or(&Mode::Arrange),
-                ))?
+                let mut later = Mode::offered_in(workspace)
+                    .iter()
+                    .copied()
+                    .filter(|&other| other as usize > mode as usize);
+                self.enter(meant(later.next().unwrap_or(Mode::Arrange)))?
             }
             ToolingCommand::ToggleElements => {
                 self.enter(match active.as_ref().map(|node| &node.kind) {
                     _ if mode != Mode::Arrange => Mode::Arrange,
                     Some(Kind::Anchor(_)) => Mode::Attach,
-                    Some(Kind::Tiles(_) | Kind::Entity(_)) => layout,
+                    Some(Kind::Walkmesh(_)) if workspace == Workspace::Level => Mode::Walkmesh,
+                    Some(_)
+                        if active.as_ref().is_some_and(|node| {
+                            node.tiles().is_some() || node.piece().is_some()
+                        }) =>
+                    {
+                        layout
+                    }
                     Some(_) if active.as_ref().is_some_and(|node| node.room.is_some()) => {
                         Mode::Rooms
                     }
@@ -108,7 +116,9 @@ impl Workbench {
                 })?
             }
             ToolingCommand::Tool(tool) => {
-                self.enter(Mode::Arrange)?;
+                let stays = mode == Mode::Walkmesh && ToolKind::FOR_WALKMESHES.contains(&tool);
+                self.enter(if stays { mode } else { Mode::Arrange })?;
+                self.active_tab()?.meshing.draft.clear();
                 let tooling = &mut self.active_tab()?.tooling;
                 (tooling.tool, tooling.pen_encloses) = (tool, None);
             }
@@ -152,6 +162,36 @@ impl Workbench {
         }
         tab.points.clear();
         tab.faces.clear();
+        tab.select_elements(maquette_nav::Selection::none(
+            tab.meshing.elements.element(),
+        ));
+        tab.meshing.draft.clear();
+        let tool = tab.tooling.tool;
+        if tool.is_only_for_walkmeshes()
+            || mode == Mode::Walkmesh && !ToolKind::FOR_WALKMESHES.contains(&tool)
+        {
+            tab.tooling.tool = ToolKind::Move;
+        }
+        if mode == Mode::Walkmesh {
+            // The selection's own mesh, or the only one that there is, is ready to be edited.
+            let graph = tab.graph();
+            let inside = tab
+                .only_selected()
+                .into_iter()
+                .flat_map(|top| graph.subtree(top));
+            let only = tab
+                .landmarks()
+                .walkmeshes()
+                .filter(|_| tab.landmarks().walkmeshes().nth(1).is_none());
+            let mesh = inside
+                .chain(only)
+                .find(|&slot| matches!(graph[slot].node.kind, Kind::Walkmesh(_)));
+            tab.select(
+                mesh.map(|slot| graph[slot].address.clone())
+                    .into_iter()
+                    .collect(),
+            );
+        }
         if mode == Mode::Attach {
             let graph = tab.graph();
             let has_anchor = tab

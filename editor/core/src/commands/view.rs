@@ -9,8 +9,8 @@ use maquette_scene::{Class, PIXELS_PER_METRE, Slot, Workspace};
 
 use super::{NO_SELECTION, Reason, require};
 use crate::{
+    modes::Mode,
     panes::Arrangement,
-    subject::tops,
     tab::{Tab, home_camera},
     workbench::Workbench,
 };
@@ -38,6 +38,7 @@ pub enum ViewCommand {
     Bookmark(u8),
     Shading(Shading),
     NextShading,
+    ToggleUvs,
     Arrange(Arrangement),
     ActivatePane(usize),
     ToggleMaximised,
@@ -66,6 +67,7 @@ impl ViewCommand {
     pub(super) fn is_on(self, tab: &Tab) -> Option<bool> {
         match self {
             Self::Projection(projection) => Some(tab.camera().projection == projection),
+            Self::ToggleUvs => Some(tab.panes.current().shading == Shading::Coordinates),
             Self::Shading(shading) => Some(tab.panes.current().shading == shading),
             Self::Arrange(arrangement) => Some(tab.panes.arrangement == arrangement),
             Self::ToggleMaximised => Some(tab.panes.is_maximised),
@@ -113,6 +115,10 @@ impl Workbench {
                 let target = tab
                     .only_selected()
                     .map(|slot| tab.graph().extent(slot, Affine3A::IDENTITY).centre());
+                let target = tab
+                    .element_subject()
+                    .map(|subject| subject.anchor)
+                    .or(target);
                 if let Some(target) = target.filter(|&target| {
                     !Viewpoint::new(camera, rect)
                         .project(target)
@@ -156,6 +162,14 @@ impl Workbench {
                     .map_or(camera, |(_, saved)| saved),
             ),
             ViewCommand::Shading(shading) => tab.panes.current_mut().shading = shading,
+            ViewCommand::ToggleUvs => {
+                let shading = &mut tab.panes.current_mut().shading;
+                *shading = if *shading == Shading::Coordinates {
+                    Shading::Textured
+                } else {
+                    Shading::Coordinates
+                };
+            }
             ViewCommand::NextShading => {
                 let shading = &mut tab.panes.current_mut().shading;
                 *shading = match shading {
@@ -201,12 +215,12 @@ impl Tab {
     }
 
     fn framing_selection(&self, mut camera: Camera, view_size: Vec2) -> Camera {
-        let tops = tops(self.graph(), self.selection()).into_iter();
-        camera.frame(
-            tops.flat_map(|slot| self.graph().hull(slot)),
-            view_size,
-            FILL * 0.75,
-        );
+        let mut hull = self.selection_hull();
+        // One vertex or a sliver of a face would be framed too closely to tell where it is.
+        if let Some(subject) = self.subject().filter(|_| self.edited_mesh().is_some()) {
+            hull.extend([subject.pivot - 1.0, subject.pivot + 1.0]);
+        }
+        camera.frame(hull, view_size, FILL * 0.75);
         camera
     }
 
@@ -225,7 +239,26 @@ impl Tab {
             );
             snap_zoom(&mut camera, view_size, 0.0);
         } else {
-            camera.frame(self.graph().hull(Slot::ROOT), view_size, FILL);
+            // Walkmeshes have no forms, and may be all that there is.
+            let is_bare = self.graph().bounds().is_empty();
+            let meshes = self.walkmeshes().filter(|(_, mesh)| {
+                mesh.vertex_count() > 0 && (is_bare || self.tooling.mode == Mode::Walkmesh)
+            });
+            let corners = meshes.flat_map(|(placed, mesh)| {
+                mesh.vertices()
+                    .map(|at| placed.world_from_node.transform_point3(at))
+            });
+            let mut hull = Vec::from_iter(corners);
+            hull.extend(
+                self.graph()
+                    .hull(Slot::ROOT)
+                    .take(if is_bare && !hull.is_empty() {
+                        0
+                    } else {
+                        usize::MAX
+                    }),
+            );
+            camera.frame(hull, view_size, FILL);
         }
         camera
     }

@@ -41,7 +41,8 @@ impl Editor {
             // A panel that opens beside a pane should not push part of the document out of sight.
             let has_lost_some = resized && showed_all && !shows_all(&self.bench);
             let unframed = self.bench.tab_mut().filter(|tab| {
-                tab.panes.get(pane).needs_framing || has_lost_some && tab.play().is_none()
+                tab.panes.get(pane).needs_framing
+                    || has_lost_some && tab.play().is_none() && tab.walk().is_none()
             });
             has_changed |= unframed
                 .map(|tab| tab.fit_pane(pane, rect.size()))
@@ -203,7 +204,8 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
         edges: tooling.shows(Overlay::Edges),
         stage: view.tab.stage(),
         background: look.background,
-        grid: (tooling.show_grid && view.tab.play().is_none()).then_some(grid),
+        grid: (tooling.show_grid && view.tab.play().is_none() && view.tab.walk().is_none())
+            .then_some(grid),
         motion: if bench.now < bench.moving_until {
             Motion::Moving
         } else {

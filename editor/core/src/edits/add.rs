@@ -98,7 +98,7 @@ pub fn primitive(
 }
 
 /// A shape from the pen, with its origin in its own middle.
-pub fn drawn(tx: &mut Transaction, path: &Path) -> Result<NodeId, EditError> {
+pub fn drawn(tx: &mut Transaction, path: &Path, height: f32) -> Result<NodeId, EditError> {
     let centre = path.bounds().centre();
     let path = path.transformed(Affine2::from_translation(-centre));
     let is_closed = path.contours.iter().all(|contour| contour.closed);
@@ -111,7 +111,7 @@ pub fn drawn(tx: &mut Transaction, path: &Path) -> Result<NodeId, EditError> {
         tx,
         name,
         Kind::Shape(shape),
-        Transform::at(centre.extend(0.0)),
+        Transform::at(centre.extend(height)),
     )
 }
 

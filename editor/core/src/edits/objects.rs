@@ -14,8 +14,8 @@ use crate::objects::is_a;
 pub enum ObjectEdit {
     /// Of a class, on a surface, and only being tried.
     Ghost(&'static str, Vec3),
-    /// A trigger or an encounter, around an outline in the world's XY plane.
-    Enclose(&'static str, Path),
+    /// A trigger or an encounter, around a level outline in the world, at a height.
+    Enclose(&'static str, Path, f32),
     /// Copies the one selected node for each of these changes in the world.
     Scatter(Vec<Affine3A>),
     /// Gives the selected node this place in the world.
@@ -39,14 +39,19 @@ impl ObjectEdit {
                 let id = place(tx, class, *at, &Selection::default())?;
                 tx.edit(&id.into(), |node| node.opacity = GHOST_OPACITY)?;
             }
-            Self::Enclose(class, path) => {
+            Self::Enclose(class, path, height) => {
                 let centre = path.bounds().centre();
                 let mut outline = path.transformed(Affine2::from_translation(-centre));
                 outline
                     .contours
                     .iter_mut()
                     .for_each(|contour| contour.closed = true);
-                return Ok(Some(vec![insert(tx, class, centre.extend(0.0), outline)?]));
+                return Ok(Some(vec![insert(
+                    tx,
+                    class,
+                    centre.extend(*height),
+                    outline,
+                )?]));
             }
             Self::Scatter(changes) => {
                 let original = tx.world_from_node(targets.active().ok_or(EditError::Gone)?);
@@ -56,6 +61,9 @@ impl ObjectEdit {
                         .first()
                         .ok_or(EditError::Gone)?;
                     tx.place(&copy.into(), *change * original)?;
+                    copies
+                        .last()
+                        .map_or(Ok(()), |&last| tx.relocate(copy, Position::After(last)))?;
                     copies.push(copy);
                 }
                 return Ok(Some(copies));
@@ -82,7 +90,7 @@ impl ObjectEdit {
     /// What the history calls it, given what the selection is called.
     pub(super) fn title(&self, selected: &str) -> String {
         match self {
-            Self::Ghost(class, _) | Self::Enclose(class, _) => format!(
+            Self::Ghost(class, _) | Self::Enclose(class, ..) => format!(
                 "Draw {}",
                 Class::named(class).map_or(*class, |class| class.title)
             ),

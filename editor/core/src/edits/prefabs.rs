@@ -14,7 +14,7 @@ use super::{
     anchors::{align_to, hand_of},
     structure::own_tops,
 };
-use crate::subject::tops;
+use crate::{formats::FileKind, subject::tops};
 
 /// How strongly an instance shows while it is only being tried.
 pub const GHOST_OPACITY: f32 = 0.6;
@@ -28,6 +28,8 @@ pub enum PrefabEdit {
     },
     /// Puts an instance of the file that the selection has just been saved as in its place.
     Substitute(Linked<Document>, Vec3),
+    /// For every instance of the selected one's file.
+    Relink(Linked<Document>),
     Revert,
     Unpack,
     ForgetStaleOverrides,
@@ -55,6 +57,12 @@ impl PrefabEdit {
                 site,
                 is_ghost,
             } => {
+                let site = &match site {
+                    Site::At(at) if tx.workspace() == Workspace::Level => {
+                        Site::At(*at + Vec3::Z * depth_under_origin(file))
+                    }
+                    other => other.clone(),
+                };
                 let id = place(tx, file, site)?;
                 if !is_ghost {
                     // The socket stays selected, so that another prop can be tried.
@@ -82,6 +90,7 @@ impl PrefabEdit {
                 tx.edit(&id.into(), |node| node.name = name)?;
                 return Ok(Some(vec![id]));
             }
+            Self::Relink(file) => relink(tx, targets.active().ok_or(EditError::Gone)?, file)?,
             Self::Revert => targets.iter().try_for_each(|address| tx.revert(address))?,
             Self::Unpack => {
                 let mut instances = Vec::from_iter(targets.iter().map(Address::outermost));
@@ -111,6 +120,7 @@ impl PrefabEdit {
             } => format!("Place {}", name_of(file)),
             Self::Place { file, .. } => format!("Hold {}", name_of(file)),
             Self::Substitute(..) => format!("Make a prefab of {selected}"),
+            Self::Relink(file) => format!("Link to {}", name_of(file)),
             Self::Revert => format!("Revert {selected}"),
             Self::Unpack => format!("Unpack {selected}"),
             Self::ForgetStaleOverrides => format!("Forget stale edits of {selected}"),
@@ -213,6 +223,42 @@ pub(super) fn place(
         socket,
     )?;
     Ok(id)
+}
+
+/// How far another program's model reaches under its origin, which is often its middle. Our own files,
+/// and rooms, have theirs where their makers meant.
+fn depth_under_origin(file: &Linked<Document>) -> f32 {
+    let is_foreign = FileKind::from_path(&file.path).is_some_and(|kind| !kind.is_native())
+        && maquette_scene::sample_name(&file.path).is_none();
+    let model = file
+        .content
+        .as_deref()
+        .ok()
+        .filter(|model| is_foreign && !model.is_room_prefab());
+    model.map_or(0.0, |model| (-Graph::new(model).bounds().min.z).max(0.0))
+}
+
+/// Points every instance of the file that one links to at another file.
+fn relink(
+    tx: &mut Transaction,
+    instance: &Address,
+    file: &Linked<Document>,
+) -> Result<(), EditError> {
+    let lost = tx
+        .instance_around(instance)
+        .ok_or(EditError::Gone)?
+        .prefab();
+    let found = tx.add_resource(Resource::Prefab(file.clone()));
+    Vec::from_iter(tx.subtree(NodeId::ROOT))
+        .into_iter()
+        .try_for_each(|id| {
+            tx.edit(&id.into(), |node| match &mut node.kind {
+                Kind::Instance(instance) if instance.prefab() == lost => {
+                    *instance = instance.relinked(found)
+                }
+                _ => {}
+            })
+        })
 }
 
 /// A file's first grip that suits a hand, or else its first.

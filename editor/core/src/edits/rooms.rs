@@ -70,11 +70,7 @@ impl RoomEdit {
                     .first()
                     .and_then(|&id| plan.room(id))
                     .filter(|_| entry(tx).is_none());
-                if let Some(&at) = first
-                    .map(|room| room.footprint.standing_places())
-                    .unwrap_or_default()
-                    .first()
-                {
+                if let Some(at) = first.and_then(|room| room.footprint.open_place()) {
                     set_entry(tx, Affine3A::from_translation(at))?;
                 }
                 return Ok(Some(Vec::new()));
@@ -158,6 +154,29 @@ pub fn move_clear(tx: &mut Transaction, nodes: &Selection) -> Result<(), EditErr
     nodes
         .iter()
         .try_for_each(|address| shift(tx, address, change))
+}
+
+/// Links each of some pasted rooms to those that a room which was cut from the same place saw.
+pub fn restore_links(
+    tx: &mut Transaction,
+    pasted: &Selection,
+    cut: &[(Affine3A, BTreeSet<NodeId>)],
+) -> Result<(), EditError> {
+    let is_room = |tx: &Transaction, id| tx.node(id).is_some_and(|node| node.room.is_some());
+    for room in pasted.iter().filter_map(Address::own) {
+        let place = tx.world_from_node(&room.into());
+        let seen = cut
+            .iter()
+            .filter(|(from, _)| from.abs_diff_eq(place, 1e-3))
+            .flat_map(|(_, seen)| seen);
+        for &other in seen {
+            if is_room(tx, room) && is_room(tx, other) {
+                link(tx, room, other, true)?;
+                link(tx, other, room, true)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn link(

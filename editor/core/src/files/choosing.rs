@@ -18,6 +18,7 @@ use crate::{
     dialogs::{Browser, Dialog},
     edits::{Edit, MaterialChange, MaterialEdit, PrefabEdit, Site, TileEdit},
     formats::open,
+    previews::WalkCommand,
     tab::Tab,
     workbench::Workbench,
 };
@@ -87,6 +88,23 @@ impl Workbench {
                 let change =
                     MaterialEdit::Change(MaterialChange::Texture(Some(read_picture(path)?)));
                 Ok((Edit::Material(change), Vec::new()))
+            }),
+            Purpose::Carry => {
+                let name = file_name(&path);
+                self.jobs
+                    .read(format!("Reading {name}"), self.now, move |_| {
+                        or_alert(
+                            READER.prefab(&path, None),
+                            format!("Cannot read {name}"),
+                            |bench, file| bench.run(Command::Walk(WalkCommand::Hold(file))),
+                        )
+                    });
+            }
+            Purpose::Relink => self.bring_in(path, move |path, _, _| {
+                Ok((
+                    Edit::Prefab(PrefabEdit::Relink(READER.prefab(path, holder.as_deref())?)),
+                    Vec::new(),
+                ))
             }),
             Purpose::Kit => self.read_kit(Some(path)),
             Purpose::TileSet => {

@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
-use maquette_geom::{Camera, Projection};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
+use maquette_geom::{Camera, Projection, Ray};
+use maquette_nav::Level;
 use maquette_scene::{Kind, Slot};
 
 use super::is_a;
@@ -18,8 +19,8 @@ use crate::{
 
 /// How far ahead of a camera object the view's own target is put, in metres.
 const FOCUS: f32 = 5.0;
-/// The places tried for each copy, of which the loneliest is taken.
-const TRIES: usize = 8;
+/// The places tried for each copy, of which the loneliest that it fits in is taken.
+const TRIES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ObjectCommand {
@@ -60,8 +61,9 @@ impl Workbench {
             }
             ObjectCommand::ScatterCount(count) => tab.tooling.scatter_count = count,
             ObjectCommand::Scatter => {
+                let ground = tab.ground_now();
                 let places = tab
-                    .scattered()
+                    .scattered(&ground)
                     .ok_or("that room has no floor that can be walked on")?;
                 self.try_run(Edit::Object(ObjectEdit::Scatter(places)).into())?;
             }
@@ -121,22 +123,15 @@ impl Tab {
     }
 
     /// The changes that take copies of the selected object to places spread over its room's walkable floor.
-    fn scattered(&self) -> Option<Vec<Affine3A>> {
+    fn scattered(&self, ground: &Level) -> Option<Vec<Affine3A>> {
         let (graph, object) = (self.graph(), self.only_selected()?);
+        let room = graph[self.room_to_scatter_over()?].address.own();
         let (mut floor, mut area) = (Vec::new(), 0.0);
-        for placed in graph
-            .subtree(self.room_to_scatter_over()?)
-            .map(|slot| &graph[slot])
-        {
-            let Kind::Walkmesh(mesh) = &placed.node.kind else {
-                continue;
-            };
-            for face in mesh.faces().filter(|face| face.is_walkable()) {
-                let [a, b, c] = mesh
-                    .triangle(face)
-                    .map(|corner| placed.world_from_node.transform_point3(corner));
-                area += (b - a).cross(c - a).length();
-                floor.push((area, [a, b, c]));
+        for face in ground.islands().iter().flat_map(|island| &island.faces) {
+            let part = &ground.parts()[face.part];
+            if part.room == room {
+                area += maquette_nav::area(part.triangle(face.face));
+                floor.push((area, part.triangle(face.face)));
             }
         }
         floor.last()?;
@@ -156,6 +151,38 @@ impl Tab {
             || graph.extent(object, Affine3A::IDENTITY).min.z,
             |class| origin.z - class.lift,
         ));
+        // However it is turned, it stays within this distance of its foot.
+        let radius = graph
+            .hull(object)
+            .map(|at| at.truncate().distance(origin.truncate()))
+            .fold(0.0, f32::max);
+        let has_room = |at: Vec3| {
+            ground.locate(at).is_some_and(|place| {
+                let mut ways = (0..8_u8)
+                    .map(|eighth| Vec2::from_angle(f32::from(eighth) * TAU / 8.0) * radius);
+                ways.all(|way| {
+                    ground
+                        .slide(place, way)
+                        .point
+                        .truncate()
+                        .distance(at.truncate() + way)
+                        < 0.01
+                })
+            })
+        };
+        // A floor's markings may stand a little over its walkmesh.
+        let on_floor = |at: Vec3| {
+            let ray = Ray {
+                origin: at + Vec3::Z * 0.1,
+                direction: Vec3::NEG_Z,
+            };
+            let surface = graph
+                .cast(ray, &|slot| matches!(graph[slot].node.kind, Kind::Mesh(_)))
+                .map(|snap| snap.point());
+            surface
+                .filter(|surface| surface.distance(at) <= 0.1)
+                .unwrap_or(at)
+        };
         let mut places = vec![(foot, 0.0)];
         for _ in 0..self.tooling.scatter_count {
             let gap = |at: Vec3| {
@@ -166,9 +193,9 @@ impl Tab {
             };
             let tries = (0..TRIES)
                 .map(|_| anywhere())
-                .map(|place| (gap(place.0), place));
-            let (_, loneliest) = tries.max_by(|a, b| a.0.total_cmp(&b.0))?;
-            places.push(loneliest);
+                .map(|place| (has_room(place.0), gap(place.0), place));
+            let (.., (at, turn)) = tries.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
+            places.push((on_floor(at), turn));
         }
         let change = |&(at, turn): &(Vec3, f32)| {
             Affine3A::from_rotation_translation(Quat::from_rotation_z(turn), at)

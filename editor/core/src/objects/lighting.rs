@@ -16,7 +16,7 @@ pub const MUSIC: &str = "music";
 
 pub const FIELDS: [&str; 5] = [AMBIENT, FOG, FOG_NEAR, FOG_FAR, MUSIC];
 
-pub const USUAL_AMBIENT: Color = Color::rgb(0x6A7080);
+pub const USUAL_AMBIENT: Color = Color::rgb(0x949AA8);
 pub const USUAL_FOG: Fog = Fog {
     color: Color::rgb(0x2A3040),
     near: 20.0,

@@ -19,6 +19,7 @@ use super::{
     puzzle::{rules_ui, stairs_ui, verdict_ui},
     rig::{family_ui, poses_ui},
     tile_set::tile_set_ui,
+    walkmesh::walkmesh_ui,
 };
 use crate::{
     commands::Command,
@@ -59,7 +60,10 @@ pub fn inspector_ui(
             );
             let has_fields = mode != Mode::Attach && !tab.selection().is_empty();
             heading(ui, "Inspector", |ui| {
-                if !matches!(mode, Mode::Attach | Mode::Layout | Mode::Rooms) {
+                if !matches!(
+                    mode,
+                    Mode::Attach | Mode::Layout | Mode::Rooms | Mode::Walkmesh
+                ) {
                     let field = TextField::new("Filter properties", filter)
                         .placeholder("Filter properties")
                         .icon(Icon::Search);
@@ -94,6 +98,9 @@ pub fn inspector_ui(
                     }
                     if mode == Mode::Attach {
                         return anchors_ui(ui, bench, tab, out);
+                    }
+                    if mode == Mode::Walkmesh {
+                        return walkmesh_ui(ui, bench, tab, out);
                     }
                     verdict_ui(ui, bench, tab, out);
                     let is_on_entity = tab
@@ -220,7 +227,7 @@ fn document_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 out,
             );
         }
-        fact(ui, "Objects", &grouped(document.node_count()));
+        fact(ui, "Nodes", &grouped(document.node_count()));
         let bounds = tab.graph().bounds();
         if !bounds.is_empty() {
             let (units, size) = (tab.units(), bounds.size());
@@ -336,7 +343,13 @@ fn identity_title(tab: &Tab) -> String {
         .and_then(|at| tab.document().resolve(at));
     only.map_or_else(
         || counted(selection.len(), "object"),
-        |node| format!("{} node", node.kind.name()),
+        |node| {
+            if node.room.is_some() {
+                "Room".to_owned()
+            } else {
+                format!("{} node", node.kind.name())
+            }
+        },
     )
 }
 

@@ -12,9 +12,11 @@ use super::{
     visibility::visibility_ui,
 };
 use crate::{
-    checks::Severity,
+    checks::{Problem, Severity},
     commands::{Command, Select, ViewCommand},
+    files::{FileCommand, Purpose},
     tab::Tab,
+    walkmesh::WalkmeshCommand,
     workbench::{Page, Workbench},
 };
 
@@ -22,6 +24,8 @@ use crate::{
 pub struct ReportsView {
     assets: AssetView,
     matrix_page: usize,
+    /// Whether a page that needs room has been shown. The panel then stays tall, so its tabs stay put.
+    pub is_tall: bool,
     table: TableView,
     statistics: StatisticsView,
 }
@@ -109,11 +113,23 @@ fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 Severity::Error => (Icon::CircleX, colors.danger),
                 Severity::Warning => (Icon::TriangleAlert, colors.warning),
             };
-            let row =
-                ListRow::new((&problem.node, problem.code), &problem.message).icon(icon, color);
+            let row = ListRow::new(
+                (&problem.node, problem.code, slot.index()),
+                &problem.message,
+            )
+            .icon(icon, color);
             row.selected(tab.selection().contains(&problem.node))
                 .show(ui, slot, |ui| {
                     ui.spacer();
+                    if problem.code == "missing_file"
+                        && problem.fix.is_some()
+                        && PushButton::new("Locate…").small().show(ui).clicked()
+                    {
+                        out.extend([
+                            Select::Only(problem.node.clone().into()).into(),
+                            FileCommand::Browse(Purpose::Relink).into(),
+                        ]);
+                    }
                     if let Some((title, edit)) = &problem.fix
                         && PushButton::new(title).small().show(ui).clicked()
                     {
@@ -127,6 +143,14 @@ fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     match event {
         Some(ListEvent::Clicked { row, .. }) => out.push(match problem(row) {
             Some(problem) if problem.node == Address::root() => ViewCommand::FrameAll.into(),
+            Some(Problem {
+                node,
+                elements: Some(elements),
+                ..
+            }) => Command::All(vec![
+                WalkmeshCommand::Select(node.clone(), elements.clone()).into(),
+                ViewCommand::Reveal.into(),
+            ]),
             Some(problem) => Command::All(vec![
                 Select::Only(problem.node.clone().into()).into(),
                 ViewCommand::Reveal.into(),

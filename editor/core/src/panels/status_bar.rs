@@ -8,7 +8,7 @@ use maquette_ui::{Label, PushButton, Style, Ui};
 
 use crate::{
     commands::Command,
-    edits::describe,
+    edits::{describe, describe_elements},
     files::FileCommand,
     modes::{Mode, SNAP_TARGETS, ToolKind},
     tools::Hint,
@@ -102,7 +102,8 @@ fn state(view: &View) -> String {
     let measured = Ruler::summary(view).unwrap_or_else(|| "Nothing measured".to_owned());
     let parts: &[&str] = match tooling.mode {
         _ if tab.play().is_some() => &["Playing"],
-        Mode::Arrange if tooling.tool == ToolKind::Ruler => {
+        _ if tab.walk().is_some() => &["Walking"],
+        Mode::Arrange | Mode::Walkmesh if tooling.tool == ToolKind::Ruler => {
             &[tooling.tool.title(), &measured, &snap]
         }
         Mode::Arrange => &[
@@ -118,10 +119,23 @@ fn state(view: &View) -> String {
             tab.layer()
                 .map_or("No layer", |layer| &layer.placed.node.name),
         ],
+        Mode::Walkmesh => &[
+            tooling.mode.title(),
+            tooling.tool.title(),
+            &describe_elements(&tab.meshing.elements),
+            &snap,
+        ],
         Mode::Rooms => &[tooling.mode.title(), &selected],
         _ => &[tooling.mode.title(), &selected, &snap],
     };
     let mut state = parts.join(" · ");
+    if let Some(path) = tab
+        .meshing
+        .path()
+        .filter(|_| tooling.mode == Mode::Walkmesh && tab.walk().is_none())
+    {
+        state += &format!(" · Path {} m", decimal(path.length, 1));
+    }
     if matches!(tooling.workspace, Workspace::Prop | Workspace::Puzzle) {
         let zoom = 100.0
             / (view.viewpoint.pixel_size(view.viewpoint.camera().target)

@@ -17,6 +17,7 @@ use crate::{
     modes::{GridStep, Mode, SNAP_TARGETS, Space, ToolKind},
     previews::Holding,
     tab::Tab,
+    walkmesh::WalkmeshCommand,
     workbench::Workbench,
 };
 
@@ -55,7 +56,22 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
             &["edit.undo", "edit.redo"].map(registry::named),
         );
         match tab.tooling.mode {
-            _ if tab.play().is_some() => {}
+            _ if tab.play().is_some() || tab.walk().is_some() => {}
+            Mode::Walkmesh => {
+                let action = |tool: ToolKind| {
+                    if tool.is_only_for_walkmeshes() {
+                        action_for(WalkmeshCommand::Tool(tool))
+                    } else {
+                        action_for(ToolingCommand::Tool(tool))
+                    }
+                };
+                icons(ui, "tools", &ToolKind::FOR_WALKMESHES.map(action));
+                icons(
+                    ui,
+                    "elements",
+                    &["walkmesh.vertices", "walkmesh.edges", "walkmesh.faces"].map(registry::named),
+                );
+            }
             Mode::Arrange => {
                 icons(
                     ui,
@@ -134,10 +150,11 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
             "snapping",
             Style::row().gap(8.0).place(Align::End, Align::Centre),
             |ui| {
-                if tab.tooling.mode != Mode::Layout {
+                if tab.tooling.mode != Mode::Layout && tab.walk().is_none() {
                     snapping_ui(ui, bench, tab, out);
                 }
                 puzzle_ui(ui, bench, tab, out);
+                walk_ui(ui, bench, tab, out);
             },
         );
     });
@@ -188,6 +205,19 @@ fn puzzle_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) 
     }
 }
 
+fn walk_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    if tab.tooling.mode == Mode::Walkmesh
+        || tab.tooling.workspace == Workspace::Level && tab.walkmeshes().next().is_some()
+    {
+        let button = if tab.walk().is_some() {
+            PushButton::new("Stop").icon(Icon::Square)
+        } else {
+            PushButton::new("Walk").icon(Icon::Play)
+        };
+        action_button(ui, bench, registry::named("walk.toggle"), button, out);
+    }
+}
+
 fn switches_ui(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<Command>) {
     for action in names.iter().map(|name| registry::named(name)) {
         out.extend(
@@ -211,14 +241,14 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
     if tooling.mode != Mode::Rooms && ui.check_box("Snap", Some(tooling.snap)).is_some() {
         out.push(ToolingCommand::ToggleSnap.into());
     }
-    if tooling.mode == Mode::Arrange && (tooling.snap || tooling.workspace == Workspace::Level) {
+    if tooling.has_gizmos() && (tooling.snap || tooling.workspace == Workspace::Level) {
         ui.menu_button(
             "Snap To",
             &format!("to {}", SNAP_TARGETS[tooling.snap_index()].1),
             |ui| entries_ui(ui, bench, registry::submenu("Snap To"), out),
         );
     }
-    if tooling.mode == Mode::Arrange {
+    if tooling.has_gizmos() {
         let action = action_for(ToolingCommand::ToggleLocal);
         let icon = if tooling.space() == Space::World {
             Icon::Globe

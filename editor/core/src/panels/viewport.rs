@@ -7,9 +7,9 @@ use maquette_scene::Workspace;
 use maquette_ui::{Align, Label, MenuItem, PushButton, Style, Ui};
 
 use super::{
-    VIEWPORT_MENU,
+    MERGE_MENU, VIEWPORT_MENU,
     controls::{action_button, icon_button, node_icon},
-    menus::{entries_ui, item_ui, selection_menu_ui},
+    menus::{entries_ui, item_ui, selection_menu_ui, submenu_ui},
     play::banner_ui,
 };
 use crate::{
@@ -45,6 +45,16 @@ pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
         Mode::Attach => attach_menu_ui(ui, bench, tab, out),
         Mode::Layout => {}
         Mode::Rooms => entries_ui(ui, bench, registry::submenu("Rooms"), out),
+        Mode::Walkmesh => entries_ui(ui, bench, registry::submenu("Edit Walkmesh"), out),
+    });
+    ui.context_menu(MERGE_MENU, |ui| {
+        [
+            "walkmesh.merge_at_centre",
+            "walkmesh.merge_at_cursor",
+            "walkmesh.merge_by_distance",
+        ]
+        .into_iter()
+        .for_each(|name| item_ui(ui, bench, registry::named(name), out))
     });
 }
 
@@ -61,6 +71,9 @@ fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec
         if let Some(play) = tab.play() {
             return banner_ui(ui, play);
         }
+        if tab.walk().is_some() {
+            return;
+        }
         if pane == 0
             && tab.tooling.mode == Mode::Arrange
             && tab.draft.is_empty()
@@ -75,6 +88,8 @@ fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec
                 |ui| {
                     Label::new(if tab.tooling.is_character() {
                         "Press J and click to place joints"
+                    } else if tab.tooling.workspace == Workspace::Level {
+                        "Choose Layout to snap rooms together, or right-click to add something"
                     } else {
                         "Right-click to add a shape"
                     })
@@ -135,6 +150,13 @@ fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &m
                 ui.menu_button(title, text, |ui| {
                     is_open = true;
                     entries_ui(ui, bench, registry::submenu(title), out);
+                    // What has no room on the bar is under the first menu.
+                    for (hidden, ..) in menus
+                        .into_iter()
+                        .filter(|&(_, _, is_shown)| is_spatial && !is_shown && title == "Camera")
+                    {
+                        submenu_ui(ui, bench, registry::submenu(hidden), out);
+                    }
                 });
                 out.extend(
                     (is_open && pane != tab.panes.active())

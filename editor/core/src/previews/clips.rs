@@ -236,6 +236,9 @@ impl Workbench {
         let playlist = tab.playlist();
         let (name, _) = playlist[tab.chosen_clip(&playlist)];
         let name = name.to_owned();
+        if tab.clip_player().is_none() {
+            tab.stop_preview();
+        }
         let player = match tab.preview.take() {
             Some(Preview::Clip(player)) if !matches!(command, ClipCommand::Choose(_)) => {
                 Some(player)

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 use maquette_geom::Aabb;
-use maquette_scene::{Address, Document, Face, Kind, Node, NodeId, Walkmesh};
+use maquette_scene::{Address, Document, Face, Kind, Node, NodeId, Surfaces, Walkmesh};
 
 /// Hooks this near, in metres, are joined.
 pub const JOIN_REACH: f32 = 0.01;
@@ -121,12 +121,23 @@ impl Footprint {
 
     /// The middles of the walkable faces, from the largest face to the smallest.
     pub fn standing_places(&self) -> Vec<Vec3> {
-        let walkable = self.triangles().filter(|(_, face)| face.is_walkable());
+        let walkable = self
+            .triangles()
+            .filter(|(_, face)| Surfaces::standard().is_walkable(face.material));
         let mut places = Vec::from_iter(
             walkable.map(|([a, b, c], _)| ((b - a).cross(c - a).length(), (a + b + c) / 3.0)),
         );
         places.sort_by(|a, b| b.0.total_cmp(&a.0));
         places.into_iter().map(|(_, place)| place).collect()
+    }
+
+    /// Of the roomier half of those, the one nearest to the middle.
+    pub fn open_place(&self) -> Option<Vec3> {
+        let (places, middle) = (self.standing_places(), self.bounds.centre());
+        let roomy = places.iter().take(places.len().div_ceil(2));
+        roomy
+            .min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)))
+            .copied()
     }
 
     fn new(hooks: Vec<Hook>, floors: Vec<(Walkmesh, Affine3A)>) -> Self {

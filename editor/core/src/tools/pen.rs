@@ -1,7 +1,8 @@
-//! Drawing an outline point by point, on the ground plane.
+//! Drawing an outline point by point, on a level plane.
 
 use glam::{Vec2, Vec3};
 use maquette_geom::{Contour, Knot};
+use maquette_scene::{Kind, Workspace};
 use maquette_ui::{Cursor, Key};
 
 use super::{DragInput, Gesture, Grip, Handle, Hint, Press, Tool, handle::Shape};
@@ -15,13 +16,13 @@ pub struct Pen;
 impl Tool for Pen {
     /// The first point closes the outline, once that would have an inside.
     fn handles(&self, view: &View, out: &mut Vec<Handle>) {
-        let draft = &view.tab.draft;
+        let (draft, height) = (&view.tab.draft, view.tab.draft_height);
         let can_close =
             draft.len() > 2 || draft.len() == 2 && draft.iter().any(|knot| !knot.is_corner());
         let first = draft
             .first()
             .filter(|_| can_close)
-            .and_then(|knot| view.viewpoint.project(knot.at.extend(0.0)));
+            .and_then(|knot| view.viewpoint.project(knot.at.extend(height)));
         out.extend(first.map(|at| Handle::new(Grip::Close, Shape::Dot(at), view.look.selection)));
     }
 
@@ -43,7 +44,10 @@ impl Tool for Pen {
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         let at = on_ground(view, press.at, press.modifiers.ctrl)?;
-        out.push(Command::Pen(PenCommand::Push(Knot::corner(at))));
+        out.push(Command::Pen(PenCommand::Push(
+            Knot::corner(at),
+            height_at(view, press.at),
+        )));
         Some(Box::new(Pulling { at }))
     }
 
@@ -58,7 +62,7 @@ impl Tool for Pen {
         let command = match at {
             _ if press.grip.is_some() => Some(PenCommand::Close),
             _ if is_on_last => Some(PenCommand::Finish),
-            at => at.map(|at| PenCommand::Push(Knot::corner(at))),
+            at => at.map(|at| PenCommand::Push(Knot::corner(at), height_at(view, press.at))),
         };
         Some(Vec::from_iter(command.map(Command::Pen)))
     }
@@ -70,6 +74,7 @@ impl Tool for Pen {
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
         let (look, mut knots) = (view.look, view.tab.draft.clone());
+        let height = pointer.map_or(view.tab.draft_height, |pointer| height_at(view, pointer));
         knots.extend(
             pointer
                 .and_then(|pointer| on_ground(view, pointer, false))
@@ -82,8 +87,8 @@ impl Tool for Pen {
         let tolerance = view.viewpoint.pixel_size(view.viewpoint.camera().target) * 0.3;
         for edge in contour.flatten(tolerance).windows(2) {
             painter.world_line(
-                edge[0].extend(0.0),
-                edge[1].extend(0.0),
+                edge[0].extend(height),
+                edge[1].extend(height),
                 look.line_width,
                 look.selection,
             );
@@ -92,7 +97,7 @@ impl Tool for Pen {
         for at in contour
             .knots
             .iter()
-            .filter_map(|knot| view.viewpoint.project(knot.at.extend(0.0)))
+            .filter_map(|knot| view.viewpoint.project(knot.at.extend(height)))
         {
             painter.marker(at, radius, radius, look.selection, look.selection);
         }
@@ -131,8 +136,8 @@ impl Gesture for Pulling {
     fn paint(&self, view: &View, _: &DragInput, painter: &mut Painter) -> Option<String> {
         let knot = view.tab.draft.last()?;
         painter.world_line(
-            knot.before.extend(0.0),
-            knot.after.extend(0.0),
+            knot.before.extend(view.tab.draft_height),
+            knot.after.extend(view.tab.draft_height),
             view.look.px(1.0),
             view.look.hover,
         );
@@ -144,9 +149,29 @@ impl Gesture for Pulling {
     }
 }
 
+/// In a level, the first point puts the plane just over the surface that it is on.
+fn height_at(view: &View, pixel: Vec2) -> f32 {
+    /// Enough to clear the markings on a floor, in metres.
+    const CLEARANCE: f32 = 0.03;
+    let graph = view.tab.graph();
+    match view.tab.tooling.workspace {
+        _ if !view.tab.draft.is_empty() => view.tab.draft_height,
+        Workspace::Level => graph
+            .cast(view.viewpoint.ray(pixel), &|slot| {
+                matches!(graph[slot].node.kind, Kind::Mesh(_))
+            })
+            .map_or(0.0, |surface| {
+                ((surface.point().z + CLEARANCE) * 100.0).round() / 100.0
+            }),
+        _ => 0.0,
+    }
+}
+
 fn on_ground(view: &View, pixel: Vec2, inverts_snap: bool) -> Option<Vec2> {
     let (ray, tooling) = (view.viewpoint.ray(pixel), &view.tab.tooling);
-    let at = ray.at(ray.hit_plane(Vec3::ZERO, Vec3::Z)?).truncate();
+    let at = ray
+        .at(ray.hit_plane(Vec3::Z * height_at(view, pixel), Vec3::Z)?)
+        .truncate();
     Some(if tooling.snap != inverts_snap {
         at.map(|metres| tooling.grid.snap(metres))
     } else {

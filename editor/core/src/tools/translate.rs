@@ -11,7 +11,7 @@ use crate::{
     commands::{Command, Select},
     edits::Edit,
     modes::Mode,
-    subject::{Subject, tops},
+    subject::Subject,
     viewport::{Painter, View, snapping},
 };
 
@@ -59,14 +59,12 @@ pub fn drag_object(view: &View, press: &Press, out: &mut Vec<Command>) -> Option
     let subject = Subject::of(graph, &selection)?;
     out.push(Command::Select(Select::Only(selection)));
 
-    // Objects slide over the floor, unless the view is too level for that.
-    let mut moving = Moving::new(view, &subject, press.at, press.surface?, None);
-    moving.is_held_itself = true;
-    let camera = view.viewpoint.camera();
-    if camera.projection == Projection::Perspective && camera.pitch.abs() > 0.15 {
-        moving.lock = Some(Lock::Plane(moving.gizmo.nearest_axis(Vec3::Z)));
-    }
-    Some(Box::new(moving))
+    Some(Box::new(Moving::held_itself(
+        view,
+        &subject,
+        press.at,
+        press.surface?,
+    )))
 }
 
 pub struct Moving {
@@ -108,6 +106,20 @@ impl Moving {
         }
     }
 
+    /// For a drag of the thing itself, which slides over the floor unless the view is too level for that.
+    pub fn held_itself(view: &View, subject: &Subject, pressed_at: Vec2, held: Vec3) -> Self {
+        let (moving, camera) = (
+            Self::new(view, subject, pressed_at, held, None),
+            view.viewpoint.camera(),
+        );
+        let slides = camera.projection == Projection::Perspective && camera.pitch.abs() > 0.15;
+        Self {
+            is_held_itself: true,
+            lock: slides.then(|| Lock::Plane(moving.gizmo.nearest_axis(Vec3::Z))),
+            ..moving
+        }
+    }
+
     /// The axes that can change. Across the screen, an axis that points at the viewer cannot.
     fn free_axes(&self, view: &View, input: &DragInput) -> Vec<usize> {
         if self.snap.is_some()
@@ -131,11 +143,13 @@ impl Moving {
     /// surface. The vertex is the one nearest to where the object is held, or else to the target.
     fn way_to(&mut self, view: &View, snap: Snap) -> Option<Vec3> {
         if self.vertices.is_empty() {
-            let (graph, moved) = (view.tab.graph(), view.tab.subject()?.anchor - self.anchor);
-            let vertices = tops(graph, view.tab.selection())
-                .into_iter()
-                .flat_map(|slot| graph.hull(slot));
-            self.vertices.extend(vertices.map(|vertex| vertex - moved));
+            let moved = view.tab.subject()?.anchor - self.anchor;
+            self.vertices.extend(
+                view.tab
+                    .selection_hull()
+                    .into_iter()
+                    .map(|vertex| vertex - moved),
+            );
         }
         let vertices = self.vertices.iter().copied();
         if let Snap::Surface { point, normal } = snap {

@@ -22,6 +22,9 @@ struct Tip {
 
 /// Over a flat map it would only be in the brush's way.
 pub fn is_shown(view: &View) -> bool {
+    if view.tab.walk().is_some() {
+        return false;
+    }
     !view.viewpoint.camera().is_plan()
         || view.tab.tooling.mode != Mode::Layout && view.tab.play().is_none()
 }

@@ -22,7 +22,8 @@ impl View<'_> {
                 .chain([slot])
                 .all(|slot| !selection.contains(&graph[slot].address))
         };
-        self.snap_among(pixel, feature, &is_apart)
+        self.snap_to_walkmesh(pixel, feature)
+            .or_else(|| self.snap_among(pixel, feature, &is_apart))
     }
 
     /// What something that is added at a pixel snaps to, unless that is the grid or nothing.

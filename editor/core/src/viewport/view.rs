@@ -10,7 +10,7 @@ use crate::{
     objects::outline_of,
     outline::TreeView,
     tab::Tab,
-    tools::{Grip, Handle, Tool, Watch, wires},
+    tools::{Grip, Handle, Steer, Tool, Watch, wires},
 };
 
 /// A document through its camera.
@@ -76,7 +76,9 @@ impl Look {
 
 impl View<'_> {
     pub fn tool(&self) -> &'static dyn Tool {
-        if self.tab.preview.is_some() {
+        if self.tab.walk().is_some() {
+            &Steer
+        } else if self.tab.preview.is_some() {
             &Watch
         } else {
             self.tab.tooling.active_tool()

@@ -108,6 +108,12 @@ impl Layer {
                 groups: &[Group::Stage, Group::Texture],
                 ..figure
             },
+            Self::Chart => Recipe {
+                vertex: "chart_vertex",
+                fragment: "chart_fragment",
+                buffers: scene::CHART_BUFFERS,
+                ..figure
+            },
             Self::Background => Recipe {
                 vertex: "background_vertex",
                 buffers: &[],
@@ -172,12 +178,13 @@ impl Layer {
         }
     }
 
-    /// Only opaque meshes hide things. Figures lean a little towards the viewer, so that they do
+    /// Only opaque meshes and charts hide things. Figures lean a little towards the viewer, so that they do
     /// not fight with a face in their own plane.
     pub(super) fn depth(self) -> wgpu::DepthStencilState {
         use wgpu::CompareFunction::{Always, GreaterEqual};
         let (writes, compare, slope_scale) = match self {
             Self::Background => (true, Always, 0.0),
+            Self::Chart => (true, GreaterEqual, 0.0),
             Self::Grid | Self::Edges { .. } => (false, GreaterEqual, 0.0),
             Self::Figure | Self::GradientFigure | Self::PictureFigure | Self::Sprite => {
                 (false, GreaterEqual, 0.0625)

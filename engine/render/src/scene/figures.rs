@@ -390,7 +390,7 @@ fn back_to_front(scene: &SceneView, slots: &[u32]) -> Vec<u32> {
         let order = match &item.body {
             Body::Figure { .. } => [0; 3],
             Body::Sprites { sprites, .. } => sprites.order,
-            Body::Mesh { .. } => return None,
+            Body::Mesh { .. } | Body::Chart { .. } => return None,
         };
         Some((nearness(viewer, item), (item.rank, order), slot))
     }));

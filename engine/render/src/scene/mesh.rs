@@ -106,7 +106,7 @@ impl Mesh {
     }
 }
 
-fn resident<T: Pod>(
+pub fn resident<T: Pod>(
     gpu: &mut Gpu,
     label: &str,
     usage: wgpu::BufferUsages,

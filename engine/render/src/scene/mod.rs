@@ -3,6 +3,7 @@
 //! A `view` works out which parts of its picture are stale. A `replica` follows a stage on the GPU
 //! and draws those parts, with `meshes` and `figures` choosing and ordering what is in them.
 
+mod charts;
 mod figures;
 mod grid;
 mod lamps;
@@ -23,6 +24,7 @@ use rustc_hash::FxHashMap;
 use self::{replica::Replica, shared::Geometry, view::View};
 use crate::{RenderError, gpu::Gpu};
 
+pub use charts::CHART_BUFFERS;
 pub use figures::FIGURE_BUFFERS;
 pub use grid::GRID_BUFFERS;
 pub use mesh::{LIGHTMAPPED_BUFFERS, MESH_BUFFERS};

@@ -5,7 +5,7 @@ use glam::{Mat4, Vec3, Vec4};
 use maquette_draw::{Body, Item, SceneView, Stage};
 use maquette_geom::{Camera, Color, Projection, Rect, Viewpoint};
 
-use super::{figures::Figures, lamps::Lamps, meshes::Meshes, shared::Geometry};
+use super::{charts::Charts, figures::Figures, lamps::Lamps, meshes::Meshes, shared::Geometry};
 use crate::{gpu::Gpu, pipelines::Quality, texture::premultiplied};
 
 /// How far an item may draw beyond its bounds: a hairline's spread, and rounding.
@@ -17,6 +17,7 @@ const LONGEST_BRIDGE: u32 = 256;
 pub struct Replica {
     pub figures: Figures,
     pub meshes: Meshes,
+    pub charts: Charts,
     revision: Option<u64>,
     globals: wgpu::Buffer,
     written_globals: Globals,
@@ -63,6 +64,7 @@ impl Replica {
         let figures = Figures::new(gpu);
         Self {
             meshes: Meshes::new(gpu),
+            charts: Charts::default(),
             revision: None,
             binding: gpu
                 .pipelines
@@ -97,6 +99,7 @@ impl Replica {
             self.figures
                 .follow(gpu, &mut geometry.pictures, slot, stage.item(slot));
             self.meshes.follow(slot, stage.item(slot));
+            self.charts.follow(slot, stage.item(slot));
         }
         if self.figures.patterns.upload(gpu, &slots) {
             self.bind(gpu);
@@ -152,6 +155,7 @@ impl Replica {
             quality,
         );
         self.meshes.prepare(gpu, geometry, scene, &visible);
+        self.charts.prepare(gpu, scene.stage, &visible);
     }
 
     fn bind(&mut self, gpu: &Gpu) {
@@ -207,6 +211,9 @@ impl Instance {
                 stroke,
                 ..
             } => (*fill, *stroke, figure.stroke.map_or(0.0, |pen| pen.width)),
+            Body::Chart {
+                highlight, scale, ..
+            } => (*highlight, Color::TRANSPARENT, *scale),
             Body::Mesh {
                 color,
                 texture: Some(texture),

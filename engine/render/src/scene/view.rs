@@ -215,6 +215,7 @@ impl View {
                 .meshes
                 .draw_faces(gpu, &mut pass, index, false, scene, quality);
             self.grid.draw(gpu, &mut pass, quality);
+            replica.charts.draw(gpu, &mut pass, index, quality);
             replica.figures.draw(gpu, &mut pass, index, quality);
             replica
                 .meshes

@@ -1,5 +1,6 @@
 //! The commands themselves, menu by menu. Their names are public: add to them, and never change one.
 
+mod level;
 mod view;
 
 use glam::Vec2;
@@ -10,7 +11,7 @@ use maquette_scene::{Feature, Value, Workspace};
 use super::{Action, Entry, Menu};
 use crate::commands::{AnchorHost, Command, PointCommand, Select, Stride, ToolingCommand};
 use crate::{
-    edits::{Edit, Flat, LayerEdit, Order, PrefabEdit, Primitive, RigEdit, RoomEdit, Side},
+    edits::{Edit, Flat, LayerEdit, Order, PrefabEdit, Primitive, RigEdit, Side},
     files::{FileCommand, Purpose, Then},
     keys::Shortcut,
     layout::{LayoutCommand, LayoutTool},
@@ -18,7 +19,6 @@ use crate::{
     objects::ObjectCommand,
     outline::TreeView,
     previews::{ClipCommand, Hand, Motion, PlayCommand, PreviewCommand},
-    rooms::{Held, RoomCommand},
 };
 
 pub fn menus() -> Vec<Menu> {
@@ -30,6 +30,7 @@ pub fn menus() -> Vec<Menu> {
         arrange(),
         puzzle(),
         character(),
+        level::level(),
         mode(),
         view::view(),
         help(),
@@ -174,6 +175,7 @@ fn arrange() -> Menu {
         Entry::Submenu(menu("Prefab", [
             item("prefab.save_selection", "Save Selection as Prefab…", Some(Icon::PackagePlus),  "", FileCommand::Browse(Purpose::Prefab)),
             item("prefab.open",           "Open Linked File",          Some(Icon::ExternalLink), "", FileCommand::OpenLinked),
+            item("prefab.relink",         "Link to Another File…",     Some(Icon::FileSearch),   "", FileCommand::Browse(Purpose::Relink)),
             item("prefab.revert",         "Revert",                    Some(Icon::RotateCcw),    "", Edit::Prefab(PrefabEdit::Revert)),
             item("prefab.unpack",         "Unpack",                    Some(Icon::PackageOpen),  "", Edit::Prefab(PrefabEdit::Unpack)),
         ])),
@@ -302,6 +304,7 @@ fn mode() -> Menu {
         item("mode.reshape",  "Reshape Mode", Some(Icon::Spline), "",      ToolingCommand::Mode(Mode::Reshape)),
         item("mode.attach",   "Attach Mode",  Some(Icon::Anchor), "",      ToolingCommand::Mode(Mode::Attach)),
         item("mode.layout",   "Layout Mode",  Some(Icon::LayoutGrid), "",  ToolingCommand::Mode(Mode::Layout)),
+        item("mode.walkmesh", "Walkmesh Mode", Some(Icon::Footprints), "", ToolingCommand::Mode(Mode::Walkmesh)),
         item("mode.next",     "Next Mode",    None,               "Space", NextMode),
         item("mode.elements", "Edit Inside or Go Back", None,     "Tab",   ToggleElements),
         Entry::Separator,
@@ -334,25 +337,6 @@ fn mode() -> Menu {
             item("attach.hold",            "Hold a Prop…",            Some(Icon::Hand),   "", FileCommand::Browse(Purpose::Hold)),
             item("attach.detach",          "Detach",                  Some(Icon::Unlink), "", Edit::Detach),
             item("attach.toggle_markers",  "Show Other Markers",      None,               "", Command::ToggleMarkers),
-        ])),
-        Entry::Submenu(menu("Rooms", [
-            item("rooms.select",      "Select Rooms",      Some(Icon::MousePointer2),  "", RoomCommand::Hold(None)),
-            item("rooms.entry_point", "Place Entry Point", Some(Icon::PersonStanding), "", RoomCommand::Hold(Some(Held::Entry))),
-            Entry::Separator,
-            item("rooms.turn",             "Turn Rooms Clockwise",   Some(Icon::RotateCw),      "", RoomCommand::Turn(1.0)),
-            item("rooms.flip",             "Flip Rooms",             Some(Icon::FlipVertical2), "", RoomCommand::Flip(0)),
-            item("rooms.merge",            "Merge into One Room",    Some(Icon::Merge),         "", RoomEdit::Merge),
-            item("rooms.select_connected", "Select Connected Rooms", None,                      "", RoomCommand::SelectConnected),
-            Entry::Separator,
-            item("rooms.generate",     "Generate Layout",      Some(Icon::Dices),      "", RoomCommand::Generate),
-            item("rooms.choose_kit",   "Choose a Kit…",        Some(Icon::FolderOpen), "", FileCommand::Browse(Purpose::Kit)),
-            item("rooms.built_in_kit", "Use the Built-in Kit", Some(Icon::House),      "", RoomCommand::UseKit(None)),
-        ])),
-        Entry::Submenu(menu("Room Visibility", [
-            item("visibility.suggest",        "Suggest Links",         Some(Icon::Lightbulb), "", RoomCommand::Suggest),
-            item("visibility.set_all",        "Set All",               None,                  "", RoomEdit::LinkAll(true)),
-            item("visibility.clear_all",      "Clear All",             None,                  "", RoomEdit::LinkAll(false)),
-            item("visibility.toggle_preview", "Preview Selected Room", Some(Icon::Eye),       "", RoomCommand::TogglePreview),
         ])),
         Entry::Submenu(menu("Holding Preview", [
             preview("preview.toggle_shown", "Show Stickman Preview", PreviewCommand::ToggleShown),

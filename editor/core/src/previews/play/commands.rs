@@ -259,9 +259,12 @@ impl Tab {
 
     /// Goes back to the document, as it was being looked at.
     pub fn stop_preview(&mut self) {
-        if let Some(Preview::Play(play)) = self.preview.take() {
-            self.panes.current_mut().camera = play.camera;
-        }
+        let (pane, camera) = match self.preview.take() {
+            Some(Preview::Play(play)) => (self.panes.active(), play.camera),
+            Some(Preview::Walk(walk)) => walk.pane(),
+            Some(Preview::Clip(_)) | None => return,
+        };
+        self.panes.get_mut(pane).camera = camera;
     }
 
     /// Shows all of the level, unless that would make it too small to play.

@@ -72,7 +72,8 @@ pub fn view() -> Menu {
         ])),
         Entry::Submenu(menu("Overlays", [
             item("overlay.edges",   "Show Wireframe",           None, "", ToggleOverlay(Overlay::Edges)),
-            item("overlay.normals", "Show Selection's Normals", None, "", ToggleOverlay(Overlay::Normals)),
+            item("overlay.normals", "Show Normals",             None, "", ToggleOverlay(Overlay::Normals)),
+            item("overlay.uvs",     "Show UVs",                 None, "", ViewCommand::ToggleUvs),
             item("overlay.bounds",  "Show Bounds",              None, "", ToggleOverlay(Overlay::Bounds)),
             item("overlay.camera",  "Show Camera Read-out",     None, "", ToggleOverlay(Overlay::Camera)),
             Entry::Separator,
@@ -80,6 +81,12 @@ pub fn view() -> Menu {
             item("overlay.volumes", "Show Trigger Volumes", None, "", ToggleOverlay(Overlay::Volumes)),
             item("overlay.frusta",  "Show Camera Frusta",   None, "", ToggleOverlay(Overlay::Frusta)),
             item("overlay.routes",  "Show Waypoint Routes", None, "", ToggleOverlay(Overlay::Routes)),
+            Entry::Separator,
+            item("overlay.materials",   "Show Walkmesh Materials", None, "", ToggleOverlay(Overlay::Materials)),
+            item("overlay.perimeter",   "Show Perimeter",          None, "", ToggleOverlay(Overlay::Perimeter)),
+            item("overlay.transitions", "Show Room Transitions",   None, "", ToggleOverlay(Overlay::Transitions)),
+            item("overlay.islands",     "Show Islands",            None, "", ToggleOverlay(Overlay::Islands)),
+            item("overlay.density",     "Show Over-dense Regions", None, "", ToggleOverlay(Overlay::Density)),
         ])),
         Entry::Submenu(menu("Group By", [
             item("view.by_folder", "Hierarchy by Folder", Some(Icon::Folder),   "", GroupBy(Grouping::Folder)),

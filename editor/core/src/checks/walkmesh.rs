@@ -1,0 +1,37 @@
+//! What is wrong with the ground, and with what should be standing on it.
+
+use maquette_nav::{Level, Stray};
+
+use super::{Problem, Severity};
+use crate::{
+    edits::{Edit, WalkmeshEdit},
+    workbench::sentence,
+};
+
+pub fn check(ground: &Level, name_of: impl Fn(&maquette_scene::Address) -> String) -> Vec<Problem> {
+    let faults = ground.faults().into_iter().map(|fault| Problem {
+        severity: Severity::Warning,
+        code: fault.code,
+        message: format!("{}: {}", name_of(&fault.mesh), fault.message),
+        fix: fault.fix.map(|fix| {
+            (
+                fix.title,
+                Edit::Walkmesh(WalkmeshEdit::Fix(fault.mesh.clone(), fix)),
+            )
+        }),
+        node: fault.mesh,
+        elements: Some(fault.elements),
+    });
+    let strays = ground.strays().into_iter().map(|stray| Problem {
+        severity: Severity::Warning,
+        code: Stray::CODE,
+        message: sentence(&stray.message),
+        node: stray.entity,
+        fix: Some((
+            "Put It on the Mesh",
+            Edit::Move(stray.nearest.point - stray.place),
+        )),
+        elements: None,
+    });
+    faults.chain(strays).collect()
+}

@@ -1,0 +1,235 @@
+//! Walkmesh mode: what is selected in a mesh, and what is known of the level's ground.
+//!
+//! One mesh is edited at a time. It is the selected node, and a click on another selects that.
+
+mod commands;
+mod operations;
+mod picking;
+mod sheets;
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+use maquette_geom::Aabb;
+use maquette_nav::{self as nav, Element, Level, MeshIndex, Path, Place, edit::Corner};
+use maquette_scene::{Kind, Placed, Version, Walkmesh};
+
+use self::sheets::Sheets;
+pub use self::{commands::WalkmeshCommand, operations::Operation, picking::Spot};
+use crate::{
+    modes::{Mode, ToolKind},
+    subject::{Subject, rigid_frame},
+    tab::Tab,
+};
+
+/// Up to this many faces, the ground is worked out again at every change. Beyond it, that is left
+/// to the review's worker unless a tool is waiting.
+const MOST_FACES_LIVE: u32 = 5_000;
+const MOST_REMEMBERED: usize = 128;
+
+/// One tab's view state.
+pub struct Meshing {
+    /// Of the selected mesh. Its kind of element is the one that clicks select.
+    pub elements: Arc<nav::Selection>,
+    pub settings: Settings,
+    /// Where the pointer last clicked or opened a menu, in the world.
+    pub cursor: Option<Vec3>,
+    /// The corners of the face that is being drawn, each with its place in the world.
+    pub draft: Vec<(Corner, Vec3)>,
+    /// The ends of the path, as far as they have been placed.
+    pub ends: Vec<Vec3>,
+    /// Where the test sphere was dropped from.
+    pub probe: Option<Vec3>,
+    pub sheets: Sheets,
+    /// With the revision of the graph that it is of.
+    ground: Option<(u64, Arc<Level>)>,
+    /// With the ground's revision and the ends that it was found for.
+    path: Option<((u64, [Vec3; 2]), Option<Path>)>,
+    /// So that undo brings back what was selected.
+    remembered: Vec<(Version, Arc<nav::Selection>)>,
+}
+
+/// Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// What the brush, the fill and new faces use.
+    pub material: u32,
+    pub brush_radius: f32,
+    pub extrusion: f32,
+    pub bevel: f32,
+    /// For merging by distance, and for simplifying.
+    pub tolerance: f32,
+    pub agent: nav::Settings,
+}
+
+impl Default for Meshing {
+    fn default() -> Self {
+        let agent = nav::Settings::default();
+        Self {
+            elements: Arc::new(nav::Selection::none(Element::Face)),
+            settings: Settings {
+                material: agent.material,
+                brush_radius: 0.0,
+                extrusion: 1.0,
+                bevel: 0.25,
+                tolerance: 0.05,
+                agent,
+            },
+            cursor: None,
+            draft: Vec::new(),
+            ends: Vec::new(),
+            probe: None,
+            sheets: Sheets::default(),
+            ground: None,
+            path: None,
+            remembered: Vec::new(),
+        }
+    }
+}
+
+impl Meshing {
+    /// It may be a moment behind the document.
+    pub fn ground(&self) -> Option<&Level> {
+        self.ground.as_ref().map(|(_, level)| &**level)
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_ref()?.1.as_ref()
+    }
+
+    pub fn path_between(&self, from: Vec3, to: Vec3) -> Option<Path> {
+        let ground = self.ground()?;
+        ground.path(ground.locate(from)?, ground.locate(to)?)
+    }
+
+    /// Where the test sphere has landed.
+    pub fn landing(&self) -> Option<Place> {
+        self.ground()?.under(self.probe?)
+    }
+
+    pub fn deselect(&mut self) {
+        if !self.elements.is_empty() {
+            self.elements = Arc::new(nav::Selection::none(self.elements.element()));
+        }
+        self.draft.clear();
+    }
+
+    pub fn remember(&mut self, version: Version) {
+        self.remembered.retain(|(known, _)| *known != version);
+        self.remembered
+            .drain(..self.remembered.len().saturating_sub(MOST_REMEMBERED));
+        self.remembered.push((version, self.elements.clone()));
+    }
+
+    pub fn recall(&mut self, version: Version) {
+        self.deselect();
+        if let Some((_, elements)) = self.remembered.iter().find(|(known, _)| *known == version) {
+            self.elements = elements.clone();
+        }
+    }
+
+    pub fn take_ground(&mut self, revision: u64, level: Arc<Level>) {
+        if self
+            .ground
+            .as_ref()
+            .is_none_or(|(known, _)| *known != revision)
+        {
+            self.ground = Some((revision, level));
+        }
+    }
+}
+
+impl Tab {
+    /// The mesh that Walkmesh mode is editing.
+    pub fn edited_mesh(&self) -> Option<(&Placed, &Walkmesh)> {
+        let placed = &self.graph()[self
+            .only_selected()
+            .filter(|_| self.tooling.mode == Mode::Walkmesh)?];
+        match &placed.node.kind {
+            Kind::Walkmesh(mesh) if placed.visible && !placed.locked => Some((placed, mesh)),
+            _ => None,
+        }
+    }
+
+    pub fn edited_index(&self) -> Option<&MeshIndex> {
+        self.edited_mesh()
+            .and(self.meshing.sheets.index(self.only_selected()?))
+    }
+
+    /// In the world.
+    pub fn selected_vertices(&self) -> Vec<Vec3> {
+        let Some((placed, mesh)) = self.edited_mesh() else {
+            return Vec::new();
+        };
+        let vertices = self.meshing.elements.vertices(mesh).into_iter();
+        vertices
+            .map(|vertex| placed.world_from_node.transform_point3(mesh.vertex(vertex)))
+            .collect()
+    }
+
+    /// The selected elements, as the gizmos see them.
+    pub fn element_subject(&self) -> Option<Subject> {
+        let (placed, mesh) = self.edited_mesh()?;
+        let vertices = self.selected_vertices();
+        Some(Subject {
+            pivot: placed
+                .world_from_node
+                .transform_point3(self.meshing.elements.centre(mesh)?),
+            anchor: *vertices.first()?,
+            local_axes: Quat::from_mat3a(&rigid_frame(self.graph(), self.only_selected()?).matrix3),
+            world_from_box: Affine3A::IDENTITY,
+            bounds: Aabb::from_points(vertices),
+        })
+    }
+
+    pub fn walkmeshes(&self) -> impl Iterator<Item = (&Placed, &Walkmesh)> {
+        self.landmarks()
+            .walkmeshes()
+            .filter_map(|slot| match &self.graph()[slot].node.kind {
+                Kind::Walkmesh(mesh) => Some((&self.graph()[slot], mesh)),
+                _ => None,
+            })
+    }
+
+    /// The ground as the document now has it, however long that takes.
+    pub fn ground_now(&mut self) -> Arc<Level> {
+        let revision = self.graph().revision();
+        let known = self
+            .meshing
+            .ground
+            .take()
+            .filter(|(known, _)| *known == revision);
+        let level = known.map_or_else(
+            || Arc::new(Level::new(self.graph(), self.document().surfaces())),
+            |(_, level)| level,
+        );
+        self.meshing.ground = Some((revision, level.clone()));
+        level
+    }
+
+    /// Brings the ground and the path up to date, as far as that is quick or needed.
+    pub(crate) fn survey_ground(&mut self) {
+        let is_small = self
+            .walkmeshes()
+            .map(|(_, mesh)| mesh.face_count())
+            .sum::<u32>()
+            <= MOST_FACES_LIVE;
+        let is_due = match self.is_revising() {
+            true => is_small && self.meshing.ends.len() == 2,
+            false => is_small || matches!(self.tooling.tool, ToolKind::Path | ToolKind::Probe),
+        };
+        if is_due {
+            self.ground_now();
+        }
+        let meshing = &mut self.meshing;
+        let question = meshing
+            .ground
+            .as_ref()
+            .map(|(revision, _)| *revision)
+            .zip(<[Vec3; 2]>::try_from(&*meshing.ends).ok());
+        if question != meshing.path.as_ref().map(|(asked, _)| *asked) {
+            meshing.path = question
+                .map(|question @ (_, [from, to])| (question, meshing.path_between(from, to)));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Flat-coloured triangles with their edges and corners marked, as a mesh is shown while it is edited.
+
+use glam::Vec3;
+use maquette_geom::{Aabb, Color};
+
+/// It is unlit, hides what is behind it, and shows through a surface that it lies on.
+#[derive(Debug)]
+pub struct Chart {
+    /// Tells it from the other charts of its owner.
+    pub order: i32,
+    facets: Vec<Facet>,
+    bounds: Aabb,
+}
+
+/// Edge N runs from corner N to the next. Each facet draws its own half of an edge or a dot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Facet {
+    pub corners: [Vec3; 3],
+    pub fill: Color,
+    pub edges: [Color; 3],
+    pub is_bold: [bool; 3],
+    pub dots: [Dot; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dot {
+    None,
+    Plain,
+    Highlighted,
+}
+
+impl Chart {
+    pub fn new(order: i32, facets: Vec<Facet>) -> Self {
+        let bounds = Aabb::from_points(facets.iter().flat_map(|facet| facet.corners));
+        Self {
+            order,
+            facets,
+            bounds,
+        }
+    }
+
+    pub fn facets(&self) -> &[Facet] {
+        &self.facets
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// A box around the facets that are not the same in another.
+    pub(crate) fn difference(&self, other: &Self) -> Aabb {
+        let pairs = (0..self.facets.len().max(other.facets.len()))
+            .map(|index| [self.facets.get(index), other.facets.get(index)]);
+        let changed = pairs
+            .filter(|[ours, theirs]| ours != theirs)
+            .flatten()
+            .flatten();
+        Aabb::from_points(changed.flat_map(|facet| facet.corners))
+    }
+}

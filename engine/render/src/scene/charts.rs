@@ -1,0 +1,118 @@
+//! Draws charts, a call for each.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use maquette_draw::{Body, Chart, Facet, Item, Stage};
+use rustc_hash::FxHashMap;
+
+use super::mesh::resident;
+use crate::{
+    gpu::Gpu,
+    pipelines::{Layer, Pipeline, Quality},
+};
+
+/// A facet has three, which differ only in their positions.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Vertex {
+    position: Vec3,
+    fill: [u8; 4],
+    edges: [[u8; 4]; 3],
+    /// From the lowest bit: whether each edge is bold, then two bits for each dot.
+    marks: u32,
+    slot: u32,
+}
+
+const _: () = assert!(size_of::<Vertex>() == 36);
+
+pub const CHART_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
+    array_stride: size_of::<Vertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Uint32x4, 3 => Uint32],
+})];
+
+#[derive(Default)]
+pub struct Charts {
+    /// By slot.
+    held: FxHashMap<u32, (Arc<Chart>, wgpu::Buffer)>,
+    /// The slots to draw in each area.
+    shown: Vec<Vec<u32>>,
+}
+
+impl Charts {
+    /// Lets go of a slot's vertices if its item no longer has that chart.
+    pub fn follow(&mut self, slot: u32, item: Option<&Item>) {
+        if self
+            .held
+            .get(&slot)
+            .is_some_and(|(held, _)| !chart_of(item).is_some_and(|chart| Arc::ptr_eq(chart, held)))
+        {
+            self.held.remove(&slot);
+        }
+    }
+
+    /// `visible` holds the slots that may show in each area.
+    pub fn prepare(&mut self, gpu: &mut Gpu, stage: &Stage, visible: &[Vec<u32>]) {
+        self.shown.clear();
+        for slots in visible {
+            let mut charts = Vec::from_iter(
+                slots
+                    .iter()
+                    .filter_map(|&slot| Some((slot, chart_of(stage.item(slot))?))),
+            );
+            // Order decides between facets in one plane, and slots are handed out in no fixed one.
+            charts.sort_by_key(|&(slot, chart)| {
+                (stage.item(slot).map(|item| item.rank), chart.order)
+            });
+            for &(slot, chart) in &charts {
+                self.held.entry(slot).or_insert_with(|| {
+                    let vertices = Vec::from_iter(
+                        chart
+                            .facets()
+                            .iter()
+                            .flat_map(|facet| vertices(facet, slot)),
+                    );
+                    (
+                        chart.clone(),
+                        resident(gpu, "chart", wgpu::BufferUsages::VERTEX, &vertices),
+                    )
+                });
+            }
+            self.shown
+                .push(charts.into_iter().map(|(slot, _)| slot).collect());
+        }
+    }
+
+    pub fn draw(&self, gpu: &mut Gpu, pass: &mut wgpu::RenderPass, area: usize, quality: Quality) {
+        for (chart, vertices) in self.shown[area].iter().map(|slot| &self.held[slot]) {
+            pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(Layer::Chart, quality)));
+            pass.set_vertex_buffer(0, vertices.slice(..));
+            pass.draw(0..3 * chart.facets().len() as u32, 0..1);
+            gpu.stats.draw_calls += 1;
+        }
+    }
+}
+
+fn chart_of(item: Option<&Item>) -> Option<&Arc<Chart>> {
+    match &item?.body {
+        Body::Chart { chart, .. } if !chart.facets().is_empty() => Some(chart),
+        _ => None,
+    }
+}
+
+fn vertices(facet: &Facet, slot: u32) -> [Vertex; 3] {
+    let marks = (0..3)
+        .map(|index| {
+            u32::from(facet.is_bold[index]) << index | (facet.dots[index] as u32) << (3 + 2 * index)
+        })
+        .sum();
+    facet.corners.map(|position| Vertex {
+        position,
+        fill: facet.fill.0,
+        edges: facet.edges.map(|color| color.0),
+        marks,
+        slot,
+    })
+}

@@ -18,6 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Affine3A, Vec3};
 use maquette_scene::{Address, Face, Graph, Kind, NodeId, Slot, Surfaces, Walkmesh};
 
+pub(crate) use self::fix::collapse;
 use self::ground::Ground;
 pub use self::{
     check::{Fault, Stray},

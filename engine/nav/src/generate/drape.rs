@@ -15,6 +15,7 @@ use crate::{
         draft::{Draft, distinct, sides},
         split::flip,
     },
+    level::collapse,
     triangle::{centre, cross, is_degenerate, is_steep, plumb},
 };
 
@@ -182,6 +183,12 @@ impl Drape<'_> {
             mut draft,
             heights,
         } = self;
+        // Just dropping a face whose corners are in a line would leave a T-junction.
+        for index in 0..draft.next_face() {
+            if (draft.face(index)).is_some_and(|face| is_degenerate(draft.triangle(face.corners))) {
+                collapse(&mut draft, index);
+            }
+        }
         let mut faces = Vec::new();
         for index in 0..draft.next_face() {
             let Some(Face { corners, .. }) = draft.face(index) else {

@@ -80,7 +80,8 @@ impl Voxels {
         // The slack keeps 0.6 / 0.3 from rounding up to three cells.
         let height = ((settings.height / layer - 1e-3).ceil() as u16).max(3);
         let climb = (settings.climb / layer + 1e-3).floor().min(10_000.0) as u16;
-        let radius = (settings.radius / cell - 1e-3).ceil() as u16;
+        // With no margin at all, the outlines on the two sides of a thin obstacle can touch.
+        let radius = ((settings.radius / cell - 1e-3).ceil() as u16).max(1);
 
         let mut solid = HeightfieldBuilder {
             aabb,
@@ -117,8 +118,14 @@ impl Voxels {
             .map_err(unusable)?;
         progress.report(0.8)?;
         let longest = (LONGEST_EDGE / cell + 1e-3) as u16;
-        let contours = field.build_contours(OUTLINE_ERROR, longest, BuildContoursFlags::DEFAULT);
-        let outline = contours.into_polygon_mesh(3).map_err(unusable)?;
+        let trace = |error: f32| {
+            let contours = field.build_contours(error, longest, BuildContoursFlags::DEFAULT);
+            contours.into_polygon_mesh(3)
+        };
+        // An outline can cross itself once it is simplified, and then cannot be cut into triangles.
+        let outline = (trace(OUTLINE_ERROR).or_else(|_| trace(0.9)))
+            .or_else(|_| trace(0.4))
+            .map_err(unusable)?;
         Ok(Self { field, outline })
     }
 

@@ -67,7 +67,7 @@ impl Fix {
 }
 
 /// Removes a face with no area, and leaves the faces that it lay between joined.
-fn collapse(draft: &mut Draft, index: u32) {
+pub(crate) fn collapse(draft: &mut Draft, index: u32) {
     let Some(face) = draft
         .remove(index)
         .filter(|face| distinct(face.corners).count() == 3)

@@ -25,5 +25,6 @@ mod snapping;
 mod snapshots;
 mod tiled;
 mod views;
+mod walkmesh_command_line;
 #[cfg(target_os = "linux")]
 mod window;

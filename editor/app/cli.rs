@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 use maquette_geom::Color;
 use maquette_scene::{FileError, read_text};
 use maquette_ui::{Density, Theme};
@@ -87,8 +87,62 @@ pub enum Command {
         #[arg(long, value_name = "MIB", default_value = "1024")]
         memory: usize,
     },
+    /// Generate a walkmesh, or find a path on one
+    #[command(subcommand)]
+    Walkmesh(WalkmeshCommand),
     /// Time the editor from an event to its finished frame
     Bench(BenchOptions),
+}
+
+#[derive(Subcommand)]
+pub enum WalkmeshCommand {
+    /// Make a walkmesh from a file's visible meshes; the answer is no if nothing can be walked on
+    Generate {
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+        /// A .level gets the whole level; a .obj, .gltf or .glb gets the walkmesh alone
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+        #[command(flatten)]
+        agent: AgentOptions,
+        /// Make a walkmesh for each room
+        #[arg(long)]
+        by_room: bool,
+    },
+    /// Find the shortest path between two points; the answer is no if there is none
+    ///
+    /// A file with no walkmesh has one generated first.
+    Path {
+        file: PathBuf,
+        #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
+        from: Vec3,
+        #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
+        to: Vec3,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        agent: AgentOptions,
+    },
+}
+
+#[derive(Args)]
+pub struct AgentOptions {
+    /// How far a generated mesh keeps from walls [default: 0.3]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    pub radius: Option<f32>,
+    /// The headroom that it needs [default: 1.8]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    pub height: Option<f32>,
+    /// The highest step that it crosses [default: 0.4]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    pub climb: Option<f32>,
+    /// The steepest ground that it covers [default: 45]
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true)]
+    pub slope: Option<f32>,
+    /// The width of a voxel [default: half the radius, from 0.05 to 0.3]
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    pub cell: Option<f32>,
 }
 
 #[derive(Args)]
@@ -175,6 +229,19 @@ fn parse_size(text: &str) -> Result<UVec2, String> {
     sides
         .map(UVec2::from)
         .ok_or_else(|| "write a width and a height above zero, like 800x600".to_owned())
+}
+
+fn parse_point(text: &str) -> Result<Vec3, String> {
+    let number = |part: &str| {
+        part.trim()
+            .parse()
+            .ok()
+            .filter(|number: &f32| number.abs() <= 1e9)
+    };
+    match Vec::from_iter(text.split(',').map(number))[..] {
+        [Some(x), Some(y), Some(z)] => Ok(Vec3::new(x, y, z)),
+        _ => Err("write three numbers with commas between, like 1.5,-2,0".to_owned()),
+    }
 }
 
 fn parse_scale(text: &str) -> Result<f32, String> {

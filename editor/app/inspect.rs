@@ -64,7 +64,7 @@ pub fn info(path: &Path, as_json: bool) -> Outcome {
             max: bounds.max.into(),
         }),
         rooms: document.rooms().len(),
-        walkmesh: Walkmeshes::of(&graph),
+        walkmesh: Walkmeshes::of(&graph, document.surfaces()),
         ..Info::default()
     };
     for (_, placed) in graph.iter() {

@@ -55,6 +55,7 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Solve { level, memory }) => {
             puzzle::solve(&level.file, level.level, memory, level.json)
         }
+        Some(Command::Walkmesh(command)) => walkmeshes::run(command),
         Some(Command::Bench(options)) => bench::run(&theme, &options),
     }
 }

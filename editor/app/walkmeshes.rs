@@ -1,9 +1,26 @@
-//! The walkmeshes of a document, in numbers.
+//! `maquette walkmesh`, and the walkmeshes of a document in numbers.
 
-use std::collections::HashMap;
+use std::path::Path;
 
-use maquette_scene::{Graph, Kind};
+use glam::Vec3;
+use maquette_interchange::Format;
+use maquette_nav::{
+    Element, GenerateError, Generated, Level, Place, Selection, Settings, area, edit, generate,
+};
+use maquette_scene::{
+    Document, FileError, Graph, History, Ids, Kind, Node, NodeId, Position, Progress, Surfaces,
+    Transaction, Walkmesh, Workspace,
+};
 use serde::Serialize;
+
+use crate::{
+    cli::{AgentOptions, WalkmeshCommand},
+    convert::read_and_warn,
+    outcome::{Answer, Outcome, print},
+};
+
+/// An end of a path that is further than this from the walkmesh cannot be reached, in metres.
+const REACH: f32 = 3.0;
 
 #[derive(Default, Serialize)]
 pub struct Walkmeshes {
@@ -11,42 +28,217 @@ pub struct Walkmeshes {
     pub walkable: usize,
     /// Of the walkable faces, in square metres.
     pub area: f32,
-    /// Walkable faces are of one island if they share a corner, to the centimetre.
     pub islands: usize,
 }
 
+/// With no path, there is no length and there are no points.
+#[derive(Default, Serialize)]
+struct Route {
+    length: Option<f32>,
+    points: Vec<[f32; 3]>,
+}
+
 impl Walkmeshes {
-    pub fn of(graph: &Graph) -> Self {
-        let (mut total, mut corners, mut parents) = (Self::default(), HashMap::new(), Vec::new());
-        for (_, placed) in graph.iter() {
-            let Kind::Walkmesh(mesh) = &placed.node.kind else {
-                continue;
-            };
-            total.faces += mesh.faces().count();
-            for face in mesh.faces().filter(|face| face.is_walkable()) {
-                let [a, b, c] = mesh
-                    .triangle(face)
-                    .map(|at| placed.world_from_node.transform_point3(at));
+    pub fn of(graph: &Graph, surfaces: &Surfaces) -> Self {
+        let level = Level::new(graph, surfaces);
+        let (mut total, mut sum) = (Self::default(), 0.0);
+        for part in level.parts() {
+            total.faces += part.mesh.face_count() as usize;
+            for (index, _) in (0..)
+                .zip(part.mesh.faces())
+                .filter(|(_, face)| surfaces.is_walkable(face.material))
+            {
                 total.walkable += 1;
-                total.area += (b - a).cross(c - a).length() * 0.5;
-                let index = parents.len();
-                parents.push(index);
-                for corner in [a, b, c] {
-                    let mut other = *corners
-                        .entry((corner * 100.0).round().as_ivec3())
-                        .or_insert(index);
-                    // Every face on the way to the root of that island now hangs from this one.
-                    while other != index {
-                        other = std::mem::replace(&mut parents[other], index);
-                    }
-                }
+                sum += f64::from(area(part.triangle(index)));
             }
         }
-        total.islands = parents
-            .iter()
-            .enumerate()
-            .filter(|(index, parent)| index == *parent)
-            .count();
-        total
+        Self {
+            area: sum as f32,
+            islands: level.islands().len(),
+            ..total
+        }
     }
+}
+
+pub fn run(command: WalkmeshCommand) -> Outcome {
+    match command {
+        WalkmeshCommand::Generate {
+            input,
+            output,
+            agent,
+            by_room,
+        } => write(
+            &input,
+            &output,
+            &Settings {
+                by_room,
+                ..settings(&agent)
+            },
+        ),
+        WalkmeshCommand::Path {
+            file,
+            from,
+            to,
+            agent,
+            json,
+        } => {
+            let route = find_route(&file, [from, to], &settings(&agent))?;
+            if json {
+                print(serde_json::to_string_pretty(&route)?);
+            } else if let Some(length) = route.length {
+                print(format!("length {length:.3} m"));
+                route
+                    .points
+                    .iter()
+                    .for_each(|[x, y, z]| print(format!("{x:.3},{y:.3},{z:.3}")));
+            }
+            Ok(route.length.map_or(Answer::No, |_| Answer::Yes))
+        }
+    }
+}
+
+fn settings(agent: &AgentOptions) -> Settings {
+    let usual = Settings::default();
+    Settings {
+        radius: agent.radius.unwrap_or(usual.radius),
+        height: agent.height.unwrap_or(usual.height),
+        climb: agent.climb.unwrap_or(usual.climb),
+        slope: agent.slope.map_or(usual.slope, f32::to_radians),
+        cell: agent.cell,
+        ..usual
+    }
+}
+
+/// One of our files gets the whole level, with the new walkmesh for its old. A model gets the walkmesh alone.
+fn write(input: &Path, output: &Path, settings: &Settings) -> Outcome {
+    let is_whole = match Format::from_path(output) {
+        Some(format) if format.is_native() => true,
+        Some(Format::Obj | Format::Gltf | Format::Glb) => false,
+        _ => {
+            return Err(FileError::new(
+                output,
+                "a walkmesh can be written only as .level, .obj, .gltf or .glb",
+            )
+            .into());
+        }
+    };
+    if !is_whole && maquette_scene::is_same_file(input, output) {
+        return Err(FileError::new(
+            output,
+            "it is also the input, and would be left with only the walkmesh",
+        )
+        .into());
+    }
+    let mut document = read_and_warn(input)?;
+    let graph = Graph::new(&document);
+    let meshes = match generate(&graph, settings, &Progress::default()) {
+        Err(nothing @ GenerateError::NothingWalkable) => {
+            eprintln!("{}: {nothing}", input.display());
+            return Ok(Answer::No);
+        }
+        result => result.map_err(|cause| FileError::new(input, cause))?,
+    };
+    if is_whole {
+        maquette_core::rebase_stairs(&mut document, input, output);
+    } else {
+        document = Document::new(Workspace::Level, &document.root().name);
+    }
+    let mut history = History::new(document);
+    history.edit(&mut Ids::seeded(1), |tx| replace(tx, meshes))?;
+    let document = history.document();
+    for note in maquette_core::save(document, output)? {
+        eprintln!("note: {}: {note}", output.display());
+    }
+    let Walkmeshes {
+        faces,
+        area,
+        islands,
+        ..
+    } = Walkmeshes::of(&Graph::new(document), document.surfaces());
+    eprintln!(
+        "{}: {faces} faces, {area:.1} m², islands: {islands}",
+        output.display()
+    );
+    Ok(Answer::Yes)
+}
+
+fn replace(tx: &mut Transaction, meshes: Vec<Generated>) -> Outcome<()> {
+    let graph = Graph::new(tx);
+    for (slot, placed) in graph
+        .iter()
+        .filter(|(_, placed)| matches!(placed.node.kind, Kind::Walkmesh(_)))
+    {
+        match placed.address.own() {
+            Some(id) if graph.children(slot).len() == 0 && placed.node.room.is_none() => {
+                tx.remove(id)?
+            }
+            // A part of a linked file cannot be removed, and a room or a parent is still needed.
+            _ => tx.edit(&placed.address, |node| {
+                node.kind = Kind::Walkmesh(Walkmesh::default())
+            })?,
+        }
+    }
+    for Generated { room, mesh } in meshes {
+        let parent = room
+            .filter(|&room| tx.node(room).is_some())
+            .unwrap_or(NodeId::ROOT);
+        let parent_from_world = tx.world_from_node(&parent.into()).inverse();
+        let mut mesh = mesh.with_vertices(
+            (0..).zip(
+                mesh.vertices()
+                    .map(|at| parent_from_world.transform_point3(at)),
+            ),
+        )?;
+        if parent_from_world.matrix3.determinant() < 0.0 {
+            mesh = edit::flip_normals(&mesh, &Selection::all(&mesh, Element::Face))?.0;
+        }
+        tx.insert(
+            Position::LastIn(parent),
+            Node::new("Walkmesh", Kind::Walkmesh(mesh)),
+        )?;
+    }
+    Ok(())
+}
+
+/// Says on standard error why there is none, if there is none.
+fn find_route(file: &Path, ends: [Vec3; 2], settings: &Settings) -> Outcome<Route> {
+    let document = read_and_warn(file)?;
+    let (graph, name) = (Graph::new(&document), file.display());
+    let mut level = Level::new(&graph, document.surfaces());
+    if level.parts().iter().all(|part| part.mesh.face_count() == 0) {
+        eprintln!(
+            "note: {name}: it has no walkmesh, so one is generated for a radius of {} m",
+            settings.radius
+        );
+        let meshes = generate(&graph, settings, &Progress::default())
+            .map_err(|cause| FileError::new(file, cause))?;
+        level = Level::of_mesh(&meshes[0].mesh, Surfaces::standard());
+    }
+    let place = |point: Vec3| -> Option<Place> {
+        let (found, Vec3 { x, y, z }) = (level.locate(point), point);
+        match found.map(|place| place.point.distance(point)) {
+            None => eprintln!("{name}: no path: no face of its walkmesh is walkable"),
+            Some(gap) if gap > REACH => {
+                eprintln!("{name}: no path: {x},{y},{z} is {gap:.2} m from the walkmesh")
+            }
+            Some(gap) => {
+                if gap > 0.1 {
+                    eprintln!("note: {name}: {x},{y},{z} was moved {gap:.2} m onto the walkmesh");
+                }
+                return found;
+            }
+        }
+        None
+    };
+    let Some((from, to)) = place(ends[0]).and_then(|from| Some((from, place(ends[1])?))) else {
+        return Ok(Route::default());
+    };
+    let Some(path) = level.path(from, to) else {
+        eprintln!("{name}: no path: the two points are on different islands");
+        return Ok(Route::default());
+    };
+    Ok(Route {
+        length: Some(path.length),
+        points: path.points.into_iter().map(Into::into).collect(),
+    })
 }

@@ -176,3 +176,56 @@ fn meshes_generated_from_the_corpus_have_no_faults_but_islands() {
         }
     }
 }
+
+#[test]
+fn models_keep_materials_and_gltf_keeps_transitions() {
+    let shell = Shell::new();
+    let mut document = open("sample:outpost".into());
+    for (address, mesh) in level_of(&document).finalize() {
+        let kind = maquette_scene::Kind::Walkmesh(mesh);
+        document
+            .alter(|tx| tx.edit(&address, |node| node.kind = kind))
+            .unwrap();
+    }
+    let census = |level: &Level| {
+        let mut materials = Vec::from_iter(
+            level
+                .parts()
+                .iter()
+                .flat_map(|part| part.mesh.faces())
+                .map(|face| face.material),
+        );
+        materials.sort_unstable();
+        (
+            materials,
+            level.islands().len(),
+            level.islands()[0].area.round(),
+            faults(level),
+        )
+    };
+    for (name, transitions) in [("out.obj", false), ("out.glb", true)] {
+        let notes = maquette_core::save(&document, &shell.0.path().join(name)).unwrap();
+        assert_eq!(
+            notes.concat().contains("transitions were left out"),
+            !transitions
+        );
+        let level = level_of(&shell.open(name));
+        assert_eq!(census(&level), census(&level_of(&document)));
+        let sides = level
+            .parts()
+            .iter()
+            .flat_map(|part| part.mesh.faces())
+            .flat_map(|face| face.transitions);
+        assert_eq!(
+            (sides.flatten().count() > 0, level.finalize()),
+            (transitions, vec![])
+        );
+    }
+
+    shell.run("walkmesh generate yard.obj -o floor.obj", 0);
+    let info = shell.json("info floor.obj", 0);
+    assert_eq!(
+        (&info["triangles"], &info["walkmesh"]["islands"]),
+        (&json!(0), &json!(2))
+    );
+}

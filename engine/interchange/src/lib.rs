@@ -17,6 +17,7 @@ mod raster;
 mod svg;
 mod tiled;
 mod tree;
+mod walkmesh;
 mod y_up;
 
 use std::path::Path;

@@ -66,9 +66,20 @@ impl Notes {
 
     /// Notes a node if it is a tile layer, a sprite, an entity, a walkmesh or a room.
     pub fn add_tiles(&mut self, node: &Node) {
+        self.add_room(node);
+        if let Kind::Walkmesh(_) = node.kind {
+            self.add_for("Walkmeshes were left out", node);
+        }
+        self.add_tiles_and_entities(node);
+    }
+
+    pub fn add_room(&mut self, node: &Node) {
         if node.room.is_some() {
             self.add_for("The visibility of rooms was left out", node);
         }
+    }
+
+    pub fn add_tiles_and_entities(&mut self, node: &Node) {
         match node.kind {
             Kind::Tiles(_) | Kind::Sprite(_) => {
                 self.add_for("Tiles were left out; Tiled maps keep them", node)
@@ -77,7 +88,6 @@ impl Notes {
                 self.add_for("Entities were left out", node)
             }
             Kind::Entity(_) => self.add_for("Entities were left out; Tiled maps keep them", node),
-            Kind::Walkmesh(_) => self.add_for("Walkmeshes were left out", node),
             _ => {}
         }
     }

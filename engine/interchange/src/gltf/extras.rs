@@ -1,14 +1,18 @@
 //! A node's `extras`: its custom fields and, under one key, what glTF has no place for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Quat, Vec3};
-use maquette_scene::{Anchor, Joint, JointKind, Kind, Node, Value};
+use maquette_scene::{Anchor, Joint, JointKind, Kind, Node, NodeId, Room, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{schema::is_default, space::Axes};
-use crate::{anchor, notes::Notes};
+use crate::{
+    anchor,
+    notes::Notes,
+    walkmesh::{self, Transition},
+};
 
 const OWN_KEY: &str = "maquette";
 
@@ -39,6 +43,18 @@ pub struct Own {
     /// Marks a node that is there only to give bones a common root.
     #[serde(skip_serializing_if = "is_default")]
     pub wrapper: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub room: Option<RoomRecord>,
+    /// A walkmesh's. They go by place, since other programs renumber vertices.
+    #[serde(skip_serializing_if = "is_default")]
+    transitions: Vec<Transition>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct RoomRecord {
+    /// What this file's transitions and other rooms call it.
+    pub id: NodeId,
+    sees: BTreeSet<NodeId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -111,8 +127,35 @@ impl Own {
             locked: node.locked,
             hidden: !node.visible,
             colors: colors.map(|(key, _)| key.clone()).collect(),
+            transitions: match &node.kind {
+                Kind::Walkmesh(mesh) => walkmesh::transitions(mesh)
+                    .map(|side| turned(side, Axes::Gltf))
+                    .collect(),
+                _ => Vec::new(),
+            },
             ..Self::default()
         }
+    }
+
+    pub fn set_room(&mut self, id: NodeId, node: &Node) {
+        self.room = node.room.as_ref().map(|room| RoomRecord {
+            id,
+            sees: room.sees.clone(),
+        });
+    }
+
+    /// Its links are still to the file's ids.
+    pub fn room(&self) -> Option<Room> {
+        self.room.as_ref().map(|room| Room {
+            sees: room.sees.clone(),
+        })
+    }
+
+    pub fn transitions(&self) -> Vec<Transition> {
+        self.transitions
+            .iter()
+            .map(|&side| turned(side, Axes::Ours))
+            .collect()
     }
 
     /// Another program may have changed it, so whatever makes no sense is only noted.
@@ -183,6 +226,10 @@ impl AnchorRecord {
         anchor::from_text(&format!("{} {} {}", self.role, self.hands, self.z_offset))
             .ok_or("its anchor's role, hands or Z offset is not one that an anchor can have")
     }
+}
+
+fn turned((from, to, room): Transition, axes: Axes) -> Transition {
+    (axes.vector(from), axes.vector(to), room)
 }
 
 pub fn fields_of(extras: &Json) -> BTreeMap<String, Value> {

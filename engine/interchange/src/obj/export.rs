@@ -2,13 +2,14 @@
 
 use std::{
     borrow::Cow,
+    collections::BTreeMap,
     fmt::{self, Write},
     path::{Path, PathBuf},
 };
 
 use glam::Vec3;
 use maquette_geom::{Alpha, Bitmap, Color, Sampling, TriMesh};
-use maquette_scene::{Document, FileError, Graph, Kind, Linked, Material, Placed};
+use maquette_scene::{Document, FileError, Graph, Kind, Linked, Material, Placed, Walkmesh};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{flip_v, y_up};
@@ -16,6 +17,7 @@ use crate::{
     notes::Notes,
     picture,
     piece::{self, TOO_LARGE},
+    walkmesh,
 };
 
 pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
@@ -27,7 +29,7 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
         model: path,
         embedded: Vec::new(),
     };
-    let mut objects = Vec::new();
+    let (mut objects, mut floors) = (Vec::new(), Vec::new());
     for (slot, placed) in graph.iter() {
         if placed.visible && graph.children(slot).len() > 0 {
             notes.add_for(
@@ -35,12 +37,16 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
                 &placed.node,
             );
         }
+        if let Kind::Walkmesh(mesh) = &placed.node.kind {
+            floors.extend(Floor::new(document, placed, mesh, &mut notes));
+            continue;
+        }
         let pieces = pieces(document, placed, &mut textures, &mut notes);
         if !pieces.is_empty() {
             objects.push((one_line(&placed.node.name), pieces));
         }
     }
-    if objects.is_empty() {
+    if objects.is_empty() && floors.is_empty() {
         let cause = "there is nothing to write: OBJ holds only visible meshes and shapes";
         return Err(FileError::new(path, cause));
     }
@@ -48,15 +54,22 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
     for Extracted { file, bytes, .. } in &textures.embedded {
         maquette_scene::write_atomically(file, bytes)?;
     }
-    let all_pieces = || objects.iter().flat_map(|(_, pieces)| pieces);
+    let surfaces = || {
+        let pieces = objects.iter().flat_map(|(_, pieces)| pieces);
+        (pieces.map(|piece| &piece.surface))
+            .chain(floors.iter().flat_map(|floor| floor.surfaces.values()))
+    };
     let mut writer = Writer::default();
-    if all_pieces().any(|piece| piece.surface != Surface::plain()) {
+    if surfaces().any(|surface| *surface != Surface::plain()) {
         let library = path.with_extension("mtl");
-        let text = writer.name_materials(all_pieces().map(|piece| &piece.surface), &library);
+        let text = writer.name_materials(surfaces(), &library);
         maquette_scene::write_atomically(&library, text.as_bytes())?;
     }
     for (name, pieces) in &objects {
         (writer.object(name, pieces)).expect("writing to a string cannot fail");
+    }
+    for floor in &floors {
+        (writer.floor(floor)).expect("writing to a string cannot fail");
     }
     maquette_scene::write_atomically(path, writer.text.as_bytes())?;
     Ok(notes.into_sentences())
@@ -66,6 +79,13 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
 struct Piece {
     mesh: TriMesh,
     surface: Surface,
+}
+
+/// A walkmesh, whose faces share their vertices whatever their materials.
+struct Floor<'a> {
+    placed: &'a Placed,
+    mesh: &'a Walkmesh,
+    surfaces: BTreeMap<u32, Surface>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -153,6 +173,52 @@ fn looks_otherwise_by_default(image: &Linked<Bitmap>, sampling: Sampling) -> boo
     let alpha = Alpha::default();
     let has_holes = || (image.content.as_ref()).is_ok_and(|bitmap| !picture::is_opaque(bitmap));
     Sampling { alpha, ..sampling } != Sampling::default() || sampling.alpha != alpha && has_holes()
+}
+
+impl<'a> Floor<'a> {
+    fn new(
+        document: &Document,
+        placed: &'a Placed,
+        mesh: &'a Walkmesh,
+        notes: &mut Notes,
+    ) -> Option<Self> {
+        let node = &*placed.node;
+        if mesh.face_count() == 0 {
+            return None;
+        } else if !placed.visible {
+            notes.add_hidden(node);
+            return None;
+        } else if !mesh
+            .bounds()
+            .transformed(placed.world_from_node)
+            .size()
+            .is_finite()
+        {
+            notes.add_for(TOO_LARGE, node);
+            return None;
+        }
+        notes.add_room(node);
+        notes.add_fields_and_lock(node);
+        if walkmesh::transitions(mesh).next().is_some() {
+            notes.add_for("Room transitions were left out; glTF keeps them", node);
+        }
+        let (table, mut surfaces) = (document.surfaces(), BTreeMap::new());
+        for face in mesh.faces() {
+            surfaces.entry(face.material).or_insert_with(|| {
+                let piece::Surface { name, color, .. } = walkmesh::surface(table, face.material);
+                Surface {
+                    name,
+                    color,
+                    ..Surface::plain()
+                }
+            });
+        }
+        Some(Self {
+            placed,
+            mesh,
+            surfaces,
+        })
+    }
 }
 
 impl<'a> Textures<'a> {
@@ -274,6 +340,28 @@ impl Writer {
             self.uvs += mesh.uvs().len();
             self.normals += mesh.normals().len();
         }
+        Ok(())
+    }
+
+    fn floor(&mut self, floor: &Floor) -> fmt::Result {
+        let world_from_node = floor.placed.world_from_node;
+        writeln!(self.text, "o {}", one_line(&floor.placed.node.name))?;
+        for at in floor.mesh.vertices() {
+            self.write_vector("v", world_from_node.transform_point3(at))?;
+        }
+        let (is_mirrored, mut material) = (world_from_node.matrix3.determinant() < 0.0, None);
+        for face in floor.mesh.faces() {
+            if material.replace(face.material) != Some(face.material) {
+                let name = &self.material_names[&floor.surfaces[&face.material]];
+                writeln!(self.text, "usemtl {name}")?;
+            }
+            let [a, b, c] = face
+                .corners
+                .map(|corner| self.positions + corner as usize + 1);
+            let [a, c] = if is_mirrored { [c, a] } else { [a, c] };
+            writeln!(self.text, "f {a} {b} {c}")?;
+        }
+        self.positions += floor.mesh.vertex_count() as usize;
         Ok(())
     }
 

@@ -5,8 +5,8 @@ use std::{path::Path, sync::Arc};
 use glam::Vec3;
 use maquette_geom::{Aabb, Transform};
 use maquette_scene::{
-    Document, FileError, Ids, Kind, Loaded, Mesh, MeshSource, Node, NodeId, Progress, Resource,
-    Transaction, Workspace,
+    Document, FileError, Ids, Kind, Loaded, Mesh, MeshSource, Node, NodeId, Position, Progress,
+    Resource, Transaction, Workspace,
 };
 use rustc_hash::FxHashMap;
 
@@ -14,10 +14,12 @@ use super::{
     materials::Library,
     meshing::Mesher,
     parse::{self, Model, Part},
+    walkmesh,
 };
 use crate::{
     notes::Notes,
     tree::{self, Branch, Failure},
+    walkmesh::row_named,
 };
 
 pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
@@ -65,7 +67,10 @@ impl Importer<'_> {
             let unnamed = if object.is_empty() { file_name } else { object };
             let mut groups: Vec<(&str, Vec<Branch>)> = Vec::new();
             let mut index_of_group = FxHashMap::default();
-            for part in parts {
+            for part in parts
+                .iter()
+                .filter(|part| row_named(&part.label.material).is_none())
+            {
                 let name = Some(&*part.label.group).filter(|name| !name.is_empty());
                 let index = *index_of_group.entry(name).or_insert_with(|| {
                     groups.push((name.unwrap_or(unnamed), Vec::new()));
@@ -75,11 +80,15 @@ impl Importer<'_> {
             }
             let groups = (groups.into_iter()).map(|(name, leaves)| gather(name, leaves));
             let mut branches = Vec::from_iter(groups);
-            if !object.is_empty() {
+            if !object.is_empty() && !branches.is_empty() {
                 branches = vec![gather(object, branches)];
             }
             for branch in branches {
                 branch.insert(tx, NodeId::ROOT)?;
+            }
+            if let Some(mesh) = walkmesh::read(self.model, &mut self.mesher, parts) {
+                let node = Node::new(unnamed, Kind::Walkmesh(mesh.map_err(Failure)?));
+                tx.insert(Position::LastIn(NodeId::ROOT), node)?;
             }
         }
         Ok(())

@@ -85,7 +85,7 @@ impl<'a> Mesher<'a> {
     }
 
     /// Lists the face's triangles by their corners' places in it, wound as it is.
-    fn triangulate(&mut self, face: &Face, out: &mut Vec<u32>) {
+    pub fn triangulate(&mut self, face: &Face, out: &mut Vec<u32>) {
         let model = self.model;
         let count = face.corners.len() as u32;
         let at = |index: u32| position(model, &corners(model, face)[(index % count) as usize]);

@@ -9,6 +9,7 @@ mod materials;
 mod meshing;
 mod parse;
 mod statements;
+mod walkmesh;
 
 use glam::{Vec2, vec2};
 

@@ -18,6 +18,7 @@ use crate::{
         space::{Axes, linear_from_color},
     },
     piece::{self, TOO_LARGE},
+    walkmesh,
 };
 
 #[derive(Default)]
@@ -55,7 +56,9 @@ impl Meshes {
     ) -> Option<usize> {
         let node = &*placed.node;
         let mut primitives = Vec::new();
-        for mut piece in piece::pieces(document, placed, &mut output.notes) {
+        let mut pieces = piece::pieces(document, placed, &mut output.notes);
+        pieces.extend(walkmesh::pieces(document, placed));
+        for mut piece in pieces {
             // A model has no drawing order, so each flat piece lies a hair over the one before it.
             if matches!(placed.node.kind, Kind::Shape(_)) && placed.solid.is_none() {
                 let laid = self.flat_pieces.entry(placed.address.holder()).or_default();

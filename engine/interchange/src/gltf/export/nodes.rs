@@ -20,7 +20,7 @@ pub fn write(layout: &Layout, output: &mut Output) -> Vec<usize> {
     for &slot in &layout.slots {
         let placed = &layout.graph[slot];
         let mut record = bare_record(&placed.node);
-        output.notes.add_tiles(&placed.node);
+        output.notes.add_tiles_and_entities(&placed.node);
         if placed.visible {
             if matches!(placed.node.kind, Kind::Instance(_)) && placed.form.is_none() {
                 output.notes.add_copy(&placed.node);
@@ -67,6 +67,11 @@ fn arrange(layout: &Layout, output: &mut Output) -> Vec<usize> {
     for (index, &slot) in layout.slots.iter().enumerate() {
         let node = &layout.graph[slot].node;
         let mut own = Own::of(node);
+        // The rooms of a level that is placed in another do not count as that one's.
+        match layout.graph[slot].address.own() {
+            Some(id) => own.set_room(id, node),
+            None => output.notes.add_room(node),
+        }
         let mut parent = parents[index].or(wrapper);
         let home = parent.map(|parent| {
             children_so_far[parent] += 1;

@@ -12,6 +12,7 @@ mod meshes;
 mod nodes;
 mod rig;
 mod uri;
+mod walkmeshes;
 
 use std::path::Path;
 
@@ -64,6 +65,7 @@ fn build(data: &Data, ids: &mut Ids, notes: &mut Notes) -> Result<Document, Fail
     let document = Document::build(Workspace::Level, &name, ids, |tx| {
         describe_root(tx, root, scene, notes)?;
         let inserted = nodes::insert(tx, data, &hierarchy, notes)?;
+        walkmeshes::finish(tx, &hierarchy, &inserted)?;
         rig::add_skins(tx, data, &inserted)?;
         rig::add_clips(tx, data, &inserted, notes)
     })?;

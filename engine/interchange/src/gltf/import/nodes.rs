@@ -10,6 +10,7 @@ use super::{
     given_name,
     hierarchy::Hierarchy,
     meshes::{Meshes, Part},
+    walkmeshes,
 };
 use crate::{
     gltf::{
@@ -48,7 +49,7 @@ pub fn insert(
         data.report(0.1 + 0.8 * done as f32 / hierarchy.order.len() as f32)?;
         let record = &data.root.nodes[index];
         let place = || format!("nodes[{index}]");
-        let parts = (record.mesh)
+        let mut parts = (record.mesh)
             .map(|mesh| meshes.parts(tx, data, mesh, place, notes))
             .transpose()?
             .unwrap_or_default();
@@ -59,6 +60,14 @@ pub fn insert(
             continue;
         }
 
+        if node.kind == Kind::Group
+            && let Some(mesh) = walkmeshes::of_parts(tx, &parts, &hierarchy.own[index])
+        {
+            let mesh = mesh.map_err(|cause| Failure(format!("{}: {cause}", place())))?;
+            // Each node has a copy of its own.
+            data.spend(mesh.face_count() as usize, place)?;
+            (node.kind, parts) = (Kind::Walkmesh(mesh), Default::default());
+        }
         let is_its_mesh = parts.len() == 1 && node.kind == Kind::Group;
         if is_its_mesh {
             node.kind = Kind::Mesh(parts[0].mesh);
@@ -109,6 +118,7 @@ fn bare_node(root: &schema::Root, hierarchy: &Hierarchy, index: usize, notes: &m
     let mut node = Node::new(name, Kind::Group);
     node.transform = transform(record, &node, notes);
     own.restore(&record.extras, &mut node);
+    node.room = own.room();
     let kind = own.kind().unwrap_or_else(|cause| {
         notes.add_for(
             &format!("Settings in `extras.maquette` were left out: {cause}"),

@@ -22,6 +22,8 @@ const SMALLEST_REGION: u16 = 20 * 20;
 const OUTLINE_ERROR: f32 = 1.3;
 const LONGEST_EDGE: f32 = 12.0;
 
+const UNTRACEABLE: &str = "this scenery could not be traced; try another cell size";
+
 /// Its grid space is Z up like the world's, and counts cells across and layers up.
 pub(super) struct Voxels {
     field: CompactHeightfield,
@@ -57,11 +59,7 @@ impl Voxels {
         catch_unwind(AssertUnwindSafe(|| {
             Self::build(scenery, settings, cell, progress)
         }))
-        .unwrap_or_else(|_| {
-            Err(unusable(
-                "this scenery could not be traced; try another cell size",
-            ))
-        })
+        .unwrap_or_else(|_| Err(unusable(UNTRACEABLE)))
     }
 
     fn build(
@@ -118,14 +116,20 @@ impl Voxels {
             .map_err(unusable)?;
         progress.report(0.8)?;
         let longest = (LONGEST_EDGE / cell + 1e-3) as u16;
-        let trace = |error: f32| {
+        let trace = |field: &CompactHeightfield, error: f32| {
             let contours = field.build_contours(error, longest, BuildContoursFlags::DEFAULT);
             contours.into_polygon_mesh(3)
         };
-        // An outline can cross itself once it is simplified, and then cannot be cut into triangles.
-        let outline = (trace(OUTLINE_ERROR).or_else(|_| trace(0.9)))
-            .or_else(|_| trace(0.4))
-            .map_err(unusable)?;
+        // An outline that crosses itself once it is simplified, or that has a hole, cannot be cut
+        // into triangles. Smaller regions that are traced more closely seldom do either.
+        let mut outline = trace(&field, OUTLINE_ERROR);
+        for (smallest, error) in [(SMALLEST_REGION / 8, 0.9), (0, 0.4)] {
+            if outline.is_err() {
+                (field.build_regions(0, SMALLEST_ISLAND, smallest)).map_err(unusable)?;
+                outline = trace(&field, error);
+            }
+        }
+        let outline = outline.map_err(|_| unusable(UNTRACEABLE))?;
         Ok(Self { field, outline })
     }
 

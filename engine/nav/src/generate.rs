@@ -5,6 +5,7 @@
 //! outline's own triangles are refined until they follow the ground.
 
 mod drape;
+mod holes;
 mod scenery;
 mod voxels;
 

@@ -11,7 +11,7 @@ use rerecast::{
     Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, HeightfieldBuilder, PolygonNavmesh,
 };
 
-use super::{GenerateError, Settings, scenery::Scenery, unusable};
+use super::{GenerateError, Settings, holes, scenery::Scenery, unusable};
 
 /// These bound the memory, and keep within the library's 16-bit coordinates.
 const MOST_COLUMNS: f32 = 8e6;
@@ -117,11 +117,12 @@ impl Voxels {
         progress.report(0.8)?;
         let longest = (LONGEST_EDGE / cell + 1e-3) as u16;
         let trace = |field: &CompactHeightfield, error: f32| {
-            let contours = field.build_contours(error, longest, BuildContoursFlags::DEFAULT);
+            let mut contours = field.build_contours(error, longest, BuildContoursFlags::DEFAULT);
+            holes::open(&mut contours);
             contours.into_polygon_mesh(3)
         };
-        // An outline that crosses itself once it is simplified, or that has a hole, cannot be cut
-        // into triangles. Smaller regions that are traced more closely seldom do either.
+        // An outline that crosses itself once it is simplified cannot be cut
+        // into triangles. Smaller regions that are traced more closely seldom do.
         let mut outline = trace(&field, OUTLINE_ERROR);
         for (smallest, error) in [(SMALLEST_REGION / 8, 0.9), (0, 0.4)] {
             if outline.is_err() {

@@ -161,7 +161,7 @@ fn meshes_generated_from_the_corpus_have_no_faults_but_islands() {
             "--radius 0.6 --height 2 --climb 0.9",
             "--radius 0.3",
             "--radius 0 --cell 0.4",
-            "--radius 0.4 --climb 1.5 --slope 55",
+            "--radius 0.4 --climb 1.5 --slope 70",
         ] {
             shell.run(&format!("walkmesh generate {name} -o out.level {agent}"), 0);
             let faults = level_of(&shell.open("out.level")).faults();

@@ -218,7 +218,7 @@ impl Drape<'_> {
 
 /// A narrow face across a step stands nearly upright. This spreads its rise over its neighbours.
 fn ease(draft: &mut Draft, faces: &[[u32; 3]]) {
-    for _ in 0..200 {
+    for _ in 0..2000 {
         let steep = Vec::from_iter(
             faces
                 .iter()

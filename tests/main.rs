@@ -26,5 +26,6 @@ mod snapshots;
 mod tiled;
 mod views;
 mod walkmesh;
+mod walkmesh_command_line;
 #[cfg(target_os = "linux")]
 mod window;

@@ -78,6 +78,6 @@ fn the_outpost_is_one_island_and_exports_say_what_they_leave_out() {
     assert_eq!(info["walkmesh"]["islands"], 1);
     for file in ["outpost.glb", "outpost.obj"] {
         let (_, notes) = run(&["convert", "sample:outpost", file]);
-        assert!(notes.contains("Walkmeshes were left out"), "{notes}");
+        assert!(notes.contains("Entities were left out"), "{notes}");
     }
 }

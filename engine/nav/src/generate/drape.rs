@@ -15,6 +15,7 @@ use crate::{
         draft::{Draft, distinct, sides},
         split::flip,
     },
+    level::collapse,
     triangle::{centre, cross, is_degenerate, is_steep, plumb},
 };
 
@@ -182,6 +183,12 @@ impl Drape<'_> {
             mut draft,
             heights,
         } = self;
+        // Just dropping a face whose corners are in a line would leave a T-junction.
+        for index in 0..draft.next_face() {
+            if (draft.face(index)).is_some_and(|face| is_degenerate(draft.triangle(face.corners))) {
+                collapse(&mut draft, index);
+            }
+        }
         let mut faces = Vec::new();
         for index in 0..draft.next_face() {
             let Some(Face { corners, .. }) = draft.face(index) else {
@@ -211,7 +218,7 @@ impl Drape<'_> {
 
 /// A narrow face across a step stands nearly upright. This spreads its rise over its neighbours.
 fn ease(draft: &mut Draft, faces: &[[u32; 3]]) {
-    for _ in 0..200 {
+    for _ in 0..2000 {
         let steep = Vec::from_iter(
             faces
                 .iter()

@@ -11,7 +11,7 @@ use rerecast::{
     Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, HeightfieldBuilder, PolygonNavmesh,
 };
 
-use super::{GenerateError, Settings, scenery::Scenery, unusable};
+use super::{GenerateError, Settings, holes, scenery::Scenery, unusable};
 
 /// These bound the memory, and keep within the library's 16-bit coordinates.
 const MOST_COLUMNS: f32 = 8e6;
@@ -21,6 +21,8 @@ const SMALLEST_ISLAND: u16 = 8 * 8;
 const SMALLEST_REGION: u16 = 20 * 20;
 const OUTLINE_ERROR: f32 = 1.3;
 const LONGEST_EDGE: f32 = 12.0;
+
+const UNTRACEABLE: &str = "this scenery could not be traced; try another cell size";
 
 /// Its grid space is Z up like the world's, and counts cells across and layers up.
 pub(super) struct Voxels {
@@ -57,11 +59,7 @@ impl Voxels {
         catch_unwind(AssertUnwindSafe(|| {
             Self::build(scenery, settings, cell, progress)
         }))
-        .unwrap_or_else(|_| {
-            Err(unusable(
-                "this scenery could not be traced; try another cell size",
-            ))
-        })
+        .unwrap_or_else(|_| Err(unusable(UNTRACEABLE)))
     }
 
     fn build(
@@ -80,7 +78,8 @@ impl Voxels {
         // The slack keeps 0.6 / 0.3 from rounding up to three cells.
         let height = ((settings.height / layer - 1e-3).ceil() as u16).max(3);
         let climb = (settings.climb / layer + 1e-3).floor().min(10_000.0) as u16;
-        let radius = (settings.radius / cell - 1e-3).ceil() as u16;
+        // With no margin at all, the outlines on the two sides of a thin obstacle can touch.
+        let radius = ((settings.radius / cell - 1e-3).ceil() as u16).max(1);
 
         let mut solid = HeightfieldBuilder {
             aabb,
@@ -117,8 +116,21 @@ impl Voxels {
             .map_err(unusable)?;
         progress.report(0.8)?;
         let longest = (LONGEST_EDGE / cell + 1e-3) as u16;
-        let contours = field.build_contours(OUTLINE_ERROR, longest, BuildContoursFlags::DEFAULT);
-        let outline = contours.into_polygon_mesh(3).map_err(unusable)?;
+        let trace = |field: &CompactHeightfield, error: f32| {
+            let mut contours = field.build_contours(error, longest, BuildContoursFlags::DEFAULT);
+            holes::open(&mut contours);
+            contours.into_polygon_mesh(3)
+        };
+        // An outline that crosses itself once it is simplified cannot be cut
+        // into triangles. Smaller regions that are traced more closely seldom do.
+        let mut outline = trace(&field, OUTLINE_ERROR);
+        for (smallest, error) in [(SMALLEST_REGION / 8, 0.9), (0, 0.4)] {
+            if outline.is_err() {
+                (field.build_regions(0, SMALLEST_ISLAND, smallest)).map_err(unusable)?;
+                outline = trace(&field, error);
+            }
+        }
+        let outline = outline.map_err(|_| unusable(UNTRACEABLE))?;
         Ok(Self { field, outline })
     }
 

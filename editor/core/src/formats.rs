@@ -1,19 +1,28 @@
-//! Every kind of file that the editor reads or writes: the engine's, and those of puzzles.
+//! Every kind of file that the editor reads or writes: the engine's, those of puzzles, and KotOR's.
 
 use std::path::Path;
 
 use maquette_interchange::Format;
+use maquette_kotor::{Rooms, Sources};
 use maquette_puzzle::documents::{export_json, export_sokoban, import_sokoban};
-use maquette_scene::{Document, FileError, Graph, Ids, Loaded, Progress, Workspace};
+use maquette_scene::{Document, FileError, Graph, Ids, Loaded, Progress, Reader, Workspace};
 
 use crate::objects::without_outlines;
 
 const SOKOBAN: &[&str] = &["xsb", "sok"];
 
+/// Reads native files whose instances may be of files in any format, or of KotOR's models and pieces.
+pub const READER: Reader = Reader {
+    foreign: |path| {
+        maquette_kotor::read_link(path).or_else(|| (maquette_interchange::READER.foreign)(path))
+    },
+};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FileKind {
     General(Format),
     Sokoban,
+    Kotor(maquette_kotor::Format),
 }
 
 impl FileKind {
@@ -22,6 +31,7 @@ impl FileKind {
             .into_iter()
             .map(Self::General)
             .chain([Self::Sokoban])
+            .chain(maquette_kotor::Format::ALL.map(Self::Kotor))
     }
 
     pub fn from_path(path: &Path) -> Option<Self> {
@@ -29,22 +39,23 @@ impl FileKind {
         Format::from_path(path)
             .map(Self::General)
             .or(is_sokoban.then_some(Self::Sokoban))
+            .or_else(|| maquette_kotor::Format::from_path(path).map(Self::Kotor))
     }
 
     /// With the usual one first.
     pub fn extensions(self) -> &'static [&'static str] {
-        if let Self::General(format) = self {
-            format.extensions()
-        } else {
-            SOKOBAN
+        match self {
+            Self::General(format) => format.extensions(),
+            Self::Sokoban => SOKOBAN,
+            Self::Kotor(format) => format.extensions,
         }
     }
 
     pub fn title(self) -> &'static str {
-        if let Self::General(format) = self {
-            format.title()
-        } else {
-            "Sokoban collection"
+        match self {
+            Self::General(format) => format.title(),
+            Self::Sokoban => "Sokoban collection",
+            Self::Kotor(format) => format.title,
         }
     }
 
@@ -63,11 +74,16 @@ impl FileKind {
 
 /// Reads a file in any format that we know, or `sample:NAME`.
 pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
+    let whole = |document| Loaded {
+        document,
+        notes: Vec::new(),
+    };
     let Loaded { document, notes } = match FileKind::from_path(path) {
-        Some(FileKind::Sokoban) => Loaded {
-            document: import_sokoban(path, ids, progress)?,
-            notes: Vec::new(),
-        },
+        kind if matches!(kind, Some(FileKind::Kotor(_))) || maquette_kotor::is_link(path) => whole(
+            maquette_kotor::open(path, &Sources::current(), Rooms::Loaded, ids, progress)?,
+        ),
+        Some(FileKind::Sokoban) => whole(import_sokoban(path, ids, progress)?),
+        Some(FileKind::General(Format::Native)) => whole(READER.load(path, progress)?),
         kind => maquette_interchange::open(path, ids, progress)
             .map_err(|error| naming_ours(kind, error))?,
     };
@@ -94,6 +110,9 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
     };
     match FileKind::from_path(path) {
         Some(FileKind::Sokoban) => export_sokoban(document, path),
+        Some(FileKind::Kotor(_)) => {
+            maquette_kotor::save(document, &Sources::current().library(document), path)
+        }
         Some(FileKind::General(Format::Json)) if is_puzzle() => {
             export_json(document, path).map(|()| Vec::new())
         }
@@ -115,9 +134,11 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 /// The engine refuses an unknown extension with a list of those that it knows.
 fn naming_ours(kind: Option<FileKind>, mut error: FileError) -> FileError {
     if kind.is_none() {
-        error
-            .cause
-            .extend(SOKOBAN.iter().map(|extension| format!(", .{extension}")));
+        let ours = FileKind::all().filter(|kind| !matches!(kind, FileKind::General(_)));
+        error.cause.extend(
+            ours.flat_map(FileKind::extensions)
+                .map(|extension| format!(", .{extension}")),
+        );
     }
     error
 }

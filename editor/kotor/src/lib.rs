@@ -1,1 +1,53 @@
 //! KotOR's formats and installations, and modules as documents.
+//!
+//! A module [opens](open) as an ordinary level, which also keeps the bytes that it was read from.
+//! [Saving](save) compares the level with those, and writes again only what differs. [Building](build)
+//! is the same work for a level that started from nothing.
+//!
+//! Invariants: no file, however broken, causes a panic. The game's own archives are never written.
+//! Nothing here knows about windows, widgets or the GPU.
+
+mod assembly;
+mod blueprint;
+mod build;
+mod checks;
+mod fields;
+mod floor;
+mod folder;
+pub mod formats;
+mod installation;
+mod kit;
+mod launch;
+mod library;
+mod limits;
+mod look;
+mod module;
+mod opening;
+mod save;
+mod sources;
+mod survey;
+
+pub use assembly::Note;
+pub use blueprint::{
+    GffField, Meaning, area_resources, gff_fields, instances_of, place_blueprint, replace_resource,
+    set_gff_field,
+};
+pub use build::{BuildOptions, Built, build};
+pub use checks::{Fix, Problem, Severity, check};
+pub use fields::{BLUEPRINT, MODEL, PRIVATE_PREFIX};
+pub use installation::{Category, Index, Installation, Listing, discover};
+pub use kit::{Pieces, read_pieces};
+pub use launch::{install, launch, launch_command};
+pub use library::Library;
+pub use limits::{Aspect, Limit, limits};
+pub use look::{Picture, is_collision};
+pub use module::{
+    LoadedRoom,
+    instances::blueprint_of,
+    is_deferred, load_room,
+    objects::refresh_model,
+    path::{PathGraph, link_path_points},
+};
+pub use opening::{Format, Rooms, is_kotor, is_link, open, read_link};
+pub use save::{export_resource, save, save_path};
+pub use sources::Sources;

@@ -1,0 +1,298 @@
+//! From a document to the resources that differ from those it was opened with.
+
+mod bake;
+mod fittings;
+mod instances;
+mod minimap;
+mod models;
+mod packer;
+mod rooms;
+mod templates;
+
+use maquette_scene::{Document, Progress};
+
+pub use self::packer::Note;
+pub(crate) use self::packer::Packer;
+use crate::{
+    Library, Meaning, PathGraph,
+    fields::Fields,
+    floor::height_at,
+    formats::{Datum, Game, Gff, Model, ResName, ResType, Struct},
+    module::{
+        Area, Stopped, ifo_name,
+        instances::{facing, yaw_of},
+        objects::{ENTRY_CLASS, entry_point},
+        properties,
+    },
+    survey::Survey,
+};
+
+/// Names that are made up start with the area's, and must have room for a number.
+const LONGEST_AREA: usize = 9;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Purpose {
+    /// Only what was edited is written.
+    Save,
+    /// Whatever a playable module lacks is added too.
+    Build,
+}
+
+struct Job<'a> {
+    document: &'a Document,
+    library: &'a Library,
+    area: Area,
+    survey: Survey,
+    game: Game,
+    /// Whether the resources that the document takes from a game are not in the one that it is for.
+    is_converted: bool,
+    purpose: Purpose,
+}
+
+/// `id` names the area, if the document has none yet.
+pub(crate) fn assemble(
+    document: &Document,
+    packer: &mut Packer,
+    id: &str,
+    target: Option<Game>,
+    purpose: Purpose,
+    progress: &Progress,
+) -> Result<(), Stopped> {
+    let library = packer.library;
+    let mut area = Area::of(document, library);
+    let mut survey = Survey::of(document, library, &area);
+    if area.name.is_empty() {
+        area.name = id.chars().take(LONGEST_AREA).collect();
+    }
+    packer.prefix = area.name.chars().take(LONGEST_AREA).collect();
+    let source = library.game_of(document);
+    let game = target
+        .or(source)
+        .unwrap_or_else(|| models::usual_game(document));
+    rooms::link(&mut survey, packer, purpose, &area)?;
+    let job = Job {
+        document,
+        library,
+        area,
+        survey,
+        game,
+        is_converted: source.is_some_and(|source| source != game),
+        purpose,
+    };
+    packer.game = game;
+    let mut layout = rooms::write(&job, packer, progress)?;
+    if job.area.lone.is_some() && purpose == Purpose::Save {
+        if job.survey.places.len() > 1 || job.survey.entities().next().is_some() {
+            packer.warn("other rooms and objects are left out, since this file holds just one room: save a module to keep them");
+        }
+        return Ok(());
+    }
+    let fittings = fittings::Fittings::new(&job, packer);
+    fittings.add_rooms(&job, packer, &mut layout)?;
+    job.update(
+        packer,
+        &ResType::GIT.named(&job.area.name),
+        templates::git(),
+        |git, packer| instances::update(&job, packer, &fittings, git, &mut layout.lyt),
+    );
+    progress.report(0.9)?;
+    layout.finish(&job, packer);
+    job.update(
+        packer,
+        &ResType::ARE.named(&job.area.name),
+        templates::are(game, &job.area.name, &document.root().name),
+        |are, packer| {
+            properties::update_are(are, &job.area, document.root());
+            layout.update_are(&job, are);
+            if job.is_converted {
+                templates::complete_are(are, game);
+            }
+            if purpose == Purpose::Build && job.area.are.is_none() {
+                minimap::draw(&job, packer, id, are);
+            }
+        },
+    );
+    job.update(
+        packer,
+        &ifo_name(),
+        templates::ifo(&job.area.name, id, &document.root().name),
+        |ifo, packer| job.update_entry(packer, ifo),
+    );
+    job.update(
+        packer,
+        &ResType::PTH.named(&job.area.name),
+        templates::pth(),
+        |pth, packer| job.update_path(packer, pth),
+    );
+    if purpose == Purpose::Build {
+        job.gather_loose_files(packer);
+    }
+    if job.is_converted {
+        job.convert(packer);
+    }
+    Ok(progress.report(0.95)?)
+}
+
+impl Job<'_> {
+    /// Edits a GFF in place, starting from `blank` if there is none, and packs it if that changes it.
+    fn update(
+        &self,
+        packer: &mut Packer,
+        name: &ResName,
+        blank: Gff,
+        edit: impl FnOnce(&mut Struct, &mut Packer),
+    ) {
+        let held = self.library.held(name).map(|bytes| Gff::read(bytes));
+        let is_needed = held.is_none() && self.purpose == Purpose::Build;
+        let mut gff = held.and_then(Result::ok).unwrap_or(blank);
+        let before = gff.write();
+        edit(&mut gff.root, packer);
+        let after = gff.write();
+        if is_needed || after != before {
+            packer.replace(name.clone(), after);
+        }
+    }
+
+    fn update_entry(&self, packer: &mut Packer, ifo: &mut Struct) {
+        let placed = self
+            .survey
+            .entities()
+            .find(|placed| placed.node.is_a(ENTRY_CLASS))
+            .map(|placed| placed.world_from_node);
+        let fallback = || {
+            self.survey
+                .standing_place()
+                .filter(|_| self.purpose == Purpose::Build && self.area.ifo.is_none())
+        };
+        let Some(world) = placed.or_else(|| fallback().map(glam::Affine3A::from_translation))
+        else {
+            return;
+        };
+        if placed.is_none() {
+            packer.warn("the level has no entry point, so the player starts in the first room");
+        } else if self.purpose == Purpose::Build
+            && self.survey.floors().next().is_some()
+            && height_at(self.survey.floors(), world.translation.truncate()).is_none()
+        {
+            packer.warn("the entry point is not over a walkable face");
+        }
+        let before = self
+            .area
+            .ifo
+            .as_ref()
+            .map(|ifo| entry_point(&ifo.root).to_affine());
+        for (axis, label) in ["Mod_Entry_X", "Mod_Entry_Y", "Mod_Entry_Z"]
+            .into_iter()
+            .enumerate()
+        {
+            if before.is_none_or(|before| before.translation[axis] != world.translation[axis]) {
+                ifo.set(label, Datum::F32(world.translation[axis]));
+            }
+        }
+        let ahead = facing(yaw_of(world));
+        if before.is_none_or(|before| !facing(yaw_of(before)).abs_diff_eq(ahead, 1e-5)) {
+            ifo.set("Mod_Entry_Dir_X", Datum::F32(ahead.x));
+            ifo.set("Mod_Entry_Dir_Y", Datum::F32(ahead.y));
+        }
+    }
+
+    fn update_path(&self, packer: &mut Packer, pth: &mut Struct) {
+        let (mut graph, _) = PathGraph::of(self.document);
+        if graph.0.is_empty() && self.purpose == Purpose::Build && self.area.pth.is_none() {
+            graph = self.survey.path_graph();
+            packer.log(format!("made a path graph of {} points", graph.0.len()));
+        } else if !graph.0.is_empty() && self.survey.places.iter().any(|place| place.is_moved) {
+            packer.warn("rooms have moved and the path points have not: move them too, or generate them again");
+        }
+        if !graph.matches(
+            &self
+                .area
+                .pth
+                .as_ref()
+                .map(PathGraph::read)
+                .unwrap_or_default(),
+        ) {
+            graph.update(pth);
+        }
+    }
+
+    /// Packs the blueprints, scripts and dialogues that are used, and are files beside the area's.
+    fn gather_loose_files(&self, packer: &mut Packer) {
+        let mut pending = Vec::from_iter(self.library.names());
+        pending.extend(
+            self.survey
+                .entities()
+                .filter_map(|placed| crate::blueprint_of(&placed.node)),
+        );
+        let mut seen = std::collections::BTreeSet::new();
+        while let Some(name) = pending.pop() {
+            let is_loose =
+                self.library.nearby.contains_key(&name) && self.library.held(&name).is_none();
+            let bytes = self.library.get(&name).filter(|_| {
+                (is_loose || self.library.held(&name).is_some()) && seen.insert(name.clone())
+            });
+            let Some(bytes) = bytes else { continue };
+            if let Some(gff) = name
+                .kind()
+                .is_gff()
+                .then(|| Gff::read(&bytes).ok())
+                .flatten()
+            {
+                pending.extend(Meaning::references(name.kind(), &gff.root));
+            }
+            if is_loose {
+                packer.add(name, bytes);
+            }
+        }
+    }
+
+    /// Converts the module's other models, and packs the area's files that were the other game's.
+    fn convert(&self, packer: &mut Packer) {
+        self.library
+            .borrowed
+            .iter()
+            .for_each(|(name, bytes)| packer.add(name.clone(), bytes.clone()));
+        let models = Vec::from_iter(
+            self.library
+                .own
+                .keys()
+                .filter(|name| name.kind() == ResType::MDL && !packer.files.contains_key(name)),
+        );
+        for name in models {
+            if let Some(model) = self
+                .library
+                .model(name.stem())
+                .ok()
+                .map(|(model, _)| model)
+                .filter(|model: &Model| model.game != self.game)
+            {
+                packer.put_model(name.stem(), model);
+            }
+        }
+        let title = self.game.title();
+        let blueprints = self
+            .survey
+            .entities()
+            .filter_map(|placed| crate::blueprint_of(&placed.node));
+        let (own, borrowed): (Vec<_>, Vec<_>) = std::collections::BTreeSet::from_iter(blueprints)
+            .into_iter()
+            .partition(|name| self.library.held(name).is_some());
+        if let Some(first) = borrowed.first() {
+            packer.warn(format!("{} blueprints, such as {first}, are the other game's own, and {title} may lack them", borrowed.len()));
+        }
+        if !own.is_empty() {
+            packer.warn(format!("blueprints name appearances, items and text by number, and those numbers mean other things in {title}"));
+        }
+        if self
+            .library
+            .own
+            .keys()
+            .any(|name| [ResType::NCS, ResType::DLG].contains(&name.kind()))
+        {
+            packer.warn(format!("scripts and dialogues are copied as they are: compile the scripts again for {title}"));
+        }
+        if self.area.git.is_some() {
+            packer.warn(format!("music, ambient sound and the loading screen are rows of tables that differ in {title}"));
+        }
+    }
+}

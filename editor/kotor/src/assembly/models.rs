@@ -1,0 +1,323 @@
+//! The rooms' models: the game's own, moved and edited, with the level's other meshes added.
+
+use std::{borrow::Cow, collections::BTreeSet};
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+use maquette_scene::{Address, Document, Kind, NodeId, Resource, Slot};
+
+use super::{Job, Packer, Purpose, bake};
+use crate::{
+    fields::{Fields, IS_DEFERRED, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, ROOM},
+    formats::{Blob, Bwm, Game, Model, Placement, ResName, ResType},
+    library::Shelf,
+    look::Look,
+    module::Stopped,
+    survey::Place,
+};
+
+/// The model of the game's that a room starts from.
+struct Base<'a> {
+    /// A loaded one's document, and the instance of that.
+    loaded: Option<(&'a Document, Address)>,
+    name: &'a str,
+    world: Affine3A,
+}
+
+/// How a room differs from its model.
+#[derive(Default)]
+struct Edits {
+    /// The parts that are somewhere else.
+    moved: Vec<(usize, Vec3, Quat)>,
+    /// The parts that are changed in other ways. They are hidden, and drawn anew.
+    replaced: Vec<usize>,
+    /// The nodes that the model still stands for.
+    kept: BTreeSet<Slot>,
+}
+
+/// The game of the first of its models that a document has.
+pub fn usual_game(document: &Document) -> Game {
+    let files = document
+        .resources()
+        .filter_map(|(_, resource)| match resource {
+            Resource::Prefab(file) => file.content.as_deref().ok(),
+            _ => None,
+        });
+    files
+        .filter_map(|file| {
+            Game::of_model(&kept(file, &ResType::MDL.named(file.root().text(MODEL)?))?.1)
+        })
+        .next()
+        .unwrap_or_default()
+}
+
+/// Packs a room's model if it has changed, and then returns the position of its walkmesh's part.
+pub fn write_room(
+    job: &Job,
+    packer: &mut Packer,
+    place: &Place,
+    entry: &Placement,
+    floor: Option<&Bwm>,
+    is_reshaped: bool,
+) -> Result<Option<Vec3>, Stopped> {
+    let room_from_world = Affine3A::from_translation(-entry.position);
+    let base = place.parts.iter().find_map(|&slot| Base::at(job, slot));
+    let edits = base
+        .as_ref()
+        .map(|base| base.edits(job))
+        .unwrap_or_default();
+    let added = Vec::from_iter(
+        place
+            .parts
+            .iter()
+            .copied()
+            .filter(|&slot| job.survey.is_scenery(slot) && !edits.kept.contains(&slot)),
+    );
+    let is_in_place = base
+        .as_ref()
+        .is_some_and(|base| (room_from_world * base.world).abs_diff_eq(Affine3A::IDENTITY, 1e-5));
+    let is_edited =
+        !(is_in_place && edits.moved.is_empty() && edits.replaced.is_empty() && added.is_empty());
+    let is_changed = place.is_new || is_edited || is_reshaped || job.is_converted;
+    let is_absent = job.area.lone.is_some() && !job.library.has(&ResType::MDL.named(&entry.model));
+    if !is_changed && job.purpose == Purpose::Save || is_absent && job.purpose == Purpose::Save {
+        return Ok(None);
+    }
+    let failed = |cause: String| Stopped(format!("“{}” cannot be written: {cause}", place.title));
+    let mut model = Model::new(job.game, &entry.model);
+    if let Some(base) = &base {
+        let file = base.loaded.as_ref().map_or_else(
+            || Look::plain(base.name).document(job.library).map(Cow::Owned),
+            |&(file, _)| Ok(Cow::Borrowed(file)),
+        );
+        let read = file.and_then(|file| read(job, packer, &file, place.is_new));
+        model = match read {
+            Ok(model) if is_changed || model.game != job.game => model,
+            Ok(_) => return Ok(None),
+            Err(cause) if place.is_new => return Err(failed(cause)),
+            Err(cause) => {
+                packer.warn(format!(
+                    "the model of “{}” is not written, since {cause}",
+                    place.title
+                ));
+                return Ok(None);
+            }
+        };
+        for &(part, position, orientation) in &edits.moved {
+            model
+                .parts_mut()
+                .get_mut(part)
+                .into_iter()
+                .for_each(|part| part.set_place(position, orientation));
+        }
+        for &part in &edits.replaced {
+            model
+                .parts_mut()
+                .get_mut(part)
+                .into_iter()
+                .flat_map(|part| &mut part.mesh)
+                .for_each(|mesh| mesh.set_drawn(false));
+        }
+        if !put(&mut model, room_from_world * base.world) {
+            return Err(failed(
+                "its model is stretched unevenly, and is not loaded".to_owned(),
+            ));
+        }
+    }
+    if place.is_new {
+        model.rename(&entry.model);
+    }
+    bake::add_meshes(job, packer, &added, room_from_world, &mut model)
+        .map_err(|fault| failed(fault.to_string()))?;
+    let floor = floor.filter(|_| is_reshaped || place.is_new || !is_in_place);
+    let position = floor
+        .map(|floor| model.set_walkmesh(floor, room_from_world))
+        .transpose()
+        .map_err(|fault| failed(fault.to_string()))?;
+    packer.put_model(&entry.model, model);
+    Ok(position)
+}
+
+/// The model that a document is of. Its textures are packed, if players would not have them, and
+/// those of a new room get names of the module's own.
+pub fn read(
+    job: &Job,
+    packer: &mut Packer,
+    file: &Document,
+    is_new: bool,
+) -> Result<Model, String> {
+    let name = file.root().text(MODEL).unwrap_or_default();
+    let [mdl, mdx] = [ResType::MDL, ResType::MDX].map(|kind| {
+        kept(file, &kind.named(name))
+            .map(|(_, bytes)| bytes)
+            .unwrap_or_default()
+    });
+    let mut model =
+        Model::read(&mdl, &mdx).map_err(|fault| format!("{name}.mdl is damaged: {fault}"))?;
+    if !is_new && job.purpose == Purpose::Save {
+        return Ok(model);
+    }
+    let is_foreign = job.is_converted || model.game != job.game;
+    let to_pack = |stem: &str| {
+        let files = [ResType::TGA, ResType::TPC, ResType::TXI]
+            .into_iter()
+            .filter_map(|kind| Some((kind, kept(file, &kind.named(stem))?)));
+        let files = Vec::from_iter(files);
+        let is_held = |(kind, (_, bytes)): &(ResType, (Shelf, Blob))| {
+            job.library.own.get(&kind.named(stem)) == Some(bytes)
+        };
+        let is_wanted = files.first().is_some_and(|first @ (_, (shelf, _))| {
+            (is_foreign || *shelf == Shelf::File) && !is_held(first)
+        });
+        is_wanted.then(|| Vec::from_iter(files.into_iter().map(|(kind, (_, bytes))| (kind, bytes))))
+    };
+    let mut renamed = std::collections::BTreeMap::new();
+    for mesh in model
+        .parts_mut()
+        .iter_mut()
+        .filter_map(|part| part.mesh.as_mut())
+        .filter(|_| is_new)
+    {
+        let mut rename = |role, old: Option<String>| {
+            renamed
+                .entry(old?)
+                .or_insert_with_key(|old| Some(packer.put_picture(role, to_pack(old)?)))
+                .clone()
+        };
+        rename("tex", mesh.texture())
+            .into_iter()
+            .for_each(|name| mesh.set_texture(&name));
+        rename("lm", mesh.lightmap())
+            .into_iter()
+            .for_each(|name| mesh.set_lightmap(&name));
+    }
+    // The rest keep their names, by which TXI files and unchanged models call them.
+    let pictures = [Shelf::File, Shelf::Game]
+        .into_iter()
+        .flat_map(|shelf| shelf.contents(file))
+        .filter_map(|(name, _)| ResName::parse(name));
+    for name in pictures.filter(|name| !renamed.contains_key(name.stem())) {
+        to_pack(name.stem())
+            .into_iter()
+            .flatten()
+            .for_each(|(kind, bytes)| packer.add(kind.named(name.stem()), bytes));
+    }
+    let lost = [LOST_TEXTURES, LOST_LIGHTMAPS]
+        .into_iter()
+        .filter_map(|key| file.root().text(key))
+        .flat_map(str::split_whitespace);
+    lost.for_each(|name| {
+        packer.warn(format!(
+            "the texture {name} was not found, so the game must have it"
+        ))
+    });
+    Ok(model)
+}
+
+/// Bakes a mirror, a scale, a turn and a move into a model. An uneven stretch cannot be.
+pub fn put(model: &mut Model, room_from_model: Affine3A) -> bool {
+    let Some((is_mirrored, scale, turn)) = similarity(room_from_model) else {
+        return false;
+    };
+    if is_mirrored || scale != 1.0 {
+        model.stretch(is_mirrored, scale);
+    }
+    if !turn.abs_diff_eq(Quat::IDENTITY, 1e-6) || room_from_model.translation.length() > 1e-5 {
+        model.shift(room_from_model.translation.into(), turn);
+    }
+    true
+}
+
+impl<'a> Base<'a> {
+    fn at(job: &'a Job, slot: Slot) -> Option<Self> {
+        let placed = &job.survey.graph[slot];
+        let (node, world) = (&placed.node, placed.world_from_node);
+        let is_lost = matches!(node.kind, Kind::Instance(_))
+            && job.document.file_of(&placed.address).is_none();
+        if node.has(IS_DEFERRED) || is_lost {
+            return Some(Self {
+                loaded: None,
+                name: node.text(ROOM)?,
+                world,
+            });
+        }
+        let holder = placed.address.holder();
+        let file = job
+            .document
+            .file_of(&holder)
+            .filter(|_| node.number(PART) == Some(0.0) && similarity(world).is_some())?;
+        Some(Self {
+            name: file.root().text(MODEL)?,
+            loaded: Some((file, holder)),
+            world,
+        })
+    }
+
+    /// Hiding a part is a way of seeing past it, and no edit.
+    fn edits(&self, job: &Job) -> Edits {
+        let mut edits = Edits::default();
+        let Some((file, holder)) = &self.loaded else {
+            return edits;
+        };
+        let mut pending = Vec::from_iter(file.children(NodeId::ROOT).map(|id| (id, false)));
+        while let Some((id, is_stretched)) = pending.pop() {
+            let Some((before, slot)) = file
+                .node(id)
+                .zip(job.survey.graph.find(&holder.join(&id.into())))
+            else {
+                continue;
+            };
+            let (now, Some(part)) = (
+                &job.survey.graph[slot].node,
+                before.number(PART).map(|part| part as usize),
+            ) else {
+                continue;
+            };
+            let is_stretched = is_stretched
+                || part > 0
+                    && (now.transform.scale != before.transform.scale
+                        || now.opacity != before.opacity);
+            if is_stretched || now.kind != before.kind {
+                edits.replaced.push(part);
+            } else {
+                edits.kept.insert(slot);
+            }
+            if part > 0 && now.transform != before.transform {
+                edits
+                    .moved
+                    .push((part, now.transform.translation, now.transform.rotation));
+            }
+            pending.extend(file.children(id).map(|child| (child, is_stretched)));
+        }
+        edits
+    }
+}
+
+/// Whether a matrix mirrors across X, how much it scales, and how it then turns.
+fn similarity(matrix: Affine3A) -> Option<(bool, f32, Quat)> {
+    let linear = Mat3::from(matrix.matrix3);
+    let (is_mirrored, scale) = (
+        linear.determinant() < 0.0,
+        linear.determinant().abs().cbrt(),
+    );
+    let turn = linear
+        * Mat3::from_diagonal(Vec3::new(if is_mirrored { -1.0 } else { 1.0 }, 1.0, 1.0) / scale);
+    let scale = if (scale - 1.0).abs() < 1e-5 {
+        1.0
+    } else {
+        scale
+    };
+    (turn.transpose() * turn)
+        .abs_diff_eq(Mat3::IDENTITY, 1e-3)
+        .then(|| (is_mirrored, scale, Quat::from_mat3(&turn).normalize()))
+}
+
+/// A file that a model's document keeps.
+fn kept(file: &Document, name: &ResName) -> Option<(Shelf, Blob)> {
+    let name = name.to_string();
+    [Shelf::File, Shelf::Game].into_iter().find_map(|shelf| {
+        Some((
+            shelf,
+            shelf.contents(file).find(|(known, _)| *known == name)?.1,
+        ))
+    })
+}

@@ -1,0 +1,102 @@
+//! Making a playable module of any level.
+
+use std::path::{Path, PathBuf};
+
+use maquette_scene::{Document, FileError, Progress};
+
+use crate::{
+    Library, Note, Severity,
+    assembly::{Packer, Purpose, assemble},
+    check, folder,
+    formats::{Game, ResName},
+    module::Stopped,
+    save::{archive_kind, refuse_the_games_own, write_archive},
+};
+
+/// The problems that a build cannot work round.
+const BLOCKING: [&str; 2] = ["bad_name", "missing_piece"];
+/// Those that it mends, or reports in its own way.
+const HANDLED: [&str; 5] = [
+    "incomplete_module",
+    "missing_texture",
+    "missing_lightmap",
+    "overridden",
+    "no_blueprint",
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BuildOptions {
+    /// Without one, it is the document's game, or the installation's, or that of the first model.
+    pub target: Option<Game>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Built {
+    pub path: PathBuf,
+    pub game: Game,
+    /// What to type in the game's console.
+    pub warp: String,
+    pub resources: usize,
+}
+
+/// Checks a document, and writes a module whose id is the stem of `path`. Nothing is written if
+/// it fails or is cancelled.
+pub fn build(
+    document: &Document,
+    library: &Library,
+    path: &Path,
+    options: &BuildOptions,
+    progress: &Progress,
+    log: &mut dyn FnMut(Note),
+) -> Result<Built, FileError> {
+    let (library, id) = (library.refreshed(document), folder::stem(path));
+    archive_kind(path).ok_or_else(|| FileError::new(path, "a module's name must end in .mod"))?;
+    refuse_the_games_own(path)?;
+    if let Some(objection) = ResName::objection(&id) {
+        return Err(FileError::new(
+            path,
+            format!("the module's name, `{id}`, {objection}"),
+        ));
+    }
+    let mut packer = Packer::new(&library, log);
+    let (blocking, others): (Vec<_>, Vec<_>) =
+        check(document, &library).into_iter().partition(|problem| {
+            problem.severity == Severity::Error && BLOCKING.contains(&problem.code)
+        });
+    if let Some(first) = blocking.first() {
+        let more = if blocking.len() > 1 {
+            format!(" (and {} more such errors)", blocking.len() - 1)
+        } else {
+            String::new()
+        };
+        return Err(FileError::new(
+            path,
+            format!("it was not built: {}{more}", first.message),
+        ));
+    }
+    others
+        .into_iter()
+        .filter(|problem| !HANDLED.contains(&problem.code))
+        .for_each(|problem| packer.warn(problem.message));
+    let assembled = assemble(
+        document,
+        &mut packer,
+        &id,
+        options.target,
+        Purpose::Build,
+        progress,
+    );
+    assembled
+        .map_err(|Stopped(cause)| FileError::new(path, format!("it was not built: {cause}")))?;
+    let resources = write_archive(&mut packer, path)?;
+    packer.log(format!(
+        "wrote {resources} resources for {}",
+        packer.game.title()
+    ));
+    Ok(Built {
+        path: path.to_owned(),
+        game: packer.game,
+        warp: format!("warp {id}"),
+        resources,
+    })
+}

@@ -1,0 +1,539 @@
+//! What would go wrong with a document in the game.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use maquette_scene::{
+    Address, Document, EditError, Face, Kind, Linked, NodeId, Resource, Transaction, Walkmesh,
+};
+
+use crate::{
+    Aspect, Library, Meaning, blueprint_of,
+    fields::{AREA, BLUEPRINT, Fields, IS_DEFERRED, LOST_LIGHTMAPS, LOST_TEXTURES, ROOM},
+    floor,
+    formats::{Bwm, ResName, ResType, is_storable},
+    library::Shelf,
+    limits,
+    module::{Area, ifo_name, instances::List, verify},
+    survey::Survey,
+};
+
+/// Something wrong with one node or, if that is the root, with the module as a whole.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    /// Stable, for scripts.
+    pub code: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    pub node: Address,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fix {
+    RebuildWalkmesh(ResName),
+    /// The transitions from the first room to the second, which may be absent.
+    ClearLinks([NodeId; 2]),
+    Delete(NodeId),
+}
+
+struct Checker<'a> {
+    document: &'a Document,
+    library: &'a Library,
+    area: Area,
+    survey: Survey,
+    found: Vec<Problem>,
+}
+
+/// It reads every GFF and walkmesh that a module holds, so it is for a worker.
+pub fn check(document: &Document, library: &Library) -> Vec<Problem> {
+    let library = &library.refreshed(document);
+    let area = Area::of(document, library);
+    let mut checker = Checker {
+        survey: Survey::of(document, library, &area),
+        document,
+        library,
+        area,
+        found: Vec::new(),
+    };
+    checker.module();
+    checker.resources();
+    checker.models();
+    checker.links();
+    checker.entities();
+    checker.found.extend(exceeded_limits(document));
+    checker.found
+}
+
+impl Fix {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::RebuildWalkmesh(_) => "Rebuild",
+            Self::ClearLinks(_) => "Clear the Link",
+            Self::Delete(_) => "Delete",
+        }
+    }
+
+    pub fn apply(&self, tx: &mut Transaction, library: &Library) -> Result<(), EditError> {
+        match self {
+            Self::RebuildWalkmesh(name) => {
+                let mut mesh = library
+                    .refreshed(tx)
+                    .held(name)
+                    .and_then(|bytes| Bwm::read(bytes).ok())
+                    .ok_or(EditError::Gone)?;
+                let walked = BTreeSet::from_iter(
+                    mesh.faces
+                        .iter()
+                        .filter(|face| face.is_walkable)
+                        .map(|face| face.material),
+                );
+                let blocked = BTreeSet::from_iter(
+                    mesh.faces
+                        .iter()
+                        .filter(|face| !face.is_walkable)
+                        .map(|face| face.material),
+                );
+                // Where the file contradicts itself about a material, the table decides.
+                for face in mesh.faces.iter_mut().filter(|face| {
+                    walked.is_empty()
+                        || walked.contains(&face.material) && blocked.contains(&face.material)
+                }) {
+                    face.is_walkable = tx.surfaces().is_walkable(face.material);
+                }
+                Shelf::Edited.put(tx, name, mesh.write().into());
+                Ok(())
+            }
+            &Self::ClearLinks([room, other]) => {
+                let mut pending = vec![Address::from(room)];
+                while let Some(address) = pending.pop() {
+                    pending.extend(tx.children_of(&address));
+                    tx.edit(&address, |node| {
+                        if let Kind::Walkmesh(mesh) = &mut node.kind {
+                            let faces = mesh.faces().map(|face| Face {
+                                transitions: face
+                                    .transitions
+                                    .map(|to| to.filter(|&to| to != other)),
+                                ..*face
+                            });
+                            *mesh = Walkmesh::new(
+                                &Vec::from_iter(mesh.vertices()),
+                                &Vec::from_iter(faces),
+                            )
+                            .expect("only transitions have changed");
+                        }
+                    })?;
+                }
+                Ok(())
+            }
+            &Self::Delete(node) => tx.remove(node),
+        }
+    }
+}
+
+/// What the document's own nodes have that the game cannot store.
+pub(crate) fn exceeded_limits(document: &Document) -> Vec<Problem> {
+    let mut found = Vec::new();
+    for (id, node) in document
+        .subtree(NodeId::ROOT)
+        .filter_map(|id| Some((id, document.node(id)?)))
+    {
+        for limit in limits(document, &id.into())
+            .into_iter()
+            .filter(|limit| limit.is_exceeded)
+        {
+            let what = match limit.aspect {
+                Aspect::Field(key) => format!("the `{key}` of “{}”", node.name),
+                Aspect::Whole => format!("“{}”", node.name),
+                other => format!(
+                    "the {} of “{}”",
+                    format!("{other:?}").to_lowercase(),
+                    node.name
+                ),
+            };
+            let message = format!("A module cannot keep {what}. {}", limit.reason);
+            found.push(Problem {
+                code: "cannot_store",
+                severity: Severity::Warning,
+                message,
+                node: id.into(),
+                fix: None,
+            });
+        }
+    }
+    found
+}
+
+impl Checker<'_> {
+    fn report(
+        &mut self,
+        severity: Severity,
+        code: &'static str,
+        node: Option<NodeId>,
+        message: String,
+    ) -> &mut Problem {
+        self.found.push_mut(Problem {
+            code,
+            severity,
+            message,
+            node: node.unwrap_or(NodeId::ROOT).into(),
+            fix: None,
+        })
+    }
+
+    /// Without the game, what is not found may well be the game's.
+    fn gravity(&self) -> Severity {
+        if self.library.installation().is_some() {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }
+    }
+
+    fn module(&mut self) {
+        for fault in self
+            .library
+            .installation()
+            .into_iter()
+            .flat_map(|game| game.faults())
+        {
+            self.report(
+                Severity::Warning,
+                "incomplete_installation",
+                None,
+                format!("The installation is incomplete: {fault}"),
+            );
+        }
+        if !self.document.root().has(AREA) || self.area.lone.is_some() {
+            return;
+        }
+        let of_area = |kind: ResType| kind.named(&self.area.name);
+        let mut needed = vec![(of_area(ResType::LYT), "rooms")];
+        if !self.library.archives.is_empty() {
+            needed.extend([
+                (ifo_name(), "entry point, and the game cannot load it"),
+                (of_area(ResType::ARE), "area properties"),
+                (of_area(ResType::GIT), "objects"),
+            ]);
+        }
+        for (name, lack) in needed
+            .into_iter()
+            .filter(|(name, _)| self.library.held(name).is_none())
+        {
+            let hint = if name.kind() == ResType::LYT && self.library.installation().is_none() {
+                ": choose the installation that has them"
+            } else {
+                ""
+            };
+            self.report(
+                Severity::Warning,
+                "incomplete_module",
+                None,
+                format!("There is no {name}, so the module has no {lack}{hint}"),
+            );
+        }
+    }
+
+    fn resources(&mut self) {
+        let library = self.library;
+        let entries = library
+            .archives
+            .iter()
+            .flat_map(|(_, _, archive)| &archive.entries);
+        let cut_short = BTreeSet::from_iter(
+            entries
+                .filter(|entry| entry.is_cut_short && !library.edited.contains_key(&entry.name))
+                .map(|entry| &entry.name),
+        );
+        let users =
+            BTreeMap::from_iter(self.survey.entities().filter_map(|placed| {
+                Some((blueprint_of(&placed.node)?, placed.address.outermost()))
+            }));
+        let mut unknown = BTreeSet::new();
+        for name in BTreeSet::from_iter(
+            library
+                .names()
+                .into_iter()
+                .chain(library.borrowed.keys().cloned()),
+        ) {
+            let of_room = |id: &NodeId| {
+                self.document.node(*id).and_then(|node| node.text(ROOM)) == Some(name.stem())
+            };
+            let node = users.get(&name).copied().or_else(|| {
+                self.survey
+                    .places
+                    .iter()
+                    .filter_map(|place| place.id)
+                    .find(of_room)
+            });
+            let fault = if cut_short.contains(&name) {
+                Some("the archive ends before it does".to_owned())
+            } else {
+                verify(library, &name).err().map(|fault| fault.to_string())
+            };
+            if let Some(fault) = fault {
+                self.report(
+                    Severity::Error,
+                    "damaged_resource",
+                    node,
+                    format!("{name} is damaged, and is kept as it is: {fault}"),
+                );
+            } else if let Some(Err(fault)) = library
+                .held(&name)
+                .filter(|_| name.kind() == ResType::WOK)
+                .map(|bytes| Bwm::verify(bytes))
+            {
+                let message = format!("The tables of {name} are damaged: {fault}");
+                self.report(Severity::Error, "damaged_walkmesh", node, message)
+                    .fix = Some(Fix::RebuildWalkmesh(name.clone()));
+            }
+            let hider = library
+                .installation()
+                .and_then(|game| game.override_of(&name));
+            if let Some(file) = hider.filter(|file| file.parent() != library.container.parent()) {
+                self.report(
+                    Severity::Warning,
+                    "overridden",
+                    node,
+                    format!(
+                        "The game takes {} in place of the module's {name}",
+                        file.display()
+                    ),
+                );
+            }
+            let gff = name.kind().is_gff().then(|| library.gff(&name)).flatten();
+            for needed in gff
+                .iter()
+                .flat_map(|gff| Meaning::references(name.kind(), &gff.root))
+                .filter(|needed| !library.has(needed))
+            {
+                if let Some(objection) = ResName::objection(needed.stem()) {
+                    self.report(
+                        Severity::Warning,
+                        "bad_name",
+                        node,
+                        format!("{name} uses `{}`, which {objection}", needed.stem()),
+                    );
+                } else if library.installation().is_some() {
+                    let code = if needed.kind() == ResType::NCS {
+                        "missing_script"
+                    } else {
+                        "missing_resource"
+                    };
+                    self.report(
+                        Severity::Warning,
+                        code,
+                        node,
+                        format!(
+                            "{name} uses {needed}, which is in neither the module nor the game"
+                        ),
+                    );
+                } else {
+                    unknown.insert(needed);
+                }
+            }
+        }
+        unknown.extend(
+            users
+                .into_keys()
+                .filter(|name| library.installation().is_none() && !library.has(name)),
+        );
+        if let Some(first) = unknown.first() {
+            let message = format!(
+                "With no installation, {} resources that it uses were not found, such as {first}",
+                unknown.len()
+            );
+            self.report(Severity::Warning, "no_installation", None, message);
+        }
+    }
+
+    fn models(&mut self) {
+        let (document, mut reported) = (self.document, BTreeSet::new());
+        for (id, node) in document
+            .subtree(NodeId::ROOT)
+            .filter_map(|id| Some((id, document.node(id)?)))
+        {
+            if let Some(model) = node
+                .text(ROOM)
+                .filter(|_| node.has(IS_DEFERRED) && self.area.lone.is_none())
+                && !self.library.has(&ResType::MDL.named(model))
+            {
+                self.report(
+                    self.gravity(),
+                    "missing_model",
+                    Some(id),
+                    format!("“{}” has no model: there is no {model}.mdl", node.name),
+                );
+            }
+            let Kind::Instance(instance) = &node.kind else {
+                continue;
+            };
+            match document.resource(instance.prefab()) {
+                Some(Resource::Prefab(Linked {
+                    content: Err(cause),
+                    ..
+                })) if node.room.is_some() && !node.has(ROOM) => {
+                    self.report(
+                        Severity::Error,
+                        "missing_piece",
+                        Some(id),
+                        format!("“{}” cannot be built: {cause}", node.name),
+                    )
+                    .fix = Some(Fix::Delete(id));
+                }
+                Some(Resource::Prefab(Linked {
+                    content: Ok(file), ..
+                })) if reported.insert(instance.prefab()) => {
+                    for (key, code, what) in [
+                        (LOST_TEXTURES, "missing_texture", "textures"),
+                        (LOST_LIGHTMAPS, "missing_lightmap", "lightmaps"),
+                    ] {
+                        if let Some(names) = file.root().text(key) {
+                            self.report(
+                                Severity::Warning,
+                                code,
+                                Some(id),
+                                format!(
+                                    "“{}” lacks the {what} {}",
+                                    file.root().name,
+                                    names.replace(' ', ", ")
+                                ),
+                            );
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn links(&mut self) {
+        let mut faults = Vec::new();
+        for place in self
+            .survey
+            .places
+            .iter()
+            .filter(|_| self.area.lone.is_none())
+        {
+            let links = place.floors.iter().flat_map(|mesh| {
+                mesh.links()
+                    .map(move |(edge, room)| (room, mesh.ends(edge)))
+            });
+            let unmatched = BTreeSet::from_iter(
+                links
+                    .filter(|&(room, ends)| !self.survey.is_matched(place, ends, room))
+                    .map(|(room, _)| room),
+            );
+            for room in unmatched {
+                let other = self
+                    .survey
+                    .place_at(room)
+                    .map(|other| &self.survey.places[other]);
+                let (severity, message) = match other {
+                    Some(other) => (
+                        Severity::Warning,
+                        format!(
+                            "“{}” leads to “{}”, which has no edge there that leads back",
+                            place.title, other.title
+                        ),
+                    ),
+                    None => (
+                        Severity::Error,
+                        format!(
+                            "“{}” leads to room {room} of the layout, and there is no such room",
+                            place.title
+                        ),
+                    ),
+                };
+                let target = other.map_or(Some(floor::absent_room(room)), |other| other.id);
+                faults.push((
+                    severity,
+                    place.id,
+                    message,
+                    place
+                        .id
+                        .zip(target)
+                        .map(|rooms| Fix::ClearLinks(rooms.into())),
+                ));
+            }
+        }
+        for (severity, node, message, fix) in faults {
+            self.report(severity, "bad_room_link", node, message).fix = fix;
+        }
+    }
+
+    fn entities(&mut self) {
+        let entities = Vec::from_iter(
+            self.survey
+                .entities()
+                .map(|placed| (placed.address.outermost(), placed.node.clone())),
+        );
+        for (id, node) in entities {
+            let Some(list) = List::of(&node) else {
+                continue;
+            };
+            let is_name = |key: &str| [BLUEPRINT, "to_module"].contains(&key);
+            let objections = list.fields.iter().filter_map(|&(key, ..)| {
+                let text = node.text(key)?;
+                let objection = if is_name(key) {
+                    ResName::objection(text)
+                } else {
+                    (!is_storable(text)).then_some("has characters that the game's code page lacks")
+                };
+                Some(format!(
+                    "“{}” has the {key} `{text}`, which {}",
+                    node.name, objection?
+                ))
+            });
+            let objections = Vec::from_iter(objections);
+            let game = self.library.installation();
+            match blueprint_of(&node) {
+                _ if !objections.is_empty() => objections.into_iter().for_each(|message| {
+                    _ = self.report(Severity::Error, "bad_name", Some(id), message)
+                }),
+                Some(name) if game.is_some() && !self.library.has(&name) => {
+                    let message = format!(
+                        "“{}” uses {name}, which is in neither the module nor the game",
+                        node.name
+                    );
+                    self.report(Severity::Error, "missing_blueprint", Some(id), message)
+                        .fix = Some(Fix::Delete(id));
+                }
+                None if list.blueprint.is_some()
+                    && self.document.root().has(AREA)
+                    && node.entry_in(&self.area.name).is_none() =>
+                {
+                    self.report(
+                        Severity::Warning,
+                        "no_blueprint",
+                        Some(id),
+                        format!(
+                            "“{}” names no blueprint, so saving makes a plain one for it",
+                            node.name
+                        ),
+                    );
+                }
+                _ => {}
+            }
+            if let Some(module) = node
+                .text("to_module")
+                .filter(|module| game.is_some_and(|game| game.module(module).is_none()))
+            {
+                self.report(
+                    Severity::Warning,
+                    "missing_resource",
+                    Some(id),
+                    format!(
+                        "“{}” leads to the module {module}, which is not installed",
+                        node.name
+                    ),
+                );
+            }
+        }
+    }
+}

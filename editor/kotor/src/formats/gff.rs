@@ -1,0 +1,262 @@
+//! GFF V3.2: the tree of typed fields that blueprints, areas and dialogues are stored in.
+
+mod read;
+mod write;
+
+use glam::Vec3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gff {
+    /// What it holds, such as `GIT `.
+    pub tag: [u8; 4],
+    pub root: Struct,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Struct {
+    pub id: u32,
+    /// In the file's order. Labels are case-sensitive, and at most 16 characters long.
+    pub fields: Vec<(String, Datum)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    U8(u8),
+    I8(i8),
+    U16(u16),
+    I16(i16),
+    U32(u32),
+    I32(i32),
+    U64(u64),
+    I64(i64),
+    F32(f32),
+    F64(f64),
+    Text(String),
+    ResRef(String),
+    Localised(Localised),
+    Bytes(Vec<u8>),
+    Struct(Struct),
+    List(Vec<Struct>),
+    /// W, X, Y, Z.
+    Orientation([f32; 4]),
+    Vector(Vec3),
+    StrRef(i32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Localised {
+    /// An entry of the talk table, or -1.
+    pub strref: i32,
+    /// Each with twice its language, plus its gender.
+    pub texts: Vec<(u32, String)>,
+}
+
+impl Gff {
+    pub fn new(tag: &[u8; 4], root: Struct) -> Self {
+        Self {
+            tag: *tag,
+            root: Struct {
+                id: u32::MAX,
+                ..root
+            },
+        }
+    }
+}
+
+impl Struct {
+    pub fn new<'a>(id: u32, fields: impl IntoIterator<Item = (&'a str, Datum)>) -> Self {
+        let fields = fields
+            .into_iter()
+            .map(|(label, datum)| (label.to_owned(), datum));
+        Self {
+            id,
+            fields: fields.collect(),
+        }
+    }
+
+    pub fn get(&self, label: &str) -> Option<&Datum> {
+        self.fields
+            .iter()
+            .find(|(known, _)| known == label)
+            .map(|(_, datum)| datum)
+    }
+
+    pub fn get_mut(&mut self, label: &str) -> Option<&mut Datum> {
+        self.fields
+            .iter_mut()
+            .find(|(known, _)| known == label)
+            .map(|(_, datum)| datum)
+    }
+
+    /// A field of any numeric type.
+    pub fn number(&self, label: &str) -> Option<f64> {
+        self.get(label)?.number()
+    }
+
+    /// Zero if there is none, or it is not a number that a position could be.
+    pub fn float(&self, label: &str) -> f32 {
+        self.number(label)
+            .filter(|number| number.abs() < 1e8)
+            .unwrap_or(0.0) as f32
+    }
+
+    /// A string, a resref or a localised string's own text. Empty if there is none.
+    pub fn text(&self, label: &str) -> &str {
+        self.get(label).and_then(Datum::text).unwrap_or_default()
+    }
+
+    pub fn list(&self, label: &str) -> &[Self] {
+        match self.get(label) {
+            Some(Datum::List(items)) => items,
+            _ => &[],
+        }
+    }
+
+    pub fn inner(&self, label: &str) -> Option<&Self> {
+        match self.get(label)? {
+            Datum::Struct(inner) => Some(inner),
+            _ => None,
+        }
+    }
+
+    /// A field that is there keeps its place and, if that can hold the value, its type. A new one
+    /// goes last.
+    pub fn set(&mut self, label: &str, datum: Datum) {
+        match self.get_mut(label) {
+            Some(old) => *old = old.holding(&datum).unwrap_or(datum),
+            None => self.fields.push((label.to_owned(), datum)),
+        }
+    }
+
+    /// The field at a path of labels and list positions, such as `ItemList/0/InventoryRes`.
+    pub fn at_mut(&mut self, path: &str) -> Option<&mut Datum> {
+        let Some((label, rest)) = path.split_once('/') else {
+            return self.get_mut(path);
+        };
+        match self.get_mut(label)? {
+            Datum::Struct(inner) => inner.at_mut(rest),
+            Datum::List(items) => {
+                let (index, rest) = rest.split_once('/')?;
+                items.get_mut(index.parse::<usize>().ok()?)?.at_mut(rest)
+            }
+            _ => None,
+        }
+    }
+
+    /// Every field with its path, each before those inside it.
+    pub fn flattened(&self) -> Vec<(String, &Datum)> {
+        let mut found = Vec::new();
+        self.flatten("", &mut found);
+        found
+    }
+
+    fn flatten<'a>(&'a self, prefix: &str, found: &mut Vec<(String, &'a Datum)>) {
+        for (label, datum) in &self.fields {
+            found.push((format!("{prefix}{label}"), datum));
+            match datum {
+                Datum::Struct(inner) => inner.flatten(&format!("{prefix}{label}/"), found),
+                Datum::List(items) => {
+                    for (index, item) in items.iter().enumerate() {
+                        item.flatten(&format!("{prefix}{label}/{index}/"), found);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Datum {
+    pub fn number(&self) -> Option<f64> {
+        Some(match *self {
+            Self::U8(value) => value.into(),
+            Self::I8(value) => value.into(),
+            Self::U16(value) => value.into(),
+            Self::I16(value) => value.into(),
+            Self::U32(value) => value.into(),
+            Self::I32(value) | Self::StrRef(value) => value.into(),
+            Self::U64(value) => value as f64,
+            Self::I64(value) => value as f64,
+            Self::F32(value) => value.into(),
+            Self::F64(value) => value,
+            _ => return None,
+        })
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) | Self::ResRef(text) => Some(text),
+            Self::Localised(string) => string.texts.first().map(|(_, text)| text.as_str()),
+            _ => None,
+        }
+    }
+
+    /// Another value in this one's type, if that type can hold it. Plain text put in a localised
+    /// string takes the place of its first text and of its entry in the talk table.
+    pub fn holding(&self, value: &Self) -> Option<Self> {
+        if std::mem::discriminant(self) == std::mem::discriminant(value) {
+            return Some(value.clone());
+        }
+        let number = value.number();
+        let whole = || {
+            number
+                .filter(|number| number.fract() == 0.0)
+                .map(|number| number as i128)
+        };
+        Some(match self {
+            Self::U8(_) => Self::U8(whole()?.try_into().ok()?),
+            Self::I8(_) => Self::I8(whole()?.try_into().ok()?),
+            Self::U16(_) => Self::U16(whole()?.try_into().ok()?),
+            Self::I16(_) => Self::I16(whole()?.try_into().ok()?),
+            Self::U32(_) => Self::U32(whole()?.try_into().ok()?),
+            Self::I32(_) => Self::I32(whole()?.try_into().ok()?),
+            Self::U64(_) => Self::U64(whole()?.try_into().ok()?),
+            Self::I64(_) => Self::I64(whole()?.try_into().ok()?),
+            Self::StrRef(_) => Self::StrRef(whole()?.try_into().ok()?),
+            Self::F32(_) => Self::F32(Some(number? as f32).filter(|number| number.is_finite())?),
+            Self::F64(_) => Self::F64(number?),
+            Self::Text(_) => Self::Text(value.text()?.to_owned()),
+            Self::ResRef(_) => Self::ResRef(value.text()?.to_owned()),
+            Self::Localised(old) => {
+                let first = (
+                    old.texts.first().map_or(0, |&(id, _)| id),
+                    value.text()?.to_owned(),
+                );
+                let texts = [first].into_iter().chain(old.texts.iter().skip(1).cloned());
+                Self::Localised(Localised {
+                    strref: -1,
+                    texts: texts.collect(),
+                })
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::U8(_) => "a whole number from 0 to 255",
+            Self::I8(_) => "a whole number from -128 to 127",
+            Self::U16(_) => "a whole number from 0 to 65,535",
+            Self::I16(_) => "a whole number from -32,768 to 32,767",
+            Self::U32(_) => "a whole number of 32 bits, from 0",
+            Self::I32(_) => "a whole number of 32 bits",
+            Self::U64(_) => "a whole number of 64 bits, from 0",
+            Self::I64(_) => "a whole number of 64 bits",
+            Self::F32(_) | Self::F64(_) => "a number",
+            Self::Text(_) | Self::Localised(_) => "text",
+            Self::ResRef(_) => "a resource's name",
+            Self::Bytes(_) => "bytes",
+            Self::Struct(_) => "a structure",
+            Self::List(_) => "a list",
+            Self::Orientation(_) => "an orientation",
+            Self::Vector(_) => "a vector",
+            Self::StrRef(_) => "an entry of the talk table",
+        }
+    }
+
+    /// A localised string in English, or with no text.
+    pub fn localised(text: &str) -> Self {
+        let texts = Vec::from_iter((!text.is_empty()).then(|| (0, text.to_owned())));
+        Self::Localised(Localised { strref: -1, texts })
+    }
+}

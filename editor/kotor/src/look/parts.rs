@@ -1,0 +1,233 @@
+//! From a model's parts to nodes, meshes and materials.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use glam::{Vec2, Vec3};
+use maquette_geom::{Color, Influence, Transform, TriMesh};
+use maquette_scene::{
+    Address, Bone, EditError, Kind, Material, Mesh, MeshSource, Node, NodeId, Position, Resource,
+    ResourceId, Skin, Transaction, Value,
+};
+
+use super::Picture;
+use crate::{
+    Library,
+    fields::{Fields, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, text},
+    formats::{Channel, Model, ModelMesh, Part},
+    library::Found,
+};
+
+/// Fills the document of one model.
+pub(crate) struct Scenery<'a> {
+    library: &'a Library,
+    pictures: BTreeMap<String, (Arc<Picture>, ResourceId)>,
+    materials: Vec<(Material, ResourceId)>,
+    lost_textures: BTreeSet<String>,
+    lost_lightmaps: BTreeSet<String>,
+}
+
+impl<'a> Scenery<'a> {
+    pub fn new(library: &'a Library) -> Self {
+        Self {
+            library,
+            pictures: BTreeMap::new(),
+            materials: Vec::new(),
+            lost_textures: BTreeSet::new(),
+            lost_lightmaps: BTreeSet::new(),
+        }
+    }
+
+    /// Returns each part's node. `texture` takes the place of those that the meshes name.
+    pub fn add_model(
+        &mut self,
+        tx: &mut Transaction,
+        parent: NodeId,
+        model: &Model,
+        texture: Option<&str>,
+    ) -> Result<Vec<NodeId>, EditError> {
+        let (mut nodes, mut skins) = (Vec::new(), Vec::new());
+        for (index, part) in model.parts().iter().enumerate() {
+            let mut kind = Kind::Group;
+            if let Some(mesh) = part
+                .mesh
+                .as_ref()
+                .filter(|mesh| mesh.is_drawn() && !part.is_walkmesh())
+                && let Some((triangles, bones)) = geometry(part, mesh, model.parts().len())
+            {
+                let source =
+                    MeshSource::Geometry(tx.add_resource(Resource::Geometry(Arc::new(triangles))));
+                kind = Kind::Mesh(Mesh {
+                    material: Some(self.material(tx, part, mesh, texture)),
+                    ..Mesh::new(source)
+                });
+                skins.extend((!bones.is_empty()).then_some((index, bones)));
+            }
+            let mut node =
+                Node::new(model.name_of(part), kind).with(PART, Value::Number(index as f64));
+            // The game puts the root wherever the model is placed.
+            if part.parent().is_some() {
+                let scale = part
+                    .constant(Channel::Scale)
+                    .map(|scale| scale.x)
+                    .filter(|scale| (1e-6..1e6).contains(scale));
+                node.transform = Transform {
+                    translation: part.position(),
+                    rotation: part.orientation(),
+                    scale: Vec3::splat(scale.unwrap_or(1.0)),
+                };
+            }
+            nodes.push(tx.insert(
+                Position::LastIn(part.parent().map_or(parent, |above| nodes[above])),
+                node,
+            )?);
+        }
+        for (index, bones) in skins {
+            let world = |part: usize| tx.world_from_node(&nodes[part].into());
+            let bones = bones.into_iter().map(|part| Bone {
+                node: nodes[part],
+                bone_from_mesh: world(part).inverse() * world(index),
+            });
+            let skin = Skin {
+                bones: bones.collect(),
+            };
+            let skin = tx.add_resource(Resource::Skin(Arc::new(skin)));
+            tx.edit(&nodes[index].into(), |node| {
+                if let Kind::Mesh(mesh) = &mut node.kind {
+                    mesh.skin = Some(skin);
+                }
+            })?;
+        }
+        Ok(nodes)
+    }
+
+    /// Notes what was not found, and keeps the files that a build would need to use the model.
+    pub fn finish(
+        self,
+        tx: &mut Transaction,
+        name: &str,
+        model: &[Found],
+    ) -> Result<(), EditError> {
+        let pictures = Vec::from_iter(self.pictures.into_values().map(|(picture, _)| picture));
+        let linked = pictures
+            .iter()
+            .flat_map(|picture| picture.txi.textures())
+            .filter_map(|name| self.library.picture(name));
+        let linked = Vec::from_iter(linked);
+        for file in pictures
+            .iter()
+            .chain(&linked)
+            .flat_map(|picture| &picture.files)
+            .chain(model)
+        {
+            file.shelf.put(tx, &file.name, file.bytes.to_shared());
+        }
+        tx.edit(&Address::root(), |root| {
+            root.set(MODEL, text(name));
+            for (key, lost) in [
+                (LOST_TEXTURES, self.lost_textures),
+                (LOST_LIGHTMAPS, self.lost_lightmaps),
+            ] {
+                if !lost.is_empty() {
+                    root.set(key, text(Vec::from_iter(lost).join(" ")));
+                }
+            }
+        })
+    }
+
+    fn material(
+        &mut self,
+        tx: &mut Transaction,
+        part: &Part,
+        mesh: &ModelMesh,
+        texture: Option<&str>,
+    ) -> ResourceId {
+        let name = mesh.texture().map(|own| texture.map_or(own, str::to_owned));
+        let picture = name.as_ref().and_then(|name| self.picture(tx, name));
+        let lightmap = mesh.lightmap().and_then(|name| self.picture(tx, &name));
+        self.lost_textures
+            .extend(name.clone().filter(|_| picture.is_none()));
+        self.lost_lightmaps
+            .extend(mesh.lightmap().filter(|_| lightmap.is_none()));
+        let color = match (&name, &picture) {
+            (None, _) => Color::from_unit(mesh.diffuse().extend(1.0)),
+            (_, None) => Material::PLAIN,
+            _ => Color::WHITE,
+        };
+        let opacity = part
+            .constant(Channel::Alpha)
+            .map_or(1.0, |alpha| alpha.x.clamp(0.0, 1.0));
+        let material = Material {
+            color: color.faded(opacity),
+            texture: picture.as_ref().map(|&(_, id)| id),
+            sampling: picture
+                .map(|(picture, _)| picture.sampling(mesh.is_transparent()))
+                .unwrap_or_default(),
+            emission: Color::from_unit(
+                part.constant(Channel::SelfIllumination)
+                    .unwrap_or_default()
+                    .with_w(1.0),
+            ),
+            lightmap: lightmap.map(|(_, id)| id),
+            ..Material::plain(name.unwrap_or_else(|| "Plain".to_owned()))
+        };
+        if let Some(&(_, id)) = self.materials.iter().find(|(known, _)| *known == material) {
+            return id;
+        }
+        let id = tx.add_resource(Resource::Material(material.clone()));
+        self.materials.push((material, id));
+        id
+    }
+
+    fn picture(&mut self, tx: &mut Transaction, name: &str) -> Option<(Arc<Picture>, ResourceId)> {
+        if !self.pictures.contains_key(name) {
+            let picture = self.library.picture(name)?;
+            let id = tx.add_resource(Resource::Image(picture.image()));
+            self.pictures.insert(name.to_owned(), (picture, id));
+        }
+        self.pictures.get(name).cloned()
+    }
+}
+
+/// The triangles, and the parts that bend them. `None` if there is nothing that can be drawn.
+fn geometry(part: &Part, mesh: &ModelMesh, part_count: usize) -> Option<(TriMesh, Vec<usize>)> {
+    let vertices = Some(mesh.vertices()).filter(|_| mesh.faces().len() > 0)?;
+    let downwards = |uvs: Vec<Vec2>| {
+        Vec::from_iter(uvs.into_iter().map(|uv| {
+            if uv.is_finite() {
+                Vec2::new(uv.x, 1.0 - uv.y)
+            } else {
+                Vec2::ZERO
+            }
+        }))
+    };
+    let normals = vertices
+        .normals
+        .into_iter()
+        .map(|normal| normal.normalize_or(Vec3::Z));
+    let triangles = mesh.faces().map(|(corners, _)| corners).collect();
+    let triangles = TriMesh::new(
+        vertices.positions,
+        normals.collect(),
+        downwards(vertices.uvs),
+        triangles,
+    )
+    .ok()?;
+    let weights = part.weights().unwrap_or_default();
+    let bones = weights
+        .iter()
+        .flatten()
+        .map(|&(bone, _)| bone)
+        .filter(|&bone| bone < part_count);
+    let bones = Vec::from_iter(BTreeSet::from_iter(bones));
+    let influences = weights.iter().map(|shares| Influence {
+        bones: shares.map(|(bone, _)| bones.binary_search(&bone).unwrap_or(0) as u16),
+        weights: shares.map(|(_, weight)| if weight.is_finite() { weight } else { 0.0 }),
+    });
+    let triangles = triangles
+        .with_lightmap_uvs(downwards(vertices.lightmap_uvs))
+        .ok()?;
+    Some((triangles.with_influences(influences.collect()).ok()?, bones))
+}

@@ -1,0 +1,92 @@
+//! Textures, of either format.
+
+use std::sync::Arc;
+
+use maquette_geom::{Alpha, Bitmap, Sampling, Wrap};
+use maquette_scene::Linked;
+
+use crate::{
+    Library,
+    formats::{ResType, Tpc, Txi, read_tga, write_tga},
+    library::Found,
+};
+
+#[derive(Debug)]
+pub struct Picture {
+    pub bitmap: Arc<Bitmap>,
+    pub txi: Txi,
+    /// The picture's file, and its TXI if that is another.
+    pub(crate) files: Vec<Found>,
+    /// What a document carries, should a model be unpacked into it.
+    tga: Arc<[u8]>,
+}
+
+impl Picture {
+    pub(crate) fn read(library: &Library, name: &str) -> Option<Self> {
+        let mut file = library.find(&[ResType::TGA.named(name), ResType::TPC.named(name)])?;
+        let shared = file.bytes.to_shared();
+        file.bytes = shared.clone().into();
+        let (mut bitmap, txi, sidecar, tga) = if file.name.kind() == ResType::TGA {
+            let sidecar = library.find(&[ResType::TXI.named(name)]);
+            let txi = sidecar
+                .as_ref()
+                .map(|found| Txi::read(&found.bytes))
+                .unwrap_or_default();
+            (read_tga(&shared).ok()?, txi, sidecar, Some(shared))
+        } else {
+            let Tpc { picture, txi } = Tpc::read(&shared).ok()?;
+            (picture, txi, None, None)
+        };
+        if txi.says("blending", "additive") {
+            bitmap = with_brightness_as_alpha(&bitmap)?;
+        }
+        Some(Self {
+            tga: tga.unwrap_or_else(|| write_tga(&bitmap).into()),
+            bitmap: Arc::new(bitmap),
+            files: [file].into_iter().chain(sidecar).collect(),
+            txi,
+        })
+    }
+
+    pub(super) fn image(&self) -> Linked<Bitmap> {
+        Linked {
+            path: format!("{}.tga", self.files[0].name.stem()).into(),
+            embedded: Some(self.tga.clone()),
+            content: Ok(self.bitmap.clone()),
+        }
+    }
+
+    /// Most textures that have alpha use it to mask a reflection, so it counts only where the TXI
+    /// or the mesh says that it should.
+    pub(super) fn sampling(&self, is_transparent: bool) -> Sampling {
+        let is_reflective = ["envmaptexture", "bumpyshinytexture"]
+            .iter()
+            .any(|keyword| self.txi.get(keyword).is_some());
+        let alpha = if self.txi.says("blending", "punchthrough") {
+            Alpha::default()
+        } else if self.txi.says("blending", "additive") || is_transparent && !is_reflective {
+            Alpha::Blend
+        } else {
+            Alpha::Ignore
+        };
+        let wrap = if self.txi.says("clamp", "3") {
+            Wrap::Clamp
+        } else {
+            Wrap::Repeat
+        };
+        Sampling {
+            crisp: false,
+            wrap: [wrap; 2],
+            alpha,
+        }
+    }
+}
+
+/// The nearest that ordinary blending comes to adding a picture to what is behind it.
+fn with_brightness_as_alpha(bitmap: &Bitmap) -> Option<Bitmap> {
+    let mut rgba = bitmap.rgba().to_vec();
+    for [red, green, blue, alpha] in rgba.as_chunks_mut().0 {
+        *alpha = *red.max(green).max(blue);
+    }
+    Bitmap::new(bitmap.size(), rgba)
+}

@@ -198,20 +198,23 @@ impl Job<'_> {
 
     fn update_path(&self, packer: &mut Packer, pth: &mut Struct) {
         let (mut graph, _) = PathGraph::of(self.document);
+        let before = self
+            .area
+            .pth
+            .as_ref()
+            .map(PathGraph::read)
+            .unwrap_or_default();
         if graph.0.is_empty() && self.purpose == Purpose::Build && self.area.pth.is_none() {
             graph = self.survey.path_graph();
             packer.log(format!("made a path graph of {} points", graph.0.len()));
-        } else if !graph.0.is_empty() && self.survey.places.iter().any(|place| place.is_moved) {
+        }
+        if graph.matches(&before)
+            && !graph.0.is_empty()
+            && self.survey.places.iter().any(|place| place.is_moved)
+        {
             packer.warn("rooms have moved and the path points have not: move them too, or generate them again");
         }
-        if !graph.matches(
-            &self
-                .area
-                .pth
-                .as_ref()
-                .map(PathGraph::read)
-                .unwrap_or_default(),
-        ) {
+        if !graph.matches(&before) {
             graph.update(pth);
         }
     }

@@ -14,6 +14,7 @@ use crate::{
     fields::{AREA, BLUEPRINT, Fields, text},
     formats::{Datum, Gff, ResName, ResType, is_storable},
     library::Shelf,
+    look::reload_models,
     module::{
         ifo_name,
         instances::{LISTS, blueprint_of},
@@ -214,7 +215,18 @@ fn store(
 ) -> Result<(), EditError> {
     Shelf::Edited.put(tx, name, bytes);
     let library = library.refreshed(tx);
-    instances_of(tx, name)
+    let entities = if name.kind().is_gff() {
+        instances_of(tx, name)
+    } else {
+        reload_models(tx, &library, name);
+        let has_blueprint =
+            |&id: &NodeId| tx.node(id).and_then(|node| blueprint_of(node)).is_some();
+        tx.subtree(NodeId::ROOT)
+            .filter(has_blueprint)
+            .filter(|_| name.kind() == ResType::TWO_DA)
+            .collect()
+    };
+    entities
         .into_iter()
         .try_for_each(|entity| refresh_model(tx, &library, entity))
 }

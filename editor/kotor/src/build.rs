@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use maquette_scene::{Document, FileError, Progress};
 
 use crate::{
-    Library, Note, Severity,
+    Library, Note, Problem,
     assembly::{Packer, Purpose, assemble},
     check, folder,
     formats::{Game, ResName},
@@ -13,9 +13,7 @@ use crate::{
     save::{archive_kind, refuse_the_games_own, write_archive},
 };
 
-/// The problems that a build cannot work round.
-const BLOCKING: [&str; 2] = ["bad_name", "missing_piece"];
-/// Those that it mends, or reports in its own way.
+/// The problems that a build mends, or reports in its own way.
 const HANDLED: [&str; 5] = [
     "incomplete_module",
     "missing_texture",
@@ -59,10 +57,9 @@ pub fn build(
         ));
     }
     let mut packer = Packer::new(&library, log);
-    let (blocking, others): (Vec<_>, Vec<_>) =
-        check(document, &library).into_iter().partition(|problem| {
-            problem.severity == Severity::Error && BLOCKING.contains(&problem.code)
-        });
+    let (blocking, others): (Vec<_>, Vec<_>) = check(document, &library)
+        .into_iter()
+        .partition(Problem::stops_a_build);
     if let Some(first) = blocking.first() {
         let more = if blocking.len() > 1 {
             format!(" (and {} more such errors)", blocking.len() - 1)

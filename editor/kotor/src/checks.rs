@@ -1,17 +1,19 @@
 //! What would go wrong with a document in the game.
 
+mod fix;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use maquette_scene::{
-    Address, Document, EditError, Face, Kind, Linked, NodeId, Resource, Transaction, Walkmesh,
-};
+use maquette_scene::{Address, Document, Kind, Linked, NodeId, Resource};
 
+pub use self::fix::Fix;
 use crate::{
     Aspect, Library, Meaning, blueprint_of,
-    fields::{AREA, BLUEPRINT, Fields, IS_DEFERRED, LOST_LIGHTMAPS, LOST_TEXTURES, ROOM},
+    fields::{
+        AREA, BLUEPRINT, Fields, IS_DEFERRED, IS_STAND_IN, LOST_LIGHTMAPS, LOST_TEXTURES, ROOM,
+    },
     floor,
     formats::{Bwm, ResName, ResType, is_storable},
-    library::Shelf,
     limits,
     module::{Area, ifo_name, instances::List, verify},
     survey::Survey,
@@ -32,14 +34,6 @@ pub struct Problem {
 pub enum Severity {
     Warning,
     Error,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Fix {
-    RebuildWalkmesh(ResName),
-    /// The transitions from the first room to the second, which may be absent.
-    ClearLinks([NodeId; 2]),
-    Delete(NodeId),
 }
 
 struct Checker<'a> {
@@ -70,69 +64,10 @@ pub fn check(document: &Document, library: &Library) -> Vec<Problem> {
     checker.found
 }
 
-impl Fix {
-    pub fn title(&self) -> &'static str {
-        match self {
-            Self::RebuildWalkmesh(_) => "Rebuild",
-            Self::ClearLinks(_) => "Clear the Link",
-            Self::Delete(_) => "Delete",
-        }
-    }
-
-    pub fn apply(&self, tx: &mut Transaction, library: &Library) -> Result<(), EditError> {
-        match self {
-            Self::RebuildWalkmesh(name) => {
-                let mut mesh = library
-                    .refreshed(tx)
-                    .held(name)
-                    .and_then(|bytes| Bwm::read(bytes).ok())
-                    .ok_or(EditError::Gone)?;
-                let walked = BTreeSet::from_iter(
-                    mesh.faces
-                        .iter()
-                        .filter(|face| face.is_walkable)
-                        .map(|face| face.material),
-                );
-                let blocked = BTreeSet::from_iter(
-                    mesh.faces
-                        .iter()
-                        .filter(|face| !face.is_walkable)
-                        .map(|face| face.material),
-                );
-                // Where the file contradicts itself about a material, the table decides.
-                for face in mesh.faces.iter_mut().filter(|face| {
-                    walked.is_empty()
-                        || walked.contains(&face.material) && blocked.contains(&face.material)
-                }) {
-                    face.is_walkable = tx.surfaces().is_walkable(face.material);
-                }
-                Shelf::Edited.put(tx, name, mesh.write().into());
-                Ok(())
-            }
-            &Self::ClearLinks([room, other]) => {
-                let mut pending = vec![Address::from(room)];
-                while let Some(address) = pending.pop() {
-                    pending.extend(tx.children_of(&address));
-                    tx.edit(&address, |node| {
-                        if let Kind::Walkmesh(mesh) = &mut node.kind {
-                            let faces = mesh.faces().map(|face| Face {
-                                transitions: face
-                                    .transitions
-                                    .map(|to| to.filter(|&to| to != other)),
-                                ..*face
-                            });
-                            *mesh = Walkmesh::new(
-                                &Vec::from_iter(mesh.vertices()),
-                                &Vec::from_iter(faces),
-                            )
-                            .expect("only transitions have changed");
-                        }
-                    })?;
-                }
-                Ok(())
-            }
-            &Self::Delete(node) => tx.remove(node),
-        }
+impl Problem {
+    /// Whether a build cannot work round it.
+    pub fn stops_a_build(&self) -> bool {
+        self.severity == Severity::Error && ["bad_name", "missing_piece"].contains(&self.code)
     }
 }
 
@@ -377,7 +312,7 @@ impl Checker<'_> {
                 Some(Resource::Prefab(Linked {
                     content: Err(cause),
                     ..
-                })) if node.room.is_some() && !node.has(ROOM) => {
+                })) if !node.has(IS_STAND_IN) && !node.has(ROOM) => {
                     self.report(
                         Severity::Error,
                         "missing_piece",

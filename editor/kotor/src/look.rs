@@ -5,7 +5,10 @@ mod clips;
 mod parts;
 mod picture;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use glam::Vec3;
 use maquette_geom::{Color, TriMesh};
@@ -18,8 +21,10 @@ pub use self::picture::Picture;
 pub(crate) use self::{clips::add as add_clips, parts::Scenery};
 use crate::{
     Library,
-    fields::{Fields, IS_COLLISION},
-    formats::{Bwm, ResType},
+    fields::{Fields, IS_COLLISION, LOST_LIGHTMAPS, LOST_TEXTURES},
+    folder,
+    formats::{Bwm, ResName, ResType},
+    library::Shelf,
 };
 
 /// A model, and what a creature changes about it.
@@ -115,7 +120,40 @@ impl Look {
     }
 }
 
-fn prefab_at(document: &Document, path: &PathBuf) -> Option<ResourceId> {
+/// Reads again each of a document's models that uses a resource, or lacked it. One that cannot be
+/// read stays as it was, as it does while only the first of its two files has been replaced.
+pub(crate) fn reload_models(tx: &mut Transaction, library: &Library, changed: &ResName) {
+    let uses_it = |file: &Document| {
+        let kept = [Shelf::File, Shelf::Game]
+            .into_iter()
+            .flat_map(|shelf| shelf.contents(file))
+            .filter_map(|(name, _)| name.split('.').next());
+        let lost = [LOST_TEXTURES, LOST_LIGHTMAPS]
+            .into_iter()
+            .filter_map(|key| file.root().text(key))
+            .flat_map(str::split_whitespace);
+        kept.chain(lost).any(|stem| stem == changed.stem())
+    };
+    let stale = tx.resources().filter_map(|(id, resource)| match resource {
+        Resource::Prefab(file)
+            if ResType::of_path(&file.path) == Some(ResType::MDL)
+                && file.content.as_deref().is_ok_and(uses_it) =>
+        {
+            Some((id, file.path.clone()))
+        }
+        _ => None,
+    });
+    for (id, path) in Vec::from_iter(stale) {
+        if let Ok(file) = Look::parse(&folder::stem(&path)).document(library) {
+            tx.set_resource(
+                id,
+                Resource::Prefab(Linked::new(path, Ok::<_, String>(file))),
+            );
+        }
+    }
+}
+
+fn prefab_at(document: &Document, path: &Path) -> Option<ResourceId> {
     let is_it = |resource: &Resource| matches!(resource, Resource::Prefab(known) if known.path == *path && known.content.is_ok());
     document
         .resources()

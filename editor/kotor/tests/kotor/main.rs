@@ -5,6 +5,7 @@ mod corpus;
 mod editing;
 mod fixture;
 mod formats;
+mod opening;
 
 use std::{collections::BTreeMap, fs, path::Path};
 

@@ -544,7 +544,9 @@ fn blended_lamplit_fragment(in: Lamplit, @builtin(front_facing) front: bool) -> 
 // So they keep their width at any distance, and need no geometry of their own.
 
 // How far under a floor a chart may lie and still show, in metres along the line of sight.
-const CHART_DEPTH = 0.06;
+const CHART_DEPTH = 0.15;
+// Among the marks.
+const X_RAY = 512u;
 
 struct Charted {
     @builtin(position) position: vec4f,
@@ -566,8 +568,10 @@ fn chart_vertex(
     @location(3) slot: u32,
 ) -> Charted {
     let lit = light(local, vec3f(), vec2f(), slot);
+    // Squeezed against the near plane, facets still hide each other, and nothing else hides them.
+    let foremost = vec4f(lit.position.xy, mix(lit.position.z, lit.position.w, 0.9), lit.position.w);
     return Charted(
-        brought_forward(lit.position, CHART_DEPTH),
+        select(brought_forward(lit.position, CHART_DEPTH), foremost, edges.w >= X_RAY),
         vec2f(vec2u(index % 3u) == vec2u(1u, 2u)),
         vec4f(fill.rgb * fill.a, fill.a),
         edges,
@@ -599,14 +603,16 @@ fn chart_fragment(in: Charted) -> @location(0) vec4f {
     color = covered(color, unpack4x8unorm(in.edges.y), shares.y);
     color = covered(color, unpack4x8unorm(in.edges.z), shares.z);
 
-    if in.edges.w >= 8u {
+    if in.edges.w % X_RAY >= 8u {
         let turn = across.y * down.z - down.y * across.z;
         let pixels_from_weights = mat2x2f(down.z, -across.z, -down.y, across.y) * (1.0 / max(abs(turn), 1e-12));
         for (var corner = 0u; corner < 3u; corner++) {
             let mark = (in.edges.w >> (3u + 2u * corner)) & 3u;
             let gap = length(pixels_from_weights * (in.weights - vec2f(vec2u(corner) == vec2u(1u, 2u))));
             let plain = vec4f(0.93, 0.95, 0.98, f32(mark) * saturate((size - 10.0) / 14.0));
-            let radius = select(2.2, 3.5, mark == 2u) * scale;
+            let radius = select(2.6, 3.5, mark == 2u) * scale;
+            // A dark ring parts it from a white perimeter.
+            color = covered(color, vec4f(0.05, 0.06, 0.09, min(plain.a, 1.0)), radius + 2.2 * scale + 0.5 - gap);
             color = covered(color, select(plain, vec4f(in.style.rgb, 1.0), mark == 2u), radius + 0.5 - gap);
         }
     }

@@ -3,16 +3,17 @@
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use directories::ProjectDirs;
-use maquette_core::{Config, Editor};
+use maquette_core::{Config, Editor, Kiosk, Settings};
 use maquette_draw::Frame;
 use maquette_ui::{Effects, Event, Theme};
-use maquette_window::{App, Options};
+use maquette_window::{App, Backend, Options, PresentMode};
 
 use crate::outcome::{Answer, Outcome};
 
 struct Windowed(Editor);
 
 pub fn run(theme: Theme, files: Vec<PathBuf>) -> Outcome {
+    let kiosk: Option<Kiosk> = None;
     // A word that names no file is most likely a mistyped command, which should not open a window.
     if let Some(word) = files.iter().find(|file| {
         file.extension().is_none() && !file.exists() && !file.to_string_lossy().contains(':')
@@ -23,19 +24,61 @@ pub fn run(theme: Theme, files: Vec<PathBuf>) -> Outcome {
         )
         .into());
     }
+    let folders = folders();
+    let mut settings = folders
+        .as_ref()
+        .map(|(settings, _)| Settings::load(&settings.join("settings.ron")))
+        .unwrap_or_default();
+    if kiosk.is_some() && settings.operator_key.is_empty() {
+        settings.operator_key = fastrand::u32(100_000..1_000_000).to_string();
+        settings.save()?;
+        eprintln!(
+            "note: the operator's key is {}; change `operator_key` in the settings file",
+            settings.operator_key
+        );
+    }
+    let chosen = |choices: &[&str], choice: &str| {
+        choices
+            .iter()
+            .position(|known| *known == choice)
+            .unwrap_or(0)
+    };
     let options = Options {
-        title: "Maquette".to_owned(),
+        present_mode: [
+            PresentMode::Mailbox,
+            PresentMode::Fifo,
+            PresentMode::Immediate,
+        ][chosen(&Settings::PRESENT_MODES, &settings.present_mode)],
+        backend: [
+            Backend::Automatic,
+            Backend::Vulkan,
+            Backend::Metal,
+            Backend::Dx12,
+            Backend::OpenGl,
+        ][chosen(&Settings::BACKENDS, &settings.backend)],
+        is_full_screen: kiosk.is_some(),
         ..Options::default()
     };
+    // A kiosk has lists of its own, so that visitors see none of the operator's files.
+    let data_folder = kiosk
+        .as_ref()
+        .map(|kiosk| kiosk.folder().join(".maquette"))
+        .or(folders.map(|(_, data)| data));
+    let folder = kiosk.as_ref().map_or_else(
+        || Config::default().folder,
+        |kiosk| kiosk.folder().to_owned(),
+    );
     maquette_window::run(options, |waker| {
         let wake = Arc::new(move || waker.wake());
         let config = Config {
             theme,
             seed: fastrand::u64(..),
-            data_folder: data_folder(),
+            settings,
+            kiosk,
+            folder,
+            data_folder,
             wake,
             photographer: Some(crate::render::photograph),
-            ..Config::default()
         };
         let mut editor = Editor::new(config);
         files.iter().for_each(|file| editor.open(file));
@@ -44,15 +87,18 @@ pub fn run(theme: Theme, files: Vec<PathBuf>) -> Outcome {
     Ok(Answer::Yes)
 }
 
-fn data_folder() -> Option<PathBuf> {
+/// Those for the settings and for other data. `MAQUETTE_DATA` stands in for both.
+fn folders() -> Option<(PathBuf, PathBuf)> {
     let chosen = std::env::var_os("MAQUETTE_DATA").filter(|folder| !folder.is_empty());
-    chosen.map(PathBuf::from).or_else(|| {
-        Some(
-            ProjectDirs::from("", "", "Maquette")?
-                .data_local_dir()
-                .to_owned(),
-        )
-    })
+    chosen
+        .map(|folder| (folder.clone().into(), folder.into()))
+        .or_else(|| {
+            let usual = ProjectDirs::from("", "", "Maquette")?;
+            Some((
+                usual.config_dir().to_owned(),
+                usual.data_local_dir().to_owned(),
+            ))
+        })
 }
 
 impl App for Windowed {
@@ -62,5 +108,9 @@ impl App for Windowed {
 
     fn frame(&mut self, _now: Duration) -> Frame<'_> {
         self.0.frame()
+    }
+
+    fn shown(&mut self, taken: Duration) {
+        self.0.note_frame(taken);
     }
 }

@@ -123,6 +123,7 @@ impl Workbench {
             AssetCommand::Refresh => {
                 self.library.thumbnails.clear();
                 self.library.outdate();
+                self.kotor.shelves = Default::default();
             }
             AssetCommand::Draw(asset) => self.draw_thumbnail(asset),
             AssetCommand::ToggleFavourite(path) => {

@@ -1,6 +1,7 @@
 //! Things that are wrong with a document but do not stop it from opening.
 
 mod coplanar;
+mod kotor;
 mod puzzle;
 mod references;
 mod review;
@@ -52,7 +53,7 @@ pub fn check(document: &Document, file: Option<&Path>) -> Vec<Problem> {
     landmarks.update(document, &graph, &all);
     problems.update(document, file, &graph, &landmarks, &all);
     if document.workspace() == Workspace::Level {
-        problems.reviewed = review::review(document, file, &graph).0;
+        problems.reviewed = review::review(document, file, &graph, &mut None).0;
     }
     problems.iter().cloned().collect()
 }

@@ -6,6 +6,7 @@
 mod availability;
 mod clipboard;
 pub mod registry;
+mod repeating;
 mod reshape;
 pub mod scripted;
 mod select;
@@ -18,9 +19,10 @@ use std::collections::BTreeSet;
 use glam::{Vec2, Vec3};
 
 use maquette_scene::{Address, Concealed, Selection};
-use maquette_ui::Severity;
+use maquette_ui::{Key, Modifiers, Severity};
 
 pub use self::{
+    repeating::Repeating,
     reshape::{PenCommand, PointCommand, Reshaping},
     select::Select,
     tooling::ToolingCommand,
@@ -28,9 +30,10 @@ pub use self::{
 };
 use crate::{
     assets::AssetCommand,
-    dialogs::Dialog,
+    dialogs::{Dialog, SettingsDialog},
     edits::{Edit, Primitive},
     files::FileCommand,
+    kotor::{KotorCommand, objection_to},
     landmarks::is_anchor,
     layout::LayoutCommand,
     modes::Mode,
@@ -39,6 +42,7 @@ use crate::{
     panels::VIEWPORT_MENU,
     previews::{ClipCommand, PlayCommand, PreviewCommand, WalkCommand},
     rooms::RoomCommand,
+    settings::Settings,
     tab::Tab,
     walkmesh::WalkmeshCommand,
     workbench::{Page, Request, Workbench},
@@ -60,6 +64,7 @@ pub enum Command {
     Rooms(RoomCommand),
     Walkmesh(WalkmeshCommand),
     Walk(WalkCommand),
+    Kotor(KotorCommand),
     Play(PlayCommand),
     Object(ObjectCommand),
     Commit,
@@ -109,6 +114,16 @@ pub enum Command {
     EndRename,
     /// The viewport's menu, at a pixel.
     ContextMenu(Vec2),
+    RepeatLast,
+    Press(Key),
+    Latch(Modifiers),
+    Settings(Box<Settings>),
+    Restyle,
+    ToggleFrameTimes,
+    /// In a kiosk, it asks for the operator's key first.
+    AsOperator(Box<Self>),
+    /// At a page.
+    ShowSettings(usize),
     ShowPalette,
     ShowShortcuts,
     ShowNotes,
@@ -133,14 +148,22 @@ pub enum AnchorHost {
 pub type Reason = &'static str;
 
 pub const NO_DOCUMENT: Reason = "No document is open";
+const NOTHING_TO_REPEAT: Reason = "There is no edit to repeat";
 const NO_SELECTION: Reason = "Nothing is selected";
 
 impl Workbench {
     /// Runs a command, and tells the user if it could not be done.
     pub fn run(&mut self, command: Command) {
-        if let Err(cause) = self.try_run(command) {
+        if let Err(cause) = self.run_and_note(command) {
             self.toast(Severity::Warning, cause);
         }
+    }
+
+    /// For a command that comes from the user, and so may be the one to repeat.
+    pub fn run_and_note(&mut self, command: Command) -> Result<(), String> {
+        self.try_run(command.clone())?;
+        self.repeating.note(command);
+        Ok(())
     }
 
     pub fn try_run(&mut self, command: Command) -> Result<(), String> {
@@ -170,6 +193,7 @@ impl Workbench {
             Command::Rooms(command) => self.run_room_command(command)?,
             Command::Walkmesh(command) => self.run_walkmesh_command(command)?,
             Command::Walk(command) => self.run_walk_command(command)?,
+            Command::Kotor(command) => self.run_kotor_command(command)?,
             Command::Play(command) => self.run_play_command(command)?,
             Command::Object(command) => self.run_object_command(command)?,
             Command::Commit => self.end_revision(Tab::commit),
@@ -230,6 +254,26 @@ impl Workbench {
             Command::BeginRename => self.begin_rename()?,
             Command::EndRename => self.active_tab()?.outline.renaming = None,
             Command::ContextMenu(at) => self.open_viewport_menu(at)?,
+            Command::RepeatLast => {
+                self.try_run(self.repeating.last.clone().ok_or(NOTHING_TO_REPEAT)?)?
+            }
+            Command::Press(key) => self
+                .requests
+                .extend([Request::FocusViewport, Request::Press(key)]),
+            Command::Latch(modifiers) => {
+                self.latched = modifiers;
+                self.requests.push(Request::Latch);
+            }
+            Command::Settings(settings) => self.change_settings(*settings),
+            Command::Restyle => self.requests.push(Request::Restyle),
+            Command::ToggleFrameTimes => self.change_settings(Settings {
+                shows_frame_times: !self.settings.shows_frame_times,
+                ..self.settings.clone()
+            }),
+            Command::AsOperator(command) => self.as_operator(*command),
+            Command::ShowSettings(page) => self
+                .dialogs
+                .push(Dialog::Settings(SettingsDialog::at(page))),
             Command::ShowPalette => self.dialogs.push(Dialog::Palette(Default::default())),
             Command::ShowShortcuts => self.dialogs.push(Dialog::Shortcuts),
             Command::ShowNotes => {
@@ -269,8 +313,9 @@ impl Workbench {
 
     fn revise(&mut self, edit: &Edit, targets: Option<&Selection>) -> Result<(), String> {
         let mut ids = self.ids.fork();
-        self.active_tab()?
-            .revise(&mut ids, edit, targets)
+        let tab = self.active_tab()?;
+        objection_to(tab, edit, targets.unwrap_or(tab.selection())).map_or(Ok(()), Err)?;
+        tab.revise(&mut ids, edit, targets)
             .map_err(|error| error.to_string())
     }
 

@@ -2,6 +2,8 @@
 
 mod browser;
 mod palette;
+mod picker;
+mod settings;
 mod shortcuts;
 mod textures;
 
@@ -11,7 +13,7 @@ use maquette_draw::Icon;
 use maquette_scene::{Address, Value};
 use maquette_ui::{self as widgets, Align, Key, Label, PushButton, Style, TextField, Ui};
 
-pub use self::browser::Browser;
+pub use self::{browser::Browser, picker::Picker, settings::SettingsDialog};
 use self::{palette::Palette, textures::Textures};
 use crate::{
     commands::Command,
@@ -26,6 +28,14 @@ pub enum Dialog {
     Shortcuts,
     Browser(Browser),
     Textures(Textures),
+    Picker(Picker),
+    Settings(SettingsDialog),
+    /// Asks for the key of a kiosk's operator.
+    Unlock {
+        then: Command,
+        typed: String,
+        was_wrong: bool,
+    },
     Message {
         title: String,
         is_error: bool,
@@ -71,8 +81,15 @@ pub fn dialogs_ui(
     };
     let ending = match dialog {
         Dialog::Palette(palette) => palette.show(ui, bench),
-        Dialog::Shortcuts => shortcuts::show(ui),
+        Dialog::Shortcuts => shortcuts::show(ui, &bench.settings),
+        Dialog::Settings(dialog) => dialog.show(ui, &bench.settings, out),
+        Dialog::Unlock {
+            then,
+            typed,
+            was_wrong,
+        } => unlock_ui(ui, &bench.settings.operator_key, then, typed, was_wrong),
         Dialog::Browser(browser) => browser.show(ui),
+        Dialog::Picker(picker) => picker.show(ui, bench, out),
         Dialog::Textures(textures) => textures.show(ui, bench, out),
         Dialog::Message {
             title,
@@ -273,6 +290,45 @@ fn rename_anchor_ui(ui: &mut Ui, anchor: &Address, name: &mut String) -> Option<
         )),
         _ => Ending::Dismissed,
     })
+}
+
+fn unlock_ui(
+    ui: &mut Ui,
+    key: &str,
+    then: &Command,
+    typed: &mut String,
+    was_wrong: &mut bool,
+) -> Option<Ending> {
+    let mut entered = false;
+    let answer = ask(
+        ui,
+        widgets::Dialog::new("This is for the operator"),
+        &["Cancel", "Unlock"],
+        |ui| {
+            let response = TextField::new("Operator's key", typed)
+                .placeholder("Operator's key")
+                .autofocus()
+                .navigates()
+                .show(ui);
+            entered = response.key == Some(Key::Enter);
+            if let Some(text) = response.changed {
+                (*typed, *was_wrong) = (text, false);
+            }
+            if *was_wrong {
+                Label::new("That is not the key.")
+                    .color(ui.theme().colors.danger)
+                    .show(ui);
+            }
+        },
+    );
+    match answer.or(entered.then_some("Unlock"))? {
+        "Unlock" if !key.is_empty() && typed == key => Some(Ending::With(then.clone())),
+        "Unlock" => {
+            *was_wrong = true;
+            None
+        }
+        _ => Some(Ending::Dismissed),
+    }
 }
 
 /// Shows a dialog that ends in a row of buttons, of which the last is the default. Returns the

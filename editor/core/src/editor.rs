@@ -1,9 +1,11 @@
 //! Routes each event to the widgets, the viewport or the keymap, and runs the commands that result.
 
+mod appearance;
 mod canvases;
 mod routing;
 
 use std::{
+    collections::VecDeque,
     mem,
     path::{Path, PathBuf},
     sync::Arc,
@@ -15,18 +17,25 @@ use maquette_draw::{Damage, Frame, Primitive};
 use maquette_geom::Viewpoint;
 use maquette_puzzle::World;
 use maquette_scene::{Document, Graph, Ids, Selection};
-use maquette_ui::{CanvasColors, Density, Effects, Event, Theme, Tree, WidgetInfo};
+use maquette_ui::{
+    CanvasColors, Density, Effects, Event, Modifiers, Severity, Theme, Tree, WidgetInfo,
+};
 
-use self::canvases::{Picture, scene_views};
+use self::{
+    appearance::Appearance,
+    canvases::{Picture, scene_views},
+};
 use crate::{
-    assets::{AssetCommand, Library},
-    commands::{Command, registry, scripted::SCRIPTED},
+    assets::Library,
+    commands::{registry, scripted::SCRIPTED},
     dialogs::{self, Dialog},
     files::{FileCommand, Files, Photographer, Purpose},
     jobs::Jobs,
+    kiosk::Kiosk,
     panels::{self, Panels},
     panes::PANE_VIEWS,
     previews::{ClipPlayer, Play, Preview, Walk},
+    settings::Settings,
     tab::Tab,
     viewport::Look,
     workbench::{Request, Workbench},
@@ -51,11 +60,19 @@ pub struct Editor {
     /// That of the frame being drawn.
     damage: Damage,
     drawn: Vec<Picture>,
+    appearance: Appearance,
+    /// Those that a keyboard is holding down.
+    held: Modifiers,
+    /// Events that have yet to be acted on, such as those that on-screen buttons stand for.
+    pending: VecDeque<Event>,
 }
 
 /// Everything that an editor takes from outside.
 pub struct Config {
+    /// Unless it is the default, it stands in for that of the settings until the user chooses another.
     pub theme: Theme,
+    pub settings: Settings,
+    pub kiosk: Option<Kiosk>,
     pub seed: u64,
     /// Holds recovery files and the list of recent files. Without it, neither is kept, and no folder
     /// is watched.
@@ -85,6 +102,13 @@ impl Editor {
             files,
             Library::new(config.data_folder.as_deref()),
         );
+        (bench.settings, bench.kiosk) = (config.settings, config.kiosk);
+        if let Some(notice) = bench.settings.notice.take() {
+            bench.toast(Severity::Warning, notice);
+        }
+        if config.theme == Theme::default() {
+            bench.requests.push(Request::Restyle);
+        }
         bench.offer_recovery();
         Self {
             tree: Tree::new(config.theme),
@@ -100,6 +124,9 @@ impl Editor {
             overlay: Vec::new(),
             damage: Damage::default(),
             drawn: Vec::new(),
+            appearance: Appearance::default(),
+            held: Modifiers::default(),
+            pending: VecDeque::new(),
         }
     }
 
@@ -115,50 +142,12 @@ impl Editor {
         self.build();
     }
 
-    pub fn handle(&mut self, now: Duration, event: Event) -> Effects {
-        self.bench.now = now;
-        if let Event::Occluded(is_hidden) = event {
-            self.is_on_screen = !is_hidden;
-        }
-        if event == Event::FocusChanged(true) {
-            self.bench.library.outdate();
-            self.bench.look_at_files();
-            self.bench.tab_mut().into_iter().for_each(Tab::check_again);
-        }
-        if event == Event::Woken
-            && let Some(Preview::Clip(player)) =
-                self.bench.tab_mut().and_then(|tab| tab.preview.as_mut())
-            && player.is_playing()
-        {
-            player.advance(now);
-            self.bench.keep_moving();
-        }
-        let routed = self.tree.handle(now, &event);
-
-        if self.tree.wants_build() {
-            self.build();
-        }
-        let mut changed = self.route(routed, event);
-        // A card that scrolls away in the middle of a drag cannot say that it has ended.
-        if self.bench.library.carried().is_some() && !self.tree.is_dragging() {
-            self.bench.run(Command::Asset(AssetCommand::PutBack));
-            changed = true;
-        }
-        // A field that goes away in the middle of a scrub cannot say that it has ended.
-        if self.bench.is_busy() && !self.bench.viewport.is_busy() && !self.tree.is_dragging() {
-            self.bench.run(Command::Commit);
-            changed = true;
-        }
-        while !self.bench.is_busy()
-            && let Some(outcome) = self.bench.jobs.poll()
-        {
-            outcome(&mut self.bench);
-            changed = true;
-        }
-        if changed {
-            self.build();
-        }
-        self.answer()
+    /// Notes how long a frame took, for the overlay that shows it.
+    pub fn note_frame(&mut self, taken: Duration) {
+        const MOST_KEPT: usize = 120;
+        let times = &mut self.bench.frame_times;
+        times.push_back(taken);
+        times.drain(..times.len().saturating_sub(MOST_KEPT));
     }
 
     /// The picture of the window. It hands over the damage, so every frame must be drawn.
@@ -194,7 +183,7 @@ impl Editor {
             })?,
             (None, None) => return Err("there is no such command".to_owned()),
         };
-        let result = self.bench.try_run(command);
+        let result = self.bench.run_and_note(command);
         self.build();
         result
     }
@@ -332,6 +321,20 @@ impl Editor {
                     .focus_canvas(PANE_VIEWS[self.bench.tab().map_or(0, |tab| tab.panes.active())]),
                 Request::FocusNextPanel => self.tree.focus_next_region(),
                 Request::Quit => self.effects.quit = true,
+                Request::Press(key) => self.pending.extend([
+                    Event::ModifiersChanged(Modifiers::default()),
+                    Event::KeyPressed {
+                        key,
+                        physical: key,
+                        text: None,
+                        repeat: false,
+                    },
+                    Event::KeyReleased { physical: key },
+                    self.modifiers_changed(),
+                ]),
+                Request::Latch => self.pending.push_back(self.modifiers_changed()),
+                Request::Restyle => self.restyle(),
+                Request::Rescale => self.pending.push_back(self.resized()),
             }
         }
     }
@@ -366,6 +369,7 @@ impl Editor {
             autosave_at,
             look_at,
             review_at,
+            bench.tidying_due(),
             (bench.now < bench.moving_until).then_some(bench.moving_until),
             bench
                 .viewport
@@ -394,6 +398,8 @@ impl Default for Config {
         let folder = std::env::current_dir().unwrap_or_default();
         Self {
             theme: Theme::default(),
+            settings: Settings::default(),
+            kiosk: None,
             seed: 0,
             data_folder: None,
             folder,

@@ -6,6 +6,7 @@
 mod add;
 mod anchors;
 mod joins;
+mod kotor;
 mod layers;
 mod material;
 mod mirror;
@@ -32,6 +33,7 @@ pub use self::{
     add::{Flat, Primitive},
     anchors::owner as anchor_owner,
     joins::Joins,
+    kotor::{KotorChange, KotorEdit},
     layers::LayerEdit,
     material::{Change as MaterialChange, MaterialEdit},
     objects::{ObjectEdit, place as place_object},
@@ -55,6 +57,7 @@ pub enum Edit {
     Rooms(RoomEdit),
     Tiles(TileEdit),
     Walkmesh(WalkmeshEdit),
+    Kotor(Box<KotorEdit>),
     /// Sets a field that the editor gives no meaning to, or takes it away.
     Custom(String, Option<Value>),
     Paste(Arc<Document>),
@@ -147,6 +150,7 @@ impl Edit {
             | Prefab(PrefabEdit::Place { .. })
             | Self::Tiles(_)
             | Self::Walkmesh(_)
+            | Self::Kotor(_)
             | Self::Bookmark(..)
             | Paste(_)
             | Import(_)
@@ -181,6 +185,7 @@ impl Edit {
             Self::Rooms(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
             Self::Walkmesh(edit) => Ok(edit.apply(tx, graph)?.and_then(select)),
             Self::Tiles(edit) => Ok(edit.apply(tx)?.and_then(select)),
+            Self::Kotor(edit) => Ok(edit.apply(tx)?.and_then(|id| select(vec![id]))),
             Self::Custom(key, value) => {
                 tiles::set_custom(tx, targets, key, value.as_ref()).map(keep)
             }
@@ -272,6 +277,7 @@ impl Edit {
             Self::Object(edit) => return edit.title(&describe(graph, targets)),
             Self::Rooms(edit) => return edit.title(&describe(graph, targets)),
             Self::Tiles(edit) => return edit.title(),
+            Self::Kotor(edit) => return edit.title(),
             Self::Walkmesh(edit) => return edit.title(),
             Self::Layer(edit) => return edit.title(&describe(graph, targets)),
             Self::Custom(key, value) => {

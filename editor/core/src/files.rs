@@ -14,6 +14,7 @@ use std::{
     sync::Arc,
 };
 
+use maquette_kotor::{is_kotor, is_link, is_module, save_path};
 use maquette_puzzle::documents::template;
 use maquette_scene::{
     Address, Document, FileError, Ids, Kind, Progress, Role, SAMPLE_PREFIX, Workspace, sample_name,
@@ -28,9 +29,10 @@ pub use self::{
     screenshot::Photographer,
 };
 use crate::{
-    commands::Reason,
+    commands::{Command, Reason, require},
     formats::{FileKind, open},
     jobs::{Outcome, Wake},
+    kotor::{KotorCommand, library_for},
     tab::{Origin, Tab, TabId},
     units::counted,
     workbench::Workbench,
@@ -38,6 +40,7 @@ use crate::{
 
 const MOST_RECENT: usize = 10;
 const UNTITLED: &str = "Untitled";
+pub const OUTSIDE_KIOSK: Reason = "That is outside this kiosk's folder";
 pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp"];
 
 pub struct Files {
@@ -104,6 +107,14 @@ pub enum Purpose {
     Save(TabId, Then),
     Export,
     Screenshot,
+    Theme,
+    /// The `chitin.key` of an installation.
+    Game,
+    Build {
+        launches: bool,
+    },
+    AddResource,
+    ExportResource,
 }
 
 /// What was interrupted to ask about unsaved changes.
@@ -118,7 +129,12 @@ impl Purpose {
     pub fn writes(self) -> bool {
         matches!(
             self,
-            Self::Save(..) | Self::Export | Self::Prefab | Self::Screenshot
+            Self::Save(..)
+                | Self::Export
+                | Self::Prefab
+                | Self::Screenshot
+                | Self::Build { .. }
+                | Self::ExportResource
         )
     }
 }
@@ -140,6 +156,10 @@ impl Files {
         }
     }
 
+    pub fn return_to(&mut self, folder: &Path) {
+        self.folders.fill(folder.to_owned());
+    }
+
     /// Where a file was last chosen.
     pub fn last_folder(&self) -> &Path {
         &self.folders[0]
@@ -152,9 +172,22 @@ impl FileCommand {
             Self::CycleTabs(_) if bench.tabs.len() <= usize::from(bench.active.is_some()) => {
                 Err("No other document is open")
             }
-            Self::Browse(Purpose::Open) | Self::Chosen(Purpose::Open | Purpose::Save(..), _) => {
+            Self::Chosen(purpose, path) if !bench.may_use(*purpose, path) => Err(OUTSIDE_KIOSK),
+            Self::Browse(Purpose::Open | Purpose::Theme | Purpose::Game)
+            | Self::Chosen(Purpose::Open | Purpose::Theme | Purpose::Game | Purpose::Save(..), _) => {
                 Ok(())
             }
+            Self::Browse(Purpose::Build { launches })
+            | Self::Chosen(Purpose::Build { launches }, _) => Command::from(KotorCommand::Build {
+                launches: *launches,
+            })
+            .available(bench),
+            Self::Browse(Purpose::AddResource) => require(
+                bench
+                    .tab()
+                    .is_some_and(|tab| tab.document().workspace() == Workspace::Level),
+                "Only a level can be a module",
+            ),
             Self::Browse(Purpose::Prefab) | Self::Chosen(Purpose::Prefab, _) => {
                 let selection = bench
                     .tab()
@@ -321,7 +354,7 @@ impl Workbench {
         self.add_tab(tab);
     }
 
-    fn tab_with(&self, path: &Path) -> Option<TabId> {
+    pub fn tab_with(&self, path: &Path) -> Option<TabId> {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         self.tabs
             .iter()
@@ -385,20 +418,27 @@ fn read_tab(id: TabId, path: &Path, ids: &mut Ids, progress: &Progress) -> Resul
     let stamp = Stamp::default();
     stamp.take_from(path);
     let loaded = open(path, ids, progress)?;
-    let mut tab = Tab::new(id, loaded.document, origin_of(path));
-    (tab.notes, tab.stamp) = (loaded.notes, stamp);
+    let library = is_kotor(&loaded.document).then(|| library_for(&loaded.document, None));
+    let origin = origin_of(path, &loaded.document);
+    let mut tab = Tab::new(id, loaded.document, origin);
+    (tab.notes, tab.stamp, tab.library) = (loaded.notes, stamp, library);
     Ok(tab)
 }
 
-fn origin_of(path: &Path) -> Origin {
+fn origin_of(path: &Path, document: &Document) -> Origin {
     match FileKind::from_path(path) {
         _ if sample_name(path).is_some() => Origin::Untitled,
         Some(format) if format.is_native() => Origin::Native(path.to_owned()),
+        Some(FileKind::Kotor(_))
+            if is_module(document) && !is_link(path) && save_path(path) == path =>
+        {
+            Origin::Native(path.to_owned())
+        }
         _ => Origin::Imported(path.to_owned()),
     }
 }
 
-fn or_alert<T: Send + 'static>(
+pub fn or_alert<T: Send + 'static>(
     result: Result<T, impl ToString + Send + 'static>,
     title: String,
     on_success: impl FnOnce(&mut Workbench, T) + Send + 'static,

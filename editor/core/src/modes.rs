@@ -49,6 +49,7 @@ pub enum Overlay {
     Camera,
     Islands,
     Density,
+    XRay,
     /// This and those after it start switched on.
     Sounds,
     Volumes,

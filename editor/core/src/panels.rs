@@ -2,6 +2,7 @@
 
 mod anchors;
 mod assets;
+mod blueprint;
 mod clips;
 mod controls;
 mod custom;
@@ -11,10 +12,12 @@ mod groups;
 mod hierarchy;
 mod holding;
 mod inspector;
+mod introduction;
 mod kit;
 mod layout;
 mod material;
 mod menus;
+mod module;
 mod objects;
 mod picking;
 mod play;
@@ -39,6 +42,7 @@ use maquette_draw::SceneView;
 
 use maquette_ui::{Pane, Split, Style, Tree, Ui};
 
+pub use self::controls::labelled;
 use crate::{
     commands::Command,
     tab::Tab,

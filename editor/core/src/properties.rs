@@ -1,5 +1,6 @@
 //! What the selected nodes have in common, for the inspector.
 
+use maquette_kotor::PRIVATE_PREFIX;
 use maquette_scene::{Field, FieldType, Graph, Kind, Node, ResourceId, Selection, Unit, Value};
 
 #[derive(Default)]
@@ -68,6 +69,7 @@ impl Common {
             .into_iter()
             .flat_map(|node| &node.fields)
             .filter(|(key, _)| class.is_none_or(|(class, node)| class.value(node, key).is_none()))
+            .filter(|(key, _)| !key.starts_with(PRIVATE_PREFIX))
             .filter_map(|(key, value)| {
                 let of_type = type_of(value)?;
                 let same_type = |value: &&Value| type_of(value) == Some(of_type);

@@ -12,6 +12,7 @@ use std::{
 use glam::Vec3;
 use maquette_draw::{Item, Stage};
 use maquette_geom::{Camera, Knot};
+use maquette_kotor::Library;
 use maquette_nav::Level;
 use maquette_scene::{
     Concealed, Document, Graph, History, Resource, Selection, Slot, Version, Workspace,
@@ -69,6 +70,10 @@ pub struct Tab {
     pub layout: Layout,
     pub rooms: Rooms,
     pub meshing: Meshing,
+    /// Where the game's files are found, if the document has anything of KotOR's.
+    pub library: Option<Library>,
+    /// The module that it was last built as.
+    pub built_as: Option<PathBuf>,
     history: History,
     open_step: Option<OpenStep>,
     last_nudge: Option<Version>,
@@ -91,6 +96,7 @@ pub enum Origin {
     Untitled,
     /// Another program's file. Writing it back could drop what it held, so Save asks for a name.
     Imported(PathBuf),
+    /// A file that Save writes: one of ours, or one of KotOR's, of which nothing is lost.
     Native(PathBuf),
 }
 
@@ -134,6 +140,8 @@ impl Tab {
             layout: Layout::default(),
             rooms: Rooms::default(),
             meshing: Meshing::default(),
+            library: None,
+            built_as: None,
             problems: Problems::default(),
             subject: OnceCell::new(),
             common: OnceCell::new(),
@@ -333,7 +341,7 @@ impl Tab {
             .iter()
             .filter(|address| self.graph.find(address).is_some());
         self.select(still_there.cloned().collect());
-        self.panes = old.panes;
+        (self.panes, self.built_as) = (old.panes, old.built_as);
     }
 
     /// Brings everything derived up to date with the document.

@@ -239,6 +239,10 @@ impl Viewport {
         match *event {
             Event::Scrolled(scroll) => zoom(zoom_factor(view.look, scroll)),
             Event::Pinched(factor) => zoom(factor),
+            Event::Panned(_) | Event::Twisted(_) | Event::Swept(_) => out.extend(
+                navigation::by_fingers(view, at, event)
+                    .map(|camera| ViewCommand::Camera(camera).into()),
+            ),
             Event::ButtonPressed(button) => {
                 if let Some(navigation) = Navigation::begin(view, now, button, self.modifiers, at) {
                     return Interaction::Navigating(navigation);

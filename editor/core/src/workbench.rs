@@ -1,24 +1,28 @@
 //! Everything that the editor knows, apart from its widgets.
 
-use std::time::Duration;
+use std::{collections::VecDeque, time::Duration};
 
 use glam::Vec2;
 use maquette_geom::{Rect, Viewpoint};
 use maquette_scene::{Document, Ids};
-use maquette_ui::Severity;
+use maquette_ui::{Key, Modifiers, Severity};
 
 use crate::{
     assets::Library,
     checks::Review,
+    commands::Repeating,
     dialogs::Dialog,
     files::Files,
     jobs::Jobs,
+    kiosk::Kiosk,
+    kotor::Kotor,
     layout::Palette,
     modes::Mode,
     panes::MOST_PANES,
     portrait::Portrait,
     previews::{Holding, WalkOptions},
     rooms::Kit,
+    settings::Settings,
     tab::{Origin, Tab, TabId},
     viewport::{Look, View, Viewport},
 };
@@ -29,6 +33,13 @@ pub const REST: Duration = Duration::from_millis(300);
 pub struct Workbench {
     pub now: Duration,
     pub ids: Ids,
+    pub settings: Settings,
+    pub kiosk: Option<Kiosk>,
+    /// The modifiers that on-screen buttons are holding down.
+    pub latched: Modifiers,
+    /// Of the latest frames, oldest first.
+    pub frame_times: VecDeque<Duration>,
+    pub repeating: Repeating,
     pub tabs: Vec<Tab>,
     /// `None` shows the start screen.
     pub active: Option<TabId>,
@@ -40,6 +51,7 @@ pub struct Workbench {
     pub walk: WalkOptions,
     pub palette: Palette,
     pub kit: Kit,
+    pub kotor: Kotor,
     pub portrait: Portrait,
     pub review: Review,
     /// Whether the origin and the anchors that are not selected are shown.
@@ -67,6 +79,8 @@ pub enum Page {
     Objects,
     Statistics,
     Visibility,
+    Resources,
+    Log,
 }
 
 /// What a command wants from the widget tree or the platform.
@@ -79,6 +93,12 @@ pub enum Request {
     FocusViewport,
     FocusNextPanel,
     Quit,
+    /// As if from a keyboard, and with no modifiers.
+    Press(Key),
+    /// The latched modifiers have changed.
+    Latch,
+    Restyle,
+    Rescale,
 }
 
 impl Workbench {
@@ -86,6 +106,11 @@ impl Workbench {
         Self {
             now: Duration::ZERO,
             ids,
+            settings: Settings::default(),
+            kiosk: None,
+            latched: Modifiers::default(),
+            frame_times: VecDeque::new(),
+            repeating: Repeating::default(),
             tabs: Vec::new(),
             active: None,
             viewport: Viewport::default(),
@@ -95,6 +120,7 @@ impl Workbench {
             walk: WalkOptions::default(),
             palette: Palette::default(),
             kit: Kit::default(),
+            kotor: Kotor::default(),
             portrait: Portrait::default(),
             review: Review::default(),
             shows_other_markers: true,
@@ -183,8 +209,12 @@ impl Workbench {
         self.interrupt();
         if std::mem::replace(&mut self.active, id) != id {
             // What it was choosing a file for is no longer what is on screen.
-            self.dialogs
-                .retain(|dialog| !matches!(dialog, Dialog::Browser(_) | Dialog::Textures(_)));
+            self.dialogs.retain(|dialog| {
+                !matches!(
+                    dialog,
+                    Dialog::Browser(_) | Dialog::Textures(_) | Dialog::Picker(_)
+                )
+            });
             self.tab_mut().into_iter().for_each(Tab::check_again);
         }
         self.requests.push(Request::FocusViewport);

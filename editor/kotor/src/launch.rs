@@ -1,7 +1,7 @@
 //! Putting a built module into the game, and starting that.
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
 };
 
@@ -61,12 +61,33 @@ pub fn launch(command: &str, built: &Built, installation: &Installation) -> Resu
             .into_iter()
             .map(|word| word.replace("{module}", &folder::stem(&built.path))),
     );
+    start(&words, installation.root())
+}
+
+/// Opens a file with a command, which is split as for [`launch`] and given the file last. An empty
+/// one is the platform's own way.
+pub fn open_with(command: &str, file: &Path) -> Result<Child, String> {
+    let usual = match std::env::consts::OS {
+        "windows" => "explorer",
+        "macos" => "open",
+        _ => "xdg-open",
+    };
+    let mut words = split(if command.trim().is_empty() {
+        usual
+    } else {
+        command
+    })?;
+    words.push(file.to_string_lossy().into());
+    start(&words, &folder::around(file))
+}
+
+fn start(words: &[String], folder: &Path) -> Result<Child, String> {
     let (program, arguments) = words
         .split_first()
         .ok_or("the command that starts the game is empty")?;
     let started = Command::new(program)
         .args(arguments)
-        .current_dir(installation.root())
+        .current_dir(folder)
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null())
@@ -87,9 +108,7 @@ fn split(command: &str) -> Result<Vec<String>, String> {
     }
     words.extend(word);
     quote.map_or(Ok(words), |open| {
-        Err(format!(
-            "the command that starts the game has a {open} that is not closed"
-        ))
+        Err(format!("the command has a {open} that is not closed"))
     })
 }
 

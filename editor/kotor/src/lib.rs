@@ -37,7 +37,7 @@ pub use checks::{Fix, Problem, Severity, check};
 pub use fields::{BLUEPRINT, MODEL, PRIVATE_PREFIX};
 pub use installation::{Category, Index, Installation, Listing, discover};
 pub use kit::{Pieces, read_pieces};
-pub use launch::{install, launch, launch_command};
+pub use launch::{install, launch, launch_command, open_with};
 pub use library::Library;
 pub use limits::{Aspect, Limit, limits};
 pub use look::{Picture, is_collision};
@@ -48,6 +48,6 @@ pub use module::{
     objects::refresh_model,
     path::{PathGraph, link_path_points},
 };
-pub use opening::{Format, Rooms, is_kotor, is_link, open, read_link};
+pub use opening::{Format, Rooms, is_kotor, is_link, is_module, open, read_link};
 pub use save::{export_resource, save, save_path};
 pub use sources::Sources;

@@ -97,6 +97,11 @@ pub fn is_kotor(document: &Document) -> bool {
     document.root().has(FILE) || document.resources().any(|(_, resource)| is_model(resource))
 }
 
+/// Whether a document was opened from the game's files, so that saving as those loses nothing.
+pub fn is_module(document: &Document) -> bool {
+    document.root().has(crate::fields::AREA)
+}
+
 /// Whether a path names a model, a blueprint or a piece inside another file.
 pub fn is_link(path: &Path) -> bool {
     let is_inner = |kind| kind == ResType::MDL || ResType::BLUEPRINTS.contains(&kind);

@@ -20,6 +20,8 @@ pub struct Facet {
     pub edges: [Color; 3],
     pub is_bold: [bool; 3],
     pub dots: [Dot; 3],
+    /// Whether it shows through everything that is not a chart.
+    pub is_x_ray: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

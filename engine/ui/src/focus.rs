@@ -254,7 +254,7 @@ impl Tree {
         }
     }
 
-    fn focused_field(&self) -> Option<WidgetId> {
+    pub(crate) fn focused_field(&self) -> Option<WidgetId> {
         self.focus
             .current
             .filter(|&id| self.nodes.get(id).is_some_and(|node| node.behaviour.types))

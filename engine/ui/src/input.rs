@@ -19,6 +19,20 @@ pub enum Event {
     Scrolled(Scroll),
     /// A trackpad pinch, as a factor of magnification.
     Pinched(f32),
+    /// A finger on the screen. [`Tree::touch`](crate::Tree::touch) turns these into other events.
+    Touched {
+        finger: u64,
+        phase: Phase,
+        at: Vec2,
+    },
+    /// Two fingers have moved together over a canvas.
+    Panned(Vec2),
+    /// Two fingers have turned clockwise over a canvas, by an angle.
+    Twisted(f32),
+    /// Three fingers have moved together over a canvas.
+    Swept(Vec2),
+    /// This many fingers, more than one, have touched and let go without moving.
+    Tapped(usize),
     ModifiersChanged(Modifiers),
     KeyPressed {
         /// What the key means in the user's layout. Where that is not a Latin letter, a digit or
@@ -56,6 +70,15 @@ pub enum Button {
     Left,
     Middle,
     Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Down,
+    Moved,
+    Up,
+    /// The platform has taken the touch for itself.
+    Cancelled,
 }
 
 /// Positive Y is the wheel turning away from the user, which moves content down.

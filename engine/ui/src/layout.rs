@@ -12,7 +12,7 @@ use maquette_geom::Rect;
 
 use crate::{
     Size, Tree, WidgetId,
-    node::{Anchor, Content, Layer, Node, Nodes},
+    node::{Anchor, Content, Layer, LayerKind, Node, Nodes},
     style::{Flow, Layout, snap},
 };
 
@@ -35,6 +35,10 @@ struct Claim {
 
 pub(crate) fn lay_out(tree: &mut Tree) {
     let window = tree.window();
+    let above_keyboard = Rect::new(
+        Vec2::ZERO,
+        (window.max - Vec2::Y * tree.keyboard.height).max(Vec2::ZERO),
+    );
     let mut pass = Pass {
         nodes: &mut tree.nodes,
         fonts: &tree.fonts,
@@ -43,7 +47,17 @@ pub(crate) fn lay_out(tree: &mut Tree) {
         claims: Vec::new(),
     };
     for &layer in &tree.layers {
-        pass.layer(layer, window);
+        if layer.kind == LayerKind::Keyboard {
+            pass.layer(
+                Layer {
+                    anchor: Anchor::Point(Vec2::Y * window.max.y),
+                    ..layer
+                },
+                window,
+            );
+        } else {
+            pass.layer(layer, above_keyboard);
+        }
     }
     tree.stale.build |= pass.resized;
 }

@@ -55,6 +55,7 @@ mod style;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod touch;
 mod tree;
 mod ui;
 mod widgets;
@@ -62,7 +63,7 @@ mod widgets;
 pub use accesskit::Role;
 pub use effects::{Cursor, Effects};
 pub use expression::{ExpressionError, Unit, evaluate};
-pub use input::{Button, Event, Key, Modifiers, Scroll};
+pub use input::{Button, Event, Key, Modifiers, Phase, Scroll};
 pub use node::WidgetId;
 pub use query::WidgetInfo;
 pub use routing::Routed;

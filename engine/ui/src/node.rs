@@ -137,6 +137,7 @@ pub(crate) enum LayerKind {
     Toasts,
     Popup,
     Menu,
+    Keyboard,
     Tooltip,
 }
 

@@ -79,7 +79,9 @@ impl Tree {
             Event::ButtonPressed(button) => return self.press(now, *button),
             Event::ButtonReleased(button) => return self.release(*button),
             Event::Scrolled(scroll) => return self.scroll(*scroll),
-            Event::Pinched(_) => return self.route_pointer(),
+            Event::Pinched(_) | Event::Panned(_) | Event::Twisted(_) | Event::Swept(_) => {
+                return self.route_pointer();
+            }
             Event::KeyPressed { key, text, .. } => return self.press_key(*key, text.as_deref()),
             Event::KeyReleased { .. } => {
                 let canvas = self.captured_canvas().or(self.focused_canvas());
@@ -302,7 +304,12 @@ impl Tree {
         }
         self.point_in_menu(Vec2::ZERO);
         let control = self.pointer.hot.filter(|&id| !self.nodes[id].disabled);
-        self.focus_on_press(control);
+        if self.pointer.over.and_then(|over| self.layer_of(over)) != Some(LayerKind::Keyboard) {
+            self.keyboard
+                .dismissed
+                .take_if(|field| control.is_some_and(|id| self.nodes.is_within(id, *field)));
+            self.focus_on_press(control);
+        }
         let Some(id) = control else {
             return Routed::Used;
         };

@@ -12,6 +12,7 @@ pub struct Theme {
     pub fonts: FontSizes,
     pub sizes: Sizes,
     pub canvas: CanvasTheme,
+    pub density: Density,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -174,6 +175,7 @@ impl Theme {
             fonts: FontSizes::default(),
             sizes: Sizes::default(),
             canvas: CanvasTheme::default(),
+            density,
         };
         let density = match density {
             Density::Compact => "()",

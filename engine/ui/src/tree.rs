@@ -15,8 +15,9 @@ use crate::{
     paint::Picture,
     routing::Pointer,
     signal::Signal,
+    touch::Touches,
     ui::Spec,
-    widgets::{menu::OpenMenu, toast::Toasts, tooltip::Tooltips},
+    widgets::{keyboard::Keyboard, menu::OpenMenu, toast::Toasts, tooltip::Tooltips},
 };
 
 /// The widgets of one window.
@@ -47,6 +48,8 @@ pub struct Tree {
     pub(crate) menu: Option<OpenMenu>,
     pub(crate) tooltips: Tooltips,
     pub(crate) toasts: Toasts,
+    pub(crate) touches: Touches,
+    pub(crate) keyboard: Keyboard,
 }
 
 /// The passes that must run again.
@@ -80,6 +83,8 @@ impl Tree {
             menu: None,
             tooltips: Tooltips::default(),
             toasts: Toasts::default(),
+            touches: Touches::default(),
+            keyboard: Keyboard::default(),
         }
     }
 
@@ -143,6 +148,7 @@ impl Tree {
             declare,
         );
         ui.show_toasts();
+        ui.show_keyboard();
         ui.show_tooltip();
         let (layers, declared) = ui.finish();
         self.settle(layers, declared, focused_before);
@@ -175,6 +181,12 @@ impl Tree {
         Effects {
             redraw: !self.picture.damage.is_empty(),
             cursor: self.cursor(),
+            wake_at: self
+                .effects
+                .wake_at
+                .into_iter()
+                .chain(self.touch_due())
+                .min(),
             copy: self.effects.copy.take(),
             request_paste: mem::take(&mut self.effects.request_paste),
             ..self.effects.clone()

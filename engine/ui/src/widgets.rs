@@ -7,6 +7,7 @@ mod choice;
 pub mod color_field;
 mod container;
 pub mod dialog;
+pub mod keyboard;
 pub mod label;
 pub mod list;
 pub mod list_row;

@@ -223,6 +223,7 @@ impl Driver<'_> {
         match screen.show(&frame, started) {
             Ok(Presented::Shown | Presented::Hidden) => {
                 self.failures = 0;
+                self.app.shown(started.elapsed());
                 if let WarmUp::AfterFirstFrame = self.warm_up {
                     self.warm_up = WarmUp::At(Instant::now() + WARM_UP_PAUSE);
                 }

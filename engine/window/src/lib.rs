@@ -24,6 +24,9 @@ pub trait App {
 
     /// The frame to show. Every frame is drawn, so its damage need only be handed over once.
     fn frame(&mut self, now: Duration) -> Frame<'_>;
+
+    /// Hears how long a frame took, from its start until the GPU had finished.
+    fn shown(&mut self, _taken: Duration) {}
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +35,7 @@ pub struct Options {
     pub title: String,
     pub backend: Backend,
     pub present_mode: PresentMode,
+    pub is_full_screen: bool,
 }
 
 impl Default for Options {
@@ -40,6 +44,7 @@ impl Default for Options {
             title: "Maquette".to_owned(),
             backend: Backend::default(),
             present_mode: PresentMode::default(),
+            is_full_screen: false,
         }
     }
 }

@@ -10,7 +10,7 @@ use maquette_ui::{Cursor, Effects, Event};
 use winit::{
     dpi::{LogicalSize, PhysicalPosition, PhysicalSize},
     event_loop::ActiveEventLoop,
-    window::{CursorIcon, Window},
+    window::{CursorIcon, Fullscreen, Window},
 };
 
 use crate::{Options, WindowError};
@@ -49,7 +49,12 @@ impl Screen {
         let attributes = Window::default_attributes()
             .with_title(&options.title)
             .with_inner_size(size)
-            .with_min_inner_size(SMALLEST_SIZE);
+            .with_min_inner_size(SMALLEST_SIZE)
+            .with_fullscreen(
+                options
+                    .is_full_screen
+                    .then_some(Fullscreen::Borderless(None)),
+            );
         let window = event_loop.create_window(attributes);
         let window = Arc::new(window.map_err(WindowError::from_platform)?);
         let graphics = Surface::open(Arc::clone(&window), options.backend, options.present_mode)?;

@@ -6,7 +6,6 @@
 use std::path::PathBuf;
 
 use glam::Vec2;
-use maquette_interchange::READER;
 use maquette_scene::{Document, FileError, Kind, Linked, Role, Snap};
 
 use super::Library;
@@ -14,6 +13,8 @@ use crate::{
     commands::Command,
     edits::{Edit, ObjectEdit, PrefabEdit, Primitive, Site},
     files::file_name,
+    formats::READER,
+    kotor::is_blueprint_link,
     objects::class_at,
     tab::{Tab, TabId},
     viewport::View,
@@ -134,6 +135,7 @@ impl Workbench {
         };
         let (name, pointer, file, is_dropped) =
             (file_name(path), *pointer, file.clone(), *is_dropped);
+        let blueprint = Some(path.clone()).filter(|path| is_blueprint_link(path));
         let is_for_this_tab = *tab == self.active;
         let rects = self.pane_rects;
         if let Some(tab) = self.tab_mut()
@@ -168,6 +170,10 @@ impl Workbench {
                     class,
                     self.landing(Some(pointer)),
                 ))))
+            }
+            Ok(Load::File(_)) if let Some(link) = blueprint.filter(|_| is_dropped) => {
+                self.place_link(link, self.landing(Some(pointer)));
+                self.requests.push(Request::FocusViewport);
             }
             Ok(Load::File(file)) => {
                 let socket = self.view().and_then(|view| socket_near(&view, pointer));

@@ -68,7 +68,7 @@ impl AssetKind {
         Some(match path.extension()?.to_ascii_lowercase().to_str()? {
             "prop" | "svg" | "svgz" => Self::Prop,
             "character" => Self::Character,
-            "obj" | "gltf" | "glb" => Self::Model,
+            "obj" | "gltf" | "glb" | "mdl" => Self::Model,
             _ => Self::Level,
         })
     }

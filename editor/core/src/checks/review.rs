@@ -2,11 +2,13 @@
 
 use std::{path::Path, time::Duration};
 
+use maquette_kotor::{Library, is_kotor};
 use maquette_nav::Level;
-use maquette_scene::{Address, Document, Graph, Version, Workspace};
+use maquette_scene::{Document, Graph, Version, Workspace};
 
-use super::{Problem, coplanar, references, walkmesh};
+use super::{Problem, coplanar, kotor, references, walkmesh};
 use crate::{
+    kotor::library_for,
     tab::TabId,
     workbench::{REST, Workbench},
 };
@@ -20,23 +22,27 @@ pub struct Review {
     is_running: bool,
 }
 
-/// Also returns the ground, which it has had to work out.
-pub fn review(document: &Document, file: Option<&Path>, graph: &Graph) -> (Vec<Problem>, Level) {
+/// Also returns the ground, which it has had to work out. A document that needs a library is given one.
+pub fn review(
+    document: &Document,
+    file: Option<&Path>,
+    graph: &Graph,
+    library: &mut Option<Library>,
+) -> (Vec<Problem>, Level) {
     let ground = Level::new(graph, document.surfaces());
-    // Most walkmeshes have the same name, so they go by that of what holds them.
-    let name_of = |mesh: &Address| {
-        let holder = document
-            .parent_of(mesh)
-            .filter(|parent| *parent != Address::root());
-        let name = document
-            .resolve(holder.as_ref().unwrap_or(mesh))
-            .map(|node| node.name.clone());
-        format!("“{}”", name.unwrap_or_default())
-    };
+    let is_the_games = is_kotor(document);
+    if is_the_games {
+        *library = Some(library_for(document, library.take()));
+    }
     let found = [
         references::check(graph, file),
         coplanar::check(graph),
-        walkmesh::check(&ground, name_of),
+        walkmesh::check(&ground),
+        library
+            .iter()
+            .filter(|_| is_the_games)
+            .flat_map(|library| kotor::check(document, library))
+            .collect(),
     ];
     (found.concat(), ground)
 }
@@ -61,9 +67,10 @@ impl Workbench {
             self.review.waiting = Some((state, due));
             return Some(due);
         }
-        let (document, file) = (
+        let (document, file, mut library) = (
             tab.document().clone(),
             tab.origin.path().map(Path::to_owned),
+            tab.library.clone(),
         );
         self.review = Review {
             begun: Some(state),
@@ -71,7 +78,12 @@ impl Workbench {
             is_running: true,
         };
         self.jobs.background(move |_| {
-            let (found, ground) = review(&document, file.as_deref(), &Graph::new(&document));
+            let (found, ground) = review(
+                &document,
+                file.as_deref(),
+                &Graph::new(&document),
+                &mut library,
+            );
             Box::new(move |bench| {
                 bench.review.is_running = false;
                 let is_busy = bench.is_busy();
@@ -79,7 +91,10 @@ impl Workbench {
                     .find_mut(state.0)
                     .filter(|tab| tab.history().version() == state.1 && !is_busy)
                 {
-                    Some(tab) => tab.take_review(found, ground),
+                    Some(tab) => {
+                        tab.library = tab.library.take().or(library);
+                        tab.take_review(found, ground);
+                    }
                     None => bench.review.begun = None,
                 }
             })

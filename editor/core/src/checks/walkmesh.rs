@@ -8,11 +8,11 @@ use crate::{
     workbench::sentence,
 };
 
-pub fn check(ground: &Level, name_of: impl Fn(&maquette_scene::Address) -> String) -> Vec<Problem> {
+pub fn check(ground: &Level) -> Vec<Problem> {
     let faults = ground.faults().into_iter().map(|fault| Problem {
         severity: Severity::Warning,
         code: fault.code,
-        message: format!("{}: {}", name_of(&fault.mesh), fault.message),
+        message: fault.message,
         fix: fault.fix.map(|fix| {
             (
                 fix.title,

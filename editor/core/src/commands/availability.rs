@@ -2,14 +2,15 @@
 
 use glam::{Vec2, Vec3};
 use maquette_geom::Projection;
-use maquette_scene::{Kind, Placed, Workspace};
+use maquette_kotor::BLUEPRINT;
+use maquette_scene::{Address, Kind, Placed, Value, Workspace};
 
 use super::{
-    AnchorHost, Command, NO_DOCUMENT, NO_SELECTION, PenCommand, PointCommand, Reason, Select,
-    Stride, ToolingCommand, require,
+    AnchorHost, Command, NO_DOCUMENT, NO_SELECTION, NOTHING_TO_REPEAT, PenCommand, PointCommand,
+    Reason, Select, Stride, ToolingCommand, require,
 };
 use crate::{
-    edits::{Edit, Primitive},
+    edits::{Edit, KotorChange, Primitive},
     landmarks::is_anchor,
     layout::LayoutCommand,
     modes::Mode,
@@ -28,7 +29,24 @@ impl Command {
     pub fn available(&self, bench: &Workbench) -> Result<(), Reason> {
         let tab = match self {
             Self::File(command) => return command.available(bench),
-            Self::ShowPalette | Self::ShowShortcuts | Self::NextPanel => return Ok(()),
+            Self::ShowPalette
+            | Self::ShowShortcuts
+            | Self::NextPanel
+            | Self::ShowSettings(_)
+            | Self::Settings(_)
+            | Self::Restyle
+            | Self::AsOperator(_) => return Ok(()),
+            Self::ToggleFrameTimes => {
+                return require(bench.kiosk.is_none(), "This is for the kiosk's operator");
+            }
+            Self::RepeatLast => {
+                return bench
+                    .repeating
+                    .last
+                    .as_ref()
+                    .ok_or(NOTHING_TO_REPEAT)?
+                    .available(bench);
+            }
             _ => bench.tab().ok_or(NO_DOCUMENT)?,
         };
         let (history, has_selection) = (tab.history(), !tab.selection().is_empty());
@@ -60,6 +78,7 @@ impl Command {
             Self::Rooms(command) => command.available(tab),
             Self::Walkmesh(command) => command.available(bench, tab),
             Self::Walk(command) => command.available(tab),
+            Self::Kotor(command) => command.available(bench, tab),
             Self::Tooling(ToolingCommand::Mode(Mode::Walkmesh)) => require(
                 tab.tooling.workspace == Workspace::Level,
                 "Walkmeshes belong in a level",
@@ -94,6 +113,8 @@ impl Command {
             Self::Rooms(command) => command.is_on(bench.tab()?),
             Self::Walkmesh(command) => command.is_on(bench.tab()?),
             Self::Walk(command) => command.is_on(bench),
+            Self::Kotor(command) => command.is_on(bench.tab()?),
+            Self::ToggleFrameTimes => Some(bench.settings.shows_frame_times),
             Self::ToggleMarkers => Some(bench.shows_other_markers),
             Self::TogglePickHidden => Some(bench.tab()?.graph().concealed().can_be_picked),
             _ => None,
@@ -115,6 +136,13 @@ impl Command {
         let (is_drawing, is_reshaping) = (!tab.draft.is_empty(), tab.tooling.mode == Mode::Reshape);
         if tab.walk().is_some() && *self == Self::Select(Select::None) {
             return Some(Self::Walk(WalkCommand::Toggle));
+        }
+        if let Self::Edit(Edit::SetField(key, Value::Text(stem))) = self
+            && key == BLUEPRINT
+            && tab.library.is_some()
+        {
+            let entities = tab.selection().iter().filter_map(Address::own);
+            return Some(KotorChange::Blueprint(entities.collect(), stem.clone()).into());
         }
         if tab.tooling.mode == Mode::Walkmesh && tab.preview.is_none() {
             return WalkmeshCommand::meant_by(self, tab);

@@ -2,12 +2,12 @@
 
 use std::{path::Path, sync::Arc};
 
-use maquette_interchange::READER;
 use maquette_scene::{Progress, to_text};
 
 use super::NO_DOCUMENT;
 use crate::{
     edits::{Edit, own_tops},
+    formats::READER,
     workbench::{Request, Workbench},
 };
 

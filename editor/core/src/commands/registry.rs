@@ -17,9 +17,8 @@ pub struct Action {
     pub title: &'static str,
     pub command: Command,
     pub icon: Option<Icon>,
+    /// The usual ones, which the settings may replace.
     pub keys: Vec<Shortcut>,
-    /// The first of the keys, as it is shown.
-    pub shortcut: String,
 }
 
 pub struct Menu {
@@ -81,6 +80,20 @@ pub fn submenu(title: &str) -> &'static Menu {
         .expect("panels name only registered menus")
 }
 
+impl Action {
+    /// Commands of different realms may share a key. A mode's own come before the others while it is on,
+    /// and F5 plays whatever there is.
+    pub fn realm(&self) -> u8 {
+        match self.command {
+            Command::Layout(_) => 1,
+            Command::Clip(_) => 2,
+            Command::Walkmesh(_) => 3,
+            Command::Walk(_) => 4,
+            _ => 0,
+        }
+    }
+}
+
 impl Menu {
     pub fn actions(&self) -> Vec<&Action> {
         let nested = self.entries.iter().flat_map(|entry| match entry {
@@ -98,15 +111,6 @@ mod tests {
 
     #[test]
     fn no_two_actions_share_a_name_a_title_or_a_key() {
-        // A mode's own keys come before the others while it is on, and F5 plays whatever there is.
-        let realm = |action: &Action| {
-            [
-                matches!(action.command, Command::Layout(_)),
-                matches!(action.command, Command::Clip(_)),
-                matches!(action.command, Command::Walkmesh(_)),
-                matches!(action.command, Command::Walk(_)),
-            ]
-        };
         for (index, (_, action)) in actions().iter().enumerate() {
             for (_, other) in &actions()[..index] {
                 assert!(
@@ -115,7 +119,7 @@ mod tests {
                     action.name
                 );
                 assert!(
-                    realm(action) != realm(other)
+                    action.realm() != other.realm()
                         || action.keys.iter().all(|key| !other.keys.contains(key)),
                     "{}",
                     action.name

@@ -6,18 +6,21 @@ use std::{
 };
 
 use maquette_draw::Icon;
+use maquette_kotor::{Format as KotorFormat, formats::ResName, is_module, save_path};
 use maquette_scene::{FileError, Workspace};
 use maquette_ui::{Dialog, Key, Label, List, ListEvent, ListRow, PushButton, Style, TextField, Ui};
 
 use super::{Ending, ask, step_cursor};
 use crate::{
-    files::{FileCommand, PICTURES, Purpose, file_name},
+    files::{FileCommand, OUTSIDE_KIOSK, PICTURES, Purpose, file_name},
     formats::{FileKind, has_extension},
+    kiosk::Kiosk,
     tab::Tab,
 };
 
 pub struct Browser {
     purpose: Purpose,
+    kiosk: Option<Kiosk>,
     folder: PathBuf,
     entries: Vec<Entry>,
     cursor: Option<usize>,
@@ -26,6 +29,8 @@ pub struct Browser {
     name_resets: u32,
     /// What a name is given when it has no extension that suits.
     extension: &'static str,
+    /// That of the game's file that the document is, which it can be saved as again.
+    kotor_format: Option<KotorFormat>,
     error: Option<String>,
     /// A file that exists, and is to be replaced if the user agrees.
     replacing: Option<PathBuf>,
@@ -38,8 +43,11 @@ struct Entry {
 }
 
 impl Browser {
-    pub fn new(purpose: Purpose, folder: PathBuf, tab: Option<&Tab>) -> Self {
+    pub fn new(purpose: Purpose, folder: PathBuf, tab: Option<&Tab>, kiosk: Option<Kiosk>) -> Self {
         let workspace = tab.map_or(Workspace::Prop, |tab| tab.document().workspace());
+        let kotor_format = tab
+            .filter(|tab| is_module(tab.document()))
+            .and_then(|tab| KotorFormat::from_path(tab.origin.path()?));
         let extension = match (purpose, workspace) {
             (Purpose::Export, Workspace::Prop) => "svg",
             (Purpose::Export, Workspace::Puzzle) => {
@@ -54,6 +62,8 @@ impl Browser {
             }
             (Purpose::Export, _) => "glb",
             (Purpose::Screenshot, _) => "png",
+            (Purpose::Build { .. }, _) => "mod",
+            (Purpose::Save(..), _) if let Some(format) = kotor_format => format.extensions[0],
             (Purpose::Prefab, _) if tab.is_some_and(holds_joints) => {
                 Workspace::Character.extension()
             }
@@ -63,12 +73,14 @@ impl Browser {
         let (entries, name) = Default::default();
         let mut browser = Self {
             purpose,
+            kiosk,
             folder: folder.clone(),
             entries,
             cursor: None,
             name,
             name_resets: 0,
             extension,
+            kotor_format,
             error: None,
             replacing: None,
         };
@@ -86,13 +98,23 @@ impl Browser {
             let stem = selected
                 .map(|node| node.name.replace(['/', '\\'], " "))
                 .or(stem);
-            browser.name = format!(
-                "{}.{extension}",
-                stem.unwrap_or_else(|| tab.title().replace(['/', '\\'], " "))
-            );
+            let stem = stem.unwrap_or_else(|| tab.title().replace(['/', '\\'], " "));
+            browser.name = match tab.origin.path() {
+                _ if matches!(purpose, Purpose::Build { .. }) => {
+                    format!("{}.mod", warp_code(&stem, kotor_format.is_some()))
+                }
+                Some(path) if kotor_format.is_some() && matches!(purpose, Purpose::Save(..)) => {
+                    file_name(&save_path(path))
+                }
+                _ => format!("{stem}.{extension}"),
+            };
         }
         browser.enter(&folder);
         browser
+    }
+
+    pub fn suggesting(self, name: String) -> Self {
+        Self { name, ..self }
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Ending> {
@@ -105,13 +127,21 @@ impl Browser {
             Purpose::Link => ("Place a Linked File", "Link"),
             Purpose::Relink => ("Locate the Linked File", "Link"),
             Purpose::TileSet => ("Choose a Sheet of Tiles", "Choose"),
-            Purpose::Kit => ("Choose Any Room of the Kit", "Choose"),
+            Purpose::Kit => (
+                "Choose a Room of a Kit, a Holocron Kit or a Module",
+                "Choose",
+            ),
             Purpose::Hold | Purpose::Carry => ("Choose a Prop to Hold", "Hold"),
             Purpose::Destination => ("Choose Where the Stairs Lead", "Choose"),
             Purpose::Prefab => ("Save Selection as Prefab", "Save"),
             Purpose::Texture => ("Choose a Texture", "Choose"),
             Purpose::Reference => ("Choose a Picture to Trace", "Choose"),
             Purpose::Save(..) => ("Save As", "Save"),
+            Purpose::Game => ("Choose the Game's chitin.key", "Choose"),
+            Purpose::Build { .. } => ("Build a Module", "Build"),
+            Purpose::AddResource => ("Add a File to the Module", "Add"),
+            Purpose::ExportResource => ("Export a Resource", "Export"),
+            Purpose::Theme => ("Choose a Theme", "Choose"),
             Purpose::Export => ("Export a Copy", "Export"),
             Purpose::Screenshot => ("Save a Screenshot", "Save"),
         };
@@ -166,6 +196,7 @@ impl Browser {
                 ),
             ];
             for (icon, title, folder) in places {
+                let folder = folder.filter(|folder| self.may_reach(folder));
                 let button = PushButton::icon_only(icon, title)
                     .disabled(folder.is_none().then_some("There is none"));
                 if let (true, Some(folder)) = (button.show(ui).clicked(), folder) {
@@ -285,13 +316,22 @@ impl Browser {
     /// The kinds of file that are listed.
     fn extensions(&self) -> Vec<&'static str> {
         let suits = |format: &FileKind| match self.purpose {
-            Purpose::Prefab | Purpose::Save(..) => format.is_native(),
+            Purpose::Prefab => format.is_native(),
+            Purpose::Save(..) => {
+                format.is_native() || Some(*format) == self.kotor_format.map(FileKind::Kotor)
+            }
             Purpose::Export => !format.is_native(),
             _ => format.can_open(),
         };
         match self.purpose {
             Purpose::Texture | Purpose::Reference | Purpose::TileSet => PICTURES.to_vec(),
             Purpose::Screenshot => vec!["png"],
+            Purpose::Theme => vec!["ron"],
+            Purpose::Game => vec!["key"],
+            Purpose::Kit => vec![
+                "level", "prop", "glb", "gltf", "json", "mod", "rim", "erf", "lyt",
+            ],
+            Purpose::Build { .. } => vec!["mod"],
             _ => FileKind::all()
                 .filter(suits)
                 .flat_map(|format| format.extensions().iter().copied())
@@ -300,6 +340,9 @@ impl Browser {
     }
 
     fn suits(&self, path: &Path) -> bool {
+        if matches!(self.purpose, Purpose::AddResource | Purpose::ExportResource) {
+            return true;
+        }
         path.extension().is_some_and(|found| {
             self.extensions()
                 .iter()
@@ -307,7 +350,14 @@ impl Browser {
         })
     }
 
+    fn may_reach(&self, path: &Path) -> bool {
+        self.kiosk.as_ref().is_none_or(|kiosk| kiosk.holds(path))
+    }
+
     fn enter(&mut self, folder: &Path) {
+        if !self.may_reach(folder) {
+            return self.error = Some(OUTSIDE_KIOSK.to_owned());
+        }
         let listing = match fs::read_dir(folder) {
             Ok(listing) => listing,
             Err(error) => {
@@ -406,11 +456,19 @@ impl Browser {
     }
 
     fn complaint(&self, path: &Path) -> Option<String> {
+        if !self.may_reach(path) {
+            return Some(OUTSIDE_KIOSK.to_owned());
+        }
         if !self.purpose.writes() {
             return (!path.exists()).then(|| format!("There is no file {}.", path.display()));
         }
         if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
             return Some(format!("There is no folder {}.", folder.display()));
+        }
+        if matches!(self.purpose, Purpose::Build { .. }) {
+            let stem = path.file_stem()?.to_string_lossy();
+            return ResName::objection(&stem)
+                .map(|objection| format!("The name is the warp code, and “{stem}” {objection}."));
         }
         let format = FileKind::from_path(path).filter(|_| !self.suits(path))?;
         Some(format!(
@@ -436,6 +494,22 @@ fn in_the_way(path: &Path) -> Vec<String> {
         .chain(materials)
         .filter(|path| path.exists())
         .map(|path| file_name(&path))
+        .collect()
+}
+
+/// A name that the game can load. A module that is open cannot be built over itself.
+fn warp_code(title: &str, is_taken: bool) -> String {
+    let letters = title.chars().map(|letter| {
+        if letter.is_ascii_alphanumeric() {
+            letter.to_ascii_lowercase()
+        } else {
+            '_'
+        }
+    });
+    let ending = if is_taken { "_new" } else { "" };
+    letters
+        .take(ResName::LONGEST - ending.len())
+        .chain(ending.chars())
         .collect()
 }
 

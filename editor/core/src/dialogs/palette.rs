@@ -55,8 +55,8 @@ impl Palette {
                         .show(ui, slot, |ui| {
                             Label::new(reason.unwrap_or(menu)).small().show(ui);
                             ui.spacer();
-                            if !action.shortcut.is_empty() {
-                                ui.key_cap(&action.shortcut);
+                            if !bench.settings.keys_of(action).is_empty() {
+                                ui.key_cap(&bench.settings.shortcut_of(action));
                             }
                         });
                 });

@@ -3,18 +3,27 @@
 use maquette_ui::{Dialog, Label, Style, Ui};
 
 use super::{Ending, ask};
-use crate::{commands::registry, reference::GESTURES};
+use crate::{commands::registry, reference::GESTURES, settings::Settings};
 
-pub(super) fn show(ui: &mut Ui) -> Option<Ending> {
-    let mut sections = vec![("In a viewport", GESTURES.to_vec())];
+pub(super) fn show(ui: &mut Ui, settings: &Settings) -> Option<Ending> {
+    let mut sections = vec![(
+        "In a viewport",
+        Vec::from_iter(
+            GESTURES
+                .iter()
+                .map(|&(keys, effect)| (keys.to_owned(), effect)),
+        ),
+    )];
     for menu in registry::menus() {
-        let bound = menu
-            .actions()
-            .into_iter()
-            .filter(|action| !action.keys.is_empty());
-        let rows = Vec::from_iter(bound.map(|action| (&*action.shortcut, action.title)));
+        let mut rows = Vec::from_iter(
+            menu.actions()
+                .into_iter()
+                .map(|action| (settings.shortcut_of(action), action.title)),
+        );
+        rows.retain(|(keys, _)| !keys.is_empty());
         sections.extend((!rows.is_empty()).then_some((menu.title, rows)));
     }
+
     // Each section goes in whichever column is shortest so far.
     let column_width = ui.theme().fonts.body * 29.0;
     let count = (((ui.window_width() - 80.0) / column_width) as usize).clamp(1, 3);
@@ -54,7 +63,7 @@ pub(super) fn show(ui: &mut Ui) -> Option<Ending> {
     answer.map(|_| Ending::Dismissed)
 }
 
-fn section_ui(ui: &mut Ui, title: &str, rows: &[(&str, &str)]) {
+fn section_ui(ui: &mut Ui, title: &str, rows: &[(String, &str)]) {
     Label::new(title).strong().show(ui);
     for (keys, effect) in rows {
         ui.row(effect, |ui| {

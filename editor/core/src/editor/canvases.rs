@@ -173,6 +173,21 @@ fn paint_pane(bench: &Workbench, pane: usize, painter: &mut Painter) {
         return Viewport::default().paint(&view, painter);
     }
     bench.viewport.paint(&view, painter);
+    if let Some(last) = bench
+        .frame_times
+        .back()
+        .filter(|_| bench.settings.shows_frame_times)
+    {
+        let mut sorted = Vec::from_iter(&bench.frame_times);
+        sorted.sort_unstable();
+        let [last, median, worst] = [last, sorted[sorted.len() / 2], sorted[sorted.len() - 1]]
+            .map(|time| time.as_secs_f32() * 1000.0);
+        let text = format!("Last frame {last:.1} ms · median {median:.1} · worst {worst:.1}");
+        painter.label(Label::Readout {
+            near: view.viewpoint.rect().max,
+            text,
+        });
+    }
     if let Some((near, text)) = bench.library.carried() {
         overlay::sockets(&view, painter);
         bench

@@ -1,24 +1,140 @@
-//! Where an event goes once the widgets have had it: a canvas, a game, or the keymap.
+//! Where an event goes: to the widgets, and then to a canvas, a game or the keymap.
 
-use std::mem;
+use std::{mem, time::Duration};
 
 use maquette_draw::ViewId;
-use maquette_ui::{Event, Key, Routed};
+use maquette_scene::Workspace;
+use maquette_ui::{Effects, Event, Key, Modifiers, Routed};
 
 use super::Editor;
 use crate::{
+    assets::AssetCommand,
     commands::{Command, registry},
+    dialogs::Dialog,
     files::{FileCommand, purpose_of_drop},
     keys::Shortcut,
     layout::PALETTE,
     panes::PANE_VIEWS,
-    previews::{HOLDING, Play},
+    previews::{HOLDING, Play, Preview},
     tab::Tab,
+    workbench::Request,
 };
 
 impl Editor {
+    pub fn handle(&mut self, now: Duration, event: Event) -> Effects {
+        self.bench.now = now;
+        let is_input = matches!(
+            event,
+            Event::Touched { .. }
+                | Event::PointerMoved(_)
+                | Event::ButtonPressed(_)
+                | Event::KeyPressed { .. }
+                | Event::Scrolled(_)
+        );
+        if let Some(kiosk) = self.bench.kiosk.as_mut().filter(|_| is_input) {
+            kiosk.last_input = Some(now);
+        } else if self.bench.tidying_due().is_some_and(|due| due <= now) {
+            self.act_on(Event::FocusChanged(false));
+            self.commit_typing();
+            self.bench.tidy_up();
+            self.bench.requests.push(Request::Latch);
+            self.build();
+        }
+        let event = match event {
+            Event::Resized { size, scale } => {
+                self.appearance.window = (size, scale);
+                self.resized()
+            }
+            Event::ModifiersChanged(held) => {
+                self.held = held;
+                self.modifiers_changed()
+            }
+            Event::FocusChanged(false) => {
+                self.held = Modifiers::default();
+                event
+            }
+            other => other,
+        };
+        self.pending.extend(self.tree.touch(now, event));
+        while let Some(event) = self.pending.pop_front() {
+            let loses_modifiers =
+                event == Event::FocusChanged(false) && self.bench.latched != Modifiers::default();
+            self.act_on(event);
+            self.pending
+                .extend(loses_modifiers.then(|| self.modifiers_changed()));
+        }
+        self.answer()
+    }
+
+    pub(super) fn modifiers_changed(&self) -> Event {
+        let (held, latched) = (self.held, self.bench.latched);
+        Event::ModifiersChanged(Modifiers {
+            ctrl: held.ctrl || latched.ctrl,
+            shift: held.shift || latched.shift,
+            alt: held.alt || latched.alt,
+        })
+    }
+
+    fn act_on(&mut self, event: Event) {
+        let now = self.bench.now;
+        if matches!(event, Event::Woken | Event::FocusChanged(true)) {
+            self.reload_theme_if_changed();
+        }
+        if let (Event::KeyPressed { key, .. }, Some(Dialog::Settings(dialog))) =
+            (&event, self.bench.dialogs.last_mut())
+            && dialog.is_binding()
+        {
+            let change = dialog.bind(&self.bench.settings, *key, self.tree.modifiers());
+            change
+                .into_iter()
+                .for_each(|command| self.bench.run(command));
+            return self.build();
+        }
+        if let Event::Occluded(is_hidden) = event {
+            self.is_on_screen = !is_hidden;
+        }
+        if event == Event::FocusChanged(true) {
+            self.bench.library.outdate();
+            self.bench.look_at_files();
+            self.bench.tab_mut().into_iter().for_each(Tab::check_again);
+        }
+        if event == Event::Woken
+            && let Some(Preview::Clip(player)) =
+                self.bench.tab_mut().and_then(|tab| tab.preview.as_mut())
+            && player.is_playing()
+        {
+            player.advance(now);
+            self.bench.keep_moving();
+        }
+        let routed = self.tree.handle(now, &event);
+
+        if self.tree.wants_build() {
+            self.build();
+        }
+        let mut changed = self.route(routed, event);
+        // A card that scrolls away in the middle of a drag cannot say that it has ended.
+        if self.bench.library.carried().is_some() && !self.tree.is_dragging() {
+            self.bench.run(Command::Asset(AssetCommand::PutBack));
+            changed = true;
+        }
+        // A field that goes away in the middle of a scrub cannot say that it has ended.
+        if self.bench.is_busy() && !self.bench.viewport.is_busy() && !self.tree.is_dragging() {
+            self.bench.run(Command::Commit);
+            changed = true;
+        }
+        while !self.bench.is_busy()
+            && let Some(outcome) = self.bench.jobs.poll()
+        {
+            outcome(&mut self.bench);
+            changed = true;
+        }
+        if changed {
+            self.build();
+        }
+    }
+
     /// Acts on what the widgets left of an event. Returns whether the panels may be out of date.
-    pub(super) fn route(&mut self, routed: Routed, event: Event) -> bool {
+    fn route(&mut self, routed: Routed, event: Event) -> bool {
         let was_busy = self.bench.viewport.is_busy() || self.bench.holding.is_dragging();
         let mut commands = Vec::new();
         let now = self.bench.now;
@@ -74,12 +190,20 @@ impl Editor {
                 commands.extend(self.shortcut(key))
             }
             Event::Pasted(text) if routed == Routed::Unused => commands.push(Command::Pasted(text)),
+            Event::Tapped(fingers @ 2..=3) if self.bench.dialogs.is_empty() => {
+                let command = if fingers == 2 {
+                    Command::Undo
+                } else {
+                    Command::Redo
+                };
+                commands.extend(command.available(&self.bench).is_ok().then_some(command));
+            }
             Event::FileDropped(path) => {
                 commands.push(FileCommand::Chosen(purpose_of_drop(&path), path).into())
             }
             Event::CloseRequested => {
                 self.commit_typing();
-                commands.push(FileCommand::Quit.into());
+                commands.push(Command::AsOperator(Box::new(FileCommand::Quit.into())));
             }
             _ => {}
         }
@@ -105,15 +229,20 @@ impl Editor {
             return Some(command);
         }
         let pressed = Shortcut::pressed(key, self.tree.modifiers());
-        let mut bound = registry::actions()
+        let bound = registry::actions()
             .iter()
             .map(|(_, action)| action)
-            .filter(|action| action.keys.contains(&pressed))
-            .peekable();
-        bound.peek()?;
+            .filter(|action| self.bench.settings.keys_of(action).contains(&pressed))
+            .collect::<Vec<_>>();
+        bound.first()?;
         self.commit_typing();
+        let is_level = self
+            .bench
+            .tab()
+            .is_some_and(|tab| tab.tooling.workspace == Workspace::Level);
         // A mode has keys of its own, which come before the others.
         let available = bound
+            .iter()
             .map(|action| &action.command)
             .filter(|command| command.available(&self.bench).is_ok());
         available
@@ -122,6 +251,12 @@ impl Editor {
                     command,
                     Command::Layout(_) | Command::Walkmesh(_) | Command::Walk(_)
                 )
+            })
+            // Whoever presses F5 in a level should hear why nothing happens.
+            .or_else(|| {
+                bound.iter().map(|action| &action.command).find(|command| {
+                    is_level && matches!(command, Command::Walk(_) | Command::Kotor(_))
+                })
             })
             .cloned()
     }

@@ -7,7 +7,6 @@ use std::{
 
 use glam::UVec2;
 use maquette_geom::Bitmap;
-use maquette_interchange::READER;
 use maquette_scene::{
     Class, FileError, Ids, Linked, Progress, Value, load_image, sample_name, spell_link,
 };
@@ -17,14 +16,16 @@ use crate::{
     commands::Command,
     dialogs::{Browser, Dialog},
     edits::{Edit, MaterialChange, MaterialEdit, PrefabEdit, Site, TileEdit},
-    formats::open,
+    formats::{READER, open},
+    kotor::is_blueprint_link,
     previews::WalkCommand,
+    settings::Settings,
     tab::Tab,
     workbench::Workbench,
 };
 
 impl Workbench {
-    pub(super) fn browse(&mut self, purpose: Purpose) {
+    pub fn browse(&mut self, purpose: Purpose) {
         let tab = if let Purpose::Save(id, _) = purpose {
             self.find(id)
         } else {
@@ -34,12 +35,20 @@ impl Workbench {
         let folder = beside
             .unwrap_or(&self.files.folders[usize::from(purpose.writes())])
             .to_owned();
-        self.dialogs
-            .push(Dialog::Browser(Browser::new(purpose, folder, tab)));
+        let mut browser = Browser::new(purpose, folder, tab, self.kiosk.clone());
+        if let Some(name) = self
+            .kotor
+            .exporting
+            .as_ref()
+            .filter(|_| purpose == Purpose::ExportResource)
+        {
+            browser = browser.suggesting(name.to_string());
+        }
+        self.dialogs.push(Dialog::Browser(browser));
     }
 
     pub(super) fn use_file(&mut self, purpose: Purpose, mut path: PathBuf) {
-        if sample_name(&path).is_none() {
+        if sample_name(&path).is_none() && !maquette_kotor::is_link(&path) {
             path = std::path::absolute(&path).unwrap_or(path);
             path.parent().into_iter().for_each(|folder| {
                 self.files.folders[..=usize::from(purpose.writes())].fill(folder.to_owned())
@@ -52,6 +61,16 @@ impl Workbench {
             .map(Path::to_owned);
         match purpose {
             Purpose::Open => self.open(path),
+            Purpose::Import | Purpose::Link if is_blueprint_link(&path) => {
+                self.place_link(path, at)
+            }
+            Purpose::Game => self.change_settings(Settings {
+                game: path.parent().map(Path::to_owned),
+                ..self.settings.clone()
+            }),
+            Purpose::Build { launches } => self.build_module(path, launches),
+            Purpose::AddResource => self.add_resource(path),
+            Purpose::ExportResource => self.export_resource(path),
             Purpose::Save(id, then) => {
                 self.name_after(id, &path);
                 self.rebase_stairs(id, &path);
@@ -105,6 +124,10 @@ impl Workbench {
                     Edit::Prefab(PrefabEdit::Relink(READER.prefab(path, holder.as_deref())?)),
                     Vec::new(),
                 ))
+            }),
+            Purpose::Theme => self.change_settings(Settings {
+                theme: path.to_string_lossy().into(),
+                ..self.settings.clone()
             }),
             Purpose::Kit => self.read_kit(Some(path)),
             Purpose::TileSet => {

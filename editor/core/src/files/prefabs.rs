@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use maquette_interchange::READER;
 use maquette_scene::{FileError, Resource, is_same_file};
 use maquette_ui::Severity;
 
@@ -10,6 +9,7 @@ use super::{file_name, or_alert};
 use crate::{
     commands::Command,
     edits::{Edit, PrefabEdit, extract_prefab},
+    formats::READER,
     workbench::Workbench,
 };
 

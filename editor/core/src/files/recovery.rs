@@ -11,11 +11,11 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use maquette_interchange::READER;
 use maquette_scene::{Document, FileError, Progress, read_text, to_text, write_atomically};
 use rustc_hash::FxHashMap;
 
 use super::origin_of;
+use crate::formats::READER;
 use crate::tab::{Origin, TabId};
 
 const HEADER: &str = "// Unsaved changes to: ";
@@ -138,10 +138,11 @@ impl Orphan {
             .next()
             .and_then(|line| line.strip_prefix(HEADER));
         let path = header.and_then(|header| ron::from_str::<Option<PathBuf>>(header).ok()?);
+        let document = READER.parse(&text, file, &Progress::default())?;
         Ok(Self {
             file: file.to_owned(),
-            document: Arc::new(READER.parse(&text, file, &Progress::default())?),
-            origin: path.as_deref().map_or(Origin::Untitled, origin_of),
+            origin: path.map_or(Origin::Untitled, |path| origin_of(&path, &document)),
+            document: Arc::new(document),
             _claim: claim,
         })
     }

@@ -6,6 +6,7 @@ use std::{
     time::SystemTime,
 };
 
+use maquette_kotor::is_module;
 use maquette_scene::{Address, FileError, Value, Workspace};
 use maquette_ui::Severity;
 
@@ -15,6 +16,7 @@ use crate::{
     commands::Command,
     dialogs::Dialog,
     edits::Edit,
+    formats::FileKind,
     landmarks::is_off_origin,
     tab::{Origin, Tab, TabId},
     workbench::{Request, Workbench},
@@ -143,13 +145,17 @@ impl Workbench {
             file_name(&path),
         );
         let stamp = tab.stamp.clone();
-        let refusal = if !matches!(origin_of(&path), Origin::Native(_)) {
-            Some("Save writes .prop, .character and .level files; use Export for other formats")
-        } else {
-            self.tab_with(&path)
-                .filter(|&other| other != id)
-                .map(|_| "it is open in another tab; close that first")
-        };
+        let library = tab.library.clone().filter(|_| {
+            matches!(FileKind::from_path(&path), Some(FileKind::Kotor(_))) && is_module(&document)
+        });
+        let refusal =
+            if library.is_none() && !matches!(origin_of(&path, &document), Origin::Native(_)) {
+                Some("Save writes .prop, .character and .level files; use Export for other formats")
+            } else {
+                self.tab_with(&path)
+                    .filter(|&other| other != id)
+                    .map(|_| "it is open in another tab; close that first")
+            };
         self.jobs
             .write(format!("Saving {name}"), self.now, move || {
                 if replace == Replace::OnlyOurOwn && stamp.is_outdated(&path) {
@@ -163,22 +169,32 @@ impl Workbench {
                 }
                 let saved = match refusal {
                     Some(cause) => Err(FileError::new(&path, cause)),
-                    None => {
-                        maquette_scene::save(&document, &path).inspect(|()| stamp.take_from(&path))
+                    None if let Some(library) = library => {
+                        maquette_kotor::save(&document, &library, &path)
                     }
+                    None => maquette_scene::save(&document, &path).map(|()| Vec::new()),
                 };
-                or_alert(saved, format!("{name} was not saved"), move |bench, ()| {
-                    bench.remember(&path);
-                    bench.note_written(&path);
-                    let Some(tab) = bench.find_mut(id) else {
-                        return;
-                    };
-                    (tab.origin, tab.saved) = (Origin::Native(path), Some(version));
-                    tab.notes.clear();
-                    tab.check_again();
-                    bench.toast(Severity::Info, format!("Saved {name}"));
-                    bench.resume(id, then);
-                })
+                let saved = saved.inspect(|_| stamp.take_from(&path));
+                or_alert(
+                    saved,
+                    format!("{name} was not saved"),
+                    move |bench, losses| {
+                        bench.remember(&path);
+                        bench.note_written(&path);
+                        let Some(tab) = bench.find_mut(id) else {
+                            return;
+                        };
+                        (tab.origin, tab.saved) = (Origin::Native(path), Some(version));
+                        tab.notes.clear();
+                        tab.check_again();
+                        bench.toast(Severity::Info, format!("Saved {name}"));
+                        bench.list_losses(
+                            format!("Saved {name}, which cannot hold everything"),
+                            losses,
+                        );
+                        bench.resume(id, then);
+                    },
+                )
             });
     }
 

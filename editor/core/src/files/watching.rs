@@ -13,7 +13,6 @@ use std::{
     time::Duration,
 };
 
-use maquette_interchange::READER;
 use maquette_scene::{Document, Linked, Resource, Version, is_same_file, load_image, sample_name};
 use maquette_ui::Severity;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -24,6 +23,7 @@ use super::{
 };
 use crate::{
     dialogs::Dialog,
+    formats::READER,
     jobs::Wake,
     tab::{Tab, TabId},
     units::counted,
@@ -164,6 +164,7 @@ impl Workbench {
                     .filter(|(_, path)| changed.contains(path))
                     .for_each(|(id, path)| bench.meet_change(id, path));
                 bench.reload_links(&changed, true);
+                bench.take_back(&changed);
                 bench.tab_mut().into_iter().for_each(Tab::check_again);
             })
         });
@@ -231,7 +232,7 @@ impl Workbench {
     }
 
     /// Puts what a tab's file now holds in place of its document.
-    pub(super) fn reload(&mut self, id: TabId) {
+    pub fn reload(&mut self, id: TabId) {
         let Some((tab, path)) = self
             .find(id)
             .and_then(|tab| Some((tab, tab.origin.path()?.to_owned())))
@@ -281,6 +282,7 @@ impl Workbench {
                 .filter_map(|tab| tab.origin.path())
                 .map(PathBuf::from),
         );
+        files.extend(self.kotor.lent_files());
         files.retain(|path| sample_name(path).is_none());
         files
     }

@@ -4,10 +4,12 @@ use std::{collections::BTreeMap, f32::consts::TAU};
 
 use glam::{Vec2, Vec3};
 use maquette_geom::{Camera, Color};
+use maquette_kotor::PathGraph;
 use maquette_scene::{Form, Node, Placed, Slot, Value};
 
 use super::{is_a, number, outline_of};
 use crate::{
+    kotor::PATH_POINT,
     modes::Overlay,
     subject::rigid_frame,
     viewport::{Painter, View},
@@ -27,6 +29,7 @@ pub fn is_marked(node: &Node) -> bool {
         "encounter",
         "camera",
         "waypoint",
+        PATH_POINT,
     ]
     .iter()
     .any(|class| is_a(node, class))
@@ -104,6 +107,15 @@ pub fn paint(view: &View, painter: &mut Painter) {
     {
         if let Some(Value::Text(route)) = placed.node.fields.get("route") {
             routes.entry(route).or_default().push(place(placed));
+        }
+    }
+    if !tab.objects(PATH_POINT).is_empty() {
+        let (PathGraph(points), _) = PathGraph::of(tab.document());
+        for (index, (from, links)) in points.iter().enumerate() {
+            links
+                .iter()
+                .filter(|&&to| to > index)
+                .for_each(|&to| pen.path([*from, points[to].0], look.axes[1]));
         }
     }
     for leg in routes

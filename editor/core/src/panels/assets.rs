@@ -6,12 +6,15 @@ use glam::vec2;
 use maquette_draw::Icon;
 use maquette_ui::{Align, CardEvent, Label, MenuItem, PushButton, Style, TextField, Ui};
 
-use super::controls::advice;
+use super::controls::{action_row, advice};
 use crate::{
     assets::{Asset, AssetCommand, AssetKind},
-    commands::Command,
+    commands::{Command, ToolingCommand},
     edits::Primitive,
     files::{FileCommand, Purpose},
+    formats::has_extension,
+    kotor::{self, KotorCommand},
+    modes::Mode,
     objects::class_at,
     workbench::Workbench,
 };
@@ -32,6 +35,8 @@ enum Shelf {
     Kind(AssetKind),
     Favourites,
     Recent,
+    /// One of an installation's, by its place among them.
+    Game(usize),
 }
 
 const SHELVES: [(Shelf, &str); 8] = [
@@ -56,11 +61,28 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
     }
     controls_ui(ui, bench, view, out);
     let assets = view.shown(bench);
+    let shelves = &bench.kotor.shelves;
+    let is_on_game = matches!(view.shelf, Shelf::Game(_));
+    if is_on_game && bench.tab().is_some_and(|tab| !shelves.are_for(tab)) {
+        out.push(KotorCommand::Index.into());
+    } else if is_on_game && shelves.is_reading {
+        return advice(ui, "Reading the installation…");
+    } else if is_on_game && shelves.index.is_none() {
+        advice(ui, "No installation of KotOR is in use.");
+        return ui.group(
+            "choose",
+            Style::row()
+                .fill_width()
+                .padding(ui.theme().sizes.padding, 0.0),
+            |ui| action_row(ui, bench, &["kotor.settings"], out),
+        );
+    }
     if assets.is_empty() {
         advice(
             ui,
             match view.shelf {
                 _ if !view.search.trim().is_empty() => "No name or folder has that in it.",
+                Shelf::Game(_) => "The game has none.",
                 Shelf::Favourites => "Click the star on a file to keep it here.",
                 Shelf::Recent => "Files that you open or save are listed here.",
                 _ => "There are none in the document's folder.",
@@ -113,6 +135,19 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
         ] {
             out.extend(MenuItem::new(title).icon(icon).show(ui).then_some(command));
         }
+        let has_rooms = ["mod", "rim", "lyt"]
+            .iter()
+            .any(|extension| has_extension(path, extension));
+        if has_rooms
+            && MenuItem::new("Use Its Rooms as a Kit")
+                .icon(Icon::Blocks)
+                .show(ui)
+        {
+            out.push(Command::All(vec![
+                FileCommand::Chosen(Purpose::Kit, path.clone()).into(),
+                ToolingCommand::Mode(Mode::Layout).into(),
+            ]));
+        }
     });
 }
 
@@ -133,10 +168,15 @@ impl AssetView {
             Shelf::Kind(kind) => !asset.is_from_elsewhere && asset.kind == kind,
             Shelf::Favourites => library.favourites.contains(&asset.path),
             Shelf::Recent => recent(asset).is_some(),
+            Shelf::Game(_) => true,
         };
-        let is_found = |asset: &&Asset| asset.matches(&search);
-        let mut assets =
-            Vec::from_iter(library.assets().iter().filter(is_on_shelf).filter(is_found));
+        let is_found = |asset: &&Asset| search.is_empty() || asset.matches(&search);
+        let stock = if let Shelf::Game(shelf) = self.shelf {
+            bench.kotor.shelves.assets(shelf)
+        } else {
+            library.assets()
+        };
+        let mut assets = Vec::from_iter(stock.iter().filter(is_on_shelf).filter(is_found));
         if self.shelf == Shelf::Recent {
             assets.sort_by_key(|asset| recent(asset));
         }
@@ -171,6 +211,31 @@ fn controls_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut V
             {
                 view.shelf = shelf;
             }
+        }
+        let shelf = if let Shelf::Game(shelf) = view.shelf {
+            Some(shelf)
+        } else {
+            None
+        };
+        if bench.kiosk.is_none()
+            && PushButton::new("KotOR")
+                .flat()
+                .small()
+                .selected(shelf.is_some())
+                .show(ui)
+                .clicked()
+        {
+            view.shelf = Shelf::Game(shelf.unwrap_or_default());
+        }
+        if shelf.is_some() {
+            let chosen = ui.group("shelf", Style::row().width(theme.fonts.body * 9.0), |ui| {
+                ui.drop_down(
+                    "Kind of resource",
+                    &kotor::SHELVES.map(|(_, title)| title),
+                    shelf,
+                )
+            });
+            view.shelf = chosen.map_or(view.shelf, Shelf::Game);
         }
         let refresh = PushButton::icon_only(Icon::RefreshCw, "Look again")
             .small()
@@ -275,6 +340,9 @@ fn card_ui(
         CardEvent::Clicked => {}
         CardEvent::Activated if let Some(class) = class_at(&asset.path) => {
             out.push(Command::Add(Primitive::Object(class.id), None))
+        }
+        CardEvent::Activated if kotor::is_blueprint_link(&asset.path) => {
+            out.push(FileCommand::Chosen(Purpose::Link, asset.path.clone()).into())
         }
         CardEvent::ContextMenu(_) if asset.kind == AssetKind::Object => {}
         CardEvent::Activated => {

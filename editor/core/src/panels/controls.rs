@@ -24,8 +24,9 @@ pub fn action_button(
     button: PushButton,
     out: &mut Vec<Command>,
 ) {
+    let shortcut = bench.settings.shortcut_of(action);
     let button = button
-        .shortcut(&action.shortcut)
+        .shortcut(&shortcut)
         .disabled(action.command.available(bench).err());
     let button = match action.command.is_on(bench) {
         Some(is_on) => button.selected(is_on),

@@ -10,6 +10,7 @@ use super::controls::{Measure, command_for, has_large_text, labelled};
 use crate::{
     commands::{Command, ToolingCommand},
     edits::{Edit, ObjectEdit},
+    kotor::objection_to_field,
     properties::Property,
     tab::Tab,
     units::decimal,
@@ -30,8 +31,13 @@ pub fn rows_ui(ui: &mut Ui, tab: &Tab, properties: &[&Property], out: &mut Vec<C
                 return quaternion_ui(ui, tab, row.iter().any(|property| property.is_mixed), out);
             }
             let mut fields = |ui: &mut Ui| {
-                row.iter()
-                    .for_each(|property| property_ui(ui, tab, property, out))
+                row.iter().for_each(|property| {
+                    let objection = tab
+                        .selection()
+                        .active()
+                        .and_then(|active| objection_to_field(tab, active, &property.key));
+                    ui.disabled(objection, |ui| property_ui(ui, tab, property, out))
+                })
             };
             if row.len() > 1 && has_large_text(ui) {
                 ui.column("axes", fields)

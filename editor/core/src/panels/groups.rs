@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use maquette_draw::Icon;
 use maquette_scene::{Address, Layer, NodeId, Selection};
-use maquette_ui::{Label, List, ListEvent, ListRow, Slot, Style, TextField, Ui};
+use maquette_ui::{Density, Label, List, ListEvent, ListRow, Slot, Style, TextField, Ui};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -363,7 +363,9 @@ fn switches_ui(
                 .iter()
                 .find(|layer| layer.name == *name);
             let layer = known.cloned().unwrap_or_else(|| Layer::new(name));
-            if is_hovered && switch_ui(ui, Icon::Trash2, "Delete", name, false) {
+            if (is_hovered || ui.theme().density == Density::Touch)
+                && switch_ui(ui, Icon::Trash2, "Delete", name, false)
+            {
                 out.push(LayerEdit::Remove(name.clone()).into());
             }
             let (icon, verb) = if layer.locked {

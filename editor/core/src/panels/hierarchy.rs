@@ -3,7 +3,7 @@
 use maquette_draw::Icon;
 use maquette_scene::{Address, NodeId, Placed, Position, Selection, Value, Workspace};
 use maquette_ui::{
-    DropPlace, Label, List, ListEvent, ListRow, PushButton, Slot, Style, TextField, Ui,
+    Density, DropPlace, Label, List, ListEvent, ListRow, PushButton, Slot, Style, TextField, Ui,
 };
 
 use super::{
@@ -184,7 +184,11 @@ pub(super) fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mu
                 .show(ui);
         }
         ui.spacer();
-        if node.locked || is_hovered {
+        // A finger cannot hover.
+        if node.locked
+            || is_hovered
+            || ui.theme().density == Density::Touch && tab.selection().contains(address)
+        {
             let (icon, verb) = if node.locked {
                 (Icon::Lock, "Unlock")
             } else {

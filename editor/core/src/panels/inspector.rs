@@ -1,11 +1,13 @@
 //! The fields that everything selected has in common. An edit goes to all of them.
 
 use maquette_draw::Icon;
+use maquette_kotor::PRIVATE_PREFIX;
 use maquette_scene::{Form, Kind, Layer, Resource, Slot, Workspace};
 use maquette_ui::{Style, TextField, Ui};
 
 use super::{
     anchors::anchors_ui,
+    blueprint::{BlueprintView, kotor_ui},
     controls::{action_row, advice, fact, heading},
     custom::{NewField, custom_fields_ui},
     fields::rows_ui,
@@ -25,6 +27,7 @@ use crate::{
     commands::Command,
     edits::Edit,
     files::file_name,
+    kotor::objection_to_field,
     layout::Paint,
     modes::Mode,
     objects::lighting,
@@ -40,13 +43,18 @@ const MOST_SEARCHED: usize = 64;
 pub struct InspectorView {
     filter: String,
     new_field: NewField,
+    blueprint: BlueprintView,
 }
 
 pub fn inspector_ui(
     ui: &mut Ui,
     bench: &Workbench,
     tab: &Tab,
-    InspectorView { filter, new_field }: &mut InspectorView,
+    InspectorView {
+        filter,
+        new_field,
+        blueprint,
+    }: &mut InspectorView,
     out: &mut Vec<Command>,
 ) {
     let background = ui.theme().colors.inspector_background;
@@ -135,6 +143,9 @@ pub fn inspector_ui(
                     if mode == Mode::Arrange && shows("camera series scatter copies") {
                         objects_ui(ui, bench, tab, out);
                     }
+                    if mode == Mode::Arrange && has_fields {
+                        kotor_ui(ui, bench, tab, blueprint, &filter, out);
+                    }
                     let object = tab.only_selected().filter(|&slot| {
                         tab.graph()[slot]
                             .node
@@ -151,12 +162,18 @@ pub fn inspector_ui(
                     {
                         area_ui(ui, tab, &tab.graph()[Slot::ROOT], out);
                     }
+                    if mode == Mode::Arrange && !has_fields {
+                        kotor_ui(ui, bench, tab, blueprint, &filter, out);
+                    }
                     let room = tab
                         .only_selected()
                         .map(|slot| &tab.graph()[slot])
                         .filter(|placed| placed.node.room.is_some());
                     if let Some(room) = room.filter(|_| shows("room lighting ambient fog music")) {
-                        area_ui(ui, tab, room, out);
+                        ui.disabled(
+                            objection_to_field(tab, &room.address, lighting::FOG),
+                            |ui| area_ui(ui, tab, room, out),
+                        );
                     }
                     if is_prop && shows("material preset mass friction bounce") {
                         substance_ui(ui, tab, out);
@@ -200,6 +217,7 @@ fn own_fields_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec
         node.class()
             .is_none_or(|class| class.value(node, key).is_none())
             && *key != Layer::FIELD
+            && !key.starts_with(PRIVATE_PREFIX)
     });
     ui.section("Your fields", |ui| {
         custom_fields_ui(

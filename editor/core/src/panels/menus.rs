@@ -73,9 +73,10 @@ pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>)
 }
 
 pub fn item_ui(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<Command>) {
+    let shortcut = bench.settings.shortcut_of(action);
     let item = MenuItem::new(action.command.title_now(bench).unwrap_or(action.title))
         .icon(action.icon)
-        .shortcut(&action.shortcut)
+        .shortcut(&shortcut)
         .checked(action.command.is_on(bench))
         .disabled(action.command.available(bench).err());
     if item.show(ui) {

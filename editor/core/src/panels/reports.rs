@@ -7,6 +7,7 @@ use maquette_ui::{List, ListEvent, ListRow, PushButton, Style, Ui};
 use super::{
     assets::{AssetView, assets_ui},
     controls::advice,
+    module::{ResourceView, log_ui, resources_ui},
     statistics::{StatisticsView, statistics_ui},
     table::{TableView, table_ui},
     visibility::visibility_ui,
@@ -27,6 +28,7 @@ pub struct ReportsView {
     /// Whether a page that needs room has been shown. The panel then stays tall, so its tabs stay put.
     pub is_tall: bool,
     table: TableView,
+    resources: ResourceView,
     statistics: StatisticsView,
 }
 
@@ -55,6 +57,8 @@ pub fn reports_ui(
                 (Page::Objects, "Table", is_level),
                 (Page::Statistics, "Statistics", is_level),
                 (Page::Visibility, "Visibility", !tab.plan().rooms.is_empty()),
+                (Page::Resources, "Resources", tab.library.is_some()),
+                (Page::Log, "Build Log", !bench.kotor.log.is_empty()),
             ];
             pages.retain(|&(page, _, is_offered)| is_offered || page == bench.page);
             let titles = Vec::from_iter(pages.iter().map(|&(_, title, _)| title));
@@ -70,6 +74,8 @@ pub fn reports_ui(
                 Page::Problems => problems_ui(ui, tab, out),
                 Page::Assets => assets_ui(ui, bench, &mut view.assets, out),
                 Page::History => history_ui(ui, tab, out),
+                Page::Resources => resources_ui(ui, bench, tab, &mut view.resources, out),
+                Page::Log => log_ui(ui, bench),
                 Page::Objects => {
                     let panes = tab
                         .shown_panes()

@@ -123,7 +123,7 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec
                         .muted()
                         .wrap()
                         .show(ui);
-                    shelf(ui, "New", |ui| new_cards_ui(ui, out));
+                    shelf(ui, "New", |ui| new_cards_ui(ui, bench, out));
                     buttons(ui, "templates", |ui| {
                         ui.group(
                             "words",
@@ -169,7 +169,7 @@ fn card(ui: &Ui, style: Style) -> Style {
         .background(theme.colors.inspector_background)
 }
 
-fn new_cards_ui(ui: &mut Ui, out: &mut Vec<Command>) {
+fn new_cards_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     for (name, blurb) in [
         ("file.new_prop", "A 2D drawing, in pixels"),
         ("file.new_puzzle", "Tiles and entities, to play"),
@@ -195,7 +195,11 @@ fn new_cards_ui(ui: &mut Ui, out: &mut Vec<Command>) {
                 });
             },
         );
-        ui.tooltip(response.id, action.title, &action.shortcut);
+        ui.tooltip(
+            response.id,
+            action.title,
+            &bench.settings.shortcut_of(action),
+        );
         out.extend(response.clicked().then(|| action.command.clone()));
     }
 }

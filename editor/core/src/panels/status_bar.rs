@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use maquette_draw::Icon;
 use maquette_scene::{PIXELS_PER_METRE, Workspace};
-use maquette_ui::{Label, PushButton, Style, Ui};
+use maquette_ui::{Density, Key, Label, PushButton, Style, Ui};
 
 use crate::{
     commands::Command,
@@ -45,6 +45,9 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             "hints",
             Style::row().fill_width().gap(14.0).clipped(),
             |ui| {
+                if theme.density == Density::Touch && bench.tab().is_some() {
+                    return stand_ins_ui(ui, bench, out);
+                }
                 for (keys, effect) in hints {
                     room -= (keys.len() + effect.len()) as f32 * letter + 32.0;
                     if room > 0.0 {
@@ -78,6 +81,34 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             None => _ = Label::new(&state).small().show(ui),
         }
     });
+}
+
+/// Buttons for the keys that a touch screen lacks. A modifier stays down until it is tapped again.
+fn stand_ins_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    let mut latched = bench.latched;
+    ui.group("keys", Style::row().gap(4.0).rigid(), |ui| {
+        for (name, is_down) in [
+            ("Shift", &mut latched.shift),
+            ("Ctrl", &mut latched.ctrl),
+            ("Alt", &mut latched.alt),
+        ] {
+            *is_down ^= PushButton::new(name).selected(*is_down).show(ui).clicked();
+        }
+        ui.space(8.0);
+        for (name, key) in [
+            ("Esc", Key::Escape),
+            ("Enter", Key::Enter),
+            ("Del", Key::Delete),
+        ] {
+            out.extend(
+                PushButton::new(name)
+                    .show(ui)
+                    .clicked()
+                    .then_some(Command::Press(key)),
+            );
+        }
+    });
+    out.extend((latched != bench.latched).then_some(Command::Latch(latched)));
 }
 
 fn state(view: &View) -> String {

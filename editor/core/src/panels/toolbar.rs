@@ -262,7 +262,7 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
         ui.tooltip(
             response.id,
             "Switch gizmos between the world's axes and the object's",
-            &action.shortcut,
+            &bench.settings.shortcut_of(action),
         );
         out.extend(response.clicked().then(|| action.command.clone()));
     }

@@ -25,7 +25,7 @@ pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         |ui| {
             // Widths are in ems. Where there is little room the menus fold into one, to leave some for tabs.
             let ems = ui.window_width() / theme.fonts.body;
-            let (is_folded, has_search_box) = (ems < 64.0, ems >= 80.0);
+            let (is_folded, has_search_box) = (ems < 68.0, ems >= 84.0);
             ui.menu_bar(|ui| {
                 if is_folded {
                     ui.menu("Menu", |ui| {
@@ -44,14 +44,14 @@ pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                 icon_button(ui, bench, registry::named("file.start_screen"), out);
             }
             let taken =
-                if is_folded { 14.0 } else { 42.0 } + if has_search_box { 16.0 } else { 0.0 };
+                if is_folded { 14.0 } else { 46.0 } + if has_search_box { 16.0 } else { 0.0 };
             let room = (((ems - taken) / 10.0) as usize).max(1);
             ui.tab_strip("Documents", |ui| tabs_ui(ui, bench, room, out));
             if bench.tabs.len() > room {
                 all_tabs_ui(ui, bench, out);
             }
             if has_search_box {
-                palette_button_ui(ui, out)
+                palette_button_ui(ui, bench, out)
             } else {
                 icon_button(ui, bench, registry::named("help.palette"), out)
             }
@@ -99,7 +99,7 @@ fn all_tabs_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     });
 }
 
-fn palette_button_ui(ui: &mut Ui, out: &mut Vec<Command>) {
+fn palette_button_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     let (theme, action) = (ui.theme(), registry::named("help.palette"));
     let style = Style::row()
         .width(theme.fonts.body * 17.5)
@@ -113,7 +113,9 @@ fn palette_button_ui(ui: &mut Ui, out: &mut Vec<Command>) {
     let response = ui.clickable("palette", "Find a command", style, false, |ui| {
         ui.icon(Icon::Search, theme.colors.text_muted);
         Label::new("Find a command").muted().fill_width().show(ui);
-        Label::new(&action.shortcut).muted().show(ui);
+        Label::new(&bench.settings.shortcut_of(action))
+            .muted()
+            .show(ui);
     });
     if response.clicked() {
         out.push(action.command.clone());

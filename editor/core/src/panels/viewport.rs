@@ -9,6 +9,7 @@ use maquette_ui::{Align, Label, MenuItem, PushButton, Style, Ui};
 use super::{
     MERGE_MENU, VIEWPORT_MENU,
     controls::{action_button, icon_button, node_icon},
+    introduction::introduction_ui,
     menus::{entries_ui, item_ui, selection_menu_ui, submenu_ui},
     play::banner_ui,
 };
@@ -84,7 +85,7 @@ fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec
                 "advice",
                 Style::column()
                     .place(Align::Centre, Align::End)
-                    .padding(24.0, 40.0),
+                    .padding(24.0, 110.0),
                 |ui| {
                     Label::new(if tab.tooling.is_character() {
                         "Press J and click to place joints"
@@ -98,6 +99,9 @@ fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec
                     .show(ui);
                 },
             );
+        }
+        if pane == tab.shown_panes().start {
+            introduction_ui(ui, bench, tab, out);
         }
         ui.group(
             "corner",

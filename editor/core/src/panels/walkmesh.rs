@@ -13,6 +13,7 @@ use super::controls::{Measure, action_row, advice, command_for, fact, has_large_
 use crate::{
     commands::Command,
     edits::{Edit, Movement, WalkmeshEdit, describe_elements},
+    kotor::objection_to,
     modes::ToolKind,
     tab::Tab,
     units::{decimal, grouped},
@@ -313,7 +314,13 @@ fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             ui.group(
                 settings.material,
                 Style::column().fill_width().gap(theme.sizes.row_margin),
-                |ui| surface_ui(ui, settings.material, surface, out),
+                |ui| {
+                    let edit =
+                        Edit::Walkmesh(WalkmeshEdit::Surface(settings.material, surface.clone()));
+                    ui.disabled(objection_to(tab, &edit, tab.selection()), |ui| {
+                        surface_ui(ui, settings.material, surface, out)
+                    })
+                },
             );
         }
     });

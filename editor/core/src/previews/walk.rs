@@ -233,7 +233,7 @@ impl Walk {
     }
 
     /// Keeps a camera's direction, and puts it at the eyes or behind the head, in front of any wall.
-    fn carry(&self, camera: &mut Camera, is_first_person: bool) {
+    fn carry(&mut self, camera: &mut Camera, is_first_person: bool) {
         let eyes = self.place.point + Vec3::Z * EYE_HEIGHT;
         camera.projection = Projection::Perspective;
         camera.pitch = camera.pitch.clamp(-1.3, 1.45);
@@ -252,8 +252,16 @@ impl Walk {
                 })
             });
             camera.distance =
-                (self.distance * clear_shares.into_iter().fold(1.0, f32::min)).max(0.4);
+                (self.distance * clear_shares.into_iter().fold(1.0, f32::min)).max(0.05);
             camera.target = eyes;
+        }
+        // From so near, its head would be all that there was to see.
+        let (walker, is_shown) = (
+            self.walker.clone(),
+            !is_first_person && camera.distance > 0.9,
+        );
+        if walker.is_shown(self.history.document()) != is_shown {
+            self.edit(|tx, _| walker.show(tx, is_shown));
         }
     }
 }

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use maquette_interchange::READER;
+use maquette_kotor::{Sources, is_link, read_pieces};
 use maquette_scene::{
     Address, Document, FileError, Form, Graph, Linked, Progress, SAMPLE_PREFIX, sample_name,
 };
@@ -16,7 +16,7 @@ use super::Footprint;
 use crate::{
     assets::{Asset, AssetKind},
     files::file_name,
-    formats::FileKind,
+    formats::{FileKind, READER, has_extension},
     workbench::Workbench,
 };
 
@@ -70,7 +70,9 @@ impl Workbench {
                 let folder = path
                     .filter(|path| sample_name(path).is_none())
                     .map(|path| match path.parent() {
-                        Some(parent) if path.is_file() => Path::new(".").join(parent),
+                        Some(parent) if path.is_file() && !is_the_games(&path) => {
+                            Path::new(".").join(parent)
+                        }
                         _ => path,
                     });
                 let read = read(folder.as_deref(), progress);
@@ -93,6 +95,14 @@ pub fn read(
     folder: Option<&Path>,
     progress: &Progress,
 ) -> Result<(Vec<Arc<Piece>>, Vec<FileError>), FileError> {
+    if let Some(path) = folder.filter(|&path| is_the_games(path)) {
+        let (files, faults) = read_pieces(path, &Sources::current(), progress)?;
+        let pieces = Vec::from_iter(files.into_iter().filter_map(piece).map(Arc::new));
+        return match faults.first().filter(|_| pieces.is_empty()) {
+            Some(fault) => Err(fault.clone()),
+            None => Ok((pieces, faults)),
+        };
+    }
     let paths = match folder {
         None => {
             Vec::from(maquette_assets::KIT.map(|(name, _)| format!("{SAMPLE_PREFIX}{name}").into()))
@@ -133,6 +143,13 @@ pub fn read(
     }
 }
 
+/// Whether it is a Holocron kit, or a module or a layout whose rooms are to be the pieces.
+fn is_the_games(path: &Path) -> bool {
+    path.is_file()
+        && (has_extension(path, "json")
+            || matches!(FileKind::from_path(path), Some(FileKind::Kotor(_))))
+}
+
 fn piece(file: Linked<Document>) -> Option<Piece> {
     let document = file
         .content
@@ -142,8 +159,8 @@ fn piece(file: Linked<Document>) -> Option<Piece> {
     let graph = Graph::new(&document);
     let shown = graph.iter().filter(|(_, placed)| placed.visible);
     let name = match sample_name(&file.path) {
-        Some(_) => document.root().name.clone(),
-        None => file_name(&file.path.with_extension("")),
+        None if !is_link(&file.path) => file_name(&file.path.with_extension("")),
+        _ => document.root().name.clone(),
     };
     Some(Piece {
         asset: Asset {

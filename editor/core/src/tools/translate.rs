@@ -79,6 +79,7 @@ pub struct Moving {
     total: Vec3,
     /// Whether an object was taken hold of, and not a handle.
     is_held_itself: bool,
+    can_copy: bool,
     /// The vertices of what is moved, where they were at the press. They are listed when first needed.
     vertices: Vec<Vec3>,
     snap: Option<Snap>,
@@ -101,6 +102,7 @@ impl Moving {
             lock,
             total: Vec3::ZERO,
             is_held_itself: false,
+            can_copy: view.tab.tooling.mode == Mode::Arrange && !view.tab.tooling.is_character(),
             vertices: Vec::new(),
             snap: None,
         }
@@ -234,8 +236,7 @@ impl Gesture for Moving {
             }
         }
         self.total = total;
-        let tooling = &view.tab.tooling;
-        let copies = input.copies && tooling.mode == Mode::Arrange && !tooling.is_character();
+        let copies = input.copies && self.can_copy;
         Some(Command::Revise(if copies {
             Edit::MoveCopy
         } else {
@@ -265,13 +266,14 @@ impl Gesture for Moving {
     }
 
     fn hints(&self) -> &'static [Hint] {
-        &[
+        let all = &[
             ("X Y Z", "Lock axis"),
             ("Shift X Y Z", "Lock plane"),
             ("0–9", "Exact distance"),
             ("Ctrl", "Invert snap"),
             ("V", "Snap to vertex"),
             ("D", "Copy"),
-        ]
+        ];
+        &all[..all.len() - usize::from(!self.can_copy)]
     }
 }

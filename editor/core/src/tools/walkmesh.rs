@@ -112,6 +112,7 @@ impl Tool for EditMesh {
             ("1 2 3", "Vertex, edge, face"),
             ("M", "Merge"),
             ("P", "Paint"),
+            ("Alt+Z", "X-ray"),
         ]
     }
 }

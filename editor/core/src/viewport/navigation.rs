@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use glam::{Vec2, Vec3};
 use maquette_geom::{Camera, Projection};
+use maquette_scene::Workspace;
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
 use super::{DRAG_THRESHOLD, Look, View, axis_widget};
@@ -156,10 +157,7 @@ impl Navigation {
         let from = std::mem::replace(&mut self.pointer, to);
         let travel = (to - from) / view.look.scale;
         match self.motion {
-            Motion::Pan { held } => {
-                let metres = (to - from) * view.viewpoint.pixel_size(held);
-                camera.target += camera.basis() * Vec3::new(-metres.x, metres.y, 0.0);
-            }
+            Motion::Pan { held } => pan(view, held, to - from, camera),
             Motion::Orbit { pivot } => {
                 camera.orbit(pivot, -travel.x * ORBIT_RADIANS, travel.y * ORBIT_RADIANS)
             }
@@ -228,6 +226,33 @@ pub fn idle_hints(view: &View) -> &'static [Hint] {
             ("Right drag", "Fly"),
         ],
     }
+}
+
+/// The camera after a gesture of several fingers around a pixel. A flat view is only ever panned.
+pub fn by_fingers(view: &View, pixel: Vec2, gesture: &Event) -> Option<Camera> {
+    let (mut camera, held) = (*view.viewpoint.camera(), view.point_at(pixel));
+    let is_spatial = matches!(
+        view.tab.tooling.workspace,
+        Workspace::Level | Workspace::Character
+    );
+    match *gesture {
+        Event::Panned(travel) => pan(view, held, travel, &mut camera),
+        Event::Twisted(angle) if !camera.is_plan() && angle.is_finite() => {
+            camera.orbit(held, angle, 0.0)
+        }
+        Event::Swept(travel) if is_spatial => {
+            let turn = travel / view.look.scale * ORBIT_RADIANS;
+            camera.orbit(camera.target, -turn.x, turn.y);
+        }
+        _ => return None,
+    }
+    Some(camera)
+}
+
+/// Keeps a point under a pointer that has travelled some pixels.
+fn pan(view: &View, held: Vec3, travel: Vec2, camera: &mut Camera) {
+    let metres = travel * view.viewpoint.pixel_size(held);
+    camera.target += camera.basis() * Vec3::new(-metres.x, metres.y, 0.0);
 }
 
 pub fn zoom_factor(look: &Look, scroll: Scroll) -> f32 {

@@ -2,10 +2,10 @@
 
 use glam::{Affine3A, Mat3, Vec3};
 use maquette_nav::{
-    self as nav, Element, GenerateError,
+    self as nav, Element, GenerateError, Generated, Level,
     edit::{self, Corner},
 };
-use maquette_scene::{Address, Form, Graph, Kind, Walkmesh, Workspace};
+use maquette_scene::{Address, Face, Form, Graph, Kind, Walkmesh, Workspace};
 use maquette_ui::Severity;
 
 use super::{Operation, Settings};
@@ -126,6 +126,20 @@ impl WalkmeshCommand {
             };
             tab.move_elements(verb, Movement::By(change))
         };
+        // With one mesh there is no need to say which.
+        let sole = || {
+            let mut meshes = tab.landmarks().walkmeshes();
+            let only = meshes
+                .next()
+                .filter(|_| meshes.next().is_none() && tab.edited_mesh().is_none())?;
+            Some(
+                Self::Select(
+                    tab.graph()[only].address.clone(),
+                    nav::Selection::none(meshing.elements.element()),
+                )
+                .into(),
+            )
+        };
         Some(match command {
             Command::Undo | Command::Edit(Edit::Delete) if !meshing.draft.is_empty() => {
                 Self::Draft(meshing.draft[..meshing.draft.len() - 1].to_vec()).into()
@@ -139,6 +153,12 @@ impl WalkmeshCommand {
                 Self::Ends(Vec::new()).into()
             }
             Command::Select(Select::None) if meshing.probe.is_some() => Self::Probe(None).into(),
+            Command::Select(Select::All) if let Some(sole) = sole() => {
+                Command::All(vec![sole, Self::SelectAll.into()])
+            }
+            Command::Walkmesh(Self::Operate(operation)) if !operation.needs_elements() => {
+                Command::All(vec![sole()?, command.clone()])
+            }
             Command::Select(Select::All) => Self::SelectAll.into(),
             Command::Select(Select::Invert) => Self::SelectInverse.into(),
             Command::Edit(Edit::Delete) if tab.edited_mesh().is_some() => {
@@ -215,7 +235,17 @@ impl Workbench {
             }
             WalkmeshCommand::Operate(operation) => {
                 let edited = operation.apply(tab).map_err(|refusal| refusal.0)?;
+                let (before, after) = (
+                    tab.edited_mesh().map_or(0, |(_, mesh)| mesh.face_count()),
+                    edited.0.face_count(),
+                );
                 self.replace_edited(operation.title(), edited)?;
+                if operation == Operation::Simplify {
+                    self.toast(
+                        Severity::Info,
+                        format!("{} became {after}.", counted(before as usize, "face")),
+                    );
+                }
             }
             WalkmeshCommand::MergeMenu => {
                 let pointer = self.viewport.free_pointer();
@@ -324,26 +354,22 @@ impl Workbench {
 
     fn generate_walkmesh(&mut self) -> Result<(), Reason> {
         let tab = self.active_tab()?;
-        let (
-            id,
-            document,
-            Settings {
-                agent, material, ..
-            },
-        ) = (tab.id, tab.document().clone(), tab.meshing.settings);
-        let material = if document.surfaces().is_walkable(material) {
-            material
-        } else {
-            agent.material
-        };
+        let (id, document, agent) = (tab.id, tab.document().clone(), tab.meshing.settings.agent);
         let settings = nav::Settings {
             by_room: !tab.plan().rooms.is_empty(),
-            material,
             ..agent
         };
         self.jobs
             .aside(GENERATING.to_owned(), self.now, move |progress| {
-                let generated = nav::generate(&Graph::new(&document), &settings, progress);
+                let graph = Graph::new(&document);
+                let old = Level::new(&graph, document.surfaces());
+                let generated = nav::generate(&graph, &settings, progress).map(|meshes| {
+                    Vec::from_iter(
+                        meshes
+                            .into_iter()
+                            .map(|generated| painted_like(&old, generated)),
+                    )
+                });
                 Box::new(move |bench| match generated {
                     Err(GenerateError::Cancelled(_)) => {}
                     Err(error) => bench.toast(Severity::Warning, error),
@@ -369,5 +395,27 @@ impl Workbench {
                 })
             });
         Ok(())
+    }
+}
+
+/// Gives each new face the material that the ground had there, if it could be walked on.
+fn painted_like(old: &Level, Generated { room, mesh }: Generated) -> Generated {
+    let repainted = (0..).zip(mesh.faces()).filter_map(|(index, face)| {
+        let middle = mesh.triangle(face).into_iter().sum::<Vec3>() / 3.0;
+        let under = old
+            .under(middle + Vec3::Z * 0.5)
+            .filter(|place| middle.z - place.point.z < 0.5)?
+            .face;
+        Some((
+            index,
+            Face {
+                material: old.parts()[under.part].mesh.face(under.face).material,
+                ..*face
+            },
+        ))
+    });
+    Generated {
+        room,
+        mesh: mesh.with_faces(Vec::from_iter(repainted)).unwrap_or(mesh),
     }
 }

@@ -63,6 +63,7 @@ struct Style {
     colours: bool,
     perimeter: bool,
     transitions: bool,
+    x_ray: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -97,6 +98,7 @@ impl Sheets {
             colours: tooling.shows(Overlay::Materials),
             perimeter: tooling.shows(Overlay::Perimeter),
             transitions: tooling.shows(Overlay::Transitions),
+            x_ray: tooling.shows(Overlay::XRay),
         };
         let tinting = Tinting {
             islands: tooling.shows(Overlay::Islands),
@@ -373,6 +375,7 @@ impl Sheet {
             edges: edges.map(|(color, _)| color),
             is_bold: edges.map(|(_, is_bold)| is_bold),
             dots,
+            is_x_ray: style.x_ray || is_edge_selected == [true; 3],
         }
     }
 }

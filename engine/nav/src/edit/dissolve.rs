@@ -106,7 +106,16 @@ pub fn simplify(mesh: &Walkmesh, selection: &Selection, tolerance: f32) -> Edite
                 .filter_map(|face| drift.get(face))
                 .fold(0.0, |a: f32, &b| a.max(b));
             let error = so_far + removal.sideways.max(removal.lift);
-            if error > tolerance + THINNEST || removal.new.is_empty() {
+            let is_steep = |corners: [u32; 3]| crate::triangle::is_steep(draft.triangle(corners));
+            let steepens = || {
+                removal.new.iter().any(|&(corners, _)| is_steep(corners))
+                    && !removal
+                        .old
+                        .iter()
+                        .filter_map(|&face| draft.face(face))
+                        .any(|face| is_steep(face.corners))
+            };
+            if error > tolerance + THINNEST || removal.new.is_empty() || steepens() {
                 return true;
             }
             removal

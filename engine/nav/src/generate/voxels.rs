@@ -53,7 +53,9 @@ impl Voxels {
             return Err(unusable(cause));
         }
         if settings.radius / cell > 120.0 || settings.height / cell > 160.0 {
-            return Err(unusable("the cells are too small for so large a walker"));
+            return Err(unusable(
+                "the walker is too large: it may be 120 cells in radius and 160 high",
+            ));
         }
         // The library indexes and asserts freely, and odd scenery must not bring the editor down.
         catch_unwind(AssertUnwindSafe(|| {

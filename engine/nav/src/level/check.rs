@@ -234,37 +234,46 @@ impl Level {
         } else {
             "the largest island"
         };
-        for (_, island) in self
+        let others = self
             .islands()
             .iter()
             .enumerate()
-            .filter(|&(index, _)| index != home)
-        {
-            for run in island.faces.chunk_by(|a, b| a.part == b.part) {
-                let part = &self.parts[run[0].part];
-                let faces = BTreeSet::from_iter(run.iter().map(|id| id.face));
-                let area: f32 = faces
-                    .iter()
-                    .map(|&face| crate::area(part.triangle(face)))
-                    .sum();
-                let fix = self.block(faces.clone());
-                let fault = self.fault(
-                    part,
-                    "unreachable_island",
-                    Selection::Faces(faces),
-                    ["", ""],
-                    Some(fix),
-                );
-                let message = format!(
-                    "{area:.1} m² of {} cannot be reached from {from}",
-                    self.name(part)
-                );
-                faults.extend(
-                    fault
-                        .filter(|_| area > 1e-6)
-                        .map(|fault| Fault { message, ..fault }),
-                );
-            }
+            .filter(|&(index, _)| index != home);
+        // For each mesh, how many islands it has a share of, and their faces.
+        let mut lost = BTreeMap::<usize, (usize, BTreeSet<u32>)>::new();
+        for run in others.flat_map(|(_, island)| island.faces.chunk_by(|a, b| a.part == b.part)) {
+            let (count, faces) = lost.entry(run[0].part).or_default();
+            *count += 1;
+            faces.extend(run.iter().map(|id| id.face));
+        }
+        for (part, (count, faces)) in lost {
+            let part = &self.parts[part];
+            let area: f32 = faces
+                .iter()
+                .map(|&face| crate::area(part.triangle(face)))
+                .sum();
+            let fix = self.block(faces.clone());
+            let fault = self.fault(
+                part,
+                "unreachable_island",
+                Selection::Faces(faces),
+                ["", ""],
+                Some(fix),
+            );
+            let pieces = if count > 1 {
+                format!(", in {count} islands,")
+            } else {
+                String::new()
+            };
+            let message = format!(
+                "{area:.1} m² of {}{pieces} cannot be reached from {from}",
+                self.name(part)
+            );
+            faults.extend(
+                fault
+                    .filter(|_| area > 1e-6)
+                    .map(|fault| Fault { message, ..fault }),
+            );
         }
     }
 

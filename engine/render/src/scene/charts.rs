@@ -20,7 +20,7 @@ struct Vertex {
     position: Vec3,
     fill: [u8; 4],
     edges: [[u8; 4]; 3],
-    /// From the lowest bit: whether each edge is bold, then two bits for each dot.
+    /// From the lowest bit: whether each edge is bold, two bits for each dot, and whether it is an X-ray.
     marks: u32,
     slot: u32,
 }
@@ -107,7 +107,8 @@ fn vertices(facet: &Facet, slot: u32) -> [Vertex; 3] {
         .map(|index| {
             u32::from(facet.is_bold[index]) << index | (facet.dots[index] as u32) << (3 + 2 * index)
         })
-        .sum();
+        .sum::<u32>()
+        | u32::from(facet.is_x_ray) << 9;
     facet.corners.map(|position| Vertex {
         position,
         fill: facet.fill.0,

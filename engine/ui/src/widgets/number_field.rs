@@ -27,6 +27,7 @@ pub struct NumberField<'a> {
     step: f64,
     decimals: usize,
     width: Size,
+    can_scrub: bool,
 }
 
 struct Scrub {
@@ -51,6 +52,7 @@ impl<'a> NumberField<'a> {
             step: 0.1,
             decimals: 3,
             width: Size::Fill(1.0),
+            can_scrub: true,
         }
     }
 
@@ -96,6 +98,14 @@ impl<'a> NumberField<'a> {
     }
 
     /// It fills the width otherwise.
+    /// A drag then leaves the value alone, for one that is costly to change.
+    pub fn unscrubbed(self) -> Self {
+        Self {
+            can_scrub: false,
+            ..self
+        }
+    }
+
     pub fn width(self, width: f32) -> Self {
         Self {
             width: Size::Fixed(width),
@@ -204,7 +214,7 @@ impl<'a> NumberField<'a> {
                 ui.focus(id);
                 None
             }
-            Signal::Drag { from, to } => {
+            Signal::Drag { from, to } if self.can_scrub => {
                 let mut scrub = scrub.unwrap_or_else(|| {
                     Box::new(Scrub {
                         value: self.value,

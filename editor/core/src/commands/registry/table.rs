@@ -13,7 +13,6 @@ use crate::commands::{AnchorHost, Command, PointCommand, Select, Stride, Tooling
 use crate::{
     edits::{Edit, Flat, LayerEdit, Order, PrefabEdit, Primitive, RigEdit, Side},
     files::{FileCommand, Purpose, Then},
-    keys::Shortcut,
     layout::{LayoutCommand, LayoutTool},
     modes::{Mode, ToolKind},
     objects::ObjectCommand,
@@ -61,7 +60,7 @@ fn file() -> Menu {
         item("file.next_tab",     "Next Tab",     None, "Ctrl+Tab Ctrl+PageDown",     CycleTabs(1)),
         item("file.previous_tab", "Previous Tab", None, "Ctrl+Shift+Tab Ctrl+PageUp", CycleTabs(-1)),
         item("file.close",        "Close",        None, "Ctrl+W",                     Close(None)),
-        item("file.quit",         "Quit",         None, "Ctrl+Q",                     Quit),
+        item("file.quit",         "Quit",         None, "Ctrl+Q",                     Command::AsOperator(Box::new(Quit.into()))),
     ])
 }
 
@@ -71,6 +70,7 @@ fn edit() -> Menu {
     menu("Edit", [
         item("edit.undo", "Undo", Some(Icon::Undo2), "Ctrl+Z",              Command::Undo),
         item("edit.redo", "Redo", Some(Icon::Redo2), "Ctrl+Shift+Z Ctrl+Y", Command::Redo),
+        item("edit.repeat_last", "Repeat Last", Some(Icon::Repeat), "F4", Command::RepeatLast),
         Entry::Separator,
         item("edit.cut",       "Cut",       Some(Icon::Scissors),       "Ctrl+X",           Command::Cut),
         item("edit.copy",      "Copy",      Some(Icon::Copy),           "Ctrl+C",           Command::Copy),
@@ -83,6 +83,8 @@ fn edit() -> Menu {
         item("edit.show",   "Show",   Some(Icon::Eye),      "Shift+H", set("visible", true)),
         item("edit.lock",   "Lock",   Some(Icon::Lock),     "L",       set("locked", true)),
         item("edit.unlock", "Unlock", Some(Icon::LockOpen), "Shift+L", set("locked", false)),
+        Entry::Separator,
+        item("edit.settings", "Settings…", Some(Icon::Settings), "Ctrl+,", Command::AsOperator(Box::new(Command::ShowSettings(0)))),
     ])
 }
 
@@ -382,13 +384,11 @@ fn item(
         keys.split_whitespace()
             .map(|key| key.parse().expect("the default keys are valid")),
     );
-    let shortcut = keys.first().map(Shortcut::to_string).unwrap_or_default();
     Entry::Action(Action {
         name,
         title,
         command: command.into(),
         icon,
         keys,
-        shortcut,
     })
 }

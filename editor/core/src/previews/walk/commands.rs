@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use glam::{Vec2, Vec3};
-use maquette_interchange::READER;
 use maquette_scene::{Document, Linked, SAMPLE_PREFIX, Workspace};
 
 use super::Walk;
 use crate::{
     commands::{Reason, require},
+    formats::READER,
     objects::is_a,
     previews::Preview,
     rooms::ENTRY,

@@ -3,13 +3,15 @@
 use std::{f32::consts::TAU, path::Path};
 
 use glam::{Quat, Vec3};
-use maquette_interchange::READER;
 use maquette_scene::{
     Address, Document, EditError, Graph, Linked, NodeId, Selection, Slot, Transaction,
 };
 use rustc_hash::FxHashMap;
 
-use crate::edits::{Edit, PrefabEdit, Site};
+use crate::{
+    edits::{Edit, PrefabEdit, Site},
+    formats::READER,
+};
 
 /// The metres that two steps cover.
 const STRIDE: f32 = 2.0;
@@ -68,6 +70,14 @@ impl Walker {
             .any(|above| graph[above].address.own() == Some(self.id))
     }
 
+    pub fn is_shown(&self, document: &Document) -> bool {
+        document.node(self.id).is_some_and(|node| node.visible)
+    }
+
+    pub fn show(&self, tx: &mut Transaction, is_shown: bool) -> Result<(), EditError> {
+        tx.edit(&self.id.into(), |node| node.visible = is_shown)
+    }
+
     pub fn is_striding(&self) -> bool {
         self.swing > 0.0
     }
@@ -85,7 +95,7 @@ impl Walker {
         prop: Option<&Linked<Document>>,
         is_shown: bool,
     ) -> Result<(), EditError> {
-        tx.edit(&self.id.into(), |node| node.visible = is_shown)?;
+        self.show(tx, is_shown)?;
         let hand = self.part("hand_r")?;
         match prop {
             Some(file) => place(tx, graph, file, Site::Socket(hand.clone())).map(drop),

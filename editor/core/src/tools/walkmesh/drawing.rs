@@ -13,6 +13,9 @@ use crate::{
     walkmesh::WalkmeshCommand,
 };
 
+/// The most that a corner on the scenery rises over the one before it, in metres.
+const STEP: f32 = 1.5;
+
 pub struct DrawFace;
 
 impl Tool for DrawFace {
@@ -121,9 +124,24 @@ fn corner_at(view: &View, pixel: Vec2) -> (Option<Slot>, (Corner, Vec3)) {
         }
         Some((_, _, at)) => (None, (Corner::Point(at), at)),
         None => {
+            let on_scenery = || {
+                let at = view
+                    .landing_snap(pixel)
+                    .map_or_else(|| view.landing_at(pixel), |snap| snap.point());
+                // What is steeply above the last corner is a lintel or a wall, so the click goes through.
+                let is_over =
+                    |last: &Vec3| at.z - last.z > at.truncate().distance(last.truncate()).min(STEP);
+                let (ray, last) = (
+                    view.viewpoint.ray(pixel),
+                    view.tab.meshing.draft.last().map(|&(_, last)| last),
+                );
+                last.filter(is_over)
+                    .and_then(|last| ray.hit_plane(last, Vec3::Z))
+                    .map_or(at, |along| ray.at(along))
+            };
             let at = view
-                .landing_snap(pixel)
-                .map_or_else(|| view.landing_at(pixel), |snap| snap.point());
+                .spot_at(pixel)
+                .map_or_else(on_scenery, |spot| spot.point);
             (None, (Corner::Point(at), at))
         }
     }

@@ -6,8 +6,10 @@ use maquette_nav::Element;
 use super::{Entry, Menu, item, menu};
 use crate::{
     commands::Command,
+    dialogs::SettingsDialog,
     edits::RoomEdit,
     files::{FileCommand, Purpose},
+    kotor::KotorCommand,
     modes::ToolKind,
     previews::WalkCommand,
     rooms::{Held, RoomCommand},
@@ -84,5 +86,20 @@ pub fn level() -> Menu {
         Entry::Separator,
         item("walk.toggle",       "Walk or Stop",         Some(Icon::Play), "F5", Command::Walk(WalkCommand::Toggle)),
         item("walk.first_person", "Walk in First Person", None,             "",   Command::Walk(WalkCommand::ToggleFirstPerson)),
+        Entry::Separator,
+        Entry::Submenu(menu("KotOR", [
+            item("kotor.build",    "Build Module",     Some(Icon::Hammer), "Ctrl+B",       KotorCommand::Build { launches: false }),
+            item("kotor.build_as", "Build Module As…", None,               "",             FileCommand::Browse(Purpose::Build { launches: false })),
+            item("kotor.launch",   "Build & Launch",   Some(Icon::Rocket), "Ctrl+Shift+B", KotorCommand::Build { launches: true }),
+            Entry::Separator,
+            item("kotor.show_paths",     "Show Path Graph",     None,               "", KotorCommand::TogglePaths),
+            item("kotor.generate_paths", "Generate Path Graph", Some(Icon::Route),  "", KotorCommand::GeneratePaths),
+            item("kotor.link_paths",     "Link Path Points",    Some(Icon::Link),   "", KotorCommand::LinkPaths(true)),
+            item("kotor.unlink_paths",   "Unlink Path Points",  Some(Icon::Unlink), "", KotorCommand::LinkPaths(false)),
+            Entry::Separator,
+            item("kotor.show_collision", "Show Collision Meshes", None,                  "", KotorCommand::ToggleCollision),
+            item("kotor.add_resource",   "Add a Resource…",       Some(Icon::FileInput), "", FileCommand::Browse(Purpose::AddResource)),
+            item("kotor.settings",       "KotOR Settings…",       Some(Icon::Settings),  "", Command::AsOperator(Box::new(Command::ShowSettings(SettingsDialog::KOTOR_PAGE)))),
+        ])),
     ])
 }

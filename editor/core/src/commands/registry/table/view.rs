@@ -77,6 +77,7 @@ pub fn view() -> Menu {
             item("overlay.bounds",  "Show Bounds",              None, "", ToggleOverlay(Overlay::Bounds)),
             item("overlay.camera",  "Show Camera Read-out",     None, "", ToggleOverlay(Overlay::Camera)),
             Entry::Separator,
+            item("overlay.frame_times", "Show Frame Times", None, "", Command::ToggleFrameTimes),
             item("overlay.sounds",  "Show Sound Radii",     None, "", ToggleOverlay(Overlay::Sounds)),
             item("overlay.volumes", "Show Trigger Volumes", None, "", ToggleOverlay(Overlay::Volumes)),
             item("overlay.frusta",  "Show Camera Frusta",   None, "", ToggleOverlay(Overlay::Frusta)),
@@ -87,6 +88,7 @@ pub fn view() -> Menu {
             item("overlay.transitions", "Show Room Transitions",   None, "", ToggleOverlay(Overlay::Transitions)),
             item("overlay.islands",     "Show Islands",            None, "", ToggleOverlay(Overlay::Islands)),
             item("overlay.density",     "Show Over-dense Regions", None, "", ToggleOverlay(Overlay::Density)),
+            item("overlay.x_ray",       "X-Ray the Walkmesh",      None, "Alt+Z", ToggleOverlay(Overlay::XRay)),
         ])),
         Entry::Submenu(menu("Group By", [
             item("view.by_folder", "Hierarchy by Folder", Some(Icon::Folder),   "", GroupBy(Grouping::Folder)),

@@ -1,0 +1,32 @@
+//! What the game would make of a module.
+
+use maquette_kotor::Library;
+use maquette_scene::Document;
+
+use super::{Problem, Severity};
+use crate::edits::{Edit, KotorChange, KotorEdit};
+
+pub fn check(document: &Document, library: &Library) -> Vec<Problem> {
+    let found = maquette_kotor::check(document, library)
+        .into_iter()
+        .map(|problem| Problem {
+            severity: match problem.severity {
+                maquette_kotor::Severity::Warning => Severity::Warning,
+                maquette_kotor::Severity::Error => Severity::Error,
+            },
+            code: problem.code,
+            message: problem.message,
+            node: problem.node,
+            fix: problem.fix.map(|fix| {
+                (
+                    fix.title(),
+                    Edit::Kotor(Box::new(KotorEdit {
+                        library: library.clone(),
+                        change: KotorChange::Fix(fix),
+                    })),
+                )
+            }),
+            elements: None,
+        });
+    found.collect()
+}

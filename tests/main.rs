@@ -7,6 +7,7 @@ mod command_line;
 mod corpus;
 mod files;
 mod harness;
+mod kotor_command_line;
 mod manual;
 mod materials;
 mod objects;

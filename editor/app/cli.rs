@@ -8,10 +8,12 @@ use maquette_geom::Color;
 use maquette_scene::{FileError, read_text};
 use maquette_ui::{Density, Theme};
 
+use crate::kotor::{Folders, ModuleOptions};
+
 /// An editor for game content: props, puzzles, characters and levels.
 ///
 /// With no command, opens the editor's window. A FILE is one of ours (.prop, .character, .level), or
-/// an SVG, OBJ, glTF, Tiled or Sokoban file, or sample:NAME.
+/// an SVG, OBJ, glTF, Tiled, Sokoban or KotOR file, or sample:NAME.
 /// The exit status is 0 for success, 1 when the answer is no, and 2 for
 /// input that cannot be used.
 #[derive(Parser)]
@@ -22,6 +24,8 @@ pub struct Cli {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub appearance: Appearance,
+    #[command(flatten)]
+    pub folders: Folders,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -90,6 +94,8 @@ pub enum Command {
     /// Generate a walkmesh, or find a path on one
     #[command(subcommand)]
     Walkmesh(WalkmeshCommand),
+    /// Build a KotOR module, and print its warp code; the answer is no if errors stop it
+    Build(ModuleOptions),
     /// Time the editor from an event to its finished frame
     Bench(BenchOptions),
 }

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::{
     convert::{read, read_and_warn},
+    kotor,
     outcome::{Answer, Outcome, print},
     walkmeshes::Walkmeshes,
 };
@@ -128,6 +129,19 @@ pub fn check(paths: &[PathBuf], as_json: bool) -> Outcome {
                     };
                     finding(
                         severity,
+                        problem.code,
+                        problem.message,
+                        Some(problem.node.to_string()),
+                    )
+                }),
+        );
+        findings.extend(
+            kotor::problems(&loaded.document)
+                .into_iter()
+                .map(|problem| {
+                    let is_error = problem.severity == maquette_kotor::Severity::Error;
+                    finding(
+                        if is_error { "error" } else { "warning" },
                         problem.code,
                         problem.message,
                         Some(problem.node.to_string()),

@@ -4,6 +4,7 @@ mod bench;
 mod cli;
 mod convert;
 mod inspect;
+mod kotor;
 mod outcome;
 mod picture;
 mod puzzle;
@@ -38,6 +39,7 @@ fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Outcome {
     let theme = cli.appearance.theme()?;
+    cli.folders.sources()?.make_current();
     match cli.command {
         None => window::run(theme, cli.files),
         Some(Command::Samples) => {
@@ -56,6 +58,7 @@ fn run(cli: Cli) -> Outcome {
             puzzle::solve(&level.file, level.level, memory, level.json)
         }
         Some(Command::Walkmesh(command)) => walkmeshes::run(command),
+        Some(Command::Build(options)) => kotor::build(&options),
         Some(Command::Bench(options)) => bench::run(&theme, &options),
     }
 }

@@ -218,7 +218,7 @@ fn store(
     let entities = if name.kind().is_gff() {
         instances_of(tx, name)
     } else {
-        reload_models(tx, &library, name);
+        reload_models(tx, &library, name)?;
         let has_blueprint =
             |&id: &NodeId| tx.node(id).and_then(|node| blueprint_of(node)).is_some();
         tx.subtree(NodeId::ROOT)

@@ -303,6 +303,6 @@ fn parse_json<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, FileErr
     serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
         FileError::new(path, message.split(" at line ").next().unwrap_or_default())
-            .at(error.line(), Some(error.column()))
+            .at(error.line(), Some(error.column().max(1)))
     })
 }

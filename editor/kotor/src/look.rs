@@ -13,8 +13,8 @@ use std::{
 use glam::Vec3;
 use maquette_geom::{Color, TriMesh};
 use maquette_scene::{
-    Document, EditError, Ids, Kind, Linked, Mesh, MeshSource, Node, NodeId, Position, Resource,
-    ResourceId, Transaction, Value, Workspace,
+    Address, Document, EditError, Ids, Instance, Kind, Linked, Mesh, MeshSource, Node, NodeId,
+    Position, Resource, ResourceId, Transaction, Value, Workspace,
 };
 
 pub use self::picture::Picture;
@@ -121,8 +121,13 @@ impl Look {
 }
 
 /// Reads again each of a document's models that uses a resource, or lacked it. One that cannot be
-/// read stays as it was, as it does while only the first of its two files has been replaced.
-pub(crate) fn reload_models(tx: &mut Transaction, library: &Library, changed: &ResName) {
+/// read stays as it was, as it does while only the first of its two files has been replaced. Parts
+/// that were moved or hidden stay so.
+pub(crate) fn reload_models(
+    tx: &mut Transaction,
+    library: &Library,
+    changed: &ResName,
+) -> Result<(), EditError> {
     let uses_it = |file: &Document| {
         let kept = [Shelf::File, Shelf::Game]
             .into_iter()
@@ -145,12 +150,38 @@ pub(crate) fn reload_models(tx: &mut Transaction, library: &Library, changed: &R
     });
     for (id, path) in Vec::from_iter(stale) {
         if let Ok(file) = Look::parse(&folder::stem(&path)).document(library) {
-            tx.set_resource(
-                id,
-                Resource::Prefab(Linked::new(path, Ok::<_, String>(file))),
-            );
+            let fresh = tx.add_resource(Resource::Prefab(Linked::new(path, Ok::<_, String>(file))));
+            relink(tx, id, fresh)?;
         }
     }
+    Ok(())
+}
+
+/// Links compare equal whatever they have read, so new content needs a new resource to be noticed.
+fn relink(tx: &mut Transaction, old: ResourceId, fresh: ResourceId) -> Result<(), EditError> {
+    for id in Vec::from_iter(tx.subtree(NodeId::ROOT)) {
+        let holder = Address::from(id);
+        let Some(instance) = tx
+            .instance_around(&holder)
+            .filter(|instance| instance.prefab() == old)
+        else {
+            continue;
+        };
+        let edited = instance.overridden().map(|part| holder.join(part));
+        let edited = Vec::from_iter(edited.filter_map(|part| Some((tx.resolve(&part)?, part))));
+        tx.edit(&holder, |node| {
+            node.kind = Kind::Instance(Instance::new(fresh))
+        })?;
+        for (before, part) in edited {
+            if tx.resolve(&part).is_some() {
+                tx.edit(&part, |node| {
+                    (node.transform, node.visible) = (before.transform, before.visible)
+                })?;
+            }
+        }
+    }
+    tx.remove_resource(old);
+    Ok(())
 }
 
 fn prefab_at(document: &Document, path: &Path) -> Option<ResourceId> {

@@ -79,7 +79,7 @@ pub fn write_room(
         !(is_in_place && edits.moved.is_empty() && edits.replaced.is_empty() && added.is_empty());
     let is_changed = place.is_new || is_edited || is_reshaped || job.is_converted;
     let is_absent = job.area.lone.is_some() && !job.library.has(&ResType::MDL.named(&entry.model));
-    if !is_changed && job.purpose == Purpose::Save || is_absent && job.purpose == Purpose::Save {
+    if (is_absent || !is_changed) && job.purpose == Purpose::Save {
         return Ok(None);
     }
     let failed = |cause: String| Stopped(format!("“{}” cannot be written: {cause}", place.title));

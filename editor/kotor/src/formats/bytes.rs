@@ -20,10 +20,17 @@ pub struct Fault {
 }
 
 /// A resource's bytes, which may be a part of its archive's. A clone shares them.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Blob {
-    whole: Arc<[u8]>,
+    whole: Whole,
     range: Range<usize>,
+}
+
+/// Making the first of the second would copy it, and most bytes are only written out again.
+#[derive(Clone)]
+enum Whole {
+    Shared(Arc<[u8]>),
+    Made(Arc<Vec<u8>>),
 }
 
 /// A file, from which records are taken by offset.
@@ -78,13 +85,18 @@ impl Blob {
         }
     }
 
-    /// It copies only a part of an archive.
+    /// It copies them, unless they were all of such a slice already.
     pub fn to_shared(&self) -> Arc<[u8]> {
-        if self.len() == self.whole.len() {
-            self.whole.clone()
-        } else {
-            Arc::from(&**self)
+        match &self.whole {
+            Whole::Shared(whole) if whole.len() == self.len() => whole.clone(),
+            _ => Arc::from(&**self),
         }
+    }
+}
+
+impl Default for Blob {
+    fn default() -> Self {
+        Vec::new().into()
     }
 }
 
@@ -92,14 +104,17 @@ impl From<Arc<[u8]>> for Blob {
     fn from(whole: Arc<[u8]>) -> Self {
         Self {
             range: 0..whole.len(),
-            whole,
+            whole: Whole::Shared(whole),
         }
     }
 }
 
 impl From<Vec<u8>> for Blob {
     fn from(bytes: Vec<u8>) -> Self {
-        Arc::<[u8]>::from(bytes).into()
+        Self {
+            range: 0..bytes.len(),
+            whole: Whole::Made(Arc::new(bytes)),
+        }
     }
 }
 
@@ -107,13 +122,16 @@ impl Deref for Blob {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        &self.whole[self.range.clone()]
+        match &self.whole {
+            Whole::Shared(whole) => &whole[self.range.clone()],
+            Whole::Made(whole) => &whole[self.range.clone()],
+        }
     }
 }
 
 impl PartialEq for Blob {
     fn eq(&self, other: &Self) -> bool {
-        **self == **other
+        std::ptr::eq::<[u8]>(&**self, &**other) || **self == **other
     }
 }
 

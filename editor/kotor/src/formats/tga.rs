@@ -1,5 +1,7 @@
 //! TGA. The game's files seldom declare their alpha bits, so 32 bits always mean alpha here.
 
+use std::borrow::Cow;
+
 use glam::UVec2;
 use maquette_geom::Bitmap;
 
@@ -24,11 +26,13 @@ pub fn read_tga(bytes: &[u8]) -> Result<Bitmap, Fault> {
         unpacked = unpack(&source, start, count * depth, depth)?;
         &unpacked
     };
-    let mut rgba = to_rgba(pixels, depth);
+    let pixels = to_rgba(pixels, depth);
+    let mut rgba = if header[17] & 0x20 == 0 {
+        upside_down(&pixels, size.x)
+    } else {
+        pixels.into_owned()
+    };
     swap_red_and_blue(&mut rgba);
-    if header[17] & 0x20 == 0 {
-        rgba = upside_down(&rgba, size.x);
-    }
     Bitmap::new(size, rgba).ok_or_else(|| Fault::new("at byte 12: the picture has no pixels"))
 }
 
@@ -43,7 +47,7 @@ pub fn write_tga(bitmap: &Bitmap) -> Vec<u8> {
 }
 
 /// From pixels of one, three or four bytes.
-pub(super) fn to_rgba(pixels: &[u8], depth: usize) -> Vec<u8> {
+pub(super) fn to_rgba(pixels: &[u8], depth: usize) -> Cow<'_, [u8]> {
     let each = pixels.chunks_exact(depth);
     match depth {
         1 => each
@@ -52,7 +56,7 @@ pub(super) fn to_rgba(pixels: &[u8], depth: usize) -> Vec<u8> {
         3 => each
             .flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 255])
             .collect(),
-        _ => pixels.to_vec(),
+        _ => pixels.into(),
     }
 }
 

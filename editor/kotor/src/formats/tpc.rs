@@ -77,7 +77,7 @@ impl Encoding {
 
     fn decode(self, data: &[u8], width: usize, height: usize) -> Vec<u8> {
         if self.0 == 1 || data.is_empty() {
-            return to_rgba(data, self.1);
+            return to_rgba(data, self.1).into_owned();
         }
         let across = width.div_ceil(4);
         let pitch = 16 * across;

@@ -33,7 +33,9 @@ impl Vis {
                 }
             }
         }
-        Ok(Self(rooms))
+        Some(Self(rooms))
+            .filter(|vis| !vis.0.is_empty())
+            .ok_or_else(|| Fault::new("it names no room"))
     }
 
     pub fn write(&self) -> Vec<u8> {

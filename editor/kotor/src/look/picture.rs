@@ -19,6 +19,7 @@ pub struct Picture {
     pub(crate) files: Vec<Found>,
     /// What a document carries, should a model be unpacked into it.
     tga: Arc<[u8]>,
+    has_holes: bool,
 }
 
 impl Picture {
@@ -42,6 +43,12 @@ impl Picture {
         }
         Some(Self {
             tga: tga.unwrap_or_else(|| write_tga(&bitmap).into()),
+            has_holes: bitmap
+                .rgba()
+                .as_chunks::<4>()
+                .0
+                .iter()
+                .any(|texel| texel[3] == 0),
             bitmap: Arc::new(bitmap),
             files: [file].into_iter().chain(sidecar).collect(),
             txi,
@@ -56,15 +63,17 @@ impl Picture {
         }
     }
 
-    /// Most textures that have alpha use it to mask a reflection, so it counts only where the TXI
-    /// or the mesh says that it should.
+    /// Many textures use their alpha to mask a reflection, and kits often lack the TXI that says so.
+    /// Those are taken to be the ones that are nowhere quite clear.
     pub(super) fn sampling(&self, is_transparent: bool) -> Sampling {
         let is_reflective = ["envmaptexture", "bumpyshinytexture"]
             .iter()
             .any(|keyword| self.txi.get(keyword).is_some());
         let alpha = if self.txi.says("blending", "punchthrough") {
             Alpha::default()
-        } else if self.txi.says("blending", "additive") || is_transparent && !is_reflective {
+        } else if self.txi.says("blending", "additive")
+            || (is_transparent || self.has_holes) && !is_reflective
+        {
             Alpha::Blend
         } else {
             Alpha::Ignore

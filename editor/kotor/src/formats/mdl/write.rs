@@ -18,10 +18,12 @@ struct Writing {
 impl Model {
     /// The MDL and the MDX.
     pub fn write(&self) -> (Vec<u8>, Vec<u8>) {
+        let meshes = self.parts.iter().flat_map(|part| &part.mesh);
+        let vertices = meshes.map(|mesh| mesh.vertices.len() + 128).sum();
         let mut out = Writing {
             game: self.game,
             mdl: self.header.clone(),
-            mdx: Vec::new(),
+            mdx: Vec::with_capacity(vertices),
         };
         out.words(0, self.game.model_words());
         out.names(184, &self.names);

@@ -1,0 +1,136 @@
+//! `maquette build`, and what the other commands say of KotOR's files.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use maquette_kotor::{BuildOptions, Installation, Problem, Sources, formats::Game};
+use maquette_scene::{Document, FileError, Progress};
+
+use crate::{
+    convert::read_and_warn,
+    outcome::{Answer, Outcome, print},
+};
+
+#[derive(Args)]
+pub struct Folders {
+    /// An installation of KotOR 1 or 2 [default: the one that the file is in, or the only one found]
+    #[arg(long, global = true, value_name = "DIR")]
+    game: Option<PathBuf>,
+    /// A folder of Holocron kits [default: beside the .indoor file, or in kits/ there]
+    #[arg(long, global = true, value_name = "DIR")]
+    kits: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ModuleOptions {
+    file: PathBuf,
+    /// Its name, of up to 16 characters, is the module's warp code
+    #[arg(short, long, value_name = "OUT.mod")]
+    output: PathBuf,
+    /// The game to build for [default: the file's, or the installation's]
+    #[arg(long, value_name = "k1|k2", value_parser = |id: &str| Game::from_id(id).ok_or("write k1 or k2"))]
+    target: Option<Game>,
+    /// Copy the module into the installation, and start the game
+    #[arg(long)]
+    launch: bool,
+    /// What starts the game; no shell reads it [default: $MAQUETTE_LAUNCH, or the usual way]
+    #[arg(long, requires = "launch", value_name = "COMMAND")]
+    launch_with: Option<String>,
+}
+
+impl Folders {
+    pub fn sources(&self) -> Result<Sources, FileError> {
+        if let Some(kits) = self.kits.as_ref().filter(|kits| !kits.is_dir()) {
+            return Err(FileError::new(kits, "it is not a folder"));
+        }
+        Ok(Sources {
+            game: self
+                .game
+                .as_deref()
+                .map(Installation::open)
+                .transpose()?
+                .map(Into::into),
+            kits: self.kits.clone(),
+            discovers: true,
+        })
+    }
+}
+
+/// None, for a document that has nothing to do with the game.
+pub fn problems(document: &Document) -> Vec<Problem> {
+    if maquette_kotor::is_kotor(document) {
+        maquette_kotor::check(document, &Sources::current().library(document))
+    } else {
+        Vec::new()
+    }
+}
+
+pub fn build(options: &ModuleOptions) -> Outcome {
+    let ModuleOptions { file, output, .. } = options;
+    let document = read_and_warn(file)?;
+    let library = Sources::current().library(&document);
+    let launching = options
+        .launch
+        .then(|| launcher(options, library.installation().map(AsRef::as_ref)))
+        .transpose()?;
+    let errors = Vec::from_iter(
+        maquette_kotor::check(&document, &library)
+            .into_iter()
+            .filter(Problem::stops_a_build),
+    );
+    if !errors.is_empty() {
+        errors.iter().for_each(|error| {
+            eprintln!(
+                "error: {}: {} [{}]",
+                file.display(),
+                error.message,
+                error.code
+            )
+        });
+        return Ok(Answer::No);
+    }
+    for problem in maquette_core::check(&document, Some(file))
+        .iter()
+        .filter(|problem| problem.severity == maquette_core::Severity::Error)
+    {
+        eprintln!("warning: {}", problem.message);
+    }
+    let target = options
+        .target
+        .or(launching.as_ref().map(|(game, _)| game.game()));
+    let built = maquette_kotor::build(
+        &document,
+        &library,
+        output,
+        &BuildOptions { target },
+        &Progress::default(),
+        &mut |note| eprintln!("{note}"),
+    )?;
+    if let Some((game, command)) = launching {
+        eprintln!(
+            "installed {}",
+            maquette_kotor::install(&built, game)?.display()
+        );
+        // The game outlives this program.
+        drop(maquette_kotor::launch(&command, &built, game)?);
+    }
+    print(built.warp);
+    Ok(Answer::Yes)
+}
+
+fn launcher<'a>(
+    options: &ModuleOptions,
+    game: Option<&'a Installation>,
+) -> Outcome<(&'a Installation, String)> {
+    let game = game.ok_or("there is no installation to launch: name one with --game")?;
+    let chosen = options
+        .launch_with
+        .clone()
+        .or_else(|| std::env::var("MAQUETTE_LAUNCH").ok());
+    let command = chosen.or_else(|| maquette_kotor::launch_command(game));
+    Ok((
+        game,
+        command
+            .ok_or("it is not clear how to start this game: give a command with --launch-with")?,
+    ))
+}

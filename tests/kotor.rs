@@ -194,6 +194,8 @@ fn rooms_of_a_holocron_kit_are_laid_out_built_and_launched() {
     assert!(
         String::from_utf8(resource(&fixture, "game/Modules/cells.mod", "cells.lyt"))
             .unwrap()
-            .contains("roomcount 4")
+            .contains("roomcount 4"),
+        "{}",
+        app.tree()
     );
 }

@@ -49,7 +49,7 @@ fn damaged_settings_give_the_defaults_with_a_notice_and_are_kept() {
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("settings.ron");
     for (text, cause) in [
-        ("(touch: maybe)", "settings.ron:1"),
+        ("(touch: maybe)", "settings.ron, line 1"),
         ("(scale: 0)", "`scale` must be"),
         (r#"(keys: {"add.cube": "Hyper+Q"})"#, "`add.cube`"),
     ] {

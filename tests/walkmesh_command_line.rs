@@ -229,3 +229,11 @@ fn models_keep_materials_and_gltf_keeps_transitions() {
         (&json!(0), &json!(2))
     );
 }
+
+#[test]
+fn the_mesh_that_is_generated_for_the_outpost_is_one_island() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let arguments = "walkmesh generate sample:outpost -o outpost.level --by-room".split(' ');
+    let (_, said) = expect_status(maquette(folder.path()).args(arguments), 0);
+    assert!(said.contains("islands: 1\n"), "{said}");
+}

@@ -1,17 +1,20 @@
 //! The command line. Scripts depend on these names: add to them, and never change one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use glam::{UVec2, Vec3};
+use maquette_core::load_theme;
 use maquette_geom::Color;
-use maquette_scene::{FileError, read_text};
+use maquette_scene::FileError;
 use maquette_ui::{Density, Theme};
+
+use crate::kotor::{Folders, ModuleOptions};
 
 /// An editor for game content: props, puzzles, characters and levels.
 ///
 /// With no command, opens the editor's window. A FILE is one of ours (.prop, .character, .level), or
-/// an SVG, OBJ, glTF, Tiled or Sokoban file, or sample:NAME.
+/// an SVG, OBJ, glTF, Tiled, Sokoban or KotOR file, or sample:NAME.
 /// The exit status is 0 for success, 1 when the answer is no, and 2 for
 /// input that cannot be used.
 #[derive(Parser)]
@@ -20,8 +23,16 @@ pub struct Cli {
     /// Files to open, each in a tab
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// Fill the screen for visitors, who can use only the files in this folder
+    #[arg(long, value_name = "DIR")]
+    pub kiosk: Option<PathBuf>,
+    /// How long a kiosk waits with no input before it saves and goes back to the start
+    #[arg(long, requires = "kiosk", value_name = "SECONDS", default_value = "180", value_parser = clap::value_parser!(u32).range(1..))]
+    pub idle: u32,
     #[command(flatten)]
     pub appearance: Appearance,
+    #[command(flatten)]
+    pub folders: Folders,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -90,6 +101,8 @@ pub enum Command {
     /// Generate a walkmesh, or find a path on one
     #[command(subcommand)]
     Walkmesh(WalkmeshCommand),
+    /// Build a KotOR module, and print its warp code; the answer is no if errors stop it
+    Build(ModuleOptions),
     /// Time the editor from an event to its finished frame
     Bench(BenchOptions),
 }
@@ -201,22 +214,10 @@ impl Appearance {
         } else {
             Density::Compact
         };
-        if let Some(theme) = Theme::built_in(&self.theme, density) {
-            return Ok(theme);
-        }
-        let path = Path::new(&self.theme);
-        if !path.exists() {
-            return Err(FileError::new(
-                path,
-                "it is not dark, light or high-contrast, nor a theme file",
-            ));
-        }
-        let (theme, warnings) = Theme::from_ron(&read_text(path)?, density).map_err(|error| {
-            FileError::new(path, error.cause).at(error.line, Some(error.column))
-        })?;
+        let (theme, warnings) = load_theme(&self.theme, density)?;
         warnings
             .iter()
-            .for_each(|warning| eprintln!("warning: {}: {warning}", path.display()));
+            .for_each(|warning| eprintln!("warning: {}: {warning}", self.theme));
         Ok(theme)
     }
 }

@@ -8,12 +8,20 @@ use maquette_draw::Frame;
 use maquette_ui::{Effects, Event, Theme};
 use maquette_window::{App, Backend, Options, PresentMode};
 
-use crate::outcome::{Answer, Outcome};
+use crate::{
+    cli::Cli,
+    outcome::{Answer, Outcome},
+};
 
 struct Windowed(Editor);
 
-pub fn run(theme: Theme, files: Vec<PathBuf>) -> Outcome {
-    let kiosk: Option<Kiosk> = None;
+pub fn run(theme: Theme, cli: &Cli) -> Outcome {
+    let (files, patience) = (&cli.files, Duration::from_secs(cli.idle.into()));
+    let kiosk = cli
+        .kiosk
+        .as_deref()
+        .map(|folder| Kiosk::new(folder, patience))
+        .transpose()?;
     // A word that names no file is most likely a mistyped command, which should not open a window.
     if let Some(word) = files.iter().find(|file| {
         file.extension().is_none() && !file.exists() && !file.to_string_lossy().contains(':')
@@ -36,6 +44,15 @@ pub fn run(theme: Theme, files: Vec<PathBuf>) -> Outcome {
             "note: the operator's key is {}; change `operator_key` in the settings file",
             settings.operator_key
         );
+    }
+    // A game that has been moved since must not keep the editor from starting.
+    match cli.folders.or_else(&settings).sources() {
+        Ok(sources) => sources.make_current(),
+        Err(error) => {
+            settings.notice = Some(format!(
+                "KotOR's folders in the settings cannot be used: {error}"
+            ))
+        }
     }
     let chosen = |choices: &[&str], choice: &str| {
         choices

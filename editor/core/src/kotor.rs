@@ -282,7 +282,7 @@ impl Workbench {
         if game == old.game {
             return;
         }
-        // Files are read in turn, so none that is opened next can come before this.
+
         self.jobs
             .read("Reading the installation".to_owned(), self.now, move |_| {
                 let opened = game.as_deref().map(Installation::open).transpose();

@@ -51,7 +51,7 @@ pub struct Settings {
     pub(crate) file: Option<PathBuf>,
     /// Why the file could not be used, to be said once the editor is up.
     #[serde(skip)]
-    pub(crate) notice: Option<String>,
+    pub notice: Option<String>,
 }
 
 impl Default for Settings {

@@ -46,7 +46,7 @@ pub enum Body {
         pattern: Option<Arc<Pattern>>,
         stroke: Color,
     },
-    /// Lit, and seen from both sides. `color` multiplies the texture.
+    /// Lit, and seen from both sides unless it is one-sided. `color` multiplies the texture.
     Mesh {
         mesh: Arc<TriMesh>,
         color: Color,

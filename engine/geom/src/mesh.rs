@@ -23,6 +23,7 @@ pub struct TriMesh {
     influences: Arc<[Influence]>,
     triangles: Vec<[u32; 3]>,
     bounds: Aabb,
+    is_one_sided: bool,
     /// Built by the first pick, since most meshes are never picked.
     bvh: OnceLock<Bvh>,
     /// What [`mapped`](Self::mapped) has given, so that those who ask for the same share it.
@@ -83,6 +84,7 @@ impl TriMesh {
             influences: Arc::default(),
             triangles,
             bounds,
+            is_one_sided: false,
             bvh: OnceLock::new(),
             mappings: Mutex::default(),
         };
@@ -98,6 +100,18 @@ impl TriMesh {
             colors: colors.into(),
             ..self
         })
+    }
+
+    /// Its triangles are then neither drawn nor hit from behind, so a room can be seen into from outside.
+    pub fn one_sided(self) -> Self {
+        Self {
+            is_one_sided: true,
+            ..self
+        }
+    }
+
+    pub fn is_one_sided(&self) -> bool {
+        self.is_one_sided
     }
 
     pub fn colors(&self) -> &[Color] {
@@ -156,8 +170,11 @@ impl TriMesh {
     /// The index of the first triangle along a ray, and the distance to it.
     pub fn hit_index(&self, ray: Ray) -> Option<(u32, f32)> {
         ray.hit_aabb(self.bounds)?;
-        self.bvh()
-            .nearest(ray, |triangle| ray.hit_triangle(self.corners(triangle)))
+        self.bvh().nearest(ray, |triangle| {
+            let corners @ [a, b, c] = self.corners(triangle);
+            ray.hit_triangle(corners)
+                .filter(|_| !self.is_one_sided || (b - a).cross(c - a).dot(ray.direction) < 0.0)
+        })
     }
 
     /// The corners of each triangle whose box, and every box around it, passes a test.
@@ -189,6 +206,7 @@ impl TriMesh {
             lightmap_uvs: self.lightmap_uvs.clone(),
             colors: self.colors.clone(),
             influences: self.influences.clone(),
+            is_one_sided: self.is_one_sided,
             ..Self::new(positions, normals, self.uvs.clone(), triangles)?
         })
     }

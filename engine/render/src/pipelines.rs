@@ -36,8 +36,14 @@ pub enum Layer {
     PictureFigure,
     Sprite,
     Chart,
-    Mesh { surface: Surface, translucent: bool },
-    Edges { over_faces: bool },
+    Mesh {
+        surface: Surface,
+        translucent: bool,
+        culled: Option<wgpu::Face>,
+    },
+    Edges {
+        over_faces: bool,
+    },
 }
 
 /// What colours a mesh. A software rasteriser pays for each thing that varies across a triangle.
@@ -261,6 +267,10 @@ impl Pipelines {
                     }
                     Pipeline::Scene(Layer::Sprite, _) => wgpu::PrimitiveTopology::TriangleStrip,
                     _ => wgpu::PrimitiveTopology::TriangleList,
+                },
+                cull_mode: match pipeline {
+                    Pipeline::Scene(Layer::Mesh { culled, .. }, _) => culled,
+                    _ => None,
                 },
                 ..Default::default()
             },

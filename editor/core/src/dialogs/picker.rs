@@ -28,7 +28,7 @@ pub struct Picker {
 #[derive(Clone, Debug, PartialEq)]
 enum Target {
     Field(ResName, String),
-    BlueprintOf(NodeId),
+    BlueprintOf(Vec<NodeId>),
 }
 
 impl Picker {
@@ -36,8 +36,8 @@ impl Picker {
         Self::new(Target::Field(name.clone(), path.to_owned()), meaning)
     }
 
-    pub fn for_blueprint(entity: NodeId, kind: ResType) -> Self {
-        Self::new(Target::BlueprintOf(entity), Meaning::Names(kind))
+    pub fn for_blueprint(entities: Vec<NodeId>, kind: ResType) -> Self {
+        Self::new(Target::BlueprintOf(entities), Meaning::Names(kind))
     }
 
     fn new(target: Target, meaning: Meaning) -> Self {
@@ -121,8 +121,8 @@ impl Picker {
         );
         let change = chosen.map(|value| match self.target.clone() {
             Target::Field(name, path) => KotorChange::Field(name, path, value),
-            Target::BlueprintOf(entity) => {
-                KotorChange::Blueprint(vec![entity], value.text().unwrap_or_default().to_owned())
+            Target::BlueprintOf(entities) => {
+                KotorChange::Blueprint(entities, value.text().unwrap_or_default().to_owned())
             }
         });
         change

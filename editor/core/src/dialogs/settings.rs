@@ -94,7 +94,8 @@ impl SettingsDialog {
     fn keys_ui(&mut self, ui: &mut Ui, settings: &Settings, out: &mut Vec<Command>) {
         let field = TextField::new("Search commands", &self.search)
             .placeholder("A command, a key, or “conflict”")
-            .icon(Icon::Search);
+            .icon(Icon::Search)
+            .navigates();
         if let Some(text) = field.show(ui).changed {
             self.search = text;
         }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use maquette_draw::{Fog, Lamp, Lighting, Source};
 use maquette_geom::Color;
+use maquette_kotor::PRIVATE_PREFIX;
 use maquette_scene::{Graph, Node, Placed, Slot, Value};
 
 use super::{is_a, number};
@@ -69,6 +70,19 @@ pub fn lighting(
     let (ambient, fog) = atmosphere(&graph[Slot::ROOT].node);
     let (its_ambient, its_fog) = room.map_or((None, None), |room| atmosphere(&room.node));
     let (ambient, fog) = (its_ambient.or(ambient), its_fog.or(fog));
+    // In the game, objects are lit mostly by lights inside the rooms' models, which are not drawn here.
+    let is_module = graph[Slot::ROOT]
+        .node
+        .fields
+        .keys()
+        .any(|key| key.starts_with(PRIVATE_PREFIX));
+    let ambient = ambient.map(|ambient| {
+        if is_module {
+            ambient.mix(Color::WHITE, 0.6)
+        } else {
+            ambient
+        }
+    });
     let lamps = Vec::from_iter(lights.filter_map(|slot| lamp(&graph[slot])));
     (ambient.is_some() || fog.is_some() || !lamps.is_empty()).then(|| Lighting {
         ambient: ambient.unwrap_or(USUAL_AMBIENT),

@@ -8,7 +8,7 @@ use maquette_kotor::{
     formats::{Datum, Localised, ResName, ResType},
     gff_fields, instances_of,
 };
-use maquette_scene::Version;
+use maquette_scene::{Address, Version};
 use maquette_ui::{self as widgets, Label, NumberField, PushButton, Style, TextField, Ui};
 
 use super::controls::{action_row, buttons, labelled};
@@ -50,20 +50,21 @@ pub fn kotor_ui(
     let active = tab
         .selection()
         .active()
-        .and_then(|active| Some((active.own()?, tab.document().resolve(active)?)));
-    if active
-        .as_ref()
-        .is_some_and(|(_, node)| is_a(node, PATH_POINT))
-    {
+        .and_then(|active| tab.document().resolve(active));
+    if active.is_some_and(|node| is_a(&node, PATH_POINT)) {
         ui.section("Path graph", |ui| {
             action_row(ui, bench, &["kotor.link_paths", "kotor.unlink_paths"], out)
         });
     }
     let Some(library) = &tab.library else { return };
-    if let Some((entity, name)) = active
-        .filter(|_| tab.selection().len() == 1)
-        .and_then(|(id, node)| Some((id, blueprint_of(&node)?)))
-    {
+    let blueprint = |address| blueprint_of(&*tab.document().resolve(address)?);
+    let shared = tab.selection().active().and_then(blueprint).filter(|name| {
+        tab.selection()
+            .iter()
+            .all(|other| blueprint(other).as_ref() == Some(name))
+    });
+    if let Some(name) = shared {
+        let entities = tab.selection().iter().filter_map(Address::own).collect();
         ui.section("Blueprint", |ui| {
             ui.row("file", |ui| {
                 Label::new(&name.to_string()).strong().fill_width().show(ui);
@@ -71,7 +72,7 @@ pub fn kotor_ui(
                     ui,
                     Icon::List,
                     "Choose another blueprint",
-                    KotorCommand::Pick(Picker::for_blueprint(entity, name.kind())),
+                    KotorCommand::Pick(Picker::for_blueprint(entities, name.kind())),
                     out,
                 );
                 side_button(

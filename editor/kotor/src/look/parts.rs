@@ -227,6 +227,7 @@ fn geometry(part: &Part, mesh: &ModelMesh, part_count: usize) -> Option<(TriMesh
         weights: shares.map(|(_, weight)| if weight.is_finite() { weight } else { 0.0 }),
     });
     let triangles = triangles
+        .one_sided()
         .with_lightmap_uvs(downwards(vertices.lightmap_uvs))
         .ok()?;
     Some((triangles.with_influences(influences.collect()).ok()?, bones))

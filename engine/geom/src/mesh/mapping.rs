@@ -143,6 +143,7 @@ impl TriMesh {
             lightmap_uvs: pick(&self.lightmap_uvs, vertices),
             colors: pick(&self.colors, vertices),
             influences: pick(&self.influences, vertices),
+            is_one_sided: self.is_one_sided,
             ..Self::new(positions, normals, pick(&self.uvs, vertices), triangles)
                 .expect("a part of a valid mesh is valid")
         }

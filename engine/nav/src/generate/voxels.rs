@@ -101,7 +101,13 @@ impl Voxels {
                 AreaType::NOT_WALKABLE
             };
             solid
-                .rasterize_triangle(piece.triangle.map(|at| Vec3A::from(y_up(at))), area, climb)
+                .rasterize_triangle(
+                    piece
+                        .triangle
+                        .map(|at| off_the_lines(y_up(at), aabb.min, cell)),
+                    area,
+                    climb,
+                )
                 .map_err(unusable)?;
         }
         solid.filter_low_hanging_walkable_obstacles(climb);
@@ -189,4 +195,17 @@ impl Voxels {
     pub fn layer(&self) -> f32 {
         self.field.cell_height
     }
+}
+
+/// Given a triangle that ends just where a row of cells does, the library fills the next row from stale
+/// corners, which cuts a band through the whole level. A hundredth of a cell keeps clear of that.
+fn off_the_lines(at: Vec3, origin: Vec3, cell: f32) -> Vec3A {
+    let row = (at.z - origin.z) / cell;
+    let is_on_a_line = (row - row.round()).abs() < 0.01;
+    at.with_z(if is_on_a_line {
+        origin.z + (row.round() - 0.01) * cell
+    } else {
+        at.z
+    })
+    .into()
 }

@@ -23,6 +23,7 @@ impl Pipeline {
         let mesh = Layer::Mesh {
             surface: Surface::Plain,
             translucent: false,
+            culled: None,
         };
         let layers = [
             Layer::Grid,
@@ -138,6 +139,7 @@ impl Layer {
             Self::Mesh {
                 surface,
                 translucent,
+                ..
             } => {
                 let (vertex, fragment) = match surface {
                     Surface::Plain => ("mesh_vertex", "mesh_fragment"),

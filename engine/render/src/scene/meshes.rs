@@ -41,6 +41,7 @@ struct Held {
 struct Call {
     held: Held,
     translucent: bool,
+    culled: Option<wgpu::Face>,
     instances: Range<u32>,
 }
 
@@ -88,15 +89,32 @@ impl Meshes {
             for (slot, translucent) in self.in_order(gpu, geometry, scene, visible) {
                 let held = self.held[slot as usize].as_ref();
                 let held = held.expect("ordering a mesh makes it resident");
+                let is_mirrored = || {
+                    scene
+                        .stage
+                        .item(slot)
+                        .is_some_and(|item| item.world_from_local.matrix3.determinant() < 0.0)
+                };
+                let culled = held.mesh.source.is_one_sided().then(|| {
+                    if is_mirrored() {
+                        wgpu::Face::Front
+                    } else {
+                        wgpu::Face::Back
+                    }
+                });
                 let index = slots.len() as u32;
                 slots.push(slot);
                 match calls.last_mut() {
-                    Some(call) if call.translucent == translucent && call.held.is_same(held) => {
+                    Some(call)
+                        if (call.translucent, call.culled) == (translucent, culled)
+                            && call.held.is_same(held) =>
+                    {
                         call.instances.end += 1;
                     }
                     _ => calls.push(Call {
                         held: held.clone(),
                         translucent,
+                        culled,
                         instances: index..index + 1,
                     }),
                 }
@@ -145,6 +163,7 @@ impl Meshes {
                 Layer::Mesh {
                     surface,
                     translucent,
+                    culled: call.culled,
                 },
                 quality,
             )));

@@ -194,8 +194,30 @@ fn rooms_of_a_holocron_kit_are_laid_out_built_and_launched() {
     assert!(
         String::from_utf8(resource(&fixture, "game/Modules/cells.mod", "cells.lyt"))
             .unwrap()
-            .contains("roomcount 4"),
+            .contains("cells_room3"),
         "{}",
         app.tree()
     );
+}
+
+#[test]
+fn rooms_load_on_demand_and_a_click_on_a_model_selects_its_object() {
+    let fixture = Fixture::new();
+    let mut app = opened(&fixture, "game/Modules/Tiny.rim", "defers_rooms: true");
+    let floors = |app: &Harness| app.tree().matches("Stand-in").count();
+    app.select(&["Tiny_A"]);
+    app.click("Load Room Models");
+    assert_eq!(floors(&app), 1);
+    app.command("kotor.load_rooms");
+    assert!(floors(&app) == 0 && !app.editor.is_dirty());
+
+    app.select(&["shared"]);
+    app.fill("Position Z", "5");
+    app.command("select.none");
+    app.command("view.frame_all");
+    app.click_at(
+        maquette_ui::Button::Left,
+        app.position("shared") + Vec3::Z * 0.1,
+    );
+    assert_eq!(app.selected(), ["shared"]);
 }

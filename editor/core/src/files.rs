@@ -14,7 +14,7 @@ use std::{
     sync::Arc,
 };
 
-use maquette_kotor::{is_kotor, is_link, is_module, save_path};
+use maquette_kotor::{Rooms, is_kotor, is_link, is_module, save_path};
 use maquette_puzzle::documents::template;
 use maquette_scene::{
     Address, Document, FileError, Ids, Kind, Progress, Role, SAMPLE_PREFIX, Workspace, sample_name,
@@ -30,7 +30,7 @@ pub use self::{
 };
 use crate::{
     commands::{Command, Reason, require},
-    formats::{FileKind, open},
+    formats::{FileKind, open, open_with},
     jobs::{Outcome, Wake},
     kotor::{KotorCommand, library_for},
     tab::{Origin, Tab, TabId},
@@ -319,12 +319,12 @@ impl Workbench {
         if let Some(id) = self.tab_with(&path) {
             return self.activate(Some(id));
         }
-        let (id, mut ids) = (self.new_tab_id(), self.ids.fork());
+        let (id, mut ids, rooms) = (self.new_tab_id(), self.ids.fork(), self.settings.rooms());
         self.jobs.read(
             format!("Opening {}", file_name(&path)),
             self.now,
             move |progress| {
-                let opened = read_tab(id, &path, &mut ids, progress);
+                let opened = read_tab(id, &path, rooms, &mut ids, progress);
                 or_alert(
                     opened,
                     format!("Cannot open {}", file_name(&path)),
@@ -414,10 +414,16 @@ fn linked_file(tab: &Tab) -> Option<PathBuf> {
         .map(|(_, file)| file.path.clone())
 }
 
-fn read_tab(id: TabId, path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Tab, FileError> {
+fn read_tab(
+    id: TabId,
+    path: &Path,
+    rooms: Rooms,
+    ids: &mut Ids,
+    progress: &Progress,
+) -> Result<Tab, FileError> {
     let stamp = Stamp::default();
     stamp.take_from(path);
-    let loaded = open(path, ids, progress)?;
+    let loaded = open_with(path, rooms, ids, progress)?;
     let library = is_kotor(&loaded.document).then(|| library_for(&loaded.document, None));
     let origin = origin_of(path, &loaded.document);
     let mut tab = Tab::new(id, loaded.document, origin);

@@ -74,13 +74,22 @@ impl FileKind {
 
 /// Reads a file in any format that we know, or `sample:NAME`.
 pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
+    open_with(path, Rooms::Loaded, ids, progress)
+}
+
+pub fn open_with(
+    path: &Path,
+    rooms: Rooms,
+    ids: &mut Ids,
+    progress: &Progress,
+) -> Result<Loaded, FileError> {
     let whole = |document| Loaded {
         document,
         notes: Vec::new(),
     };
     let Loaded { document, notes } = match FileKind::from_path(path) {
         kind if matches!(kind, Some(FileKind::Kotor(_))) || maquette_kotor::is_link(path) => whole(
-            maquette_kotor::open(path, &Sources::current(), Rooms::Loaded, ids, progress)?,
+            maquette_kotor::open(path, &Sources::current(), rooms, ids, progress)?,
         ),
         Some(FileKind::Sokoban) => whole(import_sokoban(path, ids, progress)?),
         Some(FileKind::General(Format::Native)) => whole(READER.load(path, progress)?),

@@ -17,9 +17,9 @@ use glam::Vec3;
 use maquette_kotor::{
     Installation, Library, Note, PathGraph, Sources,
     formats::{ResName, ResType},
-    is_collision, is_link,
+    is_collision, is_deferred, is_link, load_room,
 };
-use maquette_scene::{Document, FileError, Progress, Workspace, read_bytes};
+use maquette_scene::{Document, FileError, NodeId, Progress, Workspace, read_bytes};
 use maquette_ui::Severity;
 
 use self::lending::Loan;
@@ -68,6 +68,8 @@ pub enum KotorCommand {
     /// Opens a resource in another program, and reads it back whenever that saves it.
     Lend(ResName),
     Export(ResName),
+    /// The models of the selected rooms or, if those have theirs, of all.
+    LoadRooms,
     GeneratePaths,
     /// Of the two selected points.
     LinkPaths(bool),
@@ -88,6 +90,9 @@ impl KotorCommand {
             Self::Build { launches } => {
                 require(!launches || bench.kiosk.is_none(), IN_KIOSK)?;
                 require(!bench.jobs.has(building::TITLE), "A build is under way")
+            }
+            Self::LoadRooms => {
+                require(!tab.deferred_rooms().is_empty(), "Every room has its model")
             }
             Self::GeneratePaths => require(
                 tab.walkmeshes().next().is_some(),
@@ -140,6 +145,27 @@ impl From<KotorChange> for Command {
 }
 
 impl Tab {
+    fn deferred_rooms(&self) -> Vec<NodeId> {
+        let is_deferred = |&id: &NodeId| {
+            self.document()
+                .node(id)
+                .is_some_and(|node| is_deferred(node))
+        };
+        let all = Vec::from_iter(
+            self.plan()
+                .rooms
+                .iter()
+                .map(|room| room.id)
+                .filter(is_deferred),
+        );
+        let selected = Vec::from_iter(
+            all.iter()
+                .copied()
+                .filter(|&id| self.selection().contains(&id.into())),
+        );
+        if selected.is_empty() { all } else { selected }
+    }
+
     /// The hidden ones too.
     fn path_points(&self) -> impl Iterator<Item = &maquette_scene::Placed> {
         self.landmarks()
@@ -173,6 +199,30 @@ impl Workbench {
             KotorCommand::Export(name) => {
                 self.kotor.exporting = Some(name);
                 self.browse(Purpose::ExportResource);
+            }
+            KotorCommand::LoadRooms => {
+                let (rooms, file) = (tab.deferred_rooms(), PathBuf::from(tab.title()));
+                self.work_on_module(
+                    "Loading rooms".to_owned(),
+                    move |document, library, progress| {
+                        let (mut loaded, mut fault) = (Vec::new(), None);
+                        for (index, &room) in rooms.iter().enumerate() {
+                            progress
+                                .report(index as f32 / rooms.len() as f32)
+                                .map_err(|stop| FileError::new(&file, stop))?;
+                            loaded.extend(
+                                load_room(document, library, room)
+                                    .map_err(|cause| fault = Some(cause)),
+                            );
+                        }
+                        // The checks name each room that is left without its model.
+                        fault
+                            .filter(|_| loaded.is_empty())
+                            .map_or(Ok(KotorChange::Rooms(loaded)), |cause| {
+                                Err(FileError::new(&file, cause))
+                            })
+                    },
+                );
             }
             KotorCommand::GeneratePaths => {
                 self.work_on_module("Finding paths".to_owned(), |document, library, _| {
@@ -357,7 +407,14 @@ impl Workbench {
         if self.active != Some(id) {
             self.activate(Some(id));
         }
-        self.try_run(KotorEdit { library, change }.into())
+        // Loading a room changes nothing that saving writes.
+        let stays_saved = matches!(change, KotorChange::Rooms(_)) && !self.active_tab()?.is_dirty();
+        self.try_run(KotorEdit { library, change }.into())?;
+        self.tab_mut()
+            .into_iter()
+            .filter(|_| stays_saved)
+            .for_each(|tab| tab.saved = Some(tab.history().version()));
+        Ok(())
     }
 }
 

@@ -65,6 +65,14 @@ pub fn without_outlines(document: &Document) -> Option<Document> {
     Some(bare)
 }
 
+/// The entity whose own model a node is, or else that node.
+pub fn wearer_of(graph: &Graph, slot: Slot) -> Slot {
+    graph[slot]
+        .parent
+        .filter(|&above| graph[above].node.fields.contains_key(Class::OWN_MODEL))
+        .unwrap_or(slot)
+}
+
 impl Tab {
     /// The visible objects of a class that is marked or looked through, in the order that they were made.
     pub fn objects(&self, class: &str) -> Vec<Slot> {

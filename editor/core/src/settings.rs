@@ -8,6 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use maquette_kotor::Rooms;
 use maquette_scene::{FileError, read_text, write_atomically};
 use maquette_ui::{Density, Theme};
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,8 @@ pub struct Settings {
     /// An installation of KotOR, and a folder of Holocron kits.
     pub game: Option<PathBuf>,
     pub kits: Option<PathBuf>,
+    /// Whether a module opens with only the floors of its rooms, until their models are asked for.
+    pub(crate) defers_rooms: bool,
     /// `k1`, `k2`, or empty for the level's own game.
     pub(crate) target: String,
     /// What starts the game, and what opens a script, a dialogue or a table. Empty for the usual.
@@ -66,6 +69,7 @@ impl Default for Settings {
             operator_key: String::new(),
             game: None,
             kits: None,
+            defers_rooms: false,
             target: String::new(),
             launch_command: String::new(),
             editor_command: String::new(),
@@ -128,6 +132,14 @@ impl Settings {
             .iter()
             .for_each(|folder| _ = fs::create_dir_all(folder));
         write_atomically(file, (text + "\n").as_bytes())
+    }
+
+    pub(crate) fn rooms(&self) -> Rooms {
+        if self.defers_rooms {
+            Rooms::Deferred
+        } else {
+            Rooms::Loaded
+        }
     }
 
     pub(crate) fn keys_of<'a>(&self, action: &'a Action) -> Cow<'a, [Shortcut]> {

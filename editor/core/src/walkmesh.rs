@@ -43,11 +43,13 @@ pub struct Meshing {
     pub sheets: Sheets,
     /// With the revision of the graph that it is of.
     ground: Option<(u64, Arc<Level>)>,
-    /// With the ground's revision and the ends that it was found for.
-    path: Option<((u64, [Vec3; 2]), Option<Path>)>,
+    path: Option<(Query, Option<Path>)>,
     /// So that undo brings back what was selected.
     remembered: Vec<(Version, Arc<nav::Selection>)>,
 }
+
+/// The ground's revision, and the ends of a path.
+type Query = (u64, [Vec3; 2]);
 
 /// Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -28,8 +28,8 @@ pub(crate) const IS_COLLISION: &str = "kotor_collision";
 
 /// On an entity: its blueprint's resref.
 pub const BLUEPRINT: &str = "blueprint";
-/// On an entity that has the game's model under it, and on the root of that model's document.
-pub const MODEL: &str = "kotor_model";
+/// On the root of a model's document: its resref.
+pub(crate) const MODEL: &str = "kotor_model";
 /// On a model's node: its place among the model's parts.
 pub(crate) const PART: &str = "kotor_part";
 /// On the root of a model's document: resrefs, with spaces between them.

@@ -34,7 +34,7 @@ pub use blueprint::{
 };
 pub use build::{BuildOptions, Built, build};
 pub use checks::{Fix, Problem, Severity, check};
-pub use fields::{BLUEPRINT, MODEL, PRIVATE_PREFIX};
+pub use fields::{BLUEPRINT, PRIVATE_PREFIX};
 pub use installation::{Category, Index, Installation, Listing, discover};
 pub use kit::{Pieces, read_pieces};
 pub use launch::{install, launch, launch_command, open_with};

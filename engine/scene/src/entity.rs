@@ -141,6 +141,9 @@ impl Class {
         Some(model.as_ref()?.form(world_from_node, color))
     }
 
+    /// The field of an entity that has a model of its own among its children, and so needs no stand-in.
+    pub const OWN_MODEL: &str = "own_model";
+
     /// A new entity in a cell.
     pub fn node(&self, cell: IVec2) -> Node {
         Node::new(self.title, Kind::Entity(self.id.to_owned()))

@@ -10,9 +10,6 @@ use maquette_geom::Aabb;
 use self::chunks::{CHUNK, Chunks};
 use crate::{NodeId, node::LARGEST};
 
-/// The rows of the surface table that can be walked on.
-const WALKABLE: [u32; 13] = [1, 3, 4, 5, 6, 9, 10, 11, 12, 13, 14, 18, 30];
-
 /// A clone shares everything, and a change copies only the chunks that it touches. Every face's
 /// corners exist. Vertices that coincide stay distinct.
 #[derive(Clone, Debug)]
@@ -185,12 +182,6 @@ impl Default for Walkmesh {
 impl PartialEq for Walkmesh {
     fn eq(&self, other: &Self) -> bool {
         self.vertices == other.vertices && self.faces == other.faces
-    }
-}
-
-impl Face {
-    pub fn is_walkable(&self) -> bool {
-        WALKABLE.contains(&self.material)
     }
 }
 

@@ -7,26 +7,29 @@ use super::{Problem, Severity};
 use crate::edits::{Edit, KotorChange, KotorEdit};
 
 pub fn check(document: &Document, library: &Library) -> Vec<Problem> {
-    let found = maquette_kotor::check(document, library)
-        .into_iter()
-        .map(|problem| Problem {
-            severity: match problem.severity {
-                maquette_kotor::Severity::Warning => Severity::Warning,
-                maquette_kotor::Severity::Error => Severity::Error,
-            },
-            code: problem.code,
-            message: problem.message,
-            node: problem.node,
-            fix: problem.fix.map(|fix| {
-                (
-                    fix.title(),
-                    Edit::Kotor(Box::new(KotorEdit {
-                        library: library.clone(),
-                        change: KotorChange::Fix(fix),
-                    })),
-                )
-            }),
-            elements: None,
-        });
+    let mut found = maquette_kotor::check(document, library);
+    // The rooms' own checks report a link that leads to no room.
+    found.retain(|problem| {
+        problem.code != "bad_room_link" || problem.severity != maquette_kotor::Severity::Error
+    });
+    let found = found.into_iter().map(|problem| Problem {
+        severity: match problem.severity {
+            maquette_kotor::Severity::Warning => Severity::Warning,
+            maquette_kotor::Severity::Error => Severity::Error,
+        },
+        code: problem.code,
+        message: problem.message,
+        node: problem.node,
+        fix: problem.fix.map(|fix| {
+            (
+                fix.title(),
+                Edit::Kotor(Box::new(KotorEdit {
+                    library: library.clone(),
+                    change: KotorChange::Fix(fix),
+                })),
+            )
+        }),
+        elements: None,
+    });
     found.collect()
 }

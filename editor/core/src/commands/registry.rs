@@ -27,7 +27,7 @@ pub struct Menu {
 }
 
 pub enum Entry {
-    Action(Action),
+    Action(Box<Action>),
     Submenu(Menu),
     Separator,
     RecentFiles,
@@ -97,7 +97,7 @@ impl Action {
 impl Menu {
     pub fn actions(&self) -> Vec<&Action> {
         let nested = self.entries.iter().flat_map(|entry| match entry {
-            Entry::Action(action) => vec![action],
+            Entry::Action(action) => vec![&**action],
             Entry::Submenu(menu) => menu.actions(),
             Entry::Separator | Entry::RecentFiles => Vec::new(),
         });

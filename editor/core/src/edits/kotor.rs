@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use maquette_kotor::{
-    BLUEPRINT, Fix, Library, PathGraph,
+    BLUEPRINT, Fix, Library, LoadedRoom, PathGraph,
     formats::{Datum, ResName},
     link_path_points, place_blueprint, refresh_model, replace_resource, set_gff_field,
 };
 use maquette_scene::{Address, EditError, NodeId, Transaction, Value};
 
 use super::Edit;
-use crate::commands::Command;
+use crate::{commands::Command, units::counted};
 
 #[derive(Clone, Debug)]
 pub struct KotorEdit {
@@ -32,6 +32,7 @@ pub enum KotorChange {
         bytes: Option<Arc<[u8]>>,
         at: Vec3,
     },
+    Rooms(Vec<LoadedRoom>),
     Paths(PathGraph),
     Link([NodeId; 2], bool),
     /// Shows or hides some nodes, which the text names.
@@ -70,6 +71,7 @@ impl KotorEdit {
                     .try_for_each(|bytes| replace_resource(tx, library, name, bytes.clone()))?;
                 return place_blueprint(tx, library, name, *at).map(Some);
             }
+            KotorChange::Rooms(rooms) => rooms.iter().try_for_each(|room| room.apply(tx))?,
             KotorChange::Paths(graph) => graph.apply(tx)?,
             &KotorChange::Link(ends, is_linked) => link_path_points(tx, ends, is_linked)?,
             KotorChange::Show(_, nodes, is_shown) => nodes
@@ -86,6 +88,7 @@ impl KotorEdit {
             KotorChange::Blueprint(_, stem) => format!("Use the blueprint {stem}"),
             KotorChange::Replace(name, _) => format!("Read {name}"),
             KotorChange::Place { name, .. } => format!("Place {}", name.stem()),
+            KotorChange::Rooms(rooms) => format!("Load {}", counted(rooms.len(), "room")),
             KotorChange::Paths(_) => "Generate the path graph".to_owned(),
             KotorChange::Link(_, is_linked) => format!(
                 "{} two path points",

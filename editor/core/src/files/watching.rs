@@ -239,10 +239,11 @@ impl Workbench {
         else {
             return;
         };
+        let rooms = self.settings.rooms();
         let (version, name, mut ids) = (tab.history().version(), file_name(&path), self.ids.fork());
         self.jobs
             .read(format!("Reading {name}"), self.now, move |progress| {
-                let opened = read_tab(id, &path, &mut ids, progress);
+                let opened = read_tab(id, &path, rooms, &mut ids, progress);
                 Box::new(move |bench| match (opened, bench.find_mut(id)) {
                     (_, None) => {}
                     (Err(error), _) => bench.alert(

@@ -6,7 +6,7 @@ use maquette_draw::Icon;
 use maquette_kotor::{
     GffField, Library, Meaning, area_resources, blueprint_of,
     formats::{Datum, Localised, ResName, ResType},
-    gff_fields, instances_of,
+    gff_fields, instances_of, is_deferred,
 };
 use maquette_scene::{Address, Version};
 use maquette_ui::{self as widgets, Label, NumberField, PushButton, Style, TextField, Ui};
@@ -51,6 +51,11 @@ pub fn kotor_ui(
         .selection()
         .active()
         .and_then(|active| tab.document().resolve(active));
+    if active.as_ref().is_some_and(|node| is_deferred(node)) {
+        ui.section("Model", |ui| {
+            action_row(ui, bench, &["kotor.load_rooms"], out)
+        });
+    }
     if active.is_some_and(|node| is_a(&node, PATH_POINT)) {
         ui.section("Path graph", |ui| {
             action_row(ui, bench, &["kotor.link_paths", "kotor.unlink_paths"], out)

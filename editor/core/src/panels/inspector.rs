@@ -2,7 +2,7 @@
 
 use maquette_draw::Icon;
 use maquette_kotor::PRIVATE_PREFIX;
-use maquette_scene::{Form, Kind, Layer, Resource, Slot, Workspace};
+use maquette_scene::{Class, Form, Kind, Layer, Resource, Slot, Workspace};
 use maquette_ui::{Style, TextField, Ui};
 
 use super::{
@@ -216,7 +216,7 @@ fn own_fields_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec
     let own = node.fields.iter().filter(|(key, _)| {
         node.class()
             .is_none_or(|class| class.value(node, key).is_none())
-            && *key != Layer::FIELD
+            && ![Layer::FIELD, Class::OWN_MODEL].contains(&key.as_str())
             && !key.starts_with(PRIVATE_PREFIX)
     });
     ui.section("Your fields", |ui| {

@@ -6,6 +6,7 @@ use maquette_geom::Rect;
 use super::{DragInput, Gesture, Hint, Press, Tool};
 use crate::{
     commands::{Command, Select},
+    objects::wearer_of,
     viewport::{Painter, View},
 };
 
@@ -44,7 +45,8 @@ pub fn boxed_nodes(view: &View, area: Rect, combine: Combine) -> Command {
     let touched = graph.touching(&view.viewpoint, area).into_iter();
     let boxed = touched
         .filter(|&slot| !graph[slot].locked && graph[slot].node.tiles().is_none())
-        .map(|slot| graph[slot].address.outermost().into())
+        .filter_map(|slot| graph.find(&graph[slot].address.outermost().into()))
+        .map(|slot| graph[wearer_of(graph, slot)].address.clone())
         .collect();
     Command::Select(match combine {
         Combine::Replace => Select::Only(boxed),

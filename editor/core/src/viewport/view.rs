@@ -7,7 +7,7 @@ use maquette_ui::{CanvasColors, Theme};
 
 use crate::{
     modes::Mode,
-    objects::outline_of,
+    objects::{outline_of, wearer_of},
     outline::TreeView,
     tab::Tab,
     tools::{Grip, Handle, Steer, Tool, Watch, wires},
@@ -211,7 +211,9 @@ impl View<'_> {
     fn choices_for(&self, hit: &Hit) -> impl Iterator<Item = Slot> {
         let graph = self.tab.graph();
         let part = &graph[hit.slot];
-        let outermost = graph.find(&part.address.outermost().into());
+        let outermost = graph
+            .find(&part.address.outermost().into())
+            .map(|slot| wearer_of(graph, slot));
         let first = match self.tab.outline.view() {
             TreeView::Parts => None,
             TreeView::Joints => {

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::Vec3;
 use maquette_geom::{Color, Path, Pen, Transform};
 use maquette_scene::{
-    EditError, Instance, Kind, Node, NodeId, Position, Progress, Shape, Transaction, Value,
+    Class, EditError, Instance, Kind, Node, NodeId, Position, Progress, Shape, Transaction, Value,
 };
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Library,
-    fields::{Fields, IS_STAND_IN, MODEL, text},
+    fields::{Fields, IS_STAND_IN, text},
     floor::turned,
     formats::{ResType, Struct},
     look::Look,
@@ -116,10 +116,10 @@ pub fn refresh_model(
         .filter(|name| name.kind() == ResType::UTS)
         .and_then(|name| library.gff(&name));
     tx.edit(&entity.into(), |node| {
-        node.fields.remove(MODEL);
+        node.fields.remove(Class::OWN_MODEL);
         model
             .into_iter()
-            .for_each(|(_, name)| node.set(MODEL, text(name)));
+            .for_each(|(_, name)| node.set(Class::OWN_MODEL, text(name)));
         radius.into_iter().for_each(|sound| {
             node.set(
                 "radius",

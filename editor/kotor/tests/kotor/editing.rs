@@ -370,7 +370,7 @@ fn a_blueprint_is_edited_in_its_own_types_and_can_be_undone() {
     history.commit("Set", Default::default(), Default::default());
     let edited = history.document();
     assert_eq!(
-        edited.node(named(edited, "guard")[2]).unwrap().fields[MODEL],
+        edited.node(named(edited, "guard")[2]).unwrap().fields[maquette_scene::Class::OWN_MODEL],
         Value::Text("head".into())
     );
     assert_eq!(

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use maquette_scene::{Face, NodeId, Progress, Walkmesh};
+use rustc_hash::FxHashSet;
 
 use super::{GenerateError, scenery::Scenery, unusable, voxels::Voxels};
 use crate::{
@@ -29,6 +30,8 @@ struct Drape<'a> {
     voxels: &'a Voxels,
     draft: Draft<'a>,
     heights: Vec<f32>,
+    /// The cells that have a vertex. At a cliff, refining would otherwise pile them up in one place.
+    taken: FxHashSet<IVec2>,
 }
 
 /// The mesh in world space, and the room of each face.
@@ -57,6 +60,7 @@ pub(super) fn over(
         voxels,
         draft: Draft::new(&flat),
         heights: voxels.vertices().map(|at| at.z).collect(),
+        taken: voxels.vertices().map(cell_of).collect(),
     };
     drape.even_out();
     let mut settled = Vec::new();
@@ -131,7 +135,15 @@ impl Drape<'_> {
                 .voxels
                 .floor(region, at.truncate())
                 .filter(|_| is_clear)?;
-            ((floor - at.z).abs() > TOLERANCE).then_some(((floor - at.z).abs(), at.with_z(floor)))
+            let is_free = || {
+                (0..9).all(|index| {
+                    !self
+                        .taken
+                        .contains(&(cell_of(at) + IVec2::new(index % 3, index / 3) - 1))
+                })
+            };
+            ((floor - at.z).abs() > TOLERANCE && is_free())
+                .then_some(((floor - at.z).abs(), at.with_z(floor)))
         };
         let on_edges = (0..3).flat_map(|side| {
             let (from, to) = (lifted[side], lifted[(side + 1) % 3]);
@@ -174,6 +186,7 @@ impl Drape<'_> {
 
     fn add(&mut self, at: Vec3) -> u32 {
         self.heights.push(at.z);
+        self.taken.insert(cell_of(at));
         self.draft.add_vertex(at.with_z(0.0))
     }
 
@@ -182,6 +195,7 @@ impl Drape<'_> {
             voxels,
             mut draft,
             heights,
+            ..
         } = self;
         // Just dropping a face whose corners are in a line would leave a T-junction.
         for index in 0..draft.next_face() {
@@ -214,6 +228,10 @@ impl Drape<'_> {
             .map_err(unusable)?
             .0)
     }
+}
+
+fn cell_of(at: Vec3) -> IVec2 {
+    at.truncate().round().as_ivec2()
 }
 
 /// A narrow face across a step stands nearly upright. This spreads its rise over its neighbours.

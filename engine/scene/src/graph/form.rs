@@ -146,6 +146,7 @@ impl Form {
             Kind::Mesh(mesh) => Some(Self::of_mesh(document, placed, mesh)),
             Kind::Tiles(layer) => Some(Self::of_layer(document, placed, layer, before)),
             Kind::Sprite(tile) => Self::of_tile(document, placed, *tile),
+            Kind::Entity(_) if placed.node.fields.contains_key(crate::Class::OWN_MODEL) => None,
             Kind::Entity(_) => placed.node.class().map(|class| {
                 Self::of_entity(
                     class,

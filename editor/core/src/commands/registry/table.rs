@@ -384,11 +384,11 @@ fn item(
         keys.split_whitespace()
             .map(|key| key.parse().expect("the default keys are valid")),
     );
-    Entry::Action(Action {
+    Entry::Action(Box::new(Action {
         name,
         title,
         command: command.into(),
         icon,
         keys,
-    })
+    }))
 }

@@ -67,6 +67,9 @@ pub fn kotor_ui(
     labelled(ui, "Kits", |ui| {
         folder_ui(ui, "Kits folder", "Beside the .indoor file", &mut new.kits)
     });
+    new.defers_rooms = ui
+        .check_box("Load rooms only on demand", Some(old.defers_rooms))
+        .unwrap_or(old.defers_rooms);
     labelled(ui, "Build for", |ui| {
         let chosen = ui.drop_down(
             "Build for",

@@ -97,6 +97,7 @@ pub fn level() -> Menu {
             item("kotor.link_paths",     "Link Path Points",    Some(Icon::Link),   "", KotorCommand::LinkPaths(true)),
             item("kotor.unlink_paths",   "Unlink Path Points",  Some(Icon::Unlink), "", KotorCommand::LinkPaths(false)),
             Entry::Separator,
+            item("kotor.load_rooms",     "Load Room Models",      Some(Icon::Download),  "", KotorCommand::LoadRooms),
             item("kotor.show_collision", "Show Collision Meshes", None,                  "", KotorCommand::ToggleCollision),
             item("kotor.add_resource",   "Add a Resource…",       Some(Icon::FileInput), "", FileCommand::Browse(Purpose::AddResource)),
             item("kotor.settings",       "KotOR Settings…",       Some(Icon::Settings),  "", Command::AsOperator(Box::new(Command::ShowSettings(SettingsDialog::KOTOR_PAGE)))),

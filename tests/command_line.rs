@@ -198,3 +198,10 @@ fn bench_reports_each_case_that_it_was_asked_for() {
     assert!(report["adapter"].is_string() && case["name"] == "drag-3d");
     assert!(case["p99_ms"].as_f64().unwrap() >= case["median_ms"].as_f64().unwrap());
 }
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let (script, _) = expect_status(maquette(folder.path()).args(["completions", "bash"]), 0);
+    assert!(script.contains("walkmesh") && script.contains("--kiosk"));
+}

@@ -156,12 +156,14 @@ fn a_script_that_another_program_saves_is_read_back() {
     assert_eq!(fs::read(lent.trim()).unwrap(), b"void main() {}");
     fs::write(lent.trim(), "void main() { Wave(); }").unwrap();
     app.send(Event::FocusChanged(true));
-    app.click("Export mine.nss");
+    app.click_all(&["Open mine.nss in your editor", "Export mine.nss"]);
     app.fill("File name", fixture.path("out.nss").to_str().unwrap());
     assert_eq!(
         fs::read(fixture.path("out.nss")).unwrap(),
         b"void main() { Wave(); }"
     );
+    app.keys("Ctrl+Z Ctrl+Z");
+    assert!(!app.editor.is_dirty(), "lending it again made no step");
 }
 
 #[test]
@@ -175,7 +177,9 @@ fn rooms_of_a_holocron_kit_are_laid_out_built_and_launched() {
     )
     .unwrap();
     let mut app = opened(&fixture, "game/plan.indoor", r#"launch_command: "true""#);
-    app.click_all(&["Layout", "Got It", "Choose a Kit…"]);
+    app.click_all(&["Layout", "Got It"]);
+    assert!(app.shows("Place Narrow Cell"), "the kit that the plan uses");
+    app.click("Choose a Kit…");
     app.fill(
         "File name",
         fixture.path("game/kits/gaol.json").to_str().unwrap(),

@@ -6,6 +6,7 @@ mod characters;
 mod command_line;
 mod corpus;
 mod files;
+mod fitting;
 mod harness;
 mod kotor;
 mod kotor_command_line;

@@ -215,7 +215,7 @@ fn a_fault_selects_its_faces_and_its_fix_mends_it() {
         .editor
         .widgets()
         .into_iter()
-        .find(|widget| widget.label.starts_with("“Ground”:"))
+        .find(|widget| widget.label.starts_with("In the walkmesh"))
         .unwrap();
     app.click(&problem.label);
     assert!(app.shows("1 face"));

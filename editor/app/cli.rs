@@ -103,6 +103,8 @@ pub enum Command {
     Walkmesh(WalkmeshCommand),
     /// Build a KotOR module, and print its warp code; the answer is no if errors stop it
     Build(ModuleOptions),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Time the editor from an event to its finished frame
     Bench(BenchOptions),
 }

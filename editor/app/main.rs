@@ -15,7 +15,7 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::{
     cli::{Cli, Command},
@@ -59,6 +59,12 @@ fn run(cli: Cli) -> Outcome {
         }
         Some(Command::Walkmesh(command)) => walkmeshes::run(command),
         Some(Command::Build(options)) => kotor::build(&options),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "maquette", &mut script);
+            print(String::from_utf8_lossy(&script));
+            Ok(Answer::Yes)
+        }
         Some(Command::Bench(options)) => bench::run(&theme, &options),
     }
 }

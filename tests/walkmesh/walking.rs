@@ -131,9 +131,12 @@ fn keys_slide_along_a_wall_a_click_walks_there_and_a_trigger_is_reported() {
     assert!(app.shows("Entered trigger “Trigger”: alarm"));
 
     app.hold_key('q', 1.3);
-    app.click_at(Button::Left, Vec3::new(0.0, 2.0, 0.0));
+    app.click_at(Button::Left, Vec3::new(2.0, 2.0, 0.0));
     app.wait(Duration::from_secs(4));
-    assert!(app.position("Walker").distance(Vec3::Y * 2.0) < 0.1 && app.shows("Left trigger"));
+    assert!(
+        app.position("Walker").distance(Vec3::new(2.0, 2.0, 0.0)) < 0.1
+            && app.shows("Left trigger")
+    );
     app.keys("V");
     let eye = app.editor.viewpoint().unwrap().camera().eye();
     assert!(

@@ -30,9 +30,10 @@ pub use self::{
 };
 use crate::{
     commands::{Command, Reason, require},
-    formats::{FileKind, open, open_with},
+    formats::{FileKind, has_extension, open, open_with},
     jobs::{Outcome, Wake},
     kotor::{KotorCommand, library_for},
+    modes::Mode,
     tab::{Origin, Tab, TabId},
     units::counted,
     workbench::Workbench,
@@ -428,6 +429,12 @@ fn read_tab(
     let origin = origin_of(path, &loaded.document);
     let mut tab = Tab::new(id, loaded.document, origin);
     (tab.notes, tab.stamp, tab.library) = (loaded.notes, stamp, library);
+    if ["wok", "pwk", "dwk"]
+        .iter()
+        .any(|extension| has_extension(path, extension))
+    {
+        tab.tooling.mode = Mode::Walkmesh;
+    }
     Ok(tab)
 }
 

@@ -17,7 +17,7 @@ use glam::Vec3;
 use maquette_kotor::{
     Installation, Library, Note, PathGraph, Sources,
     formats::{ResName, ResType},
-    is_collision, is_deferred, is_link, load_room,
+    is_collision, is_deferred, is_link, is_module, load_room,
 };
 use maquette_scene::{Document, FileError, NodeId, Progress, Workspace, read_bytes};
 use maquette_ui::Severity;
@@ -32,7 +32,7 @@ use crate::{
     dialogs::{Dialog, Picker},
     edits::{KotorChange, KotorEdit},
     files::{Purpose, file_name, or_alert},
-    formats::open,
+    formats::{has_extension, open},
     objects::is_a,
     settings::Settings,
     tab::{Tab, TabId},
@@ -164,6 +164,16 @@ impl Tab {
                 .filter(|&id| self.selection().contains(&id.into())),
         );
         if selected.is_empty() { all } else { selected }
+    }
+
+    /// The Holocron kit or the module that its first such room is a piece of.
+    pub fn kit_in_use(&self) -> Option<&Path> {
+        let mut files = self
+            .document()
+            .prefabs()
+            .map(|(_, file)| file.path.as_path())
+            .filter(|_| self.library.is_some());
+        files.find(|path| has_extension(path, "room"))?.parent()
     }
 
     /// The hidden ones too.
@@ -407,8 +417,11 @@ impl Workbench {
         if self.active != Some(id) {
             self.activate(Some(id));
         }
-        // Loading a room changes nothing that saving writes.
-        let stays_saved = matches!(change, KotorChange::Rooms(_)) && !self.active_tab()?.is_dirty();
+        // These change nothing that saving a module writes.
+        let tab = self.active_tab()?;
+        let stays_saved = matches!(change, KotorChange::Rooms(_) | KotorChange::Show(..))
+            && is_module(tab.document())
+            && !tab.is_dirty();
         self.try_run(KotorEdit { library, change }.into())?;
         self.tab_mut()
             .into_iter()

@@ -153,9 +153,9 @@ fn follow(link: &Path, sources: &Sources) -> Result<Document, FileError> {
     let Some(name) = ResName::of_path(link).filter(|name| name.kind() != ResType::MDL) else {
         return Look::parse(&stem).document(&library).map_err(failed);
     };
-    let bytes = library
-        .get(&name)
-        .ok_or_else(|| failed("it is not there".to_owned()))?;
+    let bytes = library.get(&name).ok_or_else(|| {
+        failed("it is not there, or the archive that holds it is missing".to_owned())
+    })?;
     let document = Document::build(Workspace::Level, &stem, &mut Ids::by_name(), |tx| {
         // The library that placing uses holds only what the document does.
         Shelf::File.put(tx, &name, bytes.to_shared());

@@ -2,7 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
-use maquette_kotor::{Library, is_kotor};
+use maquette_kotor::{Library, is_kotor, is_module};
 use maquette_nav::Level;
 use maquette_scene::{Document, Graph, Version, Workspace};
 
@@ -34,10 +34,16 @@ pub fn review(
     if is_the_games {
         *library = Some(library_for(document, library.take()));
     }
+    let mut of_ground = walkmesh::check(&ground);
+    // The floors of a Holocron kit stop short of their doorways, and only a build joins them.
+    let is_gap = |problem: &Problem| problem.code == "crack" && problem.fix.is_none();
+    if is_the_games && !is_module(document) && of_ground.iter().any(is_gap) {
+        of_ground.retain(|problem| !is_gap(problem) && problem.code != "unreachable_island");
+    }
     let found = [
         references::check(graph, file),
         coplanar::check(graph),
-        walkmesh::check(&ground),
+        of_ground,
         library
             .iter()
             .filter(|_| is_the_games)

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use glam::{Affine3A, Vec3};
 use maquette_geom::Transform;
+use maquette_kotor::is_link;
 use maquette_scene::{
     Address, Document, EditError, Graph, Hands, Ids, Instance, Kind, Linked, Node, NodeId,
     Position, Resource, Role, Room, Selection, Transaction, Workspace,
@@ -278,6 +279,7 @@ fn grip_for(file: &Document, hand: Hands) -> Option<NodeId> {
 fn name_of(file: &Linked<Document>) -> String {
     match (&file.content, maquette_scene::sample_name(&file.path)) {
         (Ok(sample), Some(_)) => sample.root().name.clone(),
+        (Ok(piece), None) if is_link(&file.path) => piece.root().name.clone(),
         _ => file_stem(&file.path),
     }
 }

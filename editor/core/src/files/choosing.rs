@@ -7,6 +7,7 @@ use std::{
 
 use glam::UVec2;
 use maquette_geom::Bitmap;
+use maquette_kotor::{Sources, is_link};
 use maquette_scene::{
     Class, FileError, Ids, Linked, Progress, Value, load_image, sample_name, spell_link,
 };
@@ -31,7 +32,12 @@ impl Workbench {
         } else {
             self.tab()
         };
-        let beside = tab.and_then(|tab| tab.origin.path()?.parent());
+        let kits = Sources::current()
+            .kits
+            .filter(|_| purpose == Purpose::Kit && self.kiosk.is_none());
+        let beside = kits
+            .as_deref()
+            .or(tab.and_then(|tab| tab.origin.path()?.parent()));
         let folder = beside
             .unwrap_or(&self.files.folders[usize::from(purpose.writes())])
             .to_owned();
@@ -48,7 +54,7 @@ impl Workbench {
     }
 
     pub(super) fn use_file(&mut self, purpose: Purpose, mut path: PathBuf) {
-        if sample_name(&path).is_none() && !maquette_kotor::is_link(&path) {
+        if sample_name(&path).is_none() && !is_link(&path) {
             path = std::path::absolute(&path).unwrap_or(path);
             path.parent().into_iter().for_each(|folder| {
                 self.files.folders[..=usize::from(purpose.writes())].fill(folder.to_owned())

@@ -188,10 +188,7 @@ impl Workbench {
                         tab.notes.clear();
                         tab.check_again();
                         bench.toast(Severity::Info, format!("Saved {name}"));
-                        bench.list_losses(
-                            format!("Saved {name}, which cannot hold everything"),
-                            losses,
-                        );
+                        bench.list_losses(format!("Saved {name}, with warnings"), losses);
                         bench.resume(id, then);
                     },
                 )

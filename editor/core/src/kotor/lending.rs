@@ -57,8 +57,9 @@ impl Workbench {
                 } else {
                     vec![name.clone()]
                 };
-                names.sort_by_key(|name| !library.has(name));
-                let write = || {
+                names.sort_by_cached_key(|name| library.get(name).is_none());
+                let is_new = is_script && library.get(&names[0]).is_none();
+let write = || {
                     let failed =
                         |error| FileError::io(&std::env::temp_dir(), "write in it", &error);
                     let loan = Loan {
@@ -84,7 +85,10 @@ impl Workbench {
                     }
                     Ok(loan)
                 };
-                or_alert(write(), format!("Cannot open {name}"), Self::hand_over)
+                or_alert(write(), format!("Cannot open {name}"), move |bench, loan| {
+if is_new { bench.toast(Severity::Warning, format!("The script {} cannot be found, so this starts a new one of that name.", name.stem())); }
+bench.hand_over(loan);
+})
             });
     }
 
@@ -118,10 +122,21 @@ impl Workbench {
                 .map(|(name, path)| (loan.tab, name.clone(), path))
         });
         for (id, name, path) in files.filter(|(.., path)| changed.contains(path)) {
+            let Some(tab) = self.find(id) else { continue };
+            let (document, library) = (tab.document().clone(), tab.library.clone());
             self.jobs
                 .read(format!("Reading {name}"), self.now, move |_| {
+                    let read = read_bytes(&path);
+                    // Lending a file again writes it again, and some programs save what they have not changed.
+                    let known = library_for(&document, library).get(&name);
+                    if read
+                        .as_ref()
+                        .is_ok_and(|bytes| **bytes == *known.as_deref().unwrap_or_default())
+                    {
+                        return Box::new(|_| {});
+                    }
                     or_alert(
-                        read_bytes(&path),
+                        read,
                         format!("Cannot read {name}"),
                         move |bench, bytes| match bench
                             .change_module(id, KotorChange::Replace(name.clone(), bytes.into()))

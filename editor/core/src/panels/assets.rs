@@ -81,6 +81,9 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
         advice(
             ui,
             match view.shelf {
+                Shelf::Game(_) if !view.search.trim().is_empty() => {
+                    "Nothing of this kind has that in its name. Try another kind."
+                }
                 _ if !view.search.trim().is_empty() => "No name or folder has that in it.",
                 Shelf::Game(_) => "The game has none.",
                 Shelf::Favourites => "Click the star on a file to keep it here.",

@@ -31,6 +31,7 @@ use crate::{
     layout::Paint,
     modes::Mode,
     objects::lighting,
+    properties::Property,
     tab::Tab,
     units::{counted, grouped},
     workbench::Workbench,
@@ -137,14 +138,14 @@ pub fn inspector_ui(
                             }
                         },
                     );
+                    if mode == Mode::Arrange && has_fields {
+                        kotor_ui(ui, bench, tab, blueprint, &filter, out);
+                    }
                     if mode == Mode::Layout && !has_palettes_first {
                         layout_ui(ui, bench, tab, out);
                     }
                     if mode == Mode::Arrange && shows("camera series scatter copies") {
                         objects_ui(ui, bench, tab, out);
-                    }
-                    if mode == Mode::Arrange && has_fields {
-                        kotor_ui(ui, bench, tab, blueprint, &filter, out);
                     }
                     let object = tab.only_selected().filter(|&slot| {
                         tab.graph()[slot]
@@ -295,9 +296,18 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
         .is_some_and(|slot| tab.graph()[slot].node.room.is_some());
     let is_reserved =
         |key| is_level && key == Layer::FIELD || is_room && lighting::FIELDS.contains(&key);
+    // A class's defaults would pass for the values that the blueprint has.
+    let is_blueprints = |property: &Property| {
+        property.axis.is_none()
+            && tab
+                .selection()
+                .active()
+                .is_some_and(|active| objection_to_field(tab, active, &property.key).is_some())
+    };
     let shown = Vec::from_iter(tab.common().properties.iter().filter(|property| {
         !is_left_out(property.section)
             && !is_reserved(property.key.as_str())
+            && !is_blueprints(property)
             && matches(&[&property.label, property.section])
     }));
     let shows_material = matches(&["surface material colour texture"]);

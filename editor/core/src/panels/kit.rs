@@ -1,6 +1,6 @@
 //! The inspector in Layout mode on rooms: the kit, and Generate Layout.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use glam::{Vec2, vec2};
 use maquette_draw::Icon;
@@ -19,15 +19,13 @@ use crate::{
 pub fn kit_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     let kit = &bench.kit;
     if !kit.is_asked_for {
-        out.push(RoomCommand::UseKit(None).into());
+        out.push(RoomCommand::UseKit(tab.kit_in_use().map(Path::to_owned)).into());
     }
     ui.section("Kit", |ui| {
         ui.group("source", Style::row().fill_width().gap(2.0), |ui| {
-            Label::new(
-                &kit.folder
-                    .as_deref()
-                    .map_or("Station".to_owned(), file_name),
-            )
+            Label::new(&kit.folder.as_deref().map_or("Station".to_owned(), |path| {
+                file_name(&path.with_extension(""))
+            }))
             .fill_width()
             .show(ui);
             if kit.folder.is_some() {

@@ -41,11 +41,18 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         // Hints that would be squeezed are left out whole. An average letter is about half an em.
         let letter = theme.fonts.small * 0.56;
         let mut room = ui.window_width() - 40.0 - state.chars().count() as f32 * letter;
+        // The buttons that stand for keys take about this much, and come before the state.
+        let has_stand_ins = theme.density == Density::Touch && bench.tab().is_some();
+        let state = if has_stand_ins && room < theme.fonts.button * 22.0 {
+            String::new()
+        } else {
+            state
+        };
         ui.group(
             "hints",
             Style::row().fill_width().gap(14.0).clipped(),
             |ui| {
-                if theme.density == Density::Touch && bench.tab().is_some() {
+                if has_stand_ins {
                     return stand_ins_ui(ui, bench, out);
                 }
                 for (keys, effect) in hints {

@@ -306,25 +306,25 @@ impl Layout {
         if job.area.layout.rooms.is_empty() && places.len() > 1 {
             // Joining rooms links just those two, so links that go no further were not chosen.
             let neighbours = job.survey.neighbours();
-            let is_chosen = (0..places.len()).any(|from| {
+            let is_chosen = |from: usize| {
                 places[from].id.is_some()
                     && seen[from]
                         .difference(&neighbours[from])
                         .any(|&to| places[to].id.is_some())
-            });
-            packer.log(if is_chosen {
-                "visibility is the level's own"
-            } else {
-                "visibility is worked out from the doorways"
-            });
-            let added = if is_chosen {
-                neighbours
-            } else {
-                job.survey.lines_of_sight()
             };
+            let unchosen = Vec::from_iter((0..places.len()).filter(|&from| !is_chosen(from)));
+            packer.log(format!("visibility is worked out from the doorways for {} of {} rooms, and is the level's own for any others", unchosen.len(), places.len()));
+            let lines = job.survey.lines_of_sight();
+            for (from, to) in unchosen
+                .into_iter()
+                .flat_map(|from| lines[from].iter().map(move |&to| (from, to)))
+            {
+                seen[from].insert(to);
+                seen[to].insert(from);
+            }
             seen.iter_mut()
-                .zip(added)
-                .for_each(|(seen, added)| seen.extend(added));
+                .zip(neighbours)
+                .for_each(|(seen, joined)| seen.extend(joined));
         }
         let name = |place: usize| {
             self.lyt.rooms[places[place].index as usize]

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3};
 
 use super::{
     Level, Place,
-    search::{End, Step, crossing, shortest},
+    search::{End, Step, crossing, roundabout, shortest},
 };
 use crate::triangle::nearest_on_segment;
 
@@ -29,7 +29,8 @@ impl Level {
             return None;
         }
         let (start, goal) = (self.end(from), self.end(to));
-        let steps = shortest(&self.ground, start, goal)?;
+        let steps = shortest(&self.ground, start, goal)
+            .or_else(|| roundabout(&self.ground, start, goal))?;
         let (mut points, mut root) = (vec![from.point], start.plan);
         for leg in steps.split_inclusive(|step| matches!(step, Step::Turn(_))) {
             let target = match leg.last() {

@@ -5,7 +5,10 @@
 //! bend round becomes a root in its turn. Cones follow adjacency, so stacked floors never mix. Their
 //! sides pass through vertices and not through computed points, so no rounding builds up along one.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, VecDeque},
+};
 
 use glam::DVec2;
 use rustc_hash::FxHashMap;
@@ -98,6 +101,31 @@ pub(super) fn shortest(ground: &Ground, start: End, goal: End) -> Option<Vec<Ste
         }
     }
     None
+}
+
+/// From corner to corner through the fewest cells. It is for ground that folds over itself, where
+/// no cone of sight may get through.
+pub(super) fn roundabout(ground: &Ground, start: End, goal: End) -> Option<Vec<Step>> {
+    let (mut left_by, mut pending) = (
+        FxHashMap::from_iter([(start.cell, None)]),
+        VecDeque::from([start.cell]),
+    );
+    while let Some(cell) = pending.pop_front().filter(|&cell| cell != goal.cell) {
+        for exit in Side::of_face(cell) {
+            if let Some(next) = ground
+                .across(exit)
+                .map(Side::face)
+                .filter(|next| !left_by.contains_key(next))
+            {
+                left_by.insert(next, Some(exit));
+                pending.push_back(next);
+            }
+        }
+    }
+    let back = std::iter::successors(*left_by.get(&goal.cell)?, |exit| left_by[&exit.face()]);
+    let mut steps = Vec::from_iter(back.map(Step::Turn));
+    steps.reverse();
+    Some(steps)
 }
 
 impl Search<'_> {

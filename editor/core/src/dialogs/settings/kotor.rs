@@ -54,16 +54,10 @@ pub fn kotor_ui(
             new.game = Some(folder.clone());
         }
     }
-    if let Some(game) = Sources::current().game {
-        note(
-            ui,
-            &format!(
-                "In use: {} in {}",
-                game.game().title(),
-                game.root().display()
-            ),
-        );
-    }
+    let in_use = Sources::current()
+        .game
+        .map(|game| format!("In use: {}", game.game().title()));
+    note(ui, in_use.as_deref().unwrap_or("None is chosen."));
     labelled(ui, "Kits", |ui| {
         folder_ui(ui, "Kits folder", "Beside the .indoor file", &mut new.kits)
     });

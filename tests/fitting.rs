@@ -1,0 +1,92 @@
+//! Every workspace, mode, page and dialog fits the smallest window, in both densities.
+
+use std::collections::BTreeSet;
+
+use glam::vec2;
+use maquette_core::Config;
+use maquette_ui::{Density, Event, Role, Theme, WidgetInfo};
+
+use crate::harness::{Harness, WINDOW};
+
+const CONTROLS: [Role; 7] = [
+    Role::Button,
+    Role::CheckBox,
+    Role::ComboBox,
+    Role::Slider,
+    Role::SpinButton,
+    Role::Tab,
+    Role::TextInput,
+];
+
+fn faults(app: &mut Harness) -> Vec<String> {
+    let mut found = Vec::new();
+    for scale in [1.5, 2.0, 1.0] {
+        let size = (vec2(1280.0, 720.0) * scale).as_uvec2();
+        app.send(Event::Resized { size, scale });
+        found.extend(app.editor.layout_faults());
+        let is_nameless =
+            |widget: &WidgetInfo| CONTROLS.contains(&widget.role) && widget.label.is_empty();
+        found.extend(
+            app.editor
+                .widgets()
+                .into_iter()
+                .filter(is_nameless)
+                .map(|widget| format!("a {:?} has no label", widget.role)),
+        );
+    }
+    found
+}
+
+fn tour(density: Density) {
+    let theme = Theme::built_in("dark", density).unwrap();
+    let mut app = Harness::with(
+        Config {
+            theme,
+            ..Config::default()
+        },
+        WINDOW,
+        1.0,
+    );
+    let mut found = BTreeSet::new();
+    let mut look = |app: &mut Harness, place: &str| {
+        found.extend(
+            faults(app)
+                .into_iter()
+                .map(|fault| format!("{place}: {fault}")),
+        )
+    };
+    look(&mut app, "the start screen");
+    for sample in ["hammer", "mannequin", "puzzle", "courtyard"] {
+        app.open(format!("sample:{sample}").as_ref()).unwrap();
+        for mode in ["reshape", "attach", "layout", "walkmesh", "arrange"] {
+            if app.run(&format!("mode.{mode}"), "").is_ok() {
+                look(&mut app, &format!("{sample} in {mode}"));
+            }
+        }
+    }
+    for page in ["History", "Table", "Statistics"] {
+        app.click(page);
+        look(&mut app, page);
+    }
+    for keys in ["Ctrl+O", "Ctrl+S", "Ctrl+E", "Ctrl+B", "Ctrl+K", "F1"] {
+        app.keys(keys);
+        look(&mut app, keys);
+        app.keys("Esc");
+    }
+    app.keys("Ctrl+,");
+    for page in ["General", "Keys", "KotOR"] {
+        app.click(page);
+        look(&mut app, page);
+    }
+    assert!(found.is_empty(), "{}", Vec::from_iter(found).join("\n"));
+}
+
+#[test]
+fn nothing_is_clipped_or_nameless_in_the_compact_density() {
+    tour(Density::Compact);
+}
+
+#[test]
+fn nothing_is_clipped_or_nameless_in_the_touch_density() {
+    tour(Density::Touch);
+}

@@ -152,6 +152,11 @@ impl Canvas {
             let [a, b, c] =
                 corners.map(|index| world_from_local.transform_point3(mesh.positions()[index]));
             let normal = (b - a).cross(c - a).normalize_or_zero();
+            if mesh.is_one_sided()
+                && normal.dot(camera.forward()) * world_from_local.matrix3.determinant() > 0.0
+            {
+                continue;
+            }
             let light = Vec3::splat(brightness(
                 camera,
                 normal * -normal.dot(camera.forward()).signum(),

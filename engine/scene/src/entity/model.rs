@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use glam::{Affine3A, Vec2};
 use maquette_geom::{Color, Texture, TriMesh};
 
-use crate::{Form, Graph, Progress, load};
+use crate::{Address, Form, Graph, Progress, load};
 
 /// A document's meshes as one, so that an entity is one thing to draw and to pick.
 #[derive(Debug)]
@@ -16,8 +16,19 @@ pub(super) struct Model {
 }
 
 impl Model {
+    /// One that has poses takes the first.
     pub fn load(path: &str) -> Option<Self> {
-        let graph = Graph::new(&load(Path::new(path), &Progress::default()).ok()?);
+        let mut document = load(Path::new(path), &Progress::default()).ok()?;
+        let pose = document
+            .clips_of(&Address::root())
+            .find(|clip| clip.is_pose())
+            .cloned();
+        if let Some(pose) = pose {
+            document
+                .alter(|tx| tx.play(&Address::root(), &pose, 0.0))
+                .ok()?;
+        }
+        let graph = Graph::new(&document);
         let (mut positions, mut normals, mut uvs) = (Vec::new(), Vec::new(), Vec::new());
         let (mut colors, mut triangles, mut shared) = (Vec::new(), Vec::new(), None);
         for form in graph.iter().flat_map(|(_, placed)| placed.forms()) {

@@ -156,7 +156,7 @@ fn a_texture_is_linked_by_a_relative_path_and_missed_when_it_goes() {
     let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
     let picture = Bitmap::new(UVec2::ONE, vec![0, 200, 0, 255]).unwrap();
     write_png(&app.path("moss.png"), &picture).unwrap();
-    app.click_all(&["Choose a picture…", "Other File…", "moss.png", "Choose"]);
+    app.click_all(&["Add a picture…", "Other File…", "moss.png", "Choose"]);
     assert!(
         matches!(&app.node("Cube").form, Some(Form::Mesh { texture: Some(shown), .. }) if *shown.bitmap == picture)
     );

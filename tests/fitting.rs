@@ -4,19 +4,9 @@ use std::collections::BTreeSet;
 
 use glam::vec2;
 use maquette_core::Config;
-use maquette_ui::{Density, Event, Role, Theme, WidgetInfo};
+use maquette_ui::{Density, Event, Theme};
 
 use crate::harness::{Harness, WINDOW};
-
-const CONTROLS: [Role; 7] = [
-    Role::Button,
-    Role::CheckBox,
-    Role::ComboBox,
-    Role::Slider,
-    Role::SpinButton,
-    Role::Tab,
-    Role::TextInput,
-];
 
 fn faults(app: &mut Harness) -> Vec<String> {
     let mut found = Vec::new();
@@ -24,15 +14,6 @@ fn faults(app: &mut Harness) -> Vec<String> {
         let size = (vec2(1280.0, 720.0) * scale).as_uvec2();
         app.send(Event::Resized { size, scale });
         found.extend(app.editor.layout_faults());
-        let is_nameless =
-            |widget: &WidgetInfo| CONTROLS.contains(&widget.role) && widget.label.is_empty();
-        found.extend(
-            app.editor
-                .widgets()
-                .into_iter()
-                .filter(is_nameless)
-                .map(|widget| format!("a {:?} has no label", widget.role)),
-        );
     }
     found
 }
@@ -56,15 +37,20 @@ fn tour(density: Density) {
         )
     };
     look(&mut app, "the start screen");
-    for sample in ["hammer", "mannequin", "puzzle", "courtyard"] {
+    for sample in ["hammer", "mannequin", "puzzle", "outpost"] {
         app.open(format!("sample:{sample}").as_ref()).unwrap();
         for mode in ["reshape", "attach", "layout", "walkmesh", "arrange"] {
             if app.run(&format!("mode.{mode}"), "").is_ok() {
                 look(&mut app, &format!("{sample} in {mode}"));
+                _ = app.run("select.all", "");
+                look(&mut app, &format!("{sample} in {mode}, selected"));
             }
         }
+        app.keys("F5");
+        look(&mut app, &format!("{sample} playing"));
+        app.keys("Esc Esc");
     }
-    for page in ["History", "Table", "Statistics"] {
+    for page in ["Assets", "Table", "Statistics", "Visibility", "History"] {
         app.click(page);
         look(&mut app, page);
     }
@@ -72,6 +58,18 @@ fn tour(density: Density) {
         app.keys(keys);
         look(&mut app, keys);
         app.keys("Esc");
+    }
+    for command in ["panels.save", "script.play", "file.import", "file.close"] {
+        app.command("add.cube");
+        app.command(command);
+        look(&mut app, command);
+        app.click("Cancel");
+    }
+    for menu in ["File", "View"] {
+        _ = app.hover("Menu").map(|_| app.click("Menu"));
+        app.click(menu);
+        look(&mut app, menu);
+        app.keys("F10");
     }
     app.keys("Ctrl+,");
     for page in ["General", "Keys", "KotOR"] {
@@ -82,11 +80,11 @@ fn tour(density: Density) {
 }
 
 #[test]
-fn nothing_is_clipped_or_nameless_in_the_compact_density() {
+fn nothing_is_clipped_covered_nameless_or_small_in_the_compact_density() {
     tour(Density::Compact);
 }
 
 #[test]
-fn nothing_is_clipped_or_nameless_in_the_touch_density() {
+fn nothing_is_clipped_covered_nameless_or_small_in_the_touch_density() {
     tour(Density::Touch);
 }

@@ -1,12 +1,15 @@
 //! The editor, driven as a user drives it.
 
+mod accessibility;
 mod arrange;
 mod cameras;
 mod characters;
 mod command_line;
 mod corpus;
+mod docking;
 mod files;
 mod fitting;
+mod git_marks;
 mod harness;
 mod kotor;
 mod kotor_command_line;
@@ -21,6 +24,7 @@ mod prefabs;
 mod props;
 mod puzzles;
 mod random_input;
+mod recording;
 mod recovery;
 mod reloading;
 mod rooms;

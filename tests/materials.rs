@@ -25,7 +25,7 @@ fn a_texture_is_found_by_its_size_and_placed_in_steps_that_undo() {
     image::RgbaImage::new(48, 20)
         .save(app.path("moss.png"))
         .unwrap();
-    app.click("Choose a picture…");
+    app.click("Add a picture…");
     assert!(app.shows("Picture of wall.png"));
     app.type_text("48x20");
     assert!(!app.shows("wall.png"));
@@ -54,7 +54,7 @@ fn selected_faces_take_a_texture_of_their_own() {
     app.hold("Shift").unwrap();
     app.click_at(Button::Left, Vec3::new(0.0, -0.5, 0.5));
     app.hold("").unwrap();
-    app.click_all(&["Choose a picture…", "Picture of planks.png"]);
+    app.click_all(&["Add a picture…", "Picture of planks.png"]);
     assert_eq!(
         (app.tree(), app.selected()),
         ("Cube(Cube faces)".into(), vec!["Cube faces".into()])

@@ -77,7 +77,7 @@ fn a_model_reloads_in_place_and_stays_so_through_undo() {
 fn a_texture_reloads_even_inside_an_instance() {
     let mut app = Harness::new().with_yard();
     paint(&app.path("moss.png"), 1, 100);
-    app.click_all(&["Choose a picture…", "Other File…", "moss.png", "Choose"]);
+    app.click_all(&["Add a picture…", "Other File…", "moss.png", "Choose"]);
     app.keys("Ctrl+S Ctrl+Shift+N");
     app.command("add.instance");
     app.fill("File name", "yard.level");

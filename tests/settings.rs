@@ -4,12 +4,12 @@ use std::{fs, path::Path};
 
 use glam::{Vec2, Vec3};
 use maquette_core::{Config, Settings};
-use maquette_ui::Event;
+use maquette_ui::{Event, Key};
 use tempfile::TempDir;
 
 use crate::harness::{Harness, WINDOW, assert_near};
 
-fn started(file: &Path) -> Harness {
+pub fn started(file: &Path) -> Harness {
     Harness::with(
         Config {
             settings: Settings::load(file),
@@ -102,4 +102,24 @@ fn an_object_is_added_moved_and_saved_with_the_keyboard_alone() {
         saved.contains("position: (0.5, 0.0, 0.5)") && !app.editor.is_dirty(),
         "{saved}"
     );
+}
+
+#[test]
+fn shortcuts_work_on_azerty_and_cyrillic_layouts() {
+    let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
+    let mut press = |modifiers, key, physical| {
+        app.hold(modifiers).unwrap();
+        app.send(Event::KeyPressed {
+            key: Key::Char(key),
+            physical: Key::Char(physical),
+            text: None,
+            repeat: false,
+        });
+        app.editor.document().unwrap().clone()
+    };
+    assert!(press("Ctrl", '&', '1').bookmark(1).is_some());
+    // AZERTY's Z is where W is, and Ctrl+W would close the tab.
+    assert!(press("Ctrl", 'z', 'w').bookmark(1).is_none());
+    // The window gives a Cyrillic letter as the Latin one in its place.
+    assert!(press("Ctrl", 'y', 'y').bookmark(1).is_some());
 }

@@ -1,4 +1,4 @@
-//! The real program in a real window, on a private X server, with xdotool for hands.
+//! The real program in a real window, on a private X server with xdotool for hands, and under Weston.
 
 use std::{
     fs,
@@ -156,4 +156,45 @@ fn a_drag_is_saved_and_a_copy_reaches_a_second_editor() {
     desktop.xdotool("key ctrl+s");
     desktop.await_title("second.prop - Maquette");
     assert_eq!(moon_x(&saved(&second)), moon_x(&saved(&first)));
+}
+
+#[test]
+fn the_window_opens_and_draws_under_wayland() {
+    let folder = TempDir::new().unwrap();
+    let mut weston = Command::new("weston");
+    weston
+        .args([
+            "--backend=headless-backend.so",
+            "--use-pixman",
+            "--no-config",
+            "--socket=test",
+        ])
+        .env("XDG_RUNTIME_DIR", folder.path());
+    let _weston = Running(
+        weston
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("Weston is installed"),
+    );
+    let started = Instant::now();
+    while !folder.path().join("test").exists() {
+        assert!(
+            started.elapsed() < Duration::from_secs(120),
+            "Weston did not start"
+        );
+        std::thread::sleep(Duration::from_millis(50));
+    }
+
+    let mut editor = maquette(folder.path());
+    editor
+        .arg("sample:rocket")
+        .env("XDG_RUNTIME_DIR", folder.path())
+        .env("WAYLAND_DISPLAY", "test")
+        .env("MAQUETTE_LOG_FRAMES", "1");
+    let mut editor = Running(editor.stderr(Stdio::piped()).spawn().unwrap());
+    let mut log = BufReader::new(editor.0.stderr.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
+    assert!(log.any(|line| line.starts_with("frame 1:")));
 }

@@ -210,6 +210,11 @@ pub struct BenchOptions {
 }
 
 impl Appearance {
+    /// The theme's name and whether it is for touch, unless both were left alone.
+    pub fn chosen(&self) -> Option<(String, bool)> {
+        (self.theme != "dark" || self.touch).then(|| (self.theme.clone(), self.touch))
+    }
+
     pub fn theme(&self) -> Result<Theme, FileError> {
         let density = if self.touch {
             Density::Touch

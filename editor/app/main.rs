@@ -41,7 +41,7 @@ fn run(cli: Cli) -> Outcome {
     let theme = cli.appearance.theme()?;
     cli.folders.sources()?.make_current();
     match cli.command {
-        None => window::run(theme, &cli),
+        None => window::run(&cli),
         Some(Command::Samples) => {
             maquette_core::sample_names().for_each(print);
             Ok(Answer::Yes)

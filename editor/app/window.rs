@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use directories::ProjectDirs;
 use maquette_core::{Config, Editor, Kiosk, Settings};
 use maquette_draw::Frame;
-use maquette_ui::{Effects, Event, Theme};
+use maquette_ui::{Effects, Event, Theme, TreeUpdate};
 use maquette_window::{App, Backend, Options, PresentMode};
 
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 
 struct Windowed(Editor);
 
-pub fn run(theme: Theme, cli: &Cli) -> Outcome {
+pub fn run(cli: &Cli) -> Outcome {
     let (files, patience) = (&cli.files, Duration::from_secs(cli.idle.into()));
     let kiosk = cli
         .kiosk
@@ -37,6 +37,7 @@ pub fn run(theme: Theme, cli: &Cli) -> Outcome {
         .as_ref()
         .map(|(settings, _)| Settings::load(&settings.join("settings.ron")))
         .unwrap_or_default();
+    settings.passing_look = cli.appearance.chosen();
     if kiosk.is_some() && settings.operator_key.is_empty() {
         settings.operator_key = fastrand::u32(100_000..1_000_000).to_string();
         settings.save()?;
@@ -88,7 +89,7 @@ pub fn run(theme: Theme, cli: &Cli) -> Outcome {
     maquette_window::run(options, |waker| {
         let wake = Arc::new(move || waker.wake());
         let config = Config {
-            theme,
+            theme: Theme::default(),
             seed: fastrand::u64(..),
             settings,
             kiosk,
@@ -125,6 +126,10 @@ impl App for Windowed {
 
     fn frame(&mut self, _now: Duration) -> Frame<'_> {
         self.0.frame()
+    }
+
+    fn describe(&self, window: Option<u8>) -> TreeUpdate {
+        self.0.describe(window)
     }
 
     fn shown(&mut self, taken: Duration) {

@@ -1,9 +1,11 @@
 //! The files that can be opened or placed: those in the document's folder, and the samples.
 
 mod carrying;
+mod git;
 mod listing;
 
 use std::{
+    collections::HashMap,
     path::{Path, PathBuf},
     sync::Arc,
     time::SystemTime,
@@ -15,7 +17,10 @@ use maquette_scene::{Document, Ids, Progress, Selection, Workspace, load_image, 
 use rustc_hash::FxHashMap;
 
 use self::carrying::Carried;
-pub use self::listing::{Asset, AssetKind};
+pub use self::{
+    git::GitMark,
+    listing::{Asset, AssetKind},
+};
 use crate::{
     edits::place_object,
     files::PathList,
@@ -35,6 +40,7 @@ pub struct Library {
     /// `None` until it has been listed, and again once the listing may be out of date.
     listed: Option<PathBuf>,
     assets: Vec<Asset>,
+    pub marks: HashMap<PathBuf, GitMark>,
     /// Whether the folder has more files than are listed.
     pub is_cut_short: bool,
     thumbnails: FxHashMap<PathBuf, Thumbnail>,
@@ -68,6 +74,7 @@ impl Library {
             favourites: PathList::load(data_folder, "favourites.txt", usize::MAX),
             listed: None,
             assets: Vec::new(),
+            marks: HashMap::new(),
             is_cut_short: false,
             thumbnails: FxHashMap::default(),
             is_drawing: false,
@@ -142,11 +149,20 @@ impl Workbench {
             return;
         }
         let others = [self.library.favourites.paths(), self.files.recent.paths()].concat();
+        // A kiosk starts no other program.
+        let asks_git = self.kiosk.is_none();
         self.jobs.background(move |_| {
             let (assets, is_cut_short) = listing::list(&folder, &others);
+            let marks = if asks_git {
+                git::marks(&folder)
+            } else {
+                HashMap::new()
+            };
             Box::new(move |bench| {
                 if bench.library.has_listed(&folder) {
-                    (bench.library.assets, bench.library.is_cut_short) = (assets, is_cut_short);
+                    let library = &mut bench.library;
+                    (library.assets, library.is_cut_short, library.marks) =
+                        (assets, is_cut_short, marks);
                 }
             })
         });

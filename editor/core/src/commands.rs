@@ -22,6 +22,7 @@ use maquette_scene::{Address, Concealed, Selection};
 use maquette_ui::{Key, Modifiers, Severity};
 
 pub use self::{
+    availability::nudging,
     repeating::Repeating,
     reshape::{PenCommand, PointCommand, Reshaping},
     select::Select,
@@ -31,6 +32,7 @@ pub use self::{
 use crate::{
     assets::AssetCommand,
     dialogs::{Dialog, SettingsDialog},
+    docking::DockCommand,
     edits::{Edit, Primitive},
     files::FileCommand,
     kotor::{KotorCommand, objection_to},
@@ -42,10 +44,11 @@ use crate::{
     panels::VIEWPORT_MENU,
     previews::{ClipCommand, PlayCommand, PreviewCommand, WalkCommand},
     rooms::RoomCommand,
+    script::ScriptCommand,
     settings::Settings,
     tab::Tab,
     walkmesh::WalkmeshCommand,
-    workbench::{Page, Request, Workbench},
+    workbench::{Request, Workbench},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -101,7 +104,8 @@ pub enum Command {
     Asset(AssetCommand),
     ToggleCharacterEditor,
     TreeView(TreeView),
-    ShowPage(Page),
+    Dock(DockCommand),
+    Script(ScriptCommand),
     /// At a pixel, or in the middle of what it is added to.
     AddAnchor(AnchorHost, Option<Vec2>),
     ToggleMarkers,
@@ -236,7 +240,8 @@ impl Workbench {
             Command::Asset(command) => self.run_asset_command(command),
             Command::ToggleCharacterEditor => self.toggle_character_editor()?,
             Command::TreeView(view) => self.active_tab()?.outline.set_view(view),
-            Command::ShowPage(page) => self.page = page,
+            Command::Dock(command) => self.run_dock_command(command),
+            Command::Script(command) => self.run_script_command(command),
             Command::ToggleMarkers => self.shows_other_markers ^= true,
             Command::Measure(points) => self.active_tab()?.ruler = points,
             Command::SaveBookmark(number) => {
@@ -265,7 +270,10 @@ impl Workbench {
                 self.requests.push(Request::Latch);
             }
             Command::Settings(settings) => self.change_settings(*settings),
-            Command::Restyle => self.requests.push(Request::Restyle),
+            Command::Restyle => {
+                self.settings.passing_look = None;
+                self.requests.push(Request::Restyle);
+            }
             Command::ToggleFrameTimes => self.change_settings(Settings {
                 shows_frame_times: !self.settings.shows_frame_times,
                 ..self.settings.clone()

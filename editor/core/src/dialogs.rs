@@ -17,6 +17,7 @@ pub use self::{browser::Browser, picker::Picker, settings::SettingsDialog};
 use self::{palette::Palette, textures::Textures};
 use crate::{
     commands::Command,
+    docking::DockCommand,
     edits::Edit,
     files::{Centring, FileCommand, Orphan, Purpose, Saving, Then, file_name},
     tab::{Tab, TabId},
@@ -46,6 +47,8 @@ pub enum Dialog {
         then: Then,
     },
     Recover(Orphan),
+    /// With the name so far.
+    SaveLayout(String),
     OffOrigin(Saving),
     ChangedOnDisk {
         tab: TabId,
@@ -99,6 +102,20 @@ pub fn dialogs_ui(
         Dialog::Unsaved { tab, then } => bench
             .find(*tab)
             .map_or(Some(Ending::Dismissed), |tab| unsaved_ui(ui, tab, *then)),
+        Dialog::SaveLayout(name) => {
+            let is_taken = bench.docking.named.contains_key(name.trim());
+            let (verb, hint) = if is_taken {
+                ("Replace", "A layout has this name already.")
+            } else {
+                ("Save", "It is listed under View > Panel Layouts.")
+            };
+            name_ui(
+                ui,
+                ["Save Panel Layout", "Layout name", verb, hint],
+                name,
+                |name| DockCommand::Save(name.trim().to_owned()).into(),
+            )
+        }
         Dialog::Recover(orphan) => recover_ui(ui, orphan),
         Dialog::ChangedOnDisk { tab, path, then } => {
             changed_on_disk_ui(ui, Purpose::Save(*tab, *then), path)
@@ -107,7 +124,20 @@ pub fn dialogs_ui(
         Dialog::OffOrigin(saving) => off_origin_ui(ui, *saving),
         // A file that opens behind the dialog must not have its own anchor renamed.
         Dialog::RenameAnchor { tab, .. } if bench.active != Some(*tab) => Some(Ending::Dismissed),
-        Dialog::RenameAnchor { anchor, name, .. } => rename_anchor_ui(ui, anchor, name),
+        Dialog::RenameAnchor { anchor, name, .. } => {
+            let words = [
+                "Rename Anchor",
+                "Anchor name",
+                "Rename",
+                "It is saved in lower case, with _ between words.",
+            ];
+            name_ui(ui, words, name, |name| {
+                Command::EditNodes(
+                    anchor.clone().into(),
+                    Edit::set("name", Value::Text(name.to_owned())),
+                )
+            })
+        }
     };
     if let Some(ending) = ending {
         dialogs.pop();
@@ -262,33 +292,30 @@ fn off_origin_ui(ui: &mut Ui, saving: Saving) -> Option<Ending> {
     ))
 }
 
-fn rename_anchor_ui(ui: &mut Ui, anchor: &Address, name: &mut String) -> Option<Ending> {
+/// Asks for a name that is not blank.
+fn name_ui(
+    ui: &mut Ui,
+    [title, label, verb, hint]: [&'static str; 4],
+    name: &mut String,
+    command: impl FnOnce(&str) -> Command,
+) -> Option<Ending> {
     let blank = name.trim().is_empty().then_some("Type a name");
     let mut entered = false;
     let answer = ask_unless(
         ui,
-        widgets::Dialog::new("Rename Anchor"),
-        &["Cancel", "Rename"],
+        widgets::Dialog::new(title),
+        &["Cancel", verb],
         blank,
         |ui| {
-            let typed = TextField::new("Anchor name", name)
-                .autofocus()
-                .navigates()
-                .show(ui);
+            let typed = TextField::new(label, name).autofocus().navigates().show(ui);
             entered = typed.key == Some(Key::Enter) && blank.is_none();
             typed.changed.into_iter().for_each(|text| *name = text);
-            Label::new("It is saved in lower case, with _ between words.")
-                .small()
-                .wrap()
-                .show(ui);
+            Label::new(hint).small().wrap().show(ui);
         },
     );
-    Some(match answer.or(entered.then_some("Rename"))? {
-        "Rename" => Ending::With(Command::EditNodes(
-            anchor.clone().into(),
-            Edit::set("name", Value::Text(name.clone())),
-        )),
-        _ => Ending::Dismissed,
+    Some(match answer.or(entered.then_some(verb))? {
+        "Cancel" => Ending::Dismissed,
+        _ => Ending::With(command(name)),
     })
 }
 

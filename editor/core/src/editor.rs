@@ -2,6 +2,7 @@
 
 mod appearance;
 mod canvases;
+mod replaying;
 mod routing;
 
 use std::{
@@ -12,23 +13,21 @@ use std::{
     time::Duration,
 };
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use maquette_draw::{Damage, Frame, Primitive};
 use maquette_geom::Viewpoint;
 use maquette_puzzle::World;
 use maquette_scene::{Document, Graph, Ids, Selection};
 use maquette_ui::{
-    CanvasColors, Density, Effects, Event, Modifiers, Severity, Theme, Tree, WidgetInfo,
+    CanvasColors, Density, Effects, Event, Modifiers, Severity, Theme, Tree, TreeUpdate, WidgetInfo,
 };
 
-use self::{
-    appearance::Appearance,
-    canvases::{Picture, scene_views},
-};
+use self::canvases::{Picture, scene_views};
 use crate::{
     assets::Library,
-    commands::{registry, scripted::SCRIPTED},
+    commands::{Command, registry, scripted::SCRIPTED},
     dialogs::{self, Dialog},
+    docking::Docking,
     files::{FileCommand, Files, Photographer, Purpose},
     jobs::Jobs,
     kiosk::Kiosk,
@@ -60,7 +59,10 @@ pub struct Editor {
     /// That of the frame being drawn.
     damage: Damage,
     drawn: Vec<Picture>,
-    appearance: Appearance,
+    /// Its size and scale, as the platform last gave them.
+    window: (UVec2, f32),
+    /// How far scripts have put the editor's clock ahead of the platform's.
+    lead: Duration,
     /// Those that a keyboard is holding down.
     held: Modifiers,
     /// Events that have yet to be acted on, such as those that on-screen buttons stand for.
@@ -103,9 +105,20 @@ impl Editor {
             Library::new(config.data_folder.as_deref()),
         );
         (bench.settings, bench.kiosk) = (config.settings, config.kiosk);
-        if let Some(notice) = bench.settings.notice.take() {
-            bench.toast(Severity::Warning, notice);
+        let mut notices = [bench.settings.notice.take(), None];
+        // A kiosk starts each visitor with the usual layout.
+        if let Some(file) = bench
+            .settings
+            .file
+            .as_ref()
+            .filter(|_| bench.kiosk.is_none())
+        {
+            (bench.docking, notices[1]) = Docking::load(&file.with_file_name("layouts.ron"));
         }
+        notices
+            .into_iter()
+            .flatten()
+            .for_each(|notice| bench.toast(Severity::Warning, notice));
         if config.theme == Theme::default() {
             bench.requests.push(Request::Restyle);
         }
@@ -124,7 +137,8 @@ impl Editor {
             overlay: Vec::new(),
             damage: Damage::default(),
             drawn: Vec::new(),
-            appearance: Appearance::default(),
+            window: (UVec2::ZERO, 1.0),
+            lead: Duration::ZERO,
             held: Modifiers::default(),
             pending: VecDeque::new(),
         }
@@ -232,6 +246,11 @@ impl Editor {
         self.tree.widgets()
     }
 
+    /// What a screen reader should know of a side window, or with `None` of the main one.
+    pub fn describe(&self, window: Option<u8>) -> TreeUpdate {
+        self.tree.describe(window, &self.title)
+    }
+
     /// What does not fit in the window as it is now.
     pub fn layout_faults(&self) -> Vec<String> {
         self.tree.layout_faults()
@@ -298,13 +317,18 @@ impl Editor {
             });
             self.bench.dialogs = open_dialogs;
             let is_settled = !self.fit_panes() && commands.is_empty() && !self.tree.wants_build();
-            commands
-                .into_iter()
-                .for_each(|command| self.bench.run(command));
+            self.obey(commands);
             if is_settled {
                 break;
             }
         }
+    }
+
+    /// Runs commands that come straight from the user.
+    fn obey(&mut self, commands: Vec<Command>) {
+        commands
+            .into_iter()
+            .for_each(|command| self.bench.run_and_record(command));
     }
 
     fn serve_requests(&mut self) {
@@ -333,6 +357,7 @@ impl Editor {
                     self.modifiers_changed(),
                 ]),
                 Request::Latch => self.pending.push_back(self.modifiers_changed()),
+                Request::FallBackOn(fonts) => self.tree.fall_back_on(fonts),
                 Request::Restyle => self.restyle(),
                 Request::Rescale => self.pending.push_back(self.resized()),
             }
@@ -343,6 +368,7 @@ impl Editor {
         let (autosave_at, look_at) = (self.bench.autosave(), self.bench.watch_files());
         let review_at = self.bench.review();
         self.paint_canvases();
+        self.fetch_missing_fonts();
         let (asked, widgets, bench) = (
             mem::take(&mut self.effects),
             self.tree.take_effects(),
@@ -370,6 +396,12 @@ impl Editor {
             look_at,
             review_at,
             bench.tidying_due(),
+            bench
+                .scripts
+                .replay
+                .as_ref()
+                .map(|replay| replay.due)
+                .filter(|_| bench.jobs.foremost().is_none()),
             (bench.now < bench.moving_until).then_some(bench.moving_until),
             bench
                 .viewport
@@ -385,7 +417,13 @@ impl Editor {
             caret: widgets.caret,
             copy: asked.copy.or(widgets.copy),
             request_paste: asked.request_paste || widgets.request_paste,
-            wake_at: wake_times.into_iter().flatten().min(),
+            wake_at: wake_times
+                .into_iter()
+                .flatten()
+                .min()
+                .map(|at| at.saturating_sub(self.lead)),
+            windows: widgets.windows,
+            is_carrying: widgets.is_carrying,
             title: (mem::replace(&mut self.title, title.clone()) != title).then_some(title),
             quit: asked.quit,
         }

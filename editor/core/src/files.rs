@@ -34,6 +34,7 @@ use crate::{
     jobs::{Outcome, Wake},
     kotor::{KotorCommand, library_for},
     modes::Mode,
+    script::ScriptCommand,
     tab::{Origin, Tab, TabId},
     units::counted,
     workbench::Workbench,
@@ -109,6 +110,10 @@ pub enum Purpose {
     Export,
     Screenshot,
     Theme,
+    /// To play.
+    Script,
+    /// To save the latest recording in.
+    Recording,
     /// The `chitin.key` of an installation.
     Game,
     Build {
@@ -134,6 +139,7 @@ impl Purpose {
                 | Self::Export
                 | Self::Prefab
                 | Self::Screenshot
+                | Self::Recording
                 | Self::Build { .. }
                 | Self::ExportResource
         )
@@ -174,6 +180,12 @@ impl FileCommand {
                 Err("No other document is open")
             }
             Self::Chosen(purpose, path) if !bench.may_use(*purpose, path) => Err(OUTSIDE_KIOSK),
+            Self::Browse(Purpose::Script) | Self::Chosen(Purpose::Script, _) => ScriptCommand::Stop
+                .available(bench)
+                .and(bench.scripts.can_play()),
+            Self::Browse(Purpose::Recording) | Self::Chosen(Purpose::Recording, _) => {
+                bench.scripts.can_save()
+            }
             Self::Browse(Purpose::Open | Purpose::Theme | Purpose::Game)
             | Self::Chosen(Purpose::Open | Purpose::Theme | Purpose::Game | Purpose::Save(..), _) => {
                 Ok(())

@@ -39,6 +39,26 @@ impl Shortcut {
         };
         Self { key, modifiers }
     }
+
+    /// What a press may stand for, likeliest first. On AZERTY the row of digits gives other signs
+    /// unless Shift is held, and other layouts need Shift for signs such as `=`.
+    pub fn meanings(key: Key, physical: Key, modifiers: Modifiers) -> impl Iterator<Item = Self> {
+        let digit = matches!(physical, Key::Char('0'..='9')).then_some(Self {
+            key: physical,
+            modifiers,
+        });
+        let is_sign = matches!(key, Key::Char(sign) if !sign.is_ascii_alphabetic());
+        let unshifted = is_sign.then_some(Self {
+            key,
+            modifiers: Modifiers {
+                shift: false,
+                ..modifiers
+            },
+        });
+        [Some(Self::pressed(key, modifiers)), digit, unshifted]
+            .into_iter()
+            .flatten()
+    }
 }
 
 /// Reads `Ctrl+Shift`, or nothing.

@@ -12,7 +12,7 @@ use crate::{
     commands::Command,
     dialogs::Dialog,
     files::{FileCommand, Purpose, Then},
-    workbench::{Page, Workbench},
+    workbench::Workbench,
 };
 
 /// The folder, inside the kiosk's, for what visitors leave unsaved.
@@ -91,7 +91,7 @@ impl Workbench {
         self.interrupt();
         self.put_pen_down();
         self.dialogs.clear();
-        (self.page, self.latched) = (Page::Problems, Default::default());
+        (self.docking, self.latched) = Default::default();
         let mut taken = Vec::new();
         for id in Vec::from_iter(self.tabs.iter().map(|tab| tab.id)) {
             let Some(tab) = self.find(id).filter(|tab| tab.is_dirty()) else {

@@ -30,13 +30,14 @@ pub use self::{
 use crate::{
     commands::{Command, Reason, require},
     dialogs::{Dialog, Picker},
+    docking::Panel,
     edits::{KotorChange, KotorEdit},
     files::{Purpose, file_name, or_alert},
     formats::{has_extension, open},
     objects::is_a,
     settings::Settings,
     tab::{Tab, TabId},
-    workbench::{Page, Workbench},
+    workbench::Workbench,
 };
 
 pub const PATH_POINT: &str = "path_point";
@@ -299,7 +300,7 @@ impl Workbench {
     }
 
     pub fn add_resource(&mut self, path: PathBuf) {
-        self.page = Page::Resources;
+        self.docking.current.show(Panel::Resources);
         self.work_on_module(format!("Reading {}", file_name(&path)), move |_, _, _| {
             Ok(KotorChange::Replace(
                 resource_name(&path)?,

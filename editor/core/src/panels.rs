@@ -6,6 +6,7 @@ mod blueprint;
 mod clips;
 mod controls;
 mod custom;
+mod dock;
 mod fields;
 mod gradient;
 mod groups;
@@ -40,15 +41,10 @@ mod walkmesh;
 
 use maquette_draw::SceneView;
 
-use maquette_ui::{Pane, Split, Style, Tree, Ui};
+use maquette_ui::{Edge, Pane, Split, Style, Tree, Ui};
 
 pub use self::controls::labelled;
-use crate::{
-    commands::Command,
-    tab::Tab,
-    viewport::Look,
-    workbench::{Page, Workbench},
-};
+use crate::{commands::Command, docking::Panel, tab::Tab, viewport::Look, workbench::Workbench};
 
 pub const VIEWPORT_MENU: &str = "viewport";
 pub const MERGE_MENU: &str = "merge";
@@ -58,7 +54,12 @@ pub const MERGE_MENU: &str = "merge";
 pub struct Panels {
     hierarchy: hierarchy::HierarchyView,
     inspector: inspector::InspectorView,
-    reports: reports::ReportsView,
+    dock: dock::DockView,
+    assets: assets::AssetView,
+    matrix_page: usize,
+    table: table::TableView,
+    resources: module::ResourceView,
+    statistics: statistics::StatisticsView,
     gallery: start::Gallery,
 }
 
@@ -78,104 +79,57 @@ pub fn window_ui(ui: &mut Ui, bench: &Workbench, panels: &mut Panels, out: &mut 
         Some(tab) => {
             toolbar::toolbar_ui(ui, bench, tab, out);
             divider(ui, "under the toolbar");
-            document_ui(ui, bench, tab, panels, out);
+            dock::dock_ui(ui, bench, tab, panels, out);
         }
         None => start::start_ui(ui, bench, &panels.gallery, out),
     }
     status_bar::status_bar_ui(ui, bench, out);
 }
 
-fn document_ui(
+fn panel_ui(
     ui: &mut Ui,
     bench: &Workbench,
     tab: &Tab,
-    panels: &mut Panels,
+    panel: Panel,
+    views: &mut Panels,
     out: &mut Vec<Command>,
 ) {
-    // The side panels start narrower in a small window, as far as their text allows.
-    let (theme, window) = (ui.theme(), ui.window_width());
-    let width =
-        |usual: f32, share: f32, ems: f32| usual.min(window * share).max(theme.fonts.body * ems);
-    let hierarchy = match tab.tooling.is_character() {
-        // Skeletons are deep, and their rows have suffixes.
-        true => Split::left(
-            "Skeleton width",
-            width(theme.sizes.hierarchy_width * 1.3, 0.23, 7.5),
-        ),
-        false => Split::left(
-            "Hierarchy width",
-            width(theme.sizes.hierarchy_width, 0.19, 7.5),
-        ),
-    };
-    let inspector = Split::right(
-        "Inspector width",
-        width(theme.sizes.inspector_width, 0.33, 11.0),
-    );
-    hierarchy
-        .min_sizes(150.0, 400.0)
-        .show(ui, |ui, pane| match pane {
-            Pane::Side => hierarchy::hierarchy_ui(ui, bench, tab, &mut panels.hierarchy, out),
-            Pane::Main => inspector
-                .min_sizes(260.0, 140.0)
-                .show(ui, |ui, pane| match pane {
-                    Pane::Side if let Some(walk) = tab.walk() => {
-                        walk::walk_ui(ui, bench, walk, out)
-                    }
-                    Pane::Side => match tab.play() {
-                        Some(play) => play::play_ui(ui, bench, tab, play, out),
-                        None => inspector::inspector_ui(ui, bench, tab, &mut panels.inspector, out),
-                    },
-                    Pane::Main => middle_ui(ui, bench, tab, &mut panels.reports, out),
-                }),
-        });
+    match panel {
+        Panel::Hierarchy => hierarchy::hierarchy_ui(ui, bench, tab, &mut views.hierarchy, out),
+        Panel::Inspector if let Some(walk) = tab.walk() => walk::walk_ui(ui, bench, walk, out),
+        Panel::Inspector if let Some(play) = tab.play() => play::play_ui(ui, bench, tab, play, out),
+        Panel::Inspector => inspector::inspector_ui(ui, bench, tab, &mut views.inspector, out),
+        Panel::Problems => reports::problems_ui(ui, tab, out),
+        Panel::Assets => assets::assets_ui(ui, bench, &mut views.assets, out),
+        Panel::History => reports::history_ui(ui, tab, out),
+        Panel::Table => table::table_ui(ui, tab, &mut views.table, out),
+        Panel::Statistics => statistics::statistics_ui(ui, tab, &mut views.statistics, out),
+        Panel::Visibility => visibility::visibility_ui(ui, bench, tab, &mut views.matrix_page, out),
+        Panel::Resources => module::resources_ui(ui, bench, tab, &mut views.resources, out),
+        Panel::BuildLog => module::log_ui(ui, bench),
+    }
 }
 
-fn middle_ui(
-    ui: &mut Ui,
-    bench: &Workbench,
-    tab: &Tab,
-    view: &mut reports::ReportsView,
-    out: &mut Vec<Command>,
-) {
+/// The viewport, with the previews that belong to it.
+fn scene_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    let mut pane_ui = |ui: &mut Ui, pane| match pane {
+        Pane::Side => holding::holding_ui(ui, bench, tab, out),
+        Pane::Main => {
+            viewport::viewport_ui(ui, bench, tab, out);
+            clips::clips_ui(ui, bench, tab, out);
+        }
+    };
     if !bench.holding.is_shown(tab) {
-        return scene_ui(ui, bench, tab, view, out);
+        return pane_ui(ui, Pane::Main);
     }
     let least = ui.theme().fonts.button * 8.5 + 40.0;
-    Split::right("Preview width", (ui.window_width() * 0.275).max(least))
-        .min_sizes(least, 120.0)
-        .show(ui, |ui, pane| match pane {
-            Pane::Side => holding::holding_ui(ui, bench, tab, out),
-            Pane::Main => scene_ui(ui, bench, tab, view, out),
-        });
-}
-
-fn scene_ui(
-    ui: &mut Ui,
-    bench: &Workbench,
-    tab: &Tab,
-    view: &mut reports::ReportsView,
-    out: &mut Vec<Command>,
-) {
-    let row = ui.theme().row_height();
-    view.is_tall |= !matches!(bench.page, Page::Problems | Page::History);
-    let reports = match view.is_tall {
-        true => Split::bottom(
-            "Pages height",
-            assets::usual_height(ui)
-                .max(row * 10.0)
-                .min(ui.window_height() * 0.35),
-        ),
-        false => Split::bottom("Reports height", (row * 5.0).min(ui.window_height() * 0.15)),
-    };
-    reports
-        .min_sizes(row + 8.0, 140.0)
-        .show(ui, |ui, pane| match pane {
-            Pane::Side => reports::reports_ui(ui, bench, tab, view, out),
-            Pane::Main => {
-                viewport::viewport_ui(ui, bench, tab, out);
-                clips::clips_ui(ui, bench, tab, out);
-            }
-        });
+    Split::new(
+        "Preview width",
+        Edge::Right,
+        (ui.window_width() * 0.275).max(least),
+    )
+    .min_sizes(least, 120.0)
+    .show(ui, pane_ui);
 }
 
 fn divider(ui: &mut Ui, key: &str) {

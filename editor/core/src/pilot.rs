@@ -1,6 +1,6 @@
 //! Plays the user, with no window: for scripts, tests and benchmarks.
 
-use std::{path::Path, time::Duration};
+use std::{borrow::BorrowMut, path::Path, time::Duration};
 
 use glam::{UVec2, Vec2};
 use maquette_ui::{Button, Effects, Event, Key, Modifiers};
@@ -13,12 +13,14 @@ use crate::{
 
 /// An editor with a clock, a clipboard and a keyboard of its own. Each action sends the events
 /// that a window would, and waits for any work that they start.
-pub struct Pilot {
-    pub editor: Editor,
+pub struct Pilot<E = Editor> {
+    pub editor: E,
     pub clipboard: String,
     now: Duration,
     held: Modifiers,
     effects: Effects,
+    /// False in an editor that has a window, which must not stand still.
+    waits_for_work: bool,
 }
 
 /// Why an action could not be taken, in words for the author of a script.
@@ -33,9 +35,35 @@ impl Pilot {
             now: Duration::ZERO,
             held: Modifiers::default(),
             effects: Effects::default(),
+            waits_for_work: true,
         };
         pilot.send(Event::Resized { size, scale });
         pilot
+    }
+}
+
+impl<'a> Pilot<&'a mut Editor> {
+    /// Takes over an editor that is in use, for a moment.
+    pub(crate) fn borrowing(
+        editor: &'a mut Editor,
+        now: Duration,
+        held: Modifiers,
+        clipboard: String,
+    ) -> Self {
+        Self {
+            editor,
+            clipboard,
+            now,
+            held,
+            effects: Effects::default(),
+            waits_for_work: false,
+        }
+    }
+}
+
+impl<E: BorrowMut<Editor>> Pilot<E> {
+    pub(crate) fn now(&self) -> Duration {
+        self.now
     }
 
     /// The answer to the last event. A request to quit stays set.
@@ -46,13 +74,13 @@ impl Pilot {
     /// Sends an event, and leaves any work that it starts running.
     pub fn send_alone(&mut self, event: Event) {
         let has_quit = self.effects.quit;
-        self.effects = self.editor.handle(self.now, event);
+        self.effects = self.editor.borrow_mut().handle(self.now, event);
         self.effects.quit |= has_quit;
     }
 
     pub fn send(&mut self, event: Event) {
         self.send_alone(event);
-        self.editor.finish_work();
+        self.finish_work();
         if let Some(text) = self.effects.copy.take() {
             self.clipboard = text;
         }
@@ -79,18 +107,19 @@ impl Pilot {
 
     /// Opens a file, or `sample:NAME`, in a new tab.
     pub fn open(&mut self, path: &Path) -> Result<(), PilotError> {
-        self.editor.open(path);
-        self.editor.finish_work();
+        self.editor.borrow_mut().open(path);
+        self.finish_work();
         self.send(Event::Woken);
-        self.editor.failure().map_or(Ok(()), Err)
+        self.editor.borrow().failure().map_or(Ok(()), Err)
     }
 
     /// Runs a command: see [`Editor::run`].
     pub fn run(&mut self, name: &str, argument: &str) -> Result<(), PilotError> {
         self.editor
+            .borrow_mut()
             .run(name, argument)
             .map_err(|cause| format!("`{name}`: {cause}"))?;
-        self.editor.finish_work();
+        self.finish_work();
         self.send(Event::Woken);
         Ok(())
     }
@@ -103,6 +132,7 @@ impl Pilot {
     pub fn hover(&mut self, label: &str) -> Result<Vec2, PilotError> {
         let at = self
             .editor
+            .borrow()
             .locate(label)
             .ok_or_else(|| format!("nothing on screen is labelled “{label}”"))?;
         self.move_to(at);
@@ -160,6 +190,12 @@ impl Pilot {
                 Key::Char(letter.to_ascii_lowercase())
             };
             self.stroke(key, Some(letter));
+        }
+    }
+
+    fn finish_work(&mut self) {
+        if self.waits_for_work {
+            self.editor.borrow_mut().finish_work();
         }
     }
 

@@ -3,18 +3,18 @@
 use std::{
     borrow::Cow,
     collections::{BTreeMap, BTreeSet},
-    fs,
     ops::RangeInclusive,
     path::{Path, PathBuf},
 };
 
 use maquette_kotor::Rooms;
-use maquette_scene::{FileError, read_text, write_atomically};
+use maquette_scene::{FileError, read_text};
 use maquette_ui::{Density, Theme};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     commands::registry::{self, Action},
+    kept,
     keys::Shortcut,
     workbench::{Request, Workbench},
 };
@@ -52,6 +52,9 @@ pub struct Settings {
     /// Where these are kept. Without a file they last only while the editor runs.
     #[serde(skip)]
     pub(crate) file: Option<PathBuf>,
+    /// A theme and a density that stand in for these, until the user chooses others.
+    #[serde(skip)]
+    pub passing_look: Option<(String, bool)>,
     /// Why the file could not be used, to be said once the editor is up.
     #[serde(skip)]
     pub notice: Option<String>,
@@ -76,6 +79,7 @@ impl Default for Settings {
             keys: BTreeMap::new(),
             introduced: BTreeSet::new(),
             file: None,
+            passing_look: None,
             notice: None,
         }
     }
@@ -86,52 +90,36 @@ impl Settings {
     pub const BACKENDS: [&str; 5] = ["Automatic", "Vulkan", "Metal", "DirectX 12", "OpenGL"];
     pub(crate) const SCALES: RangeInclusive<f32> = 0.5..=3.0;
 
-    /// A damaged file gives the defaults and a notice. It is copied aside first, since the next
-    /// change will replace it.
+    /// A damaged file gives the defaults and a notice.
     pub fn load(file: &Path) -> Self {
-        let read = || -> Result<Self, FileError> {
-            let settings: Self =
-                ron::from_str(&read_text(file)?).map_err(|error| FileError::ron(file, &error))?;
-            settings
-                .check()
-                .map_err(|cause| FileError::new(file, cause))?;
-            Ok(settings)
-        };
-        let settings = if file.exists() {
-            read()
-        } else {
-            Ok(Self::default())
-        };
-        let settings = settings.unwrap_or_else(|error| {
-            let aside = file.with_extension("damaged.ron");
-            let kept = fs::copy(file, &aside).map_or(String::new(), |_| {
-                format!(" A copy is in {}.", aside.display())
-            });
-            Self {
-                notice: Some(format!(
-                    "The settings are the defaults, because of {error}.{kept}"
-                )),
-                ..Self::default()
-            }
-        });
+        let (settings, notice) = kept::load(file, "settings", Self::check);
         Self {
             file: Some(file.to_owned()),
+            notice,
             ..settings
         }
     }
 
     /// Writes them to the file that they were loaded from, if any.
     pub fn save(&self) -> Result<(), FileError> {
-        let Some(file) = &self.file else {
-            return Ok(());
-        };
-        let text = ron::ser::to_string_pretty(self, Default::default())
-            .map_err(|error| FileError::new(file, error))?;
-        // If the folder cannot be made, the write says so.
-        file.parent()
+        self.file
+            .as_ref()
+            .map_or(Ok(()), |file| kept::save(file, self))
+    }
+
+    /// The name of the theme in use, and whether it is for touch.
+    pub(crate) fn look(&self) -> (String, bool) {
+        self.passing_look
+            .clone()
+            .unwrap_or((self.theme.clone(), self.touch))
+    }
+
+    pub(crate) fn theme_file(&self) -> Option<PathBuf> {
+        let (name, _) = self.look();
+        let is_built_in = maquette_assets::THEMES
             .iter()
-            .for_each(|folder| _ = fs::create_dir_all(folder));
-        write_atomically(file, (text + "\n").as_bytes())
+            .any(|(known, _)| *known == name);
+        std::path::absolute(name).ok().filter(|_| !is_built_in)
     }
 
     pub(crate) fn rooms(&self) -> Rooms {
@@ -215,9 +203,9 @@ pub fn load_theme(name: &str, density: Density) -> Result<(Theme, Vec<String>), 
 }
 
 impl Workbench {
-    pub fn change_settings(&mut self, settings: Settings) {
-        let look = |settings: &Settings| (settings.theme.clone(), settings.touch);
-        if look(&settings) != look(&self.settings) {
+    pub fn change_settings(&mut self, mut settings: Settings) {
+        if (&settings.theme, settings.touch) != (&self.settings.theme, self.settings.touch) {
+            settings.passing_look = None;
             self.requests.push(Request::Restyle);
         }
         if settings.scale != self.settings.scale {

@@ -3,6 +3,7 @@
 use std::{collections::VecDeque, time::Duration};
 
 use glam::Vec2;
+use maquette_draw::SystemFonts;
 use maquette_geom::{Rect, Viewpoint};
 use maquette_scene::{Document, Ids};
 use maquette_ui::{Key, Modifiers, Severity};
@@ -12,6 +13,7 @@ use crate::{
     checks::Review,
     commands::Repeating,
     dialogs::Dialog,
+    docking::Docking,
     files::Files,
     jobs::Jobs,
     kiosk::Kiosk,
@@ -22,6 +24,7 @@ use crate::{
     portrait::Portrait,
     previews::{Holding, WalkOptions},
     rooms::Kit,
+    script::Scripts,
     settings::Settings,
     tab::{Origin, Tab, TabId},
     viewport::{Look, View, Viewport},
@@ -63,24 +66,12 @@ pub struct Workbench {
     pub jobs: Jobs,
     pub files: Files,
     pub library: Library,
-    /// What the panel under the viewport shows.
-    pub page: Page,
+    pub docking: Docking,
+    pub scripts: Scripts,
     pub requests: Vec<Request>,
     /// Where the viewport's context menu was opened.
     pub menu_at: Vec2,
     tabs_opened: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Page {
-    Problems,
-    Assets,
-    History,
-    Objects,
-    Statistics,
-    Visibility,
-    Resources,
-    Log,
 }
 
 /// What a command wants from the widget tree or the platform.
@@ -99,6 +90,7 @@ pub enum Request {
     Latch,
     Restyle,
     Rescale,
+    FallBackOn(SystemFonts),
 }
 
 impl Workbench {
@@ -129,7 +121,8 @@ impl Workbench {
             jobs,
             files,
             library,
-            page: Page::Problems,
+            docking: Docking::default(),
+            scripts: Scripts::default(),
             requests: Vec::new(),
             menu_at: Vec2::ZERO,
             tabs_opened: 0,

@@ -95,6 +95,22 @@ impl Primitive {
         }
     }
 
+    pub fn translated(mut self, offset: Vec2) -> Self {
+        match &mut self {
+            Self::Quad { rect, .. }
+            | Self::Gradient { rect, .. }
+            | Self::Shadow { rect, .. }
+            | Self::Image { rect, .. }
+            | Self::View { rect, .. } => *rect = rect.translated(offset),
+            Self::Line { from, to, .. } => (*from, *to) = (*from + offset, *to + offset),
+            Self::Polygon { corners, .. } => {
+                *corners = corners.iter().map(|corner| corner + offset).collect()
+            }
+            Self::Text { at, .. } => *at += offset,
+        }
+        self
+    }
+
     /// Every pixel that drawing this can change.
     pub fn bounds(&self) -> Rect {
         let bounds = match self {

@@ -1,9 +1,9 @@
 //! Everything that one picture of the window needs.
 
 use glam::UVec2;
-use maquette_geom::{Color, Viewpoint};
+use maquette_geom::{Color, Rect, Viewpoint};
 
-use crate::{Clipped, Damage, Fonts, Stage};
+use crate::{Clipped, Damage, DisplayList, Fonts, Stage};
 
 /// One picture of the window.
 pub struct Frame<'a> {
@@ -17,6 +17,50 @@ pub struct Frame<'a> {
     pub views: Vec<SceneView<'a>>,
     /// The fonts that shaped the text in `list`.
     pub fonts: &'a Fonts,
+}
+
+/// Room for the part of a frame that one window shows.
+#[derive(Default)]
+pub struct Crop {
+    list: DisplayList,
+    damage: Damage,
+}
+
+impl Crop {
+    /// What lies in `area` of a frame, as a frame of its own.
+    pub fn of<'a>(&'a mut self, frame: &Frame<'a>, area: Rect) -> Frame<'a> {
+        let moved = |rect: Rect| rect.intersection(area).translated(-area.min);
+        let inside = frame.list.iter().filter(|item| item.clip.intersects(area));
+        self.list.clear();
+        self.list.extend(inside.map(|item| Clipped {
+            clip: moved(item.clip),
+            primitive: item.primitive.clone().translated(-area.min),
+        }));
+        self.damage.clear();
+        frame
+            .damage
+            .rects()
+            .iter()
+            .for_each(|&rect| self.damage.add(moved(rect)));
+        let views = frame
+            .views
+            .iter()
+            .filter(|view| view.viewpoint.rect().intersects(area));
+        let views = views.map(|view| SceneView {
+            viewpoint: Viewpoint::new(
+                *view.viewpoint.camera(),
+                view.viewpoint.rect().translated(-area.min),
+            ),
+            ..*view
+        });
+        Frame {
+            size: area.size().as_uvec2(),
+            list: &self.list,
+            damage: &self.damage,
+            views: views.collect(),
+            fonts: frame.fonts,
+        }
+    }
 }
 
 /// Names a viewport from one frame to the next, so that its picture can be kept.

@@ -1,7 +1,7 @@
 //! Fonts, and text that has been shaped with them.
 
 use std::{
-    cell::{RefCell, RefMut},
+    cell::{Cell, RefCell, RefMut},
     collections::HashMap,
     fmt, mem,
     rc::Rc,
@@ -15,10 +15,36 @@ use cosmic_text::{
 use glam::Vec2;
 use maquette_geom::Rect;
 
+const TEXT_FAMILY: &str = "Inter";
+const ICON_FAMILY: &str = "lucide";
+const LOCALE: &str = "en-US";
+
 /// The built-in fonts. The interface shapes with them and the renderer rasterises from them.
 pub struct Fonts {
     system: RefCell<FontSystem>,
     shaped: RefCell<ShapeCache>,
+    fallback: Cell<Fallback>,
+}
+
+/// The system's fonts can take seconds to list, so that waits until some text needs them.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Fallback {
+    #[default]
+    Unneeded,
+    Needed,
+    AskedFor,
+}
+
+/// The fonts that are installed on this machine.
+pub struct SystemFonts(fontdb::Database);
+
+impl SystemFonts {
+    /// This is work for another thread.
+    pub fn list() -> Self {
+        let mut database = fontdb::Database::new();
+        database.load_system_fonts();
+        Self(database)
+    }
 }
 
 /// A face at a size in whole physical pixels.
@@ -61,6 +87,31 @@ impl Fonts {
         self.system.borrow_mut()
     }
 
+    /// True once, after the first text that the built-in fonts lack a character of.
+    pub fn wants_system_fonts(&self) -> bool {
+        let is_needed = self.fallback.get() == Fallback::Needed;
+        if is_needed {
+            self.fallback.set(Fallback::AskedFor);
+        }
+        is_needed
+    }
+
+    /// Text that was shaped before keeps its missing characters until it is shaped again.
+    pub fn fall_back_on(&mut self, SystemFonts(installed): SystemFonts) {
+        // Our own faces keep their ids, by which the renderer knows their glyphs.
+        let mut database = self.system.get_mut().db().clone();
+        let is_ours = |face: &fontdb::FaceInfo| {
+            face.families
+                .iter()
+                .any(|(name, _)| [TEXT_FAMILY, ICON_FAMILY].contains(&name.as_str()))
+        };
+        for face in installed.faces().filter(|face| !is_ours(face)) {
+            database.push_face_info(face.clone());
+        }
+        *self.system.get_mut() = FontSystem::new_with_locale_and_db(LOCALE.to_owned(), database);
+        self.shaped.take();
+    }
+
     /// Shapes text, or returns a clone of what the same arguments gave recently.
     pub fn shape(&self, text: &str, font: Font, overflow: Overflow) -> Text {
         // The shaper takes one paragraph to a line, and panics at some separators within one.
@@ -94,7 +145,7 @@ impl Fonts {
             Face::Regular => (Family::SansSerif, Weight::NORMAL),
             Face::Medium => (Family::SansSerif, Weight::MEDIUM),
             Face::SemiBold => (Family::SansSerif, Weight::SEMIBOLD),
-            Face::Icons => (Family::Name("lucide"), Weight::NORMAL),
+            Face::Icons => (Family::Name(ICON_FAMILY), Weight::NORMAL),
         };
         let mut buffer =
             Buffer::new_empty(Metrics::new(font.size.max(1).into(), font.line_height()));
@@ -119,6 +170,10 @@ impl Fonts {
             align,
         );
         buffer.shape_until_scroll(&mut self.system(), false);
+        let mut glyphs = buffer.layout_runs().flat_map(|run| run.glyphs);
+        if self.fallback.get() == Fallback::Unneeded && glyphs.any(|glyph| glyph.glyph_id == 0) {
+            self.fallback.set(Fallback::Needed);
+        }
         Text::new(buffer)
     }
 }
@@ -146,11 +201,12 @@ impl Default for Fonts {
         ] {
             database.load_font_source(fontdb::Source::Binary(Arc::new(bytes)));
         }
-        database.set_sans_serif_family("Inter");
-        let system = FontSystem::new_with_locale_and_db("en-US".to_owned(), database);
+        database.set_sans_serif_family(TEXT_FAMILY);
+        let system = FontSystem::new_with_locale_and_db(LOCALE.to_owned(), database);
         Self {
             system: RefCell::new(system),
             shaped: RefCell::default(),
+            fallback: Cell::default(),
         }
     }
 }

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use maquette_geom::Rect;
 
+use crate::SideWindow;
+
 /// The answer to one event.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Effects {
@@ -20,6 +22,10 @@ pub struct Effects {
     pub wake_at: Option<Duration>,
     /// A new title for the window.
     pub title: Option<String>,
+    /// Every window that should be open beside the main one.
+    pub windows: Vec<SideWindow>,
+    /// Something is being dragged that could be dropped in another of the program's windows.
+    pub is_carrying: bool,
     pub quit: bool,
 }
 

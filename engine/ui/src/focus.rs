@@ -37,11 +37,18 @@ impl Tree {
             Some(region)
         });
         if let Some(region) = neighbour(&regions, current, self.modifiers.shift) {
-            let stops = self.tab_stops(region);
-            let main = stops.iter().find(|&&id| can_be_home(&self.nodes[id]));
-            self.set_focus(main.or(stops.first()).copied());
+            self.set_focus(self.main_stop(region));
             self.show_focus(true);
         }
+    }
+
+    /// Where the focus goes as it enters a panel or a window.
+    pub(crate) fn main_stop(&self, root: WidgetId) -> Option<WidgetId> {
+        let stops = self.tab_stops(root);
+        let home = stops.iter().find(|&&id| self.focus.home == Some(id));
+        home.or_else(|| stops.iter().find(|&&id| can_be_home(&self.nodes[id])))
+            .or(stops.first())
+            .copied()
     }
 
     pub fn focused_canvas(&self) -> Option<ViewId> {
@@ -81,8 +88,13 @@ impl Tree {
 
     /// The layer that the focus cannot leave.
     pub(crate) fn focus_scope(&self) -> Layer {
+        let window = self
+            .focus
+            .current
+            .filter(|&id| self.layer_of(id) == Some(LayerKind::Base))
+            .and_then(|id| self.nodes.lineage(id).last());
         let base = Layer {
-            root: WidgetId::ROOT,
+            root: window.map_or(WidgetId::ROOT, |(root, _)| root),
             kind: LayerKind::Base,
             anchor: Anchor::Window,
         };

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use crate::SideEvent;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// Sent first, and whenever the size or the physical pixels to a logical one change.
@@ -58,6 +60,11 @@ pub enum Event {
     Pasted(String),
     FileDropped(PathBuf),
     FocusChanged(bool),
+    /// The user has turned to a [side window](crate::SideWindow), or with `None` to the main one.
+    WindowEntered(Option<u8>),
+    Side(u8, SideEvent),
+    /// What a screen reader asks for. [`Tree::touch`](crate::Tree::touch) turns it into other events.
+    Assisted(accesskit::ActionRequest),
     /// The window has been minimised or wholly covered, or can be seen again.
     Occluded(bool),
     CloseRequested,

@@ -39,27 +39,38 @@ pub(crate) fn lay_out(tree: &mut Tree) {
         Vec2::ZERO,
         (window.max - Vec2::Y * tree.keyboard.height).max(Vec2::ZERO),
     );
-    let mut pass = Pass {
-        nodes: &mut tree.nodes,
-        fonts: &tree.fonts,
-        scale: tree.scale,
-        resized: false,
-        claims: Vec::new(),
-    };
-    for &layer in &tree.layers {
-        if layer.kind == LayerKind::Keyboard {
-            pass.layer(
+    for index in 0..tree.layers.len() {
+        let layer = tree.layers[index];
+        let near = match layer.anchor {
+            Anchor::Window => Vec2::ZERO,
+            Anchor::Below(id) | Anchor::Beside(id) => {
+                tree.nodes.get(id).map_or(Vec2::ZERO, |node| node.rect.min)
+            }
+            Anchor::Point(at) => at,
+            Anchor::Over(rect) => rect.min,
+        };
+        let room = tree
+            .side_window_at(near)
+            .map_or(above_keyboard, |side| side.area);
+        let mut pass = Pass {
+            nodes: &mut tree.nodes,
+            fonts: &tree.fonts,
+            scale: tree.scale,
+            resized: false,
+            claims: Vec::new(),
+        };
+        match layer.kind {
+            LayerKind::Keyboard => pass.layer(
                 Layer {
                     anchor: Anchor::Point(Vec2::Y * window.max.y),
                     ..layer
                 },
                 window,
-            );
-        } else {
-            pass.layer(layer, above_keyboard);
+            ),
+            _ => pass.layer(layer, room),
         }
+        tree.stale.build |= pass.resized;
     }
-    tree.stale.build |= pass.resized;
 }
 
 impl Pass<'_> {
@@ -84,15 +95,17 @@ impl Pass<'_> {
             }
             Anchor::Beside(id) => (rect_of(id).translated(vec2(0.0, -snap(4.0, self.scale))), 0),
             Anchor::Point(at) => (Rect::new(at.round(), Vec2::ZERO).expanded(1.0), 0),
+            Anchor::Over(rect) => (Rect::new(rect.min.round(), Vec2::ZERO), 0),
         };
+        let (beside, extent) = (beside.translated(-window.min), window.size());
         let mut at = beside.min;
         for axis in 0..2 {
             self.measure(root, axis);
-            let (before, after) = (beside.min[axis], window.max[axis] - beside.max[axis]);
+            let (before, after) = (beside.min[axis], extent[axis] - beside.max[axis]);
             let room = if axis == 1 && away == 1 {
                 before.max(after)
             } else {
-                window.max[axis]
+                extent[axis]
             };
             let node = &mut self.nodes[root];
             let size = match node.style.layout.size[axis] {
@@ -107,10 +120,10 @@ impl Pass<'_> {
                     before - size
                 };
             }
-            at[axis] = at[axis].min(window.max[axis] - size).max(0.0);
+            at[axis] = at[axis].min(extent[axis] - size).max(0.0);
             self.share(root, axis);
         }
-        self.place(root, at, window);
+        self.place(root, window.min + at, window);
     }
 
     fn measure(&mut self, id: WidgetId, axis: usize) {

@@ -40,8 +40,10 @@
 //!
 //! Invariant: nothing here knows about documents, windows or the GPU.
 
+mod accessibility;
 mod effects;
 mod expression;
+mod faults;
 mod focus;
 mod input;
 mod layout;
@@ -60,7 +62,7 @@ mod tree;
 mod ui;
 mod widgets;
 
-pub use accesskit::Role;
+pub use accesskit::{Role, TreeUpdate};
 pub use effects::{Cursor, Effects};
 pub use expression::{ExpressionError, Unit, evaluate};
 pub use input::{Button, Event, Key, Modifiers, Phase, Scroll};
@@ -79,12 +81,14 @@ pub use widgets::{
     cards::CardEvent,
     color_field::ColorField,
     dialog::Dialog,
+    dock::DockTabEvent,
     label::Label,
     list::{DropPlace, List, ListEvent},
     list_row::{ListRow, Slot},
     menu::MenuItem,
     number_field::NumberField,
-    split::{Pane, Split},
+    side_window::{SideEvent, SideWindow},
+    split::{Edge, Pane, Split},
     tabs::TabEvent,
     text_field::{TextField, TextResponse},
     toast::Severity,

@@ -17,7 +17,7 @@ use crate::{Cursor, Key, Modifiers, Style};
 
 /// Names a widget for as long as it keeps its parent and its key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct WidgetId(u64);
+pub struct WidgetId(pub(crate) u64);
 
 #[derive(Default)]
 pub(crate) struct Node {
@@ -96,6 +96,8 @@ pub(crate) struct Behaviour {
     /// It is declared from its own size, so a new size calls for another build.
     pub measures: bool,
     pub opens_submenu: bool,
+    /// A drag takes it somewhere else, which may be in another window.
+    pub is_carried: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -147,6 +149,7 @@ pub(crate) enum Anchor {
     Below(WidgetId),
     Beside(WidgetId),
     Point(Vec2),
+    Over(Rect),
 }
 
 /// Every node by its id. Indexing panics for a node that has gone.

@@ -173,7 +173,7 @@ impl Painter<'_> {
                 for primitive in primitives {
                     self.push(
                         node.visible_rect(),
-                        translated(primitive.clone(), node.rect.min),
+                        primitive.clone().translated(node.rect.min),
                     );
                 }
             }
@@ -286,20 +286,4 @@ impl Picture {
         }
         self.compared = index;
     }
-}
-
-fn translated(mut primitive: Primitive, offset: Vec2) -> Primitive {
-    match &mut primitive {
-        Primitive::Quad { rect, .. }
-        | Primitive::Gradient { rect, .. }
-        | Primitive::Shadow { rect, .. }
-        | Primitive::Image { rect, .. }
-        | Primitive::View { rect, .. } => *rect = rect.translated(offset),
-        Primitive::Line { from, to, .. } => (*from, *to) = (*from + offset, *to + offset),
-        Primitive::Polygon { corners, .. } => {
-            *corners = corners.iter().map(|corner| corner + offset).collect()
-        }
-        Primitive::Text { at, .. } => *at += offset,
-    }
-    primitive
 }

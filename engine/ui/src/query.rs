@@ -3,10 +3,7 @@
 use accesskit::Role;
 use maquette_geom::Rect;
 
-use crate::{
-    Tree, WidgetId,
-    node::{Content, Node},
-};
+use crate::{Tree, WidgetId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct WidgetInfo {
@@ -44,34 +41,13 @@ impl Tree {
             .collect()
     }
 
-    /// Describes each widget that is cut off, other than by scrolling, and each text that ends in an
-    /// ellipsis. The names in rows, tabs and text fields are the user's, and may be of any length.
-    pub fn layout_faults(&self) -> Vec<String> {
-        let nodes = self
-            .layers
-            .iter()
-            .flat_map(|layer| self.nodes.subtree(layer.root));
-        let faults = nodes.filter_map(|(id, node)| {
-            let within =
-                |test: fn(&Node) -> bool| self.nodes.lineage(id).any(|(_, above)| test(above));
-            let is_users = within(|node| {
-                matches!(
-                    node.role,
-                    Role::Tab | Role::TreeItem | Role::ListItem | Role::TextInput
-                )
-            });
-            let lost = (node.clip.min - node.rect.min).max(node.rect.max - node.clip.max);
-            let is_cut = lost.x > 0.0 || lost.y > 0.0 && !within(|node| node.style.layout.scrolls);
-            match &node.content {
-                Content::Text(text) if text.squeezed.is_some() && !text.wraps && !is_users => {
-                    Some(format!("“{}” is shortened", text.string))
-                }
-                Content::Text(text) if is_cut => Some(format!("“{}” is cut off", text.string)),
-                _ => (is_cut && !node.label.is_empty() && node.role != Role::Tab)
-                    .then(|| format!("“{}” is cut off", node.label)),
-            }
-        });
-        faults.collect()
+    /// The control under the pointer, if [`find`](Self::find) finds it by its label.
+    pub fn hovered(&self) -> Option<WidgetInfo> {
+        let (id, node) = self
+            .nodes
+            .lineage(self.pointer.hot?)
+            .find(|(_, node)| !node.label.is_empty())?;
+        self.find(&node.label).filter(|found| found.id == id)
     }
 
     /// The topmost visible widget with this label. A control wins over text that only names it.
@@ -81,7 +57,12 @@ impl Tree {
             .min_by_key(|widget| {
                 matches!(
                     widget.role,
-                    Role::Label | Role::Region | Role::Dialog | Role::Menu | Role::Tooltip
+                    Role::Label
+                        | Role::Window
+                        | Role::Region
+                        | Role::Dialog
+                        | Role::Menu
+                        | Role::Tooltip
                 )
             })
     }

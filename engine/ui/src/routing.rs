@@ -6,8 +6,8 @@ use glam::Vec2;
 use maquette_draw::ViewId;
 
 use crate::{
-    Button, Cursor, Event, Key, Scroll, Tree, WidgetId,
-    node::{LayerKind, Sense},
+    Button, Cursor, Density, Event, Key, Scroll, Tree, WidgetId,
+    node::{LayerKind, Node, Sense},
     paint::scroll_bar,
     signal::{Click, Signal},
     style::snap,
@@ -114,6 +114,7 @@ impl Tree {
                 self.close_menu();
                 self.modifiers = Default::default();
             }
+            Event::WindowEntered(number) => self.enter_window(*number),
             Event::Woken => self.stale.build = true,
             _ => {}
         }
@@ -142,6 +143,22 @@ impl Tree {
         )
     }
 
+    /// Whether a button is down, or a menu or a popup is open.
+    pub fn is_engaged(&self) -> bool {
+        self.pointer.is_captured()
+            || self.menu.is_some()
+            || self.focus_scope().kind == LayerKind::Popup
+    }
+
+    pub(crate) fn is_carrying(&self) -> bool {
+        self.is_dragging()
+            && self
+                .pointer
+                .pressed()
+                .and_then(|id| self.nodes.get(id))
+                .is_some_and(|node| node.behaviour.is_carried)
+    }
+
     pub(crate) fn cursor(&self) -> Cursor {
         let control = self.pointer.pressed().or(self.pointer.hot);
         let node = control
@@ -155,7 +172,10 @@ impl Tree {
         let over = self.pointer.at.and_then(|at| {
             (self.layers.iter().rev())
                 .filter(|layer| layer.kind != LayerKind::Tooltip)
+                // A dialog's backdrop covers only the main window.
+                .filter(|layer| layer.kind != LayerKind::Base || !self.has_dialog())
                 .find_map(|layer| self.hit(layer.root, at))
+                .map(|over| self.reached_by_finger(over, at).unwrap_or(over))
         });
         let bar = over.filter(|&id| {
             self.pointer
@@ -229,6 +249,27 @@ impl Tree {
                     .find_map(|&child| self.hit(child, at))
             })
             .or(is_solid.then_some(id))
+    }
+
+    /// A finger gets a whole target's width of a splitter, wherever no other control is in the way.
+    fn reached_by_finger(&self, over: WidgetId, at: Vec2) -> Option<WidgetId> {
+        let is_control = |(_, node): (_, &Node)| {
+            !matches!(node.behaviour.sense, Sense::Nothing | Sense::Canvas(_))
+        };
+        if self.theme.density != Density::Touch
+            || self.is_on_scroll_bar(over, at)
+            || self.nodes.lineage(over).any(is_control)
+        {
+            return None;
+        }
+        let reach = snap(self.theme.row_height() / 2.0, self.scale);
+        let mut near = self
+            .nodes
+            .lineage(over)
+            .flat_map(|(_, node)| node.children.iter().copied());
+        near.find(|&id| {
+            self.nodes[id].behaviour.reach > 0.0 && self.nodes[id].rect.expanded(reach).contains(at)
+        })
     }
 
     fn is_on_scroll_bar(&self, id: WidgetId, at: Vec2) -> bool {

@@ -211,6 +211,14 @@ impl Theme {
             .max((self.fonts.button * 1.35 + 8.0).round())
     }
 
+    /// The side of a button that sits inside another control.
+    pub fn small_target(&self) -> f32 {
+        match self.density {
+            Density::Compact => self.row_height() - 4.0,
+            Density::Touch => self.row_height(),
+        }
+    }
+
     fn merge(&mut self, path: &str, value: &Value, warnings: &mut Vec<String>) {
         let is_group = matches!(
             path,

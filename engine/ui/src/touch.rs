@@ -83,6 +83,7 @@ impl Tree {
                 self.let_time_pass(now, &mut out);
                 out.push(Event::Woken);
             }
+            Event::Assisted(request) => self.assist(&request, &mut out),
             other => out.push(other),
         }
         out

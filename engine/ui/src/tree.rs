@@ -3,7 +3,7 @@
 use std::{any::Any, collections::VecDeque, mem, rc::Rc, time::Duration};
 
 use glam::{UVec2, Vec2};
-use maquette_draw::{Clipped, Damage, Fonts, Overflow, Text};
+use maquette_draw::{Clipped, Damage, Fonts, Overflow, SystemFonts, Text};
 use maquette_geom::Rect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,7 +11,7 @@ use crate::{
     Effects, Modifiers, Style, TextStyle, Theme, Ui, WidgetId,
     focus::FocusState,
     layout,
-    node::{Anchor, Layer, LayerKind, Nodes},
+    node::{Anchor, Content, Layer, LayerKind, Nodes},
     paint::Picture,
     routing::Pointer,
     signal::Signal,
@@ -43,7 +43,7 @@ pub struct Tree {
     /// What widgets keep for themselves. It goes when they do.
     pub(crate) states: FxHashMap<WidgetId, Box<dyn Any>>,
     /// These two outlive their widgets, so that panels come back as the user left them.
-    pub(crate) split_sizes: FxHashMap<WidgetId, f32>,
+    pub(crate) split_sizes: FxHashMap<WidgetId, Option<f32>>,
     pub(crate) collapsed_sections: FxHashSet<WidgetId>,
     pub(crate) menu: Option<OpenMenu>,
     pub(crate) tooltips: Tooltips,
@@ -92,6 +92,20 @@ impl Tree {
         &self.fonts
     }
 
+    /// Shapes all text again, with these for the characters that the built-in fonts lack.
+    pub fn fall_back_on(&mut self, fonts: SystemFonts) {
+        self.fonts.fall_back_on(fonts);
+        for node in self
+            .nodes
+            .0
+            .values_mut()
+            .filter(|node| matches!(node.content, Content::Text(_)))
+        {
+            node.content = Content::Empty;
+        }
+        self.stale = Stale::ALL;
+    }
+
     pub fn theme(&self) -> &Theme {
         &self.theme
     }
@@ -135,6 +149,7 @@ impl Tree {
         self.build_number += 1;
         self.effects.wake_at = None;
         self.effects.caret = None;
+        self.effects.windows.clear();
         let focused_before = self.focus.current;
 
         let mut ui = Ui::new(self, &theme, now, signal);
@@ -181,6 +196,7 @@ impl Tree {
         Effects {
             redraw: !self.picture.damage.is_empty(),
             cursor: self.cursor(),
+            is_carrying: self.is_carrying(),
             wake_at: self
                 .effects
                 .wake_at
@@ -233,7 +249,7 @@ impl Tree {
         }
     }
 
-    fn lay_out_if_stale(&mut self) {
+    pub(crate) fn lay_out_if_stale(&mut self) {
         if mem::take(&mut self.stale.layout) {
             layout::lay_out(self);
             self.stale.paint = true;
@@ -242,7 +258,7 @@ impl Tree {
     }
 
     /// Scrolls just far enough to show a widget.
-    fn reveal(&mut self, id: WidgetId) {
+    pub(crate) fn reveal(&mut self, id: WidgetId) {
         if let Some(target) = self.nodes.get(id)
             && let Some((scroller, node)) =
                 target.parent.and_then(|parent| self.nodes.scroller(parent))

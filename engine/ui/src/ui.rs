@@ -67,6 +67,18 @@ impl<'a> Ui<'a> {
         self.tree.size.y as f32 / self.tree.scale
     }
 
+    /// Physical pixels to a logical one.
+    pub fn scale(&self) -> f32 {
+        self.tree.scale
+    }
+
+    /// The container whose children are being declared. Another build follows if it moves.
+    pub fn measured_parent(&mut self) -> Rect {
+        let parent = &mut self.tree.nodes[self.scope.parent];
+        parent.behaviour.measures = true;
+        parent.rect
+    }
+
     pub fn modifiers(&self) -> Modifiers {
         self.tree.modifiers
     }
@@ -252,7 +264,7 @@ impl<'a> Ui<'a> {
     }
 
     /// Where a widget was at the last layout.
-    pub(crate) fn rect(&self, id: WidgetId) -> Rect {
+    pub fn rect(&self, id: WidgetId) -> Rect {
         self.tree
             .nodes
             .get(id)

@@ -4,15 +4,18 @@ use std::time::{Duration, Instant};
 
 use glam::Vec2;
 use maquette_render::Presented;
-use maquette_ui::Event;
+use maquette_ui::{Event, SideEvent, SideWindow};
 use winit::{
     application::ApplicationHandler,
     event::WindowEvent,
-    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy},
     window::WindowId,
 };
 
-use crate::{App, Options, WindowError, clipboard::Clipboard, input::Input, screen::Screen};
+use crate::{
+    App, Call, Options, WindowError, clipboard::Clipboard, input::Input, screen::Screen,
+    screens::Screens,
+};
 
 /// How long the user must pause before the renderer may compile ahead.
 const WARM_UP_PAUSE: Duration = Duration::from_millis(150);
@@ -21,7 +24,7 @@ const RETRY_PAUSE: Duration = Duration::from_millis(50);
 const MOST_RETRIES: u32 = 20;
 
 pub fn run(
-    event_loop: EventLoop<()>,
+    event_loop: EventLoop<Call>,
     options: Options,
     app: &mut dyn App,
 ) -> Result<(), WindowError> {
@@ -29,12 +32,11 @@ pub fn run(
         app,
         options,
         epoch: Instant::now(),
-        screen: None,
+        screens: Screens::default(),
+        calls: event_loop.create_proxy(),
         clipboard: Clipboard::new(),
         input: Input::default(),
         unsent_pointer: None,
-        is_minimised: false,
-        is_redraw_ours: false,
         is_woken: false,
         wake_at: None,
         retry_at: None,
@@ -50,14 +52,12 @@ struct Driver<'a> {
     app: &'a mut dyn App,
     options: Options,
     epoch: Instant,
-    screen: Option<Screen>,
+    screens: Screens,
+    calls: EventLoopProxy<Call>,
     clipboard: Clipboard,
     input: Input,
     /// Of a run of pointer moves only the last is sent, so a slow frame never builds a queue.
     unsent_pointer: Option<Vec2>,
-    is_minimised: bool,
-    /// Whether the program asked for the coming redraw. Otherwise the window has been exposed.
-    is_redraw_ours: bool,
     /// Whether a worker has called. However often it has, the program hears once.
     is_woken: bool,
     wake_at: Option<Instant>,
@@ -74,46 +74,65 @@ enum WarmUp {
     Done,
 }
 
-impl ApplicationHandler for Driver<'_> {
+impl ApplicationHandler<Call> for Driver<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.screen.is_some() {
-            return;
-        }
-        match Screen::open(event_loop, self.options.clone()) {
-            Ok(screen) => {
-                self.screen = Some(screen);
-                self.resize(event_loop);
-            }
-            Err(error) => {
-                self.result = Err(error);
-                event_loop.exit();
-            }
+        if self.screens.open.is_empty()
+            && let Err(error) = self.open(event_loop, None)
+        {
+            self.result = Err(error);
+            event_loop.exit();
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        match event {
-            WindowEvent::RedrawRequested => self.redraw(event_loop),
-            WindowEvent::Resized(_) => self.resize(event_loop),
-            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
-                if let Some(screen) = &mut self.screen {
-                    screen.scale = scale_factor;
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        let Some(screen) = self.screens.find(id) else {
+            return;
+        };
+        screen.overhear(&event);
+        match (event, screen.number()) {
+            (WindowEvent::RedrawRequested, _) => {
+                if !std::mem::take(&mut screen.is_redraw_ours) {
+                    screen.expose();
                 }
-                self.resize(event_loop);
+                self.redraw(event_loop);
             }
-            WindowEvent::Occluded(is_hidden) => {
-                self.send(event_loop, Event::Occluded(is_hidden));
+            (WindowEvent::Resized(_), _) => self.resize(event_loop, id),
+            (WindowEvent::ScaleFactorChanged { scale_factor, .. }, _) => {
+                screen.scale = scale_factor;
+                self.resize(event_loop, id);
+            }
+            (WindowEvent::Occluded(is_hidden), number) => {
+                if number.is_none() {
+                    self.send(event_loop, Event::Occluded(is_hidden));
+                }
                 if !is_hidden {
                     self.expose();
                 }
             }
-            WindowEvent::Destroyed => event_loop.exit(),
-            event => {
+            (WindowEvent::Focused(true), number) => {
+                self.send(event_loop, Event::FocusChanged(true));
+                self.send(event_loop, Event::WindowEntered(number));
+            }
+            (WindowEvent::CloseRequested | WindowEvent::Destroyed, Some(number)) => {
+                self.send(event_loop, Event::Side(number, SideEvent::Closed))
+            }
+            (WindowEvent::Destroyed, None) => event_loop.exit(),
+            (event, _) => {
                 let mut events = Vec::new();
                 self.input.translate(event, &mut events);
                 for event in events {
                     match event {
-                        Event::PointerMoved(to) => self.unsent_pointer = Some(to),
+                        Event::PointerMoved(to) => {
+                            self.unsent_pointer = Some(self.screens.locate(id, to))
+                        }
+                        Event::Touched { finger, phase, at } => self.send(
+                            event_loop,
+                            Event::Touched {
+                                finger,
+                                phase,
+                                at: self.screens.locate(id, at),
+                            },
+                        ),
                         event => self.send(event_loop, event),
                     }
                 }
@@ -121,8 +140,18 @@ impl ApplicationHandler for Driver<'_> {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        self.is_woken = true;
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, call: Call) {
+        use accesskit_winit::WindowEvent::{
+            AccessibilityDeactivated, ActionRequested, InitialTreeRequested,
+        };
+        match call {
+            Call::Wake => self.is_woken = true,
+            Call::Assist(call) => match call.window_event {
+                InitialTreeRequested => self.tell_assistants(),
+                ActionRequested(request) => self.send(event_loop, Event::Assisted(request)),
+                AccessibilityDeactivated => {}
+            },
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
@@ -134,7 +163,7 @@ impl ApplicationHandler for Driver<'_> {
         if self.retry_at.take_if(|at| *at <= now).is_some() {
             self.expose();
         }
-        if let (WarmUp::At(at), Some(screen)) = (&self.warm_up, &mut self.screen)
+        if let (WarmUp::At(at), Some(screen)) = (&self.warm_up, self.screens.open.first_mut())
             && *at <= now
             && !screen.warm_up()
         {
@@ -151,22 +180,30 @@ impl ApplicationHandler for Driver<'_> {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go while the connection to the display is still open.
-        self.screen = None;
+        self.screens.open.clear();
     }
 }
 
 impl Driver<'_> {
+    fn open(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        side: Option<SideWindow>,
+    ) -> Result<(), WindowError> {
+        let screen = Screen::open(event_loop, self.calls.clone(), self.options.clone(), side)?;
+        let id = screen.id();
+        self.screens.open.push(screen);
+        self.resize(event_loop, id);
+        Ok(())
+    }
+
     fn send(&mut self, event_loop: &ActiveEventLoop, event: Event) {
         self.send_pointer(event_loop);
-        let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) else {
+        if self.screens.open.is_empty() || event_loop.exiting() {
             return;
-        };
-        let effects = self.app.handle(self.epoch.elapsed(), event);
-        screen.apply(&effects);
-        if effects.redraw && !self.is_minimised {
-            self.is_redraw_ours = true;
-            screen.request_redraw();
         }
+        let effects = self.app.handle(self.epoch.elapsed(), event);
+        self.screens.apply(&effects);
         self.wake_at = effects.wake_at.and_then(|at| self.epoch.checked_add(at));
         if let WarmUp::At(at) = &mut self.warm_up {
             *at = Instant::now() + WARM_UP_PAUSE;
@@ -180,6 +217,28 @@ impl Driver<'_> {
             let text = self.clipboard.paste();
             self.send(event_loop, Event::Pasted(text));
         }
+        // Opening one sends an event, whose answer asks for the next.
+        let is_open = |side: &SideWindow| {
+            self.screens
+                .open
+                .iter()
+                .any(|screen| screen.number() == Some(side.number))
+        };
+        if let Some(side) = effects
+            .windows
+            .iter()
+            .find(|side| !is_open(side) && !effects.quit && !effects.request_paste)
+            && let Err(error) = self.open(event_loop, Some(side.clone()))
+        {
+            log::error!("{error}");
+            self.send(event_loop, Event::Side(side.number, SideEvent::Closed));
+        }
+    }
+
+    fn tell_assistants(&mut self) {
+        for screen in &mut self.screens.open {
+            screen.tell_assistant(|window| self.app.describe(window));
+        }
     }
 
     fn send_pointer(&mut self, event_loop: &ActiveEventLoop) {
@@ -188,9 +247,14 @@ impl Driver<'_> {
         }
     }
 
-    fn resize(&mut self, event_loop: &ActiveEventLoop) {
-        let resized = self.screen.as_ref().and_then(Screen::resized);
-        if std::mem::replace(&mut self.is_minimised, resized.is_none()) != resized.is_none() {
+    fn resize(&mut self, event_loop: &ActiveEventLoop, id: WindowId) {
+        let Some(screen) = self.screens.find(id) else {
+            return;
+        };
+        let resized = screen.resized();
+        if std::mem::replace(&mut screen.is_minimised, resized.is_none()) != resized.is_none()
+            && screen.side.is_none()
+        {
             self.send(event_loop, Event::Occluded(resized.is_none()));
         }
         if let Some(resized) = resized {
@@ -200,27 +264,23 @@ impl Driver<'_> {
     }
 
     fn expose(&mut self) {
-        if let Some(screen) = &mut self.screen {
+        for screen in &mut self.screens.open {
             screen.expose();
             screen.request_redraw();
         }
     }
 
     fn redraw(&mut self, event_loop: &ActiveEventLoop) {
-        let is_exposed = !std::mem::take(&mut self.is_redraw_ours);
         let started = Instant::now();
         self.send_pointer(event_loop);
-        let Some(screen) = &mut self.screen else {
-            return;
-        };
-        if self.is_minimised || event_loop.exiting() {
+        if self.screens.open.iter().all(|screen| screen.is_minimised) || event_loop.exiting() {
             return;
         }
-        if is_exposed {
-            screen.expose();
-        }
-        let frame = self.app.frame(self.epoch.elapsed());
-        match screen.show(&frame, started) {
+        let shown = self
+            .screens
+            .show(&self.app.frame(self.epoch.elapsed()), started);
+        self.tell_assistants();
+        match shown {
             Ok(Presented::Shown | Presented::Hidden) => {
                 self.failures = 0;
                 self.app.shown(started.elapsed());

@@ -8,12 +8,13 @@ mod driver;
 mod input;
 mod keys;
 mod screen;
+mod screens;
 
 use std::time::Duration;
 
 use maquette_draw::Frame;
 use maquette_render::RenderError;
-use maquette_ui::{Effects, Event};
+use maquette_ui::{Effects, Event, TreeUpdate};
 use winit::event_loop::{EventLoop, EventLoopProxy};
 
 pub use maquette_render::{Backend, PresentMode};
@@ -24,6 +25,10 @@ pub trait App {
 
     /// The frame to show. Every frame is drawn, so its damage need only be handed over once.
     fn frame(&mut self, now: Duration) -> Frame<'_>;
+
+    /// What a screen reader should know of a side window, or with `None` of the main one. It is
+    /// asked only while one is listening.
+    fn describe(&self, window: Option<u8>) -> TreeUpdate;
 
     /// Hears how long a frame took, from its start until the GPU had finished.
     fn shown(&mut self, _taken: Duration) {}
@@ -51,12 +56,25 @@ impl Default for Options {
 
 /// Sends the program [`Event::Woken`], from any thread.
 #[derive(Clone, Debug)]
-pub struct Waker(EventLoopProxy<()>);
+pub struct Waker(EventLoopProxy<Call>);
+
+/// What reaches the event loop from other threads.
+#[derive(Debug)]
+enum Call {
+    Wake,
+    Assist(accesskit_winit::Event),
+}
+
+impl From<accesskit_winit::Event> for Call {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::Assist(event)
+    }
+}
 
 impl Waker {
     pub fn wake(&self) {
         // This fails only once the window has closed, when there is nobody to wake.
-        self.0.send_event(()).ok();
+        self.0.send_event(Call::Wake).ok();
     }
 }
 
@@ -73,7 +91,9 @@ pub enum WindowError {
 /// If the environment variable `MAQUETTE_LOG_FRAMES` is set, each frame that is shown prints a
 /// line to standard error.
 pub fn run<A: App>(options: Options, start: impl FnOnce(Waker) -> A) -> Result<(), WindowError> {
-    let event_loop = EventLoop::new().map_err(WindowError::from_platform)?;
+    let event_loop = EventLoop::with_user_event()
+        .build()
+        .map_err(WindowError::from_platform)?;
     let mut app = start(Waker(event_loop.create_proxy()));
     driver::run(event_loop, options, &mut app)
 }

@@ -1,34 +1,43 @@
-//! The window itself, and the frames that go into it.
+//! One window, and the frames that go into it.
 
 use std::{sync::Arc, time::Instant};
 
-use glam::UVec2;
-use maquette_draw::Frame;
+use glam::{UVec2, Vec2, vec2};
+use maquette_draw::{Crop, Frame};
 use maquette_geom::Rect;
 use maquette_render::{Presented, RenderError, Renderer, Surface};
-use maquette_ui::{Cursor, Effects, Event};
+use maquette_ui::{Cursor, Effects, Event, SideEvent, SideWindow, TreeUpdate};
 use winit::{
     dpi::{LogicalSize, PhysicalPosition, PhysicalSize},
-    event_loop::ActiveEventLoop,
-    window::{CursorIcon, Fullscreen, Window},
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, EventLoopProxy},
+    window::{CursorIcon, Fullscreen, Window, WindowAttributes, WindowId},
 };
 
-use crate::{Options, WindowError};
+use crate::{Call, Options, WindowError};
 
 const PREFERRED_SIZE: LogicalSize<f64> = LogicalSize::new(1600.0, 900.0);
 const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(720.0, 480.0);
+const SMALLEST_SIDE_SIZE: LogicalSize<f64> = LogicalSize::new(260.0, 160.0);
 /// The most of the monitor that a new window takes, which leaves room for its frame and a task bar.
 const LARGEST_SHARE: f64 = 0.9;
 
 pub struct Screen {
     /// There are none between losing a device and getting another.
     graphics: Option<(Surface, Renderer)>,
+    assistant: accesskit_winit::Adapter,
     window: Arc<Window>,
+    /// `None` for the main window.
+    pub side: Option<SideWindow>,
+    crop: Crop,
     /// On X11 the window still gives its old scale after a change of DPI, so we keep the event's.
     pub scale: f64,
     options: Options,
     cursor: Cursor,
     caret: Option<Rect>,
+    pub is_minimised: bool,
+    /// Whether the program asked for the coming redraw. Otherwise the window has been exposed.
+    pub is_redraw_ours: bool,
     /// Whether the window lacks the renderer's latest picture.
     is_behind: bool,
     /// The number of frames shown, if they are being logged.
@@ -36,47 +45,92 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn open(event_loop: &ActiveEventLoop, options: Options) -> Result<Self, WindowError> {
-        let monitor = (event_loop.primary_monitor())
-            .or_else(|| event_loop.available_monitors().next())
-            .map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()))
-            .filter(|size| size.width > 0.0 && size.height > 0.0)
-            .unwrap_or(PREFERRED_SIZE);
-        let size = LogicalSize::new(
-            PREFERRED_SIZE.width.min(monitor.width * LARGEST_SHARE),
-            PREFERRED_SIZE.height.min(monitor.height * LARGEST_SHARE),
-        );
-        let attributes = Window::default_attributes()
-            .with_title(&options.title)
-            .with_inner_size(size)
-            .with_min_inner_size(SMALLEST_SIZE)
-            .with_fullscreen(
-                options
-                    .is_full_screen
-                    .then_some(Fullscreen::Borderless(None)),
-            );
-        let window = event_loop.create_window(attributes);
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        calls: EventLoopProxy<Call>,
+        options: Options,
+        side: Option<SideWindow>,
+    ) -> Result<Self, WindowError> {
+        let attributes = match &side {
+            None => main_attributes(event_loop, &options),
+            Some(side) => Window::default_attributes()
+                .with_title(&side.title)
+                .with_inner_size(PhysicalSize::new(side.area.size().x, side.area.size().y))
+                .with_min_inner_size(SMALLEST_SIDE_SIZE),
+        };
+        // AccessKit must be there before the window first shows.
+        let window = event_loop.create_window(attributes.with_visible(false));
         let window = Arc::new(window.map_err(WindowError::from_platform)?);
+        let assistant = accesskit_winit::Adapter::with_event_loop_proxy(event_loop, &window, calls);
+        window.set_visible(true);
         let graphics = Surface::open(Arc::clone(&window), options.backend, options.present_mode)?;
         log::info!("drawing with {}", graphics.1.adapter());
         Ok(Self {
             graphics: Some(graphics),
+            assistant,
             scale: window.scale_factor(),
             window,
+            side,
+            crop: Crop::default(),
             options,
             cursor: Cursor::default(),
             caret: None,
+            is_minimised: false,
+            is_redraw_ours: false,
             is_behind: true,
             logged_frames: std::env::var_os("MAQUETTE_LOG_FRAMES").map(|_| 0),
         })
     }
 
+    pub fn id(&self) -> WindowId {
+        self.window.id()
+    }
+
+    pub fn number(&self) -> Option<u8> {
+        self.side.as_ref().map(|side| side.number)
+    }
+
+    /// Its part of the program's plane.
+    pub fn area(&self) -> Rect {
+        let PhysicalSize { width, height } = self.window.inner_size();
+        self.side.as_ref().map_or(
+            Rect::new(Vec2::ZERO, vec2(width as f32, height as f32)),
+            |side| side.area,
+        )
+    }
+
+    pub fn origin(&self) -> Vec2 {
+        self.side.as_ref().map_or(Vec2::ZERO, |side| side.area.min)
+    }
+
+    /// Where it is on the desktop, if the platform will say.
+    pub fn place(&self) -> Option<Vec2> {
+        self.window
+            .inner_position()
+            .ok()
+            .map(|at| vec2(at.x as f32, at.y as f32))
+    }
+
+    pub fn overhear(&mut self, event: &WindowEvent) {
+        self.assistant.process_event(&self.window, event);
+    }
+
+    /// `describe` is called only if a screen reader is listening.
+    pub fn tell_assistant(&mut self, describe: impl FnOnce(Option<u8>) -> TreeUpdate) {
+        let number = self.number();
+        self.assistant.update_if_active(|| describe(number));
+    }
+
     /// The event that tells a program the window's size, or `None` while it has none.
     pub fn resized(&self) -> Option<Event> {
         let PhysicalSize { width, height } = self.window.inner_size();
-        (width > 0 && height > 0).then(|| Event::Resized {
-            size: UVec2::new(width, height),
-            scale: self.scale as f32,
+        let size = UVec2::new(width, height);
+        (size.min_element() > 0).then(|| match self.number() {
+            Some(number) => Event::Side(number, SideEvent::Resized(size)),
+            None => Event::Resized {
+                size,
+                scale: self.scale as f32,
+            },
         })
     }
 
@@ -95,24 +149,63 @@ impl Screen {
             self.cursor = effects.cursor;
             self.window.set_cursor(cursor_icon(effects.cursor));
         }
-        if effects.caret.is_some() != self.caret.is_some() {
-            self.window.set_ime_allowed(effects.caret.is_some());
+        let caret = effects
+            .caret
+            .filter(|caret| caret.intersects(self.area()))
+            .map(|caret| caret.translated(-self.origin()));
+        if caret.is_some() != self.caret.is_some() {
+            self.window.set_ime_allowed(caret.is_some());
         }
-        if let Some(caret) = effects.caret.filter(|&caret| Some(caret) != self.caret) {
+        if let Some(caret) = caret.filter(|&caret| Some(caret) != self.caret) {
             self.window.set_ime_cursor_area(
                 PhysicalPosition::new(caret.min.x, caret.min.y),
                 PhysicalSize::new(caret.size().x, caret.size().y),
             );
         }
-        self.caret = effects.caret;
-        if let Some(title) = &effects.title {
+        self.caret = caret;
+        if let Some(side) = effects
+            .windows
+            .iter()
+            .find(|side| Some(side.number) == self.number() && Some(*side) != self.side.as_ref())
+        {
+            self.window.set_title(&side.title);
+            self.side = Some(side.clone());
+        }
+        if let (Some(title), None) = (&effects.title, &self.side) {
             self.window.set_title(title);
+        }
+        if effects.redraw && !self.is_minimised {
+            self.is_redraw_ours = true;
+            self.request_redraw();
         }
     }
 
-    /// Draws a frame that was begun at `started`, and presents it unless the window has it.
-    pub fn show(&mut self, frame: &Frame, started: Instant) -> Result<Presented, RenderError> {
-        let shown = self.draw_and_present(frame, started);
+    /// Draws its part of a frame that was begun at `started`, and presents it unless the window has it.
+    pub fn show(
+        &mut self,
+        frame: &Frame,
+        is_shared: bool,
+        started: Instant,
+    ) -> Result<Presented, RenderError> {
+        if self.is_minimised {
+            // It misses this frame's damage.
+            self.graphics
+                .iter_mut()
+                .for_each(|(_, renderer)| renderer.invalidate());
+            return Ok(Presented::Hidden);
+        }
+        let mut crop = std::mem::take(&mut self.crop);
+        let area = self
+            .side
+            .as_ref()
+            .map_or(Rect::new(Vec2::ZERO, frame.size.as_vec2()), |side| {
+                side.area
+            });
+        let shown = match is_shared {
+            true => self.draw_and_present(&crop.of(frame, area), started),
+            false => self.draw_and_present(frame, started),
+        };
+        self.crop = crop;
         if let Err(RenderError::DeviceLost(_) | RenderError::Surface(_)) = shown {
             self.graphics = None;
         }
@@ -165,6 +258,31 @@ impl Screen {
         }
         Ok(presented)
     }
+}
+
+fn main_attributes(event_loop: &ActiveEventLoop, options: &Options) -> WindowAttributes {
+    let monitor = (event_loop.primary_monitor())
+        .or_else(|| event_loop.available_monitors().next())
+        .map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()))
+        .filter(|size| size.width > 0.0 && size.height > 0.0)
+        .unwrap_or(PREFERRED_SIZE);
+    let size = match options.is_full_screen {
+        // A kiosk may have no window manager to make it so.
+        true => monitor,
+        false => LogicalSize::new(
+            PREFERRED_SIZE.width.min(monitor.width * LARGEST_SHARE),
+            PREFERRED_SIZE.height.min(monitor.height * LARGEST_SHARE),
+        ),
+    };
+    Window::default_attributes()
+        .with_title(&options.title)
+        .with_inner_size(size)
+        .with_min_inner_size(SMALLEST_SIZE)
+        .with_fullscreen(
+            options
+                .is_full_screen
+                .then_some(Fullscreen::Borderless(None)),
+        )
 }
 
 fn cursor_icon(cursor: Cursor) -> CursorIcon {

@@ -17,6 +17,7 @@ use crate::{
     objects::ObjectCommand,
     previews::{ClipCommand, PlayCommand, WalkCommand},
     rooms::RoomCommand,
+    script::ScriptCommand,
     tab::Tab,
     walkmesh::WalkmeshCommand,
     workbench::Workbench,
@@ -29,6 +30,8 @@ impl Command {
     pub fn available(&self, bench: &Workbench) -> Result<(), Reason> {
         let tab = match self {
             Self::File(command) => return command.available(bench),
+            Self::Dock(command) => return command.available(bench),
+            Self::Script(command) => return command.available(bench),
             Self::ShowPalette
             | Self::ShowShortcuts
             | Self::NextPanel
@@ -114,6 +117,7 @@ impl Command {
             Self::Walkmesh(command) => command.is_on(bench.tab()?),
             Self::Walk(command) => command.is_on(bench),
             Self::Kotor(command) => command.is_on(bench.tab()?),
+            Self::Script(ScriptCommand::ToggleRecording) => Some(bench.scripts.recorder.is_some()),
             Self::ToggleFrameTimes => Some(bench.settings.shows_frame_times),
             Self::ToggleMarkers => Some(bench.shows_other_markers),
             Self::TogglePickHidden => Some(bench.tab()?.graph().concealed().can_be_picked),

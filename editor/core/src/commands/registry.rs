@@ -31,6 +31,7 @@ pub enum Entry {
     Submenu(Menu),
     Separator,
     RecentFiles,
+    Layouts,
 }
 
 pub fn menus() -> &'static [Menu] {
@@ -99,7 +100,7 @@ impl Menu {
         let nested = self.entries.iter().flat_map(|entry| match entry {
             Entry::Action(action) => vec![&**action],
             Entry::Submenu(menu) => menu.actions(),
-            Entry::Separator | Entry::RecentFiles => Vec::new(),
+            Entry::Separator | Entry::RecentFiles | Entry::Layouts => Vec::new(),
         });
         nested.collect()
     }

@@ -1,21 +1,24 @@
 //! Commands that take an argument. A user gives these by dragging, typing or choosing a file; a
 //! script gives the argument in RON. Lengths are in metres and angles in degrees.
 
-use std::path::PathBuf;
+use std::{collections::HashMap, path::PathBuf};
 
 use glam::{EulerRot, Quat, Vec3};
+use maquette_geom::Camera;
 use maquette_puzzle::{Input, documents::levels};
 use maquette_scene::{Selection, Value};
 use serde::de::DeserializeOwned;
 
-use super::{Command, NO_DOCUMENT, NO_SELECTION, Select, ToolingCommand};
+use super::{Command, NO_DOCUMENT, NO_SELECTION, Select, ToolingCommand, ViewCommand, registry};
 use crate::{
+    docking::DockCommand,
     edits::{Edit, RigEdit},
     files::{FileCommand, Purpose, Then},
     layout::LayoutCommand,
     modes::GridStep,
     previews::{ClipCommand, PlayCommand, Pose, WalkCommand},
     rooms::RoomCommand,
+    script::node_paths,
     workbench::Workbench,
 };
 
@@ -179,10 +182,68 @@ pub const SCRIPTED: &[Scripted] = &[
         make: |bench, names| Ok(Select::Only(named(bench, &parse::<Vec<String>>(names)?)?).into()),
     },
     Scripted {
+        name: "select.paths",
+        example: r#"["Trees/Oak", "Trees/Oak[2]"]"#,
+        summary: "Selects nodes by their paths. Siblings that share a name are numbered from the second.",
+        make: |bench, paths| Ok(Select::Only(at_paths(bench, paths)?).into()),
+    },
+    Scripted {
+        name: "select.unless_any",
+        example: r#"["Crate"]"#,
+        summary: "Selects nodes by their paths, unless something is selected already.",
+        make: |bench, paths| match bench.tab().is_some_and(|tab| !tab.selection().is_empty()) {
+            true => Ok(Command::All(Vec::new())),
+            false => Ok(Select::Only(at_paths(bench, paths)?).into()),
+        },
+    },
+    Scripted {
+        name: "add.at",
+        example: r#"("add.cube", (1, 0, 0))"#,
+        summary: "Adds a shape, a solid or an object at a point.",
+        make: |_, argument| {
+            let (name, at) = parse::<(String, Vec3)>(argument)?;
+            match registry::find(|action| action.name == name).map(|action| &action.command) {
+                Some(&Command::Add(primitive, _)) => Ok(Edit::Add(primitive, at).into()),
+                _ => Err(format!("`{name}` adds nothing at a point")),
+            }
+        },
+    },
+    Scripted {
+        name: "view.set_camera",
+        example: "(target: (0, 0, 0), yaw: 0.5, pitch: 0.6, distance: 12, projection: Perspective)",
+        summary: "Places the active pane's camera. These two angles are in radians.",
+        make: |_, camera| {
+            let camera = parse::<Camera>(camera)?;
+            let is_sound = (camera.target + camera.yaw + camera.pitch).is_finite()
+                && (1e-4..1e7).contains(&camera.distance);
+            is_sound
+                .then_some(ViewCommand::Camera(camera).into())
+                .ok_or("its numbers are out of range".to_owned())
+        },
+    },
+    Scripted {
+        name: "view.screenshot_to",
+        example: r#""view.png""#,
+        summary: "Saves a screenshot of the active pane.",
+        make: |_, path| chosen(Purpose::Screenshot, path),
+    },
+    Scripted {
+        name: "panels.use",
+        example: r#""Painting""#,
+        summary: "Takes up a named layout of the panels.",
+        make: |_, name| Ok(DockCommand::Use(parse(name)?).into()),
+    },
+    Scripted {
         name: "arrange.move",
         example: "(1, 0, 0)",
         summary: "Moves the selection along the world's axes.",
         make: |_, offset| Ok(Edit::Move(parse(offset)?).into()),
+    },
+    Scripted {
+        name: "arrange.move_copy",
+        example: "(1, 0, 0)",
+        summary: "Leaves the selection where it is, and moves copies of it.",
+        make: |_, offset| Ok(Edit::MoveCopy(parse(offset)?).into()),
     },
     Scripted {
         name: "arrange.rotate",
@@ -256,4 +317,23 @@ fn named(bench: &Workbench, names: &[String]) -> Result<Selection, String> {
         }
     }
     Ok(addresses.into_iter().collect())
+}
+
+fn at_paths(bench: &Workbench, paths: &str) -> Result<Selection, String> {
+    let graph = bench.tab().ok_or(NO_DOCUMENT)?.graph();
+    let slots = HashMap::<_, _>::from_iter(
+        node_paths(graph)
+            .into_iter()
+            .map(|(slot, path)| (path, slot)),
+    );
+    let address = |path: String| {
+        slots
+            .get(&path)
+            .map(|&slot| graph[slot].address.clone())
+            .ok_or(format!("there is no node “{path}”"))
+    };
+    parse::<Vec<String>>(paths)?
+        .into_iter()
+        .map(address)
+        .collect()
 }

@@ -62,6 +62,7 @@ impl Browser {
             }
             (Purpose::Export, _) => "glb",
             (Purpose::Screenshot, _) => "png",
+            (Purpose::Recording, _) => "ron",
             (Purpose::Build { .. }, _) => "mod",
             (Purpose::Save(..), _) if let Some(format) = kotor_format => format.extensions[0],
             (Purpose::Prefab, _) if tab.is_some_and(holds_joints) => {
@@ -142,6 +143,8 @@ impl Browser {
             Purpose::AddResource => ("Add a File to the Module", "Add"),
             Purpose::ExportResource => ("Export a Resource", "Export"),
             Purpose::Theme => ("Choose a Theme", "Choose"),
+            Purpose::Script => ("Play a Script", "Play"),
+            Purpose::Recording => ("Save the Recording", "Save"),
             Purpose::Export => ("Export a Copy", "Export"),
             Purpose::Screenshot => ("Save a Screenshot", "Save"),
         };
@@ -326,7 +329,7 @@ impl Browser {
         match self.purpose {
             Purpose::Texture | Purpose::Reference | Purpose::TileSet => PICTURES.to_vec(),
             Purpose::Screenshot => vec!["png"],
-            Purpose::Theme => vec!["ron"],
+            Purpose::Theme | Purpose::Script | Purpose::Recording => vec!["ron"],
             Purpose::Game => vec!["key"],
             Purpose::Kit => vec![
                 "level", "prop", "glb", "gltf", "json", "mod", "rim", "erf", "lyt",

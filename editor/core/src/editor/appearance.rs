@@ -1,44 +1,20 @@
-//! Keeping the widgets' theme and scale in step with the settings.
+//! Keeping the widgets' theme, scale and fonts in step with the settings and the machine.
 
-use std::path::Path;
-
-use glam::UVec2;
+use maquette_draw::SystemFonts;
 use maquette_ui::{Density, Event, Severity, Theme};
 
 use super::Editor;
-use crate::{
-    files::{Age, Stamp},
-    settings::load_theme,
-};
-
-pub struct Appearance {
-    /// As the platform last gave them.
-    pub window: (UVec2, f32),
-    /// That of the theme's file when it was last read, if the theme is a file's.
-    theme_age: Option<Option<Age>>,
-}
-
-impl Default for Appearance {
-    fn default() -> Self {
-        Self {
-            window: (UVec2::ZERO, 1.0),
-            theme_age: None,
-        }
-    }
-}
+use crate::{settings::load_theme, workbench::Request};
 
 impl Editor {
     /// A theme that cannot be read leaves the default, in the density that was asked for.
     pub(super) fn restyle(&mut self) {
-        let (name, bench) = (self.bench.settings.theme.clone(), &mut self.bench);
-        let density = if bench.settings.touch || bench.kiosk.is_some() {
+        let ((name, is_touch), bench) = (self.bench.settings.look(), &mut self.bench);
+        let density = if is_touch || bench.kiosk.is_some() {
             Density::Touch
         } else {
             Density::Compact
         };
-        self.appearance.theme_age = Theme::built_in(&name, density)
-            .is_none()
-            .then(|| Stamp::age_of(Path::new(&name)));
         let (theme, warnings) = load_theme(&name, density).unwrap_or_else(|error| {
             bench.toast(
                 Severity::Warning,
@@ -55,21 +31,21 @@ impl Editor {
                 format!("In the theme: {}", warnings.join("; ")),
             );
         }
+        bench.look_at_files();
         self.tree.set_theme(theme);
     }
 
-    pub(super) fn reload_theme_if_changed(&mut self) {
-        if self
-            .appearance
-            .theme_age
-            .is_some_and(|age| age != Stamp::age_of(Path::new(&self.bench.settings.theme)))
-        {
-            self.restyle();
+    pub(super) fn fetch_missing_fonts(&mut self) {
+        if self.tree.fonts().wants_system_fonts() {
+            self.bench.jobs.background(|_| {
+                let fonts = SystemFonts::list();
+                Box::new(|bench| bench.requests.push(Request::FallBackOn(fonts)))
+            });
         }
     }
 
     pub(super) fn resized(&self) -> Event {
-        let (size, scale) = self.appearance.window;
+        let (size, scale) = self.window;
         Event::Resized {
             size,
             scale: scale * self.bench.settings.scale,

@@ -21,8 +21,11 @@ use crate::{
 };
 
 impl Editor {
+    /// Takes an event at a time, and says what the platform should do about it.
     pub fn handle(&mut self, now: Duration, event: Event) -> Effects {
+        let now = now + self.lead;
         self.bench.now = now;
+        let event = self.keep_from_replay(event);
         let is_input = matches!(
             event,
             Event::Touched { .. }
@@ -42,7 +45,7 @@ impl Editor {
         }
         let event = match event {
             Event::Resized { size, scale } => {
-                self.appearance.window = (size, scale);
+                self.window = (size, scale);
                 self.resized()
             }
             Event::ModifiersChanged(held) => {
@@ -59,10 +62,13 @@ impl Editor {
         while let Some(event) = self.pending.pop_front() {
             let loses_modifiers =
                 event == Event::FocusChanged(false) && self.bench.latched != Modifiers::default();
+            self.overhear(&event);
             self.act_on(event);
+            self.end_gesture_if_idle();
             self.pending
                 .extend(loses_modifiers.then(|| self.modifiers_changed()));
         }
+        self.replay_some();
         self.answer()
     }
 
@@ -77,8 +83,9 @@ impl Editor {
 
     fn act_on(&mut self, event: Event) {
         let now = self.bench.now;
-        if matches!(event, Event::Woken | Event::FocusChanged(true)) {
-            self.reload_theme_if_changed();
+        if let Event::Side(number, event) = event {
+            self.bench.follow_side_window(number, event);
+            return self.build();
         }
         if let (Event::KeyPressed { key, .. }, Some(Dialog::Settings(dialog))) =
             (&event, self.bench.dialogs.last_mut())
@@ -184,10 +191,10 @@ impl Editor {
             self.bench.viewport = viewport;
         }
         match event {
-            Event::KeyPressed { key, .. }
+            Event::KeyPressed { key, physical, .. }
                 if routed != Routed::Used && !was_busy && !is_for_game =>
             {
-                commands.extend(self.shortcut(key))
+                commands.extend(self.shortcut(key, physical))
             }
             Event::Pasted(text) if routed == Routed::Unused => commands.push(Command::Pasted(text)),
             Event::Tapped(fingers @ 2..=3) if self.bench.dialogs.is_empty() => {
@@ -212,15 +219,13 @@ impl Editor {
             || has_news
             || was_busy
             || self.bench.viewport.is_busy();
-        commands
-            .into_iter()
-            .for_each(|command| self.bench.run(command));
+        self.obey(commands);
         self.bench.follow_walker();
         changed
     }
 
     /// The command for a key. One that cannot run now does nothing, as its greyed menu item would.
-    fn shortcut(&mut self, key: Key) -> Option<Command> {
+    fn shortcut(&mut self, key: Key, physical: Key) -> Option<Command> {
         if let Some(command) = self
             .bench
             .view()
@@ -228,13 +233,15 @@ impl Editor {
         {
             return Some(command);
         }
-        let pressed = Shortcut::pressed(key, self.tree.modifiers());
-        let bound = registry::actions()
-            .iter()
-            .map(|(_, action)| action)
-            .filter(|action| self.bench.settings.keys_of(action).contains(&pressed))
-            .collect::<Vec<_>>();
-        bound.first()?;
+        let bound_to = |pressed: Shortcut| {
+            let actions = registry::actions().iter().map(|(_, action)| action);
+            Vec::from_iter(
+                actions.filter(|action| self.bench.settings.keys_of(action).contains(&pressed)),
+            )
+        };
+        let bound = Shortcut::meanings(key, physical, self.tree.modifiers())
+            .map(bound_to)
+            .find(|bound| !bound.is_empty())?;
         self.commit_typing();
         let is_level = self
             .bench

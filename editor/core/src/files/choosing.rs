@@ -83,6 +83,8 @@ impl Workbench {
                 self.save(id, path, Replace::Anything, then);
             }
             Purpose::Export => self.export(path),
+            Purpose::Script => self.play_script(path),
+            Purpose::Recording => self.save_recording(path),
             Purpose::Destination => self
                 .run(Edit::set("level", Value::Text(spell_link(holder.as_deref(), &path))).into()),
             Purpose::Screenshot => self.save_screenshot(path),

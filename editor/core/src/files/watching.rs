@@ -27,7 +27,7 @@ use crate::{
     jobs::Wake,
     tab::{Tab, TabId},
     units::counted,
-    workbench::Workbench,
+    workbench::{Request, Workbench},
 };
 
 /// How long a folder must be quiet, so that a file is not read half written.
@@ -163,6 +163,13 @@ impl Workbench {
                     .into_iter()
                     .filter(|(_, path)| changed.contains(path))
                     .for_each(|(id, path)| bench.meet_change(id, path));
+                if bench
+                    .settings
+                    .theme_file()
+                    .is_some_and(|theme| changed.contains(&theme))
+                {
+                    bench.requests.push(Request::Restyle);
+                }
                 bench.reload_links(&changed, true);
                 bench.take_back(&changed);
                 bench.tab_mut().into_iter().for_each(Tab::check_again);
@@ -283,7 +290,12 @@ impl Workbench {
                 .filter_map(|tab| tab.origin.path())
                 .map(PathBuf::from),
         );
-        files.extend(self.kotor.lent_files());
+        files.extend(
+            self.kotor
+                .lent_files()
+                .into_iter()
+                .chain(self.settings.theme_file()),
+        );
         files.retain(|path| sample_name(path).is_none());
         files
     }

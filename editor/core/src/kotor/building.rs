@@ -11,10 +11,7 @@ use maquette_ui::Severity;
 
 use super::library_for;
 use crate::{
-    files::file_name,
-    settings::Settings,
-    units::counted,
-    workbench::{Page, Workbench},
+    docking::Panel, files::file_name, settings::Settings, units::counted, workbench::Workbench,
 };
 
 pub const TITLE: &str = "Building the module";
@@ -58,7 +55,8 @@ impl Workbench {
                         is_warning: true,
                         text: cause.clone(),
                     }));
-                    (bench.kotor.log, bench.page) = (log, Page::Log);
+                    bench.kotor.log = log;
+                    bench.docking.current.show(Panel::BuildLog);
                     match result {
                         Ok(built) => {
                             bench

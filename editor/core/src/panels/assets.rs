@@ -8,7 +8,7 @@ use maquette_ui::{Align, CardEvent, Label, MenuItem, PushButton, Style, TextFiel
 
 use super::controls::{action_row, advice};
 use crate::{
-    assets::{Asset, AssetCommand, AssetKind},
+    assets::{Asset, AssetCommand, AssetKind, GitMark},
     commands::{Command, ToolingCommand},
     edits::Primitive,
     files::{FileCommand, Purpose},
@@ -266,6 +266,22 @@ fn card_size(ui: &Ui) -> glam::Vec2 {
     vec2(em * 8.6, em * 5.6 + ui.theme().row_height()).round()
 }
 
+fn mark_ui(ui: &mut Ui, name: &str, mark: GitMark) {
+    let (theme, (letter, meaning)) = (ui.theme(), mark.words());
+    let color = match mark {
+        GitMark::Modified => theme.colors.warning,
+        GitMark::Added | GitMark::Untracked => theme.colors.success,
+        GitMark::Conflicted => theme.colors.danger,
+    };
+    let badge = Style::row()
+        .centred()
+        .square(theme.fonts.small * 1.5)
+        .place(Align::Start, Align::Start)
+        .radius(theme.sizes.radius)
+        .background(theme.colors.chrome);
+    ui.badge(&format!("{name}: {meaning}"), badge, letter, color);
+}
+
 fn card_ui(
     ui: &mut Ui,
     bench: &Workbench,
@@ -274,6 +290,7 @@ fn card_ui(
     out: &mut Vec<Command>,
 ) {
     let (theme, size, picture) = (ui.theme(), card_size(ui), bench.library.picture(asset));
+    let mark = bench.library.marks.get(&asset.path).copied();
     let style = Style::column()
         .width(size.x)
         .height(size.y)
@@ -296,6 +313,8 @@ fn card_ui(
                     Some(Err(_)) => ui.sized_icon(Icon::FileX, theme.colors.danger, 24.0),
                     None => ui.sized_icon(Icon::File, theme.colors.text_disabled, 24.0),
                 };
+                mark.into_iter()
+                    .for_each(|mark| mark_ui(ui, &asset.name, mark));
                 ui.group("star", Style::row().place(Align::End, Align::Start), |ui| {
                     let is_favourite = bench.library.favourites.contains(&asset.path);
                     let color = if is_favourite {
@@ -329,11 +348,16 @@ fn card_ui(
         },
     );
     let place = PathBuf::from(&asset.place).join(&asset.name);
+    let place = format!(
+        "{}{}",
+        place.display(),
+        mark.map_or(String::new(), |mark| format!("\n{}", mark.words().1))
+    );
     ui.tooltip(
         id,
         picture
             .and_then(|picture| picture.as_deref().err().map(String::as_str))
-            .unwrap_or(&place.to_string_lossy()),
+            .unwrap_or(&place),
         "",
     );
 

@@ -108,26 +108,23 @@ pub fn buttons(ui: &mut Ui, key: &str, content: impl FnOnce(&mut Ui)) {
     );
 }
 
-/// A panel's title, and under it the field that filters the panel.
-pub fn heading(ui: &mut Ui, title: &str, filter: impl FnOnce(&mut Ui)) {
+/// The title of a part of a panel.
+pub fn heading(ui: &mut Ui, title: &str) {
+    let style = Style::row()
+        .min_height(ui.theme().row_height() + 10.0)
+        .padding(12.0, 0.0);
+    ui.group(title, style, |ui| _ = Label::new(title).strong().show(ui));
+}
+
+/// Holds the field that filters a panel.
+pub fn filter_bar(ui: &mut Ui, filter: impl FnOnce(&mut Ui)) {
     ui.group(
-        "heading",
+        "filter bar",
         Style::column()
             .fill_width()
-            .padding_each(8.0, 4.0, 8.0, 6.0)
+            .padding_each(8.0, 2.0, 8.0, 6.0)
             .gap(4.0),
-        |ui| {
-            ui.group(
-                "title",
-                Style::row()
-                    .min_height(ui.theme().row_height())
-                    .padding(4.0, 0.0),
-                |ui| {
-                    Label::new(title).strong().show(ui);
-                },
-            );
-            filter(ui);
-        },
+        filter,
     );
 }
 

@@ -7,7 +7,7 @@ use maquette_ui::{
 };
 
 use super::{
-    controls::{action_button, advice, heading, node_icon, well},
+    controls::{action_button, advice, filter_bar, node_icon, well},
     groups::{GroupsView, groups_ui},
     menus::{entries_ui, selection_menu_ui},
     picking::Picking,
@@ -39,48 +39,40 @@ pub fn hierarchy_ui(
     out: &mut Vec<Command>,
 ) {
     let (theme, is_level) = (ui.theme(), tab.tooling.workspace == Workspace::Level);
-    ui.region(
+    ui.group(
         "Hierarchy",
         Style::column().fill().background(theme.colors.background),
         |ui| {
             levels_ui(ui, tab, out);
-            heading(
-                ui,
+            filter_bar(ui, |ui| {
                 if tab.tooling.is_character() {
-                    "Skeleton"
-                } else {
-                    "Hierarchy"
-                },
-                |ui| {
-                    if tab.tooling.is_character() {
-                        well(ui, "views", |ui| {
-                            for (name, title) in [
-                                ("character.list_joints", "Joints"),
-                                ("character.list_parts", "Mesh Parts"),
-                            ] {
-                                action_button(
-                                    ui,
-                                    bench,
-                                    registry::named(name),
-                                    PushButton::new(title).flat().small(),
-                                    out,
-                                );
-                            }
-                        });
-                    }
-                    let filter = TextField::new("Filter", tab.outline.filter())
-                        .placeholder("Filter")
-                        .icon(Icon::Search);
-                    ui.row("filter", |ui| {
-                        out.extend(filter.show(ui).changed.map(Command::Filter));
-                        if is_level {
-                            ui.menu_button("Group By", tab.tooling.grouping.title(), |ui| {
-                                entries_ui(ui, bench, registry::submenu("Group By"), out)
-                            });
+                    well(ui, "views", |ui| {
+                        for (name, title) in [
+                            ("character.list_joints", "Joints"),
+                            ("character.list_parts", "Mesh Parts"),
+                        ] {
+                            action_button(
+                                ui,
+                                bench,
+                                registry::named(name),
+                                PushButton::new(title).flat().small(),
+                                out,
+                            );
                         }
                     });
-                },
-            );
+                }
+                let filter = TextField::new("Filter", tab.outline.filter())
+                    .placeholder("Filter")
+                    .icon(Icon::Search);
+                ui.row("filter", |ui| {
+                    out.extend(filter.show(ui).changed.map(Command::Filter));
+                    if is_level {
+                        ui.menu_button("Group By", tab.tooling.grouping.title(), |ui| {
+                            entries_ui(ui, bench, registry::submenu("Group By"), out)
+                        });
+                    }
+                });
+            });
             if is_level && tab.tooling.grouping != Grouping::Folder {
                 return groups_ui(ui, bench, tab, &mut view.groups, out);
             }

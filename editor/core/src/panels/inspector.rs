@@ -8,7 +8,7 @@ use maquette_ui::{Style, TextField, Ui};
 use super::{
     anchors::anchors_ui,
     blueprint::{BlueprintView, kotor_ui},
-    controls::{action_row, advice, fact, heading},
+    controls::{action_row, advice, fact, filter_bar},
     custom::{NewField, custom_fields_ui},
     fields::rows_ui,
     gradient::gradient_ui,
@@ -59,7 +59,7 @@ pub fn inspector_ui(
     out: &mut Vec<Command>,
 ) {
     let background = ui.theme().colors.inspector_background;
-    ui.region(
+    ui.group(
         "Inspector",
         Style::column().fill().background(background),
         |ui| {
@@ -68,7 +68,7 @@ pub fn inspector_ui(
                 tab.document().workspace() == Workspace::Prop,
             );
             let has_fields = mode != Mode::Attach && !tab.selection().is_empty();
-            heading(ui, "Inspector", |ui| {
+            filter_bar(ui, |ui| {
                 if !matches!(
                     mode,
                     Mode::Attach | Mode::Layout | Mode::Rooms | Mode::Walkmesh

@@ -148,7 +148,7 @@ fn colors_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<Command>
 
 fn texture_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<Command>) {
     labelled(ui, "Texture", |ui| {
-        let title = picture_name(tab, material.texture).unwrap_or("Choose a picture…".to_owned());
+        let title = picture_name(tab, material.texture).unwrap_or("Add a picture…".to_owned());
         if PushButton::new(&title)
             .icon(Icon::Image)
             .fill_width()

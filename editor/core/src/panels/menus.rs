@@ -8,6 +8,7 @@ use crate::{
         Command,
         registry::{self, Action, Entry, Menu},
     },
+    docking::DockCommand,
     edits::LayerEdit,
     files::{FileCommand, Purpose},
     workbench::Workbench,
@@ -20,6 +21,7 @@ pub fn entries_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Com
             Entry::Submenu(menu) => submenu_ui(ui, bench, menu, out),
             Entry::Separator => ui.separator(),
             Entry::RecentFiles => recent_files_ui(ui, bench, out),
+            Entry::Layouts => layouts_ui(ui, bench, out),
         }
     }
 }
@@ -100,4 +102,27 @@ fn recent_files_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                 }
             }
         });
+}
+
+fn layouts_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    let docking = &bench.docking;
+    if docking.named.is_empty() {
+        return;
+    }
+    for name in docking.named.keys() {
+        let chosen = MenuItem::new(name)
+            .checked(*name == docking.chosen)
+            .show(ui);
+        out.extend(chosen.then(|| DockCommand::Use(name.clone()).into()));
+    }
+    ui.separator();
+    MenuItem::new("Delete Panel Layout").submenu(ui, |ui| {
+        for name in docking.named.keys() {
+            out.extend(
+                MenuItem::new(name)
+                    .show(ui)
+                    .then(|| DockCommand::Delete(name.clone()).into()),
+            );
+        }
+    });
 }

@@ -57,14 +57,14 @@ const PAD: [[Option<Button>; 3]; 3] = [
 
 pub fn play_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, play: &Play, out: &mut Vec<Command>) {
     let (theme, world) = (ui.theme(), play.world());
-    ui.region(
+    ui.group(
         "Game",
         Style::column()
             .fill()
             .scrolling()
             .background(theme.colors.inspector_background),
         |ui| {
-            heading(ui, play.title(), |_| {});
+            heading(ui, play.title());
             ui.group(
                 "controls",
                 Style::column()
@@ -90,7 +90,7 @@ pub fn play_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, play: &Play, out: &mut
             );
             verdict_ui(ui, bench, tab, out);
             ui.separator();
-            heading(ui, "Events", |_| {});
+            heading(ui, "Events");
             let log = play.log();
             if log.is_empty() {
                 advice(ui, "What happens in each step is listed here.");

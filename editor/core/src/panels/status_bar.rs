@@ -6,14 +6,15 @@ use maquette_draw::Icon;
 use maquette_scene::{PIXELS_PER_METRE, Workspace};
 use maquette_ui::{Density, Key, Label, PushButton, Style, Ui};
 
+use super::controls::action_button;
 use crate::{
-    commands::Command,
+    commands::{Command, registry},
     edits::{describe, describe_elements},
     files::FileCommand,
     modes::{Mode, SNAP_TARGETS, ToolKind},
     tools::Hint,
     tools::Ruler,
-    units::decimal,
+    units::{counted, decimal},
     viewport::View,
     workbench::Workbench,
 };
@@ -41,6 +42,9 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         // Hints that would be squeezed are left out whole. An average letter is about half an em.
         let letter = theme.fonts.small * 0.56;
         let mut room = ui.window_width() - 40.0 - state.chars().count() as f32 * letter;
+        if bench.scripts.recorder.is_some() || bench.scripts.replay.is_some() {
+            room -= theme.fonts.button * 18.0;
+        }
         // The buttons that stand for keys take about this much, and come before the state.
         let has_stand_ins = theme.density == Density::Touch && bench.tab().is_some();
         let state = if has_stand_ins && room < theme.fonts.button * 22.0 {
@@ -66,6 +70,7 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                 }
             },
         );
+        script_ui(ui, bench, out);
         match bench
             .jobs
             .foremost()
@@ -88,6 +93,38 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             None => _ = Label::new(&state).small().show(ui),
         }
     });
+}
+
+fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    if let Some(recorder) = &bench.scripts.recorder {
+        ui.group("recording", Style::row().gap(6.0).rigid(), |ui| {
+            ui.icon(Icon::CircleDot, ui.theme().colors.danger);
+            Label::new(&format!(
+                "Recording: {}",
+                counted(recorder.step_count(), "step")
+            ))
+            .small()
+            .show(ui);
+            action_button(
+                ui,
+                bench,
+                registry::named("script.record"),
+                PushButton::new("Stop").small(),
+                out,
+            );
+        });
+    }
+    if let Some(replay) = &bench.scripts.replay {
+        ui.group("replay", Style::row().gap(8.0).rigid(), |ui| {
+            Label::new("Playing a script. Esc stops it.")
+                .small()
+                .show(ui);
+            let done = 1.0 - replay.script.steps_left() as f32 / replay.length.max(1) as f32;
+            ui.group("bar", Style::row().width(80.0), |ui| {
+                ui.progress_bar("Steps played", done)
+            });
+        });
+    }
 }
 
 /// Buttons for the keys that a touch screen lacks. A modifier stays down until it is tapped again.

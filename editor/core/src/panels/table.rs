@@ -43,9 +43,9 @@ enum Cell<'a> {
     Count(usize),
 }
 
-pub fn table_ui(ui: &mut Ui, tab: &Tab, width: f32, view: &mut TableView, out: &mut Vec<Command>) {
+pub fn table_ui(ui: &mut Ui, tab: &Tab, view: &mut TableView, out: &mut Vec<Command>) {
     let (theme, objects) = (ui.theme(), &tab.census().objects);
-    let mut room = width - 40.0;
+    let mut room = ui.measured_parent().size().x / ui.scale() - 40.0;
     let fits = |&&(_, ems): &&(&str, f32)| {
         room -= ems * theme.fonts.body + theme.sizes.gap;
         room >= 0.0

@@ -23,13 +23,13 @@ const PROPS: [(&str, Option<&str>); 4] = [
 
 pub fn walk_ui(ui: &mut Ui, bench: &Workbench, walk: &Walk, out: &mut Vec<Command>) {
     let colors = &ui.theme().colors;
-    ui.region(
+    ui.group(
         "Walking",
         Style::column()
             .fill()
             .background(colors.inspector_background),
         |ui| {
-            heading(ui, "Walking", |_| {});
+            heading(ui, "Walking");
             ui.group(
                 "controls",
                 Style::column()
@@ -57,7 +57,7 @@ pub fn walk_ui(ui: &mut Ui, bench: &Workbench, walk: &Walk, out: &mut Vec<Comman
                 },
             );
             ui.separator();
-            heading(ui, "Events", |_| {});
+            heading(ui, "Events");
             let log = walk.log();
             if log.is_empty() {
                 advice(

@@ -251,9 +251,10 @@ impl Walk {
                     (wall.distance(origin) - 0.3) / wanted.distance(origin)
                 })
             });
-            camera.distance =
-                (self.distance * clear_shares.into_iter().fold(1.0, f32::min)).max(0.05);
-            camera.target = eyes;
+            let room = self.distance * clear_shares.into_iter().fold(1.0, f32::min);
+            camera.distance = room.max(0.05);
+            // A walkmesh may reach into a wall. The camera then goes ahead of the eyes, to stay out of it.
+            camera.target = eyes + camera.forward() * (camera.distance - room) * 2.0;
         }
         // From so near, its head would be all that there was to see.
         let (walker, is_shown) = (

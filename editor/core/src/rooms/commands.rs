@@ -10,11 +10,12 @@ use maquette_ui::Severity;
 use super::{Held, Kit, generate::generate, kit, sight::suggest};
 use crate::{
     commands::{Command, Reason, Select, ViewCommand, require},
+    docking::Panel,
     edits::{Edit, RoomEdit},
     layout::LayoutCommand,
     modes::Mode,
     tab::{Tab, TabId},
-    workbench::{Page, Request, Workbench},
+    workbench::{Request, Workbench},
 };
 
 /// How far the camera stands back from an empty level when a room is picked up, in metres.
@@ -172,7 +173,7 @@ impl Workbench {
             }
             RoomCommand::TogglePreview => {
                 tab.rooms.previews ^= true;
-                self.page = Page::Visibility;
+                self.docking.current.show(Panel::Visibility);
             }
         }
         Ok(())

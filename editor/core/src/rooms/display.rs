@@ -6,12 +6,7 @@ use maquette_geom::Color;
 use maquette_scene::{Class, Form, NodeId};
 
 use super::{ENTRY, Held};
-use crate::{
-    modes::Mode,
-    scenery,
-    viewport::View,
-    workbench::{Page, Workbench},
-};
+use crate::{docking::Panel, modes::Mode, scenery, viewport::View, workbench::Workbench};
 
 const GHOST: Color = Color([255, 255, 255, 190]);
 const GHOST_IN_THE_WAY: Color = Color([255, 110, 100, 190]);
@@ -76,7 +71,7 @@ impl Workbench {
     /// `pointer` is `None` unless it is free, and over the viewport.
     pub fn update_room_display(&mut self, pointer: Option<Vec2>) {
         let Some(view) = self.view() else { return };
-        let (tab, has_links) = (view.tab, self.page == Page::Visibility);
+        let (tab, has_links) = (view.tab, self.docking.current.shows(Panel::Visibility));
         let pointer = tab
             .rooms
             .carried_to

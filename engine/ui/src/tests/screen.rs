@@ -63,18 +63,24 @@ pub fn screen_ui(ui: &mut Ui, screen: &mut Screen) {
     ui.region("Toolbar", bar.padding(8.0, 6.0), |ui| {
         toolbar_ui(ui, screen)
     });
-    Split::left("Hierarchy width", theme.sizes.hierarchy_width).show(ui, |ui, pane| match pane {
+    Split::new(
+        "Hierarchy width",
+        crate::Edge::Left,
+        theme.sizes.hierarchy_width,
+    )
+    .show(ui, |ui, pane| match pane {
         Pane::Side => ui.region("Left panel", Style::column().fill(), |ui| {
             hierarchy_ui(ui, screen)
         }),
-        Pane::Main => {
-            Split::right("Inspector width", theme.sizes.inspector_width).show(ui, |ui, pane| {
-                match pane {
-                    Pane::Side => inspector_ui(ui, screen),
-                    Pane::Main => ui.region("Centre", Style::stack().fill(), viewport_ui),
-                }
-            })
-        }
+        Pane::Main => Split::new(
+            "Inspector width",
+            crate::Edge::Right,
+            theme.sizes.inspector_width,
+        )
+        .show(ui, |ui, pane| match pane {
+            Pane::Side => inspector_ui(ui, screen),
+            Pane::Main => ui.region("Centre", Style::stack().fill(), viewport_ui),
+        }),
     });
     ui.group("status", chrome, |ui| {
         ui.key_cap("Drag");

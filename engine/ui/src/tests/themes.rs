@@ -30,6 +30,12 @@ fn the_built_in_themes_load_cleanly_and_their_text_is_legible() {
         assert_eq!(warnings, [""; 0]);
         let c = theme.colors;
         assert!(contrast(c.text_on_accent, c.accent) >= 4.5, "{name}");
+        for (text, behind) in [c.text, c.text_muted]
+            .into_iter()
+            .flat_map(|text| [(text, c.button), (text, c.selected)])
+        {
+            assert!(contrast(text, behind) >= 4.5, "{name}: {text} on {behind}");
+        }
         for behind in [
             c.chrome,
             c.background,

@@ -140,7 +140,7 @@ impl<'a> PushButton<'a> {
         };
         let mut style = Style::row().centred().height(height).gap(theme.sizes.gap);
         style = if self.shows_label {
-            style.padding(theme.sizes.padding, 0.0)
+            style.padding(theme.sizes.padding, 0.0).min_width(height)
         } else {
             style.width(height)
         };

@@ -84,11 +84,12 @@ impl Ui<'_> {
         } else {
             style.look.background
         };
-        let spec = Spec::new(style.background(self.reactive(id, resting)))
+        let mut spec = Spec::new(style.background(self.reactive(id, resting)))
             .named(Role::GridCell, label)
             .selected(Some(selected))
             .senses(Sense::Drag, Focus::Keyboard)
             .keys(|key, _| matches!(key, Key::Enter | Key::Menu));
+        spec.behaviour.is_carried = true;
         self.node(id, spec, content);
         (id, event)
     }

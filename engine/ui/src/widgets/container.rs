@@ -80,6 +80,15 @@ impl Ui<'_> {
         response
     }
 
+    /// A sign or two in a box. The label says what they stand for.
+    pub fn badge(&mut self, label: &str, style: Style, text: &str, color: Color) {
+        self.node(
+            self.id(label),
+            Spec::new(style).named(Role::Image, label),
+            |ui| Label::caption(text).small().color(color).show(ui),
+        );
+    }
+
     /// A heading, and under it a padded column that a click on the heading folds away.
     pub fn section(&mut self, title: &str, content: impl FnOnce(&mut Self)) {
         let (colors, sizes) = (&self.theme.colors, &self.theme.sizes);

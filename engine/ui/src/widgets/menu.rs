@@ -33,7 +33,7 @@ pub(crate) struct OpenMenu {
     anchor: Anchor,
     /// The items whose submenus are open, outermost first.
     submenus: Vec<WidgetId>,
-    highlighted: Option<WidgetId>,
+    pub highlighted: Option<WidgetId>,
     /// The keyboard opened the innermost menu, which is to get a highlight once it has items.
     wants_highlight: bool,
     /// The last build that opened or declared it.

@@ -7,8 +7,8 @@ use maquette_geom::Color;
 
 use super::{choice::MIXED, text_field::Typing};
 use crate::{
-    Button, Cursor, Edit, Key, Label, Modifiers, Severity, Size, TextStyle, Ui, Unit, WidgetId,
-    evaluate,
+    Button, Cursor, Density, Edit, Key, Label, Modifiers, Severity, Size, TextStyle, Ui, Unit,
+    WidgetId, evaluate,
     node::{Focus, Sense},
     signal::Signal,
     style::snap,
@@ -173,7 +173,18 @@ impl<'a> NumberField<'a> {
                 } else {
                     self.fitted(ui, id)
                 };
-                ui.field_text(id, typing.as_deref_mut(), &fitted, placeholder);
+                // Three fields to a row leave no room for the word in large type.
+                let is_narrow = self.prefix.is_some() && ui.theme.density == Density::Touch;
+                ui.field_text(
+                    id,
+                    typing.as_deref_mut(),
+                    &fitted,
+                    if is_narrow && self.is_mixed {
+                        "–"
+                    } else {
+                        placeholder
+                    },
+                );
             },
         );
         ui.keep_state(id, typing);

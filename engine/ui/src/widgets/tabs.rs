@@ -82,7 +82,7 @@ impl Ui<'_> {
                 let label = format!("Close {title}");
                 let button = Style::row()
                     .centred()
-                    .square(theme.row_height() - 4.0)
+                    .square(theme.small_target())
                     .radius(radius);
                 let spec = Spec::new(button.background(ui.reactive(close, Color::TRANSPARENT)));
                 ui.node(
@@ -116,7 +116,6 @@ impl Ui<'_> {
 
     /// The plain headings of a panel with several pages. Returns the one that was clicked.
     pub fn panel_tabs(&mut self, titles: &[&str], selected: usize) -> Option<usize> {
-        let theme = self.theme;
         let mut clicked = None;
         let strip = Spec::new(Style::row()).named(Role::TabList, "");
         self.node(self.id(Role::TabList), strip, |ui| {
@@ -125,22 +124,11 @@ impl Ui<'_> {
                 if ui.response(id).clicked() {
                     clicked = Some(index);
                 }
-                let style = Style::row()
-                    .height(theme.button_height())
-                    .padding(theme.sizes.padding - 2.0, 0.0)
-                    .radius(theme.sizes.radius)
-                    .background(ui.reactive(id, Color::TRANSPARENT));
-                let spec = Spec::new(style)
+                let spec = Spec::new(ui.heading_style(id))
                     .named(Role::Tab, title)
                     .selected(Some(index == selected));
                 ui.node(id, spec.clickable(), |ui| {
-                    let caption = Label::caption(title);
-                    if index == selected {
-                        caption.strong()
-                    } else {
-                        caption.muted()
-                    }
-                    .show(ui);
+                    ui.heading_text(title, index == selected)
                 });
             }
         });

@@ -7,11 +7,11 @@ use maquette_geom::Projection;
 use super::{Entry, Menu, item, menu};
 use crate::{
     commands::{Command, ToolingCommand, ViewCommand},
+    docking::{DockCommand, Panel},
     files::{FileCommand, Purpose},
     modes::{Grouping, Overlay},
     objects::ObjectCommand,
     panes::Arrangement,
-    workbench::Page,
 };
 
 /// Names and titles must be static, so the numbers go into them as the program is compiled.
@@ -27,6 +27,7 @@ macro_rules! bookmarks {
 
 #[rustfmt::skip]
 pub fn view() -> Menu {
+    use DockCommand::Show;
     use ToolingCommand::{GroupBy, ScaleFlySpeed, ShowQuaternions, ToggleOverlay};
     use ViewCommand::{Arrange, FrameAll, FrameSelection, LookFrom, NextShading, Reset, Retrace, Zoom};
     menu("View", [
@@ -108,12 +109,22 @@ pub fn view() -> Menu {
         Entry::Separator,
         item("view.character_editor", "Character Editor", Some(Icon::Bone), "Shift+C", Command::ToggleCharacterEditor),
         Entry::Submenu(menu("Panels", [
-            item("view.problems",   "Problems",         Some(Icon::TriangleAlert), "",        Command::ShowPage(Page::Problems)),
-            item("view.assets",     "Assets",           Some(Icon::LayoutGrid),    "Shift+A", Command::ShowPage(Page::Assets)),
-            item("view.history",    "History",          Some(Icon::History),       "",        Command::ShowPage(Page::History)),
-            item("view.objects",    "Table of Objects", Some(Icon::Table),         "",        Command::ShowPage(Page::Objects)),
-            item("view.statistics", "Statistics",       Some(Icon::ChartBar),      "",        Command::ShowPage(Page::Statistics)),
-            item("view.visibility", "Visibility",       Some(Icon::Eye),           "",        Command::ShowPage(Page::Visibility)),
+            item("view.hierarchy",  "Hierarchy",        Some(Icon::ListTree),      "",        Show(Panel::Hierarchy)),
+            item("view.inspector",  "Inspector",        Some(Icon::SlidersHorizontal), "",    Show(Panel::Inspector)),
+            item("view.problems",   "Problems",         Some(Icon::TriangleAlert), "",        Show(Panel::Problems)),
+            item("view.assets",     "Assets",           Some(Icon::LayoutGrid),    "Shift+A", Show(Panel::Assets)),
+            item("view.history",    "History",          Some(Icon::History),       "",        Show(Panel::History)),
+            item("view.objects",    "Table of Objects", Some(Icon::Table),         "",        Show(Panel::Table)),
+            item("view.statistics", "Statistics",       Some(Icon::ChartBar),      "",        Show(Panel::Statistics)),
+            item("view.visibility", "Visibility",       Some(Icon::Eye),           "",        Show(Panel::Visibility)),
+            item("view.resources",  "Resources",        Some(Icon::Archive),       "",        Show(Panel::Resources)),
+            item("view.build_log",  "Build Log",        Some(Icon::ScrollText),    "",        Show(Panel::BuildLog)),
+        ])),
+        Entry::Submenu(menu("Panel Layouts", [
+            Entry::Layouts,
+            item("panels.save",  "Save Panel Layout…", Some(Icon::Save),      "",       DockCommand::AskForName),
+            item("panels.next",  "Next Panel Layout",  None,                  "Ctrl+L", DockCommand::Next),
+            item("panels.reset", "Reset Panel Layout", Some(Icon::RotateCcw), "",       DockCommand::Reset),
         ])),
         item("view.next_panel", "Next Panel", None, "F6 Shift+F6", Command::NextPanel),
     ])

@@ -1,0 +1,97 @@
+//! What Git says of the files in a folder.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GitMark {
+    Modified,
+    Added,
+    Untracked,
+    Conflicted,
+}
+
+impl GitMark {
+    /// The letter on a card, and what it means.
+    pub fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Modified => ("M", "Modified since the last commit"),
+            Self::Added => ("A", "Added since the last commit"),
+            Self::Untracked => ("U", "Not tracked by Git"),
+            Self::Conflicted => ("!", "In a merge conflict"),
+        }
+    }
+}
+
+/// Empty outside a repository, and where Git is not installed.
+pub fn marks(folder: &Path) -> HashMap<PathBuf, GitMark> {
+    read(folder).unwrap_or_default()
+}
+
+fn read(folder: &Path) -> Option<HashMap<PathBuf, GitMark>> {
+    folder
+        .ancestors()
+        .find(|above| above.join(".git").exists())?;
+    let git = |arguments: &[&str], settings: &[(&str, &str)]| {
+        let mut git = Command::new("git");
+        git.args(["--no-optional-locks", "-C"])
+            .arg(folder)
+            .args(arguments)
+            .env("GIT_CONFIG_COUNT", settings.len().to_string());
+        for (index, (key, value)) in settings.iter().enumerate() {
+            git.env(format!("GIT_CONFIG_KEY_{index}"), key)
+                .env(format!("GIT_CONFIG_VALUE_{index}"), value);
+        }
+        let output = git
+            .stdin(Stdio::null())
+            .output()
+            .ok()
+            .filter(|output| output.status.success())?;
+        String::from_utf8(output.stdout).ok()
+    };
+    // A repository that came with a download can name programs for `git status` to run. Those of
+    // the user's own settings, such as Git LFS, are left alone.
+    let keys = git(
+        &["config", "--list", "--name-only", "--show-scope", "-z"],
+        &[],
+    )?;
+    let keys = Vec::from_iter(keys.split('\0'));
+    let filters = keys
+        .chunks_exact(2)
+        .filter(|pair| !matches!(pair[0], "global" | "system") && pair[1].starts_with("filter."));
+    let settings = Vec::from_iter(
+        filters
+            .map(|pair| (pair[1], ""))
+            .chain([("core.fsmonitor", "")]),
+    );
+    let prefix = git(&["rev-parse", "--show-prefix"], &settings)?;
+    let status = git(
+        &[
+            "status",
+            "--porcelain",
+            "-z",
+            "--no-renames",
+            "--untracked-files=all",
+            "--ignore-submodules=all",
+            ".",
+        ],
+        &settings,
+    )?;
+    let entries = status.split('\0').filter_map(|entry| {
+        let (code, path) = entry.split_at_checked(3)?;
+        let mark = match code.trim() {
+            "??" => GitMark::Untracked,
+            code if code == "AA" || code.contains('U') => GitMark::Conflicted,
+            code if code.contains('A') => GitMark::Added,
+            _ => GitMark::Modified,
+        };
+        Some((
+            folder.join(path.strip_prefix(prefix.trim_end_matches('\n'))?),
+            mark,
+        ))
+    });
+    Some(entries.collect())
+}

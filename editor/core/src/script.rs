@@ -1,0 +1,183 @@
+//! Scripts: RON lists of steps, which can be recorded and played.
+
+mod recording;
+mod steps;
+mod wording;
+
+use std::{
+    collections::VecDeque,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use maquette_scene::{FileError, read_text, write_atomically};
+use maquette_ui::Severity;
+use ron::value::RawValue;
+
+pub use self::{
+    recording::{Recorder, Whereabouts},
+    steps::{Step, Wish},
+    wording::node_paths,
+};
+use crate::{
+    commands::{Command, Reason, require},
+    files::{Purpose, file_name, or_alert},
+    workbench::Workbench,
+};
+
+/// The steps that are still to be played, with their line numbers.
+#[derive(Clone)]
+pub struct Script {
+    path: PathBuf,
+    steps: VecDeque<(usize, Step)>,
+}
+
+#[derive(Default)]
+pub struct Scripts {
+    pub recorder: Option<Recorder>,
+    pub replay: Option<Replay>,
+    /// The text of the latest recording.
+    recorded: Option<String>,
+    /// The one that was last recorded or played.
+    latest: Option<Script>,
+}
+
+/// A script being played in the window.
+pub struct Replay {
+    pub script: Script,
+    pub length: usize,
+    /// When the next step may be taken.
+    pub due: Duration,
+    pub clipboard: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ScriptCommand {
+    ToggleRecording,
+    PlayAgain,
+    Stop,
+}
+
+impl Script {
+    /// A script with a mistake anywhere does nothing at all.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Self::parse(path, &read_text(path)?)
+    }
+
+    pub fn steps_left(&self) -> usize {
+        self.steps.len()
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<Self, FileError> {
+        let error = |error| FileError::ron(path, &error);
+        let steps: Vec<Step> = ron::from_str(text).map_err(error)?;
+        let sources: Vec<&RawValue> = ron::from_str(text).map_err(error)?;
+        let offsets = sources
+            .iter()
+            .map(|source| source.trim().get_ron().as_ptr().addr() - text.as_ptr().addr());
+        let line_starts = Vec::from_iter(text.match_indices('\n').map(|(offset, _)| offset));
+        let lines = offsets.map(|offset| line_starts.partition_point(|&start| start < offset) + 1);
+        Ok(Self {
+            path: path.to_owned(),
+            steps: lines.zip(steps).collect(),
+        })
+    }
+}
+
+impl ScriptCommand {
+    pub fn available(self, bench: &Workbench) -> Result<(), Reason> {
+        require(bench.kiosk.is_none(), "A kiosk has no scripts")?;
+        match self {
+            Self::PlayAgain => {
+                bench.scripts.can_play()?;
+                require(
+                    bench.scripts.latest.is_some(),
+                    "No script has been recorded or played",
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Scripts {
+    pub fn can_play(&self) -> Result<(), Reason> {
+        require(self.recorder.is_none(), "Stop recording first")?;
+        require(self.replay.is_none(), "A script is playing")
+    }
+
+    pub fn can_save(&self) -> Result<(), Reason> {
+        require(self.recorded.is_some(), "Nothing has been recorded")
+    }
+}
+
+impl From<ScriptCommand> for Command {
+    fn from(command: ScriptCommand) -> Self {
+        Self::Script(command)
+    }
+}
+
+impl Workbench {
+    pub fn run_script_command(&mut self, command: ScriptCommand) {
+        match command {
+            ScriptCommand::ToggleRecording => {
+                match self.scripts.recorder.take().map(Recorder::finish) {
+                    None => self.scripts.recorder = Some(Recorder::new(self)),
+                    Some(None) => self.toast(Severity::Info, "Nothing was recorded."),
+                    Some(Some(text)) => {
+                        self.scripts.latest = Script::parse(Path::new("the recording"), &text).ok();
+                        self.scripts.recorded = Some(text);
+                        self.browse(Purpose::Recording);
+                    }
+                }
+            }
+            ScriptCommand::PlayAgain => self
+                .scripts
+                .latest
+                .clone()
+                .into_iter()
+                .for_each(|script| self.play(script)),
+            ScriptCommand::Stop => {
+                self.scripts.replay = None;
+                self.interrupt();
+            }
+        }
+    }
+
+    pub fn play_script(&mut self, path: PathBuf) {
+        let name = file_name(&path);
+        self.jobs
+            .read(format!("Reading {name}"), self.now, move |_| {
+                or_alert(
+                    Script::read(&path),
+                    format!("Cannot read {name}"),
+                    Self::play,
+                )
+            });
+    }
+
+    pub fn save_recording(&mut self, path: PathBuf) {
+        let (text, name) = (
+            self.scripts.recorded.clone().unwrap_or_default(),
+            file_name(&path),
+        );
+        self.jobs
+            .write(format!("Saving {name}"), self.now, move || {
+                or_alert(
+                    write_atomically(&path, text.as_bytes()),
+                    format!("Cannot save {name}"),
+                    move |bench, ()| bench.toast(Severity::Info, format!("Saved {name}")),
+                )
+            });
+    }
+
+    fn play(&mut self, script: Script) {
+        self.scripts.latest = Some(script.clone());
+        self.scripts.replay = Some(Replay {
+            length: script.steps_left(),
+            script,
+            due: self.now,
+            clipboard: String::new(),
+        });
+    }
+}

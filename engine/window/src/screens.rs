@@ -1,0 +1,67 @@
+//! The main window and those beside it, which all show parts of one frame.
+
+use std::time::Instant;
+
+use glam::Vec2;
+use maquette_draw::Frame;
+use maquette_render::{Presented, RenderError};
+use maquette_ui::Effects;
+use winit::window::WindowId;
+
+use crate::screen::Screen;
+
+/// The main one is first.
+#[derive(Default)]
+pub struct Screens {
+    pub open: Vec<Screen>,
+    is_carrying: bool,
+}
+
+impl Screens {
+    pub fn find(&mut self, id: WindowId) -> Option<&mut Screen> {
+        self.open.iter_mut().find(|screen| screen.id() == id)
+    }
+
+    /// Closes the side windows that are no longer wanted.
+    pub fn apply(&mut self, effects: &Effects) {
+        self.is_carrying = effects.is_carrying;
+        self.open.retain(|screen| {
+            screen
+                .number()
+                .is_none_or(|number| effects.windows.iter().any(|side| side.number == number))
+        });
+        self.open
+            .iter_mut()
+            .for_each(|screen| screen.apply(effects));
+    }
+
+    /// A position in a window, as one in the program's plane. A window keeps the pointer through a
+    /// drag, so what is carried out of one has to be followed into another.
+    pub fn locate(&self, id: WindowId, at: Vec2) -> Vec2 {
+        let Some(own) = self.open.iter().find(|screen| screen.id() == id) else {
+            return at;
+        };
+        let here = own.origin() + at;
+        if !self.is_carrying || own.area().contains(here) {
+            return here;
+        }
+        let there = |other: &Screen| {
+            Some(other.origin() + own.place()? + at - other.place()?)
+                .filter(|&there| other.area().contains(there))
+        };
+        self.open.iter().rev().find_map(there).unwrap_or(here)
+    }
+
+    /// Every window is drawn, and the worst that happened is returned.
+    pub fn show(&mut self, frame: &Frame, started: Instant) -> Result<Presented, RenderError> {
+        let is_shared = self.open.len() > 1;
+        let shown = self
+            .open
+            .iter_mut()
+            .map(|screen| screen.show(frame, is_shared, started));
+        shown.fold(Ok(Presented::Shown), |worst, one| match worst {
+            Ok(Presented::Shown | Presented::Hidden) => one,
+            failed => failed,
+        })
+    }
+}

@@ -9,3 +9,6 @@ pub const FLAT: &str = include_str!("flat.wgsl");
 pub const SCENE: &str = include_str!("scene.wgsl");
 /// Averages a multisampled picture.
 pub const RESOLVE: &str = include_str!("resolve.wgsl");
+
+/// What benchmarks compare the scene shader with.
+pub const FLOOR: &str = include_str!("floor.wgsl");

@@ -193,9 +193,9 @@ fn unusable_input_exits_with_2_and_names_the_cause() {
 
 #[test]
 fn bench_reports_each_case_that_it_was_asked_for() {
-    let report = Shell::with_files(&[]).json("bench drag-3d --json", 0);
+    let report = Shell::with_files(&[]).json("bench drag-3d@500 floor@100 save@100 --json", 0);
     let case = &report["cases"][0];
-    assert!(report["adapter"].is_string() && case["name"] == "drag-3d");
+    assert!(report["adapter"].is_string() && case["name"] == "drag-3d@500");
     assert!(case["p99_ms"].as_f64().unwrap() >= case["median_ms"].as_f64().unwrap());
 }
 

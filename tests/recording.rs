@@ -70,6 +70,7 @@ fn edits_are_recorded_as_commands() {
 fn a_stroke_of_paint_is_recorded_as_points_of_the_world() {
     let script = record_and_compare("puzzle", |app| {
         app.click_all(&["Layout", "Palette tile 4"]);
+        app.keys("Right Down");
         let middle = app.widget("Scene").rect.centre() + 9.0;
         app.drag(Button::Left, middle, middle + Vec2::X * 150.0);
     });
@@ -115,4 +116,25 @@ fn a_script_stops_at_the_line_that_fails_or_at_escape() {
     app.keys("Esc");
     app.wait(Duration::from_secs(1));
     assert!((2.0..1000.0).contains(&app.position("Cube").x) && !app.shows("Playing a script"));
+}
+
+#[test]
+fn a_script_brings_forward_the_panel_and_the_kind_of_element_that_it_needs() {
+    record_and_compare("outpost", |app| {
+        app.command("view.assets");
+        let (from, to) = (
+            app.hover("Hammer").unwrap(),
+            app.widget("Scene").rect.centre(),
+        );
+        app.drag(Button::Left, from, to);
+    });
+    let mut app = Harness::sample("outpost");
+    app.click("Walkmesh");
+    app.keys("1 F9 G F9");
+    app.fill("File name", "script");
+    assert!(
+        fs::read_to_string(app.path("script.ron"))
+            .unwrap()
+            .contains("walkmesh.vertices")
+    );
 }

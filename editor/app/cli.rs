@@ -198,9 +198,12 @@ pub struct RenderOptions {
 
 #[derive(Args)]
 pub struct BenchOptions {
-    /// Such as hover or drag-3d; an unknown name lists them [default: all]
+    /// Such as pick, at its usual size and at ten times that, or pick@500 [default: all]
     #[arg(value_name = "CASE")]
     pub cases: Vec<String>,
+    /// List the cases
+    #[arg(long)]
+    pub list: bool,
     /// Print JSON
     #[arg(long)]
     pub json: bool,

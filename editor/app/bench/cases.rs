@@ -1,151 +1,227 @@
 //! What each benchmark does.
 
+use std::path::Path;
+
 use glam::{Vec2, Vec3, vec2};
 use maquette_core::{Pilot, PilotError};
-use maquette_scene::{Document, PIXELS_PER_METRE};
-use maquette_ui::{Button, Event, Scroll};
+use maquette_scene::{Document, PIXELS_PER_METRE, save};
+use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
-use super::{level, scenes};
-
-const SHAPES: u32 = 100_000;
-const SOLIDS: u32 = 2_000;
+use super::{
+    level, scenes,
+    trial::{Events, Trial},
+};
 
 pub struct Case {
     pub name: &'static str,
-    pub summary: &'static str,
-    pub prepare: fn(&mut Pilot) -> Result<Events, PilotError>,
+    /// With `N` for its size.
+    summary: &'static str,
+    pub usual_size: u32,
+    /// It is given a size, and a folder of its own.
+    pub prepare: fn(&mut Pilot, u32, &Path) -> Result<Trial, PilotError>,
 }
-
-/// Gives the events for each frame, by its number.
-pub type Events = Box<dyn Fn(usize) -> Vec<Event>>;
 
 pub const CASES: &[Case] = &[
     Case {
         name: "hover",
-        summary: "from one toolbar button to another, beside 100,000 rows and 40 fields",
-        prepare: |pilot| {
-            pilot.editor.open_document(scenes::rows(SHAPES));
-            pilot.run("select.named", r#"["Row 0"]"#)?;
+        summary: "from one toolbar button to another, beside N rows and 40 fields",
+        usual_size: 10_000,
+        prepare: |pilot, rows, _| {
+            select_a_row(pilot, rows)?;
             let buttons = [pilot.hover("Move Tool")?, pilot.hover("Scale Tool")?];
-            Ok(Box::new(move |frame| {
+            Ok(Trial::Frames(Box::new(move |frame| {
                 vec![Event::PointerMoved(buttons[frame % 2])]
-            }))
+            })))
+        },
+    },
+    Case {
+        name: "type",
+        summary: "a letter into a field and out again, beside N rows and 40 fields",
+        usual_size: 10_000,
+        prepare: |pilot, rows, _| {
+            select_a_row(pilot, rows)?;
+            pilot.hover("Name")?;
+            pilot.click(Button::Left);
+            pilot.key("End")?;
+            Ok(Trial::Frames(Box::new(|frame| {
+                vec![press([Key::Char('a'), Key::Backspace][frame % 2])]
+            })))
+        },
+    },
+    Case {
+        name: "scroll",
+        summary: "a list of N rows, by a notch of the wheel",
+        usual_size: 10_000,
+        prepare: |pilot, rows, _| {
+            select_a_row(pilot, rows)?;
+            pilot.hover("Row 5")?;
+            let stretch = (rows as usize / 6).max(1);
+            Ok(Trial::Frames(Box::new(move |frame| {
+                vec![Event::Scrolled(Scroll::Notches(
+                    Vec2::Y * [-1.0, 1.0][frame / stretch % 2],
+                ))]
+            })))
+        },
+    },
+    Case {
+        name: "pan-2d",
+        summary: "panning N stroked hexagons",
+        usual_size: 10_000,
+        prepare: |pilot, count, _| {
+            drag(pilot, scenes::hexagons(count), Button::Middle, "").map(Trial::Frames)
+        },
+    },
+    Case {
+        name: "zoom-2d",
+        summary: "zooming N stroked hexagons, all in view",
+        usual_size: 10_000,
+        prepare: |pilot, count, _| {
+            point_at_origin(pilot, scenes::hexagons(count)).map(|_| zoom(0.25))
         },
     },
     Case {
         name: "drag-2d",
-        summary: "dragging one of 100,000 stroked hexagons, all in view",
-        prepare: |pilot| drag(pilot, scenes::hexagons(SHAPES), Button::Left, ""),
+        summary: "dragging one of N stroked hexagons, all in view",
+        usual_size: 10_000,
+        prepare: |pilot, count, _| {
+            drag(pilot, scenes::hexagons(count), Button::Left, "").map(Trial::Frames)
+        },
     },
     Case {
-        name: "pan-2d",
-        summary: "panning 100,000 stroked hexagons",
-        prepare: |pilot| drag(pilot, scenes::hexagons(SHAPES), Button::Middle, ""),
+        name: "paint",
+        summary: "a cell a frame on a full map of N cells, at 100%",
+        usual_size: 102_400,
+        prepare: |pilot, cells, _| brush(pilot, cells).map(Trial::Frames),
     },
     Case {
-        name: "zoom-2d",
-        summary: "zooming 100,000 stroked hexagons, all in view",
-        prepare: |pilot| {
-            point_at_origin(pilot, scenes::hexagons(SHAPES))?;
-            Ok(Box::new(|frame| {
-                vec![Event::Scrolled(Scroll::Notches(
-                    Vec2::Y * [0.25, -0.25][frame % 2],
-                ))]
-            }))
+        name: "redraw-map",
+        summary: "zooming that map of N cells a little, which redraws the whole view",
+        usual_size: 102_400,
+        prepare: |pilot, cells, _| look_at_map(pilot, cells).map(|_| zoom(0.05)),
+    },
+    Case {
+        name: "orbit-3d",
+        summary: "orbiting N lit objects of 200 triangles each, all in view",
+        usual_size: 5_000,
+        prepare: |pilot, count, _| {
+            drag(pilot, scenes::boulders(count), Button::Left, "Alt").map(Trial::Frames)
+        },
+    },
+    Case {
+        name: "floor",
+        summary: "the same orbit of N objects from one buffer, in one colour, with no editor",
+        usual_size: 5_000,
+        prepare: |pilot, count, _| {
+            drag(pilot, scenes::boulders(count), Button::Left, "Alt").map(Trial::Floor)
         },
     },
     Case {
         name: "drag-3d",
-        summary: "dragging one of 2,000 solids, all in view",
-        prepare: |pilot| drag(pilot, scenes::solids(SOLIDS), Button::Left, ""),
+        summary: "dragging one of N solids, with about 400 in view",
+        usual_size: 5_000,
+        prepare: |pilot, count, _| level::drag(pilot, count).map(Trial::Frames),
     },
     Case {
-        name: "orbit-3d",
-        summary: "orbiting 2,000 solids, all in view",
-        prepare: |pilot| drag(pilot, scenes::solids(SOLIDS), Button::Left, "Alt"),
+        name: "pick",
+        summary: "picking one of N solids, with about 400 in view",
+        usual_size: 5_000,
+        prepare: |pilot, count, _| level::pick(pilot, count).map(Trial::Frames),
     },
     Case {
-        name: "pick-500",
-        summary: "picking one of 500 solids, with about 400 in view",
-        prepare: |pilot| level::pick(pilot, 500),
+        name: "undo",
+        summary: "undoing and redoing a move of one of N solids, with about 400 in view",
+        usual_size: 5_000,
+        prepare: |pilot, count, _| level::undo(pilot, count).map(Trial::Frames),
     },
     Case {
-        name: "pick-50000",
-        summary: "picking one of 50,000 solids, with about 400 in view",
-        prepare: |pilot| level::pick(pilot, 50_000),
+        name: "redraw-3d",
+        summary: "zooming those N solids a little, which redraws the whole view",
+        usual_size: 5_000,
+        prepare: |pilot, count, _| level::look(pilot, count).map(|_| zoom(0.05)),
     },
     Case {
-        name: "drag-500",
-        summary: "dragging one of 500 solids, with about 400 in view",
-        prepare: |pilot| level::drag(pilot, 500),
+        name: "walkmesh",
+        summary: "dragging a vertex among N faces, with about 1,800 in view",
+        usual_size: 20_000,
+        prepare: |pilot, faces, _| level::drag_vertex(pilot, faces).map(Trial::Frames),
     },
     Case {
-        name: "drag-50000",
-        summary: "dragging one of 50,000 solids, with about 400 in view",
-        prepare: |pilot| level::drag(pilot, 50_000),
+        name: "redraw-walkmesh",
+        summary: "zooming those N faces a little, which redraws the whole view",
+        usual_size: 20_000,
+        prepare: |pilot, faces, _| level::look_at_walkmesh(pilot, faces).map(|_| zoom(0.05)),
     },
     Case {
-        name: "undo-500",
-        summary: "undoing and redoing a move of one of 500 solids, with about 400 in view",
-        prepare: |pilot| level::undo(pilot, 500),
-    },
-    Case {
-        name: "undo-50000",
-        summary: "undoing and redoing a move of one of 50,000 solids, with about 400 in view",
-        prepare: |pilot| level::undo(pilot, 50_000),
-    },
-    Case {
-        name: "redraw-500",
-        summary: "redrawing the whole view of those 500, by zooming it a little",
-        prepare: |pilot| {
-            level::look(pilot, 500)?;
-            Ok(zoom_a_little())
+        name: "open",
+        summary: "from dropping a level of N nodes on the window until it is drawn",
+        usual_size: 10_000,
+        prepare: |_, count, folder| {
+            let path = folder.join("bench.level");
+            save(&scenes::solids(count), &path).map_err(|error| error.to_string())?;
+            Ok(Trial::Work {
+                before: Box::new(|_| with_ctrl('w')),
+                events: Box::new(move |_| vec![Event::FileDropped(path.clone())]),
+            })
         },
     },
     Case {
-        name: "vertex-2000",
-        summary: "dragging a vertex of a walkmesh of 2,000 faces, with about 1,800 in view",
-        prepare: |pilot| level::drag_vertex(pilot, 2_000),
-    },
-    Case {
-        name: "vertex-200000",
-        summary: "dragging a vertex of a walkmesh of 200,000 faces, with about 1,800 in view",
-        prepare: |pilot| level::drag_vertex(pilot, 200_000),
-    },
-    Case {
-        name: "redraw-2000",
-        summary: "redrawing the whole view of those 2,000, by zooming it a little",
-        prepare: |pilot| {
-            level::look_at_walkmesh(pilot, 2_000)?;
-            Ok(zoom_a_little())
-        },
-    },
-    Case {
-        name: "brush-64",
-        summary: "painting a cell a frame on a full 64 by 64 map, at 100%",
-        prepare: |pilot| brush(pilot, 64),
-    },
-    Case {
-        name: "brush-1024",
-        summary: "painting a cell a frame on a full 1024 by 1024 map, at 100%",
-        prepare: |pilot| brush(pilot, 1024),
-    },
-    Case {
-        name: "redraw-1024",
-        summary: "redrawing the whole view of that map, by zooming it a little",
-        prepare: |pilot| {
-            look_at_map(pilot, 1024)?;
-            Ok(zoom_a_little())
+        name: "save",
+        summary: "from Ctrl+S until a level of N nodes is on the disk",
+        usual_size: 10_000,
+        prepare: |pilot, count, folder| {
+            pilot.editor.open_document(scenes::solids(count));
+            pilot.run("select.named", r#"["Solid 0"]"#)?;
+            pilot.run("file.save_to", &format!("{:?}", folder.join("bench.level")))?;
+            Ok(Trial::Work {
+                before: Box::new(|_| vec![press(Key::Right)]),
+                events: Box::new(|_| with_ctrl('s')),
+            })
         },
     },
 ];
 
-fn zoom_a_little() -> Events {
-    Box::new(|frame| {
+impl Case {
+    pub fn describe(&self, size: u32) -> String {
+        self.summary.replace(" N ", &format!(" {size} "))
+    }
+}
+
+pub fn with_ctrl(letter: char) -> Vec<Event> {
+    let hold = |ctrl| {
+        Event::ModifiersChanged(Modifiers {
+            ctrl,
+            ..Modifiers::default()
+        })
+    };
+    vec![hold(true), press(Key::Char(letter)), hold(false)]
+}
+
+fn press(key: Key) -> Event {
+    let text = if let Key::Char(letter) = key {
+        Some(letter.into())
+    } else {
+        None
+    };
+    Event::KeyPressed {
+        key,
+        physical: key,
+        text,
+        repeat: false,
+    }
+}
+
+fn select_a_row(pilot: &mut Pilot, rows: u32) -> Result<(), PilotError> {
+    pilot.editor.open_document(scenes::rows(rows));
+    pilot.run("select.named", r#"["Row 0"]"#)
+}
+
+/// In and out by turns.
+fn zoom(notches: f32) -> Trial {
+    Trial::Frames(Box::new(move |frame| {
         vec![Event::Scrolled(Scroll::Notches(
-            Vec2::Y * [0.05, -0.05][frame % 2],
+            Vec2::Y * [notches, -notches][frame % 2],
         ))]
-    })
+    }))
 }
 
 /// Holds a button down on the object at the origin, and goes round in circles.
@@ -169,9 +245,9 @@ pub fn circle(start: Vec2) -> Events {
 }
 
 /// Holds the brush down, and goes to and fro over cells that it has not painted yet.
-fn brush(pilot: &mut Pilot, side: i32) -> Result<Events, PilotError> {
+fn brush(pilot: &mut Pilot, cells: u32) -> Result<Events, PilotError> {
     const ROW: usize = 40;
-    let start = look_at_map(pilot, side)? - vec2(320.0, 160.0);
+    let start = look_at_map(pilot, cells)? - vec2(320.0, 160.0);
     pilot.move_to(start);
     pilot.send(Event::ButtonPressed(Button::Left));
     Ok(Box::new(move |frame| {
@@ -184,8 +260,11 @@ fn brush(pilot: &mut Pilot, side: i32) -> Result<Events, PilotError> {
 }
 
 /// Shows the middle of a map at one pixel to a texel, and returns a pixel in the middle of a cell there.
-fn look_at_map(pilot: &mut Pilot, side: i32) -> Result<Vec2, PilotError> {
-    pilot.editor.open_document(scenes::map(side));
+fn look_at_map(pilot: &mut Pilot, cells: u32) -> Result<Vec2, PilotError> {
+    // With an even side, the middle is a corner of a cell.
+    pilot
+        .editor
+        .open_document(scenes::map(cells.isqrt() as i32 & !1));
     let view = pilot.editor.viewpoint().ok_or("the map is not in view")?;
     pilot.move_to(view.rect().centre());
     pilot.send(Event::Pinched(

@@ -2,11 +2,12 @@
 
 use glam::{Vec2, Vec3};
 use maquette_core::{Pilot, PilotError};
-use maquette_ui::{Button, Event, Key, Modifiers};
+use maquette_ui::{Button, Event};
 
 use super::{
-    cases::{Events, circle},
+    cases::{circle, with_ctrl},
     scenes,
+    trial::Events,
 };
 
 /// The metres that a pixel covers.
@@ -71,17 +72,5 @@ pub fn undo(pilot: &mut Pilot, count: u32) -> Result<Events, PilotError> {
     let origin = look(pilot, count)?;
     pilot.drag(Button::Left, origin, origin + 20.0);
     pilot.rest();
-    pilot.send(Event::ModifiersChanged(Modifiers {
-        ctrl: true,
-        ..Modifiers::default()
-    }));
-    Ok(Box::new(|frame| {
-        let key = Key::Char(['z', 'y'][frame % 2]);
-        vec![Event::KeyPressed {
-            key,
-            physical: key,
-            text: None,
-            repeat: false,
-        }]
-    }))
+    Ok(Box::new(|frame| with_ctrl(['z', 'y'][frame % 2])))
 }

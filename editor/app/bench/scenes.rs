@@ -1,13 +1,16 @@
 //! The documents that the benchmarks open. They are the same on every run.
 
-use std::f32::consts::TAU;
+use std::{
+    f32::consts::{PI, TAU},
+    sync::Arc,
+};
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
-use maquette_geom::{Color, Path, Pen, Solid, Transform};
+use maquette_geom::{Color, Path, Pen, Solid, Transform, TriMesh};
 use maquette_puzzle::documents::template;
 use maquette_scene::{
-    Class, Document, Face, Ids, Kind, Mesh, MeshSource, Node, NodeId, Outline, Position, Shape,
-    Tile, Tiles, Value, Walkmesh, Workspace,
+    Class, Document, Face, Ids, Kind, Mesh, MeshSource, Node, NodeId, Outline, Position, Resource,
+    Shape, Tile, Tiles, Value, Walkmesh, Workspace,
 };
 
 /// Groups that draw nothing. The first has enough custom numbers to show 40 fields in all.
@@ -49,6 +52,61 @@ pub fn solids(count: u32) -> Document {
         Node::new(format!("Solid {index}"), Kind::Mesh(mesh))
             .with_transform(cell(index, count, 2.0))
     })
+}
+
+/// Copies of ten rough, smoothly lit rocks of 200 triangles each, in a grid.
+pub fn boulders(count: u32) -> Document {
+    let built = Document::build(Workspace::Level, "Benchmark", &mut Ids::seeded(0), |tx| {
+        let rocks = Vec::from_iter(
+            (0..10).map(|seed| tx.add_resource(Resource::Geometry(Arc::new(rock(seed))))),
+        );
+        (0..count).try_for_each(|index| {
+            let mesh = Mesh {
+                tint: color(index),
+                ..Mesh::new(MeshSource::Geometry(rocks[index as usize % rocks.len()]))
+            };
+            let node = Node::new(format!("Boulder {index}"), Kind::Mesh(mesh))
+                .with_transform(cell(index, count, 2.0));
+            tx.insert(Position::LastIn(NodeId::ROOT), node).map(drop)
+        })
+    });
+    built.expect("the benchmark's nodes are valid")
+}
+
+/// Ten rings of ten vertices, between two poles.
+fn rock(seed: u64) -> TriMesh {
+    const SIDES: u32 = 10;
+    let mut random = fastrand::Rng::with_seed(seed);
+    let rings = (0..SIDES * SIDES).map(|index| {
+        let down = Vec2::from_angle(PI * (index / SIDES + 1) as f32 / (SIDES + 1) as f32);
+        (Vec2::from_angle(TAU * (index % SIDES) as f32 / SIDES as f32) * down.y).extend(down.x)
+    });
+    let normals = Vec::from_iter(rings.chain([Vec3::Z, Vec3::NEG_Z]));
+    let positions = Vec::from_iter(
+        normals
+            .iter()
+            .map(|normal| normal * (0.75 + 0.15 * random.f32())),
+    );
+    let at = |ring: u32, side: u32| match ring {
+        0 => SIDES * SIDES,
+        _ if ring > SIDES => SIDES * SIDES + 1,
+        _ => (ring - 1) * SIDES + side % SIDES,
+    };
+    let quads = (0..=SIDES).flat_map(|ring| {
+        (0..SIDES).map(move |side| {
+            [
+                at(ring, side),
+                at(ring + 1, side),
+                at(ring + 1, side + 1),
+                at(ring, side + 1),
+            ]
+        })
+    });
+    let triangles = quads
+        .flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]])
+        .filter(|[a, b, c]| a != c && b != c);
+    TriMesh::new(positions, normals, Vec::new(), triangles.collect())
+        .expect("the benchmark's mesh is valid")
 }
 
 /// One walkmesh of about so many faces: a grid of 1.15 m squares, of about the viewport's shape.

@@ -154,7 +154,10 @@ impl Workbench {
         self.jobs.background(move |_| {
             let (assets, is_cut_short) = listing::list(&folder, &others);
             let marks = if asks_git {
-                git::marks(&folder)
+                git::marks(
+                    &folder,
+                    assets.iter().filter_map(|asset| asset.path.parent()),
+                )
             } else {
                 HashMap::new()
             };

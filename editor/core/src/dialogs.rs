@@ -35,7 +35,7 @@ pub enum Dialog {
     Unlock {
         then: Command,
         typed: String,
-        was_wrong: bool,
+        wrong_tries: u32,
     },
     Message {
         title: String,
@@ -89,8 +89,8 @@ pub fn dialogs_ui(
         Dialog::Unlock {
             then,
             typed,
-            was_wrong,
-        } => unlock_ui(ui, &bench.settings.operator_key, then, typed, was_wrong),
+            wrong_tries,
+        } => unlock_ui(ui, &bench.settings.operator_key, then, typed, wrong_tries),
         Dialog::Browser(browser) => browser.show(ui),
         Dialog::Picker(picker) => picker.show(ui, bench, out),
         Dialog::Textures(textures) => textures.show(ui, bench, out),
@@ -324,7 +324,7 @@ fn unlock_ui(
     key: &str,
     then: &Command,
     typed: &mut String,
-    was_wrong: &mut bool,
+    wrong_tries: &mut u32,
 ) -> Option<Ending> {
     let mut entered = false;
     let answer = ask(
@@ -332,16 +332,18 @@ fn unlock_ui(
         widgets::Dialog::new("This is for the operator"),
         &["Cancel", "Unlock"],
         |ui| {
-            let response = TextField::new("Operator's key", typed)
+            // Another key makes it another field, which starts empty.
+            let field = TextField::new("Operator's key", typed)
                 .placeholder("Operator's key")
+                .secret()
                 .autofocus()
-                .navigates()
-                .show(ui);
+                .navigates();
+            let response = ui.row(*wrong_tries, |ui| field.show(ui));
             entered = response.key == Some(Key::Enter);
             if let Some(text) = response.changed {
-                (*typed, *was_wrong) = (text, false);
+                *typed = text;
             }
-            if *was_wrong {
+            if *wrong_tries > 0 && typed.is_empty() {
                 Label::new("That is not the key.")
                     .color(ui.theme().colors.danger)
                     .show(ui);
@@ -351,7 +353,7 @@ fn unlock_ui(
     match answer.or(entered.then_some("Unlock"))? {
         "Unlock" if !key.is_empty() && typed == key => Some(Ending::With(then.clone())),
         "Unlock" => {
-            *was_wrong = true;
+            (*typed, *wrong_tries) = (String::new(), *wrong_tries + 1);
             None
         }
         _ => Some(Ending::Dismissed),

@@ -5,9 +5,10 @@ mod dock;
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use maquette_scene::Workspace;
 use maquette_ui::{Edge, SideEvent};
 use serde::{Deserialize, Serialize};
@@ -40,9 +41,17 @@ pub enum Panel {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Layout {
     pub dock: Dock,
-    /// With their sizes in logical pixels.
     #[serde(default)]
-    pub windows: BTreeMap<Panel, Vec2>,
+    pub windows: BTreeMap<Panel, Window>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    /// In logical pixels.
+    pub size: Vec2,
+    /// On the desktop, once the platform has said.
+    #[serde(default)]
+    pub place: Option<IVec2>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -54,6 +63,8 @@ pub struct Docking {
     pub chosen: String,
     #[serde(skip)]
     file: Option<PathBuf>,
+    #[serde(skip)]
+    due: Option<Duration>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -78,6 +89,7 @@ pub enum DockCommand {
 /// In logical pixels.
 const SMALLEST_WINDOW: Vec2 = Vec2::new(340.0, 320.0);
 const LARGEST_SIZE: f32 = 16_000.0;
+const SETTLING: Duration = Duration::from_millis(300);
 
 impl Panel {
     /// Those that start out together under the viewport.
@@ -169,7 +181,7 @@ impl Layout {
         }
         self.windows
             .values()
-            .flat_map(|size| size.to_array())
+            .flat_map(|window| window.size.to_array())
             .try_for_each(check_size)
     }
 }
@@ -241,7 +253,10 @@ impl Workbench {
                 current.dock.remove(panel);
                 current.windows.insert(
                     panel,
-                    size.clamp(SMALLEST_WINDOW, Vec2::splat(LARGEST_SIZE)),
+                    Window {
+                        size: size.clamp(SMALLEST_WINDOW, Vec2::splat(LARGEST_SIZE)),
+                        place: None,
+                    },
                 );
             }
             DockCommand::DockBack(panel) => current.put(panel, current.home_of(panel)),
@@ -288,13 +303,22 @@ impl Workbench {
             return;
         };
         match event {
-            SideEvent::Closed => self.run_dock_command(DockCommand::DockBack(panel)),
+            SideEvent::Closed => return self.run_dock_command(DockCommand::DockBack(panel)),
+            SideEvent::Moved(place) => kept.place = Some(place),
             SideEvent::Resized(size) => {
-                *kept =
-                    (size.as_vec2() / self.look.scale).clamp(Vec2::ONE, Vec2::splat(LARGEST_SIZE));
-                self.keep_docking();
+                kept.size =
+                    (size.as_vec2() / self.look.scale).clamp(Vec2::ONE, Vec2::splat(LARGEST_SIZE))
             }
         }
+        self.docking.due = Some(self.now + SETTLING);
+    }
+
+    /// Writes the layouts once a window has stopped moving. Returns when to call again.
+    pub fn keep_settled_docking(&mut self) -> Option<Duration> {
+        if self.docking.due.take_if(|due| *due <= self.now).is_some() {
+            self.keep_docking();
+        }
+        self.docking.due
     }
 
     fn keep_docking(&mut self) {

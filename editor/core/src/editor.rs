@@ -366,7 +366,7 @@ impl Editor {
 
     fn answer(&mut self) -> Effects {
         let (autosave_at, look_at) = (self.bench.autosave(), self.bench.watch_files());
-        let review_at = self.bench.review();
+        let (review_at, docking_at) = (self.bench.review(), self.bench.keep_settled_docking());
         self.paint_canvases();
         self.fetch_missing_fonts();
         let (asked, widgets, bench) = (
@@ -395,6 +395,7 @@ impl Editor {
             autosave_at,
             look_at,
             review_at,
+            docking_at,
             bench.tidying_due(),
             bench
                 .scripts
@@ -424,6 +425,7 @@ impl Editor {
                 .map(|at| at.saturating_sub(self.lead)),
             windows: widgets.windows,
             is_carrying: widgets.is_carrying,
+            focused_window: widgets.focused_window,
             title: (mem::replace(&mut self.title, title.clone()) != title).then_some(title),
             quit: asked.quit,
         }

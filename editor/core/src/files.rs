@@ -179,7 +179,9 @@ impl FileCommand {
             Self::CycleTabs(_) if bench.tabs.len() <= usize::from(bench.active.is_some()) => {
                 Err("No other document is open")
             }
-            Self::Chosen(purpose, path) if !bench.may_use(*purpose, path) => Err(OUTSIDE_KIOSK),
+            Self::Chosen(purpose, path) if let Err(reason) = bench.may_use(*purpose, path) => {
+                Err(reason)
+            }
             Self::Browse(Purpose::Script) | Self::Chosen(Purpose::Script, _) => ScriptCommand::Stop
                 .available(bench)
                 .and(bench.scripts.can_play()),
@@ -381,8 +383,11 @@ impl Workbench {
 
     fn remember(&mut self, path: &Path) {
         self.library.outdate();
-        let write = self.files.recent.add(path);
-        self.on_disk(write);
+        // One visitor's work is not the next one's business.
+        if self.kiosk.is_none() {
+            let write = self.files.recent.add(path);
+            self.on_disk(write);
+        }
     }
 }
 

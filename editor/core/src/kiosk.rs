@@ -6,12 +6,13 @@ use std::{
     time::Duration,
 };
 
-use maquette_scene::{FileError, sample_name};
+use maquette_scene::{FileError, is_same_file, sample_name};
 
 use crate::{
-    commands::Command,
+    commands::{Command, Reason, require},
     dialogs::Dialog,
-    files::{FileCommand, Purpose, Then},
+    files::{FileCommand, OUTSIDE_KIOSK, Purpose, Then},
+    formats::has_extension,
     workbench::Workbench,
 };
 
@@ -25,6 +26,8 @@ pub struct Kiosk {
     patience: Duration,
     /// When the last input came, unless the kiosk has been tidied since.
     pub(crate) last_input: Option<Duration>,
+    /// The files that this visitor has made, which are the only ones that they may replace.
+    made: Vec<PathBuf>,
 }
 
 impl Kiosk {
@@ -40,11 +43,33 @@ impl Kiosk {
             folder,
             patience,
             last_input: None,
+            made: Vec::new(),
         })
     }
 
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    pub(crate) fn permit(&self, purpose: Purpose, path: &Path) -> Result<(), Reason> {
+        require(
+            sample_name(path).is_some() && !purpose.writes() || self.holds(path),
+            OUTSIDE_KIOSK,
+        )?;
+        let is_anothers =
+            |path: &Path| path.exists() && !self.made.iter().any(|made| is_same_file(made, path));
+        let beside = has_extension(path, "obj")
+            .then(|| path.with_extension("mtl"))
+            .filter(|_| !path.exists());
+        require(
+            !purpose.writes()
+                || !is_anothers(path) && !beside.is_some_and(|beside| is_anothers(&beside)),
+            "That file is somebody else's: choose another name",
+        )
+    }
+
+    pub(crate) fn note_use(&mut self, purpose: Purpose, path: &Path) {
+        self.made.extend(purpose.writes().then(|| path.to_owned()));
     }
 
     /// Whether a file, which need not exist yet, is really inside the folder.
@@ -59,9 +84,10 @@ impl Kiosk {
 }
 
 impl Workbench {
-    pub fn may_use(&self, purpose: Purpose, path: &Path) -> bool {
-        let is_open_to_all = sample_name(path).is_some() && !purpose.writes();
-        is_open_to_all || self.kiosk.as_ref().is_none_or(|kiosk| kiosk.holds(path))
+    pub fn may_use(&self, purpose: Purpose, path: &Path) -> Result<(), Reason> {
+        self.kiosk
+            .as_ref()
+            .map_or(Ok(()), |kiosk| kiosk.permit(purpose, path))
     }
 
     /// Runs a command that is the operator's, after asking for the key if this is a kiosk.
@@ -74,7 +100,7 @@ impl Workbench {
         self.dialogs.push(Dialog::Unlock {
             then: command,
             typed: String::new(),
-            was_wrong: false,
+            wrong_tries: 0,
         });
     }
 
@@ -126,5 +152,6 @@ impl Workbench {
         self.files
             .return_to(self.kiosk.as_ref().map_or(&folder, |kiosk| &kiosk.folder));
         self.activate(None);
+        self.kiosk.iter_mut().for_each(|kiosk| kiosk.made.clear());
     }
 }

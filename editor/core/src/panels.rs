@@ -54,7 +54,7 @@ pub const MERGE_MENU: &str = "merge";
 pub struct Panels {
     hierarchy: hierarchy::HierarchyView,
     inspector: inspector::InspectorView,
-    dock: dock::DockView,
+    pub dock: dock::DockView,
     assets: assets::AssetView,
     matrix_page: usize,
     table: table::TableView,

@@ -130,6 +130,9 @@ impl<E: BorrowMut<Editor>> Pilot<E> {
 
     /// Moves to the widget or the handle with this label, and returns where that is.
     pub fn hover(&mut self, label: &str) -> Result<Vec2, PilotError> {
+        if self.editor.borrow().locate(label).is_none() {
+            self.editor.borrow_mut().scroll_to(label);
+        }
         let at = self
             .editor
             .borrow()

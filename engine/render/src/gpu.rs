@@ -1,6 +1,10 @@
 //! The device, and the few ways in which the renderer uses it.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::{
+    cell::Cell,
+    sync::{Arc, Mutex, PoisonError},
+    time::{Duration, Instant},
+};
 
 use bytemuck::Pod;
 use glam::{UVec2, Vec2};
@@ -9,6 +13,7 @@ use maquette_geom::Rect;
 use crate::{
     RenderError, Stats,
     pipelines::{Pipeline, Pipelines},
+    stopwatch::Stopwatch,
 };
 
 /// Not sRGB, so that blending happens on encoded colours, as SVG and text rendering expect.
@@ -63,10 +68,14 @@ pub struct Gpu {
     pub pipelines: Pipelines,
     /// Whether the adapter is a rasteriser that runs on the CPU.
     pub is_software: bool,
+    pub refines_gradually: bool,
+    pub time_in_driver: Cell<Duration>,
     /// Whether a shader can read a multisampled texture. On OpenGL, wgpu leaves it blank.
     pub can_read_samples: bool,
     /// The work of the frame in progress.
     pub stats: Stats,
+    /// Only while a benchmark asks for one.
+    pub stopwatch: Option<Stopwatch>,
     /// Where wgpu's callbacks leave the first error. Its default is to panic.
     failure: Arc<Mutex<Option<RenderError>>>,
 }
@@ -96,6 +105,7 @@ impl Gpu {
         }
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("maquette"),
+            required_features: adapter.features() & Stopwatch::FEATURES,
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -121,8 +131,11 @@ impl Gpu {
             device,
             queue,
             is_software,
+            refines_gradually: false,
+            time_in_driver: Cell::default(),
             can_read_samples: info.backend != wgpu::Backend::Gl,
             stats: Stats::default(),
+            stopwatch: None,
             failure,
         })
     }
@@ -154,7 +167,26 @@ impl Gpu {
 
     pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some(label) };
-        self.device.create_command_encoder(&descriptor)
+        let mut encoder = self.device.create_command_encoder(&descriptor);
+        self.stopwatch
+            .iter()
+            .for_each(|stopwatch| stopwatch.stamp(&mut encoder));
+        encoder
+    }
+
+    pub fn submit(&self, mut encoder: wgpu::CommandEncoder) {
+        self.stopwatch
+            .iter()
+            .for_each(|stopwatch| stopwatch.stamp(&mut encoder));
+        let (commands, started) = (encoder.finish(), Instant::now());
+        self.queue.submit([commands]);
+        self.time_in_driver.update(|time| time + started.elapsed());
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.stats = Stats::default();
+        self.time_in_driver.take();
+        self.stopwatch.iter().for_each(Stopwatch::reset);
     }
 
     /// A buffer that can be written to.

@@ -10,6 +10,7 @@
 
 mod error;
 mod flat;
+mod floor;
 mod gpu;
 mod pipelines;
 mod pixels;
@@ -17,10 +18,12 @@ mod readback;
 mod renderer;
 mod scene;
 mod stats;
+mod stopwatch;
 mod surface;
 mod texture;
 
 pub use error::RenderError;
+pub use floor::Floor;
 pub use gpu::Backend;
 pub use renderer::Renderer;
 pub use stats::Stats;

@@ -199,7 +199,7 @@ impl Pipelines {
         self.bind("samples", &self.samples_layout, &resources)
     }
 
-    fn bind(
+    pub fn bind(
         &self,
         label: &str,
         layout: &wgpu::BindGroupLayout,
@@ -329,6 +329,6 @@ pub fn warm_next(gpu: &mut Gpu) -> bool {
     pass.set_pipeline(gpu.pipelines.get(pipeline));
     pass.draw(0..3, 0..1);
     drop(pass);
-    gpu.queue.submit([encoder.finish()]);
+    gpu.submit(encoder);
     true
 }

@@ -1,5 +1,7 @@
 //! One frame, from its damage to its finished texture.
 
+use std::time::Duration;
+
 use glam::Vec2;
 use maquette_draw::{Damage, Frame};
 use maquette_geom::{Bitmap, Rect};
@@ -8,8 +10,10 @@ use crate::{
     Backend, RenderError, Stats,
     flat::Painter,
     gpu::{self, COLOR_FORMAT, Gpu},
-    pipelines, readback,
+    pipelines,
+    readback::Readback,
     scene::Scenes,
+    stopwatch::Stopwatch,
 };
 
 /// Draws a series of frames, each over the last.
@@ -20,6 +24,8 @@ pub struct Renderer {
     picture: Option<wgpu::TextureView>,
     /// Whether `picture` shows the previous frame, so that damage alone will bring it up to date.
     is_current: bool,
+    changed: Rect,
+    readback: Readback,
 }
 
 impl Renderer {
@@ -37,6 +43,8 @@ impl Renderer {
             painter: Painter::new(&gpu),
             picture: None,
             is_current: false,
+            changed: Rect::EMPTY,
+            readback: Readback::default(),
             gpu,
         }
     }
@@ -52,7 +60,7 @@ impl Renderer {
     ///
     /// After an error, the next frame is a full redraw.
     pub fn render(&mut self, frame: &Frame) -> Result<Stats, RenderError> {
-        self.gpu.stats = Stats::default();
+        self.gpu.begin_frame();
         let drawn = self.draw(frame).and(self.gpu.check());
         if drawn.is_err() {
             // Any buffer or texture may be the one that could not be made.
@@ -67,9 +75,68 @@ impl Renderer {
         self.gpu.wait()
     }
 
+    /// Has the GPU time each frame from now on, which slows it a little.
+    pub fn start_timing(&mut self) {
+        self.gpu.stopwatch = Stopwatch::new(&self.gpu.device);
+    }
+
+    /// How long the GPU worked on the latest frame. `None` if it was not timed, or has no clock.
+    pub fn gpu_time(&self) -> Result<Option<Duration>, RenderError> {
+        self.gpu
+            .stopwatch
+            .as_ref()
+            .map(|stopwatch| stopwatch.read(&self.gpu))
+            .transpose()
+    }
+
     /// The latest frame.
     pub fn read_pixels(&self) -> Result<Bitmap, RenderError> {
-        readback::read(&self.gpu, self.picture()?.texture())
+        Readback::default().bitmap(&self.gpu, self.picture()?.texture())
+    }
+
+    /// Copies an area of the latest frame to the same place in `pixels`, which are as many as the
+    /// frame's. Each is `0xAARRGGBB`, multiplied by alpha.
+    pub fn read_area(&mut self, area: Rect, pixels: &mut [u32]) -> Result<(), RenderError> {
+        let texture = self.picture()?.texture().clone();
+        let rows = pixels
+            .chunks_mut(texture.width() as usize)
+            .skip(area.min.y as usize);
+        let mut rows = rows.filter_map(|row| row.get_mut(area.min.x as usize..area.max.x as usize));
+        self.readback.rows(&self.gpu, &texture, area, |row| {
+            rows.next()
+                .into_iter()
+                .for_each(|to| bytemuck::cast_slice_mut(to).copy_from_slice(row))
+        })
+    }
+
+    /// The whole of the latest frame.
+    pub fn area(&self) -> Result<Rect, RenderError> {
+        Ok(Rect::new(
+            Vec2::ZERO,
+            gpu::size_of_texture(self.picture()?.texture()).as_vec2(),
+        ))
+    }
+
+    /// A box around where the latest frame differs from the one before.
+    pub fn changed(&self) -> Rect {
+        self.changed
+    }
+
+    /// Whether it draws on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.gpu.is_software
+    }
+
+    /// Lets a software adapter spread a still picture's finest work over several frames, between
+    /// which input is answered. Go on rendering for as long as [`Stats::is_unfinished`].
+    pub fn refine_gradually(&mut self) {
+        self.gpu.refines_gradually = self.gpu.is_software;
+    }
+
+    /// How long the latest [`render`](Self::render) waited for the driver to take its commands. A
+    /// software adapter does its drawing then.
+    pub fn time_in_driver(&self) -> Duration {
+        self.gpu.time_in_driver.get()
     }
 
     /// Makes the next frame a full redraw. Geometry stays on the GPU.
@@ -107,6 +174,11 @@ impl Renderer {
         let mut add = |rect: Rect| damage.add(rect.intersection(window));
         frame.damage.rects().iter().copied().for_each(&mut add);
         self.scenes.update(gpu, &frame.views, &mut add)?;
+        self.changed = damage
+            .rects()
+            .iter()
+            .copied()
+            .fold(Rect::EMPTY, Rect::union);
         if !damage.is_empty() {
             gpu.stats.drawn = true;
             gpu.stats.damaged_pixels = damage.area() as u64;

@@ -5,7 +5,13 @@
 pub struct Stats {
     /// Whether the picture may differ from the last one.
     pub drawn: bool,
+    /// Whether a still view has parts that the next frames will draw more finely.
+    pub is_unfinished: bool,
     pub draw_calls: u32,
+    /// Of meshes, counting each instance.
+    pub triangles: u64,
+    /// Stage slots that were sorted into draw calls.
+    pub items_listed: u32,
     /// Everything sent to the GPU except glyphs, including each frame's lists of what to draw.
     pub uploaded_bytes: u64,
     /// The part of `uploaded_bytes` that stays there: figures, meshes and textures.

@@ -90,7 +90,7 @@ impl Surface {
                 gpu::extent(size),
             );
         }
-        gpu.queue.submit([encoder.finish()]);
+        gpu.submit(encoder);
         about_to_present();
         gpu.queue.present(target);
         gpu.check().map(|()| Presented::Shown)

@@ -24,6 +24,8 @@ pub struct Effects {
     pub title: Option<String>,
     /// Every window that should be open beside the main one.
     pub windows: Vec<SideWindow>,
+    /// The side window that has the keyboard focus, if it is not the main one.
+    pub focused_window: Option<u8>,
     /// Something is being dragged that could be dropped in another of the program's windows.
     pub is_carrying: bool,
     pub quit: bool,

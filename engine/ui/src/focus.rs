@@ -25,7 +25,12 @@ pub(crate) struct FocusState {
 impl Tree {
     /// Moves the focus to the first tab stop of the next region, or the previous with Shift held.
     pub fn focus_next_region(&mut self) {
-        let regions: Vec<_> = (self.nodes.subtree(self.focus_scope().root))
+        let scope = self.focus_scope();
+        let windows = self.layers.iter().filter(|layer| {
+            layer.root == scope.root
+                || (layer.kind, scope.kind) == (LayerKind::Base, LayerKind::Base)
+        });
+        let regions: Vec<_> = (windows.flat_map(|layer| self.nodes.subtree(layer.root)))
             .filter(|&(id, node)| node.role == Role::Region && !self.tab_stops(id).is_empty())
             .map(|(id, _)| id)
             .collect();
@@ -47,6 +52,11 @@ impl Tree {
         let stops = self.tab_stops(root);
         let home = stops.iter().find(|&&id| self.focus.home == Some(id));
         home.or_else(|| stops.iter().find(|&&id| can_be_home(&self.nodes[id])))
+            .or_else(|| {
+                stops.iter().find(|&&id| {
+                    self.nodes[id].role == Role::Tab && self.nodes[id].selected == Some(true)
+                })
+            })
             .or(stops.first())
             .copied()
     }

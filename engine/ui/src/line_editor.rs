@@ -15,6 +15,7 @@ use crate::{Colors, Effects, Key, Modifiers};
 
 pub(crate) struct LineEditor {
     pub font: Font,
+    pub is_secret: bool,
     line: Line,
     undo: Vec<Line>,
     redo: Vec<Line>,
@@ -46,6 +47,7 @@ impl LineEditor {
         Self {
             font,
             line,
+            is_secret: false,
             undo: Vec::new(),
             redo: Vec::new(),
             is_mid_word: false,
@@ -239,7 +241,13 @@ impl LineEditor {
     }
 
     fn shape(&self, fonts: &Fonts, text: &str) -> Text {
-        fonts.shape(text, self.font, Overflow::Extend)
+        // A star to a byte keeps every offset good.
+        let stars = self.is_secret.then(|| "*".repeat(text.len()));
+        fonts.shape(
+            stars.as_deref().unwrap_or(text),
+            self.font,
+            Overflow::Extend,
+        )
     }
 
     fn begin_step(&mut self) {

@@ -41,6 +41,18 @@ impl Tree {
             .collect()
     }
 
+    /// Has the next build scroll to a control, if there is one with this label.
+    pub fn scroll_to_label(&mut self, label: &str) {
+        let mut nodes = self
+            .layers
+            .iter()
+            .rev()
+            .flat_map(|layer| self.nodes.subtree(layer.root));
+        self.focus.to_reveal = nodes
+            .find(|(_, node)| node.label == label && node.role != Role::Label)
+            .map(|(id, _)| id);
+    }
+
     /// The control under the pointer, if [`find`](Self::find) finds it by its label.
     pub fn hovered(&self) -> Option<WidgetInfo> {
         let (id, node) = self

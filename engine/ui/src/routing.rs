@@ -35,6 +35,8 @@ pub(crate) struct Pointer {
     pub hot: Option<WidgetId>,
     /// The node whose scroll bar is hovered or held.
     pub scroll_bar: Option<WidgetId>,
+    /// A pixel that belongs to a canvas, whatever lies there.
+    pub lent: Option<(Vec2, WidgetId)>,
     capture: Option<Capture>,
     last_press: Option<(Duration, Click)>,
 }
@@ -150,7 +152,8 @@ impl Tree {
             || self.focus_scope().kind == LayerKind::Popup
     }
 
-    pub(crate) fn is_carrying(&self) -> bool {
+    /// Whether a card or a tab is being dragged.
+    pub fn is_carrying(&self) -> bool {
         self.is_dragging()
             && self
                 .pointer
@@ -177,6 +180,15 @@ impl Tree {
                 .find_map(|layer| self.hit(layer.root, at))
                 .map(|over| self.reached_by_finger(over, at).unwrap_or(over))
         });
+        self.pointer
+            .lent
+            .take_if(|(at, id)| Some(*at) != self.pointer.at || self.nodes.get(*id).is_none());
+        let over = self
+            .pointer
+            .lent
+            .map(|(_, id)| id)
+            .filter(|_| !self.has_dialog() && self.menu.is_none())
+            .or(over);
         let bar = over.filter(|&id| {
             self.pointer
                 .at

@@ -197,6 +197,10 @@ impl Tree {
             redraw: !self.picture.damage.is_empty(),
             cursor: self.cursor(),
             is_carrying: self.is_carrying(),
+            focused_window: self
+                .focus
+                .current
+                .and_then(|id| Some(self.side_window_at(self.nodes.get(id)?.rect.min)?.number)),
             wake_at: self
                 .effects
                 .wake_at

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use maquette_render::Presented;
 use maquette_ui::{Event, SideEvent, SideWindow};
 use winit::{
@@ -109,7 +109,22 @@ impl ApplicationHandler<Call> for Driver<'_> {
                     self.expose();
                 }
             }
+            (WindowEvent::Moved(to), Some(number)) => self.send(
+                event_loop,
+                Event::Side(number, SideEvent::Moved(IVec2::new(to.x, to.y))),
+            ),
+            (WindowEvent::Focused(false), _) => {
+                self.screens
+                    .open
+                    .iter()
+                    .for_each(|screen| screen.float(false));
+                self.send(event_loop, Event::FocusChanged(false));
+            }
             (WindowEvent::Focused(true), number) => {
+                self.screens
+                    .open
+                    .iter()
+                    .for_each(|screen| screen.float(true));
                 self.send(event_loop, Event::FocusChanged(true));
                 self.send(event_loop, Event::WindowEntered(number));
             }
@@ -125,14 +140,10 @@ impl ApplicationHandler<Call> for Driver<'_> {
                         Event::PointerMoved(to) => {
                             self.unsent_pointer = Some(self.screens.locate(id, to))
                         }
-                        Event::Touched { finger, phase, at } => self.send(
-                            event_loop,
-                            Event::Touched {
-                                finger,
-                                phase,
-                                at: self.screens.locate(id, at),
-                            },
-                        ),
+                        Event::Touched { finger, phase, at } => {
+                            let at = self.screens.locate(id, at);
+                            self.send(event_loop, Event::Touched { finger, phase, at });
+                        }
                         event => self.send(event_loop, event),
                     }
                 }
@@ -217,6 +228,7 @@ impl Driver<'_> {
             let text = self.clipboard.paste();
             self.send(event_loop, Event::Pasted(text));
         }
+        let dropped_at = self.screens.carried_to.map(|at| at.as_ivec2() - 40);
         // Opening one sends an event, whose answer asks for the next.
         let is_open = |side: &SideWindow| {
             self.screens
@@ -228,7 +240,13 @@ impl Driver<'_> {
             .windows
             .iter()
             .find(|side| !is_open(side) && !effects.quit && !effects.request_paste)
-            && let Err(error) = self.open(event_loop, Some(side.clone()))
+            && let Err(error) = self.open(
+                event_loop,
+                Some(SideWindow {
+                    place: side.place.or(dropped_at),
+                    ..side.clone()
+                }),
+            )
         {
             log::error!("{error}");
             self.send(event_loop, Event::Side(side.number, SideEvent::Closed));

@@ -88,7 +88,6 @@ fn translate(event: WindowEvent) -> Option<Event> {
             cursor: None,
         },
         WindowEvent::DroppedFile(path) => Event::FileDropped(path),
-        WindowEvent::Focused(focused) => Event::FocusChanged(focused),
         WindowEvent::CloseRequested => Event::CloseRequested,
         _ => return None,
     })

@@ -7,6 +7,7 @@ mod clipboard;
 mod driver;
 mod input;
 mod keys;
+mod output;
 mod screen;
 mod screens;
 

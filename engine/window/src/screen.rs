@@ -2,19 +2,19 @@
 
 use std::{sync::Arc, time::Instant};
 
-use glam::{UVec2, Vec2, vec2};
+use glam::{IVec2, UVec2, Vec2, vec2};
 use maquette_draw::{Crop, Frame};
 use maquette_geom::Rect;
-use maquette_render::{Presented, RenderError, Renderer, Surface};
+use maquette_render::{Presented, RenderError, Renderer};
 use maquette_ui::{Cursor, Effects, Event, SideEvent, SideWindow, TreeUpdate};
 use winit::{
     dpi::{LogicalSize, PhysicalPosition, PhysicalSize},
     event::WindowEvent,
     event_loop::{ActiveEventLoop, EventLoopProxy},
-    window::{CursorIcon, Fullscreen, Window, WindowAttributes, WindowId},
+    window::{CursorIcon, Fullscreen, Window, WindowAttributes, WindowId, WindowLevel},
 };
 
-use crate::{Call, Options, WindowError};
+use crate::{Call, Options, WindowError, output::Output};
 
 const PREFERRED_SIZE: LogicalSize<f64> = LogicalSize::new(1600.0, 900.0);
 const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(720.0, 480.0);
@@ -22,9 +22,14 @@ const SMALLEST_SIDE_SIZE: LogicalSize<f64> = LogicalSize::new(260.0, 160.0);
 /// The most of the monitor that a new window takes, which leaves room for its frame and a task bar.
 const LARGEST_SHARE: f64 = 0.9;
 
+const EVERYTHING: Rect = Rect {
+    min: Vec2::ZERO,
+    max: Vec2::MAX,
+};
+
 pub struct Screen {
     /// There are none between losing a device and getting another.
-    graphics: Option<(Surface, Renderer)>,
+    graphics: Option<(Output, Renderer)>,
     assistant: accesskit_winit::Adapter,
     window: Arc<Window>,
     /// `None` for the main window.
@@ -38,8 +43,8 @@ pub struct Screen {
     pub is_minimised: bool,
     /// Whether the program asked for the coming redraw. Otherwise the window has been exposed.
     pub is_redraw_ours: bool,
-    /// Whether the window lacks the renderer's latest picture.
-    is_behind: bool,
+    /// Around all that the window lacks of the renderer's latest picture.
+    stale: Rect,
     /// The number of frames shown, if they are being logged.
     logged_frames: Option<u64>,
 }
@@ -53,17 +58,14 @@ impl Screen {
     ) -> Result<Self, WindowError> {
         let attributes = match &side {
             None => main_attributes(event_loop, &options),
-            Some(side) => Window::default_attributes()
-                .with_title(&side.title)
-                .with_inner_size(PhysicalSize::new(side.area.size().x, side.area.size().y))
-                .with_min_inner_size(SMALLEST_SIDE_SIZE),
+            Some(side) => side_attributes(event_loop, side),
         };
         // AccessKit must be there before the window first shows.
         let window = event_loop.create_window(attributes.with_visible(false));
         let window = Arc::new(window.map_err(WindowError::from_platform)?);
         let assistant = accesskit_winit::Adapter::with_event_loop_proxy(event_loop, &window, calls);
         window.set_visible(true);
-        let graphics = Surface::open(Arc::clone(&window), options.backend, options.present_mode)?;
+        let graphics = Output::open(&window, &options)?;
         log::info!("drawing with {}", graphics.1.adapter());
         Ok(Self {
             graphics: Some(graphics),
@@ -77,7 +79,7 @@ impl Screen {
             caret: None,
             is_minimised: false,
             is_redraw_ours: false,
-            is_behind: true,
+            stale: EVERYTHING,
             logged_frames: std::env::var_os("MAQUETTE_LOG_FRAMES").map(|_| 0),
         })
     }
@@ -111,6 +113,21 @@ impl Screen {
             .map(|at| vec2(at.x as f32, at.y as f32))
     }
 
+    pub fn take_keyboard(&self) {
+        self.window.focus_window();
+    }
+
+    /// A side window stays over the main one for as long as the user is in the program.
+    pub fn float(&self, is_program_active: bool) {
+        if self.side.is_some() {
+            self.window.set_window_level(if is_program_active {
+                WindowLevel::AlwaysOnTop
+            } else {
+                WindowLevel::Normal
+            });
+        }
+    }
+
     pub fn overhear(&mut self, event: &WindowEvent) {
         self.assistant.process_event(&self.window, event);
     }
@@ -140,7 +157,7 @@ impl Screen {
 
     /// Notes that the window may have lost its pixels.
     pub fn expose(&mut self) {
-        self.is_behind = true;
+        self.stale = EVERYTHING;
     }
 
     /// Carries out the effects that concern the window.
@@ -222,29 +239,30 @@ impl Screen {
         frame: &Frame,
         started: Instant,
     ) -> Result<Presented, RenderError> {
-        let (surface, renderer) = match &mut self.graphics {
+        let (output, renderer) = match &mut self.graphics {
             Some(graphics) => graphics,
-            none => none.insert(Surface::open(
-                Arc::clone(&self.window),
-                self.options.backend,
-                self.options.present_mode,
-            )?),
+            none => none.insert(Output::open(&self.window, &self.options)?),
         };
         let rendered = renderer.render(frame);
-        // After an error in a scene there is still an interface with which to close it.
-        self.is_behind |= match &rendered {
-            Ok(stats) => stats.drawn,
-            Err(error) => matches!(error, RenderError::Driver(_)),
-        };
-        if !self.is_behind {
+        match &rendered {
+            Ok(_) => self.stale = self.stale.union(renderer.changed()),
+            // After an error in a scene there is still an interface with which to close it.
+            Err(RenderError::Driver(_)) => self.stale = EVERYTHING,
+            Err(_) => {}
+        }
+        if rendered.as_ref().is_ok_and(|stats| stats.is_unfinished) {
+            self.is_redraw_ours = true;
+            self.window.request_redraw();
+        }
+        if self.stale.is_empty() {
             return rendered.map(|_| Presented::Shown);
         }
-        let presented = surface.present(renderer, || self.window.pre_present_notify());
+        let presented = output.present(renderer, &self.window, self.stale);
         let (stats, presented) = (rendered?, presented?);
         if presented != Presented::Shown {
             return Ok(presented);
         }
-        self.is_behind = false;
+        self.stale = Rect::EMPTY;
         // Input that arrives while the GPU is busy belongs in the next frame, not the one after.
         renderer.wait()?;
         if let Some(count) = &mut self.logged_frames {
@@ -283,6 +301,29 @@ fn main_attributes(event_loop: &ActiveEventLoop, options: &Options) -> WindowAtt
                 .is_full_screen
                 .then_some(Fullscreen::Borderless(None)),
         )
+}
+
+/// The monitor that it was last on may have gone.
+fn side_attributes(event_loop: &ActiveEventLoop, side: &SideWindow) -> WindowAttributes {
+    let is_in_sight = |place: &IVec2| {
+        event_loop.available_monitors().any(|monitor| {
+            let (corner, size) = (monitor.position(), monitor.size());
+            Rect::new(
+                vec2(corner.x as f32, corner.y as f32),
+                vec2(size.width as f32, size.height as f32),
+            )
+            .contains(place.as_vec2() + 32.0)
+        })
+    };
+    let mut attributes = Window::default_attributes()
+        .with_title(&side.title)
+        .with_inner_size(PhysicalSize::new(side.area.size().x, side.area.size().y))
+        .with_min_inner_size(SMALLEST_SIDE_SIZE);
+    attributes.position = side
+        .place
+        .filter(is_in_sight)
+        .map(|place| PhysicalPosition::new(place.x, place.y).into());
+    attributes
 }
 
 fn cursor_icon(cursor: Cursor) -> CursorIcon {

@@ -15,6 +15,9 @@ use crate::screen::Screen;
 pub struct Screens {
     pub open: Vec<Screen>,
     is_carrying: bool,
+    /// Where on the desktop the pointer was, if it was carrying something when it last moved.
+    pub carried_to: Option<Vec2>,
+    focused: Option<u8>,
 }
 
 impl Screens {
@@ -25,6 +28,12 @@ impl Screens {
     /// Closes the side windows that are no longer wanted.
     pub fn apply(&mut self, effects: &Effects) {
         self.is_carrying = effects.is_carrying;
+        if std::mem::replace(&mut self.focused, effects.focused_window) != effects.focused_window {
+            self.open
+                .iter()
+                .filter(|screen| screen.number() == self.focused)
+                .for_each(Screen::take_keyboard);
+        }
         self.open.retain(|screen| {
             screen
                 .number()
@@ -37,11 +46,12 @@ impl Screens {
 
     /// A position in a window, as one in the program's plane. A window keeps the pointer through a
     /// drag, so what is carried out of one has to be followed into another.
-    pub fn locate(&self, id: WindowId, at: Vec2) -> Vec2 {
+    pub fn locate(&mut self, id: WindowId, at: Vec2) -> Vec2 {
         let Some(own) = self.open.iter().find(|screen| screen.id() == id) else {
             return at;
         };
         let here = own.origin() + at;
+        self.carried_to = self.is_carrying.then(|| Some(own.place()? + at)).flatten();
         if !self.is_carrying || own.area().contains(here) {
             return here;
         }

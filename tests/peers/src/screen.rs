@@ -7,7 +7,7 @@ use egui::{
     Ui, Vec2, vec2,
 };
 
-/// A toolbar, a virtual list, number fields, and hexagons that can be dragged.
+/// A toolbar, a virtual list, number fields, and hexagons that can be dragged and zoomed.
 pub struct Screen {
     tools: [Rect; TOOLS.len()],
     hovered_tool: Option<usize>,
@@ -17,6 +17,7 @@ pub struct Screen {
     columns: usize,
     dragged: Option<usize>,
     canvas: Rect,
+    zoom: f32,
 }
 
 const TOOLS: [&str; 8] = [
@@ -42,6 +43,7 @@ impl Screen {
             columns,
             dragged: None,
             canvas: Rect::NOTHING,
+            zoom: 1.0,
         }
     }
 
@@ -90,6 +92,9 @@ impl Screen {
     fn canvas_ui(&mut self, ui: &mut Ui) {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::drag());
         self.canvas = response.rect;
+        if response.hovered() {
+            self.zoom *= ui.input(|input| input.zoom_delta());
+        }
         let cell_size = self.cell_size();
         let radius = cell_size * 0.45;
 
@@ -113,10 +118,10 @@ impl Screen {
         }));
     }
 
-    /// The size at which every hexagon is in view.
+    /// Unzoomed, every hexagon is just in view.
     fn cell_size(&self) -> f32 {
         let rows = self.hexagons.len().div_ceil(self.columns).max(1);
-        (self.canvas.size() / vec2(self.columns as f32, rows as f32)).min_elem()
+        (self.canvas.size() / vec2(self.columns as f32, rows as f32)).min_elem() * self.zoom
     }
 }
 

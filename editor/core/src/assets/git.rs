@@ -1,7 +1,7 @@
 //! What Git says of the files in a folder.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
@@ -26,9 +26,26 @@ impl GitMark {
     }
 }
 
-/// Empty outside a repository, and where Git is not installed.
-pub fn marks(folder: &Path) -> HashMap<PathBuf, GitMark> {
-    read(folder).unwrap_or_default()
+/// For the repository that a folder is in, and those inside it that hold any of these files. There
+/// are none where Git is not installed.
+pub fn marks<'a>(
+    folder: &Path,
+    files: impl Iterator<Item = &'a Path>,
+) -> HashMap<PathBuf, GitMark> {
+    let inner = BTreeSet::from_iter(
+        files
+            .flat_map(Path::ancestors)
+            .filter(|above| above.starts_with(folder) && *above != folder),
+    );
+    let repositories = inner
+        .into_iter()
+        .filter(|inner| inner.join(".git").exists());
+    [folder]
+        .into_iter()
+        .chain(repositories)
+        .filter_map(read)
+        .flatten()
+        .collect()
 }
 
 fn read(folder: &Path) -> Option<HashMap<PathBuf, GitMark>> {

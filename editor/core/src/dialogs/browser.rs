@@ -451,6 +451,14 @@ impl Browser {
         if self.purpose.writes() && !self.suits(&path) {
             path.as_mut_os_string().push(format!(".{}", self.extension));
         }
+        if let Some(Err(reason)) = self
+            .kiosk
+            .as_ref()
+            .map(|kiosk| kiosk.permit(self.purpose, &path))
+        {
+            self.error = Some(reason.to_owned());
+            return None;
+        }
         if self.purpose.writes() && !in_the_way(&path).is_empty() {
             self.replacing = Some(path);
             return None;

@@ -171,10 +171,10 @@ impl SettingsDialog {
 }
 
 fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<Command>) {
-    let mut new = old.clone();
+    let (mut new, (theme, _)) = (old.clone(), old.look());
     labelled(ui, "Theme", |ui| {
-        let built_in = THEMES.iter().position(|&(name, _)| name == old.theme);
-        let own = built_in.is_none().then(|| file_name(Path::new(&old.theme)));
+        let built_in = THEMES.iter().position(|&(name, _)| name == theme);
+        let own = built_in.is_none().then(|| file_name(Path::new(&theme)));
         let names = Vec::from_iter(
             THEMES
                 .iter()
@@ -186,7 +186,10 @@ fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<Command>) {
             Some(index) if index + 1 == names.len() => {
                 out.push(FileCommand::Browse(Purpose::Theme).into())
             }
-            Some(index) if let Some(&(name, _)) = THEMES.get(index) => new.theme = name.to_owned(),
+            Some(index) if let Some(&(name, _)) = THEMES.get(index) => {
+                new.theme = name.to_owned();
+                out.extend((new.theme == old.theme).then_some(Command::Restyle));
+            }
             _ => {}
         }
     });

@@ -20,12 +20,18 @@ impl Editor {
         self.tree.pointer()
     }
 
-    /// Where the active pane shows a point. A drag may go on outside it.
-    pub(crate) fn aim_at(&self, point: Vec3) -> Option<Vec2> {
-        let viewpoint = self.viewpoint()?;
-        viewpoint
-            .project(point)
-            .filter(|&at| viewpoint.rect().contains(at) || self.tree.is_engaged())
+    /// The pixel at which the active pane has a point. The pane gets a pointer that is moved there,
+    /// even if this window is too small to show the point, or something covers it.
+    pub(crate) fn aim_at(&mut self, point: Vec3) -> Option<Vec2> {
+        let at = self.viewpoint()?.project(point)?;
+        self.tree
+            .lend_pixel(PANE_VIEWS[self.bench.tab()?.panes.active()], at);
+        Some(at)
+    }
+
+    pub(crate) fn scroll_to(&mut self, label: &str) {
+        self.tree.scroll_to_label(label);
+        self.build();
     }
 
     pub(super) fn overhear(&mut self, event: &Event) {
@@ -137,11 +143,23 @@ impl Editor {
                 camera,
             ));
         }
+        if self.tree.is_carrying() {
+            return None;
+        }
         Some(match self.tree.hovered() {
             Some(widget) => {
                 let is_by_place = to.is_some()
                     || matches!(widget.role, Role::Canvas | Role::Slider | Role::TreeItem);
-                Whereabouts::Widget(widget.label, is_by_place.then(|| at - widget.rect.centre()))
+                let panel = self
+                    .panels
+                    .dock
+                    .panel_at(at)
+                    .filter(|_| self.bench.dialogs.is_empty() && !self.tree.is_engaged());
+                Whereabouts::Widget {
+                    label: widget.label,
+                    offset: is_by_place.then(|| at - widget.rect.centre()),
+                    panel,
+                }
             }
             None => Whereabouts::Pixel(at),
         })

@@ -155,6 +155,13 @@ impl Editor {
                 .palette
                 .handle(&self.bench.look, event, &mut commands);
         }
+        if let (Routed::Canvas(PALETTE), &Event::KeyPressed { key, .. }, Some(tab)) =
+            (routed, &event, self.bench.tab())
+            && let Some(command) = self.bench.palette.step(tab, key)
+        {
+            self.obey(vec![command]);
+            return true;
+        }
         let mut is_for_game = false;
         if let Some(play) = self.bench.tab_mut().and_then(Tab::play_mut) {
             is_for_game = routed != Routed::Used

@@ -60,6 +60,9 @@ impl Workbench {
                 self.files.folders[..=usize::from(purpose.writes())].fill(folder.to_owned())
             });
         }
+        self.kiosk
+            .iter_mut()
+            .for_each(|kiosk| kiosk.note_use(purpose, &path));
         let at = self.landing(None);
         let holder = self
             .tab()

@@ -88,7 +88,12 @@ impl Workbench {
             _ if is_astray && !tab.may_be_off_origin => {
                 self.dialogs.push(Dialog::OffOrigin(saving))
             }
-            Origin::Native(path) if !saving.asks_for_name => {
+            Origin::Native(path)
+                if !saving.asks_for_name
+                    && self
+                        .may_use(Purpose::Save(saving.tab, saving.then), path)
+                        .is_ok() =>
+            {
                 self.save(saving.tab, path.clone(), Replace::OnlyOurOwn, saving.then)
             }
             _ => self.browse(Purpose::Save(saving.tab, saving.then)),

@@ -6,7 +6,7 @@ use glam::{Affine3A, IVec2, Vec2, Vec3};
 use maquette_draw::{Body, Item, Stage, ViewId};
 use maquette_geom::{Camera, Color, Rect, Sprite, Sprites, Viewpoint};
 use maquette_scene::{Address, Atlas, ResourceId, Tile, TileSet, TileSource};
-use maquette_ui::{Button, Event};
+use maquette_ui::{Button, Event, Key};
 
 use super::{Area, LayoutCommand, Paint, Stamp};
 use crate::{
@@ -168,6 +168,31 @@ impl Palette {
                     .map(|_| Command::Layout(LayoutCommand::Paint(Paint::Stamp(Arc::new(stamp))))),
             );
         }
+    }
+
+    /// Chooses the tile beside the stamp's first, for an arrow key.
+    pub fn step(&self, tab: &Tab, key: Key) -> Option<Command> {
+        let way = match key {
+            Key::Left => IVec2::NEG_X,
+            Key::Right => IVec2::X,
+            Key::Up => IVec2::NEG_Y,
+            Key::Down => IVec2::Y,
+            _ => return None,
+        };
+        let shown = self.shown.as_ref()?;
+        let chosen = match &tab.layout.paint {
+            Paint::Stamp(stamp) => stamp
+                .first()
+                .filter(|tile| tile.set == shown.set)
+                .and_then(|tile| shown.square_of(tile.index)),
+            _ => None,
+        };
+        let tile = chosen
+            .and_then(|square| shown.tile(square + way).or(shown.tile(square)))
+            .or(shown.tile(IVec2::ZERO))?;
+        Some(Command::Layout(LayoutCommand::Paint(Paint::Stamp(
+            Arc::new(Stamp::new(IVec2::ONE, [(IVec2::ZERO, tile)])),
+        ))))
     }
 
     /// Frames the tiles of the stamp, and the one under the pointer.

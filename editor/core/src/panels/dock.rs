@@ -22,6 +22,17 @@ pub struct DockView {
     carried: Option<(Panel, Vec2)>,
     /// Whether a page that needs room has been shown. Its group then stays tall, so its tabs stay put.
     is_tall: bool,
+    /// The panel in front of each group, the number of its tabs, and its place.
+    groups: Vec<(Panel, usize, Rect)>,
+}
+
+impl DockView {
+    pub fn panel_at(&self, at: Vec2) -> Option<Panel> {
+        self.groups
+            .iter()
+            .find(|(.., area)| area.contains(at))
+            .map(|&(panel, ..)| panel)
+    }
 }
 
 /// One build's walk over the layout.
@@ -42,9 +53,11 @@ pub fn dock_ui(
     out: &mut Vec<Command>,
 ) {
     let layout = &bench.docking.current;
-    panels.dock.is_tall |= Panel::PAGES
-        .into_iter()
-        .any(|page| layout.shows(page) && !matches!(page, Panel::Problems | Panel::History));
+    panels.dock.is_tall |= Panel::PAGES.into_iter().any(|page| {
+        layout.shows(page)
+            && layout.dock.has(page)
+            && !matches!(page, Panel::Problems | Panel::History)
+    });
     let mut walk = Walk {
         bench,
         tab,
@@ -57,7 +70,7 @@ pub fn dock_ui(
         walk.sites.whole = ui.measured_parent();
         walk.dock_ui(ui, &layout.dock, Route::TOP);
     });
-    for (&panel, &size) in layout
+    for (&panel, window) in layout
         .windows
         .iter()
         .filter(|(panel, _)| panel.suits(bench, tab))
@@ -65,10 +78,12 @@ pub fn dock_ui(
         ui.side_window(
             panel as u8,
             &format!("{} - {}", panel.title(), tab.title()),
-            size,
+            window.size,
+            window.place,
             |ui| walk.group_ui(ui, &[panel], panel),
         );
     }
+    walk.panels.dock.groups.clone_from(&walk.sites.groups);
     let Some((panel, at)) = walk.panels.dock.carried else {
         return;
     };

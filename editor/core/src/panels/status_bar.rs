@@ -59,6 +59,9 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                 if has_stand_ins {
                     return stand_ins_ui(ui, bench, out);
                 }
+                if bench.kiosk.is_some() {
+                    return;
+                }
                 for (keys, effect) in hints {
                     room -= (keys.len() + effect.len()) as f32 * letter + 32.0;
                     if room > 0.0 {

@@ -90,9 +90,13 @@ fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec
                     Label::new(if tab.tooling.is_character() {
                         "Press J and click to place joints"
                     } else if tab.tooling.workspace == Workspace::Level {
-                        "Choose Layout to snap rooms together, or right-click to add something"
+                        "Choose Layout to snap rooms together, or add something from the Add menu"
                     } else {
-                        "Right-click to add a shape"
+                        if ui.theme().density == maquette_ui::Density::Touch {
+                            "Press and hold to add a shape"
+                        } else {
+                            "Right-click to add a shape"
+                        }
                     })
                     .muted()
                     .wrap()

@@ -16,8 +16,10 @@ use super::{
 };
 use crate::{
     commands::{Command, ToolingCommand, registry},
+    docking::{DockCommand, Panel},
     keys::Shortcut,
     layout::LayoutCommand,
+    walkmesh::WalkmeshCommand,
     workbench::Workbench,
 };
 
@@ -55,8 +57,12 @@ struct Gesture {
 /// Where the pointer is, in the terms that will last best.
 pub enum Whereabouts {
     World(Vec3, Camera),
-    /// With the way from its middle, if it matters where on the widget the pointer is.
-    Widget(String, Option<Vec2>),
+    Widget {
+        label: String,
+        /// From its middle, if it matters where on the widget the pointer is.
+        offset: Option<Vec2>,
+        panel: Option<Panel>,
+    },
     Pixel(Vec2),
 }
 
@@ -67,6 +73,7 @@ impl Recorder {
                 command,
                 Command::Tooling(ToolingCommand::Mode(_) | ToolingCommand::Tool(_))
                     | Command::Layout(LayoutCommand::Tool(_))
+                    | Command::Walkmesh(WalkmeshCommand::Element(_) | WalkmeshCommand::Tool(_))
             )
         };
         let mut state = Vec::from_iter(
@@ -209,7 +216,14 @@ impl Gesture {
                 self.camera.get_or_insert(camera);
                 self.input.push(Step::Aim(point.x, point.y, point.z));
             }
-            Some(Whereabouts::Widget(label, offset)) => {
+            Some(Whereabouts::Widget {
+                label,
+                offset,
+                panel,
+            }) => {
+                let showing = panel.and_then(|panel| registered(&DockCommand::Show(panel).into()));
+                self.input
+                    .extend(showing.filter(|step| !self.input.contains(step)));
                 self.input.push(Step::Hover(label));
                 self.input
                     .extend(offset.map(|offset| Step::MoveBy(offset.x, offset.y)));

@@ -87,13 +87,14 @@ impl Step {
             Self::MoveBy(x, y) => pilot.move_to(
                 pilot.editor.borrow().pointer().unwrap_or_default() + finite(Vec2::new(x, y))?,
             ),
-            Self::Aim(x, y, z) => pilot.move_to(finite(
-                pilot
+            Self::Aim(x, y, z) => {
+                let at = pilot
                     .editor
-                    .borrow()
+                    .borrow_mut()
                     .aim_at(Vec3::new(x, y, z))
-                    .ok_or("that point is out of view")?,
-            )?),
+                    .ok_or("that point is behind the camera")?;
+                pilot.move_to(finite(at)?);
+            }
             Self::ClickAt(x, y) => {
                 pilot.move_to(finite(Vec2::new(x, y))?);
                 pilot.click(Button::Left);

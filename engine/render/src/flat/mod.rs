@@ -93,7 +93,7 @@ impl Painter {
         if !self.batches.list().is_empty() {
             self.draw_batches(gpu, frame, &mut encoder, target);
         }
-        gpu.queue.submit([encoder.finish()]);
+        gpu.submit(encoder);
         self.text.trim();
         self.images
             .retain(|_, image| Arc::strong_count(&image.source) > 1);

@@ -182,7 +182,7 @@ impl Layer {
 
     /// Only opaque meshes and charts hide things. Figures lean a little towards the viewer, so that they do
     /// not fight with a face in their own plane.
-    pub(super) fn depth(self) -> wgpu::DepthStencilState {
+    pub fn depth(self) -> wgpu::DepthStencilState {
         use wgpu::CompareFunction::{Always, GreaterEqual};
         let (writes, compare, slope_scale) = match self {
             Self::Background => (true, Always, 0.0),

@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 use maquette_geom::{Color, TriMesh};
 use rustc_hash::FxHashSet;
 
+use super::proxy;
 use crate::gpu::Gpu;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -46,11 +47,13 @@ pub const LIGHTMAPPED_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
 pub struct Mesh {
     pub source: Arc<TriMesh>,
     pub vertices: wgpu::Buffer,
-    pub indices: wgpu::Buffer,
+    indices: wgpu::Buffer,
     /// Apart from the vertices, since most meshes have none.
     pub lightmap_uvs: Option<wgpu::Buffer>,
     /// Pairs of indices and their number, made when a wireframe first needs them.
     edges: OnceLock<(wgpu::Buffer, u32)>,
+    /// Indices by level, each made when it is first wanted.
+    proxies: [OnceLock<Option<wgpu::Buffer>>; proxy::LEVELS],
     pub has_translucent_colors: bool,
 }
 
@@ -78,7 +81,30 @@ impl Mesh {
             indices: resident(gpu, "mesh indices", wgpu::BufferUsages::INDEX, &triangles),
             lightmap_uvs,
             edges: OnceLock::new(),
+            proxies: Default::default(),
         }
+    }
+
+    /// The mesh's own indices, or those of a proxy if it has one at this level.
+    pub fn faces(&self, gpu: &mut Gpu, level: Option<u8>) -> &wgpu::Buffer {
+        let proxy = level.and_then(|level| {
+            let make = || {
+                let (corners, triangles) = corners_of(&self.source);
+                let positions = Vec::from_iter(
+                    corners
+                        .iter()
+                        .map(|&(index, _)| self.source.positions()[index as usize]),
+                );
+                Some(resident(
+                    gpu,
+                    "proxy indices",
+                    wgpu::BufferUsages::INDEX,
+                    &proxy::clustered(&positions, &triangles, level)?,
+                ))
+            };
+            self.proxies[usize::from(level)].get_or_init(make).as_ref()
+        });
+        proxy.unwrap_or(&self.indices)
     }
 
     pub fn edges(&self, gpu: &mut Gpu) -> &(wgpu::Buffer, u32) {

@@ -10,7 +10,7 @@ use maquette_draw::{Body, Item, SceneView, Shading};
 use maquette_geom::{self as geom, Alpha, Bitmap, Sampling, TriMesh};
 use rustc_hash::FxBuildHasher;
 
-use super::{mesh::Mesh, shared::Geometry};
+use super::{mesh::Mesh, proxy, shared::Geometry};
 use crate::{
     gpu::{Gpu, ListBuffer},
     pipelines::{Layer, Pipeline, Quality, Surface},
@@ -42,8 +42,21 @@ struct Call {
     held: Held,
     translucent: bool,
     culled: Option<wgpu::Face>,
+    proxy: Option<u8>,
     instances: Range<u32>,
 }
+
+/// One item, in its turn.
+struct Entry {
+    slot: u32,
+    translucent: bool,
+    proxy: Option<u8>,
+}
+
+/// A rough picture of more triangles than this has proxies for the meshes that are small in it.
+const CROWD: u64 = 200_000;
+/// A mesh with no more triangles than this is its own proxy.
+const SIMPLEST: usize = 24;
 
 /// The texture of a mesh that has only vertex colours.
 static BLANK: LazyLock<geom::Texture> = LazyLock::new(geom::Texture::blank);
@@ -74,19 +87,31 @@ impl Meshes {
         }
     }
 
-    /// `visible` holds the slots that may show in each area.
+    /// `visible` holds the slots that may show in each area. Returns how many triangles they have.
     pub fn prepare(
         &mut self,
         gpu: &mut Gpu,
         geometry: &mut Geometry,
         scene: &SceneView,
         visible: &[Vec<u32>],
-    ) {
+        quality: Quality,
+    ) -> u64 {
+        let triangles_of = |&slot: &u32| match scene.stage.item(slot).map(|item| &item.body) {
+            Some(Body::Mesh { mesh, .. }) => mesh.triangles().len() as u64,
+            _ => 0,
+        };
+        let triangles = visible.iter().flatten().map(triangles_of).sum();
+        let has_proxies = quality == Quality::Rough && triangles > CROWD;
         let mut slots = Vec::new();
         let mut calls_by_area = Vec::new();
         for visible in visible {
             let mut calls: Vec<Call> = Vec::new();
-            for (slot, translucent) in self.in_order(gpu, geometry, scene, visible) {
+            for Entry {
+                slot,
+                translucent,
+                proxy,
+            } in self.in_order(gpu, geometry, scene, visible, has_proxies)
+            {
                 let held = self.held[slot as usize].as_ref();
                 let held = held.expect("ordering a mesh makes it resident");
                 let is_mirrored = || {
@@ -106,7 +131,8 @@ impl Meshes {
                 slots.push(slot);
                 match calls.last_mut() {
                     Some(call)
-                        if (call.translucent, call.culled) == (translucent, culled)
+                        if (call.translucent, call.culled, call.proxy)
+                            == (translucent, culled, proxy)
                             && call.held.is_same(held) =>
                     {
                         call.instances.end += 1;
@@ -115,6 +141,7 @@ impl Meshes {
                         held: held.clone(),
                         translucent,
                         culled,
+                        proxy,
                         instances: index..index + 1,
                     }),
                 }
@@ -126,6 +153,7 @@ impl Meshes {
             self.slot_buffer.replace(gpu, &slots);
             self.slots = slots;
         }
+        triangles
     }
 
     /// Draws the opaque meshes of an area, or the translucent ones.
@@ -174,13 +202,9 @@ impl Meshes {
                 pass.set_bind_group(2, &lightmap.binding, &[]);
                 pass.set_vertex_buffer(2, uvs.slice(..));
             }
-            self.draw(
-                gpu,
-                pass,
-                call,
-                &mesh.indices,
-                3 * mesh.source.triangles().len() as u32,
-            );
+            let indices = mesh.faces(gpu, call.proxy);
+            gpu.stats.triangles += indices.size() / 12 * call.instances.len() as u64;
+            self.draw(gpu, pass, call, indices, (indices.size() / 4) as u32);
         }
     }
 
@@ -217,15 +241,16 @@ impl Meshes {
         gpu.stats.draw_calls += 1;
     }
 
-    /// Makes the meshes among some slots resident, and says of each whether it is translucent.
-    /// Opaque ones come first, then translucent ones from back to front.
+    /// Makes the meshes among some slots resident. Opaque ones come first, then translucent ones from
+    /// back to front.
     fn in_order(
         &mut self,
         gpu: &mut Gpu,
         geometry: &mut Geometry,
         scene: &SceneView,
         slots: &[u32],
-    ) -> Vec<(u32, bool)> {
+        has_proxies: bool,
+    ) -> Vec<Entry> {
         let forward = scene.viewpoint.camera().forward();
         let (mut opaque, mut translucent) = (Vec::new(), Vec::new());
         for &slot in slots {
@@ -250,17 +275,30 @@ impl Meshes {
                 Some(held) if held.key() == key(mesh, texture) => held,
                 stale => stale.insert(Held::new(gpu, geometry, mesh, texture)),
             };
+            let bounds = scene.stage.item_bounds(slot);
+            let pixels = || bounds.size().max_element() / scene.viewpoint.finest_pixel_size(bounds);
+            let proxy = (has_proxies && mesh.triangles().len() > SIMPLEST)
+                .then(pixels)
+                .and_then(proxy::level_for);
             if color.is_opaque() && !held.mesh.has_translucent_colors && !blends(texture) {
-                opaque.push((held.likeness, slot));
+                opaque.push((held.likeness, proxy, slot));
             } else {
-                translucent.push((forward.dot(scene.stage.item_bounds(slot).centre()), slot));
+                translucent.push((forward.dot(bounds.centre()), slot, proxy));
             }
         }
         opaque.sort_unstable();
         translucent.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        (opaque.into_iter().map(|(_, slot)| (slot, false)))
-            .chain(translucent.into_iter().map(|(_, slot)| (slot, true)))
-            .collect()
+        (opaque.into_iter().map(|(_, proxy, slot)| Entry {
+            slot,
+            translucent: false,
+            proxy,
+        }))
+        .chain(translucent.into_iter().map(|(_, slot, proxy)| Entry {
+            slot,
+            translucent: true,
+            proxy,
+        }))
+        .collect()
     }
 }
 

@@ -10,7 +10,9 @@ mod lamps;
 mod mesh;
 mod meshes;
 mod patterns;
+mod proxy;
 mod replica;
+mod rough;
 mod samples;
 mod shared;
 mod sprites;
@@ -27,7 +29,7 @@ use crate::{RenderError, gpu::Gpu};
 pub use charts::CHART_BUFFERS;
 pub use figures::FIGURE_BUFFERS;
 pub use grid::GRID_BUFFERS;
-pub use mesh::{LIGHTMAPPED_BUFFERS, MESH_BUFFERS};
+pub use mesh::{LIGHTMAPPED_BUFFERS, MESH_BUFFERS, resident};
 pub use sprites::SPRITE_BUFFERS;
 
 /// How many stages stay on the GPU while out of sight, so that going back to a tab is quick.

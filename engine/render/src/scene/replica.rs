@@ -14,16 +14,36 @@ pub const SPILL_PIXELS: f32 = 2.0;
 /// Writing this many unchanged instances costs less than starting another write.
 const LONGEST_BRIDGE: u32 = 256;
 
+/// Fewer items than this are listed in less time than anyone would notice.
+const CROWD: u32 = 1_000;
+
 pub struct Replica {
     pub figures: Figures,
     pub meshes: Meshes,
     pub charts: Charts,
+    /// Of the latest redraw of the whole view.
+    pub load: Option<Load>,
+    /// What the draw calls were made for, if they are rough ones of the whole stage.
+    outlook: Option<Outlook>,
     revision: Option<u64>,
     globals: wgpu::Buffer,
     written_globals: Globals,
     /// One [`Instance`] a slot.
     instances: wgpu::Buffer,
     binding: wgpu::BindGroup,
+}
+
+#[derive(Clone, Copy)]
+pub struct Load {
+    pub items: u32,
+    /// Before any proxy takes their place.
+    pub triangles: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Outlook {
+    revision: u64,
+    camera: Camera,
 }
 
 /// `scene.wgsl` explains the fields.
@@ -65,6 +85,8 @@ impl Replica {
         Self {
             meshes: Meshes::new(gpu),
             charts: Charts::default(),
+            load: None,
+            outlook: None,
             revision: None,
             binding: gpu
                 .pipelines
@@ -137,15 +159,36 @@ impl Replica {
             gpu.write(&self.globals, 0, &bytemuck::bytes_of(&globals)[..length]);
             self.written_globals = globals;
         }
-        let visible = Vec::from_iter(areas.iter().map(|area| {
+        let is_whole = areas == [scene.viewpoint.rect()];
+        let is_sketch = is_whole && quality == Quality::Rough;
+        let now = Outlook {
+            revision: scene.stage.revision(),
+            camera: *scene.viewpoint.camera(),
+        };
+        self.outlook
+            .take_if(|then| !is_sketch || !then.is_near(&now));
+        if self.outlook.is_some() {
+            return;
+        }
+        let mut visible = Vec::from_iter(areas.iter().map(|area| {
             let mut slots = Vec::new();
             let frustum = scene.viewpoint.frustum(area.expanded(SPILL_PIXELS));
             scene.stage.cull(&frustum, |slot| slots.push(slot));
-            // Slot order is kind to the cache, and is usually close to the order of drawing.
-            slots.sort_unstable();
             slots
         }));
-        let is_whole = areas == [scene.viewpoint.rect()];
+        let (items, slot_count) = (
+            visible.first().map_or(0, Vec::len) as u32,
+            scene.stage.slot_count(),
+        );
+        // With nearly everything in sight, the rest is listed too. The calls then serve for the next frames.
+        if is_sketch && items >= slot_count - slot_count / 8 && items > CROWD {
+            visible[0] =
+                Vec::from_iter((0..slot_count).filter(|&slot| scene.stage.item(slot).is_some()));
+            self.outlook = Some(now);
+        }
+        // Slot order is kind to the cache, and is usually close to the order of drawing.
+        visible.iter_mut().for_each(|slots| slots.sort_unstable());
+        gpu.stats.items_listed += visible.iter().map(Vec::len).sum::<usize>() as u32;
         self.figures.prepare(
             gpu,
             &mut geometry.figures,
@@ -154,7 +197,8 @@ impl Replica {
             is_whole,
             quality,
         );
-        self.meshes.prepare(gpu, geometry, scene, &visible);
+        let triangles = self.meshes.prepare(gpu, geometry, scene, &visible, quality);
+        self.load = is_whole.then_some(Load { items, triangles }).or(self.load);
         self.charts.prepare(gpu, scene.stage, &visible);
     }
 
@@ -165,6 +209,17 @@ impl Replica {
             self.figures.patterns.buffer(),
         ];
         self.binding = gpu.pipelines.bind_stage(buffers);
+    }
+}
+
+impl Outlook {
+    /// Whether the order and the detail that were chosen for one still look right from the other.
+    fn is_near(&self, other: &Self) -> bool {
+        let (a, b) = (self.camera, other.camera);
+        (self.revision, a.projection) == (other.revision, b.projection)
+            && (0.75..1.33).contains(&(a.distance / b.distance))
+            && a.target.distance(b.target) < 0.2 * a.distance
+            && a.forward().dot(b.forward()) > 0.9
     }
 }
 

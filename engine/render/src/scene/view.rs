@@ -6,7 +6,8 @@ use maquette_geom::{Camera, Color, Rect, Viewpoint};
 
 use super::{
     grid::GridLines,
-    replica::{Replica, SPILL_PIXELS},
+    replica::{Load, Replica, SPILL_PIXELS},
+    rough::Rough,
     samples::Samples,
     shared::Geometry,
 };
@@ -19,13 +20,18 @@ use crate::{
 
 /// While things move, a CPU adapter still smooths this many pixels a frame.
 const MOST_SMOOTH_PIXELS: f32 = 65_536.0;
+/// Gradual refinement mends this many pixels a frame, or fewer if they would hold more items than this.
+const BAND_PIXELS: f32 = 300_000.0;
+const BAND_ITEMS: f32 = 3_000.0;
+/// A GPU hurries too, where a moving picture has more than one of these.
+const GPU_ITEMS: u32 = 20_000;
+const GPU_TRIANGLES: u64 = 4_000_000;
 
 /// Rectangles here are in the picture's own pixels.
 pub struct View {
     picture: wgpu::TextureView,
     shown: Option<Shown>,
-    /// Where the picture may differ from a full redraw at the best quality.
-    rough: Damage,
+    rough: Rough,
     grid: GridLines,
     /// Working textures, made when first needed. They keep nothing from one frame to the next.
     samples: Option<Samples>,
@@ -50,7 +56,7 @@ impl View {
         Self {
             picture: gpu.target("view", size, COLOR_FORMAT, 1),
             shown: None,
-            rough: Damage::default(),
+            rough: Rough::default(),
             grid: GridLines::new(gpu),
             samples: None,
             rough_depth: None,
@@ -84,25 +90,14 @@ impl View {
             ..*scene
         };
         let (mut stale, pan) = self.find_stale(scene);
-        if stale.area() > whole.area() * 0.5 {
-            stale.add(whole);
-        }
         self.shown = Some(Shown::of(scene));
         replica.follow(gpu, geometry, scene.stage);
+        let quality = self.plan(gpu, scene, replica.load, &mut stale);
+        gpu.stats.is_unfinished |= scene.motion == Motion::Still && !self.rough.is_empty();
         if stale.is_empty() && pan.is_none() {
             return stale;
         }
 
-        let is_hurried = gpu.is_software && scene.motion == Motion::Moving;
-        let quality = if is_hurried && stale.area() > MOST_SMOOTH_PIXELS {
-            stale.rects().iter().for_each(|&area| self.rough.add(area));
-            Quality::Rough
-        } else {
-            if scene.motion == Motion::Still || stale.rects() == [whole] {
-                self.rough.clear();
-            }
-            Quality::Smooth
-        };
         let mut encoder = gpu.encoder("view");
         if let Some(pan) = pan {
             self.scroll(gpu, &mut encoder, pan);
@@ -119,7 +114,7 @@ impl View {
             samples.resolve(gpu, &mut encoder, stale.rects(), &self.picture);
         }
         // Submitted alone, so that the interface is still drawn if a scene is too large to be.
-        gpu.queue.submit([encoder.finish()]);
+        gpu.submit(encoder);
         gpu.stats.scene_pixels += stale.area() as u64;
 
         if pan.is_some() {
@@ -128,6 +123,51 @@ impl View {
             stale.add(whole);
         }
         stale
+    }
+
+    /// Chooses how well to draw what is stale, and adds to that whatever there is time to mend.
+    fn plan(
+        &mut self,
+        gpu: &Gpu,
+        scene: &SceneView,
+        load: Option<Load>,
+        stale: &mut Damage,
+    ) -> Quality {
+        let whole = scene.viewpoint.rect();
+        let round_up = |stale: &mut Damage| {
+            if stale.area() > whole.area() * 0.5 {
+                stale.add(whole);
+            }
+        };
+        round_up(stale);
+        let Load { items, triangles } = load.unwrap_or(Load {
+            items: scene.stage.slot_count(),
+            triangles: 0,
+        });
+        let is_hurried = match scene.motion {
+            Motion::Moving => gpu.is_software || items > GPU_ITEMS || triangles > GPU_TRIANGLES,
+            Motion::Still => gpu.refines_gradually && items as f32 > BAND_ITEMS,
+        };
+        if is_hurried && stale.area() > MOST_SMOOTH_PIXELS {
+            stale.rects().iter().for_each(|&area| self.rough.add(area));
+            return Quality::Rough;
+        }
+        if stale.rects() == [whole] {
+            self.rough = Rough::default();
+        } else if scene.motion == Motion::Still && !self.rough.is_empty() {
+            let pixels = match gpu.refines_gradually {
+                true => {
+                    BAND_PIXELS.min(whole.area() * (BAND_ITEMS / items.max(1) as f32).min(0.45))
+                }
+                false => whole.area(),
+            };
+            self.rough
+                .take(pixels)
+                .into_iter()
+                .for_each(|area| stale.add(area));
+            round_up(stale);
+        }
+        Quality::Smooth
     }
 
     /// What must be drawn again, after the picture has been moved by the given pixels, if any.
@@ -156,9 +196,6 @@ impl View {
         };
         if let Some(pan) = pan {
             pixels::subtract(whole, whole.translated(pan)).for_each(|strip| stale.add(strip));
-        }
-        if scene.motion == Motion::Still {
-            self.rough.rects().iter().for_each(|&area| stale.add(area));
         }
         for bounds in (changes.iter()).flat_map(|change| [change.before, change.after]) {
             if stale.rects() == [whole] {

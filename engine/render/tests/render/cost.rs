@@ -165,3 +165,80 @@ fn geometry_is_freed_when_it_leaves_the_stage() {
     canvas.render(&mut renderer);
     assert_eq!(Arc::strong_count(&figure), 1);
 }
+
+/// Spheres that are a few pixels across, all in view.
+fn crowd() -> Canvas {
+    let mut canvas = Canvas::viewing(Camera::THREE_QUARTER);
+    let sphere = |slot| {
+        let at =
+            Affine3A::from_translation(place(slot, 60)) * Affine3A::from_scale(Vec3::splat(0.03));
+        (slot, Some(solid(Solid::Sphere, at, RED)))
+    };
+    canvas.stage.update((0..3600).map(sphere));
+    canvas
+}
+
+#[test]
+fn an_orbit_of_a_crowd_draws_proxies_and_lists_them_once() {
+    let (mut canvas, mut renderer) = (crowd(), renderer());
+    let still = canvas.render(&mut renderer);
+    canvas.motion = Motion::Moving;
+    let mut orbit = || {
+        canvas.views[0].1.yaw += 0.01;
+        canvas.render(&mut renderer)
+    };
+    let [first, second] = [orbit(), orbit()];
+    if renderer.is_software() {
+        assert!(second.triangles * 20 < still.triangles, "{second:?}");
+        assert_eq!(
+            (
+                first.items_listed,
+                second.items_listed,
+                second.geometry_bytes
+            ),
+            (3600, 0, 0)
+        );
+    }
+    canvas.motion = Motion::Still;
+    assert!(!canvas.render(&mut renderer).is_unfinished);
+    assert!(renderer.read_pixels().unwrap() == canvas.picture(&mut crate::canvas::renderer()));
+}
+
+#[test]
+fn gradual_refinement_takes_small_steps_and_ends_with_the_full_picture() {
+    let (mut canvas, mut gradual) = (field(100, || hexagon(0.008)), renderer());
+    gradual.refine_gradually();
+    let mut frames = vec![canvas.render(&mut gradual)];
+    while frames[frames.len() - 1].is_unfinished {
+        frames.push(canvas.render(&mut gradual));
+    }
+    assert_eq!(frames.len() > 3, gradual.is_software());
+    assert!(
+        frames[1..]
+            .iter()
+            .all(|frame| frame.scene_pixels * 3 < 400 * 300)
+    );
+    assert!(gradual.read_pixels().unwrap() == canvas.picture(&mut renderer()));
+    assert_eq!(canvas.render(&mut gradual), Stats::default());
+}
+
+#[test]
+fn an_area_is_read_back_into_its_own_place() {
+    let (mut canvas, mut renderer) = (field(5, || hexagon(0.1)), renderer());
+    canvas.render(&mut renderer);
+    let area = Rect::new(vec2(31.0, 7.0), vec2(5.0, 2.0));
+    canvas.add(Primitive::rect(area, BLUE));
+    canvas.render(&mut renderer);
+    let mut pixels = vec![0; 400 * 300];
+    renderer.read_area(renderer.changed(), &mut pixels).unwrap();
+    let written = Vec::from_iter((0..).zip(pixels).filter(|&(_, pixel)| pixel != 0));
+    assert_eq!(
+        written,
+        Vec::from_iter(
+            [2831..2836, 3231..3236]
+                .into_iter()
+                .flatten()
+                .map(|index| (index, 0xFF00_00FF))
+        )
+    );
+}

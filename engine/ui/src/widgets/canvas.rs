@@ -1,6 +1,7 @@
 //! A widget whose picture and input belong to the caller.
 
 use accesskit::Role;
+use glam::Vec2;
 use maquette_draw::{Primitive, ViewId};
 use maquette_geom::Rect;
 
@@ -43,6 +44,11 @@ impl Tree {
             content => *content = Content::Canvas(primitives.to_vec()),
         }
         self.stale.paint = true;
+    }
+
+    /// Has the pointer count as over a canvas if it moves to this pixel next, and while it stays there.
+    pub fn lend_pixel(&mut self, view: ViewId, at: Vec2) {
+        self.pointer.lent = Some((at, canvas_id(view)));
     }
 
     /// The canvas may be one that the next build declares for the first time.

@@ -79,6 +79,9 @@ impl Ui<'_> {
             Signal::DragCancel => Some(CardEvent::Cancelled),
             _ => None,
         });
+        if event == Some(CardEvent::Clicked) {
+            self.focus(id);
+        }
         let resting = if selected {
             self.theme.colors.selected
         } else {

@@ -373,9 +373,14 @@ impl Tree {
     }
 
     fn open_first_menu(&mut self) -> bool {
+        let scope = self.focus_scope();
         let bar = self
             .nodes
-            .subtree(self.focus_scope().root)
+            .subtree(if scope.kind == LayerKind::Base {
+                WidgetId::ROOT
+            } else {
+                scope.root
+            })
             .find(|(_, node)| node.role == Role::MenuBar);
         let Some(&title) = bar.and_then(|(_, bar)| bar.children.first()) else {
             return false;

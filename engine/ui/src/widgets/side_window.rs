@@ -4,7 +4,7 @@
 //! and canvases work across windows as they do within one, and only the platform tells them apart.
 
 use accesskit::Role;
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use maquette_geom::Rect;
 
 use crate::{
@@ -20,6 +20,8 @@ pub struct SideWindow {
     pub title: String,
     /// The part of each frame that it shows, and where its pointer positions belong.
     pub area: Rect,
+    /// Where on the desktop it should open.
+    pub place: Option<IVec2>,
 }
 
 /// What has become of a side window.
@@ -27,6 +29,8 @@ pub struct SideWindow {
 pub enum SideEvent {
     /// In physical pixels.
     Resized(UVec2),
+    /// To a place on the desktop.
+    Moved(IVec2),
     Closed,
 }
 
@@ -40,6 +44,7 @@ impl Ui<'_> {
         number: u8,
         title: &str,
         size: Vec2,
+        place: Option<IVec2>,
         content: impl FnOnce(&mut Self),
     ) {
         let size = (size * self.tree.scale)
@@ -50,6 +55,7 @@ impl Ui<'_> {
             number,
             title: title.to_owned(),
             area,
+            place,
         });
         let style = Style::column()
             .fill()

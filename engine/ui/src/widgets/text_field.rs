@@ -24,6 +24,7 @@ pub struct TextField<'a> {
     width: Size,
     autofocus: bool,
     navigates: bool,
+    is_secret: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +68,7 @@ impl<'a> TextField<'a> {
             width: Size::Fill(1.0),
             autofocus: false,
             navigates: false,
+            is_secret: false,
         }
     }
 
@@ -108,6 +110,14 @@ impl<'a> TextField<'a> {
         }
     }
 
+    /// Shows stars in place of what is typed.
+    pub fn secret(self) -> Self {
+        Self {
+            is_secret: true,
+            ..self
+        }
+    }
+
     pub fn show(self, ui: &mut Ui) -> TextResponse {
         let id = ui.id((Role::TextInput, self.label));
         if self.autofocus && ui.tree.nodes.get(id).is_none() {
@@ -123,6 +133,9 @@ impl<'a> TextField<'a> {
             key: None,
         };
         let mut typing = ui.typing(id, self.value);
+        typing
+            .iter_mut()
+            .for_each(|typing| typing.editor.is_secret = self.is_secret);
         if let Some(signal) = ui.signal(id)
             && let Some(state) = &mut typing
         {
@@ -138,8 +151,12 @@ impl<'a> TextField<'a> {
 
         let shown = typing
             .as_ref()
-            .map_or(self.value, |typing| typing.editor.text())
-            .to_owned();
+            .map_or(self.value, |typing| typing.editor.text());
+        let shown = if self.is_secret {
+            "*".repeat(shown.len())
+        } else {
+            shown.to_owned()
+        };
         let mut spec = ui
             .field_spec(id, self.width, typing.as_deref())
             .named(Role::TextInput, self.label);
@@ -148,7 +165,7 @@ impl<'a> TextField<'a> {
             if let Some(icon) = self.icon {
                 ui.icon(icon, ui.theme.colors.text_muted);
             }
-            ui.field_text(id, typing.as_deref_mut(), self.value, self.placeholder);
+            ui.field_text(id, typing.as_deref_mut(), &shown, self.placeholder);
         });
         ui.keep_state(id, typing);
         response

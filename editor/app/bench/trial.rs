@@ -1,0 +1,173 @@
+//! Running one case, and timing it.
+
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+use maquette_core::{Config, Pilot};
+use maquette_render::{Floor, Renderer, Stats};
+use maquette_ui::{Event, Theme};
+
+use super::{cases::Case, report::Measurement};
+use crate::outcome::Outcome;
+
+const WINDOW: UVec2 = UVec2::new(1920, 1080);
+const MOST_FRAMES: usize = 300;
+/// A case that has its fewest frames ends once it has used this.
+const TIME_ALLOWED: Duration = Duration::from_secs(3);
+
+/// Gives the events for each frame, by its number.
+pub type Events = Box<dyn Fn(usize) -> Vec<Event>>;
+
+pub enum Trial {
+    /// Work that an event leaves to a worker is not waited for, as a user would not.
+    Frames(Events),
+    /// It is timed until its workers have finished. `before` sets each round up, and is not timed.
+    Work { before: Events, events: Events },
+    /// The events only move the camera, and are not timed.
+    Floor(Events),
+}
+
+struct Run {
+    pilot: Pilot,
+    renderer: Renderer,
+    trial: Trial,
+    floor: Option<Floor>,
+    next_frame: usize,
+}
+
+struct Sample {
+    whole: Duration,
+    cpu: Duration,
+    stats: Stats,
+}
+
+pub fn measure(theme: &Theme, case: &Case, size: u32) -> Outcome<Measurement> {
+    let folder = tempfile::tempdir()?;
+    let config = Config {
+        theme: theme.clone(),
+        folder: folder.path().to_owned(),
+        ..Config::default()
+    };
+    let mut pilot = Pilot::new(config, WINDOW, 1.0);
+    let trial = (case.prepare)(&mut pilot, size, folder.path())?;
+    let mut run = Run::new(pilot, trial)?;
+    let (warming, fewest) = if matches!(run.trial, Trial::Work { .. }) {
+        (1, 5)
+    } else {
+        (6, 20)
+    };
+    (0..warming).try_for_each(|_| run.step().map(drop))?;
+
+    let (mut samples, started) = (Vec::new(), Instant::now());
+    while samples.len() < MOST_FRAMES
+        && (samples.len() < fewest || started.elapsed() < TIME_ALLOWED)
+    {
+        samples.push(run.step()?);
+    }
+    if !samples.iter().all(|sample| sample.stats.drawn) {
+        return Err(format!(
+            "`{}` changed no pixels, so its time would mean nothing",
+            case.name
+        )
+        .into());
+    }
+    // Reading the GPU's clock holds it up, so that has frames of its own.
+    run.renderer.start_timing();
+    let gpu = Result::<Vec<_>, _>::from_iter(
+        (0..5).map(|_| run.step().and_then(|_| Ok(run.renderer.gpu_time()?))),
+    )?;
+
+    samples.sort_by_key(|sample| sample.whole);
+    let percentile = |percent: usize| &samples[(samples.len() * percent).div_ceil(100) - 1];
+    let Stats {
+        draw_calls,
+        uploaded_bytes,
+        damaged_pixels,
+        ..
+    } = percentile(50).stats;
+    Ok(Measurement {
+        name: format!("{}@{size}", case.name),
+        median_ms: milliseconds(percentile(50).whole),
+        p99_ms: milliseconds(percentile(99).whole),
+        cpu_ms: median(samples.iter().map(|sample| sample.cpu).collect()),
+        gpu_ms: Option::from_iter(gpu).map(median),
+        frames: samples.len(),
+        draw_calls,
+        uploaded_bytes,
+        damaged_pixels,
+        old_median_ms: None,
+    })
+}
+
+impl Run {
+    fn new(mut pilot: Pilot, trial: Trial) -> Outcome<Self> {
+        let mut renderer = Renderer::headless()?;
+        renderer.refine_gradually();
+        let floor = match trial {
+            Trial::Floor(_) => pilot
+                .editor
+                .frame()
+                .views
+                .first()
+                .map(|scene| Floor::new(&mut renderer, scene)),
+            _ => settle(&mut pilot, &mut renderer).map(|()| None)?,
+        };
+        Ok(Self {
+            pilot,
+            renderer,
+            trial,
+            floor,
+            next_frame: 0,
+        })
+    }
+
+    fn step(&mut self) -> Outcome<Sample> {
+        let (pilot, renderer, number) = (&mut self.pilot, &mut self.renderer, self.next_frame);
+        self.next_frame += 1;
+        let (untimed, timed) = match &self.trial {
+            Trial::Frames(events) => (Vec::new(), events(number)),
+            Trial::Work { before, events } => (before(number), events(number)),
+            Trial::Floor(events) => (events(number), Vec::new()),
+        };
+        let is_work = matches!(self.trial, Trial::Work { .. });
+        untimed.into_iter().for_each(|event| pilot.send(event));
+        if is_work {
+            settle(pilot, renderer)?;
+        }
+
+        let started = Instant::now();
+        timed.into_iter().for_each(|event| {
+            if is_work {
+                pilot.send(event)
+            } else {
+                pilot.send_alone(event)
+            }
+        });
+        let stats = match (&self.floor, pilot.editor.viewpoint()) {
+            (Some(floor), Some(viewpoint)) => floor.render(renderer, &viewpoint)?,
+            _ => renderer.render(&pilot.editor.frame())?,
+        };
+        let cpu = started.elapsed() - renderer.time_in_driver();
+        renderer.wait()?;
+        let whole = started.elapsed();
+        pilot.editor.finish_work();
+        pilot
+            .editor
+            .failure()
+            .map_or(Ok(Sample { whole, cpu, stats }), |cause| Err(cause.into()))
+    }
+}
+
+fn settle(pilot: &mut Pilot, renderer: &mut Renderer) -> Outcome<()> {
+    while renderer.render(&pilot.editor.frame())?.is_unfinished {}
+    Ok(renderer.wait()?)
+}
+
+fn median(mut times: Vec<Duration>) -> f64 {
+    times.sort();
+    milliseconds(times[times.len() / 2])
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}

@@ -1,0 +1,162 @@
+"""Measures each peer and then Maquette, and prints a Markdown table. See tests/peers/run."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+FILE_SIZES = (100, 10_000, 100_000)
+
+
+@dataclass
+class Row:
+    case: str
+    peer: str
+    theirs: float
+    ours: float
+    unit: str
+    target: float
+    # Whether the target is a factor that we must stay within, and not one that we must beat.
+    is_limit: bool = False
+
+    def __str__(self) -> str:
+        ratio = self.ours / self.theirs if self.is_limit else self.theirs / self.ours
+        is_met = ratio <= self.target if self.is_limit else ratio >= self.target
+        found, wanted = (
+            ("× as much", "at most") if self.is_limit else ("× less", "at least")
+        )
+        cells = [
+            self.case,
+            f"{self.peer}: {self.theirs:,.4g} {self.unit}",
+            f"{self.ours:,.4g} {self.unit}",
+            f"{ratio:,.3g}{found}",
+            f"{wanted} {self.target:g}×" + ("" if is_met else ", **missed**"),
+        ]
+        return "| " + " | ".join(cells) + " |"
+
+
+def run(*command: str | Path) -> tuple[Any, float]:
+    """Returns the JSON that a command prints, and its peak resident memory in MiB.
+
+    Each command has a home of its own, so that it starts with default settings.
+    """
+    print(*command, file=sys.stderr)
+    with tempfile.TemporaryDirectory() as home:
+        folders = ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "MAQUETTE_DATA")
+        environment = os.environ | dict.fromkeys(folders, home)
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, env=environment
+        ) as process:
+            assert process.stdout
+            printed = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"{command[0]} failed")
+    return json.loads(printed), usage.ru_maxrss / 1024
+
+
+def medians(report: Any) -> dict[str, float]:
+    return {case["name"]: case["median_ms"] for case in report["cases"]}
+
+
+def frame_rows(maquette: str, egui: str) -> list[Row]:
+    theirs = medians(run(egui)[0])
+    report, _ = run(maquette, "bench", "--json", *theirs, "orbit-3d@5000", "floor@5000")
+    print(f"On {report['adapter']}.\n")
+    ours = medians(report)
+    cases = [
+        ("Hover, full editor screen", "hover@100000", 40),
+        ("Drag one of 100,000 shapes", "drag-2d@100000", 200),
+        ("Zoom, 100,000 shapes in view", "zoom-2d@100000", 4),
+    ]
+    floor, orbit = ours["floor@5000"], ours["orbit-3d@5000"]
+    return [
+        *(
+            Row(case, "egui", theirs[name], ours[name], "ms", by)
+            for case, name, by in cases
+        ),
+        Row(
+            "Orbit, 1M lit triangles in view",
+            "The floor",
+            floor,
+            orbit,
+            "ms",
+            2,
+            is_limit=True,
+        ),
+    ]
+
+
+def screen_rows(maquette: str, latency: str, corpus: Path) -> list[Row]:
+    def watch(*arguments: str | Path) -> Any:
+        seen, _ = run(sys.executable, latency, *arguments)
+        print(seen, file=sys.stderr)
+        if not seen["samples"]:
+            sys.exit("the pan did not reach the screen")
+        return seen
+
+    model, tiles = corpus / "obj/dungeon.obj", corpus / "tiled/examples/desert.tmx"
+    framing = Path(__file__).with_name("frame.py")
+    blender = watch(
+        "--hold", "shift", "--", "blender", "--python", framing, "--", model
+    )
+    solid = watch("--", maquette, model)
+    tiled = watch("--", "tiled", tiles)
+    flat = watch("--", maquette, tiles)
+    pan, ready, memory = "drag_ms_median", "ready_s", "resident_mib"
+    return [
+        Row("3D pan, input to screen", "Blender", blender[pan], solid[pan], "ms", 15),
+        Row(
+            "2D pan, input to screen",
+            "Tiled",
+            tiled[pan],
+            flat[pan],
+            "ms",
+            3,
+            is_limit=True,
+        ),
+        Row(
+            "Start to a drawn document",
+            "Blender",
+            blender[ready],
+            solid[ready],
+            "s",
+            10,
+        ),
+        Row("Resident memory", "Blender", blender[memory], solid[memory], "MiB", 2),
+    ]
+
+
+def file_rows(maquette: str) -> list[Row]:
+    rows = []
+    for case in ("open", "save"):
+        runs = [
+            run(maquette, "bench", "--json", f"{case}@{size}") for size in FILE_SIZES
+        ]
+        _, small, large = (report["cases"][0]["median_ms"] for report, _ in runs)
+        # The smallest document stands for what the program and the driver take by themselves.
+        base, low, high = (peak for _, peak in runs)
+        title, peer = f"{case.title()} 100,000 nodes", "10,000"
+        rows.append(Row(title, peer, small, large, "ms", 12, is_limit=True))
+        rows.append(
+            Row("Its memory", peer, low - base, high - base, "MiB", 12, is_limit=True)
+        )
+    return rows
+
+
+def main(maquette: str, egui: str, latency: str, corpus: str) -> None:
+    rows = frame_rows(maquette, egui)
+    rows += screen_rows(maquette, latency, Path(corpus))
+    rows += file_rows(maquette)
+    print(
+        "| Case | Peer | Maquette | Ratio | Target |\n| --- | --- | ---: | ---: | --- |"
+    )
+    print(*rows, sep="\n")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

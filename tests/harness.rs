@@ -271,3 +271,8 @@ pub fn expect_status(command: &mut Command, expected: i32) -> (String, String) {
 pub fn accepts_changes() -> bool {
     std::env::var_os("MAQUETTE_ACCEPT").is_some()
 }
+
+/// A number that an environment variable can raise, for a long run of a seeded test.
+pub fn rounds(variable: &str, usual: u64) -> u64 {
+    std::env::var(variable).map_or(usual, |number| number.parse().unwrap())
+}

@@ -6,7 +6,6 @@ use fastrand::Rng;
 use glam::{UVec2, Vec2, vec2};
 use maquette_core::Config;
 use maquette_render::Renderer;
-use maquette_scene::{Progress, from_text, to_text};
 use maquette_ui::{Button, Event, Scroll};
 
 use crate::harness::Harness;
@@ -27,7 +26,7 @@ fn start(seed: u64, size: UVec2, scale: f32) -> (Harness, Rng) {
     (app, Rng::with_seed(seed))
 }
 
-fn act(app: &mut Harness, rng: &mut Rng) {
+pub fn act(app: &mut Harness, rng: &mut Rng) {
     let window = app
         .editor
         .widgets()
@@ -81,28 +80,6 @@ fn act(app: &mut Harness, rng: &mut Rng) {
             .unwrap(),
         16 => app.wait(Duration::from_millis(rng.u64(..900))),
         _ => app.keys(rng.choice(Vec::from_iter(KEYS.split_whitespace())).unwrap()),
-    }
-}
-
-#[test]
-fn the_document_always_saves_and_undoing_everything_returns_to_the_start() {
-    for seed in 0..2 * maquette_core::sample_names().count() as u64 {
-        let (mut app, mut rng) = start(seed, UVec2::new(1000, 700), 1.0);
-        let before = app.document_text();
-        (0..500).for_each(|_| act(&mut app, &mut rng));
-        app.send(Event::FocusChanged(false));
-        app.command("mode.arrange");
-        crate::characters::assert_within_limits(&app);
-        let after = app.document_text();
-        let reloaded = from_text(&after, Path::new("random.level"), &Progress::default()).unwrap();
-        assert_eq!(to_text(&reloaded, None), after, "seed {seed}");
-
-        let steps = (0..)
-            .take_while(|_| app.run("edit.undo", "").is_ok())
-            .count();
-        assert_eq!(app.document_text(), before, "seed {seed}");
-        (0..steps).for_each(|_| app.command("edit.redo"));
-        assert_eq!(app.document_text(), after, "seed {seed}");
     }
 }
 

@@ -116,3 +116,39 @@ fn an_unreadable_recovery_file_is_set_aside_and_junk_is_ignored() {
     assert_eq!(files(&data, "unreadable").len(), 1);
     assert!(start(&data).editor.failure().is_none());
 }
+
+#[test]
+fn a_panic_writes_what_was_not_yet_autosaved() {
+    let data = TempDir::new().unwrap();
+    let crashing = std::panic::catch_unwind(|| {
+        let _app = editing(&data);
+        std::panic::resume_unwind(Box::new("a fault"));
+    });
+    assert!(crashing.is_err());
+    let mut app = start(&data);
+    app.click("Recover");
+    assert_eq!(app.tree(), "Cube");
+}
+
+#[test]
+fn recovered_work_does_not_replace_what_another_editor_has_saved_since() {
+    let data = TempDir::new().unwrap();
+    let level = data.path().join("work.level");
+    let mut app = editing(&data);
+    app.run("file.save_to", &format!("{level:?}")).unwrap();
+    app.keys("Ctrl+D");
+    seconds(&mut app, 3.0);
+    drop(app);
+    let later = std::time::SystemTime::now() + Duration::from_secs(5);
+    fs::File::options()
+        .write(true)
+        .open(&level)
+        .unwrap()
+        .set_modified(later)
+        .unwrap();
+
+    let mut app = start(&data);
+    app.click("Recover");
+    app.keys("Ctrl+S");
+    assert!(app.shows("has changed on disk") && app.editor.is_dirty());
+}

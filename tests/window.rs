@@ -18,7 +18,7 @@ use crate::harness::{Harness, expect_status, maquette};
 const WINDOW: UVec2 = UVec2::new(1600, 900);
 
 /// A child process that ends with the test, whether or not it passes.
-struct Running(Child);
+pub struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -27,14 +27,14 @@ impl Drop for Running {
     }
 }
 
-struct Desktop {
-    display: String,
+pub struct Desktop {
+    pub display: String,
     folder: TempDir,
     _server: Running,
 }
 
 impl Desktop {
-    fn start() -> Self {
+    pub fn start() -> Self {
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",

@@ -23,6 +23,9 @@ pub struct Cli {
     /// Files to open, each in a tab
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// A script to play in the window, once the files are open
+    #[arg(long, value_name = "SCRIPT.ron", conflicts_with = "kiosk")]
+    pub play: Option<PathBuf>,
     /// Fill the screen for visitors, who can use only the files in this folder
     #[arg(long, value_name = "DIR")]
     pub kiosk: Option<PathBuf>,

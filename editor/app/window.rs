@@ -100,6 +100,7 @@ pub fn run(cli: &Cli) -> Outcome {
         };
         let mut editor = Editor::new(config);
         files.iter().for_each(|file| editor.open(file));
+        cli.play.iter().for_each(|script| editor.play(script));
         Windowed(editor)
     })?;
     Ok(Answer::Yes)

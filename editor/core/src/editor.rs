@@ -150,6 +150,12 @@ impl Editor {
             .run(FileCommand::Chosen(Purpose::Open, path.to_owned()).into());
     }
 
+    /// Starts playing a script, once the files that are being opened are.
+    pub fn play(&mut self, script: &Path) {
+        self.bench
+            .run(FileCommand::Chosen(Purpose::Script, script.to_owned()).into());
+    }
+
     /// Shows a document in a new, untitled tab.
     pub fn open_document(&mut self, document: Document) {
         self.bench.open_untitled(document);
@@ -428,6 +434,15 @@ impl Editor {
             focused_window: widgets.focused_window,
             title: (mem::replace(&mut self.title, title.clone()) != title).then_some(title),
             quit: asked.quit,
+        }
+    }
+}
+
+impl Drop for Editor {
+    /// A panic anywhere on the editor's thread unwinds through here.
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.bench.rescue();
         }
     }
 }

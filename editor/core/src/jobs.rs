@@ -122,6 +122,12 @@ impl Jobs {
         !self.writes.is_empty()
     }
 
+    pub fn await_writes(&self) {
+        self.last_write
+            .iter()
+            .for_each(|running| _ = running.recv());
+    }
+
     pub fn cancel_foremost(&mut self) {
         let index = self.reads.iter().position(|job| !job.title.is_empty());
         if let Some(job) =
@@ -190,8 +196,6 @@ impl Jobs {
 impl Drop for Jobs {
     /// A save that has begun must reach the disk before the program ends.
     fn drop(&mut self) {
-        self.last_write
-            .iter()
-            .for_each(|running| _ = running.recv());
+        self.await_writes();
     }
 }

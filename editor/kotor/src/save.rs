@@ -299,7 +299,9 @@ fn write_loose(
         };
         let file = beside(path, &name_there.to_string());
         let is_ours = library.own.contains_key(&name) || packer.files.contains_key(&name);
-        if let Some(objection) = ResName::objection(name.stem()).filter(|_| !is_twin) {
+        if let Some(objection) =
+            ResName::objection(name_there.stem()).filter(|_| name_there.stem() != target.stem())
+        {
             packer.warn(format!("{name} is left out: its name {objection}"));
         } else if is_twin && main.kind() == ResType::MDL
             || is_whole && (is_ours || name_there != name || file.exists())

@@ -51,6 +51,7 @@ impl Aabb {
         self.max - self.min
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self {
             min: self.min.min(other.min),

@@ -235,7 +235,14 @@ impl Graph {
         let mut forms = self.forms(top).peekable();
         let origin = self[top].world_from_node.translation.into();
         let lone_origin = forms.peek().is_none().then_some(origin);
-        forms.flat_map(Form::hull).chain(lone_origin)
+        // In a crowd, each form's box is as good as its vertices.
+        let mut exact = 250_000_usize;
+        let points = forms.flat_map(move |form| {
+            let is_exact = exact > 0;
+            exact = exact.saturating_sub(form.vertex_count());
+            form.hull(is_exact)
+        });
+        points.chain(lone_origin)
     }
 
     /// Hidden parts count only if the top of the subtree is hidden too.

@@ -39,6 +39,8 @@ pub trait App {
 pub struct Options {
     /// The title, until the program sets another.
     pub title: String,
+    /// The name of its `.desktop` file, on Linux.
+    pub id: String,
     pub backend: Backend,
     pub present_mode: PresentMode,
     pub is_full_screen: bool,
@@ -48,6 +50,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             title: "Maquette".to_owned(),
+            id: "maquette".to_owned(),
             backend: Backend::default(),
             present_mode: PresentMode::default(),
             is_full_screen: false,

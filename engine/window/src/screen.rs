@@ -60,6 +60,13 @@ impl Screen {
             None => main_attributes(event_loop, &options),
             Some(side) => side_attributes(event_loop, side),
         };
+        // The desktop finds the program's icon and menu entry by this name.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+            attributes,
+            &options.id,
+            &options.id,
+        );
         // AccessKit must be there before the window first shows.
         let window = event_loop.create_window(attributes.with_visible(false));
         let window = Arc::new(window.map_err(WindowError::from_platform)?);

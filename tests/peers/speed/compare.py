@@ -9,7 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-FILE_SIZES = (100, 10_000, 100_000)
+CUBE = "kind: Mesh(source: Solid(Cube))"
+
+
+def figure(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
 
 
 @dataclass
@@ -31,16 +35,16 @@ class Row:
         )
         cells = [
             self.case,
-            f"{self.peer}: {self.theirs:,.4g} {self.unit}",
-            f"{self.ours:,.4g} {self.unit}",
-            f"{ratio:,.3g}{found}",
+            f"{self.peer}: {figure(self.theirs)} {self.unit}",
+            f"{figure(self.ours)} {self.unit}",
+            f"{figure(ratio)}{found}",
             f"{wanted} {self.target:g}×" + ("" if is_met else ", **missed**"),
         ]
         return "| " + " | ".join(cells) + " |"
 
 
-def run(*command: str | Path) -> tuple[Any, float]:
-    """Returns the JSON that a command prints, and its peak resident memory in MiB.
+def run(*command: str | Path) -> tuple[bytes, float]:
+    """Returns what a command prints, and its peak resident memory in MiB.
 
     Each command has a home of its own, so that it starts with default settings.
     """
@@ -56,17 +60,17 @@ def run(*command: str | Path) -> tuple[Any, float]:
             _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"{command[0]} failed")
-    return json.loads(printed), usage.ru_maxrss / 1024
+    return printed, usage.ru_maxrss / 1024
 
 
-def medians(report: Any) -> dict[str, float]:
-    return {case["name"]: case["median_ms"] for case in report["cases"]}
+def medians(printed: bytes) -> dict[str, float]:
+    return {case["name"]: case["median_ms"] for case in json.loads(printed)["cases"]}
 
 
 def frame_rows(maquette: str, egui: str) -> list[Row]:
     theirs = medians(run(egui)[0])
     report, _ = run(maquette, "bench", "--json", *theirs, "orbit-3d@5000", "floor@5000")
-    print(f"On {report['adapter']}.\n")
+    print(f"On {json.loads(report)['adapter']}.\n")
     ours = medians(report)
     cases = [
         ("Hover, full editor screen", "hover@100000", 40),
@@ -93,7 +97,7 @@ def frame_rows(maquette: str, egui: str) -> list[Row]:
 
 def screen_rows(maquette: str, latency: str, corpus: Path) -> list[Row]:
     def watch(*arguments: str | Path) -> Any:
-        seen, _ = run(sys.executable, latency, *arguments)
+        seen = json.loads(run(sys.executable, latency, *arguments)[0])
         print(seen, file=sys.stderr)
         if not seen["samples"]:
             sys.exit("the pan did not reach the screen")
@@ -131,21 +135,37 @@ def screen_rows(maquette: str, latency: str, corpus: Path) -> list[Row]:
     ]
 
 
+def write_level(path: Path, nodes: int) -> None:
+    with path.open("w") as file:
+        file.write("(version: 1, workspace: Level, nodes: [\n")
+        for index in range(nodes):
+            place = f"order: {index}, position: ({index % 400}, {index // 400}, 0)"
+            file.write(
+                f'(id: "{index + 2:x}", name: "Cube {index}", {place}, {CUBE}),\n'
+            )
+        file.write("])\n")
+
+
 def file_rows(maquette: str) -> list[Row]:
-    rows = []
-    for case in ("open", "save"):
-        runs = [
-            run(maquette, "bench", "--json", f"{case}@{size}") for size in FILE_SIZES
-        ]
-        _, small, large = (report["cases"][0]["median_ms"] for report, _ in runs)
-        # The smallest document stands for what the program and the driver take by themselves.
-        base, low, high = (peak for _, peak in runs)
-        title, peer = f"{case.title()} 100,000 nodes", "10,000"
-        rows.append(Row(title, peer, small, large, "ms", 12, is_limit=True))
-        rows.append(
-            Row("Its memory", peer, low - base, high - base, "MiB", 12, is_limit=True)
-        )
-    return rows
+    times = medians(run(maquette, "bench", "--json", "open", "save")[0])
+    peaks = []
+    with tempfile.TemporaryDirectory() as folder:
+        for nodes in (1, 10_000, 100_000):
+            write_level(Path(folder, "in.level"), nodes)
+            peaks.append(
+                run(maquette, "convert", f"{folder}/in.level", f"{folder}/out.level")[1]
+            )
+    # A level of one node stands for what the program takes by itself.
+    base, low, high = peaks
+    cases = [
+        ("Open 100,000 nodes", times["open@10000"], times["open@100000"], "ms"),
+        ("Save 100,000 nodes", times["save@10000"], times["save@100000"], "ms"),
+        ("Memory to read and write them", low - base, high - base, "MiB"),
+    ]
+    return [
+        Row(case, "10,000", few, many, unit, 12, True)
+        for case, few, many, unit in cases
+    ]
 
 
 def main(maquette: str, egui: str, latency: str, corpus: str) -> None:

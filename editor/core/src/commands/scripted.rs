@@ -141,6 +141,12 @@ pub const SCRIPTED: &[Scripted] = &[
         },
     },
     Scripted {
+        name: "kotor.build_to",
+        example: r#""cave.mod""#,
+        summary: "Builds the level as a module with this name.",
+        make: |_, path| chosen(Purpose::Build { launches: false }, path),
+    },
+    Scripted {
         name: "walk.go_to",
         example: "(4, 0, 0)",
         summary: "Sends the mannequin that is walking to a point.",

@@ -73,6 +73,23 @@ impl Workbench {
         due_times.min()
     }
 
+    /// Writes every unsaved document at once, on this thread, as the program goes down.
+    pub fn rescue(&mut self) {
+        let Some(recovery) = self.files.recovery.clone() else {
+            return;
+        };
+        self.jobs.await_writes();
+        for tab in self.tabs.iter().filter(|tab| tab.is_dirty()) {
+            match recovery.write_if_sound(tab.id, tab.document(), &tab.origin) {
+                Ok(()) => log::error!(
+                    "“{}” will be offered for recovery at the next start",
+                    tab.title()
+                ),
+                Err(error) => log::error!("{error}"),
+            }
+        }
+    }
+
     /// Looks for work that an earlier run left unsaved, and offers it.
     pub fn offer_recovery(&mut self) {
         let Some(recovery) = self.files.recovery.clone() else {
@@ -102,6 +119,7 @@ impl Workbench {
         );
         let id = tab.id;
         tab.saved = None;
+        tab.stamp = orphan.stamp();
         // The file on disk may have been opened at start-up. Two tabs must not save over each other.
         let twin = tab.origin.path().and_then(|path| self.tab_with(path));
         if let Some(twin) = twin.filter(|&twin| self.find(twin).is_some_and(|tab| !tab.is_dirty()))

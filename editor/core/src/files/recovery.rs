@@ -14,7 +14,7 @@ use std::{
 use maquette_scene::{Document, FileError, Progress, read_text, to_text, write_atomically};
 use rustc_hash::FxHashMap;
 
-use super::origin_of;
+use super::{Stamp, origin_of};
 use crate::formats::READER;
 use crate::tab::{Origin, TabId};
 
@@ -57,6 +57,21 @@ impl Recovery {
         let header = ron::to_string(&path).expect("a string is plain data");
         let text = format!("{HEADER}{header}\n{}", to_text(document, None));
         write_atomically(&self.claim_file(tab)?, text.as_bytes())
+    }
+
+    /// A fault may have come in the middle of an edit. The last autosave is then the better copy.
+    pub fn write_if_sound(
+        &self,
+        tab: TabId,
+        document: &Document,
+        origin: &Origin,
+    ) -> Result<(), FileError> {
+        READER.parse(
+            &to_text(document, None),
+            &self.file(tab),
+            &Progress::default(),
+        )?;
+        self.write(tab, document, origin)
     }
 
     pub fn remove(&self, tab: TabId) -> Result<(), FileError> {
@@ -125,6 +140,16 @@ impl Orphan {
 
     pub fn origin(&self) -> &Origin {
         &self.origin
+    }
+
+    /// Outdated if the document's own file has been written since this one was.
+    pub fn stamp(&self) -> Stamp {
+        let ages = self
+            .origin
+            .path()
+            .and_then(Stamp::age_of)
+            .zip(Stamp::age_of(&self.file));
+        Stamp::of(ages.map(|(own, ours)| if own.0 > ours.0 { ours } else { own }))
     }
 
     pub fn discard(self) -> Result<(), FileError> {

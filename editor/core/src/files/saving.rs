@@ -49,6 +49,10 @@ pub struct Stamp(Arc<Mutex<Option<Age>>>);
 pub type Age = (SystemTime, u64);
 
 impl Stamp {
+    pub(super) fn of(age: Option<Age>) -> Self {
+        Self(Arc::new(Mutex::new(age)))
+    }
+
     pub fn take_from(&self, path: &Path) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Self::age_of(path);
     }

@@ -36,6 +36,10 @@ impl Kotor {
 
 impl Workbench {
     pub(super) fn lend(&mut self, name: ResName) {
+        // An archive can give an entry any name, such as one that climbs out of a folder.
+        if let Some(objection) = ResName::objection(name.stem()) {
+            return self.alert("It cannot be opened", format!("“{name}” {objection}."));
+        }
         let Some(tab) = self.tab() else { return };
         let (id, document, library) = (tab.id, tab.document().clone(), tab.library.clone());
         let known = self

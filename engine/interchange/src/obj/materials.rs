@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeSet,
-    fs,
     path::{Path, PathBuf},
 };
 
@@ -212,29 +211,15 @@ fn without_options(mut rest: &str) -> &str {
 /// a folder that it has since left. If there is none, this is where it should have been.
 fn locate(folder: &Path, name: &str) -> PathBuf {
     let name = name.trim_matches('"').replace('\\', "/");
-    let exact = folder.join(&name);
-    if exact.is_file() {
-        return exact;
-    }
-    let descend = |folder: PathBuf, step: &str| {
-        let listing = fs::read_dir(Path::new(".").join(&folder));
-        let names = listing
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.file_name());
-        let alike =
-            names.filter(|name| name.to_string_lossy().to_lowercase() == step.to_lowercase());
-        folder.join(alike.min().unwrap_or_else(|| step.into()))
-    };
-    let steps = Vec::from_iter(name.split('/'));
-    (0..steps.len())
-        .map(|skipped| {
-            steps[skipped..]
-                .iter()
-                .copied()
-                .fold(folder.to_owned(), descend)
-        })
+    let find = |link: &str| maquette_scene::resolve_link(&folder.join("model"), link);
+    let shorter = name
+        .match_indices('/')
+        .map(|(slash, _)| &name[slash + 1..])
+        .take(32);
+    [&*name]
+        .into_iter()
+        .chain(shorter)
+        .map(find)
         .find(|path| path.is_file())
-        .unwrap_or(exact)
+        .unwrap_or_else(|| folder.join(&name))
 }

@@ -1,7 +1,8 @@
 //! Turns usvg's tree into shapes and groups.
 
-use std::{fs, path::Path as FilePath};
+use std::{io::Read, path::Path as FilePath};
 
+use flate2::read::GzDecoder;
 use glam::{Affine2, Mat2, Quat, Vec2, Vec3, vec2};
 use maquette_geom::{Aabb, Cap, FillRule, Join, Path, PathBuilder, Pen, Rect, Transform};
 use maquette_scene::{
@@ -24,15 +25,26 @@ use crate::{
 };
 
 pub fn import(path: &FilePath, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
-    let mut bytes = fs::read(path).map_err(|error| FileError::io(path, "read it", &error))?;
+    let mut bytes = maquette_scene::read_bytes(path)?;
     if bytes.starts_with(&[0x1F, 0x8B]) {
-        bytes = usvg::decompress_svgz(&bytes)
-            .map_err(|_| FileError::new(path, "its gzip compression is damaged"))?;
+        bytes = unpack(&bytes).map_err(|cause| FileError::new(path, cause))?;
     }
     let text = maquette_scene::decode_text(bytes);
     on_deep_stack(|| convert(&text, path, ids, progress))
         .map_err(|error| FileError::io(path, "start reading it", &error))?
         .unwrap_or_else(|| Err(FileError::new(path, "it is too malformed to read")))
+}
+
+fn unpack(packed: &[u8]) -> Result<Vec<u8>, String> {
+    const MOST_MIB: u64 = 256;
+    let mut plain = Vec::new();
+    GzDecoder::new(packed)
+        .take((MOST_MIB << 20) + 1)
+        .read_to_end(&mut plain)
+        .map_err(|_| "its gzip compression is damaged")?;
+    (plain.len() as u64 <= MOST_MIB << 20)
+        .then_some(plain)
+        .ok_or(format!("it unpacks to over {MOST_MIB} MiB"))
 }
 
 fn convert(

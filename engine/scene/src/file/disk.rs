@@ -13,6 +13,10 @@ use super::FileError;
 /// What a path starts with when it names a file that is built into the program.
 pub const SAMPLE_PREFIX: &str = "sample:";
 
+/// In bytes.
+const LARGEST_FILE: u64 = 2_000_000_000;
+
+/// The `NAME` of `sample:NAME`.
 pub fn sample_name(path: &Path) -> Option<&str> {
     path.to_str()?.strip_prefix(SAMPLE_PREFIX)
 }
@@ -20,12 +24,27 @@ pub fn sample_name(path: &Path) -> Option<&str> {
 /// Reads a file, or `sample:NAME`.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     let Some(name) = sample_name(path) else {
-        return fs::read(path).map_err(|error| FileError::io(path, "read it", &error));
+        return read_within_limit(path).map_err(|error| FileError::io(path, "read it", &error));
     };
     maquette_assets::sample(name).map(Vec::from).ok_or_else(|| {
         let names = maquette_assets::SAMPLES.map(|(name, _)| name).join(", ");
         FileError::new(path, format!("there is no such sample; there are {names}"))
     })
+}
+
+/// A document can name any path, and a device or a pipe might never end.
+fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() && !metadata.is_dir() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    if metadata.len() > LARGEST_FILE {
+        return Err(io::Error::other(format!(
+            "it is over {} gigabytes",
+            LARGEST_FILE / 1_000_000_000
+        )));
+    }
+    fs::read(path)
 }
 
 /// Reads a text file: see [`decode_text`].
@@ -62,7 +81,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    // A link whose target has gone cannot be resolved, but is still followed.
+    let unresolved = || {
+        std::path::absolute(
+            fs::read_link(path).map_or(path.to_owned(), |link| path.with_file_name(link)),
+        )
+    };
+    let target = fs::canonicalize(path).or_else(|_| unresolved())?;
     let permissions = fs::metadata(&target)
         .ok()
         .map(|existing| existing.permissions());

@@ -19,6 +19,8 @@ use super::{
 };
 use crate::{Document, Linked, Progress};
 
+const MOST_PIXELS: u64 = 16_384 * 8_192;
+
 /// Reads a PNG, JPEG, TGA or BMP file. A failure is kept in the link, to be shown as a problem.
 pub fn load_image(path: &Path) -> Linked<Bitmap> {
     let path = normalise(path);
@@ -141,12 +143,36 @@ impl Links {
     }
 }
 
-/// The path that a link in `file` stands for.
+/// The path that a link in `file` stands for. It may have been written on another system, with
+/// backslashes or in another letter case.
 pub fn resolve(file: &Path, link: &str) -> PathBuf {
     match sample_name(Path::new(link)) {
         Some(_) => link.into(),
-        None => normalise(&file.with_file_name(link.replace('\\', "/"))),
+        None => in_any_case(normalise(&file.with_file_name(link.replace('\\', "/")))),
     }
+}
+
+/// The file that a path would name if letter case did not matter, or else the path as it is.
+fn in_any_case(path: PathBuf) -> PathBuf {
+    fn find(path: &Path) -> Option<PathBuf> {
+        if path.exists() {
+            return Some(path.to_owned());
+        }
+        let (folder, name) = (
+            find(path.parent()?)?,
+            path.file_name()?.to_string_lossy().to_lowercase(),
+        );
+        let entries = folder.read_dir().ok()?.flatten();
+        entries
+            .filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == name)
+            .map(|entry| entry.path())
+            .min()
+    }
+    // No real path has more steps, and each is a call within a call.
+    (path.iter().count() <= 128)
+        .then(|| find(&path))
+        .flatten()
+        .unwrap_or(path)
 }
 
 /// How `file` writes a link: from its own folder, with forward slashes.
@@ -190,9 +216,18 @@ fn decode_image(path: &Path, bytes: &[u8]) -> Result<Bitmap, FileError> {
     // TGA has no signature, so the extension is the fallback.
     let format = image::guess_format(bytes)
         .or_else(|unknown| image::ImageFormat::from_path(path).map_err(|_| unknown));
-    let picture = format
-        .and_then(|format| image::ImageReader::with_format(Cursor::new(bytes), format).decode());
-    let pixels = picture
+    let reader = |format| image::ImageReader::with_format(Cursor::new(bytes), format);
+    let format = format.map_err(|error| FileError::new(path, error))?;
+    if let Ok((width, height)) = reader(format).into_dimensions()
+        && u64::from(width) * u64::from(height) > MOST_PIXELS
+    {
+        return Err(FileError::new(
+            path,
+            format!("it is {width}×{height} pixels, and a picture can have as many as 16384×8192"),
+        ));
+    }
+    let pixels = reader(format)
+        .decode()
         .map_err(|error| FileError::new(path, error))?
         .into_rgba8();
     Bitmap::new(UVec2::from(pixels.dimensions()), pixels.into_raw())

@@ -102,16 +102,13 @@ impl Form {
     }
 
     /// A mesh's vertices, or the corners of a figure's box, in the world.
-    pub(super) fn hull(&self) -> impl Iterator<Item = Vec3> {
+    pub(super) fn hull(&self, is_exact: bool) -> impl Iterator<Item = Vec3> {
         let (vertices, corners) = match self {
-            Self::Figure { .. } | Self::Sprites { .. } => {
-                (None, Some(self.bounds_in(Affine3A::IDENTITY)))
-            }
             Self::Mesh {
                 mesh,
                 world_from_local,
                 ..
-            } => (
+            } if is_exact => (
                 Some(
                     mesh.positions()
                         .iter()
@@ -119,6 +116,7 @@ impl Form {
                 ),
                 None,
             ),
+            _ => (None, Some(self.bounds_in(Affine3A::IDENTITY))),
         };
         let corners = corners
             .filter(|bounds| !bounds.is_empty())
@@ -127,6 +125,13 @@ impl Form {
             .into_iter()
             .flatten()
             .chain(corners.into_iter().flatten())
+    }
+
+    pub(super) fn vertex_count(&self) -> usize {
+        match self {
+            Self::Mesh { mesh, .. } => mesh.positions().len(),
+            Self::Figure { .. } | Self::Sprites { .. } => 0,
+        }
     }
 
     /// `before` is the node that the present `placed.form` was derived from.

@@ -1,0 +1,99 @@
+//! What users have saved and scripted goes on working. Add fixtures, and never change one.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use maquette_core::command_reference;
+use tempfile::TempDir;
+
+use crate::{
+    harness::{expect_status, maquette},
+    settings::started,
+};
+
+/// These need an installation of the game.
+const UNSCRIPTABLE: [&str; 3] = ["kotor.launch", "kotor.load_rooms", "kotor.show_collision"];
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name)
+}
+
+#[test]
+fn files_of_format_version_1_open_whole() {
+    let folder = TempDir::new().unwrap();
+    for name in [
+        "lantern.prop",
+        "mannequin.character",
+        "puzzle.level",
+        "outpost.level",
+    ] {
+        let file = fixture("version-1").join(name);
+        expect_status(maquette(folder.path()).arg("check").arg(&file), 0);
+        expect_status(
+            maquette(folder.path()).arg("convert").arg(&file).arg(name),
+            0,
+        );
+        let [kept, saved] =
+            [file, folder.path().join(name)].map(|path| fs::read_to_string(path).unwrap());
+        assert!(kept == saved, "{name} has lost or gained something");
+    }
+}
+
+#[test]
+fn a_newer_version_is_refused_by_its_number() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("new.level"), "(version: 7, scenes: {})").unwrap();
+    let (_, error) = expect_status(maquette(folder.path()).args(["info", "new.level"]), 2);
+    assert!(
+        error.contains("new.level: it is in format version 7"),
+        "{error}"
+    );
+}
+
+#[test]
+fn saved_settings_and_layouts_are_still_used() {
+    let folder = TempDir::new().unwrap();
+    for name in ["settings.ron", "layouts.ron"] {
+        fs::copy(fixture("version-1").join(name), folder.path().join(name)).unwrap();
+    }
+    let mut app = started(&folder.path().join("settings.ron"));
+    app.keys("Ctrl+Shift+N Alt+C");
+    assert!(app.tree() == "Cube" && !app.shows("defaults"));
+    assert_eq!(app.effects().windows.len(), 1);
+    app.run("panels.use", r#""Wide""#).unwrap();
+    assert!(app.effects().windows.is_empty());
+}
+
+#[test]
+fn a_script_that_uses_every_command_still_runs() {
+    let (script, reference) = (fixture("every-command.ron"), command_reference());
+    let text = fs::read_to_string(&script).unwrap();
+    let is_name = |word: &&str| {
+        word.split_once('.').is_some_and(|(group, _)| {
+            !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_lowercase())
+        })
+    };
+    let names = reference.split('`').skip(1).step_by(2).filter(is_name);
+    assert_eq!(
+        Vec::from_iter(names.filter(|name| !text.contains(&format!("\"{name}\"")))),
+        UNSCRIPTABLE
+    );
+
+    let folder = TempDir::new().unwrap();
+    fs::write(
+        folder.path().join("sheet.png"),
+        maquette_assets::sample("puzzle-tiles.png").unwrap(),
+    )
+    .unwrap();
+    fs::write(
+        folder.path().join("two.xsb"),
+        "#####\n#@$.#\n#####\n\n".repeat(2),
+    )
+    .unwrap();
+    fs::copy(fixture("floors.level"), folder.path().join("floors.level")).unwrap();
+    expect_status(maquette(folder.path()).arg("run").arg(script), 0);
+}

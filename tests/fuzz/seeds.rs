@@ -1,0 +1,122 @@
+//! Seeds for the parsers whose files the command line does not write by themselves.
+
+use std::{error::Error, fs, path::Path};
+
+use maquette_kotor::formats::{Archive, ArchiveKind, ResType};
+
+use crate::parsers::DIVIDER;
+
+const INDOOR: &str = r#"{"module_id": "a", "name": {"stringref": -1, "0": "A"}, "lighting": [0.5, 0.5, 0.5], "skybox": "", "warp": "a",
+"rooms": [{"position": [0, 0, 0], "rotation": 90, "flip_x": false, "flip_y": true, "kit": "Kit", "component": "Room"}]}"#;
+
+/// Each parser's seeds go in a folder of its name.
+pub fn sow(folder: &Path) -> Result<(), Box<dyn Error>> {
+    let put = |parser: &str, name: &str, parts: &[&[u8]]| {
+        fs::create_dir_all(folder.join(parser))
+            .and_then(|()| fs::write(folder.join(parser).join(name), parts.concat()))
+    };
+    let module = Archive::read(&fs::read(folder.join("seed.mod"))?.into())
+        .map_err(|fault| format!("seed.mod: {fault:?}"))?;
+    let mut small = [ArchiveKind::Mod, ArchiveKind::Rim].map(Archive::new);
+    for entry in &module.entries {
+        let (name, kind) = (entry.name.to_string(), entry.name.kind().to_string());
+        match kind.as_str() {
+            "mdl" => put(
+                "mdl",
+                &name,
+                &[
+                    &entry.bytes,
+                    DIVIDER,
+                    module
+                        .get(&ResType::MDX.named(entry.name.stem()))
+                        .map_or(&[], |mdx| mdx),
+                ],
+            )?,
+            "wok" | "lyt" | "vis" | "tga" => put(&kind, &name, &[&entry.bytes])?,
+            "mdx" | "txi" => {}
+            _ => put("gff", &name, &[&entry.bytes])?,
+        }
+        small
+            .iter_mut()
+            .filter(|_| entry.bytes.len() < 8_000)
+            .for_each(|archive| archive.entries.push(entry.clone()));
+    }
+    for (archive, name) in small.iter().zip(["small.mod", "small.rim"]) {
+        put(
+            "mod",
+            name,
+            &[&archive
+                .write()
+                .map_err(|fault| format!("{name}: {fault:?}"))?],
+        )?;
+    }
+    put(
+        "obj",
+        "seed.obj",
+        &[
+            &fs::read(folder.join("seed.obj"))?,
+            DIVIDER,
+            &fs::read(folder.join("seed.mtl"))?,
+        ],
+    )?;
+
+    let words =
+        |values: &[u32]| Vec::from_iter(values.iter().flat_map(|value| value.to_le_bytes()));
+    let bif = [b"BIFFV1  ", &*words(&[1, 0, 20, 0, 36, 4, 10]), b"text"].concat();
+    put(
+        "key",
+        "a",
+        &[
+            b"KEY V1  ",
+            &words(&[1, 1, 64, 82]),
+            &[0; 40],
+            &words(&[0, 76, 6]),
+            b"a.bif\0name",
+            &[0; 12],
+            &[10, 0],
+            &words(&[0]),
+            DIVIDER,
+            &bif,
+        ],
+    )?;
+    put(
+        "tpc",
+        "dxt",
+        &[
+            &words(&[8, 0, 4 | 4 << 16, 2 | 1 << 8]),
+            &[0; 112],
+            &[0x55; 8],
+            b"envmaptexture sky\r\n",
+        ],
+    )?;
+    put(
+        "tpc",
+        "plain",
+        &[
+            &words(&[0, 0, 2 | 2 << 16, 4 | 1 << 8]),
+            &[0; 112],
+            &[0x80; 16],
+        ],
+    )?;
+    put(
+        "tlk",
+        "a",
+        &[
+            b"TLK V3.0",
+            &words(&[0, 1, 60, 1, 0, 0, 0, 0, 0, 0, 0, 5, 0]),
+            b"Hello",
+        ],
+    )?;
+    put(
+        "2da",
+        "a",
+        &[
+            b"2DA V2.b\nlabel\tmodel\t\0",
+            &words(&[1]),
+            b"0\t\0\0\x02\0\0\0a\0b\0",
+        ],
+    )?;
+    put("indoor", "a", &[INDOOR.as_bytes()])?;
+    put("sum", "a", &[b"(1,5 m - 20%) / 4 * -2e3"])?;
+    Ok(())
+}

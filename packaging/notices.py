@@ -23,10 +23,14 @@ ALLOWED = {
     "ISC",
     "MIT",
     "MIT-0",
+    # It binds only the crate's own files, which we do not change.
+    "MPL-2.0",
     "Unicode-3.0",
     "Unlicense",
     "Zlib",
 }
+INTRODUCTION = """Maquette includes the following work of others. Each crate is unchanged, and its
+source is published in Rust's package registry under the name and version given here."""
 NOTICE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 
 
@@ -87,9 +91,7 @@ def main() -> None:
     sections = [
         "\n".join(["=" * 79, *names, "", text]) for text, names in users.items()
     ]
-    notices = "\n\n".join(
-        ["Maquette includes the following work of others.", *sections]
-    )
+    notices = "\n\n".join([INTRODUCTION, *sections])
     sys.stdout.buffer.write(f"{notices}\n".encode())
 
 

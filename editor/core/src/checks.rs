@@ -28,10 +28,13 @@ use crate::{
 /// Something wrong with one node or, if that is the root, with the document as a whole.
 #[derive(Clone, Debug)]
 pub struct Problem {
+    /// Whether it makes `maquette check` answer no.
     pub severity: Severity,
     /// Stable, for scripts.
     pub code: &'static str,
+    /// A sentence for the user.
     pub message: String,
+    /// What to select in order to mend it. The root stands for the whole document.
     pub node: Address,
     /// The title of a way out, and the edit to make to the node.
     pub(crate) fix: Option<(&'static str, Edit)>,
@@ -39,9 +42,12 @@ pub struct Problem {
     pub(crate) elements: Option<maquette_nav::Selection>,
 }
 
+/// How much a problem matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
+    /// The document works, but probably not as it was meant to.
     Warning,
+    /// A game could not use the document as it is.
     Error,
 }
 

@@ -1,7 +1,9 @@
 //! Routes each event to the widgets, the viewport or the keymap, and runs the commands that result.
 
+mod answering;
 mod appearance;
 mod canvases;
+mod queries;
 mod replaying;
 mod routing;
 
@@ -13,38 +15,28 @@ use std::{
     time::Duration,
 };
 
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 use maquette_draw::{Damage, Frame, Primitive};
-use maquette_geom::Viewpoint;
-use maquette_puzzle::World;
-use maquette_scene::{Document, Graph, Ids, Selection};
-use maquette_ui::{
-    CanvasColors, Density, Effects, Event, Modifiers, Severity, Theme, Tree, TreeUpdate, WidgetInfo,
-};
+use maquette_scene::{Document, Ids};
+use maquette_ui::{CanvasColors, Density, Effects, Event, Modifiers, Severity, Theme, Tree};
 
 use self::canvases::{Picture, scene_views};
 use crate::{
     assets::Library,
     commands::{Command, registry, scripted::SCRIPTED},
-    dialogs::{self, Dialog},
+    dialogs,
     docking::Docking,
     files::{FileCommand, Files, Photographer, Purpose},
     jobs::Jobs,
     kiosk::Kiosk,
     panels::{self, Panels},
     panes::PANE_VIEWS,
-    previews::{ClipPlayer, Play, Preview, Walk},
     settings::Settings,
-    tab::Tab,
     viewport::Look,
     workbench::{Request, Workbench},
 };
 
-/// How often to wake while flying, while a preview plays, and while a progress bar shows.
-const WALK_TICK: Duration = Duration::from_millis(16);
-const FLIGHT_TICK: Duration = Duration::from_millis(4);
-const PROGRESS_TICK: Duration = Duration::from_millis(100);
-
+/// The whole editor, with no window: give it [events](Self::handle), and ask it for [frames](Self::frame).
 pub struct Editor {
     tree: Tree,
     bench: Workbench,
@@ -73,8 +65,11 @@ pub struct Editor {
 pub struct Config {
     /// Unless it is the default, it stands in for that of the settings until the user chooses another.
     pub theme: Theme,
+    /// If they came from a file, changes are written back to it, and the layouts are kept beside it.
     pub settings: Settings,
+    /// With one, the editor keeps to its folder and cannot be left without the operator's key.
     pub kiosk: Option<Kiosk>,
+    /// Decides the ids of new nodes, and whatever else is random.
     pub seed: u64,
     /// Holds recovery files and the list of recent files. Without it, neither is kept, and no folder
     /// is watched.
@@ -218,91 +213,6 @@ impl Editor {
         }
     }
 
-    /// The document in the active tab.
-    pub fn document(&self) -> Option<&Document> {
-        self.bench.tab().map(Tab::document)
-    }
-
-    /// The graph that the viewport shows: the document's, or that of a preview.
-    pub fn graph(&self) -> Option<&Graph> {
-        self.bench
-            .tab()
-            .map(|tab| tab.preview.as_ref().map_or(tab.graph(), Preview::graph))
-    }
-
-    pub fn selection(&self) -> Option<&Selection> {
-        self.bench.tab().map(Tab::selection)
-    }
-
-    pub fn is_dirty(&self) -> bool {
-        self.bench.tab().is_some_and(Tab::is_dirty)
-    }
-
-    pub fn viewpoint(&self) -> Option<Viewpoint> {
-        self.bench.view().map(|view| view.viewpoint)
-    }
-
-    /// The puzzle being played.
-    pub fn world(&self) -> Option<&World> {
-        Some(self.bench.tab()?.play()?.world())
-    }
-
-    /// The visible widgets, topmost layer first.
-    pub fn widgets(&self) -> Vec<WidgetInfo> {
-        self.tree.widgets()
-    }
-
-    /// What a screen reader should know of a side window, or with `None` of the main one.
-    pub fn describe(&self, window: Option<u8>) -> TreeUpdate {
-        self.tree.describe(window, &self.title)
-    }
-
-    /// What does not fit in the window as it is now.
-    pub fn layout_faults(&self) -> Vec<String> {
-        self.tree.layout_faults()
-    }
-
-    /// The middle of the topmost widget with this label, or a point on the handle with this name.
-    pub fn locate(&self, label: &str) -> Option<Vec2> {
-        let handle = || {
-            let view = self.bench.view()?;
-            view.handles()
-                .into_iter()
-                .find(|handle| handle.grip.name(&view) == label)
-                .map(|handle| handle.hold_point())
-        };
-        let target = || {
-            self.bench.holding.target_on_screen(
-                self.bench.previewed().filter(|_| label == "Hand target")?,
-                self.bench.now,
-            )
-        };
-        self.tree
-            .find(label)
-            .map(|widget| widget.rect.centre())
-            .or_else(handle)
-            .or_else(target)
-            .or_else(|| {
-                self.bench.with_palette().and(
-                    self.bench
-                        .palette
-                        .locate(label.strip_prefix("Palette tile ")?.parse().ok()?),
-                )
-            })
-    }
-
-    /// The text of the failure that a dialog is showing.
-    pub fn failure(&self) -> Option<String> {
-        self.bench.dialogs.iter().find_map(|dialog| match dialog {
-            Dialog::Message {
-                is_error: true,
-                lines,
-                ..
-            } => Some(lines.join("\n")),
-            _ => None,
-        })
-    }
-
     /// Declares the widgets and runs their commands, until both have caught up with each other.
     fn build(&mut self) {
         /// Each round delivers one response, and an event causes only a few.
@@ -369,73 +279,6 @@ impl Editor {
             }
         }
     }
-
-    fn answer(&mut self) -> Effects {
-        let (autosave_at, look_at) = (self.bench.autosave(), self.bench.watch_files());
-        let (review_at, docking_at) = (self.bench.review(), self.bench.keep_settled_docking());
-        self.paint_canvases();
-        self.fetch_missing_fonts();
-        let (asked, widgets, bench) = (
-            mem::take(&mut self.effects),
-            self.tree.take_effects(),
-            &self.bench,
-        );
-        let in_viewport = self
-            .tree
-            .hovered_canvas()
-            .is_some_and(|id| PANE_VIEWS.contains(&id));
-        let cursor = bench
-            .view()
-            .filter(|_| in_viewport)
-            .and_then(|view| bench.viewport.cursor(&view));
-        let plays_clip = bench
-            .tab()
-            .and_then(Tab::clip_player)
-            .is_some_and(ClipPlayer::is_playing);
-        let walks = bench.tab().and_then(Tab::walk).is_some_and(Walk::is_moving);
-        let is_animated =
-            plays_clip || walks || bench.previewed().is_some() && bench.holding.is_playing();
-        let wake_times = [
-            widgets.wake_at,
-            bench.tab().and_then(Tab::play).and_then(Play::due),
-            autosave_at,
-            look_at,
-            review_at,
-            docking_at,
-            bench.tidying_due(),
-            bench
-                .scripts
-                .replay
-                .as_ref()
-                .map(|replay| replay.due)
-                .filter(|_| bench.jobs.foremost().is_none()),
-            (bench.now < bench.moving_until).then_some(bench.moving_until),
-            bench
-                .viewport
-                .is_flying()
-                .then_some(bench.now + FLIGHT_TICK),
-            (is_animated && self.is_on_screen).then_some(bench.now + WALK_TICK),
-            bench.jobs.foremost().map(|_| bench.now + PROGRESS_TICK),
-        ];
-        let title = window_title(bench.tab());
-        Effects {
-            redraw: widgets.redraw || self.drawn != self.pictures(),
-            cursor: cursor.unwrap_or(widgets.cursor),
-            caret: widgets.caret,
-            copy: asked.copy.or(widgets.copy),
-            request_paste: asked.request_paste || widgets.request_paste,
-            wake_at: wake_times
-                .into_iter()
-                .flatten()
-                .min()
-                .map(|at| at.saturating_sub(self.lead)),
-            windows: widgets.windows,
-            is_carrying: widgets.is_carrying,
-            focused_window: widgets.focused_window,
-            title: (mem::replace(&mut self.title, title.clone()) != title).then_some(title),
-            quit: asked.quit,
-        }
-    }
 }
 
 impl Drop for Editor {
@@ -462,12 +305,4 @@ impl Default for Config {
             photographer: None,
         }
     }
-}
-
-fn window_title(tab: Option<&Tab>) -> String {
-    let mark = |tab: &Tab| if tab.is_dirty() { " *" } else { "" };
-    tab.map_or_else(
-        || "Maquette".to_owned(),
-        |tab| format!("{}{} - Maquette", tab.title(), mark(tab)),
-    )
 }

@@ -19,6 +19,7 @@ use crate::{
 /// The folder, inside the kiosk's, for what visitors leave unsaved.
 const VISITORS: &str = "Visitors";
 
+/// The rules of an editor that is left to visitors.
 #[derive(Clone, Debug)]
 pub struct Kiosk {
     /// With no links in it.
@@ -47,6 +48,7 @@ impl Kiosk {
         })
     }
 
+    /// The one that visitors are kept to, as an absolute path with no links in it.
     pub fn folder(&self) -> &Path {
         &self.folder
     }

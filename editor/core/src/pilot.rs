@@ -14,7 +14,9 @@ use crate::{
 /// An editor with a clock, a clipboard and a keyboard of its own. Each action sends the events
 /// that a window would, and waits for any work that they start.
 pub struct Pilot<E = Editor> {
+    /// Owned, except while a script plays in a window.
     pub editor: E,
+    /// Stands in for the platform's.
     pub clipboard: String,
     now: Duration,
     held: Modifiers,
@@ -78,6 +80,7 @@ impl<E: BorrowMut<Editor>> Pilot<E> {
         self.effects.quit |= has_quit;
     }
 
+    /// Sends an event, waits for the work that it starts, and serves its clipboard requests.
     pub fn send(&mut self, event: Event) {
         self.send_alone(event);
         self.finish_work();
@@ -124,6 +127,7 @@ impl<E: BorrowMut<Editor>> Pilot<E> {
         Ok(())
     }
 
+    /// Moves the pointer to a physical pixel of the window.
     pub fn move_to(&mut self, at: Vec2) {
         self.send(Event::PointerMoved(at));
     }
@@ -149,12 +153,14 @@ impl<E: BorrowMut<Editor>> Pilot<E> {
         self.send(Event::ButtonReleased(button));
     }
 
+    /// Two left clicks where the pointer is, with no time between them.
     pub fn double_click(&mut self) {
         self.click(Button::Left);
         self.send(Event::ButtonPressed(Button::Left));
         self.send(Event::ButtonReleased(Button::Left));
     }
 
+    /// Presses at one pixel, moves in four steps, and releases at another.
     pub fn drag(&mut self, button: Button, from: Vec2, to: Vec2) {
         self.now += Duration::from_millis(500);
         self.move_to(from);
@@ -185,6 +191,7 @@ impl<E: BorrowMut<Editor>> Pilot<E> {
         Ok(())
     }
 
+    /// Presses and releases a key for each character.
     pub fn type_text(&mut self, text: &str) {
         for letter in text.chars() {
             let key = if letter == ' ' {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use maquette_assets::SAMPLES;
 use maquette_scene::SAMPLE_PREFIX;
 
+/// What can follow `sample:`, in the order of the start screen.
 pub fn sample_names() -> impl Iterator<Item = &'static str> {
     SAMPLES.iter().map(|&(name, _)| name)
 }

@@ -64,6 +64,7 @@ impl Script {
         Self::parse(path, &read_text(path)?)
     }
 
+    /// Zero once it has been played to its end.
     pub fn steps_left(&self) -> usize {
         self.steps.len()
     }

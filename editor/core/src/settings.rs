@@ -25,6 +25,7 @@ use crate::{
 pub struct Settings {
     /// The name of a built-in theme, or the path of a file.
     pub theme: String,
+    /// Whether to use the Touch density.
     pub touch: bool,
     /// Multiplies the platform's own.
     pub scale: f32,
@@ -32,11 +33,13 @@ pub struct Settings {
     pub present_mode: String,
     /// One of [`BACKENDS`](Self::BACKENDS).
     pub backend: String,
+    /// Whether the viewport's corner has the times of the latest frames.
     pub shows_frame_times: bool,
     /// What has to be typed to leave a kiosk.
     pub operator_key: String,
-    /// An installation of KotOR, and a folder of Holocron kits.
+    /// An installation of KotOR.
     pub game: Option<PathBuf>,
+    /// A folder of Holocron kits.
     pub kits: Option<PathBuf>,
     /// Whether a module opens with only the floors of its rooms, until their models are asked for.
     pub(crate) defers_rooms: bool,
@@ -86,7 +89,9 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The usual one is first.
     pub const PRESENT_MODES: [&str; 3] = ["Mailbox", "Fifo", "Immediate"];
+    /// The usual one is first.
     pub const BACKENDS: [&str; 5] = ["Automatic", "Vulkan", "Metal", "DirectX 12", "OpenGL"];
     pub(crate) const SCALES: RangeInclusive<f32> = 0.5..=3.0;
 

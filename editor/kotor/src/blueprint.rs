@@ -29,6 +29,7 @@ pub struct GffField {
     pub path: String,
     /// A list's or a structure's is empty: its fields follow it.
     pub value: Datum,
+    /// What its value refers to.
     pub meaning: Meaning,
     /// What the talk table has for it, or the label of the row that it names.
     pub caption: Option<String>,

@@ -22,18 +22,23 @@ const HANDLED: [&str; 5] = [
     "no_blueprint",
 ];
 
+/// How a module is to be built.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BuildOptions {
     /// Without one, it is the document's game, or the installation's, or that of the first model.
     pub target: Option<Game>,
 }
 
+/// A module that has been written.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Built {
+    /// Where it was written.
     pub path: PathBuf,
+    /// The game that it is for.
     pub game: Game,
     /// What to type in the game's console.
     pub warp: String,
+    /// How many resources it holds.
     pub resources: usize,
 }
 

@@ -24,15 +24,22 @@ use crate::{
 pub struct Problem {
     /// Stable, for scripts.
     pub code: &'static str,
+    /// Whether it stops a build.
     pub severity: Severity,
+    /// What is wrong, in words for the modder.
     pub message: String,
+    /// The node to select.
     pub node: Address,
+    /// The edit that mends it, if there is one.
     pub fix: Option<Fix>,
 }
 
+/// How much a problem matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
+    /// The module builds, though it may not play as meant.
     Warning,
+    /// It stops a build.
     Error,
 }
 

@@ -126,10 +126,12 @@ impl Installation {
             .map(Path::to_owned)
     }
 
+    /// The folder that has `chitin.key`.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
+    /// Which game it is.
     pub fn game(&self) -> Game {
         self.game
     }
@@ -139,6 +141,7 @@ impl Installation {
         &self.faults
     }
 
+    /// Where its modules are, or would go.
     pub fn modules_folder(&self) -> PathBuf {
         folder::find(&self.root, "modules").unwrap_or_else(|| self.root.join("modules"))
     }
@@ -161,6 +164,7 @@ impl Installation {
             .collect()
     }
 
+    /// The file of the module with this warp code.
     pub fn module(&self, name: &str) -> Option<PathBuf> {
         self.modules()
             .into_iter()

@@ -91,6 +91,7 @@ impl Shelf {
 }
 
 impl Library {
+    /// Gathers what a document can use, with or without a game.
     pub fn new(document: &Document, installation: Option<Arc<Installation>>) -> Self {
         let container = PathBuf::from(document.root().text(FILE).unwrap_or_default());
         let is_loose = ResType::of_path(&container).is_some()
@@ -135,6 +136,7 @@ impl Library {
         library
     }
 
+    /// The game that it falls back on.
     pub fn installation(&self) -> Option<&Arc<Installation>> {
         self.installation.as_ref()
     }
@@ -157,6 +159,7 @@ impl Library {
             .map(|found| found.bytes)
     }
 
+    /// Whether a resource is to be had, without reading it.
     pub fn has(&self, name: &ResName) -> bool {
         [&self.edited, &self.own, &self.borrowed]
             .iter()

@@ -12,8 +12,10 @@ use crate::{
     },
 };
 
+/// Something about a node that the game has no place for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limit {
+    /// What that is.
     pub aspect: Aspect,
     /// A sentence for a disabled control's tooltip, without its full stop.
     pub reason: &'static str,
@@ -21,8 +23,10 @@ pub struct Limit {
     pub is_exceeded: bool,
 }
 
+/// What a [`Limit`] applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aspect {
+    /// A scale other than 1.
     Scale,
     /// A turn about X or Y.
     Tilt,

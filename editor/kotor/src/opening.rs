@@ -22,6 +22,7 @@ use crate::{
 /// A kind of file that can be opened and saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
+    /// What people call it.
     pub title: &'static str,
     /// With the usual one first.
     pub extensions: &'static [&'static str],
@@ -30,11 +31,14 @@ pub struct Format {
 /// Whether opening reads the rooms' models, or leaves each for [`load_room`](crate::load_room).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rooms {
+    /// They are read at once.
     Loaded,
+    /// They are read when asked for.
     Deferred,
 }
 
 impl Format {
+    /// Every kind.
     pub const ALL: [Self; 6] = [
         Self {
             title: "KotOR module",
@@ -62,6 +66,7 @@ impl Format {
         },
     ];
 
+    /// The kind that a file's extension names, in either case.
     pub fn from_path(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
         Self::ALL.into_iter().find(|format| {

@@ -14,6 +14,7 @@ use crate::{
 
 static CURRENT: LazyLock<RwLock<Sources>> = LazyLock::new(RwLock::default);
 
+/// What opening and building can draw on besides a document.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     /// Without one, a file uses the installation that it is in.
@@ -34,6 +35,7 @@ impl Sources {
             .clone()
     }
 
+    /// Makes these the ones that the whole process uses from now on.
     pub fn make_current(self) {
         *CURRENT.write().unwrap_or_else(PoisonError::into_inner) = self;
     }

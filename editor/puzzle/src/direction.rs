@@ -6,9 +6,13 @@ use serde::{Deserialize, Serialize};
 /// A direction as seen on screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Direction {
+    /// Towards the first row.
     Up,
+    /// Towards the last column.
     Right,
+    /// Towards the last row.
     Down,
+    /// Towards the first column.
     Left,
 }
 
@@ -21,14 +25,17 @@ impl Direction {
         [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X][self as usize]
     }
 
+    /// A quarter turn to the right.
     pub fn clockwise(self) -> Self {
         self.turned(1)
     }
 
+    /// A half turn.
     pub fn opposite(self) -> Self {
         self.turned(2)
     }
 
+    /// A quarter turn to the left.
     pub fn anticlockwise(self) -> Self {
         self.turned(3)
     }

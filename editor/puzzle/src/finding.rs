@@ -2,8 +2,10 @@
 
 use crate::PieceId;
 
+/// One result of [`Plan::review`](crate::Plan::review).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
+    /// What kind of fault it is.
     pub problem: Problem,
     /// The piece to select, unless the fault lies with the level as a whole.
     pub culprit: Option<PieceId>,
@@ -11,24 +13,40 @@ pub struct Finding {
     pub message: String,
 }
 
+/// The ways in which a plan can be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Problem {
+    /// There is no player.
     NoPlayer,
+    /// There is more than one player.
     ExtraPlayer,
+    /// Two pieces that move are in one cell.
     SharedCell,
+    /// Two pieces that stay put are in one cell.
     SharedFixtureCell,
+    /// A piece is inside a wall.
     PieceInWall,
+    /// A piece is off the map.
     PieceOutsideMap,
+    /// The player starts in water.
     PlayerOnWater,
+    /// A player could not arrive at a spawn point.
     BlockedSpawn,
+    /// Two spawn points have one name.
     DuplicateSpawn,
+    /// No key has the colour of a keyed door.
     DoorWithoutKey,
+    /// A door's group has no plate.
     DoorWithoutPlate,
+    /// A plate's group works nothing.
     PlateWithoutDoor,
+    /// The goal is stairs, and there are none.
     NoStairs,
+    /// The goal is a group that has no plate.
     GoalWithoutPlates,
 }
 
+/// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// The level plays, though perhaps not as meant.
@@ -58,6 +76,7 @@ impl Finding {
         }
     }
 
+    /// Whether the level still loads.
     pub fn severity(&self) -> Severity {
         match self.problem {
             Problem::NoPlayer => Severity::Error,

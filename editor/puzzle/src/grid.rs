@@ -18,6 +18,7 @@ pub struct GridError {
     pub row: usize,
     /// From 1.
     pub column: usize,
+    /// The character.
     pub symbol: char,
 }
 

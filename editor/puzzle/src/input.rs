@@ -7,6 +7,7 @@ use crate::Direction;
 /// One input, which is one step of the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Input {
+    /// A step, or a push, in a direction.
     Move(Direction),
     /// Lifts the faced body, or puts down the held one.
     Grab,
@@ -14,6 +15,7 @@ pub enum Input {
     SwingLeft,
     /// Turns clockwise, with whatever is held.
     SwingRight,
+    /// A step in which the player does nothing.
     Wait,
 }
 
@@ -21,12 +23,14 @@ pub enum Input {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{letter:?} at position {position} is not an input: use U, D, L, R, G, Q, E or W")]
 pub struct InputError {
+    /// The character.
     pub letter: char,
     /// Counted in characters, from 1.
     pub position: usize,
 }
 
 impl Input {
+    /// Every input.
     pub const ALL: [Self; 8] = [
         Self::Move(Direction::Up),
         Self::Move(Direction::Down),

@@ -8,16 +8,22 @@ use serde::{Deserialize, Serialize};
 pub struct Plan {
     /// In any order. A cell listed twice takes its last entry, and one not listed is strong wall.
     pub terrain: Vec<(IVec2, Terrain)>,
+    /// All that stands on the ground.
     pub pieces: Vec<Piece>,
+    /// The rules.
     pub options: Options,
 }
 
+/// The ground of one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Terrain {
+    /// Open ground.
     Floor,
+    /// A wall that nothing breaks.
     StrongWall,
     /// Becomes floor when a heavy box is swung through it.
     WeakWall,
+    /// It cannot be walked on, and boxes sink in it.
     Water,
     /// Water with a heavy box sunk in it. Acts as floor.
     FilledWater,
@@ -27,57 +33,86 @@ pub enum Terrain {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PieceId(pub usize);
 
+/// Something that stands in a cell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Piece {
+    /// Where it starts.
     pub cell: IVec2,
+    /// What it is.
     pub kind: PieceKind,
 }
 
+/// The things that can stand in a cell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PieceKind {
+    /// The one whom inputs move.
     Player,
+    /// A light box.
     Box,
+    /// A box that fills water, smashes weak walls and presses heavy plates.
     HeavyBox,
+    /// It unlocks one keyed door of its colour.
     Key(Colour),
+    /// Something to eat or to collect.
     Fruit(Fruit),
+    /// A duck.
     Duck,
+    /// It blocks its cell while it is shut.
     Door {
+        /// The colour of its key.
         colour: Colour,
+        /// What opens it.
         lock: Lock,
     },
     /// Open while its group is active, and drawn as a wall while closed.
     SecretDoor {
+        /// The group of plates that it follows.
         group: i32,
     },
     /// A heavy plate is pressed only by a heavy box; a light one by the player or any body.
     Plate {
+        /// Whether it needs a heavy box.
         heavy: bool,
+        /// The group that it counts towards.
         group: i32,
     },
     /// Leads to the spawn point named `spawn` in `level`.
     Stairs {
+        /// The level that they lead to.
         level: String,
+        /// The name of a spawn point there.
         spawn: String,
     },
     /// A cell where the player may arrive from another level.
     Spawn {
+        /// What stairs call it.
         name: String,
     },
 }
 
+/// What pairs a key with a door.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Colour {
+    /// Blue.
     Blue,
+    /// Red.
     Red,
+    /// Yellow.
     Yellow,
+    /// Green.
     Green,
 }
 
+/// The kinds of thing to pick up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Fruit {
+    /// It is eaten.
     Apple,
+    /// It is eaten.
     Pear,
+    /// It is eaten.
     Cheese,
+    /// It is collected and counted.
     Coin,
 }
 
@@ -87,13 +122,20 @@ pub enum Lock {
     /// A key of the door's colour, for good.
     Keyed,
     /// The plates of a group, which is active while it has plates and all are pressed.
-    Signal { group: i32, behaviour: Behaviour },
+    Signal {
+        /// The group of plates.
+        group: i32,
+        /// How the door follows them.
+        behaviour: Behaviour,
+    },
 }
 
 /// How a signal door follows its group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Behaviour {
+    /// Open only while the group is active.
     OpenWhilePressed,
+    /// Shut only while the group is active.
     CloseWhilePressed,
     /// Open from the first activation on.
     OpenOnce,
@@ -101,11 +143,14 @@ pub enum Behaviour {
     Toggle,
 }
 
+/// The rules that differ from level to level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     /// The most bodies that one shove moves, not counting a held one. `None` is no limit.
     pub max_push_chain: Option<u32>,
+    /// Whether the player can take hold of a body, to pull and swing it.
     pub allow_grab: bool,
+    /// What finishes the level.
     pub goal: Goal,
 }
 

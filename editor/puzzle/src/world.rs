@@ -23,10 +23,13 @@ pub struct World {
     coins_collected: u32,
 }
 
+/// Why a plan cannot be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LoadError {
+    /// It has no player.
     #[error("the level cannot be played: it has no player")]
     NoPlayer,
+    /// It has too many cells.
     #[error("the level cannot be played: it has {MAX_SQUARES} or more cells or pieces")]
     TooLarge,
 }
@@ -68,22 +71,27 @@ impl World {
         self.stairs_entered
     }
 
+    /// The piece that inputs move.
     pub fn player(&self) -> PieceId {
         self.board.player
     }
 
+    /// Where the player is now.
     pub fn player_cell(&self) -> IVec2 {
         self.board.cell(self.state.player)
     }
 
+    /// The way that the player faces.
     pub fn facing(&self) -> Direction {
         self.state.facing
     }
 
+    /// The body that the player has hold of.
     pub fn held(&self) -> Option<PieceId> {
         self.state.held.map(|body| self.board.bodies[body].piece)
     }
 
+    /// What a piece is.
     pub fn kind(&self, piece: PieceId) -> Option<&PieceKind> {
         self.board.pieces.get(piece.0).map(|piece| &piece.kind)
     }
@@ -106,10 +114,12 @@ impl World {
         }
     }
 
+    /// Whether a piece is a door that is open now.
     pub fn is_open(&self, door: PieceId) -> bool {
         matches!(self.role(door), Role::Door(door) if self.state.doors[door].open)
     }
 
+    /// Whether a piece is a plate that is down now.
     pub fn is_pressed(&self, plate: PieceId) -> bool {
         matches!(self.role(plate), Role::Plate(plate) if self.state.plates[plate].pressed)
     }
@@ -146,6 +156,7 @@ impl World {
         self.fruit_eaten
     }
 
+    /// How many coins have been picked up.
     pub fn coins_collected(&self) -> u32 {
         self.coins_collected
     }

@@ -15,23 +15,33 @@ pub struct Chart {
 /// Edge N runs from corner N to the next. Each facet draws its own half of an edge or a dot.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Facet {
+    /// In the item's own space.
     pub corners: [Vec3; 3],
+    /// The colour of its inside.
     pub fill: Color,
+    /// The colour of each edge.
     pub edges: [Color; 3],
+    /// Which edges are drawn wider.
     pub is_bold: [bool; 3],
+    /// The mark at each corner.
     pub dots: [Dot; 3],
     /// Whether it shows through everything that is not a chart.
     pub is_x_ray: bool,
 }
 
+/// The mark on a corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dot {
+    /// No mark.
     None,
+    /// An ordinary dot.
     Plain,
+    /// A dot in the item's highlight colour.
     Highlighted,
 }
 
 impl Chart {
+    /// A chart of these triangles, known to its owner by `order`.
     pub fn new(order: i32, facets: Vec<Facet>) -> Self {
         let bounds = Aabb::from_points(facets.iter().flat_map(|facet| facet.corners));
         Self {
@@ -41,10 +51,12 @@ impl Chart {
         }
     }
 
+    /// Its triangles.
     pub fn facets(&self) -> &[Facet] {
         &self.facets
     }
 
+    /// The box around its triangles.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }

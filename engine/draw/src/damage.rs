@@ -12,14 +12,17 @@ impl Damage {
     /// Each rectangle costs a round of culling and draw calls, so the closest ones are merged.
     const MOST_RECTS: usize = 8;
 
+    /// The damaged areas, in whole pixels.
     pub fn rects(&self) -> &[Rect] {
         &self.rects
     }
 
+    /// Whether nothing needs drawing.
     pub fn is_empty(&self) -> bool {
         self.rects.is_empty()
     }
 
+    /// Forgets all damage.
     pub fn clear(&mut self) {
         self.rects.clear();
     }
@@ -29,6 +32,7 @@ impl Damage {
         self.rects.iter().map(|rect| rect.area()).sum()
     }
 
+    /// Adds an area. It may be merged with others, to keep the list short.
     pub fn add(&mut self, rect: Rect) {
         if rect.is_empty() {
             return;

@@ -14,6 +14,7 @@ pub struct Frame<'a> {
     /// Where `list` differs from that of the previous frame. The renderer works out for itself
     /// what has changed inside the views.
     pub damage: &'a Damage,
+    /// The scenes that the list's [`View`](crate::Primitive::View)s show.
     pub views: Vec<SceneView<'a>>,
     /// The fonts that shaped the text in `list`.
     pub fonts: &'a Fonts,
@@ -70,13 +71,19 @@ pub struct ViewId(pub u32);
 /// A stage seen through a camera.
 #[derive(Clone, Copy)]
 pub struct SceneView<'a> {
+    /// It stays the same from frame to frame, so that the picture can be kept.
     pub id: ViewId,
     /// Its rectangle is whole pixels.
     pub viewpoint: Viewpoint,
+    /// What there is to see.
     pub stage: &'a Stage,
+    /// The colour behind it all.
     pub background: Color,
+    /// The grid, if one is shown.
     pub grid: Option<Grid>,
+    /// Whether the picture may be drawn in a hurry.
     pub motion: Motion,
+    /// How meshes are drawn.
     pub shading: Shading,
     /// Whether meshes have their edges drawn over them.
     pub edges: bool,
@@ -89,6 +96,7 @@ pub enum Shading {
     Wireframe,
     /// Without textures or vertex colours.
     Solid,
+    /// Lit, with their textures.
     Textured,
     /// With a chequer that shows their texture coordinates.
     Coordinates,
@@ -101,6 +109,7 @@ pub struct Grid {
     pub step: f32,
     /// In physical pixels.
     pub line_width: f32,
+    /// The colour of its lines.
     pub color: Color,
     /// The colours of the X, Y and Z axes.
     pub axes: [Color; 3],

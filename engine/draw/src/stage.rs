@@ -27,8 +27,10 @@ pub struct Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct StageId(u64);
 
+/// One thing on a stage.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
+    /// What it looks like.
     pub body: Body,
     /// For a figure this only rotates, mirrors and translates.
     pub world_from_local: Affine3A,
@@ -41,23 +43,38 @@ pub struct Item {
 pub enum Body {
     /// Unlit, in the local XY plane, with the stroke over the fill. `fill` multiplies the pattern.
     Figure {
+        /// The area that it covers.
         figure: Arc<Figure>,
+        /// The colour of its inside.
         fill: Color,
+        /// A gradient or a picture for its inside.
         pattern: Option<Arc<Pattern>>,
+        /// The colour of its outline.
         stroke: Color,
     },
     /// Lit, and seen from both sides unless it is one-sided. `color` multiplies the texture.
     Mesh {
+        /// Its triangles.
         mesh: Arc<TriMesh>,
+        /// Its colour.
         color: Color,
+        /// The picture on it.
         texture: Option<Texture>,
     },
     /// Unlit and crisp, among the figures. `color` multiplies the atlas.
-    Sprites { sprites: Arc<Sprites>, color: Color },
+    Sprites {
+        /// The batch.
+        sprites: Arc<Sprites>,
+        /// Its tint.
+        color: Color,
+    },
     /// `highlight` is for its dots, and `scale` is the pixels to a logical one.
     Chart {
+        /// Its triangles.
         chart: Arc<Chart>,
+        /// The colour of highlighted dots.
         highlight: Color,
+        /// Physical pixels to a logical one.
         scale: f32,
     },
 }
@@ -65,8 +82,11 @@ pub enum Body {
 /// One slot's change, with world bounds around what it changed, before and after.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Change {
+    /// The slot that changed.
     pub slot: u32,
+    /// Around what was there.
     pub before: Aabb,
+    /// Around what is there now.
     pub after: Aabb,
 }
 
@@ -74,6 +94,7 @@ impl Stage {
     /// Beyond this many changes, following them costs more than starting again.
     const JOURNAL_LIMIT: usize = 1 << 14;
 
+    /// What tells it from every other stage.
     pub fn id(&self) -> StageId {
         self.id
     }
@@ -94,6 +115,7 @@ impl Stage {
         self.slots.len() as u32
     }
 
+    /// What is in a slot.
     pub fn item(&self, slot: u32) -> Option<&Item> {
         self.entry(slot).map(|(item, _)| item)
     }

@@ -50,14 +50,20 @@ impl SystemFonts {
 /// A face at a size in whole physical pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Font {
+    /// The weight, or the icons.
     pub face: Face,
+    /// The height of an em.
     pub size: u16,
 }
 
+/// The fonts that are built in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Face {
+    /// Inter at weight 400.
     Regular,
+    /// Inter at weight 500.
     Medium,
+    /// Inter at weight 600.
     SemiBold,
     /// Its characters are those of [`Icon`](crate::Icon).
     Icons,
@@ -66,8 +72,11 @@ pub enum Face {
 /// What becomes of text that is wider than so many physical pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Overflow {
+    /// It stays on one line, however long.
     Extend,
+    /// It is cut short with an ellipsis.
     Ellipsis(u32),
+    /// It goes on to further lines.
     Wrap(u32),
 }
 
@@ -83,6 +92,7 @@ impl Fonts {
     /// No window has room for more, and shaping a pasted megabyte would stall a frame.
     const MOST_CHARACTERS: usize = 4096;
 
+    /// The font system, for a renderer to draw glyphs with. Drop it before shaping any text.
     pub fn system(&self) -> RefMut<'_, FontSystem> {
         self.system.borrow_mut()
     }
@@ -230,10 +240,12 @@ impl Text {
         }
     }
 
+    /// The shaped glyphs, for a renderer.
     pub fn buffer(&self) -> &Buffer {
         &self.buffer
     }
 
+    /// The size of its box, in physical pixels.
     pub fn size(&self) -> Vec2 {
         self.size
     }

@@ -7,7 +7,9 @@ use crate::Rect;
 /// An axis-aligned box. It may be flat, or [empty](Self::EMPTY).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
+    /// The least of each coordinate.
     pub min: Vec3,
+    /// The greatest of each coordinate.
     pub max: Vec3,
 }
 
@@ -18,6 +20,7 @@ impl Aabb {
         max: Vec3::NEG_INFINITY,
     };
 
+    /// The smallest box that holds the points.
     pub fn from_points(points: impl IntoIterator<Item = Vec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |all, point| {
             all.union(Self {
@@ -39,18 +42,22 @@ impl Aabb {
         }
     }
 
+    /// Whether it holds no point at all.
     pub fn is_empty(self) -> bool {
         self.min.cmpgt(self.max).any()
     }
 
+    /// The point in the middle.
     pub fn centre(self) -> Vec3 {
         (self.min + self.max) * 0.5
     }
 
+    /// The length of each side.
     pub fn size(self) -> Vec3 {
         self.max - self.min
     }
 
+    /// The smallest box that holds both.
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self {
@@ -59,6 +66,7 @@ impl Aabb {
         }
     }
 
+    /// The same box, with each face moved outwards.
     pub fn expanded(self, margin: Vec3) -> Self {
         Self {
             min: self.min - margin,

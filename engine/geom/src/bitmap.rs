@@ -17,10 +17,12 @@ impl Bitmap {
             .then_some(Self { size, rgba })
     }
 
+    /// Its width and height in pixels.
     pub fn size(&self) -> UVec2 {
         self.size
     }
 
+    /// Four bytes for each pixel, in rows from the top.
     pub fn rgba(&self) -> &[u8] {
         &self.rgba
     }

@@ -11,8 +11,10 @@ use crate::{
     lattice::{self, Lattice, Ring},
 };
 
+/// A way to make one area of several.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Boolean {
+    /// All that any of them covers.
     Union,
     /// Takes all the other operands from the first.
     Subtract,

@@ -14,18 +14,24 @@ use crate::Aabb;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Camera {
+    /// The point that it looks at and turns about.
     pub target: Vec3,
     /// Anticlockwise about Z. At zero the camera faces +Y.
     pub yaw: f32,
     /// Downwards from level. At a quarter turn the camera faces -Z.
     pub pitch: f32,
+    /// From the eye to the target, in metres.
     pub distance: f32,
+    /// How depth is shown.
     pub projection: Projection,
 }
 
+/// How a camera shows depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Projection {
+    /// Distant things are smaller.
     Perspective,
+    /// Size does not depend on distance.
     Orthographic,
 }
 
@@ -65,6 +71,7 @@ impl Camera {
         Mat3::from_cols(right, back.cross(right), back)
     }
 
+    /// The unit direction in which it looks.
     pub fn forward(&self) -> Vec3 {
         -self.basis().z_axis
     }
@@ -80,6 +87,7 @@ impl Camera {
         2.0 * self.distance * Self::HALF_HEIGHT / view_height.max(1.0)
     }
 
+    /// Zooms, as far as it may, until a pixel at the target is this many metres across.
     pub fn set_pixel_size(&mut self, metres: f32, view_height: f32) {
         self.distance = (self.distance * metres / self.pixel_size(view_height))
             .clamp(Self::NEAREST, Self::FARTHEST);
@@ -93,6 +101,7 @@ impl Camera {
             && (Self::NEAREST..=Self::FARTHEST).contains(&self.distance)
     }
 
+    /// Where it stands.
     pub fn eye(&self) -> Vec3 {
         self.target - self.forward() * self.distance
     }

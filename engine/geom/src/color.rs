@@ -13,8 +13,11 @@ use serde::{Deserialize, Serialize};
 pub struct Color(pub [u8; 4]);
 
 impl Color {
+    /// No colour at all.
     pub const TRANSPARENT: Self = Self([0; 4]);
+    /// Opaque black.
     pub const BLACK: Self = Self::rgb(0x000000);
+    /// Opaque white.
     pub const WHITE: Self = Self::rgb(0xFFFFFF);
 
     /// An opaque colour from `0xRRGGBB`.
@@ -37,10 +40,12 @@ impl Color {
         Vec4::from_array(self.0.map(f32::from)) / 255.0
     }
 
+    /// Its opacity, from 0 to 255.
     pub fn alpha(self) -> u8 {
         self.0[3]
     }
 
+    /// Whether nothing shows through it.
     pub fn is_opaque(self) -> bool {
         self.alpha() == u8::MAX
     }
@@ -55,6 +60,7 @@ impl Color {
         Self::from_unit(self.to_unit() * tint.to_unit())
     }
 
+    /// Part of the way to another colour, from 0 to 1, without converting to linear light.
     pub fn mix(self, other: Self, amount: f32) -> Self {
         Self::from_unit(self.to_unit().lerp(other.to_unit(), amount))
     }

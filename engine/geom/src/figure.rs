@@ -12,54 +12,74 @@ use crate::{
 /// The area that a path covers when it is filled, stroked or both. It has no colours.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
+    /// The outline.
     pub path: Path,
+    /// How it is filled, if it is.
     pub fill: Option<FillRule>,
+    /// How it is stroked, if it is.
     pub stroke: Option<Pen>,
 }
 
+/// Which points are inside a path that overlaps itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FillRule {
+    /// Those that it winds around on balance.
     #[default]
     NonZero,
+    /// Those that it winds around an odd number of times.
     EvenOdd,
 }
 
 /// The form of a stroke.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pen {
+    /// From side to side.
     pub width: f32,
+    /// The form of open ends.
     pub cap: Cap,
+    /// The form of corners.
     pub join: Join,
     /// The longest mitre, in widths. A longer one is bevelled.
     pub mitre_limit: f32,
 }
 
+/// The end of a stroke.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Cap {
+    /// A half disc.
     #[default]
     Round,
+    /// Cut off at the end point.
     Butt,
+    /// Cut off half a width beyond the end point.
     Square,
 }
 
+/// The corner of a stroke.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Join {
+    /// An arc.
     #[default]
     Round,
+    /// A point, or a bevel if that would be over the mitre limit.
     Mitre,
+    /// Cut straight across.
     Bevel,
 }
 
 /// Indexed triangles in a plane, wound either way.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tessellation {
+    /// The corners.
     pub vertices: Vec<Vec2>,
     /// How each vertex moves as half the stroke's width grows by one. Zero for a fill.
     pub spreads: Vec<Vec2>,
+    /// Three for each triangle.
     pub indices: Vec<u32>,
 }
 
 impl Pen {
+    /// One with round ends and corners.
     pub const fn round(width: f32) -> Self {
         Self {
             width,

@@ -7,14 +7,18 @@ use glam::Vec2;
 /// An arm or a leg: two bones, with a hinge between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TwoBones {
+    /// Of the bone at the root, then of the other.
     pub lengths: [f32; 2],
+    /// The way that the hinge points.
     pub bend: Bend,
 }
 
 /// The side of the line from the root to the target on which the hinge lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bend {
+    /// The side reached by turning that line clockwise.
     Clockwise,
+    /// The side reached by turning that line anticlockwise.
     Anticlockwise,
 }
 

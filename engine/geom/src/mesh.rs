@@ -33,18 +33,27 @@ pub struct TriMesh {
 /// Why arrays do not make a mesh.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MeshError {
+    /// The vertex of this index has a number that is not finite.
     #[error("vertex {0} holds a number that is not finite")]
     NotFinite(usize),
+    /// A triangle names a vertex that is not there.
     #[error("triangle {triangle} uses vertex {index}, but there are only {vertices}")]
     NoSuchVertex {
+        /// The triangle's index.
         triangle: usize,
+        /// The index that it gives.
         index: u32,
+        /// How many vertices there are.
         vertices: usize,
     },
+    /// A list does not have one entry for each vertex.
     #[error("there are {found} {what} for {vertices} vertices")]
     Uneven {
+        /// What the list holds.
         what: &'static str,
+        /// How long it is.
         found: usize,
+        /// How many vertices there are.
         vertices: usize,
     },
 }
@@ -110,30 +119,37 @@ impl TriMesh {
         }
     }
 
+    /// Whether the backs of its triangles are left undrawn and unpicked.
     pub fn is_one_sided(&self) -> bool {
         self.is_one_sided
     }
 
+    /// One for each vertex, or none.
     pub fn colors(&self) -> &[Color] {
         &self.colors
     }
 
+    /// Where the vertices are.
     pub fn positions(&self) -> &[Vec3] {
         &self.positions
     }
 
+    /// One for each vertex.
     pub fn normals(&self) -> &[Vec3] {
         &self.normals
     }
 
+    /// Texture coordinates: one for each vertex, or none.
     pub fn uvs(&self) -> &[Vec2] {
         &self.uvs
     }
 
+    /// Indices of vertices.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles
     }
 
+    /// The box around it.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }
@@ -224,6 +240,7 @@ impl TriMesh {
         }
     }
 
+    /// Where a triangle's corners are. It panics if there is no such triangle.
     pub fn corners(&self, triangle: u32) -> [Vec3; 3] {
         self.triangles[triangle as usize].map(|index| self.positions[index as usize])
     }

@@ -11,20 +11,27 @@ use crate::Rect;
 /// Any number of contours, filled and stroked together.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path {
+    /// Its separate runs.
     pub contours: Vec<Contour>,
 }
 
+/// One unbroken run of segments.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Contour {
+    /// In order along it.
     pub knots: Vec<Knot>,
+    /// Whether a segment leads from the last knot to the first.
     pub closed: bool,
 }
 
 /// A point on a contour with its Bézier handles. A handle that lies on the point is unused.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Knot {
+    /// The handle of the segment that arrives. It is a point, not an offset.
     pub before: Vec2,
+    /// The point itself.
     pub at: Vec2,
+    /// The handle of the segment that leaves.
     pub after: Vec2,
 }
 
@@ -33,10 +40,12 @@ pub struct Knot {
 pub struct Segment(pub [Vec2; 4]);
 
 impl Path {
+    /// A closed contour of straight lines.
     pub fn polygon(corners: impl IntoIterator<Item = Vec2>) -> Self {
         Self::single(corners.into_iter().map(Knot::corner).collect(), true)
     }
 
+    /// An open contour of straight lines.
     pub fn polyline(corners: impl IntoIterator<Item = Vec2>) -> Self {
         Self::single(corners.into_iter().map(Knot::corner).collect(), false)
     }
@@ -70,18 +79,22 @@ impl Path {
         builder.finish()
     }
 
+    /// An ellipse of this width and height, centred on the origin.
     pub fn ellipse(size: Vec2) -> Self {
         Self::rounded_rectangle(size, size * 0.5)
     }
 
+    /// The knots of every contour.
     pub fn knots(&self) -> impl Iterator<Item = &Knot> {
         self.contours.iter().flat_map(|contour| &contour.knots)
     }
 
+    /// Whether every coordinate is finite.
     pub fn is_finite(&self) -> bool {
         self.knots().flat_map(Knot::points).all(Vec2::is_finite)
     }
 
+    /// A copy with every point and handle mapped.
     pub fn transformed(&self, target_from_source: Affine2) -> Self {
         let mut path = self.clone();
         for knot in path
@@ -150,6 +163,7 @@ impl Contour {
 }
 
 impl Knot {
+    /// A knot with no handles.
     pub fn corner(at: Vec2) -> Self {
         Self {
             before: at,
@@ -158,20 +172,24 @@ impl Knot {
         }
     }
 
+    /// Whether it has no handles.
     pub fn is_corner(&self) -> bool {
         *self == Self::corner(self.at)
     }
 
+    /// The handle before, the point, and the handle after.
     pub fn points(&self) -> [Vec2; 3] {
         [self.before, self.at, self.after]
     }
 }
 
 impl Segment {
+    /// A straight segment.
     pub fn line(from: Vec2, to: Vec2) -> Self {
         Self([from, from, to, to])
     }
 
+    /// Whether it has no handles.
     pub fn is_straight(self) -> bool {
         self.0[0] == self.0[1] && self.0[2] == self.0[3]
     }
@@ -229,15 +247,18 @@ impl PathBuilder {
         self.knots.last().map(|knot| knot.at)
     }
 
+    /// Leaves the current contour open, and starts another.
     pub fn move_to(&mut self, to: Vec2) {
         self.end_contour(false);
         self.line_to(to);
     }
 
+    /// Adds a straight segment.
     pub fn line_to(&mut self, to: Vec2) {
         self.knots.push(Knot::corner(to));
     }
 
+    /// Adds a quadratic curve, as the cubic that equals it.
     pub fn quadratic_to(&mut self, control: Vec2, to: Vec2) {
         let from = self.position().unwrap_or(control);
         self.cubic_to(
@@ -247,6 +268,7 @@ impl PathBuilder {
         );
     }
 
+    /// Adds a cubic curve with these two handles.
     pub fn cubic_to(&mut self, first: Vec2, second: Vec2, to: Vec2) {
         if let Some(from) = self.knots.last_mut() {
             from.after = first;
@@ -269,6 +291,7 @@ impl PathBuilder {
         self.end_contour(true);
     }
 
+    /// The path, with an unfinished contour left open.
     pub fn finish(mut self) -> Path {
         self.end_contour(false);
         self.path

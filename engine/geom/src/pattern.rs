@@ -9,7 +9,9 @@ use crate::{Bitmap, Color};
 /// An ink, and where it lies in a figure's own space.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
+    /// The gradient or the picture.
     pub ink: Ink,
+    /// Maps the figure's points to the ink's.
     pub pattern_from_local: Affine2,
 }
 
@@ -28,9 +30,12 @@ pub enum Ink {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ramp(Arc<[Stop]>);
 
+/// One colour of a gradient.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stop {
+    /// How far along it lies, from 0 to 1.
     pub offset: f32,
+    /// The colour there.
     pub color: Color,
 }
 
@@ -44,6 +49,7 @@ impl Ramp {
         (in_range && stops.len() >= 2).then(|| Self(stops.into()))
     }
 
+    /// An even run from one colour to another.
     pub fn between(from: Color, to: Color) -> Self {
         Self(Arc::new([
             Stop {
@@ -57,6 +63,7 @@ impl Ramp {
         ]))
     }
 
+    /// In order of offset.
     pub fn stops(&self) -> &[Stop] {
         &self.0
     }

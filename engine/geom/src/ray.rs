@@ -8,15 +8,19 @@ use crate::Aabb;
 /// [`transformed`](Self::transformed).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
+    /// Where it starts.
     pub origin: Vec3,
+    /// The way that it goes. It need not be of unit length.
     pub direction: Vec3,
 }
 
 impl Ray {
+    /// The point so far along it.
     pub fn at(self, distance: f32) -> Vec3 {
         self.origin + self.direction * distance
     }
 
+    /// The same ray in another space.
     pub fn transformed(self, target_from_source: Affine3A) -> Self {
         Self {
             origin: target_from_source.transform_point3(self.origin),

@@ -5,7 +5,9 @@ use glam::Vec2;
 /// An axis-aligned rectangle. `min` is inside it and `max` is not.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
+    /// The least of each coordinate.
     pub min: Vec2,
+    /// The bound above each coordinate.
     pub max: Vec2,
 }
 
@@ -16,6 +18,7 @@ impl Rect {
         max: Vec2::NEG_INFINITY,
     };
 
+    /// From its least corner and its size.
     pub fn new(min: Vec2, size: Vec2) -> Self {
         Self {
             min,
@@ -23,10 +26,12 @@ impl Rect {
         }
     }
 
+    /// From its centre and its size.
     pub fn centred(centre: Vec2, size: Vec2) -> Self {
         Self::new(centre - size * 0.5, size)
     }
 
+    /// The smallest rectangle whose edges reach the points.
     pub fn from_points(points: impl IntoIterator<Item = Vec2>) -> Self {
         points.into_iter().fold(Self::EMPTY, |all, point| {
             all.union(Self {
@@ -41,14 +46,17 @@ impl Rect {
         !self.min.cmplt(self.max).all()
     }
 
+    /// Its width and height.
     pub fn size(self) -> Vec2 {
         self.max - self.min
     }
 
+    /// The point in the middle.
     pub fn centre(self) -> Vec2 {
         (self.min + self.max) * 0.5
     }
 
+    /// Its width times its height, or 0 if it is empty.
     pub fn area(self) -> f32 {
         if self.is_empty() {
             0.0
@@ -57,14 +65,17 @@ impl Rect {
         }
     }
 
+    /// Whether a point is inside it.
     pub fn contains(self, point: Vec2) -> bool {
         point.cmpge(self.min).all() && point.cmplt(self.max).all()
     }
 
+    /// Whether they overlap. Touching is not enough.
     pub fn intersects(self, other: Self) -> bool {
         !self.intersection(other).is_empty()
     }
 
+    /// The part that both cover, which may be empty.
     pub fn intersection(self, other: Self) -> Self {
         Self {
             min: self.min.max(other.min),
@@ -72,6 +83,7 @@ impl Rect {
         }
     }
 
+    /// The smallest rectangle that holds both.
     pub fn union(self, other: Self) -> Self {
         Self {
             min: self.min.min(other.min),
@@ -79,6 +91,7 @@ impl Rect {
         }
     }
 
+    /// The same with each edge moved outwards, or inwards if the margin is negative.
     pub fn expanded(self, margin: f32) -> Self {
         Self {
             min: self.min - margin,
@@ -86,6 +99,7 @@ impl Rect {
         }
     }
 
+    /// The same, moved.
     pub fn translated(self, offset: Vec2) -> Self {
         Self {
             min: self.min + offset,

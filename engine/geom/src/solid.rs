@@ -15,16 +15,24 @@ const SIDES: u32 = 32;
 /// A primitive one metre across, centred on its origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Solid {
+    /// A box.
     Cube,
+    /// A ball.
     Sphere,
+    /// An upright cylinder.
     Cylinder,
+    /// An upright cone.
     Cone,
+    /// A ring that lies flat.
     Torus,
+    /// A wedge.
     Ramp,
+    /// A flat square.
     Plane,
 }
 
 impl Solid {
+    /// Every solid, in the order of menus.
     pub const ALL: [Self; 7] = [
         Self::Cube,
         Self::Sphere,
@@ -35,6 +43,7 @@ impl Solid {
         Self::Plane,
     ];
 
+    /// What people call it.
     pub fn name(self) -> &'static str {
         [
             "Cube", "Sphere", "Cylinder", "Cone", "Torus", "Ramp", "Plane",

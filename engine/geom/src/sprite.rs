@@ -18,32 +18,42 @@ pub struct Sprites {
     bounds: Rect,
 }
 
+/// One part of an atlas, at a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sprite {
     /// Of its top left corner.
     pub at: IVec2,
+    /// The part that it shows.
     pub frame: Frame,
+    /// The way that it is laid.
     pub flip: Flip,
 }
 
 /// A part of an atlas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Frame {
+    /// Its top left texel.
     pub corner: [u16; 2],
+    /// Its width and height in texels.
     pub size: [u16; 2],
 }
 
 /// One of the eight ways to lay a picture. As in Tiled, the axes are swapped first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Flip {
+    /// Whether left and right change places.
     pub x: bool,
+    /// Whether top and bottom change places.
     pub y: bool,
+    /// Whether X and Y change places.
     pub swap: bool,
 }
 
 impl Sprites {
+    /// Frames in an atlas start at multiples of this many texels.
     pub const ALIGNMENT: u32 = 16;
 
+    /// A batch of sprites from one atlas. Batches are drawn in ascending `order`.
     pub fn new(atlas: Arc<Bitmap>, order: [i32; 3], sprites: Vec<Sprite>) -> Self {
         let bounds = sprites
             .iter()
@@ -57,14 +67,17 @@ impl Sprites {
         }
     }
 
+    /// In the order that they are drawn.
     pub fn sprites(&self) -> &[Sprite] {
         &self.sprites
     }
 
+    /// The rectangle around them all.
     pub fn bounds(&self) -> Rect {
         self.bounds
     }
 
+    /// Whether a point is in any sprite's rectangle, be it transparent there or not.
     pub fn covers(&self, point: Vec2) -> bool {
         self.bounds.contains(point)
             && self
@@ -96,6 +109,7 @@ impl Sprites {
 }
 
 impl Sprite {
+    /// The pixels that it covers.
     pub fn rect(&self) -> Rect {
         Rect::new(
             self.at.as_vec2(),
@@ -116,22 +130,26 @@ impl Sprite {
 }
 
 impl Frame {
+    /// Its width and height in texels.
     pub fn size(self) -> IVec2 {
         self.size.map(i32::from).into()
     }
 }
 
 impl Flip {
+    /// Mirrored left to right.
     pub const X: Self = Self {
         x: true,
         y: false,
         swap: false,
     };
+    /// Mirrored top to bottom.
     pub const Y: Self = Self {
         x: false,
         y: true,
         swap: false,
     };
+    /// A quarter turn clockwise.
     pub const CLOCKWISE: Self = Self {
         x: true,
         y: false,
@@ -172,6 +190,7 @@ impl Flip {
         u32::from(self.x) | u32::from(self.y) << 1 | u32::from(self.swap) << 2
     }
 
+    /// From 1 for `x`, 2 for `y` and 4 for `swap`.
     pub fn from_bits(bits: u32) -> Self {
         Self {
             x: bits & 1 != 0,

@@ -11,7 +11,9 @@ use crate::{Bitmap, Color};
 /// A picture, and how a surface reads it. Pictures are compared by address.
 #[derive(Clone, Debug)]
 pub struct Texture {
+    /// The pixels.
     pub bitmap: Arc<Bitmap>,
+    /// How they are read.
     pub sampling: Sampling,
     /// Light that the surface gives off, whatever falls on it.
     pub emission: Color,
@@ -31,6 +33,7 @@ pub struct Placement {
     pub rotation: f32,
 }
 
+/// How a surface reads a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sampling {
@@ -38,24 +41,30 @@ pub struct Sampling {
     pub crisp: bool,
     /// Across, then down.
     pub wrap: [Wrap; 2],
+    /// What the picture's alpha means.
     pub alpha: Alpha,
 }
 
 /// What lies beyond a picture's edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Wrap {
+    /// The picture again.
     #[default]
     Repeat,
+    /// The picture again, mirrored each time.
     Mirror,
+    /// The colour of the edge.
     Clamp,
 }
 
 /// What a picture's alpha means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Alpha {
+    /// Nothing: the surface is opaque.
     Ignore,
     /// There are holes where it is below this.
     Cut(u8),
+    /// How much of what lies behind is hidden.
     Blend,
 }
 
@@ -68,18 +77,21 @@ impl Texture {
         WHITE.clone().into()
     }
 
+    /// Whether it gives off any light of its own.
     pub fn glows(&self) -> bool {
         self.emission.0[..3] != [0; 3]
     }
 }
 
 impl Placement {
+    /// Maps a mesh's texture coordinates to places in the picture.
     pub fn picture_from_uv(self) -> Affine2 {
         Affine2::from_translation(-self.offset)
             * Affine2::from_scale(self.scale.recip())
             * Affine2::from_angle(self.rotation)
     }
 
+    /// Whether it is finite, and scales nothing to zero.
     pub fn is_valid(self) -> bool {
         self.picture_from_uv().is_finite() && self.scale.is_finite()
     }

@@ -5,15 +5,19 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 /// Scales, then rotates, then translates. It cannot express shear.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
+    /// Where the origin goes.
     pub translation: Vec3,
+    /// A unit quaternion.
     pub rotation: Quat,
     /// No part of it is zero. A negative part mirrors.
     pub scale: Vec3,
 }
 
 impl Transform {
+    /// The transform that changes nothing.
     pub const IDENTITY: Self = Self::at(Vec3::ZERO);
 
+    /// A translation alone.
     pub const fn at(translation: Vec3) -> Self {
         Self {
             translation,
@@ -22,6 +26,7 @@ impl Transform {
         }
     }
 
+    /// The same as a matrix.
     pub fn to_affine(self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }

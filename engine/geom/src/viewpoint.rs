@@ -26,10 +26,12 @@ impl Viewpoint {
         }
     }
 
+    /// The camera that it looks through.
     pub fn camera(&self) -> &Camera {
         &self.camera
     }
 
+    /// The pixels that it fills.
     pub fn rect(&self) -> Rect {
         self.rect
     }

@@ -4,24 +4,31 @@ use std::path::Path;
 
 use maquette_scene::{FileError, sample_name};
 
+/// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     /// The editor's own, which keeps everything.
     Native,
+    /// An SVG drawing.
     Svg,
+    /// A Wavefront model.
     Obj,
+    /// glTF as JSON.
     Gltf,
+    /// glTF as one binary file.
     Glb,
     /// A Tiled map, as XML.
     Tmx,
     /// A Tiled map, as JSON.
     Tmj,
+    /// A picture. It is written, never opened.
     Png,
     /// Shapes, anchors, material and collision outline, for a game.
     Json,
 }
 
 impl Format {
+    /// Every format.
     pub const ALL: [Self; 9] = [
         Self::Native,
         Self::Svg,
@@ -60,6 +67,7 @@ impl Format {
         }
     }
 
+    /// What people call it.
     pub fn title(self) -> &'static str {
         match self {
             Self::Native => "Maquette document",
@@ -74,6 +82,7 @@ impl Format {
         }
     }
 
+    /// Whether it is Maquette's own, which keeps everything.
     pub fn is_native(self) -> bool {
         self == Self::Native
     }

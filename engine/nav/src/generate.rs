@@ -23,6 +23,7 @@ use crate::{Side, Topology};
 pub struct Settings {
     /// How far the mesh keeps from walls and drops.
     pub radius: f32,
+    /// The headroom that the walker needs.
     pub height: f32,
     /// The highest step.
     pub climb: f32,
@@ -40,16 +41,22 @@ pub struct Settings {
 /// A welded mesh in world space.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Generated {
+    /// The room that it belongs to, if any.
     pub room: Option<NodeId>,
+    /// The faces.
     pub mesh: Walkmesh,
 }
 
+/// Why there is no walkmesh.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GenerateError {
+    /// The caller stopped it.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+    /// The settings or the geometry cannot be used, for this reason.
     #[error("cannot generate a walkmesh: {0}")]
     Unusable(String),
+    /// The walker fits nowhere.
     #[error("nothing can be walked on: no floor is wide and level enough, with room over it")]
     NothingWalkable,
 }

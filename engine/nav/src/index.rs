@@ -14,6 +14,7 @@ pub struct MeshIndex {
 }
 
 impl MeshIndex {
+    /// Indexes a whole mesh.
     pub fn new(mesh: &Walkmesh) -> Self {
         let mut index = Self::default();
         index.update(mesh);
@@ -48,10 +49,12 @@ impl MeshIndex {
         changed
     }
 
+    /// The mesh as it was last given.
     pub fn mesh(&self) -> &Walkmesh {
         &self.mesh
     }
 
+    /// Which of that mesh's faces meet.
     pub fn topology(&self) -> &Topology {
         &self.topology
     }

@@ -48,10 +48,13 @@ pub struct Level {
 /// One walkmesh, where it is in the level.
 #[derive(Clone, Debug)]
 pub struct Part {
+    /// The node that holds it.
     pub address: Address,
+    /// The room that it is in, if any.
     pub room: Option<NodeId>,
     /// In its own space.
     pub mesh: Walkmesh,
+    /// Where it stands.
     pub world_from_mesh: Affine3A,
     /// Numbered as `mesh` is, but turned back over if it is mirrored.
     world: Walkmesh,
@@ -60,7 +63,9 @@ pub struct Part {
 /// A face of one of a level's [parts](Level::parts).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FaceId {
+    /// An index into the parts.
     pub part: usize,
+    /// A face of that part's mesh.
     pub face: u32,
 }
 

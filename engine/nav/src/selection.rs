@@ -10,19 +10,27 @@ use crate::{Edge, Topology, area};
 /// Elements by index. Its methods pass over any that the mesh lacks, as it may after an undo.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Selection {
+    /// Some vertices.
     Vertices(BTreeSet<u32>),
+    /// Some edges.
     Edges(BTreeSet<Edge>),
+    /// Some faces.
     Faces(BTreeSet<u32>),
 }
 
+/// What a selection is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Element {
+    /// Points.
     Vertex,
+    /// Lines between two vertices.
     Edge,
+    /// Triangles.
     Face,
 }
 
 impl Selection {
+    /// An empty selection of one kind.
     pub fn none(element: Element) -> Self {
         match element {
             Element::Vertex => Self::Vertices(BTreeSet::new()),
@@ -31,6 +39,7 @@ impl Selection {
         }
     }
 
+    /// Every element of one kind that some face uses.
     pub fn all(mesh: &Walkmesh, element: Element) -> Self {
         Self::of_faces(mesh, element, 0..mesh.face_count())
     }
@@ -55,6 +64,7 @@ impl Selection {
         }
     }
 
+    /// What it is made of.
     pub fn element(&self) -> Element {
         match self {
             Self::Vertices(_) => Element::Vertex,
@@ -63,6 +73,7 @@ impl Selection {
         }
     }
 
+    /// How many elements it has.
     pub fn len(&self) -> usize {
         match self {
             Self::Vertices(set) | Self::Faces(set) => set.len(),
@@ -70,6 +81,7 @@ impl Selection {
         }
     }
 
+    /// Whether it has none.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }

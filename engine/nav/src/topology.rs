@@ -180,10 +180,12 @@ impl Topology {
 }
 
 impl Side {
+    /// The three sides of a face, in order.
     pub fn of_face(face: u32) -> [Self; 3] {
         [0, 1, 2].map(|index| Self(face.saturating_mul(3).saturating_add(index)))
     }
 
+    /// The face that it belongs to.
     pub fn face(self) -> u32 {
         self.0 / 3
     }
@@ -193,10 +195,12 @@ impl Side {
         self.0 as usize % 3
     }
 
+    /// The side of the same face that starts where this ends.
     pub fn next(self) -> Self {
         Self(self.0 / 3 * 3 + (self.0 + 1) % 3)
     }
 
+    /// The side of the same face that ends where this starts.
     pub fn previous(self) -> Self {
         Self(self.0 / 3 * 3 + (self.0 + 2) % 3)
     }
@@ -207,25 +211,30 @@ impl Side {
         [corners[self.index()], corners[self.next().index()]]
     }
 
+    /// Where it starts and ends.
     pub fn points(self, mesh: &Walkmesh) -> [Vec3; 2] {
         self.ends(mesh).map(|end| mesh.vertex(end))
     }
 
+    /// The edge that it lies along.
     pub fn edge(self, mesh: &Walkmesh) -> Edge {
         let [from, to] = self.ends(mesh);
         Edge::new(from, to)
     }
 
+    /// The room that it leads to.
     pub fn transition(self, mesh: &Walkmesh) -> Option<NodeId> {
         mesh.face(self.face()).transitions[self.index()]
     }
 }
 
 impl Edge {
+    /// The edge between two vertices, given in either order.
     pub fn new(a: u32, b: u32) -> Self {
         Self(u64::from(a.min(b)) << 32 | u64::from(a.max(b)))
     }
 
+    /// The three edges of a face, in the order of its sides.
     pub fn of_face(face: &Face) -> [Self; 3] {
         let [a, b, c] = face.corners;
         [Self::new(a, b), Self::new(b, c), Self::new(c, a)]
@@ -236,6 +245,7 @@ impl Edge {
         [(self.0 >> 32) as u32, self.0 as u32]
     }
 
+    /// Where its ends are.
     pub fn points(self, mesh: &Walkmesh) -> [Vec3; 2] {
         self.ends().map(|end| mesh.vertex(end))
     }

@@ -13,12 +13,21 @@ const DRIVER_ADVICE: &str = if cfg!(target_os = "linux") {
 /// Why a picture could not be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RenderError {
+    /// No graphics adapter can be used, for this reason.
     #[error("there is no usable graphics adapter ({0}). {DRIVER_ADVICE}")]
     NoAdapter(String),
+    /// A frame or a view is empty, or too large.
     #[error("cannot draw {}x{} pixels: each side must be from 1 to {limit} on this graphics adapter", size.x, size.y)]
-    Size { size: UVec2, limit: u32 },
+    Size {
+        /// In physical pixels.
+        size: UVec2,
+        /// The longest side that the adapter allows.
+        limit: u32,
+    },
+    /// The picture was asked for before any frame had been drawn.
     #[error("there is no picture yet: nothing has been rendered")]
     NothingRendered,
+    /// The window cannot be drawn in, for this reason.
     #[error("cannot draw in the window: {0}")]
     Surface(String),
     /// The renderer can be used again, and its next frame is a full redraw.

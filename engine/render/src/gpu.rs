@@ -27,9 +27,13 @@ pub enum Backend {
     /// The platform's native API, or OpenGL where that finds no adapter.
     #[default]
     Automatic,
+    /// On Linux and Windows.
     Vulkan,
+    /// On macOS.
     Metal,
+    /// On Windows.
     Dx12,
+    /// For old drivers. It smooths edges more slowly.
     OpenGl,
 }
 

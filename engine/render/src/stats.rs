@@ -7,6 +7,7 @@ pub struct Stats {
     pub drawn: bool,
     /// Whether a still view has parts that the next frames will draw more finely.
     pub is_unfinished: bool,
+    /// Those of the views and of the display list together.
     pub draw_calls: u32,
     /// Of meshes, counting each instance.
     pub triangles: u64,
@@ -18,6 +19,7 @@ pub struct Stats {
     pub geometry_bytes: u64,
     /// Stage slots whose transform and colours were sent.
     pub instances_written: u32,
+    /// Distinct figures that were cut into triangles.
     pub figures_tessellated: u32,
     /// Pixels of the frame that were painted again.
     pub damaged_pixels: u64,

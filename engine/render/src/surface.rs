@@ -34,8 +34,10 @@ pub enum PresentMode {
     Immediate,
 }
 
+/// What became of a frame that was offered to a window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presented {
+    /// The window has it.
     Shown,
     /// The window cannot be seen. The platform will ask for a frame when it can.
     Hidden,

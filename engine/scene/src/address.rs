@@ -15,6 +15,7 @@ use crate::NodeId;
 pub struct Address(SmallVec<[NodeId; 2]>);
 
 impl Address {
+    /// The address of the document's root.
     pub fn root() -> Self {
         NodeId::ROOT.into()
     }

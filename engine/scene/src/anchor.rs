@@ -8,6 +8,7 @@ use crate::{Document, Kind, NodeId};
 /// The node's transform is the frame, and its name is the id that a game looks it up by.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Anchor {
+    /// What it is for.
     pub role: Role,
     /// Only grips have a use for it.
     pub hands: Hands,
@@ -15,6 +16,7 @@ pub struct Anchor {
     pub z_offset: i8,
 }
 
+/// What an anchor is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// Where a hand holds it.
@@ -28,16 +30,20 @@ pub enum Role {
     Hook,
 }
 
+/// The hands that a grip is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Hands {
     /// Either one.
     #[default]
     Both,
+    /// The left hand.
     Left,
+    /// The right hand.
     Right,
 }
 
 impl Anchor {
+    /// How far in front or behind a held prop can be ordered.
     pub const LARGEST_Z_OFFSET: i8 = 10;
 
     /// Where a thing must be for one of its anchors to coincide with a target, such as a wrist.

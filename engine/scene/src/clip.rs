@@ -16,7 +16,9 @@ use crate::{Address, Document, EditError, Kind, NodeId, Resource, Transaction};
 /// An animation or, if it takes no time, a named pose.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
+    /// What it is played by.
     pub name: String,
+    /// All that it moves.
     pub tracks: Vec<Track>,
 }
 
@@ -25,9 +27,11 @@ pub struct Clip {
 pub struct Track {
     /// Within the clip's own file. A track whose node has gone does nothing.
     pub target: Address,
+    /// What happens between keys.
     pub easing: Easing,
     /// In seconds, from zero or later, never falling.
     pub times: Vec<f32>,
+    /// The values.
     pub keys: Keys,
 }
 
@@ -35,17 +39,23 @@ pub struct Track {
 /// slope out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Keys {
+    /// Places in the parent.
     Position(Vec<Vec3>),
+    /// Turns in the parent.
     Rotation(Vec<Quat>),
+    /// Scales.
     Scale(Vec<Vec3>),
 }
 
 /// How a track goes from one key to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Easing {
+    /// It holds each key until the next.
     Step,
+    /// It goes at an even pace.
     #[default]
     Linear,
+    /// It follows a Hermite spline.
     Cubic,
 }
 
@@ -95,6 +105,7 @@ impl Clip {
         ends.fold(0.0, |longest, &end| end.max(longest))
     }
 
+    /// Whether it takes no time.
     pub fn is_pose(&self) -> bool {
         self.duration() == 0.0
     }

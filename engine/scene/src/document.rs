@@ -24,13 +24,18 @@ pub struct Document {
 /// The panels, camera and units that a document opens with. It limits nothing that can be in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Workspace {
+    /// A flat drawing that a character can hold.
     Prop,
+    /// A grid of tiles and pieces.
     Puzzle,
+    /// A figure with joints.
     Character,
+    /// A 3D scene.
     Level,
 }
 
 impl Workspace {
+    /// What files and scripts call it.
     pub fn name(self) -> &'static str {
         if self == Self::Puzzle {
             "puzzle"
@@ -87,14 +92,17 @@ impl Document {
         ))
     }
 
+    /// The same document in another workspace.
     pub fn with_workspace(self, workspace: Workspace) -> Self {
         Self { workspace, ..self }
     }
 
+    /// The workspace that it opens in.
     pub fn workspace(&self) -> Workspace {
         self.workspace
     }
 
+    /// The node that holds all others, and the document's own fields.
     pub fn root(&self) -> &Node {
         &self.nodes[&NodeId::ROOT]
     }
@@ -148,6 +156,7 @@ impl Document {
         self.resolve_ids(address.ids())
     }
 
+    /// The node above one, which may be in another file. The root has none.
     pub fn parent_of(&self, address: &Address) -> Option<Address> {
         let (id, instances) = address.split();
         let file = self.file_at(instances)?;
@@ -190,6 +199,7 @@ impl Document {
             .collect()
     }
 
+    /// A node's transform, through all its parents.
     pub fn world_from_node(&self, address: &Address) -> Affine3A {
         let local = self
             .resolve(address)
@@ -197,6 +207,7 @@ impl Document {
         self.world_from_parent(address) * local
     }
 
+    /// The transform of the space that a node stands in.
     pub fn world_from_parent(&self, address: &Address) -> Affine3A {
         let above = self
             .ancestors(address)
@@ -213,6 +224,7 @@ impl Document {
             .map(|(&id, resource)| (id, &**resource))
     }
 
+    /// The resource with an id.
     pub fn resource(&self, id: ResourceId) -> Option<&Resource> {
         self.resources.get(&id).map(|resource| &**resource)
     }

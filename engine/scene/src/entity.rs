@@ -18,11 +18,13 @@ use crate::{
     Atlas, FieldType, Form, Ids, Kind, Node, PIXELS_PER_METRE, TileSource, Unit, Value, load_image,
 };
 
+/// A kind of entity.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Class {
     /// What files and scripts call it.
     pub id: &'static str,
+    /// What people call it.
     pub title: &'static str,
     /// Entities on a higher one are drawn over those on a lower.
     #[serde(default)]
@@ -42,6 +44,7 @@ pub struct Class {
     /// How high over a surface it is placed, in metres, and how far it then looks down, in degrees.
     #[serde(default)]
     pub lift: f32,
+    /// How far it looks down when it is placed, in degrees.
     #[serde(default)]
     pub pitch: f32,
     #[serde(skip)]
@@ -49,6 +52,7 @@ pub struct Class {
     /// The sprites of the states that it can come to be in.
     #[serde(default)]
     states: BTreeMap<&'static str, &'static str>,
+    /// What can be set on one.
     #[serde(default)]
     pub fields: Vec<ClassField>,
 }
@@ -57,13 +61,16 @@ pub struct Class {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ClassField {
+    /// What files and scripts call it.
     pub key: &'static str,
+    /// What people call it.
     pub label: &'static str,
     /// It also gives the type.
     pub default: Value,
     /// Without one, a number is whole.
     #[serde(default)]
     unit: Option<Unit>,
+    /// The texts that it may hold. With none, any will do.
     #[serde(default)]
     pub choices: Vec<&'static str>,
     /// It matters only while another field has this text.
@@ -119,6 +126,7 @@ impl Class {
         &LEVEL_CLASSES
     }
 
+    /// The class with an id.
     pub fn named(id: &str) -> Option<&'static Self> {
         Self::pieces()
             .iter()
@@ -126,6 +134,7 @@ impl Class {
             .find(|class| class.id == id)
     }
 
+    /// Whether it stands in a cell of a puzzle, and not freely in 3D.
     pub fn is_piece(&self) -> bool {
         self.model.is_empty()
     }
@@ -157,6 +166,7 @@ impl Class {
             .as_ivec2()
     }
 
+    /// The middle of a puzzle's cell, in metres in its level's space.
     pub fn middle_of(cell: IVec2) -> Vec3 {
         ((cell.as_vec2() + 0.5) * glam::vec2(1.0, -1.0) * Self::CELL as f32 / PIXELS_PER_METRE)
             .extend(0.0)
@@ -213,6 +223,7 @@ impl Class {
 }
 
 impl ClassField {
+    /// The type of its values, going by its default.
     pub fn of_type(&'static self) -> FieldType {
         match self.default {
             Value::Bool(_) => FieldType::Bool,

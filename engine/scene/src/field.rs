@@ -16,20 +16,28 @@ use crate::{Address, EditError, Node, Transaction};
 pub struct Field {
     /// Scripts name the field by this, so it never changes.
     pub key: &'static str,
+    /// The heading that the inspector shows it under.
     pub section: &'static str,
     /// Neighbours with the same label share a row.
     pub label: &'static str,
+    /// Which part of a vector it is, from 0 for X.
     pub axis: Option<usize>,
+    /// What it can hold.
     pub of_type: FieldType,
     get: fn(&Node, usize) -> Option<Value>,
     set: fn(&mut Node, usize, &Value) -> Option<()>,
 }
 
+/// What a field can hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FieldType {
+    /// Yes or no.
     Bool,
+    /// Any text.
     Text,
+    /// A number.
     Number(Unit),
+    /// A colour.
     Color,
     /// A colour or [`Value::None`], and the colour to start from when it is switched on.
     Paint(Color),
@@ -37,15 +45,18 @@ pub enum FieldType {
     Choice(&'static [&'static str]),
 }
 
+/// What a number measures, and the range that it keeps to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub enum Unit {
     /// Metres, of either sign.
     Position,
     /// Metres, never negative.
     Length,
+    /// Any angle.
     Degrees,
     /// Degrees, from the first to the second.
     Arc(i16, i16),
+    /// A multiplier.
     Factor,
     /// Never negative.
     Amount,
@@ -57,12 +68,18 @@ pub enum Unit {
     Whole,
 }
 
+/// The content of a field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {
+    /// Nothing, as for a shape with no fill.
     None,
+    /// Yes or no.
     Bool(bool),
+    /// A number.
     Number(f64),
+    /// Text, or the name of a choice.
     Text(String),
+    /// A colour.
     Color(Color),
 }
 

@@ -30,6 +30,7 @@ pub const FORMAT_VERSION: u32 = 1;
 /// A document read from a file.
 #[derive(Debug)]
 pub struct Loaded {
+    /// What was read.
     pub document: Document,
     /// What the file held that the document could not keep, as sentences for the user.
     pub notes: Vec<String>,
@@ -43,6 +44,7 @@ pub struct Reader {
 }
 
 impl Reader {
+    /// It reads only Maquette's own files.
     pub const NATIVE: Self = Self { foreign: |_| None };
 
     /// Reads a native file with all that it links to. A link that fails becomes a placeholder.

@@ -51,15 +51,23 @@ pub struct Slot(u32);
 /// A node with all that it inherits.
 #[derive(Debug)]
 pub struct Placed {
+    /// Its name in the document.
     pub address: Address,
+    /// The node, with any overrides applied.
     pub node: Arc<Node>,
+    /// The slot above it. The root has none.
     pub parent: Option<Slot>,
+    /// Its transform, through all its parents.
     pub world_from_node: Affine3A,
+    /// Whether it and all above it are shown.
     pub visible: bool,
+    /// Whether it or anything above it is locked.
     pub locked: bool,
+    /// Its own opacity, times that of all above it.
     pub opacity: f32,
     /// Rises from back to front, and from a parent to its children.
     pub rank: u64,
+    /// What it looks like, if it draws anything.
     pub form: Option<Form>,
     /// The mesh under the figure of a shape that has a thickness.
     pub solid: Option<Form>,
@@ -76,12 +84,14 @@ struct ChildKey {
 }
 
 impl Placed {
+    /// All that it draws.
     pub fn forms(&self) -> impl Iterator<Item = &Form> {
         self.form.iter().chain(&self.solid)
     }
 }
 
 impl Slot {
+    /// The slot of the document's root.
     pub const ROOT: Self = Self(0);
 
     /// Small, and reused once its node has gone.
@@ -91,6 +101,7 @@ impl Slot {
 }
 
 impl Graph {
+    /// Places every node of a document.
     pub fn new(document: &Document) -> Self {
         let mut graph = Self {
             layers: document.layers().to_vec(),
@@ -161,6 +172,7 @@ impl Graph {
         self.finish_update(document)
     }
 
+    /// The types of node that are hidden.
     pub fn concealed(&self) -> &Concealed {
         &self.concealed
     }
@@ -175,10 +187,12 @@ impl Graph {
         self.outline_revision
     }
 
+    /// The slot of a node.
     pub fn find(&self, address: &Address) -> Option<Slot> {
         self.by_address.get(address).copied()
     }
 
+    /// What is in a slot, unless that is free.
     pub fn get(&self, slot: Slot) -> Option<&Placed> {
         self.slots.get(slot.0 as usize)?.as_ref()
     }

@@ -44,6 +44,7 @@ struct Step {
 impl History {
     const BYTE_LIMIT: usize = 256 << 20;
 
+    /// Starts with nothing to undo.
     pub fn new(document: Document) -> Self {
         Self {
             document,
@@ -57,6 +58,7 @@ impl History {
         }
     }
 
+    /// The document as it is now, with any step that is still open.
     pub fn document(&self) -> &Document {
         &self.document
     }

@@ -76,6 +76,7 @@ pub struct Ids {
 }
 
 impl Ids {
+    /// A source that gives the same ids each time.
     pub fn seeded(seed: u64) -> Self {
         Self {
             random: fastrand::Rng::with_seed(seed),

@@ -31,6 +31,7 @@ pub(crate) struct Override {
 }
 
 impl Instance {
+    /// An instance of a [`Prefab`](crate::Resource::Prefab), with no overrides.
     pub fn new(prefab: ResourceId) -> Self {
         Self {
             prefab,
@@ -38,6 +39,7 @@ impl Instance {
         }
     }
 
+    /// The resource that links its file.
     pub fn prefab(&self) -> ResourceId {
         self.prefab
     }

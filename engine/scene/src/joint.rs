@@ -15,39 +15,54 @@ use crate::node::check_transform;
 /// the rest pose, and a range is its least and its greatest value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Joint {
+    /// Which of the limits apply.
     pub kind: JointKind,
     /// In the parent's space.
     pub rest_position: Vec3,
+    /// Its turn in its parent, at rest.
     pub rest_rotation: Quat,
     /// In the rest frame. Their lengths do not matter.
     pub axis: Vec3,
+    /// A universal joint's second axis.
     pub secondary_axis: Vec3,
+    /// The range of a hinge.
     pub hinge: [f32; 2],
     /// Half the angle of a ball joint's cone.
     pub swing: f32,
+    /// The range of a ball's turn about its axis.
     pub twist: [f32; 2],
+    /// The range of a universal joint about `axis`.
     pub primary: [f32; 2],
+    /// The range of a universal joint about `secondary_axis`.
     pub secondary: [f32; 2],
     /// In metres along the axis.
     pub travel: [f32; 2],
     /// For a game's physics, pulling towards rest. The editor only stores them.
     pub stiffness: f32,
+    /// For a game's physics. The editor only keeps it.
     pub damping: f32,
 }
 
+/// The ways in which a joint can move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum JointKind {
+    /// It stays in its rest pose.
     #[default]
     Fixed,
+    /// It turns about one axis.
     Hinge,
+    /// It tilts its axis within a cone, and twists about it.
     Ball,
+    /// It turns about one axis and then another.
     Universal,
+    /// It slides along its axis.
     Prismatic,
     /// Restricts nothing.
     Free,
 }
 
 impl JointKind {
+    /// Every kind, in the order of menus.
     pub const ALL: [Self; 6] = [
         Self::Fixed,
         Self::Hinge,
@@ -59,6 +74,7 @@ impl JointKind {
     pub(crate) const NAMES: [&str; 6] =
         ["Fixed", "Hinge", "Ball", "Universal", "Prismatic", "Free"];
 
+    /// What people call it.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
@@ -144,6 +160,7 @@ impl Joint {
         (self.rest_position, self.rest_rotation) = (rest.translation, rest.rotation);
     }
 
+    /// Its rest pose, with no scale.
     pub fn rest(&self) -> Transform {
         Transform {
             rotation: self.rest_rotation,

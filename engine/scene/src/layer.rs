@@ -8,8 +8,11 @@ use crate::{Address, Document, EditError, Node, Resource, Transaction, Value};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Layer {
+    /// What nodes call it.
     pub name: String,
+    /// Whether its nodes are shown.
     pub visible: bool,
+    /// Whether its nodes are kept from being picked.
     pub locked: bool,
 }
 
@@ -28,6 +31,7 @@ impl Layer {
 }
 
 impl Node {
+    /// The layer that it names itself, if any.
     pub fn layer(&self) -> Option<&str> {
         match self.fields.get(Layer::FIELD)? {
             Value::Text(name) => Some(name),
@@ -48,10 +52,12 @@ impl Document {
 }
 
 impl Transaction<'_> {
+    /// Replaces the document's list of layers.
     pub fn set_layers(&mut self, layers: Vec<Layer>) {
         self.set_sole_resource(Resource::Layers(layers.into()));
     }
 
+    /// Makes a node name a layer or, with `None`, go with its parent again.
     pub fn put_on_layer(
         &mut self,
         address: &Address,

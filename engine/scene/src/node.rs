@@ -12,18 +12,24 @@ use crate::{
 /// No length or scale may exceed this, which keeps their products finite.
 pub(crate) const LARGEST: f32 = 1e9;
 
+/// One thing in a document.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
+    /// It need not be unique.
     pub name: String,
     /// From this node's space to its parent's.
     pub transform: Transform,
     /// Hiding, locking or fading a node does the same to everything under it.
     pub visible: bool,
+    /// Whether it, and all under it, is kept from being picked.
     pub locked: bool,
+    /// From 0 to 1. It applies to all under it too.
     pub opacity: f32,
+    /// What it is.
     pub kind: Kind,
     /// Values that the editor gives no meaning to. They are kept, and can be edited.
     pub fields: BTreeMap<String, Value>,
+    /// What makes it a room, if it is one.
     pub room: Option<Room>,
     /// Only the root has none.
     pub(crate) parent: Option<NodeId>,
@@ -32,33 +38,48 @@ pub struct Node {
     pub(crate) mount: Option<Address>,
 }
 
+/// What a node is, with the data of that kind.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
+    /// It only holds others.
     Group,
+    /// A flat drawing.
     Shape(Shape),
+    /// A 3D model.
     Mesh(Mesh),
+    /// Another document, placed here.
     Instance(Instance),
+    /// A named frame.
     Anchor(Anchor),
+    /// A part of a skeleton.
     Joint(Box<Joint>),
+    /// A picture to trace over.
     Reference(Reference),
+    /// A layer of tiles.
     Tiles(Tiles),
     /// One tile on its own, standing on the origin by its bottom left corner.
     Sprite(Tile),
     /// The id of its [`Class`](crate::Class). One that this program does not know is kept.
     Entity(String),
+    /// Ground that a character can stand on.
     Walkmesh(Walkmesh),
 }
 
 /// A picture to trace over, centred in its node's XY plane. It is never exported.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reference {
+    /// An [`Image`](crate::Resource::Image).
     pub image: ResourceId,
+    /// Its width and height in metres.
     pub size: Vec2,
 }
 
+/// Triangles with a material.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mesh {
+    /// Where its triangles come from.
     pub source: MeshSource,
+    /// A [`Material`](crate::Resource::Material). With none it is plain grey.
     pub material: Option<ResourceId>,
     /// Multiplies the material's colour, or the plain grey of a mesh that has no material.
     pub tint: Color,
@@ -66,9 +87,12 @@ pub struct Mesh {
     pub skin: Option<ResourceId>,
 }
 
+/// Where a mesh's triangles come from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MeshSource {
+    /// A built-in primitive.
     Solid(Solid),
+    /// A [`Geometry`](crate::Resource::Geometry) of the document.
     Geometry(ResourceId),
 }
 
@@ -77,6 +101,7 @@ pub enum MeshSource {
 pub(crate) struct OrderKey(pub f64);
 
 impl Node {
+    /// A visible node at its parent's origin, which is in no document yet.
     pub fn new(name: impl Into<String>, kind: Kind) -> Self {
         Self {
             name: name.into(),
@@ -93,6 +118,7 @@ impl Node {
         }
     }
 
+    /// The same node with another transform.
     pub fn with_transform(self, transform: Transform) -> Self {
         Self { transform, ..self }
     }
@@ -125,6 +151,7 @@ impl Node {
 }
 
 impl Kind {
+    /// What people call it.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Group => "Group",
@@ -195,6 +222,7 @@ impl Kind {
 }
 
 impl Mesh {
+    /// A mesh with no material, tint or skin.
     pub fn new(source: MeshSource) -> Self {
         Self {
             source,

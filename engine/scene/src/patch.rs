@@ -69,6 +69,7 @@ impl Patch {
 }
 
 impl Changes {
+    /// Whether nothing changed.
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty() && self.resources.is_empty()
     }

@@ -15,6 +15,7 @@ struct State {
     cancelled: AtomicBool,
 }
 
+/// The error of work that was told to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cancelled")]
 pub struct Cancelled;
@@ -30,14 +31,17 @@ impl Progress {
         }
     }
 
+    /// How much is done, from 0 to 1.
     pub fn fraction(&self) -> f32 {
         f32::from_bits(self.0.fraction_bits.load(Relaxed))
     }
 
+    /// Tells the work to stop, from any thread.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }
 
+    /// Whether the work has been told to stop.
     pub fn is_cancelled(&self) -> bool {
         self.0.cancelled.load(Relaxed)
     }

@@ -6,35 +6,50 @@ use maquette_geom::{Bitmap, Camera, Color, Placement, Sampling, TriMesh};
 
 use crate::{Clip, Document, Layer, ResourceId, Skin, Surfaces, TileSet, Transaction};
 
+/// Something that a document holds apart from its nodes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Resource {
+    /// How meshes are coloured.
     Material(Material),
+    /// Triangles for meshes.
     Geometry(Arc<TriMesh>),
+    /// A picture.
     Image(Linked<Bitmap>),
+    /// A document for instances.
     Prefab(Linked<Document>),
+    /// The bones that bend a mesh.
     Skin(Arc<Skin>),
+    /// An animation or a pose.
     Clip(Arc<Clip>),
+    /// The tiles that layers are painted with.
     TileSet(Arc<TileSet>),
     /// A view that the user has saved under a number.
     Bookmark(u8, Camera),
     /// Stands in for the standard table.
     Surfaces(Arc<Surfaces>),
+    /// The document's named layers.
     Layers(Arc<[Layer]>),
     /// Another program's data, which is kept but not understood.
     Opaque {
+        /// What its owner finds it by.
         name: String,
+        /// Its content.
         bytes: Arc<[u8]>,
     },
 }
 
+/// How a surface is coloured.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
+    /// What people call it.
     pub name: String,
     /// Multiplies the texture.
     pub color: Color,
     /// An [`Image`](Resource::Image).
     pub texture: Option<ResourceId>,
+    /// How the texture is read.
     pub sampling: Sampling,
+    /// How the texture lies on the surface.
     pub placement: Placement,
     /// Black gives off nothing.
     pub emission: Color,
@@ -89,6 +104,7 @@ impl Resource {
 }
 
 impl Document {
+    /// The camera that is saved under a number, and the resource that holds it.
     pub fn bookmark(&self, number: u8) -> Option<(ResourceId, Camera)> {
         self.resources().find_map(|(id, resource)| match *resource {
             Resource::Bookmark(saved, camera) if saved == number => Some((id, camera)),
@@ -120,6 +136,7 @@ impl Material {
     /// The colour of a surface that has no material.
     pub const PLAIN: Color = Color::rgb(0xB4BCCE);
 
+    /// A material of the default colour, with no pictures.
     pub fn plain(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -134,6 +151,7 @@ impl Material {
 }
 
 impl<T> Linked<T> {
+    /// A link to a file, with what was read from it or the reason that nothing was.
     pub fn new(path: PathBuf, content: Result<T, impl ToString>) -> Self {
         Self {
             path,

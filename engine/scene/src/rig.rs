@@ -20,6 +20,7 @@ pub struct Skin {
     pub bones: Vec<Bone>,
 }
 
+/// A node that bends a skinned mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bone {
     /// In the same file as the mesh.
@@ -38,6 +39,7 @@ pub(crate) enum Intent {
 }
 
 impl Node {
+    /// Its joint, if it is one.
     pub fn joint(&self) -> Option<&Joint> {
         if let Kind::Joint(joint) = &self.kind {
             Some(joint)
@@ -59,6 +61,7 @@ impl Document {
         })
     }
 
+    /// Whether a node is a joint with no joint above it.
     pub fn is_root_joint(&self, address: &Address) -> bool {
         self.resolve(address)
             .is_some_and(|node| node.joint().is_some())
@@ -160,6 +163,7 @@ impl Transaction<'_> {
         self.pose(address, pose)
     }
 
+    /// Returns a joint to its rest pose, keeping its scale. Any other node is left alone.
     pub fn reset_pose(&mut self, address: &Address) -> Result<(), EditError> {
         let node = self.resolve(address).ok_or(EditError::Gone)?;
         let rest = node.joint().map(|joint| Transform {

@@ -45,6 +45,7 @@ impl Transaction<'_> {
 }
 
 impl Node {
+    /// Whether it is an anchor at which rooms join.
     pub fn is_hook(&self) -> bool {
         matches!(self.kind, Kind::Anchor(anchor) if anchor.role == Role::Hook)
     }

@@ -17,18 +17,22 @@ struct Members {
 }
 
 impl Selection {
+    /// How many nodes are selected.
     pub fn len(&self) -> usize {
         self.0.ordered.len()
     }
 
+    /// Whether nothing is selected.
     pub fn is_empty(&self) -> bool {
         self.0.ordered.is_empty()
     }
 
+    /// The nodes, in the order that they were selected.
     pub fn iter(&self) -> std::slice::Iter<'_, Address> {
         self.0.ordered.iter()
     }
 
+    /// Whether a node is itself selected.
     pub fn contains(&self, address: &Address) -> bool {
         self.0.set.contains(address)
     }

@@ -14,11 +14,15 @@ pub const PIXELS_PER_METRE: f32 = 200.0;
 /// An outline in its node's XY plane, filled and stroked.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
+    /// The line around it.
     pub outline: Outline,
+    /// The colour of its inside, if it is filled.
     pub fill: Option<Color>,
     /// Takes the place of the fill's colour, while there is a fill.
     pub gradient: Option<Gradient>,
+    /// What counts as inside.
     pub fill_rule: FillRule,
+    /// The colour of its outline, if it is stroked.
     pub stroke: Option<Color>,
     /// Its width is in the world's metres: scaling a node does not thicken its stroke.
     pub pen: Pen,
@@ -26,31 +30,51 @@ pub struct Shape {
     pub thickness: f32,
 }
 
+/// A fill that runs through colours.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gradient {
+    /// The way that it spreads.
     pub kind: GradientKind,
+    /// Its colours.
     pub ramp: Ramp,
     /// Its origin is where the ramp starts, and its X axis reaches to where the ramp ends.
     pub shape_from_gradient: Affine2,
 }
 
+/// The ways in which a gradient spreads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum GradientKind {
+    /// Along a line.
     Linear,
+    /// Outwards from a point.
     Radial,
 }
 
 /// The primitives are centred on the origin.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Outline {
-    Rectangle { size: Vec2, corner_radius: f32 },
-    Ellipse { size: Vec2 },
+    /// A box, which may have round corners.
+    Rectangle {
+        /// Its width and height.
+        size: Vec2,
+        /// It counts as at most half the shorter side.
+        corner_radius: f32,
+    },
+    /// An ellipse or a circle.
+    Ellipse {
+        /// Its width and height.
+        size: Vec2,
+    },
+    /// Any other outline.
     Path(Arc<Path>),
 }
 
 impl Shape {
+    /// The fill of a new shape.
     pub const DEFAULT_FILL: Color = Color::rgb(0xC8A165);
+    /// The colour of a new stroke.
     pub const DEFAULT_STROKE: Color = Color::rgb(0x202020);
+    /// The form of a new stroke.
     pub const DEFAULT_PEN: Pen = Pen::round(2.0 / PIXELS_PER_METRE);
 
     /// A shape in the default colours.
@@ -148,6 +172,7 @@ impl Shape {
 }
 
 impl Outline {
+    /// The outline as a path.
     pub fn path(&self) -> Cow<'_, Path> {
         match self {
             Self::Rectangle {

@@ -5,11 +5,15 @@ use crate::{Address, Document, EditError, Transaction, Value};
 /// A material preset. A document stores only the id, in its root's `material` field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Substance {
+    /// What files call it.
     pub id: &'static str,
+    /// What people call it.
     pub title: &'static str,
     /// In kilograms.
     pub mass: f32,
+    /// The coefficient of friction.
     pub friction: f32,
+    /// The coefficient of restitution.
     pub bounce: f32,
 }
 
@@ -55,6 +59,7 @@ impl Document {
 }
 
 impl Transaction<'_> {
+    /// Says what the whole prop is made of.
     pub fn set_substance(&mut self, substance: Substance) -> Result<(), EditError> {
         self.edit(&Address::root(), |root| {
             root.fields.remove(FIELD);

@@ -10,15 +10,19 @@ use crate::{Document, Resource, Transaction};
 /// A face's material is the number of a row. A row that the table lacks blocks.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surfaces {
+    /// In order of their numbers.
     pub rows: Vec<Surface>,
 }
 
+/// One material of walkmesh faces.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Surface {
     /// Empty for a row that only keeps the numbers of those after it.
     pub name: String,
+    /// The colour that its faces are shown in.
     pub color: Color,
+    /// Whether it can be stood on.
     pub walk: bool,
     /// Whether a game tests against it when it looks for the ground.
     pub walk_check: bool,
@@ -27,6 +31,7 @@ pub struct Surface {
 }
 
 impl Surfaces {
+    /// The table of a document that has none of its own.
     pub fn standard() -> &'static Self {
         static STANDARD: LazyLock<Surfaces> = LazyLock::new(|| Surfaces {
             rows: ron::from_str(maquette_assets::SURFACES)
@@ -35,10 +40,12 @@ impl Surfaces {
         &STANDARD
     }
 
+    /// The row of a material.
     pub fn get(&self, material: u32) -> Option<&Surface> {
         self.rows.get(material as usize)
     }
 
+    /// Whether faces of a material can be stood on.
     pub fn is_walkable(&self, material: u32) -> bool {
         self.get(material).is_some_and(|surface| surface.walk)
     }
@@ -57,6 +64,7 @@ impl Document {
 }
 
 impl Transaction<'_> {
+    /// Replaces the document's table.
     pub fn set_surfaces(&mut self, surfaces: Surfaces) {
         if *self.surfaces() != surfaces {
             self.set_sole_resource(Resource::Surfaces(Arc::new(surfaces)));

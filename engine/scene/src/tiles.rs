@@ -33,22 +33,28 @@ const SET_BITS: u32 = 10;
 pub struct Tiles {
     /// In pixels. A tile of another size stands on its cell's bottom left corner.
     pub cell: UVec2,
+    /// Multiplies the tiles' colours.
     pub tint: Color,
     pub(crate) sets: Vec<ResourceId>,
     /// By row, then column. None is empty.
     pub(crate) chunks: BTreeMap<(i32, i32), Arc<Chunk>>,
 }
 
+/// What is in one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tile {
+    /// A [`TileSet`](crate::Resource::TileSet).
     pub set: ResourceId,
+    /// The tile's number in that set.
     pub index: u32,
+    /// The way that it is laid.
     pub flip: Flip,
 }
 
 impl Tiles {
     /// No cell is farther than this from the origin, which keeps every pixel's place exact.
     pub const FARTHEST: i32 = 1 << 16;
+    /// The most pixels along a cell's side.
     pub const LARGEST_CELL: u32 = 4096;
 
     /// From a plane of pixels, Y down, to a node's space.
@@ -59,6 +65,7 @@ impl Tiles {
         Vec3A::ZERO,
     );
 
+    /// An empty layer, whose cells are this many pixels across.
     pub fn new(cell: UVec2) -> Self {
         Self {
             cell,
@@ -68,6 +75,7 @@ impl Tiles {
         }
     }
 
+    /// The tile in a cell.
     pub fn get(&self, cell: IVec2) -> Option<Tile> {
         let (key, place) = locate(cell);
         self.unpack(self.chunks.get(&key)?[place])
@@ -99,6 +107,7 @@ impl Tiles {
             .flat_map(|(&key, chunk)| self.in_chunk(key, chunk))
     }
 
+    /// How many cells have a tile. It goes through them all.
     pub fn count(&self) -> usize {
         self.chunks
             .values()
@@ -106,6 +115,7 @@ impl Tiles {
             .sum()
     }
 
+    /// Whether no cell has a tile.
     pub fn is_empty(&self) -> bool {
         self.chunks.is_empty()
     }
@@ -206,6 +216,7 @@ impl Tiles {
 }
 
 impl Node {
+    /// Its tiles, if it is a layer of them.
     pub fn tiles(&self) -> Option<&Tiles> {
         if let Kind::Tiles(tiles) = &self.kind {
             Some(tiles)
@@ -216,6 +227,7 @@ impl Node {
 }
 
 impl Tile {
+    /// A tile that is not flipped.
     pub fn new(set: ResourceId, index: u32) -> Self {
         Self {
             set,

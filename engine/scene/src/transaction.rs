@@ -20,28 +20,43 @@ pub struct Transaction<'a> {
 /// Where a node goes in the tree. Later siblings are drawn in front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
+    /// As the first child of a node.
     FirstIn(NodeId),
+    /// As the last child of a node.
     LastIn(NodeId),
+    /// As the sibling just before a node.
     Before(NodeId),
+    /// As the sibling just after a node.
     After(NodeId),
 }
 
 /// Why an edit was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EditError {
+    /// The node is no longer in the document.
     #[error("that object is no longer in the document")]
     Gone,
+    /// The root cannot be moved or removed.
     #[error("the document's root cannot be moved or removed")]
     Root,
+    /// The node of this name would be inside itself.
     #[error("“{0}” cannot go inside itself")]
     Cycle(String),
+    /// The node of this name is in a linked file, and no override can say this.
     #[error("“{0}” is part of a linked file: open that file to change its parts in this way")]
     Linked(String),
+    /// The node would break a rule of the format.
     #[error("“{name}” cannot take this change: {reason}")]
-    Invalid { name: String, reason: String },
+    Invalid {
+        /// The node's name.
+        name: String,
+        /// The rule.
+        reason: String,
+    },
 }
 
 impl EditError {
+    /// Refuses a change to a node, for a reason.
     pub fn invalid(node: &Node, reason: impl ToString) -> Self {
         Self::Invalid {
             name: node.name.clone(),
@@ -60,6 +75,7 @@ impl<'a> Transaction<'a> {
         }
     }
 
+    /// Adds a node, and returns its new id.
     pub fn insert(&mut self, position: Position, mut node: Node) -> Result<NodeId, EditError> {
         node.check()
             .map_err(|reason| EditError::invalid(&node, reason))?;
@@ -189,6 +205,7 @@ impl<'a> Transaction<'a> {
         }
     }
 
+    /// Adds a resource, and returns its new id.
     pub fn add_resource(&mut self, resource: Resource) -> ResourceId {
         let id = loop {
             let id = self.ids.resource();
@@ -200,11 +217,13 @@ impl<'a> Transaction<'a> {
         id
     }
 
+    /// Replaces the resource with an id, or adds it.
     pub fn set_resource(&mut self, id: ResourceId, resource: Resource) {
         let old = self.document.swap_resource(id, Some(Arc::new(resource)));
         self.undo.resources.entry(id).or_insert(old);
     }
 
+    /// Removes a resource, whether or not anything refers to it.
     pub fn remove_resource(&mut self, id: ResourceId) {
         let old = self.document.swap_resource(id, None);
         self.undo.resources.entry(id).or_insert(old);

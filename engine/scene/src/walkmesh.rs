@@ -21,6 +21,7 @@ pub struct Walkmesh {
     bounds: Aabb,
 }
 
+/// One triangle of a walkmesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Face {
     /// Anticlockwise, seen from above.
@@ -32,14 +33,17 @@ pub struct Face {
 }
 
 impl Walkmesh {
+    /// It fails on a vertex that is out of bounds, or a face that names one that is not there.
     pub fn new(vertices: &[Vec3], faces: &[Face]) -> Result<Self, String> {
         Self::default().with_contents(vertices, faces)
     }
 
+    /// How many vertices it has.
     pub fn vertex_count(&self) -> u32 {
         self.vertices.len() as u32
     }
 
+    /// How many faces it has.
     pub fn face_count(&self) -> u32 {
         self.faces.len() as u32
     }
@@ -54,10 +58,12 @@ impl Walkmesh {
         self.faces.at(index)
     }
 
+    /// Where the vertices are, in order.
     pub fn vertices(&self) -> impl Iterator<Item = Vec3> {
         self.vertices.iter().copied()
     }
 
+    /// The faces, in order.
     pub fn faces(&self) -> impl Iterator<Item = &Face> {
         self.faces.iter()
     }
@@ -67,6 +73,7 @@ impl Walkmesh {
         face.corners.map(|corner| self.vertex(corner))
     }
 
+    /// The box around its vertices.
     pub fn bounds(&self) -> Aabb {
         self.bounds
     }

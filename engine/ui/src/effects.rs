@@ -11,6 +11,7 @@ use crate::SideWindow;
 pub struct Effects {
     /// The next frame would differ from the last.
     pub redraw: bool,
+    /// The shape that the pointer should have.
     pub cursor: Cursor,
     /// Where the caret is, while text is being edited. Input methods are off otherwise.
     pub caret: Option<Rect>,
@@ -28,23 +29,34 @@ pub struct Effects {
     pub focused_window: Option<u8>,
     /// Something is being dragged that could be dropped in another of the program's windows.
     pub is_carrying: bool,
+    /// Whether the program should end.
     pub quit: bool,
 }
 
+/// The shapes of the pointer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cursor {
+    /// The usual one.
     #[default]
     Arrow,
+    /// Over text that can be edited.
     Text,
+    /// Over something to follow.
     Hand,
+    /// Over something that can be moved.
     Move,
+    /// While something is carried.
     Grabbing,
+    /// For choosing an exact place.
     Crosshair,
+    /// Over an edge that moves left and right.
     ResizeHorizontal,
+    /// Over an edge that moves up and down.
     ResizeVertical,
     /// Top left to bottom right.
     ResizeFalling,
     /// Bottom left to top right.
     ResizeRising,
+    /// Where what is carried cannot go.
     Forbidden,
 }

@@ -61,6 +61,7 @@ impl Tree {
             .copied()
     }
 
+    /// The view of the canvas that has the focus, if one does.
     pub fn focused_canvas(&self) -> Option<ViewId> {
         self.canvas_of(self.focus.current?)
     }

@@ -5,18 +5,24 @@ use maquette_geom::Rect;
 
 use crate::{Tree, WidgetId};
 
+/// One widget, as it stands now.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WidgetInfo {
+    /// Its identity.
     pub id: WidgetId,
+    /// What kind of control it is.
     pub role: Role,
+    /// What a screen reader calls it.
     pub label: String,
     /// The text of a field, or the choice of a drop-down.
     pub value: String,
     /// The part that is not scrolled or clipped away.
     pub rect: Rect,
+    /// Whether it can be used.
     pub enabled: bool,
     /// Selected, checked or expanded. `None` if it is mixed or has no such state.
     pub selected: Option<bool>,
+    /// Whether it has the keyboard.
     pub focused: bool,
 }
 

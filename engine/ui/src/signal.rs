@@ -39,6 +39,7 @@ pub(crate) struct Click {
 /// What happened to a widget that can be clicked.
 #[derive(Clone, Copy, Debug)]
 pub struct Response {
+    /// The widget.
     pub id: WidgetId,
     pub(crate) click: Option<Click>,
 }
@@ -64,11 +65,13 @@ impl Response {
         self.click_of(Button::Left).is_some()
     }
 
+    /// Whether it got the second of two quick clicks.
     pub fn double_clicked(&self) -> bool {
         self.click_of(Button::Left)
             .is_some_and(|click| click.count == 2)
     }
 
+    /// Whether it was clicked with the middle button.
     pub fn middle_clicked(&self) -> bool {
         self.click_of(Button::Middle).is_some()
     }

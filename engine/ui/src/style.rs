@@ -13,6 +13,7 @@ pub struct Style {
     pub(crate) look: Look,
 }
 
+/// How long a widget is along one axis, in logical pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Size {
     /// As large as the content, and smaller where there is no room.
@@ -24,23 +25,32 @@ pub enum Size {
     Fill(f32),
 }
 
+/// Where children go in the room that is left over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
+    /// At the left, or the top.
     Start,
+    /// In the middle.
     Centre,
+    /// At the right, or the bottom.
     End,
 }
 
+/// The ways in which a theme sets text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TextStyle {
+    /// Ordinary text.
     #[default]
     Body,
     /// Body text in the muted colour.
     Muted,
+    /// Ordinary text in a heavier face.
     Strong,
     /// In the muted colour.
     Small,
+    /// A heading.
     Title,
+    /// The label of a button.
     Button,
 }
 
@@ -101,50 +111,61 @@ impl Style {
         Self::flowing(Flow::Stack)
     }
 
+    /// Sets the rule for each axis.
     pub fn sized(mut self, width: Size, height: Size) -> Self {
         self.layout.size = [width, height];
         self
     }
 
+    /// Fixes the width.
     pub fn width(self, width: f32) -> Self {
         self.sized(Size::Fixed(width), self.layout.size[1])
     }
 
+    /// Fixes the height.
     pub fn height(self, height: f32) -> Self {
         self.sized(self.layout.size[0], Size::Fixed(height))
     }
 
+    /// Fixes both sides.
     pub fn square(self, side: f32) -> Self {
         self.width(side).height(side)
     }
 
+    /// Takes the room that is left, both ways.
     pub fn fill(self) -> Self {
         self.fill_width().fill_height()
     }
 
+    /// Takes the width that is left.
     pub fn fill_width(self) -> Self {
         self.sized(Size::Fill(1.0), self.layout.size[1])
     }
 
+    /// Takes the height that is left.
     pub fn fill_height(self) -> Self {
         self.sized(self.layout.size[0], Size::Fill(1.0))
     }
 
+    /// Keeps it at least this wide.
     pub fn min_width(mut self, width: f32) -> Self {
         self.layout.min[0] = Some(width);
         self
     }
 
+    /// Keeps it at least this high.
     pub fn min_height(mut self, height: f32) -> Self {
         self.layout.min[1] = Some(height);
         self
     }
 
+    /// Keeps it at most this wide.
     pub fn max_width(mut self, width: f32) -> Self {
         self.layout.max[0] = Some(width);
         self
     }
 
+    /// Keeps it at most this high.
     pub fn max_height(mut self, height: f32) -> Self {
         self.layout.max[1] = Some(height);
         self
@@ -155,12 +176,14 @@ impl Style {
         self.padding_each(x, y, x, y)
     }
 
+    /// Sets the room inside each edge.
     pub fn padding_each(mut self, left: f32, top: f32, right: f32, bottom: f32) -> Self {
         self.layout.padding_before = vec2(left, top);
         self.layout.padding_after = vec2(right, bottom);
         self
     }
 
+    /// Sets the room between children.
     pub fn gap(mut self, gap: f32) -> Self {
         self.layout.gap = gap;
         self
@@ -172,6 +195,7 @@ impl Style {
         self
     }
 
+    /// Puts the children in the middle, both ways.
     pub fn centred(self) -> Self {
         self.align(Align::Centre, Align::Centre)
     }
@@ -213,6 +237,7 @@ impl Style {
         self
     }
 
+    /// Rounds the corners of what is drawn behind it.
     pub fn radius(mut self, radius: f32) -> Self {
         self.look.radius = radius;
         self

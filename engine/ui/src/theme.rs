@@ -8,31 +8,45 @@ use ron::Value;
 /// Every token. `assets/themes/dark.ron` lists them with their defaults.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Theme {
+    /// The colours of widgets.
     pub colors: Colors,
+    /// The sizes of their text.
     pub fonts: FontSizes,
+    /// Their lengths, in logical pixels.
     pub sizes: Sizes,
+    /// What is drawn in viewports.
     pub canvas: CanvasTheme,
+    /// What the sizes are made for.
     pub density: Density,
 }
 
+/// The tokens for what is drawn in viewports.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CanvasTheme {
+    /// The colours.
     pub colors: CanvasColors,
+    /// The lengths, in logical pixels.
     pub sizes: CanvasSizes,
 }
 
+/// How large controls are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Density {
+    /// For a mouse.
     #[default]
     Compact,
+    /// For fingers, with targets of at least 44 px.
     Touch,
 }
 
 /// A theme file that is not RON. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ThemeError {
+    /// The line.
     pub line: usize,
+    /// The column.
     pub column: usize,
+    /// What is wrong there.
     pub cause: String,
 }
 
@@ -42,7 +56,11 @@ macro_rules! tokens {
         $(#[$doc])*
         #[derive(Clone, Debug, Default, PartialEq)]
         pub struct $group {
-            $($(#[$token_doc])* pub $token: $kind,)*
+            $(
+                #[doc = concat!("The `", stringify!($token), "` token.")]
+                $(#[$token_doc])*
+                pub $token: $kind,
+            )*
         }
 
         impl $group {

@@ -88,6 +88,7 @@ impl Tree {
         }
     }
 
+    /// The fonts that its text was shaped with.
     pub fn fonts(&self) -> &Fonts {
         &self.fonts
     }
@@ -106,10 +107,12 @@ impl Tree {
         self.stale = Stale::ALL;
     }
 
+    /// The theme in use.
     pub fn theme(&self) -> &Theme {
         &self.theme
     }
 
+    /// Changes the theme. Everything is built, laid out and painted again.
     pub fn set_theme(&mut self, theme: Theme) {
         self.theme = Rc::new(theme);
         self.stale = Stale::ALL;
@@ -125,6 +128,7 @@ impl Tree {
         self.scale
     }
 
+    /// The modifier keys that are held.
     pub fn modifiers(&self) -> Modifiers {
         self.modifiers
     }
@@ -186,6 +190,7 @@ impl Tree {
         &self.picture.damage
     }
 
+    /// Forgets the damage, once a frame has been drawn.
     pub fn clear_damage(&mut self) {
         self.picture.damage.clear();
     }

@@ -53,6 +53,7 @@ pub(crate) struct Spec<'a> {
 }
 
 impl<'a> Ui<'a> {
+    /// The theme in use.
     pub fn theme(&self) -> &'a Theme {
         self.theme
     }
@@ -79,6 +80,7 @@ impl<'a> Ui<'a> {
         parent.rect
     }
 
+    /// The modifier keys that are held.
     pub fn modifiers(&self) -> Modifiers {
         self.tree.modifiers
     }

@@ -22,6 +22,7 @@ pub use maquette_render::{Backend, PresentMode};
 
 /// A program that lives in a window. `now` is the time since [`run`] was called.
 pub trait App {
+    /// Takes an event, and says what the platform should do about it.
     fn handle(&mut self, now: Duration, event: Event) -> Effects;
 
     /// The frame to show. Every frame is drawn, so its damage need only be handed over once.
@@ -35,14 +36,18 @@ pub trait App {
     fn shown(&mut self, _taken: Duration) {}
 }
 
+/// How the main window opens.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// The title, until the program sets another.
     pub title: String,
     /// The name of its `.desktop` file, on Linux.
     pub id: String,
+    /// The graphics API to draw with.
     pub backend: Backend,
+    /// It has no effect with a software adapter on Linux.
     pub present_mode: PresentMode,
+    /// With no frame, over the whole of a monitor.
     pub is_full_screen: bool,
 }
 
@@ -76,16 +81,20 @@ impl From<accesskit_winit::Event> for Call {
 }
 
 impl Waker {
+    /// Calls that come close together lead to one event.
     pub fn wake(&self) {
         // This fails only once the window has closed, when there is nobody to wake.
         self.0.send_event(Call::Wake).ok();
     }
 }
 
+/// Why a program could not be run in a window.
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
+    /// There is no display, or it refused, for this reason.
     #[error("cannot open a window: {0}")]
     Open(String),
+    /// There is a window, but nothing that can draw in it.
     #[error(transparent)]
     Render(#[from] RenderError),
 }

@@ -65,13 +65,13 @@ impl Screens {
     /// Every window is drawn, and the worst that happened is returned.
     pub fn show(&mut self, frame: &Frame, started: Instant) -> Result<Presented, RenderError> {
         let is_shared = self.open.len() > 1;
-        let shown = self
-            .open
-            .iter_mut()
-            .map(|screen| screen.show(frame, is_shared, started));
-        shown.fold(Ok(Presented::Shown), |worst, one| match worst {
-            Ok(Presented::Shown | Presented::Hidden) => one,
-            failed => failed,
-        })
+        let mut worst = Ok(Presented::Shown);
+        for screen in &mut self.open {
+            let shown = screen.show(frame, is_shared, started);
+            if let Ok(Presented::Shown | Presented::Hidden) = worst {
+                worst = shown;
+            }
+        }
+        worst
     }
 }

@@ -45,7 +45,9 @@ pub enum Step {
 
 /// A step that only whoever runs the editor can take.
 pub enum Wish {
+    /// The window should have the size that this event gives.
     Resize(Event),
+    /// A picture of the window should be written here.
     Screenshot(PathBuf),
 }
 

@@ -11,7 +11,9 @@ use crate::{
 /// A line of a build's log.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
+    /// Whether something did not carry over, or may not work in the game.
     pub is_warning: bool,
+    /// What happened, in words for the modder.
     pub text: String,
 }
 

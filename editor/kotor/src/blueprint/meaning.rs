@@ -2,8 +2,10 @@
 
 use crate::formats::{Datum, ResName, ResType, Struct};
 
+/// What a field's value stands for, which chooses its control.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
+    /// Only itself.
     Plain,
     /// 0 or 1.
     Flag,

@@ -10,15 +10,19 @@ use crate::{
     library::Shelf,
 };
 
+/// An edit that mends a [`Problem`](crate::Problem).
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fix {
+    /// Makes the derived tables of this walkmesh again.
     RebuildWalkmesh(ResName),
     /// The transitions from the first room to the second, which may be absent.
     ClearLinks([NodeId; 2]),
+    /// Removes a node.
     Delete(NodeId),
 }
 
 impl Fix {
+    /// The label of its button.
     pub fn title(&self) -> &'static str {
         match self {
             Self::RebuildWalkmesh(_) => "Rebuild",
@@ -27,6 +31,7 @@ impl Fix {
         }
     }
 
+    /// Makes the edit.
     pub fn apply(&self, tx: &mut Transaction, library: &Library) -> Result<(), EditError> {
         match self {
             Self::RebuildWalkmesh(name) => {

@@ -12,24 +12,34 @@ use super::{
 
 const SIGNATURES: [&str; 3] = ["ERF V1.0", "MOD V1.0", "RIM V1.0"];
 
+/// A file of resources.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Archive {
+    /// The layout that it is written in.
     pub kind: ArchiveKind,
+    /// The resources, in the file's order.
     pub entries: Vec<Entry>,
     /// An ERF's header and descriptions, which are written again as they were.
     preamble: Option<(Blob, Blob)>,
 }
 
+/// The layouts of an archive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ArchiveKind {
+    /// A general archive.
     Erf,
+    /// An ERF that is marked as a module.
     Mod,
+    /// The layout of the games' own modules.
     Rim,
 }
 
+/// One resource of an archive.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
+    /// Its name and type.
     pub name: ResName,
+    /// Its content.
     pub bytes: Blob,
     /// Whether the archive ends before the resource does.
     pub is_cut_short: bool,
@@ -41,6 +51,7 @@ pub struct Entry {
 type Listed = (String, ResType, Range<usize>);
 
 impl Archive {
+    /// One with no resources.
     pub fn new(kind: ArchiveKind) -> Self {
         Self {
             kind,
@@ -49,6 +60,7 @@ impl Archive {
         }
     }
 
+    /// Reads any of the layouts. The entries share `bytes`.
     pub fn read(bytes: &Blob) -> Result<Self, Fault> {
         let (kind, listed) = list(&Source::new(bytes))?;
         let entries = listed.into_iter().map(|(spelling, kind, range)| Entry {
@@ -93,6 +105,7 @@ impl Archive {
         }
     }
 
+    /// The file's bytes. It fails if a name is too long.
     pub fn write(&self) -> Result<Vec<u8>, Fault> {
         if let Some(long) = self
             .entries

@@ -9,6 +9,7 @@ use glam::Vec3;
 
 use super::bytes::{Fault, Record, Source};
 
+/// What a BWM file holds, less the tables that are derived from its faces.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bwm {
     /// Only a room's has a tree, adjacency and transitions.
@@ -23,16 +24,21 @@ pub struct Bwm {
     pub faces: Vec<BwmFace>,
 }
 
+/// One triangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BwmFace {
+    /// Indices of vertices.
     pub corners: [u32; 3],
+    /// A row of `surfacemat.2da`.
     pub material: u32,
+    /// Whether the file counts it among the faces that can be stood on.
     pub is_walkable: bool,
     /// The position in the layout of the room across each edge. Edge N starts at corner N.
     pub transitions: [Option<u32>; 3],
 }
 
 impl Bwm {
+    /// Reads a file's bytes.
     pub fn read(bytes: &[u8]) -> Result<Self, Fault> {
         let source = Source::new(bytes);
         let header = source.header(136, &["BWM V1.0"])?;
@@ -89,6 +95,7 @@ impl Bwm {
         })
     }
 
+    /// Where a face's corners are.
     pub fn triangle(&self, face: &BwmFace) -> [Vec3; 3] {
         face.corners.map(|corner| self.vertices[corner as usize])
     }
@@ -99,6 +106,7 @@ impl Bwm {
         [corners[edge % 3], corners[(edge + 1) % 3]]
     }
 
+    /// Where an edge starts and ends. Edge N of face F is number 3F + N.
     pub fn ends(&self, edge: usize) -> [Vec3; 2] {
         self.edge(edge).map(|vertex| self.vertices[vertex as usize])
     }

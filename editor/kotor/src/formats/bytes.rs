@@ -15,7 +15,9 @@ use maquette_scene::FileError;
 /// Why some bytes cannot be read or written. A binary format names the place in its cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
+    /// Counting from 1, in a text format.
     pub line: Option<usize>,
+    /// What is wrong.
     pub cause: String,
 }
 
@@ -55,6 +57,7 @@ impl Fault {
         }
     }
 
+    /// Names the file that the bytes are from.
     pub fn in_file(self, path: &Path) -> FileError {
         let error = FileError::new(path, self.cause);
         match self.line {

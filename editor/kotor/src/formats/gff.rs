@@ -5,44 +5,68 @@ mod write;
 
 use glam::Vec3;
 
+/// A whole file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gff {
     /// What it holds, such as `GIT `.
     pub tag: [u8; 4],
+    /// The top of the tree.
     pub root: Struct,
 }
 
+/// Labelled fields, in order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Struct {
+    /// The type number, which means something only to the list that holds it.
     pub id: u32,
     /// In the file's order. Labels are case-sensitive, and at most 16 characters long.
     pub fields: Vec<(String, Datum)>,
 }
 
+/// The value of a field.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Datum {
+    /// A `BYTE`.
     U8(u8),
+    /// A `CHAR`.
     I8(i8),
+    /// A `WORD`.
     U16(u16),
+    /// A `SHORT`.
     I16(i16),
+    /// A `DWORD`.
     U32(u32),
+    /// An `INT`.
     I32(i32),
+    /// A `DWORD64`.
     U64(u64),
+    /// An `INT64`.
     I64(i64),
+    /// A `FLOAT`.
     F32(f32),
+    /// A `DOUBLE`.
     F64(f64),
+    /// A `CExoString`.
     Text(String),
+    /// The name of a resource, with no extension.
     ResRef(String),
+    /// A `CExoLocString`.
     Localised(Localised),
+    /// A `VOID`.
     Bytes(Vec<u8>),
+    /// One struct.
     Struct(Struct),
+    /// Any number of structs.
     List(Vec<Struct>),
     /// W, X, Y, Z.
     Orientation([f32; 4]),
+    /// Three floats.
     Vector(Vec3),
+    /// An entry of the talk table.
     StrRef(i32),
 }
 
+/// Text from the talk table, or of its own in any number of languages.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Localised {
     /// An entry of the talk table, or -1.
@@ -52,6 +76,7 @@ pub struct Localised {
 }
 
 impl Gff {
+    /// A file of a type such as `b"UTC "`. The root gets the id that roots have.
     pub fn new(tag: &[u8; 4], root: Struct) -> Self {
         Self {
             tag: *tag,
@@ -64,6 +89,7 @@ impl Gff {
 }
 
 impl Struct {
+    /// One with these fields, in this order.
     pub fn new<'a>(id: u32, fields: impl IntoIterator<Item = (&'a str, Datum)>) -> Self {
         let fields = fields
             .into_iter()
@@ -74,6 +100,7 @@ impl Struct {
         }
     }
 
+    /// The first field with exactly this label.
     pub fn get(&self, label: &str) -> Option<&Datum> {
         self.fields
             .iter()
@@ -81,6 +108,7 @@ impl Struct {
             .map(|(_, datum)| datum)
     }
 
+    /// The same as [`get`](Self::get), for changing.
     pub fn get_mut(&mut self, label: &str) -> Option<&mut Datum> {
         self.fields
             .iter_mut()
@@ -105,6 +133,7 @@ impl Struct {
         self.get(label).and_then(Datum::text).unwrap_or_default()
     }
 
+    /// The items of a list field. There are none if it is absent or of another type.
     pub fn list(&self, label: &str) -> &[Self] {
         match self.get(label) {
             Some(Datum::List(items)) => items,
@@ -112,6 +141,7 @@ impl Struct {
         }
     }
 
+    /// The value of a struct field.
     pub fn inner(&self, label: &str) -> Option<&Self> {
         match self.get(label)? {
             Datum::Struct(inner) => Some(inner),
@@ -167,6 +197,7 @@ impl Struct {
 }
 
 impl Datum {
+    /// The value, if it is of any numeric type.
     pub fn number(&self) -> Option<f64> {
         Some(match *self {
             Self::U8(value) => value.into(),
@@ -183,6 +214,7 @@ impl Datum {
         })
     }
 
+    /// A string, a resref, or the first of a localised string's own texts.
     pub fn text(&self) -> Option<&str> {
         match self {
             Self::Text(text) | Self::ResRef(text) => Some(text),
@@ -232,6 +264,7 @@ impl Datum {
         })
     }
 
+    /// What it can hold, in words for a message.
     pub fn type_name(&self) -> &'static str {
         match self {
             Self::U8(_) => "a whole number from 0 to 255",

@@ -14,6 +14,7 @@ use super::{
     bytes::{Fault, Record, Source, padded, past_the_end},
 };
 
+/// What `chitin.key` lists.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Key {
     /// From the game's folder, with forward slashes, in any letter case.
@@ -23,6 +24,7 @@ pub struct Key {
 }
 
 impl Key {
+    /// Reads a file's bytes.
     pub fn read(bytes: &[u8]) -> Result<Self, Fault> {
         let source = Source::new(bytes);
         let header = source.header(64, &["KEY V1  "])?;

@@ -7,29 +7,40 @@ use maquette_scene::decode_text;
 
 use super::bytes::{Fault, encode};
 
+/// An area's layout.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lyt {
     /// The modelling file that it was exported from.
     pub dependency: String,
     /// A walkmesh's transitions name a room by its position in this list.
     pub rooms: Vec<Placement>,
+    /// The tracks of a swoop race.
     pub tracks: Vec<Placement>,
+    /// The obstacles of a swoop race.
     pub obstacles: Vec<Placement>,
+    /// The places that were meant for doors.
     pub door_hooks: Vec<DoorHook>,
 }
 
+/// A model at a place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placement {
+    /// Its resref.
     pub model: String,
+    /// Where its origin is in the area.
     pub position: Vec3,
 }
 
+/// A place for a door.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DoorHook {
+    /// The resref of the room that it belongs to.
     pub room: String,
+    /// The hook's own name.
     pub name: String,
     /// In the area's space.
     pub position: Vec3,
+    /// The way that it faces.
     pub rotation: Quat,
 }
 
@@ -84,6 +95,7 @@ impl Lyt {
             .ok_or_else(|| Fault::new("it is not a layout: no line starts with `roomcount`"))
     }
 
+    /// The file's bytes, with the game's line endings.
     pub fn write(&self) -> Vec<u8> {
         let mut text = format!(
             "#MAXLAYOUT ASCII\r\nfiledependancy {}\r\nbeginlayout\r\n",

@@ -18,13 +18,17 @@ pub use self::{
 };
 use super::bytes::{Record, padded};
 
+/// One of the two games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Game {
+    /// *Knights of the Old Republic*.
     #[default]
     K1,
+    /// *The Sith Lords*.
     K2,
 }
 
+/// A tree of parts, with its animations. It keeps the bytes that it does not understand.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     /// The game that it is written for. Changing this converts it.
@@ -50,9 +54,11 @@ pub struct Part {
     controllers: Controllers,
     /// The headers that follow the node's, apart from the mesh's, in the order of [`EXTRAS`].
     extras: Vec<Extra>,
+    /// Its triangles, if it has any.
     pub mesh: Option<ModelMesh>,
 }
 
+/// A named movement of a model's parts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Animation {
     header: Vec<u8>,
@@ -135,12 +141,14 @@ impl Game {
         ["k1", "k2"][self as usize]
     }
 
+    /// The game with this [`id`](Self::id), in either case.
     pub fn from_id(id: &str) -> Option<Self> {
         [Self::K1, Self::K2]
             .into_iter()
             .find(|game| game.id().eq_ignore_ascii_case(id))
     }
 
+    /// What people call it.
     pub fn title(self) -> &'static str {
         ["KotOR 1", "KotOR 2"][self as usize]
     }
@@ -172,6 +180,7 @@ impl Game {
 }
 
 impl Model {
+    /// The name in its header.
     pub fn name(&self) -> String {
         padded(&self.header[8..40])
     }
@@ -191,10 +200,12 @@ impl Model {
         &self.parts
     }
 
+    /// Its parts, for changing.
     pub fn parts_mut(&mut self) -> &mut [Part] {
         &mut self.parts
     }
 
+    /// Its own animations, without those of its supermodel.
     pub fn animations(&self) -> &[Animation] {
         &self.animations
     }
@@ -206,6 +217,7 @@ impl Model {
             .map_or("", String::as_str)
     }
 
+    /// A part's transform at rest, through all its parents.
     pub fn model_from_part(&self, index: usize) -> Affine3A {
         let lineage = std::iter::successors(Some(&self.parts[index]), |part| {
             Some(&self.parts[part.parent?])
@@ -263,6 +275,7 @@ impl Part {
 }
 
 impl Animation {
+    /// The name that the game plays it by.
     pub fn name(&self) -> String {
         padded(&self.header[8..40])
     }

@@ -16,7 +16,11 @@ pub struct ResName {
 macro_rules! types {
     ($($name:ident $number:literal)*) => {
         impl ResType {
-            $(pub const $name: Self = Self($number);)*
+            $(
+                #[doc = concat!("The type of ", stringify!($name), " files.")]
+                pub const $name: Self = Self($number);
+            )*
+            /// The type of `.2da` files.
             pub const TWO_DA: Self = Self(2017);
             const NAMES: &[(Self, &str)] = &[$((Self::$name, stringify!($name)),)* (Self::TWO_DA, "2DA")];
         }
@@ -32,6 +36,7 @@ types! {
 }
 
 impl ResType {
+    /// The types that an area's objects and items are made from.
     pub const BLUEPRINTS: [Self; 9] = [
         Self::UTC,
         Self::UTD,
@@ -54,10 +59,12 @@ impl ResType {
             .or_else(|| extension.strip_prefix("type")?.parse().ok().map(Self))
     }
 
+    /// The type that a file's extension names.
     pub fn of_path(path: &Path) -> Option<Self> {
         Self::from_extension(path.extension()?.to_str()?)
     }
 
+    /// Whether resources of this type are GFF files.
     pub fn is_gff(self) -> bool {
         let others = [
             Self::ARE,
@@ -73,6 +80,7 @@ impl ResType {
         Self::BLUEPRINTS.contains(&self) || others.contains(&self)
     }
 
+    /// The resource of this type with a resref, which is put in lower case.
     pub fn named(self, stem: &str) -> ResName {
         ResName {
             stem: stem.to_ascii_lowercase(),
@@ -94,19 +102,23 @@ impl ResName {
     /// The most characters that a resref can have.
     pub const LONGEST: usize = 16;
 
+    /// Reads a name like `m01aa.git`. `None` if the extension is of no known type.
     pub fn parse(file_name: &str) -> Option<Self> {
         let (stem, extension) = file_name.rsplit_once('.')?;
         Some(ResType::from_extension(extension)?.named(stem))
     }
 
+    /// The resource that a loose file stands for.
     pub fn of_path(path: &Path) -> Option<Self> {
         Self::parse(path.file_name()?.to_str()?)
     }
 
+    /// The resref, in lower case.
     pub fn stem(&self) -> &str {
         &self.stem
     }
 
+    /// The type.
     pub fn kind(&self) -> ResType {
         self.kind
     }

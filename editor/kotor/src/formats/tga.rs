@@ -7,6 +7,7 @@ use maquette_geom::Bitmap;
 
 use super::bytes::{Fault, Record, Source};
 
+/// Reads a file's bytes. One with a colour map is refused.
 pub fn read_tga(bytes: &[u8]) -> Result<Bitmap, Fault> {
     let source = Source::new(bytes);
     let header = source.record("header", 0, 18)?;

@@ -9,6 +9,7 @@ use super::bytes::{Blob, Fault, Record, Source};
 pub struct Tlk(Blob);
 
 impl Tlk {
+    /// Checks the header and the list of entries. Text is decoded when it is asked for.
     pub fn read(bytes: Blob) -> Result<Self, Fault> {
         let source = Source::new(&bytes);
         let header = source.header(20, &["TLK V3.0"])?;
@@ -16,10 +17,12 @@ impl Tlk {
         Ok(Self(bytes))
     }
 
+    /// One more than the highest strref.
     pub fn entry_count(&self) -> usize {
         self.0.size_at(12)
     }
 
+    /// The text of an entry, in the code page of the table's language.
     pub fn text(&self, strref: i32) -> Option<String> {
         let index = usize::try_from(strref)
             .ok()

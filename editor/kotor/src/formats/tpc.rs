@@ -9,10 +9,12 @@ use super::{
     tga::{to_rgba, upside_down},
 };
 
+/// A decoded texture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tpc {
     /// The largest mipmap of the first face or frame.
     pub picture: Bitmap,
+    /// The settings that follow the pixels.
     pub txi: Txi,
 }
 
@@ -21,6 +23,7 @@ pub struct Tpc {
 struct Encoding(usize, usize);
 
 impl Tpc {
+    /// Reads a file's bytes.
     pub fn read(bytes: &[u8]) -> Result<Self, Fault> {
         let source = Source::new(bytes);
         let header = source.record("header", 0, 128)?;

@@ -13,6 +13,7 @@ pub struct TwoDa {
 }
 
 impl TwoDa {
+    /// Reads a file's bytes.
     pub fn read(bytes: &[u8]) -> Result<Self, Fault> {
         let source = Source::new(bytes);
         source.header(9, &["2DA V2.b\n"])?;
@@ -52,10 +53,12 @@ impl TwoDa {
         })
     }
 
+    /// The names of the columns, in order.
     pub fn columns(&self) -> &[String] {
         &self.columns
     }
 
+    /// How many rows it has.
     pub fn row_count(&self) -> usize {
         self.rows
     }

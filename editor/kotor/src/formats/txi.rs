@@ -10,6 +10,7 @@ const LINKS: [&str; 3] = ["envmaptexture", "bumpyshinytexture", "bumpmaptexture"
 pub struct Txi(pub Vec<(String, String)>);
 
 impl Txi {
+    /// Reads a file's bytes. Any text will do.
     pub fn read(bytes: &[u8]) -> Self {
         let text = decode_text(bytes.to_vec()).replace('\0', " ");
         let lines = text.lines().filter_map(|line| {
@@ -22,6 +23,7 @@ impl Txi {
         Self(lines.collect())
     }
 
+    /// What follows a keyword, which is given in lower case.
     pub fn get(&self, keyword: &str) -> Option<&str> {
         self.0
             .iter()
@@ -29,6 +31,7 @@ impl Txi {
             .map(|(_, value)| value.as_str())
     }
 
+    /// Whether a keyword has this value, in either case.
     pub fn says(&self, keyword: &str, value: &str) -> bool {
         self.get(keyword)
             .is_some_and(|found| found.eq_ignore_ascii_case(value))

@@ -38,6 +38,7 @@ impl Vis {
             .ok_or_else(|| Fault::new("it names no room"))
     }
 
+    /// The file's bytes, with the game's line endings.
     pub fn write(&self) -> Vec<u8> {
         let mut text = String::new();
         for (room, seen) in &self.0 {
@@ -48,6 +49,7 @@ impl Vis {
         encode(&text)
     }
 
+    /// The rooms that are listed under a room, whatever its letter case.
     pub fn seen_from(&self, room: &str) -> impl Iterator<Item = &str> {
         let entries = self
             .0

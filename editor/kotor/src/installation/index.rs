@@ -13,14 +13,18 @@ use crate::{
     formats::{Lyt, ResName, ResType, read_contents},
 };
 
+/// The listings of one installation.
 #[derive(Clone, Debug, Default)]
 pub struct Index {
     listings: Vec<Listing>,
 }
 
+/// One thing to browse.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Listing {
+    /// The group that it is shown in.
     pub category: Category,
+    /// The resource.
     pub name: ResName,
     /// The module that holds it. Empty for what every module can use.
     pub module: String,
@@ -28,15 +32,22 @@ pub struct Listing {
     pub path: PathBuf,
 }
 
+/// The groups of an [`Index`], in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
+    /// Modules.
     Module,
     /// A model that some layout uses.
     Room,
+    /// The blueprints of one type.
     Blueprint(ResType),
+    /// Textures.
     Texture,
+    /// Scripts.
     Script,
+    /// Conversations.
     Dialogue,
+    /// 2DA tables.
     Table,
 }
 
@@ -119,6 +130,7 @@ impl Index {
         &self.listings
     }
 
+    /// The listings of one group.
     pub fn in_category(&self, category: Category) -> &[Listing] {
         let from = self
             .listings

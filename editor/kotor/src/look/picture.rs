@@ -11,9 +11,12 @@ use crate::{
     library::Found,
 };
 
+/// A texture, ready to draw.
 #[derive(Debug)]
 pub struct Picture {
+    /// Its pixels.
     pub bitmap: Arc<Bitmap>,
+    /// How it is meant to be used.
     pub txi: Txi,
     /// The picture's file, and its TXI if that is another.
     pub(crate) files: Vec<Found>,

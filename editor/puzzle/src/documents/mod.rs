@@ -26,6 +26,7 @@ pub const LEVEL_FIELD: &str = "level";
 pub const GOAL_FIELD: &str = "goal_group";
 /// A number above zero is the most bodies that one shove moves.
 pub const CHAIN_FIELD: &str = "max_push_chain";
+/// The field of a level's top node that holds [`Options::allow_grab`].
 pub const GRAB_FIELD: &str = "allow_grab";
 
 /// The parts of a document that make up one level.
@@ -43,11 +44,13 @@ pub struct Level<'a> {
 /// Something wrong with a level, and the node to blame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
+    /// Whether the level still plays.
     pub severity: Severity,
     /// Stable, for scripts.
     pub code: &'static str,
     /// In lower case, and without a full stop.
     pub message: String,
+    /// The node to select.
     pub node: Address,
 }
 
@@ -77,6 +80,7 @@ pub fn level_of(graph: &Graph, slot: Slot) -> Slot {
         .unwrap_or(Slot::ROOT)
 }
 
+/// The rules that the fields of a level's top node set.
 pub fn options_of(top: &Node) -> Options {
     let number = |key| match top.fields.get(key) {
         Some(&Value::Number(number)) => Some(number),
@@ -123,6 +127,7 @@ impl<'a> Level<'a> {
         level
     }
 
+    /// The name of its top node.
     pub fn name(&self) -> &'a str {
         &self.graph[self.top].node.name
     }
@@ -132,6 +137,7 @@ impl<'a> Level<'a> {
         &self.entities
     }
 
+    /// Where its top node stands.
     pub fn world_from_level(&self) -> Affine3A {
         self.graph[self.top].world_from_node
     }

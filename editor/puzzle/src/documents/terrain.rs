@@ -10,6 +10,7 @@ use maquette_scene::{Address, Class, Document, Placed, Tile, TileSource, Tiles, 
 use super::Fault;
 use crate::{Direction, Severity, Terrain};
 
+/// The field of a tile that says what ground it is.
 pub const TERRAIN_FIELD: &str = "terrain";
 /// The values of that field.
 pub const TERRAINS: [(&str, Terrain); 4] = [

@@ -28,18 +28,23 @@ const MAX_SIDE: usize = 4096;
 /// The most cells in the bounding boxes of a collection's levels together.
 const MAX_CELLS: usize = 1 << 24;
 
+/// A whole file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Collection {
     /// Empty if the text gives none.
     pub title: String,
+    /// What is written of the collection as a whole.
     pub notes: Notes,
+    /// In the file's order.
     pub levels: Vec<Level>,
 }
 
+/// One level of a collection.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Level {
     /// `Level 3` for a third level that the text gives no title.
     pub title: String,
+    /// What is written of this level.
     pub notes: Notes,
     /// Has its top left corner at the origin, and lists no cell outside the walls.
     pub plan: Plan,
@@ -54,6 +59,7 @@ pub struct Notes {
     pub comments: Vec<String>,
 }
 
+/// Why some text is not a collection, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {cause}")]
 pub struct ParseError {
@@ -61,25 +67,35 @@ pub struct ParseError {
     pub line: usize,
     /// In characters, from 1.
     pub column: usize,
+    /// What is wrong.
     pub cause: Cause,
 }
 
+/// The ways in which a collection can be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Cause {
+    /// It has no level at all.
     #[error("there is no Sokoban level in this text")]
     NoLevels,
+    /// A row has a character that stands for nothing.
     #[error("{0:?} is not a Sokoban symbol")]
     UnknownSymbol(char),
+    /// A run length has nothing after it to repeat.
     #[error("this count has nothing after it to repeat")]
     DanglingCount,
+    /// A bracket of a repeated group has no partner.
     #[error("this bracket has no partner")]
     UnmatchedBracket,
+    /// A level has no player.
     #[error("this level has no player")]
     NoPlayer,
+    /// A level has two players.
     #[error("this level has a second player")]
     SecondPlayer,
+    /// The player can walk off the map.
     #[error("this player is not enclosed by walls")]
     NotEnclosed,
+    /// A level has too many rows, columns or cells.
     #[error("a level may span {MAX_SIDE} cells each way, and a collection {MAX_CELLS} in all")]
     TooLarge,
 }

@@ -9,8 +9,10 @@ use super::{Collection, MAX_SIDE, Notes, OPTIONS, default_title};
 use crate::placement::Placement;
 use crate::{Direction, Goal, PieceKind, Plan, Terrain};
 
+/// A collection as text, with what was left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Written {
+    /// The file's content.
     pub text: String,
     /// A sentence for each kind of thing that was left out or changed, naming its level.
     pub losses: Vec<String>,

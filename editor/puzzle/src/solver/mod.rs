@@ -20,6 +20,7 @@ use std::ops::ControlFlow;
 use crate::{Input, World};
 use watch::Watch;
 
+/// What a search may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// The most memory that the search's states and tables may take.
@@ -40,24 +41,29 @@ pub struct Progress {
 /// A finished search.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Search {
+    /// What it found.
     pub outcome: Outcome,
     /// As it stood at the end.
     pub progress: Progress,
 }
 
+/// The ways in which a search can end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
     /// No shorter list of inputs finishes the level. Empty if it is finished already.
     Solved(Vec<Input>),
     /// Every state that could lead to the goal was tried.
     Unsolvable,
+    /// It stopped before it knew.
     GaveUp(Reason),
 }
 
 /// Why a search stopped without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
+    /// It would have needed more than its [`Limits`] allow.
     MemoryLimit,
+    /// The caller stopped it.
     Cancelled,
 }
 

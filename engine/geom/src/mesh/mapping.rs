@@ -25,6 +25,7 @@ impl TriMesh {
         }
     }
 
+    /// Places in a lightmap: one for each vertex, or none.
     pub fn lightmap_uvs(&self) -> &[Vec2] {
         &self.lightmap_uvs
     }

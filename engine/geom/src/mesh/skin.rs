@@ -7,7 +7,9 @@ use super::{MeshError, TriMesh};
 /// The bones that move one vertex, by their places in a skin, and each one's share.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Influence {
+    /// Indices into the skin.
     pub bones: [u16; 4],
+    /// The share of each of those.
     pub weights: [f32; 4],
 }
 
@@ -54,6 +56,7 @@ impl TriMesh {
         }
     }
 
+    /// One for each vertex, or none.
     pub fn influences(&self) -> &[Influence] {
         &self.influences
     }

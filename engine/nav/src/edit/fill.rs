@@ -16,7 +16,9 @@ use crate::{
 /// A corner of a face that is being drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Corner {
+    /// A vertex that the mesh has.
     Vertex(u32),
+    /// A new vertex at this place.
     Point(Vec3),
 }
 

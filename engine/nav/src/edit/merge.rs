@@ -14,9 +14,12 @@ use super::{
 };
 use crate::{Selection, triangle::THINNEST};
 
+/// How vertices are to become one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Merge {
+    /// All of them, in their middle.
     AtCentre,
+    /// All of them, at this place.
     At(Vec3),
     /// Each vertex goes to an earlier one that is within this distance, and that stays put.
     ByDistance(f32),

@@ -21,25 +21,33 @@ const NON_WALK: u32 = 7;
 pub struct Fault {
     /// It never changes, so scripts may match on it.
     pub code: &'static str,
+    /// What is wrong, in words for the designer.
     pub message: String,
+    /// The node that holds the mesh.
     pub mesh: Address,
+    /// The elements to select.
     pub elements: Selection,
     /// Where the first of them is, in the world.
     pub place: Vec3,
+    /// The edit that mends it, if there is one.
     pub fix: Option<Fix>,
 }
 
 /// A creature, a waypoint or an entry point that is not on a walkable face.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stray {
+    /// The node to select.
     pub entity: Address,
+    /// What is wrong, in words for the designer.
     pub message: String,
+    /// Where it is now, in the world.
     pub place: Vec3,
     /// Where to put it.
     pub nearest: Place,
 }
 
 impl Stray {
+    /// A name for the problem that scripts can rely on.
     pub const CODE: &str = "off_walkmesh";
 }
 

@@ -11,9 +11,12 @@ use crate::triangle::centre;
 /// The size of the blocks that faces are counted in, in metres.
 const BLOCK: Vec3 = Vec3::new(1.0, 1.0, 2.0);
 
+/// A patch of faces that are too small.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DenseRegion {
+    /// The faces.
     pub faces: Vec<FaceId>,
+    /// The box around them.
     pub bounds: Aabb,
 }
 

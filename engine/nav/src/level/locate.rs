@@ -24,8 +24,11 @@ const MOST_STRIDES: f32 = 10_000.0;
 /// point again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Place {
+    /// In world space.
     pub point: Vec3,
+    /// The face that it is on.
     pub face: FaceId,
+    /// The room of that face, if any.
     pub room: Option<NodeId>,
     /// Which of the level's [islands](Level::islands) it is on.
     pub island: usize,

@@ -8,19 +8,25 @@ use std::{
 /// Names a file, a place in it when there is one, and a cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileError {
+    /// The file.
     pub path: PathBuf,
+    /// Where in it, if that is known.
     pub place: Option<Place>,
+    /// What is wrong.
     pub cause: String,
 }
 
 /// Lines and columns count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
+    /// The line.
     pub line: usize,
+    /// The column, if that is known.
     pub column: Option<usize>,
 }
 
 impl FileError {
+    /// An error of the file as a whole.
     pub fn new(path: &Path, cause: impl ToString) -> Self {
         Self {
             path: path.to_owned(),
@@ -29,6 +35,7 @@ impl FileError {
         }
     }
 
+    /// The same error at a line and, if it is known, a column.
     pub fn at(self, line: usize, column: Option<usize>) -> Self {
         Self {
             place: Some(Place { line, column }),

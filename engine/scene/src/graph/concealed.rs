@@ -7,6 +7,7 @@ use crate::{Kind, Node};
 /// The opacity of what is hidden but can be picked.
 const FAINT: f32 = 0.15;
 
+/// The types of node that a view leaves out.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Concealed {
     /// As [`Node::type_name`] gives them.

@@ -21,24 +21,37 @@ pub enum Form {
     /// The figure already has its size in the world, since a stroke must not stretch with its
     /// outline. So `world_from_local` only rotates and translates.
     Figure {
+        /// The area that it covers.
         figure: Arc<Figure>,
+        /// Where it stands.
         world_from_local: Affine3A,
+        /// The scale and shear that the outline has been given already.
         stretch: Mat2,
         /// Multiplies the pattern.
         fill: Color,
+        /// A gradient or a picture for its inside.
         pattern: Option<Arc<Pattern>>,
+        /// The colour of its outline.
         stroke: Color,
     },
+    /// Triangles.
     Mesh {
+        /// The geometry, which other nodes may share.
         mesh: Arc<TriMesh>,
+        /// Where it stands.
         world_from_local: Affine3A,
+        /// Multiplies the texture.
         color: Color,
+        /// The picture on it.
         texture: Option<Texture>,
     },
     /// Its local space is in pixels, with Y down.
     Sprites {
+        /// The sprites.
         mosaic: Arc<Mosaic>,
+        /// Where they stand.
         world_from_local: Affine3A,
+        /// Their tint.
         color: Color,
     },
 }

@@ -19,6 +19,7 @@ pub struct Mosaic {
 }
 
 impl Mosaic {
+    /// Its sprites, as they are drawn.
     pub fn batches(&self) -> impl Iterator<Item = &Arc<Sprites>> {
         self.batches.values().flatten()
     }
@@ -28,6 +29,7 @@ impl Mosaic {
         self.bounds
     }
 
+    /// Whether a point of its own space is in any sprite's rectangle.
     pub fn covers(&self, pixel: Vec2) -> bool {
         self.bounds.contains(pixel) && self.batches().any(|batch| batch.covers(pixel))
     }

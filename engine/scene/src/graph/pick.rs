@@ -10,6 +10,7 @@ use super::{Form, Graph, Slot};
 /// A visible node under a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
+    /// The node's place in the graph.
     pub slot: Slot,
     /// Where the ray met it, in the world.
     pub point: Vec3,

@@ -14,6 +14,7 @@ const FLAT: f32 = 0.9999;
 /// A part of what is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {
+    /// A corner of a mesh or an outline.
     Vertex,
     /// The nearest point of one. The diagonals of a flat face do not count.
     Edge,
@@ -26,14 +27,20 @@ pub enum Feature {
 /// A place in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Snap {
+    /// On a corner.
     Vertex(Vec3),
+    /// On an edge.
     Edge {
+        /// The place.
         point: Vec3,
+        /// The ends of the edge.
         ends: [Vec3; 2],
     },
     /// The normal is on the side that it was met from.
     Surface {
+        /// The place.
         point: Vec3,
+        /// The way that the surface faces there.
         normal: Vec3,
     },
 }
@@ -47,6 +54,7 @@ struct Contact<'a> {
 }
 
 impl Snap {
+    /// The place, whatever it is on.
     pub fn point(self) -> Vec3 {
         let (Self::Vertex(point) | Self::Edge { point, .. } | Self::Surface { point, .. }) = self;
         point

@@ -12,8 +12,10 @@ use crate::ResourceId;
 const LARGEST: u32 = 8192;
 const MISSING: [Color; 2] = [Color::rgb(0xE85FC8), Color::rgb(0x3A3342)];
 
+/// One picture of all a set's tiles, and where each is in it.
 #[derive(Debug)]
 pub struct Atlas {
+    /// The packed picture.
     pub bitmap: Arc<Bitmap>,
     /// Where a tile is drawn, from its cell's bottom left corner.
     pub offset: IVec2,

@@ -12,28 +12,37 @@ use serde::{Deserialize, Serialize};
 use super::{Atlas, Terrain, Tiles};
 use crate::{Address, Document, Resource, ResourceId, Value};
 
+/// Numbered tiles that layers are painted with.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TileSet {
+    /// What people call it.
     pub name: String,
+    /// Where the tiles' pictures are.
     pub source: TileSource,
     /// Moves every tile as it is drawn, in pixels with Y down.
     pub offset: IVec2,
+    /// Free values of the set as a whole.
     pub fields: BTreeMap<String, Value>,
     /// By index. The editor gives them no meaning, but a game may.
     pub tile_fields: BTreeMap<u32, BTreeMap<String, Value>>,
+    /// Its brushes for edges and corners.
     pub terrains: Vec<Terrain>,
     atlas: Cached,
 }
 
+/// Where a set's pictures are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum TileSource {
     /// Tiles in rows on one picture, counted in reading order. Lengths are pixels.
     Sheet {
+        /// An [`Image`](crate::Resource::Image).
         image: ResourceId,
+        /// Of each tile, in pixels.
         size: UVec2,
         /// Before the first row and column.
         margin: u32,
+        /// The pixels between two tiles.
         spacing: u32,
         /// A colour that stands for nothing.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -43,9 +52,11 @@ pub enum TileSource {
     Pictures(BTreeMap<u32, Cutout>),
 }
 
+/// The picture of one tile.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Cutout {
+    /// An [`Image`](crate::Resource::Image).
     pub image: ResourceId,
     /// The top left corner and the size, unless it is the whole picture.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -57,6 +68,7 @@ pub struct Cutout {
 struct Cached(OnceLock<Arc<Atlas>>);
 
 impl TileSet {
+    /// A set with no fields or terrains.
     pub fn new(name: impl Into<String>, source: TileSource) -> Self {
         Self {
             name: name.into(),
@@ -83,10 +95,12 @@ impl TileSet {
         )
     }
 
+    /// One of a tile's free values.
     pub fn field(&self, index: u32, key: &str) -> Option<&Value> {
         self.tile_fields.get(&index)?.get(key)
     }
 
+    /// The pictures that it uses. One may come more than once.
     pub fn images(&self) -> Vec<ResourceId> {
         match &self.source {
             TileSource::Sheet { image, .. } => vec![*image],

@@ -13,10 +13,13 @@ use serde::{Deserialize, Serialize};
 use super::{Tile, Tiles};
 use crate::ResourceId;
 
+/// The kinds of ground that some tiles show, and where on each tile.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Terrain {
+    /// What people call it.
     pub name: String,
+    /// Which points of a tile count.
     pub kind: TerrainKind,
     /// Their names. The first is colour 1, and 0 is none.
     pub colours: Vec<String>,
@@ -27,8 +30,11 @@ pub struct Terrain {
 /// Which of a tile's points count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TerrainKind {
+    /// The four corners.
     Corner,
+    /// The middles of the four sides.
     Edge,
+    /// All eight.
     Mixed,
 }
 
@@ -70,6 +76,7 @@ impl Terrain {
         self.name = name;
     }
 
+    /// Whether it has one kind of ground, which meets only emptiness.
     pub fn is_blob(&self) -> bool {
         self.colours.len() == 1
     }

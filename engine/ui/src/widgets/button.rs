@@ -6,6 +6,7 @@ use maquette_geom::Color;
 
 use crate::{Label, Response, Style, TextStyle, Ui, node::LayerKind, ui::Spec};
 
+/// A button with a label, an icon or both.
 #[must_use]
 pub struct PushButton<'a> {
     label: &'a str,
@@ -28,6 +29,7 @@ enum Emphasis {
 }
 
 impl<'a> PushButton<'a> {
+    /// A plain button with a label.
     pub fn new(label: &'a str) -> Self {
         Self {
             label,
@@ -51,6 +53,7 @@ impl<'a> PushButton<'a> {
         }
     }
 
+    /// Puts an icon before the label.
     pub fn icon(self, icon: impl Into<Option<Icon>>) -> Self {
         Self {
             icon: icon.into(),
@@ -90,6 +93,7 @@ impl<'a> PushButton<'a> {
         }
     }
 
+    /// Takes the width that is left.
     pub fn fill_width(self) -> Self {
         Self {
             fills_width: true,
@@ -118,6 +122,7 @@ impl<'a> PushButton<'a> {
         }
     }
 
+    /// Declares it, and says what has happened to it.
     pub fn show(self, ui: &mut Ui) -> Response {
         ui.disabled(self.disabled, |ui| self.declare(ui))
     }
@@ -196,6 +201,7 @@ impl<'a> PushButton<'a> {
 }
 
 impl Ui<'_> {
+    /// A plain [`PushButton`].
     pub fn button(&mut self, label: &str) -> Response {
         PushButton::new(label).show(self)
     }

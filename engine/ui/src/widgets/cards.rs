@@ -12,15 +12,20 @@ use crate::{
     ui::Spec,
 };
 
+/// What has happened to a card.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CardEvent {
+    /// It was clicked.
     Clicked,
     /// A double click, or Enter.
     Activated,
+    /// A menu was asked for at this point.
     ContextMenu(Vec2),
     /// It is being dragged, and the pointer is here. `Dropped` or `Cancelled` follows.
     Carried(Vec2),
+    /// It was carried and let go.
     Dropped,
+    /// Carrying it was given up.
     Cancelled,
 }
 

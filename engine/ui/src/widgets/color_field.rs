@@ -13,6 +13,7 @@ use crate::{
     ui::Spec,
 };
 
+/// A control for one colour.
 #[must_use]
 pub struct ColorField<'a> {
     label: &'a str,
@@ -40,6 +41,7 @@ const SWATCHES: [u32; 16] = [
 ];
 
 impl<'a> ColorField<'a> {
+    /// A swatch of this colour.
     pub fn new(label: &'a str, color: Color) -> Self {
         Self {
             label,
@@ -53,6 +55,7 @@ impl<'a> ColorField<'a> {
         Self { is_mixed, ..self }
     }
 
+    /// Declares it, and returns any change that the user has made.
     pub fn show(self, ui: &mut Ui) -> Option<Edit<Color>> {
         let theme = ui.theme;
         let id = ui.id((Role::ColorWell, self.label));

@@ -22,6 +22,7 @@ pub struct Dialog<'a> {
 }
 
 impl<'a> Dialog<'a> {
+    /// A dialog of the usual width, as high as its content.
     pub fn new(title: &'a str) -> Self {
         Self {
             title,
@@ -107,6 +108,7 @@ impl<'a> Dialog<'a> {
 }
 
 impl Tree {
+    /// Whether any dialog is open.
     pub fn has_dialog(&self) -> bool {
         self.layers
             .iter()

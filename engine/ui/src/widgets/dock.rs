@@ -14,13 +14,18 @@ use crate::{
     ui::Spec,
 };
 
+/// What has happened to a panel's tab.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DockTabEvent {
+    /// It was chosen.
     Selected,
+    /// A menu was asked for at this point.
     ContextMenu(Vec2),
     /// It is being dragged, and the pointer is here. `Dropped` or `Cancelled` follows.
     Carried(Vec2),
+    /// It was carried and let go.
     Dropped,
+    /// Carrying it was given up.
     Cancelled,
 }
 
@@ -35,6 +40,7 @@ impl Ui<'_> {
         );
     }
 
+    /// Declares a panel's tab, and says what has happened to it.
     pub fn dock_tab(
         &mut self,
         key: impl Hash,

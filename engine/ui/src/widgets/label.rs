@@ -20,6 +20,7 @@ pub struct Label<'a> {
 }
 
 impl<'a> Label<'a> {
+    /// One line of ordinary text.
     pub fn new(text: &'a str) -> Self {
         Self {
             text,
@@ -31,26 +32,32 @@ impl<'a> Label<'a> {
         }
     }
 
+    /// Sets it in one of the theme's styles.
     pub fn style(self, text_style: TextStyle) -> Self {
         Self { text_style, ..self }
     }
 
+    /// Makes it fainter.
     pub fn muted(self) -> Self {
         self.style(TextStyle::Muted)
     }
 
+    /// Makes it heavier.
     pub fn strong(self) -> Self {
         self.style(TextStyle::Strong)
     }
 
+    /// Makes it smaller.
     pub fn small(self) -> Self {
         self.style(TextStyle::Small)
     }
 
+    /// Makes it a heading.
     pub fn title(self) -> Self {
         self.style(TextStyle::Title)
     }
 
+    /// Gives it a colour in place of its style's.
     pub fn color(self, color: Color) -> Self {
         Self {
             color: Some(color),
@@ -66,6 +73,7 @@ impl<'a> Label<'a> {
         }
     }
 
+    /// Fixes its width.
     pub fn width(self, width: f32) -> Self {
         Self {
             style: self.style.width(width),
@@ -73,6 +81,7 @@ impl<'a> Label<'a> {
         }
     }
 
+    /// Takes the width that is left.
     pub fn fill_width(self) -> Self {
         Self {
             style: self.style.fill_width(),
@@ -88,6 +97,7 @@ impl<'a> Label<'a> {
         }
     }
 
+    /// Declares it.
     pub fn show(self, ui: &mut Ui) -> WidgetId {
         let id = ui.unkeyed_id();
         let label = if self.role == Role::Label {
@@ -117,14 +127,17 @@ impl<'a> Label<'a> {
 }
 
 impl Ui<'_> {
+    /// A plain [`Label`].
     pub fn label(&mut self, text: &str) -> WidgetId {
         Label::new(text).show(self)
     }
 
+    /// An icon of the theme's usual size.
     pub fn icon(&mut self, icon: Icon, color: Color) -> WidgetId {
         self.sized_icon(icon, color, self.theme.sizes.icon)
     }
 
+    /// An icon that is this many logical pixels across.
     pub fn sized_icon(&mut self, icon: Icon, color: Color, size: f32) -> WidgetId {
         let id = self.unkeyed_id();
         self.leaf(id, Spec::new(Style::row().square(size)));

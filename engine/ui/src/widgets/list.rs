@@ -33,21 +33,29 @@ pub struct List<'a> {
 /// Rows are given by index.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ListEvent {
+    /// A single click on a row.
     Clicked {
+        /// The row.
         row: usize,
+        /// The keys that were held.
         modifiers: Modifiers,
     },
     /// The arrow, page, Home or End keys moved the cursor.
     Moved {
+        /// The row that it is now on.
         row: usize,
+        /// The keys that were held.
         modifiers: Modifiers,
     },
     /// A double click, or Enter.
     Activated(usize),
     /// A click below the last row.
     ClickedBlank,
+    /// A menu was asked for.
     ContextMenu {
+        /// The row under it, if any.
         row: Option<usize>,
+        /// Where it should open.
         at: Vec2,
     },
     /// A click on a closed chevron, or Right on any row of a tree.
@@ -56,15 +64,21 @@ pub enum ListEvent {
     Collapse(usize),
     /// `target` is `None` below the last row.
     Dropped {
+        /// The row that was carried.
         row: usize,
+        /// The row that it was let go on, and where on that.
         target: Option<(usize, DropPlace)>,
     },
 }
 
+/// Where a carried row would land.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DropPlace {
+    /// Above the target.
     Before,
+    /// Inside the target.
     Into,
+    /// Below the target.
     After,
 }
 
@@ -122,6 +136,7 @@ impl<'a> List<'a> {
         Self { style, ..self }
     }
 
+    /// Gives every row this height, in place of the theme's.
     pub fn row_height(self, height: f32) -> Self {
         Self {
             row_height: Some(height),
@@ -139,6 +154,7 @@ impl<'a> List<'a> {
         Self { reveal, ..self }
     }
 
+    /// Lets rows be carried and dropped.
     pub fn draggable(self) -> Self {
         Self {
             is_draggable: true,
@@ -154,6 +170,7 @@ impl<'a> List<'a> {
         }
     }
 
+    /// Declares it, calling `row` for each row in view, and says what the user has done.
     pub fn show(self, ui: &mut Ui, mut row: impl FnMut(&mut Ui, &mut Slot)) -> Option<ListEvent> {
         self.declare(ui, &mut row)
     }

@@ -9,6 +9,7 @@ use maquette_geom::{Color, Rect};
 
 use crate::{DropPlace, Label, ListEvent, Style, Ui, WidgetId, node::Content, ui::Spec};
 
+/// A row with a label, and perhaps an indent and an icon.
 #[must_use]
 pub struct ListRow<'a> {
     key: WidgetId,
@@ -36,10 +37,12 @@ pub struct Slot {
 }
 
 impl Slot {
+    /// Which row is wanted here.
     pub fn index(&self) -> usize {
         self.index
     }
 
+    /// Whether the pointer is over it.
     pub fn is_hovered(&self) -> bool {
         self.is_hovered
     }
@@ -61,6 +64,7 @@ impl<'a> ListRow<'a> {
         }
     }
 
+    /// Indents it by this many levels.
     pub fn depth(self, depth: usize) -> Self {
         Self { depth, ..self }
     }
@@ -70,6 +74,7 @@ impl<'a> ListRow<'a> {
         Self { expanded, ..self }
     }
 
+    /// Puts an icon before the label.
     pub fn icon(self, icon: Icon, color: Color) -> Self {
         Self {
             icon: Some((icon, color)),
@@ -77,10 +82,12 @@ impl<'a> ListRow<'a> {
         }
     }
 
+    /// Shows it as selected.
     pub fn selected(self, selected: bool) -> Self {
         Self { selected, ..self }
     }
 
+    /// Makes it fainter.
     pub fn muted(self, is_muted: bool) -> Self {
         Self { is_muted, ..self }
     }

@@ -18,6 +18,7 @@ use crate::{
     ui::Spec,
 };
 
+/// One line of a menu.
 #[must_use]
 pub struct MenuItem<'a> {
     label: &'a str,
@@ -41,6 +42,7 @@ pub(crate) struct OpenMenu {
 }
 
 impl<'a> MenuItem<'a> {
+    /// A plain item with a label.
     pub fn new(label: &'a str) -> Self {
         Self {
             label,
@@ -51,6 +53,7 @@ impl<'a> MenuItem<'a> {
         }
     }
 
+    /// Puts an icon before the label.
     pub fn icon(self, icon: impl Into<Option<Icon>>) -> Self {
         Self {
             icon: icon.into(),
@@ -66,6 +69,7 @@ impl<'a> MenuItem<'a> {
         }
     }
 
+    /// Shows the keys that do the same. It binds nothing.
     pub fn shortcut(self, shortcut: &'a str) -> Self {
         Self { shortcut, ..self }
     }
@@ -206,6 +210,7 @@ impl Ui<'_> {
         self.menu_of(context_menu_id(key), items);
     }
 
+    /// Opens the context menu that is declared with this key, at a point.
     pub fn open_context_menu(&mut self, key: impl Hash, at: Vec2) {
         self.tree.open_context_menu(key, at);
     }

@@ -40,6 +40,7 @@ struct Scrub {
 const PIXELS_PER_STEP: f32 = 4.0;
 
 impl<'a> NumberField<'a> {
+    /// A field that shows this value, or 0 if it is not finite.
     pub fn new(label: &'a str, value: f64) -> Self {
         Self {
             label,
@@ -106,6 +107,7 @@ impl<'a> NumberField<'a> {
         }
     }
 
+    /// Fixes its width.
     pub fn width(self, width: f32) -> Self {
         Self {
             width: Size::Fixed(width),
@@ -113,6 +115,7 @@ impl<'a> NumberField<'a> {
         }
     }
 
+    /// Declares it, and returns any change that the user has made.
     pub fn show(self, ui: &mut Ui) -> Option<Edit<f64>> {
         let id = ui.id((Role::SpinButton, self.label));
         ui.explain_if_disabled(id);

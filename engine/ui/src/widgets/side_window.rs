@@ -16,7 +16,9 @@ use crate::{
 /// A window that the platform should have open.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SideWindow {
+    /// What events call it.
     pub number: u8,
+    /// For its title bar.
     pub title: String,
     /// The part of each frame that it shows, and where its pointer positions belong.
     pub area: Rect,
@@ -31,6 +33,7 @@ pub enum SideEvent {
     Resized(UVec2),
     /// To a place on the desktop.
     Moved(IVec2),
+    /// The user has closed it.
     Closed,
 }
 

@@ -22,17 +22,25 @@ pub struct Split<'a> {
     least_main: f32,
 }
 
+/// The side of a split that its side pane is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Edge {
+    /// The left.
     Left,
+    /// The right.
     Right,
+    /// The top.
     Top,
+    /// The bottom.
     Bottom,
 }
 
+/// The two halves of a split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
+    /// The one that keeps its size.
     Side,
+    /// The one that takes the rest.
     Main,
 }
 
@@ -40,6 +48,7 @@ pub enum Pane {
 struct Grabbed(f32, Option<f32>);
 
 impl Edge {
+    /// Every edge.
     pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Top, Self::Bottom];
 
     /// 0 for the edges that lie along X from each other, and 1 for Y.
@@ -47,6 +56,7 @@ impl Edge {
         usize::from(matches!(self, Self::Top | Self::Bottom))
     }
 
+    /// Whether a pane there comes before the main one.
     pub fn is_first(self) -> bool {
         matches!(self, Self::Left | Self::Top)
     }
@@ -64,6 +74,7 @@ impl<'a> Split<'a> {
         }
     }
 
+    /// Sets how small each pane can be made.
     pub fn min_sizes(self, side: f32, main: f32) -> Self {
         Self {
             least_side: side,

@@ -12,9 +12,12 @@ use crate::{
     ui::Spec,
 };
 
+/// What has happened to a tab.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TabEvent {
+    /// It was chosen.
     Selected,
+    /// The user wants it closed.
     Closed,
 }
 

@@ -27,8 +27,10 @@ pub struct TextField<'a> {
     is_secret: bool,
 }
 
+/// What has happened to a text field.
 #[derive(Clone, Debug)]
 pub struct TextResponse {
+    /// The field.
     pub id: WidgetId,
     /// The text after a keystroke that changed it, or after Escape put the old text back.
     pub changed: Option<String>,
@@ -59,6 +61,7 @@ const BLINK: Duration = Duration::from_millis(500);
 const BLINKS: u32 = 10;
 
 impl<'a> TextField<'a> {
+    /// A field that shows this value until the user types.
     pub fn new(label: &'a str, value: &'a str) -> Self {
         Self {
             label,
@@ -72,6 +75,7 @@ impl<'a> TextField<'a> {
         }
     }
 
+    /// Sets the hint that shows while it is empty.
     pub fn placeholder(self, placeholder: &'a str) -> Self {
         Self {
             placeholder,
@@ -79,6 +83,7 @@ impl<'a> TextField<'a> {
         }
     }
 
+    /// Puts an icon before the text.
     pub fn icon(self, icon: Icon) -> Self {
         Self {
             icon: Some(icon),
@@ -118,6 +123,7 @@ impl<'a> TextField<'a> {
         }
     }
 
+    /// Declares it, and says what has happened to it.
     pub fn show(self, ui: &mut Ui) -> TextResponse {
         let id = ui.id((Role::TextInput, self.label));
         if self.autofocus && ui.tree.nodes.get(id).is_none() {

@@ -11,10 +11,14 @@ use crate::{
     ui::Spec,
 };
 
+/// How much a message matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
+    /// News of something that worked.
     Info,
+    /// Something that may need attention.
     Warning,
+    /// Something that failed.
     Error,
 }
 

@@ -14,6 +14,7 @@ struct Reading<'a> {
 }
 
 impl Gff {
+    /// Reads a file's bytes.
     pub fn read(bytes: &[u8]) -> Result<Self, Fault> {
         let source = Source::new(bytes);
         let header = source.record("header", 0, 56)?;

@@ -17,6 +17,7 @@ struct Tables<'a> {
 }
 
 impl Gff {
+    /// The file's bytes.
     pub fn write(&self) -> Vec<u8> {
         let mut tables = Tables::default();
         tables.structure(&self.root);

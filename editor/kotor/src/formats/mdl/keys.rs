@@ -10,10 +10,15 @@ use crate::formats::bytes::{Output, Record};
 /// What a controller drives. The last two are a mesh's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
+    /// The place in its parent.
     Position = 8,
+    /// The turn in its parent.
     Orientation = 20,
+    /// A uniform scale.
     Scale = 36,
+    /// The colour that it glows with.
     SelfIllumination = 100,
+    /// Its opacity.
     Alpha = 132,
 }
 

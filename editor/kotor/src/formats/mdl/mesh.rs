@@ -18,6 +18,7 @@ pub(super) const VERTEX_COUNT: usize = 304;
 const IS_LIGHTMAPPED: usize = 308;
 const IS_DRAWN: usize = 313;
 
+/// The triangles of one part, with their texture and lightmap.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ModelMesh {
     /// In KotOR 1's layout.
@@ -36,13 +37,18 @@ pub struct ModelMesh {
 /// Each list but the first is empty, or has one entry for each position. V runs upwards.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Vertices {
+    /// In the part's own space.
     pub positions: Vec<Vec3>,
+    /// Directions for lighting.
     pub normals: Vec<Vec3>,
+    /// Places in the texture.
     pub uvs: Vec<Vec2>,
+    /// Places in the lightmap.
     pub lightmap_uvs: Vec<Vec2>,
 }
 
 impl ModelMesh {
+    /// The format counts vertices in 16 bits.
     pub const MOST_VERTICES: usize = u16::MAX as usize;
 
     /// A white mesh with no texture, from triangles and their materials.
@@ -64,22 +70,27 @@ impl ModelMesh {
         Ok(mesh)
     }
 
+    /// The resref of its texture.
     pub fn texture(&self) -> Option<String> {
         named(&self.header[88..120])
     }
 
+    /// The resref of its lightmap.
     pub fn lightmap(&self) -> Option<String> {
         named(&self.header[120..152])
     }
 
+    /// Names its texture by resref.
     pub fn set_texture(&mut self, name: &str) {
         self.header.set_text(88, 32, name);
     }
 
+    /// Names its lightmap by resref.
     pub fn set_lightmap(&mut self, name: &str) {
         self.header.set_text(120, 32, name);
     }
 
+    /// The colour that multiplies its texture.
     pub fn diffuse(&self) -> Vec3 {
         self.header.vec3_at(60)
     }
@@ -89,14 +100,17 @@ impl ModelMesh {
         self.header.u32_at(84) != 0
     }
 
+    /// Sets the hint by which the game draws it after solid meshes.
     pub fn set_transparent(&mut self, is_transparent: bool) {
         self.header.set_u32(84, is_transparent.into());
     }
 
+    /// Whether the game shows it.
     pub fn is_drawn(&self) -> bool {
         self.header[IS_DRAWN] != 0
     }
 
+    /// Shows or hides it in the game.
     pub fn set_drawn(&mut self, is_drawn: bool) {
         self.header[IS_DRAWN] = is_drawn.into();
     }
@@ -111,6 +125,7 @@ impl ModelMesh {
         })
     }
 
+    /// Unpacks its vertices.
     pub fn vertices(&self) -> Vertices {
         let vectors = |field| {
             self.attribute(self.header.size_at(field), 12)

@@ -4,7 +4,7 @@ use std::{fs, io::Write, path::Path};
 
 use flate2::{Compression, write::GzEncoder};
 use maquette_core::{open, save};
-use maquette_kotor::formats::{Archive, Lyt, ResType};
+use maquette_kotor::formats::{Archive, Lyt, ResType, read_tga};
 use maquette_scene::{Document, Ids, Progress, Resource, load_image};
 use tempfile::TempDir;
 
@@ -62,6 +62,8 @@ fn what_is_over_a_limit_is_refused_by_name() {
             .unwrap_err()
             .contains("65535×65535 pixels")
     );
+    let vast = read_tga(&fs::read(path("vast.tga")).unwrap());
+    assert!(vast.unwrap_err().cause.contains("65535×65535 pixels"));
     #[cfg(unix)]
     assert!(
         load_image(Path::new("/dev/zero"))

@@ -24,7 +24,7 @@ use crate::{
 pub struct Problem {
     /// Stable, for scripts.
     pub code: &'static str,
-    /// Whether it stops a build.
+    /// How much it matters. [`stops_a_build`](Self::stops_a_build) says whether it stops a build.
     pub severity: Severity,
     /// What is wrong, in words for the modder.
     pub message: String,
@@ -39,7 +39,7 @@ pub struct Problem {
 pub enum Severity {
     /// The module builds, though it may not play as meant.
     Warning,
-    /// It stops a build.
+    /// Something is missing or damaged. Only [some errors](Problem::stops_a_build) stop a build.
     Error,
 }
 

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use maquette_scene::{Document, FileError, Progress, is_same_file, write_atomically};
+use maquette_scene::{Document, FileError, Progress, is_same_file, read_bytes, write_atomically};
 
 use crate::{
     BuildOptions, Installation, Library, Note,
@@ -327,10 +327,13 @@ fn beside(path: &Path, name: &str) -> PathBuf {
 /// Replaces a file that differs. The first time, it is kept as `NAME.bak`.
 pub(crate) fn overwrite(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let backup = path.with_added_extension("bak");
-    match fs::read(path) {
-        Ok(old) if old == bytes => return Ok(()),
-        Ok(old) if !backup.exists() => write_atomically(&backup, &old)?,
-        _ => {}
+    if path.exists() {
+        let old = read_bytes(path)?;
+        if old == bytes {
+            return Ok(());
+        } else if !backup.exists() {
+            write_atomically(&backup, &old)?;
+        }
     }
     write_atomically(path, bytes)
 }

@@ -59,7 +59,7 @@ pub enum PieceKind {
     Duck,
     /// It blocks its cell while it is shut.
     Door {
-        /// The colour of its key.
+        /// Its colour, which a key must match if it is keyed.
         colour: Colour,
         /// What opens it.
         lock: Lock,
@@ -133,9 +133,9 @@ pub enum Lock {
 /// How a signal door follows its group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Behaviour {
-    /// Open only while the group is active.
+    /// Opens while the group is active, and otherwise shuts once its cell is clear.
     OpenWhilePressed,
-    /// Shut only while the group is active.
+    /// Open, but while the group is active it shuts once its cell is clear.
     CloseWhilePressed,
     /// Open from the first activation on.
     OpenOnce,

@@ -29,7 +29,7 @@ pub enum LoadError {
     /// It has no player.
     #[error("the level cannot be played: it has no player")]
     NoPlayer,
-    /// It has too many cells.
+    /// It has too many cells or pieces.
     #[error("the level cannot be played: it has {MAX_SQUARES} or more cells or pieces")]
     TooLarge,
 }

@@ -84,9 +84,9 @@ pub enum Body {
 pub struct Change {
     /// The slot that changed.
     pub slot: u32,
-    /// Around what was there.
+    /// Around what was there, or only the part of it that changed.
     pub before: Aabb,
-    /// Around what is there now.
+    /// Around what is there now, or only the part of it that changed.
     pub after: Aabb,
 }
 

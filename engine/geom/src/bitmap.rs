@@ -17,6 +17,18 @@ impl Bitmap {
             .then_some(Self { size, rgba })
     }
 
+    /// Says why a picture of this size is too large to decode, if it is.
+    pub fn check_size(size: UVec2) -> Result<(), String> {
+        const LARGEST: UVec2 = UVec2::new(16_384, 8_192);
+        if size.as_u64vec2().element_product() <= LARGEST.element_product().into() {
+            return Ok(());
+        }
+        Err(format!(
+            "it is {}×{} pixels, and a picture can have as many as {}×{}",
+            size.x, size.y, LARGEST.x, LARGEST.y
+        ))
+    }
+
     /// Its width and height in pixels.
     pub fn size(&self) -> UVec2 {
         self.size

@@ -81,5 +81,7 @@ pub fn save(document: &Document, path: &Path) -> Result<(), FileError> {
             "this document has that file placed in it, and a file cannot be inside itself: choose another name",
         ));
     }
+    // What could not be opened again must not replace what can.
+    read::check_node_count(document, path)?;
     write_atomically(path, to_text(document, Some(path)).as_bytes())
 }

@@ -51,7 +51,7 @@ pub struct Slot(u32);
 /// A node with all that it inherits.
 #[derive(Debug)]
 pub struct Placed {
-    /// Its name in the document.
+    /// Where it is in the document.
     pub address: Address,
     /// The node, with any overrides applied.
     pub node: Arc<Node>,
@@ -63,7 +63,7 @@ pub struct Placed {
     pub visible: bool,
     /// Whether it or anything above it is locked.
     pub locked: bool,
-    /// Its own opacity, times that of all above it.
+    /// Its own opacity, times that of all above it. It is lower if its type is concealed.
     pub opacity: f32,
     /// Rises from back to front, and from a parent to its children.
     pub rank: u64,

@@ -45,12 +45,12 @@ pub enum EditError {
     /// The node of this name is in a linked file, and no override can say this.
     #[error("“{0}” is part of a linked file: open that file to change its parts in this way")]
     Linked(String),
-    /// The node would break a rule of the format.
+    /// The node cannot take the change.
     #[error("“{name}” cannot take this change: {reason}")]
     Invalid {
         /// The node's name.
         name: String,
-        /// The rule.
+        /// Why not.
         reason: String,
     },
 }

@@ -41,15 +41,15 @@ pub enum Cursor {
     Arrow,
     /// Over text that can be edited.
     Text,
-    /// Over something to follow.
+    /// Over something to click or drag, such as a handle.
     Hand,
     /// Over something that can be moved.
     Move,
-    /// While something is carried.
+    /// While something is carried, or a view is dragged.
     Grabbing,
     /// For choosing an exact place.
     Crosshair,
-    /// Over an edge that moves left and right.
+    /// Over an edge or a number that is dragged left and right.
     ResizeHorizontal,
     /// Over an edge that moves up and down.
     ResizeVertical,

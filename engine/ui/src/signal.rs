@@ -65,20 +65,9 @@ impl Response {
         self.click_of(Button::Left).is_some()
     }
 
-    /// Whether it got the second of two quick clicks.
-    pub fn double_clicked(&self) -> bool {
-        self.click_of(Button::Left)
-            .is_some_and(|click| click.count == 2)
-    }
-
     /// Whether it was clicked with the middle button.
     pub fn middle_clicked(&self) -> bool {
         self.click_of(Button::Middle).is_some()
-    }
-
-    /// Where to open a context menu, after a right click or the Menu key.
-    pub fn context_click(&self) -> Option<Vec2> {
-        self.click_of(Button::Right).map(|click| click.at)
     }
 
     fn click_of(&self, button: Button) -> Option<Click> {

@@ -290,12 +290,7 @@ impl Workbench {
                 .filter_map(|tab| tab.origin.path())
                 .map(PathBuf::from),
         );
-        files.extend(
-            self.kotor
-                .lent_files()
-                .into_iter()
-                .chain(self.settings.theme_file()),
-        );
+        files.extend(self.kotor.lent_files().chain(self.settings.theme_file()));
         files.retain(|path| sample_name(path).is_none());
         files
     }

@@ -64,7 +64,7 @@ impl ResType {
         Self::from_extension(path.extension()?.to_str()?)
     }
 
-    /// Whether resources of this type are GFF files.
+    /// Whether resources of this type are read as GFF. BIC, BTC, BTI and `.gff` files are not.
     pub fn is_gff(self) -> bool {
         let others = [
             Self::ARE,

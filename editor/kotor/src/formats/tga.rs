@@ -18,6 +18,7 @@ pub fn read_tga(bytes: &[u8]) -> Result<Bitmap, Fault> {
             "at byte 2: the game cannot read a TGA of type {kind} with {bits} bits a pixel"
         )));
     }
+    Bitmap::check_size(size).map_err(|cause| Fault::new(format!("at byte 12: {cause}")))?;
     let (count, depth) = (size.x as usize * size.y as usize, usize::from(bits / 8));
     let start = 18 + usize::from(header[0]);
     let unpacked;

@@ -60,8 +60,9 @@ impl Tpc {
                 txi_at(faces * mipmaps.sum::<usize>())
             }
         };
-        let data = source.record("pixels", 128, encoding.size(width, height))?;
         let size = UVec2::new(width as u32, height as u32);
+        Bitmap::check_size(size).map_err(|cause| Fault::new(format!("at byte 8: {cause}")))?;
+        let data = source.record("pixels", 128, encoding.size(width, height))?;
         let picture = Bitmap::new(
             size,
             upside_down(&encoding.decode(data, width, height), size.x),

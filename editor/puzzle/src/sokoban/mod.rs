@@ -95,7 +95,7 @@ pub enum Cause {
     /// The player can walk off the map.
     #[error("this player is not enclosed by walls")]
     NotEnclosed,
-    /// A level has too many rows, columns or cells.
+    /// A level has too many rows or columns, or the collection too many cells.
     #[error("a level may span {MAX_SIDE} cells each way, and a collection {MAX_CELLS} in all")]
     TooLarge,
 }

@@ -19,8 +19,6 @@ use super::{
 };
 use crate::{Document, Linked, Progress};
 
-const MOST_PIXELS: u64 = 16_384 * 8_192;
-
 /// Reads a PNG, JPEG, TGA or BMP file. A failure is kept in the link, to be shown as a problem.
 pub fn load_image(path: &Path) -> Linked<Bitmap> {
     let path = normalise(path);
@@ -218,13 +216,8 @@ fn decode_image(path: &Path, bytes: &[u8]) -> Result<Bitmap, FileError> {
         .or_else(|unknown| image::ImageFormat::from_path(path).map_err(|_| unknown));
     let reader = |format| image::ImageReader::with_format(Cursor::new(bytes), format);
     let format = format.map_err(|error| FileError::new(path, error))?;
-    if let Ok((width, height)) = reader(format).into_dimensions()
-        && u64::from(width) * u64::from(height) > MOST_PIXELS
-    {
-        return Err(FileError::new(
-            path,
-            format!("it is {width}×{height} pixels, and a picture can have as many as 16384×8192"),
-        ));
+    if let Ok(size) = reader(format).into_dimensions() {
+        Bitmap::check_size(size.into()).map_err(|cause| FileError::new(path, cause))?;
     }
     let pixels = reader(format)
         .decode()

@@ -75,6 +75,11 @@ pub(super) fn read(
     }
     report(0.9)?;
     source.check_tree(&document, &ids)?;
+    check_node_count(&document, path)?;
+    Ok(document)
+}
+
+pub(super) fn check_node_count(document: &Document, path: &Path) -> Result<(), FileError> {
     if document.shown_count() > Document::MOST_SHOWN {
         let cause = format!(
             "with the files placed in it, it has over {} nodes",
@@ -82,7 +87,7 @@ pub(super) fn read(
         );
         return Err(FileError::new(path, cause));
     }
-    Ok(document)
+    Ok(())
 }
 
 struct Source<'a> {

@@ -47,7 +47,7 @@ impl<'a> Label<'a> {
         self.style(TextStyle::Strong)
     }
 
-    /// Makes it smaller.
+    /// Makes it smaller and fainter.
     pub fn small(self) -> Self {
         self.style(TextStyle::Small)
     }

@@ -53,7 +53,7 @@ pub enum ListEvent {
     ClickedBlank,
     /// A menu was asked for.
     ContextMenu {
-        /// The row under it, if any.
+        /// The row under the pointer or, from the keyboard, the cursor's row, if any.
         row: Option<usize>,
         /// Where it should open.
         at: Vec2,

@@ -33,7 +33,7 @@ pub enum SideEvent {
     Resized(UVec2),
     /// To a place on the desktop.
     Moved(IVec2),
-    /// The user has closed it.
+    /// The user wants it closed, or it could not be opened.
     Closed,
 }
 

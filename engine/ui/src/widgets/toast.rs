@@ -14,7 +14,7 @@ use crate::{
 /// How much a message matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Severity {
-    /// News of something that worked.
+    /// News that needs no action.
     Info,
     /// Something that may need attention.
     Warning,

@@ -126,3 +126,23 @@ fn a_name_that_the_built_in_font_lacks_is_drawn_with_one_of_the_systems() {
         "is DejaVu installed? {glyphs:?}"
     );
 }
+
+#[test]
+fn the_arrows_reach_cards_that_are_out_of_view() {
+    let mut app = Harness::scene("level", &[]);
+    for number in 10..70 {
+        std::fs::write(
+            app.path(&format!("m{number}.obj")),
+            "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
+        )
+        .unwrap();
+    }
+    app.click_all(&["Assets", "Models", "m10.obj"]);
+    assert!(!app.shows("m69.obj"));
+    app.keys("Right Down Up");
+    assert!(app.widget("m11.obj").focused);
+    app.keys("End Left");
+    assert!(app.widget("m68.obj").focused);
+    app.keys("Enter");
+    assert_eq!(app.tree(), "m68");
+}

@@ -100,6 +100,7 @@ fn a_level_is_made_from_nothing_saved_reopened_and_undone() {
     let south = app.pixel(vec3(0.0, -7.0, 0.0));
     app.drag(Button::Left, card, south);
     assert_eq!((app.room_ids().len(), app.door_count()), (6, 5));
+    assert!(app.tree().contains("Door 5"), "each has a name of its own");
     assert_eq!(app.problem_codes(), ["no_entry_point"]);
     app.click("Place Entry Point");
     app.click_at(Button::Left, vec3(1.0, 2.0, 0.0));

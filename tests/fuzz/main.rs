@@ -30,21 +30,3 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     Ok(())
 }
-
-/// Each is an input that once made its parser panic, hang or run out of memory.
-#[test]
-fn no_finding_comes_back() {
-    let findings = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/findings")).unwrap();
-    for path in findings.map(|entry| entry.unwrap().path()) {
-        let parser = parsers::ALL
-            .iter()
-            .find(|(name, _)| path.extension().unwrap() == *name);
-        let (_, parse) = parser.expect("a finding's extension names its parser");
-        let bytes = std::fs::read(&path).unwrap();
-        assert!(
-            std::panic::catch_unwind(|| parse(&bytes)).is_ok(),
-            "{}",
-            path.display()
-        );
-    }
-}

@@ -24,7 +24,7 @@ pub struct Ui<'a> {
     pub(crate) scope: Scope,
     /// Why the widgets being declared cannot be used, if they cannot.
     pub(crate) disabled: Option<Rc<str>>,
-    signal: Option<(WidgetId, Signal)>,
+    pub(crate) signal: Option<(WidgetId, Signal)>,
     layers: Vec<Layer>,
     declared: usize,
 }
@@ -38,7 +38,8 @@ pub(crate) struct Scope {
     pub backdrop: Color,
     /// Off inside a list, which is a single tab stop.
     pub tab_stops: bool,
-    children: usize,
+    /// How many have been declared so far.
+    pub children: usize,
     unkeyed: u32,
 }
 

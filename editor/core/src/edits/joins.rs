@@ -7,7 +7,7 @@ use maquette_scene::{
     Address, Document, EditError, Graph, Kind, Node, NodeId, Position, Selection, Transaction,
 };
 
-use super::{Edit, rooms::link};
+use super::{Edit, add::Names, rooms::link};
 use crate::rooms::{DOOR, Hook, Plan};
 
 /// A door this near to a hook, in metres, stands in it.
@@ -59,6 +59,7 @@ impl Joins {
                 tx.remove(door)?;
             }
         }
+        let mut names = None;
         for join in &plan.joins {
             let ([(a, hook), (b, _)], (hooks, rooms)) = (join, pair(join));
             let before = self.pairs.get(&hooks);
@@ -71,9 +72,10 @@ impl Joins {
                     .iter()
                     .all(|(room, hook)| doors_in(tx, *room, hook).next().is_none())
             {
+                let name = names.get_or_insert_with(|| door_names(tx)).claim("Door");
                 let door = tx.insert(
                     Position::LastIn(*a),
-                    Node::new("Door", Kind::Entity(DOOR.to_owned())),
+                    Node::new(name, Kind::Entity(DOOR.to_owned())),
                 )?;
                 let across = Vec3::Z.cross(hook.outward);
                 tx.place(
@@ -125,4 +127,13 @@ fn doors_in(document: &Document, room: NodeId, hook: &Hook) -> impl Iterator<Ite
                 .distance(document.world_from_node(part).translation.into())
                 < DOOR_REACH
     })
+}
+
+/// Those of the whole level, since lists of doors do not show their rooms.
+fn door_names(document: &Document) -> Names {
+    let doors = document
+        .subtree(NodeId::ROOT)
+        .filter_map(|id| document.node(id))
+        .filter(|node| matches!(&node.kind, Kind::Entity(class) if class == DOOR));
+    Names::among(doors.map(|node| node.name.clone()))
 }

@@ -30,7 +30,8 @@ pub enum CardEvent {
 }
 
 impl Ui<'_> {
-    /// Fills its parent with as many columns of cells as fit. `cell` declares one by its index.
+    /// Fills its parent with as many columns of cells as fit. `cell` declares a
+    /// [card](Self::card) by its index. The arrow keys, Home and End move the focus among them.
     pub fn card_grid(
         &mut self,
         label: &str,
@@ -47,18 +48,38 @@ impl Ui<'_> {
             .height(height)
             .padding_each(sizes.padding, 0.0, 0.0, sizes.gap)
             .gap(sizes.gap);
+        // The card that a key has moved to may not exist until the next build has scrolled to it.
+        let wanted = self.take_state::<usize>(id).map(|index| *index);
+        let mut next = None;
         self.node(id, Spec::new(Style::column().fill()).measuring(), |ui| {
             List::new(label, count.div_ceil(columns))
                 .row_height(height)
                 .unfocusable()
+                .reveal(wanted.map(|index| index / columns))
                 .show(ui, |ui, slot| {
                     let first = slot.index() * columns;
                     ui.group(first, row, |ui| {
                         ui.scope.tab_stops = true;
-                        (first..count.min(first + columns)).for_each(|index| cell(ui, index));
+                        for index in first..count.min(first + columns) {
+                            let place = ui.scope.children;
+                            cell(ui, index);
+                            let Some(&card) = ui.tree.nodes[ui.scope.parent].children.get(place)
+                            else {
+                                continue;
+                            };
+                            if wanted == Some(index) {
+                                ui.focus(card);
+                                ui.tree.show_focus(true);
+                            }
+                            if let Some(Signal::Key(key, _)) = ui.signal(card) {
+                                next = moved(key, index, columns, count);
+                            }
+                        }
                     });
                 });
         });
+        self.tree.stale.build |= next.is_some();
+        self.keep_state(id, next.map(Box::new));
     }
 
     /// A box that can be clicked, opened, or dragged to somewhere else in the window.
@@ -71,7 +92,9 @@ impl Ui<'_> {
         content: impl FnOnce(&mut Self),
     ) -> (WidgetId, Option<CardEvent>) {
         let id = self.id(key);
-        let event = self.signal(id).and_then(|signal| match signal {
+        let is_for_grid = matches!(self.signal, Some((_, Signal::Key(key, _))) if is_movement(key));
+        let signal = if is_for_grid { None } else { self.signal(id) };
+        let event = signal.and_then(|signal| match signal {
             Signal::Click(click) if click.button == Button::Right => {
                 Some(CardEvent::ContextMenu(click.at))
             }
@@ -96,9 +119,29 @@ impl Ui<'_> {
             .named(Role::GridCell, label)
             .selected(Some(selected))
             .senses(Sense::Drag, Focus::Keyboard)
-            .keys(|key, _| matches!(key, Key::Enter | Key::Menu));
+            .keys(|key, held| {
+                matches!(key, Key::Enter | Key::Menu) || is_movement(key) && !held.ctrl && !held.alt
+            });
         spec.behaviour.is_carried = true;
         self.node(id, spec, content);
         (id, event)
     }
+}
+
+fn is_movement(key: Key) -> bool {
+    moved(key, 0, 1, 1).is_some()
+}
+
+/// The cell that a key leads to from another, if it is a key that moves.
+fn moved(key: Key, from: usize, columns: usize, count: usize) -> Option<usize> {
+    let to = match key {
+        Key::Left => from.saturating_sub(1),
+        Key::Right => from + 1,
+        Key::Up => from.checked_sub(columns).unwrap_or(from),
+        Key::Down => from + columns,
+        Key::Home => 0,
+        Key::End => count,
+        _ => return None,
+    };
+    Some(to.min(count - 1))
 }

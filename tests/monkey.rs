@@ -16,6 +16,7 @@ use crate::{
 
 const SCREEN: UVec2 = UVec2::new(1100, 720);
 const STEPS: u64 = 400;
+const TOP_BAR: f32 = 40.0;
 /// These leave the document, or the editor.
 const FORBIDDEN: [&str; 7] = [
     "file.",
@@ -82,6 +83,14 @@ impl Monkey {
                 break;
             }
         }
+        // A double click on an instance opens its prefab.
+        let widgets = app.editor.widgets();
+        let documents = widgets
+            .iter()
+            .filter(|widget| widget.role == Role::Tab && widget.rect.min.y < TOP_BAR);
+        if documents.count() > 1 {
+            app.command("file.close");
+        }
     }
 
     fn check(&mut self) {
@@ -90,13 +99,17 @@ impl Monkey {
             let text = to_text(document, None);
             let reloaded =
                 from_text(&text, Path::new("monkey.level"), &Progress::default()).unwrap();
-            assert!(
-                to_text(&reloaded, None) == text,
-                "it does not open as it was saved"
-            );
+            assert_same(&to_text(&reloaded, None), &text, "opening what was saved");
             self.checked = Some(document.clone());
         }
     }
+}
+
+/// Documents are long, so a failure shows only the first lines that differ.
+#[track_caller]
+fn assert_same(found: &str, expected: &str, after: &str) {
+    let difference = found.lines().zip(expected.lines()).find(|(a, b)| a != b);
+    assert!(found == expected, "after {after}: {difference:?}");
 }
 
 fn play(seed: u64) {
@@ -134,15 +147,9 @@ fn play(seed: u64) {
     let steps = (0..)
         .take_while(|_| app.run("edit.undo", "").is_ok())
         .count();
-    assert!(
-        app.document_text() == before,
-        "undoing everything does not return to the start"
-    );
+    assert_same(&app.document_text(), &before, "undoing everything");
     (0..steps).for_each(|_| app.command("edit.redo"));
-    assert!(
-        app.document_text() == after,
-        "redoing everything does not return to the end"
-    );
+    assert_same(&app.document_text(), &after, "redoing everything");
 }
 
 #[test]

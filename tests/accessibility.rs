@@ -55,6 +55,36 @@ fn a_screen_reader_selects_a_row_sets_a_field_and_follows_a_menu() {
 }
 
 #[test]
+fn a_screen_reader_follows_the_caret_and_selects_text() {
+    let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
+    let selection = |app: &Harness| {
+        let (_, field) = find(app, Role::TextInput, "Name");
+        field.text_selection().copied()
+    };
+    assert_eq!(selection(&app), None);
+    app.click("Name");
+    app.keys("Ctrl+A");
+    app.type_text("Éléphant");
+    app.keys("Left Shift+Left");
+    let mut ends = selection(&app).unwrap();
+    assert_eq!(
+        [ends.anchor.character_index, ends.focus.character_index],
+        [7, 6]
+    );
+
+    (ends.anchor.character_index, ends.focus.character_index) = (0, 3);
+    ask(
+        &mut app,
+        (Role::TextInput, "Name"),
+        Action::SetTextSelection,
+        Some(ActionData::SetTextSelection(ends)),
+    );
+    app.type_text("Oli");
+    app.keys("Enter");
+    assert_eq!(app.tree(), "Oliphant");
+}
+
+#[test]
 fn tab_reaches_every_control_of_the_panels() {
     let mut app = Harness::sample("courtyard");
     app.select(&["Crate"]);

@@ -1,13 +1,15 @@
 //! The widgets as AccessKit's nodes, and its requests as input.
 
 use accesskit::{
-    Action, ActionData, ActionRequest, Live, NodeId, Role, Toggled, TreeId, TreeInfo, TreeUpdate,
+    Action, ActionData, ActionRequest, Live, NodeId, Role, TextPosition, TextSelection, Toggled,
+    TreeId, TreeInfo, TreeUpdate,
 };
 use glam::Vec2;
 
 use crate::{
     Button, Event, Key, Modifiers, Tree, WidgetId,
     node::{Focus, Node, Sense},
+    signal::Signal,
     widgets::side_window::root_of,
 };
 
@@ -115,6 +117,14 @@ impl Tree {
                 Event::ImeCommit(text.to_string()),
                 press(Key::Enter),
             ]),
+            (Action::SetTextSelection, Some(ActionData::SetTextSelection(selection))) => {
+                let text = &self.nodes[id].value;
+                let ends = [selection.anchor, selection.focus].map(|end| {
+                    let letters = text.chars().take(end.character_index);
+                    letters.map(char::len_utf8).sum()
+                });
+                self.send_to_field(Signal::Select(ends));
+            }
             _ => {}
         }
     }
@@ -145,23 +155,33 @@ impl Description<'_> {
         node.children
             .iter()
             .for_each(|&child| self.add(child, &mut children));
-        if node.behaviour.types {
-            // The platforms read a field's text from its runs.
-            let (run_id, mut run) = (
-                NodeId(id.child(Role::TextRun).0),
-                accesskit::Node::new(Role::TextRun),
-            );
-            run.set_value(&*node.value);
-            run.set_character_lengths(Vec::from_iter(
-                node.value.chars().map(|letter| letter.len_utf8() as u8),
-            ));
-            self.nodes.push((run_id, run));
-            children.push(run_id);
-        }
         let mut described = translate(node, self.origin);
         described.set_children(children);
+        if node.behaviour.types {
+            self.add_text(id, &mut described);
+        }
         self.nodes.push((NodeId(id.0), described));
         siblings.push(NodeId(id.0));
+    }
+
+    /// The platforms read a field's text from its runs, and count its caret in characters.
+    fn add_text(&mut self, id: WidgetId, field: &mut accesskit::Node) {
+        let text = &self.tree.nodes[id].value;
+        let run_id = NodeId(id.child(Role::TextRun).0);
+        let mut run = accesskit::Node::new(Role::TextRun);
+        run.set_value(&**text);
+        run.set_character_lengths(Vec::from_iter(
+            text.chars().map(|letter| letter.len_utf8() as u8),
+        ));
+        self.nodes.push((run_id, run));
+        field.push_child(run_id);
+        if let Some(ends) = self.tree.selection_in(id) {
+            let [anchor, focus] = ends.map(|byte| TextPosition {
+                node: run_id,
+                character_index: text[..text.floor_char_boundary(byte)].chars().count(),
+            });
+            field.set_text_selection(TextSelection { anchor, focus });
+        }
     }
 }
 
@@ -207,6 +227,7 @@ fn translate(node: &Node, origin: Vec2) -> accesskit::Node {
             is_clickable || node.behaviour.focus != Focus::Never,
         ),
         (Action::SetValue, node.behaviour.types),
+        (Action::SetTextSelection, node.behaviour.types),
         (Action::Increment, node.role == Role::SpinButton),
         (Action::Decrement, node.role == Role::SpinButton),
         (Action::ScrollIntoView, true),

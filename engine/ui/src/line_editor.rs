@@ -74,8 +74,19 @@ impl LineEditor {
         self.preedit.is_some()
     }
 
+    /// Where the selection starts, and the caret.
+    pub fn ends(&self) -> [usize; 2] {
+        [self.line.anchor, self.line.caret]
+    }
+
+    pub fn select(&mut self, [anchor, caret]: [usize; 2]) {
+        self.is_mid_word = false;
+        self.move_caret(anchor, false);
+        self.move_caret(caret, true);
+    }
+
     pub fn select_all(&mut self) {
-        (self.line.anchor, self.line.caret) = (0, self.line.text.len());
+        self.select([0, self.line.text.len()]);
     }
 
     pub fn insert(&mut self, text: &str) {
@@ -130,8 +141,7 @@ impl LineEditor {
                 let mut editor = self.editor(fonts);
                 editor.set_selection(Selection::Word(editor.cursor()));
                 if let Some((start, end)) = editor.selection_bounds() {
-                    self.move_caret(start.index, false);
-                    self.move_caret(end.index, true);
+                    self.select([start.index, end.index]);
                 }
             }
             _ => self.select_all(),

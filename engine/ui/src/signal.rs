@@ -19,6 +19,8 @@ pub(crate) enum Signal {
     Key(Key, Modifiers),
     Insert(String),
     Preedit(String, Option<(usize, usize)>),
+    /// Where a field's selection starts, and its caret, in bytes.
+    Select([usize; 2]),
     /// A field should hand over its text and keep the focus.
     Commit,
     /// A field has lost the focus.

@@ -7,7 +7,7 @@ use maquette_draw::{Icon, Overflow, Primitive};
 use maquette_geom::Color;
 
 use crate::{
-    Cursor, Key, Size, Style, TextStyle, Ui, WidgetId,
+    Cursor, Key, Size, Style, TextStyle, Tree, Ui, WidgetId,
     line_editor::LineEditor,
     node::{Focus, LayerKind, Sense},
     signal::Signal,
@@ -236,6 +236,14 @@ impl Typing {
     }
 }
 
+impl Tree {
+    /// Where the selection starts, and the caret, if the field is being edited.
+    pub(crate) fn selection_in(&self, field: WidgetId) -> Option<[usize; 2]> {
+        let typing: &Typing = self.states.get(&field)?.downcast_ref()?;
+        Some(typing.editor.ends())
+    }
+}
+
 impl Ui<'_> {
     /// A colour for a field that stands out from what is behind it.
     pub(super) fn field_color(&self) -> Color {
@@ -336,6 +344,7 @@ impl Ui<'_> {
             // A tremor during a double click should not undo its selection.
             Signal::Drag { from, to } if from.distance(to) > 2.0 => editor.drag(fonts, to.x - left),
             Signal::Insert(text) => editor.insert(&text),
+            Signal::Select(ends) => editor.select(ends),
             Signal::Preedit(text, cursor) => editor.compose(&text, cursor),
             Signal::Key(..) if editor.is_composing() => {}
             Signal::Key(

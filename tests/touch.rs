@@ -89,7 +89,8 @@ fn a_prop_is_made_and_saved() {
     app.stroke(&[middle], &[middle + Vec2::X * 15.0]);
     assert!(app.position("Star").x > 0.0);
     app.touch(&["File", "Save"]);
-    app.spell("sun");
+    app.touch(&["àéö key", "Shift key", "É key", "abc key"]);
+    app.spell("toile");
     app.touch(&["Enter key"]);
     let saved = fs::read_dir(app.path(""))
         .unwrap()
@@ -98,7 +99,7 @@ fn a_prop_is_made_and_saved() {
         .unwrap()
         .path();
     assert!(
-        saved.ends_with("sun.prop")
+        saved.ends_with("Étoile.prop")
             && fs::read_to_string(saved).unwrap().contains("Star")
             && !app.editor.is_dirty()
     );

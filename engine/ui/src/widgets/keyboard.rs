@@ -12,8 +12,18 @@ use crate::{
 };
 
 const GAP: f32 = 4.0;
-const LETTERS: [&str; 3] = ["qwertyuiop", "asdfghjkl", "zxcvbnm.-"];
-const SYMBOLS: [&str; 3] = ["1234567890", "#_/:,()*+", "=&'\"!?@%~"];
+const LETTERS: Page = Page {
+    name: "abc",
+    rows: ["qwertyuiop", "asdfghjkl", "zxcvbnm.-"],
+};
+const SYMBOLS: Page = Page {
+    name: "123",
+    rows: ["1234567890", "#_/:,()*+", "=&'\"!?@%~"],
+};
+const ACCENTS: Page = Page {
+    name: "àéö",
+    rows: ["àáâãäåæçñß", "èéêëìíîïœ", "òóôõöøùúü"],
+};
 const NUMBERS: [&str; 2] = ["12345.-+", "67890*/"];
 
 #[derive(Default)]
@@ -23,7 +33,19 @@ pub(crate) struct Keyboard {
     /// The field for which the user has put it away.
     pub dismissed: Option<WidgetId>,
     is_shifted: bool,
-    shows_symbols: bool,
+    page: Page,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Page {
+    name: &'static str,
+    rows: [&'static str; 3],
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        LETTERS
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -31,7 +53,7 @@ enum Cap {
     Text(char),
     Key(Key, Icon, &'static str),
     Shift,
-    Symbols,
+    Page(Page),
     Hide,
 }
 
@@ -61,6 +83,7 @@ impl Ui<'_> {
             self.tree.focus.to_reveal = field.or(self.tree.focus.to_reveal);
         }
         if field.is_none() {
+            self.tree.keyboard.page = LETTERS;
             return;
         }
         let style = Style::column()
@@ -103,11 +126,7 @@ impl Ui<'_> {
                 Some(Icon::ArrowBigUp),
                 keyboard.is_shifted,
             ),
-            Cap::Symbols => (
-                if keyboard.shows_symbols { "abc" } else { "123" }.to_owned(),
-                None,
-                false,
-            ),
+            Cap::Page(page) => (page.name.to_owned(), None, false),
             Cap::Hide => ("Hide".to_owned(), Some(Icon::KeyboardOff), false),
         };
         let id = self.id(&name);
@@ -163,7 +182,7 @@ impl Ui<'_> {
             }
             Cap::Key(key, ..) => _ = self.tree.route_key(key, None),
             Cap::Shift => self.tree.keyboard.is_shifted ^= true,
-            Cap::Symbols => self.tree.keyboard.shows_symbols ^= true,
+            Cap::Page(page) => self.tree.keyboard.page = page,
             Cap::Hide => {
                 self.tree.commit_edit();
                 self.tree.keyboard.dismissed = self.tree.focused_field();
@@ -178,11 +197,10 @@ impl Keyboard {
         let enter = Cap::Key(Key::Enter, Icon::CornerDownLeft, "Enter");
         let caps = |row: &str| {
             Vec::from_iter(row.chars().map(|letter| {
-                Cap::Text(if self.is_shifted {
-                    letter.to_ascii_uppercase()
-                } else {
-                    letter
-                })
+                // The capital of ß is two letters.
+                let mut capital = letter.to_uppercase();
+                let is_capital = self.is_shifted && capital.len() == 1;
+                Cap::Text(capital.next().filter(|_| is_capital).unwrap_or(letter))
             }))
         };
         if is_for_numbers {
@@ -191,7 +209,8 @@ impl Keyboard {
                 [caps(NUMBERS[1]), vec![Cap::Hide, enter]].concat(),
             ];
         }
-        let [top, middle, bottom] = if self.shows_symbols { SYMBOLS } else { LETTERS }.map(caps);
+        let [top, middle, bottom] = self.page.rows.map(caps);
+        let turn_to = |page| Cap::Page(if page == self.page { LETTERS } else { page });
         let arrows = [
             Cap::Key(Key::Left, Icon::ArrowLeft, "Left"),
             Cap::Key(Key::Right, Icon::ArrowRight, "Right"),
@@ -201,7 +220,8 @@ impl Keyboard {
             [middle, vec![backspace]].concat(),
             [vec![Cap::Shift], bottom].concat(),
             vec![
-                Cap::Symbols,
+                turn_to(SYMBOLS),
+                turn_to(ACCENTS),
                 Cap::Hide,
                 Cap::Text(' '),
                 arrows[0],

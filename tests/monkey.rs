@@ -1,21 +1,23 @@
 //! A seeded monkey at the pointer, the keys, a touch screen and the palette, in every workspace.
 
-use std::{path::Path, time::Duration};
+use std::{fs, path::Path, time::Duration};
 
 use fastrand::Rng;
-use glam::{UVec2, Vec2, vec2};
-use maquette_core::{Config, command_reference, sample_names};
+use glam::UVec2;
+use maquette_core::{Config, Kiosk, command_reference, sample_names};
 use maquette_scene::{Document, Progress, from_text, to_text};
 use maquette_ui::{Event, Phase, Role};
+use tempfile::TempDir;
 
 use crate::{
     characters::assert_within_limits,
     harness::{Harness, rounds},
-    random_input::act,
+    random_input::{act, gesture},
 };
 
 const SCREEN: UVec2 = UVec2::new(1100, 720);
 const STEPS: u64 = 400;
+const PATIENCE: Duration = Duration::from_secs(60);
 const TOP_BAR: f32 = 40.0;
 /// These leave the document, or the editor.
 const FORBIDDEN: [&str; 7] = [
@@ -37,39 +39,32 @@ struct Monkey {
 }
 
 impl Monkey {
+    fn new(app: Harness, seed: u64, forbidden: &[&str]) -> Self {
+        let commands = command_reference()
+            .lines()
+            .filter_map(|line| line.strip_suffix("` |")?.rsplit_once('`'))
+            .map(|(_, name)| name.to_owned())
+            .filter(|name| !forbidden.iter().any(|start| name.starts_with(start)))
+            .collect();
+        Self {
+            app,
+            random: Rng::with_seed(seed),
+            commands,
+            checked: None,
+        }
+    }
+
     fn step(&mut self) {
         let (app, random) = (&mut self.app, &mut self.random);
         match random.u8(..10) {
             0 => _ = app.run(&self.commands[random.usize(..self.commands.len())], ""),
-            1 => {
-                let area = app.editor.viewpoint().unwrap().rect();
-                let at = area.min + area.size() * vec2(random.f32(), random.f32());
-                let fingers = random.u64(1..4);
-                let travel =
-                    vec2(random.f32() - 0.5, random.f32() - 0.5) * [0.0, 200.0][random.usize(..2)];
-                let last = [Phase::Up, Phase::Up, Phase::Cancelled][random.usize(..3)];
-                for (phase, share) in [
-                    (Phase::Down, 0.0),
-                    (Phase::Moved, 0.5),
-                    (Phase::Moved, 1.0),
-                    (last, 1.0),
-                ] {
-                    for finger in 0..fingers {
-                        let spread =
-                            Vec2::from_angle(finger as f32 * 2.0 + share * travel.x / 100.0)
-                                * finger as f32
-                                * 40.0;
-                        app.send(Event::Touched {
-                            finger,
-                            phase,
-                            at: at + spread + travel * share,
-                        });
-                    }
-                    app.wait(Duration::from_millis([0, 10, 10, 600][random.usize(..4)]));
-                }
-            }
+            1 => gesture(app, random),
             _ => act(app, random),
         }
+    }
+
+    fn keep_to_the_document(&mut self) {
+        let app = &mut self.app;
         // A file dialog would let it write anywhere.
         for _ in 0..3 {
             if app
@@ -94,8 +89,9 @@ impl Monkey {
     }
 
     fn check(&mut self) {
-        let document = self.app.editor.document().unwrap();
-        if self.checked.as_ref() != Some(document) {
+        if let Some(document) = self.app.editor.document()
+            && self.checked.as_ref() != Some(document)
+        {
             let text = to_text(document, None);
             let reloaded =
                 from_text(&text, Path::new("monkey.level"), &Progress::default()).unwrap();
@@ -112,29 +108,22 @@ fn assert_same(found: &str, expected: &str, after: &str) {
     assert!(found == expected, "after {after}: {difference:?}");
 }
 
-fn play(seed: u64) {
-    let mut app = Harness::with(Config::default(), SCREEN, 1.0);
+fn open_sample(config: Config, seed: u64) -> Harness {
+    let mut app = Harness::with(config, SCREEN, 1.0);
     let sample = sample_names()
         .nth(seed as usize % sample_names().count())
         .unwrap();
     app.open(Path::new(&format!("sample:{sample}"))).unwrap();
-    let reference = command_reference();
-    let names = reference
-        .lines()
-        .filter_map(|line| line.strip_suffix("` |")?.rsplit_once('`'))
-        .map(|(_, name)| name.to_owned());
-    let commands = names
-        .filter(|name| !FORBIDDEN.iter().any(|start| name.starts_with(start)))
-        .collect();
+    app
+}
+
+fn play(seed: u64) {
+    let app = open_sample(Config::default(), seed);
     let before = app.document_text();
-    let mut monkey = Monkey {
-        app,
-        random: Rng::with_seed(seed),
-        commands,
-        checked: None,
-    };
+    let mut monkey = Monkey::new(app, seed, &FORBIDDEN);
     for _ in 0..STEPS {
         monkey.step();
+        monkey.keep_to_the_document();
         monkey.check();
     }
 
@@ -152,14 +141,85 @@ fn play(seed: u64) {
     assert_same(&app.document_text(), &after, "redoing everything");
 }
 
-#[test]
-fn every_step_leaves_a_valid_document_and_undoing_everything_returns_to_the_start() {
+/// With nothing held back: any command, any control, and paths that lead out of the folder.
+fn visit(seed: u64) {
+    let outside = TempDir::new().unwrap();
+    let folder = outside.path().join("kiosk");
+    let exhibit = folder.join("exhibit.prop");
+    let original = Harness::sample("hammer").document_text();
+    fs::create_dir(&folder).unwrap();
+    fs::write(&exhibit, &original).unwrap();
+    let mut config = Config {
+        kiosk: Some(Kiosk::new(&folder, PATIENCE).unwrap()),
+        ..Config::default()
+    };
+    // The monkey's keys have no such letters.
+    config.settings.operator_key = "ключ".to_owned();
+    let mut monkey = Monkey::new(open_sample(config, seed), seed, &[]);
+    let escape = outside.path().join("out.level");
+    let names = [
+        "mine",
+        "exhibit.prop",
+        "../out",
+        "..",
+        "a/b",
+        "1e39",
+        "-0.5",
+        escape.to_str().unwrap(),
+    ];
+
+    for _ in 0..STEPS {
+        let (app, random) = (&mut monkey.app, &mut monkey.random);
+        match random.u8(..200) {
+            0 => app.wait(PATIENCE * 2),
+            1 => app.send(Event::CloseRequested),
+            2..8 => app.keys(random.choice(["Ctrl+S", "Ctrl+Shift+S", "Ctrl+O"]).unwrap()),
+            8..20 => {
+                app.type_text(random.choice(names).unwrap());
+                app.keys("Enter");
+            }
+            20..90 => {
+                let at = random.choice(app.editor.widgets()).unwrap().rect.centre();
+                for phase in [Phase::Down, Phase::Up] {
+                    app.send(Event::Touched {
+                        finger: 0,
+                        phase,
+                        at,
+                    });
+                }
+            }
+            _ => monkey.step(),
+        }
+        monkey.check();
+        let effects = monkey.app.effects();
+        assert!(!effects.quit && effects.windows.is_empty());
+    }
+
+    monkey.app.send(Event::FocusChanged(false));
+    monkey.app.keys("Esc");
+    monkey.app.wait(PATIENCE * 2);
+    assert!(monkey.app.editor.document().is_none() && monkey.app.shows("New Prop"));
+    assert_eq!(fs::read_dir(outside.path()).unwrap().count(), 1);
+    assert_same(&fs::read_to_string(exhibit).unwrap(), &original, "a visit");
+}
+
+fn for_each_seed(run: fn(u64)) {
     let first = rounds("MAQUETTE_FIRST_SEED", 0);
     let seeds = first..first + rounds("MAQUETTE_MONKEY_STEPS", 4_000) / STEPS;
     let failed = Vec::from_iter(seeds.filter(|&seed| {
-        std::panic::catch_unwind(|| play(seed))
+        std::panic::catch_unwind(|| run(seed))
             .inspect_err(|_| eprintln!("that was seed {seed}"))
             .is_err()
     }));
     assert_eq!(failed, [0_u64; 0]);
+}
+
+#[test]
+fn every_step_leaves_a_valid_document_and_undoing_everything_returns_to_the_start() {
+    for_each_seed(play);
+}
+
+#[test]
+fn no_visitor_leaves_a_kiosk_or_breaks_it_for_the_next() {
+    for_each_seed(visit);
 }

@@ -5,8 +5,9 @@ use std::{path::Path, time::Duration};
 use fastrand::Rng;
 use glam::{UVec2, Vec2, vec2};
 use maquette_core::Config;
+use maquette_geom::Rect;
 use maquette_render::Renderer;
-use maquette_ui::{Button, Event, Scroll};
+use maquette_ui::{Button, Event, Phase, Scroll};
 
 use crate::harness::Harness;
 
@@ -26,14 +27,45 @@ fn start(seed: u64, size: UVec2, scale: f32) -> (Harness, Rng) {
     (app, Rng::with_seed(seed))
 }
 
-pub fn act(app: &mut Harness, rng: &mut Rng) {
-    let window = app
+fn window(app: &Harness) -> Vec2 {
+    let corners = app
         .editor
         .widgets()
-        .iter()
-        .map(|widget| widget.rect.max)
-        .fold(Vec2::ZERO, Vec2::max);
-    let viewport = app.editor.viewpoint().unwrap().rect();
+        .into_iter()
+        .map(|widget| widget.rect.max);
+    corners.fold(Vec2::ZERO, Vec2::max)
+}
+
+/// The start screen has none, so there it is the whole window.
+fn viewport(app: &Harness) -> Rect {
+    (app.editor.viewpoint()).map_or_else(|| Rect::new(Vec2::ZERO, window(app)), |view| view.rect())
+}
+
+/// One, two or three fingers in the viewport.
+pub fn gesture(app: &mut Harness, rng: &mut Rng) {
+    let area = viewport(app);
+    let at = area.min + area.size() * vec2(rng.f32(), rng.f32());
+    let fingers = rng.u64(1..4);
+    let travel = vec2(rng.f32() - 0.5, rng.f32() - 0.5) * [0.0, 200.0][rng.usize(..2)];
+    let last = [Phase::Up, Phase::Up, Phase::Cancelled][rng.usize(..3)];
+    for (phase, share) in [
+        (Phase::Down, 0.0),
+        (Phase::Moved, 0.5),
+        (Phase::Moved, 1.0),
+        (last, 1.0),
+    ] {
+        for finger in 0..fingers {
+            let turn = Vec2::from_angle(finger as f32 * 2.0 + share * travel.x / 100.0);
+            let at = at + turn * finger as f32 * 40.0 + travel * share;
+            app.send(Event::Touched { finger, phase, at });
+        }
+        app.wait(Duration::from_millis([0, 10, 10, 600][rng.usize(..4)]));
+    }
+}
+
+/// One act of the pointer or the keys.
+pub fn act(app: &mut Harness, rng: &mut Rng) {
+    let (window, viewport) = (window(app), viewport(app));
     let share = vec2(rng.f32(), rng.f32());
     let button = [
         Button::Left,

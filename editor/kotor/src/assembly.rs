@@ -206,7 +206,7 @@ impl Job<'_> {
             .unwrap_or_default();
         if graph.0.is_empty() && self.purpose == Purpose::Build && self.area.pth.is_none() {
             graph = self.survey.path_graph();
-            packer.log(format!("made a path graph of {} points", graph.0.len()));
+            packer.log(format!("path points made: {}", graph.0.len()));
         }
         if graph.matches(&before)
             && !graph.0.is_empty()

@@ -172,10 +172,10 @@ fn card(ui: &Ui, style: Style) -> Style {
 fn new_cards_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     for (name, blurb) in [
         ("file.new_prop", "A 2D drawing, in pixels"),
-        ("file.new_puzzle", "Tiles and entities, to play"),
+        ("file.new_puzzle", "A tile map, to play"),
         ("file.new_level", "A 3D scene, in metres"),
         ("file.new_character", "A skeleton of joints"),
-        ("file.open", "Ours, glTF, Tiled, SVG and more"),
+        ("file.open", "Ours, glTF, SVG, Tiled"),
     ] {
         let action = registry::named(name);
         let response = ui.clickable(

@@ -8,7 +8,7 @@ use std::{
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::FileError;
+use super::{FileError, links::identity};
 
 /// What a path starts with when it names a file that is built into the program.
 pub const SAMPLE_PREFIX: &str = "sample:";
@@ -81,13 +81,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A link whose target has gone cannot be resolved, but is still followed.
-    let unresolved = || {
-        std::path::absolute(
-            fs::read_link(path).map_or(path.to_owned(), |link| path.with_file_name(link)),
-        )
-    };
-    let target = fs::canonicalize(path).or_else(|_| unresolved())?;
+    let target = identity(path);
     let permissions = fs::metadata(&target)
         .ok()
         .map(|existing| existing.permissions());
@@ -95,6 +89,9 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return Err(io::Error::other("it is read-only"));
     }
     let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    if matches!(folder.try_exists(), Ok(false)) {
+        return Err(io::Error::other("its folder does not exist"));
+    }
     // Opening it ourselves gives it a new file's usual permissions, not a temporary file's.
     let create = |path: &Path| fs::File::create_new(path);
     let mut temporary = tempfile::Builder::new()

@@ -143,11 +143,22 @@ impl Links {
 
 /// The path that a link in `file` stands for. It may have been written on another system, with
 /// backslashes or in another letter case.
+///
+/// It starts from where `file` really is or, if there is nothing there, from a symbolic link's own folder.
 pub fn resolve(file: &Path, link: &str) -> PathBuf {
-    match sample_name(Path::new(link)) {
-        Some(_) => link.into(),
-        None => in_any_case(normalise(&file.with_file_name(link.replace('\\', "/")))),
+    if sample_name(Path::new(link)).is_some() {
+        return link.into();
     }
+    let link = link.replace('\\', "/");
+    let from = |file: &Path| in_any_case(normalise(&file.with_file_name(&link)));
+    let real_file = identity(file);
+    let target = from(&real_file);
+    if target.exists() || real_file == normalise(file) {
+        return target;
+    }
+    Some(from(file))
+        .filter(|apparent| apparent.exists())
+        .unwrap_or(target)
 }
 
 /// The file that a path would name if letter case did not matter, or else the path as it is.
@@ -173,15 +184,30 @@ fn in_any_case(path: PathBuf) -> PathBuf {
         .unwrap_or(path)
 }
 
-/// How `file` writes a link: from its own folder, with forward slashes.
+/// How `file` writes a link: from the folder that it is really in, with forward slashes.
 pub fn spell(file: Option<&Path>, target: &Path) -> String {
     let file = file.filter(|_| target.is_absolute());
-    let relative = file.and_then(|file| pathdiff::diff_paths(target, normalise(file).parent()?));
+    let relative = file.and_then(|file| way_to(target, identity(file).parent()?));
     relative
         .as_deref()
         .unwrap_or(target)
         .to_string_lossy()
         .replace('\\', "/")
+}
+
+/// The relative path that climbs least. Symbolic links are followed only as far as that needs, since one
+/// below the folder is part of the project.
+fn way_to(target: &Path, folder: &Path) -> Option<PathBuf> {
+    let steps = Vec::from_iter(target.ancestors().skip(1));
+    let followed = steps.into_iter().rev().filter_map(|step| {
+        let real = dunce::canonicalize(step).ok()?;
+        Some(real.join(target.strip_prefix(step).ok()?))
+    });
+    [target.to_owned()]
+        .into_iter()
+        .chain(followed)
+        .filter_map(|target| pathdiff::diff_paths(target, folder))
+        .min_by_key(|way| way.iter().take_while(|&step| step == "..").count())
 }
 
 /// Whether two paths name one file.
@@ -206,8 +232,26 @@ fn normalise(path: &Path) -> PathBuf {
         })
 }
 
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| normalise(path))
+/// Where a file is, or would be written, once symbolic links are followed.
+pub(super) fn identity(path: &Path) -> PathBuf {
+    if sample_name(path).is_some() {
+        return path.to_owned();
+    }
+    // A link whose target has gone cannot be resolved, but is still followed.
+    dunce::canonicalize(path).unwrap_or_else(|_| match path.read_link() {
+        Ok(link) => in_real_folder(&in_real_folder(path).with_file_name(link)),
+        Err(_) => in_real_folder(path),
+    })
+}
+
+/// Follows the symbolic links in all of a path but its last step.
+fn in_real_folder(path: &Path) -> PathBuf {
+    let real = || {
+        let absolute = std::path::absolute(path).ok()?;
+        let folder = dunce::canonicalize(absolute.parent()?).ok()?;
+        Some(folder.join(path.file_name()?))
+    };
+    real().unwrap_or_else(|| normalise(path))
 }
 
 fn decode_image(path: &Path, bytes: &[u8]) -> Result<Bitmap, FileError> {

@@ -177,7 +177,7 @@ fn unusable_input_exits_with_2_and_names_the_cause() {
         ("render sample:rocket -o a.png --size 0x5", "above zero"),
         (
             "render sample:rocket -o a.png --ui --mode nope",
-            "no mode called",
+            "cannot show the mode `nope`",
         ),
         (
             "run script.ron",
@@ -204,4 +204,48 @@ fn completions_know_the_commands_and_their_flags() {
     let folder = tempfile::TempDir::new().unwrap();
     let (script, _) = expect_status(maquette(folder.path()).args(["completions", "bash"]), 0);
     assert!(script.contains("walkmesh") && script.contains("--kiosk"));
+}
+
+#[test]
+fn a_build_is_finished_though_nobody_reads_its_log() {
+    let shell = Shell::with_files(&[]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = maquette(shell.0.path());
+    command.args("build sample:level/one-room --target k1 -o room.mod".split(' '));
+    expect_status(command.stderr(writer), 0);
+    assert!(shell.0.path().join("room.mod").is_file());
+}
+
+#[cfg(unix)]
+#[test]
+fn links_start_from_where_a_file_really_is() {
+    use std::os::unix::fs::symlink;
+
+    let shell = Shell::with_files(&[]);
+    let path = |name: &str| shell.0.path().join(name);
+    fs::create_dir_all(path("real/deep")).unwrap();
+    fs::create_dir(path("library")).unwrap();
+    symlink("real/deep", path("short")).unwrap();
+    symlink("real/deep/yard.level", path("yard.level")).unwrap();
+    symlink("../../library", path("real/deep/parts")).unwrap();
+    shell.run("convert sample:hammer library/hammer.prop", 0);
+    shell.run("convert sample:sword short/sword.prop", 0);
+    let script = r#"[
+        Command("file.new_level"),
+        Command("add.instance"), Type("short/parts/hammer.prop"), Key("Enter"),
+        Command("add.instance"), Type("../sword.prop"), Key("Enter"),
+        CommandWith("file.save_to", "yard.level"),
+    ]"#;
+    fs::write(path("script.ron"), script).unwrap();
+    shell.run("run script.ron", 0);
+
+    let saved = shell.read("real/deep/yard.level");
+    assert!(
+        saved.contains(r#""sword.prop""#) && saved.contains(r#""parts/hammer.prop""#),
+        "{saved}"
+    );
+    shell.run("convert yard.level short/copy.level", 0);
+    assert_eq!(shell.read("real/deep/copy.level"), saved);
+    shell.run("check yard.level short/yard.level real/deep/yard.level", 0);
 }

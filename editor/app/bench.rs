@@ -16,7 +16,7 @@ use self::{
 };
 use crate::{
     cli::BenchOptions,
-    outcome::{Answer, Outcome, print},
+    outcome::{Answer, Outcome, print, say},
 };
 
 /// No case needs more, and a slip of the finger should not fill the memory.
@@ -44,14 +44,14 @@ pub fn run(theme: &Theme, options: &BenchOptions) -> Outcome {
     };
     let old = options.compare.as_deref().map(Report::read).transpose()?;
     if cfg!(debug_assertions) {
-        eprintln!("note: this is a debug build, which is many times slower than a release build");
+        say!("note: this is a debug build, which is many times slower than a release build");
     }
     let mut report = Report {
         adapter: Renderer::headless()?.adapter(),
         cases: Vec::new(),
     };
     for (case, size) in runs {
-        eprintln!("{}: {}", case.name, case.describe(size));
+        say!("{}: {}", case.name, case.describe(size));
         report.cases.push(trial::measure(theme, case, size)?);
     }
     old.iter().for_each(|old| report.compare_with(old));

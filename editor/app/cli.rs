@@ -9,7 +9,10 @@ use maquette_geom::Color;
 use maquette_scene::FileError;
 use maquette_ui::{Density, Theme};
 
-use crate::kotor::{Folders, ModuleOptions};
+use crate::{
+    kotor::{Folders, ModuleOptions},
+    outcome::say,
+};
 
 /// An editor for game content: props, puzzles, characters and levels.
 ///
@@ -230,7 +233,7 @@ impl Appearance {
         let (theme, warnings) = load_theme(&self.theme, density)?;
         warnings
             .iter()
-            .for_each(|warning| eprintln!("warning: {}: {warning}", self.theme));
+            .for_each(|warning| say!("warning: {}: {warning}", self.theme));
         Ok(theme)
     }
 }

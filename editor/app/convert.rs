@@ -5,7 +5,7 @@ use std::path::Path;
 use maquette_interchange::Format;
 use maquette_scene::{Document, FileError, Ids, Loaded, Progress};
 
-use crate::outcome::{Answer, Outcome};
+use crate::outcome::{Answer, Outcome, say};
 
 pub fn run(input: &Path, output: &Path) -> Outcome {
     let is_native = Format::from_path(input).is_some_and(Format::is_native);
@@ -42,5 +42,5 @@ pub fn read_and_warn(path: &Path) -> Result<Document, FileError> {
 fn warn(path: &Path, notes: &[String]) {
     notes
         .iter()
-        .for_each(|note| eprintln!("note: {}: {note}", path.display()));
+        .for_each(|note| say!("note: {}: {note}", path.display()));
 }

@@ -9,7 +9,7 @@ use maquette_scene::{FileError, Progress};
 
 use crate::{
     convert::read_and_warn,
-    outcome::{Answer, Outcome, print},
+    outcome::{Answer, Outcome, print, say},
 };
 
 #[derive(Args)]
@@ -80,7 +80,7 @@ pub fn build(options: &ModuleOptions) -> Outcome {
     );
     if !errors.is_empty() {
         errors.iter().for_each(|error| {
-            eprintln!(
+            say!(
                 "error: {}: {} [{}]",
                 file.display(),
                 error.message,
@@ -96,7 +96,7 @@ pub fn build(options: &ModuleOptions) -> Outcome {
                 && !maquette_kotor::is_kotor(&document)
         })
     {
-        eprintln!("warning: {}", problem.message);
+        say!("warning: {}", problem.message);
     }
     let target = options
         .target
@@ -107,10 +107,10 @@ pub fn build(options: &ModuleOptions) -> Outcome {
         output,
         &BuildOptions { target },
         &Progress::default(),
-        &mut |note| eprintln!("{note}"),
+        &mut |note| say!("{note}"),
     )?;
     if let Some((game, command)) = launching {
-        eprintln!(
+        say!(
             "installed {}",
             maquette_kotor::install(&built, game)?.display()
         );

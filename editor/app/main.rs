@@ -1,5 +1,7 @@
 //! The `maquette` program: the editor's window, and the commands that need none.
 
+#![warn(clippy::print_stderr, clippy::print_stdout)]
+
 mod bench;
 mod cli;
 mod convert;
@@ -19,7 +21,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::{
     cli::{Cli, Command},
-    outcome::{Answer, Outcome, print},
+    outcome::{Answer, Outcome, print, say},
 };
 
 fn main() -> ExitCode {
@@ -31,7 +33,7 @@ fn main() -> ExitCode {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Err(failure) => {
-            eprintln!("error: {failure}");
+            say!("error: {failure}");
             ExitCode::from(2)
         }
     }

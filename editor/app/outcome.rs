@@ -17,3 +17,12 @@ pub enum Answer {
 pub fn print(line: impl Display) {
     _ = writeln!(std::io::stdout(), "{line}");
 }
+
+/// As `eprintln!`, which would panic when a pipe has closed and leave the work half done.
+macro_rules! say {
+    ($($format:tt)*) => {{
+        use std::io::Write as _;
+        _ = writeln!(std::io::stderr(), $($format)*);
+    }};
+}
+pub(crate) use say;

@@ -15,7 +15,7 @@ use serde_json::json;
 
 use crate::{
     convert::read_and_warn,
-    outcome::{Answer, Outcome, print},
+    outcome::{Answer, Outcome, print, say},
 };
 
 const BETWEEN_REPORTS: Duration = Duration::from_secs(2);
@@ -85,7 +85,7 @@ pub fn solve(path: &Path, level: usize, mebibytes: usize, as_json: bool) -> Outc
         |progress| {
             if reported.elapsed() >= BETWEEN_REPORTS {
                 reported = Instant::now();
-                eprintln!(
+                say!(
                     "{} states, {} inputs deep, {:.0}% of {mebibytes} MiB",
                     progress.states,
                     progress.depth,
@@ -149,7 +149,7 @@ fn load(path: &Path, number: usize) -> Result<(World, Vec<String>), FileError> {
         .map_err(|fault| FileError::new(path, fault.message))?;
     warnings
         .iter()
-        .for_each(|fault| eprintln!("warning: {}: {}", path.display(), fault.message));
+        .for_each(|fault| say!("warning: {}: {}", path.display(), fault.message));
     Ok((
         world,
         level

@@ -14,7 +14,7 @@ use maquette_ui::Theme;
 use crate::{
     cli::RenderOptions,
     convert::read_and_warn,
-    outcome::{Answer, Outcome},
+    outcome::{Answer, Outcome, say},
     picture::{difference, write_png},
 };
 
@@ -55,7 +55,7 @@ pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
             let name = format!("mode.{}", mode.to_lowercase());
             pilot
                 .run(&name, "")
-                .map_err(|_| format!("there is no mode called `{mode}`"))?;
+                .map_err(|cause| format!("cannot show the mode `{mode}`: {cause}"))?;
         }
         renderer.render(&pilot.editor.frame())?;
     } else {
@@ -139,9 +139,12 @@ fn draw_scene(renderer: &mut Renderer, scene: SceneView) -> Outcome<()> {
 fn compare(picture: &Bitmap, golden: &Bitmap, output: &Path) -> Outcome {
     let (size, expected) = (picture.size(), golden.size());
     if size != expected {
-        eprintln!(
+        say!(
             "the picture is {}x{}, and the reference is {}x{}",
-            size.x, size.y, expected.x, expected.y
+            size.x,
+            size.y,
+            expected.x,
+            expected.y
         );
         return Ok(Answer::No);
     }
@@ -151,7 +154,7 @@ fn compare(picture: &Bitmap, golden: &Bitmap, output: &Path) -> Outcome {
     }
     let path = output.with_extension("diff.png");
     write_png(&path, &marked)?;
-    eprintln!(
+    say!(
         "{differing} pixels differ from the reference: see {}",
         path.display()
     );

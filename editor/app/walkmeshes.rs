@@ -16,7 +16,7 @@ use serde::Serialize;
 use crate::{
     cli::{AgentOptions, WalkmeshCommand},
     convert::read_and_warn,
-    outcome::{Answer, Outcome, print},
+    outcome::{Answer, Outcome, print, say},
 };
 
 /// An end of a path that is further than this from the walkmesh cannot be reached, in metres.
@@ -133,7 +133,7 @@ fn write(input: &Path, output: &Path, settings: &Settings) -> Outcome {
     let graph = Graph::new(&document);
     let meshes = match generate(&graph, settings, &Progress::default()) {
         Err(nothing @ GenerateError::NothingWalkable) => {
-            eprintln!("{}: {nothing}", input.display());
+            say!("{}: {nothing}", input.display());
             return Ok(Answer::No);
         }
         result => result.map_err(|cause| FileError::new(input, cause))?,
@@ -147,7 +147,7 @@ fn write(input: &Path, output: &Path, settings: &Settings) -> Outcome {
     history.edit(&mut Ids::seeded(1), |tx| replace(tx, meshes))?;
     let document = history.document();
     for note in maquette_core::save(document, output)? {
-        eprintln!("note: {}: {note}", output.display());
+        say!("note: {}: {note}", output.display());
     }
     let Walkmeshes {
         faces,
@@ -155,7 +155,7 @@ fn write(input: &Path, output: &Path, settings: &Settings) -> Outcome {
         islands,
         ..
     } = Walkmeshes::of(&Graph::new(document), document.surfaces());
-    eprintln!(
+    say!(
         "{}: {faces} faces, {area:.1} m², islands: {islands}",
         output.display()
     );
@@ -206,7 +206,7 @@ fn find_route(file: &Path, ends: [Vec3; 2], settings: &Settings) -> Outcome<Rout
     let (graph, name) = (Graph::new(&document), file.display());
     let mut level = Level::new(&graph, document.surfaces());
     if level.parts().iter().all(|part| part.mesh.face_count() == 0) {
-        eprintln!(
+        say!(
             "note: {name}: it has no walkmesh, so one is generated for a radius of {} m",
             settings.radius
         );
@@ -217,13 +217,13 @@ fn find_route(file: &Path, ends: [Vec3; 2], settings: &Settings) -> Outcome<Rout
     let place = |point: Vec3| -> Option<Place> {
         let (found, Vec3 { x, y, z }) = (level.locate(point), point);
         match found.map(|place| place.point.distance(point)) {
-            None => eprintln!("{name}: no path: no face of its walkmesh is walkable"),
+            None => say!("{name}: no path: no face of its walkmesh is walkable"),
             Some(gap) if gap > REACH => {
-                eprintln!("{name}: no path: {x},{y},{z} is {gap:.2} m from the walkmesh")
+                say!("{name}: no path: {x},{y},{z} is {gap:.2} m from the walkmesh")
             }
             Some(gap) => {
                 if gap > 0.1 {
-                    eprintln!("note: {name}: {x},{y},{z} was moved {gap:.2} m onto the walkmesh");
+                    say!("note: {name}: {x},{y},{z} was moved {gap:.2} m onto the walkmesh");
                 }
                 return found;
             }
@@ -234,7 +234,7 @@ fn find_route(file: &Path, ends: [Vec3; 2], settings: &Settings) -> Outcome<Rout
         return Ok(Route::default());
     };
     let Some(path) = level.path(from, to) else {
-        eprintln!("{name}: no path: the two points are on different islands");
+        say!("{name}: no path: the two points are on different islands");
         return Ok(Route::default());
     };
     Ok(Route {

@@ -10,7 +10,7 @@ use maquette_window::{App, Backend, Options, PresentMode};
 
 use crate::{
     cli::Cli,
-    outcome::{Answer, Outcome},
+    outcome::{Answer, Outcome, say},
 };
 
 struct Windowed(Editor);
@@ -41,7 +41,7 @@ pub fn run(cli: &Cli) -> Outcome {
     if kiosk.is_some() && settings.operator_key.is_empty() {
         settings.operator_key = fastrand::u32(100_000..1_000_000).to_string();
         settings.save()?;
-        eprintln!(
+        say!(
             "note: the operator's key is {}; change `operator_key` in the settings file",
             settings.operator_key
         );

@@ -104,9 +104,9 @@ impl Format {
                 None => "a file that has no extension".to_owned(),
             };
             let suitable = Self::ALL.into_iter().filter(|&format| suits(format));
-            let known = Vec::from_iter(suitable.map(Self::extensions))
-                .concat()
-                .join(", .");
+            let mut known = Vec::from_iter(suitable.map(Self::extensions)).concat();
+            known.retain(|&extension| (action, extension) != ("write", "svgz"));
+            let known = known.join(", .");
             FileError::new(
                 path,
                 format!("cannot {action} {kind}: the formats are .{known}"),

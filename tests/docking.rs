@@ -77,6 +77,8 @@ fn a_popped_out_panel_works_in_its_own_window_and_closing_that_docks_it() {
     assert_eq!(app.position("Crate").x, 7.0);
     app.click("Solid");
     assert!(window.area.contains(app.widget("Torus").rect.centre()));
+    app.keys("Esc Ctrl+K");
+    assert!(app.effects().has_dialog);
     app.keys("Esc");
 
     app.send(Event::Side(

@@ -29,6 +29,8 @@ pub struct Effects {
     pub focused_window: Option<u8>,
     /// Something is being dragged that could be dropped in another of the program's windows.
     pub is_carrying: bool,
+    /// A dialog is open in the main window, which the side windows must not cover.
+    pub has_dialog: bool,
     /// Whether the program should end.
     pub quit: bool,
 }

@@ -202,6 +202,7 @@ impl Tree {
             redraw: !self.picture.damage.is_empty(),
             cursor: self.cursor(),
             is_carrying: self.is_carrying(),
+            has_dialog: self.has_dialog(),
             focused_window: self
                 .focus
                 .current

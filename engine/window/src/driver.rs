@@ -114,17 +114,11 @@ impl ApplicationHandler<Call> for Driver<'_> {
                 Event::Side(number, SideEvent::Moved(IVec2::new(to.x, to.y))),
             ),
             (WindowEvent::Focused(false), _) => {
-                self.screens
-                    .open
-                    .iter()
-                    .for_each(|screen| screen.float(false));
+                self.screens.set_active(false);
                 self.send(event_loop, Event::FocusChanged(false));
             }
             (WindowEvent::Focused(true), number) => {
-                self.screens
-                    .open
-                    .iter()
-                    .for_each(|screen| screen.float(true));
+                self.screens.set_active(true);
                 self.send(event_loop, Event::FocusChanged(true));
                 self.send(event_loop, Event::WindowEntered(number));
             }

@@ -124,10 +124,10 @@ impl Screen {
         self.window.focus_window();
     }
 
-    /// A side window stays over the main one for as long as the user is in the program.
-    pub fn float(&self, is_program_active: bool) {
+    /// Keeps a side window over all others, or lets it go.
+    pub fn float(&self, is_on_top: bool) {
         if self.side.is_some() {
-            self.window.set_window_level(if is_program_active {
+            self.window.set_window_level(if is_on_top {
                 WindowLevel::AlwaysOnTop
             } else {
                 WindowLevel::Normal

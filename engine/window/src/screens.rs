@@ -18,6 +18,8 @@ pub struct Screens {
     /// Where on the desktop the pointer was, if it was carrying something when it last moved.
     pub carried_to: Option<Vec2>,
     focused: Option<u8>,
+    is_active: bool,
+    has_dialog: bool,
 }
 
 impl Screens {
@@ -25,9 +27,31 @@ impl Screens {
         self.open.iter_mut().find(|screen| screen.id() == id)
     }
 
+    /// Notes whether the user is in one of the program's windows.
+    pub fn set_active(&mut self, is_active: bool) {
+        self.is_active = is_active;
+        self.stack();
+    }
+
+    /// Side windows stay over the main one while the user is in the program, unless they could hide a dialog.
+    fn stack(&self) {
+        let is_on_top = self.is_active && !self.has_dialog;
+        self.open.iter().for_each(|screen| screen.float(is_on_top));
+    }
+
     /// Closes the side windows that are no longer wanted.
     pub fn apply(&mut self, effects: &Effects) {
         self.is_carrying = effects.is_carrying;
+        if std::mem::replace(&mut self.has_dialog, effects.has_dialog) != effects.has_dialog {
+            self.stack();
+            if let [main, _, ..] = &self.open[..]
+                && self.has_dialog
+                && self.is_active
+            {
+                // That raises it too.
+                main.take_keyboard();
+            }
+        }
         if std::mem::replace(&mut self.focused, effects.focused_window) != effects.focused_window {
             self.open
                 .iter()

@@ -78,6 +78,7 @@ impl Editor {
                 .map(|at| at.saturating_sub(self.lead)),
             windows: widgets.windows,
             is_carrying: widgets.is_carrying,
+            has_dialog: widgets.has_dialog,
             focused_window: widgets.focused_window,
             title: (mem::replace(&mut self.title, title.clone()) != title).then_some(title),
             quit: asked.quit,

@@ -287,6 +287,22 @@ fn an_overlap_is_an_error_with_a_fix() {
 }
 
 #[test]
+fn another_seed_replaces_a_plan_that_has_not_been_touched() {
+    let mut app = level();
+    app.run("rooms.generate_from", "(1, 6)").unwrap();
+    let first = app.document_text();
+    app.run("rooms.generate_from", "(2, 9)").unwrap();
+    assert_eq!((app.room_ids().len(), app.problem_codes()), (9, vec![]));
+    app.command("edit.undo");
+    assert_eq!(app.document_text(), first);
+
+    app.command("select.all");
+    app.run("arrange.move", "(0, 2, 0)").unwrap();
+    app.run("rooms.generate_from", "(3, 4)").unwrap();
+    assert_eq!(app.room_ids().len(), 10);
+}
+
+#[test]
 fn generated_layouts_are_connected_and_pass_every_check() {
     let mut app = level();
     for seed in 0..100 {

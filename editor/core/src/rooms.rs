@@ -15,7 +15,7 @@ mod sight;
 use std::{collections::BTreeSet, sync::Arc};
 
 use glam::{Affine3A, Vec2};
-use maquette_scene::{Address, Document, Graph, Kind, NodeId, Selection, Slot, Workspace};
+use maquette_scene::{Address, Document, Graph, Kind, NodeId, Selection, Slot, Version, Workspace};
 
 use self::display::Shown;
 pub use self::{
@@ -45,6 +45,8 @@ pub struct Rooms {
     pub shown: Shown,
     /// The rooms that were last cut, each by its place, with those that it saw.
     pub cut: Vec<(Affine3A, BTreeSet<NodeId>)>,
+    /// The state that Generate Layout last left, and the nodes that it added.
+    generated: Option<(Version, Vec<NodeId>)>,
 }
 
 /// What a click in the viewport would place.

@@ -25,7 +25,11 @@ const GAP: f32 = 4.0;
 pub enum RoomEdit {
     Place(Arc<Piece>, Affine3A),
     /// Beside any rooms that it would overlap, with an entry point if there is none.
-    AddLayout(Vec<(Arc<Piece>, Affine3A)>),
+    AddLayout {
+        pieces: Vec<(Arc<Piece>, Affine3A)>,
+        /// The last try, which goes.
+        in_place_of: Vec<NodeId>,
+    },
     /// A verb, and a change to the targets' places in the world.
     Shift(&'static str, Affine3A),
     MoveClear,
@@ -59,7 +63,11 @@ impl RoomEdit {
     ) -> Result<Option<Vec<NodeId>>, EditError> {
         match self {
             Self::Place(piece, site) => return Ok(Some(vec![place(tx, piece, *site)?])),
-            Self::AddLayout(pieces) => {
+            Self::AddLayout {
+                pieces,
+                in_place_of,
+            } => {
+                in_place_of.iter().try_for_each(|&id| tx.remove(id))?;
                 let rooms = pieces
                     .iter()
                     .map(|(piece, site)| place(tx, piece, *site))
@@ -119,7 +127,7 @@ impl RoomEdit {
     pub(super) fn title(&self, selected: &str) -> String {
         match self {
             Self::Place(piece, _) => format!("Place {}", piece.asset.name),
-            Self::AddLayout(pieces) => format!("Generate {}", counted(pieces.len(), "room")),
+            Self::AddLayout { pieces, .. } => format!("Generate {}", counted(pieces.len(), "room")),
             Self::Shift(verb, _) => format!("{verb} {selected}"),
             Self::MoveClear => format!("Move {selected}"),
             Self::Merge => format!("Make a room of {selected}"),

@@ -1,13 +1,13 @@
 //! What can be asked of Layout mode on rooms, and of the Visibility page.
 
-use std::{f32::consts::FRAC_PI_2, path::PathBuf};
+use std::{collections::BTreeSet, f32::consts::FRAC_PI_2, path::PathBuf, sync::Arc};
 
 use glam::{Affine3A, Vec2};
 use maquette_geom::{Camera, Flip};
 use maquette_scene::{NodeId, Progress, Workspace};
 use maquette_ui::Severity;
 
-use super::{Held, Kit, generate::generate, kit, sight::suggest};
+use super::{Held, Kit, Piece, generate::generate, kit, sight::suggest};
 use crate::{
     commands::{Command, Reason, Select, ViewCommand, require},
     docking::Panel,
@@ -151,25 +151,30 @@ impl Workbench {
             RoomCommand::Generate => {
                 let (id, Kit { seed, count, .. }) = (tab.id, &self.kit);
                 let (seed, count, pieces) = (*seed, *count, self.kit.pieces.clone());
-                self.edit_later(id, "Generating a layout", move |progress| {
-                    let pieces = if pieces.is_empty() {
-                        kit::read(None, progress).ok()?.0
-                    } else {
-                        pieces
-                    };
-                    Some(RoomEdit::AddLayout(
-                        generate(&pieces, seed, count, progress).ok()?,
-                    ))
-                });
+                self.edit_later(
+                    id,
+                    "Generating a layout",
+                    move |progress| {
+                        let pieces = if pieces.is_empty() {
+                            kit::read(None, progress).ok()?.0
+                        } else {
+                            pieces
+                        };
+                        generate(&pieces, seed, count, progress).ok()
+                    },
+                    Self::add_layout,
+                );
             }
             RoomCommand::Suggest => {
                 let (id, document) = (tab.id, tab.document().clone());
-                self.edit_later(id, "Looking for lines of sight", move |progress| {
-                    Some(RoomEdit::SetVisibility(
-                        "Suggest visibility",
-                        suggest(&document, progress).ok()?,
-                    ))
-                });
+                self.edit_later(
+                    id,
+                    "Looking for lines of sight",
+                    move |progress| suggest(&document, progress).ok(),
+                    |bench, links| {
+                        bench.run(RoomEdit::SetVisibility("Suggest visibility", links).into())
+                    },
+                );
             }
             RoomCommand::TogglePreview => {
                 tab.rooms.previews ^= true;
@@ -199,12 +204,38 @@ impl Workbench {
         }
     }
 
+    /// A plan takes the place of the last one if nothing has been done since, so that seeds can be tried.
+    fn add_layout(&mut self, pieces: Vec<(Arc<Piece>, Affine3A)>) {
+        let tops = |tab: &Tab| BTreeSet::from_iter(tab.document().children(NodeId::ROOT));
+        let Some(tab) = self.tab_mut() else { return };
+        let (before, version) = (tops(tab), tab.history().version());
+        let last = tab
+            .rooms
+            .generated
+            .take()
+            .filter(|(left, _)| *left == version);
+        let in_place_of = last.map(|(_, added)| added).unwrap_or_default();
+        self.run(
+            RoomEdit::AddLayout {
+                pieces,
+                in_place_of,
+            }
+            .into(),
+        );
+        self.run(ViewCommand::FrameAll.into());
+        if let Some(tab) = self.tab_mut() {
+            let added = Vec::from_iter(tops(tab).difference(&before).copied());
+            tab.rooms.generated = Some((tab.history().version(), added));
+        }
+    }
+
     /// Works out an edit on a worker. `work` gives `None` if it was cancelled.
-    fn edit_later(
+    fn edit_later<T: Send + 'static>(
         &mut self,
         tab: TabId,
         title: &'static str,
-        work: impl FnOnce(&Progress) -> Option<RoomEdit> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Option<T> + Send + 'static,
+        apply: fn(&mut Self, T),
     ) {
         self.jobs
             .aside(title.to_owned(), self.now, move |progress| {
@@ -214,13 +245,7 @@ impl Workbench {
                         Severity::Warning,
                         format!("{title} was dropped, since its tab is no longer shown"),
                     ),
-                    Some(edit) => {
-                        let adds_rooms = matches!(edit, RoomEdit::AddLayout(_));
-                        bench.run(edit.into());
-                        if adds_rooms {
-                            bench.run(ViewCommand::FrameAll.into());
-                        }
-                    }
+                    Some(edit) => apply(bench, edit),
                     None => {}
                 })
             });

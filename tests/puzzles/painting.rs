@@ -134,6 +134,19 @@ fn selected_cells_are_moved_copied_flipped_cleared_and_stamped() {
 }
 
 #[test]
+fn the_eraser_takes_the_wall_before_the_floor_under_it() {
+    let mut app = Harness::puzzle();
+    for tile in [3, 0] {
+        app.take_tile(tile);
+        app.dab([1, 1]);
+    }
+    assert_eq!([app.sketch("Floor"), app.sketch("Walls")], ["0", "3"]);
+    app.keys("E");
+    app.dab([1, 1]);
+    assert_eq!([app.sketch("Floor"), app.sketch("Walls")], ["0", ""]);
+}
+
+#[test]
 fn the_water_brush_chooses_every_edge_and_corner_and_mends_them_after_an_erase() {
     let mut app = Harness::puzzle();
     app.click("Water brush");

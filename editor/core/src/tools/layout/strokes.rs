@@ -55,14 +55,14 @@ impl Stroke {
         if entity_at(view, chosen, start).is_some() {
             return stroke(chosen, Target::EraseEntities);
         }
-        let others = view
+        let from_the_top = view
             .tab
             .layers(level_of(view.tab.graph(), chosen.slot))
             .into_iter()
             .rev();
-        let mut layers = [chosen].into_iter().chain(others.filter(|layer| {
+        let mut layers = from_the_top.filter(|layer| {
             layer.placed.visible && !layer.placed.locked && layer.lines_up_with(&chosen)
-        }));
+        });
         stroke(
             layers
                 .find(|layer| layer.tiles.get(start).is_some())

@@ -50,6 +50,7 @@ fn a_creature_is_moved_its_blueprint_edited_and_the_games_rim_saved_as_a_mod() {
     );
     app.select(&["guard"]);
     assert!(!app.widget("Scale X").enabled && !app.shows("kotor_"));
+    assert!(!app.widget("Name").enabled);
     app.fill("Position X", "9.75");
     app.fill("Filter properties", "appearance");
     assert!(app.shows("3 instances share this blueprint"));

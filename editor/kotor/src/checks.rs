@@ -286,10 +286,12 @@ impl Checker<'_> {
                 .filter(|name| library.installation().is_none() && !library.has(name)),
         );
         if let Some(first) = unknown.first() {
-            let message = format!(
-                "With no installation, {} resources that it uses were not found, such as {first}",
-                unknown.len()
-            );
+            let message = match unknown.len() {
+                1 => format!("With no installation, {first}, which it uses, was not found"),
+                count => format!(
+                    "With no installation, {count} resources that it uses were not found, such as {first}"
+                ),
+            };
             self.report(Severity::Warning, "no_installation", None, message);
         }
     }

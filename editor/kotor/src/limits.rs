@@ -5,6 +5,7 @@ use maquette_scene::{Address, Document, Kind, Node};
 
 use crate::{
     fields::{BLUEPRINT, FOG, Fields, IS_STAND_IN, MUSIC},
+    is_module,
     module::{
         instances::{List, Pose, SPAWN_POINTS},
         objects::ENTRY_CLASS,
@@ -178,6 +179,13 @@ fn of_entity(
                 false,
             ));
         }
+    }
+    if is_module(document) {
+        found.push(limit(
+            Aspect::Field("name"),
+            "The game's instances have no names, and go by their tags or blueprints",
+            false,
+        ));
     }
     let Some((list, class)) = list.zip(node.class()) else {
         return found;

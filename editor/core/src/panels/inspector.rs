@@ -299,6 +299,7 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
     // A class's defaults would pass for the values that the blueprint has.
     let is_blueprints = |property: &Property| {
         property.axis.is_none()
+            && property.key != "name"
             && tab
                 .selection()
                 .active()

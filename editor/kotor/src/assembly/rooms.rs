@@ -313,7 +313,11 @@ impl Layout {
                         .any(|&to| places[to].id.is_some())
             };
             let unchosen = Vec::from_iter((0..places.len()).filter(|&from| !is_chosen(from)));
-            packer.log(format!("visibility is worked out from the doorways for {} of {} rooms, and is the level's own for any others", unchosen.len(), places.len()));
+            packer.log(format!(
+                "rooms with visibility of their own: {}; worked out from the doorways: {}",
+                places.len() - unchosen.len(),
+                unchosen.len()
+            ));
             let lines = job.survey.lines_of_sight();
             for (from, to) in unchosen
                 .into_iter()

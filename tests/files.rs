@@ -102,6 +102,19 @@ fn a_failed_save_is_loud_and_stays_dirty() {
     app.keys("Right Ctrl+W");
     app.click("Save");
     assert!(app.shows("star.prop was not saved") && app.editor.is_dirty());
+    assert!(app.shows("its folder does not exist"));
+
+    app.click("Save As…");
+    answer_with(&mut app, "../star");
+    assert!(app.path("star.prop").is_file() && app.editor.document().is_none());
+}
+
+#[test]
+fn a_sample_opens_by_its_name() {
+    let mut app = Harness::new();
+    app.keys("Ctrl+O");
+    answer_with(&mut app, "sample:courtyard");
+    assert!(app.tree().contains("Crate"));
 }
 
 #[test]

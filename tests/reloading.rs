@@ -70,7 +70,18 @@ fn a_model_reloads_in_place_and_stays_so_through_undo() {
 
     fs::remove_file(app.path("sail.obj")).unwrap();
     app.come_back();
-    assert!(app.shows("has lost its file"));
+    assert!(app.shows("has lost its file") && app.shows("Could not reload sail.obj"));
+}
+
+#[test]
+fn a_document_whose_file_has_gone_is_not_closed_unasked() {
+    let mut app = Harness::new().with_yard();
+    fs::remove_file(app.path("yard.level")).unwrap();
+    app.come_back();
+    assert!(app.shows("has been moved or deleted"));
+    app.keys("Ctrl+W");
+    app.click("Save");
+    assert!(app.path("yard.level").is_file());
 }
 
 #[test]

@@ -294,6 +294,7 @@ impl Workbench {
                     title,
                     is_error: false,
                     lines,
+                    remedy: None,
                 });
             }
             Command::NextPanel => self.requests.push(Request::FocusNextPanel),

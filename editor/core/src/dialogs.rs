@@ -41,6 +41,8 @@ pub enum Dialog {
         title: String,
         is_error: bool,
         lines: Vec<String>,
+        /// A second button, and what it does.
+        remedy: Option<(&'static str, Command)>,
     },
     Unsaved {
         tab: TabId,
@@ -98,7 +100,8 @@ pub fn dialogs_ui(
             title,
             is_error,
             lines,
-        } => message_ui(ui, title, *is_error, lines),
+            remedy,
+        } => message_ui(ui, title, *is_error, lines, remedy.as_ref()),
         Dialog::Unsaved { tab, then } => bench
             .find(*tab)
             .map_or(Some(Ending::Dismissed), |tab| unsaved_ui(ui, tab, *then)),
@@ -147,17 +150,24 @@ pub fn dialogs_ui(
     }
 }
 
-fn message_ui(ui: &mut Ui, title: &str, is_error: bool, lines: &[String]) -> Option<Ending> {
+fn message_ui(
+    ui: &mut Ui,
+    title: &str,
+    is_error: bool,
+    lines: &[String],
+    remedy: Option<&(&'static str, Command)>,
+) -> Option<Ending> {
     let colors = &ui.theme().colors;
     let (icon, color) = if is_error {
         (Icon::CircleX, colors.danger)
     } else {
         (Icon::Info, colors.warning)
     };
+    let buttons = Vec::from_iter(remedy.map(|&(title, _)| title).into_iter().chain(["OK"]));
     let answer = ask(
         ui,
         widgets::Dialog::new(title).width(560.0),
-        &["OK"],
+        &buttons,
         |ui| {
             ui.group(
                 "lines",
@@ -184,7 +194,10 @@ fn message_ui(ui: &mut Ui, title: &str, is_error: bool, lines: &[String]) -> Opt
             );
         },
     );
-    answer.map(|_| Ending::Dismissed)
+    Some(match (answer?, remedy) {
+        (pressed, Some((title, command))) if pressed == *title => Ending::With(command.clone()),
+        _ => Ending::Dismissed,
+    })
 }
 
 fn unsaved_ui(ui: &mut Ui, tab: &Tab, then: Then) -> Option<Ending> {

@@ -240,6 +240,7 @@ impl Workbench {
             title: title.to_owned(),
             is_error: true,
             lines: vec![message.to_string()],
+            remedy: None,
         });
     }
 }

@@ -8,7 +8,7 @@ use std::{
 };
 
 use maquette_kotor::{Format as KotorFormat, formats::ResName, is_module, save_path};
-use maquette_scene::{FileError, Workspace};
+use maquette_scene::{FileError, Workspace, sample_name};
 
 use super::Ending;
 use crate::{
@@ -236,6 +236,10 @@ impl Browser {
         if self.name.trim().is_empty() {
             self.error = Some("Choose a file, or type its name.".to_owned());
             return None;
+        }
+        let typed = Path::new(self.name.trim());
+        if self.purpose == Purpose::Open && sample_name(typed).is_some() {
+            return Some(typed.to_owned());
         }
         let mut path = self.cursor.map_or_else(
             || self.resolve(&self.name),

@@ -201,14 +201,13 @@ fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<Command>) {
             out.extend((new.touch == old.touch).then_some(Command::Restyle));
         }
     });
-    labelled(ui, "Scale", |ui| {
+    labelled(ui, "Scale (%)", |ui| {
         let range =
             f64::from(Settings::SCALES.start() * 100.0)..=f64::from(Settings::SCALES.end() * 100.0);
         let field = NumberField::new("Interface scale", (old.scale * 100.0).into())
             .range(range)
             .step(25.0)
             .decimals(0)
-            .suffix("%")
             .units(&[("%", 1.0)])
             .unscrubbed();
         // Scrubbing would move the field from under the pointer.

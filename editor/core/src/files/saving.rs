@@ -10,7 +10,7 @@ use maquette_kotor::is_module;
 use maquette_scene::{Address, FileError, Value, Workspace};
 use maquette_ui::Severity;
 
-use super::{Purpose, Then, UNTITLED, file_name, or_alert, origin_of};
+use super::{FileCommand, Purpose, Then, UNTITLED, file_name, or_alert, origin_of};
 use crate::{
     checks::stairs_to_rebase,
     commands::Command,
@@ -63,6 +63,12 @@ impl Stamp {
         known
             .zip(Self::age_of(path))
             .is_some_and(|(then, now)| then != now)
+    }
+
+    /// Whether there was a file, and is none now.
+    pub(super) fn is_gone(&self, path: &Path) -> bool {
+        let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known.is_some() && !path.exists()
     }
 
     pub fn age_of(path: &Path) -> Option<Age> {
@@ -184,10 +190,17 @@ impl Workbench {
                     None => maquette_scene::save(&document, &path).map(|()| Vec::new()),
                 };
                 let saved = saved.inspect(|_| stamp.take_from(&path));
-                or_alert(
-                    saved,
-                    format!("{name} was not saved"),
-                    move |bench, losses| {
+                Box::new(move |bench| match saved {
+                    Err(error) => bench.dialogs.push(Dialog::Message {
+                        title: format!("{name} was not saved"),
+                        is_error: true,
+                        lines: vec![error.to_string()],
+                        remedy: Some((
+                            "Save As…",
+                            FileCommand::Browse(Purpose::Save(id, then)).into(),
+                        )),
+                    }),
+                    Ok(losses) => {
                         bench.remember(&path);
                         bench.note_written(&path);
                         let Some(tab) = bench.find_mut(id) else {
@@ -199,8 +212,8 @@ impl Workbench {
                         bench.toast(Severity::Info, format!("Saved {name}"));
                         bench.list_losses(format!("Saved {name}, with warnings"), losses);
                         bench.resume(id, then);
-                    },
-                )
+                    }
+                })
             });
     }
 
@@ -240,6 +253,7 @@ impl Workbench {
                 title,
                 is_error: false,
                 lines,
+                remedy: None,
             });
         }
     }

@@ -84,12 +84,14 @@ impl Watch {
             return;
         };
         // A file that is saved by renaming another over it would lose a watch of its own.
-        let folders = BTreeSet::from_iter(
-            files
-                .iter()
-                .filter_map(|file| file.parent())
-                .map(PathBuf::from),
-        );
+        let folder_of = |file: &PathBuf| {
+            let folder = file
+                .canonicalize()
+                .ok()
+                .and_then(|real| Some(real.parent()?.to_owned()));
+            folder.or_else(|| file.parent()?.canonicalize().ok())
+        };
+        let folders = BTreeSet::from_iter(files.iter().filter_map(folder_of));
         self.folders
             .difference(&folders)
             .for_each(|folder| _ = watcher.unwatch(folder));
@@ -145,11 +147,11 @@ impl Workbench {
             }));
         self.jobs.write(String::new(), self.now, move || {
             let ages = Vec::from_iter(files.into_iter().map(|path| (Stamp::age_of(&path), path)));
-            let outdated = Vec::from_iter(
-                own.into_iter()
-                    .filter(|(_, path, stamp)| stamp.is_outdated(path))
-                    .map(|(id, path, _)| (id, path)),
-            );
+            let those = |test: fn(&Stamp, &Path) -> bool| {
+                let passing = own.iter().filter(|(_, path, stamp)| test(stamp, path));
+                Vec::from_iter(passing.map(|(id, path, _)| (*id, path.clone())))
+            };
+            let (outdated, gone) = (those(Stamp::is_outdated), those(Stamp::is_gone));
             Box::new(move |bench| {
                 let known = &mut bench.files.watch.ages;
                 let has_changed = |(age, path): (_, PathBuf)| {
@@ -163,6 +165,8 @@ impl Workbench {
                     .into_iter()
                     .filter(|(_, path)| changed.contains(path))
                     .for_each(|(id, path)| bench.meet_change(id, path));
+                gone.into_iter()
+                    .for_each(|(id, path)| bench.meet_loss(id, &path));
                 if bench
                     .settings
                     .theme_file()
@@ -231,7 +235,15 @@ impl Workbench {
                     }
                     // What was read may link to other files than it did.
                     bench.files.watch.listed.clear();
-                    if tells {
+                    let is_lost = |file: &Resource| match file {
+                        Resource::Image(image) => image.content.is_err(),
+                        Resource::Prefab(prefab) => prefab.content.is_err(),
+                        _ => false,
+                    };
+                    if tells && fresh.iter().any(is_lost) {
+                        let warning = format!("Could not reload {what}. Problems says why.");
+                        bench.toast(Severity::Warning, warning);
+                    } else if tells {
                         bench.toast(Severity::Info, format!("Reloaded {what}"));
                     }
                 })
@@ -277,6 +289,20 @@ impl Workbench {
             |dialog| !matches!(dialog, Dialog::Outdated { tab: asked, .. } if *asked == tab),
         );
         self.dialogs.push(Dialog::Outdated { tab, path });
+    }
+
+    /// The tab now has the only copy.
+    fn meet_loss(&mut self, id: TabId, path: &Path) {
+        let tab = self
+            .find_mut(id)
+            .filter(|tab| tab.origin.path() == Some(path));
+        if tab.and_then(|tab| tab.saved.take()).is_some() {
+            let name = file_name(path);
+            self.toast(
+                Severity::Warning,
+                format!("{name} has been moved or deleted. Save it to keep it."),
+            );
+        }
     }
 
     fn watched_files(&self) -> BTreeSet<PathBuf> {

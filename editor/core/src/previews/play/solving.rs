@@ -56,6 +56,9 @@ impl Verdict {
                 "Solvable in {}, and no fewer.",
                 counted(inputs.len(), "input")
             ),
+            Outcome::Unsolvable if self.search.progress.states == 0 => {
+                "Unsolvable: the goal is out of reach from the start.".to_owned()
+            }
             Outcome::Unsolvable => format!(
                 "Unsolvable: none of the {states} states that could help leads to the goal."
             ),

@@ -300,7 +300,7 @@ impl Workbench {
             let name = file_name(path);
             self.toast(
                 Severity::Warning,
-                format!("{name} has been moved or deleted. Save it to keep it."),
+                format!("“{name}” has been moved or deleted. Save it to keep it."),
             );
         }
     }

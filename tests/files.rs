@@ -105,7 +105,8 @@ fn a_failed_save_is_loud_and_stays_dirty() {
     assert!(app.shows("its folder does not exist"));
 
     app.click("Save As…");
-    answer_with(&mut app, "../star");
+    assert!(!app.shows("cannot open this folder"));
+    answer_with(&mut app, "star");
     assert!(app.path("star.prop").is_file() && app.editor.document().is_none());
 }
 

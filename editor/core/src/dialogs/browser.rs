@@ -110,7 +110,8 @@ impl Browser {
                 _ => format!("{stem}.{extension}"),
             };
         }
-        browser.enter(&folder);
+        let still_there = folder.ancestors().find(|folder| folder.is_dir());
+        browser.enter(still_there.unwrap_or(&folder));
         browser
     }
 

@@ -297,3 +297,22 @@ fn a_drag_of_a_vertex_redraws_little_and_leaves_the_picture_of_a_full_redraw() {
     renderer.render(&app.editor.frame()).unwrap();
     assert!(damaged == renderer.read_pixels().unwrap());
 }
+
+#[test]
+fn the_only_mesh_is_not_operated_on_while_it_is_locked_or_hidden() {
+    for command in ["edit.lock", "edit.hide"] {
+        let mut app = floor(3, 2);
+        app.select(&["Ground"]);
+        app.command(command);
+        let refusal = app.run("walkmesh.simplify", "").unwrap_err();
+        assert!(
+            refusal.to_string().contains("hidden or locked"),
+            "{refusal}"
+        );
+        assert_eq!(app.mesh().face_count(), 12);
+
+        app.command("edit.undo");
+        app.command("walkmesh.simplify");
+        assert_eq!(app.mesh().face_count(), 2);
+    }
+}

@@ -141,6 +141,10 @@ impl Meshing {
     }
 }
 
+fn is_editable(placed: &Placed) -> bool {
+    placed.visible && !placed.locked
+}
+
 impl Tab {
     /// The mesh that Walkmesh mode is editing.
     pub fn edited_mesh(&self) -> Option<(&Placed, &Walkmesh)> {
@@ -148,7 +152,7 @@ impl Tab {
             .only_selected()
             .filter(|_| self.tooling.mode == Mode::Walkmesh)?];
         match &placed.node.kind {
-            Kind::Walkmesh(mesh) if placed.visible && !placed.locked => Some((placed, mesh)),
+            Kind::Walkmesh(mesh) if is_editable(placed) => Some((placed, mesh)),
             _ => None,
         }
     }

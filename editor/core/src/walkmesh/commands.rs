@@ -8,7 +8,7 @@ use maquette_nav::{
 use maquette_scene::{Address, Face, Form, Graph, Kind, Walkmesh, Workspace};
 use maquette_ui::Severity;
 
-use super::{Operation, Settings};
+use super::{Operation, Settings, is_editable};
 use crate::{
     commands::{Command, Reason, Select, ToolingCommand, require},
     edits::{Edit, Movement, WalkmeshEdit},
@@ -57,7 +57,7 @@ impl WalkmeshCommand {
         let has_mesh = || {
             in_mode().and(require(
                 tab.edited_mesh().is_some(),
-                "Click a walkmesh first",
+                "Click a walkmesh that is not hidden or locked",
             ))
         };
         let has_elements = || {
@@ -126,15 +126,15 @@ impl WalkmeshCommand {
             };
             tab.move_elements(verb, Movement::By(change))
         };
-        // With one mesh there is no need to say which.
+        // With one mesh to edit there is no need to say which.
         let sole = || {
-            let mut meshes = tab.landmarks().walkmeshes();
-            let only = meshes
+            let mut meshes = tab.walkmeshes().filter(|(placed, _)| is_editable(placed));
+            let (only, _) = meshes
                 .next()
                 .filter(|_| meshes.next().is_none() && tab.edited_mesh().is_none())?;
             Some(
                 Self::Select(
-                    tab.graph()[only].address.clone(),
+                    only.address.clone(),
                     nav::Selection::none(meshing.elements.element()),
                 )
                 .into(),

@@ -78,6 +78,10 @@ impl Monkey {
                 break;
             }
         }
+        // Tab reaches the button for the start screen.
+        if app.editor.document().is_none() {
+            app.command("file.next_tab");
+        }
         // A double click on an instance opens its prefab.
         let widgets = app.editor.widgets();
         let documents = widgets

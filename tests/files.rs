@@ -4,7 +4,7 @@ use std::fs;
 
 use glam::{UVec2, Vec3};
 use maquette_geom::Bitmap;
-use maquette_scene::Form;
+use maquette_scene::{Form, Outputs};
 use maquette_ui::{Button, Event};
 
 use crate::{
@@ -169,7 +169,7 @@ fn an_exported_level_imports_to_the_same_place() {
 fn a_texture_is_linked_by_a_relative_path_and_missed_when_it_goes() {
     let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
     let picture = Bitmap::new(UVec2::ONE, vec![0, 200, 0, 255]).unwrap();
-    write_png(&app.path("moss.png"), &picture).unwrap();
+    write_png(Outputs::without_inputs(&app.path("moss.png")), &picture).unwrap();
     app.click_all(&["Add a picture…", "Other File…", "moss.png", "Choose"]);
     assert!(
         matches!(&app.node("Cube").form, Some(Form::Mesh { texture: Some(shown), .. }) if *shown.bitmap == picture)
@@ -225,12 +225,16 @@ fn a_file_that_changed_on_disk_is_not_replaced_unasked() {
 }
 
 #[test]
-fn exporting_an_obj_asks_about_the_materials_file_beside_it() {
+fn exporting_an_obj_leaves_the_materials_file_beside_it() {
     let mut app = Harness::sample("courtyard");
     fs::write(app.path("Courtyard.mtl"), "old").unwrap();
     app.keys("Ctrl+E");
     answer_with(&mut app, "Courtyard.obj");
-    assert!(app.shows("Replace “Courtyard.mtl”?"));
+    assert_eq!(
+        fs::read_to_string(app.path("Courtyard.mtl")).unwrap(),
+        "old"
+    );
+    assert!(app.path("Courtyard-2.mtl").is_file());
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod materials;
 mod monkey;
 mod objects;
 mod organising;
+mod outputs;
 mod panels;
 #[path = "../editor/app/picture.rs"]
 mod picture;

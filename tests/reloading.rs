@@ -10,7 +10,7 @@ use std::{
 use glam::UVec2;
 use maquette_core::Config;
 use maquette_geom::Bitmap;
-use maquette_scene::Form;
+use maquette_scene::{Form, Outputs};
 use maquette_ui::Event;
 
 use crate::{harness::Harness, picture::write_png};
@@ -48,7 +48,7 @@ fn paint(path: &Path, side: u32, green: u8) -> Bitmap {
         [0, green, 0, 255].repeat((side * side) as usize),
     )
     .unwrap();
-    write_png(path, &picture).unwrap();
+    write_png(Outputs::without_inputs(path), &picture).unwrap();
     picture
 }
 

@@ -8,7 +8,7 @@ use std::path::Path;
 use glam::{Vec2, vec2};
 use maquette_core::Config;
 use maquette_render::Renderer;
-use maquette_scene::load_image;
+use maquette_scene::{Outputs, load_image};
 use maquette_ui::{Density, Theme};
 
 use crate::{
@@ -47,12 +47,17 @@ fn assert_snapshot(app: &mut Harness, name: &str) {
         return;
     }
     if accepts_changes() {
-        return write_png(&stored, &actual).unwrap();
+        return write_png(Outputs::without_inputs(&stored), &actual).unwrap();
     }
     let new = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
-    write_png(&new, &actual).unwrap();
-    diff.iter()
-        .for_each(|(_, marked)| write_png(&new.with_extension("diff.png"), marked).unwrap());
+    write_png(Outputs::without_inputs(&new), &actual).unwrap();
+    diff.iter().for_each(|(_, marked)| {
+        write_png(
+            Outputs::without_inputs(&new.with_extension("diff.png")),
+            marked,
+        )
+        .unwrap()
+    });
     panic!(
         "the frame differs from {}: see {} and the diff beside it",
         stored.display(),

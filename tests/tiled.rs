@@ -67,6 +67,7 @@ impl Studio {
             "00000000",
             "--size",
             size,
+            "--allow-outside",
         ];
         expect_status(
             maquette(self.0.path())

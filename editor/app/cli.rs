@@ -12,6 +12,7 @@ use maquette_ui::{Density, Theme};
 use crate::{
     kotor::{Folders, ModuleOptions},
     outcome::say,
+    output::OutputOptions,
 };
 
 /// An editor for game content: props, puzzles, characters and levels.
@@ -39,6 +40,8 @@ pub struct Cli {
     pub appearance: Appearance,
     #[command(flatten)]
     pub folders: Folders,
+    #[command(flatten)]
+    pub output: OutputOptions,
     #[command(subcommand)]
     pub command: Option<Command>,
 }

@@ -2,26 +2,17 @@
 
 use std::path::Path;
 
-use maquette_interchange::Format;
 use maquette_scene::{Document, FileError, Ids, Loaded, Progress};
 
-use crate::outcome::{Answer, Outcome, say};
+use crate::{
+    outcome::{Answer, Outcome, say},
+    output::OutputOptions,
+};
 
-pub fn run(input: &Path, output: &Path) -> Outcome {
-    let is_native = Format::from_path(input).is_some_and(Format::is_native);
-    if !is_native
-        && input
-            .canonicalize()
-            .is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output))
-    {
-        return Err(FileError::new(
-            output,
-            "it is also the input, and converting it could drop what it holds",
-        )
-        .into());
-    }
+pub fn run(input: &Path, output: &Path, options: OutputOptions) -> Outcome {
     let mut document = read_and_warn(input)?;
-    maquette_core::rebase_stairs(&mut document, input, output);
+    options.check(&document, output, maquette_core::embedded_in(output))?;
+    maquette_core::rebase_stairs(&mut document, output);
     let notes = maquette_core::save(&document, output)?;
     warn(output, &notes);
     Ok(Answer::Yes)

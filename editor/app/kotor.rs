@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use maquette_core::Settings;
+use maquette_core::{Embeds, Settings};
 use maquette_kotor::{BuildOptions, Installation, Problem, Sources, formats::Game};
 use maquette_scene::{FileError, Progress};
 
 use crate::{
     convert::read_and_warn,
     outcome::{Answer, Outcome, print, say},
+    output::OutputOptions,
 };
 
 #[derive(Args)]
@@ -65,9 +66,10 @@ impl Folders {
     }
 }
 
-pub fn build(options: &ModuleOptions) -> Outcome {
+pub fn build(options: &ModuleOptions, output_options: OutputOptions) -> Outcome {
     let ModuleOptions { file, output, .. } = options;
     let document = read_and_warn(file)?;
+    output_options.check(&document, output, Embeds::MODEL)?;
     let library = Sources::current().library(&document);
     let launching = options
         .launch

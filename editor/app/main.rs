@@ -8,6 +8,7 @@ mod convert;
 mod inspect;
 mod kotor;
 mod outcome;
+mod output;
 mod picture;
 mod puzzle;
 mod render;
@@ -50,17 +51,19 @@ fn run(cli: Cli) -> Outcome {
         }
         Some(Command::Info { file, json }) => inspect::info(&file, json),
         Some(Command::Check { files, json }) => inspect::check(&files, json),
-        Some(Command::Convert { input, output }) => convert::run(&input, &output),
-        Some(Command::Render(options)) => render::run(theme, &options),
-        Some(Command::Run { script, file }) => script::run(theme, &script, file.as_deref()),
+        Some(Command::Convert { input, output }) => convert::run(&input, &output, cli.output),
+        Some(Command::Render(options)) => render::run(theme, &options, cli.output),
+        Some(Command::Run { script, file }) => {
+            script::run(theme, &script, file.as_deref(), cli.output)
+        }
         Some(Command::Play { level, moves }) => {
             puzzle::play(&level.file, level.level, &moves, level.json)
         }
         Some(Command::Solve { level, memory }) => {
             puzzle::solve(&level.file, level.level, memory, level.json)
         }
-        Some(Command::Walkmesh(command)) => walkmeshes::run(command),
-        Some(Command::Build(options)) => kotor::build(&options),
+        Some(Command::Walkmesh(command)) => walkmeshes::run(command, cli.output),
+        Some(Command::Build(options)) => kotor::build(&options, cli.output),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "maquette", &mut script);

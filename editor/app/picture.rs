@@ -1,14 +1,15 @@
 //! PNG files, and the differences between two pictures.
 
-use std::{io::Cursor, path::Path};
+use std::io::Cursor;
 
 use maquette_geom::Bitmap;
-use maquette_scene::{FileError, write_atomically};
+use maquette_scene::{FileError, Outputs};
 
 /// Drivers round a little differently from one another. A change that can be seen is far larger.
 const TOLERANCE: u8 = 3;
 
-pub fn write_png(path: &Path, bitmap: &Bitmap) -> Result<(), FileError> {
+pub fn write_png(outputs: Outputs, bitmap: &Bitmap) -> Result<(), FileError> {
+    let path = outputs.path();
     if !path
         .extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
@@ -22,7 +23,7 @@ pub fn write_png(path: &Path, bitmap: &Bitmap) -> Result<(), FileError> {
     let (color, format) = (image::ColorType::Rgba8, image::ImageFormat::Png);
     image::write_buffer_with_format(&mut bytes, bitmap.rgba(), size.x, size.y, color, format)
         .map_err(|error| FileError::new(path, error))?;
-    write_atomically(path, bytes.get_ref())
+    outputs.write(bytes.get_ref())
 }
 
 /// How many pixels differ between two pictures of one size, and a picture with those in red over a

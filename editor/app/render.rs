@@ -3,18 +3,19 @@
 use std::path::Path;
 
 use glam::Vec2;
-use maquette_core::{Config, Pilot, home_camera, is_dark, stage_of};
+use maquette_core::{Config, Embeds, Pilot, home_camera, is_dark, stage_of};
 use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, Shading, ViewId};
 use maquette_geom::{Bitmap, Camera, Color, Rect, Viewpoint};
 use maquette_interchange::map_page;
 use maquette_render::Renderer;
-use maquette_scene::{Document, Graph, PIXELS_PER_METRE, Slot, Workspace, load_image};
+use maquette_scene::{Document, Graph, Outputs, PIXELS_PER_METRE, Slot, Workspace, load_image};
 use maquette_ui::Theme;
 
 use crate::{
     cli::RenderOptions,
     convert::read_and_warn,
     outcome::{Answer, Outcome, say},
+    output::OutputOptions,
     picture::{difference, write_png},
 };
 
@@ -24,8 +25,10 @@ const FILL: f32 = 0.94;
 /// A page's Y runs down.
 const PIXELS_FROM_METRES: Vec2 = Vec2::new(PIXELS_PER_METRE, -PIXELS_PER_METRE);
 
-pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
+pub fn run(mut theme: Theme, options: &RenderOptions, output_options: OutputOptions) -> Outcome {
     let document = read_and_warn(&options.file)?;
+    output_options.check(&document, &options.output, Embeds::RENDER)?;
+    let outputs = Outputs::new(&document, &options.output)?;
     // The reference is read first, in case it is also the output.
     let golden = options
         .compare
@@ -75,9 +78,9 @@ pub fn run(mut theme: Theme, options: &RenderOptions) -> Outcome {
         )?;
     }
     let picture = renderer.read_pixels()?;
-    write_png(&options.output, &picture)?;
+    write_png(outputs, &picture)?;
     golden.map_or(Ok(Answer::Yes), |golden| {
-        compare(&picture, &golden, &options.output)
+        compare(&document, &picture, &golden, &options.output)
     })
 }
 
@@ -112,11 +115,11 @@ fn camera_for(document: &Document, graph: &Graph, size: Vec2) -> Camera {
 
 /// The editor's [`Photographer`](maquette_core::Photographer). It has a device of its own, so the
 /// window goes on drawing meanwhile.
-pub fn photograph(scene: SceneView, path: &Path) -> Result<(), String> {
+pub fn photograph(scene: SceneView, outputs: Outputs) -> Result<(), String> {
     let take = || -> Outcome<()> {
         let mut renderer = Renderer::headless()?;
         draw_scene(&mut renderer, scene)?;
-        Ok(write_png(path, &renderer.read_pixels()?)?)
+        Ok(write_png(outputs, &renderer.read_pixels()?)?)
     };
     take().map_err(|error| error.to_string())
 }
@@ -136,7 +139,7 @@ fn draw_scene(renderer: &mut Renderer, scene: SceneView) -> Outcome<()> {
     Ok(())
 }
 
-fn compare(picture: &Bitmap, golden: &Bitmap, output: &Path) -> Outcome {
+fn compare(document: &Document, picture: &Bitmap, golden: &Bitmap, output: &Path) -> Outcome {
     let (size, expected) = (picture.size(), golden.size());
     if size != expected {
         say!(
@@ -153,7 +156,7 @@ fn compare(picture: &Bitmap, golden: &Bitmap, output: &Path) -> Outcome {
         return Ok(Answer::Yes);
     }
     let path = output.with_extension("diff.png");
-    write_png(&path, &marked)?;
+    write_png(Outputs::new(document, &path)?, &marked)?;
     say!(
         "{differing} pixels differ from the reference: see {}",
         path.display()

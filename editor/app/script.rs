@@ -5,19 +5,22 @@ use std::path::Path;
 use glam::UVec2;
 use maquette_core::{Config, Pilot, Script, Wish};
 use maquette_render::Renderer;
+use maquette_scene::Outputs;
 use maquette_ui::Theme;
 
 use crate::{
     outcome::{Answer, Outcome},
+    output::OutputOptions,
     picture::write_png,
 };
 
 const WINDOW: UVec2 = UVec2::new(1600, 900);
 
-pub fn run(theme: Theme, script: &Path, file: Option<&Path>) -> Outcome {
+pub fn run(theme: Theme, script: &Path, file: Option<&Path>, options: OutputOptions) -> Outcome {
     let mut script = Script::read(script)?;
     let config = Config {
         theme,
+        consent: options.consent(),
         photographer: Some(crate::render::photograph),
         ..Config::default()
     };
@@ -46,5 +49,9 @@ fn screenshot(pilot: &mut Pilot, renderer: &mut Option<Renderer>, path: &Path) -
     };
     pilot.rest();
     renderer.render(&pilot.editor.frame())?;
-    Ok(write_png(path, &renderer.read_pixels()?)?)
+    let outputs = match pilot.editor.document() {
+        Some(document) => Outputs::new(document, path)?,
+        None => Outputs::without_inputs(path),
+    };
+    Ok(write_png(outputs, &renderer.read_pixels()?)?)
 }

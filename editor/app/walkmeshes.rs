@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use glam::Vec3;
+use maquette_core::Embeds;
 use maquette_interchange::Format;
 use maquette_nav::{
     Element, GenerateError, Generated, Level, Place, Selection, Settings, area, edit, generate,
 };
 use maquette_scene::{
-    Document, FileError, Graph, History, Ids, Kind, Node, NodeId, Position, Progress, Surfaces,
-    Transaction, Walkmesh, Workspace,
+    Document, FileError, Graph, History, Ids, Kind, Node, NodeId, Outputs, Position, Progress,
+    Surfaces, Transaction, Walkmesh, Workspace,
 };
 use serde::Serialize;
 
@@ -17,6 +18,7 @@ use crate::{
     cli::{AgentOptions, WalkmeshCommand},
     convert::read_and_warn,
     outcome::{Answer, Outcome, print, say},
+    output::OutputOptions,
 };
 
 /// An end of a path that is further than this from the walkmesh cannot be reached, in metres.
@@ -60,7 +62,7 @@ impl Walkmeshes {
     }
 }
 
-pub fn run(command: WalkmeshCommand) -> Outcome {
+pub fn run(command: WalkmeshCommand, options: OutputOptions) -> Outcome {
     match command {
         WalkmeshCommand::Generate {
             input,
@@ -74,6 +76,7 @@ pub fn run(command: WalkmeshCommand) -> Outcome {
                 by_room,
                 ..settings(&agent)
             },
+            options,
         ),
         WalkmeshCommand::Path {
             file,
@@ -110,7 +113,7 @@ fn settings(agent: &AgentOptions) -> Settings {
 }
 
 /// One of our files gets the whole level, with the new walkmesh for its old. A model gets the walkmesh alone.
-fn write(input: &Path, output: &Path, settings: &Settings) -> Outcome {
+fn write(input: &Path, output: &Path, settings: &Settings, options: OutputOptions) -> Outcome {
     let is_whole = match Format::from_path(output) {
         Some(format) if format.is_native() => true,
         Some(Format::Obj | Format::Gltf | Format::Glb) => false,
@@ -122,14 +125,11 @@ fn write(input: &Path, output: &Path, settings: &Settings) -> Outcome {
             .into());
         }
     };
-    if !is_whole && maquette_scene::is_same_file(input, output) {
-        return Err(FileError::new(
-            output,
-            "it is also the input, and would be left with only the walkmesh",
-        )
-        .into());
-    }
     let mut document = read_and_warn(input)?;
+    // A walkmesh is a cast of the models that it was made from.
+    options.check(&document, output, Embeds::Scene(&[]))?;
+    // A walkmesh that is written alone no longer links to them, so they are protected here.
+    Outputs::new(&document, output)?;
     let graph = Graph::new(&document);
     let meshes = match generate(&graph, settings, &Progress::default()) {
         Err(nothing @ GenerateError::NothingWalkable) => {
@@ -139,7 +139,7 @@ fn write(input: &Path, output: &Path, settings: &Settings) -> Outcome {
         result => result.map_err(|cause| FileError::new(input, cause))?,
     };
     if is_whole {
-        maquette_core::rebase_stairs(&mut document, input, output);
+        maquette_core::rebase_stairs(&mut document, output);
     } else {
         document = Document::new(Workspace::Level, &document.root().name);
     }

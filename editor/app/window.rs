@@ -32,7 +32,7 @@ pub fn run(cli: &Cli) -> Outcome {
         )
         .into());
     }
-    let folders = folders();
+    let folders = user_folders();
     let mut settings = folders
         .as_ref()
         .map(|(settings, _)| Settings::load(&settings.join("settings.ron")))
@@ -95,6 +95,7 @@ pub fn run(cli: &Cli) -> Outcome {
             kiosk,
             folder,
             data_folder,
+            consent: cli.output.consent(),
             wake,
             photographer: Some(crate::render::photograph),
         };
@@ -106,8 +107,8 @@ pub fn run(cli: &Cli) -> Outcome {
     Ok(Answer::Yes)
 }
 
-/// Those for the settings and for other data. `MAQUETTE_DATA` stands in for both.
-fn folders() -> Option<(PathBuf, PathBuf)> {
+/// The folders for the settings and for other data. `MAQUETTE_DATA` stands in for both.
+pub fn user_folders() -> Option<(PathBuf, PathBuf)> {
     let chosen = std::env::var_os("MAQUETTE_DATA").filter(|folder| !folder.is_empty());
     chosen
         .map(|folder| (folder.clone().into(), folder.into()))

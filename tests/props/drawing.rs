@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec3, vec3};
 use maquette_geom::Bitmap;
-use maquette_scene::Form;
+use maquette_scene::{Form, Outputs};
 use maquette_ui::{Button, Event};
 
 use super::px;
@@ -94,7 +94,11 @@ fn a_combination_that_leaves_nothing_is_refused() {
 fn a_dropped_picture_goes_behind_the_drawing_and_is_no_part_of_the_prop() {
     let mut app = Harness::scene("prop", &[("circle", [0.1, 0.0, 0.0])]);
     let path = app.path("sketch.png");
-    write_png(&path, &Bitmap::new(UVec2::new(2, 1), vec![200; 8]).unwrap()).unwrap();
+    write_png(
+        Outputs::without_inputs(&path),
+        &Bitmap::new(UVec2::new(2, 1), vec![200; 8]).unwrap(),
+    )
+    .unwrap();
     app.send(Event::FileDropped(path));
     assert_eq!(app.tree(), "sketch Circle");
     let size = app.bounds("sketch").size();

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, vec2};
 use maquette_geom::{Bitmap, Flip};
-use maquette_scene::{Terrain, Value};
+use maquette_scene::{Outputs, Terrain, Value};
 use maquette_ui::Button;
 
 use super::{FLOOR, WALL, WEAK_WALL, at};
@@ -177,7 +177,7 @@ fn the_water_brush_chooses_every_edge_and_corner_and_mends_them_after_an_erase()
 fn any_picture_becomes_a_tile_set_with_fields_and_a_terrain() {
     let mut app = Harness::puzzle();
     let sheet = Bitmap::new(UVec2::new(52, 52), [40, 160, 60, 255].repeat(52 * 52)).unwrap();
-    write_png(&app.path("grass.png"), &sheet).unwrap();
+    write_png(Outputs::without_inputs(&app.path("grass.png")), &sheet).unwrap();
     app.click_all(&["New tile set", "grass.png", "Choose", "New layer"]);
     app.keys("Esc");
     app.fill("Spacing", "2");

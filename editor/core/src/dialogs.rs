@@ -10,6 +10,7 @@ mod textures;
 use std::path::{Path, PathBuf};
 
 use maquette_draw::Icon;
+use maquette_geom::Color;
 use maquette_scene::{Address, Value};
 use maquette_ui::{self as widgets, Align, Key, Label, PushButton, Style, TextField, Ui};
 
@@ -44,6 +45,7 @@ pub enum Dialog {
         /// A second button, and what it does.
         remedy: Option<(&'static str, Command)>,
     },
+    Question(Question),
     Unsaved {
         tab: TabId,
         then: Then,
@@ -67,6 +69,17 @@ pub enum Dialog {
         anchor: Address,
         name: String,
     },
+}
+
+/// Asks before something that the user might regret. The default answer is to cancel it.
+pub struct Question {
+    pub title: String,
+    pub explanation: String,
+    /// The things that it concerns.
+    pub lines: Vec<String>,
+    /// The button that goes ahead, and what that does.
+    pub verb: &'static str,
+    pub command: Command,
 }
 
 /// How a dialog ended.
@@ -102,6 +115,7 @@ pub fn dialogs_ui(
             lines,
             remedy,
         } => message_ui(ui, title, *is_error, lines, remedy.as_ref()),
+        Dialog::Question(question) => question_ui(ui, question),
         Dialog::Unsaved { tab, then } => bench
             .find(*tab)
             .map_or(Some(Ending::Dismissed), |tab| unsaved_ui(ui, tab, *then)),
@@ -168,36 +182,39 @@ fn message_ui(
         ui,
         widgets::Dialog::new(title).width(560.0),
         &buttons,
-        |ui| {
-            ui.group(
-                "lines",
-                Style::column()
-                    .fill_width()
-                    .max_height(360.0)
-                    .scrolling()
-                    .gap(8.0),
-                |ui| {
-                    for (index, line) in lines.iter().enumerate() {
-                        ui.group(
-                            index,
-                            Style::row()
-                                .fill_width()
-                                .align(Align::Start, Align::Start)
-                                .gap(8.0),
-                            |ui| {
-                                ui.icon(icon, color);
-                                Label::new(line).wrap().fill_width().show(ui);
-                            },
-                        );
-                    }
-                },
-            );
-        },
+        |ui| lines_ui(ui, icon, color, lines),
     );
     Some(match (answer?, remedy) {
         (pressed, Some((title, command))) if pressed == *title => Ending::With(command.clone()),
         _ => Ending::Dismissed,
     })
+}
+
+fn question_ui(ui: &mut Ui, question: &Question) -> Option<Ending> {
+    let dialog = widgets::Dialog::new(&question.title).width(560.0);
+    let answer = ask(ui, dialog, &[question.verb, "Cancel"], |ui| {
+        Label::new(&question.explanation).muted().wrap().show(ui);
+        let color = ui.theme().colors.warning;
+        lines_ui(ui, Icon::TriangleAlert, color, &question.lines);
+    });
+    Some(match answer? {
+        "Cancel" => Ending::Dismissed,
+        _ => Ending::With(question.command.clone()),
+    })
+}
+
+/// A scrolling list of sentences, each after an icon.
+fn lines_ui(ui: &mut Ui, icon: Icon, color: Color, lines: &[String]) {
+    let list = Style::column().fill_width().max_height(360.0).scrolling();
+    ui.group("lines", list.gap(8.0), |ui| {
+        for (index, line) in lines.iter().enumerate() {
+            let row = Style::row().fill_width().align(Align::Start, Align::Start);
+            ui.group(index, row.gap(8.0), |ui| {
+                ui.icon(icon, color);
+                Label::new(line).wrap().fill_width().show(ui);
+            });
+        }
+    });
 }
 
 fn unsaved_ui(ui: &mut Ui, tab: &Tab, then: Then) -> Option<Ending> {

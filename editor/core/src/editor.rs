@@ -24,6 +24,7 @@ use self::canvases::{Picture, scene_views};
 use crate::{
     assets::Library,
     commands::{Command, registry, scripted::SCRIPTED},
+    consent::Consent,
     dialogs,
     docking::Docking,
     files::{FileCommand, Files, Photographer, Purpose},
@@ -74,6 +75,8 @@ pub struct Config {
     /// Holds recovery files and the list of recent files. Without it, neither is kept, and no folder
     /// is watched.
     pub data_folder: Option<PathBuf>,
+    /// The linked files that exports may include without asking.
+    pub consent: Consent,
     /// Where the file dialog starts.
     pub folder: PathBuf,
     /// Called on a worker's thread. It should lead to an [`Event::Woken`].
@@ -85,12 +88,13 @@ pub struct Config {
 impl Editor {
     /// The first event should be [`Event::Resized`].
     pub fn new(config: Config) -> Self {
-        let files = Files::new(
+        let mut files = Files::new(
             config.data_folder.as_deref(),
             config.folder,
             config.wake.clone(),
             config.photographer,
         );
+        files.consent = config.consent;
         let look = Look::new(&config.theme, &config.theme.canvas.colors, 1.0);
         let mut bench = Workbench::new(
             Ids::seeded(config.seed),
@@ -300,6 +304,7 @@ impl Default for Config {
             kiosk: None,
             seed: 0,
             data_folder: None,
+            consent: Consent::default(),
             folder,
             wake: Arc::new(|| {}),
             photographer: None,

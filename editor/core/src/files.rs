@@ -3,6 +3,7 @@
 mod autosave;
 mod choosing;
 mod commands;
+mod exporting;
 mod path_list;
 mod prefabs;
 mod recovery;
@@ -32,6 +33,7 @@ pub use self::{
 };
 use crate::{
     commands::Reason,
+    consent::Consent,
     formats::{FileKind, has_extension, open, open_with},
     jobs::{Outcome, Wake},
     kotor::library_for,
@@ -42,12 +44,17 @@ use crate::{
 };
 
 const MOST_RECENT: usize = 10;
+const MOST_PICKED_FOLDERS: usize = 500;
 const UNTITLED: &str = "Untitled";
 pub const OUTSIDE_KIOSK: Reason = "That is outside this kiosk's folder";
 pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp"];
 
 pub struct Files {
     pub recent: PathList,
+    /// The folders from which the user has opened or picked a file.
+    picked: PathList,
+    /// What the user has agreed to export, apart from the files in those folders.
+    pub consent: Consent,
     /// Where the file dialog last was for reading, and for writing. A new document does not belong
     /// beside whatever was last looked at.
     folders: [PathBuf; 2],
@@ -67,6 +74,8 @@ impl Files {
     ) -> Self {
         Self {
             recent: PathList::load(data_folder, "recent.txt", MOST_RECENT),
+            picked: picked_folders(data_folder),
+            consent: Consent::default(),
             folders: [folder.clone(), folder],
             recovery: data_folder.map(|data| Arc::new(Recovery::new(data.join("recovery")))),
             autosave: Autosave::default(),
@@ -123,6 +132,11 @@ impl Workbench {
                 })
             }),
             FileCommand::GoOnSaving(saving, centring) => self.go_on_saving(saving, centring),
+            FileCommand::ReplaceOriginal(path) => self.export_without_asking(path),
+            FileCommand::Consent(files, retry) => {
+                self.files.consent.files.extend(files);
+                self.run_file_command(*retry);
+            }
             FileCommand::Close(id) => id
                 .or(self.active)
                 .into_iter()
@@ -234,6 +248,11 @@ impl Workbench {
             self.on_disk(write);
         }
     }
+}
+
+/// The lasting list of the folders from which the user has opened or picked a file.
+pub fn picked_folders(data_folder: Option<&Path>) -> PathList {
+    PathList::load(data_folder, "folders.txt", MOST_PICKED_FOLDERS)
 }
 
 pub fn file_name(path: &Path) -> String {

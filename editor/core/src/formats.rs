@@ -5,9 +5,11 @@ use std::path::Path;
 use maquette_interchange::Format;
 use maquette_kotor::{Rooms, Sources};
 use maquette_puzzle::documents::{export_json, export_sokoban, import_sokoban};
-use maquette_scene::{Document, FileError, Graph, Ids, Loaded, Progress, Reader, Workspace};
+use maquette_scene::{
+    Document, FileError, Graph, Ids, InputRole, Loaded, Progress, Reader, Workspace,
+};
 
-use crate::objects::without_outlines;
+use crate::{consent::Embeds, objects::without_outlines};
 
 const SOKOBAN: &[&str] = &["xsb", "sok"];
 
@@ -103,7 +105,7 @@ pub fn open_with(
         other => other,
     };
     Ok(Loaded {
-        document: document.with_workspace(workspace),
+        document: document.with_workspace(workspace).with_file(Some(path)),
         notes,
     })
 }
@@ -132,6 +134,19 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
             maquette_interchange::save(bare.as_ref().unwrap_or(document), path)
                 .map_err(|error| naming_ours(kind, error))
         }
+    }
+}
+
+/// What a file in the format of its extension holds of the files that its document uses.
+pub fn embedded_in(path: &Path) -> Embeds {
+    match FileKind::from_path(path) {
+        Some(FileKind::General(Format::Native)) => Embeds::Document,
+        Some(FileKind::General(Format::Gltf | Format::Glb) | FileKind::Kotor(_)) => Embeds::MODEL,
+        Some(FileKind::General(Format::Svg | Format::Png)) => {
+            Embeds::Scene(&[InputRole::TileSheet])
+        }
+        // The rest link to pictures.
+        _ => Embeds::Scene(&[]),
     }
 }
 

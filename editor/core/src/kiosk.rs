@@ -12,7 +12,6 @@ use crate::{
     commands::{Command, Reason, require},
     dialogs::Dialog,
     files::{FileCommand, OUTSIDE_KIOSK, Purpose, Then},
-    formats::has_extension,
     workbench::Workbench,
 };
 
@@ -60,12 +59,8 @@ impl Kiosk {
         )?;
         let is_anothers =
             |path: &Path| path.exists() && !self.made.iter().any(|made| is_same_file(made, path));
-        let beside = has_extension(path, "obj")
-            .then(|| path.with_extension("mtl"))
-            .filter(|_| !path.exists());
         require(
-            !purpose.writes()
-                || !is_anothers(path) && !beside.is_some_and(|beside| is_anothers(&beside)),
+            !purpose.writes() || !is_anothers(path),
             "That file is somebody else's: choose another name",
         )
     }

@@ -109,6 +109,7 @@ struct OpenStep {
 
 impl Tab {
     pub fn new(id: TabId, document: Document, origin: Origin) -> Self {
+        let document = document.with_file(origin.path());
         let graph = Graph::new(&document);
         let (workspace, camera) = (document.workspace(), home_camera(&document));
         let history = History::new(document);
@@ -320,6 +321,15 @@ impl Tab {
     /// Looks for problems again, after something outside the document has changed.
     pub fn check_again(&mut self) {
         self.follow(&[Slot::ROOT]);
+    }
+
+    /// Notes that the document, as it was at a version, has been written to a file.
+    pub fn mark_saved(&mut self, path: PathBuf, version: Version) {
+        self.history.move_to(&path);
+        (self.origin, self.saved) = (Origin::Native(path), Some(version));
+        self.notes.clear();
+        self.sync();
+        self.check_again();
     }
 
     /// Takes in what a linked file now holds.

@@ -22,7 +22,7 @@ mod y_up;
 
 use std::path::Path;
 
-use maquette_scene::{Document, FileError, Ids, Loaded, Progress, Reader};
+use maquette_scene::{Document, FileError, Ids, Loaded, Outputs, Progress, Reader};
 
 pub use format::Format;
 pub use tiled::map_page;
@@ -39,7 +39,7 @@ pub const READER: Reader = Reader {
 
 /// Reads `sample:NAME`, or a file in any format that [can be opened](Format::can_open), going by its extension.
 pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
-    match Format::of(path, "read", Format::can_open)? {
+    let loaded = match Format::of(path, "read", Format::can_open)? {
         Format::Native => Ok(Loaded {
             document: READER.load(path, progress)?,
             notes: Vec::new(),
@@ -52,21 +52,30 @@ pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, F
             let cause = format!("a {} can be exported but not opened", format.title());
             Err(FileError::new(path, cause))
         }
-    }
+    }?;
+    Ok(Loaded {
+        document: loaded.document.with_file(Some(path)),
+        ..loaded
+    })
 }
 
 /// Writes a file in the format of its extension, and returns what that format could not keep.
-/// Whatever goes wrong, the file is either the old one or the new one.
+/// It goes through [`Outputs`], so it replaces nothing that the document uses, and writes all of
+/// its files or none.
 pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
-    match Format::of(path, "write", |_| true)? {
-        Format::Native => maquette_scene::save(document, path).map(|()| Vec::new()),
-        Format::Svg => svg::export(document, path),
-        Format::Obj => obj::export(document, path),
-        Format::Gltf => gltf::export(document, path, Packing::Text),
-        Format::Glb => gltf::export(document, path, Packing::Binary),
-        Format::Tmx => tiled::export(document, path, Syntax::Xml),
-        Format::Tmj => tiled::export(document, path, Syntax::Json),
-        Format::Png => png::export(document, path),
-        Format::Json => json::export(document, path),
-    }
+    let export: fn(&Document, Outputs) -> _ = match Format::of(path, "write", |_| true)? {
+        Format::Native => return maquette_scene::save(document, path).map(|()| Vec::new()),
+        Format::Svg => svg::export,
+        Format::Obj => obj::export,
+        Format::Gltf => |document, outputs| gltf::export(document, outputs, Packing::Text),
+        Format::Glb => |document, outputs| gltf::export(document, outputs, Packing::Binary),
+        Format::Tmx => |document, outputs| tiled::export(document, outputs, Syntax::Xml),
+        Format::Tmj => |document, outputs| tiled::export(document, outputs, Syntax::Json),
+        Format::Png => png::export,
+        Format::Json => json::export,
+    };
+    export(
+        &document.rebased_with_prefabs(path),
+        Outputs::new(document, path)?,
+    )
 }

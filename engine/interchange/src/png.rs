@@ -1,9 +1,7 @@
 //! PNG pictures, drawn without a GPU: shapes as the SVG export has them, and tiles pixel for pixel.
 
-use std::path::Path;
-
 use maquette_geom::Rect;
-use maquette_scene::{Document, FileError, Graph, Kind, PIXELS_PER_METRE, Slot};
+use maquette_scene::{Document, FileError, Graph, Kind, Outputs, PIXELS_PER_METRE, Slot};
 use resvg::tiny_skia::{Pixmap, Transform};
 
 use crate::{
@@ -13,7 +11,8 @@ use crate::{
     svg,
 };
 
-pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
+pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, FileError> {
+    let path = outputs.path();
     let graph = Graph::new(document);
     let page = plan::picture_page(&graph);
     if page.is_empty() {
@@ -37,7 +36,7 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
         None => return Err(cannot_draw("a shape is too extreme".to_owned())),
     }
     let bytes = (pixmap.encode_png()).map_err(|error| cannot_draw(error.to_string()))?;
-    maquette_scene::write_atomically(path, &bytes)?;
+    outputs.write(&bytes)?;
     Ok(losses(document, &graph, page).into_sentences())
 }
 

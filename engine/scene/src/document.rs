@@ -1,6 +1,11 @@
 //! The tree of nodes, and the resources that they share.
 
-use std::{collections::BTreeMap, collections::BTreeSet, ops::Bound, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Bound,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use glam::Affine3A;
 use rustc_hash::FxHashMap;
@@ -8,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Address, EditError, Ids, Kind, Node, NodeId, Resource, ResourceId, Transaction, node::OrderKey,
-    patch::Patch,
+    patch::Patch, sample_name,
 };
 
 /// A prop, a character or a level. A clone shares every node, so it serves as a worker's snapshot.
@@ -19,6 +24,9 @@ pub struct Document {
     resources: BTreeMap<ResourceId, Arc<Resource>>,
     /// Derived from each node's parent and order key. Equal keys, as a merge can leave, go by id.
     children: FxHashMap<NodeId, BTreeSet<(OrderKey, NodeId)>>,
+    /// Neither this nor `sources` is saved, and they do not count in a comparison.
+    file: Option<PathBuf>,
+    sources: Vec<PathBuf>,
 }
 
 /// The panels, camera and units that a document opens with. It limits nothing that can be in it.
@@ -64,6 +72,8 @@ impl Document {
                 .collect(),
             resources: BTreeMap::new(),
             children: FxHashMap::default(),
+            file: None,
+            sources: Vec::new(),
         }
     }
 
@@ -95,6 +105,29 @@ impl Document {
     /// The same document in another workspace.
     pub fn with_workspace(self, workspace: Workspace) -> Self {
         Self { workspace, ..self }
+    }
+
+    /// The same document, said to have been read from a file. To move one, see [`Self::rebased`].
+    pub fn with_file(mut self, file: Option<&Path>) -> Self {
+        self.set_file(file);
+        self
+    }
+
+    /// The same document, with the list of its [`sources`](Self::sources) replaced.
+    pub fn with_sources(mut self, sources: impl IntoIterator<Item = PathBuf>) -> Self {
+        self.set_sources(sources.into_iter().collect());
+        self
+    }
+
+    /// The file that it was read from or last saved as. The paths in its fields start from there.
+    /// An untitled or built-in document has none.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// The files besides its own that an importer read to make it, such as a glTF's buffers.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
     }
 
     /// The workspace that it opens in.
@@ -267,6 +300,16 @@ impl Document {
         }
         used.retain(|id| self.resources.contains_key(id));
         used
+    }
+
+    pub(crate) fn set_file(&mut self, file: Option<&Path>) {
+        self.file = file
+            .filter(|file| sample_name(file).is_none())
+            .and_then(|file| std::path::absolute(file).ok());
+    }
+
+    pub(crate) fn set_sources(&mut self, sources: Vec<PathBuf>) {
+        self.sources = sources;
     }
 
     /// In no useful order.

@@ -73,6 +73,9 @@ pub struct ClassField {
     /// The texts that it may hold. With none, any will do.
     #[serde(default)]
     pub choices: Vec<&'static str>,
+    /// Whether its text is the path of a file, from the document's folder.
+    #[serde(default)]
+    is_file: bool,
     /// It matters only while another field has this text.
     #[serde(default)]
     when: Option<(&'static str, &'static str)>,
@@ -181,6 +184,10 @@ impl Class {
                 .and_then(|value| field.accept(value))
                 .unwrap_or_else(|| field.default.clone()),
         )
+    }
+
+    pub(crate) fn is_file_field(&self, key: &str) -> bool {
+        (self.fields.iter()).any(|field| field.is_file && field.key == key)
     }
 
     /// The fields that matter to an entity as it is now.

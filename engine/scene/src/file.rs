@@ -6,6 +6,7 @@
 mod disk;
 mod error;
 mod links;
+mod outputs;
 mod read;
 mod records;
 mod write;
@@ -13,13 +14,15 @@ mod write;
 use std::path::Path;
 
 use self::links::Links;
+pub(crate) use self::links::is_same_folder;
 pub use self::{
     disk::{SAMPLE_PREFIX, decode_text, read_bytes, read_text, sample_name, write_atomically},
     error::{FileError, Place},
     links::{
-        embed_image, image_size, is_same_file, load_image, resolve as resolve_link,
-        spell as spell_link,
+        embed_image, identity as real_path, image_size, is_same_file, load_image,
+        resolve as resolve_link, spell as spell_link,
     },
+    outputs::Outputs,
     write::to_text,
 };
 use crate::{Document, Progress};
@@ -60,6 +63,7 @@ impl Reader {
         progress: &Progress,
     ) -> Result<Document, FileError> {
         read::read(text, path, progress, &mut Links::new(self, Some(path)))
+            .map(|document| document.with_file(Some(path)))
     }
 }
 
@@ -83,5 +87,6 @@ pub fn save(document: &Document, path: &Path) -> Result<(), FileError> {
     }
     // What could not be opened again must not replace what can.
     read::check_node_count(document, path)?;
-    write_atomically(path, to_text(document, Some(path)).as_bytes())
+    let document = document.rebased(Some(path));
+    Outputs::new(&document, path)?.write(to_text(&document, Some(path)).as_bytes())
 }

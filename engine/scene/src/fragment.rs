@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Address, Clip, Document, EditError, Ids, Kind, Node, NodeId, Position, Resource, ResourceId,
-    Skin, Track, Transaction,
+    Skin, Track, Transaction, patch::Patch,
 };
 
 /// What has been copied so far: the new ids by the old.
@@ -35,9 +35,9 @@ impl Copies {
 impl Document {
     /// A document of copies of these subtrees, placed as they are in the world.
     pub fn extract(&self, tops: &[NodeId], ids: &mut Ids) -> Result<Self, EditError> {
-        Self::build(self.workspace(), &self.root().name, ids, |tx| {
-            tx.graft(self, tops, NodeId::ROOT).map(drop)
-        })
+        let mut copy = Self::new(self.workspace(), &self.root().name).with_file(self.file());
+        Transaction::new(&mut copy, &mut Patch::default(), ids).graft(self, tops, NodeId::ROOT)?;
+        Ok(copy)
     }
 }
 
@@ -51,6 +51,7 @@ impl Transaction<'_> {
         tops: &[NodeId],
         parent: NodeId,
     ) -> Result<Vec<NodeId>, EditError> {
+        let source = &source.rebased(self.file());
         let mut copies = Copies::default();
         let mut copied_tops = Vec::with_capacity(tops.len());
         for &top in tops {

@@ -1,9 +1,10 @@
 //! A document with its undo steps.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, path::Path, sync::Arc};
 
 use crate::{
     Changes, Document, Ids, Kind, Resource, Selection, Transaction,
+    file_fields::Rebase,
     patch::Patch,
     relink::{refresh, repack},
 };
@@ -196,6 +197,29 @@ impl History {
                 self.changes.relinked.insert(id);
             }
         }
+    }
+
+    /// Notes that the document has been saved as a file, and no longer depends on its sources. Its
+    /// paths are [rebased](Document::rebased) in every step, so that undo brings back no stale one.
+    pub fn move_to(&mut self, file: &Path) {
+        let old = self.document.clone();
+        self.document.set_file(Some(file));
+        self.document.set_sources(Vec::new());
+        let Some(rebase) = Rebase::new(old.file(), Some(file)) else {
+            return;
+        };
+        rebase.apply(&mut self.document);
+        let patches = self.steps.iter_mut().map(|step| &mut step.patch);
+        for patch in patches.chain([&mut self.open]) {
+            for node in patch.nodes.values_mut().flatten() {
+                if let Some(rebased) = rebase.node(&old, node) {
+                    *node = Arc::new(rebased);
+                }
+            }
+            (patch.resources.values_mut().flatten()).for_each(|resource| rebase.resource(resource));
+        }
+        let nodes = old.nodes().map(|(id, _)| id);
+        (self.changes.nodes).extend(nodes.filter(|&id| old.node(id) != self.document.node(id)));
     }
 
     /// Everything that was touched since the last call.

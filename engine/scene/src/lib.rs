@@ -12,10 +12,12 @@ mod document;
 mod entity;
 mod field;
 mod file;
+mod file_fields;
 mod fragment;
 mod graph;
 mod history;
 mod id;
+mod inputs;
 mod instance;
 mod joint;
 mod layer;
@@ -47,13 +49,14 @@ pub use document::{Document, Workspace};
 pub use entity::{Class, ClassField};
 pub use field::{Field, FieldType, Unit, Value};
 pub use file::{
-    FORMAT_VERSION, FileError, Loaded, Place, Reader, SAMPLE_PREFIX, decode_text, embed_image,
-    from_text, image_size, is_same_file, load, load_image, read_bytes, read_text, resolve_link,
-    sample_name, save, spell_link, to_text, write_atomically,
+    FORMAT_VERSION, FileError, Loaded, Outputs, Place, Reader, SAMPLE_PREFIX, decode_text,
+    embed_image, from_text, image_size, is_same_file, load, load_image, read_bytes, read_text,
+    real_path, resolve_link, sample_name, save, spell_link, to_text, write_atomically,
 };
 pub use graph::{Concealed, Feature, Form, Graph, Hit, Mosaic, Placed, Slot, Snap};
 pub use history::{History, Version};
 pub use id::{Ids, NodeId, ResourceId};
+pub use inputs::{Input, InputRole};
 pub use instance::Instance;
 pub use joint::{Joint, JointKind};
 pub use layer::Layer;

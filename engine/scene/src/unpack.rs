@@ -1,10 +1,7 @@
 //! Turning an instance into plain nodes, and taking back the edits made to one.
 
-use rustc_hash::FxHashMap;
-
 use crate::{
-    Address, Document, EditError, Kind, Node, NodeId, Position, Resource, Transaction,
-    fragment::Copies,
+    Address, Document, EditError, Kind, NodeId, Position, Resource, Transaction, fragment::Copies,
 };
 
 impl Transaction<'_> {
@@ -18,7 +15,7 @@ impl Transaction<'_> {
         let file = self
             .file_of(&instance)
             .ok_or_else(|| EditError::invalid(&node, "its file is missing"))?;
-        let file = self.as_edited(&instance, file.clone())?;
+        let file = self.as_edited(&instance, file.rebased(self.file()))?;
         let hanging = Vec::from_iter(
             self.children(id)
                 .map(|child| (child, self.parent_of(&child.into()))),
@@ -64,10 +61,12 @@ impl Transaction<'_> {
         let Kind::Instance(edits) = &node.kind else {
             return Ok(file);
         };
-        let edited: FxHashMap<&Address, _> = edits
-            .overridden()
-            .filter_map(|part| Some((part, self.resolve(&instance.join(part))?)))
-            .collect();
+        let edited = Vec::from_iter(
+            edits
+                .overrides
+                .iter()
+                .filter_map(|(part, edit)| Some((part, edit.apply(&*file.resolve(part)?)))),
+        );
         for (id, resource) in self.resources() {
             // An override may wear a material of this document.
             if file.resource(id).is_none() && !matches!(resource, Resource::Clip(_)) {
@@ -75,13 +74,11 @@ impl Transaction<'_> {
             }
         }
         file.alter(|tx| {
-            edits
-                .overridden()
-                .filter_map(|part| Some((part, edited.get(part)?)))
-                .try_for_each(|(part, node)| {
-                    tx.replace(part, Node::clone(node))?;
-                    tx.pose(part, node.transform)
-                })
+            edited.into_iter().try_for_each(|(part, node)| {
+                let transform = node.transform;
+                tx.replace(part, node)?;
+                tx.pose(part, transform)
+            })
         })?;
         Ok(file)
     }

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     files::{Age, Stamp},
-    formats::{FileKind, open},
+    formats::{FileKind, has_extension, open},
 };
 
 /// A larger file is taken on trust, since checks run between an edit and its frame.
@@ -69,11 +69,11 @@ pub fn stairs_to_rebase(graph: &Graph, from: Option<&Path>, to: &Path) -> Vec<(A
     rebased.collect()
 }
 
-/// Keeps the stairs of a document that was read from one place leading where they did, if it is to be
-/// saved as one of ours at another.
-pub fn rebase_stairs(document: &mut Document, from: &Path, to: &Path) {
-    if FileKind::from_path(to).is_some_and(FileKind::is_native) {
-        for (stairs, level) in stairs_to_rebase(&Graph::new(document), Some(from), to) {
+/// Keeps a document's stairs leading where they do, when it is about to be written to another file.
+/// A game's JSON is left alone, since a game finds the next level by its name.
+pub fn rebase_stairs(document: &mut Document, to: &Path) {
+    if FileKind::from_path(to).is_some_and(FileKind::can_open) && !has_extension(to, "json") {
+        for (stairs, level) in stairs_to_rebase(&Graph::new(document), document.file(), to) {
             document.alter(|tx| _ = tx.set_field(&stairs, "level", &level));
         }
     }

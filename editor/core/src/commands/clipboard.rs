@@ -38,10 +38,8 @@ impl Workbench {
             return Err("the clipboard holds no Maquette objects".to_owned());
         }
         let document = READER.parse(text, Path::new("the clipboard"), &Progress::default());
-        self.edit(
-            &Edit::Paste(Arc::new(document.map_err(|error| error.to_string())?)),
-            None,
-        )
+        let document = document.map_err(|error| error.to_string())?;
+        self.edit(&Edit::Paste(Arc::new(document.with_file(None))), None)
     }
 
     fn selection_as_text(&mut self) -> Result<String, String> {
@@ -52,6 +50,7 @@ impl Workbench {
         let tab = self.tab().ok_or(NO_DOCUMENT)?;
         let fragment = own_tops(tab.graph(), &tab.furnished(tab.selection()))
             .and_then(|tops| tab.document().extract(&tops, &mut ids));
-        Ok(to_text(&fragment.map_err(|error| error.to_string())?, None))
+        let fragment = fragment.map_err(|error| error.to_string())?;
+        Ok(to_text(&fragment.rebased(None), None))
     }
 }

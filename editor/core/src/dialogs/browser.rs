@@ -266,7 +266,7 @@ impl Browser {
             self.error = Some(reason.to_owned());
             return None;
         }
-        if self.purpose.writes() && !in_the_way(&path).is_empty() {
+        if self.purpose.writes() && path.exists() {
             self.replacing = Some(path);
             return None;
         }
@@ -302,17 +302,6 @@ impl Browser {
     fn choose(&self, path: PathBuf) -> Ending {
         Ending::With(FileCommand::Chosen(self.purpose, path).into())
     }
-}
-
-/// The names of the files that writing this one would replace. An OBJ has its materials beside it.
-fn in_the_way(path: &Path) -> Vec<String> {
-    let materials = (has_extension(path, "obj")).then(|| path.with_extension("mtl"));
-    [path.to_owned()]
-        .into_iter()
-        .chain(materials)
-        .filter(|path| path.exists())
-        .map(|path| file_name(&path))
-        .collect()
 }
 
 /// A name that the game can load. A module that is open cannot be built over itself.

@@ -86,7 +86,7 @@ impl Editor {
             })
     }
 
-    /// The text of the failure that a dialog is showing.
+    /// The text of the failure that a dialog is showing, or of the question that has stopped a command.
     pub fn failure(&self) -> Option<String> {
         self.bench.dialogs.iter().find_map(|dialog| match dialog {
             Dialog::Message {
@@ -94,6 +94,11 @@ impl Editor {
                 lines,
                 ..
             } => Some(lines.join("\n")),
+            Dialog::Question(question) => Some(format!(
+                "it stopped to ask: {}\n{}",
+                question.title,
+                question.lines.join("\n")
+            )),
             _ => None,
         })
     }

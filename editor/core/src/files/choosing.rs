@@ -15,6 +15,7 @@ use maquette_scene::{
 use super::{Purpose, file_name, or_alert, saving::Replace, selected_socket};
 use crate::{
     commands::Command,
+    consent::Embeds,
     dialogs::{Browser, Dialog},
     edits::{Edit, MaterialChange, MaterialEdit, PrefabEdit, Site, TileEdit},
     formats::{READER, open},
@@ -56,9 +57,9 @@ impl Workbench {
     pub(super) fn use_file(&mut self, purpose: Purpose, mut path: PathBuf) {
         if sample_name(&path).is_none() && !is_link(&path) {
             path = std::path::absolute(&path).unwrap_or(path);
-            path.parent().into_iter().for_each(|folder| {
-                self.files.folders[..=usize::from(purpose.writes())].fill(folder.to_owned())
-            });
+            if let Some(folder) = path.parent() {
+                self.note_folder(purpose, folder);
+            }
         }
         self.kiosk
             .iter_mut()
@@ -164,6 +165,15 @@ impl Workbench {
         }
     }
 
+    /// Remembers the folder in which a file was chosen.
+    fn note_folder(&mut self, purpose: Purpose, folder: &Path) {
+        self.files.folders[..=usize::from(purpose.writes())].fill(folder.to_owned());
+        if !purpose.writes() && !self.files.picked.contains(folder) {
+            let write = self.files.picked.add(folder);
+            self.on_disk(write);
+        }
+    }
+
     /// Reads a file and makes one edit of it, to the tab that is active now.
     fn bring_in(
         &mut self,
@@ -173,10 +183,18 @@ impl Workbench {
         + 'static,
     ) {
         let (target, mut ids, name) = (self.active, self.ids.fork(), file_name(&path));
+        let check = self.consent_check(Purpose::Import, path.clone());
         self.jobs
             .read(format!("Reading {name}"), self.now, move |progress| {
+                let result = read(&path, &mut ids, progress);
+                // Once its content is in the document, nothing says where that came from.
+                if let Ok((Edit::Import(document), _)) = &result
+                    && let Some(question) = check.question(document, Embeds::Document)
+                {
+                    return question;
+                }
                 or_alert(
-                    read(&path, &mut ids, progress),
+                    result,
                     format!("Cannot read {name}"),
                     move |bench, (edit, notes)| {
                         if let Some(tab) = target.and_then(|id| bench.find(id)) {

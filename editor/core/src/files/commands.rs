@@ -27,6 +27,10 @@ pub enum FileCommand {
     /// The file of the selected instance.
     OpenLinked,
     GoOnSaving(Saving, Centring),
+    /// Exports, even if that replaces the file that was opened and loses some of what it held.
+    ReplaceOriginal(PathBuf),
+    /// Agrees to pass these linked files on, and then does what needed them.
+    Consent(Vec<PathBuf>, Box<FileCommand>),
     /// Reads a tab's file again, and forgets its edits.
     Reload(TabId),
     Close(Option<TabId>),

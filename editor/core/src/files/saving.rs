@@ -1,4 +1,4 @@
-//! Saving and exporting, and the questions that come before closing.
+//! Saving, and the questions that come before closing.
 
 use std::{
     path::{Path, PathBuf},
@@ -10,19 +10,17 @@ use maquette_kotor::is_module;
 use maquette_scene::{Address, FileError, Value, Workspace};
 use maquette_ui::Severity;
 
-use super::{FileCommand, Purpose, Then, UNTITLED, file_name, or_alert, origin_of};
+use super::{FileCommand, Purpose, Then, UNTITLED, file_name, origin_of};
 use crate::{
     checks::stairs_to_rebase,
     commands::Command,
     dialogs::Dialog,
     edits::Edit,
-    formats::FileKind,
+    formats::{FileKind, embedded_in},
     landmarks::is_off_origin,
     tab::{Origin, Tab, TabId},
     workbench::{Request, Workbench},
 };
-
-const MOST_TOASTED_NOTES: usize = 3;
 
 /// A save that the user has asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -171,6 +169,7 @@ impl Workbench {
                     .filter(|&other| other != id)
                     .map(|_| "it is open in another tab; close that first")
             };
+        let check = self.consent_check(Purpose::Save(id, then), path.clone());
         self.jobs
             .write(format!("Saving {name}"), self.now, move || {
                 if replace == Replace::OnlyOurOwn && stamp.is_outdated(&path) {
@@ -181,6 +180,9 @@ impl Workbench {
                             then,
                         })
                     });
+                }
+                if let Some(question) = check.question(&document, embedded_in(&path)) {
+                    return question;
                 }
                 let saved = match refusal {
                     Some(cause) => Err(FileError::new(&path, cause)),
@@ -206,44 +208,12 @@ impl Workbench {
                         let Some(tab) = bench.find_mut(id) else {
                             return;
                         };
-                        (tab.origin, tab.saved) = (Origin::Native(path), Some(version));
-                        tab.notes.clear();
-                        tab.check_again();
+                        tab.mark_saved(path, version);
                         bench.toast(Severity::Info, format!("Saved {name}"));
                         bench.list_losses(format!("Saved {name}, with warnings"), losses);
                         bench.resume(id, then);
                     }
                 })
-            });
-    }
-
-    pub(super) fn export(&mut self, path: PathBuf) {
-        let Some(tab) = self.tab() else { return };
-        let (document, name) = (tab.document().clone(), file_name(&path));
-        self.jobs
-            .write(format!("Exporting {name}"), self.now, move || {
-                let written = crate::formats::save(&document, &path);
-                or_alert(
-                    written,
-                    format!("{name} was not exported"),
-                    move |bench, notes| {
-                        bench.note_written(&path);
-                        // That a PNG has no anchors is worth a word, but not worth stopping for.
-                        if notes.len() <= MOST_TOASTED_NOTES {
-                            bench.toast(
-                                Severity::Info,
-                                [vec![format!("Exported {name}")], notes]
-                                    .concat()
-                                    .join("\n"),
-                            );
-                        } else {
-                            bench.list_losses(
-                                format!("Exported {name}, which cannot hold everything"),
-                                notes,
-                            );
-                        }
-                    },
-                )
             });
     }
 

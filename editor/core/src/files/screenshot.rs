@@ -1,11 +1,11 @@
 //! A picture of the active pane, far larger than the screen's.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use glam::Vec2;
 use maquette_draw::{Motion, SceneView, ViewId};
 use maquette_geom::{Rect, Viewpoint};
-use maquette_scene::Graph;
+use maquette_scene::{Graph, Outputs};
 use maquette_ui::Severity;
 
 use super::{file_name, or_alert};
@@ -14,7 +14,7 @@ use crate::{modes::Overlay, scenery::stage_of, workbench::Workbench};
 const LONGER_SIDE: f32 = 4096.0;
 
 /// Draws a view and writes it as a PNG file. It is called on a worker.
-pub type Photographer = fn(SceneView, &Path) -> Result<(), String>;
+pub type Photographer = fn(SceneView, Outputs) -> Result<(), String>;
 
 impl Workbench {
     pub(super) fn save_screenshot(&mut self, path: PathBuf) {
@@ -49,7 +49,9 @@ impl Workbench {
                     edges,
                 };
                 or_alert(
-                    photograph(scene, &path),
+                    Outputs::new(&document, &path)
+                        .map_err(|error| error.to_string())
+                        .and_then(|outputs| photograph(scene, outputs)),
                     format!("{name} was not saved"),
                     move |bench, ()| {
                         bench.toast(

@@ -11,7 +11,12 @@ use maquette_ui::Severity;
 
 use super::library_for;
 use crate::{
-    docking::Panel, files::file_name, settings::Settings, units::counted, workbench::Workbench,
+    consent::Embeds,
+    docking::Panel,
+    files::{Purpose, file_name},
+    settings::Settings,
+    units::counted,
+    workbench::Workbench,
 };
 
 pub const TITLE: &str = "Building the module";
@@ -43,8 +48,12 @@ impl Workbench {
             is_warning: true,
             text: problem.message.clone(),
         }));
+        let check = self.consent_check(Purpose::Build { launches }, path.clone());
         self.jobs
             .aside(TITLE.to_owned(), self.now, move |progress| {
+                if let Some(question) = check.question(&document, Embeds::MODEL) {
+                    return question;
+                }
                 let library = library_for(&document, library);
                 let result = build(
                     &document, &library, &path, launches, &settings, progress, &mut log,

@@ -40,6 +40,8 @@ pub fn is_passing(command: &Command) -> bool {
             | Command::Latch(_) | Command::Press(_) | Command::Refuse(_) | Command::NextPanel | Command::Kotor(KotorCommand::Index)
             | Command::Asset(AssetCommand::List | AssetCommand::Refresh | AssetCommand::Draw(_) | AssetCommand::ToggleFavourite(_))
             | Command::File(FileCommand::Chosen(Purpose::Recording | Purpose::Script, _) | FileCommand::Quit)
+            // These answer a question, at which a script stops.
+            | Command::File(FileCommand::Consent(..) | FileCommand::ReplaceOriginal(_))
             // It is the paste that follows from a step of its own.
             | Command::Pasted(_)
     )

@@ -5,8 +5,8 @@ use std::path::Path;
 use glam::{IVec2, UVec2};
 use maquette_geom::Transform;
 use maquette_scene::{
-    Address, Class, Document, EditError, FileError, Graph, Ids, Kind, Node, NodeId, Position,
-    Progress, Tile, Tiles, Transaction, Value, from_text, read_text, write_atomically,
+    Address, Class, Document, EditError, FileError, Graph, Ids, Kind, Node, NodeId, Outputs,
+    Position, Progress, Tile, Tiles, Transaction, Value, from_text, read_text,
 };
 
 use super::{CHAIN_FIELD, GOAL_FIELD, GRAB_FIELD, LEVEL_FIELD, Level, levels};
@@ -119,7 +119,7 @@ pub fn export_sokoban(document: &Document, path: &Path) -> Result<Vec<String>, F
         notes: notes_of(document.root()),
         levels,
     });
-    write_atomically(path, written.text.as_bytes())?;
+    Outputs::new(document, path)?.write(written.text.as_bytes())?;
     Ok(written.losses)
 }
 

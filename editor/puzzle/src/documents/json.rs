@@ -1,15 +1,12 @@
 //! Levels as JSON, for a game. The manual's page on puzzles describes it, and its keys never change.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::Path};
 
 use glam::IVec2;
 use maquette_geom::Bitmap;
 use maquette_scene::{
-    Address, Document, FileError, Graph, Kind, Linked, Resource, ResourceId, TileSource, Value,
-    read_bytes, spell_link, write_atomically,
+    Address, Document, FileError, Graph, Kind, Linked, Outputs, Resource, ResourceId, TileSource,
+    Value, read_bytes, spell_link,
 };
 use serde_json::{Value as Json, json};
 
@@ -18,6 +15,11 @@ use crate::{Goal, Terrain};
 
 /// Pictures are named relative to `path`. One that has no file of its own is written beside it.
 pub fn export_json(document: &Document, path: &Path) -> Result<(), FileError> {
+    let mut pictures = Pictures {
+        outputs: Outputs::new(document, path)?,
+        extracted: 0,
+    };
+    let document = &document.rebased_with_prefabs(path);
     let graph = Graph::new(document);
     let mut sets = Vec::new();
     let level = |top| {
@@ -28,20 +30,36 @@ pub fn export_json(document: &Document, path: &Path) -> Result<(), FileError> {
         .into_iter()
         .map(level)
         .collect::<Result<Vec<_>, _>>()?;
-    let mut beside = Vec::new();
     let sets = Vec::from_iter(
         sets.iter()
-            .map(|(layer, id)| set_json(document, layer, *id, path, &mut beside)),
+            .map(|(layer, id)| set_json(document, layer, *id, &mut pictures)),
     );
-    for (file, image) in beside {
-        let bytes = image
-            .embedded
-            .as_deref()
-            .map_or_else(|| read_bytes(&image.path), |bytes| Ok(bytes.to_vec()))?;
-        write_atomically(&file, &bytes)?;
+    let outputs = pictures.outputs;
+    let all = json!({ "format": "maquette-puzzle", "version": 1, "name": document.root().name, "tile_sets": sets, "levels": levels, "side_files": outputs.receipts() });
+    outputs.write(format!("{all:#}\n").as_bytes())
+}
+
+/// The files that the tile sets' pictures are in. A picture that has none gets one beside the JSON.
+struct Pictures {
+    outputs: Outputs,
+    extracted: usize,
+}
+
+impl Pictures {
+    fn link_to(&mut self, image: &Linked<Bitmap>) -> Option<String> {
+        let path = self.outputs.path();
+        if image.path.is_absolute() {
+            return Some(spell_link(Some(path), &image.path));
+        }
+        let bytes = match &image.embedded {
+            Some(bytes) => bytes.to_vec(),
+            None => read_bytes(&image.path).ok()?,
+        };
+        self.extracted += 1;
+        let stem = format!("{}.tiles{}", path.file_stem()?.display(), self.extracted);
+        let extension = image.path.extension().unwrap_or("png".as_ref());
+        Some((self.outputs).add_beside(&stem, &extension.to_string_lossy(), bytes))
     }
-    let all = json!({ "format": "maquette-puzzle", "version": 1, "name": document.root().name, "tile_sets": sets, "levels": levels });
-    write_atomically(path, format!("{all:#}\n").as_bytes())
 }
 
 /// `sets` gathers the tile sets in use, each with a layer that can see it.
@@ -100,20 +118,11 @@ fn set_json(
     document: &Document,
     layer: &Address,
     id: ResourceId,
-    path: &Path,
-    beside: &mut Vec<(PathBuf, Linked<Bitmap>)>,
+    pictures: &mut Pictures,
 ) -> Option<Json> {
     let set = document.tile_set(layer, id)?;
     let mut picture = |image| match document.resource_for(layer, image) {
-        Some(Resource::Image(image)) if image.path.is_absolute() => {
-            Some(spell_link(Some(path), &image.path))
-        }
-        Some(Resource::Image(image)) => {
-            let extension = image.path.extension().unwrap_or("png".as_ref()).display();
-            let file = path.with_extension(format!("tiles{}.{extension}", beside.len() + 1));
-            beside.push((file.clone(), image.clone()));
-            Some(file.file_name()?.to_string_lossy().into_owned())
-        }
+        Some(Resource::Image(image)) => pictures.link_to(image),
         _ => None,
     };
     let tiles = BTreeMap::from_iter(

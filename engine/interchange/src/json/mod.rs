@@ -2,13 +2,11 @@
 
 mod records;
 
-use std::path::Path;
-
 use glam::{Affine2, Vec2};
 use maquette_geom::{Color, Figure, Pen, Rect};
 use maquette_scene::{
-    Anchor, Document, FileError, Gradient, GradientKind, Graph, Kind, PIXELS_PER_METRE, Placed,
-    Shape, Slot,
+    Anchor, Document, FileError, Gradient, GradientKind, Graph, Kind, Outputs, PIXELS_PER_METRE,
+    Placed, Shape, Slot, Workspace,
 };
 
 use self::records::{Number, point};
@@ -22,8 +20,12 @@ use crate::{
 const VERSION: u32 = 1;
 const COLLISION_TOLERANCE: f32 = 0.5 / PIXELS_PER_METRE;
 
-pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
+pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
+    if !is_prop(document, &graph) {
+        let cause = "JSON holds only flat props and puzzles: export a 3D scene as .glb or .obj";
+        return Err(FileError::new(outputs.path(), cause));
+    }
     let mut notes = Notes::default();
     notes.add_root(document.root(), &[MATERIAL_FIELD]);
     notes.add_clips(document, &graph);
@@ -72,8 +74,24 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
             .collect(),
     };
     let text = serde_json::to_string_pretty(&prop).expect("records have only text for keys");
-    maquette_scene::write_atomically(path, with_points_on_one_line(&text).as_bytes())?;
+    outputs.write(with_points_on_one_line(&text).as_bytes())?;
     Ok(notes.into_sentences())
+}
+
+/// Whether a prop's JSON would say what the document is. Outside the Prop workspace, that takes
+/// shapes, and nothing that only a 3D scene has.
+fn is_prop(document: &Document, graph: &Graph) -> bool {
+    let nodes = || graph.iter().map(|(_, placed)| &placed.node);
+    let has_shapes = nodes().any(|node| matches!(node.kind, Kind::Shape(_)));
+    let is_3d = nodes().any(|node| match node.kind {
+        Kind::Mesh(_) | Kind::Walkmesh(_) => true,
+        Kind::Entity(_) => node.piece().is_none(),
+        _ => false,
+    });
+    match document.workspace() {
+        Workspace::Prop => has_shapes || !is_3d,
+        _ => has_shapes && !is_3d,
+    }
 }
 
 fn figure(shape: &Shape) -> Figure {

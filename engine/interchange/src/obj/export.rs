@@ -1,15 +1,16 @@
 //! Writes what a document shows as triangles in world space, an object to a node.
 
 use std::{
-    borrow::Cow,
     collections::BTreeMap,
     fmt::{self, Write},
-    path::{Path, PathBuf},
 };
 
 use glam::Vec3;
 use maquette_geom::{Alpha, Bitmap, Color, Sampling, TriMesh};
-use maquette_scene::{Document, FileError, Graph, Kind, Linked, Material, Placed, Walkmesh};
+use maquette_scene::{
+    Document, FileError, Graph, Kind, Linked, Material, Outputs, Placed, Walkmesh, sample_name,
+    spell_link,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{flip_v, y_up};
@@ -20,14 +21,14 @@ use crate::{
     walkmesh,
 };
 
-pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
+pub fn export(document: &Document, mut outputs: Outputs) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
     let mut notes = Notes::default();
     notes.add_root(document.root(), &[]);
     notes.add_clips(document, &graph);
     let mut textures = Textures {
-        model: path,
-        embedded: Vec::new(),
+        outputs: &mut outputs,
+        extracted: Vec::new(),
     };
     let (mut objects, mut floors) = (Vec::new(), Vec::new());
     for (slot, placed) in graph.iter() {
@@ -48,12 +49,9 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
     }
     if objects.is_empty() && floors.is_empty() {
         let cause = "there is nothing to write: OBJ holds only visible meshes and shapes";
-        return Err(FileError::new(path, cause));
+        return Err(FileError::new(outputs.path(), cause));
     }
 
-    for Extracted { file, bytes, .. } in &textures.embedded {
-        maquette_scene::write_atomically(file, bytes)?;
-    }
     let surfaces = || {
         let pieces = objects.iter().flat_map(|(_, pieces)| pieces);
         (pieces.map(|piece| &piece.surface))
@@ -61,9 +59,12 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
     };
     let mut writer = Writer::default();
     if surfaces().any(|surface| *surface != Surface::plain()) {
-        let library = path.with_extension("mtl");
-        let text = writer.name_materials(surfaces(), &library);
-        maquette_scene::write_atomically(&library, text.as_bytes())?;
+        let library = writer.name_materials(surfaces());
+        let name = outputs.add_beside(&side_file_stem(&outputs), "mtl", library.into_bytes());
+        writer.text.push_str(&format!("mtllib {name}\n"));
+        for receipt in outputs.receipts() {
+            writer.text.push_str(&format!("# {receipt}\n"));
+        }
     }
     for (name, pieces) in &objects {
         (writer.object(name, pieces)).expect("writing to a string cannot fail");
@@ -71,7 +72,7 @@ pub fn export(document: &Document, path: &Path) -> Result<Vec<String>, FileError
     for floor in &floors {
         (writer.floor(floor)).expect("writing to a string cannot fail");
     }
-    maquette_scene::write_atomically(path, writer.text.as_bytes())?;
+    outputs.write(writer.text.as_bytes())?;
     Ok(notes.into_sentences())
 }
 
@@ -93,20 +94,15 @@ struct Surface {
     name: String,
     color: Color,
     emission: Color,
-    texture: Option<PathBuf>,
+    /// The link to its picture, as the library spells it.
+    texture: Option<String>,
 }
 
 /// The files that a model's textures are in. A picture that has none gets one beside the model.
 struct Textures<'a> {
-    model: &'a Path,
-    embedded: Vec<Extracted<'a>>,
-}
-
-/// An embedded picture, and the file that is to be written for it.
-struct Extracted<'a> {
-    image: &'a Linked<Bitmap>,
-    file: PathBuf,
-    bytes: Cow<'a, [u8]>,
+    outputs: &'a mut Outputs,
+    /// The pictures that have been given a file, each with that file's name.
+    extracted: Vec<(&'a Linked<Bitmap>, String)>,
 }
 
 fn pieces<'a>(
@@ -154,7 +150,7 @@ fn pieces<'a>(
                 node,
             );
         }
-        let file = texture.and_then(|image| textures.file_of(image));
+        let file = texture.and_then(|image| textures.link_to(image));
         if texture.is_some() && file.is_none() {
             notes.add_unreadable_picture(node);
         }
@@ -222,26 +218,27 @@ impl<'a> Floor<'a> {
 }
 
 impl<'a> Textures<'a> {
-    fn file_of(&mut self, image: &'a Linked<Bitmap>) -> Option<PathBuf> {
-        if image.embedded.is_none() {
-            return Some(image.path.clone());
+    fn link_to(&mut self, image: &'a Linked<Bitmap>) -> Option<String> {
+        if image.embedded.is_none() && sample_name(&image.path).is_none() {
+            return Some(spell_link(Some(self.outputs.path()), &image.path));
         }
-        if let Some(known) = self.embedded.iter().find(|known| known.image == image) {
-            return Some(known.file.clone());
+        if let Some((_, name)) = self.extracted.iter().find(|(known, _)| *known == image) {
+            return Some(name.clone());
         }
         let (encoding, bytes) = picture::encode(image)?;
-        // The picture's own name could be that of a file which is already there.
-        let (number, extension) = (self.embedded.len() + 1, encoding.extension());
-        let file = self
-            .model
-            .with_extension(format!("texture{number}.{extension}"));
-        self.embedded.push(Extracted {
-            image,
-            file: file.clone(),
-            bytes,
-        });
-        Some(file)
+        let number = self.extracted.len() + 1;
+        let stem = format!("{}.texture{number}", side_file_stem(self.outputs));
+        let name = (self.outputs).add_beside(&stem, encoding.extension(), bytes.into_owned());
+        self.extracted.push((image, name.clone()));
+        Some(name)
     }
+}
+
+/// The model's name without its extension, as a statement can spell it.
+fn side_file_stem(outputs: &Outputs) -> String {
+    let stem = outputs.path().file_stem().unwrap_or_default();
+    let is_unsafe = |letter: char| letter.is_control() || matches!(letter, '#' | '\\' | '"');
+    (stem.to_string_lossy().trim_start_matches([' ', '-'])).replace(is_unsafe, "_")
 }
 
 impl Surface {
@@ -267,18 +264,8 @@ struct Writer {
 }
 
 impl Writer {
-    /// Links the model to a library, and returns that library's text.
-    fn name_materials<'a>(
-        &mut self,
-        surfaces: impl Iterator<Item = &'a Surface>,
-        library: &Path,
-    ) -> String {
-        let file_name = library.file_name().unwrap_or_default().display();
-        self.text.push_str(&format!("mtllib {file_name}\n"));
-        // A link's `..` is resolved from where the folder really is.
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = real(&Path::new(".").join(library.parent().unwrap_or(Path::new(""))));
-
+    /// Gives each surface a name, and returns the text of the library that defines them.
+    fn name_materials<'a>(&mut self, surfaces: impl Iterator<Item = &'a Surface>) -> String {
         let (mut text, mut taken) = (String::new(), FxHashSet::default());
         for surface in surfaces {
             if self.material_names.contains_key(surface) {
@@ -299,9 +286,7 @@ impl Writer {
             if !surface.color.is_opaque() {
                 text.push_str(&format!("d {opacity:.4}\n"));
             }
-            if let Some(image) = surface.texture.as_deref().map(real) {
-                let link = pathdiff::diff_paths(&image, &folder).unwrap_or(image);
-                let link = link.to_string_lossy().replace('\\', "/");
+            if let Some(link) = &surface.texture {
                 text.push_str(&format!("map_Kd {link}\n"));
             }
             text.push('\n');

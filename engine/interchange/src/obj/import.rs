@@ -43,8 +43,9 @@ pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded,
         progress,
     };
     let document = Document::build(Workspace::Level, &name, ids, |tx| importer.fill(tx, &name));
+    let document = document.map_err(|Failure(cause)| FileError::new(path, cause))?;
     Ok(Loaded {
-        document: document.map_err(|Failure(cause)| FileError::new(path, cause))?,
+        document: document.with_sources(importer.library.into_files()),
         notes: importer.notes.into_sentences(),
     })
 }

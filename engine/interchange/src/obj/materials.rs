@@ -65,6 +65,11 @@ impl Library {
         }
     }
 
+    /// The MTL files that the model names.
+    pub fn into_files(self) -> BTreeSet<PathBuf> {
+        self.files
+    }
+
     /// The material with this name, or a plain one in its place. `line` is where it is first used.
     pub fn material(
         &mut self,

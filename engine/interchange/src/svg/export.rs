@@ -1,11 +1,11 @@
 //! Writes a document's shapes as they are seen from above.
 
-use std::{fmt, path::Path as FilePath};
+use std::fmt;
 
 use glam::{Affine2, Affine3A, Mat2, Vec2, vec2};
 use maquette_geom::{Cap, Color, FillRule, Join, Rect};
 use maquette_scene::{
-    Document, FileError, Form, Gradient, GradientKind, Graph, Kind, Node, Outline,
+    Document, FileError, Form, Gradient, GradientKind, Graph, Kind, Node, Outline, Outputs,
     PIXELS_PER_METRE, Placed, Shape, Slot, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,7 +24,8 @@ use crate::{
 /// Indenting further would make a very deep tree's file grow with the square of its size.
 const DEEPEST_INDENT: usize = 32;
 
-pub fn export(document: &Document, path: &FilePath) -> Result<Vec<String>, FileError> {
+pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, FileError> {
+    let path = outputs.path();
     if (path.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("svgz")) {
         let cause = "cannot write compressed SVG: name the file .svg";
         return Err(FileError::new(path, cause));
@@ -34,7 +35,7 @@ pub fn export(document: &Document, path: &FilePath) -> Result<Vec<String>, FileE
         tiled::map_page(&graph).unwrap_or_else(|| page(document.root(), plan::all_ink(&graph)));
     let (text, mut notes) = draw(&graph, page);
     notes.add_clips(document, &graph);
-    maquette_scene::write_atomically(path, text.as_bytes())?;
+    outputs.write(text.as_bytes())?;
     Ok(notes.into_sentences())
 }
 

@@ -2,19 +2,24 @@
 
 use std::{
     fs,
-    io::{self, Write},
-    path::Path,
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
 };
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+use tempfile::TempPath;
 
 use super::{FileError, links::identity};
 
 /// What a path starts with when it names a file that is built into the program.
 pub const SAMPLE_PREFIX: &str = "sample:";
 
-/// In bytes.
+/// The size in bytes of the largest file that is read.
 const LARGEST_FILE: u64 = 2_000_000_000;
+
+/// How many bytes the encoding is told from. The detector is far slower than any of our parsers.
+const ENCODING_SAMPLE: usize = 16 << 10;
 
 /// The `NAME` of `sample:NAME`.
 pub fn sample_name(path: &Path) -> Option<&str> {
@@ -38,13 +43,18 @@ fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
     if !metadata.is_file() && !metadata.is_dir() {
         return Err(io::Error::other("it is not an ordinary file"));
     }
-    if metadata.len() > LARGEST_FILE {
+    check_readable_size(metadata.len())?;
+    fs::read(path)
+}
+
+pub(super) fn check_readable_size(bytes: u64) -> io::Result<()> {
+    if bytes > LARGEST_FILE {
+        let gigabytes = LARGEST_FILE / 1_000_000_000;
         return Err(io::Error::other(format!(
-            "it is over {} gigabytes",
-            LARGEST_FILE / 1_000_000_000
+            "it is over {gigabytes} gigabytes"
         )));
     }
-    fs::read(path)
+    Ok(())
 }
 
 /// Reads a text file: see [`decode_text`].
@@ -52,41 +62,75 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     read_bytes(path).map(decode_text)
 }
 
-/// Takes UTF-8, or UTF-16, with or without a byte-order mark, and anything else as Windows-1252.
-/// Every kind of line ending becomes `\n`.
+/// Takes UTF-8, UTF-16 with its byte-order mark, or Windows-1252. Every kind of line ending
+/// becomes `\n`.
 pub fn decode_text(bytes: Vec<u8>) -> String {
-    let marked = Encoding::for_bom(&bytes)
-        .map(|(encoding, _)| encoding)
-        .or(match bytes[..] {
-            [1..=255, 0, 1..=255, 0, ..] => Some(UTF_16LE),
-            [0, 1..=255, 0, 1..=255, ..] => Some(UTF_16BE),
-            _ => None,
-        });
-    let text = match marked {
-        Some(encoding) => encoding.decode(&bytes).0.into_owned(),
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|error| WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
-    };
+    let end = (Encoding::ascii_valid_up_to(&bytes) + ENCODING_SAMPLE).min(bytes.len());
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    // Naming a western European domain is how the detector is told to expect Windows-1252.
+    let (text, ..) = (detector.guess(Some(b"fr"), Utf8Detection::Allow)).decode(&bytes);
     if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {
-        text
+        text.into_owned()
     }
 }
 
 /// Writes a temporary file, syncs it and renames it over `path`. A symbolic link is followed, the
 /// file keeps its permissions, and a read-only file is refused.
+///
+/// This is for the editor's own files. Whatever is made of a document goes through
+/// [`Outputs`](super::Outputs).
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    replace(path, bytes).map_err(|error| FileError::io(path, "write it", &error))
+    StagedFile::new(path, |file| file.write_all(bytes))?.commit()
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let target = identity(path);
-    let permissions = fs::metadata(&target)
-        .ok()
-        .map(|existing| existing.permissions());
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(io::Error::other("it is read-only"));
+/// A file that is whole on the disk under a temporary name. Dropping it removes it.
+pub(super) struct StagedFile {
+    path: PathBuf,
+    temporary: TempPath,
+}
+
+impl StagedFile {
+    pub fn new(
+        path: &Path,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Self, FileError> {
+        let temporary = write_temporary(&identity(path), fill);
+        Ok(Self {
+            path: path.to_owned(),
+            temporary: temporary.map_err(|error| FileError::io(path, "write it", &error))?,
+        })
+    }
+
+    /// Gives the file its real name.
+    pub fn commit(self) -> Result<(), FileError> {
+        let target = identity(&self.path);
+        (self.temporary.persist(&target))
+            .map_err(|failure| FileError::io(&self.path, "write it", &failure.error))?;
+        // Syncing the folder makes the rename last. Windows cannot do it, and the data is safe anyway.
+        if let Some(folder) = target.parent() {
+            _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
+        }
+        Ok(())
+    }
+}
+
+fn write_temporary(
+    target: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<TempPath> {
+    let existing = fs::metadata(target).ok();
+    match &existing {
+        Some(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
+        Some(found) if !found.is_file() => {
+            return Err(io::Error::other("it is not an ordinary file"));
+        }
+        Some(found) if found.permissions().readonly() => {
+            return Err(io::Error::other("it is read-only"));
+        }
+        _ => {}
     }
     let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
     if matches!(folder.try_exists(), Ok(false)) {
@@ -94,16 +138,15 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     // Opening it ourselves gives it a new file's usual permissions, not a temporary file's.
     let create = |path: &Path| fs::File::create_new(path);
-    let mut temporary = tempfile::Builder::new()
+    let temporary = tempfile::Builder::new()
         .prefix(".maquette-")
         .make_in(folder, create)?;
-    temporary.as_file_mut().write_all(bytes)?;
-    if let Some(permissions) = permissions {
-        temporary.as_file().set_permissions(permissions)?;
+    let mut writer = BufWriter::new(temporary.as_file());
+    fill(&mut writer)?;
+    let file = writer.into_inner()?;
+    if let Some(existing) = existing {
+        file.set_permissions(existing.permissions())?;
     }
-    temporary.as_file().sync_all()?;
-    temporary.persist(&target)?;
-    // Syncing the folder makes the rename last. Windows cannot do it, and the data is safe anyway.
-    _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
+    file.sync_all()?;
+    Ok(temporary.into_temp_path())
 }

@@ -135,7 +135,7 @@ impl Links {
         let document = (self.reader.foreign)(path)
             .unwrap_or_else(|| read(&read_text(path)?, path, &Progress::default(), self));
         self.reading.pop();
-        let document = Arc::new(document?);
+        let document = Arc::new(document?.with_file(Some(path)));
         self.prefabs.insert(key, document.clone());
         Ok(document)
     }
@@ -215,6 +215,11 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || identity(a) == identity(b)
 }
 
+/// Whether two files are really in one folder.
+pub fn is_same_folder(a: &Path, b: &Path) -> bool {
+    identity(a).parent() == identity(b).parent()
+}
+
 /// Absolute, and with no `..`. It works on the text alone, since the file may be missing.
 fn normalise(path: &Path) -> PathBuf {
     if sample_name(path).is_some() {
@@ -233,7 +238,7 @@ fn normalise(path: &Path) -> PathBuf {
 }
 
 /// Where a file is, or would be written, once symbolic links are followed.
-pub(super) fn identity(path: &Path) -> PathBuf {
+pub fn identity(path: &Path) -> PathBuf {
     if sample_name(path).is_some() {
         return path.to_owned();
     }

@@ -78,10 +78,27 @@ fn text_reads_the_same_in_any_encoding() {
     for bytes in [
         "\u{feff}Größe\r\n".as_bytes().to_vec(),
         utf16("\u{feff}Größe\r\n"),
-        utf16("Größe\n"),
+        "Größe\n".as_bytes().to_vec(),
         b"Gr\xF6\xDFe\r".to_vec(),
     ] {
         assert_eq!(decode_text(bytes), "Größe\n");
+    }
+    for word in [
+        "café",
+        "Ærø",
+        "niño",
+        "São João",
+        "œuf",
+        "5 €",
+        "“Þór”",
+        "Tür – Süd",
+        "½ °",
+        "èìò",
+    ] {
+        let text = format!("{}o {word}", "v 0 0 0\n".repeat(5000));
+        let (bytes, ..) = encoding_rs::WINDOWS_1252.encode(&text);
+        assert!(decode_text(bytes.into_owned()).ends_with(word), "{word}");
+        assert!(decode_text(text.into_bytes()).ends_with(word), "{word}");
     }
 }
 

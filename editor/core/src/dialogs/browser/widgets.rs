@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use maquette_draw::Icon;
 use maquette_ui::{Dialog, Key, Label, List, ListEvent, ListRow, PushButton, Style, TextField, Ui};
 
-use super::{Browser, in_the_way};
+use super::Browser;
 use crate::{
     dialogs::{Ending, ask, step_cursor},
-    files::Purpose,
+    files::{Purpose, file_name},
     formats::FileKind,
 };
 
@@ -67,7 +67,7 @@ impl Browser {
     }
 
     fn confirm_ui(&mut self, ui: &mut Ui, path: PathBuf) -> Option<Ending> {
-        let title = format!("Replace “{}”?", in_the_way(&path).join("” and “"));
+        let title = format!("Replace “{}”?", file_name(&path));
         let answer = ask(ui, Dialog::new(&title), &["Cancel", "Replace"], |ui| {
             Label::new("What is in that folder under this name will be lost.")
                 .muted()

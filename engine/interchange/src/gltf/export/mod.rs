@@ -11,9 +11,7 @@ mod nodes;
 mod output;
 mod skins;
 
-use std::path::Path;
-
-use maquette_scene::{Document, FileError, Graph, Value};
+use maquette_scene::{Document, FileError, Graph, Outputs, Value};
 
 use self::{layout::Layout, output::Output};
 use super::{
@@ -24,7 +22,7 @@ use super::{
 
 pub fn export(
     document: &Document,
-    path: &Path,
+    outputs: Outputs,
     packing: Packing,
 ) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
@@ -36,11 +34,11 @@ pub fn export(
 
     let bytes = container::pack(output.root, output.binary, packing).ok_or_else(|| {
         FileError::new(
-            path,
+            outputs.path(),
             "it would be over 4 GB, which is more than GLB can hold",
         )
     })?;
-    maquette_scene::write_atomically(path, &bytes)?;
+    outputs.write(&bytes)?;
     Ok(output.notes.into_sentences())
 }
 

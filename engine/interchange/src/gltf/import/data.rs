@@ -15,6 +15,8 @@ use crate::{gltf::schema::Root, tree::Failure};
 pub struct Data<'a> {
     pub path: &'a Path,
     pub root: &'a Root,
+    /// The files that the buffers were read from.
+    pub files: Vec<PathBuf>,
     progress: &'a Progress,
     /// Each is at least as long as its record says.
     buffers: Vec<Rc<Vec<u8>>>,
@@ -67,6 +69,7 @@ impl<'a> Data<'a> {
         Ok(Self {
             path,
             root,
+            files: files.into_keys().collect(),
             progress,
             buffers,
             allowance: allowance.max(Self::LEAST_ALLOWANCE).into(),

@@ -68,7 +68,8 @@ fn build(data: &Data, ids: &mut Ids, notes: &mut Notes) -> Result<Document, Fail
         walkmeshes::finish(tx, &hierarchy, &inserted)?;
         rig::add_skins(tx, data, &inserted)?;
         rig::add_clips(tx, data, &inserted, notes)
-    })?;
+    })?
+    .with_sources(data.files.iter().cloned());
     let has_joints = (document.subtree(maquette_scene::NodeId::ROOT))
         .any(|id| document.node(id).is_some_and(|node| node.joint().is_some()));
     Ok(match has_joints {

@@ -8,10 +8,10 @@ mod objects;
 mod pictures;
 mod sets;
 
-use std::{collections::BTreeSet, path::Path};
+use std::collections::BTreeSet;
 
 use glam::{Affine2, Mat2};
-use maquette_scene::{Document, FileError, Graph, Node, Placed};
+use maquette_scene::{Document, FileError, Graph, Node, Outputs, Placed};
 
 use self::{pictures::Pictures, sets::Sets};
 use super::{Syntax, element::Element, extent::Extent, json, kept, xml};
@@ -20,16 +20,21 @@ use crate::{
     plan::{self, PIXELS_FROM_METRES},
 };
 
-pub fn export(document: &Document, path: &Path, syntax: Syntax) -> Result<Vec<String>, FileError> {
+pub fn export(
+    document: &Document,
+    mut outputs: Outputs,
+    syntax: Syntax,
+) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
     let root = document.root();
-    let sets = Sets::new(document, &graph).map_err(|cause| FileError::new(path, cause))?;
+    let sets =
+        Sets::new(document, &graph).map_err(|cause| FileError::new(outputs.path(), cause))?;
     let mut exporter = Exporter {
         document,
         graph: &graph,
         extent: Extent::of(&graph),
         sets: &sets,
-        pictures: Pictures::new(path),
+        pictures: Pictures::new(&mut outputs),
         layer_ids: Identities::new(&graph, "nextlayerid", |node| !objects::is_object(node)),
         object_ids: Identities::new(&graph, "nextobjectid", objects::is_object),
         notes: Notes::default(),
@@ -61,8 +66,7 @@ pub fn export(document: &Document, path: &Path, syntax: Syntax) -> Result<Vec<St
         Syntax::Xml => xml::write(&map),
         Syntax::Json => json::write(&map),
     };
-    exporter.pictures.write()?;
-    maquette_scene::write_atomically(path, text.as_bytes())?;
+    outputs.write(text.as_bytes())?;
     Ok(notes.into_sentences())
 }
 

@@ -1,24 +1,20 @@
 //! Links to pictures, and files beside the map for those that have none.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glam::UVec2;
 use maquette_geom::Bitmap;
-use maquette_scene::{FileError, Linked, read_bytes, sample_name, spell_link, write_atomically};
+use maquette_scene::{Linked, Outputs, read_bytes, sample_name, spell_link};
 
 use crate::tiled::element::Element;
 
 pub struct Pictures<'a> {
-    map: &'a Path,
-    extracted: Vec<(PathBuf, Vec<u8>)>,
+    outputs: &'a mut Outputs,
 }
 
 impl<'a> Pictures<'a> {
-    pub fn new(map: &'a Path) -> Self {
-        Self {
-            map,
-            extracted: Vec::new(),
-        }
+    pub fn new(outputs: &'a mut Outputs) -> Self {
+        Self { outputs }
     }
 
     /// An `image` element.
@@ -30,17 +26,13 @@ impl<'a> Pictures<'a> {
         };
         let source = match bytes {
             Some(bytes) => self.extract(sample.map_or(&picture.path, Path::new), bytes),
-            None => spell_link(Some(self.map), &picture.path),
+            None => spell_link(Some(self.outputs.path()), &picture.path),
         };
         let element = Element::new("image").with("source", source);
         match size {
             Some(size) => element.with("width", size.x).with("height", size.y),
             None => element,
         }
-    }
-
-    pub fn write(&self) -> Result<(), FileError> {
-        (self.extracted.iter()).try_for_each(|(file, bytes)| write_atomically(file, bytes))
     }
 
     /// Returns the name of a file beside the map. Maps in one folder share a file that has these
@@ -55,19 +47,6 @@ impl<'a> Pictures<'a> {
         );
         let extension =
             image::guess_format(&bytes).map_or("tga", |format| format.extensions_str()[0]);
-        let mut name = format!("{stem}.{extension}");
-        for copy in 2.. {
-            let file = self.map.with_file_name(&name);
-            match self.extracted.iter().find(|(known, _)| *known == file) {
-                Some((_, known)) if *known == bytes => break,
-                None if !file.exists() => {
-                    self.extracted.push((file, bytes));
-                    break;
-                }
-                None if read_bytes(&file).is_ok_and(|known| known == bytes) => break,
-                _ => name = format!("{stem}-{copy}.{extension}"),
-            }
-        }
-        name
+        self.outputs.add_beside(&stem, extension, bytes)
     }
 }

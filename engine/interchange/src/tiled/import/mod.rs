@@ -9,7 +9,10 @@ mod pictures;
 mod sets;
 mod templates;
 
-use std::path::{Path, PathBuf};
+use std::{
+    cell::RefCell,
+    path::{Path, PathBuf},
+};
 
 use glam::UVec2;
 use maquette_geom::Color;
@@ -48,12 +51,14 @@ pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded,
     }
 
     let mut notes = Ok(Notes::default());
+    let sources = RefCell::default();
     let document = Document::build(Workspace::Puzzle, &tree::name_of(path), ids, |tx| {
         let importer = Importer {
             tx,
             map: &map,
             cell,
             progress,
+            sources: &sources,
             notes: Notes::default(),
             pictures: Pictures::default(),
             sets: Sets::default(),
@@ -68,7 +73,8 @@ pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded,
     });
     Ok(Loaded {
         notes: notes?.into_sentences(),
-        document: document.map_err(|error| map.error(tree::cause_of(error)))?,
+        document: (document.map_err(|error| map.error(tree::cause_of(error)))?)
+            .with_sources(sources.into_inner()),
     })
 }
 
@@ -77,6 +83,8 @@ struct Importer<'a, 'tx> {
     map: &'a Element,
     cell: UVec2,
     progress: &'a Progress,
+    /// The tile sets and templates that have been read.
+    sources: &'a RefCell<Vec<PathBuf>>,
     notes: Notes,
     pictures: Pictures,
     sets: Sets,
@@ -126,6 +134,7 @@ impl Importer<'_, '_> {
             .map_err(|error| user.error(format!("it needs the {tag} {link}: {}", error.cause)))?;
         let mut root = Element::parse(&text, &path, tag)?;
         rebase_files(self.map.file(), &mut root);
+        self.sources.borrow_mut().push(path);
         Ok((root, text.len()))
     }
 

@@ -188,7 +188,7 @@ fn obj_puts_embedded_pictures_beside_its_materials() {
 #[test]
 fn the_other_formats_note_skins_and_clips() {
     let folder = Folder::new();
-    let mut document = posed_skin();
+    let mut document = posed_skin().with_workspace(maquette_scene::Workspace::Prop);
     let shape = named(&shapes(), "flat").kind.clone();
     document.alter(|tx| add(tx, NodeId::ROOT, "sign", shape, Vec3::ZERO));
     for name in ["a.obj", "a.svg", "a.json", "a.png"] {

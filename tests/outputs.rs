@@ -167,7 +167,10 @@ fn a_side_file_takes_another_name_unless_it_is_the_exports_own() {
         assert!(home.text("house.obj").starts_with("mtllib house-2.mtl\n"));
         assert_eq!(home.text("house.mtl"), theirs);
     }
-    assert!(home.text("house-2.mtl").contains("Kd 0.0000 0.0000 1.0000"));
+    assert!(
+        home.text("house-2.mtl")
+            .contains("Kd 0.000000 0.000000 1.000000")
+    );
 
     // Once somebody has edited it, it is theirs.
     home.write("house-2.mtl", "edited");

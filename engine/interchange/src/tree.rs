@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use maquette_geom::Aabb;
-use maquette_scene::{Cancelled, EditError, Kind, Node, NodeId, Position, Transaction};
+use maquette_scene::{Cancelled, EditError, FileError, Kind, Node, NodeId, Position, Transaction};
 
 /// A node with all that is under it.
 pub struct Branch {
@@ -65,6 +65,14 @@ impl From<Cancelled> for Failure {
 pub fn name_of(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default();
     stem.to_string_lossy().into_owned()
+}
+
+/// Says why an export is not written: reading it back has failed with this error.
+pub fn unreadable(path: &Path, error: &FileError) -> FileError {
+    FileError::new(
+        path,
+        format!("it could not be opened again: {}", error.cause),
+    )
 }
 
 /// Says why a file's contents could not become nodes.

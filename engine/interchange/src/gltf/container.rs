@@ -1,6 +1,6 @@
 //! The two ways in which glTF's JSON and its binary data make a file.
 
-use std::path::Path;
+use std::{borrow::Cow, path::Path};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maquette_scene::{FileError, decode_text};
@@ -117,6 +117,7 @@ fn parse(path: &Path, text: &str) -> Result<Root, FileError> {
         };
         FileError::new(path, cause).at(error.line(), Some(error.column().max(1)))
     };
+    let text = &*without_non_numbers(text);
     let AnyVersion { asset } = serde_json::from_str(text).map_err(located)?;
     let version = asset["version"].to_string().replace('"', "");
     if asset["version"].is_null() {
@@ -129,6 +130,29 @@ fn parse(path: &Path, text: &str) -> Result<Root, FileError> {
     } else {
         serde_json::from_str(text).map_err(located)
     }
+}
+
+/// Replaces the `NaN` and `Infinity` that some programs write, and JSON forbids, with `null`. They
+/// turn up in the bounds of accessors and in `extras`, where they do no harm.
+fn without_non_numbers(text: &str) -> Cow<'_, str> {
+    const WORDS: [&str; 4] = ["-Infinity", "Infinity", "-NaN", "NaN"];
+    if !text.contains("NaN") && !text.contains("Infinity") {
+        return text.into();
+    }
+    let (mut json, mut copied) = (String::new(), 0);
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    for (at, letter) in text.char_indices() {
+        is_in_string ^= letter == '"' && !is_escaped;
+        is_escaped = letter == '\\' && !is_escaped;
+        if !is_in_string
+            && at >= copied
+            && let Some(word) = WORDS.iter().find(|word| text[at..].starts_with(**word))
+        {
+            json.extend([&text[copied..at], "null"]);
+            copied = at + word.len();
+        }
+    }
+    (json + &text[copied..]).into()
 }
 
 fn other_version(version: &str) -> String {

@@ -252,6 +252,18 @@ fn value_of(json: &Json) -> Value {
     }
 }
 
+/// A field's JSON stays text if it is nested deeper than this, since readers have limits.
+const DEEPEST: usize = 64;
+
+fn depth(json: &Json) -> usize {
+    let inside = match json {
+        Json::Array(items) => items.iter().map(depth).max(),
+        Json::Object(members) => members.values().map(depth).max(),
+        _ => return 0,
+    };
+    1 + inside.unwrap_or(0)
+}
+
 fn json_of(value: &Value) -> Json {
     match value {
         Value::None => Json::Null,
@@ -263,7 +275,7 @@ fn json_of(value: &Value) -> Json {
         Value::Number(number) => (*number).into(),
         Value::Color(color) => color.to_string().into(),
         Value::Text(text) => match text.parse() {
-            Ok(nested @ (Json::Array(_) | Json::Object(_))) => nested,
+            Ok(nested @ (Json::Array(_) | Json::Object(_))) if depth(&nested) <= DEEPEST => nested,
             _ => text.as_str().into(),
         },
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+use glam::{DMat4, DVec3, Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -72,8 +72,8 @@ records! {
     Node {} {
         name: Option<String>,
         children: Vec<usize>,
-        matrix: Option<Mat4>,
-        translation: Option<Vec3>,
+        matrix: Option<DMat4>,
+        translation: Option<DVec3>,
         rotation: Option<Quat>,
         scale: Option<Vec3>,
         mesh: Option<usize>,
@@ -169,7 +169,9 @@ records! {
         buffer_view: Option<usize>,
         byte_offset: usize,
         normalized: bool,
+        #[serde(skip_deserializing)]
         min: Vec<f32>,
+        #[serde(skip_deserializing)]
         max: Vec<f32>,
         sparse: Option<Sparse>,
     }

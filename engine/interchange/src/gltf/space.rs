@@ -1,10 +1,10 @@
-//! Numbers as glTF has them: Y is up, and colours are linear.
+//! Numbers as glTF has them: Y is up.
 //!
 //! Every node's own space is turned along with the world, so no extra root is needed. A turn only
 //! moves and negates numbers, so a round trip is exact.
 
 use glam::{Affine3A, Quat, Vec3, Vec3Swizzles, Vec4};
-use maquette_geom::{Color, Transform};
+use maquette_geom::Transform;
 
 use crate::y_up::{y_up, z_up};
 
@@ -65,21 +65,9 @@ pub fn unit_rotation(rotation: Quat) -> Quat {
     Quat::from_vec4(unit.clamp(Vec4::NEG_ONE, Vec4::ONE))
 }
 
-pub fn color_from_linear(linear: Vec4) -> Color {
-    let encode = |light: f32| match light {
-        ..=0.003_130_8 => light * 12.92,
-        _ => 1.055 * light.powf(2.4_f32.recip()) - 0.055,
-    };
-    Color::from_unit(linear.truncate().map(encode).extend(linear.w))
-}
-
-pub fn linear_from_color(color: Color) -> Vec4 {
-    let decode = |channel: f32| match channel {
-        ..=0.040_45 => channel / 12.92,
-        _ => ((channel + 0.055) / 1.055).powf(2.4).min(1.0),
-    };
-    let channels = color.to_unit();
-    channels.truncate().map(decode).extend(channels.w)
+/// The number that is written as this one is, so that 0.1 does not become 0.10000000149.
+pub fn widened(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(number.into())
 }
 
 #[cfg(test)]
@@ -100,13 +88,5 @@ mod tests {
         assert!(ours.to_affine().abs_diff_eq(matrix, 1e-5));
         assert_eq!(Axes::Gltf.transform(ours), transform);
         assert_eq!(Axes::Gltf.matrix(matrix), transform.to_affine());
-    }
-
-    #[test]
-    fn every_channel_survives_sixteen_linear_bits() {
-        for color in (0..=255).map(|channel| Color([channel; 4])) {
-            let stored = (linear_from_color(color) * 65535.0).round() / 65535.0;
-            assert_eq!(color_from_linear(stored), color);
-        }
     }
 }

@@ -1,30 +1,35 @@
 //! Writes what a document shows as triangles in world space, an object to a node.
 
-use std::{
-    collections::BTreeMap,
-    fmt::{self, Write},
-};
+mod writer;
 
-use glam::Vec3;
-use maquette_geom::{Alpha, Bitmap, Color, Sampling, TriMesh};
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec3};
+use maquette_geom::{Aabb, Alpha, Bitmap, Color, Sampling, TriMesh, Wrap};
 use maquette_scene::{
     Document, FileError, Graph, Kind, Linked, Material, Outputs, Placed, Walkmesh, sample_name,
     spell_link,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{flip_v, y_up};
+use self::writer::Writer;
 use crate::{
     notes::Notes,
-    picture,
+    origin, picture,
     piece::{self, TOO_LARGE},
     walkmesh,
 };
 
+/// Beyond this many metres, adding an object's place to its vertices needs double precision.
+const FAR: f32 = 1000.0;
+
+/// No vertex is written that is more metres than this from the origin, since no node could be put there.
+const FARTHEST: f32 = 1e9;
+
 pub fn export(document: &Document, mut outputs: Outputs) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
     let mut notes = Notes::default();
-    notes.add_root(document.root(), &[]);
+    let origin = origin::recorded(document.root());
+    notes.add_root(document.root(), origin.map_or(&[], |_| &origin::FIELDS));
     notes.add_clips(document, &graph);
     let mut textures = Textures {
         outputs: &mut outputs,
@@ -57,7 +62,7 @@ pub fn export(document: &Document, mut outputs: Outputs) -> Result<Vec<String>, 
         (pieces.map(|piece| &piece.surface))
             .chain(floors.iter().flat_map(|floor| floor.surfaces.values()))
     };
-    let mut writer = Writer::default();
+    let mut writer = Writer::new(origin.unwrap_or_default());
     if surfaces().any(|surface| *surface != Surface::plain()) {
         let library = writer.name_materials(surfaces());
         let name = outputs.add_beside(&side_file_stem(&outputs), "mtl", library.into_bytes());
@@ -79,6 +84,8 @@ pub fn export(document: &Document, mut outputs: Outputs) -> Result<Vec<String>, 
 /// Triangles in the world, all of one material.
 struct Piece {
     mesh: TriMesh,
+    /// Where the mesh's origin is. It is zero unless the piece is far away.
+    place: Vec3,
     surface: Surface,
 }
 
@@ -96,6 +103,7 @@ struct Surface {
     emission: Color,
     /// The link to its picture, as the library spells it.
     texture: Option<String>,
+    is_clamped: bool,
 }
 
 /// The files that a model's textures are in. A picture that has none gets one beside the model.
@@ -130,7 +138,9 @@ fn pieces<'a>(
     }
     let mut pieces = Vec::new();
     for piece in piece::pieces(document, placed, notes) {
-        let Ok(mesh) = piece.mesh.transformed(piece.world_from_mesh) else {
+        let (place, from_mesh) = split_off_far_place(piece.world_from_mesh);
+        let mesh = piece.mesh.transformed(from_mesh).ok();
+        let Some(mesh) = mesh.filter(|mesh| is_in_reach(mesh.bounds(), place)) else {
             notes.add_for(TOO_LARGE, node);
             continue;
         };
@@ -144,7 +154,16 @@ fn pieces<'a>(
             sampling,
             emission,
         } = piece.surface;
-        if texture.is_some_and(|image| looks_otherwise_by_default(image, sampling)) {
+        let is_clamped = texture.is_some() && sampling.wrap == [Wrap::Clamp; 2];
+        let unwritten = Sampling {
+            wrap: if is_clamped {
+                Default::default()
+            } else {
+                sampling.wrap
+            },
+            ..sampling
+        };
+        if texture.is_some_and(|image| looks_otherwise_by_default(image, unwritten)) {
             notes.add_for(
                 "Textures' wrapping, crispness and use of alpha were left out; glTF keeps them",
                 node,
@@ -159,10 +178,29 @@ fn pieces<'a>(
             color,
             emission,
             texture: file,
+            is_clamped,
         };
-        pieces.push(Piece { mesh, surface });
+        pieces.push(Piece {
+            mesh,
+            place,
+            surface,
+        });
     }
     pieces
+}
+
+/// Parts a transform into a translation that is too large to apply in single precision, and the rest.
+fn split_off_far_place(mut transform: Affine3A) -> (Vec3, Affine3A) {
+    match transform.translation.length() > FAR {
+        true => (std::mem::take(&mut transform.translation).into(), transform),
+        false => (Vec3::ZERO, transform),
+    }
+}
+
+fn is_in_reach(bounds: Aabb, place: Vec3) -> bool {
+    [bounds.min, bounds.max]
+        .iter()
+        .all(|&corner| (corner + place).abs().cmple(Vec3::splat(FARTHEST)).all())
 }
 
 fn looks_otherwise_by_default(image: &Linked<Bitmap>, sampling: Sampling) -> bool {
@@ -184,12 +222,10 @@ impl<'a> Floor<'a> {
         } else if !placed.visible {
             notes.add_hidden(node);
             return None;
-        } else if !mesh
-            .bounds()
-            .transformed(placed.world_from_node)
-            .size()
-            .is_finite()
-        {
+        } else if !is_in_reach(
+            mesh.bounds().transformed(placed.world_from_node),
+            Vec3::ZERO,
+        ) {
             notes.add_for(TOO_LARGE, node);
             return None;
         }
@@ -249,131 +285,8 @@ impl Surface {
             name,
             color,
             texture: None,
+            is_clamped: false,
         }
-    }
-}
-
-#[derive(Default)]
-struct Writer {
-    text: String,
-    material_names: FxHashMap<Surface, String>,
-    /// How many of each have been written, since indices run on from one object to the next.
-    positions: usize,
-    uvs: usize,
-    normals: usize,
-}
-
-impl Writer {
-    /// Gives each surface a name, and returns the text of the library that defines them.
-    fn name_materials<'a>(&mut self, surfaces: impl Iterator<Item = &'a Surface>) -> String {
-        let (mut text, mut taken) = (String::new(), FxHashSet::default());
-        for surface in surfaces {
-            if self.material_names.contains_key(surface) {
-                continue;
-            }
-            let mut name = surface.name.clone();
-            while !taken.insert(name.clone()) {
-                name = format!("{name}.{}", taken.len());
-            }
-            let [red, green, blue, opacity] = surface.color.to_unit().to_array();
-            text.push_str(&format!(
-                "newmtl {name}\nKd {red:.4} {green:.4} {blue:.4}\n"
-            ));
-            if surface.emission != Color::BLACK {
-                let [red, green, blue, _] = surface.emission.to_unit().to_array();
-                text.push_str(&format!("Ke {red:.4} {green:.4} {blue:.4}\n"));
-            }
-            if !surface.color.is_opaque() {
-                text.push_str(&format!("d {opacity:.4}\n"));
-            }
-            if let Some(link) = &surface.texture {
-                text.push_str(&format!("map_Kd {link}\n"));
-            }
-            text.push('\n');
-            self.material_names.insert(surface.clone(), name);
-        }
-        text
-    }
-
-    fn object(&mut self, name: &str, pieces: &[Piece]) -> fmt::Result {
-        writeln!(self.text, "o {name}")?;
-        for Piece { mesh, surface } in pieces {
-            let position_numbers = self.write_positions(mesh)?;
-            for uv in mesh.uvs().iter().copied().map(flip_v) {
-                writeln!(self.text, "vt {} {}", uv.x, uv.y)?;
-            }
-            for &normal in mesh.normals() {
-                self.write_vector("vn", normal)?;
-            }
-            if let Some(material) = self.material_names.get(surface) {
-                writeln!(self.text, "usemtl {material}")?;
-            }
-            for triangle in mesh.triangles() {
-                self.text.push('f');
-                for index in triangle.map(|index| index as usize) {
-                    let (uv, normal) = (self.uvs + index + 1, self.normals + index + 1);
-                    write!(self.text, " {}", position_numbers[index])?;
-                    match (mesh.uvs().is_empty(), mesh.normals().is_empty()) {
-                        (true, true) => {}
-                        (false, true) => write!(self.text, "/{uv}")?,
-                        (true, false) => write!(self.text, "//{normal}")?,
-                        (false, false) => write!(self.text, "/{uv}/{normal}")?,
-                    }
-                }
-                self.text.push('\n');
-            }
-            self.uvs += mesh.uvs().len();
-            self.normals += mesh.normals().len();
-        }
-        Ok(())
-    }
-
-    fn floor(&mut self, floor: &Floor) -> fmt::Result {
-        let world_from_node = floor.placed.world_from_node;
-        writeln!(self.text, "o {}", one_line(&floor.placed.node.name))?;
-        for at in floor.mesh.vertices() {
-            self.write_vector("v", world_from_node.transform_point3(at))?;
-        }
-        let (is_mirrored, mut material) = (world_from_node.matrix3.determinant() < 0.0, None);
-        for face in floor.mesh.faces() {
-            if material.replace(face.material) != Some(face.material) {
-                let name = &self.material_names[&floor.surfaces[&face.material]];
-                writeln!(self.text, "usemtl {name}")?;
-            }
-            let [a, b, c] = face
-                .corners
-                .map(|corner| self.positions + corner as usize + 1);
-            let [a, c] = if is_mirrored { [c, a] } else { [a, c] };
-            writeln!(self.text, "f {a} {b} {c}")?;
-        }
-        self.positions += floor.mesh.vertex_count() as usize;
-        Ok(())
-    }
-
-    /// Returns the number that each vertex has in the file. Those that were split only by a normal
-    /// or a texture seam share one again, so that other programs see a connected surface.
-    fn write_positions(&mut self, mesh: &TriMesh) -> Result<Vec<usize>, fmt::Error> {
-        let may_be_split = !mesh.normals().is_empty() || !mesh.uvs().is_empty();
-        let mut number_at = FxHashMap::default();
-        let mut numbers = Vec::with_capacity(mesh.positions().len());
-        for &position in mesh.positions() {
-            let mut number = self.positions + 1;
-            if may_be_split {
-                let bits = position.to_array().map(f32::to_bits);
-                number = *number_at.entry(bits).or_insert(number);
-            }
-            if number > self.positions {
-                self.positions = number;
-                self.write_vector("v", position)?;
-            }
-            numbers.push(number);
-        }
-        Ok(numbers)
-    }
-
-    fn write_vector(&mut self, keyword: &str, vector: Vec3) -> fmt::Result {
-        let Vec3 { x, y, z } = y_up(vector);
-        writeln!(self.text, "{keyword} {x} {y} {z}")
     }
 }
 

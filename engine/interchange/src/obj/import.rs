@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     notes::Notes,
+    origin,
     tree::{self, Branch, Failure},
     walkmesh::row_named,
 };
@@ -62,6 +63,7 @@ impl Importer<'_> {
     /// Objects hold groups, which hold a mesh for each material. A level that holds only one thing
     /// is that thing.
     fn fill(&mut self, tx: &mut Transaction, file_name: &str) -> Result<(), Failure> {
+        origin::record(tx, self.model.origin)?;
         let same_object = |a: &Part, b: &Part| a.label.object_number == b.label.object_number;
         for parts in self.model.parts.chunk_by(same_object) {
             let object = &parts[0].label.object;

@@ -5,13 +5,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use maquette_geom::Color;
 use maquette_scene::{Material, Resource, ResourceId, Transaction};
 use rustc_hash::FxHashMap;
 
-use super::statements::{Statement, quoted, statements};
-use crate::notes::Notes;
+use super::{
+    statements::{Statement, quoted, statements},
+    texture::TextureMap,
+};
+use crate::{
+    linear::{color_from_linear, linear_from_color},
+    notes::Notes,
+};
 
 /// The materials that a model can use. Each enters the document when it is first asked for.
 #[derive(Default)]
@@ -23,13 +29,21 @@ pub struct Library {
     images: FxHashMap<PathBuf, ResourceId>,
 }
 
+/// One material of a library. MTL names no colour space, and like Blender we take it as linear.
 #[derive(Default)]
 struct Entry {
     diffuse: Option<Vec3>,
     emission: Vec3,
+    has_emission_map: bool,
     opacity: Option<f32>,
-    /// The image, and the place that names it.
-    texture: Option<(PathBuf, String)>,
+    texture: Option<Texture>,
+}
+
+struct Texture {
+    map: TextureMap,
+    file: PathBuf,
+    /// The file and the line that name it.
+    place: String,
 }
 
 impl Library {
@@ -84,11 +98,16 @@ impl Library {
         let mut material = Material::plain(name);
         if let Some(entry) = self.entries.get(name) {
             material.color = entry.color();
-            material.emission = Color::from_unit(entry.emission.extend(1.0));
-            material.texture = entry.texture.as_ref().map(|(path, place)| {
-                let image = self.images.entry(path.clone());
-                *image.or_insert_with(|| add_image(tx, path, place, notes))
-            });
+            // A map is usually dark but for a few spots, so its factor alone would light up the whole.
+            if !entry.has_emission_map {
+                material.emission = color_from_linear(entry.emission.extend(1.0));
+            }
+            if let Some(Texture { map, file, place }) = &entry.texture {
+                let image = self.images.entry(file.clone());
+                material.texture =
+                    Some(*image.or_insert_with(|| add_image(tx, file, place, notes)));
+                (material.placement, material.sampling) = (map.placement, map.sampling);
+            }
         } else if !self.is_incomplete {
             notes.add_at_line("Materials that no MTL file defines are plain grey", line);
         }
@@ -114,10 +133,9 @@ impl Library {
             }
             let entry = self.entries.entry(name.clone()).or_default();
             match entry.read(&keyword, &statement, folder, &place) {
-                Ok(None) => {}
-                Ok(Some(property)) => {
-                    unkept.insert(property);
-                    unkept_lines.push(statement.line);
+                Ok(properties) => {
+                    unkept_lines.extend(properties.iter().map(|_| statement.line));
+                    unkept.extend(properties);
                 }
                 Err(cause) => {
                     let what = format!("A material property was left out: {cause}");
@@ -135,51 +153,59 @@ impl Library {
 }
 
 impl Entry {
-    /// Returns the name of whatever the statement sets that cannot be kept.
+    /// Returns the names of whatever the statement sets that cannot be kept.
     fn read(
         &mut self,
         keyword: &str,
         statement: &Statement,
         folder: &Path,
         place: &dyn Fn(usize) -> String,
-    ) -> Result<Option<String>, String> {
+    ) -> Result<Vec<String>, String> {
         match keyword {
-            "kd" | "ke" => {
-                let (channels, count) = statement.numbers::<3>(1)?;
-                let is_grey = count < 3;
-                let color = if is_grey { [channels[0]; 3] } else { channels }.into();
-                if keyword == "kd" {
-                    self.diffuse = Some(color)
-                } else {
-                    self.emission = color
-                }
-            }
-            "d" => self.opacity = Some(statement.numbers::<1>(1)?.0[0]),
-            // Exporters disagree on which way round `Tr` is, so `d` wins wherever both are given.
-            "tr" => {
-                _ = self
-                    .opacity
-                    .get_or_insert(1.0 - statement.numbers::<1>(1)?.0[0])
-            }
+            "kd" => self.diffuse = Some(channels(statement)?),
+            "ke" => self.emission = channels(statement)?,
+            "d" => self.opacity = Some(channels(statement)?.x),
+            // Exporters disagree on which way round `Tr` is. So `d` wins wherever both are given,
+            // and neither 0 nor 1 is taken to mean that a surface cannot be seen.
+            "tr" => match channels(statement)?.x {
+                1.0.. => {}
+                transparency => _ = self.opacity.get_or_insert(1.0 - transparency),
+            },
             "map_kd" => {
-                let name = without_options(statement.rest());
-                self.texture = Some((locate(folder, name), place(statement.line)));
-                return Ok((name != statement.rest()).then(|| "the options of `map_Kd`".to_owned()));
+                let map = TextureMap::parse(statement.rest());
+                let unkept = map.unkept.clone();
+                self.texture = (!map.file_name.is_empty()).then(|| Texture {
+                    file: locate(folder, &map.file_name),
+                    place: place(statement.line),
+                    map,
+                });
+                return Ok(unkept);
             }
-            _ => return Ok(Some(quoted(statement.keyword()))),
+            _ => {
+                self.has_emission_map |= keyword == "map_ke" && !statement.rest().is_empty();
+                return Ok(vec![quoted(statement.keyword())]);
+            }
         }
-        Ok(None)
+        Ok(Vec::new())
     }
 
-    /// MTL names no colour space. Like most game engines, we take its colours as sRGB.
     fn color(&self) -> Color {
         let diffuse = match (self.diffuse, &self.texture) {
             // Some exporters write black beside a texture, meaning only that it is not tinted.
             (None | Some(Vec3::ZERO), Some(_)) => Vec3::ONE,
-            (diffuse, _) => diffuse.unwrap_or(Material::PLAIN.to_unit().truncate()),
+            (diffuse, _) => diffuse.unwrap_or(linear_from_color(Material::PLAIN).truncate()),
         };
-        Color::from_unit(diffuse.extend(self.opacity.unwrap_or(1.0)))
+        let gain = (self.texture.as_ref()).map_or(1.0, |texture| texture.map.gain);
+        color_from_linear((diffuse * gain).extend(self.opacity.unwrap_or(1.0)))
     }
+}
+
+/// A statement's three numbers, or its first three times over.
+fn channels(statement: &Statement) -> Result<Vec3, String> {
+    let (numbers, count) = statement.numbers::<3>(1)?;
+    let channels = DVec3::from(if count < 3 { [numbers[0]; 3] } else { numbers }).as_vec3();
+    (channels.is_finite().then_some(channels))
+        .ok_or_else(|| format!("{} needs finite numbers", quoted(statement.keyword())))
 }
 
 fn add_image(tx: &mut Transaction, path: &Path, place: &str, notes: &mut Notes) -> ResourceId {
@@ -193,23 +219,6 @@ fn add_image(tx: &mut Transaction, path: &Path, place: &str, notes: &mut Notes) 
         notes.add(what, || format!("“{name}” in {place}"));
     }
     tx.add_resource(Resource::Image(image))
-}
-
-/// The file name at the end of a texture statement, such as `-s 2 2 -clamp on old wood.png`.
-fn without_options(mut rest: &str) -> &str {
-    let mut option = None;
-    while let Some((word, after)) = rest.split_once(char::is_whitespace) {
-        let is_value = word.parse::<f32>().is_ok()
-            || matches!(word, "on" | "off")
-            || matches!(option, Some("-imfchan" | "-type"));
-        match option {
-            Some(_) if is_value => option = Some(""),
-            _ if word.starts_with('-') => option = Some(word),
-            _ => break,
-        }
-        rest = after.trim_start();
-    }
-    rest
 }
 
 /// Finds a file that was named on another system: with backslashes, in another letter case, or in

@@ -1,6 +1,6 @@
 //! Turns a part's polygons into a triangle mesh.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use maquette_geom::{Aabb, MeshError, TriMesh};
 use rustc_hash::FxHashMap;
 
@@ -41,7 +41,7 @@ impl<'a> Mesher<'a> {
         let model = self.model;
         let all_corners = || part.faces.iter().flat_map(|face| corners(model, face));
         let origin = pivot(Aabb::from_points(
-            all_corners().map(|corner| position(model, corner)),
+            all_corners().map(|corner| position(model, corner).as_vec3()),
         ));
         let has_uvs = all_corners().any(|corner| corner.uv.is_some());
         let has_normals = all_corners().any(|corner| corner.normal.is_some())
@@ -58,7 +58,7 @@ impl<'a> Mesher<'a> {
                 let vertex = vertex_of.entry((corner.position, corner.uv, bits));
                 polygon.push(*vertex.or_insert_with(|| {
                     let uv = corner.uv.map(|index| model.uvs[index as usize]);
-                    positions.push(position(model, corner) - origin);
+                    positions.push((position(model, corner) - origin.as_dvec3()).as_vec3());
                     normals.extend(normal);
                     uvs.extend(has_uvs.then(|| uv.unwrap_or_default()));
                     positions.len() as u32 - 1
@@ -88,7 +88,7 @@ impl<'a> Mesher<'a> {
     pub fn triangulate(&mut self, face: &Face, out: &mut Vec<u32>) {
         let model = self.model;
         let count = face.corners.len() as u32;
-        let at = |index: u32| position(model, &corners(model, face)[(index % count) as usize]);
+        let at = |index: u32| spoke(model, face, &corners(model, face)[index as usize]);
         let normal = area_normal(model, face).normalize_or(Vec3::Z);
         let facing = |[a, b, c]: [u32; 3]| (at(b) - at(a)).cross(at(c) - at(a)).dot(normal);
         let fan = (2..count).map(|corner| [0, corner - 1, corner]);
@@ -96,7 +96,7 @@ impl<'a> Mesher<'a> {
         out.clear();
         if count > 3 && fan.clone().any(|triangle| facing(triangle) <= 0.0) {
             let (u, v) = normal.any_orthonormal_pair();
-            let flat = |index| [u, v].map(|axis| f64::from(axis.dot(at(index) - at(0))));
+            let flat = |index| [u, v].map(|axis| f64::from(axis.dot(at(index))));
             self.earcut.earcut((0..count).map(flat), &[], out);
             for triangle in out.as_chunks_mut().0 {
                 if facing(*triangle) < 0.0 {
@@ -114,15 +114,19 @@ fn corners<'a>(model: &'a Model, face: &Face) -> &'a [Corner] {
     &model.corners[face.corners.clone()]
 }
 
-fn position(model: &Model, corner: &Corner) -> Vec3 {
+fn position(model: &Model, corner: &Corner) -> DVec3 {
     model.positions[corner.position as usize]
+}
+
+/// The way from a face's first corner to another of its corners.
+fn spoke(model: &Model, face: &Face, corner: &Corner) -> Vec3 {
+    (position(model, corner) - position(model, &corners(model, face)[0])).as_vec3()
 }
 
 /// The face's normal, as long as twice its area. It is right for concave faces too.
 fn area_normal(model: &Model, face: &Face) -> Vec3 {
-    let corners = corners(model, face);
-    let spoke = |corner| position(model, corner) - position(model, &corners[0]);
-    (corners.windows(2))
+    let spoke = |corner| spoke(model, face, corner);
+    (corners(model, face).windows(2))
         .map(|edge| spoke(&edge[0]).cross(spoke(&edge[1])))
         .sum()
 }

@@ -9,14 +9,13 @@ mod materials;
 mod meshing;
 mod parse;
 mod statements;
+mod texture;
 mod walkmesh;
 
 use glam::{Vec2, vec2};
 
 pub use export::export;
 pub use import::import;
-
-use crate::y_up::{y_up, z_up};
 
 /// OBJ measures a texture from its bottom, and we from its top.
 fn flip_v(uv: Vec2) -> Vec2 {

@@ -2,21 +2,22 @@
 
 use std::{ops::Range, path::Path};
 
-use glam::{Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use maquette_scene::{FileError, Progress};
 use rustc_hash::FxHashMap;
 
 use super::{
     flip_v,
     statements::{Statement, quoted, statements},
-    z_up,
 };
-use crate::notes::Notes;
+use crate::{notes::Notes, origin, y_up::precise_z_up};
 
-/// In our axes. Every index in it is valid.
+/// In our axes. Every index of a face is valid, and leads to finite numbers.
 #[derive(Default)]
 pub struct Model {
-    pub positions: Vec<Vec3>,
+    /// The point of the file that the positions are measured from.
+    pub origin: DVec3,
+    pub positions: Vec<DVec3>,
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
     pub corners: Vec<Corner>,
@@ -71,7 +72,7 @@ pub fn parse(
         (parser.read(&statement, notes))
             .map_err(|cause| FileError::new(path, cause).at(statement.line, None))?;
     }
-    let model = parser.model;
+    let mut model = parser.model;
     if model.parts.is_empty() {
         return Err(match statements(text).next() {
             None => FileError::new(path, "it is empty"),
@@ -85,28 +86,52 @@ pub fn parse(
         });
     }
     // A face may come before its vertices, so indices can only be checked now.
-    for face in model.parts.iter().flat_map(|part| &part.faces) {
-        (model.corners[face.corners.clone()].iter())
-            .try_for_each(|corner| model.check(corner))
-            .map_err(|cause| FileError::new(path, cause).at(face.line, None))?;
-    }
-    Ok(model)
+    model.check_faces(path, notes)?;
+    let used = model.corners_in_use();
+    let origin = origin::choose(used.map(|corner| model.positions[corner.position as usize]));
+    model.positions.iter_mut().for_each(|at| *at -= origin);
+    Ok(Model { origin, ..model })
 }
 
 impl Model {
-    fn check(&self, corner: &Corner) -> Result<(), String> {
-        let references = [
-            ("vertex", Some(corner.position), self.positions.len()),
-            ("texture coordinate", corner.uv, self.uvs.len()),
-            ("normal", corner.normal, self.normals.len()),
-        ];
-        for (what, index, count) in references {
-            if let Some(index) = index.filter(|&index| index as usize >= count) {
-                let number = u64::from(index) + 1;
-                return Err(format!(
-                    "a face uses {what} {number}, but the file has {count}"
-                ));
+    fn corners_in_use(&self) -> impl Iterator<Item = &Corner> {
+        let faces = self.parts.iter().flat_map(|part| &part.faces);
+        faces.flat_map(|face| &self.corners[face.corners.clone()])
+    }
+
+    /// Refuses a face that lacks a vertex, and drops whatever else a face cannot use.
+    fn check_faces(&mut self, path: &Path, notes: &mut Notes) -> Result<(), FileError> {
+        let first_line = self.parts[0].faces[0].line;
+        for face in self.parts.iter().flat_map(|part| &part.faces) {
+            for corner in &mut self.corners[face.corners.clone()] {
+                let (number, count) = (corner.position as usize + 1, self.positions.len());
+                if number > count {
+                    let cause = format!("a face uses vertex {number}, but the file has {count}");
+                    return Err(FileError::new(path, cause).at(face.line, None));
+                }
+                let uv = corner.uv.take_if(|uv| *uv as usize >= self.uvs.len());
+                let normal = (corner.normal).take_if(|it| *it as usize >= self.normals.len());
+                if uv.or(normal).is_some() {
+                    let what = "Texture coordinates and normals that the file lacks were left out";
+                    notes.add_at_line(what, face.line);
+                }
             }
+        }
+        let is_finite = |corner: &Corner| self.positions[corner.position as usize].is_finite();
+        for part in &mut self.parts {
+            part.faces.retain(|face| {
+                let is_whole = self.corners[face.corners.clone()].iter().all(is_finite);
+                if !is_whole {
+                    let what = "Faces with a vertex that is not a finite number were left out";
+                    notes.add_at_line(what, face.line);
+                }
+                is_whole
+            });
+        }
+        self.parts.retain(|part| !part.faces.is_empty());
+        if self.parts.is_empty() {
+            let cause = "every face has a vertex that is not a finite number";
+            return Err(FileError::new(path, cause).at(first_line, None));
         }
         Ok(())
     }
@@ -128,19 +153,32 @@ impl Parser {
         match statement.keyword() {
             "v" => {
                 let (position, count) = statement.numbers(3)?;
-                self.model.positions.push(z_up(position.into()));
+                self.model.positions.push(precise_z_up(position.into()));
                 if count >= 6 {
                     note("Vertex colours were left out");
                 }
             }
-            "vt" => (self.model.uvs).push(flip_v(statement.numbers(1)?.0.into())),
+            "vt" => {
+                let mut uv = DVec2::from(statement.numbers(1)?.0).as_vec2();
+                if !uv.is_finite() {
+                    note("Texture coordinates that are not finite numbers became zero");
+                    uv = Vec2::select(uv.is_finite_mask(), uv, Vec2::ZERO);
+                }
+                self.model.uvs.push(flip_v(uv));
+            }
             "vn" => {
                 // Exporters write NaN for a face with no area. A zero normal is worked out afresh.
-                let normal = statement.numbers(3).map(|(normal, _)| z_up(normal.into()));
-                if normal.is_err() {
+                let normal = statement.numbers(3).ok();
+                let normal = normal.map(|(normal, _)| precise_z_up(normal.into()).as_vec3());
+                let normal = normal.filter(|normal| normal.is_finite());
+                if normal.is_none() {
                     note("Normals that are not three numbers were worked out afresh");
                 }
                 (self.model.normals).push(normal.unwrap_or_default().normalize_or_zero());
+            }
+            // Some exporters write a loose edge as a face.
+            "f" | "fo" if statement.arguments().nth(2).is_none() => {
+                note("Faces with fewer than three corners were left out")
             }
             "f" | "fo" => self.face(statement)?,
             "o" => {
@@ -181,10 +219,6 @@ impl Parser {
             self.model.corners.push(corner);
         }
         let corners = first..self.model.corners.len();
-        if corners.len() < 3 {
-            let count = corners.len();
-            return Err(format!("a face needs 3 corners or more, but has {count}"));
-        }
         let parts = &mut self.model.parts;
         let part = *self.part.get_or_insert_with(|| {
             let part = self.part_of_label.entry(self.label.clone());
@@ -208,29 +242,33 @@ impl Parser {
             format!("{word} is not a corner: write v, v/vt, v//vn or v/vt/vn in whole numbers")
         };
         let mut fields = word.splitn(3, '/');
-        let mut index = |so_far: usize| {
-            let Some(field) = fields.next().filter(|field| !field.is_empty()) else {
-                return Ok(None);
-            };
-            match field.parse::<i32>().map_err(|_| malformed())? {
-                0 => Err(format!(
-                    "{} has an index of 0, but they count from 1",
-                    quoted(word)
-                )),
-                number @ 1.. => Ok(Some(number as u32 - 1)),
-                back => match so_far.checked_add_signed(back as isize) {
-                    Some(index) => Ok(Some(index as u32)),
-                    None => Err(format!(
-                        "{} counts back past the start of the file",
-                        quoted(word)
-                    )),
-                },
-            }
+        let mut number = || {
+            let field = fields.next().filter(|field| !field.is_empty());
+            let number = field.map(str::parse::<i32>).transpose();
+            number.map_err(|_| malformed())
         };
+        let (position, uv, normal) = (number()?.ok_or_else(malformed)?, number()?, number()?);
+        let position = index(position, self.model.positions.len()).ok_or_else(|| {
+            let fault = match position {
+                0 => "has an index of 0, but they count from 1",
+                _ => "counts back past the start of the file",
+            };
+            format!("{} {fault}", quoted(word))
+        })?;
+        // Exporters write 0 or -1 for a texture coordinate or a normal that a corner does not have.
         Ok(Corner {
-            position: index(self.model.positions.len())?.ok_or_else(malformed)?,
-            uv: index(self.model.uvs.len())?,
-            normal: index(self.model.normals.len())?,
+            position,
+            uv: uv.and_then(|uv| index(uv, self.model.uvs.len())),
+            normal: normal.and_then(|normal| index(normal, self.model.normals.len())),
         })
+    }
+}
+
+/// The index that a number stands for: it counts from 1, or back from the end of a list so far.
+fn index(number: i32, so_far: usize) -> Option<u32> {
+    match number {
+        0 => None,
+        1.. => Some(number as u32 - 1),
+        back => Some(so_far.checked_add_signed(back as isize)? as u32),
     }
 }

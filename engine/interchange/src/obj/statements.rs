@@ -41,12 +41,15 @@ impl Statement<'_> {
 
     /// The words after the keyword, up to any comment.
     pub fn arguments(&self) -> impl Iterator<Item = &str> {
-        let before_comment = self.rest().split('#').next().unwrap_or("");
-        before_comment.split_whitespace()
+        let rest = self.rest();
+        let mut signs = rest.match_indices('#').map(|(at, _)| at);
+        let comment = signs.find(|&at| !is_windows_non_number(&rest[at..]));
+        rest[..comment.unwrap_or(rest.len())].split_whitespace()
     }
 
-    /// The first `N` arguments, with zeros for any that are missing, and how many there are.
-    pub fn numbers<const N: usize>(&self, least: usize) -> Result<([f32; N], usize), String> {
+    /// The first `N` arguments, with zeros for any that are missing, and how many there are. They
+    /// need not be finite.
+    pub fn numbers<const N: usize>(&self, least: usize) -> Result<([f64; N], usize), String> {
         let (mut numbers, mut count) = ([0.0; N], 0);
         for word in self.arguments() {
             let number = number(word)?;
@@ -68,10 +71,18 @@ impl Statement<'_> {
     }
 }
 
-fn number(word: &str) -> Result<f32, String> {
-    match word.parse::<f32>() {
-        Ok(number) if number.is_finite() => Ok(number),
-        Ok(_) => Err(format!("{} is not a finite number", quoted(word))),
+/// Whether text starts with what follows the `1.` in `1.#QNAN`, `1.#IND` or `1.#INF`.
+fn is_windows_non_number(text: &str) -> bool {
+    ["#QNAN", "#SNAN", "#IND", "#INF"]
+        .iter()
+        .any(|start| text.starts_with(start))
+}
+
+fn number(word: &str) -> Result<f64, String> {
+    match word.parse() {
+        Ok(number) => Ok(number),
+        // C libraries also print `1.#IND` and `-nan(ind)`.
+        Err(_) if word.contains('#') || word.to_ascii_lowercase().contains("nan(") => Ok(f64::NAN),
         Err(_) if word.replace(',', ".").parse::<f32>().is_ok() => Err(format!(
             "{} is not a number: write decimals with a point, not a comma",
             quoted(word)

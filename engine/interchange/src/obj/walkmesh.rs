@@ -41,6 +41,9 @@ pub fn read(
             transitions: [None; 3],
         }));
     }
-    let vertices = Vec::from_iter(used.iter().map(|&index| model.positions[index as usize]));
+    let vertices = Vec::from_iter(
+        used.iter()
+            .map(|&index| model.positions[index as usize].as_vec3()),
+    );
     (!faces.is_empty()).then(|| Walkmesh::new(&vertices, &faces))
 }

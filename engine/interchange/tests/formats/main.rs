@@ -1,6 +1,7 @@
 //! Files in, documents out, and back again.
 
 mod corpus;
+mod far;
 mod folder;
 mod gltf;
 mod gradients;

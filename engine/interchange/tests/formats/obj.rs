@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, vec2, vec3};
-use maquette_geom::{Aabb, Color, TriMesh};
-use maquette_scene::{Document, Form, Graph, Loaded};
+use glam::{Vec2, Vec3, vec2, vec3};
+use maquette_geom::{Aabb, Color, TriMesh, Wrap};
+use maquette_scene::{Document, Form, Graph, Loaded, Material};
 
-use crate::folder::{Folder, assert_same_boxes, boxes, load, named, outline, refusal};
+use crate::{
+    folder::{Folder, assert_same_boxes, boxes, load, named, outline, refusal},
+    gltf::file::material_of,
+};
 
 const CORNERS: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
 /// A TGA file of one red pixel.
@@ -141,8 +144,7 @@ fn materials_are_found_however_their_paths_are_spelt() {
     assert_eq!(
         notes,
         [
-            "Materials keep colour, emission, opacity and a texture, but not `Ns`, the options of `map_Kd` \
-          (2 in all, first: my materials.mtl, line 4)."
+            "Materials keep colour, emission, opacity and a texture, but not `Ns` (my materials.mtl, line 4)."
         ]
     );
 }
@@ -179,15 +181,13 @@ fn what_is_missing_or_left_out_is_a_note() {
 fn errors_name_the_line_and_the_cause() {
     let cases = [
         ("f 1 2 9", "a face uses vertex 9, but the file has 3"),
-        (
-            "f 1/2 2/2 3/2",
-            "a face uses texture coordinate 2, but the file has 0",
-        ),
         ("f 0 1 2", "`0` has an index of 0, but they count from 1"),
         ("f -4 1 2", "`-4` counts back past the start of the file"),
-        ("f 1 2", "a face needs 3 corners or more, but has 2"),
         ("v 1 2", "`v` needs 3 numbers, but has 2"),
-        ("v 1 nan 2", "`nan` is not a finite number"),
+        (
+            "f 1 2 4\nv 1 nan 2",
+            "every face has a vertex that is not a finite number",
+        ),
         (
             "v 1,5 0 0",
             "`1,5` is not a number: write decimals with a point, not a comma",
@@ -231,4 +231,117 @@ fn shapes_are_exported_as_triangles_that_face_up() {
     assert!(areas(&mesh).sum::<Vec3>().abs_diff_eq(Vec3::Z * 0.5, 1e-6));
     assert_same_boxes(&boxes(&copy), &boxes(&original)[..1]);
     assert!(notes.contains(&"Hidden objects were left out (“spare”).".to_owned()));
+}
+
+#[test]
+fn a_broken_number_or_index_costs_only_what_depends_on_it() {
+    let plain = only_mesh(&format!("{CORNERS}f 1 2 3"));
+    for (text, note) in [
+        (
+            "vt nan nan\nf 1/1 2/1 3/1",
+            "Texture coordinates that are not",
+        ),
+        (
+            "vt 1.#QNAN -1.#IND00\nf 1/1 2/1 3/1",
+            "Texture coordinates that are not",
+        ),
+        (
+            "vt 1e39 -inf\nf 1/1 2/1 3/1",
+            "Texture coordinates that are not",
+        ),
+        ("vn -nan(ind) 0 0\nf 1//1 2//1 3//1", "Normals that are not"),
+        ("v inf 0 0\nf 1 2 4\nf 1 2 3", "Faces with a vertex"),
+        ("v 0 NaN 0\nf 1 2 3", "Vertices that no face uses"),
+        (
+            "f 1/7/7 2/7/7 3/7/7",
+            "Texture coordinates and normals that the file lacks",
+        ),
+        ("f 1 2\nf 1 2 3", "Faces with fewer than three"),
+        ("f 1/0/0 2/-1/0 3//-1", ""),
+    ] {
+        let Loaded { document, notes } = model(&format!("{CORNERS}{text}"));
+        let [(mesh, ..)] = meshes(&document).try_into().unwrap();
+        assert_eq!(mesh.positions(), plain.positions(), "{text}");
+        assert_eq!(mesh.triangles(), plain.triangles(), "{text}");
+        assert!(mesh.normals().iter().all(|&it| it == Vec3::NEG_Y), "{text}");
+        assert!(mesh.uvs().iter().all(|&uv| uv == Vec2::Y), "{text}");
+        assert_eq!(notes.len(), usize::from(!note.is_empty()), "{notes:?}");
+        assert!(notes.concat().starts_with(note), "{notes:?}");
+    }
+}
+
+/// A triangle whose texture coordinates span the unit square, with a material of these statements.
+fn with_material(folder: &Folder, statements: &str) -> Loaded {
+    let text = "mtllib a.mtl\nvt 0 0\nvt 1 0\nvt 0 1\nusemtl m\nf 1/1 2/2 3/3";
+    (folder.write("a.mtl", format!("newmtl m\n{statements}")))
+        .write("2 a.tga", PICTURE)
+        .write("a.obj", format!("{CORNERS}{text}"))
+        .open("a.obj")
+        .unwrap()
+}
+
+fn material(statements: &str) -> Material {
+    material_of(&with_material(&Folder::new(), statements).document, "a").clone()
+}
+
+#[test]
+fn colours_are_linear_both_ways() {
+    let folder = Folder::new();
+    let document = with_material(&folder, "Kd 0.2 0.05 0\nKe 0.5 0.5 0.5").document;
+    let (copy, _) = folder.round_trip(&document, "b.obj");
+    for material in [&document, &copy].map(|it| material_of(it, "a")) {
+        assert_eq!(material.color, Color::rgb(0x7C3F00));
+        assert_eq!(material.emission, Color::rgb(0xBCBCBC));
+    }
+    assert!(
+        folder
+            .text("b.mtl")
+            .contains("Kd 0.201556 0.049707 0.000000\nKe 0.502887")
+    );
+}
+
+#[test]
+fn opacity_is_d_or_else_what_tr_leaves() {
+    for (statements, alpha) in [
+        ("Tr 1", 255),
+        ("Tr 0", 255),
+        ("Tr 0.25", 191),
+        ("Tr 1\nd 0.5", 128),
+        ("d 1\nTr 0.5", 255),
+        ("d nan", 255),
+    ] {
+        assert_eq!(material(statements).color.alpha(), alpha, "{statements}");
+    }
+}
+
+#[test]
+fn a_textures_options_place_it() {
+    for (options, expected) in [
+        ("-s 4 6 1", [0.0, 0.0, 4.0, 0.0, 0.0, 6.0]),
+        ("-s 4 -o 0.5 0.25 0", [0.5, 0.25, 4.5, 0.25, 0.5, 1.25]),
+        ("-o 1 2 0 -s -1 2 1", [1.0, 2.0, 0.0, 2.0, 1.0, 4.0]),
+        (
+            "-blendu off -bm 1 -boost 2 -cc on -imfchan l -t 0 0 0 -texres 64 -mm 0 1",
+            [0.0, 0.0, 1.0, 0.0, 0.0, 1.0],
+        ),
+    ] {
+        let folder = Folder::new();
+        let loaded = with_material(&folder, &format!("map_Kd {options} 2 a.tga"));
+        assert_eq!(loaded.notes, [""; 0], "{options}");
+        folder.round_trip(&loaded.document, "b.obj");
+        let text = folder.text("b.obj");
+        let lines = text.lines().filter_map(|line| line.strip_prefix("vt "));
+        let numbers = lines.flat_map(|line| line.split(' ').map(|it| it.parse::<f32>().unwrap()));
+        assert_eq!(Vec::from_iter(numbers), expected, "{options}");
+    }
+    assert_eq!(
+        material("map_Kd -mm 0 0.5 2 a.tga").color,
+        Color::rgb(0xBCBCBC)
+    );
+
+    let folder = Folder::new();
+    let clamped = with_material(&folder, "map_Kd -clamp on 2 a.tga").document;
+    let (copy, notes) = folder.round_trip(&clamped, "b.obj");
+    assert_eq!(material_of(&copy, "a").sampling.wrap, [Wrap::Clamp; 2]);
+    assert_eq!(notes, [""; 0]);
 }

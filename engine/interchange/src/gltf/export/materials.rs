@@ -11,8 +11,8 @@ use crate::{
     gltf::{
         container::{Packing, data_uri},
         schema::{self, AlphaMode, Image, Material, Sampler, Texture, TextureUse, append},
-        space::linear_from_color,
     },
+    linear::linear_from_color,
     picture::{self, Encoding},
     piece::Surface,
 };

@@ -15,8 +15,9 @@ use super::{
 use crate::{
     gltf::{
         schema::{Mesh, Primitive, append},
-        space::{Axes, linear_from_color},
+        space::Axes,
     },
+    linear::linear_from_color,
     piece::{self, TOO_LARGE},
     walkmesh,
 };

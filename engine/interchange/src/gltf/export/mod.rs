@@ -11,14 +11,16 @@ mod nodes;
 mod output;
 mod skins;
 
-use maquette_scene::{Document, FileError, Graph, Outputs, Value};
+use maquette_scene::{Document, FileError, Graph, Ids, Outputs, Progress, Value};
 
 use self::{layout::Layout, output::Output};
 use super::{
     container::{self, Packing},
     extras::{COPYRIGHT_FIELD, Own},
+    import,
     schema::{Asset, Scene},
 };
+use crate::{origin, tree};
 
 pub fn export(
     document: &Document,
@@ -32,12 +34,23 @@ pub fn export(
     clips::write(&layout, &mut output);
     describe_document(document, tops, &mut output);
 
+    let is_in_doubt = import::may_exceed_allowance(&output.root, output.binary.len());
     let bytes = container::pack(output.root, output.binary, packing).ok_or_else(|| {
         FileError::new(
             outputs.path(),
             "it would be over 4 GB, which is more than GLB can hold",
         )
     })?;
+    if is_in_doubt {
+        let path = outputs.path();
+        import::read(
+            path,
+            bytes.clone(),
+            &mut Ids::seeded(0),
+            &Progress::default(),
+        )
+        .map_err(|error| tree::unreadable(path, &error))?;
+    }
     outputs.write(&bytes)?;
     Ok(output.notes.into_sentences())
 }
@@ -52,6 +65,9 @@ fn describe_document(document: &Document, tops: Vec<usize>, output: &mut Output)
     if let Some(Value::Text(holder)) = root.fields.get(COPYRIGHT_FIELD) {
         asset.copyright = Some(holder.clone());
         root.fields.remove(COPYRIGHT_FIELD);
+    }
+    if origin::recorded(&root).is_some() {
+        (root.fields).retain(|key, _| !origin::FIELDS.contains(&key.as_str()));
     }
     let mut own = Own::of(&root);
     own.name = Some(root.name.clone());

@@ -3,15 +3,19 @@
 //! glTF places a skinned mesh by its bones alone, and its validator warns of one that has a parent
 //! or a transform. So such a mesh goes to the top of the scene, with a note of where it belongs.
 
-use glam::{Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use maquette_scene::{Kind, Node, Slot};
 use rustc_hash::FxHashSet;
 
 use super::{clips, layout::Layout, meshes::Meshes, output::Output, skins::Skins};
-use crate::gltf::{
-    extras::{Home, Own},
-    schema::{self, append},
-    space::{Axes, unit_rotation},
+use crate::{
+    gltf::{
+        extras::{Home, Own},
+        schema::{self, append},
+        space::{Axes, unit_rotation, widened},
+    },
+    origin,
+    y_up::precise_y_up,
 };
 
 /// Returns the nodes at the top of the scene.
@@ -39,7 +43,8 @@ fn bare_record(node: &Node) -> schema::Node {
     let transform = Axes::Gltf.transform(node.transform);
     schema::Node {
         name: Some(node.name.clone()),
-        translation: Some(transform.translation).filter(|&at| at != Vec3::ZERO),
+        translation: Some(transform.translation.to_array().map(widened).into())
+            .filter(|&at| at != DVec3::ZERO),
         rotation: Some(unit_rotation(transform.rotation)).filter(|&turn| turn != Quat::IDENTITY),
         scale: Some(transform.scale).filter(|&scale| scale != Vec3::ONE),
         ..schema::Node::default()
@@ -60,8 +65,9 @@ fn arrange(layout: &Layout, output: &mut Output) -> Vec<usize> {
     is_needed.extend(clips::targets(layout));
 
     let mut tops = Vec::new();
-    let wrapper =
-        has_scattered_skin(&output.root.skins, &parents).then(|| add_wrapper(layout, output));
+    let origin = origin::recorded(layout.document.root());
+    let wrapper = (origin.is_some() || has_scattered_skin(&output.root.skins, &parents))
+        .then(|| add_wrapper(layout, origin, output));
     tops.extend(wrapper);
     let mut children_so_far = vec![0; output.root.nodes.len()];
     for (index, &slot) in layout.slots.iter().enumerate() {
@@ -126,11 +132,13 @@ fn has_scattered_skin(skins: &[schema::Skin], parents: &[Option<usize>]) -> bool
     pairs.any(|pair| top_of[pair[0]] != top_of[pair[1]])
 }
 
-fn add_wrapper(layout: &Layout, output: &mut Output) -> usize {
+/// Adds a node to hold all the others, which stands at the document's origin.
+fn add_wrapper(layout: &Layout, origin: Option<DVec3>, output: &mut Output) -> usize {
     let node = Node::new(&layout.document.root().name, Kind::Group);
     let mut own = Own::default();
     own.wrapper = true;
     let record = schema::Node {
+        translation: origin.map(precise_y_up),
         extras: own.write(&node, &mut output.notes),
         ..bare_record(&node)
     };

@@ -82,6 +82,7 @@ impl<'a> Accessor<'a> {
     }
 
     /// Some elements, each below the count. Numbers that they lack are 1, as a missing alpha is.
+    /// Those that they have need not be finite.
     pub fn pick<const N: usize>(
         &self,
         elements: impl ExactSizeIterator<Item = usize>,
@@ -89,18 +90,13 @@ impl<'a> Accessor<'a> {
         self.spend(elements.len())?;
         let unit = self.component.unit().filter(|_| self.normalized);
         let read = |element| {
-            let numbers: [f32; N] = std::array::from_fn(|part| match unit {
+            std::array::from_fn(|part| match unit {
                 _ if part >= self.width => 1.0,
                 Some(unit) => (self.number(element, part) / unit).max(-1.0) as f32,
                 None => self.number(element, part) as f32,
-            });
-            let is_finite = numbers.iter().all(|number| number.is_finite());
-            is_finite.then_some(numbers).ok_or_else(|| {
-                let cause = format!("element {element} holds a number that is not finite");
-                failure(self.index, &cause)
             })
         };
-        elements.map(read).collect()
+        Ok(elements.map(read).collect())
     }
 
     /// Every element, as an index of a vertex.

@@ -65,15 +65,19 @@ impl<'a> Data<'a> {
             buffers.push(bytes);
         }
         let size = size + files.values().map(|bytes| bytes.len()).sum::<usize>();
-        let allowance = size.saturating_mul(Self::ALLOWANCE_PER_BYTE);
         Ok(Self {
             path,
             root,
             files: files.into_keys().collect(),
             progress,
             buffers,
-            allowance: allowance.max(Self::LEAST_ALLOWANCE).into(),
+            allowance: Self::allowance_for(size).into(),
         })
+    }
+
+    /// How many elements may be made of this many bytes.
+    pub fn allowance_for(size: usize) -> usize {
+        (size.saturating_mul(Self::ALLOWANCE_PER_BYTE)).max(Self::LEAST_ALLOWANCE)
     }
 
     /// The bytes of a buffer view, and its stride.

@@ -9,10 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::{data::Data, find, given_name, note_extras, uri::Source};
 use crate::{
-    gltf::{
-        schema::{self, AlphaMode, TextureUse},
-        space::color_from_linear,
-    },
+    gltf::schema::{self, AlphaMode, TextureUse},
+    linear::color_from_linear,
     notes::Notes,
     picture::Encoding,
     tree::Failure,

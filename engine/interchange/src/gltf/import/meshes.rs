@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, rc::Rc, sync::Arc};
 
-use glam::{Vec2, Vec3, Vec4};
-use maquette_geom::{Color, Influence, TriMesh};
+use glam::DVec3;
+use maquette_geom::TriMesh;
 use maquette_scene::{Mesh, MeshSource, Resource, ResourceId, Transaction};
 use rustc_hash::FxHashMap;
 
@@ -13,12 +13,10 @@ use super::{
     find,
     materials::{Look, Materials},
     note_extras,
+    vertices::Vertices,
 };
 use crate::{
-    gltf::{
-        schema::{self, AlphaMode, Primitive},
-        space::{Axes, color_from_linear},
-    },
+    gltf::schema::{self, AlphaMode, Primitive},
     notes::Notes,
     tree::Failure,
 };
@@ -26,7 +24,8 @@ use crate::{
 #[derive(Default)]
 pub struct Meshes {
     materials: Materials,
-    parts: FxHashMap<usize, Rc<[Part]>>,
+    /// By the mesh's index and the bits of its shift.
+    parts: FxHashMap<(usize, [u64; 3]), Rc<[Part]>>,
     geometry: FxHashMap<Recipe, Option<Geometry>>,
 }
 
@@ -54,27 +53,22 @@ struct Recipe {
     alpha_mode: AlphaMode,
     uv_set: u32,
     uv_transform: [u32; 6],
-}
-
-/// The vertices that a primitive's triangles use. Several may draw on one large accessor.
-struct Vertices<'a> {
-    data: &'a Data<'a>,
-    primitive: &'a Primitive,
-    place: &'a str,
-    in_accessors: usize,
-    used: Vec<u32>,
+    shift: [u64; 3],
 }
 
 impl Meshes {
+    /// `shift` is the point of the mesh that becomes its origin.
     pub fn parts(
         &mut self,
         tx: &mut Transaction,
         data: &Data,
         index: usize,
+        shift: DVec3,
         user: impl FnOnce() -> String,
         notes: &mut Notes,
     ) -> Result<Rc<[Part]>, Failure> {
-        if let Some(parts) = self.parts.get(&index) {
+        let key = (index, shift.to_array().map(f64::to_bits));
+        if let Some(parts) = self.parts.get(&key) {
             return Ok(parts.clone());
         }
         let record = find(&data.root.meshes, "meshes", index, user)?;
@@ -82,9 +76,9 @@ impl Meshes {
         let mut parts = Vec::new();
         for (number, primitive) in record.primitives.iter().enumerate() {
             let place = format!("meshes[{index}].primitives[{number}]");
-            parts.extend(self.part(tx, data, primitive, &place, notes)?);
+            parts.extend(self.part(tx, data, primitive, shift, &place, notes)?);
         }
-        Ok(self.parts.entry(index).or_insert(parts.into()).clone())
+        Ok(self.parts.entry(key).or_insert(parts.into()).clone())
     }
 
     fn part(
@@ -92,6 +86,7 @@ impl Meshes {
         tx: &mut Transaction,
         data: &Data,
         primitive: &Primitive,
+        shift: DVec3,
         place: &str,
         notes: &mut Notes,
     ) -> Result<Option<Part>, Failure> {
@@ -110,10 +105,12 @@ impl Meshes {
             alpha_mode: look.alpha_mode,
             uv_set: look.uv_set,
             uv_transform: look.picture_from_uv.to_cols_array().map(f32::to_bits),
+            shift: shift.to_array().map(f64::to_bits),
         };
         let geometry = match self.geometry.get(&recipe) {
             Some(&known) => known,
-            None => read(data, primitive, look, place, notes)?.map(|mesh| Geometry::add(tx, mesh)),
+            None => read(data, primitive, look, shift, place, notes)?
+                .map(|mesh| Geometry::add(tx, mesh)),
         };
         self.geometry.insert(recipe, geometry);
         let Some(geometry) = geometry else {
@@ -144,6 +141,7 @@ fn read(
     data: &Data,
     primitive: &Primitive,
     look: Look,
+    shift: DVec3,
     place: &str,
     notes: &mut Notes,
 ) -> Result<Option<TriMesh>, Failure> {
@@ -152,32 +150,18 @@ fn read(
     };
     let count = Accessor::open(data, positions, &[3], &format!("POSITION of {place}"))?.count();
     let mut triangles = triangles(data, primitive, count, place)?;
+    let mut vertices = Vertices::new(data, primitive, place, count);
+    let positions = vertices.select(&mut triangles, shift, notes)?;
     if triangles.is_empty() {
         return Ok(None);
     }
-    let vertices = Vertices {
-        data,
-        primitive,
-        place,
-        in_accessors: count,
-        used: renumber(&mut triangles),
-    };
     let uv_name = format!("TEXCOORD_{}", look.uv_set);
     note_other_attributes(primitive, &uv_name, place, notes);
 
-    let vectors = |name| -> Result<Vec<Vec3>, Failure> {
-        let vectors = vertices.read(name, &[3])?.into_iter().map(Vec3::from_array);
-        Ok(vectors.map(|vector| Axes::Ours.vector(vector)).collect())
-    };
-    let uvs = vertices
-        .read(&uv_name, &[2])?
-        .into_iter()
-        .map(Vec2::from_array);
-    let uvs = uvs
-        .map(|uv| look.picture_from_uv.transform_point2(uv))
-        .collect();
+    let normals = vertices.normals(&positions, &triangles, notes)?;
+    let uvs = vertices.uvs(&uv_name, look, notes)?;
     let (colors, influences) = (vertices.colors(look, notes)?, vertices.influences(notes)?);
-    TriMesh::new(vectors("POSITION")?, vectors("NORMAL")?, uvs, triangles)
+    TriMesh::new(positions, normals, uvs, triangles)
         .and_then(|mesh| mesh.with_colors(colors)?.with_influences(influences))
         .map(Some)
         .map_err(|cause| Failure(format!("{place}: {cause}")))
@@ -222,20 +206,6 @@ fn triangles(
     })
 }
 
-/// Closes the gaps that unused vertices leave, and returns the old number of each that remains.
-fn renumber(triangles: &mut [[u32; 3]]) -> Vec<u32> {
-    let corners = triangles.as_flattened_mut();
-    let mut used = corners.to_vec();
-    used.sort_unstable();
-    used.dedup();
-    if used.last().is_some_and(|&last| last as usize >= used.len()) {
-        for corner in corners {
-            *corner = used.partition_point(|vertex| vertex < corner) as u32;
-        }
-    }
-    used
-}
-
 /// Tangents are not missed, since they serve only normal maps and can be worked out again.
 fn note_other_attributes(primitive: &Primitive, uv_name: &str, place: &str, notes: &mut Notes) {
     for name in primitive.attributes.keys() {
@@ -245,74 +215,5 @@ fn note_other_attributes(primitive: &Primitive, uv_name: &str, place: &str, note
                 format!("{name} of {place}")
             });
         }
-    }
-}
-
-impl Vertices<'_> {
-    /// Empty if the primitive has no such attribute.
-    fn read<const N: usize>(&self, name: &str, widths: &[usize]) -> Result<Vec<[f32; N]>, Failure> {
-        let Some(&index) = self.primitive.attributes.get(name) else {
-            return Ok(Vec::new());
-        };
-        let user = format!("{name} of {}", self.place);
-        let accessor = Accessor::open(self.data, index, widths, &user)?;
-        let (found, wanted) = (accessor.count(), self.in_accessors);
-        if found != wanted {
-            return Err(Failure(format!(
-                "accessors[{index}]: it has {found} elements, but {user} needs {wanted}"
-            )));
-        }
-        accessor.pick(self.used.iter().map(|&vertex| vertex as usize))
-    }
-
-    fn colors(&self, look: Look, notes: &mut Notes) -> Result<Vec<Color>, Failure> {
-        let linear = self.read::<4>("COLOR_0", &[3, 4])?;
-        if look.alpha_mode == AlphaMode::Mask && linear.iter().any(|color| color[3] < 1.0) {
-            let what = "The alpha of vertex colours was left out of materials that cut holes";
-            notes.add(what, || self.place.to_owned());
-        }
-        let colors = linear
-            .into_iter()
-            .map(Vec4::from_array)
-            .map(|color| match look.alpha_mode {
-                AlphaMode::Blend => color,
-                AlphaMode::Opaque | AlphaMode::Mask => color.with_w(1.0),
-            });
-        Ok(colors.map(color_from_linear).collect())
-    }
-
-    fn influences(&self, notes: &mut Notes) -> Result<Vec<Influence>, Failure> {
-        let mut sets = Vec::new();
-        loop {
-            let bones = self.read::<4>(&format!("JOINTS_{}", sets.len()), &[4])?;
-            let weights = self.read::<4>(&format!("WEIGHTS_{}", sets.len()), &[4])?;
-            if bones.is_empty() || weights.is_empty() {
-                break;
-            }
-            sets.push((bones, weights));
-        }
-        let (mut shares, mut has_more) = (Vec::new(), false);
-        let count = if sets.is_empty() { 0 } else { self.used.len() };
-        let influences = Vec::from_iter((0..count).map(|vertex| {
-            shares.clear();
-            for (bones, weights) in &sets {
-                let pairs = bones[vertex].into_iter().zip(weights[vertex]);
-                shares.extend(pairs.filter(|&(_, weight)| weight > 0.0));
-            }
-            if shares.len() > 4 {
-                has_more = true;
-                shares.sort_by(|a, b| b.1.total_cmp(&a.1));
-            }
-            let share = |slot: usize| shares.get(slot).copied().unwrap_or_default();
-            Influence {
-                bones: std::array::from_fn(|slot| share(slot).0 as u16),
-                weights: std::array::from_fn(|slot| share(slot).1),
-            }
-        }));
-        if has_more {
-            let what = "Vertices with more than four bones kept the strongest four";
-            notes.add(what, || self.place.to_owned());
-        }
-        Ok(influences)
     }
 }

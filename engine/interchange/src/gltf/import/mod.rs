@@ -1,17 +1,20 @@
 //! Makes a document of a glTF file.
 //!
-//! `data` finds the bytes and `accessors` the numbers in them. `hierarchy` checks the tree, which
-//! `nodes` then inserts, asking `meshes` and `materials` for resources as it meets them. `rig`
-//! comes last, since skins and clips refer to nodes.
+//! `data` finds the bytes and `accessors` the numbers in them. `hierarchy` checks the tree and
+//! `frames` measures it. `nodes` then inserts it, asking `meshes` and `materials` for resources as
+//! it meets them. `rig` comes last, since skins and clips refer to nodes.
 
 mod accessors;
 mod data;
+mod frames;
 mod hierarchy;
+mod instances;
 mod materials;
 mod meshes;
 mod nodes;
 mod rig;
 mod uri;
+mod vertices;
 mod walkmeshes;
 
 use std::path::Path;
@@ -20,7 +23,7 @@ use maquette_scene::{
     Address, Document, FileError, Ids, Loaded, Progress, Transaction, Value, Workspace,
 };
 
-use self::{data::Data, hierarchy::Hierarchy};
+use self::{data::Data, frames::Frames, hierarchy::Hierarchy};
 use super::{
     container,
     extras::{self, COPYRIGHT_FIELD, Own},
@@ -28,14 +31,18 @@ use super::{
 };
 use crate::{
     notes::Notes,
+    origin,
     tree::{self, Failure},
+    y_up::precise_z_up,
 };
 
+const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 const LIGHTS: &str = "KHR_lights_punctual";
 const UNLIT: &str = "KHR_materials_unlit";
 
 /// The extensions that a file may require. A model is whole without its lights, or when it is lit.
-const SUPPORTED: [&str; 5] = [
+const SUPPORTED: [&str; 6] = [
+    INSTANCING,
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
@@ -44,7 +51,32 @@ const SUPPORTED: [&str; 5] = [
 ];
 
 pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
-    let bytes = maquette_scene::read_bytes(path)?;
+    read(path, maquette_scene::read_bytes(path)?, ids, progress)
+}
+
+/// Whether a valid file of this size uses its data so often that it may be refused for that.
+pub fn may_exceed_allowance(root: &Root, size: usize) -> bool {
+    let count = |accessor: usize| root.accessors[accessor].count;
+    let meshes = root.nodes.iter().filter_map(|node| node.mesh);
+    let primitives = meshes.flat_map(|mesh| &root.meshes[mesh].primitives);
+    let of_nodes = primitives.flat_map(|it| it.attributes.values().chain(&it.indices));
+    let curves = (root.animations.iter()).flat_map(|it| {
+        it.channels
+            .iter()
+            .map(|channel| &it.samplers[channel.sampler])
+    });
+    let of_clips = curves.flat_map(|curve| [&curve.input, &curve.output]);
+    let elements: usize = of_nodes.chain(of_clips).copied().map(count).sum();
+    elements > Data::allowance_for(size) / 2
+}
+
+/// Reads the bytes of a file at `path`.
+pub fn read(
+    path: &Path,
+    bytes: Vec<u8>,
+    ids: &mut Ids,
+    progress: &Progress,
+) -> Result<Loaded, FileError> {
     let size = bytes.len();
     let (root, binary) = container::unpack(path, bytes)?;
     let mut notes = Notes::default();
@@ -61,13 +93,15 @@ fn build(data: &Data, ids: &mut Ids, notes: &mut Notes) -> Result<Document, Fail
     let root = data.root;
     let scene = shown_scene(root, notes)?;
     let hierarchy = Hierarchy::new(root, scene, notes)?;
+    let frames = Frames::new(data, &hierarchy);
     let name = tree::name_of(data.path);
     let document = Document::build(Workspace::Level, &name, ids, |tx| {
         describe_root(tx, root, scene, notes)?;
-        let inserted = nodes::insert(tx, data, &hierarchy, notes)?;
+        origin::record(tx, precise_z_up(frames.origin))?;
+        let inserted = nodes::insert(tx, data, &hierarchy, &frames, notes)?;
         walkmeshes::finish(tx, &hierarchy, &inserted)?;
-        rig::add_skins(tx, data, &inserted)?;
-        rig::add_clips(tx, data, &inserted, notes)
+        rig::add_skins(tx, data, &frames, &inserted, notes)?;
+        rig::add_clips(tx, data, &frames, &inserted, notes)
     })?
     .with_sources(data.files.iter().cloned());
     let has_joints = (document.subtree(maquette_scene::NodeId::ROOT))

@@ -1,14 +1,16 @@
 //! Inserts a file's nodes, with their transforms and meshes.
 
-use glam::{Affine3A, Quat, Vec3, Vec3A};
+use glam::{Affine3A, DVec3, Quat, Vec3, Vec3A};
 use maquette_geom::Transform;
 use maquette_scene::{Joint, JointKind, Kind, Node, NodeId, Position, Resource, Transaction};
 
 use super::{
     LIGHTS,
     data::Data,
+    frames::Frames,
     given_name,
     hierarchy::Hierarchy,
+    instances,
     meshes::{Meshes, Part},
     walkmeshes,
 };
@@ -38,6 +40,7 @@ pub fn insert(
     tx: &mut Transaction,
     data: &Data,
     hierarchy: &Hierarchy,
+    frames: &Frames,
     notes: &mut Notes,
 ) -> Result<Inserted, Failure> {
     let mut meshes = Meshes::default();
@@ -49,18 +52,22 @@ pub fn insert(
         data.report(0.1 + 0.8 * done as f32 / hierarchy.order.len() as f32)?;
         let record = &data.root.nodes[index];
         let place = || format!("nodes[{index}]");
+        let copies = instances::read(data, record, &place(), notes)?;
+        let shift = frames.shifts[index];
+        let mesh_shift = if copies.is_some() { DVec3::ZERO } else { shift };
         let mut parts = (record.mesh)
-            .map(|mesh| meshes.parts(tx, data, mesh, place, notes))
+            .map(|mesh| meshes.parts(tx, data, mesh, mesh_shift, place, notes))
             .transpose()?
             .unwrap_or_default();
-        let mut node = bare_node(data.root, hierarchy, index, notes);
+        let mut node = bare_node(data.root, hierarchy, frames, index, notes);
         let parent = hierarchy.parents[index];
         let is_plain = node.kind == Kind::Group && node.transform == Transform::IDENTITY;
         if hierarchy.own[index].wrapper && is_plain && parent.is_none() && parts.is_empty() {
             continue;
         }
 
-        if node.kind == Kind::Group
+        let can_be_its_mesh = node.kind == Kind::Group && copies.is_none();
+        if can_be_its_mesh
             && let Some(mesh) = walkmeshes::of_parts(tx, &parts, &hierarchy.own[index])
         {
             let mesh = mesh.map_err(|cause| Failure(format!("{}: {cause}", place())))?;
@@ -68,7 +75,7 @@ pub fn insert(
             data.spend(mesh.face_count() as usize, place)?;
             (node.kind, parts) = (Kind::Walkmesh(mesh), Default::default());
         }
-        let is_its_mesh = parts.len() == 1 && node.kind == Kind::Group;
+        let is_its_mesh = parts.len() == 1 && can_be_its_mesh;
         if is_its_mesh {
             node.kind = Kind::Mesh(parts[0].mesh);
         }
@@ -84,6 +91,17 @@ pub fn insert(
             );
         }
 
+        if let Some(copies) = copies.filter(|_| !parts.is_empty()) {
+            data.spend(NODE_COST * copies.len().saturating_mul(parts.len()), place)?;
+            for (number, mut copy) in (1..).zip(copies) {
+                copy.translation = (copy.translation.as_dvec3() - shift).as_vec3();
+                let mut node = Node::new(format!("{name} {number}"), Kind::Group);
+                node.transform = unflattened(Axes::Ours.transform(copy), &node, notes);
+                insert_copy(tx, id, node, &parts)
+                    .map_err(|Failure(cause)| Failure(format!("{}: {cause}", place())))?;
+            }
+            continue;
+        }
         for part in parts.iter() {
             data.spend(NODE_COST, place)?;
             let part_id = if is_its_mesh {
@@ -103,8 +121,38 @@ pub fn insert(
     Ok(inserted)
 }
 
+/// Inserts a node that shows a mesh, as that mesh itself or as a group of its parts.
+fn insert_copy(
+    tx: &mut Transaction,
+    parent: NodeId,
+    mut node: Node,
+    parts: &[Part],
+) -> Result<(), Failure> {
+    if let [only] = parts {
+        node.kind = Kind::Mesh(only.mesh);
+        tx.insert(Position::LastIn(parent), node)?;
+        return Ok(());
+    }
+    let name = node.name.clone();
+    let group = tx.insert(Position::LastIn(parent), node)?;
+    for part in parts {
+        let name = part_name(tx, &name, part, parts.len());
+        tx.insert(
+            Position::LastIn(group),
+            Node::new(name, Kind::Mesh(part.mesh)),
+        )?;
+    }
+    Ok(())
+}
+
 /// A group, a joint or an anchor: all of a node but its mesh.
-fn bare_node(root: &schema::Root, hierarchy: &Hierarchy, index: usize, notes: &mut Notes) -> Node {
+fn bare_node(
+    root: &schema::Root,
+    hierarchy: &Hierarchy,
+    frames: &Frames,
+    index: usize,
+    notes: &mut Notes,
+) -> Node {
     let (record, own) = (&root.nodes[index], &hierarchy.own[index]);
     let mesh_name = (record.mesh).and_then(|mesh| given_name(&root.meshes.get(mesh)?.name));
     let noun = if hierarchy.is_bone[index] {
@@ -116,7 +164,7 @@ fn bare_node(root: &schema::Root, hierarchy: &Hierarchy, index: usize, notes: &m
     let name = name.map_or_else(|| format!("{noun} {index}"), str::to_owned);
 
     let mut node = Node::new(name, Kind::Group);
-    node.transform = transform(record, &node, notes);
+    node.transform = transform(record, frames.translation(index, record), &node, notes);
     own.restore(&record.extras, &mut node);
     node.room = own.room();
     let kind = own.kind().unwrap_or_else(|cause| {
@@ -140,27 +188,42 @@ fn bare_node(root: &schema::Root, hierarchy: &Hierarchy, index: usize, notes: &m
     node
 }
 
-fn transform(record: &schema::Node, node: &Node, notes: &mut Notes) -> Transform {
-    let (mut transform, shear) = match record.matrix {
+/// `translation` takes the place of the record's own.
+fn transform(
+    record: &schema::Node,
+    translation: Vec3,
+    node: &Node,
+    notes: &mut Notes,
+) -> Transform {
+    let (transform, shear) = match record.matrix {
         Some(matrix) => {
-            let matrix = thickened(Axes::Ours.matrix(Affine3A::from_mat4(matrix)));
-            Transform::decompose(matrix, Transform::IDENTITY)
+            let matrix = Affine3A {
+                translation: translation.into(),
+                ..Affine3A::from_mat4(matrix.as_mat4())
+            };
+            Transform::decompose(thickened(Axes::Ours.matrix(matrix)), Transform::IDENTITY)
         }
         None => {
             let transform = Transform {
-                translation: record.translation.unwrap_or_default(),
+                translation,
                 rotation: unit_rotation(record.rotation.unwrap_or(Quat::IDENTITY)),
                 scale: record.scale.unwrap_or(Vec3::ONE),
             };
             (Axes::Ours.transform(transform), None)
         }
     };
+    let usable = unflattened(transform, node, notes);
+    if shear.is_some() && usable == transform {
+        notes.add_for("Shear was left out of transforms", node);
+    }
+    usable
+}
+
+fn unflattened(mut transform: Transform, node: &Node, notes: &mut Notes) -> Transform {
     let is_flat = transform.scale.abs().cmplt(Vec3::splat(1e-9));
     if is_flat.any() {
         transform.scale = Vec3::select(is_flat, Vec3::splat(FLAT), transform.scale);
         notes.add_for("Scales of zero became one millionth", node);
-    } else if shear.is_some() {
-        notes.add_for("Shear was left out of transforms", node);
     }
     transform
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4, Quat, Vec3};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use maquette_scene::{Bone, Clip, Easing, Keys, Kind, Resource, Skin, Track, Transaction};
 
-use super::{accessors::Accessor, data::Data, find, given_name, nodes::Inserted, note_extras};
+use super::{
+    accessors::Accessor, data::Data, find, frames::Frames, given_name, nodes::Inserted, note_extras,
+};
 use crate::{
     gltf::{
         schema::{Animation, Channel, Interpolation},
@@ -15,11 +17,17 @@ use crate::{
     tree::Failure,
 };
 
-pub fn add_skins(tx: &mut Transaction, data: &Data, inserted: &Inserted) -> Result<(), Failure> {
+pub fn add_skins(
+    tx: &mut Transaction,
+    data: &Data,
+    frames: &Frames,
+    inserted: &Inserted,
+    notes: &mut Notes,
+) -> Result<(), Failure> {
     let mut resources = vec![None; data.root.skins.len()];
     for &(id, index) in &inserted.skinned {
         if resources[index].is_none() {
-            let skin = Arc::new(skin(data, index, inserted)?);
+            let skin = Arc::new(skin(data, index, frames, inserted, notes)?);
             resources[index] = Some(tx.add_resource(Resource::Skin(skin)));
         }
         tx.edit(&id.into(), |node| {
@@ -34,6 +42,7 @@ pub fn add_skins(tx: &mut Transaction, data: &Data, inserted: &Inserted) -> Resu
 pub fn add_clips(
     tx: &mut Transaction,
     data: &Data,
+    frames: &Frames,
     inserted: &Inserted,
     notes: &mut Notes,
 ) -> Result<(), Failure> {
@@ -44,15 +53,16 @@ pub fn add_clips(
         let mut channels = Vec::from_iter(animation.channels.iter().enumerate());
         channels.sort_by_key(|(_, channel)| channel.target.node);
         let unnamed = || format!("Animation {}", index + 1);
-        let mut clip = Clip {
-            name: given_name(&animation.name).map_or_else(unnamed, str::to_owned),
-            tracks: Vec::new(),
-        };
+        let mut tracks = Vec::new();
         for (number, channel) in channels {
             let place = format!("animations[{index}].channels[{number}]");
-            clip.tracks
-                .extend(track(data, animation, channel, inserted, &place, notes)?);
+            let track = track(data, animation, channel, frames, inserted, &place, notes)?;
+            tracks.extend(track.map(|track| (track, place)));
         }
+        let clip = Clip {
+            name: given_name(&animation.name).map_or_else(unnamed, str::to_owned),
+            tracks: playable(tracks, notes),
+        };
         if !clip.tracks.is_empty() {
             tx.add_resource(clip.into());
         }
@@ -60,7 +70,33 @@ pub fn add_clips(
     data.report(1.0)
 }
 
-fn skin(data: &Data, index: usize, inserted: &Inserted) -> Result<Skin, Failure> {
+/// Slides an animation that starts before zero to start there, and drops the tracks that are still
+/// broken. Each comes with its place in the file.
+fn playable(tracks: Vec<(Track, String)>, notes: &mut Notes) -> Vec<Track> {
+    let starts = tracks.iter().filter_map(|(track, _)| track.times.first());
+    let start = starts.fold(0.0, |earliest, &start| start.min(earliest));
+    let slid = |(mut track, place): (Track, String)| {
+        track.times.iter_mut().for_each(|time| *time -= start);
+        let mut alone = Clip {
+            name: String::new(),
+            tracks: vec![track],
+        };
+        if let Err(cause) = alone.check() {
+            notes.add(&format!("Broken animation was left out: {cause}"), || place);
+            return None;
+        }
+        alone.tracks.pop()
+    };
+    tracks.into_iter().filter_map(slid).collect()
+}
+
+fn skin(
+    data: &Data,
+    index: usize,
+    frames: &Frames,
+    inserted: &Inserted,
+    notes: &mut Notes,
+) -> Result<Skin, Failure> {
     let (record, place) = (&data.root.skins[index], format!("skins[{index}]"));
     let wanted = record.joints.len();
     let mut matrices = vec![Affine3A::IDENTITY; wanted];
@@ -74,6 +110,14 @@ fn skin(data: &Data, index: usize, inserted: &Inserted) -> Result<Skin, Failure>
         let convert =
             |columns| Axes::Ours.matrix(Affine3A::from_mat4(Mat4::from_cols_array(columns)));
         matrices = accessor.pick(0..wanted)?.iter().map(convert).collect();
+    }
+    for (matrix, &joint) in matrices.iter_mut().zip(&record.joints) {
+        if !matrix.is_finite() {
+            let what = "Bones whose bind matrices are not finite were bound where they stand";
+            notes.add(what, || place.clone());
+            let unbent = Axes::Ours.matrix(frames.world_from_node[joint].inverse().as_affine3a());
+            *matrix = Some(unbent).filter(Affine3A::is_finite).unwrap_or_default();
+        }
     }
     let bones = record
         .joints
@@ -92,6 +136,7 @@ fn track(
     data: &Data,
     animation: &Animation,
     channel: &Channel,
+    frames: &Frames,
     inserted: &Inserted,
     place: &str,
     notes: &mut Notes,
@@ -110,37 +155,54 @@ fn track(
         return Ok(None);
     };
     let curve = find(&animation.samplers, "samplers", channel.sampler, here)?;
-    let times = Accessor::open(data, curve.input, &[1], place)?.all::<1>()?;
+    let mut times = (Accessor::open(data, curve.input, &[1], place)?.all::<1>()?).into_flattened();
     let width = if path == "rotation" { 4 } else { 3 };
-    let output = Accessor::open(data, curve.output, &[width], place)?;
-    let vectors = |convert: fn(Axes, Vec3) -> Vec3| -> Result<Vec<Vec3>, Failure> {
-        let keys = output.all()?.into_iter().map(Vec3::from_array);
-        Ok(keys.map(|key| convert(Axes::Ours, key)).collect())
-    };
+    let mut values = Accessor::open(data, curve.output, &[width], place)?.all::<4>()?;
+    if drop_keys_that_are_not_finite(&mut times, &mut values) {
+        notes.add("Keys that are not finite numbers were left out", here);
+    }
+    let vectors = values.iter().map(|value| Vec3::from_slice(value));
     let keys = match path {
-        "translation" => Keys::Position(vectors(Axes::vector)?),
-        "scale" => Keys::Scale(vectors(Axes::scale)?),
+        "translation" => {
+            // A cubic track has a slope on each side of a value, and slopes do not move.
+            let is_cubic = curve.interpolation == Interpolation::CubicSpline;
+            let moved = |(index, key): (usize, Vec3)| match is_cubic && index % 3 != 1 {
+                true => key,
+                false => frames.in_parent(node, key.as_dvec3()),
+            };
+            let keys = vectors.enumerate().map(moved);
+            Keys::Position(keys.map(|key| Axes::Ours.vector(key)).collect())
+        }
+        "scale" => Keys::Scale(vectors.map(|key| Axes::Ours.scale(key)).collect()),
         _ => {
-            let keys = output.all()?.into_iter().map(Quat::from_array);
+            let keys = values.iter().copied().map(Quat::from_array);
             Keys::Rotation(keys.map(|key| Axes::Ours.rotation(key)).collect())
         }
     };
-    let mut alone = Clip {
-        name: String::new(),
-        tracks: vec![Track {
-            target: target.into(),
-            easing: match curve.interpolation {
-                Interpolation::Step => Easing::Step,
-                Interpolation::Linear => Easing::Linear,
-                Interpolation::CubicSpline => Easing::Cubic,
-            },
-            times: times.into_flattened(),
-            keys,
-        }],
-    };
-    if let Err(cause) = alone.check() {
-        notes.add(&format!("Broken animation was left out: {cause}"), here);
-        return Ok(None);
+    Ok(Some(Track {
+        target: target.into(),
+        easing: match curve.interpolation {
+            Interpolation::Step => Easing::Step,
+            Interpolation::Linear => Easing::Linear,
+            Interpolation::CubicSpline => Easing::Cubic,
+        },
+        times,
+        keys,
+    }))
+}
+
+/// Returns whether there were any. Each time has the same number of values, or nothing is dropped.
+fn drop_keys_that_are_not_finite(times: &mut Vec<f32>, values: &mut Vec<[f32; 4]>) -> bool {
+    let count = times.len();
+    if values.is_empty() || !values.len().is_multiple_of(count) {
+        return false;
     }
-    Ok(alone.tracks.pop())
+    let keys = times.iter().zip(values.chunks(values.len() / count));
+    let (kept_times, kept_values): (Vec<f32>, Vec<&[[f32; 4]]>) = keys
+        .filter(|(time, values)| {
+            time.is_finite() && values.iter().all(|&value| Vec4::from(value).is_finite())
+        })
+        .unzip();
+    (*times, *values) = (kept_times, kept_values.concat());
+    times.len() < count
 }

@@ -2,8 +2,10 @@
 
 mod documents;
 mod export;
-mod file;
+pub mod file;
 mod import;
+mod instances;
+mod mending;
 mod peers;
 mod refusals;
 mod rigs;

@@ -112,12 +112,6 @@ fn an_error_names_the_place_and_the_cause() {
             .set("/meshes/0/primitives/0", unindexed),
         "meshes[0].primitives[0]: it asks for far more data",
     );
-    let mut not_a_number = File::triangle();
-    not_a_number.binary[12..16].copy_from_slice(&f32::NAN.to_le_bytes());
-    check(
-        not_a_number,
-        "accessors[0]: element 1 holds a number that is not finite",
-    );
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn draw(graph: &Graph, page: Rect, pixmap: &mut Pixmap) -> Result<(), usvg::Erro
         match Drawing::of(&graph[run[0]]) {
             Some(drawing) => drawing.draw(page.min, pixmap),
             None => {
-                let tree = svg::resolve(&svg::draw_shapes(graph, page, run), None)?;
+                let tree = svg::resolve(&svg::draw_shapes(graph, page, run))?;
                 resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
             }
         }

@@ -5,24 +5,28 @@ use std::fmt;
 use glam::{Affine2, Affine3A, Mat2, Vec2, vec2};
 use maquette_geom::{Cap, Color, FillRule, Join, Rect};
 use maquette_scene::{
-    Document, FileError, Form, Gradient, GradientKind, Graph, Kind, Node, Outline, Outputs,
-    PIXELS_PER_METRE, Placed, Shape, Slot, Value,
+    Document, FileError, Form, Gradient, GradientKind, Graph, Ids, Kind, Node, Outline, Outputs,
+    PIXELS_PER_METRE, Placed, Progress, Shape, Slot, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    ANCHOR_ATTRIBUTE, ORIGIN_ATTRIBUTE, PAGE_FIELDS, is_even, pictures,
+    ANCHOR_ATTRIBUTE, DEEPEST, MOST_ELEMENTS, ORIGIN_ATTRIBUTE, PAGE_FIELDS, columns, import,
+    is_even, pictures,
     syntax::{Data, Escaped, Matrix, Number, Pair},
 };
 use crate::{
     anchor,
     notes::Notes,
     plan::{self, PIXELS_FROM_METRES},
-    raster, tiled,
+    raster, tiled, tree,
 };
 
 /// Indenting further would make a very deep tree's file grow with the square of its size.
 const DEEPEST_INDENT: usize = 32;
+
+/// Groups go no deeper than this, which leaves room for the page, a gradient and its stops.
+const DEEPEST_GROUP: usize = DEEPEST - 8;
 
 pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, FileError> {
     let path = outputs.path();
@@ -35,8 +39,27 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
         tiled::map_page(&graph).unwrap_or_else(|| page(document.root(), plan::all_ink(&graph)));
     let (text, mut notes) = draw(&graph, page);
     notes.add_clips(document, &graph);
+    if is_near_a_limit(&graph, &text) {
+        import::read(&text, path, &mut Ids::seeded(0), &Progress::default())
+            .map_err(|error| tree::unreadable(path, &error))?;
+    }
     outputs.write(text.as_bytes())?;
     Ok(notes.into_sentences())
+}
+
+/// Whether a drawing is so extreme that only reading it can tell if it opens.
+fn is_near_a_limit(graph: &Graph, text: &str) -> bool {
+    const LARGE: f32 = 1e6;
+    let is_extreme = |placed: &Placed| {
+        let matrix = plan::flatten(placed.world_from_node);
+        let scales = columns(matrix.matrix2).map(Vec2::length);
+        matrix.translation.length() > LARGE
+            || !(scales.iter()).all(|scale| (1e-4..1e4).contains(scale))
+    };
+    // Each element has a line of its own.
+    text.lines().count() > MOST_ELEMENTS / 2
+        || graph.bounds().size().max_element() > LARGE
+        || graph.iter().any(|(_, placed)| is_extreme(placed))
 }
 
 /// The text of a drawing of some shapes alone, on a page that is given in pixels.
@@ -95,7 +118,7 @@ fn draw(graph: &Graph, page: Rect) -> (String, Notes) {
             _ => entities.push(placed),
         }
     }
-    writer.close_until(Slot::ROOT);
+    writer.enter(Slot::ROOT);
     entities.sort_by_key(|placed| raster::level(placed));
     for placed in entities {
         let mut node = Node::clone(&placed.node);
@@ -127,12 +150,40 @@ fn imported_page(root: &Node) -> Rect {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Presence {
+    visible: bool,
+    opacity: f32,
+}
+
+impl Presence {
+    fn with(self, node: &Node) -> Self {
+        Self {
+            visible: self.visible && node.visible,
+            opacity: self.opacity * node.opacity,
+        }
+    }
+}
+
+impl Default for Presence {
+    fn default() -> Self {
+        Self {
+            visible: true,
+            opacity: 1.0,
+        }
+    }
+}
+
 #[derive(Default)]
 struct Writer {
     text: String,
     notes: Notes,
     /// The groups that are open, each with the transform from its space to the page's.
     groups: Vec<(Slot, Affine2)>,
+    /// The nodes that are too deep to be groups, with what each passes on to its children.
+    dissolved: FxHashMap<Slot, Presence>,
+    /// What the present node has from such nodes above it.
+    carried: Presence,
     ids: FxHashSet<String>,
     uses_of_stem: FxHashMap<String, usize>,
 }
@@ -155,16 +206,21 @@ impl Writer {
     }
 
     fn finish(mut self) -> (String, Notes) {
-        self.close_until(Slot::ROOT);
+        self.enter(Slot::ROOT);
         (self.text + "</svg>\n", self.notes)
     }
 
     /// Comes to a node. Returns whether it has opened a group for it.
     fn open(&mut self, slot: Slot, placed: &Placed, has_children: bool) -> bool {
-        self.close_until(placed.parent.unwrap_or(Slot::ROOT));
+        self.enter(placed.parent.unwrap_or(Slot::ROOT));
         let node = &*placed.node;
+        let holds_children = has_children && self.groups.len() < DEEPEST_GROUP;
+        if has_children && !holds_children {
+            self.dissolved.insert(slot, self.carried.with(node));
+            (self.notes).add_for("What SVG cannot nest was put beside its parent", node);
+        }
         let is_group =
-            has_children || matches!(node.kind, Kind::Group | Kind::Anchor(_) | Kind::Joint(_));
+            holds_children || matches!(node.kind, Kind::Group | Kind::Anchor(_) | Kind::Joint(_));
         let page_from_node = seen_from_above(placed.world_from_node);
         if is_group {
             // A group that is seen edge on has only its position to give to its children.
@@ -180,8 +236,12 @@ impl Writer {
             if let Kind::Anchor(anchor) = node.kind {
                 self.attribute(ANCHOR_ATTRIBUTE, anchor::to_text(anchor));
             }
-            self.text.push_str(">\n");
-            self.groups.push((slot, space));
+            if self.dissolved.contains_key(&slot) {
+                self.text.push_str("/>\n");
+            } else {
+                self.text.push_str(">\n");
+                self.groups.push((slot, space));
+            }
         }
         is_group
     }
@@ -344,11 +404,12 @@ impl Writer {
     }
 
     fn presence(&mut self, node: &Node) {
-        if !node.visible {
+        let Presence { visible, opacity } = self.carried.with(node);
+        if !visible {
             self.attribute("display", "none");
         }
-        if node.opacity < 1.0 {
-            self.attribute("opacity", Number(node.opacity));
+        if opacity < 1.0 {
+            self.attribute("opacity", Number(opacity));
         }
     }
 
@@ -383,8 +444,13 @@ impl Writer {
         self.start(&format!("/{tag}>\n"));
     }
 
-    fn close_until(&mut self, parent: Slot) {
-        while self.groups.pop_if(|(slot, _)| *slot != parent).is_some() {
+    /// Makes ready to write a child of a node, by closing the groups of any others.
+    fn enter(&mut self, parent: Slot) {
+        let carried = self.dissolved.get(&parent).copied();
+        let depth = carried.map_or(0, |_| DEEPEST_GROUP);
+        self.carried = carried.unwrap_or_default();
+        while self.groups.len() > depth && self.groups.pop_if(|(slot, _)| *slot != parent).is_some()
+        {
             self.end("g");
         }
     }

@@ -6,8 +6,8 @@ use flate2::read::GzDecoder;
 use glam::{Affine2, Mat2, Quat, Vec2, Vec3, vec2};
 use maquette_geom::{Aabb, Cap, FillRule, Join, Path, PathBuilder, Pen, Rect, Transform};
 use maquette_scene::{
-    Address, Cancelled, Document, FileError, Ids, Kind, Loaded, Node, NodeId, Outline, Progress,
-    Shape, Value, Workspace,
+    Address, Cancelled, Document, FileError, Ids, Kind, Loaded, Node, NodeId, Outline,
+    PIXELS_PER_METRE, Progress, Shape, Value, Workspace,
 };
 use rustc_hash::FxHashMap;
 use usvg::{roxmltree, tiny_skia_path::PathSegment};
@@ -15,6 +15,7 @@ use usvg::{roxmltree, tiny_skia_path::PathSegment};
 use super::{
     ANCHOR_ATTRIBUTE, ORIGIN_ATTRIBUTE, PAGE_FIELDS, affine, columns, is_even, on_deep_stack,
     paint,
+    restyle::NON_SCALING,
     source::{self, Source},
 };
 use crate::{
@@ -29,8 +30,17 @@ pub fn import(path: &FilePath, ids: &mut Ids, progress: &Progress) -> Result<Loa
     if bytes.starts_with(&[0x1F, 0x8B]) {
         bytes = unpack(&bytes).map_err(|cause| FileError::new(path, cause))?;
     }
-    let text = maquette_scene::decode_text(bytes);
-    on_deep_stack(|| convert(&text, path, ids, progress))
+    read(&maquette_scene::decode_text(bytes), path, ids, progress)
+}
+
+/// Reads the text of a file at `path`.
+pub fn read(
+    text: &str,
+    path: &FilePath,
+    ids: &mut Ids,
+    progress: &Progress,
+) -> Result<Loaded, FileError> {
+    on_deep_stack(|| convert(text, path, ids, progress))
         .map_err(|error| FileError::io(path, "start reading it", &error))?
         .unwrap_or_else(|| Err(FileError::new(path, "it is too malformed to read")))
 }
@@ -235,7 +245,10 @@ impl<'a> Converter<'a> {
         let [x_axis, y_axis] = columns(node_from_inner.matrix2);
         let is_upright = x_axis.y.abs() + y_axis.x.abs() <= x_axis.x.abs() * 1e-5;
         let tag = own.and_then(source::tag).filter(|_| is_upright);
-        let scale = context.world_from_inner.determinant().abs().sqrt();
+        let scale = match path.rendering_mode() {
+            NON_SCALING => PIXELS_PER_METRE.recip(),
+            _ => context.world_from_inner.determinant().abs().sqrt(),
+        };
         let (fill, stroke) = (path.fill(), path.stroke());
         let (color, gradient) = fill
             .map(|fill| paint::fill(fill, shape_from_node * node_from_inner))
@@ -260,10 +273,15 @@ impl<'a> Converter<'a> {
         node.visible = (path.is_visible() || fill.is_none() && stroke.is_none())
             && !own.is_some_and(|element| self.source.is_hidden(element));
         let half = bounds.size().extend(0.0) * 0.5;
+        let bounds = Aabb::from_points([-half, half]);
+        let children = match path.paint_order() {
+            usvg::PaintOrder::StrokeAndFill => put_stroke_under_fill(&mut node, bounds),
+            usvg::PaintOrder::FillAndStroke => Vec::new(),
+        };
         Branch {
             node,
-            bounds: Aabb::from_points([-half, half]),
-            children: Vec::new(),
+            bounds,
+            children,
         }
     }
 
@@ -318,6 +336,32 @@ impl Context<'_> {
         let node_from_inner = parent_from_node.inverse() * parent_from_inner.matrix2;
         (transform, Affine2::from_mat2(node_from_inner))
     }
+}
+
+/// A shape's stroke is always over its fill. So one that has both becomes a group, and this returns
+/// a child for each.
+fn put_stroke_under_fill(node: &mut Node, bounds: Aabb) -> Vec<Branch> {
+    let (stroke, fill) = match &node.kind {
+        Kind::Shape(shape) if shape.fill.is_some() && shape.stroke.is_some() => (
+            Shape {
+                fill: None,
+                gradient: None,
+                ..shape.clone()
+            },
+            Shape {
+                stroke: None,
+                ..shape.clone()
+            },
+        ),
+        _ => return Vec::new(),
+    };
+    node.kind = Kind::Group;
+    let child = |(part, shape)| Branch {
+        node: Node::new(format!("{} {part}", node.name), Kind::Shape(shape)),
+        bounds,
+        children: Vec::new(),
+    };
+    [("stroke", stroke), ("fill", fill)].map(child).into()
 }
 
 fn with_origin_at(transform: Transform, origin: Vec3) -> Transform {
@@ -382,7 +426,7 @@ fn pen(stroke: &usvg::Stroke, scale: f32) -> Pen {
 
 fn losses_of_shape(path: &usvg::Path, context: Context) -> impl Iterator<Item = &'static str> {
     let (fill, stroke) = (path.fill(), path.stroke());
-    let has_both = fill.is_some() && stroke.is_some();
+    let is_scaled = stroke.is_some() && path.rendering_mode() != NON_SCALING;
     let is_dashed = stroke.is_some_and(|stroke| stroke.dasharray().is_some());
     let of_fill = fill
         .into_iter()
@@ -390,10 +434,8 @@ fn losses_of_shape(path: &usvg::Path, context: Context) -> impl Iterator<Item = 
     let others = [
         stroke.and_then(|stroke| paint::loss_of_stroke(stroke.paint())),
         is_dashed.then_some("Dashed strokes became solid"),
-        (stroke.is_some() && !is_even(context.world_from_inner, 0.01))
+        (is_scaled && !is_even(context.world_from_inner, 0.01))
             .then_some("Stretched strokes became even in width"),
-        (has_both && path.paint_order() == usvg::PaintOrder::StrokeAndFill)
-            .then_some("Strokes that were under their fill are now over it"),
     ];
     of_fill.chain(others.into_iter().flatten())
 }

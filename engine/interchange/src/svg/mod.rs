@@ -1,12 +1,15 @@
 //! SVG drawings.
 //!
-//! usvg resolves styles, units and references, and `import` turns its tree into nodes. usvg also
-//! forgets where things were and drops what it does not draw, so `source` reads the XML beside it.
+//! `restyle` applies a drawing's `css`, usvg resolves its units and references, and `import` turns
+//! that tree into nodes. usvg forgets where things were and drops what it does not draw, so `source`
+//! reads the XML beside it.
 
+mod css;
 mod export;
 mod import;
 mod paint;
 mod pictures;
+mod restyle;
 mod source;
 mod syntax;
 
@@ -17,6 +20,12 @@ use glam::{Affine2, Mat2, Vec2};
 pub use export::{draw_shapes, export, losses};
 pub use import::import;
 pub use source::resolve;
+
+/// The most levels of elements that a drawing may have. Other programs have this limit too.
+const DEEPEST: usize = 256;
+
+/// The most elements that usvg reads.
+const MOST_ELEMENTS: usize = 1_000_000;
 
 /// The fields of the root that hold an imported page's size in pixels. It is centred on the origin.
 const PAGE_FIELDS: [&str; 2] = ["page_width", "page_height"];

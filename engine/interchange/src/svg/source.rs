@@ -6,22 +6,16 @@ use maquette_scene::FileError;
 use rustc_hash::{FxHashMap, FxHashSet};
 use usvg::roxmltree::{self, Document, Node};
 
+use super::{DEEPEST, css::DEFAULT_FONT_SIZE, restyle::restyle};
 use crate::notes::Notes;
 
-const DEEPEST: usize = 256;
-const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
+pub const SVG_NAMESPACE: &str = "http://www.w3.org/2000/svg";
 const INKSCAPE_NAMESPACE: &str = "http://www.inkscape.org/namespaces/inkscape";
-
-/// Marks the elements that are to be converted even if they are not displayed.
-const KEEP_ATTRIBUTE: &str = "data-maquette-keep";
 
 pub struct Source<'a> {
     xml: Document<'a>,
-    /// The shapes and groups on the page, in order, each with the id that usvg will report.
-    drawn: Vec<(String, roxmltree::NodeId)>,
+    /// The shapes and groups on the page, by the id that usvg reports.
     by_id: FxHashMap<String, roxmltree::NodeId>,
-    /// The text, with an id on everything in `drawn`.
-    labelled: String,
     hidden: FxHashSet<roxmltree::NodeId>,
 }
 
@@ -51,15 +45,11 @@ impl<'a> Source<'a> {
             let cause = format!("elements are nested over {DEEPEST} deep");
             return Err(error_at(deep, cause));
         }
-        let mut source = Self {
+        Ok(Self {
             xml,
-            drawn: Vec::new(),
             by_id: FxHashMap::default(),
-            labelled: String::new(),
             hidden: FxHashSet::default(),
-        };
-        source.label();
-        Ok(source)
+        })
     }
 
     pub fn root(&self) -> Node<'_, 'a> {
@@ -68,31 +58,22 @@ impl<'a> Source<'a> {
 
     /// Has usvg resolve the drawing, with its hidden parts, and notes what that leaves out.
     pub fn resolve(&mut self, notes: &mut Notes) -> Result<usvg::Tree, usvg::Error> {
-        // usvg leaves out whatever has `display: none`, which any style sheet can set. So the
-        // hidden elements are those that appear only once that is overruled.
-        let mut tree = resolve(&self.labelled, None)?;
-        let displayed = self.elements_in(&tree);
-        if self.labelled.contains("display") {
-            let overrule = format!("[{KEEP_ATTRIBUTE}] {{ display: inline !important }}");
-            tree = resolve(&self.labelled, Some(overrule))?;
-        }
+        let restyled = restyle(self.root())?;
+        let tree = resolve(&restyled.text)?;
+        self.by_id = restyled.drawn.iter().cloned().collect();
+        self.hidden = restyled.hidden;
         let converted = self.elements_in(&tree);
-        for (id, element) in &self.drawn {
-            let element = self.node(*element);
-            let is_child_in = |set: &FxHashSet<_>| {
-                let parent = element.parent_element();
-                parent.is_some_and(|parent| parent == self.root() || set.contains(&parent.id()))
-            };
-            if !converted.contains(&self.by_id[id]) {
-                if is_child_in(&converted) {
-                    let what = "Elements that are empty, malformed or not displayed were left out";
-                    notes.add(what, || self.line_of(element));
-                }
-            } else if !displayed.contains(&self.by_id[id])
-                && (is_child_in(&displayed) || property(element, "display") == Some("none"))
+        for (_, id) in restyled.drawn {
+            let parent = self.node(id).parent_element();
+            if !converted.contains(&id)
+                && parent.is_some_and(|it| it == self.root() || converted.contains(&it.id()))
             {
-                self.hidden.insert(element.id());
+                let what = "Elements that are empty, malformed or not displayed were left out";
+                notes.add(what, || self.line_of(self.node(id)));
             }
+        }
+        for (what, id) in restyled.losses {
+            notes.add(what, || self.line_of(self.node(id)));
         }
         for element in self.root().descendants() {
             if let Some(what) = loss_unknown_to_usvg(element) {
@@ -119,47 +100,6 @@ impl<'a> Source<'a> {
         self.xml.get_node(id).expect("the id is of this document")
     }
 
-    fn label(&mut self) {
-        let (text, root) = (self.xml.input_text(), self.xml.root_element());
-        let mut uses_of_id = FxHashMap::<&str, usize>::default();
-        let mut linked = FxHashSet::default();
-        for attribute in root.descendants().flat_map(|node| node.attributes()) {
-            match attribute.name() {
-                "id" => *uses_of_id.entry(attribute.value()).or_default() += 1,
-                "href" => linked.extend(attribute.value().trim().strip_prefix('#')),
-                _ => {}
-            }
-        }
-        let mut copied = 0;
-        // An element that comes from an entity is spelled out before the root, perhaps only once.
-        let is_spelled_here = |element: &Node| element.range().start > root.range().start;
-        for element in root.descendants().filter(is_drawn).filter(is_spelled_here) {
-            let start = element.range().start;
-            let name_length = text[start..].find([' ', '\t', '\n', '/', '>']);
-            let name_end = start + name_length.unwrap_or(0);
-            self.labelled.push_str(&text[copied..name_end]);
-            copied = name_end;
-
-            let own_id = element.attribute("id");
-            let id = own_id.map_or_else(|| format!("maquette-{start}"), str::to_owned);
-            if own_id.is_none() {
-                self.labelled.push_str(&format!(" id=\"{id}\""));
-            }
-            // A copy made by <use> has no id, so a hidden one could not be told from the rest.
-            let is_copied = (element.ancestors().filter_map(|node| node.attribute("id")))
-                .any(|id| linked.contains(id));
-            let is_known_by_id = own_id.is_none_or(|id| !id.is_empty() && uses_of_id[id] == 1);
-            if is_known_by_id && !is_copied && !element.has_attribute(KEEP_ATTRIBUTE) {
-                self.labelled.push_str(&format!(" {KEEP_ATTRIBUTE}=\"\""));
-            }
-            if !id.is_empty() {
-                self.by_id.entry(id.clone()).or_insert(element.id());
-                self.drawn.push((id, element.id()));
-            }
-        }
-        self.labelled.push_str(&text[copied..]);
-    }
-
     fn elements_in(&self, tree: &usvg::Tree) -> FxHashSet<roxmltree::NodeId> {
         let mut found = FxHashSet::default();
         let mut pending = Vec::from_iter(tree.root().children());
@@ -178,9 +118,9 @@ impl<'a> Source<'a> {
 }
 
 /// usvg's tree for some text.
-pub fn resolve(text: &str, style_sheet: Option<String>) -> Result<usvg::Tree, usvg::Error> {
+pub fn resolve(text: &str) -> Result<usvg::Tree, usvg::Error> {
     let options = usvg::Options {
-        style_sheet,
+        font_size: DEFAULT_FONT_SIZE as f32,
         max_depth: 2 * DEEPEST as u32,
         ..Default::default()
     };
@@ -222,7 +162,7 @@ pub fn tag<'a>(node: Node<'a, '_>) -> Option<&'a str> {
 }
 
 /// Whether this is a shape or a group on the page, rather than a definition.
-fn is_drawn(element: &Node) -> bool {
+pub fn is_drawn(element: &Node) -> bool {
     let is_container = |node: Node| matches!(tag(node), Some("g" | "a" | "svg" | "switch"));
     let is_graphic = matches!(
         tag(*element),
@@ -239,15 +179,6 @@ fn is_drawn(element: &Node) -> bool {
         )
     );
     is_graphic && (element.ancestors().skip(1).filter(Node::is_element)).all(is_container)
-}
-
-/// A property that the element sets for itself.
-fn property<'a>(element: Node<'a, '_>, name: &str) -> Option<&'a str> {
-    let declarations = element.attribute("style").unwrap_or_default().rsplit(';');
-    (declarations.filter_map(|declaration| declaration.split_once(':')))
-        .find_map(|(key, value)| (key.trim() == name).then_some(value))
-        .or(element.attribute(name))
-        .map(str::trim)
 }
 
 fn loss_unknown_to_usvg(element: Node) -> Option<&'static str> {
@@ -272,9 +203,6 @@ fn loss_unknown_to_usvg(element: Node) -> Option<&'static str> {
         "title" | "desc" => "Titles and descriptions were left out",
         _ if is_misspelt("d") || is_misspelt("points") => {
             "Outlines with a mistake in them were cut short there"
-        }
-        _ if property(element, "vector-effect").is_some_and(|effect| effect != "none") => {
-            "Vector effects were left out"
         }
         _ => return None,
     })

@@ -1,6 +1,7 @@
 //! Files in, documents out, and back again.
 
 mod corpus;
+mod css;
 mod far;
 mod folder;
 mod gltf;

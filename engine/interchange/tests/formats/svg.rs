@@ -131,9 +131,10 @@ fn whatever_is_lost_is_listed_with_its_line() {
             "Dashed",
         ),
         (
-            format!(r#"<{square} stroke="red" paint-order="stroke"/>"#),
-            "Strokes",
+            format!(r#"<{square} style="fill: nonsense(1)"/>"#),
+            "Styles",
         ),
+        ("<style>@import 'a.css';</style>".to_owned(), "Styles"),
         (
             format!(r#"<{square} stroke="red" transform="scale(1 3)"/>"#),
             "Stretched",

@@ -23,7 +23,8 @@ pub enum Format {
     Tmj,
     /// A picture. It is written, never opened.
     Png,
-    /// Shapes, anchors, material and collision outline, for a game.
+    /// Shapes, anchors, material and collision outline, for a game. One that is opened must be a
+    /// Tiled map.
     Json,
 }
 
@@ -89,7 +90,7 @@ impl Format {
 
     /// The others can only be exported.
     pub fn can_open(self) -> bool {
-        !matches!(self, Self::Png | Self::Json)
+        self != Self::Png
     }
 
     /// `action` completes "cannot …", and `suits` picks the formats to suggest for it.

@@ -50,7 +50,8 @@ pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, F
         Format::Obj => obj::import(path, ids, progress),
         Format::Gltf | Format::Glb => gltf::import(path, ids, progress),
         Format::Tmx | Format::Tmj => tiled::import(path, ids, progress),
-        format @ (Format::Png | Format::Json) => {
+        Format::Json => tiled::import_json(path, ids, progress),
+        format @ Format::Png => {
             let cause = format!("a {} can be exported but not opened", format.title());
             Err(FileError::new(path, cause))
         }

@@ -67,6 +67,8 @@ impl AssetKind {
         FileKind::from_path(path).filter(|format| format.can_open())?;
         Some(match path.extension()?.to_ascii_lowercase().to_str()? {
             "prop" | "svg" | "svgz" => Self::Prop,
+            // Few files of this name are Tiled maps, and only reading them would tell.
+            "json" => return None,
             "character" => Self::Character,
             "obj" | "gltf" | "glb" | "mdl" => Self::Model,
             _ => Self::Level,

@@ -32,7 +32,18 @@ const FRAGMENTS: [(&str, &str); 5] = [
 ];
 
 /// These are not attributes of the element that the fields are for.
-const NOT_ATTRIBUTES: [&str; 4] = [KIND, "text", "imagewidth", "imageheight"];
+const NOT_ATTRIBUTES: [&str; 10] = [
+    KIND,
+    "text",
+    "imagewidth",
+    "imageheight",
+    "object",
+    "source",
+    "template",
+    "checksum",
+    "listed",
+    "stacked",
+];
 
 /// JSON spells these out where XML does not, and neither is worth a field.
 const DEFAULTS: [(&str, &str); 6] = [
@@ -51,7 +62,7 @@ pub fn fields_of(element: &Element, used: &[&str], notes: &mut Notes) -> Result<
     for child in &element.children {
         let tag = child.tag.as_str();
         if FRAGMENTS.contains(&(&element.tag, tag)) {
-            put(&mut fields, tag, Value::Text(xml::write_fragment(child)));
+            put_fragment(&mut fields, tag, child.clone());
         } else if tag != "properties" && !used.contains(&tag) {
             note_unknown(tag, child, notes);
         }
@@ -111,10 +122,26 @@ pub fn restore_attributes(fields: &Fields, group: &str, element: &mut Element) {
     }
 }
 
+/// Keeps an element whole. Its `file` properties get fields of their own, to follow the document.
+pub fn put_fragment(fields: &mut Fields, key: &str, mut element: Element) {
+    for (number, property) in file_properties(&mut element).into_iter().enumerate() {
+        let link = property.get("value").unwrap_or(&property.text).to_owned();
+        put_link(fields, &format!("link.{key}.{number}"), link);
+        property.attributes.retain(|(name, _)| name != "value");
+        property.text.clear();
+    }
+    put(fields, key, Value::Text(xml::write_fragment(&element)));
+}
+
 /// An element that was kept whole. Someone may have edited it since.
 pub fn fragment(fields: &Fields, key: &str, owner: &str, notes: &mut Notes) -> Option<Element> {
     let tag = key.split('.').next()?;
-    let element = Element::parse(text(fields, key)?, Path::new(""), tag).ok();
+    let mut element = Element::parse(text(fields, key)?, Path::new(""), tag).ok();
+    for (number, property) in element.iter_mut().flat_map(file_properties).enumerate() {
+        if let Some(link) = text(fields, &format!("link.{key}.{number}")) {
+            property.set("value", link);
+        }
+    }
     if element.is_none() {
         let place = || format!("`{PREFIX}{key}` of “{owner}”");
         notes.add(
@@ -127,6 +154,17 @@ pub fn fragment(fields: &Fields, key: &str, owner: &str, notes: &mut Notes) -> O
 
 pub fn put(fields: &mut Fields, key: &str, value: Value) {
     fields.insert(format!("{PREFIX}{key}"), value);
+}
+
+/// Keeps the path of a file as a `file` property is kept, so that it follows the document from
+/// folder to folder.
+pub fn put_link(fields: &mut Fields, key: &str, link: String) {
+    put(fields, key, Value::Text(link));
+    put(
+        fields,
+        &format!("type.{PREFIX}{key}"),
+        Value::Text("file".into()),
+    );
 }
 
 pub fn get<'a>(fields: &'a Fields, key: &str) -> Option<&'a Value> {
@@ -172,6 +210,17 @@ pub fn tile_size(set: &TileSet, index: u32, picture: Option<&Linked<Bitmap>>) ->
         },
     };
     size.unwrap_or(UVec2::splat(16)).max(UVec2::ONE)
+}
+
+fn file_properties(element: &mut Element) -> Vec<&mut Element> {
+    if matches!(&*element.tag, "property" | "item") && element.get("type") == Some("file") {
+        return vec![element];
+    }
+    element
+        .children
+        .iter_mut()
+        .flat_map(file_properties)
+        .collect()
 }
 
 fn is_attribute(name: &str) -> bool {

@@ -3,6 +3,7 @@
 //! The two syntaxes say the same things, so `xml` and `json` only convert between text and a tree of
 //! [elements](element::Element) that has TMX's names. `import` and `export` know nothing else.
 //! What Tiled needs back and a document has no use for travels in fields: see `kept`.
+//! `original` and `links` use those to write back as it was whatever has not been edited.
 
 mod cells;
 mod element;
@@ -11,6 +12,8 @@ mod extent;
 mod import;
 mod json;
 mod kept;
+mod links;
+mod original;
 mod properties;
 mod terrain;
 mod xml;
@@ -19,7 +22,11 @@ use glam::Vec2;
 use maquette_geom::{Color, Pen};
 use maquette_scene::{Node, Outline, PIXELS_PER_METRE, Shape};
 
-pub use self::{export::export, extent::map_page, import::import};
+pub use self::{
+    export::export,
+    extent::map_page,
+    import::{import, import_json},
+};
 
 #[derive(Clone, Copy)]
 pub enum Syntax {

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use maquette_geom::Color;
 use maquette_scene::{FileError, Value};
 
 use super::{
@@ -174,7 +175,8 @@ impl Writer<'_> {
         let of_type = match (kept_type(self.fields, key), value.map(evident_type)) {
             (Some(kept), None)
             | (Some(kept @ ("float" | "object")), Some("int"))
-            | (Some(kept @ "file"), Some("string")) => kept,
+            | (Some(kept @ "file"), Some("string"))
+            | (Some(kept @ "string"), Some("int" | "float")) => kept,
             (Some(kept @ "color"), _) if value == Some(&Value::None) => kept,
             (_, evident) => evident.unwrap_or("string"),
         };
@@ -185,6 +187,11 @@ impl Writer<'_> {
             element.set("propertytype", name);
         }
         match value {
+            // Tiled always gives a property's colour its alpha, and games count on that.
+            Some(&Value::Color(Color([red, green, blue, alpha]))) => element.with(
+                "value",
+                format!("#{alpha:02x}{red:02x}{green:02x}{blue:02x}"),
+            ),
             Some(value) => element.with("value", spell(value)),
             None if of_type == "class" => element.with_children(self.properties(Some(key))),
             None => {

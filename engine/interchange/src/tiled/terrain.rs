@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use maquette_scene::{FileError, Terrain, TerrainKind, TileSet, Value};
+use maquette_scene::{FileError, Terrain, TerrainKind, TileSet};
 
 use super::{
     element::{Element, excerpt},
-    kept, xml,
+    kept,
 };
 use crate::notes::Notes;
 
@@ -31,11 +31,7 @@ pub fn read(element: &Element, set: &mut TileSet) -> Result<(), FileError> {
     for wang_set in wang_sets.chain(&old) {
         let (terrain, rest) = from_wang_set(wang_set)?;
         let key = format!("wangset.{}", set.terrains.len());
-        kept::put(
-            &mut set.fields,
-            &key,
-            Value::Text(xml::write_fragment(&rest)),
-        );
+        kept::put_fragment(&mut set.fields, &key, rest);
         set.terrains.push(terrain);
     }
     Ok(())

@@ -48,8 +48,9 @@ fn foreign_files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(entries) => (entries.flat_map(|entry| foreign_files(&entry.unwrap().path()))).collect(),
         Err(_) => Vec::from_iter(
-            (Format::from_path(path).filter(|format| format.can_open() && !format.is_native()))
-                .map(|_| path.into()),
+            (Format::from_path(path)
+                .filter(|format| ![Format::Native, Format::Png, Format::Json].contains(format)))
+            .map(|_| path.into()),
         ),
     }
 }

@@ -6,6 +6,7 @@ mod far;
 mod folder;
 mod gltf;
 mod gradients;
+mod limits;
 mod obj;
 mod props;
 mod robustness;

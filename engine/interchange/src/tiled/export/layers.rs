@@ -17,7 +17,7 @@ use crate::{
         cells::{self, Gid},
         element::{Element, spell_color},
         extent::{CHUNK, pixel_origin},
-        kept,
+        kept::{self, Fields},
     },
 };
 
@@ -125,7 +125,7 @@ impl Exporter<'_> {
             let mut layer = Element::new("objectgroup")
                 .with("id", self.layer_ids.take(None))
                 .with("name", "Objects");
-            self.objects(run, around.origin, &mut layer);
+            self.objects(run, around.origin, &Fields::new(), &mut layer);
             layer
         })
         .collect()
@@ -168,7 +168,7 @@ impl Exporter<'_> {
             if has_only_objects && kept_kind != Some("group") {
                 element.tag = "objectgroup".into();
                 kept::restore_attributes(&node.fields, "", &mut element);
-                self.objects(&members, origin, &mut element);
+                self.objects(&members, origin, &node.fields, &mut element);
             } else {
                 element.tag = "group".into();
                 element.children = self.layers(

@@ -1,23 +1,26 @@
 //! Makes a map of a document.
 //!
 //! `sets` first gives every tile its global number, asking `pictures` for links. `layers` then walks
-//! the tree, and hands whatever is not a layer to `objects`.
+//! the tree, and hands whatever is not a layer to `objects`, with `order` and `templates`.
 
 mod layers;
 mod objects;
+mod order;
 mod pictures;
 mod sets;
+mod templates;
 
 use std::collections::BTreeSet;
 
 use glam::{Affine2, Mat2};
-use maquette_scene::{Document, FileError, Graph, Node, Outputs, Placed};
+use maquette_scene::{Document, FileError, Graph, Ids, Node, Outputs, Placed, Progress};
 
-use self::{pictures::Pictures, sets::Sets};
-use super::{Syntax, element::Element, extent::Extent, json, kept, xml};
+use self::{pictures::Pictures, sets::Sets, templates::Templates};
+use super::{Syntax, element::Element, extent::Extent, import, json, kept, xml};
 use crate::{
     notes::Notes,
     plan::{self, PIXELS_FROM_METRES},
+    tree,
 };
 
 pub fn export(
@@ -37,10 +40,11 @@ pub fn export(
         pictures: Pictures::new(&mut outputs),
         layer_ids: Identities::new(&graph, "nextlayerid", |node| !objects::is_object(node)),
         object_ids: Identities::new(&graph, "nextobjectid", objects::is_object),
+        templates: Templates::default(),
         notes: Notes::default(),
     };
-    let set_elements = sets.write(document, &mut exporter.pictures, &mut exporter.notes);
     let layers = exporter.top_layers();
+    let set_elements = sets.write(document, &mut exporter.pictures, &mut exporter.notes);
     let Exporter {
         extent, mut notes, ..
     } = exporter;
@@ -66,6 +70,15 @@ pub fn export(
         Syntax::Xml => xml::write(&map),
         Syntax::Json => json::write(&map),
     };
+    drop(map);
+    // Fields can put anything into a map, so only reading it shows that it will open.
+    import::read(
+        &text,
+        outputs.path(),
+        &mut Ids::seeded(0),
+        &Progress::default(),
+    )
+    .map_err(|error| tree::unreadable(outputs.path(), &error))?;
     outputs.write(text.as_bytes())?;
     Ok(notes.into_sentences())
 }
@@ -78,6 +91,7 @@ struct Exporter<'a> {
     pictures: Pictures<'a>,
     layer_ids: Identities,
     object_ids: Identities,
+    templates: Templates,
     notes: Notes,
 }
 

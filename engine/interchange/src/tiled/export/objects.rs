@@ -1,14 +1,21 @@
 //! Shapes, sprites and entities, as objects.
 
-use glam::{Affine2, IVec2, Vec2};
+use glam::{Affine2, Vec2};
 use maquette_geom::{Color, Contour, Flip, Knot};
 use maquette_scene::{Class, Kind, Node, Outline, PIXELS_PER_METRE, Placed, Shape, Tile};
-use rustc_hash::FxHashMap;
 
 use super::{Exporter, layers::Member, page_from_node, pixels, rounded, sets};
 use crate::{
     plan::{self, PIXELS_FROM_METRES},
-    tiled::{OBJECT_COLOR, alignment, cells::Gid, element::Element, kept, marking, stand_in_name},
+    tiled::{
+        OBJECT_COLOR, alignment,
+        cells::Gid,
+        element::Element,
+        kept::{self, Fields},
+        marking,
+        original::Original,
+        stand_in_name,
+    },
 };
 
 /// How far a polygon may stray from the curve that it stands for, in pixels.
@@ -27,76 +34,92 @@ pub fn is_object(node: &Node) -> bool {
 
 impl Exporter<'_> {
     /// Fills an object layer, whose own origin is at `origin` on the page.
-    pub(super) fn objects(&mut self, members: &[Member], origin: Vec2, layer: &mut Element) {
+    pub(super) fn objects(
+        &mut self,
+        members: &[Member],
+        origin: Vec2,
+        fields: &Fields,
+        layer: &mut Element,
+    ) {
         let color = layer.color("color").ok().flatten().unwrap_or(OBJECT_COLOR);
-        for member in self.stacked(members) {
-            let placed = &self.graph[member.slot];
-            let node = &*placed.node;
-            let layer_from_node = Affine2::from_translation(-origin) * page_from_node(placed);
-            let mut fields = node.fields.clone();
-            let bodies = match &node.kind {
-                Kind::Shape(shape) => self.shape(placed, shape, color, layer_from_node),
-                &Kind::Sprite(tile) => Vec::from_iter(self.sprite(placed, tile, layer_from_node)),
-                Kind::Entity(id) => vec![
-                    self.entity(node, layer_from_node.translation)
-                        .with("class", id),
-                ],
-                _ => vec![posed(layer_from_node, Vec2::ZERO).with_children(form_of(node))],
-            };
-            // Defaults are spelled out, so that they can be seen and changed in Tiled.
-            for field in node.piece().iter().flat_map(|class| class.fields_of(node)) {
-                fields
-                    .entry(field.key.into())
-                    .or_insert_with(|| field.default.clone());
-            }
-            if node.locked {
-                self.notes
-                    .add_for("Locks on anything but layers were left out", node);
-            }
-            plan::note_losses(placed, &mut self.notes);
-            for body in bodies {
-                let mut object =
-                    Element::new("object").with("id", self.object_ids.take(Some(node)));
-                if node.name != stand_in_name(node, kept::text(&fields, "class")) {
-                    object.set("name", &node.name);
-                }
-                object.attributes.extend(body.attributes);
-                object.children = body.children;
-                member.write_presence(&mut object);
-                kept::restore(&fields, &node.name, &mut self.notes, &mut object);
-                layer.children.push(sets::class_as_type(object));
-            }
+        let listed = self.as_listed(members, fields);
+        let is_top_down = listed.is_some();
+        let mut members = listed.unwrap_or_else(|| members.to_vec());
+        self.stack_pieces(&mut members);
+        for member in members {
+            layer.children.extend(self.object(member, origin, color));
         }
-        if !layer
-            .children
-            .is_sorted_by_key(|object| object.number("y").ok().flatten())
-        {
+        let y = |object: &Element| object.number("y").ok().flatten();
+        if !is_top_down && !layer.children.is_sorted_by_key(y) {
             layer.set("draworder", "index");
         }
     }
 
-    /// Tiled knows nothing of levels, so where a box stands on a plate it must come after it.
-    fn stacked(&self, members: &[Member]) -> Vec<Member> {
-        let level = |member: &Member| {
-            self.graph[member.slot]
-                .node
-                .piece()
-                .map(|class| class.level)
+    /// A node's object, or several if it is a shape of several outlines.
+    fn object(&mut self, member: Member, origin: Vec2, color: Color) -> Vec<Element> {
+        let placed = &self.graph[member.slot];
+        let node = &*placed.node;
+        let layer_from_node = Affine2::from_translation(-origin) * page_from_node(placed);
+        let original = Original::read(&node.fields, &node.name, &mut self.notes);
+        let mut fields = node.fields.clone();
+        let bodies = match &node.kind {
+            Kind::Shape(shape) => self.shape(placed, shape, color, layer_from_node),
+            &Kind::Sprite(tile) => Vec::from_iter(self.sprite(placed, tile, layer_from_node)),
+            Kind::Entity(id) => {
+                let middle = layer_from_node.translation;
+                let body = original
+                    .as_ref()
+                    .and_then(|it| self.as_it_came(node, it, middle));
+                let body = body.unwrap_or_else(|| {
+                    // Defaults are spelled out, so that they can be seen and changed in Tiled.
+                    for field in node.piece().iter().flat_map(|class| class.fields_of(node)) {
+                        (fields.entry(field.key.into())).or_insert_with(|| field.default.clone());
+                    }
+                    self.entity(node, middle)
+                });
+                vec![body.with("class", id)]
+            }
+            _ => vec![posed(layer_from_node, Vec2::ZERO).with_children(form_of(node))],
         };
-        let mut topmost = FxHashMap::<IVec2, Option<u8>>::default();
-        let is_in_order = members
-            .iter()
-            .filter(|member| level(member).is_some())
-            .all(|member| {
-                let cell =
-                    Class::cell_at(self.graph[member.slot].world_from_node.translation.into());
-                topmost.insert(cell, level(member)).flatten() <= level(member)
-            });
-        let mut members = members.to_vec();
-        if !is_in_order {
-            members.sort_by_key(level);
+        if node.locked {
+            self.notes
+                .add_for("Locks on anything but layers were left out", node);
         }
-        members
+        plan::note_losses(placed, &mut self.notes);
+        let complete = |body: Element| {
+            let mut object = Element::new("object").with("id", self.object_ids.take(Some(node)));
+            if node.name != stand_in_name(node, kept::text(&fields, "class")) {
+                object.set("name", &node.name);
+            }
+            object.attributes.extend(body.attributes);
+            object.children = body.children;
+            member.write_presence(&mut object);
+            kept::restore(&fields, &node.name, &mut self.notes, &mut object);
+            let mut object = sets::class_as_type(object);
+            if let Some(original) = &original {
+                original.restore_numbers(&mut object);
+                self.leave_inherited(node, original, &mut object);
+            }
+            object
+        };
+        bodies.into_iter().map(complete).collect()
+    }
+
+    /// An entity as the point, the rectangle or the tile that it was in its map.
+    fn as_it_came(&self, node: &Node, original: &Original, middle: Vec2) -> Option<Element> {
+        let body = original.moved_to(middle.to_array().map(pixels))?;
+        let Some(mark) = original.0.child("tile") else {
+            return Some(body);
+        };
+        // The set of entities is not among the document's, and is numbered afresh.
+        let gid = self.sets.find(mark).map(|(gid, _)| gid).or_else(|| {
+            let flip = Gid(mark.required("id").ok()?).flip();
+            Some(Gid::new(
+                self.sets.number_of_entity(node.piece()?, node)?,
+                flip,
+            ))
+        });
+        Some(body.with("gid", gid?.0))
     }
 
     fn entity(&mut self, node: &Node, middle: Vec2) -> Element {

@@ -17,6 +17,11 @@ impl<'a> Pictures<'a> {
         Self { outputs }
     }
 
+    /// The file that links start from.
+    pub fn map(&self) -> &Path {
+        self.outputs.path()
+    }
+
     /// An `image` element.
     pub fn link(&mut self, picture: &Linked<Bitmap>, size: Option<UVec2>) -> Element {
         let sample = sample_name(&picture.path);

@@ -1,6 +1,7 @@
 //! The map's tile sets, and the global number of each tile.
 
 use std::{
+    cell::Cell,
     collections::{BTreeMap, BTreeSet},
     path::Path,
 };
@@ -20,7 +21,7 @@ use crate::{
         cells::Gid,
         element::{Element, spell_color},
         kept::{self, Fields},
-        properties, terrain,
+        links, properties, terrain,
     },
 };
 
@@ -29,8 +30,10 @@ const ENTITY_SHEET: &str = "sample:puzzle-pieces.png";
 
 pub struct Sets<'a> {
     entries: Vec<Entry<'a>>,
-    /// The number of the first picture of an entity, if there are entities or may come to be.
-    first_entity: Option<u32>,
+    /// The number of the first picture of an entity.
+    first_entity: u32,
+    /// Whether the number of such a picture has been given out, so that the map needs their set.
+    shows_entities: Cell<bool>,
 }
 
 struct Entry<'a> {
@@ -91,12 +94,10 @@ impl<'a> Sets<'a> {
         if next > Gid::LARGEST - u32::from(u16::MAX) {
             return Err("its tile sets have more tiles than Tiled can number");
         }
-        let has_entities = graph
-            .iter()
-            .any(|(_, placed)| placed.node.piece().is_some());
         Ok(Self {
             entries,
-            first_entity: has_entities.then_some(next),
+            first_entity: next,
+            shows_entities: Cell::new(false),
         })
     }
 
@@ -109,10 +110,24 @@ impl<'a> Sets<'a> {
         Some(entry.first)
     }
 
-    pub fn number_of_entity(&self, class: &Class, node: &Node) -> Option<u32> {
-        self.first_entity?.checked_add(class.sprite(node, "").1)
+    /// The number that a tile has now, and its fields. `mark` names it as it was in its map.
+    pub fn find(&self, mark: &Element) -> Option<(Gid, Option<&'a Fields>)> {
+        let first = mark.whole("firstgid").ok()?;
+        let entry = self.entries.iter().find(|entry| {
+            mark.get("name") == Some(&entry.set.name)
+                && kept::whole(&entry.set.fields, "firstgid") == first
+        })?;
+        let within = Gid(mark.required("id").ok()?);
+        let gid = Gid::new(entry.first + within.number(), within.flip());
+        Some((gid, entry.set.tile_fields.get(&within.number())))
     }
 
+    pub fn number_of_entity(&self, class: &Class, node: &Node) -> Option<u32> {
+        self.shows_entities.set(true);
+        self.first_entity.checked_add(class.sprite(node, "").1)
+    }
+
+    /// It comes after the objects, which decide whether the set of entities is needed.
     pub fn write(
         &self,
         document: &Document,
@@ -125,8 +140,7 @@ impl<'a> Sets<'a> {
                 .map(|entry| entry.write(document, pictures, notes)),
         );
         elements.extend(
-            self.first_entity
-                .map(|first| entity_set(first, pictures, notes)),
+            (self.shows_entities.get()).then(|| entity_set(self.first_entity, pictures, notes)),
         );
         elements
     }
@@ -171,9 +185,15 @@ impl Entry<'_> {
 
     fn write(&self, document: &Document, pictures: &mut Pictures, notes: &mut Notes) -> Element {
         let set = self.set;
-        let mut element = Element::new("tileset")
-            .with("firstgid", self.first)
-            .with("name", &set.name);
+        let mut element = Element::new("tileset").with("firstgid", self.first);
+        match links::source_of(set, pictures.map(), |id| {
+            picture(document, &self.address, id)
+        }) {
+            Some(Ok(link)) => return element.with("source", link),
+            Some(Err(what)) => notes.add(what, || format!("“{}”", set.name)),
+            None => {}
+        }
+        element.set("name", &set.name);
         if set.offset != IVec2::ZERO {
             element.children.push(
                 Element::new("tileoffset")

@@ -4,7 +4,7 @@ use glam::{IVec2, UVec2, Vec2};
 use maquette_geom::{Color, Transform};
 use maquette_scene::{Address, FileError, Kind, Node, NodeId, Tiles, Value};
 
-use super::{Importer, LAYER_TAGS};
+use super::{Importer, LAYER_TAGS, objects};
 use crate::{
     plan::PIXELS_FROM_METRES,
     tiled::{
@@ -102,10 +102,9 @@ impl Importer<'_, '_> {
             kept::put(&mut node.fields, kept::KIND, Value::Text(tag.into()));
         }
         node.transform = Transform::at((origin / PIXELS_FROM_METRES + 0.0).extend(0.0));
+        let objects = objects::in_drawing_order(element, &mut node.fields)?;
         let id = self.insert(element, parent, node)?;
-        if tag == "objectgroup" {
-            self.objects(element, id)?;
-        }
+        self.objects(element, &objects, id)?;
         self.layers_done += 1;
         if tag == "group" {
             self.layers(element, id, tint)?;

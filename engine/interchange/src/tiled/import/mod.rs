@@ -1,8 +1,9 @@
 //! Makes a document of a map.
 //!
 //! `sets` reads the tile sets, which give each global tile number its meaning. `layers` then walks
-//! the tree, and hands each object layer to `objects`.
+//! the tree, and hands each object layer to `objects`, which asks `entities` about each object.
 
+mod entities;
 mod layers;
 mod objects;
 mod pictures;
@@ -29,13 +30,41 @@ use self::{
 use super::{
     element::{Element, excerpt},
     kept,
+    links::{rebase_files, target_of},
 };
 use crate::{notes::Notes, tree};
 
 const LAYER_TAGS: [&str; 4] = ["layer", "objectgroup", "imagelayer", "group"];
 
 pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
-    let map = Element::parse(&maquette_scene::read_text(path)?, path, "map")?;
+    read(&maquette_scene::read_text(path)?, path, ids, progress)
+}
+
+/// Reads a map that is named `.json`, as files of many other kinds are.
+pub fn import_json(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
+    let text = maquette_scene::read_text(path)?;
+    if !text.contains("orientation") {
+        let cause = "it is not a Tiled map, and other JSON can be exported but not opened";
+        return Err(FileError::new(path, cause));
+    }
+    let Loaded { document, notes } = read(&text, path, ids, progress)?;
+    // An export to this name would be JSON for a game, which must not replace the map.
+    let sources = [document.sources(), &[path.to_owned()]].concat();
+    Ok(Loaded {
+        document: document.with_sources(sources),
+        notes,
+    })
+}
+
+/// Reads the text of a map at `path`.
+pub fn read(
+    text: &str,
+    path: &Path,
+    ids: &mut Ids,
+    progress: &Progress,
+) -> Result<Loaded, FileError> {
+    let mut map = Element::parse(text, path, "map")?;
+    objects::number(&mut map);
     let orientation = map
         .given("orientation")
         .ok_or_else(|| map.lacks("orientation"))?;
@@ -67,6 +96,7 @@ pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded,
             layers_done: 0,
             layer_count: count_layers(&map),
             tile_count: 0,
+            is_puzzle: false,
         };
         notes = importer.run();
         Ok::<_, EditError>(())
@@ -94,6 +124,8 @@ struct Importer<'a, 'tx> {
     layers_done: usize,
     layer_count: usize,
     tile_count: u64,
+    /// Whether objects can be entities.
+    is_puzzle: bool,
 }
 
 impl Importer<'_, '_> {
@@ -117,6 +149,7 @@ impl Importer<'_, '_> {
         (self.tx.edit(&Address::root(), |root| root.fields = fields))
             .map_err(|error| map.error(tree::cause_of(error)))?;
         self.numbering = self.read_sets(map)?;
+        self.is_puzzle = self.looks_like_a_puzzle()?;
         self.layers(map, NodeId::ROOT, Color::WHITE)?;
         Ok(self.notes)
     }
@@ -167,32 +200,10 @@ fn count_layers(parent: &Element) -> usize {
     layers.map(|layer| 1 + count_layers(layer)).sum()
 }
 
-/// The path that an element's link stands for.
-fn target_of(element: &Element, link: &str) -> PathBuf {
-    maquette_scene::resolve_link(element.file(), link)
-}
-
 /// A device or a pipe may never end.
 fn refuse_special(path: &Path) -> Result<(), FileError> {
     match path.metadata() {
         Ok(found) if !found.is_file() => Err(FileError::new(path, "it is not a plain file")),
         _ => Ok(()),
-    }
-}
-
-/// Makes the `file` properties in and under an element relative to the map.
-fn rebase_files(map: &Path, element: &mut Element) {
-    if element.get("type") == Some("file")
-        && let Some(link) = element
-            .given("value")
-            .filter(|link| Path::new(link).is_relative())
-    {
-        element.set(
-            "value",
-            maquette_scene::spell_link(Some(map), &target_of(element, link)),
-        );
-    }
-    for child in &mut element.children {
-        rebase_files(map, child);
     }
 }

@@ -1,16 +1,23 @@
-//! Objects, as shapes, sprites and entities.
+//! Objects, as shapes and sprites.
 
 use glam::{Quat, Vec2, Vec3};
 use maquette_geom::{Color, Path, Transform};
-use maquette_scene::{Class, FileError, Kind, Node, NodeId, Outline, PIXELS_PER_METRE, Value};
+use maquette_scene::{FileError, Kind, Node, NodeId, Outline, PIXELS_PER_METRE, Value};
 
 use super::{Importer, layers::read_presence, sets::Found};
 use crate::{
     plan::PIXELS_FROM_METRES,
-    tiled::{OBJECT_COLOR, alignment, element::Element, kept, marking, stand_in_name},
+    tiled::{
+        OBJECT_COLOR, alignment,
+        cells::Gid,
+        element::Element,
+        kept::{self, Fields},
+        links, marking,
+        original::{Original, SHAPES, shape_of},
+        stand_in_name,
+    },
 };
 
-const SHAPES: [&str; 6] = ["point", "ellipse", "capsule", "polygon", "polyline", "text"];
 const USED: [&str; 12] = [
     "name", "type", "class", "x", "y", "width", "height", "rotation", "gid", "visible", "opacity",
     "template",
@@ -18,17 +25,17 @@ const USED: [&str; 12] = [
 
 /// Where an object is in its layer, in pixels with Y down.
 #[derive(Clone, Copy)]
-struct Pose {
+pub struct Pose {
     /// What it turns about: the top left corner of a shape, or the bottom left of a tile.
     origin: Vec2,
-    size: Vec2,
+    pub size: Vec2,
     /// Clockwise.
-    angle: f32,
+    pub angle: f32,
 }
 
 impl Pose {
     /// Where an offset from the origin ends up.
-    fn point(self, offset: Vec2) -> Vec2 {
+    pub fn point(self, offset: Vec2) -> Vec2 {
         self.origin + Vec2::from_angle(self.angle).rotate(offset)
     }
 
@@ -41,79 +48,125 @@ impl Pose {
     }
 }
 
+/// Gives an id to each object that has none, as Tiled does when it opens a map.
+pub fn number(map: &mut Element) {
+    fn gather<'a>(owner: &'a mut Element, objects: &mut Vec<&'a mut Element>) {
+        for child in &mut owner.children {
+            match child.tag.as_str() {
+                "object" => objects.push(child),
+                "group" | "objectgroup" => gather(child, objects),
+                _ => {}
+            }
+        }
+    }
+    let next = map.whole::<u32>("nextobjectid").ok().flatten();
+    let mut objects = Vec::new();
+    gather(map, &mut objects);
+    let ids = (objects.iter()).filter_map(|object| object.whole::<u32>("id").ok()?);
+    let first = ids.map(|id| u64::from(id) + 1).chain(next.map(u64::from));
+    let first = first.max().unwrap_or(1);
+    objects.retain(|object| object.given("id").is_none());
+    for (id, object) in (first..).zip(objects) {
+        object.set("id", id);
+    }
+}
+
+/// The objects of a layer, from back to front. Tiled draws them from the top of the page down, so
+/// the layer's `fields` keep their ids as they are listed and as they are stacked, unless in order.
+pub fn in_drawing_order<'a>(
+    layer: &'a Element,
+    fields: &mut Fields,
+) -> Result<Vec<&'a Element>, FileError> {
+    let mut objects = Vec::new();
+    for object in layer.all("object").filter(|_| layer.tag == "objectgroup") {
+        let number = |key| object.number(key).map(Option::unwrap_or_default);
+        objects.push((number("id")?, number("y")?, object));
+    }
+    let mut keep = |key, objects: &[(f64, f64, &Element)]| {
+        if !objects.is_sorted_by_key(|&(id, ..)| id) {
+            let ids = Vec::from_iter(objects.iter().map(|(id, ..)| id.to_string()));
+            kept::put(fields, key, Value::Text(ids.join(" ")));
+        }
+    };
+    if layer.get("draworder") != Some("index") {
+        keep("listed", &objects);
+        objects.sort_by(|a, b| a.1.total_cmp(&b.1));
+        keep("stacked", &objects);
+    }
+    Ok(objects.into_iter().map(|(.., object)| object).collect())
+}
+
 impl Importer<'_, '_> {
-    pub(super) fn objects(&mut self, layer: &Element, parent: NodeId) -> Result<(), FileError> {
-        let color = layer.color("color")?.unwrap_or(OBJECT_COLOR);
-        let mut objects = Vec::new();
-        for object in layer.all("object") {
-            objects.push((object.number("y")?.unwrap_or(0.0), object));
-        }
-        if layer.get("draworder") != Some("index") {
-            objects.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-        }
-        for (place, (_, object)) in objects.iter().enumerate() {
+    pub(super) fn objects(
+        &mut self,
+        layer: &Element,
+        objects: &[&Element],
+        parent: NodeId,
+    ) -> Result<(), FileError> {
+        for (place, object) in objects.iter().enumerate() {
             self.report(place as f32 / objects.len() as f32)?;
-            let (whole, tile) = self.complete(object)?;
-            let node = self.object(&whole, tile, color)?;
+            let node = self.object(object, layer.color("color")?.unwrap_or(OBJECT_COLOR))?;
             self.insert(object, parent, node)?;
         }
         Ok(())
     }
 
-    fn object(
-        &mut self,
-        element: &Element,
+    /// An object's own class, or else its tile's.
+    pub(super) fn class_of<'a>(
+        &'a self,
+        object: &'a Element,
         tile: Option<Found>,
-        color: Color,
-    ) -> Result<Node, FileError> {
-        let mut node = Node::new("", Kind::Group);
-        node.fields = kept::fields_of(element, &[&USED[..], &SHAPES].concat(), &mut self.notes)?;
-        read_presence(element, &mut node)?;
-        let pose = self.pose(element, tile)?;
-        let tile_fields = tile.and_then(|tile| self.sets.of(tile).tile_fields.get(&tile.index));
-        let class = element
+    ) -> Option<&'a str> {
+        object
             .class()
-            .or(tile_fields.and_then(|fields| kept::text(fields, "class")));
-        if let Some(class) = class
-            .and_then(Class::named)
-            .filter(|class| class.is_piece())
-        {
-            let inherited = class
-                .fields
-                .iter()
-                .filter_map(|field| tile_fields?.get_key_value(field.key));
-            for (key, value) in inherited {
-                node.fields
-                    .entry(key.clone())
-                    .or_insert_with(|| value.clone());
-            }
-            let has_own_look = match tile {
-                Some(tile) => !self.sets.shows_entities(tile),
-                None => ["polygon", "polyline", "text"]
-                    .iter()
-                    .any(|tag| element.child(tag).is_some()),
-            };
-            if has_own_look {
-                self.note(
-                    "Entities have their class's look, not their object's",
-                    element,
-                );
-            }
-            self.make_entity(element, class, pose, tile.is_some(), &mut node);
+            .or_else(|| kept::text(self.sets.fields_of(tile?)?, "class"))
+    }
+
+    fn object(&mut self, own: &Element, color: Color) -> Result<Node, FileError> {
+        let (element, tile) = self.complete(own)?;
+        let mut node = Node::new("", Kind::Group);
+        node.fields = kept::fields_of(&element, &[&USED[..], &SHAPES].concat(), &mut self.notes)?;
+        read_presence(&element, &mut node)?;
+        let pose = self.pose(&element, tile)?;
+        let mut original = Original::new(own, &element);
+        if let Some(class) = self.entity_class(&element, tile, pose) {
+            self.make_entity([own, &element], class, tile, pose, &mut node);
         } else {
             if let Some(class) = element.class() {
                 kept::put(&mut node.fields, "class", Value::Text(class.into()));
             }
             match tile {
-                Some(tile) => self.make_sprite(element, tile, pose, &mut node),
-                None => self.make_shape(element, pose, color, &mut node)?,
+                Some(tile) => self.make_sprite(&element, tile, pose, &mut node),
+                None => self.make_shape(&element, pose, color, &mut node)?,
+            }
+            if !original.is_evident() || own.get("template").is_some() {
+                self.name_tile(tile.filter(|_| own.get("gid").is_none()), &mut original);
+                original.keep(&mut node.fields);
             }
         }
-        node.name = (element
-            .given("name")
-            .unwrap_or(stand_in_name(&node, element.class())))
-        .to_owned();
+        if let Some(link) = own.given("template") {
+            let link = links::respell(self.map.file(), own, link);
+            kept::put_link(&mut node.fields, "template", link);
+        }
+        let stand_in = stand_in_name(&node, element.class()).to_owned();
+        if element.get("name") == Some(&stand_in) {
+            kept::put(&mut node.fields, "name", Value::Text(stand_in.clone()));
+        }
+        node.name = element.given("name").map_or(stand_in, str::to_owned);
         Ok(node)
+    }
+
+    /// Notes which tile an object shows, by its set's name and first number and its place there.
+    pub(super) fn name_tile(&self, tile: Option<Found>, Original(element): &mut Original) {
+        let Some(tile) = tile else { return };
+        let set = self.sets.of(tile);
+        let mut mark = Element::new("tile")
+            .with("name", &set.name)
+            .with("id", Gid::new(tile.index, tile.gid.flip()).0);
+        if let Some(first) = kept::whole(&set.fields, "firstgid") {
+            mark.set("firstgid", first);
+        }
+        element.children.push(mark);
     }
 
     fn pose(&self, element: &Element, tile: Option<Found>) -> Result<Pose, FileError> {
@@ -133,51 +186,6 @@ impl Importer<'_, '_> {
             pose.origin = pose.point(-alignment(&self.sets.of(tile).fields) * pose.size);
         }
         Ok(pose)
-    }
-
-    fn make_entity(
-        &mut self,
-        element: &Element,
-        class: &Class,
-        pose: Pose,
-        is_tile: bool,
-        node: &mut Node,
-    ) {
-        let middle = pose.point(pose.size * Vec2::new(0.5, if is_tile { -0.5 } else { 0.5 }));
-        node.kind = Kind::Entity(class.id.to_owned());
-        node.transform = Transform::at((middle / PIXELS_FROM_METRES).extend(0.0));
-        let cell = Vec2::splat(Class::CELL as f32);
-        let fills_a_cell =
-            pose.size == cell && middle.rem_euclid(cell).abs_diff_eq(cell * 0.5, 0.01);
-        if pose.size != Vec2::ZERO && !(fills_a_cell && pose.angle == 0.0) {
-            self.note(
-                "Objects that became entities were each put upright in one 16 × 16 cell",
-                element,
-            );
-        }
-        for field in &class.fields {
-            let Some(given) = node.fields.get(field.key) else {
-                continue;
-            };
-            // A property that was given no type in Tiled is text.
-            let typed = match (given, &field.default) {
-                (Value::Text(text), Value::Number(_)) => {
-                    text.trim().parse().ok().map(Value::Number)
-                }
-                _ => None,
-            };
-            match field.accept(typed.as_ref().unwrap_or(given)) {
-                Some(value) if value == field.default => _ = node.fields.remove(field.key),
-                Some(value) => _ = node.fields.insert(field.key.into(), value),
-                None => {
-                    let what = format!(
-                        "A `{}` that a {} cannot have counts as the default",
-                        field.key, class.title
-                    );
-                    self.note(&what, element);
-                }
-            }
-        }
     }
 
     fn make_sprite(&mut self, element: &Element, found: Found, pose: Pose, node: &mut Node) {
@@ -203,7 +211,7 @@ impl Importer<'_, '_> {
         color: Color,
         node: &mut Node,
     ) -> Result<(), FileError> {
-        let form = (element.children.iter()).find(|child| SHAPES.contains(&child.tag.as_str()));
+        let form = shape_of(element);
         let tag = form.map_or("rectangle", |form| &form.tag);
         let corners = form.map_or(Ok(Vec::new()), Element::points)?.into_iter();
         let corners =

@@ -7,7 +7,13 @@ use maquette_scene::{Cutout, Document, FileError, ResourceId, Tile, TileSet, Til
 use rustc_hash::FxHashMap;
 
 use super::{Importer, pictures::picture, target_of};
-use crate::tiled::{ENTITY_SET_PROPERTY, cells::Gid, element::Element, kept, terrain};
+use crate::tiled::{
+    ENTITY_SET_PROPERTY,
+    cells::Gid,
+    element::Element,
+    kept::{self, Fields},
+    links, terrain,
+};
 
 #[derive(Default)]
 pub struct Sets {
@@ -19,6 +25,7 @@ struct Entry {
     set: TileSet,
     /// Such a set joins the document only once a plain tile is from it.
     shows_entities: bool,
+    has_ground: bool,
     id: Option<ResourceId>,
     /// How many tiles a sheet has, if its picture could be read.
     count: Option<u64>,
@@ -51,9 +58,23 @@ impl Sets {
         &self.all[tile.place].set
     }
 
+    pub fn fields_of(&self, tile: Found) -> Option<&Fields> {
+        self.of(tile).tile_fields.get(&tile.index)
+    }
+
     /// Whether it is from the set that an export adds for its entities.
     pub fn shows_entities(&self, tile: Found) -> bool {
         self.all[tile.place].shows_entities
+    }
+
+    /// Whether the map has the set that an export adds for its entities.
+    pub fn has_entities(&self) -> bool {
+        self.all.iter().any(|entry| entry.shows_entities)
+    }
+
+    /// Whether any tile says what ground it is in a puzzle.
+    pub fn has_ground(&self) -> bool {
+        self.all.iter().any(|entry| entry.has_ground)
     }
 
     pub fn size_of(&self, document: &Document, tile: Found) -> UVec2 {
@@ -76,12 +97,13 @@ impl Importer<'_, '_> {
             let first: u32 = element.required("firstgid")?;
             let kept_first = (owner.tag == "map").then_some(first);
             let place = match element.given("source") {
-                None => self.read_set(element, kept_first)?,
+                None => self.read_set(element, kept_first, None)?,
                 Some(link) => match self.sets.by_file.get(&target_of(element, link)) {
                     Some(&place) => place,
                     None => {
                         let (file, _) = self.read_linked(element, link, "tileset")?;
-                        let place = self.read_set(&file, kept_first)?;
+                        let source = links::respell(self.map.file(), element, link);
+                        let place = self.read_set(&file, kept_first, Some(source))?;
                         self.sets.by_file.insert(file.file().to_owned(), place);
                         place
                     }
@@ -112,7 +134,13 @@ impl Importer<'_, '_> {
         }
     }
 
-    fn read_set(&mut self, element: &Element, first: Option<u32>) -> Result<usize, FileError> {
+    /// `link` leads from the map to the set's own file, if it has one.
+    fn read_set(
+        &mut self,
+        element: &Element,
+        first: Option<u32>,
+        link: Option<String>,
+    ) -> Result<usize, FileError> {
         const USED: [&str; 15] = [
             "version",
             "tiledversion",
@@ -172,8 +200,12 @@ impl Importer<'_, '_> {
         }
         let count = self.admit(&set, element)?;
         let shows_entities = set.fields.remove(ENTITY_SET_PROPERTY).is_some();
+        if let Some(link) = link.filter(|_| !shows_entities) {
+            links::keep_source(&mut set, self.map.file(), link, |id| picture(self.tx, id));
+        }
         let id = (!shows_entities).then(|| self.tx.add_resource(set.clone().into()));
         self.sets.all.push(Entry {
+            has_ground: (set.tile_fields.values()).any(|fields| fields.contains_key("terrain")),
             set,
             shows_entities,
             id,

@@ -3,14 +3,14 @@
 use std::{borrow::Cow, path::PathBuf, rc::Rc};
 
 use maquette_scene::FileError;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{
     Importer,
     sets::{Found, Numbering},
     target_of,
 };
-use crate::tiled::{cells::Gid, element::Element};
+use crate::tiled::{cells::Gid, element::Element, links::merged};
 
 /// Each use copies a template, so a small map could otherwise fill the memory.
 const MOST_COPIED_BYTES: usize = 128 << 20;
@@ -42,6 +42,31 @@ impl Importer<'_, '_> {
         Ok((Cow::Owned(merged(object, template)), tile))
     }
 
+    /// Whether the map has an object of a class.
+    pub(super) fn has_object_of(&mut self, class: &str) -> Result<bool, FileError> {
+        let copied_bytes = self.templates.copied_bytes;
+        let found = self.holds_object_of(class, self.map);
+        self.templates.copied_bytes = copied_bytes;
+        found
+    }
+
+    fn holds_object_of(&mut self, class: &str, owner: &Element) -> Result<bool, FileError> {
+        for layer in owner.all("objectgroup") {
+            for object in layer.all("object") {
+                let (whole, tile) = self.complete(object)?;
+                if self.class_of(&whole, tile) == Some(class) {
+                    return Ok(true);
+                }
+            }
+        }
+        for group in owner.all("group") {
+            if self.holds_object_of(class, group)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// A tile whose collision shapes link to no templates, which an export would leave behind.
     /// The templates' own tile sets are not read: one of them may be the set of this tile.
     pub(super) fn complete_collision(&mut self, tile: &Element) -> Result<Element, FileError> {
@@ -52,6 +77,10 @@ impl Importer<'_, '_> {
             .filter(|child| child.tag == "objectgroup");
         for object in layers.flat_map(|layer| &mut layer.children) {
             if let Some(file) = self.template_of(object)? {
+                self.note(
+                    "Templates were copied into the collision shapes that use them",
+                    object,
+                );
                 *object = merged(object, object_in(&file)?);
                 object
                     .attributes
@@ -73,10 +102,6 @@ impl Importer<'_, '_> {
                 .files
                 .insert(path.clone(), (Rc::new(file), bytes));
         }
-        self.note(
-            "Templates were copied into the objects that use them",
-            object,
-        );
         let (file, bytes) = &self.templates.files[&path];
         self.templates.copied_bytes += bytes;
         if self.templates.copied_bytes > MOST_COPIED_BYTES {
@@ -101,38 +126,4 @@ fn tile_of(object: &Element, numbering: &Numbering) -> Result<Option<Found>, Fil
         .map(Gid)
         .filter(|gid| gid.number() != 0);
     (gid.map(|gid| numbering.find(gid)).transpose()).map_err(|cause| object.error(cause))
-}
-
-fn merged(object: &Element, template: &Element) -> Element {
-    let mut whole = object.clone();
-    let is_own = |key: &str| {
-        object.get(key).is_some()
-            || key == "id"
-            || matches!(key, "type" | "class") && object.class().is_some()
-    };
-    whole.attributes.extend(
-        template
-            .attributes
-            .iter()
-            .filter(|(key, _)| !is_own(key))
-            .cloned(),
-    );
-
-    let own = object.all("properties").flat_map(|list| &list.children);
-    let own_names = FxHashSet::from_iter(own.map(|property| property.get("name")));
-    let has_shape = object
-        .children
-        .iter()
-        .any(|child| child.tag != "properties");
-    for mut child in template.children.iter().cloned() {
-        if child.tag == "properties" {
-            child
-                .children
-                .retain(|property| !own_names.contains(&property.get("name")));
-        } else if has_shape {
-            continue;
-        }
-        whole.children.push(child);
-    }
-    whole
 }

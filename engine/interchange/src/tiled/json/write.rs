@@ -23,7 +23,8 @@ pub fn write(map: &Element) -> String {
 fn record(element: &Element) -> Json {
     let tag = element.tag.as_str();
     let mut record = Record::new();
-    for (key, value) in required(tag) {
+    // What a link leaves out is in the file that it names.
+    for (key, value) in required(tag).filter(|_| !is_link(element)) {
         record.insert((*key).into(), Json::Spelled((*value).into()));
     }
     for (key, value) in &element.attributes {
@@ -41,6 +42,10 @@ fn record(element: &Element) -> Json {
         add_child(tag, child, &mut record);
     }
     Json::Object(record)
+}
+
+fn is_link(element: &Element) -> bool {
+    element.get("template").or(element.get("source")).is_some()
 }
 
 /// What XML leaves out when it has these values, and JSON must have.

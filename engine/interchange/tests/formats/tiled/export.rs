@@ -42,7 +42,7 @@ pub fn add(document: &mut Document, parent: NodeId, nodes: impl IntoIterator<Ite
     }
 }
 
-fn edit(document: &mut Document, name: &str, change: impl FnOnce(&mut Node)) {
+pub fn edit(document: &mut Document, name: &str, change: impl FnOnce(&mut Node)) {
     let id = (document.subtree(NodeId::ROOT)).find(|&id| document.node(id).unwrap().name == name);
     document
         .alter(|tx| tx.edit(&id.unwrap().into(), change))

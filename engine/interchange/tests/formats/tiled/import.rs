@@ -190,7 +190,12 @@ fn either_kind_of_map_takes_either_kind_of_tile_set() {
             "layers": [{{"type": "tilelayer", "name": "Floor", "chunks": [{{"x": -2, "y": 16, "width": 2, "height": 1, "data": [0, 2]}}]}}]}}"#));
         documents.extend(["a.tmx", "a.tmj"].map(|name| folder.open(name).unwrap().document));
     }
-    assert!(documents.iter().all(|document| *document == documents[0]));
+    let text_of = |document| maquette_scene::to_text(document, None).replace("s.tsj", "s.tsx");
+    assert!(
+        documents
+            .iter()
+            .all(|it| text_of(it) == text_of(&documents[0]))
+    );
     assert_eq!(cells(&documents[0], "Floor"), "-1,16=1");
     assert_eq!(
         documents[0].tile_sets()[0].1.fields["sound"],
@@ -212,7 +217,7 @@ fn an_object_has_from_its_template_whatever_it_does_not_say() {
         ),
     );
     let loaded = folder.open("a.tmx").unwrap();
-    assert_noted(&loaded.notes, &["Templates were copied"]);
+    assert_noted(&loaded.notes, &[]);
     assert_covers(&loaded.document, "Tree", [vec2(1.0, 1.0), vec2(3.0, 9.0)]);
     let tree = named(&loaded.document, "Tree");
     assert_eq!(
@@ -248,23 +253,43 @@ fn a_collision_shape_is_filled_in_from_a_template_even_one_that_uses_its_set() {
 }
 
 #[test]
-fn an_object_of_one_of_our_classes_is_that_entity() {
-    let loaded = load(&map(
-        r#"<objectgroup><object class="door" x="32" y="16" width="16" height="16"><properties>
-        <property name="colour" value="red"/><property name="lock" value="Key"/><property name="group" value="4"/>
-        </properties></object></objectgroup>"#,
-    ));
+fn an_object_of_one_of_our_classes_is_that_entity_only_if_it_fits_a_puzzle() {
+    let door = r#"<object name="Door" class="door" x="32" y="16" width="16" height="16"><properties>
+        <property name="colour" value="red"/><property name="group" value="4"/>
+        </properties></object><object name="Gate" class="door" width="32" height="10"/>"#;
+    let with_cells = |side: &str, player: &str| {
+        let text = map(&format!("<objectgroup>{door}{player}</objectgroup>"));
+        load(&text.replace(
+            r#"h="4" tileheight="4""#,
+            &format!(r#"h="{side}" tileheight="{side}""#),
+        ))
+    };
+    let player = r#"<object type="player"><point/></object>"#;
+    let loaded = with_cells("16", player);
     assert_noted(&loaded.notes, &[]);
     let door = named(&loaded.document, "Door");
     assert_eq!(Class::cell_at(door.transform.translation), IVec2::new(2, 1));
     assert_eq!(
-        door.fields,
-        [
-            ("colour".into(), text("Red")),
-            ("group".into(), Value::Number(4.0))
-        ]
-        .into()
+        ["colour", "group"].map(|key| door.class().unwrap().value(door, key).unwrap()),
+        [text("Red"), Value::Number(4.0)]
     );
+    assert!(named(&loaded.document, "Gate").class().is_none());
+    for no_puzzle in [with_cells("32", player), with_cells("16", "")] {
+        assert!(named(&no_puzzle.document, "Door").class().is_none());
+    }
+}
+
+#[test]
+fn a_map_that_is_named_json_opens_and_is_not_replaced_by_an_export() {
+    let folder = folder();
+    folder.write("a.tmx", map_of_data("<data>1,2,3,4</data>"));
+    folder.round_trip(&folder.open("a.tmx").unwrap().document, "b.tmj");
+    folder.write("b.json", folder.text("b.tmj"));
+    let document = folder.open("b.json").unwrap().document;
+    assert_eq!(layer(&document, "Floor").count(), 4);
+    let linked = maquette_interchange::READER.prefab(&folder.path("b.json"), None);
+    assert!(linked.unwrap().content.is_ok());
+    assert!(maquette_interchange::save(&document, &folder.path("b.json")).is_err());
 }
 
 #[test]
@@ -288,8 +313,9 @@ fn what_is_not_kept_or_not_shown_is_noted() {
         <layer mode="add"><data>1,2,3,10</data></layer>
         <imagelayer repeatx="1"/>
         <objectgroup><object width="9" height="9"><text>Hi</text></object>
-        <object type="key" width="32" height="32"><properties><property name="colour" value="Pink"/></properties></object></objectgroup>"#
-    )));
+        <object type="player"/>
+        <object type="key"><properties><property name="colour" value="Pink"/></properties></object></objectgroup>"#
+    )).replacen(r#"h="4" tileheight="4""#, r#"h="16" tileheight="16""#, 1));
     assert_noted(
         &loaded.notes,
         &[
@@ -298,7 +324,6 @@ fn what_is_not_kept_or_not_shown_is_noted() {
             "Tiles that their set does not have",
             "Pictures that repeat",
             "Text is kept",
-            "Objects that became entities",
             "A `colour` that a Key cannot have",
         ],
     );

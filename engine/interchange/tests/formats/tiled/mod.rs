@@ -4,6 +4,7 @@ mod export;
 mod import;
 mod pictures;
 mod refusals;
+mod unedited;
 
 use std::io::Cursor;
 

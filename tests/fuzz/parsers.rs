@@ -52,7 +52,7 @@ pub const ALL: [(&str, Parser); 20] = [
             &Progress::default(),
         )
         .iter()
-        .for_each(check)
+        .for_each(|loaded| check(&loaded.document))
     }),
     ("mod", |bytes| {
         _ = Archive::read(&bytes.to_vec().into()).map(|archive| archive.write());

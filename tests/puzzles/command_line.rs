@@ -129,3 +129,83 @@ fn a_level_is_exported_as_the_manual_says() {
     let info = json_of(folder.path(), "info sample:cellar", 0);
     assert_eq!((&info["entities"], &info["tiles"]), (&json!(8), &json!(80)));
 }
+
+#[test]
+fn a_bad_level_keeps_its_number_and_its_text_and_is_reported() {
+    let folder = tempdir().unwrap();
+    let (good, bad) = ("#####\n#@$.#\n#####\n", "#####\n#@$x#\n## ##\n");
+    std::fs::write(folder.path().join("a.xsb"), [good, bad, good].join("\n")).unwrap();
+    let run = |arguments: &str, status| {
+        let (out, error) =
+            expect_status(maquette(folder.path()).args(arguments.split(' ')), status);
+        out + &error
+    };
+    let said = run("convert a.xsb a.level", 0);
+    assert!(
+        said.contains("“Level 2” is kept only as text (line 6, column 4: 'x'"),
+        "{said}"
+    );
+    assert_eq!(
+        json_of(folder.path(), "solve a.level --level 3", 0)["moves"],
+        "R"
+    );
+    assert!(run("solve a.level --level 2", 2).contains("not a valid level"));
+    assert!(run("check a.level", 1).contains("Level 2: its diagram was not a valid level"));
+    assert!(run("convert a.level a.json", 0).contains("“Level 2” is not a valid level"));
+
+    run("convert a.level b.xsb", 0);
+    assert_eq!(
+        std::fs::read_to_string(folder.path().join("b.xsb")).unwrap(),
+        format!(
+            "Title: a\n\n{good}Title: Level 1\n\n{bad}Title: Level 2\n\n{good}Title: Level 3\n"
+        )
+    );
+}
+
+#[test]
+fn the_json_of_a_map_has_all_of_its_objects_and_its_tiles_in_reading_order() {
+    let folder = tempdir().unwrap();
+    let cells = vec!["1"; 40 * 40].join(",");
+    let map = format!(
+        r#"<map orientation="orthogonal" width="40" height="40" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" tilewidth="16" tileheight="16"><image source="a.png"/>
+        <tile id="3" type="Teleporter"><properties><property name="cost" type="int" value="2"/></properties></tile></tileset>
+        <layer><data encoding="csv">{cells}</data></layer><objectgroup>
+        <object id="1" name="P" type="player" x="16" y="16"><point/></object>
+        <object id="2" name="A" gid="4" x="32" y="32" width="16" height="16"/>
+        <object id="3" name="Gate" type="door" x="51" y="19" width="32" height="10"/>
+        </objectgroup></map>"#
+    );
+    std::fs::write(folder.path().join("a.tmx"), map).unwrap();
+    let sheet = maquette_assets::sample("puzzle-tiles.png").unwrap();
+    std::fs::write(folder.path().join("a.png"), sheet).unwrap();
+    expect_status(
+        maquette(folder.path()).args(["convert", "a.tmx", "a.json"]),
+        0,
+    );
+    let all: Value =
+        serde_json::from_slice(&std::fs::read(folder.path().join("a.json")).unwrap()).unwrap();
+    let level = &all["levels"][0];
+    assert_eq!(
+        level["entities"],
+        json!([
+            { "class": "player", "name": "P", "x": 1, "y": 1, "fields": { "tiled.id": 1 } },
+            {
+                "class": "Teleporter", "name": "A", "x": 2, "y": 1, "bounds": [32.0, 16.0, 16.0, 16.0],
+                "set": 0, "tile": 3, "flip": 0, "fields": { "cost": 2, "tiled.id": 2 },
+            },
+        ])
+    );
+    assert_eq!(
+        level["objects"],
+        json!([{
+            "class": "door", "name": "Gate", "x": 4, "y": 1, "bounds": [51.0, 19.0, 32.0, 10.0],
+            "fields": { "tiled.id": 3 },
+        }])
+    );
+    let tile = |at| json!({ "x": at % 40, "y": at / 40, "set": 0, "tile": 0, "flip": 0 });
+    assert_eq!(
+        level["layers"][0]["tiles"],
+        Value::from_iter((0..1600).map(tile))
+    );
+}

@@ -93,7 +93,7 @@ pub fn open_with(
         kind if matches!(kind, Some(FileKind::Kotor(_))) || maquette_kotor::is_link(path) => whole(
             maquette_kotor::open(path, &Sources::current(), rooms, ids, progress)?,
         ),
-        Some(FileKind::Sokoban) => whole(import_sokoban(path, ids, progress)?),
+        Some(FileKind::Sokoban) => import_sokoban(path, ids, progress)?,
         Some(FileKind::General(Format::Native)) => whole(READER.load(path, progress)?),
         kind => maquette_interchange::open(path, ids, progress)
             .map_err(|error| naming_ours(kind, error))?,
@@ -124,9 +124,7 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
         Some(FileKind::Kotor(_)) => {
             maquette_kotor::save(document, &Sources::current().library(document), path)
         }
-        Some(FileKind::General(Format::Json)) if is_puzzle() => {
-            export_json(document, path).map(|()| Vec::new())
-        }
+        Some(FileKind::General(Format::Json)) if is_puzzle() => export_json(document, path),
         kind => {
             let bare = kind
                 .filter(|kind| !kind.is_native())

@@ -21,7 +21,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         if !chosen.is_empty() && !chosen.contains(&number) {
             continue;
         }
-        let (world, _) = World::new(&level.plan)?;
+        let Ok(plan) = &level.plan else {
+            println!("{number}\tnot a valid level");
+            continue;
+        };
+        let (world, _) = World::new(plan)?;
         let start = Instant::now();
         let search = solve(&world, Limits::default(), |_| ControlFlow::Continue(()));
         let seconds = start.elapsed().as_secs_f32();

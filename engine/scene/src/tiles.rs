@@ -107,6 +107,20 @@ impl Tiles {
             .flat_map(|(&key, chunk)| self.in_chunk(key, chunk))
     }
 
+    /// Every tile with its cell, row by row from the top. It sorts one row of chunks at a time.
+    pub fn in_reading_order(&self) -> impl Iterator<Item = (IVec2, Tile)> {
+        let band = |(cell, _): &(IVec2, Tile)| cell.y.div_euclid(CHUNK);
+        let mut rest = self.iter().peekable();
+        let bands = std::iter::from_fn(move || {
+            let current = band(rest.peek()?);
+            let tiles = std::iter::from_fn(|| rest.next_if(|tile| band(tile) == current));
+            let mut tiles = Vec::from_iter(tiles);
+            tiles.sort_by_key(|(cell, _)| (cell.y, cell.x));
+            Some(tiles)
+        });
+        bands.flatten()
+    }
+
     /// How many cells have a tile. It goes through them all.
     pub fn count(&self) -> usize {
         self.chunks

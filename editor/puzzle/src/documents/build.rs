@@ -5,14 +5,14 @@ use std::path::Path;
 use glam::{IVec2, UVec2};
 use maquette_geom::Transform;
 use maquette_scene::{
-    Address, Class, Document, EditError, FileError, Graph, Ids, Kind, Node, NodeId, Outputs,
-    Position, Progress, Tile, Tiles, Transaction, Value, from_text, read_text,
+    Address, Class, Document, EditError, FileError, Graph, Ids, Kind, Loaded, Node, NodeId,
+    Outputs, Position, Progress, Tile, Tiles, Transaction, Value, from_text, read_text,
 };
 
-use super::{CHAIN_FIELD, GOAL_FIELD, GRAB_FIELD, LEVEL_FIELD, Level, levels};
+use super::{CHAIN_FIELD, GOAL_FIELD, GRAB_FIELD, LEVEL_FIELD, Level, UNREAD_FIELD, levels};
 use crate::{
-    PieceKind, Terrain,
-    sokoban::{self, Collection, Notes},
+    PieceKind, Plan, Terrain,
+    sokoban::{self, Collection, Notes, Unread},
 };
 
 /// The indices of plain floor and plain wall in our own tile set.
@@ -38,12 +38,13 @@ pub fn template(name: &str) -> Document {
     document
 }
 
-/// Reads an `.xsb` or `.sok` file as one document, with its levels side by side.
+/// Reads an `.xsb` or `.sok` file as one document, with its levels side by side. The notes
+/// name the levels that are not valid.
 pub fn import_sokoban(
     path: &Path,
     ids: &mut Ids,
     progress: &Progress,
-) -> Result<Document, FileError> {
+) -> Result<Loaded, FileError> {
     let parsed = sokoban::parse(&read_text(path)?);
     let collection = parsed
         .map_err(|error| FileError::new(path, error.cause).at(error.line, Some(error.column)))?;
@@ -67,10 +68,7 @@ pub fn import_sokoban(
             {
                 break;
             }
-            let size = level
-                .plan
-                .terrain
-                .iter()
+            let size = (level.plan.iter().flat_map(|plan| &plan.terrain))
                 .fold(IVec2::ZERO, |size, &(cell, _)| size.max(cell + 1));
             if next.x > 0 && next.x + size.x > ROW_WIDTH {
                 next = IVec2::new(0, bottom + GAP);
@@ -83,7 +81,14 @@ pub fn import_sokoban(
     progress
         .report(1.0)
         .map_err(|stop| FileError::new(path, stop))?;
-    built.map_err(|error| FileError::new(path, error))
+    let note = |level: &sokoban::Level| {
+        let (title, error) = (&level.title, level.error()?);
+        Some(format!("“{title}” is kept only as text ({error})."))
+    };
+    Ok(Loaded {
+        document: built.map_err(|error| FileError::new(path, error))?,
+        notes: collection.levels.iter().filter_map(note).collect(),
+    })
 }
 
 /// Writes every level, and returns what Sokoban could not keep.
@@ -97,8 +102,14 @@ pub fn export_sokoban(document: &Document, path: &Path) -> Result<Vec<String>, F
                 format!("“{}” cannot be written: {cause}", level.name()),
             )
         };
-        level.load(None).map_err(|fault| refuse(fault.message))?;
-        let plan = level.plan().map_err(|fault| refuse(fault.message))?;
+        let plan = match level.unread_diagram() {
+            Some(text) => Err(Unread {
+                text: text.to_owned(),
+                error: None,
+            }),
+            None => Ok((level.load(None).and_then(|_| level.plan()))
+                .map_err(|fault| refuse(fault.message))?),
+        };
         let notes = if graph[top].parent.is_some() {
             notes_of(&graph[top].node)
         } else {
@@ -114,20 +125,38 @@ pub fn export_sokoban(document: &Document, path: &Path) -> Result<Vec<String>, F
         .into_iter()
         .map(level)
         .collect::<Result<_, FileError>>()?;
-    let written = sokoban::write(&Collection {
+    let collection = Collection {
         title: document.root().name.clone(),
         notes: notes_of(document.root()),
         levels,
-    });
+    };
+    let written = sokoban::write(&collection);
+    check_readable(&collection, &written).map_err(|cause| FileError::new(path, cause))?;
     Outputs::new(document, path)?.write(written.text.as_bytes())?;
     Ok(written.losses)
 }
 
+/// Refuses text that would not open, or in which a level that was valid would no longer be.
+fn check_readable(collection: &Collection, written: &sokoban::Written) -> Result<(), String> {
+    let read = sokoban::parse(&written.text).map_err(|error| match error.cause {
+        sokoban::Cause::NoLevels => {
+            format!("no level can be written: {}", written.losses.join("; "))
+        }
+        cause => format!("it could not be opened again: {cause}"),
+    })?;
+    let kept = collection.levels.iter().filter(|level| level.plan.is_err());
+    let errors = Vec::from_iter(read.levels.iter().filter_map(sokoban::Level::error));
+    match errors.last() {
+        Some(error) if errors.len() > kept.count() => {
+            Err(format!("it could not be opened again: {}", error.cause))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn add_level(tx: &mut Transaction, level: &sokoban::Level, origin: IVec2) -> Result<(), EditError> {
-    let (set, _) = tx.tile_sets()[0];
-    let empty = Tiles::new(UVec2::splat(Class::CELL));
-    let mut top =
-        Node::new(&level.title, Kind::Group).with_transform(Transform::at(empty.corner(origin)));
+    let corner = Tiles::new(UVec2::splat(Class::CELL)).corner(origin);
+    let mut top = Node::new(&level.title, Kind::Group).with_transform(Transform::at(corner));
     keep_notes(&level.notes, &mut top);
     let group = Value::Number(sokoban::GROUP.into());
     let options = [
@@ -138,27 +167,30 @@ fn add_level(tx: &mut Transaction, level: &sokoban::Level, origin: IVec2) -> Res
     ];
     top.fields
         .extend(options.map(|(key, value)| (key.to_owned(), value)));
+    if let Err(unread) = &level.plan {
+        (top.fields).insert(UNREAD_FIELD.to_owned(), Value::Text(unread.text.clone()));
+    }
     let top = tx.insert(Position::LastIn(NodeId::ROOT), top)?;
+    (level.plan.iter()).try_for_each(|plan| add_plan(tx, &level.title, plan, top))
+}
 
+fn add_plan(tx: &mut Transaction, title: &str, plan: &Plan, top: NodeId) -> Result<(), EditError> {
+    let (set, _) = tx.tile_sets()[0];
     for (name, terrain, index) in [
         ("Floor", Terrain::Floor, FLOOR),
         ("Walls", Terrain::StrongWall, WALL),
     ] {
-        let mut tiles = empty.clone();
-        let mut cells = level
-            .plan
-            .terrain
-            .iter()
-            .filter(|&&(_, found)| found == terrain);
+        let mut tiles = Tiles::new(UVec2::splat(Class::CELL));
+        let mut cells = plan.terrain.iter().filter(|&&(_, found)| found == terrain);
         let filled = cells.try_for_each(|&(cell, _)| tiles.set(cell, Some(Tile::new(set, index))));
         filled.map_err(|reason| EditError::Invalid {
-            name: level.title.clone(),
+            name: title.to_owned(),
             reason: reason.to_owned(),
         })?;
         tx.insert(Position::LastIn(top), Node::new(name, Kind::Tiles(tiles)))?;
     }
     let entities = tx.insert(Position::LastIn(top), Node::new("Entities", Kind::Group))?;
-    for piece in &level.plan.pieces {
+    for piece in &plan.pieces {
         let (class, kind) = match piece.kind {
             PieceKind::Player => ("player", None),
             PieceKind::Plate { .. } => ("pressure_plate", Some("Heavy")),
@@ -185,6 +217,7 @@ fn keep_notes(notes: &Notes, node: &mut Node) {
                 CHAIN_FIELD,
                 GRAB_FIELD,
                 COMMENT_FIELD,
+                UNREAD_FIELD,
             ]
             .contains(&key.as_str())
         {
@@ -206,7 +239,9 @@ fn notes_of(node: &Node) -> Notes {
             Value::Text(text) if key == COMMENT_FIELD => {
                 notes.comments.extend(text.lines().map(str::to_owned))
             }
-            Value::Text(text) => notes.fields.push((key.clone(), text.clone())),
+            Value::Text(text) if key != UNREAD_FIELD => {
+                notes.fields.push((key.clone(), text.clone()))
+            }
             _ => {}
         }
     }

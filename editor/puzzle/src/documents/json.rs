@@ -1,42 +1,141 @@
 //! Levels as JSON, for a game. The manual's page on puzzles describes it, and its keys never change.
+//!
+//! The keys of every record are in alphabetical order. Tiles are written as they are read from
+//! their layers, since a level may have millions.
+
+mod objects;
 
 use std::{collections::BTreeMap, path::Path};
 
 use glam::IVec2;
 use maquette_geom::Bitmap;
 use maquette_scene::{
-    Address, Document, FileError, Graph, Kind, Linked, Outputs, Resource, ResourceId, TileSource,
+    Address, Document, FileError, Graph, Linked, Outputs, Resource, ResourceId, TileSource, Tiles,
     Value, read_bytes, spell_link,
 };
+use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::{Level, levels};
-use crate::{Goal, Terrain};
+use crate::{Goal, Plan, Terrain};
 
+#[derive(Serialize)]
+struct FileRecord<'a> {
+    format: &'a str,
+    levels: Vec<LevelRecord<'a>>,
+    name: &'a str,
+    side_files: Vec<String>,
+    tile_sets: Vec<Option<Json>>,
+    version: u32,
+}
+
+#[derive(Serialize)]
+struct LevelRecord<'a> {
+    allow_grab: bool,
+    entities: Vec<Json>,
+    goal_group: Option<i32>,
+    layers: Vec<LayerRecord<'a>>,
+    max_push_chain: Option<u32>,
+    name: &'a str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    objects: Vec<Json>,
+    terrain: Vec<String>,
+    x: i32,
+    y: i32,
+}
+
+#[derive(Serialize)]
+struct LayerRecord<'a> {
+    name: &'a str,
+    tiles: TileList<'a>,
+    visible: bool,
+}
+
+/// The tiles of a layer, which are written in reading order.
+struct TileList<'a> {
+    tiles: &'a Tiles,
+    /// The cell of the level at which the layer's origin is.
+    origin: IVec2,
+    /// The place in the file of each set that the layer uses.
+    sets: BTreeMap<ResourceId, usize>,
+}
+
+#[derive(Serialize)]
+struct TileRecord {
+    flip: u32,
+    set: usize,
+    tile: u32,
+    x: i32,
+    y: i32,
+}
+
+/// The tile sets in use, in the order in which they come up, each with a node that can see it.
+#[derive(Default)]
+struct Sets(Vec<(Address, ResourceId)>);
+
+/// Writes every level, and returns notes on those that it had to leave out.
+///
 /// Pictures are named relative to `path`. One that has no file of its own is written beside it.
-pub fn export_json(document: &Document, path: &Path) -> Result<(), FileError> {
+pub fn export_json(document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
     let mut pictures = Pictures {
         outputs: Outputs::new(document, path)?,
         extracted: 0,
     };
     let document = &document.rebased_with_prefabs(path);
     let graph = Graph::new(document);
-    let mut sets = Vec::new();
-    let level = |top| {
-        level_json(&Level::new(document, &graph, top), &mut sets)
-            .map_err(|cause| FileError::new(path, cause))
+    let (mut sets, mut records, mut notes) = (Sets::default(), Vec::new(), Vec::new());
+    for top in levels(&graph) {
+        let level = Level::new(document, &graph, top);
+        if level.unread_diagram().is_some() {
+            notes.push(format!(
+                "“{}” is not a valid level, and was left out.",
+                level.name()
+            ));
+            continue;
+        }
+        let plan = (level.plan()).map_err(|fault| FileError::new(path, fault.message))?;
+        records.push(level_record(&level, &plan, &mut sets));
+    }
+    let tile_sets = (sets.0.iter()).map(|(user, id)| set_json(document, user, *id, &mut pictures));
+    let tile_sets = tile_sets.collect();
+    let file = FileRecord {
+        format: "maquette-puzzle",
+        levels: records,
+        name: &document.root().name,
+        side_files: pictures.outputs.receipts(),
+        tile_sets,
+        version: 1,
     };
-    let levels = levels(&graph)
-        .into_iter()
-        .map(level)
-        .collect::<Result<Vec<_>, _>>()?;
-    let sets = Vec::from_iter(
-        sets.iter()
-            .map(|(layer, id)| set_json(document, layer, *id, &mut pictures)),
-    );
-    let outputs = pictures.outputs;
-    let all = json!({ "format": "maquette-puzzle", "version": 1, "name": document.root().name, "tile_sets": sets, "levels": levels, "side_files": outputs.receipts() });
-    outputs.write(format!("{all:#}\n").as_bytes())
+    pictures.outputs.write_with(|out| {
+        serde_json::to_writer_pretty(&mut *out, &file)?;
+        out.write_all(b"\n")
+    })?;
+    Ok(notes)
+}
+
+impl Sets {
+    fn place_of(&mut self, user: &Address, set: ResourceId) -> usize {
+        (self.0.iter().position(|(_, known)| *known == set)).unwrap_or_else(|| {
+            self.0.push((user.clone(), set));
+            self.0.len() - 1
+        })
+    }
+}
+
+impl Serialize for TileList<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(
+            self.tiles
+                .in_reading_order()
+                .map(|(cell, tile)| TileRecord {
+                    flip: tile.flip.bits(),
+                    set: self.sets[&tile.set],
+                    tile: tile.index,
+                    x: cell.x + self.origin.x,
+                    y: cell.y + self.origin.y,
+                }),
+        )
+    }
 }
 
 /// The files that the tile sets' pictures are in. A picture that has none gets one beside the JSON.
@@ -62,9 +161,46 @@ impl Pictures {
     }
 }
 
-/// `sets` gathers the tile sets in use, each with a layer that can see it.
-fn level_json(level: &Level, sets: &mut Vec<(Address, ResourceId)>) -> Result<Json, String> {
-    let plan = level.plan().map_err(|fault| fault.message)?;
+fn level_record<'a>(level: &Level<'a>, plan: &Plan, sets: &mut Sets) -> LevelRecord<'a> {
+    let layers = level.layers().filter_map(|(address, origin)| {
+        let node = &level.graph[level.graph.find(address)?].node;
+        let tiles = node.tiles()?;
+        let mut places = BTreeMap::new();
+        for (_, tile) in tiles.in_reading_order() {
+            (places.entry(tile.set)).or_insert_with(|| sets.place_of(address, tile.set));
+        }
+        Some(LayerRecord {
+            name: &node.name,
+            tiles: TileList {
+                tiles,
+                origin,
+                sets: places,
+            },
+            visible: node.visible,
+        })
+    });
+    let layers = layers.collect();
+    let (entities, objects) = objects::records(level, plan, sets);
+    let (corner, terrain) = terrain_rows(plan);
+    LevelRecord {
+        allow_grab: plan.options.allow_grab,
+        entities,
+        goal_group: match plan.options.goal {
+            Goal::Group(group) => Some(group),
+            Goal::Stairs => None,
+        },
+        layers,
+        max_push_chain: plan.options.max_push_chain,
+        name: level.name(),
+        objects,
+        terrain,
+        x: corner.x,
+        y: corner.y,
+    }
+}
+
+/// The top left cell of a plan, and a letter for each cell from there.
+fn terrain_rows(plan: &Plan) -> (IVec2, Vec<String>) {
     let corners = plan.terrain.iter().map(|&(cell, _)| [cell; 2]);
     let [low, high] = corners
         .reduce(|[low, high], [cell, _]| [low.min(cell), high.max(cell)])
@@ -78,40 +214,7 @@ fn level_json(level: &Level, sets: &mut Vec<(Address, ResourceId)>) -> Result<Js
             Terrain::Water => '~',
         };
     }
-
-    let entities = level.entities.iter().zip(&plan.pieces).filter_map(|(&slot, piece)| {
-        let node = &level.graph[slot].node;
-        let class = node.class()?;
-        let mut fields = node.fields.clone();
-        fields.retain(|key, _| class.value(node, key).is_none());
-        fields.extend(class.fields_of(node).filter_map(|field| Some((field.key.to_owned(), class.value(node, field.key)?))));
-        Some(json!({ "class": class.id, "name": node.name, "x": piece.cell.x, "y": piece.cell.y, "fields": fields_json(&fields) }))
-    });
-    let layers = level.layers().filter_map(|(address, origin)| {
-        let node = level.document.resolve(address)?;
-        let Kind::Tiles(tiles) = &node.kind else { return None };
-        let mut tiles = Vec::from_iter(tiles.iter());
-        tiles.sort_by_key(|(cell, _)| (cell.y, cell.x));
-        let rows = tiles.into_iter().map(|(cell, tile)| {
-            let set = sets.iter().position(|(_, known)| *known == tile.set).unwrap_or_else(|| {
-                sets.push((address.clone(), tile.set));
-                sets.len() - 1
-            });
-            json!({ "x": cell.x + origin.x, "y": cell.y + origin.y, "set": set, "tile": tile.index, "flip": tile.flip.bits() })
-        });
-        Some(json!({ "name": node.name, "visible": node.visible, "tiles": Vec::from_iter(rows) }))
-    });
-    Ok(json!({
-        "name": level.name(),
-        "max_push_chain": plan.options.max_push_chain,
-        "allow_grab": plan.options.allow_grab,
-        "goal_group": if let Goal::Group(group) = plan.options.goal { Some(group) } else { None },
-        "x": low.x,
-        "y": low.y,
-        "terrain": Vec::from_iter(rows.into_iter().map(String::from_iter)),
-        "entities": Vec::from_iter(entities),
-        "layers": Vec::from_iter(layers),
-    }))
+    (low, rows.into_iter().map(String::from_iter).collect())
 }
 
 fn set_json(
@@ -137,11 +240,22 @@ fn set_json(
             size,
             margin,
             spacing,
-            ..
+            transparent,
         } => {
             json["sheet"] = json!({ "image": picture(image), "tile_size": size, "margin": margin, "spacing": spacing });
+            if let Some(color) = transparent {
+                json["sheet"]["transparent"] = json!(color);
+            }
         }
         TileSource::Pictures(cutouts) => {
+            let areas = cutouts.iter().filter_map(|(index, cutout)| {
+                let [corner, size] = cutout.area?;
+                Some((index, [corner.x, corner.y, size.x, size.y]))
+            });
+            let areas = BTreeMap::from_iter(areas);
+            if !areas.is_empty() {
+                json["areas"] = json!(areas);
+            }
             json["images"] = json!(BTreeMap::from_iter(
                 cutouts
                     .iter()

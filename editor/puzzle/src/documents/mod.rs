@@ -28,6 +28,8 @@ pub const GOAL_FIELD: &str = "goal_group";
 pub const CHAIN_FIELD: &str = "max_push_chain";
 /// The field of a level's top node that holds [`Options::allow_grab`].
 pub const GRAB_FIELD: &str = "allow_grab";
+/// The field of a level's top node that keeps a Sokoban diagram which is not valid.
+pub const UNREAD_FIELD: &str = "unread_diagram";
 
 /// The parts of a document that make up one level.
 pub struct Level<'a> {
@@ -147,10 +149,18 @@ impl<'a> Level<'a> {
         self.ground.layers()
     }
 
+    /// The Sokoban diagram that the level keeps, until something is built in its place.
+    pub fn unread_diagram(&self) -> Option<&'a str> {
+        match self.graph[self.top].node.fields.get(UNREAD_FIELD) {
+            Some(Value::Text(text)) if self.entities.is_empty() => Some(text),
+            _ => None,
+        }
+    }
+
     /// The whole level. An error is a fault that stops it from being played.
     pub fn plan(&self) -> Result<Plan, Fault> {
-        if let Some(fault) = self.ground.faults().first() {
-            return Err(fault.clone());
+        if let Some(fault) = (self.unread_fault()).or(self.ground.faults().first().cloned()) {
+            return Err(fault);
         }
         let cells = Vec::from_iter(self.bare.pieces.iter().map(|piece| piece.cell));
         let terrain = self
@@ -180,6 +190,9 @@ impl<'a> Level<'a> {
 
     /// All that is wrong. It looks only at the cells that pieces are in, so it can follow every edit.
     pub fn review(&self) -> Vec<Fault> {
+        if let Some(fault) = self.unread_fault() {
+            return vec![fault];
+        }
         let under = self.bare.pieces.iter().map(|piece| {
             (
                 piece.cell,
@@ -197,6 +210,14 @@ impl<'a> Level<'a> {
             .cloned()
             .chain(findings.into_iter().map(|finding| self.fault(finding)))
             .collect()
+    }
+
+    fn unread_fault(&self) -> Option<Fault> {
+        self.unread_diagram()?;
+        let message = format!(
+            "its diagram was not a valid level, and is kept as text in the field `{UNREAD_FIELD}`"
+        );
+        Some(self.error("unread_level", &message))
     }
 
     fn fault(&self, finding: Finding) -> Fault {

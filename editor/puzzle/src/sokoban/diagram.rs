@@ -20,7 +20,8 @@ struct Row {
     marks: Vec<Mark>,
 }
 
-/// Reads a level, and takes the cells that it spans from `cells_left`.
+/// Reads a level, and takes the cells that it spans from `cells_left`. One that cannot be read
+/// still takes those that it was expanded to, which bounds the time that a file can cost.
 pub(super) fn read(lines: &[Line], cells_left: &mut usize) -> Result<Plan, ParseError> {
     let first_line = lines.first().map_or(1, |line| line.number);
     let whole_level = |cause| ParseError {
@@ -29,27 +30,10 @@ pub(super) fn read(lines: &[Line], cells_left: &mut usize) -> Result<Plan, Parse
         cause,
     };
 
-    let mut rows = Vec::new();
-    let mut width = 0;
-    for line in lines {
-        let marks = expand(line, *cells_left)?;
-        let ends_row = |mark: &Mark| mark.symbol == b'|';
-        let unterminated = marks.len() - usize::from(marks.last().is_some_and(ends_row));
-        for marks in marks[..unterminated].split(ends_row) {
-            rows.push(Row {
-                line: line.number,
-                marks: marks.to_vec(),
-            });
-            width = width.max(marks.len());
-            if width.max(rows.len()) > MAX_SIDE || width * rows.len() > *cells_left {
-                return Err(ParseError {
-                    line: line.number,
-                    column: 1,
-                    cause: Cause::TooLarge,
-                });
-            }
-        }
-    }
+    let mut marks = Vec::new();
+    let rows = rows(lines, *cells_left, &mut marks);
+    let (rows, width) =
+        rows.inspect_err(|_| *cells_left = cells_left.saturating_sub(marks.len()))?;
     *cells_left -= width * rows.len();
 
     let outside = flood_outside(&rows, width);
@@ -115,14 +99,43 @@ pub(super) fn read(lines: &[Line], cells_left: &mut usize) -> Result<Plan, Parse
     Ok(plan)
 }
 
+/// The rows of a level, and the length of the longest. `marks` gathers all that was expanded.
+fn rows(
+    lines: &[Line],
+    max_cells: usize,
+    marks: &mut Vec<Mark>,
+) -> Result<(Vec<Row>, usize), ParseError> {
+    let (mut rows, mut width) = (Vec::new(), 0);
+    for line in lines {
+        let start = marks.len();
+        expand(line, max_cells, marks)?;
+        let ends_row = |mark: &Mark| mark.symbol == b'|';
+        let end = marks.len() - usize::from(marks[start..].last().is_some_and(ends_row));
+        for marks in marks[start..end].split(ends_row) {
+            rows.push(Row {
+                line: line.number,
+                marks: marks.to_vec(),
+            });
+            width = width.max(marks.len());
+            if width.max(rows.len()) > MAX_SIDE || width * rows.len() > max_cells {
+                return Err(ParseError {
+                    line: line.number,
+                    column: 1,
+                    cause: Cause::TooLarge,
+                });
+            }
+        }
+    }
+    Ok((rows, width))
+}
+
 /// Undoes run-length encoding, such as `3#2(-$)`, and replaces each symbol by its usual form.
-fn expand(line: &Line, max_marks: usize) -> Result<Vec<Mark>, ParseError> {
+fn expand(line: &Line, max_marks: usize, marks: &mut Vec<Mark>) -> Result<(), ParseError> {
     let error = |column, cause| ParseError {
         line: line.number,
         column,
         cause,
     };
-    let mut marks = Vec::new();
     // For each open bracket: its column, its count, and where its marks start.
     let mut brackets = Vec::new();
     let mut count: Option<usize> = None;
@@ -166,7 +179,7 @@ fn expand(line: &Line, max_marks: usize) -> Result<Vec<Mark>, ParseError> {
     match (count, brackets.pop()) {
         (Some(_), _) => Err(error(column, Cause::DanglingCount)),
         (_, Some((column, ..))) => Err(error(column, Cause::UnmatchedBracket)),
-        _ => Ok(marks),
+        _ => Ok(()),
     }
 }
 

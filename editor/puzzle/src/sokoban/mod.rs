@@ -40,14 +40,23 @@ pub struct Collection {
 }
 
 /// One level of a collection.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Level {
     /// `Level 3` for a third level that the text gives no title.
     pub title: String,
     /// What is written of this level.
     pub notes: Notes,
     /// Has its top left corner at the origin, and lists no cell outside the walls.
-    pub plan: Plan,
+    pub plan: Result<Plan, Unread>,
+}
+
+/// A diagram that is not a valid level. It is kept, so that it can be written back.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unread {
+    /// Its lines, as they were written.
+    pub text: String,
+    /// What is wrong with it. One that comes from a document no longer has a place in a file.
+    pub error: Option<ParseError>,
 }
 
 /// What the text says about a level or a collection, besides its title.
@@ -59,7 +68,7 @@ pub struct Notes {
     pub comments: Vec<String>,
 }
 
-/// Why some text is not a collection, and where.
+/// Why some text is not a collection or a level, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {cause}")]
 pub struct ParseError {
@@ -100,7 +109,7 @@ pub enum Cause {
     TooLarge,
 }
 
-/// Reads a collection of one level or more.
+/// Reads a collection that has at least one valid level. The others are kept as [`Unread`].
 pub fn parse(text: &str) -> Result<Collection, ParseError> {
     let sections = lines::split(text);
     if sections.diagrams.is_empty() {
@@ -118,17 +127,29 @@ pub fn parse(text: &str) -> Result<Collection, ParseError> {
         if title.is_empty() {
             title = default_title(levels.len());
         }
-        levels.push(Level {
-            title,
-            notes,
-            plan: diagram::read(rows, &mut cells_left)?,
+        let plan = diagram::read(rows, &mut cells_left).map_err(|error| Unread {
+            text: Vec::from_iter(rows.iter().map(|row| row.text)).join("\n"),
+            error: Some(error),
         });
+        levels.push(Level { title, notes, plan });
+    }
+    if levels.iter().all(|level| level.plan.is_err())
+        && let Some(error) = levels.iter().find_map(Level::error)
+    {
+        return Err(error);
     }
     Ok(Collection {
         title,
         notes,
         levels,
     })
+}
+
+impl Level {
+    /// What is wrong with the text that the level was read from, if anything is.
+    pub fn error(&self) -> Option<ParseError> {
+        self.plan.as_ref().err()?.error
+    }
 }
 
 fn default_title(index: usize) -> String {

@@ -32,7 +32,11 @@ pub fn write(collection: &Collection) -> Written {
             title => title.to_owned(),
         };
         let mut losses = Vec::new();
-        match draw(&level.plan, &mut losses) {
+        let diagram = match &level.plan {
+            Ok(plan) => draw(plan, &mut losses),
+            Err(unread) => Ok(format!("{}\n", unread.text)),
+        };
+        match diagram {
             Ok(diagram) => {
                 if !written.text.is_empty() {
                     written.text.push('\n');

@@ -30,7 +30,11 @@ fn for_each_entry(column: &str, mut check: impl FnMut(&str, World, &str)) -> usi
     let mut count = 0;
     for row in rows.filter(|row| row.get(column).is_some_and(|entry| !entry.is_empty())) {
         let level = &collection.levels[row[0].parse::<usize>().unwrap() - 1];
-        check(&level.title, start(&level.plan), row[column]);
+        check(
+            &level.title,
+            start(level.plan.as_ref().unwrap()),
+            row[column],
+        );
         count += 1;
     }
     count
@@ -49,7 +53,7 @@ fn microban_reads_cleanly_and_survives_being_written() {
             level.title.split(' ').next(),
             Some(number.to_string().as_str())
         );
-        assert_eq!(level.plan.review(), []);
+        assert_eq!(level.plan.as_ref().unwrap().review(), []);
     }
     crate::sokoban::check_round_trip(&collection);
 }

@@ -20,9 +20,15 @@ fn read(text: &str) -> Collection {
 pub fn check_round_trip(collection: &Collection) {
     let written = write(collection);
     assert_eq!(written.losses, [""; 0]);
+    // A level that is not valid comes back on other lines.
+    let without_places = |mut collection: Collection| {
+        let unread = (collection.levels.iter_mut()).filter_map(|level| level.plan.as_mut().err());
+        unread.for_each(|unread| unread.error = None);
+        collection
+    };
     assert_eq!(
-        parse(&written.text).as_ref(),
-        Ok(collection),
+        parse(&written.text).map(without_places),
+        Ok(without_places(collection.clone())),
         "\n{}",
         written.text
     );
@@ -31,8 +37,9 @@ pub fn check_round_trip(collection: &Collection) {
 fn collection_of(plan: Plan) -> Collection {
     Collection {
         levels: vec![Level {
-            plan,
-            ..Level::default()
+            title: String::new(),
+            notes: Default::default(),
+            plan: Ok(plan),
         }],
         ..Collection::default()
     }
@@ -41,7 +48,7 @@ fn collection_of(plan: Plan) -> Collection {
 #[test]
 fn every_spelling_gives_the_same_level() {
     let plain = read("######\n#+$ *#\n######");
-    assert_eq!(plain.levels[0].plan.options, OPTIONS);
+    assert_eq!(plain.levels[0].plan.as_ref().unwrap().options, OPTIONS);
     for text in [
         "\u{feff}######\r\n#+$ *#\r\n######\r\n",
         "######\r#+$ *#\r######",
@@ -55,7 +62,11 @@ fn every_spelling_gives_the_same_level() {
 
 #[test]
 fn only_the_inside_is_floor() {
-    let plan = &read("  ###\n###@#  *\n# $.#\n####").levels[0].plan;
+    let plan = read("  ###\n###@#  *\n# $.#\n####")
+        .levels
+        .remove(0)
+        .plan
+        .unwrap();
     let floor = plan
         .terrain
         .iter()
@@ -136,6 +147,24 @@ fn errors_name_line_column_and_cause() {
             }),
             "{text:?}"
         );
+    }
+}
+
+#[test]
+fn a_level_that_is_not_valid_is_kept_as_text_among_the_others() {
+    for (diagram, cause) in [
+        ("#####\n#@x.#\n#####", Cause::UnknownSymbol('x')),
+        ("####\n#$.#\n####", Cause::NoPlayer),
+        ("####\n#@@#\n####", Cause::SecondPlayer),
+        ("  ####\n  #@$.\n  ####", Cause::NotEnclosed),
+        ("3#|#@#|3(#", Cause::UnmatchedBracket),
+        ("5000#|#@$.#", Cause::TooLarge),
+    ] {
+        let text = format!("; One\nBOARD\n\n; Two\n{diagram}\n\n; Three\nBOARD");
+        let [one, two, three] = read(&text).levels.try_into().unwrap();
+        assert!(one.plan.is_ok() && one.plan == three.plan, "{diagram}");
+        assert_eq!((&*two.title, two.error().unwrap().cause), ("Two", cause));
+        assert_eq!(two.plan.unwrap_err().text, diagram);
     }
 }
 

@@ -5,7 +5,12 @@ use maquette_puzzle::{Goal, Reason, sokoban};
 use crate::*;
 
 fn sokoban_world(text: &str) -> World {
-    start(&sokoban::parse(text).unwrap().levels[0].plan)
+    start(
+        sokoban::parse(text).unwrap().levels[0]
+            .plan
+            .as_ref()
+            .unwrap(),
+    )
 }
 
 /// One level for each search, both too large to finish in a test.

@@ -5,6 +5,7 @@ pub mod fixture;
 
 use std::fs;
 
+use maquette_kotor::formats::Bwm;
 use maquette_scene::load_image;
 use serde_json::Value;
 
@@ -104,5 +105,67 @@ fn launching_installs_the_module_and_starts_the_command() {
     assert_eq!(
         json(&fixture, "info game/Modules/outpost.mod --json", 0)["walkmesh"]["islands"],
         json(&fixture, "info sample:outpost --json", 0)["walkmesh"]["islands"]
+    );
+}
+
+#[test]
+fn a_built_outpost_has_no_problems_of_its_own() {
+    let fixture = Fixture::new();
+    run(&fixture, "build sample:outpost -o outpost.mod", 0);
+    let report = run(&fixture, "check outpost.mod", 0).0;
+    assert!(
+        report
+            .trim()
+            .lines()
+            .all(|line| line.ends_with("[no_installation]")),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_plain_level_is_checked_for_its_transitions_and_in_a_game_for_its_scripts() {
+    let fixture = Fixture::new();
+    run(&fixture, "check sample:outpost", 0);
+    let report = run(&fixture, "check sample:outpost --game game", 1).0;
+    assert!(report.contains("sound_alarm.ncs"), "{report}");
+    let log = run(
+        &fixture,
+        "build sample:outpost -o outpost.mod --game game",
+        0,
+    )
+    .1;
+    assert_eq!(log.matches("sound_alarm.ncs").count(), 1, "{log}");
+
+    run(&fixture, "convert sample:outpost outpost.level", 0);
+    let level = fs::read_to_string(fixture.path("outpost.level")).unwrap();
+    fixture.write(
+        "outpost.level",
+        level.replace("on_enter", "to_module").as_bytes(),
+    );
+    assert!(
+        run(&fixture, "check outpost.level", 1)
+            .0
+            .contains("[bad_transition]")
+    );
+    assert!(
+        run(&fixture, "build outpost.level -o lost.mod", 1)
+            .1
+            .contains("[bad_transition]")
+    );
+}
+
+#[test]
+fn kit_rooms_whose_floors_stop_short_can_be_walked_between() {
+    let fixture = Fixture::new();
+    let path = fixture.path("kits/Gaol/narrow.wok");
+    let mut floor = Bwm::read(&fs::read(&path).unwrap()).unwrap();
+    floor
+        .vertices
+        .iter_mut()
+        .for_each(|vertex| vertex.x *= 0.99);
+    fs::write(path, floor.write()).unwrap();
+    assert_eq!(
+        json(&fixture, "info plan.indoor --json", 0)["walkmesh"]["islands"],
+        1
     );
 }

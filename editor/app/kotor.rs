@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use maquette_core::{Embeds, Settings};
-use maquette_kotor::{BuildOptions, Installation, Problem, Sources, formats::Game};
+use maquette_kotor::{BuildOptions, Installation, Sources, formats::Game};
 use maquette_scene::{FileError, Progress};
 
 use crate::{
@@ -75,11 +75,11 @@ pub fn build(options: &ModuleOptions, output_options: OutputOptions) -> Outcome 
         .launch
         .then(|| launcher(options, library.installation().map(AsRef::as_ref)))
         .transpose()?;
-    let errors = Vec::from_iter(
-        maquette_kotor::check(&document, &library)
-            .into_iter()
-            .filter(Problem::stops_a_build),
-    );
+    let target = options
+        .target
+        .or(launching.as_ref().map(|(game, _)| game.game()));
+    let problems = maquette_kotor::check_build(&document, &library, output, target);
+    let errors = Vec::from_iter(problems.iter().filter(|problem| problem.stops_a_build()));
     if !errors.is_empty() {
         errors.iter().for_each(|error| {
             say!(
@@ -91,18 +91,15 @@ pub fn build(options: &ModuleOptions, output_options: OutputOptions) -> Outcome 
         });
         return Ok(Answer::No);
     }
-    for problem in maquette_core::check(&document, Some(file))
-        .iter()
-        .filter(|problem| {
-            problem.severity == maquette_core::Severity::Error
-                && !maquette_kotor::is_kotor(&document)
-        })
-    {
-        say!("warning: {}", problem.message);
+    // The build logs its own problems, and those of the level say more of what is wrong with that.
+    if !maquette_kotor::is_kotor(&document) {
+        for problem in maquette_core::check(&document, Some(file)) {
+            let is_logged = problems.iter().any(|known| known.code == problem.code);
+            if problem.severity == maquette_core::Severity::Error && !is_logged {
+                say!("warning: {}", problem.message);
+            }
+        }
     }
-    let target = options
-        .target
-        .or(launching.as_ref().map(|(game, _)| game.game()));
     let built = maquette_kotor::build(
         &document,
         &library,

@@ -90,9 +90,16 @@ pub fn open_with(
         notes: Vec::new(),
     };
     let Loaded { document, notes } = match FileKind::from_path(path) {
-        kind if matches!(kind, Some(FileKind::Kotor(_))) || maquette_kotor::is_link(path) => whole(
-            maquette_kotor::open(path, &Sources::current(), rooms, ids, progress)?,
-        ),
+        kind if matches!(kind, Some(FileKind::Kotor(_))) || maquette_kotor::is_link(path) => {
+            whole(maquette_kotor::open_with_reader(
+                READER,
+                path,
+                &Sources::current(),
+                rooms,
+                ids,
+                progress,
+            )?)
+        }
         Some(FileKind::Sokoban) => import_sokoban(path, ids, progress)?,
         Some(FileKind::General(Format::Native)) => whole(READER.load(path, progress)?),
         kind => maquette_interchange::open(path, ids, progress)

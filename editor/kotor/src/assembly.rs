@@ -2,19 +2,28 @@
 
 mod bake;
 mod fittings;
+mod fronts;
 mod instances;
+mod light;
 mod minimap;
 mod models;
 mod packer;
 mod rooms;
+mod solids;
+mod surface;
 mod templates;
+mod walls;
 
 use maquette_scene::{Document, Progress};
 
 pub use self::packer::Note;
-pub(crate) use self::packer::Packer;
+pub(crate) use self::{
+    models::usual_game,
+    packer::{Origins, Packer},
+    templates::named_by_field,
+};
 use crate::{
-    Library, Meaning, PathGraph,
+    Library, PathGraph,
     fields::Fields,
     floor::height_at,
     formats::{Datum, Game, Gff, Model, ResName, ResType, Struct},
@@ -24,7 +33,8 @@ use crate::{
         objects::{ENTRY_CLASS, entry_point},
         properties,
     },
-    survey::Survey,
+    side_file::Item,
+    survey::{Ground, Survey},
 };
 
 /// Names that are made up start with the area's, and must have room for a number.
@@ -43,6 +53,8 @@ struct Job<'a> {
     library: &'a Library,
     area: Area,
     survey: Survey,
+    ground: Ground,
+    fronts: fronts::Fronts,
     game: Game,
     /// Whether the resources that the document takes from a game are not in the one that it is for.
     is_converted: bool,
@@ -62,18 +74,20 @@ pub(crate) fn assemble(
     let mut area = Area::of(document, library);
     let mut survey = Survey::of(document, library, &area);
     if area.name.is_empty() {
-        area.name = id.chars().take(LONGEST_AREA).collect();
+        area.name = short_name(id);
     }
-    packer.prefix = area.name.chars().take(LONGEST_AREA).collect();
+    (packer.area, packer.prefix) = (area.name.clone(), short_name(&area.name));
     let source = library.game_of(document);
     let game = target
         .or(source)
         .unwrap_or_else(|| models::usual_game(document));
-    rooms::link(&mut survey, packer, purpose, &area)?;
+    rooms::prepare_floors(&mut survey, packer, purpose, &area, progress)?;
     let job = Job {
         document,
         library,
         area,
+        ground: Ground::of(&survey),
+        fronts: fronts::Fronts::of(&survey),
         survey,
         game,
         is_converted: source.is_some_and(|source| source != game),
@@ -85,7 +99,7 @@ pub(crate) fn assemble(
         if job.survey.places.len() > 1 || job.survey.entities().next().is_some() {
             packer.warn("other rooms and objects are left out, since this file holds just one room: save a module to keep them");
         }
-        return Ok(());
+        return packer.verify().map_err(Stopped);
     }
     let fittings = fittings::Fittings::new(&job, packer);
     fittings.add_rooms(&job, packer, &mut layout)?;
@@ -104,11 +118,15 @@ pub(crate) fn assemble(
         |are, packer| {
             properties::update_are(are, &job.area, document.root());
             layout.update_are(&job, are);
-            if job.is_converted {
+            light::Light::of(&job, glam::Affine3A::IDENTITY).update_are(are);
+            if job.is_converted && job.area.are.is_some() {
                 templates::complete_are(are, game);
+                minimap::convert(&job, packer, are);
             }
             if purpose == Purpose::Build && job.area.are.is_none() {
                 minimap::draw(&job, packer, id, are);
+            } else if job.area.are.is_some() {
+                minimap::refresh(&job, packer, id, are);
             }
         },
     );
@@ -130,7 +148,14 @@ pub(crate) fn assemble(
     if job.is_converted {
         job.convert(packer);
     }
+    packer.verify().map_err(Stopped)?;
     Ok(progress.report(0.95)?)
+}
+
+fn short_name(text: &str) -> String {
+    let mut name = ResName::stem_like(text);
+    name.truncate(LONGEST_AREA);
+    name
 }
 
 impl Job<'_> {
@@ -158,6 +183,7 @@ impl Job<'_> {
             .survey
             .entities()
             .find(|placed| placed.node.is_a(ENTRY_CLASS))
+            .inspect(|placed| packer.record(&placed.address, Item::Object(String::new())))
             .map(|placed| placed.world_from_node);
         let fallback = || {
             self.survey
@@ -197,7 +223,10 @@ impl Job<'_> {
     }
 
     fn update_path(&self, packer: &mut Packer, pth: &mut Struct) {
-        let (mut graph, _) = PathGraph::of(self.document);
+        let (mut graph, points) = PathGraph::of(self.document);
+        for id in points {
+            packer.record(&id.into(), Item::Object(String::new()));
+        }
         let before = self
             .area
             .pth
@@ -219,42 +248,29 @@ impl Job<'_> {
         }
     }
 
-    /// Packs the blueprints, scripts and dialogues that are used, and are files beside the area's.
+    /// Packs the blueprints, scripts, dialogues and pictures that are used, and are files beside the
+    /// area's.
     fn gather_loose_files(&self, packer: &mut Packer) {
-        let mut pending = Vec::from_iter(self.library.names());
-        pending.extend(
-            self.survey
-                .entities()
-                .filter_map(|placed| crate::blueprint_of(&placed.node)),
-        );
-        let mut seen = std::collections::BTreeSet::new();
-        while let Some(name) = pending.pop() {
-            let is_loose =
-                self.library.nearby.contains_key(&name) && self.library.held(&name).is_none();
-            let bytes = self.library.get(&name).filter(|_| {
-                (is_loose || self.library.held(&name).is_some()) && seen.insert(name.clone())
-            });
-            let Some(bytes) = bytes else { continue };
-            if let Some(gff) = name
-                .kind()
-                .is_gff()
-                .then(|| Gff::read(&bytes).ok())
-                .flatten()
-            {
-                pending.extend(Meaning::references(name.kind(), &gff.root));
-            }
-            if is_loose {
-                packer.add(name, bytes);
-            }
-        }
+        let entities = self.survey.entities();
+        let blueprints = entities.filter_map(|placed| crate::blueprint_of(&placed.node));
+        packer.add_loose_files(blueprints);
     }
 
     /// Converts the module's other models, and packs the area's files that were the other game's.
     fn convert(&self, packer: &mut Packer) {
-        self.library
-            .borrowed
-            .iter()
-            .for_each(|(name, bytes)| packer.add(name.clone(), bytes.clone()));
+        for (name, bytes) in &self.library.borrowed {
+            if !self.library.is_overridden(name) {
+                packer.add(name.clone(), bytes.clone());
+            } else if !packer.files.contains_key(name) {
+                let game = self.library.installation();
+                match game.and_then(|game| game.find_packed(std::slice::from_ref(name))) {
+                    Some((_, original)) => packer.add(name.clone(), original),
+                    None => packer.warn(format!("{name} is only in override/, and is not packed")),
+                }
+                packer.left_in_override.insert(name.clone());
+            }
+        }
+        let library = self.library.without_overrides();
         let models = Vec::from_iter(
             self.library
                 .own
@@ -262,8 +278,7 @@ impl Job<'_> {
                 .filter(|name| name.kind() == ResType::MDL && !packer.files.contains_key(name)),
         );
         for name in models {
-            if let Some(model) = self
-                .library
+            if let Some(model) = library
                 .model(name.stem())
                 .ok()
                 .map(|(model, _)| model)

@@ -7,10 +7,10 @@ use maquette_scene::{Document, FileError, Progress};
 use crate::{
     Library, Note, Problem,
     assembly::{Packer, Purpose, assemble},
-    check, folder,
+    check_build, folder,
     formats::{Game, ResName},
     module::Stopped,
-    save::{archive_kind, refuse_the_games_own, write_archive},
+    save::{Inputs, Plan, archive_kind, refuse_the_games_own, write_archive},
 };
 
 /// The problems that a build mends, or reports in its own way.
@@ -40,6 +40,8 @@ pub struct Built {
     pub warp: String,
     /// How many resources it holds.
     pub resources: usize,
+    /// The files that installing it must not replace.
+    pub(crate) inputs: Inputs,
 }
 
 /// Checks a document, and writes a module whose id is the stem of `path`. Nothing is written if
@@ -61,8 +63,45 @@ pub fn build(
             format!("the module's name, `{id}`, {objection}"),
         ));
     }
-    let mut packer = Packer::new(&library, log);
-    let (blocking, others): (Vec<_>, Vec<_>) = check(document, &library)
+    let (plan, mut packer) = (
+        Plan::new(&Inputs::of(document), path)?,
+        Packer::new(&library, log),
+    );
+    vet(document, &mut packer, path, options.target)?;
+    let assembled = assemble(
+        document,
+        &mut packer,
+        &id,
+        options.target,
+        Purpose::Build,
+        progress,
+    );
+    assembled
+        .map_err(|Stopped(cause)| FileError::new(path, format!("it was not built: {cause}")))?;
+    log_contents(&mut packer);
+    let resources = write_archive(&mut packer, plan, path)?;
+    packer.log(format!(
+        "wrote {resources} resources for {}",
+        packer.game.title()
+    ));
+    Ok(Built {
+        path: path.to_owned(),
+        game: packer.game,
+        warp: format!("warp {id}"),
+        resources,
+        // The module that was opened is the one that the game is to load the changes to.
+        inputs: Inputs::for_saving(document, &library, &library.container),
+    })
+}
+
+/// Fails if a problem stops a build, and logs the others.
+pub(crate) fn vet(
+    document: &Document,
+    packer: &mut Packer,
+    path: &Path,
+    target: Option<Game>,
+) -> Result<(), FileError> {
+    let (blocking, others): (Vec<_>, Vec<_>) = check_build(document, packer.library, path, target)
         .into_iter()
         .partition(Problem::stops_a_build);
     if let Some(first) = blocking.first() {
@@ -80,25 +119,29 @@ pub fn build(
         .into_iter()
         .filter(|problem| !HANDLED.contains(&problem.code))
         .for_each(|problem| packer.warn(problem.message));
-    let assembled = assemble(
-        document,
-        &mut packer,
-        &id,
-        options.target,
-        Purpose::Build,
-        progress,
-    );
-    assembled
-        .map_err(|Stopped(cause)| FileError::new(path, format!("it was not built: {cause}")))?;
-    let resources = write_archive(&mut packer, path)?;
-    packer.log(format!(
-        "wrote {resources} resources for {}",
-        packer.game.title()
-    ));
-    Ok(Built {
-        path: path.to_owned(),
-        game: packer.game,
-        warp: format!("warp {id}"),
-        resources,
-    })
+    Ok(())
+}
+
+/// Says what a module has that it was not opened with, and what it uses and does not have.
+fn log_contents(packer: &mut Packer) {
+    let library = packer.library;
+    let (changed, added): (Vec<_>, Vec<_>) =
+        (packer.files.keys().cloned()).partition(|name| library.original(name).is_some());
+    let left = Vec::from_iter(packer.left_in_override.iter().cloned());
+    if changed.is_empty() && added.is_empty() {
+        packer.log("nothing was changed or added");
+    }
+    for (heading, names) in [
+        ("changed", changed),
+        ("added", added),
+        (
+            "not packed, since they are in override/ (add any that are yours as resources)",
+            left,
+        ),
+    ] {
+        if !names.is_empty() {
+            let names = Vec::from_iter(names.iter().map(ResName::to_string));
+            packer.log(format!("{heading}: {}", names.join(", ")));
+        }
+    }
 }

@@ -1,22 +1,29 @@
 //! What would go wrong with a document in the game.
 
 mod fix;
+mod objects;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
 
-use maquette_scene::{Address, Document, Kind, Linked, NodeId, Resource};
+use maquette_scene::{Address, Document, Graph, Kind, Linked, NodeId, Resource};
 
 pub use self::fix::Fix;
 use crate::{
-    Aspect, Library, Meaning, blueprint_of,
+    Aspect, Library, Meaning,
+    assembly::usual_game,
+    blueprint_of,
     fields::{
-        AREA, BLUEPRINT, Fields, IS_DEFERRED, IS_STAND_IN, LOST_LIGHTMAPS, LOST_TEXTURES, ROOM,
+        AREA, Fields, IS_DEFERRED, IS_STAND_IN, LOST_LIGHTMAPS, LOST_TEXTURES, ROOM,
+        SIDE_FILE_FAULT,
     },
     floor,
-    formats::{Bwm, ResName, ResType, is_storable},
+    formats::{Bwm, Game, ResName, ResType},
     limits,
-    module::{Area, ifo_name, instances::List, verify},
-    survey::Survey,
+    module::{Area, ifo_name, verify},
+    survey::{Place, Survey},
 };
 
 /// Something wrong with one node or, if that is the root, with the module as a whole.
@@ -48,38 +55,90 @@ struct Checker<'a> {
     library: &'a Library,
     area: Area,
     survey: Survey,
+    /// The file that the module is in, or is to be built as.
+    module: PathBuf,
+    game: Game,
     found: Vec<Problem>,
 }
 
 /// It reads every GFF and walkmesh that a module holds, so it is for a worker.
 pub fn check(document: &Document, library: &Library) -> Vec<Problem> {
+    check_build(document, library, &library.container, None)
+}
+
+/// [`check`], for a document that is to be built at a path, and perhaps for another game.
+pub fn check_build(
+    document: &Document,
+    library: &Library,
+    path: &Path,
+    target: Option<Game>,
+) -> Vec<Problem> {
     let library = &library.refreshed(document);
-    let area = Area::of(document, library);
-    let mut checker = Checker {
-        survey: Survey::of(document, library, &area),
-        document,
-        library,
-        area,
-        found: Vec::new(),
-    };
+    let mut checker = Checker::new(document, library, path, target);
     checker.module();
     checker.resources();
     checker.models();
     checker.links();
+    checker.floors();
     checker.entities();
+    checker.named_resources();
+    checker.transitions();
+    checker.cameras();
     checker.found.extend(exceeded_limits(document));
     checker.found
+}
+
+/// The problems that a level has even before it has anything of the game's in it: transitions
+/// that lead nowhere and, if the library has a game, scripts that are not there.
+pub fn check_references(document: &Document, graph: &Graph, library: &Library) -> Vec<Problem> {
+    let keys = ["leads_to", "to_module", "to_tag", "on_enter", "on_exit"];
+    if !graph
+        .iter()
+        .any(|(_, placed)| keys.iter().any(|key| placed.node.has(key)))
+    {
+        return Vec::new();
+    }
+    let mut checker = Checker::new(
+        document,
+        library,
+        document.file().unwrap_or(Path::new("")),
+        None,
+    );
+    if library.installation().is_some() {
+        checker.named_resources();
+        checker
+            .found
+            .retain(|problem| problem.code == "missing_script");
+    }
+    checker.transitions();
+    checker.found
+}
+
+/// What saving must tell of, since it writes the module all the same.
+pub(crate) fn check_save(document: &Document, library: &Library, path: &Path) -> Vec<Problem> {
+    let mut checker = Checker::new(document, library, path, None);
+    checker.transitions();
+    checker.cameras();
+    checker.found.retain(Problem::stops_a_build);
+    [checker.found, exceeded_limits(document)].concat()
 }
 
 impl Problem {
     /// Whether a build cannot work round it.
     pub fn stops_a_build(&self) -> bool {
-        self.severity == Severity::Error && ["bad_name", "missing_piece"].contains(&self.code)
+        let codes = [
+            "bad_name",
+            "bad_transition",
+            "missing_piece",
+            "stacked_floors",
+            "too_many_cameras",
+        ];
+        self.severity == Severity::Error && codes.contains(&self.code)
     }
 }
 
 /// What the document's own nodes have that the game cannot store.
-pub(crate) fn exceeded_limits(document: &Document) -> Vec<Problem> {
+fn exceeded_limits(document: &Document) -> Vec<Problem> {
     let mut found = Vec::new();
     for (id, node) in document
         .subtree(NodeId::ROOT)
@@ -98,7 +157,7 @@ pub(crate) fn exceeded_limits(document: &Document) -> Vec<Problem> {
                     node.name
                 ),
             };
-            let message = format!("A module cannot keep {what}. {}", limit.reason);
+            let message = format!("The game has no place for {what}. {}", limit.reason);
             found.push(Problem {
                 code: "cannot_store",
                 severity: Severity::Warning,
@@ -111,7 +170,27 @@ pub(crate) fn exceeded_limits(document: &Document) -> Vec<Problem> {
     found
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(
+        document: &'a Document,
+        library: &'a Library,
+        module: &Path,
+        target: Option<Game>,
+    ) -> Self {
+        let area = Area::of(document, library);
+        Self {
+            survey: Survey::of(document, library, &area),
+            module: module.to_owned(),
+            game: target
+                .or(library.game_of(document))
+                .unwrap_or_else(|| usual_game(document)),
+            document,
+            library,
+            area,
+            found: Vec::new(),
+        }
+    }
+
     fn report(
         &mut self,
         severity: Severity,
@@ -150,6 +229,9 @@ impl Checker<'_> {
                 None,
                 format!("The installation is incomplete: {fault}"),
             );
+        }
+        if let Some(fault) = self.document.root().text(SIDE_FILE_FAULT) {
+            self.report(Severity::Warning, "side_file", None, fault.to_owned());
         }
         if !self.document.root().has(AREA) || self.area.lone.is_some() {
             return;
@@ -247,6 +329,11 @@ impl Checker<'_> {
                         file.display()
                     ),
                 );
+            }
+            let tpc = ResType::TPC.named(name.stem());
+            if name.kind() == ResType::TGA && library.held(&tpc).is_some() {
+                let message = format!("The game takes the module's {tpc} in place of its {name}");
+                self.report(Severity::Warning, "hidden_texture", node, message);
             }
             let gff = name.kind().is_gff().then(|| library.gff(&name)).flatten();
             for needed in gff
@@ -356,6 +443,22 @@ impl Checker<'_> {
         }
     }
 
+    /// It leaves the survey's floors as a build would write them.
+    fn floors(&mut self) {
+        if !self.survey.places.iter().any(Place::has_new_floor) {
+            return;
+        }
+        self.survey.link();
+        self.survey.drop_unreachable();
+        for stack in self.survey.stacks() {
+            let (room, message) = (
+                self.survey.places[stack.places[0]].id,
+                self.survey.describe(&stack),
+            );
+            self.report(Severity::Error, "stacked_floors", room, message);
+        }
+    }
+
     fn links(&mut self) {
         let mut faults = Vec::new();
         for place in self
@@ -408,76 +511,6 @@ impl Checker<'_> {
         }
         for (severity, node, message, fix) in faults {
             self.report(severity, "bad_room_link", node, message).fix = fix;
-        }
-    }
-
-    fn entities(&mut self) {
-        let entities = Vec::from_iter(
-            self.survey
-                .entities()
-                .map(|placed| (placed.address.outermost(), placed.node.clone())),
-        );
-        for (id, node) in entities {
-            let Some(list) = List::of(&node) else {
-                continue;
-            };
-            let is_name = |key: &str| [BLUEPRINT, "to_module"].contains(&key);
-            let objections = list.fields.iter().filter_map(|&(key, ..)| {
-                let text = node.text(key)?;
-                let objection = if is_name(key) {
-                    ResName::objection(text)
-                } else {
-                    (!is_storable(text)).then_some("has characters that the game's code page lacks")
-                };
-                Some(format!(
-                    "“{}” has the {key} `{text}`, which {}",
-                    node.name, objection?
-                ))
-            });
-            let objections = Vec::from_iter(objections);
-            let game = self.library.installation();
-            match blueprint_of(&node) {
-                _ if !objections.is_empty() => objections.into_iter().for_each(|message| {
-                    _ = self.report(Severity::Error, "bad_name", Some(id), message)
-                }),
-                Some(name) if game.is_some() && !self.library.has(&name) => {
-                    let message = format!(
-                        "“{}” uses {name}, which is in neither the module nor the game",
-                        node.name
-                    );
-                    self.report(Severity::Error, "missing_blueprint", Some(id), message)
-                        .fix = Some(Fix::Delete(id));
-                }
-                None if list.blueprint.is_some()
-                    && self.document.root().has(AREA)
-                    && node.entry_in(&self.area.name).is_none() =>
-                {
-                    self.report(
-                        Severity::Warning,
-                        "no_blueprint",
-                        Some(id),
-                        format!(
-                            "“{}” names no blueprint, so saving makes a plain one for it",
-                            node.name
-                        ),
-                    );
-                }
-                _ => {}
-            }
-            if let Some(module) = node
-                .text("to_module")
-                .filter(|module| game.is_some_and(|game| game.module(module).is_none()))
-            {
-                self.report(
-                    Severity::Warning,
-                    "missing_resource",
-                    Some(id),
-                    format!(
-                        "“{}” leads to the module {module}, which is not installed",
-                        node.name
-                    ),
-                );
-            }
         }
     }
 }

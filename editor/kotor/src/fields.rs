@@ -17,6 +17,11 @@ pub(crate) const FOG_FAR: &str = "fog_far";
 pub(crate) const MUSIC: &str = "music";
 pub(crate) const SKYBOX: &str = "skybox";
 
+/// On the root: why the side file was not restored in full.
+pub(crate) const SIDE_FILE_FAULT: &str = "kotor_side_file_fault";
+/// In a side file: the part of the module that a node stands for.
+pub(crate) const ITEM: &str = "kotor_item";
+
 /// The area and the position in one of its lists that a node was read from.
 pub(crate) const ENTRY: &str = "kotor_entry";
 /// On a room: its model's resref, and whether that model has yet to be loaded.

@@ -1,8 +1,11 @@
 //! Between the game's walkmeshes and a document's, and the doorways that their transitions make.
 
-use glam::{Affine3A, Quat, Vec3};
+use std::collections::BTreeSet;
+
+use glam::{Affine3A, I64Vec3, Quat, Vec2, Vec3};
 use maquette_geom::Transform;
 use maquette_scene::{Anchor, Face, Kind, Node, NodeId, Role, Walkmesh};
+use rustc_hash::FxHashMap;
 
 use crate::formats::{Bwm, BwmFace};
 
@@ -131,20 +134,77 @@ pub fn turned(at: Vec3, yaw: f32) -> Transform {
 }
 
 /// The height of the highest walkable face over or under a point of the plan.
-pub fn height_at<'a>(meshes: impl IntoIterator<Item = &'a Bwm>, at: glam::Vec2) -> Option<f32> {
+pub fn height_at<'a>(meshes: impl IntoIterator<Item = &'a Bwm>, at: Vec2) -> Option<f32> {
     let triangles = meshes.into_iter().flat_map(|mesh| {
         mesh.faces
             .iter()
             .filter(|face| face.is_walkable)
             .map(|face| mesh.triangle(face))
     });
-    let heights = triangles.filter_map(|[a, b, c]| {
-        let share = |from: Vec3, to: Vec3| (to - from).truncate().perp_dot(at - from.truncate());
-        let shares = Vec3::new(share(b, c), share(c, a), share(a, b));
-        (shares.min_element() >= 0.0 && shares.element_sum() > 0.0)
-            .then(|| shares.dot(Vec3::new(a.z, b.z, c.z)) / shares.element_sum())
-    });
-    heights
-        .filter(|height| height.is_finite())
+    triangles
+        .filter_map(|triangle| height_in(triangle, at))
         .max_by(f32::total_cmp)
+}
+
+/// The height of a triangle that faces up, if it is over or under a point of the plan.
+pub fn height_in([a, b, c]: [Vec3; 3], at: Vec2) -> Option<f32> {
+    let share = |from: Vec3, to: Vec3| (to - from).truncate().perp_dot(at - from.truncate());
+    let shares = Vec3::new(share(b, c), share(c, a), share(a, b));
+    (shares.min_element() >= 0.0 && shares.element_sum() > 0.0)
+        .then(|| shares.dot(Vec3::new(a.z, b.z, c.z)) / shares.element_sum())
+        .filter(|height| height.is_finite())
+}
+
+/// What points have in common if they are the same to the millimetre.
+pub fn weld_key(at: Vec3) -> I64Vec3 {
+    (at * 1e3).round().as_i64vec3()
+}
+
+impl Bwm {
+    /// A room's walkmesh with no faces.
+    pub(crate) fn empty_room() -> Self {
+        Self {
+            is_room: true,
+            ..Self::default()
+        }
+    }
+
+    /// Adds faces that are as given but for their corners. Those that coincide share a vertex.
+    pub(crate) fn add_faces(&mut self, faces: impl IntoIterator<Item = ([Vec3; 3], BwmFace)>) {
+        let mut known = FxHashMap::default();
+        for (triangle, face) in faces {
+            let [a, b, c] = triangle.map(weld_key);
+            if a == b || b == c || c == a {
+                continue;
+            }
+            let corners = triangle.map(|at| {
+                *known.entry(weld_key(at)).or_insert_with(|| {
+                    self.vertices.push(at);
+                    self.vertices.len() as u32 - 1
+                })
+            });
+            self.faces.push(BwmFace { corners, ..face });
+        }
+    }
+
+    /// Removes some faces, and the vertices that no other face uses.
+    pub(crate) fn remove_faces(&mut self, indices: &BTreeSet<usize>) {
+        let (vertices, faces) = (
+            std::mem::take(&mut self.vertices),
+            std::mem::take(&mut self.faces),
+        );
+        let mut numbers = vec![None; vertices.len()];
+        for (index, face) in faces.into_iter().enumerate() {
+            if indices.contains(&index) {
+                continue;
+            }
+            let corners = face.corners.map(|corner| {
+                *numbers[corner as usize].get_or_insert_with(|| {
+                    self.vertices.push(vertices[corner as usize]);
+                    self.vertices.len() as u32 - 1
+                })
+            });
+            self.faces.push(BwmFace { corners, ..face });
+        }
+    }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use maquette_scene::{FileError, read_bytes};
 
-use crate::{Built, Installation, folder, formats::Game, save::overwrite};
+use crate::{Built, Installation, folder, formats::Game, save::Plan};
 
 /// Copies a module into `modules/`, keeping a backup of the first that it replaces.
 pub fn install(built: &Built, installation: &Installation) -> Result<PathBuf, FileError> {
@@ -26,7 +26,8 @@ pub fn install(built: &Built, installation: &Installation) -> Result<PathBuf, Fi
     std::fs::create_dir_all(&modules)
         .map_err(|error| FileError::io(&modules, "make it", &error))?;
     let path = folder::find(&modules, &name).unwrap_or_else(|| modules.join(name));
-    overwrite(&path, &read_bytes(&built.path)?).map(|()| path)
+    let plan = Plan::new(&built.inputs, &path)?;
+    plan.write(&read_bytes(&built.path)?).map(|()| path)
 }
 
 /// The usual way to start an installation, if this platform has one.

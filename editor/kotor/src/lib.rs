@@ -24,6 +24,7 @@ mod look;
 mod module;
 mod opening;
 mod save;
+mod side_file;
 mod sources;
 mod survey;
 
@@ -33,7 +34,7 @@ pub use blueprint::{
     set_gff_field,
 };
 pub use build::{BuildOptions, Built, build};
-pub use checks::{Fix, Problem, Severity, check};
+pub use checks::{Fix, Problem, Severity, check, check_build, check_references};
 pub use fields::{BLUEPRINT, PRIVATE_PREFIX};
 pub use installation::{Category, Index, Installation, Listing, discover};
 pub use kit::{Pieces, read_pieces};
@@ -48,6 +49,6 @@ pub use module::{
     objects::refresh_model,
     path::{PathGraph, link_path_points},
 };
-pub use opening::{Format, Rooms, is_kotor, is_link, is_module, open, read_link};
+pub use opening::{Format, Rooms, is_kotor, is_link, is_module, open, open_with_reader, read_link};
 pub use save::{export_resource, save, save_path};
 pub use sources::Sources;

@@ -3,6 +3,8 @@
 //! A document keeps resources as opaque bytes, under names that say how it came by them. What was
 //! read is never changed, so saving can always tell what has been edited since.
 
+mod uses;
+
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -32,6 +34,7 @@ pub struct Library {
     pub(crate) edited: BTreeMap<ResName, Blob>,
     pub(crate) nearby: Arc<BTreeMap<ResName, PathBuf>>,
     installation: Option<Arc<Installation>>,
+    ignores_overrides: bool,
     tables: Cache<TwoDa>,
     pictures: Cache<Picture>,
 }
@@ -47,6 +50,8 @@ pub(crate) enum Shelf {
     /// It is a part of the game.
     Game,
     Edited,
+    /// It is in the game's `override/`, where other people's mods are, so it is shown and not packed.
+    Override,
 }
 
 #[derive(Clone, Debug)]
@@ -54,11 +59,13 @@ pub(crate) struct Found {
     pub name: ResName,
     pub bytes: Blob,
     pub shelf: Shelf,
+    /// The loose file that it was read from, if it was.
+    pub file: Option<PathBuf>,
 }
 
 impl Shelf {
     fn prefix(self) -> &'static str {
-        ["archive/", "file/", "game/", "edited/"][self as usize]
+        ["archive/", "file/", "game/", "edited/", "override/"][self as usize]
     }
 
     /// Replaces what the shelf has under this name.
@@ -217,6 +224,21 @@ impl Library {
         Ok(library)
     }
 
+    /// The library as it would be if `override/` were empty.
+    pub(crate) fn without_overrides(&self) -> Self {
+        Self {
+            ignores_overrides: true,
+            tables: Cache::default(),
+            pictures: Cache::default(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether what is found under a name is a file in `override/` that the document did not open.
+    pub(crate) fn is_overridden(&self, name: &ResName) -> bool {
+        self.overriding_file(name).is_some()
+    }
+
     /// The game that a document is for, unless it does not say.
     pub(crate) fn game_of(&self, document: &Document) -> Option<Game> {
         document
@@ -248,6 +270,7 @@ impl Library {
             name: ResType::MDX.named(name),
             bytes: Blob::default(),
             shelf: mdl.shelf,
+            file: None,
         });
         let model = Model::read(&mdl.bytes, &mdx.bytes)
             .map_err(|fault| format!("{name}.mdl is damaged: {fault}"))?;
@@ -262,41 +285,69 @@ impl Library {
                     bytes: get(name)?,
                     name: name.clone(),
                     shelf,
+                    file: None,
                 })
             })
         };
-        let from_disk = |path: &Path| read_bytes(path).ok().map(Blob::from);
-        let game = self.installation.as_deref();
+        let on_disk = |shelf, file_of: &dyn Fn(&ResName) -> Option<PathBuf>| {
+            let found = first(shelf, &|name| {
+                Some(read_bytes(&file_of(name)?).ok()?.into())
+            })?;
+            Some(Found {
+                file: file_of(&found.name),
+                ..found
+            })
+        };
+        let own_gff = |name: &ResName| self.own.get(name).filter(|_| name.kind().is_gff()).cloned();
+        let overriding = |name: &ResName| {
+            Some(
+                self.overriding_file(name)
+                    .filter(|_| !self.ignores_overrides)?
+                    .to_owned(),
+            )
+        };
         first(Shelf::File, &|name| self.edited.get(name).cloned())
-            .or_else(|| {
-                first(Shelf::File, &|name| {
-                    self.own.get(name).filter(|_| name.kind().is_gff()).cloned()
-                })
-            })
-            .or_else(|| {
-                first(Shelf::File, &|name| {
-                    from_disk(
-                        game?
-                            .override_of(name)
-                            .filter(|path| !self.is_opened_from(path))?,
-                    )
-                })
-            })
+            .or_else(|| first(Shelf::File, &own_gff))
+            .or_else(|| on_disk(Shelf::Override, &overriding))
             .or_else(|| first(Shelf::File, &|name| self.own.get(name).cloned()))
             .or_else(|| first(Shelf::Game, &|name| self.borrowed.get(name).cloned()))
-            .or_else(|| first(Shelf::File, &|name| from_disk(self.nearby.get(name)?)))
+            .or_else(|| on_disk(Shelf::File, &|name| Some(self.loose_file(name)?.to_owned())))
             .or_else(|| {
-                game?.find_packed(names).map(|(name, bytes)| Found {
+                let (name, bytes) = self.installation.as_ref()?.find_packed(names)?;
+                Some(Found {
                     name,
                     bytes,
                     shelf: Shelf::Game,
+                    file: None,
                 })
             })
     }
 
-    /// Whether a file is one of those beside the opened one, which saving may have written over.
-    fn is_opened_from(&self, path: &Path) -> bool {
-        path.parent() == self.container.parent()
+    /// The files that the module's own resources were read from.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let loose = self
+            .own
+            .keys()
+            .filter_map(|name| self.nearby.get(name).cloned());
+        module_files(&self.container)
+            .into_iter()
+            .chain(loose)
+            .collect()
+    }
+
+    /// A file beside the opened one, unless that folder is `override/`.
+    pub(crate) fn loose_file(&self, name: &ResName) -> Option<&Path> {
+        let path = self.nearby.get(name).map(PathBuf::as_path);
+        path.filter(|&path| self.overriding_file(name) != Some(path))
+    }
+
+    /// The file in `override/` that hides a resource. None hides an edit, a GFF of the module's, or
+    /// what the document read from that very folder, which saving may have written over since.
+    fn overriding_file(&self, name: &ResName) -> Option<&Path> {
+        let path = self.installation.as_ref()?.override_of(name)?;
+        let is_opened = name.kind().is_gff() || path.parent() == self.container.parent();
+        let is_ours = self.edited.contains_key(name) || is_opened && self.own.contains_key(name);
+        (!is_ours).then_some(path)
     }
 
     fn mount(&mut self, name: &str, bytes: Blob) -> Result<(), Fault> {

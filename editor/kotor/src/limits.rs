@@ -129,7 +129,9 @@ fn of_entity(
     };
     let list = List::of(node)
         .or((node.is_a(SPAWN_POINTS.class) && is_in_encounter).then_some(&SPAWN_POINTS));
-    if node.is_a("point_light") || node.is_a("sun") {
+    if node.is_a("sun") {
+        return Vec::new();
+    } else if node.is_a("point_light") {
         let is_unused = document.root().has(crate::fields::AREA);
         return vec![limit(
             Aspect::Whole,
@@ -199,7 +201,7 @@ fn of_entity(
         if ["route", "height", "fires_once"].contains(&key) || list.blueprint.is_none() {
             found.push(limit(
                 Aspect::Field(key),
-                "The game has no such field",
+                "Its objects have no such field",
                 node.has(key),
             ));
         } else if node.text(BLUEPRINT).is_some() {

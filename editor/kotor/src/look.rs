@@ -87,6 +87,7 @@ impl Look {
 
     pub fn document(&self, library: &Library) -> Result<Document, String> {
         let (model, files) = library.model(&self.model)?;
+        let mut sources = Vec::new();
         let fill = |tx: &mut Transaction| {
             let mut scenery = Scenery::new(library);
             let nodes = scenery.add_model(tx, NodeId::ROOT, &model, self.texture.as_deref())?;
@@ -101,9 +102,12 @@ impl Look {
                 scenery.add_model(tx, nodes[hook], &head, None)?;
             }
             add_collision(tx, library, &self.model)?;
-            scenery.finish(tx, &self.model, &files)
+            scenery
+                .finish(tx, &self.model, &files)
+                .map(|read| sources = read)
         };
         Document::build(Workspace::Level, &self.model, &mut Ids::by_name(), fill)
+            .map(|document| document.with_sources(sources))
             .map_err(|error| error.to_string())
     }
 
@@ -129,7 +133,7 @@ pub(crate) fn reload_models(
     changed: &ResName,
 ) -> Result<(), EditError> {
     let uses_it = |file: &Document| {
-        let kept = [Shelf::File, Shelf::Game]
+        let kept = [Shelf::File, Shelf::Game, Shelf::Override]
             .into_iter()
             .flat_map(|shelf| shelf.contents(file))
             .filter_map(|(name, _)| name.split('.').next());

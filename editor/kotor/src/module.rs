@@ -10,7 +10,7 @@ mod rooms;
 use std::path::Path;
 
 use maquette_scene::{
-    Address, Document, EditError, FileError, Ids, Progress, Surface, Surfaces, Transaction,
+    Address, Document, EditError, FileError, Ids, Progress, Reader, Surface, Surfaces, Transaction,
     Workspace, read_bytes,
 };
 
@@ -25,6 +25,7 @@ use crate::{
     folder,
     formats::{Bwm, Fault, Game, Gff, Lyt, ResName, ResType, Vis},
     library::Shelf,
+    side_file,
 };
 
 /// Why filling a document stopped.
@@ -43,6 +44,7 @@ impl From<maquette_scene::Cancelled> for Stopped {
 }
 
 pub(crate) fn open(
+    reader: Reader,
     path: &Path,
     sources: &Sources,
     rooms: Rooms,
@@ -70,8 +72,13 @@ pub(crate) fn open(
         objects::add(tx, &library, &area, progress)?;
         Ok(path::add(tx, &area, &floors)?)
     };
-    Document::build(Workspace::Level, &folder::stem(path), ids, fill)
-        .map_err(|Stopped(cause)| FileError::new(path, cause))
+    let document = Document::build(Workspace::Level, &folder::stem(path), ids, fill)
+        .map_err(|Stopped(cause)| FileError::new(path, cause))?;
+    let others = library
+        .files()
+        .into_iter()
+        .filter(|file| *file != library.container);
+    Ok(side_file::restore(document, &library, reader).with_sources(others))
 }
 
 /// Takes into a library the files that describe the area, from beside a loose one or from the game.
@@ -97,9 +104,9 @@ pub(crate) fn gather(path: &Path, mut library: Library) -> Result<(Library, Area
         ],
     };
     let names_area = || {
-        library
-            .gff(&ifo_name())
-            .is_some_and(|ifo| ifo.root.text("Mod_Entry_Area").eq_ignore_ascii_case(&name))
+        library.gff(&ifo_name()).is_some_and(|ifo| {
+            ResName::stem_like(ifo.root.text("Mod_Entry_Area")) == ResName::stem_like(&name)
+        })
     };
     let ifo = (wanted.contains(&ResType::LYT) && names_area()).then(ifo_name);
     take(

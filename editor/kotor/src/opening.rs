@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use glam::Vec3;
-use maquette_scene::{Document, FileError, Ids, Progress, Resource, Workspace};
+use maquette_scene::{Document, FileError, Ids, Progress, Reader, Resource, Workspace};
 
 use crate::{
     Library, Sources,
@@ -87,12 +87,25 @@ pub fn open(
     ids: &mut Ids,
     progress: &Progress,
 ) -> Result<Document, FileError> {
+    let reader = Reader { foreign: read_link };
+    open_with_reader(reader, path, sources, rooms, ids, progress)
+}
+
+/// [`open`], with the reader that is to follow the links in a module's side file.
+pub fn open_with_reader(
+    reader: Reader,
+    path: &Path,
+    sources: &Sources,
+    rooms: Rooms,
+    ids: &mut Ids,
+    progress: &Progress,
+) -> Result<Document, FileError> {
     if is_link(path) {
         follow(path, sources)
     } else if indoor::is_one(path) {
         indoor::open(path, sources, ids, progress)
     } else {
-        module::open(path, sources, rooms, ids, progress)
+        module::open(reader, path, sources, rooms, ids, progress)
     }
 }
 

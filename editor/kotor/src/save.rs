@@ -1,73 +1,97 @@
 //! Writing a document to the game's files.
 
+mod archive;
+mod area;
+mod loose;
+mod plan;
+
 use std::{
-    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
 };
 
-use maquette_scene::{Document, FileError, Progress, is_same_file, read_bytes, write_atomically};
+use maquette_scene::{Document, FileError, Progress, Reader, to_text};
 
+pub(crate) use self::{
+    archive::{archive_kind, write as write_archive},
+    plan::{Inputs, Plan},
+};
+use self::{
+    loose::Target,
+    plan::{beside, in_the_way},
+};
 use crate::{
     BuildOptions, Installation, Library, Note,
     assembly::{Packer, Purpose, assemble},
-    build,
-    checks::exceeded_limits,
-    fields::{AREA, Fields},
+    build::{build, vet},
+    checks::check_save,
     folder,
-    formats::{Archive, ArchiveKind, Blob, ResName, ResType},
+    formats::{ResName, ResType},
+    is_module,
     kit::indoor,
-    module::Stopped,
+    module::{Area, Stopped},
+    side_file,
 };
 
 /// Writes a file in the [`Format`](crate::Format) of its extension, and returns what could not be
-/// kept. A level that was not opened from the game's files is built.
+/// kept. A level that was not opened from the game's files is built. A module that was has a side
+/// file written with it, for whatever it holds that the game's formats cannot.
 pub fn save(document: &Document, library: &Library, path: &Path) -> Result<Vec<String>, FileError> {
     let library = &library.refreshed(document);
+    let inputs = Inputs::for_saving(document, library, path);
     if indoor::is_one(path) {
         let (bytes, notes) = indoor::write(document, library, path);
-        return overwrite(path, &bytes).map(|()| notes);
+        return Plan::new(&inputs, path)?.write(&bytes).map(|()| notes);
     }
     refuse_the_games_own(path)?;
     let name = ResName::of_path(path)
         .ok_or_else(|| FileError::new(path, "it is not one of KotOR's kinds of file"))?;
-    let is_archive = archive_kind(path).is_some();
-    let is_module = document.root().has(AREA);
     let mut notes = Vec::new();
     let mut log = |note: Note| notes.extend(note.is_warning.then_some(note.text));
-    if is_archive && !is_module {
+    let (is_module, progress) = (is_module(document), Progress::default());
+    if archive_kind(path).is_some() && !is_module {
         build(
             document,
             library,
             path,
             &BuildOptions::default(),
-            &Progress::default(),
+            &progress,
             &mut log,
         )?;
         return Ok(notes);
     }
-    let mut packer = Packer::new(library, &mut log);
+
+    let (mut plan, mut packer) = (Plan::new(&inputs, path)?, Packer::new(library, &mut log));
+    let loose = archive_kind(path)
+        .is_none()
+        .then(|| Target::new(library, path, name.clone()));
+    let is_whole = loose.as_ref().is_none_or(|target| target.is_whole);
+    if is_whole && !is_module {
+        vet(document, &mut packer, path, None)?;
+    } else {
+        for problem in check_save(document, library, path) {
+            packer.warn(problem.message);
+        }
+    }
+    packer
+        .reserved
+        .extend(loose.iter().flat_map(|target| target.reserved(&inputs)));
     let purpose = if is_module {
         Purpose::Save
     } else {
         Purpose::Build
     };
-    assemble(
-        document,
-        &mut packer,
-        name.stem(),
-        None,
-        purpose,
-        &Progress::default(),
-    )
-    .map_err(|Stopped(cause)| FileError::new(path, cause))?;
-    exceeded_limits(document)
-        .into_iter()
-        .for_each(|problem| packer.warn(problem.message));
-    if is_archive {
-        write_archive(&mut packer, path)?;
-    } else {
-        write_loose(document, &mut packer, &name, path)?;
+    assemble(document, &mut packer, name.stem(), None, purpose, &progress)
+        .map_err(|Stopped(cause)| FileError::new(path, cause))?;
+    if is_whole && (loose.is_none() || folder::around(path) != folder::around(&library.container)) {
+        packer.add_loose_files(std::iter::empty());
+    }
+    if is_module && (is_whole || Area::of(document, library).lone == Some(name.kind())) {
+        add_side_file(document, &mut packer, &mut plan, path)?;
+    }
+    match loose {
+        Some(target) => target.write(&mut packer, plan)?,
+        None => _ = write_archive(&mut packer, plan, path)?,
     }
     Ok(notes)
 }
@@ -88,7 +112,7 @@ pub fn save_path(opened: &Path) -> PathBuf {
     ))
 }
 
-/// Writes one resource as saving the module would, edits and all.
+/// Writes one resource as saving the module would, edits and all. A model takes its MDX along.
 pub fn export_resource(
     document: &Document,
     library: &Library,
@@ -107,24 +131,24 @@ pub fn export_resource(
         &Progress::default(),
     )
     .map_err(|Stopped(cause)| FileError::new(path, cause))?;
-    let bytes = packer
-        .files
-        .remove(name)
-        .or_else(|| library.held(name).cloned())
-        .or_else(|| library.get(name));
-    write_atomically(
-        path,
-        &bytes.ok_or_else(|| FileError::new(path, format!("there is no {name} to export")))?,
-    )
-}
-
-pub(crate) fn archive_kind(path: &Path) -> Option<ArchiveKind> {
-    match ResType::of_path(path)? {
-        ResType::MOD => Some(ArchiveKind::Mod),
-        ResType::ERF => Some(ArchiveKind::Erf),
-        ResType::RIM => Some(ArchiveKind::Rim),
-        _ => None,
+    let bytes = |name: &ResName| {
+        let held = packer.files.get(name).or(library.held(name));
+        held.cloned().or_else(|| library.get(name))
+    };
+    let mut plan = Plan::new(&Inputs::of(document), path)?;
+    if let Some(mdx) =
+        bytes(&ResType::MDX.named(name.stem())).filter(|_| name.kind() == ResType::MDL)
+    {
+        let file = beside(path, &format!("{}.mdx", folder::stem(path)));
+        if file.exists() && !path.exists() {
+            return Err(in_the_way(path, &file));
+        }
+        plan.add(&file, &mdx)?;
     }
+    plan.write(
+        &bytes(name)
+            .ok_or_else(|| FileError::new(path, format!("there is no {name} to export")))?,
+    )
 }
 
 pub(crate) fn refuse_the_games_own(path: &Path) -> Result<(), FileError> {
@@ -149,191 +173,24 @@ fn the_games_own(path: &Path) -> Option<PathBuf> {
     Installation::around(&target)
 }
 
-/// Returns how many resources there are.
-pub(crate) fn write_archive(packer: &mut Packer, path: &Path) -> Result<usize, FileError> {
-    let (library, kind) = (
-        packer.library,
-        archive_kind(path).unwrap_or(ArchiveKind::Mod),
-    );
-    let mut archives = Vec::from_iter(
-        library
-            .archives
-            .iter()
-            .map(|(name, _, archive)| (name.as_str(), archive.clone())),
-    );
-    if archives.is_empty() {
-        let loose = &mut archives.push_mut(("", Archive::new(kind))).1;
-        library
-            .own
-            .iter()
-            .for_each(|(name, bytes)| loose.set(name.clone(), bytes.clone()));
-    }
-    if kind != ArchiveKind::Rim || archives[0].1.kind != ArchiveKind::Rim {
-        for (_, other) in archives.split_off(1) {
-            let entries = Vec::from_iter(
-                other
-                    .entries
-                    .into_iter()
-                    .filter(|entry| archives[0].1.get(&entry.name).is_none()),
-            );
-            archives[0].1.entries.extend(entries);
-        }
-        archives[0].1.kind = kind;
-    }
-    for (name, bytes) in &packer.files {
-        let holder = archives
-            .iter()
-            .position(|(_, archive)| archive.get(name).is_some());
-        let is_area = [ResType::ARE, ResType::GIT, ResType::IFO].contains(&name.kind());
-        let usual = archives
-            .iter()
-            .position(|(file, _)| !is_area && file.ends_with("_s.rim"));
-        archives[holder.or(usual).unwrap_or(0)]
-            .1
-            .set(name.clone(), bytes.clone());
-    }
-    let names = Vec::from_iter(
-        archives
-            .iter()
-            .flat_map(|(_, archive)| &archive.entries)
-            .map(|entry| entry.name.clone()),
-    );
-    for hidden in names
-        .iter()
-        .filter_map(|name| library.installation()?.override_of(name))
-    {
-        packer.warn(format!(
-            "the game takes {} in place of the module's",
-            hidden.display()
-        ));
-    }
-    let mut files = Vec::new();
-    for (file, archive) in &archives {
-        let untouched = library
-            .archives
-            .iter()
-            .find(|(known, _, original)| known == file && original == archive);
-        let bytes = untouched
-            .map_or_else(
-                || archive.write().map(Blob::from),
-                |(_, bytes, _)| Ok(bytes.clone()),
-            )
-            .map_err(|fault| fault.in_file(path))?;
-        let ending = ["_s.rim", "_dlg.erf"]
-            .into_iter()
-            .find(|ending| archives.len() > 1 && file.ends_with(ending));
-        let stem = folder::stem(path);
-        let stem = stem.strip_suffix("_s").unwrap_or(&stem);
-        files.push((
-            if archives.len() > 1 {
-                beside(path, &format!("{stem}{}", ending.unwrap_or(".rim")))
-            } else {
-                path.to_owned()
-            },
-            bytes,
-        ));
-    }
-    files
-        .iter()
-        .try_for_each(|(path, bytes)| overwrite(path, bytes))?;
-    Ok(names.len())
-}
-
-/// A layout takes all the area's files along, and so does any file that is saved where it was opened.
-fn write_loose(
+/// A module that has nothing for a side file gets none, but one that is there is brought up to date.
+fn add_side_file(
     document: &Document,
     packer: &mut Packer,
-    target: &ResName,
-    path: &Path,
+    plan: &mut Plan,
+    module: &Path,
 ) -> Result<(), FileError> {
-    let library = packer.library;
-    let mut all = BTreeMap::from_iter(
-        library
-            .borrowed
-            .iter()
-            .chain(&library.own)
-            .chain(&packer.files)
-            .map(|(name, bytes)| (name.clone(), bytes.clone())),
-    );
-    let of_kind = Vec::from_iter(
-        all.keys()
-            .filter(|name| name.kind() == target.kind())
-            .cloned(),
-    );
-    let area = document
-        .root()
-        .text(AREA)
-        .map(|area| target.kind().named(area));
-    let main = [Some(target.clone()), area]
-        .into_iter()
-        .flatten()
-        .find(|name| all.contains_key(name));
-    let main = main.or_else(|| of_kind.first().cloned().filter(|_| of_kind.len() == 1)).ok_or_else(|| {
-        let cause = match of_kind.first() {
-            Some(first) => format!("the level has {} such files, and this can be only one: name it after one, such as {first}, or save a .lyt or a .mod", of_kind.len()),
-            None => format!("the level has nothing to put in a .{}", target.kind()),
-        };
-        FileError::new(path, cause)
-    })?;
-    let is_whole = target.kind() == ResType::LYT || is_same_file(path, &library.container);
-    let (mut files, mut left_out) = (
-        vec![(path.to_owned(), all.remove(&main).unwrap_or_default())],
-        0,
-    );
-    for (name, bytes) in all {
-        let is_twin = name.stem() == main.stem()
-            && (name.kind() == ResType::MDX) == (main.kind() == ResType::MDL);
-        let is_area = [
-            ResType::LYT,
-            ResType::VIS,
-            ResType::GIT,
-            ResType::ARE,
-            ResType::PTH,
-            ResType::MDX,
-        ]
-        .contains(&name.kind());
-        let name_there = if is_twin && is_area {
-            name.kind().named(target.stem())
-        } else {
-            name.clone()
-        };
-        let file = beside(path, &name_there.to_string());
-        let is_ours = library.own.contains_key(&name) || packer.files.contains_key(&name);
-        if let Some(objection) =
-            ResName::objection(name_there.stem()).filter(|_| name_there.stem() != target.stem())
-        {
-            packer.warn(format!("{name} is left out: its name {objection}"));
-        } else if is_twin && main.kind() == ResType::MDL
-            || is_whole && (is_ours || name_there != name || file.exists())
-        {
-            files.push((file, bytes));
-        } else {
-            left_out += usize::from(packer.files.contains_key(&name));
-        }
+    let path = side_file::path_for(module);
+    let kept =
+        side_file::keep(document, &packer.origins).map_err(|error| FileError::new(&path, error))?;
+    for name in kept.lost {
+        packer.warn(format!("“{name}” is left out: unpack the prefab that it is in, and take out of it whatever the game stores"));
     }
-    if left_out > 0 {
-        packer.warn(format!("{left_out} other resources are new or changed, and are left out: save a .lyt or a .mod to keep them"));
+    if path.exists() && Reader::NATIVE.load(&path, &Progress::default()).is_err() {
+        plan.set_aside(&path)?;
     }
-    files
-        .iter()
-        .try_for_each(|(path, bytes)| overwrite(path, bytes))
-}
-
-/// A file in the same folder, in the letter case that it already has.
-fn beside(path: &Path, name: &str) -> PathBuf {
-    folder::find(&folder::around(path), name).unwrap_or_else(|| path.with_file_name(name))
-}
-
-/// Replaces a file that differs. The first time, it is kept as `NAME.bak`.
-pub(crate) fn overwrite(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    let backup = path.with_added_extension("bak");
-    if path.exists() {
-        let old = read_bytes(path)?;
-        if old == bytes {
-            return Ok(());
-        } else if !backup.exists() {
-            write_atomically(&backup, &old)?;
-        }
+    if kept.is_needed || path.exists() {
+        plan.add(&path, to_text(&kept.document, Some(&path)).as_bytes())?;
     }
-    write_atomically(path, bytes)
+    Ok(())
 }

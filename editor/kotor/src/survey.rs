@@ -1,6 +1,10 @@
 //! A document as the game would have it: rooms in a list, with their walkmeshes in one space.
 
 mod doorway;
+mod generate;
+mod ground;
+mod polygon;
+mod reach;
 mod route;
 mod sight;
 
@@ -9,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Affine3A, Vec3};
 use maquette_scene::{Document, Graph, Kind, NodeId, Placed, Slot};
 
-pub use self::doorway::Hook;
+pub use self::{doorway::Hook, ground::Ground};
 use crate::{
     Library,
     fields::{Fields, IS_COLLISION, IS_STAND_IN, ROOM},
@@ -98,14 +102,9 @@ impl Survey {
                         is_walkable,
                         index_of,
                     )),
-                    _ if placed.node.is_hook() => place.hooks.push(
-                        Hook {
-                            slot,
-                            at: Vec3::ZERO,
-                            outward: Vec3::X,
-                        }
-                        .moved(placed.world_from_node),
-                    ),
+                    _ if placed.node.is_hook() => {
+                        place.hooks.push(Hook::at(slot, placed.world_from_node))
+                    }
                     _ => {}
                 }
             }
@@ -138,7 +137,9 @@ impl Survey {
 
     /// Which of the places is at a position in the layout.
     pub fn place_at(&self, index: u32) -> Option<usize> {
-        self.places.iter().position(|place| place.index == index)
+        self.places
+            .binary_search_by_key(&index, |place| place.index)
+            .ok()
     }
 
     pub fn entities(&self) -> impl Iterator<Item = &Placed> {
@@ -150,21 +151,6 @@ impl Survey {
 
     pub fn floors(&self) -> impl Iterator<Item = &Bwm> {
         self.places.iter().flat_map(|place| &place.floors)
-    }
-
-    /// The middle of the largest walkable face of the first room that has any.
-    pub fn standing_place(&self) -> Option<Vec3> {
-        let area = |[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).z;
-        let largest = |mesh: &Bwm| {
-            mesh.faces
-                .iter()
-                .filter(|face| face.is_walkable)
-                .map(|face| mesh.triangle(face))
-                .max_by(|a, b| area(a).total_cmp(&area(b)))
-        };
-        self.floors()
-            .find_map(largest)
-            .map(|[a, b, c]| (a + b + c) / 3.0)
     }
 
     /// Whether the room across an edge of a place's floor has the same edge, leading back.
@@ -190,6 +176,18 @@ impl Survey {
             && lineage
                 .take_while(|node| node.room.is_none())
                 .all(|node| node.visible)
+    }
+}
+
+impl Place {
+    /// Whether it has a floor that is not where, or as, it was when it was opened.
+    pub fn has_new_floor(&self) -> bool {
+        let walkable = |mesh: &Bwm| {
+            let faces = mesh.faces.iter().filter(|face| face.is_walkable);
+            Vec::from_iter(faces.map(|face| mesh.triangle(face)))
+        };
+        let now = Vec::from_iter(self.floors.iter().flat_map(walkable));
+        !now.is_empty() && self.original.as_ref().map(walkable) != Some(now)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the game would make of a module.
 
-use maquette_kotor::Library;
-use maquette_scene::Document;
+use maquette_kotor::{Library, Sources};
+use maquette_scene::{Document, Graph};
 
 use super::{Problem, Severity};
 use crate::edits::{Edit, KotorChange, KotorEdit};
@@ -12,6 +12,20 @@ pub fn check(document: &Document, library: &Library) -> Vec<Problem> {
     found.retain(|problem| {
         problem.code != "bad_room_link" || problem.severity != maquette_kotor::Severity::Error
     });
+    convert(found, library)
+}
+
+/// For a level that has nothing of the game's in it yet. Its scripts are looked for only in a game
+/// that the user has chosen.
+pub fn check_references(document: &Document, graph: &Graph) -> Vec<Problem> {
+    let library = Library::new(document, Sources::current().game);
+    convert(
+        maquette_kotor::check_references(document, graph, &library),
+        &library,
+    )
+}
+
+fn convert(found: Vec<maquette_kotor::Problem>, library: &Library) -> Vec<Problem> {
     let found = found.into_iter().map(|problem| Problem {
         severity: match problem.severity {
             maquette_kotor::Severity::Warning => Severity::Warning,

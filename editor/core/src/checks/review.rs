@@ -44,11 +44,10 @@ pub fn review(
         references::check(graph, file),
         coplanar::check(graph),
         of_ground,
-        library
-            .iter()
-            .filter(|_| is_the_games)
-            .flat_map(|library| kotor::check(document, library))
-            .collect(),
+        match library.as_ref().filter(|_| is_the_games) {
+            Some(library) => kotor::check(document, library),
+            None => kotor::check_references(document, graph),
+        },
     ];
     (found.concat(), ground)
 }

@@ -125,7 +125,7 @@ fn build(
         path,
         &BuildOptions { target },
         progress,
-        &mut |note| log.push(note),
+        &mut |note| log.extend((!log.contains(&note)).then_some(note)),
     );
     let built = built.map_err(|error| error.to_string())?;
     if let Some((game, command)) = launcher {

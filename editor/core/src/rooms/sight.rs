@@ -6,11 +6,19 @@ use glam::{Affine3A, Vec3};
 use maquette_geom::{Bvh, Ray};
 use maquette_scene::{Cancelled, Document, Form, Graph, Kind, NodeId, Progress};
 
-use super::{Footprint, Plan};
+use super::{Footprint, Hook, Plan};
 
 const EYE_HEIGHT: f32 = 1.6;
 /// How many places on a room's floor are looked from, besides its doorways.
 const FLOOR_PLACES: usize = 8;
+/// A line that passes this near to an eye in a doorway, in metres, goes through that doorway.
+const DOORWAY_REACH: f32 = 0.9;
+
+/// A line that meets no mesh for some way.
+struct Sightline {
+    ray: Ray,
+    length: f32,
+}
 
 /// Joined rooms see each other. Further ones do if the rooms between are seen, and a line from an
 /// eye in one to an eye in the other meets no mesh of a room.
@@ -44,7 +52,7 @@ pub fn suggest(
         }
     }
     bvh.update(&boxes);
-    let is_clear = |from: Vec3, to: Vec3| {
+    let look = |from: Vec3, to: Vec3| {
         let ray = Ray {
             origin: from,
             direction: (to - from).normalize_or(Vec3::X),
@@ -53,7 +61,8 @@ pub fn suggest(
             let (mesh, local_from_world) = walls[index as usize];
             mesh.hit(ray.transformed(local_from_world))
         });
-        nearest.is_none_or(|(_, distance)| distance >= from.distance(to))
+        let length = nearest.map_or(f32::INFINITY, |(_, distance)| distance);
+        (length >= from.distance(to)).then_some(Sightline { ray, length })
     };
 
     let eyes = BTreeMap::from_iter(
@@ -62,14 +71,28 @@ pub fn suggest(
             .map(|room| (room.id, eyes(&room.footprint))),
     );
     let mut links = BTreeMap::from_iter(plan.rooms.iter().map(|room| (room.id, BTreeSet::new())));
+    let neighbours = BTreeMap::from_iter(
+        plan.rooms
+            .iter()
+            .map(|room| (room.id, Vec::from_iter(plan.neighbours(room.id)))),
+    );
     for (index, room) in plan.rooms.iter().enumerate() {
         progress.report(index as f32 / plan.rooms.len() as f32)?;
-        let joined = Vec::from_iter(plan.neighbours(room.id));
-        let is_seen = |other: NodeId| {
-            joined.contains(&other)
-                || eyes[&room.id]
-                    .iter()
-                    .any(|&from| eyes[&other].iter().any(|&to| is_clear(from, to)))
+        // A cast costs as much as the rooms that it passes, and one that shows a room mostly goes
+        // on into the next. So the latest is tried before any other is made.
+        let mut latest = None::<Sightline>;
+        let mut is_seen = |other: NodeId| {
+            let hooks = plan
+                .room(other)
+                .map_or(&[][..], |room| &room.footprint.hooks);
+            let is_entered = |line: &Sightline| hooks.iter().any(|hook| line.passes(hook));
+            if neighbours[&room.id].contains(&other) || latest.as_ref().is_some_and(is_entered) {
+                return true;
+            }
+            let line = eyes[&room.id]
+                .iter()
+                .find_map(|&from| eyes[&other].iter().find_map(|&to| look(from, to)));
+            line.map(|line| latest = Some(line)).is_some()
         };
         // A room with no hooks may be open on any side.
         let seen = if room.footprint.hooks.is_empty() {
@@ -78,7 +101,7 @@ pub fn suggest(
                 .filter(|&other| is_seen(other))
                 .collect()
         } else {
-            plan.spread(room.id, is_seen)
+            spread(&neighbours, room.id, is_seen)
         };
         for other in seen.into_iter().filter(|&other| other != room.id) {
             links.entry(room.id).or_default().insert(other);
@@ -86,6 +109,36 @@ pub fn suggest(
         }
     }
     Ok(links)
+}
+
+impl Sightline {
+    /// Whether it goes through a doorway, and a little way beyond.
+    fn passes(&self, hook: &Hook) -> bool {
+        let eye = hook.at + Vec3::Z * EYE_HEIGHT;
+        self.ray
+            .hit_plane(eye, hook.outward)
+            .is_some_and(|distance| {
+                (0.0..self.length - 0.1).contains(&distance)
+                    && self.ray.at(distance).distance(eye) < DOORWAY_REACH
+            })
+    }
+}
+
+/// A room, and those that can be reached from it through rooms that `admits` accepts.
+fn spread(
+    neighbours: &BTreeMap<NodeId, Vec<NodeId>>,
+    start: NodeId,
+    mut admits: impl FnMut(NodeId) -> bool,
+) -> Vec<NodeId> {
+    let (mut reached, mut tried) = (Vec::new(), BTreeSet::from([start]));
+    // Depth first, so that one direction is followed to its end before the next.
+    let mut pending = vec![start];
+    while let Some(room) = pending.pop() {
+        reached.push(room);
+        let onward = neighbours[&room].iter().copied();
+        pending.extend(onward.filter(|&other| tried.insert(other) && admits(other)));
+    }
+    reached
 }
 
 fn eyes(footprint: &Footprint) -> Vec<Vec3> {
@@ -98,4 +151,39 @@ fn eyes(footprint: &Footprint) -> Vec<Vec3> {
         .chain(floor)
         .map(|place| place + Vec3::Z * EYE_HEIGHT)
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use maquette_geom::{Solid, Transform};
+    use maquette_scene::{Instance, Mesh, MeshSource, Node, Position, Reader, Resource, Workspace};
+
+    use super::*;
+
+    #[test]
+    fn corridors_in_a_row_see_each_other_as_far_as_a_wall() {
+        let mut document = Document::new(Workspace::Level, "Row");
+        let rooms = document.alter(|tx| {
+            let file = Reader::NATIVE.prefab("sample:station/corridor".as_ref(), None);
+            let kind = Kind::Instance(Instance::new(
+                tx.add_resource(Resource::Prefab(file.unwrap())),
+            ));
+            let rooms = Vec::from_iter((0..30).map(|step| {
+                let mut node = Node::new("Corridor", kind.clone())
+                    .with_transform(Transform::at(Vec3::X * 8.0 * step as f32));
+                node.room = Some(Default::default());
+                tx.insert(Position::LastIn(NodeId::ROOT), node).unwrap()
+            }));
+            let mut wall = Node::new(
+                "Wall",
+                Kind::Mesh(Mesh::new(MeshSource::Solid(Solid::Cube))),
+            );
+            wall.transform.scale = Vec3::new(0.1, 8.0, 8.0);
+            tx.insert(Position::LastIn(rooms[20]), wall).unwrap();
+            rooms
+        });
+        let links = suggest(&document, &Progress::default()).unwrap();
+        assert_eq!(links[&rooms[0]], rooms[1..=20].iter().copied().collect());
+        assert_eq!(links[&rooms[29]], rooms[20..29].iter().copied().collect());
+    }
 }

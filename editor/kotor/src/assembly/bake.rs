@@ -3,79 +3,50 @@
 //! Each triangle has a square of the lightmap to itself, with its corners at the middles of three
 //! corner texels. The whole square is filled from the triangle's plane, so no filter can bleed.
 //! The light is the editor's: ambient, suns and lamps, with no shadows. Colours that the game has no
-//! place for, such as tints and those of vertices, go into the lightmap too.
+//! place for, such as tints and those of vertices, go into the lightmap too. So does a glow, but a
+//! lightmap can only darken a texture, so the texture of a surface that glows is brightened first.
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use glam::{Affine3A, UVec2, Vec2, Vec3, uvec2};
-use maquette_geom::{Aabb, Alpha, Bitmap, Color, Texture, TriMesh, Wrap};
-use maquette_scene::{Form, Slot, Value};
+use glam::{Affine3A, DVec4, UVec2, Vec2, Vec3, uvec2};
+use maquette_geom::{Aabb, Alpha, Bitmap, Color, Texture, Wrap};
+use maquette_scene::Slot;
 
-use super::{Job, Packer};
-use crate::{
-    fields::{AMBIENT, Fields},
-    formats::{Channel, Fault, Model, ModelMesh, ResType, Vertices, write_tga},
+use super::{
+    Job, Packer,
+    light::{GAMMA, Light},
+    surface::Surface,
 };
+use crate::formats::{Channel, Fault, Model, ModelMesh, ResType, Vertices, write_tga};
 
 const LARGEST_PAGE: u32 = 512;
 const LARGEST_TEXTURE: u32 = 2048;
 /// Near a lamp, a triangle has this many texels to the metre, up to a square of this side.
 const TEXELS_PER_METRE: f32 = 3.0;
 const LARGEST_SQUARE: u32 = 16;
-const GAMMA: f32 = 2.2;
-/// The editor's own key light goes round with the camera, and a baked one cannot.
-const KEY_LIGHT: Vec3 = Vec3::new(0.36, -0.48, 0.8);
 const LIGHTMAP_TXI: &str = "islightmap 1\r\ncompresstexture 0\r\nmipmap 0\r\ndownsamplemax 0\r\n";
 
-struct Surface {
-    name: String,
-    /// In the room's space.
-    mesh: TriMesh,
-    color: Color,
-    texture: Texture,
-}
-
-/// Every colour is linear.
-struct Light {
-    ambient: Vec3,
-    /// The way to each, and its colour.
-    suns: Vec<(Vec3, Vec3)>,
-    /// Where each is, its radius and its colour.
-    lamps: Vec<(Vec3, f32, Vec3)>,
+/// How a surface's colour and glow are shared between its texture and its lightmap.
+#[derive(Clone, Copy, PartialEq)]
+struct Glow {
+    color: Vec3,
+    emission: Vec3,
+    /// The mean of the texture, at which the product is exact.
+    mean: Vec3,
 }
 
 /// A triangle, and the coordinates of its corners in a lightmap.
 type Mapped = (usize, [Vec2; 3]);
 
+/// Returns the index of each part that it adds, with the node that the part was made from.
 pub fn add_meshes(
     job: &Job,
     packer: &mut Packer,
-    parts: &[Slot],
+    surfaces: &[Surface],
     room_from_world: Affine3A,
     model: &mut Model,
-) -> Result<(), Fault> {
-    let mut surfaces = Vec::new();
-    for placed in parts.iter().map(|&slot| &job.survey.graph[slot]) {
-        for form in placed.forms() {
-            if let Form::Mesh {
-                mesh,
-                world_from_local,
-                color,
-                texture,
-            } = form
-            {
-                let mesh = mesh
-                    .transformed(room_from_world * *world_from_local)
-                    .map_err(Fault::new)?;
-                surfaces.push(Surface {
-                    name: placed.node.name.clone(),
-                    mesh,
-                    color: *color,
-                    texture: texture.clone().unwrap_or_else(Texture::blank),
-                });
-            }
-        }
-    }
+) -> Result<Vec<(usize, Slot)>, Fault> {
+    let glows = Vec::from_iter(surfaces.iter().map(Glow::of));
     // For each surface and lightmap, the triangles that use it.
     let mut groups = BTreeMap::<(usize, String), Vec<Mapped>>::new();
     let light = Light::of(job, room_from_world);
@@ -120,8 +91,8 @@ pub fn add_meshes(
         while let Some((side, surface, triangle)) = squares.next_if(|_| used < size * size) {
             let corner = uvec2(even_bits(used), even_bits(used >> 1));
             for texel in (0..side * side).map(|index| uvec2(index % side, index / side)) {
-                let color =
-                    surfaces[surface].shade(&light, triangle, texel.as_vec2() / (side - 1) as f32);
+                let along = texel.as_vec2() / (side - 1) as f32;
+                let color = surfaces[surface].shade(&light, glows[surface], triangle, along);
                 let at = 4 * ((corner.y + texel.y) * size + corner.x + texel.x) as usize;
                 rgba[at..at + 4].copy_from_slice(&color.0);
             }
@@ -142,51 +113,72 @@ pub fn add_meshes(
         });
     }
 
-    let mut textures = Vec::<(&Texture, String)>::new();
+    let (mut textures, mut added) = (Vec::<(&Texture, Option<Glow>, String)>::new(), Vec::new());
     for ((surface, lightmap), triangles) in groups {
-        let surface = &surfaces[surface];
-        let is_same = |known: &Texture| {
+        let (surface, glow) = (&surfaces[surface], glows[surface]);
+        let known = textures.iter().find(|(known, known_glow, _)| {
             Arc::ptr_eq(&known.bitmap, &surface.texture.bitmap)
-                && known.sampling == surface.texture.sampling
-        };
-        let known = textures
-            .iter()
-            .find(|(known, _)| is_same(known))
-            .map(|(_, name)| name.clone());
-        let texture = known.unwrap_or_else(|| {
-            textures
-                .push_mut((&surface.texture, put_texture(packer, &surface.texture)))
-                .1
-                .clone()
+                && (known.sampling, *known_glow) == (surface.texture.sampling, glow)
+        });
+        let texture = known.map(|(.., name)| name.clone()).unwrap_or_else(|| {
+            let name = put_texture(packer, &surface.texture, glow);
+            textures.push((&surface.texture, glow, name.clone()));
+            name
         });
         for triangles in triangles.chunks(ModelMesh::MOST_VERTICES / 3) {
             let mut mesh = surface.model_mesh(triangles)?;
             mesh.set_texture(&texture);
             mesh.set_lightmap(&lightmap);
-            mesh.set_transparent(
-                surface.texture.sampling.alpha == Alpha::Blend || !surface.color.is_opaque(),
-            );
+            mesh.set_transparent(surface.is_transparent());
             let stem = String::from_iter(
-                surface
+                job.survey.graph[surface.slot]
+                    .node
                     .name
                     .chars()
                     .filter(char::is_ascii_alphanumeric)
                     .take(20),
             );
             let name = format!("{stem}_{}", model.parts().len());
+            added.push((model.parts().len(), surface.slot));
             model
                 .add_part(&name, Some(mesh))
                 .set_constant(Channel::Alpha, &[surface.color.to_unit().w]);
         }
     }
-    Ok(())
+    Ok(added)
+}
+
+impl Glow {
+    /// `None` if it does not glow, or has a lightmap of its own, which the editor adds the glow to.
+    fn of(Surface { color, texture, .. }: &Surface) -> Option<Self> {
+        (texture.glows() && texture.lightmap.is_none()).then(|| {
+            let texels = texture.bitmap.rgba().as_chunks().0;
+            let sum = texels
+                .iter()
+                .map(|&texel| Color(texel).to_unit().as_dvec4())
+                .sum::<DVec4>();
+            Self {
+                color: color.to_unit().truncate(),
+                emission: texture.emission.to_unit().truncate(),
+                mean: (sum / texels.len() as f64).as_vec4().truncate(),
+            }
+        })
+    }
+
+    /// What is packed in place of a texel. White stays white.
+    fn texel(self, texel: Vec3) -> Vec3 {
+        let brightest = (self.color + self.emission).clamp(Vec3::splat(1e-4), Vec3::ONE);
+        ((texel * self.color + self.emission) / brightest).min(Vec3::ONE)
+    }
+
+    /// What the lightmap has where some light falls.
+    fn lightmap(self, falling: Vec3) -> Vec3 {
+        let seen = (self.mean * self.color * falling + self.emission).min(Vec3::ONE);
+        seen / self.texel(self.mean).max(Vec3::splat(1e-4))
+    }
 }
 
 impl Surface {
-    fn corners(&self, triangle: usize) -> [Vec3; 3] {
-        self.mesh.corners(triangle as u32)
-    }
-
     fn normals(&self, triangle: usize) -> [Vec3; 3] {
         let [a, b, c] = self.corners(triangle);
         let flat = (b - a).cross(c - a).normalize_or(Vec3::Z);
@@ -199,7 +191,7 @@ impl Surface {
     }
 
     /// `along` is the share of the second corner and of the third, which may add up to over 1.
-    fn shade(&self, light: &Light, triangle: usize, along: Vec2) -> Color {
+    fn shade(&self, light: &Light, glow: Option<Glow>, triangle: usize, along: Vec2) -> Color {
         let mix = |[a, b, c]: [Vec3; 3]| a + (b - a) * along.x + (c - a) * along.y;
         let colors = self.mesh.triangles()[triangle].map(|corner| {
             self.mesh
@@ -213,9 +205,10 @@ impl Surface {
                 mix(self.normals(triangle)).normalize_or(Vec3::Z),
             )
             .powf(GAMMA.recip());
-        let lit = (falling + self.texture.emission.to_unit().truncate())
-            * mix(colors)
-            * self.color.to_unit().truncate();
+        let lit = match glow {
+            Some(glow) => glow.lightmap(falling * mix(colors)),
+            None => falling * mix(colors) * self.color.to_unit().truncate(),
+        };
         Color::from_unit(lit.extend(1.0))
     }
 
@@ -247,58 +240,6 @@ impl Surface {
 }
 
 impl Light {
-    fn of(job: &Job, room_from_world: Affine3A) -> Self {
-        let linear = |color: Color| color.to_unit().truncate().powf(GAMMA);
-        let (mut suns, mut lamps) = (Vec::new(), Vec::new());
-        for placed in job.survey.entities().filter(|placed| {
-            placed.visible && (placed.node.is_a("sun") || placed.node.is_a("point_light"))
-        }) {
-            let value = |key| placed.node.class()?.value(&placed.node, key);
-            let (Some(Value::Color(color)), Some(Value::Number(strength))) =
-                (value("colour"), value("strength"))
-            else {
-                continue;
-            };
-            let (frame, color) = (
-                room_from_world * placed.world_from_node,
-                linear(color) * strength as f32,
-            );
-            match value("radius") {
-                Some(Value::Number(radius)) => {
-                    lamps.push((frame.translation.into(), radius as f32, color))
-                }
-                _ => suns.push((
-                    frame.transform_vector3(Vec3::NEG_Y).normalize_or(Vec3::Z),
-                    color,
-                )),
-            }
-        }
-        let has_lights = !suns.is_empty() || !lamps.is_empty();
-        let ambient = match job.document.root().fields.get(AMBIENT) {
-            Some(&Value::Color(color)) => linear(color),
-            _ if has_lights => linear(Color::rgb(0x6A7080)),
-            _ => Vec3::splat(0.4),
-        };
-        suns.extend((!has_lights).then_some((KEY_LIGHT, ambient * 1.5)));
-        Self {
-            ambient,
-            suns,
-            lamps,
-        }
-    }
-
-    fn at(&self, point: Vec3, normal: Vec3) -> Vec3 {
-        let suns = self
-            .suns
-            .iter()
-            .map(|&(towards, color)| color * normal.dot(towards).max(0.0));
-        let lamps = self.lamps.iter().map(|&(at, radius, color)| {
-            let fade = (1.0 - at.distance(point) / radius.max(1e-4)).max(0.0);
-            color * fade * fade * normal.dot((at - point).normalize_or(normal)).max(0.0)
-        });
-        self.ambient * (0.75 + 0.35 * normal.dot(KEY_LIGHT)) + suns.chain(lamps).sum::<Vec3>()
-    }
-
     /// Away from lamps the light changes evenly across a triangle, and four texels hold it.
     fn side_for(&self, corners: [Vec3; 3]) -> u32 {
         let bounds = Aabb::from_points(corners);
@@ -331,7 +272,15 @@ fn put_texture(
     Texture {
         bitmap, sampling, ..
     }: &Texture,
+    glow: Option<Glow>,
 ) -> String {
+    let brightened = glow.map(|glow| {
+        recoloured(bitmap, |texel| {
+            let texel = texel.to_unit();
+            Color::from_unit(glow.texel(texel.truncate()).extend(texel.w))
+        })
+    });
+    let bitmap = brightened.as_ref().unwrap_or(bitmap);
     let (old, texels) = (bitmap.size().as_u64vec2(), bitmap.rgba().as_chunks::<4>().0);
     let size = bitmap
         .size()

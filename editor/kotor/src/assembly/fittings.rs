@@ -110,7 +110,7 @@ impl Fittings {
                     continue;
                 };
                 let (name, frame) = (
-                    packer.fresh_name("tpad", &[ResType::MDL]),
+                    packer.fresh_name("tpad", &[ResType::MDL, ResType::MDX]),
                     job.survey.hook(own).frame() * Affine3A::from_rotation_z(-FRAC_PI_2),
                 );
                 add(
@@ -163,6 +163,13 @@ impl Fittings {
             job.survey.places[id.0].is_new && job.survey.hook(id).at.distance(at) < DOOR_REACH
         })
         .collect()
+    }
+
+    /// Whether a door stands where a new room has been joined on.
+    pub fn is_at_new_join(job: &Job, door: Vec3) -> bool {
+        job.survey.joins.iter().flatten().any(|&id| {
+            job.survey.places[id.0].is_new && job.survey.hook(id).at.distance(door) < DOOR_REACH
+        })
     }
 
     /// The unjoined hooks that are to be closed by a door that does not open.

@@ -10,10 +10,11 @@ use crate::{
     fields::{BLUEPRINT, Fields, text},
     formats::{Datum, DoorHook, Gff, Lyt, ResType, Struct},
     module::{
-        instances::{LISTS, List, Pose, SPAWN_POINTS, yaw_of},
+        instances::{LISTS, List, Pose, SPAWN_POINTS, blueprint_of, is_transition, yaw_of},
         objects::outline_height,
         properties::new_music,
     },
+    side_file::Item,
 };
 
 /// How far a curved outline may be from the polygon that is stored, in metres.
@@ -84,6 +85,14 @@ pub fn update(
             {
                 entity.give_blueprint(packer, kind, fittings.blueprint(job, &hooks));
             }
+            entity.inherit(job, list, is_new, &mut entry);
+            if list.pose == Pose::Doorway && !is_new {
+                entity.unseal(job, packer);
+            }
+            if let Some(placed) = entity.placed {
+                let blueprint = entity.node.text(BLUEPRINT).unwrap_or_default();
+                packer.record(&placed.address, Item::Object(blueprint.to_owned()));
+            }
             if let Some(&(place, _)) = hooks.first() {
                 layout.door_hooks.push(DoorHook {
                     room: layout.rooms[job.survey.places[place].index as usize]
@@ -98,7 +107,7 @@ pub fn update(
             list.update(&mut entry, &entity.node, entity.world);
             if let Some(placed) = entity.placed.filter(|_| list.outline().is_some()) {
                 update_outline(job, list, placed, &mut entry);
-                update_spawn_points(job, placed, stood, &mut entry);
+                update_spawn_points(job, packer, placed, stood, &mut entry);
             }
             entries.push(entry);
         }
@@ -164,6 +173,57 @@ impl<'a> Wanted<'a> {
         }
     }
 
+    /// Takes from a blueprint that it has just been given what the game reads from the entry alone.
+    fn inherit(&mut self, job: &Job, list: &List, is_new: bool, entry: &mut Struct) {
+        let before = list.node(entry);
+        let Some(name) = blueprint_of(&self.node).filter(|name| {
+            is_new
+                || blueprint_of(&before).as_ref() != Some(name)
+                || list.has_own_tag(&self.node) != list.has_own_tag(&before)
+        }) else {
+            return;
+        };
+        let blueprint = job
+            .library
+            .gff(&name)
+            .map(|gff| gff.root)
+            .unwrap_or_default();
+        if list.has_own_tag(&self.node) && self.node.text("tag").is_none() {
+            let tag = Some(blueprint.text("Tag")).filter(|tag| !tag.is_empty());
+            self.node.set("tag", text(tag.unwrap_or(name.stem())));
+        }
+        if name.kind() == ResType::UTW && blueprint_of(&before).is_none() {
+            let labels = "LocalizedName Description Appearance HasMapNote MapNote MapNoteEnabled";
+            for label in labels.split(' ') {
+                if let Some(datum) = blueprint.get(label) {
+                    entry.set(label, datum.clone());
+                }
+            }
+            for (key, value) in list.node(entry).fields {
+                self.node.fields.entry(key).or_insert(value);
+            }
+        }
+    }
+
+    /// Lets the door that closed an unjoined doorway open, now that a room is joined on there.
+    fn unseal(&self, job: &Job, packer: &mut Packer) {
+        let Some(name) = blueprint_of(&self.node).filter(|name| {
+            job.library.held(name).is_some()
+                && Fittings::is_at_new_join(job, self.world.translation.into())
+                && crate::instances_of(job.document, name).len() == 1
+        }) else {
+            return;
+        };
+        if let Some(mut door) = job
+            .library
+            .gff(&name)
+            .filter(|door| door.root.float("Static") != 0.0)
+        {
+            door.root.set("Static", Datum::U8(0));
+            packer.replace(name, door.write());
+        }
+    }
+
     /// Packs a blueprint of its own for it: a copy of its kit's door, or one made from its fields.
     fn give_blueprint(&mut self, packer: &mut Packer, kind: ResType, from_kit: Option<Gff>) {
         let role = templates::role_of(kind);
@@ -203,7 +263,7 @@ impl<'a> Wanted<'a> {
         }
         packer.add(kind.named(&name), blueprint.write());
         self.node.set(BLUEPRINT, text(name));
-        if [ResType::UTD, ResType::UTW].contains(&kind) || self.node.has("leads_to") {
+        if [ResType::UTD, ResType::UTW].contains(&kind) || is_transition(&self.node) {
             self.node.set("tag", text(tag));
         }
     }
@@ -284,7 +344,13 @@ fn update_outline(job: &Job, list: &List, entity: &Placed, entry: &mut Struct) {
 }
 
 /// `stood` is where the encounter was, which its points were measured from when it was opened.
-fn update_spawn_points(job: &Job, encounter: &Placed, stood: Vec3, entry: &mut Struct) {
+fn update_spawn_points(
+    job: &Job,
+    packer: &mut Packer,
+    encounter: &Placed,
+    stood: Vec3,
+    entry: &mut Struct,
+) {
     let graph = &job.survey.graph;
     let inside = graph
         .find(&encounter.address)
@@ -304,6 +370,9 @@ fn update_spawn_points(job: &Job, encounter: &Placed, stood: Vec3, entry: &mut S
             point.world.translation =
                 Vec3::select(now.cmpeq((before - stood) + stood), before, now).into();
             SPAWN_POINTS.update(&mut entry, &point.node, point.world);
+            if let Some(placed) = point.placed {
+                packer.record(&placed.address, Item::Object(String::new()));
+            }
             entry
         });
     let points = Vec::from_iter(points);

@@ -3,12 +3,13 @@
 use glam::{UVec2, Vec2, Vec3, vec2};
 use maquette_geom::{Aabb, Bitmap, Color};
 
-use super::{Job, Packer};
-use crate::formats::{Datum, ResType, Struct, write_tga};
+use super::{Job, Packer, Purpose};
+use crate::{
+    formats::{Datum, Game, Lyt, ResType, Struct, write_tga},
+    survey::Place,
+};
 
 const SIZE: UVec2 = UVec2::new(512, 256);
-/// The part of the picture that the game shows, of which map points are fractions.
-const SHOWN: Vec2 = vec2(435.0, 256.0);
 /// In metres.
 const MARGIN: f32 = 5.0;
 /// The background, the floor and its edge.
@@ -18,6 +19,36 @@ const LOADING_COLORS: [Color; 3] = [
     Color::rgb(0x16294A),
     Color::rgb(0x3F6CB0),
 ];
+
+/// Draws a module's map again if its floors have changed, unless the map is somebody's artwork.
+pub fn refresh(job: &Job, packer: &mut Packer, module: &str, are: &mut Struct) {
+    let places = &job.survey.places;
+    let rooms = job
+        .area
+        .layout
+        .rooms
+        .iter()
+        .filter(|room| room.model != Lyt::GAP);
+    let is_changed = places.iter().any(Place::has_new_floor) || places.len() < rooms.count();
+    if !is_changed || are.inner("Map").is_none() {
+        return;
+    }
+    let picture = job
+        .library
+        .without_overrides()
+        .picture(&format!("lbl_map{}", job.area.name));
+    let is_drawn_here = picture.is_some_and(|picture| {
+        let mut texels = picture.bitmap.rgba().as_chunks().0.iter();
+        texels.all(|&texel| MAP_COLORS.contains(&Color(texel)))
+    });
+    if is_drawn_here {
+        draw(job, packer, module, are);
+    } else if job.purpose == Purpose::Build {
+        packer.warn(
+            "the floors have changed, and the minimap is still the one that came with the area",
+        );
+    }
+}
 
 pub fn draw(job: &Job, packer: &mut Packer, module: &str, are: &mut Struct) {
     let walkable = job.survey.floors().flat_map(|mesh| {
@@ -32,9 +63,10 @@ pub fn draw(job: &Job, packer: &mut Packer, module: &str, are: &mut Struct) {
     }
     let bounds =
         Aabb::from_points(triangles.iter().flatten().copied()).expanded(Vec3::splat(MARGIN));
+    let shown = shown(job.game);
     let extent = bounds.size().truncate();
-    let scale = (SHOWN / extent).min_element();
-    let top_left = vec2(0.0, (SHOWN.y - extent.y * scale) * 0.5);
+    let scale = (shown / extent).min_element();
+    let top_left = vec2(0.0, (shown.y - extent.y * scale) * 0.5);
     // North is -Y, so the greatest X is on the left.
     let pixel = |at: Vec3| top_left + vec2(bounds.max.x - at.x, at.y - bounds.min.y) * scale;
 
@@ -77,10 +109,13 @@ pub fn draw(job: &Job, packer: &mut Packer, module: &str, are: &mut Struct) {
     ] {
         if name.len() <= crate::formats::ResName::LONGEST {
             let rgba = Vec::from_iter(shades.iter().map(|&shade| colors[shade].0)).into_flattened();
-            packer.add(
-                ResType::TGA.named(&name),
-                write_tga(&Bitmap::new(SIZE, rgba).expect("it has all its pixels")),
-            );
+            let tga = write_tga(&Bitmap::new(SIZE, rgba).expect("it has all its pixels"));
+            let name = ResType::TGA.named(&name);
+            if job.area.are.is_none() {
+                packer.add(name, tga);
+            } else if colors == MAP_COLORS {
+                packer.replace(name, tga);
+            }
         }
     }
     let corners = [
@@ -90,10 +125,40 @@ pub fn draw(job: &Job, packer: &mut Packer, module: &str, are: &mut Struct) {
     if let Some(Datum::Struct(map)) = are.get_mut("Map") {
         map.set("NorthAxis", Datum::I32(1));
         for (number, corner) in (1..).zip(corners) {
-            for (kind, point) in [("World", corner.truncate()), ("Map", pixel(corner) / SHOWN)] {
+            for (kind, point) in [("World", corner.truncate()), ("Map", pixel(corner) / shown)] {
                 map.set(&format!("{kind}Pt{number}X"), Datum::F32(point.x));
                 map.set(&format!("{kind}Pt{number}Y"), Datum::F32(point.y));
             }
         }
+    }
+}
+
+/// Keeps the map of a module from the other game in step with its picture, which comes along.
+pub fn convert(job: &Job, packer: &mut Packer, are: &mut Struct) {
+    let source = if job.game == Game::K1 {
+        Game::K2
+    } else {
+        Game::K1
+    };
+    if let Some(Datum::Struct(map)) = are.get_mut("Map") {
+        for label in ["MapPt1X", "MapPt2X"] {
+            let pixels = map.float(label) * shown(source).x;
+            map.set(label, Datum::F32(pixels / shown(job.game).x));
+        }
+    }
+    let picture = job
+        .library
+        .without_overrides()
+        .picture(&format!("lbl_map{}", job.area.name));
+    for file in picture.iter().flat_map(|picture| &picture.files) {
+        packer.add(file.name.clone(), file.bytes.clone());
+    }
+}
+
+/// The part of the picture that a game shows, in pixels, of which map points are fractions.
+fn shown(game: Game) -> Vec2 {
+    match game {
+        Game::K1 => vec2(440.0, 256.0),
+        Game::K2 => SIZE.as_vec2(),
     }
 }

@@ -1,19 +1,30 @@
 //! The rooms' models: the game's own, moved and edited, with the level's other meshes added.
 
-use std::{borrow::Cow, collections::BTreeSet};
+use std::{borrow::Cow, collections::BTreeMap};
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use maquette_scene::{Address, Document, Kind, NodeId, Resource, Slot};
 
-use super::{Job, Packer, Purpose, bake};
+use super::{Job, Packer, Purpose, bake, surface::Surface};
 use crate::{
     fields::{Fields, IS_DEFERRED, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, ROOM},
     formats::{Blob, Bwm, Game, Model, Placement, ResName, ResType},
     library::Shelf,
     look::Look,
     module::Stopped,
+    side_file::Item,
     survey::Place,
 };
+
+/// What a room's model is to be made of.
+pub struct RoomModel<'a> {
+    place: &'a Place,
+    entry: &'a Placement,
+    base: Option<Base<'a>>,
+    edits: Edits,
+    /// What the level adds to the base.
+    pub surfaces: Vec<Surface>,
+}
 
 /// The model of the game's that a room starts from.
 struct Base<'a> {
@@ -30,8 +41,8 @@ struct Edits {
     moved: Vec<(usize, Vec3, Quat)>,
     /// The parts that are changed in other ways. They are hidden, and drawn anew.
     replaced: Vec<usize>,
-    /// The nodes that the model still stands for.
-    kept: BTreeSet<Slot>,
+    /// The nodes that the model still stands for, with the indices and names of their parts.
+    kept: BTreeMap<Slot, (usize, String)>,
 }
 
 /// The game of the first of its models that a document has.
@@ -44,101 +55,143 @@ pub fn usual_game(document: &Document) -> Game {
         });
     files
         .filter_map(|file| {
-            Game::of_model(&kept(file, &ResType::MDL.named(file.root().text(MODEL)?))?.1)
+            Game::of_model(&model_file(
+                file,
+                &ResType::MDL.named(file.root().text(MODEL)?),
+            )?)
         })
         .next()
         .unwrap_or_default()
 }
 
-/// Packs a room's model if it has changed, and then returns the position of its walkmesh's part.
-pub fn write_room(
-    job: &Job,
-    packer: &mut Packer,
-    place: &Place,
-    entry: &Placement,
-    floor: Option<&Bwm>,
-    is_reshaped: bool,
-) -> Result<Option<Vec3>, Stopped> {
-    let room_from_world = Affine3A::from_translation(-entry.position);
-    let base = place.parts.iter().find_map(|&slot| Base::at(job, slot));
-    let edits = base
-        .as_ref()
-        .map(|base| base.edits(job))
-        .unwrap_or_default();
-    let added = Vec::from_iter(
-        place
-            .parts
-            .iter()
-            .copied()
-            .filter(|&slot| job.survey.is_scenery(slot) && !edits.kept.contains(&slot)),
-    );
-    let is_in_place = base
-        .as_ref()
-        .is_some_and(|base| (room_from_world * base.world).abs_diff_eq(Affine3A::IDENTITY, 1e-5));
-    let is_edited =
-        !(is_in_place && edits.moved.is_empty() && edits.replaced.is_empty() && added.is_empty());
-    let is_changed = place.is_new || is_edited || is_reshaped || job.is_converted;
-    let is_absent = job.area.lone.is_some() && !job.library.has(&ResType::MDL.named(&entry.model));
-    if (is_absent || !is_changed) && job.purpose == Purpose::Save {
-        return Ok(None);
+impl<'a> RoomModel<'a> {
+    pub fn of(job: &'a Job, place: &'a Place, entry: &'a Placement) -> Result<Self, Stopped> {
+        let base = place.parts.iter().find_map(|&slot| Base::at(job, slot));
+        let edits = base
+            .as_ref()
+            .map(|base| base.edits(job))
+            .unwrap_or_default();
+        let parts = place.parts.iter().copied();
+        let added =
+            parts.filter(|&slot| job.survey.is_scenery(slot) && !edits.kept.contains_key(&slot));
+        let surfaces = Surface::all(job, &Vec::from_iter(added), entry.position)
+            .map_err(|fault| unwritable(place, fault))?;
+        Ok(Self {
+            place,
+            entry,
+            base,
+            edits,
+            surfaces,
+        })
     }
-    let failed = |cause: String| Stopped(format!("“{}” cannot be written: {cause}", place.title));
-    let mut model = Model::new(job.game, &entry.model);
-    if let Some(base) = &base {
-        let file = base.loaded.as_ref().map_or_else(
-            || Look::plain(base.name).document(job.library).map(Cow::Owned),
-            |&(file, _)| Ok(Cow::Borrowed(file)),
-        );
-        let read = file.and_then(|file| read(job, packer, &file, place.is_new));
-        model = match read {
-            Ok(model) if is_changed || model.game != job.game => model,
-            Ok(_) => return Ok(None),
-            Err(cause) if place.is_new => return Err(failed(cause)),
-            Err(cause) => {
-                packer.warn(format!(
-                    "the model of “{}” is not written, since {cause}",
-                    place.title
-                ));
-                return Ok(None);
-            }
+
+    /// Packs the model if it has changed, and then returns the position of its walkmesh's part.
+    pub fn write(
+        &self,
+        job: &Job,
+        packer: &mut Packer,
+        floor: Option<&Bwm>,
+        is_reshaped: bool,
+    ) -> Result<Option<Vec3>, Stopped> {
+        let Self {
+            place,
+            entry,
+            edits,
+            ..
+        } = self;
+        let name = entry.model.to_ascii_lowercase();
+        let record = |packer: &mut Packer, slot: Slot, index: usize, part: &str| {
+            let item = Item::Part {
+                model: name.clone(),
+                index,
+                name: part.to_owned(),
+            };
+            packer.record(&job.survey.graph[slot].address, item);
         };
-        for &(part, position, orientation) in &edits.moved {
-            model
-                .parts_mut()
-                .get_mut(part)
-                .into_iter()
-                .for_each(|part| part.set_place(position, orientation));
+        for (&slot, (index, part)) in &edits.kept {
+            record(packer, slot, *index, part);
         }
-        for &part in &edits.replaced {
-            model
-                .parts_mut()
-                .get_mut(part)
-                .into_iter()
-                .flat_map(|part| &mut part.mesh)
-                .for_each(|mesh| mesh.set_drawn(false));
+
+        let room_from_world = Affine3A::from_translation(-entry.position);
+        let is_in_place = self.base.as_ref().is_some_and(|base| {
+            (room_from_world * base.world).abs_diff_eq(Affine3A::IDENTITY, 1e-5)
+        });
+        let is_edited = place.is_new
+            || is_reshaped
+            || !(is_in_place
+                && edits.moved.is_empty()
+                && edits.replaced.is_empty()
+                && self.surfaces.is_empty());
+        let is_changed = is_edited || job.is_converted;
+        let is_absent = job.area.lone.is_some() && !job.library.has(&ResType::MDL.named(&name));
+        if (is_absent || !is_changed) && job.purpose == Purpose::Save {
+            return Ok(None);
         }
-        if !put(&mut model, room_from_world * base.world) {
-            return Err(failed(
-                "its model is stretched unevenly, and is not loaded".to_owned(),
-            ));
+        let mut model = Model::new(job.game, &entry.model);
+        if let Some(base) = &self.base {
+            let read = base
+                .file(job, is_edited)
+                .and_then(|file| read(job, packer, &file, place.is_new));
+            model = match read {
+                Ok(model) if is_changed || model.game != job.game => model,
+                Ok(_) => return Ok(None),
+                Err(cause) if place.is_new => return Err(unwritable(place, cause)),
+                Err(cause) => {
+                    packer.warn(format!(
+                        "the model of “{}” is not written, since {cause}",
+                        place.title
+                    ));
+                    return Ok(None);
+                }
+            };
+            edits.apply(&mut model);
+            if !put(&mut model, room_from_world * base.world) {
+                return Err(unwritable(
+                    place,
+                    "its model is stretched unevenly, and is not loaded",
+                ));
+            }
+        }
+        if place.is_new {
+            model.rename(&entry.model);
+        }
+        let added = bake::add_meshes(job, packer, &self.surfaces, room_from_world, &mut model)
+            .map_err(|fault| unwritable(place, fault))?;
+        for (index, slot) in added {
+            record(packer, slot, index, model.name_of(&model.parts()[index]));
+        }
+        let floor = floor.filter(|_| is_reshaped || place.is_new || !is_in_place);
+        let position = floor
+            .map(|floor| model.set_walkmesh(floor, room_from_world))
+            .transpose()
+            .map_err(|fault| unwritable(place, fault))?;
+        packer.put_model(&entry.model, model);
+        Ok(position)
+    }
+}
+
+impl Edits {
+    fn apply(&self, model: &mut Model) {
+        let parts = model.parts_mut();
+        for &(part, position, orientation) in &self.moved {
+            if let Some(part) = parts.get_mut(part) {
+                part.set_place(position, orientation);
+            }
+        }
+        for &part in &self.replaced {
+            if let Some(mesh) = parts.get_mut(part).and_then(|part| part.mesh.as_mut()) {
+                mesh.set_drawn(false);
+            }
         }
     }
-    if place.is_new {
-        model.rename(&entry.model);
-    }
-    bake::add_meshes(job, packer, &added, room_from_world, &mut model)
-        .map_err(|fault| failed(fault.to_string()))?;
-    let floor = floor.filter(|_| is_reshaped || place.is_new || !is_in_place);
-    let position = floor
-        .map(|floor| model.set_walkmesh(floor, room_from_world))
-        .transpose()
-        .map_err(|fault| failed(fault.to_string()))?;
-    packer.put_model(&entry.model, model);
-    Ok(position)
+}
+
+fn unwritable(place: &Place, cause: impl std::fmt::Display) -> Stopped {
+    Stopped(format!("“{}” cannot be written: {cause}", place.title))
 }
 
 /// The model that a document is of. Its textures are packed, if players would not have them, and
-/// those of a new room get names of the module's own.
+/// those of a new room get names of the module's own. One from `override/` never is.
 pub fn read(
     job: &Job,
     packer: &mut Packer,
@@ -146,19 +199,26 @@ pub fn read(
     is_new: bool,
 ) -> Result<Model, String> {
     let name = file.root().text(MODEL).unwrap_or_default();
-    let [mdl, mdx] = [ResType::MDL, ResType::MDX].map(|kind| {
-        kept(file, &kind.named(name))
-            .map(|(_, bytes)| bytes)
-            .unwrap_or_default()
-    });
+    let [mdl, mdx] = [ResType::MDL, ResType::MDX]
+        .map(|kind| model_file(file, &kind.named(name)).unwrap_or_default());
     let mut model =
         Model::read(&mdl, &mdx).map_err(|fault| format!("{name}.mdl is damaged: {fault}"))?;
+    let overrides = Shelf::Override
+        .contents(file)
+        .filter_map(|(name, _)| ResName::parse(name));
+    for name in overrides {
+        match name.kind() {
+            ResType::MDL => packer.warn(format!("{name} is from override/, so a room that you change or add with it passes that file's work on")),
+            ResType::MDX => {}
+            _ => _ = packer.left_in_override.insert(name),
+        }
+    }
     if !is_new && job.purpose == Purpose::Save {
         return Ok(model);
     }
     let is_foreign = job.is_converted || model.game != job.game;
     let to_pack = |stem: &str| {
-        let files = [ResType::TGA, ResType::TPC, ResType::TXI]
+        let files = [ResType::TPC, ResType::TGA, ResType::TXI]
             .into_iter()
             .filter_map(|kind| Some((kind, kept(file, &kind.named(stem))?)));
         let files = Vec::from_iter(files);
@@ -170,7 +230,7 @@ pub fn read(
         });
         is_wanted.then(|| Vec::from_iter(files.into_iter().map(|(kind, (_, bytes))| (kind, bytes))))
     };
-    let mut renamed = std::collections::BTreeMap::new();
+    let mut renamed = BTreeMap::new();
     for mesh in model
         .parts_mut()
         .iter_mut()
@@ -252,6 +312,22 @@ impl<'a> Base<'a> {
         })
     }
 
+    /// The document to start from. A room that was not edited is the module's or the game's own,
+    /// whatever `override/` shows in its place.
+    fn file(&self, job: &Job, is_edited: bool) -> Result<Cow<'a, Document>, String> {
+        let files = [ResType::MDL, ResType::MDX].map(|kind| kind.named(self.name));
+        let is_overridden = files.iter().any(|name| job.library.is_overridden(name));
+        let look = Look::plain(self.name);
+        match self.loaded {
+            _ if is_overridden && !is_edited => look
+                .document(&job.library.without_overrides())
+                .map(Cow::Owned)
+                .map_err(|_| format!("{}.mdl is only in override/", self.name)),
+            Some((file, _)) => Ok(Cow::Borrowed(file)),
+            None => look.document(job.library).map(Cow::Owned),
+        }
+    }
+
     /// Hiding a part is a way of seeing past it, and no edit.
     fn edits(&self, job: &Job) -> Edits {
         let mut edits = Edits::default();
@@ -279,7 +355,7 @@ impl<'a> Base<'a> {
             if is_stretched || now.kind != before.kind {
                 edits.replaced.push(part);
             } else {
-                edits.kept.insert(slot);
+                edits.kept.insert(slot, (part, before.name.clone()));
             }
             if part > 0 && now.transform != before.transform {
                 edits
@@ -311,7 +387,18 @@ fn similarity(matrix: Affine3A) -> Option<(bool, f32, Quat)> {
         .then(|| (is_mirrored, scale, Quat::from_mat3(&turn).normalize()))
 }
 
-/// A file that a model's document keeps.
+/// The MDL or the MDX that a model's document shows.
+fn model_file(file: &Document, name: &ResName) -> Option<Blob> {
+    let text = name.to_string();
+    let overriding = Shelf::Override
+        .contents(file)
+        .find(|(known, _)| *known == text);
+    overriding
+        .map(|(_, bytes)| bytes)
+        .or_else(|| Some(kept(file, name)?.1))
+}
+
+/// A file that a model's document keeps, and that is not from `override/`.
 fn kept(file: &Document, name: &ResName) -> Option<(Shelf, Blob)> {
     let name = name.to_string();
     [Shelf::File, Shelf::Game].into_iter().find_map(|shelf| {

@@ -1,11 +1,18 @@
 //! The resources that are to be written, their names, and the log.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
+
+use glam::Vec3;
+use maquette_scene::{Address, read_bytes};
 
 use crate::{
     Library,
     formats::{Blob, Game, Model, ResName, ResType},
     module::verify,
+    side_file::Item,
 };
 
 /// A line of a build's log.
@@ -17,10 +24,26 @@ pub struct Note {
     pub text: String,
 }
 
+/// What the document's nodes have become in the game's files.
+#[derive(Default)]
+pub struct Origins {
+    /// A mesh may have become several parts of a model.
+    pub items: Vec<(Address, Item)>,
+    /// The middle of each run of edges that lead to another room.
+    pub doorways: Vec<Vec3>,
+}
+
 pub struct Packer<'a> {
     pub library: &'a Library,
     pub files: BTreeMap<ResName, Blob>,
     pub game: Game,
+    /// The name of the area.
+    pub area: String,
+    pub origins: Origins,
+    /// The names that other people's files have where the resources are going.
+    pub reserved: BTreeSet<ResName>,
+    /// The files in `override/` that are used, and are not packed.
+    pub left_in_override: BTreeSet<ResName>,
     /// What the names that are made up start with.
     pub(super) prefix: String,
     /// The pictures that have been packed, by their files, with the names that they were given.
@@ -48,6 +71,10 @@ impl<'a> Packer<'a> {
             library,
             files: library.edited.clone(),
             game: Game::K1,
+            area: String::new(),
+            origins: Origins::default(),
+            reserved: BTreeSet::new(),
+            left_in_override: BTreeSet::new(),
             prefix: String::new(),
             pictures: Vec::new(),
             counts: BTreeMap::new(),
@@ -89,6 +116,50 @@ impl<'a> Packer<'a> {
         if !self.library.own.contains_key(&name) {
             self.files.entry(name).or_insert_with(|| bytes.into());
         }
+    }
+
+    /// Notes what a node has become.
+    pub(super) fn record(&mut self, node: &Address, item: Item) {
+        self.origins.items.push((node.clone(), item));
+    }
+
+    /// Packs the files beside the opened one that the module uses, or that `more` resources do.
+    pub fn add_loose_files(&mut self, more: impl Iterator<Item = ResName>) {
+        let library = self.library;
+        let made = self.files.iter().filter(|(name, _)| name.kind().is_gff());
+        let made = Vec::from_iter(made.flat_map(|(name, bytes)| library.references(name, bytes)));
+        for name in library.used_by(library.names().into_iter().chain(made).chain(more)) {
+            if library.held(&name).is_some() {
+                continue;
+            }
+            if library.is_overridden(&name) {
+                self.left_in_override.insert(name.clone());
+            }
+            if let Some(bytes) = library
+                .loose_file(&name)
+                .and_then(|path| read_bytes(path).ok())
+            {
+                self.add(name, bytes);
+            }
+        }
+    }
+
+    /// Checks that everything which has been made can be read again.
+    pub fn verify(&self) -> Result<(), String> {
+        let mut written = self.library.clone();
+        written.edited.extend(self.files.clone());
+        let is_copy = |name: &ResName, bytes: &Blob| match self.library.held(name) {
+            Some(held) => held == bytes,
+            None => self.library.nearby.contains_key(name),
+        };
+        let mut made = self
+            .files
+            .iter()
+            .filter(|(name, bytes)| !is_copy(name, bytes));
+        made.try_for_each(|(name, _)| {
+            verify(&written, name)
+                .map_err(|fault| format!("{name} could not be opened again: {fault}"))
+        })
     }
 
     pub(super) fn put_model(&mut self, name: &str, mut model: Model) {
@@ -134,10 +205,13 @@ impl<'a> Packer<'a> {
             *count += 1;
             let name = String::from_iter(self.prefix.chars().take(ResName::LONGEST - ending.len()))
                 + &ending;
-            if !kinds.iter().any(|kind| {
-                self.library.held(&kind.named(&name)).is_some()
-                    || self.files.contains_key(&kind.named(&name))
-            }) {
+            let is_taken = |name: ResName| {
+                self.library.held(&name).is_some()
+                    || self.library.nearby.contains_key(&name)
+                    || self.reserved.contains(&name)
+                    || self.files.contains_key(&name)
+            };
+            if !kinds.iter().any(|kind| is_taken(kind.named(&name))) {
                 return name;
             }
         }

@@ -3,19 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, Vec3};
-use maquette_scene::{Form, Progress};
-use rustc_hash::FxHashMap;
+use maquette_scene::{Kind, Progress};
 
-use super::{Job, Packer, Purpose, models, templates};
+use super::{Job, Packer, Purpose, models::RoomModel, templates, walls};
 use crate::{
+    floor::{self, Doorway},
     formats::{Bwm, BwmFace, Datum, Lyt, Placement, ResType, Struct, Vis},
     module::{Area, Stopped},
+    side_file::Item,
     survey::{Place, Survey},
 };
-
-/// The row of the surface table, and the least upward part of a normal, for a floor made of meshes.
-const STONE: u32 = 4;
-const STEEPEST: f32 = 0.7;
 
 pub struct Layout {
     pub lyt: Lyt,
@@ -24,34 +21,26 @@ pub struct Layout {
     pub extras: Vec<(String, Vec<usize>)>,
 }
 
-pub fn link(
+/// Gets the floors ready: made if there are none, linked, and with one for each point of the plan.
+pub fn prepare_floors(
     survey: &mut Survey,
     packer: &mut Packer,
     purpose: Purpose,
     area: &Area,
+    progress: &Progress,
 ) -> Result<(), Stopped> {
     if purpose == Purpose::Build
         && survey.floors().next().is_none()
         && area.layout.rooms.is_empty()
         && area.git.is_none()
     {
-        let floors = Vec::from_iter(
-            survey
-                .places
-                .iter()
-                .map(|place| floor_of_meshes(survey, place)),
-        );
-        survey
-            .places
-            .iter_mut()
-            .zip(floors)
-            .for_each(|(place, floor)| place.floors.extend(floor));
+        survey.generate_floors(progress)?;
         if survey.floors().next().is_none() {
             return Err(Stopped(
                 "the level has no walkmesh, and no floor to make one from".to_owned(),
             ));
         }
-        packer.warn("the level has no walkmesh, so every face that looks up is taken for floor: generate one to keep the player out of walls");
+        packer.warn("the level has no walkmesh, so one was generated with the usual settings");
     }
     for join in survey.link() {
         let [a, b] = join.map(|(place, _)| &survey.places[place].title);
@@ -74,6 +63,18 @@ pub fn link(
             packer.warn(format!("{cleared} walkmesh edges led to a room that is not across them, and now lead nowhere"));
         }
     }
+    if purpose == Purpose::Build {
+        for (place, area) in survey.drop_unreachable() {
+            let title = &survey.places[place].title;
+            packer.warn(format!("{area:.1} m² of the floor of “{title}” cannot be reached from the entry point, a waypoint or a creature, and is left out"));
+        }
+    }
+    for stack in survey.stacks() {
+        match purpose {
+            Purpose::Build => return Err(Stopped(survey.describe(&stack))),
+            Purpose::Save => packer.warn(survey.describe(&stack)),
+        }
+    }
     Ok(())
 }
 
@@ -91,10 +92,16 @@ pub fn write(job: &Job, packer: &mut Packer, progress: &Progress) -> Result<Layo
         lyt.door_hooks
             .retain(|hook| !hook.room.eq_ignore_ascii_case(&gone));
     }
-    for (done, place) in places.iter().enumerate() {
+    // A walkmesh or a model that is saved by itself has no layout for further rooms to go in.
+    let is_lone = job.area.lone.is_some() && job.purpose == Purpose::Save;
+    for (done, place) in places
+        .iter()
+        .filter(|place| !(is_lone && place.is_new))
+        .enumerate()
+    {
         progress.report(0.1 + 0.8 * done as f32 / places.len() as f32)?;
         if place.is_new {
-            let model = packer.fresh_name("room", &[ResType::MDL, ResType::WOK]);
+            let model = packer.fresh_name("room", &[ResType::MDL, ResType::MDX, ResType::WOK]);
             packer.log(format!("“{}” is {model}", place.title));
             lyt.rooms.push(Placement {
                 model,
@@ -103,7 +110,7 @@ pub fn write(job: &Job, packer: &mut Packer, progress: &Progress) -> Result<Layo
         }
         let entry = &mut lyt.rooms[place.index as usize];
         let before = entry.position;
-        if place.is_moved && (job.area.lone.is_none() || job.purpose == Purpose::Build) {
+        if place.is_moved && !is_lone {
             entry.position = place.world.translation.into();
             let change = place.world * Affine3A::from_translation(-before);
             for hook in lyt
@@ -120,12 +127,30 @@ pub fn write(job: &Job, packer: &mut Packer, progress: &Progress) -> Result<Layo
                 );
             }
         }
+        record(job, packer, place, &entry.model.to_ascii_lowercase());
         write_room(job, packer, place, entry, before)?;
     }
     Ok(Layout {
         lyt,
         extras: Vec::new(),
     })
+}
+
+fn record(job: &Job, packer: &mut Packer, place: &Place, model: &str) {
+    if let Some(id) = place.id {
+        packer.record(&id.into(), Item::Room(model.to_owned()));
+    }
+    for placed in place.parts.iter().map(|&slot| &job.survey.graph[slot]) {
+        if matches!(placed.node.kind, Kind::Walkmesh(_)) {
+            packer.record(&placed.address, Item::Walkmesh(model.to_owned()));
+        }
+    }
+    let doorways = place.floors.iter().flat_map(floor::doorways);
+    packer.origins.doorways.extend(doorways.map(
+        |Doorway {
+             ends: [from, to], ..
+         }| from.midpoint(to),
+    ));
 }
 
 fn write_room(
@@ -135,14 +160,23 @@ fn write_room(
     entry: &Placement,
     before: Vec3,
 ) -> Result<(), Stopped> {
-    let emptied = Bwm {
-        is_room: true,
-        ..Bwm::default()
-    };
-    let floor = place
+    let model = RoomModel::of(job, place, entry)?;
+    let mut floor = place
         .floors
         .first()
-        .or(place.original.as_ref().map(|_| &emptied));
+        .cloned()
+        .unwrap_or_else(Bwm::empty_room);
+    if job.area.lone.is_none() || job.purpose == Purpose::Build {
+        walls::add(
+            job,
+            packer,
+            place,
+            &model.surfaces,
+            entry.position,
+            &mut floor,
+        );
+    }
+    let floor = Some(&floor).filter(|floor| !floor.faces.is_empty() || place.original.is_some());
     let same_faces = |a: &Bwm, b: &Bwm, same: fn(&BwmFace, &BwmFace) -> bool| {
         a.faces.len() == b.faces.len() && a.faces.iter().zip(&b.faces).all(|(a, b)| same(a, b))
     };
@@ -163,16 +197,9 @@ fn write_room(
             now.vertices == then.vertices
                 && same_faces(now, then, |a, b| a.transitions == b.transitions)
         });
-    let walk_position = models::write_room(
-        job,
-        packer,
-        place,
-        entry,
-        floor,
-        floor.is_some() && !keeps_shape,
-    )?;
+    let walk_position = model.write(job, packer, floor, floor.is_some() && !keeps_shape)?;
     if let Some(floor) = floor.filter(|_| !is_untouched) {
-        let header = place.original.clone().unwrap_or(emptied.clone());
+        let header = place.original.clone().unwrap_or_else(Bwm::empty_room);
         let mesh = Bwm {
             position: walk_position.unwrap_or(header.position),
             vertices: floor.vertices.clone(),
@@ -206,12 +233,9 @@ impl Layout {
         }
         let wanted = self.visibility(job, packer);
         let lower = |name: &str| name.to_ascii_lowercase();
-        let is_ours = |name: &str| {
-            [&self.lyt, &job.area.layout]
-                .iter()
-                .flat_map(|lyt| &lyt.rooms)
-                .any(|room| room.model.eq_ignore_ascii_case(name))
-        };
+        let rooms = self.lyt.rooms.iter().chain(&job.area.layout.rooms);
+        let ours = BTreeSet::from_iter(rooms.map(|room| lower(&room.model)));
+        let is_ours = |name: &str| ours.contains(&lower(name));
         let vis = match &job.area.visibility {
             None if job.purpose == Purpose::Save
                 && wanted.values().all(|seen| seen.len() + 1 == wanted.len())
@@ -257,7 +281,8 @@ impl Layout {
                 None => {}
             }
         }
-        if edited != vis {
+        // A VIS that names no room is taken for a damaged one.
+        if edited != vis && !edited.0.is_empty() {
             packer.replace(ResType::VIS.named(&job.area.name), edited.write());
         }
     }
@@ -358,56 +383,4 @@ impl Layout {
         }
         wanted
     }
-}
-
-/// The faces of a place's meshes that are level enough to stand on, joined where they meet.
-fn floor_of_meshes(survey: &Survey, place: &Place) -> Option<Bwm> {
-    let (mut floor, mut known) = (
-        Bwm {
-            is_room: true,
-            ..Bwm::default()
-        },
-        FxHashMap::default(),
-    );
-    let forms = place
-        .parts
-        .iter()
-        .filter(|&&slot| survey.is_scenery(slot))
-        .flat_map(|&slot| survey.graph[slot].forms());
-    for form in forms {
-        let Form::Mesh {
-            mesh,
-            world_from_local,
-            ..
-        } = form
-        else {
-            continue;
-        };
-        let Ok(mesh) = mesh.transformed(*world_from_local) else {
-            continue;
-        };
-        let triangles = mesh
-            .triangles()
-            .iter()
-            .map(|corners| corners.map(|corner| mesh.positions()[corner as usize]));
-        for triangle in
-            triangles.filter(|&[a, b, c]| (b - a).cross(c - a).normalize_or_zero().z > STEEPEST)
-        {
-            let corners = triangle.map(|at| {
-                *known
-                    .entry((at * 1e3).round().as_i64vec3())
-                    .or_insert_with(|| {
-                        floor.vertices.push(at);
-                        floor.vertices.len() as u32 - 1
-                    })
-            });
-            floor.faces.push(BwmFace {
-                corners,
-                material: STONE,
-                is_walkable: true,
-                transitions: [None; 3],
-            });
-        }
-    }
-    Some(floor).filter(|floor| !floor.faces.is_empty())
 }

@@ -3,12 +3,30 @@
 use maquette_scene::{Node, Value};
 
 use crate::{
+    fields::Fields,
     formats::{
         Datum::{self, Bytes, F32, I16, I32, List, ResRef, Text, U8, U16, U32},
         Game, Gff, ResName, ResType, Struct,
     },
-    module::instances::LISTS,
+    module::instances::{LISTS, is_transition},
 };
+
+/// The scripts that make a creature notice, fight and talk, which both games have.
+const CREATURE_SCRIPTS: [(&str, &str); 13] = [
+    ("ScriptHeartbeat", "k_def_heartbt01"),
+    ("ScriptOnNotice", "k_def_percept01"),
+    ("ScriptSpellAt", "k_def_spellat01"),
+    ("ScriptAttacked", "k_def_attacked01"),
+    ("ScriptDamaged", "k_def_damage01"),
+    ("ScriptDisturbed", "k_def_disturb01"),
+    ("ScriptEndRound", "k_def_combend01"),
+    ("ScriptEndDialogu", "k_def_endconv"),
+    ("ScriptDialogue", "k_def_dialogue01"),
+    ("ScriptSpawn", "k_def_spawn01"),
+    ("ScriptDeath", "k_def_death01"),
+    ("ScriptUserDefine", "k_def_userdef01"),
+    ("ScriptOnBlocked", "k_def_blocked01"),
+];
 
 /// Values, each with the labels of the fields that have it.
 fn fields(id: u32, groups: &[(Datum, &str)]) -> Struct {
@@ -193,6 +211,12 @@ pub fn role_of(kind: ResType) -> &'static str {
     ][index.unwrap_or(0)]
 }
 
+/// The resref in a field that names a resource, with or without a folder and an extension.
+pub fn named_by_field<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
+    let file = node.text(key)?.rsplit(['/', '\\']).next()?;
+    file.split('.').next().filter(|stem| !stem.is_empty())
+}
+
 /// A plain blueprint with as many of an entity's own fields as the game has a use for.
 pub fn blueprint(kind: ResType, node: &Node) -> Gff {
     let value = |key| node.class()?.value(node, key);
@@ -212,18 +236,10 @@ pub fn blueprint(kind: ResType, node: &Node) -> Gff {
     };
     let flag = |key| U8((value(key) == Some(Value::Bool(true))).into());
     let named = |key| {
-        let stem = words(key)
-            .rsplit('/')
-            .next()
-            .and_then(|file| file.split('.').next())
-            .unwrap_or_default()
-            .to_owned();
-        ResRef(if ResName::objection(&stem).is_none() {
-            stem
-        } else {
-            String::new()
-        })
+        let stem = named_by_field(node, key).filter(|stem| ResName::objection(stem).is_none());
+        ResRef(stem.unwrap_or_default().to_owned())
     };
+    let whole = |key, scale: f64| (number(key) * scale).round();
     let (title, none) = (Datum::localised(&node.name), || List(Vec::new()));
     let sturdy = [
         (I16(20), "HP CurrentHP"),
@@ -232,7 +248,7 @@ pub fn blueprint(kind: ResType, node: &Node) -> Gff {
         (U32(1), "Faction"),
     ];
     let own = match kind {
-        ResType::UTC => vec![
+        ResType::UTC => [
             (title, "FirstName"),
             (Datum::localised(""), "LastName Description"),
             (U16(2), "Appearance_Type"),
@@ -260,11 +276,14 @@ pub fn blueprint(kind: ResType, node: &Node) -> Gff {
             ),
             (List(vec![fields(0, &[(U8(0), "Rank")]); 8]), "SkillList"),
             (none(), "FeatList SpecAbilityList Equip_ItemList ItemList"),
-            (
-                no_name(),
-                "Conversation ScriptSpawn ScriptHeartbeat ScriptOnNotice ScriptDialogue ScriptAttacked ScriptDamaged ScriptDeath",
-            ),
-        ],
+            (U8(1), "Interruptable BodyVariation TextureVar"),
+            (U8(50), "GoodEvil"),
+            (F32(1.0), "ChallengeRating"),
+            (no_name(), "Conversation ScriptRested"),
+        ]
+        .into_iter()
+        .chain(CREATURE_SCRIPTS.map(|(label, script)| (ResRef(script.to_owned()), label)))
+        .collect(),
         ResType::UTD => [
             &sturdy[..],
             &[
@@ -291,9 +310,10 @@ pub fn blueprint(kind: ResType, node: &Node) -> Gff {
         }
         ResType::UTT => vec![
             (title, "LocalizedName"),
-            (I32(node.fields.contains_key("leads_to").into()), "Type"),
+            (I32(is_transition(node).into()), "Type"),
+            (U8(is_transition(node).into()), "Cursor"),
             (U32(1), "Faction"),
-            (U8(0), "Cursor TrapFlag"),
+            (U8(0), "TrapFlag"),
             (named("on_enter"), "ScriptOnEnter"),
             (named("on_exit"), "ScriptOnExit"),
         ],
@@ -319,8 +339,10 @@ pub fn blueprint(kind: ResType, node: &Node) -> Gff {
         ResType::UTS => vec![
             (title, "LocName"),
             (U8(1), "Active Positional"),
+            // This is at all times of the day.
+            (U8(3), "Times"),
             (flag("loops"), "Looping Continuous"),
-            (U8((number("volume") * 127.0) as u8), "Volume"),
+            (U8(whole("volume", 127.0).min(127.0) as u8), "Volume"),
             (F32(number("radius") as f32 / 4.0), "MinDistance"),
             (F32(number("radius") as f32), "MaxDistance"),
             (
@@ -334,8 +356,8 @@ pub fn blueprint(kind: ResType, node: &Node) -> Gff {
         ],
         ResType::UTM => vec![
             (title, "LocName"),
-            (I32((number("mark_up") * 100.0) as i32), "MarkUp"),
-            (I32((number("mark_down") * 100.0) as i32), "MarkDown"),
+            (I32(whole("mark_up", 100.0) as i32), "MarkUp"),
+            (I32(whole("mark_down", 100.0) as i32), "MarkDown"),
             (U8(3), "BuySellFlag"),
             (no_name(), "OnOpenStore"),
             (none(), "ItemList"),

@@ -7,6 +7,7 @@ mod edit;
 mod keys;
 mod mesh;
 mod read;
+mod shift;
 mod write;
 
 use glam::{Affine3A, Quat, Vec3};
@@ -222,9 +223,7 @@ impl Model {
         let lineage = std::iter::successors(Some(&self.parts[index]), |part| {
             Some(&self.parts[part.parent?])
         });
-        lineage.fold(Affine3A::IDENTITY, |below, part| {
-            Affine3A::from_rotation_translation(part.orientation(), part.position()) * below
-        })
+        lineage.fold(Affine3A::IDENTITY, |below, part| part.place() * below)
     }
 }
 

@@ -123,6 +123,15 @@ impl ResName {
         self.kind
     }
 
+    /// A resref that is like some text, and is safe in every format that names resources.
+    pub fn stem_like(text: &str) -> String {
+        let safe = |letter: char| match letter {
+            'a'..='z' | 'A'..='Z' | '0'..='9' | '-' => letter.to_ascii_lowercase(),
+            _ => '_',
+        };
+        text.chars().take(Self::LONGEST).map(safe).collect()
+    }
+
     /// Why some text cannot be a resref, if it cannot. The reason follows the text in a sentence.
     pub fn objection(stem: &str) -> Option<&'static str> {
         if !stem

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Vec2, Vec3};
 use maquette_geom::{Aabb, Transform};
 use maquette_scene::{
-    Address, Document, EditError, Ids, Node, NodeId, Position, Transaction, Value, Workspace,
+    Address, Document, EditError, Ids, Node, NodeId, Position, Slot, Transaction, Value, Workspace,
 };
 
 use super::{Component, Hook};
@@ -15,6 +15,7 @@ use crate::{
     floor::{self, LINK_REACH},
     formats::{Bwm, ResType},
     look::Scenery,
+    survey,
 };
 
 /// What a link to a piece ends in. No file has it.
@@ -77,7 +78,7 @@ impl Piece {
         let bytes = library
             .get(&name)
             .ok_or_else(|| format!("there is no {name}"));
-        let walkmesh = bytes.and_then(|bytes| {
+        let mut walkmesh = bytes.and_then(|bytes| {
             Bwm::read(&bytes).map_err(|fault| format!("{name} is damaged: {fault}"))
         });
         let mut hooks = Vec::<Node>::new();
@@ -100,6 +101,9 @@ impl Piece {
                 );
             }
         }
+        if let Ok(mesh) = &mut walkmesh {
+            hooks.iter().for_each(|hook| extend_to(hook, mesh));
+        }
         Self {
             title: component.name.clone(),
             model: component.id.to_ascii_lowercase(),
@@ -112,6 +116,12 @@ impl Piece {
 
     pub fn document(self, library: &Library) -> Result<Document, String> {
         let ((model, files), walkmesh) = (library.model(&self.model)?, self.walkmesh?);
+        let mut sources = Vec::from_iter(
+            library
+                .nearby
+                .get(&ResType::WOK.named(&self.model))
+                .cloned(),
+        );
         let fill = |tx: &mut Transaction| -> Result<(), EditError> {
             let mut scenery = Scenery::new(library);
             let nodes = scenery.add_model(tx, NodeId::ROOT, &model, None)?;
@@ -131,10 +141,34 @@ impl Piece {
                     .iter()
                     .for_each(|(key, value)| root.set(key, text(value)))
             })?;
-            scenery.finish(tx, &self.model, &files)
+            scenery
+                .finish(tx, &self.model, &files)
+                .map(|read| sources.extend(read))
         };
         Document::build(Workspace::Level, &self.title, &mut Ids::by_name(), fill)
+            .map(|document| document.with_sources(sources))
             .map_err(|error| error.to_string())
+    }
+}
+
+/// Brings a doorway's edges onto its hook's line. A kit's floors often stop a little short of that,
+/// and so of each other.
+fn extend_to(hook: &Node, mesh: &mut Bwm) {
+    let hook = survey::Hook::at(Slot::ROOT, hook.transform.to_affine());
+    let ends = hook
+        .edges(mesh)
+        .into_iter()
+        .flat_map(|edge| mesh.ends(edge));
+    let ends = Vec::from_iter(ends);
+    for vertex in mesh
+        .vertices
+        .iter_mut()
+        .filter(|vertex| ends.contains(vertex))
+    {
+        *vertex -= hook.outward * (*vertex - hook.at).dot(hook.outward);
+        if (vertex.z - hook.at.z).abs() < LINK_REACH {
+            vertex.z = hook.at.z;
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
     sync::Arc,
 };
 
@@ -17,7 +18,7 @@ use crate::{
     Library,
     fields::{Fields, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, text},
     formats::{Channel, Model, ModelMesh, Part},
-    library::Found,
+    library::{Found, Shelf},
 };
 
 /// Fills the document of one model.
@@ -103,25 +104,22 @@ impl<'a> Scenery<'a> {
         Ok(nodes)
     }
 
-    /// Notes what was not found, and keeps the files that a build would need to use the model.
+    /// Notes what was not found, and keeps the files that a build would need to use the model:
+    /// those that are shown, and those that `override/` hides. Returns the files that were read.
     pub fn finish(
         self,
         tx: &mut Transaction,
         name: &str,
         model: &[Found],
-    ) -> Result<(), EditError> {
-        let pictures = Vec::from_iter(self.pictures.into_values().map(|(picture, _)| picture));
-        let linked = pictures
-            .iter()
-            .flat_map(|picture| picture.txi.textures())
-            .filter_map(|name| self.library.picture(name));
-        let linked = Vec::from_iter(linked);
-        for file in pictures
-            .iter()
-            .chain(&linked)
-            .flat_map(|picture| &picture.files)
-            .chain(model)
-        {
+    ) -> Result<Vec<PathBuf>, EditError> {
+        let mut files = picture_files(self.library, self.pictures.keys());
+        if files.iter().any(|file| file.shelf == Shelf::Override) {
+            files.extend(picture_files(
+                &self.library.without_overrides(),
+                self.pictures.keys(),
+            ));
+        }
+        for file in files.iter().chain(model) {
             file.shelf.put(tx, &file.name, file.bytes.to_shared());
         }
         tx.edit(&Address::root(), |root| {
@@ -134,7 +132,12 @@ impl<'a> Scenery<'a> {
                     root.set(key, text(Vec::from_iter(lost).join(" ")));
                 }
             }
-        })
+        })?;
+        let read = files
+            .iter()
+            .chain(model)
+            .filter_map(|found| found.file.clone());
+        Ok(read.chain([self.library.container.clone()]).collect())
     }
 
     fn material(
@@ -189,6 +192,15 @@ impl<'a> Scenery<'a> {
         }
         self.pictures.get(name).cloned()
     }
+}
+
+/// The files of some pictures, and of those that their TXIs name.
+fn picture_files<'a>(library: &Library, names: impl Iterator<Item = &'a String>) -> Vec<Found> {
+    let pictures = Vec::from_iter(names.filter_map(|name| library.picture(name)));
+    let linked = pictures.iter().flat_map(|picture| picture.txi.textures());
+    let linked = Vec::from_iter(linked.filter_map(|name| library.picture(name)));
+    let all = pictures.iter().chain(&linked);
+    all.flat_map(|picture| picture.files.clone()).collect()
 }
 
 /// The triangles, and the parts that bend them. `None` if there is nothing that can be drawn.

@@ -26,8 +26,9 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// Where one place has both, the game takes the TPC.
     pub(crate) fn read(library: &Library, name: &str) -> Option<Self> {
-        let mut file = library.find(&[ResType::TGA.named(name), ResType::TPC.named(name)])?;
+        let mut file = library.find(&[ResType::TPC.named(name), ResType::TGA.named(name)])?;
         let shared = file.bytes.to_shared();
         file.bytes = shared.clone().into();
         let (mut bitmap, txi, sidecar, tga) = if file.name.kind() == ResType::TGA {

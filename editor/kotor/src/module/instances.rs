@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use maquette_geom::Transform;
-use maquette_scene::{Kind, Node, Value};
+use maquette_scene::{Class, Kind, Node, Value};
 
 use crate::{
     fields::{BLUEPRINT, Fields, text},
@@ -179,6 +179,17 @@ pub fn blueprint_of(node: &Node) -> Option<ResName> {
     Some(List::of(node)?.blueprint?.named(node.text(BLUEPRINT)?))
 }
 
+/// What kind of object an entity leads to, as its `leads_to` has it, if it leads anywhere.
+pub fn link_kind(node: &Node) -> Option<&str> {
+    node.text("leads_to")
+        .filter(|kind| LINK_KINDS[1..].contains(kind))
+}
+
+/// Whether an entity is meant to take the player somewhere else.
+pub fn is_transition(node: &Node) -> bool {
+    link_kind(node).is_some() || node.text("to_module").is_some()
+}
+
 /// The turn about the vertical that takes +Y to where something faces.
 pub fn yaw_of(world: Affine3A) -> f32 {
     let (ahead, right) = (world.y_axis.truncate(), world.x_axis.truncate());
@@ -194,9 +205,38 @@ pub fn facing(yaw: f32) -> Vec2 {
     Vec2::from_angle(yaw).perp()
 }
 
+impl Stored {
+    /// Sets a field of an entry.
+    fn write(self, entry: &mut Struct, label: &str, value: Value) {
+        let datum = match (value, self) {
+            (Value::Text(kind), Self::LinkKind) => Datum::U8(
+                LINK_KINDS
+                    .iter()
+                    .position(|known| *known == kind)
+                    .unwrap_or(0) as u8,
+            ),
+            (Value::Text(name), Self::ResRef) => Datum::ResRef(name.trim().to_owned()),
+            (Value::Text(text), Self::Localised) if entry.get(label).is_none() => {
+                Datum::localised(&text)
+            }
+            (Value::Text(text), _) => Datum::Text(text),
+            (Value::Bool(flag), _) => Datum::U8(flag.into()),
+            (Value::Number(number), Self::Whole) => Datum::I32(number as i32),
+            (Value::Number(number), _) => Datum::F32(number as f32),
+            _ => return,
+        };
+        entry.set(label, datum);
+    }
+}
+
 impl List {
     pub fn of(node: &Node) -> Option<&'static Self> {
         LISTS.iter().find(|list| node.is_a(list.class))
+    }
+
+    /// Whether an entity's entry has a tag, which the game takes in place of the blueprint's.
+    pub fn has_own_tag(&self, node: &Node) -> bool {
+        self.fields.contains(&TAG) && (self.class != "trigger" || is_transition(node))
     }
 
     /// The id of the entries of its outline, and their labels, if it has one.
@@ -246,29 +286,28 @@ impl List {
         self.move_entry(entry, before.transform.to_affine(), world);
         for &(key, label, stored) in self.fields {
             let value_of = |node: &Node| node.class()?.value(node, key);
-            let Some(value) =
-                value_of(node).filter(|value| value_of(&before).as_ref() != Some(value))
-            else {
-                continue;
-            };
-            let datum = match (value, stored) {
-                (Value::Text(kind), Stored::LinkKind) => Datum::U8(
-                    LINK_KINDS
-                        .iter()
-                        .position(|known| *known == kind)
-                        .unwrap_or(0) as u8,
-                ),
-                (Value::Text(name), Stored::ResRef) => Datum::ResRef(name.trim().to_owned()),
-                (Value::Text(text), Stored::Localised) if entry.get(label).is_none() => {
-                    Datum::localised(&text)
-                }
-                (Value::Text(text), _) => Datum::Text(text),
-                (Value::Bool(flag), _) => Datum::U8(flag.into()),
-                (Value::Number(number), Stored::Whole) => Datum::I32(number as i32),
-                (Value::Number(number), _) => Datum::F32(number as f32),
-                _ => continue,
-            };
-            entry.set(label, datum);
+            let changed = value_of(node).filter(|value| value_of(&before).as_ref() != Some(value));
+            if let Some(value) = changed {
+                stored.write(entry, label, value);
+            }
+        }
+        // Only a trigger that leads somewhere has the fields for that, and then it has them all.
+        if node.is_a("trigger") && is_transition(node) && !is_transition(&before) {
+            self.add_missing(entry, self.fields);
+        }
+    }
+
+    /// Gives an entry those of some fields that it lacks, at the class's defaults.
+    fn add_missing(&self, entry: &mut Struct, fields: &[Mapping]) {
+        let class = Class::named(self.class).expect("every list's class is built in");
+        let plain = Node::new("", Kind::Entity(self.class.to_owned()));
+        for &(key, label, stored) in fields {
+            if let Some(value) = class
+                .value(&plain, key)
+                .filter(|_| entry.get(label).is_none())
+            {
+                stored.write(entry, label, value);
+            }
         }
     }
 
@@ -276,23 +315,13 @@ impl List {
     pub fn blank(&self, game: Game) -> Struct {
         let zero = |label| (label, Datum::F32(0.0));
         let empty = |label| (label, Datum::List(Vec::new()));
-        // Only a trigger that leads somewhere has the fields for that.
-        let mapped = self.fields.iter().take(if self.class == "trigger" {
-            1
-        } else {
-            usize::MAX
-        });
-        let mut fields = Vec::from_iter(mapped.map(|&(_, label, stored)| {
-            let datum = match stored {
-                Stored::Text => Datum::Text(String::new()),
-                Stored::ResRef => Datum::ResRef(String::new()),
-                Stored::Localised => Datum::localised(""),
-                Stored::Flag | Stored::LinkKind => Datum::U8(0),
-                Stored::Whole => Datum::I32(0),
-                Stored::Float => Datum::F32(0.0),
-            };
-            (label, datum)
-        }));
+        let mut entry = Struct::new(self.id, []);
+        let is_trigger = self.class == "trigger";
+        self.add_missing(
+            &mut entry,
+            if is_trigger { &[TEMPLATE] } else { self.fields },
+        );
+        let mut fields = Vec::new();
         fields.extend(self.position_labels().into_iter().flatten().map(zero));
         match self.pose {
             Pose::Facing => {
@@ -329,7 +358,8 @@ impl List {
             ]),
             _ => {}
         }
-        Struct::new(self.id, fields)
+        entry.fields.extend(Struct::new(self.id, fields).fields);
+        entry
     }
 
     fn position_labels(&self) -> Option<[&'static str; 3]> {

@@ -16,8 +16,10 @@ use crate::{
 };
 
 pub const CLASS: &str = "path_point";
-const NUMBER: &str = "number";
-const LINKS: &str = "links";
+/// The name of the group that the points are in.
+pub const GROUP: &str = "Path";
+pub const NUMBER: &str = "number";
+pub const LINKS: &str = "links";
 
 /// Each point, and the indices of those that it leads to.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -75,7 +77,7 @@ impl PathGraph {
             || {
                 tx.insert(
                     Position::LastIn(NodeId::ROOT),
-                    Node::new("Path", Kind::Group),
+                    Node::new(GROUP, Kind::Group),
                 )
             },
             Ok,
@@ -219,7 +221,7 @@ pub(super) fn add(tx: &mut Transaction, area: &Area, floors: &[Bwm]) -> Result<(
         .0
         .iter_mut()
         .for_each(|(at, _)| at.z = height_at(floors, at.truncate()).unwrap_or(0.0));
-    let mut group = Node::new("Path", Kind::Group);
+    let mut group = Node::new(GROUP, Kind::Group);
     group.visible = false;
     let group = tx.insert(Position::LastIn(NodeId::ROOT), group)?;
     graph.insert(tx, group)

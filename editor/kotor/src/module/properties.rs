@@ -49,9 +49,7 @@ pub fn update_are(are: &mut Struct, area: &Area, root: &Node) {
     let before = read(area);
     let is_changed = |key: &str| before.get(key) != root.fields.get(key);
     let packed = |key: &str| match root.fields.get(key) {
-        Some(&Value::Color(Color([red, green, blue, _]))) => {
-            Some(Datum::U32(u32::from_le_bytes([red, green, blue, 0])))
-        }
+        Some(&Value::Color(color)) => Some(Datum::U32(pack_color(color))),
         _ => None,
     };
     if is_changed(AMBIENT) {
@@ -77,6 +75,11 @@ pub fn update_are(are: &mut Struct, area: &Area, root: &Node) {
 pub fn new_music(area: &Area, root: &Node) -> Option<i32> {
     let row = root.text(MUSIC).map_or(Some(0), |row| row.parse().ok());
     row.filter(|_| read(area).get(MUSIC) != root.fields.get(MUSIC))
+}
+
+/// A colour as an ARE has it.
+pub fn pack_color(Color([red, green, blue, _]): Color) -> u32 {
+    u32::from_le_bytes([red, green, blue, 0])
 }
 
 fn color(are: &Struct, label: &str) -> Option<Value> {

@@ -6,12 +6,14 @@ use rustc_hash::FxHashMap;
 
 use super::{HookId, Survey};
 use crate::{
-    floor::LINK_REACH,
+    floor::{LINK_REACH, weld_key},
     formats::{Bwm, BwmFace},
 };
 
 /// How far above or below its hook a doorway's floor may be, in metres.
 const STEP: f32 = 0.5;
+/// How far from its hook the middle of an edge of a doorway may be.
+const DOORWAY_REACH: f32 = 2.0;
 /// Corners this near along a doorway become one.
 const WELD: f32 = 0.02;
 
@@ -24,6 +26,12 @@ pub struct Hook {
 }
 
 impl Hook {
+    /// The hook of a node with this transform, whose X points the way out.
+    pub fn at(slot: Slot, frame: Affine3A) -> Self {
+        let (at, outward) = (Vec3::ZERO, Vec3::X);
+        Self { slot, at, outward }.moved(frame)
+    }
+
     pub fn moved(&self, change: Affine3A) -> Self {
         Self {
             slot: self.slot,
@@ -123,7 +131,22 @@ impl Survey {
         {
             place.floors = vec![merge(&place.floors, place.index)];
         }
+        apart.retain(|&join| !self.is_linked_near(join));
         apart
+    }
+
+    /// Whether two rooms lead to each other at a join, though not along its line, as generated
+    /// floors may.
+    fn is_linked_near(&self, [own, other]: [HookId; 2]) -> bool {
+        let (place, across) = (&self.places[own.0], self.places[other.0].index);
+        place.floors.iter().any(|mesh| {
+            mesh.links().any(|(edge, room)| {
+                let ends @ [from, to] = mesh.ends(edge);
+                room == across
+                    && from.midpoint(to).distance(self.hook(own).at) < DOORWAY_REACH
+                    && self.is_matched(place, ends, room)
+            })
+        })
     }
 
     /// Clears each transition that has no edge leading back, in the places that `is_wanted` accepts.
@@ -225,17 +248,10 @@ fn split(mesh: &mut Bwm, edge: usize, at: Vec3) {
 
 /// One walkmesh of several. Vertices of different ones that coincide become one.
 fn merge(floors: &[Bwm], own: u32) -> Bwm {
-    let (mut whole, mut earlier) = (
-        Bwm {
-            is_room: true,
-            ..Bwm::default()
-        },
-        FxHashMap::default(),
-    );
-    let key = |at: Vec3| (at * 1e3).round().as_i64vec3();
+    let (mut whole, mut earlier) = (Bwm::empty_room(), FxHashMap::default());
     for mesh in floors {
         let indices = Vec::from_iter(mesh.vertices.iter().map(|&at| {
-            earlier.get(&key(at)).copied().unwrap_or_else(|| {
+            earlier.get(&weld_key(at)).copied().unwrap_or_else(|| {
                 whole.vertices.push(at);
                 whole.vertices.len() as u32 - 1
             })
@@ -247,7 +263,7 @@ fn merge(floors: &[Bwm], own: u32) -> Bwm {
             .filter(|face| face.is_walkable)
             .flat_map(|face| face.corners);
         let all = (0..mesh.vertices.len()).chain(corners.map(|corner| corner as usize));
-        earlier.extend(all.map(|vertex| (key(mesh.vertices[vertex]), indices[vertex])));
+        earlier.extend(all.map(|vertex| (weld_key(mesh.vertices[vertex]), indices[vertex])));
         whole.faces.extend(mesh.faces.iter().map(|face| {
             BwmFace {
                 corners: face.corners.map(|corner| indices[corner as usize]),

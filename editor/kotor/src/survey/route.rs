@@ -8,19 +8,11 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use maquette_scene::Document;
 
-use super::Survey;
-use crate::{Library, PathGraph, floor::LINK_REACH, module::Area};
+use super::{Ground, Survey};
+use crate::{Library, PathGraph, module::Area};
 
 /// How far from its point a patch may reach, in metres.
 const REACH: f32 = 5.0;
-
-/// The walkable faces of every room, and the face across each of their edges.
-struct Ground {
-    triangles: Vec<[Vec3; 3]>,
-    across: Vec<[Option<usize>; 3]>,
-    /// Which walkmesh each is of. A patch keeps to one, so that every room has a point.
-    floors: Vec<usize>,
-}
 
 impl PathGraph {
     /// Points that cover a document's walkmeshes. Every link can be walked in a straight line.
@@ -91,62 +83,18 @@ impl Survey {
 }
 
 impl Ground {
-    fn of(survey: &Survey) -> Self {
-        let (mut ground, mut exits) = (
-            Self {
-                triangles: Vec::new(),
-                across: Vec::new(),
-                floors: Vec::new(),
-            },
-            Vec::new(),
-        );
-        for (floor, mesh) in survey.floors().enumerate() {
-            let (twins, first) = (mesh.adjacency(), ground.triangles.len());
-            let walkable =
-                Vec::from_iter((0..mesh.faces.len()).filter(|&face| mesh.faces[face].is_walkable));
-            let renumbered = |edge: usize| Some(first + walkable.binary_search(&(edge / 3)).ok()?);
-            for &face in &walkable {
-                ground.floors.push(floor);
-                ground.triangles.push(mesh.triangle(&mesh.faces[face]));
-                ground
-                    .across
-                    .push([0, 1, 2].map(|side| twins[3 * face + side].and_then(renumbered)));
-            }
-            exits.extend(
-                mesh.links()
-                    .filter_map(|(edge, _)| Some((renumbered(edge)?, edge % 3, mesh.ends(edge)))),
-            );
-        }
-        for &(face, side, [from, to]) in &exits {
-            let back = exits.iter().find(|(other, _, [start, end])| {
-                *other != face && start.distance(to).max(end.distance(from)) < LINK_REACH
-            });
-            ground.across[face][side] =
-                ground.across[face][side].or(back.map(|&(other, ..)| other));
-        }
-        ground
-    }
-
-    fn middle(&self, face: usize) -> Vec3 {
-        self.triangles[face].iter().sum::<Vec3>() / 3.0
-    }
-
-    /// The face that each patch grew from, largest first, and each face's patch.
+    /// The face that each patch grew from, largest first, and each face's patch. A patch keeps to
+    /// one room, so that every room has a point.
     fn patches(&self) -> (Vec<usize>, Vec<usize>) {
-        let area = |face: usize| {
-            (self.triangles[face][1] - self.triangles[face][0])
-                .cross(self.triangles[face][2] - self.triangles[face][0])
-                .z
-        };
         let mut order = Vec::from_iter(0..self.triangles.len());
-        order.sort_by(|&a, &b| area(b).total_cmp(&area(a)));
+        order.sort_by(|&a, &b| self.area(b).total_cmp(&self.area(a)));
         let (mut seeds, mut patch_of) = (Vec::new(), vec![usize::MAX; order.len()]);
         for seed in order {
             let mut pending = vec![seed];
             let patch = seeds.len();
             while let Some(face) = pending.pop() {
                 let is_in_reach = || {
-                    self.floors[face] == self.floors[seed]
+                    self.places[face] == self.places[seed]
                         && self.middle(face).distance(self.middle(seed)) < REACH
                         && self.is_clear(seed, face, self.middle(face))
                 };

@@ -3,17 +3,21 @@
 //! A room is seen if one straight line passes through every doorway on some way to it. Walls inside
 //! a room are ignored, so it may draw a room that is hidden, but never leaves a void.
 
-use std::{collections::BTreeSet, f32::consts::PI};
+use std::collections::BTreeSet;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2, dvec2};
 
-use super::Survey;
+use super::{Survey, polygon};
 use crate::floor;
 
 /// Half the width of a doorway whose floors do not meet, in metres.
 const HALF_DOOR: f32 = 2.0;
 /// A grid of open rooms has too many ways through it to try. From there, everything is seen.
 const MOST_STEPS: usize = 20_000;
+/// A line must clear each end of a doorway by this much, in metres.
+const CLEARANCE: f64 = 1e-3;
+/// The most that a line may go sideways for each metre that it goes through its first doorway.
+const STEEPEST: f64 = 1e3;
 
 #[derive(Clone, Copy)]
 struct Portal {
@@ -22,36 +26,27 @@ struct Portal {
     left: Vec2,
 }
 
+/// The straight lines that pass through every doorway so far.
+///
+/// A line is where it crosses the first doorway and how steeply. Each further doorway cuts a convex
+/// polygon of those pairs twice, so a step costs the same however long the way is.
+struct Lines {
+    first: Portal,
+    polygon: Vec<DVec2>,
+}
+
 impl Survey {
     /// For each place, the others that it sees. Every link is mutual.
     pub fn lines_of_sight(&self) -> Vec<BTreeSet<usize>> {
         let portals = self.portals();
-        let mut seen = vec![BTreeSet::new(); portals.len()];
-        for from in 0..portals.len() {
-            let mut pending = Vec::from_iter(portals[from].iter().map(|&first| vec![first]));
-            let (mut reached, mut steps) = (BTreeSet::new(), 0);
-            while let Some(way) = pending.pop().filter(|_| steps < MOST_STEPS) {
-                let room = way[way.len() - 1].to;
-                reached.insert(room);
-                let onward = portals[room].iter().filter(|next| {
-                    next.to != from && way.iter().all(|passed| passed.to != next.to)
-                });
-                pending.extend(
-                    onward
-                        .map(|&next| [&way[..], &[next]].concat())
-                        .filter(|way| is_straight(way)),
-                );
-                steps += 1;
-            }
-            if steps == MOST_STEPS || portals[from].is_empty() {
-                reached.extend(0..portals.len());
-            }
-            for other in reached.into_iter().filter(|&other| other != from) {
-                seen[from].insert(other);
-                seen[other].insert(from);
-            }
-        }
-        seen
+        let seen = Vec::from_iter((0..portals.len()).map(|from| seen_from(&portals, from)));
+        let mutual = |from: usize| {
+            let others = (0..seen.len()).filter(|&to| to != from);
+            others
+                .filter(|&to| seen[from][to] || seen[to][from])
+                .collect()
+        };
+        (0..seen.len()).map(mutual).collect()
     }
 
     /// The places that each one has a doorway to.
@@ -96,16 +91,63 @@ impl Survey {
     }
 }
 
-/// A line has every left end on its left and every right end on its right just if the steps from
-/// the right ends to the left ones all lie within half a turn.
-fn is_straight(way: &[Portal]) -> bool {
-    let first = way[0].left - way[0].right;
-    let steps = way
-        .iter()
-        .flat_map(|a| way.iter().map(|b| a.left - b.right));
-    let angles = steps.map(|step| first.perp_dot(step).atan2(first.dot(step)));
-    let (least, most) = angles.fold((0.0_f32, 0.0_f32), |(least, most), angle| {
-        (least.min(angle), most.max(angle))
-    });
-    most - least < PI - 1e-3
+/// Whether each place is seen from one.
+fn seen_from(portals: &[Vec<Portal>], from: usize) -> Vec<bool> {
+    let (mut is_seen, mut is_on_way) = (vec![false; portals.len()], vec![false; portals.len()]);
+    let mut way = vec![(from, portals[from].iter(), None::<Lines>)];
+    is_on_way[from] = true;
+    let mut steps = 0;
+    while let Some((room, onward, lines)) = way.last_mut() {
+        let Some(&next) = onward.find(|next| !is_on_way[next.to]) else {
+            is_on_way[*room] = false;
+            way.pop();
+            continue;
+        };
+        let lines = match lines {
+            Some(lines) => lines.through(next),
+            None => Some(Lines::new(next)),
+        };
+        if lines.is_some() {
+            (is_seen[next.to], is_on_way[next.to]) = (true, true);
+            way.push((next.to, portals[next.to].iter(), lines));
+            steps += 1;
+        }
+        if steps == MOST_STEPS {
+            break;
+        }
+    }
+    if steps == MOST_STEPS || portals[from].is_empty() {
+        is_seen.fill(true);
+    }
+    is_seen
+}
+
+impl Lines {
+    fn new(first: Portal) -> Self {
+        let width = f64::from(first.left.distance(first.right));
+        let corners = [(0.0, -1.0), (width, -1.0), (width, 1.0), (0.0, 1.0)];
+        Self {
+            first,
+            polygon: corners
+                .map(|(at, slope)| dvec2(at, slope * STEEPEST))
+                .into(),
+        }
+    }
+
+    /// Those that also pass through another doorway, if any do.
+    fn through(&self, next: Portal) -> Option<Self> {
+        let leftward = (self.first.left - self.first.right)
+            .as_dvec2()
+            .normalize_or(DVec2::Y);
+        let left_of = |line: DVec2, end: Vec2| {
+            let end = end.as_dvec2() - self.first.right.as_dvec2();
+            end.dot(leftward) - line.x - line.y * end.perp_dot(leftward)
+        };
+        let polygon = polygon::clip(&self.polygon, |line| left_of(line, next.left) - CLEARANCE);
+        let polygon = polygon::clip(&polygon, |line| -left_of(line, next.right) - CLEARANCE);
+        (!polygon.is_empty()).then_some(Self {
+            first: self.first,
+            polygon,
+        })
+    }
 }

@@ -7,11 +7,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use glam::{Affine3A, Quat, Vec3};
 use maquette_kotor::{Format, Installation, Rooms, Sources, check, formats::*, save};
+use maquette_scene::{Document, Graph, Layer, NodeId};
 use tempfile::TempDir;
 
 use crate::{
     assert_alike, assert_walkable, build, codes, contents, differences, named, open, open_with,
+    station,
 };
 
 fn corpus(name: &str) -> PathBuf {
@@ -273,4 +276,135 @@ fn six_rooms_of_the_endar_spire_are_built_and_look_the_same() {
     });
     assert_eq!(opening.count(), 5);
     assert_alike(&document, &open(&folder.path().join("spire.mod")).0);
+}
+
+#[test]
+#[ignore = "needs KotOR's files in MAQUETTE_CORPUS"]
+fn a_turned_room_keeps_its_animated_parts_where_the_game_hangs_them() {
+    let turn = Quat::from_rotation_z(std::f32::consts::PI);
+    let change = Affine3A::from_rotation_translation(turn, Vec3::X);
+    let (rooms, mut holders) = (
+        [files(&corpus("area_m10aa")), files(&corpus("kits"))].concat(),
+        0,
+    );
+    for path in rooms
+        .iter()
+        .filter(|path| ResType::of_path(path) == Some(ResType::MDL))
+    {
+        let [mdl, mdx] = ["mdl", "mdx"].map(|kind| fs::read(path.with_extension(kind)).unwrap());
+        let before = Model::read(&mdl, &mdx).unwrap();
+        let mut after = before.clone();
+        after.shift(Vec3::X, turn);
+        after.rename("turned");
+        let (mdl, mdx) = after.write();
+        let after = Model::read(&mdl, &mdx).unwrap();
+        let holder = after
+            .parts()
+            .iter()
+            .position(|part| after.name_of(part) == "turneda");
+        assert!(
+            holder.is_some() || before.animations().is_empty() || path.ends_with("junction_2.mdl"),
+            "{path:?}"
+        );
+        holders += usize::from(holder.is_some());
+        for index in 1..after.parts().len() {
+            let expected = match holder == Some(index) {
+                true => Affine3A::IDENTITY,
+                false => change * before.model_from_part(index),
+            };
+            assert!(
+                after.model_from_part(index).abs_diff_eq(expected, 1e-3),
+                "{path:?} {index}"
+            );
+        }
+        let animated = |model: &Model| {
+            Vec::from_iter(
+                model
+                    .animations()
+                    .iter()
+                    .flat_map(|each| each.parts().to_vec()),
+            )
+        };
+        for (old, new) in animated(&before).iter().zip(&animated(&after)) {
+            let own = after
+                .parts()
+                .iter()
+                .position(|part| after.name_of(part) == after.name_of(new));
+            let parent = own.and_then(|own| after.parts()[own].parent());
+            let is_turned =
+                own != holder && (parent == Some(0) || parent.is_some() && parent == holder);
+            let turn = if is_turned { turn } else { Quat::IDENTITY };
+            for (old, new) in old
+                .keys(Channel::Orientation)
+                .iter()
+                .zip(new.keys(Channel::Orientation))
+            {
+                assert!(
+                    (turn * Quat::from_vec4(old.1)).abs_diff_eq(Quat::from_vec4(new.1), 1e-5),
+                    "{path:?}"
+                );
+            }
+        }
+    }
+    assert_eq!(holders, 7);
+}
+
+#[test]
+#[ignore = "needs KotOR's files in MAQUETTE_CORPUS"]
+fn a_hall_joined_to_a_loose_area_keeps_its_hooks_and_its_layer() {
+    let folder = TempDir::new().unwrap();
+    for file in files(&corpus("area_m10aa")) {
+        fs::write(
+            folder.path().join(file.file_name().unwrap()),
+            fs::read(file).unwrap(),
+        )
+        .unwrap();
+    }
+    let path = folder.path().join("m10aa.lyt");
+    let hooks = |document: &Document| {
+        let graph = Graph::new(document);
+        let hooks = graph.iter().filter(|(_, placed)| placed.node.is_hook());
+        let places = hooks.map(|(_, placed)| {
+            (placed.world_from_node.translation * 10.0)
+                .round()
+                .as_ivec3()
+        });
+        let mut places = Vec::from_iter(places.map(|at| at.to_array()));
+        places.sort_unstable();
+        places
+    };
+    let (mut document, library) = open(&path);
+    document.alter(|tx| {
+        let all = hooks(tx);
+        let is_open = |&id: &NodeId| {
+            let at = (tx.world_from_node(&id.into()).translation * 10.0)
+                .round()
+                .as_ivec3();
+            tx.node(id).unwrap().is_hook()
+                && all.iter().filter(|other| **other == at.to_array()).count() == 1
+        };
+        let hook = tx.subtree(NodeId::ROOT).find(is_open).unwrap();
+        let (hall, frame) = (
+            station(tx, "hall", Vec3::ZERO),
+            tx.world_from_node(&hook.into()),
+        );
+        tx.place(
+            &hall.into(),
+            frame * Affine3A::from_translation(Vec3::X * 6.0),
+        )
+        .unwrap();
+        tx.set_layers(vec![Layer::new("New")]);
+        tx.put_on_layer(&hall.into(), Some("New")).unwrap();
+    });
+    save(&document, &library, &path).unwrap();
+    let (again, _) = open(&path);
+    assert_eq!(
+        (hooks(&again), again.layers()),
+        (hooks(&document), document.layers())
+    );
+    assert_eq!(
+        again.node(named(&again, "hall")[0]).unwrap().layer(),
+        Some("New")
+    );
+    assert_alike(&document, &again);
 }

@@ -6,6 +6,9 @@ mod editing;
 mod fixture;
 mod formats;
 mod opening;
+mod outputs;
+mod playing;
+mod side_file;
 
 use std::{collections::BTreeMap, fs, path::Path};
 
@@ -14,7 +17,10 @@ use maquette_kotor::{
     BuildOptions, Library, Rooms, Sources,
     formats::{Archive, Blob, Bwm, Game, Gff, Lyt, ResType},
 };
-use maquette_scene::{Document, Form, Graph, Ids, NodeId, Progress};
+use maquette_scene::{
+    Document, Form, Graph, Ids, Instance, Kind, Node, NodeId, Position, Progress, Reader, Resource,
+    Transaction, Value, Workspace,
+};
 
 fn open_with(path: &Path, sources: &Sources, rooms: Rooms) -> (Document, Library) {
     let document = maquette_kotor::open(
@@ -48,6 +54,37 @@ fn build(document: &Document, library: &Library, path: &Path, target: Option<Gam
     )
     .unwrap();
     warnings
+}
+
+/// A level of the nodes that `fill` adds.
+fn level(fill: impl FnOnce(&mut Transaction)) -> Document {
+    let mut document = Document::new(Workspace::Level, "Level");
+    document.alter(fill);
+    document
+}
+
+fn add(tx: &mut Transaction, node: Node) -> NodeId {
+    tx.insert(Position::LastIn(NodeId::ROOT), node).unwrap()
+}
+
+/// An entity with some text fields.
+fn object(class: &str, at: Vec3, fields: &[(&str, &str)]) -> Node {
+    let mut node = Node::new(class, Kind::Entity(class.to_owned()));
+    node.transform.translation = at;
+    for &(key, text) in fields {
+        node.fields
+            .insert(key.to_owned(), Value::Text(text.to_owned()));
+    }
+    node
+}
+
+/// A room that is an instance of a piece of the Station kit.
+fn station(tx: &mut Transaction, piece: &str, at: Vec3) -> NodeId {
+    let file = Reader::NATIVE.prefab(Path::new(&format!("sample:station/{piece}")), None);
+    let prefab = tx.add_resource(Resource::Prefab(file.unwrap()));
+    let mut node = Node::new(piece, Kind::Instance(Instance::new(prefab)));
+    (node.transform.translation, node.room) = (at, Some(Default::default()));
+    add(tx, node)
 }
 
 fn contents(path: &Path) -> BTreeMap<String, Blob> {
@@ -122,9 +159,11 @@ fn assert_walkable(files: &BTreeMap<String, Blob>) -> usize {
 
 /// What is drawn, summed so that order does not matter: the triangles' count, their area, the centre
 /// of that area, the sum of their normals, and the mean of their textures' colours at their middles.
+/// A built model has a triangle for the back of each that is two-sided, and those are not counted.
 fn appearance(document: &Document) -> [Vec3; 4] {
     let graph = Graph::new(document);
     let mut sums = [glam::DVec3::ZERO; 4];
+    let mut backs = std::collections::BTreeSet::new();
     let is_in_entity = |slot| {
         graph
             .ancestors(slot)
@@ -147,6 +186,11 @@ fn appearance(document: &Document) -> [Vec3; 4] {
         let mesh = mesh.transformed(*world_from_local).unwrap();
         for corners in mesh.triangles() {
             let [a, b, c] = corners.map(|corner| mesh.positions()[corner as usize].as_dvec3());
+            let key = |corners: [glam::DVec3; 3]| corners.map(|at| at.to_array().map(f64::to_bits));
+            if mesh.is_one_sided() && backs.remove(&key([a, b, c])) {
+                continue;
+            }
+            backs.insert(key([a, c, b]));
             let across = (b - a).cross(c - a);
             let uv = corners
                 .iter()

@@ -32,21 +32,27 @@ impl Model {
 
     /// Renames the root too, and the part named after it that a room's animated parts hang from.
     pub fn rename(&mut self, name: &str) {
-        let old = self.name_of(&self.parts[0]).to_ascii_lowercase();
-        let renamed = |known: &str| {
-            let known = known.to_ascii_lowercase();
-            known
-                .strip_prefix(&old)
-                .filter(|rest| ["", "a"].contains(rest))
-                .map(|rest| format!("{name}{rest}"))
-        };
-        self.header.set_text(8, 32, name);
-        for known in &mut self.names {
-            *known = renamed(known).unwrap_or_else(|| known.clone());
-        }
+        let (old, holder) = (self.root_names(), self.animated_holder());
+        let holder = holder.map(|part| usize::from(self.parts[part].name));
+        let old_holder = holder.map(|index| self.names[index].clone());
         for animation in &mut self.animations {
-            if let Some(root) = renamed(&padded(&animation.header[88..120])) {
-                animation.header.set_text(88, 32, &root);
+            let root = padded(&animation.header[88..120]);
+            if old.contains(&root.to_ascii_lowercase()) {
+                animation.header.set_text(88, 32, name);
+            } else if old_holder
+                .as_ref()
+                .is_some_and(|old| old.eq_ignore_ascii_case(&root))
+            {
+                animation.header.set_text(88, 32, &format!("{name}a"));
+            }
+        }
+        self.header.set_text(8, 32, name);
+        let root = usize::from(self.parts[0].name);
+        for (index, known) in self.names.iter_mut().enumerate() {
+            if index == root || old.contains(&known.to_ascii_lowercase()) {
+                name.clone_into(known);
+            } else if Some(index) == holder {
+                *known = format!("{name}a");
             }
         }
     }
@@ -97,6 +103,9 @@ impl Model {
     }
 
     /// Replaces the model's copy of its walkmesh, or adds one. Returns the position of that part.
+    ///
+    /// The game follows that part's tree without asking whether there is one, so a walkmesh with no
+    /// faces leaves the model without such a part.
     pub fn set_walkmesh(
         &mut self,
         walkmesh: &Bwm,
@@ -106,6 +115,12 @@ impl Model {
             .parts
             .iter()
             .position(|part| part.is_walkmesh() && part.mesh.is_some());
+        if walkmesh.faces.is_empty() {
+            found
+                .into_iter()
+                .for_each(|index| self.parts[index].make_bare());
+            return Ok(Vec3::ZERO);
+        }
         let index = found.unwrap_or(self.parts.len());
         if found.is_none() {
             let mut mesh = ModelMesh::new(&Vertices::default(), &[])?;
@@ -118,6 +133,15 @@ impl Model {
                 tables: Vec::new(),
                 names: Vec::new(),
             });
+        }
+        // None of the game's own is turned, and a WOK has only this part's position.
+        let (part, is_leaf) = (
+            &self.parts[index],
+            self.parts.iter().all(|part| part.parent != Some(index)),
+        );
+        if is_leaf && part.orientation() != Quat::IDENTITY {
+            let position = part.position();
+            self.parts[index].set_place(position, Quat::IDENTITY);
         }
         let part_from_walkmesh = self.model_from_part(index).inverse() * model_from_walkmesh;
         let positions = Vec::from_iter(
@@ -188,57 +212,6 @@ impl Model {
             .set_floats(116, &a.max(b).extend(radius).to_array());
     }
 
-    /// Moves and turns the whole model, by a new part between the root and its children.
-    pub fn shift(&mut self, position: Vec3, orientation: Quat) {
-        let number = self.count_new_part();
-        // Names stay in the order of the parts, which is also the order of a skin's tables.
-        let name = self.names.len().min(1) as u16;
-        self.names.insert(name.into(), format!("placed{number}"));
-        let root_name = self.parts[0].name;
-        let insert = |parts: &mut Vec<Part>| {
-            let is_from_root = parts[0].name == root_name;
-            for part in parts.iter_mut() {
-                part.name = part.name.saturating_add((part.name >= name).into());
-                part.parent = part.parent.map(|parent| parent + usize::from(is_from_root));
-            }
-            if is_from_root {
-                parts.insert(1, Part::bare(number, name, Some(0)));
-            }
-        };
-        insert(&mut self.parts);
-        for animation in &mut self.animations {
-            insert(&mut animation.parts);
-            animation.header.set_u32(44, self.header.u32_at(44));
-        }
-        self.parts[1].set_place(position, orientation);
-        self.animation_root += usize::from(self.animation_root > 0);
-        for skin in self
-            .parts
-            .iter_mut()
-            .flat_map(|part| &mut part.extras)
-            .filter(|extra| extra.flag == SKIN)
-        {
-            let unused: [&[f32]; 4] = [&[-1.0], &[1.0, 0.0, 0.0, 0.0], &[0.0; 3], &[0.0]];
-            for (table, entry) in skin
-                .tables
-                .iter_mut()
-                .zip(unused)
-                .filter(|(table, _)| !table.is_empty())
-            {
-                table.splice(
-                    4 * entry.len()..4 * entry.len(),
-                    entry.iter().flat_map(|float| float.to_le_bytes()),
-                );
-            }
-            for bone in skin.header[64..96]
-                .chunks_exact_mut(2)
-                .filter(|bone| bone.u16_at(0) > 0)
-            {
-                bone.set_bytes(0, &bone.u16_at(0).saturating_add(1).to_le_bytes());
-            }
-        }
-    }
-
     /// Returns a number that no part has.
     fn count_new_part(&mut self) -> u16 {
         let count = self.header.u32_at(44).saturating_add(1);
@@ -252,6 +225,13 @@ impl Model {
 }
 
 impl Part {
+    /// Leaves only its name and its place in the tree.
+    fn make_bare(&mut self) {
+        let (position, orientation) = (self.position(), self.orientation());
+        *self = Self::bare(self.number, self.name, self.parent);
+        self.set_place(position, orientation);
+    }
+
     fn bare(number: u16, name: u16, parent: Option<usize>) -> Self {
         Self {
             flags: 1,

@@ -122,6 +122,52 @@ impl Controllers {
         }
     }
 
+    /// Applies a turn in the parent's space to every position key, with its tangents, and to every
+    /// orientation key.
+    pub fn turn(&mut self, turn: Quat) {
+        if let Some(rows) = self
+            .rows(Channel::Position)
+            .filter(|rows| rows.columns == 3)
+        {
+            for offset in self.data[rows.values].chunks_exact_mut(12) {
+                offset.set_floats(0, &(turn * offset.vec3_at(0)).to_array());
+            }
+        }
+        self.unpack_orientations();
+        if let Some(rows) = self
+            .rows(Channel::Orientation)
+            .filter(|rows| rows.columns == 4)
+        {
+            for key in self.data[rows.values].chunks_exact_mut(16) {
+                let before = Quat::from_array([0, 4, 8, 12].map(|at| key.f32_at(at)));
+                key.set_floats(0, &(turn * before).to_array());
+            }
+        }
+    }
+
+    /// Gives each packed orientation key four floats, since the packed form is several degrees
+    /// coarse near half a turn.
+    fn unpack_orientations(&mut self) {
+        let Some(rows) = self
+            .rows(Channel::Orientation)
+            .filter(|rows| rows.columns == 0)
+        else {
+            return;
+        };
+        let Ok(first) = u16::try_from(self.data.len() / 4) else {
+            return;
+        };
+        let words = self.data[rows.values].chunks_exact(4);
+        let floats = Vec::from_iter(words.flat_map(|word| unpack(word.u32_at(0)).to_array()));
+        self.data.put_floats(&floats);
+        let mut records = self.records.chunks_exact_mut(16);
+        if let Some(record) = records.find(|record| record.u32_at(0) == Channel::Orientation as u32)
+        {
+            record.set_bytes(10, &first.to_le_bytes());
+            record[12] = 4;
+        }
+    }
+
     /// Turns every orientation key into its image in a mirror across X.
     pub fn mirror_orientations(&mut self) {
         let Some(rows) = self.rows(Channel::Orientation) else {

@@ -382,15 +382,19 @@ fn link_of<'a>(element: Node<'a, '_>) -> Option<&'a str> {
 
 /// The attributes that usvg is to see, but for the id.
 fn attributes_of<'a>(element: Node<'a, '_>) -> Attributes<'a> {
-    const LEFT_OUT: [&str; 5] = [
-        "id",
-        "style",
-        "shape-rendering",
-        "mix-blend-mode",
+    /// These are properties in CSS, but mean nothing or something else as attributes.
+    const ONLY_CSS: [&str; 5] = [
         "isolation",
+        "mix-blend-mode",
+        "rotate",
+        "scale",
+        "translate",
     ];
+    const REPLACED: [&str; 3] = ["id", "shape-rendering", "style"];
     let own = element.attributes().filter(|it| {
-        matches!(it.namespace(), None | Some(SVG_NAMESPACE)) && !LEFT_OUT.contains(&it.name())
+        matches!(it.namespace(), None | Some(SVG_NAMESPACE))
+            && !ONLY_CSS.contains(&it.name())
+            && !REPLACED.contains(&it.name())
     });
     let link = link_of(element).map(|link| ("href", link.into()));
     (own.map(|it| (it.name(), it.value().into())).chain(link)).collect()

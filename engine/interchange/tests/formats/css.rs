@@ -32,6 +32,9 @@ fn every_way_of_writing_a_colour_is_read() {
     for (color, expected) in [
         ("light-dark(rgb(242, 193, 78), rgb(70, 50, 0))", "#F2C14E"),
         ("RebeccaPurple", "#663399"),
+        ("darkgrey", "#A9A9A9"),
+        ("hsl(120, 200%, 25%)", "#008000"),
+        ("rgba(0, 127, 0, 40%)", "#007F0066"),
         ("#f008", "#FF000088"),
         ("rgb(100% 0% 20% / 0.4)", "#FF003366"),
         ("hsl(0.5turn 100% 50%)", "#00FFFF"),
@@ -205,7 +208,8 @@ fn every_paint_order_shows_what_it_should() {
     let marker = r#"<marker id="m" overflow="visible" markerUnits="userSpaceOnUse">
                     <circle r="15" fill="lime"/></marker>"#;
     let [fill, stroke, dot] = [0xFFCC00, 0x0000CC, 0x00FF00].map(Color::rgb);
-    // The colours are of the inner half of the stroke, of that under the marker, and of the marker over the fill alone.
+    // The colours are those of the stroke's inner half, of that half at the marker, and of the
+    // fill at the marker.
     for (order, expected) in [
         ("normal", [stroke, dot, dot]),
         ("stroke", [fill, dot, dot]),

@@ -292,6 +292,7 @@ impl Inherited {
                 }
                 None => Some(lower),
             },
+            Syntax::Fraction if value.ends_with(char::is_alphabetic) => None,
             Syntax::Fraction => number(1.0),
             Syntax::Width => length(self.viewport.x),
             Syntax::Height => length(self.viewport.y),

@@ -1,7 +1,7 @@
-//! Colours. The `color` crate reads those that are given outright, and this works out the ones that
-//! depend on other colours or on sums.
+//! Colours. svgtypes and the `color` crate read those that are given outright, and this works out
+//! the ones that depend on other colours or on sums.
 
-use color::{ColorSpaceTag, DynamicColor, HueDirection, Srgb, parse_color};
+use color::{AlphaColor, ColorSpaceTag, DynamicColor, HueDirection, Srgb, parse_color};
 
 use super::{
     number::{FUNCTIONS, Units},
@@ -43,7 +43,8 @@ impl Colors {
             None if text == "currentcolor" => Some(self.current),
             None => {
                 let system = SYSTEM_COLORS.iter().find(|(name, _)| *name == text);
-                parse_color(system.map_or(text, |(_, pair)| pair[usize::from(self.is_dark)])).ok()
+                let text = system.map_or(text, |(_, pair)| pair[usize::from(self.is_dark)]);
+                legacy(text).or_else(|| parse_color(text).ok())
             }
             Some(("light-dark", arguments)) => match split(arguments, ',')[..] {
                 [light, dark] => self.read(if self.is_dark { dark } else { light }),
@@ -53,6 +54,7 @@ impl Colors {
             Some((name, arguments)) if arguments.starts_with("from ") => {
                 self.relative(name, &words(arguments)[1..])
             }
+            Some(_) if text.contains(',') => legacy(text).or_else(|| self.absolute(text)),
             Some(_) => self.absolute(text),
         }
     }
@@ -132,6 +134,14 @@ impl Colors {
 pub fn hex(color: DynamicColor) -> String {
     let [red, green, blue, alpha] = color.to_alpha_color::<Srgb>().to_rgba8().to_u8_array();
     format!("#{red:02x}{green:02x}{blue:02x}{alpha:02x}")
+}
+
+/// A name, a hexadecimal colour, or a function with commas. The `color` crate lacks the spelling
+/// `grey`, and does not clamp the arguments of these as browsers do.
+fn legacy(text: &str) -> Option<DynamicColor> {
+    let color: svgtypes::Color = text.parse().ok()?;
+    let color = AlphaColor::from_rgba8(color.red, color.green, color.blue, color.alpha);
+    Some(DynamicColor::from_alpha_color(color))
 }
 
 fn space_named(name: &str) -> Option<ColorSpaceTag> {

@@ -81,7 +81,8 @@ fn what_could_not_be_opened_is_not_written() {
     };
     let vast = chain([Node::new("Group", Kind::Group), square()].map(scaled));
     let mut node = square();
-    node.fields.insert("tiled.gid".into(), Value::Number(7.0));
+    node.fields
+        .insert("tiled.rotation".into(), Value::Text("left".into()));
     let meddled = chain([node]);
     for (document, name) in [
         (&vast, "a.obj"),

@@ -1,7 +1,7 @@
 //! Makes a map of a document.
 //!
-//! `sets` first gives every tile its global number, asking `pictures` for links. `layers` then walks
-//! the tree, and hands whatever is not a layer to `objects`, with `order` and `templates`.
+//! `sets` first gives every tile its global number. `layers` then walks the tree, and hands whatever
+//! is not a layer to `objects`, which asks `order` and `templates`. `pictures` makes the links.
 
 mod layers;
 mod objects;
@@ -44,7 +44,12 @@ pub fn export(
         notes: Notes::default(),
     };
     let layers = exporter.top_layers();
-    let set_elements = sets.write(document, &mut exporter.pictures, &mut exporter.notes);
+    let set_elements = sets.write(
+        document,
+        &layers,
+        &mut exporter.pictures,
+        &mut exporter.notes,
+    );
     let Exporter {
         extent, mut notes, ..
     } = exporter;

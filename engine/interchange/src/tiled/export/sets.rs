@@ -1,7 +1,6 @@
 //! The map's tile sets, and the global number of each tile.
 
 use std::{
-    cell::Cell,
     collections::{BTreeMap, BTreeSet},
     path::Path,
 };
@@ -32,8 +31,6 @@ pub struct Sets<'a> {
     entries: Vec<Entry<'a>>,
     /// The number of the first picture of an entity.
     first_entity: u32,
-    /// Whether the number of such a picture has been given out, so that the map needs their set.
-    shows_entities: Cell<bool>,
 }
 
 struct Entry<'a> {
@@ -43,6 +40,7 @@ struct Entry<'a> {
     first: u32,
     /// One more than the greatest index that is in use.
     used: u32,
+    is_in_a_tile_layer: bool,
 }
 
 impl<'a> Sets<'a> {
@@ -55,6 +53,7 @@ impl<'a> Sets<'a> {
             address,
             first: 0,
             used: 0,
+            is_in_a_tile_layer: false,
         };
         let mut entries = Vec::from_iter(own.map(|set| entry(set, Address::root())));
         for (_, placed) in graph.iter() {
@@ -77,6 +76,7 @@ impl<'a> Sets<'a> {
                     .position(|entry| std::ptr::eq(entry.set, set));
                 let place = known.unwrap_or(entries.len());
                 entries.extend(known.is_none().then(|| entry(set, placed.address.clone())));
+                entries[place].is_in_a_tile_layer |= placed.node.tiles().is_some();
                 entries[place].used = end.max(entries[place].used);
             }
         }
@@ -97,7 +97,6 @@ impl<'a> Sets<'a> {
         Ok(Self {
             entries,
             first_entity: next,
-            shows_entities: Cell::new(false),
         })
     }
 
@@ -123,30 +122,56 @@ impl<'a> Sets<'a> {
     }
 
     pub fn number_of_entity(&self, class: &Class, node: &Node) -> Option<u32> {
-        self.shows_entities.set(true);
         self.first_entity.checked_add(class.sprite(node, "").1)
     }
 
-    /// It comes after the objects, which decide whether the set of entities is needed.
+    /// The sets that a map of these layers needs.
     pub fn write(
         &self,
         document: &Document,
+        layers: &[Element],
         pictures: &mut Pictures,
         notes: &mut Notes,
     ) -> Vec<Element> {
-        let mut elements = Vec::from_iter(
-            self.entries
-                .iter()
-                .map(|entry| entry.write(document, pictures, notes)),
-        );
-        elements.extend(
-            (self.shows_entities.get()).then(|| entity_set(self.first_entity, pictures, notes)),
-        );
+        let numbers = numbers_of_objects(layers);
+        let is_needed = |entry: &&Entry| {
+            let own = entry.first..entry.first + entry.span(document);
+            !entry.is_of_a_template(document, pictures.map())
+                || entry.is_in_a_tile_layer
+                || numbers.range(own).next().is_some()
+        };
+        let needed = Vec::from_iter(self.entries.iter().filter(is_needed));
+        let mut elements =
+            Vec::from_iter(needed.iter().map(|it| it.write(document, pictures, notes)));
+        if numbers.last() >= Some(&self.first_entity) {
+            elements.push(entity_set(self.first_entity, pictures, notes));
+        }
         elements
     }
 }
 
+/// The numbers of the tiles that the objects in and under some elements show.
+fn numbers_of_objects(elements: &[Element]) -> BTreeSet<u32> {
+    let (mut numbers, mut pending) = (BTreeSet::new(), Vec::from_iter(elements));
+    while let Some(element) = pending.pop() {
+        let gid = element.whole("gid").ok().flatten();
+        numbers.extend(gid.map(|gid| Gid(gid).number()));
+        pending.extend(&element.children);
+    }
+    numbers
+}
+
 impl Entry<'_> {
+    /// Whether only a template named it, and it is still as its own file has it.
+    fn is_of_a_template(&self, document: &Document, map: &Path) -> bool {
+        kept::get(&self.set.fields, "firstgid").is_none()
+            && matches!(self.source(document, map), Some(Ok(_)))
+    }
+
+    fn source(&self, document: &Document, map: &Path) -> Option<Result<&str, &'static str>> {
+        links::source_of(self.set, map, |id| picture(document, &self.address, id))
+    }
+
     /// How many numbers it takes up.
     fn span(&self, document: &Document) -> u32 {
         let described = self.set.tile_fields.keys().next_back();
@@ -186,9 +211,7 @@ impl Entry<'_> {
     fn write(&self, document: &Document, pictures: &mut Pictures, notes: &mut Notes) -> Element {
         let set = self.set;
         let mut element = Element::new("tileset").with("firstgid", self.first);
-        match links::source_of(set, pictures.map(), |id| {
-            picture(document, &self.address, id)
-        }) {
+        match self.source(document, pictures.map()) {
             Some(Ok(link)) => return element.with("source", link),
             Some(Err(what)) => notes.add(what, || format!("“{}”", set.name)),
             None => {}

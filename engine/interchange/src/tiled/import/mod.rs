@@ -1,7 +1,8 @@
 //! Makes a document of a map.
 //!
 //! `sets` reads the tile sets, which give each global tile number its meaning. `layers` then walks
-//! the tree, and hands each object layer to `objects`, which asks `entities` about each object.
+//! the tree, and hands each object layer to `objects`, which asks `entities` about each
+//! object.
 
 mod entities;
 mod layers;

@@ -6,7 +6,7 @@ use glam::Vec3;
 use maquette_interchange::save;
 use maquette_scene::{Class, Document, Node, NodeId, Position, Value};
 
-use super::{assert_noted, export::edit, folder};
+use super::{assert_noted, export::edit, folder, map};
 use crate::folder::{Folder, named};
 
 const SET: &str = r#"<tileset name="Own" tilewidth="4" tileheight="4"><image source="../sheet.png"/>
@@ -194,4 +194,16 @@ fn the_copies_stand_in_for_files_that_are_gone() {
     );
     let song = Value::Text("parts/rustle.ogg".into());
     assert_eq!(named(&copy, "Tree").fields["song"], song);
+}
+
+#[test]
+fn a_set_that_only_a_template_names_is_not_added_to_the_map() {
+    let (folder, _) = project();
+    let layer = r#"<objectgroup id="1" name="Things"><object id="1" template="parts/tree.tx" x="1" y="9"/></objectgroup>"#;
+    let document = folder
+        .write("a.tmx", map(layer))
+        .open("a.tmx")
+        .unwrap()
+        .document;
+    assert_eq!(changes(&folder, &document), [""; 0]);
 }

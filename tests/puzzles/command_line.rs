@@ -209,3 +209,17 @@ fn the_json_of_a_map_has_all_of_its_objects_and_its_tiles_in_reading_order() {
         Value::from_iter((0..1600).map(tile))
     );
 }
+
+#[test]
+fn a_collection_that_would_not_open_is_not_written() {
+    let folder = tempdir().unwrap();
+    let map = r#"<map orientation="orthogonal" width="5000" height="1" tilewidth="16" tileheight="16">
+        <objectgroup><object type="player"/><object type="box" x="79000"/></objectgroup></map>"#;
+    std::fs::write(folder.path().join("a.tmx"), map).unwrap();
+    let (_, error) = expect_status(
+        maquette(folder.path()).args(["convert", "a.tmx", "a.xsb"]),
+        2,
+    );
+    assert!(error.contains("it spans more than 4096 cells"), "{error}");
+    assert!(!folder.path().join("a.xsb").exists());
+}

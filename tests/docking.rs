@@ -18,7 +18,7 @@ fn tab(app: &Harness, title: &str) -> Rect {
         .rect
 }
 
-fn carry(app: &mut Harness, title: &str, to: Vec2) {
+pub fn carry(app: &mut Harness, title: &str, to: Vec2) {
     let from = tab(app, title).centre();
     app.drag(Button::Left, from, to);
 }

@@ -8,12 +8,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use glam::UVec2;
+use glam::{UVec2, vec2};
 use maquette_core::Config;
 use maquette_scene::{Graph, Progress, load};
 use tempfile::TempDir;
 
-use crate::harness::{Harness, expect_status, maquette};
+use crate::{
+    docking::carry,
+    harness::{Harness, expect_status, maquette},
+    settings::started,
+};
 
 const WINDOW: UVec2 = UVec2::new(1600, 900);
 
@@ -62,6 +66,20 @@ impl Desktop {
             folder: TempDir::new().unwrap(),
             _server: server,
         }
+    }
+
+    /// Starts a window manager, without which the focus never moves of its own accord.
+    fn manage(&self) -> Running {
+        let mut openbox = Command::new("openbox");
+        openbox
+            .args(["--sm-disable", "--startup", "echo ready"])
+            .env("DISPLAY", &self.display)
+            .env("HOME", self.folder.path());
+        let openbox = openbox.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut openbox = Running(openbox.expect("Openbox is installed"));
+        let mut lines = BufReader::new(openbox.0.stdout.take().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap() == "ready"));
+        openbox
     }
 
     /// Opens a file in an editor of its own, and gives that the keyboard.
@@ -156,6 +174,62 @@ fn a_drag_is_saved_and_a_copy_reaches_a_second_editor() {
     desktop.xdotool("key ctrl+s");
     desktop.await_title("second.prop - Maquette");
     assert_eq!(moon_x(&saved(&second)), moon_x(&saved(&first)));
+}
+
+#[test]
+fn a_popped_out_inspector_takes_typing_under_a_window_manager() {
+    let desktop = Desktop::start();
+    let _manager = desktop.manage();
+    let (folder, file) = (desktop.folder.path(), "yard.level");
+    expect_status(
+        maquette(folder).args(["convert", "sample:courtyard", file]),
+        0,
+    );
+
+    // The twin leaves its layout for the real editor to start with.
+    let mut twin = started(&folder.join("data/settings.ron"));
+    twin.send(maquette_ui::Event::Resized {
+        size: WINDOW,
+        scale: 1.0,
+    });
+    twin.open(&folder.join(file)).unwrap();
+    carry(&mut twin, "Inspector", vec2(1650.0, 100.0));
+    twin.wait(Duration::from_secs(10));
+    let row = twin.hover("Crate").unwrap();
+    twin.select(&["Crate"]);
+    let origin = twin.effects().windows[0].area.min;
+
+    let _editor = desktop.open(file);
+    let main = desktop.await_title("yard.level - Maquette");
+    let side = desktop.await_title("Inspector - yard.level");
+    let click = |window: &str, at: glam::Vec2| {
+        desktop.xdotool(&format!(
+            "mousemove --window {window} {:.0} {:.0} click 1",
+            at.x, at.y
+        ));
+    };
+    desktop.xdotool(&format!(
+        "windowmove --sync {main} 0 0 windowmove --sync {side} 1500 100"
+    ));
+    for (label, axis, metres) in [("Position X", 0, 7.0), ("Position Y", 1, 3.0)] {
+        click(&main, row);
+        click(&side, twin.widget(label).rect.centre() - origin);
+        desktop.xdotool(&format!("key ctrl+a {metres} Return"));
+        desktop.await_title("yard.level * - Maquette");
+        desktop.xdotool("key ctrl+s");
+        desktop.await_title("yard.level - Maquette");
+        let graph = saved(&folder.join(file));
+        let (_, moved) = graph
+            .iter()
+            .find(|(_, placed)| placed.node.name == "Crate")
+            .unwrap();
+        assert_eq!(moved.node.transform.translation[axis], metres);
+        let mut focus = Command::new("xdotool");
+        focus
+            .env("DISPLAY", &desktop.display)
+            .arg("getactivewindow");
+        assert_eq!(expect_status(&mut focus, 0).0.trim(), side);
+    }
 }
 
 #[test]

@@ -7,11 +7,15 @@ use crate::{
     Button, Key, Routed, Tree, WidgetId,
     node::{Anchor, Focus, Layer, LayerKind, Node, Sense},
     signal::{Click, Signal},
+    widgets::side_window::root_of,
 };
 
 #[derive(Default)]
 pub(crate) struct FocusState {
     pub current: Option<WidgetId>,
+    /// The side window that the user is working in, if it is not the main one. It is the focused
+    /// widget's, and stays the same while no widget has the focus.
+    pub window: Option<u8>,
     /// The keyboard moved it last, so it shows as a ring.
     pub is_visible: bool,
     /// A widget to scroll into view after the next layout.
@@ -86,10 +90,11 @@ impl Tree {
         }
     }
 
-    /// Gives the focus back to the canvas or list that last had it.
+    /// Gives the focus back to the canvas or list that last had it, if that is in the same window.
     pub(crate) fn release_focus(&mut self) {
         let is_trapped = self.focus_scope().kind != LayerKind::Base;
-        self.set_focus(self.focus.home.filter(|_| !is_trapped));
+        let is_near = |&home: &WidgetId| self.nodes.is_within(home, root_of(self.focus.window));
+        self.set_focus(self.focus.home.filter(|home| !is_trapped && is_near(home)));
     }
 
     pub(crate) fn show_focus(&mut self, is_visible: bool) {
@@ -105,7 +110,7 @@ impl Tree {
             .filter(|&id| self.layer_of(id) == Some(LayerKind::Base))
             .and_then(|id| self.nodes.lineage(id).last());
         let base = Layer {
-            root: window.map_or(WidgetId::ROOT, |(root, _)| root),
+            root: window.map_or(root_of(self.focus.window), |(root, _)| root),
             kind: LayerKind::Base,
             anchor: Anchor::Window,
         };
@@ -136,6 +141,7 @@ impl Tree {
 
     /// Follows dialogs that have opened or closed and widgets that have gone, after a build.
     pub(crate) fn settle_focus(&mut self, mut before: Option<WidgetId>) {
+        (self.focus.window).take_if(|&mut number| self.nodes.get(root_of(Some(number))).is_none());
         while let Some((_, restored)) = self
             .focus
             .traps

@@ -262,6 +262,7 @@ impl Tree {
             self.keyboard
                 .dismissed
                 .take_if(|field| control.is_some_and(|id| self.nodes.is_within(id, *field)));
+            self.focus.window = self.side_window_at(at).map(|window| window.number);
             self.focus_on_press(control);
         }
         let Some(id) = control else {

@@ -198,15 +198,16 @@ impl Tree {
     /// Paints, and returns what the widgets ask of the platform. Clipboard requests come only once.
     pub fn take_effects(&mut self) -> Effects {
         self.paint();
+        if let Some(focused) = self.focus.current.and_then(|id| self.nodes.get(id)) {
+            let window = self.side_window_at(focused.rect.min);
+            self.focus.window = window.map(|window| window.number);
+        }
         Effects {
             redraw: !self.picture.damage.is_empty(),
             cursor: self.cursor(),
             is_carrying: self.is_carrying(),
             has_dialog: self.has_dialog(),
-            focused_window: self
-                .focus
-                .current
-                .and_then(|id| Some(self.side_window_at(self.nodes.get(id)?.rect.min)?.number)),
+            focused_window: self.focus.window,
             wake_at: self
                 .effects
                 .wake_at

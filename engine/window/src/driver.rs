@@ -37,6 +37,7 @@ pub fn run(
         clipboard: Clipboard::new(),
         input: Input::default(),
         unsent_pointer: None,
+        has_lost_focus: false,
         is_woken: false,
         wake_at: None,
         retry_at: None,
@@ -58,6 +59,9 @@ struct Driver<'a> {
     input: Input,
     /// Of a run of pointer moves only the last is sent, so a slow frame never builds a queue.
     unsent_pointer: Option<Vec2>,
+    /// A window has lost the keyboard. The program hears of that only if none of its others gains
+    /// it at once, so that a click which brings the focus to a side window is not cancelled.
+    has_lost_focus: bool,
     /// Whether a worker has called. However often it has, the program hears once.
     is_woken: bool,
     wake_at: Option<Instant>,
@@ -113,14 +117,16 @@ impl ApplicationHandler<Call> for Driver<'_> {
                 event_loop,
                 Event::Side(number, SideEvent::Moved(IVec2::new(to.x, to.y))),
             ),
-            (WindowEvent::Focused(false), _) => {
-                self.screens.set_active(false);
-                self.send(event_loop, Event::FocusChanged(false));
-            }
+            (WindowEvent::Focused(false), _) => self.has_lost_focus = true,
             (WindowEvent::Focused(true), number) => {
-                self.screens.set_active(true);
-                self.send(event_loop, Event::FocusChanged(true));
+                self.has_lost_focus = false;
+                self.send_pointer(event_loop);
+                self.screens.note_focus(number);
                 self.send(event_loop, Event::WindowEntered(number));
+                if !self.screens.is_active() {
+                    self.screens.set_active(true);
+                    self.send(event_loop, Event::FocusChanged(true));
+                }
             }
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, Some(number)) => {
                 self.send(event_loop, Event::Side(number, SideEvent::Closed))
@@ -161,6 +167,10 @@ impl ApplicationHandler<Call> for Driver<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.send_pointer(event_loop);
+        if std::mem::take(&mut self.has_lost_focus) {
+            self.screens.set_active(false);
+            self.send(event_loop, Event::FocusChanged(false));
+        }
         let now = Instant::now();
         if std::mem::take(&mut self.is_woken) || self.wake_at.is_some_and(|at| at <= now) {
             self.send(event_loop, Event::Woken);

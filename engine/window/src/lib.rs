@@ -104,9 +104,12 @@ pub enum WindowError {
 /// If the environment variable `MAQUETTE_LOG_FRAMES` is set, each frame that is shown prints a
 /// line to standard error.
 pub fn run<A: App>(options: Options, start: impl FnOnce(Waker) -> A) -> Result<(), WindowError> {
-    let event_loop = EventLoop::with_user_event()
-        .build()
-        .map_err(WindowError::from_platform)?;
+    let mut builder = EventLoop::with_user_event();
+    // The default menu takes Cmd+Q and ends the process at once. Without it, the program gets the
+    // key and can ask about unsaved work.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(WindowError::from_platform)?;
     let mut app = start(Waker(event_loop.create_proxy()));
     driver::run(event_loop, options, &mut app)
 }

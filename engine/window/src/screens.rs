@@ -17,6 +17,7 @@ pub struct Screens {
     is_carrying: bool,
     /// Where on the desktop the pointer was, if it was carrying something when it last moved.
     pub carried_to: Option<Vec2>,
+    /// The side window that last got the keyboard, or was last asked to take it.
     focused: Option<u8>,
     is_active: bool,
     has_dialog: bool,
@@ -25,6 +26,17 @@ pub struct Screens {
 impl Screens {
     pub fn find(&mut self, id: WindowId) -> Option<&mut Screen> {
         self.open.iter_mut().find(|screen| screen.id() == id)
+    }
+
+    /// Notes that the platform has given a window the keyboard. The program then follows it there,
+    /// which must not be taken for a request: two such echoes would chase each other for ever.
+    pub fn note_focus(&mut self, number: Option<u8>) {
+        self.focused = number;
+    }
+
+    /// Whether the user is in one of the program's windows.
+    pub fn is_active(&self) -> bool {
+        self.is_active
     }
 
     /// Notes whether the user is in one of the program's windows.

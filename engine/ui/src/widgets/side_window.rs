@@ -85,7 +85,8 @@ impl Tree {
     /// Brings the focus along when the user turns to another window.
     pub(crate) fn enter_window(&mut self, number: Option<u8>) {
         let (scope, root) = (self.focus_scope(), root_of(number));
-        if scope.kind == LayerKind::Base && scope.root != root {
+        if scope.kind == LayerKind::Base && scope.root != root && self.nodes.get(root).is_some() {
+            self.focus.window = number;
             self.set_focus(self.main_stop(root));
         }
     }

@@ -16,7 +16,7 @@ mod script;
 mod walkmeshes;
 mod window;
 
-use std::process::ExitCode;
+use std::{path::Path, process::ExitCode};
 
 use clap::{CommandFactory, Parser};
 
@@ -26,17 +26,37 @@ use crate::{
 };
 
 fn main() -> ExitCode {
+    let cli = Cli::parse();
+    if let Some(Command::Render(_) | Command::Run { .. } | Command::Bench(_)) = cli.command {
+        silence_wayland_probe();
+    }
     env_logger::Builder::from_env(
         env_logger::Env::new().filter_or("MAQUETTE_LOG", "off,maquette=warn"),
     )
     .init();
-    match run(Cli::parse()) {
+    match run(cli) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Err(failure) => {
             say!("error: {failure}");
             ExitCode::from(2)
         }
+    }
+}
+
+/// Mesa asks for a Wayland display even when there is no window, and libwayland then prints an error
+/// if `XDG_RUNTIME_DIR` is not set. With a folder that has no socket in it, the probe fails quietly.
+#[expect(
+    unsafe_code,
+    reason = "setting the environment is the only way to reach libwayland"
+)]
+fn silence_wayland_probe() {
+    const VARIABLE: &str = "XDG_RUNTIME_DIR";
+    let is_usable =
+        std::env::var_os(VARIABLE).is_some_and(|folder| Path::new(&folder).is_absolute());
+    if cfg!(target_os = "linux") && !is_usable {
+        // SAFETY: `main` calls this before any other thread exists that could read the environment.
+        unsafe { std::env::set_var(VARIABLE, "/nonexistent") };
     }
 }
 

@@ -7,6 +7,7 @@ mod disk;
 mod error;
 mod links;
 mod outputs;
+mod pictures;
 mod read;
 mod records;
 mod write;
@@ -18,11 +19,9 @@ pub(crate) use self::links::is_same_folder;
 pub use self::{
     disk::{SAMPLE_PREFIX, decode_text, read_bytes, read_text, sample_name, write_atomically},
     error::{FileError, Place},
-    links::{
-        embed_image, identity as real_path, image_size, is_same_file, load_image,
-        resolve as resolve_link, spell as spell_link,
-    },
+    links::{identity as real_path, is_same_file, resolve as resolve_link, spell as spell_link},
     outputs::Outputs,
+    pictures::{embed_image, image_size, load_image},
     write::to_text,
 };
 use crate::{Document, Progress};

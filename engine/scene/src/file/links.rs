@@ -1,67 +1,14 @@
 //! The other files that a document refers to.
 
 use std::{
-    collections::BTreeMap,
-    io::Cursor,
     path::{Component, Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError, Weak},
+    sync::Arc,
 };
 
-use glam::UVec2;
-use maquette_geom::Bitmap;
 use rustc_hash::FxHashMap;
 
-use super::{
-    FileError, Reader,
-    disk::{read_bytes, sample_name},
-    read::read,
-    read_text,
-};
+use super::{FileError, Reader, disk::sample_name, read::read, read_text};
 use crate::{Document, Linked, Progress};
-
-/// Reads a PNG, JPEG, TGA or BMP file. A failure is kept in the link, to be shown as a problem.
-pub fn load_image(path: &Path) -> Linked<Bitmap> {
-    let path = normalise(path);
-    let content = read_bytes(&path).and_then(|bytes| decode_image(&path, &bytes));
-    let mut image = Linked::new(path, content);
-    image.content = image.content.map(|bitmap| shared(&image.path, bitmap));
-    image
-}
-
-/// The copy of a file's picture that is already in use, if it is the same. Rooms that name one
-/// texture then hold it once, in memory and on the GPU.
-fn shared(path: &Path, bitmap: Arc<Bitmap>) -> Arc<Bitmap> {
-    static IN_USE: Mutex<BTreeMap<PathBuf, Weak<Bitmap>>> = Mutex::new(BTreeMap::new());
-    let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(known) = in_use
-        .get(path)
-        .and_then(Weak::upgrade)
-        .filter(|known| *known == bitmap)
-    {
-        return known;
-    }
-    in_use.retain(|_, known| known.strong_count() > 0);
-    in_use.insert(path.to_owned(), Arc::downgrade(&bitmap));
-    bitmap
-}
-
-/// The width and height of a picture, for which only its header is read.
-pub fn image_size(path: &Path) -> Option<UVec2> {
-    match super::sample_name(path) {
-        Some(_) => Some(load_image(path).content.ok()?.size()),
-        None => image::image_dimensions(path).ok().map(UVec2::from),
-    }
-}
-
-/// A picture that a document carries, given the bytes of its file and a name to show for it.
-pub fn embed_image(name: &str, bytes: Arc<[u8]>) -> Linked<Bitmap> {
-    let path = PathBuf::from(name.replace(['/', '\\'], "_"));
-    let content = decode_image(&path, &bytes);
-    Linked {
-        embedded: Some(bytes),
-        ..Linked::new(path, content)
-    }
-}
 
 impl Reader {
     /// Reads a file that is to be placed in the document saved at `holder`.
@@ -221,7 +168,7 @@ pub fn is_same_folder(a: &Path, b: &Path) -> bool {
 }
 
 /// Absolute, and with no `..`. It works on the text alone, since the file may be missing.
-fn normalise(path: &Path) -> PathBuf {
+pub(super) fn normalise(path: &Path) -> PathBuf {
     if sample_name(path).is_some() {
         return path.to_owned();
     }
@@ -257,21 +204,4 @@ fn in_real_folder(path: &Path) -> PathBuf {
         Some(folder.join(path.file_name()?))
     };
     real().unwrap_or_else(|| normalise(path))
-}
-
-fn decode_image(path: &Path, bytes: &[u8]) -> Result<Bitmap, FileError> {
-    // TGA has no signature, so the extension is the fallback.
-    let format = image::guess_format(bytes)
-        .or_else(|unknown| image::ImageFormat::from_path(path).map_err(|_| unknown));
-    let reader = |format| image::ImageReader::with_format(Cursor::new(bytes), format);
-    let format = format.map_err(|error| FileError::new(path, error))?;
-    if let Ok(size) = reader(format).into_dimensions() {
-        Bitmap::check_size(size.into()).map_err(|cause| FileError::new(path, cause))?;
-    }
-    let pixels = reader(format)
-        .decode()
-        .map_err(|error| FileError::new(path, error))?
-        .into_rgba8();
-    Bitmap::new(UVec2::from(pixels.dimensions()), pixels.into_raw())
-        .ok_or_else(|| FileError::new(path, "the picture has no pixels"))
 }

@@ -248,13 +248,13 @@ Self::Geometry {
             }
             Self::Image {
                 path, data: None, ..
-            } => Resource::Image(links::load_image(&links::resolve(file, &path))),
+            } => Resource::Image(crate::load_image(&links::resolve(file, &path))),
             Self::Image {
                 path,
                 data: Some(data),
                 ..
             } => {
-                Resource::Image(links::embed_image(&path, from_base64(&data)?))
+                Resource::Image(crate::embed_image(&path, from_base64(&data)?))
 }
 Self::Prefab { path, .. } => {
                 Resource::Prefab(links.prefab(links::resolve(file, &path)))

@@ -8,7 +8,7 @@ use maquette_scene::{Document, PIXELS_PER_METRE, save};
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
 use super::{
-    level, scenes,
+    bulk, level, scenes,
     trial::{Events, Trial},
 };
 
@@ -177,6 +177,42 @@ pub const CASES: &[Case] = &[
                 events: Box::new(|_| with_ctrl('s')),
             })
         },
+    },
+    Case {
+        name: "open-pictures",
+        summary: "opening a level that links N pictures of a megapixel each, until it is drawn",
+        usual_size: 16,
+        prepare: |_, count, folder| bulk::open_pictures(count, folder),
+    },
+    Case {
+        name: "duplicate",
+        summary: "duplicating N nodes that are named Tree 1, Rock 1, Tree 2 and so on",
+        usual_size: 1_000,
+        prepare: |pilot, count, _| bulk::duplicate(pilot, count),
+    },
+    Case {
+        name: "unpack",
+        summary: "unpacking N mannequins",
+        usual_size: 100,
+        prepare: |pilot, count, _| bulk::unpack(pilot, count),
+    },
+    Case {
+        name: "suggest-links",
+        summary: "suggesting links for N corridors in a row, which all see each other",
+        usual_size: 20,
+        prepare: |pilot, count, _| bulk::suggest_links(pilot, count),
+    },
+    Case {
+        name: "build",
+        summary: "building those N corridors as a KotOR module",
+        usual_size: 20,
+        prepare: bulk::build,
+    },
+    Case {
+        name: "puzzle-json",
+        summary: "exporting a puzzle of N cells, on two full layers, as JSON",
+        usual_size: 102_400,
+        prepare: bulk::puzzle_json,
     },
 ];
 

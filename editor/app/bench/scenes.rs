@@ -10,7 +10,7 @@ use maquette_geom::{Color, Path, Pen, Solid, Transform, TriMesh};
 use maquette_puzzle::documents::template;
 use maquette_scene::{
     Class, Document, Face, Ids, Kind, Mesh, MeshSource, Node, NodeId, Outline, Position, Resource,
-    Shape, Tile, Tiles, Value, Walkmesh, Workspace,
+    Shape, Tile, Tiles, Transaction, Value, Walkmesh, Workspace,
 };
 
 /// Groups that draw nothing. The first has enough custom numbers to show 40 fields in all.
@@ -164,7 +164,7 @@ pub fn map(side: i32) -> Document {
     document
 }
 
-fn document(workspace: Workspace, count: u32, node: impl Fn(u32) -> Node) -> Document {
+pub fn document(workspace: Workspace, count: u32, node: impl Fn(u32) -> Node) -> Document {
     let built = Document::build(workspace, "Benchmark", &mut Ids::seeded(0), |tx| {
         (0..count).try_for_each(|index| {
             tx.insert(Position::LastIn(NodeId::ROOT), node(index))
@@ -175,11 +175,15 @@ fn document(workspace: Workspace, count: u32, node: impl Fn(u32) -> Node) -> Doc
 }
 
 /// A place in a grid of about the viewport's shape, which has a cell at the origin.
-fn cell(index: u32, count: u32, spacing: f32) -> Transform {
+pub fn cell(index: u32, count: u32, spacing: f32) -> Transform {
     let columns = (count as f32 * 1.6).sqrt().ceil() as u32;
     let (column, row) = (index % columns, index / columns);
     let offset = |place: u32, places: u32| place as f32 - (places / 2) as f32;
     Transform::at(Vec3::new(offset(column, columns), offset(row, count / columns), 0.0) * spacing)
+}
+
+pub fn append(tx: &mut Transaction, node: Node) {
+    (tx.insert(Position::LastIn(NodeId::ROOT), node)).expect("the benchmark's nodes are valid");
 }
 
 fn color(index: u32) -> Color {

@@ -23,6 +23,12 @@ pub enum Trial {
     Frames(Events),
     /// It is timed until its workers have finished. `before` sets each round up, and is not timed.
     Work { before: Events, events: Events },
+    /// A command is timed until its workers have finished. The frame that shows its result is not.
+    Command {
+        before: Vec<Event>,
+        name: &'static str,
+        argument: String,
+    },
     /// The events only move the camera, and are not timed.
     Floor(Events),
 }
@@ -51,7 +57,8 @@ pub fn measure(theme: &Theme, case: &Case, size: u32) -> Outcome<Measurement> {
     let mut pilot = Pilot::new(config, WINDOW, 1.0);
     let trial = (case.prepare)(&mut pilot, size, folder.path())?;
     let mut run = Run::new(pilot, trial)?;
-    let (warming, fewest) = if matches!(run.trial, Trial::Work { .. }) {
+    let is_command = matches!(run.trial, Trial::Command { .. });
+    let (warming, fewest) = if is_command || matches!(run.trial, Trial::Work { .. }) {
         (1, 5)
     } else {
         (6, 20)
@@ -64,7 +71,7 @@ pub fn measure(theme: &Theme, case: &Case, size: u32) -> Outcome<Measurement> {
     {
         samples.push(run.step()?);
     }
-    if !samples.iter().all(|sample| sample.stats.drawn) {
+    if !is_command && !samples.iter().all(|sample| sample.stats.drawn) {
         return Err(format!(
             "`{}` changed no pixels, so its time would mean nothing",
             case.name
@@ -74,7 +81,8 @@ pub fn measure(theme: &Theme, case: &Case, size: u32) -> Outcome<Measurement> {
     // Reading the GPU's clock holds it up, so that has frames of its own.
     run.renderer.start_timing();
     let gpu = Result::<Vec<_>, _>::from_iter(
-        (0..5).map(|_| run.step().and_then(|_| Ok(run.renderer.gpu_time()?))),
+        (0..if is_command { 0 } else { 5 })
+            .map(|_| run.step().and_then(|_| Ok(run.renderer.gpu_time()?))),
     )?;
 
     samples.sort_by_key(|sample| sample.whole);
@@ -90,7 +98,9 @@ pub fn measure(theme: &Theme, case: &Case, size: u32) -> Outcome<Measurement> {
         median_ms: milliseconds(percentile(50).whole),
         p99_ms: milliseconds(percentile(99).whole),
         cpu_ms: median(samples.iter().map(|sample| sample.cpu).collect()),
-        gpu_ms: Option::from_iter(gpu).map(median),
+        gpu_ms: Option::<Vec<_>>::from_iter(gpu)
+            .filter(|times| !times.is_empty())
+            .map(median),
         frames: samples.len(),
         draw_calls,
         uploaded_bytes,
@@ -128,6 +138,14 @@ impl Run {
             Trial::Frames(events) => (Vec::new(), events(number)),
             Trial::Work { before, events } => (before(number), events(number)),
             Trial::Floor(events) => (events(number), Vec::new()),
+            Trial::Command {
+                before,
+                name,
+                argument,
+            } => {
+                before.iter().for_each(|event| pilot.send(event.clone()));
+                return time_command(pilot, name, argument);
+            }
         };
         let is_work = matches!(self.trial, Trial::Work { .. });
         untimed.into_iter().for_each(|event| pilot.send(event));
@@ -156,6 +174,18 @@ impl Run {
             .failure()
             .map_or(Ok(Sample { whole, cpu, stats }), |cause| Err(cause.into()))
     }
+}
+
+fn time_command(pilot: &mut Pilot, name: &str, argument: &str) -> Outcome<Sample> {
+    let started = Instant::now();
+    pilot.run(name, argument)?;
+    let whole = started.elapsed();
+    let sample = Sample {
+        whole,
+        cpu: whole,
+        stats: Stats::default(),
+    };
+    (pilot.editor.failure()).map_or(Ok(sample), |cause| Err(cause.into()))
 }
 
 fn settle(pilot: &mut Pilot, renderer: &mut Renderer) -> Outcome<()> {

@@ -1,9 +1,10 @@
 //! Named frames by which things are held and joined.
 
 use glam::Affine3A;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Document, Kind, NodeId};
+use crate::{Kind, Node};
 
 /// The node's transform is the frame, and its name is the id that a game looks it up by.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,40 +70,45 @@ impl Default for Anchor {
     }
 }
 
-impl Document {
-    /// The id that an anchor gets when it is called `name`. `itself` is not in the way, and nor are
-    /// the anchors of linked files.
-    pub(crate) fn anchor_id(&self, itself: Option<NodeId>, name: &str) -> String {
-        let others = self
-            .nodes()
-            .filter(|&(id, node)| Some(id) != itself && matches!(node.kind, Kind::Anchor(_)));
-        normalise(
-            name,
-            &Vec::from_iter(others.map(|(_, node)| node.name.as_str())),
-        )
+impl Node {
+    /// Its name, if it is an anchor.
+    pub(crate) fn anchor_name(&self) -> Option<&str> {
+        matches!(self.kind, Kind::Anchor(_)).then_some(&self.name)
     }
 }
 
-/// Lower-case snake case, with the lowest free suffix if that is taken. A suffix that is already
-/// there is just part of the name.
-fn normalise(name: &str, taken: &[&str]) -> String {
-    let lower = name.to_lowercase();
-    let words = Vec::from_iter(
-        lower
-            .split(|letter: char| !letter.is_alphanumeric())
-            .filter(|word| !word.is_empty()),
-    );
-    let stem = if words.is_empty() {
-        "anchor".to_owned()
-    } else {
-        words.join("_")
-    };
-    let mut candidates = [stem.clone()]
-        .into_iter()
-        .chain((2..).map(|suffix| format!("{stem}_{suffix}")));
-    candidates
-        .find(|id| id != "origin" && !taken.contains(&id.as_str()))
-        .expect("there is no last suffix")
+/// Gives out the ids of anchors, within one transaction.
+#[derive(Default)]
+pub(crate) struct AnchorIds {
+    /// For each stem, the suffix that was last given out. No lower one is free.
+    last_suffixes: FxHashMap<String, u32>,
+}
+
+impl AnchorIds {
+    /// A name in lower-case snake case, with the lowest free suffix if that is taken. A suffix that
+    /// is already there is just part of the name.
+    pub fn claim(&mut self, name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+        let lower = name.to_lowercase();
+        let words = lower.split(|letter: char| !letter.is_alphanumeric());
+        let mut stem = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");
+        if stem.is_empty() {
+            stem = "anchor".to_owned();
+        }
+        let (mut id, suffix) = (
+            stem.clone(),
+            self.last_suffixes.entry(stem.clone()).or_insert(1),
+        );
+        while id == "origin" || is_taken(&id) {
+            *suffix += 1;
+            id = format!("{stem}_{suffix}");
+        }
+        id
+    }
+
+    /// Call this when an anchor gives up its id, which may have had a lower suffix.
+    pub fn note_freed(&mut self) {
+        self.last_suffixes.clear();
+    }
 }
 
 #[cfg(test)]
@@ -122,7 +128,7 @@ mod tests {
             ("Origin", "", "origin_2"),
             ("Größe", "", "größe"),
         ] {
-            assert_eq!(normalise(name, &[taken]), id);
+            assert_eq!(AnchorIds::default().claim(name, |id| id == taken), id);
         }
     }
 

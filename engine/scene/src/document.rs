@@ -24,6 +24,8 @@ pub struct Document {
     resources: BTreeMap<ResourceId, Arc<Resource>>,
     /// Derived from each node's parent and order key. Equal keys, as a merge can leave, go by id.
     children: FxHashMap<NodeId, BTreeSet<(OrderKey, NodeId)>>,
+    /// How many anchors have each name, so that naming one need not look at every node.
+    anchor_names: FxHashMap<String, u32>,
     /// Neither this nor `sources` is saved, and they do not count in a comparison.
     file: Option<PathBuf>,
     sources: Vec<PathBuf>,
@@ -72,6 +74,7 @@ impl Document {
                 .collect(),
             resources: BTreeMap::new(),
             children: FxHashMap::default(),
+            anchor_names: FxHashMap::default(),
             file: None,
             sources: Vec::new(),
         }
@@ -312,6 +315,11 @@ impl Document {
         self.sources = sources;
     }
 
+    /// How many of the document's own anchors have a name.
+    pub(crate) fn anchors_named(&self, name: &str) -> u32 {
+        self.anchor_names.get(name).copied().unwrap_or(0)
+    }
+
     /// In no useful order.
     pub(crate) fn nodes(&self) -> impl Iterator<Item = (NodeId, &Node)> {
         self.nodes.iter().map(|(&id, node)| (id, &**node))
@@ -322,10 +330,18 @@ impl Document {
         let place =
             |node: &Option<Arc<Node>>| node.as_ref().and_then(|n| Some((n.parent?, n.order)));
         let new_place = place(&node);
+        if let Some(name) = node.as_deref().and_then(Node::anchor_name) {
+            *self.anchor_names.entry(name.to_owned()).or_default() += 1;
+        }
         let old = match node {
             Some(node) => self.nodes.insert(id, node),
             None => self.nodes.remove(&id),
         };
+        if let Some(name) = old.as_deref().and_then(Node::anchor_name)
+            && let Some(count) = self.anchor_names.get_mut(name)
+        {
+            *count -= 1;
+        }
         if place(&old) != new_place {
             if let Some((parent, order)) = place(&old) {
                 let siblings = self.children.entry(parent).or_default();

@@ -2,7 +2,7 @@
 //!
 //! A fragment is an ordinary document, so the clipboard holds the same text as a file.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
@@ -18,6 +18,41 @@ pub(crate) struct Copies {
     resources: FxHashMap<ResourceId, ResourceId>,
     /// The copies that are skinned meshes.
     skinned: Vec<NodeId>,
+}
+
+/// The tracks that move copies, by the id and the name of the clip that each came from.
+#[derive(Default)]
+pub(crate) struct CopiedTracks(BTreeMap<(ResourceId, String), Vec<Track>>);
+
+impl CopiedTracks {
+    /// Adds a track for each one in the source's clips that moves something that has been copied.
+    pub fn gather(&mut self, source: &Document, copies: &Copies) {
+        for (id, clip) in clips(source) {
+            for track in &clip.tracks {
+                if let Some(target) = copies.address(&track.target) {
+                    let tracks = self.0.entry((id, clip.name.clone())).or_default();
+                    tracks.push(Track {
+                        target,
+                        ..track.clone()
+                    });
+                }
+            }
+        }
+    }
+
+    /// Adds the tracks to the clips that they came from, which are made if they are not there.
+    pub fn add_to(self, tx: &mut Transaction) {
+        for ((id, name), tracks) in self.0 {
+            match tx.resource(id) {
+                Some(Resource::Clip(known)) if known.name == name => {
+                    let tracks = [known.tracks.clone(), tracks].concat();
+                    tx.set_resource(id, Clip { name, tracks }.into());
+                }
+                Some(_) => _ = tx.add_resource(Clip { name, tracks }.into()),
+                None => tx.set_resource(id, Clip { name, tracks }.into()),
+            }
+        }
+    }
 }
 
 impl Copies {
@@ -63,7 +98,7 @@ impl Transaction<'_> {
             }
             copied_tops.push(copy);
         }
-        self.rebind(Some(source), &mut copies)?;
+        self.finish_copying(Some(source), copies)?;
         Ok(copied_tops)
     }
 
@@ -80,7 +115,7 @@ impl Transaction<'_> {
             frontmost.insert(parent, copy);
             copied_tops.push(copy);
         }
-        self.rebind(None, &mut copies)?;
+        self.finish_copying(None, copies)?;
         Ok(copied_tops)
     }
 
@@ -125,13 +160,22 @@ impl Transaction<'_> {
         Ok(copies.nodes[&top])
     }
 
-    /// Makes copied skins follow the copies of their bones, and clips move the copies too. Copied
-    /// rooms keep their links to each other, and lose the rest.
-    pub(crate) fn rebind(
+    /// [Rebinds](Self::rebind) the copies, and has clips move them as they do the originals.
+    fn finish_copying(
         &mut self,
         source: Option<&Document>,
-        copies: &mut Copies,
+        mut copies: Copies,
     ) -> Result<(), EditError> {
+        self.rebind(&mut copies)?;
+        let mut tracks = CopiedTracks::default();
+        tracks.gather(source.unwrap_or(self), &copies);
+        tracks.add_to(self);
+        Ok(())
+    }
+
+    /// Makes copied skins follow the copies of their bones. Copied rooms keep their links to each
+    /// other, and lose the rest.
+    pub(crate) fn rebind(&mut self, copies: &mut Copies) -> Result<(), EditError> {
         for &id in copies.nodes.values() {
             if self.node(id).is_some_and(|node| node.may_name_rooms()) {
                 self.edit(&id.into(), |node| {
@@ -159,47 +203,6 @@ impl Transaction<'_> {
                     .or_insert_with(|| self.add_resource(Resource::Skin(Arc::new(skin)))),
             );
             self.edit(&id.into(), |node| node.kind = Kind::Mesh(mesh))?;
-        }
-
-        for (id, clip) in clips(source.unwrap_or(self)) {
-            let copied = |track: &Track| {
-                Some(Track {
-                    target: copies.address(&track.target)?,
-                    ..track.clone()
-                })
-            };
-            let tracks = Vec::from_iter(clip.tracks.iter().filter_map(copied));
-            match self.resource(id) {
-                _ if tracks.is_empty() => {}
-                Some(Resource::Clip(known)) if known.name == clip.name => {
-                    let tracks = [known.tracks.clone(), tracks].concat();
-                    self.set_resource(
-                        id,
-                        Clip {
-                            name: clip.name.clone(),
-                            tracks,
-                        }
-                        .into(),
-                    );
-                }
-                Some(_) => {
-                    _ = self.add_resource(
-                        Clip {
-                            name: clip.name.clone(),
-                            tracks,
-                        }
-                        .into(),
-                    )
-                }
-                None => self.set_resource(
-                    id,
-                    Clip {
-                        name: clip.name.clone(),
-                        tracks,
-                    }
-                    .into(),
-                ),
-            }
         }
         Ok(())
     }

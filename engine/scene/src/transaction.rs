@@ -5,8 +5,8 @@ use std::{ops::Deref, sync::Arc};
 use maquette_geom::Transform;
 
 use crate::{
-    Address, Document, Ids, Kind, Node, NodeId, Resource, ResourceId, instance::Override,
-    node::OrderKey, patch::Patch, rig::Intent,
+    Address, Document, Ids, Kind, Node, NodeId, Resource, ResourceId, anchor::AnchorIds,
+    instance::Override, node::OrderKey, patch::Patch, rig::Intent,
 };
 
 /// Edits a document and notes what each edit replaced. It reads as the document itself.
@@ -14,6 +14,7 @@ pub struct Transaction<'a> {
     document: &'a mut Document,
     undo: &'a mut Patch,
     ids: &'a mut Ids,
+    anchor_ids: AnchorIds,
     pub(crate) intent: Intent,
 }
 
@@ -71,6 +72,7 @@ impl<'a> Transaction<'a> {
             document,
             undo,
             ids,
+            anchor_ids: AnchorIds::default(),
             intent: Intent::Arrange,
         }
     }
@@ -252,15 +254,23 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    /// Makes the name of a new or renamed anchor a free id.
-    fn name_anchor(&self, id: Option<NodeId>, node: &mut Node) {
-        let old = id.and_then(|id| self.node(id));
-        if matches!(node.kind, Kind::Anchor(_)) && old.is_none_or(|old| old.name != node.name) {
-            node.name = self.anchor_id(id, &node.name);
+    /// Makes the name of a new or renamed anchor a free id. Its own old name is not in the way, and
+    /// nor are the anchors of linked files.
+    fn name_anchor(&mut self, id: Option<NodeId>, node: &mut Node) {
+        let document = &*self.document;
+        let old = id.and_then(|id| document.node(id));
+        if node.anchor_name().is_some() && old.is_none_or(|old| old.name != node.name) {
+            let own = old.and_then(|old| old.anchor_name());
+            let is_taken = |name: &str| document.anchors_named(name) > u32::from(own == Some(name));
+            node.name = self.anchor_ids.claim(&node.name, is_taken);
         }
     }
 
     fn put(&mut self, id: NodeId, node: Option<Node>) {
+        let old_name = self.document.node(id).and_then(|old| old.anchor_name());
+        if old_name.is_some() && old_name != node.as_ref().and_then(Node::anchor_name) {
+            self.anchor_ids.note_freed();
+        }
         let old = self.document.swap_node(id, node.map(Arc::new));
         self.undo.nodes.entry(id).or_insert(old);
     }

@@ -1,13 +1,29 @@
 //! Turning an instance into plain nodes, and taking back the edits made to one.
 
+use rustc_hash::FxHashMap;
+
 use crate::{
-    Address, Document, EditError, Kind, NodeId, Position, Resource, Transaction, fragment::Copies,
+    Address, Document, EditError, Kind, NodeId, Position, Transaction,
+    fragment::{CopiedTracks, Copies},
 };
 
 impl Transaction<'_> {
-    /// Makes an instance a group of copies of its file's nodes, as they look now. The copies have
+    /// Makes each instance a group of copies of its file's nodes, as they look now. The copies have
     /// new ids, and the instances among them stay linked.
-    pub fn unpack(&mut self, id: NodeId) -> Result<(), EditError> {
+    pub fn unpack(&mut self, instances: &[NodeId]) -> Result<(), EditError> {
+        // Clips are shared by all the copies, so they are rewritten once and not for each instance.
+        let (mut copies, mut tracks) = (FxHashMap::default(), CopiedTracks::default());
+        for &id in instances {
+            copies.insert(id, self.unpack_nodes(id, &mut tracks)?);
+        }
+        self.retarget_clips(|target| {
+            (copies.get(&target.outermost())?).address(&target.within_outermost()?)
+        });
+        tracks.add_to(self);
+        Ok(())
+    }
+
+    fn unpack_nodes(&mut self, id: NodeId, tracks: &mut CopiedTracks) -> Result<Copies, EditError> {
         let (instance, node) = (
             Address::from(id),
             self.node(id).ok_or(EditError::Gone)?.clone(),
@@ -25,7 +41,8 @@ impl Transaction<'_> {
         for top in Vec::from_iter(file.children(NodeId::ROOT)) {
             self.copy_subtree(Some(&file), top, Position::LastIn(id), &mut copies)?;
         }
-        self.rebind(Some(&file), &mut copies)?;
+        self.rebind(&mut copies)?;
+        tracks.gather(&file, &copies);
         let renamed = |part: &Address| copies.address(&part.within_outermost()?);
         for (child, parent) in hanging {
             self.hang(
@@ -36,8 +53,8 @@ impl Transaction<'_> {
                     .unwrap_or(instance.clone()),
             )?;
         }
-        self.retarget_clips(|target| renamed(target).filter(|_| target.outermost() == id));
-        self.edit(&instance, |node| node.kind = Kind::Group)
+        self.edit(&instance, |node| node.kind = Kind::Group)?;
+        Ok(copies)
     }
 
     /// Forgets the edits made here to an instance, or to one part of it and all under that.
@@ -67,10 +84,14 @@ impl Transaction<'_> {
                 .iter()
                 .filter_map(|(part, edit)| Some((part, edit.apply(&*file.resolve(part)?)))),
         );
-        for (id, resource) in self.resources() {
-            // An override may wear a material of this document.
-            if file.resource(id).is_none() && !matches!(resource, Resource::Clip(_)) {
-                file.swap_resource(id, Some(resource.clone().into()));
+        // An override may wear a material of this document.
+        let mut wanted = Vec::new();
+        node.kind.visit_resources(&mut |id| wanted.push(id));
+        while let Some(id) = wanted.pop() {
+            if let (None, Some(resource)) = (file.resource(id), self.resource(id)) {
+                let mut resource = resource.clone();
+                resource.map_resources(&mut |inner| wanted.push(*inner));
+                file.swap_resource(id, Some(resource.into()));
             }
         }
         file.alter(|tx| {

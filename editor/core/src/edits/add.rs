@@ -8,7 +8,7 @@ use maquette_scene::{
     Class, Document, EditError, Kind, Linked, Mesh, MeshSource, Node, NodeId, Outline, Position,
     Reference, Resource, Selection, Shape, Transaction,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::units::Units;
 
@@ -32,6 +32,11 @@ pub enum Flat {
 }
 
 impl Primitive {
+    /// Whether it belongs on the walkmesh, as a creature does.
+    pub fn must_stand(self) -> bool {
+        matches!(self, Self::Object(class) if maquette_nav::Level::must_stand(class))
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Flat(flat) => {
@@ -165,8 +170,8 @@ pub fn file_stem(path: &FilePath) -> String {
 /// The names among a node's children, from which to make ones that are free.
 pub struct Names {
     taken: FxHashSet<String>,
-    /// Where the last search stopped, so that naming many copies of one node is not quadratic.
-    last: (String, u32),
+    /// Where the search for each stem stopped, so that naming many copies is not quadratic.
+    last_numbers: FxHashMap<String, u32>,
 }
 
 impl Names {
@@ -180,7 +185,7 @@ impl Names {
     pub fn among(names: impl Iterator<Item = String>) -> Self {
         Self {
             taken: names.collect(),
-            last: Default::default(),
+            last_numbers: FxHashMap::default(),
         }
     }
 
@@ -190,13 +195,11 @@ impl Names {
             Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
             _ => name,
         };
-        if self.last.0 != stem {
-            self.last = (stem.to_owned(), 1);
-        }
+        let number = self.last_numbers.entry(stem.to_owned()).or_insert(1);
         let mut candidate = name.to_owned();
         while !self.taken.insert(candidate.clone()) {
-            self.last.1 += 1;
-            candidate = format!("{stem} {}", self.last.1);
+            *number += 1;
+            candidate = format!("{stem} {number}");
         }
         candidate
     }

@@ -9,6 +9,7 @@ use maquette_scene::{
     Address, Document, EditError, Graph, Hands, Ids, Instance, Kind, Linked, Node, NodeId,
     Position, Resource, Role, Room, Selection, Transaction, Workspace,
 };
+use rustc_hash::FxHashSet;
 
 use super::{
     add::{Names, file_stem},
@@ -95,13 +96,10 @@ impl PrefabEdit {
             Self::Revert => targets.iter().try_for_each(|address| tx.revert(address))?,
             Self::Unpack => {
                 let mut instances = Vec::from_iter(targets.iter().map(Address::outermost));
-                instances.retain(|&id| tx.file_of(&id.into()).is_some());
-                for &id in &instances {
-                    // Two selected parts may be of one instance.
-                    if tx.file_of(&id.into()).is_some() {
-                        tx.unpack(id)?;
-                    }
-                }
+                // Two selected parts may be of one instance.
+                let mut seen = FxHashSet::default();
+                instances.retain(|&id| tx.file_of(&id.into()).is_some() && seen.insert(id));
+                tx.unpack(&instances)?;
                 return Ok(Some(instances));
             }
             Self::ForgetStaleOverrides => targets

@@ -62,7 +62,7 @@ fn random_edit(rng: &mut Rng, tx: &mut Transaction) -> Result<(), EditError> {
     let part = rng.choice(shown).unwrap_or(Address::root());
     match rng.u8(..19) {
         12 => tx.hang(target, &part),
-        13 => tx.unpack(target),
+        13 => tx.unpack(&[target]),
         14 => tx.revert(&part),
         15 => tx.place(&part, random_transform(rng).to_affine()),
         16 => tx.rigging(|tx| tx.place(&part, random_transform(rng).to_affine())),

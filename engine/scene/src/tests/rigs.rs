@@ -193,7 +193,7 @@ fn unpacking_keeps_the_pose_the_clip_and_what_is_held() {
     play(&mut level, &instance.into(), 0.5);
     check(&level, 0.5);
 
-    level.alter(|tx| tx.unpack(instance)).unwrap();
+    level.alter(|tx| tx.unpack(&[instance])).unwrap();
     check(&level, 0.5);
     assert!(
         named(&level, "Tip")

@@ -1,0 +1,133 @@
+//! The cases that do one thing to a whole document, and whose cost should grow no faster than it.
+
+use std::path::Path;
+
+use glam::Vec3;
+use image::{GrayImage, Luma};
+use maquette_core::{Pilot, PilotError};
+use maquette_geom::{Solid, Transform};
+use maquette_scene::{
+    Document, Instance, Kind, Material, Mesh, MeshSource, Node, Reader, Resource, Room, Workspace,
+    load_image, save,
+};
+use maquette_ui::Event;
+
+use super::{cases::with_ctrl, scenes, trial::Trial};
+
+const CORRIDOR_LENGTH: f32 = 8.0;
+const PICTURE_SIDE: u32 = 1024;
+
+/// The names take turns, as in Tree 1, Rock 1, Tree 2, so that no two neighbours share a stem.
+pub fn duplicate(pilot: &mut Pilot, count: u32) -> Result<Trial, PilotError> {
+    pilot
+        .editor
+        .open_document(scenes::document(Workspace::Level, count, |index| {
+            let stem = ["Tree", "Rock"][index as usize % 2];
+            Node::new(format!("{stem} {}", index / 2 + 1), Kind::Group)
+        }));
+    pilot.run("select.all", "")?;
+    Ok(undone("edit.duplicate"))
+}
+
+pub fn unpack(pilot: &mut Pilot, count: u32) -> Result<Trial, PilotError> {
+    let mannequins = instances("mannequin", count, |index, node| {
+        node.transform = scenes::cell(index, count, 2.0);
+    })?;
+    pilot.editor.open_document(mannequins);
+    pilot.run("select.all", "")?;
+    Ok(undone("prefab.unpack"))
+}
+
+pub fn suggest_links(pilot: &mut Pilot, count: u32) -> Result<Trial, PilotError> {
+    pilot.editor.open_document(corridors(count)?);
+    Ok(undone("visibility.suggest"))
+}
+
+pub fn build(pilot: &mut Pilot, count: u32, folder: &Path) -> Result<Trial, PilotError> {
+    pilot.editor.open_document(corridors(count)?);
+    Ok(writing("kotor.build_to", &folder.join("bench.mod")))
+}
+
+pub fn puzzle_json(pilot: &mut Pilot, cells: u32, folder: &Path) -> Result<Trial, PilotError> {
+    pilot
+        .editor
+        .open_document(scenes::map(cells.isqrt() as i32));
+    Ok(writing("file.export_to", &folder.join("bench.json")))
+}
+
+pub fn open_pictures(count: u32, folder: &Path) -> Result<Trial, PilotError> {
+    let mut level = Document::new(Workspace::Level, "Benchmark");
+    let mut pictures = Vec::new();
+    for index in 0..count {
+        let path = folder.join(format!("{index}.png"));
+        let picture = GrayImage::from_pixel(PICTURE_SIDE, PICTURE_SIDE, Luma([index as u8]));
+        picture.save(&path).map_err(|error| error.to_string())?;
+        pictures.push(path);
+    }
+    level.alter(|tx| {
+        for (index, path) in (0..).zip(pictures) {
+            let texture = Some(tx.add_resource(Resource::Image(load_image(&path))));
+            let material = Material {
+                texture,
+                ..Material::plain(format!("Picture {index}"))
+            };
+            let mesh = Mesh {
+                material: Some(tx.add_resource(Resource::Material(material))),
+                ..Mesh::new(MeshSource::Solid(Solid::Cube))
+            };
+            let cube = Node::new("Cube", Kind::Mesh(mesh));
+            scenes::append(tx, cube.with_transform(scenes::cell(index, count, 2.0)));
+        }
+    });
+    let path = folder.join("bench.level");
+    save(&level, &path).map_err(|error| error.to_string())?;
+    Ok(Trial::Work {
+        before: Box::new(|_| with_ctrl('w')),
+        events: Box::new(move |_| vec![Event::FileDropped(path.clone())]),
+    })
+}
+
+/// Rooms in a straight row, so that each one sees all the others.
+fn corridors(count: u32) -> Result<Document, PilotError> {
+    instances("station/corridor", count, |index, node| {
+        node.transform = Transform::at(Vec3::X * CORRIDOR_LENGTH * index as f32);
+        node.room = Some(Room::default());
+    })
+}
+
+fn instances(
+    sample: &str,
+    count: u32,
+    place: impl Fn(u32, &mut Node),
+) -> Result<Document, PilotError> {
+    let file = Reader::NATIVE.prefab(Path::new(&format!("sample:{sample}")), None);
+    let file = file.map_err(|error| error.to_string())?;
+    let mut level = Document::new(Workspace::Level, "Benchmark");
+    level.alter(|tx| {
+        let prefab = tx.add_resource(Resource::Prefab(file));
+        for index in 0..count {
+            let instance = Kind::Instance(Instance::new(prefab));
+            let mut node = Node::new(format!("Instance {index}"), instance);
+            place(index, &mut node);
+            scenes::append(tx, node);
+        }
+    });
+    Ok(level)
+}
+
+/// An edit, which is taken back before each further round.
+fn undone(name: &'static str) -> Trial {
+    Trial::Command {
+        before: with_ctrl('z'),
+        name,
+        argument: String::new(),
+    }
+}
+
+fn writing(name: &'static str, path: &Path) -> Trial {
+    Trial::Command {
+        before: Vec::new(),
+        name,
+        argument: format!("{path:?}"),
+    }
+}

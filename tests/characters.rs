@@ -430,3 +430,55 @@ fn a_pose_saved_on_one_instance_suits_its_twins_and_nothing_else() {
     app.command("add.joint");
     assert!(app.shows("Reset Pose") && !app.shows("Pose 1"));
 }
+
+#[test]
+fn a_new_ball_joints_cone_holds_its_own_limb() {
+    let limited = |app: &mut Harness, joint: &str, tip: &str| {
+        app.select(&[joint]);
+        app.fill("Cone", "30");
+        let limb = |app: &Harness| app.bounds(tip).centre() - app.position(joint);
+        let rest = limb(app);
+        let swings = [[150.0, 0.0, 0.0], [0.0, 150.0, 0.0], [0.0, 0.0, 150.0]].map(|degrees| {
+            turn(app, joint, degrees);
+            let swing = rest.angle_between(limb(app)).to_degrees();
+            app.command("character.reset_pose");
+            swing
+        });
+        let widest = swings.into_iter().fold(0.0, f32::max);
+        assert!((widest - 30.0).abs() < 0.1, "{joint}: {swings:?}");
+    };
+    let mut app = Harness::scene("character", &[("cube", [1.0, 0.0, 1.0])]);
+    app.keys("Esc");
+    // The bone that leads to each joint is at right angles to its limb.
+    app.command("add.joint");
+    app.click("Rest");
+    for place in [[0.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 1.0]] {
+        if place != [0.0; 3] {
+            app.command("add.joint");
+        }
+        let name = app.selected().remove(0);
+        let Vec3 { x, y, z } = Vec3::from(place) - app.position(&name);
+        app.run("arrange.move", &format!("({x}, {y}, {z})"))
+            .unwrap();
+    }
+    app.click("Pose");
+    app.select(&["Cube"]);
+    app.click_all(&["Parent", "Joint 2"]);
+    app.run("arrange.move", "(0, -0.5, 0)").unwrap();
+    limited(&mut app, "Joint 2", "Cube");
+    assert_near(joint(&app, "Joint").axis, Vec3::X);
+
+    // An axis that the user has chosen stays.
+    app.select(&["Joint 2"]);
+    app.run("edit.set_field", r#"("axis", Text("+Z"))"#)
+        .unwrap();
+    app.select(&["Cube"]);
+    app.run("arrange.move", "(1, 0, 0)").unwrap();
+    assert_near(joint(&app, "Joint 2").axis, Vec3::Z);
+
+    // Any other kind's axis gives way when it becomes a ball.
+    app.select(&["Root"]);
+    app.run("edit.set_field", r#"("joint", Text("Ball"))"#)
+        .unwrap();
+    assert_near(joint(&app, "Root").axis, Vec3::Z);
+}

@@ -8,6 +8,7 @@ mod anchors;
 mod joins;
 mod kotor;
 mod layers;
+mod limbs;
 mod material;
 mod mirror;
 mod objects;
@@ -35,6 +36,7 @@ pub use self::{
     joins::Joins,
     kotor::{KotorChange, KotorEdit},
     layers::LayerEdit,
+    limbs::Limbs,
     material::{Change as MaterialChange, MaterialEdit},
     objects::{ObjectEdit, place as place_object},
     prefabs::{PrefabEdit, Site, extract as extract_prefab},

@@ -9,7 +9,7 @@ use maquette_scene::{
     Resource, ResourceId, Selection, Slot, Transaction,
 };
 
-use super::{add::Names, describe, mirror::mirror, structure::own_tops};
+use super::{add::Names, describe, limbs, mirror::mirror, structure::own_tops};
 
 /// How far a new joint is from its parent, when no bone before it says.
 const FIRST_BONE: f32 = 0.2;
@@ -194,14 +194,12 @@ fn add(
         .resolve(&parent)
         .is_none_or(|node| node.joint().is_none())
         && tx.parent_joint(&parent).is_none();
-    let joint = match is_root {
-        true => Joint::resting_at(JointKind::Fixed, place),
-        // A ball twists about its bone, which most likely goes on the way that it came.
-        false => Joint {
-            axis: place.translation.normalize_or(Vec3::Z),
-            ..Joint::resting_at(JointKind::Ball, place)
-        },
+    let kind = if is_root {
+        JointKind::Fixed
+    } else {
+        JointKind::Ball
     };
+    let joint = Joint::resting_at(kind, place);
     let name = Names::among(graph.iter().map(|(_, placed)| placed.node.name.clone()))
         .claim(if is_root { "Root" } else { "Joint" });
     let id = tx.insert_under(
@@ -211,6 +209,7 @@ fn add(
     parts
         .into_iter()
         .try_for_each(|part| tx.relocate(part, Position::LastIn(id)))?;
+    limbs::aim(tx, &id.into())?;
     Ok(id)
 }
 
@@ -241,6 +240,7 @@ fn give_joint(tx: &mut Transaction, part: NodeId, node: &Node) -> Result<NodeId,
     let id = tx.insert(Position::Before(part), joint.with_transform(place))?;
     tx.relocate(part, Position::LastIn(id))?;
     tx.retarget_clips(|target| (*target == address).then(|| id.into()));
+    limbs::aim(tx, &id.into())?;
     Ok(id)
 }
 

@@ -4,7 +4,7 @@ use maquette_scene::{EditError, Ids, Selection, Transaction, Version};
 
 use super::{OpenStep, Tab};
 use crate::{
-    edits::{Edit, Joins, TileEdit, move_clear, restore_links},
+    edits::{Edit, Joins, Limbs, TileEdit, move_clear, restore_links},
     modes::Mode,
     rooms::Furniture,
 };
@@ -52,6 +52,7 @@ impl Tab {
         let result = self.history.edit(ids, |tx| {
             let apply = |tx: &mut Transaction| {
                 let joins = Joins::before(edit, tx, &self.graph, targets);
+                let limbs = Limbs::before(edit, tx, &self.graph, targets);
                 let selection = furniture.carry(tx, |tx| {
                     edit.apply(tx, &self.graph, furnished.as_ref().unwrap_or(targets))
                 })?;
@@ -64,6 +65,7 @@ impl Tab {
                     move_clear(tx, copies)?;
                 }
                 joins.map_or(Ok(()), |joins| joins.mend(tx))?;
+                limbs.aim(edit, tx)?;
                 Ok(selection)
             };
             if edit.moves_rest(self.tooling.moves_rest) {

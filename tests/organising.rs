@@ -162,3 +162,22 @@ fn a_rotation_is_typed_as_a_quaternion() {
     app.fill("Quaternion", "0 0 0");
     assert!(app.shows("four numbers") && app.node("Cube").node.transform.rotation == turned);
 }
+
+#[test]
+fn the_objects_in_a_prefab_are_listed_and_counted() {
+    let mut app = yard();
+    app.select(&["Cube"]);
+    app.command("layer.add");
+    app.command("select.all");
+    let file = format!("{:?}", app.path("yard.level"));
+    app.run("prefab.save_to", &file).unwrap();
+    app.click("Table");
+    assert_eq!(app.rows(Role::ListBoxOption), ["Cube", "Placeable", "yard"]);
+    app.click_all(&["Group By", "Hierarchy by Type"]);
+    assert!(
+        app.rows(Role::TreeItem)
+            .ends_with(&["Placeable".into(), "Placeable".into()])
+    );
+    app.click_all(&["Group By", "Hierarchy by Layer"]);
+    assert_eq!(app.rows(Role::TreeItem)[..2], ["Layer 1", "Cube"]);
+}

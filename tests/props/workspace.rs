@@ -173,3 +173,21 @@ fn a_nameless_prop_takes_the_name_of_its_first_file() {
     app.fill("File name", "badge");
     assert!(app.widget("Prop Name").value == "badge" && !app.editor.is_dirty());
 }
+
+#[test]
+fn erase_shape_leaves_a_selected_anchor() {
+    let mut app = Harness::sample("hammer");
+    let anchor = app
+        .graph()
+        .iter()
+        .find(|(_, placed)| matches!(placed.node.kind, maquette_scene::Kind::Anchor(_)));
+    let anchor = anchor.unwrap().1.node.name.clone();
+    for (selected, has_band) in [(vec![&*anchor], true), (vec![&*anchor, "Band"], false)] {
+        app.select(&selected);
+        if app.has("Erase Shape") {
+            app.click("Erase Shape");
+        }
+        assert!(app.tree().contains(&anchor));
+        assert_eq!(app.tree().contains("Band"), has_band);
+    }
+}

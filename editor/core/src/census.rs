@@ -19,7 +19,10 @@ pub struct Census {
     pub textures: Vec<Picture>,
 }
 
-/// One of the document's own nodes, with whatever is under it that is not counted on its own.
+/// A node, with whatever is under it that is not counted on its own.
+///
+/// An instance stands for the meshes and shapes of its file. The entities and further instances in
+/// that file are objects of their own, as is any part that is on a layer.
 pub struct Counted {
     pub address: Address,
     pub name: String,
@@ -67,7 +70,10 @@ impl Census {
             let is_entity = matches!(node.kind, Kind::Entity(_));
             let is_folder =
                 node.kind == Kind::Group && node.room.is_none() && node.layer().is_none();
-            if address.own().is_some() && !is_folder && (is_entity || !inherited.is_in_entity) {
+            let stands_apart = address.own().is_some()
+                || matches!(node.kind, Kind::Entity(_) | Kind::Instance(_))
+                || node.layer().is_some();
+            if stands_apart && !is_folder && (is_entity || !inherited.is_in_entity) {
                 let position = placed.world_from_node.translation.into();
                 inherited.owner = Some(objects.len());
                 objects.push(Counted {

@@ -1,7 +1,7 @@
 //! The inspector's sections for a prop as a whole.
 
 use maquette_draw::Icon;
-use maquette_scene::{Address, Substance, Value};
+use maquette_scene::{Address, Kind, Substance, Value};
 use maquette_ui::{PushButton, TextField, Ui};
 
 use super::controls::{action_button, buttons, fact, labelled};
@@ -62,14 +62,27 @@ pub fn add_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                 );
             }
         });
-        buttons(ui, "changes", |ui| {
-            action_button(
-                ui,
-                bench,
-                registry::named("edit.delete"),
-                PushButton::new("Erase Shape").icon(Icon::Eraser),
-                out,
-            );
-        });
+        buttons(ui, "changes", |ui| erase_ui(ui, bench, out));
     });
+}
+
+/// Deletes the shapes that are selected, alone or as groups, and nothing else that is.
+fn erase_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    let Some(tab) = bench.tab() else { return };
+    let is_drawing = |address: &&Address| {
+        let node = tab
+            .graph()
+            .find(address)
+            .map(|slot| &tab.graph()[slot].node);
+        node.is_some_and(|node| matches!(node.kind, Kind::Shape(_) | Kind::Group))
+    };
+    let mut shapes = tab.selection().iter().filter(is_drawing).peekable();
+    let objection = match shapes.peek() {
+        Some(_) => Command::Edit(Edit::Delete).available(bench).err(),
+        None => Some("Select a shape"),
+    };
+    let button = PushButton::new("Erase Shape").icon(Icon::Eraser);
+    if button.disabled(objection).show(ui).clicked() {
+        out.push(Command::EditNodes(shapes.cloned().collect(), Edit::Delete));
+    }
 }

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use directories::ProjectDirs;
-use maquette_core::{Config, Editor, Kiosk, Settings};
+use maquette_core::{Config, Consent, Editor, Kiosk, Settings};
 use maquette_draw::Frame;
 use maquette_ui::{Effects, Event, Theme, TreeUpdate};
 use maquette_window::{App, Backend, Options, PresentMode};
@@ -86,6 +86,11 @@ pub fn run(cli: &Cli) -> Outcome {
         || Config::default().folder,
         |kiosk| kiosk.folder().to_owned(),
     );
+    // Nor may visitors export what the operator has agreed to.
+    let consent = match kiosk {
+        Some(_) => Consent::default(),
+        None => cli.output.consent(),
+    };
     maquette_window::run(options, |waker| {
         let wake = Arc::new(move || waker.wake());
         let config = Config {
@@ -95,7 +100,7 @@ pub fn run(cli: &Cli) -> Outcome {
             kiosk,
             folder,
             data_folder,
-            consent: cli.output.consent(),
+            consent,
             wake,
             photographer: Some(crate::render::photograph),
         };

@@ -360,3 +360,91 @@ fn a_room_that_is_cut_and_pasted_back_sees_what_it_saw() {
         [["Corridor", "Hall"], ["Alcove", "Corridor"]]
     );
 }
+
+#[test]
+fn what_the_user_set_on_a_join_survives_its_parting() {
+    let changes: [fn(&mut Harness); 4] = [
+        |app| {
+            app.run("edit.set_field", r#"("tag", Text("vault"))"#)
+                .unwrap();
+        },
+        |app| {
+            app.run("edit.set_field", r#"("name", Text("Vault"))"#)
+                .unwrap()
+        },
+        |app| app.run("arrange.rotate", "(0, 0, 180)").unwrap(),
+        |app| app.command("edit.delete"),
+    ];
+    for (index, change) in changes.into_iter().enumerate() {
+        let mut app = level();
+        app.place_room("Hall", 0.0, 0.0);
+        app.place_room("Corridor", 8.0, 0.7);
+        app.command("mode.arrange");
+        app.select(&["Door"]);
+        change(&mut app);
+        if index == 3 {
+            app.command("visibility.clear_all");
+        }
+        let joined = app.document_text();
+        for room in ["Corridor", "Hall"] {
+            app.select(&[room]);
+            app.run("arrange.move", "(0, 1, 0)").unwrap();
+            assert!(!app.are_joined("Hall", "Corridor"));
+            app.run("arrange.move", "(0, -1, 0)").unwrap();
+            assert_eq!(app.document_text(), joined, "{index} {room}");
+        }
+    }
+}
+
+#[test]
+fn the_entry_point_and_creatures_land_on_the_walkmesh_and_not_on_a_wall() {
+    let mut app = wing();
+    let corridor = app.position("Corridor");
+    let wall_top = corridor + vec3(-2.0, 1.87, 2.6);
+    app.click("Place Entry Point");
+    app.click_at(Button::Left, wall_top);
+    app.command("mode.arrange");
+    app.keys("Shift+A");
+    app.fill("Search assets", "objects Creature");
+    let card = app.hover("Picture of Creature").unwrap();
+    let target = app.pixel(wall_top + Vec3::X * 4.0);
+    app.drag(Button::Left, card, target);
+    for name in ["Entry Point", "Creature"] {
+        let at = app.position(name) - corridor;
+        assert!(at.z == 0.0 && (1.0..=1.601).contains(&at.y), "{name}: {at}");
+    }
+}
+
+#[test]
+fn moving_a_doorways_vertices_keeps_the_rooms_joined() {
+    let mut app = wing();
+    let islands = |app: &Harness| {
+        let level =
+            maquette_nav::Level::new(app.graph(), app.editor.document().unwrap().surfaces());
+        level.islands().len()
+    };
+    let (joined, before) = (islands(&app), app.document_text());
+    let doorway = app.position("Corridor") - Vec3::X * 4.0;
+    app.command("mode.walkmesh");
+    app.keys("1");
+    app.click_at(Button::Left, doorway + Vec3::Y);
+    app.run("arrange.move", "(0.2, -0.1, 0.1)").unwrap();
+
+    let moved_to = doorway + vec3(0.2, 0.9, 0.1);
+    let meshes_there = app
+        .graph()
+        .iter()
+        .filter(|(_, placed)| match &placed.node.kind {
+            Kind::Walkmesh(mesh) => mesh.vertices().any(|at| {
+                placed
+                    .world_from_node
+                    .transform_point3(at)
+                    .distance(moved_to)
+                    < 1e-3
+            }),
+            _ => false,
+        });
+    assert_eq!((meshes_there.count(), islands(&app)), (2, joined));
+    app.keys("Ctrl+Z");
+    assert_eq!(app.document_text(), before);
+}

@@ -130,21 +130,23 @@ fn write(input: &Path, output: &Path, settings: &Settings, options: OutputOption
     options.check(&document, output, Embeds::Scene(&[]))?;
     // A walkmesh that is written alone no longer links to them, so they are protected here.
     Outputs::new(&document, output)?;
-    let graph = Graph::new(&document);
-    let meshes = match generate(&graph, settings, &Progress::default()) {
+    let generation = match generate(&document, settings, &Progress::default()) {
         Err(nothing @ GenerateError::NothingWalkable) => {
             say!("{}: {nothing}", input.display());
             return Ok(Answer::No);
         }
         result => result.map_err(|cause| FileError::new(input, cause))?,
     };
+    if let Some(note) = generation.note() {
+        say!("note: {}: {note}", input.display());
+    }
     if is_whole {
         maquette_core::rebase_stairs(&mut document, output);
     } else {
         document = Document::new(Workspace::Level, &document.root().name);
     }
     let mut history = History::new(document);
-    history.edit(&mut Ids::seeded(1), |tx| replace(tx, meshes))?;
+    history.edit(&mut Ids::seeded(1), |tx| replace(tx, generation.meshes))?;
     let document = history.document();
     for note in maquette_core::save(document, output)? {
         say!("note: {}: {note}", output.display());
@@ -210,9 +212,9 @@ fn find_route(file: &Path, ends: [Vec3; 2], settings: &Settings) -> Outcome<Rout
             "note: {name}: it has no walkmesh, so one is generated for a radius of {} m",
             settings.radius
         );
-        let meshes = generate(&graph, settings, &Progress::default())
+        let generation = generate(&document, settings, &Progress::default())
             .map_err(|cause| FileError::new(file, cause))?;
-        level = Level::of_mesh(&meshes[0].mesh, Surfaces::standard());
+        level = Level::of_mesh(&generation.meshes[0].mesh, Surfaces::standard());
     }
     let place = |point: Vec3| -> Option<Place> {
         let (found, Vec3 { x, y, z }) = (level.locate(point), point);

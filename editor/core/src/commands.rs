@@ -206,7 +206,11 @@ impl Workbench {
             Command::Redo => self.step_by(1)?,
             Command::GoToStep(position) => self.active_tab()?.go_to_step(position),
             Command::Add(primitive, pixel) => {
-                self.edit(&Edit::Add(primitive, self.landing(pixel)), None)?
+                if primitive.must_stand() {
+                    self.active_tab()?.ground_now();
+                }
+                let at = self.landing_of(primitive, pixel);
+                self.edit(&Edit::Add(primitive, at), None)?
             }
             Command::Nudge(direction, stride) => self.nudge(direction, stride)?,
             Command::Cut => self.cut()?,
@@ -314,6 +318,22 @@ impl Workbench {
             let grain = view.tab.units().nudge;
             (point / grain).round().with_z(point.z / grain) * grain
         })
+    }
+
+    /// Like [`Self::landing`], but what must stand on the walkmesh goes there, and not on a wall's top.
+    pub fn landing_of(&self, primitive: Primitive, pixel: Option<Vec2>) -> Vec3 {
+        /// Further than this from the walkmesh, in metres, the user means a place that has none yet.
+        const REACH: f32 = 5.0;
+        let point = self.landing(pixel);
+        let Some(view) = self.view().filter(|_| primitive.must_stand()) else {
+            return point;
+        };
+        let place = view.standing_place(pixel.unwrap_or(view.viewpoint.rect().centre()), point);
+        if place.truncate().distance(point.truncate()) <= REACH {
+            place
+        } else {
+            point
+        }
     }
 
     pub fn active_tab(&mut self) -> Result<&mut Tab, Reason> {

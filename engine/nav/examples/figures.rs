@@ -13,7 +13,7 @@ use glam::{Vec3, vec3};
 use maquette_geom::TriMesh;
 use maquette_nav::{Level, MeshIndex, Place, Selection, Settings, edit, generate};
 use maquette_scene::{
-    Document, Face, Graph, Ids, Kind, Mesh, MeshSource, Node, NodeId, Position, Progress, Resource,
+    Document, Face, Ids, Kind, Mesh, MeshSource, Node, NodeId, Position, Progress, Resource,
     Surfaces, Walkmesh, Workspace,
 };
 
@@ -47,7 +47,7 @@ fn compare(driver: &str, file: &str) -> Outcome<bool> {
     let Some((theirs, pairs)) = rows.split_first() else {
         return Err(String::from_utf8(output.stderr)?.into());
     };
-    let graph = Graph::new(&read_model(file)?);
+    let model = read_model(file)?;
     let settings = Settings {
         radius: 0.6,
         height: 2.0,
@@ -55,8 +55,8 @@ fn compare(driver: &str, file: &str) -> Outcome<bool> {
         cell: Some(0.3),
         ..Settings::default()
     };
-    let make = || generate(&graph, &settings, &Progress::default());
-    let mesh = make()?.remove(0).mesh;
+    let make = || generate(&model, &settings, &Progress::default());
+    let mesh = make()?.meshes.remove(0).mesh;
     let level = Level::of_mesh(&mesh, Surfaces::standard());
     let area: f32 = level.islands().iter().map(|island| island.area).sum();
 

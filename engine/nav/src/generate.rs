@@ -6,17 +6,22 @@
 
 mod drape;
 mod holes;
+mod materials;
+mod obstacles;
 mod scenery;
 mod voxels;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
-use maquette_scene::{Cancelled, Face, Graph, NodeId, Progress, Walkmesh};
+use maquette_scene::{Cancelled, Document, Face, Graph, NodeId, Progress, Walkmesh};
 use rustc_hash::FxHashMap;
 
-use self::{scenery::Scenery, voxels::Voxels};
-use crate::{Side, Topology};
+use self::{
+    scenery::{Floor, Scenery},
+    voxels::Voxels,
+};
+use crate::{Level, Side, Topology};
 
 /// Who is to walk, and how finely to look. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,10 +37,19 @@ pub struct Settings {
     /// The width of a voxel, which is two thirds as high. With none it is half the radius, from 5 to
     /// 30 cm, or more if the level is too large for that.
     pub cell: Option<f32>,
-    /// The row of the surface table that every face takes.
+    /// The row of the surface table for ground whose material nothing else tells.
     pub material: u32,
     /// Whether to make a mesh for each room, with transitions between them.
     pub by_room: bool,
+}
+
+/// All that generating made.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Generation {
+    /// There is at least one, and only one unless the settings ask for rooms.
+    pub meshes: Vec<Generated>,
+    /// How many small islands were left out because they are on, in or behind obstacles.
+    pub obstacles: usize,
 }
 
 /// A welded mesh in world space.
@@ -75,24 +89,51 @@ impl Default for Settings {
     }
 }
 
-/// Covers the floors of a graph's visible meshes. Entities, doors among them, are not obstacles.
-/// The result is never empty, and is one mesh with no room unless the settings ask for rooms.
+/// Covers the floors of a document's visible meshes. Entities, doors among them, are not obstacles.
+///
+/// A face takes the material of the walkmesh that was there, or else the one that its scenery is
+/// named after.
 pub fn generate(
-    graph: &Graph,
+    document: &Document,
     settings: &Settings,
     progress: &Progress,
-) -> Result<Vec<Generated>, GenerateError> {
+) -> Result<Generation, GenerateError> {
     settings.check().map_err(unusable)?;
     progress.report(0.0)?;
-    let scenery = Scenery::new(graph, settings);
+    let graph = Graph::new(document);
+    let scenery = Scenery::new(document, &graph, settings);
     let voxels = Voxels::new(&scenery, settings, progress)?;
-    let (mesh, rooms) = drape::over(&voxels, &scenery, progress)?;
-    if mesh.face_count() == 0 {
+    let (mesh, floors) = drape::over(&voxels, &scenery, progress)?;
+    let obstacles = obstacles::find(&mesh, &scenery, settings);
+    let left_out = BTreeSet::from_iter(obstacles.iter().flatten().copied());
+    if left_out.len() == mesh.face_count() as usize {
         return Err(GenerateError::NothingWalkable);
     }
-    let meshes = split(&mesh, &rooms, settings.material);
+    let old = Level::new(&graph, document.surfaces());
+    let meshes = split(&mesh, &floors, &left_out, settings.material)?.into_iter();
+    let meshes = Vec::from_iter(meshes.map(|Generated { room, mesh }| Generated {
+        room,
+        mesh: materials::painted_like(&old, mesh),
+    }));
     progress.report(1.0)?;
-    meshes
+    Ok(Generation {
+        meshes,
+        obstacles: obstacles.len(),
+    })
+}
+
+impl Generation {
+    /// A sentence for the user about what was left out, if anything was.
+    pub fn note(&self) -> Option<String> {
+        let what = match self.obstacles {
+            0 => return None,
+            1 => "1 small island was".to_owned(),
+            count => format!("{count} small islands were"),
+        };
+        Some(format!(
+            "{what} left out, on, in or behind obstacles such as crates"
+        ))
+    }
 }
 
 impl Settings {
@@ -132,13 +173,17 @@ fn unusable(cause: impl ToString) -> GenerateError {
 /// Deals the faces out to their rooms.
 fn split(
     mesh: &Walkmesh,
-    rooms: &[Option<NodeId>],
-    material: u32,
+    floors: &[Floor],
+    left_out: &BTreeSet<u32>,
+    usual_material: u32,
 ) -> Result<Vec<Generated>, GenerateError> {
     let topology = Topology::new(mesh);
     let mut pieces = BTreeMap::<_, (Vec<Vec3>, Vec<Face>)>::new();
     let mut numbers = FxHashMap::default();
-    for ((index, face), &room) in (0..).zip(mesh.faces()).zip(rooms) {
+    for ((index, face), &Floor { room, material }) in (0..).zip(mesh.faces()).zip(floors) {
+        if left_out.contains(&index) {
+            continue;
+        }
         let (vertices, faces) = pieces.entry(room).or_default();
         let corners = face.corners.map(|corner| {
             *numbers.entry((room, corner)).or_insert_with(|| {
@@ -147,11 +192,13 @@ fn split(
             })
         });
         let beyond = |side| {
-            rooms[topology.across(side)?.face() as usize].filter(|&other| Some(other) != room)
+            floors[topology.across(side)?.face() as usize]
+                .room
+                .filter(|&other| Some(other) != room)
         };
         faces.push(Face {
             corners,
-            material,
+            material: material.unwrap_or(usual_material),
             transitions: Side::of_face(index).map(beyond),
         });
     }

@@ -27,10 +27,8 @@ pub use self::{
     locate::Place,
     path::Path,
 };
-use crate::{Side, edit::paint::with_transitions};
+use crate::{Side, edit::paint::with_transitions, seam::JOIN};
 
-/// How near the edges of two meshes must be to connect them, in metres. Door hooks join as near.
-const JOIN: f32 = 0.01;
 /// The classes of entity that must stand on the mesh.
 const STANDERS: [&str; 3] = [ENTRY_POINT, "creature", "waypoint"];
 const ENTRY_POINT: &str = "player_start";
@@ -103,14 +101,12 @@ impl Level {
                     mesh,
                     placed.world_from_node,
                 )),
-                Kind::Entity(class) if STANDERS.contains(&class.as_str()) => {
-                    standers.push(Stander {
-                        address: address(),
-                        name: name(),
-                        is_entry_point: class == ENTRY_POINT,
-                        at: placed.world_from_node.translation.into(),
-                    })
-                }
+                Kind::Entity(class) if Self::must_stand(class) => standers.push(Stander {
+                    address: address(),
+                    name: name(),
+                    is_entry_point: class == ENTRY_POINT,
+                    at: placed.world_from_node.translation.into(),
+                }),
                 _ => {}
             }
         }
@@ -121,6 +117,11 @@ impl Level {
             rooms,
             standers,
         }
+    }
+
+    /// Whether the entities of a class must stand on walkable ground, as creatures must.
+    pub fn must_stand(class: &str) -> bool {
+        STANDERS.contains(&class)
     }
 
     /// A level of one mesh that is in no document. Its address is the root's.

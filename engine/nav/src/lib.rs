@@ -20,9 +20,10 @@ mod triangle;
 mod tests;
 
 pub use edit::Refusal;
-pub use generate::{GenerateError, Generated, Settings, generate};
+pub use generate::{GenerateError, Generated, Generation, Settings, generate};
 pub use index::MeshIndex;
 pub use level::{DenseRegion, FaceId, Fault, Fix, Island, Level, Part, Path, Place, Stray};
+pub use seam::VertexMove;
 pub use selection::{Element, Selection};
 pub use topology::{Edge, Side, Topology};
 pub use triangle::{area, normal};

@@ -1,17 +1,23 @@
 //! Open edges that lie along one another, and how to sew them together.
 
+mod follow;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use maquette_geom::{Aabb, Bvh};
 use maquette_scene::Walkmesh;
 
+pub use self::follow::VertexMove;
 use crate::{
     Side,
     edit::{draft::Draft, merge::redirect},
     sets::Sets,
     triangle::{fraction_along, nearest_on_segment},
 };
+
+/// How near the edges of two meshes must be to connect them, in metres. Door hooks join as near.
+pub(crate) const JOIN: f32 = 0.01;
 
 /// Two open sides that run opposite ways along the same line, for all or part of their length.
 #[derive(Clone, Copy, Debug)]

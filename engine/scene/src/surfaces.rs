@@ -45,6 +45,14 @@ impl Surfaces {
         self.rows.get(material as usize)
     }
 
+    /// The material for walls: the usual one, or the next that this table does not let be walked on.
+    pub fn wall(&self) -> u32 {
+        const USUAL: u32 = 7;
+        (USUAL..)
+            .find(|&row| !self.is_walkable(row))
+            .unwrap_or(USUAL)
+    }
+
     /// Whether faces of a material can be stood on.
     pub fn is_walkable(&self, material: u32) -> bool {
         self.get(material).is_some_and(|surface| surface.walk)

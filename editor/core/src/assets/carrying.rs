@@ -168,7 +168,7 @@ impl Workbench {
             Ok(Load::Object(class)) => {
                 _ = self.try_run(Command::Revise(Edit::Object(ObjectEdit::Ghost(
                     class,
-                    self.landing(Some(pointer)),
+                    self.landing_of(Primitive::Object(class), Some(pointer)),
                 ))))
             }
             Ok(Load::File(_)) if let Some(link) = blueprint.filter(|_| is_dropped) => {

@@ -1,10 +1,15 @@
 //! What follows from rooms meeting and parting, whichever edit moved them.
+//!
+//! A join is derived from where two hooks are, so it has nowhere of its own to keep what the user
+//! did to it. When it parts, a door that the user has changed stays in its doorway, and the hooks
+//! remember in fields if the user had removed the door or a visibility link.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, Vec3};
 use maquette_scene::{
     Address, Document, EditError, Graph, Kind, Node, NodeId, Position, Selection, Transaction,
+    Value,
 };
 
 use super::{Edit, add::Names, rooms::link};
@@ -12,6 +17,12 @@ use crate::rooms::{DOOR, Hook, Plan};
 
 /// A door this near to a hook, in metres, stands in it.
 const DOOR_REACH: f32 = 0.1;
+
+/// The fields in which a hook remembers the hook that it was joined to, whether that join had a
+/// door, and whether its own room saw the other.
+const PARTED_FROM: &str = "parted.from";
+const PARTED_DOOR: &str = "parted.door";
+const PARTED_SEES: &str = "parted.sees";
 
 /// How the rooms met before an edit.
 pub struct Joins {
@@ -50,47 +61,120 @@ impl Joins {
         })
     }
 
-    /// Gives each new join a door and lets its rooms see each other. Takes the door from each join
-    /// that has parted.
+    /// Gives each new join a door and lets its rooms see each other, unless the user had chosen
+    /// otherwise before it last parted. Takes the plain door from each join that has parted.
     pub fn mend(self, tx: &mut Transaction) -> Result<(), EditError> {
         let plan = Plan::of_joins(tx);
-        for door in loose_doors(tx, &plan) {
-            if !self.loose_doors.contains(&door) && tx.node(door).is_some() {
+        self.remember_parted(tx, &plan)?;
+        for (room, hook) in &plan.open {
+            let doors = doors_in(tx, *room, hook).filter_map(|door| door.own());
+            let plain =
+                doors.filter(|&id| !self.loose_doors.contains(&id) && is_plain(tx, id, hook));
+            for door in Vec::from_iter(plain) {
                 tx.remove(door)?;
             }
         }
         let mut names = None;
         for join in &plan.joins {
-            let ([(a, hook), (b, _)], (hooks, rooms)) = (join, pair(join));
+            let ([(a, first), (b, second)], (hooks, rooms)) = (join, pair(join));
             let before = self.pairs.get(&hooks);
-            if before != Some(&rooms) {
-                link(tx, *a, *b, true)?;
-                link(tx, *b, *a, true)?;
+            if before == Some(&rooms) {
+                continue;
             }
-            if before.is_none()
-                && join
-                    .iter()
-                    .all(|(room, hook)| doors_in(tx, *room, hook).next().is_none())
-            {
+            let [here, there] = [recall(tx, first, second)?, recall(tx, second, first)?];
+            link(tx, *a, *b, here.sees)?;
+            link(tx, *b, *a, there.sees)?;
+            if before.is_none() && here.has_door && !has_door(tx, join) {
                 let name = names.get_or_insert_with(|| door_names(tx)).claim("Door");
-                let door = tx.insert(
-                    Position::LastIn(*a),
-                    Node::new(name, Kind::Entity(DOOR.to_owned())),
-                )?;
-                let across = Vec3::Z.cross(hook.outward);
-                tx.place(
-                    &door.into(),
-                    Affine3A::from_cols(
-                        hook.outward.into(),
-                        across.into(),
-                        Vec3::Z.into(),
-                        hook.at.into(),
-                    ),
-                )?;
+                let door = Node::new(name, Kind::Entity(DOOR.to_owned()));
+                let door = tx.insert(Position::LastIn(*a), door)?;
+                tx.place(&door.into(), door_frame(first))?;
             }
         }
         Ok(())
     }
+
+    /// Has the hooks of each join that has parted remember how it differed from a new one.
+    fn remember_parted(&self, tx: &mut Transaction, plan: &Plan) -> Result<(), EditError> {
+        let joined = BTreeSet::from_iter(plan.joins.iter().map(|join| pair(join).0));
+        let all = plan.open.iter().chain(plan.joins.iter().flatten());
+        let sides = BTreeMap::from_iter(all.map(|side| (&side.1.address, side)));
+        for hooks in self.pairs.keys().filter(|hooks| !joined.contains(*hooks)) {
+            let [Some(&a), Some(&b)] = hooks.each_ref().map(|hook| sides.get(hook)) else {
+                continue;
+            };
+            let has_door = has_door(tx, &[a.clone(), b.clone()]);
+            let sees = |from: NodeId, to| {
+                from == to || plan.room(from).is_some_and(|room| room.sees.contains(&to))
+            };
+            if has_door && sees(a.0, b.0) && sees(b.0, a.0) {
+                continue;
+            }
+            for ((room, hook), (other_room, other)) in [(a, b), (b, a)] {
+                let memory = [
+                    (PARTED_FROM, Value::Text(other.address.to_string())),
+                    (PARTED_DOOR, Value::Bool(has_door)),
+                    (PARTED_SEES, Value::Bool(sees(*room, *other_room))),
+                ];
+                tx.edit(&hook.address, |node| {
+                    (node.fields).extend(memory.map(|(key, value)| (key.to_owned(), value)));
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What one side of a new join is to have.
+struct Side {
+    has_door: bool,
+    sees: bool,
+}
+
+/// Takes from a hook what it remembers of its last join, if that was with this other hook.
+fn recall(tx: &mut Transaction, hook: &Hook, other: &Hook) -> Result<Side, EditError> {
+    let mut side = Side {
+        has_door: true,
+        sees: true,
+    };
+    tx.edit(&hook.address, |node| {
+        if node.fields.get(PARTED_FROM) == Some(&Value::Text(other.address.to_string())) {
+            let [_, has_door, sees] = [PARTED_FROM, PARTED_DOOR, PARTED_SEES]
+                .map(|key| node.fields.remove(key) != Some(Value::Bool(false)));
+            side = Side { has_door, sees };
+        }
+    })?;
+    Ok(side)
+}
+
+fn has_door(document: &Document, join: &[(NodeId, Hook); 2]) -> bool {
+    (join.iter()).any(|(room, hook)| doors_in(document, *room, hook).next().is_some())
+}
+
+/// Whether a door is just as a join made it, so that nothing is lost with it.
+fn is_plain(document: &Document, door: NodeId, hook: &Hook) -> bool {
+    document.node(door).is_some_and(|node| {
+        let stem = node
+            .name
+            .trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let (place, made_at) = (document.world_from_node(&door.into()), door_frame(hook));
+        // Flipping a room mirrors its door, which is none of the user's doing.
+        let is_in_place = place.x_axis.abs_diff_eq(made_at.x_axis, 1e-3)
+            && place.y_axis.abs().abs_diff_eq(made_at.y_axis.abs(), 1e-3)
+            && place.z_axis.abs_diff_eq(made_at.z_axis, 1e-3)
+            && place.translation.abs_diff_eq(made_at.translation, 1e-3);
+        is_in_place
+            && stem.trim_end() == "Door"
+            && (node.visible, node.locked, node.opacity) == (true, false, 1.0)
+            && node.fields.is_empty()
+            && document.children(door).next().is_none()
+    })
+}
+
+fn door_frame(hook: &Hook) -> Affine3A {
+    let across = Vec3::Z.cross(hook.outward);
+    let [x, y, z, origin] = [hook.outward, across, Vec3::Z, hook.at].map(Into::into);
+    Affine3A::from_cols(x, y, z, origin)
 }
 
 fn pair(join: &[(NodeId, Hook); 2]) -> ([Address; 2], [NodeId; 2]) {

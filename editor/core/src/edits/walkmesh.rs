@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use maquette_nav::{Element, Fix, Generated, Selection, edit};
+use maquette_nav::{Element, Fix, Generated, Selection, VertexMove, edit};
 use maquette_scene::{
     Address, EditError, Graph, Kind, Node, NodeId, Slot, Surface, Transaction, Walkmesh,
 };
@@ -20,6 +20,14 @@ pub enum WalkmeshEdit {
         mesh: Address,
         elements: Arc<Selection>,
         movement: Movement,
+        /// The other walkmeshes, which follow wherever they are joined to what moves.
+        neighbours: Vec<Address>,
+    },
+    /// Puts vertices of a mesh at these places in its own space. Its neighbours follow.
+    Drop {
+        mesh: Address,
+        places: Vec<(u32, Vec3)>,
+        neighbours: Vec<Address>,
     },
     /// Faces of each of some meshes, and their material.
     Paint(Vec<(Address, Selection)>, u32),
@@ -55,10 +63,11 @@ impl WalkmeshEdit {
                 mesh: address,
                 elements,
                 movement,
+                neighbours,
                 ..
             } => {
                 let world_from_mesh = tx.world_from_node(address);
-                change(tx, address, |mesh| {
+                move_vertices(tx, address, neighbours, |mesh| {
                     let in_mesh = match *movement {
                         // Going by way of the world would round the coordinates that do not change.
                         Movement::By(change) if change.matrix3 == Affine3A::IDENTITY.matrix3 => {
@@ -74,12 +83,16 @@ impl WalkmeshEdit {
                         }
                     };
                     let vertices = elements.vertices(mesh).into_iter();
-                    mesh.with_vertices(
-                        vertices
-                            .map(|vertex| (vertex, in_mesh.transform_point3(mesh.vertex(vertex)))),
-                    )
+                    vertices
+                        .map(|vertex| (vertex, in_mesh.transform_point3(mesh.vertex(vertex))))
+                        .collect()
                 })?
             }
+            Self::Drop {
+                mesh,
+                places,
+                neighbours,
+            } => move_vertices(tx, mesh, neighbours, |_| places.clone())?,
             Self::Paint(strokes, material) => strokes.iter().try_for_each(|(address, faces)| {
                 change(tx, address, |mesh| {
                     Ok(edit::paint(mesh, faces, *material)
@@ -111,6 +124,7 @@ impl WalkmeshEdit {
         match self {
             Self::Replace(title, _) => (*title).to_owned(),
             Self::Move { verb, elements, .. } => format!("{verb} {}", describe_elements(elements)),
+            Self::Drop { .. } => "Drop vertices".to_owned(),
             Self::Paint(..) => "Paint faces".to_owned(),
             Self::Fix(_, fix) => fix.title.to_owned(),
             Self::Add(..) => "Add a walkmesh".to_owned(),
@@ -150,6 +164,41 @@ fn change(
     };
     let changed = change(mesh).map_err(|cause| EditError::invalid(&node, cause))?;
     tx.edit(address, |node| node.kind = Kind::Walkmesh(changed))
+}
+
+/// Moves vertices to new places in their mesh, and keeps its seams with its neighbours closed.
+fn move_vertices(
+    tx: &mut Transaction,
+    address: &Address,
+    neighbours: &[Address],
+    places: impl FnOnce(&Walkmesh) -> Vec<(u32, Vec3)>,
+) -> Result<(), EditError> {
+    let mesh_at = |tx: &Transaction, address| match &tx.resolve(address)?.kind {
+        Kind::Walkmesh(mesh) => Some((mesh.clone(), tx.world_from_node(address))),
+        _ => None,
+    };
+    let (mesh, world_from_mesh) = mesh_at(tx, address).ok_or(EditError::Gone)?;
+    let places = places(&mesh);
+    change(tx, address, |mesh| mesh.with_vertices(places.clone()))?;
+    let offsets = (places.into_iter()).map(|(vertex, to)| {
+        (
+            vertex,
+            world_from_mesh.transform_vector3(to - mesh.vertex(vertex)),
+        )
+    });
+    let movement = VertexMove {
+        mesh: &mesh,
+        world_from_mesh,
+        offsets: offsets.collect(),
+    };
+    for neighbour in neighbours {
+        let followed =
+            mesh_at(tx, neighbour).and_then(|(other, at)| movement.followed_by(&other, at));
+        if let Some(followed) = followed {
+            change(tx, neighbour, |_| Ok(followed))?;
+        }
+    }
+    Ok(())
 }
 
 /// Puts a mesh that is in world space into a node.

@@ -185,6 +185,10 @@ impl Workbench {
     }
 
     fn place_held(&mut self, pixel: Vec2) -> Result<(), String> {
+        let tab = self.active_tab()?;
+        if let Some(Held::Entry) = tab.rooms.held {
+            tab.ground_now();
+        }
         let view = self
             .view()
             .filter(|view| view.viewpoint.rect().contains(pixel));

@@ -47,7 +47,8 @@ impl View<'_> {
                 let at = floor
                     .map(|hit| hit.point)
                     .or_else(|| self.level_at(pixel, 0.0))?;
-                Affine3A::from_translation((at * 100.0).round() / 100.0) * turn
+                Affine3A::from_translation(self.standing_place(pixel, (at * 100.0).round() / 100.0))
+                    * turn
             }
             Held::Piece(piece) => {
                 let flip = Affine3A::from_scale(Vec3::ONE.with_x(if state.is_flipped {

@@ -58,7 +58,7 @@ pub fn of_command(bench: &Workbench, command: &Command, pivot: Option<Vec3>) -> 
         }
         &Command::Add(primitive, pixel) => {
             let action = registry::find(|action| action.command == Command::Add(primitive, None))?;
-            with("add.at", &(action.name, bench.landing(pixel)))
+            with("add.at", &(action.name, bench.landing_of(primitive, pixel)))
         }
         _ if let Some(step) = registered(command) => Some(step),
         Command::Edit(edit) => return of_edit(bench.tab()?, edit, pivot),

@@ -175,6 +175,13 @@ impl View<'_> {
         self.surface_at(pixel).unwrap_or_else(at_target_depth)
     }
 
+    /// Moves a point of the scenery that is under a pixel onto the walkmesh, if there is one.
+    pub fn standing_place(&self, pixel: Vec2, point: Vec3) -> Vec3 {
+        let ground = self.tab.meshing.ground();
+        let place = ground.and_then(|ground| ground.aimed_at(self.viewpoint.ray(pixel), point));
+        place.map_or(point, |place| place.point)
+    }
+
     /// Where something added at a pixel goes: on the surface there, or else on the ground.
     pub fn landing_at(&self, pixel: Vec2) -> Vec3 {
         let (ray, camera) = (self.viewpoint.ray(pixel), self.viewpoint.camera());

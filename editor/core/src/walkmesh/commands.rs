@@ -2,10 +2,10 @@
 
 use glam::{Affine3A, Mat3, Vec3};
 use maquette_nav::{
-    self as nav, Element, GenerateError, Generated, Level,
+    self as nav, Element, GenerateError,
     edit::{self, Corner},
 };
-use maquette_scene::{Address, Face, Form, Graph, Kind, Walkmesh, Workspace};
+use maquette_scene::{Address, Form, Kind, Walkmesh, Workspace};
 use maquette_ui::Severity;
 
 use super::{Operation, Settings, is_editable};
@@ -189,7 +189,15 @@ impl Tab {
             mesh: placed.address.clone(),
             elements: self.meshing.elements.clone(),
             movement,
+            neighbours: self.neighbours_of(&placed.address),
         }))
+    }
+
+    /// The walkmeshes that may follow an edit to one. A locked one stays as it is.
+    fn neighbours_of(&self, edited: &Address) -> Vec<Address> {
+        let others = self.walkmeshes().map(|(placed, _)| placed);
+        let others = others.filter(|other| other.address != *edited && !other.locked);
+        others.map(|other| other.address.clone()).collect()
     }
 }
 
@@ -232,6 +240,21 @@ impl Workbench {
                     chosen.remove(elements);
                 }
                 tab.select_elements(chosen);
+            }
+            WalkmeshCommand::Operate(Operation::DropToFloor) => {
+                let (dropped, _) = Operation::DropToFloor
+                    .apply(tab)
+                    .map_err(|refusal| refusal.0)?;
+                let (placed, mesh) = tab.edited_mesh().ok_or(IN_MODE)?;
+                let vertices = tab.meshing.elements.vertices(mesh).into_iter();
+                let edit = WalkmeshEdit::Drop {
+                    mesh: placed.address.clone(),
+                    places: vertices
+                        .map(|vertex| (vertex, dropped.vertex(vertex)))
+                        .collect(),
+                    neighbours: tab.neighbours_of(&placed.address),
+                };
+                self.try_run(edit.into())?;
             }
             WalkmeshCommand::Operate(operation) => {
                 let edited = operation.apply(tab).map_err(|refusal| refusal.0)?;
@@ -361,15 +384,7 @@ impl Workbench {
         };
         self.jobs
             .aside(GENERATING.to_owned(), self.now, move |progress| {
-                let graph = Graph::new(&document);
-                let old = Level::new(&graph, document.surfaces());
-                let generated = nav::generate(&graph, &settings, progress).map(|meshes| {
-                    Vec::from_iter(
-                        meshes
-                            .into_iter()
-                            .map(|generated| painted_like(&old, generated)),
-                    )
-                });
+                let generated = nav::generate(&document, &settings, progress);
                 Box::new(move |bench| match generated {
                     Err(GenerateError::Cancelled(_)) => {}
                     Err(error) => bench.toast(Severity::Warning, error),
@@ -377,7 +392,9 @@ impl Workbench {
                         Severity::Warning,
                         "The walkmesh was dropped, since its tab is no longer shown",
                     ),
-                    Ok(meshes) => {
+                    Ok(generation) => {
+                        let note = generation.note().map(|note| format!(" {note}."));
+                        let meshes = generation.meshes;
                         let faces = meshes
                             .iter()
                             .map(|generated| generated.mesh.face_count() as usize)
@@ -389,33 +406,15 @@ impl Workbench {
                         ]));
                         bench.toast(
                             Severity::Info,
-                            format!("Generated {}.", counted(faces, "face")),
+                            format!(
+                                "Generated {}.{}",
+                                counted(faces, "face"),
+                                note.unwrap_or_default()
+                            ),
                         );
                     }
                 })
             });
         Ok(())
-    }
-}
-
-/// Gives each new face the material that the ground had there, if it could be walked on.
-fn painted_like(old: &Level, Generated { room, mesh }: Generated) -> Generated {
-    let repainted = (0..).zip(mesh.faces()).filter_map(|(index, face)| {
-        let middle = mesh.triangle(face).into_iter().sum::<Vec3>() / 3.0;
-        let under = old
-            .under(middle + Vec3::Z * 0.5)
-            .filter(|place| middle.z - place.point.z < 0.5)?
-            .face;
-        Some((
-            index,
-            Face {
-                material: old.parts()[under.part].mesh.face(under.face).material,
-                ..*face
-            },
-        ))
-    });
-    Generated {
-        room,
-        mesh: mesh.with_faces(Vec::from_iter(repainted)).unwrap_or(mesh),
     }
 }

@@ -112,6 +112,7 @@ impl Operation {
                 mesh,
                 elements,
                 edit::extrusion_direction(mesh, topology, elements) * local(settings.extrusion),
+                tab.document().surfaces(),
             ),
             Self::Bevel => edit::bevel(mesh, elements, local(settings.bevel)),
             Self::Dissolve => edit::dissolve(mesh, elements),

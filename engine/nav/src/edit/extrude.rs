@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
-use maquette_scene::Walkmesh;
+use maquette_scene::{Surfaces, Walkmesh};
 
 use super::{
     Edited,
@@ -15,10 +15,15 @@ use crate::{
     triangle::{cross, normal},
 };
 
-/// Selected faces move by `offset`, and new faces join them to where they were. Otherwise a strip
+/// Selected faces move by `offset`, and walls join them to where they were. Otherwise a strip
 /// grows from the selected open edges, whose transitions move out to its far side.
 /// What has moved is selected, so the offset may be zero if a drag is to follow.
-pub fn extrude(mesh: &Walkmesh, selection: &Selection, offset: Vec3) -> Edited {
+pub fn extrude(
+    mesh: &Walkmesh,
+    selection: &Selection,
+    offset: Vec3,
+    surfaces: &Surfaces,
+) -> Edited {
     let topology = Topology::new(mesh);
     let faces = selection.faces(mesh, &topology);
     let rim = rim(mesh, &topology, selection, &faces);
@@ -62,7 +67,10 @@ pub fn extrude(mesh: &Walkmesh, selection: &Selection, offset: Vec3) -> Edited {
         draft.replace(face, corners.map(copy));
     }
     for side in rim {
-        let (material, [a, b]) = (mesh.face(side.face()).material, side.ends(mesh));
+        let (mut material, [a, b]) = (mesh.face(side.face()).material, side.ends(mesh));
+        if surfaces.is_walkable(material) {
+            material = surfaces.wall();
+        }
         draft.add([a, b, copy(b)], material);
         draft.add([a, copy(b), copy(a)], material);
     }

@@ -6,10 +6,15 @@
 use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2, Vec3};
-use maquette_scene::{Face, NodeId, Progress, Walkmesh};
+use maquette_scene::{Face, Progress, Walkmesh};
 use rustc_hash::FxHashSet;
 
-use super::{GenerateError, scenery::Scenery, unusable, voxels::Voxels};
+use super::{
+    GenerateError,
+    scenery::{Floor, Scenery},
+    unusable,
+    voxels::Voxels,
+};
 use crate::{
     Element, Selection,
     edit::{
@@ -34,12 +39,12 @@ struct Drape<'a> {
     taken: FxHashSet<IVec2>,
 }
 
-/// The mesh in world space, and the room of each face.
+/// The mesh in world space, and the floor that each face lies on.
 pub(super) fn over(
     voxels: &Voxels,
     scenery: &Scenery,
     progress: &Progress,
-) -> Result<(Walkmesh, Vec<Option<NodeId>>), GenerateError> {
+) -> Result<(Walkmesh, Vec<Floor>), GenerateError> {
     let face = |(corners, material)| Face {
         corners,
         material,
@@ -80,8 +85,8 @@ pub(super) fn over(
         drape.even_out();
     }
     let mesh = drape.finish(scenery)?;
-    let rooms = rooms(&mesh, scenery, 4.0 * voxels.layer());
-    Ok((mesh, rooms))
+    let floors = floors(&mesh, scenery, 4.0 * voxels.layer());
+    Ok((mesh, floors))
 }
 
 impl Drape<'_> {
@@ -255,27 +260,19 @@ fn ease(draft: &mut Draft, faces: &[[u32; 3]]) {
     }
 }
 
-/// Each region goes to the room that has most of the floor under it.
-fn rooms(mesh: &Walkmesh, scenery: &Scenery, reach: f32) -> Vec<Option<NodeId>> {
-    let mut shares = BTreeMap::<u32, BTreeMap<Option<NodeId>, f32>>::new();
-    if scenery.pieces.iter().any(|piece| piece.room.is_some()) {
-        for face in mesh.faces() {
-            let triangle = mesh.triangle(face);
-            if let Some((_, room)) = scenery.floor_near(centre(triangle), reach) {
-                *shares
-                    .entry(face.material)
-                    .or_default()
-                    .entry(room)
-                    .or_default() += crate::area(triangle);
-            }
+/// Each region goes with the floor that most of it lies on.
+fn floors(mesh: &Walkmesh, scenery: &Scenery, reach: f32) -> Vec<Floor> {
+    let mut shares = BTreeMap::<u32, BTreeMap<Floor, f32>>::new();
+    for face in mesh.faces() {
+        let triangle = mesh.triangle(face);
+        if let Some((_, floor)) = scenery.floor_near(centre(triangle), reach) {
+            let region = shares.entry(face.material).or_default();
+            *region.entry(floor).or_default() += crate::area(triangle);
         }
     }
-    let room = |face: &Face| {
-        *shares
-            .get(&face.material)?
-            .iter()
-            .max_by(|a, b| a.1.total_cmp(b.1))?
-            .0
+    let floor = |face: &Face| {
+        let region = shares.get(&face.material)?;
+        Some(*region.iter().max_by(|a, b| a.1.total_cmp(b.1))?.0)
     };
-    mesh.faces().map(room).collect()
+    (mesh.faces().map(|face| floor(face).unwrap_or_default())).collect()
 }

@@ -2,27 +2,38 @@
 
 use glam::Vec3;
 use maquette_geom::{Aabb, Bvh};
-use maquette_scene::{Form, Graph, Kind, NodeId};
+use maquette_scene::{Document, Form, Graph, Kind, NodeId};
 
-use super::Settings;
+use super::{Settings, materials};
 use crate::{level::room_of, normal, triangle::plumb};
 
 pub(super) struct Scenery {
     pub pieces: Vec<Piece>,
     pub bounds: Aabb,
-    /// Holds the pieces that are floors.
-    floors: Bvh,
+    /// Holds the pieces that are not upright, by their indices.
+    tree: Bvh,
 }
 
 pub(super) struct Piece {
     pub triangle: [Vec3; 3],
+    pub faces_up: bool,
+    /// Whether it is also level enough to walk on.
     pub is_floor: bool,
-    /// None unless the mesh is to be split by room.
+    pub floor: Floor,
+}
+
+/// What sets one stretch of ground apart from the next. The mesh has edges wherever this changes.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Floor {
+    /// There is none unless the mesh is to be split by room.
     pub room: Option<NodeId>,
+    /// The row of the surface table that the scenery is named after, if any.
+    pub material: Option<u32>,
 }
 
 impl Scenery {
-    pub fn new(graph: &Graph, settings: &Settings) -> Self {
+    pub fn new(document: &Document, graph: &Graph, settings: &Settings) -> Self {
+        let surfaces = document.surfaces();
         let (mut pieces, flattest) = (Vec::new(), settings.slope.cos().min(1.0 - 1e-6));
         let is_entity = |slot| matches!(graph[slot].node.kind, Kind::Entity(_));
         for (slot, placed) in graph.iter() {
@@ -31,7 +42,10 @@ impl Scenery {
             if !is_solid || graph.ancestors(slot).any(is_entity) {
                 continue;
             }
-            let room = room_of(graph, slot).filter(|_| settings.by_room);
+            let floor = Floor {
+                room: room_of(graph, slot).filter(|_| settings.by_room),
+                material: materials::named_by(document, surfaces, placed),
+            };
             for form in placed.forms() {
                 let Form::Mesh {
                     mesh,
@@ -51,41 +65,71 @@ impl Scenery {
                     if triangle.iter().all(|at| at.is_finite()) {
                         pieces.push(Piece {
                             triangle,
+                            faces_up: normal(triangle).z > 0.0,
                             is_floor: normal(triangle).z > flattest,
-                            room,
+                            floor,
                         });
                     }
                 }
             }
         }
-        let boxes = (0..).zip(&pieces).filter(|(_, piece)| piece.is_floor);
-        let mut floors = Bvh::default();
-        floors.update(&Vec::from_iter(
+        let boxes = (0..)
+            .zip(&pieces)
+            .filter(|(_, piece)| normal(piece.triangle).z.abs() > 1e-3);
+        let mut tree = Bvh::default();
+        tree.update(&Vec::from_iter(
             boxes.map(|(key, piece)| (key, Aabb::from_points(piece.triangle))),
         ));
         let bounds = Aabb::from_points(pieces.iter().flat_map(|piece| piece.triangle));
         Self {
             pieces,
             bounds,
-            floors,
+            tree,
         }
     }
 
-    /// The height and the room of the floor that is nearest a point, straight up or down.
-    pub fn floor_near(&self, point: Vec3, reach: f32) -> Option<(f32, Option<NodeId>)> {
-        let (low, high) = (point - Vec3::Z * reach, point + Vec3::Z * reach);
-        let (mut least, mut found) = (reach, None);
-        self.floors.query(
-            |bounds| bounds.min.cmple(high).all() && bounds.max.cmpge(low).all(),
+    /// The height and the kind of the floor that is nearest a point, straight up or down.
+    pub fn floor_near(&self, point: Vec3, reach: f32) -> Option<(f32, Floor)> {
+        let floors = self
+            .in_column(point, point.z - reach, point.z + reach)
+            .filter(|(_, piece)| piece.is_floor);
+        let gap = |height: f32| (height - point.z).abs();
+        let (height, piece) = floors.min_by(|a, b| gap(a.0).total_cmp(&gap(b.0)))?;
+        Some((height, piece.floor))
+    }
+
+    /// The height of the first floor straight under a point.
+    pub fn floor_under(&self, point: Vec3) -> Option<f32> {
+        let floors = self
+            .in_column(point, f32::MIN, point.z)
+            .filter(|(_, piece)| piece.is_floor);
+        floors.map(|(height, _)| height).reduce(f32::max)
+    }
+
+    /// The first piece straight over a point.
+    pub fn over(&self, point: Vec3) -> Option<&Piece> {
+        let above = self.in_column(point, point.z, f32::MAX);
+        Some(above.min_by(|a, b| a.0.total_cmp(&b.0))?.1)
+    }
+
+    /// The pieces straight over or under a point, between two heights, each with its height there.
+    fn in_column(&self, point: Vec3, low: f32, high: f32) -> impl Iterator<Item = (f32, &Piece)> {
+        let mut found = Vec::new();
+        self.tree.query(
+            |bounds| {
+                bounds.min.cmple(point.with_z(high)).all()
+                    && bounds.max.cmpge(point.with_z(low)).all()
+            },
             |key| {
                 let piece = &self.pieces[key as usize];
-                if let Some(at) =
-                    plumb(piece.triangle, point).filter(|at| (at.z - point.z).abs() <= least)
-                {
-                    (least, found) = ((at.z - point.z).abs(), Some((at.z, piece.room)));
-                }
+                let [a, b, c] = piece.triangle;
+                let at = plumb(if piece.faces_up { [a, b, c] } else { [c, b, a] }, point);
+                found.extend(
+                    at.filter(|at| (low..=high).contains(&at.z))
+                        .map(|at| (at.z, piece)),
+                );
             },
         );
-        found
+        found.into_iter()
     }
 }

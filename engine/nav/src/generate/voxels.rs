@@ -16,8 +16,9 @@ use super::{GenerateError, Settings, holes, scenery::Scenery, unusable};
 /// These bound the memory, and keep within the library's 16-bit coordinates.
 const MOST_COLUMNS: f32 = 8e6;
 const MOST_IN_A_ROW: f32 = 30_000.0;
-/// Recast's usual values. Areas are in cells, the error is in cells, and the edge is in metres.
-const SMALLEST_ISLAND: u16 = 8 * 8;
+/// Recast's usual minimum would drop a platform of 2 × 2 m, so `obstacles` judges small islands.
+const SMALLEST_ISLAND: u16 = 0;
+/// Recast's usual values. The area is in cells, the error is in cells, and the edge is in metres.
 const SMALLEST_REGION: u16 = 20 * 20;
 const OUTLINE_ERROR: f32 = 1.3;
 const LONGEST_EDGE: f32 = 12.0;
@@ -90,13 +91,13 @@ impl Voxels {
         }
         .build()
         .map_err(unusable)?;
-        // Regions never span two areas, so giving rooms their own puts edges along their borders.
+        // Regions never span two areas, so giving each kind of floor its own puts edges along their borders.
         let mut areas = BTreeMap::new();
         for (index, piece) in scenery.pieces.iter().enumerate() {
             progress.report(0.4 * index as f32 / scenery.pieces.len() as f32)?;
             let fresh = AreaType(1 + (areas.len() % 255) as u8);
             let area = if piece.is_floor {
-                *areas.entry(piece.room).or_insert(fresh)
+                *areas.entry(piece.floor).or_insert(fresh)
             } else {
                 AreaType::NOT_WALKABLE
             };

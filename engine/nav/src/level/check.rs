@@ -13,9 +13,6 @@ use crate::{
     triangle::{centre, is_degenerate, is_flipped, is_steep},
 };
 
-/// The usual row of the surface table for what blocks.
-const NON_WALK: u32 = 7;
-
 /// All the elements of one mesh that are wrong in one way.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
@@ -403,10 +400,9 @@ impl Level {
     }
 
     fn block(&self, faces: BTreeSet<u32>) -> (&'static str, Remedy) {
-        let material = (NON_WALK..).find(|&row| !self.surfaces.is_walkable(row));
         (
             "Make Unwalkable",
-            Remedy::Paint(faces, material.unwrap_or(NON_WALK)),
+            Remedy::Paint(faces, self.surfaces.wall()),
         )
     }
 }

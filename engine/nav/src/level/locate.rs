@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use glam::{Vec2, Vec3};
-use maquette_geom::Aabb;
+use maquette_geom::{Aabb, Ray};
 use maquette_scene::NodeId;
 
 use super::{FaceId, Level};
@@ -42,6 +42,23 @@ impl Level {
         places
             .into_iter()
             .max_by(|a, b| a.point.z.total_cmp(&b.point.z))
+    }
+
+    /// Where something should stand that was aimed along a ray, and met the scenery at a point.
+    ///
+    /// That is the ground at the point if there is any, or else the first that the ray reaches, as
+    /// behind a wall or under a roof. Failing both it is the nearest place.
+    pub fn aimed_at(&self, ray: Ray, point: Vec3) -> Option<Place> {
+        let gap = |place: &Place| (place.point.z - point.z).abs();
+        let here = self.in_column(point, point.z - SUNKEN, point.z + SUNKEN);
+        let along_ray = || {
+            let hit = |cell| ray.hit_triangle(self.ground.triangle(cell));
+            let (cell, distance) = self.ground.bvh.nearest(ray, hit)?;
+            Some(self.place(cell, ray.at(distance)))
+        };
+        (here.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b))))
+            .or_else(along_ray)
+            .or_else(|| self.nearest(point))
     }
 
     /// The nearest place in a straight line. There is none only if nothing is walkable.

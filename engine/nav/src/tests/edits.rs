@@ -77,8 +77,11 @@ fn extruding_and_bevelling_add_joined_faces() {
         extrusion_direction(&square, &Topology::new(&square), &side),
         Vec3::X
     );
-    check(extrude(&square, &side, Vec3::X), 4, 2.0);
-    check(extrude(&nine, &faces(&[8, 9]), Vec3::Z * 0.25), 26, 10.0);
+    check(
+        extrude(&square, &side, Vec3::X, Surfaces::standard()),
+        4,
+        2.0,
+    );
     check(bevel(&square, &vertices(&[1]), 0.2), 3, 0.98);
     check(bevel(&nine, &vertices(&[5]), 0.2), 28, 9.0);
     check(
@@ -88,7 +91,7 @@ fn extruding_and_bevelling_add_joined_faces() {
     );
     check(bevel(&nine, &faces(&[8, 9]), 0.1), 46, 9.0);
     check_refusal(
-        extrude(&square, &edges(&[[0, 3]]), Vec3::X),
+        extrude(&square, &edges(&[[0, 3]]), Vec3::X, Surfaces::standard()),
         "only one face",
     );
 }
@@ -161,8 +164,8 @@ fn a_transition_stays_with_its_edge() {
         split_edges(&marked, &door),
         flip_edges(&marked, &all),
         flip_normals(&marked, &all),
-        extrude(&marked, &door, -Vec3::Y),
-        extrude(&marked, &all, Vec3::Z),
+        extrude(&marked, &door, -Vec3::Y, Surfaces::standard()),
+        extrude(&marked, &all, Vec3::Z, Surfaces::standard()),
         bevel(&marked, &vertices(&[1]), 0.2),
         bevel(&marked, &edges(&[[1, 4]]), 0.2),
         dissolve(&marked, &vertices(&[1])),
@@ -214,4 +217,59 @@ fn an_ordinary_mesh_is_welded() {
         ),
         (8, 0)
     );
+}
+
+#[test]
+fn the_sides_of_a_raised_face_are_walls() {
+    let surfaces = Surfaces::standard();
+    let (raised, _) = extrude(&grid(3, 3), &faces(&[8, 9]), Vec3::Z * 0.25, surfaces).unwrap();
+    assert_eq!(
+        (raised.face_count(), codes(&alone(&raised))),
+        (26, vec!["unreachable_island"])
+    );
+    assert_near(total_area(&raised), 10.0);
+    for face in raised.faces() {
+        let is_level = crate::normal(raised.triangle(face)).z > 0.9;
+        assert_eq!(surfaces.is_walkable(face.material), is_level);
+    }
+}
+
+#[test]
+fn a_neighbour_follows_a_seam_even_where_it_has_no_vertex() {
+    // Three short edges at x = 1 meet one long edge of a mesh that is mirrored.
+    let own = grid(1, 3);
+    let long = [
+        [0.0, 0.0, 0.0],
+        [1.0, 0.0, 0.0],
+        [1.0, 3.0, 0.0],
+        [0.0, 3.0, 0.0],
+    ];
+    let other = mesh(&long, &[[0, 1, 2], [0, 2, 3]]);
+    let mirrored = Transform {
+        scale: vec3(-1.0, 1.0, 1.0),
+        ..at(2.0, 0.0, 0.0)
+    };
+    let follow = |vertex, offset| {
+        let movement = crate::VertexMove {
+            mesh: &own,
+            world_from_mesh: glam::Affine3A::IDENTITY,
+            offsets: [(vertex, offset)].into(),
+        };
+        movement.followed_by(&other, mirrored.to_affine())
+    };
+    assert_eq!(follow(2, Vec3::Z), None);
+    for vertex in [1, 3, 5, 7] {
+        let offset = vec3(0.3, 0.1, 0.2);
+        let moved = own
+            .with_vertices([(vertex, own.vertex(vertex) + offset)])
+            .unwrap();
+        let followed = follow(vertex, offset).unwrap();
+        let level = level_of(&rooms([
+            (Kind::Walkmesh(moved), at(0.0, 0.0, 0.0)),
+            (Kind::Walkmesh(followed), mirrored),
+        ]));
+        let linked = level.finalize().swap_remove(0).1;
+        let shared_edges = linked.faces().flat_map(|face| face.transitions).flatten();
+        assert_eq!(shared_edges.count(), 3, "{vertex}");
+    }
 }

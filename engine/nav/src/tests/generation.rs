@@ -6,29 +6,71 @@ use maquette_scene::{Mesh, MeshSource, Progress};
 use super::*;
 use crate::{GenerateError, Settings, generate};
 
+fn block(low: Vec3, high: Vec3) -> (Kind, Transform) {
+    let unit = Solid::Cube.mesh().bounds();
+    let scale = (high - low) / unit.size();
+    (
+        Kind::Mesh(Mesh::new(MeshSource::Solid(Solid::Cube))),
+        Transform {
+            scale,
+            ..Transform::at(low - unit.min * scale)
+        },
+    )
+}
+
 /// Two floors side by side with a step between them, and a pillar on the first.
-fn scenery() -> Graph {
-    let block = |low: Vec3, high: Vec3| {
-        let unit = Solid::Cube.mesh().bounds();
-        let scale = (high - low) / unit.size();
-        (
-            Kind::Mesh(Mesh::new(MeshSource::Solid(Solid::Cube))),
-            Transform {
-                scale,
-                ..Transform::at(low - unit.min * scale)
-            },
-        )
-    };
-    Graph::new(&rooms([
+fn scenery() -> Document {
+    rooms([
         block(vec3(0.0, 0.0, -0.2), vec3(6.0, 6.0, 0.0)),
         block(vec3(6.0, 0.0, -0.2), vec3(12.0, 6.0, 0.3)),
         block(vec3(2.5, 2.5, 0.0), vec3(3.5, 3.5, 1.5)),
-    ]))
+    ])
+}
+
+#[test]
+fn a_small_platform_is_covered_alone_or_beside_over_or_on_a_floor() {
+    for side in [1.25, 1.5, 2.0, 3.0] {
+        let platform = || block(vec3(0.0, 0.0, 0.8), vec3(side, side, 1.0));
+        let floor = block(vec3(5.0, 0.0, -0.2), vec3(25.0, 20.0, 0.0));
+        let mut scenes = vec![rooms([platform()]), rooms([platform(), floor])];
+        let ground = |top| block(vec3(-5.0, -5.0, top - 0.2), vec3(9.0, 9.0, top));
+        scenes.push(rooms([platform(), ground(-2.0)]));
+        if side >= 2.0 {
+            let standing = block(Vec3::ZERO, vec3(side, side, 1.0));
+            scenes.push(rooms([standing, ground(0.0)]));
+        }
+        for document in scenes {
+            let generated = generate(&document, &Settings::default(), &Progress::default());
+            let level = alone(&generated.unwrap().meshes[0].mesh);
+            let middle = vec3(side * 0.5, side * 0.5, 2.0);
+            assert_near(level.under(middle).expect("it is covered").point.z, 1.0);
+        }
+    }
+}
+
+#[test]
+fn ground_takes_the_material_that_its_scenery_is_named_after() {
+    for (name, expected) in [("TallGrass", 3), ("wood_floor02", 5), ("Bermuda", STONE)] {
+        let mut document = scenery();
+        let second = document.children(NodeId::ROOT).nth(1).unwrap().into();
+        (document.alter(|tx| tx.edit(&second, |node| node.name = name.into()))).unwrap();
+        let generated = generate(&document, &Settings::default(), &Progress::default())
+            .unwrap()
+            .meshes;
+        let (mesh, level) = (&generated[0].mesh, alone(&generated[0].mesh));
+        let material = |x| {
+            mesh.face(level.under(vec3(x, 1.0, 1.0)).unwrap().face.face)
+                .material
+        };
+        assert_eq!([material(5.5), material(6.5)], [STONE, expected], "{name}");
+    }
 }
 
 #[test]
 fn a_generated_mesh_lies_on_the_floor_and_keeps_clear_of_obstacles() {
-    let generated = generate(&scenery(), &Settings::default(), &Progress::default()).unwrap();
+    let generated = generate(&scenery(), &Settings::default(), &Progress::default())
+        .unwrap()
+        .meshes;
     let level = alone(&generated[0].mesh);
     assert_eq!((generated.len(), codes(&level)), (1, vec![]));
     assert_eq!(level.under(vec3(3.0, 2.4, 1.0)), None);
@@ -43,9 +85,14 @@ fn a_generated_mesh_lies_on_the_floor_and_keeps_clear_of_obstacles() {
         ..Settings::default()
     };
     assert_eq!(
-        alone(&generate(&scenery(), &timid, &Progress::default()).unwrap()[0].mesh)
-            .islands()
-            .len(),
+        alone(
+            &generate(&scenery(), &timid, &Progress::default())
+                .unwrap()
+                .meshes[0]
+                .mesh
+        )
+        .islands()
+        .len(),
         2
     );
 }
@@ -56,7 +103,9 @@ fn meshes_for_rooms_meet_and_are_already_linked() {
         by_room: true,
         ..Settings::default()
     };
-    let generated = generate(&scenery(), &settings, &Progress::default()).unwrap();
+    let generated = generate(&scenery(), &settings, &Progress::default())
+        .unwrap()
+        .meshes;
     let mut document = rooms([(); 3].map(|()| (Kind::Group, at(0.0, 0.0, 0.0))));
     for piece in generated {
         let room = piece.room.unwrap().into();
@@ -94,4 +143,16 @@ fn generation_can_be_cancelled_and_refuses_nonsense() {
         Err(GenerateError::Unusable(_))
     ));
     assert_eq!(with_radius(9.0), Err(GenerateError::NothingWalkable));
+}
+
+#[test]
+fn the_tops_and_insides_of_obstacles_are_left_out_and_counted() {
+    let document = rooms([
+        block(vec3(0.0, 0.0, -0.2), vec3(12.0, 6.0, 0.0)),
+        block(vec3(2.0, 2.0, 0.0), vec3(3.4, 3.4, 1.2)),
+        block(vec3(7.0, 2.0, 0.0), vec3(8.6, 3.6, 4.0)),
+    ]);
+    let generation = generate(&document, &Settings::default(), &Progress::default()).unwrap();
+    let islands = alone(&generation.meshes[0].mesh).islands().len();
+    assert_eq!((islands, generation.obstacles), (1, 3));
 }

@@ -35,7 +35,12 @@ fn any_operation(rng: &mut Rng, mesh: &Walkmesh) -> Edited {
         3 => split_faces(mesh, chosen),
         4 => split_edges(mesh, chosen),
         5 => flip_edges(mesh, chosen),
-        6 => extrude(mesh, chosen, point(rng) * f32::from(rng.bool())),
+        6 => extrude(
+            mesh,
+            chosen,
+            point(rng) * f32::from(rng.bool()),
+            Surfaces::standard(),
+        ),
         7 => bevel(mesh, chosen, rng.f32()),
         8 => dissolve(mesh, chosen),
         9 => delete(mesh, chosen),

@@ -27,6 +27,7 @@ use std::path::Path;
 use maquette_scene::{Document, FileError, Ids, Loaded, Outputs, Progress, Reader};
 
 pub use format::Format;
+pub use origin::origin_within;
 pub use tiled::map_page;
 
 use self::{gltf::Packing, tiled::Syntax};
@@ -35,7 +36,11 @@ use self::{gltf::Packing, tiled::Syntax};
 pub const READER: Reader = Reader {
     foreign: |path| {
         Format::from_path(path).filter(|format| !format.is_native())?;
-        Some(open(path, &mut Ids::by_name(), &Progress::default()).map(|loaded| loaded.document))
+        let loaded = open(path, &mut Ids::by_name(), &Progress::default());
+        Some(loaded.and_then(|Loaded { mut document, .. }| {
+            (document.alter(origin::restore)).map_err(|error| FileError::new(path, error))?;
+            Ok(document)
+        }))
     },
 };
 

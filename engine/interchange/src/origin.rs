@@ -4,7 +4,9 @@
 //! when it is opened, the root's fields say how far it came, and an export takes it back.
 
 use glam::DVec3;
-use maquette_scene::{Address, EditError, Node, Transaction, Value};
+use maquette_scene::{
+    Address, Clip, Document, Easing, EditError, Keys, Node, NodeId, Resource, Transaction, Value,
+};
 
 /// The fields of the root that say where its origin is in the model's own world, in metres.
 pub const FIELDS: [&str; 3] = ["origin_x", "origin_y", "origin_z"];
@@ -49,4 +51,43 @@ pub fn recorded(root: &Node) -> Option<DVec3> {
         ] => Some(DVec3::new(x, y, z)),
         _ => None,
     }
+}
+
+/// Puts a model back where its file has it, so that those which one level links keep their places.
+pub fn restore(tx: &mut Transaction) -> Result<(), EditError> {
+    let Some(origin) = recorded(tx.root()).map(|origin| origin.as_vec3()) else {
+        return Ok(());
+    };
+    let tops = Vec::from_iter(tx.children(NodeId::ROOT).map(Address::from));
+    for top in &tops {
+        tx.rigging(|tx| tx.edit(top, |node| node.transform.translation += origin))?;
+    }
+    let clips = tx.resources().filter_map(|(id, resource)| match resource {
+        Resource::Clip(clip) => Some((id, Clip::clone(clip))),
+        _ => None,
+    });
+    for (id, mut clip) in Vec::from_iter(clips) {
+        for track in (clip.tracks.iter_mut()).filter(|track| tops.contains(&track.target)) {
+            // Each value of a cubic track lies between two slopes.
+            let (first, step) = if track.easing == Easing::Cubic {
+                (1, 3)
+            } else {
+                (0, 1)
+            };
+            if let Keys::Position(keys) = &mut track.keys {
+                (keys.iter_mut().skip(first).step_by(step)).for_each(|key| *key += origin);
+            }
+        }
+        tx.set_resource(id, clip.into());
+    }
+    tx.edit(&Address::root(), |root| {
+        (root.fields).retain(|key, _| !FIELDS.contains(&key.as_str()));
+    })
+}
+
+/// Where the origin of one document is in another's space, which is zero unless it has come from far away.
+pub fn origin_within(host: &Document, guest: &Document) -> DVec3 {
+    recorded(guest.root()).map_or(DVec3::ZERO, |far| {
+        far - recorded(host.root()).unwrap_or_default()
+    })
 }

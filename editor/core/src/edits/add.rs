@@ -157,6 +157,8 @@ pub fn import(tx: &mut Transaction, source: &Document) -> Result<NodeId, EditErr
         &Vec::from_iter(source.children(NodeId::ROOT)),
         group,
     )?;
+    let origin = maquette_interchange::origin_within(tx, source).as_vec3();
+    tx.edit(&group.into(), |node| node.transform.translation = origin)?;
     Ok(group)
 }
 

@@ -109,3 +109,18 @@ fn the_keys_of_a_far_node_come_with_it() {
     let halfway = played(&file.load().document, "slide", 0.25);
     assert_eq!(exported_vertices(&halfway)[0], DVec3::X * 5_000_000.75);
 }
+
+#[test]
+fn linked_tiles_of_a_survey_keep_their_places() {
+    let folder = Folder::new();
+    let centre_of = |x: u32| {
+        let text = format!("v {x} 0 0\nv {} 0 0\nv {x} 0 8\nf 1 2 3", x + 8);
+        let file = folder.write("tile.obj", text).path("tile.obj");
+        let tile = maquette_interchange::READER.prefab(&file, None).unwrap();
+        Graph::new(&tile.content.unwrap()).bounds().centre().x
+    };
+    assert_eq!(
+        [centre_of(500_000), centre_of(500_300)],
+        [500_004.0, 500_304.0]
+    );
+}

@@ -9,7 +9,7 @@ use maquette_ui::Event;
 
 use crate::{
     harness::{Harness, WINDOW},
-    kotor_command_line::fixture::Fixture,
+    kotor_command_line::fixture::{self, Fixture},
 };
 
 fn opened(fixture: &Fixture, file: &str, settings: &str) -> Harness {
@@ -225,4 +225,31 @@ fn rooms_load_on_demand_and_a_click_on_a_model_selects_its_object() {
         app.position("shared") + Vec3::Z * 0.1,
     );
     assert_eq!(app.selected(), ["shared"]);
+}
+
+#[test]
+fn a_layer_and_a_bookmark_come_back_with_a_loose_area() {
+    let fixture = Fixture::new();
+    for (name, bytes) in fixture::game_data() {
+        fixture.write(&format!("loose/{name}"), &bytes);
+    }
+    let mut app = opened(&fixture, "loose/tinyarea.lyt", "");
+    app.select(&["Tiny_B"]);
+    app.fill("Position Z", "1");
+    app.command("layer.add");
+    app.command("bookmark.save_2");
+    app.keys("Ctrl+S");
+    assert!(!app.editor.is_dirty());
+
+    let again = opened(&fixture, "loose/tinyarea.lyt", "");
+    let [saved, document] = [&app, &again].map(|app| app.editor.document().unwrap());
+    assert_eq!(
+        (document.layers(), document.layers().len()),
+        (saved.layers(), 1)
+    );
+    assert_eq!(
+        document.bookmark(2).unwrap().1,
+        saved.bookmark(2).unwrap().1
+    );
+    assert!(!again.editor.is_dirty());
 }

@@ -169,3 +169,20 @@ fn kit_rooms_whose_floors_stop_short_can_be_walked_between() {
         1
     );
 }
+
+#[test]
+fn generated_floors_are_not_said_to_part_at_doorways() {
+    let fixture = Fixture::new();
+    for option in ["", " --by-room"] {
+        run(
+            &fixture,
+            &format!("walkmesh generate sample:outpost -o made.level{option}"),
+            0,
+        );
+        let log = run(&fixture, "build made.level -o made.mod", 0).1;
+        assert!(
+            !log.contains("do not meet") && !log.contains("left out"),
+            "{log}"
+        );
+    }
+}

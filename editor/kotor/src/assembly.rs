@@ -168,7 +168,8 @@ impl Job<'_> {
         edit: impl FnOnce(&mut Struct, &mut Packer),
     ) {
         let held = self.library.held(name).map(|bytes| Gff::read(bytes));
-        let is_needed = held.is_none() && self.purpose == Purpose::Build;
+        let is_needed = held.is_none()
+            && (self.purpose == Purpose::Build || packer.outdated.contains(&name.kind()));
         let mut gff = held.and_then(Result::ok).unwrap_or(blank);
         let before = gff.write();
         edit(&mut gff.root, packer);

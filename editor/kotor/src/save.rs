@@ -73,9 +73,9 @@ pub fn save(document: &Document, library: &Library, path: &Path) -> Result<Vec<S
             packer.warn(problem.message);
         }
     }
-    packer
-        .reserved
-        .extend(loose.iter().flat_map(|target| target.reserved(&inputs)));
+    if let Some(target) = &loose {
+        target.prepare(&inputs, &mut packer);
+    }
     let purpose = if is_module {
         Purpose::Save
     } else {

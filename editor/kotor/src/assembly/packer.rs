@@ -42,6 +42,9 @@ pub struct Packer<'a> {
     pub origins: Origins,
     /// The names that other people's files have where the resources are going.
     pub reserved: BTreeSet<ResName>,
+    /// The types of the area's files that an earlier save left where the resources are going. They
+    /// are written even if they are empty, or what has been undone since would come back.
+    pub outdated: BTreeSet<ResType>,
     /// The files in `override/` that are used, and are not packed.
     pub left_in_override: BTreeSet<ResName>,
     /// What the names that are made up start with.
@@ -74,6 +77,7 @@ impl<'a> Packer<'a> {
             area: String::new(),
             origins: Origins::default(),
             reserved: BTreeSet::new(),
+            outdated: BTreeSet::new(),
             left_in_override: BTreeSet::new(),
             prefix: String::new(),
             pictures: Vec::new(),

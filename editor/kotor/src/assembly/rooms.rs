@@ -238,6 +238,7 @@ impl Layout {
         let is_ours = |name: &str| ours.contains(&lower(name));
         let vis = match &job.area.visibility {
             None if job.purpose == Purpose::Save
+                && !packer.outdated.contains(&ResType::VIS)
                 && wanted.values().all(|seen| seen.len() + 1 == wanted.len())
                 || wanted.is_empty() =>
             {

@@ -44,11 +44,26 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// The names that a new resource must not be given.
-    pub fn reserved(&self, inputs: &Inputs) -> BTreeSet<ResName> {
-        let files = self.in_folder.iter();
-        let theirs = files.filter(|&(name, path)| !self.earlier.contains(name) || inputs.has(path));
-        theirs.map(|(name, _)| name.clone()).collect()
+    /// Tells a packer which names are other people's here, and which files are out of date.
+    pub fn prepare(&self, inputs: &Inputs, packer: &mut Packer) {
+        let library = packer.library;
+        for (name, path) in &self.in_folder {
+            let is_found_here = library.held(name).is_none()
+                && library
+                    .nearby
+                    .get(name)
+                    .is_some_and(|found| is_same_file(found, path));
+            let is_made_for_area =
+                AREA_FILES.contains(&name.kind()) || name.stem().starts_with("lbl_map");
+            if !self.earlier.contains(name)
+                || inputs.has(path)
+                || is_found_here && !is_made_for_area
+            {
+                packer.reserved.insert(name.clone());
+            } else if self.is_whole && name.stem() == self.name.stem() {
+                packer.outdated.insert(name.kind());
+            }
+        }
     }
 
     /// Writes it and the files that go with it, with the rest of a plan.

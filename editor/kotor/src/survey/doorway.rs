@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{HookId, Survey};
 use crate::{
-    floor::{LINK_REACH, weld_key},
+    floor::{LINK_REACH, height_at, weld_key},
     formats::{Bwm, BwmFace},
 };
 
@@ -131,7 +131,7 @@ impl Survey {
         {
             place.floors = vec![merge(&place.floors, place.index)];
         }
-        apart.retain(|&join| !self.is_linked_near(join));
+        apart.retain(|&join| !self.is_linked_near(join) && !self.is_spanned(join[0]));
         apart
     }
 
@@ -146,6 +146,19 @@ impl Survey {
                     && from.midpoint(to).distance(self.hook(own).at) < DOORWAY_REACH
                     && self.is_matched(place, ends, room)
             })
+        })
+    }
+
+    /// Whether one floor runs right through a doorway, as one made for the whole level does.
+    fn is_spanned(&self, hook: HookId) -> bool {
+        let Hook { at, outward, .. } = *self.hook(hook);
+        self.floors().any(|mesh| {
+            [at - outward * STEP, at + outward * STEP]
+                .into_iter()
+                .all(|point| {
+                    height_at([mesh], point.truncate())
+                        .is_some_and(|height| (height - at.z).abs() < STEP)
+                })
         })
     }
 

@@ -5,6 +5,7 @@ mod corpus;
 mod editing;
 mod fixture;
 mod formats;
+mod geometry;
 mod opening;
 mod outputs;
 mod playing;

@@ -307,3 +307,24 @@ fn an_exported_model_takes_its_mdx_along() {
         crate::editing::original("tiny_a.mdx")
     );
 }
+
+#[test]
+fn what_is_undone_after_a_save_is_gone_after_the_next() {
+    let fixture = Fixture::new();
+    let path = fixture.path("cells.lyt");
+    export(&cell("corridor"), &path).unwrap();
+    fs::remove_file(fixture.path("cells.git")).unwrap();
+    let (document, library) = open(&path);
+    let mut edited = document.clone();
+    edited.alter(|tx| add(tx, object("camera", Vec3::ZERO, &[])));
+    for (state, cameras) in [(&edited, 1), (&document, 0)] {
+        save(state, &library, &path).unwrap();
+        let again = open(&path).0;
+        assert_eq!(
+            [named(&again, "camera"), named(&again, "Camera 1")]
+                .concat()
+                .len(),
+            cameras
+        );
+    }
+}

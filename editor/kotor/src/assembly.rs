@@ -70,6 +70,7 @@ pub(crate) fn assemble(
     purpose: Purpose,
     progress: &Progress,
 ) -> Result<(), Stopped> {
+    let id = &ResName::objection(id).map_or_else(|| id.to_owned(), |_| ResName::stem_like(id));
     let library = packer.library;
     let mut area = Area::of(document, library);
     let mut survey = Survey::of(document, library, &area);
@@ -81,7 +82,7 @@ pub(crate) fn assemble(
     let game = target
         .or(source)
         .unwrap_or_else(|| models::usual_game(document));
-    rooms::prepare_floors(&mut survey, packer, purpose, &area, progress)?;
+    rooms::prepare_floors(document, &mut survey, packer, purpose, &area, progress)?;
     let job = Job {
         document,
         library,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, Vec3};
-use maquette_scene::{Kind, Progress};
+use maquette_scene::{Document, Kind, Progress};
 
 use super::{Job, Packer, Purpose, models::RoomModel, templates, walls};
 use crate::{
@@ -23,6 +23,7 @@ pub struct Layout {
 
 /// Gets the floors ready: made if there are none, linked, and with one for each point of the plan.
 pub fn prepare_floors(
+    document: &Document,
     survey: &mut Survey,
     packer: &mut Packer,
     purpose: Purpose,
@@ -34,7 +35,7 @@ pub fn prepare_floors(
         && area.layout.rooms.is_empty()
         && area.git.is_none()
     {
-        survey.generate_floors(progress)?;
+        survey.generate_floors(document, progress)?;
         if survey.floors().next().is_none() {
             return Err(Stopped(
                 "the level has no walkmesh, and no floor to make one from".to_owned(),

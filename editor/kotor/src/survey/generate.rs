@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use maquette_nav::{GenerateError, Settings};
-use maquette_scene::{Cancelled, Form, Progress};
+use maquette_scene::{Cancelled, Document, Form, Progress};
 use rustc_hash::FxHashMap;
 
 use super::Survey;
@@ -13,20 +13,26 @@ use crate::{
 
 impl Survey {
     /// Gives each place the ground that a person could walk on, linked to its neighbours'.
-    pub fn generate_floors(&mut self, progress: &Progress) -> Result<(), Cancelled> {
+    pub fn generate_floors(
+        &mut self,
+        document: &Document,
+        progress: &Progress,
+    ) -> Result<(), Cancelled> {
         let settings = Settings {
             by_room: true,
             ..Settings::default()
         };
-        match maquette_nav::generate(&self.graph, &settings, progress) {
-            Ok(meshes) => {
-                for generated in meshes {
+        let surfaces = document.surfaces();
+        let is_walkable = |material| surfaces.is_walkable(material);
+        match maquette_nav::generate(document, &settings, progress) {
+            Ok(generation) => {
+                for generated in generation.meshes {
                     let owner = self
                         .places
                         .iter()
                         .position(|place| place.id == generated.room);
                     let floor =
-                        floor::flatten(&generated.mesh, Affine3A::IDENTITY, |_| true, |_| None);
+                        floor::flatten(&generated.mesh, Affine3A::IDENTITY, is_walkable, |_| None);
                     if let Some(place) = self.places.get_mut(owner.unwrap_or(0)) {
                         place.floors.push(floor);
                     }

@@ -26,8 +26,8 @@ pub struct Stack {
 }
 
 impl Survey {
-    /// Where the player can start: on the largest island that lies over no other, in the middle of
-    /// the largest face that it has in its first room.
+    /// Where the player can start: on the largest island that is not mostly over others, in the middle
+    /// of the largest face that it has in its first room.
     pub fn standing_place(&self) -> Option<Vec3> {
         let ground = Ground::of(self);
         let face = starting_face(&ground, &ground.islands(), &overlaps(&ground, |_| true))?;
@@ -136,18 +136,22 @@ fn is_arrival(node: &Node) -> bool {
 }
 
 fn starting_face(ground: &Ground, islands: &[usize], overlaps: &[Overlap]) -> Option<usize> {
-    let [uppers, lowers] =
-        [0, 1].map(|side| overlaps.iter().map(move |each| islands[each.faces[side]]));
-    let raised = uppers.zip(lowers).filter(|(upper, lower)| upper != lower);
-    let raised = BTreeSet::from_iter(raised.map(|(upper, _)| upper));
-    let mut areas = BTreeMap::<usize, f32>::new();
+    // Each island's area, and how much of that lies over other islands.
+    let mut areas = BTreeMap::<usize, (f32, f32)>::new();
     for (face, &island) in islands.iter().enumerate() {
-        *areas.entry(island).or_default() += ground.area(face);
+        areas.entry(island).or_default().0 += ground.area(face);
     }
-    let (&island, _) = areas.iter().rev().max_by(|a, b| {
-        let by_height = raised.contains(b.0).cmp(&raised.contains(a.0));
-        by_height.then(a.1.total_cmp(b.1))
-    })?;
+    for overlap in overlaps {
+        let [upper, lower] = overlap.faces.map(|face| islands[face]);
+        if upper != lower {
+            areas.entry(upper).or_default().1 += overlap.area as f32;
+        }
+    }
+    let is_roof = |&(area, raised): &(f32, f32)| raised > area * 0.5;
+    let (&island, _) = areas
+        .iter()
+        .rev()
+        .max_by(|(_, a), (_, b)| is_roof(b).cmp(&is_roof(a)).then(a.0.total_cmp(&b.0)))?;
     (island..islands.len())
         .filter(|&face| islands[face] == island && ground.places[face] == ground.places[island])
         .max_by(|&a, &b| ground.area(a).total_cmp(&ground.area(b)))

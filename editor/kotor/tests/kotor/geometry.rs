@@ -110,6 +110,15 @@ fn a_floor_that_cannot_be_reached_is_left_out_and_a_real_overlap_is_an_error() {
 }
 
 #[test]
+fn a_small_cellar_does_not_make_a_roof_of_the_ground() {
+    let files = built(|tx| {
+        add(tx, floor("Cellar", Vec3::Z * -3.0, 1.0));
+        ground(tx);
+    });
+    assert_eq!(heights(&files), [0]);
+}
+
+#[test]
 fn a_level_with_no_walkmesh_gets_the_ground_and_not_the_roofs() {
     let files = built(|tx| {
         add(tx, solid(Solid::Plane, Vec3::ZERO, vec3(12.0, 12.0, 1.0)));

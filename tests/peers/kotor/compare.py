@@ -30,6 +30,8 @@ from pykotor.tools.indoormap import build_mod_from_indoor_file
 PEER, CORPUS, PLAN = (Path(argument) for argument in sys.argv[1:])
 # These are read only along with another file, or are not the game's.
 COMPANIONS = {".mdx", ".bif", ".txi", ".png", ".json", ".indoor"}
+# Neither side reads these as values.
+TEXTS_AND_SCRIPTS = {".md", ".ini", ".nss", ".ncs"}
 
 
 def ours(*arguments: str | Path) -> Any:
@@ -173,9 +175,8 @@ def differences(a: Any, b: Any, place: str = "") -> Iterator[str]:
 
 
 def compare(title: str, folder: Path) -> Iterator[str]:
-    paths = [
-        path for path in sorted(folder.rglob("*.*")) if path.suffix not in COMPANIONS
-    ]
+    skipped = COMPANIONS | TEXTS_AND_SCRIPTS
+    paths = [path for path in sorted(folder.rglob("*.*")) if path.suffix not in skipped]
     for path, described in zip(paths, ours("describe", *paths), strict=True):
         if path.suffix == ".vis":
             described = {room: sorted(seen) for room, seen in described.items()}

@@ -5,7 +5,7 @@ use std::{fs, path::Path, time::Duration};
 use fastrand::Rng;
 use glam::UVec2;
 use maquette_core::{Config, Kiosk, command_reference, sample_names};
-use maquette_scene::{Document, Progress, from_text, to_text};
+use maquette_scene::{Document, History, Progress, from_text, to_text};
 use maquette_ui::{Event, Phase, Role};
 use tempfile::TempDir;
 
@@ -122,8 +122,20 @@ fn open_sample(config: Config, seed: u64) -> Harness {
 }
 
 fn play(seed: u64) {
-    let app = open_sample(Config::default(), seed);
+    let mut app = open_sample(Config::default(), seed);
     let before = app.document_text();
+    let mut replica = History::new(app.editor.document().unwrap().clone());
+    let mut replay = |app: &mut Harness| {
+        for changes in app.editor.take_change_sets() {
+            replica.apply_remote(&changes).unwrap();
+        }
+        assert_same(
+            &to_text(replica.document(), None),
+            &app.document_text(),
+            "replaying",
+        );
+    };
+    replay(&mut app);
     let mut monkey = Monkey::new(app, seed, &FORBIDDEN);
     for _ in 0..STEPS {
         monkey.step();
@@ -136,13 +148,16 @@ fn play(seed: u64) {
     app.keys("Esc Esc Esc");
     app.command("mode.arrange");
     assert_within_limits(&app);
+    replay(&mut app);
     let after = app.document_text();
     let steps = (0..)
         .take_while(|_| app.run("edit.undo", "").is_ok())
         .count();
     assert_same(&app.document_text(), &before, "undoing everything");
+    replay(&mut app);
     (0..steps).for_each(|_| app.command("edit.redo"));
     assert_same(&app.document_text(), &after, "redoing everything");
+    replay(&mut app);
 }
 
 /// With nothing held back: any command, any control, and paths that lead out of the folder.

@@ -169,7 +169,14 @@ fn unsaved_edits_are_never_replaced_unasked() {
     app.rewrite("yard.level", "Theirs", "Theirs again");
     app.come_back();
     app.click("Reload It");
-    assert_eq!(app.tree(), "Theirs again");
+    assert_eq!(
+        (&*app.tree(), app.editor.is_dirty()),
+        ("Theirs again", false)
+    );
+    app.keys("Ctrl+Z");
+    assert_eq!((&*app.tree(), app.editor.is_dirty()), ("Cube Cone", true));
+    app.keys("Ctrl+Z");
+    assert_eq!(app.tree(), "Cube");
 }
 
 #[test]

@@ -292,7 +292,7 @@ fn outdated_ui(ui: &mut Ui, tab: TabId, path: &Path) -> Option<Ending> {
         widgets::Dialog::new(&title),
         &["Reload It", "Save As…", "Keep Mine"],
         |ui| {
-            Label::new("It also has unsaved changes here, which reloading loses. If you keep them, Save asks before it replaces the file.").muted().wrap().show(ui);
+            Label::new("It also has unsaved changes here, which reloading replaces until you undo it. If you keep them, Save asks before it replaces the file.").muted().wrap().show(ui);
         },
     );
     Some(match answer? {

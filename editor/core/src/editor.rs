@@ -17,7 +17,7 @@ use std::{
 
 use glam::UVec2;
 use maquette_draw::{Damage, Frame, Primitive};
-use maquette_scene::{Document, Ids};
+use maquette_scene::{ChangeSet, Document, Ids};
 use maquette_ui::{CanvasColors, Density, Effects, Event, Modifiers, Severity, Theme, Tree};
 
 use self::canvases::{Picture, scene_views};
@@ -33,6 +33,7 @@ use crate::{
     panels::{self, Panels},
     panes::PANE_VIEWS,
     settings::Settings,
+    tab::Tab,
     viewport::Look,
     workbench::{Request, Workbench},
 };
@@ -159,6 +160,15 @@ impl Editor {
     pub fn open_document(&mut self, document: Document) {
         self.bench.open_untitled(document);
         self.build();
+    }
+
+    /// The change sets that the active document has published since the last call, oldest first.
+    /// It starts publishing them at the first call.
+    pub fn take_change_sets(&mut self) -> Vec<ChangeSet> {
+        self.bench
+            .tab_mut()
+            .map(Tab::take_change_sets)
+            .unwrap_or_default()
     }
 
     /// Notes how long a frame took, for the overlay that shows it.

@@ -15,7 +15,7 @@ use maquette_geom::{Camera, Knot};
 use maquette_kotor::Library;
 use maquette_nav::Level;
 use maquette_scene::{
-    Concealed, Document, Graph, History, Resource, Selection, Slot, Version, Workspace,
+    ChangeSet, Concealed, Document, Graph, History, Resource, Selection, Slot, Version, Workspace,
 };
 
 use crate::{
@@ -338,14 +338,38 @@ impl Tab {
         self.sync();
     }
 
+    /// Takes in what its file now holds, which another tab has read, as a step that can be undone.
+    pub fn reload(&mut self, fresh: Self) {
+        self.roll_back();
+        let (title, document) = (format!("Reload {}", self.title()), fresh.document());
+        // A step cannot change the workspace.
+        if document.workspace() != self.document().workspace()
+            || self
+                .history
+                .reload(&title, document, self.selection.clone())
+                .is_err()
+        {
+            return self.replace_with(fresh);
+        }
+        self.saved = Some(self.history.version());
+        (self.stamp, self.notes, self.library) = (fresh.stamp, fresh.notes, fresh.library);
+        self.points.clear();
+        self.faces.clear();
+        self.meshing.deselect();
+        self.sync();
+        self.check_again();
+    }
+
+    /// Starts publishing change sets, and returns those since the last call.
+    pub fn take_change_sets(&mut self) -> Vec<ChangeSet> {
+        self.history.publish();
+        self.history.take_published()
+    }
+
     /// Becomes another tab, seen as this one was.
-    pub fn replace_with(&mut self, fresh: Self) {
+    fn replace_with(&mut self, fresh: Self) {
         self.stop_preview();
         let old = std::mem::replace(self, fresh);
-        if old.document().workspace() == self.document().workspace() {
-            self.show_as(old.tooling.workspace);
-            self.tooling = old.tooling;
-        }
         let still_there = old
             .selection
             .iter()

@@ -357,6 +357,10 @@ impl Document {
         old
     }
 
+    pub(crate) fn shared_resource(&self, id: ResourceId) -> Option<Arc<Resource>> {
+        self.resources.get(&id).cloned()
+    }
+
     pub(crate) fn swap_resource(
         &mut self,
         id: ResourceId,

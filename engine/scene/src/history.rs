@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, path::Path, sync::Arc};
 
 use crate::{
-    Changes, Document, Ids, Kind, Resource, Selection, Transaction,
+    ChangeSet, Changes, Document, EditError, Ids, Kind, Resource, Selection, Transaction,
     file_fields::Rebase,
     patch::Patch,
     relink::{refresh, repack},
@@ -21,6 +21,8 @@ pub struct History {
     position: usize,
     open: Patch,
     changes: Changes,
+    /// The change sets that have yet to be taken, or `None` while nobody wants them.
+    published: Option<Vec<ChangeSet>>,
     /// The state before the first step that is still kept.
     oldest: Version,
     newest: Version,
@@ -53,6 +55,7 @@ impl History {
             position: 0,
             open: Patch::default(),
             changes: Changes::default(),
+            published: None,
             oldest: Version(0),
             newest: Version(0),
             byte_limit: Self::BYTE_LIMIT,
@@ -108,9 +111,12 @@ impl History {
     /// Closes the open step. One that changed nothing is dropped, and leaves redo possible.
     pub fn commit(&mut self, title: &str, selected_before: Selection, selected_after: Selection) {
         let mut patch = std::mem::take(&mut self.open);
-        patch.prune(&self.document);
+        patch.prune(&mut self.document);
         if patch.is_empty() {
             return;
+        }
+        if let Some(published) = &mut self.published {
+            published.push(ChangeSet::undone_by(&patch, &self.document));
         }
         self.newest.0 += 1;
         self.steps.truncate(self.position);
@@ -161,6 +167,9 @@ impl History {
             let step = &mut self.steps[index];
             step.patch.apply(&mut self.document);
             self.changes.note(&step.patch);
+            if let Some(published) = &mut self.published {
+                published.push(ChangeSet::undone_by(&step.patch, &self.document));
+            }
             selection = Some(
                 if undoing {
                     &step.selected_before
@@ -218,8 +227,67 @@ impl History {
             }
             (patch.resources.values_mut().flatten()).for_each(|resource| rebase.resource(resource));
         }
-        let nodes = old.nodes().map(|(id, _)| id);
-        (self.changes.nodes).extend(nodes.filter(|&id| old.node(id) != self.document.node(id)));
+        let rebased = ChangeSet::between(&old, &self.document);
+        self.changes.nodes.extend(rebased.nodes.keys());
+        if let Some(published) = self.published.as_mut().filter(|_| !rebased.is_empty()) {
+            published.push(rebased);
+        }
+    }
+
+    /// Turns the document into what its file now holds, as a step with this title.
+    pub fn reload(
+        &mut self,
+        title: &str,
+        fresh: &Document,
+        selected: Selection,
+    ) -> Result<(), EditError> {
+        self.roll_back();
+        let changes = ChangeSet::between(&self.document, fresh);
+        self.edit(&mut Ids::seeded(0), |tx| tx.apply(&changes))?;
+        self.commit(title, selected.clone(), selected);
+        self.document.set_sources(fresh.sources().to_vec());
+        Ok(())
+    }
+
+    /// Starts publishing a [`ChangeSet`] for every step that is committed, undone or redone.
+    pub fn publish(&mut self) {
+        self.published.get_or_insert_default();
+    }
+
+    /// The change sets that have been [published](Self::publish) since the last call, oldest first.
+    pub fn take_published(&mut self) -> Vec<ChangeSet> {
+        self.published
+            .as_mut()
+            .map(std::mem::take)
+            .unwrap_or_default()
+    }
+
+    /// Applies changes that were made to another copy. They make no step, and are not published.
+    ///
+    /// Undo never takes them back. Names, transforms and fields are carried into the steps that
+    /// there are. After any other change those steps might not fit, so they are forgotten.
+    pub fn apply_remote(&mut self, changes: &ChangeSet) -> Result<(), EditError> {
+        self.roll_back();
+        self.edit(&mut Ids::seeded(0), |tx| tx.apply(changes))?;
+        self.open = Patch::default();
+        if !changes.is_superficial() {
+            (self.steps, self.position) = Default::default();
+        }
+        // No state that was saved is this one, nor any that undo can reach.
+        self.newest.0 += 1;
+        self.oldest = self.newest;
+        for step in &mut self.steps {
+            self.newest.0 += 1;
+            step.version = self.newest;
+            for (id, change) in &changes.nodes {
+                if let Some(Some(node)) = step.patch.nodes.get_mut(id)
+                    && let Ok(Some(changed)) = change.applied_to(Some(node))
+                {
+                    *node = Arc::new(changed);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Everything that was touched since the last call.

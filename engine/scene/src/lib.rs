@@ -7,6 +7,7 @@
 
 mod address;
 mod anchor;
+mod change_set;
 mod clip;
 mod document;
 mod entity;
@@ -44,6 +45,7 @@ mod tests;
 
 pub use address::Address;
 pub use anchor::{Anchor, Hands, Role};
+pub use change_set::{ChangeSet, NodeChange, Property};
 pub use clip::{Clip, Easing, Keys, Track};
 pub use document::{Document, Workspace};
 pub use entity::{Class, ClassField};
@@ -70,6 +72,8 @@ pub use selection::Selection;
 pub use shape::{Gradient, GradientKind, Outline, PIXELS_PER_METRE, Shape};
 pub use substance::Substance;
 pub use surfaces::{Surface, Surfaces};
-pub use tiles::{Atlas, Cutout, Terrain, TerrainKind, Tile, TileSet, TileSource, Tiles};
+pub use tiles::{
+    Atlas, Cutout, Terrain, TerrainKind, Tile, TileChanges, TileSet, TileSource, Tiles,
+};
 pub use transaction::{EditError, Position, Transaction};
-pub use walkmesh::{Face, Walkmesh};
+pub use walkmesh::{Face, Walkmesh, WalkmeshChanges};

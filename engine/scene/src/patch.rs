@@ -49,12 +49,19 @@ impl Patch {
         }
     }
 
-    /// Drops the entries that would leave `document` as it is.
-    pub fn prune(&mut self, document: &Document) {
-        self.nodes
-            .retain(|&id, node| node.as_ref() != document.node(id));
-        self.resources
-            .retain(|&id, resource| resource.as_deref() != document.resource(id));
+    /// Drops the entries that would leave `document` as it is. Equal values may still be saved
+    /// differently, as 0 and -0 are, so the document gets the entries' own back.
+    pub fn prune(&mut self, document: &mut Document) {
+        let mut same = Self::default();
+        same.nodes.extend(
+            self.nodes
+                .extract_if(|&id, node| node.as_ref() == document.node(id)),
+        );
+        (same.resources).extend(
+            (self.resources)
+                .extract_if(|&id, resource| resource.as_deref() == document.resource(id)),
+        );
+        same.apply(document);
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,5 +1,6 @@
 //! Tests of the crate as a whole.
 
+mod change_sets;
 mod files;
 mod instances;
 mod random_edits;

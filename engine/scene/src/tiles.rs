@@ -40,6 +40,16 @@ pub struct Tiles {
     pub(crate) chunks: BTreeMap<(i32, i32), Arc<Chunk>>,
 }
 
+/// How a tile layer differs from an earlier version: its settings, and the chunks that changed.
+#[derive(Clone, Debug)]
+pub struct TileChanges {
+    cell: UVec2,
+    tint: Color,
+    sets: Vec<ResourceId>,
+    /// A chunk that has become empty is `None`.
+    chunks: BTreeMap<(i32, i32), Option<Arc<Chunk>>>,
+}
+
 /// What is in one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tile {
@@ -252,6 +262,40 @@ impl Tile {
 }
 
 /// Layers are equal if they show the same tiles, in whatever order they met their sets.
+impl TileChanges {
+    /// How many chunks of 32 × 32 cells changed.
+    pub fn chunk_count(&self) -> usize {
+        self.chunks.len()
+    }
+}
+
+impl Tiles {
+    /// What turns an earlier version into this one, unless they are the same.
+    pub(crate) fn changes_since(&self, old: &Self) -> Option<TileChanges> {
+        let keys = old.chunks.keys().chain(self.chunks.keys());
+        let differing = keys.filter(|key| old.chunks.get(key) != self.chunks.get(key));
+        let chunks =
+            BTreeMap::from_iter(differing.map(|key| (*key, self.chunks.get(key).cloned())));
+        let is_same = (old.cell, old.tint, &old.sets) == (self.cell, self.tint, &self.sets);
+        (!is_same || !chunks.is_empty()).then(|| TileChanges {
+            cell: self.cell,
+            tint: self.tint,
+            sets: self.sets.clone(),
+            chunks,
+        })
+    }
+
+    pub(crate) fn apply(&mut self, changes: TileChanges) {
+        (self.cell, self.tint, self.sets) = (changes.cell, changes.tint, changes.sets);
+        for (key, chunk) in changes.chunks {
+            match chunk {
+                Some(chunk) => self.chunks.insert(key, chunk),
+                None => self.chunks.remove(&key),
+            };
+        }
+    }
+}
+
 impl PartialEq for Tiles {
     fn eq(&self, other: &Self) -> bool {
         let numbers_agree = self.sets.iter().zip(&other.sets).all(|(a, b)| a == b);

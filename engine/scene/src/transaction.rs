@@ -221,13 +221,16 @@ impl<'a> Transaction<'a> {
 
     /// Replaces the resource with an id, or adds it.
     pub fn set_resource(&mut self, id: ResourceId, resource: Resource) {
-        let old = self.document.swap_resource(id, Some(Arc::new(resource)));
-        self.undo.resources.entry(id).or_insert(old);
+        self.put_resource(id, Some(Arc::new(resource)));
     }
 
     /// Removes a resource, whether or not anything refers to it.
     pub fn remove_resource(&mut self, id: ResourceId) {
-        let old = self.document.swap_resource(id, None);
+        self.put_resource(id, None);
+    }
+
+    pub(crate) fn put_resource(&mut self, id: ResourceId, resource: Option<Arc<Resource>>) {
+        let old = self.document.swap_resource(id, resource);
         self.undo.resources.entry(id).or_insert(old);
     }
 
@@ -266,7 +269,7 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    fn put(&mut self, id: NodeId, node: Option<Node>) {
+    pub(crate) fn put(&mut self, id: NodeId, node: Option<Node>) {
         let old_name = self.document.node(id).and_then(|old| old.anchor_name());
         if old_name.is_some() && old_name != node.as_ref().and_then(Node::anchor_name) {
             self.anchor_ids.note_freed();

@@ -7,7 +7,7 @@ use std::{ops::Range, sync::Arc};
 use glam::Vec3;
 use maquette_geom::Aabb;
 
-use self::chunks::{CHUNK, Chunks};
+use self::chunks::{CHUNK, ChunkChanges, Chunks};
 use crate::{NodeId, node::LARGEST};
 
 /// A clone shares everything, and a change copies only the chunks that it touches. Every face's
@@ -19,6 +19,20 @@ pub struct Walkmesh {
     /// Of each chunk of vertices, so that a move measures only its own chunks again.
     boxes: Arc<[Aabb]>,
     bounds: Aabb,
+}
+
+/// How a walkmesh differs from an earlier version: the chunks of vertices and faces that changed.
+#[derive(Clone, Debug)]
+pub struct WalkmeshChanges {
+    vertices: ChunkChanges<Vec3>,
+    faces: ChunkChanges<Face>,
+}
+
+impl WalkmeshChanges {
+    /// How many chunks of 1,024 vertices or faces changed.
+    pub fn chunk_count(&self) -> usize {
+        self.vertices.pieces.len() + self.faces.pieces.len()
+    }
 }
 
 /// One triangle of a walkmesh.
@@ -131,6 +145,26 @@ impl Walkmesh {
     /// As [`Self::changed_vertices`]. A face whose corners have only moved has not changed.
     pub fn changed_faces(&self, other: &Self) -> impl Iterator<Item = Range<u32>> {
         self.faces.unshared(&other.faces)
+    }
+
+    /// What turns an earlier version into this one, unless they are the same.
+    pub(crate) fn changes_since(&self, old: &Self) -> Option<WalkmeshChanges> {
+        let changes = WalkmeshChanges {
+            vertices: self.vertices.changes_since(&old.vertices),
+            faces: self.faces.changes_since(&old.faces),
+        };
+        (changes.chunk_count() > 0 || self != old).then_some(changes)
+    }
+
+    /// It fails if the changes were made to another mesh, and leave a face without its corners.
+    pub(crate) fn with_changes(&self, changes: &WalkmeshChanges) -> Result<Self, String> {
+        let (vertices, faces) = (self.vertices.with_changes(&changes.vertices))
+            .zip(self.faces.with_changes(&changes.faces))
+            .ok_or("the changes are for another walkmesh")?;
+        for (index, face) in (0..).zip(faces.iter()) {
+            check_face(index, face, vertices.len())?;
+        }
+        Ok(self.with_chunks(vertices, faces))
     }
 
     /// The same faces with every vertex moved.

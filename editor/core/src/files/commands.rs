@@ -31,7 +31,7 @@ pub enum FileCommand {
     ReplaceOriginal(PathBuf),
     /// Agrees to pass these linked files on, and then does what needed them.
     Consent(Vec<PathBuf>, Box<FileCommand>),
-    /// Reads a tab's file again, and forgets its edits.
+    /// Reads a tab's file again, in place of its edits.
     Reload(TabId),
     Close(Option<TabId>),
     Discard(TabId, Then),

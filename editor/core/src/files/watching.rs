@@ -273,7 +273,7 @@ impl Workbench {
                         bench.meet_change(id, path)
                     }
                     (Ok(fresh), Some(tab)) => {
-                        tab.replace_with(fresh);
+                        tab.reload(fresh);
                         bench.files.watch.listed.clear();
                         bench.toast(Severity::Info, format!("Reloaded {name}"));
                     }

@@ -1,6 +1,6 @@
 //! An array in shared pieces, so that a changed copy costs what was changed.
 
-use std::{ops::Range, sync::Arc};
+use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 /// The elements in one piece.
 pub(super) const CHUNK: usize = 1024;
@@ -8,6 +8,13 @@ pub(super) const CHUNK: usize = 1024;
 /// Every piece but the last is full.
 #[derive(Clone, Debug)]
 pub(super) struct Chunks<T>(Arc<[Arc<[T]>]>);
+
+/// The pieces that one array does not share with an earlier version, and how many it has in all.
+#[derive(Clone, Debug)]
+pub(super) struct ChunkChanges<T> {
+    count: usize,
+    pub pieces: BTreeMap<usize, Arc<[T]>>,
+}
 
 impl<T: Copy + PartialEq> Chunks<T> {
     pub fn new(items: &[T]) -> Self {
@@ -60,6 +67,26 @@ impl<T: Copy + PartialEq> Chunks<T> {
         (self.0.iter().enumerate())
             .filter(move |&(index, piece)| !is_shared(index, piece))
             .map(|(index, piece)| (index * CHUNK) as u32..(index * CHUNK + piece.len()) as u32)
+    }
+
+    pub fn changes_since(&self, old: &Self) -> ChunkChanges<T> {
+        let indices = self.unshared(old).map(|run| run.start as usize / CHUNK);
+        ChunkChanges {
+            count: self.0.len(),
+            pieces: indices
+                .map(|index| (index, self.0[index].clone()))
+                .collect(),
+        }
+    }
+
+    /// Returns `None` if the changes were made to an array of quite another length.
+    pub fn with_changes(&self, changes: &ChunkChanges<T>) -> Option<Self> {
+        let piece = |index| changes.pieces.get(&index).or(self.0.get(index)).cloned();
+        let pieces: Arc<[_]> = (0..changes.count).map(piece).collect::<Option<_>>()?;
+        let mut all_but_last = pieces.iter().rev().skip(1);
+        all_but_last
+            .all(|piece| piece.len() == CHUNK)
+            .then(|| Self(pieces.clone()))
     }
 
     /// The memory of the pieces that nothing else shares.

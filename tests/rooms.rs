@@ -445,6 +445,12 @@ fn moving_a_doorways_vertices_keeps_the_rooms_joined() {
             _ => false,
         });
     assert_eq!((meshes_there.count(), islands(&app)), (2, joined));
+    let module = app.path("wing.mod");
+    app.run("kotor.build_to", &format!("{module:?}")).unwrap();
+    assert!(!app.shows("do not meet") && !app.shows("left out"));
+    app.open(&module).unwrap();
+    assert_eq!(islands(&app), joined);
+    app.command("file.close");
     app.keys("Ctrl+Z");
     assert_eq!(app.document_text(), before);
 }

@@ -131,8 +131,45 @@ impl Survey {
         {
             place.floors = vec![merge(&place.floors, place.index)];
         }
+        self.link_shared_edges();
         apart.retain(|&join| !self.is_linked_near(join) && !self.is_spanned(join[0]));
         apart
+    }
+
+    /// Links a new or moved room to another wherever both have one walkable edge, each the other
+    /// way round. That covers floors with no hooks, and seams that are off their doorway's line.
+    fn link_shared_edges(&mut self) {
+        let key = |ends: [Vec3; 2]| ends.map(weld_key);
+        let walkable = |mesh: &Bwm| {
+            Vec::from_iter(
+                (0..3 * mesh.faces.len()).filter(|edge| mesh.faces[edge / 3].is_walkable),
+            )
+        };
+        let mut owners = FxHashMap::default();
+        for place in &self.places {
+            let owner = (place.index, place.is_new || place.is_moved);
+            for mesh in &place.floors {
+                owners.extend(
+                    walkable(mesh)
+                        .into_iter()
+                        .map(|edge| (key(mesh.ends(edge)), owner)),
+                );
+            }
+        }
+        for place in &mut self.places {
+            let is_changed = place.is_new || place.is_moved;
+            for mesh in &mut place.floors {
+                for edge in walkable(mesh) {
+                    let [from, to] = mesh.ends(edge);
+                    if let Some(&(room, is_other_changed)) = owners.get(&key([to, from]))
+                        && room != place.index
+                        && (is_changed || is_other_changed)
+                    {
+                        mesh.faces[edge / 3].transitions[edge % 3] = Some(room);
+                    }
+                }
+            }
+        }
     }
 
     /// Whether two rooms lead to each other at a join, though not along its line, as generated

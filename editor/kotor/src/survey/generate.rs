@@ -3,7 +3,6 @@
 use glam::{Affine3A, Vec3};
 use maquette_nav::{GenerateError, Settings};
 use maquette_scene::{Cancelled, Document, Form, Progress};
-use rustc_hash::FxHashMap;
 
 use super::Survey;
 use crate::{
@@ -12,7 +11,7 @@ use crate::{
 };
 
 impl Survey {
-    /// Gives each place the ground that a person could walk on, linked to its neighbours'.
+    /// Gives each place the ground that a person could walk on.
     pub fn generate_floors(
         &mut self,
         document: &Document,
@@ -41,7 +40,6 @@ impl Survey {
             Err(GenerateError::Cancelled(cancelled)) => return Err(cancelled),
             Err(_) => self.take_level_faces(&settings),
         }
-        self.link_shared_edges();
         Ok(())
     }
 
@@ -67,29 +65,6 @@ impl Survey {
             floor.add_faces(level.map(|triangle| (triangle, face)));
             if !floor.faces.is_empty() {
                 self.places[index].floors.push(floor);
-            }
-        }
-    }
-
-    /// Links the rooms wherever one has an open edge that another has the other way round.
-    fn link_shared_edges(&mut self) {
-        let key = |ends: [Vec3; 2]| ends.map(floor::weld_key);
-        let mut owners = FxHashMap::default();
-        for place in &self.places {
-            for mesh in &place.floors {
-                owners.extend(
-                    (0..3 * mesh.faces.len()).map(|edge| (key(mesh.ends(edge)), place.index)),
-                );
-            }
-        }
-        for place in &mut self.places {
-            for mesh in &mut place.floors {
-                for edge in 0..3 * mesh.faces.len() {
-                    let [from, to] = mesh.ends(edge);
-                    let across = owners.get(&key([to, from])).copied();
-                    mesh.faces[edge / 3].transitions[edge % 3] =
-                        across.filter(|&room| room != place.index);
-                }
             }
         }
     }

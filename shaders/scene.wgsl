@@ -1,4 +1,4 @@
-// A stage seen through a camera. Depth runs from 1 at the near plane towards 0.
+// A render scene seen through a camera. Depth runs from 1 at the near plane towards 0.
 //
 // "Centred" space is the world moved so that the camera's target is its origin, which keeps
 // precision where the user is looking.
@@ -10,7 +10,7 @@ struct Globals {
     pixel_size: f32,
     background: vec4f,
     towards_key_light: vec3f,
-    // Multiplies the depth of figures, to lift them clear of a face that they lie on.
+    // Multiplies the depth of paths, to lift them clear of a face that they lie on.
     lift: f32,
     // The rest is for a scene with its own light: see `lamps.rs`. Light is linear, and fog encoded.
     ambient: vec3f,
@@ -28,7 +28,7 @@ struct Lamp {
     light: vec3f,
 }
 
-// One slot of the stage: the columns of `world_from_local`, with its paint in the gaps.
+// One slot of the render scene: the columns of `world_from_local`, with its paint in the gaps.
 struct Instance {
     x_axis: vec3f,
     color: u32,
@@ -54,7 +54,7 @@ struct Instance {
 @group(2) @binding(1) var lightmap_sampler: sampler;
 
 struct Painted {
-    // A flat figure must cover the same samples whichever pipeline draws it.
+    // A flat path must cover the same samples whichever pipeline draws it.
     @builtin(position) @invariant position: vec4f,
     @location(0) @interpolate(flat) color: vec4f,
 }
@@ -71,9 +71,9 @@ fn background_vertex(@builtin(vertex_index) corner: u32) -> Painted {
     return Painted(vec4f(position, 0.0, 1.0), globals.background);
 }
 
-// ---- Figures ----
+// ---- Paths ----
 
-// These two match `figures.rs`.
+// These two match `paths.rs`.
 const ON_STROKE = 0x80000000u;
 const LONGEST_SPREAD = 2.0;
 const FAINTEST_HAIRLINE = 0.1;
@@ -538,12 +538,12 @@ fn blended_lamplit_fragment(in: Lamplit, @builtin(front_facing) front: bool) -> 
     return lamplight(in, front, textureSample(albedo, albedo_sampler, in.uv));
 }
 
-// ---- Charts ----
+// ---- Edit meshes ----
 //
 // Edges and dots are found for each pixel, from how the corners' weights change across the screen.
 // So they keep their width at any distance, and need no geometry of their own.
 
-// How far under a floor a chart may lie and still show, in metres along the line of sight.
+// How far under a floor an edit mesh may lie and still show, in metres along the line of sight.
 const CHART_DEPTH = 0.15;
 // Among the marks.
 const X_RAY = 512u;
@@ -553,7 +553,7 @@ struct Charted {
     // The weights of the second and third corners.
     @location(0) weights: vec2f,
     @location(1) @interpolate(flat) fill: vec4f,
-    // The colours of the edges, then the marks: see `charts.rs`.
+    // The colours of the edges, then the marks: see `edit_meshes.rs`.
     @location(2) @interpolate(flat) edges: vec4u,
     // The colour of a highlighted dot, then the pixels to a logical one.
     @location(3) @interpolate(flat) style: vec4f,
@@ -628,7 +628,7 @@ struct GridLine {
 
 @vertex
 fn grid_vertex(@location(0) clip_position: vec3f, @location(1) color: vec4f) -> GridLine {
-    // The grid sinks as far as figures are lifted, so a floor at its level hides it.
+    // The grid sinks as far as paths are lifted, so a floor at its level hides it.
     let position = vec4f(clip_position.xy, clip_position.z / globals.lift, 1.0);
     return GridLine(position, vec4f(color.rgb * color.a, color.a));
 }

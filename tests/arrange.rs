@@ -284,9 +284,9 @@ fn a_right_click_adds_a_solid_on_the_surface_under_it() {
 fn objects_go_through_the_clipboard_to_another_editor_with_their_materials() {
     let mut source = Harness::sample("courtyard");
     source.select(&["Tree 2"]);
-    let (place, form) = (source.bounds("Tree 2"), source.graph().iter().count());
+    let (place, count) = (source.bounds("Tree 2"), source.graph().iter().count());
     source.keys("Ctrl+X");
-    assert_eq!(source.graph().iter().count(), form - 4);
+    assert_eq!(source.graph().iter().count(), count - 4);
 
     let mut target = Harness::scene("level", &[]);
     target.clipboard.clone_from(&source.clipboard);

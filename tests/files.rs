@@ -4,7 +4,7 @@ use std::fs;
 
 use glam::{UVec2, Vec3};
 use maquette_geom::Bitmap;
-use maquette_scene::{Form, Outputs};
+use maquette_scene::{Drawable, Outputs};
 use maquette_ui::{Button, Event};
 
 use crate::{
@@ -172,7 +172,7 @@ fn a_texture_is_linked_by_a_relative_path_and_missed_when_it_goes() {
     write_png(Outputs::without_inputs(&app.path("moss.png")), &picture).unwrap();
     app.click_all(&["Add a picture…", "Other File…", "moss.png", "Choose"]);
     assert!(
-        matches!(&app.node("Cube").form, Some(Form::Mesh { texture: Some(shown), .. }) if *shown.bitmap == picture)
+        matches!(&app.node("Cube").drawable, Some(Drawable::Mesh { texture: Some(shown), .. }) if *shown.bitmap == picture)
     );
 
     app.keys("Ctrl+S Enter Ctrl+W");

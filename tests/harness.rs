@@ -8,7 +8,7 @@ use std::{
 };
 
 use glam::{Affine3A, UVec2, Vec2, Vec3};
-use maquette_core::{Config, Pilot};
+use maquette_core::{Config, HeadlessDriver};
 use maquette_geom::Aabb;
 use maquette_scene::{Graph, Placed, Slot, to_text};
 use maquette_ui::{Button, Event, WidgetInfo};
@@ -20,7 +20,7 @@ pub const WINDOW: UVec2 = UVec2::new(1440, 1080);
 const PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Harness {
-    pilot: Pilot,
+    driver: HeadlessDriver,
     folder: TempDir,
 }
 
@@ -37,7 +37,7 @@ impl Harness {
             ..config
         };
         Self {
-            pilot: Pilot::new(config, size, scale),
+            driver: HeadlessDriver::new(config, size, scale),
             folder,
         }
     }
@@ -82,13 +82,14 @@ impl Harness {
     /// Presses keys that have spaces between them.
     #[track_caller]
     pub fn keys(&mut self, keys: &str) {
-        keys.split(' ').for_each(|key| self.pilot.key(key).unwrap());
+        keys.split(' ')
+            .for_each(|key| self.driver.key(key).unwrap());
     }
 
     #[track_caller]
     pub fn click(&mut self, label: &str) {
         self.hover(label).unwrap();
-        self.pilot.click(Button::Left);
+        self.driver.click(Button::Left);
     }
 
     #[track_caller]
@@ -99,7 +100,7 @@ impl Harness {
     pub fn click_at(&mut self, button: Button, point: Vec3) {
         let pixel = self.pixel(point);
         self.move_to(pixel);
-        self.pilot.click(button);
+        self.driver.click(button);
     }
 
     /// Replaces the text of a field, and presses Enter.
@@ -217,16 +218,16 @@ impl Harness {
 }
 
 impl Deref for Harness {
-    type Target = Pilot;
+    type Target = HeadlessDriver;
 
-    fn deref(&self) -> &Pilot {
-        &self.pilot
+    fn deref(&self) -> &HeadlessDriver {
+        &self.driver
     }
 }
 
 impl DerefMut for Harness {
-    fn deref_mut(&mut self) -> &mut Pilot {
-        &mut self.pilot
+    fn deref_mut(&mut self) -> &mut HeadlessDriver {
+        &mut self.driver
     }
 }
 

@@ -4,14 +4,14 @@ use std::fs;
 
 use glam::{Vec2, Vec3};
 use maquette_geom::{Texture, TriMesh};
-use maquette_scene::{Form, load_image};
+use maquette_scene::{Drawable, load_image};
 use maquette_ui::Button;
 
 use crate::harness::{Harness, expect_status, maquette};
 
 impl Harness {
     fn look_of(&self, name: &str) -> (&TriMesh, Option<&Texture>) {
-        let Some(Form::Mesh { mesh, texture, .. }) = &self.node(name).form else {
+        let Some(Drawable::Mesh { mesh, texture, .. }) = &self.node(name).drawable else {
             panic!("{name} is no mesh")
         };
         (mesh, texture.as_ref())
@@ -39,7 +39,7 @@ fn a_texture_is_found_by_its_size_and_placed_in_steps_that_undo() {
     assert_eq!(app.look_of("Cube").0.uvs(), Vec::from_iter(placed));
     app.fill("Material alpha", "50");
     assert!(
-        matches!(app.node("Cube").form, Some(Form::Mesh { color, .. }) if color.alpha() == 128)
+        matches!(app.node("Cube").drawable, Some(Drawable::Mesh { color, .. }) if color.alpha() == 128)
     );
     (0..4).for_each(|_| app.command("edit.undo"));
     assert_eq!(app.document_text(), bare);

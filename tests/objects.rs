@@ -29,7 +29,7 @@ fn every_class_is_dragged_from_the_browser_onto_a_surface() {
         app.drag(Button::Left, from, to);
         assert_eq!(app.selected(), [class.title]);
         assert_near(app.position(class.title), Vec3::Z * (1.0 + class.lift));
-        assert!(app.node(class.title).form.is_some() && app.shows("Tag"));
+        assert!(app.node(class.title).drawable.is_some() && app.shows("Tag"));
         app.keys("Ctrl+Z");
         assert_eq!(app.document_text(), bare);
     }
@@ -136,14 +136,19 @@ fn a_preset_lights_the_stage_and_plain_leaves_no_trace() {
     app.click_all(&["Lighting", "Night"]);
     assert!(
         app.editor.frame().views[0]
-            .stage
+            .render_scene
             .lighting()
             .unwrap()
             .fog
             .is_some()
     );
     app.click_all(&["Lighting", "Plain"]);
-    assert!(app.editor.frame().views[0].stage.lighting().is_none());
+    assert!(
+        app.editor.frame().views[0]
+            .render_scene
+            .lighting()
+            .is_none()
+    );
     assert_eq!(app.document_text(), before);
 }
 
@@ -199,7 +204,7 @@ fn a_selected_room_lights_the_viewport_with_its_own_atmosphere() {
     app.click("One Room");
     let is_foggy = |app: &mut Harness| {
         app.editor.frame().views[0]
-            .stage
+            .render_scene
             .lighting()
             .unwrap()
             .fog

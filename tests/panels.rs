@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use maquette_geom::Color;
-use maquette_scene::{Form, Kind};
+use maquette_scene::{Drawable, Kind};
 use maquette_ui::{Button, Event, Role};
 
 use crate::harness::{Harness, assert_near};
@@ -171,8 +171,8 @@ fn a_half_typed_value_goes_to_the_object_that_it_was_typed_for() {
 #[test]
 fn the_colour_picker_sets_a_fill_and_the_check_box_removes_it() {
     let mut app = Harness::scene("prop", &[("star", [0.0; 3])]);
-    let fill = |app: &Harness| match &app.node("Star").form {
-        Some(Form::Figure { fill, .. }) => *fill,
+    let fill = |app: &Harness| match &app.node("Star").drawable {
+        Some(Drawable::Path { fill, .. }) => *fill,
         other => panic!("{other:?}"),
     };
     app.click("Fill colour");
@@ -192,8 +192,8 @@ fn a_material_is_shared_by_its_meshes() {
     app.click("Material colour");
     app.fill("Hex", "f00");
     assert!(matches!(
-        app.node("Trunk").form,
-        Some(Form::Mesh {
+        app.node("Trunk").drawable,
+        Some(Drawable::Mesh {
             color: Color([255, 0, 0, 255]),
             ..
         })

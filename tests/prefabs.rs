@@ -239,7 +239,7 @@ fn the_browser_searches_filters_and_remembers() {
     assert_eq!(app.tree(), "", "opening places nothing");
     app.fill("Search assets", "lan");
     app.hover("Lantern").unwrap();
-    maquette_core::Pilot::click(&mut app, Button::Right);
+    maquette_core::HeadlessDriver::click(&mut app, Button::Right);
     app.click("Add to Favourites");
 
     let mut later = start();

@@ -103,7 +103,7 @@ pub fn act(app: &mut Harness, rng: &mut Rng) {
         }
         8..10 => app.send(Event::ButtonPressed(button)),
         10..12 => app.send(Event::ButtonReleased(button)),
-        12..14 => maquette_core::Pilot::click(app, button),
+        12..14 => maquette_core::HeadlessDriver::click(app, button),
         14 => app.send(Event::Scrolled(Scroll::Notches(
             Vec2::Y * (share.x * 4.0 - 2.0),
         ))),
@@ -182,7 +182,7 @@ fn hovering_panning_and_dragging_do_little_work() {
         (
             drag.instances_written,
             drag.geometry_bytes,
-            drag.figures_tessellated
+            drag.paths_tessellated
         ),
         (1, 0, 0)
     );

@@ -10,7 +10,7 @@ use std::{
 use glam::UVec2;
 use maquette_core::Config;
 use maquette_geom::Bitmap;
-use maquette_scene::{Form, Outputs};
+use maquette_scene::{Drawable, Outputs};
 use maquette_ui::Event;
 
 use crate::{harness::Harness, picture::write_png};
@@ -96,7 +96,7 @@ fn a_texture_reloads_even_inside_an_instance() {
     app.come_back();
     for _ in 0..2 {
         assert!(
-            matches!(&app.node("Cube").form, Some(Form::Mesh { texture: Some(shown), .. }) if *shown.bitmap == fresh)
+            matches!(&app.node("Cube").drawable, Some(Drawable::Mesh { texture: Some(shown), .. }) if *shown.bitmap == fresh)
         );
         app.keys("Ctrl+Tab");
     }

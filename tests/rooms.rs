@@ -258,7 +258,7 @@ fn visibility_is_set_checked_mended_and_suggested() {
 #[test]
 fn the_preview_draws_only_what_the_selected_room_sees() {
     let mut app = wing();
-    let drawn = |app: &mut Harness| app.editor.frame().views[0].stage.bounds().max.x;
+    let drawn = |app: &mut Harness| app.editor.frame().views[0].render_scene.bounds().max.x;
     app.select(&["Hall"]);
     app.click_all(&["Visibility", "Preview Selected Room"]);
     assert!((13.0..15.0).contains(&drawn(&mut app)));

@@ -187,7 +187,7 @@ fn models_keep_materials_and_gltf_keeps_transitions() {
             .alter(|tx| tx.edit(&address, |node| node.kind = kind))
             .unwrap();
     }
-    let census = |level: &Level| {
+    let scene_stats = |level: &Level| {
         let mut materials = Vec::from_iter(
             level
                 .parts()
@@ -210,7 +210,7 @@ fn models_keep_materials_and_gltf_keeps_transitions() {
             !transitions
         );
         let level = level_of(&shell.open(name));
-        assert_eq!(census(&level), census(&level_of(&document)));
+        assert_eq!(scene_stats(&level), scene_stats(&level_of(&document)));
         let sides = level
             .parts()
             .iter()

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use maquette_core::Severity;
-use maquette_scene::{Form, Graph, Kind, Resource};
+use maquette_scene::{Drawable, Graph, Kind, Resource};
 use serde::Serialize;
 use serde_json::json;
 
@@ -69,13 +69,13 @@ pub fn info(path: &Path, as_json: bool) -> Outcome {
     };
     for (_, placed) in graph.iter() {
         info.nodes += 1;
-        match (&placed.node.kind, &placed.form) {
+        match (&placed.node.kind, &placed.drawable) {
             (Kind::Shape(_), _) => info.shapes += 1,
             (Kind::Anchor(_), _) => info.anchors += 1,
             (Kind::Joint(_), _) => info.joints += 1,
             (Kind::Tiles(layer), _) => info.tiles += layer.count(),
             (Kind::Entity(_), _) => info.entities += 1,
-            (Kind::Mesh(_), Some(Form::Mesh { mesh, .. })) => {
+            (Kind::Mesh(_), Some(Drawable::Mesh { mesh, .. })) => {
                 info.meshes += 1;
                 info.triangles += mesh.triangles().len();
             }

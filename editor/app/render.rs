@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::Vec2;
-use maquette_core::{Config, Embeds, Pilot, home_camera, is_dark, stage_of};
+use maquette_core::{Config, Embeds, HeadlessDriver, home_camera, is_dark, render_scene_of};
 use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, Shading, ViewId};
 use maquette_geom::{Bitmap, Camera, Color, Rect, Viewpoint};
 use maquette_interchange::map_page;
@@ -45,7 +45,7 @@ pub fn run(mut theme: Theme, options: &RenderOptions, output_options: OutputOpti
 
     let mut renderer = Renderer::headless()?;
     if options.ui {
-        let mut pilot = Pilot::new(
+        let mut driver = HeadlessDriver::new(
             Config {
                 theme,
                 ..Config::default()
@@ -53,14 +53,14 @@ pub fn run(mut theme: Theme, options: &RenderOptions, output_options: OutputOpti
             size,
             options.scale,
         );
-        pilot.open(&options.file)?;
+        driver.open(&options.file)?;
         if let Some(mode) = &options.mode {
             let name = format!("mode.{}", mode.to_lowercase());
-            pilot
+            driver
                 .run(&name, "")
                 .map_err(|cause| format!("cannot show the mode `{mode}`: {cause}"))?;
         }
-        renderer.render(&pilot.editor.frame())?;
+        renderer.render(&driver.editor.frame())?;
     } else {
         let camera = camera_for(&document, &graph, size.as_vec2());
         draw_scene(
@@ -68,7 +68,7 @@ pub fn run(mut theme: Theme, options: &RenderOptions, output_options: OutputOpti
             SceneView {
                 id: ViewId(0),
                 viewpoint: Viewpoint::new(camera, Rect::new(Vec2::ZERO, size.as_vec2())),
-                stage: &stage_of(&graph),
+                render_scene: &render_scene_of(&graph),
                 background: *background,
                 grid: None,
                 motion: Motion::Still,

@@ -37,7 +37,7 @@ pub fn run(cli: &Cli) -> Outcome {
         .as_ref()
         .map(|(settings, _)| Settings::load(&settings.join("settings.ron")))
         .unwrap_or_default();
-    settings.passing_look = cli.appearance.chosen();
+    settings.temporary_appearance = cli.appearance.chosen();
     if kiosk.is_some() && settings.operator_key.is_empty() {
         settings.operator_key = fastrand::u32(100_000..1_000_000).to_string();
         settings.save()?;

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec3, vec3};
 use maquette_geom::Bitmap;
-use maquette_scene::{Form, Outputs};
+use maquette_scene::{Drawable, Outputs};
 use maquette_ui::{Button, Event};
 
 use super::px;
@@ -104,8 +104,8 @@ fn a_dropped_picture_goes_behind_the_drawing_and_is_no_part_of_the_prop() {
     let size = app.bounds("sketch").size();
     assert!((size.x / size.y - 2.0).abs() < 1e-4);
     assert!(matches!(
-        app.node("sketch").form,
-        Some(Form::Figure {
+        app.node("sketch").drawable,
+        Some(Drawable::Path {
             pattern: Some(_),
             ..
         })

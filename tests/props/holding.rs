@@ -13,7 +13,7 @@ use maquette_ui::{Button, Event, Role, Scroll};
 use super::{attaching, px};
 use crate::harness::{Harness, assert_near};
 
-/// The figure's shapes take the first slots of the stage, in the order of its document.
+/// The figure's shapes take the first slots of the render scene, in the order of its document.
 fn figure() -> Vec<String> {
     let document = from_text(
         maquette_assets::STICKMAN,
@@ -24,7 +24,7 @@ fn figure() -> Vec<String> {
     let graph = Graph::new(&document);
     graph
         .iter()
-        .filter(|(_, placed)| placed.form.is_some())
+        .filter(|(_, placed)| placed.drawable.is_some())
         .map(|(_, placed)| placed.node.name.clone())
         .collect()
 }
@@ -46,10 +46,10 @@ impl Shown {
     /// The end of a forearm or a shin, in the figure's pixels.
     fn end(&self, name: &str) -> Vec2 {
         let item = self.part(name);
-        let Body::Figure { figure, .. } = &item.body else {
+        let Body::Path { geometry, .. } = &item.body else {
             panic!()
         };
-        let end = figure.path.knots().last().unwrap().at;
+        let end = geometry.path.knots().last().unwrap().at;
         item.world_from_local.transform_point3(end.extend(0.0)).xy() * PIXELS_PER_METRE
     }
 
@@ -76,11 +76,13 @@ impl Shown {
 
 fn shown(app: &mut Harness) -> Shown {
     let SceneView {
-        stage, viewpoint, ..
+        render_scene,
+        viewpoint,
+        ..
     } = app.editor.frame().views[1];
     Shown {
-        items: (0..stage.slot_count())
-            .filter_map(|slot| stage.item(slot).cloned())
+        items: (0..render_scene.slot_count())
+            .filter_map(|slot| render_scene.item(slot).cloned())
             .collect(),
         viewpoint,
     }
@@ -372,11 +374,13 @@ fn the_figure_is_a_document_of_joints() {
 
 fn is_all_in_view(app: &mut Harness) -> bool {
     let SceneView {
-        stage, viewpoint, ..
+        render_scene,
+        viewpoint,
+        ..
     } = app.editor.frame().views[1];
-    let forms = (0..stage.slot_count()).filter_map(|slot| stage.item(slot));
-    forms.into_iter().all(|item| {
-        let Body::Figure { figure, .. } = &item.body else {
+    let drawables = (0..render_scene.slot_count()).filter_map(|slot| render_scene.item(slot));
+    drawables.into_iter().all(|item| {
+        let Body::Path { geometry, .. } = &item.body else {
             panic!()
         };
         let place = |at: Vec2| {
@@ -384,7 +388,7 @@ fn is_all_in_view(app: &mut Harness) -> bool {
                 .project(item.world_from_local.transform_point3(at.extend(0.0)))
                 .unwrap()
         };
-        figure
+        geometry
             .path
             .knots()
             .all(|knot| viewpoint.rect().contains(place(knot.at)))

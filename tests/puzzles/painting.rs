@@ -2,7 +2,7 @@
 
 use glam::{UVec2, vec2};
 use maquette_geom::{Bitmap, Flip};
-use maquette_scene::{Outputs, Terrain, Value};
+use maquette_scene::{Outputs, Value, WangSet};
 use maquette_ui::Button;
 
 use super::{FLOOR, WALL, WEAK_WALL, at};
@@ -166,7 +166,7 @@ fn the_water_brush_chooses_every_edge_and_corner_and_mends_them_after_an_erase()
             };
             assert_eq!(
                 terrain.tiles[&tile.index],
-                Terrain::POINTS.map(|point| u8::from(joins(point))),
+                WangSet::POINTS.map(|point| u8::from(joins(point))),
                 "{cell}"
             );
         }

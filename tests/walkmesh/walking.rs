@@ -90,7 +90,7 @@ fn the_mannequin_carries_the_hammer_from_the_entry_point_to_the_farthest_room() 
         app.effects().wake_at.is_none(),
         "it rests once it has arrived"
     );
-    let drawn = app.editor.frame().views[0].stage.bounds();
+    let drawn = app.editor.frame().views[0].render_scene.bounds();
     assert!(
         drawn.size().x < app.graph().bounds().size().x,
         "rooms out of sight are not drawn"

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use image::{GrayImage, Luma};
-use maquette_core::{Pilot, PilotError};
+use maquette_core::{DriverError, HeadlessDriver};
 use maquette_geom::{Solid, Transform};
 use maquette_scene::{
     Document, Instance, Kind, Material, Mesh, MeshSource, Node, Reader, Resource, Room, Workspace,
@@ -18,44 +18,48 @@ const CORRIDOR_LENGTH: f32 = 8.0;
 const PICTURE_SIDE: u32 = 1024;
 
 /// The names take turns, as in Tree 1, Rock 1, Tree 2, so that no two neighbours share a stem.
-pub fn duplicate(pilot: &mut Pilot, count: u32) -> Result<Trial, PilotError> {
-    pilot
+pub fn duplicate(driver: &mut HeadlessDriver, count: u32) -> Result<Trial, DriverError> {
+    driver
         .editor
         .open_document(scenes::document(Workspace::Level, count, |index| {
             let stem = ["Tree", "Rock"][index as usize % 2];
             Node::new(format!("{stem} {}", index / 2 + 1), Kind::Group)
         }));
-    pilot.run("select.all", "")?;
+    driver.run("select.all", "")?;
     Ok(undone("edit.duplicate"))
 }
 
-pub fn unpack(pilot: &mut Pilot, count: u32) -> Result<Trial, PilotError> {
+pub fn unpack(driver: &mut HeadlessDriver, count: u32) -> Result<Trial, DriverError> {
     let mannequins = instances("mannequin", count, |index, node| {
         node.transform = scenes::cell(index, count, 2.0);
     })?;
-    pilot.editor.open_document(mannequins);
-    pilot.run("select.all", "")?;
+    driver.editor.open_document(mannequins);
+    driver.run("select.all", "")?;
     Ok(undone("prefab.unpack"))
 }
 
-pub fn suggest_links(pilot: &mut Pilot, count: u32) -> Result<Trial, PilotError> {
-    pilot.editor.open_document(corridors(count)?);
+pub fn suggest_links(driver: &mut HeadlessDriver, count: u32) -> Result<Trial, DriverError> {
+    driver.editor.open_document(corridors(count)?);
     Ok(undone("visibility.suggest"))
 }
 
-pub fn build(pilot: &mut Pilot, count: u32, folder: &Path) -> Result<Trial, PilotError> {
-    pilot.editor.open_document(corridors(count)?);
+pub fn build(driver: &mut HeadlessDriver, count: u32, folder: &Path) -> Result<Trial, DriverError> {
+    driver.editor.open_document(corridors(count)?);
     Ok(writing("kotor.build_to", &folder.join("bench.mod")))
 }
 
-pub fn puzzle_json(pilot: &mut Pilot, cells: u32, folder: &Path) -> Result<Trial, PilotError> {
-    pilot
+pub fn puzzle_json(
+    driver: &mut HeadlessDriver,
+    cells: u32,
+    folder: &Path,
+) -> Result<Trial, DriverError> {
+    driver
         .editor
         .open_document(scenes::map(cells.isqrt() as i32));
     Ok(writing("file.export_to", &folder.join("bench.json")))
 }
 
-pub fn open_pictures(count: u32, folder: &Path) -> Result<Trial, PilotError> {
+pub fn open_pictures(count: u32, folder: &Path) -> Result<Trial, DriverError> {
     let mut level = Document::new(Workspace::Level, "Benchmark");
     let mut pictures = Vec::new();
     for index in 0..count {
@@ -88,7 +92,7 @@ pub fn open_pictures(count: u32, folder: &Path) -> Result<Trial, PilotError> {
 }
 
 /// Rooms in a straight row, so that each one sees all the others.
-fn corridors(count: u32) -> Result<Document, PilotError> {
+fn corridors(count: u32) -> Result<Document, DriverError> {
     instances("station/corridor", count, |index, node| {
         node.transform = Transform::at(Vec3::X * CORRIDOR_LENGTH * index as f32);
         node.room = Some(Room::default());
@@ -99,7 +103,7 @@ fn instances(
     sample: &str,
     count: u32,
     place: impl Fn(u32, &mut Node),
-) -> Result<Document, PilotError> {
+) -> Result<Document, DriverError> {
     let file = Reader::NATIVE.prefab(Path::new(&format!("sample:{sample}")), None);
     let file = file.map_err(|error| error.to_string())?;
     let mut level = Document::new(Workspace::Level, "Benchmark");

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::{Vec2, Vec3, vec2};
-use maquette_core::{Pilot, PilotError};
+use maquette_core::{DriverError, HeadlessDriver};
 use maquette_scene::{Document, PIXELS_PER_METRE, save};
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
@@ -18,7 +18,7 @@ pub struct Case {
     summary: &'static str,
     pub usual_size: u32,
     /// It is given a size, and a folder of its own.
-    pub prepare: fn(&mut Pilot, u32, &Path) -> Result<Trial, PilotError>,
+    pub prepare: fn(&mut HeadlessDriver, u32, &Path) -> Result<Trial, DriverError>,
 }
 
 pub const CASES: &[Case] = &[
@@ -26,9 +26,9 @@ pub const CASES: &[Case] = &[
         name: "hover",
         summary: "from one toolbar button to another, beside N rows and 40 fields",
         usual_size: 10_000,
-        prepare: |pilot, rows, _| {
-            select_a_row(pilot, rows)?;
-            let buttons = [pilot.hover("Move Tool")?, pilot.hover("Scale Tool")?];
+        prepare: |driver, rows, _| {
+            select_a_row(driver, rows)?;
+            let buttons = [driver.hover("Move Tool")?, driver.hover("Scale Tool")?];
             Ok(Trial::Frames(Box::new(move |frame| {
                 vec![Event::PointerMoved(buttons[frame % 2])]
             })))
@@ -38,11 +38,11 @@ pub const CASES: &[Case] = &[
         name: "type",
         summary: "a letter into a field and out again, beside N rows and 40 fields",
         usual_size: 10_000,
-        prepare: |pilot, rows, _| {
-            select_a_row(pilot, rows)?;
-            pilot.hover("Name")?;
-            pilot.click(Button::Left);
-            pilot.key("End")?;
+        prepare: |driver, rows, _| {
+            select_a_row(driver, rows)?;
+            driver.hover("Name")?;
+            driver.click(Button::Left);
+            driver.key("End")?;
             Ok(Trial::Frames(Box::new(|frame| {
                 vec![press([Key::Char('a'), Key::Backspace][frame % 2])]
             })))
@@ -52,9 +52,9 @@ pub const CASES: &[Case] = &[
         name: "scroll",
         summary: "a list of N rows, by a notch of the wheel",
         usual_size: 10_000,
-        prepare: |pilot, rows, _| {
-            select_a_row(pilot, rows)?;
-            pilot.hover("Row 5")?;
+        prepare: |driver, rows, _| {
+            select_a_row(driver, rows)?;
+            driver.hover("Row 5")?;
             let stretch = (rows as usize / 6).max(1);
             Ok(Trial::Frames(Box::new(move |frame| {
                 vec![Event::Scrolled(Scroll::Notches(
@@ -67,89 +67,89 @@ pub const CASES: &[Case] = &[
         name: "pan-2d",
         summary: "panning N stroked hexagons",
         usual_size: 10_000,
-        prepare: |pilot, count, _| {
-            drag(pilot, scenes::hexagons(count), Button::Middle, "").map(Trial::Frames)
+        prepare: |driver, count, _| {
+            drag(driver, scenes::hexagons(count), Button::Middle, "").map(Trial::Frames)
         },
     },
     Case {
         name: "zoom-2d",
         summary: "zooming N stroked hexagons, all in view",
         usual_size: 10_000,
-        prepare: |pilot, count, _| {
-            point_at_origin(pilot, scenes::hexagons(count)).map(|_| zoom(0.25))
+        prepare: |driver, count, _| {
+            point_at_origin(driver, scenes::hexagons(count)).map(|_| zoom(0.25))
         },
     },
     Case {
         name: "drag-2d",
         summary: "dragging one of N stroked hexagons, all in view",
         usual_size: 10_000,
-        prepare: |pilot, count, _| {
-            drag(pilot, scenes::hexagons(count), Button::Left, "").map(Trial::Frames)
+        prepare: |driver, count, _| {
+            drag(driver, scenes::hexagons(count), Button::Left, "").map(Trial::Frames)
         },
     },
     Case {
         name: "paint",
         summary: "a cell a frame on a full map of N cells, at 100%",
         usual_size: 102_400,
-        prepare: |pilot, cells, _| brush(pilot, cells).map(Trial::Frames),
+        prepare: |driver, cells, _| brush(driver, cells).map(Trial::Frames),
     },
     Case {
         name: "redraw-map",
         summary: "zooming that map of N cells a little, which redraws the whole view",
         usual_size: 102_400,
-        prepare: |pilot, cells, _| look_at_map(pilot, cells).map(|_| zoom(0.05)),
+        prepare: |driver, cells, _| look_at_map(driver, cells).map(|_| zoom(0.05)),
     },
     Case {
         name: "orbit-3d",
         summary: "orbiting N lit objects of 200 triangles each, all in view",
         usual_size: 5_000,
-        prepare: |pilot, count, _| {
-            drag(pilot, scenes::boulders(count), Button::Left, "Alt").map(Trial::Frames)
+        prepare: |driver, count, _| {
+            drag(driver, scenes::boulders(count), Button::Left, "Alt").map(Trial::Frames)
         },
     },
     Case {
         name: "floor",
         summary: "the same orbit of N objects from one buffer, in one colour, with no editor",
         usual_size: 5_000,
-        prepare: |pilot, count, _| {
-            drag(pilot, scenes::boulders(count), Button::Left, "Alt").map(Trial::Floor)
+        prepare: |driver, count, _| {
+            drag(driver, scenes::boulders(count), Button::Left, "Alt").map(Trial::Floor)
         },
     },
     Case {
         name: "drag-3d",
         summary: "dragging one of N solids, with about 400 in view",
         usual_size: 5_000,
-        prepare: |pilot, count, _| level::drag(pilot, count).map(Trial::Frames),
+        prepare: |driver, count, _| level::drag(driver, count).map(Trial::Frames),
     },
     Case {
         name: "pick",
         summary: "picking one of N solids, with about 400 in view",
         usual_size: 5_000,
-        prepare: |pilot, count, _| level::pick(pilot, count).map(Trial::Frames),
+        prepare: |driver, count, _| level::pick(driver, count).map(Trial::Frames),
     },
     Case {
         name: "undo",
         summary: "undoing and redoing a move of one of N solids, with about 400 in view",
         usual_size: 5_000,
-        prepare: |pilot, count, _| level::undo(pilot, count).map(Trial::Frames),
+        prepare: |driver, count, _| level::undo(driver, count).map(Trial::Frames),
     },
     Case {
         name: "redraw-3d",
         summary: "zooming those N solids a little, which redraws the whole view",
         usual_size: 5_000,
-        prepare: |pilot, count, _| level::look(pilot, count).map(|_| zoom(0.05)),
+        prepare: |driver, count, _| level::look(driver, count).map(|_| zoom(0.05)),
     },
     Case {
         name: "walkmesh",
         summary: "dragging a vertex among N faces, with about 1,800 in view",
         usual_size: 20_000,
-        prepare: |pilot, faces, _| level::drag_vertex(pilot, faces).map(Trial::Frames),
+        prepare: |driver, faces, _| level::drag_vertex(driver, faces).map(Trial::Frames),
     },
     Case {
         name: "redraw-walkmesh",
         summary: "zooming those N faces a little, which redraws the whole view",
         usual_size: 20_000,
-        prepare: |pilot, faces, _| level::look_at_walkmesh(pilot, faces).map(|_| zoom(0.05)),
+        prepare: |driver, faces, _| level::look_at_walkmesh(driver, faces).map(|_| zoom(0.05)),
     },
     Case {
         name: "open",
@@ -168,10 +168,10 @@ pub const CASES: &[Case] = &[
         name: "save",
         summary: "from Ctrl+S until a level of N nodes is on the disk",
         usual_size: 10_000,
-        prepare: |pilot, count, folder| {
-            pilot.editor.open_document(scenes::solids(count));
-            pilot.run("select.named", r#"["Solid 0"]"#)?;
-            pilot.run("file.save_to", &format!("{:?}", folder.join("bench.level")))?;
+        prepare: |driver, count, folder| {
+            driver.editor.open_document(scenes::solids(count));
+            driver.run("select.named", r#"["Solid 0"]"#)?;
+            driver.run("file.save_to", &format!("{:?}", folder.join("bench.level")))?;
             Ok(Trial::Work {
                 before: Box::new(|_| vec![press(Key::Right)]),
                 events: Box::new(|_| with_ctrl('s')),
@@ -188,19 +188,19 @@ pub const CASES: &[Case] = &[
         name: "duplicate",
         summary: "duplicating N nodes that are named Tree 1, Rock 1, Tree 2 and so on",
         usual_size: 1_000,
-        prepare: |pilot, count, _| bulk::duplicate(pilot, count),
+        prepare: |driver, count, _| bulk::duplicate(driver, count),
     },
     Case {
         name: "unpack",
         summary: "unpacking N mannequins",
         usual_size: 100,
-        prepare: |pilot, count, _| bulk::unpack(pilot, count),
+        prepare: |driver, count, _| bulk::unpack(driver, count),
     },
     Case {
         name: "suggest-links",
         summary: "suggesting links for N corridors in a row, which all see each other",
         usual_size: 20,
-        prepare: |pilot, count, _| bulk::suggest_links(pilot, count),
+        prepare: |driver, count, _| bulk::suggest_links(driver, count),
     },
     Case {
         name: "build",
@@ -246,9 +246,9 @@ fn press(key: Key) -> Event {
     }
 }
 
-fn select_a_row(pilot: &mut Pilot, rows: u32) -> Result<(), PilotError> {
-    pilot.editor.open_document(scenes::rows(rows));
-    pilot.run("select.named", r#"["Row 0"]"#)
+fn select_a_row(driver: &mut HeadlessDriver, rows: u32) -> Result<(), DriverError> {
+    driver.editor.open_document(scenes::rows(rows));
+    driver.run("select.named", r#"["Row 0"]"#)
 }
 
 /// In and out by turns.
@@ -262,14 +262,14 @@ fn zoom(notches: f32) -> Trial {
 
 /// Holds a button down on the object at the origin, and goes round in circles.
 fn drag(
-    pilot: &mut Pilot,
+    driver: &mut HeadlessDriver,
     document: Document,
     button: Button,
     modifiers: &str,
-) -> Result<Events, PilotError> {
-    let start = point_at_origin(pilot, document)?;
-    pilot.hold(modifiers)?;
-    pilot.send(Event::ButtonPressed(button));
+) -> Result<Events, DriverError> {
+    let start = point_at_origin(driver, document)?;
+    driver.hold(modifiers)?;
+    driver.send(Event::ButtonPressed(button));
     Ok(circle(start))
 }
 
@@ -281,11 +281,11 @@ pub fn circle(start: Vec2) -> Events {
 }
 
 /// Holds the brush down, and goes to and fro over cells that it has not painted yet.
-fn brush(pilot: &mut Pilot, cells: u32) -> Result<Events, PilotError> {
+fn brush(driver: &mut HeadlessDriver, cells: u32) -> Result<Events, DriverError> {
     const ROW: usize = 40;
-    let start = look_at_map(pilot, cells)? - vec2(320.0, 160.0);
-    pilot.move_to(start);
-    pilot.send(Event::ButtonPressed(Button::Left));
+    let start = look_at_map(driver, cells)? - vec2(320.0, 160.0);
+    driver.move_to(start);
+    driver.send(Event::ButtonPressed(Button::Left));
     Ok(Box::new(move |frame| {
         let (row, along) = ((frame + 1) / ROW, (frame + 1) % ROW);
         let column = if row % 2 == 0 { along } else { ROW - 1 - along };
@@ -296,26 +296,26 @@ fn brush(pilot: &mut Pilot, cells: u32) -> Result<Events, PilotError> {
 }
 
 /// Shows the middle of a map at one pixel to a texel, and returns a pixel in the middle of a cell there.
-fn look_at_map(pilot: &mut Pilot, cells: u32) -> Result<Vec2, PilotError> {
+fn look_at_map(driver: &mut HeadlessDriver, cells: u32) -> Result<Vec2, DriverError> {
     // With an even side, the middle is a corner of a cell.
-    pilot
+    driver
         .editor
         .open_document(scenes::map(cells.isqrt() as i32 & !1));
-    let view = pilot.editor.viewpoint().ok_or("the map is not in view")?;
-    pilot.move_to(view.rect().centre());
-    pilot.send(Event::Pinched(
+    let view = driver.editor.viewpoint().ok_or("the map is not in view")?;
+    driver.move_to(view.rect().centre());
+    driver.send(Event::Pinched(
         view.pixel_size(Vec3::ZERO) * PIXELS_PER_METRE,
     ));
     Ok(view.rect().centre() + 8.0)
 }
 
-fn point_at_origin(pilot: &mut Pilot, document: Document) -> Result<Vec2, PilotError> {
-    pilot.editor.open_document(document);
-    let origin = pilot
+fn point_at_origin(driver: &mut HeadlessDriver, document: Document) -> Result<Vec2, DriverError> {
+    driver.editor.open_document(document);
+    let origin = driver
         .editor
         .viewpoint()
         .and_then(|view| view.project(Vec3::ZERO))
         .ok_or("the scene is not in view")?;
-    pilot.move_to(origin);
+    driver.move_to(origin);
     Ok(origin)
 }

@@ -1,7 +1,7 @@
 //! One object or vertex among few or among many, with as many of them in view either way.
 
 use glam::{Vec2, Vec3};
-use maquette_core::{Pilot, PilotError};
+use maquette_core::{DriverError, HeadlessDriver};
 use maquette_ui::{Button, Event};
 
 use super::{
@@ -14,43 +14,46 @@ use super::{
 const PIXEL: f32 = 0.04;
 
 /// Shows the middle of some solids from above, and returns the pixel of the one at the origin.
-pub fn look(pilot: &mut Pilot, count: u32) -> Result<Vec2, PilotError> {
-    pilot.editor.open_document(scenes::solids(count));
-    look_from_above(pilot)
+pub fn look(driver: &mut HeadlessDriver, count: u32) -> Result<Vec2, DriverError> {
+    driver.editor.open_document(scenes::solids(count));
+    look_from_above(driver)
 }
 
 /// Shows the vertices of a walkmesh from above, and returns the pixel of the one at the origin.
-pub fn look_at_walkmesh(pilot: &mut Pilot, faces: u32) -> Result<Vec2, PilotError> {
-    pilot.editor.open_document(scenes::walkmesh(faces));
+pub fn look_at_walkmesh(driver: &mut HeadlessDriver, faces: u32) -> Result<Vec2, DriverError> {
+    driver.editor.open_document(scenes::walkmesh(faces));
     ["mode.walkmesh", "walkmesh.vertices", "view.frame_all"]
         .into_iter()
-        .try_for_each(|name| pilot.run(name, ""))?;
-    look_from_above(pilot)
+        .try_for_each(|name| driver.run(name, ""))?;
+    look_from_above(driver)
 }
 
-pub fn drag_vertex(pilot: &mut Pilot, faces: u32) -> Result<Events, PilotError> {
-    let origin = look_at_walkmesh(pilot, faces)?;
-    pilot.send(Event::ButtonPressed(Button::Left));
+pub fn drag_vertex(driver: &mut HeadlessDriver, faces: u32) -> Result<Events, DriverError> {
+    let origin = look_at_walkmesh(driver, faces)?;
+    driver.send(Event::ButtonPressed(Button::Left));
     Ok(circle(origin))
 }
 
 /// Looks down on the origin, and points at it.
-fn look_from_above(pilot: &mut Pilot) -> Result<Vec2, PilotError> {
-    pilot.run("view.top", "")?;
-    let view = pilot.editor.viewpoint().ok_or("the scene is not in view")?;
+fn look_from_above(driver: &mut HeadlessDriver) -> Result<Vec2, DriverError> {
+    driver.run("view.top", "")?;
+    let view = driver
+        .editor
+        .viewpoint()
+        .ok_or("the scene is not in view")?;
     let (origin, centre) = (
         view.project(Vec3::ZERO)
             .ok_or("the origin is not in view")?,
         view.rect().centre(),
     );
-    pilot.drag(Button::Middle, origin, centre);
-    pilot.send(Event::Pinched(view.pixel_size(Vec3::ZERO) / PIXEL));
-    pilot.rest();
+    driver.drag(Button::Middle, origin, centre);
+    driver.send(Event::Pinched(view.pixel_size(Vec3::ZERO) / PIXEL));
+    driver.rest();
     Ok(centre)
 }
 
-pub fn pick(pilot: &mut Pilot, count: u32) -> Result<Events, PilotError> {
-    let origin = look(pilot, count)?;
+pub fn pick(driver: &mut HeadlessDriver, count: u32) -> Result<Events, DriverError> {
+    let origin = look(driver, count)?;
     Ok(Box::new(move |frame| {
         // They are far enough apart that one's gizmo is not over the other.
         let at = origin + Vec2::NEG_X * [0.0, 8.0 / PIXEL][frame % 2];
@@ -62,15 +65,15 @@ pub fn pick(pilot: &mut Pilot, count: u32) -> Result<Events, PilotError> {
     }))
 }
 
-pub fn drag(pilot: &mut Pilot, count: u32) -> Result<Events, PilotError> {
-    let origin = look(pilot, count)?;
-    pilot.send(Event::ButtonPressed(Button::Left));
+pub fn drag(driver: &mut HeadlessDriver, count: u32) -> Result<Events, DriverError> {
+    let origin = look(driver, count)?;
+    driver.send(Event::ButtonPressed(Button::Left));
     Ok(circle(origin))
 }
 
-pub fn undo(pilot: &mut Pilot, count: u32) -> Result<Events, PilotError> {
-    let origin = look(pilot, count)?;
-    pilot.drag(Button::Left, origin, origin + 20.0);
-    pilot.rest();
+pub fn undo(driver: &mut HeadlessDriver, count: u32) -> Result<Events, DriverError> {
+    let origin = look(driver, count)?;
+    driver.drag(Button::Left, origin, origin + 20.0);
+    driver.rest();
     Ok(Box::new(|frame| with_ctrl(['z', 'y'][frame % 2])))
 }

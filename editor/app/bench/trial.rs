@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
-use maquette_core::{Config, Pilot};
+use maquette_core::{Config, HeadlessDriver};
 use maquette_render::{Floor, Renderer, Stats};
 use maquette_ui::{Event, Theme};
 
@@ -34,7 +34,7 @@ pub enum Trial {
 }
 
 struct Run {
-    pilot: Pilot,
+    driver: HeadlessDriver,
     renderer: Renderer,
     trial: Trial,
     floor: Option<Floor>,
@@ -54,9 +54,9 @@ pub fn measure(theme: &Theme, case: &Case, size: u32) -> Outcome<Measurement> {
         folder: folder.path().to_owned(),
         ..Config::default()
     };
-    let mut pilot = Pilot::new(config, WINDOW, 1.0);
-    let trial = (case.prepare)(&mut pilot, size, folder.path())?;
-    let mut run = Run::new(pilot, trial)?;
+    let mut driver = HeadlessDriver::new(config, WINDOW, 1.0);
+    let trial = (case.prepare)(&mut driver, size, folder.path())?;
+    let mut run = Run::new(driver, trial)?;
     let is_command = matches!(run.trial, Trial::Command { .. });
     let (warming, fewest) = if is_command || matches!(run.trial, Trial::Work { .. }) {
         (1, 5)
@@ -110,20 +110,20 @@ pub fn measure(theme: &Theme, case: &Case, size: u32) -> Outcome<Measurement> {
 }
 
 impl Run {
-    fn new(mut pilot: Pilot, trial: Trial) -> Outcome<Self> {
+    fn new(mut driver: HeadlessDriver, trial: Trial) -> Outcome<Self> {
         let mut renderer = Renderer::headless()?;
         renderer.refine_gradually();
         let floor = match trial {
-            Trial::Floor(_) => pilot
+            Trial::Floor(_) => driver
                 .editor
                 .frame()
                 .views
                 .first()
                 .map(|scene| Floor::new(&mut renderer, scene)),
-            _ => settle(&mut pilot, &mut renderer).map(|()| None)?,
+            _ => settle(&mut driver, &mut renderer).map(|()| None)?,
         };
         Ok(Self {
-            pilot,
+            driver,
             renderer,
             trial,
             floor,
@@ -132,7 +132,7 @@ impl Run {
     }
 
     fn step(&mut self) -> Outcome<Sample> {
-        let (pilot, renderer, number) = (&mut self.pilot, &mut self.renderer, self.next_frame);
+        let (driver, renderer, number) = (&mut self.driver, &mut self.renderer, self.next_frame);
         self.next_frame += 1;
         let (untimed, timed) = match &self.trial {
             Trial::Frames(events) => (Vec::new(), events(number)),
@@ -143,53 +143,53 @@ impl Run {
                 name,
                 argument,
             } => {
-                before.iter().for_each(|event| pilot.send(event.clone()));
-                return time_command(pilot, name, argument);
+                before.iter().for_each(|event| driver.send(event.clone()));
+                return time_command(driver, name, argument);
             }
         };
         let is_work = matches!(self.trial, Trial::Work { .. });
-        untimed.into_iter().for_each(|event| pilot.send(event));
+        untimed.into_iter().for_each(|event| driver.send(event));
         if is_work {
-            settle(pilot, renderer)?;
+            settle(driver, renderer)?;
         }
 
         let started = Instant::now();
         timed.into_iter().for_each(|event| {
             if is_work {
-                pilot.send(event)
+                driver.send(event)
             } else {
-                pilot.send_alone(event)
+                driver.send_alone(event)
             }
         });
-        let stats = match (&self.floor, pilot.editor.viewpoint()) {
+        let stats = match (&self.floor, driver.editor.viewpoint()) {
             (Some(floor), Some(viewpoint)) => floor.render(renderer, &viewpoint)?,
-            _ => renderer.render(&pilot.editor.frame())?,
+            _ => renderer.render(&driver.editor.frame())?,
         };
         let cpu = started.elapsed() - renderer.time_in_driver();
         renderer.wait()?;
         let whole = started.elapsed();
-        pilot.editor.finish_work();
-        pilot
+        driver.editor.finish_work();
+        driver
             .editor
             .failure()
             .map_or(Ok(Sample { whole, cpu, stats }), |cause| Err(cause.into()))
     }
 }
 
-fn time_command(pilot: &mut Pilot, name: &str, argument: &str) -> Outcome<Sample> {
+fn time_command(driver: &mut HeadlessDriver, name: &str, argument: &str) -> Outcome<Sample> {
     let started = Instant::now();
-    pilot.run(name, argument)?;
+    driver.run(name, argument)?;
     let whole = started.elapsed();
     let sample = Sample {
         whole,
         cpu: whole,
         stats: Stats::default(),
     };
-    (pilot.editor.failure()).map_or(Ok(sample), |cause| Err(cause.into()))
+    (driver.editor.failure()).map_or(Ok(sample), |cause| Err(cause.into()))
 }
 
-fn settle(pilot: &mut Pilot, renderer: &mut Renderer) -> Outcome<()> {
-    while renderer.render(&pilot.editor.frame())?.is_unfinished {}
+fn settle(driver: &mut HeadlessDriver, renderer: &mut Renderer) -> Outcome<()> {
+    while renderer.render(&driver.editor.frame())?.is_unfinished {}
     Ok(renderer.wait()?)
 }
 

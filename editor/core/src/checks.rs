@@ -22,7 +22,7 @@ use self::rooms::RoomProblems;
 pub use self::stairs::{Destination, destination, rebase_stairs, stairs_to_rebase};
 use crate::{
     edits::{Edit, MaterialChange, MaterialEdit, PrefabEdit},
-    landmarks::{Landmarks, is_off_origin},
+    node_index::{NodeIndex, is_off_origin},
 };
 
 /// Something wrong with one node or, if that is the root, with the document as a whole.
@@ -55,9 +55,9 @@ pub enum Severity {
 pub fn check(document: &Document, file: Option<&Path>) -> Vec<Problem> {
     let graph = Graph::new(document);
     let all = Vec::from_iter(graph.subtree(Slot::ROOT));
-    let (mut landmarks, mut problems) = (Landmarks::default(), Problems::default());
-    landmarks.update(document, &graph, &all);
-    problems.update(document, file, &graph, &landmarks, &all);
+    let (mut node_index, mut problems) = (NodeIndex::default(), Problems::default());
+    node_index.update(document, &graph, &all);
+    problems.update(document, file, &graph, &node_index, &all);
     if document.workspace() == Workspace::Level {
         problems.reviewed = review::review(document, file, &graph, &mut None).0;
     }
@@ -108,13 +108,13 @@ impl Problems {
         document: &Document,
         file: Option<&Path>,
         graph: &Graph,
-        landmarks: &Landmarks,
+        node_index: &NodeIndex,
         touched: &[Slot],
     ) {
-        self.of_document = check_prop(document, graph, landmarks);
-        self.of_rooms.update(&landmarks.survey);
+        self.of_document = check_prop(document, graph, node_index);
+        self.of_rooms.update(&node_index.survey);
         self.of_puzzles
-            .update(document, file, graph, landmarks, touched);
+            .update(document, file, graph, node_index, touched);
         for &slot in touched {
             match graph
                 .get(slot)
@@ -127,8 +127,8 @@ impl Problems {
     }
 }
 
-fn check_prop(document: &Document, graph: &Graph, landmarks: &Landmarks) -> Vec<Problem> {
-    let Some(area) = landmarks
+fn check_prop(document: &Document, graph: &Graph, node_index: &NodeIndex) -> Vec<Problem> {
+    let Some(area) = node_index
         .drawn_area(graph)
         .filter(|_| document.workspace() == Workspace::Prop)
     else {
@@ -142,7 +142,7 @@ fn check_prop(document: &Document, graph: &Graph, landmarks: &Landmarks) -> Vec<
         node: Address::root(),
         fix: Some(fix),
     };
-    let no_grip = landmarks.first_grip(graph).is_none().then(|| {
+    let no_grip = node_index.first_grip(graph).is_none().then(|| {
         let fix = Edit::AddAnchor(Address::root(), area.centre().extend(0.0));
         warning(
             "no_grip",

@@ -31,20 +31,20 @@ pub use self::{
 };
 use crate::{
     assets::AssetCommand,
-    dialogs::{Dialog, SettingsDialog},
     docking::DockCommand,
     edits::{Edit, Primitive},
     files::FileCommand,
     kotor::{KotorCommand, objection_to},
-    landmarks::is_anchor,
     layout::LayoutCommand,
+    modals::{Modal, SettingsDialog},
     modes::Mode,
+    node_index::is_anchor,
     objects::ObjectCommand,
     outline::TreeView,
     panels::VIEWPORT_MENU,
     previews::{ClipCommand, PlayCommand, PreviewCommand, WalkCommand},
     rooms::RoomCommand,
-    script::ScriptCommand,
+    script::MacroCommand,
     settings::Settings,
     tab::Tab,
     walkmesh::WalkmeshCommand,
@@ -92,7 +92,7 @@ pub enum Command {
     /// Hides some types of node, in place of the last such.
     Conceal(Concealed),
     TogglePickHidden,
-    DrawPortrait,
+    DrawInspectorThumbnail,
     /// Tells the user why what they typed cannot be used.
     Refuse(Reason),
     View(ViewCommand),
@@ -105,7 +105,7 @@ pub enum Command {
     ToggleCharacterEditor,
     TreeView(TreeView),
     Dock(DockCommand),
-    Script(ScriptCommand),
+    Macro(MacroCommand),
     /// At a pixel, or in the middle of what it is added to.
     AddAnchor(AnchorHost, Option<Vec2>),
     ToggleMarkers,
@@ -220,7 +220,7 @@ impl Workbench {
             Command::File(command) => self.run_file_command(command),
             Command::Select(select) => select.apply(self.active_tab()?),
             Command::SelectFaces(faces) => self.active_tab()?.faces = faces,
-            Command::ChooseTexture => self.dialogs.push(Dialog::Textures(Default::default())),
+            Command::ChooseTexture => self.modals.push(Modal::Textures(Default::default())),
             Command::Conceal(concealed) => self.active_tab()?.conceal(concealed),
             Command::TogglePickHidden => {
                 let tab = self.active_tab()?;
@@ -229,7 +229,7 @@ impl Workbench {
                 tab.conceal(concealed);
             }
             Command::Refuse(reason) => return Err(reason.to_owned()),
-            Command::DrawPortrait => self.draw_portrait(),
+            Command::DrawInspectorThumbnail => self.draw_inspector_thumbnail(),
             Command::View(command) => self.run_view_command(command),
             Command::Tooling(command) => self.run_tooling_command(command)?,
             Command::Points(command) => self.run_point_command(command)?,
@@ -245,7 +245,7 @@ impl Workbench {
             Command::ToggleCharacterEditor => self.toggle_character_editor()?,
             Command::TreeView(view) => self.active_tab()?.outline.set_view(view),
             Command::Dock(command) => self.run_dock_command(command),
-            Command::Script(command) => self.run_script_command(command),
+            Command::Macro(command) => self.run_macro_command(command),
             Command::ToggleMarkers => self.shows_other_markers ^= true,
             Command::Measure(points) => self.active_tab()?.ruler = points,
             Command::SaveBookmark(number) => {
@@ -275,7 +275,7 @@ impl Workbench {
             }
             Command::Settings(settings) => self.change_settings(*settings),
             Command::Restyle => {
-                self.settings.passing_look = None;
+                self.settings.temporary_appearance = None;
                 self.requests.push(Request::Restyle);
             }
             Command::ToggleFrameTimes => self.change_settings(Settings {
@@ -283,18 +283,18 @@ impl Workbench {
                 ..self.settings.clone()
             }),
             Command::AsOperator(command) => self.as_operator(*command),
-            Command::ShowSettings(page) => self
-                .dialogs
-                .push(Dialog::Settings(SettingsDialog::at(page))),
-            Command::ShowPalette => self.dialogs.push(Dialog::Palette(Default::default())),
-            Command::ShowShortcuts => self.dialogs.push(Dialog::Shortcuts),
+            Command::ShowSettings(page) => {
+                self.modals.push(Modal::Settings(SettingsDialog::at(page)))
+            }
+            Command::ShowPalette => self.modals.push(Modal::Palette(Default::default())),
+            Command::ShowShortcuts => self.modals.push(Modal::Shortcuts),
             Command::ShowNotes => {
                 let tab = self.active_tab()?;
                 let (title, lines) = (
                     format!("Notes on opening {}", tab.title()),
                     tab.notes.clone(),
                 );
-                self.dialogs.push(Dialog::Message {
+                self.modals.push(Modal::Message {
                     title,
                     is_error: false,
                     lines,
@@ -389,12 +389,12 @@ impl Workbench {
             .filter(|placed| is_anchor(placed))
         {
             Some(placed) => {
-                let dialog = Dialog::RenameAnchor {
+                let dialog = Modal::RenameAnchor {
                     tab: tab.id,
                     anchor: placed.address.clone(),
                     name: placed.node.name.clone(),
                 };
-                self.dialogs.push(dialog);
+                self.modals.push(dialog);
             }
             None => tab.begin_rename(),
         }
@@ -417,7 +417,7 @@ impl Workbench {
         let middle = match graph.find(&parent).filter(|_| parent != Address::root()) {
             Some(slot) => graph.extent(slot, glam::Affine3A::IDENTITY).centre(),
             None => tab
-                .landmarks()
+                .node_index()
                 .drawn_area(graph)
                 .map_or(Vec3::ZERO, |area| area.centre().extend(0.0)),
         };

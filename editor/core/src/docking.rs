@@ -16,8 +16,8 @@ use serde::{Deserialize, Serialize};
 pub use self::dock::{Dock, Route, Site};
 use crate::{
     commands::{Command, Reason, require},
-    dialogs::Dialog,
     kept,
+    modals::Modal,
     tab::Tab,
     workbench::Workbench,
 };
@@ -30,7 +30,8 @@ pub enum Panel {
     Problems,
     Assets,
     History,
-    Table,
+    #[serde(rename = "Table")]
+    ObjectList,
     Statistics,
     Visibility,
     Resources,
@@ -39,7 +40,7 @@ pub enum Panel {
 
 /// Each panel is docked, or in a window of its own, or closed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Layout {
+pub struct PanelLayout {
     pub dock: Dock,
     #[serde(default)]
     pub windows: BTreeMap<Panel, Window>,
@@ -57,8 +58,8 @@ pub struct Window {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Docking {
-    pub current: Layout,
-    pub named: BTreeMap<String, Layout>,
+    pub current: PanelLayout,
+    pub named: BTreeMap<String, PanelLayout>,
     /// The name of the layout that was last saved or taken up.
     pub chosen: String,
     #[serde(skip)]
@@ -97,7 +98,7 @@ impl Panel {
         Self::Problems,
         Self::Assets,
         Self::History,
-        Self::Table,
+        Self::ObjectList,
         Self::Statistics,
         Self::Visibility,
         Self::Resources,
@@ -111,7 +112,7 @@ impl Panel {
             Self::Problems => "Problems",
             Self::Assets => "Assets",
             Self::History => "History",
-            Self::Table => "Table",
+            Self::ObjectList => "Table",
             Self::Statistics => "Statistics",
             Self::Visibility => "Visibility",
             Self::Resources => "Resources",
@@ -122,7 +123,7 @@ impl Panel {
     /// Whether it has anything to do with a document. If not, it keeps its place out of sight.
     pub fn suits(self, bench: &Workbench, tab: &Tab) -> bool {
         match self {
-            Self::Table | Self::Statistics => tab.tooling.workspace == Workspace::Level,
+            Self::ObjectList | Self::Statistics => tab.tooling.workspace == Workspace::Level,
             Self::Visibility => !tab.plan().rooms.is_empty(),
             Self::Resources => tab.library.is_some(),
             Self::BuildLog => !bench.kotor.log.is_empty(),
@@ -131,7 +132,7 @@ impl Panel {
     }
 }
 
-impl Layout {
+impl PanelLayout {
     pub fn shows(&self, panel: Panel) -> bool {
         self.windows.contains_key(&panel)
             || self.dock.groups().iter().any(|&(_, shown)| shown == panel)
@@ -201,7 +202,7 @@ impl Docking {
                 .named
                 .values()
                 .chain([&docking.current])
-                .try_for_each(Layout::check)
+                .try_for_each(PanelLayout::check)
         });
         (
             Self {
@@ -271,7 +272,7 @@ impl Workbench {
                 }
             }
             DockCommand::AskForName => {
-                return self.dialogs.push(Dialog::SaveLayout(chosen.clone()));
+                return self.modals.push(Modal::SaveLayout(chosen.clone()));
             }
             DockCommand::Save(name) => {
                 named.insert(name.clone(), current.clone());
@@ -307,7 +308,7 @@ impl Workbench {
             SideEvent::Moved(place) => kept.place = Some(place),
             SideEvent::Resized(size) => {
                 kept.size =
-                    (size.as_vec2() / self.look.scale).clamp(Vec2::ONE, Vec2::splat(LARGEST_SIZE))
+                    (size.as_vec2() / self.style.scale).clamp(Vec2::ONE, Vec2::splat(LARGEST_SIZE))
             }
         }
         self.docking.due = Some(self.now + SETTLING);

@@ -25,16 +25,16 @@ use crate::{
     assets::Library,
     commands::{Command, registry, scripted::SCRIPTED},
     consent::Consent,
-    dialogs,
     docking::Docking,
     files::{FileCommand, Files, Photographer, Purpose},
     jobs::Jobs,
     kiosk::Kiosk,
+    modals,
     panels::{self, Panels},
     panes::PANE_VIEWS,
     settings::Settings,
     tab::Tab,
-    viewport::Look,
+    viewport::ViewportStyle,
     workbench::{Request, Workbench},
 };
 
@@ -96,10 +96,10 @@ impl Editor {
             config.photographer,
         );
         files.consent = config.consent;
-        let look = Look::new(&config.theme, &config.theme.canvas.colors, 1.0);
+        let style = ViewportStyle::new(&config.theme, &config.theme.canvas.colors, 1.0);
         let mut bench = Workbench::new(
             Ids::seeded(config.seed),
-            look,
+            style,
             Jobs::new(config.wake),
             files,
             Library::new(config.data_folder.as_deref()),
@@ -153,7 +153,7 @@ impl Editor {
     /// Starts playing a script, once the files that are being opened are.
     pub fn play(&mut self, script: &Path) {
         self.bench
-            .run(FileCommand::Chosen(Purpose::Script, script.to_owned()).into());
+            .run(FileCommand::Chosen(Purpose::Macro, script.to_owned()).into());
     }
 
     /// Shows a document in a new, untitled tab.
@@ -188,7 +188,7 @@ impl Editor {
         self.drawn = self.pictures();
         let views = match self.bench.view() {
             Some(_) => scene_views(&self.bench, &self.tree),
-            None => self.panels.thumbnails(&self.tree, &self.bench.look),
+            None => self.panels.thumbnails(&self.tree, &self.bench.style),
         };
         Frame {
             size: self.tree.size(),
@@ -234,18 +234,18 @@ impl Editor {
         for _ in 0..MOST_ROUNDS {
             self.serve_requests();
             self.choose_look();
-            let look = self.bench.look;
+            let style = self.bench.style;
             if let Some(tab) = self.bench.tab_mut() {
                 tab.refresh_outline();
-                tab.refresh_walkmeshes(&look);
+                tab.refresh_walkmeshes(&style);
             }
             let mut commands = Vec::new();
-            let mut open_dialogs = mem::take(&mut self.bench.dialogs);
+            let mut open_dialogs = mem::take(&mut self.bench.modals);
             self.tree.build(self.bench.now, |ui| {
                 panels::window_ui(ui, &self.bench, &mut self.panels, &mut commands);
-                dialogs::dialogs_ui(ui, &self.bench, &mut open_dialogs, &mut commands);
+                modals::modals_ui(ui, &self.bench, &mut open_dialogs, &mut commands);
             });
-            self.bench.dialogs = open_dialogs;
+            self.bench.modals = open_dialogs;
             let is_settled = !self.fit_panes() && commands.is_empty() && !self.tree.wants_build();
             self.obey(commands);
             if is_settled {
@@ -269,7 +269,7 @@ impl Editor {
                 Request::Paste => self.effects.request_paste = true,
                 Request::Menu(key) => self.tree.open_context_menu(key, self.bench.menu_at),
                 Request::FocusViewport
-                    if self.tree.has_dialog() && !self.bench.dialogs.is_empty() => {}
+                    if self.tree.has_dialog() && !self.bench.modals.is_empty() => {}
                 Request::FocusViewport => self
                     .tree
                     .focus_canvas(PANE_VIEWS[self.bench.tab().map_or(0, |tab| tab.panes.active())]),

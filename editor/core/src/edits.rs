@@ -27,7 +27,7 @@ use glam::{Quat, Vec3};
 use maquette_geom::{Bitmap, Boolean, Camera, Path, Ramp};
 use maquette_scene::{
     Address, Document, EditError, Field, FieldType, Gradient, Graph, Linked, NodeId, Outline,
-    Position, Resource, Selection, Substance, Transaction, Value,
+    PhysicsMaterial, Position, Resource, Selection, Transaction, Value,
 };
 
 pub use self::{
@@ -120,7 +120,7 @@ pub enum Edit {
     },
     Detach,
     CentreProp,
-    Substance(Substance),
+    PhysicsMaterial(PhysicsMaterial),
 }
 
 impl Edit {
@@ -142,7 +142,9 @@ impl Edit {
 
     /// Whether it has nothing to do unless something is selected.
     pub fn acts_on_selection(&self) -> bool {
-        use Edit::{Add, AddAnchor, CentreProp, Draw, Import, Paste, Prefab, Reference, Substance};
+        use Edit::{
+            Add, AddAnchor, CentreProp, Draw, Import, Paste, PhysicsMaterial, Prefab, Reference,
+        };
         match self {
             Self::Rooms(edit) => edit.acts_on_selection(),
             Self::Object(edit) => edit.acts_on_selection(),
@@ -160,7 +162,7 @@ impl Edit {
             | Reference(..)
             | AddAnchor(..)
             | CentreProp
-            | Substance(_) => false,
+            | PhysicsMaterial(_) => false,
             _ => true,
         }
     }
@@ -266,7 +268,9 @@ impl Edit {
             Self::Join { anchor, target } => anchors::join(tx, anchor, target).map(keep),
             Self::Detach => anchors::detach(tx, graph, targets).map(keep),
             Self::CentreProp => anchors::centre_prop(tx, graph).map(keep),
-            Self::Substance(substance) => tx.set_substance(*substance).map(keep),
+            Self::PhysicsMaterial(physics_material) => {
+                tx.set_physics_material(*physics_material).map(keep)
+            }
         }
     }
 
@@ -296,7 +300,9 @@ impl Edit {
             Self::Reference(image, ..) => return format!("Add {}", add::file_stem(&image.path)),
             Self::AddAnchor(..) => return "Add an anchor".to_owned(),
             Self::CentreProp => return "Center Prop".to_owned(),
-            Self::Substance(substance) => return format!("Make it {}", substance.id),
+            Self::PhysicsMaterial(physics_material) => {
+                return format!("Make it {}", physics_material.id);
+            }
             Self::Outline { verb, shape, .. } => {
                 return format!("{verb} {}", describe(graph, &shape.clone().into()));
             }

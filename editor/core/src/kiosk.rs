@@ -10,8 +10,8 @@ use maquette_scene::{FileError, is_same_file, sample_name};
 
 use crate::{
     commands::{Command, Reason, require},
-    dialogs::Dialog,
     files::{FileCommand, OUTSIDE_KIOSK, Purpose, Then},
+    modals::Modal,
     workbench::Workbench,
 };
 
@@ -92,9 +92,9 @@ impl Workbench {
         if self.kiosk.is_none() {
             return self.run(command);
         }
-        self.dialogs
-            .retain(|dialog| !matches!(dialog, Dialog::Unlock { .. }));
-        self.dialogs.push(Dialog::Unlock {
+        self.modals
+            .retain(|dialog| !matches!(dialog, Modal::Unlock { .. }));
+        self.modals.push(Modal::Unlock {
             then: command,
             typed: String::new(),
             wrong_tries: 0,
@@ -113,7 +113,7 @@ impl Workbench {
         let folder = kiosk.folder.join(VISITORS);
         self.interrupt();
         self.put_pen_down();
-        self.dialogs.clear();
+        self.modals.clear();
         (self.docking, self.latched) = Default::default();
         let mut taken = Vec::new();
         for id in Vec::from_iter(self.tabs.iter().map(|tab| tab.id)) {

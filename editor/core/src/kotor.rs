@@ -29,11 +29,11 @@ pub use self::{
 };
 use crate::{
     commands::{Command, Reason, require},
-    dialogs::{Dialog, Picker},
     docking::Panel,
     edits::{KotorChange, KotorEdit},
     files::{Purpose, file_name, or_alert},
     formats::{has_extension, open},
+    modals::{Modal, Picker},
     objects::is_a,
     settings::Settings,
     tab::{Tab, TabId},
@@ -179,7 +179,7 @@ impl Tab {
 
     /// The hidden ones too.
     fn path_points(&self) -> impl Iterator<Item = &maquette_scene::Placed> {
-        self.landmarks()
+        self.node_index()
             .marked()
             .map(|slot| &self.graph()[slot])
             .filter(|placed| is_a(&placed.node, PATH_POINT))
@@ -205,7 +205,7 @@ impl Workbench {
                     at: self.landing(None),
                 },
             )?,
-            KotorCommand::Pick(picker) => self.dialogs.push(Dialog::Picker(picker)),
+            KotorCommand::Pick(picker) => self.modals.push(Modal::Picker(picker)),
             KotorCommand::Lend(name) => self.lend(name),
             KotorCommand::Export(name) => {
                 self.kotor.exporting = Some(name);

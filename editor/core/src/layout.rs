@@ -11,7 +11,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::{Affine3A, IVec2, Vec2, Vec3};
 use maquette_puzzle::documents::{level_of, levels};
 use maquette_scene::{
-    Address, Class, Document, Placed, ResourceId, Slot, Terrain, Tiles, Value, Version,
+    Address, Class, Document, Placed, ResourceId, Slot, Tiles, Value, Version, WangSet,
 };
 
 pub use self::{
@@ -27,7 +27,7 @@ const ENTITIES: &str = "Entities";
 
 /// View state: none of it is saved with the document.
 #[derive(Default)]
-pub struct Layout {
+pub struct TileModeState {
     pub tool: LayoutTool,
     pub paint: Paint,
     /// The layer that was chosen last. It may have gone since.
@@ -41,7 +41,7 @@ pub struct Layout {
     /// The selected cells after a move, and the state of the document that it left.
     floating: Option<(Version, Lifted)>,
     pub copied: Option<Copied>,
-    /// What the ghost on the stage shows: this paint, at this place.
+    /// What the ghost on the render scene shows: this paint, at this place.
     ghost: Option<(Paint, Address, IVec2, u64)>,
 }
 
@@ -62,14 +62,14 @@ pub enum Paint {
     #[default]
     Nothing,
     Stamp(Arc<Stamp>),
-    Terrain(TerrainBrush),
+    Wang(WangBrush),
     /// A class, and the fields that differ from its defaults.
     Entity(&'static str, BTreeMap<String, Value>),
 }
 
 /// One colour of one of a tile set's terrains.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TerrainBrush {
+pub struct WangBrush {
     pub set: ResourceId,
     pub terrain: usize,
     pub colour: u8,
@@ -114,8 +114,8 @@ impl LayoutTool {
     }
 }
 
-impl TerrainBrush {
-    pub fn terrain(self, document: &Document) -> Option<&Terrain> {
+impl WangBrush {
+    pub fn terrain(self, document: &Document) -> Option<&WangSet> {
         document
             .tile_set(&Address::root(), self.set)?
             .terrains
@@ -184,7 +184,7 @@ impl Tab {
     pub fn layers(&self, level: Slot) -> Vec<Layer<'_>> {
         let graph = self.graph();
         let slots = self
-            .landmarks()
+            .node_index()
             .layers()
             .filter(|&slot| level == Slot::ROOT || level_of(graph, slot) == level);
         let mut layers = Vec::from_iter(slots.filter_map(|slot| {
@@ -224,7 +224,7 @@ impl Tab {
     pub fn entities(&self, level: Slot) -> Vec<&Placed> {
         let graph = self.graph();
         let slots = self
-            .landmarks()
+            .node_index()
             .entities()
             .filter(|&slot| level == Slot::ROOT || level_of(graph, slot) == level);
         let mut entities = Vec::from_iter(slots.map(|slot| &graph[slot]));

@@ -4,7 +4,7 @@ use maquette_scene::{Feature, Workspace};
 
 use crate::{
     tools::{
-        Attach, BoxSelect, DrawFace, EditMesh, FillFaces, FindPath, LayRooms, Layout, Move,
+        Attach, BoxSelect, DrawFace, EditMesh, FillFaces, FindPath, LayRooms, LayTiles, Move,
         PaintFaces, Pen, PlaceJoints, Posing, Probe, Reshape, Rotate, Ruler, Scale, Select, Tool,
     },
     units::Units,
@@ -350,7 +350,7 @@ impl Tooling {
             Mode::Arrange => self.tool.tool(),
             Mode::Reshape => &Reshape,
             Mode::Attach => &Attach,
-            Mode::Layout => &Layout,
+            Mode::Layout => &LayTiles,
             Mode::Rooms => &LayRooms,
             Mode::Walkmesh if self.tool.drags_objects() || self.tool == ToolKind::BoxSelect => {
                 &EditMesh

@@ -78,7 +78,7 @@ impl Tab {
     pub fn objects(&self, class: &str) -> Vec<Slot> {
         let graph = self.graph();
         let mut found = Vec::from_iter(
-            self.landmarks()
+            self.node_index()
                 .marked()
                 .filter(|&slot| graph[slot].visible && is_a(&graph[slot].node, class)),
         );

@@ -3,7 +3,7 @@
 use maquette_scene::{Address, Graph, Placed, Slot};
 use rustc_hash::FxHashSet;
 
-use crate::landmarks::is_anchor;
+use crate::node_index::is_anchor;
 
 /// View state. Changing it never dirties the document.
 #[derive(Default)]
@@ -152,11 +152,12 @@ impl Outline {
                 })
                 .peekable();
             if self.view == TreeView::Parts {
-                self.rows.extend(graph[slot].form.is_some().then_some(Row {
-                    slot,
-                    depth: 0,
-                    expanded: None,
-                }));
+                self.rows
+                    .extend(graph[slot].drawable.is_some().then_some(Row {
+                        slot,
+                        depth: 0,
+                        expanded: None,
+                    }));
                 pending.extend(children.map(|child| (child, 0)));
                 continue;
             }
@@ -192,7 +193,7 @@ impl Outline {
         };
         let is_listed = |slot: Slot| match self.view {
             TreeView::All => true,
-            TreeView::Parts => graph[slot].form.is_some(),
+            TreeView::Parts => graph[slot].drawable.is_some(),
             TreeView::Joints => {
                 let is_joint = |placed: &Placed| placed.node.joint().is_some();
                 is_joint(&graph[slot])

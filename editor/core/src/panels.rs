@@ -44,7 +44,9 @@ use maquette_draw::SceneView;
 use maquette_ui::{Edge, Pane, Split, Style, Tree, Ui};
 
 pub use self::controls::labelled;
-use crate::{commands::Command, docking::Panel, tab::Tab, viewport::Look, workbench::Workbench};
+use crate::{
+    commands::Command, docking::Panel, tab::Tab, viewport::ViewportStyle, workbench::Workbench,
+};
 
 pub const VIEWPORT_MENU: &str = "viewport";
 pub const MERGE_MENU: &str = "merge";
@@ -57,7 +59,7 @@ pub struct Panels {
     pub dock: dock::DockView,
     assets: assets::AssetView,
     matrix_page: usize,
-    table: table::TableView,
+    table: table::ObjectListView,
     resources: module::ResourceView,
     statistics: statistics::StatisticsView,
     gallery: start::Gallery,
@@ -68,8 +70,8 @@ impl Panels {
         self.gallery.paint(tree);
     }
 
-    pub fn thumbnails(&self, tree: &Tree, look: &Look) -> Vec<SceneView<'_>> {
-        self.gallery.views(tree, look)
+    pub fn thumbnails(&self, tree: &Tree, style: &ViewportStyle) -> Vec<SceneView<'_>> {
+        self.gallery.views(tree, style)
     }
 }
 
@@ -102,7 +104,7 @@ fn panel_ui(
         Panel::Problems => reports::problems_ui(ui, tab, out),
         Panel::Assets => assets::assets_ui(ui, bench, &mut views.assets, out),
         Panel::History => reports::history_ui(ui, tab, out),
-        Panel::Table => table::table_ui(ui, tab, &mut views.table, out),
+        Panel::ObjectList => table::object_list_ui(ui, tab, &mut views.table, out),
         Panel::Statistics => statistics::statistics_ui(ui, tab, &mut views.statistics, out),
         Panel::Visibility => visibility::visibility_ui(ui, bench, tab, &mut views.matrix_page, out),
         Panel::Resources => module::resources_ui(ui, bench, tab, &mut views.resources, out),

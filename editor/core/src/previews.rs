@@ -7,7 +7,7 @@ mod play;
 mod stickman;
 mod walk;
 
-use maquette_draw::Stage;
+use maquette_draw::RenderScene;
 use maquette_scene::Graph;
 
 pub use self::{
@@ -34,11 +34,11 @@ impl Preview {
         }
     }
 
-    pub fn stage(&self) -> &Stage {
+    pub fn render_scene(&self) -> &RenderScene {
         match self {
-            Self::Clip(player) => player.stage(),
-            Self::Play(play) => play.stage(),
-            Self::Walk(walk) => walk.stage(),
+            Self::Clip(player) => player.render_scene(),
+            Self::Play(play) => play.render_scene(),
+            Self::Walk(walk) => walk.render_scene(),
         }
     }
 }

@@ -4,9 +4,9 @@
 //! Nothing stores a join. Two hooks are joined while they coincide and face each other.
 
 mod commands;
+mod contents;
 mod display;
 mod footprint;
-mod furniture;
 mod generate;
 mod kit;
 mod plan;
@@ -20,8 +20,8 @@ use maquette_scene::{Address, Document, Graph, Kind, NodeId, Selection, Slot, Ve
 use self::display::Shown;
 pub use self::{
     commands::RoomCommand,
+    contents::RoomContents,
     footprint::{Footprint, Hook},
-    furniture::Furniture,
     kit::{Kit, Piece},
     plan::{Plan, PlannedRoom},
 };
@@ -99,7 +99,7 @@ impl Survey {
 
 impl Tab {
     pub fn plan(&self) -> &Plan {
-        &self.landmarks().survey.plan
+        &self.node_index().survey.plan
     }
 
     /// The room that a node is, or is in.
@@ -115,7 +115,7 @@ impl Tab {
     /// In Layout mode, a room is copied and deleted with what stands in it.
     pub fn furnished(&self, nodes: &Selection) -> Selection {
         if self.tooling.mode == Mode::Rooms {
-            Furniture::of(self, nodes).with(nodes)
+            RoomContents::of(self, nodes).with(nodes)
         } else {
             nodes.clone()
         }
@@ -134,7 +134,7 @@ impl Tab {
             .and_then(|address| self.document().resolve(address));
         let is_of_tiles = active
             .is_some_and(|node| node.tiles().is_some() || node.piece().is_some())
-            || self.plan().rooms.is_empty() && self.landmarks().layers().next().is_some();
+            || self.plan().rooms.is_empty() && self.node_index().layers().next().is_some();
         if asked == Mode::Layout && self.tooling.workspace == Workspace::Level && !is_of_tiles {
             Mode::Rooms
         } else {

@@ -16,7 +16,7 @@ use ron::value::RawValue;
 
 pub use self::{
     recording::{Recorder, Whereabouts},
-    steps::{Step, Wish},
+    steps::{HostRequest, Step},
     wording::node_paths,
 };
 use crate::{
@@ -27,24 +27,24 @@ use crate::{
 
 /// The steps that are still to be played, with their line numbers.
 #[derive(Clone)]
-pub struct Script {
+pub struct Macro {
     path: PathBuf,
     steps: VecDeque<(usize, Step)>,
 }
 
 #[derive(Default)]
-pub struct Scripts {
+pub struct Macros {
     pub recorder: Option<Recorder>,
     pub replay: Option<Replay>,
     /// The text of the latest recording.
     recorded: Option<String>,
     /// The one that was last recorded or played.
-    latest: Option<Script>,
+    latest: Option<Macro>,
 }
 
 /// A script being played in the window.
 pub struct Replay {
-    pub script: Script,
+    pub script: Macro,
     pub length: usize,
     /// When the next step may be taken.
     pub due: Duration,
@@ -52,13 +52,13 @@ pub struct Replay {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ScriptCommand {
+pub enum MacroCommand {
     ToggleRecording,
     PlayAgain,
     Stop,
 }
 
-impl Script {
+impl Macro {
     /// A script with a mistake anywhere does nothing at all.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         Self::parse(path, &read_text(path)?)
@@ -85,14 +85,14 @@ impl Script {
     }
 }
 
-impl ScriptCommand {
+impl MacroCommand {
     pub fn available(self, bench: &Workbench) -> Result<(), Reason> {
         require(bench.kiosk.is_none(), "A kiosk has no scripts")?;
         match self {
             Self::PlayAgain => {
-                bench.scripts.can_play()?;
+                bench.macros.can_play()?;
                 require(
-                    bench.scripts.latest.is_some(),
+                    bench.macros.latest.is_some(),
                     "No script has been recorded or played",
                 )
             }
@@ -101,7 +101,7 @@ impl ScriptCommand {
     }
 }
 
-impl Scripts {
+impl Macros {
     pub fn can_play(&self) -> Result<(), Reason> {
         require(self.recorder.is_none(), "Stop recording first")?;
         require(self.replay.is_none(), "A script is playing")
@@ -112,34 +112,34 @@ impl Scripts {
     }
 }
 
-impl From<ScriptCommand> for Command {
-    fn from(command: ScriptCommand) -> Self {
-        Self::Script(command)
+impl From<MacroCommand> for Command {
+    fn from(command: MacroCommand) -> Self {
+        Self::Macro(command)
     }
 }
 
 impl Workbench {
-    pub fn run_script_command(&mut self, command: ScriptCommand) {
+    pub fn run_macro_command(&mut self, command: MacroCommand) {
         match command {
-            ScriptCommand::ToggleRecording => {
-                match self.scripts.recorder.take().map(Recorder::finish) {
-                    None => self.scripts.recorder = Some(Recorder::new(self)),
+            MacroCommand::ToggleRecording => {
+                match self.macros.recorder.take().map(Recorder::finish) {
+                    None => self.macros.recorder = Some(Recorder::new(self)),
                     Some(None) => self.toast(Severity::Info, "Nothing was recorded."),
                     Some(Some(text)) => {
-                        self.scripts.latest = Script::parse(Path::new("the recording"), &text).ok();
-                        self.scripts.recorded = Some(text);
+                        self.macros.latest = Macro::parse(Path::new("the recording"), &text).ok();
+                        self.macros.recorded = Some(text);
                         self.browse(Purpose::Recording);
                     }
                 }
             }
-            ScriptCommand::PlayAgain => self
-                .scripts
+            MacroCommand::PlayAgain => self
+                .macros
                 .latest
                 .clone()
                 .into_iter()
                 .for_each(|script| self.play(script)),
-            ScriptCommand::Stop => {
-                self.scripts.replay = None;
+            MacroCommand::Stop => {
+                self.macros.replay = None;
                 self.interrupt();
             }
         }
@@ -150,7 +150,7 @@ impl Workbench {
         self.jobs
             .read(format!("Reading {name}"), self.now, move |_| {
                 or_alert(
-                    Script::read(&path),
+                    Macro::read(&path),
                     format!("Cannot read {name}"),
                     Self::play,
                 )
@@ -159,7 +159,7 @@ impl Workbench {
 
     pub fn save_recording(&mut self, path: PathBuf) {
         let (text, name) = (
-            self.scripts.recorded.clone().unwrap_or_default(),
+            self.macros.recorded.clone().unwrap_or_default(),
             file_name(&path),
         );
         self.jobs
@@ -172,9 +172,9 @@ impl Workbench {
             });
     }
 
-    fn play(&mut self, script: Script) {
-        self.scripts.latest = Some(script.clone());
-        self.scripts.replay = Some(Replay {
+    fn play(&mut self, script: Macro) {
+        self.macros.latest = Some(script.clone());
+        self.macros.replay = Some(Replay {
             length: script.steps_left(),
             script,
             due: self.now,

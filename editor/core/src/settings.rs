@@ -57,7 +57,7 @@ pub struct Settings {
     pub(crate) file: Option<PathBuf>,
     /// A theme and a density that stand in for these, until the user chooses others.
     #[serde(skip)]
-    pub passing_look: Option<(String, bool)>,
+    pub temporary_appearance: Option<(String, bool)>,
     /// Why the file could not be used, to be said once the editor is up.
     #[serde(skip)]
     pub notice: Option<String>,
@@ -82,7 +82,7 @@ impl Default for Settings {
             keys: BTreeMap::new(),
             introduced: BTreeSet::new(),
             file: None,
-            passing_look: None,
+            temporary_appearance: None,
             notice: None,
         }
     }
@@ -114,7 +114,7 @@ impl Settings {
 
     /// The name of the theme in use, and whether it is for touch.
     pub(crate) fn look(&self) -> (String, bool) {
-        self.passing_look
+        self.temporary_appearance
             .clone()
             .unwrap_or((self.theme.clone(), self.touch))
     }
@@ -210,7 +210,7 @@ pub fn load_theme(name: &str, density: Density) -> Result<(Theme, Vec<String>), 
 impl Workbench {
     pub fn change_settings(&mut self, mut settings: Settings) {
         if (&settings.theme, settings.touch) != (&self.settings.theme, self.settings.touch) {
-            settings.passing_look = None;
+            settings.temporary_appearance = None;
             self.requests.push(Request::Restyle);
         }
         if settings.scale != self.settings.scale {

@@ -10,7 +10,7 @@ use std::{
 };
 
 use glam::Vec3;
-use maquette_draw::{Item, Stage};
+use maquette_draw::{Item, RenderScene};
 use maquette_geom::{Camera, Knot};
 use maquette_kotor::Library;
 use maquette_nav::Level;
@@ -19,22 +19,22 @@ use maquette_scene::{
 };
 
 use crate::{
-    census::Census,
     checks::{Problem, Problems},
     files::Stamp,
-    landmarks::Landmarks,
-    layout::Layout,
+    layout::TileModeState,
     modes::{Mode, Tooling},
+    node_index::NodeIndex,
     outline::Outline,
     panes::Panes,
     points::Points,
     previews::{Preview, Verdict},
     properties::Common,
-    rooms::{Furniture, Rooms},
-    scenery::{Scenery, is_dark},
-    subject::Subject,
+    rooms::{RoomContents, Rooms},
+    scene_stats::SceneStats,
+    scene_sync::{SceneSync, is_dark},
+    transform_target::TransformTarget,
     units::Units,
-    walkmesh::Meshing,
+    walkmesh::WalkmeshModeState,
 };
 
 const MOST_REVEALED: usize = 100;
@@ -67,9 +67,9 @@ pub struct Tab {
     /// While there is one, the viewport shows it instead of the document.
     pub preview: Option<Preview>,
     pub last_verdict: Option<Verdict>,
-    pub layout: Layout,
+    pub layout: TileModeState,
     pub rooms: Rooms,
-    pub meshing: Meshing,
+    pub walkmesh_mode: WalkmeshModeState,
     /// Where the game's files are found, if the document has anything of KotOR's.
     pub library: Option<Library>,
     /// The module that it was last built as.
@@ -79,12 +79,12 @@ pub struct Tab {
     last_nudge: Option<Version>,
     selection: Selection,
     graph: Graph,
-    scenery: Scenery,
-    landmarks: Landmarks,
+    scene_sync: SceneSync,
+    node_index: NodeIndex,
     problems: Problems,
-    subject: OnceCell<Option<Subject>>,
+    transform_target: OnceCell<Option<TransformTarget>>,
     common: OnceCell<Common>,
-    census: OnceCell<Census>,
+    scene_stats: OnceCell<SceneStats>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,7 +104,7 @@ struct OpenStep {
     title: String,
     selected_before: Selection,
     /// Of the rooms that the step may move, as they were when it opened.
-    furniture: Furniture,
+    contents: RoomContents,
 }
 
 impl Tab {
@@ -128,8 +128,8 @@ impl Tab {
             last_nudge: None,
             selection: Selection::default(),
             graph,
-            scenery: Scenery::default(),
-            landmarks: Landmarks::default(),
+            scene_sync: SceneSync::default(),
+            node_index: NodeIndex::default(),
             points: Points::new(),
             faces: BTreeSet::new(),
             draft: Vec::new(),
@@ -138,15 +138,15 @@ impl Tab {
             clip_name: String::new(),
             preview: None,
             last_verdict: None,
-            layout: Layout::default(),
+            layout: TileModeState::default(),
             rooms: Rooms::default(),
-            meshing: Meshing::default(),
+            walkmesh_mode: WalkmeshModeState::default(),
             library: None,
             built_as: None,
             problems: Problems::default(),
-            subject: OnceCell::new(),
+            transform_target: OnceCell::new(),
             common: OnceCell::new(),
-            census: OnceCell::new(),
+            scene_stats: OnceCell::new(),
         };
         tab.show_as(workspace);
         tab.tooling.light_canvas = is_dark(&tab.graph);
@@ -174,14 +174,14 @@ impl Tab {
     }
 
     /// What the viewport shows.
-    pub fn stage(&self) -> &Stage {
+    pub fn render_scene(&self) -> &RenderScene {
         self.preview
             .as_ref()
-            .map_or(&self.scenery.stage, Preview::stage)
+            .map_or(&self.scene_sync.render_scene, Preview::render_scene)
     }
 
-    pub fn landmarks(&self) -> &Landmarks {
-        &self.landmarks
+    pub fn node_index(&self) -> &NodeIndex {
+        &self.node_index
     }
 
     pub fn problems(&self) -> &Problems {
@@ -202,11 +202,11 @@ impl Tab {
     }
 
     /// The part of the selection that can be moved.
-    pub fn subject(&self) -> Option<&Subject> {
-        self.subject
+    pub fn transform_target(&self) -> Option<&TransformTarget> {
+        self.transform_target
             .get_or_init(|| match self.tooling.mode {
-                Mode::Walkmesh => self.element_subject(),
-                _ => Subject::of(&self.graph, &self.selection),
+                Mode::Walkmesh => self.element_target(),
+                _ => TransformTarget::of(&self.graph, &self.selection),
             })
             .as_ref()
     }
@@ -217,9 +217,9 @@ impl Tab {
             .get_or_init(|| Common::of(&self.graph, &self.selection))
     }
 
-    pub fn census(&self) -> &Census {
-        self.census
-            .get_or_init(|| Census::of(self.document(), &self.graph, self.plan()))
+    pub fn scene_stats(&self) -> &SceneStats {
+        self.scene_stats
+            .get_or_init(|| SceneStats::of(self.document(), &self.graph, self.plan()))
     }
 
     pub fn units(&self) -> Units {
@@ -250,7 +250,7 @@ impl Tab {
             self.points.clear();
             self.faces.clear();
             self.light_selected_room();
-            self.meshing.deselect();
+            self.walkmesh_mode.deselect();
             if let Some(layer) = self.selection.active().filter(|active| {
                 self.history
                     .document()
@@ -270,9 +270,9 @@ impl Tab {
     }
 
     pub fn select_elements(&mut self, elements: maquette_nav::Selection) {
-        self.meshing.elements = Arc::new(elements);
+        self.walkmesh_mode.elements = Arc::new(elements);
         self.last_nudge = None;
-        self.subject.take();
+        self.transform_target.take();
     }
 
     /// Opens the name of the node picked last for typing, in the hierarchy.
@@ -288,20 +288,20 @@ impl Tab {
     }
 
     pub fn show_ghost(&mut self, items: Vec<Item>) {
-        self.scenery.show_ghost(items);
+        self.scene_sync.show_ghost(items);
     }
 
-    pub fn show_charts(&mut self, slot: Slot, items: Vec<Item>) {
-        self.scenery.show_charts(slot, items);
+    pub fn show_edit_mesh(&mut self, slot: Slot, items: Vec<Item>) {
+        self.scene_sync.show_edit_mesh(slot, items);
     }
 
-    pub fn is_charted(&self, slot: Slot) -> bool {
-        self.scenery.is_charted(slot)
+    pub fn has_edit_mesh(&self, slot: Slot) -> bool {
+        self.scene_sync.has_edit_mesh(slot)
     }
 
     /// Takes some nodes out of the picture, in place of the last such, until they next change.
     pub fn leave_undrawn(&mut self, slots: Vec<Slot>) {
-        self.scenery.leave_undrawn(&self.graph, slots);
+        self.scene_sync.leave_undrawn(&self.graph, slots);
     }
 
     /// Hides some types of node.
@@ -313,7 +313,7 @@ impl Tab {
 
     /// Takes in what a worker has found wrong with the document as it now is.
     pub fn take_review(&mut self, found: Vec<Problem>, ground: Level) {
-        self.meshing
+        self.walkmesh_mode
             .take_ground(self.graph.revision(), Arc::new(ground));
         self.problems.reviewed = found;
     }
@@ -355,7 +355,7 @@ impl Tab {
         (self.stamp, self.notes, self.library) = (fresh.stamp, fresh.notes, fresh.library);
         self.points.clear();
         self.faces.clear();
-        self.meshing.deselect();
+        self.walkmesh_mode.deselect();
         self.sync();
         self.check_again();
     }
@@ -387,7 +387,7 @@ impl Tab {
         self.stop_preview();
         let touched = self.graph.update(self.history.document(), &changes);
         if self.open_step.is_none() {
-            self.census.take();
+            self.scene_stats.take();
         }
         self.follow(&touched);
         let exists = |address: &&_| self.graph.find(address).is_some();
@@ -399,14 +399,14 @@ impl Tab {
     }
 
     fn follow(&mut self, touched: &[Slot]) {
-        self.scenery.follow(&self.graph, touched);
-        self.landmarks
+        self.scene_sync.follow(&self.graph, touched);
+        self.node_index
             .update(self.history.document(), &self.graph, touched);
         self.problems.update(
             self.history.document(),
             self.origin.path(),
             &self.graph,
-            &self.landmarks,
+            &self.node_index,
             touched,
         );
     }
@@ -417,12 +417,12 @@ impl Tab {
             .selection
             .active()
             .and_then(|active| self.room_of(active));
-        self.scenery
+        self.scene_sync
             .take_atmosphere_from(&self.graph, room.and_then(|id| self.graph.find(&id.into())));
     }
 
     fn forget_summaries(&mut self) {
-        self.subject.take();
+        self.transform_target.take();
         self.common.take();
     }
 }

@@ -8,9 +8,9 @@ use maquette_geom::{
     Alpha, Bitmap, Camera, Color, Ink, Pattern, Rect, Sprites, Tessellation, Texture, TriMesh,
     Viewpoint,
 };
-use maquette_scene::{Document, Form, Graph, Slot};
+use maquette_scene::{Document, Drawable, Graph, Slot};
 
-use crate::{landmarks::is_drawn, scenery::is_dark, tab::home_camera};
+use crate::{node_index::is_drawn, scene_sync::is_dark, tab::home_camera};
 
 /// Samples to a pixel, each way.
 const FINENESS: u32 = 2;
@@ -40,7 +40,7 @@ pub fn thumbnail(document: &Document, size: UVec2) -> Bitmap {
         Color::TRANSPARENT
     };
     picture(
-        drawn.flat_map(|(_, placed)| placed.forms()).collect(),
+        drawn.flat_map(|(_, placed)| placed.drawables()).collect(),
         camera,
         background,
         size,
@@ -70,7 +70,12 @@ pub fn shrunk(bitmap: &Bitmap, side: u32) -> Bitmap {
     .shrunk(size)
 }
 
-pub fn picture(mut forms: Vec<&Form>, camera: Camera, background: Color, size: UVec2) -> Bitmap {
+pub fn picture(
+    mut drawables: Vec<&Drawable>,
+    camera: Camera,
+    background: Color,
+    size: UVec2,
+) -> Bitmap {
     let samples = size * FINENESS;
     let viewpoint = Viewpoint::new(camera, Rect::new(Vec2::ZERO, samples.as_vec2()));
     let count = samples.element_product() as usize;
@@ -81,35 +86,37 @@ pub fn picture(mut forms: Vec<&Form>, camera: Camera, background: Color, size: U
         depths: vec![0.0; count],
     };
 
-    let height = |form: &Form| {
-        if let Form::Sprites {
+    let height = |drawable: &Drawable| {
+        if let Drawable::Sprites {
             world_from_local, ..
-        } = form
+        } = drawable
         {
             world_from_local.translation.z
         } else {
             0.0
         }
     };
-    forms.sort_by(|a, b| height(a).total_cmp(&height(b)));
-    forms.sort_by_key(|form| !matches!(form, Form::Mesh { color, .. } if color.is_opaque()));
-    for form in forms {
-        match form {
-            Form::Mesh {
+    drawables.sort_by(|a, b| height(a).total_cmp(&height(b)));
+    drawables.sort_by_key(
+        |drawable| !matches!(drawable, Drawable::Mesh { color, .. } if color.is_opaque()),
+    );
+    for drawable in drawables {
+        match drawable {
+            Drawable::Mesh {
                 mesh,
                 world_from_local,
                 color,
                 texture,
             } => canvas.mesh(mesh, *world_from_local, *color, texture.as_ref(), &camera),
-            Form::Sprites {
-                mosaic,
+            Drawable::Sprites {
+                tile_sprites,
                 world_from_local,
                 color,
-            } => mosaic
+            } => tile_sprites
                 .batches()
                 .for_each(|batch| canvas.sprites(batch, *world_from_local, *color)),
-            Form::Figure {
-                figure,
+            Drawable::Path {
+                geometry,
                 world_from_local,
                 fill,
                 pattern,
@@ -118,13 +125,13 @@ pub fn picture(mut forms: Vec<&Form>, camera: Camera, background: Color, size: U
             } => {
                 let tolerance = viewpoint.pixel_size(world_from_local.translation.into()) * 0.5;
                 canvas.flat(
-                    &figure.tessellate_fill(tolerance),
+                    &geometry.tessellate_fill(tolerance),
                     *world_from_local,
                     *fill,
                     pattern.as_deref(),
                 );
                 canvas.flat(
-                    &figure.tessellate_stroke(tolerance),
+                    &geometry.tessellate_stroke(tolerance),
                     *world_from_local,
                     *stroke,
                     None,

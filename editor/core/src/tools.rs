@@ -30,8 +30,8 @@ use maquette_ui::{Cursor, Key, Modifiers};
 
 pub use self::{
     attach::Attach,
-    handle::{Grip, Handle},
-    layout::Layout,
+    handle::{Handle, HandleId},
+    layout::LayTiles,
     marquee::BoxSelect,
     pen::Pen,
     posing::{PlaceJoints, Posing},
@@ -60,7 +60,7 @@ pub trait Tool {
         &self,
         _view: &View,
         _press: &Press,
-        _grip: Grip,
+        _grip: HandleId,
         _out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         None
@@ -83,7 +83,7 @@ pub trait Tool {
     }
 
     /// What a right click selects before its menu opens. `None` leaves it to select an object.
-    fn aim_menu(&self, _view: &View, _at: Vec2, _grip: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _view: &View, _at: Vec2, _grip: Option<HandleId>) -> Option<Vec<Command>> {
         None
     }
 
@@ -138,7 +138,7 @@ pub struct Press {
     pub at: Vec2,
     pub modifiers: Modifiers,
     pub is_double: bool,
-    pub grip: Option<Grip>,
+    pub handle_id: Option<HandleId>,
     /// What a click here could select, from front to back.
     pub under: Vec<Address>,
     /// Where the first of those was met.

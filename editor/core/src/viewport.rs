@@ -21,7 +21,7 @@ use self::navigation::Navigation;
 pub use self::{
     navigation::zoom_factor,
     painter::{Label, Painter},
-    view::{Look, View},
+    view::{View, ViewportStyle},
 };
 use crate::{
     commands::{Command, Select, ViewCommand},
@@ -165,7 +165,7 @@ impl Viewport {
             }
             Interaction::Dragging(..) => None,
             _ if axis_widget::contains(view, self.pointer?) => Some(Cursor::Hand),
-            _ => Handle::under(&view.handles(), view.look, self.pointer?)
+            _ => Handle::under(&view.handles(), view.style, self.pointer?)
                 .map(|handle| handle.cursor)
                 .or(view.tool().cursor(view)),
         }
@@ -183,9 +183,9 @@ impl Viewport {
         } else {
             Vec::new()
         };
-        let grip = pointer
-            .and_then(|at| Handle::under(&handles, view.look, at))
-            .map(|handle| handle.grip);
+        let handle_id = pointer
+            .and_then(|at| Handle::under(&handles, view.style, at))
+            .map(|handle| handle.id);
 
         overlay::origin(view, painter);
         if view.tab.walk().is_none() {
@@ -193,14 +193,14 @@ impl Viewport {
         }
         view.tool().paint(
             view,
-            pointer.filter(|&at| grip.is_none() && !axis_widget::contains(view, at)),
+            pointer.filter(|&at| handle_id.is_none() && !axis_widget::contains(view, at)),
             painter,
         );
         wires::paint(view, painter);
         paint_links(view, painter);
         handles
             .iter()
-            .for_each(|handle| handle.paint(view.look, Some(handle.grip) == grip, painter));
+            .for_each(|handle| handle.paint(view.style, Some(handle.id) == handle_id, painter));
         if let Some((gesture, input)) = drag
             && let Some(total) = gesture.paint(view, input, painter)
         {
@@ -237,7 +237,7 @@ impl Viewport {
         let mut zoom =
             |factor| out.push(ViewCommand::Camera(navigation::zoomed(view, at, factor)).into());
         match *event {
-            Event::Scrolled(scroll) => zoom(zoom_factor(view.look, scroll)),
+            Event::Scrolled(scroll) => zoom(zoom_factor(view.style, scroll)),
             Event::Pinched(factor) => zoom(factor),
             Event::Panned(_) | Event::Twisted(_) | Event::Swept(_) => out.extend(
                 navigation::by_fingers(view, at, event)
@@ -247,7 +247,7 @@ impl Viewport {
                 if let Some(navigation) = Navigation::begin(view, now, button, self.modifiers, at) {
                     return Interaction::Navigating(navigation);
                 }
-                let grip = view.grip_at(at);
+                let handle_id = view.grip_at(at);
                 let is_double = self
                     .last_click_near(view, at)
                     .is_some_and(|then| now.saturating_sub(then) <= DOUBLE_CLICK);
@@ -256,7 +256,7 @@ impl Viewport {
                     at,
                     modifiers: self.modifiers,
                     is_double,
-                    grip,
+                    handle_id,
                     under,
                     surface,
                 });
@@ -277,7 +277,7 @@ impl Viewport {
     ) -> Interaction {
         let starts_drag = match event {
             Event::ButtonReleased(Button::Left) => {
-                let is_on_nothing = press.under.is_empty() && press.grip.is_none();
+                let is_on_nothing = press.under.is_empty() && press.handle_id.is_none();
                 let selects = || match press.is_double
                     && is_on_nothing
                     && view.tab.panes.arrangement != Arrangement::One
@@ -290,17 +290,16 @@ impl Viewport {
                 return Interaction::Idle;
             }
             // Typing a value while holding a handle needs no movement first.
-            Event::KeyPressed { .. } => press.grip.is_some() || !press.under.is_empty(),
-            _ => pointer.distance(press.at) > view.look.px(DRAG_THRESHOLD),
+            Event::KeyPressed { .. } => press.handle_id.is_some() || !press.under.is_empty(),
+            _ => pointer.distance(press.at) > view.style.px(DRAG_THRESHOLD),
         };
         if !starts_drag {
             return Interaction::Pressed(press);
         }
         self.last_click = None;
-        let gesture = match press.grip {
-            Some(grip) => {
-                wires::grab(view, grip).or_else(|| view.tool().grab(view, &press, grip, out))
-            }
+        let gesture = match press.handle_id {
+            Some(handle_id) => wires::grab(view, handle_id)
+                .or_else(|| view.tool().grab(view, &press, handle_id, out)),
             None => view.tool().begin(view, &press, out),
         };
         let input = DragInput {
@@ -317,7 +316,7 @@ impl Viewport {
     /// When the last click was, if it was in this place.
     fn last_click_near(&self, view: &View, at: Vec2) -> Option<Duration> {
         self.last_click
-            .filter(|(last, _)| last.distance(at) <= view.look.px(DRAG_THRESHOLD))
+            .filter(|(last, _)| last.distance(at) <= view.style.px(DRAG_THRESHOLD))
             .map(|(_, then)| then)
     }
 
@@ -330,7 +329,7 @@ impl Viewport {
         if press.modifiers.shift || press.modifiers.ctrl {
             return Select::Toggle(one(press.under.first()));
         }
-        if press.grip.is_some() && !is_repeat {
+        if press.handle_id.is_some() && !is_repeat {
             return Select::Only(selection.clone());
         }
         let current = press

@@ -2,10 +2,10 @@
 //!
 //! One mesh is edited at a time. It is the selected node, and a click on another selects that.
 
+mod cache;
 mod commands;
 mod operations;
 mod picking;
-mod sheets;
 
 use std::sync::Arc;
 
@@ -14,12 +14,12 @@ use maquette_geom::Aabb;
 use maquette_nav::{self as nav, Element, Level, MeshIndex, Path, Place, edit::Corner};
 use maquette_scene::{Kind, Placed, Version, Walkmesh};
 
-use self::sheets::Sheets;
+use self::cache::WalkmeshCache;
 pub use self::{commands::WalkmeshCommand, operations::Operation, picking::Spot};
 use crate::{
     modes::{Mode, ToolKind},
-    subject::{Subject, rigid_frame},
     tab::Tab,
+    transform_target::{TransformTarget, rigid_frame},
 };
 
 /// Up to this many faces, the ground is worked out again at every change. Beyond it, that is left
@@ -28,7 +28,7 @@ const MOST_FACES_LIVE: u32 = 5_000;
 const MOST_REMEMBERED: usize = 128;
 
 /// One tab's view state.
-pub struct Meshing {
+pub struct WalkmeshModeState {
     /// Of the selected mesh. Its kind of element is the one that clicks select.
     pub elements: Arc<nav::Selection>,
     pub settings: Settings,
@@ -40,7 +40,7 @@ pub struct Meshing {
     pub ends: Vec<Vec3>,
     /// Where the test sphere was dropped from.
     pub probe: Option<Vec3>,
-    pub sheets: Sheets,
+    pub cache: WalkmeshCache,
     /// With the revision of the graph that it is of.
     ground: Option<(u64, Arc<Level>)>,
     path: Option<(Query, Option<Path>)>,
@@ -64,7 +64,7 @@ pub struct Settings {
     pub agent: nav::Settings,
 }
 
-impl Default for Meshing {
+impl Default for WalkmeshModeState {
     fn default() -> Self {
         let agent = nav::Settings::default();
         Self {
@@ -81,7 +81,7 @@ impl Default for Meshing {
             draft: Vec::new(),
             ends: Vec::new(),
             probe: None,
-            sheets: Sheets::default(),
+            cache: WalkmeshCache::default(),
             ground: None,
             path: None,
             remembered: Vec::new(),
@@ -89,7 +89,7 @@ impl Default for Meshing {
     }
 }
 
-impl Meshing {
+impl WalkmeshModeState {
     /// It may be a moment behind the document.
     pub fn ground(&self) -> Option<&Level> {
         self.ground.as_ref().map(|(_, level)| &**level)
@@ -159,7 +159,7 @@ impl Tab {
 
     pub fn edited_index(&self) -> Option<&MeshIndex> {
         self.edited_mesh()
-            .and(self.meshing.sheets.index(self.only_selected()?))
+            .and(self.walkmesh_mode.cache.index(self.only_selected()?))
     }
 
     /// In the world.
@@ -167,20 +167,20 @@ impl Tab {
         let Some((placed, mesh)) = self.edited_mesh() else {
             return Vec::new();
         };
-        let vertices = self.meshing.elements.vertices(mesh).into_iter();
+        let vertices = self.walkmesh_mode.elements.vertices(mesh).into_iter();
         vertices
             .map(|vertex| placed.world_from_node.transform_point3(mesh.vertex(vertex)))
             .collect()
     }
 
     /// The selected elements, as the gizmos see them.
-    pub fn element_subject(&self) -> Option<Subject> {
+    pub fn element_target(&self) -> Option<TransformTarget> {
         let (placed, mesh) = self.edited_mesh()?;
         let vertices = self.selected_vertices();
-        Some(Subject {
+        Some(TransformTarget {
             pivot: placed
                 .world_from_node
-                .transform_point3(self.meshing.elements.centre(mesh)?),
+                .transform_point3(self.walkmesh_mode.elements.centre(mesh)?),
             anchor: *vertices.first()?,
             local_axes: Quat::from_mat3a(&rigid_frame(self.graph(), self.only_selected()?).matrix3),
             world_from_box: Affine3A::IDENTITY,
@@ -189,7 +189,7 @@ impl Tab {
     }
 
     pub fn walkmeshes(&self) -> impl Iterator<Item = (&Placed, &Walkmesh)> {
-        self.landmarks()
+        self.node_index()
             .walkmeshes()
             .filter_map(|slot| match &self.graph()[slot].node.kind {
                 Kind::Walkmesh(mesh) => Some((&self.graph()[slot], mesh)),
@@ -201,7 +201,7 @@ impl Tab {
     pub fn ground_now(&mut self) -> Arc<Level> {
         let revision = self.graph().revision();
         let known = self
-            .meshing
+            .walkmesh_mode
             .ground
             .take()
             .filter(|(known, _)| *known == revision);
@@ -209,7 +209,7 @@ impl Tab {
             || Arc::new(Level::new(self.graph(), self.document().surfaces())),
             |(_, level)| level,
         );
-        self.meshing.ground = Some((revision, level.clone()));
+        self.walkmesh_mode.ground = Some((revision, level.clone()));
         level
     }
 
@@ -221,21 +221,21 @@ impl Tab {
             .sum::<u32>()
             <= MOST_FACES_LIVE;
         let is_due = match self.is_revising() {
-            true => is_small && self.meshing.ends.len() == 2,
+            true => is_small && self.walkmesh_mode.ends.len() == 2,
             false => is_small || matches!(self.tooling.tool, ToolKind::Path | ToolKind::Probe),
         };
         if is_due {
             self.ground_now();
         }
-        let meshing = &mut self.meshing;
-        let question = meshing
+        let walkmesh_mode = &mut self.walkmesh_mode;
+        let question = walkmesh_mode
             .ground
             .as_ref()
             .map(|(revision, _)| *revision)
-            .zip(<[Vec3; 2]>::try_from(&*meshing.ends).ok());
-        if question != meshing.path.as_ref().map(|(asked, _)| *asked) {
-            meshing.path = question
-                .map(|question @ (_, [from, to])| (question, meshing.path_between(from, to)));
+            .zip(<[Vec3; 2]>::try_from(&*walkmesh_mode.ends).ok());
+        if question != walkmesh_mode.path.as_ref().map(|(asked, _)| *asked) {
+            walkmesh_mode.path = question
+                .map(|question @ (_, [from, to])| (question, walkmesh_mode.path_between(from, to)));
         }
     }
 }

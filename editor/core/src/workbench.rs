@@ -12,22 +12,22 @@ use crate::{
     assets::Library,
     checks::Review,
     commands::Repeating,
-    dialogs::Dialog,
     docking::Docking,
     files::Files,
+    inspector_thumbnail::InspectorThumbnail,
     jobs::Jobs,
     kiosk::Kiosk,
     kotor::Kotor,
     layout::Palette,
+    modals::Modal,
     modes::Mode,
     panes::MOST_PANES,
-    portrait::Portrait,
     previews::{Holding, WalkOptions},
     rooms::Kit,
-    script::Scripts,
+    script::Macros,
     settings::Settings,
     tab::{Origin, Tab, TabId},
-    viewport::{Look, View, Viewport},
+    viewport::{View, Viewport, ViewportStyle},
 };
 
 /// How long after its last change a picture counts as still.
@@ -49,25 +49,25 @@ pub struct Workbench {
     pub viewport: Viewport,
     /// Where each pane was last shown.
     pub pane_rects: [Rect; MOST_PANES],
-    pub look: Look,
+    pub style: ViewportStyle,
     pub holding: Holding,
     pub walk: WalkOptions,
     pub palette: Palette,
     pub kit: Kit,
     pub kotor: Kotor,
-    pub portrait: Portrait,
+    pub inspector_thumbnail: InspectorThumbnail,
     pub review: Review,
     /// Whether the origin and the anchors that are not selected are shown.
     pub shows_other_markers: bool,
     /// Until when the picture counts as moving, so that it may be drawn roughly.
     pub moving_until: Duration,
     /// From back to front.
-    pub dialogs: Vec<Dialog>,
+    pub modals: Vec<Modal>,
     pub jobs: Jobs,
     pub files: Files,
     pub library: Library,
     pub docking: Docking,
-    pub scripts: Scripts,
+    pub macros: Macros,
     pub requests: Vec<Request>,
     /// Where the viewport's context menu was opened.
     pub menu_at: Vec2,
@@ -94,7 +94,7 @@ pub enum Request {
 }
 
 impl Workbench {
-    pub fn new(ids: Ids, look: Look, jobs: Jobs, files: Files, library: Library) -> Self {
+    pub fn new(ids: Ids, style: ViewportStyle, jobs: Jobs, files: Files, library: Library) -> Self {
         Self {
             now: Duration::ZERO,
             ids,
@@ -107,22 +107,22 @@ impl Workbench {
             active: None,
             viewport: Viewport::default(),
             pane_rects: Default::default(),
-            look,
+            style,
             holding: Holding::default(),
             walk: WalkOptions::default(),
             palette: Palette::default(),
             kit: Kit::default(),
             kotor: Kotor::default(),
-            portrait: Portrait::default(),
+            inspector_thumbnail: InspectorThumbnail::default(),
             review: Review::default(),
             shows_other_markers: true,
             moving_until: Duration::ZERO,
-            dialogs: Vec::new(),
+            modals: Vec::new(),
             jobs,
             files,
             library,
             docking: Docking::default(),
-            scripts: Scripts::default(),
+            macros: Macros::default(),
             requests: Vec::new(),
             menu_at: Vec2::ZERO,
             tabs_opened: 0,
@@ -159,7 +159,7 @@ impl Workbench {
         Some(View {
             tab,
             viewpoint: Viewpoint::new(tab.panes.get(pane).camera, self.pane_rects[pane]),
-            look: &self.look,
+            style: &self.style,
             shows_other_markers: self.shows_other_markers,
         })
     }
@@ -170,9 +170,9 @@ impl Workbench {
     }
 
     /// The preview, beside what it needs to read while it changes.
-    pub fn holding_mut(&mut self) -> Option<(&mut Holding, &Tab, &Look)> {
+    pub fn holding_mut(&mut self) -> Option<(&mut Holding, &Tab, &ViewportStyle)> {
         let tab = self.tabs.iter().find(|tab| Some(tab.id) == self.active)?;
-        Some((&mut self.holding, tab, &self.look))
+        Some((&mut self.holding, tab, &self.style))
     }
 
     /// The active tab, if it is showing the tile palette.
@@ -202,10 +202,10 @@ impl Workbench {
         self.interrupt();
         if std::mem::replace(&mut self.active, id) != id {
             // What it was choosing a file for is no longer what is on screen.
-            self.dialogs.retain(|dialog| {
+            self.modals.retain(|dialog| {
                 !matches!(
                     dialog,
-                    Dialog::Browser(_) | Dialog::Textures(_) | Dialog::Picker(_)
+                    Modal::Browser(_) | Modal::Textures(_) | Modal::Picker(_)
                 )
             });
             self.tab_mut().into_iter().for_each(Tab::check_again);
@@ -236,7 +236,7 @@ impl Workbench {
 
     /// Shows a failure that must not be missed.
     pub fn alert(&mut self, title: &str, message: impl ToString) {
-        self.dialogs.push(Dialog::Message {
+        self.modals.push(Modal::Message {
             title: title.to_owned(),
             is_error: true,
             lines: vec![message.to_string()],

@@ -13,7 +13,7 @@ use crate::{
     Library,
     fields::{AREA, BLUEPRINT, Fields, text},
     formats::{Datum, Gff, ResName, ResType, is_storable},
-    library::Shelf,
+    library::ResourceOrigin,
     look::reload_models,
     module::{
         ifo_name,
@@ -214,7 +214,7 @@ fn store(
     name: &ResName,
     bytes: Arc<[u8]>,
 ) -> Result<(), EditError> {
-    Shelf::Edited.put(tx, name, bytes);
+    ResourceOrigin::Edited.put(tx, name, bytes);
     let library = library.refreshed(tx);
     let entities = if name.kind().is_gff() {
         instances_of(tx, name)

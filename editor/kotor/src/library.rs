@@ -43,7 +43,7 @@ type Cache<T> = Arc<Mutex<BTreeMap<String, Option<Arc<T>>>>>;
 
 /// How a document came by some bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shelf {
+pub(crate) enum ResourceOrigin {
     Archive,
     /// Players do not have it, unless it is packed for them.
     File,
@@ -58,12 +58,12 @@ pub(crate) enum Shelf {
 pub(crate) struct Found {
     pub name: ResName,
     pub bytes: Blob,
-    pub shelf: Shelf,
+    pub origin: ResourceOrigin,
     /// The loose file that it was read from, if it was.
     pub file: Option<PathBuf>,
 }
 
-impl Shelf {
+impl ResourceOrigin {
     fn prefix(self) -> &'static str {
         ["archive/", "file/", "game/", "edited/", "override/"][self as usize]
     }
@@ -102,7 +102,7 @@ impl Library {
     pub fn new(document: &Document, installation: Option<Arc<Installation>>) -> Self {
         let container = PathBuf::from(document.root().text(FILE).unwrap_or_default());
         let is_loose = ResType::of_path(&container).is_some()
-            && Shelf::Archive.contents(document).next().is_none();
+            && ResourceOrigin::Archive.contents(document).next().is_none();
         let nearby = if is_loose {
             beside(&folder::around(&container))
         } else {
@@ -121,14 +121,14 @@ impl Library {
     pub fn refreshed(&self, document: &Document) -> Self {
         let mut library = Self {
             container: self.container.clone(),
-            own: Shelf::File.resources(document).collect(),
-            borrowed: Shelf::Game.resources(document).collect(),
-            edited: Shelf::Edited.resources(document).collect(),
+            own: ResourceOrigin::File.resources(document).collect(),
+            borrowed: ResourceOrigin::Game.resources(document).collect(),
+            edited: ResourceOrigin::Edited.resources(document).collect(),
             nearby: self.nearby.clone(),
             installation: self.installation.clone(),
             ..Self::default()
         };
-        for (name, bytes) in BTreeMap::from_iter(Shelf::Archive.contents(document)) {
+        for (name, bytes) in BTreeMap::from_iter(ResourceOrigin::Archive.contents(document)) {
             _ = library.mount(name, bytes);
         }
         let is_cached = |(name, _): &(&ResName, &Blob)| !name.kind().is_gff();
@@ -170,7 +170,7 @@ impl Library {
     pub fn has(&self, name: &ResName) -> bool {
         [&self.edited, &self.own, &self.borrowed]
             .iter()
-            .any(|shelf| shelf.contains_key(name))
+            .any(|origin| origin.contains_key(name))
             || self.nearby.contains_key(name)
             || self
                 .installation
@@ -269,7 +269,7 @@ impl Library {
         let mdx = mdx.unwrap_or(Found {
             name: ResType::MDX.named(name),
             bytes: Blob::default(),
-            shelf: mdl.shelf,
+            origin: mdl.origin,
             file: None,
         });
         let model = Model::read(&mdl.bytes, &mdx.bytes)
@@ -279,18 +279,18 @@ impl Library {
 
     /// The first of several names, such as a texture's two, at the first level that has any.
     pub(crate) fn find(&self, names: &[ResName]) -> Option<Found> {
-        let first = |shelf, get: &dyn Fn(&ResName) -> Option<Blob>| {
+        let first = |origin, get: &dyn Fn(&ResName) -> Option<Blob>| {
             names.iter().find_map(|name| {
                 Some(Found {
                     bytes: get(name)?,
                     name: name.clone(),
-                    shelf,
+                    origin,
                     file: None,
                 })
             })
         };
-        let on_disk = |shelf, file_of: &dyn Fn(&ResName) -> Option<PathBuf>| {
-            let found = first(shelf, &|name| {
+        let on_disk = |origin, file_of: &dyn Fn(&ResName) -> Option<PathBuf>| {
+            let found = first(origin, &|name| {
                 Some(read_bytes(&file_of(name)?).ok()?.into())
             })?;
             Some(Found {
@@ -306,18 +306,26 @@ impl Library {
                     .to_owned(),
             )
         };
-        first(Shelf::File, &|name| self.edited.get(name).cloned())
-            .or_else(|| first(Shelf::File, &own_gff))
-            .or_else(|| on_disk(Shelf::Override, &overriding))
-            .or_else(|| first(Shelf::File, &|name| self.own.get(name).cloned()))
-            .or_else(|| first(Shelf::Game, &|name| self.borrowed.get(name).cloned()))
-            .or_else(|| on_disk(Shelf::File, &|name| Some(self.loose_file(name)?.to_owned())))
+        first(ResourceOrigin::File, &|name| self.edited.get(name).cloned())
+            .or_else(|| first(ResourceOrigin::File, &own_gff))
+            .or_else(|| on_disk(ResourceOrigin::Override, &overriding))
+            .or_else(|| first(ResourceOrigin::File, &|name| self.own.get(name).cloned()))
+            .or_else(|| {
+                first(ResourceOrigin::Game, &|name| {
+                    self.borrowed.get(name).cloned()
+                })
+            })
+            .or_else(|| {
+                on_disk(ResourceOrigin::File, &|name| {
+                    Some(self.loose_file(name)?.to_owned())
+                })
+            })
             .or_else(|| {
                 let (name, bytes) = self.installation.as_ref()?.find_packed(names)?;
                 Some(Found {
                     name,
                     bytes,
-                    shelf: Shelf::Game,
+                    origin: ResourceOrigin::Game,
                     file: None,
                 })
             })

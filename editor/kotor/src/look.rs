@@ -18,18 +18,18 @@ use maquette_scene::{
 };
 
 pub use self::picture::Picture;
-pub(crate) use self::{clips::add as add_clips, parts::Scenery};
+pub(crate) use self::{clips::add as add_clips, parts::ModelParts};
 use crate::{
     Library,
     fields::{Fields, IS_COLLISION, LOST_LIGHTMAPS, LOST_TEXTURES},
     folder,
     formats::{Bwm, ResName, ResType},
-    library::Shelf,
+    library::ResourceOrigin,
 };
 
 /// A model, and what a creature changes about it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Look {
+pub(crate) struct ModelBuilder {
     pub model: String,
     pub texture: Option<String>,
     pub head: Option<String>,
@@ -40,7 +40,7 @@ pub fn is_collision(node: &Node) -> bool {
     node.has(IS_COLLISION)
 }
 
-impl Look {
+impl ModelBuilder {
     pub fn plain(model: &str) -> Self {
         Self {
             model: model.to_ascii_lowercase(),
@@ -65,7 +65,7 @@ impl Look {
     pub fn link(&self, library: &Library) -> PathBuf {
         let is_own = [&library.own, &library.edited]
             .iter()
-            .any(|shelf| shelf.contains_key(&ResType::MDL.named(&self.model)));
+            .any(|origin| origin.contains_key(&ResType::MDL.named(&self.model)));
         let is_shared = !is_own
             && !library
                 .nearby
@@ -89,7 +89,7 @@ impl Look {
         let (model, files) = library.model(&self.model)?;
         let mut sources = Vec::new();
         let fill = |tx: &mut Transaction| {
-            let mut scenery = Scenery::new(library);
+            let mut scenery = ModelParts::new(library);
             let nodes = scenery.add_model(tx, NodeId::ROOT, &model, self.texture.as_deref())?;
             clips::add(tx, library, &model, &nodes);
             let hook = model
@@ -133,10 +133,14 @@ pub(crate) fn reload_models(
     changed: &ResName,
 ) -> Result<(), EditError> {
     let uses_it = |file: &Document| {
-        let kept = [Shelf::File, Shelf::Game, Shelf::Override]
-            .into_iter()
-            .flat_map(|shelf| shelf.contents(file))
-            .filter_map(|(name, _)| name.split('.').next());
+        let kept = [
+            ResourceOrigin::File,
+            ResourceOrigin::Game,
+            ResourceOrigin::Override,
+        ]
+        .into_iter()
+        .flat_map(|origin| origin.contents(file))
+        .filter_map(|(name, _)| name.split('.').next());
         let lost = [LOST_TEXTURES, LOST_LIGHTMAPS]
             .into_iter()
             .filter_map(|key| file.root().text(key))
@@ -153,7 +157,7 @@ pub(crate) fn reload_models(
         _ => None,
     });
     for (id, path) in Vec::from_iter(stale) {
-        if let Ok(file) = Look::parse(&folder::stem(&path)).document(library) {
+        if let Ok(file) = ModelBuilder::parse(&folder::stem(&path)).document(library) {
             let fresh = tx.add_resource(Resource::Prefab(Linked::new(path, Ok::<_, String>(file))));
             relink(tx, id, fresh)?;
         }

@@ -24,7 +24,7 @@ use crate::{
     fields::{AREA, FILE, Fields, GAME, text},
     folder,
     formats::{Bwm, Fault, Game, Gff, Lyt, ResName, ResType, Vis},
-    library::Shelf,
+    library::ResourceOrigin,
     side_file,
 };
 
@@ -168,13 +168,13 @@ pub(crate) fn verify(library: &Library, name: &ResName) -> Result<(), Fault> {
 
 fn keep(tx: &mut Transaction, library: &Library) {
     for (name, bytes, _) in &library.archives {
-        Shelf::Archive.put(tx, name, bytes.to_shared());
+        ResourceOrigin::Archive.put(tx, name, bytes.to_shared());
     }
     for (name, bytes) in library.own.iter().filter(|_| library.archives.is_empty()) {
-        Shelf::File.put(tx, name, bytes.to_shared());
+        ResourceOrigin::File.put(tx, name, bytes.to_shared());
     }
     for (name, bytes) in &library.borrowed {
-        Shelf::Game.put(tx, name, bytes.to_shared());
+        ResourceOrigin::Game.put(tx, name, bytes.to_shared());
     }
 }
 

@@ -14,8 +14,8 @@ use crate::{
     folder,
     formats::{ResName, ResType},
     kit::{PIECE_EXTENSION, PieceSet, indoor},
-    library::Shelf,
-    look::Look,
+    library::ResourceOrigin,
+    look::ModelBuilder,
     module, place_blueprint,
 };
 
@@ -169,18 +169,20 @@ fn follow(link: &Path, sources: &Sources) -> Result<Document, FileError> {
     }
     let library = Library::of_file(container, installation)?;
     let Some(name) = ResName::of_path(link).filter(|name| name.kind() != ResType::MDL) else {
-        return Look::parse(&stem).document(&library).map_err(failed);
+        return ModelBuilder::parse(&stem)
+            .document(&library)
+            .map_err(failed);
     };
     let bytes = library.get(&name).ok_or_else(|| {
         failed("it is not there, or the archive that holds it is missing".to_owned())
     })?;
     let document = Document::build(Workspace::Level, &stem, &mut Ids::by_name(), |tx| {
         // The library that placing uses holds only what the document does.
-        Shelf::File.put(tx, &name, bytes.to_shared());
+        ResourceOrigin::File.put(tx, &name, bytes.to_shared());
         library
             .archives
             .iter()
-            .for_each(|(name, bytes, _)| Shelf::Archive.put(tx, name, bytes.to_shared()));
+            .for_each(|(name, bytes, _)| ResourceOrigin::Archive.put(tx, name, bytes.to_shared()));
         tx.edit(&maquette_scene::Address::root(), |root| {
             root.set(FILE, text(library.container.display()))
         })?;

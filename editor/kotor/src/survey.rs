@@ -223,13 +223,13 @@ fn places(document: &Document, graph: &Graph, library: &Library, area: &Area) ->
         pending.extend(graph.children(slot).rev().map(|child| (child, owner)));
     }
     places.rotate_left(1);
-    let has_substance = |&slot: &Slot| {
+    let has_content = |&slot: &Slot| {
         let placed = &graph[slot];
         matches!(placed.node.kind, Kind::Walkmesh(_))
             || placed.visible
                 && (matches!(placed.node.kind, Kind::Mesh(_)) || placed.solid.is_some())
     };
-    places.pop_if(|rest| !rest.parts.iter().any(has_substance));
+    places.pop_if(|rest| !rest.parts.iter().any(has_content));
 
     for (index, entry) in area.layout.rooms.iter().enumerate() {
         let is_moved = |place: &Place| place.world != Affine3A::from_translation(entry.position);

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use maquette_geom::{Color, Rect, Viewpoint};
 
-use crate::{Clipped, Damage, DisplayList, Fonts, Stage};
+use crate::{Clipped, Damage, DisplayList, Fonts, RenderScene};
 
 /// One picture of the window.
 pub struct Frame<'a> {
@@ -68,7 +68,7 @@ impl Crop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ViewId(pub u32);
 
-/// A stage seen through a camera.
+/// A render scene seen through a camera.
 #[derive(Clone, Copy)]
 pub struct SceneView<'a> {
     /// It stays the same from frame to frame, so that the picture can be kept.
@@ -76,7 +76,7 @@ pub struct SceneView<'a> {
     /// Its rectangle is whole pixels.
     pub viewpoint: Viewpoint,
     /// What there is to see.
-    pub stage: &'a Stage,
+    pub render_scene: &'a RenderScene,
     /// The colour behind it all.
     pub background: Color,
     /// The grid, if one is shown.

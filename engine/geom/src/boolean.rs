@@ -295,7 +295,7 @@ mod tests {
     use glam::{Affine2, vec2};
 
     use super::*;
-    use crate::Figure;
+    use crate::PathGeometry;
 
     fn moved(path: Path, x: f32, y: f32) -> Path {
         path.transformed(Affine2::from_translation(vec2(x, y)))
@@ -385,20 +385,20 @@ mod tests {
             let operation = [Boolean::Union, Boolean::Subtract, Boolean::Intersect][round % 3];
             let result = Path::combine(operation, &operands);
             assert!(result.knots().count() < 120);
-            let figure = |path: &Path, fill| Figure {
+            let geometry = |path: &Path, fill| PathGeometry {
                 path: path.clone(),
                 fill,
                 stroke: None,
             };
             for at in (0..50).map(|_| point()) {
-                let covers = |path, rule| figure(path, Some(rule)).distance(at, 1e-5) == 0.0;
+                let covers = |path, rule| geometry(path, Some(rule)).distance(at, 1e-5) == 0.0;
                 let [a, b, c] = operands.each_ref().map(|(path, rule)| covers(path, *rule));
                 let expected = match operation {
                     Boolean::Union => a || b || c,
                     Boolean::Subtract => a && !b && !c,
                     Boolean::Intersect => a && b && c,
                 };
-                let on_edge = figure(&result, None).distance(at, 1e-5) < 1e-4;
+                let on_edge = geometry(&result, None).distance(at, 1e-5) < 1e-4;
                 assert!(
                     on_edge || covers(&result, FillRule::NonZero) == expected,
                     "{round}"

@@ -1,16 +1,16 @@
-//! Solids under flat figures.
+//! Solids under flat paths.
 
 use glam::{Vec2, Vec3};
 use lyon_tessellation::{self as lyon, BuffersBuilder, VertexBuffers};
 
 use crate::{
-    Figure, TriMesh,
+    PathGeometry, TriMesh,
     lattice::{self, Ring},
     path::{from_lyon, to_lyon},
 };
 
-impl Figure {
-    /// A closed solid under the figure's silhouette, from Z = 0 to Z = −`depth`. Returns `None`
+impl PathGeometry {
+    /// A closed solid under the path's silhouette, from Z = 0 to Z = −`depth`. Returns `None`
     /// if that has no volume.
     pub fn extrude(&self, depth: f32) -> Option<TriMesh> {
         if !depth.is_normal() {
@@ -119,8 +119,8 @@ mod tests {
     use super::*;
     use crate::{FillRule, Path, Pen};
 
-    fn filled(path: Path) -> Figure {
-        Figure {
+    fn filled(path: Path) -> PathGeometry {
+        PathGeometry {
             path,
             fill: Some(FillRule::NonZero),
             stroke: None,
@@ -128,8 +128,8 @@ mod tests {
     }
 
     #[track_caller]
-    fn check(figure: &Figure, depth: f32, area: f32) {
-        let mesh = figure.extrude(depth).unwrap();
+    fn check(geometry: &PathGeometry, depth: f32, area: f32) {
+        let mesh = geometry.extrude(depth).unwrap();
         let mut volume = 0.0;
         let mut crossings = HashMap::new();
         for triangle in mesh.triangles() {
@@ -157,7 +157,7 @@ mod tests {
 
     #[test]
     fn a_solid_is_closed_and_faces_out() {
-        let hoop = Figure {
+        let hoop = PathGeometry {
             path: Path::ellipse(Vec2::splat(2.0)),
             fill: None,
             stroke: Some(Pen::round(0.2)),

@@ -1,4 +1,4 @@
-//! Fills that vary across a figure.
+//! Fills that vary across a path.
 
 use std::sync::Arc;
 
@@ -6,12 +6,12 @@ use glam::{Affine2, Vec4};
 
 use crate::{Bitmap, Color};
 
-/// An ink, and where it lies in a figure's own space.
+/// An ink, and where it lies in a path's own space.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
     /// The gradient or the picture.
     pub ink: Ink,
-    /// Maps the figure's points to the ink's.
+    /// Maps the path's points to the ink's.
     pub pattern_from_local: Affine2,
 }
 

@@ -1,28 +1,28 @@
-//! The outline of everything that some figures cover.
+//! The outline of everything that some paths cover.
 
 use glam::Vec2;
 
 use crate::{
-    Figure, FillRule, Rect, distance_to_segment,
+    FillRule, PathGeometry, Rect, distance_to_segment,
     lattice::{self, Lattice, Ring},
 };
 
 /// In lattice units. A narrower ring is a gap that rounding left between a stroke's triangles.
 const CRACK: f32 = 4.0;
 
-impl Figure {
-    /// The union of the figures' fills and strokes, within `tolerance` of its true edge. Each
+impl PathGeometry {
+    /// The union of the paths' fills and strokes, within `tolerance` of its true edge. Each
     /// island is an anticlockwise outer ring followed by the clockwise rings of its holes. A ring
-    /// does not repeat its first corner. Figures that are not finite are left out.
-    pub fn silhouette(figures: &[Figure], tolerance: f32) -> Vec<Vec<Vec<Vec2>>> {
-        let figures = figures.iter().filter(|figure| figure.path.is_finite());
-        let bounds = figures.clone().map(Figure::bounds);
+    /// does not repeat its first corner. Paths that are not finite are left out.
+    pub fn silhouette(paths: &[PathGeometry], tolerance: f32) -> Vec<Vec<Vec<Vec2>>> {
+        let paths = paths.iter().filter(|geometry| geometry.path.is_finite());
+        let bounds = paths.clone().map(PathGeometry::bounds);
         let Some(lattice) = Lattice::over(bounds.fold(Rect::EMPTY, Rect::union)) else {
             return Vec::new();
         };
         // Flattening and simplifying have half of the tolerance each.
         let tolerance = tolerance * 0.5;
-        let rings = Vec::from_iter(figures.flat_map(|figure| figure.rings(lattice, tolerance)));
+        let rings = Vec::from_iter(paths.flat_map(|geometry| geometry.rings(lattice, tolerance)));
         let simplified = lattice::untangle(&rings, FillRule::NonZero)
             .into_iter()
             .flatten()
@@ -36,7 +36,7 @@ impl Figure {
         islands
     }
 
-    /// Rings that wind positively around the figure, and not at all around anything else.
+    /// Rings that wind positively around the path, and not at all around anything else.
     fn rings(&self, lattice: Lattice, tolerance: f32) -> Vec<Ring> {
         let mut rings = Vec::new();
         if let Some(rule) = self.fill {
@@ -98,8 +98,8 @@ mod tests {
     use super::*;
     use crate::{Path, Pen};
 
-    fn figure(path: Path, fill: bool, width: f32) -> Figure {
-        Figure {
+    fn geometry(path: Path, fill: bool, width: f32) -> PathGeometry {
+        PathGeometry {
             path,
             fill: fill.then_some(FillRule::NonZero),
             stroke: (width > 0.0).then_some(Pen::round(width)),
@@ -108,8 +108,8 @@ mod tests {
 
     #[test]
     fn a_stroked_circle_is_an_island_with_a_hole() {
-        let hoop = figure(Path::ellipse(Vec2::splat(2.0)), false, 0.2);
-        let islands = Figure::silhouette(&[hoop], 0.005);
+        let hoop = geometry(Path::ellipse(Vec2::splat(2.0)), false, 0.2);
+        let islands = PathGeometry::silhouette(&[hoop], 0.005);
         assert_eq!(Vec::from_iter(islands.iter().map(Vec::len)), [2]);
         for (ring, radius) in islands[0].iter().zip([1.1, -0.9_f32]) {
             assert!(ring.len() < 100);
@@ -124,13 +124,13 @@ mod tests {
     fn figures_that_overlap_are_one_island() {
         let squares = [0.0, 0.5, 3.0].map(|x| {
             let square = Path::rounded_rectangle(Vec2::ONE, Vec2::ZERO);
-            figure(
+            geometry(
                 square.transformed(Affine2::from_translation(vec2(x, 0.0))),
                 true,
                 0.0,
             )
         });
-        let islands = Figure::silhouette(&squares, 0.01);
+        let islands = PathGeometry::silhouette(&squares, 0.01);
         let rings = islands.iter().flatten();
         let found = Vec::from_iter(rings.map(|ring| (ring.len(), lattice::signed_area(ring))));
         assert_eq!(found, [(4, 1.5), (4, 1.0)]);
@@ -138,7 +138,7 @@ mod tests {
 
     #[test]
     fn a_line_thinner_than_the_tolerance_is_kept() {
-        let hair = figure(Path::polyline([Vec2::ZERO, Vec2::ONE]), false, 0.001);
-        assert_eq!(Figure::silhouette(&[hair], 0.01).len(), 1);
+        let hair = geometry(Path::polyline([Vec2::ZERO, Vec2::ONE]), false, 0.001);
+        assert_eq!(PathGeometry::silhouette(&[hair], 0.01).len(), 1);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use maquette_scene::{Address, Document, Graph, Kind, Node};
 
-/// The field of the root that names its substance.
+/// The field of the root that names its physics material.
 pub const MATERIAL_FIELD: &str = "material";
 
 /// One sentence for each kind of loss, in the order in which they first came up.

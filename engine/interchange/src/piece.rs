@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec3};
 use maquette_geom::{Bitmap, Color, Sampling, Tessellation, TriMesh};
-use maquette_scene::{Document, Form, Kind, Linked, Mesh, Placed, Resource, Shape};
+use maquette_scene::{Document, Drawable, Kind, Linked, Mesh, Placed, Resource, Shape};
 
 use crate::notes::Notes;
 
@@ -32,7 +32,7 @@ pub struct Surface<'a> {
 
 /// Whether or not the node is visible. Every piece has triangles.
 pub fn pieces<'a>(document: &'a Document, placed: &Placed, notes: &mut Notes) -> Vec<Piece<'a>> {
-    let mut pieces = match (&placed.node.kind, &placed.form) {
+    let mut pieces = match (&placed.node.kind, &placed.drawable) {
         (Kind::Shape(shape), _) => of_shape(placed, shape, notes),
         (Kind::Mesh(mesh), _) => Vec::from_iter(of_mesh(document, placed, mesh, notes)),
         (Kind::Instance(_), Some(_)) => {
@@ -66,12 +66,12 @@ fn of_mesh<'a>(
     kind: &Mesh,
     notes: &mut Notes,
 ) -> Option<Piece<'a>> {
-    let Some(Form::Mesh {
+    let Some(Drawable::Mesh {
         mesh,
         world_from_local,
         color,
         ..
-    }) = &placed.form
+    }) = &placed.drawable
     else {
         return None;
     };
@@ -103,13 +103,13 @@ fn of_shape(placed: &Placed, shape: &Shape, notes: &mut Notes) -> Vec<Piece<'sta
     if shape.fill.is_some() && shape.gradient.is_some() {
         notes.add_for("Gradients became their average colour", node);
     }
-    let Some(Form::Figure {
-        figure,
+    let Some(Drawable::Path {
+        geometry,
         world_from_local,
         stretch,
         stroke,
         ..
-    }) = &placed.form
+    }) = &placed.drawable
     else {
         return Vec::new();
     };
@@ -126,7 +126,7 @@ fn of_shape(placed: &Placed, shape: &Shape, notes: &mut Notes) -> Vec<Piece<'sta
         surface: Surface::coloured(color),
     };
     let fill = shape.flat_fill().map(|fill| fill.faded(placed.opacity));
-    if let Some(Form::Mesh { mesh, color, .. }) = &placed.solid {
+    if let Some(Drawable::Mesh { mesh, color, .. }) = &placed.solid {
         notes.add_for("Thick shapes became solids of one colour", node);
         let depth = -2.0 * mesh.bounds().centre().z;
         return vec![piece(
@@ -136,11 +136,14 @@ fn of_shape(placed: &Placed, shape: &Shape, notes: &mut Notes) -> Vec<Piece<'sta
         )];
     }
     notes.add_for("Shapes became triangles, with no drawing order", node);
-    let tolerance = figure.bounds().size().max_element() * TOLERANCE;
+    let tolerance = geometry.bounds().size().max_element() * TOLERANCE;
     let mut pieces = Vec::new();
     for (flat, color) in [
-        (figure.tessellate_fill(tolerance), fill.unwrap_or_default()),
-        (figure.tessellate_stroke(tolerance), *stroke),
+        (
+            geometry.tessellate_fill(tolerance),
+            fill.unwrap_or_default(),
+        ),
+        (geometry.tessellate_stroke(tolerance), *stroke),
     ] {
         match lay(&flat) {
             Some(mesh) => pieces.push(piece(Arc::new(mesh), 1.0, color)),

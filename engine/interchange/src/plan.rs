@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Affine3A, Mat2, Vec2, Vec3Swizzles};
 use maquette_geom::Rect;
-use maquette_scene::{Form, Graph, Kind, PIXELS_PER_METRE, Placed};
+use maquette_scene::{Drawable, Graph, Kind, PIXELS_PER_METRE, Placed};
 
 use crate::{notes::Notes, raster::Drawing, tiled};
 
@@ -23,8 +23,8 @@ pub fn is_tilted(placed: &Placed) -> bool {
 /// Notes what a node loses by being seen from above.
 pub fn note_losses(placed: &Placed, notes: &mut Notes) {
     let is_off_plane = is_tilted(placed) || placed.world_from_node.translation.z.abs() > 1e-6;
-    let what = match (&placed.node.kind, &placed.form) {
-        (_, Some(Form::Mesh { .. })) => "Meshes were left out",
+    let what = match (&placed.node.kind, &placed.drawable) {
+        (_, Some(Drawable::Mesh { .. })) => "Meshes were left out",
         (Kind::Shape(_), _) if is_off_plane => "Shapes outside the XY plane were flattened onto it",
         (Kind::Anchor(_), _) if is_off_plane => {
             "Anchors outside the XY plane were flattened onto it"
@@ -36,16 +36,16 @@ pub fn note_losses(placed: &Placed, notes: &mut Notes) {
 
 /// The part of the page that the visible shapes cover, mitres and all, in pixels.
 pub fn ink(graph: &Graph) -> Rect {
-    let corners = graph.iter().flat_map(|(_, placed)| match &placed.form {
-        Some(Form::Figure {
-            figure,
+    let corners = graph.iter().flat_map(|(_, placed)| match &placed.drawable {
+        Some(Drawable::Path {
+            geometry,
             world_from_local,
             ..
         }) if placed.visible && matches!(placed.node.kind, Kind::Shape(_)) => {
             let tolerance =
-                (figure.bounds().size().max_element() * 1e-3).min(0.05 / PIXELS_PER_METRE);
-            let mut corners = figure.tessellate_stroke(tolerance).vertices;
-            let contours = figure.path.contours.iter();
+                (geometry.bounds().size().max_element() * 1e-3).min(0.05 / PIXELS_PER_METRE);
+            let mut corners = geometry.tessellate_stroke(tolerance).vertices;
+            let contours = geometry.path.contours.iter();
             corners.extend(contours.flat_map(|contour| contour.flatten(tolerance)));
             for corner in &mut corners {
                 let in_world = world_from_local.transform_point3(corner.extend(0.0));

@@ -4,7 +4,7 @@
 
 use glam::{Affine2, IVec2, Mat2, Vec2};
 use maquette_geom::{Color, Rect, Sprite, Sprites};
-use maquette_scene::{Form, Mosaic, Placed};
+use maquette_scene::{Drawable, Placed, TileSprites};
 use resvg::tiny_skia::Pixmap;
 
 use crate::plan::{self, PIXELS_FROM_METRES};
@@ -19,7 +19,7 @@ const NUDGE: f32 = 0.004;
 /// A node's sprites.
 #[derive(Clone, Copy)]
 pub struct Drawing<'a> {
-    pub mosaic: &'a Mosaic,
+    pub tile_sprites: &'a TileSprites,
     pub page_from_local: Affine2,
     pub color: Color,
 }
@@ -38,19 +38,19 @@ pub fn level(placed: &Placed) -> u8 {
 
 impl<'a> Drawing<'a> {
     pub fn of(placed: &'a Placed) -> Option<Self> {
-        let Some(Form::Sprites {
-            mosaic,
+        let Some(Drawable::Sprites {
+            tile_sprites,
             world_from_local,
             color,
-        }) = &placed.form
+        }) = &placed.drawable
         else {
             return None;
         };
         let page_from_local =
             Affine2::from_scale(PIXELS_FROM_METRES) * plan::flatten(*world_from_local);
-        let is_drawn = !mosaic.bounds().is_empty() && page_from_local.inverse().is_finite();
+        let is_drawn = !tile_sprites.bounds().is_empty() && page_from_local.inverse().is_finite();
         is_drawn.then_some(Self {
-            mosaic,
+            tile_sprites,
             page_from_local,
             color: *color,
         })
@@ -58,7 +58,7 @@ impl<'a> Drawing<'a> {
 
     /// On the page.
     pub fn bounds(&self) -> Rect {
-        transformed(self.mosaic.bounds(), self.page_from_local)
+        transformed(self.tile_sprites.bounds(), self.page_from_local)
     }
 
     /// Draws over a picture whose top left corner is at `corner` on the page.
@@ -76,7 +76,7 @@ impl<'a> Drawing<'a> {
         };
         let is_only_moved = picture_from_local.matrix2.abs_diff_eq(Mat2::IDENTITY, 1e-6);
         let shift = (0.5 + NUDGE - picture_from_local.translation).floor();
-        let mut batches = Vec::from_iter(self.mosaic.batches());
+        let mut batches = Vec::from_iter(self.tile_sprites.batches());
         batches.sort_by_key(|batch| batch.order);
         for batch in batches {
             for sprite in batch.sprites() {

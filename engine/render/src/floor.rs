@@ -23,10 +23,12 @@ pub struct Floor {
 }
 
 impl Floor {
-    /// Uploads every mesh of the view's stage, as it is placed now.
+    /// Uploads every mesh of the view's render scene, as it is placed now.
     pub fn new(Renderer { gpu, .. }: &mut Renderer, scene: &SceneView) -> Self {
         let (mut positions, mut indices) = (Vec::new(), Vec::new());
-        for item in (0..scene.stage.slot_count()).filter_map(|slot| scene.stage.item(slot)) {
+        for item in
+            (0..scene.render_scene.slot_count()).filter_map(|slot| scene.render_scene.item(slot))
+        {
             if let Body::Mesh { mesh, .. } = &item.body {
                 indices.extend(
                     mesh.triangles()

@@ -31,11 +31,11 @@ pub enum Pipeline {
 pub enum Layer {
     Background,
     Grid,
-    Figure,
-    GradientFigure,
-    PictureFigure,
+    Path,
+    GradientPath,
+    PicturePath,
     Sprite,
-    Chart,
+    EditMeshBatch,
     Mesh {
         surface: Surface,
         translucent: bool,
@@ -85,7 +85,7 @@ pub struct Pipelines {
     flat_shader: OnceLock<wgpu::ShaderModule>,
     scene_shader: OnceLock<wgpu::ShaderModule>,
     resolve_shader: OnceLock<wgpu::ShaderModule>,
-    stage_layout: wgpu::BindGroupLayout,
+    scene_layout: wgpu::BindGroupLayout,
     texture_layout: wgpu::BindGroupLayout,
     samples_layout: wgpu::BindGroupLayout,
     samplers: FxHashMap<Sampling, wgpu::Sampler>,
@@ -129,7 +129,7 @@ impl Pipelines {
             flat_shader: OnceLock::new(),
             scene_shader: OnceLock::new(),
             resolve_shader: OnceLock::new(),
-            stage_layout: layout(
+            scene_layout: layout(
                 "stage",
                 ShaderStages::VERTEX_FRAGMENT,
                 &[globals, array, array],
@@ -177,9 +177,9 @@ impl Pipelines {
     }
 
     /// The buffers are the globals, the instances and the patterns.
-    pub fn bind_stage(&self, buffers: [&wgpu::Buffer; 3]) -> wgpu::BindGroup {
+    pub fn bind_scene(&self, buffers: [&wgpu::Buffer; 3]) -> wgpu::BindGroup {
         let resources = buffers.map(wgpu::Buffer::as_entire_binding);
-        self.bind("stage", &self.stage_layout, &resources)
+        self.bind("stage", &self.scene_layout, &resources)
     }
 
     pub fn bind_texture(
@@ -230,7 +230,7 @@ impl Pipelines {
             self.device.create_shader_module(descriptor)
         });
         let groups = recipe.groups.iter().map(|group| match group {
-            Group::Stage => Some(&self.stage_layout),
+            Group::RenderScene => Some(&self.scene_layout),
             Group::Texture => Some(&self.texture_layout),
             Group::Samples => Some(&self.samples_layout),
         });
@@ -315,7 +315,7 @@ pub fn warm_next(gpu: &mut Gpu) -> bool {
     let (recipe, pipelines) = (pipeline.recipe(), &gpu.pipelines);
     for (index, group) in (0..).zip(recipe.groups) {
         let group = match group {
-            Group::Stage => pipelines.bind_stage([&zeros; 3]),
+            Group::RenderScene => pipelines.bind_scene([&zeros; 3]),
             Group::Texture => pipelines.bind_texture(&target(COLOR_FORMAT, 1), &sampler),
             Group::Samples => {
                 pipelines.bind_samples(&target(COLOR_FORMAT, Quality::Smooth.samples()))

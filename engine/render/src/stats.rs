@@ -11,18 +11,18 @@ pub struct Stats {
     pub draw_calls: u32,
     /// Of meshes, counting each instance.
     pub triangles: u64,
-    /// Stage slots that were sorted into draw calls.
+    /// Render scene slots that were sorted into draw calls.
     pub items_listed: u32,
     /// Everything sent to the GPU except glyphs, including each frame's lists of what to draw.
     pub uploaded_bytes: u64,
-    /// The part of `uploaded_bytes` that stays there: figures, meshes and textures.
+    /// The part of `uploaded_bytes` that stays there: paths, meshes and textures.
     pub geometry_bytes: u64,
-    /// Stage slots whose transform and colours were sent.
+    /// Render scene slots whose transform and colours were sent.
     pub instances_written: u32,
-    /// Distinct figures that were cut into triangles.
-    pub figures_tessellated: u32,
+    /// Distinct paths that were cut into triangles.
+    pub paths_tessellated: u32,
     /// Pixels of the frame that were painted again.
     pub damaged_pixels: u64,
-    /// Pixels of the views that were drawn again from their stages, rather than copied.
+    /// Pixels of the views that were drawn again from their render scenes, rather than copied.
     pub scene_pixels: u64,
 }

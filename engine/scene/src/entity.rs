@@ -15,7 +15,8 @@ use serde::Deserialize;
 
 use self::model::Model;
 use crate::{
-    Atlas, FieldType, Form, Ids, Kind, Node, PIXELS_PER_METRE, TileSource, Unit, Value, load_image,
+    Atlas, Drawable, FieldType, Ids, Kind, Node, PIXELS_PER_METRE, TileSource, Unit, Value,
+    load_image,
 };
 
 /// A kind of entity.
@@ -143,14 +144,14 @@ impl Class {
     }
 
     /// Its model at a place, if it has one.
-    pub fn model_form(&self, world_from_node: Affine3A, opacity: f32) -> Option<Form> {
+    pub fn model_drawable(&self, world_from_node: Affine3A, opacity: f32) -> Option<Drawable> {
         let model = self.loaded.get_or_init(|| {
             (!self.is_piece())
                 .then(|| Model::load(self.model))
                 .flatten()
         });
         let color = self.tint.unwrap_or(Color::WHITE).faded(opacity);
-        Some(model.as_ref()?.form(world_from_node, color))
+        Some(model.as_ref()?.drawable(world_from_node, color))
     }
 
     /// The field of an entity that has a model of its own among its children, and so needs no stand-in.

@@ -4,12 +4,12 @@
 //! result as building the graph again.
 
 mod concealed;
-mod form;
-mod mosaic;
+mod drawable;
 mod pick;
 mod rank;
 mod skinning;
 mod snap;
+mod tile_sprites;
 
 use std::{cmp::Reverse, collections::BTreeMap, mem::discriminant, ops::Index, sync::Arc};
 
@@ -19,12 +19,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::{
     concealed::Concealed,
-    form::Form,
-    mosaic::Mosaic,
+    drawable::Drawable,
     pick::Hit,
     snap::{Feature, Snap},
+    tile_sprites::TileSprites,
 };
-use self::{form::Figures, skinning::Skinning};
+use self::{drawable::Paths, skinning::Skinning};
 use crate::{Address, Changes, Document, Kind, Layer, Node, NodeId, Resource, node::OrderKey};
 
 /// Every node that a document shows, each in a slot.
@@ -33,9 +33,9 @@ pub struct Graph {
     slots: Vec<Option<Placed>>,
     unused: Vec<Slot>,
     by_address: FxHashMap<Address, Slot>,
-    /// Holds the visible forms, by slot.
+    /// Holds the visible drawables, by slot.
     bvh: Bvh,
-    figures: Figures,
+    paths: Paths,
     skinning: Skinning,
     layers: Vec<Layer>,
     concealed: Concealed,
@@ -68,9 +68,9 @@ pub struct Placed {
     /// Rises from back to front, and from a parent to its children.
     pub rank: u64,
     /// What it looks like, if it draws anything.
-    pub form: Option<Form>,
-    /// The mesh under the figure of a shape that has a thickness.
-    pub solid: Option<Form>,
+    pub drawable: Option<Drawable>,
+    /// The mesh under the path of a shape that has a thickness.
+    pub solid: Option<Drawable>,
     children: BTreeMap<ChildKey, Slot>,
     key: ChildKey,
 }
@@ -85,8 +85,8 @@ struct ChildKey {
 
 impl Placed {
     /// All that it draws.
-    pub fn forms(&self) -> impl Iterator<Item = &Form> {
-        self.form.iter().chain(&self.solid)
+    pub fn drawables(&self) -> impl Iterator<Item = &Drawable> {
+        self.drawable.iter().chain(&self.solid)
     }
 }
 
@@ -234,8 +234,10 @@ impl Graph {
 
     /// A box around a subtree in another space, or just its origin if it has nothing to show.
     pub fn extent(&self, top: Slot, space_from_world: Affine3A) -> Aabb {
-        let forms = self.forms(top);
-        let bounds: Aabb = forms.map(|form| form.bounds_in(space_from_world)).collect();
+        let drawables = self.drawables(top);
+        let bounds: Aabb = drawables
+            .map(|drawable| drawable.bounds_in(space_from_world))
+            .collect();
         let origin = (space_from_world * self[top].world_from_node).translation;
         if bounds.is_empty() {
             Aabb::from_points([origin.into()])
@@ -246,25 +248,25 @@ impl Graph {
 
     /// Points whose hull is about that of what a subtree shows, for a camera to frame.
     pub fn hull(&self, top: Slot) -> impl Iterator<Item = Vec3> {
-        let mut forms = self.forms(top).peekable();
+        let mut drawables = self.drawables(top).peekable();
         let origin = self[top].world_from_node.translation.into();
-        let lone_origin = forms.peek().is_none().then_some(origin);
-        // In a crowd, each form's box is as good as its vertices.
+        let lone_origin = drawables.peek().is_none().then_some(origin);
+        // In a crowd, each drawable's box is as good as its vertices.
         let mut exact = 250_000_usize;
-        let points = forms.flat_map(move |form| {
+        let points = drawables.flat_map(move |drawable| {
             let is_exact = exact > 0;
-            exact = exact.saturating_sub(form.vertex_count());
-            form.hull(is_exact)
+            exact = exact.saturating_sub(drawable.vertex_count());
+            drawable.hull(is_exact)
         });
         points.chain(lone_origin)
     }
 
     /// Hidden parts count only if the top of the subtree is hidden too.
-    fn forms(&self, top: Slot) -> impl Iterator<Item = &Form> {
+    fn drawables(&self, top: Slot) -> impl Iterator<Item = &Drawable> {
         (self
             .subtree(top)
             .filter(move |&slot| self[slot].visible == self[top].visible))
-        .flat_map(|slot| self[slot].forms())
+        .flat_map(|slot| self[slot].drawables())
     }
 
     fn placed_mut(&mut self, slot: Slot) -> &mut Placed {
@@ -346,7 +348,7 @@ impl Graph {
                 locked: false,
                 opacity: 1.0,
                 rank: 0,
-                form: None,
+                drawable: None,
                 solid: None,
                 children: BTreeMap::new(),
                 key,
@@ -389,9 +391,9 @@ impl Graph {
             && presence > 0.0;
         placed.locked = locked || placed.node.locked || layer.is_some_and(|layer| layer.locked);
         placed.opacity = opacity * placed.node.opacity * presence;
-        let form = Form::derive(document, placed, &before, &mut self.figures);
-        placed.solid = form.as_ref().and_then(|top| top.solid_under(placed));
-        placed.form = form;
+        let drawable = Drawable::derive(document, placed, &before, &mut self.paths);
+        placed.solid = drawable.as_ref().and_then(|top| top.solid_under(placed));
+        placed.drawable = drawable;
         let is_same_kind = discriminant(&before.kind) == discriminant(&placed.node.kind);
         self.outline_revision += u64::from(before.name != placed.node.name || !is_same_kind);
         self.skinning.disturb(slot, placed);
@@ -404,15 +406,15 @@ impl Graph {
         touched.sort_unstable();
         touched.dedup();
         let boxes = Vec::from_iter(touched.iter().map(|&slot| {
-            let forms = self
+            let drawables = self
                 .get(slot)
                 .filter(|placed| placed.visible)
                 .into_iter()
-                .flat_map(Placed::forms);
+                .flat_map(Placed::drawables);
             (
                 slot.0,
-                forms
-                    .map(|form| form.bounds_in(Affine3A::IDENTITY))
+                drawables
+                    .map(|drawable| drawable.bounds_in(Affine3A::IDENTITY))
                     .collect(),
             )
         }));

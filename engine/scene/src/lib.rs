@@ -25,6 +25,7 @@ mod layer;
 mod mount;
 mod node;
 mod patch;
+mod physics_material;
 mod placement;
 mod progress;
 mod relink;
@@ -33,7 +34,6 @@ mod rig;
 mod room;
 mod selection;
 mod shape;
-mod substance;
 mod surfaces;
 mod tiles;
 mod transaction;
@@ -55,7 +55,7 @@ pub use file::{
     embed_image, from_text, image_size, is_same_file, load, load_image, read_bytes, read_text,
     real_path, resolve_link, sample_name, save, spell_link, to_text, write_atomically,
 };
-pub use graph::{Concealed, Feature, Form, Graph, Hit, Mosaic, Placed, Slot, Snap};
+pub use graph::{Concealed, Drawable, Feature, Graph, Hit, Placed, Slot, Snap, TileSprites};
 pub use history::{History, Version};
 pub use id::{Ids, NodeId, ResourceId};
 pub use inputs::{Input, InputRole};
@@ -64,16 +64,14 @@ pub use joint::{Joint, JointKind};
 pub use layer::Layer;
 pub use node::{Kind, Mesh, MeshSource, Node, Reference};
 pub use patch::Changes;
+pub use physics_material::PhysicsMaterial;
 pub use progress::{Cancelled, Progress};
 pub use resource::{Linked, Material, Resource};
 pub use rig::{Bone, Skin};
 pub use room::Room;
 pub use selection::Selection;
 pub use shape::{Gradient, GradientKind, Outline, PIXELS_PER_METRE, Shape};
-pub use substance::Substance;
 pub use surfaces::{Surface, Surfaces};
-pub use tiles::{
-    Atlas, Cutout, Terrain, TerrainKind, Tile, TileChanges, TileSet, TileSource, Tiles,
-};
+pub use tiles::{Atlas, Cutout, Tile, TileChanges, TileSet, TileSource, Tiles, WangKind, WangSet};
 pub use transaction::{EditError, Position, Transaction};
 pub use walkmesh::{Face, Walkmesh, WalkmeshChanges};

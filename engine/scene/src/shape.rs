@@ -3,7 +3,7 @@
 use std::{borrow::Cow, sync::Arc};
 
 use glam::{Affine2, Mat2, Vec2};
-use maquette_geom::{Color, Figure, FillRule, Knot, Path, Pen, Ramp};
+use maquette_geom::{Color, FillRule, Knot, Path, PathGeometry, Pen, Ramp};
 use serde::{Deserialize, Serialize};
 
 use crate::node::{LARGEST, check_size};
@@ -134,8 +134,8 @@ impl Shape {
     }
 
     /// What the shape covers once its outline has been stretched to its size in the world.
-    pub(crate) fn figure(&self, stretch: Mat2) -> Figure {
-        Figure {
+    pub(crate) fn geometry(&self, stretch: Mat2) -> PathGeometry {
+        PathGeometry {
             path: self.outline.path().transformed(Affine2::from_mat2(stretch)),
             fill: self.fill.map(|_| self.fill_rule),
             stroke: (self.stroke.is_some() && self.pen.width > 0.0).then_some(self.pen),

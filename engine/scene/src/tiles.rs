@@ -6,7 +6,7 @@
 
 mod atlas;
 mod set;
-mod terrain;
+mod wang;
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
@@ -16,7 +16,7 @@ use maquette_geom::{Color, Flip};
 pub use self::{
     atlas::Atlas,
     set::{Cutout, TileSet, TileSource},
-    terrain::{Terrain, TerrainKind},
+    wang::{WangKind, WangSet},
 };
 use crate::{Kind, Node, PIXELS_PER_METRE, ResourceId};
 

@@ -131,7 +131,7 @@ impl Tree {
         });
         if taker.is_some() {
             self.set_focus(taker);
-        } else if self.focus_scope().kind == LayerKind::Dialog {
+        } else if self.focus_scope().kind == LayerKind::Modal {
             // Typing should go on working after a click beside a dialog's field.
             self.commit_edit();
         } else {
@@ -185,7 +185,7 @@ impl Tree {
                 .home
                 .filter(is_usable)
                 .or_else(|| first(|node| node.role == Role::Canvas)),
-            LayerKind::Dialog => first(|node| node.behaviour.types)
+            LayerKind::Modal => first(|node| node.behaviour.types)
                 .or_else(|| first(|node| node.role == Role::DefaultButton))
                 .or_else(|| first(|node| node.behaviour.focus != Focus::Never)),
             _ => None,
@@ -253,10 +253,10 @@ impl Tree {
     pub(crate) fn offer_to_scope(&mut self, key: Key) -> Routed {
         let scope = self.focus_scope();
         match (scope.kind, key) {
-            (LayerKind::Dialog | LayerKind::Popup, Key::Escape) => {
+            (LayerKind::Modal | LayerKind::Popup, Key::Escape) => {
                 self.send(scope.root, Signal::Dismiss)
             }
-            (LayerKind::Dialog, Key::Enter) => {
+            (LayerKind::Modal, Key::Enter) => {
                 let default = self
                     .nodes
                     .subtree(scope.root)
@@ -265,7 +265,7 @@ impl Tree {
                     self.click_by_key(id, Button::Left);
                 }
             }
-            (LayerKind::Dialog, _) => {}
+            (LayerKind::Modal, _) => {}
             _ => return Routed::Unused,
         }
         Routed::Used
@@ -313,7 +313,7 @@ pub(crate) fn neighbour(
 }
 
 fn traps_focus(layer: &Layer) -> bool {
-    matches!(layer.kind, LayerKind::Dialog | LayerKind::Popup)
+    matches!(layer.kind, LayerKind::Modal | LayerKind::Popup)
 }
 
 fn can_be_home(node: &Node) -> bool {

@@ -106,7 +106,7 @@ pub enum Button {
     Right,
 }
 
-/// The stages of a touch.
+/// The render scenes of a touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     /// The finger has landed.

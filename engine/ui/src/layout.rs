@@ -13,7 +13,7 @@ use maquette_geom::Rect;
 use crate::{
     Size, Tree, WidgetId,
     node::{Anchor, Content, Layer, LayerKind, Node, Nodes},
-    style::{Flow, Layout, snap},
+    style::{Flow, LayoutStyle, snap},
 };
 
 struct Pass<'a> {
@@ -311,7 +311,7 @@ impl Pass<'_> {
     }
 
     /// The children's boxes when they are broken into lines of this width.
-    fn wrapped(&self, children: &[WidgetId], width: f32, layout: &Layout) -> Vec<Rect> {
+    fn wrapped(&self, children: &[WidgetId], width: f32, layout: &LayoutStyle) -> Vec<Rect> {
         let gap = snap(layout.gap, self.scale);
         let mut boxes = Vec::with_capacity(children.len());
         let mut top = 0.0;
@@ -340,11 +340,11 @@ impl Pass<'_> {
         boxes
     }
 
-    fn gaps(&self, layout: &Layout, children: &[WidgetId]) -> f32 {
+    fn gaps(&self, layout: &LayoutStyle, children: &[WidgetId]) -> f32 {
         snap(layout.gap, self.scale) * children.len().saturating_sub(1) as f32
     }
 
-    fn padding(&self, layout: &Layout) -> Vec2 {
+    fn padding(&self, layout: &LayoutStyle) -> Vec2 {
         self.snapped(layout.padding_before) + self.snapped(layout.padding_after)
     }
 

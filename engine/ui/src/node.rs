@@ -135,7 +135,7 @@ pub(crate) struct Layer {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum LayerKind {
     Base,
-    Dialog,
+    Modal,
     Toasts,
     Popup,
     Menu,

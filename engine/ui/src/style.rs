@@ -9,8 +9,8 @@ use crate::Theme;
 /// The box of a widget. Lengths are logical pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Style {
-    pub(crate) layout: Layout,
-    pub(crate) look: Look,
+    pub(crate) layout: LayoutStyle,
+    pub(crate) look: PaintStyle,
 }
 
 /// How long a widget is along one axis, in logical pixels.
@@ -56,7 +56,7 @@ pub enum TextStyle {
 
 /// Arrays and vectors are indexed by axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Layout {
+pub(crate) struct LayoutStyle {
     pub flow: Flow,
     pub size: [Size; 2],
     pub min: [Option<f32>; 2],
@@ -83,7 +83,7 @@ pub(crate) enum Flow {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Look {
+pub(crate) struct PaintStyle {
     pub background: Color,
     pub border: Color,
     pub radius: f32,
@@ -258,7 +258,7 @@ impl Style {
     }
 }
 
-impl Layout {
+impl LayoutStyle {
     /// The axis along which the children follow each other.
     pub fn main_axis(&self) -> Option<usize> {
         match self.flow {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use glam::{Vec2, Vec3, vec2};
-use maquette_draw::{Clipped, Frame, Item, Primitive, SceneView, Shading, Stage};
+use maquette_draw::{Clipped, Frame, Item, Primitive, RenderScene, SceneView, Shading};
 use maquette_geom::{Bitmap, Color, Rect};
 use maquette_render::Renderer;
 use maquette_scene::PIXELS_PER_METRE;
@@ -75,10 +75,10 @@ fn pixels(picture: &Bitmap, area: Rect, test: impl Fn([u8; 4]) -> bool) -> Vec<V
 /// Draws a limb with nothing to hide it, and finds its far end from its pixels: a stroke with round
 /// caps has its middle halfway along, and is 70 px long.
 fn drawn_end(renderer: &mut Renderer, frame: &Frame, limb: &Item) -> Vec2 {
-    let mut stage = Stage::default();
-    stage.update([(0, Some(limb.clone()))]);
+    let mut render_scene = RenderScene::default();
+    render_scene.update([(0, Some(limb.clone()))]);
     let view = SceneView {
-        stage: &stage,
+        render_scene: &render_scene,
         shading: Shading::Textured,
         edges: false,
         background: Color::BLACK,

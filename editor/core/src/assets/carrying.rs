@@ -201,7 +201,7 @@ impl View<'_> {
         let graph = self.tab.graph();
         let anchors = self
             .tab
-            .landmarks()
+            .node_index()
             .anchors(graph)
             .into_iter()
             .map(|slot| &graph[slot]);
@@ -223,7 +223,7 @@ impl View<'_> {
 fn socket_near(view: &View, pointer: Vec2) -> Option<Site> {
     let near = view
         .sockets()
-        .filter(|(_, at)| at.distance(pointer) <= view.look.hit_radius * SOCKET_REACH);
+        .filter(|(_, at)| at.distance(pointer) <= view.style.hit_radius * SOCKET_REACH);
     let (socket, _) =
         near.min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)))?;
     Some(Site::Socket(socket.address.clone()))

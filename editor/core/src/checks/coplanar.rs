@@ -5,7 +5,7 @@
 
 use glam::{Affine3A, Vec3};
 use maquette_geom::{Aabb, Bvh, Color, TriMesh};
-use maquette_scene::{Form, Graph, Kind, Placed, Slot};
+use maquette_scene::{Drawable, Graph, Kind, Placed, Slot};
 
 use super::{Problem, Severity};
 use crate::edits::Edit;
@@ -74,7 +74,7 @@ impl<'a> Body<'a> {
         let (
             Kind::Mesh(_),
             Some(
-                form @ Form::Mesh {
+                drawable @ Drawable::Mesh {
                     mesh,
                     world_from_local,
                     color,
@@ -82,7 +82,7 @@ impl<'a> Body<'a> {
                 },
             ),
             true,
-        ) = (&placed.node.kind, &placed.form, placed.visible)
+        ) = (&placed.node.kind, &placed.drawable, placed.visible)
         else {
             return None;
         };
@@ -90,7 +90,7 @@ impl<'a> Body<'a> {
             placed,
             mesh,
             world_from_mesh: *world_from_local,
-            bounds: form
+            bounds: drawable
                 .bounds_in(Affine3A::IDENTITY)
                 .expanded(Vec3::splat(GAP)),
             plain: Some(*color).filter(|_| texture.is_none() && mesh.colors().is_empty()),

@@ -6,7 +6,7 @@ use maquette_puzzle::documents::{Fault, Level, level_of, levels};
 use maquette_scene::{Document, Graph, Slot};
 
 use super::{Problem, Severity, stairs::Destinations};
-use crate::{edits::Edit, landmarks::Landmarks, workbench::sentence};
+use crate::{edits::Edit, node_index::NodeIndex, workbench::sentence};
 
 /// The problems of each level, kept current by checking only the levels that change.
 #[derive(Default)]
@@ -26,11 +26,11 @@ impl PuzzleProblems {
         document: &Document,
         file: Option<&Path>,
         graph: &Graph,
-        landmarks: &Landmarks,
+        node_index: &NodeIndex,
         touched: &[Slot],
     ) {
         // A tile map with no entities is no puzzle, and has no rules to break.
-        if landmarks.entities().next().is_none() {
+        if node_index.entities().next().is_none() {
             return self.by_level.clear();
         }
         let all = levels(graph);

@@ -11,13 +11,13 @@ use super::{
 };
 use crate::{
     edits::{Edit, KotorChange, Primitive},
-    landmarks::is_anchor,
     layout::LayoutCommand,
     modes::Mode,
+    node_index::is_anchor,
     objects::ObjectCommand,
     previews::{ClipCommand, PlayCommand, WalkCommand},
     rooms::RoomCommand,
-    script::ScriptCommand,
+    script::MacroCommand,
     tab::Tab,
     walkmesh::WalkmeshCommand,
     workbench::Workbench,
@@ -31,7 +31,7 @@ impl Command {
         let tab = match self {
             Self::File(command) => return command.available(bench),
             Self::Dock(command) => return command.available(bench),
-            Self::Script(command) => return command.available(bench),
+            Self::Macro(command) => return command.available(bench),
             Self::ShowPalette
             | Self::ShowShortcuts
             | Self::NextPanel
@@ -117,7 +117,7 @@ impl Command {
             Self::Walkmesh(command) => command.is_on(bench.tab()?),
             Self::Walk(command) => command.is_on(bench),
             Self::Kotor(command) => command.is_on(bench.tab()?),
-            Self::Script(ScriptCommand::ToggleRecording) => Some(bench.scripts.recorder.is_some()),
+            Self::Macro(MacroCommand::ToggleRecording) => Some(bench.macros.recorder.is_some()),
             Self::ToggleFrameTimes => Some(bench.settings.shows_frame_times),
             Self::ToggleMarkers => Some(bench.shows_other_markers),
             Self::TogglePickHidden => Some(bench.tab()?.graph().concealed().can_be_picked),
@@ -235,7 +235,7 @@ fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
     )?;
     let movable = || {
         require(
-            tab.subject().is_some(),
+            tab.transform_target().is_some(),
             "The selection is locked, or is placed by its bones",
         )
     };
@@ -267,7 +267,7 @@ fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
             let are_free_shapes = count >= 2
                 && shared("fill").is_some()
                 && shared("locked").is_some_and(|locked| !locked.is_mixed)
-                && tab.subject().is_some();
+                && tab.transform_target().is_some();
             require(
                 are_free_shapes,
                 "Select two or more shapes that are not locked",

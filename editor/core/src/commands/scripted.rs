@@ -306,7 +306,7 @@ fn pivot(bench: &Workbench) -> Result<Vec3, String> {
     Ok(bench
         .tab()
         .ok_or(NO_DOCUMENT)?
-        .subject()
+        .transform_target()
         .ok_or(NO_SELECTION)?
         .pivot)
 }

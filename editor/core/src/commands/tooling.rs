@@ -4,8 +4,8 @@ use maquette_scene::{Feature, Kind, Workspace};
 
 use super::Reason;
 use crate::{
-    landmarks::is_anchor,
     modes::{GridStep, Grouping, Mode, Overlay, SNAP_TARGETS, Space, ToolKind, Tooling},
+    node_index::is_anchor,
     workbench::Workbench,
 };
 
@@ -118,7 +118,7 @@ impl Workbench {
             ToolingCommand::Tool(tool) => {
                 let stays = mode == Mode::Walkmesh && ToolKind::FOR_WALKMESHES.contains(&tool);
                 self.enter(if stays { mode } else { Mode::Arrange })?;
-                self.active_tab()?.meshing.draft.clear();
+                self.active_tab()?.walkmesh_mode.draft.clear();
                 let tooling = &mut self.active_tab()?.tooling;
                 (tooling.tool, tooling.pen_encloses) = (tool, None);
             }
@@ -163,9 +163,9 @@ impl Workbench {
         tab.points.clear();
         tab.faces.clear();
         tab.select_elements(maquette_nav::Selection::none(
-            tab.meshing.elements.element(),
+            tab.walkmesh_mode.elements.element(),
         ));
-        tab.meshing.draft.clear();
+        tab.walkmesh_mode.draft.clear();
         let tool = tab.tooling.tool;
         if tool.is_only_for_walkmeshes()
             || mode == Mode::Walkmesh && !ToolKind::FOR_WALKMESHES.contains(&tool)
@@ -180,9 +180,9 @@ impl Workbench {
                 .into_iter()
                 .flat_map(|top| graph.subtree(top));
             let only = tab
-                .landmarks()
+                .node_index()
                 .walkmeshes()
-                .filter(|_| tab.landmarks().walkmeshes().nth(1).is_none());
+                .filter(|_| tab.node_index().walkmeshes().nth(1).is_none());
             let mesh = inside
                 .chain(only)
                 .find(|&slot| matches!(graph[slot].node.kind, Kind::Walkmesh(_)));
@@ -200,7 +200,7 @@ impl Workbench {
                 .filter_map(|address| graph.find(address))
                 .any(|slot| is_anchor(&graph[slot]));
             if let Some(grip) = tab
-                .landmarks()
+                .node_index()
                 .first_grip(graph)
                 .filter(|_| !has_anchor && tab.tooling.workspace == Workspace::Prop)
             {

@@ -116,8 +116,8 @@ impl Workbench {
                     .only_selected()
                     .map(|slot| tab.graph().extent(slot, Affine3A::IDENTITY).centre());
                 let target = tab
-                    .element_subject()
-                    .map(|subject| subject.anchor)
+                    .element_target()
+                    .map(|transform_target| transform_target.anchor)
                     .or(target);
                 if let Some(target) = target.filter(|&target| {
                     !Viewpoint::new(camera, rect)
@@ -217,8 +217,11 @@ impl Tab {
     fn framing_selection(&self, mut camera: Camera, view_size: Vec2) -> Camera {
         let mut hull = self.selection_hull();
         // One vertex or a sliver of a face would be framed too closely to tell where it is.
-        if let Some(subject) = self.subject().filter(|_| self.edited_mesh().is_some()) {
-            hull.extend([subject.pivot - 1.0, subject.pivot + 1.0]);
+        if let Some(transform_target) = self
+            .transform_target()
+            .filter(|_| self.edited_mesh().is_some())
+        {
+            hull.extend([transform_target.pivot - 1.0, transform_target.pivot + 1.0]);
         }
         camera.frame(hull, view_size, FILL * 0.75);
         camera

@@ -18,7 +18,7 @@ impl Workbench {
     pub(super) fn character_tab(&self) -> Result<&Tab, Reason> {
         let is_character = |tab: &&Tab| tab.document().workspace() == Workspace::Character;
         let here = self.tab().filter(|tab| {
-            tab.landmarks().has_joints() || tab.tooling.is_character() || is_character(tab)
+            tab.node_index().has_joints() || tab.tooling.is_character() || is_character(tab)
         });
         here.or(self.tabs.iter().rfind(is_character))
             .ok_or("There are no joints here (Add > Joint makes one), and no character is open")
@@ -74,7 +74,7 @@ impl RigEdit {
                     "Open the linked file, or unpack it, to change its skeleton",
                 )
             }
-            _ => require(tab.landmarks().has_joints(), NO_RIG),
+            _ => require(tab.node_index().has_joints(), NO_RIG),
         }
     }
 }

@@ -224,11 +224,11 @@ impl Dock {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::docking::Layout;
+    use crate::docking::PanelLayout;
 
     #[test]
     fn any_moves_keep_every_panel_once_and_the_viewport_on_the_main_side() {
-        let (mut random, mut layout) = (fastrand::Rng::with_seed(1), Layout::default());
+        let (mut random, mut layout) = (fastrand::Rng::with_seed(1), PanelLayout::default());
         let all = [&Panel::PAGES[..], &[Panel::Hierarchy, Panel::Inspector]].concat();
         for _ in 0..2000 {
             let [panel, host] = [(); 2].map(|()| all[random.usize(..all.len())]);

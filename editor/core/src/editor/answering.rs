@@ -51,7 +51,7 @@ impl Editor {
             docking_at,
             bench.tidying_due(),
             bench
-                .scripts
+                .macros
                 .replay
                 .as_ref()
                 .map(|replay| replay.due)

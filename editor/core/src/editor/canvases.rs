@@ -1,6 +1,6 @@
 //! What the viewport and the preview show: a scene each, and an overlay on top.
 
-use maquette_draw::{Grid, Motion, Primitive, SceneView, Shading, StageId, ViewId};
+use maquette_draw::{Grid, Motion, Primitive, RenderSceneId, SceneView, Shading, ViewId};
 use maquette_geom::Viewpoint;
 use maquette_ui::{Event, Routed, TextStyle, Tree};
 
@@ -11,13 +11,21 @@ use crate::{
     panes::PANE_VIEWS,
     previews::HOLDING,
     tab::Tab,
-    viewport::{Label, Look, Painter, Viewport, overlay, snapping},
+    viewport::{Label, Painter, Viewport, ViewportStyle, overlay, snapping},
     workbench::Workbench,
 };
 
 /// All that decides the pixels of a scene.
 #[derive(PartialEq)]
-pub struct Picture(StageId, u64, Viewpoint, Option<Grid>, Motion, Shading, bool);
+pub struct Picture(
+    RenderSceneId,
+    u64,
+    Viewpoint,
+    Option<Grid>,
+    Motion,
+    Shading,
+    bool,
+);
 
 impl Editor {
     /// Takes the panes' places from the layout. Returns whether that changed a view.
@@ -69,7 +77,7 @@ impl Editor {
             self.tree.theme(),
             self.bench.tab().is_some_and(|tab| tab.tooling.light_canvas),
         );
-        self.bench.look = Look::new(
+        self.bench.style = ViewportStyle::new(
             theme,
             if is_light {
                 &self.light_canvas
@@ -82,7 +90,7 @@ impl Editor {
 
     pub(super) fn paint_canvases(&mut self) {
         let now = self.bench.now;
-        let Some((holding, tab, look)) = self.bench.holding_mut() else {
+        let Some((holding, tab, style)) = self.bench.holding_mut() else {
             return self.panels.paint_thumbnails(&mut self.tree);
         };
         if let Some(rect) = self
@@ -90,7 +98,7 @@ impl Editor {
             .canvas_rect(HOLDING)
             .filter(|_| holding.is_shown(tab))
         {
-            holding.update(tab, now, rect, look);
+            holding.update(tab, now, rect, style);
         }
         let mut palette = std::mem::take(&mut self.bench.palette);
         if let Some((tab, rect)) = self.bench.with_palette().zip(
@@ -98,7 +106,7 @@ impl Editor {
                 .canvas_rect(PALETTE)
                 .filter(|rect| !rect.is_empty()),
         ) {
-            palette.update(tab, rect, &self.bench.look);
+            palette.update(tab, rect, &self.bench.style);
         }
         self.bench.palette = palette;
         self.bench.update_ghost(self.bench.viewport.free_pointer());
@@ -106,7 +114,7 @@ impl Editor {
             bench
                 .tab()
                 .into_iter()
-                .for_each(|tab| bench.palette.paint(tab, &bench.look, painter))
+                .for_each(|tab| bench.palette.paint(tab, &bench.style, painter))
         });
         for pane in self.bench.tab().map_or(0..0, Tab::shown_panes) {
             self.paint_canvas(PANE_VIEWS[pane], |bench, painter| {
@@ -117,15 +125,15 @@ impl Editor {
             bench
                 .previewed()
                 .into_iter()
-                .for_each(|tab| bench.holding.paint(tab, bench.now, &bench.look, painter));
+                .for_each(|tab| bench.holding.paint(tab, bench.now, &bench.style, painter));
         });
     }
 
     pub(super) fn pictures(&self) -> Vec<Picture> {
         let picture = |view: SceneView| {
             Picture(
-                view.stage.id(),
-                view.stage.revision(),
+                view.render_scene.id(),
+                view.render_scene.revision(),
                 view.viewpoint,
                 view.grid,
                 view.motion,
@@ -156,7 +164,7 @@ impl Editor {
             &self.bench,
             &mut Painter::new(
                 viewpoint,
-                &self.bench.look,
+                &self.bench.style,
                 &mut shape_text,
                 &mut self.overlay,
             ),
@@ -205,20 +213,20 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
     let Some(view) = bench.view() else {
         return Vec::new();
     };
-    let (tooling, look) = (&view.tab.tooling, view.look);
+    let (tooling, style) = (&view.tab.tooling, view.style);
     let grid = Grid {
         step: tooling.grid.metres(),
-        line_width: look.scale.round().max(1.0),
-        color: look.grid,
-        axes: look.axes,
+        line_width: style.scale.round().max(1.0),
+        color: style.grid,
+        axes: style.axes,
     };
     let panes = view.tab.shown_panes().map(|pane| SceneView {
         id: PANE_VIEWS[pane],
         viewpoint: Viewpoint::new(view.tab.panes.get(pane).camera, bench.pane_rects[pane]),
         shading: view.tab.panes.get(pane).shading,
         edges: tooling.shows(Overlay::Edges),
-        stage: view.tab.stage(),
-        background: look.background,
+        render_scene: view.tab.render_scene(),
+        background: style.background,
         grid: (tooling.show_grid && view.tab.play().is_none() && view.tab.walk().is_none())
             .then_some(grid),
         motion: if bench.now < bench.moving_until {
@@ -230,8 +238,8 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
     let preview = bench.previewed().map(|_| SceneView {
         id: HOLDING,
         viewpoint: bench.holding.viewpoint(),
-        stage: bench.holding.stage(),
-        background: look.preview_background,
+        render_scene: bench.holding.render_scene(),
+        background: style.preview_background,
         grid: None,
         motion: Motion::Still,
         shading: Shading::Textured,
@@ -244,8 +252,8 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
     let palette = palette.map(|_| SceneView {
         id: PALETTE,
         viewpoint: bench.palette.viewpoint(),
-        stage: bench.palette.stage(),
-        background: look.preview_background,
+        render_scene: bench.palette.render_scene(),
+        background: style.preview_background,
         grid: None,
         motion: Motion::Still,
         shading: Shading::Textured,

@@ -7,7 +7,7 @@ use maquette_scene::{Document, Graph, Selection};
 use maquette_ui::{TreeUpdate, WidgetInfo};
 
 use super::Editor;
-use crate::{dialogs::Dialog, previews::Preview, tab::Tab};
+use crate::{modals::Modal, previews::Preview, tab::Tab};
 
 impl Editor {
     /// The document in the active tab.
@@ -63,7 +63,7 @@ impl Editor {
             let view = self.bench.view()?;
             view.handles()
                 .into_iter()
-                .find(|handle| handle.grip.name(&view) == label)
+                .find(|handle| handle.id.name(&view) == label)
                 .map(|handle| handle.hold_point())
         };
         let target = || {
@@ -88,13 +88,13 @@ impl Editor {
 
     /// The text of the failure that a dialog is showing, or of the question that has stopped a command.
     pub fn failure(&self) -> Option<String> {
-        self.bench.dialogs.iter().find_map(|dialog| match dialog {
-            Dialog::Message {
+        self.bench.modals.iter().find_map(|dialog| match dialog {
+            Modal::Message {
                 is_error: true,
                 lines,
                 ..
             } => Some(lines.join("\n")),
-            Dialog::Question(question) => Some(format!(
+            Modal::Question(question) => Some(format!(
                 "it stopped to ask: {}\n{}",
                 question.title,
                 question.lines.join("\n")

@@ -7,9 +7,9 @@ use maquette_ui::{Event, Key, Role, Severity};
 
 use super::Editor;
 use crate::{
-    Pilot, Wish,
+    HeadlessDriver, HostRequest,
     panes::PANE_VIEWS,
-    script::{ScriptCommand, Whereabouts},
+    script::{MacroCommand, Whereabouts},
 };
 
 /// Between two frames, so that the window stays alive through a long script.
@@ -35,7 +35,7 @@ impl Editor {
     }
 
     pub(super) fn overhear(&mut self, event: &Event) {
-        if let Some(mut recorder) = self.bench.scripts.recorder.take() {
+        if let Some(mut recorder) = self.bench.macros.recorder.take() {
             recorder.overhear(
                 self.bench.now,
                 event,
@@ -43,16 +43,16 @@ impl Editor {
                 self.tree.is_typing(),
                 |to| self.whereabouts(to),
             );
-            self.bench.scripts.recorder = Some(recorder);
+            self.bench.macros.recorder = Some(recorder);
         }
     }
 
     pub(super) fn end_gesture_if_idle(&mut self) {
         let (tree, bench) = (&self.tree, &mut self.bench);
         let is_idle =
-            !tree.is_engaged() && !tree.is_typing() && !bench.is_busy() && bench.dialogs.is_empty();
+            !tree.is_engaged() && !tree.is_typing() && !bench.is_busy() && bench.modals.is_empty();
         bench
-            .scripts
+            .macros
             .recorder
             .iter_mut()
             .filter(|_| is_idle)
@@ -62,13 +62,13 @@ impl Editor {
     /// While a script plays it has the pointer and the keys. Escape or a press stops it.
     pub(super) fn keep_from_replay(&mut self, event: Event) -> Event {
         match event {
-            _ if self.bench.scripts.replay.is_none() => event,
+            _ if self.bench.macros.replay.is_none() => event,
             Event::KeyPressed {
                 key: Key::Escape, ..
             }
             | Event::ButtonPressed(_)
             | Event::Touched { .. } => {
-                self.bench.run(ScriptCommand::Stop.into());
+                self.bench.run(MacroCommand::Stop.into());
                 self.bench.toast(Severity::Info, "The script was stopped.");
                 self.pending.push_back(Event::FocusChanged(false));
                 Event::Woken
@@ -82,7 +82,7 @@ impl Editor {
     }
 
     pub(super) fn replay_some(&mut self) {
-        let Some(mut replay) = self.bench.scripts.replay.take() else {
+        let Some(mut replay) = self.bench.macros.replay.take() else {
             return;
         };
         let (began, lead, title) = (
@@ -91,24 +91,29 @@ impl Editor {
             self.title.clone(),
         );
         let held = self.held;
-        let mut pilot = Pilot::borrowing(self, began, held, mem::take(&mut replay.clipboard));
+        let mut driver =
+            HeadlessDriver::borrowing(self, began, held, mem::take(&mut replay.clipboard));
         let mut outcome = Ok(());
         for _ in 0..MOST_STEPS {
-            let bench = &pilot.editor.bench;
+            let bench = &driver.editor.bench;
             if outcome.is_err()
                 || bench.jobs.foremost().is_some() && !bench.is_busy()
-                || bench.scripts.replay.is_some()
+                || bench.macros.replay.is_some()
             {
                 break;
             }
-            outcome = replay.script.advance(&mut pilot, |pilot, wish| match wish {
-                // The window's size is the user's.
-                Wish::Resize(_) => Ok(()),
-                Wish::Screenshot(path) => pilot.run("view.screenshot_to", &format!("{path:?}")),
-            });
+            outcome = replay
+                .script
+                .advance(&mut driver, |driver, request| match request {
+                    // The window's size is the user's.
+                    HostRequest::Resize(_) => Ok(()),
+                    HostRequest::Screenshot(path) => {
+                        driver.run("view.screenshot_to", &format!("{path:?}"))
+                    }
+                });
         }
-        let (ended, has_quit) = (pilot.now(), pilot.effects().quit);
-        (replay.clipboard, replay.due) = (pilot.clipboard, ended + Duration::from_millis(1));
+        let (ended, has_quit) = (driver.now(), driver.effects().quit);
+        (replay.clipboard, replay.due) = (driver.clipboard, ended + Duration::from_millis(1));
         (self.lead, self.bench.now, self.title, self.effects.quit) =
             (lead + (ended - began), ended, title, has_quit);
         match outcome {
@@ -117,7 +122,7 @@ impl Editor {
                 self.bench.alert("The script has stopped", error);
             }
             Ok(()) if replay.script.steps_left() > 0 => {
-                _ = self.bench.scripts.replay.get_or_insert(replay)
+                _ = self.bench.macros.replay.get_or_insert(replay)
             }
             Ok(()) => {}
         }
@@ -154,7 +159,7 @@ impl Editor {
                     .panels
                     .dock
                     .panel_at(at)
-                    .filter(|_| self.bench.dialogs.is_empty() && !self.tree.is_engaged());
+                    .filter(|_| self.bench.modals.is_empty() && !self.tree.is_engaged());
                 Whereabouts::Widget {
                     label: widget.label,
                     offset: is_by_place.then(|| at - widget.rect.centre()),

@@ -10,10 +10,10 @@ use super::Editor;
 use crate::{
     assets::AssetCommand,
     commands::{Command, registry},
-    dialogs::Dialog,
     files::{FileCommand, purpose_of_drop},
     keys::Shortcut,
     layout::PALETTE,
+    modals::Modal,
     panes::PANE_VIEWS,
     previews::{HOLDING, Play, Preview},
     tab::Tab,
@@ -87,8 +87,8 @@ impl Editor {
             self.bench.follow_side_window(number, event);
             return self.build();
         }
-        if let (Event::KeyPressed { key, .. }, Some(Dialog::Settings(dialog))) =
-            (&event, self.bench.dialogs.last_mut())
+        if let (Event::KeyPressed { key, .. }, Some(Modal::Settings(dialog))) =
+            (&event, self.bench.modals.last_mut())
             && dialog.is_binding()
         {
             let change = dialog.bind(&self.bench.settings, *key, self.tree.modifiers());
@@ -146,14 +146,14 @@ impl Editor {
         let mut commands = Vec::new();
         let now = self.bench.now;
         if let Some(event) = event_for(HOLDING, routed, &event)
-            && let Some((holding, tab, look)) = self.bench.holding_mut()
+            && let Some((holding, tab, style)) = self.bench.holding_mut()
         {
-            holding.handle(tab, now, look, event, &mut commands);
+            holding.handle(tab, now, style, event, &mut commands);
         }
         if let Some(event) = event_for(PALETTE, routed, &event) {
             self.bench
                 .palette
-                .handle(&self.bench.look, event, &mut commands);
+                .handle(&self.bench.style, event, &mut commands);
         }
         if let (Routed::Canvas(PALETTE), &Event::KeyPressed { key, .. }, Some(tab)) =
             (routed, &event, self.bench.tab())
@@ -204,7 +204,7 @@ impl Editor {
                 commands.extend(self.shortcut(key, physical))
             }
             Event::Pasted(text) if routed == Routed::Unused => commands.push(Command::Pasted(text)),
-            Event::Tapped(fingers @ 2..=3) if self.bench.dialogs.is_empty() => {
+            Event::Tapped(fingers @ 2..=3) if self.bench.modals.is_empty() => {
                 let command = if fingers == 2 {
                     Command::Undo
                 } else {

@@ -7,7 +7,7 @@ use maquette_scene::{
     Position, Role, Selection, Slot, Transaction, Workspace,
 };
 
-use crate::landmarks::{drawn_area, is_anchor};
+use crate::node_index::{drawn_area, is_anchor};
 
 pub fn add(tx: &mut Transaction, parent: &Address, at: Vec3) -> Result<NodeId, EditError> {
     let position = tx.world_from_node(parent).inverse().transform_point3(at);

@@ -16,7 +16,7 @@ use super::{
     anchors::{align_to, hand_of},
     structure::own_tops,
 };
-use crate::{formats::FileKind, subject::tops};
+use crate::{formats::FileKind, transform_target::tops};
 
 /// How strongly an instance shows while it is only being tried.
 pub const GHOST_OPACITY: f32 = 0.6;

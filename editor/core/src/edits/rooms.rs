@@ -14,7 +14,7 @@ use super::{Edit, Site, add::Names, prefabs, structure};
 use crate::{
     commands::Command,
     rooms::{ENTRY, Piece, Plan},
-    subject::{is_movable, tops},
+    transform_target::{is_movable, tops},
     units::counted,
 };
 

@@ -8,7 +8,7 @@ use maquette_scene::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::add::Names;
-use crate::subject::tops;
+use crate::transform_target::tops;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {

@@ -13,7 +13,7 @@ use maquette_scene::{
 };
 
 use super::add::{Names, file_stem};
-use crate::layout::{Lifted, TerrainBrush};
+use crate::layout::{Lifted, WangBrush};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TileEdit {
@@ -23,9 +23,9 @@ pub enum TileEdit {
         layer: Address,
         cells: Arc<[(IVec2, Option<Tile>)]>,
     },
-    Terrain {
+    Wang {
         layer: Address,
-        brush: TerrainBrush,
+        brush: WangBrush,
         cells: Arc<[IVec2]>,
     },
     /// Lifts an area off layers, with the entities in it, and puts it down again.
@@ -65,7 +65,7 @@ impl TileEdit {
                 paint(tx, layer, cells)?;
                 displace(tx, layer, cells.iter().map(|&(cell, _)| cell))?;
             }
-            Self::Terrain {
+            Self::Wang {
                 layer,
                 brush,
                 cells,
@@ -121,7 +121,7 @@ impl TileEdit {
                     Class::named(class).map_or(*class, |class| class.title)
                 );
             }
-            Self::Terrain { .. } => "Paint terrain",
+            Self::Wang { .. } => "Paint terrain",
             Self::Shift(_, Shift::Move(_)) => "Move tiles",
             Self::Shift(_, Shift::Copy(_)) => "Copy tiles",
             Self::Shift(_, Shift::Flip(_)) => "Flip tiles",
@@ -216,7 +216,7 @@ fn blobs(
     tx: &Transaction,
     layer: &Address,
     tiles: &Tiles,
-) -> Vec<(ResourceId, maquette_scene::Terrain)> {
+) -> Vec<(ResourceId, maquette_scene::WangSet)> {
     let of_set = |&id| {
         tx.tile_set(layer, id)
             .into_iter()

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 use maquette_geom::{Aabb, Ray};
 use maquette_scene::{Address, EditError, Graph, Selection, Slot, Transaction};
 
-use crate::subject::{is_movable, tops};
+use crate::transform_target::{is_movable, tops};
 
 /// A place along one axis of a box.
 #[derive(Clone, Copy, Debug, PartialEq)]

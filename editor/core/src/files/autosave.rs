@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Orphan;
 use crate::{
-    dialogs::Dialog,
+    modals::Modal,
     tab::{Tab, TabId},
     workbench::Workbench,
 };
@@ -101,9 +101,7 @@ impl Workbench {
                 complaints
                     .into_iter()
                     .for_each(|complaint| bench.alert("A recovery file cannot be read", complaint));
-                bench
-                    .dialogs
-                    .extend(orphans.into_iter().map(Dialog::Recover));
+                bench.modals.extend(orphans.into_iter().map(Modal::Recover));
             })
         });
     }

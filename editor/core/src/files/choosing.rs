@@ -16,10 +16,10 @@ use super::{Purpose, file_name, or_alert, saving::Replace, selected_socket};
 use crate::{
     commands::Command,
     consent::Embeds,
-    dialogs::{Browser, Dialog},
     edits::{Edit, MaterialChange, MaterialEdit, PrefabEdit, Site, TileEdit},
     formats::{READER, open},
     kotor::is_blueprint_link,
+    modals::{Browser, Modal},
     previews::WalkCommand,
     settings::Settings,
     tab::Tab,
@@ -51,7 +51,7 @@ impl Workbench {
         {
             browser = browser.suggesting(name.to_string());
         }
-        self.dialogs.push(Dialog::Browser(browser));
+        self.modals.push(Modal::Browser(browser));
     }
 
     pub(super) fn use_file(&mut self, purpose: Purpose, mut path: PathBuf) {
@@ -87,7 +87,7 @@ impl Workbench {
                 self.save(id, path, Replace::Anything, then);
             }
             Purpose::Export => self.export(path),
-            Purpose::Script => self.play_script(path),
+            Purpose::Macro => self.play_script(path),
             Purpose::Recording => self.save_recording(path),
             Purpose::Destination => self
                 .run(Edit::set("level", Value::Text(spell_link(holder.as_deref(), &path))).into()),

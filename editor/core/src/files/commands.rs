@@ -8,7 +8,7 @@ use super::{Centring, Orphan, Saving, linked_file, selected_socket};
 use crate::{
     commands::{Command, Reason, require},
     kotor::KotorCommand,
-    script::ScriptCommand,
+    script::MacroCommand,
     tab::{Tab, TabId},
     workbench::Workbench,
 };
@@ -71,7 +71,7 @@ pub enum Purpose {
     Screenshot,
     Theme,
     /// To play.
-    Script,
+    Macro,
     /// To save the latest recording in.
     Recording,
     /// The `chitin.key` of an installation.
@@ -115,11 +115,11 @@ impl FileCommand {
             Self::Chosen(purpose, path) if let Err(reason) = bench.may_use(*purpose, path) => {
                 Err(reason)
             }
-            Self::Browse(Purpose::Script) | Self::Chosen(Purpose::Script, _) => ScriptCommand::Stop
+            Self::Browse(Purpose::Macro) | Self::Chosen(Purpose::Macro, _) => MacroCommand::Stop
                 .available(bench)
-                .and(bench.scripts.can_play()),
+                .and(bench.macros.can_play()),
             Self::Browse(Purpose::Recording) | Self::Chosen(Purpose::Recording, _) => {
-                bench.scripts.can_save()
+                bench.macros.can_save()
             }
             Self::Browse(Purpose::Open | Purpose::Theme | Purpose::Game)
             | Self::Chosen(Purpose::Open | Purpose::Theme | Purpose::Game | Purpose::Save(..), _) => {

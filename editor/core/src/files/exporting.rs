@@ -9,9 +9,9 @@ use super::{FileCommand, Purpose, file_name, or_alert};
 use crate::{
     checks::rebase_stairs,
     consent::{Consent, Embeds},
-    dialogs::{Dialog, Question},
     formats::{embedded_in, save},
     jobs::Outcome,
+    modals::{Modal, Question},
     tab::TabId,
     workbench::Workbench,
 };
@@ -52,7 +52,7 @@ impl Workbench {
         if !is_own_file || tab.notes.is_empty() {
             return self.export_without_asking(path);
         }
-        self.dialogs.push(Dialog::Question(Question {
+        self.modals.push(Modal::Question(Question {
             title: format!("Replace the original “{}”?", file_name(&path)),
             explanation: "When it was opened, not all of it could be kept as it was.".to_owned(),
             lines: tab.notes.clone(),
@@ -109,7 +109,7 @@ impl Workbench {
             return;
         }
         self.activate(tab);
-        self.dialogs.push(Dialog::Question(Question {
+        self.modals.push(Modal::Question(Question {
             title: "Include files from outside the document's folders?".to_owned(),
             explanation: "The document links to these, and whoever gets the result gets them too."
                 .to_owned(),

@@ -14,10 +14,10 @@ use super::{FileCommand, Purpose, Then, UNTITLED, file_name, origin_of};
 use crate::{
     checks::stairs_to_rebase,
     commands::Command,
-    dialogs::Dialog,
     edits::Edit,
     formats::{FileKind, embedded_in},
-    landmarks::is_off_origin,
+    modals::Modal,
+    node_index::is_off_origin,
     tab::{Origin, Tab, TabId},
     workbench::{Request, Workbench},
 };
@@ -89,13 +89,11 @@ impl Workbench {
         };
         let is_astray = tab.document().workspace() == Workspace::Prop
             && tab
-                .landmarks()
+                .node_index()
                 .drawn_area(tab.graph())
                 .is_some_and(is_off_origin);
         match &tab.origin {
-            _ if is_astray && !tab.may_be_off_origin => {
-                self.dialogs.push(Dialog::OffOrigin(saving))
-            }
+            _ if is_astray && !tab.may_be_off_origin => self.modals.push(Modal::OffOrigin(saving)),
             Origin::Native(path)
                 if !saving.asks_for_name
                     && self
@@ -141,7 +139,7 @@ impl Workbench {
     pub(super) fn rebase_stairs(&mut self, id: TabId, to: &Path) {
         let tab = self
             .tab()
-            .filter(|tab| tab.id == id && tab.landmarks().entities().next().is_some());
+            .filter(|tab| tab.id == id && tab.node_index().entities().next().is_some());
         for (stairs, level) in tab
             .map(|tab| stairs_to_rebase(tab.graph(), tab.origin.path(), to))
             .unwrap_or_default()
@@ -174,7 +172,7 @@ impl Workbench {
             .write(format!("Saving {name}"), self.now, move || {
                 if replace == Replace::OnlyOurOwn && stamp.is_outdated(&path) {
                     return Box::new(move |bench| {
-                        bench.dialogs.push(Dialog::ChangedOnDisk {
+                        bench.modals.push(Modal::ChangedOnDisk {
                             tab: id,
                             path,
                             then,
@@ -193,7 +191,7 @@ impl Workbench {
                 };
                 let saved = saved.inspect(|_| stamp.take_from(&path));
                 Box::new(move |bench| match saved {
-                    Err(error) => bench.dialogs.push(Dialog::Message {
+                    Err(error) => bench.modals.push(Modal::Message {
                         title: format!("{name} was not saved"),
                         is_error: true,
                         lines: vec![error.to_string()],
@@ -219,7 +217,7 @@ impl Workbench {
 
     pub(super) fn list_losses(&mut self, title: String, lines: Vec<String>) {
         if !lines.is_empty() {
-            self.dialogs.push(Dialog::Message {
+            self.modals.push(Modal::Message {
                 title,
                 is_error: false,
                 lines,
@@ -243,9 +241,9 @@ impl Workbench {
         while self.jobs.is_writing()
             && let Some(outcome) = self.jobs.wait()
         {
-            let dialogs = self.dialogs.len();
+            let modals = self.modals.len();
             outcome(self);
-            if self.dialogs.len() > dialogs {
+            if self.modals.len() > modals {
                 return;
             }
         }
@@ -257,9 +255,9 @@ impl Workbench {
 
     fn ask_to_save(&mut self, tab: TabId, then: Then) {
         self.activate(Some(tab));
-        self.dialogs
-            .retain(|dialog| !matches!(dialog, Dialog::Unsaved { .. }));
-        self.dialogs.push(Dialog::Unsaved { tab, then });
+        self.modals
+            .retain(|dialog| !matches!(dialog, Modal::Unsaved { .. }));
+        self.modals.push(Modal::Unsaved { tab, then });
     }
 
     pub(super) fn remove_tab(&mut self, id: TabId) {

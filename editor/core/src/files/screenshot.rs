@@ -9,7 +9,7 @@ use maquette_scene::{Graph, Outputs};
 use maquette_ui::Severity;
 
 use super::{file_name, or_alert};
-use crate::{modes::Overlay, scenery::stage_of, workbench::Workbench};
+use crate::{modes::Overlay, scene_sync::render_scene_of, workbench::Workbench};
 
 const LONGER_SIDE: f32 = 4096.0;
 
@@ -28,7 +28,7 @@ impl Workbench {
         let viewpoint = Viewpoint::new(*view.viewpoint.camera(), Rect::new(Vec2::ZERO, size));
         let (document, background, name) = (
             view.tab.document().clone(),
-            view.look.background,
+            view.style.background,
             file_name(&path),
         );
         let (shading, edges) = (
@@ -37,11 +37,11 @@ impl Workbench {
         );
         self.jobs
             .write(format!("Drawing {name}"), self.now, move || {
-                let stage = &stage_of(&Graph::new(&document));
+                let render_scene = &render_scene_of(&Graph::new(&document));
                 let scene = SceneView {
                     id: ViewId(0),
                     viewpoint,
-                    stage,
+                    render_scene,
                     background,
                     grid: None,
                     motion: Motion::Still,

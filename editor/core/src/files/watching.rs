@@ -22,9 +22,9 @@ use super::{
     saving::{Age, Stamp},
 };
 use crate::{
-    dialogs::Dialog,
     formats::READER,
     jobs::Wake,
+    modals::Modal,
     tab::{Tab, TabId},
     units::counted,
     workbench::{Request, Workbench},
@@ -285,10 +285,10 @@ impl Workbench {
         if !self.find(tab).is_some_and(Tab::is_dirty) {
             return self.reload(tab);
         }
-        self.dialogs.retain(
-            |dialog| !matches!(dialog, Dialog::Outdated { tab: asked, .. } if *asked == tab),
+        self.modals.retain(
+            |dialog| !matches!(dialog, Modal::Outdated { tab: asked, .. } if *asked == tab),
         );
-        self.dialogs.push(Dialog::Outdated { tab, path });
+        self.modals.push(Modal::Outdated { tab, path });
     }
 
     /// The tab now has the only copy.

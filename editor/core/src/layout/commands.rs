@@ -240,7 +240,7 @@ impl Tab {
     fn take_up(&mut self, paint: Paint) {
         let tile = match &paint {
             Paint::Stamp(stamp) => stamp.first(),
-            Paint::Terrain(brush) => brush
+            Paint::Wang(brush) => brush
                 .terrain(self.document())
                 .and_then(|terrain| terrain.plain_tile(brush.colour))
                 .map(|index| Tile::new(brush.set, index)),

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{Affine3A, IVec2, Vec2, Vec3};
 use maquette_draw::{Body, Item};
 use maquette_geom::{Color, Sprites};
-use maquette_scene::{Class, Form, Tile, Tiles};
+use maquette_scene::{Class, Drawable, Tile, Tiles};
 
 use super::{Layer, LayoutTool, Paint, Stamp};
-use crate::{modes::Mode, scenery, tab::Tab, workbench::Workbench};
+use crate::{modes::Mode, scene_sync, tab::Tab, workbench::Workbench};
 
 const OPACITY: f32 = 0.7;
 /// How far it floats over the layer, and so over any entity, in metres.
@@ -59,7 +59,7 @@ fn items(tab: &Tab, layer: Layer, cell: IVec2) -> Vec<Item> {
         Paint::Stamp(stamp) if stamp.size().as_i64vec2().element_product() <= MOST_TILES.into() => {
             Some(stamp.clone())
         }
-        Paint::Terrain(brush) => {
+        Paint::Wang(brush) => {
             let index = brush
                 .terrain(tab.document())
                 .and_then(|terrain| terrain.plain_tile(brush.colour));
@@ -70,10 +70,10 @@ fn items(tab: &Tab, layer: Layer, cell: IVec2) -> Vec<Item> {
                 maquette_puzzle::documents::level_of(tab.graph(), layer.slot),
                 layer.middle(cell),
             );
-            let form = Class::named(class).map(|class| {
+            let drawable = Class::named(class).map(|class| {
                 let mut node = class.node(cell);
                 node.fields.clone_from(fields);
-                Form::of_entity(
+                Drawable::of_entity(
                     class,
                     &node,
                     "",
@@ -81,9 +81,9 @@ fn items(tab: &Tab, layer: Layer, cell: IVec2) -> Vec<Item> {
                     OPACITY,
                 )
             });
-            return form
+            return drawable
                 .iter()
-                .flat_map(|form| scenery::items(form, u64::MAX))
+                .flat_map(|drawable| scene_sync::items(drawable, u64::MAX))
                 .collect();
         }
         _ => None,

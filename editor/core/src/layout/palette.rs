@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, IVec2, Vec2, Vec3};
-use maquette_draw::{Body, Item, Stage, ViewId};
+use maquette_draw::{Body, Item, RenderScene, ViewId};
 use maquette_geom::{Camera, Color, Rect, Sprite, Sprites, Viewpoint};
 use maquette_scene::{Address, Atlas, ResourceId, Tile, TileSet, TileSource};
 use maquette_ui::{Button, Event, Key};
@@ -12,7 +12,7 @@ use super::{Area, LayoutCommand, Paint, Stamp};
 use crate::{
     commands::Command,
     tab::Tab,
-    viewport::{Look, Painter, zoom_factor},
+    viewport::{Painter, ViewportStyle, zoom_factor},
 };
 
 pub const PALETTE: ViewId = ViewId(2);
@@ -21,7 +21,7 @@ const SMALLEST: f32 = 14.0;
 
 /// Each tile has a square one metre wide. The first has its top left corner at the origin.
 pub struct Palette {
-    stage: Stage,
+    render_scene: RenderScene,
     shown: Option<Shown>,
     camera: Camera,
     rect: Rect,
@@ -59,12 +59,12 @@ impl Palette {
         Viewpoint::new(self.camera, self.rect)
     }
 
-    pub fn stage(&self) -> &Stage {
-        &self.stage
+    pub fn render_scene(&self) -> &RenderScene {
+        &self.render_scene
     }
 
     /// Follows the document's tile set, and the canvas's place in the window.
-    pub fn update(&mut self, tab: &Tab, rect: Rect, look: &Look) {
+    pub fn update(&mut self, tab: &Tab, rect: Rect, style: &ViewportStyle) {
         let Some((id, set)) = tab.palette_set() else {
             return;
         };
@@ -86,8 +86,8 @@ impl Palette {
                 .shown
                 .as_ref()
                 .is_none_or(|old| (old.set, old.size()) != (id, shown.size()));
-            self.stage = Stage::default();
-            self.stage.update(
+            self.render_scene = RenderScene::default();
+            self.render_scene.update(
                 (0..).zip(
                     shown
                         .items(matches!(set.source, TileSource::Sheet { .. }))
@@ -101,7 +101,7 @@ impl Palette {
             let native = shown.atlas.largest().max_element() as f32;
             let fitting = (rect.size() / shown.size().as_vec2())
                 .min_element()
-                .clamp(look.px(SMALLEST), look.px(64.0));
+                .clamp(style.px(SMALLEST), style.px(64.0));
             let square = if fitting >= native {
                 (fitting / native).floor() * native
             } else {
@@ -119,7 +119,7 @@ impl Palette {
         }
     }
 
-    pub fn handle(&mut self, look: &Look, event: &Event, out: &mut Vec<Command>) {
+    pub fn handle(&mut self, style: &ViewportStyle, event: &Event, out: &mut Vec<Command>) {
         let (view, previous) = (self.viewpoint(), self.pointer);
         match *event {
             Event::PointerMoved(to) => self.pointer = Some(to),
@@ -138,7 +138,7 @@ impl Palette {
                 self.camera.target += under(previous.unwrap_or(pointer)) - under(pointer)
             }
             (&Event::Scrolled(scroll), _) => {
-                self.camera.zoom(under(pointer), zoom_factor(look, scroll))
+                self.camera.zoom(under(pointer), zoom_factor(style, scroll))
             }
             (&Event::Pinched(factor), _) => {
                 self.camera.zoom(under(pointer), factor.clamp(0.01, 100.0))
@@ -196,7 +196,7 @@ impl Palette {
     }
 
     /// Frames the tiles of the stamp, and the one under the pointer.
-    pub fn paint(&self, tab: &Tab, look: &Look, painter: &mut Painter) {
+    pub fn paint(&self, tab: &Tab, style: &ViewportStyle, painter: &mut Painter) {
         let Some(shown) = &self.shown else { return };
         let mut frame = |area: Area, width, color| {
             let corners =
@@ -212,7 +212,7 @@ impl Palette {
             .map(|at| self.square_at(at))
             .filter(|&square| shown.tile(square).is_some())
         {
-            frame(Area::between(square, square), look.px(1.0), look.hover);
+            frame(Area::between(square, square), style.px(1.0), style.hover);
         }
         if let Paint::Stamp(stamp) = &tab.layout.paint {
             let squares = stamp
@@ -224,7 +224,7 @@ impl Palette {
                 .reduce(Area::union);
             area.filter(|area| area.count() <= stamp.size().as_i64vec2().element_product())
                 .into_iter()
-                .for_each(|area| frame(area, look.px(2.0), look.selection));
+                .for_each(|area| frame(area, style.px(2.0), style.selection));
         }
     }
 
@@ -248,7 +248,7 @@ impl Palette {
 impl Default for Palette {
     fn default() -> Self {
         Self {
-            stage: Stage::default(),
+            render_scene: RenderScene::default(),
             shown: None,
             camera: Camera::PLAN,
             rect: Rect::default(),

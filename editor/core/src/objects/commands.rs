@@ -12,8 +12,8 @@ use crate::{
     commands::{Command, Reason, ToolingCommand, ViewCommand, require},
     edits::{Edit, ObjectEdit},
     modes::ToolKind,
-    subject::rigid_frame,
     tab::Tab,
+    transform_target::rigid_frame,
     workbench::Workbench,
 };
 

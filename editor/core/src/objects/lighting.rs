@@ -1,4 +1,4 @@
-//! From a level's lights and its root's fields to the light of its stage.
+//! From a level's lights and its root's fields to the light of its render scene.
 
 use glam::Vec3;
 use maquette_draw::{Fog, Lamp, Lighting, Source};

@@ -5,13 +5,13 @@ use std::{collections::BTreeMap, f32::consts::TAU};
 use glam::{Vec2, Vec3};
 use maquette_geom::{Camera, Color};
 use maquette_kotor::PathGraph;
-use maquette_scene::{Form, Node, Placed, Slot, Value};
+use maquette_scene::{Drawable, Node, Placed, Slot, Value};
 
 use super::{is_a, number, outline_of};
 use crate::{
     kotor::PATH_POINT,
     modes::Overlay,
-    subject::rigid_frame,
+    transform_target::rigid_frame,
     viewport::{Painter, View},
 };
 
@@ -36,7 +36,7 @@ pub fn is_marked(node: &Node) -> bool {
 }
 
 pub fn paint(view: &View, painter: &mut Painter) {
-    let (tab, graph, look) = (view.tab, view.tab.graph(), view.look);
+    let (tab, graph, style) = (view.tab, view.tab.graph(), view.style);
     let is_selected = |slot: &Slot| tab.selection().contains(&graph[*slot].address);
     let marked = |class, overlay| {
         let mut slots = if tab.tooling.shows(overlay) {
@@ -52,11 +52,11 @@ pub fn paint(view: &View, painter: &mut Painter) {
     };
     let mut pen = Pen {
         painter,
-        width: look.px(1.5),
+        width: style.px(1.5),
     };
     let strong = |slot, color: Color| color.faded(if is_selected(&slot) { 1.0 } else { 0.5 });
     for slot in marked("sound", Overlay::Sounds) {
-        pen.radius(&graph[slot], is_selected(&slot), strong(slot, look.twist));
+        pen.radius(&graph[slot], is_selected(&slot), strong(slot, style.twist));
     }
     // The light itself shows how far it goes, so only the selected one needs a mark.
     for slot in tab
@@ -64,7 +64,7 @@ pub fn paint(view: &View, painter: &mut Painter) {
         .filter(|&slot| is_a(&graph[slot].node, "point_light"))
         .into_iter()
     {
-        pen.radius(&graph[slot], true, look.selection.faded(0.6));
+        pen.radius(&graph[slot], true, style.selection.faded(0.6));
     }
     for slot in ["trigger", "encounter"]
         .into_iter()
@@ -91,7 +91,7 @@ pub fn paint(view: &View, painter: &mut Painter) {
                 (-1.0, -1.0),
             ]
             .map(corner),
-            strong(slot, look.origin),
+            strong(slot, style.origin),
         );
         pen.path(corners, color);
         corners[1..]
@@ -115,7 +115,7 @@ pub fn paint(view: &View, painter: &mut Painter) {
             links
                 .iter()
                 .filter(|&&to| to > index)
-                .for_each(|&to| pen.path([*from, points[to].0], look.axes[1]));
+                .for_each(|&to| pen.path([*from, points[to].0], style.axes[1]));
         }
     }
     for leg in routes
@@ -127,14 +127,14 @@ pub fn paint(view: &View, painter: &mut Painter) {
             leg[0].midpoint(leg[1]),
             (leg[1] - leg[0]).normalize_or_zero() * 0.25,
         );
-        pen.path([leg[0], leg[1]], look.axes[1]);
+        pen.path([leg[0], leg[1]], style.axes[1]);
         pen.path(
             [
                 middle - way + way.cross(Vec3::Z),
                 middle + way,
                 middle - way - way.cross(Vec3::Z),
             ],
-            look.axes[1],
+            style.axes[1],
         );
     }
 }
@@ -171,12 +171,12 @@ impl Pen<'_, '_> {
 
     fn volume(&mut self, view: &View, slot: Slot, shade: impl Fn(Color) -> Color) {
         let graph = view.tab.graph();
-        let Some(Form::Figure {
-            figure,
+        let Some(Drawable::Path {
+            geometry,
             world_from_local,
             stroke,
             ..
-        }) = outline_of(graph, slot).and_then(|outline| graph[outline].form.as_ref())
+        }) = outline_of(graph, slot).and_then(|outline| graph[outline].drawable.as_ref())
         else {
             return;
         };
@@ -185,7 +185,7 @@ impl Pen<'_, '_> {
             shade(*stroke),
         );
         let in_world = |at: Vec2| world_from_local.transform_point3(at.extend(0.0));
-        for contour in &figure.path.contours {
+        for contour in &geometry.path.contours {
             self.path(
                 contour
                     .flatten(0.05)

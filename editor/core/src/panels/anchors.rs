@@ -14,7 +14,7 @@ use crate::{
     commands::{AnchorHost, Command, Select, registry},
     edits::{Edit, describe},
     files::{FileCommand, Purpose, selected_socket},
-    landmarks::is_anchor,
+    node_index::is_anchor,
     properties::Property,
     tab::Tab,
     workbench::Workbench,
@@ -135,7 +135,7 @@ fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>)
 fn list_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     let (graph, theme) = (tab.graph(), ui.theme());
     let anchors = Vec::from_iter(
-        tab.landmarks()
+        tab.node_index()
             .anchors(graph)
             .into_iter()
             .map(|slot| &graph[slot]),

@@ -24,12 +24,12 @@ const MENU: &str = "asset";
 #[derive(Default)]
 pub struct AssetView {
     search: String,
-    shelf: Shelf,
+    source: AssetSource,
     selected: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Shelf {
+enum AssetSource {
     #[default]
     All,
     Kind(AssetKind),
@@ -39,15 +39,15 @@ enum Shelf {
     Game(usize),
 }
 
-const SHELVES: [(Shelf, &str); 8] = [
-    (Shelf::All, "All"),
-    (Shelf::Kind(AssetKind::Prop), "Props"),
-    (Shelf::Kind(AssetKind::Character), "Characters"),
-    (Shelf::Kind(AssetKind::Level), "Levels"),
-    (Shelf::Kind(AssetKind::Model), "Models"),
-    (Shelf::Kind(AssetKind::Object), "Objects"),
-    (Shelf::Favourites, "Favourites"),
-    (Shelf::Recent, "Recent"),
+const SOURCES: [(AssetSource, &str); 8] = [
+    (AssetSource::All, "All"),
+    (AssetSource::Kind(AssetKind::Prop), "Props"),
+    (AssetSource::Kind(AssetKind::Character), "Characters"),
+    (AssetSource::Kind(AssetKind::Level), "Levels"),
+    (AssetSource::Kind(AssetKind::Model), "Models"),
+    (AssetSource::Kind(AssetKind::Object), "Objects"),
+    (AssetSource::Favourites, "Favourites"),
+    (AssetSource::Recent, "Recent"),
 ];
 
 /// The height that shows the controls and one row of cards.
@@ -62,7 +62,7 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
     controls_ui(ui, bench, view, out);
     let assets = view.shown(bench);
     let shelves = &bench.kotor.shelves;
-    let is_on_game = matches!(view.shelf, Shelf::Game(_));
+    let is_on_game = matches!(view.source, AssetSource::Game(_));
     if is_on_game && bench.tab().is_some_and(|tab| !shelves.are_for(tab)) {
         out.push(KotorCommand::Index.into());
     } else if is_on_game && shelves.is_reading {
@@ -80,14 +80,14 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
     if assets.is_empty() {
         advice(
             ui,
-            match view.shelf {
-                Shelf::Game(_) if !view.search.trim().is_empty() => {
+            match view.source {
+                AssetSource::Game(_) if !view.search.trim().is_empty() => {
                     "Nothing of this kind has that in its name. Try another kind."
                 }
                 _ if !view.search.trim().is_empty() => "No name or folder has that in it.",
-                Shelf::Game(_) => "The game has none.",
-                Shelf::Favourites => "Click the star on a file to keep it here.",
-                Shelf::Recent => "Files that you open or save are listed here.",
+                AssetSource::Game(_) => "The game has none.",
+                AssetSource::Favourites => "Click the star on a file to keep it here.",
+                AssetSource::Recent => "Files that you open or save are listed here.",
                 _ => "There are none in the document's folder.",
             },
         );
@@ -165,22 +165,22 @@ impl AssetView {
                 .iter()
                 .position(|path| *path == asset.path)
         };
-        let is_on_shelf = |asset: &&Asset| match self.shelf {
+        let is_from_source = |asset: &&Asset| match self.source {
             _ if asset.kind == AssetKind::Picture => false,
-            Shelf::All => !asset.is_from_elsewhere,
-            Shelf::Kind(kind) => !asset.is_from_elsewhere && asset.kind == kind,
-            Shelf::Favourites => library.favourites.contains(&asset.path),
-            Shelf::Recent => recent(asset).is_some(),
-            Shelf::Game(_) => true,
+            AssetSource::All => !asset.is_from_elsewhere,
+            AssetSource::Kind(kind) => !asset.is_from_elsewhere && asset.kind == kind,
+            AssetSource::Favourites => library.favourites.contains(&asset.path),
+            AssetSource::Recent => recent(asset).is_some(),
+            AssetSource::Game(_) => true,
         };
         let is_found = |asset: &&Asset| search.is_empty() || asset.matches(&search);
-        let stock = if let Shelf::Game(shelf) = self.shelf {
-            bench.kotor.shelves.assets(shelf)
+        let stock = if let AssetSource::Game(source) = self.source {
+            bench.kotor.shelves.assets(source)
         } else {
             library.assets()
         };
-        let mut assets = Vec::from_iter(stock.iter().filter(is_on_shelf).filter(is_found));
-        if self.shelf == Shelf::Recent {
+        let mut assets = Vec::from_iter(stock.iter().filter(is_from_source).filter(is_found));
+        if self.source == AssetSource::Recent {
             assets.sort_by_key(|asset| recent(asset));
         }
         assets
@@ -204,19 +204,19 @@ fn controls_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut V
             .changed
             .unwrap_or(view.search.clone());
         ui.space(theme.sizes.gap);
-        for (shelf, title) in SHELVES {
+        for (source, title) in SOURCES {
             if PushButton::new(title)
                 .flat()
                 .small()
-                .selected(view.shelf == shelf)
+                .selected(view.source == source)
                 .show(ui)
                 .clicked()
             {
-                view.shelf = shelf;
+                view.source = source;
             }
         }
-        let shelf = if let Shelf::Game(shelf) = view.shelf {
-            Some(shelf)
+        let source = if let AssetSource::Game(source) = view.source {
+            Some(source)
         } else {
             None
         };
@@ -224,21 +224,21 @@ fn controls_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut V
             && PushButton::new("KotOR")
                 .flat()
                 .small()
-                .selected(shelf.is_some())
+                .selected(source.is_some())
                 .show(ui)
                 .clicked()
         {
-            view.shelf = Shelf::Game(shelf.unwrap_or_default());
+            view.source = AssetSource::Game(source.unwrap_or_default());
         }
-        if shelf.is_some() {
+        if source.is_some() {
             let chosen = ui.group("shelf", Style::row().width(theme.fonts.body * 9.0), |ui| {
                 ui.drop_down(
                     "Kind of resource",
                     &kotor::SHELVES.map(|(_, title)| title),
-                    shelf,
+                    source,
                 )
             });
-            view.shelf = chosen.map_or(view.shelf, Shelf::Game);
+            view.source = chosen.map_or(view.source, AssetSource::Game);
         }
         let refresh = PushButton::icon_only(Icon::RefreshCw, "Look again")
             .small()

@@ -14,9 +14,9 @@ use maquette_ui::{self as widgets, Label, NumberField, PushButton, Style, TextFi
 use super::controls::{action_row, buttons, labelled};
 use crate::{
     commands::Command,
-    dialogs::Picker,
     edits::KotorChange,
     kotor::{KotorCommand, PATH_POINT},
+    modals::Picker,
     objects::is_a,
     tab::{Tab, TabId},
     units::counted,

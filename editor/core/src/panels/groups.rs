@@ -13,11 +13,11 @@ use super::{
     picking::Picking,
 };
 use crate::{
-    census::Counted,
     commands::{Command, Select, ViewCommand, registry},
     edits::{Edit, LayerEdit},
     modes::Grouping,
     outline::Row,
+    scene_stats::Counted,
     tab::{Tab, TabId},
     units::grouped,
     workbench::Workbench,
@@ -120,10 +120,13 @@ pub fn groups_ui(
 impl GroupsView {
     /// Returns whether another node has been picked, which should be scrolled to.
     fn refresh(&mut self, tab: &Tab) -> bool {
-        let (census, filter) = (tab.census(), tab.outline.filter().trim().to_lowercase());
+        let (scene_stats, filter) = (
+            tab.scene_stats(),
+            tab.outline.filter().trim().to_lowercase(),
+        );
         let source = Some((
             tab.id,
-            census.revision,
+            scene_stats.revision,
             tab.tooling.grouping,
             filter.clone(),
         ));
@@ -134,7 +137,7 @@ impl GroupsView {
                 .as_ref()
                 .is_none_or(|old| (old.0, old.2, &old.3) != (tab.id, tab.tooling.grouping, &filter))
             {
-                self.starts_open = census.objects.len() <= MOST_UNFOLDED || !filter.is_empty();
+                self.starts_open = scene_stats.objects.len() <= MOST_UNFOLDED || !filter.is_empty();
                 self.toggled.clear();
             }
             self.source = source;
@@ -430,7 +433,7 @@ fn groups(tab: &Tab, filter: &str) -> Vec<(Heading, Vec<Address>)> {
     };
     groups.extend(lasting.into_iter().map(|heading| (heading, Vec::new())));
     for object in tab
-        .census()
+        .scene_stats()
         .objects
         .iter()
         .filter(|object| object.name.to_lowercase().contains(filter))

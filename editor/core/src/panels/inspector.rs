@@ -2,7 +2,7 @@
 
 use maquette_draw::Icon;
 use maquette_kotor::PRIVATE_PREFIX;
-use maquette_scene::{Class, Form, Kind, Layer, Resource, Slot, Workspace};
+use maquette_scene::{Class, Drawable, Kind, Layer, Resource, Slot, Workspace};
 use maquette_ui::{Style, TextField, Ui};
 
 use super::{
@@ -15,9 +15,9 @@ use super::{
     kit::kit_ui,
     layout::layout_ui,
     material::material_ui,
-    objects::{area_ui, layer_ui, objects_ui, portrait_ui},
+    objects::{area_ui, layer_ui, objects_ui, thumbnail_ui},
     points::points_ui,
-    prop::{add_ui, name_ui, substance_ui},
+    prop::{add_ui, name_ui, physics_material_ui},
     puzzle::{rules_ui, stairs_ui, verdict_ui},
     rig::{family_ui, poses_ui},
     tile_set::tile_set_ui,
@@ -177,7 +177,7 @@ pub fn inspector_ui(
                         );
                     }
                     if is_prop && shows("material preset mass friction bounce") {
-                        substance_ui(ui, tab, out);
+                        physics_material_ui(ui, tab, out);
                     }
                     let holds_joints = tab.only_selected().is_some_and(|slot| {
                         tab.graph()
@@ -192,7 +192,7 @@ pub fn inspector_ui(
                         poses_ui(ui, bench, tab, out);
                     }
 
-                    if tab.landmarks().entities().next().is_some()
+                    if tab.node_index().entities().next().is_some()
                         && shows("rules goal push limit grabbing")
                     {
                         rules_ui(ui, tab, out);
@@ -324,7 +324,7 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
         };
         ui.section(title, |ui| {
             if is_identity && is_level {
-                portrait_ui(ui, bench, tab, out);
+                thumbnail_ui(ui, bench, tab, out);
             }
             for rows in section.split_inclusive(|property| property.key == "fill_style") {
                 rows_ui(ui, tab, rows, out);
@@ -394,8 +394,8 @@ fn facts_ui(ui: &mut Ui, tab: &Tab) {
     let Some(placed) = tab.graph().find(address).map(|slot| &tab.graph()[slot]) else {
         return;
     };
-    match (&placed.node.kind, &placed.form) {
-        (Kind::Mesh(_), Some(Form::Mesh { mesh, .. })) => {
+    match (&placed.node.kind, &placed.drawable) {
+        (Kind::Mesh(_), Some(Drawable::Mesh { mesh, .. })) => {
             fact(ui, "Triangles", &grouped(mesh.triangles().len()))
         }
         (Kind::Reference(reference), _) => {

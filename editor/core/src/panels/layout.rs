@@ -14,7 +14,7 @@ use maquette_ui::{Label, PushButton, Style, Ui};
 use super::controls::{action_button, action_row, buttons, labelled};
 use crate::{
     commands::{Command, registry},
-    layout::{LayoutCommand, PALETTE, Paint, TerrainBrush},
+    layout::{LayoutCommand, PALETTE, Paint, WangBrush},
     tab::Tab,
     workbench::Workbench,
 };
@@ -113,7 +113,7 @@ fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut 
                 .enumerate()
             {
                 for (name, colour) in colours.iter().zip(1..=u8::MAX) {
-                    let paint = Paint::Terrain(TerrainBrush {
+                    let paint = Paint::Wang(WangBrush {
                         set: id,
                         terrain,
                         colour,

@@ -49,7 +49,7 @@ pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>)
             .for_each(|name| item_ui(ui, bench, registry::named(name), out));
         ui.separator();
     }
-    if bench.tab().is_some_and(|tab| tab.landmarks().has_joints()) {
+    if bench.tab().is_some_and(|tab| tab.node_index().has_joints()) {
         submenu_ui(ui, bench, registry::submenu("Joint"), out);
     }
     if let Some(tab) = bench

@@ -59,15 +59,21 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
 }
 
 /// A small picture of the one selected object, unless it has nothing to show.
-pub fn portrait_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn thumbnail_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     let graph = tab.graph();
-    let Some(slot) = tab
-        .only_selected()
-        .filter(|&top| graph.subtree(top).any(|slot| graph[slot].form.is_some()))
-    else {
+    let Some(slot) = tab.only_selected().filter(|&top| {
+        graph
+            .subtree(top)
+            .any(|slot| graph[slot].drawable.is_some())
+    }) else {
         return;
     };
-    out.extend(bench.portrait.is_due(tab).then_some(Command::DrawPortrait));
+    out.extend(
+        bench
+            .inspector_thumbnail
+            .is_due(tab)
+            .then_some(Command::DrawInspectorThumbnail),
+    );
     let theme = ui.theme();
     let frame = Style::stack()
         .fill_width()
@@ -77,7 +83,7 @@ pub fn portrait_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
         "portrait",
         frame.background(theme.colors.background),
         |ui| {
-            if let Some(picture) = bench.portrait.of(tab) {
+            if let Some(picture) = bench.inspector_thumbnail.of(tab) {
                 ui.image(
                     &format!("Thumbnail of {}", graph[slot].node.name),
                     picture,

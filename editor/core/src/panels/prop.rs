@@ -1,7 +1,7 @@
 //! The inspector's sections for a prop as a whole.
 
 use maquette_draw::Icon;
-use maquette_scene::{Address, Kind, Substance, Value};
+use maquette_scene::{Address, Kind, PhysicsMaterial, Value};
 use maquette_ui::{PushButton, TextField, Ui};
 
 use super::controls::{action_button, buttons, fact, labelled};
@@ -25,17 +25,29 @@ pub fn name_ui(ui: &mut Ui, tab: &Tab, label: &str, out: &mut Vec<Command>) {
     });
 }
 
-pub fn substance_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
-    let substance = tab.document().substance();
+pub fn physics_material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+    let physics_material = tab.document().physics_material();
     ui.section("Material", |ui| {
         labelled(ui, "Preset", |ui| {
-            let chosen = Substance::ALL.iter().position(|known| *known == substance);
-            let picked = ui.drop_down("Preset", &Substance::ALL.map(|known| known.title), chosen);
-            out.extend(picked.map(|index| Edit::Substance(Substance::ALL[index]).into()));
+            let chosen = PhysicsMaterial::ALL
+                .iter()
+                .position(|known| *known == physics_material);
+            let picked = ui.drop_down(
+                "Preset",
+                &PhysicsMaterial::ALL.map(|known| known.title),
+                chosen,
+            );
+            out.extend(
+                picked.map(|index| Edit::PhysicsMaterial(PhysicsMaterial::ALL[index]).into()),
+            );
         });
-        fact(ui, "Mass", &format!("{} kg", decimal(substance.mass, 2)));
-        fact(ui, "Friction", &decimal(substance.friction, 2));
-        fact(ui, "Bounce", &decimal(substance.bounce, 2));
+        fact(
+            ui,
+            "Mass",
+            &format!("{} kg", decimal(physics_material.mass, 2)),
+        );
+        fact(ui, "Friction", &decimal(physics_material.friction, 2));
+        fact(ui, "Bounce", &decimal(physics_material.bounce, 2));
     });
 }
 

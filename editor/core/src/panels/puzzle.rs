@@ -132,7 +132,7 @@ pub fn verdict_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
 
 pub fn levels_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     let (graph, theme) = (tab.graph(), ui.theme());
-    if tab.landmarks().layers().next().is_none() {
+    if tab.node_index().layers().next().is_none() {
         return;
     }
     let (levels, current) = (levels(graph), tab.level());

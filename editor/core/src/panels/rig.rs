@@ -24,7 +24,7 @@ pub fn family_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     if graph[slot].address.own().is_some() {
         let is_apart =
             |&other: &Slot| other != slot && graph.ancestors(other).all(|above| above != slot);
-        let mut choices = Vec::from_iter(tab.landmarks().joints().filter(is_apart));
+        let mut choices = Vec::from_iter(tab.node_index().joints().filter(is_apart));
         choices.sort_by_key(|&other| graph[other].rank);
         let names = Vec::from_iter(
             ["None"]

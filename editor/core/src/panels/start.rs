@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, path::PathBuf};
 
 use glam::Vec3;
-use maquette_draw::{Icon, Motion, Primitive, SceneView, Shading, Stage, ViewId};
+use maquette_draw::{Icon, Motion, Primitive, RenderScene, SceneView, Shading, ViewId};
 use maquette_geom::{Camera, Rect, Viewpoint};
 use maquette_scene::{Graph, Ids, Progress, Slot, Workspace};
 use maquette_ui::{Align, Label, PushButton, Style, Tree, Ui};
@@ -13,9 +13,9 @@ use crate::{
     commands::{Command, registry},
     files::{FileCommand, Purpose, file_name},
     samples,
-    scenery::stage_of,
+    scene_sync::render_scene_of,
     tab::home_camera,
-    viewport::Look,
+    viewport::ViewportStyle,
     workbench::Workbench,
 };
 
@@ -33,7 +33,7 @@ struct Exhibit {
     workspace: Workspace,
     camera: Camera,
     hull: Vec<Vec3>,
-    stage: Stage,
+    render_scene: RenderScene,
 }
 
 impl Gallery {
@@ -49,17 +49,17 @@ impl Gallery {
         }
     }
 
-    pub fn views(&self, tree: &Tree, look: &Look) -> Vec<SceneView<'_>> {
+    pub fn views(&self, tree: &Tree, style: &ViewportStyle) -> Vec<SceneView<'_>> {
         let views = self.on_screen(tree).into_iter().map(|(exhibit, rect)| {
             let mut camera = exhibit.camera;
             camera.frame(exhibit.hull.iter().copied(), rect.size(), 0.9);
             SceneView {
                 id: exhibit.view,
                 viewpoint: Viewpoint::new(camera, rect),
-                stage: &exhibit.stage,
+                render_scene: &exhibit.render_scene,
                 shading: Shading::Textured,
                 edges: false,
-                background: look.background,
+                background: style.background,
                 grid: None,
                 motion: Motion::Still,
             }
@@ -93,7 +93,7 @@ impl Gallery {
                 workspace,
                 camera: home_camera(&document),
                 hull: graph.hull(Slot::ROOT).collect(),
-                stage: stage_of(&graph),
+                render_scene: render_scene_of(&graph),
             }
         };
         self.0

@@ -34,8 +34,8 @@ struct Line {
 }
 
 pub fn statistics_ui(ui: &mut Ui, tab: &Tab, view: &mut StatisticsView, out: &mut Vec<Command>) {
-    let (census, sizes) = (tab.census(), &ui.theme().sizes);
-    if view.source != Some((tab.id, census.revision)) {
+    let (scene_stats, sizes) = (tab.scene_stats(), &ui.theme().sizes);
+    if view.source != Some((tab.id, scene_stats.revision)) {
         *view = StatisticsView::of(tab);
     }
     let bar = Style::wrap()
@@ -46,7 +46,7 @@ pub fn statistics_ui(ui: &mut Ui, tab: &Tab, view: &mut StatisticsView, out: &mu
     ui.group("totals", bar, |ui| {
         Label::new(&format!(
             "{}, {}",
-            counted(census.objects.len(), "object"),
+            counted(scene_stats.objects.len(), "object"),
             counted(view.triangles, "triangle")
         ))
         .show(ui);
@@ -74,7 +74,7 @@ fn budget_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
         Some(&Value::Number(budget)) if budget > 0.0 => budget,
         _ => USUAL_BUDGET,
     };
-    let (bytes, theme) = (tab.census().texture_bytes(), ui.theme());
+    let (bytes, theme) = (tab.scene_stats().texture_bytes(), ui.theme());
     let share = bytes as f64 / MEBIBYTE / budget;
     ui.row("budget", |ui| {
         Label::new(&format!("Textures take {} of", memory(bytes)))
@@ -140,7 +140,7 @@ fn lines_ui(ui: &mut Ui, tab: &Tab, title: &str, lines: &[Line], out: &mut Vec<C
 
 impl StatisticsView {
     fn of(tab: &Tab) -> Self {
-        let census = tab.census();
+        let scene_stats = tab.scene_stats();
         let ranked = |mut entries: Vec<(&str, usize, Option<Address>)>| {
             entries.retain(|entry| entry.1 > 0);
             entries.sort_by_key(|&(name, count, _)| (Reverse(count), name));
@@ -150,32 +150,35 @@ impl StatisticsView {
                 node,
             }))
         };
-        let rooms = census.triangles_by_room().into_iter().map(|(room, count)| {
-            let name = room
-                .and_then(|id| tab.plan().room(id))
-                .map_or("In no room", |room| &room.name);
-            (name, count, room.map(Address::from))
-        });
-        let objects = census.objects.iter().map(|object| {
+        let rooms = scene_stats
+            .triangles_by_room()
+            .into_iter()
+            .map(|(room, count)| {
+                let name = room
+                    .and_then(|id| tab.plan().room(id))
+                    .map_or("In no room", |room| &room.name);
+                (name, count, room.map(Address::from))
+            });
+        let objects = scene_stats.objects.iter().map(|object| {
             (
                 &*object.name,
                 object.triangles,
                 Some(object.address.clone()),
             )
         });
-        let textures = census.textures.iter().map(|picture| Line {
+        let textures = scene_stats.textures.iter().map(|picture| Line {
             name: format!("{} ({}×{})", picture.name, picture.size.x, picture.size.y),
             amount: memory(picture.bytes()),
             node: Some(picture.user.clone()),
         });
         Self {
-            source: Some((tab.id, census.revision)),
+            source: Some((tab.id, scene_stats.revision)),
             lists: [
                 ranked(rooms.collect()),
                 ranked(objects.collect()),
                 textures.collect(),
             ],
-            triangles: census.triangles(),
+            triangles: scene_stats.triangles(),
         }
     }
 }

@@ -42,7 +42,7 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         // Hints that would be squeezed are left out whole. An average letter is about half an em.
         let letter = theme.fonts.small * 0.56;
         let mut room = ui.window_width() - 40.0 - state.chars().count() as f32 * letter;
-        if bench.scripts.recorder.is_some() || bench.scripts.replay.is_some() {
+        if bench.macros.recorder.is_some() || bench.macros.replay.is_some() {
             room -= theme.fonts.button * 18.0;
         }
         // The buttons that stand for keys take about this much, and come before the state.
@@ -99,7 +99,7 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
 }
 
 fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
-    if let Some(recorder) = &bench.scripts.recorder {
+    if let Some(recorder) = &bench.macros.recorder {
         ui.group("recording", Style::row().gap(6.0).rigid(), |ui| {
             ui.icon(Icon::CircleDot, ui.theme().colors.danger);
             Label::new(&format!(
@@ -117,7 +117,7 @@ fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             );
         });
     }
-    if let Some(replay) = &bench.scripts.replay {
+    if let Some(replay) = &bench.macros.replay {
         ui.group("replay", Style::row().gap(8.0).rigid(), |ui| {
             Label::new("Playing a script. Esc stops it.")
                 .small()
@@ -200,7 +200,7 @@ fn state(view: &View) -> String {
         Mode::Walkmesh => &[
             tooling.mode.title(),
             tooling.tool.title(),
-            &describe_elements(&tab.meshing.elements),
+            &describe_elements(&tab.walkmesh_mode.elements),
             &snap,
         ],
         Mode::Rooms => &[tooling.mode.title(), &selected],
@@ -208,7 +208,7 @@ fn state(view: &View) -> String {
     };
     let mut state = parts.join(" · ");
     if let Some(path) = tab
-        .meshing
+        .walkmesh_mode
         .path()
         .filter(|_| tooling.mode == Mode::Walkmesh && tab.walk().is_none())
     {
@@ -218,7 +218,7 @@ fn state(view: &View) -> String {
         let zoom = 100.0
             / (view.viewpoint.pixel_size(view.viewpoint.camera().target)
                 * PIXELS_PER_METRE
-                * view.look.scale);
+                * view.style.scale);
         state += &format!(" · {}%", decimal(zoom, usize::from(zoom < 10.0)));
     }
     state

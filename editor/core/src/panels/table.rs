@@ -7,8 +7,8 @@ use maquette_ui::{Align, Label, List, ListEvent, ListRow, PushButton, Style, Tex
 
 use super::{controls::advice, picking::Picking};
 use crate::{
-    census::Counted,
     commands::{Command, Select, ViewCommand},
+    scene_stats::Counted,
     tab::{Tab, TabId},
     units::grouped,
 };
@@ -27,11 +27,11 @@ const COLUMNS: [(&str, f32); 9] = [
 ];
 
 #[derive(Default)]
-pub struct TableView {
+pub struct ObjectListView {
     search: String,
     sorted_by: usize,
     is_descending: bool,
-    /// Indices into the census.
+    /// Indices into the scene statistics.
     order: Vec<usize>,
     source: Option<(TabId, u64)>,
     picking: Picking,
@@ -43,8 +43,8 @@ enum Cell<'a> {
     Count(usize),
 }
 
-pub fn table_ui(ui: &mut Ui, tab: &Tab, view: &mut TableView, out: &mut Vec<Command>) {
-    let (theme, objects) = (ui.theme(), &tab.census().objects);
+pub fn object_list_ui(ui: &mut Ui, tab: &Tab, view: &mut ObjectListView, out: &mut Vec<Command>) {
+    let (theme, objects) = (ui.theme(), &tab.scene_stats().objects);
     let mut room = ui.measured_parent().size().x / ui.scale() - 40.0;
     let fits = |&&(_, ems): &&(&str, f32)| {
         room -= ems * theme.fonts.body + theme.sizes.gap;
@@ -105,7 +105,7 @@ pub fn table_ui(ui: &mut Ui, tab: &Tab, view: &mut TableView, out: &mut Vec<Comm
     }));
 }
 
-impl TableView {
+impl ObjectListView {
     fn header_ui(&mut self, ui: &mut Ui, shown: usize) {
         let sizes = &ui.theme().sizes;
         let bar = Style::row().fill_width().gap(sizes.gap).padding_each(
@@ -157,8 +157,10 @@ impl TableView {
     }
 
     fn refresh(&mut self, tab: &Tab) {
-        let (census, search) = (tab.census(), self.search.to_lowercase());
-        if self.source.replace((tab.id, census.revision)) == Some((tab.id, census.revision)) {
+        let (scene_stats, search) = (tab.scene_stats(), self.search.to_lowercase());
+        if self.source.replace((tab.id, scene_stats.revision))
+            == Some((tab.id, scene_stats.revision))
+        {
             return;
         }
         let has = |object, word| {
@@ -167,11 +169,11 @@ impl TableView {
         let is_found = |&index: &usize| {
             search
                 .split_whitespace()
-                .all(|word| has(&census.objects[index], word))
+                .all(|word| has(&scene_stats.objects[index], word))
         };
-        self.order = (0..census.objects.len()).filter(is_found).collect();
+        self.order = (0..scene_stats.objects.len()).filter(is_found).collect();
         self.order.sort_by(|&a, &b| {
-            let [a, b] = [a, b].map(|index| cell(tab, &census.objects[index], self.sorted_by));
+            let [a, b] = [a, b].map(|index| cell(tab, &scene_stats.objects[index], self.sorted_by));
             if self.is_descending {
                 b.compare(&a)
             } else {

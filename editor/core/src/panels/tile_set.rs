@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::IVec2;
 use maquette_draw::Icon;
 use maquette_puzzle::documents::{TERRAIN_FIELD, TERRAINS};
-use maquette_scene::{ResourceId, Terrain, TileSet, TileSource, Tiles, Value};
+use maquette_scene::{ResourceId, TileSet, TileSource, Tiles, Value, WangSet};
 use maquette_ui::{Label, NumberField, PushButton, Style, TextField, Ui};
 
 use super::{
@@ -15,7 +15,7 @@ use super::{
 use crate::{
     commands::Command,
     edits::{Edit, TileEdit},
-    layout::{LayoutCommand, Paint, TerrainBrush},
+    layout::{LayoutCommand, Paint, WangBrush},
     tab::Tab,
     units::counted,
 };
@@ -128,15 +128,15 @@ impl Editing<'_> {
         }) {
             let name = format!("Terrain {}", self.set.terrains.len() + 1);
             out.push(
-                self.edit(|set| set.terrains.push(Terrain::from_patch(&name, patch)))
+                self.edit(|set| set.terrains.push(WangSet::from_patch(&name, patch)))
                     .into(),
             );
-            let brush = TerrainBrush {
+            let brush = WangBrush {
                 set: self.id,
                 terrain: self.set.terrains.len(),
                 colour: 1,
             };
-            out.push(Command::Layout(LayoutCommand::Paint(Paint::Terrain(brush))));
+            out.push(Command::Layout(LayoutCommand::Paint(Paint::Wang(brush))));
         }
         let &[index] = indices else { return };
         for (place, terrain) in self
@@ -162,7 +162,7 @@ impl Editing<'_> {
                     for y in (-1..=1).filter(|&y| y == 0 || points.is_some()) {
                         ui.group(y, Style::row().gap(4.0), |ui| {
                             for x in (-1..=1).filter(|&x| x == 0 || points.is_some()) {
-                                let point = Terrain::POINTS
+                                let point = WangSet::POINTS
                                     .iter()
                                     .position(|&point| point == IVec2::new(x, y));
                                 let label =

@@ -184,7 +184,7 @@ fn character_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
 }
 
 fn puzzle_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    if tab.tooling.workspace == Workspace::Puzzle || tab.landmarks().entities().next().is_some() {
+    if tab.tooling.workspace == Workspace::Puzzle || tab.node_index().entities().next().is_some() {
         let (solve, play) = (
             registry::named("puzzle.solve"),
             registry::named("puzzle.toggle_play"),
@@ -266,7 +266,7 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
         );
         out.extend(response.clicked().then(|| action.command.clone()));
     }
-    if tab.landmarks().has_joints() || tab.document().workspace() == Workspace::Character {
+    if tab.node_index().has_joints() || tab.document().workspace() == Workspace::Character {
         let action = registry::named("view.character_editor");
         action_button(
             ui,

@@ -79,7 +79,7 @@ fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec
             && tab.tooling.mode == Mode::Arrange
             && tab.draft.is_empty()
             && tab.graph().bounds().is_empty()
-            && !tab.landmarks().has_joints()
+            && !tab.node_index().has_joints()
         {
             ui.group(
                 "advice",
@@ -142,7 +142,7 @@ fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &m
         tab.tooling.workspace,
         Workspace::Level | Workspace::Character
     );
-    let room = bench.pane_rects[pane].size().x / bench.look.px(theme.fonts.body);
+    let room = bench.pane_rects[pane].size().x / bench.style.px(theme.fonts.body);
     ui.group(
         "camera",
         bar.background(theme.colors.background).border(rim),

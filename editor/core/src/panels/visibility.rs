@@ -33,7 +33,7 @@ pub fn visibility_ui(
     let width = Rect::from_points(panes.flat_map(|rect| [rect.min, rect.max]))
         .size()
         .x;
-    let columns = (((width / bench.look.scale - names - 36.0) / side) as usize).max(1);
+    let columns = (((width / bench.style.scale - names - 36.0) / side) as usize).max(1);
     let last_page = (rooms.len() - 1) / columns;
     *page = last_page.min(*page);
     let bar = Style::wrap()

@@ -36,11 +36,12 @@ pub fn walkmesh_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
     let edited = tab
         .edited_mesh()
         .zip(tab.edited_index())
-        .filter(|_| !tab.meshing.elements.is_empty());
+        .filter(|_| !tab.walkmesh_mode.elements.is_empty());
     match edited {
-        Some(((placed, _), index)) => ui.section(&describe_elements(&tab.meshing.elements), |ui| {
-            elements_ui(ui, tab, placed, index, out)
-        }),
+        Some(((placed, _), index)) => ui
+            .section(&describe_elements(&tab.walkmesh_mode.elements), |ui| {
+                elements_ui(ui, tab, placed, index, out)
+            }),
         None if has_meshes => advice(
             ui,
             "Click a face, an edge or a vertex. Right-click for what can be done to it.",
@@ -88,7 +89,7 @@ fn elements_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, index: &MeshIndex, out: 
     let (mesh, topology, elements, surfaces) = (
         index.mesh(),
         index.topology(),
-        &tab.meshing.elements,
+        &tab.walkmesh_mode.elements,
         tab.document().surfaces(),
     );
     let is_summed = !tab.is_revising() || elements.len() <= MOST_SUMMED_IN_A_DRAG;
@@ -191,7 +192,8 @@ fn elements_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, index: &MeshIndex, out: 
 }
 
 fn centre_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
-    let (Some(subject), colors) = (tab.subject(), &ui.theme().canvas.colors) else {
+    let (Some(transform_target), colors) = (tab.transform_target(), &ui.theme().canvas.colors)
+    else {
         return;
     };
     let mut measure = Measure::new(Unit::Position, tab.units());
@@ -204,7 +206,7 @@ fn centre_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             {
                 let label = format!("Centre {letter}");
                 let typed = measure
-                    .field(&label, subject.pivot[axis].into())
+                    .field(&label, transform_target.pivot[axis].into())
                     .prefix(letter, color)
                     .show(ui);
                 let edit = |shown| {
@@ -259,7 +261,7 @@ fn totals_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) 
                     .sum(),
             ),
         );
-        if let Some(islands) = tab.meshing.ground().map(nav::Level::islands) {
+        if let Some(islands) = tab.walkmesh_mode.ground().map(nav::Level::islands) {
             fact(
                 ui,
                 "Walkable",
@@ -327,7 +329,7 @@ fn number_ui(
     field: fn(&mut Settings) -> &mut f32,
     out: &mut Vec<Command>,
 ) {
-    let (measure, mut settings) = (Measure::new(unit, tab.units()), tab.meshing.settings);
+    let (measure, mut settings) = (Measure::new(unit, tab.units()), tab.walkmesh_mode.settings);
     let scale = if matches!(unit, Unit::Arc(..)) {
         1_f64.to_degrees()
     } else {

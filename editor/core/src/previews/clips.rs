@@ -2,18 +2,18 @@
 
 use std::{sync::Arc, time::Duration};
 
-use maquette_draw::Stage;
+use maquette_draw::RenderScene;
 use maquette_scene::{Address, Clip, Graph, History, Ids, NodeId, Resource, ResourceId};
 
 use super::Preview;
 use crate::{
-    commands::Reason, edits::skeleton_top, scenery::Scenery, tab::Tab, workbench::Workbench,
+    commands::Reason, edits::skeleton_top, scene_sync::SceneSync, tab::Tab, workbench::Workbench,
 };
 
 pub struct ClipPlayer {
     history: History,
     graph: Graph,
-    scenery: Scenery,
+    scene_sync: SceneSync,
     /// Every file's clip of the chosen name, with the instance that it plays in.
     cast: Vec<(Address, Arc<Clip>)>,
     seconds: f32,
@@ -41,7 +41,7 @@ pub enum ClipCommand {
 impl ClipPlayer {
     fn new(tab: &Tab, name: &str) -> Self {
         let graph = Graph::new(tab.document());
-        let scenery = Scenery::of(&graph);
+        let scene_sync = SceneSync::of(&graph);
         let cast = tab
             .animations()
             .filter(|(_, clip)| clip.name == name)
@@ -49,7 +49,7 @@ impl ClipPlayer {
         Self {
             history: History::new(tab.document().clone()),
             graph,
-            scenery,
+            scene_sync,
             cast: cast.collect(),
             seconds: 0.0,
             ticked: None,
@@ -60,8 +60,8 @@ impl ClipPlayer {
         &self.graph
     }
 
-    pub fn stage(&self) -> &Stage {
-        &self.scenery.stage
+    pub fn render_scene(&self) -> &RenderScene {
+        &self.scene_sync.render_scene
     }
 
     pub fn seconds(&self) -> f32 {
@@ -97,7 +97,7 @@ impl ClipPlayer {
         }
         let changes = self.history.take_changes();
         let touched = self.graph.update(self.history.document(), &changes);
-        self.scenery.follow(&self.graph, &touched);
+        self.scene_sync.follow(&self.graph, &touched);
     }
 }
 
@@ -172,7 +172,7 @@ impl Tab {
     /// The clips and poses of the document, then those of each instance.
     fn clips(&self) -> impl Iterator<Item = (Address, &Arc<Clip>)> {
         let instances = self
-            .landmarks()
+            .node_index()
             .animated()
             // The ghost of a file being placed must not bring up the clip bar, and so move the scene.
             .filter(|&slot| !self.is_revising() || self.graph()[slot].node.opacity == 1.0)

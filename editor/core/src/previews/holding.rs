@@ -8,7 +8,7 @@ mod picture;
 use std::{cell::OnceCell, time::Duration};
 
 use glam::{Vec2, Vec3};
-use maquette_draw::{Stage, ViewId};
+use maquette_draw::{RenderScene, ViewId};
 use maquette_geom::{Camera, Rect, Viewpoint};
 use maquette_scene::{Address, Anchor, Hands, PIXELS_PER_METRE, Slot, Workspace};
 use maquette_ui::{Button, Event, Key};
@@ -17,10 +17,10 @@ use self::picture::Picture;
 use super::gait::{CYCLE, Hand, Motion, Pose};
 use crate::{
     commands::{Command, Reason},
-    landmarks::grip,
     modes::Mode,
+    node_index::grip,
     tab::{Tab, TabId},
-    viewport::{Look, Painter, zoom_factor},
+    viewport::{Painter, ViewportStyle, zoom_factor},
     workbench::Workbench,
 };
 
@@ -126,8 +126,8 @@ impl Holding {
         Viewpoint::new(self.camera, self.rect)
     }
 
-    pub fn stage(&self) -> &Stage {
-        self.picture.get_or_init(Picture::new).stage()
+    pub fn render_scene(&self) -> &RenderScene {
+        self.picture.get_or_init(Picture::new).render_scene()
     }
 
     /// Where the cyan ring is in the window, if it is shown.
@@ -138,50 +138,50 @@ impl Holding {
             .project((target * self.motion.mirror() / PIXELS_PER_METRE).extend(0.0))
     }
 
-    /// Brings the stage and the camera up to date.
-    pub fn update(&mut self, tab: &Tab, now: Duration, rect: Rect, look: &Look) {
+    /// Brings the render scene and the camera up to date.
+    pub fn update(&mut self, tab: &Tab, now: Duration, rect: Rect, style: &ViewportStyle) {
         let hand = self.hand(tab);
         self.reach.take_if(|(reaching, _)| *reaching != hand);
         self.rect = rect;
         let (pose, held) = (self.pose(now), held(tab));
         let mut picture = self.picture.take().unwrap_or_else(Picture::new);
         let grip = held.map(|(slot, _)| tab.graph()[slot].address.clone());
-        let subject = Some(Framed {
+        let transform_target = Some(Framed {
             rect,
             hand,
             tab: tab.id,
             grip,
         });
-        if self.fitted_to != subject {
+        if self.fitted_to != transform_target {
             self.camera.frame(
                 picture.hull(tab, self.motion, pose, hand, held),
                 rect.size(),
                 0.88,
             );
-            self.fitted_to = subject;
+            self.fitted_to = transform_target;
         }
-        picture.draw(tab, self.motion, pose, hand, held, look);
+        picture.draw(tab, self.motion, pose, hand, held, style);
         self.picture = picture.into();
     }
 
-    pub fn paint(&self, tab: &Tab, now: Duration, look: &Look, painter: &mut Painter) {
+    pub fn paint(&self, tab: &Tab, now: Duration, style: &ViewportStyle, painter: &mut Painter) {
         let ground = |x| Vec3::new(x, -6.0, 0.0) / PIXELS_PER_METRE;
         painter.world_line(
             ground(-190.0),
             ground(190.0),
-            look.line_width,
-            look.text.faded(0.14),
+            style.line_width,
+            style.text.faded(0.14),
         );
         if let Some(at) = self.target_on_screen(tab, now) {
             let is_hot = self
                 .pointer
-                .is_some_and(|pointer| self.is_on_ring(look, at, pointer))
+                .is_some_and(|pointer| self.is_on_ring(style, at, pointer))
                 || matches!(self.drag, Some(Drag::Target { .. }));
             painter.ring(
                 at,
-                look.handle_radius * RING,
-                look.px(if is_hot { 4.0 } else { 2.5 }),
-                look.hand_target,
+                style.handle_radius * RING,
+                style.px(if is_hot { 4.0 } else { 2.5 }),
+                style.hand_target,
             );
         }
     }
@@ -190,7 +190,7 @@ impl Holding {
         &mut self,
         tab: &Tab,
         now: Duration,
-        look: &Look,
+        style: &ViewportStyle,
         event: &Event,
         out: &mut Vec<Command>,
     ) {
@@ -215,7 +215,7 @@ impl Holding {
             (&Event::ButtonPressed(button), None) => {
                 let target = self
                     .target_on_screen(tab, now)
-                    .filter(|&at| button == Button::Left && self.is_on_ring(look, at, pointer));
+                    .filter(|&at| button == Button::Left && self.is_on_ring(style, at, pointer));
                 let before = self.reach.map(|(_, at)| at);
                 self.drag = Some(target.map_or(Drag::Pan(button), |at| Drag::Target {
                     offset: at - pointer,
@@ -248,7 +248,7 @@ impl Holding {
                 }
             }
             (&Event::Scrolled(scroll), _) => {
-                camera.zoom(in_world(pointer), zoom_factor(look, scroll))
+                camera.zoom(in_world(pointer), zoom_factor(style, scroll))
             }
             (&Event::Pinched(factor), _) => {
                 camera.zoom(in_world(pointer), factor.clamp(0.01, 100.0))
@@ -293,10 +293,10 @@ impl Holding {
     }
 
     /// A ring that is swinging with the arm is harder to catch.
-    fn is_on_ring(&self, look: &Look, ring: Vec2, pointer: Vec2) -> bool {
+    fn is_on_ring(&self, style: &ViewportStyle, ring: Vec2, pointer: Vec2) -> bool {
         pointer.distance(ring)
-            <= look.handle_radius * RING
-                + look.hit_radius * if self.is_playing() { 2.5 } else { 0.5 }
+            <= style.handle_radius * RING
+                + style.hit_radius * if self.is_playing() { 2.5 } else { 0.5 }
     }
 
     /// How far into its cycle the walk is.

@@ -7,14 +7,14 @@ mod solving;
 use std::{collections::VecDeque, path::PathBuf, time::Duration};
 
 use glam::{Affine3A, IVec2, Vec3};
-use maquette_draw::Stage;
+use maquette_draw::RenderScene;
 use maquette_geom::Camera;
 use maquette_puzzle::{
     Direction, Event, EventKind, Input, PieceId, PieceKind, Terrain, World,
     documents::{Level, terrain_of},
 };
 use maquette_scene::{
-    Address, Class, Document, Form, Graph, History, Ids, Kind, PIXELS_PER_METRE, Slot,
+    Address, Class, Document, Drawable, Graph, History, Ids, Kind, PIXELS_PER_METRE, Slot,
 };
 
 use self::controls::Controls;
@@ -22,7 +22,7 @@ pub use self::{
     commands::PlayCommand,
     solving::{Finding, Verdict},
 };
-use crate::scenery::Scenery;
+use crate::scene_sync::SceneSync;
 
 /// Between the steps of a held key, and of a replay.
 const REPEAT: Duration = Duration::from_millis(180);
@@ -33,7 +33,7 @@ pub struct Play {
     /// It is changed only to take smashed walls off their layers.
     history: History,
     graph: Graph,
-    scenery: Scenery,
+    scene_sync: SceneSync,
     /// Where the document is saved, which is where its stairs' paths start from.
     file: Option<PathBuf>,
     top: Slot,
@@ -76,7 +76,7 @@ impl Play {
             .map(|(address, origin)| (address.clone(), origin))
             .collect();
         let mut play = Self {
-            scenery: Scenery::of(&graph),
+            scene_sync: SceneSync::of(&graph),
             history: History::new(document),
             graph,
             file,
@@ -102,8 +102,8 @@ impl Play {
         &self.graph
     }
 
-    pub fn stage(&self) -> &Stage {
-        &self.scenery.stage
+    pub fn render_scene(&self) -> &RenderScene {
+        &self.scene_sync.render_scene
     }
 
     pub fn title(&self) -> &str {
@@ -186,10 +186,10 @@ impl Play {
                 continue;
             }
             let (placed, (cell, state, is_carried)) = (&self.graph[*slot], drawn.insert(pose));
-            let form = cell.zip(placed.node.class()).map(|(cell, class)| {
+            let drawable = cell.zip(placed.node.class()).map(|(cell, class)| {
                 // A sunken box is part of the floor, under all that comes to stand on it.
                 let sinking = if state == "sunk" {
-                    Form::ENTITY_LEVEL * (0.5 - f32::from(class.level))
+                    Drawable::ENTITY_LEVEL * (0.5 - f32::from(class.level))
                 } else {
                     0.0
                 };
@@ -202,7 +202,7 @@ impl Play {
                     },
                     sinking,
                 );
-                Form::of_entity(
+                Drawable::of_entity(
                     class,
                     &placed.node,
                     state,
@@ -210,7 +210,8 @@ impl Play {
                     placed.opacity,
                 )
             });
-            self.scenery.replace(*slot, form.as_ref(), placed.rank);
+            self.scene_sync
+                .replace(*slot, drawable.as_ref(), placed.rank);
         }
     }
 
@@ -252,7 +253,7 @@ impl Play {
         }
         let changes = self.history.take_changes();
         let touched = self.graph.update(self.history.document(), &changes);
-        self.scenery.follow(&self.graph, &touched);
+        self.scene_sync.follow(&self.graph, &touched);
         // That has drawn again, as they started, any entities that hang from a layer.
         self.pieces
             .iter_mut()

@@ -103,7 +103,7 @@ impl Stickman {
     pub fn shapes(&self) -> impl Iterator<Item = (Part, &Placed)> {
         self.graph
             .iter()
-            .filter(|(_, placed)| placed.form.is_some())
+            .filter(|(_, placed)| placed.drawable.is_some())
             .map(|(slot, placed)| {
                 let is_on = |limb: &Limb| {
                     self.graph

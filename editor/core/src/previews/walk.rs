@@ -12,7 +12,7 @@ use std::{
 };
 
 use glam::{Vec2, Vec3};
-use maquette_draw::Stage;
+use maquette_draw::RenderScene;
 use maquette_geom::{Camera, Projection, Ray};
 use maquette_nav::{Level, Place};
 use maquette_scene::{Document, EditError, Graph, History, Ids, Kind, Linked, Slot, Transaction};
@@ -20,7 +20,7 @@ use maquette_ui::{Event, Key, Modifiers};
 
 pub use self::commands::{WalkCommand, WalkOptions};
 use self::{surroundings::Surroundings, walker::Walker};
-use crate::{scenery::Scenery, tab::Tab};
+use crate::{scene_sync::SceneSync, tab::Tab};
 
 /// In metres a second.
 const PACE: f32 = 2.4;
@@ -35,7 +35,7 @@ pub struct Walk {
     history: History,
     ids: Ids,
     graph: Graph,
-    scenery: Scenery,
+    scene_sync: SceneSync,
     ground: Arc<Level>,
     walker: Walker,
     surroundings: Surroundings,
@@ -65,7 +65,7 @@ impl Walk {
         history.take_changes();
         let graph = Graph::new(history.document());
         Ok(Self {
-            scenery: Scenery::of(&graph),
+            scene_sync: SceneSync::of(&graph),
             surroundings: Surroundings::of(tab, &graph),
             history,
             ids,
@@ -86,8 +86,8 @@ impl Walk {
         &self.graph
     }
 
-    pub fn stage(&self) -> &Stage {
-        &self.scenery.stage
+    pub fn render_scene(&self) -> &RenderScene {
+        &self.scene_sync.render_scene
     }
 
     pub fn position(&self) -> Vec3 {
@@ -214,7 +214,7 @@ impl Walk {
         let (walker, at) = (self.walker.clone(), self.place.point);
         self.edit(|tx, _| walker.pose(tx, at));
         self.surroundings
-            .follow(self.place, &self.graph, &mut self.scenery)
+            .follow(self.place, &self.graph, &mut self.scene_sync)
     }
 
     fn equip(&mut self, prop: Option<&Linked<Document>>, is_first_person: bool) {
@@ -229,7 +229,7 @@ impl Walk {
         _ = self.history.edit(&mut self.ids, |tx| edit(tx, &self.graph));
         let changes = self.history.take_changes();
         let touched = self.graph.update(self.history.document(), &changes);
-        self.scenery.follow(&self.graph, &touched);
+        self.scene_sync.follow(&self.graph, &touched);
     }
 
     /// Keeps a camera's direction, and puts it at the eyes or behind the head, in front of any wall.

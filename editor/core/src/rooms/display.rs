@@ -3,10 +3,10 @@
 use glam::{Affine3A, Vec2, Vec3};
 use maquette_draw::Item;
 use maquette_geom::Color;
-use maquette_scene::{Class, Form, NodeId};
+use maquette_scene::{Class, Drawable, NodeId};
 
 use super::{ENTRY, Held};
-use crate::{docking::Panel, modes::Mode, scenery, viewport::View, workbench::Workbench};
+use crate::{docking::Panel, modes::Mode, scene_sync, viewport::View, workbench::Workbench};
 
 const GHOST: Color = Color([255, 255, 255, 190]);
 const GHOST_IN_THE_WAY: Color = Color([255, 110, 100, 190]);
@@ -81,7 +81,7 @@ impl Workbench {
         let ghost = pointer
             .filter(|_| tab.tooling.mode == Mode::Rooms)
             .and_then(|at| view.held_at(at))
-            .map(|(held, site)| (held, site, tab.landmarks().survey.revision));
+            .map(|(held, site)| (held, site, tab.node_index().survey.revision));
         let looking_from = (tab.selection().active())
             .filter(|_| has_links && tab.rooms.previews)
             .and_then(|address| Some((tab.room_of(address)?, tab.graph().revision())));
@@ -91,14 +91,14 @@ impl Workbench {
             let items = match &ghost {
                 None => Vec::new(),
                 Some((Held::Entry, site, _)) => {
-                    let form = Class::named(ENTRY)
-                        .and_then(|class| class.model_form(Affine3A::IDENTITY, 1.0));
-                    faint(form.as_slice(), *site, GHOST)
+                    let drawable = Class::named(ENTRY)
+                        .and_then(|class| class.model_drawable(Affine3A::IDENTITY, 1.0));
+                    faint(drawable.as_slice(), *site, GHOST)
                 }
                 Some((Held::Piece(piece), site, _)) => {
                     let is_clear = tab.plan().is_clear_of(&piece.footprint.moved(*site));
                     faint(
-                        &piece.forms,
+                        &piece.drawables,
                         *site,
                         if is_clear { GHOST } else { GHOST_IN_THE_WAY },
                     )
@@ -124,20 +124,20 @@ impl Workbench {
     }
 }
 
-fn faint(forms: &[Form], site: Affine3A, tint: Color) -> Vec<Item> {
-    let faint = forms.iter().cloned().filter_map(|mut form| {
-        let Form::Mesh {
+fn faint(drawables: &[Drawable], site: Affine3A, tint: Color) -> Vec<Item> {
+    let faint = drawables.iter().cloned().filter_map(|mut drawable| {
+        let Drawable::Mesh {
             world_from_local,
             color,
             ..
-        } = &mut form
+        } = &mut drawable
         else {
             return None;
         };
         (*world_from_local, *color) = (site * *world_from_local, color.tinted(tint));
-        Some(form)
+        Some(drawable)
     });
     faint
-        .flat_map(|form| Vec::from_iter(scenery::items(&form, u64::MAX)))
+        .flat_map(|drawable| Vec::from_iter(scene_sync::items(&drawable, u64::MAX)))
         .collect()
 }

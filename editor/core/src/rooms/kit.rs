@@ -8,7 +8,7 @@ use std::{
 
 use maquette_kotor::{Sources, is_link, read_pieces};
 use maquette_scene::{
-    Address, Document, FileError, Form, Graph, Linked, Progress, SAMPLE_PREFIX, sample_name,
+    Address, Document, Drawable, FileError, Graph, Linked, Progress, SAMPLE_PREFIX, sample_name,
 };
 use maquette_ui::Severity;
 
@@ -36,7 +36,7 @@ pub struct Piece {
     pub asset: Asset,
     pub file: Linked<Document>,
     pub footprint: Footprint,
-    pub forms: Vec<Form>,
+    pub drawables: Vec<Drawable>,
 }
 
 impl Kit {
@@ -173,8 +173,8 @@ fn piece(file: Linked<Document>) -> Option<Piece> {
             modified: file.path.metadata().and_then(|found| found.modified()).ok(),
         },
         footprint: Footprint::of(&document, &Address::root()),
-        forms: shown
-            .flat_map(|(_, placed)| placed.forms().cloned())
+        drawables: shown
+            .flat_map(|(_, placed)| placed.drawables().cloned())
             .collect(),
         file,
     })

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, Vec3};
 use maquette_geom::{Bvh, Ray};
-use maquette_scene::{Cancelled, Document, Form, Graph, Kind, NodeId, Progress};
+use maquette_scene::{Cancelled, Document, Drawable, Graph, Kind, NodeId, Progress};
 
 use super::{Footprint, Hook, Plan};
 
@@ -35,24 +35,24 @@ pub fn suggest(
         .flat_map(|top| graph.subtree(top))
         .map(|slot| &graph[slot]);
     let (mut walls, mut boxes, mut bvh) = (Vec::new(), Vec::new(), Bvh::default());
-    for form in parts
+    for drawable in parts
         .filter(|placed| !matches!(placed.node.kind, Kind::Entity(_)))
-        .flat_map(|placed| placed.forms())
+        .flat_map(|placed| placed.drawables())
     {
-        if let Form::Mesh {
+        if let Drawable::Mesh {
             mesh,
             world_from_local,
             color,
             ..
-        } = form
+        } = drawable
             && color.is_opaque()
         {
-            boxes.push((walls.len() as u32, form.bounds_in(Affine3A::IDENTITY)));
+            boxes.push((walls.len() as u32, drawable.bounds_in(Affine3A::IDENTITY)));
             walls.push((mesh, world_from_local.inverse()));
         }
     }
     bvh.update(&boxes);
-    let look = |from: Vec3, to: Vec3| {
+    let style = |from: Vec3, to: Vec3| {
         let ray = Ray {
             origin: from,
             direction: (to - from).normalize_or(Vec3::X),
@@ -91,7 +91,7 @@ pub fn suggest(
             }
             let line = eyes[&room.id]
                 .iter()
-                .find_map(|&from| eyes[&other].iter().find_map(|&to| look(from, to)));
+                .find_map(|&from| eyes[&other].iter().find_map(|&to| style(from, to)));
             line.map(|line| latest = Some(line)).is_some()
         };
         // A room with no hooks may be open on any side.

@@ -242,7 +242,7 @@ impl Gesture {
 impl Workbench {
     /// Runs a command that comes straight from the user.
     pub fn run_and_record(&mut self, command: Command) {
-        if self.scripts.recorder.is_none() || wording::is_passing(&command) {
+        if self.macros.recorder.is_none() || wording::is_passing(&command) {
             return self.run(command);
         }
         let is_passing_or_selects = |command: &Command| {
@@ -255,25 +255,25 @@ impl Workbench {
                 one => is_passing_or_selects(one),
             };
         let pivot = self
-            .scripts
+            .macros
             .recorder
             .as_ref()
             .and_then(|recorder| recorder.gesture.pivot)
-            .or_else(|| Some(self.tab()?.subject()?.pivot));
-        let (steps, dialogs) = (of_command(self, &command, pivot), self.dialogs.len());
+            .or_else(|| Some(self.tab()?.transform_target()?.pivot));
+        let (steps, modals) = (of_command(self, &command, pivot), self.modals.len());
         let selected = self
             .tab()
             .filter(|_| selects)
             .map(|tab| tab.selection().clone());
         let result = self.run_and_note(command.clone());
-        let Some(mut recorder) = self.scripts.recorder.take() else {
+        let Some(mut recorder) = self.macros.recorder.take() else {
             return;
         };
         let gesture = &mut recorder.gesture;
         match (result, command, self.tab()) {
             (Err(cause), ..) => self.toast(maquette_ui::Severity::Warning, cause),
             // What the dialog is answered with will be the step.
-            _ if self.dialogs.len() > dialogs => {}
+            _ if self.modals.len() > modals => {}
             (_, Command::Revise(edit), Some(tab)) => {
                 (gesture.revision, gesture.pivot) = (of_edit(tab, &edit, pivot), pivot);
                 gesture.has_nameless_command |= gesture.revision.is_none();
@@ -295,6 +295,6 @@ impl Workbench {
             }
             _ => gesture.say(steps),
         }
-        self.scripts.recorder = Some(recorder);
+        self.macros.recorder = Some(recorder);
     }
 }

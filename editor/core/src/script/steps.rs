@@ -8,8 +8,8 @@ use maquette_ui::{Button, Event, Scroll};
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-use super::Script;
-use crate::{Editor, Pilot, PilotError};
+use super::Macro;
+use crate::{DriverError, Editor, HeadlessDriver};
 
 const LONGEST_WAIT: f32 = 3600.0;
 
@@ -44,80 +44,83 @@ pub enum Step {
 }
 
 /// A step that only whoever runs the editor can take.
-pub enum Wish {
+pub enum HostRequest {
     /// The window should have the size that this event gives.
     Resize(Event),
     /// A picture of the window should be written here.
     Screenshot(PathBuf),
 }
 
-impl Script {
+impl Macro {
     /// Takes the next step, if there is one. `grant` carries out what a pilot cannot.
     pub fn advance<E: BorrowMut<Editor>>(
         &mut self,
-        pilot: &mut Pilot<E>,
-        grant: impl FnOnce(&mut Pilot<E>, Wish) -> Result<(), PilotError>,
+        driver: &mut HeadlessDriver<E>,
+        grant: impl FnOnce(&mut HeadlessDriver<E>, HostRequest) -> Result<(), DriverError>,
     ) -> Result<(), FileError> {
         let Some((line, step)) = self.steps.pop_front() else {
             return Ok(());
         };
         let taken = step
-            .take(pilot)
-            .and_then(|wish| wish.map_or(Ok(()), |wish| grant(pilot, wish)));
-        let taken = taken.and_then(|()| pilot.editor.borrow().failure().map_or(Ok(()), Err));
+            .take(driver)
+            .and_then(|request| request.map_or(Ok(()), |request| grant(driver, request)));
+        let taken = taken.and_then(|()| driver.editor.borrow().failure().map_or(Ok(()), Err));
         taken.map_err(|cause| FileError::new(&self.path, cause).at(line, None))
     }
 }
 
 impl Step {
-    fn take<E: BorrowMut<Editor>>(self, pilot: &mut Pilot<E>) -> Result<Option<Wish>, PilotError> {
+    fn take<E: BorrowMut<Editor>>(
+        self,
+        driver: &mut HeadlessDriver<E>,
+    ) -> Result<Option<HostRequest>, DriverError> {
         match self {
-            Self::Command(name) => pilot.run(&name, "")?,
-            Self::CommandWith(name, argument) => pilot.run(&name, argument.get_ron())?,
-            Self::Key(shortcut) => pilot.key(&shortcut)?,
-            Self::Type(text) => pilot.type_text(&text),
-            Self::Hold(modifiers) => pilot.hold(&modifiers)?,
-            Self::Hover(label) => _ = pilot.hover(&label)?,
-            Self::Click(label) => pilot.hover(&label).map(|_| pilot.click(Button::Left))?,
-            Self::DoubleClick(label) => pilot.hover(&label).map(|_| pilot.double_click())?,
-            Self::RightClick(label) => pilot.hover(&label).map(|_| pilot.click(Button::Right))?,
+            Self::Command(name) => driver.run(&name, "")?,
+            Self::CommandWith(name, argument) => driver.run(&name, argument.get_ron())?,
+            Self::Key(shortcut) => driver.key(&shortcut)?,
+            Self::Type(text) => driver.type_text(&text),
+            Self::Hold(modifiers) => driver.hold(&modifiers)?,
+            Self::Hover(label) => _ = driver.hover(&label)?,
+            Self::Click(label) => driver.hover(&label).map(|_| driver.click(Button::Left))?,
+            Self::DoubleClick(label) => driver.hover(&label).map(|_| driver.double_click())?,
+            Self::RightClick(label) => driver.hover(&label).map(|_| driver.click(Button::Right))?,
             Self::Drag(label, offset) => {
-                let from = pilot.hover(&label)?;
-                pilot.drag(Button::Left, from, from + finite(offset)?);
+                let from = driver.hover(&label)?;
+                driver.drag(Button::Left, from, from + finite(offset)?);
             }
-            Self::MoveTo(x, y) => pilot.move_to(finite(Vec2::new(x, y))?),
-            Self::MoveBy(x, y) => pilot.move_to(
-                pilot.editor.borrow().pointer().unwrap_or_default() + finite(Vec2::new(x, y))?,
+            Self::MoveTo(x, y) => driver.move_to(finite(Vec2::new(x, y))?),
+            Self::MoveBy(x, y) => driver.move_to(
+                driver.editor.borrow().pointer().unwrap_or_default() + finite(Vec2::new(x, y))?,
             ),
             Self::Aim(x, y, z) => {
-                let at = pilot
+                let at = driver
                     .editor
                     .borrow_mut()
                     .aim_at(Vec3::new(x, y, z))
                     .ok_or("that point is behind the camera")?;
-                pilot.move_to(finite(at)?);
+                driver.move_to(finite(at)?);
             }
             Self::ClickAt(x, y) => {
-                pilot.move_to(finite(Vec2::new(x, y))?);
-                pilot.click(Button::Left);
+                driver.move_to(finite(Vec2::new(x, y))?);
+                driver.click(Button::Left);
             }
-            Self::Press(button) => pilot.send(Event::ButtonPressed(button)),
-            Self::Release(button) => pilot.send(Event::ButtonReleased(button)),
+            Self::Press(button) => driver.send(Event::ButtonPressed(button)),
+            Self::Release(button) => driver.send(Event::ButtonReleased(button)),
             Self::Scroll(notches) => {
-                pilot.send(Event::Scrolled(Scroll::Notches(finite(Vec2::Y * notches)?)))
+                driver.send(Event::Scrolled(Scroll::Notches(finite(Vec2::Y * notches)?)))
             }
-            Self::DropFile(path) => pilot.send(Event::FileDropped(path)),
+            Self::DropFile(path) => driver.send(Event::FileDropped(path)),
             Self::Wait(seconds) if (0.0..=LONGEST_WAIT).contains(&seconds) => {
-                pilot.wait(Duration::from_secs_f32(seconds))
+                driver.wait(Duration::from_secs_f32(seconds))
             }
             Self::Wait(_) => return Err(format!("a wait is from 0 to {LONGEST_WAIT} seconds")),
             Self::Resize(width, height, scale) => {
-                return Ok(Some(Wish::Resize(Event::Resized {
+                return Ok(Some(HostRequest::Resize(Event::Resized {
                     size: UVec2::new(width, height),
                     scale,
                 })));
             }
-            Self::Screenshot(path) => return Ok(Some(Wish::Screenshot(path))),
+            Self::Screenshot(path) => return Ok(Some(HostRequest::Screenshot(path))),
         }
         Ok(None)
     }

@@ -35,11 +35,11 @@ pub fn registered(command: &Command) -> Option<Step> {
 pub fn is_passing(command: &Command) -> bool {
     matches!(
         command,
-        Command::View(_) | Command::Dock(_) | Command::Script(_) | Command::Settings(_) | Command::Restyle | Command::AsOperator(_)
-            | Command::Filter(_) | Command::Expand(..) | Command::BeginRename | Command::EndRename | Command::DrawPortrait
+        Command::View(_) | Command::Dock(_) | Command::Macro(_) | Command::Settings(_) | Command::Restyle | Command::AsOperator(_)
+            | Command::Filter(_) | Command::Expand(..) | Command::BeginRename | Command::EndRename | Command::DrawInspectorThumbnail
             | Command::Latch(_) | Command::Press(_) | Command::Refuse(_) | Command::NextPanel | Command::Kotor(KotorCommand::Index)
             | Command::Asset(AssetCommand::List | AssetCommand::Refresh | AssetCommand::Draw(_) | AssetCommand::ToggleFavourite(_))
-            | Command::File(FileCommand::Chosen(Purpose::Recording | Purpose::Script, _) | FileCommand::Quit)
+            | Command::File(FileCommand::Chosen(Purpose::Recording | Purpose::Macro, _) | FileCommand::Quit)
             // These answer a question, at which a script stops.
             | Command::File(FileCommand::Consent(..) | FileCommand::ReplaceOriginal(_))
             // It is the paste that follows from a step of its own.

@@ -6,7 +6,7 @@ use super::{OpenStep, Tab};
 use crate::{
     edits::{Edit, Joins, Limbs, TileEdit, move_clear, restore_links},
     modes::Mode,
-    rooms::Furniture,
+    rooms::RoomContents,
 };
 
 impl Tab {
@@ -30,21 +30,21 @@ impl Tab {
         targets: Option<&Selection>,
     ) -> Result<(), EditError> {
         if matches!(edit, Edit::Walkmesh(_)) && self.open_step.is_none() {
-            self.meshing.remember(self.history.version());
-            self.landmarks.survey.is_held = true;
+            self.walkmesh_mode.remember(self.history.version());
+            self.node_index.survey.is_held = true;
         }
-        let (selected_before, furniture) = match self.open_step.take() {
-            Some(step) => (step.selected_before, step.furniture),
+        let (selected_before, contents) = match self.open_step.take() {
+            Some(step) => (step.selected_before, step.contents),
             None if edit.acts_on_selection() => (
                 self.selection.clone(),
-                Furniture::of(self, targets.unwrap_or(&self.selection)),
+                RoomContents::of(self, targets.unwrap_or(&self.selection)),
             ),
-            None => (self.selection.clone(), Furniture::default()),
+            None => (self.selection.clone(), RoomContents::default()),
         };
         let targets = targets.unwrap_or(&selected_before);
-        let takes_furniture =
+        let takes_contents =
             self.tooling.mode == Mode::Rooms && matches!(edit, Edit::Delete | Edit::Duplicate);
-        let furnished = takes_furniture.then(|| furniture.with(targets));
+        let furnished = takes_contents.then(|| contents.with(targets));
         let moved = targets.active().cloned();
         let known_sets = matches!(edit, Edit::Tiles(TileEdit::AddSet(..)))
             .then(|| Vec::from_iter(self.document().tile_sets().into_iter().map(|(id, _)| id)));
@@ -53,7 +53,7 @@ impl Tab {
             let apply = |tx: &mut Transaction| {
                 let joins = Joins::before(edit, tx, &self.graph, targets);
                 let limbs = Limbs::before(edit, tx, &self.graph, targets);
-                let selection = furniture.carry(tx, |tx| {
+                let selection = contents.carry(tx, |tx| {
                     edit.apply(tx, &self.graph, furnished.as_ref().unwrap_or(targets))
                 })?;
                 if let (Edit::Paste(_), Some(copies)) = (edit, &selection) {
@@ -77,7 +77,7 @@ impl Tab {
         self.open_step = Some(OpenStep {
             title,
             selected_before,
-            furniture,
+            contents,
         });
         self.sync();
         if let Edit::Reparent(_) | Edit::Hang(_) | Edit::Join { .. } = edit {
@@ -106,7 +106,7 @@ impl Tab {
         {
             self.history
                 .commit(&title, selected_before, self.selection.clone());
-            self.census.take();
+            self.scene_stats.take();
             self.release_survey();
         }
     }
@@ -152,15 +152,15 @@ impl Tab {
             self.points.clear();
             self.faces.clear();
             self.select(selection);
-            self.meshing.recall(self.history.version());
-            self.subject.take();
+            self.walkmesh_mode.recall(self.history.version());
+            self.transform_target.take();
         }
     }
 
     /// Ends a step that edited a walkmesh.
     fn release_survey(&mut self) {
-        if std::mem::take(&mut self.landmarks.survey.is_held) {
-            self.meshing.remember(self.history.version());
+        if std::mem::take(&mut self.node_index.survey.is_held) {
+            self.walkmesh_mode.remember(self.history.version());
             self.follow(&[]);
         }
     }

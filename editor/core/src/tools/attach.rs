@@ -4,14 +4,14 @@ use glam::{Vec2, Vec3};
 use maquette_scene::{Address, Selection, Slot};
 
 use super::{
-    DragInput, Gesture, Grip, Handle, Hint, Lock, Move, Press, Tool, gizmo::Gizmo, handle::Shape,
-    rotate, translate::Moving,
+    DragInput, Gesture, Handle, HandleId, Hint, Lock, Move, Press, Tool, gizmo::Gizmo,
+    handle::Shape, rotate, translate::Moving,
 };
 use crate::{
     commands::{Command, Select},
     edits::{Edit, anchor_owner},
-    landmarks::is_anchor,
-    subject::{Subject, rigid_frame},
+    node_index::is_anchor,
+    transform_target::{TransformTarget, rigid_frame},
     viewport::{Label, Painter, View},
 };
 
@@ -26,10 +26,14 @@ impl Tool for Attach {
         let active = active_anchor(view);
         if active.is_some() && !view.viewpoint.camera().is_plan() {
             Move.handles(view, out);
-            out.retain(|handle| matches!(handle.grip, Grip::Along(Lock::Axis(_))));
+            out.retain(|handle| matches!(handle.id, HandleId::Along(Lock::Axis(_))));
         }
         if let Some((from, to)) = active.and_then(|slot| arm(view, slot)) {
-            let knob = Handle::new(Grip::Turn, Shape::Knob { from, to }, view.look.selection);
+            let knob = Handle::new(
+                HandleId::Turn,
+                Shape::Knob { from, to },
+                view.style.selection,
+            );
             out.push(Handle {
                 priority: 3,
                 is_selected: true,
@@ -41,7 +45,7 @@ impl Tool for Attach {
                 .tab
                 .selection()
                 .contains(&view.tab.graph()[slot].address);
-            let marker = Handle::new(Grip::Marker(slot), Shape::Marker(at), view.look.anchor);
+            let marker = Handle::new(HandleId::Marker(slot), Shape::Marker(at), view.style.anchor);
             out.push(Handle {
                 is_selected,
                 priority: 1 + i8::from(is_selected),
@@ -54,32 +58,32 @@ impl Tool for Attach {
         &self,
         view: &View,
         press: &Press,
-        grip: Grip,
+        handle_id: HandleId,
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         let graph = view.tab.graph();
-        let Grip::Marker(slot) = grip else {
+        let HandleId::Marker(slot) = handle_id else {
             let frame = rigid_frame(graph, active_anchor(view)?);
             let gizmo = Gizmo {
                 pivot: frame.translation.into(),
                 axes: glam::Quat::from_mat3a(&frame.matrix3),
             };
             let heading = graph[active_anchor(view)?].node.transform.rotation * Vec3::X;
-            return match grip {
-                Grip::Turn => rotate::begin(
+            return match handle_id {
+                HandleId::Turn => rotate::begin(
                     view,
                     gizmo,
                     press,
                     Some(Lock::Axis(2)),
                     heading.y.atan2(heading.x),
                 ),
-                _ => Move.grab(view, press, grip, out),
+                _ => Move.grab(view, press, handle_id, out),
             };
         };
         let anchor = graph.get(slot)?.address.clone();
         let selection = Selection::from(&anchor);
         out.push(Select::Only(selection.clone()).into());
-        let subject = Subject::of(graph, &selection)?;
+        let transform_target = TransformTarget::of(graph, &selection)?;
 
         // An anchor cannot be joined to one that would move along with it.
         let owner =
@@ -91,8 +95,14 @@ impl Tool for Attach {
             .into_iter()
             .filter(|marker| owner.is_some() && is_apart(marker));
         Some(Box::new(Carrying {
-            moving: Moving::new(view, &subject, press.at, subject.pivot, None),
-            start: subject.pivot,
+            moving: Moving::new(
+                view,
+                &transform_target,
+                press.at,
+                transform_target.pivot,
+                None,
+            ),
+            start: transform_target.pivot,
             anchor,
             targets: targets
                 .map(|(slot, at)| (graph[slot].address.clone(), at))
@@ -105,9 +115,9 @@ impl Tool for Attach {
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
-        Some(match press.grip {
-            Some(Grip::Marker(_)) if press.is_double => vec![Command::BeginRename],
-            Some(Grip::Marker(slot)) => {
+        Some(match press.handle_id {
+            Some(HandleId::Marker(_)) if press.is_double => vec![Command::BeginRename],
+            Some(HandleId::Marker(slot)) => {
                 vec![Select::Only(Selection::from(&view.tab.graph().get(slot)?.address)).into()]
             }
             Some(_) => Vec::new(),
@@ -115,8 +125,8 @@ impl Tool for Attach {
         })
     }
 
-    fn aim_menu(&self, view: &View, _: Vec2, grip: Option<Grip>) -> Option<Vec<Command>> {
-        let Some(Grip::Marker(slot)) = grip else {
+    fn aim_menu(&self, view: &View, _: Vec2, handle_id: Option<HandleId>) -> Option<Vec<Command>> {
+        let Some(HandleId::Marker(slot)) = handle_id else {
             return Some(Vec::new());
         };
         Some(vec![
@@ -125,7 +135,7 @@ impl Tool for Attach {
     }
 
     fn paint(&self, view: &View, _: Option<Vec2>, painter: &mut Painter) {
-        let (look, active) = (view.look, active_anchor(view));
+        let (style, active) = (view.style, active_anchor(view));
         let markers = markers(view);
         for &(slot, at) in &markers {
             // Joined anchors share a place, so their names go one under another.
@@ -135,26 +145,26 @@ impl Tool for Attach {
             };
             let at = at
                 + Vec2::Y
-                    * look.handle_radius
+                    * style.handle_radius
                     * 4.0
                     * markers.iter().filter(comes_first).count() as f32;
             let arm_end = arm(view, slot)
                 .filter(|_| Some(slot) == active)
                 .map_or(at, |(_, end)| end);
             // The name goes after the arm when that would run through it.
-            let left = if (arm_end.y - at.y).abs() < look.px(12.0) {
+            let left = if (arm_end.y - at.y).abs() < style.px(12.0) {
                 at.x.max(arm_end.x)
             } else {
                 at.x
             };
             let color = if Some(slot) == active {
-                look.origin
+                style.origin
             } else {
-                look.origin.faded(0.7)
+                style.origin.faded(0.7)
             };
             let text = view.tab.graph()[slot].node.name.clone();
             painter.label(Label::Name {
-                left: at.with_x(left + look.handle_radius * 2.4),
+                left: at.with_x(left + style.handle_radius * 2.4),
                 text,
                 color,
             });
@@ -186,7 +196,7 @@ impl Carrying {
             .iter()
             .min_by(|a, b| distance(a).total_cmp(&distance(b)));
         nearest
-            .filter(|near| distance(near) <= view.look.hit_radius * 1.5 && input.typed.is_empty())
+            .filter(|near| distance(near) <= view.style.hit_radius * 1.5 && input.typed.is_empty())
             .map(|(address, _)| address)
     }
 
@@ -253,7 +263,7 @@ fn markers(view: &View) -> Vec<(Slot, Vec2)> {
         ))
     };
     view.tab
-        .landmarks()
+        .node_index()
         .anchors(graph)
         .into_iter()
         .filter(is_shown)
@@ -276,6 +286,7 @@ fn arm(view: &View, slot: Slot) -> Option<(Vec2, Vec2)> {
         .project(frame.transform_point3(Vec3::X * view.viewpoint.pixel_size(origin) * ARM))?;
     Some((
         from,
-        from + (ahead - from).try_normalize()? * view.look.px(ARM).max(view.look.hit_radius * 2.5),
+        from + (ahead - from).try_normalize()?
+            * view.style.px(ARM).max(view.style.hit_radius * 2.5),
     ))
 }

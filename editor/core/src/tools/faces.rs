@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use glam::{Affine3A, Vec2};
 use maquette_geom::TriMesh;
-use maquette_scene::{Form, Kind, Slot, Workspace};
+use maquette_scene::{Drawable, Kind, Slot, Workspace};
 
 use super::{Hint, Press};
 use crate::{
@@ -55,7 +55,7 @@ pub fn paint(view: &View, painter: &mut Painter) {
             .corners(triangle)
             .map(|at| view.viewpoint.project(world_from_mesh.transform_point3(at)));
         if let [Some(a), Some(b), Some(c)] = corners {
-            painter.polygon(&[a, b, c], view.look.selection.faded(0.35));
+            painter.polygon(&[a, b, c], view.style.selection.faded(0.35));
         }
     }
 }
@@ -75,11 +75,11 @@ fn face_at(view: &View, pixel: Vec2) -> Option<(Slot, BTreeSet<u32>)> {
 
 fn mesh_in(tab: &Tab, slot: Slot) -> Option<(&Arc<TriMesh>, Affine3A)> {
     let placed = &tab.graph()[slot];
-    match (&placed.node.kind, &placed.form) {
+    match (&placed.node.kind, &placed.drawable) {
         _ if tab.tooling.workspace != Workspace::Level || placed.is_skinned() => None,
         (
             Kind::Mesh(_),
-            Some(Form::Mesh {
+            Some(Drawable::Mesh {
                 mesh,
                 world_from_local,
                 ..

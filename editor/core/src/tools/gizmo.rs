@@ -3,10 +3,10 @@
 use glam::{Quat, Vec2, Vec3};
 use maquette_geom::Viewpoint;
 
-use super::{Grip, Handle, Lock, handle::Shape};
+use super::{Handle, HandleId, Lock, handle::Shape};
 use crate::{
     modes::Space,
-    subject::Subject,
+    transform_target::TransformTarget,
     viewport::{Painter, View},
 };
 
@@ -18,19 +18,19 @@ pub struct Gizmo {
 
 impl Gizmo {
     /// On the selection, in the space that the user has chosen.
-    pub fn on(view: &View, subject: &Subject) -> Self {
+    pub fn on(view: &View, transform_target: &TransformTarget) -> Self {
         let axes = match view.tab.tooling.space() {
             Space::World => Quat::IDENTITY,
-            Space::Local => subject.local_axes,
+            Space::Local => transform_target.local_axes,
         };
         Self {
-            pivot: subject.pivot,
+            pivot: transform_target.pivot,
             axes,
         }
     }
 
     pub fn of_selection(view: &View) -> Option<Self> {
-        Some(Self::on(view, view.tab.subject()?))
+        Some(Self::on(view, view.tab.transform_target()?))
     }
 
     pub fn axis(&self, axis: usize) -> Vec3 {
@@ -39,7 +39,7 @@ impl Gizmo {
 
     /// The metres that make an axis its fixed length on screen.
     pub fn reach(&self, view: &View) -> f32 {
-        view.viewpoint.pixel_size(self.pivot) * view.look.gizmo_size
+        view.viewpoint.pixel_size(self.pivot) * view.style.gizmo_size
     }
 
     /// The direction from the pivot to the viewer.
@@ -73,23 +73,23 @@ impl Gizmo {
             let corners = [(0.24, 0.24), (0.44, 0.24), (0.44, 0.44), (0.24, 0.44)];
             let patch = Shape::Patch(corners.map(|(a, b)| project(u * a + v * b)));
             out.push(Handle::new(
-                Grip::Along(Lock::Plane(normal)),
+                HandleId::Along(Lock::Plane(normal)),
                 patch,
-                view.look.axes[normal],
+                view.style.axes[normal],
             ));
         }
         for axis in (0..3).filter(|&axis| facing(axis) < 0.98) {
             let shape = line(centre, project(self.axis(axis)));
             out.push(Handle::new(
-                Grip::Along(Lock::Axis(axis)),
+                HandleId::Along(Lock::Axis(axis)),
                 shape,
-                view.look.axes[axis],
+                view.style.axes[axis],
             ));
         }
         out.push(Handle::new(
-            Grip::Free,
+            HandleId::Free,
             Shape::Dot(centre),
-            view.look.origin,
+            view.style.origin,
         ));
     }
 
@@ -97,8 +97,13 @@ impl Gizmo {
     pub fn paint_guides(&self, view: &View, lock: Option<Lock>, painter: &mut Painter) {
         for axis in lock.into_iter().flat_map(Lock::axes) {
             let far = self.axis(axis) * self.reach(view) * 200.0;
-            let color = view.look.axes[axis].faded(0.7);
-            painter.world_line(self.pivot - far, self.pivot + far, view.look.px(1.0), color);
+            let color = view.style.axes[axis].faded(0.7);
+            painter.world_line(
+                self.pivot - far,
+                self.pivot + far,
+                view.style.px(1.0),
+                color,
+            );
         }
     }
 }

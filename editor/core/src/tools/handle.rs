@@ -1,14 +1,14 @@
 //! The parts of a gizmo that can be grabbed. They keep their size on screen.
 
 use glam::Vec2;
-use maquette_geom::{Color, Figure, FillRule, Path, Rect, distance_to_segment};
+use maquette_geom::{Color, FillRule, Path, PathGeometry, Rect, distance_to_segment};
 use maquette_scene::Slot;
 use maquette_ui::Cursor;
 
 use super::Lock;
 use crate::{
     points::{Arm, Point},
-    viewport::{Look, Painter, View},
+    viewport::{Painter, View, ViewportStyle},
 };
 
 /// How near a click must be to a joint, in logical pixels.
@@ -16,7 +16,7 @@ const JOINT_REACH: f32 = 14.0;
 
 /// What dragging a handle means.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Grip {
+pub enum HandleId {
     /// An arrow, a ring or the patch between two axes.
     Along(Lock),
     /// Any way across the screen.
@@ -47,7 +47,7 @@ pub enum Grip {
 }
 
 pub struct Handle {
-    pub grip: Grip,
+    pub id: HandleId,
     pub shape: Shape,
     pub color: Color,
     pub cursor: Cursor,
@@ -83,7 +83,7 @@ pub enum Shape {
     },
 }
 
-impl Grip {
+impl HandleId {
     pub fn lock(self) -> Option<Lock> {
         if let Self::Along(lock) = self {
             Some(lock)
@@ -139,9 +139,9 @@ impl Grip {
 }
 
 impl Handle {
-    pub fn new(grip: Grip, shape: Shape, color: Color) -> Self {
+    pub fn new(id: HandleId, shape: Shape, color: Color) -> Self {
         Self {
-            grip,
+            id,
             shape,
             color,
             cursor: Cursor::Hand,
@@ -151,10 +151,14 @@ impl Handle {
     }
 
     /// The handle nearest to the pointer, if any is within reach.
-    pub fn under<'a>(handles: &'a [Self], look: &Look, pointer: Vec2) -> Option<&'a Self> {
+    pub fn under<'a>(
+        handles: &'a [Self],
+        style: &ViewportStyle,
+        pointer: Vec2,
+    ) -> Option<&'a Self> {
         (handles.iter().rev())
-            .map(|handle| (handle, handle.distance(look, pointer)))
-            .filter(|&(_, distance)| distance <= look.hit_radius)
+            .map(|handle| (handle, handle.distance(style, pointer)))
+            .filter(|&(_, distance)| distance <= style.hit_radius)
             .min_by(|a, b| b.0.priority.cmp(&a.0.priority).then(a.1.total_cmp(&b.1)))
             .map(|(handle, _)| handle)
     }
@@ -174,16 +178,16 @@ impl Handle {
         }
     }
 
-    pub fn paint(&self, look: &Look, hovered: bool, painter: &mut Painter) {
-        let color = if hovered { look.selection } else { self.color };
+    pub fn paint(&self, style: &ViewportStyle, hovered: bool, painter: &mut Painter) {
+        let color = if hovered { style.selection } else { self.color };
         let fill = if hovered || self.is_selected {
             color
         } else {
-            look.handle_fill
+            style.handle_fill
         };
         let (width, radius) = (
-            look.px(if hovered { 3.0 } else { 2.25 }),
-            look.handle_radius,
+            style.px(if hovered { 3.0 } else { 2.25 }),
+            style.handle_radius,
         );
         match self.shape {
             Shape::Arrow { from, to } => {
@@ -194,25 +198,29 @@ impl Handle {
             }
             Shape::Plunger { from, to } => {
                 painter.line(from, to, width, color);
-                painter.marker(to, radius, look.px(2.0), color, color);
+                painter.marker(to, radius, style.px(2.0), color, color);
             }
             Shape::Patch(corners) => {
                 painter.polygon(&corners, color.faded(if hovered { 0.7 } else { 0.35 }));
-                painter.outline(&corners, look.px(1.0), color);
+                painter.outline(&corners, style.px(1.0), color);
             }
             Shape::Curve(ref points) => painter.polyline(points, width, color),
             Shape::Dot(at) => painter.marker(at, radius, radius, fill, color),
-            Shape::Square(at) => painter.marker(at, radius * 0.8, look.px(1.5), fill, color),
+            Shape::Square(at) => painter.marker(at, radius * 0.8, style.px(1.5), fill, color),
             Shape::Bead(at) => painter.marker(at, radius * 0.9, radius, fill, color),
             Shape::Pip(at) if hovered => painter.marker(at, radius * 0.8, radius, color, color),
-            Shape::Pip(at) => {
-                painter.marker(at, radius * 0.6, radius, look.handle_fill, color.faded(0.8))
-            }
+            Shape::Pip(at) => painter.marker(
+                at,
+                radius * 0.6,
+                radius,
+                style.handle_fill,
+                color.faded(0.8),
+            ),
             Shape::Marker(at) => {
                 let rim = if hovered || self.is_selected {
-                    look.selection
+                    style.selection
                 } else {
-                    look.handle_fill
+                    style.handle_fill
                 };
                 painter.marker(
                     at,
@@ -224,13 +232,13 @@ impl Handle {
             }
             Shape::Joint(at) => painter.marker(at, radius * 0.8, radius, fill, color),
             Shape::Knob { from, to } => {
-                painter.line(from, to, look.px(1.0), self.color);
+                painter.line(from, to, style.px(1.0), self.color);
                 painter.marker(to, radius * 0.9, radius, fill, color);
             }
         }
     }
 
-    fn distance(&self, look: &Look, pointer: Vec2) -> f32 {
+    fn distance(&self, style: &ViewportStyle, pointer: Vec2) -> f32 {
         match self.shape {
             Shape::Arrow { from, to } | Shape::Plunger { from, to } => {
                 distance_to_segment(pointer, from, to)
@@ -239,7 +247,7 @@ impl Handle {
                 if !Rect::from_points(corners).contains(pointer) {
                     return f32::INFINITY;
                 }
-                let patch = Figure {
+                let patch = PathGeometry {
                     path: Path::polygon(corners),
                     fill: Some(FillRule::NonZero),
                     stroke: None,
@@ -253,10 +261,10 @@ impl Handle {
                 edges.fold(f32::INFINITY, f32::min)
             }
             Shape::Joint(at) => {
-                pointer.distance(at) - (look.px(JOINT_REACH) - look.hit_radius).max(0.0)
+                pointer.distance(at) - (style.px(JOINT_REACH) - style.hit_radius).max(0.0)
             }
             // Measuring from the rim lets a dot win over the lines that meet under it.
-            Shape::Dot(at) => pointer.distance(at) - look.handle_radius,
+            Shape::Dot(at) => pointer.distance(at) - style.handle_radius,
             Shape::Square(at)
             | Shape::Bead(at)
             | Shape::Pip(at)

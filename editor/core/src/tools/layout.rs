@@ -10,9 +10,9 @@ use maquette_ui::Cursor;
 
 use self::{
     areas::{Boxing, Carrying, Shifting},
-    strokes::{Figure, Stroke},
+    strokes::{BrushShape, Stroke},
 };
-use super::{DragInput, Gesture, Grip, Hint, Press, Tool};
+use super::{DragInput, Gesture, HandleId, Hint, Press, Tool};
 use crate::{
     commands::{Command, Select},
     layout::{Area, Layer, LayoutCommand, LayoutTool, Paint},
@@ -22,9 +22,9 @@ use crate::{
 /// Cells smaller than this many logical pixels get no lines.
 const SMALLEST_RULED: f32 = 14.0;
 
-pub struct Layout;
+pub struct LayTiles;
 
-impl Tool for Layout {
+impl Tool for LayTiles {
     fn begin(
         &self,
         view: &View,
@@ -40,7 +40,7 @@ impl Tool for Layout {
         Some(match state.tool {
             LayoutTool::Brush | LayoutTool::Erase => Box::new(Stroke::new(view, layer, cell)),
             LayoutTool::Line | LayoutTool::Rectangle | LayoutTool::Fill => {
-                Box::new(Figure::new(layer, cell))
+                Box::new(BrushShape::new(layer, cell))
             }
             LayoutTool::Select if state.area.is_some_and(|area| area.contains(cell)) => {
                 Box::new(Shifting::new(layer, cell))
@@ -90,20 +90,20 @@ impl Tool for Layout {
     }
 
     /// A right click picks, and opens no menu.
-    fn aim_menu(&self, view: &View, at: Vec2, _: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
         Some(Vec::from_iter(view.target(at).and_then(|(layer, cell)| {
             areas::pick(view, layer, Area::between(cell, cell))
         })))
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
-        let (state, look) = (&view.tab.layout, view.look);
+        let (state, style) = (&view.tab.layout, view.style);
         if let Some(layer) = view.tab.layer() {
             rule(view, layer, painter);
             state
                 .area
                 .into_iter()
-                .for_each(|area| outline(view, layer, area, look.selection, painter));
+                .for_each(|area| outline(view, layer, area, style.selection, painter));
         }
         if view.tab.selection().iter().all(|address| {
             view.tab
@@ -121,11 +121,11 @@ impl Tool for Layout {
             .rect()
             .min
             .with_y(view.viewpoint.rect().max.y)
-            + Vec2::new(12.0, -18.0) * look.scale;
+            + Vec2::new(12.0, -18.0) * style.scale;
         painter.label(Label::Name {
             left: corner,
             text: format!("{}, {}", cell.x, cell.y),
-            color: look.origin,
+            color: style.origin,
         });
         let area = match (&state.paint, state.tool) {
             (Paint::Stamp(stamp), LayoutTool::Brush) => {
@@ -138,9 +138,9 @@ impl Tool for Layout {
             layer,
             area,
             if state.tool == LayoutTool::Erase {
-                look.axes[0]
+                style.axes[0]
             } else {
-                look.hover
+                style.hover
             },
             painter,
         );
@@ -189,7 +189,7 @@ fn outline(view: &View, layer: Layer, area: Area, color: Color, painter: &mut Pa
         [low, low.with_x(high.x), high, low.with_y(high.y), low].map(|cell| layer.corner(cell));
     corners
         .windows(2)
-        .for_each(|edge| painter.world_line(edge[0], edge[1], view.look.line_width, color));
+        .for_each(|edge| painter.world_line(edge[0], edge[1], view.style.line_width, color));
 }
 
 /// The cells in sight.
@@ -215,13 +215,13 @@ fn rule(view: &View, layer: Layer, painter: &mut Painter) {
     let Some(area) = visible(view, layer).filter(|_| {
         view.tab.tooling.show_grid
             && is_square_on
-            && step.abs().min_element() >= view.look.px(SMALLEST_RULED)
+            && step.abs().min_element() >= view.style.px(SMALLEST_RULED)
     }) else {
         return;
     };
     let (width, color) = (
-        view.look.scale.round().max(1.0),
-        view.look.background.faded(0.35),
+        view.style.scale.round().max(1.0),
+        view.style.background.faded(0.35),
     );
     for x in (area.min.x..=area.max.x).map(|x| at(IVec2::new(x, 0)).x.floor()) {
         painter.fill(

@@ -84,11 +84,11 @@ impl Gesture for Marquee {
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
         let area = self.area(view, input).rounded_out();
-        painter.fill(area, view.look.selection.faded(0.08));
+        painter.fill(area, view.style.selection.faded(0.08));
         painter.outline(
             &area.expanded(-0.5).corners(),
-            view.look.px(1.0),
-            view.look.selection,
+            view.style.px(1.0),
+            view.style.selection,
         );
         None
     }

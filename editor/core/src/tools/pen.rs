@@ -5,7 +5,7 @@ use maquette_geom::{Contour, Knot};
 use maquette_scene::{Kind, Workspace};
 use maquette_ui::{Cursor, Key};
 
-use super::{DragInput, Gesture, Grip, Handle, Hint, Press, Tool, handle::Shape};
+use super::{DragInput, Gesture, Handle, HandleId, Hint, Press, Tool, handle::Shape};
 use crate::{
     commands::{Command, PenCommand},
     viewport::{Painter, View},
@@ -23,14 +23,16 @@ impl Tool for Pen {
             .first()
             .filter(|_| can_close)
             .and_then(|knot| view.viewpoint.project(knot.at.extend(height)));
-        out.extend(first.map(|at| Handle::new(Grip::Close, Shape::Dot(at), view.look.selection)));
+        out.extend(
+            first.map(|at| Handle::new(HandleId::Close, Shape::Dot(at), view.style.selection)),
+        );
     }
 
     fn grab(
         &self,
         _: &View,
         _: &Press,
-        _: Grip,
+        _: HandleId,
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         out.push(Command::Pen(PenCommand::Close));
@@ -60,7 +62,7 @@ impl Tool for Pen {
                 .last()
                 .is_some_and(|last| Some(last.at) == at);
         let command = match at {
-            _ if press.grip.is_some() => Some(PenCommand::Close),
+            _ if press.handle_id.is_some() => Some(PenCommand::Close),
             _ if is_on_last => Some(PenCommand::Finish),
             at => at.map(|at| PenCommand::Push(Knot::corner(at), height_at(view, press.at))),
         };
@@ -73,7 +75,7 @@ impl Tool for Pen {
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
-        let (look, mut knots) = (view.look, view.tab.draft.clone());
+        let (style, mut knots) = (view.style, view.tab.draft.clone());
         let height = pointer.map_or(view.tab.draft_height, |pointer| height_at(view, pointer));
         knots.extend(
             pointer
@@ -89,17 +91,17 @@ impl Tool for Pen {
             painter.world_line(
                 edge[0].extend(height),
                 edge[1].extend(height),
-                look.line_width,
-                look.selection,
+                style.line_width,
+                style.selection,
             );
         }
-        let radius = look.handle_radius * 0.7;
+        let radius = style.handle_radius * 0.7;
         for at in contour
             .knots
             .iter()
             .filter_map(|knot| view.viewpoint.project(knot.at.extend(height)))
         {
-            painter.marker(at, radius, radius, look.selection, look.selection);
+            painter.marker(at, radius, radius, style.selection, style.selection);
         }
     }
 
@@ -138,8 +140,8 @@ impl Gesture for Pulling {
         painter.world_line(
             knot.before.extend(view.tab.draft_height),
             knot.after.extend(view.tab.draft_height),
-            view.look.px(1.0),
-            view.look.hover,
+            view.style.px(1.0),
+            view.style.hover,
         );
         None
     }

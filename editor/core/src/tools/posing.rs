@@ -12,11 +12,11 @@ use maquette_ui::{Cursor, Key};
 
 pub use self::skeleton::PlaceJoints;
 use self::swing::Swinging;
-use super::{Gesture, Grip, Handle, Hint, Lock, Press, Tool, gizmo::Gizmo, translate::Moving};
+use super::{Gesture, Handle, HandleId, Hint, Lock, Press, Tool, gizmo::Gizmo, translate::Moving};
 use crate::{
     commands::{Command, Select},
     modes::ToolKind,
-    subject::{Subject, rigid_frame},
+    transform_target::{TransformTarget, rigid_frame},
     viewport::{Painter, View, overlay},
 };
 
@@ -29,7 +29,7 @@ impl Tool for Posing {
         inner(view).handles(view, &mut own);
         if let Some((slot, joint)) = active_joint(view) {
             own.retain(|handle| {
-                view.tab.tooling.moves_rest || has_effect(view, slot, joint, handle.grip)
+                view.tab.tooling.moves_rest || has_effect(view, slot, joint, handle.id)
             });
             limits::handles(view, slot, joint, &mut own);
         }
@@ -40,13 +40,13 @@ impl Tool for Posing {
         &self,
         view: &View,
         press: &Press,
-        grip: Grip,
+        handle_id: HandleId,
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         let graph = view.tab.graph();
-        match grip {
-            Grip::Limit(key) => limits::grab(view, key),
-            Grip::Joint(slot) => {
+        match handle_id {
+            HandleId::Limit(key) => limits::grab(view, key),
+            HandleId::Joint(slot) => {
                 let at = graph.get(slot)?.world_from_node.translation.into();
                 // A joint that cannot leave its place is led there by the bone that ends at it.
                 let swung = graph[slot]
@@ -61,7 +61,7 @@ impl Tool for Posing {
                     out,
                 )
             }
-            _ => inner(view).grab(view, press, grip, out),
+            _ => inner(view).grab(view, press, handle_id, out),
         }
     }
 
@@ -86,7 +86,7 @@ impl Tool for Posing {
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
-        let Some(Grip::Joint(slot)) = press.grip else {
+        let Some(HandleId::Joint(slot)) = press.handle_id else {
             return inner(view).click(view, press);
         };
         let joint = Selection::from(&view.tab.graph().get(slot)?.address);
@@ -101,8 +101,8 @@ impl Tool for Posing {
         ])
     }
 
-    fn aim_menu(&self, view: &View, _: Vec2, grip: Option<Grip>) -> Option<Vec<Command>> {
-        let Some(Grip::Joint(slot)) = grip else {
+    fn aim_menu(&self, view: &View, _: Vec2, handle_id: Option<HandleId>) -> Option<Vec<Command>> {
+        let Some(HandleId::Joint(slot)) = handle_id else {
             return None;
         };
         let address = &view.tab.graph()[slot].address;
@@ -171,11 +171,11 @@ fn is_root(view: &View, slot: Slot) -> bool {
 }
 
 /// Whether a joint lets a gizmo's handle do anything.
-fn has_effect(view: &View, slot: Slot, joint: &Joint, grip: Grip) -> bool {
+fn has_effect(view: &View, slot: Slot, joint: &Joint, handle_id: HandleId) -> bool {
     let is_about_axis = || {
         let axis = rigid_frame(view.tab.graph(), slot).transform_vector3(joint.axis);
         Gizmo::of_selection(view)
-            .is_some_and(|gizmo| grip == Grip::Along(Lock::Axis(gizmo.nearest_axis(axis))))
+            .is_some_and(|gizmo| handle_id == HandleId::Along(Lock::Axis(gizmo.nearest_axis(axis))))
     };
     match (view.tab.tooling.tool, joint.kind) {
         (ToolKind::Move, JointKind::Free) => true,
@@ -222,10 +222,10 @@ fn drag(
 ) -> Option<Box<dyn Gesture>> {
     let (graph, slot) = (view.tab.graph(), swung.unwrap_or(pressed));
     let selection = Selection::from(&graph[slot].address);
-    let subject = Subject::of(graph, &selection)?;
+    let transform_target = TransformTarget::of(graph, &selection)?;
     out.push(Select::Only(selection).into());
     Some(match swung {
         Some(_) => Box::new(Swinging::new(view, slot, held, press.at)?),
-        None => Box::new(Moving::new(view, &subject, press.at, held, None)),
+        None => Box::new(Moving::new(view, &transform_target, press.at, held, None)),
     })
 }

@@ -7,7 +7,7 @@ use maquette_geom::Rect;
 use maquette_scene::{Outline, Workspace};
 
 use self::pulling::Pulling;
-use super::{Gesture, Grip, Handle, Hint, Press, Tool, faces, handle::Shape, marquee};
+use super::{Gesture, Handle, HandleId, Hint, Press, Tool, faces, handle::Shape, marquee};
 use crate::{
     commands::{Command, PointCommand, Reshaping, Select},
     points::{Arm, Points, is_smooth, middle},
@@ -42,23 +42,25 @@ impl Tool for Reshape {
         &self,
         view: &View,
         press: &Press,
-        grip: Grip,
+        handle_id: HandleId,
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         let mut shape = view.tab.reshaping()?;
-        let (mut grip, mut points) = (grip, view.tab.points.clone());
-        if let Grip::Split(segment) = grip {
+        let (mut handle_id, mut points) = (handle_id, view.tab.points.clone());
+        if let HandleId::Split(segment) = handle_id {
             let (split, point) = shape.editing.split(segment);
-            (shape.editing, grip, points) = (split, Grip::Point(point), [point].into());
+            (shape.editing, handle_id, points) = (split, HandleId::Point(point), [point].into());
         }
-        if let Grip::Point(point) = grip {
+        if let HandleId::Point(point) = handle_id {
             if !points.contains(&point) && !press.modifiers.shift {
                 points.clear();
             }
             points.insert(point);
             out.push(select(points.clone()));
         }
-        Some(Box::new(Pulling::new(view, shape, grip, points, press.at)?))
+        Some(Box::new(Pulling::new(
+            view, shape, handle_id, points, press.at,
+        )?))
     }
 
     fn begin(&self, view: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
@@ -70,8 +72,8 @@ impl Tool for Reshape {
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
         let chosen = &view.tab.points;
-        Some(match press.grip {
-            Some(Grip::Point(point)) if press.is_double => {
+        Some(match press.handle_id {
+            Some(HandleId::Point(point)) if press.is_double => {
                 let is_corner = view.tab.reshaping()?.editing.knot(point)?.is_corner();
                 vec![
                     select([point].into()),
@@ -82,11 +84,11 @@ impl Tool for Reshape {
                     }),
                 ]
             }
-            Some(Grip::Point(point)) if press.modifiers.shift || press.modifiers.ctrl => {
+            Some(HandleId::Point(point)) if press.modifiers.shift || press.modifiers.ctrl => {
                 vec![select(chosen ^ &[point].into())]
             }
-            Some(Grip::Point(point)) => vec![select([point].into())],
-            Some(Grip::Split(segment)) => vec![Command::Points(PointCommand::Insert(segment))],
+            Some(HandleId::Point(point)) => vec![select([point].into())],
+            Some(HandleId::Split(segment)) => vec![Command::Points(PointCommand::Insert(segment))],
             Some(_) => Vec::new(),
             // A near miss should cost the points, not the shape as well.
             None if !chosen.is_empty()
@@ -101,8 +103,8 @@ impl Tool for Reshape {
         })
     }
 
-    fn aim_menu(&self, view: &View, _: Vec2, grip: Option<Grip>) -> Option<Vec<Command>> {
-        let Some(Grip::Point(point)) = grip else {
+    fn aim_menu(&self, view: &View, _: Vec2, handle_id: Option<HandleId>) -> Option<Vec<Command>> {
+        let Some(HandleId::Point(point)) = handle_id else {
             return view.tab.reshaping().map(|_| Vec::new());
         };
         Some(Vec::from_iter(
@@ -123,8 +125,8 @@ impl Tool for Reshape {
             painter.world_line(
                 shape.in_world(from),
                 shape.in_world(to),
-                view.look.px(1.0),
-                view.look.origin.faded(0.6),
+                view.style.px(1.0),
+                view.style.origin.faded(0.6),
             );
         }
     }
@@ -154,14 +156,15 @@ impl Handles<'_> {
     }
 
     fn points(&mut self) {
-        let (look, editing, chosen) = (self.view.look, &self.shape.editing, &self.view.tab.points);
+        let (style, editing, chosen) =
+            (self.view.style, &self.shape.editing, &self.view.tab.points);
         let visible = |at: &Vec2| self.view.viewpoint.rect().contains(*at);
         let mut handles = Vec::new();
         for (start, segment) in editing.segments() {
             let ends = self.project(segment.0[0]).zip(self.project(segment.0[3]));
             let has_room = |at: &Vec2| {
                 ends.is_some_and(|(from, to)| {
-                    at.distance(from) + at.distance(to) > look.px(SHORTEST_SPLIT)
+                    at.distance(from) + at.distance(to) > style.px(SHORTEST_SPLIT)
                 })
             };
             let at = self
@@ -169,7 +172,7 @@ impl Handles<'_> {
                 .filter(visible)
                 .filter(has_room);
             handles.extend(
-                at.map(|at| Handle::new(Grip::Split(start), Shape::Pip(at), look.selection)),
+                at.map(|at| Handle::new(HandleId::Split(start), Shape::Pip(at), style.selection)),
             );
         }
         for (point, knot) in editing.points().filter(|(point, _)| chosen.contains(point)) {
@@ -179,7 +182,11 @@ impl Handles<'_> {
             {
                 let stalk = self.project(knot.at).zip(self.project(arm.of(knot)));
                 handles.extend(stalk.map(|(from, to)| {
-                    Handle::new(Grip::Arm(point, arm), Shape::Knob { from, to }, look.hover)
+                    Handle::new(
+                        HandleId::Arm(point, arm),
+                        Shape::Knob { from, to },
+                        style.hover,
+                    )
                 }));
             }
         }
@@ -194,25 +201,26 @@ impl Handles<'_> {
             };
             handles.push(Handle {
                 is_selected: chosen.contains(&point),
-                ..Handle::new(Grip::Point(point), shape, look.selection)
+                ..Handle::new(HandleId::Point(point), shape, style.selection)
             });
         }
         self.out.append(&mut handles);
     }
 
     fn primitive(&mut self) {
-        let mut knob = |grip, at: Option<Vec2>| {
-            self.out
-                .extend(at.map(|at| Handle::new(grip, Shape::Bead(at), self.view.look.anchor)));
+        let mut knob = |handle_id, at: Option<Vec2>| {
+            self.out.extend(
+                at.map(|at| Handle::new(handle_id, Shape::Bead(at), self.view.style.anchor)),
+            );
         };
         let project = |place| self.view.viewpoint.project(self.shape.in_world(place));
         match self.shape.shape.outline {
             Outline::Ellipse { size } if size.x == size.y => {
-                knob(Grip::Radius(None), project(size * vec2(0.5, 0.0)))
+                knob(HandleId::Radius(None), project(size * vec2(0.5, 0.0)))
             }
             Outline::Ellipse { size } => (0..2).for_each(|axis| {
                 knob(
-                    Grip::Radius(Some(axis)),
+                    HandleId::Radius(Some(axis)),
                     project(size * 0.5 * Vec2::AXES[axis]),
                 )
             }),
@@ -225,9 +233,9 @@ impl Handles<'_> {
                     .zip(project(corner))
                     .map(|(inner, outer)| inner - outer);
                 let inset = inwards.unwrap_or_default().normalize_or_zero()
-                    * self.view.look.px(CORNER_INSET);
+                    * self.view.style.px(CORNER_INSET);
                 knob(
-                    Grip::CornerRadius,
+                    HandleId::CornerRadius,
                     project(corner - radius).map(|at| at + inset),
                 );
             }
@@ -251,21 +259,21 @@ impl Handles<'_> {
             return;
         };
         // They often lie on a point or a middle. Stepping aside keeps both within reach.
-        let look = self.view.look;
-        let aside = (to - from).normalize_or(Vec2::X).perp() * look.hit_radius * 2.0;
+        let style = self.view.style;
+        let aside = (to - from).normalize_or(Vec2::X).perp() * style.hit_radius * 2.0;
         let is_crowded = [from, to]
             .iter()
-            .any(|&at| Handle::under(self.out, look, at).is_some());
+            .any(|&at| Handle::under(self.out, style, at).is_some());
         let [from, to] = [from, to].map(|at| if is_crowded { at + aside } else { at });
         self.out.push(Handle::new(
-            Grip::GradientEnd,
+            HandleId::GradientEnd,
             Shape::Knob { from, to },
-            look.hand_target,
+            style.hand_target,
         ));
         self.out.push(Handle::new(
-            Grip::GradientStart,
+            HandleId::GradientStart,
             Shape::Bead(from),
-            look.hand_target,
+            style.hand_target,
         ));
     }
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec2, Vec3};
 
 use super::{
-    DragInput, Gesture, Grip, Handle, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
+    DragInput, Gesture, Handle, HandleId, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
 };
 use crate::{
     commands::Command,
@@ -28,9 +28,9 @@ impl Tool for Rotate {
         };
         let towards_viewer = gizmo.towards_viewer(&view.viewpoint);
         let facing = |axis| gizmo.axis(axis).dot(towards_viewer).abs();
-        let mut ring = |grip, color, points: Vec<Vec2>| {
+        let mut ring = |handle_id, color, points: Vec<Vec2>| {
             if points.len() > 1 {
-                out.push(Handle::new(grip, Shape::Curve(points), color));
+                out.push(Handle::new(handle_id, Shape::Curve(points), color));
             }
         };
         let full = |axis: Vec3, radius| {
@@ -46,18 +46,26 @@ impl Tool for Rotate {
         // Looking along an axis, as in 2D, the other two rings are lines that only get in the way.
         if let Some(axis) = (0..3).find(|&axis| facing(axis) > 0.999) {
             let points = full(gizmo.axis(axis), RING_RADIUS);
-            return ring(Grip::Along(Lock::Axis(axis)), view.look.axes[axis], points);
+            return ring(
+                HandleId::Along(Lock::Axis(axis)),
+                view.style.axes[axis],
+                points,
+            );
         }
         ring(
-            Grip::Free,
-            view.look.origin.faded(0.5),
+            HandleId::Free,
+            view.style.origin.faded(0.5),
             full(towards_viewer, 1.05),
         );
         for axis in 0..3 {
             // Only the half in front, so that it is plain which way a drag turns it.
             let start = towards_viewer.cross(gizmo.axis(axis)).normalize() * RING_RADIUS;
             let points = arc(view, &gizmo, gizmo.axis(axis), start, TAU / 2.0);
-            ring(Grip::Along(Lock::Axis(axis)), view.look.axes[axis], points);
+            ring(
+                HandleId::Along(Lock::Axis(axis)),
+                view.style.axes[axis],
+                points,
+            );
         }
     }
 
@@ -65,10 +73,10 @@ impl Tool for Rotate {
         &self,
         view: &View,
         press: &Press,
-        grip: Grip,
+        handle_id: HandleId,
         _: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
-        let lock = grip.lock();
+        let lock = handle_id.lock();
         begin(view, Gizmo::of_selection(view)?, press, lock, 0.0)
     }
 
@@ -150,8 +158,8 @@ impl Gesture for Rotating {
             view.viewpoint.project(self.gizmo.pivot)?,
         );
         let color = match input.lock.or(self.lock) {
-            Some(Lock::Axis(axis) | Lock::Plane(axis)) => view.look.axes[axis],
-            None => view.look.selection,
+            Some(Lock::Axis(axis) | Lock::Plane(axis)) => view.style.axes[axis],
+            None => view.style.selection,
         };
         let pressed = view.viewpoint.ray(centre + self.first_arm);
         let start = pressed
@@ -163,13 +171,13 @@ impl Gesture for Rotating {
             * RING_RADIUS;
         painter.polyline(
             &arc(view, &self.gizmo, axis, start, TAU),
-            view.look.line_width,
+            view.style.line_width,
             color,
         );
         let mut sector = arc(view, &self.gizmo, axis, start, self.angle % TAU);
         sector.push(centre);
         painter.polygon(&sector, color.faded(0.25));
-        painter.outline(&sector, view.look.px(1.0), color);
+        painter.outline(&sector, view.style.px(1.0), color);
         Some(format!("{}°", decimal(self.angle.to_degrees(), 1)))
     }
 

@@ -37,14 +37,14 @@ impl Tool for Ruler {
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
-        let (points, look) = (&view.tab.ruler, view.look);
+        let (points, style) = (&view.tab.ruler, view.style);
         let aimed = pointer.map(|pointer| aim(view, pointer));
         if let Some((last, (next, _))) = points.last().zip(aimed) {
-            painter.world_line(*last, next, look.px(1.0), look.hand_target.faded(0.5));
+            painter.world_line(*last, next, style.px(1.0), style.hand_target.faded(0.5));
         }
         for ends in points.windows(2) {
-            painter.world_line(ends[0], ends[1], look.px(4.0), look.background.faded(0.6));
-            painter.world_line(ends[0], ends[1], look.px(2.0), look.hand_target);
+            painter.world_line(ends[0], ends[1], style.px(4.0), style.background.faded(0.6));
+            painter.world_line(ends[0], ends[1], style.px(2.0), style.hand_target);
         }
         for at in points
             .iter()
@@ -52,10 +52,10 @@ impl Tool for Ruler {
         {
             painter.marker(
                 at,
-                look.handle_radius * 0.7,
+                style.handle_radius * 0.7,
                 f32::MAX,
-                look.hand_target,
-                look.background,
+                style.hand_target,
+                style.background,
             );
         }
         let lengths = points.windows(2).map(|ends| {
@@ -73,9 +73,9 @@ impl Tool for Ruler {
         for (point, text) in lengths.chain(angles) {
             if let Some(at) = view.viewpoint.project(point) {
                 painter.label(Label::Name {
-                    left: at + look.px(10.0),
+                    left: at + style.px(10.0),
                     text,
-                    color: look.hand_target,
+                    color: style.hand_target,
                 });
             }
         }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{
-    DragInput, Gesture, Grip, Handle, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
+    DragInput, Gesture, Handle, HandleId, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
 };
 use crate::{
     commands::Command,
@@ -29,10 +29,10 @@ impl Tool for Scale {
         &self,
         view: &View,
         press: &Press,
-        grip: Grip,
+        handle_id: HandleId,
         _: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
-        let lock = grip.lock();
+        let lock = handle_id.lock();
         let gizmo = Gizmo::of_selection(view)?;
         Some(Box::new(Scaling {
             gizmo,
@@ -72,7 +72,7 @@ impl Scaling {
             let arm = self.pressed_at - view.viewpoint.project(self.gizmo.pivot)?;
             1.0 + travel.dot(arm) / arm.length_squared().max(1.0)
         } else {
-            ((travel.x - travel.y) / view.look.px(DOUBLING)).exp2()
+            ((travel.x - travel.y) / view.style.px(DOUBLING)).exp2()
         };
         Some(if input.snaps(view) {
             (factor.abs() / SNAP).round().max(1.0).copysign(factor) * SNAP

@@ -5,8 +5,8 @@ use maquette_geom::Rect;
 use maquette_ui::Cursor;
 
 use super::{
-    DragInput, Gesture, Grip, Handle, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape, rotate,
-    scale,
+    DragInput, Gesture, Handle, HandleId, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
+    rotate, scale,
 };
 use crate::{
     commands::Command,
@@ -26,7 +26,7 @@ impl Tool for Select {
             return;
         };
         let on_screen = |sides| frame.on_screen(view, sides);
-        let room = view.look.px(ROOM);
+        let room = view.style.px(ROOM);
         let spans = vec2(
             on_screen(Vec2::X).distance(on_screen(Vec2::NEG_X)),
             on_screen(Vec2::Y).distance(on_screen(Vec2::NEG_Y)),
@@ -43,14 +43,14 @@ impl Tool for Select {
             from: on_screen(Vec2::Y),
             to: top + outwards(Vec2::Y) * room,
         };
-        out.push(Handle::new(Grip::Turn, knob, view.look.selection));
+        out.push(Handle::new(HandleId::Turn, knob, view.style.selection));
         for sides in (0..9).map(|cell| vec2((cell % 3 - 1) as f32, (cell / 3 - 1) as f32)) {
             let is_corner = sides.x * sides.y != 0.0;
             if is_corner || sides != Vec2::ZERO && spans.max_element() > 2.0 * room {
                 let handle = Handle::new(
-                    Grip::Edge(sides),
+                    HandleId::Edge(sides),
                     Shape::Square(place(sides)),
-                    view.look.selection,
+                    view.style.selection,
                 );
                 out.push(Handle {
                     cursor: resize_cursor(outwards(sides)),
@@ -64,12 +64,12 @@ impl Tool for Select {
         &self,
         view: &View,
         press: &Press,
-        grip: Grip,
+        handle_id: HandleId,
         _: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         let frame = Frame::of_selection(view)?;
-        match grip {
-            Grip::Edge(sides) => Some(Box::new(Resizing {
+        match handle_id {
+            HandleId::Edge(sides) => Some(Box::new(Resizing {
                 frame,
                 sides,
                 pressed_at: press.at,
@@ -107,13 +107,13 @@ struct Frame {
 
 impl Frame {
     fn of_selection(view: &View) -> Option<Self> {
-        let subject = view.tab.subject()?;
+        let transform_target = view.tab.transform_target()?;
         let rect = Rect {
-            min: subject.bounds.min.truncate(),
-            max: subject.bounds.max.truncate(),
+            min: transform_target.bounds.min.truncate(),
+            max: transform_target.bounds.max.truncate(),
         };
-        let faces_view =
-            view.viewpoint.camera().is_plan() && subject.world_from_box.z_axis.z.abs() > 0.9999;
+        let faces_view = view.viewpoint.camera().is_plan()
+            && transform_target.world_from_box.z_axis.z.abs() > 0.9999;
         // An entity fills its cell, and cannot be resized or turned.
         (faces_view
             && rect.size() != Vec2::ZERO
@@ -124,9 +124,9 @@ impl Frame {
                 .iter()
                 .any(|property| property.key == "scale.x"))
         .then_some(Self {
-            world_from_box: subject.world_from_box,
+            world_from_box: transform_target.world_from_box,
             rect,
-            height: subject.bounds.centre().z,
+            height: transform_target.bounds.centre().z,
         })
     }
 

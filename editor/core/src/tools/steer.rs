@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{DragInput, Gesture, Grip, Hint, Press, Tool};
+use super::{DragInput, Gesture, HandleId, Hint, Press, Tool};
 use crate::{
     commands::Command,
     previews::WalkCommand,
@@ -29,7 +29,7 @@ impl Tool for Steer {
         ))
     }
 
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
         Some(Vec::new())
     }
 
@@ -45,9 +45,9 @@ impl Tool for Steer {
         goal.into_iter().for_each(|at| {
             painter.ring(
                 at,
-                view.look.handle_radius * 2.0,
-                view.look.px(2.0),
-                view.look.hand_target,
+                view.style.handle_radius * 2.0,
+                view.style.px(2.0),
+                view.style.hand_target,
             )
         });
     }
@@ -72,8 +72,8 @@ struct Looking {
 impl Gesture for Looking {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
         let travel =
-            (input.pointer - std::mem::replace(&mut self.last, input.pointer)) / view.look.scale;
-        Some(Command::Walk(WalkCommand::Look(
+            (input.pointer - std::mem::replace(&mut self.last, input.pointer)) / view.style.scale;
+        Some(Command::Walk(WalkCommand::ViewportStyle(
             travel * Vec2::new(-LOOK_RADIANS, LOOK_RADIANS),
         )))
     }

@@ -5,13 +5,13 @@ use maquette_geom::{Projection, Viewpoint};
 use maquette_scene::{Selection, Snap};
 
 use super::{
-    DragInput, Gesture, Grip, Handle, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
+    DragInput, Gesture, Handle, HandleId, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
 };
 use crate::{
     commands::{Command, Select},
     edits::Edit,
     modes::Mode,
-    subject::Subject,
+    transform_target::TransformTarget,
     viewport::{Painter, View, snapping},
 };
 
@@ -28,16 +28,16 @@ impl Tool for Move {
         &self,
         view: &View,
         press: &Press,
-        grip: Grip,
+        handle_id: HandleId,
         _: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
-        let subject = view.tab.subject()?;
-        let lock = grip.lock();
+        let transform_target = view.tab.transform_target()?;
+        let lock = handle_id.lock();
         Some(Box::new(Moving::new(
             view,
-            subject,
+            transform_target,
             press.at,
-            subject.pivot,
+            transform_target.pivot,
             lock,
         )))
     }
@@ -56,12 +56,12 @@ pub fn drag_object(view: &View, press: &Press, out: &mut Vec<Command>) -> Option
         (false, true) => selected.iter().chain([front]).cloned().collect(),
         (false, false) => front.clone().into(),
     };
-    let subject = Subject::of(graph, &selection)?;
+    let transform_target = TransformTarget::of(graph, &selection)?;
     out.push(Command::Select(Select::Only(selection)));
 
     Some(Box::new(Moving::held_itself(
         view,
-        &subject,
+        &transform_target,
         press.at,
         press.surface?,
     )))
@@ -88,15 +88,15 @@ pub struct Moving {
 impl Moving {
     pub fn new(
         view: &View,
-        subject: &Subject,
+        transform_target: &TransformTarget,
         pressed_at: Vec2,
         held: Vec3,
         lock: Option<Lock>,
     ) -> Self {
-        let gizmo = Gizmo::on(view, subject);
+        let gizmo = Gizmo::on(view, transform_target);
         Self {
             gizmo,
-            anchor: subject.anchor,
+            anchor: transform_target.anchor,
             pressed_at,
             held,
             lock,
@@ -109,9 +109,14 @@ impl Moving {
     }
 
     /// For a drag of the thing itself, which slides over the floor unless the view is too level for that.
-    pub fn held_itself(view: &View, subject: &Subject, pressed_at: Vec2, held: Vec3) -> Self {
+    pub fn held_itself(
+        view: &View,
+        transform_target: &TransformTarget,
+        pressed_at: Vec2,
+        held: Vec3,
+    ) -> Self {
         let (moving, camera) = (
-            Self::new(view, subject, pressed_at, held, None),
+            Self::new(view, transform_target, pressed_at, held, None),
             view.viewpoint.camera(),
         );
         let slides = camera.projection == Projection::Perspective && camera.pitch.abs() > 0.15;
@@ -145,7 +150,7 @@ impl Moving {
     /// surface. The vertex is the one nearest to where the object is held, or else to the target.
     fn way_to(&mut self, view: &View, snap: Snap) -> Option<Vec3> {
         if self.vertices.is_empty() {
-            let moved = view.tab.subject()?.anchor - self.anchor;
+            let moved = view.tab.transform_target()?.anchor - self.anchor;
             self.vertices.extend(
                 view.tab
                     .selection_hull()
@@ -201,8 +206,8 @@ impl Gesture for Moving {
         let is_selected = view.tab.is_revising()
             || view
                 .tab
-                .subject()
-                .is_some_and(|subject| subject.anchor == self.anchor);
+                .transform_target()
+                .is_some_and(|transform_target| transform_target.anchor == self.anchor);
         self.snap = feature
             .filter(|_| is_selected)
             .and_then(|feature| view.snap_past_selection(input.pointer, feature));

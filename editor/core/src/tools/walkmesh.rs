@@ -15,14 +15,14 @@ pub use self::{
     queries::{FindPath, Probe},
 };
 use super::{
-    Gesture, Grip, Handle, Hint, Press, Tool,
+    Gesture, Handle, HandleId, Hint, Press, Tool,
     marquee::{self, Combine},
     translate::Moving,
 };
 use crate::{
     commands::{Command, Select},
     modes::{Overlay, ToolKind},
-    subject::Subject,
+    transform_target::TransformTarget,
     viewport::{Painter, View},
     walkmesh::WalkmeshCommand,
 };
@@ -43,10 +43,10 @@ impl Tool for EditMesh {
         &self,
         view: &View,
         press: &Press,
-        grip: Grip,
+        handle_id: HandleId,
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
-        gizmo(view)?.grab(view, press, grip, out)
+        gizmo(view)?.grab(view, press, handle_id, out)
     }
 
     /// A drag takes hold of a vertex, or of what is selected. From anywhere else it boxes.
@@ -69,9 +69,12 @@ impl Tool for EditMesh {
         let adds = press.modifiers.shift || press.modifiers.ctrl;
         let cursor = WalkmeshCommand::Cursor(view.cursor_at(press.at)).into();
         let Some((slot, clicked)) = view.element_at(press.at) else {
-            return Some(Vec::from_iter([cursor].into_iter().chain(
-                (!adds && press.grip.is_none()).then(|| Select::Only(Default::default()).into()),
-            )));
+            return Some(Vec::from_iter(
+                [cursor].into_iter().chain(
+                    (!adds && press.handle_id.is_none())
+                        .then(|| Select::Only(Default::default()).into()),
+                ),
+            ));
         };
         let mut elements = selected_in(view, slot)
             .filter(|_| adds)
@@ -93,7 +96,7 @@ impl Tool for EditMesh {
         )
     }
 
-    fn aim_menu(&self, view: &View, at: Vec2, _: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
         aim_menu(view, at)
     }
 
@@ -139,14 +142,14 @@ fn select(view: &View, slot: Slot, elements: Selection) -> Command {
 }
 
 fn selected_in<'a>(view: &View<'a>, slot: Slot) -> Option<&'a Selection> {
-    (view.tab.only_selected() == Some(slot)).then_some(&*view.tab.meshing.elements)
+    (view.tab.only_selected() == Some(slot)).then_some(&*view.tab.walkmesh_mode.elements)
 }
 
 /// A right click leaves a selection as it is, so that the cursor can be put anywhere.
 fn aim_menu(view: &View, at: Vec2) -> Option<Vec<Command>> {
     let under = view
         .element_at(at)
-        .filter(|_| view.tab.meshing.elements.is_empty());
+        .filter(|_| view.tab.walkmesh_mode.elements.is_empty());
     let cursor = WalkmeshCommand::Cursor(view.cursor_at(at)).into();
     Some(
         [cursor]
@@ -157,7 +160,7 @@ fn aim_menu(view: &View, at: Vec2) -> Option<Vec<Command>> {
 }
 
 fn hold(view: &View, press: &Press, out: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
-    let element = view.tab.meshing.elements.element();
+    let element = view.tab.walkmesh_mode.elements.element();
     let (slot, held) = match element {
         Element::Face => view.element_at(press.at)?,
         Element::Vertex | Element::Edge => view.element_near(press.at, element, &|_, _| true)?,
@@ -167,16 +170,19 @@ fn hold(view: &View, press: &Press, out: &mut Vec<Command>) -> Option<Box<dyn Ge
         .spot_at(press.at)
         .filter(|_| element != Element::Vertex)
         .map_or(*points.first()?, |spot| spot.point);
-    let subject = match selected_in(view, slot) {
-        Some(selected) if selected.contains(&held) => *view.tab.subject()?,
+    let transform_target = match selected_in(view, slot) {
+        Some(selected) if selected.contains(&held) => *view.tab.transform_target()?,
         _ if element == Element::Vertex => {
             out.push(select(view, slot, held));
-            Subject::at(point)
+            TransformTarget::at(point)
         }
         _ => return None,
     };
     Some(Box::new(Moving::held_itself(
-        view, &subject, press.at, point,
+        view,
+        &transform_target,
+        press.at,
+        point,
     )))
 }
 
@@ -184,9 +190,9 @@ fn hold(view: &View, press: &Press, out: &mut Vec<Command>) -> Option<Box<dyn Ge
 fn boxed(view: &View, area: Rect, combine: Combine) -> Command {
     let (frustum, element) = (
         view.viewpoint.frustum(area),
-        view.tab.meshing.elements.element(),
+        view.tab.walkmesh_mode.elements.element(),
     );
-    let touched = view.sheets().map(|(slot, placed, index)| {
+    let touched = view.cache().map(|(slot, placed, index)| {
         (
             slot,
             index.touching(&frustum.in_local(placed.world_from_node), element),
@@ -217,7 +223,7 @@ fn boxed(view: &View, area: Rect, combine: Combine) -> Command {
 
 /// What every tool of the mode shows: normals, the selected vertices, the path and the sphere.
 fn paint_marks(view: &View, painter: &mut Painter) {
-    let (look, elements) = (view.look, &view.tab.meshing.elements);
+    let (style, elements) = (view.style, &view.tab.walkmesh_mode.elements);
     if view.tab.tooling.shows(Overlay::Normals) {
         paint_normals(view, painter);
     }
@@ -230,10 +236,10 @@ fn paint_marks(view: &View, painter: &mut Painter) {
         {
             painter.marker(
                 at,
-                look.handle_radius * 0.9,
+                style.handle_radius * 0.9,
                 f32::MAX,
-                look.selection,
-                look.background,
+                style.selection,
+                style.background,
             );
         }
     }
@@ -242,7 +248,7 @@ fn paint_marks(view: &View, painter: &mut Painter) {
 
 fn paint_normals(view: &View, painter: &mut Painter) {
     let frustum = view.viewpoint.frustum(view.viewpoint.rect());
-    let faces = view.sheets().flat_map(|(_, placed, index)| {
+    let faces = view.cache().flat_map(|(_, placed, index)| {
         let (local, mesh) = (frustum.in_local(placed.world_from_node), index.mesh());
         let turn = placed.world_from_node.matrix3.determinant().signum();
         index
@@ -260,15 +266,15 @@ fn paint_normals(view: &View, painter: &mut Painter) {
         .iter()
         .step_by(faces.len().div_ceil(MOST_MARKED).max(1))
     {
-        let tip = centre + normal * view.viewpoint.pixel_size(centre) * view.look.px(16.0);
+        let tip = centre + normal * view.viewpoint.pixel_size(centre) * view.style.px(16.0);
         painter.world_line(
             centre,
             tip,
-            view.look.px(1.0),
+            view.style.px(1.0),
             if normal.z < 0.0 {
-                view.look.axes[0]
+                view.style.axes[0]
             } else {
-                view.look.axes[2]
+                view.style.axes[2]
             },
         );
     }
@@ -276,14 +282,14 @@ fn paint_normals(view: &View, painter: &mut Painter) {
 
 /// A vertex, an edge or a face, by its points.
 fn paint_hovered(view: &View, points: &[Vec3], painter: &mut Painter) {
-    let (look, color) = (view.look, view.look.hover);
+    let (style, color) = (view.style, view.style.hover);
     if let [point] = points {
         let at = view.viewpoint.project(*point);
         return at
             .into_iter()
-            .for_each(|at| painter.ring(at, look.handle_radius * 1.3, look.line_width, color));
+            .for_each(|at| painter.ring(at, style.handle_radius * 1.3, style.line_width, color));
     }
     for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)) {
-        painter.world_line(from, to, look.line_width, color);
+        painter.world_line(from, to, style.line_width, color);
     }
 }

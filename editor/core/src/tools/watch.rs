@@ -19,7 +19,7 @@ impl Tool for Watch {
         Some(Vec::new())
     }
 
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<super::Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<super::HandleId>) -> Option<Vec<Command>> {
         Some(Vec::new())
     }
 

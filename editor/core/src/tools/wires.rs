@@ -11,7 +11,7 @@ use maquette_puzzle::{
 };
 use maquette_scene::{Address, Class, PIXELS_PER_METRE, Slot};
 
-use super::{DragInput, Gesture, Grip, Handle, Hint, handle::Shape};
+use super::{DragInput, Gesture, Handle, HandleId, Hint, handle::Shape};
 use crate::{
     commands::Command,
     edits::{Edit, TileEdit},
@@ -48,13 +48,13 @@ pub fn handles(view: &View, out: &mut Vec<Handle>) {
     let ends = ends(view);
     if ends
         .first()
-        .is_none_or(|end| end.middle.distance(end.port) * 2.0 < view.look.px(SMALLEST_CELL))
+        .is_none_or(|end| end.middle.distance(end.port) * 2.0 < view.style.px(SMALLEST_CELL))
     {
         return;
     }
     for (plate, door) in wires(&ends) {
         out.push(Handle::new(
-            Grip::Wire(plate.slot, door.slot),
+            HandleId::Wire(plate.slot, door.slot),
             Shape::Pip(course(plate.port, door.port)[8]),
             color(view, plate.group),
         ));
@@ -63,7 +63,7 @@ pub fn handles(view: &View, out: &mut Vec<Handle>) {
         out.push(Handle {
             is_selected: end.group.is_some(),
             ..Handle::new(
-                Grip::Port(end.slot),
+                HandleId::Port(end.slot),
                 Shape::Bead(end.port),
                 color(view, end.group),
             )
@@ -72,12 +72,12 @@ pub fn handles(view: &View, out: &mut Vec<Handle>) {
 }
 
 /// A port gives a new wire. A wire comes off its door.
-pub fn grab(view: &View, grip: Grip) -> Option<Box<dyn Gesture>> {
+pub fn grab(view: &View, handle_id: HandleId) -> Option<Box<dyn Gesture>> {
     let ends = ends(view);
     let end = |slot| ends.iter().find(|end| end.slot == slot).cloned();
-    let (fixed, freed) = match grip {
-        Grip::Port(slot) => (end(slot)?, None),
-        Grip::Wire(plate, door) => (end(plate)?, end(door)),
+    let (fixed, freed) = match handle_id {
+        HandleId::Port(slot) => (end(slot)?, None),
+        HandleId::Wire(plate, door) => (end(plate)?, end(door)),
         _ => return None,
     };
     Some(Box::new(Wiring { ends, fixed, freed }))
@@ -172,7 +172,7 @@ fn ends(view: &View) -> Vec<End> {
     let tab = view.tab;
     if !matches!(tab.tooling.mode, Mode::Arrange | Mode::Layout)
         || tab.preview.is_some()
-        || tab.landmarks().entities().next().is_none()
+        || tab.node_index().entities().next().is_none()
     {
         return Vec::new();
     }
@@ -225,17 +225,17 @@ fn wires(ends: &[End]) -> impl Iterator<Item = (&End, &End)> {
 }
 
 fn color(view: &View, group: Option<i32>) -> Color {
-    let look = view.look;
+    let style = view.style;
     let colors = [
-        look.twist,
-        look.hand_target,
-        look.anchor,
-        look.axes[1],
-        look.axes[0],
-        look.axes[2],
-        look.selection,
+        style.twist,
+        style.hand_target,
+        style.anchor,
+        style.axes[1],
+        style.axes[0],
+        style.axes[2],
+        style.selection,
     ];
-    group.map_or(look.origin.faded(0.7), |group| {
+    group.map_or(style.origin.faded(0.7), |group| {
         colors[group.rem_euclid(colors.len() as i32) as usize]
     })
 }
@@ -251,6 +251,10 @@ fn course(from: Vec2, to: Vec2) -> [Vec2; 17] {
 }
 
 fn paint_wire(view: &View, from: Vec2, to: Vec2, color: Color, painter: &mut Painter) {
-    painter.polyline(&course(from, to), view.look.px(4.0), view.look.handle_fill);
-    painter.polyline(&course(from, to), view.look.px(2.0), color);
+    painter.polyline(
+        &course(from, to),
+        view.style.px(4.0),
+        view.style.handle_fill,
+    );
+    painter.polyline(&course(from, to), view.style.px(2.0), color);
 }

@@ -30,7 +30,7 @@ pub fn is_shown(view: &View) -> bool {
 }
 
 pub fn contains(view: &View, pixel: Vec2) -> bool {
-    is_shown(view) && pixel.distance(centre(view)) <= view.look.px(ARM + TIP_RADIUS + 2.0)
+    is_shown(view) && pixel.distance(centre(view)) <= view.style.px(ARM + TIP_RADIUS + 2.0)
 }
 
 /// The side to look from. A click on the axis that faces the viewer goes round to its far end.
@@ -45,10 +45,10 @@ pub fn direction_at(view: &View, pixel: Vec2) -> Option<Vec3> {
 }
 
 pub fn paint(view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
-    let (look, centre) = (view.look, centre(view));
+    let (style, centre) = (view.style, centre(view));
     let pointer = pointer.filter(|&pointer| contains(view, pointer));
     if pointer.is_some() {
-        let (radius, wash) = (look.px(ARM + TIP_RADIUS + 4.0), look.hover.faded(0.08));
+        let (radius, wash) = (style.px(ARM + TIP_RADIUS + 4.0), style.hover.faded(0.08));
         painter.marker(centre, radius, radius, wash, Color::TRANSPARENT);
     }
     let hovered = pointer
@@ -61,30 +61,30 @@ pub fn paint(view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
         ..
     } in tips(view)
     {
-        let (color, radius) = (look.axes[axis], look.px(TIP_RADIUS));
+        let (color, radius) = (style.axes[axis], style.px(TIP_RADIUS));
         let rim = if hovered == Some(direction) {
-            look.hover
+            style.hover
         } else {
             color
         };
         if direction[axis] > 0.0 {
-            painter.line(centre, at, look.px(2.0), color);
+            painter.line(centre, at, style.px(2.0), color);
             painter.marker(at, radius, radius, color, rim);
             painter.label(Label::Letter {
                 centre: at,
                 text: ["X", "Y", "Z"][axis],
-                color: look.background,
+                color: style.background,
             });
         } else if pointer.is_some() {
-            painter.marker(at, radius * 0.8, radius, look.background, rim);
+            painter.marker(at, radius * 0.8, radius, style.background, rim);
         }
     }
 }
 
 fn centre(view: &View) -> Vec2 {
     let rect = view.viewpoint.rect();
-    let inner = rect.expanded(-view.look.px(MARGIN));
-    let is_narrow = rect.size().x < view.look.px(NARROW);
+    let inner = rect.expanded(-view.style.px(MARGIN));
+    let is_narrow = rect.size().x < view.style.px(NARROW);
     vec2(
         inner.max.x,
         if is_narrow { inner.max.y } else { inner.min.y },
@@ -95,7 +95,7 @@ fn centre(view: &View) -> Vec2 {
 fn tip_at(view: &View, pixel: Vec2) -> Option<Tip> {
     tips(view)
         .into_iter()
-        .rfind(|tip| tip.at.distance(pixel) <= view.look.px(TIP_RADIUS + 2.0))
+        .rfind(|tip| tip.at.distance(pixel) <= view.style.px(TIP_RADIUS + 2.0))
 }
 
 /// From back to front.
@@ -105,7 +105,7 @@ fn tips(view: &View) -> [Tip; 6] {
         let axis = index % 3;
         let direction = Vec3::AXES[axis] * if index < 3 { -1.0 } else { 1.0 };
         let seen = view_from_world * direction;
-        let at = centre(view) + vec2(seen.x, -seen.y) * view.look.px(ARM);
+        let at = centre(view) + vec2(seen.x, -seen.y) * view.style.px(ARM);
         Tip {
             axis,
             direction,

@@ -2,10 +2,10 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 use maquette_geom::Projection;
-use maquette_scene::Form;
+use maquette_scene::Drawable;
 
 use super::{Label, Painter, View, overlay::wire_box};
-use crate::{modes::Overlay, objects::marks, subject::tops, units::decimal};
+use crate::{modes::Overlay, objects::marks, transform_target::tops, units::decimal};
 
 /// Each line is blended on its own. Past these, every so many is drawn.
 const MOST_NORMALS: usize = 1500;
@@ -23,13 +23,13 @@ pub fn paint(view: &View, painter: &mut Painter) {
     if tooling.shows(Overlay::Camera) {
         let rect = view.viewpoint.rect();
         let left = Vec2::new(
-            rect.min.x + view.look.px(12.0),
-            rect.max.y - view.look.px(18.0),
+            rect.min.x + view.style.px(12.0),
+            rect.max.y - view.style.px(18.0),
         );
         painter.label(Label::Name {
             left,
             text: camera_in_words(view),
-            color: view.look.origin,
+            color: view.style.origin,
         });
     }
 }
@@ -50,15 +50,15 @@ fn bounds(view: &View, painter: &mut Painter) {
         .step_by(slots.len().div_ceil(MOST_BOXES).max(1))
         .filter(|&&slot| graph[slot].visible);
     for bounds in shown
-        .flat_map(|&slot| graph[slot].forms())
-        .map(|form| form.bounds_in(Affine3A::IDENTITY))
+        .flat_map(|&slot| graph[slot].drawables())
+        .map(|drawable| drawable.bounds_in(Affine3A::IDENTITY))
         .filter(|bounds| !bounds.is_empty())
     {
         wire_box(
             Affine3A::IDENTITY,
             bounds,
-            view.look.px(1.0),
-            view.look.twist.faded(0.7),
+            view.style.px(1.0),
+            view.style.twist.faded(0.7),
             painter,
         );
     }
@@ -71,18 +71,16 @@ fn normals(view: &View, painter: &mut Painter) {
         .into_iter()
         .flat_map(|top| graph.subtree(top))
         .filter(|&slot| graph[slot].visible);
-    let meshes = Vec::from_iter(
-        parts
-            .flat_map(|slot| graph[slot].forms())
-            .filter_map(|form| match form {
-                Form::Mesh {
-                    mesh,
-                    world_from_local,
-                    ..
-                } => Some((mesh, world_from_local)),
-                _ => None,
-            }),
-    );
+    let meshes = Vec::from_iter(parts.flat_map(|slot| graph[slot].drawables()).filter_map(
+        |drawable| match drawable {
+            Drawable::Mesh {
+                mesh,
+                world_from_local,
+                ..
+            } => Some((mesh, world_from_local)),
+            _ => None,
+        },
+    ));
     let count: usize = meshes.iter().map(|(mesh, _)| mesh.triangles().len()).sum();
     let faces = meshes.iter().flat_map(|&(mesh, world_from_local)| {
         mesh.triangles()
@@ -100,12 +98,12 @@ fn normals(view: &View, painter: &mut Painter) {
             .viewpoint
             .project(middle)
             .is_some_and(|pixel| view.viewpoint.ray(pixel).direction.dot(normal) < 0.0);
-        let tip = middle + normal * view.viewpoint.pixel_size(middle) * view.look.px(18.0);
+        let tip = middle + normal * view.viewpoint.pixel_size(middle) * view.style.px(18.0);
         painter.world_line(
             middle,
             tip,
-            view.look.px(1.5),
-            view.look
+            view.style.px(1.5),
+            view.style
                 .hand_target
                 .faded(if is_towards { 1.0 } else { 0.25 }),
         );

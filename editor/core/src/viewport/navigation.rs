@@ -7,7 +7,7 @@ use maquette_geom::{Camera, Projection};
 use maquette_scene::Workspace;
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
-use super::{DRAG_THRESHOLD, Look, View, axis_widget};
+use super::{DRAG_THRESHOLD, View, ViewportStyle, axis_widget};
 use crate::{
     commands::{Command, ToolingCommand, ViewCommand},
     tools::Hint,
@@ -41,7 +41,7 @@ pub struct Navigation {
 enum Motion {
     Pan { held: Vec3 },
     Orbit { pivot: Vec3 },
-    Look(Flight),
+    ViewportStyle(Flight),
 }
 
 struct Flight {
@@ -73,11 +73,13 @@ impl Navigation {
             // Some window managers keep Alt and a drag for themselves.
             Button::Middle if modifiers.ctrl => orbit(),
             Button::Left => return None,
-            Button::Right if camera.projection == Projection::Perspective => Motion::Look(Flight {
-                keys: Vec::new(),
+            Button::Right if camera.projection == Projection::Perspective => {
+                Motion::ViewportStyle(Flight {
+                    keys: Vec::new(),
 
-                flown_until: now,
-            }),
+                    flown_until: now,
+                })
+            }
             Button::Middle | Button::Right => Motion::Pan {
                 held: view.point_at(at),
             },
@@ -96,14 +98,14 @@ impl Navigation {
     }
 
     pub fn is_flying(&self) -> bool {
-        matches!(&self.motion, Motion::Look(flight) if !flight.keys.is_empty())
+        matches!(&self.motion, Motion::ViewportStyle(flight) if !flight.keys.is_empty())
     }
 
     pub fn hints(&self) -> &'static [Hint] {
         match self.motion {
             Motion::Pan { .. } => &[("Drag", "Pan"), ("Wheel", "Zoom")],
             Motion::Orbit { .. } => &[("Drag", "Orbit"), ("Wheel", "Zoom")],
-            Motion::Look(_) => &[
+            Motion::ViewportStyle(_) => &[
                 ("Drag", "Look"),
                 ("W A S D", "Fly"),
                 ("Q E", "Down, up"),
@@ -129,16 +131,16 @@ impl Navigation {
                 return false;
             }
             (Event::PointerMoved(to), _) => self.follow(view, *to, &mut camera),
-            (Event::Scrolled(scroll), Motion::Look(_)) => {
-                out.push(ToolingCommand::ScaleFlySpeed(zoom_factor(view.look, *scroll)).into());
+            (Event::Scrolled(scroll), Motion::ViewportStyle(_)) => {
+                out.push(ToolingCommand::ScaleFlySpeed(zoom_factor(view.style, *scroll)).into());
                 self.has_moved = true;
             }
             (Event::Scrolled(scroll), _) => {
-                camera = zoomed(view, self.pointer, zoom_factor(view.look, *scroll))
+                camera = zoomed(view, self.pointer, zoom_factor(view.style, *scroll))
             }
             _ => {}
         }
-        if let Motion::Look(flight) = &mut self.motion {
+        if let Motion::ViewportStyle(flight) = &mut self.motion {
             let speed = view.tab.tooling.fly_speed * if modifiers.shift { 3.0 } else { 1.0 };
             flight.advance(now, speed, event, &mut camera);
             self.has_moved |= !flight.keys.is_empty();
@@ -150,18 +152,18 @@ impl Navigation {
     }
 
     fn follow(&mut self, view: &View, to: Vec2, camera: &mut Camera) {
-        self.has_moved |= to.distance(self.pressed_at) > view.look.px(DRAG_THRESHOLD);
+        self.has_moved |= to.distance(self.pressed_at) > view.style.px(DRAG_THRESHOLD);
         if !self.has_moved {
             return;
         }
         let from = std::mem::replace(&mut self.pointer, to);
-        let travel = (to - from) / view.look.scale;
+        let travel = (to - from) / view.style.scale;
         match self.motion {
             Motion::Pan { held } => pan(view, held, to - from, camera),
             Motion::Orbit { pivot } => {
                 camera.orbit(pivot, -travel.x * ORBIT_RADIANS, travel.y * ORBIT_RADIANS)
             }
-            Motion::Look(_) => camera.orbit(
+            Motion::ViewportStyle(_) => camera.orbit(
                 camera.eye(),
                 -travel.x * LOOK_RADIANS,
                 travel.y * LOOK_RADIANS,
@@ -241,7 +243,7 @@ pub fn by_fingers(view: &View, pixel: Vec2, gesture: &Event) -> Option<Camera> {
             camera.orbit(held, angle, 0.0)
         }
         Event::Swept(travel) if is_spatial => {
-            let turn = travel / view.look.scale * ORBIT_RADIANS;
+            let turn = travel / view.style.scale * ORBIT_RADIANS;
             camera.orbit(camera.target, -turn.x, turn.y);
         }
         _ => return None,
@@ -255,10 +257,10 @@ fn pan(view: &View, held: Vec3, travel: Vec2, camera: &mut Camera) {
     camera.target += camera.basis() * Vec3::new(-metres.x, metres.y, 0.0);
 }
 
-pub fn zoom_factor(look: &Look, scroll: Scroll) -> f32 {
+pub fn zoom_factor(style: &ViewportStyle, scroll: Scroll) -> f32 {
     let notches = match scroll {
         Scroll::Notches(notches) => notches.y,
-        Scroll::Pixels(pixels) => pixels.y / look.px(50.0),
+        Scroll::Pixels(pixels) => pixels.y / style.px(50.0),
     };
     ZOOM_PER_NOTCH.powf(notches.clamp(-20.0, 20.0))
 }

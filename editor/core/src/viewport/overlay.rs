@@ -2,10 +2,10 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 use maquette_geom::{Aabb, Color};
-use maquette_scene::{Address, Form, Slot, Workspace};
+use maquette_scene::{Address, Drawable, Slot, Workspace};
 
 use super::{Painter, View};
-use crate::{landmarks::is_anchor, subject::rigid_frame};
+use crate::{node_index::is_anchor, transform_target::rigid_frame};
 
 /// Past this many selected nodes, only the box around them all is drawn.
 const MOST_OUTLINED: usize = 400;
@@ -15,43 +15,43 @@ const MOST_KNOTS: usize = 1500;
 const MOST_HOVERED_PARTS: usize = 2000;
 
 pub fn selection(view: &View, painter: &mut Painter) {
-    let (graph, selection, look) = (view.tab.graph(), view.tab.selection(), view.look);
-    let subject = view.tab.subject();
+    let (graph, selection, style) = (view.tab.graph(), view.tab.selection(), view.style);
+    let transform_target = view.tab.transform_target();
     let mut knots_left = MOST_KNOTS;
     let outlined = selection
         .iter()
         .filter(|_| selection.len() <= MOST_OUTLINED);
     for slot in outlined.filter_map(|address| graph.find(address)) {
         let color = if graph[slot].locked {
-            look.selection.faded(0.45)
+            style.selection.faded(0.45)
         } else {
-            look.selection
+            style.selection
         };
         if let Some(at) = view
             .viewpoint
             .project(graph[slot].world_from_node.translation.into())
             .filter(|_| is_anchor(&graph[slot]))
         {
-            painter.marker(at, look.handle_radius * 1.4, f32::MAX, look.anchor, color);
+            painter.marker(at, style.handle_radius * 1.4, f32::MAX, style.anchor, color);
         }
         // A lone node's box is the subject's, which has been measured already.
-        let is_boxed_below = selection.len() == 1 && subject.is_some();
+        let is_boxed_below = selection.len() == 1 && transform_target.is_some();
         if !trace(view, slot, color, &mut knots_left, painter) && !is_boxed_below {
             node_box(view, slot, color, painter);
         }
     }
-    if let Some(subject) = subject {
+    if let Some(transform_target) = transform_target {
         let traced = knots_left < MOST_KNOTS;
         let is_quiet = traced || (2..=MOST_OUTLINED).contains(&selection.len());
         let (width, color) = if is_quiet {
-            (1.0, look.selection.faded(0.55))
+            (1.0, style.selection.faded(0.55))
         } else {
-            (1.5, look.selection)
+            (1.5, style.selection)
         };
         wire_box(
-            subject.world_from_box,
-            subject.bounds,
-            look.px(width),
+            transform_target.world_from_box,
+            transform_target.bounds,
+            style.px(width),
             color,
             painter,
         );
@@ -64,7 +64,7 @@ pub fn outline(view: &View, shape: &Address, painter: &mut Painter) {
         trace(
             view,
             slot,
-            view.look.selection,
+            view.style.selection,
             &mut { usize::MAX },
             painter,
         );
@@ -77,10 +77,10 @@ pub fn origin(view: &View, painter: &mut Painter) {
     let Some(at) = view.viewpoint.project(Vec3::ZERO).filter(|_| is_shown) else {
         return;
     };
-    let (look, radius) = (view.look, view.look.handle_radius);
+    let (style, radius) = (view.style, view.style.handle_radius);
     for (width, color) in [
-        (look.px(3.0), look.background.faded(0.6)),
-        (look.px(1.0), look.origin),
+        (style.px(3.0), style.background.faded(0.6)),
+        (style.px(1.0), style.origin),
     ] {
         painter.ring(at, radius + width * 0.5, width, color);
         Vec2::AXES.iter().for_each(|axis| {
@@ -96,9 +96,10 @@ pub fn origin(view: &View, painter: &mut Painter) {
 
 /// Rings the sockets that a carried prop can be dropped on.
 pub fn sockets(view: &View, painter: &mut Painter) {
-    let look = view.look;
-    view.sockets()
-        .for_each(|(_, at)| painter.ring(at, look.handle_radius * 2.0, look.px(2.0), look.anchor));
+    let style = view.style;
+    view.sockets().for_each(|(_, at)| {
+        painter.ring(at, style.handle_radius * 2.0, style.px(2.0), style.anchor)
+    });
 }
 
 pub fn hover(view: &View, pointer: Vec2, painter: &mut Painter) {
@@ -110,7 +111,7 @@ pub fn hover(view: &View, pointer: Vec2, painter: &mut Painter) {
     let Some(slot) = unselected.and_then(|address| graph.find(address)) else {
         return;
     };
-    let color = view.look.hover.faded(0.6);
+    let color = view.style.hover.faded(0.6);
     if !trace(view, slot, color, &mut { MOST_KNOTS }, painter)
         && graph.subtree(slot).nth(MOST_HOVERED_PARTS).is_none()
     {
@@ -126,15 +127,15 @@ fn trace(
     knots_left: &mut usize,
     painter: &mut Painter,
 ) -> bool {
-    let Some(Form::Figure {
-        figure,
+    let Some(Drawable::Path {
+        geometry,
         world_from_local,
         ..
-    }) = &view.tab.graph()[slot].form
+    }) = &view.tab.graph()[slot].drawable
     else {
         return false;
     };
-    let Some(left) = knots_left.checked_sub(figure.path.knots().count()) else {
+    let Some(left) = knots_left.checked_sub(geometry.path.knots().count()) else {
         return false;
     };
     *knots_left = left;
@@ -143,17 +144,17 @@ fn trace(
         .pixel_size(world_from_local.translation.into())
         * 0.3;
     let contours = Vec::from_iter(
-        figure
+        geometry
             .path
             .contours
             .iter()
             .map(|contour| contour.flatten(tolerance)),
     );
     // The halo keeps the line visible on a fill of about its own colour.
-    let halo = view.look.background.faded(0.6 * color.to_unit().w);
+    let halo = view.style.background.faded(0.6 * color.to_unit().w);
     for (width, color) in [
-        (view.look.line_width * 2.2, halo),
-        (view.look.line_width, color),
+        (view.style.line_width * 2.2, halo),
+        (view.style.line_width, color),
     ] {
         for edge in contours.iter().flat_map(|corners| corners.windows(2)) {
             let [from, to] =
@@ -170,7 +171,7 @@ fn node_box(view: &View, slot: Slot, color: Color, painter: &mut Painter) {
     wire_box(
         world_from_box,
         graph.extent(slot, world_from_box.inverse()),
-        view.look.line_width,
+        view.style.line_width,
         color,
         painter,
     );

@@ -4,11 +4,11 @@ use glam::{Vec2, Vec3};
 use maquette_draw::{Primitive, Text};
 use maquette_geom::{Color, Rect, Viewpoint};
 
-use super::Look;
+use super::ViewportStyle;
 
 pub struct Painter<'a> {
     viewpoint: Viewpoint,
-    look: &'a Look,
+    style: &'a ViewportStyle,
     shape_text: &'a mut dyn FnMut(&str) -> Text,
     out: &'a mut Vec<Primitive>,
 }
@@ -32,13 +32,13 @@ pub enum Label {
 impl<'a> Painter<'a> {
     pub fn new(
         viewpoint: Viewpoint,
-        look: &'a Look,
+        style: &'a ViewportStyle,
         shape_text: &'a mut dyn FnMut(&str) -> Text,
         out: &'a mut Vec<Primitive>,
     ) -> Self {
         Self {
             viewpoint,
-            look,
+            style,
             shape_text,
             out,
         }
@@ -96,7 +96,7 @@ impl<'a> Painter<'a> {
     ) {
         let rect = Rect::centred(centre, Vec2::splat(2.0 * half_size));
         if centre.is_finite() && rect.intersects(self.viewpoint.rect()) {
-            let (radius, border_width) = (corner_radius.min(half_size), self.look.line_width);
+            let (radius, border_width) = (corner_radius.min(half_size), self.style.line_width);
             self.out.push(Primitive::Quad {
                 rect,
                 radius,
@@ -135,29 +135,29 @@ impl<'a> Painter<'a> {
             Label::Name { left, text, color } => {
                 let text = (self.shape_text)(&text);
                 let at = (left - Vec2::Y * text.size().y * 0.5).round();
-                let plate = Rect::new(at, text.size().ceil()).expanded(self.look.px(2.0).round());
+                let plate = Rect::new(at, text.size().ceil()).expanded(self.style.px(2.0).round());
                 self.out.push(Primitive::rounded(
                     plate,
-                    self.look.px(4.0),
-                    self.look.background.faded(0.75),
+                    self.style.px(4.0),
+                    self.style.background.faded(0.75),
                 ));
                 (text, at, color)
             }
             Label::Readout { near, text } => {
                 let text = (self.shape_text)(&text);
-                let padding = Vec2::new(self.look.px(8.0), self.look.px(4.0));
+                let padding = Vec2::new(self.style.px(8.0), self.style.px(4.0));
                 let (size, room) = ((text.size() + 2.0 * padding).ceil(), self.viewpoint.rect());
-                let corner = (near + self.look.px(18.0))
+                let corner = (near + self.style.px(18.0))
                     .min(room.max - size)
                     .max(room.min)
                     .round();
                 let plate = Rect::new(corner, size);
                 self.out.push(Primitive::rounded(
                     plate,
-                    self.look.px(5.0),
-                    self.look.handle_fill,
+                    self.style.px(5.0),
+                    self.style.handle_fill,
                 ));
-                (text, corner + padding, self.look.origin)
+                (text, corner + padding, self.style.origin)
             }
         };
         self.out.push(Primitive::Text {

@@ -41,7 +41,7 @@ impl View<'_> {
         self.tab.graph().snap(
             &self.viewpoint,
             pixel,
-            self.look.hit_radius * REACH,
+            self.style.hit_radius * REACH,
             feature,
             counts,
         )
@@ -54,10 +54,10 @@ pub fn paint(view: &View, snap: Snap, painter: &mut Painter) {
     let Some(at) = view.viewpoint.project(snap.point()) else {
         return;
     };
-    let (look, color) = (view.look, view.look.hand_target);
-    let (width, radius) = (look.px(2.0), look.handle_radius);
+    let (style, color) = (view.style, view.style.hand_target);
+    let (width, radius) = (style.px(2.0), style.handle_radius);
     match snap {
-        Snap::Vertex(_) => return painter.marker(at, radius * 1.1, 0.0, color, look.background),
+        Snap::Vertex(_) => return painter.marker(at, radius * 1.1, 0.0, color, style.background),
         Snap::Edge {
             ends: [from, to], ..
         } => painter.world_line(from, to, width, color),
@@ -75,5 +75,5 @@ pub fn paint(view: &View, snap: Snap, painter: &mut Painter) {
             painter.world_line(point, point + normal * reach * 1.5, width, color);
         }
     }
-    painter.marker(at, radius * 0.8, f32::MAX, color, look.background);
+    painter.marker(at, radius * 0.8, f32::MAX, color, style.background);
 }

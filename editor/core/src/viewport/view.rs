@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use maquette_geom::{Color, Ray, Viewpoint};
-use maquette_scene::{Address, Form, Hit, Slot};
+use maquette_scene::{Address, Drawable, Hit, Slot};
 use maquette_ui::{CanvasColors, Theme};
 
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     objects::{outline_of, wearer_of},
     outline::TreeView,
     tab::Tab,
-    tools::{Grip, Handle, Steer, Tool, Watch, wires},
+    tools::{Handle, HandleId, Steer, Tool, Watch, wires},
 };
 
 /// A document through its camera.
@@ -18,13 +18,13 @@ use crate::{
 pub struct View<'a> {
     pub tab: &'a Tab,
     pub viewpoint: Viewpoint,
-    pub look: &'a Look,
+    pub style: &'a ViewportStyle,
     pub shows_other_markers: bool,
 }
 
 /// The theme's canvas tokens, with lengths in physical pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
+pub struct ViewportStyle {
     pub scale: f32,
     pub background: Color,
     pub grid: Color,
@@ -44,7 +44,7 @@ pub struct Look {
     pub gizmo_size: f32,
 }
 
-impl Look {
+impl ViewportStyle {
     pub fn new(theme: &Theme, colors: &CanvasColors, scale: f32) -> Self {
         let sizes = &theme.canvas.sizes;
         Self {
@@ -105,8 +105,8 @@ impl View<'_> {
         rect.contains(seen.min) && rect.contains(seen.max)
     }
 
-    pub fn grip_at(&self, pixel: Vec2) -> Option<Grip> {
-        Handle::under(&self.handles(), self.look, pixel).map(|handle| handle.grip)
+    pub fn grip_at(&self, pixel: Vec2) -> Option<HandleId> {
+        Handle::under(&self.handles(), self.style, pixel).map(|handle| handle.id)
     }
 
     pub fn surface_at(&self, pixel: Vec2) -> Option<Vec3> {
@@ -116,11 +116,11 @@ impl View<'_> {
     /// Half way through the mesh under a pixel.
     pub fn inside_at(&self, pixel: Vec2) -> Option<Vec3> {
         let front = *self.hits(pixel).first()?;
-        let Some(Form::Mesh {
+        let Some(Drawable::Mesh {
             mesh,
             world_from_local,
             ..
-        }) = &self.tab.graph()[front.slot].form
+        }) = &self.tab.graph()[front.slot].drawable
         else {
             return Some(front.point);
         };
@@ -177,7 +177,7 @@ impl View<'_> {
 
     /// Moves a point of the scenery that is under a pixel onto the walkmesh, if there is one.
     pub fn standing_place(&self, pixel: Vec2, point: Vec3) -> Vec3 {
-        let ground = self.tab.meshing.ground();
+        let ground = self.tab.walkmesh_mode.ground();
         let place = ground.and_then(|ground| ground.aimed_at(self.viewpoint.ray(pixel), point));
         place.map_or(point, |place| place.point)
     }
@@ -191,8 +191,8 @@ impl View<'_> {
         let ground = ground.filter(|point| point.distance(camera.target) < camera.distance * 20.0);
         let is_flat = |hit: &Hit| {
             matches!(
-                self.tab.graph()[hit.slot].form,
-                Some(Form::Figure { .. } | Form::Sprites { .. })
+                self.tab.graph()[hit.slot].drawable,
+                Some(Drawable::Path { .. } | Drawable::Sprites { .. })
             )
         };
         let surface = self
@@ -264,6 +264,6 @@ impl View<'_> {
     fn hits(&self, pixel: Vec2) -> Vec<Hit> {
         self.tab
             .graph()
-            .pick(&self.viewpoint, pixel, self.look.hit_radius * 0.5)
+            .pick(&self.viewpoint, pixel, self.style.hit_radius * 0.5)
     }
 }

@@ -5,7 +5,7 @@ use maquette_nav::{
     self as nav, Element, GenerateError,
     edit::{self, Corner},
 };
-use maquette_scene::{Address, Form, Kind, Walkmesh, Workspace};
+use maquette_scene::{Address, Drawable, Kind, Walkmesh, Workspace};
 use maquette_ui::Severity;
 
 use super::{Operation, Settings, is_editable};
@@ -62,7 +62,7 @@ impl WalkmeshCommand {
         };
         let has_elements = || {
             has_mesh().and(require(
-                !tab.meshing.elements.is_empty(),
+                !tab.walkmesh_mode.elements.is_empty(),
                 "Select vertices, edges or faces",
             ))
         };
@@ -89,7 +89,9 @@ impl WalkmeshCommand {
     pub fn is_on(&self, tab: &Tab) -> Option<bool> {
         let in_mode = tab.tooling.mode == Mode::Walkmesh;
         match *self {
-            Self::Element(element) => Some(in_mode && tab.meshing.elements.element() == element),
+            Self::Element(element) => {
+                Some(in_mode && tab.walkmesh_mode.elements.element() == element)
+            }
             Self::Tool(tool) => Some(in_mode && tab.tooling.tool == tool),
             _ => None,
         }
@@ -97,7 +99,7 @@ impl WalkmeshCommand {
 
     /// What a general command stands for in Walkmesh mode.
     pub fn meant_by(command: &Command, tab: &Tab) -> Option<Command> {
-        let meshing = &tab.meshing;
+        let walkmesh_mode = &tab.walkmesh_mode;
         let moving = |edit: &Edit| {
             let about = |pivot: Vec3, linear| {
                 Affine3A::from_translation(pivot)
@@ -135,24 +137,26 @@ impl WalkmeshCommand {
             Some(
                 Self::Select(
                     only.address.clone(),
-                    nav::Selection::none(meshing.elements.element()),
+                    nav::Selection::none(walkmesh_mode.elements.element()),
                 )
                 .into(),
             )
         };
         Some(match command {
-            Command::Undo | Command::Edit(Edit::Delete) if !meshing.draft.is_empty() => {
-                Self::Draft(meshing.draft[..meshing.draft.len() - 1].to_vec()).into()
+            Command::Undo | Command::Edit(Edit::Delete) if !walkmesh_mode.draft.is_empty() => {
+                Self::Draft(walkmesh_mode.draft[..walkmesh_mode.draft.len() - 1].to_vec()).into()
             }
-            Command::Select(Select::None) if !meshing.draft.is_empty() => {
+            Command::Select(Select::None) if !walkmesh_mode.draft.is_empty() => {
                 Self::Draft(Vec::new()).into()
             }
             Command::Select(Select::None)
-                if tab.tooling.tool == ToolKind::Path && !meshing.ends.is_empty() =>
+                if tab.tooling.tool == ToolKind::Path && !walkmesh_mode.ends.is_empty() =>
             {
                 Self::Ends(Vec::new()).into()
             }
-            Command::Select(Select::None) if meshing.probe.is_some() => Self::Probe(None).into(),
+            Command::Select(Select::None) if walkmesh_mode.probe.is_some() => {
+                Self::Probe(None).into()
+            }
             Command::Select(Select::All) if let Some(sole) = sole() => {
                 Command::All(vec![sole, Self::SelectAll.into()])
             }
@@ -183,11 +187,11 @@ impl Tab {
     pub fn move_elements(&self, verb: &'static str, movement: Movement) -> Option<Edit> {
         let (placed, _) = self
             .edited_mesh()
-            .filter(|_| !self.meshing.elements.is_empty())?;
+            .filter(|_| !self.walkmesh_mode.elements.is_empty())?;
         Some(Edit::Walkmesh(WalkmeshEdit::Move {
             verb,
             mesh: placed.address.clone(),
-            elements: self.meshing.elements.clone(),
+            elements: self.walkmesh_mode.elements.clone(),
             movement,
             neighbours: self.neighbours_of(&placed.address),
         }))
@@ -203,9 +207,9 @@ impl Tab {
 
 impl Workbench {
     pub fn run_walkmesh_command(&mut self, command: WalkmeshCommand) -> Result<(), String> {
-        let look = self.look;
+        let style = self.style;
         let tab = self.active_tab()?;
-        tab.refresh_walkmeshes(&look);
+        tab.refresh_walkmeshes(&style);
         match command {
             WalkmeshCommand::Tool(tool) => self.try_run(ToolingCommand::Tool(tool).into())?,
             WalkmeshCommand::Select(mesh, elements) => {
@@ -216,7 +220,7 @@ impl Workbench {
             }
             WalkmeshCommand::Element(element) => {
                 let converted = tab.edited_index().map(|index| {
-                    tab.meshing
+                    tab.walkmesh_mode
                         .elements
                         .converted(index.mesh(), index.topology(), element)
                 });
@@ -226,7 +230,10 @@ impl Workbench {
             | WalkmeshCommand::SelectInverse
             | WalkmeshCommand::SelectLinked
             | WalkmeshCommand::SelectSameMaterial => {
-                let (index, elements) = (tab.edited_index().ok_or(IN_MODE)?, &tab.meshing.elements);
+                let (index, elements) = (
+                    tab.edited_index().ok_or(IN_MODE)?,
+                    &tab.walkmesh_mode.elements,
+                );
                 let mut chosen = match command {
                     WalkmeshCommand::SelectLinked => {
                         elements.linked(index.mesh(), index.topology())
@@ -246,7 +253,7 @@ impl Workbench {
                     .apply(tab)
                     .map_err(|refusal| refusal.0)?;
                 let (placed, mesh) = tab.edited_mesh().ok_or(IN_MODE)?;
-                let vertices = tab.meshing.elements.vertices(mesh).into_iter();
+                let vertices = tab.walkmesh_mode.elements.vertices(mesh).into_iter();
                 let edit = WalkmeshEdit::Drop {
                     mesh: placed.address.clone(),
                     places: vertices
@@ -278,16 +285,16 @@ impl Workbench {
                     .zip(pointer)
                     .map(|(view, pointer)| view.cursor_at(pointer))
                 {
-                    self.active_tab()?.meshing.cursor = Some(cursor);
+                    self.active_tab()?.walkmesh_mode.cursor = Some(cursor);
                 }
                 self.requests.push(Request::Menu(MERGE_MENU));
             }
-            WalkmeshCommand::Cursor(at) => tab.meshing.cursor = Some(at),
-            WalkmeshCommand::Configure(settings) => tab.meshing.settings = settings,
-            WalkmeshCommand::Draft(corners) => tab.meshing.draft = corners,
+            WalkmeshCommand::Cursor(at) => tab.walkmesh_mode.cursor = Some(at),
+            WalkmeshCommand::Configure(settings) => tab.walkmesh_mode.settings = settings,
+            WalkmeshCommand::Draft(corners) => tab.walkmesh_mode.draft = corners,
             WalkmeshCommand::FinishFace => self.finish_face()?,
-            WalkmeshCommand::Ends(ends) => tab.meshing.ends = ends,
-            WalkmeshCommand::Probe(from) => tab.meshing.probe = from,
+            WalkmeshCommand::Ends(ends) => tab.walkmesh_mode.ends = ends,
+            WalkmeshCommand::Probe(from) => tab.walkmesh_mode.probe = from,
             WalkmeshCommand::Finalize => {
                 let meshes = tab.ground_now().finalize();
                 let message = match meshes.len() {
@@ -305,19 +312,19 @@ impl Workbench {
                 let placed = &tab.graph()[tab.only_selected().ok_or(IN_MODE)?];
                 let (
                     Kind::Mesh(_),
-                    Some(Form::Mesh {
+                    Some(Drawable::Mesh {
                         mesh,
                         world_from_local,
                         ..
                     }),
-                ) = (&placed.node.kind, &placed.form)
+                ) = (&placed.node.kind, &placed.drawable)
                 else {
                     return Err("select one mesh".to_owned());
                 };
                 let in_world = mesh
                     .transformed(*world_from_local)
                     .map_err(|error| error.to_string())?;
-                let welded = edit::weld(&in_world, tab.meshing.settings.material)
+                let welded = edit::weld(&in_world, tab.walkmesh_mode.settings.material)
                     .map_err(|refusal| refusal.0)?;
                 let room = tab.room_of(&placed.address);
                 self.try_run(WalkmeshEdit::Add(room, welded).into())?;
@@ -347,14 +354,17 @@ impl Workbench {
         self.try_run(edit.into())?;
         let tab = self.active_tab()?;
         tab.select_elements(elements);
-        tab.meshing.remember(tab.history().version());
+        tab.walkmesh_mode.remember(tab.history().version());
         Ok(())
     }
 
     /// The face goes into the mesh that is being edited, or else starts a new one.
     fn finish_face(&mut self) -> Result<(), String> {
         let tab = self.active_tab()?;
-        let (draft, material) = (&tab.meshing.draft, tab.meshing.settings.material);
+        let (draft, material) = (
+            &tab.walkmesh_mode.draft,
+            tab.walkmesh_mode.settings.material,
+        );
         let Some((placed, mesh)) = tab.edited_mesh() else {
             let corners = Vec::from_iter(draft.iter().map(|&(_, at)| Corner::Point(at)));
             let (mesh, _) = edit::draw_face(&Walkmesh::default(), &corners, material)
@@ -371,13 +381,17 @@ impl Workbench {
             vertex => vertex,
         }));
         let edited = edit::draw_face(mesh, &corners, material).map_err(|refusal| refusal.0)?;
-        tab.meshing.draft.clear();
+        tab.walkmesh_mode.draft.clear();
         self.replace_edited("Draw a face", edited)
     }
 
     fn generate_walkmesh(&mut self) -> Result<(), Reason> {
         let tab = self.active_tab()?;
-        let (id, document, agent) = (tab.id, tab.document().clone(), tab.meshing.settings.agent);
+        let (id, document, agent) = (
+            tab.id,
+            tab.document().clone(),
+            tab.walkmesh_mode.settings.agent,
+        );
         let settings = nav::Settings {
             by_room: !tab.plan().rooms.is_empty(),
             ..agent

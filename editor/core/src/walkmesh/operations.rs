@@ -77,8 +77,8 @@ impl Operation {
             .zip(tab.edited_index())
             .ok_or_else(|| refusal("select a walkmesh"))?;
         let (elements, settings, topology) = (
-            &*tab.meshing.elements,
-            tab.meshing.settings,
+            &*tab.walkmesh_mode.elements,
+            tab.walkmesh_mode.settings,
             index.topology(),
         );
         let mesh_from_world = placed.world_from_node.inverse();
@@ -86,7 +86,7 @@ impl Operation {
         match self {
             Self::MergeAtCentre => edit::merge(mesh, elements, Merge::AtCentre),
             Self::MergeAtCursor => {
-                let cursor = tab.meshing.cursor.ok_or_else(|| {
+                let cursor = tab.walkmesh_mode.cursor.ok_or_else(|| {
                     refusal("cannot merge at the cursor: click or point at a place first")
                 })?;
                 edit::merge(

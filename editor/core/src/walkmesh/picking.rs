@@ -22,18 +22,24 @@ pub struct Spot {
 
 impl<'a> View<'a> {
     /// The walkmeshes that can be picked.
-    pub fn sheets(&self) -> impl Iterator<Item = (Slot, &'a Placed, &'a MeshIndex)> + use<'a> {
+    pub fn cache(&self) -> impl Iterator<Item = (Slot, &'a Placed, &'a MeshIndex)> + use<'a> {
         let tab = self.tab;
         let slots = tab
-            .landmarks()
+            .node_index()
             .walkmeshes()
             .filter(|&slot| !tab.graph()[slot].locked);
-        slots.filter_map(|slot| Some((slot, &tab.graph()[slot], tab.meshing.sheets.index(slot)?)))
+        slots.filter_map(|slot| {
+            Some((
+                slot,
+                &tab.graph()[slot],
+                tab.walkmesh_mode.cache.index(slot)?,
+            ))
+        })
     }
 
     pub fn spot_at(&self, pixel: Vec2) -> Option<Spot> {
         let ray = self.viewpoint.ray(pixel);
-        let hits = self.sheets().filter_map(|(slot, placed, index)| {
+        let hits = self.cache().filter_map(|(slot, placed, index)| {
             let (face, distance) = index.pick(ray.transformed(placed.world_from_node.inverse()))?;
             Some((
                 distance,
@@ -50,11 +56,14 @@ impl<'a> View<'a> {
 
     /// What a click would select: an element that is near, or else the nearest of the face there.
     pub fn element_at(&self, pixel: Vec2) -> Option<(Slot, Selection)> {
-        let element = self.tab.meshing.elements.element();
+        let element = self.tab.walkmesh_mode.elements.element();
         self.element_near(pixel, element, &|_, _| true).or_else(|| {
             let Spot { slot, face, .. } = self.spot_at(pixel)?;
-            let all =
-                Selection::of_faces(self.tab.meshing.sheets.index(slot)?.mesh(), element, [face]);
+            let all = Selection::of_faces(
+                self.tab.walkmesh_mode.cache.index(slot)?.mesh(),
+                element,
+                [face],
+            );
             let nearest = singles(&all).min_by(|a, b| {
                 self.gap(slot, a, pixel)
                     .total_cmp(&self.gap(slot, b, pixel))
@@ -74,7 +83,7 @@ impl<'a> View<'a> {
             return None;
         }
         let (reach, forward) = (
-            self.look.hit_radius * REACH,
+            self.style.hit_radius * REACH,
             self.viewpoint.camera().forward(),
         );
         let frustum = self
@@ -84,7 +93,7 @@ impl<'a> View<'a> {
         let deepest = self.spot_at(pixel).map_or(f32::MAX, |spot| {
             spot.point.dot(forward) + 1.0 + 8.0 * reach * self.viewpoint.pixel_size(spot.point)
         });
-        let near = self.sheets().flat_map(|(slot, placed, index)| {
+        let near = self.cache().flat_map(|(slot, placed, index)| {
             let touching = index.touching(&frustum.in_local(placed.world_from_node), element);
             Vec::from_iter(singles(&touching).map(|single| (slot, single)))
         });
@@ -113,7 +122,7 @@ impl<'a> View<'a> {
         let (_, mesh) = self.tab.edited_mesh()?;
         let (edited, moved) = (
             self.tab.only_selected(),
-            self.tab.meshing.elements.vertices(mesh),
+            self.tab.walkmesh_mode.elements.vertices(mesh),
         );
         let is_still = |slot, single: &Selection| {
             Some(slot) != edited || single.vertices(mesh).is_disjoint(&moved)
@@ -136,7 +145,13 @@ impl<'a> View<'a> {
 
     /// The vertices of some elements, in the world.
     pub fn points_of(&self, slot: Slot, elements: &Selection) -> Vec<Vec3> {
-        let Some(mesh) = self.tab.meshing.sheets.index(slot).map(MeshIndex::mesh) else {
+        let Some(mesh) = self
+            .tab
+            .walkmesh_mode
+            .cache
+            .index(slot)
+            .map(MeshIndex::mesh)
+        else {
             return Vec::new();
         };
         let world_from_mesh = self.tab.graph()[slot].world_from_node;

@@ -5,14 +5,14 @@ use std::{collections::BTreeMap, f32::consts::FRAC_PI_2, path::Path};
 use glam::{Affine3A, Vec3};
 use maquette_scene::read_bytes;
 
-use super::{Job, Packer, Purpose, models, rooms::Layout};
+use super::{Job, Packer, Purpose, models, rooms::BuiltRooms};
 use crate::{
     Library,
     fields::{DOOR, Fields, KIT_FILE, SKYBOX},
     folder,
     formats::{Game, Gff, Placement, ResType},
     kit::{Door, Kit},
-    look::Look,
+    look::ModelBuilder,
     module::Stopped,
     survey::HookId,
 };
@@ -60,7 +60,7 @@ impl Fittings {
         &self,
         job: &Job,
         packer: &mut Packer,
-        layout: &mut Layout,
+        layout: &mut BuiltRooms,
     ) -> Result<(), Stopped> {
         let mut add = |packer: &mut Packer,
                        library: &Library,
@@ -69,7 +69,7 @@ impl Fittings {
                        frame: Affine3A,
                        beside: Vec<usize>|
          -> Result<(), Stopped> {
-            let mut model = Look::plain(model)
+            let mut model = ModelBuilder::plain(model)
                 .document(library)
                 .and_then(|file| models::read(job, packer, &file, true))
                 .map_err(Stopped)?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 use maquette_geom::{Aabb, Bvh, Ray, TriMesh};
-use maquette_scene::Form;
+use maquette_scene::Drawable;
 
 use crate::survey::Survey;
 
@@ -22,17 +22,17 @@ impl Fronts {
         let parts = survey.places.iter().flat_map(|place| &place.parts);
         let drawn = parts.filter(|&&slot| survey.is_scenery(slot));
         let (mut fronts, mut boxes) = (Self::default(), Vec::new());
-        for form in drawn.flat_map(|&slot| survey.graph[slot].forms()) {
-            if let Form::Mesh {
+        for drawable in drawn.flat_map(|&slot| survey.graph[slot].drawables()) {
+            if let Drawable::Mesh {
                 mesh,
                 world_from_local,
                 color,
                 ..
-            } = form
+            } = drawable
                 && color.is_opaque()
                 && !mesh.is_one_sided()
             {
-                boxes.push((boxes.len() as u32, form.bounds_in(Affine3A::IDENTITY)));
+                boxes.push((boxes.len() as u32, drawable.bounds_in(Affine3A::IDENTITY)));
                 fronts.meshes.push((mesh.clone(), *world_from_local));
             }
         }

@@ -9,8 +9,8 @@ use super::{Job, Packer, Purpose, bake, surface::Surface};
 use crate::{
     fields::{Fields, IS_DEFERRED, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, ROOM},
     formats::{Blob, Bwm, Game, Model, Placement, ResName, ResType},
-    library::Shelf,
-    look::Look,
+    library::ResourceOrigin,
+    look::ModelBuilder,
     module::Stopped,
     side_file::Item,
     survey::Place,
@@ -203,7 +203,7 @@ pub fn read(
         .map(|kind| model_file(file, &kind.named(name)).unwrap_or_default());
     let mut model =
         Model::read(&mdl, &mdx).map_err(|fault| format!("{name}.mdl is damaged: {fault}"))?;
-    let overrides = Shelf::Override
+    let overrides = ResourceOrigin::Override
         .contents(file)
         .filter_map(|(name, _)| ResName::parse(name));
     for name in overrides {
@@ -222,11 +222,11 @@ pub fn read(
             .into_iter()
             .filter_map(|kind| Some((kind, kept(file, &kind.named(stem))?)));
         let files = Vec::from_iter(files);
-        let is_held = |(kind, (_, bytes)): &(ResType, (Shelf, Blob))| {
+        let is_held = |(kind, (_, bytes)): &(ResType, (ResourceOrigin, Blob))| {
             job.library.own.get(&kind.named(stem)) == Some(bytes)
         };
-        let is_wanted = files.first().is_some_and(|first @ (_, (shelf, _))| {
-            (is_foreign || *shelf == Shelf::File) && !is_held(first)
+        let is_wanted = files.first().is_some_and(|first @ (_, (origin, _))| {
+            (is_foreign || *origin == ResourceOrigin::File) && !is_held(first)
         });
         is_wanted.then(|| Vec::from_iter(files.into_iter().map(|(kind, (_, bytes))| (kind, bytes))))
     };
@@ -251,9 +251,9 @@ pub fn read(
             .for_each(|name| mesh.set_lightmap(&name));
     }
     // The rest keep their names, by which TXI files and unchanged models call them.
-    let pictures = [Shelf::File, Shelf::Game]
+    let pictures = [ResourceOrigin::File, ResourceOrigin::Game]
         .into_iter()
-        .flat_map(|shelf| shelf.contents(file))
+        .flat_map(|origin| origin.contents(file))
         .filter_map(|(name, _)| ResName::parse(name));
     for name in pictures.filter(|name| !renamed.contains_key(name.stem())) {
         to_pack(name.stem())
@@ -317,7 +317,7 @@ impl<'a> Base<'a> {
     fn file(&self, job: &Job, is_edited: bool) -> Result<Cow<'a, Document>, String> {
         let files = [ResType::MDL, ResType::MDX].map(|kind| kind.named(self.name));
         let is_overridden = files.iter().any(|name| job.library.is_overridden(name));
-        let look = Look::plain(self.name);
+        let look = ModelBuilder::plain(self.name);
         match self.loaded {
             _ if is_overridden && !is_edited => look
                 .document(&job.library.without_overrides())
@@ -390,7 +390,7 @@ fn similarity(matrix: Affine3A) -> Option<(bool, f32, Quat)> {
 /// The MDL or the MDX that a model's document shows.
 fn model_file(file: &Document, name: &ResName) -> Option<Blob> {
     let text = name.to_string();
-    let overriding = Shelf::Override
+    let overriding = ResourceOrigin::Override
         .contents(file)
         .find(|(known, _)| *known == text);
     overriding
@@ -399,12 +399,14 @@ fn model_file(file: &Document, name: &ResName) -> Option<Blob> {
 }
 
 /// A file that a model's document keeps, and that is not from `override/`.
-fn kept(file: &Document, name: &ResName) -> Option<(Shelf, Blob)> {
+fn kept(file: &Document, name: &ResName) -> Option<(ResourceOrigin, Blob)> {
     let name = name.to_string();
-    [Shelf::File, Shelf::Game].into_iter().find_map(|shelf| {
-        Some((
-            shelf,
-            shelf.contents(file).find(|(known, _)| *known == name)?.1,
-        ))
-    })
+    [ResourceOrigin::File, ResourceOrigin::Game]
+        .into_iter()
+        .find_map(|origin| {
+            Some((
+                origin,
+                origin.contents(file).find(|(known, _)| *known == name)?.1,
+            ))
+        })
 }

@@ -14,7 +14,7 @@ use crate::{
     survey::{Place, Survey},
 };
 
-pub struct Layout {
+pub struct BuiltRooms {
     pub lyt: Lyt,
     /// The rooms that have no walkmesh, each with the places that it is seen along with. With
     /// none, it is always seen.
@@ -80,7 +80,7 @@ pub fn prepare_floors(
 }
 
 /// Writes each room's model and walkmesh, if they have changed.
-pub fn write(job: &Job, packer: &mut Packer, progress: &Progress) -> Result<Layout, Stopped> {
+pub fn write(job: &Job, packer: &mut Packer, progress: &Progress) -> Result<BuiltRooms, Stopped> {
     let (mut lyt, places) = (job.area.layout.clone(), &job.survey.places);
     // A gap keeps the later rooms' numbers, and so the bytes of their neighbours' walkmeshes.
     for (_, entry) in lyt
@@ -131,7 +131,7 @@ pub fn write(job: &Job, packer: &mut Packer, progress: &Progress) -> Result<Layo
         record(job, packer, place, &entry.model.to_ascii_lowercase());
         write_room(job, packer, place, entry, before)?;
     }
-    Ok(Layout {
+    Ok(BuiltRooms {
         lyt,
         extras: Vec::new(),
     })
@@ -212,7 +212,7 @@ fn write_room(
     Ok(())
 }
 
-impl Layout {
+impl BuiltRooms {
     /// Packs the LYT and the VIS, if they have changed.
     pub fn finish(&self, job: &Job, packer: &mut Packer) {
         let name = ResType::LYT.named(&job.area.name);

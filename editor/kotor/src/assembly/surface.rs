@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use maquette_geom::{Alpha, Color, MeshError, Texture, TriMesh};
-use maquette_scene::{Form, Slot};
+use maquette_scene::{Drawable, Slot};
 
 use super::{Job, solids};
 use crate::formats::Fault;
@@ -23,13 +23,13 @@ impl Surface {
     pub fn all(job: &Job, parts: &[Slot], position: Vec3) -> Result<Vec<Self>, Fault> {
         let mut surfaces = Vec::new();
         for &slot in parts {
-            for form in job.survey.graph[slot].forms() {
-                if let Form::Mesh {
+            for drawable in job.survey.graph[slot].drawables() {
+                if let Drawable::Mesh {
                     mesh,
                     world_from_local,
                     color,
                     texture,
-                } = form
+                } = drawable
                 {
                     let room_from_local = Affine3A::from_translation(-position) * *world_from_local;
                     surfaces.push(Self {

@@ -7,7 +7,7 @@ use maquette_scene::{Address, EditError, Face, Kind, NodeId, Transaction, Walkme
 use crate::{
     Library,
     formats::{Bwm, ResName},
-    library::Shelf,
+    library::ResourceOrigin,
 };
 
 /// An edit that mends a [`Problem`](crate::Problem).
@@ -59,7 +59,7 @@ impl Fix {
                 }) {
                     face.is_walkable = tx.surfaces().is_walkable(face.material);
                 }
-                Shelf::Edited.put(tx, name, mesh.write().into());
+                ResourceOrigin::Edited.put(tx, name, mesh.write().into());
                 Ok(())
             }
             &Self::ClearLinks([room, other]) => {

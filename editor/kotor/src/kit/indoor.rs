@@ -22,7 +22,7 @@ use crate::{
     fields::{AMBIENT, COMPONENT, EDGE, FILE, Fields, GAME, KIT, MODULE, SKYBOX, text},
     floor, folder,
     formats::{Bwm, Game, ResType},
-    library::Shelf,
+    library::ResourceOrigin,
     module::{Area, Stopped, add_stand_in, objects::ENTRY_CLASS},
     survey::{Place, Survey},
 };
@@ -123,7 +123,7 @@ pub fn open(
     )]);
     let mut prefabs = BTreeMap::new();
     let fill = |tx: &mut Transaction| -> Result<(), Stopped> {
-        Shelf::File.put(tx, KEPT, json.as_bytes().into());
+        ResourceOrigin::File.put(tx, KEPT, json.as_bytes().into());
         tx.edit(&Address::root(), |root| map.describe(path, root))?;
         for (index, room) in map.rooms.iter().enumerate() {
             progress.report(index as f32 / map.rooms.len() as f32)?;
@@ -149,7 +149,7 @@ pub fn open(
 
 /// The file's bytes, and what it could not keep.
 pub fn write(document: &Document, library: &Library, path: &Path) -> (Vec<u8>, Vec<String>) {
-    let kept = Shelf::File
+    let kept = ResourceOrigin::File
         .contents(document)
         .find(|(name, _)| *name == KEPT);
     let mut map: Map = kept

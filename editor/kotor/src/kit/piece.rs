@@ -14,7 +14,7 @@ use crate::{
     fields::{DOOR, EDGE, Fields, text},
     floor::{self, LINK_REACH},
     formats::{Bwm, ResType},
-    look::Scenery,
+    look::ModelParts,
     survey,
 };
 
@@ -123,7 +123,7 @@ impl Piece {
                 .cloned(),
         );
         let fill = |tx: &mut Transaction| -> Result<(), EditError> {
-            let mut scenery = Scenery::new(library);
+            let mut scenery = ModelParts::new(library);
             let nodes = scenery.add_model(tx, NodeId::ROOT, &model, None)?;
             crate::look::add_clips(tx, library, &model, &nodes);
             // A file is a room prefab if it has a room, whether or not it has hooks.

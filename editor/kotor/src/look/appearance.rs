@@ -1,6 +1,6 @@
 //! From a blueprint to its model, through the game's tables.
 
-use super::Look;
+use super::ModelBuilder;
 use crate::{
     Library,
     formats::{ResName, ResType, Struct},
@@ -9,7 +9,7 @@ use crate::{
 /// The id of the entry for the body's slot, in a creature's equipment.
 const BODY_SLOT: u32 = 2;
 
-impl Look {
+impl ModelBuilder {
     /// `None` for a kind that has no model, or if the blueprint or its table is not to be had.
     pub fn of_blueprint(library: &Library, name: &ResName) -> Option<Self> {
         let (field, table) = match name.kind() {

@@ -18,11 +18,11 @@ use crate::{
     Library,
     fields::{Fields, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, text},
     formats::{Channel, Model, ModelMesh, Part},
-    library::{Found, Shelf},
+    library::{Found, ResourceOrigin},
 };
 
 /// Fills the document of one model.
-pub(crate) struct Scenery<'a> {
+pub(crate) struct ModelParts<'a> {
     library: &'a Library,
     pictures: BTreeMap<String, (Arc<Picture>, ResourceId)>,
     materials: Vec<(Material, ResourceId)>,
@@ -30,7 +30,7 @@ pub(crate) struct Scenery<'a> {
     lost_lightmaps: BTreeSet<String>,
 }
 
-impl<'a> Scenery<'a> {
+impl<'a> ModelParts<'a> {
     pub fn new(library: &'a Library) -> Self {
         Self {
             library,
@@ -113,14 +113,17 @@ impl<'a> Scenery<'a> {
         model: &[Found],
     ) -> Result<Vec<PathBuf>, EditError> {
         let mut files = picture_files(self.library, self.pictures.keys());
-        if files.iter().any(|file| file.shelf == Shelf::Override) {
+        if files
+            .iter()
+            .any(|file| file.origin == ResourceOrigin::Override)
+        {
             files.extend(picture_files(
                 &self.library.without_overrides(),
                 self.pictures.keys(),
             ));
         }
         for file in files.iter().chain(model) {
-            file.shelf.put(tx, &file.name, file.bytes.to_shared());
+            file.origin.put(tx, &file.name, file.bytes.to_shared());
         }
         tx.edit(&Address::root(), |root| {
             root.set(MODEL, text(name));

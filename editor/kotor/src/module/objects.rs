@@ -17,7 +17,7 @@ use crate::{
     fields::{Fields, IS_STAND_IN, text},
     floor::turned,
     formats::{ResType, Struct},
-    look::Look,
+    look::ModelBuilder,
 };
 
 pub const ENTRY_CLASS: &str = "player_start";
@@ -82,7 +82,7 @@ pub fn refresh_model(
     let blueprint = blueprint_of(&node);
     let look = blueprint
         .as_ref()
-        .and_then(|name| Look::of_blueprint(library, name));
+        .and_then(|name| ModelBuilder::of_blueprint(library, name));
     let model = look.and_then(|look| Some((look.prefab(tx, library).ok()?, look.model)));
     let wanted = model
         .as_ref()

@@ -15,7 +15,7 @@ use crate::{
     fields::{Fields, IS_DEFERRED, IS_STAND_IN, ROOM, text},
     floor,
     formats::{Bwm, Lyt, ResType},
-    look::{Look, mesh_of},
+    look::{ModelBuilder, mesh_of},
 };
 
 /// How far under its walkmesh the stand-in for a model lies, so that it hides nothing drawn on that.
@@ -39,7 +39,7 @@ pub fn load_room(
     library: &Library,
     room: NodeId,
 ) -> Result<LoadedRoom, String> {
-    let look = Look::plain(
+    let look = ModelBuilder::plain(
         document
             .node(room)
             .and_then(|node| node.text(ROOM))

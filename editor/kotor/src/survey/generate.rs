@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use maquette_nav::{GenerateError, Settings};
-use maquette_scene::{Cancelled, Document, Form, Progress};
+use maquette_scene::{Cancelled, Document, Drawable, Progress};
 
 use super::Survey;
 use crate::{
@@ -47,12 +47,12 @@ impl Survey {
     /// edges, or too large to be turned into voxels.
     fn take_level_faces(&mut self, settings: &Settings) {
         for index in 0..self.places.len() {
-            let forms = self.places[index]
+            let drawables = self.places[index]
                 .parts
                 .iter()
                 .filter(|&&slot| self.is_scenery(slot))
-                .flat_map(|&slot| self.graph[slot].forms());
-            let level = forms.flat_map(triangles_of).filter(|&[a, b, c]| {
+                .flat_map(|&slot| self.graph[slot].drawables());
+            let level = drawables.flat_map(triangles_of).filter(|&[a, b, c]| {
                 (b - a).cross(c - a).normalize_or_zero().z > settings.slope.cos()
             });
             let face = BwmFace {
@@ -71,12 +71,12 @@ impl Survey {
 }
 
 /// In the world's space. A form that is no mesh has none.
-fn triangles_of(form: &Form) -> Vec<[Vec3; 3]> {
-    let Form::Mesh {
+fn triangles_of(drawable: &Drawable) -> Vec<[Vec3; 3]> {
+    let Drawable::Mesh {
         mesh,
         world_from_local,
         ..
-    } = form
+    } = drawable
     else {
         return Vec::new();
     };

@@ -100,7 +100,7 @@ fn a_module_opens_whole_and_is_saved_untouched() {
         document.clips_of(&room.into()).next().unwrap().duration(),
         2.0
     );
-    let lit = graph.iter().filter(|(_, placed)| matches!(&placed.form, Some(maquette_scene::Form::Mesh { texture: Some(texture), .. }) if texture.lightmap.is_some()));
+    let lit = graph.iter().filter(|(_, placed)| matches!(&placed.drawable, Some(maquette_scene::Drawable::Mesh { texture: Some(texture), .. }) if texture.lightmap.is_some()));
     assert_eq!(lit.count(), 2);
     let count = |test: fn(&maquette_scene::Placed) -> bool| {
         graph.iter().filter(|(_, placed)| test(placed)).count()

@@ -19,8 +19,8 @@ use maquette_kotor::{
     formats::{Archive, Blob, Bwm, Game, Gff, Lyt, ResType},
 };
 use maquette_scene::{
-    Document, Form, Graph, Ids, Instance, Kind, Node, NodeId, Position, Progress, Reader, Resource,
-    Transaction, Value, Workspace,
+    Document, Drawable, Graph, Ids, Instance, Kind, Node, NodeId, Position, Progress, Reader,
+    Resource, Transaction, Value, Workspace,
 };
 
 fn open_with(path: &Path, sources: &Sources, rooms: Rooms) -> (Document, Library) {
@@ -175,12 +175,12 @@ fn appearance(document: &Document) -> [Vec3; 4] {
         .iter()
         .filter(|&(slot, placed)| placed.visible && !is_in_entity(slot))
     {
-        let Some(Form::Mesh {
+        let Some(Drawable::Mesh {
             mesh,
             world_from_local,
             texture,
             ..
-        }) = &placed.form
+        }) = &placed.drawable
         else {
             continue;
         };

@@ -7,7 +7,7 @@ use maquette_kotor::{
     formats::{ArchiveKind, Datum, ResType},
     *,
 };
-use maquette_scene::{Form, Graph, History, Ids, NodeId, Progress, Value};
+use maquette_scene::{Drawable, Graph, History, Ids, NodeId, Progress, Value};
 
 use crate::{
     assert_alike, codes,
@@ -204,9 +204,13 @@ fn a_replaced_texture_shows_at_once() {
         .unwrap();
     let changes = history.take_changes();
     graph.update(history.document(), &changes);
-    let lightmaps = graph.iter().filter_map(|(_, placed)| match &placed.form {
-        Some(Form::Mesh { texture, .. }) => Some(texture.as_ref()?.lightmap.as_ref()?.rgba()[0]),
-        _ => None,
-    });
+    let lightmaps = graph
+        .iter()
+        .filter_map(|(_, placed)| match &placed.drawable {
+            Some(Drawable::Mesh { texture, .. }) => {
+                Some(texture.as_ref()?.lightmap.as_ref()?.rgba()[0])
+            }
+            _ => None,
+        });
     assert_eq!(Vec::from_iter(lightmaps), [7, 7]);
 }

@@ -3,7 +3,7 @@
 mod records;
 
 use glam::{Affine2, Vec2};
-use maquette_geom::{Color, Figure, Pen, Rect};
+use maquette_geom::{Color, PathGeometry, Pen, Rect};
 use maquette_scene::{
     Anchor, Document, FileError, Gradient, GradientKind, Graph, Kind, Outputs, PIXELS_PER_METRE,
     Placed, Shape, Slot, Workspace,
@@ -29,7 +29,7 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
     let mut notes = Notes::default();
     notes.add_root(document.root(), &[MATERIAL_FIELD]);
     notes.add_clips(document, &graph);
-    let (mut shapes, mut figures, mut anchors) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut shapes, mut paths, mut anchors) = (Vec::new(), Vec::new(), Vec::new());
     for (_, placed) in graph.iter() {
         if !placed.world_from_node.is_finite() {
             notes.add_for("Objects too large to measure were left out", &placed.node);
@@ -43,7 +43,7 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
             Kind::Shape(shape) => {
                 let mut shape = shape.clone();
                 shape.bake(plan::flatten(placed.world_from_node));
-                figures.push(figure(&shape));
+                paths.push(geometry(&shape));
                 shapes.push(shape_record(placed, &shape));
             }
             Kind::Anchor(anchor) => anchors.push(anchor_record(&graph, placed, *anchor)),
@@ -54,7 +54,7 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
     }
 
     let ink = Some(plan::ink(&graph)).filter(|ink| !ink.is_empty());
-    let islands = Figure::silhouette(&figures, COLLISION_TOLERANCE);
+    let islands = PathGeometry::silhouette(&paths, COLLISION_TOLERANCE);
     let prop = records::Prop {
         format: "maquette-prop",
         version: VERSION,
@@ -65,7 +65,7 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
         bounds: ink
             .map(|ink| Rect::from_points(ink.corners().map(|at| at / PIXELS_FROM_METRES)).into()),
         image: ink.map(|_| records::Image::of_page(plan::picture_page(&graph))),
-        material: document.substance().into(),
+        material: document.physics_material().into(),
         shapes,
         anchors,
         collision: islands
@@ -94,8 +94,8 @@ fn is_prop(document: &Document, graph: &Graph) -> bool {
     }
 }
 
-fn figure(shape: &Shape) -> Figure {
-    Figure {
+fn geometry(shape: &Shape) -> PathGeometry {
+    PathGeometry {
         path: shape.outline.path().into_owned(),
         fill: shape.fill.map(|_| shape.fill_rule),
         stroke: stroke(shape).map(|(_, pen)| pen),

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use maquette_geom::{self as geom, Cap, Color, FillRule, Join, Pen, Rect};
-use maquette_scene::Substance;
+use maquette_scene::PhysicsMaterial;
 use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
@@ -179,13 +179,13 @@ impl Image {
     }
 }
 
-impl From<Substance> for Material {
-    fn from(substance: Substance) -> Self {
+impl From<PhysicsMaterial> for Material {
+    fn from(physics_material: PhysicsMaterial) -> Self {
         Self {
-            id: substance.id,
-            mass: Number(substance.mass),
-            friction: Number(substance.friction),
-            bounce: Number(substance.bounce),
+            id: physics_material.id,
+            mass: Number(physics_material.mass),
+            friction: Number(physics_material.friction),
+            bounce: Number(physics_material.bounce),
         }
     }
 }

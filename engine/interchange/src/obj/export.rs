@@ -121,7 +121,7 @@ fn pieces<'a>(
 ) -> Vec<Piece> {
     let node = &*placed.node;
     if !placed.visible {
-        if placed.form.is_some() {
+        if placed.drawable.is_some() {
             notes.add_hidden(node);
         }
         return Vec::new();

@@ -5,8 +5,8 @@ use std::fmt;
 use glam::{Affine2, Affine3A, Mat2, Vec2, vec2};
 use maquette_geom::{Cap, Color, FillRule, Join, Rect};
 use maquette_scene::{
-    Document, FileError, Form, Gradient, GradientKind, Graph, Ids, Kind, Node, Outline, Outputs,
-    PIXELS_PER_METRE, Placed, Progress, Shape, Slot, Value,
+    Document, Drawable, FileError, Gradient, GradientKind, Graph, Ids, Kind, Node, Outline,
+    Outputs, PIXELS_PER_METRE, Placed, Progress, Shape, Slot, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -91,8 +91,8 @@ pub fn losses(graph: &Graph) -> Notes {
     notes.add_root(&graph[Slot::ROOT].node, &PAGE_FIELDS);
     for (_, placed) in graph.iter() {
         let node = &*placed.node;
-        match placed.form {
-            Some(Form::Sprites { .. }) => notes.add_fields_and_lock(node),
+        match placed.drawable {
+            Some(Drawable::Sprites { .. }) => notes.add_fields_and_lock(node),
             _ => notes.add_native_only(node),
         }
         plan::note_losses(placed, &mut notes);

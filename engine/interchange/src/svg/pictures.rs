@@ -13,7 +13,7 @@ use crate::{
 /// Where a node's picture goes on the page, and the attributes of an `image` that holds it.
 pub fn embed(placed: &Placed, notes: &mut Notes) -> Option<(Affine2, String)> {
     let drawing = Drawing::of(placed)?;
-    let area = drawing.mosaic.bounds();
+    let area = drawing.tile_sprites.bounds();
     // The element and its groups carry the place and the opacity.
     let bare = Drawing {
         page_from_local: Affine2::IDENTITY,

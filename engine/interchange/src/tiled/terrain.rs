@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use maquette_scene::{FileError, Terrain, TerrainKind, TileSet};
+use maquette_scene::{FileError, TileSet, WangKind, WangSet};
 
 use super::{
     element::{Element, excerpt},
@@ -10,10 +10,10 @@ use super::{
 };
 use crate::notes::Notes;
 
-const KINDS: [(TerrainKind, &str); 3] = [
-    (TerrainKind::Corner, "corner"),
-    (TerrainKind::Edge, "edge"),
-    (TerrainKind::Mixed, "mixed"),
+const KINDS: [(WangKind, &str); 3] = [
+    (WangKind::Corner, "corner"),
+    (WangKind::Edge, "edge"),
+    (WangKind::Mixed, "mixed"),
 ];
 
 /// What Tiled marks a terrain's colours with, where the map gave none.
@@ -50,7 +50,7 @@ pub fn write(set: &TileSet, notes: &mut Notes) -> Option<Element> {
 }
 
 /// Also returns the element without its tiles.
-fn from_wang_set(element: &Element) -> Result<(Terrain, Element), FileError> {
+fn from_wang_set(element: &Element) -> Result<(WangSet, Element), FileError> {
     // Before Tiled 1.5, edges and corners each counted their own colours.
     let [edges, corners] = ["wangedgecolor", "wangcornercolor"].map(|tag| element.all(tag).count());
     let colours = ["wangcolor", "wangedgecolor", "wangcornercolor"].map(|tag| element.all(tag));
@@ -73,13 +73,13 @@ fn from_wang_set(element: &Element) -> Result<(Terrain, Element), FileError> {
         .iter()
         .find(|&&(_, name)| element.get("type") == Some(name));
     let name = |element: &Element| element.get("name").unwrap_or_default().to_owned();
-    let terrain = Terrain {
+    let terrain = WangSet {
         name: name(element),
         kind: match (named, edges, corners) {
             (Some(&(kind, _)), ..) => kind,
-            (None, 0, 1..) => TerrainKind::Corner,
-            (None, 1.., 0) => TerrainKind::Edge,
-            _ => TerrainKind::Mixed,
+            (None, 0, 1..) => WangKind::Corner,
+            (None, 1.., 0) => WangKind::Edge,
+            _ => WangKind::Mixed,
         },
         colours: colours.iter().map(name).collect(),
         tiles,
@@ -162,7 +162,7 @@ fn from_terrain_types(types: &Element, set: &Element) -> Result<Element, FileErr
     Ok(wang_set)
 }
 
-fn to_wang_set(terrain: &Terrain, mut element: Element) -> Element {
+fn to_wang_set(terrain: &WangSet, mut element: Element) -> Element {
     element.set("name", &terrain.name);
     for (_, name) in KINDS.iter().filter(|(kind, _)| *kind == terrain.kind) {
         element.set("type", name);

@@ -73,9 +73,9 @@ pub fn named<'a>(document: &'a Document, name: &str) -> &'a Node {
 /// The world bounds of everything that is drawn, in order.
 pub fn boxes(document: &Document) -> Vec<Aabb> {
     let graph = Graph::new(document);
-    let forms = graph.iter().flat_map(|(_, placed)| &placed.form);
-    forms
-        .map(|form| form.bounds_in(Default::default()))
+    let drawables = graph.iter().flat_map(|(_, placed)| &placed.drawable);
+    drawables
+        .map(|drawable| drawable.bounds_in(Default::default()))
         .collect()
 }
 

@@ -41,7 +41,7 @@ fn a_hierarchy_of_any_depth_comes_back_looking_the_same() {
     }));
     let looks = |document: &Document| {
         let graph = Graph::new(document);
-        let shapes = graph.iter().filter(|(_, placed)| placed.form.is_some());
+        let shapes = graph.iter().filter(|(_, placed)| placed.drawable.is_some());
         Vec::from_iter(shapes.map(|(_, placed)| (placed.visible, placed.opacity)))
     };
     for name in NAMES {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use maquette_geom::{Aabb, Color, TriMesh, Wrap};
-use maquette_scene::{Document, Form, Graph, Loaded, Material};
+use maquette_scene::{Document, Drawable, Graph, Loaded, Material};
 
 use crate::{
     folder::{Folder, assert_same_boxes, boxes, load, named, outline, refusal},
@@ -21,8 +21,8 @@ fn model(text: &str) -> Loaded {
 
 /// Each mesh with its colour and the width of its texture.
 fn meshes(document: &Document) -> Vec<(Arc<TriMesh>, Color, Option<u32>)> {
-    let describe = |form: &Form| match form {
-        Form::Mesh {
+    let describe = |drawable: &Drawable| match drawable {
+        Drawable::Mesh {
             mesh,
             color,
             texture,
@@ -35,7 +35,7 @@ fn meshes(document: &Document) -> Vec<(Arc<TriMesh>, Color, Option<u32>)> {
         _ => panic!("a model holds only meshes"),
     };
     let graph = Graph::new(document);
-    (graph.iter().flat_map(|(_, placed)| &placed.form))
+    (graph.iter().flat_map(|(_, placed)| &placed.drawable))
         .map(describe)
         .collect()
 }

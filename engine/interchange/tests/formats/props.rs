@@ -5,7 +5,7 @@ use maquette_geom::{Color, Pen, Ramp, Transform};
 use maquette_interchange::{Format, save};
 use maquette_scene::{
     Anchor, Document, EditError, Gradient, GradientKind, Graph, Hands, Ids, Kind, Linked, Node,
-    NodeId, Outline, Position, Reference, Resource, Role, Shape, Substance, Workspace,
+    NodeId, Outline, PhysicsMaterial, Position, Reference, Resource, Role, Shape, Workspace,
 };
 use resvg::tiny_skia::Pixmap;
 use serde_json::{Value, json};
@@ -56,7 +56,7 @@ fn hammer() -> Document {
         ..plank(vec2(0.6, 0.2))
     };
     let document = Document::build(Workspace::Prop, "Hammer", &mut Ids::seeded(1), |tx| {
-        tx.set_substance(Substance::ALL[1])?;
+        tx.set_physics_material(PhysicsMaterial::ALL[1])?;
         let image = tx.add_resource(Resource::Image(Linked {
             embedded: None,
             path: "/photo.png".into(),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use maquette_geom::{Aabb, Bvh};
-use maquette_scene::{Document, Form, Graph, Kind, NodeId};
+use maquette_scene::{Document, Drawable, Graph, Kind, NodeId};
 
 use super::{Settings, materials};
 use crate::{level::room_of, normal, triangle::plumb};
@@ -46,12 +46,12 @@ impl Scenery {
                 room: room_of(graph, slot).filter(|_| settings.by_room),
                 material: materials::named_by(document, surfaces, placed),
             };
-            for form in placed.forms() {
-                let Form::Mesh {
+            for drawable in placed.drawables() {
+                let Drawable::Mesh {
                     mesh,
                     world_from_local,
                     ..
-                } = form
+                } = drawable
                 else {
                     continue;
                 };

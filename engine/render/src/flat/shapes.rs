@@ -7,7 +7,7 @@ use std::{f32::consts::FRAC_1_SQRT_2, sync::Arc};
 
 use glam::{Vec2, vec2};
 use maquette_draw::{Clipped, Primitive};
-use maquette_geom::{Color, Figure, FillRule, Path, Rect};
+use maquette_geom::{Color, FillRule, Path, PathGeometry, Rect};
 
 use super::batches::{Batches, Brush, QUAD, Vertex};
 use crate::pixels;
@@ -197,12 +197,12 @@ fn add_polygon(corners: &[Vec2], color: Color, bounds: Rect, area: Rect, out: &m
 
     let inner = (0..count).map(|index| corner(index) - mitres[index]);
     let outer = (0..count).map(|index| corner(index) + mitres[index]);
-    let figure = Figure {
+    let geometry = PathGeometry {
         path: Path::polygon(inner.clone()),
         fill: Some(FillRule::NonZero),
         stroke: None,
     };
-    let fill = figure.tessellate_fill(0.1);
+    let fill = geometry.tessellate_fill(0.1);
 
     let paint = rounded_box(bounds.expanded(1.0), 0.0, color);
     let faded = |fade: f32| {

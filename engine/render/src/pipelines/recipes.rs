@@ -12,7 +12,7 @@ pub struct Recipe {
 }
 
 pub enum Group {
-    Stage,
+    RenderScene,
     Texture,
     Samples,
 }
@@ -27,10 +27,10 @@ impl Pipeline {
         };
         let layers = [
             Layer::Grid,
-            Layer::Figure,
+            Layer::Path,
             mesh,
             Layer::Background,
-            Layer::GradientFigure,
+            Layer::GradientPath,
         ];
         let scene = [Quality::Smooth, Quality::Rough]
             .into_iter()
@@ -82,44 +82,44 @@ impl Pipeline {
 
 impl Layer {
     pub(super) fn recipe(self) -> Recipe {
-        let figure = Recipe {
+        let geometry = Recipe {
             vertex: "figure_vertex",
             fragment: "painted_fragment",
-            buffers: scene::FIGURE_BUFFERS,
-            groups: &[Group::Stage],
+            buffers: scene::PATH_BUFFERS,
+            groups: &[Group::RenderScene],
             blended: true,
         };
         match self {
-            Self::Figure => figure,
-            Self::GradientFigure => Recipe {
+            Self::Path => geometry,
+            Self::GradientPath => Recipe {
                 vertex: "gradient_vertex",
                 fragment: "gradient_fragment",
-                ..figure
+                ..geometry
             },
-            Self::PictureFigure => Recipe {
+            Self::PicturePath => Recipe {
                 vertex: "picture_vertex",
                 fragment: "picture_fragment",
-                groups: &[Group::Stage, Group::Texture],
-                ..figure
+                groups: &[Group::RenderScene, Group::Texture],
+                ..geometry
             },
             Self::Sprite => Recipe {
                 vertex: "sprite_vertex",
                 fragment: "sprite_fragment",
                 buffers: scene::SPRITE_BUFFERS,
-                groups: &[Group::Stage, Group::Texture],
-                ..figure
+                groups: &[Group::RenderScene, Group::Texture],
+                ..geometry
             },
-            Self::Chart => Recipe {
+            Self::EditMeshBatch => Recipe {
                 vertex: "chart_vertex",
                 fragment: "chart_fragment",
-                buffers: scene::CHART_BUFFERS,
-                ..figure
+                buffers: scene::EDIT_MESH_BUFFERS,
+                ..geometry
             },
             Self::Background => Recipe {
                 vertex: "background_vertex",
                 buffers: &[],
                 blended: false,
-                ..figure
+                ..geometry
             },
             Self::Edges { over_faces } => Recipe {
                 vertex: if over_faces {
@@ -128,13 +128,13 @@ impl Layer {
                     "wire_vertex"
                 },
                 buffers: scene::MESH_BUFFERS,
-                ..figure
+                ..geometry
             },
             Self::Grid => Recipe {
                 vertex: "grid_vertex",
                 fragment: "grid_fragment",
                 buffers: scene::GRID_BUFFERS,
-                ..figure
+                ..geometry
             },
             Self::Mesh {
                 surface,
@@ -159,10 +159,10 @@ impl Layer {
                 };
                 let groups: &[_] = match surface {
                     Surface::Plain | Surface::Chequered | Surface::Lamplit { textured: false } => {
-                        &[Group::Stage]
+                        &[Group::RenderScene]
                     }
-                    Surface::Lightmapped => &[Group::Stage, Group::Texture, Group::Texture],
-                    _ => &[Group::Stage, Group::Texture],
+                    Surface::Lightmapped => &[Group::RenderScene, Group::Texture, Group::Texture],
+                    _ => &[Group::RenderScene, Group::Texture],
                 };
                 let buffers = if surface == Surface::Lightmapped {
                     scene::LIGHTMAPPED_BUFFERS
@@ -180,15 +180,15 @@ impl Layer {
         }
     }
 
-    /// Only opaque meshes and charts hide things. Figures lean a little towards the viewer, so that they do
+    /// Only opaque meshes and batches hide things. Paths lean a little towards the viewer, so that they do
     /// not fight with a face in their own plane.
     pub fn depth(self) -> wgpu::DepthStencilState {
         use wgpu::CompareFunction::{Always, GreaterEqual};
         let (writes, compare, slope_scale) = match self {
             Self::Background => (true, Always, 0.0),
-            Self::Chart => (true, GreaterEqual, 0.0),
+            Self::EditMeshBatch => (true, GreaterEqual, 0.0),
             Self::Grid | Self::Edges { .. } => (false, GreaterEqual, 0.0),
-            Self::Figure | Self::GradientFigure | Self::PictureFigure | Self::Sprite => {
+            Self::Path | Self::GradientPath | Self::PicturePath | Self::Sprite => {
                 (false, GreaterEqual, 0.0625)
             }
             Self::Mesh { translucent, .. } => (!translucent, GreaterEqual, 0.0),

@@ -63,7 +63,7 @@ impl GridLines {
         });
         let wanted = grid.map(|grid| (*viewpoint, grid));
         if self.laid_out != wanted {
-            let layout = grid.and_then(|grid| Layout::new(viewpoint, grid));
+            let layout = grid.and_then(|grid| LinePlanner::new(viewpoint, grid));
             let vertices = layout.map_or(Vec::new(), |layout| layout.vertices());
             self.vertices.replace(gpu, &vertices);
             self.vertex_count = vertices.len() as u32;
@@ -81,7 +81,7 @@ impl GridLines {
     }
 }
 
-struct Layout<'a> {
+struct LinePlanner<'a> {
     viewpoint: &'a Viewpoint,
     grid: Grid,
     /// The world axes that span the grid's plane.
@@ -105,7 +105,7 @@ struct Line {
     color: Color,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> LinePlanner<'a> {
     /// Returns `None` where there is nothing to see.
     fn new(viewpoint: &'a Viewpoint, grid: Grid) -> Option<Self> {
         let camera = viewpoint.camera();

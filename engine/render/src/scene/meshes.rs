@@ -96,7 +96,8 @@ impl Meshes {
         visible: &[Vec<u32>],
         quality: Quality,
     ) -> u64 {
-        let triangles_of = |&slot: &u32| match scene.stage.item(slot).map(|item| &item.body) {
+        let triangles_of = |&slot: &u32| match scene.render_scene.item(slot).map(|item| &item.body)
+        {
             Some(Body::Mesh { mesh, .. }) => mesh.triangles().len() as u64,
             _ => 0,
         };
@@ -116,7 +117,7 @@ impl Meshes {
                 let held = held.expect("ordering a mesh makes it resident");
                 let is_mirrored = || {
                     scene
-                        .stage
+                        .render_scene
                         .item(slot)
                         .is_some_and(|item| item.world_from_local.matrix3.determinant() < 0.0)
                 };
@@ -180,7 +181,7 @@ impl Meshes {
             let surface = match scene.shading {
                 Shading::Wireframe => return,
                 Shading::Textured if *surface == Surface::Lightmapped => *surface,
-                Shading::Textured if scene.stage.lighting().is_some() => Surface::Lamplit {
+                Shading::Textured if scene.render_scene.lighting().is_some() => Surface::Lamplit {
                     textured: texture.is_some(),
                 },
                 Shading::Textured => *surface,
@@ -258,7 +259,7 @@ impl Meshes {
                 mesh,
                 color,
                 texture,
-            }) = scene.stage.item(slot).map(|item| &item.body)
+            }) = scene.render_scene.item(slot).map(|item| &item.body)
             else {
                 continue;
             };
@@ -266,7 +267,8 @@ impl Meshes {
                 continue;
             }
             if self.held.len() <= slot as usize {
-                self.held.resize(scene.stage.slot_count() as usize, None);
+                self.held
+                    .resize(scene.render_scene.slot_count() as usize, None);
             }
             let texture = texture
                 .as_ref()
@@ -275,7 +277,7 @@ impl Meshes {
                 Some(held) if held.key() == key(mesh, texture) => held,
                 stale => stale.insert(Held::new(gpu, geometry, mesh, texture)),
             };
-            let bounds = scene.stage.item_bounds(slot);
+            let bounds = scene.render_scene.item_bounds(slot);
             let pixels = || bounds.size().max_element() / scene.viewpoint.finest_pixel_size(bounds);
             let proxy = (has_proxies && mesh.triangles().len() > SIMPLEST)
                 .then(pixels)

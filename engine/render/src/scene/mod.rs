@@ -1,14 +1,14 @@
 //! Keeps a picture of each view up to date.
 //!
-//! A `view` works out which parts of its picture are stale. A `replica` follows a stage on the GPU
-//! and draws those parts, with `meshes` and `figures` choosing and ordering what is in them.
+//! A `view` works out which parts of its picture are stale. A `replica` follows a render scene on the GPU
+//! and draws those parts, with `meshes` and `paths` choosing and ordering what is in them.
 
-mod charts;
-mod figures;
+mod edit_meshes;
 mod grid;
 mod lamps;
 mod mesh;
 mod meshes;
+mod paths;
 mod patterns;
 mod proxy;
 mod replica;
@@ -19,27 +19,27 @@ mod sprites;
 mod triangles;
 mod view;
 
-use maquette_draw::{SceneView, StageId, ViewId};
+use maquette_draw::{RenderSceneId, SceneView, ViewId};
 use maquette_geom::Rect;
 use rustc_hash::FxHashMap;
 
 use self::{replica::Replica, shared::Geometry, view::View};
 use crate::{RenderError, gpu::Gpu};
 
-pub use charts::CHART_BUFFERS;
-pub use figures::FIGURE_BUFFERS;
+pub use edit_meshes::EDIT_MESH_BUFFERS;
 pub use grid::GRID_BUFFERS;
 pub use mesh::{LIGHTMAPPED_BUFFERS, MESH_BUFFERS, resident};
+pub use paths::PATH_BUFFERS;
 pub use sprites::SPRITE_BUFFERS;
 
-/// How many stages stay on the GPU while out of sight, so that going back to a tab is quick.
+/// How many render scenes stay on the GPU while out of sight, so that going back to a tab is quick.
 const SPARE_REPLICAS: usize = 4;
 
 #[derive(Default)]
 pub struct Scenes {
     views: FxHashMap<ViewId, View>,
     /// The one shown most recently is last.
-    replicas: Vec<((ViewId, StageId), Replica)>,
+    replicas: Vec<((ViewId, RenderSceneId), Replica)>,
     geometry: Geometry,
 }
 
@@ -61,7 +61,7 @@ impl Scenes {
             let mut view =
                 (view.filter(|view| view.size() == size)).unwrap_or_else(|| View::new(gpu, size));
 
-            let key = (scene.id, scene.stage.id());
+            let key = (scene.id, scene.render_scene.id());
             let mut replica = match self.replicas.iter().position(|(other, _)| *other == key) {
                 Some(index) => self.replicas.remove(index).1,
                 None => Replica::new(gpu),

@@ -1,4 +1,4 @@
-//! The gradients and pictures of a stage's figures, on the GPU.
+//! The gradients and pictures of a render scene's paths, on the GPU.
 //!
 //! Every pattern is a record in one buffer, so any number of gradients share a draw call. The
 //! shader searches the stops themselves, because a baked ramp would blur hard edges when zoomed.
@@ -31,16 +31,16 @@ struct Held {
     first_cell: u32,
 }
 
-/// What a draw call needs in order to fill a figure.
+/// What a draw call needs in order to fill a path.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shading {
     Flat,
-    /// It draws flat figures too, only more slowly.
+    /// It draws flat paths too, only more slowly.
     Gradient,
     Picture {
         slot: u32,
     },
-    /// Not a figure at all: sprites from the atlas of this slot's batch.
+    /// Not a path at all: sprites from the atlas of this slot's batch.
     Sprites {
         slot: u32,
     },
@@ -85,7 +85,7 @@ impl Patterns {
         item: Option<&Item>,
     ) {
         let pattern = match item.map(|item| &item.body) {
-            Some(Body::Figure { pattern, .. }) => pattern.as_ref(),
+            Some(Body::Path { pattern, .. }) => pattern.as_ref(),
             _ => None,
         };
         if pattern == self.held(slot).map(|held| &held.pattern) {

@@ -1,11 +1,13 @@
-//! A stage as one view needs it on the GPU.
+//! A render scene as one view needs it on the GPU.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
-use maquette_draw::{Body, Item, SceneView, Stage};
+use maquette_draw::{Body, Item, RenderScene, SceneView};
 use maquette_geom::{Camera, Color, Projection, Rect, Viewpoint};
 
-use super::{charts::Charts, figures::Figures, lamps::Lamps, meshes::Meshes, shared::Geometry};
+use super::{
+    edit_meshes::EditMeshes, lamps::Lamps, meshes::Meshes, paths::Paths, shared::Geometry,
+};
 use crate::{gpu::Gpu, pipelines::Quality, texture::premultiplied};
 
 /// How far an item may draw beyond its bounds: a hairline's spread, and rounding.
@@ -18,12 +20,12 @@ const LONGEST_BRIDGE: u32 = 256;
 const CROWD: u32 = 1_000;
 
 pub struct Replica {
-    pub figures: Figures,
+    pub paths: Paths,
     pub meshes: Meshes,
-    pub charts: Charts,
+    pub edit_meshes: EditMeshes,
     /// Of the latest redraw of the whole view.
     pub load: Option<Load>,
-    /// What the draw calls were made for, if they are rough ones of the whole stage.
+    /// What the draw calls were made for, if they are rough ones of the whole render scene.
     outlook: Option<Outlook>,
     revision: Option<u64>,
     globals: wgpu::Buffer,
@@ -81,17 +83,17 @@ impl Replica {
         let usage = wgpu::BufferUsages::UNIFORM;
         let globals = gpu.buffer("globals", usage, size_of::<Globals>() as u64);
         let instances = instance_buffer(gpu, 0);
-        let figures = Figures::new(gpu);
+        let paths = Paths::new(gpu);
         Self {
             meshes: Meshes::new(gpu),
-            charts: Charts::default(),
+            edit_meshes: EditMeshes::default(),
             load: None,
             outlook: None,
             revision: None,
             binding: gpu
                 .pipelines
-                .bind_stage([&globals, &instances, figures.patterns.buffer()]),
-            figures,
+                .bind_scene([&globals, &instances, paths.patterns.buffer()]),
+            paths,
             globals,
             written_globals: Globals::zeroed(),
             instances,
@@ -102,35 +104,37 @@ impl Replica {
         &self.binding
     }
 
-    /// Catches up with the stage's journal, and lets go of geometry that has left the stage.
-    pub fn follow(&mut self, gpu: &mut Gpu, geometry: &mut Geometry, stage: &Stage) {
-        let slot_count = stage.slot_count();
+    /// Catches up with the render scene's journal, and lets go of geometry that has left the render scene.
+    pub fn follow(&mut self, gpu: &mut Gpu, geometry: &mut Geometry, render_scene: &RenderScene) {
+        let slot_count = render_scene.slot_count();
         if self.instances.size() < u64::from(slot_count) * size_of::<Instance>() as u64 {
             self.instances = instance_buffer(gpu, slot_count);
             self.bind(gpu);
             self.revision = None;
         }
-        let changes = self.revision.and_then(|seen| stage.changes_since(seen));
+        let changes = self
+            .revision
+            .and_then(|seen| render_scene.changes_since(seen));
         let mut slots = match changes {
             Some(changes) => Vec::from_iter(changes.iter().map(|change| change.slot)),
             None => Vec::from_iter(0..slot_count),
         };
-        self.revision = Some(stage.revision());
+        self.revision = Some(render_scene.revision());
         slots.sort_unstable();
         for &slot in &slots {
-            self.figures
-                .follow(gpu, &mut geometry.pictures, slot, stage.item(slot));
-            self.meshes.follow(slot, stage.item(slot));
-            self.charts.follow(slot, stage.item(slot));
+            self.paths
+                .follow(gpu, &mut geometry.pictures, slot, render_scene.item(slot));
+            self.meshes.follow(slot, render_scene.item(slot));
+            self.edit_meshes.follow(slot, render_scene.item(slot));
         }
-        if self.figures.patterns.upload(gpu, &slots) {
+        if self.paths.patterns.upload(gpu, &slots) {
             self.bind(gpu);
             slots = Vec::from_iter(0..slot_count);
         }
         for run in slots.chunk_by(|slot, next| next - slot <= LONGEST_BRIDGE) {
             let (first, last) = (run[0], run[run.len() - 1]);
-            let instance = |slot| match stage.item(slot) {
-                Some(item) => Instance::of(item, self.figures.patterns.first_cell(slot)),
+            let instance = |slot| match render_scene.item(slot) {
+                Some(item) => Instance::of(item, self.paths.patterns.first_cell(slot)),
                 None => Instance::zeroed(),
             };
             let instances = Vec::from_iter((first..=last).map(instance));
@@ -162,7 +166,7 @@ impl Replica {
         let is_whole = areas == [scene.viewpoint.rect()];
         let is_sketch = is_whole && quality == Quality::Rough;
         let now = Outlook {
-            revision: scene.stage.revision(),
+            revision: scene.render_scene.revision(),
             camera: *scene.viewpoint.camera(),
         };
         self.outlook
@@ -173,42 +177,33 @@ impl Replica {
         let mut visible = Vec::from_iter(areas.iter().map(|area| {
             let mut slots = Vec::new();
             let frustum = scene.viewpoint.frustum(area.expanded(SPILL_PIXELS));
-            scene.stage.cull(&frustum, |slot| slots.push(slot));
+            scene.render_scene.cull(&frustum, |slot| slots.push(slot));
             slots
         }));
         let (items, slot_count) = (
             visible.first().map_or(0, Vec::len) as u32,
-            scene.stage.slot_count(),
+            scene.render_scene.slot_count(),
         );
         // With nearly everything in sight, the rest is listed too. The calls then serve for the next frames.
         if is_sketch && items >= slot_count - slot_count / 8 && items > CROWD {
-            visible[0] =
-                Vec::from_iter((0..slot_count).filter(|&slot| scene.stage.item(slot).is_some()));
+            visible[0] = Vec::from_iter(
+                (0..slot_count).filter(|&slot| scene.render_scene.item(slot).is_some()),
+            );
             self.outlook = Some(now);
         }
         // Slot order is kind to the cache, and is usually close to the order of drawing.
         visible.iter_mut().for_each(|slots| slots.sort_unstable());
         gpu.stats.items_listed += visible.iter().map(Vec::len).sum::<usize>() as u32;
-        self.figures.prepare(
-            gpu,
-            &mut geometry.figures,
-            scene,
-            &visible,
-            is_whole,
-            quality,
-        );
+        self.paths
+            .prepare(gpu, &mut geometry.paths, scene, &visible, is_whole, quality);
         let triangles = self.meshes.prepare(gpu, geometry, scene, &visible, quality);
         self.load = is_whole.then_some(Load { items, triangles }).or(self.load);
-        self.charts.prepare(gpu, scene.stage, &visible);
+        self.edit_meshes.prepare(gpu, scene.render_scene, &visible);
     }
 
     fn bind(&mut self, gpu: &Gpu) {
-        let buffers = [
-            &self.globals,
-            &self.instances,
-            self.figures.patterns.buffer(),
-        ];
-        self.binding = gpu.pipelines.bind_stage(buffers);
+        let buffers = [&self.globals, &self.instances, self.paths.patterns.buffer()];
+        self.binding = gpu.pipelines.bind_scene(buffers);
     }
 }
 
@@ -250,7 +245,7 @@ impl Globals {
             },
             towards_key_light: camera.towards_key_light(),
             lamps: scene
-                .stage
+                .render_scene
                 .lighting()
                 .map_or(Lamps::zeroed(), |lighting| Lamps::of(lighting, camera)),
         }
@@ -260,13 +255,13 @@ impl Globals {
 impl Instance {
     fn of(item: &Item, pattern: u32) -> Self {
         let (color, stroke, stroke_width) = match &item.body {
-            Body::Figure {
-                figure,
+            Body::Path {
+                geometry,
                 fill,
                 stroke,
                 ..
-            } => (*fill, *stroke, figure.stroke.map_or(0.0, |pen| pen.width)),
-            Body::Chart {
+            } => (*fill, *stroke, geometry.stroke.map_or(0.0, |pen| pen.width)),
+            Body::EditMeshBatch {
                 highlight, scale, ..
             } => (*highlight, Color::TRANSPARENT, *scale),
             Body::Mesh {

@@ -16,11 +16,11 @@ use crate::texture::Texture;
 
 #[derive(Default)]
 pub struct Geometry {
-    pub figures: Shared<Cut, Triangles>,
+    pub paths: Shared<Cut, Triangles>,
     pub meshes: Shared<usize, Mesh>,
     /// For meshes.
     pub textures: Shared<(usize, Sampling), Texture>,
-    /// For figures.
+    /// For paths.
     pub pictures: Shared<usize, Texture>,
 }
 

@@ -7,7 +7,7 @@ use std::{ops::Range, sync::Arc};
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
-use maquette_draw::{Body, Item, Stage};
+use maquette_draw::{Body, Item, RenderScene};
 use maquette_geom::Sprites;
 
 use super::shared::Shared;
@@ -87,7 +87,7 @@ impl Batches {
 
     /// Writes the batches among these slots that are not on the GPU. Returns whether there are any
     /// batches among them.
-    pub fn upload(&mut self, gpu: &mut Gpu, stage: &Stage, slots: &[u32]) -> bool {
+    pub fn upload(&mut self, gpu: &mut Gpu, render_scene: &RenderScene, slots: &[u32]) -> bool {
         let size = |held: &Held| held.source.sprites().len();
         let wanted = || {
             slots
@@ -106,7 +106,7 @@ impl Batches {
             .as_ref()
             .map_or(0, |quads| quads.size() as usize / size_of::<Quad>());
         if self.count + missing > room {
-            let capacity = 2 * all + SPARE_QUADS + stage.slot_count() as usize;
+            let capacity = 2 * all + SPARE_QUADS + render_scene.slot_count() as usize;
             self.quads = Some(gpu.buffer(
                 "sprites",
                 wgpu::BufferUsages::VERTEX,

@@ -1,7 +1,7 @@
 //! The picture of one view, and what is stale in it.
 
 use glam::{UVec2, Vec2};
-use maquette_draw::{Damage, Grid, Motion, SceneView, Shading, StageId};
+use maquette_draw::{Damage, Grid, Motion, RenderSceneId, SceneView, Shading};
 use maquette_geom::{Camera, Color, Rect, Viewpoint};
 
 use super::{
@@ -43,7 +43,7 @@ pub struct View {
 #[derive(Clone, Copy, PartialEq)]
 struct Shown {
     camera: Camera,
-    stage: StageId,
+    render_scene: RenderSceneId,
     revision: u64,
     background: Color,
     grid: Option<Grid>,
@@ -91,7 +91,7 @@ impl View {
         };
         let (mut stale, pan) = self.find_stale(scene);
         self.shown = Some(Shown::of(scene));
-        replica.follow(gpu, geometry, scene.stage);
+        replica.follow(gpu, geometry, scene.render_scene);
         let quality = self.plan(gpu, scene, replica.load, &mut stale);
         gpu.stats.is_unfinished |= scene.motion == Motion::Still && !self.rough.is_empty();
         if stale.is_empty() && pan.is_none() {
@@ -141,7 +141,7 @@ impl View {
         };
         round_up(stale);
         let Load { items, triangles } = load.unwrap_or(Load {
-            items: scene.stage.slot_count(),
+            items: scene.render_scene.slot_count(),
             triangles: 0,
         });
         let is_hurried = match scene.motion {
@@ -178,11 +178,11 @@ impl View {
         let reusable = self.shown.and_then(|shown| {
             let brought_forward = Shown {
                 camera: *viewpoint.camera(),
-                revision: scene.stage.revision(),
+                revision: scene.render_scene.revision(),
                 ..shown
             };
             let changes = (brought_forward == Shown::of(scene))
-                .then(|| scene.stage.changes_since(shown.revision))??;
+                .then(|| scene.render_scene.changes_since(shown.revision))??;
             let pan = match scene.motion {
                 _ if shown.camera == brought_forward.camera => None,
                 Motion::Moving => Some(pan_in_whole_pixels(&shown.camera, viewpoint)?),
@@ -252,8 +252,8 @@ impl View {
                 .meshes
                 .draw_faces(gpu, &mut pass, index, false, scene, quality);
             self.grid.draw(gpu, &mut pass, quality);
-            replica.charts.draw(gpu, &mut pass, index, quality);
-            replica.figures.draw(gpu, &mut pass, index, quality);
+            replica.edit_meshes.draw(gpu, &mut pass, index, quality);
+            replica.paths.draw(gpu, &mut pass, index, quality);
             replica
                 .meshes
                 .draw_faces(gpu, &mut pass, index, true, scene, quality);
@@ -276,8 +276,8 @@ impl Shown {
     fn of(scene: &SceneView) -> Self {
         Self {
             camera: *scene.viewpoint.camera(),
-            stage: scene.stage.id(),
-            revision: scene.stage.revision(),
+            render_scene: scene.render_scene.id(),
+            revision: scene.render_scene.revision(),
             background: scene.background,
             grid: scene.grid,
             shading: scene.shading,

@@ -5,10 +5,12 @@ use std::{f32::consts::TAU, sync::Arc};
 use glam::{Affine3A, UVec2, Vec2, Vec3};
 use glyphon::{Attrs, Buffer, Metrics, Shaping};
 use maquette_draw::{
-    Body, Clipped, Damage, Fonts, Frame, Grid, Item, Motion, Primitive, SceneView, Shading, Stage,
-    Text, ViewId,
+    Body, Clipped, Damage, Fonts, Frame, Grid, Item, Motion, Primitive, RenderScene, SceneView,
+    Shading, Text, ViewId,
 };
-use maquette_geom::{Bitmap, Camera, Color, Figure, FillRule, Path, Pen, Rect, Solid, Viewpoint};
+use maquette_geom::{
+    Bitmap, Camera, Color, FillRule, Path, PathGeometry, Pen, Rect, Solid, Viewpoint,
+};
 use maquette_render::{RenderError, Renderer, Stats};
 
 pub const BACKGROUND: Color = Color::rgb(0x161A23);
@@ -29,7 +31,7 @@ pub struct Canvas {
     pub size: UVec2,
     pub list: Vec<Clipped>,
     pub damage: Damage,
-    pub stage: Stage,
+    pub render_scene: RenderScene,
     pub views: Vec<(Rect, Camera)>,
     pub background: Color,
     pub grid: Option<Grid>,
@@ -43,7 +45,7 @@ impl Canvas {
             size: UVec2::new(width, height),
             list: Vec::new(),
             damage: Damage::default(),
-            stage: Stage::default(),
+            render_scene: RenderScene::default(),
             views: Vec::new(),
             background: BACKGROUND,
             grid: None,
@@ -76,7 +78,7 @@ impl Canvas {
     }
 
     pub fn put(&mut self, slot: u32, item: Item) {
-        self.stage.update([(slot, Some(item))]);
+        self.render_scene.update([(slot, Some(item))]);
     }
 
     pub fn viewpoint(&self) -> Viewpoint {
@@ -104,7 +106,7 @@ impl Canvas {
         let view = |(id, &(rect, camera))| SceneView {
             id: ViewId(id),
             viewpoint: Viewpoint::new(camera, rect),
-            stage: &self.stage,
+            render_scene: &self.render_scene,
             shading: Shading::Textured,
             edges: false,
             background: self.background,
@@ -139,20 +141,20 @@ pub fn pixel(picture: &Bitmap, at: Vec2) -> Color {
     Color(picture.rgba().as_chunks().0[index])
 }
 
-pub fn hexagon(radius: f32) -> Arc<Figure> {
+pub fn hexagon(radius: f32) -> Arc<PathGeometry> {
     let corners = (0..6).map(|corner| Vec2::from_angle(corner as f32 * TAU / 6.0) * radius);
-    Arc::new(Figure {
+    Arc::new(PathGeometry {
         path: Path::polygon(corners),
         fill: Some(FillRule::NonZero),
         stroke: Some(Pen::round(radius * 0.15)),
     })
 }
 
-pub fn figure_at(at: Vec3, figure: Arc<Figure>, color: Color, rank: u64) -> Item {
+pub fn path_at(at: Vec3, geometry: Arc<PathGeometry>, color: Color, rank: u64) -> Item {
     Item {
-        body: Body::Figure {
+        body: Body::Path {
             pattern: None,
-            figure,
+            geometry,
             fill: color,
             stroke: color,
         },

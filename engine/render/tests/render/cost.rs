@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 use maquette_draw::{Motion, Primitive};
-use maquette_geom::{Camera, Color, Figure, FillRule, Path, Rect, Solid};
+use maquette_geom::{Camera, Color, FillRule, Path, PathGeometry, Rect, Solid};
 use maquette_render::Stats;
 
-use crate::canvas::{BLUE, Canvas, RED, figure_at, hexagon, renderer, solid};
+use crate::canvas::{BLUE, Canvas, RED, hexagon, path_at, renderer, solid};
 
 /// A place in a square that the plan camera sees whole.
 fn place(slot: u32, side: u32) -> Vec3 {
     (vec2((slot % side) as f32, (slot / side) as f32) * 2.0 / side as f32 - 1.0).extend(0.0)
 }
 
-fn field(side: u32, figure: impl Fn() -> Arc<Figure>) -> Canvas {
+fn field(side: u32, geometry: impl Fn() -> Arc<PathGeometry>) -> Canvas {
     let mut canvas = Canvas::viewing(Camera::PLAN);
-    let item = |slot| (slot, Some(figure_at(place(slot, side), figure(), RED, 0)));
-    canvas.stage.update((0..side * side).map(item));
+    let item = |slot| (slot, Some(path_at(place(slot, side), geometry(), RED, 0)));
+    canvas.render_scene.update((0..side * side).map(item));
     canvas
 }
 
@@ -50,8 +50,8 @@ fn draw_calls_do_not_grow_with_figures() {
         [distinct.draw_calls, repeated.draw_calls],
         [few.draw_calls; 2]
     );
-    assert_eq!(distinct.figures_tessellated, 3600);
-    assert_eq!(repeated.figures_tessellated, 1);
+    assert_eq!(distinct.paths_tessellated, 3600);
+    assert_eq!(repeated.paths_tessellated, 1);
 }
 
 #[test]
@@ -87,13 +87,13 @@ fn a_panel_of_buttons_is_a_few_draw_calls() {
 
 #[test]
 fn a_move_writes_one_instance_and_redraws_little() {
-    let (figure, mut renderer) = (hexagon(0.03), renderer());
-    let mut canvas = field(30, || Arc::clone(&figure));
+    let (geometry, mut renderer) = (hexagon(0.03), renderer());
+    let mut canvas = field(30, || Arc::clone(&geometry));
     canvas.render(&mut renderer);
-    canvas.put(7, figure_at(vec3(0.3, 0.2, 0.0), figure, RED, 0));
+    canvas.put(7, path_at(vec3(0.3, 0.2, 0.0), geometry, RED, 0));
     let stats = canvas.render(&mut renderer);
     assert_eq!(stats.instances_written, 1);
-    assert_eq!((stats.geometry_bytes, stats.figures_tessellated), (0, 0));
+    assert_eq!((stats.geometry_bytes, stats.paths_tessellated), (0, 0));
     assert!((1..500).contains(&stats.scene_pixels), "{stats:?}");
 }
 
@@ -105,7 +105,7 @@ fn a_pan_uploads_only_the_camera() {
     canvas.pan(vec2(10.5, 3.0));
     let stats = canvas.render(&mut renderer);
     assert_eq!(stats.scene_pixels, 400 * 300);
-    assert_eq!(stats.figures_tessellated, 0);
+    assert_eq!(stats.paths_tessellated, 0);
     assert!(stats.uploaded_bytes < 256, "{stats:?}");
 }
 
@@ -123,7 +123,7 @@ fn a_moving_pan_by_whole_pixels_draws_only_what_it_uncovers() {
 #[test]
 fn zooming_tessellates_visible_curves_once_an_octave() {
     let filled = |path| {
-        Arc::new(Figure {
+        Arc::new(PathGeometry {
             path,
             fill: Some(FillRule::NonZero),
             stroke: None,
@@ -132,14 +132,14 @@ fn zooming_tessellates_visible_curves_once_an_octave() {
     let (mut canvas, mut renderer) = (Canvas::viewing(Camera::PLAN), renderer());
     let disc = || filled(Path::ellipse(Vec2::ONE));
     let square = filled(Path::rounded_rectangle(Vec2::ONE, Vec2::ZERO));
-    canvas.put(0, figure_at(Vec3::ZERO, disc(), RED, 0));
-    canvas.put(1, figure_at(Vec3::ZERO, square, RED, 0));
-    canvas.put(2, figure_at(Vec3::X * 50.0, disc(), RED, 0));
-    assert_eq!(canvas.render(&mut renderer).figures_tessellated, 2);
+    canvas.put(0, path_at(Vec3::ZERO, disc(), RED, 0));
+    canvas.put(1, path_at(Vec3::ZERO, square, RED, 0));
+    canvas.put(2, path_at(Vec3::X * 50.0, disc(), RED, 0));
+    assert_eq!(canvas.render(&mut renderer).paths_tessellated, 2);
 
     let eighth_of_an_octave = |_| {
         canvas.views[0].1.zoom(Vec3::ZERO, 0.125_f32.exp2());
-        canvas.render(&mut renderer).figures_tessellated
+        canvas.render(&mut renderer).paths_tessellated
     };
     assert_eq!((0..16).map(eighth_of_an_octave).sum::<u32>(), 2);
 }
@@ -158,12 +158,12 @@ fn going_back_to_a_tab_uploads_no_geometry() {
 #[test]
 fn geometry_is_freed_when_it_leaves_the_stage() {
     let (mut canvas, mut renderer) = (Canvas::viewing(Camera::PLAN), renderer());
-    let figure = hexagon(1.0);
-    canvas.put(0, figure_at(Vec3::ZERO, Arc::clone(&figure), RED, 0));
+    let geometry = hexagon(1.0);
+    canvas.put(0, path_at(Vec3::ZERO, Arc::clone(&geometry), RED, 0));
     canvas.render(&mut renderer);
-    canvas.stage.update([(0, None)]);
+    canvas.render_scene.update([(0, None)]);
     canvas.render(&mut renderer);
-    assert_eq!(Arc::strong_count(&figure), 1);
+    assert_eq!(Arc::strong_count(&geometry), 1);
 }
 
 /// Spheres that are a few pixels across, all in view.
@@ -174,7 +174,7 @@ fn crowd() -> Canvas {
             Affine3A::from_translation(place(slot, 60)) * Affine3A::from_scale(Vec3::splat(0.03));
         (slot, Some(solid(Solid::Sphere, at, RED)))
     };
-    canvas.stage.update((0..3600).map(sphere));
+    canvas.render_scene.update((0..3600).map(sphere));
     canvas
 }
 

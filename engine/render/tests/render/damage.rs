@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{Affine2, Affine3A, Quat, Vec2, Vec3, vec2};
-use maquette_draw::{Body, Clipped, Item, Motion, Primitive, Stage};
+use maquette_draw::{Body, Clipped, Item, Motion, Primitive, RenderScene};
 use maquette_geom::{
-    Bitmap, Camera, Color, Figure, FillRule, Ink, Path, Pattern, Pen, Ramp, Rect, Solid, Stop,
+    Bitmap, Camera, Color, FillRule, Ink, Path, PathGeometry, Pattern, Pen, Ramp, Rect, Solid, Stop,
 };
 
-use crate::canvas::{Canvas, GRID, RED, chequers, figure_at, hexagon, renderer, solid};
+use crate::canvas::{Canvas, GRID, RED, chequers, hexagon, path_at, renderer, solid};
 
 /// The backdrop, a panel under a view and the two views stay as they are.
 const FIXED_PRIMITIVES: usize = 4;
@@ -30,7 +30,7 @@ fn random_changes_leave_the_picture_of_a_full_redraw() {
         );
         let right = Rect::new(vec2(370.0, 20.0), vec2(260.0, 311.0));
         canvas.add_view(right, Camera::THREE_QUARTER);
-        let mut other_tab = Stage::default();
+        let mut other_tab = RenderScene::default();
         let mut damaged = renderer();
         for _ in 0..80 {
             random.change(&mut canvas, &mut other_tab);
@@ -59,15 +59,15 @@ fn random_changes_leave_the_picture_of_a_full_redraw() {
 #[test]
 fn a_crowd_gets_its_strokes_back_when_it_comes_to_rest() {
     let mut canvas = Canvas::viewing(Camera::PLAN);
-    let figure = hexagon(0.01);
+    let geometry = hexagon(0.01);
     let item = |slot: u32| {
         let at = vec2((slot % 110) as f32, (slot / 110) as f32) * 0.025 - 1.3;
         (
             slot,
-            Some(figure_at(at.extend(0.0), Arc::clone(&figure), RED, 0)),
+            Some(path_at(at.extend(0.0), Arc::clone(&geometry), RED, 0)),
         )
     };
-    canvas.stage.update((0..110 * 110).map(item));
+    canvas.render_scene.update((0..110 * 110).map(item));
     let expected = canvas.picture(&mut renderer());
 
     let mut renderer = renderer();
@@ -88,7 +88,7 @@ fn differences(a: &Bitmap, b: &Bitmap) -> Vec<Vec2> {
 struct Random(Rng);
 
 impl Random {
-    fn change(&mut self, canvas: &mut Canvas, other_tab: &mut Stage) {
+    fn change(&mut self, canvas: &mut Canvas, other_tab: &mut RenderScene) {
         let slot = self.0.u32(..24);
         match self.0.u32(..40) {
             0..14 => {
@@ -107,18 +107,18 @@ impl Random {
                 let index = self.0.usize(FIXED_PRIMITIVES..canvas.list.len());
                 canvas.damage.add(canvas.list.remove(index).bounds());
             }
-            30..33 if let Some(mut item) = canvas.stage.item(slot).cloned() => {
-                if let Body::Figure { pattern, .. } = &mut item.body {
+            30..33 if let Some(mut item) = canvas.render_scene.item(slot).cloned() => {
+                if let Body::Path { pattern, .. } = &mut item.body {
                     *pattern = self.pattern();
                 }
                 canvas.put(slot, item);
             }
             14..33 => canvas.put(slot, self.item()),
-            33..35 => canvas.stage.update([(slot, None)]),
+            33..35 => canvas.render_scene.update([(slot, None)]),
             35..37 => canvas.pan(self.point(60.0).round() - 30.0),
             37 => canvas.views[0].1.zoom(Vec3::ZERO, 0.5 + self.0.f32() * 1.3),
             38 => canvas.views[1].1.orbit(Vec3::ZERO, self.0.f32(), 0.0),
-            _ => std::mem::swap(&mut canvas.stage, other_tab),
+            _ => std::mem::swap(&mut canvas.render_scene, other_tab),
         }
     }
 
@@ -168,9 +168,9 @@ impl Random {
         let at = (self.point(3.0) - 1.5).extend([0.0, 0.0, 0.3][self.0.usize(..3)]);
         let turn = Quat::from_rotation_z(self.0.f32() * 6.0);
         let size = self.point(0.8) + 0.05;
-        let figure = match self.0.u32(..3) {
+        let geometry = match self.0.u32(..3) {
             0 => hexagon(size.x),
-            1 => Arc::new(Figure {
+            1 => Arc::new(PathGeometry {
                 path: Path::ellipse(size),
                 fill: Some(FillRule::NonZero),
                 stroke: Some(Pen::round(self.0.f32() * 0.02)),
@@ -186,9 +186,9 @@ impl Random {
             }
         };
         Item {
-            body: Body::Figure {
+            body: Body::Path {
                 pattern: self.pattern(),
-                figure,
+                geometry,
                 fill: self.color(),
                 stroke: self.color(),
             },

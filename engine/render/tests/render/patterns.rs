@@ -1,14 +1,14 @@
-//! Gradients and pictures on figures.
+//! Gradients and pictures on paths.
 
 use std::sync::Arc;
 
 use glam::{Affine2, Affine3A, Quat, UVec2, Vec2, Vec3, vec2, vec3};
 use maquette_draw::{Body, Item};
 use maquette_geom::{
-    Bitmap, Camera, Color, Figure, FillRule, Ink, Path, Pattern, Pen, Projection, Ramp, Stop,
+    Bitmap, Camera, Color, FillRule, Ink, Path, PathGeometry, Pattern, Pen, Projection, Ramp, Stop,
 };
 
-use crate::canvas::{BACKGROUND, BLUE, Canvas, RED, chequers, figure_at, hexagon, pixel, renderer};
+use crate::canvas::{BACKGROUND, BLUE, Canvas, RED, chequers, hexagon, path_at, pixel, renderer};
 
 const GREEN: Color = Color::rgb(0x00FF00);
 
@@ -18,7 +18,7 @@ fn ramp(stops: &[(f32, Color)]) -> Ramp {
 
 /// A square from -1.1 to 1.1 with a green stroke, whose pattern is in its own space.
 fn card(ink: Ink, fill: Color, rank: u64) -> Item {
-    let figure = Figure {
+    let geometry = PathGeometry {
         path: Path::rounded_rectangle(Vec2::splat(2.4), Vec2::ZERO),
         fill: Some(FillRule::NonZero),
         stroke: Some(Pen::round(0.2)),
@@ -28,8 +28,8 @@ fn card(ink: Ink, fill: Color, rank: u64) -> Item {
         pattern_from_local: Affine2::IDENTITY,
     };
     Item {
-        body: Body::Figure {
-            figure: Arc::new(figure),
+        body: Body::Path {
+            geometry: Arc::new(geometry),
             fill,
             pattern: Some(Arc::new(pattern)),
             stroke: GREEN,
@@ -141,7 +141,7 @@ fn patterns_and_flat_figures_are_painted_in_order_of_rank() {
     let dot = Arc::new(Bitmap::new(UVec2::ONE, vec![255; 4]).unwrap());
     let layers = [
         (card(plain(RED), Color::WHITE, 0), RED),
-        (figure_at(Vec3::ZERO, hexagon(1.0), GREEN, 0), GREEN),
+        (path_at(Vec3::ZERO, hexagon(1.0), GREEN, 0), GREEN),
         (card(plain(BLUE), Color::WHITE, 0), BLUE),
         (card(Ink::Picture(dot), Color::WHITE, 0), Color::WHITE),
     ];
@@ -162,7 +162,7 @@ fn draw_calls_do_not_grow_with_gradients() {
         canvas.views[0].1.distance *= 20.0;
         for slot in 0..count {
             let ink = Ink::Radial(Ramp::between(Color::rgb(slot), Color::rgb(slot)));
-            canvas.put(2 * slot, figure_at(Vec3::ZERO, hexagon(1.0), RED, 0));
+            canvas.put(2 * slot, path_at(Vec3::ZERO, hexagon(1.0), RED, 0));
             canvas.put(2 * slot + 1, card(ink, Color::WHITE, 0));
         }
         let stats = canvas.render(&mut renderer);
@@ -180,7 +180,7 @@ fn a_picture_is_uploaded_once_and_freed_when_unused() {
     let mut item = card(Ink::Picture(Arc::clone(&bitmap)), Color::WHITE, 0);
     canvas.put(0, item.clone());
     canvas.render(&mut renderer);
-    if let Body::Figure {
+    if let Body::Path {
         pattern: Some(pattern),
         ..
     } = &mut item.body
@@ -190,7 +190,7 @@ fn a_picture_is_uploaded_once_and_freed_when_unused() {
     canvas.put(0, item);
     let stats = canvas.render(&mut renderer);
     assert_eq!((stats.drawn, stats.geometry_bytes), (true, 0));
-    canvas.stage.update([(0, None)]);
+    canvas.render_scene.update([(0, None)]);
     canvas.render(&mut renderer);
     assert_eq!(Arc::strong_count(&bitmap), 1);
 }
@@ -198,8 +198,8 @@ fn a_picture_is_uploaded_once_and_freed_when_unused() {
 #[test]
 fn a_figure_hides_the_whole_top_of_its_solid() {
     let mut renderer = renderer();
-    let figure = hexagon(1.0);
-    let mesh = Arc::new(figure.extrude(0.2).unwrap());
+    let geometry = hexagon(1.0);
+    let mesh = Arc::new(geometry.extrude(0.2).unwrap());
     let mut random = fastrand::Rng::with_seed(1);
     for round in 0..40 {
         let projection = [Projection::Perspective, Projection::Orthographic][round % 2];
@@ -221,7 +221,7 @@ fn a_figure_hides_the_whole_top_of_its_solid() {
         let world_from_local = Affine3A::from_rotation_translation(turn, target + 0.1);
         let top = Item {
             world_from_local,
-            ..figure_at(Vec3::ZERO, Arc::clone(&figure), RED, 0)
+            ..path_at(Vec3::ZERO, Arc::clone(&geometry), RED, 0)
         };
         let body = Body::Mesh {
             mesh: Arc::clone(&mesh),

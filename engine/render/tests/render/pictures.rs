@@ -4,11 +4,11 @@ use std::{collections::HashSet, sync::Arc};
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 use maquette_draw::{Body, Item, Motion, Primitive};
-use maquette_geom::{Camera, Color, Figure, Path, Pen, Projection, Rect, Solid, TriMesh};
+use maquette_geom::{Camera, Color, Path, PathGeometry, Pen, Projection, Rect, Solid, TriMesh};
 use maquette_render::RenderError;
 
 use crate::canvas::{
-    BACKGROUND, BLUE, Canvas, GRID, RED, chequers, figure_at, hexagon, pixel, renderer, solid,
+    BACKGROUND, BLUE, Canvas, GRID, RED, chequers, hexagon, path_at, pixel, renderer, solid,
 };
 
 /// The colours at which some points of the world appear.
@@ -18,12 +18,12 @@ fn seen<const N: usize>(canvas: &mut Canvas, points: [Vec3; N]) -> [Color; N] {
 }
 
 fn stroke(corners: &[Vec2], width: f32, color: Color) -> Item {
-    let figure = Figure {
+    let geometry = PathGeometry {
         path: Path::polyline(corners.iter().copied()),
         fill: None,
         stroke: Some(Pen::round(width)),
     };
-    figure_at(Vec3::ZERO, Arc::new(figure), color, 0)
+    path_at(Vec3::ZERO, Arc::new(geometry), color, 0)
 }
 
 /// A cube of this size, centred on the origin.
@@ -52,7 +52,7 @@ fn a_transparent_view_reads_back_with_straight_alpha() {
     let mut canvas = Canvas::viewing(Camera::PLAN);
     canvas.background = Color::TRANSPARENT;
     let tinted = Color([255, 0, 255, 128]);
-    canvas.put(0, figure_at(Vec3::ZERO, hexagon(0.5), tinted, 0));
+    canvas.put(0, path_at(Vec3::ZERO, hexagon(0.5), tinted, 0));
     assert_eq!(
         seen(&mut canvas, [Vec3::ZERO, Vec3::X]),
         [tinted, Color::TRANSPARENT]
@@ -63,10 +63,10 @@ fn a_transparent_view_reads_back_with_straight_alpha() {
 fn nearer_planes_win_and_rank_settles_ties() {
     for camera in [Camera::PLAN, Camera::THREE_QUARTER] {
         let mut canvas = Canvas::viewing(camera);
-        canvas.put(0, figure_at(Vec3::X * 0.3, hexagon(1.0), RED, 2));
-        canvas.put(1, figure_at(vec3(-0.3, 0.0, 1e-7), hexagon(1.0), BLUE, 1));
+        canvas.put(0, path_at(Vec3::X * 0.3, hexagon(1.0), RED, 2));
+        canvas.put(1, path_at(vec3(-0.3, 0.0, 1e-7), hexagon(1.0), BLUE, 1));
         assert_eq!(seen(&mut canvas, [Vec3::ZERO]), [RED]);
-        canvas.put(1, figure_at(Vec3::Z * 0.01, hexagon(1.0), BLUE, 1));
+        canvas.put(1, path_at(Vec3::Z * 0.01, hexagon(1.0), BLUE, 1));
         assert_eq!(seen(&mut canvas, [Vec3::ZERO]), [BLUE]);
     }
 }
@@ -79,8 +79,8 @@ fn a_figure_on_a_face_shows_whole_and_one_inside_is_hidden() {
             ..Camera::THREE_QUARTER
         });
         canvas.put(0, cube(vec3(8.0, 8.0, 2.0), Color::WHITE));
-        canvas.put(1, figure_at(Vec3::Z, hexagon(2.0), RED, 0));
-        canvas.put(2, figure_at(Vec3::Z * 0.99, hexagon(3.5), BLUE, 0));
+        canvas.put(1, path_at(Vec3::Z, hexagon(2.0), RED, 0));
+        canvas.put(2, path_at(Vec3::Z * 0.99, hexagon(3.5), BLUE, 0));
         let on_ring = |radius: f32| {
             std::array::from_fn(|index| (Vec2::from_angle(index as f32) * radius).extend(1.0))
         };
@@ -193,7 +193,7 @@ fn a_translucent_mesh_tints_what_is_behind_it() {
 #[test]
 fn a_scrolled_picture_moves_the_way_of_the_pan() {
     let (mut canvas, mut renderer) = (Canvas::viewing(Camera::PLAN), renderer());
-    canvas.put(0, figure_at(Vec3::ZERO, hexagon(0.1), RED, 0));
+    canvas.put(0, path_at(Vec3::ZERO, hexagon(0.1), RED, 0));
     canvas.render(&mut renderer);
     canvas.motion = Motion::Moving;
     canvas.pan(vec2(40.0, -30.0));

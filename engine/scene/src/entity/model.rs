@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use glam::{Affine3A, Vec2};
 use maquette_geom::{Color, Texture, TriMesh};
 
-use crate::{Address, Form, Graph, Progress, load};
+use crate::{Address, Drawable, Graph, Progress, load};
 
 /// A document's meshes as one, so that an entity is one thing to draw and to pick.
 #[derive(Debug)]
@@ -31,13 +31,13 @@ impl Model {
         let graph = Graph::new(&document);
         let (mut positions, mut normals, mut uvs) = (Vec::new(), Vec::new(), Vec::new());
         let (mut colors, mut triangles, mut shared) = (Vec::new(), Vec::new(), None);
-        for form in graph.iter().flat_map(|(_, placed)| placed.forms()) {
-            let Form::Mesh {
+        for drawable in graph.iter().flat_map(|(_, placed)| placed.drawables()) {
+            let Drawable::Mesh {
                 mesh,
                 world_from_local,
                 color,
                 texture,
-            } = form
+            } = drawable
             else {
                 continue;
             };
@@ -70,8 +70,8 @@ impl Model {
         })
     }
 
-    pub fn form(&self, world_from_local: Affine3A, color: Color) -> Form {
-        Form::Mesh {
+    pub fn drawable(&self, world_from_local: Affine3A, color: Color) -> Drawable {
+        Drawable::Mesh {
             mesh: self.mesh.clone(),
             world_from_local,
             color,

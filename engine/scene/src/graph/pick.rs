@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use glam::{Vec2, Vec3};
 use maquette_geom::{Ray, Rect, Viewpoint};
 
-use super::{Form, Graph, Slot};
+use super::{Drawable, Graph, Slot};
 
 /// A visible node under a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,12 +28,12 @@ impl Graph {
             |slot| hits.extend(self.hit(Slot(slot), view, pixel, slack)),
         );
         hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        // At one depth, drawing order decides, and figures lie over the meshes that they are on.
+        // At one depth, drawing order decides, and paths lie over the meshes that they are on.
         for level in hits.chunk_by_mut(|a, b| b.distance - a.distance <= 1e-4 + a.distance * 1e-6) {
             level.sort_by_key(|hit| {
                 let placed = &self[hit.slot];
                 (
-                    matches!(placed.form, Some(Form::Mesh { .. })),
+                    matches!(placed.drawable, Some(Drawable::Mesh { .. })),
                     Reverse(placed.rank),
                 )
             });
@@ -50,14 +50,14 @@ impl Graph {
             |slot| found.push(Slot(slot)),
         );
         found.retain(|&slot| {
-            self[slot].forms().any(|form| match form {
-                Form::Mesh {
+            self[slot].drawables().any(|drawable| match drawable {
+                Drawable::Mesh {
                     mesh,
                     world_from_local,
                     ..
                 } => mesh.touches(&frustum.in_local(*world_from_local)),
-                Form::Sprites {
-                    mosaic,
+                Drawable::Sprites {
+                    tile_sprites,
                     world_from_local,
                     ..
                 } => {
@@ -65,18 +65,18 @@ impl Graph {
                     let touches = |rect: Rect| {
                         frustum.touches(&rect.corners().map(|corner| corner.extend(0.0)))
                     };
-                    mosaic.batches().any(|batch| {
+                    tile_sprites.batches().any(|batch| {
                         touches(batch.bounds())
                             && batch.sprites().iter().any(|sprite| touches(sprite.rect()))
                     })
                 }
-                Form::Figure {
-                    figure,
+                Drawable::Path {
+                    geometry,
                     world_from_local,
                     ..
                 } => {
                     let tolerance = view.pixel_size(world_from_local.translation.into());
-                    figure.outline_touches(&frustum.in_local(*world_from_local), tolerance)
+                    geometry.outline_touches(&frustum.in_local(*world_from_local), tolerance)
                         || self.hit(slot, view, area.centre(), 0.0).is_some()
                 }
             })
@@ -88,9 +88,9 @@ impl Graph {
     /// Tests one node exactly, without the BVH.
     pub fn hit(&self, slot: Slot, view: &Viewpoint, pixel: Vec2, slack: f32) -> Option<Hit> {
         let ray = view.ray(pixel);
-        let forms = self[slot].forms().filter(|_| self[slot].visible);
-        let distance = forms
-            .filter_map(|form| distance_to(form, view, ray, slack))
+        let drawables = self[slot].drawables().filter(|_| self[slot].visible);
+        let distance = drawables
+            .filter_map(|drawable| distance_to(drawable, view, ray, slack))
             .reduce(f32::min)?;
         Some(Hit {
             slot,
@@ -100,37 +100,37 @@ impl Graph {
     }
 }
 
-fn distance_to(form: &Form, view: &Viewpoint, ray: Ray, slack: f32) -> Option<f32> {
-    match form {
-        Form::Mesh {
+fn distance_to(drawable: &Drawable, view: &Viewpoint, ray: Ray, slack: f32) -> Option<f32> {
+    match drawable {
+        Drawable::Mesh {
             mesh,
             world_from_local,
             ..
         } => mesh.hit(ray.transformed(world_from_local.inverse())),
-        Form::Sprites {
-            mosaic,
+        Drawable::Sprites {
+            tile_sprites,
             world_from_local,
             ..
         } => {
             let local = ray.transformed(world_from_local.inverse());
             local
                 .hit_plane(Vec3::ZERO, Vec3::Z)
-                .filter(|&distance| mosaic.covers(local.at(distance).truncate()))
+                .filter(|&distance| tile_sprites.covers(local.at(distance).truncate()))
         }
-        Form::Figure {
-            figure,
+        Drawable::Path {
+            geometry,
             world_from_local,
             ..
         } => {
             let local = ray.transformed(world_from_local.inverse());
             let distance = local.hit_plane(Vec3::ZERO, Vec3::Z)?;
             let pixel_size = view.pixel_size(ray.at(distance));
-            let reach = if figure.fill.is_some() {
+            let reach = if geometry.fill.is_some() {
                 slack.min(0.5)
             } else {
                 slack
             };
-            let gap = figure.distance(local.at(distance).truncate(), pixel_size * 0.25);
+            let gap = geometry.distance(local.at(distance).truncate(), pixel_size * 0.25);
             (gap <= reach * pixel_size).then_some(distance)
         }
     }

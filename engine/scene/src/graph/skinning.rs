@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec3};
 use maquette_geom::TriMesh;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, Graph, Placed, Slot};
+use super::{Drawable, Graph, Placed, Slot};
 use crate::{Address, Document, Kind, Mesh, Resource, Skin};
 
 #[derive(Debug, Default)]
@@ -59,11 +59,11 @@ impl Graph {
     /// The bone that has most say over the vertex of a skinned mesh that is nearest to a point.
     pub fn bone_at(&self, slot: Slot, point: Vec3) -> Option<Slot> {
         let (
-            Some(Form::Mesh {
+            Some(Drawable::Mesh {
                 world_from_local, ..
             }),
             Bent { mesh, bones, .. },
-        ) = (&self[slot].form, self.skinning.bent.get(&slot)?)
+        ) = (&self[slot].drawable, self.skinning.bent.get(&slot)?)
         else {
             return None;
         };
@@ -90,11 +90,11 @@ impl Graph {
                 }
             }
             let world_from_file = self[self.file_top(slot)].world_from_node;
-            if let Some(Form::Mesh {
+            if let Some(Drawable::Mesh {
                 mesh,
                 world_from_local,
                 ..
-            }) = &mut self.placed_mut(slot).form
+            }) = &mut self.placed_mut(slot).drawable
             {
                 (*mesh, *world_from_local) = (bent.mesh.clone(), world_from_file);
             }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use maquette_geom::{Aabb, Ray, Rect, TriMesh, Viewpoint};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Form, Graph, Slot};
+use super::{Drawable, Graph, Slot};
 
 /// Each costs a ray, to learn whether it is hidden.
 const MOST_CANDIDATES: usize = 24;
@@ -142,12 +142,12 @@ impl Graph {
 
     fn contact(&self, ray: Ray, counts: &dyn Fn(Slot) -> bool) -> Option<Contact<'_>> {
         let of_node = |slot: Slot| {
-            let contacts = self[slot].forms().filter_map(|form| {
-                let &Form::Mesh {
+            let contacts = self[slot].drawables().filter_map(|drawable| {
+                let &Drawable::Mesh {
                     ref mesh,
                     world_from_local,
                     ..
-                } = form
+                } = drawable
                 else {
                     return None;
                 };
@@ -195,13 +195,13 @@ impl Graph {
             |bounds| frustum.may_touch(bounds),
             |slot| slots.push(Slot(slot)),
         );
-        for form in slots
+        for drawable in slots
             .into_iter()
             .filter(|&slot| counts(slot))
-            .flat_map(|slot| self[slot].forms())
+            .flat_map(|slot| self[slot].drawables())
         {
-            match form {
-                Form::Mesh {
+            match drawable {
+                Drawable::Mesh {
                     mesh,
                     world_from_local,
                     ..
@@ -219,14 +219,14 @@ impl Graph {
                             .map(|ends| ends.map(|end| world_from_local.transform_point3(end))),
                     );
                 }
-                Form::Figure {
-                    figure,
+                Drawable::Path {
+                    geometry,
                     world_from_local,
                     ..
                 } => {
                     let in_world = |at: Vec2| world_from_local.transform_point3(at.extend(0.0));
                     let tolerance = 0.1 * view.pixel_size(world_from_local.translation.into());
-                    for contour in &figure.path.contours {
+                    for contour in &geometry.path.contours {
                         if feature == Feature::Edge {
                             edges.extend(
                                 contour

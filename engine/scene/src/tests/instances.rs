@@ -80,7 +80,7 @@ fn overrides_outlive_a_missing_file() {
     assert!(
         Graph::new(&document)
             .iter()
-            .all(|(_, placed)| placed.form.is_some())
+            .all(|(_, placed)| placed.drawable.is_some())
     );
     assert_eq!(
         to_text(&document, Some(&holder)),

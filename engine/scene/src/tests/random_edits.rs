@@ -194,7 +194,7 @@ fn summary(graph: &Graph) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
             placed.address.clone(),
             placed.node.clone(),
             inherited,
-            placed.form.clone(),
+            placed.drawable.clone(),
         )
     };
     graph.iter().map(describe).collect()
@@ -298,31 +298,31 @@ fn a_node_looks_the_same_under_any_new_parent() {
 
 fn world_points(document: &Document) -> Vec<Vec3> {
     let graph = Graph::new(document);
-    let points = |form: &Form| -> (Vec<Vec3>, Affine3A) {
-        match form {
-            Form::Mesh {
+    let points = |drawable: &Drawable| -> (Vec<Vec3>, Affine3A) {
+        match drawable {
+            Drawable::Mesh {
                 mesh,
                 world_from_local,
                 ..
             } => (mesh.positions().to_vec(), *world_from_local),
-            Form::Figure {
-                figure,
+            Drawable::Path {
+                geometry,
                 world_from_local,
                 ..
             } => (
-                figure
+                geometry
                     .path
                     .knots()
                     .map(|knot| knot.at.extend(0.0))
                     .collect(),
                 *world_from_local,
             ),
-            Form::Sprites {
-                mosaic,
+            Drawable::Sprites {
+                tile_sprites,
                 world_from_local,
                 ..
             } => (
-                mosaic
+                tile_sprites
                     .bounds()
                     .corners()
                     .map(|corner| corner.extend(0.0))
@@ -333,7 +333,7 @@ fn world_points(document: &Document) -> Vec<Vec3> {
     };
     (graph
         .iter()
-        .filter_map(|(_, placed)| placed.form.as_ref())
+        .filter_map(|(_, placed)| placed.drawable.as_ref())
         .map(points))
     .flat_map(|(points, world)| points.into_iter().map(move |at| world.transform_point3(at)))
     .collect()

@@ -106,8 +106,8 @@ fn named(document: &Document, name: &str) -> Address {
 
 /// Where the last corner of each skinned triangle is.
 fn tips(document: &Document) -> Vec<Vec3> {
-    let tip = |(_, placed): (Slot, &Placed)| match &placed.form {
-        Some(Form::Mesh {
+    let tip = |(_, placed): (Slot, &Placed)| match &placed.drawable {
+        Some(Drawable::Mesh {
             mesh,
             world_from_local,
             ..

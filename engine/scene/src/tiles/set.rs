@@ -9,7 +9,7 @@ use glam::{IVec2, UVec2};
 use maquette_geom::Color;
 use serde::{Deserialize, Serialize};
 
-use super::{Atlas, Terrain, Tiles};
+use super::{Atlas, Tiles, WangSet};
 use crate::{Address, Document, Resource, ResourceId, Value};
 
 /// Numbered tiles that layers are painted with.
@@ -26,7 +26,7 @@ pub struct TileSet {
     /// By index. The editor gives them no meaning, but a game may.
     pub tile_fields: BTreeMap<u32, BTreeMap<String, Value>>,
     /// Its brushes for edges and corners.
-    pub terrains: Vec<Terrain>,
+    pub terrains: Vec<WangSet>,
     atlas: Cached,
 }
 
@@ -114,7 +114,7 @@ impl TileSet {
             .values()
             .chain(self.tile_fields.values().flat_map(BTreeMap::values))
             .try_for_each(Value::check)?;
-        self.terrains.iter().try_for_each(Terrain::check)?;
+        self.terrains.iter().try_for_each(WangSet::check)?;
         let most = Tiles::LARGEST_CELL;
         match self.source {
             _ if self.offset.min_element() < -(most as i32)

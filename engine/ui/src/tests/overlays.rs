@@ -162,7 +162,7 @@ fn toasts_expire_and_errors_last_longer() {
 #[test]
 fn a_dialog_in_a_low_window_shrinks_its_list_and_then_scrolls() {
     let mut app = Harness::new((), |ui, _| {
-        Dialog::new("Files").show(ui, |ui| {
+        ModalWindow::new("Files").show(ui, |ui| {
             List::new("Names", 100_000).show(ui, |ui, slot| {
                 ListRow::new(slot.index(), "File").show(ui, slot, |_| {})
             });

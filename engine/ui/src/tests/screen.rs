@@ -291,7 +291,7 @@ fn inspector_ui(ui: &mut Ui, screen: &mut Screen) {
 
 fn dialogs_ui(ui: &mut Ui, screen: &mut Screen) {
     for level in 1..=screen.dialogs {
-        let is_dismissed = Dialog::new(&format!("Question {level}")).show(ui, |ui| {
+        let is_dismissed = ModalWindow::new(&format!("Question {level}")).show(ui, |ui| {
             let answer = TextField::new("Answer", "")
                 .placeholder("Anything")
                 .show(ui);
@@ -308,7 +308,7 @@ fn dialogs_ui(ui: &mut Ui, screen: &mut Screen) {
         screen.dialogs -= usize::from(is_dismissed);
     }
     if let Some(query) = &mut screen.palette {
-        let is_dismissed = Dialog::palette("Commands").show(ui, |ui| {
+        let is_dismissed = ModalWindow::palette("Commands").show(ui, |ui| {
             let field = TextField::new("Query", query).navigates().show(ui);
             screen.log.extend(field.key.map(|key| format!("{key:?}")));
             *query = field.changed.unwrap_or(query.clone());

@@ -152,7 +152,7 @@ impl<'a> PushButton<'a> {
         if self.fills_width {
             style = style.fill_width();
         }
-        let is_default = self.emphasis == Emphasis::Primary && ui.scope.layer == LayerKind::Dialog;
+        let is_default = self.emphasis == Emphasis::Primary && ui.scope.layer == LayerKind::Modal;
         let spec = Spec::new(
             style
                 .radius(theme.sizes.radius)

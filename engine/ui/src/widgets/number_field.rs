@@ -212,10 +212,10 @@ impl<'a> NumberField<'a> {
             - length(layout.padding_before.x)
             - length(layout.padding_after.x)
             - prefix;
-        let mut forms = (0..=self.decimals)
+        let mut drawables = (0..=self.decimals)
             .rev()
             .map(|decimals| self.written(decimals));
-        forms
+        drawables
             .find(|form| width(form, TextStyle::Body) <= room)
             .unwrap_or_else(|| self.written(0))
     }

@@ -364,7 +364,7 @@ impl Ui<'_> {
 
     /// After Enter or Escape, passes the key to the dialog or else gives the focus back.
     pub(super) fn leave_field(&mut self, key: Key) {
-        if self.scope.layer == LayerKind::Dialog {
+        if self.scope.layer == LayerKind::Modal {
             self.tree.offer_to_scope(key);
         } else {
             self.tree.release_focus();

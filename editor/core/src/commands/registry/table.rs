@@ -18,7 +18,7 @@ use crate::{
     objects::ObjectCommand,
     outline::TreeView,
     previews::{ClipCommand, Hand, Motion, PlayCommand, PreviewCommand},
-    script::ScriptCommand,
+    script::MacroCommand,
 };
 
 pub fn menus() -> Vec<Menu> {
@@ -86,10 +86,10 @@ fn edit() -> Menu {
         item("edit.unlock", "Unlock", Some(Icon::LockOpen), "Shift+L", set("locked", false)),
         Entry::Separator,
         Entry::Submenu(menu("Script", [
-            item("script.record", "Record Script",     Some(Icon::CircleDot), "F9",       ScriptCommand::ToggleRecording),
+            item("script.record", "Record Script",     Some(Icon::CircleDot), "F9",       MacroCommand::ToggleRecording),
             item("script.save",   "Save Recording…",   Some(Icon::Save),      "",         FileCommand::Browse(Purpose::Recording)),
-            item("script.play",   "Play Script…",      Some(Icon::Play),      "",         FileCommand::Browse(Purpose::Script)),
-            item("script.again",  "Play Script Again", Some(Icon::Repeat),    "Shift+F9", ScriptCommand::PlayAgain),
+            item("script.play",   "Play Script…",      Some(Icon::Play),      "",         FileCommand::Browse(Purpose::Macro)),
+            item("script.again",  "Play Script Again", Some(Icon::Repeat),    "Shift+F9", MacroCommand::PlayAgain),
         ])),
         item("edit.settings", "Settings…", Some(Icon::Settings), "Ctrl+,", Command::AsOperator(Box::new(Command::ShowSettings(0)))),
     ])

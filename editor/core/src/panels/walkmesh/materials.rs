@@ -17,7 +17,11 @@ use crate::{
 };
 
 pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
-    let (surfaces, settings, theme) = (tab.document().surfaces(), tab.meshing.settings, ui.theme());
+    let (surfaces, settings, theme) = (
+        tab.document().surfaces(),
+        tab.walkmesh_mode.settings,
+        ui.theme(),
+    );
     let rows = listed(surfaces, Some(settings.material));
     ui.section("Materials", |ui| {
         let cursor = rows.iter().position(|&row| row == settings.material);
@@ -62,7 +66,7 @@ pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 })
                 .into(),
             ),
-            Some(ListEvent::Activated(row)) if !tab.meshing.elements.is_empty() => {
+            Some(ListEvent::Activated(row)) if !tab.walkmesh_mode.elements.is_empty() => {
                 out.push(operate(Operation::Paint(rows[row])))
             }
             _ => {}

@@ -1,20 +1,20 @@
-//! The holding preview's stage: the posed figure, with the prop layered among its limbs.
+//! The holding preview's render scene: the posed figure, with the prop layered among its limbs.
 
 use glam::{Affine3A, Vec3};
-use maquette_draw::{Body, Item, Stage};
+use maquette_draw::{Body, Item, RenderScene};
 use maquette_geom::{Aabb, Color};
-use maquette_scene::{Anchor, Form, Slot};
+use maquette_scene::{Anchor, Drawable, Slot};
 
 use crate::{
-    landmarks::is_drawn,
+    node_index::is_drawn,
     previews::{
         gait::{Hand, Motion, Pose},
         stickman::{Part, Stickman},
     },
-    scenery,
-    subject::rigid_frame,
+    scene_sync,
     tab::{Tab, TabId},
-    viewport::Look,
+    transform_target::rigid_frame,
+    viewport::ViewportStyle,
 };
 
 /// The moments of a walk that the camera must have in view.
@@ -22,11 +22,11 @@ const FITTED_PHASES: usize = 32;
 
 pub struct Picture {
     stickman: Stickman,
-    stage: Stage,
+    render_scene: RenderScene,
     drawn: Option<Drawn>,
 }
 
-/// All that decides what is on the stage.
+/// All that decides what is on the render scene.
 #[derive(PartialEq)]
 struct Drawn(
     TabId,
@@ -42,13 +42,13 @@ impl Picture {
     pub fn new() -> Self {
         Self {
             stickman: Stickman::load(),
-            stage: Stage::default(),
+            render_scene: RenderScene::default(),
             drawn: None,
         }
     }
 
-    pub fn stage(&self) -> &Stage {
-        &self.stage
+    pub fn render_scene(&self) -> &RenderScene {
+        &self.render_scene
     }
 
     /// The figure's shapes take the first slots, and the prop's the rest.
@@ -59,7 +59,7 @@ impl Picture {
         pose: Pose,
         hand: Hand,
         held: Option<(Slot, Anchor)>,
-        look: &Look,
+        style: &ViewportStyle,
     ) {
         let drawn = Some(Drawn(
             tab.id,
@@ -68,7 +68,7 @@ impl Picture {
             pose,
             hand,
             held,
-            look.text,
+            style.text,
         ));
         if self.drawn == drawn {
             return;
@@ -77,13 +77,13 @@ impl Picture {
         self.stickman.take_pose(&pose);
         let mut items = Vec::new();
         let mut push =
-            |form: &Form, layer: i8, picture_from_world: Affine3A, color: Option<Color>| {
-                for mut item in scenery::items(
-                    form,
+            |drawable: &Drawable, layer: i8, picture_from_world: Affine3A, color: Option<Color>| {
+                for mut item in scene_sync::items(
+                    drawable,
                     ((i64::from(layer) + 64) as u64) << 32 | items.len() as u64,
                 ) {
                     item.world_from_local = picture_from_world * item.world_from_local;
-                    if let Body::Figure { stroke, .. } = &mut item.body {
+                    if let Body::Path { stroke, .. } = &mut item.body {
                         // In one plane, rank alone decides what is in front.
                         item.world_from_local.translation.z = 0.0;
                         *stroke = color.unwrap_or(*stroke);
@@ -94,22 +94,22 @@ impl Picture {
         for (part, placed) in self.stickman.shapes() {
             let is_far = matches!(part, Part::Arm(side) | Part::Leg(side) if Some(side) == motion.far_side());
             let color = if is_far {
-                look.text.mix(look.preview_background, 0.45)
+                style.text.mix(style.preview_background, 0.45)
             } else {
-                look.text
+                style.text
             };
-            placed
-                .forms()
-                .for_each(|form| push(form, layer(part, motion), mirror(motion), Some(color)));
+            placed.drawables().for_each(|drawable| {
+                push(drawable, layer(part, motion), mirror(motion), Some(color))
+            });
         }
         if let Some((grip, anchor)) = held {
             // A tie goes to the prop, since it is pushed later.
             let layer = layer(Part::Arm(hand), motion) + anchor.z_offset;
             let picture_from_prop = self.picture_from_prop(tab, motion, hand, grip);
-            prop_forms(tab).for_each(|form| push(form, layer, picture_from_prop, None));
+            prop_drawables(tab).for_each(|drawable| push(drawable, layer, picture_from_prop, None));
         }
-        let slots = 0..self.stage.slot_count().max(items.len() as u32);
-        self.stage.update(
+        let slots = 0..self.render_scene.slot_count().max(items.len() as u32);
+        self.render_scene.update(
             slots.zip(
                 items
                     .into_iter()
@@ -128,8 +128,8 @@ impl Picture {
         hand: Hand,
         held: Option<(Slot, Anchor)>,
     ) -> Vec<Vec3> {
-        let prop: Aabb = prop_forms(tab)
-            .map(|form| form.bounds_in(Affine3A::IDENTITY))
+        let prop: Aabb = prop_drawables(tab)
+            .map(|drawable| drawable.bounds_in(Affine3A::IDENTITY))
             .collect();
         let mut points = Vec::new();
         for pose in (0..FITTED_PHASES)
@@ -137,13 +137,13 @@ impl Picture {
             .chain([now])
         {
             self.stickman.take_pose(&pose);
-            let forms = self
+            let drawables = self
                 .stickman
                 .shapes()
-                .flat_map(|(_, placed)| placed.forms());
+                .flat_map(|(_, placed)| placed.drawables());
             points.extend(
-                forms
-                    .map(|form| form.bounds_in(mirror(motion)))
+                drawables
+                    .map(|drawable| drawable.bounds_in(mirror(motion)))
                     .collect::<Aabb>()
                     .corners(),
             );
@@ -167,11 +167,11 @@ impl Picture {
 }
 
 /// The preview is flat, so a shape's solid is left out.
-fn prop_forms(tab: &Tab) -> impl Iterator<Item = &Form> {
+fn prop_drawables(tab: &Tab) -> impl Iterator<Item = &Drawable> {
     tab.graph()
         .iter()
         .filter(|(_, placed)| is_drawn(placed))
-        .filter_map(|(_, placed)| placed.form.as_ref())
+        .filter_map(|(_, placed)| placed.drawable.as_ref())
 }
 
 fn mirror(motion: Motion) -> Affine3A {

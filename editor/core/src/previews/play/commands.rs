@@ -40,8 +40,8 @@ pub enum PlayCommand {
 
 impl PlayCommand {
     pub fn available(self, bench: &Workbench, tab: &Tab) -> Result<(), Reason> {
-        let is_puzzle = tab.landmarks().entities().next().is_some()
-            || tab.landmarks().layers().next().is_some();
+        let is_puzzle = tab.node_index().entities().next().is_some()
+            || tab.node_index().layers().next().is_some();
         let play = || tab.play().ok_or("No puzzle is being played");
         match self {
             Self::Toggle => require(is_puzzle, "There is no puzzle here"),

@@ -22,7 +22,7 @@ pub enum WalkCommand {
     ToggleFirstPerson,
     GoTo(Vec3),
     /// By a yaw and a pitch.
-    Look(Vec2),
+    ViewportStyle(Vec2),
     Zoom(f32),
     /// A sample, by its name, or nothing.
     HoldSample(Option<&'static str>),
@@ -89,7 +89,7 @@ impl Workbench {
             WalkCommand::GoTo(point) => {
                 require(walk.go_to(point), "There is no way there from here")?
             }
-            WalkCommand::Look(turn) => {
+            WalkCommand::ViewportStyle(turn) => {
                 let camera = &mut tab.panes.get_mut(walk.pane.0).camera;
                 camera.orbit(camera.target, turn.x, turn.y);
                 self.keep_moving();

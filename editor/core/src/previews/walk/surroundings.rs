@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use maquette_nav::Place;
-use maquette_scene::{Form, Graph, NodeId, Slot, Value};
+use maquette_scene::{Drawable, Graph, NodeId, Slot, Value};
 
 use crate::{
     objects::{is_a, number, outline_of},
     rooms::{DOOR, ENTRY},
-    scenery::Scenery,
+    scene_sync::SceneSync,
     tab::Tab,
 };
 
@@ -69,7 +69,7 @@ impl Surroundings {
             BTreeMap::from_iter(tab.plan().rooms.iter().map(room)),
             of_class(DOOR),
         );
-        for object in &tab.census().objects {
+        for object in &tab.scene_stats().objects {
             if let Some((room, top)) = object
                 .room
                 .and_then(|id| rooms.get_mut(&id))
@@ -115,7 +115,7 @@ impl Surroundings {
     }
 
     /// Returns whether the log has grown.
-    pub fn follow(&mut self, place: Place, graph: &Graph, scenery: &mut Scenery) -> bool {
+    pub fn follow(&mut self, place: Place, graph: &Graph, scene_sync: &mut SceneSync) -> bool {
         let (lines, has_moved_on) = (
             self.log.len(),
             std::mem::replace(&mut self.room, place.room) != place.room,
@@ -123,7 +123,7 @@ impl Surroundings {
         if has_moved_on {
             self.log
                 .extend(self.room_name().map(|name| format!("Entered {name}")));
-            scenery.take_atmosphere_from(graph, self.room.and_then(|id| graph.find(&id.into())));
+            scene_sync.take_atmosphere_from(graph, self.room.and_then(|id| graph.find(&id.into())));
         }
         let is_near = |door: &Slot| {
             Vec3::from(graph[*door].world_from_node.translation).distance(place.point) < DOOR_REACH
@@ -132,7 +132,7 @@ impl Surroundings {
         if has_moved_on || open != self.open_doors {
             self.open_doors = open;
             self.undrawn = self.unseen(graph);
-            scenery.leave_undrawn(graph, self.undrawn.iter().copied().collect());
+            scene_sync.leave_undrawn(graph, self.undrawn.iter().copied().collect());
         }
         self.log.extend(
             self.zones
@@ -187,17 +187,17 @@ impl Zone {
     /// Returns a line for the log if the point has crossed its outline.
     fn follow(&mut self, graph: &Graph, point: Vec3) -> Option<String> {
         let node = &graph[self.slot].node;
-        let Some(Form::Figure {
-            figure,
+        let Some(Drawable::Path {
+            geometry,
             world_from_local,
             ..
-        }) = &graph[outline_of(graph, self.slot)?].form
+        }) = &graph[outline_of(graph, self.slot)?].drawable
         else {
             return None;
         };
         let local = world_from_local.inverse().transform_point3(point);
         let is_level = (-SUNKEN..=number(node, "height").unwrap_or_default()).contains(&local.z);
-        let is_inside = is_level && figure.distance(local.truncate(), 0.02) <= 0.0;
+        let is_inside = is_level && geometry.distance(local.truncate(), 0.02) <= 0.0;
         if std::mem::replace(&mut self.is_entered, is_inside) == is_inside || self.has_fired {
             return None;
         }

@@ -10,7 +10,7 @@ use super::{follow, outline};
 use crate::{
     commands::Command,
     edits::{Edit, Shift},
-    layout::{Area, Layer, LayoutCommand, LayoutTool, Paint, Stamp, TerrainBrush},
+    layout::{Area, Layer, LayoutCommand, LayoutTool, Paint, Stamp, WangBrush},
     tools::{DragInput, Gesture, Hint},
     viewport::{Painter, View},
 };
@@ -82,7 +82,7 @@ impl Gesture for Boxing {
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
         let (layer, end) = follow(view, self.layer, input)?;
         let area = Area::between(self.start, end);
-        outline(view, layer, area, view.look.selection, painter);
+        outline(view, layer, area, view.style.selection, painter);
         Some(format!("{} by {}", area.size().x, area.size().y))
     }
 
@@ -140,7 +140,7 @@ impl Gesture for Shifting {
             view,
             layer,
             view.tab.layout.area?.moved(self.offset()),
-            view.look.selection,
+            view.style.selection,
             painter,
         );
         Some(format!("X {}   Y {}", self.offset().x, self.offset().y))
@@ -197,7 +197,7 @@ pub fn pick(view: &View, chosen: Layer, area: Area) -> Option<Command> {
         is_one_cell && terrain.is_blob() && terrain.tiles.contains_key(&tile.index)
     });
     let picked = blob.map_or(Paint::Stamp(Arc::new(stamp)), |terrain| {
-        Paint::Terrain(TerrainBrush {
+        Paint::Wang(WangBrush {
             set: tile.set,
             terrain,
             colour: 1,

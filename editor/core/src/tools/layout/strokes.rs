@@ -33,7 +33,7 @@ enum Target {
 }
 
 /// A line, a rectangle or a fill, which each move replaces.
-pub struct Figure {
+pub struct BrushShape {
     layer: Slot,
     start: IVec2,
     /// The far corner, and whether it is hollow, as last drawn.
@@ -118,7 +118,7 @@ impl Gesture for Stroke {
     }
 }
 
-impl Figure {
+impl BrushShape {
     pub fn new(layer: Layer, start: IVec2) -> Self {
         Self {
             layer: layer.slot,
@@ -128,7 +128,7 @@ impl Figure {
     }
 }
 
-impl Gesture for Figure {
+impl Gesture for BrushShape {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
         let (layer, end) = follow(view, self.layer, input)?;
         let (tool, area, is_hollow) = (
@@ -193,7 +193,7 @@ fn painting(view: &View, layer: Layer, origin: IVec2, mut cells: Vec<IVec2>) -> 
                 .into_iter()
                 .filter_map(|cell| Some((cell, Some(stamp.repeated(cell - origin)?)))),
         ),
-        &Paint::Terrain(brush) => TileEdit::Terrain {
+        &Paint::Wang(brush) => TileEdit::Wang {
             layer: layer.placed.address.clone(),
             brush,
             cells: cells.into(),

@@ -13,7 +13,7 @@ use super::active_joint;
 use crate::{
     commands::Command,
     edits::Edit,
-    tools::{DragInput, Gesture, Grip, Handle, Hint, handle::Shape},
+    tools::{DragInput, Gesture, Handle, HandleId, Hint, handle::Shape},
     units::decimal,
     viewport::{Painter, View},
 };
@@ -55,7 +55,7 @@ pub fn handles(view: &View, slot: Slot, joint: &Joint, out: &mut Vec<Handle>) {
             if let (Some(key), Some(at)) = (key, view.viewpoint.project(span.course.at(end))) {
                 out.push(Handle {
                     priority: 1,
-                    ..Handle::new(Grip::Limit(key), Shape::Square(at), span.color)
+                    ..Handle::new(HandleId::Limit(key), Shape::Square(at), span.color)
                 });
             }
         }
@@ -88,7 +88,7 @@ pub fn paint(view: &View, slot: Slot, joint: &Joint, painter: &mut Painter) {
             painter.world_line(
                 course.at(least),
                 course.at(greatest),
-                view.look.px(3.0),
+                view.style.px(3.0),
                 color,
             );
             continue;
@@ -106,7 +106,7 @@ pub fn paint(view: &View, slot: Slot, joint: &Joint, painter: &mut Painter) {
         let outline = Vec::from_iter(rim.iter().copied().filter_map(project));
         if is_cone {
             rim.iter().step_by(STEPS / 8).for_each(|&point| {
-                painter.world_line(centre, point, view.look.px(1.0), color.faded(0.3))
+                painter.world_line(centre, point, view.style.px(1.0), color.faded(0.3))
             });
         } else {
             painter.polygon(
@@ -115,9 +115,9 @@ pub fn paint(view: &View, slot: Slot, joint: &Joint, painter: &mut Painter) {
             );
             [rim[0], rim[STEPS]]
                 .into_iter()
-                .for_each(|end| painter.world_line(centre, end, view.look.px(1.0), color));
+                .for_each(|end| painter.world_line(centre, end, view.style.px(1.0), color));
         }
-        painter.polyline(&outline, view.look.px(2.0), color);
+        painter.polyline(&outline, view.style.px(2.0), color);
     }
 }
 
@@ -131,7 +131,7 @@ pub fn nearest_on_screen(
     point: impl Fn(f32) -> Vec3,
 ) -> f32 {
     const SAMPLES: u16 = 180;
-    let pull = view.look.px(12.0) / (range.end() - range.start()).max(f32::EPSILON);
+    let pull = view.style.px(12.0) / (range.end() - range.start()).max(f32::EPSILON);
     let mut best = previous;
     for pull in [pull, 0.0] {
         let step = (range.end() - range.start()) / f32::from(SAMPLES);
@@ -150,7 +150,7 @@ pub fn nearest_on_screen(
 }
 
 fn spans(view: &View, slot: Slot, joint: &Joint) -> Vec<Span> {
-    let (graph, look) = (view.tab.graph(), view.look);
+    let (graph, style) = (view.tab.graph(), view.style);
     if !view.tab.tooling.show_limits {
         return Vec::new();
     }
@@ -164,7 +164,7 @@ fn spans(view: &View, slot: Slot, joint: &Joint) -> Vec<Span> {
             .transform_vector3(direction)
             .normalize_or(Vec3::X)
     };
-    let radius = view.viewpoint.pixel_size(centre) * look.gizmo_size * RADIUS;
+    let radius = view.viewpoint.pixel_size(centre) * style.gizmo_size * RADIUS;
     // Under a mirror, angles run the other way.
     let handedness = world_from_rest.matrix3.determinant().signum();
     let arc = |axis: Vec3, towards: Vec3, share: f32, most| {
@@ -194,7 +194,7 @@ fn spans(view: &View, slot: Slot, joint: &Joint) -> Vec<Span> {
             ["hinge.min", "hinge.max"],
             joint.hinge,
             arc(joint.axis, bone, 1.0, TAU),
-            look.anchor,
+            style.anchor,
         )],
         JointKind::Ball => {
             // The cone opens along the limb, and its handle goes on the side that is best seen.
@@ -223,13 +223,13 @@ fn spans(view: &View, slot: Slot, joint: &Joint) -> Vec<Span> {
                     keys: [None, Some("swing")],
                     ends: [0.0, joint.swing],
                     course,
-                    color: look.axes[1],
+                    color: style.axes[1],
                 },
                 span(
                     ["twist.min", "twist.max"],
                     joint.twist,
                     arc(joint.axis, Vec3::Y, 0.85, TAU),
-                    look.twist,
+                    style.twist,
                 ),
             ]
         }
@@ -242,13 +242,13 @@ fn spans(view: &View, slot: Slot, joint: &Joint) -> Vec<Span> {
                     ["primary.min", "primary.max"],
                     joint.primary,
                     arc(joint.axis, towards, 1.0, TAU),
-                    look.anchor,
+                    style.anchor,
                 ),
                 span(
                     ["secondary.min", "secondary.max"],
                     joint.secondary,
                     arc(secondary, towards, 0.85, FRAC_PI_2),
-                    look.twist,
+                    style.twist,
                 ),
             ]
         }
@@ -261,7 +261,7 @@ fn spans(view: &View, slot: Slot, joint: &Joint) -> Vec<Span> {
                     origin: centre,
                     metre,
                 },
-                look.selection,
+                style.selection,
             )]
         }
     }

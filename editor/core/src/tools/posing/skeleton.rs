@@ -8,8 +8,8 @@ use super::active_joint;
 use crate::{
     commands::Command,
     edits::{Edit, RigEdit},
-    subject::rigid_frame,
-    tools::{Gesture, Grip, Handle, Hint, Press, Tool, handle::Shape},
+    tools::{Gesture, Handle, HandleId, Hint, Press, Tool, handle::Shape},
+    transform_target::rigid_frame,
     viewport::{Painter, View},
 };
 
@@ -40,15 +40,15 @@ impl Tool for PlaceJoints {
             painter.line(
                 from,
                 at,
-                view.look.line_width,
-                view.look.selection.faded(0.7),
+                view.style.line_width,
+                view.style.selection.faded(0.7),
             );
         }
         painter.ring(
             at,
-            view.look.handle_radius,
-            view.look.line_width,
-            view.look.selection,
+            view.style.handle_radius,
+            view.style.line_width,
+            view.style.selection,
         );
     }
 
@@ -73,21 +73,21 @@ pub fn markers(view: &View, out: &mut Vec<Handle>) {
     {
         let is_selected = view.tab.selection().contains(&graph[slot].address);
         let color = if is_selected {
-            view.look.selection
+            view.style.selection
         } else {
-            view.look.origin
+            view.style.origin
         };
         out.push(Handle {
             is_selected,
             priority: -1,
-            ..Handle::new(Grip::Joint(slot), Shape::Joint(at), color)
+            ..Handle::new(HandleId::Joint(slot), Shape::Joint(at), color)
         });
     }
 }
 
 /// A bone runs from a joint to each of its children, and is lit with that joint.
 pub fn paint(view: &View, hovered: Option<Slot>, painter: &mut Painter) {
-    let (graph, look) = (view.tab.graph(), view.look);
+    let (graph, style) = (view.tab.graph(), view.style);
     for (slot, end) in shown(view) {
         let parent = graph
             .ancestors(slot)
@@ -98,19 +98,19 @@ pub fn paint(view: &View, hovered: Option<Slot>, painter: &mut Painter) {
             continue;
         };
         let color = match parent {
-            _ if view.tab.selection().contains(&graph[parent].address) => look.selection,
-            _ if Some(parent) == hovered => look.hover,
-            _ => look.origin.faded(0.8),
+            _ if view.tab.selection().contains(&graph[parent].address) => style.selection,
+            _ if Some(parent) == hovered => style.hover,
+            _ => style.origin.faded(0.8),
         };
         let across = (end - start).perp().normalize_or_zero()
-            * (start.distance(end) * 0.1).min(look.handle_radius);
+            * (start.distance(end) * 0.1).min(style.handle_radius);
         let widest = start.lerp(end, 0.18);
         let kite = [start, widest + across, end, widest - across];
-        painter.polygon(&kite, look.background.faded(0.45));
-        painter.outline(&kite, look.px(1.0), color);
+        painter.polygon(&kite, style.background.faded(0.45));
+        painter.outline(&kite, style.px(1.0), color);
     }
     if let Some(at) = hovered.and_then(|slot| on_screen(view, slot)) {
-        painter.ring(at, look.handle_radius * 1.8, look.line_width, look.hover);
+        painter.ring(at, style.handle_radius * 1.8, style.line_width, style.hover);
     }
 
     let has_axis = |kind| !matches!(kind, JointKind::Fixed | JointKind::Free);
@@ -120,12 +120,12 @@ pub fn paint(view: &View, hovered: Option<Slot>, painter: &mut Painter) {
         let frame = rigid_frame(graph, slot);
         let origin = frame.translation.into();
         let tick =
-            joint.axis.normalize_or_zero() * view.viewpoint.pixel_size(origin) * look.px(TICK);
+            joint.axis.normalize_or_zero() * view.viewpoint.pixel_size(origin) * style.px(TICK);
         painter.world_line(
             origin,
             frame.transform_point3(tick),
-            look.px(2.0),
-            look.hand_target,
+            style.px(2.0),
+            style.hand_target,
         );
     }
 }
@@ -134,7 +134,7 @@ fn shown(view: &View) -> Vec<(Slot, Vec2)> {
     let graph = view.tab.graph();
     let joints = view
         .tab
-        .landmarks()
+        .node_index()
         .joints()
         .filter(|&slot| view.tab.tooling.show_joints && graph[slot].visible);
     let in_view = |slot| on_screen(view, slot).map(|at| (slot, at));

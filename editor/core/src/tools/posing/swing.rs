@@ -9,8 +9,8 @@ use super::{active_joint, limits::nearest_on_screen};
 use crate::{
     commands::Command,
     edits::Edit,
-    subject::rigid_frame,
     tools::{DragInput, Gesture, Hint},
+    transform_target::rigid_frame,
     units::decimal,
     viewport::{Painter, View},
 };

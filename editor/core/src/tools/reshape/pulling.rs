@@ -8,7 +8,7 @@ use crate::{
     commands::{Command, Reshaping},
     edits::Edit,
     points::{Editing, Points},
-    tools::{DragInput, Gesture, Grip, Hint, Lock},
+    tools::{DragInput, Gesture, HandleId, Hint, Lock},
     viewport::{Painter, View},
 };
 
@@ -21,7 +21,7 @@ pub struct Pulling {
     shape: Shape,
     editing: Editing,
     world_from_shape: Affine3A,
-    grip: Grip,
+    handle_id: HandleId,
     points: Points,
     /// In the shape's space: where the handle was, and where it is now.
     start: Vec2,
@@ -34,7 +34,7 @@ impl Pulling {
     pub fn new(
         view: &View,
         shape: Reshaping,
-        grip: Grip,
+        handle_id: HandleId,
         points: Points,
         pressed_at: Vec2,
     ) -> Option<Self> {
@@ -43,21 +43,21 @@ impl Pulling {
             .gradient
             .as_ref()
             .map(|gradient| gradient.shape_from_gradient);
-        let start = match (grip, &shape.shape.outline) {
-            (Grip::Point(point), _) => shape.editing.knot(point)?.at,
-            (Grip::Arm(point, arm), _) => arm.of(shape.editing.knot(point)?),
-            (Grip::Radius(axis), Outline::Ellipse { size }) => {
+        let start = match (handle_id, &shape.shape.outline) {
+            (HandleId::Point(point), _) => shape.editing.knot(point)?.at,
+            (HandleId::Arm(point, arm), _) => arm.of(shape.editing.knot(point)?),
+            (HandleId::Radius(axis), Outline::Ellipse { size }) => {
                 *size * 0.5 * Vec2::AXES[axis.unwrap_or(0)]
             }
             (
-                Grip::CornerRadius,
+                HandleId::CornerRadius,
                 Outline::Rectangle {
                     size,
                     corner_radius,
                 },
             ) => *size * 0.5 - corner_radius.min(size.min_element() * 0.5),
-            (Grip::GradientStart, _) => gradient?.translation,
-            (Grip::GradientEnd, _) => gradient?.transform_point2(Vec2::X),
+            (HandleId::GradientStart, _) => gradient?.translation,
+            (HandleId::GradientEnd, _) => gradient?.transform_point2(Vec2::X),
             _ => return None,
         };
         Some(Self {
@@ -66,7 +66,7 @@ impl Pulling {
             shape: shape.shape.clone(),
             editing: shape.editing,
             world_from_shape: shape.world_from_shape,
-            grip,
+            handle_id,
             points,
             start,
             end: start,
@@ -98,20 +98,20 @@ impl Pulling {
     }
 
     fn outline(&self, input: &DragInput) -> Option<(&'static str, Outline)> {
-        Some(match (self.grip, &self.shape.outline) {
-            (Grip::Point(leader), _) => (
+        Some(match (self.handle_id, &self.shape.outline) {
+            (HandleId::Point(leader), _) => (
                 "Move points of",
                 self.editing
                     .moved(&self.points, leader, self.end - self.start)
                     .into(),
             ),
-            (Grip::Arm(point, arm), _) => (
+            (HandleId::Arm(point, arm), _) => (
                 "Bend",
                 self.editing
                     .with_arm(point, arm, self.end, !input.modifiers.shift)
                     .into(),
             ),
-            (Grip::Radius(axis), &Outline::Ellipse { mut size }) => {
+            (HandleId::Radius(axis), &Outline::Ellipse { mut size }) => {
                 match axis {
                     Some(axis) => size[axis] = 2.0 * self.end[axis].abs(),
                     None => size = Vec2::splat(2.0 * self.end.length()),
@@ -123,7 +123,7 @@ impl Pulling {
                     },
                 )
             }
-            (Grip::CornerRadius, &Outline::Rectangle { size, .. }) => {
+            (HandleId::CornerRadius, &Outline::Rectangle { size, .. }) => {
                 let corner_radius = ((size * 0.5 - self.end).element_sum() * 0.5)
                     .clamp(0.0, size.min_element() * 0.5);
                 (
@@ -141,8 +141,8 @@ impl Pulling {
     /// The gradient turned and scaled to run between its two handles.
     fn gradient(&self) -> Option<Gradient> {
         let old = self.shape.gradient.as_ref()?.shape_from_gradient;
-        let (start, end) = match self.grip {
-            Grip::GradientStart => (self.end, old.transform_point2(Vec2::X)),
+        let (start, end) = match self.handle_id {
+            HandleId::GradientStart => (self.end, old.transform_point2(Vec2::X)),
             _ => (old.translation, self.end),
         };
         let along = Some(end - start).filter(|along| along.length() > SMALLEST)?;
@@ -182,7 +182,7 @@ impl Gesture for Pulling {
         );
         let text = match self.outline(input) {
             Some((_, Outline::Ellipse { size })) => {
-                let axis = if let Grip::Radius(Some(axis)) = self.grip {
+                let axis = if let HandleId::Radius(Some(axis)) = self.handle_id {
                     axis
                 } else {
                     0
@@ -202,8 +202,8 @@ impl Gesture for Pulling {
     }
 
     fn hints(&self) -> &'static [Hint] {
-        match self.grip {
-            Grip::Arm(..) => &[("Shift", "Move this handle alone"), ("Ctrl", "Invert snap")],
+        match self.handle_id {
+            HandleId::Arm(..) => &[("Shift", "Move this handle alone"), ("Ctrl", "Invert snap")],
             _ => &[
                 ("X Y", "Lock axis"),
                 ("0–9", "Exact distance"),

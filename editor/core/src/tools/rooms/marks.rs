@@ -13,14 +13,14 @@ const MOST_LINKED: usize = 40;
 
 /// An arrow out of each open hook, and a red patch where rooms overlap.
 pub fn paint_faults(view: &View, painter: &mut Painter) {
-    let (plan, look) = (view.tab.plan(), view.look);
+    let (plan, style) = (view.tab.plan(), view.style);
     for (_, hook) in &plan.open {
         let aside = hook.outward.cross(Vec3::Z) * 0.7;
         let base = hook.at + hook.outward * 0.2;
         patch(
             view,
             &[base + aside, base + hook.outward, base - aside],
-            look.anchor,
+            style.anchor,
             painter,
         );
     }
@@ -34,7 +34,7 @@ pub fn paint_faults(view: &View, painter: &mut Painter) {
             patch(
                 view,
                 &[low, low.with_x(high.x), high, low.with_y(high.y)],
-                look.axes[0],
+                style.axes[0],
                 painter,
             );
         }
@@ -43,7 +43,7 @@ pub fn paint_faults(view: &View, painter: &mut Painter) {
 
 /// A line for each link, with those of the selected room picked out. A one-way link is red.
 pub fn paint_links(view: &View, painter: &mut Painter) {
-    let (tab, look) = (view.tab, view.look);
+    let (tab, style) = (view.tab, view.style);
     if !tab.rooms.shown.has_links {
         return;
     }
@@ -64,15 +64,15 @@ pub fn paint_links(view: &View, painter: &mut Painter) {
         for other in room.sees.iter().filter_map(|&id| plan.room(id)) {
             let is_chosen = chosen == Some(room.id) || chosen == Some(other.id);
             let color = match other.sees.contains(&room.id) {
-                false => look.axes[0],
-                true if is_chosen => look.selection,
-                true if room.id < other.id => look.axes[1],
+                false => style.axes[0],
+                true if is_chosen => style.selection,
+                true if room.id < other.id => style.axes[1],
                 true => continue,
             };
             painter.world_line(
                 middle(room),
                 middle(other),
-                look.px(if is_chosen { 2.5 } else { 1.5 }),
+                style.px(if is_chosen { 2.5 } else { 1.5 }),
                 color,
             );
         }
@@ -85,16 +85,16 @@ pub fn paint_links(view: &View, painter: &mut Painter) {
         {
             painter.marker(
                 at,
-                look.handle_radius,
+                style.handle_radius,
                 f32::MAX,
-                look.handle_fill,
-                look.axes[1],
+                style.handle_fill,
+                style.axes[1],
             );
-            let left = at.with_x(at.x + look.handle_radius * 2.0);
+            let left = at.with_x(at.x + style.handle_radius * 2.0);
             painter.label(Label::Name {
                 left,
                 text: room.name.clone(),
-                color: look.text,
+                color: style.text,
             });
         }
     }
@@ -104,6 +104,6 @@ fn patch(view: &View, corners: &[Vec3], color: Color, painter: &mut Painter) {
     let projected = corners.iter().map(|&corner| view.viewpoint.project(corner));
     if let Some(corners) = projected.collect::<Option<Vec<_>>>() {
         painter.polygon(&corners, color.faded(0.4));
-        painter.outline(&corners, view.look.line_width, color);
+        painter.outline(&corners, view.style.line_width, color);
     }
 }

@@ -8,7 +8,7 @@ use maquette_ui::{Cursor, Key};
 use super::{paint_hovered, paint_marks, select};
 use crate::{
     commands::Command,
-    tools::{Gesture, Grip, Hint, Press, Tool},
+    tools::{Gesture, HandleId, Hint, Press, Tool},
     viewport::{Painter, View},
     walkmesh::WalkmeshCommand,
 };
@@ -30,11 +30,11 @@ impl Tool for DrawFace {
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
-        let mut draft = view.tab.meshing.draft.clone();
+        let mut draft = view.tab.walkmesh_mode.draft.clone();
         let is_on = |corner: Option<&(Corner, Vec3)>| {
             corner
                 .and_then(|&(_, at)| view.viewpoint.project(at))
-                .is_some_and(|at| at.distance(press.at) <= view.look.hit_radius)
+                .is_some_and(|at| at.distance(press.at) <= view.style.hit_radius)
         };
         if is_on(draft.first()) || is_on(draft.last()) {
             return Some(Vec::from_iter(
@@ -43,7 +43,7 @@ impl Tool for DrawFace {
         }
         let (slot, corner) = corner_at(view, press.at);
         draft.push(corner);
-        let nothing = Selection::none(view.tab.meshing.elements.element());
+        let nothing = Selection::none(view.tab.walkmesh_mode.elements.element());
         Some(
             slot.map(|slot| select(view, slot, nothing))
                 .into_iter()
@@ -52,12 +52,12 @@ impl Tool for DrawFace {
         )
     }
 
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
         Some(Vec::new())
     }
 
     fn key(&self, view: &View, key: Key) -> Option<Command> {
-        (key == Key::Enter && !view.tab.meshing.draft.is_empty())
+        (key == Key::Enter && !view.tab.walkmesh_mode.draft.is_empty())
             .then(|| WalkmeshCommand::FinishFace.into())
     }
 
@@ -66,7 +66,7 @@ impl Tool for DrawFace {
         let next = pointer.map(|pointer| corner_at(view, pointer).1);
         let points = Vec::from_iter(
             view.tab
-                .meshing
+                .walkmesh_mode
                 .draft
                 .iter()
                 .chain(&next)
@@ -76,10 +76,10 @@ impl Tool for DrawFace {
         for at in points.iter().filter_map(|&at| view.viewpoint.project(at)) {
             painter.marker(
                 at,
-                view.look.handle_radius * 0.9,
+                view.style.handle_radius * 0.9,
                 f32::MAX,
-                view.look.selection,
-                view.look.background,
+                view.style.selection,
+                view.style.background,
             );
         }
     }
@@ -102,7 +102,7 @@ impl Tool for DrawFace {
 fn corner_at(view: &View, pixel: Vec2) -> (Option<Slot>, (Corner, Vec3)) {
     let is_bound = view
         .tab
-        .meshing
+        .walkmesh_mode
         .draft
         .iter()
         .any(|(corner, _)| matches!(corner, Corner::Vertex(_)));
@@ -133,7 +133,7 @@ fn corner_at(view: &View, pixel: Vec2) -> (Option<Slot>, (Corner, Vec3)) {
                     |last: &Vec3| at.z - last.z > at.truncate().distance(last.truncate()).min(STEP);
                 let (ray, last) = (
                     view.viewpoint.ray(pixel),
-                    view.tab.meshing.draft.last().map(|&(_, last)| last),
+                    view.tab.walkmesh_mode.draft.last().map(|&(_, last)| last),
                 );
                 last.filter(is_over)
                     .and_then(|last| ray.hit_plane(last, Vec3::Z))

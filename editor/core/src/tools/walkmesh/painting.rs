@@ -11,7 +11,7 @@ use super::{paint_hovered, paint_marks, select};
 use crate::{
     commands::Command,
     edits::{Edit, WalkmeshEdit},
-    tools::{DragInput, Gesture, Grip, Hint, Press, Tool},
+    tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
     viewport::{Painter, View},
     walkmesh::{Operation, Settings, Spot, WalkmeshCommand},
 };
@@ -34,7 +34,7 @@ impl Tool for PaintFaces {
         ))
     }
 
-    fn aim_menu(&self, view: &View, at: Vec2, _: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
         super::aim_menu(view, at)
     }
 
@@ -44,7 +44,7 @@ impl Tool for PaintFaces {
             paint_brush(
                 view,
                 pointer,
-                view.tab.meshing.settings.brush_radius,
+                view.tab.walkmesh_mode.settings.brush_radius,
                 painter,
             )
         });
@@ -66,7 +66,7 @@ impl Tool for FillFaces {
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
         let fill = |Spot { slot, face, .. }| {
-            let nothing = Selection::none(view.tab.meshing.elements.element());
+            let nothing = Selection::none(view.tab.walkmesh_mode.elements.element());
             vec![
                 select(view, slot, nothing),
                 WalkmeshCommand::Operate(Operation::Flood(face)).into(),
@@ -78,7 +78,7 @@ impl Tool for FillFaces {
         ))
     }
 
-    fn aim_menu(&self, view: &View, at: Vec2, _: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
         super::aim_menu(view, at)
     }
 
@@ -108,7 +108,7 @@ struct Stroke {
 impl Gesture for Stroke {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
         let from = std::mem::replace(&mut self.last, input.pointer);
-        let steps = (from.distance(input.pointer) / view.look.px(SPACING))
+        let steps = (from.distance(input.pointer) / view.style.px(SPACING))
             .ceil()
             .clamp(1.0, 1000.0);
         dabs(
@@ -122,7 +122,7 @@ impl Gesture for Stroke {
         paint_brush(
             view,
             input.pointer,
-            view.tab.meshing.settings.brush_radius,
+            view.tab.walkmesh_mode.settings.brush_radius,
             painter,
         );
         None
@@ -137,8 +137,8 @@ fn pick_up(view: &View, press: &Press) -> Option<Command> {
     let Spot { slot, face, .. } = view.spot_at(press.at).filter(|_| press.modifiers.ctrl)?;
     let material = view
         .tab
-        .meshing
-        .sheets
+        .walkmesh_mode
+        .cache
         .index(slot)?
         .mesh()
         .face(face)
@@ -146,7 +146,7 @@ fn pick_up(view: &View, press: &Press) -> Option<Command> {
     Some(
         WalkmeshCommand::Configure(Settings {
             material,
-            ..view.tab.meshing.settings
+            ..view.tab.walkmesh_mode.settings
         })
         .into(),
     )
@@ -158,11 +158,11 @@ fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<Edit> {
         material,
         brush_radius,
         ..
-    } = view.tab.meshing.settings;
+    } = view.tab.walkmesh_mode.settings;
     let spots = Vec::from_iter(pixels.into_iter().filter_map(|pixel| view.spot_at(pixel)));
     let reach = Aabb::from_points(spots.first().map(|_| spots.iter().map(|spot| spot.point))?)
         .expanded(Vec3::splat(brush_radius));
-    let strokes = view.sheets().filter_map(|(slot, placed, index)| {
+    let strokes = view.cache().filter_map(|(slot, placed, index)| {
         let (mesh, local) = (
             index.mesh(),
             reach.transformed(placed.world_from_node.inverse()),

@@ -7,7 +7,7 @@ use maquette_ui::Cursor;
 use super::paint_marks;
 use crate::{
     commands::Command,
-    tools::{DragInput, Gesture, Grip, Hint, Press, Tool},
+    tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
     units::decimal,
     viewport::{Label, Painter, View},
     walkmesh::WalkmeshCommand,
@@ -22,11 +22,11 @@ pub struct Probe;
 impl Tool for FindPath {
     /// A drag moves the end that it starts on, or else lays a new path from there.
     fn begin(&self, view: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
-        let ends = &view.tab.meshing.ends;
+        let ends = &view.tab.walkmesh_mode.ends;
         let is_held = |&end: &Vec3| {
             view.viewpoint
                 .project(end)
-                .is_some_and(|at| at.distance(press.at) <= view.look.hit_radius * 1.5)
+                .is_some_and(|at| at.distance(press.at) <= view.style.hit_radius * 1.5)
         };
         Some(Box::new(
             match ends.iter().position(is_held).filter(|_| ends.len() == 2) {
@@ -39,30 +39,33 @@ impl Tool for FindPath {
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
         let start = view
             .tab
-            .meshing
+            .walkmesh_mode
             .ends
             .first()
-            .filter(|_| view.tab.meshing.ends.len() == 1);
+            .filter(|_| view.tab.walkmesh_mode.ends.len() == 1);
         let ends = view
             .spot_at(press.at)
             .map(|spot| start.copied().into_iter().chain([spot.point]).collect());
         Some(vec![WalkmeshCommand::Ends(ends.unwrap_or_default()).into()])
     }
 
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
         Some(Vec::new())
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
         paint_marks(view, painter);
         if let ([from], Some(spot)) = (
-            &view.tab.meshing.ends[..],
+            &view.tab.walkmesh_mode.ends[..],
             pointer.and_then(|pointer| view.spot_at(pointer)),
         ) {
             paint_path(
                 view,
                 [*from, spot.point],
-                view.tab.meshing.path_between(*from, spot.point).as_ref(),
+                view.tab
+                    .walkmesh_mode
+                    .path_between(*from, spot.point)
+                    .as_ref(),
                 painter,
             );
         }
@@ -90,7 +93,7 @@ impl Tool for Probe {
         Some(vec![drop_sphere(view, press.at)])
     }
 
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<Grip>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
         Some(Vec::new())
     }
 
@@ -140,40 +143,45 @@ fn drop_sphere(view: &View, pixel: Vec2) -> Command {
 
 /// The path and the sphere stay while other tools mend the mesh under them.
 pub fn paint(view: &View, painter: &mut Painter) {
-    let (meshing, look) = (&view.tab.meshing, view.look);
-    if let [from, to] = meshing.ends[..] {
-        paint_path(view, [from, to], meshing.path(), painter);
+    let (walkmesh_mode, style) = (&view.tab.walkmesh_mode, view.style);
+    if let [from, to] = walkmesh_mode.ends[..] {
+        paint_path(view, [from, to], walkmesh_mode.path(), painter);
     }
-    for at in meshing
+    for at in walkmesh_mode
         .ends
         .iter()
         .filter_map(|&end| view.viewpoint.project(end))
     {
         painter.marker(
             at,
-            look.handle_radius * 1.2,
+            style.handle_radius * 1.2,
             f32::MAX,
-            look.origin,
-            look.background,
+            style.origin,
+            style.background,
         );
     }
-    let Some(from) = meshing.probe else { return };
-    let landing = meshing.landing();
+    let Some(from) = walkmesh_mode.probe else {
+        return;
+    };
+    let landing = walkmesh_mode.landing();
     let centre = landing.map_or(from, |place| place.point + Vec3::Z * SPHERE_RADIUS);
     let Some(near) = view.viewpoint.project(centre) else {
         return;
     };
     let radius = (SPHERE_RADIUS / view.viewpoint.pixel_size(centre))
-        .clamp(look.handle_radius, look.px(60.0));
-    painter.marker(near, radius, f32::MAX, look.hand_target, look.background);
-    let reached = meshing.ground().zip(landing).and_then(|(ground, place)| {
-        let all: f32 = ground.islands().iter().map(|island| island.area).sum();
-        Some(format!(
-            "Reaches {} of {} m²",
-            decimal(ground.reachable(place)?.area, 1),
-            decimal(all, 1)
-        ))
-    });
+        .clamp(style.handle_radius, style.px(60.0));
+    painter.marker(near, radius, f32::MAX, style.hand_target, style.background);
+    let reached = walkmesh_mode
+        .ground()
+        .zip(landing)
+        .and_then(|(ground, place)| {
+            let all: f32 = ground.islands().iter().map(|island| island.area).sum();
+            Some(format!(
+                "Reaches {} of {} m²",
+                decimal(ground.reachable(place)?.area, 1),
+                decimal(all, 1)
+            ))
+        });
     painter.label(Label::Readout {
         near,
         text: reached.unwrap_or("Nothing walkable is under it".to_owned()),
@@ -181,19 +189,19 @@ pub fn paint(view: &View, painter: &mut Painter) {
 }
 
 fn paint_path(view: &View, [from, to]: [Vec3; 2], path: Option<&Path>, painter: &mut Painter) {
-    let look = view.look;
+    let style = view.style;
     match path {
         Some(path) => {
             for (width, color) in [
-                (look.px(5.0), look.background.faded(0.6)),
-                (look.px(2.5), look.origin),
+                (style.px(5.0), style.background.faded(0.6)),
+                (style.px(2.5), style.origin),
             ] {
                 path.points
                     .windows(2)
                     .for_each(|leg| painter.world_line(leg[0], leg[1], width, color));
             }
         }
-        None => painter.world_line(from, to, look.px(1.0), look.axes[0]),
+        None => painter.world_line(from, to, style.px(1.0), style.axes[0]),
     }
     let text = path.map_or("No path".to_owned(), |path| {
         format!("{} m", decimal(path.length, 2))

@@ -80,7 +80,7 @@ fn object(level: &Level, placed: &Placed, sets: &mut Sets) -> Json {
 
     let level_from_world = level.world_from_level().inverse();
     let level_from_node = level_from_world * placed.world_from_node;
-    let bounds = match (&node.kind, &placed.form) {
+    let bounds = match (&node.kind, &placed.drawable) {
         // A shape's form would add the width of its stroke.
         (Kind::Shape(shape), _) => {
             let path = shape.outline.path();

@@ -7,7 +7,7 @@ use maquette_scene::{Address, Easing, Joint, Keys, Kind, Track};
 use rustc_hash::FxHashMap;
 
 use super::{
-    layout::Layout,
+    layout::NodePlan,
     output::{Output, Usage},
 };
 use crate::gltf::{
@@ -18,7 +18,7 @@ use crate::gltf::{
 /// The track for each node and path, since an animation may have only one.
 type Channels<'a> = BTreeMap<(usize, &'static str), &'a Track>;
 
-pub fn write(layout: &Layout, output: &mut Output) {
+pub fn write(layout: &NodePlan, output: &mut Output) {
     for ((name, _), channels) in merged(layout) {
         let mut animation = Animation {
             name: Some(name.to_owned()),
@@ -39,13 +39,13 @@ pub fn write(layout: &Layout, output: &mut Output) {
 }
 
 /// The nodes that some clip moves.
-pub fn targets(layout: &Layout) -> impl Iterator<Item = usize> {
+pub fn targets(layout: &NodePlan) -> impl Iterator<Item = usize> {
     let channels = merged(layout).into_values().flat_map(Channels::into_keys);
     channels.map(|(node, _)| node)
 }
 
 /// By name, and then by a count that keeps the namesakes within one file apart.
-fn merged<'a>(layout: &Layout<'a>) -> BTreeMap<(&'a str, usize), Channels<'a>> {
+fn merged<'a>(layout: &NodePlan<'a>) -> BTreeMap<(&'a str, usize), Channels<'a>> {
     let nodes = layout.slots.iter().map(|&slot| &layout.graph[slot]);
     let instances = nodes.filter(|placed| matches!(placed.node.kind, Kind::Instance(_)));
     let holders = instances.map(|placed| placed.address.clone());

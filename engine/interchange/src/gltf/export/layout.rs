@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::notes::Notes;
 
-pub struct Layout<'a> {
+pub struct NodePlan<'a> {
     pub document: &'a Document,
     pub graph: &'a Graph,
     /// In the file's order, each before its children.
@@ -15,7 +15,7 @@ pub struct Layout<'a> {
     indices: FxHashMap<Slot, usize>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> NodePlan<'a> {
     /// What is hidden is left out, but for the bones of whatever is shown, and what they hang from.
     pub fn new(document: &'a Document, graph: &'a Graph, notes: &mut Notes) -> Self {
         let mut skeletons = skeletons(graph);
@@ -46,7 +46,7 @@ impl<'a> Layout<'a> {
             let is_kept = kept.contains(&slot);
             let is_missed =
                 !is_kept && (!placed.node.visible || matches!(placed.node.kind, Kind::Anchor(_)));
-            if !placed.visible && (placed.form.is_some() || is_missed) {
+            if !placed.visible && (placed.drawable.is_some() || is_missed) {
                 notes.add_hidden(&placed.node);
             }
             if is_kept {

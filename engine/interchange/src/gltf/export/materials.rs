@@ -20,12 +20,12 @@ use crate::{
 /// Pictures go by their addresses, which last as long as the document.
 #[derive(Default)]
 pub struct Materials {
-    by_look: FxHashMap<Look, usize>,
+    by_look: FxHashMap<MaterialKey, usize>,
     images: FxHashMap<(*const Bitmap, Option<Alpha>), Option<usize>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Look {
+struct MaterialKey {
     name: String,
     color: Color,
     emission: Color,
@@ -50,7 +50,7 @@ impl Materials {
             output.notes.add_unreadable_picture(node);
         }
         let is_faded = has_vertex_alpha || !surface.color.is_opaque();
-        let look = Look {
+        let look = MaterialKey {
             name: surface.name.clone(),
             color: surface.color,
             emission: surface.emission,

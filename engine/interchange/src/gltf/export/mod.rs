@@ -13,7 +13,7 @@ mod skins;
 
 use maquette_scene::{Document, FileError, Graph, Ids, Outputs, Progress, Value};
 
-use self::{layout::Layout, output::Output};
+use self::{layout::NodePlan, output::Output};
 use super::{
     container::{self, Packing},
     extras::{COPYRIGHT_FIELD, Own},
@@ -29,7 +29,7 @@ pub fn export(
 ) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
     let mut output = Output::new(packing);
-    let layout = Layout::new(document, &graph, &mut output.notes);
+    let layout = NodePlan::new(document, &graph, &mut output.notes);
     let tops = nodes::write(&layout, &mut output);
     clips::write(&layout, &mut output);
     describe_document(document, tops, &mut output);

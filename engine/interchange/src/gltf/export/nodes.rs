@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 use maquette_scene::{Kind, Node, Slot};
 use rustc_hash::FxHashSet;
 
-use super::{clips, layout::Layout, meshes::Meshes, output::Output, skins::Skins};
+use super::{clips, layout::NodePlan, meshes::Meshes, output::Output, skins::Skins};
 use crate::{
     gltf::{
         extras::{Home, Own},
@@ -19,14 +19,14 @@ use crate::{
 };
 
 /// Returns the nodes at the top of the scene.
-pub fn write(layout: &Layout, output: &mut Output) -> Vec<usize> {
+pub fn write(layout: &NodePlan, output: &mut Output) -> Vec<usize> {
     let (mut meshes, mut skins) = (Meshes::default(), Skins::default());
     for &slot in &layout.slots {
         let placed = &layout.graph[slot];
         let mut record = bare_record(&placed.node);
         output.notes.add_tiles_and_entities(&placed.node);
         if placed.visible {
-            if matches!(placed.node.kind, Kind::Instance(_)) && placed.form.is_none() {
+            if matches!(placed.node.kind, Kind::Instance(_)) && placed.drawable.is_none() {
                 output.notes.add_copy(&placed.node);
             }
             let binding = skins.bind(layout, slot, output);
@@ -52,7 +52,7 @@ fn bare_record(node: &Node) -> schema::Node {
 }
 
 /// Gives each node its parent and its `extras`, and returns those that have no parent.
-fn arrange(layout: &Layout, output: &mut Output) -> Vec<usize> {
+fn arrange(layout: &NodePlan, output: &mut Output) -> Vec<usize> {
     let parents = Vec::from_iter(
         layout
             .slots
@@ -133,7 +133,7 @@ fn has_scattered_skin(skins: &[schema::Skin], parents: &[Option<usize>]) -> bool
 }
 
 /// Adds a node to hold all the others, which stands at the document's origin.
-fn add_wrapper(layout: &Layout, origin: Option<DVec3>, output: &mut Output) -> usize {
+fn add_wrapper(layout: &NodePlan, origin: Option<DVec3>, output: &mut Output) -> usize {
     let node = Node::new(&layout.document.root().name, Kind::Group);
     let mut own = Own::default();
     own.wrapper = true;

@@ -8,7 +8,7 @@ use maquette_scene::{Kind, Resource, Slot};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    layout::Layout,
+    layout::NodePlan,
     output::{Output, Usage},
 };
 use crate::gltf::{
@@ -31,7 +31,7 @@ pub struct Binding {
 
 impl Skins {
     /// `None` for a node that no bone bends.
-    pub fn bind(&mut self, layout: &Layout, slot: Slot, output: &mut Output) -> Option<Binding> {
+    pub fn bind(&mut self, layout: &NodePlan, slot: Slot, output: &mut Output) -> Option<Binding> {
         let placed = &layout.graph[slot];
         let Kind::Mesh(mesh) = placed.node.kind else {
             return None;
@@ -72,7 +72,7 @@ impl Skins {
 
     /// Other programs take a node for a bone only if some skin lists it, but no mesh need use that
     /// skin. So rigid parts stay as they are, children of their joints.
-    pub fn add_rigid_skeletons(self, layout: &Layout, output: &mut Output) {
+    pub fn add_rigid_skeletons(self, layout: &NodePlan, output: &mut Output) {
         let listed =
             FxHashSet::from_iter(self.by_content.into_keys().flat_map(|(joints, _)| joints));
         for skeleton in &layout.skeletons {
@@ -119,7 +119,7 @@ impl Binding {
 }
 
 /// For each joint, the transform to its space from that of the skeleton's parent, in the rest pose.
-fn at_rest(layout: &Layout, skeleton: &[Slot]) -> Vec<Affine3A> {
+fn at_rest(layout: &NodePlan, skeleton: &[Slot]) -> Vec<Affine3A> {
     let graph = layout.graph;
     let mut base_from_node: FxHashMap<Slot, Affine3A> = FxHashMap::default();
     for slot in graph.subtree(skeleton[0]) {
@@ -150,7 +150,7 @@ fn write_matrices(matrices: &[Affine3A], output: &mut Output) -> usize {
 
 /// A skin is named after the instance, or the document, that `member` is in.
 fn add_skin(
-    layout: &Layout,
+    layout: &NodePlan,
     member: Slot,
     joints: Vec<usize>,
     inverse_bind_matrices: Option<usize>,

@@ -18,13 +18,13 @@ use crate::{
 
 #[derive(Default)]
 pub struct Materials {
-    looks: FxHashMap<Option<usize>, Look>,
+    looks: FxHashMap<Option<usize>, ImportedMaterial>,
     images: FxHashMap<usize, ResourceId>,
 }
 
 /// A material, and what it asks of the vertices that wear it.
 #[derive(Clone, Copy)]
-pub struct Look {
+pub struct ImportedMaterial {
     pub material: ResourceId,
     pub alpha_mode: AlphaMode,
     pub uv_set: u32,
@@ -40,7 +40,7 @@ impl Materials {
         index: Option<usize>,
         user: &str,
         notes: &mut Notes,
-    ) -> Result<Look, Failure> {
+    ) -> Result<ImportedMaterial, Failure> {
         if let Some(&look) = self.looks.get(&index) {
             return Ok(look);
         }
@@ -84,7 +84,7 @@ impl Materials {
             ..
         } = texture_use.cloned().unwrap_or_default();
         let transform = extensions.transform;
-        let look = Look {
+        let look = ImportedMaterial {
             material: tx.add_resource(Resource::Material(material)),
             alpha_mode: record.alpha_mode,
             uv_set: transform.tex_coord.unwrap_or(tex_coord),

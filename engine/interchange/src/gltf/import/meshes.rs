@@ -11,7 +11,7 @@ use super::{
     accessors::Accessor,
     data::Data,
     find,
-    materials::{Look, Materials},
+    materials::{ImportedMaterial, Materials},
     note_extras,
     vertices::Vertices,
 };
@@ -140,7 +140,7 @@ impl Geometry {
 fn read(
     data: &Data,
     primitive: &Primitive,
-    look: Look,
+    look: ImportedMaterial,
     shift: DVec3,
     place: &str,
     notes: &mut Notes,

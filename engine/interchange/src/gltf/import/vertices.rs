@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use maquette_geom::{Color, Influence};
 
-use super::{accessors::Accessor, data::Data, materials::Look};
+use super::{accessors::Accessor, data::Data, materials::ImportedMaterial};
 use crate::{
     gltf::{
         schema::{AlphaMode, Primitive},
@@ -86,13 +86,18 @@ impl<'a> Vertices<'a> {
         Ok(normals)
     }
 
-    pub fn uvs(&self, name: &str, look: Look, notes: &mut Notes) -> Result<Vec<Vec2>, Failure> {
+    pub fn uvs(
+        &self,
+        name: &str,
+        look: ImportedMaterial,
+        notes: &mut Notes,
+    ) -> Result<Vec<Vec2>, Failure> {
         let uvs = self.read_finite(name, &[2], 0.0, notes)?.into_iter();
         let placed = |uv| look.picture_from_uv.transform_point2(Vec2::from_array(uv));
         Ok(uvs.map(placed).collect())
     }
 
-    pub fn colors(&self, look: Look, notes: &mut Notes) -> Result<Vec<Color>, Failure> {
+    pub fn colors(&self, look: ImportedMaterial, notes: &mut Notes) -> Result<Vec<Color>, Failure> {
         let linear = self.read_finite::<4>("COLOR_0", &[3, 4], 1.0, notes)?;
         if look.alpha_mode == AlphaMode::Mask && linear.iter().any(|color| color[3] < 1.0) {
             let what = "The alpha of vertex colours was left out of materials that cut holes";

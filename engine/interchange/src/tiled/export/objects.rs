@@ -79,7 +79,7 @@ impl Exporter<'_> {
                 });
                 vec![body.with("class", id)]
             }
-            _ => vec![posed(layer_from_node, Vec2::ZERO).with_children(form_of(node))],
+            _ => vec![posed(layer_from_node, Vec2::ZERO).with_children(drawable_of(node))],
         };
         if node.locked {
             self.notes
@@ -192,7 +192,7 @@ impl Exporter<'_> {
             Outline::Rectangle {
                 size,
                 corner_radius,
-            } if is_capsule || corner_radius == 0.0 => Some((size, form_of(node))),
+            } if is_capsule || corner_radius == 0.0 => Some((size, drawable_of(node))),
             _ => None,
         };
         if let Some((size, form)) = primitive.filter(|_| is_square(layer_from_node)) {
@@ -252,7 +252,7 @@ fn sized(object: Element, size: Vec2) -> Element {
 }
 
 /// The child that makes an object the text, the point or whatever else it came as.
-fn form_of(node: &Node) -> Option<Element> {
+fn drawable_of(node: &Node) -> Option<Element> {
     if let Some(text) = kept::text(&node.fields, "text") {
         let mut element = Element::new("text");
         element.text = text.to_owned();

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use maquette_geom::Aabb;
 use maquette_interchange::save;
-use maquette_scene::{Document, Form, Graph, Joint, Keys, Kind, NodeId};
+use maquette_scene::{Document, Drawable, Graph, Joint, Keys, Kind, NodeId};
 
 use super::{
     documents::*,
@@ -15,14 +15,16 @@ use crate::folder::{Folder, assert_same_boxes, named, outline};
 /// A box around each mesh's vertices in the world, whatever the space that it is held in.
 fn shown(document: &Document) -> Vec<Aabb> {
     let graph = Graph::new(document);
-    let boxes = graph.iter().filter_map(|(_, placed)| match &placed.form {
-        Some(Form::Mesh {
-            mesh,
-            world_from_local,
-            ..
-        }) => Some(mesh.transformed(*world_from_local).unwrap().bounds()),
-        _ => None,
-    });
+    let boxes = graph
+        .iter()
+        .filter_map(|(_, placed)| match &placed.drawable {
+            Some(Drawable::Mesh {
+                mesh,
+                world_from_local,
+                ..
+            }) => Some(mesh.transformed(*world_from_local).unwrap().bounds()),
+            _ => None,
+        });
     boxes.collect()
 }
 

@@ -10,7 +10,7 @@ use flate2::{
 use glam::{IVec2, UVec2, Vec2, vec2};
 use maquette_geom::Color;
 use maquette_scene::{
-    Class, Document, Graph, Kind, PIXELS_PER_METRE, Resource, TerrainKind, TileSource, Value,
+    Class, Document, Graph, Kind, PIXELS_PER_METRE, Resource, TileSource, Value, WangKind,
     Workspace,
 };
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
@@ -26,7 +26,11 @@ fn assert_covers(document: &Document, name: &str, expected: [Vec2; 2]) {
         .iter()
         .find(|(_, placed)| placed.node.name == name)
         .unwrap();
-    let bounds = placed.form.as_ref().unwrap().bounds_in(Default::default());
+    let bounds = placed
+        .drawable
+        .as_ref()
+        .unwrap()
+        .bounds_in(Default::default());
     let outline = if matches!(placed.node.kind, Kind::Shape(_)) {
         0.5
     } else {
@@ -166,7 +170,7 @@ fn the_terrains_of_older_versions_are_read() {
         let terrain = &document.tile_sets()[0].1.terrains[0];
         assert_eq!(
             (terrain.kind, terrain.tiles[&2]),
-            (TerrainKind::Corner, [0, 2, 0, 2, 0, 0, 0, 1])
+            (WangKind::Corner, [0, 2, 0, 2, 0, 0, 0, 1])
         );
     }
 }

@@ -11,7 +11,7 @@ use maquette_geom::{Color, Flip};
 use serde::{Deserialize, Serialize};
 
 use super::{is_default, unless};
-use crate::{ResourceId, Terrain, Tile, TileSet, TileSource, Tiles, Value};
+use crate::{ResourceId, Tile, TileSet, TileSource, Tiles, Value, WangSet};
 
 /// After more empty cells than this, a row starts again on a line of its own.
 const LONGEST_GAP: i32 = 32;
@@ -46,7 +46,7 @@ pub struct TileSetRecord {
     #[serde(default, skip_serializing_if = "is_default")]
     tiles: BTreeMap<u32, BTreeMap<String, Value>>,
     #[serde(default, skip_serializing_if = "is_default")]
-    terrains: Vec<Terrain>,
+    terrains: Vec<WangSet>,
 }
 
 impl From<TilesRecord> for Rows {

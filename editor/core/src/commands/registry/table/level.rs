@@ -6,10 +6,10 @@ use maquette_nav::Element;
 use super::{Entry, Menu, item, menu};
 use crate::{
     commands::Command,
-    dialogs::SettingsDialog,
     edits::RoomEdit,
     files::{FileCommand, Purpose},
     kotor::KotorCommand,
+    modals::SettingsDialog,
     modes::ToolKind,
     previews::WalkCommand,
     rooms::{Held, RoomCommand},

@@ -114,7 +114,7 @@ pub fn view() -> Menu {
             item("view.problems",   "Problems",         Some(Icon::TriangleAlert), "",        Show(Panel::Problems)),
             item("view.assets",     "Assets",           Some(Icon::LayoutGrid),    "Shift+A", Show(Panel::Assets)),
             item("view.history",    "History",          Some(Icon::History),       "",        Show(Panel::History)),
-            item("view.objects",    "Table of Objects", Some(Icon::Table),         "",        Show(Panel::Table)),
+            item("view.objects",    "Table of Objects", Some(Icon::Table),         "",        Show(Panel::ObjectList)),
             item("view.statistics", "Statistics",       Some(Icon::ChartBar),      "",        Show(Panel::Statistics)),
             item("view.visibility", "Visibility",       Some(Icon::Eye),           "",        Show(Panel::Visibility)),
             item("view.resources",  "Resources",        Some(Icon::Archive),       "",        Show(Panel::Resources)),

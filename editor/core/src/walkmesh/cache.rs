@@ -6,7 +6,7 @@ use std::{
 };
 
 use glam::Affine3A;
-use maquette_draw::{Body, Chart, Dot, Facet, Item};
+use maquette_draw::{Body, Dot, EditMeshBatch, Facet, Item};
 use maquette_geom::Color;
 use maquette_nav::{Edge, Element, Level, MeshIndex, Selection, Side, normal};
 use maquette_scene::{Address, Kind, Placed, Slot, Surfaces};
@@ -14,10 +14,10 @@ use maquette_scene::{Address, Kind, Placed, Slot, Surfaces};
 use crate::{
     modes::{Mode, Overlay},
     tab::Tab,
-    viewport::Look,
+    viewport::ViewportStyle,
 };
 
-/// The faces in one chart.
+/// The faces in one batch.
 const PATCH: u32 = 256;
 /// More faces than this to a square metre are over-dense.
 const MOST_FACES_IN_A_METRE: usize = 24;
@@ -37,28 +37,28 @@ const ISLANDS: [Color; 6] = [
 ];
 
 #[derive(Default)]
-pub struct Sheets {
-    sheets: BTreeMap<Slot, Sheet>,
-    style: Option<Style>,
-    /// The ground and the options that the sheets' tints were made from.
+pub struct WalkmeshCache {
+    cache: BTreeMap<Slot, CachedMesh>,
+    style: Option<EditStyle>,
+    /// The ground and the options that the cache' tints were made from.
     tinted: Option<(Arc<Level>, Tinting)>,
 }
 
-struct Sheet {
+struct CachedMesh {
     address: Address,
     index: MeshIndex,
     world_from_mesh: Affine3A,
     selection: Option<Arc<Selection>>,
     /// By face, in place of its material's colour.
     tints: Vec<Option<Color>>,
-    patches: Vec<Arc<Chart>>,
+    patches: Vec<Arc<EditMeshBatch>>,
 }
 
 /// All that decides how every face looks.
 #[derive(PartialEq)]
-struct Style {
+struct EditStyle {
     surfaces: Surfaces,
-    look: Look,
+    viewport: ViewportStyle,
     element: Element,
     colours: bool,
     perimeter: bool,
@@ -74,27 +74,27 @@ struct Tinting {
     reached: Option<usize>,
 }
 
-impl Sheets {
+impl WalkmeshCache {
     pub fn index(&self, slot: Slot) -> Option<&MeshIndex> {
-        self.sheets.get(&slot).map(|sheet| &sheet.index)
+        self.cache.get(&slot).map(|cached| &cached.index)
     }
 
     /// Returns the new items of each slot whose picture has changed.
-    fn follow(&mut self, tab: &Tab, look: &Look) -> Vec<(Slot, Vec<Item>)> {
+    fn follow(&mut self, tab: &Tab, viewport: &ViewportStyle) -> Vec<(Slot, Vec<Item>)> {
         let (graph, tooling) = (tab.graph(), &tab.tooling);
         let is_shown = |slot: &Slot| tooling.mode == Mode::Walkmesh && graph[*slot].visible;
-        let shown = BTreeSet::from_iter(tab.landmarks().walkmeshes().filter(is_shown));
-        let gone = self.sheets.extract_if(.., |slot, sheet| {
-            !shown.contains(slot) || graph[*slot].address != sheet.address
+        let shown = BTreeSet::from_iter(tab.node_index().walkmeshes().filter(is_shown));
+        let gone = self.cache.extract_if(.., |slot, cached| {
+            !shown.contains(slot) || graph[*slot].address != cached.address
         });
         let mut changes = Vec::from_iter(gone.map(|(slot, _)| (slot, Vec::new())));
         if shown.is_empty() {
             return changes;
         }
-        let style = Style {
+        let style = EditStyle {
             surfaces: tab.document().surfaces().clone(),
-            look: *look,
-            element: tab.meshing.elements.element(),
+            viewport: *viewport,
+            element: tab.walkmesh_mode.elements.element(),
             colours: tooling.shows(Overlay::Materials),
             perimeter: tooling.shows(Overlay::Perimeter),
             transitions: tooling.shows(Overlay::Transitions),
@@ -103,10 +103,10 @@ impl Sheets {
         let tinting = Tinting {
             islands: tooling.shows(Overlay::Islands),
             density: tooling.shows(Overlay::Density),
-            reached: tab.meshing.landing().map(|place| place.island),
+            reached: tab.walkmesh_mode.landing().map(|place| place.island),
         };
         let ground = tab
-            .meshing
+            .walkmesh_mode
             .ground
             .as_ref()
             .filter(|_| tinting != Tinting::default());
@@ -116,7 +116,7 @@ impl Sheets {
                 .as_ref()
                 .map(|(level, tinting)| (Arc::as_ptr(level), *tinting))
         };
-        let retints = key(&tinted) != key(&self.tinted) || shown.len() != self.sheets.len();
+        let retints = key(&tinted) != key(&self.tinted) || shown.len() != self.cache.len();
         let mut tints = tinted
             .as_ref()
             .filter(|_| retints)
@@ -125,23 +125,23 @@ impl Sheets {
         let restyles = self.style.as_ref() != Some(&style);
         for slot in shown {
             let placed = &graph[slot];
-            let sheet = self
-                .sheets
+            let cached = self
+                .cache
                 .entry(slot)
-                .or_insert_with(|| Sheet::new(placed));
+                .or_insert_with(|| CachedMesh::new(placed));
             let selection =
-                (tab.only_selected() == Some(slot)).then(|| tab.meshing.elements.clone());
-            let mut stale = sheet.follow(placed, selection);
+                (tab.only_selected() == Some(slot)).then(|| tab.walkmesh_mode.elements.clone());
+            let mut stale = cached.follow(placed, selection);
             if retints {
-                stale.extend(sheet.retint(tints.remove(&placed.address).unwrap_or_default()));
+                stale.extend(cached.retint(tints.remove(&placed.address).unwrap_or_default()));
             }
-            let has_moved = std::mem::replace(&mut sheet.world_from_mesh, placed.world_from_node)
+            let has_moved = std::mem::replace(&mut cached.world_from_mesh, placed.world_from_node)
                 != placed.world_from_node;
-            if sheet.redraw(&style, (!restyles).then_some(stale))
+            if cached.redraw(&style, (!restyles).then_some(stale))
                 || has_moved
-                || !tab.is_charted(slot)
+                || !tab.has_edit_mesh(slot)
             {
-                changes.push((slot, sheet.items(look, placed.rank)));
+                changes.push((slot, cached.items(viewport, placed.rank)));
             }
         }
         (self.style, self.tinted) = (Some(style), tinted);
@@ -151,15 +151,15 @@ impl Sheets {
 
 impl Tab {
     /// Call it before the viewport is used or shown.
-    pub fn refresh_walkmeshes(&mut self, look: &Look) {
+    pub fn refresh_walkmeshes(&mut self, viewport: &ViewportStyle) {
         if self.tooling.mode == Mode::Walkmesh {
             self.survey_ground();
         }
-        let mut sheets = std::mem::take(&mut self.meshing.sheets);
-        for (slot, items) in sheets.follow(self, look) {
-            self.show_charts(slot, items);
+        let mut cache = std::mem::take(&mut self.walkmesh_mode.cache);
+        for (slot, items) in cache.follow(self, viewport) {
+            self.show_edit_mesh(slot, items);
         }
-        self.meshing.sheets = sheets;
+        self.walkmesh_mode.cache = cache;
     }
 }
 
@@ -208,7 +208,7 @@ impl Tinting {
     }
 }
 
-impl Sheet {
+impl CachedMesh {
     fn new(placed: &Placed) -> Self {
         Self {
             address: placed.address.clone(),
@@ -262,8 +262,8 @@ impl Sheet {
             .collect()
     }
 
-    /// Makes the charts of some faces again, or of all. Returns whether there were any.
-    fn redraw(&mut self, style: &Style, stale: Option<Vec<u32>>) -> bool {
+    /// Makes the batches of some faces again, or of all. Returns whether there were any.
+    fn redraw(&mut self, style: &EditStyle, stale: Option<Vec<u32>>) -> bool {
         let count = self.index.mesh().face_count();
         let (had, patches) = (self.patches.len() as u32, count.div_ceil(PATCH));
         let stale = match stale {
@@ -278,36 +278,36 @@ impl Sheet {
         self.patches.truncate(patches as usize);
         for &patch in stale.range(..patches) {
             let faces = patch * PATCH..count.min((patch + 1) * PATCH);
-            let chart = Arc::new(Chart::new(
+            let batch = Arc::new(EditMeshBatch::new(
                 patch as i32,
                 faces.map(|face| self.facet(style, face)).collect(),
             ));
             match self.patches.get_mut(patch as usize) {
-                Some(old) => *old = chart,
-                None => self.patches.push(chart),
+                Some(old) => *old = batch,
+                None => self.patches.push(batch),
             }
         }
         !stale.is_empty() || had != patches
     }
 
-    fn items(&self, look: &Look, rank: u64) -> Vec<Item> {
-        let body = |chart: &Arc<Chart>| Body::Chart {
-            chart: chart.clone(),
-            highlight: look.selection,
-            scale: look.scale,
+    fn items(&self, viewport: &ViewportStyle, rank: u64) -> Vec<Item> {
+        let body = |batch: &Arc<EditMeshBatch>| Body::EditMeshBatch {
+            batch: batch.clone(),
+            highlight: viewport.selection,
+            scale: viewport.scale,
         };
         self.patches
             .iter()
-            .map(|chart| Item {
-                body: body(chart),
+            .map(|batch| Item {
+                body: body(batch),
                 world_from_local: self.world_from_mesh,
                 rank,
             })
             .collect()
     }
 
-    fn facet(&self, style: &Style, index: u32) -> Facet {
-        let (mesh, look) = (self.index.mesh(), &style.look);
+    fn facet(&self, style: &EditStyle, index: u32) -> Facet {
+        let (mesh, viewport) = (self.index.mesh(), &style.viewport);
         let face = mesh.face(index);
         let corners = mesh.triangle(face);
         let (is_vertex_selected, is_edge_selected) = match self.selection.as_deref() {
@@ -335,7 +335,7 @@ impl Sheet {
         // Slopes are darker, and the underside darkest.
         let shade = 0.62 + 0.28 * normal(corners).z.max(-1.0);
         let fill = match color {
-            _ if is_edge_selected == [true; 3] => look
+            _ if is_edge_selected == [true; 3] => viewport
                 .selection
                 .mix(Color::BLACK, 0.28)
                 .faded(if color.is_some() { 1.0 } else { 0.6 }),
@@ -354,9 +354,9 @@ impl Sheet {
             };
             match side.transition(mesh) {
                 _ if is_edge_selected[side.index()] => {
-                    (look.selection, style.element == Element::Edge)
+                    (viewport.selection, style.element == Element::Edge)
                 }
-                Some(_) if style.transitions => (look.hand_target, true),
+                Some(_) if style.transitions => (viewport.hand_target, true),
                 _ if style.perimeter && is_rim() => (Color::WHITE.faded(0.85), true),
                 _ => (
                     Color::WHITE.faded(if color.is_some() { 0.25 } else { 0.7 }),

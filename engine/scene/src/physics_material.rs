@@ -4,7 +4,7 @@ use crate::{Address, Document, EditError, Transaction, Value};
 
 /// A material preset. A document stores only the id, in its root's `material` field.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Substance {
+pub struct PhysicsMaterial {
     /// What files call it.
     pub id: &'static str,
     /// What people call it.
@@ -19,7 +19,7 @@ pub struct Substance {
 
 const FIELD: &str = "material";
 
-impl Substance {
+impl PhysicsMaterial {
     /// The first is the default.
     pub const ALL: [Self; 6] = [
         Self::new("wood", "Wood", [3.0, 0.6, 0.1]),
@@ -47,25 +47,30 @@ impl Substance {
 
 impl Document {
     /// The default, if the document names none or one that we do not know.
-    pub fn substance(&self) -> Substance {
+    pub fn physics_material(&self) -> PhysicsMaterial {
         let stored = self.root().fields.get(FIELD);
         let is_named =
-            |known: &Substance| matches!(stored, Some(Value::Text(id)) if id == known.id);
-        Substance::ALL
+            |known: &PhysicsMaterial| matches!(stored, Some(Value::Text(id)) if id == known.id);
+        PhysicsMaterial::ALL
             .into_iter()
             .find(is_named)
-            .unwrap_or(Substance::ALL[0])
+            .unwrap_or(PhysicsMaterial::ALL[0])
     }
 }
 
 impl Transaction<'_> {
     /// Says what the whole prop is made of.
-    pub fn set_substance(&mut self, substance: Substance) -> Result<(), EditError> {
+    pub fn set_physics_material(
+        &mut self,
+        physics_material: PhysicsMaterial,
+    ) -> Result<(), EditError> {
         self.edit(&Address::root(), |root| {
             root.fields.remove(FIELD);
-            if substance != Substance::ALL[0] {
-                root.fields
-                    .insert(FIELD.to_owned(), Value::Text(substance.id.to_owned()));
+            if physics_material != PhysicsMaterial::ALL[0] {
+                root.fields.insert(
+                    FIELD.to_owned(),
+                    Value::Text(physics_material.id.to_owned()),
+                );
             }
         })
     }

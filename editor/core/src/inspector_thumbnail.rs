@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, UVec2};
 use maquette_geom::{Aabb, Bitmap, Camera, Color};
-use maquette_scene::{Address, Form};
+use maquette_scene::{Address, Drawable};
 
 use crate::{
     tab::{Tab, TabId},
@@ -17,14 +17,14 @@ const SIZE: UVec2 = UVec2::new(96, 72);
 const MOST_PARTS: usize = 500;
 
 #[derive(Default)]
-pub struct Portrait {
+pub struct InspectorThumbnail {
     /// What was last asked for, at a revision of its graph.
     asked: Option<(TabId, Address, u64)>,
     shown: Option<(TabId, Address, Arc<Bitmap>)>,
     is_drawing: bool,
 }
 
-impl Portrait {
+impl InspectorThumbnail {
     /// It may be a step behind.
     pub fn of(&self, tab: &Tab) -> Option<&Arc<Bitmap>> {
         let (id, address, picture) = self.shown.as_ref()?;
@@ -32,14 +32,16 @@ impl Portrait {
     }
 
     pub fn is_due(&self, tab: &Tab) -> bool {
-        !self.is_drawing && !tab.is_revising() && self.asked != subject(tab)
+        !self.is_drawing && !tab.is_revising() && self.asked != transform_target(tab)
     }
 }
 
 impl Workbench {
-    pub fn draw_portrait(&mut self) {
-        self.portrait.asked = self.tab().and_then(subject);
-        let (Some(tab), Some((id, address, _))) = (self.tab(), self.portrait.asked.clone()) else {
+    pub fn draw_inspector_thumbnail(&mut self) {
+        self.inspector_thumbnail.asked = self.tab().and_then(transform_target);
+        let (Some(tab), Some((id, address, _))) =
+            (self.tab(), self.inspector_thumbnail.asked.clone())
+        else {
             return;
         };
         let graph = tab.graph();
@@ -48,23 +50,23 @@ impl Workbench {
             .into_iter()
             .flat_map(|top| graph.subtree(top))
             .take(MOST_PARTS);
-        let forms = Vec::from_iter(
+        let drawables = Vec::from_iter(
             parts
                 .filter(|&slot| graph[slot].visible)
-                .flat_map(|slot| graph[slot].forms().cloned()),
+                .flat_map(|slot| graph[slot].drawables().cloned()),
         );
-        self.portrait.is_drawing = true;
+        self.inspector_thumbnail.is_drawing = true;
         self.jobs.background(move |_| {
-            let drawn = Arc::new(draw(&forms));
+            let drawn = Arc::new(draw(&drawables));
             Box::new(move |bench| {
-                bench.portrait.shown = Some((id, address, drawn));
-                bench.portrait.is_drawing = false;
+                bench.inspector_thumbnail.shown = Some((id, address, drawn));
+                bench.inspector_thumbnail.is_drawing = false;
             })
         });
     }
 }
 
-fn subject(tab: &Tab) -> Option<(TabId, Address, u64)> {
+fn transform_target(tab: &Tab) -> Option<(TabId, Address, u64)> {
     Some((
         tab.id,
         tab.selection().active()?.clone(),
@@ -72,14 +74,14 @@ fn subject(tab: &Tab) -> Option<(TabId, Address, u64)> {
     ))
 }
 
-fn draw(forms: &[Form]) -> Bitmap {
-    let bounds: Aabb = forms
+fn draw(drawables: &[Drawable]) -> Bitmap {
+    let bounds: Aabb = drawables
         .iter()
-        .map(|form| form.bounds_in(Affine3A::IDENTITY))
+        .map(|drawable| drawable.bounds_in(Affine3A::IDENTITY))
         .collect();
     let mut camera = Camera::THREE_QUARTER;
     if !bounds.is_empty() {
         camera.frame(bounds.corners(), SIZE.as_vec2(), 0.95);
     }
-    picture(forms.iter().collect(), camera, Color::TRANSPARENT, SIZE)
+    picture(drawables.iter().collect(), camera, Color::TRANSPARENT, SIZE)
 }

@@ -6,16 +6,16 @@ use std::sync::{
 };
 
 use glam::Affine3A;
-use maquette_geom::{Aabb, Bvh, Color, Figure, Frustum, Pattern, Sprites, Texture, TriMesh};
+use maquette_geom::{Aabb, Bvh, Color, Frustum, PathGeometry, Pattern, Sprites, Texture, TriMesh};
 
-use crate::{Chart, Lighting};
+use crate::{EditMeshBatch, Lighting};
 
 /// Drawable items in numbered slots, with a journal of what changed.
 ///
 /// It knows no camera, so any number of views can share it.
 #[derive(Debug)]
-pub struct Stage {
-    id: StageId,
+pub struct RenderScene {
+    id: RenderSceneId,
     slots: Vec<Option<(Item, Aabb)>>,
     bvh: Bvh,
     journal: Vec<Change>,
@@ -23,18 +23,18 @@ pub struct Stage {
     revision: u64,
 }
 
-/// Tells stages apart for the life of the program.
+/// Tells render scenes apart for the life of the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct StageId(u64);
+pub struct RenderSceneId(u64);
 
-/// One thing on a stage.
+/// One thing on a render scene.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
     /// What it looks like.
     pub body: Body,
-    /// For a figure this only rotates, mirrors and translates.
+    /// For a path this only rotates, mirrors and translates.
     pub world_from_local: Affine3A,
-    /// Of two figures in one plane, the one with the higher rank is in front.
+    /// Of two paths in one plane, the one with the higher rank is in front.
     pub rank: u64,
 }
 
@@ -42,9 +42,9 @@ pub struct Item {
 #[derive(Clone, Debug)]
 pub enum Body {
     /// Unlit, in the local XY plane, with the stroke over the fill. `fill` multiplies the pattern.
-    Figure {
+    Path {
         /// The area that it covers.
-        figure: Arc<Figure>,
+        geometry: Arc<PathGeometry>,
         /// The colour of its inside.
         fill: Color,
         /// A gradient or a picture for its inside.
@@ -61,7 +61,7 @@ pub enum Body {
         /// The picture on it.
         texture: Option<Texture>,
     },
-    /// Unlit and crisp, among the figures. `color` multiplies the atlas.
+    /// Unlit and crisp, among the paths. `color` multiplies the atlas.
     Sprites {
         /// The batch.
         sprites: Arc<Sprites>,
@@ -69,9 +69,9 @@ pub enum Body {
         color: Color,
     },
     /// `highlight` is for its dots, and `scale` is the pixels to a logical one.
-    Chart {
+    EditMeshBatch {
         /// Its triangles.
-        chart: Arc<Chart>,
+        batch: Arc<EditMeshBatch>,
         /// The colour of highlighted dots.
         highlight: Color,
         /// Physical pixels to a logical one.
@@ -90,12 +90,12 @@ pub struct Change {
     pub after: Aabb,
 }
 
-impl Stage {
+impl RenderScene {
     /// Beyond this many changes, following them costs more than starting again.
     const JOURNAL_LIMIT: usize = 1 << 14;
 
-    /// What tells it from every other stage.
-    pub fn id(&self) -> StageId {
+    /// What tells it from every other render scene.
+    pub fn id(&self) -> RenderSceneId {
         self.id
     }
 
@@ -187,11 +187,11 @@ impl Stage {
     }
 }
 
-impl Default for Stage {
+impl Default for RenderScene {
     fn default() -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
-            id: StageId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            id: RenderSceneId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
             slots: Vec::new(),
             bvh: Bvh::default(),
             journal: Vec::new(),
@@ -205,13 +205,13 @@ impl Item {
     /// Where an item differs from the one that replaces it, if that is only in some of its sprites or facets.
     fn changed_part(&self, next: &Self) -> Option<Aabb> {
         if let (
-            Body::Chart {
-                chart,
+            Body::EditMeshBatch {
+                batch,
                 highlight,
                 scale,
             },
-            Body::Chart {
-                chart: its_chart,
+            Body::EditMeshBatch {
+                batch: its_batch,
                 highlight: its_highlight,
                 scale: its_scale,
             },
@@ -219,7 +219,7 @@ impl Item {
         {
             let is_alike = (self.world_from_local, highlight, scale)
                 == (next.world_from_local, its_highlight, its_scale);
-            let part = chart.difference(its_chart);
+            let part = batch.difference(its_batch);
             return is_alike.then(|| {
                 if part.is_empty() {
                     part
@@ -252,10 +252,10 @@ impl Item {
 
     fn bounds(&self) -> Aabb {
         let local = match &self.body {
-            Body::Figure { figure, .. } => Aabb::flat(figure.ink_bounds()),
+            Body::Path { geometry, .. } => Aabb::flat(geometry.ink_bounds()),
             Body::Sprites { sprites, .. } => Aabb::flat(sprites.bounds()),
             Body::Mesh { mesh, .. } => mesh.bounds(),
-            Body::Chart { chart, .. } => chart.bounds(),
+            Body::EditMeshBatch { batch, .. } => batch.bounds(),
         };
         local.transformed(self.world_from_local)
     }
@@ -266,20 +266,20 @@ impl PartialEq for Body {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (
-                Self::Figure {
-                    figure,
+                Self::Path {
+                    geometry,
                     fill,
                     pattern,
                     stroke,
                 },
-                Self::Figure {
-                    figure: its_figure,
+                Self::Path {
+                    geometry: its_geometry,
                     fill: its_fill,
                     pattern: its_pattern,
                     stroke: its_stroke,
                 },
             ) => {
-                Arc::ptr_eq(figure, its_figure)
+                Arc::ptr_eq(geometry, its_geometry)
                     && (fill, pattern, stroke) == (its_fill, its_pattern, its_stroke)
             }
             (
@@ -302,17 +302,17 @@ impl PartialEq for Body {
                 },
             ) => Arc::ptr_eq(sprites, its_sprites) && color == its_color,
             (
-                Self::Chart {
-                    chart,
+                Self::EditMeshBatch {
+                    batch,
                     highlight,
                     scale,
                 },
-                Self::Chart {
-                    chart: its_chart,
+                Self::EditMeshBatch {
+                    batch: its_batch,
                     highlight: its_highlight,
                     scale: its_scale,
                 },
-            ) => Arc::ptr_eq(chart, its_chart) && (highlight, scale) == (its_highlight, its_scale),
+            ) => Arc::ptr_eq(batch, its_batch) && (highlight, scale) == (its_highlight, its_scale),
             _ => false,
         }
     }

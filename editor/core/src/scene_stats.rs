@@ -4,13 +4,15 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{UVec2, Vec3};
 use maquette_geom::Bitmap;
-use maquette_scene::{Address, Document, Form, Graph, Kind, NodeId, Placed, Resource, Slot, Value};
+use maquette_scene::{
+    Address, Document, Drawable, Graph, Kind, NodeId, Placed, Resource, Slot, Value,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{files::file_name, rooms::Plan};
 
 /// It is taken between steps, so during a drag it names nodes as they were.
-pub struct Census {
+pub struct SceneStats {
     /// That of the graph when it was taken.
     pub revision: u64,
     /// In the hierarchy's order.
@@ -52,7 +54,7 @@ struct Inherited<'a> {
     is_in_entity: bool,
 }
 
-impl Census {
+impl SceneStats {
     pub fn of(document: &Document, graph: &Graph, plan: &Plan) -> Self {
         let (mut objects, mut textures) = (Vec::<Counted>::new(), Vec::new());
         let (mut names, mut seen) = (FxHashMap::default(), FxHashSet::default());
@@ -93,12 +95,12 @@ impl Census {
             inherited.is_in_entity |= is_entity;
             pending.extend(graph.children(slot).rev().map(|child| (child, inherited)));
 
-            // An entity's own form is only its marker.
+            // An entity's own drawable is only its marker.
             let Some(owner) = inherited.owner.filter(|_| !is_entity) else {
                 continue;
             };
-            for form in placed.forms() {
-                let Form::Mesh { mesh, texture, .. } = form else {
+            for drawable in placed.drawables() {
+                let Drawable::Mesh { mesh, texture, .. } = drawable else {
                     continue;
                 };
                 objects[owner].triangles += mesh.triangles().len();

@@ -132,7 +132,7 @@ impl Browser {
         match self.purpose {
             Purpose::Texture | Purpose::Reference | Purpose::TileSet => PICTURES.to_vec(),
             Purpose::Screenshot => vec!["png"],
-            Purpose::Theme | Purpose::Script | Purpose::Recording => vec!["ron"],
+            Purpose::Theme | Purpose::Macro | Purpose::Recording => vec!["ron"],
             Purpose::Game => vec!["key"],
             Purpose::Kit => vec![
                 "level", "prop", "glb", "gltf", "json", "mod", "rim", "erf", "lyt",

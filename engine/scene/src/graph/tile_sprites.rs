@@ -5,12 +5,12 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::{Affine3A, IVec2, Vec2, Vec3};
 use maquette_geom::{Color, Rect, Sprite, Sprites};
 
-use super::{Form, Placed};
+use super::{Drawable, Placed};
 use crate::{Atlas, Class, Document, Kind, Node, Tile, Tiles, tiles::Chunk};
 
 /// Batches of sprites in one plane.
 #[derive(Debug, Default)]
-pub struct Mosaic {
+pub struct TileSprites {
     /// By the chunk that they show.
     batches: BTreeMap<(i32, i32), Vec<Arc<Sprites>>>,
     /// By the layer's own numbering of its sets.
@@ -18,7 +18,7 @@ pub struct Mosaic {
     bounds: Rect,
 }
 
-impl Mosaic {
+impl TileSprites {
     /// Its sprites, as they are drawn.
     pub fn batches(&self) -> impl Iterator<Item = &Arc<Sprites>> {
         self.batches.values().flatten()
@@ -43,7 +43,7 @@ impl Mosaic {
         }
     }
 
-    /// `before` is an earlier state of the layer with its mosaic, whose batches may serve again.
+    /// `before` is an earlier state of the layer with its sprite layer, whose batches may serve again.
     fn of_layer(
         layer: &Tiles,
         atlases: Vec<Option<Arc<Atlas>>>,
@@ -60,14 +60,14 @@ impl Mosaic {
             })
         };
         let by_rows = overlaps(&atlases);
-        let before = before.filter(|(old, mosaic)| {
+        let before = before.filter(|(old, tile_sprites)| {
             old.cell == layer.cell
-                && mosaic.atlases.iter().zip(&atlases).all(same_atlas)
-                && overlaps(&mosaic.atlases) == by_rows
+                && tile_sprites.atlases.iter().zip(&atlases).all(same_atlas)
+                && overlaps(&tile_sprites.atlases) == by_rows
         });
         let mut old = before
             .into_iter()
-            .flat_map(|(old, mosaic)| old.chunks.iter().zip(mosaic.batches.values()))
+            .flat_map(|(old, tile_sprites)| old.chunks.iter().zip(tile_sprites.batches.values()))
             .peekable();
 
         let batches = BTreeMap::from_iter(layer.chunks.iter().map(|(key, chunk)| {
@@ -96,13 +96,13 @@ impl Mosaic {
     }
 }
 
-impl PartialEq for Mosaic {
+impl PartialEq for TileSprites {
     fn eq(&self, other: &Self) -> bool {
         self.batches == other.batches
     }
 }
 
-impl Form {
+impl Drawable {
     /// How far apart the levels that entities are drawn on lie, in metres.
     pub const ENTITY_LEVEL: f32 = 0.001;
 
@@ -117,12 +117,14 @@ impl Form {
             .iter()
             .map(|&set| document.atlas(&placed.address, set).cloned())
             .collect();
-        let before = match (&before.kind, &placed.form) {
-            (Kind::Tiles(old), Some(Self::Sprites { mosaic, .. })) => Some((old, &**mosaic)),
+        let before = match (&before.kind, &placed.drawable) {
+            (Kind::Tiles(old), Some(Self::Sprites { tile_sprites, .. })) => {
+                Some((old, &**tile_sprites))
+            }
             _ => None,
         };
-        Self::of_mosaic(
-            Mosaic::of_layer(layer, atlases, before),
+        Self::of_tile_sprites(
+            TileSprites::of_layer(layer, atlases, before),
             placed.world_from_node,
             layer.tint.faded(placed.opacity),
         )
@@ -131,8 +133,8 @@ impl Form {
     /// It stands on the node's origin by its bottom left corner, as in Tiled.
     pub(super) fn of_tile(document: &Document, placed: &Placed, tile: Tile) -> Option<Self> {
         let atlas = document.atlas(&placed.address, tile.set)?;
-        Some(Self::of_mosaic(
-            Mosaic::of_one(atlas, atlas.sprite(tile, IVec2::ZERO)),
+        Some(Self::of_tile_sprites(
+            TileSprites::of_one(atlas, atlas.sprite(tile, IVec2::ZERO)),
             placed.world_from_node,
             Color::WHITE.faded(placed.opacity),
         ))
@@ -147,8 +149,8 @@ impl Form {
         world_from_node: Affine3A,
         opacity: f32,
     ) -> Self {
-        if let Some(form) = class.model_form(world_from_node, opacity) {
-            return form;
+        if let Some(drawable) = class.model_drawable(world_from_node, opacity) {
+            return drawable;
         }
         let (atlas, index) = class.sprite(node, state);
         let frame = atlas.frame(index);
@@ -159,16 +161,16 @@ impl Form {
         };
         let raised = world_from_node
             * Affine3A::from_translation(Vec3::Z * Self::ENTITY_LEVEL * f32::from(class.level));
-        Self::of_mosaic(
-            Mosaic::of_one(atlas, sprite),
+        Self::of_tile_sprites(
+            TileSprites::of_one(atlas, sprite),
             raised,
             Color::WHITE.faded(opacity),
         )
     }
 
-    fn of_mosaic(mosaic: Mosaic, world_from_node: Affine3A, color: Color) -> Self {
+    fn of_tile_sprites(tile_sprites: TileSprites, world_from_node: Affine3A, color: Color) -> Self {
         Self::Sprites {
-            mosaic: Arc::new(mosaic),
+            tile_sprites: Arc::new(tile_sprites),
             world_from_local: world_from_node * Tiles::NODE_FROM_PIXELS,
             color,
         }

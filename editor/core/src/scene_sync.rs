@@ -1,28 +1,28 @@
-//! Keeps a stage in step with a graph.
+//! Keeps a render scene in step with a graph.
 
 use std::collections::BTreeSet;
 
-use maquette_draw::{Body, Item, Stage};
+use maquette_draw::{Body, Item, RenderScene};
 use maquette_geom::Color;
-use maquette_scene::{Form, Graph, Kind, Slot};
+use maquette_scene::{Drawable, Graph, Kind, Slot};
 use smallvec::SmallVec;
 
 use crate::objects::lighting::{is_light, lighting};
 
-/// A node has an item for its form, another for any solid under that, or one for each batch of its
+/// A node has an item for its drawable, another for any solid under that, or one for each batch of its
 /// sprites.
 #[derive(Default)]
-pub struct Scenery {
-    pub stage: Stage,
-    /// The stage slots of the ghost and then of each graph slot, in order of key.
+pub struct SceneSync {
+    pub render_scene: RenderScene,
+    /// The render scene slots of the ghost and then of each graph slot, in order of key.
     /// An item that keeps its key keeps its slot,
-    /// which lets the stage see how little of it has changed.
+    /// which lets the render scene see how little of it has changed.
     places: Vec<SmallVec<[(Key, u32); 1]>>,
     unused: Vec<u32>,
     places_given: u32,
     undrawn: Vec<Slot>,
-    /// The walkmeshes that are shown. Their items are given, and not derived from forms.
-    charted: BTreeSet<Slot>,
+    /// The walkmeshes that are shown. Their items are given, and not derived from drawables.
+    with_edit_mesh: BTreeSet<Slot>,
     lights: BTreeSet<Slot>,
     /// The room whose ambient light and fog stand in for the level's.
     room: Option<Slot>,
@@ -31,11 +31,11 @@ pub struct Scenery {
 /// Tells one node's items apart.
 type Key = [i32; 3];
 
-impl Scenery {
+impl SceneSync {
     pub fn of(graph: &Graph) -> Self {
-        let mut scenery = Self::default();
-        scenery.follow(graph, &Vec::from_iter(graph.subtree(Slot::ROOT)));
-        scenery
+        let mut scene_sync = Self::default();
+        scene_sync.follow(graph, &Vec::from_iter(graph.subtree(Slot::ROOT)));
+        scene_sync
     }
 
     pub fn follow(&mut self, graph: &Graph, touched: &[Slot]) {
@@ -45,18 +45,20 @@ impl Scenery {
             relights |= graph.get(slot).is_some_and(|placed| is_light(&placed.node))
                 && self.lights.insert(slot);
             let shown = graph.get(slot).filter(|placed| placed.visible);
-            if self.charted.contains(&slot)
+            if self.with_edit_mesh.contains(&slot)
                 && shown.is_some_and(|placed| matches!(placed.node.kind, Kind::Walkmesh(_)))
             {
                 continue;
             }
-            self.charted.remove(&slot);
-            let items = shown
-                .into_iter()
-                .flat_map(|placed| placed.forms().flat_map(|form| items(form, placed.rank)));
+            self.with_edit_mesh.remove(&slot);
+            let items = shown.into_iter().flat_map(|placed| {
+                placed
+                    .drawables()
+                    .flat_map(|drawable| items(drawable, placed.rank))
+            });
             self.assign(Some(slot), items, &mut changes);
         }
-        self.stage.update(changes);
+        self.render_scene.update(changes);
         if relights {
             self.relight(graph);
         }
@@ -70,22 +72,24 @@ impl Scenery {
 
     fn relight(&mut self, graph: &Graph) {
         let room = self.room.and_then(|slot| graph.get(slot));
-        self.stage
+        self.render_scene
             .set_lighting(lighting(graph, room, self.lights.iter().copied()));
     }
 
-    /// Shows forms in place of whatever a node has.
-    pub fn replace(&mut self, slot: Slot, form: Option<&Form>, rank: u64) {
+    /// Shows drawables in place of whatever a node has.
+    pub fn replace(&mut self, slot: Slot, drawable: Option<&Drawable>, rank: u64) {
         let mut changes = Vec::new();
         self.assign(
             Some(slot),
-            form.into_iter().flat_map(|form| items(form, rank)),
+            drawable
+                .into_iter()
+                .flat_map(|drawable| items(drawable, rank)),
             &mut changes,
         );
-        self.stage.update(changes);
+        self.render_scene.update(changes);
     }
 
-    /// Takes nodes off the stage, and puts back those that were taken off last.
+    /// Takes nodes off the render scene, and puts back those that were taken off last.
     pub fn leave_undrawn(&mut self, graph: &Graph, slots: Vec<Slot>) {
         let before = std::mem::take(&mut self.undrawn);
         self.follow(graph, &before);
@@ -93,34 +97,34 @@ impl Scenery {
         slots
             .iter()
             .for_each(|&slot| self.assign(Some(slot), std::iter::empty(), &mut changes));
-        self.stage.update(changes);
+        self.render_scene.update(changes);
         self.undrawn = slots;
     }
 
     /// Shows a walkmesh as these items or, with none, no longer.
-    pub fn show_charts(&mut self, slot: Slot, items: Vec<Item>) {
+    pub fn show_edit_mesh(&mut self, slot: Slot, items: Vec<Item>) {
         let has_changed = if items.is_empty() {
-            self.charted.remove(&slot)
+            self.with_edit_mesh.remove(&slot)
         } else {
-            self.charted.insert(slot)
+            self.with_edit_mesh.insert(slot)
         };
         // With no change and no items, the slot may be another node's by now.
         if has_changed || !items.is_empty() {
             let mut changes = Vec::new();
             self.assign(Some(slot), items.into_iter(), &mut changes);
-            self.stage.update(changes);
+            self.render_scene.update(changes);
         }
     }
 
-    pub fn is_charted(&self, slot: Slot) -> bool {
-        self.charted.contains(&slot)
+    pub fn has_edit_mesh(&self, slot: Slot) -> bool {
+        self.with_edit_mesh.contains(&slot)
     }
 
     /// Shows items that belong to no node, in place of the last such.
     pub fn show_ghost(&mut self, items: Vec<Item>) {
         let mut changes = Vec::new();
         self.assign(None, items.into_iter(), &mut changes);
-        self.stage.update(changes);
+        self.render_scene.update(changes);
     }
 
     fn assign(
@@ -160,22 +164,22 @@ impl Scenery {
 }
 
 /// What a viewport would show of a graph.
-pub fn stage_of(graph: &Graph) -> Stage {
-    Scenery::of(graph).stage
+pub fn render_scene_of(graph: &Graph) -> RenderScene {
+    SceneSync::of(graph).render_scene
 }
 
-pub fn items(form: &Form, rank: u64) -> impl Iterator<Item = Item> {
-    let (whole, batches, &world_from_local) = match form {
-        Form::Figure {
-            figure,
+pub fn items(drawable: &Drawable, rank: u64) -> impl Iterator<Item = Item> {
+    let (whole, batches, &world_from_local) = match drawable {
+        Drawable::Path {
+            geometry,
             world_from_local,
             fill,
             pattern,
             stroke,
             ..
         } => (
-            Some(Body::Figure {
-                figure: figure.clone(),
+            Some(Body::Path {
+                geometry: geometry.clone(),
                 fill: *fill,
                 pattern: pattern.clone(),
                 stroke: *stroke,
@@ -183,7 +187,7 @@ pub fn items(form: &Form, rank: u64) -> impl Iterator<Item = Item> {
             None,
             world_from_local,
         ),
-        Form::Mesh {
+        Drawable::Mesh {
             mesh,
             world_from_local,
             color,
@@ -197,13 +201,13 @@ pub fn items(form: &Form, rank: u64) -> impl Iterator<Item = Item> {
             None,
             world_from_local,
         ),
-        Form::Sprites {
-            mosaic,
+        Drawable::Sprites {
+            tile_sprites,
             world_from_local,
             color,
         } => (
             None,
-            Some(mosaic.batches().map(|batch| Body::Sprites {
+            Some(tile_sprites.batches().map(|batch| Body::Sprites {
                 sprites: batch.clone(),
                 color: *color,
             })),
@@ -222,9 +226,9 @@ pub fn items(form: &Form, rank: u64) -> impl Iterator<Item = Item> {
 
 fn key(item: &Item) -> Key {
     match &item.body {
-        Body::Figure { .. } => [0; 3],
+        Body::Path { .. } => [0; 3],
         Body::Mesh { .. } => [1; 3],
-        Body::Chart { chart, .. } => [2, chart.order, 0],
+        Body::EditMeshBatch { batch, .. } => [2, batch.order, 0],
         Body::Sprites { sprites, .. } => sprites.order,
     }
 }
@@ -233,9 +237,9 @@ fn key(item: &Item) -> Key {
 pub fn is_dark(graph: &Graph) -> bool {
     let is_dim =
         |color: &Color| color.0[..3].iter().all(|&channel| channel < 0x48) || color.alpha() == 0;
-    let mut forms = graph
+    let mut drawables = graph
         .iter()
-        .flat_map(|(_, placed)| placed.forms())
+        .flat_map(|(_, placed)| placed.drawables())
         .peekable();
-    forms.peek().is_some() && forms.all(|form| matches!(form, Form::Figure { fill, stroke, .. } if is_dim(fill) && is_dim(stroke)))
+    drawables.peek().is_some() && drawables.all(|drawable| matches!(drawable, Drawable::Path { fill, stroke, .. } if is_dim(fill) && is_dim(stroke)))
 }

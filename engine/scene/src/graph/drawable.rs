@@ -6,10 +6,12 @@ use std::{
 };
 
 use glam::{Affine2, Affine3A, Mat2, Mat3, UVec2, Vec3, vec2};
-use maquette_geom::{Aabb, Bitmap, Color, Figure, Ink, Knot, Pattern, Solid, Texture, TriMesh};
+use maquette_geom::{
+    Aabb, Bitmap, Color, Ink, Knot, PathGeometry, Pattern, Solid, Texture, TriMesh,
+};
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::{Mosaic, Placed};
+use super::{Placed, TileSprites};
 use crate::{
     Document, GradientKind, Kind, Material, Mesh, Node, Outline, Reference, Resource, ResourceId,
     Shape,
@@ -17,12 +19,12 @@ use crate::{
 
 /// Something to draw and to pick. Its colours include the opacity that its node inherits.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Form {
-    /// The figure already has its size in the world, since a stroke must not stretch with its
+pub enum Drawable {
+    /// The path already has its size in the world, since a stroke must not stretch with its
     /// outline. So `world_from_local` only rotates and translates.
-    Figure {
+    Path {
         /// The area that it covers.
-        figure: Arc<Figure>,
+        geometry: Arc<PathGeometry>,
         /// Where it stands.
         world_from_local: Affine3A,
         /// The scale and shear that the outline has been given already.
@@ -48,7 +50,7 @@ pub enum Form {
     /// Its local space is in pixels, with Y down.
     Sprites {
         /// The sprites.
-        mosaic: Arc<Mosaic>,
+        tile_sprites: Arc<TileSprites>,
         /// Where they stand.
         world_from_local: Affine3A,
         /// Their tint.
@@ -56,19 +58,19 @@ pub enum Form {
     },
 }
 
-/// Gives equal figures one `Arc`, so that they are tessellated and stored once.
+/// Gives equal paths one `Arc`, so that they are tessellated and stored once.
 #[derive(Debug, Default)]
-pub(super) struct Figures {
-    by_hash: FxHashMap<u64, Weak<Figure>>,
+pub(super) struct Paths {
+    by_hash: FxHashMap<u64, Weak<PathGeometry>>,
     sweep_at: usize,
 }
 
-impl Form {
+impl Drawable {
     /// A box around this in another space.
     pub fn bounds_in(&self, space_from_world: Affine3A) -> Aabb {
         match self {
-            Self::Figure {
-                figure,
+            Self::Path {
+                geometry,
                 world_from_local,
                 ..
             } => {
@@ -77,7 +79,7 @@ impl Form {
                 let rows = Mat3::from(space_from_local.matrix3).transpose();
                 let measure = |first: Vec3, second: Vec3| {
                     let onto = Mat2::from_cols(first.truncate(), second.truncate()).transpose();
-                    figure.path.transformed(Affine2::from_mat2(onto)).bounds()
+                    geometry.path.transformed(Affine2::from_mat2(onto)).bounds()
                 };
                 let flat = measure(rows.x_axis, rows.y_axis);
                 if flat.min.x > flat.max.x {
@@ -96,7 +98,7 @@ impl Form {
                     min: origin + flat.min.extend(height.min.x),
                     max: origin + flat.max.extend(height.max.x),
                 }
-                .expanded(reach * figure.stroke.map_or(0.0, |pen| pen.width * 0.5))
+                .expanded(reach * geometry.stroke.map_or(0.0, |pen| pen.width * 0.5))
             }
             Self::Mesh {
                 mesh,
@@ -105,16 +107,18 @@ impl Form {
             } => mesh
                 .bounds()
                 .transformed(space_from_world * *world_from_local),
-            Self::Sprites { mosaic, .. } if mosaic.bounds().is_empty() => Aabb::EMPTY,
+            Self::Sprites { tile_sprites, .. } if tile_sprites.bounds().is_empty() => Aabb::EMPTY,
             Self::Sprites {
-                mosaic,
+                tile_sprites,
                 world_from_local,
                 ..
-            } => Aabb::flat(mosaic.bounds()).transformed(space_from_world * *world_from_local),
+            } => {
+                Aabb::flat(tile_sprites.bounds()).transformed(space_from_world * *world_from_local)
+            }
         }
     }
 
-    /// A mesh's vertices, or the corners of a figure's box, in the world.
+    /// A mesh's vertices, or the corners of a path's box, in the world.
     pub(super) fn hull(&self, is_exact: bool) -> impl Iterator<Item = Vec3> {
         let (vertices, corners) = match self {
             Self::Mesh {
@@ -143,7 +147,7 @@ impl Form {
     pub(super) fn vertex_count(&self) -> usize {
         match self {
             Self::Mesh { mesh, .. } => mesh.positions().len(),
-            Self::Figure { .. } | Self::Sprites { .. } => 0,
+            Self::Path { .. } | Self::Sprites { .. } => 0,
         }
     }
 
@@ -152,15 +156,15 @@ impl Form {
         document: &Document,
         placed: &Placed,
         before: &Node,
-        figures: &mut Figures,
+        paths: &mut Paths,
     ) -> Option<Self> {
         if !placed.world_from_node.is_finite() {
             return None;
         }
         match &placed.node.kind {
             Kind::Group | Kind::Anchor(_) | Kind::Joint(_) | Kind::Walkmesh(_) => None,
-            Kind::Reference(reference) => Self::of_reference(document, placed, reference, figures),
-            Kind::Shape(shape) => Self::of_shape(placed, shape, before, figures),
+            Kind::Reference(reference) => Self::of_reference(document, placed, reference, paths),
+            Kind::Shape(shape) => Self::of_shape(placed, shape, before, paths),
             Kind::Mesh(mesh) => Some(Self::of_mesh(document, placed, mesh)),
             Kind::Tiles(layer) => Some(Self::of_layer(document, placed, layer, before)),
             Kind::Sprite(tile) => Self::of_tile(document, placed, *tile),
@@ -181,12 +185,12 @@ impl Form {
         }
     }
 
-    /// The solid under this figure. `placed` still has its previous forms, whose mesh is kept if
+    /// The solid under this path. `placed` still has its previous drawables, whose mesh is kept if
     /// only its place has changed.
     pub(super) fn solid_under(&self, placed: &Placed) -> Option<Self> {
         let (
-            Self::Figure {
-                figure,
+            Self::Path {
+                geometry,
                 world_from_local,
                 ..
             },
@@ -202,13 +206,13 @@ impl Form {
             shape.thickness * placed.world_from_node.z_axis.dot(world_from_local.z_axis),
             shape.thickness,
         );
-        let mesh = match (&placed.form, &placed.solid) {
-            (Some(Self::Figure { figure: old, .. }), Some(Self::Mesh { mesh, .. }))
-                if Arc::ptr_eq(old, figure) && mesh.bounds().centre().z == depth * -0.5 =>
+        let mesh = match (&placed.drawable, &placed.solid) {
+            (Some(Self::Path { geometry: old, .. }), Some(Self::Mesh { mesh, .. }))
+                if Arc::ptr_eq(old, geometry) && mesh.bounds().centre().z == depth * -0.5 =>
             {
                 mesh.clone()
             }
-            _ => Arc::new(figure.extrude(depth)?),
+            _ => Arc::new(geometry.extrude(depth)?),
         };
         let color = shape.flat_fill().or(shape.stroke)?.faded(placed.opacity);
         Some(Self::Mesh {
@@ -219,22 +223,17 @@ impl Form {
         })
     }
 
-    fn of_shape(
-        placed: &Placed,
-        shape: &Shape,
-        before: &Node,
-        figures: &mut Figures,
-    ) -> Option<Self> {
+    fn of_shape(placed: &Placed, shape: &Shape, before: &Node, paths: &mut Paths) -> Option<Self> {
         let world_from_top =
             placed.world_from_node * Affine3A::from_translation(Vec3::Z * shape.thickness);
         let (stretch, world_from_local) = split_stretch(world_from_top)?;
-        let figure = match &placed.form {
-            Some(Self::Figure {
-                figure,
+        let geometry = match &placed.drawable {
+            Some(Self::Path {
+                geometry,
                 stretch: old,
                 ..
-            }) if *old == stretch && before.kind == placed.node.kind => figure.clone(),
-            _ => figures.intern(shape.figure(stretch)),
+            }) if *old == stretch && before.kind == placed.node.kind => geometry.clone(),
+            _ => paths.intern(shape.geometry(stretch)),
         };
         let paint = |color: Option<Color>| color.unwrap_or_default().faded(placed.opacity);
         let pattern = shape
@@ -258,8 +257,8 @@ impl Form {
         } else {
             shape.fill
         });
-        Some(Self::Figure {
-            figure,
+        Some(Self::Path {
+            geometry,
             world_from_local,
             stretch,
             fill,
@@ -272,7 +271,7 @@ impl Form {
         document: &Document,
         placed: &Placed,
         reference: &Reference,
-        figures: &mut Figures,
+        paths: &mut Paths,
     ) -> Option<Self> {
         let (stretch, world_from_local) = split_stretch(placed.world_from_node)?;
         let card = Shape {
@@ -286,8 +285,8 @@ impl Form {
         let local_from_picture = Affine2::from_mat2(stretch)
             * Affine2::from_scale_angle_translation(downwards, 0.0, downwards * -0.5);
         let ink = Ink::Picture(picture(document, placed, reference.image));
-        Some(Self::Figure {
-            figure: figures.intern(card.figure(stretch)),
+        Some(Self::Path {
+            geometry: paths.intern(card.geometry(stretch)),
             world_from_local,
             stretch,
             fill: Color::WHITE.faded(placed.opacity),
@@ -349,30 +348,30 @@ impl Form {
     }
 }
 
-impl Figures {
-    fn intern(&mut self, figure: Figure) -> Arc<Figure> {
+impl Paths {
+    fn intern(&mut self, geometry: PathGeometry) -> Arc<PathGeometry> {
         let mut hasher = FxHasher::default();
-        for point in figure.path.knots().flat_map(Knot::points) {
+        for point in geometry.path.knots().flat_map(Knot::points) {
             point.to_array().map(f32::to_bits).hash(&mut hasher);
         }
         (
-            figure.fill,
-            figure
+            geometry.fill,
+            geometry
                 .stroke
                 .map(|pen| (pen.width.to_bits(), pen.cap, pen.join)),
         )
             .hash(&mut hasher);
         let known = self.by_hash.entry(hasher.finish()).or_default();
-        if let Some(known) = known.upgrade().filter(|known| **known == figure) {
+        if let Some(known) = known.upgrade().filter(|known| **known == geometry) {
             return known;
         }
-        let figure = Arc::new(figure);
-        *known = Arc::downgrade(&figure);
+        let geometry = Arc::new(geometry);
+        *known = Arc::downgrade(&geometry);
         if self.by_hash.len() > self.sweep_at {
             self.by_hash.retain(|_, known| known.strong_count() > 0);
             self.sweep_at = 2 * self.by_hash.len() + 64;
         }
-        figure
+        geometry
     }
 }
 
@@ -389,7 +388,7 @@ fn split_stretch(matrix: Affine3A) -> Option<(Mat2, Affine3A)> {
     let along = x.try_normalize()?;
     let across = y.reject_from_normalized(along).try_normalize()?;
     // Rounding hides the noise that a rotation leaves in these lengths, so that turning a shape
-    // keeps its figure. The rigid part takes up the small difference.
+    // keeps its path. The rigid part takes up the small difference.
     let height = y.dot(across);
     let stretch = Mat2::from_cols(
         vec2(rounded(x.length(), x.length()), 0.0),

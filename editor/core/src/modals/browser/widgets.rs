@@ -3,17 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use maquette_draw::Icon;
-use maquette_ui::{Dialog, Key, Label, List, ListEvent, ListRow, PushButton, Style, TextField, Ui};
+use maquette_ui::{
+    Key, Label, List, ListEvent, ListRow, ModalWindow, PushButton, Style, TextField, Ui,
+};
 
 use super::Browser;
 use crate::{
-    dialogs::{Ending, ask, step_cursor},
     files::{Purpose, file_name},
     formats::FileKind,
+    modals::{Ending, ask, step_cursor},
 };
 
 impl Browser {
-    pub(in crate::dialogs) fn show(&mut self, ui: &mut Ui) -> Option<Ending> {
+    pub(in crate::modals) fn show(&mut self, ui: &mut Ui) -> Option<Ending> {
         if let Some(path) = self.replacing.clone() {
             return self.confirm_ui(ui, path);
         }
@@ -38,7 +40,7 @@ impl Browser {
             Purpose::AddResource => ("Add a File to the Module", "Add"),
             Purpose::ExportResource => ("Export a Resource", "Export"),
             Purpose::Theme => ("Choose a Theme", "Choose"),
-            Purpose::Script => ("Play a Script", "Play"),
+            Purpose::Macro => ("Play a Script", "Play"),
             Purpose::Recording => ("Save the Recording", "Save"),
             Purpose::Export => ("Export a Copy", "Export"),
             Purpose::Screenshot => ("Save a Screenshot", "Save"),
@@ -46,7 +48,7 @@ impl Browser {
         let mut submitted = false;
         let answer = ask(
             ui,
-            Dialog::new(title).width(720.0).height(560.0),
+            ModalWindow::new(title).width(720.0).height(560.0),
             &["Cancel", verb],
             |ui| {
                 self.location_ui(ui);
@@ -68,7 +70,7 @@ impl Browser {
 
     fn confirm_ui(&mut self, ui: &mut Ui, path: PathBuf) -> Option<Ending> {
         let title = format!("Replace “{}”?", file_name(&path));
-        let answer = ask(ui, Dialog::new(&title), &["Cancel", "Replace"], |ui| {
+        let answer = ask(ui, ModalWindow::new(&title), &["Cancel", "Replace"], |ui| {
             Label::new("What is in that folder under this name will be lost.")
                 .muted()
                 .wrap()

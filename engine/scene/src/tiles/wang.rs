@@ -16,11 +16,11 @@ use crate::ResourceId;
 /// The kinds of ground that some tiles show, and where on each tile.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Terrain {
+pub struct WangSet {
     /// What people call it.
     pub name: String,
     /// Which points of a tile count.
-    pub kind: TerrainKind,
+    pub kind: WangKind,
     /// Their names. The first is colour 1, and 0 is none.
     pub colours: Vec<String>,
     /// By index, the colours at [`POINTS`](Self::POINTS).
@@ -29,7 +29,7 @@ pub struct Terrain {
 
 /// Which of a tile's points count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum TerrainKind {
+pub enum WangKind {
     /// The four corners.
     Corner,
     /// The middles of the four sides.
@@ -38,7 +38,7 @@ pub enum TerrainKind {
     Mixed,
 }
 
-impl Terrain {
+impl WangSet {
     /// Clockwise from the top, in half cells from the middle of a tile, with Y down.
     pub const POINTS: [IVec2; 8] = [
         IVec2::new(0, -1),
@@ -62,7 +62,7 @@ impl Terrain {
         });
         Self {
             name: name.to_owned(),
-            kind: TerrainKind::Mixed,
+            kind: WangKind::Mixed,
             colours: vec![name.to_owned()],
             tiles: tiles.collect(),
         }
@@ -200,8 +200,7 @@ impl Terrain {
     /// `wanted` has each point's colour, and what getting it wrong costs.
     fn mismatch(&self, colours: [u8; 8], wanted: [(u8, u32); 8]) -> u32 {
         let counts = |point: usize| {
-            self.kind == TerrainKind::Mixed
-                || (point % 2 == 1) == (self.kind == TerrainKind::Corner)
+            self.kind == WangKind::Mixed || (point % 2 == 1) == (self.kind == WangKind::Corner)
         };
         (0..8)
             .filter(|&point| counts(point) && colours[point] != wanted[point].0)
@@ -225,7 +224,7 @@ impl Terrain {
 /// Some cells and their neighbours, each once, in reading order.
 fn around(cells: &[IVec2]) -> impl Iterator<Item = IVec2> + use<> {
     let near = cells.iter().flat_map(|&cell| {
-        Terrain::POINTS
+        WangSet::POINTS
             .into_iter()
             .chain([IVec2::ZERO])
             .map(move |offset| cell + offset)

@@ -1,6 +1,6 @@
 //! The F1 sheet: every key and gesture.
 
-use maquette_ui::{Dialog, Label, Style, Ui};
+use maquette_ui::{Label, ModalWindow, Style, Ui};
 
 use super::{Ending, ask};
 use crate::{commands::registry, reference::GESTURES, settings::Settings};
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, settings: &Settings) -> Option<Ending> {
         column.push(section);
     }
 
-    let dialog = Dialog::new("Shortcuts")
+    let dialog = ModalWindow::new("Shortcuts")
         .width(count as f32 * column_width + 40.0)
         .height(860.0);
     let answer = ask(ui, dialog, &["Close"], |ui| {

@@ -10,9 +10,9 @@ const OVERHANG: f32 = 1.5;
 
 /// Objects, each with its room.
 #[derive(Default)]
-pub struct Furniture(Vec<(NodeId, NodeId)>);
+pub struct RoomContents(Vec<(NodeId, NodeId)>);
 
-impl Furniture {
+impl RoomContents {
     /// Of the rooms among and under some nodes. Finding that there are none costs what the nodes cost.
     pub fn of(tab: &Tab, nodes: &Selection) -> Self {
         let graph = tab.graph();
@@ -29,7 +29,7 @@ impl Furniture {
         if rooms.is_empty() {
             return Self::default();
         }
-        let loose = tab.census().objects.iter().filter_map(|object| {
+        let loose = tab.scene_stats().objects.iter().filter_map(|object| {
             let (room, slot) = (
                 object.room.filter(|room| rooms.contains(room))?,
                 graph.find(&object.address)?,

@@ -9,7 +9,7 @@ use maquette_scene::{Anchor, Class, Document, Graph, Kind, Placed, Role, Slot};
 use crate::{objects::marks::is_marked, rooms::Survey};
 
 #[derive(Default)]
-pub struct Landmarks {
+pub struct NodeIndex {
     pub survey: Survey,
     anchors: BTreeSet<Slot>,
     references: BTreeSet<Slot>,
@@ -22,7 +22,7 @@ pub struct Landmarks {
     animated: BTreeSet<Slot>,
 }
 
-impl Landmarks {
+impl NodeIndex {
     pub fn update(&mut self, document: &Document, graph: &Graph, touched: &[Slot]) {
         self.survey.update(document, graph, touched);
         for &slot in touched {
@@ -132,13 +132,13 @@ pub fn is_drawn(placed: &Placed) -> bool {
 
 /// The box around a prop, strokes included, or `None` if it has nothing to show.
 pub fn drawn_area(graph: &Graph) -> Option<Rect> {
-    let forms = graph
+    let drawables = graph
         .iter()
         .filter(|(_, placed)| is_drawn(placed))
-        .flat_map(|(_, placed)| placed.forms());
+        .flat_map(|(_, placed)| placed.drawables());
     from_above(
-        forms
-            .map(|form| form.bounds_in(Affine3A::IDENTITY))
+        drawables
+            .map(|drawable| drawable.bounds_in(Affine3A::IDENTITY))
             .collect(),
     )
 }

@@ -1,8 +1,8 @@
-//! Draws any number of figures, in painter's order, with very few calls.
+//! Draws any number of paths, in painter's order, with very few calls.
 //!
-//! Instancing cannot interleave different figures, so each item has its own copy of its vertices,
+//! Instancing cannot interleave different paths, so each item has its own copy of its vertices,
 //! marked with its slot. They are written once, when the item is first seen. What is drawn, and in
-//! what order, is then only a matter of indices. Flat figures and gradients share a call, and
+//! what order, is then only a matter of indices. Flat paths and gradients share a call, and
 //! each picture takes its own. Batches of sprites take their turns among them.
 
 use std::{ops::Range, sync::Arc};
@@ -24,7 +24,7 @@ use crate::{
     texture::Texture,
 };
 
-pub const FIGURE_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
+pub const PATH_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
     array_stride: size_of::<Vertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
     attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Snorm16x2, 2 => Uint32],
@@ -32,15 +32,15 @@ pub const FIGURE_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::Ver
 
 const SPARE_VERTICES: usize = 1 << 14;
 
-/// A rough picture of more figures than this leaves out the strokes of its specks.
+/// A rough picture of more paths than this leaves out the strokes of its specks.
 const CROWD: usize = 10_000;
-/// A speck is a filled figure that is less than this many pixels across.
+/// A speck is a filled path that is less than this many pixels across.
 const SPECK_PIXELS: f32 = 8.0;
 
-/// Between two gradients, flat figures with more indices than this are worth a call of their own.
+/// Between two gradients, flat paths with more indices than this are worth a call of their own.
 const LONGEST_BRIDGE: usize = 1 << 16;
 
-pub struct Figures {
+pub struct Paths {
     pub patterns: Patterns,
     sprites: Batches,
     /// By slot.
@@ -64,8 +64,8 @@ struct Held {
 struct WholeList {
     indices: ListBuffer,
     calls: Vec<Call>,
-    /// The first vertex of each figure in it, and its number of indices.
-    figures: Vec<(u32, usize)>,
+    /// The first vertex of each path in it, and its number of indices.
+    paths: Vec<(u32, usize)>,
 }
 
 enum Prepared {
@@ -80,7 +80,7 @@ struct Call {
     indices: Range<u32>,
 }
 
-impl Figures {
+impl Paths {
     pub fn new(gpu: &Gpu) -> Self {
         let indices = || ListBuffer::new(gpu, "figure indices", wgpu::BufferUsages::INDEX);
         Self {
@@ -92,14 +92,14 @@ impl Figures {
             whole: WholeList {
                 indices: indices(),
                 calls: Vec::new(),
-                figures: Vec::new(),
+                paths: Vec::new(),
             },
             patch_indices: indices(),
             prepared: Prepared::Whole,
         }
     }
 
-    /// Takes up a slot's pattern, and lets go of its triangles unless they are of its item's figure.
+    /// Takes up a slot's pattern, and lets go of its triangles unless they are of its item's path.
     pub fn follow(
         &mut self,
         gpu: &mut Gpu,
@@ -114,7 +114,7 @@ impl Figures {
             self.whole.forget();
         }
         let is_stale = |held: &mut Held| match item.map(|item| &item.body) {
-            Some(Body::Figure { figure, .. }) => !Arc::ptr_eq(figure, &held.triangles.source),
+            Some(Body::Path { geometry, .. }) => !Arc::ptr_eq(geometry, &held.triangles.source),
             _ => true,
         };
         if let Some(held) = self.held.get_mut(slot as usize)
@@ -137,20 +137,20 @@ impl Figures {
         let ordered = Vec::from_iter(visible.iter().map(|slots| back_to_front(scene, slots)));
         let slots = ordered.concat();
         self.held
-            .resize_with(scene.stage.slot_count() as usize, || None);
+            .resize_with(scene.render_scene.slot_count() as usize, || None);
         self.tessellate(gpu, shared, scene, &slots);
         self.upload(gpu, &slots);
         self.simplify(scene, &slots, quality);
 
-        let has_sprites = self.sprites.upload(gpu, scene.stage, &slots);
+        let has_sprites = self.sprites.upload(gpu, scene.render_scene, &slots);
         let mut indices = Vec::new();
         if is_whole && !has_sprites {
             let entry = |(_, first, indices): (u32, u32, &[u32])| (first, indices.len());
-            let figures = Vec::from_iter(placed(&self.held, &slots).map(entry));
-            if !self.whole.can_draw(&figures) {
+            let paths = Vec::from_iter(placed(&self.held, &slots).map(entry));
+            if !self.whole.can_draw(&paths) {
                 self.whole.calls = self.append_indices(&slots, &mut indices);
                 self.whole.indices.replace(gpu, &indices);
-                self.whole.figures = figures;
+                self.whole.paths = paths;
             }
             self.prepared = Prepared::Whole;
         } else {
@@ -173,13 +173,13 @@ impl Figures {
                     gpu.stats.draw_calls += 1;
                     continue;
                 }
-                Shading::Flat => Layer::Figure,
-                Shading::Gradient => Layer::GradientFigure,
+                Shading::Flat => Layer::Path,
+                Shading::Gradient => Layer::GradientPath,
                 Shading::Picture { slot } => {
                     let texture = self.patterns.texture(slot);
                     let texture = texture.expect("calls are made again when a shading changes");
                     pass.set_bind_group(1, &texture.binding, &[]);
-                    Layer::PictureFigure
+                    Layer::PicturePath
                 }
             };
             pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(layer, quality)));
@@ -251,28 +251,29 @@ impl Figures {
         let mut job_of_cut = FxHashMap::default();
         let mut waiting = Vec::new();
         for &slot in slots {
-            let Some(Body::Figure { figure, stroke, .. }) =
-                scene.stage.item(slot).map(|item| &item.body)
+            let Some(Body::Path {
+                geometry, stroke, ..
+            }) = scene.render_scene.item(slot).map(|item| &item.body)
             else {
                 continue;
             };
             let held = &mut self.held[slot as usize];
             let known = held.as_ref().map(|held| held.triangles.cut);
-            let bounds = scene.stage.item_bounds(slot);
-            let cut = Cut::choose(&scene.viewpoint, figure, *stroke, bounds, known);
+            let bounds = scene.render_scene.item_bounds(slot);
+            let cut = Cut::choose(&scene.viewpoint, geometry, *stroke, bounds, known);
             if known == Some(cut) {
                 continue;
             }
             *held = shared.get(&cut).map(Held::new);
             if held.is_none() {
                 let job = *job_of_cut.entry(cut).or_insert_with(|| {
-                    jobs.push((cut, figure));
+                    jobs.push((cut, geometry));
                     jobs.len() - 1
                 });
                 waiting.push((slot, job));
             }
         }
-        gpu.stats.figures_tessellated += jobs.len() as u32;
+        gpu.stats.paths_tessellated += jobs.len() as u32;
         let share = |triangles: Triangles| shared.insert(triangles.cut, triangles);
         let done = Vec::from_iter(Triangles::of_all(&jobs).into_iter().map(share));
         for (slot, job) in waiting {
@@ -284,7 +285,7 @@ impl Figures {
         let is_crowded = quality == Quality::Rough && slots.len() > CROWD;
         for &slot in slots {
             let is_speck = || {
-                let bounds = scene.stage.item_bounds(slot);
+                let bounds = scene.render_scene.item_bounds(slot);
                 let pixel = scene.viewpoint.finest_pixel_size(bounds);
                 bounds.size().max_element() < SPECK_PIXELS * pixel
             };
@@ -348,16 +349,16 @@ impl Held {
 }
 
 impl WholeList {
-    /// Whether it has these figures in this order, and not too many others. The others are out of
+    /// Whether it has these paths in this order, and not too many others. The others are out of
     /// sight, so drawing them changes nothing.
-    fn can_draw(&self, figures: &[(u32, usize)]) -> bool {
-        let mut listed = self.figures.iter();
-        self.figures.len() <= figures.len() + figures.len() / 4
-            && (figures.iter()).all(|figure| listed.any(|other| other == figure))
+    fn can_draw(&self, paths: &[(u32, usize)]) -> bool {
+        let mut listed = self.paths.iter();
+        self.paths.len() <= paths.len() + paths.len() / 4
+            && (paths.iter()).all(|geometry| listed.any(|other| other == geometry))
     }
 
     fn forget(&mut self) {
-        self.figures.clear();
+        self.paths.clear();
         self.calls.clear();
     }
 }
@@ -382,20 +383,20 @@ fn placed<'a>(
         .filter(|(.., indices)| !indices.is_empty())
 }
 
-/// The figures and sprites among some slots, in the order in which they are painted.
+/// The paths and sprites among some slots, in the order in which they are painted.
 fn back_to_front(scene: &SceneView, slots: &[u32]) -> Vec<u32> {
     let viewer = viewer(scene.viewpoint.camera());
-    let mut figures = Vec::from_iter(slots.iter().filter_map(|&slot| {
-        let item = scene.stage.item(slot)?;
+    let mut paths = Vec::from_iter(slots.iter().filter_map(|&slot| {
+        let item = scene.render_scene.item(slot)?;
         let order = match &item.body {
-            Body::Figure { .. } => [0; 3],
+            Body::Path { .. } => [0; 3],
             Body::Sprites { sprites, .. } => sprites.order,
-            Body::Mesh { .. } | Body::Chart { .. } => return None,
+            Body::Mesh { .. } | Body::EditMeshBatch { .. } => return None,
         };
         Some((nearness(viewer, item), (item.rank, order), slot))
     }));
-    figures.sort_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
-    figures.into_iter().map(|(.., slot)| slot).collect()
+    paths.sort_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+    paths.into_iter().map(|(.., slot)| slot).collect()
 }
 
 /// The eye as a homogeneous point. An orthographic one is infinitely far away.
@@ -406,8 +407,8 @@ fn viewer(camera: &Camera) -> Vec4 {
     }
 }
 
-/// Grows as a figure's plane comes nearer. The plane is rounded before the camera has any part in
-/// it, so figures that tie do so from every side.
+/// Grows as a path's plane comes nearer. The plane is rounded before the camera has any part in
+/// it, so paths that tie do so from every side.
 fn nearness(viewer: Vec4, item: &Item) -> f32 {
     const NORMAL_STEPS: f32 = 1024.0;
     const STEPS_PER_METRE: f32 = 8192.0;

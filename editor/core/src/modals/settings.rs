@@ -70,7 +70,7 @@ impl SettingsDialog {
         settings: &Settings,
         out: &mut Vec<Command>,
     ) -> Option<Ending> {
-        let dialog = widgets::Dialog::new("Settings")
+        let dialog = widgets::ModalWindow::new("Settings")
             .width(ui.theme().fonts.body * 50.0)
             .height(ui.theme().row_height() * 22.0);
         let answer = ask(ui, dialog, &["Close"], |ui| {

@@ -1,7 +1,7 @@
 //! Finds any command by a few letters of its title.
 
 use maquette_draw::Icon;
-use maquette_ui::{Dialog, Key, Label, List, ListEvent, ListRow, Style, TextField, Ui};
+use maquette_ui::{Key, Label, List, ListEvent, ListRow, ModalWindow, Style, TextField, Ui};
 
 use super::Ending;
 use crate::{
@@ -21,7 +21,7 @@ impl Palette {
     pub(super) fn show(&mut self, ui: &mut Ui, bench: &Workbench) -> Option<Ending> {
         let theme = ui.theme();
         let mut chosen = None;
-        let dismissed = Dialog::palette("Command palette").show(ui, |ui| {
+        let dismissed = ModalWindow::palette("Command palette").show(ui, |ui| {
             let field = TextField::new("Command", &self.query)
                 .placeholder("Type a command")
                 .icon(Icon::Search);

@@ -25,7 +25,7 @@ use crate::{
     workbench::Workbench,
 };
 
-pub enum Dialog {
+pub enum Modal {
     Palette(Palette),
     Shortcuts,
     Browser(Browser),
@@ -88,38 +88,33 @@ enum Ending {
     With(Command),
 }
 
-pub fn dialogs_ui(
-    ui: &mut Ui,
-    bench: &Workbench,
-    dialogs: &mut Vec<Dialog>,
-    out: &mut Vec<Command>,
-) {
-    let Some(dialog) = dialogs.last_mut() else {
+pub fn modals_ui(ui: &mut Ui, bench: &Workbench, modals: &mut Vec<Modal>, out: &mut Vec<Command>) {
+    let Some(dialog) = modals.last_mut() else {
         return;
     };
     let ending = match dialog {
-        Dialog::Palette(palette) => palette.show(ui, bench),
-        Dialog::Shortcuts => shortcuts::show(ui, &bench.settings),
-        Dialog::Settings(dialog) => dialog.show(ui, &bench.settings, out),
-        Dialog::Unlock {
+        Modal::Palette(palette) => palette.show(ui, bench),
+        Modal::Shortcuts => shortcuts::show(ui, &bench.settings),
+        Modal::Settings(dialog) => dialog.show(ui, &bench.settings, out),
+        Modal::Unlock {
             then,
             typed,
             wrong_tries,
         } => unlock_ui(ui, &bench.settings.operator_key, then, typed, wrong_tries),
-        Dialog::Browser(browser) => browser.show(ui),
-        Dialog::Picker(picker) => picker.show(ui, bench, out),
-        Dialog::Textures(textures) => textures.show(ui, bench, out),
-        Dialog::Message {
+        Modal::Browser(browser) => browser.show(ui),
+        Modal::Picker(picker) => picker.show(ui, bench, out),
+        Modal::Textures(textures) => textures.show(ui, bench, out),
+        Modal::Message {
             title,
             is_error,
             lines,
             remedy,
         } => message_ui(ui, title, *is_error, lines, remedy.as_ref()),
-        Dialog::Question(question) => question_ui(ui, question),
-        Dialog::Unsaved { tab, then } => bench
+        Modal::Question(question) => question_ui(ui, question),
+        Modal::Unsaved { tab, then } => bench
             .find(*tab)
             .map_or(Some(Ending::Dismissed), |tab| unsaved_ui(ui, tab, *then)),
-        Dialog::SaveLayout(name) => {
+        Modal::SaveLayout(name) => {
             let is_taken = bench.docking.named.contains_key(name.trim());
             let (verb, hint) = if is_taken {
                 ("Replace", "A layout has this name already.")
@@ -133,15 +128,15 @@ pub fn dialogs_ui(
                 |name| DockCommand::Save(name.trim().to_owned()).into(),
             )
         }
-        Dialog::Recover(orphan) => recover_ui(ui, orphan),
-        Dialog::ChangedOnDisk { tab, path, then } => {
+        Modal::Recover(orphan) => recover_ui(ui, orphan),
+        Modal::ChangedOnDisk { tab, path, then } => {
             changed_on_disk_ui(ui, Purpose::Save(*tab, *then), path)
         }
-        Dialog::Outdated { tab, path } => outdated_ui(ui, *tab, path),
-        Dialog::OffOrigin(saving) => off_origin_ui(ui, *saving),
+        Modal::Outdated { tab, path } => outdated_ui(ui, *tab, path),
+        Modal::OffOrigin(saving) => off_origin_ui(ui, *saving),
         // A file that opens behind the dialog must not have its own anchor renamed.
-        Dialog::RenameAnchor { tab, .. } if bench.active != Some(*tab) => Some(Ending::Dismissed),
-        Dialog::RenameAnchor { anchor, name, .. } => {
+        Modal::RenameAnchor { tab, .. } if bench.active != Some(*tab) => Some(Ending::Dismissed),
+        Modal::RenameAnchor { anchor, name, .. } => {
             let words = [
                 "Rename Anchor",
                 "Anchor name",
@@ -157,7 +152,7 @@ pub fn dialogs_ui(
         }
     };
     if let Some(ending) = ending {
-        dialogs.pop();
+        modals.pop();
         if let Ending::With(command) = ending {
             out.push(command);
         }
@@ -180,7 +175,7 @@ fn message_ui(
     let buttons = Vec::from_iter(remedy.map(|&(title, _)| title).into_iter().chain(["OK"]));
     let answer = ask(
         ui,
-        widgets::Dialog::new(title).width(560.0),
+        widgets::ModalWindow::new(title).width(560.0),
         &buttons,
         |ui| lines_ui(ui, icon, color, lines),
     );
@@ -191,7 +186,7 @@ fn message_ui(
 }
 
 fn question_ui(ui: &mut Ui, question: &Question) -> Option<Ending> {
-    let dialog = widgets::Dialog::new(&question.title).width(560.0);
+    let dialog = widgets::ModalWindow::new(&question.title).width(560.0);
     let answer = ask(ui, dialog, &[question.verb, "Cancel"], |ui| {
         Label::new(&question.explanation).muted().wrap().show(ui);
         let color = ui.theme().colors.warning;
@@ -221,7 +216,7 @@ fn unsaved_ui(ui: &mut Ui, tab: &Tab, then: Then) -> Option<Ending> {
     let title = format!("Save changes to “{}”?", tab.title());
     let answer = ask(
         ui,
-        widgets::Dialog::new(&title),
+        widgets::ModalWindow::new(&title),
         &["Discard", "Cancel", "Save"],
         |ui| {
             Label::new("If you discard them, they cannot be recovered.")
@@ -245,7 +240,7 @@ fn recover_ui(ui: &mut Ui, orphan: &Orphan) -> Option<Ending> {
     );
     let answer = ask(
         ui,
-        widgets::Dialog::new(&title),
+        widgets::ModalWindow::new(&title),
         &["Discard", "Later", "Recover"],
         |ui| {
             Label::new("Maquette stopped before changes to this document were saved.")
@@ -267,7 +262,7 @@ fn changed_on_disk_ui(ui: &mut Ui, purpose: Purpose, path: &Path) -> Option<Endi
     let title = format!("“{}” has changed on disk", file_name(path));
     let answer = ask(
         ui,
-        widgets::Dialog::new(&title),
+        widgets::ModalWindow::new(&title),
         &["Replace It", "Cancel", "Save As…"],
         |ui| {
             Label::new(
@@ -289,7 +284,7 @@ fn outdated_ui(ui: &mut Ui, tab: TabId, path: &Path) -> Option<Ending> {
     let title = format!("“{}” has changed on disk", file_name(path));
     let answer = ask(
         ui,
-        widgets::Dialog::new(&title),
+        widgets::ModalWindow::new(&title),
         &["Reload It", "Save As…", "Keep Mine"],
         |ui| {
             Label::new("It also has unsaved changes here, which reloading replaces until you undo it. If you keep them, Save asks before it replaces the file.").muted().wrap().show(ui);
@@ -303,7 +298,7 @@ fn outdated_ui(ui: &mut Ui, tab: TabId, path: &Path) -> Option<Ending> {
 }
 
 fn off_origin_ui(ui: &mut Ui, saving: Saving) -> Option<Ending> {
-    let dialog = widgets::Dialog::new("The prop is away from its origin");
+    let dialog = widgets::ModalWindow::new("The prop is away from its origin");
     let answer = ask(
         ui,
         dialog,
@@ -333,7 +328,7 @@ fn name_ui(
     let mut entered = false;
     let answer = ask_unless(
         ui,
-        widgets::Dialog::new(title),
+        widgets::ModalWindow::new(title),
         &["Cancel", verb],
         blank,
         |ui| {
@@ -359,7 +354,7 @@ fn unlock_ui(
     let mut entered = false;
     let answer = ask(
         ui,
-        widgets::Dialog::new("This is for the operator"),
+        widgets::ModalWindow::new("This is for the operator"),
         &["Cancel", "Unlock"],
         |ui| {
             // Another key makes it another field, which starts empty.
@@ -394,7 +389,7 @@ fn unlock_ui(
 /// one that was pressed. Escape answers "Cancel".
 fn ask(
     ui: &mut Ui,
-    dialog: widgets::Dialog,
+    dialog: widgets::ModalWindow,
     buttons: &[&'static str],
     body: impl FnOnce(&mut Ui),
 ) -> Option<&'static str> {
@@ -404,7 +399,7 @@ fn ask(
 /// [`ask`], with the default button disabled while there is an objection.
 fn ask_unless(
     ui: &mut Ui,
-    dialog: widgets::Dialog,
+    dialog: widgets::ModalWindow,
     buttons: &[&'static str],
     objection: Option<&str>,
     body: impl FnOnce(&mut Ui),

@@ -5,8 +5,8 @@ use maquette_geom::{Aabb, Color};
 
 /// It is unlit, hides what is behind it, and shows through a surface that it lies on.
 #[derive(Debug)]
-pub struct Chart {
-    /// Tells it from the other charts of its owner.
+pub struct EditMeshBatch {
+    /// Tells it from the other batches of its owner.
     pub order: i32,
     facets: Vec<Facet>,
     bounds: Aabb,
@@ -25,7 +25,7 @@ pub struct Facet {
     pub is_bold: [bool; 3],
     /// The mark at each corner.
     pub dots: [Dot; 3],
-    /// Whether it shows through everything that is not a chart.
+    /// Whether it shows through everything that is not a batch.
     pub is_x_ray: bool,
 }
 
@@ -40,8 +40,8 @@ pub enum Dot {
     Highlighted,
 }
 
-impl Chart {
-    /// A chart of these triangles, known to its owner by `order`.
+impl EditMeshBatch {
+    /// A batch of these triangles, known to its owner by `order`.
     pub fn new(order: i32, facets: Vec<Facet>) -> Self {
         let bounds = Aabb::from_points(facets.iter().flat_map(|facet| facet.corners));
         Self {

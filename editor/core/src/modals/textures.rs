@@ -44,7 +44,7 @@ impl Textures {
         let mut choices = choices(bench, tab);
         choices.retain(|(asset, _)| asset.matches(&search));
         let (mut chosen, mut wish) = (None, None);
-        let dialog = widgets::Dialog::new("Textures").width(680.0);
+        let dialog = widgets::ModalWindow::new("Textures").width(680.0);
         let answer = ask(ui, dialog, &["Other File…", "Cancel"], |ui| {
             let field = TextField::new("Search textures", &self.search)
                 .placeholder("Name, folder or size, such as 256x256");

@@ -1,10 +1,10 @@
-//! Draws charts, a call for each.
+//! Draws batches, a call for each.
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use maquette_draw::{Body, Chart, Facet, Item, Stage};
+use maquette_draw::{Body, EditMeshBatch, Facet, Item, RenderScene};
 use rustc_hash::FxHashMap;
 
 use super::mesh::resident;
@@ -27,77 +27,82 @@ struct Vertex {
 
 const _: () = assert!(size_of::<Vertex>() == 36);
 
-pub const CHART_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
-    array_stride: size_of::<Vertex>() as u64,
-    step_mode: wgpu::VertexStepMode::Vertex,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Uint32x4, 3 => Uint32],
-})];
+pub const EDIT_MESH_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(
+    wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Uint32x4, 3 => Uint32],
+    },
+)];
 
 #[derive(Default)]
-pub struct Charts {
+pub struct EditMeshes {
     /// By slot.
-    held: FxHashMap<u32, (Arc<Chart>, wgpu::Buffer)>,
+    held: FxHashMap<u32, (Arc<EditMeshBatch>, wgpu::Buffer)>,
     /// The slots to draw in each area.
     shown: Vec<Vec<u32>>,
 }
 
-impl Charts {
-    /// Lets go of a slot's vertices if its item no longer has that chart.
+impl EditMeshes {
+    /// Lets go of a slot's vertices if its item no longer has that batch.
     pub fn follow(&mut self, slot: u32, item: Option<&Item>) {
         if self
             .held
             .get(&slot)
-            .is_some_and(|(held, _)| !chart_of(item).is_some_and(|chart| Arc::ptr_eq(chart, held)))
+            .is_some_and(|(held, _)| !batch_of(item).is_some_and(|batch| Arc::ptr_eq(batch, held)))
         {
             self.held.remove(&slot);
         }
     }
 
     /// `visible` holds the slots that may show in each area.
-    pub fn prepare(&mut self, gpu: &mut Gpu, stage: &Stage, visible: &[Vec<u32>]) {
+    pub fn prepare(&mut self, gpu: &mut Gpu, render_scene: &RenderScene, visible: &[Vec<u32>]) {
         self.shown.clear();
         for slots in visible {
-            let mut charts = Vec::from_iter(
+            let mut edit_meshes = Vec::from_iter(
                 slots
                     .iter()
-                    .filter_map(|&slot| Some((slot, chart_of(stage.item(slot))?))),
+                    .filter_map(|&slot| Some((slot, batch_of(render_scene.item(slot))?))),
             );
             // Order decides between facets in one plane, and slots are handed out in no fixed one.
-            charts.sort_by_key(|&(slot, chart)| {
-                (stage.item(slot).map(|item| item.rank), chart.order)
+            edit_meshes.sort_by_key(|&(slot, batch)| {
+                (render_scene.item(slot).map(|item| item.rank), batch.order)
             });
-            for &(slot, chart) in &charts {
+            for &(slot, batch) in &edit_meshes {
                 self.held.entry(slot).or_insert_with(|| {
                     let vertices = Vec::from_iter(
-                        chart
+                        batch
                             .facets()
                             .iter()
                             .flat_map(|facet| vertices(facet, slot)),
                     );
                     (
-                        chart.clone(),
+                        batch.clone(),
                         resident(gpu, "chart", wgpu::BufferUsages::VERTEX, &vertices),
                     )
                 });
             }
             self.shown
-                .push(charts.into_iter().map(|(slot, _)| slot).collect());
+                .push(edit_meshes.into_iter().map(|(slot, _)| slot).collect());
         }
     }
 
     pub fn draw(&self, gpu: &mut Gpu, pass: &mut wgpu::RenderPass, area: usize, quality: Quality) {
-        for (chart, vertices) in self.shown[area].iter().map(|slot| &self.held[slot]) {
-            pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(Layer::Chart, quality)));
+        for (batch, vertices) in self.shown[area].iter().map(|slot| &self.held[slot]) {
+            pass.set_pipeline(
+                gpu.pipelines
+                    .get(Pipeline::Scene(Layer::EditMeshBatch, quality)),
+            );
             pass.set_vertex_buffer(0, vertices.slice(..));
-            pass.draw(0..3 * chart.facets().len() as u32, 0..1);
+            pass.draw(0..3 * batch.facets().len() as u32, 0..1);
             gpu.stats.draw_calls += 1;
         }
     }
 }
 
-fn chart_of(item: Option<&Item>) -> Option<&Arc<Chart>> {
+fn batch_of(item: Option<&Item>) -> Option<&Arc<EditMeshBatch>> {
     match &item?.body {
-        Body::Chart { chart, .. } if !chart.facets().is_empty() => Some(chart),
+        Body::EditMeshBatch { batch, .. } if !batch.facets().is_empty() => Some(batch),
         _ => None,
     }
 }

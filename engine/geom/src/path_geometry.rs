@@ -11,7 +11,7 @@ use crate::{
 
 /// The area that a path covers when it is filled, stroked or both. It has no colours.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Figure {
+pub struct PathGeometry {
     /// The outline.
     pub path: Path,
     /// How it is filled, if it is.
@@ -90,8 +90,8 @@ impl Pen {
     }
 }
 
-impl Figure {
-    /// The path and half a stroke around it: the figure's size as a person would measure it.
+impl PathGeometry {
+    /// The path and half a stroke around it: the path's size as a person would measure it.
     pub fn bounds(&self) -> Rect {
         self.path.bounds().expanded(self.half_width())
     }
@@ -164,7 +164,7 @@ impl Figure {
         })
     }
 
-    /// How far a point is from the figure: zero on the fill or the stroke.
+    /// How far a point is from the path: zero on the fill or the stroke.
     pub fn distance(&self, point: Vec2, tolerance: f32) -> f32 {
         let (mut winding, mut nearest) = (0, f32::INFINITY);
         for contour in &self.path.contours {
@@ -274,13 +274,13 @@ mod tests {
             (FillRule::NonZero, 16e-4, 0.0),
             (FillRule::EvenOdd, 12e-4, 0.01),
         ] {
-            let figure = Figure {
+            let geometry = PathGeometry {
                 path: path.clone(),
                 fill: Some(rule),
                 stroke: None,
             };
-            assert!((area(&figure.tessellate_fill(1e-4)) - covered).abs() < 1e-7);
-            assert!((figure.distance(Vec2::ZERO, 1e-4) - gap).abs() < 1e-7);
+            assert!((area(&geometry.tessellate_fill(1e-4)) - covered).abs() < 1e-7);
+            assert!((geometry.distance(Vec2::ZERO, 1e-4) - gap).abs() < 1e-7);
         }
     }
 
@@ -293,17 +293,17 @@ mod tests {
                 cap: Cap::Square,
                 ..Pen::round(0.1)
             };
-            let figure = Figure {
+            let geometry = PathGeometry {
                 path,
                 fill: None,
                 stroke: Some(pen),
             };
-            let vertices = figure.tessellate_stroke(1e-3).vertices;
+            let vertices = geometry.tessellate_stroke(1e-3).vertices;
             assert!(!vertices.is_empty());
             assert!(
                 vertices
                     .iter()
-                    .all(|&vertex| figure.ink_bounds().contains(vertex))
+                    .all(|&vertex| geometry.ink_bounds().contains(vertex))
             );
         }
     }

@@ -8,7 +8,7 @@ use crate::tab::Tab;
 
 /// Where the movable part of a selection is, and which way it faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Subject {
+pub struct TransformTarget {
     /// One node's origin, or the middle of several.
     pub pivot: Vec3,
     /// The origin of the node picked last. This is the point that snaps to the grid.
@@ -20,7 +20,7 @@ pub struct Subject {
     pub bounds: Aabb,
 }
 
-impl Subject {
+impl TransformTarget {
     pub fn at(point: Vec3) -> Self {
         Self {
             pivot: point,

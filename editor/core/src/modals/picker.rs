@@ -73,7 +73,7 @@ impl Picker {
         let mut chosen = None;
         let answer = ask(
             ui,
-            widgets::Dialog::new(&title).width(480.0).height(520.0),
+            widgets::ModalWindow::new(&title).width(480.0).height(520.0),
             &["Cancel"],
             |ui| {
                 let typed = TextField::new("Search", &self.search)

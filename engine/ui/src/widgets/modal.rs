@@ -14,14 +14,14 @@ use crate::{
 /// It keeps the pointer and the keys from everything behind it. Enter presses its
 /// [primary](crate::PushButton::primary) button, and the focus goes back when it closes.
 #[must_use]
-pub struct Dialog<'a> {
+pub struct ModalWindow<'a> {
     title: &'a str,
     width: f32,
     height: Option<f32>,
     is_palette: bool,
 }
 
-impl<'a> Dialog<'a> {
+impl<'a> ModalWindow<'a> {
     /// A dialog of the usual width, as high as its content.
     pub fn new(title: &'a str) -> Self {
         Self {
@@ -92,7 +92,7 @@ impl<'a> Dialog<'a> {
             .floating(theme)
             .scrolling();
         let backdrop = Spec::new(backdrop.fill()).senses(Sense::Pick, Focus::Never);
-        ui.layer(root, LayerKind::Dialog, Anchor::Window, backdrop, |ui| {
+        ui.layer(root, LayerKind::Modal, Anchor::Window, backdrop, |ui| {
             let spec = Spec::new(panel)
                 .named(Role::Dialog, self.title)
                 .senses(Sense::Pick, Focus::Never);
@@ -112,6 +112,6 @@ impl Tree {
     pub fn has_dialog(&self) -> bool {
         self.layers
             .iter()
-            .any(|layer| layer.kind == LayerKind::Dialog)
+            .any(|layer| layer.kind == LayerKind::Modal)
     }
 }

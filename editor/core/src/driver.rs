@@ -13,7 +13,7 @@ use crate::{
 
 /// An editor with a clock, a clipboard and a keyboard of its own. Each action sends the events
 /// that a window would, and waits for any work that they start.
-pub struct Pilot<E = Editor> {
+pub struct HeadlessDriver<E = Editor> {
     /// Owned, except while a script plays in a window.
     pub editor: E,
     /// Stands in for the platform's.
@@ -26,12 +26,12 @@ pub struct Pilot<E = Editor> {
 }
 
 /// Why an action could not be taken, in words for the author of a script.
-pub type PilotError = String;
+pub type DriverError = String;
 
-impl Pilot {
+impl HeadlessDriver {
     /// `size` is in physical pixels.
     pub fn new(config: Config, size: UVec2, scale: f32) -> Self {
-        let mut pilot = Self {
+        let mut driver = Self {
             editor: Editor::new(config),
             clipboard: String::new(),
             now: Duration::ZERO,
@@ -39,12 +39,12 @@ impl Pilot {
             effects: Effects::default(),
             waits_for_work: true,
         };
-        pilot.send(Event::Resized { size, scale });
-        pilot
+        driver.send(Event::Resized { size, scale });
+        driver
     }
 }
 
-impl<'a> Pilot<&'a mut Editor> {
+impl<'a> HeadlessDriver<&'a mut Editor> {
     /// Takes over an editor that is in use, for a moment.
     pub(crate) fn borrowing(
         editor: &'a mut Editor,
@@ -63,7 +63,7 @@ impl<'a> Pilot<&'a mut Editor> {
     }
 }
 
-impl<E: BorrowMut<Editor>> Pilot<E> {
+impl<E: BorrowMut<Editor>> HeadlessDriver<E> {
     pub(crate) fn now(&self) -> Duration {
         self.now
     }
@@ -109,7 +109,7 @@ impl<E: BorrowMut<Editor>> Pilot<E> {
     }
 
     /// Opens a file, or `sample:NAME`, in a new tab.
-    pub fn open(&mut self, path: &Path) -> Result<(), PilotError> {
+    pub fn open(&mut self, path: &Path) -> Result<(), DriverError> {
         self.editor.borrow_mut().open(path);
         self.finish_work();
         self.send(Event::Woken);
@@ -117,7 +117,7 @@ impl<E: BorrowMut<Editor>> Pilot<E> {
     }
 
     /// Runs a command: see [`Editor::run`].
-    pub fn run(&mut self, name: &str, argument: &str) -> Result<(), PilotError> {
+    pub fn run(&mut self, name: &str, argument: &str) -> Result<(), DriverError> {
         self.editor
             .borrow_mut()
             .run(name, argument)
@@ -133,7 +133,7 @@ impl<E: BorrowMut<Editor>> Pilot<E> {
     }
 
     /// Moves to the widget or the handle with this label, and returns where that is.
-    pub fn hover(&mut self, label: &str) -> Result<Vec2, PilotError> {
+    pub fn hover(&mut self, label: &str) -> Result<Vec2, DriverError> {
         if self.editor.borrow().locate(label).is_none() {
             self.editor.borrow_mut().scroll_to(label);
         }
@@ -170,14 +170,14 @@ impl<E: BorrowMut<Editor>> Pilot<E> {
     }
 
     /// Holds down modifiers such as `Ctrl+Shift` from now on. An empty text lets them go.
-    pub fn hold(&mut self, modifiers: &str) -> Result<(), PilotError> {
+    pub fn hold(&mut self, modifiers: &str) -> Result<(), DriverError> {
         self.held = parse_modifiers(modifiers)?;
         self.send(Event::ModifiersChanged(self.held));
         Ok(())
     }
 
     /// Presses and releases a key, written like `Ctrl+S` or `Enter`.
-    pub fn key(&mut self, shortcut: &str) -> Result<(), PilotError> {
+    pub fn key(&mut self, shortcut: &str) -> Result<(), DriverError> {
         let Shortcut { key, modifiers } = shortcut.parse()?;
         let text = match key {
             Key::Char(letter) if modifiers.shift => Some(letter.to_ascii_uppercase()),

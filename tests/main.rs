@@ -15,6 +15,7 @@ mod harness;
 mod kills;
 mod kotor;
 mod kotor_command_line;
+mod layering;
 mod limits;
 mod manual;
 mod materials;

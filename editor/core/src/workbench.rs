@@ -1,5 +1,32 @@
 //! Everything that the editor knows, apart from its widgets.
 
+pub mod checks;
+pub mod commands;
+pub mod config_file;
+pub mod consent;
+pub mod edits;
+pub mod files;
+pub mod formats;
+pub mod jobs;
+pub mod keys;
+pub mod kiosk;
+pub mod modes;
+pub mod node_index;
+pub mod outline;
+pub mod panes;
+pub mod previews;
+pub mod properties;
+pub mod samples;
+pub mod scene_sync;
+pub mod settings;
+pub mod tab;
+pub mod thumbnail;
+pub mod tools;
+pub mod transform_target;
+pub mod units;
+pub mod viewport;
+pub mod widgets;
+
 use std::{collections::VecDeque, time::Duration};
 
 use glam::Vec2;
@@ -8,26 +35,27 @@ use maquette_geom::{Rect, Viewpoint};
 use maquette_scene::{Document, Ids};
 use maquette_ui::{Key, Modifiers, Severity};
 
-use crate::{
-    assets::Library,
+use self::{
     checks::Review,
     commands::Repeating,
-    docking::Docking,
     files::Files,
-    inspector_thumbnail::InspectorThumbnail,
     jobs::Jobs,
     kiosk::Kiosk,
-    kotor::Kotor,
-    layout::Palette,
-    modals::Modal,
     modes::Mode,
     panes::MOST_PANES,
-    previews::{Holding, WalkOptions},
-    rooms::Kit,
-    script::Macros,
     settings::Settings,
     tab::{Origin, Tab, TabId},
     viewport::{View, Viewport, ViewportStyle},
+};
+use crate::{
+    features::{
+        kotor::commands::Kotor, level::rooms::Kit, props::previews::holding::Holding,
+        puzzle::palette::Palette, walkmesh::preview::WalkOptions,
+    },
+    shell::{
+        assets::Library, docking::Docking, inspector_thumbnail::InspectorThumbnail, macros::Macros,
+        modals::Modal,
+    },
 };
 
 /// How long after its last change a picture counts as still.

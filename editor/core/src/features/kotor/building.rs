@@ -1,0 +1,162 @@
+//! Building the active level as a module, and starting the game with it.
+
+use std::{
+    path::{Path, PathBuf},
+    thread,
+};
+
+use maquette_kotor::{BuildOptions, Built, Installation, Library, Note, formats::Game};
+use maquette_scene::{Document, Progress};
+use maquette_ui::Severity;
+
+use super::commands::library_for;
+use crate::{
+    shell::docking::Panel,
+    workbench::{
+        Workbench,
+        consent::Embeds,
+        files::{Purpose, file_name},
+        settings::Settings,
+        units::counted,
+    },
+};
+
+pub const TITLE: &str = "Building the module";
+
+impl Workbench {
+    pub fn build_module(&mut self, path: PathBuf, launches: bool) {
+        let Some(tab) = self.tab() else { return };
+        if self.tab_with(&path).is_some() {
+            return self.alert(
+                "The module was not built",
+                format!(
+                    "{} is open here. Save it, or build under another name.",
+                    file_name(&path)
+                ),
+            );
+        }
+        let (id, document, library, settings) = (
+            tab.id,
+            tab.document().clone(),
+            tab.library.clone(),
+            self.settings.clone(),
+        );
+        // Our own checks are about the level, and say more than a build could of what is wrong with it.
+        let errors = tab.problems().iter().filter(|problem| {
+            problem.severity == crate::workbench::checks::Severity::Error && tab.library.is_none()
+        });
+        let mut log = Vec::from_iter(errors.map(|problem| Note {
+            is_warning: true,
+            text: problem.message.clone(),
+        }));
+        let check = self.consent_check(Purpose::Build { launches }, path.clone());
+        self.jobs
+            .aside(TITLE.to_owned(), self.now, move |progress| {
+                if let Some(question) = check.question(&document, Embeds::MODEL) {
+                    return question;
+                }
+                let library = library_for(&document, library);
+                let result = build(
+                    &document, &library, &path, launches, &settings, progress, &mut log,
+                );
+                Box::new(move |bench| {
+                    let warnings = log.iter().filter(|note| note.is_warning).count();
+                    log.extend(result.as_ref().err().map(|cause| Note {
+                        is_warning: true,
+                        text: cause.clone(),
+                    }));
+                    bench.kotor.log = log;
+                    bench.docking.current.show(Panel::BuildLog);
+                    match result {
+                        Ok(built) => {
+                            bench
+                                .find_mut(id)
+                                .into_iter()
+                                .for_each(|tab| tab.built_as = Some(path.clone()));
+                            let warned = if warnings > 0 {
+                                format!(", with {}", counted(warnings, "warning"))
+                            } else {
+                                String::new()
+                            };
+                            bench.toast(
+                                Severity::Info,
+                                format!(
+                                    "Built {} for {}{warned}. In the game's console, type: {}",
+                                    file_name(&path),
+                                    built.game.title(),
+                                    built.warp
+                                ),
+                            );
+                            bench.kotor.log.push(Note {
+                                is_warning: false,
+                                text: format!("In the game's console, type: {}", built.warp),
+                            });
+                        }
+                        Err(cause) => bench.alert(
+                            if launches {
+                                "The game was not started"
+                            } else {
+                                "The module was not built"
+                            },
+                            cause,
+                        ),
+                    }
+                })
+            });
+    }
+}
+
+fn build(
+    document: &Document,
+    library: &Library,
+    path: &Path,
+    launches: bool,
+    settings: &Settings,
+    progress: &Progress,
+    log: &mut Vec<Note>,
+) -> Result<Built, String> {
+    let launcher = launches.then(|| launcher(library, settings)).transpose()?;
+    let target = launcher
+        .as_ref()
+        .map(|(game, _)| game.game())
+        .or(Game::from_id(&settings.target));
+    let built = maquette_kotor::build(
+        document,
+        library,
+        path,
+        &BuildOptions { target },
+        progress,
+        &mut |note| log.extend((!log.contains(&note)).then_some(note)),
+    );
+    let built = built.map_err(|error| error.to_string())?;
+    if let Some((game, command)) = launcher {
+        progress.report(1.0).map_err(|stop| stop.to_string())?;
+        let installed = maquette_kotor::install(&built, game).map_err(|error| error.to_string())?;
+        log.push(Note {
+            is_warning: false,
+            text: format!("installed {}", installed.display()),
+        });
+        let mut running = maquette_kotor::launch(&command, &built, game)?;
+        thread::spawn(move || running.wait());
+    }
+    Ok(built)
+}
+
+fn launcher<'a>(
+    library: &'a Library,
+    settings: &Settings,
+) -> Result<(&'a Installation, String), &'static str> {
+    let game = library
+        .installation()
+        .ok_or("There is no installation to start. Choose one in Settings, under KotOR.")?;
+    let chosen = Some(settings.launch_command.clone()).filter(|command| !command.trim().is_empty());
+    let command = chosen
+        .or_else(|| std::env::var("MAQUETTE_LAUNCH").ok())
+        .or_else(|| maquette_kotor::launch_command(game));
+    Ok((
+        game,
+        command.ok_or(
+            "It is not clear how to start this game. Give a command in Settings, under KotOR.",
+        )?,
+    ))
+}

@@ -1,0 +1,7 @@
+//! Edits to rooms, objects, materials and layers.
+
+pub mod joins;
+pub mod layers;
+pub mod material;
+pub mod objects;
+pub mod rooms;

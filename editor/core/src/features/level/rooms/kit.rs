@@ -1,0 +1,183 @@
+//! A kit: the room prefabs of one folder, or the built-in ones.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use maquette_kotor::{Sources, is_link, read_pieces};
+use maquette_scene::{
+    Address, Document, Drawable, FileError, Graph, Linked, Progress, SAMPLE_PREFIX, sample_name,
+};
+use maquette_ui::Severity;
+
+use super::Footprint;
+use crate::{
+    shell::assets::{Asset, AssetKind},
+    workbench::{
+        Workbench,
+        files::file_name,
+        formats::{FileKind, READER, has_extension},
+    },
+};
+
+pub struct Kit {
+    /// `None` for the built-in kit.
+    pub folder: Option<PathBuf>,
+    pub pieces: Vec<Arc<Piece>>,
+    /// Whether it has been read, or is being read.
+    pub is_asked_for: bool,
+    /// What Generate Layout uses.
+    pub seed: u32,
+    pub count: usize,
+}
+
+#[derive(Debug)]
+pub struct Piece {
+    pub asset: Asset,
+    pub file: Linked<Document>,
+    pub footprint: Footprint,
+    pub drawables: Vec<Drawable>,
+}
+
+impl Kit {
+    pub const MOST_ROOMS: usize = 200;
+}
+
+impl Default for Kit {
+    fn default() -> Self {
+        Self {
+            folder: None,
+            pieces: Vec::new(),
+            is_asked_for: false,
+            seed: 1,
+            count: 12,
+        }
+    }
+}
+
+impl PartialEq for Piece {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Workbench {
+    /// Reads the kit that is a folder, or that a file is in.
+    pub fn read_kit(&mut self, path: Option<PathBuf>) {
+        self.kit.is_asked_for = true;
+        self.jobs
+            .read("Reading the kit".to_owned(), self.now, move |progress| {
+                let folder = path
+                    .filter(|path| sample_name(path).is_none())
+                    .map(|path| match path.parent() {
+                        Some(parent) if path.is_file() && !is_the_games(&path) => {
+                            Path::new(".").join(parent)
+                        }
+                        _ => path,
+                    });
+                let read = read(folder.as_deref(), progress);
+                Box::new(move |bench| match read {
+                    Ok((pieces, faults)) => {
+                        (bench.kit.folder, bench.kit.pieces) = (folder, pieces);
+                        bench.tabs.iter_mut().for_each(|tab| tab.rooms.held = None);
+                        faults.iter().take(3).for_each(|fault| {
+                            bench.toast(Severity::Warning, format!("left out of the kit: {fault}"))
+                        });
+                    }
+                    Err(error) => bench.alert("Cannot use this kit", error),
+                })
+            });
+    }
+}
+
+/// The pieces, and why any file could not be read.
+pub fn read(
+    folder: Option<&Path>,
+    progress: &Progress,
+) -> Result<(Vec<Arc<Piece>>, Vec<FileError>), FileError> {
+    if let Some(path) = folder.filter(|&path| is_the_games(path)) {
+        let (files, faults) = read_pieces(path, &Sources::current(), progress)?;
+        let pieces = Vec::from_iter(files.into_iter().filter_map(piece).map(Arc::new));
+        return match faults.first().filter(|_| pieces.is_empty()) {
+            Some(fault) => Err(fault.clone()),
+            None => Ok((pieces, faults)),
+        };
+    }
+    let paths = match folder {
+        None => {
+            Vec::from(maquette_assets::KIT.map(|(name, _)| format!("{SAMPLE_PREFIX}{name}").into()))
+        }
+        Some(folder) => {
+            let entries =
+                fs::read_dir(folder).map_err(|error| FileError::io(folder, "read it", &error))?;
+            let mut paths = Vec::from_iter(entries.flatten().map(|entry| entry.path()));
+            paths.retain(|path| {
+                FileKind::from_path(path).is_some_and(|kind| {
+                    kind.is_native()
+                        || kind.extensions().contains(&"glb")
+                        || kind.extensions().contains(&"gltf")
+                })
+            });
+            paths.sort();
+            paths
+        }
+    };
+    let (mut pieces, mut faults) = (Vec::new(), Vec::new());
+    for (index, path) in paths.iter().enumerate() {
+        progress
+            .report(index as f32 / paths.len() as f32)
+            .map_err(|stop| FileError::new(path, stop))?;
+        match READER.prefab(path, None) {
+            Ok(file) => pieces.extend(piece(file).map(Arc::new)),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    match folder.filter(|_| pieces.is_empty()) {
+        Some(folder) => Err(faults.into_iter().next().unwrap_or_else(|| {
+            FileError::new(
+                folder,
+                "no file in it is a room: give each an anchor whose role is Hook",
+            )
+        })),
+        None => Ok((pieces, faults)),
+    }
+}
+
+/// Whether it is a Holocron kit, or a module or a layout whose rooms are to be the pieces.
+fn is_the_games(path: &Path) -> bool {
+    path.is_file()
+        && (has_extension(path, "json")
+            || matches!(FileKind::from_path(path), Some(FileKind::Kotor(_))))
+}
+
+fn piece(file: Linked<Document>) -> Option<Piece> {
+    let document = file
+        .content
+        .clone()
+        .ok()
+        .filter(|document| document.is_room_prefab())?;
+    let graph = Graph::new(&document);
+    let shown = graph.iter().filter(|(_, placed)| placed.visible);
+    let name = match sample_name(&file.path) {
+        None if !is_link(&file.path) => file_name(&file.path.with_extension("")),
+        _ => document.root().name.clone(),
+    };
+    Some(Piece {
+        asset: Asset {
+            size: None,
+            path: file.path.clone(),
+            name,
+            place: String::new(),
+            kind: AssetKind::Level,
+            is_from_elsewhere: false,
+            modified: file.path.metadata().and_then(|found| found.modified()).ok(),
+        },
+        footprint: Footprint::of(&document, &Address::root()),
+        drawables: shown
+            .flat_map(|(_, placed)| placed.drawables().cloned())
+            .collect(),
+        file,
+    })
+}

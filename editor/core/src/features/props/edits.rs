@@ -1,0 +1,4 @@
+//! Edits to shapes and anchors.
+
+pub mod anchors;
+pub mod shapes;

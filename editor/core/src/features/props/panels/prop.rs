@@ -1,0 +1,100 @@
+//! The inspector's sections for a prop as a whole.
+
+use maquette_draw::Icon;
+use maquette_scene::{Address, Kind, PhysicsMaterial, Value};
+use maquette_ui::{PushButton, TextField, Ui};
+
+use crate::workbench::{
+    Workbench,
+    commands::{Command, registry},
+    edits::Edit,
+    tab::Tab,
+    units::decimal,
+    widgets::controls::{action_button, buttons, fact, labelled},
+};
+
+pub fn name_ui(ui: &mut Ui, tab: &Tab, label: &str, out: &mut Vec<Command>) {
+    labelled(ui, label, |ui| {
+        let name = TextField::new(label, &tab.document().root().name)
+            .show(ui)
+            .committed;
+        let name = name.filter(|name| !name.trim().is_empty());
+        out.extend(name.map(|name| {
+            Command::EditNodes(Address::root().into(), Edit::set("name", Value::Text(name)))
+        }));
+    });
+}
+
+pub fn physics_material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+    let physics_material = tab.document().physics_material();
+    ui.section("Material", |ui| {
+        labelled(ui, "Preset", |ui| {
+            let chosen = PhysicsMaterial::ALL
+                .iter()
+                .position(|known| *known == physics_material);
+            let picked = ui.drop_down(
+                "Preset",
+                &PhysicsMaterial::ALL.map(|known| known.title),
+                chosen,
+            );
+            out.extend(
+                picked.map(|index| Edit::PhysicsMaterial(PhysicsMaterial::ALL[index]).into()),
+            );
+        });
+        fact(
+            ui,
+            "Mass",
+            &format!("{} kg", decimal(physics_material.mass, 2)),
+        );
+        fact(ui, "Friction", &decimal(physics_material.friction, 2));
+        fact(ui, "Bounce", &decimal(physics_material.bounce, 2));
+    });
+}
+
+pub fn add_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    ui.section("Add a Shape", |ui| {
+        buttons(ui, "shapes", |ui| {
+            for name in [
+                "add.rectangle",
+                "add.circle",
+                "add.triangle",
+                "add.hexagon",
+                "add.star",
+                "add.line",
+                "add.reference",
+            ] {
+                let action = registry::named(name);
+                let title = format!("Add {}", action.title);
+                action_button(
+                    ui,
+                    bench,
+                    action,
+                    PushButton::icon_only(action.icon.unwrap_or(Icon::Dot), &title),
+                    out,
+                );
+            }
+        });
+        buttons(ui, "changes", |ui| erase_ui(ui, bench, out));
+    });
+}
+
+/// Deletes the shapes that are selected, alone or as groups, and nothing else that is.
+fn erase_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    let Some(tab) = bench.tab() else { return };
+    let is_drawing = |address: &&Address| {
+        let node = tab
+            .graph()
+            .find(address)
+            .map(|slot| &tab.graph()[slot].node);
+        node.is_some_and(|node| matches!(node.kind, Kind::Shape(_) | Kind::Group))
+    };
+    let mut shapes = tab.selection().iter().filter(is_drawing).peekable();
+    let objection = match shapes.peek() {
+        Some(_) => Command::Edit(Edit::Delete).available(bench).err(),
+        None => Some("Select a shape"),
+    };
+    let button = PushButton::new("Erase Shape").icon(Icon::Eraser);
+    if button.disabled(objection).show(ui).clicked() {
+        out.push(Command::EditNodes(shapes.cloned().collect(), Edit::Delete));
+    }
+}

@@ -1,0 +1,141 @@
+//! Finding out, on a worker, whether a level can be finished.
+
+use std::ops::ControlFlow;
+
+use maquette_puzzle::{Input, Limits, Outcome, Search, documents::Level, solve};
+use maquette_scene::{Address, Graph, Version};
+use maquette_ui::Severity;
+
+use super::PlayCommand;
+use crate::workbench::{
+    Workbench,
+    commands::Command,
+    tab::Tab,
+    units::{counted, grouped},
+};
+
+/// The bar beside it shows how much of that memory is in use.
+pub const TITLE: &str = "Solving, in at most 1 GiB";
+const MEMORY: usize = 1 << 30;
+
+/// What the solver found, for one level in one state of its document.
+pub struct Verdict {
+    version: Version,
+    level: Address,
+    search: Search,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finding {
+    Solved,
+    Unsolvable,
+    Unknown,
+}
+
+impl Verdict {
+    pub fn solution(&self) -> Option<&[Input]> {
+        if let Outcome::Solved(inputs) = &self.search.outcome {
+            Some(inputs)
+        } else {
+            None
+        }
+    }
+
+    pub fn finding(&self) -> Finding {
+        match self.search.outcome {
+            Outcome::Solved(_) => Finding::Solved,
+            Outcome::Unsolvable => Finding::Unsolvable,
+            Outcome::GaveUp(_) => Finding::Unknown,
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        let states = grouped(self.search.progress.states as usize);
+        match &self.search.outcome {
+            Outcome::Solved(inputs) => format!(
+                "Solvable in {}, and no fewer.",
+                counted(inputs.len(), "input")
+            ),
+            Outcome::Unsolvable if self.search.progress.states == 0 => {
+                "Unsolvable: the goal is out of reach from the start.".to_owned()
+            }
+            Outcome::Unsolvable => format!(
+                "Unsolvable: none of the {states} states that could help leads to the goal."
+            ),
+            Outcome::GaveUp(reason) => {
+                format!("Gave up after {states} states: {reason}. It may still be solvable.")
+            }
+        }
+    }
+}
+
+impl Tab {
+    /// What is known of the level being worked on, as it is now.
+    pub fn verdict(&self) -> Option<&Verdict> {
+        self.last_verdict.as_ref().filter(|verdict| {
+            verdict.version == self.history().version()
+                && verdict.level == self.graph()[self.level()].address
+        })
+    }
+}
+
+impl Workbench {
+    pub(super) fn solve(&mut self) -> Result<(), String> {
+        let tab = self.active_tab()?;
+        let (id, version, document, level) = (
+            tab.id,
+            tab.history().version(),
+            tab.document().clone(),
+            tab.graph()[tab.level()].address.clone(),
+        );
+        self.jobs
+            .aside(TITLE.to_owned(), self.now, move |progress| {
+                let graph = Graph::new(&document);
+                let top = graph
+                    .find(&level)
+                    .expect("the level is one of this document's");
+                let search = Level::new(&document, &graph, top)
+                    .load(None)
+                    .map(|(world, _)| {
+                        solve(
+                            &world,
+                            Limits {
+                                memory_bytes: MEMORY,
+                            },
+                            |searched| match progress.report(searched.memory_share) {
+                                Ok(()) => ControlFlow::Continue(()),
+                                Err(_) => ControlFlow::Break(()),
+                            },
+                        )
+                    });
+                Box::new(move |bench| match search {
+                    Err(fault) => bench.toast(Severity::Warning, fault.message),
+                    Ok(search) => {
+                        let verdict = Verdict {
+                            version,
+                            level,
+                            search,
+                        };
+                        bench.toast(
+                            if verdict.finding() == Finding::Solved {
+                                Severity::Info
+                            } else {
+                                Severity::Warning
+                            },
+                            verdict.summary(),
+                        );
+                        if let Some(tab) = bench.find_mut(id) {
+                            tab.last_verdict = Some(verdict);
+                        }
+                        // A game that the user has begun meanwhile is not taken from them.
+                        if bench.tab().is_some_and(|tab| {
+                            tab.id == id && tab.play().is_none_or(|play| play.steps() == 0)
+                        }) {
+                            _ = bench.try_run(Command::Play(PlayCommand::ShowSolution));
+                        }
+                    }
+                })
+            });
+        Ok(())
+    }
+}

@@ -1,0 +1,235 @@
+//! Walkmesh mode: what is selected in a mesh, and what is known of the level's ground.
+//!
+//! One mesh is edited at a time. It is the selected node, and a click on another selects that.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+use maquette_geom::Aabb;
+use maquette_nav::{self as nav, Element, Level, MeshIndex, Path, Place, edit::Corner};
+use maquette_scene::{Kind, Placed, Version, Walkmesh};
+
+use super::cache::WalkmeshCache;
+use crate::workbench::{
+    modes::{Mode, ToolKind},
+    tab::Tab,
+    transform_target::{TransformTarget, rigid_frame},
+};
+
+/// Up to this many faces, the ground is worked out again at every change. Beyond it, that is left
+/// to the review's worker unless a tool is waiting.
+const MOST_FACES_LIVE: u32 = 5_000;
+const MOST_REMEMBERED: usize = 128;
+
+/// One tab's view state.
+pub struct WalkmeshModeState {
+    /// Of the selected mesh. Its kind of element is the one that clicks select.
+    pub elements: Arc<nav::Selection>,
+    pub settings: Settings,
+    /// Where the pointer last clicked or opened a menu, in the world.
+    pub cursor: Option<Vec3>,
+    /// The corners of the face that is being drawn, each with its place in the world.
+    pub draft: Vec<(Corner, Vec3)>,
+    /// The ends of the path, as far as they have been placed.
+    pub ends: Vec<Vec3>,
+    /// Where the test sphere was dropped from.
+    pub probe: Option<Vec3>,
+    pub cache: WalkmeshCache,
+    /// With the revision of the graph that it is of.
+    pub ground: Option<(u64, Arc<Level>)>,
+    path: Option<(Query, Option<Path>)>,
+    /// So that undo brings back what was selected.
+    remembered: Vec<(Version, Arc<nav::Selection>)>,
+}
+
+/// The ground's revision, and the ends of a path.
+type Query = (u64, [Vec3; 2]);
+
+/// Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// What the brush, the fill and new faces use.
+    pub material: u32,
+    pub brush_radius: f32,
+    pub extrusion: f32,
+    pub bevel: f32,
+    /// For merging by distance, and for simplifying.
+    pub tolerance: f32,
+    pub agent: nav::Settings,
+}
+
+impl Default for WalkmeshModeState {
+    fn default() -> Self {
+        let agent = nav::Settings::default();
+        Self {
+            elements: Arc::new(nav::Selection::none(Element::Face)),
+            settings: Settings {
+                material: agent.material,
+                brush_radius: 0.0,
+                extrusion: 1.0,
+                bevel: 0.25,
+                tolerance: 0.05,
+                agent,
+            },
+            cursor: None,
+            draft: Vec::new(),
+            ends: Vec::new(),
+            probe: None,
+            cache: WalkmeshCache::default(),
+            ground: None,
+            path: None,
+            remembered: Vec::new(),
+        }
+    }
+}
+
+impl WalkmeshModeState {
+    /// It may be a moment behind the document.
+    pub fn ground(&self) -> Option<&Level> {
+        self.ground.as_ref().map(|(_, level)| &**level)
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_ref()?.1.as_ref()
+    }
+
+    pub fn path_between(&self, from: Vec3, to: Vec3) -> Option<Path> {
+        let ground = self.ground()?;
+        ground.path(ground.locate(from)?, ground.locate(to)?)
+    }
+
+    /// Where the test sphere has landed.
+    pub fn landing(&self) -> Option<Place> {
+        self.ground()?.under(self.probe?)
+    }
+
+    pub fn deselect(&mut self) {
+        if !self.elements.is_empty() {
+            self.elements = Arc::new(nav::Selection::none(self.elements.element()));
+        }
+        self.draft.clear();
+    }
+
+    pub fn remember(&mut self, version: Version) {
+        self.remembered.retain(|(known, _)| *known != version);
+        self.remembered
+            .drain(..self.remembered.len().saturating_sub(MOST_REMEMBERED));
+        self.remembered.push((version, self.elements.clone()));
+    }
+
+    pub fn recall(&mut self, version: Version) {
+        self.deselect();
+        if let Some((_, elements)) = self.remembered.iter().find(|(known, _)| *known == version) {
+            self.elements = elements.clone();
+        }
+    }
+
+    pub fn take_ground(&mut self, revision: u64, level: Arc<Level>) {
+        if self
+            .ground
+            .as_ref()
+            .is_none_or(|(known, _)| *known != revision)
+        {
+            self.ground = Some((revision, level));
+        }
+    }
+}
+
+pub fn is_editable(placed: &Placed) -> bool {
+    placed.visible && !placed.locked
+}
+
+impl Tab {
+    /// The mesh that Walkmesh mode is editing.
+    pub fn edited_mesh(&self) -> Option<(&Placed, &Walkmesh)> {
+        let placed = &self.graph()[self
+            .only_selected()
+            .filter(|_| self.tooling.mode == Mode::Walkmesh)?];
+        match &placed.node.kind {
+            Kind::Walkmesh(mesh) if is_editable(placed) => Some((placed, mesh)),
+            _ => None,
+        }
+    }
+
+    pub fn edited_index(&self) -> Option<&MeshIndex> {
+        self.edited_mesh()
+            .and(self.walkmesh_mode.cache.index(self.only_selected()?))
+    }
+
+    /// In the world.
+    pub fn selected_vertices(&self) -> Vec<Vec3> {
+        let Some((placed, mesh)) = self.edited_mesh() else {
+            return Vec::new();
+        };
+        let vertices = self.walkmesh_mode.elements.vertices(mesh).into_iter();
+        vertices
+            .map(|vertex| placed.world_from_node.transform_point3(mesh.vertex(vertex)))
+            .collect()
+    }
+
+    /// The selected elements, as the gizmos see them.
+    pub fn element_target(&self) -> Option<TransformTarget> {
+        let (placed, mesh) = self.edited_mesh()?;
+        let vertices = self.selected_vertices();
+        Some(TransformTarget {
+            pivot: placed
+                .world_from_node
+                .transform_point3(self.walkmesh_mode.elements.centre(mesh)?),
+            anchor: *vertices.first()?,
+            local_axes: Quat::from_mat3a(&rigid_frame(self.graph(), self.only_selected()?).matrix3),
+            world_from_box: Affine3A::IDENTITY,
+            bounds: Aabb::from_points(vertices),
+        })
+    }
+
+    pub fn walkmeshes(&self) -> impl Iterator<Item = (&Placed, &Walkmesh)> {
+        self.node_index()
+            .walkmeshes()
+            .filter_map(|slot| match &self.graph()[slot].node.kind {
+                Kind::Walkmesh(mesh) => Some((&self.graph()[slot], mesh)),
+                _ => None,
+            })
+    }
+
+    /// The ground as the document now has it, however long that takes.
+    pub fn ground_now(&mut self) -> Arc<Level> {
+        let revision = self.graph().revision();
+        let known = self
+            .walkmesh_mode
+            .ground
+            .take()
+            .filter(|(known, _)| *known == revision);
+        let level = known.map_or_else(
+            || Arc::new(Level::new(self.graph(), self.document().surfaces())),
+            |(_, level)| level,
+        );
+        self.walkmesh_mode.ground = Some((revision, level.clone()));
+        level
+    }
+
+    /// Brings the ground and the path up to date, as far as that is quick or needed.
+    pub(crate) fn survey_ground(&mut self) {
+        let is_small = self
+            .walkmeshes()
+            .map(|(_, mesh)| mesh.face_count())
+            .sum::<u32>()
+            <= MOST_FACES_LIVE;
+        let is_due = match self.is_revising() {
+            true => is_small && self.walkmesh_mode.ends.len() == 2,
+            false => is_small || matches!(self.tooling.tool, ToolKind::Path | ToolKind::Probe),
+        };
+        if is_due {
+            self.ground_now();
+        }
+        let walkmesh_mode = &mut self.walkmesh_mode;
+        let question = walkmesh_mode
+            .ground
+            .as_ref()
+            .map(|(revision, _)| *revision)
+            .zip(<[Vec3; 2]>::try_from(&*walkmesh_mode.ends).ok());
+        if question != walkmesh_mode.path.as_ref().map(|(asked, _)| *asked) {
+            walkmesh_mode.path = question
+                .map(|question @ (_, [from, to])| (question, walkmesh_mode.path_between(from, to)));
+        }
+    }
+}

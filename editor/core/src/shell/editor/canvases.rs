@@ -1,0 +1,264 @@
+//! What the viewport and the preview show: a scene each, and an overlay on top.
+
+use maquette_draw::{Grid, Motion, Primitive, RenderSceneId, SceneView, Shading, ViewId};
+use maquette_geom::Viewpoint;
+use maquette_ui::{Event, Routed, TextStyle, Tree};
+
+use super::Editor;
+use crate::{
+    features::{props::previews::holding::HOLDING, puzzle::palette::PALETTE},
+    workbench::{
+        Workbench,
+        modes::Overlay,
+        panes::PANE_VIEWS,
+        tab::Tab,
+        viewport::{Label, Painter, Viewport, ViewportStyle, overlay, snapping},
+    },
+};
+
+/// All that decides the pixels of a scene.
+#[derive(PartialEq)]
+pub struct Picture(
+    RenderSceneId,
+    u64,
+    Viewpoint,
+    Option<Grid>,
+    Motion,
+    Shading,
+    bool,
+);
+
+impl Editor {
+    /// Takes the panes' places from the layout. Returns whether that changed a view.
+    pub(super) fn fit_panes(&mut self) -> bool {
+        let mut has_changed = false;
+        for pane in self.bench.tab().map_or(0..0, Tab::shown_panes) {
+            let Some(rect) = self
+                .tree
+                .canvas_rect(PANE_VIEWS[pane])
+                .filter(|rect| !rect.is_empty())
+            else {
+                continue;
+            };
+            let shows_all = |bench: &Workbench| {
+                bench
+                    .view_in(pane)
+                    .is_some_and(|view| view.shows_everything())
+            };
+            let showed_all = shows_all(&self.bench);
+            let resized = std::mem::replace(&mut self.bench.pane_rects[pane], rect) != rect;
+            // A panel that opens beside a pane should not push part of the document out of sight.
+            let has_lost_some = resized && showed_all && !shows_all(&self.bench);
+            let unframed = self.bench.tab_mut().filter(|tab| {
+                tab.panes.get(pane).needs_framing
+                    || has_lost_some && tab.play().is_none() && tab.walk().is_none()
+            });
+            has_changed |= unframed
+                .map(|tab| tab.fit_pane(pane, rect.size()))
+                .is_some()
+                || resized;
+        }
+        has_changed
+    }
+
+    /// Makes the pane under the pointer the active one. Returns whether it was another.
+    pub(super) fn follow_pointer(&mut self, routed: Routed, event: &Event) -> bool {
+        let is_free = !self.bench.is_busy() && matches!(event, Event::PointerMoved(_));
+        let under = PANE_VIEWS
+            .iter()
+            .position(|&id| is_free && routed == Routed::Canvas(id));
+        let switch = under
+            .zip(self.bench.tab_mut())
+            .filter(|(pane, tab)| *pane != tab.panes.active());
+        switch.map(|(pane, tab)| tab.panes.activate(pane)).is_some()
+    }
+
+    pub(super) fn choose_look(&mut self) {
+        let (theme, is_light) = (
+            self.tree.theme(),
+            self.bench.tab().is_some_and(|tab| tab.tooling.light_canvas),
+        );
+        self.bench.style = ViewportStyle::new(
+            theme,
+            if is_light {
+                &self.light_canvas
+            } else {
+                &theme.canvas.colors
+            },
+            self.tree.scale(),
+        );
+    }
+
+    pub(super) fn paint_canvases(&mut self) {
+        let now = self.bench.now;
+        let Some((holding, tab, style)) = self.bench.holding_mut() else {
+            return self.panels.paint_thumbnails(&mut self.tree);
+        };
+        if let Some(rect) = self
+            .tree
+            .canvas_rect(HOLDING)
+            .filter(|_| holding.is_shown(tab))
+        {
+            holding.update(tab, now, rect, style);
+        }
+        let mut palette = std::mem::take(&mut self.bench.palette);
+        if let Some((tab, rect)) = self.bench.with_palette().zip(
+            self.tree
+                .canvas_rect(PALETTE)
+                .filter(|rect| !rect.is_empty()),
+        ) {
+            palette.update(tab, rect, &self.bench.style);
+        }
+        self.bench.palette = palette;
+        self.bench.update_ghost(self.bench.viewport.free_pointer());
+        self.paint_canvas(PALETTE, |bench, painter| {
+            bench
+                .tab()
+                .into_iter()
+                .for_each(|tab| bench.palette.paint(tab, &bench.style, painter))
+        });
+        for pane in self.bench.tab().map_or(0..0, Tab::shown_panes) {
+            self.paint_canvas(PANE_VIEWS[pane], |bench, painter| {
+                paint_pane(bench, pane, painter)
+            });
+        }
+        self.paint_canvas(HOLDING, |bench, painter| {
+            bench
+                .previewed()
+                .into_iter()
+                .for_each(|tab| bench.holding.paint(tab, bench.now, &bench.style, painter));
+        });
+    }
+
+    pub(super) fn pictures(&self) -> Vec<Picture> {
+        let picture = |view: SceneView| {
+            Picture(
+                view.render_scene.id(),
+                view.render_scene.revision(),
+                view.viewpoint,
+                view.grid,
+                view.motion,
+                view.shading,
+                view.edges,
+            )
+        };
+        scene_views(&self.bench, &self.tree)
+            .into_iter()
+            .map(picture)
+            .collect()
+    }
+
+    fn paint_canvas(&mut self, id: ViewId, overlay: impl FnOnce(&Workbench, &mut Painter)) {
+        let Some(SceneView { viewpoint, .. }) = scene_views(&self.bench, &self.tree)
+            .into_iter()
+            .find(|view| view.id == id)
+        else {
+            return;
+        };
+        self.overlay.clear();
+        self.overlay.push(Primitive::View {
+            rect: viewpoint.rect(),
+            id,
+        });
+        let mut shape_text = |text: &str| self.tree.shape(text, TextStyle::Small);
+        overlay(
+            &self.bench,
+            &mut Painter::new(
+                viewpoint,
+                &self.bench.style,
+                &mut shape_text,
+                &mut self.overlay,
+            ),
+        );
+        self.tree.set_canvas(id, &self.overlay);
+    }
+}
+
+fn paint_pane(bench: &Workbench, pane: usize, painter: &mut Painter) {
+    let Some(view) = bench.view_in(pane) else {
+        return;
+    };
+    if pane != view.tab.panes.active() {
+        return Viewport::default().paint(&view, painter);
+    }
+    bench.viewport.paint(&view, painter);
+    if let Some(last) = bench
+        .frame_times
+        .back()
+        .filter(|_| bench.settings.shows_frame_times)
+    {
+        let mut sorted = Vec::from_iter(&bench.frame_times);
+        sorted.sort_unstable();
+        let [last, median, worst] = [last, sorted[sorted.len() / 2], sorted[sorted.len() - 1]]
+            .map(|time| time.as_secs_f32() * 1000.0);
+        let text = format!("Last frame {last:.1} ms · median {median:.1} · worst {worst:.1}");
+        painter.label(Label::Readout {
+            near: view.viewpoint.rect().max,
+            text,
+        });
+    }
+    if let Some((near, text)) = bench.library.carried() {
+        overlay::sockets(&view, painter);
+        bench
+            .library
+            .carried_snap()
+            .into_iter()
+            .for_each(|snap| snapping::paint(&view, snap, painter));
+        if view.viewpoint.rect().contains(near) {
+            painter.label(Label::Readout { near, text });
+        }
+    }
+}
+
+pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> {
+    let Some(view) = bench.view() else {
+        return Vec::new();
+    };
+    let (tooling, style) = (&view.tab.tooling, view.style);
+    let grid = Grid {
+        step: tooling.grid.metres(),
+        line_width: style.scale.round().max(1.0),
+        color: style.grid,
+        axes: style.axes,
+    };
+    let panes = view.tab.shown_panes().map(|pane| SceneView {
+        id: PANE_VIEWS[pane],
+        viewpoint: Viewpoint::new(view.tab.panes.get(pane).camera, bench.pane_rects[pane]),
+        shading: view.tab.panes.get(pane).shading,
+        edges: tooling.shows(Overlay::Edges),
+        render_scene: view.tab.render_scene(),
+        background: style.background,
+        grid: (tooling.show_grid && view.tab.play().is_none() && view.tab.walk().is_none())
+            .then_some(grid),
+        motion: if bench.now < bench.moving_until {
+            Motion::Moving
+        } else {
+            Motion::Still
+        },
+    });
+    let preview = bench.previewed().map(|_| SceneView {
+        id: HOLDING,
+        viewpoint: bench.holding.viewpoint(),
+        render_scene: bench.holding.render_scene(),
+        background: style.preview_background,
+        grid: None,
+        motion: Motion::Still,
+        shading: Shading::Textured,
+        edges: false,
+    });
+    let palette = bench
+        .with_palette()
+        .and(tree.canvas_rect(PALETTE))
+        .filter(|&rect| rect == bench.palette.viewpoint().rect());
+    let palette = palette.map(|_| SceneView {
+        id: PALETTE,
+        viewpoint: bench.palette.viewpoint(),
+        render_scene: bench.palette.render_scene(),
+        background: style.preview_background,
+        grid: None,
+        motion: Motion::Still,
+        shading: Shading::Textured,
+        edges: false,
+    });
+    panes.chain(preview).chain(palette).collect()
+}

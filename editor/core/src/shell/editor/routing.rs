@@ -1,0 +1,303 @@
+//! Where an event goes: to the widgets, and then to a canvas, a game or the keymap.
+
+use std::{mem, time::Duration};
+
+use maquette_draw::ViewId;
+use maquette_scene::Workspace;
+use maquette_ui::{Effects, Event, Key, Modifiers, Routed};
+
+use super::Editor;
+use crate::{
+    features::{
+        props::previews::holding::HOLDING,
+        puzzle::{palette::PALETTE, preview::Play},
+    },
+    shell::{assets::AssetCommand, modals::Modal},
+    workbench::{
+        Request,
+        commands::{Command, registry},
+        files::{FileCommand, purpose_of_drop},
+        keys::Shortcut,
+        panes::PANE_VIEWS,
+        previews::Preview,
+        tab::Tab,
+    },
+};
+
+impl Editor {
+    /// Takes an event at a time, and says what the platform should do about it.
+    pub fn handle(&mut self, now: Duration, event: Event) -> Effects {
+        let now = now + self.lead;
+        self.bench.now = now;
+        let event = self.keep_from_replay(event);
+        let is_input = matches!(
+            event,
+            Event::Touched { .. }
+                | Event::PointerMoved(_)
+                | Event::ButtonPressed(_)
+                | Event::KeyPressed { .. }
+                | Event::Scrolled(_)
+        );
+        if let Some(kiosk) = self.bench.kiosk.as_mut().filter(|_| is_input) {
+            kiosk.last_input = Some(now);
+        } else if self.bench.tidying_due().is_some_and(|due| due <= now) {
+            self.act_on(Event::FocusChanged(false));
+            self.commit_typing();
+            self.bench.tidy_up();
+            self.bench.requests.push(Request::Latch);
+            self.build();
+        }
+        let event = match event {
+            Event::Resized { size, scale } => {
+                self.window = (size, scale);
+                self.resized()
+            }
+            Event::ModifiersChanged(held) => {
+                self.held = held;
+                self.modifiers_changed()
+            }
+            Event::FocusChanged(false) => {
+                self.held = Modifiers::default();
+                event
+            }
+            other => other,
+        };
+        self.pending.extend(self.tree.touch(now, event));
+        while let Some(event) = self.pending.pop_front() {
+            let loses_modifiers =
+                event == Event::FocusChanged(false) && self.bench.latched != Modifiers::default();
+            self.overhear(&event);
+            self.act_on(event);
+            self.end_gesture_if_idle();
+            self.pending
+                .extend(loses_modifiers.then(|| self.modifiers_changed()));
+        }
+        self.replay_some();
+        self.answer()
+    }
+
+    pub(super) fn modifiers_changed(&self) -> Event {
+        let (held, latched) = (self.held, self.bench.latched);
+        Event::ModifiersChanged(Modifiers {
+            ctrl: held.ctrl || latched.ctrl,
+            shift: held.shift || latched.shift,
+            alt: held.alt || latched.alt,
+        })
+    }
+
+    fn act_on(&mut self, event: Event) {
+        let now = self.bench.now;
+        if let Event::Side(number, event) = event {
+            self.bench.follow_side_window(number, event);
+            return self.build();
+        }
+        if let (Event::KeyPressed { key, .. }, Some(Modal::Settings(dialog))) =
+            (&event, self.bench.modals.last_mut())
+            && dialog.is_binding()
+        {
+            let change = dialog.bind(&self.bench.settings, *key, self.tree.modifiers());
+            change
+                .into_iter()
+                .for_each(|command| self.bench.run(command));
+            return self.build();
+        }
+        if let Event::Occluded(is_hidden) = event {
+            self.is_on_screen = !is_hidden;
+        }
+        if event == Event::FocusChanged(true) {
+            self.bench.library.outdate();
+            self.bench.look_at_files();
+            self.bench.tab_mut().into_iter().for_each(Tab::check_again);
+        }
+        if event == Event::Woken
+            && let Some(Preview::Clip(player)) =
+                self.bench.tab_mut().and_then(|tab| tab.preview.as_mut())
+            && player.is_playing()
+        {
+            player.advance(now);
+            self.bench.keep_moving();
+        }
+        let routed = self.tree.handle(now, &event);
+
+        if self.tree.wants_build() {
+            self.build();
+        }
+        let mut changed = self.route(routed, event);
+        // A card that scrolls away in the middle of a drag cannot say that it has ended.
+        if self.bench.library.carried().is_some() && !self.tree.is_dragging() {
+            self.bench.run(Command::Asset(AssetCommand::PutBack));
+            changed = true;
+        }
+        // A field that goes away in the middle of a scrub cannot say that it has ended.
+        if self.bench.is_busy() && !self.bench.viewport.is_busy() && !self.tree.is_dragging() {
+            self.bench.run(Command::Commit);
+            changed = true;
+        }
+        while !self.bench.is_busy()
+            && let Some(outcome) = self.bench.jobs.poll()
+        {
+            outcome(&mut self.bench);
+            changed = true;
+        }
+        if changed {
+            self.build();
+        }
+    }
+
+    /// Acts on what the widgets left of an event. Returns whether the panels may be out of date.
+    fn route(&mut self, routed: Routed, event: Event) -> bool {
+        let was_busy = self.bench.viewport.is_busy() || self.bench.holding.is_dragging();
+        let mut commands = Vec::new();
+        let now = self.bench.now;
+        if let Some(event) = event_for(HOLDING, routed, &event)
+            && let Some((holding, tab, style)) = self.bench.holding_mut()
+        {
+            holding.handle(tab, now, style, event, &mut commands);
+        }
+        if let Some(event) = event_for(PALETTE, routed, &event) {
+            self.bench
+                .palette
+                .handle(&self.bench.style, event, &mut commands);
+        }
+        if let (Routed::Canvas(PALETTE), &Event::KeyPressed { key, .. }, Some(tab)) =
+            (routed, &event, self.bench.tab())
+            && let Some(command) = self.bench.palette.step(tab, key)
+        {
+            self.obey(vec![command]);
+            return true;
+        }
+        let mut is_for_game = false;
+        if let Some(play) = self.bench.tab_mut().and_then(Tab::play_mut) {
+            is_for_game = routed != Routed::Used
+                && matches!(event, Event::KeyPressed { key, .. } if Play::claims(key, self.tree.modifiers()));
+            let command = play.handle(now, &event, is_for_game).map(Command::Play);
+            commands.extend(command.filter(|command| command.available(&self.bench).is_ok()));
+        }
+        let has_news = self.bench.step_walk();
+        if let Some(walk) = self.bench.tab_mut().and_then(Tab::walk_mut) {
+            is_for_game = routed != Routed::Used
+                && matches!(event, Event::KeyPressed { key, .. } if Play::claims(key, self.tree.modifiers()));
+            commands.extend(
+                walk.handle(&event, self.tree.modifiers(), is_for_game)
+                    .map(Command::Walk),
+            );
+        }
+        let has_switched = self.follow_pointer(routed, &event);
+        // Keys go to the active pane, whichever has the focus.
+        let pane = match routed {
+            Routed::Canvas(id) if PANE_VIEWS.contains(&id) => id,
+            _ => PANE_VIEWS[0],
+        };
+        if let Some(event) = event_for(pane, routed, &event) {
+            let mut viewport = mem::take(&mut self.bench.viewport);
+            if let Some(view) = self.bench.view() {
+                viewport.handle(
+                    &view,
+                    self.bench.now,
+                    self.tree.modifiers(),
+                    event,
+                    &mut commands,
+                );
+            }
+            self.bench.viewport = viewport;
+        }
+        match event {
+            Event::KeyPressed { key, physical, .. }
+                if routed != Routed::Used && !was_busy && !is_for_game =>
+            {
+                commands.extend(self.shortcut(key, physical))
+            }
+            Event::Pasted(text) if routed == Routed::Unused => commands.push(Command::Pasted(text)),
+            Event::Tapped(fingers @ 2..=3) if self.bench.modals.is_empty() => {
+                let command = if fingers == 2 {
+                    Command::Undo
+                } else {
+                    Command::Redo
+                };
+                commands.extend(command.available(&self.bench).is_ok().then_some(command));
+            }
+            Event::FileDropped(path) => {
+                commands.push(FileCommand::Chosen(purpose_of_drop(&path), path).into())
+            }
+            Event::CloseRequested => {
+                self.commit_typing();
+                commands.push(Command::AsOperator(Box::new(FileCommand::Quit.into())));
+            }
+            _ => {}
+        }
+        let changed = !commands.is_empty()
+            || has_switched
+            || has_news
+            || was_busy
+            || self.bench.viewport.is_busy();
+        self.obey(commands);
+        self.bench.follow_walker();
+        changed
+    }
+
+    /// The command for a key. One that cannot run now does nothing, as its greyed menu item would.
+    fn shortcut(&mut self, key: Key, physical: Key) -> Option<Command> {
+        if let Some(command) = self
+            .bench
+            .view()
+            .and_then(|view| view.tool().key(&view, key))
+        {
+            return Some(command);
+        }
+        let bound_to = |pressed: Shortcut| {
+            let actions = registry::actions().iter().map(|(_, action)| action);
+            Vec::from_iter(
+                actions.filter(|action| self.bench.settings.keys_of(action).contains(&pressed)),
+            )
+        };
+        let bound = Shortcut::meanings(key, physical, self.tree.modifiers())
+            .map(bound_to)
+            .find(|bound| !bound.is_empty())?;
+        self.commit_typing();
+        let is_level = self
+            .bench
+            .tab()
+            .is_some_and(|tab| tab.tooling.workspace == Workspace::Level);
+        // A mode has keys of its own, which come before the others.
+        let available = bound
+            .iter()
+            .map(|action| &action.command)
+            .filter(|command| command.available(&self.bench).is_ok());
+        available
+            .min_by_key(|command| {
+                !matches!(
+                    command,
+                    Command::Layout(_) | Command::Walkmesh(_) | Command::Walk(_)
+                )
+            })
+            // Whoever presses F5 in a level should hear why nothing happens.
+            .or_else(|| {
+                bound.iter().map(|action| &action.command).find(|command| {
+                    is_level && matches!(command, Command::Walk(_) | Command::Kotor(_))
+                })
+            })
+            .cloned()
+    }
+
+    /// What has been typed into a field counts before a save, or anything else that a key does.
+    fn commit_typing(&mut self) {
+        if self.tree.is_typing() {
+            self.tree.commit_edit();
+            self.build();
+        }
+    }
+}
+
+/// An event as one canvas should see it. The pointer being elsewhere counts as its leaving.
+fn event_for(canvas: ViewId, routed: Routed, event: &Event) -> Option<&Event> {
+    match event {
+        Event::KeyReleased { .. }
+        | Event::ModifiersChanged(_)
+        | Event::FocusChanged(_)
+        | Event::PointerLeft
+        | Event::Woken => Some(event),
+        _ if routed == Routed::Canvas(canvas) => Some(event),
+        Event::PointerMoved(_) => Some(&Event::PointerLeft),
+        _ => None,
+    }
+}

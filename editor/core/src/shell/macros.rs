@@ -1,0 +1,184 @@
+//! Scripts: RON lists of steps, which can be recorded and played.
+
+pub mod recording;
+pub mod steps;
+pub mod to_script;
+
+use std::{
+    collections::VecDeque,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use maquette_scene::{FileError, read_text, write_atomically};
+use maquette_ui::Severity;
+use ron::value::RawValue;
+
+pub use self::{
+    recording::{Recorder, Whereabouts},
+    steps::{HostRequest, Step},
+    to_script::node_paths,
+};
+use crate::workbench::{
+    Workbench,
+    commands::{Command, Reason, require},
+    files::{Purpose, file_name, or_alert},
+};
+
+/// The steps that are still to be played, with their line numbers.
+#[derive(Clone)]
+pub struct Macro {
+    path: PathBuf,
+    steps: VecDeque<(usize, Step)>,
+}
+
+#[derive(Default)]
+pub struct Macros {
+    pub recorder: Option<Recorder>,
+    pub replay: Option<Replay>,
+    /// The text of the latest recording.
+    recorded: Option<String>,
+    /// The one that was last recorded or played.
+    latest: Option<Macro>,
+}
+
+/// A script being played in the window.
+pub struct Replay {
+    pub script: Macro,
+    pub length: usize,
+    /// When the next step may be taken.
+    pub due: Duration,
+    pub clipboard: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MacroCommand {
+    ToggleRecording,
+    PlayAgain,
+    Stop,
+}
+
+impl Macro {
+    /// A script with a mistake anywhere does nothing at all.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Self::parse(path, &read_text(path)?)
+    }
+
+    /// Zero once it has been played to its end.
+    pub fn steps_left(&self) -> usize {
+        self.steps.len()
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<Self, FileError> {
+        let error = |error| FileError::ron(path, &error);
+        let steps: Vec<Step> = ron::from_str(text).map_err(error)?;
+        let sources: Vec<&RawValue> = ron::from_str(text).map_err(error)?;
+        let offsets = sources
+            .iter()
+            .map(|source| source.trim().get_ron().as_ptr().addr() - text.as_ptr().addr());
+        let line_starts = Vec::from_iter(text.match_indices('\n').map(|(offset, _)| offset));
+        let lines = offsets.map(|offset| line_starts.partition_point(|&start| start < offset) + 1);
+        Ok(Self {
+            path: path.to_owned(),
+            steps: lines.zip(steps).collect(),
+        })
+    }
+}
+
+impl MacroCommand {
+    pub fn available(self, bench: &Workbench) -> Result<(), Reason> {
+        require(bench.kiosk.is_none(), "A kiosk has no scripts")?;
+        match self {
+            Self::PlayAgain => {
+                bench.macros.can_play()?;
+                require(
+                    bench.macros.latest.is_some(),
+                    "No script has been recorded or played",
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Macros {
+    pub fn can_play(&self) -> Result<(), Reason> {
+        require(self.recorder.is_none(), "Stop recording first")?;
+        require(self.replay.is_none(), "A script is playing")
+    }
+
+    pub fn can_save(&self) -> Result<(), Reason> {
+        require(self.recorded.is_some(), "Nothing has been recorded")
+    }
+}
+
+impl From<MacroCommand> for Command {
+    fn from(command: MacroCommand) -> Self {
+        Self::Macro(command)
+    }
+}
+
+impl Workbench {
+    pub fn run_macro_command(&mut self, command: MacroCommand) {
+        match command {
+            MacroCommand::ToggleRecording => {
+                match self.macros.recorder.take().map(Recorder::finish) {
+                    None => self.macros.recorder = Some(Recorder::new(self)),
+                    Some(None) => self.toast(Severity::Info, "Nothing was recorded."),
+                    Some(Some(text)) => {
+                        self.macros.latest = Macro::parse(Path::new("the recording"), &text).ok();
+                        self.macros.recorded = Some(text);
+                        self.browse(Purpose::Recording);
+                    }
+                }
+            }
+            MacroCommand::PlayAgain => self
+                .macros
+                .latest
+                .clone()
+                .into_iter()
+                .for_each(|script| self.play(script)),
+            MacroCommand::Stop => {
+                self.macros.replay = None;
+                self.interrupt();
+            }
+        }
+    }
+
+    pub fn play_script(&mut self, path: PathBuf) {
+        let name = file_name(&path);
+        self.jobs
+            .read(format!("Reading {name}"), self.now, move |_| {
+                or_alert(
+                    Macro::read(&path),
+                    format!("Cannot read {name}"),
+                    Self::play,
+                )
+            });
+    }
+
+    pub fn save_recording(&mut self, path: PathBuf) {
+        let (text, name) = (
+            self.macros.recorded.clone().unwrap_or_default(),
+            file_name(&path),
+        );
+        self.jobs
+            .write(format!("Saving {name}"), self.now, move || {
+                or_alert(
+                    write_atomically(&path, text.as_bytes()),
+                    format!("Cannot save {name}"),
+                    move |bench, ()| bench.toast(Severity::Info, format!("Saved {name}")),
+                )
+            });
+    }
+
+    fn play(&mut self, script: Macro) {
+        self.macros.latest = Some(script.clone());
+        self.macros.replay = Some(Replay {
+            length: script.steps_left(),
+            script,
+            due: self.now,
+            clipboard: String::new(),
+        });
+    }
+}

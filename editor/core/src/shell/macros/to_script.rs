@@ -1,0 +1,148 @@
+//! The steps that say a command, where there are any.
+
+use std::collections::HashMap;
+
+use glam::{EulerRot, Quat, Vec3};
+use maquette_scene::{Graph, Slot, Value};
+use ron::value::RawValue;
+use serde::Serialize;
+
+use super::Step;
+use crate::{
+    features::{kotor::commands::KotorCommand, puzzle::preview::PlayCommand},
+    shell::assets::AssetCommand,
+    workbench::{
+        Workbench,
+        commands::{Command, ToolingCommand, nudging, registry},
+        edits::Edit,
+        files::{FileCommand, Purpose},
+        tab::Tab,
+    },
+};
+
+pub fn with(name: &str, argument: &impl Serialize) -> Option<Step> {
+    Some(Step::CommandWith(
+        name.to_owned(),
+        RawValue::from_rust(argument).ok()?,
+    ))
+}
+
+pub fn registered(command: &Command) -> Option<Step> {
+    registry::find(|action| action.command == *command)
+        .map(|action| Step::Command(action.name.to_owned()))
+}
+
+/// Whether a command only changes what is on screen, so that a script is the same without it.
+pub fn is_passing(command: &Command) -> bool {
+    matches!(
+        command,
+        Command::View(_) | Command::Dock(_) | Command::Macro(_) | Command::Settings(_) | Command::Restyle | Command::AsOperator(_)
+            | Command::Filter(_) | Command::Expand(..) | Command::BeginRename | Command::EndRename | Command::DrawInspectorThumbnail
+            | Command::Latch(_) | Command::Press(_) | Command::Refuse(_) | Command::NextPanel | Command::Kotor(KotorCommand::Index)
+            | Command::Asset(AssetCommand::List | AssetCommand::Refresh | AssetCommand::Draw(_) | AssetCommand::ToggleFavourite(_))
+            | Command::File(FileCommand::Chosen(Purpose::Recording | Purpose::Macro, _) | FileCommand::Quit)
+            // These answer a question, at which a script stops.
+            | Command::File(FileCommand::Consent(..) | FileCommand::ReplaceOriginal(_))
+            // It is the paste that follows from a step of its own.
+            | Command::Pasted(_)
+    )
+}
+
+/// Ask before it runs. `pivot` is the selection's from before any drag that is under way.
+pub fn of_command(bench: &Workbench, command: &Command, pivot: Option<Vec3>) -> Option<Vec<Step>> {
+    let step = match command {
+        _ if is_passing(command) => return Some(Vec::new()),
+        &Command::Nudge(direction, stride)
+            if let Command::Edit(edit) = nudging(bench.tab()?, direction, stride) =>
+        {
+            return of_edit(bench.tab()?, &edit, pivot);
+        }
+        &Command::Add(primitive, pixel) => {
+            let action = registry::find(|action| action.command == Command::Add(primitive, None))?;
+            with("add.at", &(action.name, bench.landing_of(primitive, pixel)))
+        }
+        _ if let Some(step) = registered(command) => Some(step),
+        Command::Edit(edit) => return of_edit(bench.tab()?, edit, pivot),
+        Command::EditNodes(nodes, edit) if nodes == bench.tab()?.selection() => {
+            return of_edit(bench.tab()?, edit, pivot);
+        }
+        Command::Tooling(ToolingCommand::GridStep(step)) => with("snap.set_grid", &step.metres()),
+        Command::Play(PlayCommand::Input(input)) => {
+            with("puzzle.moves", &maquette_puzzle::Input::spell(&[*input]))
+        }
+        Command::File(FileCommand::Chosen(purpose, path)) => {
+            let name = match purpose {
+                Purpose::Open => "file.open_path",
+                Purpose::Save(..) => "file.save_to",
+                Purpose::Export => "file.export_to",
+                Purpose::Import => "file.import_path",
+                Purpose::Link => "add.instance_of",
+                Purpose::Hold => "attach.hold_path",
+                Purpose::Prefab => "prefab.save_to",
+                Purpose::TileSet => "add.tile_set_from",
+                _ => return None,
+            };
+            with(name, path)
+        }
+        _ => None,
+    };
+    Some(vec![step?])
+}
+
+pub fn of_edit(tab: &Tab, edit: &Edit, usual_pivot: Option<Vec3>) -> Option<Vec<Step>> {
+    let is_usual = |pivot: Vec3| usual_pivot.is_some_and(|usual| usual.abs_diff_eq(pivot, 1e-5));
+    let step = match *edit {
+        Edit::Move(offset) => with("arrange.move", &offset),
+        Edit::MoveCopy(offset) => with("arrange.move_copy", &offset),
+        Edit::Rotate { rotation, pivot } if is_usual(pivot) => {
+            let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
+            with(
+                "arrange.rotate",
+                &Vec3::new(x, y, z).map(|angle| (angle.to_degrees() * 1e4).round() / 1e4 + 0.0),
+            )
+        }
+        Edit::Scale {
+            factors,
+            axes,
+            pivot,
+        } if axes == Quat::IDENTITY && is_usual(pivot) => with("arrange.scale", &factors),
+        Edit::SetField(ref key, ref value) => with("edit.set_field", &(key, value)),
+        Edit::SlideField(ref key, number) if tab.selection().len() == 1 => {
+            with("edit.set_field", &(key, Value::Number(number)))
+        }
+        _ => None,
+    };
+    Some(vec![step?])
+}
+
+/// The step that selects what is selected now.
+pub fn of_selection(tab: &Tab, command: &str) -> Option<Step> {
+    let (graph, mut paths) = (tab.graph(), node_paths(tab.graph()));
+    let selected = tab
+        .selection()
+        .iter()
+        .filter_map(|address| paths.remove(&graph.find(address)?));
+    with(command, &Vec::from_iter(selected))
+}
+
+/// Like `Trees/Oak`. The second sibling with that name is `Trees/Oak[2]`.
+pub fn node_paths(graph: &Graph) -> HashMap<Slot, String> {
+    let (mut paths, mut pending) = (HashMap::new(), vec![(Slot::ROOT, String::new())]);
+    while let Some((parent, above)) = pending.pop() {
+        let mut seen = HashMap::new();
+        for child in graph.children(parent) {
+            let name = graph[child].node.name.as_str();
+            let path = match *seen
+                .entry(name)
+                .and_modify(|count| *count += 1)
+                .or_insert(1)
+            {
+                1 => format!("{above}{name}"),
+                count => format!("{above}{name}[{count}]"),
+            };
+            pending.push((child, format!("{path}/")));
+            paths.insert(child, path);
+        }
+    }
+    paths
+}

@@ -1,0 +1,388 @@
+//! The asset browser.
+
+use std::path::PathBuf;
+
+use glam::vec2;
+use maquette_draw::Icon;
+use maquette_ui::{Align, CardEvent, Label, MenuItem, PushButton, Style, TextField, Ui};
+
+use crate::{
+    features::{
+        kotor::{
+            catalogue::SHELVES,
+            commands::{self as kotor, KotorCommand},
+        },
+        level::objects::class_at,
+    },
+    shell::assets::{Asset, AssetCommand, AssetKind, GitMark},
+    workbench::{
+        Workbench,
+        commands::{Command, ToolingCommand},
+        edits::Primitive,
+        files::{FileCommand, Purpose},
+        formats::has_extension,
+        modes::Mode,
+        widgets::controls::{action_row, advice},
+    },
+};
+
+const MENU: &str = "asset";
+
+#[derive(Default)]
+pub struct AssetView {
+    search: String,
+    source: AssetSource,
+    selected: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum AssetSource {
+    #[default]
+    All,
+    Kind(AssetKind),
+    Favourites,
+    Recent,
+    /// One of an installation's, by its place among them.
+    Game(usize),
+}
+
+const SOURCES: [(AssetSource, &str); 8] = [
+    (AssetSource::All, "All"),
+    (AssetSource::Kind(AssetKind::Prop), "Props"),
+    (AssetSource::Kind(AssetKind::Character), "Characters"),
+    (AssetSource::Kind(AssetKind::Level), "Levels"),
+    (AssetSource::Kind(AssetKind::Model), "Models"),
+    (AssetSource::Kind(AssetKind::Object), "Objects"),
+    (AssetSource::Favourites, "Favourites"),
+    (AssetSource::Recent, "Recent"),
+];
+
+/// The height that shows the controls and one row of cards.
+pub fn usual_height(ui: &Ui) -> f32 {
+    card_size(ui).y + ui.theme().button_height() + ui.theme().row_height() + 34.0
+}
+
+pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut Vec<Command>) {
+    if !bench.library.has_listed(bench.asset_folder()) {
+        out.push(Command::Asset(AssetCommand::List));
+    }
+    controls_ui(ui, bench, view, out);
+    let assets = view.shown(bench);
+    let shelves = &bench.kotor.shelves;
+    let is_on_game = matches!(view.source, AssetSource::Game(_));
+    if is_on_game && bench.tab().is_some_and(|tab| !shelves.are_for(tab)) {
+        out.push(KotorCommand::Index.into());
+    } else if is_on_game && shelves.is_reading {
+        return advice(ui, "Reading the installation…");
+    } else if is_on_game && shelves.index.is_none() {
+        advice(ui, "No installation of KotOR is in use.");
+        return ui.group(
+            "choose",
+            Style::row()
+                .fill_width()
+                .padding(ui.theme().sizes.padding, 0.0),
+            |ui| action_row(ui, bench, &["kotor.settings"], out),
+        );
+    }
+    if assets.is_empty() {
+        advice(
+            ui,
+            match view.source {
+                AssetSource::Game(_) if !view.search.trim().is_empty() => {
+                    "Nothing of this kind has that in its name. Try another kind."
+                }
+                _ if !view.search.trim().is_empty() => "No name or folder has that in it.",
+                AssetSource::Game(_) => "The game has none.",
+                AssetSource::Favourites => "Click the star on a file to keep it here.",
+                AssetSource::Recent => "Files that you open or save are listed here.",
+                _ => "There are none in the document's folder.",
+            },
+        );
+    }
+    let mut wish = None;
+    ui.card_grid("Asset list", assets.len(), card_size(ui), |ui, index| {
+        wish = wish
+            .take()
+            .or_else(|| bench.library.wish_for(assets[index]));
+        card_ui(ui, bench, assets[index], &mut view.selected, out);
+    });
+    out.extend(wish.map(Command::Asset));
+
+    let Some(path) = view
+        .selected
+        .as_ref()
+        .filter(|path| class_at(path).is_none())
+    else {
+        return;
+    };
+    ui.context_menu(MENU, |ui| {
+        let star = if bench.library.favourites.contains(path) {
+            "Remove from Favourites"
+        } else {
+            "Add to Favourites"
+        };
+        for (title, icon, command) in [
+            (
+                "Open",
+                Icon::FolderOpen,
+                FileCommand::Chosen(Purpose::Open, path.clone()).into(),
+            ),
+            (
+                "Place an Instance",
+                Icon::Link,
+                FileCommand::Chosen(Purpose::Link, path.clone()).into(),
+            ),
+            (
+                "Import a Copy",
+                Icon::FileInput,
+                FileCommand::Chosen(Purpose::Import, path.clone()).into(),
+            ),
+            (
+                star,
+                Icon::Star,
+                Command::Asset(AssetCommand::ToggleFavourite(path.clone())),
+            ),
+        ] {
+            out.extend(MenuItem::new(title).icon(icon).show(ui).then_some(command));
+        }
+        let has_rooms = ["mod", "rim", "lyt"]
+            .iter()
+            .any(|extension| has_extension(path, extension));
+        if has_rooms
+            && MenuItem::new("Use Its Rooms as a Kit")
+                .icon(Icon::Blocks)
+                .show(ui)
+        {
+            out.push(Command::All(vec![
+                FileCommand::Chosen(Purpose::Kit, path.clone()).into(),
+                ToolingCommand::Mode(Mode::Layout).into(),
+            ]));
+        }
+    });
+}
+
+impl AssetView {
+    fn shown<'a>(&self, bench: &'a Workbench) -> Vec<&'a Asset> {
+        let (library, search) = (&bench.library, self.search.to_lowercase());
+        let recent = |asset: &Asset| {
+            bench
+                .files
+                .recent
+                .paths()
+                .iter()
+                .position(|path| *path == asset.path)
+        };
+        let is_from_source = |asset: &&Asset| match self.source {
+            _ if asset.kind == AssetKind::Picture => false,
+            AssetSource::All => !asset.is_from_elsewhere,
+            AssetSource::Kind(kind) => !asset.is_from_elsewhere && asset.kind == kind,
+            AssetSource::Favourites => library.favourites.contains(&asset.path),
+            AssetSource::Recent => recent(asset).is_some(),
+            AssetSource::Game(_) => true,
+        };
+        let is_found = |asset: &&Asset| search.is_empty() || asset.matches(&search);
+        let stock = if let AssetSource::Game(source) = self.source {
+            bench.kotor.shelves.assets(source)
+        } else {
+            library.assets()
+        };
+        let mut assets = Vec::from_iter(stock.iter().filter(is_from_source).filter(is_found));
+        if self.source == AssetSource::Recent {
+            assets.sort_by_key(|asset| recent(asset));
+        }
+        assets
+    }
+}
+
+fn controls_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut Vec<Command>) {
+    let theme = ui.theme();
+    let bar = Style::wrap()
+        .fill_width()
+        .align(Align::Start, Align::Centre)
+        .padding_each(theme.sizes.padding, 0.0, theme.sizes.padding, 6.0)
+        .gap(2.0);
+    ui.group("controls", bar, |ui| {
+        let search = TextField::new("Search assets", &view.search)
+            .placeholder("Search")
+            .icon(Icon::Search);
+        view.search = search
+            .width(theme.fonts.body * 13.0)
+            .show(ui)
+            .changed
+            .unwrap_or(view.search.clone());
+        ui.space(theme.sizes.gap);
+        for (source, title) in SOURCES {
+            if PushButton::new(title)
+                .flat()
+                .small()
+                .selected(view.source == source)
+                .show(ui)
+                .clicked()
+            {
+                view.source = source;
+            }
+        }
+        let source = if let AssetSource::Game(source) = view.source {
+            Some(source)
+        } else {
+            None
+        };
+        if bench.kiosk.is_none()
+            && PushButton::new("KotOR")
+                .flat()
+                .small()
+                .selected(source.is_some())
+                .show(ui)
+                .clicked()
+        {
+            view.source = AssetSource::Game(source.unwrap_or_default());
+        }
+        if source.is_some() {
+            let chosen = ui.group("shelf", Style::row().width(theme.fonts.body * 9.0), |ui| {
+                ui.drop_down("Kind of resource", &SHELVES.map(|(_, title)| title), source)
+            });
+            view.source = chosen.map_or(view.source, AssetSource::Game);
+        }
+        let refresh = PushButton::icon_only(Icon::RefreshCw, "Look again")
+            .small()
+            .show(ui);
+        ui.tooltip(
+            refresh.id,
+            &format!("Look again in {}", bench.asset_folder().display()),
+            "",
+        );
+        out.extend(
+            refresh
+                .clicked()
+                .then_some(Command::Asset(AssetCommand::Refresh)),
+        );
+        if bench.library.is_cut_short {
+            Label::new("The folder is too large to list whole.")
+                .small()
+                .show(ui);
+        }
+    });
+}
+
+fn card_size(ui: &Ui) -> glam::Vec2 {
+    let em = ui.theme().fonts.body;
+    vec2(em * 8.6, em * 5.6 + ui.theme().row_height()).round()
+}
+
+fn mark_ui(ui: &mut Ui, name: &str, mark: GitMark) {
+    let (theme, (letter, meaning)) = (ui.theme(), mark.words());
+    let color = match mark {
+        GitMark::Modified => theme.colors.warning,
+        GitMark::Added | GitMark::Untracked => theme.colors.success,
+        GitMark::Conflicted => theme.colors.danger,
+    };
+    let badge = Style::row()
+        .centred()
+        .square(theme.fonts.small * 1.5)
+        .place(Align::Start, Align::Start)
+        .radius(theme.sizes.radius)
+        .background(theme.colors.chrome);
+    ui.badge(&format!("{name}: {meaning}"), badge, letter, color);
+}
+
+fn card_ui(
+    ui: &mut Ui,
+    bench: &Workbench,
+    asset: &Asset,
+    selected: &mut Option<PathBuf>,
+    out: &mut Vec<Command>,
+) {
+    let (theme, size, picture) = (ui.theme(), card_size(ui), bench.library.picture(asset));
+    let mark = bench.library.marks.get(&asset.path).copied();
+    let style = Style::column()
+        .width(size.x)
+        .height(size.y)
+        .padding(4.0, 3.0)
+        .radius(theme.sizes.radius)
+        .background(theme.colors.inspector_background);
+    let (id, event) = ui.card(
+        &asset.path,
+        &asset.name,
+        style,
+        selected.as_ref() == Some(&asset.path),
+        |ui| {
+            ui.group("picture", Style::stack().fill().centred(), |ui| {
+                match picture {
+                    Some(Ok(bitmap)) => ui.image(
+                        &format!("Picture of {}", asset.name),
+                        bitmap,
+                        Style::stack().fill(),
+                    ),
+                    Some(Err(_)) => ui.sized_icon(Icon::FileX, theme.colors.danger, 24.0),
+                    None => ui.sized_icon(Icon::File, theme.colors.text_disabled, 24.0),
+                };
+                mark.into_iter()
+                    .for_each(|mark| mark_ui(ui, &asset.name, mark));
+                ui.group("star", Style::row().place(Align::End, Align::Start), |ui| {
+                    let is_favourite = bench.library.favourites.contains(&asset.path);
+                    let color = if is_favourite {
+                        theme.colors.warning
+                    } else {
+                        theme.colors.text_disabled.faded(0.6)
+                    };
+                    let label = format!(
+                        "{} {}",
+                        if is_favourite { "Unstar" } else { "Star" },
+                        asset.name
+                    );
+                    if PushButton::icon_only(Icon::Star, &label)
+                        .small()
+                        .color(color)
+                        .show(ui)
+                        .clicked()
+                    {
+                        out.push(Command::Asset(AssetCommand::ToggleFavourite(
+                            asset.path.clone(),
+                        )));
+                    }
+                });
+            });
+            Label::new(&asset.name)
+                .small()
+                .color(theme.colors.text)
+                .fill_width()
+                .align(Align::Centre)
+                .show(ui);
+        },
+    );
+    let place = PathBuf::from(&asset.place).join(&asset.name);
+    let place = format!(
+        "{}{}",
+        place.display(),
+        mark.map_or(String::new(), |mark| format!("\n{}", mark.words().1))
+    );
+    ui.tooltip(
+        id,
+        picture
+            .and_then(|picture| picture.as_deref().err().map(String::as_str))
+            .unwrap_or(&place),
+        "",
+    );
+
+    let Some(event) = event else { return };
+    *selected = Some(asset.path.clone());
+    match event {
+        CardEvent::Clicked => {}
+        CardEvent::Activated if let Some(class) = class_at(&asset.path) => {
+            out.push(Command::Add(Primitive::Object(class.id), None))
+        }
+        CardEvent::Activated if kotor::is_blueprint_link(&asset.path) => {
+            out.push(FileCommand::Chosen(Purpose::Link, asset.path.clone()).into())
+        }
+        CardEvent::ContextMenu(_) if asset.kind == AssetKind::Object => {}
+        CardEvent::Activated => {
+            out.push(FileCommand::Chosen(Purpose::Open, asset.path.clone()).into())
+        }
+        CardEvent::ContextMenu(at) => ui.open_context_menu(MENU, at),
+        CardEvent::Carried(at) => {
+            out.push(Command::Asset(AssetCommand::Carry(asset.path.clone(), at)))
+        }
+        CardEvent::Dropped => out.push(Command::Asset(AssetCommand::Drop)),
+        CardEvent::Cancelled => out.push(Command::Asset(AssetCommand::PutBack)),
+    }
+}

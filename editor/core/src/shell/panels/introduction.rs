@@ -1,0 +1,76 @@
+//! A few words on each mode, until the user has dismissed them.
+
+use maquette_ui::{Align, Label, PushButton, Style, Ui};
+
+use crate::workbench::{Workbench, commands::Command, modes::Mode, tab::Tab};
+
+pub fn introduction_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    let (key, text) = match tab.tooling.mode {
+        Mode::Arrange => (
+            "arrange",
+            "Add things from the Add menu, and drag them or their handles. Everything can be undone.",
+        ),
+        Mode::Reshape => (
+            "reshape",
+            "Select a shape and drag its points; a small dot adds one. On a mesh, choose faces to give them a material.",
+        ),
+        Mode::Attach => (
+            "attach",
+            "Anchors say where things are held and joined. Add one, and drag it into place.",
+        ),
+        Mode::Layout => (
+            "tiles",
+            "Choose a tile or an entity in the inspector, and paint. Play tries the level.",
+        ),
+        Mode::Rooms => (
+            "rooms",
+            "Take a room from the kit and bring it to an orange arrow. A door appears where two rooms meet.",
+        ),
+        Mode::Walkmesh => (
+            "walkmesh",
+            "This is where characters can stand. Generate it or edit it, paint its materials, and then Walk on it.",
+        ),
+    };
+    // With no file to remember a dismissal in, as in a script, it would never go away for good.
+    if bench.settings.file.is_none()
+        || bench.settings.introduced.contains(key)
+        || tab.preview.is_some()
+    {
+        return;
+    }
+    let theme = ui.theme();
+    ui.group(
+        "introduction",
+        Style::row()
+            .place(Align::Centre, Align::End)
+            .padding(12.0, 12.0),
+        |ui| {
+            let card = Style::row()
+                .max_width(theme.fonts.body * 44.0)
+                .padding(14.0, 10.0)
+                .gap(14.0)
+                .radius(theme.sizes.radius + 2.0);
+            ui.group(
+                "card",
+                card.background(theme.colors.inspector_background)
+                    .border(theme.colors.border),
+                |ui| {
+                    ui.column("words", |ui| {
+                        Label::new(tab.tooling.mode.title()).strong().show(ui);
+                        Label::new(text).muted().wrap().show(ui);
+                    });
+                    if ui
+                        .group("button", Style::row().rigid(), |ui| {
+                            PushButton::new("Got It").show(ui)
+                        })
+                        .clicked()
+                    {
+                        let mut settings = bench.settings.clone();
+                        settings.introduced.insert(key.to_owned());
+                        out.push(Command::Settings(Box::new(settings)));
+                    }
+                },
+            );
+        },
+    );
+}

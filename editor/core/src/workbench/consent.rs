@@ -1,0 +1,110 @@
+//! Which linked files may be copied into an output without asking.
+//!
+//! A document from someone else can link any file that the user can read. Exporting it and sending
+//! the result back would then hand that file over.
+
+use std::path::{Path, PathBuf};
+
+use maquette_kotor::{Installation, Sources};
+use maquette_scene::{Document, Input, InputRole, real_path};
+
+use crate::workbench::files::{PathList, picked_folders};
+
+/// What an output holds of the files that its document uses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Embeds {
+    /// Only what was imported into the document itself, as a native file does.
+    Document,
+    /// That, the parts of instances, and the pictures that have one of these roles.
+    Scene(&'static [InputRole]),
+}
+
+/// The files that the user is taken to mean to pass on, besides those near the document.
+#[derive(Clone, Debug, Default)]
+pub struct Consent {
+    /// The user has agreed to every file, as with `--allow-outside`.
+    pub allows_all: bool,
+    /// Folders from which the user has opened or picked a file.
+    pub folders: Vec<PathBuf>,
+    /// Files that the user has been asked about, and has agreed to.
+    pub files: Vec<PathBuf>,
+}
+
+impl Embeds {
+    /// A model has its textures in it, and no other pictures.
+    pub const MODEL: Self = Self::Scene(&[InputRole::Texture]);
+
+    /// A rendered picture shows everything.
+    pub const RENDER: Self = Self::Scene(&[
+        InputRole::Texture,
+        InputRole::TileSheet,
+        InputRole::Reference,
+    ]);
+
+    fn includes(self, document: &Document, input: &Input) -> bool {
+        match (self, input.role) {
+            (Self::Document, InputRole::Source) => input.named_by.as_deref() == document.file(),
+            (Self::Document, _) => false,
+            (Self::Scene(_), InputRole::Source | InputRole::Prefab) => true,
+            (Self::Scene(pictures), role) => pictures.contains(&role),
+        }
+    }
+}
+
+impl Consent {
+    /// Starts from the folders that the editor has listed in its data folder.
+    pub fn remembered(data_folder: Option<&Path>) -> Self {
+        Self::default().with_folders(&picked_folders(data_folder))
+    }
+
+    pub(crate) fn with_folders(mut self, folders: &PathList) -> Self {
+        self.folders.extend_from_slice(folders.paths());
+        self
+    }
+
+    /// The files that an output would copy in, and that the user must first agree to.
+    pub fn missing_for(&self, document: &Document, embeds: Embeds) -> Vec<PathBuf> {
+        if self.allows_all {
+            return Vec::new();
+        }
+        let home = real_path(&std::env::home_dir().unwrap_or_else(|| "/".into()));
+        let Sources { game, kits, .. } = Sources::current();
+        let game = game.map(|game| game.root().to_owned());
+        let folders = self.folders.iter().cloned().chain(game).chain(kits);
+        let folders = Vec::from_iter(folders.map(|folder| real_path(&folder)));
+        let mut files = Vec::new();
+        for input in document.inputs() {
+            let file = real_path(&input.path);
+            // A link may name a part of a file, as a KotOR model is a part of its archive.
+            let exists = file.ancestors().take(2).any(Path::is_file);
+            let is_allowed = || {
+                (input.named_by.as_deref()).is_some_and(|by| is_near(&real_path(by), &file, &home))
+                    || folders.iter().any(|folder| holds(folder, &file, &home))
+                    || self.files.contains(&file)
+                    || Installation::around(&file).is_some()
+            };
+            if exists && embeds.includes(document, &input) && !is_allowed() {
+                files.push(file);
+            }
+        }
+        files.sort();
+        files.dedup();
+        files
+    }
+}
+
+/// Whether the nearest folder that holds two files is neither the home folder nor above it.
+fn is_near(a: &Path, b: &Path, home: &Path) -> bool {
+    let shared = a.ancestors().skip(1).find(|folder| b.starts_with(folder));
+    shared.is_some_and(|folder| !home.starts_with(folder))
+}
+
+/// Whether picking a file from a folder speaks for another file. The home folder and those above
+/// it hold everything, so they speak only for the files that are directly in them.
+fn holds(folder: &Path, file: &Path, home: &Path) -> bool {
+    if home.starts_with(folder) {
+        file.parent() == Some(folder)
+    } else {
+        file.starts_with(folder)
+    }
+}

@@ -1,0 +1,346 @@
+//! Opening, saving and closing documents. The disk is touched only on workers.
+
+pub mod autosave;
+pub mod choosing;
+pub mod commands;
+pub mod exporting;
+pub mod path_list;
+pub mod prefabs;
+pub mod recovery;
+pub mod saving;
+pub mod screenshot;
+pub mod watching;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use maquette_kotor::{Rooms, is_kotor, is_link, is_module, save_path};
+use maquette_puzzle::documents::template;
+use maquette_scene::{
+    Address, Document, FileError, Ids, Kind, Progress, Role, SAMPLE_PREFIX, Workspace, sample_name,
+};
+use maquette_ui::Severity;
+
+use self::{autosave::Autosave, recovery::Recovery, watching::Watch};
+pub use self::{
+    commands::{FileCommand, Purpose, Then},
+    path_list::PathList,
+    recovery::Orphan,
+    saving::{Age, Centring, Saving, Stamp},
+    screenshot::Photographer,
+};
+use crate::{
+    features::kotor::commands::library_for,
+    workbench::{
+        Workbench,
+        commands::Reason,
+        consent::Consent,
+        formats::{FileKind, has_extension, open, open_with},
+        jobs::{Outcome, Wake},
+        modes::Mode,
+        tab::{Origin, Tab, TabId},
+        units::counted,
+    },
+};
+
+const MOST_RECENT: usize = 10;
+const MOST_PICKED_FOLDERS: usize = 500;
+const UNTITLED: &str = "Untitled";
+pub const OUTSIDE_KIOSK: Reason = "That is outside this kiosk's folder";
+pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp"];
+
+pub struct Files {
+    pub recent: PathList,
+    /// The folders from which the user has opened or picked a file.
+    picked: PathList,
+    /// What the user has agreed to export, apart from the files in those folders.
+    pub consent: Consent,
+    /// Where the file dialog last was for reading, and for writing. A new document does not belong
+    /// beside whatever was last looked at.
+    folders: [PathBuf; 2],
+    /// `None` if the editor has no data folder, as in a script.
+    recovery: Option<Arc<Recovery>>,
+    autosave: Autosave,
+    watch: Watch,
+    photographer: Option<Photographer>,
+}
+
+impl Files {
+    pub fn new(
+        data_folder: Option<&Path>,
+        folder: PathBuf,
+        wake: Wake,
+        photographer: Option<Photographer>,
+    ) -> Self {
+        Self {
+            recent: PathList::load(data_folder, "recent.txt", MOST_RECENT),
+            picked: picked_folders(data_folder),
+            consent: Consent::default(),
+            folders: [folder.clone(), folder],
+            recovery: data_folder.map(|data| Arc::new(Recovery::new(data.join("recovery")))),
+            autosave: Autosave::default(),
+            watch: Watch::new(data_folder.map(|_| wake)),
+            photographer,
+        }
+    }
+
+    pub fn return_to(&mut self, folder: &Path) {
+        self.folders.fill(folder.to_owned());
+    }
+
+    /// Where a file was last chosen.
+    pub fn last_folder(&self) -> &Path {
+        &self.folders[0]
+    }
+}
+
+impl Workbench {
+    pub fn run_file_command(&mut self, command: FileCommand) {
+        self.interrupt();
+        self.put_pen_down();
+        match command {
+            FileCommand::New(workspace) => {
+                let name = self.untitled_name(workspace);
+                self.open_untitled(if workspace == Workspace::Puzzle {
+                    template(&name)
+                } else {
+                    Document::new(workspace, &name)
+                });
+            }
+            FileCommand::NewFrom(template) => {
+                let path = PathBuf::from(format!("{SAMPLE_PREFIX}level/{template}"));
+                let loaded = open(&path, &mut self.ids.fork(), &Progress::default());
+                let mut document = loaded.expect("the templates are valid").document;
+                let name = self.untitled_name(Workspace::Level);
+                _ = document.alter(|tx| tx.edit(&Address::root(), |root| root.name = name));
+                self.open_untitled(document);
+            }
+            FileCommand::Browse(purpose) => self.browse(purpose),
+            FileCommand::Chosen(purpose, path) => self.use_file(purpose, path),
+            FileCommand::Save(id, then) => id.or(self.active).into_iter().for_each(|tab| {
+                self.begin_saving(Saving {
+                    tab,
+                    asks_for_name: false,
+                    then,
+                })
+            }),
+            FileCommand::SaveAs => self.active.into_iter().for_each(|tab| {
+                self.begin_saving(Saving {
+                    tab,
+                    asks_for_name: true,
+                    then: Then::Stay,
+                })
+            }),
+            FileCommand::GoOnSaving(saving, centring) => self.go_on_saving(saving, centring),
+            FileCommand::ReplaceOriginal(path) => self.export_without_asking(path),
+            FileCommand::Consent(files, retry) => {
+                self.files.consent.files.extend(files);
+                self.run_file_command(*retry);
+            }
+            FileCommand::Close(id) => id
+                .or(self.active)
+                .into_iter()
+                .for_each(|id| self.resume(id, Then::Close)),
+            FileCommand::Discard(id, then) => {
+                self.remove_tab(id);
+                self.resume(id, then);
+            }
+            FileCommand::OpenLinked => self
+                .tab()
+                .and_then(linked_file)
+                .into_iter()
+                .for_each(|path| self.open(path)),
+            FileCommand::Reload(id) => self.reload(id),
+            FileCommand::Quit => self.quit(),
+            FileCommand::ShowTab(id) => self.activate(id),
+            FileCommand::CycleTabs(step) => {
+                let index = self.tabs.iter().position(|tab| Some(tab.id) == self.active);
+                let next = index.map_or(0, |index| {
+                    (index as isize + step).rem_euclid(self.tabs.len() as isize)
+                });
+                self.activate(self.tabs.get(next as usize).map(|tab| tab.id));
+            }
+            FileCommand::Recover(orphan) => self.recover(orphan),
+            FileCommand::DiscardOrphan(orphan) => self.on_disk(move || orphan.discard()),
+            FileCommand::CancelJob => self.jobs.cancel_foremost(),
+        }
+    }
+
+    /// Runs a small write that the user need not hear of unless it fails.
+    pub fn on_disk(&mut self, write: impl FnOnce() -> Result<(), FileError> + Send + 'static) {
+        self.jobs.write(String::new(), self.now, || {
+            let failure = write().err();
+            Box::new(|bench| {
+                failure
+                    .into_iter()
+                    .for_each(|error| bench.toast(Severity::Error, error))
+            })
+        });
+    }
+
+    fn untitled_name(&self, workspace: Workspace) -> String {
+        let stem = format!("{UNTITLED} {}", workspace.name());
+        let names = [stem.clone()]
+            .into_iter()
+            .chain((2..).map(|number| format!("{stem} {number}")));
+        names
+            .into_iter()
+            .find(|name| self.tabs.iter().all(|tab| tab.title() != *name))
+            .unwrap_or_default()
+    }
+
+    fn open(&mut self, path: PathBuf) {
+        if let Some(id) = self.tab_with(&path) {
+            return self.activate(Some(id));
+        }
+        let (id, mut ids, rooms) = (self.new_tab_id(), self.ids.fork(), self.settings.rooms());
+        self.jobs.read(
+            format!("Opening {}", file_name(&path)),
+            self.now,
+            move |progress| {
+                let opened = read_tab(id, &path, rooms, &mut ids, progress);
+                or_alert(
+                    opened,
+                    format!("Cannot open {}", file_name(&path)),
+                    Self::show_opened,
+                )
+            },
+        );
+    }
+
+    fn show_opened(&mut self, tab: Tab) {
+        if let Some(path) = tab.origin.path() {
+            if let Some(id) = self.tab_with(path) {
+                return self.activate(Some(id));
+            }
+            self.remember(path);
+        }
+        if !tab.notes.is_empty() {
+            let notes = counted(tab.notes.len(), "note");
+            self.toast(
+                Severity::Warning,
+                format!(
+                    "Not all of “{}” could be kept. Problems has {notes}.",
+                    tab.title()
+                ),
+            );
+        }
+        self.add_tab(tab);
+    }
+
+    pub fn tab_with(&self, path: &Path) -> Option<TabId> {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        self.tabs
+            .iter()
+            .find(|tab| {
+                tab.origin
+                    .path()
+                    .is_some_and(|open| real(open) == real(path))
+            })
+            .map(|tab| tab.id)
+    }
+
+    fn remember(&mut self, path: &Path) {
+        self.library.outdate();
+        // One visitor's work is not the next one's business.
+        if self.kiosk.is_none() {
+            let write = self.files.recent.add(path);
+            self.on_disk(write);
+        }
+    }
+}
+
+/// The lasting list of the folders from which the user has opened or picked a file.
+pub fn picked_folders(data_folder: Option<&Path>) -> PathList {
+    PathList::load(data_folder, "folders.txt", MOST_PICKED_FOLDERS)
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or(path.as_os_str())
+        .to_string_lossy()
+        .into()
+}
+
+/// A dropped picture is something to trace over. Any other file is opened.
+pub fn purpose_of_drop(path: &Path) -> Purpose {
+    if is_picture(path) {
+        Purpose::Reference
+    } else {
+        Purpose::Open
+    }
+}
+
+pub fn is_picture(path: &Path) -> bool {
+    path.extension().is_some_and(|found| {
+        PICTURES
+            .iter()
+            .any(|known| found.eq_ignore_ascii_case(known))
+    })
+}
+
+pub fn selected_socket(tab: &Tab) -> Option<Address> {
+    let placed = &tab.graph()[tab.only_selected()?];
+    matches!(placed.node.kind, Kind::Anchor(anchor) if anchor.role == Role::Socket)
+        .then(|| placed.address.clone())
+}
+
+fn linked_file(tab: &Tab) -> Option<PathBuf> {
+    let prefab = tab
+        .document()
+        .instance_around(tab.selection().active()?)?
+        .prefab();
+    tab.document()
+        .prefabs()
+        .find(|&(id, _)| id == prefab)
+        .map(|(_, file)| file.path.clone())
+}
+
+fn read_tab(
+    id: TabId,
+    path: &Path,
+    rooms: Rooms,
+    ids: &mut Ids,
+    progress: &Progress,
+) -> Result<Tab, FileError> {
+    let stamp = Stamp::default();
+    stamp.take_from(path);
+    let loaded = open_with(path, rooms, ids, progress)?;
+    let library = is_kotor(&loaded.document).then(|| library_for(&loaded.document, None));
+    let origin = origin_of(path, &loaded.document);
+    let mut tab = Tab::new(id, loaded.document, origin);
+    (tab.notes, tab.stamp, tab.library) = (loaded.notes, stamp, library);
+    if ["wok", "pwk", "dwk"]
+        .iter()
+        .any(|extension| has_extension(path, extension))
+    {
+        tab.tooling.mode = Mode::Walkmesh;
+    }
+    Ok(tab)
+}
+
+fn origin_of(path: &Path, document: &Document) -> Origin {
+    match FileKind::from_path(path) {
+        _ if sample_name(path).is_some() => Origin::Untitled,
+        Some(format) if format.is_native() => Origin::Native(path.to_owned()),
+        Some(FileKind::Kotor(_))
+            if is_module(document) && !is_link(path) && save_path(path) == path =>
+        {
+            Origin::Native(path.to_owned())
+        }
+        _ => Origin::Imported(path.to_owned()),
+    }
+}
+
+pub fn or_alert<T: Send + 'static>(
+    result: Result<T, impl ToString + Send + 'static>,
+    title: String,
+    on_success: impl FnOnce(&mut Workbench, T) + Send + 'static,
+) -> Outcome {
+    Box::new(move |bench| match result {
+        Ok(value) => on_success(bench, value),
+        Err(error) => bench.alert(&title, error),
+    })
+}

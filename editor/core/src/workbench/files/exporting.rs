@@ -1,0 +1,123 @@
+//! Exporting, and the questions that may come before it.
+
+use std::path::PathBuf;
+
+use maquette_scene::{Document, is_same_file};
+use maquette_ui::Severity;
+
+use super::{FileCommand, Purpose, file_name, or_alert};
+use crate::{
+    features::puzzle::checks::stairs::rebase_stairs,
+    shell::modals::{Modal, Question},
+    workbench::{
+        Workbench,
+        consent::{Consent, Embeds},
+        formats::{embedded_in, save},
+        jobs::Outcome,
+        tab::TabId,
+    },
+};
+
+const MOST_TOASTED_NOTES: usize = 3;
+
+/// Asks for consent on a worker, before a tab's document is written.
+pub struct ConsentCheck {
+    consent: Consent,
+    tab: Option<TabId>,
+    /// What is done again once the user has agreed.
+    retry: FileCommand,
+}
+
+impl ConsentCheck {
+    /// Returns the question to ask in place of writing, if there is one.
+    pub fn question(self, document: &Document, embeds: Embeds) -> Option<Outcome> {
+        let files = self.consent.missing_for(document, embeds);
+        (!files.is_empty()).then(|| -> Outcome {
+            Box::new(move |bench| bench.ask_for_consent(self.tab, files, self.retry))
+        })
+    }
+}
+
+impl Workbench {
+    /// Prepares to ask before the file that was chosen for a purpose is used.
+    pub fn consent_check(&self, purpose: Purpose, path: PathBuf) -> ConsentCheck {
+        ConsentCheck {
+            consent: self.files.consent.clone().with_folders(&self.files.picked),
+            tab: self.active,
+            retry: FileCommand::Chosen(purpose, path),
+        }
+    }
+
+    pub(super) fn export(&mut self, path: PathBuf) {
+        let Some(tab) = self.tab() else { return };
+        let is_own_file = (tab.origin.path()).is_some_and(|own| is_same_file(own, &path));
+        if !is_own_file || tab.notes.is_empty() {
+            return self.export_without_asking(path);
+        }
+        self.modals.push(Modal::Question(Question {
+            title: format!("Replace the original “{}”?", file_name(&path)),
+            explanation: "When it was opened, not all of it could be kept as it was.".to_owned(),
+            lines: tab.notes.clone(),
+            verb: "Replace It",
+            command: FileCommand::ReplaceOriginal(path).into(),
+        }));
+    }
+
+    pub(super) fn export_without_asking(&mut self, path: PathBuf) {
+        let Some(tab) = self.tab() else { return };
+        let (mut document, name) = (tab.document().clone(), file_name(&path));
+        let check = ConsentCheck {
+            retry: FileCommand::ReplaceOriginal(path.clone()),
+            ..self.consent_check(Purpose::Export, path.clone())
+        };
+        self.jobs
+            .write(format!("Exporting {name}"), self.now, move || {
+                if let Some(question) = check.question(&document, embedded_in(&path)) {
+                    return question;
+                }
+                // The original's side files go with it, so those of an earlier export can be replaced.
+                if document.file().is_some_and(|own| is_same_file(own, &path)) {
+                    document = document.with_sources([]);
+                }
+                rebase_stairs(&mut document, &path);
+                or_alert(
+                    save(&document, &path),
+                    format!("{name} was not exported"),
+                    move |bench, notes| {
+                        bench.note_written(&path);
+                        bench.report_export(&name, notes);
+                    },
+                )
+            });
+    }
+
+    fn report_export(&mut self, name: &str, notes: Vec<String>) {
+        // That a PNG has no anchors is worth a word, but not worth stopping for.
+        if notes.len() <= MOST_TOASTED_NOTES {
+            let lines = [vec![format!("Exported {name}")], notes].concat();
+            self.toast(Severity::Info, lines.join("\n"));
+        } else {
+            let title = format!("Exported {name}, which cannot hold everything");
+            self.list_losses(title, notes);
+        }
+    }
+
+    fn ask_for_consent(&mut self, tab: Option<TabId>, files: Vec<PathBuf>, retry: FileCommand) {
+        if self.kiosk.is_some() {
+            let cause = "The document links to files that are outside this kiosk's folder.";
+            return self.alert("Nothing was written", cause);
+        }
+        if tab.is_none_or(|id| self.find(id).is_none()) {
+            return;
+        }
+        self.activate(tab);
+        self.modals.push(Modal::Question(Question {
+            title: "Include files from outside the document's folders?".to_owned(),
+            explanation: "The document links to these, and whoever gets the result gets them too."
+                .to_owned(),
+            lines: (files.iter().map(|file| file.display().to_string())).collect(),
+            verb: "Include Them",
+            command: FileCommand::Consent(files, Box::new(retry)).into(),
+        }));
+    }
+}

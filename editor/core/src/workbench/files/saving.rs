@@ -1,0 +1,274 @@
+//! Saving, and the questions that come before closing.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+    time::SystemTime,
+};
+
+use maquette_kotor::is_module;
+use maquette_scene::{Address, FileError, Value, Workspace};
+use maquette_ui::Severity;
+
+use super::{FileCommand, Purpose, Then, UNTITLED, file_name, origin_of};
+use crate::{
+    features::puzzle::checks::stairs::stairs_to_rebase,
+    shell::modals::Modal,
+    workbench::{
+        Request, Workbench,
+        commands::Command,
+        edits::Edit,
+        formats::{FileKind, embedded_in},
+        node_index::is_off_origin,
+        tab::{Origin, Tab, TabId},
+    },
+};
+
+/// A save that the user has asked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Saving {
+    pub tab: TabId,
+    pub asks_for_name: bool,
+    pub then: Then,
+}
+
+/// The answers to a prop that is away from its origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Centring {
+    Centre,
+    /// It is not asked again while the document is open.
+    AsIs,
+}
+
+/// A file as this editor last read or wrote it. Writes run in turn on workers, and each must see
+/// what the one before it left, so it is shared with them.
+#[derive(Clone, Default)]
+pub struct Stamp(Arc<Mutex<Option<Age>>>);
+
+/// When a file was last written, and its length.
+pub type Age = (SystemTime, u64);
+
+impl Stamp {
+    pub(super) fn of(age: Option<Age>) -> Self {
+        Self(Arc::new(Mutex::new(age)))
+    }
+
+    pub fn take_from(&self, path: &Path) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Self::age_of(path);
+    }
+
+    /// Whether something else has written the file since. One that has gone is nobody's loss.
+    pub(super) fn is_outdated(&self, path: &Path) -> bool {
+        let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known
+            .zip(Self::age_of(path))
+            .is_some_and(|(then, now)| then != now)
+    }
+
+    /// Whether there was a file, and is none now.
+    pub(super) fn is_gone(&self, path: &Path) -> bool {
+        let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known.is_some() && !path.exists()
+    }
+
+    pub fn age_of(path: &Path) -> Option<Age> {
+        let metadata = path.metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
+}
+
+/// Whether the user has agreed to lose what is in a file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replace {
+    Anything,
+    OnlyOurOwn,
+}
+
+impl Workbench {
+    pub(super) fn begin_saving(&mut self, saving: Saving) {
+        let Some(tab) = self.find(saving.tab) else {
+            return;
+        };
+        let is_astray = tab.document().workspace() == Workspace::Prop
+            && tab
+                .node_index()
+                .drawn_area(tab.graph())
+                .is_some_and(is_off_origin);
+        match &tab.origin {
+            _ if is_astray && !tab.may_be_off_origin => self.modals.push(Modal::OffOrigin(saving)),
+            Origin::Native(path)
+                if !saving.asks_for_name
+                    && self
+                        .may_use(Purpose::Save(saving.tab, saving.then), path)
+                        .is_ok() =>
+            {
+                self.save(saving.tab, path.clone(), Replace::OnlyOurOwn, saving.then)
+            }
+            _ => self.browse(Purpose::Save(saving.tab, saving.then)),
+        }
+    }
+
+    pub(super) fn go_on_saving(&mut self, saving: Saving, centring: Centring) {
+        let Some(tab) = self.find_mut(saving.tab) else {
+            return;
+        };
+        tab.may_be_off_origin = centring == Centring::AsIs;
+        if centring == Centring::Centre {
+            self.activate(Some(saving.tab));
+            self.run(Edit::CentreProp.into());
+        }
+        self.begin_saving(saving);
+    }
+
+    /// A document that still has its stand-in name takes that of its first file.
+    pub(super) fn name_after(&mut self, id: TabId, path: &Path) {
+        let is_nameless = |tab: &Tab| {
+            tab.id == id && tab.origin == Origin::Untitled && tab.title().starts_with(UNTITLED)
+        };
+        if let Some(stem) = path
+            .file_stem()
+            .filter(|_| self.tab().is_some_and(is_nameless))
+        {
+            let name = Value::Text(stem.to_string_lossy().into());
+            self.run(Command::EditNodes(
+                Address::root().into(),
+                Edit::set("name", name),
+            ));
+        }
+    }
+
+    /// Stairs name their level from the document's folder, which a new name may change.
+    pub(super) fn rebase_stairs(&mut self, id: TabId, to: &Path) {
+        let tab = self
+            .tab()
+            .filter(|tab| tab.id == id && tab.node_index().entities().next().is_some());
+        for (stairs, level) in tab
+            .map(|tab| stairs_to_rebase(tab.graph(), tab.origin.path(), to))
+            .unwrap_or_default()
+        {
+            self.run(Command::EditNodes(stairs.into(), Edit::set("level", level)));
+        }
+    }
+
+    pub(super) fn save(&mut self, id: TabId, path: PathBuf, replace: Replace, then: Then) {
+        let Some(tab) = self.find(id) else { return };
+        let (document, version, name) = (
+            tab.document().clone(),
+            tab.history().version(),
+            file_name(&path),
+        );
+        let stamp = tab.stamp.clone();
+        let library = tab.library.clone().filter(|_| {
+            matches!(FileKind::from_path(&path), Some(FileKind::Kotor(_))) && is_module(&document)
+        });
+        let refusal =
+            if library.is_none() && !matches!(origin_of(&path, &document), Origin::Native(_)) {
+                Some("Save writes .prop, .character and .level files; use Export for other formats")
+            } else {
+                self.tab_with(&path)
+                    .filter(|&other| other != id)
+                    .map(|_| "it is open in another tab; close that first")
+            };
+        let check = self.consent_check(Purpose::Save(id, then), path.clone());
+        self.jobs
+            .write(format!("Saving {name}"), self.now, move || {
+                if replace == Replace::OnlyOurOwn && stamp.is_outdated(&path) {
+                    return Box::new(move |bench| {
+                        bench.modals.push(Modal::ChangedOnDisk {
+                            tab: id,
+                            path,
+                            then,
+                        })
+                    });
+                }
+                if let Some(question) = check.question(&document, embedded_in(&path)) {
+                    return question;
+                }
+                let saved = match refusal {
+                    Some(cause) => Err(FileError::new(&path, cause)),
+                    None if let Some(library) = library => {
+                        maquette_kotor::save(&document, &library, &path)
+                    }
+                    None => maquette_scene::save(&document, &path).map(|()| Vec::new()),
+                };
+                let saved = saved.inspect(|_| stamp.take_from(&path));
+                Box::new(move |bench| match saved {
+                    Err(error) => bench.modals.push(Modal::Message {
+                        title: format!("{name} was not saved"),
+                        is_error: true,
+                        lines: vec![error.to_string()],
+                        remedy: Some((
+                            "Save As…",
+                            FileCommand::Browse(Purpose::Save(id, then)).into(),
+                        )),
+                    }),
+                    Ok(losses) => {
+                        bench.remember(&path);
+                        bench.note_written(&path);
+                        let Some(tab) = bench.find_mut(id) else {
+                            return;
+                        };
+                        tab.mark_saved(path, version);
+                        bench.toast(Severity::Info, format!("Saved {name}"));
+                        bench.list_losses(format!("Saved {name}, with warnings"), losses);
+                        bench.resume(id, then);
+                    }
+                })
+            });
+    }
+
+    pub(super) fn list_losses(&mut self, title: String, lines: Vec<String>) {
+        if !lines.is_empty() {
+            self.modals.push(Modal::Message {
+                title,
+                is_error: false,
+                lines,
+                remedy: None,
+            });
+        }
+    }
+
+    /// Goes on with closing or quitting, which may have to ask again.
+    pub(super) fn resume(&mut self, id: TabId, then: Then) {
+        match then {
+            Then::Stay => {}
+            Then::Close if self.find(id).is_some_and(Tab::is_dirty) => self.ask_to_save(id, then),
+            Then::Close => self.remove_tab(id),
+            Then::Quit => self.quit(),
+        }
+    }
+
+    pub(super) fn quit(&mut self) {
+        // A save that is under way may be all that stands between a document and being clean.
+        while self.jobs.is_writing()
+            && let Some(outcome) = self.jobs.wait()
+        {
+            let modals = self.modals.len();
+            outcome(self);
+            if self.modals.len() > modals {
+                return;
+            }
+        }
+        match self.tabs.iter().find(|tab| tab.is_dirty()) {
+            Some(tab) => self.ask_to_save(tab.id, Then::Quit),
+            None => self.requests.push(Request::Quit),
+        }
+    }
+
+    fn ask_to_save(&mut self, tab: TabId, then: Then) {
+        self.activate(Some(tab));
+        self.modals
+            .retain(|dialog| !matches!(dialog, Modal::Unsaved { .. }));
+        self.modals.push(Modal::Unsaved { tab, then });
+    }
+
+    pub(super) fn remove_tab(&mut self, id: TabId) {
+        let Some(index) = self.tabs.iter().position(|tab| tab.id == id) else {
+            return;
+        };
+        self.tabs.remove(index);
+        if self.active == Some(id) {
+            self.activate(self.tabs.get(index).or(self.tabs.last()).map(|tab| tab.id));
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Controls that the panels of the shell and of several features share.
+
+pub mod controls;
+pub mod custom;
+pub mod fields;
+pub mod picking;

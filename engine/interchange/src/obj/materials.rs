@@ -29,10 +29,15 @@ pub struct Library {
     images: FxHashMap<PathBuf, ResourceId>,
 }
 
+/// The comment with which our own libraries say that they tint a picture.
+pub const TINTS: &str = "# Kd multiplies map_Kd.";
+
 /// One material of a library. MTL names no colour space, and like Blender we take it as linear.
 #[derive(Default)]
 struct Entry {
     diffuse: Option<Vec3>,
+    /// Whether its library says that `Kd` multiplies the picture.
+    is_tinted: bool,
     emission: Vec3,
     has_emission_map: bool,
     opacity: Option<f32>,
@@ -98,6 +103,15 @@ impl Library {
         let mut material = Material::plain(name);
         if let Some(entry) = self.entries.get(name) {
             material.color = entry.color();
+            let is_coloured = |diffuse: Vec3| diffuse.min_element() < diffuse.max_element();
+            if let Some(Texture { place, .. }) = &entry.texture
+                && entry.diffuse.is_some_and(is_coloured)
+                && !entry.is_tinted
+            {
+                notes.add("A picture takes the place of its material's colour", || {
+                    place.clone()
+                });
+            }
             // A map is usually dark but for a few spots, so its factor alone would light up the whole.
             if !entry.has_emission_map {
                 material.emission = color_from_linear(entry.emission.extend(1.0));
@@ -122,13 +136,17 @@ impl Library {
             format!("{file}, line {line}")
         };
         let folder = path.parent().unwrap_or(Path::new(""));
-        let mut name = String::new();
+        let (mut name, is_tinted) = (String::new(), text.contains(TINTS));
         let (mut unkept, mut unkept_lines) = (BTreeSet::new(), Vec::new());
         for statement in statements(text) {
             let keyword = statement.keyword().to_ascii_lowercase();
             if keyword == "newmtl" {
                 name = statement.rest().to_owned();
-                self.entries.insert(name.clone(), Entry::default());
+                let entry = Entry {
+                    is_tinted,
+                    ..Entry::default()
+                };
+                self.entries.insert(name.clone(), entry);
                 continue;
             }
             let entry = self.entries.entry(name.clone()).or_default();
@@ -191,8 +209,8 @@ impl Entry {
 
     fn color(&self) -> Color {
         let diffuse = match (self.diffuse, &self.texture) {
-            // Some exporters write black beside a texture, meaning only that it is not tinted.
-            (None | Some(Vec3::ZERO), Some(_)) => Vec3::ONE,
+            // As in Blender, the picture takes the place of `Kd`, which exporters leave at a default.
+            (diffuse, Some(_)) => diffuse.filter(|_| self.is_tinted).unwrap_or(Vec3::ONE),
             (diffuse, _) => diffuse.unwrap_or(linear_from_color(Material::PLAIN).truncate()),
         };
         let gain = (self.texture.as_ref()).map_or(1.0, |texture| texture.map.gain);

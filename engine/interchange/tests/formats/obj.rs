@@ -301,6 +301,19 @@ fn colours_are_linear_both_ways() {
 }
 
 #[test]
+fn a_picture_takes_the_place_of_the_colour_unless_we_tinted_it() {
+    let folder = Folder::new();
+    for (diffuse, notes) in [("0.8 0.8 0.8", 0), ("0 0 0", 0), ("1 0 0", 1)] {
+        let loaded = with_material(&folder, &format!("Kd {diffuse}\nmap_Kd 2 a.tga"));
+        assert_eq!(material_of(&loaded.document, "a").color, Color::WHITE);
+        assert_eq!(loaded.notes.len(), notes, "{diffuse}");
+    }
+    let dimmed = with_material(&folder, "map_Kd -mm 0 0.5 2 a.tga").document;
+    let (copy, _) = folder.round_trip(&dimmed, "b.obj");
+    assert_eq!(material_of(&copy, "a").color, Color::rgb(0xBCBCBC));
+}
+
+#[test]
 fn opacity_is_d_or_else_what_tr_leaves() {
     for (statements, alpha) in [
         ("Tr 1", 255),

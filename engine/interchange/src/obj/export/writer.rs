@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Floor, Piece, Surface, one_line, split_off_far_place};
 use crate::{
     linear::linear_from_color,
-    obj::flip_v,
+    obj::{flip_v, materials::TINTS},
     y_up::{precise_y_up, y_up},
 };
 
@@ -56,6 +56,9 @@ impl Writer {
                 text.push_str(&format!("d {opacity:.4}\n"));
             }
             if let Some(link) = &surface.texture {
+                if [red, green, blue] != [1.0; 3] {
+                    text.push_str(&format!("{TINTS}\n"));
+                }
                 let options = if surface.is_clamped { "-clamp on " } else { "" };
                 // A name that starts with a dash could be taken for an option.
                 let folder = if link.starts_with('-') { "./" } else { "" };

@@ -107,7 +107,19 @@ fn render_writes_the_size_asked_for_and_compares_with_a_reference() {
         "render sample:courtyard -o b.png --size 120x80 --compare a.png",
         1,
     );
-    assert!(shell.0.path().join("b.diff.png").exists());
+    let file = |name| shell.0.path().join(name);
+    assert!(file("b.diff.png").exists());
+
+    // Only an earlier picture of differences is replaced, and never the reference.
+    let compare = "render sample:courtyard -o b.png --size 120x80 --compare a.png";
+    shell.run(compare, 1);
+    assert!(!file("b.diff-2.png").exists());
+    std::fs::copy(file("a.png"), file("b.diff.png")).unwrap();
+    shell.run(compare, 1);
+    assert!(file("b.diff-2.png").exists());
+    shell.run(&compare.replace("b.png", "a.png"), 2);
+    let [reference, copy] = ["a.png", "b.diff.png"].map(|name| std::fs::read(file(name)).unwrap());
+    assert!(reference == copy);
 }
 
 #[cfg(target_os = "linux")]

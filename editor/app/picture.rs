@@ -7,6 +7,9 @@ use maquette_scene::{FileError, Outputs};
 
 /// Drivers round a little differently from one another. A change that can be seen is far larger.
 const TOLERANCE: u8 = 3;
+/// In a picture of differences, the colour of a pixel that differs, and the darkest grey of the rest.
+pub const MARK: [u8; 4] = [255, 0, 0, 255];
+pub const FAINT: u8 = 160;
 
 pub fn write_png(outputs: Outputs, bitmap: &Bitmap) -> Result<(), FileError> {
     let path = outputs.path();
@@ -40,9 +43,9 @@ pub fn difference(actual: &Bitmap, expected: &Bitmap) -> (usize, Bitmap) {
                 .zip(expected)
                 .any(|(a, b)| a.abs_diff(*b) > TOLERANCE);
             differing += usize::from(differs);
-            let grey = 160 + actual[1] / 3;
+            let grey = FAINT + actual[1] / 3;
             if differs {
-                [255, 0, 0, 255]
+                MARK
             } else {
                 [grey, grey, grey, 255]
             }

@@ -8,7 +8,10 @@ use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView,
 use maquette_geom::{Bitmap, Camera, Color, Rect, Viewpoint};
 use maquette_interchange::map_page;
 use maquette_render::Renderer;
-use maquette_scene::{Document, Graph, Outputs, PIXELS_PER_METRE, Slot, Workspace, load_image};
+use maquette_scene::{
+    Document, FileError, Graph, Outputs, PIXELS_PER_METRE, Slot, Workspace, is_same_file,
+    load_image,
+};
 use maquette_ui::Theme;
 
 use crate::{
@@ -16,7 +19,7 @@ use crate::{
     convert::read_and_warn,
     outcome::{Answer, Outcome, say},
     output::OutputOptions,
-    picture::{difference, write_png},
+    picture::{FAINT, MARK, difference, write_png},
 };
 
 /// How much of the picture the scene takes up.
@@ -29,7 +32,10 @@ pub fn run(mut theme: Theme, options: &RenderOptions, output_options: OutputOpti
     let document = read_and_warn(&options.file)?;
     output_options.check(&document, &options.output, Embeds::RENDER)?;
     let outputs = Outputs::new(&document, &options.output)?;
-    // The reference is read first, in case it is also the output.
+    if (options.compare.as_ref()).is_some_and(|golden| is_same_file(golden, &options.output)) {
+        let cause = "it is also the reference, so it is not replaced: choose another name";
+        return Err(FileError::new(&options.output, cause).into());
+    }
     let golden = options
         .compare
         .as_deref()
@@ -155,11 +161,27 @@ fn compare(document: &Document, picture: &Bitmap, golden: &Bitmap, output: &Path
     if differing == 0 {
         return Ok(Answer::Yes);
     }
-    let path = output.with_extension("diff.png");
+    let numbered = (2..).map(|number| format!("diff-{number}.png"));
+    let path = (["diff.png".to_owned()].into_iter().chain(numbered))
+        .map(|extension| output.with_extension(extension))
+        .find(|path| {
+            !path.exists()
+                || load_image(path)
+                    .content
+                    .is_ok_and(|old| is_difference(&old))
+        })
+        .expect("a folder does not hold every name");
     write_png(Outputs::new(document, &path)?, &marked)?;
     say!(
         "{differing} pixels differ from the reference: see {}",
         path.display()
     );
     Ok(Answer::No)
+}
+
+/// Whether a picture is one that [`difference`] made, so that a newer one may replace it.
+fn is_difference(picture: &Bitmap) -> bool {
+    let pixels = || picture.rgba().chunks(4);
+    let is_faint = |pixel: &[u8]| pixel[0] >= FAINT && pixel == [pixel[0], pixel[0], pixel[0], 255];
+    pixels().any(|pixel| pixel == MARK) && pixels().all(|pixel| pixel == MARK || is_faint(pixel))
 }

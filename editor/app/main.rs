@@ -16,7 +16,7 @@ mod script;
 mod walkmeshes;
 mod window;
 
-use std::{path::Path, process::ExitCode};
+use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
@@ -27,9 +27,8 @@ use crate::{
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    if let Some(Command::Render(_) | Command::Run { .. } | Command::Bench(_)) = cli.command {
-        silence_wayland_probe();
-    }
+    #[cfg(target_os = "linux")]
+    silence_wayland_probe();
     env_logger::Builder::from_env(
         env_logger::Env::new().filter_or("MAQUETTE_LOG", "off,maquette=warn"),
     )
@@ -44,19 +43,22 @@ fn main() -> ExitCode {
     }
 }
 
-/// Mesa asks for a Wayland display even when there is no window, and libwayland then prints an error
-/// if `XDG_RUNTIME_DIR` is not set. With a folder that has no socket in it, the probe fails quietly.
+/// Mesa always asks for a Wayland display, and libwayland then prints an error if `XDG_RUNTIME_DIR`
+/// is not set. Given the usual folder, the probe fails quietly, and D-Bus looks where it would have.
+#[cfg(target_os = "linux")]
 #[expect(
     unsafe_code,
     reason = "setting the environment is the only way to reach libwayland"
 )]
 fn silence_wayland_probe() {
+    use std::{os::unix::fs::MetadataExt, path::Path};
+
     const VARIABLE: &str = "XDG_RUNTIME_DIR";
     let is_usable =
         std::env::var_os(VARIABLE).is_some_and(|folder| Path::new(&folder).is_absolute());
-    if cfg!(target_os = "linux") && !is_usable {
+    if !is_usable && let Ok(process) = Path::new("/proc/self").metadata() {
         // SAFETY: `main` calls this before any other thread exists that could read the environment.
-        unsafe { std::env::set_var(VARIABLE, "/nonexistent") };
+        unsafe { std::env::set_var(VARIABLE, format!("/run/user/{}", process.uid())) };
     }
 }
 

@@ -155,6 +155,19 @@ fn a_plain_level_is_checked_for_its_transitions_and_in_a_game_for_its_scripts() 
 }
 
 #[test]
+fn with_a_game_a_plain_level_is_warned_of_what_would_stop_its_build() {
+    let fixture = Fixture::new();
+    let camera = |id| format!(r#"(id: "{id}", name: "Camera {id}", kind: Entity("camera")),"#);
+    let cameras = String::from_iter((10..70).map(camera));
+    let level = format!("(version: 1, workspace: Level, nodes: [{cameras}])");
+    fixture.write("many.level", level.as_bytes());
+    for (game, is_warned) in [("", false), (" --game game", true)] {
+        let (report, _) = run(&fixture, &format!("check many.level{game}"), 0);
+        assert_eq!(report.contains("[too_many_cameras]"), is_warned);
+    }
+}
+
+#[test]
 fn kit_rooms_whose_floors_stop_short_can_be_walked_between() {
     let fixture = Fixture::new();
     let path = fixture.path("kits/Gaol/narrow.wok");

@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use maquette_scene::{Address, Document, Graph, Kind, Linked, NodeId, Resource};
+use maquette_scene::{Address, Document, Graph, Kind, Linked, NodeId, Resource, Workspace};
 
 pub use self::fix::Fix;
 use crate::{
@@ -89,26 +89,26 @@ pub fn check_build(
 }
 
 /// The problems that a level has even before it has anything of the game's in it: transitions
-/// that lead nowhere and, if the library has a game, scripts that are not there.
+/// that lead nowhere and, if the library has a game, scripts that are not there and what would stop
+/// a build. Those last are warnings, since the level may be meant for another game.
 pub fn check_references(document: &Document, graph: &Graph, library: &Library) -> Vec<Problem> {
     let keys = ["leads_to", "to_module", "to_tag", "on_enter", "on_exit"];
-    if !graph
-        .iter()
-        .any(|(_, placed)| keys.iter().any(|key| placed.node.has(key)))
-    {
+    let has_game = library.installation().is_some() && document.workspace() == Workspace::Level;
+    let mut nodes = graph.iter().map(|(_, placed)| &placed.node);
+    if !has_game && !nodes.any(|node| keys.iter().any(|key| node.has(key))) {
         return Vec::new();
     }
-    let mut checker = Checker::new(
-        document,
-        library,
-        document.file().unwrap_or(Path::new("")),
-        None,
-    );
+    let path = document.file().unwrap_or(Path::new(""));
+    let mut checker = Checker::new(document, library, path, None);
     if library.installation().is_some() {
         checker.named_resources();
-        checker
-            .found
-            .retain(|problem| problem.code == "missing_script");
+        (checker.found).retain(|problem| problem.code == "missing_script");
+        let scripts = checker.found.len();
+        checker.floors();
+        checker.cameras();
+        for problem in &mut checker.found[scripts..] {
+            problem.severity = Severity::Warning;
+        }
     }
     checker.transitions();
     checker.found

@@ -72,7 +72,10 @@ pub fn prepare_floors(
     }
     for stack in survey.stacks() {
         match purpose {
-            Purpose::Build => return Err(Stopped(survey.describe(&stack))),
+            // The checks have not seen a walkmesh that the build itself generated.
+            Purpose::Build => {
+                return Err(Stopped(survey.describe(&stack) + " [stacked_floors]"));
+            }
             Purpose::Save => packer.warn(survey.describe(&stack)),
         }
     }

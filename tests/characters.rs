@@ -468,6 +468,16 @@ fn a_new_ball_joints_cone_holds_its_own_limb() {
     limited(&mut app, "Joint 2", "Cube");
     assert_near(joint(&app, "Joint").axis, Vec3::X);
 
+    // A twin's axis runs along its own limb too.
+    app.select(&["Joint 2"]);
+    app.keys("Shift+M");
+    let axis = joint(&app, "Joint 2.R").axis;
+    assert_near(
+        joint(&app, "Joint 2.L").axis,
+        axis * Vec3::new(-1.0, 1.0, 1.0),
+    );
+    app.keys("Ctrl+Z");
+
     // An axis that the user has chosen stays.
     app.select(&["Joint 2"]);
     app.run("edit.set_field", r#"("axis", Text("+Z"))"#)

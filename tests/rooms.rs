@@ -195,6 +195,38 @@ fn a_dragged_room_takes_its_door_from_one_join_to_another() {
 }
 
 #[test]
+fn a_turned_room_leaves_one_door_in_each_doorway_and_keeps_the_users() {
+    let mut app = wing();
+    app.command("mode.arrange");
+    let doors = ["Door", "Door 2"];
+    let room_of = |door| {
+        app.editor
+            .document()
+            .unwrap()
+            .parent_of(&app.node(door).address)
+    };
+    let own = doors.map(|door| room_of(door).as_ref() == Some(&app.node("Corridor").address));
+    app.select(&[doors[usize::from(own[1])]]);
+    app.run("edit.set_field", r#"("tag", Text("vault"))"#)
+        .unwrap();
+    for _ in 0..2 {
+        app.select(&["Corridor"]);
+        app.run("arrange.rotate", "(0, 0, 180)").unwrap();
+        assert!(app.are_joined("Hall", "Corridor"));
+        assert_eq!(app.door_count(), 2);
+        assert!(app.document_text().contains("vault"));
+    }
+}
+
+#[test]
+fn place_entry_point_works_before_the_kit_has_been_read() {
+    let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
+    app.command("rooms.entry_point");
+    app.click_at(Button::Left, Vec3::X * 2.0);
+    assert!(app.tree().contains("Entry Point"));
+}
+
+#[test]
 fn copies_keep_their_own_links_and_deleting_leaves_none_behind() {
     let mut app = wing();
     let pixel = app.pixel(vec3(10.0, 0.0, 0.0));

@@ -87,6 +87,7 @@ impl Joins {
             let [here, there] = [recall(tx, first, second)?, recall(tx, second, first)?];
             link(tx, *a, *b, here.sees)?;
             link(tx, *b, *a, there.sees)?;
+            remove_spare_doors(tx, join)?;
             if before.is_none() && here.has_door && !has_door(tx, join) {
                 let name = names.get_or_insert_with(|| door_names(tx)).claim("Door");
                 let door = Node::new(name, Kind::Entity(DOOR.to_owned()));
@@ -152,6 +153,20 @@ fn recall(tx: &mut Transaction, hook: &Hook, other: &Hook) -> Result<Side, EditE
 
 fn has_door(document: &Document, join: &[(NodeId, Hook); 2]) -> bool {
     (join.iter()).any(|(room, hook)| doors_in(document, *room, hook).next().is_some())
+}
+
+/// Both rooms of a new join may bring a door. One is enough, and it is the user's own that stays.
+fn remove_spare_doors(tx: &mut Transaction, join: &[(NodeId, Hook); 2]) -> Result<(), EditError> {
+    let doors = BTreeSet::from_iter(
+        join.iter()
+            .flat_map(|(room, hook)| doors_in(tx, *room, hook)),
+    );
+    let own = doors.iter().filter_map(Address::own);
+    let plain =
+        Vec::from_iter(own.filter(|&id| join.iter().any(|(_, hook)| is_plain(tx, id, hook))));
+    let kept = usize::from(plain.len() == doors.len());
+    let mut spare = plain.into_iter().skip(kept);
+    spare.try_for_each(|door| tx.remove(door))
 }
 
 /// Whether a door is just as a join made it, so that nothing is lost with it.

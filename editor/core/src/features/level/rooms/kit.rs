@@ -12,7 +12,7 @@ use maquette_scene::{
 };
 use maquette_ui::Severity;
 
-use super::Footprint;
+use super::{Footprint, Held};
 use crate::{
     shell::assets::{Asset, AssetKind},
     workbench::{
@@ -81,7 +81,9 @@ impl Workbench {
                 Box::new(move |bench| match read {
                     Ok((pieces, faults)) => {
                         (bench.kit.folder, bench.kit.pieces) = (folder, pieces);
-                        bench.tabs.iter_mut().for_each(|tab| tab.rooms.held = None);
+                        for tab in &mut bench.tabs {
+                            (tab.rooms.held).take_if(|held| matches!(held, Held::Piece(_)));
+                        }
                         faults.iter().take(3).for_each(|fault| {
                             bench.toast(Severity::Warning, format!("left out of the kit: {fault}"))
                         });

@@ -6,8 +6,8 @@
 use glam::{Affine3A, Quat, Vec3};
 use maquette_geom::{Solid, Transform};
 use maquette_scene::{
-    Address, Document, EditError, Hands, Joint, Kind, MeshSource, Node, NodeId, Position, Resource,
-    Transaction,
+    Address, Document, EditError, Hands, Joint, JointKind, Kind, MeshSource, Node, NodeId,
+    Position, Resource, Transaction,
 };
 
 const ACROSS: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
@@ -203,7 +203,8 @@ fn match_bone(tx: &mut Transaction, source: NodeId, twin: NodeId) -> Result<(), 
     let joint = Joint {
         rest_position: old.rest_position,
         rest_rotation: old.rest_rotation,
-        axis: across(joint.axis, if joint.slides() { ACROSS } else { ABOUT }),
+        axis: across(joint.axis, axis_mirror(joint)),
+        twist: mirrored_twist(joint),
         secondary_axis: across(joint.secondary_axis, ABOUT),
         ..joint.clone()
     };
@@ -217,6 +218,25 @@ fn match_bone(tx: &mut Transaction, source: NodeId, twin: NodeId) -> Result<(), 
             ..to.transform
         },
     )
+}
+
+/// The axis of a slider or a ball is a direction, along its travel or its limb.
+fn axis_mirror(joint: &Joint) -> Vec3 {
+    if joint.slides() || joint.kind == JointKind::Ball {
+        ACROSS
+    } else {
+        ABOUT
+    }
+}
+
+/// About a mirrored direction, a mirrored turn has the opposite sign.
+fn mirrored_twist(joint: &Joint) -> [f32; 2] {
+    let [least, most] = joint.twist;
+    if joint.kind == JointKind::Ball {
+        [0.0 - most, 0.0 - least]
+    } else {
+        joint.twist
+    }
 }
 
 fn reflected(node: &Node, adjustment: Affine3A) -> Node {
@@ -239,7 +259,8 @@ fn reflected(node: &Node, adjustment: Affine3A) -> Node {
             **joint = Joint {
                 rest_position: rest.translation,
                 rest_rotation: rest.rotation,
-                axis: joint.axis * if joint.slides() { ACROSS } else { ABOUT } + 0.0,
+                axis: joint.axis * axis_mirror(joint) + 0.0,
+                twist: mirrored_twist(joint),
                 secondary_axis: joint.secondary_axis * ABOUT + 0.0,
                 ..Joint::clone(joint)
             };

@@ -134,6 +134,18 @@ fn no_output_replaces_a_file_that_its_document_uses() {
         ("p/town.level", &placing("house.level")),
         ("p/box.level", &cube_with("dungeon.png")),
         ("shot.ron", r#"[Screenshot("p/dungeon.png")]"#),
+        (
+            "p/map.json",
+            r#"{"type": "map", "orientation": "orthogonal", "width": 1, "height": 1, "tilewidth": 16, "tileheight": 16, "layers": [], "tilesets": []}"#,
+        ),
+        (
+            "export.ron",
+            r#"[CommandWith("file.export_to", "p/map.json")]"#,
+        ),
+        (
+            "prefab.ron",
+            r#"[Command("add.cube"), CommandWith("prefab.save_to", "p/house.level")]"#,
+        ),
     ]);
     for arguments in [
         "convert p/dungeon.tmx p/dungeon.png",
@@ -144,6 +156,8 @@ fn no_output_replaces_a_file_that_its_document_uses() {
         "convert p/town.level p/house.obj",
         "walkmesh generate p/house.level -o p/house.obj",
         "run shot.ron p/box.level",
+        "run export.ron p/map.json",
+        "run prefab.ron p/town.level",
     ] {
         home.refuses(arguments, "the document uses this file");
     }
@@ -240,6 +254,15 @@ fn embedding_a_far_file_needs_consent() {
             "export.ron",
             r#"[CommandWith("file.export_to", "out.glb")]"#,
         ),
+        (
+            "unpack.ron",
+            r#"[Command("select.all"), Command("prefab.unpack")]"#,
+        ),
+        ("copy.ron", r#"[Command("add.cube"), Command("edit.copy")]"#),
+        (
+            "prefab.ron",
+            r#"[Command("add.cube"), CommandWith("prefab.save_to", "part.level")]"#,
+        ),
     ]);
     for arguments in [
         "convert Downloads/photo.level out.glb",
@@ -251,6 +274,9 @@ fn embedding_a_far_file_needs_consent() {
         "build Downloads/photo.level -o out.mod",
         "walkmesh generate Downloads/model.level -o out.obj",
         "run export.ron Downloads/photo.level",
+        "run unpack.ron Downloads/model.level",
+        "run copy.ron Downloads/buffer.gltf",
+        "run prefab.ron Downloads/buffer.gltf",
     ] {
         home.refuses(arguments, "Private");
         home.run(&format!("{arguments} --allow-outside"), 0);

@@ -97,14 +97,12 @@ fn instances_follow_their_file_except_where_they_are_overridden() {
 fn a_cycle_of_instances_is_refused_however_it_would_come_about() {
     let mut app = level_with_tower();
     let tower = fs::read(app.path("tower.prop")).unwrap();
-    for command in ["file.save_to", "prefab.save_to"] {
+    for (command, cause) in [
+        ("file.save_to", "cannot be inside itself"),
+        ("prefab.save_to", "the document uses this file"),
+    ] {
         with_path(&mut app, command, "tower.prop");
-        assert!(
-            app.editor
-                .failure()
-                .unwrap()
-                .contains("cannot be inside itself")
-        );
+        assert!(app.editor.failure().unwrap().contains(cause));
         app.keys("Enter");
     }
     assert_eq!(fs::read(app.path("tower.prop")).unwrap(), tower);

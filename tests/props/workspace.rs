@@ -191,3 +191,18 @@ fn erase_shape_leaves_a_selected_anchor() {
         assert_eq!(app.tree().contains("Band"), has_band);
     }
 }
+
+#[test]
+fn erasing_a_shape_spares_a_selected_anchor_that_hangs_from_it() {
+    let mut app = Harness::new();
+    let path = app.path("a.prop");
+    let text = r#"(version: 1, workspace: Prop, nodes: [
+        (id: "2", name: "Disc", kind: Shape(outline: Ellipse(size: (1, 1)))),
+        (id: "3", parent: "2", name: "grip", kind: Anchor(role: Grip)),
+    ])"#;
+    std::fs::write(&path, text).unwrap();
+    app.open(&path).unwrap();
+    app.select(&["Disc", "grip"]);
+    app.click("Erase Shape");
+    assert!(app.tree().contains("grip") && !app.tree().contains("Disc"));
+}

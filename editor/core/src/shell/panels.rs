@@ -14,7 +14,6 @@ pub mod top_bar;
 pub mod viewport;
 
 use maquette_draw::SceneView;
-
 use maquette_ui::{Edge, Pane, Split, Style, Tree, Ui};
 
 use crate::{

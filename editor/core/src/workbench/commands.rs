@@ -15,7 +15,6 @@ pub mod view;
 use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec3};
-
 use maquette_scene::{Address, Concealed, Selection};
 use maquette_ui::{Key, Modifiers, Severity};
 
@@ -26,6 +25,7 @@ pub use self::{
     tooling::ToolingCommand,
     view::{ViewCommand, snap_zoom},
 };
+use super::consent::copied_by;
 use crate::{
     features::{
         kotor::{commands::KotorCommand, limits::objection_to},
@@ -178,11 +178,13 @@ impl Workbench {
 
     pub fn try_run(&mut self, command: Command) -> Result<(), String> {
         command.available(self)?;
-        match self
-            .tab()
-            .and_then(|tab| command.meaning(tab))
-            .unwrap_or(command)
+        let command = (self.tab().and_then(|tab| command.meaning(tab))).unwrap_or(command);
+        if let Some((document, embeds)) = self.tab().and_then(|tab| copied_by(&command, tab))
+            && !self.may_copy(&document, embeds, command.clone())
         {
+            return Ok(());
+        }
+        match command {
             Command::Edit(edit) => self.edit(&edit, None)?,
             Command::EditNodes(nodes, edit) => self.edit(&edit, Some(&nodes))?,
             Command::Revise(edit) => {

@@ -3,12 +3,20 @@
 //! A document from someone else can link any file that the user can read. Exporting it and sending
 //! the result back would then hand that file over.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use maquette_kotor::{Installation, Sources};
-use maquette_scene::{Document, Input, InputRole, real_path};
+use maquette_scene::{Address, Document, Ids, Input, InputRole, real_path};
 
-use crate::workbench::files::{PathList, picked_folders};
+use crate::workbench::{
+    commands::Command,
+    edits::{Edit, PrefabEdit},
+    files::{FileCommand, PathList, Purpose, picked_folders},
+    tab::Tab,
+};
 
 /// What an output holds of the files that its document uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,6 +98,22 @@ impl Consent {
         files.sort();
         files.dedup();
         files
+    }
+}
+
+/// What a command copies out of linked files, if it leaves nothing to say where that came from.
+pub(crate) fn copied_by(command: &Command, tab: &Tab) -> Option<(Document, Embeds)> {
+    let document = tab.document();
+    match command {
+        Command::Cut | Command::Copy | Command::File(FileCommand::Chosen(Purpose::Prefab, _)) => {
+            (!document.sources().is_empty()).then(|| (document.clone(), Embeds::Document))
+        }
+        Command::Edit(Edit::Prefab(PrefabEdit::Unpack)) => {
+            let tops = BTreeSet::from_iter(tab.selection().iter().map(Address::outermost));
+            let instances = document.extract(&Vec::from_iter(tops), &mut Ids::seeded(0));
+            Some((instances.ok()?, Embeds::Scene(&[])))
+        }
+        _ => None,
     }
 }
 

@@ -94,6 +94,8 @@ pub enum Edit {
     /// A picture to trace over, its centre, and the length of its longer side.
     Reference(Linked<Bitmap>, Vec3, f32),
     Combine(Boolean),
+    /// Deletes the shapes and groups among the targets, and spares the other targets.
+    EraseShapes,
     Outline {
         verb: &'static str,
         shape: Address,
@@ -251,6 +253,7 @@ impl Edit {
             Self::Gradient(shape, gradient) => {
                 shapes::change(tx, shape, |shape| shape.gradient = Some(gradient.clone())).map(keep)
             }
+            Self::EraseShapes => shapes::erase(tx, graph, targets).map(keep),
             Self::Ramp(ramp) => shapes::set_ramp(tx, targets, ramp).map(keep),
             Self::AddAnchor(parent, at) => anchors::add(tx, parent, *at).map(|id| select(vec![id])),
             Self::Join { anchor, target } => anchors::join(tx, anchor, target).map(keep),
@@ -301,6 +304,7 @@ impl Edit {
             Self::Join { .. } => "Join by",
             Self::Detach => "Detach",
             Self::Delete => "Delete",
+            Self::EraseShapes => "Erase",
             Self::Duplicate | Self::MoveCopy(_) => "Duplicate",
             Self::DropToFloor => "Drop",
             Self::Bookmark(number, _) => return format!("Save view {number}"),

@@ -137,7 +137,7 @@ impl Workbench {
             FileCommand::ReplaceOriginal(path) => self.export_without_asking(path),
             FileCommand::Consent(files, retry) => {
                 self.files.consent.files.extend(files);
-                self.run_file_command(*retry);
+                self.run(*retry);
             }
             FileCommand::Close(id) => id
                 .or(self.active)

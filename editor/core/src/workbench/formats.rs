@@ -1,12 +1,12 @@
 //! Every kind of file that the editor reads or writes: the engine's, those of puzzles, and KotOR's.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use maquette_interchange::Format;
 use maquette_kotor::{Rooms, Sources};
 use maquette_puzzle::documents::{export_json, export_sokoban, import_sokoban};
 use maquette_scene::{
-    Document, FileError, Graph, Ids, InputRole, Loaded, Progress, Reader, Workspace,
+    Document, FileError, Graph, Ids, InputRole, Loaded, Progress, Reader, Workspace, is_same_file,
 };
 
 use crate::{features::level::objects::without_outlines, workbench::consent::Embeds};
@@ -153,6 +153,13 @@ pub fn embedded_in(path: &Path) -> Embeds {
         // The rest link to pictures.
         _ => Embeds::Scene(&[]),
     }
+}
+
+/// Whether a document was read from a file whose extension is written in another format, as with a
+/// Tiled map named `.json`. Its importer lists such a file as a source, so that nothing replaces it.
+pub fn is_misnamed(document: &Document) -> bool {
+    let is_own = |source: &PathBuf| document.file().is_some_and(|own| is_same_file(own, source));
+    document.sources().iter().any(is_own)
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

@@ -99,6 +99,12 @@ impl Workbench {
     }
 
     fn read_carried(&mut self, path: PathBuf) {
+        if let Some(folder) = path
+            .parent()
+            .filter(|_| path.is_absolute() && path.is_file())
+        {
+            self.note_picked(folder);
+        }
         let holder = self
             .tab()
             .and_then(|tab| tab.origin.path())

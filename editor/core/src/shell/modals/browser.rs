@@ -13,7 +13,7 @@ use maquette_scene::{FileError, Workspace, sample_name};
 use super::Ending;
 use crate::workbench::{
     files::{FileCommand, OUTSIDE_KIOSK, PICTURES, Purpose, file_name},
-    formats::{FileKind, has_extension},
+    formats::{FileKind, has_extension, is_misnamed},
     kiosk::Kiosk,
     tab::Tab,
 };
@@ -50,6 +50,7 @@ impl Browser {
             .and_then(|tab| KotorFormat::from_path(tab.origin.path()?));
         let extension = match (purpose, workspace) {
             (Purpose::Export, Workspace::Prop) => "svg",
+            (Purpose::Export, _) if tab.is_some_and(|tab| is_misnamed(tab.document())) => "tmj",
             (Purpose::Export, Workspace::Puzzle) => {
                 let came_as = |extension: &&str| {
                     tab.and_then(|tab| tab.origin.path())

@@ -10,7 +10,7 @@ use maquette_scene::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::workbench::units::Units;
+use crate::{features::level::edits::objects, workbench::units::Units};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Primitive {
@@ -89,7 +89,7 @@ pub fn primitive(
     let (kind, transform) = match primitive {
         Primitive::Flat(flat) => (Kind::Shape(flat.shape(width)), Transform::at(at)),
         Primitive::Object(class) => {
-            return crate::features::level::edits::objects::place(tx, class, at, selected);
+            return objects::place(tx, class, at, selected);
         }
         Primitive::Group => (Kind::Group, Transform::at(at)),
         Primitive::Solid(solid) => {

@@ -174,7 +174,14 @@ impl Workbench {
     /// Remembers the folder in which a file was chosen.
     fn note_folder(&mut self, purpose: Purpose, folder: &Path) {
         self.files.folders[..=usize::from(purpose.writes())].fill(folder.to_owned());
-        if !purpose.writes() && !self.files.picked.contains(folder) {
+        if !purpose.writes() {
+            self.note_picked(folder);
+        }
+    }
+
+    /// Remembers that the user has taken a file from a folder, which is consent to export its files.
+    pub fn note_picked(&mut self, folder: &Path) {
+        if !self.files.picked.contains(folder) {
             let write = self.files.picked.add(folder);
             self.on_disk(write);
         }

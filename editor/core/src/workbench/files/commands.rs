@@ -32,7 +32,7 @@ pub enum FileCommand {
     /// Exports, even if that replaces the file that was opened and loses some of what it held.
     ReplaceOriginal(PathBuf),
     /// Agrees to pass these linked files on, and then does what needed them.
-    Consent(Vec<PathBuf>, Box<FileCommand>),
+    Consent(Vec<PathBuf>, Box<Command>),
     /// Reads a tab's file again, in place of its edits.
     Reload(TabId),
     Close(Option<TabId>),

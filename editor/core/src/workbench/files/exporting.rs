@@ -11,8 +11,9 @@ use crate::{
     shell::modals::{Modal, Question},
     workbench::{
         Workbench,
+        commands::Command,
         consent::{Consent, Embeds},
-        formats::{embedded_in, save},
+        formats::{embedded_in, is_misnamed, save},
         jobs::Outcome,
         tab::TabId,
     },
@@ -25,7 +26,7 @@ pub struct ConsentCheck {
     consent: Consent,
     tab: Option<TabId>,
     /// What is done again once the user has agreed.
-    retry: FileCommand,
+    retry: Command,
 }
 
 impl ConsentCheck {
@@ -42,10 +43,25 @@ impl Workbench {
     /// Prepares to ask before the file that was chosen for a purpose is used.
     pub fn consent_check(&self, purpose: Purpose, path: PathBuf) -> ConsentCheck {
         ConsentCheck {
-            consent: self.files.consent.clone().with_folders(&self.files.picked),
+            consent: self.consent(),
             tab: self.active,
-            retry: FileCommand::Chosen(purpose, path),
+            retry: FileCommand::Chosen(purpose, path).into(),
         }
+    }
+
+    /// Whether a command may go on to copy what is in a document's linked files to where nothing
+    /// says that it came from them. If not, the user is asked, and agreeing runs the command again.
+    pub fn may_copy(&mut self, document: &Document, embeds: Embeds, command: Command) -> bool {
+        let files = self.consent().missing_for(document, embeds);
+        let is_allowed = files.is_empty();
+        if !is_allowed {
+            self.ask_for_consent(self.active, files, command);
+        }
+        is_allowed
+    }
+
+    fn consent(&self) -> Consent {
+        self.files.consent.clone().with_folders(&self.files.picked)
     }
 
     pub(super) fn export(&mut self, path: PathBuf) {
@@ -67,7 +83,7 @@ impl Workbench {
         let Some(tab) = self.tab() else { return };
         let (mut document, name) = (tab.document().clone(), file_name(&path));
         let check = ConsentCheck {
-            retry: FileCommand::ReplaceOriginal(path.clone()),
+            retry: FileCommand::ReplaceOriginal(path.clone()).into(),
             ..self.consent_check(Purpose::Export, path.clone())
         };
         self.jobs
@@ -76,7 +92,9 @@ impl Workbench {
                     return question;
                 }
                 // The original's side files go with it, so those of an earlier export can be replaced.
-                if document.file().is_some_and(|own| is_same_file(own, &path)) {
+                if document.file().is_some_and(|own| is_same_file(own, &path))
+                    && !is_misnamed(&document)
+                {
                     document = document.with_sources([]);
                 }
                 rebase_stairs(&mut document, &path);
@@ -102,10 +120,10 @@ impl Workbench {
         }
     }
 
-    fn ask_for_consent(&mut self, tab: Option<TabId>, files: Vec<PathBuf>, retry: FileCommand) {
+    fn ask_for_consent(&mut self, tab: Option<TabId>, files: Vec<PathBuf>, retry: Command) {
         if self.kiosk.is_some() {
             let cause = "The document links to files that are outside this kiosk's folder.";
-            return self.alert("Nothing was written", cause);
+            return self.alert("Nothing was copied", cause);
         }
         if tab.is_none_or(|id| self.find(id).is_none()) {
             return;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use maquette_scene::{FileError, Resource, is_same_file};
+use maquette_scene::{FileError, Outputs, Resource, is_same_file, real_path};
 use maquette_ui::Severity;
 
 use super::{file_name, or_alert};
@@ -37,9 +37,12 @@ impl Workbench {
             false => extract_prefab(tab.document(), tab.graph(), &selection, &path, &mut ids)
                 .map_err(|error| FileError::new(&path, error)),
         };
+        let whole = tab.document().clone();
         self.jobs
             .write(format!("Saving {name}"), self.now, move || {
                 let saved = prefab.and_then(|(document, origin)| {
+                    // What stays behind may use the file too.
+                    Outputs::new(&whole, &path)?;
                     maquette_scene::save(&document, &path)?;
                     Ok((READER.prefab(&path, None)?, origin))
                 });
@@ -52,6 +55,8 @@ impl Workbench {
                             .iter_mut()
                             .for_each(|tab| tab.relink(&Resource::Prefab(file.clone())));
                         bench.note_written(&path);
+                        // The user has made it, so it is theirs to pass on.
+                        bench.files.consent.files.push(real_path(&path));
                         // What was selected is still what was saved only if nothing has been done since.
                         if bench
                             .tab()

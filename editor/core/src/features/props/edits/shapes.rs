@@ -6,6 +6,29 @@ use maquette_scene::{
     Address, EditError, Graph, Kind, NodeId, Outline, Position, Selection, Shape, Transaction,
 };
 
+use crate::workbench::edits::structure::delete;
+
+pub fn is_drawing(graph: &Graph, address: &Address) -> bool {
+    let kind = graph.find(address).map(|slot| &graph[slot].node.kind);
+    matches!(kind, Some(Kind::Shape(_) | Kind::Group))
+}
+
+/// Deletes the drawings among the targets. Any other target that hangs from one stays where it is.
+pub fn erase(tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Result<(), EditError> {
+    let drawings = targets.iter().filter(|address| is_drawing(graph, address));
+    let drawings = Selection::from_iter(drawings.cloned());
+    for address in targets.iter().filter(|address| !drawings.contains(address)) {
+        let outermost = tx
+            .ancestors(address)
+            .filter(|above| drawings.contains(above))
+            .last();
+        if let (Some(spared), Some(erased)) = (address.own(), outermost.and_then(|it| it.own())) {
+            tx.relocate(spared, Position::After(erased))?;
+        }
+    }
+    delete(tx, &Graph::new(tx), &drawings)
+}
+
 pub fn change(
     tx: &mut Transaction,
     address: &Address,

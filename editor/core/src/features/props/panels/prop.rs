@@ -1,16 +1,19 @@
 //! The inspector's sections for a prop as a whole.
 
 use maquette_draw::Icon;
-use maquette_scene::{Address, Kind, PhysicsMaterial, Value};
+use maquette_scene::{Address, PhysicsMaterial, Value};
 use maquette_ui::{PushButton, TextField, Ui};
 
-use crate::workbench::{
-    Workbench,
-    commands::{Command, registry},
-    edits::Edit,
-    tab::Tab,
-    units::decimal,
-    widgets::controls::{action_button, buttons, fact, labelled},
+use crate::{
+    features::props::edits::shapes::is_drawing,
+    workbench::{
+        Workbench,
+        commands::{Command, registry},
+        edits::Edit,
+        tab::Tab,
+        units::decimal,
+        widgets::controls::{action_button, buttons, fact, labelled},
+    },
 };
 
 pub fn name_ui(ui: &mut Ui, tab: &Tab, label: &str, out: &mut Vec<Command>) {
@@ -81,20 +84,22 @@ pub fn add_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
 /// Deletes the shapes that are selected, alone or as groups, and nothing else that is.
 fn erase_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     let Some(tab) = bench.tab() else { return };
-    let is_drawing = |address: &&Address| {
-        let node = tab
-            .graph()
-            .find(address)
-            .map(|slot| &tab.graph()[slot].node);
-        node.is_some_and(|node| matches!(node.kind, Kind::Shape(_) | Kind::Group))
-    };
-    let mut shapes = tab.selection().iter().filter(is_drawing).peekable();
-    let objection = match shapes.peek() {
-        Some(_) => Command::Edit(Edit::Delete).available(bench).err(),
-        None => Some("Select a shape"),
+    let is_drawing = |address| is_drawing(tab.graph(), address);
+    let objection = match tab.selection().iter().any(is_drawing) {
+        true => Command::Edit(Edit::Delete).available(bench).err(),
+        false => Some("Select a shape"),
     };
     let button = PushButton::new("Erase Shape").icon(Icon::Eraser);
     if button.disabled(objection).show(ui).clicked() {
-        out.push(Command::EditNodes(shapes.cloned().collect(), Edit::Delete));
+        // Delete does the same when nothing is to be spared, and a script has a name for it.
+        let spares_some = !tab.selection().iter().all(is_drawing);
+        out.push(
+            if spares_some {
+                Edit::EraseShapes
+            } else {
+                Edit::Delete
+            }
+            .into(),
+        );
     }
 }

@@ -9,7 +9,7 @@ use maquette_scene::{Drawable, Graph, NodeId, Slot, Value};
 use crate::{
     features::level::{
         objects::{is_a, number, outline_of},
-        rooms::{DOOR, ENTRY},
+        rooms::{DOOR, ENTRY, PlannedRoom},
     },
     workbench::{scene_sync::SceneSync, tab::Tab},
 };
@@ -56,7 +56,7 @@ impl Surroundings {
                     .map(|(slot, _)| slot),
             )
         };
-        let room = |room: &crate::features::level::rooms::PlannedRoom| {
+        let room = |room: &PlannedRoom| {
             (
                 room.id,
                 Room {

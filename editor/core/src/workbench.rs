@@ -49,8 +49,14 @@ use self::{
 };
 use crate::{
     features::{
-        kotor::commands::Kotor, level::rooms::Kit, props::previews::holding::Holding,
-        puzzle::palette::Palette, walkmesh::preview::WalkOptions,
+        kotor::commands::Kotor,
+        level::rooms::Kit,
+        props::previews::holding::Holding,
+        puzzle::{
+            palette::{Palette, palette_set},
+            preview::commands::current_play,
+        },
+        walkmesh::preview::WalkOptions,
     },
     shell::{
         assets::Library, docking::Docking, inspector_thumbnail::InspectorThumbnail, macros::Macros,
@@ -206,7 +212,9 @@ impl Workbench {
     /// The active tab, if it is showing the tile palette.
     pub fn with_palette(&self) -> Option<&Tab> {
         self.tab().filter(|tab| {
-            tab.tooling.mode == Mode::Layout && tab.play().is_none() && tab.palette_set().is_some()
+            tab.tooling.mode == Mode::Layout
+                && current_play(tab).is_none()
+                && palette_set(tab).is_some()
         })
     }
 

@@ -23,9 +23,10 @@ pub use self::{
 };
 use crate::{
     features::level::{edits::objects::place as place_object, objects::class_at},
+    shell::assets::drag_drop::{carry_asset, drop_carried, put_back},
     workbench::{
         Workbench,
-        files::PathList,
+        files::{PathList, on_disk},
         formats::open,
         thumbnail::{shrunk, thumbnail},
     },
@@ -114,90 +115,88 @@ impl Library {
     }
 }
 
-impl Workbench {
-    /// That of the document or, while it has no file, the one that a file was last chosen in.
-    pub fn asset_folder(&self) -> &Path {
-        let file = self
-            .tab()
-            .and_then(|tab| tab.origin.path())
-            .filter(|path| sample_name(path).is_none());
-        file.and_then(Path::parent)
-            .unwrap_or(self.files.last_folder())
-    }
+/// That of the document or, while it has no file, the one that a file was last chosen in.
+pub fn asset_folder(bench: &Workbench) -> &Path {
+    let file = bench
+        .tab()
+        .and_then(|tab| tab.origin.path())
+        .filter(|path| sample_name(path).is_none());
+    file.and_then(Path::parent)
+        .unwrap_or(bench.files.last_folder())
+}
 
-    pub fn run_asset_command(&mut self, command: AssetCommand) {
-        match command {
-            AssetCommand::List => self.list_assets(),
-            AssetCommand::Refresh => {
-                self.library.thumbnails.clear();
-                self.library.outdate();
-                self.kotor.shelves = Default::default();
-            }
-            AssetCommand::Draw(asset) => self.draw_thumbnail(asset),
-            AssetCommand::ToggleFavourite(path) => {
-                let write = self.library.favourites.toggle(&path);
-                self.on_disk(write);
-            }
-            AssetCommand::Carry(path, at) => self.carry(path, at),
-            AssetCommand::Drop => self.drop_carried(),
-            AssetCommand::PutBack => self.put_back(),
+pub fn run_asset_command(bench: &mut Workbench, command: AssetCommand) {
+    match command {
+        AssetCommand::List => list_assets(bench),
+        AssetCommand::Refresh => {
+            bench.library.thumbnails.clear();
+            bench.library.outdate();
+            bench.kotor.shelves = Default::default();
         }
+        AssetCommand::Draw(asset) => draw_thumbnail(bench, asset),
+        AssetCommand::ToggleFavourite(path) => {
+            let write = bench.library.favourites.toggle(&path);
+            on_disk(bench, write);
+        }
+        AssetCommand::Carry(path, at) => carry_asset(bench, path, at),
+        AssetCommand::Drop => drop_carried(bench),
+        AssetCommand::PutBack => put_back(bench),
     }
+}
 
-    fn list_assets(&mut self) {
-        let folder = self.asset_folder().to_owned();
-        if self.library.listed.replace(folder.clone()).as_ref() == Some(&folder) {
-            return;
-        }
-        let others = [self.library.favourites.paths(), self.files.recent.paths()].concat();
-        // A kiosk starts no other program.
-        let asks_git = self.kiosk.is_none();
-        self.jobs.background(move |_| {
-            let (assets, is_cut_short) = listing::list(&folder, &others);
-            let marks = if asks_git {
-                git::marks(
-                    &folder,
-                    assets.iter().filter_map(|asset| asset.path.parent()),
-                )
-            } else {
-                HashMap::new()
-            };
-            Box::new(move |bench| {
-                if bench.library.has_listed(&folder) {
-                    let library = &mut bench.library;
-                    (library.assets, library.is_cut_short, library.marks) =
-                        (assets, is_cut_short, marks);
-                }
-            })
-        });
+fn list_assets(bench: &mut Workbench) {
+    let folder = asset_folder(bench).to_owned();
+    if bench.library.listed.replace(folder.clone()).as_ref() == Some(&folder) {
+        return;
     }
-
-    fn draw_thumbnail(
-        &mut self,
-        Asset {
-            path,
-            modified,
-            kind,
-            ..
-        }: Asset,
-    ) {
-        if std::mem::replace(&mut self.library.is_drawing, true) {
-            return;
-        }
-        self.jobs.background(move |progress| {
-            let picture = picture_of(&path, kind, progress).map(Arc::new);
-            Box::new(move |bench| {
+    let others = [bench.library.favourites.paths(), bench.files.recent.paths()].concat();
+    // A kiosk starts no other program.
+    let asks_git = bench.kiosk.is_none();
+    bench.jobs.background(move |_| {
+        let (assets, is_cut_short) = listing::list(&folder, &others);
+        let marks = if asks_git {
+            git::marks(
+                &folder,
+                assets.iter().filter_map(|asset| asset.path.parent()),
+            )
+        } else {
+            HashMap::new()
+        };
+        Box::new(move |bench| {
+            if bench.library.has_listed(&folder) {
                 let library = &mut bench.library;
-                if library.thumbnails.len() >= MOST_THUMBNAILS {
-                    library.thumbnails.clear();
-                }
-                library
-                    .thumbnails
-                    .insert(path, Thumbnail { modified, picture });
-                library.is_drawing = false;
-            })
-        });
+                (library.assets, library.is_cut_short, library.marks) =
+                    (assets, is_cut_short, marks);
+            }
+        })
+    });
+}
+
+fn draw_thumbnail(
+    bench: &mut Workbench,
+    Asset {
+        path,
+        modified,
+        kind,
+        ..
+    }: Asset,
+) {
+    if std::mem::replace(&mut bench.library.is_drawing, true) {
+        return;
     }
+    bench.jobs.background(move |progress| {
+        let picture = picture_of(&path, kind, progress).map(Arc::new);
+        Box::new(move |bench| {
+            let library = &mut bench.library;
+            if library.thumbnails.len() >= MOST_THUMBNAILS {
+                library.thumbnails.clear();
+            }
+            library
+                .thumbnails
+                .insert(path, Thumbnail { modified, picture });
+            library.is_drawing = false;
+        })
+    });
 }
 
 fn picture_of(path: &Path, kind: AssetKind, progress: &Progress) -> Result<Bitmap, String> {

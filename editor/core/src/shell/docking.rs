@@ -15,11 +15,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::dock::{Dock, Route, Site};
 use crate::{
+    features::level::rooms::room_plan,
     shell::modals::Modal,
     workbench::{
         Workbench,
         commands::{Command, Reason, require},
         config_file as kept,
+        files::on_disk,
         tab::Tab,
     },
 };
@@ -126,7 +128,7 @@ impl Panel {
     pub fn suits(self, bench: &Workbench, tab: &Tab) -> bool {
         match self {
             Self::ObjectList | Self::Statistics => tab.tooling.workspace == Workspace::Level,
-            Self::Visibility => !tab.plan().rooms.is_empty(),
+            Self::Visibility => !room_plan(tab).rooms.is_empty(),
             Self::Resources => tab.library.is_some(),
             Self::BuildLog => !bench.kotor.log.is_empty(),
             _ => true,
@@ -241,93 +243,91 @@ impl From<DockCommand> for Command {
     }
 }
 
-impl Workbench {
-    pub fn run_dock_command(&mut self, command: DockCommand) {
-        let Docking {
-            current,
-            named,
-            chosen,
-            ..
-        } = &mut self.docking;
-        match command {
-            DockCommand::Show(panel) => current.show(panel),
-            DockCommand::Move(panel, site) => current.put(panel, site),
-            DockCommand::PopOut(panel, size) => {
-                current.dock.remove(panel);
-                current.windows.insert(
-                    panel,
-                    Window {
-                        size: size.clamp(SMALLEST_WINDOW, Vec2::splat(LARGEST_SIZE)),
-                        place: None,
-                    },
-                );
-            }
-            DockCommand::DockBack(panel) => current.put(panel, current.home_of(panel)),
-            DockCommand::Close(panel) => {
-                current.dock.remove(panel);
-                current.windows.remove(&panel);
-            }
-            DockCommand::Resize(route, size, has_ended) => {
-                current.dock.resize(route, size);
-                if !has_ended {
-                    return;
-                }
-            }
-            DockCommand::AskForName => {
-                return self.modals.push(Modal::SaveLayout(chosen.clone()));
-            }
-            DockCommand::Save(name) => {
-                named.insert(name.clone(), current.clone());
-                *chosen = name;
-            }
-            DockCommand::Use(name) => {
-                *current = named.get(&name).unwrap_or(current).clone();
-                *chosen = name;
-            }
-            DockCommand::Delete(name) => _ = named.remove(&name),
-            DockCommand::Next => {
-                if let Some((name, layout)) = named
-                    .iter()
-                    .find(|(name, _)| **name > *chosen)
-                    .or(named.first_key_value())
-                {
-                    (*chosen, *current) = (name.clone(), layout.clone());
-                }
-            }
-            DockCommand::Reset => (*chosen, *current) = Default::default(),
+pub fn run_dock_command(bench: &mut Workbench, command: DockCommand) {
+    let Docking {
+        current,
+        named,
+        chosen,
+        ..
+    } = &mut bench.docking;
+    match command {
+        DockCommand::Show(panel) => current.show(panel),
+        DockCommand::Move(panel, site) => current.put(panel, site),
+        DockCommand::PopOut(panel, size) => {
+            current.dock.remove(panel);
+            current.windows.insert(
+                panel,
+                Window {
+                    size: size.clamp(SMALLEST_WINDOW, Vec2::splat(LARGEST_SIZE)),
+                    place: None,
+                },
+            );
         }
-        self.keep_docking();
+        DockCommand::DockBack(panel) => current.put(panel, current.home_of(panel)),
+        DockCommand::Close(panel) => {
+            current.dock.remove(panel);
+            current.windows.remove(&panel);
+        }
+        DockCommand::Resize(route, size, has_ended) => {
+            current.dock.resize(route, size);
+            if !has_ended {
+                return;
+            }
+        }
+        DockCommand::AskForName => {
+            return bench.modals.push(Modal::SaveLayout(chosen.clone()));
+        }
+        DockCommand::Save(name) => {
+            named.insert(name.clone(), current.clone());
+            *chosen = name;
+        }
+        DockCommand::Use(name) => {
+            *current = named.get(&name).unwrap_or(current).clone();
+            *chosen = name;
+        }
+        DockCommand::Delete(name) => _ = named.remove(&name),
+        DockCommand::Next => {
+            if let Some((name, layout)) = named
+                .iter()
+                .find(|(name, _)| **name > *chosen)
+                .or(named.first_key_value())
+            {
+                (*chosen, *current) = (name.clone(), layout.clone());
+            }
+        }
+        DockCommand::Reset => (*chosen, *current) = Default::default(),
     }
+    keep_docking(bench);
+}
 
-    /// A side window's number is its panel's.
-    pub fn follow_side_window(&mut self, number: u8, event: SideEvent) {
-        let mut windows = self.docking.current.windows.iter_mut();
-        let Some((&panel, kept)) = windows.find(|(panel, _)| **panel as u8 == number) else {
-            return;
-        };
-        match event {
-            SideEvent::Closed => return self.run_dock_command(DockCommand::DockBack(panel)),
-            SideEvent::Moved(place) => kept.place = Some(place),
-            SideEvent::Resized(size) => {
-                kept.size =
-                    (size.as_vec2() / self.style.scale).clamp(Vec2::ONE, Vec2::splat(LARGEST_SIZE))
-            }
+/// A side window's number is its panel's.
+pub fn follow_side_window(bench: &mut Workbench, number: u8, event: SideEvent) {
+    let mut windows = bench.docking.current.windows.iter_mut();
+    let Some((&panel, kept)) = windows.find(|(panel, _)| **panel as u8 == number) else {
+        return;
+    };
+    match event {
+        SideEvent::Closed => return run_dock_command(bench, DockCommand::DockBack(panel)),
+        SideEvent::Moved(place) => kept.place = Some(place),
+        SideEvent::Resized(size) => {
+            kept.size =
+                (size.as_vec2() / bench.style.scale).clamp(Vec2::ONE, Vec2::splat(LARGEST_SIZE))
         }
-        self.docking.due = Some(self.now + SETTLING);
     }
+    bench.docking.due = Some(bench.now + SETTLING);
+}
 
-    /// Writes the layouts once a window has stopped moving. Returns when to call again.
-    pub fn keep_settled_docking(&mut self) -> Option<Duration> {
-        if self.docking.due.take_if(|due| *due <= self.now).is_some() {
-            self.keep_docking();
-        }
-        self.docking.due
+/// Writes the layouts once a window has stopped moving. Returns when to call again.
+pub fn keep_settled_docking(bench: &mut Workbench) -> Option<Duration> {
+    if bench.docking.due.take_if(|due| *due <= bench.now).is_some() {
+        keep_docking(bench);
     }
+    bench.docking.due
+}
 
-    fn keep_docking(&mut self) {
-        let docking = self.docking.clone();
-        if let Some(file) = docking.file.clone() {
-            self.on_disk(move || kept::save(&file, &docking));
-        }
+fn keep_docking(bench: &mut Workbench) {
+    let docking = bench.docking.clone();
+    if let Some(file) = docking.file.clone() {
+        on_disk(bench, move || kept::save(&file, &docking));
     }
 }

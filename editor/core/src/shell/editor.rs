@@ -22,9 +22,11 @@ use maquette_ui::{CanvasColors, Density, Effects, Event, Modifiers, Severity, Th
 
 use self::canvases::{Picture, scene_views};
 use crate::{
+    features::walkmesh::cache::refresh_walkmeshes,
     shell::{
         assets::Library,
         docking::Docking,
+        macros::recording::run_and_record,
         modals,
         panels::{self, Panels},
     },
@@ -32,7 +34,10 @@ use crate::{
         Request, Workbench,
         commands::{Command, registry, scripted::SCRIPTED},
         consent::Consent,
-        files::{FileCommand, Files, Photographer, Purpose},
+        files::{
+            FileCommand, Files, Photographer, Purpose,
+            autosave::{offer_recovery, rescue},
+        },
         jobs::Jobs,
         kiosk::Kiosk,
         panes::PANE_VIEWS,
@@ -126,7 +131,7 @@ impl Editor {
         if config.theme == Theme::default() {
             bench.requests.push(Request::Restyle);
         }
-        bench.offer_recovery();
+        offer_recovery(&mut bench);
         Self {
             tree: Tree::new(config.theme),
             bench,
@@ -241,7 +246,7 @@ impl Editor {
             let style = self.bench.style;
             if let Some(tab) = self.bench.tab_mut() {
                 tab.refresh_outline();
-                tab.refresh_walkmeshes(&style);
+                refresh_walkmeshes(tab, &style);
             }
             let mut commands = Vec::new();
             let mut open_dialogs = mem::take(&mut self.bench.modals);
@@ -262,7 +267,7 @@ impl Editor {
     fn obey(&mut self, commands: Vec<Command>) {
         commands
             .into_iter()
-            .for_each(|command| self.bench.run_and_record(command));
+            .for_each(|command| run_and_record(&mut self.bench, command));
     }
 
     fn serve_requests(&mut self) {
@@ -303,7 +308,7 @@ impl Drop for Editor {
     /// A panic anywhere on the editor's thread unwinds through here.
     fn drop(&mut self) {
         if std::thread::panicking() {
-            self.bench.rescue();
+            rescue(&mut self.bench);
         }
     }
 }

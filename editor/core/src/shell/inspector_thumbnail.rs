@@ -36,34 +36,32 @@ impl InspectorThumbnail {
     }
 }
 
-impl Workbench {
-    pub fn draw_inspector_thumbnail(&mut self) {
-        self.inspector_thumbnail.asked = self.tab().and_then(transform_target);
-        let (Some(tab), Some((id, address, _))) =
-            (self.tab(), self.inspector_thumbnail.asked.clone())
-        else {
-            return;
-        };
-        let graph = tab.graph();
-        let parts = tab
-            .only_selected()
-            .into_iter()
-            .flat_map(|top| graph.subtree(top))
-            .take(MOST_PARTS);
-        let drawables = Vec::from_iter(
-            parts
-                .filter(|&slot| graph[slot].visible)
-                .flat_map(|slot| graph[slot].drawables().cloned()),
-        );
-        self.inspector_thumbnail.is_drawing = true;
-        self.jobs.background(move |_| {
-            let drawn = Arc::new(draw(&drawables));
-            Box::new(move |bench| {
-                bench.inspector_thumbnail.shown = Some((id, address, drawn));
-                bench.inspector_thumbnail.is_drawing = false;
-            })
-        });
-    }
+pub fn draw_inspector_thumbnail(bench: &mut Workbench) {
+    bench.inspector_thumbnail.asked = bench.tab().and_then(transform_target);
+    let (Some(tab), Some((id, address, _))) =
+        (bench.tab(), bench.inspector_thumbnail.asked.clone())
+    else {
+        return;
+    };
+    let graph = tab.graph();
+    let parts = tab
+        .only_selected()
+        .into_iter()
+        .flat_map(|top| graph.subtree(top))
+        .take(MOST_PARTS);
+    let drawables = Vec::from_iter(
+        parts
+            .filter(|&slot| graph[slot].visible)
+            .flat_map(|slot| graph[slot].drawables().cloned()),
+    );
+    bench.inspector_thumbnail.is_drawing = true;
+    bench.jobs.background(move |_| {
+        let drawn = Arc::new(draw(&drawables));
+        Box::new(move |bench| {
+            bench.inspector_thumbnail.shown = Some((id, address, drawn));
+            bench.inspector_thumbnail.is_drawing = false;
+        })
+    });
 }
 
 fn transform_target(tab: &Tab) -> Option<(TabId, Address, u64)> {

@@ -22,7 +22,7 @@ pub use self::{
 use crate::workbench::{
     Workbench,
     commands::{Command, Reason, require},
-    files::{Purpose, file_name, or_alert},
+    files::{Purpose, choosing::browse, file_name, or_alert},
 };
 
 /// The steps that are still to be played, with their line numbers.
@@ -118,67 +118,65 @@ impl From<MacroCommand> for Command {
     }
 }
 
-impl Workbench {
-    pub fn run_macro_command(&mut self, command: MacroCommand) {
-        match command {
-            MacroCommand::ToggleRecording => {
-                match self.macros.recorder.take().map(Recorder::finish) {
-                    None => self.macros.recorder = Some(Recorder::new(self)),
-                    Some(None) => self.toast(Severity::Info, "Nothing was recorded."),
-                    Some(Some(text)) => {
-                        self.macros.latest = Macro::parse(Path::new("the recording"), &text).ok();
-                        self.macros.recorded = Some(text);
-                        self.browse(Purpose::Recording);
-                    }
-                }
+pub fn run_macro_command(bench: &mut Workbench, command: MacroCommand) {
+    match command {
+        MacroCommand::ToggleRecording => match bench.macros.recorder.take().map(Recorder::finish) {
+            None => bench.macros.recorder = Some(Recorder::new(bench)),
+            Some(None) => bench.toast(Severity::Info, "Nothing was recorded."),
+            Some(Some(text)) => {
+                bench.macros.latest = Macro::parse(Path::new("the recording"), &text).ok();
+                bench.macros.recorded = Some(text);
+                browse(bench, Purpose::Recording);
             }
-            MacroCommand::PlayAgain => self
-                .macros
-                .latest
-                .clone()
-                .into_iter()
-                .for_each(|script| self.play(script)),
-            MacroCommand::Stop => {
-                self.macros.replay = None;
-                self.interrupt();
-            }
+        },
+        MacroCommand::PlayAgain => bench
+            .macros
+            .latest
+            .clone()
+            .into_iter()
+            .for_each(|script| play_macro(bench, script)),
+        MacroCommand::Stop => {
+            bench.macros.replay = None;
+            bench.interrupt();
         }
     }
+}
 
-    pub fn play_script(&mut self, path: PathBuf) {
-        let name = file_name(&path);
-        self.jobs
-            .read(format!("Reading {name}"), self.now, move |_| {
-                or_alert(
-                    Macro::read(&path),
-                    format!("Cannot read {name}"),
-                    Self::play,
-                )
-            });
-    }
-
-    pub fn save_recording(&mut self, path: PathBuf) {
-        let (text, name) = (
-            self.macros.recorded.clone().unwrap_or_default(),
-            file_name(&path),
-        );
-        self.jobs
-            .write(format!("Saving {name}"), self.now, move || {
-                or_alert(
-                    write_atomically(&path, text.as_bytes()),
-                    format!("Cannot save {name}"),
-                    move |bench, ()| bench.toast(Severity::Info, format!("Saved {name}")),
-                )
-            });
-    }
-
-    fn play(&mut self, script: Macro) {
-        self.macros.latest = Some(script.clone());
-        self.macros.replay = Some(Replay {
-            length: script.steps_left(),
-            script,
-            due: self.now,
-            clipboard: String::new(),
+pub fn play_script(bench: &mut Workbench, path: PathBuf) {
+    let name = file_name(&path);
+    bench
+        .jobs
+        .read(format!("Reading {name}"), bench.now, move |_| {
+            or_alert(
+                Macro::read(&path),
+                format!("Cannot read {name}"),
+                play_macro,
+            )
         });
-    }
+}
+
+pub fn save_recording(bench: &mut Workbench, path: PathBuf) {
+    let (text, name) = (
+        bench.macros.recorded.clone().unwrap_or_default(),
+        file_name(&path),
+    );
+    bench
+        .jobs
+        .write(format!("Saving {name}"), bench.now, move || {
+            or_alert(
+                write_atomically(&path, text.as_bytes()),
+                format!("Cannot save {name}"),
+                move |bench, ()| bench.toast(Severity::Info, format!("Saved {name}")),
+            )
+        });
+}
+
+fn play_macro(bench: &mut Workbench, script: Macro) {
+    bench.macros.latest = Some(script.clone());
+    bench.macros.replay = Some(Replay {
+        length: script.steps_left(),
+        script,
+        due: bench.now,
+        clipboard: String::new(),
+    });
 }

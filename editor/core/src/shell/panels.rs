@@ -21,9 +21,9 @@ use crate::{
         kotor::panels::module,
         level::panels::{object_list as table, statistics, visibility},
         props::panels::holding,
-        puzzle::panels::play,
+        puzzle::{panels::play, preview::commands::current_play},
         rig::panels::clips,
-        walkmesh::panels::walk,
+        walkmesh::{panels::walk, preview::commands::current_walk},
     },
     shell::docking::Panel,
     workbench::{Workbench, commands::Command, tab::Tab, viewport::ViewportStyle},
@@ -79,8 +79,12 @@ fn panel_ui(
 ) {
     match panel {
         Panel::Hierarchy => hierarchy::hierarchy_ui(ui, bench, tab, &mut views.hierarchy, out),
-        Panel::Inspector if let Some(walk) = tab.walk() => walk::walk_ui(ui, bench, walk, out),
-        Panel::Inspector if let Some(play) = tab.play() => play::play_ui(ui, bench, tab, play, out),
+        Panel::Inspector if let Some(walk) = current_walk(tab) => {
+            walk::walk_ui(ui, bench, walk, out)
+        }
+        Panel::Inspector if let Some(play) = current_play(tab) => {
+            play::play_ui(ui, bench, tab, play, out)
+        }
         Panel::Inspector => inspector::inspector_ui(ui, bench, tab, &mut views.inspector, out),
         Panel::Problems => reports::problems_ui(ui, tab, out),
         Panel::Assets => assets::assets_ui(ui, bench, &mut views.assets, out),

@@ -28,31 +28,54 @@ pub use self::{
 use super::consent::copied_by;
 use crate::{
     features::{
-        kotor::{commands::KotorCommand, limits::objection_to},
-        level::{objects::ObjectCommand, rooms::RoomCommand},
+        kotor::{
+            commands::{KotorCommand, run_kotor_command},
+            limits::objection_to,
+        },
+        level::{
+            objects::{ObjectCommand, commands::run_object_command},
+            rooms::{RoomCommand, commands::run_room_command},
+        },
         props::{
-            commands::{PenCommand, PointCommand},
+            commands::{PenCommand, PointCommand, run_pen_command, run_point_command},
             previews::holding::PreviewCommand,
         },
-        puzzle::{commands::LayoutCommand, preview::PlayCommand},
-        rig::preview::ClipCommand,
-        walkmesh::{commands::WalkmeshCommand, preview::WalkCommand},
+        puzzle::{
+            commands::{LayoutCommand, run_layout_command},
+            preview::{PlayCommand, commands::run_play_command},
+        },
+        rig::{
+            commands::toggle_character_editor,
+            preview::{ClipCommand, run_clip_command},
+        },
+        walkmesh::{
+            commands::{WalkmeshCommand, run_walkmesh_command},
+            preview::{WalkCommand, commands::run_walk_command},
+            state::ground_now,
+        },
     },
     shell::{
-        assets::AssetCommand,
-        docking::DockCommand,
-        macros::MacroCommand,
+        assets::{AssetCommand, run_asset_command},
+        docking::{DockCommand, run_dock_command},
+        inspector_thumbnail::draw_inspector_thumbnail,
+        macros::{MacroCommand, run_macro_command},
         modals::{Modal, SettingsDialog},
         panels::VIEWPORT_MENU,
     },
     workbench::{
         Request, Workbench,
+        commands::{
+            clipboard::{copy, cut, paste},
+            tooling::{enter_mode, run_tooling_command},
+            view::run_view_command,
+        },
         edits::{Edit, Primitive},
-        files::FileCommand,
+        files::{FileCommand, exporting::may_copy, run_file_command},
+        kiosk::as_operator,
         modes::Mode,
         node_index::is_anchor,
         outline::TreeView,
-        settings::Settings,
+        settings::{Settings, change_settings},
         tab::Tab,
     },
 };
@@ -180,7 +203,7 @@ impl Workbench {
         command.available(self)?;
         let command = (self.tab().and_then(|tab| command.meaning(tab))).unwrap_or(command);
         if let Some((document, embeds)) = self.tab().and_then(|tab| copied_by(&command, tab))
-            && !self.may_copy(&document, embeds, command.clone())
+            && !may_copy(self, &document, embeds, command.clone())
         {
             return Ok(());
         }
@@ -201,13 +224,13 @@ impl Workbench {
             Command::All(commands) => commands
                 .into_iter()
                 .try_for_each(|command| self.try_run(command))?,
-            Command::Layout(command) => self.run_layout_command(command)?,
-            Command::Rooms(command) => self.run_room_command(command)?,
-            Command::Walkmesh(command) => self.run_walkmesh_command(command)?,
-            Command::Walk(command) => self.run_walk_command(command)?,
-            Command::Kotor(command) => self.run_kotor_command(command)?,
-            Command::Play(command) => self.run_play_command(command)?,
-            Command::Object(command) => self.run_object_command(command)?,
+            Command::Layout(command) => run_layout_command(self, command)?,
+            Command::Rooms(command) => run_room_command(self, command)?,
+            Command::Walkmesh(command) => run_walkmesh_command(self, command)?,
+            Command::Walk(command) => run_walk_command(self, command)?,
+            Command::Kotor(command) => run_kotor_command(self, command)?,
+            Command::Play(command) => run_play_command(self, command)?,
+            Command::Object(command) => run_object_command(self, command)?,
             Command::Commit => self.end_revision(Tab::commit),
             Command::RollBack => self.end_revision(Tab::roll_back),
             Command::Undo => self.step_by(-1)?,
@@ -215,17 +238,17 @@ impl Workbench {
             Command::GoToStep(position) => self.active_tab()?.go_to_step(position),
             Command::Add(primitive, pixel) => {
                 if primitive.must_stand() {
-                    self.active_tab()?.ground_now();
+                    ground_now(self.active_tab()?);
                 }
                 let at = self.landing_of(primitive, pixel);
                 self.edit(&Edit::Add(primitive, at), None)?
             }
             Command::Nudge(direction, stride) => self.nudge(direction, stride)?,
-            Command::Cut => self.cut()?,
-            Command::Copy => self.copy()?,
+            Command::Cut => cut(self)?,
+            Command::Copy => copy(self)?,
             Command::Paste => self.requests.push(Request::Paste),
-            Command::Pasted(text) => self.paste(&text)?,
-            Command::File(command) => self.run_file_command(command),
+            Command::Pasted(text) => paste(self, &text)?,
+            Command::File(command) => run_file_command(self, command),
             Command::Select(select) => select.apply(self.active_tab()?),
             Command::SelectFaces(faces) => self.active_tab()?.faces = faces,
             Command::ChooseTexture => self.modals.push(Modal::Textures(Default::default())),
@@ -237,23 +260,23 @@ impl Workbench {
                 tab.conceal(concealed);
             }
             Command::Refuse(reason) => return Err(reason.to_owned()),
-            Command::DrawInspectorThumbnail => self.draw_inspector_thumbnail(),
-            Command::View(command) => self.run_view_command(command),
-            Command::Tooling(command) => self.run_tooling_command(command)?,
-            Command::Points(command) => self.run_point_command(command)?,
-            Command::Pen(command) => self.run_pen_command(command)?,
+            Command::DrawInspectorThumbnail => draw_inspector_thumbnail(self),
+            Command::View(command) => run_view_command(self, command),
+            Command::Tooling(command) => run_tooling_command(self, command)?,
+            Command::Points(command) => run_point_command(self, command)?,
+            Command::Pen(command) => run_pen_command(self, command)?,
             Command::Preview(command) => {
                 let now = self.now;
                 let (holding, tab, _) = self.holding_mut().ok_or(NO_DOCUMENT)?;
                 holding.run(tab, now, command);
             }
             Command::AddAnchor(host, pixel) => self.add_anchor(host, pixel)?,
-            Command::Clip(command) => self.run_clip_command(command),
-            Command::Asset(command) => self.run_asset_command(command),
-            Command::ToggleCharacterEditor => self.toggle_character_editor()?,
+            Command::Clip(command) => run_clip_command(self, command),
+            Command::Asset(command) => run_asset_command(self, command),
+            Command::ToggleCharacterEditor => toggle_character_editor(self)?,
             Command::TreeView(view) => self.active_tab()?.outline.set_view(view),
-            Command::Dock(command) => self.run_dock_command(command),
-            Command::Macro(command) => self.run_macro_command(command),
+            Command::Dock(command) => run_dock_command(self, command),
+            Command::Macro(command) => run_macro_command(self, command),
             Command::ToggleMarkers => self.shows_other_markers ^= true,
             Command::Measure(points) => self.active_tab()?.ruler = points,
             Command::SaveBookmark(number) => {
@@ -281,16 +304,19 @@ impl Workbench {
                 self.latched = modifiers;
                 self.requests.push(Request::Latch);
             }
-            Command::Settings(settings) => self.change_settings(*settings),
+            Command::Settings(settings) => change_settings(self, *settings),
             Command::Restyle => {
                 self.settings.temporary_appearance = None;
                 self.requests.push(Request::Restyle);
             }
-            Command::ToggleFrameTimes => self.change_settings(Settings {
-                shows_frame_times: !self.settings.shows_frame_times,
-                ..self.settings.clone()
-            }),
-            Command::AsOperator(command) => self.as_operator(*command),
+            Command::ToggleFrameTimes => change_settings(
+                self,
+                Settings {
+                    shows_frame_times: !self.settings.shows_frame_times,
+                    ..self.settings.clone()
+                },
+            ),
+            Command::AsOperator(command) => as_operator(self, *command),
             Command::ShowSettings(page) => {
                 self.modals.push(Modal::Settings(SettingsDialog::at(page)))
             }
@@ -434,7 +460,7 @@ impl Workbench {
         } else {
             middle
         };
-        self.enter(Mode::Attach)?;
+        enter_mode(self, Mode::Attach)?;
         self.edit(&Edit::AddAnchor(parent, at), None)
     }
 

@@ -32,11 +32,18 @@ pub use self::{
     screenshot::Photographer,
 };
 use crate::{
-    features::kotor::commands::library_for,
+    features::{kotor::commands::library_for, props::commands::put_pen_down},
     workbench::{
         Workbench,
         commands::Reason,
         consent::Consent,
+        files::{
+            autosave::recover,
+            choosing::{browse, use_file},
+            exporting::export_without_asking,
+            saving::{begin_saving, go_on_saving, quit, remove_tab, resume},
+            watching::reload_tab,
+        },
         formats::{FileKind, has_extension, open, open_with},
         jobs::{Outcome, Wake},
         modes::Mode,
@@ -96,159 +103,170 @@ impl Files {
     }
 }
 
-impl Workbench {
-    pub fn run_file_command(&mut self, command: FileCommand) {
-        self.interrupt();
-        self.put_pen_down();
-        match command {
-            FileCommand::New(workspace) => {
-                let name = self.untitled_name(workspace);
-                self.open_untitled(if workspace == Workspace::Puzzle {
-                    template(&name)
-                } else {
-                    Document::new(workspace, &name)
-                });
-            }
-            FileCommand::NewFrom(template) => {
-                let path = PathBuf::from(format!("{SAMPLE_PREFIX}level/{template}"));
-                let loaded = open(&path, &mut self.ids.fork(), &Progress::default());
-                let mut document = loaded.expect("the templates are valid").document;
-                let name = self.untitled_name(Workspace::Level);
-                _ = document.alter(|tx| tx.edit(&Address::root(), |root| root.name = name));
-                self.open_untitled(document);
-            }
-            FileCommand::Browse(purpose) => self.browse(purpose),
-            FileCommand::Chosen(purpose, path) => self.use_file(purpose, path),
-            FileCommand::Save(id, then) => id.or(self.active).into_iter().for_each(|tab| {
-                self.begin_saving(Saving {
+pub fn run_file_command(bench: &mut Workbench, command: FileCommand) {
+    bench.interrupt();
+    put_pen_down(bench);
+    match command {
+        FileCommand::New(workspace) => {
+            let name = untitled_name(bench, workspace);
+            bench.open_untitled(if workspace == Workspace::Puzzle {
+                template(&name)
+            } else {
+                Document::new(workspace, &name)
+            });
+        }
+        FileCommand::NewFrom(template) => {
+            let path = PathBuf::from(format!("{SAMPLE_PREFIX}level/{template}"));
+            let loaded = open(&path, &mut bench.ids.fork(), &Progress::default());
+            let mut document = loaded.expect("the templates are valid").document;
+            let name = untitled_name(bench, Workspace::Level);
+            _ = document.alter(|tx| tx.edit(&Address::root(), |root| root.name = name));
+            bench.open_untitled(document);
+        }
+        FileCommand::Browse(purpose) => browse(bench, purpose),
+        FileCommand::Chosen(purpose, path) => use_file(bench, purpose, path),
+        FileCommand::Save(id, then) => id.or(bench.active).into_iter().for_each(|tab| {
+            begin_saving(
+                bench,
+                Saving {
                     tab,
                     asks_for_name: false,
                     then,
-                })
-            }),
-            FileCommand::SaveAs => self.active.into_iter().for_each(|tab| {
-                self.begin_saving(Saving {
+                },
+            )
+        }),
+        FileCommand::SaveAs => bench.active.into_iter().for_each(|tab| {
+            begin_saving(
+                bench,
+                Saving {
                     tab,
                     asks_for_name: true,
                     then: Then::Stay,
-                })
-            }),
-            FileCommand::GoOnSaving(saving, centring) => self.go_on_saving(saving, centring),
-            FileCommand::ReplaceOriginal(path) => self.export_without_asking(path),
-            FileCommand::Consent(files, retry) => {
-                self.files.consent.files.extend(files);
-                self.run(*retry);
-            }
-            FileCommand::Close(id) => id
-                .or(self.active)
-                .into_iter()
-                .for_each(|id| self.resume(id, Then::Close)),
-            FileCommand::Discard(id, then) => {
-                self.remove_tab(id);
-                self.resume(id, then);
-            }
-            FileCommand::OpenLinked => self
-                .tab()
-                .and_then(linked_file)
-                .into_iter()
-                .for_each(|path| self.open(path)),
-            FileCommand::Reload(id) => self.reload(id),
-            FileCommand::Quit => self.quit(),
-            FileCommand::ShowTab(id) => self.activate(id),
-            FileCommand::CycleTabs(step) => {
-                let index = self.tabs.iter().position(|tab| Some(tab.id) == self.active);
-                let next = index.map_or(0, |index| {
-                    (index as isize + step).rem_euclid(self.tabs.len() as isize)
-                });
-                self.activate(self.tabs.get(next as usize).map(|tab| tab.id));
-            }
-            FileCommand::Recover(orphan) => self.recover(orphan),
-            FileCommand::DiscardOrphan(orphan) => self.on_disk(move || orphan.discard()),
-            FileCommand::CancelJob => self.jobs.cancel_foremost(),
+                },
+            )
+        }),
+        FileCommand::GoOnSaving(saving, centring) => go_on_saving(bench, saving, centring),
+        FileCommand::ReplaceOriginal(path) => export_without_asking(bench, path),
+        FileCommand::Consent(files, retry) => {
+            bench.files.consent.files.extend(files);
+            bench.run(*retry);
         }
-    }
-
-    /// Runs a small write that the user need not hear of unless it fails.
-    pub fn on_disk(&mut self, write: impl FnOnce() -> Result<(), FileError> + Send + 'static) {
-        self.jobs.write(String::new(), self.now, || {
-            let failure = write().err();
-            Box::new(|bench| {
-                failure
-                    .into_iter()
-                    .for_each(|error| bench.toast(Severity::Error, error))
-            })
-        });
-    }
-
-    fn untitled_name(&self, workspace: Workspace) -> String {
-        let stem = format!("{UNTITLED} {}", workspace.name());
-        let names = [stem.clone()]
+        FileCommand::Close(id) => id
+            .or(bench.active)
             .into_iter()
-            .chain((2..).map(|number| format!("{stem} {number}")));
-        names
-            .into_iter()
-            .find(|name| self.tabs.iter().all(|tab| tab.title() != *name))
-            .unwrap_or_default()
-    }
-
-    fn open(&mut self, path: PathBuf) {
-        if let Some(id) = self.tab_with(&path) {
-            return self.activate(Some(id));
+            .for_each(|id| resume(bench, id, Then::Close)),
+        FileCommand::Discard(id, then) => {
+            remove_tab(bench, id);
+            resume(bench, id, then);
         }
-        let (id, mut ids, rooms) = (self.new_tab_id(), self.ids.fork(), self.settings.rooms());
-        self.jobs.read(
-            format!("Opening {}", file_name(&path)),
-            self.now,
-            move |progress| {
-                let opened = read_tab(id, &path, rooms, &mut ids, progress);
-                or_alert(
-                    opened,
-                    format!("Cannot open {}", file_name(&path)),
-                    Self::show_opened,
-                )
-            },
+        FileCommand::OpenLinked => bench
+            .tab()
+            .and_then(linked_file)
+            .into_iter()
+            .for_each(|path| open_tab(bench, path)),
+        FileCommand::Reload(id) => reload_tab(bench, id),
+        FileCommand::Quit => quit(bench),
+        FileCommand::ShowTab(id) => bench.activate(id),
+        FileCommand::CycleTabs(step) => {
+            let index = bench
+                .tabs
+                .iter()
+                .position(|tab| Some(tab.id) == bench.active);
+            let next = index.map_or(0, |index| {
+                (index as isize + step).rem_euclid(bench.tabs.len() as isize)
+            });
+            bench.activate(bench.tabs.get(next as usize).map(|tab| tab.id));
+        }
+        FileCommand::Recover(orphan) => recover(bench, orphan),
+        FileCommand::DiscardOrphan(orphan) => on_disk(bench, move || orphan.discard()),
+        FileCommand::CancelJob => bench.jobs.cancel_foremost(),
+    }
+}
+
+/// Runs a small write that the user need not hear of unless it fails.
+pub fn on_disk(
+    bench: &mut Workbench,
+    write: impl FnOnce() -> Result<(), FileError> + Send + 'static,
+) {
+    bench.jobs.write(String::new(), bench.now, || {
+        let failure = write().err();
+        Box::new(|bench| {
+            failure
+                .into_iter()
+                .for_each(|error| bench.toast(Severity::Error, error))
+        })
+    });
+}
+
+fn untitled_name(bench: &Workbench, workspace: Workspace) -> String {
+    let stem = format!("{UNTITLED} {}", workspace.name());
+    let names = [stem.clone()]
+        .into_iter()
+        .chain((2..).map(|number| format!("{stem} {number}")));
+    names
+        .into_iter()
+        .find(|name| bench.tabs.iter().all(|tab| tab.title() != *name))
+        .unwrap_or_default()
+}
+
+fn open_tab(bench: &mut Workbench, path: PathBuf) {
+    if let Some(id) = tab_with(bench, &path) {
+        return bench.activate(Some(id));
+    }
+    let (id, mut ids, rooms) = (bench.new_tab_id(), bench.ids.fork(), bench.settings.rooms());
+    bench.jobs.read(
+        format!("Opening {}", file_name(&path)),
+        bench.now,
+        move |progress| {
+            let opened = read_tab(id, &path, rooms, &mut ids, progress);
+            or_alert(
+                opened,
+                format!("Cannot open {}", file_name(&path)),
+                show_opened,
+            )
+        },
+    );
+}
+
+fn show_opened(bench: &mut Workbench, tab: Tab) {
+    if let Some(path) = tab.origin.path() {
+        if let Some(id) = tab_with(bench, path) {
+            return bench.activate(Some(id));
+        }
+        remember_file(bench, path);
+    }
+    if !tab.notes.is_empty() {
+        let notes = counted(tab.notes.len(), "note");
+        bench.toast(
+            Severity::Warning,
+            format!(
+                "Not all of “{}” could be kept. Problems has {notes}.",
+                tab.title()
+            ),
         );
     }
+    bench.add_tab(tab);
+}
 
-    fn show_opened(&mut self, tab: Tab) {
-        if let Some(path) = tab.origin.path() {
-            if let Some(id) = self.tab_with(path) {
-                return self.activate(Some(id));
-            }
-            self.remember(path);
-        }
-        if !tab.notes.is_empty() {
-            let notes = counted(tab.notes.len(), "note");
-            self.toast(
-                Severity::Warning,
-                format!(
-                    "Not all of “{}” could be kept. Problems has {notes}.",
-                    tab.title()
-                ),
-            );
-        }
-        self.add_tab(tab);
-    }
+pub fn tab_with(bench: &Workbench, path: &Path) -> Option<TabId> {
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    bench
+        .tabs
+        .iter()
+        .find(|tab| {
+            tab.origin
+                .path()
+                .is_some_and(|open| real(open) == real(path))
+        })
+        .map(|tab| tab.id)
+}
 
-    pub fn tab_with(&self, path: &Path) -> Option<TabId> {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        self.tabs
-            .iter()
-            .find(|tab| {
-                tab.origin
-                    .path()
-                    .is_some_and(|open| real(open) == real(path))
-            })
-            .map(|tab| tab.id)
-    }
-
-    fn remember(&mut self, path: &Path) {
-        self.library.outdate();
-        // One visitor's work is not the next one's business.
-        if self.kiosk.is_none() {
-            let write = self.files.recent.add(path);
-            self.on_disk(write);
-        }
+fn remember_file(bench: &mut Workbench, path: &Path) {
+    bench.library.outdate();
+    // One visitor's work is not the next one's business.
+    if bench.kiosk.is_none() {
+        let write = bench.files.recent.add(path);
+        on_disk(bench, write);
     }
 }
 

@@ -9,6 +9,7 @@ use std::{
 use maquette_scene::{FileError, is_same_file, sample_name};
 
 use crate::{
+    features::props::commands::put_pen_down,
     shell::modals::Modal,
     workbench::{
         Workbench,
@@ -82,75 +83,78 @@ impl Kiosk {
     }
 }
 
-impl Workbench {
-    pub fn may_use(&self, purpose: Purpose, path: &Path) -> Result<(), Reason> {
-        self.kiosk
-            .as_ref()
-            .map_or(Ok(()), |kiosk| kiosk.permit(purpose, path))
-    }
+pub fn may_use(bench: &Workbench, purpose: Purpose, path: &Path) -> Result<(), Reason> {
+    bench
+        .kiosk
+        .as_ref()
+        .map_or(Ok(()), |kiosk| kiosk.permit(purpose, path))
+}
 
-    /// Runs a command that is the operator's, after asking for the key if this is a kiosk.
-    pub fn as_operator(&mut self, command: Command) {
-        if self.kiosk.is_none() {
-            return self.run(command);
-        }
-        self.modals
-            .retain(|dialog| !matches!(dialog, Modal::Unlock { .. }));
-        self.modals.push(Modal::Unlock {
-            then: command,
-            typed: String::new(),
-            wrong_tries: 0,
+/// Runs a command that is the operator's, after asking for the key if this is a kiosk.
+pub fn as_operator(bench: &mut Workbench, command: Command) {
+    if bench.kiosk.is_none() {
+        return bench.run(command);
+    }
+    bench
+        .modals
+        .retain(|dialog| !matches!(dialog, Modal::Unlock { .. }));
+    bench.modals.push(Modal::Unlock {
+        then: command,
+        typed: String::new(),
+        wrong_tries: 0,
+    });
+}
+
+pub fn tidying_due(bench: &Workbench) -> Option<Duration> {
+    let kiosk = bench.kiosk.as_ref()?;
+    Some(kiosk.last_input? + kiosk.patience)
+}
+
+/// Saves what the visitor has left, each as a new file, and goes back to the start screen.
+pub fn tidy_up(bench: &mut Workbench) {
+    let Some(kiosk) = &mut bench.kiosk else {
+        return;
+    };
+    kiosk.last_input = None;
+    let folder = kiosk.folder.join(VISITORS);
+    bench.interrupt();
+    put_pen_down(bench);
+    bench.modals.clear();
+    (bench.docking, bench.latched) = Default::default();
+    let mut taken = Vec::new();
+    for id in Vec::from_iter(bench.tabs.iter().map(|tab| tab.id)) {
+        let Some(tab) = bench.find(id).filter(|tab| tab.is_dirty()) else {
+            bench.run(FileCommand::Discard(id, Then::Stay).into());
+            continue;
+        };
+        // If the folder cannot be made, the save says so and the tab stays.
+        _ = fs::create_dir_all(&folder);
+        let name = String::from_iter(
+            tab.document()
+                .root()
+                .name
+                .chars()
+                .filter(|letter| letter.is_alphanumeric() || " -_".contains(*letter))
+                .take(60),
+        );
+        let mut paths = (1..).map(|number| {
+            folder.join(format!(
+                "{} {number}.{}",
+                name.trim(),
+                tab.document().workspace().extension()
+            ))
         });
+        let Some(path) =
+            paths.find(|path| path.symlink_metadata().is_err() && !taken.contains(path))
+        else {
+            continue;
+        };
+        taken.push(path.clone());
+        bench.run(FileCommand::Chosen(Purpose::Save(id, Then::Close), path).into());
     }
-
-    pub fn tidying_due(&self) -> Option<Duration> {
-        let kiosk = self.kiosk.as_ref()?;
-        Some(kiosk.last_input? + kiosk.patience)
-    }
-
-    /// Saves what the visitor has left, each as a new file, and goes back to the start screen.
-    pub fn tidy_up(&mut self) {
-        let Some(kiosk) = &mut self.kiosk else { return };
-        kiosk.last_input = None;
-        let folder = kiosk.folder.join(VISITORS);
-        self.interrupt();
-        self.put_pen_down();
-        self.modals.clear();
-        (self.docking, self.latched) = Default::default();
-        let mut taken = Vec::new();
-        for id in Vec::from_iter(self.tabs.iter().map(|tab| tab.id)) {
-            let Some(tab) = self.find(id).filter(|tab| tab.is_dirty()) else {
-                self.run(FileCommand::Discard(id, Then::Stay).into());
-                continue;
-            };
-            // If the folder cannot be made, the save says so and the tab stays.
-            _ = fs::create_dir_all(&folder);
-            let name = String::from_iter(
-                tab.document()
-                    .root()
-                    .name
-                    .chars()
-                    .filter(|letter| letter.is_alphanumeric() || " -_".contains(*letter))
-                    .take(60),
-            );
-            let mut paths = (1..).map(|number| {
-                folder.join(format!(
-                    "{} {number}.{}",
-                    name.trim(),
-                    tab.document().workspace().extension()
-                ))
-            });
-            let Some(path) =
-                paths.find(|path| path.symlink_metadata().is_err() && !taken.contains(path))
-            else {
-                continue;
-            };
-            taken.push(path.clone());
-            self.run(FileCommand::Chosen(Purpose::Save(id, Then::Close), path).into());
-        }
-        self.files
-            .return_to(self.kiosk.as_ref().map_or(&folder, |kiosk| &kiosk.folder));
-        self.activate(None);
-        self.kiosk.iter_mut().for_each(|kiosk| kiosk.made.clear());
-    }
+    bench
+        .files
+        .return_to(bench.kiosk.as_ref().map_or(&folder, |kiosk| &kiosk.folder));
+    bench.activate(None);
+    bench.kiosk.iter_mut().for_each(|kiosk| kiosk.made.clear());
 }

@@ -12,11 +12,15 @@ use maquette_scene::{FileError, read_text};
 use maquette_ui::{Density, Theme};
 use serde::{Deserialize, Serialize};
 
-use crate::workbench::{
-    Request, Workbench,
-    commands::registry::{self, Action},
-    config_file as kept,
-    keys::Shortcut,
+use crate::{
+    features::kotor::commands::use_kotor_folders,
+    workbench::{
+        Request, Workbench,
+        commands::registry::{self, Action},
+        config_file as kept,
+        files::on_disk,
+        keys::Shortcut,
+    },
 };
 
 /// The names of the fields are in users' files: add to them, and never change one.
@@ -207,17 +211,15 @@ pub fn load_theme(name: &str, density: Density) -> Result<(Theme, Vec<String>), 
         .map_err(|error| FileError::new(path, error.cause).at(error.line, Some(error.column)))
 }
 
-impl Workbench {
-    pub fn change_settings(&mut self, mut settings: Settings) {
-        if (&settings.theme, settings.touch) != (&self.settings.theme, self.settings.touch) {
-            settings.temporary_appearance = None;
-            self.requests.push(Request::Restyle);
-        }
-        if settings.scale != self.settings.scale {
-            self.requests.push(Request::Rescale);
-        }
-        let old = std::mem::replace(&mut self.settings, settings.clone());
-        self.use_kotor_folders(&old);
-        self.on_disk(move || settings.save());
+pub fn change_settings(bench: &mut Workbench, mut settings: Settings) {
+    if (&settings.theme, settings.touch) != (&bench.settings.theme, bench.settings.touch) {
+        settings.temporary_appearance = None;
+        bench.requests.push(Request::Restyle);
     }
+    if settings.scale != bench.settings.scale {
+        bench.requests.push(Request::Rescale);
+    }
+    let old = std::mem::replace(&mut bench.settings, settings.clone());
+    use_kotor_folders(bench, &old);
+    on_disk(bench, move || settings.save());
 }

@@ -21,19 +21,23 @@ use maquette_scene::{
 use crate::{
     features::{
         level::{
-            rooms::{RoomContents, Rooms},
+            rooms::{RoomContents, Rooms, room_of, room_plan},
             scene_stats::SceneStats,
         },
         props::points::Points,
-        puzzle::{preview::Verdict, state::TileModeState},
-        walkmesh::state::WalkmeshModeState,
+        puzzle::{
+            commands::take_up_first_paint,
+            preview::{Verdict, commands::current_play},
+            state::TileModeState,
+        },
+        walkmesh::state::{WalkmeshModeState, element_target, walkmeshes_of},
     },
     workbench::{
         checks::{Problem, Problems},
         files::Stamp,
         modes::{Mode, Tooling},
         node_index::NodeIndex,
-        outline::Outline,
+        outline::{Outline, TreeView},
         panes::Panes,
         previews::Preview,
         properties::Common,
@@ -157,10 +161,10 @@ impl Tab {
         tab.show_as(workspace);
         tab.tooling.light_canvas = is_dark(&tab.graph);
         tab.follow(&Vec::from_iter(tab.graph.subtree(Slot::ROOT)));
-        tab.take_up_first_paint();
+        take_up_first_paint(&mut tab);
         if workspace == Workspace::Level
             && tab.graph.bounds().is_empty()
-            && tab.walkmeshes().next().is_some()
+            && walkmeshes_of(&tab).next().is_some()
         {
             tab.tooling.mode = Mode::Walkmesh;
         }
@@ -184,6 +188,42 @@ impl Tab {
         self.preview
             .as_ref()
             .map_or(&self.scene_sync.render_scene, Preview::render_scene)
+    }
+
+    /// That of the active pane.
+    pub fn camera(&self) -> Camera {
+        self.panes.current().camera
+    }
+
+    /// A game is played in one pane.
+    pub fn shown_panes(&self) -> std::ops::Range<usize> {
+        let active = self.panes.active();
+        if current_play(self).is_some() {
+            active..active + 1
+        } else {
+            self.panes.shown()
+        }
+    }
+
+    /// Takes a workspace's panels and tools. The document stays what it is.
+    pub fn show_as(&mut self, workspace: Workspace) {
+        self.stop_preview();
+        self.tooling = self.tooling.moved_to(workspace);
+        self.outline.set_view(if workspace == Workspace::Character {
+            TreeView::Joints
+        } else {
+            TreeView::All
+        });
+    }
+
+    /// Goes back to the document, as it was being looked at.
+    pub fn stop_preview(&mut self) {
+        let (pane, camera) = match self.preview.take() {
+            Some(Preview::Play(play)) => (self.panes.active(), play.camera),
+            Some(Preview::Walk(walk)) => walk.pane(),
+            Some(Preview::Clip(_)) | None => return,
+        };
+        self.panes.get_mut(pane).camera = camera;
     }
 
     pub fn node_index(&self) -> &NodeIndex {
@@ -211,7 +251,7 @@ impl Tab {
     pub fn transform_target(&self) -> Option<&TransformTarget> {
         self.transform_target
             .get_or_init(|| match self.tooling.mode {
-                Mode::Walkmesh => self.element_target(),
+                Mode::Walkmesh => element_target(self),
                 _ => TransformTarget::of(&self.graph, &self.selection),
             })
             .as_ref()
@@ -225,7 +265,7 @@ impl Tab {
 
     pub fn scene_stats(&self) -> &SceneStats {
         self.scene_stats
-            .get_or_init(|| SceneStats::of(self.document(), &self.graph, self.plan()))
+            .get_or_init(|| SceneStats::of(self.document(), &self.graph, room_plan(self)))
     }
 
     pub fn units(&self) -> Units {
@@ -422,7 +462,7 @@ impl Tab {
         let room = self
             .selection
             .active()
-            .and_then(|active| self.room_of(active));
+            .and_then(|active| room_of(self, active));
         self.scene_sync
             .take_atmosphere_from(&self.graph, room.and_then(|id| self.graph.find(&id.into())));
     }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 use maquette_geom::{Aabb, Transform};
 use maquette_scene::{Graph, Kind, Placed, Selection, Slot};
 
-use crate::workbench::tab::Tab;
+use crate::{features::walkmesh::state::selected_vertices, workbench::tab::Tab};
 
 /// Where the movable part of a selection is, and which way it faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,26 +57,24 @@ impl TransformTarget {
     }
 }
 
-impl Tab {
-    /// Points whose hull is about that of the selection, or in Walkmesh mode of its selected elements.
-    pub fn selection_hull(&self) -> Vec<Vec3> {
-        let (graph, elements) = (self.graph(), self.selected_vertices());
-        if !elements.is_empty() {
-            return elements;
-        }
-        let hull = |slot: Slot| match &graph[slot].node.kind {
-            Kind::Walkmesh(mesh) if mesh.vertex_count() > 0 => mesh
-                .bounds()
-                .transformed(graph[slot].world_from_node)
-                .corners()
-                .to_vec(),
-            _ => graph.hull(slot).collect(),
-        };
-        tops(graph, self.selection())
-            .into_iter()
-            .flat_map(hull)
-            .collect()
+/// Points whose hull is about that of the selection, or in Walkmesh mode of its selected elements.
+pub fn selection_hull(tab: &Tab) -> Vec<Vec3> {
+    let (graph, elements) = (tab.graph(), selected_vertices(tab));
+    if !elements.is_empty() {
+        return elements;
     }
+    let hull = |slot: Slot| match &graph[slot].node.kind {
+        Kind::Walkmesh(mesh) if mesh.vertex_count() > 0 => mesh
+            .bounds()
+            .transformed(graph[slot].world_from_node)
+            .corners()
+            .to_vec(),
+        _ => graph.hull(slot).collect(),
+    };
+    tops(graph, tab.selection())
+        .into_iter()
+        .flat_map(hull)
+        .collect()
 }
 
 pub fn is_movable(placed: &Placed) -> bool {

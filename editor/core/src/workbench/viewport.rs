@@ -24,7 +24,10 @@ pub use self::{
     view::{View, ViewportStyle},
 };
 use crate::{
-    features::{level::tools::rooms::paint_links, puzzle::tools::wires},
+    features::{
+        level::tools::rooms::paint_links, puzzle::tools::wires,
+        walkmesh::preview::commands::current_walk,
+    },
     workbench::{
         commands::{Command, Select, ViewCommand},
         panes::Arrangement,
@@ -149,7 +152,7 @@ impl Viewport {
         match &self.interaction {
             Interaction::Dragging(gesture, _) => [gesture.hints(), &[("Esc", "Cancel")]].concat(),
             Interaction::Navigating(navigation) => navigation.hints().to_vec(),
-            _ if view.tab.walk().is_some() => view.tool().hints(view).to_vec(),
+            _ if current_walk(view.tab).is_some() => view.tool().hints(view).to_vec(),
             _ => {
                 let own = view.tool().hints(view);
                 let is_free = |hint: &&Hint| own.iter().all(|taken| taken.0 != hint.0);
@@ -191,7 +194,7 @@ impl Viewport {
             .map(|handle| handle.id);
 
         overlay::origin(view, painter);
-        if view.tab.walk().is_none() {
+        if current_walk(view.tab).is_none() {
             inspection::paint(view, painter);
         }
         view.tool().paint(

@@ -15,7 +15,7 @@ use crate::{
     workbench::{
         Workbench,
         consent::Embeds,
-        files::{Purpose, file_name},
+        files::{Purpose, exporting::consent_check, file_name, tab_with},
         settings::Settings,
         units::counted,
     },
@@ -23,87 +23,86 @@ use crate::{
 
 pub const TITLE: &str = "Building the module";
 
-impl Workbench {
-    pub fn build_module(&mut self, path: PathBuf, launches: bool) {
-        let Some(tab) = self.tab() else { return };
-        if self.tab_with(&path).is_some() {
-            return self.alert(
-                "The module was not built",
-                format!(
-                    "{} is open here. Save it, or build under another name.",
-                    file_name(&path)
-                ),
-            );
-        }
-        let (id, document, library, settings) = (
-            tab.id,
-            tab.document().clone(),
-            tab.library.clone(),
-            self.settings.clone(),
+pub fn build_module(bench: &mut Workbench, path: PathBuf, launches: bool) {
+    let Some(tab) = bench.tab() else { return };
+    if tab_with(bench, &path).is_some() {
+        return bench.alert(
+            "The module was not built",
+            format!(
+                "{} is open here. Save it, or build under another name.",
+                file_name(&path)
+            ),
         );
-        // Our own checks are about the level, and say more than a build could of what is wrong with it.
-        let errors = tab.problems().iter().filter(|problem| {
-            problem.severity == crate::workbench::checks::Severity::Error && tab.library.is_none()
-        });
-        let mut log = Vec::from_iter(errors.map(|problem| Note {
-            is_warning: true,
-            text: problem.message.clone(),
-        }));
-        let check = self.consent_check(Purpose::Build { launches }, path.clone());
-        self.jobs
-            .aside(TITLE.to_owned(), self.now, move |progress| {
-                if let Some(question) = check.question(&document, Embeds::MODEL) {
-                    return question;
-                }
-                let library = library_for(&document, library);
-                let result = build(
-                    &document, &library, &path, launches, &settings, progress, &mut log,
-                );
-                Box::new(move |bench| {
-                    let warnings = log.iter().filter(|note| note.is_warning).count();
-                    log.extend(result.as_ref().err().map(|cause| Note {
-                        is_warning: true,
-                        text: cause.clone(),
-                    }));
-                    bench.kotor.log = log;
-                    bench.docking.current.show(Panel::BuildLog);
-                    match result {
-                        Ok(built) => {
-                            bench
-                                .find_mut(id)
-                                .into_iter()
-                                .for_each(|tab| tab.built_as = Some(path.clone()));
-                            let warned = if warnings > 0 {
-                                format!(", with {}", counted(warnings, "warning"))
-                            } else {
-                                String::new()
-                            };
-                            bench.toast(
-                                Severity::Info,
-                                format!(
-                                    "Built {} for {}{warned}. In the game's console, type: {}",
-                                    file_name(&path),
-                                    built.game.title(),
-                                    built.warp
-                                ),
-                            );
-                            bench.kotor.log.push(Note {
-                                is_warning: false,
-                                text: format!("In the game's console, type: {}", built.warp),
-                            });
-                        }
-                        Err(cause) => bench.alert(
-                            if launches {
-                                "The game was not started"
-                            } else {
-                                "The module was not built"
-                            },
-                            cause,
-                        ),
-                    }
-                })
-            });
     }
+    let (id, document, library, settings) = (
+        tab.id,
+        tab.document().clone(),
+        tab.library.clone(),
+        bench.settings.clone(),
+    );
+    // Our own checks are about the level, and say more than a build could of what is wrong with it.
+    let errors = tab.problems().iter().filter(|problem| {
+        problem.severity == crate::workbench::checks::Severity::Error && tab.library.is_none()
+    });
+    let mut log = Vec::from_iter(errors.map(|problem| Note {
+        is_warning: true,
+        text: problem.message.clone(),
+    }));
+    let check = consent_check(bench, Purpose::Build { launches }, path.clone());
+    bench
+        .jobs
+        .aside(TITLE.to_owned(), bench.now, move |progress| {
+            if let Some(question) = check.question(&document, Embeds::MODEL) {
+                return question;
+            }
+            let library = library_for(&document, library);
+            let result = build(
+                &document, &library, &path, launches, &settings, progress, &mut log,
+            );
+            Box::new(move |bench| {
+                let warnings = log.iter().filter(|note| note.is_warning).count();
+                log.extend(result.as_ref().err().map(|cause| Note {
+                    is_warning: true,
+                    text: cause.clone(),
+                }));
+                bench.kotor.log = log;
+                bench.docking.current.show(Panel::BuildLog);
+                match result {
+                    Ok(built) => {
+                        bench
+                            .find_mut(id)
+                            .into_iter()
+                            .for_each(|tab| tab.built_as = Some(path.clone()));
+                        let warned = if warnings > 0 {
+                            format!(", with {}", counted(warnings, "warning"))
+                        } else {
+                            String::new()
+                        };
+                        bench.toast(
+                            Severity::Info,
+                            format!(
+                                "Built {} for {}{warned}. In the game's console, type: {}",
+                                file_name(&path),
+                                built.game.title(),
+                                built.warp
+                            ),
+                        );
+                        bench.kotor.log.push(Note {
+                            is_warning: false,
+                            text: format!("In the game's console, type: {}", built.warp),
+                        });
+                    }
+                    Err(cause) => bench.alert(
+                        if launches {
+                            "The game was not started"
+                        } else {
+                            "The module was not built"
+                        },
+                        cause,
+                    ),
+                }
+            })
+        });
 }
 
 fn build(

@@ -66,38 +66,36 @@ impl Shelves {
     }
 }
 
-impl Workbench {
-    pub fn index_installation(&mut self) {
-        let Some(tab) = self.tab().filter(|tab| !self.kotor.shelves.are_for(tab)) else {
-            return;
-        };
-        let (known, may_look) = (installation_of(tab).cloned(), self.kiosk.is_none());
-        let asked = Some(known.as_ref().map(|game| game.root().to_owned()));
-        self.kotor.shelves = Shelves {
-            asked: asked.clone(),
-            is_reading: true,
-            ..Shelves::default()
-        };
-        self.jobs.background(move |progress| {
-            let game = known.or_else(|| {
-                Sources::current()
-                    .installation_for(None)
-                    .filter(|_| may_look)
-            });
-            let index = game.and_then(|game| Index::of(&game, progress).ok());
-            let assets = index.as_ref().map(Shelves::stock).unwrap_or_default();
-            Box::new(move |bench| {
-                if bench.kotor.shelves.asked == asked {
-                    bench.kotor.shelves = Shelves {
-                        asked,
-                        is_reading: false,
-                        index,
-                        assets,
-                    };
-                }
-            })
+pub fn index_installation(bench: &mut Workbench) {
+    let Some(tab) = bench.tab().filter(|tab| !bench.kotor.shelves.are_for(tab)) else {
+        return;
+    };
+    let (known, may_look) = (installation_of(tab).cloned(), bench.kiosk.is_none());
+    let asked = Some(known.as_ref().map(|game| game.root().to_owned()));
+    bench.kotor.shelves = Shelves {
+        asked: asked.clone(),
+        is_reading: true,
+        ..Shelves::default()
+    };
+    bench.jobs.background(move |progress| {
+        let game = known.or_else(|| {
+            Sources::current()
+                .installation_for(None)
+                .filter(|_| may_look)
         });
-    }
+        let index = game.and_then(|game| Index::of(&game, progress).ok());
+        let assets = index.as_ref().map(Shelves::stock).unwrap_or_default();
+        Box::new(move |bench| {
+            if bench.kotor.shelves.asked == asked {
+                bench.kotor.shelves = Shelves {
+                    asked,
+                    is_reading: false,
+                    index,
+                    assets,
+                };
+            }
+        })
+    });
 }
 
 fn installation_of(tab: &Tab) -> Option<&Arc<Installation>> {

@@ -11,7 +11,14 @@ use super::{
     commands::{Kotor, library_for},
     edits::KotorChange,
 };
-use crate::workbench::{Workbench, files::or_alert, tab::TabId};
+use crate::{
+    features::kotor::commands::change_module,
+    workbench::{
+        Workbench,
+        files::{or_alert, watching::look_at_files},
+        tab::TabId,
+    },
+};
 
 pub struct Loan {
     tab: TabId,
@@ -37,122 +44,119 @@ impl Kotor {
     }
 }
 
-impl Workbench {
-    pub fn lend(&mut self, name: ResName) {
-        // An archive can give an entry any name, such as one that climbs out of a folder.
-        if let Some(objection) = ResName::objection(name.stem()) {
-            return self.alert("It cannot be opened", format!("“{name}” {objection}."));
-        }
-        let Some(tab) = self.tab() else { return };
-        let (id, document, library) = (tab.id, tab.document().clone(), tab.library.clone());
-        let known = self
-            .kotor
-            .loans
-            .iter()
-            .position(|loan| loan.tab == id && loan.names.contains(&name));
-        // The same folder again, since the program may still have the file open.
-        let folder = known.map(|index| self.kotor.loans.remove(index).folder);
-        self.jobs
-            .write(format!("Opening {name}"), self.now, move || {
-                let library = library_for(&document, library);
-                let is_script = [ResType::NSS, ResType::NCS].contains(&name.kind());
-                let mut names = if is_script {
-                    vec![
-                        ResType::NSS.named(name.stem()),
-                        ResType::NCS.named(name.stem()),
-                    ]
-                } else {
-                    vec![name.clone()]
-                };
-                names.sort_by_cached_key(|name| library.get(name).is_none());
-                let is_new = is_script && library.get(&names[0]).is_none();
+pub fn edit_externally(bench: &mut Workbench, name: ResName) {
+    // An archive can give an entry any name, such as one that climbs out of a folder.
+    if let Some(objection) = ResName::objection(name.stem()) {
+        return bench.alert("It cannot be opened", format!("“{name}” {objection}."));
+    }
+    let Some(tab) = bench.tab() else { return };
+    let (id, document, library) = (tab.id, tab.document().clone(), tab.library.clone());
+    let known = bench
+        .kotor
+        .loans
+        .iter()
+        .position(|loan| loan.tab == id && loan.names.contains(&name));
+    // The same folder again, since the program may still have the file open.
+    let folder = known.map(|index| bench.kotor.loans.remove(index).folder);
+    bench.jobs
+        .write(format!("Opening {name}"), bench.now, move || {
+            let library = library_for(&document, library);
+            let is_script = [ResType::NSS, ResType::NCS].contains(&name.kind());
+            let mut names = if is_script {
+                vec![
+                    ResType::NSS.named(name.stem()),
+                    ResType::NCS.named(name.stem()),
+                ]
+            } else {
+                vec![name.clone()]
+            };
+            names.sort_by_cached_key(|name| library.get(name).is_none());
+            let is_new = is_script && library.get(&names[0]).is_none();
 let write = || {
-                    let failed =
-                        |error| FileError::io(&std::env::temp_dir(), "write in it", &error);
-                    let loan = Loan {
-                        tab: id,
-                        names,
-                        folder: folder
-                            .map_or_else(|| TempDir::with_prefix("maquette-"), Ok)
-                            .map_err(failed)?,
-                    };
-                    // A script that is nowhere yet starts as an empty source.
-                    for (index, (name, path)) in loan.files().enumerate() {
-                        match library.get(name) {
-                            Some(bytes) => fs::write(path, &*bytes).map_err(failed)?,
-                            None if index > 0 => {}
-                            None if is_script => fs::write(path, "").map_err(failed)?,
-                            None => {
-                                return Err(FileError::new(
-                                    name.to_string().as_ref(),
-                                    "it is in neither the module nor the game",
-                                ));
-                            }
+                let failed =
+                    |error| FileError::io(&std::env::temp_dir(), "write in it", &error);
+                let loan = Loan {
+                    tab: id,
+                    names,
+                    folder: folder
+                        .map_or_else(|| TempDir::with_prefix("maquette-"), Ok)
+                        .map_err(failed)?,
+                };
+                // A script that is nowhere yet starts as an empty source.
+                for (index, (name, path)) in loan.files().enumerate() {
+                    match library.get(name) {
+                        Some(bytes) => fs::write(path, &*bytes).map_err(failed)?,
+                        None if index > 0 => {}
+                        None if is_script => fs::write(path, "").map_err(failed)?,
+                        None => {
+                            return Err(FileError::new(
+                                name.to_string().as_ref(),
+                                "it is in neither the module nor the game",
+                            ));
                         }
                     }
-                    Ok(loan)
-                };
-                or_alert(write(), format!("Cannot open {name}"), move |bench, loan| {
+                }
+                Ok(loan)
+            };
+            or_alert(write(), format!("Cannot open {name}"), move |bench, loan| {
 if is_new { bench.toast(Severity::Warning, format!("The script {} cannot be found, so this starts a new one of that name.", name.stem())); }
-bench.hand_over(loan);
+hand_over(bench, loan);
 })
-            });
-    }
-
-    /// The files are looked at before the program starts, so that its first save is seen as a change.
-    fn hand_over(&mut self, loan: Loan) {
-        let (file, command) = (
-            loan.files()
-                .next()
-                .map(|(_, path)| path)
-                .unwrap_or_default(),
-            self.settings.editor_command.clone(),
-        );
-        self.kotor.loans.push(loan);
-        self.look_at_files();
-        self.jobs.write(String::new(), self.now, move || {
-            let started = maquette_kotor::open_with(&command, &file)
-                .map(|mut running| thread::spawn(move || running.wait()));
-            let started = started
-                .map_err(|cause| format!("{cause}. Choose a program in Settings, under KotOR."));
-            or_alert(started, "Cannot start your editor".to_owned(), |_, _| {})
         });
-    }
+}
 
-    pub fn take_back(&mut self, changed: &[PathBuf]) {
-        let tabs = &self.tabs;
-        self.kotor
-            .loans
-            .retain(|loan| tabs.iter().any(|tab| tab.id == loan.tab));
-        let files = self.kotor.loans.iter().flat_map(|loan| {
-            loan.files()
-                .map(|(name, path)| (loan.tab, name.clone(), path))
-        });
-        for (id, name, path) in files.filter(|(.., path)| changed.contains(path)) {
-            let Some(tab) = self.find(id) else { continue };
-            let (document, library) = (tab.document().clone(), tab.library.clone());
-            self.jobs
-                .read(format!("Reading {name}"), self.now, move |_| {
-                    let read = read_bytes(&path);
-                    // Lending a file again writes it again, and some programs save what they have not changed.
-                    let known = library_for(&document, library).get(&name);
-                    if read
-                        .as_ref()
-                        .is_ok_and(|bytes| **bytes == *known.as_deref().unwrap_or_default())
+/// The files are looked at before the program starts, so that its first save is seen as a change.
+fn hand_over(bench: &mut Workbench, loan: Loan) {
+    let (file, command) = (
+        loan.files()
+            .next()
+            .map(|(_, path)| path)
+            .unwrap_or_default(),
+        bench.settings.editor_command.clone(),
+    );
+    bench.kotor.loans.push(loan);
+    look_at_files(bench);
+    bench.jobs.write(String::new(), bench.now, move || {
+        let started = maquette_kotor::open_with(&command, &file)
+            .map(|mut running| thread::spawn(move || running.wait()));
+        let started =
+            started.map_err(|cause| format!("{cause}. Choose a program in Settings, under KotOR."));
+        or_alert(started, "Cannot start your editor".to_owned(), |_, _| {})
+    });
+}
+
+pub fn take_back(bench: &mut Workbench, changed: &[PathBuf]) {
+    let tabs = &bench.tabs;
+    bench
+        .kotor
+        .loans
+        .retain(|loan| tabs.iter().any(|tab| tab.id == loan.tab));
+    let files = bench.kotor.loans.iter().flat_map(|loan| {
+        loan.files()
+            .map(|(name, path)| (loan.tab, name.clone(), path))
+    });
+    for (id, name, path) in files.filter(|(.., path)| changed.contains(path)) {
+        let Some(tab) = bench.find(id) else { continue };
+        let (document, library) = (tab.document().clone(), tab.library.clone());
+        bench
+            .jobs
+            .read(format!("Reading {name}"), bench.now, move |_| {
+                let read = read_bytes(&path);
+                // Lending a file again writes it again, and some programs save what they have not changed.
+                let known = library_for(&document, library).get(&name);
+                if read
+                    .as_ref()
+                    .is_ok_and(|bytes| **bytes == *known.as_deref().unwrap_or_default())
+                {
+                    return Box::new(|_| {});
+                }
+                or_alert(read, format!("Cannot read {name}"), move |bench, bytes| {
+                    match change_module(bench, id, KotorChange::Replace(name.clone(), bytes.into()))
                     {
-                        return Box::new(|_| {});
+                        Ok(()) => bench.toast(Severity::Info, format!("Read {name} back")),
+                        Err(cause) => bench.alert(&format!("{name} was not read back"), cause),
                     }
-                    or_alert(
-                        read,
-                        format!("Cannot read {name}"),
-                        move |bench, bytes| match bench
-                            .change_module(id, KotorChange::Replace(name.clone(), bytes.into()))
-                        {
-                            Ok(()) => bench.toast(Severity::Info, format!("Read {name} back")),
-                            Err(cause) => bench.alert(&format!("{name} was not read back"), cause),
-                        },
-                    )
-                });
-        }
+                })
+            });
     }
 }

@@ -73,16 +73,14 @@ pub fn wearer_of(graph: &Graph, slot: Slot) -> Slot {
         .unwrap_or(slot)
 }
 
-impl Tab {
-    /// The visible objects of a class that is marked or looked through, in the order that they were made.
-    pub fn objects(&self, class: &str) -> Vec<Slot> {
-        let graph = self.graph();
-        let mut found = Vec::from_iter(
-            self.node_index()
-                .marked()
-                .filter(|&slot| graph[slot].visible && is_a(&graph[slot].node, class)),
-        );
-        found.sort_by_key(|&slot| graph[slot].rank);
-        found
-    }
+/// The visible objects of a class that is marked or looked through, in the order that they were made.
+pub fn objects_of(tab: &Tab, class: &str) -> Vec<Slot> {
+    let graph = tab.graph();
+    let mut found = Vec::from_iter(
+        tab.node_index()
+            .marked()
+            .filter(|&slot| graph[slot].visible && is_a(&graph[slot].node, class)),
+    );
+    found.sort_by_key(|&slot| graph[slot].rank);
+    found
 }

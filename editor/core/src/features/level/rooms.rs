@@ -97,48 +97,46 @@ impl Survey {
     }
 }
 
-impl Tab {
-    pub fn plan(&self) -> &Plan {
-        &self.node_index().survey.plan
-    }
+pub fn room_plan(tab: &Tab) -> &Plan {
+    &tab.node_index().survey.plan
+}
 
-    /// The room that a node is, or is in.
-    pub fn room_of(&self, address: &Address) -> Option<NodeId> {
-        let graph = self.graph();
-        let slot = graph.find(address)?;
-        let lineage = [slot].into_iter().chain(graph.ancestors(slot));
-        lineage
-            .filter(|&slot| slot != Slot::ROOT && graph[slot].node.room.is_some())
-            .find_map(|slot| graph[slot].address.own())
-    }
+/// The room that a node is, or is in.
+pub fn room_of(tab: &Tab, address: &Address) -> Option<NodeId> {
+    let graph = tab.graph();
+    let slot = graph.find(address)?;
+    let lineage = [slot].into_iter().chain(graph.ancestors(slot));
+    lineage
+        .filter(|&slot| slot != Slot::ROOT && graph[slot].node.room.is_some())
+        .find_map(|slot| graph[slot].address.own())
+}
 
-    /// In Layout mode, a room is copied and deleted with what stands in it.
-    pub fn furnished(&self, nodes: &Selection) -> Selection {
-        if self.tooling.mode == Mode::Rooms {
-            RoomContents::of(self, nodes).with(nodes)
-        } else {
-            nodes.clone()
-        }
+/// In Layout mode, a room is copied and deleted with what stands in it.
+pub fn with_room_contents(tab: &Tab, nodes: &Selection) -> Selection {
+    if tab.tooling.mode == Mode::Rooms {
+        RoomContents::of(tab, nodes).with(nodes)
+    } else {
+        nodes.clone()
     }
+}
 
-    pub fn selected_rooms(&self) -> Vec<NodeId> {
-        let own = self.selection().iter().filter_map(Address::own);
-        own.filter(|&id| self.plan().room(id).is_some()).collect()
-    }
+pub fn selected_rooms(tab: &Tab) -> Vec<NodeId> {
+    let own = tab.selection().iter().filter_map(Address::own);
+    own.filter(|&id| room_plan(tab).room(id).is_some())
+        .collect()
+}
 
-    /// In a level, Layout works on rooms, unless it is made of tiles or a tile layer is selected.
-    pub fn mode_for(&self, asked: Mode) -> Mode {
-        let active = self
-            .selection()
-            .active()
-            .and_then(|address| self.document().resolve(address));
-        let is_of_tiles = active
-            .is_some_and(|node| node.tiles().is_some() || node.piece().is_some())
-            || self.plan().rooms.is_empty() && self.node_index().layers().next().is_some();
-        if asked == Mode::Layout && self.tooling.workspace == Workspace::Level && !is_of_tiles {
-            Mode::Rooms
-        } else {
-            asked
-        }
+/// In a level, Layout works on rooms, unless it is made of tiles or a tile layer is selected.
+pub fn mode_for(tab: &Tab, asked: Mode) -> Mode {
+    let active = tab
+        .selection()
+        .active()
+        .and_then(|address| tab.document().resolve(address));
+    let is_of_tiles = active.is_some_and(|node| node.tiles().is_some() || node.piece().is_some())
+        || room_plan(tab).rooms.is_empty() && tab.node_index().layers().next().is_some();
+    if asked == Mode::Layout && tab.tooling.workspace == Workspace::Level && !is_of_tiles {
+        Mode::Rooms
+    } else {
+        asked
     }
 }

@@ -53,22 +53,20 @@ pub struct Reshaping<'a> {
     pub editing: Editing,
 }
 
-impl Tab {
-    /// The node picked last or its outline, if that is a shape that can be seen and is not locked.
-    pub fn reshaping(&self) -> Option<Reshaping<'_>> {
-        let active = self.graph().find(self.selection().active()?)?;
-        let placed = &self.graph()[outline_of(self.graph(), active).unwrap_or(active)];
-        let Kind::Shape(shape) = &placed.node.kind else {
-            return None;
-        };
-        (placed.visible && !placed.locked).then(|| Reshaping {
-            address: &placed.address,
-            shape,
-            world_from_shape: placed.world_from_node
-                * Affine3A::from_translation(Vec3::Z * shape.thickness),
-            editing: Editing::new(shape.outline.path().into_owned(), self.tooling.mirror),
-        })
-    }
+/// The node picked last or its outline, if that is a shape that can be seen and is not locked.
+pub fn shape_to_reshape(tab: &Tab) -> Option<Reshaping<'_>> {
+    let active = tab.graph().find(tab.selection().active()?)?;
+    let placed = &tab.graph()[outline_of(tab.graph(), active).unwrap_or(active)];
+    let Kind::Shape(shape) = &placed.node.kind else {
+        return None;
+    };
+    (placed.visible && !placed.locked).then(|| Reshaping {
+        address: &placed.address,
+        shape,
+        world_from_shape: placed.world_from_node
+            * Affine3A::from_translation(Vec3::Z * shape.thickness),
+        editing: Editing::new(shape.outline.path().into_owned(), tab.tooling.mirror),
+    })
 }
 
 impl Reshaping<'_> {
@@ -92,7 +90,7 @@ impl Reshaping<'_> {
 
 impl PointCommand {
     pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
-        let shape = tab.reshaping().ok_or("Select a shape")?;
+        let shape = shape_to_reshape(tab).ok_or("Select a shape")?;
         match self {
             Self::ConvertToPath => require(
                 !matches!(shape.shape.outline, Outline::Path(_)),
@@ -107,106 +105,105 @@ impl PointCommand {
     }
 }
 
-impl Workbench {
-    pub fn run_point_command(&mut self, command: PointCommand) -> Result<(), String> {
-        let Some((tab, shape)) = self.tab().and_then(|tab| Some((tab, tab.reshaping()?))) else {
-            return Ok(());
-        };
-        let (editing, mut points) = (&shape.editing, tab.points.clone());
-        let change = match command {
-            PointCommand::Select(chosen) => {
-                points = chosen;
-                None
-            }
-            PointCommand::SelectAll => {
-                points = editing.points().map(|(point, _)| point).collect();
-                None
-            }
-            PointCommand::Insert(segment) => {
-                let (split, point) = editing.split(segment);
-                points = [point].into();
-                Some(("Add a point to", split.path))
-            }
-            PointCommand::Move(offset) => {
-                let offset = shape
-                    .world_from_shape
-                    .inverse()
-                    .transform_vector3(offset)
-                    .truncate();
-                points
-                    .first()
-                    .map(|&leader| ("Move points of", editing.moved(&points, leader, offset)))
-            }
-            PointCommand::Delete => Some((
-                "Delete points of",
-                editing.without(&std::mem::take(&mut points))?,
-            )),
-            PointCommand::Corner => Some(("Sharpen points of", editing.with_corners(&points))),
-            PointCommand::Smooth => Some(("Smooth points of", editing.with_smooth(&points))),
-            PointCommand::ToggleClosed => Some(("Open or close", editing.toggled(&points))),
-            PointCommand::MakeSymmetric => {
-                points.clear();
-                Some(("Mirror", editing.symmetric(shape.shape.fill_rule)?))
-            }
-            PointCommand::ConvertToPath => Some(("Make a path of", editing.path.clone())),
-        };
-        if let Some(edit) = change.map(|(verb, path)| shape.edit(verb, path)) {
-            self.edit(&edit, None)?;
+pub fn run_point_command(bench: &mut Workbench, command: PointCommand) -> Result<(), String> {
+    let Some((tab, shape)) = bench
+        .tab()
+        .and_then(|tab| Some((tab, shape_to_reshape(tab)?)))
+    else {
+        return Ok(());
+    };
+    let (editing, mut points) = (&shape.editing, tab.points.clone());
+    let change = match command {
+        PointCommand::Select(chosen) => {
+            points = chosen;
+            None
         }
-        self.active_tab()?.points = points;
-        Ok(())
+        PointCommand::SelectAll => {
+            points = editing.points().map(|(point, _)| point).collect();
+            None
+        }
+        PointCommand::Insert(segment) => {
+            let (split, point) = editing.split(segment);
+            points = [point].into();
+            Some(("Add a point to", split.path))
+        }
+        PointCommand::Move(offset) => {
+            let offset = shape
+                .world_from_shape
+                .inverse()
+                .transform_vector3(offset)
+                .truncate();
+            points
+                .first()
+                .map(|&leader| ("Move points of", editing.moved(&points, leader, offset)))
+        }
+        PointCommand::Delete => Some((
+            "Delete points of",
+            editing.without(&std::mem::take(&mut points))?,
+        )),
+        PointCommand::Corner => Some(("Sharpen points of", editing.with_corners(&points))),
+        PointCommand::Smooth => Some(("Smooth points of", editing.with_smooth(&points))),
+        PointCommand::ToggleClosed => Some(("Open or close", editing.toggled(&points))),
+        PointCommand::MakeSymmetric => {
+            points.clear();
+            Some(("Mirror", editing.symmetric(shape.shape.fill_rule)?))
+        }
+        PointCommand::ConvertToPath => Some(("Make a path of", editing.path.clone())),
+    };
+    if let Some(edit) = change.map(|(verb, path)| shape.edit(verb, path)) {
+        bench.edit(&edit, None)?;
     }
+    bench.active_tab()?.points = points;
+    Ok(())
+}
 
-    pub fn run_pen_command(&mut self, command: PenCommand) -> Result<(), String> {
-        let Tab {
-            draft,
-            draft_height,
-            ..
-        } = self.active_tab()?;
-        let height = *draft_height;
-        match command {
-            PenCommand::Push(knot, height) => {
-                draft.push(knot);
-                *draft_height = height;
-            }
-            PenCommand::ReplaceLast(knot) => {
-                draft.last_mut().into_iter().for_each(|last| *last = knot)
-            }
-            PenCommand::Pop => _ = draft.pop(),
-            PenCommand::Abandon => draft.clear(),
-            PenCommand::Finish | PenCommand::Close => {
-                let contour = Contour {
-                    knots: std::mem::take(draft),
-                    closed: command == PenCommand::Close,
-                };
-                let (count, path) = (
-                    contour.knots.len(),
-                    Path {
-                        contours: vec![contour],
-                    },
-                );
-                match self.active_tab()?.tooling.pen_encloses {
-                    Some(class) if count >= 3 => {
-                        self.edit(
-                            &Edit::Object(ObjectEdit::Enclose(class, path, height)),
-                            None,
-                        )?;
-                        let tooling = &mut self.active_tab()?.tooling;
-                        (tooling.tool, tooling.pen_encloses) = (ToolKind::Move, None);
-                    }
-                    Some(_) => return Err("an outline needs at least three points".to_owned()),
-                    None if count >= 2 => self.edit(&Edit::Draw(path, height), None)?,
-                    None => {}
+pub fn run_pen_command(bench: &mut Workbench, command: PenCommand) -> Result<(), String> {
+    let Tab {
+        draft,
+        draft_height,
+        ..
+    } = bench.active_tab()?;
+    let height = *draft_height;
+    match command {
+        PenCommand::Push(knot, height) => {
+            draft.push(knot);
+            *draft_height = height;
+        }
+        PenCommand::ReplaceLast(knot) => draft.last_mut().into_iter().for_each(|last| *last = knot),
+        PenCommand::Pop => _ = draft.pop(),
+        PenCommand::Abandon => draft.clear(),
+        PenCommand::Finish | PenCommand::Close => {
+            let contour = Contour {
+                knots: std::mem::take(draft),
+                closed: command == PenCommand::Close,
+            };
+            let (count, path) = (
+                contour.knots.len(),
+                Path {
+                    contours: vec![contour],
+                },
+            );
+            match bench.active_tab()?.tooling.pen_encloses {
+                Some(class) if count >= 3 => {
+                    bench.edit(
+                        &Edit::Object(ObjectEdit::Enclose(class, path, height)),
+                        None,
+                    )?;
+                    let tooling = &mut bench.active_tab()?.tooling;
+                    (tooling.tool, tooling.pen_encloses) = (ToolKind::Move, None);
                 }
+                Some(_) => return Err("an outline needs at least three points".to_owned()),
+                None if count >= 2 => bench.edit(&Edit::Draw(path, height), None)?,
+                None => {}
             }
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    /// Turns what the pen has so far into a shape, so that going on to something else loses nothing.
-    pub fn put_pen_down(&mut self) {
-        if self.tab().is_some_and(|tab| !tab.draft.is_empty()) {
-            self.run(crate::workbench::commands::Command::Pen(PenCommand::Finish));
-        }
+/// Turns what the pen has so far into a shape, so that going on to something else loses nothing.
+pub fn put_pen_down(bench: &mut Workbench) {
+    if bench.tab().is_some_and(|tab| !tab.draft.is_empty()) {
+        bench.run(crate::workbench::commands::Command::Pen(PenCommand::Finish));
     }
 }

@@ -11,7 +11,13 @@ use super::{
     stamp::Stamp,
     state::{Layer, LayoutTool, Paint},
 };
-use crate::workbench::{Workbench, modes::Mode, scene_sync, tab::Tab};
+use crate::{
+    features::{
+        level::rooms::display::update_room_display,
+        puzzle::state::{cell_under, entity_site},
+    },
+    workbench::{Workbench, modes::Mode, scene_sync, tab::Tab},
+};
 
 const OPACITY: f32 = 0.7;
 /// How far it floats over the layer, and so over any entity, in metres.
@@ -19,38 +25,36 @@ const LIFT: f32 = 0.01;
 /// A larger stamp shows only its outline.
 const MOST_TILES: i32 = 1 << 14;
 
-impl Workbench {
-    /// `pointer` is `None` unless it is free, and over the viewport.
-    pub fn update_ghost(&mut self, pointer: Option<Vec2>) {
-        self.update_tile_ghost(pointer);
-        self.update_room_display(pointer);
-    }
+/// `pointer` is `None` unless it is free, and over the viewport.
+pub fn update_ghost(bench: &mut Workbench, pointer: Option<Vec2>) {
+    update_tile_ghost(bench, pointer);
+    update_room_display(bench, pointer);
+}
 
-    fn update_tile_ghost(&mut self, pointer: Option<Vec2>) {
-        let Some(view) = self.view() else { return };
-        let tab = view.tab;
-        let shows =
-            tab.tooling.mode == Mode::Layout && tab.layout.tool.paints() && tab.preview.is_none();
-        let target = pointer
-            .filter(|&at| shows && view.grip_at(at).is_none())
-            .and_then(|at| view.target(at))
-            .filter(|&(_, cell)| tab.layout.area.is_none_or(|area| area.contains(cell)));
-        let wanted = target.map(|(layer, cell)| {
-            (
-                tab.layout.paint.clone(),
-                layer.placed.address.clone(),
-                cell,
-                tab.graph().revision(),
-            )
-        });
-        if wanted != tab.layout.ghost {
-            let items = target
-                .map(|(layer, cell)| items(tab, layer, cell))
-                .unwrap_or_default();
-            if let Some(tab) = self.tab_mut() {
-                tab.layout.ghost = wanted;
-                tab.show_ghost(items);
-            }
+fn update_tile_ghost(bench: &mut Workbench, pointer: Option<Vec2>) {
+    let Some(view) = bench.view() else { return };
+    let tab = view.tab;
+    let shows =
+        tab.tooling.mode == Mode::Layout && tab.layout.tool.paints() && tab.preview.is_none();
+    let target = pointer
+        .filter(|&at| shows && view.grip_at(at).is_none())
+        .and_then(|at| cell_under(&view, at))
+        .filter(|&(_, cell)| tab.layout.area.is_none_or(|area| area.contains(cell)));
+    let wanted = target.map(|(layer, cell)| {
+        (
+            tab.layout.paint.clone(),
+            layer.placed.address.clone(),
+            cell,
+            tab.graph().revision(),
+        )
+    });
+    if wanted != tab.layout.ghost {
+        let items = target
+            .map(|(layer, cell)| items(tab, layer, cell))
+            .unwrap_or_default();
+        if let Some(tab) = bench.tab_mut() {
+            tab.layout.ghost = wanted;
+            tab.show_ghost(items);
         }
     }
 }
@@ -69,7 +73,8 @@ fn items(tab: &Tab, layer: Layer, cell: IVec2) -> Vec<Item> {
             index.map(|index| Arc::new(Stamp::of(Tile::new(brush.set, index))))
         }
         Paint::Entity(class, fields) => {
-            let (parent, cell) = tab.entity_site(
+            let (parent, cell) = entity_site(
+                tab,
                 maquette_puzzle::documents::level_of(tab.graph(), layer.slot),
                 layer.middle(cell),
             );

@@ -11,7 +11,12 @@ use super::{
     stamp::{Area, Stamp},
     state::Layer,
 };
-use crate::workbench::{commands::Command, edits::Edit, tab::Tab, viewport::View};
+use crate::{
+    features::puzzle::state::{
+        active_layer, active_level, cell_under, entities_of, entity_site, level_under, tile_layers,
+    },
+    workbench::{commands::Command, edits::Edit, tab::Tab, viewport::View},
+};
 
 /// Cells that float: every move starts again from the layers as they were when these were lifted,
 /// so what they have passed over comes back.
@@ -32,88 +37,85 @@ pub struct Copied {
     entities: Vec<(IVec2, &'static str, BTreeMap<String, Value>)>,
 }
 
-impl Tab {
-    /// The selected cells: still floating if nothing has been done since they were moved.
-    pub fn lifted(&self) -> Option<Lifted> {
-        let area = self.layout.area?;
-        if let Some((version, lifted)) = &self.layout.floating
-            && *version == self.history().version()
-            && lifted.area.moved(lifted.offset) == area
-        {
-            return Some(lifted.clone());
-        }
-        let (layers, entities) = self.selected_cells(area)?;
-        Some(Lifted {
-            layers: layers
-                .iter()
-                .map(|layer| (layer.placed.address.clone(), layer.tiles.clone()))
-                .collect(),
-            entities: entities
-                .iter()
-                .map(|entity| entity.address.clone())
-                .collect(),
-            area,
-            offset: IVec2::ZERO,
-        })
+/// The selected cells: still floating if nothing has been done since they were moved.
+pub fn lifted_cells(tab: &Tab) -> Option<Lifted> {
+    let area = tab.layout.area?;
+    if let Some((version, lifted)) = &tab.layout.floating
+        && *version == tab.history().version()
+        && lifted.area.moved(lifted.offset) == area
+    {
+        return Some(lifted.clone());
     }
+    let (layers, entities) = selected_cells(tab, area)?;
+    Some(Lifted {
+        layers: layers
+            .iter()
+            .map(|layer| (layer.placed.address.clone(), layer.tiles.clone()))
+            .collect(),
+        entities: entities
+            .iter()
+            .map(|entity| entity.address.clone())
+            .collect(),
+        area,
+        offset: IVec2::ZERO,
+    })
+}
 
-    pub fn copy_cells(&self) -> Option<Copied> {
-        let area = self.layout.area?;
-        let (layers, entities) = self.selected_cells(area)?;
-        let entity = |placed: &&Placed| {
-            Some((
-                layers[0].cell_at(placed.world_from_node.translation.into()) - area.min,
-                placed.node.class()?.id,
-                placed.node.fields.clone(),
-            ))
-        };
-        Some(Copied {
-            size: area.size(),
-            stamps: layers
-                .iter()
-                .map(|layer| {
-                    (
-                        layer.placed.node.name.clone(),
-                        Stamp::lift(layer.tiles, area),
-                    )
-                })
-                .collect(),
-            // A level has one player.
-            entities: entities
-                .iter()
-                .filter_map(entity)
-                .filter(|&(_, class, _)| class != "player")
-                .collect(),
-        })
-    }
+pub fn copy_cells(tab: &Tab) -> Option<Copied> {
+    let area = tab.layout.area?;
+    let (layers, entities) = selected_cells(tab, area)?;
+    let entity = |placed: &&Placed| {
+        Some((
+            layers[0].cell_at(placed.world_from_node.translation.into()) - area.min,
+            placed.node.class()?.id,
+            placed.node.fields.clone(),
+        ))
+    };
+    Some(Copied {
+        size: area.size(),
+        stamps: layers
+            .iter()
+            .map(|layer| {
+                (
+                    layer.placed.node.name.clone(),
+                    Stamp::lift(layer.tiles, area),
+                )
+            })
+            .collect(),
+        // A level has one player.
+        entities: entities
+            .iter()
+            .filter_map(entity)
+            .filter(|&(_, class, _)| class != "player")
+            .collect(),
+    })
+}
 
-    /// The chosen layer and, with All Layers, the others that can be edited and the entities in an area.
-    fn selected_cells(&self, area: Area) -> Option<(Vec<Layer<'_>>, Vec<&Placed>)> {
-        let (chosen, level) = (self.layer()?, self.level());
-        if !self.layout.selects_all_layers {
-            return Some((vec![chosen], Vec::new()));
-        }
-        let is_free = |placed: &Placed| placed.visible && !placed.locked;
-        let (mut layers, mut entities) = (self.layers(level), self.entities(level));
-        layers.retain(|other| {
-            other.slot != chosen.slot && other.lines_up_with(&chosen) && is_free(other.placed)
-        });
-        layers.insert(0, chosen);
-        entities.retain(|entity| {
-            is_free(entity)
-                && area.contains(chosen.cell_at(entity.world_from_node.translation.into()))
-        });
-        Some((layers, entities))
+/// The chosen layer and, with All Layers, the others that can be edited and the entities in an area.
+fn selected_cells(tab: &Tab, area: Area) -> Option<(Vec<Layer<'_>>, Vec<&Placed>)> {
+    let (chosen, level) = (active_layer(tab)?, active_level(tab));
+    if !tab.layout.selects_all_layers {
+        return Some((vec![chosen], Vec::new()));
     }
+    let is_free = |placed: &Placed| placed.visible && !placed.locked;
+    let (mut layers, mut entities) = (tile_layers(tab, level), entities_of(tab, level));
+    layers.retain(|other| {
+        other.slot != chosen.slot && other.lines_up_with(&chosen) && is_free(other.placed)
+    });
+    layers.insert(0, chosen);
+    entities.retain(|entity| {
+        is_free(entity) && area.contains(chosen.cell_at(entity.world_from_node.translation.into()))
+    });
+    Some((layers, entities))
 }
 
 impl Copied {
     /// One step that puts it down with its top left cell at a pixel, and selects it.
     pub fn paste(&self, view: &View, pixel: Vec2) -> Option<Command> {
-        let ((chosen, corner), level) = (view.target(pixel)?, view.level_under(pixel));
-        let layers = view.tab.layers(level);
+        let ((chosen, corner), level) = (cell_under(view, pixel)?, level_under(view, pixel));
+        let layers = tile_layers(view.tab, level);
         let entities = self.entities.iter().map(|(cell, class, fields)| {
-            let (parent, cell) = view.tab.entity_site(level, chosen.middle(corner + cell));
+            let (parent, cell) = entity_site(view.tab, level, chosen.middle(corner + cell));
             TileEdit::Entities {
                 parent: parent.address.clone(),
                 class,

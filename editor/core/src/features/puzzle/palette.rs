@@ -47,15 +47,13 @@ enum Drag {
     Panning,
 }
 
-impl Tab {
-    /// The tile set that the palette shows.
-    pub fn palette_set(&self) -> Option<(ResourceId, &TileSet)> {
-        let sets = self.document().tile_sets();
-        sets.iter()
-            .find(|(id, _)| Some(*id) == self.layout.set)
-            .or(sets.first())
-            .copied()
-    }
+/// The tile set that the palette shows.
+pub fn palette_set(tab: &Tab) -> Option<(ResourceId, &TileSet)> {
+    let sets = tab.document().tile_sets();
+    sets.iter()
+        .find(|(id, _)| Some(*id) == tab.layout.set)
+        .or(sets.first())
+        .copied()
 }
 
 impl Palette {
@@ -69,7 +67,7 @@ impl Palette {
 
     /// Follows the document's tile set, and the canvas's place in the window.
     pub fn update(&mut self, tab: &Tab, rect: Rect, style: &ViewportStyle) {
-        let Some((id, set)) = tab.palette_set() else {
+        let Some((id, set)) = palette_set(tab) else {
             return;
         };
         let Some(atlas) = tab.document().atlas(&Address::root(), id) else {

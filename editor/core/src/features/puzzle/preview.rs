@@ -51,7 +51,7 @@ pub struct Play {
     /// The level whose stairs led here, so that undo can go back up them.
     above: Option<Box<Self>>,
     /// The editor's, to go back to.
-    camera: Camera,
+    pub camera: Camera,
 }
 
 /// Where a piece is, if it is anywhere, its state, and whether it is being carried.

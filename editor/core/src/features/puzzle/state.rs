@@ -158,108 +158,107 @@ impl Layer<'_> {
     }
 }
 
-impl Tab {
-    /// The top node of the level being worked on: that of the selection, or else of the chosen layer.
-    pub fn level(&self) -> Slot {
-        let graph = self.graph();
-        let inside = [self.selection().active(), self.layout.layer.as_ref()]
-            .into_iter()
-            .flatten()
-            .filter_map(|address| graph.find(address));
-        inside
-            .map(|slot| level_of(graph, slot))
-            .find(|&top| top != Slot::ROOT)
-            .unwrap_or_else(|| levels(graph)[0])
-    }
-
-    /// A level's tile layers, from back to front.
-    pub fn layers(&self, level: Slot) -> Vec<Layer<'_>> {
-        let graph = self.graph();
-        let slots = self
-            .node_index()
-            .layers()
-            .filter(|&slot| level == Slot::ROOT || level_of(graph, slot) == level);
-        let mut layers = Vec::from_iter(slots.filter_map(|slot| {
-            Some(Layer {
-                slot,
-                placed: &graph[slot],
-                tiles: graph[slot].node.tiles()?,
-            })
-        }));
-        layers.sort_by_key(|layer| layer.placed.rank);
-        layers
-    }
-
-    /// The layer of a level that paint goes on: the chosen one, or its namesake there.
-    pub fn layer_in(&self, level: Slot) -> Option<Layer<'_>> {
-        let chosen = self
-            .layout
-            .layer
-            .as_ref()
-            .and_then(|address| Some((address, self.document().resolve(address)?)));
-        let likeness = |layer: &Layer| {
-            chosen.as_ref().map(|(address, node)| {
-                (
-                    layer.placed.address == **address,
-                    layer.placed.node.name == node.name,
-                )
-            })
-        };
-        self.layers(level).into_iter().rev().max_by_key(likeness)
-    }
-
-    pub fn layer(&self) -> Option<Layer<'_>> {
-        self.layer_in(self.level())
-    }
-
-    /// A level's entities, from back to front.
-    pub fn entities(&self, level: Slot) -> Vec<&Placed> {
-        let graph = self.graph();
-        let slots = self
-            .node_index()
-            .entities()
-            .filter(|&slot| level == Slot::ROOT || level_of(graph, slot) == level);
-        let mut entities = Vec::from_iter(slots.map(|slot| &graph[slot]));
-        entities.sort_by_key(|placed| (placed.node.class().map(|class| class.level), placed.rank));
-        entities
-    }
-
-    /// The node that a level's new entities go under, and the cell of that which a point is in.
-    pub fn entity_site(&self, level: Slot, point: Vec3) -> (&Placed, IVec2) {
-        let graph = self.graph();
-        let parent = &graph[graph
-            .children(level)
-            .find(|&child| graph[child].node.name == ENTITIES)
-            .unwrap_or(level)];
-        (
-            parent,
-            Class::cell_at(parent.world_from_node.inverse().transform_point3(point)),
-        )
-    }
+/// The top node of the level being worked on: that of the selection, or else of the chosen layer.
+pub fn active_level(tab: &Tab) -> Slot {
+    let graph = tab.graph();
+    let inside = [tab.selection().active(), tab.layout.layer.as_ref()]
+        .into_iter()
+        .flatten()
+        .filter_map(|address| graph.find(address));
+    inside
+        .map(|slot| level_of(graph, slot))
+        .find(|&top| top != Slot::ROOT)
+        .unwrap_or_else(|| levels(graph)[0])
 }
 
-impl<'a> View<'a> {
-    /// The level of a collection that a pixel is on, or else the one being worked on.
-    pub fn level_under(&self, pixel: Vec2) -> Slot {
-        let (graph, current) = (self.tab.graph(), self.tab.level());
-        if current == Slot::ROOT {
-            return current;
-        }
-        let is_under = |&top: &Slot| {
-            self.viewpoint
-                .project_aabb(graph.extent(top, Affine3A::IDENTITY))
-                .contains(pixel)
-        };
-        [current]
-            .into_iter()
-            .chain(levels(graph))
-            .find(is_under)
-            .unwrap_or(current)
-    }
+/// A level's tile layers, from back to front.
+pub fn tile_layers(tab: &Tab, level: Slot) -> Vec<Layer<'_>> {
+    let graph = tab.graph();
+    let slots = tab
+        .node_index()
+        .layers()
+        .filter(|&slot| level == Slot::ROOT || level_of(graph, slot) == level);
+    let mut layers = Vec::from_iter(slots.filter_map(|slot| {
+        Some(Layer {
+            slot,
+            placed: &graph[slot],
+            tiles: graph[slot].node.tiles()?,
+        })
+    }));
+    layers.sort_by_key(|layer| layer.placed.rank);
+    layers
+}
 
-    /// The layer that paint at a pixel goes on, and the cell there.
-    pub fn target(&self, pixel: Vec2) -> Option<(Layer<'a>, IVec2)> {
-        let layer = self.tab.layer_in(self.level_under(pixel))?;
-        Some((layer, layer.cell_under(self, pixel)?))
+/// The layer of a level that paint goes on: the chosen one, or its namesake there.
+pub fn layer_in(tab: &Tab, level: Slot) -> Option<Layer<'_>> {
+    let chosen = tab
+        .layout
+        .layer
+        .as_ref()
+        .and_then(|address| Some((address, tab.document().resolve(address)?)));
+    let likeness = |layer: &Layer| {
+        chosen.as_ref().map(|(address, node)| {
+            (
+                layer.placed.address == **address,
+                layer.placed.node.name == node.name,
+            )
+        })
+    };
+    tile_layers(tab, level)
+        .into_iter()
+        .rev()
+        .max_by_key(likeness)
+}
+
+pub fn active_layer(tab: &Tab) -> Option<Layer<'_>> {
+    layer_in(tab, active_level(tab))
+}
+
+/// A level's entities, from back to front.
+pub fn entities_of(tab: &Tab, level: Slot) -> Vec<&Placed> {
+    let graph = tab.graph();
+    let slots = tab
+        .node_index()
+        .entities()
+        .filter(|&slot| level == Slot::ROOT || level_of(graph, slot) == level);
+    let mut entities = Vec::from_iter(slots.map(|slot| &graph[slot]));
+    entities.sort_by_key(|placed| (placed.node.class().map(|class| class.level), placed.rank));
+    entities
+}
+
+/// The node that a level's new entities go under, and the cell of that which a point is in.
+pub fn entity_site(tab: &Tab, level: Slot, point: Vec3) -> (&Placed, IVec2) {
+    let graph = tab.graph();
+    let parent = &graph[graph
+        .children(level)
+        .find(|&child| graph[child].node.name == ENTITIES)
+        .unwrap_or(level)];
+    (
+        parent,
+        Class::cell_at(parent.world_from_node.inverse().transform_point3(point)),
+    )
+}
+
+/// The level of a collection that a pixel is on, or else the one being worked on.
+pub fn level_under(view: &View, pixel: Vec2) -> Slot {
+    let (graph, current) = (view.tab.graph(), active_level(view.tab));
+    if current == Slot::ROOT {
+        return current;
     }
+    let is_under = |&top: &Slot| {
+        view.viewpoint
+            .project_aabb(graph.extent(top, Affine3A::IDENTITY))
+            .contains(pixel)
+    };
+    [current]
+        .into_iter()
+        .chain(levels(graph))
+        .find(is_under)
+        .unwrap_or(current)
+}
+
+/// The layer that paint at a pixel goes on, and the cell there.
+pub fn cell_under<'a>(view: &View<'a>, pixel: Vec2) -> Option<(Layer<'a>, IVec2)> {
+    let layer = layer_in(view.tab, level_under(view, pixel))?;
+    Some((layer, layer.cell_under(view, pixel)?))
 }

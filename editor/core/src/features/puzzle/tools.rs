@@ -18,10 +18,13 @@ use super::{
     stamp::Area,
     state::{Layer, LayoutTool, Paint},
 };
-use crate::workbench::{
-    commands::{Command, Select},
-    tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
-    viewport::{Label, Painter, View, overlay},
+use crate::{
+    features::puzzle::state::{active_layer, cell_under},
+    workbench::{
+        commands::{Command, Select},
+        tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
+        viewport::{Label, Painter, View, overlay},
+    },
 };
 
 /// Cells smaller than this many logical pixels get no lines.
@@ -36,7 +39,7 @@ impl Tool for LayTiles {
         press: &Press,
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
-        let (layer, cell) = view.target(press.at)?;
+        let (layer, cell) = cell_under(view, press.at)?;
         let (state, address) = (&view.tab.layout, layer.placed.address.clone());
         out.extend(
             (state.layer.as_ref() != Some(&address))
@@ -69,8 +72,7 @@ impl Tool for LayTiles {
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
         if view.tab.layout.tool == LayoutTool::Select {
-            let entity = view
-                .target(press.at)
+            let entity = cell_under(view, press.at)
                 .and_then(|(layer, cell)| areas::entity_at(view, layer, cell));
             let selection = entity
                 .map(|entity| entity.address.clone())
@@ -96,14 +98,14 @@ impl Tool for LayTiles {
 
     /// A right click picks, and opens no menu.
     fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
-        Some(Vec::from_iter(view.target(at).and_then(|(layer, cell)| {
-            areas::pick(view, layer, Area::between(cell, cell))
-        })))
+        Some(Vec::from_iter(cell_under(view, at).and_then(
+            |(layer, cell)| areas::pick(view, layer, Area::between(cell, cell)),
+        )))
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
         let (state, style) = (&view.tab.layout, view.style);
-        if let Some(layer) = view.tab.layer() {
+        if let Some(layer) = active_layer(view.tab) {
             rule(view, layer, painter);
             state
                 .area
@@ -118,7 +120,7 @@ impl Tool for LayTiles {
         }) {
             overlay::selection(view, painter);
         }
-        let Some((layer, cell)) = pointer.and_then(|at| view.target(at)) else {
+        let Some((layer, cell)) = pointer.and_then(|at| cell_under(view, at)) else {
             return;
         };
         let corner = view

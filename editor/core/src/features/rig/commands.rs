@@ -5,57 +5,44 @@ use maquette_scene::{Address, Workspace};
 use super::edits::RigEdit;
 use crate::workbench::{
     Workbench,
-    commands::{Reason, ViewCommand, availability::selected, require},
+    commands::{
+        Reason, ViewCommand, availability::selected, require, tooling::enter_mode,
+        view::run_view_command,
+    },
     edits::PrefabEdit,
     modes::Mode,
-    outline::TreeView,
     tab::Tab,
 };
 
 const NO_RIG: Reason = "There are no joints here";
 
-impl Workbench {
-    /// Where View > Character Editor leads: to this tab if it has a rig, or else to an open character.
-    pub fn character_tab(&self) -> Result<&Tab, Reason> {
-        let is_character = |tab: &&Tab| tab.document().workspace() == Workspace::Character;
-        let here = self.tab().filter(|tab| {
-            tab.node_index().has_joints() || tab.tooling.is_character() || is_character(tab)
-        });
-        here.or(self.tabs.iter().rfind(is_character))
-            .ok_or("There are no joints here (Add > Joint makes one), and no character is open")
-    }
-
-    pub fn toggle_character_editor(&mut self) -> Result<(), Reason> {
-        let id = self.character_tab()?.id;
-        let enters = self.active != Some(id) || !self.character_tab()?.tooling.is_character();
-        self.activate(Some(id));
-        self.enter(Mode::Arrange)?;
-        let tab = self.active_tab()?;
-        let own = Some(tab.document().workspace()).filter(|&own| own != Workspace::Character);
-        tab.show_as(if enters {
-            Workspace::Character
-        } else {
-            own.unwrap_or(Workspace::Level)
-        });
-        // In a level, the rig may be small and far away.
-        if enters && own.is_some() && !tab.selection().is_empty() {
-            self.run_view_command(ViewCommand::FrameSelection);
-        }
-        Ok(())
-    }
+/// Where View > Character Editor leads: to this tab if it has a rig, or else to an open character.
+pub fn character_tab(bench: &Workbench) -> Result<&Tab, Reason> {
+    let is_character = |tab: &&Tab| tab.document().workspace() == Workspace::Character;
+    let here = bench.tab().filter(|tab| {
+        tab.node_index().has_joints() || tab.tooling.is_character() || is_character(tab)
+    });
+    here.or(bench.tabs.iter().rfind(is_character))
+        .ok_or("There are no joints here (Add > Joint makes one), and no character is open")
 }
 
-impl Tab {
-    /// Takes a workspace's panels and tools. The document stays what it is.
-    pub fn show_as(&mut self, workspace: Workspace) {
-        self.stop_preview();
-        self.tooling = self.tooling.moved_to(workspace);
-        self.outline.set_view(if workspace == Workspace::Character {
-            TreeView::Joints
-        } else {
-            TreeView::All
-        });
+pub fn toggle_character_editor(bench: &mut Workbench) -> Result<(), Reason> {
+    let id = character_tab(bench)?.id;
+    let enters = bench.active != Some(id) || !character_tab(bench)?.tooling.is_character();
+    bench.activate(Some(id));
+    enter_mode(bench, Mode::Arrange)?;
+    let tab = bench.active_tab()?;
+    let own = Some(tab.document().workspace()).filter(|&own| own != Workspace::Character);
+    tab.show_as(if enters {
+        Workspace::Character
+    } else {
+        own.unwrap_or(Workspace::Level)
+    });
+    // In a level, the rig may be small and far away.
+    if enters && own.is_some() && !tab.selection().is_empty() {
+        run_view_command(bench, ViewCommand::FrameSelection);
     }
+    Ok(())
 }
 
 impl RigEdit {

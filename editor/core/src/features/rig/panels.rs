@@ -7,13 +7,16 @@ use maquette_scene::{Address, Placed, Slot};
 use maquette_ui::{Label, PushButton, TextField, Ui};
 
 use super::{edits::RigEdit, preview::Pose};
-use crate::workbench::{
-    Workbench,
-    commands::{Command, Select},
-    edits::Edit,
-    tab::Tab,
-    units::counted,
-    widgets::controls::{action_row, buttons, fact, labelled},
+use crate::{
+    features::rig::preview::{playlist_of, poses_of},
+    workbench::{
+        Workbench,
+        commands::{Command, Select},
+        edits::Edit,
+        tab::Tab,
+        units::counted,
+        widgets::controls::{action_row, buttons, fact, labelled},
+    },
 };
 
 /// The joint that carries the one selected node and, if that is a joint, those that it carries.
@@ -79,7 +82,7 @@ pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
             id: own,
             holder,
             clip: pose,
-        } in tab.poses()
+        } in poses_of(tab)
         {
             let mut send = |edit| out.push(Edit::Rig(edit).into());
             ui.row((&holder, own, &pose.name), |ui| {
@@ -115,7 +118,7 @@ pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
                 }
             });
         }
-        let clips = tab.playlist().len();
+        let clips = playlist_of(tab).len();
         if clips > 0 && tab.tooling.is_character() {
             fact(
                 ui,

@@ -42,8 +42,7 @@ impl ClipPlayer {
     fn new(tab: &Tab, name: &str) -> Self {
         let graph = Graph::new(tab.document());
         let scene_sync = SceneSync::of(&graph);
-        let cast = tab
-            .animations()
+        let cast = animations_of(tab)
             .filter(|(_, clip)| clip.name == name)
             .map(|(holder, clip)| (holder, clip.clone()));
         Self {
@@ -101,161 +100,153 @@ impl ClipPlayer {
     }
 }
 
-impl Tab {
-    pub fn clip_player(&self) -> Option<&ClipPlayer> {
-        if let Some(Preview::Clip(player)) = &self.preview {
-            Some(player)
-        } else {
-            None
-        }
+pub fn clip_player(tab: &Tab) -> Option<&ClipPlayer> {
+    if let Some(Preview::Clip(player)) = &tab.preview {
+        Some(player)
+    } else {
+        None
     }
+}
 
-    /// The clips that take time, each with the instance that has it, or the root.
-    pub fn animations(&self) -> impl Iterator<Item = (Address, &Arc<Clip>)> {
-        self.clips().filter(|(_, clip)| !clip.is_pose())
-    }
+/// The clips that take time, each with the instance that has it, or the root.
+pub fn animations_of(tab: &Tab) -> impl Iterator<Item = (Address, &Arc<Clip>)> {
+    clips_of(tab).filter(|(_, clip)| !clip.is_pose())
+}
 
-    /// The named poses that the selected skeleton can take or, with nothing selected, all of the
-    /// document's own. One that was saved on an instance suits every instance of that file.
-    pub fn poses(&self) -> Vec<Pose> {
-        let (document, graph) = (self.document(), self.graph());
-        let selected = self
-            .selection()
-            .active()
-            .and_then(|active| graph.find(active));
-        let instance = selected.map(|slot| graph[slot].address.outermost());
-        let file_of = |id: NodeId| Some(document.instance_around(&id.into())?.prefab());
-        let is_near = |target: &Address| match selected {
-            None => true,
-            Some(slot) => graph.find(target).is_some_and(|joint| {
-                skeleton_top(graph, joint) == skeleton_top(graph, slot)
-                    || graph.ancestors(joint).any(|above| above == slot)
-            }),
+/// The named poses that the selected skeleton can take or, with nothing selected, all of the
+/// document's own. One that was saved on an instance suits every instance of that file.
+pub fn poses_of(tab: &Tab) -> Vec<Pose> {
+    let (document, graph) = (tab.document(), tab.graph());
+    let selected = tab
+        .selection()
+        .active()
+        .and_then(|active| graph.find(active));
+    let instance = selected.map(|slot| graph[slot].address.outermost());
+    let file_of = |id: NodeId| Some(document.instance_around(&id.into())?.prefab());
+    let is_near = |target: &Address| match selected {
+        None => true,
+        Some(slot) => graph.find(target).is_some_and(|joint| {
+            skeleton_top(graph, joint) == skeleton_top(graph, slot)
+                || graph.ancestors(joint).any(|above| above == slot)
+        }),
+    };
+    let own = document.resources().filter_map(|(id, resource)| {
+        let Resource::Clip(clip) = resource else {
+            return None;
         };
-        let own = document.resources().filter_map(|(id, resource)| {
-            let Resource::Clip(clip) = resource else {
-                return None;
-            };
-            let (first, last) = (
-                clip.tracks.first()?.target.outermost(),
-                clip.tracks.last()?.target.outermost(),
-            );
-            let twin = instance.filter(|&instance| {
-                first == last && file_of(first).is_some() && file_of(first) == file_of(instance)
-            });
-            let clip = twin
-                .filter(|_| clip.is_pose())
-                .map_or(clip.clone(), |twin| Arc::new(clip.moved_to(twin)));
-            (clip.is_pose()
-                && clip
-                    .tracks
-                    .iter()
-                    .any(|track| graph.find(&track.target).is_some() && is_near(&track.target)))
-            .then(|| Pose {
-                id: Some(id),
-                holder: Address::root(),
-                clip,
-            })
-        });
-        let linked = self.clips().filter(|(holder, clip)| {
-            clip.is_pose() && *holder != Address::root() && Some(holder.outermost()) == instance
-        });
-        let mut poses = Vec::from_iter(own.chain(linked.map(|(holder, clip)| Pose {
-            id: None,
-            holder,
-            clip: clip.clone(),
-        })));
-        poses.sort_by(|a, b| a.clip.name.cmp(&b.clip.name));
-        poses
-    }
-
-    /// The clips and poses of the document, then those of each instance.
-    fn clips(&self) -> impl Iterator<Item = (Address, &Arc<Clip>)> {
-        let instances = self
-            .node_index()
-            .animated()
-            // The ghost of a file being placed must not bring up the clip bar, and so move the scene.
-            .filter(|&slot| !self.is_revising() || self.graph()[slot].node.opacity == 1.0)
-            .map(|slot| self.graph()[slot].address.clone());
-        [Address::root()]
-            .into_iter()
-            .chain(instances)
-            .flat_map(|holder| {
-                let is_live = |holder: &Address, clip: &Clip| {
-                    clip.tracks
-                        .iter()
-                        .any(|track| self.graph().find(&holder.join(&track.target)).is_some())
-                };
-                let clips = self
-                    .document()
-                    .clips_of(&holder)
-                    .map(move |clip| (holder.clone(), clip));
-                clips.filter(move |(holder, clip)| is_live(holder, clip))
-            })
-    }
-
-    /// The name and the length in seconds of each clip that can be played, in order of name.
-    pub fn playlist(&self) -> Vec<(&str, f32)> {
-        let mut clips = Vec::from_iter(
-            self.animations()
-                .map(|(_, clip)| (clip.name.as_str(), clip.duration())),
+        let (first, last) = (
+            clip.tracks.first()?.target.outermost(),
+            clip.tracks.last()?.target.outermost(),
         );
-        clips.sort_by(|a, b| a.0.cmp(b.0).then(b.1.total_cmp(&a.1)));
-        clips.dedup_by_key(|clip| clip.0);
-        clips
-    }
+        let twin = instance.filter(|&instance| {
+            first == last && file_of(first).is_some() && file_of(first) == file_of(instance)
+        });
+        let clip = twin
+            .filter(|_| clip.is_pose())
+            .map_or(clip.clone(), |twin| Arc::new(clip.moved_to(twin)));
+        (clip.is_pose()
+            && clip
+                .tracks
+                .iter()
+                .any(|track| graph.find(&track.target).is_some() && is_near(&track.target)))
+        .then(|| Pose {
+            id: Some(id),
+            holder: Address::root(),
+            clip,
+        })
+    });
+    let linked = clips_of(tab).filter(|(holder, clip)| {
+        clip.is_pose() && *holder != Address::root() && Some(holder.outermost()) == instance
+    });
+    let mut poses = Vec::from_iter(own.chain(linked.map(|(holder, clip)| Pose {
+        id: None,
+        holder,
+        clip: clip.clone(),
+    })));
+    poses.sort_by(|a, b| a.clip.name.cmp(&b.clip.name));
+    poses
+}
 
-    /// The place in the playlist of the clip that Play plays.
-    pub fn chosen_clip(&self, playlist: &[(&str, f32)]) -> usize {
-        playlist
-            .iter()
-            .position(|(name, _)| *name == self.clip_name)
-            .unwrap_or(0)
-    }
+/// The clips and poses of the document, then those of each instance.
+fn clips_of(tab: &Tab) -> impl Iterator<Item = (Address, &Arc<Clip>)> {
+    let instances = tab
+        .node_index()
+        .animated()
+        // The ghost of a file being placed must not bring up the clip bar, and so move the scene.
+        .filter(|&slot| !tab.is_revising() || tab.graph()[slot].node.opacity == 1.0)
+        .map(|slot| tab.graph()[slot].address.clone());
+    [Address::root()]
+        .into_iter()
+        .chain(instances)
+        .flat_map(|holder| {
+            let is_live = |holder: &Address, clip: &Clip| {
+                clip.tracks
+                    .iter()
+                    .any(|track| tab.graph().find(&holder.join(&track.target)).is_some())
+            };
+            let clips = tab
+                .document()
+                .clips_of(&holder)
+                .map(move |clip| (holder.clone(), clip));
+            clips.filter(move |(holder, clip)| is_live(holder, clip))
+        })
+}
+
+/// The name and the length in seconds of each clip that can be played, in order of name.
+pub fn playlist_of(tab: &Tab) -> Vec<(&str, f32)> {
+    let mut clips =
+        Vec::from_iter(animations_of(tab).map(|(_, clip)| (clip.name.as_str(), clip.duration())));
+    clips.sort_by(|a, b| a.0.cmp(b.0).then(b.1.total_cmp(&a.1)));
+    clips.dedup_by_key(|clip| clip.0);
+    clips
+}
+
+/// The place in the playlist of the clip that Play plays.
+pub fn chosen_clip(tab: &Tab, playlist: &[(&str, f32)]) -> usize {
+    playlist
+        .iter()
+        .position(|(name, _)| *name == tab.clip_name)
+        .unwrap_or(0)
 }
 
 impl ClipCommand {
     pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
         match self {
-            Self::Stop if tab.clip_player().is_none() => Err("No clip is being shown"),
-            _ if tab.animations().next().is_none() => Err("Nothing here has a clip"),
+            Self::Stop if clip_player(tab).is_none() => Err("No clip is being shown"),
+            _ if animations_of(tab).next().is_none() => Err("Nothing here has a clip"),
             _ if tab.tooling.is_character() => Err("Clips play outside the Character Editor"),
             _ => Ok(()),
         }
     }
 }
 
-impl Workbench {
-    pub fn run_clip_command(&mut self, command: ClipCommand) {
-        self.interrupt();
-        let now = self.now;
-        let Some(tab) = self.tab_mut() else { return };
-        if let ClipCommand::Choose(name) = &command {
-            tab.clip_name.clone_from(name);
-        }
-        let playlist = tab.playlist();
-        let (name, _) = playlist[tab.chosen_clip(&playlist)];
-        let name = name.to_owned();
-        if tab.clip_player().is_none() {
-            tab.stop_preview();
-        }
-        let player = match tab.preview.take() {
-            Some(Preview::Clip(player)) if !matches!(command, ClipCommand::Choose(_)) => {
-                Some(player)
-            }
-            _ => None,
-        };
-        if command == ClipCommand::Stop {
-            return;
-        }
-        let mut player = player.unwrap_or_else(|| Box::new(ClipPlayer::new(tab, &name)));
-        let (seconds, plays) = match command {
-            ClipCommand::Seek(share) => (share * player.duration(), false),
-            _ => (player.seconds, !player.is_playing()),
-        };
-        player.ticked = plays.then_some(now);
-        player.show(seconds);
-        tab.preview = Some(Preview::Clip(player));
-        self.keep_moving();
+pub fn run_clip_command(bench: &mut Workbench, command: ClipCommand) {
+    bench.interrupt();
+    let now = bench.now;
+    let Some(tab) = bench.tab_mut() else { return };
+    if let ClipCommand::Choose(name) = &command {
+        tab.clip_name.clone_from(name);
     }
+    let playlist = playlist_of(tab);
+    let (name, _) = playlist[chosen_clip(tab, &playlist)];
+    let name = name.to_owned();
+    if clip_player(tab).is_none() {
+        tab.stop_preview();
+    }
+    let player = match tab.preview.take() {
+        Some(Preview::Clip(player)) if !matches!(command, ClipCommand::Choose(_)) => Some(player),
+        _ => None,
+    };
+    if command == ClipCommand::Stop {
+        return;
+    }
+    let mut player = player.unwrap_or_else(|| Box::new(ClipPlayer::new(tab, &name)));
+    let (seconds, plays) = match command {
+        ClipCommand::Seek(share) => (share * player.duration(), false),
+        _ => (player.seconds, !player.is_playing()),
+    };
+    player.ticked = plays.then_some(now);
+    player.show(seconds);
+    tab.preview = Some(Preview::Clip(player));
+    bench.keep_moving();
 }

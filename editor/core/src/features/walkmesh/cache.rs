@@ -11,10 +11,13 @@ use maquette_geom::Color;
 use maquette_nav::{Edge, Element, Level, MeshIndex, Selection, Side, normal};
 use maquette_scene::{Address, Kind, Placed, Slot, Surfaces};
 
-use crate::workbench::{
-    modes::{Mode, Overlay},
-    tab::Tab,
-    viewport::ViewportStyle,
+use crate::{
+    features::walkmesh::state::survey_ground,
+    workbench::{
+        modes::{Mode, Overlay},
+        tab::Tab,
+        viewport::ViewportStyle,
+    },
 };
 
 /// The faces in one batch.
@@ -149,18 +152,16 @@ impl WalkmeshCache {
     }
 }
 
-impl Tab {
-    /// Call it before the viewport is used or shown.
-    pub fn refresh_walkmeshes(&mut self, viewport: &ViewportStyle) {
-        if self.tooling.mode == Mode::Walkmesh {
-            self.survey_ground();
-        }
-        let mut cache = std::mem::take(&mut self.walkmesh_mode.cache);
-        for (slot, items) in cache.follow(self, viewport) {
-            self.show_edit_mesh(slot, items);
-        }
-        self.walkmesh_mode.cache = cache;
+/// Call it before the viewport is used or shown.
+pub fn refresh_walkmeshes(tab: &mut Tab, viewport: &ViewportStyle) {
+    if tab.tooling.mode == Mode::Walkmesh {
+        survey_ground(tab);
     }
+    let mut cache = std::mem::take(&mut tab.walkmesh_mode.cache);
+    for (slot, items) in cache.follow(tab, viewport) {
+        tab.show_edit_mesh(slot, items);
+    }
+    tab.walkmesh_mode.cache = cache;
 }
 
 impl Tinting {

@@ -14,10 +14,18 @@ use super::{
     state::{Settings, is_editable},
 };
 use crate::{
+    features::{
+        level::rooms::{room_of, room_plan},
+        walkmesh::{
+            cache::refresh_walkmeshes,
+            state::{edited_index, edited_mesh, ground_now, walkmeshes_of},
+            tools::cursor_at,
+        },
+    },
     shell::panels::MERGE_MENU,
     workbench::{
         Request, Workbench,
-        commands::{Command, Reason, Select, ToolingCommand, require},
+        commands::{Command, Reason, Select, ToolingCommand, require, tooling::enter_mode},
         edits::Edit,
         modes::{Mode, ToolKind},
         tab::Tab,
@@ -62,7 +70,7 @@ impl WalkmeshCommand {
         };
         let has_mesh = || {
             in_mode().and(require(
-                tab.edited_mesh().is_some(),
+                edited_mesh(tab).is_some(),
                 "Click a walkmesh that is not hidden or locked",
             ))
         };
@@ -79,7 +87,7 @@ impl WalkmeshCommand {
         match self {
             Self::Select(..) | Self::Configure(_) | Self::Cursor(_) => Ok(()),
             Self::Generate => require(!bench.jobs.has(GENERATING), "One is being generated"),
-            Self::Finalize => require(tab.plan().rooms.len() > 1, "It takes two rooms"),
+            Self::Finalize => require(room_plan(tab).rooms.len() > 1, "It takes two rooms"),
             Self::FromMesh => require(
                 tab.common().material.is_some() && tab.selection().len() == 1,
                 "Select one mesh",
@@ -132,14 +140,14 @@ impl WalkmeshCommand {
                 ),
                 _ => return None,
             };
-            tab.move_elements(verb, Movement::By(change))
+            move_elements(tab, verb, Movement::By(change))
         };
         // With one mesh to edit there is no need to say which.
         let sole = || {
-            let mut meshes = tab.walkmeshes().filter(|(placed, _)| is_editable(placed));
+            let mut meshes = walkmeshes_of(tab).filter(|(placed, _)| is_editable(placed));
             let (only, _) = meshes
                 .next()
-                .filter(|_| meshes.next().is_none() && tab.edited_mesh().is_none())?;
+                .filter(|_| meshes.next().is_none() && edited_mesh(tab).is_none())?;
             Some(
                 Self::Select(
                     only.address.clone(),
@@ -171,7 +179,7 @@ impl WalkmeshCommand {
             }
             Command::Select(Select::All) => Self::SelectAll.into(),
             Command::Select(Select::Invert) => Self::SelectInverse.into(),
-            Command::Edit(Edit::Delete) if tab.edited_mesh().is_some() => {
+            Command::Edit(Edit::Delete) if edited_mesh(tab).is_some() => {
                 Self::Operate(Operation::Delete).into()
             }
             Command::Edit(Edit::DropToFloor) => Self::Operate(Operation::DropToFloor).into(),
@@ -188,253 +196,245 @@ impl From<WalkmeshCommand> for Command {
     }
 }
 
-impl Tab {
-    /// The edit that moves the selected elements, if there are any.
-    pub fn move_elements(&self, verb: &'static str, movement: Movement) -> Option<Edit> {
-        let (placed, _) = self
-            .edited_mesh()
-            .filter(|_| !self.walkmesh_mode.elements.is_empty())?;
-        Some(Edit::Walkmesh(WalkmeshEdit::Move {
-            verb,
-            mesh: placed.address.clone(),
-            elements: self.walkmesh_mode.elements.clone(),
-            movement,
-            neighbours: self.neighbours_of(&placed.address),
-        }))
-    }
+/// The edit that moves the selected elements, if there are any.
+pub fn move_elements(tab: &Tab, verb: &'static str, movement: Movement) -> Option<Edit> {
+    let (placed, _) = edited_mesh(tab).filter(|_| !tab.walkmesh_mode.elements.is_empty())?;
+    Some(Edit::Walkmesh(WalkmeshEdit::Move {
+        verb,
+        mesh: placed.address.clone(),
+        elements: tab.walkmesh_mode.elements.clone(),
+        movement,
+        neighbours: neighbours_of(tab, &placed.address),
+    }))
+}
 
-    /// The walkmeshes that may follow an edit to one. A locked one stays as it is.
-    fn neighbours_of(&self, edited: &Address) -> Vec<Address> {
-        let others = self.walkmeshes().map(|(placed, _)| placed);
-        let others = others.filter(|other| other.address != *edited && !other.locked);
-        others.map(|other| other.address.clone()).collect()
+/// The walkmeshes that may follow an edit to one. A locked one stays as it is.
+fn neighbours_of(tab: &Tab, edited: &Address) -> Vec<Address> {
+    let others = walkmeshes_of(tab).map(|(placed, _)| placed);
+    let others = others.filter(|other| other.address != *edited && !other.locked);
+    others.map(|other| other.address.clone()).collect()
+}
+
+pub fn run_walkmesh_command(bench: &mut Workbench, command: WalkmeshCommand) -> Result<(), String> {
+    let style = bench.style;
+    let tab = bench.active_tab()?;
+    refresh_walkmeshes(tab, &style);
+    match command {
+        WalkmeshCommand::Tool(tool) => bench.try_run(ToolingCommand::Tool(tool).into())?,
+        WalkmeshCommand::Select(mesh, elements) => {
+            enter_if_elsewhere(bench, Mode::Walkmesh)?;
+            let tab = bench.active_tab()?;
+            tab.select(mesh.into());
+            tab.select_elements(elements);
+        }
+        WalkmeshCommand::Element(element) => {
+            let converted = edited_index(tab).map(|index| {
+                tab.walkmesh_mode
+                    .elements
+                    .converted(index.mesh(), index.topology(), element)
+            });
+            tab.select_elements(converted.unwrap_or(nav::Selection::none(element)));
+        }
+        WalkmeshCommand::SelectAll
+        | WalkmeshCommand::SelectInverse
+        | WalkmeshCommand::SelectLinked
+        | WalkmeshCommand::SelectSameMaterial => {
+            let (index, elements) = (
+                edited_index(tab).ok_or(IN_MODE)?,
+                &tab.walkmesh_mode.elements,
+            );
+            let mut chosen = match command {
+                WalkmeshCommand::SelectLinked => elements.linked(index.mesh(), index.topology()),
+                WalkmeshCommand::SelectSameMaterial => {
+                    elements.same_material(index.mesh(), index.topology())
+                }
+                _ => nav::Selection::all(index.mesh(), elements.element()),
+            };
+            if command == WalkmeshCommand::SelectInverse {
+                chosen.remove(elements);
+            }
+            tab.select_elements(chosen);
+        }
+        WalkmeshCommand::Operate(Operation::DropToFloor) => {
+            let (dropped, _) = Operation::DropToFloor
+                .apply(tab)
+                .map_err(|refusal| refusal.0)?;
+            let (placed, mesh) = edited_mesh(tab).ok_or(IN_MODE)?;
+            let vertices = tab.walkmesh_mode.elements.vertices(mesh).into_iter();
+            let edit = WalkmeshEdit::Drop {
+                mesh: placed.address.clone(),
+                places: vertices
+                    .map(|vertex| (vertex, dropped.vertex(vertex)))
+                    .collect(),
+                neighbours: neighbours_of(tab, &placed.address),
+            };
+            bench.try_run(edit.into())?;
+        }
+        WalkmeshCommand::Operate(operation) => {
+            let edited = operation.apply(tab).map_err(|refusal| refusal.0)?;
+            let (before, after) = (
+                edited_mesh(tab).map_or(0, |(_, mesh)| mesh.face_count()),
+                edited.0.face_count(),
+            );
+            replace_edited(bench, operation.title(), edited)?;
+            if operation == Operation::Simplify {
+                bench.toast(
+                    Severity::Info,
+                    format!("{} became {after}.", counted(before as usize, "face")),
+                );
+            }
+        }
+        WalkmeshCommand::MergeMenu => {
+            let pointer = bench.viewport.free_pointer();
+            bench.menu_at = pointer.unwrap_or(bench.viewport_rect().centre());
+            if let Some(cursor) = bench
+                .view()
+                .zip(pointer)
+                .map(|(view, pointer)| cursor_at(&view, pointer))
+            {
+                bench.active_tab()?.walkmesh_mode.cursor = Some(cursor);
+            }
+            bench.requests.push(Request::Menu(MERGE_MENU));
+        }
+        WalkmeshCommand::Cursor(at) => tab.walkmesh_mode.cursor = Some(at),
+        WalkmeshCommand::Configure(settings) => tab.walkmesh_mode.settings = settings,
+        WalkmeshCommand::Draft(corners) => tab.walkmesh_mode.draft = corners,
+        WalkmeshCommand::FinishFace => finish_face(bench)?,
+        WalkmeshCommand::Ends(ends) => tab.walkmesh_mode.ends = ends,
+        WalkmeshCommand::Probe(from) => tab.walkmesh_mode.probe = from,
+        WalkmeshCommand::Finalize => {
+            let meshes = ground_now(tab).finalize();
+            let message = match meshes.len() {
+                0 => "Every edge that two rooms share is linked already.".to_owned(),
+                count => format!(
+                    "Linked the edges that rooms share, in {}.",
+                    counted(count, "room")
+                ),
+            };
+            bench.try_run(WalkmeshEdit::Replace("Finalize", meshes).into())?;
+            bench.toast(Severity::Info, message);
+        }
+        WalkmeshCommand::Generate => generate_walkmesh(bench)?,
+        WalkmeshCommand::FromMesh => {
+            let placed = &tab.graph()[tab.only_selected().ok_or(IN_MODE)?];
+            let (
+                Kind::Mesh(_),
+                Some(Drawable::Mesh {
+                    mesh,
+                    world_from_local,
+                    ..
+                }),
+            ) = (&placed.node.kind, &placed.drawable)
+            else {
+                return Err("select one mesh".to_owned());
+            };
+            let in_world = mesh
+                .transformed(*world_from_local)
+                .map_err(|error| error.to_string())?;
+            let welded = edit::weld(&in_world, tab.walkmesh_mode.settings.material)
+                .map_err(|refusal| refusal.0)?;
+            let room = room_of(tab, &placed.address);
+            bench.try_run(WalkmeshEdit::Add(room, welded).into())?;
+            enter_mode(bench, Mode::Walkmesh)?;
+        }
+    }
+    Ok(())
+}
+
+/// Entering a mode ends any drag, even if it is the mode that was on.
+fn enter_if_elsewhere(bench: &mut Workbench, mode: Mode) -> Result<(), Reason> {
+    let tab = bench.active_tab()?;
+    if tab.tooling.mode == mode && tab.preview.is_none() {
+        Ok(())
+    } else {
+        enter_mode(bench, mode)
     }
 }
 
-impl Workbench {
-    pub fn run_walkmesh_command(&mut self, command: WalkmeshCommand) -> Result<(), String> {
-        let style = self.style;
-        let tab = self.active_tab()?;
-        tab.refresh_walkmeshes(&style);
-        match command {
-            WalkmeshCommand::Tool(tool) => self.try_run(ToolingCommand::Tool(tool).into())?,
-            WalkmeshCommand::Select(mesh, elements) => {
-                self.enter_if_elsewhere(Mode::Walkmesh)?;
-                let tab = self.active_tab()?;
-                tab.select(mesh.into());
-                tab.select_elements(elements);
-            }
-            WalkmeshCommand::Element(element) => {
-                let converted = tab.edited_index().map(|index| {
-                    tab.walkmesh_mode
-                        .elements
-                        .converted(index.mesh(), index.topology(), element)
-                });
-                tab.select_elements(converted.unwrap_or(nav::Selection::none(element)));
-            }
-            WalkmeshCommand::SelectAll
-            | WalkmeshCommand::SelectInverse
-            | WalkmeshCommand::SelectLinked
-            | WalkmeshCommand::SelectSameMaterial => {
-                let (index, elements) = (
-                    tab.edited_index().ok_or(IN_MODE)?,
-                    &tab.walkmesh_mode.elements,
-                );
-                let mut chosen = match command {
-                    WalkmeshCommand::SelectLinked => {
-                        elements.linked(index.mesh(), index.topology())
-                    }
-                    WalkmeshCommand::SelectSameMaterial => {
-                        elements.same_material(index.mesh(), index.topology())
-                    }
-                    _ => nav::Selection::all(index.mesh(), elements.element()),
-                };
-                if command == WalkmeshCommand::SelectInverse {
-                    chosen.remove(elements);
-                }
-                tab.select_elements(chosen);
-            }
-            WalkmeshCommand::Operate(Operation::DropToFloor) => {
-                let (dropped, _) = Operation::DropToFloor
-                    .apply(tab)
-                    .map_err(|refusal| refusal.0)?;
-                let (placed, mesh) = tab.edited_mesh().ok_or(IN_MODE)?;
-                let vertices = tab.walkmesh_mode.elements.vertices(mesh).into_iter();
-                let edit = WalkmeshEdit::Drop {
-                    mesh: placed.address.clone(),
-                    places: vertices
-                        .map(|vertex| (vertex, dropped.vertex(vertex)))
-                        .collect(),
-                    neighbours: tab.neighbours_of(&placed.address),
-                };
-                self.try_run(edit.into())?;
-            }
-            WalkmeshCommand::Operate(operation) => {
-                let edited = operation.apply(tab).map_err(|refusal| refusal.0)?;
-                let (before, after) = (
-                    tab.edited_mesh().map_or(0, |(_, mesh)| mesh.face_count()),
-                    edited.0.face_count(),
-                );
-                self.replace_edited(operation.title(), edited)?;
-                if operation == Operation::Simplify {
-                    self.toast(
+fn replace_edited(
+    bench: &mut Workbench,
+    title: &'static str,
+    (mesh, elements): (Walkmesh, nav::Selection),
+) -> Result<(), String> {
+    let (placed, _) = edited_mesh(bench.active_tab()?).ok_or(IN_MODE)?;
+    let edit = WalkmeshEdit::Replace(title, vec![(placed.address.clone(), mesh)]);
+    bench.try_run(edit.into())?;
+    let tab = bench.active_tab()?;
+    tab.select_elements(elements);
+    tab.walkmesh_mode.remember(tab.history().version());
+    Ok(())
+}
+
+/// The face goes into the mesh that is being edited, or else starts a new one.
+fn finish_face(bench: &mut Workbench) -> Result<(), String> {
+    let tab = bench.active_tab()?;
+    let (draft, material) = (
+        &tab.walkmesh_mode.draft,
+        tab.walkmesh_mode.settings.material,
+    );
+    let Some((placed, mesh)) = edited_mesh(tab) else {
+        let corners = Vec::from_iter(draft.iter().map(|&(_, at)| Corner::Point(at)));
+        let (mesh, _) = edit::draw_face(&Walkmesh::default(), &corners, material)
+            .map_err(|refusal| refusal.0)?;
+        let room = room_plan(tab)
+            .room_at(mesh.bounds().centre())
+            .map(|room| room.id);
+        return bench.try_run(WalkmeshEdit::Add(room, mesh).into());
+    };
+    let mesh_from_world = placed.world_from_node.inverse();
+    let corners = Vec::from_iter(draft.iter().map(|&(corner, at)| match corner {
+        Corner::Point(_) => Corner::Point(mesh_from_world.transform_point3(at)),
+        vertex => vertex,
+    }));
+    let edited = edit::draw_face(mesh, &corners, material).map_err(|refusal| refusal.0)?;
+    tab.walkmesh_mode.draft.clear();
+    replace_edited(bench, "Draw a face", edited)
+}
+
+fn generate_walkmesh(bench: &mut Workbench) -> Result<(), Reason> {
+    let tab = bench.active_tab()?;
+    let (id, document, agent) = (
+        tab.id,
+        tab.document().clone(),
+        tab.walkmesh_mode.settings.agent,
+    );
+    let settings = nav::Settings {
+        by_room: !room_plan(tab).rooms.is_empty(),
+        ..agent
+    };
+    bench
+        .jobs
+        .aside(GENERATING.to_owned(), bench.now, move |progress| {
+            let generated = nav::generate(&document, &settings, progress);
+            Box::new(move |bench| match generated {
+                Err(GenerateError::Cancelled(_)) => {}
+                Err(error) => bench.toast(Severity::Warning, error),
+                Ok(_) if bench.active != Some(id) => bench.toast(
+                    Severity::Warning,
+                    "The walkmesh was dropped, since its tab is no longer shown",
+                ),
+                Ok(generation) => {
+                    let note = generation.note().map(|note| format!(" {note}."));
+                    let meshes = generation.meshes;
+                    let faces = meshes
+                        .iter()
+                        .map(|generated| generated.mesh.face_count() as usize)
+                        .sum();
+                    let mode = ToolingCommand::Mode(Mode::Walkmesh).into();
+                    bench.run(Command::All(vec![
+                        mode,
+                        WalkmeshEdit::Generated(meshes).into(),
+                    ]));
+                    bench.toast(
                         Severity::Info,
-                        format!("{} became {after}.", counted(before as usize, "face")),
+                        format!(
+                            "Generated {}.{}",
+                            counted(faces, "face"),
+                            note.unwrap_or_default()
+                        ),
                     );
                 }
-            }
-            WalkmeshCommand::MergeMenu => {
-                let pointer = self.viewport.free_pointer();
-                self.menu_at = pointer.unwrap_or(self.viewport_rect().centre());
-                if let Some(cursor) = self
-                    .view()
-                    .zip(pointer)
-                    .map(|(view, pointer)| view.cursor_at(pointer))
-                {
-                    self.active_tab()?.walkmesh_mode.cursor = Some(cursor);
-                }
-                self.requests.push(Request::Menu(MERGE_MENU));
-            }
-            WalkmeshCommand::Cursor(at) => tab.walkmesh_mode.cursor = Some(at),
-            WalkmeshCommand::Configure(settings) => tab.walkmesh_mode.settings = settings,
-            WalkmeshCommand::Draft(corners) => tab.walkmesh_mode.draft = corners,
-            WalkmeshCommand::FinishFace => self.finish_face()?,
-            WalkmeshCommand::Ends(ends) => tab.walkmesh_mode.ends = ends,
-            WalkmeshCommand::Probe(from) => tab.walkmesh_mode.probe = from,
-            WalkmeshCommand::Finalize => {
-                let meshes = tab.ground_now().finalize();
-                let message = match meshes.len() {
-                    0 => "Every edge that two rooms share is linked already.".to_owned(),
-                    count => format!(
-                        "Linked the edges that rooms share, in {}.",
-                        counted(count, "room")
-                    ),
-                };
-                self.try_run(WalkmeshEdit::Replace("Finalize", meshes).into())?;
-                self.toast(Severity::Info, message);
-            }
-            WalkmeshCommand::Generate => self.generate_walkmesh()?,
-            WalkmeshCommand::FromMesh => {
-                let placed = &tab.graph()[tab.only_selected().ok_or(IN_MODE)?];
-                let (
-                    Kind::Mesh(_),
-                    Some(Drawable::Mesh {
-                        mesh,
-                        world_from_local,
-                        ..
-                    }),
-                ) = (&placed.node.kind, &placed.drawable)
-                else {
-                    return Err("select one mesh".to_owned());
-                };
-                let in_world = mesh
-                    .transformed(*world_from_local)
-                    .map_err(|error| error.to_string())?;
-                let welded = edit::weld(&in_world, tab.walkmesh_mode.settings.material)
-                    .map_err(|refusal| refusal.0)?;
-                let room = tab.room_of(&placed.address);
-                self.try_run(WalkmeshEdit::Add(room, welded).into())?;
-                self.enter(Mode::Walkmesh)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Entering a mode ends any drag, even if it is the mode that was on.
-    fn enter_if_elsewhere(&mut self, mode: Mode) -> Result<(), Reason> {
-        let tab = self.active_tab()?;
-        if tab.tooling.mode == mode && tab.preview.is_none() {
-            Ok(())
-        } else {
-            self.enter(mode)
-        }
-    }
-
-    fn replace_edited(
-        &mut self,
-        title: &'static str,
-        (mesh, elements): (Walkmesh, nav::Selection),
-    ) -> Result<(), String> {
-        let (placed, _) = self.active_tab()?.edited_mesh().ok_or(IN_MODE)?;
-        let edit = WalkmeshEdit::Replace(title, vec![(placed.address.clone(), mesh)]);
-        self.try_run(edit.into())?;
-        let tab = self.active_tab()?;
-        tab.select_elements(elements);
-        tab.walkmesh_mode.remember(tab.history().version());
-        Ok(())
-    }
-
-    /// The face goes into the mesh that is being edited, or else starts a new one.
-    fn finish_face(&mut self) -> Result<(), String> {
-        let tab = self.active_tab()?;
-        let (draft, material) = (
-            &tab.walkmesh_mode.draft,
-            tab.walkmesh_mode.settings.material,
-        );
-        let Some((placed, mesh)) = tab.edited_mesh() else {
-            let corners = Vec::from_iter(draft.iter().map(|&(_, at)| Corner::Point(at)));
-            let (mesh, _) = edit::draw_face(&Walkmesh::default(), &corners, material)
-                .map_err(|refusal| refusal.0)?;
-            let room = tab
-                .plan()
-                .room_at(mesh.bounds().centre())
-                .map(|room| room.id);
-            return self.try_run(WalkmeshEdit::Add(room, mesh).into());
-        };
-        let mesh_from_world = placed.world_from_node.inverse();
-        let corners = Vec::from_iter(draft.iter().map(|&(corner, at)| match corner {
-            Corner::Point(_) => Corner::Point(mesh_from_world.transform_point3(at)),
-            vertex => vertex,
-        }));
-        let edited = edit::draw_face(mesh, &corners, material).map_err(|refusal| refusal.0)?;
-        tab.walkmesh_mode.draft.clear();
-        self.replace_edited("Draw a face", edited)
-    }
-
-    fn generate_walkmesh(&mut self) -> Result<(), Reason> {
-        let tab = self.active_tab()?;
-        let (id, document, agent) = (
-            tab.id,
-            tab.document().clone(),
-            tab.walkmesh_mode.settings.agent,
-        );
-        let settings = nav::Settings {
-            by_room: !tab.plan().rooms.is_empty(),
-            ..agent
-        };
-        self.jobs
-            .aside(GENERATING.to_owned(), self.now, move |progress| {
-                let generated = nav::generate(&document, &settings, progress);
-                Box::new(move |bench| match generated {
-                    Err(GenerateError::Cancelled(_)) => {}
-                    Err(error) => bench.toast(Severity::Warning, error),
-                    Ok(_) if bench.active != Some(id) => bench.toast(
-                        Severity::Warning,
-                        "The walkmesh was dropped, since its tab is no longer shown",
-                    ),
-                    Ok(generation) => {
-                        let note = generation.note().map(|note| format!(" {note}."));
-                        let meshes = generation.meshes;
-                        let faces = meshes
-                            .iter()
-                            .map(|generated| generated.mesh.face_count() as usize)
-                            .sum();
-                        let mode = ToolingCommand::Mode(Mode::Walkmesh).into();
-                        bench.run(Command::All(vec![
-                            mode,
-                            WalkmeshEdit::Generated(meshes).into(),
-                        ]));
-                        bench.toast(
-                            Severity::Info,
-                            format!(
-                                "Generated {}.{}",
-                                counted(faces, "face"),
-                                note.unwrap_or_default()
-                            ),
-                        );
-                    }
-                })
-            });
-        Ok(())
-    }
+            })
+        });
+    Ok(())
 }

@@ -8,7 +8,10 @@ use maquette_nav::{
 };
 use maquette_scene::{Kind, NodeId};
 
-use crate::workbench::tab::Tab;
+use crate::{
+    features::walkmesh::state::{edited_index, edited_mesh},
+    workbench::tab::Tab,
+};
 
 /// Drop to Floor starts this far over a vertex, in metres, so that it also lifts one that has sunk.
 const HEADROOM: f32 = 0.5;
@@ -72,9 +75,8 @@ impl Operation {
 
     pub fn apply(self, tab: &Tab) -> Edited {
         let refusal = |reason: &str| Refusal(reason.to_owned());
-        let ((placed, mesh), index) = tab
-            .edited_mesh()
-            .zip(tab.edited_index())
+        let ((placed, mesh), index) = edited_mesh(tab)
+            .zip(edited_index(tab))
             .ok_or_else(|| refusal("select a walkmesh"))?;
         let (elements, settings, topology) = (
             &*tab.walkmesh_mode.elements,

@@ -17,12 +17,23 @@ use super::{
     operations::Operation,
     state::Settings,
 };
-use crate::workbench::{
-    Workbench,
-    commands::Command,
-    tab::Tab,
-    units::{decimal, grouped},
-    widgets::controls::{Measure, action_row, advice, command_for, fact, has_large_text, labelled},
+use crate::{
+    features::{
+        level::rooms::{room_of, room_plan},
+        walkmesh::{
+            commands::move_elements,
+            state::{edited_index, edited_mesh, walkmeshes_of},
+        },
+    },
+    workbench::{
+        Workbench,
+        commands::Command,
+        tab::Tab,
+        units::{decimal, grouped},
+        widgets::controls::{
+            Measure, action_row, advice, command_for, fact, has_large_text, labelled,
+        },
+    },
 };
 
 /// Past this many selected elements, summing them up at every frame of a drag would be felt.
@@ -30,7 +41,7 @@ const MOST_SUMMED_IN_A_DRAG: usize = 2000;
 const MOST_NEIGHBOURS: usize = 8;
 
 pub fn walkmesh_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let has_meshes = tab.walkmeshes().next().is_some();
+    let has_meshes = walkmeshes_of(tab).next().is_some();
     if !has_meshes {
         advice(
             ui,
@@ -38,9 +49,8 @@ pub fn walkmesh_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
         );
         generate_ui(ui, bench, tab, out);
     }
-    let edited = tab
-        .edited_mesh()
-        .zip(tab.edited_index())
+    let edited = edited_mesh(tab)
+        .zip(edited_index(tab))
         .filter(|_| !tab.walkmesh_mode.elements.is_empty());
     match edited {
         Some(((placed, _), index)) => ui
@@ -186,7 +196,7 @@ fn elements_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, index: &MeshIndex, out: 
             },
         );
     }
-    if elements.element() == Element::Edge && is_summed && !tab.plan().rooms.is_empty() {
+    if elements.element() == Element::Edge && is_summed && !room_plan(tab).rooms.is_empty() {
         let sides = elements.edges(mesh, topology).into_iter().map(|edge| {
             topology
                 .sides_along(edge)
@@ -215,8 +225,12 @@ fn centre_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                     .prefix(letter, color)
                     .show(ui);
                 let edit = |shown| {
-                    tab.move_elements("Move", Movement::To(axis, measure.stored(shown) as f32))
-                        .expect("there are elements")
+                    move_elements(
+                        tab,
+                        "Move",
+                        Movement::To(axis, measure.stored(shown) as f32),
+                    )
+                    .expect("there are elements")
                 };
                 out.extend(typed.map(|typed| command_for(typed, edit)));
             }
@@ -236,9 +250,8 @@ fn transition_ui(
     leads: &BTreeSet<Option<NodeId>>,
     out: &mut Vec<Command>,
 ) {
-    let own = tab.room_of(&placed.address);
-    let others = tab
-        .plan()
+    let own = room_of(tab, &placed.address);
+    let others = room_plan(tab)
         .rooms
         .iter()
         .filter(|room| Some(room.id) != own)
@@ -261,7 +274,7 @@ fn totals_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) 
             ui,
             "Faces",
             &grouped(
-                tab.walkmeshes()
+                walkmeshes_of(tab)
                     .map(|(_, mesh)| mesh.face_count() as usize)
                     .sum(),
             ),
@@ -316,7 +329,7 @@ fn generate_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
             out,
         );
         action_row(ui, bench, &["walkmesh.generate"], out);
-        if tab.walkmeshes().next().is_some() {
+        if walkmeshes_of(tab).next().is_some() {
             Label::new("It replaces the walkmeshes that there are.")
                 .small()
                 .wrap()

@@ -139,97 +139,93 @@ pub fn is_editable(placed: &Placed) -> bool {
     placed.visible && !placed.locked
 }
 
-impl Tab {
-    /// The mesh that Walkmesh mode is editing.
-    pub fn edited_mesh(&self) -> Option<(&Placed, &Walkmesh)> {
-        let placed = &self.graph()[self
-            .only_selected()
-            .filter(|_| self.tooling.mode == Mode::Walkmesh)?];
-        match &placed.node.kind {
-            Kind::Walkmesh(mesh) if is_editable(placed) => Some((placed, mesh)),
+/// The mesh that Walkmesh mode is editing.
+pub fn edited_mesh(tab: &Tab) -> Option<(&Placed, &Walkmesh)> {
+    let placed = &tab.graph()[tab
+        .only_selected()
+        .filter(|_| tab.tooling.mode == Mode::Walkmesh)?];
+    match &placed.node.kind {
+        Kind::Walkmesh(mesh) if is_editable(placed) => Some((placed, mesh)),
+        _ => None,
+    }
+}
+
+pub fn edited_index(tab: &Tab) -> Option<&MeshIndex> {
+    edited_mesh(tab).and(tab.walkmesh_mode.cache.index(tab.only_selected()?))
+}
+
+/// In the world.
+pub fn selected_vertices(tab: &Tab) -> Vec<Vec3> {
+    let Some((placed, mesh)) = edited_mesh(tab) else {
+        return Vec::new();
+    };
+    let vertices = tab.walkmesh_mode.elements.vertices(mesh).into_iter();
+    vertices
+        .map(|vertex| placed.world_from_node.transform_point3(mesh.vertex(vertex)))
+        .collect()
+}
+
+/// The selected elements, as the gizmos see them.
+pub fn element_target(tab: &Tab) -> Option<TransformTarget> {
+    let (placed, mesh) = edited_mesh(tab)?;
+    let vertices = selected_vertices(tab);
+    Some(TransformTarget {
+        pivot: placed
+            .world_from_node
+            .transform_point3(tab.walkmesh_mode.elements.centre(mesh)?),
+        anchor: *vertices.first()?,
+        local_axes: Quat::from_mat3a(&rigid_frame(tab.graph(), tab.only_selected()?).matrix3),
+        world_from_box: Affine3A::IDENTITY,
+        bounds: Aabb::from_points(vertices),
+    })
+}
+
+pub fn walkmeshes_of(tab: &Tab) -> impl Iterator<Item = (&Placed, &Walkmesh)> {
+    tab.node_index()
+        .walkmeshes()
+        .filter_map(|slot| match &tab.graph()[slot].node.kind {
+            Kind::Walkmesh(mesh) => Some((&tab.graph()[slot], mesh)),
             _ => None,
-        }
-    }
-
-    pub fn edited_index(&self) -> Option<&MeshIndex> {
-        self.edited_mesh()
-            .and(self.walkmesh_mode.cache.index(self.only_selected()?))
-    }
-
-    /// In the world.
-    pub fn selected_vertices(&self) -> Vec<Vec3> {
-        let Some((placed, mesh)) = self.edited_mesh() else {
-            return Vec::new();
-        };
-        let vertices = self.walkmesh_mode.elements.vertices(mesh).into_iter();
-        vertices
-            .map(|vertex| placed.world_from_node.transform_point3(mesh.vertex(vertex)))
-            .collect()
-    }
-
-    /// The selected elements, as the gizmos see them.
-    pub fn element_target(&self) -> Option<TransformTarget> {
-        let (placed, mesh) = self.edited_mesh()?;
-        let vertices = self.selected_vertices();
-        Some(TransformTarget {
-            pivot: placed
-                .world_from_node
-                .transform_point3(self.walkmesh_mode.elements.centre(mesh)?),
-            anchor: *vertices.first()?,
-            local_axes: Quat::from_mat3a(&rigid_frame(self.graph(), self.only_selected()?).matrix3),
-            world_from_box: Affine3A::IDENTITY,
-            bounds: Aabb::from_points(vertices),
         })
-    }
+}
 
-    pub fn walkmeshes(&self) -> impl Iterator<Item = (&Placed, &Walkmesh)> {
-        self.node_index()
-            .walkmeshes()
-            .filter_map(|slot| match &self.graph()[slot].node.kind {
-                Kind::Walkmesh(mesh) => Some((&self.graph()[slot], mesh)),
-                _ => None,
-            })
-    }
+/// The ground as the document now has it, however long that takes.
+pub fn ground_now(tab: &mut Tab) -> Arc<Level> {
+    let revision = tab.graph().revision();
+    let known = tab
+        .walkmesh_mode
+        .ground
+        .take()
+        .filter(|(known, _)| *known == revision);
+    let level = known.map_or_else(
+        || Arc::new(Level::new(tab.graph(), tab.document().surfaces())),
+        |(_, level)| level,
+    );
+    tab.walkmesh_mode.ground = Some((revision, level.clone()));
+    level
+}
 
-    /// The ground as the document now has it, however long that takes.
-    pub fn ground_now(&mut self) -> Arc<Level> {
-        let revision = self.graph().revision();
-        let known = self
-            .walkmesh_mode
-            .ground
-            .take()
-            .filter(|(known, _)| *known == revision);
-        let level = known.map_or_else(
-            || Arc::new(Level::new(self.graph(), self.document().surfaces())),
-            |(_, level)| level,
-        );
-        self.walkmesh_mode.ground = Some((revision, level.clone()));
-        level
+/// Brings the ground and the path up to date, as far as that is quick or needed.
+pub(crate) fn survey_ground(tab: &mut Tab) {
+    let is_small = walkmeshes_of(tab)
+        .map(|(_, mesh)| mesh.face_count())
+        .sum::<u32>()
+        <= MOST_FACES_LIVE;
+    let is_due = match tab.is_revising() {
+        true => is_small && tab.walkmesh_mode.ends.len() == 2,
+        false => is_small || matches!(tab.tooling.tool, ToolKind::Path | ToolKind::Probe),
+    };
+    if is_due {
+        ground_now(tab);
     }
-
-    /// Brings the ground and the path up to date, as far as that is quick or needed.
-    pub(crate) fn survey_ground(&mut self) {
-        let is_small = self
-            .walkmeshes()
-            .map(|(_, mesh)| mesh.face_count())
-            .sum::<u32>()
-            <= MOST_FACES_LIVE;
-        let is_due = match self.is_revising() {
-            true => is_small && self.walkmesh_mode.ends.len() == 2,
-            false => is_small || matches!(self.tooling.tool, ToolKind::Path | ToolKind::Probe),
-        };
-        if is_due {
-            self.ground_now();
-        }
-        let walkmesh_mode = &mut self.walkmesh_mode;
-        let question = walkmesh_mode
-            .ground
-            .as_ref()
-            .map(|(revision, _)| *revision)
-            .zip(<[Vec3; 2]>::try_from(&*walkmesh_mode.ends).ok());
-        if question != walkmesh_mode.path.as_ref().map(|(asked, _)| *asked) {
-            walkmesh_mode.path = question
-                .map(|question @ (_, [from, to])| (question, walkmesh_mode.path_between(from, to)));
-        }
+    let walkmesh_mode = &mut tab.walkmesh_mode;
+    let question = walkmesh_mode
+        .ground
+        .as_ref()
+        .map(|(revision, _)| *revision)
+        .zip(<[Vec3; 2]>::try_from(&*walkmesh_mode.ends).ok());
+    if question != walkmesh_mode.path.as_ref().map(|(asked, _)| *asked) {
+        walkmesh_mode.path = question
+            .map(|question @ (_, [from, to])| (question, walkmesh_mode.path_between(from, to)));
     }
 }

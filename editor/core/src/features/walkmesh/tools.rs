@@ -16,16 +16,22 @@ pub use self::{
     queries::{FindPath, Probe},
 };
 use super::commands::WalkmeshCommand;
-use crate::workbench::{
-    commands::{Command, Select},
-    modes::{Overlay, ToolKind},
-    tools::{
-        Gesture, Handle, HandleId, Hint, Press, Tool,
-        marquee::{self, Combine},
-        translate::Moving,
+use crate::{
+    features::walkmesh::{
+        picking::{cache_of, element_at, element_near, points_of, spot_at},
+        state::selected_vertices,
     },
-    transform_target::TransformTarget,
-    viewport::{Painter, View},
+    workbench::{
+        commands::{Command, Select},
+        modes::{Overlay, ToolKind},
+        tools::{
+            Gesture, Handle, HandleId, Hint, Press, Tool,
+            marquee::{self, Combine},
+            translate::Moving,
+        },
+        transform_target::TransformTarget,
+        viewport::{Painter, View},
+    },
 };
 
 /// Past this many in view, vertices get no markers besides their dots, and faces no normals.
@@ -68,8 +74,8 @@ impl Tool for EditMesh {
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
         let adds = press.modifiers.shift || press.modifiers.ctrl;
-        let cursor = WalkmeshCommand::Cursor(view.cursor_at(press.at)).into();
-        let Some((slot, clicked)) = view.element_at(press.at) else {
+        let cursor = WalkmeshCommand::Cursor(cursor_at(view, press.at)).into();
+        let Some((slot, clicked)) = element_at(view, press.at) else {
             return Some(Vec::from_iter(
                 [cursor].into_iter().chain(
                     (!adds && press.handle_id.is_none())
@@ -103,8 +109,8 @@ impl Tool for EditMesh {
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
         paint_marks(view, painter);
-        if let Some((slot, element)) = pointer.and_then(|pointer| view.element_at(pointer)) {
-            paint_hovered(view, &view.points_of(slot, &element), painter);
+        if let Some((slot, element)) = pointer.and_then(|pointer| element_at(view, pointer)) {
+            paint_hovered(view, &points_of(view, slot, &element), painter);
         }
     }
 
@@ -121,16 +127,13 @@ impl Tool for EditMesh {
     }
 }
 
-impl View<'_> {
-    /// The vertex near a pixel, or the point of a walkmesh there, or else where an object would land.
-    pub fn cursor_at(&self, pixel: Vec2) -> Vec3 {
-        let vertex = self
-            .element_near(pixel, Element::Vertex, &|_, _| true)
-            .and_then(|(slot, vertex)| self.points_of(slot, &vertex).pop());
-        vertex
-            .or_else(|| Some(self.spot_at(pixel)?.point))
-            .unwrap_or_else(|| self.landing_at(pixel))
-    }
+/// The vertex near a pixel, or the point of a walkmesh there, or else where an object would land.
+pub fn cursor_at(view: &View, pixel: Vec2) -> Vec3 {
+    let vertex = element_near(view, pixel, Element::Vertex, &|_, _| true)
+        .and_then(|(slot, vertex)| points_of(view, slot, &vertex).pop());
+    vertex
+        .or_else(|| Some(spot_at(view, pixel)?.point))
+        .unwrap_or_else(|| view.landing_at(pixel))
 }
 
 fn gizmo(view: &View) -> Option<&'static dyn Tool> {
@@ -148,10 +151,8 @@ fn selected_in<'a>(view: &View<'a>, slot: Slot) -> Option<&'a Selection> {
 
 /// A right click leaves a selection as it is, so that the cursor can be put anywhere.
 fn aim_menu(view: &View, at: Vec2) -> Option<Vec<Command>> {
-    let under = view
-        .element_at(at)
-        .filter(|_| view.tab.walkmesh_mode.elements.is_empty());
-    let cursor = WalkmeshCommand::Cursor(view.cursor_at(at)).into();
+    let under = element_at(view, at).filter(|_| view.tab.walkmesh_mode.elements.is_empty());
+    let cursor = WalkmeshCommand::Cursor(cursor_at(view, at)).into();
     Some(
         [cursor]
             .into_iter()
@@ -163,12 +164,11 @@ fn aim_menu(view: &View, at: Vec2) -> Option<Vec<Command>> {
 fn hold(view: &View, press: &Press, out: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
     let element = view.tab.walkmesh_mode.elements.element();
     let (slot, held) = match element {
-        Element::Face => view.element_at(press.at)?,
-        Element::Vertex | Element::Edge => view.element_near(press.at, element, &|_, _| true)?,
+        Element::Face => element_at(view, press.at)?,
+        Element::Vertex | Element::Edge => element_near(view, press.at, element, &|_, _| true)?,
     };
-    let points = view.points_of(slot, &held);
-    let point = view
-        .spot_at(press.at)
+    let points = points_of(view, slot, &held);
+    let point = spot_at(view, press.at)
         .filter(|_| element != Element::Vertex)
         .map_or(*points.first()?, |spot| spot.point);
     let transform_target = match selected_in(view, slot) {
@@ -193,7 +193,7 @@ fn boxed(view: &View, area: Rect, combine: Combine) -> Command {
         view.viewpoint.frustum(area),
         view.tab.walkmesh_mode.elements.element(),
     );
-    let touched = view.cache().map(|(slot, placed, index)| {
+    let touched = cache_of(view).map(|(slot, placed, index)| {
         (
             slot,
             index.touching(&frustum.in_local(placed.world_from_node), element),
@@ -229,9 +229,7 @@ fn paint_marks(view: &View, painter: &mut Painter) {
         paint_normals(view, painter);
     }
     if elements.element() == Element::Vertex && elements.len() <= MOST_MARKED {
-        for at in view
-            .tab
-            .selected_vertices()
+        for at in selected_vertices(view.tab)
             .into_iter()
             .filter_map(|at| view.viewpoint.project(at))
         {
@@ -249,7 +247,7 @@ fn paint_marks(view: &View, painter: &mut Painter) {
 
 fn paint_normals(view: &View, painter: &mut Painter) {
     let frustum = view.viewpoint.frustum(view.viewpoint.rect());
-    let faces = view.cache().flat_map(|(_, placed, index)| {
+    let faces = cache_of(view).flat_map(|(_, placed, index)| {
         let (local, mesh) = (frustum.in_local(placed.world_from_node), index.mesh());
         let turn = placed.world_from_node.matrix3.determinant().signum();
         index

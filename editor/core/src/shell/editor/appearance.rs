@@ -4,7 +4,7 @@ use maquette_draw::SystemFonts;
 use maquette_ui::{Density, Event, Severity, Theme};
 
 use super::Editor;
-use crate::workbench::{Request, settings::load_theme};
+use crate::workbench::{Request, files::watching::look_at_files, settings::load_theme};
 
 impl Editor {
     /// A theme that cannot be read leaves the default, in the density that was asked for.
@@ -31,7 +31,7 @@ impl Editor {
                 format!("In the theme: {}", warnings.join("; ")),
             );
         }
-        bench.look_at_files();
+        look_at_files(bench);
         self.tree.set_theme(theme);
     }
 

@@ -6,9 +6,14 @@ use maquette_ui::{Event, Routed, TextStyle, Tree};
 
 use super::Editor;
 use crate::{
-    features::{props::previews::holding::HOLDING, puzzle::palette::PALETTE},
+    features::{
+        props::previews::holding::HOLDING,
+        puzzle::{ghost::update_ghost, palette::PALETTE, preview::commands::current_play},
+        walkmesh::preview::commands::current_walk,
+    },
     workbench::{
         Workbench,
+        commands::view::fit_pane,
         modes::Overlay,
         panes::PANE_VIEWS,
         tab::Tab,
@@ -51,10 +56,10 @@ impl Editor {
             let has_lost_some = resized && showed_all && !shows_all(&self.bench);
             let unframed = self.bench.tab_mut().filter(|tab| {
                 tab.panes.get(pane).needs_framing
-                    || has_lost_some && tab.play().is_none() && tab.walk().is_none()
+                    || has_lost_some && current_play(tab).is_none() && current_walk(tab).is_none()
             });
             has_changed |= unframed
-                .map(|tab| tab.fit_pane(pane, rect.size()))
+                .map(|tab| fit_pane(tab, pane, rect.size()))
                 .is_some()
                 || resized;
         }
@@ -110,7 +115,8 @@ impl Editor {
             palette.update(tab, rect, &self.bench.style);
         }
         self.bench.palette = palette;
-        self.bench.update_ghost(self.bench.viewport.free_pointer());
+        let pointer = self.bench.viewport.free_pointer();
+        update_ghost(&mut self.bench, pointer);
         self.paint_canvas(PALETTE, |bench, painter| {
             bench
                 .tab()
@@ -228,8 +234,10 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
         edges: tooling.shows(Overlay::Edges),
         render_scene: view.tab.render_scene(),
         background: style.background,
-        grid: (tooling.show_grid && view.tab.play().is_none() && view.tab.walk().is_none())
-            .then_some(grid),
+        grid: (tooling.show_grid
+            && current_play(view.tab).is_none()
+            && current_walk(view.tab).is_none())
+        .then_some(grid),
         motion: if bench.now < bench.moving_until {
             Motion::Moving
         } else {

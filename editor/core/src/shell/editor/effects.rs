@@ -6,8 +6,19 @@ use maquette_ui::Effects;
 
 use super::Editor;
 use crate::{
-    features::{puzzle::preview::Play, rig::preview::ClipPlayer, walkmesh::preview::Walk},
-    workbench::{panes::PANE_VIEWS, tab::Tab},
+    features::{
+        puzzle::preview::{Play, commands::current_play},
+        rig::preview::{ClipPlayer, clip_player},
+        walkmesh::preview::{Walk, commands::current_walk},
+    },
+    shell::docking::keep_settled_docking,
+    workbench::{
+        checks::review::start_review,
+        files::{autosave::autosave, watching::watch_files},
+        kiosk::tidying_due,
+        panes::PANE_VIEWS,
+        tab::Tab,
+    },
 };
 
 /// How often to wake while flying, while a preview plays, and while a progress bar shows.
@@ -17,8 +28,11 @@ const PROGRESS_TICK: Duration = Duration::from_millis(100);
 
 impl Editor {
     pub(super) fn answer(&mut self) -> Effects {
-        let (autosave_at, look_at) = (self.bench.autosave(), self.bench.watch_files());
-        let (review_at, docking_at) = (self.bench.review(), self.bench.keep_settled_docking());
+        let (autosave_at, look_at) = (autosave(&mut self.bench), watch_files(&mut self.bench));
+        let (review_at, docking_at) = (
+            start_review(&mut self.bench),
+            keep_settled_docking(&mut self.bench),
+        );
         self.paint_canvases();
         self.fetch_missing_fonts();
         let (asked, widgets, bench) = (
@@ -36,19 +50,22 @@ impl Editor {
             .and_then(|view| bench.viewport.cursor(&view));
         let plays_clip = bench
             .tab()
-            .and_then(Tab::clip_player)
+            .and_then(clip_player)
             .is_some_and(ClipPlayer::is_playing);
-        let walks = bench.tab().and_then(Tab::walk).is_some_and(Walk::is_moving);
+        let walks = bench
+            .tab()
+            .and_then(current_walk)
+            .is_some_and(Walk::is_moving);
         let is_animated =
             plays_clip || walks || bench.previewed().is_some() && bench.holding.is_playing();
         let wake_times = [
             widgets.wake_at,
-            bench.tab().and_then(Tab::play).and_then(Play::due),
+            bench.tab().and_then(current_play).and_then(Play::due),
             autosave_at,
             look_at,
             review_at,
             docking_at,
-            bench.tidying_due(),
+            tidying_due(bench),
             bench
                 .macros
                 .replay

@@ -8,6 +8,7 @@ use maquette_ui::{TreeUpdate, WidgetInfo};
 
 use super::Editor;
 use crate::{
+    features::puzzle::preview::commands::current_play,
     shell::modals::Modal,
     workbench::{previews::Preview, tab::Tab},
 };
@@ -42,7 +43,7 @@ impl Editor {
 
     /// The puzzle being played.
     pub fn world(&self) -> Option<&World> {
-        Some(self.bench.tab()?.play()?.world())
+        Some(current_play(self.bench.tab()?)?.world())
     }
 
     /// The visible widgets, topmost layer first.

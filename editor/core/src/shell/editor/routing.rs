@@ -10,14 +10,19 @@ use super::Editor;
 use crate::{
     features::{
         props::previews::holding::HOLDING,
-        puzzle::{palette::PALETTE, preview::Play},
+        puzzle::{
+            palette::PALETTE,
+            preview::{Play, commands::current_play_mut},
+        },
+        walkmesh::preview::commands::{current_walk_mut, follow_walker, step_walk},
     },
-    shell::{assets::AssetCommand, modals::Modal},
+    shell::{assets::AssetCommand, docking::follow_side_window, modals::Modal},
     workbench::{
         Request,
         commands::{Command, registry},
-        files::{FileCommand, purpose_of_drop},
+        files::{FileCommand, purpose_of_drop, watching::look_at_files},
         keys::Shortcut,
+        kiosk::{tidy_up, tidying_due},
         panes::PANE_VIEWS,
         previews::Preview,
         tab::Tab,
@@ -40,10 +45,10 @@ impl Editor {
         );
         if let Some(kiosk) = self.bench.kiosk.as_mut().filter(|_| is_input) {
             kiosk.last_input = Some(now);
-        } else if self.bench.tidying_due().is_some_and(|due| due <= now) {
+        } else if tidying_due(&self.bench).is_some_and(|due| due <= now) {
             self.act_on(Event::FocusChanged(false));
             self.commit_typing();
-            self.bench.tidy_up();
+            tidy_up(&mut self.bench);
             self.bench.requests.push(Request::Latch);
             self.build();
         }
@@ -88,7 +93,7 @@ impl Editor {
     fn act_on(&mut self, event: Event) {
         let now = self.bench.now;
         if let Event::Side(number, event) = event {
-            self.bench.follow_side_window(number, event);
+            follow_side_window(&mut self.bench, number, event);
             return self.build();
         }
         if let (Event::KeyPressed { key, .. }, Some(Modal::Settings(dialog))) =
@@ -106,7 +111,7 @@ impl Editor {
         }
         if event == Event::FocusChanged(true) {
             self.bench.library.outdate();
-            self.bench.look_at_files();
+            look_at_files(&mut self.bench);
             self.bench.tab_mut().into_iter().for_each(Tab::check_again);
         }
         if event == Event::Woken
@@ -167,14 +172,14 @@ impl Editor {
             return true;
         }
         let mut is_for_game = false;
-        if let Some(play) = self.bench.tab_mut().and_then(Tab::play_mut) {
+        if let Some(play) = self.bench.tab_mut().and_then(current_play_mut) {
             is_for_game = routed != Routed::Used
                 && matches!(event, Event::KeyPressed { key, .. } if Play::claims(key, self.tree.modifiers()));
             let command = play.handle(now, &event, is_for_game).map(Command::Play);
             commands.extend(command.filter(|command| command.available(&self.bench).is_ok()));
         }
-        let has_news = self.bench.step_walk();
-        if let Some(walk) = self.bench.tab_mut().and_then(Tab::walk_mut) {
+        let has_news = step_walk(&mut self.bench);
+        if let Some(walk) = self.bench.tab_mut().and_then(current_walk_mut) {
             is_for_game = routed != Routed::Used
                 && matches!(event, Event::KeyPressed { key, .. } if Play::claims(key, self.tree.modifiers()));
             commands.extend(
@@ -231,7 +236,7 @@ impl Editor {
             || was_busy
             || self.bench.viewport.is_busy();
         self.obey(commands);
-        self.bench.follow_walker();
+        follow_walker(&mut self.bench);
         changed
     }
 

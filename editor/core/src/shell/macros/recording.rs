@@ -240,62 +240,60 @@ impl Gesture {
     }
 }
 
-impl Workbench {
-    /// Runs a command that comes straight from the user.
-    pub fn run_and_record(&mut self, command: Command) {
-        if self.macros.recorder.is_none() || wording::is_passing(&command) {
-            return self.run(command);
-        }
-        let is_passing_or_selects = |command: &Command| {
-            wording::is_passing(command)
-                || matches!(command, Command::Select(_) | Command::ContextMenu(_))
-        };
-        let selects = registered(&command).is_none()
-            && match &command {
-                Command::All(commands) => commands.iter().all(is_passing_or_selects),
-                one => is_passing_or_selects(one),
-            };
-        let pivot = self
-            .macros
-            .recorder
-            .as_ref()
-            .and_then(|recorder| recorder.gesture.pivot)
-            .or_else(|| Some(self.tab()?.transform_target()?.pivot));
-        let (steps, modals) = (of_command(self, &command, pivot), self.modals.len());
-        let selected = self
-            .tab()
-            .filter(|_| selects)
-            .map(|tab| tab.selection().clone());
-        let result = self.run_and_note(command.clone());
-        let Some(mut recorder) = self.macros.recorder.take() else {
-            return;
-        };
-        let gesture = &mut recorder.gesture;
-        match (result, command, self.tab()) {
-            (Err(cause), ..) => self.toast(maquette_ui::Severity::Warning, cause),
-            // What the dialog is answered with will be the step.
-            _ if self.modals.len() > modals => {}
-            (_, Command::Revise(edit), Some(tab)) => {
-                (gesture.revision, gesture.pivot) = (of_edit(tab, &edit, pivot), pivot);
-                gesture.has_nameless_command |= gesture.revision.is_none();
-            }
-            (_, Command::Commit, _) => gesture
-                .commands
-                .extend(gesture.revision.take().into_iter().flatten()),
-            (_, Command::RollBack, _) => gesture.revision = None,
-            (_, _, Some(tab)) if selects => {
-                let step = (selected.as_ref() != Some(tab.selection()))
-                    .then(|| of_selection(tab, "select.paths"))
-                    .flatten();
-                // A box that is being dragged selects at every move.
-                gesture.commands.pop_if(|last| {
-                    step.is_some()
-                        && matches!(last, Step::CommandWith(name, _) if name == "select.paths")
-                });
-                gesture.commands.extend(step);
-            }
-            _ => gesture.say(steps),
-        }
-        self.macros.recorder = Some(recorder);
+/// Runs a command that comes straight from the user.
+pub fn run_and_record(bench: &mut Workbench, command: Command) {
+    if bench.macros.recorder.is_none() || wording::is_passing(&command) {
+        return bench.run(command);
     }
+    let is_passing_or_selects = |command: &Command| {
+        wording::is_passing(command)
+            || matches!(command, Command::Select(_) | Command::ContextMenu(_))
+    };
+    let selects = registered(&command).is_none()
+        && match &command {
+            Command::All(commands) => commands.iter().all(is_passing_or_selects),
+            one => is_passing_or_selects(one),
+        };
+    let pivot = bench
+        .macros
+        .recorder
+        .as_ref()
+        .and_then(|recorder| recorder.gesture.pivot)
+        .or_else(|| Some(bench.tab()?.transform_target()?.pivot));
+    let (steps, modals) = (of_command(bench, &command, pivot), bench.modals.len());
+    let selected = bench
+        .tab()
+        .filter(|_| selects)
+        .map(|tab| tab.selection().clone());
+    let result = bench.run_and_note(command.clone());
+    let Some(mut recorder) = bench.macros.recorder.take() else {
+        return;
+    };
+    let gesture = &mut recorder.gesture;
+    match (result, command, bench.tab()) {
+        (Err(cause), ..) => bench.toast(maquette_ui::Severity::Warning, cause),
+        // What the dialog is answered with will be the step.
+        _ if bench.modals.len() > modals => {}
+        (_, Command::Revise(edit), Some(tab)) => {
+            (gesture.revision, gesture.pivot) = (of_edit(tab, &edit, pivot), pivot);
+            gesture.has_nameless_command |= gesture.revision.is_none();
+        }
+        (_, Command::Commit, _) => gesture
+            .commands
+            .extend(gesture.revision.take().into_iter().flatten()),
+        (_, Command::RollBack, _) => gesture.revision = None,
+        (_, _, Some(tab)) if selects => {
+            let step = (selected.as_ref() != Some(tab.selection()))
+                .then(|| of_selection(tab, "select.paths"))
+                .flatten();
+            // A box that is being dragged selects at every move.
+            gesture.commands.pop_if(|last| {
+                step.is_some()
+                    && matches!(last, Step::CommandWith(name, _) if name == "select.paths")
+            });
+            gesture.commands.extend(step);
+        }
+        _ => gesture.say(steps),
+    }
+    bench.macros.recorder = Some(recorder);
 }

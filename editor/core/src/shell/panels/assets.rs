@@ -14,7 +14,7 @@ use crate::{
         },
         level::objects::class_at,
     },
-    shell::assets::{Asset, AssetCommand, AssetKind, GitMark},
+    shell::assets::{Asset, AssetCommand, AssetKind, GitMark, asset_folder},
     workbench::{
         Workbench,
         commands::{Command, ToolingCommand},
@@ -63,7 +63,7 @@ pub fn usual_height(ui: &Ui) -> f32 {
 }
 
 pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut Vec<Command>) {
-    if !bench.library.has_listed(bench.asset_folder()) {
+    if !bench.library.has_listed(asset_folder(bench)) {
         out.push(Command::Asset(AssetCommand::List));
     }
     controls_ui(ui, bench, view, out);
@@ -248,7 +248,7 @@ fn controls_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut V
             .show(ui);
         ui.tooltip(
             refresh.id,
-            &format!("Look again in {}", bench.asset_folder().display()),
+            &format!("Look again in {}", asset_folder(bench).display()),
             "",
         );
         out.extend(

@@ -7,7 +7,10 @@ use maquette_scene::{PIXELS_PER_METRE, Workspace};
 use maquette_ui::{Density, Key, Label, PushButton, Style, Ui};
 
 use crate::{
-    features::walkmesh::edits::describe_elements,
+    features::{
+        puzzle::{preview::commands::current_play, state::active_layer},
+        walkmesh::{edits::describe_elements, preview::commands::current_walk},
+    },
     workbench::{
         Workbench,
         commands::{Command, registry},
@@ -181,8 +184,8 @@ fn state(view: &View) -> String {
     };
     let measured = Ruler::summary(view).unwrap_or_else(|| "Nothing measured".to_owned());
     let parts: &[&str] = match tooling.mode {
-        _ if tab.play().is_some() => &["Playing"],
-        _ if tab.walk().is_some() => &["Walking"],
+        _ if current_play(tab).is_some() => &["Playing"],
+        _ if current_walk(tab).is_some() => &["Walking"],
         Mode::Arrange | Mode::Walkmesh if tooling.tool == ToolKind::Ruler => {
             &[tooling.tool.title(), &measured, &snap]
         }
@@ -196,8 +199,7 @@ fn state(view: &View) -> String {
         Mode::Layout => &[
             tooling.mode.title(),
             tab.layout.tool.title(),
-            tab.layer()
-                .map_or("No layer", |layer| &layer.placed.node.name),
+            active_layer(tab).map_or("No layer", |layer| &layer.placed.node.name),
         ],
         Mode::Walkmesh => &[
             tooling.mode.title(),
@@ -212,7 +214,7 @@ fn state(view: &View) -> String {
     if let Some(path) = tab
         .walkmesh_mode
         .path()
-        .filter(|_| tooling.mode == Mode::Walkmesh && tab.walk().is_none())
+        .filter(|_| tooling.mode == Mode::Walkmesh && current_walk(tab).is_none())
     {
         state += &format!(" · Path {} m", decimal(path.length, 1));
     }

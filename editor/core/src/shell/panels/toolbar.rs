@@ -8,8 +8,10 @@ use super::menus::entries_ui;
 use crate::{
     features::{
         props::previews::holding::Holding,
-        puzzle::{commands::LayoutCommand, state::LayoutTool},
-        walkmesh::commands::WalkmeshCommand,
+        puzzle::{commands::LayoutCommand, preview::commands::current_play, state::LayoutTool},
+        walkmesh::{
+            commands::WalkmeshCommand, preview::commands::current_walk, state::walkmeshes_of,
+        },
     },
     workbench::{
         Workbench,
@@ -58,7 +60,7 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
             &["edit.undo", "edit.redo"].map(registry::named),
         );
         match tab.tooling.mode {
-            _ if tab.play().is_some() || tab.walk().is_some() => {}
+            _ if current_play(tab).is_some() || current_walk(tab).is_some() => {}
             Mode::Walkmesh => {
                 let action = |tool: ToolKind| {
                     if tool.is_only_for_walkmeshes() {
@@ -152,7 +154,7 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
             "snapping",
             Style::row().gap(8.0).place(Align::End, Align::Centre),
             |ui| {
-                if tab.tooling.mode != Mode::Layout && tab.walk().is_none() {
+                if tab.tooling.mode != Mode::Layout && current_walk(tab).is_none() {
                     snapping_ui(ui, bench, tab, out);
                 }
                 puzzle_ui(ui, bench, tab, out);
@@ -198,7 +200,7 @@ fn puzzle_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) 
             PushButton::new("Solve").icon(solve.icon),
             out,
         );
-        let button = if tab.play().is_some() {
+        let button = if current_play(tab).is_some() {
             PushButton::new("Stop").icon(Icon::Square)
         } else {
             PushButton::new("Play").icon(Icon::Play)
@@ -209,9 +211,9 @@ fn puzzle_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) 
 
 fn walk_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     if tab.tooling.mode == Mode::Walkmesh
-        || tab.tooling.workspace == Workspace::Level && tab.walkmeshes().next().is_some()
+        || tab.tooling.workspace == Workspace::Level && walkmeshes_of(tab).next().is_some()
     {
-        let button = if tab.walk().is_some() {
+        let button = if current_walk(tab).is_some() {
             PushButton::new("Stop").icon(Icon::Square)
         } else {
             PushButton::new("Walk").icon(Icon::Play)

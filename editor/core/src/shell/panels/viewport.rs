@@ -12,7 +12,10 @@ use super::{
     menus::{entries_ui, item_ui, selection_menu_ui, submenu_ui},
 };
 use crate::{
-    features::puzzle::panels::play::banner_ui,
+    features::{
+        puzzle::{panels::play::banner_ui, preview::commands::current_play},
+        walkmesh::preview::commands::current_walk,
+    },
     workbench::{
         Workbench,
         commands::{AnchorHost, Command, Select, ViewCommand, registry},
@@ -71,10 +74,10 @@ fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec
                 ["", "Scene 2", "Scene 3", "Scene 4"][pane]
             },
         );
-        if let Some(play) = tab.play() {
+        if let Some(play) = current_play(tab) {
             return banner_ui(ui, play);
         }
-        if tab.walk().is_some() {
+        if current_walk(tab).is_some() {
             return;
         }
         if pane == 0

@@ -55,58 +55,56 @@ pub fn review(
     (found.concat(), ground)
 }
 
-impl Workbench {
-    /// Starts a review of the active tab if one is due. Returns when one will be.
-    pub fn review(&mut self) -> Option<Duration> {
-        let tab = self
-            .tab()
-            .filter(|tab| tab.document().workspace() == Workspace::Level)?;
-        let state = (tab.id, tab.history().version());
-        if self.review.begun == Some(state) || self.review.is_running || self.is_busy() {
-            return None;
-        }
-        let is_same_tab = self.review.begun.is_some_and(|(id, _)| id == tab.id);
-        let due = match self.review.waiting {
-            Some((waiting, due)) if waiting == state => due,
-            _ if is_same_tab => self.now + REST,
-            _ => self.now,
-        };
-        if self.now < due {
-            self.review.waiting = Some((state, due));
-            return Some(due);
-        }
-        let (document, file, mut library) = (
-            tab.document().clone(),
-            tab.origin.path().map(Path::to_owned),
-            tab.library.clone(),
-        );
-        self.review = Review {
-            begun: Some(state),
-            waiting: None,
-            is_running: true,
-        };
-        self.jobs.background(move |_| {
-            let (found, ground) = review(
-                &document,
-                file.as_deref(),
-                &Graph::new(&document),
-                &mut library,
-            );
-            Box::new(move |bench| {
-                bench.review.is_running = false;
-                let is_busy = bench.is_busy();
-                match bench
-                    .find_mut(state.0)
-                    .filter(|tab| tab.history().version() == state.1 && !is_busy)
-                {
-                    Some(tab) => {
-                        tab.library = tab.library.take().or(library);
-                        tab.take_review(found, ground);
-                    }
-                    None => bench.review.begun = None,
-                }
-            })
-        });
-        None
+/// Starts a review of the active tab if one is due. Returns when one will be.
+pub fn start_review(bench: &mut Workbench) -> Option<Duration> {
+    let tab = bench
+        .tab()
+        .filter(|tab| tab.document().workspace() == Workspace::Level)?;
+    let state = (tab.id, tab.history().version());
+    if bench.review.begun == Some(state) || bench.review.is_running || bench.is_busy() {
+        return None;
     }
+    let is_same_tab = bench.review.begun.is_some_and(|(id, _)| id == tab.id);
+    let due = match bench.review.waiting {
+        Some((waiting, due)) if waiting == state => due,
+        _ if is_same_tab => bench.now + REST,
+        _ => bench.now,
+    };
+    if bench.now < due {
+        bench.review.waiting = Some((state, due));
+        return Some(due);
+    }
+    let (document, file, mut library) = (
+        tab.document().clone(),
+        tab.origin.path().map(Path::to_owned),
+        tab.library.clone(),
+    );
+    bench.review = Review {
+        begun: Some(state),
+        waiting: None,
+        is_running: true,
+    };
+    bench.jobs.background(move |_| {
+        let (found, ground) = review(
+            &document,
+            file.as_deref(),
+            &Graph::new(&document),
+            &mut library,
+        );
+        Box::new(move |bench| {
+            bench.review.is_running = false;
+            let is_busy = bench.is_busy();
+            match bench
+                .find_mut(state.0)
+                .filter(|tab| tab.history().version() == state.1 && !is_busy)
+            {
+                Some(tab) => {
+                    tab.library = tab.library.take().or(library);
+                    tab.take_review(found, ground);
+                }
+                None => bench.review.begun = None,
+            }
+        })
+    });
+    None
 }

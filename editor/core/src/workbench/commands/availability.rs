@@ -14,9 +14,19 @@ use crate::{
         kotor::edits::KotorChange,
         level::{objects::ObjectCommand, rooms::RoomCommand},
         props::commands::{PenCommand, PointCommand},
-        puzzle::{commands::LayoutCommand, preview::PlayCommand},
-        rig::preview::ClipCommand,
-        walkmesh::{commands::WalkmeshCommand, preview::WalkCommand},
+        puzzle::{
+            commands::LayoutCommand,
+            preview::{PlayCommand, commands::current_play},
+        },
+        rig::{
+            commands::character_tab,
+            preview::{ClipCommand, clip_player},
+        },
+        walkmesh::{
+            commands::WalkmeshCommand,
+            preview::{WalkCommand, commands::current_walk},
+            state::edited_mesh,
+        },
     },
     shell::macros::MacroCommand,
     workbench::{
@@ -92,7 +102,7 @@ impl Command {
                 "Walkmeshes belong in a level",
             ),
             Self::Play(command) => command.available(bench, tab),
-            Self::ToggleCharacterEditor => bench.character_tab().map(drop),
+            Self::ToggleCharacterEditor => character_tab(bench).map(drop),
             Self::TreeView(_) => require(tab.tooling.is_character(), IN_CHARACTER),
             Self::Tooling(command) if command.is_for_characters() => {
                 require(tab.tooling.is_character(), IN_CHARACTER)
@@ -143,7 +153,7 @@ impl Command {
     /// it acts on points, in Layout on cells, and while the pen is drawing on the pen's.
     pub(super) fn meaning(&self, tab: &Tab) -> Option<Self> {
         let (is_drawing, is_reshaping) = (!tab.draft.is_empty(), tab.tooling.mode == Mode::Reshape);
-        if tab.walk().is_some() && *self == Self::Select(Select::None) {
+        if current_walk(tab).is_some() && *self == Self::Select(Select::None) {
             return Some(Self::Walk(WalkCommand::Toggle));
         }
         if let Self::Edit(Edit::SetField(key, Value::Text(stem))) = self
@@ -163,11 +173,13 @@ impl Command {
         let has_cells = is_laying_out && tab.layout.area.is_some();
         let has_points = is_reshaping && !tab.points.is_empty();
         Some(match *self {
-            Self::Select(Select::None) if tab.clip_player().is_some() => {
+            Self::Select(Select::None) if clip_player(tab).is_some() => {
                 Self::Clip(ClipCommand::Stop)
             }
-            Self::Select(Select::None) if tab.play().is_some() => Self::Play(PlayCommand::Toggle),
-            Self::Undo if tab.play().is_some() => Self::Play(PlayCommand::Undo),
+            Self::Select(Select::None) if current_play(tab).is_some() => {
+                Self::Play(PlayCommand::Toggle)
+            }
+            Self::Undo if current_play(tab).is_some() => Self::Play(PlayCommand::Undo),
             Self::Select(Select::All) if is_laying_out => Self::Layout(LayoutCommand::SelectAll),
             Self::Select(Select::None) if has_cells => Self::Layout(LayoutCommand::Select(None)),
             Self::Edit(Edit::Delete) if has_cells => Self::Layout(LayoutCommand::Clear),
@@ -220,7 +232,7 @@ fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
     let (count, mode) = (tab.selection().len(), tab.tooling.mode);
     require(count > 0, NO_SELECTION)?;
     require(
-        tab.edited_mesh().is_none() || matches!(edit, Edit::SetField(..) | Edit::Layer(_)),
+        edited_mesh(tab).is_none() || matches!(edit, Edit::SetField(..) | Edit::Layer(_)),
         "In Walkmesh mode, this acts on selected elements or not at all",
     )?;
     if *edit == Edit::Detach {

@@ -16,7 +16,7 @@ use crate::{
         puzzle::{commands::LayoutCommand, preview::PlayCommand},
         rig::{
             edits::RigEdit,
-            preview::{ClipCommand, Pose},
+            preview::{ClipCommand, Pose, playlist_of, poses_of},
         },
         walkmesh::preview::WalkCommand,
     },
@@ -90,8 +90,7 @@ pub const SCRIPTED: &[Scripted] = &[
         summary: "Takes a named pose of the document or of the selected instance.",
         make: |bench, name| {
             let (tab, name) = (bench.tab().ok_or(NO_DOCUMENT)?, parse::<String>(name)?);
-            let Pose { holder, clip, .. } = tab
-                .poses()
+            let Pose { holder, clip, .. } = poses_of(tab)
                 .into_iter()
                 .find(|pose| pose.clip.name == name)
                 .ok_or(format!("there is no pose “{name}”"))?;
@@ -104,7 +103,7 @@ pub const SCRIPTED: &[Scripted] = &[
         summary: "Plays the clips of this name.",
         make: |bench, name| {
             let (tab, name) = (bench.tab().ok_or(NO_DOCUMENT)?, parse::<String>(name)?);
-            tab.playlist()
+            playlist_of(tab)
                 .iter()
                 .find(|(known, _)| *known == name)
                 .ok_or(format!("there is no clip “{name}”"))?;

@@ -8,11 +8,18 @@ use maquette_geom::{Camera, Projection, Viewpoint};
 use maquette_scene::{Class, PIXELS_PER_METRE, Slot, Workspace};
 
 use super::{NO_SELECTION, Reason, require};
-use crate::workbench::{
-    Workbench,
-    modes::Mode,
-    panes::Arrangement,
-    tab::{Tab, home_camera},
+use crate::{
+    features::{
+        puzzle::state::active_level,
+        walkmesh::state::{edited_mesh, element_target, walkmeshes_of},
+    },
+    workbench::{
+        Workbench,
+        modes::Mode,
+        panes::Arrangement,
+        tab::{Tab, home_camera},
+        transform_target::selection_hull,
+    },
 };
 
 /// How much of the view a framed thing takes up.
@@ -76,195 +83,184 @@ impl ViewCommand {
     }
 }
 
-impl Workbench {
-    pub fn run_view_command(&mut self, command: ViewCommand) {
-        if matches!(command, ViewCommand::Camera(_) | ViewCommand::Zoom(_)) {
-            self.keep_moving();
+pub fn run_view_command(bench: &mut Workbench, command: ViewCommand) {
+    if matches!(command, ViewCommand::Camera(_) | ViewCommand::Zoom(_)) {
+        bench.keep_moving();
+    }
+    let (now, rects) = (bench.now, bench.pane_rects);
+    let Some(tab) = bench.tab_mut() else { return };
+    let (mut camera, size) = (tab.camera(), rects[tab.panes.active()].size());
+    match command {
+        ViewCommand::Camera(mut to) => {
+            let pane = tab.panes.current_mut();
+            if to.forward() != camera.forward()
+                && std::mem::take(&mut pane.orbit_restores_perspective)
+            {
+                to.projection = Projection::Perspective;
+            }
+            pane.steer(to, now);
         }
-        let (now, rects) = (self.now, self.pane_rects);
-        let Some(tab) = self.tab_mut() else { return };
-        let (mut camera, size) = (tab.camera(), rects[tab.panes.active()].size());
-        match command {
-            ViewCommand::Camera(mut to) => {
-                let pane = tab.panes.current_mut();
-                if to.forward() != camera.forward()
-                    && std::mem::take(&mut pane.orbit_restores_perspective)
-                {
-                    to.projection = Projection::Perspective;
-                }
-                pane.steer(to, now);
+        ViewCommand::Zoom(factor) => {
+            camera.zoom(camera.target, factor);
+            tab.panes.current_mut().steer(camera, now);
+        }
+        ViewCommand::FrameSelection | ViewCommand::FrameAll => {
+            for pane in tab.shown_panes() {
+                let (camera, size) = (tab.panes.get(pane).camera, rects[pane].size());
+                let framed = if command == ViewCommand::FrameAll {
+                    framing_all(tab, camera, size)
+                } else {
+                    framing_selection(tab, camera, size)
+                };
+                tab.panes.get_mut(pane).jump(framed);
             }
-            ViewCommand::Zoom(factor) => {
-                camera.zoom(camera.target, factor);
-                tab.panes.current_mut().steer(camera, now);
-            }
-            ViewCommand::FrameSelection | ViewCommand::FrameAll => {
-                for pane in tab.shown_panes() {
-                    let (camera, size) = (tab.panes.get(pane).camera, rects[pane].size());
-                    let framed = if command == ViewCommand::FrameAll {
-                        tab.framing_all(camera, size)
-                    } else {
-                        tab.framing_selection(camera, size)
-                    };
-                    tab.panes.get_mut(pane).jump(framed);
-                }
-            }
-            ViewCommand::Reveal => {
-                tab.stop_preview();
-                let (camera, rect) = (tab.camera(), rects[tab.panes.active()]);
-                let target = tab
-                    .only_selected()
-                    .map(|slot| tab.graph().extent(slot, Affine3A::IDENTITY).centre());
-                let target = tab
-                    .element_target()
-                    .map(|transform_target| transform_target.anchor)
-                    .or(target);
-                if let Some(target) = target.filter(|&target| {
-                    !Viewpoint::new(camera, rect)
-                        .project(target)
-                        .is_some_and(|at| rect.contains(at))
-                }) {
-                    let is_in_collection = tab.level() != Slot::ROOT;
-                    tab.go_to(if is_in_collection {
-                        tab.framing_all(camera, size)
+        }
+        ViewCommand::Reveal => {
+            tab.stop_preview();
+            let (camera, rect) = (tab.camera(), rects[tab.panes.active()]);
+            let target = tab
+                .only_selected()
+                .map(|slot| tab.graph().extent(slot, Affine3A::IDENTITY).centre());
+            let target = element_target(tab)
+                .map(|transform_target| transform_target.anchor)
+                .or(target);
+            if let Some(target) = target.filter(|&target| {
+                !Viewpoint::new(camera, rect)
+                    .project(target)
+                    .is_some_and(|at| rect.contains(at))
+            }) {
+                let is_in_collection = active_level(tab) != Slot::ROOT;
+                go_to(
+                    tab,
+                    if is_in_collection {
+                        framing_all(tab, camera, size)
                     } else {
                         Camera { target, ..camera }
-                    });
-                }
+                    },
+                );
             }
-            ViewCommand::Reset => {
-                let home = tab.framing_all(home_camera(tab.document()), size);
-                tab.go_to(home);
-            }
-            ViewCommand::LookFrom(side) => {
-                let pane = tab.panes.current_mut();
-                pane.orbit_restores_perspective |= camera.projection == Projection::Perspective;
-                let yaw = if side.z == 0.0 {
-                    side.x.atan2(-side.y)
-                } else {
-                    0.0
-                };
-                pane.jump(Camera {
-                    yaw,
-                    pitch: side.z * FRAC_PI_2,
-                    projection: Projection::Orthographic,
-                    ..camera
-                });
-            }
-            ViewCommand::Projection(projection) => tab.go_to(Camera {
+        }
+        ViewCommand::Reset => {
+            let home = framing_all(tab, home_camera(tab.document()), size);
+            go_to(tab, home);
+        }
+        ViewCommand::LookFrom(side) => {
+            let pane = tab.panes.current_mut();
+            pane.orbit_restores_perspective |= camera.projection == Projection::Perspective;
+            let yaw = if side.z == 0.0 {
+                side.x.atan2(-side.y)
+            } else {
+                0.0
+            };
+            pane.jump(Camera {
+                yaw,
+                pitch: side.z * FRAC_PI_2,
+                projection: Projection::Orthographic,
+                ..camera
+            });
+        }
+        ViewCommand::Projection(projection) => go_to(
+            tab,
+            Camera {
                 projection,
                 ..camera
-            }),
-            ViewCommand::Retrace(backwards) => tab.panes.current_mut().retrace(backwards),
-            ViewCommand::Bookmark(number) => tab.go_to(
-                tab.document()
-                    .bookmark(number)
-                    .map_or(camera, |(_, saved)| saved),
-            ),
-            ViewCommand::Shading(shading) => tab.panes.current_mut().shading = shading,
-            ViewCommand::ToggleUvs => {
-                let shading = &mut tab.panes.current_mut().shading;
-                *shading = if *shading == Shading::Coordinates {
-                    Shading::Textured
-                } else {
-                    Shading::Coordinates
-                };
-            }
-            ViewCommand::NextShading => {
-                let shading = &mut tab.panes.current_mut().shading;
-                *shading = match shading {
-                    Shading::Textured => Shading::Wireframe,
-                    Shading::Wireframe => Shading::Solid,
-                    Shading::Solid | Shading::Coordinates => Shading::Textured,
-                };
-            }
-            ViewCommand::Arrange(arrangement) => tab.panes.arrange(arrangement),
-            ViewCommand::ActivatePane(pane) => tab.panes.activate(pane),
-            ViewCommand::ToggleMaximised => tab.panes.is_maximised ^= true,
+            },
+        ),
+        ViewCommand::Retrace(backwards) => tab.panes.current_mut().retrace(backwards),
+        ViewCommand::Bookmark(number) => go_to(
+            tab,
+            tab.document()
+                .bookmark(number)
+                .map_or(camera, |(_, saved)| saved),
+        ),
+        ViewCommand::Shading(shading) => tab.panes.current_mut().shading = shading,
+        ViewCommand::ToggleUvs => {
+            let shading = &mut tab.panes.current_mut().shading;
+            *shading = if *shading == Shading::Coordinates {
+                Shading::Textured
+            } else {
+                Shading::Coordinates
+            };
         }
+        ViewCommand::NextShading => {
+            let shading = &mut tab.panes.current_mut().shading;
+            *shading = match shading {
+                Shading::Textured => Shading::Wireframe,
+                Shading::Wireframe => Shading::Solid,
+                Shading::Solid | Shading::Coordinates => Shading::Textured,
+            };
+        }
+        ViewCommand::Arrange(arrangement) => tab.panes.arrange(arrangement),
+        ViewCommand::ActivatePane(pane) => tab.panes.activate(pane),
+        ViewCommand::ToggleMaximised => tab.panes.is_maximised ^= true,
     }
 }
 
-impl Tab {
-    /// That of the active pane.
-    pub fn camera(&self) -> Camera {
-        self.panes.current().camera
-    }
+/// Fits a pane's camera without the user's asking, so that it is no step of the view's history.
+pub fn fit_pane(tab: &mut Tab, pane: usize, view_size: Vec2) {
+    let camera = framing_all(tab, tab.panes.get(pane).camera, view_size);
+    let pane = tab.panes.get_mut(pane);
+    (pane.camera, pane.needs_framing) = (camera, false);
+}
 
-    /// A game is played in one pane.
-    pub fn shown_panes(&self) -> std::ops::Range<usize> {
-        let active = self.panes.active();
-        if self.play().is_some() {
-            active..active + 1
-        } else {
-            self.panes.shown()
-        }
-    }
+fn go_to(tab: &mut Tab, camera: Camera) {
+    let pane = tab.panes.current_mut();
+    pane.orbit_restores_perspective = false;
+    pane.jump(camera);
+}
 
-    /// Fits a pane's camera without the user's asking, so that it is no step of the view's history.
-    pub fn fit_pane(&mut self, pane: usize, view_size: Vec2) {
-        let camera = self.framing_all(self.panes.get(pane).camera, view_size);
-        let pane = self.panes.get_mut(pane);
-        (pane.camera, pane.needs_framing) = (camera, false);
+fn framing_selection(tab: &Tab, mut camera: Camera, view_size: Vec2) -> Camera {
+    let mut hull = selection_hull(tab);
+    // One vertex or a sliver of a face would be framed too closely to tell where it is.
+    if let Some(transform_target) = tab
+        .transform_target()
+        .filter(|_| edited_mesh(tab).is_some())
+    {
+        hull.extend([transform_target.pivot - 1.0, transform_target.pivot + 1.0]);
     }
+    camera.frame(hull, view_size, FILL * 0.75);
+    camera
+}
 
-    fn go_to(&mut self, camera: Camera) {
-        let pane = self.panes.current_mut();
-        pane.orbit_restores_perspective = false;
-        pane.jump(camera);
+fn framing_all(tab: &Tab, mut camera: Camera, view_size: Vec2) -> Camera {
+    if tab.tooling.workspace == Workspace::Puzzle && camera.is_plan() {
+        let (graph, cell) = (tab.graph(), Class::middle_of(IVec2::ZERO) * 2.0);
+        // An empty level gets room for a small one.
+        let room = graph
+            .bounds()
+            .is_empty()
+            .then_some([Vec3::ZERO, cell * Vec3::new(16.0, 11.0, 0.0)]);
+        camera.frame(
+            graph
+                .hull(active_level(tab))
+                .chain(room.into_iter().flatten()),
+            view_size,
+            0.92,
+        );
+        snap_zoom(&mut camera, view_size, 0.0);
+    } else {
+        // Walkmeshes have no forms, and may be all that there is.
+        let is_bare = tab.graph().bounds().is_empty();
+        let meshes = walkmeshes_of(tab).filter(|(_, mesh)| {
+            mesh.vertex_count() > 0 && (is_bare || tab.tooling.mode == Mode::Walkmesh)
+        });
+        let corners = meshes.flat_map(|(placed, mesh)| {
+            mesh.vertices()
+                .map(|at| placed.world_from_node.transform_point3(at))
+        });
+        let mut hull = Vec::from_iter(corners);
+        hull.extend(
+            tab.graph()
+                .hull(Slot::ROOT)
+                .take(if is_bare && !hull.is_empty() {
+                    0
+                } else {
+                    usize::MAX
+                }),
+        );
+        camera.frame(hull, view_size, FILL);
     }
-
-    fn framing_selection(&self, mut camera: Camera, view_size: Vec2) -> Camera {
-        let mut hull = self.selection_hull();
-        // One vertex or a sliver of a face would be framed too closely to tell where it is.
-        if let Some(transform_target) = self
-            .transform_target()
-            .filter(|_| self.edited_mesh().is_some())
-        {
-            hull.extend([transform_target.pivot - 1.0, transform_target.pivot + 1.0]);
-        }
-        camera.frame(hull, view_size, FILL * 0.75);
-        camera
-    }
-
-    fn framing_all(&self, mut camera: Camera, view_size: Vec2) -> Camera {
-        if self.tooling.workspace == Workspace::Puzzle && camera.is_plan() {
-            let (graph, cell) = (self.graph(), Class::middle_of(IVec2::ZERO) * 2.0);
-            // An empty level gets room for a small one.
-            let room = graph
-                .bounds()
-                .is_empty()
-                .then_some([Vec3::ZERO, cell * Vec3::new(16.0, 11.0, 0.0)]);
-            camera.frame(
-                graph.hull(self.level()).chain(room.into_iter().flatten()),
-                view_size,
-                0.92,
-            );
-            snap_zoom(&mut camera, view_size, 0.0);
-        } else {
-            // Walkmeshes have no forms, and may be all that there is.
-            let is_bare = self.graph().bounds().is_empty();
-            let meshes = self.walkmeshes().filter(|(_, mesh)| {
-                mesh.vertex_count() > 0 && (is_bare || self.tooling.mode == Mode::Walkmesh)
-            });
-            let corners = meshes.flat_map(|(placed, mesh)| {
-                mesh.vertices()
-                    .map(|at| placed.world_from_node.transform_point3(at))
-            });
-            let mut hull = Vec::from_iter(corners);
-            hull.extend(
-                self.graph()
-                    .hull(Slot::ROOT)
-                    .take(if is_bare && !hull.is_empty() {
-                        0
-                    } else {
-                        usize::MAX
-                    }),
-            );
-            camera.frame(hull, view_size, FILL);
-        }
-        camera
-    }
+    camera
 }
 
 /// Zooms out to a whole number of pixels to a texel, so that pixel art is even. The zoom stays at

@@ -11,6 +11,7 @@ use crate::{
     workbench::{
         Workbench,
         commands::{Command, Reason, require},
+        kiosk::may_use,
         tab::{Tab, TabId},
     },
 };
@@ -114,7 +115,7 @@ impl FileCommand {
             Self::CycleTabs(_) if bench.tabs.len() <= usize::from(bench.active.is_some()) => {
                 Err("No other document is open")
             }
-            Self::Chosen(purpose, path) if let Err(reason) = bench.may_use(*purpose, path) => {
+            Self::Chosen(purpose, path) if let Err(reason) = may_use(bench, *purpose, path) => {
                 Err(reason)
             }
             Self::Browse(Purpose::Macro) | Self::Chosen(Purpose::Macro, _) => MacroCommand::Stop

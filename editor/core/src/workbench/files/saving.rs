@@ -18,7 +18,12 @@ use crate::{
         Request, Workbench,
         commands::Command,
         edits::Edit,
+        files::{
+            choosing::browse, exporting::consent_check, prefabs::note_written, remember_file,
+            tab_with,
+        },
         formats::{FileKind, embedded_in},
+        kiosk::may_use,
         node_index::is_off_origin,
         tab::{Origin, Tab, TabId},
     },
@@ -84,191 +89,207 @@ pub enum Replace {
     OnlyOurOwn,
 }
 
-impl Workbench {
-    pub(super) fn begin_saving(&mut self, saving: Saving) {
-        let Some(tab) = self.find(saving.tab) else {
-            return;
-        };
-        let is_astray = tab.document().workspace() == Workspace::Prop
-            && tab
-                .node_index()
-                .drawn_area(tab.graph())
-                .is_some_and(is_off_origin);
-        match &tab.origin {
-            _ if is_astray && !tab.may_be_off_origin => self.modals.push(Modal::OffOrigin(saving)),
-            Origin::Native(path)
-                if !saving.asks_for_name
-                    && self
-                        .may_use(Purpose::Save(saving.tab, saving.then), path)
-                        .is_ok() =>
-            {
-                self.save(saving.tab, path.clone(), Replace::OnlyOurOwn, saving.then)
+pub(super) fn begin_saving(bench: &mut Workbench, saving: Saving) {
+    let Some(tab) = bench.find(saving.tab) else {
+        return;
+    };
+    let is_astray = tab.document().workspace() == Workspace::Prop
+        && tab
+            .node_index()
+            .drawn_area(tab.graph())
+            .is_some_and(is_off_origin);
+    match &tab.origin {
+        _ if is_astray && !tab.may_be_off_origin => bench.modals.push(Modal::OffOrigin(saving)),
+        Origin::Native(path)
+            if !saving.asks_for_name
+                && may_use(bench, Purpose::Save(saving.tab, saving.then), path).is_ok() =>
+        {
+            save_tab(
+                bench,
+                saving.tab,
+                path.clone(),
+                Replace::OnlyOurOwn,
+                saving.then,
+            )
+        }
+        _ => browse(bench, Purpose::Save(saving.tab, saving.then)),
+    }
+}
+
+pub(super) fn go_on_saving(bench: &mut Workbench, saving: Saving, centring: Centring) {
+    let Some(tab) = bench.find_mut(saving.tab) else {
+        return;
+    };
+    tab.may_be_off_origin = centring == Centring::AsIs;
+    if centring == Centring::Centre {
+        bench.activate(Some(saving.tab));
+        bench.run(Edit::CentreProp.into());
+    }
+    begin_saving(bench, saving);
+}
+
+/// A document that still has its stand-in name takes that of its first file.
+pub(super) fn name_after(bench: &mut Workbench, id: TabId, path: &Path) {
+    let is_nameless = |tab: &Tab| {
+        tab.id == id && tab.origin == Origin::Untitled && tab.title().starts_with(UNTITLED)
+    };
+    if let Some(stem) = path
+        .file_stem()
+        .filter(|_| bench.tab().is_some_and(is_nameless))
+    {
+        let name = Value::Text(stem.to_string_lossy().into());
+        bench.run(Command::EditNodes(
+            Address::root().into(),
+            Edit::set("name", name),
+        ));
+    }
+}
+
+/// Stairs name their level from the document's folder, which a new name may change.
+pub(super) fn rebase_tab_stairs(bench: &mut Workbench, id: TabId, to: &Path) {
+    let tab = bench
+        .tab()
+        .filter(|tab| tab.id == id && tab.node_index().entities().next().is_some());
+    for (stairs, level) in tab
+        .map(|tab| stairs_to_rebase(tab.graph(), tab.origin.path(), to))
+        .unwrap_or_default()
+    {
+        bench.run(Command::EditNodes(stairs.into(), Edit::set("level", level)));
+    }
+}
+
+pub(super) fn save_tab(
+    bench: &mut Workbench,
+    id: TabId,
+    path: PathBuf,
+    replace: Replace,
+    then: Then,
+) {
+    let Some(tab) = bench.find(id) else { return };
+    let (document, version, name) = (
+        tab.document().clone(),
+        tab.history().version(),
+        file_name(&path),
+    );
+    let stamp = tab.stamp.clone();
+    let library = tab.library.clone().filter(|_| {
+        matches!(FileKind::from_path(&path), Some(FileKind::Kotor(_))) && is_module(&document)
+    });
+    let refusal = if library.is_none() && !matches!(origin_of(&path, &document), Origin::Native(_))
+    {
+        Some("Save writes .prop, .character and .level files; use Export for other formats")
+    } else {
+        tab_with(bench, &path)
+            .filter(|&other| other != id)
+            .map(|_| "it is open in another tab; close that first")
+    };
+    let check = consent_check(bench, Purpose::Save(id, then), path.clone());
+    bench
+        .jobs
+        .write(format!("Saving {name}"), bench.now, move || {
+            if replace == Replace::OnlyOurOwn && stamp.is_outdated(&path) {
+                return Box::new(move |bench| {
+                    bench.modals.push(Modal::ChangedOnDisk {
+                        tab: id,
+                        path,
+                        then,
+                    })
+                });
             }
-            _ => self.browse(Purpose::Save(saving.tab, saving.then)),
-        }
-    }
-
-    pub(super) fn go_on_saving(&mut self, saving: Saving, centring: Centring) {
-        let Some(tab) = self.find_mut(saving.tab) else {
-            return;
-        };
-        tab.may_be_off_origin = centring == Centring::AsIs;
-        if centring == Centring::Centre {
-            self.activate(Some(saving.tab));
-            self.run(Edit::CentreProp.into());
-        }
-        self.begin_saving(saving);
-    }
-
-    /// A document that still has its stand-in name takes that of its first file.
-    pub(super) fn name_after(&mut self, id: TabId, path: &Path) {
-        let is_nameless = |tab: &Tab| {
-            tab.id == id && tab.origin == Origin::Untitled && tab.title().starts_with(UNTITLED)
-        };
-        if let Some(stem) = path
-            .file_stem()
-            .filter(|_| self.tab().is_some_and(is_nameless))
-        {
-            let name = Value::Text(stem.to_string_lossy().into());
-            self.run(Command::EditNodes(
-                Address::root().into(),
-                Edit::set("name", name),
-            ));
-        }
-    }
-
-    /// Stairs name their level from the document's folder, which a new name may change.
-    pub(super) fn rebase_stairs(&mut self, id: TabId, to: &Path) {
-        let tab = self
-            .tab()
-            .filter(|tab| tab.id == id && tab.node_index().entities().next().is_some());
-        for (stairs, level) in tab
-            .map(|tab| stairs_to_rebase(tab.graph(), tab.origin.path(), to))
-            .unwrap_or_default()
-        {
-            self.run(Command::EditNodes(stairs.into(), Edit::set("level", level)));
-        }
-    }
-
-    pub(super) fn save(&mut self, id: TabId, path: PathBuf, replace: Replace, then: Then) {
-        let Some(tab) = self.find(id) else { return };
-        let (document, version, name) = (
-            tab.document().clone(),
-            tab.history().version(),
-            file_name(&path),
-        );
-        let stamp = tab.stamp.clone();
-        let library = tab.library.clone().filter(|_| {
-            matches!(FileKind::from_path(&path), Some(FileKind::Kotor(_))) && is_module(&document)
-        });
-        let refusal =
-            if library.is_none() && !matches!(origin_of(&path, &document), Origin::Native(_)) {
-                Some("Save writes .prop, .character and .level files; use Export for other formats")
-            } else {
-                self.tab_with(&path)
-                    .filter(|&other| other != id)
-                    .map(|_| "it is open in another tab; close that first")
+            if let Some(question) = check.question(&document, embedded_in(&path)) {
+                return question;
+            }
+            let saved = match refusal {
+                Some(cause) => Err(FileError::new(&path, cause)),
+                None if let Some(library) = library => {
+                    maquette_kotor::save(&document, &library, &path)
+                }
+                None => maquette_scene::save(&document, &path).map(|()| Vec::new()),
             };
-        let check = self.consent_check(Purpose::Save(id, then), path.clone());
-        self.jobs
-            .write(format!("Saving {name}"), self.now, move || {
-                if replace == Replace::OnlyOurOwn && stamp.is_outdated(&path) {
-                    return Box::new(move |bench| {
-                        bench.modals.push(Modal::ChangedOnDisk {
-                            tab: id,
-                            path,
-                            then,
-                        })
-                    });
+            let saved = saved.inspect(|_| stamp.take_from(&path));
+            Box::new(move |bench| match saved {
+                Err(error) => bench.modals.push(Modal::Message {
+                    title: format!("{name} was not saved"),
+                    is_error: true,
+                    lines: vec![error.to_string()],
+                    remedy: Some((
+                        "Save As…",
+                        FileCommand::Browse(Purpose::Save(id, then)).into(),
+                    )),
+                }),
+                Ok(losses) => {
+                    remember_file(bench, &path);
+                    note_written(bench, &path);
+                    let Some(tab) = bench.find_mut(id) else {
+                        return;
+                    };
+                    tab.mark_saved(path, version);
+                    bench.toast(Severity::Info, format!("Saved {name}"));
+                    list_losses(bench, format!("Saved {name}, with warnings"), losses);
+                    resume(bench, id, then);
                 }
-                if let Some(question) = check.question(&document, embedded_in(&path)) {
-                    return question;
-                }
-                let saved = match refusal {
-                    Some(cause) => Err(FileError::new(&path, cause)),
-                    None if let Some(library) = library => {
-                        maquette_kotor::save(&document, &library, &path)
-                    }
-                    None => maquette_scene::save(&document, &path).map(|()| Vec::new()),
-                };
-                let saved = saved.inspect(|_| stamp.take_from(&path));
-                Box::new(move |bench| match saved {
-                    Err(error) => bench.modals.push(Modal::Message {
-                        title: format!("{name} was not saved"),
-                        is_error: true,
-                        lines: vec![error.to_string()],
-                        remedy: Some((
-                            "Save As…",
-                            FileCommand::Browse(Purpose::Save(id, then)).into(),
-                        )),
-                    }),
-                    Ok(losses) => {
-                        bench.remember(&path);
-                        bench.note_written(&path);
-                        let Some(tab) = bench.find_mut(id) else {
-                            return;
-                        };
-                        tab.mark_saved(path, version);
-                        bench.toast(Severity::Info, format!("Saved {name}"));
-                        bench.list_losses(format!("Saved {name}, with warnings"), losses);
-                        bench.resume(id, then);
-                    }
-                })
-            });
-    }
+            })
+        });
+}
 
-    pub(super) fn list_losses(&mut self, title: String, lines: Vec<String>) {
-        if !lines.is_empty() {
-            self.modals.push(Modal::Message {
-                title,
-                is_error: false,
-                lines,
-                remedy: None,
-            });
-        }
+pub(super) fn list_losses(bench: &mut Workbench, title: String, lines: Vec<String>) {
+    if !lines.is_empty() {
+        bench.modals.push(Modal::Message {
+            title,
+            is_error: false,
+            lines,
+            remedy: None,
+        });
     }
+}
 
-    /// Goes on with closing or quitting, which may have to ask again.
-    pub(super) fn resume(&mut self, id: TabId, then: Then) {
-        match then {
-            Then::Stay => {}
-            Then::Close if self.find(id).is_some_and(Tab::is_dirty) => self.ask_to_save(id, then),
-            Then::Close => self.remove_tab(id),
-            Then::Quit => self.quit(),
-        }
+/// Goes on with closing or quitting, which may have to ask again.
+pub(super) fn resume(bench: &mut Workbench, id: TabId, then: Then) {
+    match then {
+        Then::Stay => {}
+        Then::Close if bench.find(id).is_some_and(Tab::is_dirty) => ask_to_save(bench, id, then),
+        Then::Close => remove_tab(bench, id),
+        Then::Quit => quit(bench),
     }
+}
 
-    pub(super) fn quit(&mut self) {
-        // A save that is under way may be all that stands between a document and being clean.
-        while self.jobs.is_writing()
-            && let Some(outcome) = self.jobs.wait()
-        {
-            let modals = self.modals.len();
-            outcome(self);
-            if self.modals.len() > modals {
-                return;
-            }
-        }
-        match self.tabs.iter().find(|tab| tab.is_dirty()) {
-            Some(tab) => self.ask_to_save(tab.id, Then::Quit),
-            None => self.requests.push(Request::Quit),
-        }
-    }
-
-    fn ask_to_save(&mut self, tab: TabId, then: Then) {
-        self.activate(Some(tab));
-        self.modals
-            .retain(|dialog| !matches!(dialog, Modal::Unsaved { .. }));
-        self.modals.push(Modal::Unsaved { tab, then });
-    }
-
-    pub(super) fn remove_tab(&mut self, id: TabId) {
-        let Some(index) = self.tabs.iter().position(|tab| tab.id == id) else {
+pub(super) fn quit(bench: &mut Workbench) {
+    // A save that is under way may be all that stands between a document and being clean.
+    while bench.jobs.is_writing()
+        && let Some(outcome) = bench.jobs.wait()
+    {
+        let modals = bench.modals.len();
+        outcome(bench);
+        if bench.modals.len() > modals {
             return;
-        };
-        self.tabs.remove(index);
-        if self.active == Some(id) {
-            self.activate(self.tabs.get(index).or(self.tabs.last()).map(|tab| tab.id));
         }
+    }
+    match bench.tabs.iter().find(|tab| tab.is_dirty()) {
+        Some(tab) => ask_to_save(bench, tab.id, Then::Quit),
+        None => bench.requests.push(Request::Quit),
+    }
+}
+
+fn ask_to_save(bench: &mut Workbench, tab: TabId, then: Then) {
+    bench.activate(Some(tab));
+    bench
+        .modals
+        .retain(|dialog| !matches!(dialog, Modal::Unsaved { .. }));
+    bench.modals.push(Modal::Unsaved { tab, then });
+}
+
+pub(super) fn remove_tab(bench: &mut Workbench, id: TabId) {
+    let Some(index) = bench.tabs.iter().position(|tab| tab.id == id) else {
+        return;
+    };
+    bench.tabs.remove(index);
+    if bench.active == Some(id) {
+        bench.activate(
+            bench
+                .tabs
+                .get(index)
+                .or(bench.tabs.last())
+                .map(|tab| tab.id),
+        );
     }
 }

@@ -16,50 +16,49 @@ const LONGER_SIDE: f32 = 4096.0;
 /// Draws a view and writes it as a PNG file. It is called on a worker.
 pub type Photographer = fn(SceneView, Outputs) -> Result<(), String>;
 
-impl Workbench {
-    pub(super) fn save_screenshot(&mut self, path: PathBuf) {
-        let Some((view, photograph)) = self.view().zip(self.files.photographer) else {
-            return;
-        };
-        let shape = view.viewpoint.rect().size();
-        let size = (shape / shape.max_element() * LONGER_SIDE)
-            .round()
-            .max(Vec2::ONE);
-        let viewpoint = Viewpoint::new(*view.viewpoint.camera(), Rect::new(Vec2::ZERO, size));
-        let (document, background, name) = (
-            view.tab.document().clone(),
-            view.style.background,
-            file_name(&path),
-        );
-        let (shading, edges) = (
-            view.tab.panes.current().shading,
-            view.tab.tooling.shows(Overlay::Edges),
-        );
-        self.jobs
-            .write(format!("Drawing {name}"), self.now, move || {
-                let render_scene = &render_scene_of(&Graph::new(&document));
-                let scene = SceneView {
-                    id: ViewId(0),
-                    viewpoint,
-                    render_scene,
-                    background,
-                    grid: None,
-                    motion: Motion::Still,
-                    shading,
-                    edges,
-                };
-                or_alert(
-                    Outputs::new(&document, &path)
-                        .map_err(|error| error.to_string())
-                        .and_then(|outputs| photograph(scene, outputs)),
-                    format!("{name} was not saved"),
-                    move |bench, ()| {
-                        bench.toast(
-                            Severity::Info,
-                            format!("Saved {name}, {} by {} pixels", size.x, size.y),
-                        );
-                    },
-                )
-            });
-    }
+pub(super) fn save_screenshot(bench: &mut Workbench, path: PathBuf) {
+    let Some((view, photograph)) = bench.view().zip(bench.files.photographer) else {
+        return;
+    };
+    let shape = view.viewpoint.rect().size();
+    let size = (shape / shape.max_element() * LONGER_SIDE)
+        .round()
+        .max(Vec2::ONE);
+    let viewpoint = Viewpoint::new(*view.viewpoint.camera(), Rect::new(Vec2::ZERO, size));
+    let (document, background, name) = (
+        view.tab.document().clone(),
+        view.style.background,
+        file_name(&path),
+    );
+    let (shading, edges) = (
+        view.tab.panes.current().shading,
+        view.tab.tooling.shows(Overlay::Edges),
+    );
+    bench
+        .jobs
+        .write(format!("Drawing {name}"), bench.now, move || {
+            let render_scene = &render_scene_of(&Graph::new(&document));
+            let scene = SceneView {
+                id: ViewId(0),
+                viewpoint,
+                render_scene,
+                background,
+                grid: None,
+                motion: Motion::Still,
+                shading,
+                edges,
+            };
+            or_alert(
+                Outputs::new(&document, &path)
+                    .map_err(|error| error.to_string())
+                    .and_then(|outputs| photograph(scene, outputs)),
+                format!("{name} was not saved"),
+                move |bench, ()| {
+                    bench.toast(
+                        Severity::Info,
+                        format!("Saved {name}, {} by {} pixels", size.x, size.y),
+                    );
+                },
+            )
+        });
 }

@@ -22,6 +22,7 @@ use super::{
     saving::{Age, Stamp},
 };
 use crate::{
+    features::kotor::external_edit::take_back,
     shell::modals::Modal,
     workbench::{
         Request, Workbench,
@@ -104,222 +105,229 @@ impl Watch {
     }
 }
 
-impl Workbench {
-    /// Keeps up with what is open and linked, and looks at it if that is due. Returns when to call again.
-    pub fn watch_files(&mut self) -> Option<Duration> {
-        let state = |tab: &Tab| {
-            (
-                tab.id,
-                tab.history().version(),
-                tab.origin.path().map(PathBuf::from),
-            )
-        };
-        if !self.is_busy()
-            && !self
-                .tabs
-                .iter()
-                .map(state)
-                .eq(self.files.watch.listed.iter().cloned())
-        {
-            self.files.watch.listed = self.tabs.iter().map(state).collect();
-            if !self.watched_files().iter().eq(self.files.watch.ages.keys()) {
-                self.look_at_files();
-            }
-        }
-        let watch = &mut self.files.watch;
-        if watch.has_notice.swap(false, Ordering::Relaxed) {
-            watch.due = Some(self.now + QUIET);
-        }
-        if watch.due.take_if(|due| *due <= self.now).is_some() {
-            self.look_at_files();
-        }
-        self.files.watch.due
-    }
-
-    /// It waits its turn among the writes, so that it never takes a save of ours for another's.
-    pub fn look_at_files(&mut self) {
-        let files = self.watched_files();
-        self.files.watch.follow(&files);
-        if files.is_empty() {
-            return;
-        }
-        let own =
-            Vec::from_iter(self.tabs.iter().filter_map(|tab| {
-                Some((tab.id, tab.origin.path()?.to_owned(), tab.stamp.clone()))
-            }));
-        self.jobs.write(String::new(), self.now, move || {
-            let ages = Vec::from_iter(files.into_iter().map(|path| (Stamp::age_of(&path), path)));
-            let those = |test: fn(&Stamp, &Path) -> bool| {
-                let passing = own.iter().filter(|(_, path, stamp)| test(stamp, path));
-                Vec::from_iter(passing.map(|(id, path, _)| (*id, path.clone())))
-            };
-            let (outdated, gone) = (those(Stamp::is_outdated), those(Stamp::is_gone));
-            Box::new(move |bench| {
-                let known = &mut bench.files.watch.ages;
-                let has_changed = |(age, path): (_, PathBuf)| {
-                    known
-                        .insert(path.clone(), age)
-                        .is_some_and(|before| before != age)
-                        .then_some(path)
-                };
-                let changed = Vec::from_iter(ages.into_iter().filter_map(has_changed));
-                outdated
-                    .into_iter()
-                    .filter(|(_, path)| changed.contains(path))
-                    .for_each(|(id, path)| bench.meet_change(id, path));
-                gone.into_iter()
-                    .for_each(|(id, path)| bench.meet_loss(id, &path));
-                if bench
-                    .settings
-                    .theme_file()
-                    .is_some_and(|theme| changed.contains(&theme))
-                {
-                    bench.requests.push(Request::Restyle);
-                }
-                bench.reload_links(&changed, true);
-                bench.take_back(&changed);
-                bench.tab_mut().into_iter().for_each(Tab::check_again);
-            })
-        });
-    }
-
-    /// Has every open document read these files again, at whatever depth it links to them.
-    pub(super) fn reload_links(&mut self, changed: &[PathBuf], tells: bool) {
-        let is_changed = |path: &PathBuf| changed.iter().any(|other| is_same_file(path, other));
-        let has_changed_inside = |file: &Arc<Document>| {
-            let mut inside = BTreeSet::new();
-            file.linked_files(&mut inside);
-            inside.iter().any(is_changed)
-        };
-        let (mut pictures, mut documents) = (BTreeSet::new(), BTreeSet::new());
-        for (_, resource) in self
+/// Keeps up with what is open and linked, and looks at it if that is due. Returns when to call again.
+pub fn watch_files(bench: &mut Workbench) -> Option<Duration> {
+    let state = |tab: &Tab| {
+        (
+            tab.id,
+            tab.history().version(),
+            tab.origin.path().map(PathBuf::from),
+        )
+    };
+    if !bench.is_busy()
+        && !bench
             .tabs
             .iter()
-            .flat_map(|tab| tab.document().resources())
-            .filter(|_| !changed.is_empty())
-        {
-            match resource {
-                Resource::Image(image) if image.embedded.is_none() && is_changed(&image.path) => {
-                    pictures.insert(image.path.clone())
-                }
-                Resource::Prefab(file)
-                    if is_changed(&file.path) || file.content.iter().any(has_changed_inside) =>
-                {
-                    documents.insert(file.path.clone())
-                }
-                _ => continue,
-            };
-        }
-        let what = match Vec::from_iter(pictures.union(&documents))[..] {
-            [] => return,
-            [only] => file_name(only),
-            ref several => counted(several.len(), "file"),
-        };
-        self.library.outdate();
-        self.jobs
-            .read(format!("Reading {what}"), self.now, move |_| {
-                let read = |path: PathBuf| {
-                    Resource::Prefab(
-                        READER
-                            .prefab(&path, None)
-                            .unwrap_or_else(|error| Linked::new(path, Err(error))),
-                    )
-                };
-                let fresh = Vec::from_iter(
-                    pictures
-                        .iter()
-                        .map(|path| Resource::Image(load_image(path)))
-                        .chain(documents.into_iter().map(read)),
-                );
-                Box::new(move |bench| {
-                    for tab in &mut bench.tabs {
-                        fresh.iter().for_each(|file| tab.relink(file));
-                    }
-                    // What was read may link to other files than it did.
-                    bench.files.watch.listed.clear();
-                    let is_lost = |file: &Resource| match file {
-                        Resource::Image(image) => image.content.is_err(),
-                        Resource::Prefab(prefab) => prefab.content.is_err(),
-                        _ => false,
-                    };
-                    if tells && fresh.iter().any(is_lost) {
-                        let warning = format!("Could not reload {what}. Problems says why.");
-                        bench.toast(Severity::Warning, warning);
-                    } else if tells {
-                        bench.toast(Severity::Info, format!("Reloaded {what}"));
-                    }
-                })
-            });
-    }
-
-    /// Puts what a tab's file now holds in place of its document.
-    pub fn reload(&mut self, id: TabId) {
-        let Some((tab, path)) = self
-            .find(id)
-            .and_then(|tab| Some((tab, tab.origin.path()?.to_owned())))
-        else {
-            return;
-        };
-        let rooms = self.settings.rooms();
-        let (version, name, mut ids) = (tab.history().version(), file_name(&path), self.ids.fork());
-        self.jobs
-            .read(format!("Reading {name}"), self.now, move |progress| {
-                let opened = read_tab(id, &path, rooms, &mut ids, progress);
-                Box::new(move |bench| match (opened, bench.find_mut(id)) {
-                    (_, None) => {}
-                    (Err(error), _) => bench.alert(
-                        &format!("{name} has changed on disk, and cannot be read"),
-                        error,
-                    ),
-                    (Ok(_), Some(tab)) if tab.history().version() != version => {
-                        bench.meet_change(id, path)
-                    }
-                    (Ok(fresh), Some(tab)) => {
-                        tab.reload(fresh);
-                        bench.files.watch.listed.clear();
-                        bench.toast(Severity::Info, format!("Reloaded {name}"));
-                    }
-                })
-            });
-    }
-
-    fn meet_change(&mut self, tab: TabId, path: PathBuf) {
-        if !self.find(tab).is_some_and(Tab::is_dirty) {
-            return self.reload(tab);
-        }
-        self.modals.retain(
-            |dialog| !matches!(dialog, Modal::Outdated { tab: asked, .. } if *asked == tab),
-        );
-        self.modals.push(Modal::Outdated { tab, path });
-    }
-
-    /// The tab now has the only copy.
-    fn meet_loss(&mut self, id: TabId, path: &Path) {
-        let tab = self
-            .find_mut(id)
-            .filter(|tab| tab.origin.path() == Some(path));
-        if tab.and_then(|tab| tab.saved.take()).is_some() {
-            let name = file_name(path);
-            self.toast(
-                Severity::Warning,
-                format!("“{name}” has been moved or deleted. Save it to keep it."),
-            );
-        }
-    }
-
-    fn watched_files(&self) -> BTreeSet<PathBuf> {
-        let mut files = BTreeSet::new();
-        self.tabs
+            .map(state)
+            .eq(bench.files.watch.listed.iter().cloned())
+    {
+        bench.files.watch.listed = bench.tabs.iter().map(state).collect();
+        if !watched_files(bench)
             .iter()
-            .for_each(|tab| tab.document().linked_files(&mut files));
-        files.extend(
-            self.tabs
-                .iter()
-                .filter_map(|tab| tab.origin.path())
-                .map(PathBuf::from),
-        );
-        files.extend(self.kotor.lent_files().chain(self.settings.theme_file()));
-        files.retain(|path| sample_name(path).is_none());
-        files
+            .eq(bench.files.watch.ages.keys())
+        {
+            look_at_files(bench);
+        }
     }
+    let watch = &mut bench.files.watch;
+    if watch.has_notice.swap(false, Ordering::Relaxed) {
+        watch.due = Some(bench.now + QUIET);
+    }
+    if watch.due.take_if(|due| *due <= bench.now).is_some() {
+        look_at_files(bench);
+    }
+    bench.files.watch.due
+}
+
+/// It waits its turn among the writes, so that it never takes a save of ours for another's.
+pub fn look_at_files(bench: &mut Workbench) {
+    let files = watched_files(bench);
+    bench.files.watch.follow(&files);
+    if files.is_empty() {
+        return;
+    }
+    let own = Vec::from_iter(
+        bench
+            .tabs
+            .iter()
+            .filter_map(|tab| Some((tab.id, tab.origin.path()?.to_owned(), tab.stamp.clone()))),
+    );
+    bench.jobs.write(String::new(), bench.now, move || {
+        let ages = Vec::from_iter(files.into_iter().map(|path| (Stamp::age_of(&path), path)));
+        let those = |test: fn(&Stamp, &Path) -> bool| {
+            let passing = own.iter().filter(|(_, path, stamp)| test(stamp, path));
+            Vec::from_iter(passing.map(|(id, path, _)| (*id, path.clone())))
+        };
+        let (outdated, gone) = (those(Stamp::is_outdated), those(Stamp::is_gone));
+        Box::new(move |bench| {
+            let known = &mut bench.files.watch.ages;
+            let has_changed = |(age, path): (_, PathBuf)| {
+                known
+                    .insert(path.clone(), age)
+                    .is_some_and(|before| before != age)
+                    .then_some(path)
+            };
+            let changed = Vec::from_iter(ages.into_iter().filter_map(has_changed));
+            outdated
+                .into_iter()
+                .filter(|(_, path)| changed.contains(path))
+                .for_each(|(id, path)| meet_change(bench, id, path));
+            gone.into_iter()
+                .for_each(|(id, path)| meet_loss(bench, id, &path));
+            if bench
+                .settings
+                .theme_file()
+                .is_some_and(|theme| changed.contains(&theme))
+            {
+                bench.requests.push(Request::Restyle);
+            }
+            reload_links(bench, &changed, true);
+            take_back(bench, &changed);
+            bench.tab_mut().into_iter().for_each(Tab::check_again);
+        })
+    });
+}
+
+/// Has every open document read these files again, at whatever depth it links to them.
+pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], tells: bool) {
+    let is_changed = |path: &PathBuf| changed.iter().any(|other| is_same_file(path, other));
+    let has_changed_inside = |file: &Arc<Document>| {
+        let mut inside = BTreeSet::new();
+        file.linked_files(&mut inside);
+        inside.iter().any(is_changed)
+    };
+    let (mut pictures, mut documents) = (BTreeSet::new(), BTreeSet::new());
+    for (_, resource) in bench
+        .tabs
+        .iter()
+        .flat_map(|tab| tab.document().resources())
+        .filter(|_| !changed.is_empty())
+    {
+        match resource {
+            Resource::Image(image) if image.embedded.is_none() && is_changed(&image.path) => {
+                pictures.insert(image.path.clone())
+            }
+            Resource::Prefab(file)
+                if is_changed(&file.path) || file.content.iter().any(has_changed_inside) =>
+            {
+                documents.insert(file.path.clone())
+            }
+            _ => continue,
+        };
+    }
+    let what = match Vec::from_iter(pictures.union(&documents))[..] {
+        [] => return,
+        [only] => file_name(only),
+        ref several => counted(several.len(), "file"),
+    };
+    bench.library.outdate();
+    bench
+        .jobs
+        .read(format!("Reading {what}"), bench.now, move |_| {
+            let read = |path: PathBuf| {
+                Resource::Prefab(
+                    READER
+                        .prefab(&path, None)
+                        .unwrap_or_else(|error| Linked::new(path, Err(error))),
+                )
+            };
+            let fresh = Vec::from_iter(
+                pictures
+                    .iter()
+                    .map(|path| Resource::Image(load_image(path)))
+                    .chain(documents.into_iter().map(read)),
+            );
+            Box::new(move |bench| {
+                for tab in &mut bench.tabs {
+                    fresh.iter().for_each(|file| tab.relink(file));
+                }
+                // What was read may link to other files than it did.
+                bench.files.watch.listed.clear();
+                let is_lost = |file: &Resource| match file {
+                    Resource::Image(image) => image.content.is_err(),
+                    Resource::Prefab(prefab) => prefab.content.is_err(),
+                    _ => false,
+                };
+                if tells && fresh.iter().any(is_lost) {
+                    let warning = format!("Could not reload {what}. Problems says why.");
+                    bench.toast(Severity::Warning, warning);
+                } else if tells {
+                    bench.toast(Severity::Info, format!("Reloaded {what}"));
+                }
+            })
+        });
+}
+
+/// Puts what a tab's file now holds in place of its document.
+pub fn reload_tab(bench: &mut Workbench, id: TabId) {
+    let Some((tab, path)) = bench
+        .find(id)
+        .and_then(|tab| Some((tab, tab.origin.path()?.to_owned())))
+    else {
+        return;
+    };
+    let rooms = bench.settings.rooms();
+    let (version, name, mut ids) = (tab.history().version(), file_name(&path), bench.ids.fork());
+    bench
+        .jobs
+        .read(format!("Reading {name}"), bench.now, move |progress| {
+            let opened = read_tab(id, &path, rooms, &mut ids, progress);
+            Box::new(move |bench| match (opened, bench.find_mut(id)) {
+                (_, None) => {}
+                (Err(error), _) => bench.alert(
+                    &format!("{name} has changed on disk, and cannot be read"),
+                    error,
+                ),
+                (Ok(_), Some(tab)) if tab.history().version() != version => {
+                    meet_change(bench, id, path)
+                }
+                (Ok(fresh), Some(tab)) => {
+                    tab.reload(fresh);
+                    bench.files.watch.listed.clear();
+                    bench.toast(Severity::Info, format!("Reloaded {name}"));
+                }
+            })
+        });
+}
+
+fn meet_change(bench: &mut Workbench, tab: TabId, path: PathBuf) {
+    if !bench.find(tab).is_some_and(Tab::is_dirty) {
+        return reload_tab(bench, tab);
+    }
+    bench
+        .modals
+        .retain(|dialog| !matches!(dialog, Modal::Outdated { tab: asked, .. } if *asked == tab));
+    bench.modals.push(Modal::Outdated { tab, path });
+}
+
+/// The tab now has the only copy.
+fn meet_loss(bench: &mut Workbench, id: TabId, path: &Path) {
+    let tab = bench
+        .find_mut(id)
+        .filter(|tab| tab.origin.path() == Some(path));
+    if tab.and_then(|tab| tab.saved.take()).is_some() {
+        let name = file_name(path);
+        bench.toast(
+            Severity::Warning,
+            format!("“{name}” has been moved or deleted. Save it to keep it."),
+        );
+    }
+}
+
+fn watched_files(bench: &Workbench) -> BTreeSet<PathBuf> {
+    let mut files = BTreeSet::new();
+    bench
+        .tabs
+        .iter()
+        .for_each(|tab| tab.document().linked_files(&mut files));
+    files.extend(
+        bench
+            .tabs
+            .iter()
+            .filter_map(|tab| tab.origin.path())
+            .map(PathBuf::from),
+    );
+    files.extend(bench.kotor.lent_files().chain(bench.settings.theme_file()));
+    files.retain(|path| sample_name(path).is_none());
+    files
 }

@@ -12,6 +12,7 @@ use crate::{
             },
             rooms::RoomContents,
         },
+        props::commands::shape_to_reshape,
         puzzle::edits::TileEdit,
         rig::edits::limbs::Limbs,
     },
@@ -139,7 +140,7 @@ impl Tab {
             self.release_survey();
             self.select(step.selected_before);
             // The drag may have added the point that it selected.
-            let shape = self.reshaping();
+            let shape = shape_to_reshape(self);
             self.points = self
                 .points
                 .iter()

@@ -11,7 +11,7 @@ use crate::workbench::{
     commands::{Command, Select},
     edits::Edit,
     modes::Mode,
-    transform_target::TransformTarget,
+    transform_target::{TransformTarget, selection_hull},
     viewport::{Painter, View, snapping},
 };
 
@@ -152,8 +152,7 @@ impl Moving {
         if self.vertices.is_empty() {
             let moved = view.tab.transform_target()?.anchor - self.anchor;
             self.vertices.extend(
-                view.tab
-                    .selection_hull()
+                selection_hull(view.tab)
                     .into_iter()
                     .map(|vertex| vertex - moved),
             );

@@ -3,9 +3,12 @@
 use glam::Vec2;
 
 use super::{Gesture, Hint, Press, Tool};
-use crate::workbench::{
-    commands::Command,
-    viewport::{Painter, View},
+use crate::{
+    features::puzzle::preview::commands::current_play,
+    workbench::{
+        commands::Command,
+        viewport::{Painter, View},
+    },
 };
 
 pub struct Watch;
@@ -26,7 +29,7 @@ impl Tool for Watch {
     fn paint(&self, _: &View, _: Option<Vec2>, _: &mut Painter) {}
 
     fn hints(&self, view: &View) -> &'static [Hint] {
-        match view.tab.play() {
+        match current_play(view.tab) {
             Some(_) => &[
                 ("WASD", "Walk"),
                 ("Space", "Grab"),

@@ -4,7 +4,12 @@ use glam::{Vec2, Vec3, vec2};
 use maquette_geom::Color;
 
 use super::{Label, Painter, View};
-use crate::workbench::modes::Mode;
+use crate::{
+    features::{
+        puzzle::preview::commands::current_play, walkmesh::preview::commands::current_walk,
+    },
+    workbench::modes::Mode,
+};
 
 /// In logical pixels.
 const ARM: f32 = 30.0;
@@ -22,11 +27,11 @@ struct Tip {
 
 /// Over a flat map it would only be in the brush's way.
 pub fn is_shown(view: &View) -> bool {
-    if view.tab.walk().is_some() {
+    if current_walk(view.tab).is_some() {
         return false;
     }
     !view.viewpoint.camera().is_plan()
-        || view.tab.tooling.mode != Mode::Layout && view.tab.play().is_none()
+        || view.tab.tooling.mode != Mode::Layout && current_play(view.tab).is_none()
 }
 
 pub fn contains(view: &View, pixel: Vec2) -> bool {

@@ -5,7 +5,10 @@ use maquette_geom::{Aabb, Color};
 use maquette_scene::{Address, Drawable, Slot, Workspace};
 
 use super::{Painter, View};
-use crate::workbench::{node_index::is_anchor, transform_target::rigid_frame};
+use crate::{
+    shell::assets::drag_drop::visible_sockets,
+    workbench::{node_index::is_anchor, transform_target::rigid_frame},
+};
 
 /// Past this many selected nodes, only the box around them all is drawn.
 const MOST_OUTLINED: usize = 400;
@@ -97,7 +100,7 @@ pub fn origin(view: &View, painter: &mut Painter) {
 /// Rings the sockets that a carried prop can be dropped on.
 pub fn sockets(view: &View, painter: &mut Painter) {
     let style = view.style;
-    view.sockets().for_each(|(_, at)| {
+    visible_sockets(view).for_each(|(_, at)| {
         painter.ring(at, style.handle_radius * 2.0, style.px(2.0), style.anchor)
     });
 }

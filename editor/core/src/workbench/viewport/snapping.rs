@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use maquette_scene::{Feature, Slot, Snap};
 
 use super::{Painter, View};
+use crate::features::walkmesh::picking::snap_to_walkmesh;
 
 /// How near the pointer must be to a vertex or an edge, in hit radii.
 const REACH: f32 = 2.5;
@@ -22,7 +23,7 @@ impl View<'_> {
                 .chain([slot])
                 .all(|slot| !selection.contains(&graph[slot].address))
         };
-        self.snap_to_walkmesh(pixel, feature)
+        snap_to_walkmesh(self, pixel, feature)
             .or_else(|| self.snap_among(pixel, feature, &is_apart))
     }
 

@@ -9,7 +9,7 @@ use crate::{
     features::{
         level::objects::{outline_of, wearer_of},
         puzzle::tools::wires,
-        walkmesh::tools::steer::Steer,
+        walkmesh::{preview::commands::current_walk, tools::steer::Steer},
     },
     workbench::{
         modes::Mode,
@@ -82,7 +82,7 @@ impl ViewportStyle {
 
 impl View<'_> {
     pub fn tool(&self) -> &'static dyn Tool {
-        if self.tab.walk().is_some() {
+        if current_walk(self.tab).is_some() {
             &Steer
         } else if self.tab.preview.is_some() {
             &Watch

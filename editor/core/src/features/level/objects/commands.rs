@@ -9,7 +9,10 @@ use maquette_scene::{Kind, Slot};
 
 use super::is_a;
 use crate::{
-    features::level::edits::objects::ObjectEdit,
+    features::{
+        level::{edits::objects::ObjectEdit, objects::objects_of, rooms::room_plan},
+        walkmesh::state::ground_now,
+    },
     workbench::{
         Workbench,
         commands::{Command, Reason, ToolingCommand, ViewCommand, require},
@@ -40,172 +43,169 @@ pub enum ObjectCommand {
 impl ObjectCommand {
     pub fn available(self, tab: &Tab) -> Result<(), Reason> {
         match self {
-            Self::Scatter => tab
-                .room_to_scatter_over()
+            Self::Scatter => room_to_scatter_over(tab)
                 .map(drop)
                 .ok_or("Select one object that stands in a room"),
             Self::LookThrough | Self::MoveToView => {
-                tab.selected_camera().map(drop).ok_or("Select a camera")
+                selected_camera(tab).map(drop).ok_or("Select a camera")
             }
-            Self::Scrub(_) => require(!tab.objects("camera").is_empty(), "The level has no camera"),
+            Self::Scrub(_) => require(
+                !objects_of(tab, "camera").is_empty(),
+                "The level has no camera",
+            ),
             Self::Draw(_) | Self::ScatterCount(_) => Ok(()),
         }
     }
 }
 
-impl Workbench {
-    pub fn run_object_command(&mut self, command: ObjectCommand) -> Result<(), String> {
-        let tab = self.active_tab()?;
-        let cameras = tab.objects("camera");
-        match command {
-            ObjectCommand::Draw(class) => {
-                self.try_run(ToolingCommand::Tool(ToolKind::Pen).into())?;
-                self.active_tab()?.tooling.pen_encloses = Some(class);
-            }
-            ObjectCommand::ScatterCount(count) => tab.tooling.scatter_count = count,
-            ObjectCommand::Scatter => {
-                let ground = tab.ground_now();
-                let places = tab
-                    .scattered(&ground)
-                    .ok_or("that room has no floor that can be walked on")?;
-                self.try_run(Edit::Object(ObjectEdit::Scatter(places)).into())?;
-            }
-            ObjectCommand::LookThrough => {
-                let camera = tab.selected_camera().ok_or("select a camera")?;
-                let place = cameras.iter().position(|&slot| slot == camera).unwrap_or(0);
-                tab.tooling.camera_place = place as f32 / (cameras.len().max(2) - 1) as f32;
-                let seen = seen_from(rigid_frame(tab.graph(), camera));
-                tab.panes.current_mut().jump(seen);
-            }
-            ObjectCommand::Scrub(share) => {
-                tab.tooling.camera_place = share;
-                let along = share * (cameras.len() - 1) as f32;
-                let [(_, from_turn, from), (_, to_turn, to)] =
-                    [along.floor(), along.ceil()].map(|index| {
-                        rigid_frame(
-                            tab.graph(),
-                            cameras[(index as usize).min(cameras.len() - 1)],
-                        )
-                        .to_scale_rotation_translation()
-                    });
-                let between = Affine3A::from_rotation_translation(
-                    from_turn.slerp(to_turn, along.fract()),
-                    from.lerp(to, along.fract()),
-                );
-                self.run(Command::View(ViewCommand::Camera(seen_from(between))));
-            }
-            ObjectCommand::MoveToView => {
-                let (camera, basis) = (tab.camera(), tab.camera().basis());
-                let frame = Affine3A::from_mat3_translation(
-                    Mat3::from_cols(basis.x_axis, -basis.z_axis, basis.y_axis),
-                    camera.eye(),
-                );
-                self.try_run(Edit::Object(ObjectEdit::Put(frame)).into())?;
-            }
+pub fn run_object_command(bench: &mut Workbench, command: ObjectCommand) -> Result<(), String> {
+    let tab = bench.active_tab()?;
+    let cameras = objects_of(tab, "camera");
+    match command {
+        ObjectCommand::Draw(class) => {
+            bench.try_run(ToolingCommand::Tool(ToolKind::Pen).into())?;
+            bench.active_tab()?.tooling.pen_encloses = Some(class);
         }
-        Ok(())
+        ObjectCommand::ScatterCount(count) => tab.tooling.scatter_count = count,
+        ObjectCommand::Scatter => {
+            let ground = ground_now(tab);
+            let places = scatter_places(tab, &ground)
+                .ok_or("that room has no floor that can be walked on")?;
+            bench.try_run(Edit::Object(ObjectEdit::Scatter(places)).into())?;
+        }
+        ObjectCommand::LookThrough => {
+            let camera = selected_camera(tab).ok_or("select a camera")?;
+            let place = cameras.iter().position(|&slot| slot == camera).unwrap_or(0);
+            tab.tooling.camera_place = place as f32 / (cameras.len().max(2) - 1) as f32;
+            let seen = seen_from(rigid_frame(tab.graph(), camera));
+            tab.panes.current_mut().jump(seen);
+        }
+        ObjectCommand::Scrub(share) => {
+            tab.tooling.camera_place = share;
+            let along = share * (cameras.len() - 1) as f32;
+            let [(_, from_turn, from), (_, to_turn, to)] =
+                [along.floor(), along.ceil()].map(|index| {
+                    rigid_frame(
+                        tab.graph(),
+                        cameras[(index as usize).min(cameras.len() - 1)],
+                    )
+                    .to_scale_rotation_translation()
+                });
+            let between = Affine3A::from_rotation_translation(
+                from_turn.slerp(to_turn, along.fract()),
+                from.lerp(to, along.fract()),
+            );
+            bench.run(Command::View(ViewCommand::Camera(seen_from(between))));
+        }
+        ObjectCommand::MoveToView => {
+            let (camera, basis) = (tab.camera(), tab.camera().basis());
+            let frame = Affine3A::from_mat3_translation(
+                Mat3::from_cols(basis.x_axis, -basis.z_axis, basis.y_axis),
+                camera.eye(),
+            );
+            bench.try_run(Edit::Object(ObjectEdit::Put(frame)).into())?;
+        }
     }
+    Ok(())
 }
 
-impl Tab {
-    pub fn selected_camera(&self) -> Option<Slot> {
-        self.only_selected()
-            .filter(|&slot| is_a(&self.graph()[slot].node, "camera"))
-    }
+pub fn selected_camera(tab: &Tab) -> Option<Slot> {
+    tab.only_selected()
+        .filter(|&slot| is_a(&tab.graph()[slot].node, "camera"))
+}
 
-    /// The room that the one selected object stands in.
-    pub fn room_to_scatter_over(&self) -> Option<Slot> {
-        let placed = &self.graph()[self.only_selected()?];
-        let at = Vec3::from(placed.world_from_node.translation);
-        placed
-            .address
-            .own()
-            .filter(|_| placed.node.room.is_none())?;
-        let room = self.plan().room_at(at)?;
-        self.graph().find(&room.id.into())
-    }
+/// The room that the one selected object stands in.
+pub fn room_to_scatter_over(tab: &Tab) -> Option<Slot> {
+    let placed = &tab.graph()[tab.only_selected()?];
+    let at = Vec3::from(placed.world_from_node.translation);
+    placed
+        .address
+        .own()
+        .filter(|_| placed.node.room.is_none())?;
+    let room = room_plan(tab).room_at(at)?;
+    tab.graph().find(&room.id.into())
+}
 
-    /// The changes that take copies of the selected object to places spread over its room's walkable floor.
-    fn scattered(&self, ground: &Level) -> Option<Vec<Affine3A>> {
-        let (graph, object) = (self.graph(), self.only_selected()?);
-        let room = graph[self.room_to_scatter_over()?].address.own();
-        let (mut floor, mut area) = (Vec::new(), 0.0);
-        for face in ground.islands().iter().flat_map(|island| &island.faces) {
-            let part = &ground.parts()[face.part];
-            if part.room == room {
-                area += maquette_nav::area(part.triangle(face.face));
-                floor.push((area, part.triangle(face.face)));
-            }
+/// The changes that take copies of the selected object to places spread over its room's walkable floor.
+fn scatter_places(tab: &Tab, ground: &Level) -> Option<Vec<Affine3A>> {
+    let (graph, object) = (tab.graph(), tab.only_selected()?);
+    let room = graph[room_to_scatter_over(tab)?].address.own();
+    let (mut floor, mut area) = (Vec::new(), 0.0);
+    for face in ground.islands().iter().flat_map(|island| &island.faces) {
+        let part = &ground.parts()[face.part];
+        if part.room == room {
+            area += maquette_nav::area(part.triangle(face.face));
+            floor.push((area, part.triangle(face.face)));
         }
-        floor.last()?;
-        let mut rng = fastrand::Rng::with_seed(self.document().node_count() as u64);
-        let mut anywhere = || {
-            let share = rng.f32() * area;
-            let (_, [a, b, c]) = floor[floor
-                .partition_point(|&(before, _)| before < share)
-                .min(floor.len() - 1)];
-            (
-                a.lerp(b.lerp(c, rng.f32()), rng.f32().sqrt()),
-                rng.f32() * TAU,
-            )
-        };
-        let origin = Vec3::from(graph[object].world_from_node.translation);
-        let foot = origin.with_z(graph[object].node.class().map_or_else(
-            || graph.extent(object, Affine3A::IDENTITY).min.z,
-            |class| origin.z - class.lift,
-        ));
-        // However it is turned, it stays within this distance of its foot.
-        let radius = graph
-            .hull(object)
-            .map(|at| at.truncate().distance(origin.truncate()))
-            .fold(0.0, f32::max);
-        let has_room = |at: Vec3| {
-            ground.locate(at).is_some_and(|place| {
-                let mut ways = (0..8_u8)
-                    .map(|eighth| Vec2::from_angle(f32::from(eighth) * TAU / 8.0) * radius);
-                ways.all(|way| {
-                    ground
-                        .slide(place, way)
-                        .point
-                        .truncate()
-                        .distance(at.truncate() + way)
-                        < 0.01
-                })
+    }
+    floor.last()?;
+    let mut rng = fastrand::Rng::with_seed(tab.document().node_count() as u64);
+    let mut anywhere = || {
+        let share = rng.f32() * area;
+        let (_, [a, b, c]) = floor[floor
+            .partition_point(|&(before, _)| before < share)
+            .min(floor.len() - 1)];
+        (
+            a.lerp(b.lerp(c, rng.f32()), rng.f32().sqrt()),
+            rng.f32() * TAU,
+        )
+    };
+    let origin = Vec3::from(graph[object].world_from_node.translation);
+    let foot = origin.with_z(graph[object].node.class().map_or_else(
+        || graph.extent(object, Affine3A::IDENTITY).min.z,
+        |class| origin.z - class.lift,
+    ));
+    // However it is turned, it stays within this distance of its foot.
+    let radius = graph
+        .hull(object)
+        .map(|at| at.truncate().distance(origin.truncate()))
+        .fold(0.0, f32::max);
+    let has_room = |at: Vec3| {
+        ground.locate(at).is_some_and(|place| {
+            let mut ways =
+                (0..8_u8).map(|eighth| Vec2::from_angle(f32::from(eighth) * TAU / 8.0) * radius);
+            ways.all(|way| {
+                ground
+                    .slide(place, way)
+                    .point
+                    .truncate()
+                    .distance(at.truncate() + way)
+                    < 0.01
             })
+        })
+    };
+    // A floor's markings may stand a little over its walkmesh.
+    let on_floor = |at: Vec3| {
+        let ray = Ray {
+            origin: at + Vec3::Z * 0.1,
+            direction: Vec3::NEG_Z,
         };
-        // A floor's markings may stand a little over its walkmesh.
-        let on_floor = |at: Vec3| {
-            let ray = Ray {
-                origin: at + Vec3::Z * 0.1,
-                direction: Vec3::NEG_Z,
-            };
-            let surface = graph
-                .cast(ray, &|slot| matches!(graph[slot].node.kind, Kind::Mesh(_)))
-                .map(|snap| snap.point());
-            surface
-                .filter(|surface| surface.distance(at) <= 0.1)
-                .unwrap_or(at)
+        let surface = graph
+            .cast(ray, &|slot| matches!(graph[slot].node.kind, Kind::Mesh(_)))
+            .map(|snap| snap.point());
+        surface
+            .filter(|surface| surface.distance(at) <= 0.1)
+            .unwrap_or(at)
+    };
+    let mut places = vec![(foot, 0.0)];
+    for _ in 0..tab.tooling.scatter_count {
+        let gap = |at: Vec3| {
+            places
+                .iter()
+                .map(|(other, _): &(Vec3, f32)| other.distance_squared(at))
+                .fold(f32::INFINITY, f32::min)
         };
-        let mut places = vec![(foot, 0.0)];
-        for _ in 0..self.tooling.scatter_count {
-            let gap = |at: Vec3| {
-                places
-                    .iter()
-                    .map(|(other, _): &(Vec3, f32)| other.distance_squared(at))
-                    .fold(f32::INFINITY, f32::min)
-            };
-            let tries = (0..TRIES)
-                .map(|_| anywhere())
-                .map(|place| (has_room(place.0), gap(place.0), place));
-            let (.., (at, turn)) = tries.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
-            places.push((on_floor(at), turn));
-        }
-        let change = |&(at, turn): &(Vec3, f32)| {
-            Affine3A::from_rotation_translation(Quat::from_rotation_z(turn), at)
-                * Affine3A::from_translation(-foot)
-        };
-        Some(places[1..].iter().map(change).collect())
+        let tries = (0..TRIES)
+            .map(|_| anywhere())
+            .map(|place| (has_room(place.0), gap(place.0), place));
+        let (.., (at, turn)) = tries.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))?;
+        places.push((on_floor(at), turn));
     }
+    let change = |&(at, turn): &(Vec3, f32)| {
+        Affine3A::from_rotation_translation(Quat::from_rotation_z(turn), at)
+            * Affine3A::from_translation(-foot)
+    };
+    Some(places[1..].iter().map(change).collect())
 }
 
 /// A camera object looks along its +Y. The view cannot roll with it.

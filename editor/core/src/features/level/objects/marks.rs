@@ -9,7 +9,7 @@ use maquette_scene::{Drawable, Node, Placed, Slot, Value};
 
 use super::{is_a, number, outline_of};
 use crate::{
-    features::kotor::commands::PATH_POINT,
+    features::{kotor::commands::PATH_POINT, level::objects::objects_of},
     workbench::{
         modes::Overlay,
         transform_target::rigid_frame,
@@ -42,7 +42,7 @@ pub fn paint(view: &View, painter: &mut Painter) {
     let is_selected = |slot: &Slot| tab.selection().contains(&graph[*slot].address);
     let marked = |class, overlay| {
         let mut slots = if tab.tooling.shows(overlay) {
-            tab.objects(class)
+            objects_of(tab, class)
         } else {
             Vec::new()
         };
@@ -101,8 +101,7 @@ pub fn paint(view: &View, painter: &mut Painter) {
             .for_each(|&corner| pen.path([place(&graph[slot]), corner], color));
     }
     let mut routes = BTreeMap::<_, Vec<_>>::new();
-    for placed in tab
-        .objects("waypoint")
+    for placed in objects_of(tab, "waypoint")
         .into_iter()
         .filter(|_| tab.tooling.shows(Overlay::Routes))
         .map(|slot| &graph[slot])
@@ -111,7 +110,7 @@ pub fn paint(view: &View, painter: &mut Painter) {
             routes.entry(route).or_default().push(place(placed));
         }
     }
-    if !tab.objects(PATH_POINT).is_empty() {
+    if !objects_of(tab, PATH_POINT).is_empty() {
         let (PathGraph(points), _) = PathGraph::of(tab.document());
         for (index, (from, links)) in points.iter().enumerate() {
             links

@@ -8,7 +8,7 @@ use maquette_ui::{Density, Label, List, ListEvent, ListRow, Slot, Style, TextFie
 use rustc_hash::FxHashSet;
 
 use crate::{
-    features::level::{edits::layers::LayerEdit, scene_stats::Counted},
+    features::level::{edits::layers::LayerEdit, rooms::room_plan, scene_stats::Counted},
     shell::panels::hierarchy::{MENU, row_ui, switch_ui},
     workbench::{
         Workbench,
@@ -402,7 +402,7 @@ fn switches_ui(
 }
 
 fn groups(tab: &Tab, filter: &str) -> Vec<(Heading, Vec<Address>)> {
-    let room_heading = |id| Some(Heading::Room(tab.plan().room(id)?.name.clone(), id));
+    let room_heading = |id| Some(Heading::Room(room_plan(tab).room(id)?.name.clone(), id));
     let heading_of = |object: &Counted| match tab.tooling.grouping {
         Grouping::Room => object
             .room

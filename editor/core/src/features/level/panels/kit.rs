@@ -7,7 +7,10 @@ use maquette_draw::Icon;
 use maquette_ui::{self as widgets, Align, CardEvent, Label, NumberField, PushButton, Style, Ui};
 
 use crate::{
-    features::level::rooms::{Held, Kit, Piece, RoomCommand},
+    features::{
+        kotor::commands::kit_in_use,
+        level::rooms::{Held, Kit, Piece, RoomCommand},
+    },
     workbench::{
         Workbench,
         commands::{Command, registry},
@@ -21,7 +24,7 @@ use crate::{
 pub fn kit_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     let kit = &bench.kit;
     if !kit.is_asked_for {
-        out.push(RoomCommand::UseKit(tab.kit_in_use().map(Path::to_owned)).into());
+        out.push(RoomCommand::UseKit(kit_in_use(tab).map(Path::to_owned)).into());
     }
     ui.section("Kit", |ui| {
         ui.group("source", Style::row().fill_width().gap(2.0), |ui| {

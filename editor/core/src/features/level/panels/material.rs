@@ -7,7 +7,10 @@ use maquette_scene::{Material, Resource, ResourceId, Unit};
 use maquette_ui::{ColorField, Label, PushButton, TextField, Ui};
 
 use crate::{
-    features::level::edits::material::{Change, MaterialEdit},
+    features::level::{
+        edits::material::{Change, MaterialEdit},
+        tools::faces::material_edit,
+    },
     workbench::{
         commands::Command,
         edits::Edit,
@@ -61,14 +64,14 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             let choice = ui.drop_down("Material", &names, Some(chosen).filter(|_| !worn.is_mixed));
             if let Some(choice) = choice.filter(|&choice| choice <= materials.len()) {
                 let assigned = choice.checked_sub(1).map(|index| materials[index].0);
-                out.push(tab.material_edit(MaterialEdit::Assign(assigned)).into());
+                out.push(material_edit(tab, MaterialEdit::Assign(assigned)).into());
             }
             if PushButton::icon_only(Icon::Plus, "New material")
                 .small()
                 .show(ui)
                 .clicked()
             {
-                out.push(tab.material_edit(MaterialEdit::New).into());
+                out.push(material_edit(tab, MaterialEdit::New).into());
             }
         });
         if worn.is_mixed {
@@ -166,10 +169,7 @@ fn texture_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<Command
                 .show(ui)
                 .clicked()
         {
-            out.push(
-                tab.material_edit(MaterialEdit::Change(Change::Texture(None)))
-                    .into(),
-            );
+            out.push(material_edit(tab, MaterialEdit::Change(Change::Texture(None))).into());
         }
     });
 }

@@ -6,7 +6,7 @@ use maquette_draw::Icon;
 use maquette_ui::{Align, Label, List, ListEvent, ListRow, PushButton, Style, TextField, Ui};
 
 use crate::{
-    features::level::scene_stats::Counted,
+    features::level::{rooms::room_plan, scene_stats::Counted},
     workbench::{
         commands::{Command, Select, ViewCommand},
         tab::{Tab, TabId},
@@ -215,7 +215,7 @@ fn cell<'a>(tab: &'a Tab, object: &'a Counted, column: usize) -> Cell<'a> {
         2 => Cell::Text(
             object
                 .room
-                .and_then(|id| tab.plan().room(id))
+                .and_then(|id| room_plan(tab).room(id))
                 .map_or("", |room| &room.name),
         ),
         3..=5 => Cell::Length(object.position[column - 3]),

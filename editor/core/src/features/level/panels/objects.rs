@@ -10,10 +10,12 @@ use crate::{
         edits::{layers::LayerEdit, objects::ObjectEdit},
         objects::{
             ObjectCommand,
+            commands::{room_to_scatter_over, selected_camera},
             lighting::{
                 AMBIENT, FOG, FOG_FAR, FOG_NEAR, MUSIC, PRESETS, USUAL_AMBIENT, USUAL_FOG,
                 atmosphere,
             },
+            objects_of,
         },
     },
     workbench::{
@@ -28,7 +30,7 @@ use crate::{
 const MOST_SCATTERED: f64 = 500.0;
 
 pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    if tab.selected_camera().is_some() {
+    if selected_camera(tab).is_some() {
         ui.section("Looking through", |ui| {
             action_row(
                 ui,
@@ -36,7 +38,7 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                 &["camera.look_through", "camera.move_to_view"],
                 out,
             );
-            if tab.objects("camera").len() > 1 {
+            if objects_of(tab, "camera").len() > 1 {
                 labelled(ui, "Series", |ui| {
                     out.extend(
                         ui.slider("Camera series", tab.tooling.camera_place, 0.02)
@@ -46,7 +48,7 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
             }
         });
     }
-    if tab.room_to_scatter_over().is_some() {
+    if room_to_scatter_over(tab).is_some() {
         ui.section("Scatter", |ui| {
             labelled(ui, "Copies", |ui| {
                 let field = NumberField::new("Copies", tab.tooling.scatter_count.into())

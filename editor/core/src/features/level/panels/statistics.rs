@@ -7,7 +7,7 @@ use maquette_scene::{Address, Value};
 use maquette_ui::{Label, List, ListEvent, ListRow, NumberField, Style, Ui};
 
 use crate::{
-    features::level::edits::objects::ObjectEdit,
+    features::level::{edits::objects::ObjectEdit, rooms::room_plan},
     workbench::{
         commands::{Command, Select, ViewCommand},
         edits::Edit,
@@ -158,7 +158,7 @@ impl StatisticsView {
             .into_iter()
             .map(|(room, count)| {
                 let name = room
-                    .and_then(|id| tab.plan().room(id))
+                    .and_then(|id| room_plan(tab).room(id))
                     .map_or("In no room", |room| &room.name);
                 (name, count, room.map(Address::from))
             });

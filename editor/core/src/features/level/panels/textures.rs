@@ -9,9 +9,12 @@ use maquette_scene::{Linked, Resource};
 use maquette_ui::{self as widgets, Align, CardEvent, Label, Style, TextField, Ui};
 
 use crate::{
-    features::level::edits::material::{Change as MaterialChange, MaterialEdit},
+    features::level::{
+        edits::material::{Change as MaterialChange, MaterialEdit},
+        tools::faces::material_edit,
+    },
     shell::{
-        assets::{Asset, AssetCommand, AssetKind},
+        assets::{Asset, AssetCommand, AssetKind, asset_folder},
         modals::{Ending, ask},
     },
     workbench::{
@@ -40,7 +43,7 @@ impl Textures {
         let Some(tab) = bench.tab() else {
             return Some(Ending::Dismissed);
         };
-        if !bench.library.has_listed(bench.asset_folder()) {
+        if !bench.library.has_listed(asset_folder(bench)) {
             out.push(Command::Asset(AssetCommand::List));
         }
         let (em, search) = (ui.theme().fonts.body, self.search.to_lowercase());
@@ -84,11 +87,11 @@ impl Textures {
         });
         out.extend(wish.map(Command::Asset));
         Some(Ending::With(match chosen.map(|index| &choices[index]) {
-            Some(&(_, Some(link))) => tab
-                .material_edit(MaterialEdit::Change(MaterialChange::Texture(Some(
-                    link.clone(),
-                ))))
-                .into(),
+            Some(&(_, Some(link))) => material_edit(
+                tab,
+                MaterialEdit::Change(MaterialChange::Texture(Some(link.clone()))),
+            )
+            .into(),
             Some((asset, None)) => FileCommand::Chosen(Purpose::Texture, asset.path.clone()).into(),
             None if answer? == "Cancel" => return Some(Ending::Dismissed),
             None => FileCommand::Browse(Purpose::Texture).into(),

@@ -6,7 +6,10 @@ use maquette_scene::Address;
 use maquette_ui::{Align, Label, List, PushButton, Style, Ui};
 
 use crate::{
-    features::level::{edits::rooms::RoomEdit, rooms::PlannedRoom},
+    features::level::{
+        edits::rooms::RoomEdit,
+        rooms::{PlannedRoom, room_plan},
+    },
     workbench::{
         Workbench,
         commands::{Command, Select, registry},
@@ -23,7 +26,7 @@ pub fn visibility_ui(
     page: &mut usize,
     out: &mut Vec<Command>,
 ) {
-    let (rooms, theme) = (&tab.plan().rooms, ui.theme());
+    let (rooms, theme) = (&room_plan(tab).rooms, ui.theme());
     if rooms.is_empty() {
         return advice(ui, "There are no rooms. Place some in Layout mode.");
     }

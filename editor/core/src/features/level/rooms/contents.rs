@@ -3,7 +3,10 @@
 use glam::{Affine3A, Vec3};
 use maquette_scene::{Address, EditError, NodeId, Selection, Slot, Transaction};
 
-use crate::{features::level::objects::is_a, workbench::tab::Tab};
+use crate::{
+    features::level::{objects::is_a, rooms::room_plan},
+    workbench::tab::Tab,
+};
 
 /// How far an object may reach out of a room and still be the room's, in metres.
 const OVERHANG: f32 = 1.5;
@@ -39,7 +42,7 @@ impl RoomContents {
                 .ancestors(slot)
                 .any(|above| graph[above].node.kind != maquette_scene::Kind::Group);
             let (within, extent) = (
-                tab.plan()
+                room_plan(tab)
                     .room(room)?
                     .footprint
                     .bounds

@@ -63,35 +63,34 @@ impl PartialEq for Piece {
     }
 }
 
-impl Workbench {
-    /// Reads the kit that is a folder, or that a file is in.
-    pub fn read_kit(&mut self, path: Option<PathBuf>) {
-        self.kit.is_asked_for = true;
-        self.jobs
-            .read("Reading the kit".to_owned(), self.now, move |progress| {
-                let folder = path
-                    .filter(|path| sample_name(path).is_none())
+/// Reads the kit that is a folder, or that a file is in.
+pub fn read_kit(bench: &mut Workbench, path: Option<PathBuf>) {
+    bench.kit.is_asked_for = true;
+    bench
+        .jobs
+        .read("Reading the kit".to_owned(), bench.now, move |progress| {
+            let folder =
+                path.filter(|path| sample_name(path).is_none())
                     .map(|path| match path.parent() {
                         Some(parent) if path.is_file() && !is_the_games(&path) => {
                             Path::new(".").join(parent)
                         }
                         _ => path,
                     });
-                let read = read(folder.as_deref(), progress);
-                Box::new(move |bench| match read {
-                    Ok((pieces, faults)) => {
-                        (bench.kit.folder, bench.kit.pieces) = (folder, pieces);
-                        for tab in &mut bench.tabs {
-                            (tab.rooms.held).take_if(|held| matches!(held, Held::Piece(_)));
-                        }
-                        faults.iter().take(3).for_each(|fault| {
-                            bench.toast(Severity::Warning, format!("left out of the kit: {fault}"))
-                        });
+            let read = read(folder.as_deref(), progress);
+            Box::new(move |bench| match read {
+                Ok((pieces, faults)) => {
+                    (bench.kit.folder, bench.kit.pieces) = (folder, pieces);
+                    for tab in &mut bench.tabs {
+                        (tab.rooms.held).take_if(|held| matches!(held, Held::Piece(_)));
                     }
-                    Err(error) => bench.alert("Cannot use this kit", error),
-                })
-            });
-    }
+                    faults.iter().take(3).for_each(|fault| {
+                        bench.toast(Severity::Warning, format!("left out of the kit: {fault}"))
+                    });
+                }
+                Err(error) => bench.alert("Cannot use this kit", error),
+            })
+        });
 }
 
 /// The pieces, and why any file could not be read.

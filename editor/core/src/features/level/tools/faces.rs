@@ -22,14 +22,12 @@ const MOST_SHADED: usize = 4000;
 
 pub const HINTS: &[Hint] = &[("Click", "Select a face"), ("Shift+Click", "Add or remove")];
 
-impl Tab {
-    /// The edit for the selected faces, or else for the selected meshes.
-    pub fn material_edit(&self, edit: MaterialEdit) -> Edit {
-        Edit::Material(match self.faces.is_empty() {
-            true => edit,
-            false => MaterialEdit::OfFaces(self.faces.clone(), Box::new(edit)),
-        })
-    }
+/// The edit for the selected faces, or else for the selected meshes.
+pub fn material_edit(tab: &Tab, edit: MaterialEdit) -> Edit {
+    Edit::Material(match tab.faces.is_empty() {
+        true => edit,
+        false => MaterialEdit::OfFaces(tab.faces.clone(), Box::new(edit)),
+    })
 }
 
 pub fn click(view: &View, press: &Press) -> Option<Vec<Command>> {

@@ -10,7 +10,7 @@ pub use self::marks::paint_links;
 use crate::{
     features::level::{
         edits::rooms::RoomEdit,
-        rooms::{Hook, RoomCommand},
+        rooms::{Hook, RoomCommand, display::level_at, room_of, room_plan},
     },
     workbench::{
         commands::{Command, Select},
@@ -40,7 +40,7 @@ impl Tool for LayRooms {
         };
         if target
             .own()
-            .is_none_or(|id| view.tab.plan().room(id).is_none())
+            .is_none_or(|id| room_plan(view.tab).room(id).is_none())
         {
             return translate::drag_object(view, press, out);
         }
@@ -64,7 +64,7 @@ impl Tool for LayRooms {
         let target = target(view, press);
         let room = target
             .as_ref()
-            .and_then(|address| view.tab.room_of(address));
+            .and_then(|address| room_of(view.tab, address));
         Some(match room {
             _ if press.modifiers.shift || press.modifiers.ctrl => {
                 vec![Select::Toggle(target.into_iter().collect()).into()]
@@ -120,8 +120,7 @@ fn target(view: &View, press: &Press) -> Option<Address> {
     let front = press.under.first()?;
     let is_entity = view.tab.document().resolve(front)?.class().is_some();
     Some(
-        view.tab
-            .room_of(front)
+        room_of(view.tab, front)
             .filter(|_| !is_entity)
             .map_or(front.clone(), Address::from),
     )
@@ -159,7 +158,7 @@ struct Dragging {
 
 impl Dragging {
     fn new(view: &View, selection: &Selection, held: Vec3) -> Self {
-        let plan = view.tab.plan();
+        let plan = room_plan(view.tab);
         let moves = |room: NodeId| selection.contains(&room.into());
         let parting = plan
             .joins
@@ -205,9 +204,8 @@ impl Dragging {
 impl Gesture for Dragging {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
         let (typed, axes) = (input.values(), input.lock.map_or(vec![0, 1], Lock::axes));
-        let pulled = view
-            .level_at(input.pointer, self.held.z)
-            .map_or(self.offset, |at| at - self.held);
+        let pulled =
+            level_at(view, input.pointer, self.held.z).map_or(self.offset, |at| at - self.held);
         self.offset = Vec3::ZERO;
         for (index, axis) in axes.into_iter().enumerate() {
             self.offset[axis] = match &typed {

@@ -6,7 +6,7 @@ use maquette_ui::{List, ListEvent, ListRow, MenuItem, PushButton, Style, Ui};
 
 use crate::{
     shell::{
-        assets::{AssetCommand, AssetKind},
+        assets::{AssetCommand, AssetKind, asset_folder},
         panels::menus::item_ui,
     },
     workbench::{
@@ -96,7 +96,7 @@ fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>)
         .only_selected()
         .and_then(|socket| graph.children(socket).next())
         .map(|slot| &graph[slot]);
-    if !bench.library.has_listed(bench.asset_folder()) {
+    if !bench.library.has_listed(asset_folder(bench)) {
         out.push(Command::Asset(AssetCommand::List));
     }
     labelled(ui, "Prop", |ui| {

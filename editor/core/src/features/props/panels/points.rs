@@ -3,16 +3,21 @@
 use maquette_scene::Unit;
 use maquette_ui::{Label, PushButton, Ui};
 
-use crate::workbench::{
-    Workbench,
-    commands::{Command, ToolingCommand, registry},
-    tab::Tab,
-    units::counted,
-    widgets::controls::{Measure, action_button, buttons, command_for, labelled},
+use crate::{
+    features::props::commands::shape_to_reshape,
+    workbench::{
+        Workbench,
+        commands::{Command, ToolingCommand, registry},
+        tab::Tab,
+        units::counted,
+        widgets::controls::{Measure, action_button, buttons, command_for, labelled},
+    },
 };
 
 pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let Some(shape) = tab.reshaping() else { return };
+    let Some(shape) = shape_to_reshape(tab) else {
+        return;
+    };
     ui.section("Points", |ui| {
         let mut action = |ui: &mut Ui, name, title| {
             action_button(

@@ -11,7 +11,7 @@ use crate::{
     features::{
         level::tools::faces,
         props::{
-            commands::{PointCommand, Reshaping},
+            commands::{PointCommand, Reshaping, shape_to_reshape},
             points::{Arm, Points, is_smooth, middle},
         },
     },
@@ -31,7 +31,7 @@ pub struct Reshape;
 
 impl Tool for Reshape {
     fn handles(&self, view: &View, out: &mut Vec<Handle>) {
-        let Some(shape) = view.tab.reshaping() else {
+        let Some(shape) = shape_to_reshape(view.tab) else {
             return;
         };
         let mut handles = Handles {
@@ -53,7 +53,7 @@ impl Tool for Reshape {
         handle_id: HandleId,
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
-        let mut shape = view.tab.reshaping()?;
+        let mut shape = shape_to_reshape(view.tab)?;
         let (mut handle_id, mut points) = (handle_id, view.tab.points.clone());
         if let HandleId::Split(segment) = handle_id {
             let (split, point) = shape.editing.split(segment);
@@ -72,8 +72,7 @@ impl Tool for Reshape {
     }
 
     fn begin(&self, view: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
-        view.tab
-            .reshaping()
+        shape_to_reshape(view.tab)
             .filter(Reshaping::has_points)
             .map(|_| marquee::begin(press, boxed_points))
     }
@@ -82,7 +81,7 @@ impl Tool for Reshape {
         let chosen = &view.tab.points;
         Some(match press.handle_id {
             Some(HandleId::Point(point)) if press.is_double => {
-                let is_corner = view.tab.reshaping()?.editing.knot(point)?.is_corner();
+                let is_corner = shape_to_reshape(view.tab)?.editing.knot(point)?.is_corner();
                 vec![
                     select([point].into()),
                     Command::Points(if is_corner {
@@ -113,7 +112,7 @@ impl Tool for Reshape {
 
     fn aim_menu(&self, view: &View, _: Vec2, handle_id: Option<HandleId>) -> Option<Vec<Command>> {
         let Some(HandleId::Point(point)) = handle_id else {
-            return view.tab.reshaping().map(|_| Vec::new());
+            return shape_to_reshape(view.tab).map(|_| Vec::new());
         };
         Some(Vec::from_iter(
             (!view.tab.points.contains(&point)).then(|| select([point].into())),
@@ -124,7 +123,7 @@ impl Tool for Reshape {
         pointer
             .into_iter()
             .for_each(|pointer| overlay::hover(view, pointer, painter));
-        let Some(shape) = view.tab.reshaping() else {
+        let Some(shape) = shape_to_reshape(view.tab) else {
             faces::paint(view, painter);
             return overlay::selection(view, painter);
         };
@@ -292,7 +291,7 @@ fn select(points: Points) -> Command {
 
 fn boxed_points(view: &View, area: Rect, combine: marquee::Combine) -> Command {
     let mut boxed = Points::new();
-    if let Some(shape) = view.tab.reshaping() {
+    if let Some(shape) = shape_to_reshape(view.tab) {
         let is_inside = |place| {
             view.viewpoint
                 .project(shape.in_world(place))

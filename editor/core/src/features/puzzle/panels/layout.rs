@@ -14,8 +14,8 @@ use maquette_ui::{Label, PushButton, Style, Ui};
 use crate::{
     features::puzzle::{
         commands::LayoutCommand,
-        palette::PALETTE,
-        state::{Paint, WangBrush},
+        palette::{PALETTE, palette_set},
+        state::{Paint, WangBrush, active_layer, active_level, tile_layers},
     },
     workbench::{
         Workbench,
@@ -35,7 +35,7 @@ struct Offer {
 pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     ui.section("Tiles", |ui| {
         layer_ui(ui, bench, tab, out);
-        let Some((id, set)) = tab.palette_set() else {
+        let Some((id, set)) = palette_set(tab) else {
             Label::new("Tiles come from a picture: a sheet of them, in rows.")
                 .muted()
                 .wrap()
@@ -73,7 +73,10 @@ pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
 }
 
 fn layer_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let (layers, chosen) = (tab.layers(tab.level()), tab.layer().map(|layer| layer.slot));
+    let (layers, chosen) = (
+        tile_layers(tab, active_level(tab)),
+        active_layer(tab).map(|layer| layer.slot),
+    );
     if layers.is_empty() {
         Label::new("Tiles are painted on a layer, and there is none yet.")
             .muted()
@@ -99,7 +102,7 @@ fn layer_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
             out,
         );
     });
-    if tab.layer().is_some_and(|layer| !layer.placed.visible) {
+    if active_layer(tab).is_some_and(|layer| !layer.placed.visible) {
         Label::new("This layer is hidden.")
             .color(ui.theme().colors.warning)
             .show(ui);

@@ -11,7 +11,11 @@ use maquette_ui::{
 };
 
 use crate::{
-    features::puzzle::{commands::LayoutCommand, preview::Finding},
+    features::puzzle::{
+        commands::LayoutCommand,
+        preview::{Finding, solving::current_verdict},
+        state::active_level,
+    },
     workbench::{
         Workbench,
         commands::Command,
@@ -23,7 +27,7 @@ use crate::{
 };
 
 pub fn rules_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
-    let top = &tab.graph()[tab.level()];
+    let top = &tab.graph()[active_level(tab)];
     let options = options_of(&top.node);
     let mut put = |key: &str, value| {
         out.push(Command::EditNodes(
@@ -112,7 +116,9 @@ pub fn stairs_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
 }
 
 pub fn verdict_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let Some(verdict) = tab.verdict() else { return };
+    let Some(verdict) = current_verdict(tab) else {
+        return;
+    };
     let colors = &ui.theme().colors;
     ui.section("Solution", |ui| {
         let color = match verdict.finding() {
@@ -136,7 +142,7 @@ pub fn levels_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     if tab.node_index().layers().next().is_none() {
         return;
     }
-    let (levels, current) = (levels(graph), tab.level());
+    let (levels, current) = (levels(graph), active_level(tab));
     if levels.len() < 2 {
         return;
     }

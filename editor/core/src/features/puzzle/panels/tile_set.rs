@@ -12,6 +12,7 @@ use crate::{
     features::puzzle::{
         commands::LayoutCommand,
         edits::TileEdit,
+        palette::palette_set,
         state::{Paint, WangBrush},
     },
     workbench::{
@@ -29,7 +30,7 @@ use crate::{
 const ROLES: [&str; 5] = ["Decoration", "Floor", "Water", "Weak wall", "Wall"];
 
 pub fn tile_set_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec<Command>) {
-    let Some((id, set)) = tab.palette_set() else {
+    let Some((id, set)) = palette_set(tab) else {
         return;
     };
     let editing = Editing { id, set };

@@ -12,7 +12,9 @@ use super::{Play, REPEAT};
 use crate::{
     features::puzzle::{
         checks::stairs::{Destination, destination},
-        commands::LayoutCommand,
+        commands::{LayoutCommand, run_layout_command},
+        preview::solving::{current_verdict, start_solving},
+        state::active_level,
     },
     workbench::{
         Request, Workbench,
@@ -46,7 +48,7 @@ impl PlayCommand {
     pub fn available(self, bench: &Workbench, tab: &Tab) -> Result<(), Reason> {
         let is_puzzle = tab.node_index().entities().next().is_some()
             || tab.node_index().layers().next().is_some();
-        let play = || tab.play().ok_or("No puzzle is being played");
+        let play = || current_play(tab).ok_or("No puzzle is being played");
         match self {
             Self::Toggle => require(is_puzzle, "There is no puzzle here"),
             Self::Solve => require(is_puzzle, "There is no puzzle here").and(require(
@@ -54,8 +56,7 @@ impl PlayCommand {
                 "A level is being solved",
             )),
             Self::ShowSolution => require(
-                tab.verdict()
-                    .is_some_and(|verdict| verdict.solution().is_some()),
+                current_verdict(tab).is_some_and(|verdict| verdict.solution().is_some()),
                 "No solution has been found for the level as it is",
             ),
             Self::Undo => require(
@@ -71,228 +72,216 @@ impl PlayCommand {
     }
 }
 
-impl Workbench {
-    pub fn run_play_command(&mut self, command: PlayCommand) -> Result<(), String> {
-        self.interrupt();
-        self.requests.push(Request::FocusViewport);
-        let (now, size) = (self.now, self.viewport_rect().size());
-        let tab = self.active_tab()?;
-        match (command, tab.play_mut()) {
-            (PlayCommand::Solve, _) => return self.solve(),
-            (PlayCommand::Toggle, Some(_)) => tab.stop_preview(),
-            (PlayCommand::Toggle, None) => return self.start_play(),
-            (PlayCommand::ShowSolution, _) => {
-                let inputs = tab
-                    .verdict()
-                    .and_then(|verdict| verdict.solution())
-                    .unwrap_or_default()
-                    .to_vec();
-                self.start_play()?;
-                self.active_tab()?
-                    .play_mut()
-                    .into_iter()
-                    .for_each(|play| play.replay = Some((inputs.clone().into(), now + 2 * REPEAT)));
+pub fn run_play_command(bench: &mut Workbench, command: PlayCommand) -> Result<(), String> {
+    bench.interrupt();
+    bench.requests.push(Request::FocusViewport);
+    let (now, size) = (bench.now, bench.viewport_rect().size());
+    let tab = bench.active_tab()?;
+    match (command, current_play_mut(tab)) {
+        (PlayCommand::Solve, _) => return start_solving(bench),
+        (PlayCommand::Toggle, Some(_)) => tab.stop_preview(),
+        (PlayCommand::Toggle, None) => return start_play(bench),
+        (PlayCommand::ShowSolution, _) => {
+            let inputs = current_verdict(tab)
+                .and_then(|verdict| verdict.solution())
+                .unwrap_or_default()
+                .to_vec();
+            start_play(bench)?;
+            current_play_mut(bench.active_tab()?)
+                .into_iter()
+                .for_each(|play| play.replay = Some((inputs.clone().into(), now + 2 * REPEAT)));
+        }
+        (PlayCommand::Next, _) => {
+            tab.stop_preview();
+            run_layout_command(bench, LayoutCommand::StepLevel(1))?;
+            return start_play(bench);
+        }
+        (PlayCommand::Restart, Some(play)) => play.rewind(0),
+        (PlayCommand::Undo, Some(play)) => match play.above.take_if(|_| play.worlds.len() == 1) {
+            Some(mut above) => {
+                above.rewind(above.steps() - 1);
+                show_play(tab, *above, size);
             }
-            (PlayCommand::Next, _) => {
-                tab.stop_preview();
-                self.run_layout_command(LayoutCommand::StepLevel(1))?;
-                return self.start_play();
-            }
-            (PlayCommand::Restart, Some(play)) => play.rewind(0),
-            (PlayCommand::Undo, Some(play)) => match play.above.take_if(|_| play.worlds.len() == 1)
+            None => play.rewind(play.steps() - 1),
+        },
+        (PlayCommand::Replay, Some(play)) => {
+            let (mut inputs, _) = play.replay.take().unwrap_or_default();
+            inputs
+                .pop_front()
+                .into_iter()
+                .for_each(|input| play.step(input));
+            play.replay = (!inputs.is_empty()).then_some((inputs, now + REPEAT));
+        }
+        (PlayCommand::Input(input), Some(play)) => {
+            play.replay = None;
+            play.step(input);
+            take_stairs(bench);
+        }
+        (_, None) => {}
+    }
+    let rect = bench.viewport_rect();
+    follow_player(bench.active_tab()?, rect);
+    Ok(())
+}
+
+fn start_play(bench: &mut Workbench) -> Result<(), String> {
+    let (size, rect) = (bench.viewport_rect().size(), bench.viewport_rect());
+    let tab = bench.active_tab()?;
+    tab.stop_preview();
+    let (top, file) = (
+        &tab.graph()[active_level(tab)].address,
+        tab.origin.path().map(Path::to_owned),
+    );
+    let (play, warnings) = Play::new(tab.document().clone(), file, top, None, tab.camera())?;
+    show_play(tab, play, size);
+    follow_player(tab, rect);
+    warnings
+        .into_iter()
+        .take(3)
+        .for_each(|warning| bench.toast(Severity::Warning, warning));
+    Ok(())
+}
+
+/// Goes where any stairs that the player has just entered lead. A file that is open in a tab is
+/// played as it is there.
+fn take_stairs(bench: &mut Workbench) {
+    let Some((id, play)) = bench
+        .tab()
+        .and_then(|tab| Some((tab.id, current_play(tab)?)))
+    else {
+        return;
+    };
+    let Some(PieceKind::Stairs { level, spawn }) = play
+        .world()
+        .stairs_entered()
+        .and_then(|stairs| play.world().kind(stairs))
+    else {
+        return;
+    };
+    let (spawn, steps) = (spawn.clone(), play.steps());
+    match destination(&play.graph, play.file.as_deref(), level) {
+        None => {}
+        Some(Destination::Level(top)) => {
+            let (document, file, top) = (
+                play.history.document().clone(),
+                play.file.clone(),
+                play.graph[top].address.clone(),
+            );
+            descend(bench, id, steps, document, file, Some(top), &spawn);
+        }
+        Some(Destination::File(path)) => {
+            let is_it = |tab: &&Tab| {
+                tab.origin
+                    .path()
+                    .is_some_and(|open| is_same_file(open, &path))
+            };
+            if let Some(document) = bench
+                .tabs
+                .iter()
+                .find(is_it)
+                .map(|tab| tab.document().clone())
             {
-                Some(mut above) => {
-                    above.rewind(above.steps() - 1);
-                    tab.show_play(*above, size);
-                }
-                None => play.rewind(play.steps() - 1),
-            },
-            (PlayCommand::Replay, Some(play)) => {
-                let (mut inputs, _) = play.replay.take().unwrap_or_default();
-                inputs
-                    .pop_front()
-                    .into_iter()
-                    .for_each(|input| play.step(input));
-                play.replay = (!inputs.is_empty()).then_some((inputs, now + REPEAT));
+                return descend(bench, id, steps, document, Some(path), None, &spawn);
             }
-            (PlayCommand::Input(input), Some(play)) => {
-                play.replay = None;
-                play.step(input);
-                self.take_stairs();
-            }
-            (_, None) => {}
-        }
-        let rect = self.viewport_rect();
-        self.active_tab()?.follow_player(rect);
-        Ok(())
-    }
-
-    fn start_play(&mut self) -> Result<(), String> {
-        let (size, rect) = (self.viewport_rect().size(), self.viewport_rect());
-        let tab = self.active_tab()?;
-        tab.stop_preview();
-        let (top, file) = (
-            &tab.graph()[tab.level()].address,
-            tab.origin.path().map(Path::to_owned),
-        );
-        let (play, warnings) = Play::new(tab.document().clone(), file, top, None, tab.camera())?;
-        tab.show_play(play, size);
-        tab.follow_player(rect);
-        warnings
-            .into_iter()
-            .take(3)
-            .for_each(|warning| self.toast(Severity::Warning, warning));
-        Ok(())
-    }
-
-    /// Goes where any stairs that the player has just entered lead. A file that is open in a tab is
-    /// played as it is there.
-    fn take_stairs(&mut self) {
-        let Some((id, play)) = self.tab().and_then(|tab| Some((tab.id, tab.play()?))) else {
-            return;
-        };
-        let Some(PieceKind::Stairs { level, spawn }) = play
-            .world()
-            .stairs_entered()
-            .and_then(|stairs| play.world().kind(stairs))
-        else {
-            return;
-        };
-        let (spawn, steps) = (spawn.clone(), play.steps());
-        match destination(&play.graph, play.file.as_deref(), level) {
-            None => {}
-            Some(Destination::Level(top)) => {
-                let (document, file, top) = (
-                    play.history.document().clone(),
-                    play.file.clone(),
-                    play.graph[top].address.clone(),
-                );
-                self.descend(id, steps, document, file, Some(top), &spawn);
-            }
-            Some(Destination::File(path)) => {
-                let is_it = |tab: &&Tab| {
-                    tab.origin
-                        .path()
-                        .is_some_and(|open| is_same_file(open, &path))
-                };
-                if let Some(document) = self
-                    .tabs
-                    .iter()
-                    .find(is_it)
-                    .map(|tab| tab.document().clone())
-                {
-                    return self.descend(id, steps, document, Some(path), None, &spawn);
-                }
-                self.jobs.read(
-                    format!("Opening {}", file_name(&path)),
-                    self.now,
-                    move |progress| {
-                        let loaded = open(&path, &mut Ids::seeded(0), progress);
-                        Box::new(move |bench| match loaded {
-                            Ok(loaded) => {
-                                bench.descend(id, steps, loaded.document, Some(path), None, &spawn)
-                            }
-                            Err(error) => bench.toast(
-                                Severity::Warning,
-                                format!("the stairs lead nowhere: {error}"),
-                            ),
-                        })
-                    },
-                );
-            }
-        }
-    }
-
-    /// `steps` is the step at which the stairs were entered. With no `top`, it is the first level.
-    fn descend(
-        &mut self,
-        id: TabId,
-        steps: usize,
-        document: Document,
-        file: Option<PathBuf>,
-        top: Option<Address>,
-        spawn: &str,
-    ) {
-        let rect = self.viewport_rect();
-        let Some(tab) = self
-            .find_mut(id)
-            .filter(|tab| tab.play().is_some_and(|play| play.steps() >= steps))
-        else {
-            return;
-        };
-        let top = top.unwrap_or_else(|| {
-            let graph = Graph::new(&document);
-            graph[levels(&graph)[0]].address.clone()
-        });
-        let camera = tab.play().map_or(tab.camera(), |play| play.camera);
-        match Play::new(document, file, &top, Some(spawn), camera) {
-            Ok((mut play, _)) => {
-                if let Some(Preview::Play(mut above)) = tab.preview.take() {
-                    above.rewind(steps);
-                    // A key that was held on the way down must not walk on in a level not yet seen.
-                    above.controls = Default::default();
-                    play.above = Some(above);
-                }
-                tab.show_play(play, rect.size());
-                tab.follow_player(rect);
-            }
-            Err(cause) => self.toast(
-                Severity::Warning,
-                format!("the stairs lead nowhere: {cause}"),
-            ),
+            bench.jobs.read(
+                format!("Opening {}", file_name(&path)),
+                bench.now,
+                move |progress| {
+                    let loaded = open(&path, &mut Ids::seeded(0), progress);
+                    Box::new(move |bench| match loaded {
+                        Ok(loaded) => {
+                            descend(bench, id, steps, loaded.document, Some(path), None, &spawn)
+                        }
+                        Err(error) => bench.toast(
+                            Severity::Warning,
+                            format!("the stairs lead nowhere: {error}"),
+                        ),
+                    })
+                },
+            );
         }
     }
 }
 
-impl Tab {
-    pub fn play(&self) -> Option<&Play> {
-        if let Some(Preview::Play(play)) = &self.preview {
-            Some(play)
-        } else {
-            None
+/// `steps` is the step at which the stairs were entered. With no `top`, it is the first level.
+fn descend(
+    bench: &mut Workbench,
+    id: TabId,
+    steps: usize,
+    document: Document,
+    file: Option<PathBuf>,
+    top: Option<Address>,
+    spawn: &str,
+) {
+    let rect = bench.viewport_rect();
+    let Some(tab) = bench
+        .find_mut(id)
+        .filter(|tab| current_play(tab).is_some_and(|play| play.steps() >= steps))
+    else {
+        return;
+    };
+    let top = top.unwrap_or_else(|| {
+        let graph = Graph::new(&document);
+        graph[levels(&graph)[0]].address.clone()
+    });
+    let camera = current_play(tab).map_or(tab.camera(), |play| play.camera);
+    match Play::new(document, file, &top, Some(spawn), camera) {
+        Ok((mut play, _)) => {
+            if let Some(Preview::Play(mut above)) = tab.preview.take() {
+                above.rewind(steps);
+                // A key that was held on the way down must not walk on in a level not yet seen.
+                above.controls = Default::default();
+                play.above = Some(above);
+            }
+            show_play(tab, play, rect.size());
+            follow_player(tab, rect);
         }
+        Err(cause) => bench.toast(
+            Severity::Warning,
+            format!("the stairs lead nowhere: {cause}"),
+        ),
     }
+}
 
-    pub fn play_mut(&mut self) -> Option<&mut Play> {
-        if let Some(Preview::Play(play)) = &mut self.preview {
-            Some(play)
-        } else {
-            None
-        }
+pub fn current_play(tab: &Tab) -> Option<&Play> {
+    if let Some(Preview::Play(play)) = &tab.preview {
+        Some(play)
+    } else {
+        None
     }
+}
 
-    /// Goes back to the document, as it was being looked at.
-    pub fn stop_preview(&mut self) {
-        let (pane, camera) = match self.preview.take() {
-            Some(Preview::Play(play)) => (self.panes.active(), play.camera),
-            Some(Preview::Walk(walk)) => walk.pane(),
-            Some(Preview::Clip(_)) | None => return,
-        };
-        self.panes.get_mut(pane).camera = camera;
+pub fn current_play_mut(tab: &mut Tab) -> Option<&mut Play> {
+    if let Some(Preview::Play(play)) = &mut tab.preview {
+        Some(play)
+    } else {
+        None
     }
+}
 
-    /// Shows all of the level, unless that would make it too small to play.
-    fn show_play(&mut self, play: Play, view_size: Vec2) {
-        let camera = &mut self.panes.current_mut().camera;
-        *camera = maquette_geom::Camera::PLAN;
-        camera.frame(play.graph.hull(play.top), view_size, 0.96);
-        crate::workbench::commands::snap_zoom(camera, view_size, 1.0);
-        self.preview = Some(Preview::Play(Box::new(play)));
-    }
+/// Shows all of the level, unless that would make it too small to play.
+fn show_play(tab: &mut Tab, play: Play, view_size: Vec2) {
+    let camera = &mut tab.panes.current_mut().camera;
+    *camera = maquette_geom::Camera::PLAN;
+    camera.frame(play.graph.hull(play.top), view_size, 0.96);
+    crate::workbench::commands::snap_zoom(camera, view_size, 1.0);
+    tab.preview = Some(Preview::Play(Box::new(play)));
+}
 
-    fn follow_player(&mut self, rect: maquette_geom::Rect) {
-        let Some(play) = self.play() else { return };
-        let view = Viewpoint::new(self.camera(), rect);
-        let level = view.project_aabb(play.graph.extent(play.top, glam::Affine3A::IDENTITY));
-        let Some(player) = view
-            .project(play.player_position())
-            .filter(|_| !rect.contains(level.min) || !rect.contains(level.max))
-        else {
-            return;
-        };
-        let (from_middle, reach) = (player - rect.centre(), rect.size() * 0.5 * FREE_ROAM);
-        let excess = (from_middle - from_middle.clamp(-reach, reach)).round();
-        let target = &mut self.panes.current_mut().camera.target;
-        *target = view.unproject(rect.centre() + excess, *target);
-    }
+fn follow_player(tab: &mut Tab, rect: maquette_geom::Rect) {
+    let Some(play) = current_play(tab) else {
+        return;
+    };
+    let view = Viewpoint::new(tab.camera(), rect);
+    let level = view.project_aabb(play.graph.extent(play.top, glam::Affine3A::IDENTITY));
+    let Some(player) = view
+        .project(play.player_position())
+        .filter(|_| !rect.contains(level.min) || !rect.contains(level.max))
+    else {
+        return;
+    };
+    let (from_middle, reach) = (player - rect.centre(), rect.size() * 0.5 * FREE_ROAM);
+    let excess = (from_middle - from_middle.clamp(-reach, reach)).round();
+    let target = &mut tab.panes.current_mut().camera.target;
+    *target = view.unproject(rect.centre() + excess, *target);
 }

@@ -7,11 +7,14 @@ use maquette_scene::{Address, Graph, Version};
 use maquette_ui::Severity;
 
 use super::PlayCommand;
-use crate::workbench::{
-    Workbench,
-    commands::Command,
-    tab::Tab,
-    units::{counted, grouped},
+use crate::{
+    features::puzzle::{preview::commands::current_play, state::active_level},
+    workbench::{
+        Workbench,
+        commands::Command,
+        tab::Tab,
+        units::{counted, grouped},
+    },
 };
 
 /// The bar beside it shows how much of that memory is in use.
@@ -69,73 +72,70 @@ impl Verdict {
     }
 }
 
-impl Tab {
-    /// What is known of the level being worked on, as it is now.
-    pub fn verdict(&self) -> Option<&Verdict> {
-        self.last_verdict.as_ref().filter(|verdict| {
-            verdict.version == self.history().version()
-                && verdict.level == self.graph()[self.level()].address
-        })
-    }
+/// What is known of the level being worked on, as it is now.
+pub fn current_verdict(tab: &Tab) -> Option<&Verdict> {
+    tab.last_verdict.as_ref().filter(|verdict| {
+        verdict.version == tab.history().version()
+            && verdict.level == tab.graph()[active_level(tab)].address
+    })
 }
 
-impl Workbench {
-    pub(super) fn solve(&mut self) -> Result<(), String> {
-        let tab = self.active_tab()?;
-        let (id, version, document, level) = (
-            tab.id,
-            tab.history().version(),
-            tab.document().clone(),
-            tab.graph()[tab.level()].address.clone(),
-        );
-        self.jobs
-            .aside(TITLE.to_owned(), self.now, move |progress| {
-                let graph = Graph::new(&document);
-                let top = graph
-                    .find(&level)
-                    .expect("the level is one of this document's");
-                let search = Level::new(&document, &graph, top)
-                    .load(None)
-                    .map(|(world, _)| {
-                        solve(
-                            &world,
-                            Limits {
-                                memory_bytes: MEMORY,
-                            },
-                            |searched| match progress.report(searched.memory_share) {
-                                Ok(()) => ControlFlow::Continue(()),
-                                Err(_) => ControlFlow::Break(()),
-                            },
-                        )
-                    });
-                Box::new(move |bench| match search {
-                    Err(fault) => bench.toast(Severity::Warning, fault.message),
-                    Ok(search) => {
-                        let verdict = Verdict {
-                            version,
-                            level,
-                            search,
-                        };
-                        bench.toast(
-                            if verdict.finding() == Finding::Solved {
-                                Severity::Info
-                            } else {
-                                Severity::Warning
-                            },
-                            verdict.summary(),
-                        );
-                        if let Some(tab) = bench.find_mut(id) {
-                            tab.last_verdict = Some(verdict);
-                        }
-                        // A game that the user has begun meanwhile is not taken from them.
-                        if bench.tab().is_some_and(|tab| {
-                            tab.id == id && tab.play().is_none_or(|play| play.steps() == 0)
-                        }) {
-                            _ = bench.try_run(Command::Play(PlayCommand::ShowSolution));
-                        }
+pub(super) fn start_solving(bench: &mut Workbench) -> Result<(), String> {
+    let tab = bench.active_tab()?;
+    let (id, version, document, level) = (
+        tab.id,
+        tab.history().version(),
+        tab.document().clone(),
+        tab.graph()[active_level(tab)].address.clone(),
+    );
+    bench
+        .jobs
+        .aside(TITLE.to_owned(), bench.now, move |progress| {
+            let graph = Graph::new(&document);
+            let top = graph
+                .find(&level)
+                .expect("the level is one of this document's");
+            let search = Level::new(&document, &graph, top)
+                .load(None)
+                .map(|(world, _)| {
+                    solve(
+                        &world,
+                        Limits {
+                            memory_bytes: MEMORY,
+                        },
+                        |searched| match progress.report(searched.memory_share) {
+                            Ok(()) => ControlFlow::Continue(()),
+                            Err(_) => ControlFlow::Break(()),
+                        },
+                    )
+                });
+            Box::new(move |bench| match search {
+                Err(fault) => bench.toast(Severity::Warning, fault.message),
+                Ok(search) => {
+                    let verdict = Verdict {
+                        version,
+                        level,
+                        search,
+                    };
+                    bench.toast(
+                        if verdict.finding() == Finding::Solved {
+                            Severity::Info
+                        } else {
+                            Severity::Warning
+                        },
+                        verdict.summary(),
+                    );
+                    if let Some(tab) = bench.find_mut(id) {
+                        tab.last_verdict = Some(verdict);
                     }
-                })
-            });
-        Ok(())
-    }
+                    // A game that the user has begun meanwhile is not taken from them.
+                    if bench.tab().is_some_and(|tab| {
+                        tab.id == id && current_play(tab).is_none_or(|play| play.steps() == 0)
+                    }) {
+                        _ = bench.try_run(Command::Play(PlayCommand::ShowSolution));
+                    }
+                }
+            })
+        });
+    Ok(())
 }

@@ -12,7 +12,7 @@ use crate::{
         commands::LayoutCommand,
         edits::Shift,
         stamp::{Area, Stamp},
-        state::{Layer, LayoutTool, Paint, WangBrush},
+        state::{Layer, LayoutTool, Paint, WangBrush, entities_of, tile_layers},
     },
     workbench::{
         commands::Command,
@@ -160,10 +160,7 @@ impl Gesture for Shifting {
 
 /// The topmost entity in a cell of a layer that can be edited.
 pub fn entity_at<'a>(view: &View<'a>, layer: Layer, cell: IVec2) -> Option<&'a Placed> {
-    let mut entities = view
-        .tab
-        .entities(level_of(view.tab.graph(), layer.slot))
-        .into_iter();
+    let mut entities = entities_of(view.tab, level_of(view.tab.graph(), layer.slot)).into_iter();
     entities.rfind(|entity| {
         entity.visible
             && !entity.locked
@@ -182,9 +179,7 @@ pub fn pick(view: &View, chosen: Layer, area: Area) -> Option<Command> {
             entity.node.fields.clone(),
         )));
     }
-    let all = view
-        .tab
-        .layers(level_of(view.tab.graph(), chosen.slot))
+    let all = tile_layers(view.tab, level_of(view.tab.graph(), chosen.slot))
         .into_iter()
         .rev();
     let layers = (!is_one_cell)

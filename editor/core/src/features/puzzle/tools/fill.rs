@@ -10,8 +10,9 @@ use maquette_scene::Tile;
 use super::{strokes::MOST_CELLS, visible};
 use crate::{
     features::puzzle::{
+        commands::level_area,
         stamp::Area,
-        state::{Layer, Paint},
+        state::{Layer, Paint, tile_layers},
     },
     workbench::viewport::View,
 };
@@ -24,7 +25,7 @@ pub fn region(view: &View, layer: Layer, start: IVec2) -> Option<Vec<IVec2>> {
     let bounds = tab
         .layout
         .area
-        .or(tab.level_area().filter(|area| area.contains(start)))
+        .or(level_area(tab).filter(|area| area.contains(start)))
         .or_else(|| visible(view, layer))?;
     let reach = IVec2::splat(MOST_CELLS.isqrt() as i32 / 2);
     let bounds = if bounds.count() > MOST_CELLS {
@@ -37,7 +38,7 @@ pub fn region(view: &View, layer: Layer, start: IVec2) -> Option<Vec<IVec2>> {
     };
 
     let others = Vec::from_iter(
-        tab.layers(level_of(tab.graph(), layer.slot))
+        tile_layers(tab, level_of(tab.graph(), layer.slot))
             .into_iter()
             .filter(|other| {
                 other.slot != layer.slot && other.placed.visible && other.lines_up_with(&layer)

@@ -9,7 +9,7 @@ use crate::{
     features::puzzle::{
         edits::TileEdit,
         stamp::{Area, line},
-        state::{Layer, LayoutTool, Paint},
+        state::{Layer, LayoutTool, Paint, entity_site, tile_layers},
     },
     workbench::{
         commands::Command,
@@ -61,9 +61,7 @@ impl Stroke {
         if entity_at(view, chosen, start).is_some() {
             return stroke(chosen, Target::EraseEntities);
         }
-        let from_the_top = view
-            .tab
-            .layers(level_of(view.tab.graph(), chosen.slot))
+        let from_the_top = tile_layers(view.tab, level_of(view.tab.graph(), chosen.slot))
             .into_iter()
             .rev();
         let mut layers = from_the_top.filter(|layer| {
@@ -206,8 +204,11 @@ fn painting(view: &View, layer: Layer, origin: IVec2, mut cells: Vec<IVec2>) -> 
         },
         Paint::Entity(class, fields) => {
             let site = |cell| {
-                view.tab
-                    .entity_site(level_of(view.tab.graph(), layer.slot), layer.middle(cell))
+                entity_site(
+                    view.tab,
+                    level_of(view.tab.graph(), layer.slot),
+                    layer.middle(cell),
+                )
             };
             TileEdit::Entities {
                 parent: site(origin).0.address.clone(),

@@ -12,7 +12,10 @@ use maquette_puzzle::{
 use maquette_scene::{Address, Class, PIXELS_PER_METRE, Slot};
 
 use crate::{
-    features::puzzle::edits::TileEdit,
+    features::puzzle::{
+        edits::TileEdit,
+        state::{active_level, entities_of},
+    },
     workbench::{
         commands::Command,
         edits::Edit,
@@ -181,7 +184,7 @@ fn ends(view: &View) -> Vec<End> {
     }
     let corner = Vec3::new(0.375, 0.375, 0.0) * Class::CELL as f32 / PIXELS_PER_METRE;
     let ends = Vec::from_iter(
-        tab.entities(tab.level())
+        entities_of(tab, active_level(tab))
             .into_iter()
             .filter(|placed| placed.visible)
             .filter_map(|placed| {

@@ -4,7 +4,7 @@ use maquette_draw::Icon;
 use maquette_ui::{Align, Label, PushButton, Style, Ui};
 
 use crate::{
-    features::rig::preview::ClipCommand,
+    features::rig::preview::{ClipCommand, chosen_clip, clip_player, playlist_of},
     workbench::{
         Workbench,
         commands::{Command, registry},
@@ -17,11 +17,11 @@ use crate::{
 const FRAME: f32 = 1.0 / 30.0;
 
 pub fn clips_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let playlist = tab.playlist();
+    let playlist = playlist_of(tab);
     if playlist.is_empty() || tab.tooling.is_character() {
         return;
     }
-    let (theme, chosen, player) = (ui.theme(), tab.chosen_clip(&playlist), tab.clip_player());
+    let (theme, chosen, player) = (ui.theme(), chosen_clip(tab, &playlist), clip_player(tab));
     let (seconds, duration) = (
         player.map_or(0.0, |player| player.seconds()),
         playlist[chosen].1,

@@ -9,7 +9,7 @@ use maquette_scene::{Drawable, Graph, NodeId, Slot, Value};
 use crate::{
     features::level::{
         objects::{is_a, number, outline_of},
-        rooms::{DOOR, ENTRY, PlannedRoom},
+        rooms::{DOOR, ENTRY, PlannedRoom, room_plan},
     },
     workbench::{scene_sync::SceneSync, tab::Tab},
 };
@@ -67,7 +67,7 @@ impl Surroundings {
             )
         };
         let (mut rooms, doors) = (
-            BTreeMap::from_iter(tab.plan().rooms.iter().map(room)),
+            BTreeMap::from_iter(room_plan(tab).rooms.iter().map(room)),
             of_class(DOOR),
         );
         for object in &tab.scene_stats().objects {

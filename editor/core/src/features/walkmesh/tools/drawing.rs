@@ -7,7 +7,10 @@ use maquette_ui::{Cursor, Key};
 
 use super::{paint_hovered, paint_marks, select};
 use crate::{
-    features::walkmesh::commands::WalkmeshCommand,
+    features::walkmesh::{
+        commands::WalkmeshCommand,
+        picking::{element_near, points_of, spot_at},
+    },
     workbench::{
         commands::Command,
         tools::{Gesture, HandleId, Hint, Press, Tool},
@@ -108,16 +111,15 @@ fn corner_at(view: &View, pixel: Vec2) -> (Option<Slot>, (Corner, Vec3)) {
         .draft
         .iter()
         .any(|(corner, _)| matches!(corner, Corner::Vertex(_)));
-    let vertex = view
-        .element_near(pixel, Element::Vertex, &|_, _| true)
-        .and_then(|(slot, single)| {
+    let vertex =
+        element_near(view, pixel, Element::Vertex, &|_, _| true).and_then(|(slot, single)| {
             let Selection::Vertices(vertices) = &single else {
                 return None;
             };
             Some((
                 slot,
                 *vertices.first()?,
-                view.points_of(slot, &single).pop()?,
+                points_of(view, slot, &single).pop()?,
             ))
         });
     match vertex {
@@ -141,9 +143,7 @@ fn corner_at(view: &View, pixel: Vec2) -> (Option<Slot>, (Corner, Vec3)) {
                     .and_then(|last| ray.hit_plane(last, Vec3::Z))
                     .map_or(at, |along| ray.at(along))
             };
-            let at = view
-                .spot_at(pixel)
-                .map_or_else(on_scenery, |spot| spot.point);
+            let at = spot_at(view, pixel).map_or_else(on_scenery, |spot| spot.point);
             (None, (Corner::Point(at), at))
         }
     }

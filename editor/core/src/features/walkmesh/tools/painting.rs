@@ -10,7 +10,10 @@ use maquette_ui::Cursor;
 use super::{paint_hovered, paint_marks, select};
 use crate::{
     features::walkmesh::{
-        commands::WalkmeshCommand, edits::WalkmeshEdit, operations::Operation, picking::Spot,
+        commands::WalkmeshCommand,
+        edits::WalkmeshEdit,
+        operations::Operation,
+        picking::{Spot, cache_of, points_of, spot_at},
         state::Settings,
     },
     workbench::{
@@ -78,7 +81,7 @@ impl Tool for FillFaces {
             ]
         };
         Some(pick_up(view, press).map_or_else(
-            || view.spot_at(press.at).map(fill).unwrap_or_default(),
+            || spot_at(view, press.at).map(fill).unwrap_or_default(),
             |pick| vec![pick],
         ))
     }
@@ -139,7 +142,7 @@ impl Gesture for Stroke {
 }
 
 fn pick_up(view: &View, press: &Press) -> Option<Command> {
-    let Spot { slot, face, .. } = view.spot_at(press.at).filter(|_| press.modifiers.ctrl)?;
+    let Spot { slot, face, .. } = spot_at(view, press.at).filter(|_| press.modifiers.ctrl)?;
     let material = view
         .tab
         .walkmesh_mode
@@ -164,10 +167,10 @@ fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<Edit> {
         brush_radius,
         ..
     } = view.tab.walkmesh_mode.settings;
-    let spots = Vec::from_iter(pixels.into_iter().filter_map(|pixel| view.spot_at(pixel)));
+    let spots = Vec::from_iter(pixels.into_iter().filter_map(|pixel| spot_at(view, pixel)));
     let reach = Aabb::from_points(spots.first().map(|_| spots.iter().map(|spot| spot.point))?)
         .expanded(Vec3::splat(brush_radius));
-    let strokes = view.cache().filter_map(|(slot, placed, index)| {
+    let strokes = cache_of(view).filter_map(|(slot, placed, index)| {
         let (mesh, local) = (
             index.mesh(),
             reach.transformed(placed.world_from_node.inverse()),
@@ -204,7 +207,7 @@ fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<Edit> {
 }
 
 fn paint_brush(view: &View, pointer: Vec2, radius: f32, painter: &mut Painter) {
-    let Some(Spot { slot, face, point }) = view.spot_at(pointer) else {
+    let Some(Spot { slot, face, point }) = spot_at(view, pointer) else {
         return;
     };
     let rim = |step: u16| {
@@ -212,7 +215,7 @@ fn paint_brush(view: &View, pointer: Vec2, radius: f32, painter: &mut Painter) {
     };
     let outline = match radius > 0.0 {
         true => (0..RIM_SIDES).map(rim).collect(),
-        false => view.points_of(slot, &Selection::Faces([face].into())),
+        false => points_of(view, slot, &Selection::Faces([face].into())),
     };
     paint_hovered(view, &outline, painter);
 }

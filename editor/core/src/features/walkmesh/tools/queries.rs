@@ -6,7 +6,7 @@ use maquette_ui::Cursor;
 
 use super::paint_marks;
 use crate::{
-    features::walkmesh::commands::WalkmeshCommand,
+    features::walkmesh::{commands::WalkmeshCommand, picking::spot_at},
     workbench::{
         commands::Command,
         tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
@@ -33,7 +33,7 @@ impl Tool for FindPath {
         Some(Box::new(
             match ends.iter().position(is_held).filter(|_| ends.len() == 2) {
                 Some(held) => Dragging::End([ends[0], ends[1]], held),
-                None => Dragging::End([view.spot_at(press.at)?.point; 2], 1),
+                None => Dragging::End([spot_at(view, press.at)?.point; 2], 1),
             },
         ))
     }
@@ -45,8 +45,7 @@ impl Tool for FindPath {
             .ends
             .first()
             .filter(|_| view.tab.walkmesh_mode.ends.len() == 1);
-        let ends = view
-            .spot_at(press.at)
+        let ends = spot_at(view, press.at)
             .map(|spot| start.copied().into_iter().chain([spot.point]).collect());
         Some(vec![WalkmeshCommand::Ends(ends.unwrap_or_default()).into()])
     }
@@ -59,7 +58,7 @@ impl Tool for FindPath {
         paint_marks(view, painter);
         if let ([from], Some(spot)) = (
             &view.tab.walkmesh_mode.ends[..],
-            pointer.and_then(|pointer| view.spot_at(pointer)),
+            pointer.and_then(|pointer| spot_at(view, pointer)),
         ) {
             paint_path(
                 view,
@@ -123,7 +122,7 @@ impl Gesture for Dragging {
         let Self::End(ends, held) = self else {
             return Some(drop_sphere(view, input.pointer));
         };
-        ends[*held] = view.spot_at(input.pointer)?.point;
+        ends[*held] = spot_at(view, input.pointer)?.point;
         Some(WalkmeshCommand::Ends(ends.to_vec()).into())
     }
 
@@ -137,9 +136,7 @@ impl Gesture for Dragging {
 }
 
 fn drop_sphere(view: &View, pixel: Vec2) -> Command {
-    let point = view
-        .spot_at(pixel)
-        .map_or_else(|| view.landing_at(pixel), |spot| spot.point);
+    let point = spot_at(view, pixel).map_or_else(|| view.landing_at(pixel), |spot| spot.point);
     WalkmeshCommand::Probe(Some(point + Vec3::Z * SPHERE_RADIUS)).into()
 }
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use crate::{
-    features::walkmesh::preview::WalkCommand,
+    features::walkmesh::preview::{WalkCommand, commands::current_walk},
     workbench::{
         commands::Command,
         tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
@@ -22,7 +22,7 @@ impl Tool for Steer {
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
-        let (walk, ray) = (view.tab.walk()?, view.viewpoint.ray(press.at));
+        let (walk, ray) = (current_walk(view.tab)?, view.viewpoint.ray(press.at));
         let point = walk
             .scenery_along(ray)
             .or_else(|| Some(ray.at(ray.hit_plane(walk.position(), Vec3::Z)?)));
@@ -40,10 +40,8 @@ impl Tool for Steer {
     }
 
     fn paint(&self, view: &View, _: Option<Vec2>, painter: &mut Painter) {
-        let goal = view
-            .tab
-            .walk()
-            .and_then(|walk| view.viewpoint.project(walk.route().last()?));
+        let goal =
+            current_walk(view.tab).and_then(|walk| view.viewpoint.project(walk.route().last()?));
         goal.into_iter().for_each(|at| {
             painter.ring(
                 at,

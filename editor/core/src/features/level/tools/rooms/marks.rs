@@ -4,7 +4,7 @@ use glam::Vec3;
 use maquette_geom::Color;
 
 use crate::{
-    features::level::rooms::PlannedRoom,
+    features::level::rooms::{PlannedRoom, room_of, room_plan},
     workbench::viewport::{Label, Painter, View},
 };
 
@@ -13,7 +13,7 @@ const MOST_LINKED: usize = 40;
 
 /// An arrow out of each open hook, and a red patch where rooms overlap.
 pub fn paint_faults(view: &View, painter: &mut Painter) {
-    let (plan, style) = (view.tab.plan(), view.style);
+    let (plan, style) = (room_plan(view.tab), view.style);
     for (_, hook) in &plan.open {
         let aside = hook.outward.cross(Vec3::Z) * 0.7;
         let base = hook.at + hook.outward * 0.2;
@@ -48,10 +48,10 @@ pub fn paint_links(view: &View, painter: &mut Painter) {
         return;
     }
     let (plan, chosen) = (
-        tab.plan(),
+        room_plan(tab),
         tab.selection()
             .active()
-            .and_then(|address| tab.room_of(address)),
+            .and_then(|address| room_of(tab, address)),
     );
     let middle = |room: &PlannedRoom| room.footprint.bounds.centre() + Vec3::Z;
     let shows_all = plan.rooms.len() <= MOST_LINKED && !(tab.rooms.previews && chosen.is_some());

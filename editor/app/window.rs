@@ -94,6 +94,7 @@ pub fn run(cli: &Cli) -> Outcome {
     maquette_window::run(options, |waker| {
         let wake = Arc::new(move || waker.wake());
         let config = Config {
+            registry: maquette_core::registry(),
             theme: Theme::default(),
             seed: fastrand::u64(..),
             settings,

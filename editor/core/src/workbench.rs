@@ -2,32 +2,40 @@
 
 pub mod checks;
 pub mod commands;
+pub mod comparable;
 pub mod config_file;
 pub mod consent;
 pub mod edits;
 pub mod files;
 pub mod formats;
+pub mod ground;
+pub mod hooks;
 pub mod jobs;
 pub mod keys;
 pub mod kiosk;
+pub mod menus;
 pub mod modes;
 pub mod node_index;
+pub mod objects;
 pub mod outline;
 pub mod panes;
 pub mod previews;
 pub mod properties;
+pub mod registry;
 pub mod samples;
 pub mod scene_sync;
 pub mod settings;
+pub mod states;
 pub mod tab;
 pub mod thumbnail;
+pub mod tooling;
 pub mod tools;
 pub mod transform_target;
 pub mod units;
 pub mod viewport;
 pub mod widgets;
 
-use std::{collections::VecDeque, time::Duration};
+use std::{any::Any, collections::VecDeque, time::Duration};
 
 use glam::Vec2;
 use maquette_draw::SystemFonts;
@@ -36,76 +44,58 @@ use maquette_scene::{Document, Ids};
 use maquette_ui::{Key, Modifiers, Severity};
 
 use self::{
-    checks::Review,
-    commands::Repeating,
     files::Files,
     jobs::Jobs,
     kiosk::Kiosk,
-    modes::Mode,
     panes::MOST_PANES,
     settings::Settings,
     tab::{Origin, Tab, TabId},
     viewport::{View, Viewport, ViewportStyle},
 };
 use crate::{
-    features::{
-        kotor::commands::Kotor,
-        level::rooms::Kit,
-        props::previews::holding::Holding,
-        puzzle::{
-            palette::{Palette, palette_set},
-            preview::commands::current_play,
-        },
-        walkmesh::preview::WalkOptions,
-    },
-    shell::{
-        assets::Library, docking::Docking, inspector_thumbnail::InspectorThumbnail, macros::Macros,
-        modals::Modal,
-    },
+    shell::modals::Modal,
+    workbench::{registry::Registry, states::States},
 };
 
 /// How long after its last change a picture counts as still.
 pub const REST: Duration = Duration::from_millis(300);
 
+/// Everything that the editor knows, apart from its widgets.
 pub struct Workbench {
+    pub registry: &'static Registry,
     pub now: Duration,
     pub ids: Ids,
     pub settings: Settings,
     pub kiosk: Option<Kiosk>,
-    /// The modifiers that on-screen buttons are holding down.
-    pub latched: Modifiers,
-    /// Of the latest frames, oldest first.
-    pub frame_times: VecDeque<Duration>,
-    pub repeating: Repeating,
     pub tabs: Vec<Tab>,
     /// `None` shows the start screen.
     pub active: Option<TabId>,
     pub viewport: Viewport,
+    pub style: ViewportStyle,
+    pub screen: Screen,
+    /// The dialogs that are open, from back to front.
+    pub modals: Vec<Modal>,
+    pub jobs: Jobs,
+    pub files: Files,
+    pub requests: Vec<Request>,
+    states: States,
+}
+
+/// What is on screen, apart from the document.
+#[derive(Default)]
+pub struct Screen {
     /// Where each pane was last shown.
     pub pane_rects: [Rect; MOST_PANES],
-    pub style: ViewportStyle,
-    pub holding: Holding,
-    pub walk: WalkOptions,
-    pub palette: Palette,
-    pub kit: Kit,
-    pub kotor: Kotor,
-    pub inspector_thumbnail: InspectorThumbnail,
-    pub review: Review,
+    /// Where the viewport's context menu was opened.
+    pub menu_at: Vec2,
     /// Whether the origin and the anchors that are not selected are shown.
     pub shows_other_markers: bool,
     /// Until when the picture counts as moving, so that it may be drawn roughly.
     pub moving_until: Duration,
-    /// From back to front.
-    pub modals: Vec<Modal>,
-    pub jobs: Jobs,
-    pub files: Files,
-    pub library: Library,
-    pub docking: Docking,
-    pub macros: Macros,
-    pub requests: Vec<Request>,
-    /// Where the viewport's context menu was opened.
-    pub menu_at: Vec2,
-    tabs_opened: u32,
+    /// The modifiers that on-screen buttons are holding down.
+    pub latched: Modifiers,
+    /// How long the latest frames took, oldest first.
+    pub frame_times: VecDeque<Duration>,
 }
 
 /// What a command wants from the widget tree or the platform.
@@ -128,38 +118,54 @@ pub enum Request {
 }
 
 impl Workbench {
-    pub fn new(ids: Ids, style: ViewportStyle, jobs: Jobs, files: Files, library: Library) -> Self {
+    pub fn new(
+        registry: &'static Registry,
+        ids: Ids,
+        style: ViewportStyle,
+        jobs: Jobs,
+        files: Files,
+    ) -> Self {
         Self {
+            registry,
             now: Duration::ZERO,
             ids,
             settings: Settings::default(),
             kiosk: None,
-            latched: Modifiers::default(),
-            frame_times: VecDeque::new(),
-            repeating: Repeating::default(),
             tabs: Vec::new(),
             active: None,
             viewport: Viewport::default(),
-            pane_rects: Default::default(),
             style,
-            holding: Holding::default(),
-            walk: WalkOptions::default(),
-            palette: Palette::default(),
-            kit: Kit::default(),
-            kotor: Kotor::default(),
-            inspector_thumbnail: InspectorThumbnail::default(),
-            review: Review::default(),
-            shows_other_markers: true,
-            moving_until: Duration::ZERO,
+            screen: Screen {
+                shows_other_markers: true,
+                ..Screen::default()
+            },
             modals: Vec::new(),
             jobs,
             files,
-            library,
-            docking: Docking::default(),
-            macros: Macros::default(),
             requests: Vec::new(),
-            menu_at: Vec2::ZERO,
-            tabs_opened: 0,
+            states: registry.new_app_states(),
+        }
+    }
+
+    /// The state that a feature or the shell has registered for the whole editor.
+    pub fn state<T: Any>(&self) -> &T {
+        self.states.get()
+    }
+
+    pub fn state_mut<T: Any>(&mut self) -> &mut T {
+        self.states.get_mut()
+    }
+
+    /// A state to change, beside the active tab and the style that it may need to read meanwhile.
+    pub fn state_with_tab<T: Any>(&mut self) -> Option<(&mut T, &Tab, &ViewportStyle)> {
+        let tab = self.tabs.iter().find(|tab| Some(tab.id) == self.active)?;
+        Some((self.states.get_mut(), tab, &self.style))
+    }
+
+    /// Has the features finish anything half made, since the user is going on to something else.
+    pub fn finish_input(&mut self) {
+        for hook in &self.registry.app_hooks {
+            hook.finish_input(self);
         }
     }
 
@@ -185,46 +191,26 @@ impl Workbench {
     }
 
     pub fn viewport_rect(&self) -> Rect {
-        self.pane_rects[self.tab().map_or(0, |tab| tab.panes.active())]
+        self.screen.pane_rects[self.tab().map_or(0, |tab| tab.panes.active())]
     }
 
     pub fn view_in(&self, pane: usize) -> Option<View<'_>> {
         let tab = self.tab()?;
         Some(View {
             tab,
-            viewpoint: Viewpoint::new(tab.panes.get(pane).camera, self.pane_rects[pane]),
+            viewpoint: Viewpoint::new(tab.panes.get(pane).camera, self.screen.pane_rects[pane]),
             style: &self.style,
-            shows_other_markers: self.shows_other_markers,
-        })
-    }
-
-    /// The active tab, if it is showing the holding preview.
-    pub fn previewed(&self) -> Option<&Tab> {
-        self.tab().filter(|tab| self.holding.is_shown(tab))
-    }
-
-    /// The preview, beside what it needs to read while it changes.
-    pub fn holding_mut(&mut self) -> Option<(&mut Holding, &Tab, &ViewportStyle)> {
-        let tab = self.tabs.iter().find(|tab| Some(tab.id) == self.active)?;
-        Some((&mut self.holding, tab, &self.style))
-    }
-
-    /// The active tab, if it is showing the tile palette.
-    pub fn with_palette(&self) -> Option<&Tab> {
-        self.tab().filter(|tab| {
-            tab.tooling.mode == Mode::Layout
-                && current_play(tab).is_none()
-                && palette_set(tab).is_some()
+            shows_other_markers: self.screen.shows_other_markers,
         })
     }
 
     pub fn new_tab_id(&mut self) -> TabId {
-        self.tabs_opened += 1;
-        TabId(self.tabs_opened)
+        self.files.tabs_opened += 1;
+        TabId(self.files.tabs_opened)
     }
 
     pub fn open_untitled(&mut self, document: Document) {
-        let tab = Tab::new(self.new_tab_id(), document, Origin::Untitled);
+        let tab = Tab::new(self.registry, self.new_tab_id(), document, Origin::Untitled);
         self.add_tab(tab);
     }
 
@@ -262,7 +248,7 @@ impl Workbench {
 
     /// Notes that the picture is changing, and is likely to change again soon.
     pub fn keep_moving(&mut self) {
-        self.moving_until = self.now + REST;
+        self.screen.moving_until = self.now + REST;
     }
 
     pub fn toast(&mut self, severity: Severity, message: impl ToString) {

@@ -22,12 +22,16 @@ pub use self::{
     listing::{Asset, AssetKind},
 };
 use crate::{
-    features::level::{edits::objects::place as place_object, objects::class_at},
+    features::kotor::state::Kotor,
     shell::assets::drag_drop::{carry_asset, drop_carried, put_back},
     workbench::{
         Workbench,
+        commands::feature::{FeatureCommand, Recording},
+        edits::objects::place as place_object,
         files::{PathList, on_disk},
         formats::open,
+        jobs::{JobId, Jobs},
+        objects::class_at,
         thumbnail::{shrunk, thumbnail},
     },
 };
@@ -37,7 +41,8 @@ const THUMBNAIL: UVec2 = UVec2::new(208, 144);
 /// Beyond this many thumbnails they are all forgotten, and those on screen are made again.
 const MOST_THUMBNAILS: usize = 600;
 
-pub struct Library {
+#[derive(Default)]
+pub struct Assets {
     pub favourites: PathList,
     /// `None` until it has been listed, and again once the listing may be out of date.
     listed: Option<PathBuf>,
@@ -47,7 +52,7 @@ pub struct Library {
     pub is_cut_short: bool,
     thumbnails: FxHashMap<PathBuf, Thumbnail>,
     /// One thumbnail is made at a time, so that a large folder cannot take every core.
-    is_drawing: bool,
+    drawing: Option<JobId>,
     carried: Option<Carried>,
 }
 
@@ -70,20 +75,7 @@ pub enum AssetCommand {
     PutBack,
 }
 
-impl Library {
-    pub fn new(data_folder: Option<&Path>) -> Self {
-        Self {
-            favourites: PathList::load(data_folder, "favourites.txt", usize::MAX),
-            listed: None,
-            assets: Vec::new(),
-            marks: HashMap::new(),
-            is_cut_short: false,
-            thumbnails: FxHashMap::default(),
-            is_drawing: false,
-            carried: None,
-        }
-    }
-
+impl Assets {
     /// The folder's files, the samples, and then favourite and recent files from elsewhere.
     pub fn assets(&self) -> &[Asset] {
         &self.assets
@@ -106,12 +98,12 @@ impl Library {
     }
 
     /// The command that draws a missing or outdated thumbnail, if there is time for one.
-    pub fn wish_for(&self, asset: &Asset) -> Option<AssetCommand> {
+    pub fn wish_for(&self, jobs: &Jobs, asset: &Asset) -> Option<AssetCommand> {
         let is_current = self
             .thumbnails
             .get(&asset.path)
             .is_some_and(|known| known.modified == asset.modified);
-        (!is_current && !self.is_drawing).then(|| AssetCommand::Draw(asset.clone()))
+        (!is_current && !jobs.is_running(self.drawing)).then(|| AssetCommand::Draw(asset.clone()))
     }
 }
 
@@ -119,37 +111,59 @@ impl Library {
 pub fn asset_folder(bench: &Workbench) -> &Path {
     let file = bench
         .tab()
-        .and_then(|tab| tab.origin.path())
+        .and_then(|tab| tab.file.origin.path())
         .filter(|path| sample_name(path).is_none());
     file.and_then(Path::parent)
         .unwrap_or(bench.files.last_folder())
 }
 
-pub fn run_asset_command(bench: &mut Workbench, command: AssetCommand) {
-    match command {
-        AssetCommand::List => list_assets(bench),
-        AssetCommand::Refresh => {
-            bench.library.thumbnails.clear();
-            bench.library.outdate();
-            bench.kotor.shelves = Default::default();
+impl FeatureCommand for AssetCommand {
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        match self.clone() {
+            AssetCommand::List => list_assets(bench),
+            AssetCommand::Refresh => {
+                bench.state_mut::<Assets>().thumbnails.clear();
+                bench.state_mut::<Assets>().outdate();
+                bench.state_mut::<Kotor>().shelves = Default::default();
+            }
+            AssetCommand::Draw(asset) => draw_thumbnail(bench, asset),
+            AssetCommand::ToggleFavourite(path) => {
+                let write = bench.state_mut::<Assets>().favourites.toggle(&path);
+                on_disk(bench, write);
+            }
+            AssetCommand::Carry(path, at) => carry_asset(bench, path, at),
+            AssetCommand::Drop => drop_carried(bench),
+            AssetCommand::PutBack => put_back(bench),
         }
-        AssetCommand::Draw(asset) => draw_thumbnail(bench, asset),
-        AssetCommand::ToggleFavourite(path) => {
-            let write = bench.library.favourites.toggle(&path);
-            on_disk(bench, write);
+        Ok(())
+    }
+
+    fn recording(&self) -> Recording {
+        match self {
+            Self::List | Self::Refresh | Self::Draw(_) | Self::ToggleFavourite(_) => {
+                Recording::Skipped
+            }
+            _ => Recording::Step,
         }
-        AssetCommand::Carry(path, at) => carry_asset(bench, path, at),
-        AssetCommand::Drop => drop_carried(bench),
-        AssetCommand::PutBack => put_back(bench),
     }
 }
 
 fn list_assets(bench: &mut Workbench) {
     let folder = asset_folder(bench).to_owned();
-    if bench.library.listed.replace(folder.clone()).as_ref() == Some(&folder) {
+    if bench
+        .state_mut::<Assets>()
+        .listed
+        .replace(folder.clone())
+        .as_ref()
+        == Some(&folder)
+    {
         return;
     }
-    let others = [bench.library.favourites.paths(), bench.files.recent.paths()].concat();
+    let others = [
+        bench.state::<Assets>().favourites.paths(),
+        bench.files.recent.paths(),
+    ]
+    .concat();
     // A kiosk starts no other program.
     let asks_git = bench.kiosk.is_none();
     bench.jobs.background(move |_| {
@@ -163,8 +177,8 @@ fn list_assets(bench: &mut Workbench) {
             HashMap::new()
         };
         Box::new(move |bench| {
-            if bench.library.has_listed(&folder) {
-                let library = &mut bench.library;
+            if bench.state::<Assets>().has_listed(&folder) {
+                let library = bench.state_mut::<Assets>();
                 (library.assets, library.is_cut_short, library.marks) =
                     (assets, is_cut_short, marks);
             }
@@ -181,22 +195,22 @@ fn draw_thumbnail(
         ..
     }: Asset,
 ) {
-    if std::mem::replace(&mut bench.library.is_drawing, true) {
+    if bench.jobs.is_running(bench.state::<Assets>().drawing) {
         return;
     }
-    bench.jobs.background(move |progress| {
+    let job = bench.jobs.background(move |progress| {
         let picture = picture_of(&path, kind, progress).map(Arc::new);
         Box::new(move |bench| {
-            let library = &mut bench.library;
+            let library = bench.state_mut::<Assets>();
             if library.thumbnails.len() >= MOST_THUMBNAILS {
                 library.thumbnails.clear();
             }
             library
                 .thumbnails
                 .insert(path, Thumbnail { modified, picture });
-            library.is_drawing = false;
         })
     });
+    bench.state_mut::<Assets>().drawing = Some(job);
 }
 
 fn picture_of(path: &Path, kind: AssetKind, progress: &Progress) -> Result<Bitmap, String> {

@@ -15,11 +15,18 @@ use serde::{Deserialize, Serialize};
 
 pub use self::dock::{Dock, Route, Site};
 use crate::{
-    features::level::rooms::room_plan,
+    features::{
+        kotor::state::{Kotor, ModuleState},
+        level::rooms::room_plan,
+    },
     shell::modals::Modal,
     workbench::{
         Workbench,
-        commands::{Command, Reason, require},
+        commands::{
+            Reason,
+            feature::{FeatureCommand, Recording},
+            require,
+        },
         config_file as kept,
         files::on_disk,
         tab::Tab,
@@ -129,8 +136,8 @@ impl Panel {
         match self {
             Self::ObjectList | Self::Statistics => tab.tooling.workspace == Workspace::Level,
             Self::Visibility => !room_plan(tab).rooms.is_empty(),
-            Self::Resources => tab.library.is_some(),
-            Self::BuildLog => !bench.kotor.log.is_empty(),
+            Self::Resources => tab.state::<ModuleState>().library.is_some(),
+            Self::BuildLog => !bench.state::<Kotor>().log.is_empty(),
             _ => true,
         }
     }
@@ -218,8 +225,8 @@ impl Docking {
     }
 }
 
-impl DockCommand {
-    pub fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+impl FeatureCommand for DockCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
         match self {
             Self::Show(panel) => require(
                 bench.tab().is_some_and(|tab| panel.suits(bench, tab)),
@@ -228,105 +235,118 @@ impl DockCommand {
             Self::Resize(..) => Ok(()),
             _ if bench.kiosk.is_some() => Err("A kiosk's panels stay where they are"),
             Self::Use(name) | Self::Delete(name) => require(
-                bench.docking.named.contains_key(name),
+                bench.state::<Docking>().named.contains_key(name),
                 "No layout has that name",
             ),
-            Self::Next => require(!bench.docking.named.is_empty(), "No layout has been saved"),
+            Self::Next => require(
+                !bench.state::<Docking>().named.is_empty(),
+                "No layout has been saved",
+            ),
             _ => Ok(()),
         }
     }
-}
 
-impl From<DockCommand> for Command {
-    fn from(command: DockCommand) -> Self {
-        Self::Dock(command)
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let Docking {
+            current,
+            named,
+            chosen,
+            ..
+        } = bench.state_mut::<Docking>();
+        match self.clone() {
+            DockCommand::Show(panel) => current.show(panel),
+            DockCommand::Move(panel, site) => current.put(panel, site),
+            DockCommand::PopOut(panel, size) => {
+                current.dock.remove(panel);
+                current.windows.insert(
+                    panel,
+                    Window {
+                        size: size.clamp(SMALLEST_WINDOW, Vec2::splat(LARGEST_SIZE)),
+                        place: None,
+                    },
+                );
+            }
+            DockCommand::DockBack(panel) => current.put(panel, current.home_of(panel)),
+            DockCommand::Close(panel) => {
+                current.dock.remove(panel);
+                current.windows.remove(&panel);
+            }
+            DockCommand::Resize(route, size, has_ended) => {
+                current.dock.resize(route, size);
+                if !has_ended {
+                    return Ok(());
+                }
+            }
+            DockCommand::AskForName => {
+                let dialog = Modal::SaveLayout(chosen.clone());
+                bench.modals.push(dialog);
+                return Ok(());
+            }
+            DockCommand::Save(name) => {
+                named.insert(name.clone(), current.clone());
+                *chosen = name;
+            }
+            DockCommand::Use(name) => {
+                *current = named.get(&name).unwrap_or(current).clone();
+                *chosen = name;
+            }
+            DockCommand::Delete(name) => _ = named.remove(&name),
+            DockCommand::Next => {
+                if let Some((name, layout)) = named
+                    .iter()
+                    .find(|(name, _)| **name > *chosen)
+                    .or(named.first_key_value())
+                {
+                    (*chosen, *current) = (name.clone(), layout.clone());
+                }
+            }
+            DockCommand::Reset => (*chosen, *current) = Default::default(),
+        }
+        keep_docking(bench);
+        Ok(())
     }
-}
 
-pub fn run_dock_command(bench: &mut Workbench, command: DockCommand) {
-    let Docking {
-        current,
-        named,
-        chosen,
-        ..
-    } = &mut bench.docking;
-    match command {
-        DockCommand::Show(panel) => current.show(panel),
-        DockCommand::Move(panel, site) => current.put(panel, site),
-        DockCommand::PopOut(panel, size) => {
-            current.dock.remove(panel);
-            current.windows.insert(
-                panel,
-                Window {
-                    size: size.clamp(SMALLEST_WINDOW, Vec2::splat(LARGEST_SIZE)),
-                    place: None,
-                },
-            );
-        }
-        DockCommand::DockBack(panel) => current.put(panel, current.home_of(panel)),
-        DockCommand::Close(panel) => {
-            current.dock.remove(panel);
-            current.windows.remove(&panel);
-        }
-        DockCommand::Resize(route, size, has_ended) => {
-            current.dock.resize(route, size);
-            if !has_ended {
-                return;
-            }
-        }
-        DockCommand::AskForName => {
-            return bench.modals.push(Modal::SaveLayout(chosen.clone()));
-        }
-        DockCommand::Save(name) => {
-            named.insert(name.clone(), current.clone());
-            *chosen = name;
-        }
-        DockCommand::Use(name) => {
-            *current = named.get(&name).unwrap_or(current).clone();
-            *chosen = name;
-        }
-        DockCommand::Delete(name) => _ = named.remove(&name),
-        DockCommand::Next => {
-            if let Some((name, layout)) = named
-                .iter()
-                .find(|(name, _)| **name > *chosen)
-                .or(named.first_key_value())
-            {
-                (*chosen, *current) = (name.clone(), layout.clone());
-            }
-        }
-        DockCommand::Reset => (*chosen, *current) = Default::default(),
+    fn recording(&self) -> Recording {
+        Recording::Skipped
     }
-    keep_docking(bench);
 }
 
 /// A side window's number is its panel's.
 pub fn follow_side_window(bench: &mut Workbench, number: u8, event: SideEvent) {
-    let mut windows = bench.docking.current.windows.iter_mut();
+    let scale = bench.style.scale;
+    let mut windows = bench.state_mut::<Docking>().current.windows.iter_mut();
     let Some((&panel, kept)) = windows.find(|(panel, _)| **panel as u8 == number) else {
         return;
     };
     match event {
-        SideEvent::Closed => return run_dock_command(bench, DockCommand::DockBack(panel)),
+        SideEvent::Closed => {
+            _ = DockCommand::DockBack(panel).run(bench);
+            return;
+        }
         SideEvent::Moved(place) => kept.place = Some(place),
         SideEvent::Resized(size) => {
-            kept.size =
-                (size.as_vec2() / bench.style.scale).clamp(Vec2::ONE, Vec2::splat(LARGEST_SIZE))
+            kept.size = (size.as_vec2() / scale).clamp(Vec2::ONE, Vec2::splat(LARGEST_SIZE))
         }
     }
-    bench.docking.due = Some(bench.now + SETTLING);
+    bench.state_mut::<Docking>().due = Some(bench.now + SETTLING);
 }
 
 /// Writes the layouts once a window has stopped moving. Returns when to call again.
 pub fn keep_settled_docking(bench: &mut Workbench) -> Option<Duration> {
-    if bench.docking.due.take_if(|due| *due <= bench.now).is_some() {
+    let now = bench.now;
+    if bench
+        .state_mut::<Docking>()
+        .due
+        .take_if(|due| *due <= now)
+        .is_some()
+    {
         keep_docking(bench);
     }
-    bench.docking.due
+    bench.state::<Docking>().due
 }
 
 fn keep_docking(bench: &mut Workbench) {
-    let docking = bench.docking.clone();
+    let docking = bench.state::<Docking>().clone();
     if let Some(file) = docking.file.clone() {
         on_disk(bench, move || kept::save(&file, &docking));
     }

@@ -22,25 +22,22 @@ use maquette_ui::{CanvasColors, Density, Effects, Event, Modifiers, Severity, Th
 
 use self::canvases::{Picture, scene_views};
 use crate::{
-    features::walkmesh::cache::refresh_walkmeshes,
     shell::{
-        assets::Library,
-        docking::Docking,
-        macros::recording::run_and_record,
-        modals,
-        panels::{self, Panels},
+        assets::Assets, docking::Docking, macros::recording::run_and_record, modals, panels,
+        panels::Panels,
     },
     workbench::{
         Request, Workbench,
-        commands::{Command, registry, scripted::SCRIPTED},
+        commands::Command,
         consent::Consent,
         files::{
-            FileCommand, Files, Photographer, Purpose,
+            FileCommand, Files, PathList, Photographer, Purpose,
             autosave::{offer_recovery, rescue},
         },
         jobs::Jobs,
         kiosk::Kiosk,
         panes::PANE_VIEWS,
+        registry::Registry,
         settings::Settings,
         tab::Tab,
         viewport::ViewportStyle,
@@ -74,6 +71,8 @@ pub struct Editor {
 
 /// Everything that an editor takes from outside.
 pub struct Config {
+    /// What the editor can do.
+    pub registry: &'static Registry,
     /// Unless it is the default, it stands in for that of the settings until the user chooses another.
     pub theme: Theme,
     /// If they came from a file, changes are written back to it, and the layouts are kept beside it.
@@ -107,12 +106,14 @@ impl Editor {
         files.consent = config.consent;
         let style = ViewportStyle::new(&config.theme, &config.theme.canvas.colors, 1.0);
         let mut bench = Workbench::new(
+            config.registry,
             Ids::seeded(config.seed),
             style,
             Jobs::new(config.wake),
             files,
-            Library::new(config.data_folder.as_deref()),
         );
+        bench.state_mut::<Assets>().favourites =
+            PathList::load(config.data_folder.as_deref(), "favourites.txt", usize::MAX);
         (bench.settings, bench.kiosk) = (config.settings, config.kiosk);
         let mut notices = [bench.settings.notice.take(), None];
         // A kiosk starts each visitor with the usual layout.
@@ -122,7 +123,8 @@ impl Editor {
             .as_ref()
             .filter(|_| bench.kiosk.is_none())
         {
-            (bench.docking, notices[1]) = Docking::load(&file.with_file_name("layouts.ron"));
+            (*bench.state_mut::<Docking>(), notices[1]) =
+                Docking::load(&file.with_file_name("layouts.ron"));
         }
         notices
             .into_iter()
@@ -183,7 +185,7 @@ impl Editor {
     /// Notes how long a frame took, for the overlay that shows it.
     pub fn note_frame(&mut self, taken: Duration) {
         const MOST_KEPT: usize = 120;
-        let times = &mut self.bench.frame_times;
+        let times = &mut self.bench.screen.frame_times;
         times.push_back(taken);
         times.drain(..times.len().saturating_sub(MOST_KEPT));
     }
@@ -210,17 +212,7 @@ impl Editor {
 
     /// Runs a command by its name in the registry. `argument` is RON, or empty if it takes none.
     pub fn run(&mut self, name: &str, argument: &str) -> Result<(), String> {
-        let command = match (
-            registry::find(|action| action.name == name),
-            SCRIPTED.iter().find(|known| known.name == name),
-        ) {
-            (Some(action), _) if argument.is_empty() => action.command.clone(),
-            (Some(_), _) => return Err("it takes no argument".to_owned()),
-            (_, Some(scripted)) => (scripted.make)(&self.bench, argument).map_err(|cause| {
-                format!("{cause} (its argument looks like {})", scripted.example)
-            })?,
-            (None, None) => return Err("there is no such command".to_owned()),
-        };
+        let command = (self.bench.registry).command_named(&self.bench, name, argument)?;
         let result = self.bench.run_and_note(command);
         self.build();
         result
@@ -243,10 +235,12 @@ impl Editor {
         for _ in 0..MOST_ROUNDS {
             self.serve_requests();
             self.choose_look();
-            let style = self.bench.style;
-            if let Some(tab) = self.bench.tab_mut() {
-                tab.refresh_outline();
-                refresh_walkmeshes(tab, &style);
+            self.bench
+                .tab_mut()
+                .into_iter()
+                .for_each(Tab::refresh_outline);
+            for hook in &self.bench.registry.app_hooks {
+                hook.before_panels(&mut self.bench);
             }
             let mut commands = Vec::new();
             let mut open_dialogs = mem::take(&mut self.bench.modals);
@@ -276,7 +270,7 @@ impl Editor {
                 Request::Toast(severity, message) => self.tree.toast(severity, message),
                 Request::Copy(text) => self.effects.copy = Some(text),
                 Request::Paste => self.effects.request_paste = true,
-                Request::Menu(key) => self.tree.open_context_menu(key, self.bench.menu_at),
+                Request::Menu(key) => self.tree.open_context_menu(key, self.bench.screen.menu_at),
                 Request::FocusViewport
                     if self.tree.has_dialog() && !self.bench.modals.is_empty() => {}
                 Request::FocusViewport => self
@@ -318,6 +312,7 @@ impl Default for Config {
     fn default() -> Self {
         let folder = std::env::current_dir().unwrap_or_default();
         Self {
+            registry: crate::registry(),
             theme: Theme::default(),
             settings: Settings::default(),
             kiosk: None,

@@ -17,11 +17,14 @@ use ron::value::RawValue;
 pub use self::{
     recording::{Recorder, Whereabouts},
     steps::{HostRequest, Step},
-    to_script::node_paths,
 };
 use crate::workbench::{
     Workbench,
-    commands::{Command, Reason, require},
+    commands::{
+        Reason,
+        feature::{FeatureCommand, Recording},
+        require,
+    },
     files::{Purpose, choosing::browse, file_name, or_alert},
 };
 
@@ -85,22 +88,6 @@ impl Macro {
     }
 }
 
-impl MacroCommand {
-    pub fn available(self, bench: &Workbench) -> Result<(), Reason> {
-        require(bench.kiosk.is_none(), "A kiosk has no scripts")?;
-        match self {
-            Self::PlayAgain => {
-                bench.macros.can_play()?;
-                require(
-                    bench.macros.latest.is_some(),
-                    "No script has been recorded or played",
-                )
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
 impl Macros {
     pub fn can_play(&self) -> Result<(), Reason> {
         require(self.recorder.is_none(), "Stop recording first")?;
@@ -112,33 +99,56 @@ impl Macros {
     }
 }
 
-impl From<MacroCommand> for Command {
-    fn from(command: MacroCommand) -> Self {
-        Self::Macro(command)
-    }
-}
-
-pub fn run_macro_command(bench: &mut Workbench, command: MacroCommand) {
-    match command {
-        MacroCommand::ToggleRecording => match bench.macros.recorder.take().map(Recorder::finish) {
-            None => bench.macros.recorder = Some(Recorder::new(bench)),
-            Some(None) => bench.toast(Severity::Info, "Nothing was recorded."),
-            Some(Some(text)) => {
-                bench.macros.latest = Macro::parse(Path::new("the recording"), &text).ok();
-                bench.macros.recorded = Some(text);
-                browse(bench, Purpose::Recording);
+impl FeatureCommand for MacroCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        require(bench.kiosk.is_none(), "A kiosk has no scripts")?;
+        match *self {
+            Self::PlayAgain => {
+                bench.state::<Macros>().can_play()?;
+                require(
+                    bench.state::<Macros>().latest.is_some(),
+                    "No script has been recorded or played",
+                )
             }
-        },
-        MacroCommand::PlayAgain => bench
-            .macros
-            .latest
-            .clone()
-            .into_iter()
-            .for_each(|script| play_macro(bench, script)),
-        MacroCommand::Stop => {
-            bench.macros.replay = None;
-            bench.interrupt();
+            _ => Ok(()),
         }
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        match *self {
+            MacroCommand::ToggleRecording => {
+                match bench
+                    .state_mut::<Macros>()
+                    .recorder
+                    .take()
+                    .map(Recorder::finish)
+                {
+                    None => bench.state_mut::<Macros>().recorder = Some(Recorder::new(bench)),
+                    Some(None) => bench.toast(Severity::Info, "Nothing was recorded."),
+                    Some(Some(text)) => {
+                        bench.state_mut::<Macros>().latest =
+                            Macro::parse(Path::new("the recording"), &text).ok();
+                        bench.state_mut::<Macros>().recorded = Some(text);
+                        browse(bench, Purpose::Recording);
+                    }
+                }
+            }
+            MacroCommand::PlayAgain => bench
+                .state::<Macros>()
+                .latest
+                .clone()
+                .into_iter()
+                .for_each(|script| play_macro(bench, script)),
+            MacroCommand::Stop => {
+                bench.state_mut::<Macros>().replay = None;
+                bench.interrupt();
+            }
+        }
+        Ok(())
+    }
+
+    fn recording(&self) -> Recording {
+        Recording::Skipped
     }
 }
 
@@ -157,7 +167,7 @@ pub fn play_script(bench: &mut Workbench, path: PathBuf) {
 
 pub fn save_recording(bench: &mut Workbench, path: PathBuf) {
     let (text, name) = (
-        bench.macros.recorded.clone().unwrap_or_default(),
+        bench.state::<Macros>().recorded.clone().unwrap_or_default(),
         file_name(&path),
     );
     bench
@@ -172,8 +182,8 @@ pub fn save_recording(bench: &mut Workbench, path: PathBuf) {
 }
 
 fn play_macro(bench: &mut Workbench, script: Macro) {
-    bench.macros.latest = Some(script.clone());
-    bench.macros.replay = Some(Replay {
+    bench.state_mut::<Macros>().latest = Some(script.clone());
+    bench.state_mut::<Macros>().replay = Some(Replay {
         length: script.steps_left(),
         script,
         due: bench.now,

@@ -10,18 +10,24 @@ use std::path::{Path, PathBuf};
 use maquette_draw::Icon;
 use maquette_geom::Color;
 use maquette_scene::{Address, Value};
-use maquette_ui::{self as widgets, Align, Key, Label, PushButton, Style, TextField, Ui};
+use maquette_ui as widgets;
+use maquette_ui::{Align, Key, Label, PushButton, Style, TextField, Ui};
+use serde::{Deserialize, Serialize};
 
 use self::palette::Palette;
 pub use self::{browser::Browser, settings::SettingsDialog};
 use crate::{
     features::{kotor::panels::picker::Picker, level::panels::textures::Textures},
-    shell::docking::DockCommand,
+    shell::docking::{DockCommand, Docking},
     workbench::{
         Workbench,
-        commands::Command,
+        commands::{
+            Command, Reason,
+            feature::{CommandInfo, FeatureCommand, NamedCommand},
+        },
         edits::Edit,
         files::{Centring, FileCommand, Orphan, Purpose, Saving, Then, file_name},
+        menus::Place,
         tab::{Tab, TabId},
     },
 };
@@ -95,8 +101,8 @@ pub fn modals_ui(ui: &mut Ui, bench: &Workbench, modals: &mut Vec<Modal>, out: &
     };
     let ending = match dialog {
         Modal::Palette(palette) => palette.show(ui, bench),
-        Modal::Shortcuts => shortcuts::show(ui, &bench.settings),
-        Modal::Settings(dialog) => dialog.show(ui, &bench.settings, out),
+        Modal::Shortcuts => shortcuts::show(ui, bench),
+        Modal::Settings(dialog) => dialog.show(ui, bench, out),
         Modal::Unlock {
             then,
             typed,
@@ -116,7 +122,7 @@ pub fn modals_ui(ui: &mut Ui, bench: &Workbench, modals: &mut Vec<Modal>, out: &
             .find(*tab)
             .map_or(Some(Ending::Dismissed), |tab| unsaved_ui(ui, tab, *then)),
         Modal::SaveLayout(name) => {
-            let is_taken = bench.docking.named.contains_key(name.trim());
+            let is_taken = bench.state::<Docking>().named.contains_key(name.trim());
             let (verb, hint) = if is_taken {
                 ("Replace", "A layout has this name already.")
             } else {
@@ -444,4 +450,73 @@ pub fn step_cursor(cursor: usize, key: Option<Key>, count: usize) -> usize {
     cursor
         .saturating_add_signed(step)
         .min(count.saturating_sub(1))
+}
+
+/// Opens the palette, in which a command is found by typing.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ShowPalette;
+
+impl NamedCommand for ShowPalette {
+    const INFO: CommandInfo = CommandInfo {
+        name: "help.palette",
+        title: "Find a Command…",
+        icon: Some(Icon::Search),
+        keys: "Ctrl+K",
+        place: Place::EndOf("Help"),
+        argument: None,
+    };
+}
+
+impl FeatureCommand for ShowPalette {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        bench.modals.push(Modal::Palette(Default::default()));
+        Ok(())
+    }
+}
+
+/// Opens the sheet of keys.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ShowShortcuts;
+
+impl NamedCommand for ShowShortcuts {
+    const INFO: CommandInfo = CommandInfo {
+        name: "help.shortcuts",
+        title: "Shortcuts",
+        icon: Some(Icon::Keyboard),
+        keys: "F1",
+        place: Place::EndOf("Help"),
+        argument: None,
+    };
+}
+
+impl FeatureCommand for ShowShortcuts {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        bench.modals.push(Modal::Shortcuts);
+        Ok(())
+    }
+}
+
+/// Opens the settings at a page.
+#[derive(Debug, PartialEq)]
+pub struct ShowSettings(pub usize);
+
+impl FeatureCommand for ShowSettings {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        bench
+            .modals
+            .push(Modal::Settings(SettingsDialog::at(self.0)));
+        Ok(())
+    }
 }

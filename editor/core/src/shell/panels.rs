@@ -5,7 +5,6 @@ pub mod dock;
 pub mod hierarchy;
 pub mod inspector;
 pub mod introduction;
-pub mod menus;
 pub mod reports;
 pub mod start;
 pub mod status_bar;
@@ -20,16 +19,13 @@ use crate::{
     features::{
         kotor::panels::module,
         level::panels::{object_list as table, statistics, visibility},
-        props::panels::holding,
-        puzzle::{panels::play, preview::commands::current_play},
+        props::{panels::holding, previews::holding::Holding},
         rig::panels::clips,
-        walkmesh::{panels::walk, preview::commands::current_walk},
     },
     shell::docking::Panel,
     workbench::{Workbench, commands::Command, tab::Tab, viewport::ViewportStyle},
 };
 
-pub const VIEWPORT_MENU: &str = "viewport";
 pub const MERGE_MENU: &str = "merge";
 
 /// What the panels remember for themselves.
@@ -79,11 +75,8 @@ fn panel_ui(
 ) {
     match panel {
         Panel::Hierarchy => hierarchy::hierarchy_ui(ui, bench, tab, &mut views.hierarchy, out),
-        Panel::Inspector if let Some(walk) = current_walk(tab) => {
-            walk::walk_ui(ui, bench, walk, out)
-        }
-        Panel::Inspector if let Some(play) = current_play(tab) => {
-            play::play_ui(ui, bench, tab, play, out)
+        Panel::Inspector if let (Some(game), Some(_)) = (&tab.preview, tab.game()) => {
+            game.inspector_ui(ui, bench, tab, out)
         }
         Panel::Inspector => inspector::inspector_ui(ui, bench, tab, &mut views.inspector, out),
         Panel::Problems => reports::problems_ui(ui, tab, out),
@@ -106,7 +99,7 @@ fn scene_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
             clips::clips_ui(ui, bench, tab, out);
         }
     };
-    if !bench.holding.is_shown(tab) {
+    if !bench.state::<Holding>().is_shown(tab) {
         return pane_ui(ui, Pane::Main);
     }
     let least = ui.theme().fonts.button * 8.5 + 40.0;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::workbench::commands::{registry, scripted::SCRIPTED};
+use crate::workbench::registry::Registry;
 
 /// What the pointer does, which no registry entry covers.
 pub const GESTURES: [(&str, &str); 15] = [
@@ -24,7 +24,7 @@ pub const GESTURES: [(&str, &str); 15] = [
 ];
 
 /// The text of `docs/commands.md`.
-pub fn command_reference() -> String {
+pub fn command_reference(registry: &Registry) -> String {
     let mut page = String::from(
         "# Commands and keys\n\nThis page is made from the command registry: see \
          [Testing](testing.md) for how to refresh it. Scripts use the names. On macOS, Ctrl is \
@@ -33,7 +33,7 @@ pub fn command_reference() -> String {
     for (input, effect) in GESTURES {
         _ = writeln!(page, "| {input} | {effect} |");
     }
-    for menu in registry::menus() {
+    for menu in registry.menus() {
         _ = writeln!(
             page,
             "\n## {}\n\n| Command | Keys | Name |\n| --- | --- | --- |",
@@ -46,7 +46,9 @@ pub fn command_reference() -> String {
     }
     page += "\n## With an argument\n\nFor [scripts](scripting.md). Lengths are in metres and angles in \
              degrees.\n\n| Name | Example argument | Effect |\n| --- | --- | --- |\n";
-    for command in SCRIPTED {
+    let mut scripted = registry.scripted.clone();
+    scripted.sort_by_key(|command| command.name);
+    for command in scripted {
         _ = writeln!(
             page,
             "| `{}` | `{}` | {} |",

@@ -1,18 +1,18 @@
 //! Everything that can be asked of the editor.
 //!
 //! The enums here are free to change. Keymaps, scripts and tests use the names in the
-//! [registry](registry), which are not.
+//! [registry](super::registry), which are not.
 
 pub mod availability;
 pub mod clipboard;
-pub mod registry;
+pub mod feature;
 pub mod repeating;
 pub mod scripted;
 pub mod select;
 pub mod tooling;
 pub mod view;
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use maquette_scene::{Address, Concealed, Selection};
@@ -27,56 +27,25 @@ pub use self::{
 };
 use super::consent::copied_by;
 use crate::{
-    features::{
-        kotor::{
-            commands::{KotorCommand, run_kotor_command},
-            limits::objection_to,
-        },
-        level::{
-            objects::{ObjectCommand, commands::run_object_command},
-            rooms::{RoomCommand, commands::run_room_command},
-        },
-        props::{
-            commands::{PenCommand, PointCommand, run_pen_command, run_point_command},
-            previews::holding::PreviewCommand,
-        },
-        puzzle::{
-            commands::{LayoutCommand, run_layout_command},
-            preview::{PlayCommand, commands::run_play_command},
-        },
-        rig::{
-            commands::toggle_character_editor,
-            preview::{ClipCommand, run_clip_command},
-        },
-        walkmesh::{
-            commands::{WalkmeshCommand, run_walkmesh_command},
-            preview::{WalkCommand, commands::run_walk_command},
-            state::ground_now,
-        },
-    },
-    shell::{
-        assets::{AssetCommand, run_asset_command},
-        docking::{DockCommand, run_dock_command},
-        inspector_thumbnail::draw_inspector_thumbnail,
-        macros::{MacroCommand, run_macro_command},
-        modals::{Modal, SettingsDialog},
-        panels::VIEWPORT_MENU,
-    },
+    shell::modals::Modal,
     workbench::{
         Request, Workbench,
         commands::{
-            clipboard::{copy, cut, paste},
-            tooling::{enter_mode, run_tooling_command},
+            clipboard::{copy, paste},
+            feature::FeatureCommand,
+            tooling::run_tooling_command,
             view::run_view_command,
         },
         edits::{Edit, Primitive},
         files::{FileCommand, exporting::may_copy, run_file_command},
+        ground::ground_now,
+        hooks::objection_to_edit,
         kiosk::as_operator,
-        modes::Mode,
         node_index::is_anchor,
         outline::TreeView,
         settings::{Settings, change_settings},
         tab::Tab,
+        tools::ruler::RulerPoints,
     },
 };
 
@@ -92,13 +61,8 @@ pub enum Command {
     Extend(Edit),
     /// Several, in turn.
     All(Vec<Self>),
-    Layout(LayoutCommand),
-    Rooms(RoomCommand),
-    Walkmesh(WalkmeshCommand),
-    Walk(WalkCommand),
-    Kotor(KotorCommand),
-    Play(PlayCommand),
-    Object(ObjectCommand),
+    /// One that a feature or the shell defines.
+    Feature(Arc<dyn FeatureCommand>),
     Commit,
     RollBack,
     Undo,
@@ -115,28 +79,14 @@ pub enum Command {
     Pasted(String),
     File(FileCommand),
     Select(Select),
-    /// Triangles of the selected mesh.
-    SelectFaces(BTreeSet<u32>),
-    ChooseTexture,
     /// Hides some types of node, in place of the last such.
     Conceal(Concealed),
     TogglePickHidden,
-    DrawInspectorThumbnail,
     /// Tells the user why what they typed cannot be used.
     Refuse(Reason),
     View(ViewCommand),
     Tooling(ToolingCommand),
-    Points(PointCommand),
-    Pen(PenCommand),
-    Preview(PreviewCommand),
-    Clip(ClipCommand),
-    Asset(AssetCommand),
-    ToggleCharacterEditor,
     TreeView(TreeView),
-    Dock(DockCommand),
-    Macro(MacroCommand),
-    /// At a pixel, or in the middle of what it is added to.
-    AddAnchor(AnchorHost, Option<Vec2>),
     ToggleMarkers,
     /// Puts the ruler on these points.
     Measure(Vec<Vec3>),
@@ -155,10 +105,6 @@ pub enum Command {
     ToggleFrameTimes,
     /// In a kiosk, it asks for the operator's key first.
     AsOperator(Box<Self>),
-    /// At a page.
-    ShowSettings(usize),
-    ShowPalette,
-    ShowShortcuts,
     ShowNotes,
     NextPanel,
 }
@@ -169,20 +115,12 @@ pub enum Stride {
     Grid,
 }
 
-/// What a new anchor belongs to.
-#[derive(Clone, Debug, PartialEq)]
-pub enum AnchorHost {
-    Document,
-    Selected,
-    Node(Address),
-}
-
 /// Why a command cannot be run now.
 pub type Reason = &'static str;
 
 pub const NO_DOCUMENT: Reason = "No document is open";
 const NOTHING_TO_REPEAT: Reason = "There is no edit to repeat";
-const NO_SELECTION: Reason = "Nothing is selected";
+pub const NO_SELECTION: Reason = "Nothing is selected";
 
 impl Workbench {
     /// Runs a command, and tells the user if it could not be done.
@@ -195,7 +133,7 @@ impl Workbench {
     /// For a command that comes from the user, and so may be the one to repeat.
     pub fn run_and_note(&mut self, command: Command) -> Result<(), String> {
         self.try_run(command.clone())?;
-        self.repeating.note(command);
+        self.state_mut::<Repeating>().note(command);
         Ok(())
     }
 
@@ -224,13 +162,7 @@ impl Workbench {
             Command::All(commands) => commands
                 .into_iter()
                 .try_for_each(|command| self.try_run(command))?,
-            Command::Layout(command) => run_layout_command(self, command)?,
-            Command::Rooms(command) => run_room_command(self, command)?,
-            Command::Walkmesh(command) => run_walkmesh_command(self, command)?,
-            Command::Walk(command) => run_walk_command(self, command)?,
-            Command::Kotor(command) => run_kotor_command(self, command)?,
-            Command::Play(command) => run_play_command(self, command)?,
-            Command::Object(command) => run_object_command(self, command)?,
+            Command::Feature(command) => command.run(self)?,
             Command::Commit => self.end_revision(Tab::commit),
             Command::RollBack => self.end_revision(Tab::roll_back),
             Command::Undo => self.step_by(-1)?,
@@ -244,14 +176,12 @@ impl Workbench {
                 self.edit(&Edit::Add(primitive, at), None)?
             }
             Command::Nudge(direction, stride) => self.nudge(direction, stride)?,
-            Command::Cut => cut(self)?,
-            Command::Copy => copy(self)?,
+            Command::Cut => copy(self, true)?,
+            Command::Copy => copy(self, false)?,
             Command::Paste => self.requests.push(Request::Paste),
             Command::Pasted(text) => paste(self, &text)?,
             Command::File(command) => run_file_command(self, command),
             Command::Select(select) => select.apply(self.active_tab()?),
-            Command::SelectFaces(faces) => self.active_tab()?.faces = faces,
-            Command::ChooseTexture => self.modals.push(Modal::Textures(Default::default())),
             Command::Conceal(concealed) => self.active_tab()?.conceal(concealed),
             Command::TogglePickHidden => {
                 let tab = self.active_tab()?;
@@ -260,25 +190,11 @@ impl Workbench {
                 tab.conceal(concealed);
             }
             Command::Refuse(reason) => return Err(reason.to_owned()),
-            Command::DrawInspectorThumbnail => draw_inspector_thumbnail(self),
             Command::View(command) => run_view_command(self, command),
             Command::Tooling(command) => run_tooling_command(self, command)?,
-            Command::Points(command) => run_point_command(self, command)?,
-            Command::Pen(command) => run_pen_command(self, command)?,
-            Command::Preview(command) => {
-                let now = self.now;
-                let (holding, tab, _) = self.holding_mut().ok_or(NO_DOCUMENT)?;
-                holding.run(tab, now, command);
-            }
-            Command::AddAnchor(host, pixel) => self.add_anchor(host, pixel)?,
-            Command::Clip(command) => run_clip_command(self, command),
-            Command::Asset(command) => run_asset_command(self, command),
-            Command::ToggleCharacterEditor => toggle_character_editor(self)?,
             Command::TreeView(view) => self.active_tab()?.outline.set_view(view),
-            Command::Dock(command) => run_dock_command(self, command),
-            Command::Macro(command) => run_macro_command(self, command),
-            Command::ToggleMarkers => self.shows_other_markers ^= true,
-            Command::Measure(points) => self.active_tab()?.ruler = points,
+            Command::ToggleMarkers => self.screen.shows_other_markers ^= true,
+            Command::Measure(points) => *self.active_tab()?.state_mut() = RulerPoints(points),
             Command::SaveBookmark(number) => {
                 let camera = self.active_tab()?.camera();
                 self.edit(&Edit::Bookmark(number, camera), None)?;
@@ -294,14 +210,17 @@ impl Workbench {
             Command::BeginRename => self.begin_rename()?,
             Command::EndRename => self.active_tab()?.outline.renaming = None,
             Command::ContextMenu(at) => self.open_viewport_menu(at)?,
-            Command::RepeatLast => {
-                self.try_run(self.repeating.last.clone().ok_or(NOTHING_TO_REPEAT)?)?
-            }
+            Command::RepeatLast => self.try_run(
+                self.state::<Repeating>()
+                    .last
+                    .clone()
+                    .ok_or(NOTHING_TO_REPEAT)?,
+            )?,
             Command::Press(key) => self
                 .requests
                 .extend([Request::FocusViewport, Request::Press(key)]),
             Command::Latch(modifiers) => {
-                self.latched = modifiers;
+                self.screen.latched = modifiers;
                 self.requests.push(Request::Latch);
             }
             Command::Settings(settings) => change_settings(self, *settings),
@@ -317,16 +236,11 @@ impl Workbench {
                 },
             ),
             Command::AsOperator(command) => as_operator(self, *command),
-            Command::ShowSettings(page) => {
-                self.modals.push(Modal::Settings(SettingsDialog::at(page)))
-            }
-            Command::ShowPalette => self.modals.push(Modal::Palette(Default::default())),
-            Command::ShowShortcuts => self.modals.push(Modal::Shortcuts),
             Command::ShowNotes => {
                 let tab = self.active_tab()?;
                 let (title, lines) = (
                     format!("Notes on opening {}", tab.title()),
-                    tab.notes.clone(),
+                    tab.file.notes.clone(),
                 );
                 self.modals.push(Modal::Message {
                     title,
@@ -370,6 +284,12 @@ impl Workbench {
         }
     }
 
+    /// The active tab, or else the reason that a command which needs one cannot be run.
+    pub fn require_tab(&self) -> Result<&Tab, Reason> {
+        self.tab().ok_or(NO_DOCUMENT)
+    }
+
+    /// Like [`Self::require_tab`], for changing the tab.
     pub fn active_tab(&mut self) -> Result<&mut Tab, Reason> {
         self.tab_mut().ok_or(NO_DOCUMENT)
     }
@@ -377,7 +297,7 @@ impl Workbench {
     fn revise(&mut self, edit: &Edit, targets: Option<&Selection>) -> Result<(), String> {
         let mut ids = self.ids.fork();
         let tab = self.active_tab()?;
-        objection_to(tab, edit, targets.unwrap_or(tab.selection())).map_or(Ok(()), Err)?;
+        objection_to_edit(tab, edit, targets.unwrap_or(tab.selection())).map_or(Ok(()), Err)?;
         tab.revise(&mut ids, edit, targets)
             .map_err(|error| error.to_string())
     }
@@ -391,17 +311,14 @@ impl Workbench {
 
     fn nudge(&mut self, direction: Vec2, stride: Stride) -> Result<(), String> {
         let tab = self.active_tab()?;
-        let (before, movement) = (
-            tab.history().version(),
-            availability::nudging(tab, direction, stride),
-        );
+        let (before, movement) = (tab.history().version(), nudging(tab, direction, stride));
         self.try_run(movement)?;
         self.active_tab()?.note_nudge(before);
         Ok(())
     }
 
     fn end_revision(&mut self, end: fn(&mut Tab)) {
-        self.moving_until = self.now;
+        self.screen.moving_until = self.now;
         self.tab_mut().into_iter().for_each(end);
     }
 
@@ -435,35 +352,6 @@ impl Workbench {
         Ok(())
     }
 
-    fn add_anchor(&mut self, host: AnchorHost, pixel: Option<Vec2>) -> Result<(), String> {
-        let tab = self.tab().ok_or(NO_DOCUMENT)?;
-        let graph = tab.graph();
-        let mut objects = tab.selection().iter().filter(|address| {
-            graph
-                .find(address)
-                .is_some_and(|slot| !is_anchor(&graph[slot]))
-        });
-        let parent = match host {
-            AnchorHost::Document => Address::root(),
-            AnchorHost::Selected => objects.next_back().ok_or(NO_SELECTION)?.clone(),
-            AnchorHost::Node(address) => address,
-        };
-        let middle = match graph.find(&parent).filter(|_| parent != Address::root()) {
-            Some(slot) => graph.extent(slot, glam::Affine3A::IDENTITY).centre(),
-            None => tab
-                .node_index()
-                .drawn_area(graph)
-                .map_or(Vec3::ZERO, |area| area.centre().extend(0.0)),
-        };
-        let at = if pixel.is_some() {
-            self.landing(pixel)
-        } else {
-            middle
-        };
-        enter_mode(self, Mode::Attach)?;
-        self.edit(&Edit::AddAnchor(parent, at), None)
-    }
-
     /// A right click on something that is not selected selects it first.
     fn open_viewport_menu(&mut self, at: Vec2) -> Result<(), Reason> {
         let view = self.view().ok_or(NO_DOCUMENT)?;
@@ -477,7 +365,7 @@ impl Workbench {
             });
         let has_menu = view.has_menu();
         aim.into_iter().for_each(|command| self.run(command));
-        self.menu_at = at;
+        self.screen.menu_at = at;
         self.requests
             .extend(has_menu.then_some(Request::Menu(VIEWPORT_MENU)));
         Ok(())
@@ -517,3 +405,6 @@ impl From<Edit> for Command {
 pub fn require(condition: bool, reason: Reason) -> Result<(), Reason> {
     condition.then_some(()).ok_or(reason)
 }
+
+/// The key of the viewport's context menu.
+pub const VIEWPORT_MENU: &str = "viewport";

@@ -4,6 +4,8 @@
 //! transaction.
 
 pub mod add;
+pub mod feature;
+pub mod objects;
 pub mod prefabs;
 pub mod structure;
 pub mod transform;
@@ -11,10 +13,10 @@ pub mod transform;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use maquette_geom::{Bitmap, Boolean, Camera, Path, Ramp};
+use maquette_geom::{Bitmap, Camera};
 use maquette_scene::{
-    Address, Document, EditError, Field, FieldType, Gradient, Graph, Linked, NodeId, Outline,
-    PhysicsMaterial, Position, Resource, Selection, Transaction, Value,
+    Address, Document, EditError, Field, FieldType, Graph, Linked, NodeId, Position, Resource,
+    Selection, Transaction, Value,
 };
 
 pub use self::{
@@ -23,18 +25,9 @@ pub use self::{
     structure::{Order, own_tops},
     transform::Side,
 };
-use crate::{
-    features::{
-        kotor::edits::KotorEdit,
-        level::edits::{
-            layers::LayerEdit, material::MaterialEdit, objects::ObjectEdit, rooms::RoomEdit,
-        },
-        props::edits::{anchors, shapes},
-        puzzle::edits::{self as tiles, TileEdit},
-        rig::edits::RigEdit,
-        walkmesh::edits::WalkmeshEdit,
-    },
-    workbench::units::counted,
+use crate::workbench::{
+    edits::{feature::FeatureEdit, objects::ObjectEdit},
+    units::counted,
 };
 
 /// Directions and pivots are in the world. An axis is 0, 1 or 2 for X, Y or Z.
@@ -42,12 +35,9 @@ use crate::{
 pub enum Edit {
     Add(Primitive, Vec3),
     Prefab(PrefabEdit),
-    Rig(RigEdit),
     Object(ObjectEdit),
-    Rooms(RoomEdit),
-    Tiles(TileEdit),
-    Walkmesh(WalkmeshEdit),
-    Kotor(Box<KotorEdit>),
+    /// One that a feature defines.
+    Feature(Arc<dyn FeatureEdit>),
     /// Sets a field that the editor gives no meaning to, or takes it away.
     Custom(String, Option<Value>),
     Paste(Arc<Document>),
@@ -87,30 +77,8 @@ pub enum Edit {
     SetField(String, Value),
     /// Sets a number on the node picked last, and changes it by as much on the others.
     SlideField(String, f64),
-    Material(MaterialEdit),
-    Layer(LayerEdit),
-    /// A level path in the world, and its height.
-    Draw(Path, f32),
     /// A picture to trace over, its centre, and the length of its longer side.
     Reference(Linked<Bitmap>, Vec3, f32),
-    Combine(Boolean),
-    /// Deletes the shapes and groups among the targets, and spares the other targets.
-    EraseShapes,
-    Outline {
-        verb: &'static str,
-        shape: Address,
-        outline: Outline,
-    },
-    Gradient(Address, Gradient),
-    Ramp(Ramp),
-    AddAnchor(Address, Vec3),
-    Join {
-        anchor: Address,
-        target: Address,
-    },
-    Detach,
-    CentreProp,
-    PhysicsMaterial(PhysicsMaterial),
 }
 
 impl Edit {
@@ -118,42 +86,34 @@ impl Edit {
         Self::SetField(key.to_owned(), value)
     }
 
-    /// Whether it moves a joint's rest pose, which no skin should follow. `in_rest` is whether the user is
-    /// editing the rest pose.
-    pub fn moves_rest(&self, in_rest: bool) -> bool {
+    /// Whether it has nothing to do unless something is selected.
+    pub fn acts_on_selection(&self) -> bool {
         match self {
-            Self::SetField(key, _) | Self::SlideField(key, _) => {
-                in_rest || key.starts_with("rest_")
-            }
-            Self::Move(_) | Self::Rotate { .. } | Self::Align(..) | Self::Distribute(_) => in_rest,
-            _ => false,
+            Self::Feature(edit) => edit.acts_on_selection(),
+            Self::Object(edit) => edit.acts_on_selection(),
+            Self::Add(..)
+            | Self::Prefab(PrefabEdit::Place { .. })
+            | Self::Bookmark(..)
+            | Self::Paste(_)
+            | Self::Import(_)
+            | Self::Reference(..) => false,
+            _ => true,
         }
     }
 
-    /// Whether it has nothing to do unless something is selected.
-    pub fn acts_on_selection(&self) -> bool {
-        use Edit::{
-            Add, AddAnchor, CentreProp, Draw, Import, Paste, PhysicsMaterial, Prefab, Reference,
-        };
+    /// Whether Repeat Last should make it again, on whatever is selected then.
+    pub fn is_repeatable(&self) -> bool {
         match self {
-            Self::Rooms(edit) => edit.acts_on_selection(),
-            Self::Object(edit) => edit.acts_on_selection(),
-            Self::Rig(edit) => edit.acts_on_selection(),
-            Self::Layer(edit) => matches!(edit, LayerEdit::Assign(_)),
-            Add(..)
-            | Prefab(PrefabEdit::Place { .. })
-            | Self::Tiles(_)
-            | Self::Walkmesh(_)
-            | Self::Kotor(_)
-            | Self::Bookmark(..)
-            | Paste(_)
-            | Import(_)
-            | Draw(..)
-            | Reference(..)
-            | AddAnchor(..)
-            | CentreProp
-            | PhysicsMaterial(_) => false,
-            _ => true,
+            Self::Feature(edit) => edit.is_repeatable(),
+            _ => self.acts_on_selection(),
+        }
+    }
+
+    /// Whether it gives its targets a new parent.
+    pub fn reparents(&self) -> bool {
+        match self {
+            Self::Feature(edit) => edit.reparents(),
+            _ => matches!(self, Self::Reparent(_) | Self::Hang(_)),
         }
     }
 
@@ -175,13 +135,9 @@ impl Edit {
                 add::primitive(tx, *primitive, *at, targets).map(|id| select(vec![id]))
             }
             Self::Prefab(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
-            Self::Rig(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
-            Self::Rooms(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
-            Self::Walkmesh(edit) => Ok(edit.apply(tx, graph)?.and_then(select)),
-            Self::Tiles(edit) => Ok(edit.apply(tx)?.and_then(select)),
-            Self::Kotor(edit) => Ok(edit.apply(tx)?.and_then(|id| select(vec![id]))),
+            Self::Feature(edit) => Ok(edit.apply(tx, graph, targets)?.and_then(select)),
             Self::Custom(key, value) => {
-                tiles::set_custom(tx, targets, key, value.as_ref()).map(keep)
+                structure::set_custom(tx, targets, key, value.as_ref()).map(keep)
             }
             Self::Hang(parent) => own_tops(graph, targets)?
                 .into_iter()
@@ -227,7 +183,7 @@ impl Edit {
                 pivot,
             } => {
                 transform::scale(tx, graph, targets, *factors, *axes, *pivot)?;
-                shapes::absorb_scale(tx, targets).map(keep)
+                transform::absorb_scale(tx, targets).map(keep)
             }
             Self::Flip(axis) => transform::flip(tx, graph, targets, *axis).map(keep),
             Self::Align(axis, side) => transform::align(tx, graph, targets, *axis, *side).map(keep),
@@ -237,30 +193,8 @@ impl Edit {
                 .try_for_each(|at| tx.set_field(at, key, value))
                 .map(keep),
             Self::SlideField(key, to) => slide_field(tx, targets, key, *to).map(keep),
-            Self::Material(edit) => Ok(edit.apply(tx, targets)?.and_then(|id| select(vec![id]))),
-            Self::Layer(edit) => edit.apply(tx, graph, targets).map(keep),
-
-            Self::Draw(path, height) => add::drawn(tx, path, *height).map(|id| select(vec![id])),
             Self::Reference(image, at, side) => {
                 add::reference(tx, image, *at, *side).map(|id| select(vec![id]))
-            }
-            Self::Combine(operation) => {
-                shapes::combine(tx, graph, targets, *operation).map(|id| select(vec![id]))
-            }
-            Self::Outline { shape, outline, .. } => {
-                shapes::change(tx, shape, |shape| shape.outline = outline.clone()).map(keep)
-            }
-            Self::Gradient(shape, gradient) => {
-                shapes::change(tx, shape, |shape| shape.gradient = Some(gradient.clone())).map(keep)
-            }
-            Self::EraseShapes => shapes::erase(tx, graph, targets).map(keep),
-            Self::Ramp(ramp) => shapes::set_ramp(tx, targets, ramp).map(keep),
-            Self::AddAnchor(parent, at) => anchors::add(tx, parent, *at).map(|id| select(vec![id])),
-            Self::Join { anchor, target } => anchors::join(tx, anchor, target).map(keep),
-            Self::Detach => anchors::detach(tx, graph, targets).map(keep),
-            Self::CentreProp => anchors::centre_prop(tx, graph).map(keep),
-            Self::PhysicsMaterial(physics_material) => {
-                tx.set_physics_material(*physics_material).map(keep)
             }
         }
     }
@@ -270,13 +204,8 @@ impl Edit {
         let verb = match self {
             Self::Add(primitive, _) => return format!("Add {}", primitive.name()),
             Self::Prefab(edit) => return edit.title(&describe(graph, targets)),
-            Self::Rig(edit) => return edit.title(graph, targets),
+            Self::Feature(edit) => return edit.title(graph, targets),
             Self::Object(edit) => return edit.title(&describe(graph, targets)),
-            Self::Rooms(edit) => return edit.title(&describe(graph, targets)),
-            Self::Tiles(edit) => return edit.title(),
-            Self::Kotor(edit) => return edit.title(),
-            Self::Walkmesh(edit) => return edit.title(),
-            Self::Layer(edit) => return edit.title(&describe(graph, targets)),
             Self::Custom(key, value) => {
                 return Self::set(key, value.clone().unwrap_or(Value::None)).title(graph, targets);
             }
@@ -287,24 +216,8 @@ impl Edit {
                 );
             }
             Self::Import(source) => return format!("Import {}", source.root().name),
-            Self::Draw(..) => return "Draw a shape".to_owned(),
             Self::Reference(image, ..) => return format!("Add {}", add::file_stem(&image.path)),
-            Self::AddAnchor(..) => return "Add an anchor".to_owned(),
-            Self::CentreProp => return "Center Prop".to_owned(),
-            Self::PhysicsMaterial(physics_material) => {
-                return format!("Make it {}", physics_material.id);
-            }
-            Self::Outline { verb, shape, .. } => {
-                return format!("{verb} {}", describe(graph, &shape.clone().into()));
-            }
-            Self::Combine(Boolean::Union) => "Unite",
-            Self::Combine(Boolean::Subtract) => "Subtract",
-            Self::Combine(Boolean::Intersect) => "Intersect",
-            Self::Gradient(..) | Self::Ramp(_) => "Change the gradient of",
-            Self::Join { .. } => "Join by",
-            Self::Detach => "Detach",
             Self::Delete => "Delete",
-            Self::EraseShapes => "Erase",
             Self::Duplicate | Self::MoveCopy(_) => "Duplicate",
             Self::DropToFloor => "Drop",
             Self::Bookmark(number, _) => return format!("Save view {number}"),
@@ -331,7 +244,6 @@ impl Edit {
             Self::SlideField(key, to) => {
                 return Self::set(key, Value::Number(*to)).title(graph, targets);
             }
-            Self::Material(_) => "Set material of",
         };
         format!("{verb} {}", describe(graph, targets))
     }

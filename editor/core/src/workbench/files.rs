@@ -17,7 +17,6 @@ use std::{
 };
 
 use maquette_kotor::{Rooms, is_kotor, is_link, is_module, save_path};
-use maquette_puzzle::documents::template;
 use maquette_scene::{
     Address, Document, FileError, Ids, Kind, Progress, Role, SAMPLE_PREFIX, Workspace, sample_name,
 };
@@ -32,7 +31,11 @@ pub use self::{
     screenshot::Photographer,
 };
 use crate::{
-    features::{kotor::commands::library_for, props::commands::put_pen_down},
+    features::{
+        kotor::{commands::library_for, state::ModuleState},
+        walkmesh::mode::WalkmeshMode,
+    },
+    shell::assets::Assets,
     workbench::{
         Workbench,
         commands::Reason,
@@ -46,7 +49,7 @@ use crate::{
         },
         formats::{FileKind, has_extension, open, open_with},
         jobs::{Outcome, Wake},
-        modes::Mode,
+        registry::Registry,
         tab::{Origin, Tab, TabId},
         units::counted,
     },
@@ -72,6 +75,7 @@ pub struct Files {
     autosave: Autosave,
     watch: Watch,
     photographer: Option<Photographer>,
+    pub(crate) tabs_opened: u32,
 }
 
 impl Files {
@@ -90,6 +94,7 @@ impl Files {
             autosave: Autosave::default(),
             watch: Watch::new(data_folder.map(|_| wake)),
             photographer,
+            tabs_opened: 0,
         }
     }
 
@@ -105,15 +110,11 @@ impl Files {
 
 pub fn run_file_command(bench: &mut Workbench, command: FileCommand) {
     bench.interrupt();
-    put_pen_down(bench);
+    bench.finish_input();
     match command {
         FileCommand::New(workspace) => {
             let name = untitled_name(bench, workspace);
-            bench.open_untitled(if workspace == Workspace::Puzzle {
-                template(&name)
-            } else {
-                Document::new(workspace, &name)
-            });
+            bench.open_untitled(Document::new(workspace, &name));
         }
         FileCommand::NewFrom(template) => {
             let path = PathBuf::from(format!("{SAMPLE_PREFIX}level/{template}"));
@@ -198,7 +199,8 @@ pub fn on_disk(
     });
 }
 
-fn untitled_name(bench: &Workbench, workspace: Workspace) -> String {
+/// A name for a new document that no tab has.
+pub fn untitled_name(bench: &Workbench, workspace: Workspace) -> String {
     let stem = format!("{UNTITLED} {}", workspace.name());
     let names = [stem.clone()]
         .into_iter()
@@ -213,12 +215,13 @@ fn open_tab(bench: &mut Workbench, path: PathBuf) {
     if let Some(id) = tab_with(bench, &path) {
         return bench.activate(Some(id));
     }
+    let registry = bench.registry;
     let (id, mut ids, rooms) = (bench.new_tab_id(), bench.ids.fork(), bench.settings.rooms());
     bench.jobs.read(
         format!("Opening {}", file_name(&path)),
         bench.now,
         move |progress| {
-            let opened = read_tab(id, &path, rooms, &mut ids, progress);
+            let opened = read_tab(registry, id, &path, rooms, &mut ids, progress);
             or_alert(
                 opened,
                 format!("Cannot open {}", file_name(&path)),
@@ -229,14 +232,14 @@ fn open_tab(bench: &mut Workbench, path: PathBuf) {
 }
 
 fn show_opened(bench: &mut Workbench, tab: Tab) {
-    if let Some(path) = tab.origin.path() {
+    if let Some(path) = tab.file.origin.path() {
         if let Some(id) = tab_with(bench, path) {
             return bench.activate(Some(id));
         }
         remember_file(bench, path);
     }
-    if !tab.notes.is_empty() {
-        let notes = counted(tab.notes.len(), "note");
+    if !tab.file.notes.is_empty() {
+        let notes = counted(tab.file.notes.len(), "note");
         bench.toast(
             Severity::Warning,
             format!(
@@ -254,7 +257,8 @@ pub fn tab_with(bench: &Workbench, path: &Path) -> Option<TabId> {
         .tabs
         .iter()
         .find(|tab| {
-            tab.origin
+            tab.file
+                .origin
                 .path()
                 .is_some_and(|open| real(open) == real(path))
         })
@@ -262,7 +266,7 @@ pub fn tab_with(bench: &Workbench, path: &Path) -> Option<TabId> {
 }
 
 fn remember_file(bench: &mut Workbench, path: &Path) {
-    bench.library.outdate();
+    bench.state_mut::<Assets>().outdate();
     // One visitor's work is not the next one's business.
     if bench.kiosk.is_none() {
         let write = bench.files.recent.add(path);
@@ -317,6 +321,7 @@ fn linked_file(tab: &Tab) -> Option<PathBuf> {
 }
 
 fn read_tab(
+    registry: &'static Registry,
     id: TabId,
     path: &Path,
     rooms: Rooms,
@@ -328,13 +333,17 @@ fn read_tab(
     let loaded = open_with(path, rooms, ids, progress)?;
     let library = is_kotor(&loaded.document).then(|| library_for(&loaded.document, None));
     let origin = origin_of(path, &loaded.document);
-    let mut tab = Tab::new(id, loaded.document, origin);
-    (tab.notes, tab.stamp, tab.library) = (loaded.notes, stamp, library);
+    let mut tab = Tab::new(registry, id, loaded.document, origin);
+    (
+        tab.file.notes,
+        tab.file.stamp,
+        tab.state_mut::<ModuleState>().library,
+    ) = (loaded.notes, stamp, library);
     if ["wok", "pwk", "dwk"]
         .iter()
         .any(|extension| has_extension(path, extension))
     {
-        tab.tooling.mode = Mode::Walkmesh;
+        tab.tooling.mode = &WalkmeshMode;
     }
     Ok(tab)
 }

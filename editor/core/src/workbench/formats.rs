@@ -9,7 +9,7 @@ use maquette_scene::{
     Document, FileError, Graph, Ids, InputRole, Loaded, Progress, Reader, Workspace, is_same_file,
 };
 
-use crate::{features::level::objects::without_outlines, workbench::consent::Embeds};
+use crate::workbench::{consent::Embeds, objects::without_outlines};
 
 const SOKOBAN: &[&str] = &["xsb", "sok"];
 

@@ -9,8 +9,7 @@ use std::{
 use maquette_scene::{FileError, is_same_file, sample_name};
 
 use crate::{
-    features::props::commands::put_pen_down,
-    shell::modals::Modal,
+    shell::{docking::Docking, modals::Modal},
     workbench::{
         Workbench,
         commands::{Command, Reason, require},
@@ -118,9 +117,9 @@ pub fn tidy_up(bench: &mut Workbench) {
     kiosk.last_input = None;
     let folder = kiosk.folder.join(VISITORS);
     bench.interrupt();
-    put_pen_down(bench);
+    bench.finish_input();
     bench.modals.clear();
-    (bench.docking, bench.latched) = Default::default();
+    (*bench.state_mut::<Docking>(), bench.screen.latched) = Default::default();
     let mut taken = Vec::new();
     for id in Vec::from_iter(bench.tabs.iter().map(|tab| tab.id)) {
         let Some(tab) = bench.find(id).filter(|tab| tab.is_dirty()) else {

@@ -6,11 +6,10 @@ use glam::{Affine3A, Vec2};
 use maquette_geom::{Aabb, Rect};
 use maquette_scene::{Anchor, Class, Document, Graph, Kind, Placed, Role, Slot};
 
-use crate::features::level::{objects::marks::is_marked, rooms::Survey};
+use crate::workbench::objects::is_marked;
 
 #[derive(Default)]
 pub struct NodeIndex {
-    pub survey: Survey,
     anchors: BTreeSet<Slot>,
     references: BTreeSet<Slot>,
     joints: BTreeSet<Slot>,
@@ -24,7 +23,6 @@ pub struct NodeIndex {
 
 impl NodeIndex {
     pub fn update(&mut self, document: &Document, graph: &Graph, touched: &[Slot]) {
-        self.survey.update(document, graph, touched);
         for &slot in touched {
             for list in [
                 &mut self.anchors,

@@ -7,7 +7,7 @@ use maquette_geom::Color;
 use maquette_scene::{Drawable, Graph, Kind, Slot};
 use smallvec::SmallVec;
 
-use crate::features::level::objects::lighting::{is_light, lighting};
+use crate::workbench::objects::lighting::{is_light, lighting};
 
 /// A node has an item for its drawable, another for any solid under that, or one for each batch of its
 /// sprites.

@@ -12,15 +12,9 @@ use maquette_scene::{FileError, read_text};
 use maquette_ui::{Density, Theme};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    features::kotor::commands::use_kotor_folders,
-    workbench::{
-        Request, Workbench,
-        commands::registry::{self, Action},
-        config_file as kept,
-        files::on_disk,
-        keys::Shortcut,
-    },
+use crate::workbench::{
+    Request, Workbench, config_file as kept, files::on_disk, keys::Shortcut, menus::Action,
+    registry::Registry,
 };
 
 /// The names of the fields are in users' files: add to them, and never change one.
@@ -158,16 +152,12 @@ impl Settings {
     }
 
     /// The other commands that one of a command's keys could mean at the same moment.
-    pub(crate) fn rivals_of(&self, action: &Action) -> Vec<&'static Action> {
-        let keys = self.keys_of(action);
-        let others = registry::actions()
-            .iter()
-            .map(|&(_, other)| other)
-            .filter(|other| other.name != action.name && other.realm() == action.realm());
+    pub fn rivals_of<'a>(&self, action: &Action, registry: &'a Registry) -> Vec<&'a Action> {
+        let (keys, rank) = (self.keys_of(action), action.command.key_rank());
+        let others = (registry.actions().map(|(_, other)| other))
+            .filter(|other| other.name != action.name && other.command.key_rank() == rank);
         others
-            .filter(|other| {
-                !keys.is_empty() && self.keys_of(other).iter().any(|key| keys.contains(key))
-            })
+            .filter(|other| self.keys_of(other).iter().any(|key| keys.contains(key)))
             .collect()
     }
 
@@ -220,6 +210,8 @@ pub fn change_settings(bench: &mut Workbench, mut settings: Settings) {
         bench.requests.push(Request::Rescale);
     }
     let old = std::mem::replace(&mut bench.settings, settings.clone());
-    use_kotor_folders(bench, &old);
+    for hook in &bench.registry.app_hooks {
+        hook.settings_changed(bench, &old);
+    }
     on_disk(bench, move || settings.save());
 }

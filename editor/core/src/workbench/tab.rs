@@ -3,98 +3,72 @@
 pub mod steps;
 
 use std::{
+    any::Any,
     cell::OnceCell,
-    collections::BTreeSet,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
-use glam::Vec3;
 use maquette_draw::{Item, RenderScene};
-use maquette_geom::{Camera, Knot};
-use maquette_kotor::Library;
-use maquette_nav::Level;
+use maquette_geom::Camera;
 use maquette_scene::{
     ChangeSet, Concealed, Document, Graph, History, Resource, Selection, Slot, Version, Workspace,
 };
 
-use crate::{
-    features::{
-        level::{
-            rooms::{RoomContents, Rooms, room_of, room_plan},
-            scene_stats::SceneStats,
-        },
-        props::points::Points,
-        puzzle::{
-            commands::take_up_first_paint,
-            preview::{Verdict, commands::current_play},
-            state::TileModeState,
-        },
-        walkmesh::state::{WalkmeshModeState, element_target, walkmeshes_of},
-    },
-    workbench::{
-        checks::{Problem, Problems},
-        files::Stamp,
-        modes::{Mode, Tooling},
-        node_index::NodeIndex,
-        outline::{Outline, TreeView},
-        panes::Panes,
-        previews::Preview,
-        properties::Common,
-        scene_sync::{SceneSync, is_dark},
-        transform_target::TransformTarget,
-        units::Units,
-    },
+use self::steps::Steps;
+use crate::workbench::{
+    checks::{Analysis, Check, Checked, Problem},
+    files::Stamp,
+    hooks::TabHook,
+    node_index::NodeIndex,
+    outline::{Outline, TreeView},
+    panes::Panes,
+    previews::{Game, Preview},
+    properties::Common,
+    registry::Registry,
+    scene_sync::{SceneSync, is_dark},
+    states::States,
+    tooling::Tooling,
+    transform_target::TransformTarget,
+    units::Units,
 };
 
 const MOST_REVEALED: usize = 100;
 
+/// One open document.
 pub struct Tab {
     pub id: TabId,
+    pub registry: &'static Registry,
+    pub file: TabFile,
+    pub tooling: Tooling,
+    pub panes: Panes,
+    pub outline: Outline,
+    /// While there is one, the viewport shows it instead of the document.
+    pub preview: Option<Box<dyn Preview>>,
+    states: States,
+    history: History,
+    steps: Steps,
+    selection: Selection,
+    graph: Graph,
+    scene_sync: SceneSync,
+    analysis: Analysis,
+    summaries: Summaries,
+}
+
+/// How a tab's document stands to its file.
+pub struct TabFile {
     pub origin: Origin,
     /// The state that needs no saving. A recovered document has none.
     pub saved: Option<Version>,
     pub stamp: Stamp,
     /// What opening the file could not keep.
     pub notes: Vec<String>,
-    pub tooling: Tooling,
-    pub panes: Panes,
-    /// The points that the ruler has been put on.
-    pub ruler: Vec<Vec3>,
-    pub outline: Outline,
-    /// In Reshape mode, the selected points of the selected shape.
-    pub points: Points,
-    /// In Reshape mode, the selected triangles of the selected mesh.
-    pub faces: BTreeSet<u32>,
-    /// What the pen has drawn so far. It is not in the document until it is finished.
-    pub draft: Vec<Knot>,
-    /// The height of the level plane that the pen draws on.
-    pub draft_height: f32,
-    /// The user has chosen to save this prop away from its origin.
-    pub may_be_off_origin: bool,
-    /// The clip that Play plays, if there is one of this name.
-    pub clip_name: String,
-    /// While there is one, the viewport shows it instead of the document.
-    pub preview: Option<Preview>,
-    pub last_verdict: Option<Verdict>,
-    pub layout: TileModeState,
-    pub rooms: Rooms,
-    pub walkmesh_mode: WalkmeshModeState,
-    /// Where the game's files are found, if the document has anything of KotOR's.
-    pub library: Option<Library>,
-    /// The module that it was last built as.
-    pub built_as: Option<PathBuf>,
-    history: History,
-    open_step: Option<OpenStep>,
-    last_nudge: Option<Version>,
-    selection: Selection,
-    graph: Graph,
-    scene_sync: SceneSync,
-    node_index: NodeIndex,
-    problems: Problems,
+}
+
+/// What is worked out from the selection when it is first asked for.
+#[derive(Default)]
+struct Summaries {
     transform_target: OnceCell<Option<TransformTarget>>,
     common: OnceCell<Common>,
-    scene_stats: OnceCell<SceneStats>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,65 +84,55 @@ pub enum Origin {
     Native(PathBuf),
 }
 
-struct OpenStep {
-    title: String,
-    selected_before: Selection,
-    /// Of the rooms that the step may move, as they were when it opened.
-    contents: RoomContents,
-}
-
 impl Tab {
-    pub fn new(id: TabId, document: Document, origin: Origin) -> Self {
+    pub fn new(registry: &'static Registry, id: TabId, document: Document, origin: Origin) -> Self {
         let document = document.with_file(origin.path());
         let graph = Graph::new(&document);
         let (workspace, camera) = (document.workspace(), home_camera(&document));
         let history = History::new(document);
         let mut tab = Self {
             id,
-            origin,
-            saved: Some(history.version()),
-            stamp: Stamp::default(),
-            notes: Vec::new(),
+            registry,
+            file: TabFile {
+                origin,
+                saved: Some(history.version()),
+                stamp: Stamp::default(),
+                notes: Vec::new(),
+            },
             tooling: Tooling::for_workspace(workspace),
             panes: Panes::new(camera),
-            ruler: Vec::new(),
             outline: Outline::new(&graph),
+            preview: None,
+            states: registry.new_tab_states(),
             history,
-            open_step: None,
-            last_nudge: None,
+            steps: Steps::default(),
             selection: Selection::default(),
             graph,
             scene_sync: SceneSync::default(),
-            node_index: NodeIndex::default(),
-            points: Points::new(),
-            faces: BTreeSet::new(),
-            draft: Vec::new(),
-            draft_height: 0.0,
-            may_be_off_origin: false,
-            clip_name: String::new(),
-            preview: None,
-            last_verdict: None,
-            layout: TileModeState::default(),
-            rooms: Rooms::default(),
-            walkmesh_mode: WalkmeshModeState::default(),
-            library: None,
-            built_as: None,
-            problems: Problems::default(),
-            transform_target: OnceCell::new(),
-            common: OnceCell::new(),
-            scene_stats: OnceCell::new(),
+            analysis: Analysis::new(registry),
+            summaries: Summaries::default(),
         };
         tab.show_as(workspace);
         tab.tooling.light_canvas = is_dark(&tab.graph);
         tab.follow(&Vec::from_iter(tab.graph.subtree(Slot::ROOT)));
-        take_up_first_paint(&mut tab);
-        if workspace == Workspace::Level
-            && tab.graph.bounds().is_empty()
-            && walkmeshes_of(&tab).next().is_some()
-        {
-            tab.tooling.mode = Mode::Walkmesh;
-        }
+        tab.tell_hooks(|hook, tab| hook.opened(tab));
         tab
+    }
+
+    /// The state that a feature has registered for each tab.
+    pub fn state<T: Any>(&self) -> &T {
+        self.states.get()
+    }
+
+    pub fn state_mut<T: Any>(&mut self) -> &mut T {
+        self.states.get_mut()
+    }
+
+    /// Calls one method of every registered [`TabHook`].
+    pub fn tell_hooks(&mut self, mut tell: impl FnMut(&dyn TabHook, &mut Self)) {
+        for &hook in &self.registry.tab_hooks {
+            tell(hook, self);
+        }
     }
 
     pub fn document(&self) -> &Document {
@@ -185,9 +149,32 @@ impl Tab {
 
     /// What the viewport shows.
     pub fn render_scene(&self) -> &RenderScene {
-        self.preview
-            .as_ref()
-            .map_or(&self.scene_sync.render_scene, Preview::render_scene)
+        (self.preview.as_deref()).map_or(&self.scene_sync.render_scene, Preview::render_scene)
+    }
+
+    /// The preview that is being shown, if it is of this type.
+    pub fn preview_as<T: Preview>(&self) -> Option<&T> {
+        (self.preview.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    pub fn preview_as_mut<T: Preview>(&mut self) -> Option<&mut T> {
+        (self.preview.as_deref_mut()? as &mut dyn Any).downcast_mut()
+    }
+
+    /// Takes the preview away if it is of this type, and leaves the camera where it is.
+    pub fn take_preview<T: Preview>(&mut self) -> Option<Box<T>> {
+        self.preview_as::<T>()?;
+        (self.preview.take()? as Box<dyn Any>).downcast().ok()
+    }
+
+    /// The preview, if it is one that is played.
+    pub fn game(&self) -> Option<Game> {
+        self.preview.as_ref()?.game()
+    }
+
+    /// Whether a game is moving the camera.
+    pub fn is_camera_steered(&self) -> bool {
+        self.game().is_some_and(|game| game.steers_camera)
     }
 
     /// That of the active pane.
@@ -195,10 +182,10 @@ impl Tab {
         self.panes.current().camera
     }
 
-    /// A game is played in one pane.
+    /// The panes that are on screen. A game may hide all but its own.
     pub fn shown_panes(&self) -> std::ops::Range<usize> {
         let active = self.panes.active();
-        if current_play(self).is_some() {
+        if self.game().is_some_and(|game| game.pane.is_none()) {
             active..active + 1
         } else {
             self.panes.shown()
@@ -209,6 +196,10 @@ impl Tab {
     pub fn show_as(&mut self, workspace: Workspace) {
         self.stop_preview();
         self.tooling = self.tooling.moved_to(workspace);
+        let mut modes = self.registry.modes.iter();
+        if let Some(&mode) = modes.find(|mode| mode.is_first_in(workspace)) {
+            self.tooling.mode = mode;
+        }
         self.outline.set_view(if workspace == Workspace::Character {
             TreeView::Joints
         } else {
@@ -218,20 +209,23 @@ impl Tab {
 
     /// Goes back to the document, as it was being looked at.
     pub fn stop_preview(&mut self) {
-        let (pane, camera) = match self.preview.take() {
-            Some(Preview::Play(play)) => (self.panes.active(), play.camera),
-            Some(Preview::Walk(walk)) => walk.pane(),
-            Some(Preview::Clip(_)) | None => return,
-        };
-        self.panes.get_mut(pane).camera = camera;
+        if let Some(game) = self.preview.take().and_then(|preview| preview.game()) {
+            let pane = game.pane.unwrap_or(self.panes.active());
+            self.panes.get_mut(pane).camera = game.camera_before;
+        }
     }
 
     pub fn node_index(&self) -> &NodeIndex {
-        &self.node_index
+        &self.analysis.node_index
     }
 
-    pub fn problems(&self) -> &Problems {
-        &self.problems
+    pub fn analysis(&self) -> &Analysis {
+        &self.analysis
+    }
+
+    /// The registered check of a type. Call [`Self::catch_up`] if changing it makes it out of date.
+    pub fn check_mut<T: Check>(&mut self) -> &mut T {
+        self.analysis.check_mut()
     }
 
     pub fn selection(&self) -> &Selection {
@@ -249,23 +243,17 @@ impl Tab {
 
     /// The part of the selection that can be moved.
     pub fn transform_target(&self) -> Option<&TransformTarget> {
-        self.transform_target
-            .get_or_init(|| match self.tooling.mode {
-                Mode::Walkmesh => element_target(self),
-                _ => TransformTarget::of(&self.graph, &self.selection),
-            })
+        let target = &self.summaries.transform_target;
+        target
+            .get_or_init(|| self.tooling.mode.transform_target(self))
             .as_ref()
     }
 
     /// The fields that everything selected has.
     pub fn common(&self) -> &Common {
-        self.common
+        self.summaries
+            .common
             .get_or_init(|| Common::of(&self.graph, &self.selection))
-    }
-
-    pub fn scene_stats(&self) -> &SceneStats {
-        self.scene_stats
-            .get_or_init(|| SceneStats::of(self.document(), &self.graph, room_plan(self)))
     }
 
     pub fn units(&self) -> Units {
@@ -273,7 +261,7 @@ impl Tab {
     }
 
     pub fn title(&self) -> String {
-        let file_name = self.origin.path().and_then(Path::file_name);
+        let file_name = self.file.origin.path().and_then(Path::file_name);
         file_name.map_or_else(
             || self.document().root().name.clone(),
             |name| name.to_string_lossy().into(),
@@ -281,30 +269,19 @@ impl Tab {
     }
 
     pub fn is_dirty(&self) -> bool {
-        self.saved != Some(self.history.version())
+        self.file.saved != Some(self.history.version())
     }
 
     /// Whether a drag is under way, so that the document is in a state that may be taken back.
     pub fn is_revising(&self) -> bool {
-        self.open_step.is_some()
+        self.steps.open.is_some()
     }
 
     pub fn select(&mut self, selection: Selection) {
         if selection != self.selection {
             self.selection = selection;
-            self.last_nudge = None;
-            self.points.clear();
-            self.faces.clear();
-            self.light_selected_room();
-            self.walkmesh_mode.deselect();
-            if let Some(layer) = self.selection.active().filter(|active| {
-                self.history
-                    .document()
-                    .resolve(active)
-                    .is_some_and(|node| node.tiles().is_some())
-            }) {
-                self.layout.layer = Some(layer.clone());
-            }
+            self.note_elements_changed();
+            self.tell_hooks(|hook, tab| hook.selection_changed(tab));
             // Opening the branches of a great many would bury the hierarchy.
             let revealed = self
                 .selection
@@ -315,10 +292,10 @@ impl Tab {
         }
     }
 
-    pub fn select_elements(&mut self, elements: maquette_nav::Selection) {
-        self.walkmesh_mode.elements = Arc::new(elements);
-        self.last_nudge = None;
-        self.transform_target.take();
+    /// A mode calls this when it selects other parts of the selected node, such as vertices.
+    pub fn note_elements_changed(&mut self) {
+        self.steps.last_nudge = None;
+        self.summaries.transform_target.take();
     }
 
     /// Opens the name of the node picked last for typing, in the hierarchy.
@@ -331,6 +308,11 @@ impl Tab {
     /// Brings the hierarchy's rows up to date. Call it before they are shown.
     pub fn refresh_outline(&mut self) {
         self.outline.refresh(&self.graph);
+    }
+
+    /// Gives the viewport the ambient light and the fog of a room, or of the level as a whole.
+    pub fn take_atmosphere_from(&mut self, room: Option<Slot>) {
+        self.scene_sync.take_atmosphere_from(&self.graph, room);
     }
 
     pub fn show_ghost(&mut self, items: Vec<Item>) {
@@ -357,11 +339,14 @@ impl Tab {
         self.forget_summaries();
     }
 
-    /// Takes in what a worker has found wrong with the document as it now is.
-    pub fn take_review(&mut self, found: Vec<Problem>, ground: Level) {
-        self.walkmesh_mode
-            .take_ground(self.graph.revision(), Arc::new(ground));
-        self.problems.reviewed = found;
+    /// Takes in what the slow checks have found wrong with the document as it now is.
+    pub(crate) fn take_review(&mut self, found: Vec<Problem>) {
+        self.analysis.reviewed = found;
+    }
+
+    /// Lets the checks do what they have put off.
+    pub fn catch_up(&mut self) {
+        self.follow(&[]);
     }
 
     /// Looks for problems again, after something outside the document has changed.
@@ -372,8 +357,8 @@ impl Tab {
     /// Notes that the document, as it was at a version, has been written to a file.
     pub fn mark_saved(&mut self, path: PathBuf, version: Version) {
         self.history.move_to(&path);
-        (self.origin, self.saved) = (Origin::Native(path), Some(version));
-        self.notes.clear();
+        (self.file.origin, self.file.saved) = (Origin::Native(path), Some(version));
+        self.file.notes.clear();
         self.sync();
         self.check_again();
     }
@@ -385,7 +370,7 @@ impl Tab {
     }
 
     /// Takes in what its file now holds, which another tab has read, as a step that can be undone.
-    pub fn reload(&mut self, fresh: Self) {
+    pub fn reload(&mut self, mut fresh: Self) {
         self.roll_back();
         let (title, document) = (format!("Reload {}", self.title()), fresh.document());
         // A step cannot change the workspace.
@@ -397,11 +382,11 @@ impl Tab {
         {
             return self.replace_with(fresh);
         }
-        self.saved = Some(self.history.version());
-        (self.stamp, self.notes, self.library) = (fresh.stamp, fresh.notes, fresh.library);
-        self.points.clear();
-        self.faces.clear();
-        self.walkmesh_mode.deselect();
+        self.tell_hooks(|hook, tab| hook.reloaded(tab, &mut fresh));
+        self.file = TabFile {
+            saved: Some(self.history.version()),
+            ..fresh.file
+        };
         self.sync();
         self.check_again();
     }
@@ -421,7 +406,7 @@ impl Tab {
             .iter()
             .filter(|address| self.graph.find(address).is_some());
         self.select(still_there.cloned().collect());
-        (self.panes, self.built_as) = (old.panes, old.built_as);
+        self.panes = old.panes;
     }
 
     /// Brings everything derived up to date with the document.
@@ -432,44 +417,27 @@ impl Tab {
         }
         self.stop_preview();
         let touched = self.graph.update(self.history.document(), &changes);
-        if self.open_step.is_none() {
-            self.scene_stats.take();
-        }
         self.follow(&touched);
         let exists = |address: &&_| self.graph.find(address).is_some();
         if !self.selection.iter().all(|address| exists(&address)) {
             self.selection = self.selection.iter().filter(exists).cloned().collect();
         }
-        self.light_selected_room();
         self.forget_summaries();
+        self.tell_hooks(|hook, tab| hook.document_changed(tab));
     }
 
     fn follow(&mut self, touched: &[Slot]) {
         self.scene_sync.follow(&self.graph, touched);
-        self.node_index
-            .update(self.history.document(), &self.graph, touched);
-        self.problems.update(
-            self.history.document(),
-            self.origin.path(),
-            &self.graph,
-            &self.node_index,
-            touched,
-        );
-    }
-
-    /// The viewport has the ambient light and fog of the room that the selection is in.
-    fn light_selected_room(&mut self) {
-        let room = self
-            .selection
-            .active()
-            .and_then(|active| room_of(self, active));
-        self.scene_sync
-            .take_atmosphere_from(&self.graph, room.and_then(|id| self.graph.find(&id.into())));
+        let checked = Checked {
+            document: self.history.document(),
+            graph: &self.graph,
+            file: self.file.origin.path(),
+        };
+        self.analysis.update(checked, touched);
     }
 
     fn forget_summaries(&mut self) {
-        self.transform_target.take();
-        self.common.take();
+        self.summaries = Summaries::default();
     }
 }
 

@@ -14,8 +14,10 @@ pub mod select;
 pub mod translate;
 pub mod watch;
 
+use std::{any::Any, fmt};
+
 use glam::Vec2;
-use maquette_scene::{Address, Feature};
+use maquette_scene::{Address, Feature, Workspace};
 use maquette_ui::{Cursor, Key, Modifiers};
 
 pub use self::{
@@ -29,11 +31,28 @@ pub use self::{
     watch::Watch,
 };
 use crate::workbench::{
-    commands::Command,
+    commands::{Command, Reason},
+    tab::Tab,
     viewport::{Painter, View, overlay},
 };
 
-pub trait Tool {
+/// What the left button does. It has no state of its own.
+pub trait Tool: Any + Sync {
+    /// What the status bar calls it, if the user chooses it among others.
+    fn title(&self) -> &'static str {
+        ""
+    }
+
+    /// Whether Arrange mode's toolbar offers it. The menu has every tool.
+    fn is_offered_in(&self, _workspace: Workspace) -> bool {
+        true
+    }
+
+    /// Says why it cannot be taken up, if it cannot.
+    fn available(&self, _tab: &Tab) -> Result<(), Reason> {
+        Ok(())
+    }
+
     /// One list serves drawing and hit testing. Where handles overlap, the later one wins.
     fn handles(&self, _view: &View, _out: &mut Vec<Handle>) {}
 
@@ -94,6 +113,30 @@ pub trait Tool {
     fn hints(&self, view: &View) -> &'static [Hint];
 }
 
+impl dyn Tool {
+    pub fn is<T: Tool>(&self) -> bool {
+        (self as &dyn Any).is::<T>()
+    }
+
+    /// Whether a drag that starts on an object takes hold of it.
+    pub fn drags_objects(&self) -> bool {
+        self.is::<Select>() || self.is::<Move>() || self.is::<Rotate>() || self.is::<Scale>()
+    }
+}
+
+impl PartialEq for dyn Tool {
+    fn eq(&self, other: &Self) -> bool {
+        (self as &dyn Any).type_id() == (other as &dyn Any).type_id()
+    }
+}
+
+impl fmt::Debug for dyn Tool {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.title())
+    }
+}
+
+/// A drag that is under way.
 pub trait Gesture {
     /// Follows the pointer and the keys.
     fn update(&mut self, view: &View, input: &DragInput) -> Option<Command>;

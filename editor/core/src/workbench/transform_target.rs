@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 use maquette_geom::{Aabb, Transform};
 use maquette_scene::{Graph, Kind, Placed, Selection, Slot};
 
-use crate::{features::walkmesh::state::selected_vertices, workbench::tab::Tab};
+use crate::workbench::tab::Tab;
 
 /// Where the movable part of a selection is, and which way it faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,9 +57,9 @@ impl TransformTarget {
     }
 }
 
-/// Points whose hull is about that of the selection, or in Walkmesh mode of its selected elements.
+/// Points whose hull is about that of the selection, or of the parts of it that are selected.
 pub fn selection_hull(tab: &Tab) -> Vec<Vec3> {
-    let (graph, elements) = (tab.graph(), selected_vertices(tab));
+    let (graph, elements) = (tab.graph(), tab.tooling.mode.selected_points(tab));
     if !elements.is_empty() {
         return elements;
     }

@@ -23,16 +23,10 @@ pub use self::{
     painter::{Label, Painter},
     view::{View, ViewportStyle},
 };
-use crate::{
-    features::{
-        level::tools::rooms::paint_links, puzzle::tools::wires,
-        walkmesh::preview::commands::current_walk,
-    },
-    workbench::{
-        commands::{Command, Select, ViewCommand},
-        panes::Arrangement,
-        tools::{DragInput, Gesture, Handle, Hint, Lock, Press},
-    },
+use crate::workbench::{
+    commands::{Command, Select, ViewCommand},
+    panes::Arrangement,
+    tools::{DragInput, Gesture, Handle, Hint, Lock, Press},
 };
 
 /// The logical pixels that a press must travel to become a drag.
@@ -152,7 +146,7 @@ impl Viewport {
         match &self.interaction {
             Interaction::Dragging(gesture, _) => [gesture.hints(), &[("Esc", "Cancel")]].concat(),
             Interaction::Navigating(navigation) => navigation.hints().to_vec(),
-            _ if current_walk(view.tab).is_some() => view.tool().hints(view).to_vec(),
+            _ if view.tab.is_camera_steered() => view.tool().hints(view).to_vec(),
             _ => {
                 let own = view.tool().hints(view);
                 let is_free = |hint: &&Hint| own.iter().all(|taken| taken.0 != hint.0);
@@ -194,7 +188,9 @@ impl Viewport {
             .map(|handle| handle.id);
 
         overlay::origin(view, painter);
-        if current_walk(view.tab).is_none() {
+        if !view.tab.is_camera_steered() {
+            view.hooks()
+                .for_each(|hook| hook.paint_under(view, painter));
             inspection::paint(view, painter);
         }
         view.tool().paint(
@@ -202,8 +198,7 @@ impl Viewport {
             pointer.filter(|&at| handle_id.is_none() && !axis_widget::contains(view, at)),
             painter,
         );
-        wires::paint(view, painter);
-        paint_links(view, painter);
+        view.hooks().for_each(|hook| hook.paint_over(view, painter));
         handles
             .iter()
             .for_each(|handle| handle.paint(view.style, Some(handle.id) == handle_id, painter));
@@ -304,7 +299,7 @@ impl Viewport {
         }
         self.last_click = None;
         let gesture = match press.handle_id {
-            Some(handle_id) => wires::grab(view, handle_id)
+            Some(handle_id) => (view.hooks().find_map(|hook| hook.grab(view, handle_id)))
                 .or_else(|| view.tool().grab(view, &press, handle_id, out)),
             None => view.tool().begin(view, &press, out),
         };

@@ -3,4 +3,5 @@
 pub mod controls;
 pub mod custom;
 pub mod fields;
+pub mod menus;
 pub mod picking;

@@ -11,17 +11,19 @@ use maquette_ui::Severity;
 
 use super::commands::library_for;
 use crate::{
-    shell::docking::Panel,
+    features::kotor::state::{Kotor, ModuleState},
+    shell::docking::{Docking, Panel},
     workbench::{
         Workbench,
         consent::Embeds,
         files::{Purpose, exporting::consent_check, file_name, tab_with},
+        jobs::JobId,
         settings::Settings,
         units::counted,
     },
 };
 
-pub const TITLE: &str = "Building the module";
+const TITLE: &str = "Building the module";
 
 pub fn build_module(bench: &mut Workbench, path: PathBuf, launches: bool) {
     let Some(tab) = bench.tab() else { return };
@@ -37,19 +39,20 @@ pub fn build_module(bench: &mut Workbench, path: PathBuf, launches: bool) {
     let (id, document, library, settings) = (
         tab.id,
         tab.document().clone(),
-        tab.library.clone(),
+        tab.state::<ModuleState>().library.clone(),
         bench.settings.clone(),
     );
     // Our own checks are about the level, and say more than a build could of what is wrong with it.
-    let errors = tab.problems().iter().filter(|problem| {
-        problem.severity == crate::workbench::checks::Severity::Error && tab.library.is_none()
+    let errors = tab.analysis().problems().filter(|problem| {
+        problem.severity == crate::workbench::checks::Severity::Error
+            && tab.state::<ModuleState>().library.is_none()
     });
     let mut log = Vec::from_iter(errors.map(|problem| Note {
         is_warning: true,
         text: problem.message.clone(),
     }));
     let check = consent_check(bench, Purpose::Build { launches }, path.clone());
-    bench
+    let job = bench
         .jobs
         .aside(TITLE.to_owned(), bench.now, move |progress| {
             if let Some(question) = check.question(&document, Embeds::MODEL) {
@@ -65,14 +68,13 @@ pub fn build_module(bench: &mut Workbench, path: PathBuf, launches: bool) {
                     is_warning: true,
                     text: cause.clone(),
                 }));
-                bench.kotor.log = log;
-                bench.docking.current.show(Panel::BuildLog);
+                bench.state_mut::<Kotor>().log = log;
+                bench.state_mut::<Docking>().current.show(Panel::BuildLog);
                 match result {
                     Ok(built) => {
-                        bench
-                            .find_mut(id)
-                            .into_iter()
-                            .for_each(|tab| tab.built_as = Some(path.clone()));
+                        bench.find_mut(id).into_iter().for_each(|tab| {
+                            tab.state_mut::<ModuleState>().built_as = Some(path.clone())
+                        });
                         let warned = if warnings > 0 {
                             format!(", with {}", counted(warnings, "warning"))
                         } else {
@@ -87,7 +89,7 @@ pub fn build_module(bench: &mut Workbench, path: PathBuf, launches: bool) {
                                 built.warp
                             ),
                         );
-                        bench.kotor.log.push(Note {
+                        bench.state_mut::<Kotor>().log.push(Note {
                             is_warning: false,
                             text: format!("In the game's console, type: {}", built.warp),
                         });
@@ -103,6 +105,7 @@ pub fn build_module(bench: &mut Workbench, path: PathBuf, launches: bool) {
                 }
             })
         });
+    *bench.state_mut() = BuildJob(Some(job));
 }
 
 fn build(
@@ -159,3 +162,7 @@ fn launcher<'a>(
         )?,
     ))
 }
+
+/// The job that is under way, since only one may be.
+#[derive(Default)]
+pub struct BuildJob(pub Option<JobId>);

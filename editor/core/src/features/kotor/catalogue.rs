@@ -5,6 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use maquette_kotor::{Category, Index, Installation, Sources, formats::ResType};
 
 use crate::{
+    features::kotor::state::{Kotor, ModuleState},
     shell::assets::{Asset, AssetKind},
     workbench::{Workbench, tab::Tab},
 };
@@ -67,12 +68,15 @@ impl Shelves {
 }
 
 pub fn index_installation(bench: &mut Workbench) {
-    let Some(tab) = bench.tab().filter(|tab| !bench.kotor.shelves.are_for(tab)) else {
+    let Some(tab) = bench
+        .tab()
+        .filter(|tab| !bench.state::<Kotor>().shelves.are_for(tab))
+    else {
         return;
     };
     let (known, may_look) = (installation_of(tab).cloned(), bench.kiosk.is_none());
     let asked = Some(known.as_ref().map(|game| game.root().to_owned()));
-    bench.kotor.shelves = Shelves {
+    bench.state_mut::<Kotor>().shelves = Shelves {
         asked: asked.clone(),
         is_reading: true,
         ..Shelves::default()
@@ -86,8 +90,8 @@ pub fn index_installation(bench: &mut Workbench) {
         let index = game.and_then(|game| Index::of(&game, progress).ok());
         let assets = index.as_ref().map(Shelves::stock).unwrap_or_default();
         Box::new(move |bench| {
-            if bench.kotor.shelves.asked == asked {
-                bench.kotor.shelves = Shelves {
+            if bench.state::<Kotor>().shelves.asked == asked {
+                bench.state_mut::<Kotor>().shelves = Shelves {
                     asked,
                     is_reading: false,
                     index,
@@ -99,5 +103,5 @@ pub fn index_installation(bench: &mut Workbench) {
 }
 
 fn installation_of(tab: &Tab) -> Option<&Arc<Installation>> {
-    tab.library.as_ref()?.installation()
+    tab.state::<ModuleState>().library.as_ref()?.installation()
 }

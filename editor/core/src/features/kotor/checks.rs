@@ -1,15 +1,54 @@
 //! What the game would make of a module.
 
-use maquette_kotor::{Library, Sources};
+use maquette_kotor::{Library, Sources, is_kotor, is_module};
+use maquette_nav::Level;
 use maquette_scene::{Document, Graph};
 
 use super::edits::{KotorChange, KotorEdit};
-use crate::workbench::{
-    checks::{Problem, Severity},
-    edits::Edit,
+use crate::{
+    features::kotor::{commands::library_for, state::ModuleState},
+    workbench::{
+        checks::{Checked, Problem, Severity, review::SlowCheck},
+        edits::Edit,
+        tab::Tab,
+    },
 };
 
-pub fn check(document: &Document, library: &Library) -> Vec<Problem> {
+/// Checks a module, or else what a plain level would need in order to be one.
+#[derive(Default)]
+pub struct ModuleCheck {
+    /// A document that needs a library is given one.
+    library: Option<Library>,
+}
+
+impl SlowCheck for ModuleCheck {
+    fn prepare(&mut self, tab: &Tab) {
+        self.library.clone_from(&tab.state::<ModuleState>().library);
+    }
+
+    fn run(&mut self, checked: Checked, _: &Level, found: &mut Vec<Problem>) {
+        let Checked {
+            document, graph, ..
+        } = checked;
+        if !is_kotor(document) {
+            return found.extend(check_references(document, graph));
+        }
+        // The floors of a Holocron kit stop short of their doorways, and only a build joins them.
+        let is_gap = |problem: &Problem| problem.code == "crack" && problem.fix.is_none();
+        if !is_module(document) && found.iter().any(is_gap) {
+            found.retain(|problem| !is_gap(problem) && problem.code != "unreachable_island");
+        }
+        let library = library_for(document, self.library.take());
+        found.extend(check(document, self.library.insert(library)));
+    }
+
+    fn finish(&mut self, tab: &mut Tab) {
+        let library = &mut tab.state_mut::<ModuleState>().library;
+        *library = library.take().or(self.library.take());
+    }
+}
+
+fn check(document: &Document, library: &Library) -> Vec<Problem> {
     let mut found = maquette_kotor::check(document, library);
     // The rooms' own checks report a link that leads to no room.
     found.retain(|problem| {
@@ -20,7 +59,7 @@ pub fn check(document: &Document, library: &Library) -> Vec<Problem> {
 
 /// For a level that has nothing of the game's in it yet. Its scripts are looked for only in a game
 /// that the user has chosen.
-pub fn check_references(document: &Document, graph: &Graph) -> Vec<Problem> {
+fn check_references(document: &Document, graph: &Graph) -> Vec<Problem> {
     let library = Library::new(document, Sources::current().game);
     convert(
         maquette_kotor::check_references(document, graph, &library),
@@ -40,13 +79,15 @@ fn convert(found: Vec<maquette_kotor::Problem>, library: &Library) -> Vec<Proble
         fix: problem.fix.map(|fix| {
             (
                 fix.title(),
-                Edit::Kotor(Box::new(KotorEdit {
-                    library: library.clone(),
-                    change: KotorChange::Fix(fix),
-                })),
+                Edit::from(
+                    (KotorEdit {
+                        library: library.clone(),
+                        change: KotorChange::Fix(fix),
+                    }),
+                ),
             )
         }),
-        elements: None,
+        select: None,
     });
     found.collect()
 }

@@ -10,7 +10,7 @@ use std::{
 
 use glam::Vec3;
 use maquette_kotor::{
-    Installation, Library, Note, PathGraph, Sources,
+    Installation, Library, PathGraph, Sources,
     formats::{ResName, ResType},
     is_collision, is_deferred, is_link, is_module, load_room,
 };
@@ -18,47 +18,42 @@ use maquette_scene::{Document, FileError, NodeId, Progress, Workspace, read_byte
 use maquette_ui::Severity;
 
 use super::{
-    building,
     catalogue::Shelves,
     edits::{KotorChange, KotorEdit},
-    external_edit::Loan,
     panels::picker::Picker,
 };
 use crate::{
     features::{
         kotor::{
-            building::build_module, catalogue::index_installation, external_edit::edit_externally,
+            building::{BuildJob, build_module},
+            catalogue::index_installation,
+            external_edit::edit_externally,
+            state::{Kotor, ModuleState},
         },
-        level::{
-            objects::{is_a, objects_of},
-            rooms::room_plan,
-        },
-        walkmesh::state::walkmeshes_of,
+        level::rooms::room_plan,
     },
-    shell::{docking::Panel, modals::Modal},
+    shell::{
+        docking::{Docking, Panel},
+        modals::Modal,
+    },
     workbench::{
         Workbench,
-        commands::{Command, Reason, require},
+        commands::{
+            Command, Reason,
+            feature::{FeatureCommand, Recording},
+            require,
+        },
         files::{Purpose, choosing::browse, file_name, or_alert, watching::reload_tab},
         formats::{has_extension, open},
+        ground::walkmeshes_of,
+        objects::{PATH_POINT, is_a, objects_of},
         settings::Settings,
         tab::{Tab, TabId},
     },
 };
 
-pub const PATH_POINT: &str = "path_point";
 const NO_LIBRARY: Reason = "This level has nothing of KotOR's in it";
 const IN_KIOSK: Reason = "A kiosk starts no other programs";
-
-#[derive(Default)]
-pub struct Kotor {
-    pub shelves: Shelves,
-    /// Of the latest build.
-    pub log: Vec<Note>,
-    /// The resource that a file is being chosen for.
-    pub exporting: Option<ResName>,
-    pub loans: Vec<Loan>,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum KotorCommand {
@@ -82,65 +77,6 @@ pub enum KotorCommand {
     LinkPaths(bool),
     TogglePaths,
     ToggleCollision,
-}
-
-impl KotorCommand {
-    pub fn available(&self, bench: &Workbench, tab: &Tab) -> Result<(), Reason> {
-        if *self == Self::Index {
-            return Ok(());
-        }
-        require(
-            tab.document().workspace() == Workspace::Level,
-            "Only a level can be a module",
-        )?;
-        match self {
-            Self::Build { launches } => {
-                require(!launches || bench.kiosk.is_none(), IN_KIOSK)?;
-                require(!bench.jobs.has(building::TITLE), "A build is under way")
-            }
-            Self::LoadRooms => require(!deferred_rooms(tab).is_empty(), "Every room has its model"),
-            Self::GeneratePaths => require(
-                walkmeshes_of(tab).next().is_some(),
-                "There is no walkmesh to go by",
-            ),
-            Self::LinkPaths(_) => {
-                let is_point = |address| {
-                    tab.document()
-                        .resolve(address)
-                        .is_some_and(|node| is_a(&node, PATH_POINT))
-                };
-                require(
-                    tab.selection().len() == 2 && tab.selection().iter().all(is_point),
-                    "Select two path points",
-                )
-            }
-            Self::TogglePaths => {
-                require(path_points(tab).next().is_some(), "There is no path graph")
-            }
-            Self::Lend(_) if bench.kiosk.is_some() => Err(IN_KIOSK),
-            _ => require(tab.library.is_some(), NO_LIBRARY),
-        }
-    }
-
-    pub fn is_on(&self, tab: &Tab) -> Option<bool> {
-        match self {
-            Self::TogglePaths => Some(!objects_of(tab, PATH_POINT).is_empty()),
-            Self::ToggleCollision => Some(
-                tab.library.is_some()
-                    && tab
-                        .graph()
-                        .iter()
-                        .any(|(_, placed)| placed.visible && is_collision(&placed.node)),
-            ),
-            _ => None,
-        }
-    }
-}
-
-impl From<KotorCommand> for Command {
-    fn from(command: KotorCommand) -> Self {
-        Self::Kotor(command)
-    }
 }
 
 impl From<KotorChange> for Command {
@@ -176,7 +112,7 @@ pub fn kit_in_use(tab: &Tab) -> Option<&Path> {
         .document()
         .prefabs()
         .map(|(_, file)| file.path.as_path())
-        .filter(|_| tab.library.is_some());
+        .filter(|_| tab.state::<ModuleState>().library.is_some());
     files.find(|path| has_extension(path, "room"))?.parent()
 }
 
@@ -188,102 +124,175 @@ fn path_points(tab: &Tab) -> impl Iterator<Item = &maquette_scene::Placed> {
         .filter(|placed| is_a(&placed.node, PATH_POINT))
 }
 
-pub fn run_kotor_command(bench: &mut Workbench, command: KotorCommand) -> Result<(), String> {
-    let tab = bench.active_tab()?;
-    let (id, is_on) = (tab.id, command.is_on(tab) == Some(true));
-    match command {
-        KotorCommand::Build { launches } => match tab.built_as.clone() {
-            Some(path) => build_module(bench, path, launches),
-            None => browse(bench, Purpose::Build { launches }),
-        },
-        KotorCommand::Index => index_installation(bench),
-        KotorCommand::Change(change) => change_module(bench, id, change)?,
-        KotorCommand::Place(name) => change_module(
-            bench,
-            id,
-            KotorChange::Place {
-                name,
-                bytes: None,
-                at: bench.landing(None),
-            },
-        )?,
-        KotorCommand::Pick(picker) => bench.modals.push(Modal::Picker(picker)),
-        KotorCommand::Lend(name) => edit_externally(bench, name),
-        KotorCommand::Export(name) => {
-            bench.kotor.exporting = Some(name);
-            browse(bench, Purpose::ExportResource);
+impl FeatureCommand for KotorCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
+        if *self == Self::Index {
+            return Ok(());
         }
-        KotorCommand::LoadRooms => {
-            let (rooms, file) = (deferred_rooms(tab), PathBuf::from(tab.title()));
-            work_on_module(
-                bench,
-                "Loading rooms".to_owned(),
-                move |document, library, progress| {
-                    let (mut loaded, mut fault) = (Vec::new(), None);
-                    for (index, &room) in rooms.iter().enumerate() {
-                        progress
-                            .report(index as f32 / rooms.len() as f32)
-                            .map_err(|stop| FileError::new(&file, stop))?;
-                        loaded.extend(
-                            load_room(document, library, room).map_err(|cause| fault = Some(cause)),
-                        );
-                    }
-                    // The checks name each room that is left without its model.
-                    fault
-                        .filter(|_| loaded.is_empty())
-                        .map_or(Ok(KotorChange::Rooms(loaded)), |cause| {
-                            Err(FileError::new(&file, cause))
-                        })
-                },
-            );
-        }
-        KotorCommand::GeneratePaths => {
-            work_on_module(bench, "Finding paths".to_owned(), |document, library, _| {
-                Ok(KotorChange::Paths(PathGraph::generate(document, library)))
-            })
-        }
-        KotorCommand::LinkPaths(is_linked) => {
-            let ends = Vec::from_iter(tab.selection().iter().filter_map(|address| address.own()));
-            let ends = ends
-                .try_into()
-                .map_err(|_| "A part of an instance is edited in its own file")?;
-            change_module(bench, id, KotorChange::Link(ends, is_linked))?;
-        }
-        KotorCommand::TogglePaths => {
-            // Whatever hides them is shown again, and they are hidden by their own switches.
-            let (document, points) = (tab.document(), path_points(tab));
-            let mut nodes = Vec::from_iter(points.map(|placed| placed.address.clone()));
-            let above = Vec::from_iter(
-                nodes
-                    .iter()
-                    .filter(|_| !is_on)
-                    .flat_map(|point| document.ancestors(point)),
-            );
-            nodes.extend(above);
-            change_module(
-                bench,
-                id,
-                KotorChange::Show("the path graph", nodes, !is_on),
-            )?;
-        }
-        KotorCommand::ToggleCollision => {
-            let meshes = tab
-                .graph()
-                .iter()
-                .filter(|(_, placed)| is_collision(&placed.node));
-            let meshes = Vec::from_iter(meshes.map(|(_, placed)| placed.address.clone()));
-            require(
-                !meshes.is_empty(),
-                "No door or placeable here has a collision mesh",
-            )?;
-            change_module(
-                bench,
-                id,
-                KotorChange::Show("collision meshes", meshes, !is_on),
-            )?;
+        require(
+            tab.document().workspace() == Workspace::Level,
+            "Only a level can be a module",
+        )?;
+        match self {
+            Self::Build { launches } => {
+                require(!launches || bench.kiosk.is_none(), IN_KIOSK)?;
+                require(
+                    !bench.jobs.is_running(bench.state::<BuildJob>().0),
+                    "A build is under way",
+                )
+            }
+            Self::LoadRooms => require(!deferred_rooms(tab).is_empty(), "Every room has its model"),
+            Self::GeneratePaths => require(
+                walkmeshes_of(tab).next().is_some(),
+                "There is no walkmesh to go by",
+            ),
+            Self::LinkPaths(_) => {
+                let is_point = |address| {
+                    tab.document()
+                        .resolve(address)
+                        .is_some_and(|node| is_a(&node, PATH_POINT))
+                };
+                require(
+                    tab.selection().len() == 2 && tab.selection().iter().all(is_point),
+                    "Select two path points",
+                )
+            }
+            Self::TogglePaths => {
+                require(path_points(tab).next().is_some(), "There is no path graph")
+            }
+            Self::Lend(_) if bench.kiosk.is_some() => Err(IN_KIOSK),
+            _ => require(tab.state::<ModuleState>().library.is_some(), NO_LIBRARY),
         }
     }
-    Ok(())
+
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        let tab = bench.tab()?;
+        match self {
+            Self::TogglePaths => Some(!objects_of(tab, PATH_POINT).is_empty()),
+            Self::ToggleCollision => Some(
+                tab.state::<ModuleState>().library.is_some()
+                    && tab
+                        .graph()
+                        .iter()
+                        .any(|(_, placed)| placed.visible && is_collision(&placed.node)),
+            ),
+            _ => None,
+        }
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let command = self.clone();
+        let is_on = self.is_on(bench) == Some(true);
+        let tab = bench.active_tab()?;
+        let id = tab.id;
+        match command {
+            KotorCommand::Build { launches } => match tab.state::<ModuleState>().built_as.clone() {
+                Some(path) => build_module(bench, path, launches),
+                None => browse(bench, Purpose::Build { launches }),
+            },
+            KotorCommand::Index => index_installation(bench),
+            KotorCommand::Change(change) => change_module(bench, id, change)?,
+            KotorCommand::Place(name) => change_module(
+                bench,
+                id,
+                KotorChange::Place {
+                    name,
+                    bytes: None,
+                    at: bench.landing(None),
+                },
+            )?,
+            KotorCommand::Pick(picker) => bench.modals.push(Modal::Picker(picker)),
+            KotorCommand::Lend(name) => edit_externally(bench, name),
+            KotorCommand::Export(name) => {
+                bench.state_mut::<Kotor>().exporting = Some(name);
+                browse(bench, Purpose::ExportResource);
+            }
+            KotorCommand::LoadRooms => {
+                let (rooms, file) = (deferred_rooms(tab), PathBuf::from(tab.title()));
+                work_on_module(
+                    bench,
+                    "Loading rooms".to_owned(),
+                    move |document, library, progress| {
+                        let (mut loaded, mut fault) = (Vec::new(), None);
+                        for (index, &room) in rooms.iter().enumerate() {
+                            progress
+                                .report(index as f32 / rooms.len() as f32)
+                                .map_err(|stop| FileError::new(&file, stop))?;
+                            loaded.extend(
+                                load_room(document, library, room)
+                                    .map_err(|cause| fault = Some(cause)),
+                            );
+                        }
+                        // The checks name each room that is left without its model.
+                        fault
+                            .filter(|_| loaded.is_empty())
+                            .map_or(Ok(KotorChange::Rooms(loaded)), |cause| {
+                                Err(FileError::new(&file, cause))
+                            })
+                    },
+                );
+            }
+            KotorCommand::GeneratePaths => {
+                work_on_module(bench, "Finding paths".to_owned(), |document, library, _| {
+                    Ok(KotorChange::Paths(PathGraph::generate(document, library)))
+                })
+            }
+            KotorCommand::LinkPaths(is_linked) => {
+                let ends =
+                    Vec::from_iter(tab.selection().iter().filter_map(|address| address.own()));
+                let ends = ends
+                    .try_into()
+                    .map_err(|_| "A part of an instance is edited in its own file")?;
+                change_module(bench, id, KotorChange::Link(ends, is_linked))?;
+            }
+            KotorCommand::TogglePaths => {
+                // Whatever hides them is shown again, and they are hidden by their own switches.
+                let (document, points) = (tab.document(), path_points(tab));
+                let mut nodes = Vec::from_iter(points.map(|placed| placed.address.clone()));
+                let above = Vec::from_iter(
+                    nodes
+                        .iter()
+                        .filter(|_| !is_on)
+                        .flat_map(|point| document.ancestors(point)),
+                );
+                nodes.extend(above);
+                change_module(
+                    bench,
+                    id,
+                    KotorChange::Show("the path graph", nodes, !is_on),
+                )?;
+            }
+            KotorCommand::ToggleCollision => {
+                let meshes = tab
+                    .graph()
+                    .iter()
+                    .filter(|(_, placed)| is_collision(&placed.node));
+                let meshes = Vec::from_iter(meshes.map(|(_, placed)| placed.address.clone()));
+                require(
+                    !meshes.is_empty(),
+                    "No door or placeable here has a collision mesh",
+                )?;
+                change_module(
+                    bench,
+                    id,
+                    KotorChange::Show("collision meshes", meshes, !is_on),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn explains_refusal(&self, tab: &Tab) -> bool {
+        tab.tooling.workspace == Workspace::Level
+    }
+
+    fn recording(&self) -> Recording {
+        match self {
+            Self::Index => Recording::Skipped,
+            _ => Recording::Step,
+        }
+    }
 }
 
 /// Places a blueprint that a link names. One from another module is copied into this one.
@@ -310,7 +319,7 @@ pub fn place_link(bench: &mut Workbench, link: PathBuf, at: Vec3) {
 }
 
 pub fn add_resource(bench: &mut Workbench, path: PathBuf) {
-    bench.docking.current.show(Panel::Resources);
+    bench.state_mut::<Docking>().current.show(Panel::Resources);
     work_on_module(
         bench,
         format!("Reading {}", file_name(&path)),
@@ -324,12 +333,15 @@ pub fn add_resource(bench: &mut Workbench, path: PathBuf) {
 }
 
 pub fn export_resource(bench: &mut Workbench, path: PathBuf) {
-    let Some((name, tab)) = bench.kotor.exporting.take().zip(bench.tab()) else {
+    let Some((name, tab)) = bench.state_mut::<Kotor>().exporting.take().zip(bench.tab()) else {
         return;
     };
     let (document, library) = (
         tab.document().clone(),
-        tab.library.clone().unwrap_or_default(),
+        tab.state::<ModuleState>()
+            .library
+            .clone()
+            .unwrap_or_default(),
     );
     bench
         .jobs
@@ -375,11 +387,11 @@ pub fn use_kotor_folders(bench: &mut Workbench, old: &Settings) {
                 opened,
                 "Cannot use this installation".to_owned(),
                 |bench, ()| {
-                    bench.kotor.shelves = Shelves::default();
+                    bench.state_mut::<Kotor>().shelves = Shelves::default();
                     let (dirty, clean): (Vec<_>, Vec<_>) = bench
                         .tabs
                         .iter()
-                        .filter(|tab| tab.library.is_some())
+                        .filter(|tab| tab.state::<ModuleState>().library.is_some())
                         .partition(|tab| tab.is_dirty());
                     let (has_dirty, clean) = (
                         !dirty.is_empty(),
@@ -405,7 +417,11 @@ fn work_on_module(
     work: impl FnOnce(&Document, &Library, &Progress) -> Result<KotorChange, FileError> + Send + 'static,
 ) {
     let Some(tab) = bench.tab() else { return };
-    let (id, document, library) = (tab.id, tab.document().clone(), tab.library.clone());
+    let (id, document, library) = (
+        tab.id,
+        tab.document().clone(),
+        tab.state::<ModuleState>().library.clone(),
+    );
     bench.jobs.read(title.clone(), bench.now, move |progress| {
         let library = library_for(&document, library);
         or_alert(
@@ -415,7 +431,7 @@ fn work_on_module(
                 bench
                     .find_mut(id)
                     .into_iter()
-                    .for_each(|tab| tab.library = Some(library.clone()));
+                    .for_each(|tab| tab.state_mut::<ModuleState>().library = Some(library.clone()));
                 if let Err(cause) = change_module(bench, id, change) {
                     bench.toast(Severity::Warning, cause);
                 }
@@ -428,6 +444,7 @@ pub fn change_module(bench: &mut Workbench, id: TabId, change: KotorChange) -> R
     let library = bench
         .find(id)
         .ok_or("Its document has been closed")?
+        .state::<ModuleState>()
         .library
         .clone()
         .unwrap_or_default();
@@ -444,7 +461,7 @@ pub fn change_module(bench: &mut Workbench, id: TabId, change: KotorChange) -> R
         .tab_mut()
         .into_iter()
         .filter(|_| stays_saved)
-        .for_each(|tab| tab.saved = Some(tab.history().version()));
+        .for_each(|tab| tab.file.saved = Some(tab.history().version()));
     Ok(())
 }
 

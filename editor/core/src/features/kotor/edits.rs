@@ -8,9 +8,9 @@ use maquette_kotor::{
     formats::{Datum, ResName},
     link_path_points, place_blueprint, refresh_model, replace_resource, set_gff_field,
 };
-use maquette_scene::{Address, EditError, NodeId, Transaction, Value};
+use maquette_scene::{Address, EditError, Graph, NodeId, Selection, Transaction, Value};
 
-use crate::workbench::{commands::Command, edits::Edit, units::counted};
+use crate::workbench::{commands::Command, edits::feature::FeatureEdit, units::counted};
 
 #[derive(Clone, Debug)]
 pub struct KotorEdit {
@@ -47,13 +47,47 @@ impl PartialEq for KotorEdit {
 
 impl From<KotorEdit> for Command {
     fn from(edit: KotorEdit) -> Self {
-        Edit::Kotor(Box::new(edit)).into()
+        Self::Edit(edit.into())
+    }
+}
+
+impl FeatureEdit for KotorEdit {
+    fn apply(
+        &self,
+        tx: &mut Transaction,
+        _: &Graph,
+        _: &Selection,
+    ) -> Result<Option<Vec<NodeId>>, EditError> {
+        Ok(self.make(tx)?.map(|id| vec![id]))
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        match &self.change {
+            KotorChange::Field(name, path, _) => format!("Set {path} of {name}"),
+            KotorChange::Blueprint(_, stem) => format!("Use the blueprint {stem}"),
+            KotorChange::Replace(name, _) => format!("Read {name}"),
+            KotorChange::Place { name, .. } => format!("Place {}", name.stem()),
+            KotorChange::Rooms(rooms) => format!("Load {}", counted(rooms.len(), "room")),
+            KotorChange::Paths(_) => "Generate the path graph".to_owned(),
+            KotorChange::Link(_, is_linked) => format!(
+                "{} two path points",
+                if *is_linked { "Link" } else { "Unlink" }
+            ),
+            KotorChange::Show(what, _, is_shown) => {
+                format!("{} {what}", if *is_shown { "Show" } else { "Hide" })
+            }
+            KotorChange::Fix(fix) => fix.title().to_owned(),
+        }
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
     }
 }
 
 impl KotorEdit {
     /// Returns the node to select, if it has added one.
-    pub fn apply(&self, tx: &mut Transaction) -> Result<Option<NodeId>, EditError> {
+    fn make(&self, tx: &mut Transaction) -> Result<Option<NodeId>, EditError> {
         let library = &self.library.refreshed(tx);
         match &self.change {
             KotorChange::Field(name, path, value) => set_gff_field(tx, library, name, path, value)?,
@@ -79,24 +113,5 @@ impl KotorEdit {
             KotorChange::Fix(fix) => fix.apply(tx, library)?,
         }
         Ok(None)
-    }
-
-    pub fn title(&self) -> String {
-        match &self.change {
-            KotorChange::Field(name, path, _) => format!("Set {path} of {name}"),
-            KotorChange::Blueprint(_, stem) => format!("Use the blueprint {stem}"),
-            KotorChange::Replace(name, _) => format!("Read {name}"),
-            KotorChange::Place { name, .. } => format!("Place {}", name.stem()),
-            KotorChange::Rooms(rooms) => format!("Load {}", counted(rooms.len(), "room")),
-            KotorChange::Paths(_) => "Generate the path graph".to_owned(),
-            KotorChange::Link(_, is_linked) => format!(
-                "{} two path points",
-                if *is_linked { "Link" } else { "Unlink" }
-            ),
-            KotorChange::Show(what, _, is_shown) => {
-                format!("{} {what}", if *is_shown { "Show" } else { "Hide" })
-            }
-            KotorChange::Fix(fix) => fix.title().to_owned(),
-        }
     }
 }

@@ -7,12 +7,12 @@ use maquette_scene::{FileError, read_bytes};
 use maquette_ui::Severity;
 use tempfile::TempDir;
 
-use super::{
-    commands::{Kotor, library_for},
-    edits::KotorChange,
-};
+use super::{commands::library_for, edits::KotorChange};
 use crate::{
-    features::kotor::commands::change_module,
+    features::kotor::{
+        commands::change_module,
+        state::{Kotor, ModuleState},
+    },
     workbench::{
         Workbench,
         files::{or_alert, watching::look_at_files},
@@ -50,14 +50,18 @@ pub fn edit_externally(bench: &mut Workbench, name: ResName) {
         return bench.alert("It cannot be opened", format!("“{name}” {objection}."));
     }
     let Some(tab) = bench.tab() else { return };
-    let (id, document, library) = (tab.id, tab.document().clone(), tab.library.clone());
+    let (id, document, library) = (
+        tab.id,
+        tab.document().clone(),
+        tab.state::<ModuleState>().library.clone(),
+    );
     let known = bench
-        .kotor
+        .state::<Kotor>()
         .loans
         .iter()
         .position(|loan| loan.tab == id && loan.names.contains(&name));
     // The same folder again, since the program may still have the file open.
-    let folder = known.map(|index| bench.kotor.loans.remove(index).folder);
+    let folder = known.map(|index| bench.state_mut::<Kotor>().loans.remove(index).folder);
     bench.jobs
         .write(format!("Opening {name}"), bench.now, move || {
             let library = library_for(&document, library);
@@ -114,7 +118,7 @@ fn hand_over(bench: &mut Workbench, loan: Loan) {
             .unwrap_or_default(),
         bench.settings.editor_command.clone(),
     );
-    bench.kotor.loans.push(loan);
+    bench.state_mut::<Kotor>().loans.push(loan);
     look_at_files(bench);
     bench.jobs.write(String::new(), bench.now, move || {
         let started = maquette_kotor::open_with(&command, &file)
@@ -126,18 +130,21 @@ fn hand_over(bench: &mut Workbench, loan: Loan) {
 }
 
 pub fn take_back(bench: &mut Workbench, changed: &[PathBuf]) {
-    let tabs = &bench.tabs;
+    let open = Vec::from_iter(bench.tabs.iter().map(|tab| tab.id));
     bench
-        .kotor
+        .state_mut::<Kotor>()
         .loans
-        .retain(|loan| tabs.iter().any(|tab| tab.id == loan.tab));
-    let files = bench.kotor.loans.iter().flat_map(|loan| {
+        .retain(|loan| open.contains(&loan.tab));
+    let files = bench.state::<Kotor>().loans.iter().flat_map(|loan| {
         loan.files()
             .map(|(name, path)| (loan.tab, name.clone(), path))
     });
-    for (id, name, path) in files.filter(|(.., path)| changed.contains(path)) {
+    for (id, name, path) in Vec::from_iter(files.filter(|(.., path)| changed.contains(path))) {
         let Some(tab) = bench.find(id) else { continue };
-        let (document, library) = (tab.document().clone(), tab.library.clone());
+        let (document, library) = (
+            tab.document().clone(),
+            tab.state::<ModuleState>().library.clone(),
+        );
         bench
             .jobs
             .read(format!("Reading {name}"), bench.now, move |_| {

@@ -5,7 +5,7 @@ use maquette_kotor::{Aspect, is_module, limits};
 use maquette_scene::{Address, Selection};
 
 use crate::{
-    features::walkmesh::edits::WalkmeshEdit,
+    features::{kotor::state::ModuleState, walkmesh::edits::WalkmeshEdit},
     workbench::{commands::Reason, edits::Edit, tab::Tab},
 };
 
@@ -16,7 +16,7 @@ const MOST_ASKED: usize = 256;
 
 /// Why the game could not store an edit to some nodes, if it could not.
 pub fn objection_to(tab: &Tab, edit: &Edit, targets: &Selection) -> Option<Reason> {
-    tab.library.as_ref()?;
+    tab.state::<ModuleState>().library.as_ref()?;
     let is_vertical = |axis: Vec3| axis.truncate().length() < 1e-4;
     let objection = |address: &Address| match edit {
         Edit::Scale { .. } | Edit::Resize { .. } => {
@@ -25,17 +25,19 @@ pub fn objection_to(tab: &Tab, edit: &Edit, targets: &Selection) -> Option<Reaso
         Edit::Rotate { rotation, .. } if !is_vertical(rotation.xyz()) => {
             objection(tab, address, |aspect| aspect == Aspect::Tilt)
         }
-        Edit::SetField(key, _) | Edit::SlideField(key, _) => objection_to_field(tab, address, key),
+        Edit::SetField(key, _) | Edit::SlideField(key, _) => objection_to_key(tab, address, key),
         _ => None,
     };
     match edit {
-        Edit::Walkmesh(WalkmeshEdit::Surface(..)) => is_module(tab.document()).then_some(SURFACES),
+        _ if let Some(WalkmeshEdit::Surface(..)) = edit.downcast() => {
+            is_module(tab.document()).then_some(SURFACES)
+        }
         _ => targets.iter().take(MOST_ASKED).find_map(objection),
     }
 }
 
-pub fn objection_to_field(tab: &Tab, address: &Address, key: &str) -> Option<Reason> {
-    tab.library.as_ref()?;
+pub fn objection_to_key(tab: &Tab, address: &Address, key: &str) -> Option<Reason> {
+    tab.state::<ModuleState>().library.as_ref()?;
     objection(tab, address, |aspect| match aspect {
         Aspect::Scale => key.starts_with("scale."),
         Aspect::Tilt => ["rotation.x", "rotation.y"].contains(&key),

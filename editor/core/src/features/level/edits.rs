@@ -3,5 +3,4 @@
 pub mod joins;
 pub mod layers;
 pub mod material;
-pub mod objects;
 pub mod rooms;

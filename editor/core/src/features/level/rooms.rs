@@ -15,7 +15,7 @@ pub mod sight;
 use std::{collections::BTreeSet, sync::Arc};
 
 use glam::{Affine3A, Vec2};
-use maquette_scene::{Address, Document, Graph, Kind, NodeId, Selection, Slot, Version, Workspace};
+use maquette_scene::{Address, Kind, NodeId, Slot, Version};
 
 use self::display::Shown;
 pub use self::{
@@ -25,7 +25,14 @@ pub use self::{
     kit::{Kit, Piece},
     plan::{Plan, PlannedRoom},
 };
-use crate::workbench::{modes::Mode, tab::Tab};
+use crate::{
+    features::level::checks::rooms::check_rooms,
+    workbench::{
+        checks::{Check, Checked, Problem},
+        node_index::NodeIndex,
+        tab::Tab,
+    },
+};
 
 /// The classes that layout itself places.
 pub const DOOR: &str = "room_door";
@@ -33,7 +40,9 @@ pub const ENTRY: &str = "player_start";
 
 /// One tab's view state.
 #[derive(Default)]
-pub struct Rooms {
+pub struct RoomModeState {
+    /// What stands in the rooms that the open step may move, as it was when that opened.
+    pub contents: RoomContents,
     pub held: Option<Held>,
     /// Steps of the wheel, which may be fractions of a notch.
     turns: f32,
@@ -65,12 +74,16 @@ pub struct Survey {
     /// While it is, the plan is left as it was. A drag of a vertex then costs no more in a large room.
     pub is_held: bool,
     is_stale: bool,
+    problems: Vec<Problem>,
     watched: BTreeSet<Slot>,
     entries: BTreeSet<Slot>,
 }
 
-impl Survey {
-    pub fn update(&mut self, document: &Document, graph: &Graph, touched: &[Slot]) {
+impl Check for Survey {
+    fn update(&mut self, checked: Checked, _: &NodeIndex, touched: &[Slot]) {
+        let Checked {
+            document, graph, ..
+        } = checked;
         let (mut is_stale, had_entry) = (self.is_stale, self.has_entry());
         for &slot in touched {
             is_stale |= self.watched.remove(&slot);
@@ -89,16 +102,25 @@ impl Survey {
         if is_stale {
             self.plan = Plan::of(document);
         }
-        self.revision += u64::from(is_stale || had_entry != self.has_entry());
+        if is_stale || had_entry != self.has_entry() {
+            self.revision += 1;
+            self.problems = check_rooms(self);
+        }
     }
 
+    fn problems(&self) -> Vec<&[Problem]> {
+        vec![&self.problems]
+    }
+}
+
+impl Survey {
     pub fn has_entry(&self) -> bool {
         !self.entries.is_empty()
     }
 }
 
 pub fn room_plan(tab: &Tab) -> &Plan {
-    &tab.node_index().survey.plan
+    &tab.analysis().check::<Survey>().plan
 }
 
 /// The room that a node is, or is in.
@@ -111,32 +133,8 @@ pub fn room_of(tab: &Tab, address: &Address) -> Option<NodeId> {
         .find_map(|slot| graph[slot].address.own())
 }
 
-/// In Layout mode, a room is copied and deleted with what stands in it.
-pub fn with_room_contents(tab: &Tab, nodes: &Selection) -> Selection {
-    if tab.tooling.mode == Mode::Rooms {
-        RoomContents::of(tab, nodes).with(nodes)
-    } else {
-        nodes.clone()
-    }
-}
-
 pub fn selected_rooms(tab: &Tab) -> Vec<NodeId> {
     let own = tab.selection().iter().filter_map(Address::own);
     own.filter(|&id| room_plan(tab).room(id).is_some())
         .collect()
-}
-
-/// In a level, Layout works on rooms, unless it is made of tiles or a tile layer is selected.
-pub fn mode_for(tab: &Tab, asked: Mode) -> Mode {
-    let active = tab
-        .selection()
-        .active()
-        .and_then(|address| tab.document().resolve(address));
-    let is_of_tiles = active.is_some_and(|node| node.tiles().is_some() || node.piece().is_some())
-        || room_plan(tab).rooms.is_empty() && tab.node_index().layers().next().is_some();
-    if asked == Mode::Layout && tab.tooling.workspace == Workspace::Level && !is_of_tiles {
-        Mode::Rooms
-    } else {
-        asked
-    }
 }

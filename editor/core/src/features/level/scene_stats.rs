@@ -1,6 +1,6 @@
 //! What a level holds, counted: for the table of objects, the grouped hierarchy and the statistics.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{cell::OnceCell, collections::BTreeMap, sync::Arc};
 
 use glam::{UVec2, Vec3};
 use maquette_geom::Bitmap;
@@ -10,7 +10,10 @@ use maquette_scene::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rooms::Plan;
-use crate::workbench::files::file_name;
+use crate::{
+    features::level::rooms::room_plan,
+    workbench::{files::file_name, tab::Tab},
+};
 
 /// It is taken between steps, so during a drag it names nodes as they were.
 pub struct SceneStats {
@@ -169,4 +172,13 @@ fn name_pictures(
             _ => {}
         }
     }
+}
+
+/// A tab's statistics, once they have been asked for. They are not counted again during a drag.
+#[derive(Default)]
+pub struct StatsCache(OnceCell<SceneStats>);
+
+pub fn stats_of(tab: &Tab) -> &SceneStats {
+    let cache = &tab.state::<StatsCache>().0;
+    cache.get_or_init(|| SceneStats::of(tab.document(), tab.graph(), room_plan(tab)))
 }

@@ -2,17 +2,22 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 use maquette_geom::{Contour, Knot, Path};
-use maquette_scene::{Address, Kind, Outline, Shape};
+use maquette_scene::{Address, Kind, Outline, Shape, Workspace};
 
-use super::points::{Editing, Point, Points};
+use super::points::{Editing, Points};
 use crate::{
-    features::level::{edits::objects::ObjectEdit, objects::outline_of},
+    features::props::{edits::PropEdit, modes::AttachMode, state::PropState},
     workbench::{
         Workbench,
-        commands::{Reason, require},
-        edits::Edit,
-        modes::ToolKind,
+        commands::{
+            NO_SELECTION, Reason, availability::selected, feature::FeatureCommand, require,
+            tooling::enter_mode,
+        },
+        edits::{Edit, objects::ObjectEdit},
+        node_index::is_anchor,
+        objects::outline_of,
         tab::Tab,
+        tools::{Move, handle::Point},
     },
 };
 
@@ -80,16 +85,17 @@ impl Reshaping<'_> {
     }
 
     pub fn edit(&self, verb: &'static str, outline: impl Into<Outline>) -> Edit {
-        Edit::Outline {
+        Edit::from(PropEdit::Outline {
             verb,
             shape: self.address.clone(),
             outline: outline.into(),
-        }
+        })
     }
 }
 
-impl PointCommand {
-    pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
+impl FeatureCommand for PointCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
         let shape = shape_to_reshape(tab).ok_or("Select a shape")?;
         match self {
             Self::ConvertToPath => require(
@@ -100,110 +106,159 @@ impl PointCommand {
             Self::Select(_) | Self::SelectAll | Self::Insert(_) | Self::ToggleClosed => {
                 require(shape.has_points(), "Convert it to a path first")
             }
-            _ => require(!tab.points.is_empty(), "Select points in Reshape mode"),
+            _ => require(
+                !tab.state::<PropState>().points.is_empty(),
+                "Select points in Reshape mode",
+            ),
         }
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let Some((tab, shape)) = bench
+            .tab()
+            .and_then(|tab| Some((tab, shape_to_reshape(tab)?)))
+        else {
+            return Ok(());
+        };
+        let (editing, mut points) = (&shape.editing, tab.state::<PropState>().points.clone());
+        let change = match self.clone() {
+            PointCommand::Select(chosen) => {
+                points = chosen;
+                None
+            }
+            PointCommand::SelectAll => {
+                points = editing.points().map(|(point, _)| point).collect();
+                None
+            }
+            PointCommand::Insert(segment) => {
+                let (split, point) = editing.split(segment);
+                points = [point].into();
+                Some(("Add a point to", split.path))
+            }
+            PointCommand::Move(offset) => {
+                let offset = shape
+                    .world_from_shape
+                    .inverse()
+                    .transform_vector3(offset)
+                    .truncate();
+                points
+                    .first()
+                    .map(|&leader| ("Move points of", editing.moved(&points, leader, offset)))
+            }
+            PointCommand::Delete => Some((
+                "Delete points of",
+                editing.without(&std::mem::take(&mut points))?,
+            )),
+            PointCommand::Corner => Some(("Sharpen points of", editing.with_corners(&points))),
+            PointCommand::Smooth => Some(("Smooth points of", editing.with_smooth(&points))),
+            PointCommand::ToggleClosed => Some(("Open or close", editing.toggled(&points))),
+            PointCommand::MakeSymmetric => {
+                points.clear();
+                Some(("Mirror", editing.symmetric(shape.shape.fill_rule)?))
+            }
+            PointCommand::ConvertToPath => Some(("Make a path of", editing.path.clone())),
+        };
+        if let Some(edit) = change.map(|(verb, path)| shape.edit(verb, path)) {
+            bench.edit(&edit, None)?;
+        }
+        bench.active_tab()?.state_mut::<PropState>().points = points;
+        Ok(())
     }
 }
 
-pub fn run_point_command(bench: &mut Workbench, command: PointCommand) -> Result<(), String> {
-    let Some((tab, shape)) = bench
-        .tab()
-        .and_then(|tab| Some((tab, shape_to_reshape(tab)?)))
-    else {
-        return Ok(());
-    };
-    let (editing, mut points) = (&shape.editing, tab.points.clone());
-    let change = match command {
-        PointCommand::Select(chosen) => {
-            points = chosen;
-            None
-        }
-        PointCommand::SelectAll => {
-            points = editing.points().map(|(point, _)| point).collect();
-            None
-        }
-        PointCommand::Insert(segment) => {
-            let (split, point) = editing.split(segment);
-            points = [point].into();
-            Some(("Add a point to", split.path))
-        }
-        PointCommand::Move(offset) => {
-            let offset = shape
-                .world_from_shape
-                .inverse()
-                .transform_vector3(offset)
-                .truncate();
-            points
-                .first()
-                .map(|&leader| ("Move points of", editing.moved(&points, leader, offset)))
-        }
-        PointCommand::Delete => Some((
-            "Delete points of",
-            editing.without(&std::mem::take(&mut points))?,
-        )),
-        PointCommand::Corner => Some(("Sharpen points of", editing.with_corners(&points))),
-        PointCommand::Smooth => Some(("Smooth points of", editing.with_smooth(&points))),
-        PointCommand::ToggleClosed => Some(("Open or close", editing.toggled(&points))),
-        PointCommand::MakeSymmetric => {
-            points.clear();
-            Some(("Mirror", editing.symmetric(shape.shape.fill_rule)?))
-        }
-        PointCommand::ConvertToPath => Some(("Make a path of", editing.path.clone())),
-    };
-    if let Some(edit) = change.map(|(verb, path)| shape.edit(verb, path)) {
-        bench.edit(&edit, None)?;
-    }
-    bench.active_tab()?.points = points;
-    Ok(())
-}
-
-pub fn run_pen_command(bench: &mut Workbench, command: PenCommand) -> Result<(), String> {
-    let Tab {
-        draft,
-        draft_height,
-        ..
-    } = bench.active_tab()?;
-    let height = *draft_height;
-    match command {
-        PenCommand::Push(knot, height) => {
-            draft.push(knot);
-            *draft_height = height;
-        }
-        PenCommand::ReplaceLast(knot) => draft.last_mut().into_iter().for_each(|last| *last = knot),
-        PenCommand::Pop => _ = draft.pop(),
-        PenCommand::Abandon => draft.clear(),
-        PenCommand::Finish | PenCommand::Close => {
-            let contour = Contour {
-                knots: std::mem::take(draft),
-                closed: command == PenCommand::Close,
-            };
-            let (count, path) = (
-                contour.knots.len(),
-                Path {
-                    contours: vec![contour],
-                },
-            );
-            match bench.active_tab()?.tooling.pen_encloses {
-                Some(class) if count >= 3 => {
-                    bench.edit(
-                        &Edit::Object(ObjectEdit::Enclose(class, path, height)),
-                        None,
-                    )?;
-                    let tooling = &mut bench.active_tab()?.tooling;
-                    (tooling.tool, tooling.pen_encloses) = (ToolKind::Move, None);
+impl FeatureCommand for PenCommand {
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let command = *self;
+        let PropState {
+            draft,
+            draft_height,
+            ..
+        } = bench.active_tab()?.state_mut();
+        let height = *draft_height;
+        match command {
+            PenCommand::Push(knot, height) => {
+                draft.push(knot);
+                *draft_height = height;
+            }
+            PenCommand::ReplaceLast(knot) => {
+                draft.last_mut().into_iter().for_each(|last| *last = knot)
+            }
+            PenCommand::Pop => _ = draft.pop(),
+            PenCommand::Abandon => draft.clear(),
+            PenCommand::Finish | PenCommand::Close => {
+                let contour = Contour {
+                    knots: std::mem::take(draft),
+                    closed: command == PenCommand::Close,
+                };
+                let (count, path) = (
+                    contour.knots.len(),
+                    Path {
+                        contours: vec![contour],
+                    },
+                );
+                match bench.active_tab()?.tooling.pen_encloses {
+                    Some(class) if count >= 3 => {
+                        bench.edit(
+                            &Edit::Object(ObjectEdit::Enclose(class, path, height)),
+                            None,
+                        )?;
+                        let tooling = &mut bench.active_tab()?.tooling;
+                        (tooling.tool, tooling.pen_encloses) = (&Move, None);
+                    }
+                    Some(_) => return Err("an outline needs at least three points".to_owned()),
+                    None if count >= 2 => {
+                        bench.edit(&Edit::from(PropEdit::Draw(path, height)), None)?
+                    }
+                    None => {}
                 }
-                Some(_) => return Err("an outline needs at least three points".to_owned()),
-                None if count >= 2 => bench.edit(&Edit::Draw(path, height), None)?,
-                None => {}
             }
         }
+        Ok(())
     }
-    Ok(())
 }
 
-/// Turns what the pen has so far into a shape, so that going on to something else loses nothing.
-pub fn put_pen_down(bench: &mut Workbench) {
-    if bench.tab().is_some_and(|tab| !tab.draft.is_empty()) {
-        bench.run(crate::workbench::commands::Command::Pen(PenCommand::Finish));
+/// What a new anchor belongs to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AnchorHost {
+    Document,
+    Selected,
+    Node(Address),
+}
+
+/// Adds an anchor at a pixel, or else in the middle of what it is added to.
+#[derive(Debug, PartialEq)]
+pub struct AddAnchor(pub AnchorHost, pub Option<Vec2>);
+
+impl FeatureCommand for AddAnchor {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let has_host = selected(bench.require_tab()?).any(|placed| !is_anchor(placed));
+        require(
+            self.0 != AnchorHost::Selected || has_host,
+            "Select an object in the hierarchy",
+        )
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let Self(host, pixel) = self;
+        let tab = bench.require_tab()?;
+        let graph = tab.graph();
+        let object = selected(tab).filter(|placed| !is_anchor(placed)).last();
+        let object = object.map(|placed| placed.address.clone());
+        let parent = match host {
+            // Only a prop is held as a whole. Elsewhere an anchor is most likely for what is selected.
+            AnchorHost::Document => object
+                .filter(|_| pixel.is_none() && tab.tooling.workspace != Workspace::Prop)
+                .unwrap_or(Address::root()),
+            AnchorHost::Selected => object.ok_or(NO_SELECTION)?,
+            AnchorHost::Node(address) => address.clone(),
+        };
+        let at = match graph.find(&parent).filter(|_| parent != Address::root()) {
+            _ if pixel.is_some() => bench.landing(*pixel),
+            Some(slot) => graph.extent(slot, Affine3A::IDENTITY).centre(),
+            None => (tab.node_index().drawn_area(graph))
+                .map_or(Vec3::ZERO, |area| area.centre().extend(0.0)),
+        };
+        enter_mode(bench, &AttachMode)?;
+        bench.edit(&PropEdit::AddAnchor(parent, at).into(), None)
     }
 }

@@ -5,21 +5,9 @@ use std::collections::BTreeSet;
 use glam::{Affine2, Vec2};
 use maquette_geom::{Boolean, Contour, FillRule, Knot, Path, Rect, Segment};
 
-/// A knot by its place. It also names the segment that starts there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Point {
-    pub contour: usize,
-    pub knot: usize,
-}
+use crate::workbench::tools::handle::{Arm, Point};
 
 pub type Points = BTreeSet<Point>;
-
-/// One of a knot's two Bézier handles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arm {
-    Before,
-    After,
-}
 
 /// A path, and the mirror that repeats each edit to it on its other side.
 pub struct Editing {

@@ -2,17 +2,18 @@
 
 pub mod stairs;
 
-use std::{collections::BTreeMap, path::Path};
+use std::collections::BTreeMap;
 
 use maquette_puzzle::documents::{Fault, Level, level_of, levels};
-use maquette_scene::{Document, Graph, Slot};
+use maquette_scene::Slot;
 
 use self::stairs::Destinations;
 use crate::workbench::{
-    checks::{Problem, Severity},
+    checks::{Check, Checked, Problem, Severity},
     edits::Edit,
     node_index::NodeIndex,
     sentence,
+    tab::Tab,
 };
 
 /// The problems of each level, kept current by checking only the levels that change.
@@ -22,20 +23,17 @@ pub struct PuzzleProblems {
     pub destinations: Destinations,
 }
 
-impl PuzzleProblems {
-    pub fn iter(&self) -> impl Iterator<Item = &Problem> {
-        self.by_level.values().flatten()
+impl Check for PuzzleProblems {
+    fn problems(&self) -> Vec<&[Problem]> {
+        self.by_level.values().map(Vec::as_slice).collect()
     }
 
-    /// `file` is where the document is saved.
-    pub fn update(
-        &mut self,
-        document: &Document,
-        file: Option<&Path>,
-        graph: &Graph,
-        node_index: &NodeIndex,
-        touched: &[Slot],
-    ) {
+    fn update(&mut self, checked: Checked, node_index: &NodeIndex, touched: &[Slot]) {
+        let Checked {
+            document,
+            graph,
+            file,
+        } = checked;
         // A tile map with no entities is no puzzle, and has no rules to break.
         if node_index.entities().next().is_none() {
             return self.by_level.clear();
@@ -87,7 +85,7 @@ fn problem(
     let is_spare = matches!(code, "extra_player" | "shared_cell" | "shared_fixture_cell")
         && node.own().is_some();
     Problem {
-        elements: None,
+        select: None,
         severity: if severity == maquette_puzzle::Severity::Error {
             Severity::Error
         } else {
@@ -98,4 +96,11 @@ fn problem(
         node,
         fix: is_spare.then_some(("Delete", Edit::Delete)),
     }
+}
+
+/// The spawn points of the level that stairs would mean by a name.
+pub fn spawns_in(tab: &Tab, level: &str) -> Vec<String> {
+    let destinations = &tab.analysis().check::<PuzzleProblems>().destinations;
+    let spawns = destinations.entrances(tab.graph(), tab.file.origin.path(), level);
+    spawns.ok().flatten().unwrap_or_default()
 }

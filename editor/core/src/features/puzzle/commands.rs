@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use glam::IVec2;
+use maquette_draw::Icon;
 use maquette_geom::Flip;
 use maquette_puzzle::{
     Terrain,
-    documents::{level_of, levels, terrain_of},
+    documents::{level_of, levels, template, terrain_of},
 };
-use maquette_scene::{Address, ResourceId, Selection, Tile};
+use maquette_scene::{Address, ResourceId, Selection, Tile, Workspace};
+use serde::{Deserialize, Serialize};
 
 use super::{
     edits::{Shift, TileEdit},
@@ -18,13 +20,21 @@ use super::{
 use crate::{
     features::puzzle::{
         lifting::{copy_cells, lifted_cells},
-        state::{active_layer, active_level, layer_in, tile_layers},
+        mode::TileMode,
+        state::{TileModeState, active_layer, active_level, layer_in, tile_layers},
     },
     workbench::{
         Workbench,
-        commands::{Command, NO_DOCUMENT, Reason, require, tooling::enter_mode, view::fit_pane},
+        commands::{
+            Command, NO_DOCUMENT, Reason,
+            feature::{CommandInfo, FeatureCommand, NamedCommand, Recording},
+            require,
+            tooling::enter_mode,
+            view::fit_pane,
+        },
         edits::Edit,
-        modes::Mode,
+        files::untitled_name,
+        menus::Place,
         tab::Tab,
     },
 };
@@ -62,22 +72,23 @@ pub enum LayoutCommand {
     StepLevel(isize),
 }
 
-impl LayoutCommand {
-    pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
+impl FeatureCommand for LayoutCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
         match self {
             Self::AddLayer | Self::Level(_) | Self::Paint(_) | Self::Layer(_) => return Ok(()),
             Self::StepLevel(_) => {
                 return require(levels(tab.graph()).len() > 1, "This document has one level");
             }
             _ => require(
-                tab.tooling.mode == Mode::Layout,
+                tab.tooling.mode.is::<TileMode>(),
                 "This is done in Layout mode",
             )?,
         }
-        let has_area = tab.layout.area.is_some() && active_layer(tab).is_some();
+        let has_area = tab.state::<TileModeState>().area.is_some() && active_layer(tab).is_some();
         match self {
             Self::Flip(_) => require(
-                has_area || matches!(tab.layout.paint, Paint::Stamp(_)),
+                has_area || matches!(tab.state::<TileModeState>().paint, Paint::Stamp(_)),
                 "Choose a tile, or select some cells",
             ),
             Self::Nudge(_) | Self::Clear | Self::Lift(_) => require(has_area, "Select some cells"),
@@ -85,132 +96,153 @@ impl LayoutCommand {
         }
     }
 
-    pub fn is_on(&self, tab: &Tab) -> Option<bool> {
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        let tab = bench.tab()?;
         match self {
-            Self::Tool(tool) => Some(tab.tooling.mode == Mode::Layout && tab.layout.tool == *tool),
-            Self::ToggleAllLayers => Some(tab.layout.selects_all_layers),
+            Self::Tool(tool) => Some(
+                tab.tooling.mode.is::<TileMode>() && tab.state::<TileModeState>().tool == *tool,
+            ),
+            Self::ToggleAllLayers => Some(tab.state::<TileModeState>().selects_all_layers),
             _ => None,
         }
     }
-}
 
-pub fn run_layout_command(bench: &mut Workbench, command: LayoutCommand) -> Result<(), String> {
-    if matches!(command, LayoutCommand::Paint(_) | LayoutCommand::AddLayer) {
-        enter_mode(bench, Mode::Layout)?;
-    }
-    let view_size = bench.viewport_rect().size();
-    let tab = bench.active_tab()?;
-    let area = tab.layout.area;
-    if matches!(
-        command,
-        LayoutCommand::Select(_) | LayoutCommand::Layer(_) | LayoutCommand::ToggleAllLayers
-    ) {
-        tab.layout.floating = None;
-    }
-    match command {
-        LayoutCommand::Tool(tool) => tab.layout.tool = tool,
-        LayoutCommand::Paint(paint) => take_up(tab, paint),
-        LayoutCommand::Layer(layer) => choose_layer(tab, layer),
-        LayoutCommand::ShowSet(set) => tab.layout.set = Some(set),
-        LayoutCommand::Select(area) => tab.layout.area = area,
-        LayoutCommand::SelectAll => {
-            (tab.layout.area, tab.layout.tool) = (level_area(tab), LayoutTool::Select)
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let command = self.clone();
+        if matches!(command, LayoutCommand::Paint(_) | LayoutCommand::AddLayer) {
+            enter_mode(bench, &TileMode)?;
         }
-        LayoutCommand::ToggleAllLayers => tab.layout.selects_all_layers ^= true,
-        LayoutCommand::AddLayer => {
-            let behind = active_layer(tab).and_then(|layer| layer.placed.address.own());
-            return bench.try_run(Edit::Tiles(TileEdit::AddLayer(behind)).into());
+        let view_size = bench.viewport_rect().size();
+        let tab = bench.active_tab()?;
+        let area = tab.state::<TileModeState>().area;
+        if matches!(
+            command,
+            LayoutCommand::Select(_) | LayoutCommand::Layer(_) | LayoutCommand::ToggleAllLayers
+        ) {
+            tab.state_mut::<TileModeState>().floating = None;
         }
-        LayoutCommand::Flip(flip) => match (area, &tab.layout.paint) {
-            (Some(area), _) if tab.layout.tool == LayoutTool::Select => {
-                return shift_cells(
-                    bench,
-                    Shift::Flip(flip),
-                    Area {
-                        max: area.min + flip.size(area.size()) - 1,
-                        ..area
-                    },
+        match command {
+            LayoutCommand::Tool(tool) => tab.state_mut::<TileModeState>().tool = tool,
+            LayoutCommand::Paint(paint) => take_up(tab, paint),
+            LayoutCommand::Layer(layer) => choose_layer(tab, layer),
+            LayoutCommand::ShowSet(set) => tab.state_mut::<TileModeState>().set = Some(set),
+            LayoutCommand::Select(area) => tab.state_mut::<TileModeState>().area = area,
+            LayoutCommand::SelectAll => {
+                (
+                    tab.state_mut::<TileModeState>().area,
+                    tab.state_mut::<TileModeState>().tool,
+                ) = (level_area(tab), LayoutTool::Select)
+            }
+            LayoutCommand::ToggleAllLayers => {
+                tab.state_mut::<TileModeState>().selects_all_layers ^= true
+            }
+            LayoutCommand::AddLayer => {
+                let behind = active_layer(tab).and_then(|layer| layer.placed.address.own());
+                return bench.try_run(TileEdit::AddLayer(behind).into());
+            }
+            LayoutCommand::Flip(flip) => match (area, &tab.state::<TileModeState>().paint) {
+                (Some(area), _) if tab.state::<TileModeState>().tool == LayoutTool::Select => {
+                    return shift_cells(
+                        bench,
+                        Shift::Flip(flip),
+                        Area {
+                            max: area.min + flip.size(area.size()) - 1,
+                            ..area
+                        },
+                    );
+                }
+                (_, Paint::Stamp(stamp)) => {
+                    tab.state_mut::<TileModeState>().paint =
+                        Paint::Stamp(Arc::new(stamp.flipped(flip)))
+                }
+                _ => {}
+            },
+            LayoutCommand::Nudge(offset) => {
+                return area.map_or(Ok(()), |area| {
+                    shift_cells(bench, Shift::Move(offset), area.moved(offset))
+                });
+            }
+            LayoutCommand::Drag(change) => {
+                // Which entities are in the cells must be asked of the document as it was at the press.
+                tab.roll_back();
+                let lifted = lifted_cells(tab).ok_or("select some cells")?;
+                return bench.try_run(Command::Revise(Edit::from(TileEdit::Shift(
+                    Box::new(lifted),
+                    change,
+                ))));
+            }
+            LayoutCommand::Clear => {
+                return area.map_or(Ok(()), |area| shift_cells(bench, Shift::Clear, area));
+            }
+            LayoutCommand::Lift(clears) => {
+                let (layer, area) = active_layer(tab).zip(area).ok_or("select some cells")?;
+                let stamp = Stamp::lift(layer.tiles, area);
+                let takes_all = tab.state::<TileModeState>().selects_all_layers;
+                if !takes_all && stamp.first().is_none() {
+                    return Err(format!("“{}” has no tiles there", layer.placed.node.name));
+                }
+                tab.state_mut::<TileModeState>().copied = copy_cells(tab);
+                if clears {
+                    shift_cells(bench, Shift::Clear, area)?;
+                }
+                let layout = bench.active_tab()?.state_mut::<TileModeState>();
+                if !takes_all {
+                    (layout.paint, layout.tool, layout.area) =
+                        (Paint::Stamp(Arc::new(stamp)), LayoutTool::Brush, None);
+                }
+            }
+            LayoutCommand::Paste => {
+                let (view, pointer) = (
+                    bench.view().ok_or(NO_DOCUMENT)?,
+                    bench.viewport.free_pointer(),
+                );
+                let pixel = pointer.unwrap_or(view.viewpoint.rect().centre());
+                let pasting = view
+                    .tab
+                    .state::<TileModeState>()
+                    .copied
+                    .as_ref()
+                    .and_then(|copied| copied.paste(&view, pixel));
+                bench.try_run(pasting.ok_or("there is no tile layer here")?)?;
+                bench.active_tab()?.state_mut::<TileModeState>().tool = LayoutTool::Select;
+            }
+            LayoutCommand::Level(index) => go_to_level(tab, index, view_size),
+            LayoutCommand::StepLevel(step) => {
+                let all = levels(tab.graph());
+                let here = all
+                    .iter()
+                    .position(|&top| top == active_level(tab))
+                    .unwrap_or(0);
+                go_to_level(
+                    tab,
+                    (here as isize + step).rem_euclid(all.len() as isize) as usize,
+                    view_size,
                 );
             }
-            (_, Paint::Stamp(stamp)) => {
-                tab.layout.paint = Paint::Stamp(Arc::new(stamp.flipped(flip)))
-            }
-            _ => {}
-        },
-        LayoutCommand::Nudge(offset) => {
-            return area.map_or(Ok(()), |area| {
-                shift_cells(bench, Shift::Move(offset), area.moved(offset))
-            });
         }
-        LayoutCommand::Drag(change) => {
-            // Which entities are in the cells must be asked of the document as it was at the press.
-            tab.roll_back();
-            let lifted = lifted_cells(tab).ok_or("select some cells")?;
-            return bench.try_run(Command::Revise(Edit::Tiles(TileEdit::Shift(
-                Box::new(lifted),
-                change,
-            ))));
-        }
-        LayoutCommand::Clear => {
-            return area.map_or(Ok(()), |area| shift_cells(bench, Shift::Clear, area));
-        }
-        LayoutCommand::Lift(clears) => {
-            let (layer, area) = active_layer(tab).zip(area).ok_or("select some cells")?;
-            let stamp = Stamp::lift(layer.tiles, area);
-            let takes_all = tab.layout.selects_all_layers;
-            if !takes_all && stamp.first().is_none() {
-                return Err(format!("“{}” has no tiles there", layer.placed.node.name));
-            }
-            tab.layout.copied = copy_cells(tab);
-            if clears {
-                shift_cells(bench, Shift::Clear, area)?;
-            }
-            let layout = &mut bench.active_tab()?.layout;
-            if !takes_all {
-                (layout.paint, layout.tool, layout.area) =
-                    (Paint::Stamp(Arc::new(stamp)), LayoutTool::Brush, None);
-            }
-        }
-        LayoutCommand::Paste => {
-            let (view, pointer) = (
-                bench.view().ok_or(NO_DOCUMENT)?,
-                bench.viewport.free_pointer(),
-            );
-            let pixel = pointer.unwrap_or(view.viewpoint.rect().centre());
-            let pasting = view
-                .tab
-                .layout
-                .copied
-                .as_ref()
-                .and_then(|copied| copied.paste(&view, pixel));
-            bench.try_run(pasting.ok_or("there is no tile layer here")?)?;
-            bench.active_tab()?.layout.tool = LayoutTool::Select;
-        }
-        LayoutCommand::Level(index) => go_to_level(tab, index, view_size),
-        LayoutCommand::StepLevel(step) => {
-            let all = levels(tab.graph());
-            let here = all
-                .iter()
-                .position(|&top| top == active_level(tab))
-                .unwrap_or(0);
-            go_to_level(
-                tab,
-                (here as isize + step).rem_euclid(all.len() as isize) as usize,
-                view_size,
-            );
+        Ok(())
+    }
+
+    fn key_rank(&self) -> i8 {
+        1
+    }
+
+    fn recording(&self) -> Recording {
+        match self {
+            Self::Tool(_) => Recording::State,
+            _ => Recording::Step,
         }
     }
-    Ok(())
 }
 
 fn shift_cells(bench: &mut Workbench, change: Shift, after: Area) -> Result<(), String> {
     let mut lifted = lifted_cells(bench.active_tab()?).ok_or("select some cells")?;
-    bench.try_run(Edit::Tiles(TileEdit::Shift(Box::new(lifted.clone()), change)).into())?;
+    bench.try_run(Edit::from(TileEdit::Shift(Box::new(lifted.clone()), change)).into())?;
     let tab = bench.active_tab()?;
-    tab.layout.area = Some(after);
+    tab.state_mut::<TileModeState>().area = Some(after);
     if let Shift::Move(offset) = change {
         lifted.offset += offset;
-        tab.layout.floating = Some((tab.history().version(), lifted));
+        tab.state_mut::<TileModeState>().floating = Some((tab.history().version(), lifted));
     }
     Ok(())
 }
@@ -281,10 +313,19 @@ fn take_up(tab: &mut Tab, paint: Paint) {
         tab.select(Selection::default());
     }
     let is_entity = matches!(paint, Paint::Entity(..));
-    if !tab.layout.tool.paints() || is_entity && !matches!(tab.layout.paint, Paint::Entity(..)) {
-        tab.layout.tool = LayoutTool::Brush;
+    if !tab.state::<TileModeState>().tool.paints()
+        || is_entity && !matches!(tab.state::<TileModeState>().paint, Paint::Entity(..))
+    {
+        tab.state_mut::<TileModeState>().tool = LayoutTool::Brush;
     }
-    (tab.layout.paint, tab.layout.set) = (paint, tile.map(|tile| tile.set).or(tab.layout.set));
+    (
+        tab.state_mut::<TileModeState>().paint,
+        tab.state_mut::<TileModeState>().set,
+    ) = (
+        paint,
+        tile.map(|tile| tile.set)
+            .or(tab.state::<TileModeState>().set),
+    );
 }
 
 /// A selection that would say otherwise gives way.
@@ -300,7 +341,7 @@ fn choose_layer(tab: &mut Tab, layer: Address) {
     }) {
         tab.select(Selection::default());
     }
-    tab.layout.layer = Some(layer);
+    tab.state_mut::<TileModeState>().layer = Some(layer);
 }
 
 fn go_to_level(tab: &mut Tab, index: usize, view_size: glam::Vec2) {
@@ -313,6 +354,37 @@ fn go_to_level(tab: &mut Tab, index: usize, view_size: glam::Vec2) {
         .clone();
     tab.select(Selection::default());
     tab.stop_preview();
-    (tab.layout.layer, tab.layout.area) = (Some(layer), None);
+    (
+        tab.state_mut::<TileModeState>().layer,
+        tab.state_mut::<TileModeState>().area,
+    ) = (Some(layer), None);
     fit_pane(tab, tab.panes.active(), view_size);
+}
+
+/// Opens an untitled puzzle with the usual layers and tiles.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct NewPuzzle;
+
+impl NamedCommand for NewPuzzle {
+    const INFO: CommandInfo = CommandInfo {
+        name: "file.new_puzzle",
+        title: "New Puzzle",
+        icon: Some(Icon::Puzzle),
+        keys: "",
+        place: Place::Before("file.new_character"),
+        argument: None,
+    };
+}
+
+impl FeatureCommand for NewPuzzle {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        bench.interrupt();
+        bench.finish_input();
+        bench.open_untitled(template(&untitled_name(bench, Workspace::Puzzle)));
+        Ok(())
+    }
 }

@@ -8,12 +8,18 @@ use glam::{IVec2, UVec2};
 use maquette_geom::{Bitmap, Flip, Transform};
 use maquette_puzzle::{Terrain, documents::terrain_of};
 use maquette_scene::{
-    Address, Class, EditError, Kind, Linked, Node, NodeId, Position, Resource, ResourceId,
+    Address, Class, EditError, Graph, Kind, Linked, Node, NodeId, Position, Resource, ResourceId,
     Selection, Tile, TileSet, Tiles, Transaction, Value,
 };
 
 use super::{lifting::Lifted, state::WangBrush};
-use crate::workbench::edits::add::{Names, file_stem};
+use crate::workbench::{
+    commands::Command,
+    edits::{
+        add::{Names, file_stem},
+        feature::FeatureEdit,
+    },
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TileEdit {
@@ -57,9 +63,13 @@ pub enum Shift {
     Clear,
 }
 
-impl TileEdit {
-    /// Returns the nodes to select, if that is to change.
-    pub fn apply(&self, tx: &mut Transaction) -> Result<Option<Vec<NodeId>>, EditError> {
+impl FeatureEdit for TileEdit {
+    fn apply(
+        &self,
+        tx: &mut Transaction,
+        _: &Graph,
+        _: &Selection,
+    ) -> Result<Option<Vec<NodeId>>, EditError> {
         match self {
             Self::Paint { layer, cells, .. } => {
                 paint(tx, layer, cells)?;
@@ -112,7 +122,7 @@ impl TileEdit {
         Ok(None)
     }
 
-    pub fn title(&self) -> String {
+    fn title(&self, _: &Graph, _: &Selection) -> String {
         let title = match self {
             Self::Paint { verb, .. } => return format!("{verb} tiles"),
             Self::Entities { class, .. } => {
@@ -135,22 +145,10 @@ impl TileEdit {
         };
         title.to_owned()
     }
-}
 
-/// Sets a custom field of each node, or with no value takes it away.
-pub fn set_custom(
-    tx: &mut Transaction,
-    targets: &Selection,
-    key: &str,
-    value: Option<&Value>,
-) -> Result<(), EditError> {
-    targets.iter().try_for_each(|address| {
-        tx.edit(address, |node| {
-            node.fields.remove(key);
-            node.fields
-                .extend(value.map(|value| (key.to_owned(), value.clone())));
-        })
-    })
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
 }
 
 fn invalid(name: &str, reason: &str) -> EditError {
@@ -383,4 +381,10 @@ fn wire(tx: &mut Transaction, end: &Address, group: i32) -> Result<(), EditError
         tx.set_field(end, "lock", &Value::Text("Signal".to_owned()))?;
     }
     tx.set_field(end, "group", &Value::Number(group.into()))
+}
+
+impl From<TileEdit> for Command {
+    fn from(edit: TileEdit) -> Self {
+        Self::Edit(edit.into())
+    }
 }

@@ -12,11 +12,11 @@ use super::{
     state::{Layer, LayoutTool, Paint},
 };
 use crate::{
-    features::{
-        level::rooms::display::update_room_display,
-        puzzle::state::{cell_under, entity_site},
+    features::puzzle::{
+        mode::TileMode,
+        state::{TileModeState, cell_under, entity_site},
     },
-    workbench::{Workbench, modes::Mode, scene_sync, tab::Tab},
+    workbench::{Workbench, scene_sync, tab::Tab},
 };
 
 const OPACITY: f32 = 0.7;
@@ -26,34 +26,34 @@ const LIFT: f32 = 0.01;
 const MOST_TILES: i32 = 1 << 14;
 
 /// `pointer` is `None` unless it is free, and over the viewport.
-pub fn update_ghost(bench: &mut Workbench, pointer: Option<Vec2>) {
-    update_tile_ghost(bench, pointer);
-    update_room_display(bench, pointer);
-}
-
-fn update_tile_ghost(bench: &mut Workbench, pointer: Option<Vec2>) {
+pub fn update_tile_ghost(bench: &mut Workbench, pointer: Option<Vec2>) {
     let Some(view) = bench.view() else { return };
     let tab = view.tab;
-    let shows =
-        tab.tooling.mode == Mode::Layout && tab.layout.tool.paints() && tab.preview.is_none();
+    let shows = tab.tooling.mode.is::<TileMode>()
+        && tab.state::<TileModeState>().tool.paints()
+        && tab.preview.is_none();
     let target = pointer
         .filter(|&at| shows && view.grip_at(at).is_none())
         .and_then(|at| cell_under(&view, at))
-        .filter(|&(_, cell)| tab.layout.area.is_none_or(|area| area.contains(cell)));
+        .filter(|&(_, cell)| {
+            tab.state::<TileModeState>()
+                .area
+                .is_none_or(|area| area.contains(cell))
+        });
     let wanted = target.map(|(layer, cell)| {
         (
-            tab.layout.paint.clone(),
+            tab.state::<TileModeState>().paint.clone(),
             layer.placed.address.clone(),
             cell,
             tab.graph().revision(),
         )
     });
-    if wanted != tab.layout.ghost {
+    if wanted != tab.state::<TileModeState>().ghost {
         let items = target
             .map(|(layer, cell)| items(tab, layer, cell))
             .unwrap_or_default();
         if let Some(tab) = bench.tab_mut() {
-            tab.layout.ghost = wanted;
+            tab.state_mut::<TileModeState>().ghost = wanted;
             tab.show_ghost(items);
         }
     }
@@ -62,7 +62,7 @@ fn update_tile_ghost(bench: &mut Workbench, pointer: Option<Vec2>) {
 fn items(tab: &Tab, layer: Layer, cell: IVec2) -> Vec<Item> {
     let raised =
         |world_from_node: Affine3A| world_from_node * Affine3A::from_translation(Vec3::Z * LIFT);
-    let stamp = match &tab.layout.paint {
+    let stamp = match &tab.state::<TileModeState>().paint {
         Paint::Stamp(stamp) if stamp.size().as_i64vec2().element_product() <= MOST_TILES.into() => {
             Some(stamp.clone())
         }
@@ -99,7 +99,7 @@ fn items(tab: &Tab, layer: Layer, cell: IVec2) -> Vec<Item> {
     let Some(stamp) = stamp else {
         return Vec::new();
     };
-    let corner = if tab.layout.tool == LayoutTool::Brush {
+    let corner = if tab.state::<TileModeState>().tool == LayoutTool::Brush {
         stamp.corner_for(cell)
     } else {
         cell

@@ -13,7 +13,8 @@ use super::{
 };
 use crate::{
     features::puzzle::state::{
-        active_layer, active_level, cell_under, entities_of, entity_site, level_under, tile_layers,
+        TileModeState, active_layer, active_level, cell_under, entities_of, entity_site,
+        level_under, tile_layers,
     },
     workbench::{commands::Command, edits::Edit, tab::Tab, viewport::View},
 };
@@ -39,8 +40,8 @@ pub struct Copied {
 
 /// The selected cells: still floating if nothing has been done since they were moved.
 pub fn lifted_cells(tab: &Tab) -> Option<Lifted> {
-    let area = tab.layout.area?;
-    if let Some((version, lifted)) = &tab.layout.floating
+    let area = tab.state::<TileModeState>().area?;
+    if let Some((version, lifted)) = &tab.state::<TileModeState>().floating
         && *version == tab.history().version()
         && lifted.area.moved(lifted.offset) == area
     {
@@ -62,7 +63,7 @@ pub fn lifted_cells(tab: &Tab) -> Option<Lifted> {
 }
 
 pub fn copy_cells(tab: &Tab) -> Option<Copied> {
-    let area = tab.layout.area?;
+    let area = tab.state::<TileModeState>().area?;
     let (layers, entities) = selected_cells(tab, area)?;
     let entity = |placed: &&Placed| {
         Some((
@@ -94,7 +95,7 @@ pub fn copy_cells(tab: &Tab) -> Option<Copied> {
 /// The chosen layer and, with All Layers, the others that can be edited and the entities in an area.
 fn selected_cells(tab: &Tab, area: Area) -> Option<(Vec<Layer<'_>>, Vec<&Placed>)> {
     let (chosen, level) = (active_layer(tab)?, active_level(tab));
-    if !tab.layout.selects_all_layers {
+    if !tab.state::<TileModeState>().selects_all_layers {
         return Some((vec![chosen], Vec::new()));
     }
     let is_free = |placed: &Placed| placed.visible && !placed.locked;
@@ -144,10 +145,10 @@ impl Copied {
             LayoutCommand::Layer(chosen.placed.address.clone()),
             LayoutCommand::Select(Some(area)),
         ]
-        .map(Command::Layout);
+        .map(Command::from);
         let edits = entities
             .chain(tiles)
-            .map(|edit| Command::Extend(Edit::Tiles(edit)));
+            .map(|edit| Command::Extend(Edit::from(edit)));
         Some(Command::All(
             edits.chain([Command::Commit]).chain(after).collect(),
         ))

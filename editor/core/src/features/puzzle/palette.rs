@@ -13,10 +13,14 @@ use super::{
     stamp::{Area, Stamp},
     state::Paint,
 };
-use crate::workbench::{
-    commands::Command,
-    tab::Tab,
-    viewport::{Painter, ViewportStyle, zoom_factor},
+use crate::{
+    features::puzzle::{mode::TileMode, preview::commands::current_play, state::TileModeState},
+    workbench::{
+        Workbench,
+        commands::Command,
+        tab::Tab,
+        viewport::{Painter, ViewportStyle, zoom_factor},
+    },
 };
 
 pub const PALETTE: ViewId = ViewId(2);
@@ -24,7 +28,7 @@ pub const PALETTE: ViewId = ViewId(2);
 const SMALLEST: f32 = 14.0;
 
 /// Each tile has a square one metre wide. The first has its top left corner at the origin.
-pub struct Palette {
+pub struct TilePalette {
     render_scene: RenderScene,
     shown: Option<Shown>,
     camera: Camera,
@@ -51,12 +55,12 @@ enum Drag {
 pub fn palette_set(tab: &Tab) -> Option<(ResourceId, &TileSet)> {
     let sets = tab.document().tile_sets();
     sets.iter()
-        .find(|(id, _)| Some(*id) == tab.layout.set)
+        .find(|(id, _)| Some(*id) == tab.state::<TileModeState>().set)
         .or(sets.first())
         .copied()
 }
 
-impl Palette {
+impl TilePalette {
     pub fn viewpoint(&self) -> Viewpoint {
         Viewpoint::new(self.camera, self.rect)
     }
@@ -167,7 +171,7 @@ impl Palette {
             out.extend(
                 stamp
                     .first()
-                    .map(|_| Command::Layout(LayoutCommand::Paint(Paint::Stamp(Arc::new(stamp))))),
+                    .map(|_| Command::from(LayoutCommand::Paint(Paint::Stamp(Arc::new(stamp))))),
             );
         }
     }
@@ -182,7 +186,7 @@ impl Palette {
             _ => return None,
         };
         let shown = self.shown.as_ref()?;
-        let chosen = match &tab.layout.paint {
+        let chosen = match &tab.state::<TileModeState>().paint {
             Paint::Stamp(stamp) => stamp
                 .first()
                 .filter(|tile| tile.set == shown.set)
@@ -192,9 +196,9 @@ impl Palette {
         let tile = chosen
             .and_then(|square| shown.tile(square + way).or(shown.tile(square)))
             .or(shown.tile(IVec2::ZERO))?;
-        Some(Command::Layout(LayoutCommand::Paint(Paint::Stamp(
-            Arc::new(Stamp::new(IVec2::ONE, [(IVec2::ZERO, tile)])),
-        ))))
+        Some(Command::from(LayoutCommand::Paint(Paint::Stamp(Arc::new(
+            Stamp::new(IVec2::ONE, [(IVec2::ZERO, tile)]),
+        )))))
     }
 
     /// Frames the tiles of the stamp, and the one under the pointer.
@@ -216,7 +220,7 @@ impl Palette {
         {
             frame(Area::between(square, square), style.px(1.0), style.hover);
         }
-        if let Paint::Stamp(stamp) = &tab.layout.paint {
+        if let Paint::Stamp(stamp) = &tab.state::<TileModeState>().paint {
             let squares = stamp
                 .at(IVec2::ZERO)
                 .filter(|(_, tile)| tile.set == shown.set)
@@ -247,7 +251,7 @@ impl Palette {
     }
 }
 
-impl Default for Palette {
+impl Default for TilePalette {
     fn default() -> Self {
         Self {
             render_scene: RenderScene::default(),
@@ -322,4 +326,13 @@ impl Shown {
             })
             .collect()
     }
+}
+
+/// The active tab, if it is showing the tile palette.
+pub fn with_palette(bench: &Workbench) -> Option<&Tab> {
+    bench.tab().filter(|tab| {
+        tab.tooling.mode.is::<TileMode>()
+            && current_play(tab).is_none()
+            && palette_set(tab).is_some()
+    })
 }

@@ -16,13 +16,24 @@ use maquette_puzzle::{
 use maquette_scene::{
     Address, Class, Document, Drawable, Graph, History, Ids, Kind, PIXELS_PER_METRE, Slot,
 };
+use maquette_ui::Ui;
 
 use self::controls::Controls;
 pub use self::{
     commands::PlayCommand,
     solving::{Finding, Verdict},
 };
-use crate::workbench::scene_sync::SceneSync;
+use crate::{
+    features::puzzle::panels::play::{banner_ui, play_ui},
+    workbench::{
+        Workbench,
+        commands::{Command, Select},
+        previews::{Game, Preview},
+        scene_sync::SceneSync,
+        tab::Tab,
+        tools::{Tool, Watch},
+    },
+};
 
 /// Between the steps of a held key, and of a replay.
 const REPEAT: Duration = Duration::from_millis(180);
@@ -51,7 +62,7 @@ pub struct Play {
     /// The level whose stairs led here, so that undo can go back up them.
     above: Option<Box<Self>>,
     /// The editor's, to go back to.
-    pub camera: Camera,
+    camera: Camera,
 }
 
 /// Where a piece is, if it is anywhere, its state, and whether it is being carried.
@@ -98,14 +109,6 @@ impl Play {
         ))
     }
 
-    pub fn graph(&self) -> &Graph {
-        &self.graph
-    }
-
-    pub fn render_scene(&self) -> &RenderScene {
-        &self.scene_sync.render_scene
-    }
-
     pub fn title(&self) -> &str {
         &self.graph[self.top].node.name
     }
@@ -124,14 +127,6 @@ impl Play {
 
     pub fn is_replaying(&self) -> bool {
         self.replay.is_some()
-    }
-
-    /// When the next step that needs no new input is due.
-    pub fn due(&self) -> Option<Duration> {
-        self.replay
-            .as_ref()
-            .map(|&(_, due)| due)
-            .or(self.controls.due())
     }
 
     fn step(&mut self, input: Input) {
@@ -297,4 +292,59 @@ fn pose_of(world: &World, piece: PieceId) -> Pose {
         state.to_owned(),
         world.held() == Some(piece),
     )
+}
+
+impl Preview for Play {
+    fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    fn render_scene(&self) -> &RenderScene {
+        &self.scene_sync.render_scene
+    }
+
+    /// When the next step that needs no new input is due.
+    fn due(&self) -> Option<Duration> {
+        self.replay
+            .as_ref()
+            .map(|&(_, due)| due)
+            .or(self.controls.due())
+    }
+
+    fn tool(&self) -> &'static dyn Tool {
+        &Watch(&[
+            ("WASD", "Walk"),
+            ("Space", "Grab"),
+            ("Q E", "Swing"),
+            (".", "Wait"),
+            ("Z", "Undo"),
+            ("R", "Restart"),
+            ("Esc", "Stop"),
+        ])
+    }
+
+    fn meaning(&self, command: &Command) -> Option<Command> {
+        match command {
+            Command::Select(Select::None) => Some(PlayCommand::Toggle.into()),
+            Command::Undo => Some(PlayCommand::Undo.into()),
+            _ => None,
+        }
+    }
+
+    fn game(&self) -> Option<Game> {
+        Some(Game {
+            status: "Playing",
+            pane: None,
+            camera_before: self.camera,
+            steers_camera: false,
+        })
+    }
+
+    fn viewport_ui(&self, ui: &mut Ui) {
+        banner_ui(ui, self);
+    }
+
+    fn inspector_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+        play_ui(ui, bench, tab, self, out);
+    }
 }

@@ -12,7 +12,10 @@ use super::{
     lifting::{Copied, Lifted},
     stamp::{Area, Stamp},
 };
-use crate::workbench::{tab::Tab, viewport::View};
+use crate::{
+    features::puzzle::preview::Verdict,
+    workbench::{tab::Tab, viewport::View},
+};
 
 /// The group that new entities go in, if their level has one.
 const ENTITIES: &str = "Entities";
@@ -20,6 +23,10 @@ const ENTITIES: &str = "Entities";
 /// View state: none of it is saved with the document.
 #[derive(Default)]
 pub struct TileModeState {
+    /// What the solver found last.
+    pub last_verdict: Option<Verdict>,
+    /// The tile sets that there were when the open step began, if it adds one.
+    pub sets_before: Vec<ResourceId>,
     pub tool: LayoutTool,
     pub paint: Paint,
     /// The layer that was chosen last. It may have gone since.
@@ -161,10 +168,13 @@ impl Layer<'_> {
 /// The top node of the level being worked on: that of the selection, or else of the chosen layer.
 pub fn active_level(tab: &Tab) -> Slot {
     let graph = tab.graph();
-    let inside = [tab.selection().active(), tab.layout.layer.as_ref()]
-        .into_iter()
-        .flatten()
-        .filter_map(|address| graph.find(address));
+    let inside = [
+        tab.selection().active(),
+        tab.state::<TileModeState>().layer.as_ref(),
+    ]
+    .into_iter()
+    .flatten()
+    .filter_map(|address| graph.find(address));
     inside
         .map(|slot| level_of(graph, slot))
         .find(|&top| top != Slot::ROOT)
@@ -192,7 +202,7 @@ pub fn tile_layers(tab: &Tab, level: Slot) -> Vec<Layer<'_>> {
 /// The layer of a level that paint goes on: the chosen one, or its namesake there.
 pub fn layer_in(tab: &Tab, level: Slot) -> Option<Layer<'_>> {
     let chosen = tab
-        .layout
+        .state::<TileModeState>()
         .layer
         .as_ref()
         .and_then(|address| Some((address, tab.document().resolve(address)?)));

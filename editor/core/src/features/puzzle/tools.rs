@@ -19,7 +19,7 @@ use super::{
     state::{Layer, LayoutTool, Paint},
 };
 use crate::{
-    features::puzzle::state::{active_layer, cell_under},
+    features::puzzle::state::{TileModeState, active_layer, cell_under},
     workbench::{
         commands::{Command, Select},
         tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
@@ -40,10 +40,13 @@ impl Tool for LayTiles {
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         let (layer, cell) = cell_under(view, press.at)?;
-        let (state, address) = (&view.tab.layout, layer.placed.address.clone());
+        let (state, address) = (
+            view.tab.state::<TileModeState>(),
+            layer.placed.address.clone(),
+        );
         out.extend(
             (state.layer.as_ref() != Some(&address))
-                .then(|| Command::Layout(LayoutCommand::Layer(address))),
+                .then(|| Command::from(LayoutCommand::Layer(address))),
         );
         Some(match state.tool {
             LayoutTool::Brush | LayoutTool::Erase => Box::new(Stroke::new(view, layer, cell)),
@@ -58,7 +61,7 @@ impl Tool for LayTiles {
                     areas::entity_at(view, layer, cell).filter(|_| !press.modifiers.shift) =>
             {
                 out.extend([
-                    Command::Layout(LayoutCommand::Select(None)),
+                    Command::from(LayoutCommand::Select(None)),
                     Select::Only(entity.address.clone().into()).into(),
                 ]);
                 Box::new(Carrying {
@@ -71,7 +74,7 @@ impl Tool for LayTiles {
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
-        if view.tab.layout.tool == LayoutTool::Select {
+        if view.tab.state::<TileModeState>().tool == LayoutTool::Select {
             let entity = cell_under(view, press.at)
                 .and_then(|(layer, cell)| areas::entity_at(view, layer, cell));
             let selection = entity
@@ -79,7 +82,7 @@ impl Tool for LayTiles {
                 .into_iter()
                 .collect();
             return Some(vec![
-                Command::Layout(LayoutCommand::Select(None)),
+                Command::from(LayoutCommand::Select(None)),
                 Select::Only(selection).into(),
             ]);
         }
@@ -104,7 +107,7 @@ impl Tool for LayTiles {
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
-        let (state, style) = (&view.tab.layout, view.style);
+        let (state, style) = (view.tab.state::<TileModeState>(), view.style);
         if let Some(layer) = active_layer(view.tab) {
             rule(view, layer, painter);
             state
@@ -154,14 +157,14 @@ impl Tool for LayTiles {
     }
 
     fn cursor(&self, view: &View) -> Option<Cursor> {
-        (view.tab.layout.tool != LayoutTool::Select).then_some(Cursor::Crosshair)
+        (view.tab.state::<TileModeState>().tool != LayoutTool::Select).then_some(Cursor::Crosshair)
     }
 
     fn hints(&self, view: &View) -> &'static [Hint] {
-        match view.tab.layout.tool {
+        match view.tab.state::<TileModeState>().tool {
             tool if tool != LayoutTool::Select
                 && tool != LayoutTool::Pick
-                && view.tab.layout.area.is_some() =>
+                && view.tab.state::<TileModeState>().area.is_some() =>
             {
                 &[
                     ("Drag", "Only inside the selection"),

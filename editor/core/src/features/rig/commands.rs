@@ -1,20 +1,21 @@
-//! Entering and leaving the Character workspace, and when its commands can be run.
+//! Entering and leaving the Character workspace.
 
-use maquette_scene::{Address, Workspace};
+use maquette_draw::Icon;
+use maquette_scene::Workspace;
+use serde::{Deserialize, Serialize};
 
-use super::edits::RigEdit;
 use crate::workbench::{
     Workbench,
     commands::{
-        Reason, ViewCommand, availability::selected, require, tooling::enter_mode,
+        Reason, ViewCommand,
+        feature::{CommandInfo, FeatureCommand, NamedCommand},
+        tooling::enter_mode,
         view::run_view_command,
     },
-    edits::PrefabEdit,
-    modes::Mode,
+    menus::Place,
+    modes::arrange::ArrangeMode,
     tab::Tab,
 };
-
-const NO_RIG: Reason = "There are no joints here";
 
 /// Where View > Character Editor leads: to this tab if it has a rig, or else to an open character.
 pub fn character_tab(bench: &Workbench) -> Result<&Tab, Reason> {
@@ -26,67 +27,46 @@ pub fn character_tab(bench: &Workbench) -> Result<&Tab, Reason> {
         .ok_or("There are no joints here (Add > Joint makes one), and no character is open")
 }
 
-pub fn toggle_character_editor(bench: &mut Workbench) -> Result<(), Reason> {
-    let id = character_tab(bench)?.id;
-    let enters = bench.active != Some(id) || !character_tab(bench)?.tooling.is_character();
-    bench.activate(Some(id));
-    enter_mode(bench, Mode::Arrange)?;
-    let tab = bench.active_tab()?;
-    let own = Some(tab.document().workspace()).filter(|&own| own != Workspace::Character);
-    tab.show_as(if enters {
-        Workspace::Character
-    } else {
-        own.unwrap_or(Workspace::Level)
-    });
-    // In a level, the rig may be small and far away.
-    if enters && own.is_some() && !tab.selection().is_empty() {
-        run_view_command(bench, ViewCommand::FrameSelection);
-    }
-    Ok(())
+/// Enters the Character workspace, or goes back to the document's own.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ToggleCharacterEditor;
+
+impl NamedCommand for ToggleCharacterEditor {
+    const INFO: CommandInfo = CommandInfo {
+        name: "view.character_editor",
+        title: "Character Editor",
+        icon: Some(Icon::Bone),
+        keys: "Shift+C",
+        place: Place::Before("view.next_panel"),
+        argument: None,
+    };
 }
 
-impl RigEdit {
-    pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
-        let are_joints = || {
-            !tab.selection().is_empty() && selected(tab).all(|placed| placed.node.joint().is_some())
-        };
-        match self {
-            Self::Add(_) => Ok(()),
-            Self::ResetSelected => require(are_joints(), "Select a joint"),
-            Self::Remove | Self::Mirror => {
-                require(are_joints(), "Select a joint")?;
-                require(
-                    tab.selection()
-                        .iter()
-                        .all(|address| address.own().is_some()),
-                    "Open the linked file, or unpack it, to change its skeleton",
-                )
-            }
-            _ => require(tab.node_index().has_joints(), NO_RIG),
-        }
+impl FeatureCommand for ToggleCharacterEditor {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        bench.require_tab().and(character_tab(bench)).map(drop)
     }
-}
 
-impl PrefabEdit {
-    pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
-        let mut instances = tab
-            .selection()
-            .iter()
-            .filter_map(|address| tab.document().instance_around(address));
-        match self {
-            Self::Revert => require(
-                instances.any(|instance| instance.overridden().next().is_some()),
-                "Select an instance that has been edited here",
-            ),
-            Self::Unpack => {
-                let has_file = |address: &Address| {
-                    tab.document()
-                        .file_of(&address.outermost().into())
-                        .is_some()
-                };
-                require(tab.selection().iter().any(has_file), "Select an instance")
-            }
-            _ => Ok(()),
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        Some(bench.tab()?.tooling.is_character())
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let id = character_tab(bench)?.id;
+        let enters = bench.active != Some(id) || !character_tab(bench)?.tooling.is_character();
+        bench.activate(Some(id));
+        enter_mode(bench, &ArrangeMode)?;
+        let tab = bench.active_tab()?;
+        let own = Some(tab.document().workspace()).filter(|&own| own != Workspace::Character);
+        tab.show_as(if enters {
+            Workspace::Character
+        } else {
+            own.unwrap_or(Workspace::Level)
+        });
+        // In a level, the rig may be small and far away.
+        if enters && own.is_some() && !tab.selection().is_empty() {
+            run_view_command(bench, ViewCommand::FrameSelection);
         }
+        Ok(())
     }
 }

@@ -13,7 +13,11 @@ use maquette_scene::{
 };
 
 use self::mirror::mirror;
-use crate::workbench::edits::{add::Names, describe, structure::own_tops};
+use crate::workbench::{
+    commands::{Command, Reason, availability::selected, require},
+    edits::{Edit, add::Names, describe, feature::FeatureEdit, structure::own_tops},
+    tab::Tab,
+};
 
 /// How far a new joint is from its parent, when no bone before it says.
 const FIRST_BONE: f32 = 0.2;
@@ -37,13 +41,8 @@ pub enum RigEdit {
     DeletePose(ResourceId),
 }
 
-impl RigEdit {
-    pub fn acts_on_selection(&self) -> bool {
-        matches!(self, Self::Remove | Self::Mirror | Self::ResetSelected)
-    }
-
-    /// Returns the nodes to select, if that is to change.
-    pub fn apply(
+impl FeatureEdit for RigEdit {
+    fn apply(
         &self,
         tx: &mut Transaction,
         graph: &Graph,
@@ -103,7 +102,7 @@ impl RigEdit {
         Ok(None)
     }
 
-    pub fn title(&self, graph: &Graph, targets: &Selection) -> String {
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
         match self {
             Self::Add(_) => "Add a joint".to_owned(),
             Self::Remove => format!("Remove {}", describe(graph, targets)),
@@ -116,6 +115,30 @@ impl RigEdit {
             Self::UpdatePose(_) => "Update a pose".to_owned(),
             Self::RenamePose(..) => "Rename a pose".to_owned(),
             Self::DeletePose(_) => "Delete a pose".to_owned(),
+        }
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        matches!(self, Self::Remove | Self::Mirror | Self::ResetSelected)
+    }
+
+    fn available(&self, tab: &Tab, _: &Edit) -> Result<(), Reason> {
+        let are_joints = || {
+            !tab.selection().is_empty() && selected(tab).all(|placed| placed.node.joint().is_some())
+        };
+        match self {
+            Self::Add(_) => Ok(()),
+            Self::ResetSelected => require(are_joints(), "Select a joint"),
+            Self::Remove | Self::Mirror => {
+                require(are_joints(), "Select a joint")?;
+                require(
+                    tab.selection()
+                        .iter()
+                        .all(|address| address.own().is_some()),
+                    "Open the linked file, or unpack it, to change its skeleton",
+                )
+            }
+            _ => require(tab.node_index().has_joints(), NO_RIG),
         }
     }
 }
@@ -289,4 +312,12 @@ fn hand_over_weights(tx: &mut Transaction, from: NodeId, to: NodeId) -> Result<(
         tx.edit(&id.into(), |node| node.kind = Kind::Mesh(mesh))?;
     }
     Ok(())
+}
+
+const NO_RIG: Reason = "There are no joints here";
+
+impl From<RigEdit> for Command {
+    fn from(edit: RigEdit) -> Self {
+        Self::Edit(edit.into())
+    }
 }

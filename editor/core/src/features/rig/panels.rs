@@ -84,7 +84,7 @@ pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
             clip: pose,
         } in poses_of(tab)
         {
-            let mut send = |edit| out.push(Edit::Rig(edit).into());
+            let mut send = |edit| out.push(Edit::from(edit).into());
             ui.row((&holder, own, &pose.name), |ui| {
                 let press = |ui: &mut Ui, icon, verb| {
                     PushButton::icon_only(icon, &format!("{verb} {}", pose.name))

@@ -7,7 +7,12 @@ use maquette_scene::{Address, Clip, Graph, History, Ids, NodeId, Resource, Resou
 
 use super::edits::skeleton_top;
 use crate::workbench::{
-    Workbench, commands::Reason, previews::Preview, scene_sync::SceneSync, tab::Tab,
+    Workbench,
+    commands::{Command, Reason, Select, feature::FeatureCommand},
+    previews::Preview,
+    scene_sync::SceneSync,
+    tab::Tab,
+    tools::{Tool, Watch},
 };
 
 pub struct ClipPlayer {
@@ -55,14 +60,6 @@ impl ClipPlayer {
         }
     }
 
-    pub fn graph(&self) -> &Graph {
-        &self.graph
-    }
-
-    pub fn render_scene(&self) -> &RenderScene {
-        &self.scene_sync.render_scene
-    }
-
     pub fn seconds(&self) -> f32 {
         self.seconds
     }
@@ -101,11 +98,7 @@ impl ClipPlayer {
 }
 
 pub fn clip_player(tab: &Tab) -> Option<&ClipPlayer> {
-    if let Some(Preview::Clip(player)) = &tab.preview {
-        Some(player)
-    } else {
-        None
-    }
+    tab.preview_as()
 }
 
 /// The clips that take time, each with the instance that has it, or the root.
@@ -205,12 +198,13 @@ pub fn playlist_of(tab: &Tab) -> Vec<(&str, f32)> {
 pub fn chosen_clip(tab: &Tab, playlist: &[(&str, f32)]) -> usize {
     playlist
         .iter()
-        .position(|(name, _)| *name == tab.clip_name)
+        .position(|(name, _)| *name == tab.state::<ChosenClip>().0)
         .unwrap_or(0)
 }
 
-impl ClipCommand {
-    pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
+impl FeatureCommand for ClipCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
         match self {
             Self::Stop if clip_player(tab).is_none() => Err("No clip is being shown"),
             _ if animations_of(tab).next().is_none() => Err("Nothing here has a clip"),
@@ -218,35 +212,67 @@ impl ClipCommand {
             _ => Ok(()),
         }
     }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let command = self.clone();
+        bench.interrupt();
+        let now = bench.now;
+        let Some(tab) = bench.tab_mut() else {
+            return Ok(());
+        };
+        if let ClipCommand::Choose(name) = &command {
+            tab.state_mut::<ChosenClip>().0.clone_from(name);
+        }
+        let playlist = playlist_of(tab);
+        let (name, _) = playlist[chosen_clip(tab, &playlist)];
+        let name = name.to_owned();
+        if clip_player(tab).is_none() {
+            tab.stop_preview();
+        }
+        let player = (tab.take_preview::<ClipPlayer>())
+            .filter(|_| !matches!(command, ClipCommand::Choose(_)));
+        if command == ClipCommand::Stop {
+            return Ok(());
+        }
+        let mut player = player.unwrap_or_else(|| Box::new(ClipPlayer::new(tab, &name)));
+        let (seconds, plays) = match command {
+            ClipCommand::Seek(share) => (share * player.duration(), false),
+            _ => (player.seconds, !player.is_playing()),
+        };
+        player.ticked = plays.then_some(now);
+        player.show(seconds);
+        tab.preview = Some(player);
+        bench.keep_moving();
+        Ok(())
+    }
+
+    fn key_rank(&self) -> i8 {
+        -1
+    }
 }
 
-pub fn run_clip_command(bench: &mut Workbench, command: ClipCommand) {
-    bench.interrupt();
-    let now = bench.now;
-    let Some(tab) = bench.tab_mut() else { return };
-    if let ClipCommand::Choose(name) = &command {
-        tab.clip_name.clone_from(name);
+impl Preview for ClipPlayer {
+    fn graph(&self) -> &Graph {
+        &self.graph
     }
-    let playlist = playlist_of(tab);
-    let (name, _) = playlist[chosen_clip(tab, &playlist)];
-    let name = name.to_owned();
-    if clip_player(tab).is_none() {
-        tab.stop_preview();
+
+    fn render_scene(&self) -> &RenderScene {
+        &self.scene_sync.render_scene
     }
-    let player = match tab.preview.take() {
-        Some(Preview::Clip(player)) if !matches!(command, ClipCommand::Choose(_)) => Some(player),
-        _ => None,
-    };
-    if command == ClipCommand::Stop {
-        return;
+
+    fn tool(&self) -> &'static dyn Tool {
+        &Watch(&[("F5", "Play or pause"), ("Esc", "Back to editing")])
     }
-    let mut player = player.unwrap_or_else(|| Box::new(ClipPlayer::new(tab, &name)));
-    let (seconds, plays) = match command {
-        ClipCommand::Seek(share) => (share * player.duration(), false),
-        _ => (player.seconds, !player.is_playing()),
-    };
-    player.ticked = plays.then_some(now);
-    player.show(seconds);
-    tab.preview = Some(Preview::Clip(player));
-    bench.keep_moving();
+
+    fn meaning(&self, command: &Command) -> Option<Command> {
+        (*command == Command::Select(Select::None)).then(|| ClipCommand::Stop.into())
+    }
+
+    fn is_moving(&self) -> bool {
+        self.is_playing()
+    }
 }
+
+/// The name of the clip that Play plays, if a tab has a clip of that name.
+#[derive(Default)]
+pub struct ChosenClip(String);

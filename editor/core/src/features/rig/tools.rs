@@ -14,8 +14,10 @@ pub use self::skeleton::PlaceJoints;
 use self::swing::Swinging;
 use crate::workbench::{
     commands::{Command, Select},
-    modes::ToolKind,
-    tools::{Gesture, Handle, HandleId, Hint, Lock, Press, Tool, gizmo::Gizmo, translate::Moving},
+    tools::{
+        Gesture, Handle, HandleId, Hint, Lock, Move, Press, Rotate, Tool, gizmo::Gizmo,
+        translate::Moving,
+    },
     transform_target::{TransformTarget, rigid_frame},
     viewport::{Painter, View, overlay},
 };
@@ -155,7 +157,7 @@ impl Tool for Posing {
 }
 
 fn inner(view: &View) -> &'static dyn Tool {
-    view.tab.tooling.tool.tool()
+    view.tab.tooling.tool
 }
 
 /// The selection, if it is one joint.
@@ -177,14 +179,15 @@ fn has_effect(view: &View, slot: Slot, joint: &Joint, handle_id: HandleId) -> bo
         Gizmo::of_selection(view)
             .is_some_and(|gizmo| handle_id == HandleId::Along(Lock::Axis(gizmo.nearest_axis(axis))))
     };
-    match (view.tab.tooling.tool, joint.kind) {
-        (ToolKind::Move, JointKind::Free) => true,
-        (ToolKind::Move, kind) => {
+    let tool = view.tab.tooling.tool;
+    match joint.kind {
+        JointKind::Free => true,
+        kind if tool.is::<Move>() => {
             is_root(view, slot) || kind == JointKind::Prismatic && is_about_axis()
         }
-        (ToolKind::Rotate, JointKind::Fixed) => is_root(view, slot),
-        (ToolKind::Rotate, JointKind::Hinge) => is_about_axis(),
-        (ToolKind::Rotate, JointKind::Prismatic) => false,
+        JointKind::Fixed if tool.is::<Rotate>() => is_root(view, slot),
+        JointKind::Hinge if tool.is::<Rotate>() => is_about_axis(),
+        JointKind::Prismatic if tool.is::<Rotate>() => false,
         _ => true,
     }
 }
@@ -195,7 +198,7 @@ fn is_moved_by_dragging(view: &View, slot: Slot) -> bool {
     let is_loose = kind == Some(JointKind::Free) || is_root(view, slot);
     tooling.moves_rest
         || kind == Some(JointKind::Prismatic)
-        || is_loose && tooling.tool != ToolKind::Rotate
+        || is_loose && !tooling.tool.is::<Rotate>()
 }
 
 /// The nearest joint, from a node upwards, that can turn.

@@ -12,12 +12,11 @@ use maquette_nav::{Edge, Element, Level, MeshIndex, Selection, Side, normal};
 use maquette_scene::{Address, Kind, Placed, Slot, Surfaces};
 
 use crate::{
-    features::walkmesh::state::survey_ground,
-    workbench::{
-        modes::{Mode, Overlay},
-        tab::Tab,
-        viewport::ViewportStyle,
+    features::walkmesh::{
+        mode::WalkmeshMode,
+        state::{WalkmeshModeState, probe_landing, survey_ground},
     },
+    workbench::{ground::Ground, tab::Tab, tooling::Overlay, viewport::ViewportStyle},
 };
 
 /// The faces in one batch.
@@ -85,7 +84,7 @@ impl WalkmeshCache {
     /// Returns the new items of each slot whose picture has changed.
     fn follow(&mut self, tab: &Tab, viewport: &ViewportStyle) -> Vec<(Slot, Vec<Item>)> {
         let (graph, tooling) = (tab.graph(), &tab.tooling);
-        let is_shown = |slot: &Slot| tooling.mode == Mode::Walkmesh && graph[*slot].visible;
+        let is_shown = |slot: &Slot| tooling.mode.is::<WalkmeshMode>() && graph[*slot].visible;
         let shown = BTreeSet::from_iter(tab.node_index().walkmeshes().filter(is_shown));
         let gone = self.cache.extract_if(.., |slot, cached| {
             !shown.contains(slot) || graph[*slot].address != cached.address
@@ -97,7 +96,7 @@ impl WalkmeshCache {
         let style = EditStyle {
             surfaces: tab.document().surfaces().clone(),
             viewport: *viewport,
-            element: tab.walkmesh_mode.elements.element(),
+            element: tab.state::<WalkmeshModeState>().elements.element(),
             colours: tooling.shows(Overlay::Materials),
             perimeter: tooling.shows(Overlay::Perimeter),
             transitions: tooling.shows(Overlay::Transitions),
@@ -106,14 +105,13 @@ impl WalkmeshCache {
         let tinting = Tinting {
             islands: tooling.shows(Overlay::Islands),
             density: tooling.shows(Overlay::Density),
-            reached: tab.walkmesh_mode.landing().map(|place| place.island),
+            reached: probe_landing(tab).map(|place| place.island),
         };
         let ground = tab
-            .walkmesh_mode
-            .ground
-            .as_ref()
+            .state::<Ground>()
+            .known()
             .filter(|_| tinting != Tinting::default());
-        let tinted = ground.map(|(_, level)| (level.clone(), tinting));
+        let tinted = ground.map(|level| (level.clone(), tinting));
         let key = |tinted: &Option<(Arc<Level>, Tinting)>| {
             tinted
                 .as_ref()
@@ -132,8 +130,8 @@ impl WalkmeshCache {
                 .cache
                 .entry(slot)
                 .or_insert_with(|| CachedMesh::new(placed));
-            let selection =
-                (tab.only_selected() == Some(slot)).then(|| tab.walkmesh_mode.elements.clone());
+            let selection = (tab.only_selected() == Some(slot))
+                .then(|| tab.state::<WalkmeshModeState>().elements.clone());
             let mut stale = cached.follow(placed, selection);
             if retints {
                 stale.extend(cached.retint(tints.remove(&placed.address).unwrap_or_default()));
@@ -154,14 +152,14 @@ impl WalkmeshCache {
 
 /// Call it before the viewport is used or shown.
 pub fn refresh_walkmeshes(tab: &mut Tab, viewport: &ViewportStyle) {
-    if tab.tooling.mode == Mode::Walkmesh {
+    if tab.tooling.mode.is::<WalkmeshMode>() {
         survey_ground(tab);
     }
-    let mut cache = std::mem::take(&mut tab.walkmesh_mode.cache);
+    let mut cache = std::mem::take(&mut tab.state_mut::<WalkmeshModeState>().cache);
     for (slot, items) in cache.follow(tab, viewport) {
         tab.show_edit_mesh(slot, items);
     }
-    tab.walkmesh_mode.cache = cache;
+    tab.state_mut::<WalkmeshModeState>().cache = cache;
 }
 
 impl Tinting {

@@ -3,13 +3,25 @@
 use maquette_nav::{Level, Stray};
 
 use super::edits::WalkmeshEdit;
-use crate::workbench::{
-    checks::{Problem, Severity},
-    edits::Edit,
-    sentence,
+use crate::{
+    features::walkmesh::commands::WalkmeshCommand,
+    workbench::{
+        checks::{Checked, Problem, Severity, review::SlowCheck},
+        edits::Edit,
+        sentence,
+    },
 };
 
-pub fn check(ground: &Level) -> Vec<Problem> {
+#[derive(Default)]
+pub struct GroundCheck;
+
+impl SlowCheck for GroundCheck {
+    fn run(&mut self, _: Checked, ground: &Level, found: &mut Vec<Problem>) {
+        found.extend(check(ground));
+    }
+}
+
+fn check(ground: &Level) -> Vec<Problem> {
     let faults = ground.faults().into_iter().map(|fault| Problem {
         severity: Severity::Warning,
         code: fault.code,
@@ -17,11 +29,11 @@ pub fn check(ground: &Level) -> Vec<Problem> {
         fix: fault.fix.map(|fix| {
             (
                 fix.title,
-                Edit::Walkmesh(WalkmeshEdit::Fix(fault.mesh.clone(), fix)),
+                Edit::from(WalkmeshEdit::Fix(fault.mesh.clone(), fix)),
             )
         }),
+        select: Some(WalkmeshCommand::Select(fault.mesh.clone(), fault.elements).into()),
         node: fault.mesh,
-        elements: Some(fault.elements),
     });
     let strays = ground.strays().into_iter().map(|stray| Problem {
         severity: Severity::Warning,
@@ -32,7 +44,7 @@ pub fn check(ground: &Level) -> Vec<Problem> {
             "Put It on the Mesh",
             Edit::Move(stray.nearest.point - stray.place),
         )),
-        elements: None,
+        select: None,
     });
     faults.chain(strays).collect()
 }

@@ -1,34 +1,42 @@
 //! What can be asked of Walkmesh mode.
 
-use glam::{Affine3A, Mat3, Vec3};
-use maquette_nav::{
-    self as nav, Element, GenerateError,
-    edit::{self, Corner},
-};
+use glam::Vec3;
+use maquette_nav as nav;
+use maquette_nav::{Element, GenerateError, edit, edit::Corner};
 use maquette_scene::{Address, Drawable, Kind, Walkmesh, Workspace};
 use maquette_ui::Severity;
 
 use super::{
     edits::{Movement, WalkmeshEdit},
     operations::Operation,
-    state::{Settings, is_editable},
+    state::Settings,
 };
 use crate::{
     features::{
         level::rooms::{room_of, room_plan},
         walkmesh::{
             cache::refresh_walkmeshes,
-            state::{edited_index, edited_mesh, ground_now, walkmeshes_of},
+            hooks::remember_elements,
+            mode::WalkmeshMode,
+            state::{WalkmeshModeState, edited_index, edited_mesh, select_elements},
             tools::cursor_at,
         },
     },
     shell::panels::MERGE_MENU,
     workbench::{
         Request, Workbench,
-        commands::{Command, Reason, Select, ToolingCommand, require, tooling::enter_mode},
+        commands::{
+            Command, Reason, ToolingCommand,
+            feature::{FeatureCommand, Recording},
+            require,
+            tooling::enter_mode,
+        },
         edits::Edit,
-        modes::{Mode, ToolKind},
+        ground::{ground_now, walkmeshes_of},
+        jobs::JobId,
+        modes::Mode,
         tab::Tab,
+        tools::Tool,
         units::counted,
     },
 };
@@ -39,7 +47,7 @@ const GENERATING: &str = "Generating a walkmesh";
 #[derive(Clone, Debug, PartialEq)]
 pub enum WalkmeshCommand {
     Element(Element),
-    Tool(ToolKind),
+    Tool(&'static dyn Tool),
     /// A mesh, and elements of it.
     Select(Address, nav::Selection),
     SelectAll,
@@ -60,11 +68,32 @@ pub enum WalkmeshCommand {
     FromMesh,
 }
 
-impl WalkmeshCommand {
-    pub fn available(&self, bench: &Workbench, tab: &Tab) -> Result<(), Reason> {
+/// The edit that moves the selected elements, if there are any.
+pub fn move_elements(tab: &Tab, verb: &'static str, movement: Movement) -> Option<Edit> {
+    let (placed, _) =
+        edited_mesh(tab).filter(|_| !tab.state::<WalkmeshModeState>().elements.is_empty())?;
+    Some(Edit::from(WalkmeshEdit::Move {
+        verb,
+        mesh: placed.address.clone(),
+        elements: tab.state::<WalkmeshModeState>().elements.clone(),
+        movement,
+        neighbours: neighbours_of(tab, &placed.address),
+    }))
+}
+
+/// The walkmeshes that may follow an edit to one. A locked one stays as it is.
+fn neighbours_of(tab: &Tab, edited: &Address) -> Vec<Address> {
+    let others = walkmeshes_of(tab).map(|(placed, _)| placed);
+    let others = others.filter(|other| other.address != *edited && !other.locked);
+    others.map(|other| other.address.clone()).collect()
+}
+
+impl FeatureCommand for WalkmeshCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
         let in_mode = || {
             require(
-                tab.tooling.mode == Mode::Walkmesh && tab.preview.is_none(),
+                tab.tooling.mode.is::<WalkmeshMode>() && tab.preview.is_none(),
                 IN_MODE,
             )
         };
@@ -76,7 +105,7 @@ impl WalkmeshCommand {
         };
         let has_elements = || {
             has_mesh().and(require(
-                !tab.walkmesh_mode.elements.is_empty(),
+                !tab.state::<WalkmeshModeState>().elements.is_empty(),
                 "Select vertices, edges or faces",
             ))
         };
@@ -86,7 +115,10 @@ impl WalkmeshCommand {
         )?;
         match self {
             Self::Select(..) | Self::Configure(_) | Self::Cursor(_) => Ok(()),
-            Self::Generate => require(!bench.jobs.has(GENERATING), "One is being generated"),
+            Self::Generate => require(
+                !bench.jobs.is_running(bench.state::<GenerateJob>().0),
+                "One is being generated",
+            ),
             Self::Finalize => require(room_plan(tab).rooms.len() > 1, "It takes two rooms"),
             Self::FromMesh => require(
                 tab.common().material.is_some() && tab.selection().len() == 1,
@@ -100,249 +132,176 @@ impl WalkmeshCommand {
         }
     }
 
-    pub fn is_on(&self, tab: &Tab) -> Option<bool> {
-        let in_mode = tab.tooling.mode == Mode::Walkmesh;
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        let tab = bench.tab()?;
+        let in_mode = tab.tooling.mode.is::<WalkmeshMode>();
         match *self {
             Self::Element(element) => {
-                Some(in_mode && tab.walkmesh_mode.elements.element() == element)
+                Some(in_mode && tab.state::<WalkmeshModeState>().elements.element() == element)
             }
             Self::Tool(tool) => Some(in_mode && tab.tooling.tool == tool),
             _ => None,
         }
     }
 
-    /// What a general command stands for in Walkmesh mode.
-    pub fn meant_by(command: &Command, tab: &Tab) -> Option<Command> {
-        let walkmesh_mode = &tab.walkmesh_mode;
-        let moving = |edit: &Edit| {
-            let about = |pivot: Vec3, linear| {
-                Affine3A::from_translation(pivot)
-                    * Affine3A::from_mat3(linear)
-                    * Affine3A::from_translation(-pivot)
-            };
-            let (verb, change) = match *edit {
-                Edit::Move(offset) => ("Move", Affine3A::from_translation(offset)),
-                Edit::Rotate { rotation, pivot } => {
-                    ("Rotate", about(pivot, Mat3::from_quat(rotation)))
-                }
-                Edit::Scale {
-                    factors,
-                    axes,
-                    pivot,
-                } => (
-                    "Scale",
-                    about(
-                        pivot,
-                        Mat3::from_quat(axes)
-                            * Mat3::from_diagonal(factors)
-                            * Mat3::from_quat(axes.inverse()),
-                    ),
-                ),
-                _ => return None,
-            };
-            move_elements(tab, verb, Movement::By(change))
-        };
-        // With one mesh to edit there is no need to say which.
-        let sole = || {
-            let mut meshes = walkmeshes_of(tab).filter(|(placed, _)| is_editable(placed));
-            let (only, _) = meshes
-                .next()
-                .filter(|_| meshes.next().is_none() && edited_mesh(tab).is_none())?;
-            Some(
-                Self::Select(
-                    only.address.clone(),
-                    nav::Selection::none(walkmesh_mode.elements.element()),
-                )
-                .into(),
-            )
-        };
-        Some(match command {
-            Command::Undo | Command::Edit(Edit::Delete) if !walkmesh_mode.draft.is_empty() => {
-                Self::Draft(walkmesh_mode.draft[..walkmesh_mode.draft.len() - 1].to_vec()).into()
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let command = self.clone();
+        let style = bench.style;
+        let tab = bench.active_tab()?;
+        refresh_walkmeshes(tab, &style);
+        match command {
+            WalkmeshCommand::Tool(tool) => bench.try_run(ToolingCommand::Tool(tool).into())?,
+            WalkmeshCommand::Select(mesh, elements) => {
+                enter_if_elsewhere(bench, &WalkmeshMode)?;
+                let tab = bench.active_tab()?;
+                tab.select(mesh.into());
+                select_elements(tab, elements);
             }
-            Command::Select(Select::None) if !walkmesh_mode.draft.is_empty() => {
-                Self::Draft(Vec::new()).into()
+            WalkmeshCommand::Element(element) => {
+                let converted = edited_index(tab).map(|index| {
+                    tab.state::<WalkmeshModeState>().elements.converted(
+                        index.mesh(),
+                        index.topology(),
+                        element,
+                    )
+                });
+                select_elements(tab, converted.unwrap_or(nav::Selection::none(element)));
             }
-            Command::Select(Select::None)
-                if tab.tooling.tool == ToolKind::Path && !walkmesh_mode.ends.is_empty() =>
-            {
-                Self::Ends(Vec::new()).into()
-            }
-            Command::Select(Select::None) if walkmesh_mode.probe.is_some() => {
-                Self::Probe(None).into()
-            }
-            Command::Select(Select::All) if let Some(sole) = sole() => {
-                Command::All(vec![sole, Self::SelectAll.into()])
-            }
-            Command::Walkmesh(Self::Operate(operation)) if !operation.needs_elements() => {
-                Command::All(vec![sole()?, command.clone()])
-            }
-            Command::Select(Select::All) => Self::SelectAll.into(),
-            Command::Select(Select::Invert) => Self::SelectInverse.into(),
-            Command::Edit(Edit::Delete) if edited_mesh(tab).is_some() => {
-                Self::Operate(Operation::Delete).into()
-            }
-            Command::Edit(Edit::DropToFloor) => Self::Operate(Operation::DropToFloor).into(),
-            Command::Edit(edit) => moving(edit)?.into(),
-            Command::Revise(edit) => Command::Revise(moving(edit)?),
-            _ => return None,
-        })
-    }
-}
-
-impl From<WalkmeshCommand> for Command {
-    fn from(command: WalkmeshCommand) -> Self {
-        Self::Walkmesh(command)
-    }
-}
-
-/// The edit that moves the selected elements, if there are any.
-pub fn move_elements(tab: &Tab, verb: &'static str, movement: Movement) -> Option<Edit> {
-    let (placed, _) = edited_mesh(tab).filter(|_| !tab.walkmesh_mode.elements.is_empty())?;
-    Some(Edit::Walkmesh(WalkmeshEdit::Move {
-        verb,
-        mesh: placed.address.clone(),
-        elements: tab.walkmesh_mode.elements.clone(),
-        movement,
-        neighbours: neighbours_of(tab, &placed.address),
-    }))
-}
-
-/// The walkmeshes that may follow an edit to one. A locked one stays as it is.
-fn neighbours_of(tab: &Tab, edited: &Address) -> Vec<Address> {
-    let others = walkmeshes_of(tab).map(|(placed, _)| placed);
-    let others = others.filter(|other| other.address != *edited && !other.locked);
-    others.map(|other| other.address.clone()).collect()
-}
-
-pub fn run_walkmesh_command(bench: &mut Workbench, command: WalkmeshCommand) -> Result<(), String> {
-    let style = bench.style;
-    let tab = bench.active_tab()?;
-    refresh_walkmeshes(tab, &style);
-    match command {
-        WalkmeshCommand::Tool(tool) => bench.try_run(ToolingCommand::Tool(tool).into())?,
-        WalkmeshCommand::Select(mesh, elements) => {
-            enter_if_elsewhere(bench, Mode::Walkmesh)?;
-            let tab = bench.active_tab()?;
-            tab.select(mesh.into());
-            tab.select_elements(elements);
-        }
-        WalkmeshCommand::Element(element) => {
-            let converted = edited_index(tab).map(|index| {
-                tab.walkmesh_mode
-                    .elements
-                    .converted(index.mesh(), index.topology(), element)
-            });
-            tab.select_elements(converted.unwrap_or(nav::Selection::none(element)));
-        }
-        WalkmeshCommand::SelectAll
-        | WalkmeshCommand::SelectInverse
-        | WalkmeshCommand::SelectLinked
-        | WalkmeshCommand::SelectSameMaterial => {
-            let (index, elements) = (
-                edited_index(tab).ok_or(IN_MODE)?,
-                &tab.walkmesh_mode.elements,
-            );
-            let mut chosen = match command {
-                WalkmeshCommand::SelectLinked => elements.linked(index.mesh(), index.topology()),
-                WalkmeshCommand::SelectSameMaterial => {
-                    elements.same_material(index.mesh(), index.topology())
-                }
-                _ => nav::Selection::all(index.mesh(), elements.element()),
-            };
-            if command == WalkmeshCommand::SelectInverse {
-                chosen.remove(elements);
-            }
-            tab.select_elements(chosen);
-        }
-        WalkmeshCommand::Operate(Operation::DropToFloor) => {
-            let (dropped, _) = Operation::DropToFloor
-                .apply(tab)
-                .map_err(|refusal| refusal.0)?;
-            let (placed, mesh) = edited_mesh(tab).ok_or(IN_MODE)?;
-            let vertices = tab.walkmesh_mode.elements.vertices(mesh).into_iter();
-            let edit = WalkmeshEdit::Drop {
-                mesh: placed.address.clone(),
-                places: vertices
-                    .map(|vertex| (vertex, dropped.vertex(vertex)))
-                    .collect(),
-                neighbours: neighbours_of(tab, &placed.address),
-            };
-            bench.try_run(edit.into())?;
-        }
-        WalkmeshCommand::Operate(operation) => {
-            let edited = operation.apply(tab).map_err(|refusal| refusal.0)?;
-            let (before, after) = (
-                edited_mesh(tab).map_or(0, |(_, mesh)| mesh.face_count()),
-                edited.0.face_count(),
-            );
-            replace_edited(bench, operation.title(), edited)?;
-            if operation == Operation::Simplify {
-                bench.toast(
-                    Severity::Info,
-                    format!("{} became {after}.", counted(before as usize, "face")),
+            WalkmeshCommand::SelectAll
+            | WalkmeshCommand::SelectInverse
+            | WalkmeshCommand::SelectLinked
+            | WalkmeshCommand::SelectSameMaterial => {
+                let (index, elements) = (
+                    edited_index(tab).ok_or(IN_MODE)?,
+                    &tab.state::<WalkmeshModeState>().elements,
                 );
+                let mut chosen = match command {
+                    WalkmeshCommand::SelectLinked => {
+                        elements.linked(index.mesh(), index.topology())
+                    }
+                    WalkmeshCommand::SelectSameMaterial => {
+                        elements.same_material(index.mesh(), index.topology())
+                    }
+                    _ => nav::Selection::all(index.mesh(), elements.element()),
+                };
+                if command == WalkmeshCommand::SelectInverse {
+                    chosen.remove(elements);
+                }
+                select_elements(tab, chosen);
             }
-        }
-        WalkmeshCommand::MergeMenu => {
-            let pointer = bench.viewport.free_pointer();
-            bench.menu_at = pointer.unwrap_or(bench.viewport_rect().centre());
-            if let Some(cursor) = bench
-                .view()
-                .zip(pointer)
-                .map(|(view, pointer)| cursor_at(&view, pointer))
-            {
-                bench.active_tab()?.walkmesh_mode.cursor = Some(cursor);
+            WalkmeshCommand::Operate(Operation::DropToFloor) => {
+                let (dropped, _) = Operation::DropToFloor
+                    .apply(tab)
+                    .map_err(|refusal| refusal.0)?;
+                let (placed, mesh) = edited_mesh(tab).ok_or(IN_MODE)?;
+                let vertices = tab
+                    .state::<WalkmeshModeState>()
+                    .elements
+                    .vertices(mesh)
+                    .into_iter();
+                let edit = WalkmeshEdit::Drop {
+                    mesh: placed.address.clone(),
+                    places: vertices
+                        .map(|vertex| (vertex, dropped.vertex(vertex)))
+                        .collect(),
+                    neighbours: neighbours_of(tab, &placed.address),
+                };
+                bench.try_run(edit.into())?;
             }
-            bench.requests.push(Request::Menu(MERGE_MENU));
-        }
-        WalkmeshCommand::Cursor(at) => tab.walkmesh_mode.cursor = Some(at),
-        WalkmeshCommand::Configure(settings) => tab.walkmesh_mode.settings = settings,
-        WalkmeshCommand::Draft(corners) => tab.walkmesh_mode.draft = corners,
-        WalkmeshCommand::FinishFace => finish_face(bench)?,
-        WalkmeshCommand::Ends(ends) => tab.walkmesh_mode.ends = ends,
-        WalkmeshCommand::Probe(from) => tab.walkmesh_mode.probe = from,
-        WalkmeshCommand::Finalize => {
-            let meshes = ground_now(tab).finalize();
-            let message = match meshes.len() {
-                0 => "Every edge that two rooms share is linked already.".to_owned(),
-                count => format!(
-                    "Linked the edges that rooms share, in {}.",
-                    counted(count, "room")
-                ),
-            };
-            bench.try_run(WalkmeshEdit::Replace("Finalize", meshes).into())?;
-            bench.toast(Severity::Info, message);
-        }
-        WalkmeshCommand::Generate => generate_walkmesh(bench)?,
-        WalkmeshCommand::FromMesh => {
-            let placed = &tab.graph()[tab.only_selected().ok_or(IN_MODE)?];
-            let (
-                Kind::Mesh(_),
-                Some(Drawable::Mesh {
-                    mesh,
-                    world_from_local,
-                    ..
-                }),
-            ) = (&placed.node.kind, &placed.drawable)
-            else {
-                return Err("select one mesh".to_owned());
-            };
-            let in_world = mesh
-                .transformed(*world_from_local)
-                .map_err(|error| error.to_string())?;
-            let welded = edit::weld(&in_world, tab.walkmesh_mode.settings.material)
+            WalkmeshCommand::Operate(operation) => {
+                let edited = operation.apply(tab).map_err(|refusal| refusal.0)?;
+                let (before, after) = (
+                    edited_mesh(tab).map_or(0, |(_, mesh)| mesh.face_count()),
+                    edited.0.face_count(),
+                );
+                replace_edited(bench, operation.title(), edited)?;
+                if operation == Operation::Simplify {
+                    bench.toast(
+                        Severity::Info,
+                        format!("{} became {after}.", counted(before as usize, "face")),
+                    );
+                }
+            }
+            WalkmeshCommand::MergeMenu => {
+                let pointer = bench.viewport.free_pointer();
+                bench.screen.menu_at = pointer.unwrap_or(bench.viewport_rect().centre());
+                if let Some(cursor) = bench
+                    .view()
+                    .zip(pointer)
+                    .map(|(view, pointer)| cursor_at(&view, pointer))
+                {
+                    bench.active_tab()?.state_mut::<WalkmeshModeState>().cursor = Some(cursor);
+                }
+                bench.requests.push(Request::Menu(MERGE_MENU));
+            }
+            WalkmeshCommand::Cursor(at) => tab.state_mut::<WalkmeshModeState>().cursor = Some(at),
+            WalkmeshCommand::Configure(settings) => {
+                tab.state_mut::<WalkmeshModeState>().settings = settings
+            }
+            WalkmeshCommand::Draft(corners) => tab.state_mut::<WalkmeshModeState>().draft = corners,
+            WalkmeshCommand::FinishFace => finish_face(bench)?,
+            WalkmeshCommand::Ends(ends) => tab.state_mut::<WalkmeshModeState>().ends = ends,
+            WalkmeshCommand::Probe(from) => tab.state_mut::<WalkmeshModeState>().probe = from,
+            WalkmeshCommand::Finalize => {
+                let meshes = ground_now(tab).finalize();
+                let message = match meshes.len() {
+                    0 => "Every edge that two rooms share is linked already.".to_owned(),
+                    count => format!(
+                        "Linked the edges that rooms share, in {}.",
+                        counted(count, "room")
+                    ),
+                };
+                bench.try_run(WalkmeshEdit::Replace("Finalize", meshes).into())?;
+                bench.toast(Severity::Info, message);
+            }
+            WalkmeshCommand::Generate => generate_walkmesh(bench)?,
+            WalkmeshCommand::FromMesh => {
+                let placed = &tab.graph()[tab.only_selected().ok_or(IN_MODE)?];
+                let (
+                    Kind::Mesh(_),
+                    Some(Drawable::Mesh {
+                        mesh,
+                        world_from_local,
+                        ..
+                    }),
+                ) = (&placed.node.kind, &placed.drawable)
+                else {
+                    return Err("select one mesh".to_owned());
+                };
+                let in_world = mesh
+                    .transformed(*world_from_local)
+                    .map_err(|error| error.to_string())?;
+                let welded = edit::weld(
+                    &in_world,
+                    tab.state::<WalkmeshModeState>().settings.material,
+                )
                 .map_err(|refusal| refusal.0)?;
-            let room = room_of(tab, &placed.address);
-            bench.try_run(WalkmeshEdit::Add(room, welded).into())?;
-            enter_mode(bench, Mode::Walkmesh)?;
+                let room = room_of(tab, &placed.address);
+                bench.try_run(WalkmeshEdit::Add(room, welded).into())?;
+                enter_mode(bench, &WalkmeshMode)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn key_rank(&self) -> i8 {
+        2
+    }
+
+    fn is_repeatable(&self) -> bool {
+        matches!(self, Self::Operate(_))
+    }
+
+    fn recording(&self) -> Recording {
+        match self {
+            Self::Element(_) | Self::Tool(_) => Recording::State,
+            _ => Recording::Step,
         }
     }
-    Ok(())
 }
 
 /// Entering a mode ends any drag, even if it is the mode that was on.
-fn enter_if_elsewhere(bench: &mut Workbench, mode: Mode) -> Result<(), Reason> {
+fn enter_if_elsewhere(bench: &mut Workbench, mode: &'static dyn Mode) -> Result<(), Reason> {
     let tab = bench.active_tab()?;
     if tab.tooling.mode == mode && tab.preview.is_none() {
         Ok(())
@@ -360,8 +319,8 @@ fn replace_edited(
     let edit = WalkmeshEdit::Replace(title, vec![(placed.address.clone(), mesh)]);
     bench.try_run(edit.into())?;
     let tab = bench.active_tab()?;
-    tab.select_elements(elements);
-    tab.walkmesh_mode.remember(tab.history().version());
+    select_elements(tab, elements);
+    remember_elements(tab);
     Ok(())
 }
 
@@ -369,8 +328,8 @@ fn replace_edited(
 fn finish_face(bench: &mut Workbench) -> Result<(), String> {
     let tab = bench.active_tab()?;
     let (draft, material) = (
-        &tab.walkmesh_mode.draft,
-        tab.walkmesh_mode.settings.material,
+        &tab.state::<WalkmeshModeState>().draft,
+        tab.state::<WalkmeshModeState>().settings.material,
     );
     let Some((placed, mesh)) = edited_mesh(tab) else {
         let corners = Vec::from_iter(draft.iter().map(|&(_, at)| Corner::Point(at)));
@@ -387,7 +346,7 @@ fn finish_face(bench: &mut Workbench) -> Result<(), String> {
         vertex => vertex,
     }));
     let edited = edit::draw_face(mesh, &corners, material).map_err(|refusal| refusal.0)?;
-    tab.walkmesh_mode.draft.clear();
+    tab.state_mut::<WalkmeshModeState>().draft.clear();
     replace_edited(bench, "Draw a face", edited)
 }
 
@@ -396,13 +355,13 @@ fn generate_walkmesh(bench: &mut Workbench) -> Result<(), Reason> {
     let (id, document, agent) = (
         tab.id,
         tab.document().clone(),
-        tab.walkmesh_mode.settings.agent,
+        tab.state::<WalkmeshModeState>().settings.agent,
     );
     let settings = nav::Settings {
         by_room: !room_plan(tab).rooms.is_empty(),
         ..agent
     };
-    bench
+    let job = bench
         .jobs
         .aside(GENERATING.to_owned(), bench.now, move |progress| {
             let generated = nav::generate(&document, &settings, progress);
@@ -420,7 +379,7 @@ fn generate_walkmesh(bench: &mut Workbench) -> Result<(), Reason> {
                         .iter()
                         .map(|generated| generated.mesh.face_count() as usize)
                         .sum();
-                    let mode = ToolingCommand::Mode(Mode::Walkmesh).into();
+                    let mode = ToolingCommand::Mode(WalkmeshMode.info().name).into();
                     bench.run(Command::All(vec![
                         mode,
                         WalkmeshEdit::Generated(meshes).into(),
@@ -436,5 +395,10 @@ fn generate_walkmesh(bench: &mut Workbench) -> Result<(), Reason> {
                 }
             })
         });
+    *bench.state_mut() = GenerateJob(Some(job));
     Ok(())
 }
+
+/// The job that is under way, since only one may be.
+#[derive(Default)]
+pub struct GenerateJob(pub Option<JobId>);

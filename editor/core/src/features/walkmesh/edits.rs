@@ -10,7 +10,7 @@ use maquette_scene::{
 
 use crate::workbench::{
     commands::Command,
-    edits::{Edit, add::Names},
+    edits::{Edit, add::Names, feature::FeatureEdit},
     units::counted_as,
 };
 
@@ -51,12 +51,12 @@ pub enum Movement {
     To(usize, f32),
 }
 
-impl WalkmeshEdit {
-    /// Returns the nodes to select, if that is to change.
-    pub fn apply(
+impl FeatureEdit for WalkmeshEdit {
+    fn apply(
         &self,
         tx: &mut Transaction,
         graph: &Graph,
+        _: &maquette_scene::Selection,
     ) -> Result<Option<Vec<NodeId>>, EditError> {
         match self {
             Self::Replace(_, meshes) => meshes
@@ -123,7 +123,7 @@ impl WalkmeshEdit {
         Ok(None)
     }
 
-    pub fn title(&self) -> String {
+    fn title(&self, _: &Graph, _: &maquette_scene::Selection) -> String {
         match self {
             Self::Replace(title, _) => (*title).to_owned(),
             Self::Move { verb, elements, .. } => format!("{verb} {}", describe_elements(elements)),
@@ -135,11 +135,15 @@ impl WalkmeshEdit {
             Self::Surface(_, surface) => format!("Change {}", surface.name),
         }
     }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
 }
 
 impl From<WalkmeshEdit> for Command {
     fn from(edit: WalkmeshEdit) -> Self {
-        Self::Edit(Edit::Walkmesh(edit))
+        Self::Edit(Edit::from(edit))
     }
 }
 

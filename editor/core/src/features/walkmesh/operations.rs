@@ -3,13 +3,13 @@
 use glam::Vec3;
 use maquette_geom::Ray;
 use maquette_nav::{
-    Refusal, Selection,
-    edit::{self, Edited, Merge},
+    Refusal, Selection, edit,
+    edit::{Edited, Merge},
 };
 use maquette_scene::{Kind, NodeId};
 
 use crate::{
-    features::walkmesh::state::{edited_index, edited_mesh},
+    features::walkmesh::state::{WalkmeshModeState, edited_index, edited_mesh},
     workbench::tab::Tab,
 };
 
@@ -79,8 +79,8 @@ impl Operation {
             .zip(edited_index(tab))
             .ok_or_else(|| refusal("select a walkmesh"))?;
         let (elements, settings, topology) = (
-            &*tab.walkmesh_mode.elements,
-            tab.walkmesh_mode.settings,
+            &*tab.state::<WalkmeshModeState>().elements,
+            tab.state::<WalkmeshModeState>().settings,
             index.topology(),
         );
         let mesh_from_world = placed.world_from_node.inverse();
@@ -88,7 +88,7 @@ impl Operation {
         match self {
             Self::MergeAtCentre => edit::merge(mesh, elements, Merge::AtCentre),
             Self::MergeAtCursor => {
-                let cursor = tab.walkmesh_mode.cursor.ok_or_else(|| {
+                let cursor = tab.state::<WalkmeshModeState>().cursor.ok_or_else(|| {
                     refusal("cannot merge at the cursor: click or point at a place first")
                 })?;
                 edit::merge(

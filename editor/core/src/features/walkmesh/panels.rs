@@ -6,9 +6,10 @@ pub mod walk;
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use maquette_nav::{self as nav, Element, MeshIndex, area, normal};
+use maquette_nav::{Element, MeshIndex, area, normal};
 use maquette_scene::{NodeId, Placed, Unit};
-use maquette_ui::{self as widgets, Label, Ui};
+use maquette_ui as widgets;
+use maquette_ui::{Label, Ui};
 
 use self::materials::{listed, materials_ui, name_of};
 use super::{
@@ -22,12 +23,13 @@ use crate::{
         level::rooms::{room_of, room_plan},
         walkmesh::{
             commands::move_elements,
-            state::{edited_index, edited_mesh, walkmeshes_of},
+            state::{WalkmeshModeState, edited_index, edited_mesh},
         },
     },
     workbench::{
         Workbench,
         commands::Command,
+        ground::{Ground, walkmeshes_of},
         tab::Tab,
         units::{decimal, grouped},
         widgets::controls::{
@@ -51,12 +53,12 @@ pub fn walkmesh_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
     }
     let edited = edited_mesh(tab)
         .zip(edited_index(tab))
-        .filter(|_| !tab.walkmesh_mode.elements.is_empty());
+        .filter(|_| !tab.state::<WalkmeshModeState>().elements.is_empty());
     match edited {
-        Some(((placed, _), index)) => ui
-            .section(&describe_elements(&tab.walkmesh_mode.elements), |ui| {
-                elements_ui(ui, tab, placed, index, out)
-            }),
+        Some(((placed, _), index)) => ui.section(
+            &describe_elements(&tab.state::<WalkmeshModeState>().elements),
+            |ui| elements_ui(ui, tab, placed, index, out),
+        ),
         None if has_meshes => advice(
             ui,
             "Click a face, an edge or a vertex. Right-click for what can be done to it.",
@@ -104,7 +106,7 @@ fn elements_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, index: &MeshIndex, out: 
     let (mesh, topology, elements, surfaces) = (
         index.mesh(),
         index.topology(),
-        &tab.walkmesh_mode.elements,
+        &tab.state::<WalkmeshModeState>().elements,
         tab.document().surfaces(),
     );
     let is_summed = !tab.is_revising() || elements.len() <= MOST_SUMMED_IN_A_DRAG;
@@ -279,7 +281,7 @@ fn totals_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) 
                     .sum(),
             ),
         );
-        if let Some(islands) = tab.walkmesh_mode.ground().map(nav::Level::islands) {
+        if let Some(islands) = tab.state::<Ground>().known().map(|ground| ground.islands()) {
             fact(
                 ui,
                 "Walkable",
@@ -347,7 +349,10 @@ fn number_ui(
     field: fn(&mut Settings) -> &mut f32,
     out: &mut Vec<Command>,
 ) {
-    let (measure, mut settings) = (Measure::new(unit, tab.units()), tab.walkmesh_mode.settings);
+    let (measure, mut settings) = (
+        Measure::new(unit, tab.units()),
+        tab.state::<WalkmeshModeState>().settings,
+    );
     let scale = if matches!(unit, Unit::Arc(..)) {
         1_f64.to_degrees()
     } else {

@@ -6,7 +6,10 @@ use maquette_geom::{Rect, distance_to_segment};
 use maquette_nav::{Edge, Element, MeshIndex, Selection};
 use maquette_scene::{Feature, Placed, Slot, Snap};
 
-use crate::{features::walkmesh::state::edited_mesh, workbench::viewport::View};
+use crate::{
+    features::walkmesh::state::{WalkmeshModeState, edited_mesh},
+    workbench::viewport::View,
+};
 
 /// How near the pointer must be to a vertex or an edge, in hit radii.
 const REACH: f32 = 1.5;
@@ -33,7 +36,7 @@ pub fn cache_of<'a>(
         Some((
             slot,
             &tab.graph()[slot],
-            tab.walkmesh_mode.cache.index(slot)?,
+            tab.state::<WalkmeshModeState>().cache.index(slot)?,
         ))
     })
 }
@@ -57,11 +60,15 @@ pub fn spot_at(view: &View, pixel: Vec2) -> Option<Spot> {
 
 /// What a click would select: an element that is near, or else the nearest of the face there.
 pub fn element_at(view: &View, pixel: Vec2) -> Option<(Slot, Selection)> {
-    let element = view.tab.walkmesh_mode.elements.element();
+    let element = view.tab.state::<WalkmeshModeState>().elements.element();
     element_near(view, pixel, element, &|_, _| true).or_else(|| {
         let Spot { slot, face, .. } = spot_at(view, pixel)?;
         let all = Selection::of_faces(
-            view.tab.walkmesh_mode.cache.index(slot)?.mesh(),
+            view.tab
+                .state::<WalkmeshModeState>()
+                .cache
+                .index(slot)?
+                .mesh(),
             element,
             [face],
         );
@@ -120,7 +127,10 @@ pub fn snap_to_walkmesh(view: &View, pixel: Vec2, feature: Feature) -> Option<Sn
     let (_, mesh) = edited_mesh(view.tab)?;
     let (edited, moved) = (
         view.tab.only_selected(),
-        view.tab.walkmesh_mode.elements.vertices(mesh),
+        view.tab
+            .state::<WalkmeshModeState>()
+            .elements
+            .vertices(mesh),
     );
     let is_still = |slot, single: &Selection| {
         Some(slot) != edited || single.vertices(mesh).is_disjoint(&moved)
@@ -145,7 +155,7 @@ pub fn snap_to_walkmesh(view: &View, pixel: Vec2, feature: Feature) -> Option<Sn
 pub fn points_of(view: &View, slot: Slot, elements: &Selection) -> Vec<Vec3> {
     let Some(mesh) = view
         .tab
-        .walkmesh_mode
+        .state::<WalkmeshModeState>()
         .cache
         .index(slot)
         .map(MeshIndex::mesh)

@@ -16,11 +16,21 @@ use maquette_draw::RenderScene;
 use maquette_geom::{Camera, Projection, Ray};
 use maquette_nav::{Level, Place};
 use maquette_scene::{Document, EditError, Graph, History, Ids, Kind, Linked, Slot, Transaction};
-use maquette_ui::{Event, Key, Modifiers};
+use maquette_ui::{Event, Key, Modifiers, Ui};
 
 pub use self::commands::{WalkCommand, WalkOptions};
 use self::{surroundings::Surroundings, walker::Walker};
-use crate::workbench::{scene_sync::SceneSync, tab::Tab};
+use crate::{
+    features::walkmesh::{panels::walk::walk_ui, tools::steer::Steer},
+    workbench::{
+        Workbench,
+        commands::{Command, Select},
+        previews::{Game, Preview},
+        scene_sync::SceneSync,
+        tab::Tab,
+        tools::Tool,
+    },
+};
 
 /// In metres a second.
 const PACE: f32 = 2.4;
@@ -82,14 +92,6 @@ impl Walk {
         })
     }
 
-    pub fn graph(&self) -> &Graph {
-        &self.graph
-    }
-
-    pub fn render_scene(&self) -> &RenderScene {
-        &self.scene_sync.render_scene
-    }
-
     pub fn position(&self) -> Vec3 {
         self.place.point
     }
@@ -105,14 +107,6 @@ impl Walk {
 
     pub fn route(&self) -> impl Iterator<Item = Vec3> {
         self.route.iter().copied()
-    }
-
-    pub fn is_moving(&self) -> bool {
-        !self.held.is_empty() || !self.route.is_empty() || self.walker.is_striding()
-    }
-
-    pub fn pane(&self) -> (usize, Camera) {
-        self.pane
     }
 
     /// `has_keys` is false while something else has the keyboard.
@@ -277,5 +271,41 @@ fn wish(physical: Key) -> Vec3 {
         Key::Char('q') | Key::Left => Vec3::Z,
         Key::Char('e') | Key::Right => Vec3::NEG_Z,
         _ => Vec3::ZERO,
+    }
+}
+
+impl Preview for Walk {
+    fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    fn render_scene(&self) -> &RenderScene {
+        &self.scene_sync.render_scene
+    }
+
+    fn is_moving(&self) -> bool {
+        !self.held.is_empty() || !self.route.is_empty() || self.walker.is_striding()
+    }
+
+    fn tool(&self) -> &'static dyn Tool {
+        &Steer
+    }
+
+    fn meaning(&self, command: &Command) -> Option<Command> {
+        (*command == Command::Select(Select::None)).then(|| WalkCommand::Toggle.into())
+    }
+
+    fn game(&self) -> Option<Game> {
+        let (pane, camera_before) = self.pane;
+        Some(Game {
+            status: "Walking",
+            pane: Some(pane),
+            camera_before,
+            steers_camera: true,
+        })
+    }
+
+    fn inspector_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<Command>) {
+        walk_ui(ui, bench, self, out);
     }
 }

@@ -6,14 +6,21 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 use maquette_geom::Aabb;
-use maquette_nav::{self as nav, Element, Level, MeshIndex, Path, Place, edit::Corner};
+use maquette_nav as nav;
+use maquette_nav::{Element, MeshIndex, Path, Place, edit::Corner};
 use maquette_scene::{Kind, Placed, Version, Walkmesh};
 
 use super::cache::WalkmeshCache;
-use crate::workbench::{
-    modes::{Mode, ToolKind},
-    tab::Tab,
-    transform_target::{TransformTarget, rigid_frame},
+use crate::{
+    features::walkmesh::{
+        mode::WalkmeshMode,
+        tools::{FindPath, Probe},
+    },
+    workbench::{
+        ground::{Ground, ground_now, walkmeshes_of},
+        tab::Tab,
+        transform_target::{TransformTarget, rigid_frame},
+    },
 };
 
 /// Up to this many faces, the ground is worked out again at every change. Beyond it, that is left
@@ -35,8 +42,6 @@ pub struct WalkmeshModeState {
     /// Where the test sphere was dropped from.
     pub probe: Option<Vec3>,
     pub cache: WalkmeshCache,
-    /// With the revision of the graph that it is of.
-    pub ground: Option<(u64, Arc<Level>)>,
     path: Option<(Query, Option<Path>)>,
     /// So that undo brings back what was selected.
     remembered: Vec<(Version, Arc<nav::Selection>)>,
@@ -76,7 +81,6 @@ impl Default for WalkmeshModeState {
             ends: Vec::new(),
             probe: None,
             cache: WalkmeshCache::default(),
-            ground: None,
             path: None,
             remembered: Vec::new(),
         }
@@ -84,23 +88,8 @@ impl Default for WalkmeshModeState {
 }
 
 impl WalkmeshModeState {
-    /// It may be a moment behind the document.
-    pub fn ground(&self) -> Option<&Level> {
-        self.ground.as_ref().map(|(_, level)| &**level)
-    }
-
     pub fn path(&self) -> Option<&Path> {
         self.path.as_ref()?.1.as_ref()
-    }
-
-    pub fn path_between(&self, from: Vec3, to: Vec3) -> Option<Path> {
-        let ground = self.ground()?;
-        ground.path(ground.locate(from)?, ground.locate(to)?)
-    }
-
-    /// Where the test sphere has landed.
-    pub fn landing(&self) -> Option<Place> {
-        self.ground()?.under(self.probe?)
     }
 
     pub fn deselect(&mut self) {
@@ -123,16 +112,6 @@ impl WalkmeshModeState {
             self.elements = elements.clone();
         }
     }
-
-    pub fn take_ground(&mut self, revision: u64, level: Arc<Level>) {
-        if self
-            .ground
-            .as_ref()
-            .is_none_or(|(known, _)| *known != revision)
-        {
-            self.ground = Some((revision, level));
-        }
-    }
 }
 
 pub fn is_editable(placed: &Placed) -> bool {
@@ -143,7 +122,7 @@ pub fn is_editable(placed: &Placed) -> bool {
 pub fn edited_mesh(tab: &Tab) -> Option<(&Placed, &Walkmesh)> {
     let placed = &tab.graph()[tab
         .only_selected()
-        .filter(|_| tab.tooling.mode == Mode::Walkmesh)?];
+        .filter(|_| tab.tooling.mode.is::<WalkmeshMode>())?];
     match &placed.node.kind {
         Kind::Walkmesh(mesh) if is_editable(placed) => Some((placed, mesh)),
         _ => None,
@@ -151,7 +130,11 @@ pub fn edited_mesh(tab: &Tab) -> Option<(&Placed, &Walkmesh)> {
 }
 
 pub fn edited_index(tab: &Tab) -> Option<&MeshIndex> {
-    edited_mesh(tab).and(tab.walkmesh_mode.cache.index(tab.only_selected()?))
+    edited_mesh(tab).and(
+        tab.state::<WalkmeshModeState>()
+            .cache
+            .index(tab.only_selected()?),
+    )
 }
 
 /// In the world.
@@ -159,7 +142,11 @@ pub fn selected_vertices(tab: &Tab) -> Vec<Vec3> {
     let Some((placed, mesh)) = edited_mesh(tab) else {
         return Vec::new();
     };
-    let vertices = tab.walkmesh_mode.elements.vertices(mesh).into_iter();
+    let vertices = tab
+        .state::<WalkmeshModeState>()
+        .elements
+        .vertices(mesh)
+        .into_iter();
     vertices
         .map(|vertex| placed.world_from_node.transform_point3(mesh.vertex(vertex)))
         .collect()
@@ -172,37 +159,12 @@ pub fn element_target(tab: &Tab) -> Option<TransformTarget> {
     Some(TransformTarget {
         pivot: placed
             .world_from_node
-            .transform_point3(tab.walkmesh_mode.elements.centre(mesh)?),
+            .transform_point3(tab.state::<WalkmeshModeState>().elements.centre(mesh)?),
         anchor: *vertices.first()?,
         local_axes: Quat::from_mat3a(&rigid_frame(tab.graph(), tab.only_selected()?).matrix3),
         world_from_box: Affine3A::IDENTITY,
         bounds: Aabb::from_points(vertices),
     })
-}
-
-pub fn walkmeshes_of(tab: &Tab) -> impl Iterator<Item = (&Placed, &Walkmesh)> {
-    tab.node_index()
-        .walkmeshes()
-        .filter_map(|slot| match &tab.graph()[slot].node.kind {
-            Kind::Walkmesh(mesh) => Some((&tab.graph()[slot], mesh)),
-            _ => None,
-        })
-}
-
-/// The ground as the document now has it, however long that takes.
-pub fn ground_now(tab: &mut Tab) -> Arc<Level> {
-    let revision = tab.graph().revision();
-    let known = tab
-        .walkmesh_mode
-        .ground
-        .take()
-        .filter(|(known, _)| *known == revision);
-    let level = known.map_or_else(
-        || Arc::new(Level::new(tab.graph(), tab.document().surfaces())),
-        |(_, level)| level,
-    );
-    tab.walkmesh_mode.ground = Some((revision, level.clone()));
-    level
 }
 
 /// Brings the ground and the path up to date, as far as that is quick or needed.
@@ -212,20 +174,35 @@ pub(crate) fn survey_ground(tab: &mut Tab) {
         .sum::<u32>()
         <= MOST_FACES_LIVE;
     let is_due = match tab.is_revising() {
-        true => is_small && tab.walkmesh_mode.ends.len() == 2,
-        false => is_small || matches!(tab.tooling.tool, ToolKind::Path | ToolKind::Probe),
+        true => is_small && tab.state::<WalkmeshModeState>().ends.len() == 2,
+        false => is_small || tab.tooling.tool.is::<FindPath>() || tab.tooling.tool.is::<Probe>(),
     };
     if is_due {
         ground_now(tab);
     }
-    let walkmesh_mode = &mut tab.walkmesh_mode;
-    let question = walkmesh_mode
-        .ground
-        .as_ref()
-        .map(|(revision, _)| *revision)
-        .zip(<[Vec3; 2]>::try_from(&*walkmesh_mode.ends).ok());
-    if question != walkmesh_mode.path.as_ref().map(|(asked, _)| *asked) {
-        walkmesh_mode.path = question
-            .map(|question @ (_, [from, to])| (question, walkmesh_mode.path_between(from, to)));
+    let state = tab.state::<WalkmeshModeState>();
+    let ends = <[Vec3; 2]>::try_from(&*state.ends).ok();
+    let question = tab.state::<Ground>().revision().zip(ends);
+    if question != state.path.as_ref().map(|(asked, _)| *asked) {
+        let path =
+            question.map(|question @ (_, [from, to])| (question, path_between(tab, from, to)));
+        tab.state_mut::<WalkmeshModeState>().path = path;
     }
+}
+
+pub fn path_between(tab: &Tab, from: Vec3, to: Vec3) -> Option<Path> {
+    let ground = tab.state::<Ground>().known()?;
+    ground.path(ground.locate(from)?, ground.locate(to)?)
+}
+
+/// Where the test sphere has landed.
+pub fn probe_landing(tab: &Tab) -> Option<Place> {
+    let from = tab.state::<WalkmeshModeState>().probe?;
+    tab.state::<Ground>().known()?.under(from)
+}
+
+/// Selects elements of the mesh that is being edited.
+pub fn select_elements(tab: &mut Tab, elements: nav::Selection) {
+    tab.state_mut::<WalkmeshModeState>().elements = Arc::new(elements);
+    tab.note_elements_changed();
 }

@@ -19,15 +19,14 @@ use super::commands::WalkmeshCommand;
 use crate::{
     features::walkmesh::{
         picking::{cache_of, element_at, element_near, points_of, spot_at},
-        state::selected_vertices,
+        state::{WalkmeshModeState, selected_vertices},
     },
     workbench::{
         commands::{Command, Select},
-        modes::{Overlay, ToolKind},
+        tooling::Overlay,
         tools::{
-            Gesture, Handle, HandleId, Hint, Press, Tool,
-            marquee::{self, Combine},
-            translate::Moving,
+            Gesture, Handle, HandleId, Hint, Move, Press, Rotate, Scale, Tool, marquee,
+            marquee::Combine, translate::Moving,
         },
         transform_target::TransformTarget,
         viewport::{Painter, View},
@@ -138,7 +137,7 @@ pub fn cursor_at(view: &View, pixel: Vec2) -> Vec3 {
 
 fn gizmo(view: &View) -> Option<&'static dyn Tool> {
     let tool = view.tab.tooling.tool;
-    matches!(tool, ToolKind::Move | ToolKind::Rotate | ToolKind::Scale).then(|| tool.tool())
+    (tool.is::<Move>() || tool.is::<Rotate>() || tool.is::<Scale>()).then_some(tool)
 }
 
 fn select(view: &View, slot: Slot, elements: Selection) -> Command {
@@ -146,12 +145,14 @@ fn select(view: &View, slot: Slot, elements: Selection) -> Command {
 }
 
 fn selected_in<'a>(view: &View<'a>, slot: Slot) -> Option<&'a Selection> {
-    (view.tab.only_selected() == Some(slot)).then_some(&*view.tab.walkmesh_mode.elements)
+    (view.tab.only_selected() == Some(slot))
+        .then_some(&*view.tab.state::<WalkmeshModeState>().elements)
 }
 
 /// A right click leaves a selection as it is, so that the cursor can be put anywhere.
 fn aim_menu(view: &View, at: Vec2) -> Option<Vec<Command>> {
-    let under = element_at(view, at).filter(|_| view.tab.walkmesh_mode.elements.is_empty());
+    let under =
+        element_at(view, at).filter(|_| view.tab.state::<WalkmeshModeState>().elements.is_empty());
     let cursor = WalkmeshCommand::Cursor(cursor_at(view, at)).into();
     Some(
         [cursor]
@@ -162,7 +163,7 @@ fn aim_menu(view: &View, at: Vec2) -> Option<Vec<Command>> {
 }
 
 fn hold(view: &View, press: &Press, out: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
-    let element = view.tab.walkmesh_mode.elements.element();
+    let element = view.tab.state::<WalkmeshModeState>().elements.element();
     let (slot, held) = match element {
         Element::Face => element_at(view, press.at)?,
         Element::Vertex | Element::Edge => element_near(view, press.at, element, &|_, _| true)?,
@@ -191,7 +192,7 @@ fn hold(view: &View, press: &Press, out: &mut Vec<Command>) -> Option<Box<dyn Ge
 fn boxed(view: &View, area: Rect, combine: Combine) -> Command {
     let (frustum, element) = (
         view.viewpoint.frustum(area),
-        view.tab.walkmesh_mode.elements.element(),
+        view.tab.state::<WalkmeshModeState>().elements.element(),
     );
     let touched = cache_of(view).map(|(slot, placed, index)| {
         (
@@ -224,7 +225,7 @@ fn boxed(view: &View, area: Rect, combine: Combine) -> Command {
 
 /// What every tool of the mode shows: normals, the selected vertices, the path and the sphere.
 fn paint_marks(view: &View, painter: &mut Painter) {
-    let (style, elements) = (view.style, &view.tab.walkmesh_mode.elements);
+    let (style, elements) = (view.style, &view.tab.state::<WalkmeshModeState>().elements);
     if view.tab.tooling.shows(Overlay::Normals) {
         paint_normals(view, painter);
     }

@@ -8,18 +8,16 @@ use std::path::PathBuf;
 use glam::Vec2;
 use maquette_scene::{Document, FileError, Kind, Linked, Role, Snap};
 
-use super::Library;
+use super::Assets;
 use crate::{
-    features::{
-        kotor::commands::{is_blueprint_link, place_link},
-        level::{edits::objects::ObjectEdit, objects::class_at},
-    },
+    features::kotor::commands::{is_blueprint_link, place_link},
     workbench::{
         Request, Workbench,
         commands::Command,
-        edits::{Edit, PrefabEdit, Primitive, Site},
+        edits::{Edit, PrefabEdit, Primitive, Site, objects::ObjectEdit},
         files::{choosing::note_picked, file_name},
         formats::READER,
+        objects::class_at,
         tab::{Tab, TabId},
         viewport::View,
     },
@@ -43,7 +41,7 @@ enum Load {
     Object(&'static str),
 }
 
-impl Library {
+impl Assets {
     /// Where a file is being held by the pointer, and its name.
     pub fn carried(&self) -> Option<(Vec2, String)> {
         let carried = self
@@ -63,12 +61,13 @@ impl Library {
 }
 
 pub(super) fn carry_asset(bench: &mut Workbench, path: PathBuf, pointer: Vec2) {
-    match &mut bench.library.carried {
+    let tab = bench.active;
+    match &mut bench.state_mut::<Assets>().carried {
         Some(carried) if carried.path == path && !carried.is_dropped => carried.pointer = pointer,
         carried => {
             *carried = Some(Carried {
                 path: path.clone(),
-                tab: bench.active,
+                tab,
                 pointer,
                 load: class_at(&path).map(|class| Ok(Load::Object(class.id))),
                 is_dropped: false,
@@ -84,7 +83,7 @@ pub(super) fn carry_asset(bench: &mut Workbench, path: PathBuf, pointer: Vec2) {
 
 pub(super) fn drop_carried(bench: &mut Workbench) {
     bench
-        .library
+        .state_mut::<Assets>()
         .carried
         .iter_mut()
         .for_each(|carried| carried.is_dropped = true);
@@ -92,7 +91,7 @@ pub(super) fn drop_carried(bench: &mut Workbench) {
 }
 
 pub(super) fn put_back(bench: &mut Workbench) {
-    bench.library.carried = None;
+    bench.state_mut::<Assets>().carried = None;
     bench.interrupt();
 }
 
@@ -105,7 +104,7 @@ fn read_carried(bench: &mut Workbench, path: PathBuf) {
     }
     let holder = bench
         .tab()
-        .and_then(|tab| tab.origin.path())
+        .and_then(|tab| tab.file.origin.path())
         .map(PathBuf::from);
     bench.jobs.read(
         format!("Reading {}", file_name(&path)),
@@ -114,7 +113,7 @@ fn read_carried(bench: &mut Workbench, path: PathBuf) {
             let file = READER.prefab(&path, holder.as_deref());
             Box::new(move |bench| {
                 if let Some(carried) = bench
-                    .library
+                    .state_mut::<Assets>()
                     .carried
                     .as_mut()
                     .filter(|carried| carried.path == path)
@@ -137,14 +136,14 @@ fn follow_carried(bench: &mut Workbench) {
         load: Some(file),
         is_dropped,
         ..
-    }) = &bench.library.carried
+    }) = &bench.state::<Assets>().carried
     else {
         return;
     };
     let (name, pointer, file, is_dropped) = (file_name(path), *pointer, file.clone(), *is_dropped);
     let blueprint = Some(path.clone()).filter(|path| is_blueprint_link(path));
     let is_for_this_tab = *tab == bench.active;
-    let rects = bench.pane_rects;
+    let rects = bench.screen.pane_rects;
     if let Some(tab) = bench.tab_mut()
         && let Some(pane) = tab
             .shown_panes()
@@ -158,12 +157,12 @@ fn follow_carried(bench: &mut Workbench) {
         .filter(|_| is_over_viewport)
         .and_then(|view| view.landing_snap(pointer));
     bench
-        .library
+        .state_mut::<Assets>()
         .carried
         .iter_mut()
         .for_each(|carried| carried.snap = snap);
     if is_dropped {
-        bench.library.carried = None;
+        bench.state_mut::<Assets>().carried = None;
     }
     match file {
         _ if !is_over_viewport => {}

@@ -10,13 +10,11 @@ use std::{
 use glam::UVec2;
 use maquette_scene::{Class, Ids, Progress, SAMPLE_PREFIX, Workspace, image_size};
 
-use crate::{
-    features::level::objects::path_of,
-    workbench::{
-        files::{file_name, is_picture},
-        formats::{FileKind, open},
-        samples,
-    },
+use crate::workbench::{
+    files::{file_name, is_picture},
+    formats::{FileKind, open},
+    objects::path_of,
+    samples,
 };
 
 /// The search stops after looking at this many names, so that a home folder is soon done with.

@@ -7,16 +7,16 @@ use maquette_ui::{Event, Routed, TextStyle, Tree};
 use super::Editor;
 use crate::{
     features::{
-        props::previews::holding::HOLDING,
-        puzzle::{ghost::update_ghost, palette::PALETTE, preview::commands::current_play},
-        walkmesh::preview::commands::current_walk,
+        props::previews::holding::{HOLDING, Holding, previewed},
+        puzzle::palette::{PALETTE, TilePalette, with_palette},
     },
+    shell::assets::Assets,
     workbench::{
         Workbench,
         commands::view::fit_pane,
-        modes::Overlay,
         panes::PANE_VIEWS,
         tab::Tab,
+        tooling::Overlay,
         viewport::{Label, Painter, Viewport, ViewportStyle, overlay, snapping},
     },
 };
@@ -51,12 +51,11 @@ impl Editor {
                     .is_some_and(|view| view.shows_everything())
             };
             let showed_all = shows_all(&self.bench);
-            let resized = std::mem::replace(&mut self.bench.pane_rects[pane], rect) != rect;
+            let resized = std::mem::replace(&mut self.bench.screen.pane_rects[pane], rect) != rect;
             // A panel that opens beside a pane should not push part of the document out of sight.
             let has_lost_some = resized && showed_all && !shows_all(&self.bench);
             let unframed = self.bench.tab_mut().filter(|tab| {
-                tab.panes.get(pane).needs_framing
-                    || has_lost_some && current_play(tab).is_none() && current_walk(tab).is_none()
+                tab.panes.get(pane).needs_framing || has_lost_some && tab.game().is_none()
             });
             has_changed |= unframed
                 .map(|tab| fit_pane(tab, pane, rect.size()))
@@ -96,7 +95,7 @@ impl Editor {
 
     pub(super) fn paint_canvases(&mut self) {
         let now = self.bench.now;
-        let Some((holding, tab, style)) = self.bench.holding_mut() else {
+        let Some((holding, tab, style)) = self.bench.state_with_tab::<Holding>() else {
             return self.panels.paint_thumbnails(&mut self.tree);
         };
         if let Some(rect) = self
@@ -106,22 +105,24 @@ impl Editor {
         {
             holding.update(tab, now, rect, style);
         }
-        let mut palette = std::mem::take(&mut self.bench.palette);
-        if let Some((tab, rect)) = self.bench.with_palette().zip(
+        let mut palette = std::mem::take(self.bench.state_mut::<TilePalette>());
+        if let Some((tab, rect)) = with_palette(&self.bench).zip(
             self.tree
                 .canvas_rect(PALETTE)
                 .filter(|rect| !rect.is_empty()),
         ) {
             palette.update(tab, rect, &self.bench.style);
         }
-        self.bench.palette = palette;
-        let pointer = self.bench.viewport.free_pointer();
-        update_ghost(&mut self.bench, pointer);
+        *self.bench.state_mut::<TilePalette>() = palette;
+        for hook in &self.bench.registry.app_hooks {
+            hook.before_painting(&mut self.bench);
+        }
         self.paint_canvas(PALETTE, |bench, painter| {
-            bench
-                .tab()
-                .into_iter()
-                .for_each(|tab| bench.palette.paint(tab, &bench.style, painter))
+            bench.tab().into_iter().for_each(|tab| {
+                bench
+                    .state::<TilePalette>()
+                    .paint(tab, &bench.style, painter)
+            })
         });
         for pane in self.bench.tab().map_or(0..0, Tab::shown_panes) {
             self.paint_canvas(PANE_VIEWS[pane], |bench, painter| {
@@ -129,10 +130,11 @@ impl Editor {
             });
         }
         self.paint_canvas(HOLDING, |bench, painter| {
-            bench
-                .previewed()
-                .into_iter()
-                .for_each(|tab| bench.holding.paint(tab, bench.now, &bench.style, painter));
+            previewed(bench).into_iter().for_each(|tab| {
+                bench
+                    .state::<Holding>()
+                    .paint(tab, bench.now, &bench.style, painter)
+            });
         });
     }
 
@@ -189,11 +191,12 @@ fn paint_pane(bench: &Workbench, pane: usize, painter: &mut Painter) {
     }
     bench.viewport.paint(&view, painter);
     if let Some(last) = bench
+        .screen
         .frame_times
         .back()
         .filter(|_| bench.settings.shows_frame_times)
     {
-        let mut sorted = Vec::from_iter(&bench.frame_times);
+        let mut sorted = Vec::from_iter(&bench.screen.frame_times);
         sorted.sort_unstable();
         let [last, median, worst] = [last, sorted[sorted.len() / 2], sorted[sorted.len() - 1]]
             .map(|time| time.as_secs_f32() * 1000.0);
@@ -203,10 +206,10 @@ fn paint_pane(bench: &Workbench, pane: usize, painter: &mut Painter) {
             text,
         });
     }
-    if let Some((near, text)) = bench.library.carried() {
+    if let Some((near, text)) = bench.state::<Assets>().carried() {
         overlay::sockets(&view, painter);
         bench
-            .library
+            .state::<Assets>()
             .carried_snap()
             .into_iter()
             .for_each(|snap| snapping::paint(&view, snap, painter));
@@ -229,39 +232,38 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
     };
     let panes = view.tab.shown_panes().map(|pane| SceneView {
         id: PANE_VIEWS[pane],
-        viewpoint: Viewpoint::new(view.tab.panes.get(pane).camera, bench.pane_rects[pane]),
+        viewpoint: Viewpoint::new(
+            view.tab.panes.get(pane).camera,
+            bench.screen.pane_rects[pane],
+        ),
         shading: view.tab.panes.get(pane).shading,
         edges: tooling.shows(Overlay::Edges),
         render_scene: view.tab.render_scene(),
         background: style.background,
-        grid: (tooling.show_grid
-            && current_play(view.tab).is_none()
-            && current_walk(view.tab).is_none())
-        .then_some(grid),
-        motion: if bench.now < bench.moving_until {
+        grid: (tooling.show_grid && view.tab.game().is_none()).then_some(grid),
+        motion: if bench.now < bench.screen.moving_until {
             Motion::Moving
         } else {
             Motion::Still
         },
     });
-    let preview = bench.previewed().map(|_| SceneView {
+    let preview = previewed(bench).map(|_| SceneView {
         id: HOLDING,
-        viewpoint: bench.holding.viewpoint(),
-        render_scene: bench.holding.render_scene(),
+        viewpoint: bench.state::<Holding>().viewpoint(),
+        render_scene: bench.state::<Holding>().render_scene(),
         background: style.preview_background,
         grid: None,
         motion: Motion::Still,
         shading: Shading::Textured,
         edges: false,
     });
-    let palette = bench
-        .with_palette()
+    let palette = with_palette(bench)
         .and(tree.canvas_rect(PALETTE))
-        .filter(|&rect| rect == bench.palette.viewpoint().rect());
+        .filter(|&rect| rect == bench.state::<TilePalette>().viewpoint().rect());
     let palette = palette.map(|_| SceneView {
         id: PALETTE,
-        viewpoint: bench.palette.viewpoint(),
-        render_scene: bench.palette.render_scene(),
+        viewpoint: bench.state::<TilePalette>().viewpoint(),
+        render_scene: bench.state::<TilePalette>().render_scene(),
         background: style.preview_background,
         grid: None,
         motion: Motion::Still,

@@ -6,17 +6,14 @@ use maquette_ui::Effects;
 
 use super::Editor;
 use crate::{
-    features::{
-        puzzle::preview::{Play, commands::current_play},
-        rig::preview::{ClipPlayer, clip_player},
-        walkmesh::preview::{Walk, commands::current_walk},
-    },
-    shell::docking::keep_settled_docking,
+    features::props::previews::holding::{Holding, previewed},
+    shell::{docking::keep_settled_docking, macros::Macros},
     workbench::{
         checks::review::start_review,
         files::{autosave::autosave, watching::watch_files},
         kiosk::tidying_due,
         panes::PANE_VIEWS,
+        previews::Preview,
         tab::Tab,
     },
 };
@@ -48,31 +45,24 @@ impl Editor {
             .view()
             .filter(|_| in_viewport)
             .and_then(|view| bench.viewport.cursor(&view));
-        let plays_clip = bench
-            .tab()
-            .and_then(clip_player)
-            .is_some_and(ClipPlayer::is_playing);
-        let walks = bench
-            .tab()
-            .and_then(current_walk)
-            .is_some_and(Walk::is_moving);
-        let is_animated =
-            plays_clip || walks || bench.previewed().is_some() && bench.holding.is_playing();
+        let preview = bench.tab().and_then(|tab| tab.preview.as_deref());
+        let is_animated = preview.is_some_and(Preview::is_moving)
+            || previewed(bench).is_some() && bench.state::<Holding>().is_playing();
         let wake_times = [
             widgets.wake_at,
-            bench.tab().and_then(current_play).and_then(Play::due),
+            preview.and_then(Preview::due),
             autosave_at,
             look_at,
             review_at,
             docking_at,
             tidying_due(bench),
             bench
-                .macros
+                .state::<Macros>()
                 .replay
                 .as_ref()
                 .map(|replay| replay.due)
                 .filter(|_| bench.jobs.foremost().is_none()),
-            (bench.now < bench.moving_until).then_some(bench.moving_until),
+            (bench.now < bench.screen.moving_until).then_some(bench.screen.moving_until),
             bench
                 .viewport
                 .is_flying()

@@ -8,7 +8,13 @@ use maquette_ui::{TreeUpdate, WidgetInfo};
 
 use super::Editor;
 use crate::{
-    features::puzzle::preview::commands::current_play,
+    features::{
+        props::previews::holding::{Holding, previewed},
+        puzzle::{
+            palette::{TilePalette, with_palette},
+            preview::commands::current_play,
+        },
+    },
     shell::modals::Modal,
     workbench::{previews::Preview, tab::Tab},
 };
@@ -23,7 +29,7 @@ impl Editor {
     pub fn graph(&self) -> Option<&Graph> {
         self.bench
             .tab()
-            .map(|tab| tab.preview.as_ref().map_or(tab.graph(), Preview::graph))
+            .map(|tab| tab.preview.as_deref().map_or(tab.graph(), Preview::graph))
     }
 
     /// That of the active tab.
@@ -71,8 +77,8 @@ impl Editor {
                 .map(|handle| handle.hold_point())
         };
         let target = || {
-            self.bench.holding.target_on_screen(
-                self.bench.previewed().filter(|_| label == "Hand target")?,
+            self.bench.state::<Holding>().target_on_screen(
+                previewed(&self.bench).filter(|_| label == "Hand target")?,
                 self.bench.now,
             )
         };
@@ -82,9 +88,9 @@ impl Editor {
             .or_else(handle)
             .or_else(target)
             .or_else(|| {
-                self.bench.with_palette().and(
+                with_palette(&self.bench).and(
                     self.bench
-                        .palette
+                        .state::<TilePalette>()
                         .locate(label.strip_prefix("Palette tile ")?.parse().ok()?),
                 )
             })

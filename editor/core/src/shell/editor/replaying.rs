@@ -8,8 +8,9 @@ use maquette_ui::{Event, Key, Role, Severity};
 use super::Editor;
 use crate::{
     shell::{
+        docking::DockCommand,
         headless::HeadlessDriver,
-        macros::{HostRequest, MacroCommand, Whereabouts},
+        macros::{HostRequest, MacroCommand, Macros, Whereabouts, to_script::registered},
     },
     workbench::panes::PANE_VIEWS,
 };
@@ -37,7 +38,7 @@ impl Editor {
     }
 
     pub(super) fn overhear(&mut self, event: &Event) {
-        if let Some(mut recorder) = self.bench.macros.recorder.take() {
+        if let Some(mut recorder) = self.bench.state_mut::<Macros>().recorder.take() {
             recorder.overhear(
                 self.bench.now,
                 event,
@@ -45,7 +46,7 @@ impl Editor {
                 self.tree.is_typing(),
                 |to| self.whereabouts(to),
             );
-            self.bench.macros.recorder = Some(recorder);
+            self.bench.state_mut::<Macros>().recorder = Some(recorder);
         }
     }
 
@@ -54,7 +55,7 @@ impl Editor {
         let is_idle =
             !tree.is_engaged() && !tree.is_typing() && !bench.is_busy() && bench.modals.is_empty();
         bench
-            .macros
+            .state_mut::<Macros>()
             .recorder
             .iter_mut()
             .filter(|_| is_idle)
@@ -64,7 +65,7 @@ impl Editor {
     /// While a script plays it has the pointer and the keys. Escape or a press stops it.
     pub(super) fn keep_from_replay(&mut self, event: Event) -> Event {
         match event {
-            _ if self.bench.macros.replay.is_none() => event,
+            _ if self.bench.state::<Macros>().replay.is_none() => event,
             Event::KeyPressed {
                 key: Key::Escape, ..
             }
@@ -84,7 +85,7 @@ impl Editor {
     }
 
     pub(super) fn replay_some(&mut self) {
-        let Some(mut replay) = self.bench.macros.replay.take() else {
+        let Some(mut replay) = self.bench.state_mut::<Macros>().replay.take() else {
             return;
         };
         let (began, lead, title) = (
@@ -100,7 +101,7 @@ impl Editor {
             let bench = &driver.editor.bench;
             if outcome.is_err()
                 || bench.jobs.foremost().is_some() && !bench.is_busy()
-                || bench.macros.replay.is_some()
+                || bench.state::<Macros>().replay.is_some()
             {
                 break;
             }
@@ -124,7 +125,11 @@ impl Editor {
                 self.bench.alert("The script has stopped", error);
             }
             Ok(()) if replay.script.steps_left() > 0 => {
-                _ = self.bench.macros.replay.get_or_insert(replay)
+                _ = self
+                    .bench
+                    .state_mut::<Macros>()
+                    .replay
+                    .get_or_insert(replay)
             }
             Ok(()) => {}
         }
@@ -165,7 +170,9 @@ impl Editor {
                 Whereabouts::Widget {
                     label: widget.label,
                     offset: is_by_place.then(|| at - widget.rect.centre()),
-                    panel,
+                    showing: panel.and_then(|panel| {
+                        registered(self.bench.registry, &DockCommand::Show(panel).into())
+                    }),
                 }
             }
             None => Whereabouts::Pixel(at),

@@ -3,28 +3,27 @@
 use std::{mem, time::Duration};
 
 use maquette_draw::ViewId;
-use maquette_scene::Workspace;
 use maquette_ui::{Effects, Event, Key, Modifiers, Routed};
 
 use super::Editor;
 use crate::{
     features::{
-        props::previews::holding::HOLDING,
-        puzzle::{
-            palette::PALETTE,
-            preview::{Play, commands::current_play_mut},
-        },
-        walkmesh::preview::commands::{current_walk_mut, follow_walker, step_walk},
+        props::previews::holding::{HOLDING, Holding},
+        puzzle::palette::{PALETTE, TilePalette},
     },
-    shell::{assets::AssetCommand, docking::follow_side_window, modals::Modal},
+    shell::{
+        assets::{AssetCommand, Assets},
+        docking::follow_side_window,
+        modals::Modal,
+    },
     workbench::{
         Request,
-        commands::{Command, registry},
+        commands::Command,
         files::{FileCommand, purpose_of_drop, watching::look_at_files},
+        hooks::Input,
         keys::Shortcut,
         kiosk::{tidy_up, tidying_due},
         panes::PANE_VIEWS,
-        previews::Preview,
         tab::Tab,
     },
 };
@@ -69,8 +68,8 @@ impl Editor {
         };
         self.pending.extend(self.tree.touch(now, event));
         while let Some(event) = self.pending.pop_front() {
-            let loses_modifiers =
-                event == Event::FocusChanged(false) && self.bench.latched != Modifiers::default();
+            let loses_modifiers = event == Event::FocusChanged(false)
+                && self.bench.screen.latched != Modifiers::default();
             self.overhear(&event);
             self.act_on(event);
             self.end_gesture_if_idle();
@@ -82,7 +81,7 @@ impl Editor {
     }
 
     pub(super) fn modifiers_changed(&self) -> Event {
-        let (held, latched) = (self.held, self.bench.latched);
+        let (held, latched) = (self.held, self.bench.screen.latched);
         Event::ModifiersChanged(Modifiers {
             ctrl: held.ctrl || latched.ctrl,
             shift: held.shift || latched.shift,
@@ -110,17 +109,9 @@ impl Editor {
             self.is_on_screen = !is_hidden;
         }
         if event == Event::FocusChanged(true) {
-            self.bench.library.outdate();
+            self.bench.state_mut::<Assets>().outdate();
             look_at_files(&mut self.bench);
             self.bench.tab_mut().into_iter().for_each(Tab::check_again);
-        }
-        if event == Event::Woken
-            && let Some(Preview::Clip(player)) =
-                self.bench.tab_mut().and_then(|tab| tab.preview.as_mut())
-            && player.is_playing()
-        {
-            player.advance(now);
-            self.bench.keep_moving();
         }
         let routed = self.tree.handle(now, &event);
 
@@ -129,8 +120,8 @@ impl Editor {
         }
         let mut changed = self.route(routed, event);
         // A card that scrolls away in the middle of a drag cannot say that it has ended.
-        if self.bench.library.carried().is_some() && !self.tree.is_dragging() {
-            self.bench.run(Command::Asset(AssetCommand::PutBack));
+        if self.bench.state::<Assets>().carried().is_some() && !self.tree.is_dragging() {
+            self.bench.run(Command::from(AssetCommand::PutBack));
             changed = true;
         }
         // A field that goes away in the middle of a scrub cannot say that it has ended.
@@ -151,42 +142,42 @@ impl Editor {
 
     /// Acts on what the widgets left of an event. Returns whether the panels may be out of date.
     fn route(&mut self, routed: Routed, event: Event) -> bool {
-        let was_busy = self.bench.viewport.is_busy() || self.bench.holding.is_dragging();
+        let was_busy = self.bench.viewport.is_busy() || self.bench.state::<Holding>().is_dragging();
         let mut commands = Vec::new();
         let now = self.bench.now;
         if let Some(event) = event_for(HOLDING, routed, &event)
-            && let Some((holding, tab, style)) = self.bench.holding_mut()
+            && let Some((holding, tab, style)) = self.bench.state_with_tab::<Holding>()
         {
             holding.handle(tab, now, style, event, &mut commands);
         }
         if let Some(event) = event_for(PALETTE, routed, &event) {
+            let style = self.bench.style;
             self.bench
-                .palette
-                .handle(&self.bench.style, event, &mut commands);
+                .state_mut::<TilePalette>()
+                .handle(&style, event, &mut commands);
         }
         if let (Routed::Canvas(PALETTE), &Event::KeyPressed { key, .. }, Some(tab)) =
             (routed, &event, self.bench.tab())
-            && let Some(command) = self.bench.palette.step(tab, key)
+            && let Some(command) = self.bench.state::<TilePalette>().step(tab, key)
         {
             self.obey(vec![command]);
             return true;
         }
-        let mut is_for_game = false;
-        if let Some(play) = self.bench.tab_mut().and_then(current_play_mut) {
-            is_for_game = routed != Routed::Used
-                && matches!(event, Event::KeyPressed { key, .. } if Play::claims(key, self.tree.modifiers()));
-            let command = play.handle(now, &event, is_for_game).map(Command::Play);
-            commands.extend(command.filter(|command| command.available(&self.bench).is_ok()));
+        let mut input = Input {
+            event: &event,
+            routed,
+            modifiers: self.tree.modifiers(),
+            is_claimed: false,
+            has_news: false,
+        };
+        for hook in &self.bench.registry.app_hooks {
+            hook.handle(&mut self.bench, &mut input, &mut commands);
         }
-        let has_news = step_walk(&mut self.bench);
-        if let Some(walk) = self.bench.tab_mut().and_then(current_walk_mut) {
-            is_for_game = routed != Routed::Used
-                && matches!(event, Event::KeyPressed { key, .. } if Play::claims(key, self.tree.modifiers()));
-            commands.extend(
-                walk.handle(&event, self.tree.modifiers(), is_for_game)
-                    .map(Command::Walk),
-            );
-        }
+        let Input {
+            is_claimed,
+            has_news,
+            ..
+        } = input;
         let has_switched = self.follow_pointer(routed, &event);
         // Keys go to the active pane, whichever has the focus.
         let pane = match routed {
@@ -208,7 +199,7 @@ impl Editor {
         }
         match event {
             Event::KeyPressed { key, physical, .. }
-                if routed != Routed::Used && !was_busy && !is_for_game =>
+                if routed != Routed::Used && !was_busy && !is_claimed =>
             {
                 commands.extend(self.shortcut(key, physical))
             }
@@ -236,7 +227,9 @@ impl Editor {
             || was_busy
             || self.bench.viewport.is_busy();
         self.obey(commands);
-        follow_walker(&mut self.bench);
+        for hook in &self.bench.registry.app_hooks {
+            hook.handled(&mut self.bench);
+        }
         changed
     }
 
@@ -250,7 +243,7 @@ impl Editor {
             return Some(command);
         }
         let bound_to = |pressed: Shortcut| {
-            let actions = registry::actions().iter().map(|(_, action)| action);
+            let actions = self.bench.registry.actions().map(|(_, action)| action);
             Vec::from_iter(
                 actions.filter(|action| self.bench.settings.keys_of(action).contains(&pressed)),
             )
@@ -259,28 +252,14 @@ impl Editor {
             .map(bound_to)
             .find(|bound| !bound.is_empty())?;
         self.commit_typing();
-        let is_level = self
-            .bench
-            .tab()
-            .is_some_and(|tab| tab.tooling.workspace == Workspace::Level);
-        // A mode has keys of its own, which come before the others.
-        let available = bound
-            .iter()
-            .map(|action| &action.command)
-            .filter(|command| command.available(&self.bench).is_ok());
-        available
-            .min_by_key(|command| {
-                !matches!(
-                    command,
-                    Command::Layout(_) | Command::Walkmesh(_) | Command::Walk(_)
-                )
-            })
-            // Whoever presses F5 in a level should hear why nothing happens.
-            .or_else(|| {
-                bound.iter().map(|action| &action.command).find(|command| {
-                    is_level && matches!(command, Command::Walk(_) | Command::Kotor(_))
-                })
-            })
+        let commands = || bound.iter().map(|action| &action.command);
+        let explains = |command: &&Command| {
+            let both = command.as_feature().zip(self.bench.tab());
+            both.is_some_and(|(command, tab)| command.explains_refusal(tab))
+        };
+        let available = commands().filter(|command| command.available(&self.bench).is_ok());
+        (available.min_by_key(|command| -command.key_rank()))
+            .or_else(|| commands().find(explains))
             .cloned()
     }
 

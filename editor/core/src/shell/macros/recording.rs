@@ -11,15 +11,14 @@ use maquette_geom::Camera;
 use maquette_ui::{Button, Event, Key, Modifiers};
 
 use super::{
-    Step,
-    to_script::{self as wording, of_command, of_edit, of_selection, registered, with},
+    Step, to_script as wording,
+    to_script::{of_command, of_edit, of_selection, registered, with},
 };
 use crate::{
-    features::{puzzle::commands::LayoutCommand, walkmesh::commands::WalkmeshCommand},
-    shell::docking::{DockCommand, Panel},
+    shell::macros::Macros,
     workbench::{
         Workbench,
-        commands::{Command, ToolingCommand, registry},
+        commands::{Command, ToolingCommand, feature::Recording},
         keys::Shortcut,
     },
 };
@@ -62,27 +61,23 @@ pub enum Whereabouts {
         label: String,
         /// From its middle, if it matters where on the widget the pointer is.
         offset: Option<Vec2>,
-        panel: Option<Panel>,
+        /// The step that brings its panel to the front.
+        showing: Option<Step>,
     },
     Pixel(Vec2),
 }
 
 impl Recorder {
     pub fn new(bench: &Workbench) -> Self {
-        let is_state = |command: &&Command| {
-            matches!(
+        let is_state = |command: &&Command| match command {
+            Command::Feature(command) => command.recording() == Recording::State,
+            _ => matches!(
                 command,
                 Command::Tooling(ToolingCommand::Mode(_) | ToolingCommand::Tool(_))
-                    | Command::Layout(LayoutCommand::Tool(_))
-                    | Command::Walkmesh(WalkmeshCommand::Element(_) | WalkmeshCommand::Tool(_))
-            )
+            ),
         };
-        let mut state = Vec::from_iter(
-            registry::actions()
-                .iter()
-                .map(|(_, action)| &action.command)
-                .filter(is_state),
-        );
+        let commands = bench.registry.actions().map(|(_, action)| &action.command);
+        let mut state = Vec::from_iter(commands.filter(is_state));
         state.retain(|command| {
             command.is_on(bench) == Some(true) && command.available(bench).is_ok()
         });
@@ -94,7 +89,11 @@ impl Recorder {
         Self {
             preamble: selection
                 .into_iter()
-                .chain(state.into_iter().filter_map(registered))
+                .chain(
+                    state
+                        .into_iter()
+                        .filter_map(|command| registered(bench.registry, command)),
+                )
                 .collect(),
             ..Self::default()
         }
@@ -220,9 +219,8 @@ impl Gesture {
             Some(Whereabouts::Widget {
                 label,
                 offset,
-                panel,
+                showing,
             }) => {
-                let showing = panel.and_then(|panel| registered(&DockCommand::Show(panel).into()));
                 self.input
                     .extend(showing.filter(|step| !self.input.contains(step)));
                 self.input.push(Step::Hover(label));
@@ -242,20 +240,20 @@ impl Gesture {
 
 /// Runs a command that comes straight from the user.
 pub fn run_and_record(bench: &mut Workbench, command: Command) {
-    if bench.macros.recorder.is_none() || wording::is_passing(&command) {
+    if bench.state::<Macros>().recorder.is_none() || wording::is_passing(&command) {
         return bench.run(command);
     }
     let is_passing_or_selects = |command: &Command| {
         wording::is_passing(command)
             || matches!(command, Command::Select(_) | Command::ContextMenu(_))
     };
-    let selects = registered(&command).is_none()
+    let selects = registered(bench.registry, &command).is_none()
         && match &command {
             Command::All(commands) => commands.iter().all(is_passing_or_selects),
             one => is_passing_or_selects(one),
         };
     let pivot = bench
-        .macros
+        .state::<Macros>()
         .recorder
         .as_ref()
         .and_then(|recorder| recorder.gesture.pivot)
@@ -266,7 +264,7 @@ pub fn run_and_record(bench: &mut Workbench, command: Command) {
         .filter(|_| selects)
         .map(|tab| tab.selection().clone());
     let result = bench.run_and_note(command.clone());
-    let Some(mut recorder) = bench.macros.recorder.take() else {
+    let Some(mut recorder) = bench.state_mut::<Macros>().recorder.take() else {
         return;
     };
     let gesture = &mut recorder.gesture;
@@ -295,5 +293,5 @@ pub fn run_and_record(bench: &mut Workbench, command: Command) {
         }
         _ => gesture.say(steps),
     }
-    bench.macros.recorder = Some(recorder);
+    bench.state_mut::<Macros>().recorder = Some(recorder);
 }

@@ -1,23 +1,18 @@
 //! The steps that say a command, where there are any.
 
-use std::collections::HashMap;
-
 use glam::{EulerRot, Quat, Vec3};
-use maquette_scene::{Graph, Slot, Value};
+use maquette_scene::Value;
 use ron::value::RawValue;
 use serde::Serialize;
 
 use super::Step;
-use crate::{
-    features::{kotor::commands::KotorCommand, puzzle::preview::PlayCommand},
-    shell::assets::AssetCommand,
-    workbench::{
-        Workbench,
-        commands::{Command, ToolingCommand, nudging, registry},
-        edits::Edit,
-        files::{FileCommand, Purpose},
-        tab::Tab,
-    },
+use crate::workbench::{
+    Workbench,
+    commands::{Command, ToolingCommand, feature::Recording, nudging, scripted::node_paths},
+    edits::Edit,
+    files::{FileCommand, Purpose},
+    registry::Registry,
+    tab::Tab,
 };
 
 pub fn with(name: &str, argument: &impl Serialize) -> Option<Step> {
@@ -27,25 +22,37 @@ pub fn with(name: &str, argument: &impl Serialize) -> Option<Step> {
     ))
 }
 
-pub fn registered(command: &Command) -> Option<Step> {
-    registry::find(|action| action.command == *command)
+pub fn registered(registry: &Registry, command: &Command) -> Option<Step> {
+    registry
+        .find(|action| action.command == *command)
         .map(|action| Step::Command(action.name.to_owned()))
 }
 
 /// Whether a command only changes what is on screen, so that a script is the same without it.
 pub fn is_passing(command: &Command) -> bool {
-    matches!(
-        command,
-        Command::View(_) | Command::Dock(_) | Command::Macro(_) | Command::Settings(_) | Command::Restyle | Command::AsOperator(_)
-            | Command::Filter(_) | Command::Expand(..) | Command::BeginRename | Command::EndRename | Command::DrawInspectorThumbnail
-            | Command::Latch(_) | Command::Press(_) | Command::Refuse(_) | Command::NextPanel | Command::Kotor(KotorCommand::Index)
-            | Command::Asset(AssetCommand::List | AssetCommand::Refresh | AssetCommand::Draw(_) | AssetCommand::ToggleFavourite(_))
-            | Command::File(FileCommand::Chosen(Purpose::Recording | Purpose::Macro, _) | FileCommand::Quit)
-            // These answer a question, at which a script stops.
-            | Command::File(FileCommand::Consent(..) | FileCommand::ReplaceOriginal(_))
-            // It is the paste that follows from a step of its own.
-            | Command::Pasted(_)
-    )
+    match command {
+        Command::Feature(command) => command.recording() == Recording::Skipped,
+        Command::View(_)
+        | Command::Settings(_)
+        | Command::Restyle
+        | Command::AsOperator(_)
+        | Command::Filter(_)
+        | Command::Expand(..)
+        | Command::BeginRename
+        | Command::EndRename
+        | Command::Latch(_)
+        | Command::Press(_)
+        | Command::Refuse(_)
+        | Command::NextPanel => true,
+        Command::File(
+            FileCommand::Chosen(Purpose::Recording | Purpose::Macro, _) | FileCommand::Quit,
+        ) => true,
+        // These answer a question, at which a script stops.
+        Command::File(FileCommand::Consent(..) | FileCommand::ReplaceOriginal(_)) => true,
+        // It is the paste that follows from a step of its own.
+        Command::Pasted(_) => true,
+        _ => false,
+    }
 }
 
 /// Ask before it runs. `pivot` is the selection's from before any drag that is under way.
@@ -58,18 +65,21 @@ pub fn of_command(bench: &Workbench, command: &Command, pivot: Option<Vec3>) -> 
             return of_edit(bench.tab()?, &edit, pivot);
         }
         &Command::Add(primitive, pixel) => {
-            let action = registry::find(|action| action.command == Command::Add(primitive, None))?;
+            let action = bench
+                .registry
+                .find(|action| action.command == Command::Add(primitive, None))?;
             with("add.at", &(action.name, bench.landing_of(primitive, pixel)))
         }
-        _ if let Some(step) = registered(command) => Some(step),
+        _ if let Some(step) = registered(bench.registry, command) => Some(step),
         Command::Edit(edit) => return of_edit(bench.tab()?, edit, pivot),
         Command::EditNodes(nodes, edit) if nodes == bench.tab()?.selection() => {
             return of_edit(bench.tab()?, edit, pivot);
         }
         Command::Tooling(ToolingCommand::GridStep(step)) => with("snap.set_grid", &step.metres()),
-        Command::Play(PlayCommand::Input(input)) => {
-            with("puzzle.moves", &maquette_puzzle::Input::spell(&[*input]))
-        }
+        _ if let Some((name, argument)) = bench.registry.spell(command) => Some(Step::CommandWith(
+            name.to_owned(),
+            RawValue::from_boxed_ron(argument.into()).ok()?,
+        )),
         Command::File(FileCommand::Chosen(purpose, path)) => {
             let name = match purpose {
                 Purpose::Open => "file.open_path",
@@ -123,26 +133,4 @@ pub fn of_selection(tab: &Tab, command: &str) -> Option<Step> {
         .iter()
         .filter_map(|address| paths.remove(&graph.find(address)?));
     with(command, &Vec::from_iter(selected))
-}
-
-/// Like `Trees/Oak`. The second sibling with that name is `Trees/Oak[2]`.
-pub fn node_paths(graph: &Graph) -> HashMap<Slot, String> {
-    let (mut paths, mut pending) = (HashMap::new(), vec![(Slot::ROOT, String::new())]);
-    while let Some((parent, above)) = pending.pop() {
-        let mut seen = HashMap::new();
-        for child in graph.children(parent) {
-            let name = graph[child].node.name.as_str();
-            let path = match *seen
-                .entry(name)
-                .and_modify(|count| *count += 1)
-                .or_insert(1)
-            {
-                1 => format!("{above}{name}"),
-                count => format!("{above}{name}[{count}]"),
-            };
-            pending.push((child, format!("{path}/")));
-            paths.insert(child, path);
-        }
-    }
-    paths
 }

@@ -47,13 +47,13 @@ impl Browser {
         let workspace = tab.map_or(Workspace::Prop, |tab| tab.document().workspace());
         let kotor_format = tab
             .filter(|tab| is_module(tab.document()))
-            .and_then(|tab| KotorFormat::from_path(tab.origin.path()?));
+            .and_then(|tab| KotorFormat::from_path(tab.file.origin.path()?));
         let extension = match (purpose, workspace) {
             (Purpose::Export, Workspace::Prop) => "svg",
             (Purpose::Export, _) if tab.is_some_and(|tab| is_misnamed(tab.document())) => "tmj",
             (Purpose::Export, Workspace::Puzzle) => {
                 let came_as = |extension: &&str| {
-                    tab.and_then(|tab| tab.origin.path())
+                    tab.and_then(|tab| tab.file.origin.path())
                         .is_some_and(|path| has_extension(path, extension))
                 };
                 ["tmx", "tmj", "xsb", "sok"]
@@ -88,6 +88,7 @@ impl Browser {
         };
         if let Some(tab) = tab.filter(|_| purpose.writes()) {
             let stem = tab
+                .file
                 .origin
                 .path()
                 .and_then(Path::file_stem)
@@ -101,7 +102,7 @@ impl Browser {
                 .map(|node| node.name.replace(['/', '\\'], " "))
                 .or(stem);
             let stem = stem.unwrap_or_else(|| tab.title().replace(['/', '\\'], " "));
-            browser.name = match tab.origin.path() {
+            browser.name = match tab.file.origin.path() {
                 _ if matches!(purpose, Purpose::Build { .. }) => {
                     format!("{}.mod", warp_code(&stem, kotor_format.is_some()))
                 }

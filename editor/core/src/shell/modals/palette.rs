@@ -4,10 +4,7 @@ use maquette_draw::Icon;
 use maquette_ui::{Key, Label, List, ListEvent, ListRow, ModalWindow, Style, TextField, Ui};
 
 use super::Ending;
-use crate::workbench::{
-    Workbench,
-    commands::registry::{self, Action},
-};
+use crate::workbench::{Workbench, menus::Action};
 
 const MOST_ROWS: usize = 12;
 
@@ -76,7 +73,7 @@ impl Palette {
     /// The best match first. Of equally good ones, those that can run now come first.
     fn matches(&self, bench: &Workbench) -> Vec<(&'static str, &'static Action)> {
         let query = self.query.trim().to_lowercase();
-        let scored = registry::actions().iter().filter_map(|&(menu, action)| {
+        let scored = bench.registry.actions().filter_map(|(menu, action)| {
             Some((
                 (
                     distance(&query, menu, action)?,

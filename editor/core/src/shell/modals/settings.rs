@@ -3,21 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use maquette_draw::Icon;
+use maquette_ui as widgets;
 use maquette_ui::{
-    self as widgets, Density, Key, Label, List, ListRow, Modifiers, NumberField, PushButton, Style,
-    TextField, Ui,
+    Density, Key, Label, List, ListRow, Modifiers, NumberField, PushButton, Style, TextField, Ui,
 };
 
 use super::{Ending, ask};
 use crate::{
     features::kotor::panels::settings as kotor,
     workbench::{
-        commands::{
-            Command,
-            registry::{self, Action},
-        },
+        Workbench,
+        commands::Command,
         files::{FileCommand, Purpose, file_name},
         keys::Shortcut,
+        menus::Action,
         settings::Settings,
         widgets::controls::labelled,
     },
@@ -68,9 +67,10 @@ impl SettingsDialog {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        settings: &Settings,
+        bench: &Workbench,
         out: &mut Vec<Command>,
     ) -> Option<Ending> {
+        let settings = &bench.settings;
         let dialog = widgets::ModalWindow::new("Settings")
             .width(ui.theme().fonts.body * 50.0)
             .height(ui.theme().row_height() * 22.0);
@@ -83,7 +83,7 @@ impl SettingsDialog {
                 0 => ui.group("general", page.scrolling(), |ui| {
                     general_ui(ui, settings, out)
                 }),
-                1 => ui.group("keys", page, |ui| self.keys_ui(ui, settings, out)),
+                1 => ui.group("keys", page, |ui| self.keys_ui(ui, bench, out)),
                 _ => ui.group("kotor", page.scrolling(), |ui| {
                     kotor::kotor_ui(ui, settings, &mut self.installations, out)
                 }),
@@ -92,7 +92,8 @@ impl SettingsDialog {
         answer.map(|_| Ending::Dismissed)
     }
 
-    fn keys_ui(&mut self, ui: &mut Ui, settings: &Settings, out: &mut Vec<Command>) {
+    fn keys_ui(&mut self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+        let settings = &bench.settings;
         let field = TextField::new("Search commands", &self.search)
             .placeholder("A command, a key, or “conflict”")
             .icon(Icon::Search)
@@ -104,21 +105,22 @@ impl SettingsDialog {
         let keys_of = |action| {
             Vec::from_iter(settings.keys_of(action).iter().map(Shortcut::to_string)).join(", ")
         };
-        let is_found = |&&(menu, action): &&(&str, &'static Action)| {
+        let is_found = |&(menu, action): &(&str, &'static Action)| {
             let text = format!("{menu} {} {}", action.title, keys_of(action)).to_lowercase();
             search.split_whitespace().all(|word| {
-                text.contains(word) || word == "conflict" && !settings.rivals_of(action).is_empty()
+                text.contains(word)
+                    || word == "conflict" && !settings.rivals_of(action, bench.registry).is_empty()
             })
         };
-        let shown = Vec::from_iter(registry::actions().iter().filter(is_found));
+        let shown = Vec::from_iter(bench.registry.actions().filter(is_found));
         List::new("Commands", shown.len())
             .row_height(theme.button_height() + 2.0)
             .show(ui, |ui, slot| {
-                let (menu, action) = *shown[slot.index()];
+                let (menu, action) = shown[slot.index()];
                 ListRow::new(action.name, action.title).show(ui, slot, |ui| {
                     Label::new(menu).muted().small().show(ui);
                     ui.spacer();
-                    if let Some(rival) = settings.rivals_of(action).first() {
+                    if let Some(rival) = settings.rivals_of(action, bench.registry).first() {
                         ui.icon(Icon::TriangleAlert, theme.colors.warning);
                         Label::new(&format!("Also {}", rival.title))
                             .small()

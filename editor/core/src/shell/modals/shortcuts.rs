@@ -3,12 +3,9 @@
 use maquette_ui::{Label, ModalWindow, Style, Ui};
 
 use super::{Ending, ask};
-use crate::{
-    shell::reference::GESTURES,
-    workbench::{commands::registry, settings::Settings},
-};
+use crate::{shell::reference::GESTURES, workbench::Workbench};
 
-pub(super) fn show(ui: &mut Ui, settings: &Settings) -> Option<Ending> {
+pub(super) fn show(ui: &mut Ui, bench: &Workbench) -> Option<Ending> {
     let mut sections = vec![(
         "In a viewport",
         Vec::from_iter(
@@ -17,11 +14,11 @@ pub(super) fn show(ui: &mut Ui, settings: &Settings) -> Option<Ending> {
                 .map(|&(keys, effect)| (keys.to_owned(), effect)),
         ),
     )];
-    for menu in registry::menus() {
+    for menu in bench.registry.menus() {
         let mut rows = Vec::from_iter(
             menu.actions()
                 .into_iter()
-                .map(|action| (settings.shortcut_of(action), action.title)),
+                .map(|action| (bench.settings.shortcut_of(action), action.title)),
         );
         rows.retain(|(keys, _)| !keys.is_empty());
         sections.extend((!rows.is_empty()).then_some((menu.title, rows)));

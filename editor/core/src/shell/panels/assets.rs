@@ -7,21 +7,17 @@ use maquette_draw::Icon;
 use maquette_ui::{Align, CardEvent, Label, MenuItem, PushButton, Style, TextField, Ui};
 
 use crate::{
-    features::{
-        kotor::{
-            catalogue::SHELVES,
-            commands::{self as kotor, KotorCommand},
-        },
-        level::objects::class_at,
+    features::kotor::{
+        catalogue::SHELVES, commands as kotor, commands::KotorCommand, state::Kotor,
     },
-    shell::assets::{Asset, AssetCommand, AssetKind, GitMark, asset_folder},
+    shell::assets::{Asset, AssetCommand, AssetKind, Assets, GitMark, asset_folder},
     workbench::{
         Workbench,
         commands::{Command, ToolingCommand},
         edits::Primitive,
         files::{FileCommand, Purpose},
         formats::has_extension,
-        modes::Mode,
+        objects::class_at,
         widgets::controls::{action_row, advice},
     },
 };
@@ -63,12 +59,12 @@ pub fn usual_height(ui: &Ui) -> f32 {
 }
 
 pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut Vec<Command>) {
-    if !bench.library.has_listed(asset_folder(bench)) {
-        out.push(Command::Asset(AssetCommand::List));
+    if !bench.state::<Assets>().has_listed(asset_folder(bench)) {
+        out.push(Command::from(AssetCommand::List));
     }
     controls_ui(ui, bench, view, out);
     let assets = view.shown(bench);
-    let shelves = &bench.kotor.shelves;
+    let shelves = &bench.state::<Kotor>().shelves;
     let is_on_game = matches!(view.source, AssetSource::Game(_));
     if is_on_game && bench.tab().is_some_and(|tab| !shelves.are_for(tab)) {
         out.push(KotorCommand::Index.into());
@@ -103,10 +99,10 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
     ui.card_grid("Asset list", assets.len(), card_size(ui), |ui, index| {
         wish = wish
             .take()
-            .or_else(|| bench.library.wish_for(assets[index]));
+            .or_else(|| bench.state::<Assets>().wish_for(&bench.jobs, assets[index]));
         card_ui(ui, bench, assets[index], &mut view.selected, out);
     });
-    out.extend(wish.map(Command::Asset));
+    out.extend(wish.map(Command::from));
 
     let Some(path) = view
         .selected
@@ -116,7 +112,7 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
         return;
     };
     ui.context_menu(MENU, |ui| {
-        let star = if bench.library.favourites.contains(path) {
+        let star = if bench.state::<Assets>().favourites.contains(path) {
             "Remove from Favourites"
         } else {
             "Add to Favourites"
@@ -140,7 +136,7 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
             (
                 star,
                 Icon::Star,
-                Command::Asset(AssetCommand::ToggleFavourite(path.clone())),
+                Command::from(AssetCommand::ToggleFavourite(path.clone())),
             ),
         ] {
             out.extend(MenuItem::new(title).icon(icon).show(ui).then_some(command));
@@ -155,7 +151,7 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
         {
             out.push(Command::All(vec![
                 FileCommand::Chosen(Purpose::Kit, path.clone()).into(),
-                ToolingCommand::Mode(Mode::Layout).into(),
+                ToolingCommand::Mode("mode.layout").into(),
             ]));
         }
     });
@@ -163,7 +159,7 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
 
 impl AssetView {
     fn shown<'a>(&self, bench: &'a Workbench) -> Vec<&'a Asset> {
-        let (library, search) = (&bench.library, self.search.to_lowercase());
+        let (library, search) = (bench.state::<Assets>(), self.search.to_lowercase());
         let recent = |asset: &Asset| {
             bench
                 .files
@@ -182,7 +178,7 @@ impl AssetView {
         };
         let is_found = |asset: &&Asset| search.is_empty() || asset.matches(&search);
         let stock = if let AssetSource::Game(source) = self.source {
-            bench.kotor.shelves.assets(source)
+            bench.state::<Kotor>().shelves.assets(source)
         } else {
             library.assets()
         };
@@ -254,9 +250,9 @@ fn controls_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut V
         out.extend(
             refresh
                 .clicked()
-                .then_some(Command::Asset(AssetCommand::Refresh)),
+                .then_some(Command::from(AssetCommand::Refresh)),
         );
-        if bench.library.is_cut_short {
+        if bench.state::<Assets>().is_cut_short {
             Label::new("The folder is too large to list whole.")
                 .small()
                 .show(ui);
@@ -292,8 +288,12 @@ fn card_ui(
     selected: &mut Option<PathBuf>,
     out: &mut Vec<Command>,
 ) {
-    let (theme, size, picture) = (ui.theme(), card_size(ui), bench.library.picture(asset));
-    let mark = bench.library.marks.get(&asset.path).copied();
+    let (theme, size, picture) = (
+        ui.theme(),
+        card_size(ui),
+        bench.state::<Assets>().picture(asset),
+    );
+    let mark = bench.state::<Assets>().marks.get(&asset.path).copied();
     let style = Style::column()
         .width(size.x)
         .height(size.y)
@@ -319,7 +319,7 @@ fn card_ui(
                 mark.into_iter()
                     .for_each(|mark| mark_ui(ui, &asset.name, mark));
                 ui.group("star", Style::row().place(Align::End, Align::Start), |ui| {
-                    let is_favourite = bench.library.favourites.contains(&asset.path);
+                    let is_favourite = bench.state::<Assets>().favourites.contains(&asset.path);
                     let color = if is_favourite {
                         theme.colors.warning
                     } else {
@@ -336,7 +336,7 @@ fn card_ui(
                         .show(ui)
                         .clicked()
                     {
-                        out.push(Command::Asset(AssetCommand::ToggleFavourite(
+                        out.push(Command::from(AssetCommand::ToggleFavourite(
                             asset.path.clone(),
                         )));
                     }
@@ -380,9 +380,9 @@ fn card_ui(
         }
         CardEvent::ContextMenu(at) => ui.open_context_menu(MENU, at),
         CardEvent::Carried(at) => {
-            out.push(Command::Asset(AssetCommand::Carry(asset.path.clone(), at)))
+            out.push(Command::from(AssetCommand::Carry(asset.path.clone(), at)))
         }
-        CardEvent::Dropped => out.push(Command::Asset(AssetCommand::Drop)),
-        CardEvent::Cancelled => out.push(Command::Asset(AssetCommand::PutBack)),
+        CardEvent::Dropped => out.push(Command::from(AssetCommand::Drop)),
+        CardEvent::Cancelled => out.push(Command::from(AssetCommand::PutBack)),
     }
 }

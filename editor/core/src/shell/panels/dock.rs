@@ -10,8 +10,12 @@ use maquette_ui::{DockTabEvent, Edge, Edit, MenuItem, Pane, Split, Style, Ui};
 use self::drag_drop::Sites;
 use super::{Panels, assets, panel_ui, scene_ui};
 use crate::{
-    shell::docking::{Dock, DockCommand, Panel, Route, Site},
-    workbench::{Workbench, commands::Command, tab::Tab},
+    shell::docking::{Dock, DockCommand, Docking, Panel, Route, Site},
+    workbench::{
+        Workbench,
+        commands::{Command, feature::FeatureCommand},
+        tab::Tab,
+    },
 };
 
 #[derive(Default)]
@@ -50,7 +54,7 @@ pub fn dock_ui(
     panels: &mut Panels,
     out: &mut Vec<Command>,
 ) {
-    let layout = &bench.docking.current;
+    let layout = &bench.state::<Docking>().current;
     panels.dock.is_tall |= Panel::PAGES.into_iter().any(|page| {
         layout.shows(page)
             && layout.dock.has(page)
@@ -182,7 +186,10 @@ impl Walk<'_> {
     }
 
     fn tab_ui(&mut self, ui: &mut Ui, panel: Panel, is_shown: bool, area: Rect) {
-        let title = match (panel, self.tab.notes.len() + self.tab.problems().count()) {
+        let title = match (
+            panel,
+            self.tab.file.notes.len() + self.tab.analysis().problem_count(),
+        ) {
             (Panel::Hierarchy, _) if self.tab.tooling.is_character() => "Skeleton".to_owned(),
             (Panel::Problems, count @ 1..) => format!("Problems {count}"),
             _ => panel.title().to_owned(),
@@ -206,7 +213,7 @@ impl Walk<'_> {
 
     /// All that a drag can do, for the keyboard.
     fn menu_ui(&mut self, ui: &mut Ui, panel: Panel, size: Vec2) {
-        let (layout, mut chosen) = (&self.bench.docking.current, None);
+        let (layout, mut chosen) = (&self.bench.state::<Docking>().current, None);
         let mut offer = |ui: &mut Ui, title: &str, icon, command| {
             if MenuItem::new(title).icon(icon).show(ui) {
                 chosen = Some(command);

@@ -6,22 +6,22 @@ use maquette_ui::{
     Density, DropPlace, Label, List, ListEvent, ListRow, PushButton, Slot, Style, TextField, Ui,
 };
 
-use super::menus::{entries_ui, selection_menu_ui};
 use crate::{
     features::{
         level::panels::groups::{GroupsView, groups_ui},
-        puzzle::panels::puzzle::levels_ui,
+        puzzle::{mode::TileMode, panels::puzzle::levels_ui, state::TileModeState},
     },
     workbench::{
         Workbench,
-        commands::{Command, Select, ViewCommand, registry},
+        commands::{Command, Select, ViewCommand},
         edits::Edit,
-        modes::{Grouping, Mode},
         outline::{Row, TreeView},
         tab::Tab,
+        tooling::Grouping,
         units::grouped,
         widgets::{
             controls::{action_button, advice, filter_bar, node_icon, well},
+            menus::{entries_ui, selection_menu_ui},
             picking::Picking,
         },
     },
@@ -58,7 +58,7 @@ pub fn hierarchy_ui(
                             action_button(
                                 ui,
                                 bench,
-                                registry::named(name),
+                                bench.registry.named(name),
                                 PushButton::new(title).flat().small(),
                                 out,
                             );
@@ -72,7 +72,7 @@ pub fn hierarchy_ui(
                     out.extend(filter.show(ui).changed.map(Command::Filter));
                     if is_level {
                         ui.menu_button("Group By", tab.tooling.grouping.title(), |ui| {
-                            entries_ui(ui, bench, registry::submenu("Group By"), out)
+                            entries_ui(ui, bench, bench.registry.submenu("Group By"), out)
                         });
                     }
                 });
@@ -118,7 +118,7 @@ pub fn hierarchy_ui(
     );
     ui.context_menu(MENU, |ui| {
         if tab.selection().is_empty() {
-            entries_ui(ui, bench, registry::submenu("Add"), out);
+            entries_ui(ui, bench, bench.registry.submenu("Add"), out);
         } else {
             selection_menu_ui(ui, bench, out);
         }
@@ -162,7 +162,8 @@ pub fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<C
         )
         .selected(
             tab.selection().contains(address)
-                || tab.tooling.mode == Mode::Layout && tab.layout.layer.as_ref() == Some(address),
+                || tab.tooling.mode.is::<TileMode>()
+                    && tab.state::<TileModeState>().layer.as_ref() == Some(address),
         )
         .muted(!placed.visible)
         .shows_label(!is_renaming)

@@ -7,41 +7,44 @@ use maquette_ui::{Style, TextField, Ui};
 
 use crate::{
     features::{
-        kotor::{
-            limits::objection_to_field,
-            panels::blueprint::{BlueprintView, kotor_ui},
-        },
+        kotor::panels::blueprint::{BlueprintView, kotor_ui},
         level::{
-            objects::lighting,
+            mode::RoomMode,
             panels::{
                 kit::kit_ui,
                 material::material_ui,
                 objects::{area_ui, layer_ui, objects_ui, thumbnail_ui},
             },
         },
-        props::panels::{
-            anchors::anchors_ui,
-            gradient::gradient_ui,
-            points::points_ui,
-            prop::{add_ui, name_ui, physics_material_ui},
+        props::{
+            modes::{AttachMode, ReshapeMode},
+            panels::{
+                anchors::anchors_ui,
+                gradient::gradient_ui,
+                points::points_ui,
+                prop::{add_ui, name_ui, physics_material_ui},
+            },
         },
         puzzle::{
+            mode::TileMode,
             panels::{
                 layout::layout_ui,
                 puzzle::{rules_ui, stairs_ui, verdict_ui},
                 tile_set::tile_set_ui,
             },
-            state::Paint,
+            state::{Paint, TileModeState},
         },
         rig::panels::{family_ui, poses_ui},
-        walkmesh::panels::walkmesh_ui,
+        walkmesh::{mode::WalkmeshMode, panels::walkmesh_ui},
     },
     workbench::{
         Workbench,
         commands::Command,
         edits::Edit,
         files::file_name,
-        modes::Mode,
+        hooks::objection_to_field,
+        modes::arrange::ArrangeMode,
+        objects::lighting,
         properties::Property,
         tab::Tab,
         units::{counted, grouped},
@@ -83,12 +86,9 @@ pub fn inspector_ui(
                 tab.tooling.mode,
                 tab.document().workspace() == Workspace::Prop,
             );
-            let has_fields = mode != Mode::Attach && !tab.selection().is_empty();
+            let has_fields = !mode.is::<AttachMode>() && !tab.selection().is_empty();
             filter_bar(ui, |ui| {
-                if !matches!(
-                    mode,
-                    Mode::Attach | Mode::Layout | Mode::Rooms | Mode::Walkmesh
-                ) {
+                if mode.is::<ArrangeMode>() || mode.is::<ReshapeMode>() {
                     let field = TextField::new("Filter properties", filter)
                         .placeholder("Filter properties")
                         .icon(Icon::Search);
@@ -99,14 +99,14 @@ pub fn inspector_ui(
                         .for_each(|text| *filter = text);
                 }
             });
-            let filter = if matches!(mode, Mode::Layout | Mode::Rooms) {
+            let filter = if mode.is::<TileMode>() || mode.is::<RoomMode>() {
                 String::new()
             } else {
                 filter.trim().to_lowercase()
             };
             let shows = |words: &str| words.contains(&filter);
             ui.group(
-                ("fields", tab.id, mode as u8),
+                ("fields", tab.id, mode.info().introduction_key),
                 Style::column().fill().scrolling(),
                 |ui| {
                     if is_prop {
@@ -118,13 +118,13 @@ pub fn inspector_ui(
                             |ui| name_ui(ui, tab, "Prop Name", out),
                         );
                     }
-                    if is_prop && mode == Mode::Arrange && shows("add a shape erase") {
+                    if is_prop && mode.is::<ArrangeMode>() && shows("add a shape erase") {
                         add_ui(ui, bench, out);
                     }
-                    if mode == Mode::Attach {
+                    if mode.is::<AttachMode>() {
                         return anchors_ui(ui, bench, tab, out);
                     }
-                    if mode == Mode::Walkmesh {
+                    if mode.is::<WalkmeshMode>() {
                         return walkmesh_ui(ui, bench, tab, out);
                     }
                     verdict_ui(ui, bench, tab, out);
@@ -132,16 +132,16 @@ pub fn inspector_ui(
                         .only_selected()
                         .is_some_and(|slot| tab.graph()[slot].node.piece().is_some());
                     // The palettes stay put while entities are being placed, and otherwise give way to one's fields.
-                    let is_placing =
-                        tab.layout.tool.paints() && matches!(tab.layout.paint, Paint::Entity(..));
+                    let is_placing = tab.state::<TileModeState>().tool.paints()
+                        && matches!(tab.state::<TileModeState>().paint, Paint::Entity(..));
                     let has_palettes_first = !is_on_entity || is_placing;
-                    if mode == Mode::Layout && has_palettes_first {
+                    if mode.is::<TileMode>() && has_palettes_first {
                         layout_ui(ui, bench, tab, out);
                     }
-                    if mode == Mode::Rooms {
+                    if mode.is::<RoomMode>() {
                         kit_ui(ui, bench, tab, out);
                     }
-                    if mode == Mode::Reshape && shows("points mirror") {
+                    if mode.is::<ReshapeMode>() && shows("points mirror") {
                         points_ui(ui, bench, tab, out);
                     }
                     // Keying by what is selected keeps a half-typed value from landing on something else.
@@ -154,13 +154,13 @@ pub fn inspector_ui(
                             }
                         },
                     );
-                    if mode == Mode::Arrange && has_fields {
+                    if mode.is::<ArrangeMode>() && has_fields {
                         kotor_ui(ui, bench, tab, blueprint, &filter, out);
                     }
-                    if mode == Mode::Layout && !has_palettes_first {
+                    if mode.is::<TileMode>() && !has_palettes_first {
                         layout_ui(ui, bench, tab, out);
                     }
-                    if mode == Mode::Arrange && shows("camera series scatter copies") {
+                    if mode.is::<ArrangeMode>() && shows("camera series scatter copies") {
                         objects_ui(ui, bench, tab, out);
                     }
                     let object = tab.only_selected().filter(|&slot| {
@@ -169,17 +169,17 @@ pub fn inspector_ui(
                             .class()
                             .is_some_and(|class| !class.is_piece())
                     });
-                    if object.is_some() && mode == Mode::Arrange && shows("your fields") {
+                    if object.is_some() && mode.is::<ArrangeMode>() && shows("your fields") {
                         own_fields_ui(ui, tab, new_field, out);
                     }
                     if !has_fields
-                        && mode == Mode::Arrange
+                        && mode.is::<ArrangeMode>()
                         && tab.tooling.workspace == Workspace::Level
                         && shows("area lighting ambient fog music")
                     {
                         area_ui(ui, tab, &tab.graph()[Slot::ROOT], out);
                     }
-                    if mode == Mode::Arrange && !has_fields {
+                    if mode.is::<ArrangeMode>() && !has_fields {
                         kotor_ui(ui, bench, tab, blueprint, &filter, out);
                     }
                     let room = tab
@@ -202,7 +202,7 @@ pub fn inspector_ui(
                             .any(|slot| tab.graph()[slot].node.joint().is_some())
                     });
                     if (tab.tooling.is_character() || holds_joints)
-                        && mode == Mode::Arrange
+                        && mode.is::<ArrangeMode>()
                         && shows("poses")
                     {
                         poses_ui(ui, bench, tab, out);
@@ -213,10 +213,10 @@ pub fn inspector_ui(
                     {
                         rules_ui(ui, tab, out);
                     }
-                    if mode == Mode::Layout && !is_on_entity {
+                    if mode.is::<TileMode>() && !is_on_entity {
                         tile_set_ui(ui, tab, new_field, out);
                     }
-                    if !has_fields && mode != Mode::Layout {
+                    if !has_fields && !mode.is::<TileMode>() {
                         document_ui(ui, tab, out);
                     }
                 },
@@ -303,7 +303,7 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
     let is_left_out = |section| {
         section == "Anchor"
             || section == "Custom" && is_on_object
-            || tab.tooling.mode == Mode::Layout && matches!(section, "Transform" | "Display")
+            || tab.tooling.mode.is::<TileMode>() && matches!(section, "Transform" | "Display")
     };
     // These have rows of their own.
     let is_level = tab.tooling.workspace == Workspace::Level;

@@ -2,35 +2,15 @@
 
 use maquette_ui::{Align, Label, PushButton, Style, Ui};
 
-use crate::workbench::{Workbench, commands::Command, modes::Mode, tab::Tab};
+use crate::workbench::{Workbench, commands::Command, modes::ModeInfo, tab::Tab};
 
 pub fn introduction_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let (key, text) = match tab.tooling.mode {
-        Mode::Arrange => (
-            "arrange",
-            "Add things from the Add menu, and drag them or their handles. Everything can be undone.",
-        ),
-        Mode::Reshape => (
-            "reshape",
-            "Select a shape and drag its points; a small dot adds one. On a mesh, choose faces to give them a material.",
-        ),
-        Mode::Attach => (
-            "attach",
-            "Anchors say where things are held and joined. Add one, and drag it into place.",
-        ),
-        Mode::Layout => (
-            "tiles",
-            "Choose a tile or an entity in the inspector, and paint. Play tries the level.",
-        ),
-        Mode::Rooms => (
-            "rooms",
-            "Take a room from the kit and bring it to an orange arrow. A door appears where two rooms meet.",
-        ),
-        Mode::Walkmesh => (
-            "walkmesh",
-            "This is where characters can stand. Generate it or edit it, paint its materials, and then Walk on it.",
-        ),
-    };
+    let ModeInfo {
+        title,
+        introduction_key: key,
+        introduction: text,
+        ..
+    } = tab.tooling.mode.info();
     // With no file to remember a dismissal in, as in a script, it would never go away for good.
     if bench.settings.file.is_none()
         || bench.settings.introduced.contains(key)
@@ -56,7 +36,7 @@ pub fn introduction_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<
                     .border(theme.colors.border),
                 |ui| {
                     ui.column("words", |ui| {
-                        Label::new(tab.tooling.mode.title()).strong().show(ui);
+                        Label::new(title).strong().show(ui);
                         Label::new(text).muted().wrap().show(ui);
                     });
                     if ui

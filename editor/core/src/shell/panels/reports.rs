@@ -4,32 +4,33 @@ use maquette_draw::Icon;
 use maquette_scene::Address;
 use maquette_ui::{List, ListEvent, ListRow, PushButton, Style, Ui};
 
-use crate::{
-    features::walkmesh::commands::WalkmeshCommand,
-    workbench::{
-        checks::{Problem, Severity},
-        commands::{Command, Select, ViewCommand},
-        files::{FileCommand, Purpose},
-        tab::Tab,
-        widgets::controls::advice,
-    },
+use crate::workbench::{
+    checks::Severity,
+    commands::{Command, Select, ViewCommand},
+    files::{FileCommand, Purpose},
+    tab::Tab,
+    widgets::controls::advice,
 };
 
 /// First what opening the file could not keep, then what is wrong with the document.
 pub fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     let colors = &ui.theme().colors;
-    let count = tab.notes.len() + tab.problems().count();
+    let count = tab.file.notes.len() + tab.analysis().problem_count();
     if count == 0 {
         return ui.group("none", Style::column().fill().scrolling(), |ui| {
             advice(ui, "No problems found.")
         });
     }
-    let problem = |row: usize| tab.problems().iter().nth(row.checked_sub(tab.notes.len())?);
+    let problem = |row: usize| {
+        tab.analysis()
+            .problems()
+            .nth(row.checked_sub(tab.file.notes.len())?)
+    };
     let event = List::new("Problem list", count)
         .row_height(ui.theme().button_height() + 2.0)
         .show(ui, |ui, slot| {
             let Some(problem) = problem(slot.index()) else {
-                let note = &tab.notes[slot.index()];
+                let note = &tab.file.notes[slot.index()];
                 return ListRow::new(slot.index(), note)
                     .icon(Icon::Info, colors.warning)
                     .show(ui, slot, |_| {});
@@ -68,18 +69,13 @@ pub fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     match event {
         Some(ListEvent::Clicked { row, .. }) => out.push(match problem(row) {
             Some(problem) if problem.node == Address::root() => ViewCommand::FrameAll.into(),
-            Some(Problem {
-                node,
-                elements: Some(elements),
-                ..
-            }) => Command::All(vec![
-                WalkmeshCommand::Select(node.clone(), elements.clone()).into(),
-                ViewCommand::Reveal.into(),
-            ]),
-            Some(problem) => Command::All(vec![
-                Select::Only(problem.node.clone().into()).into(),
-                ViewCommand::Reveal.into(),
-            ]),
+            Some(problem) => {
+                let whole = || Select::Only(problem.node.clone().into()).into();
+                Command::All(vec![
+                    problem.select.clone().unwrap_or_else(whole),
+                    ViewCommand::Reveal.into(),
+                ])
+            }
             None => Command::ShowNotes,
         }),
         Some(ListEvent::Activated(row)) if problem(row).is_some() => {

@@ -10,7 +10,7 @@ use maquette_ui::{Align, Label, PushButton, Style, Tree, Ui};
 
 use crate::workbench::{
     Workbench,
-    commands::{Command, registry},
+    commands::Command,
     files::{FileCommand, Purpose, file_name},
     samples,
     scene_sync::render_scene_of,
@@ -131,7 +131,7 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec
                             Style::row().min_height(ui.theme().button_height()),
                             |ui| Label::new("Or start a level from").muted().show(ui),
                         );
-                        for action in registry::submenu("New Level From").actions() {
+                        for action in bench.registry.submenu("New Level From").actions() {
                             action_button(
                                 ui,
                                 bench,
@@ -178,7 +178,7 @@ fn new_cards_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         ("file.new_character", "A skeleton of joints"),
         ("file.open", "Ours, glTF, SVG, Tiled"),
     ] {
-        let action = registry::named(name);
+        let action = bench.registry.named(name);
         let response = ui.clickable(
             name,
             action.title,

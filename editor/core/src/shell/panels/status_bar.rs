@@ -7,17 +7,12 @@ use maquette_scene::{PIXELS_PER_METRE, Workspace};
 use maquette_ui::{Density, Key, Label, PushButton, Style, Ui};
 
 use crate::{
-    features::{
-        puzzle::{preview::commands::current_play, state::active_layer},
-        walkmesh::{edits::describe_elements, preview::commands::current_walk},
-    },
+    shell::macros::Macros,
     workbench::{
         Workbench,
-        commands::{Command, registry},
-        edits::describe,
+        commands::Command,
         files::FileCommand,
-        modes::{Mode, SNAP_TARGETS, ToolKind},
-        tools::{Hint, Ruler},
+        tools::Hint,
         units::{counted, decimal},
         viewport::View,
         widgets::controls::action_button,
@@ -47,7 +42,7 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         // Hints that would be squeezed are left out whole. An average letter is about half an em.
         let letter = theme.fonts.small * 0.56;
         let mut room = ui.window_width() - 40.0 - state.chars().count() as f32 * letter;
-        if bench.macros.recorder.is_some() || bench.macros.replay.is_some() {
+        if bench.state::<Macros>().recorder.is_some() || bench.state::<Macros>().replay.is_some() {
             room -= theme.fonts.button * 18.0;
         }
         // The buttons that stand for keys take about this much, and come before the state.
@@ -89,7 +84,7 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                 ui.group("bar", Style::row().width(120.0), |ui| {
                     ui.progress_bar("Progress", job.progress.fraction())
                 });
-                if job.can_cancel
+                if job.can_cancel()
                     && PushButton::icon_only(Icon::X, "Cancel")
                         .small()
                         .show(ui)
@@ -104,7 +99,7 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
 }
 
 fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
-    if let Some(recorder) = &bench.macros.recorder {
+    if let Some(recorder) = &bench.state::<Macros>().recorder {
         ui.group("recording", Style::row().gap(6.0).rigid(), |ui| {
             ui.icon(Icon::CircleDot, ui.theme().colors.danger);
             Label::new(&format!(
@@ -116,13 +111,13 @@ fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             action_button(
                 ui,
                 bench,
-                registry::named("script.record"),
+                bench.registry.named("script.record"),
                 PushButton::new("Stop").small(),
                 out,
             );
         });
     }
-    if let Some(replay) = &bench.macros.replay {
+    if let Some(replay) = &bench.state::<Macros>().replay {
         ui.group("replay", Style::row().gap(8.0).rigid(), |ui| {
             Label::new("Playing a script. Esc stops it.")
                 .small()
@@ -137,7 +132,7 @@ fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
 
 /// Buttons for the keys that a touch screen lacks. A modifier stays down until it is tapped again.
 fn stand_ins_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
-    let mut latched = bench.latched;
+    let mut latched = bench.screen.latched;
     ui.group("keys", Style::row().gap(4.0).rigid(), |ui| {
         for (name, is_down) in [
             ("Shift", &mut latched.shift),
@@ -160,64 +155,15 @@ fn stand_ins_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             );
         }
     });
-    out.extend((latched != bench.latched).then_some(Command::Latch(latched)));
+    out.extend((latched != bench.screen.latched).then_some(Command::Latch(latched)));
 }
 
 fn state(view: &View) -> String {
     let (tab, tooling) = (view.tab, &view.tab.tooling);
-    let selected = if tab.selection().is_empty() {
-        "Nothing selected".to_owned()
-    } else {
-        describe(tab.graph(), tab.selection())
+    let mut state = match tab.game() {
+        Some(game) => game.status.to_owned(),
+        None => tooling.mode.status(view).join(" · "),
     };
-    let units = tab.units();
-    let snap = match tooling.snap {
-        true if tooling.snap_to.is_some() => {
-            format!("Snap to {}", SNAP_TARGETS[tooling.snap_index()].1)
-        }
-        true => format!(
-            "Snap {} {}",
-            units.number(tooling.grid.metres()),
-            units.symbol
-        ),
-        false => "No snap".to_owned(),
-    };
-    let measured = Ruler::summary(view).unwrap_or_else(|| "Nothing measured".to_owned());
-    let parts: &[&str] = match tooling.mode {
-        _ if current_play(tab).is_some() => &["Playing"],
-        _ if current_walk(tab).is_some() => &["Walking"],
-        Mode::Arrange | Mode::Walkmesh if tooling.tool == ToolKind::Ruler => {
-            &[tooling.tool.title(), &measured, &snap]
-        }
-        Mode::Arrange => &[
-            tooling.mode.title(),
-            tooling.tool.title(),
-            &selected,
-            &snap,
-            tooling.space().title(),
-        ],
-        Mode::Layout => &[
-            tooling.mode.title(),
-            tab.layout.tool.title(),
-            active_layer(tab).map_or("No layer", |layer| &layer.placed.node.name),
-        ],
-        Mode::Walkmesh => &[
-            tooling.mode.title(),
-            tooling.tool.title(),
-            &describe_elements(&tab.walkmesh_mode.elements),
-            &snap,
-        ],
-        Mode::Rooms => &[tooling.mode.title(), &selected],
-        _ => &[tooling.mode.title(), &selected, &snap],
-    };
-    let mut state = parts.join(" · ");
-    if let Some(path) = tab
-        .walkmesh_mode
-        .path()
-        .filter(|_| tooling.mode == Mode::Walkmesh && current_walk(tab).is_none())
-    {
-        state += &format!(" · Path {} m", decimal(path.length, 1));
-    }
     if matches!(tooling.workspace, Workspace::Prop | Workspace::Puzzle) {
         let zoom = 100.0
             / (view.viewpoint.pixel_size(view.viewpoint.camera().target)

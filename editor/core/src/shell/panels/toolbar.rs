@@ -2,26 +2,25 @@
 
 use maquette_draw::Icon;
 use maquette_scene::{Unit, Workspace};
-use maquette_ui::{self as widgets, Align, Label, PushButton, Style, Ui};
+use maquette_ui as widgets;
+use maquette_ui::{Align, Label, PushButton, Style, Ui};
 
-use super::menus::entries_ui;
 use crate::{
     features::{
-        props::previews::holding::Holding,
-        puzzle::{commands::LayoutCommand, preview::commands::current_play, state::LayoutTool},
-        walkmesh::{
-            commands::WalkmeshCommand, preview::commands::current_walk, state::walkmeshes_of,
-        },
+        puzzle::preview::commands::current_play,
+        walkmesh::{mode::WalkmeshMode, preview::commands::current_walk},
     },
     workbench::{
         Workbench,
-        commands::{
-            Command, ToolingCommand,
-            registry::{self, Action},
-        },
-        modes::{GridStep, Mode, SNAP_TARGETS, Space, ToolKind},
+        commands::{Command, ToolingCommand},
+        ground::walkmeshes_of,
+        modes::arrange::ArrangeMode,
         tab::Tab,
-        widgets::controls::{Measure, action_button, icon_button, well},
+        tooling::{GridStep, SNAP_TARGETS, Space},
+        widgets::{
+            controls::{Measure, action_button, named_icon_well, switches_ui, well},
+            menus::entries_ui,
+        },
     },
 };
 
@@ -34,127 +33,43 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
         .gap(8.0);
     ui.region("Toolbar", bar.background(theme.colors.background), |ui| {
         well(ui, "modes", |ui| {
-            for mode in Mode::ALL.into_iter().filter(|mode| {
-                Mode::offered_in(tab.tooling.workspace).contains(mode) || *mode == tab.tooling.mode
-            }) {
-                let action = action_for(ToolingCommand::Mode(mode));
+            let modes = bench.registry.modes.iter();
+            let offered = modes.filter(|&&mode| {
+                mode.is_offered_in(tab.tooling.workspace) || mode == tab.tooling.mode
+            });
+            let mut offered = Vec::from_iter(offered.map(|mode| mode.info()));
+            offered.dedup_by_key(|mode| mode.name);
+            for mode in offered {
+                let action = bench.registry.named(mode.name);
                 action_button(
                     ui,
                     bench,
                     action,
-                    PushButton::new(mode.title()).icon(action.icon).flat(),
+                    PushButton::new(mode.title).icon(action.icon).flat(),
                     out,
                 );
             }
         });
-        let mut icons = |ui: &mut Ui, key, actions: &[&Action]| {
-            well(ui, key, |ui| {
-                actions
-                    .iter()
-                    .for_each(|action| icon_button(ui, bench, action, out))
-            });
-        };
-        icons(
-            ui,
-            "history",
-            &["edit.undo", "edit.redo"].map(registry::named),
-        );
-        match tab.tooling.mode {
-            _ if current_play(tab).is_some() || current_walk(tab).is_some() => {}
-            Mode::Walkmesh => {
-                let action = |tool: ToolKind| {
-                    if tool.is_only_for_walkmeshes() {
-                        action_for(WalkmeshCommand::Tool(tool))
-                    } else {
-                        action_for(ToolingCommand::Tool(tool))
-                    }
-                };
-                icons(ui, "tools", &ToolKind::FOR_WALKMESHES.map(action));
-                icons(
+        named_icon_well(ui, bench, "history", &["edit.undo", "edit.redo"], out);
+        if tab.game().is_none() {
+            tab.tooling.mode.toolbar_ui(ui, bench, tab, out);
+            if tab.tooling.mode.is::<ArrangeMode>() && tab.tooling.is_character() {
+                character_ui(ui, bench, out);
+            } else if tab.tooling.mode.is::<ArrangeMode>() {
+                named_icon_well(
                     ui,
-                    "elements",
-                    &["walkmesh.vertices", "walkmesh.edges", "walkmesh.faces"].map(registry::named),
+                    bench,
+                    "combine",
+                    &["arrange.union", "arrange.subtract", "arrange.intersect"],
+                    out,
                 );
-            }
-            Mode::Arrange => {
-                icons(
-                    ui,
-                    "tools",
-                    &ToolKind::offered_in(tab.tooling.workspace)
-                        .map(|tool| action_for(ToolingCommand::Tool(tool))),
-                );
-                if tab.tooling.is_character() {
-                    icons(
-                        ui,
-                        "rig",
-                        &[
-                            "character.mirror",
-                            "character.remove_joint",
-                            "character.reset_pose",
-                            "character.set_rest_pose",
-                        ]
-                        .map(registry::named),
-                    );
-                    character_ui(ui, bench, out);
-                } else {
-                    icons(
-                        ui,
-                        "combine",
-                        &["arrange.union", "arrange.subtract", "arrange.intersect"]
-                            .map(registry::named),
-                    );
-                }
-            }
-            Mode::Reshape => icons(
-                ui,
-                "points",
-                &["reshape.corner", "reshape.smooth", "reshape.delete_points"].map(registry::named),
-            ),
-            Mode::Layout => {
-                icons(
-                    ui,
-                    "tools",
-                    &LayoutTool::ALL
-                        .map(|tool| action_for(Command::Layout(LayoutCommand::Tool(tool)))),
-                );
-                icons(
-                    ui,
-                    "flips",
-                    &[
-                        "layout.flip_x",
-                        "layout.flip_y",
-                        "layout.turn",
-                        "layout.lift",
-                    ]
-                    .map(registry::named),
-                );
-                if tab.layout.tool == LayoutTool::Select {
-                    switches_ui(ui, bench, &["layout.toggle_all_layers"], out);
-                }
-            }
-            Mode::Rooms => {
-                icons(
-                    ui,
-                    "tools",
-                    &["rooms.select", "rooms.entry_point"].map(registry::named),
-                );
-                icons(
-                    ui,
-                    "rooms",
-                    &["rooms.turn", "rooms.flip", "edit.duplicate", "rooms.merge"]
-                        .map(registry::named),
-                );
-            }
-            Mode::Attach => {
-                let names = ["preview.toggle_shown", "attach.toggle_markers"];
-                switches_ui(ui, bench, &names[usize::from(!Holding::suits(tab))..], out);
             }
         }
         ui.group(
             "snapping",
             Style::row().gap(8.0).place(Align::End, Align::Centre),
             |ui| {
-                if tab.tooling.mode != Mode::Layout && current_walk(tab).is_none() {
+                if !tab.tooling.mode.is_flat() && !tab.is_camera_steered() {
                     snapping_ui(ui, bench, tab, out);
                 }
                 puzzle_ui(ui, bench, tab, out);
@@ -165,6 +80,13 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
 }
 
 fn character_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    let names = [
+        "character.mirror",
+        "character.remove_joint",
+        "character.reset_pose",
+        "character.set_rest_pose",
+    ];
+    named_icon_well(ui, bench, "rig", &names, out);
     well(ui, "what moves", |ui| {
         for (name, title) in [
             ("character.edit_pose", "Pose"),
@@ -173,7 +95,7 @@ fn character_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             action_button(
                 ui,
                 bench,
-                registry::named(name),
+                bench.registry.named(name),
                 PushButton::new(title).flat(),
                 out,
             );
@@ -190,8 +112,8 @@ fn character_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
 fn puzzle_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     if tab.tooling.workspace == Workspace::Puzzle || tab.node_index().entities().next().is_some() {
         let (solve, play) = (
-            registry::named("puzzle.solve"),
-            registry::named("puzzle.toggle_play"),
+            bench.registry.named("puzzle.solve"),
+            bench.registry.named("puzzle.toggle_play"),
         );
         action_button(
             ui,
@@ -210,7 +132,7 @@ fn puzzle_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) 
 }
 
 fn walk_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    if tab.tooling.mode == Mode::Walkmesh
+    if tab.tooling.mode.is::<WalkmeshMode>()
         || tab.tooling.workspace == Workspace::Level && walkmeshes_of(tab).next().is_some()
     {
         let button = if current_walk(tab).is_some() {
@@ -218,16 +140,7 @@ fn walk_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
         } else {
             PushButton::new("Walk").icon(Icon::Play)
         };
-        action_button(ui, bench, registry::named("walk.toggle"), button, out);
-    }
-}
-
-fn switches_ui(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<Command>) {
-    for action in names.iter().map(|name| registry::named(name)) {
-        out.extend(
-            ui.check_box(action.title, action.command.is_on(bench))
-                .map(|_| action.command.clone()),
-        );
+        action_button(ui, bench, bench.registry.named("walk.toggle"), button, out);
     }
 }
 
@@ -241,19 +154,18 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
     if let Some(widgets::Edit::Set(shown) | widgets::Edit::Update(shown)) = field.show(ui) {
         out.push(ToolingCommand::GridStep(GridStep::nearest(measure.stored(shown) as f32)).into());
     }
-    // Rooms always move by the grid.
-    if tooling.mode != Mode::Rooms && ui.check_box("Snap", Some(tooling.snap)).is_some() {
+    if !tooling.mode.always_snaps() && ui.check_box("Snap", Some(tooling.snap)).is_some() {
         out.push(ToolingCommand::ToggleSnap.into());
     }
     if tooling.has_gizmos() && (tooling.snap || tooling.workspace == Workspace::Level) {
         ui.menu_button(
             "Snap To",
             &format!("to {}", SNAP_TARGETS[tooling.snap_index()].1),
-            |ui| entries_ui(ui, bench, registry::submenu("Snap To"), out),
+            |ui| entries_ui(ui, bench, bench.registry.submenu("Snap To"), out),
         );
     }
     if tooling.has_gizmos() {
-        let action = action_for(ToolingCommand::ToggleLocal);
+        let action = bench.registry.action_for(ToolingCommand::ToggleLocal);
         let icon = if tooling.space() == Space::World {
             Icon::Globe
         } else {
@@ -271,7 +183,7 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
         out.extend(response.clicked().then(|| action.command.clone()));
     }
     if tab.node_index().has_joints() || tab.document().workspace() == Workspace::Character {
-        let action = registry::named("view.character_editor");
+        let action = bench.registry.named("view.character_editor");
         action_button(
             ui,
             bench,
@@ -281,7 +193,7 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
         );
     }
     if tab.document().workspace() == Workspace::Prop {
-        let action = registry::named("arrange.center_prop");
+        let action = bench.registry.named("arrange.center_prop");
         action_button(
             ui,
             bench,
@@ -290,9 +202,4 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
             out,
         );
     }
-}
-
-fn action_for(command: impl Into<Command>) -> &'static Action {
-    let command = command.into();
-    registry::find(|action| action.command == command).expect("every mode and tool is registered")
 }

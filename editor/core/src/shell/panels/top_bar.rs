@@ -3,12 +3,14 @@
 use maquette_draw::Icon;
 use maquette_ui::{Label, MenuItem, PushButton, Style, TabEvent, Ui};
 
-use super::menus::{entries_ui, submenu_ui};
 use crate::workbench::{
     Workbench,
-    commands::{Command, registry},
+    commands::Command,
     files::FileCommand,
-    widgets::controls::icon_button,
+    widgets::{
+        controls::icon_button,
+        menus::{entries_ui, submenu_ui},
+    },
 };
 
 pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
@@ -27,19 +29,20 @@ pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             ui.menu_bar(|ui| {
                 if is_folded {
                     ui.menu("Menu", |ui| {
-                        registry::menus()
-                            .iter()
+                        bench
+                            .registry
+                            .menus()
                             .for_each(|menu| submenu_ui(ui, bench, menu, out))
                     });
                 } else {
-                    registry::menus().iter().for_each(|menu| {
+                    bench.registry.menus().for_each(|menu| {
                         ui.menu(menu.title, |ui| entries_ui(ui, bench, menu, out))
                     });
                 }
             });
             ui.space(8.0);
             if !bench.tabs.is_empty() {
-                icon_button(ui, bench, registry::named("file.start_screen"), out);
+                icon_button(ui, bench, bench.registry.named("file.start_screen"), out);
             }
             let taken =
                 if is_folded { 14.0 } else { 46.0 } + if has_search_box { 16.0 } else { 0.0 };
@@ -51,7 +54,7 @@ pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             if has_search_box {
                 palette_button_ui(ui, bench, out)
             } else {
-                icon_button(ui, bench, registry::named("help.palette"), out)
+                icon_button(ui, bench, bench.registry.named("help.palette"), out)
             }
         },
     );
@@ -72,7 +75,7 @@ fn tabs_ui(ui: &mut Ui, bench: &Workbench, room: usize, out: &mut Vec<Command>) 
             bench.active == Some(tab.id),
             tab.is_dirty(),
         );
-        if let Some(path) = tab.origin.path() {
+        if let Some(path) = tab.file.origin.path() {
             ui.tooltip(response.id, &path.to_string_lossy(), "");
         }
         out.extend(event.map(|event| match event {
@@ -98,7 +101,7 @@ fn all_tabs_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
 }
 
 fn palette_button_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
-    let (theme, action) = (ui.theme(), registry::named("help.palette"));
+    let (theme, action) = (ui.theme(), bench.registry.named("help.palette"));
     let style = Style::row()
         .width(theme.fonts.body * 17.5)
         .min_width(theme.row_height() + 8.0)

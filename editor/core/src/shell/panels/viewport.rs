@@ -4,30 +4,23 @@ use glam::Vec3;
 use maquette_draw::Icon;
 use maquette_geom::{Camera, Projection};
 use maquette_scene::Workspace;
-use maquette_ui::{Align, Label, MenuItem, PushButton, Style, Ui};
+use maquette_ui::{Align, Label, PushButton, Style, Ui};
 
-use super::{
-    MERGE_MENU, VIEWPORT_MENU,
-    introduction::introduction_ui,
-    menus::{entries_ui, item_ui, selection_menu_ui, submenu_ui},
-};
+use super::{MERGE_MENU, introduction::introduction_ui};
 use crate::{
-    features::{
-        puzzle::{panels::play::banner_ui, preview::commands::current_play},
-        walkmesh::preview::commands::current_walk,
-    },
+    features::props::state::PropState,
     workbench::{
         Workbench,
-        commands::{AnchorHost, Command, Select, ViewCommand, registry},
-        modes::Mode,
+        commands::{Command, VIEWPORT_MENU, ViewCommand},
+        modes::arrange::ArrangeMode,
         panes::{Arrangement, PANE_VIEWS},
         tab::Tab,
-        widgets::controls::{action_button, icon_button, node_icon},
+        widgets::{
+            controls::{action_button, icon_button},
+            menus::{entries_ui, item_ui, submenu_ui},
+        },
     },
 };
-
-/// The most things under the pointer that the context menu lists.
-const MOST_LISTED: usize = 16;
 
 pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     let lines = |style: Style| style.fill().gap(1.0);
@@ -45,13 +38,8 @@ pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
             }
         },
     );
-    ui.context_menu(VIEWPORT_MENU, |ui| match tab.tooling.mode {
-        Mode::Arrange => arrange_menu_ui(ui, bench, tab, out),
-        Mode::Reshape => entries_ui(ui, bench, registry::submenu("Points"), out),
-        Mode::Attach => attach_menu_ui(ui, bench, tab, out),
-        Mode::Layout => {}
-        Mode::Rooms => entries_ui(ui, bench, registry::submenu("Rooms"), out),
-        Mode::Walkmesh => entries_ui(ui, bench, registry::submenu("Edit Walkmesh"), out),
+    ui.context_menu(VIEWPORT_MENU, |ui| {
+        tab.tooling.mode.menu_ui(ui, bench, tab, out)
     });
     ui.context_menu(MERGE_MENU, |ui| {
         [
@@ -60,7 +48,7 @@ pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
             "walkmesh.merge_by_distance",
         ]
         .into_iter()
-        .for_each(|name| item_ui(ui, bench, registry::named(name), out))
+        .for_each(|name| item_ui(ui, bench, bench.registry.named(name), out))
     });
 }
 
@@ -74,15 +62,12 @@ fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec
                 ["", "Scene 2", "Scene 3", "Scene 4"][pane]
             },
         );
-        if let Some(play) = current_play(tab) {
-            return banner_ui(ui, play);
-        }
-        if current_walk(tab).is_some() {
-            return;
+        if let Some(game) = tab.preview.as_ref().filter(|_| tab.game().is_some()) {
+            return game.viewport_ui(ui);
         }
         if pane == 0
-            && tab.tooling.mode == Mode::Arrange
-            && tab.draft.is_empty()
+            && tab.tooling.mode.is::<ArrangeMode>()
+            && tab.state::<PropState>().draft.is_empty()
             && tab.graph().bounds().is_empty()
             && !tab.node_index().has_joints()
         {
@@ -147,7 +132,7 @@ fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &m
         tab.tooling.workspace,
         Workspace::Level | Workspace::Character
     );
-    let room = bench.pane_rects[pane].size().x / bench.style.px(theme.fonts.body);
+    let room = bench.screen.pane_rects[pane].size().x / bench.style.px(theme.fonts.body);
     ui.group(
         "camera",
         bar.background(theme.colors.background).border(rim),
@@ -162,13 +147,13 @@ fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &m
                 let mut is_open = false;
                 ui.menu_button(title, text, |ui| {
                     is_open = true;
-                    entries_ui(ui, bench, registry::submenu(title), out);
+                    entries_ui(ui, bench, bench.registry.submenu(title), out);
                     // What has no room on the bar is under the first menu.
                     for (hidden, ..) in menus
                         .into_iter()
                         .filter(|&(_, _, is_shown)| is_spatial && !is_shown && title == "Camera")
                     {
-                        submenu_ui(ui, bench, registry::submenu(hidden), out);
+                        submenu_ui(ui, bench, bench.registry.submenu(hidden), out);
                     }
                 });
                 out.extend(
@@ -179,10 +164,10 @@ fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &m
             if tab.panes.arrangement != Arrangement::One {
                 return ["view.maximise", "view.one_pane"]
                     .into_iter()
-                    .for_each(|name| icon_button(ui, bench, registry::named(name), out));
+                    .for_each(|name| icon_button(ui, bench, bench.registry.named(name), out));
             }
-            icon_button(ui, bench, registry::named("view.frame_all"), out);
-            let grid = registry::named("view.toggle_grid");
+            icon_button(ui, bench, bench.registry.named("view.frame_all"), out);
+            let grid = bench.registry.named("view.toggle_grid");
             action_button(
                 ui,
                 bench,
@@ -191,7 +176,7 @@ fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &m
                 out,
             );
             if is_spatial {
-                icon_button(ui, bench, registry::named("view.four_panes"), out);
+                icon_button(ui, bench, bench.registry.named("view.four_panes"), out);
             }
         },
     );
@@ -213,73 +198,4 @@ fn view_name(camera: &Camera) -> &'static str {
         Projection::Perspective => "Perspective",
         Projection::Orthographic => side.map_or("Orthographic", |(_, name)| name),
     }
-}
-
-fn attach_menu_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let under = bench
-        .view()
-        .and_then(|view| view.selectable_at(bench.menu_at).0.into_iter().next());
-    let object = under.and_then(|address| Some((tab.document().resolve(&address)?, address)));
-    let on_object = object.map(|(node, address)| {
-        (
-            format!("Add Anchor to “{}”", node.name),
-            AnchorHost::Node(address),
-        )
-    });
-    for (title, host) in [("Add Anchor Here".to_owned(), AnchorHost::Document)]
-        .into_iter()
-        .chain(on_object)
-    {
-        if MenuItem::new(&title).icon(Icon::Anchor).show(ui) {
-            out.push(Command::AddAnchor(host, Some(bench.menu_at)));
-        }
-    }
-    ui.separator();
-    for name in [
-        "edit.rename",
-        "edit.duplicate",
-        "edit.delete",
-        "attach.hold",
-        "attach.detach",
-    ] {
-        item_ui(ui, bench, registry::named(name), out);
-    }
-}
-
-fn arrange_menu_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let add_here = |ui: &mut Ui, out: &mut Vec<Command>| {
-        let mut chosen = Vec::new();
-        entries_ui(ui, bench, registry::submenu("Add"), &mut chosen);
-        out.extend(chosen.into_iter().map(|command| match command {
-            Command::Add(primitive, _) => Command::Add(primitive, Some(bench.menu_at)),
-            other => other,
-        }));
-    };
-    if tab.selection().is_empty() {
-        add_here(ui, out);
-        ui.separator();
-        return item_ui(ui, bench, registry::named("edit.paste"), out);
-    }
-    selection_menu_ui(ui, bench, out);
-    ui.separator();
-    MenuItem::new("Add Here").submenu(ui, |ui| add_here(ui, out));
-    MenuItem::new("Select Here").submenu(ui, |ui| {
-        let under = bench
-            .view()
-            .map(|view| view.selectable_at(bench.menu_at).0)
-            .unwrap_or_default();
-        for address in under.into_iter().take(MOST_LISTED) {
-            let Some(node) = tab.document().resolve(&address) else {
-                continue;
-            };
-            let is_selected = tab.selection().contains(&address).then_some(true);
-            if MenuItem::new(&node.name)
-                .icon(node_icon(ui, &node).0)
-                .checked(is_selected)
-                .show(ui)
-            {
-                out.push(Select::Only([address].into_iter().collect()).into());
-            }
-        }
-    });
 }

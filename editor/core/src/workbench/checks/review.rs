@@ -2,109 +2,105 @@
 
 use std::{path::Path, time::Duration};
 
-use maquette_kotor::{Library, is_kotor, is_module};
 use maquette_nav::Level;
-use maquette_scene::{Document, Graph, Version, Workspace};
+use maquette_scene::{Graph, Version, Workspace};
 
-use super::Problem;
-use crate::{
-    features::{
-        kotor::{checks as kotor, commands::library_for},
-        level::checks::{coplanar, references},
-        walkmesh::checks as walkmesh,
-    },
-    workbench::{REST, Workbench, tab::TabId},
+use crate::workbench::{
+    REST, Workbench,
+    checks::{Checked, Problem},
+    ground::take_ground,
+    jobs::JobId,
+    registry::Registry,
+    tab::{Tab, TabId},
 };
 
+/// A check of a whole level, on a snapshot. Each run has a new value.
+pub trait SlowCheck: Send + 'static {
+    /// Takes what it needs from the tab. There is none when the command line checks a file.
+    fn prepare(&mut self, _tab: &Tab) {}
+
+    /// Adds to the problems that earlier checks have found, and may drop some of those.
+    fn run(&mut self, checked: Checked, ground: &Level, found: &mut Vec<Problem>);
+
+    /// Gives the tab what it has worked out, if the document is still as it was.
+    fn finish(&mut self, _tab: &mut Tab) {}
+}
+
+/// One run of every slow check.
+pub(crate) struct SlowChecks(Vec<Box<dyn SlowCheck>>);
+
+impl SlowChecks {
+    pub fn new(registry: &Registry) -> Self {
+        Self(registry.slow_checks.iter().map(|new| new()).collect())
+    }
+
+    /// Also returns the ground, which it has had to work out.
+    pub fn run(&mut self, checked: Checked) -> (Vec<Problem>, Level) {
+        let (mut found, ground) = (
+            Vec::new(),
+            Level::new(checked.graph, checked.document.surfaces()),
+        );
+        (self.0.iter_mut()).for_each(|check| check.run(checked, &ground, &mut found));
+        (found, ground)
+    }
+}
+
+/// How far the slow checks have got.
 #[derive(Default)]
 pub struct Review {
     /// The state that was last sent to a worker.
     begun: Option<(TabId, Version)>,
     /// A state that has yet to be, and when it will.
     waiting: Option<((TabId, Version), Duration)>,
-    is_running: bool,
-}
-
-/// Also returns the ground, which it has had to work out. A document that needs a library is given one.
-pub fn review(
-    document: &Document,
-    file: Option<&Path>,
-    graph: &Graph,
-    library: &mut Option<Library>,
-) -> (Vec<Problem>, Level) {
-    let ground = Level::new(graph, document.surfaces());
-    let is_the_games = is_kotor(document);
-    if is_the_games {
-        *library = Some(library_for(document, library.take()));
-    }
-    let mut of_ground = walkmesh::check(&ground);
-    // The floors of a Holocron kit stop short of their doorways, and only a build joins them.
-    let is_gap = |problem: &Problem| problem.code == "crack" && problem.fix.is_none();
-    if is_the_games && !is_module(document) && of_ground.iter().any(is_gap) {
-        of_ground.retain(|problem| !is_gap(problem) && problem.code != "unreachable_island");
-    }
-    let found = [
-        references::check(graph, file),
-        coplanar::check(graph),
-        of_ground,
-        match library.as_ref().filter(|_| is_the_games) {
-            Some(library) => kotor::check(document, library),
-            None => kotor::check_references(document, graph),
-        },
-    ];
-    (found.concat(), ground)
+    job: Option<JobId>,
 }
 
 /// Starts a review of the active tab if one is due. Returns when one will be.
 pub fn start_review(bench: &mut Workbench) -> Option<Duration> {
-    let tab = bench
-        .tab()
-        .filter(|tab| tab.document().workspace() == Workspace::Level)?;
-    let state = (tab.id, tab.history().version());
-    if bench.review.begun == Some(state) || bench.review.is_running || bench.is_busy() {
+    let tab = (bench.tab()).filter(|tab| tab.document().workspace() == Workspace::Level)?;
+    let (state, review) = ((tab.id, tab.history().version()), bench.state::<Review>());
+    if review.begun == Some(state) || bench.jobs.is_running(review.job) || bench.is_busy() {
         return None;
     }
-    let is_same_tab = bench.review.begun.is_some_and(|(id, _)| id == tab.id);
-    let due = match bench.review.waiting {
+    let is_same_tab = review.begun.is_some_and(|(id, _)| id == tab.id);
+    let due = match review.waiting {
         Some((waiting, due)) if waiting == state => due,
         _ if is_same_tab => bench.now + REST,
         _ => bench.now,
     };
     if bench.now < due {
-        bench.review.waiting = Some((state, due));
+        bench.state_mut::<Review>().waiting = Some((state, due));
         return Some(due);
     }
-    let (document, file, mut library) = (
+    let (document, file) = (
         tab.document().clone(),
-        tab.origin.path().map(Path::to_owned),
-        tab.library.clone(),
+        tab.file.origin.path().map(Path::to_owned),
     );
-    bench.review = Review {
-        begun: Some(state),
-        waiting: None,
-        is_running: true,
-    };
-    bench.jobs.background(move |_| {
-        let (found, ground) = review(
-            &document,
-            file.as_deref(),
-            &Graph::new(&document),
-            &mut library,
-        );
+    let mut checks = SlowChecks::new(bench.registry);
+    checks.0.iter_mut().for_each(|check| check.prepare(tab));
+    let job = bench.jobs.background(move |_| {
+        let (found, ground) = checks.run(Checked {
+            document: &document,
+            graph: &Graph::new(&document),
+            file: file.as_deref(),
+        });
         Box::new(move |bench| {
-            bench.review.is_running = false;
             let is_busy = bench.is_busy();
-            match bench
-                .find_mut(state.0)
-                .filter(|tab| tab.history().version() == state.1 && !is_busy)
-            {
+            let tab = bench.find_mut(state.0);
+            match tab.filter(|tab| tab.history().version() == state.1 && !is_busy) {
                 Some(tab) => {
-                    tab.library = tab.library.take().or(library);
-                    tab.take_review(found, ground);
+                    checks.0.iter_mut().for_each(|check| check.finish(tab));
+                    take_ground(tab, ground);
+                    tab.take_review(found);
                 }
-                None => bench.review.begun = None,
+                None => bench.state_mut::<Review>().begun = None,
             }
         })
     });
+    *bench.state_mut() = Review {
+        begun: Some(state),
+        waiting: None,
+        job: Some(job),
+    };
     None
 }

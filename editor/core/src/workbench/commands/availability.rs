@@ -2,73 +2,44 @@
 
 use glam::{Vec2, Vec3};
 use maquette_geom::Projection;
-use maquette_kotor::BLUEPRINT;
-use maquette_scene::{Address, Kind, Placed, Value, Workspace};
+use maquette_scene::{Kind, Placed, Workspace};
 
 use super::{
-    AnchorHost, Command, NO_DOCUMENT, NO_SELECTION, NOTHING_TO_REPEAT, Reason, Select, Stride,
-    ToolingCommand, require,
+    Command, NO_SELECTION, NOTHING_TO_REPEAT, Reason, Select, Stride, ToolingCommand, require,
 };
-use crate::{
-    features::{
-        kotor::edits::KotorChange,
-        level::{objects::ObjectCommand, rooms::RoomCommand},
-        props::commands::{PenCommand, PointCommand},
-        puzzle::{
-            commands::LayoutCommand,
-            preview::{PlayCommand, commands::current_play},
-        },
-        rig::{
-            commands::character_tab,
-            preview::{ClipCommand, clip_player},
-        },
-        walkmesh::{
-            commands::WalkmeshCommand,
-            preview::{WalkCommand, commands::current_walk},
-            state::edited_mesh,
-        },
-    },
-    shell::macros::MacroCommand,
-    workbench::{
-        Workbench,
-        edits::{Edit, Primitive},
-        modes::Mode,
-        node_index::is_anchor,
-        tab::Tab,
-    },
+use crate::workbench::{
+    Workbench,
+    commands::Repeating,
+    edits::{Edit, Primitive},
+    modes::arrange::ArrangeMode,
+    tab::Tab,
 };
 
-const IN_CHARACTER: Reason = "This is done in the Character Editor";
-const IN_ARRANGE: Reason = "This is done in Arrange mode";
+pub const IN_CHARACTER: Reason = "This is done in the Character Editor";
+pub const IN_ARRANGE: Reason = "This is done in Arrange mode";
 
 impl Command {
+    /// Says why the command cannot be run now, if it cannot.
     pub fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        let tab = match self {
+        let meaning = bench.tab().and_then(|tab| self.meaning(tab));
+        let command = meaning.as_ref().unwrap_or(self);
+        let tab = match command {
             Self::File(command) => return command.available(bench),
-            Self::Dock(command) => return command.available(bench),
-            Self::Macro(command) => return command.available(bench),
-            Self::ShowPalette
-            | Self::ShowShortcuts
-            | Self::NextPanel
-            | Self::ShowSettings(_)
-            | Self::Settings(_)
-            | Self::Restyle
-            | Self::AsOperator(_) => return Ok(()),
+            Self::Feature(command) => return command.available(bench),
+            Self::NextPanel | Self::Settings(_) | Self::Restyle | Self::AsOperator(_) => {
+                return Ok(());
+            }
             Self::ToggleFrameTimes => {
                 return require(bench.kiosk.is_none(), "This is for the kiosk's operator");
             }
             Self::RepeatLast => {
-                return bench
-                    .repeating
-                    .last
-                    .as_ref()
-                    .ok_or(NOTHING_TO_REPEAT)?
-                    .available(bench);
+                let last = bench.state::<Repeating>().last.as_ref();
+                return last.ok_or(NOTHING_TO_REPEAT)?.available(bench);
             }
-            _ => bench.tab().ok_or(NO_DOCUMENT)?,
+            _ => bench.require_tab()?,
         };
         let (history, has_selection) = (tab.history(), !tab.selection().is_empty());
-        match self.meaning(tab).as_ref().unwrap_or(self) {
+        match command {
             Self::Undo => require(history.position() > 0, "There is nothing to undo"),
             Self::Redo => require(
                 history.position() < history.titles().len(),
@@ -78,11 +49,9 @@ impl Command {
             &Self::Nudge(direction, stride) => nudging(tab, direction, stride).available(bench),
             Self::Cut => edit_available(tab, &Edit::Delete),
             Self::Add(Primitive::Flat(_) | Primitive::Solid(_), _) => {
-                require(tab.tooling.mode == Mode::Arrange, IN_ARRANGE)
+                require(tab.tooling.mode.is::<ArrangeMode>(), IN_ARRANGE)
             }
-            Self::Points(command) => command.available(tab),
-            Self::Preview(command) => command.available(bench),
-            Self::Add(Primitive::Object(_), _) | Self::Object(ObjectCommand::Draw(_)) => require(
+            Self::Add(Primitive::Object(_), _) => require(
                 tab.tooling.workspace == Workspace::Level,
                 "Objects belong in a level",
             ),
@@ -90,27 +59,8 @@ impl Command {
                 tab.tooling.workspace == Workspace::Level,
                 "This is done in a level",
             ),
-            Self::Object(command) => command.available(tab),
-            Self::Clip(command) => command.available(tab),
-            Self::Layout(command) => command.available(tab),
-            Self::Rooms(command) => command.available(tab),
-            Self::Walkmesh(command) => command.available(bench, tab),
-            Self::Walk(command) => command.available(tab),
-            Self::Kotor(command) => command.available(bench, tab),
-            Self::Tooling(ToolingCommand::Mode(Mode::Walkmesh)) => require(
-                tab.tooling.workspace == Workspace::Level,
-                "Walkmeshes belong in a level",
-            ),
-            Self::Play(command) => command.available(bench, tab),
-            Self::ToggleCharacterEditor => character_tab(bench).map(drop),
+            Self::Tooling(command) => command.available(tab),
             Self::TreeView(_) => require(tab.tooling.is_character(), IN_CHARACTER),
-            Self::Tooling(command) if command.is_for_characters() => {
-                require(tab.tooling.is_character(), IN_CHARACTER)
-            }
-            Self::AddAnchor(AnchorHost::Selected, _) => require(
-                selected(tab).any(|placed| !is_anchor(placed)),
-                "Select an object in the hierarchy",
-            ),
             Self::Copy | Self::BeginRename | Self::Select(Select::Parents | Select::Children) => {
                 require(has_selection, NO_SELECTION)
             }
@@ -124,17 +74,10 @@ impl Command {
         match self {
             Self::Tooling(command) => command.is_on(&bench.tab()?.tooling),
             Self::View(command) => command.is_on(bench.tab()?),
-            Self::Preview(command) => command.is_on(&bench.holding),
-            Self::ToggleCharacterEditor => Some(bench.tab()?.tooling.is_character()),
+            Self::Feature(command) => command.is_on(bench),
             Self::TreeView(view) => Some(bench.tab()?.outline.view() == *view),
-            Self::Layout(command) => command.is_on(bench.tab()?),
-            Self::Rooms(command) => command.is_on(bench.tab()?),
-            Self::Walkmesh(command) => command.is_on(bench.tab()?),
-            Self::Walk(command) => command.is_on(bench),
-            Self::Kotor(command) => command.is_on(bench.tab()?),
-            Self::Macro(MacroCommand::ToggleRecording) => Some(bench.macros.recorder.is_some()),
             Self::ToggleFrameTimes => Some(bench.settings.shows_frame_times),
-            Self::ToggleMarkers => Some(bench.shows_other_markers),
+            Self::ToggleMarkers => Some(bench.screen.shows_other_markers),
             Self::TogglePickHidden => Some(bench.tab()?.graph().concealed().can_be_picked),
             _ => None,
         }
@@ -144,69 +87,19 @@ impl Command {
     pub fn title_now(&self, bench: &Workbench) -> Option<&'static str> {
         let tab = bench
             .tab()
-            .filter(|tab| tab.tooling.mode == Mode::Arrange && tab.selection().len() == 1)?;
+            .filter(|tab| tab.tooling.mode.is::<ArrangeMode>() && tab.selection().len() == 1)?;
         let is_shape = selected(tab).all(|placed| matches!(placed.node.kind, Kind::Shape(_)));
         (*self == Self::Edit(Edit::Delete) && is_shape).then_some("Erase Shape")
     }
 
-    /// What a general command stands for at this moment, if that is something else. In Reshape mode
-    /// it acts on points, in Layout on cells, and while the pen is drawing on the pen's.
+    /// What a general command stands for at this moment, if that is something else. A preview is
+    /// asked first, then the features, and then the mode.
     pub(super) fn meaning(&self, tab: &Tab) -> Option<Self> {
-        let (is_drawing, is_reshaping) = (!tab.draft.is_empty(), tab.tooling.mode == Mode::Reshape);
-        if current_walk(tab).is_some() && *self == Self::Select(Select::None) {
-            return Some(Self::Walk(WalkCommand::Toggle));
-        }
-        if let Self::Edit(Edit::SetField(key, Value::Text(stem))) = self
-            && key == BLUEPRINT
-            && tab.library.is_some()
-        {
-            let entities = tab.selection().iter().filter_map(Address::own);
-            return Some(KotorChange::Blueprint(entities.collect(), stem.clone()).into());
-        }
-        if tab.tooling.mode == Mode::Walkmesh && tab.preview.is_none() {
-            return WalkmeshCommand::meant_by(self, tab);
-        }
-        if tab.tooling.mode == Mode::Rooms && tab.preview.is_none() {
-            return RoomCommand::meant_by(self, tab);
-        }
-        let is_laying_out = tab.tooling.mode == Mode::Layout;
-        let has_cells = is_laying_out && tab.layout.area.is_some();
-        let has_points = is_reshaping && !tab.points.is_empty();
-        Some(match *self {
-            Self::Select(Select::None) if clip_player(tab).is_some() => {
-                Self::Clip(ClipCommand::Stop)
-            }
-            Self::Select(Select::None) if current_play(tab).is_some() => {
-                Self::Play(PlayCommand::Toggle)
-            }
-            Self::Undo if current_play(tab).is_some() => Self::Play(PlayCommand::Undo),
-            Self::Select(Select::All) if is_laying_out => Self::Layout(LayoutCommand::SelectAll),
-            Self::Select(Select::None) if has_cells => Self::Layout(LayoutCommand::Select(None)),
-            Self::Edit(Edit::Delete) if has_cells => Self::Layout(LayoutCommand::Clear),
-            Self::Copy | Self::Cut if has_cells => {
-                Self::Layout(LayoutCommand::Lift(*self == Self::Cut))
-            }
-            Self::Paste if is_laying_out && tab.layout.copied.is_some() => {
-                Self::Layout(LayoutCommand::Paste)
-            }
-            Self::Nudge(direction, _) if has_cells => Self::Layout(LayoutCommand::Nudge(
-                (direction * Vec2::new(1.0, -1.0)).as_ivec2(),
-            )),
-            Self::AddAnchor(AnchorHost::Document, None)
-                if tab.tooling.workspace != Workspace::Prop
-                    && selected(tab).any(|placed| !is_anchor(placed)) =>
-            {
-                Self::AddAnchor(AnchorHost::Selected, None)
-            }
-            Self::Undo | Self::Edit(Edit::Delete) if is_drawing => Self::Pen(PenCommand::Pop),
-            Self::Select(Select::None) if is_drawing => Self::Pen(PenCommand::Abandon),
-            Self::Edit(Edit::Delete) if is_reshaping => Self::Points(PointCommand::Delete),
-            Self::Select(Select::All) if is_reshaping => Self::Points(PointCommand::SelectAll),
-            Self::Select(Select::None) if has_points => {
-                Self::Points(PointCommand::Select([].into()))
-            }
-            _ => return None,
-        })
+        (tab.preview
+            .as_ref()
+            .and_then(|preview| preview.meaning(self)))
+        .or_else(|| (tab.registry.meanings.iter()).find_map(|meaning| meaning(self, tab)))
+        .or_else(|| tab.tooling.mode.meaning(self, tab))
     }
 }
 
@@ -216,40 +109,20 @@ pub fn selected(tab: &Tab) -> impl Iterator<Item = &Placed> {
         .filter_map(|address| Some(&tab.graph()[tab.graph().find(address)?]))
 }
 
+/// Says why the selection cannot be edited as a whole, if it cannot.
+pub fn can_edit_selection(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
+    require(!tab.selection().is_empty(), NO_SELECTION)?;
+    tab.tooling.mode.objection(tab, edit).map_or(Ok(()), Err)
+}
+
 fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
     match edit {
-        Edit::Rig(edit) => return edit.available(tab),
+        Edit::Feature(own) => return own.available(tab, edit),
         Edit::Prefab(edit) => return edit.available(tab),
-        Edit::Layer(_) => require(
-            tab.tooling.workspace == Workspace::Level,
-            "Layers belong in a level",
-        )?,
-        _ => {}
+        _ if !edit.acts_on_selection() => return Ok(()),
+        _ => can_edit_selection(tab, edit)?,
     }
-    if !edit.acts_on_selection() {
-        return Ok(());
-    }
-    let (count, mode) = (tab.selection().len(), tab.tooling.mode);
-    require(count > 0, NO_SELECTION)?;
-    require(
-        edited_mesh(tab).is_none() || matches!(edit, Edit::SetField(..) | Edit::Layer(_)),
-        "In Walkmesh mode, this acts on selected elements or not at all",
-    )?;
-    if *edit == Edit::Detach {
-        let graph = tab.graph();
-        let hangs = |placed: &Placed| {
-            std::iter::successors(placed.parent, |&slot| graph[slot].parent)
-                .any(|slot| is_anchor(&graph[slot]))
-        };
-        return require(
-            selected(tab).any(hangs),
-            "Select something that is joined to an anchor",
-        );
-    }
-    require(
-        mode != Mode::Attach || selected(tab).all(is_anchor),
-        "Only anchors are edited in Attach mode",
-    )?;
+    let count = tab.selection().len();
     let movable = || {
         require(
             tab.transform_target().is_some(),
@@ -272,24 +145,6 @@ fn edit_available(tab: &Tab, edit: &Edit) -> Result<(), Reason> {
             selected(tab).any(|placed| placed.node.kind == Kind::Group),
             "Select a group",
         ),
-        Edit::Combine(_) => {
-            require(mode == Mode::Arrange, IN_ARRANGE)?;
-            // Asking the inspector's summary saves going through a large selection at every build.
-            let shared = |key| {
-                tab.common()
-                    .properties
-                    .iter()
-                    .find(|property| property.key == key)
-            };
-            let are_free_shapes = count >= 2
-                && shared("fill").is_some()
-                && shared("locked").is_some_and(|locked| !locked.is_mixed)
-                && tab.transform_target().is_some();
-            require(
-                are_free_shapes,
-                "Select two or more shapes that are not locked",
-            )
-        }
         _ => Ok(()),
     }
 }
@@ -306,10 +161,7 @@ pub fn nudging(tab: &Tab, direction: Vec2, stride: Stride) -> Command {
         Stride::Fine => tab.units().nudge,
         Stride::Grid => tab.tooling.grid.metres(),
     };
-    let offset = Vec3::AXES[axis] * length.copysign(along[axis]);
-    if tab.points.is_empty() {
-        Edit::Move(offset).into()
-    } else {
-        Command::Points(PointCommand::Move(offset))
-    }
+    tab.tooling
+        .mode
+        .nudge(tab, Vec3::AXES[axis] * length.copysign(along[axis]))
 }

@@ -1,13 +1,7 @@
 //! Repeat Last: the latest edit, made again on what is selected now.
 
 use super::Command;
-use crate::{
-    features::{
-        level::{objects::ObjectCommand, rooms::RoomCommand},
-        walkmesh::commands::WalkmeshCommand,
-    },
-    workbench::edits::Edit,
-};
+use crate::workbench::edits::Edit;
 
 #[derive(Default)]
 pub struct Repeating {
@@ -19,26 +13,17 @@ pub struct Repeating {
 impl Repeating {
     /// Call it after a command has run. Those that name their own nodes or places are passed over.
     pub fn note(&mut self, command: Command) {
-        let is_for_selection = |edit: &Edit| {
-            edit.acts_on_selection()
-                && !matches!(
-                    edit,
-                    Edit::Outline { .. } | Edit::Gradient(..) | Edit::Join { .. }
-                )
-        };
         match command {
-            Command::Revise(edit) => self.dragged = Some(edit).filter(is_for_selection),
+            Command::Revise(edit) => self.dragged = Some(edit).filter(Edit::is_repeatable),
             Command::RollBack => self.dragged = None,
             Command::Commit => {
                 self.last = self.dragged.take().map(Command::Edit).or(self.last.take())
             }
-            Command::Edit(ref edit) if !is_for_selection(edit) => {}
-            Command::Edit(_)
-            | Command::Add(..)
-            | Command::Nudge(..)
-            | Command::Object(ObjectCommand::Scatter)
-            | Command::Rooms(RoomCommand::Turn(_) | RoomCommand::Flip(_))
-            | Command::Walkmesh(WalkmeshCommand::Operate(_)) => self.last = Some(command),
+            Command::Edit(ref edit) if !edit.is_repeatable() => {}
+            Command::Feature(ref own) if !own.is_repeatable() => {}
+            Command::Edit(_) | Command::Add(..) | Command::Nudge(..) | Command::Feature(_) => {
+                self.last = Some(command)
+            }
             _ => {}
         }
     }

@@ -5,30 +5,19 @@ use std::{collections::HashMap, path::PathBuf};
 
 use glam::{EulerRot, Quat, Vec3};
 use maquette_geom::Camera;
-use maquette_puzzle::{Input, documents::levels};
-use maquette_scene::{Selection, Value};
+use maquette_scene::{Graph, Selection, Slot, Value};
 use serde::de::DeserializeOwned;
 
-use super::{Command, NO_DOCUMENT, NO_SELECTION, Select, ToolingCommand, ViewCommand, registry};
-use crate::{
-    features::{
-        level::rooms::RoomCommand,
-        puzzle::{commands::LayoutCommand, preview::PlayCommand},
-        rig::{
-            edits::RigEdit,
-            preview::{ClipCommand, Pose, playlist_of, poses_of},
-        },
-        walkmesh::preview::WalkCommand,
-    },
-    shell::{docking::DockCommand, macros::node_paths},
-    workbench::{
-        Workbench,
-        edits::Edit,
-        files::{FileCommand, Purpose, Then},
-        modes::GridStep,
-    },
+use super::{Command, NO_DOCUMENT, NO_SELECTION, Select, ToolingCommand, ViewCommand};
+use crate::workbench::{
+    Workbench,
+    edits::Edit,
+    files::{FileCommand, Purpose, Then},
+    tooling::GridStep,
 };
 
+/// A command that a script names, with an argument.
+#[derive(Clone, Copy)]
 pub struct Scripted {
     pub name: &'static str,
     pub example: &'static str,
@@ -73,119 +62,10 @@ pub const SCRIPTED: &[Scripted] = &[
         make: |_, path| chosen(Purpose::Link, path),
     },
     Scripted {
-        name: "attach.hold_path",
-        example: r#""sample:hammer""#,
-        summary: "Has the selected socket hold a file by its grip.",
-        make: |_, path| chosen(Purpose::Hold, path),
-    },
-    Scripted {
         name: "prefab.save_to",
         example: r#""crate.prop""#,
         summary: "Saves the selection as a prefab, and puts an instance in its place.",
         make: |_, path| chosen(Purpose::Prefab, path),
-    },
-    Scripted {
-        name: "character.take_pose",
-        example: r#""Wave""#,
-        summary: "Takes a named pose of the document or of the selected instance.",
-        make: |bench, name| {
-            let (tab, name) = (bench.tab().ok_or(NO_DOCUMENT)?, parse::<String>(name)?);
-            let Pose { holder, clip, .. } = poses_of(tab)
-                .into_iter()
-                .find(|pose| pose.clip.name == name)
-                .ok_or(format!("there is no pose “{name}”"))?;
-            Ok(Edit::Rig(RigEdit::TakePose(holder, clip)).into())
-        },
-    },
-    Scripted {
-        name: "clip.choose",
-        example: r#""Walk""#,
-        summary: "Plays the clips of this name.",
-        make: |bench, name| {
-            let (tab, name) = (bench.tab().ok_or(NO_DOCUMENT)?, parse::<String>(name)?);
-            playlist_of(tab)
-                .iter()
-                .find(|(known, _)| *known == name)
-                .ok_or(format!("there is no clip “{name}”"))?;
-            Ok(Command::Clip(ClipCommand::Choose(name)))
-        },
-    },
-    Scripted {
-        name: "clip.seek",
-        example: "0.5",
-        summary: "Pauses the clip at a share of its length.",
-        make: |_, share| {
-            Ok(Command::Clip(ClipCommand::Seek(
-                Some(parse(share)?)
-                    .filter(|share| (0.0..=1.0).contains(share))
-                    .ok_or("it must be from 0 to 1")?,
-            )))
-        },
-    },
-    Scripted {
-        name: "add.tile_set_from",
-        example: r#""sheet.png""#,
-        summary: "Adds a tile set from a picture.",
-        make: |_, path| chosen(Purpose::TileSet, path),
-    },
-    Scripted {
-        name: "rooms.use_kit",
-        example: r#""kits/castle""#,
-        summary: "Takes the rooms of a folder as the kit.",
-        make: |_, path| Ok(RoomCommand::UseKit(Some(parse::<String>(path)?.into())).into()),
-    },
-    Scripted {
-        name: "rooms.generate_from",
-        example: "(7, 12)",
-        summary: "Generates a layout from a seed, with this many rooms.",
-        make: |_, numbers| {
-            let (seed, count) = parse(numbers)?;
-            Ok(Command::All(vec![
-                RoomCommand::Configure(seed, count).into(),
-                RoomCommand::Generate.into(),
-            ]))
-        },
-    },
-    Scripted {
-        name: "kotor.build_to",
-        example: r#""cave.mod""#,
-        summary: "Builds the level as a module with this name.",
-        make: |_, path| chosen(Purpose::Build { launches: false }, path),
-    },
-    Scripted {
-        name: "walk.go_to",
-        example: "(4, 0, 0)",
-        summary: "Sends the mannequin that is walking to a point.",
-        make: |_, point| Ok(Command::Walk(WalkCommand::GoTo(parse(point)?))),
-    },
-    Scripted {
-        name: "puzzle.go_to_level",
-        example: "3",
-        summary: "Goes to a level of a collection, counting from 1.",
-        make: |bench, number| {
-            let count = levels(bench.tab().ok_or(NO_DOCUMENT)?.graph()).len();
-            let index = parse::<usize>(number)?
-                .checked_sub(1)
-                .filter(|&index| index < count)
-                .ok_or(format!("the levels are numbered from 1 to {count}"))?;
-            Ok(Command::Layout(LayoutCommand::Level(index)))
-        },
-    },
-    Scripted {
-        name: "puzzle.moves",
-        example: r#""RRGDQ""#,
-        summary: "Takes these steps in the game being played.",
-        make: |bench, moves| {
-            PlayCommand::Restart.available(bench, bench.tab().ok_or(NO_DOCUMENT)?)?;
-            let inputs =
-                Input::parse_all(&parse::<String>(moves)?).map_err(|error| error.to_string())?;
-            Ok(Command::All(
-                inputs
-                    .into_iter()
-                    .map(|input| Command::Play(PlayCommand::Input(input)))
-                    .collect(),
-            ))
-        },
     },
     Scripted {
         name: "select.named",
@@ -212,9 +92,13 @@ pub const SCRIPTED: &[Scripted] = &[
         name: "add.at",
         example: r#"("add.cube", (1, 0, 0))"#,
         summary: "Adds a shape, a solid or an object at a point.",
-        make: |_, argument| {
+        make: |bench, argument| {
             let (name, at) = parse::<(String, Vec3)>(argument)?;
-            match registry::find(|action| action.name == name).map(|action| &action.command) {
+            match bench
+                .registry
+                .find(|action| action.name == name)
+                .map(|action| &action.command)
+            {
                 Some(&Command::Add(primitive, _)) => Ok(Edit::Add(primitive, at).into()),
                 _ => Err(format!("`{name}` adds nothing at a point")),
             }
@@ -238,12 +122,6 @@ pub const SCRIPTED: &[Scripted] = &[
         example: r#""view.png""#,
         summary: "Saves a screenshot of the active pane.",
         make: |_, path| chosen(Purpose::Screenshot, path),
-    },
-    Scripted {
-        name: "panels.use",
-        example: r#""Painting""#,
-        summary: "Takes up a named layout of the panels.",
-        make: |_, name| Ok(DockCommand::Use(parse(name)?).into()),
     },
     Scripted {
         name: "arrange.move",
@@ -300,11 +178,13 @@ pub const SCRIPTED: &[Scripted] = &[
     },
 ];
 
-fn parse<T: DeserializeOwned>(argument: &str) -> Result<T, String> {
+/// Reads a script's argument.
+pub fn parse<T: DeserializeOwned>(argument: &str) -> Result<T, String> {
     ron::from_str(argument).map_err(|error| error.code.to_string())
 }
 
-fn chosen(purpose: Purpose, path: &str) -> Result<Command, String> {
+/// The command that uses the file that a script's argument names.
+pub fn chosen(purpose: Purpose, path: &str) -> Result<Command, String> {
     Ok(FileCommand::Chosen(purpose, parse::<PathBuf>(path)?).into())
 }
 
@@ -348,4 +228,26 @@ fn at_paths(bench: &Workbench, paths: &str) -> Result<Selection, String> {
         .into_iter()
         .map(address)
         .collect()
+}
+
+/// Like `Trees/Oak`. The second sibling with that name is `Trees/Oak[2]`.
+pub fn node_paths(graph: &Graph) -> HashMap<Slot, String> {
+    let (mut paths, mut pending) = (HashMap::new(), vec![(Slot::ROOT, String::new())]);
+    while let Some((parent, above)) = pending.pop() {
+        let mut seen = HashMap::new();
+        for child in graph.children(parent) {
+            let name = graph[child].node.name.as_str();
+            let path = match *seen
+                .entry(name)
+                .and_modify(|count| *count += 1)
+                .or_insert(1)
+            {
+                1 => format!("{above}{name}"),
+                count => format!("{above}{name}[{count}]"),
+            };
+            pending.push((child, format!("{path}/")));
+            paths.insert(child, path);
+        }
+    }
+    paths
 }

@@ -1,24 +1,25 @@
 //! Changes of mode, tool and snapping. None of them dirties a document.
 
-use maquette_scene::{Feature, Kind, Workspace};
+use maquette_scene::Feature;
 
 use super::Reason;
-use crate::{
-    features::{level::rooms::mode_for, props::commands::put_pen_down},
-    workbench::{
-        Workbench,
-        modes::{GridStep, Grouping, Mode, Overlay, SNAP_TARGETS, Space, ToolKind, Tooling},
-        node_index::is_anchor,
-    },
+use crate::workbench::{
+    Workbench,
+    commands::{availability::IN_CHARACTER, require},
+    modes::{Mode, arrange::ArrangeMode},
+    tab::Tab,
+    tooling::{GridStep, Grouping, Overlay, SNAP_TARGETS, Space, Tooling},
+    tools::{Move, Tool},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ToolingCommand {
-    Mode(Mode),
+    /// The mode with this name.
+    Mode(&'static str),
     NextMode,
     /// Between Arrange and the mode that edits the parts of what is selected.
     ToggleElements,
-    Tool(ToolKind),
+    Tool(&'static dyn Tool),
     ToggleLocal,
     ToggleSnap,
     /// It also turns snapping on. `None` is the grid.
@@ -41,21 +42,22 @@ pub enum ToolingCommand {
 }
 
 impl ToolingCommand {
-    pub fn is_for_characters(self) -> bool {
-        matches!(
-            self,
-            Self::ToggleJoints
-                | Self::ToggleLimits
-                | Self::MovesRest(_)
-                | Self::Tool(ToolKind::Joint)
-        )
+    pub fn available(self, tab: &Tab) -> Result<(), Reason> {
+        match self {
+            Self::Mode(name) => (tab.registry.mode_named(name, tab))
+                .ok_or("There is no such mode")?
+                .available(tab),
+            Self::Tool(tool) => tool.available(tab),
+            Self::ToggleJoints | Self::ToggleLimits | Self::MovesRest(_) => {
+                require(tab.tooling.is_character(), IN_CHARACTER)
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn is_on(self, tooling: &Tooling) -> Option<bool> {
         match self {
-            Self::Mode(mode) => {
-                Some(tooling.mode == mode || (mode, tooling.mode) == (Mode::Layout, Mode::Rooms))
-            }
+            Self::Mode(name) => Some(tooling.mode.info().name == name),
             Self::Tool(tool) => Some(tooling.has_gizmos() && tooling.tool == tool),
             Self::ToggleLocal => Some(tooling.space() == Space::Local),
             Self::ToggleSnap => Some(tooling.snap),
@@ -84,47 +86,36 @@ pub(super) fn run_tooling_command(
     command: ToolingCommand,
 ) -> Result<(), Reason> {
     let tab = bench.active_tab()?;
-    let active = tab
-        .selection()
-        .active()
-        .and_then(|address| tab.document().resolve(address));
-    let layout = mode_for(tab, Mode::Layout);
-    let meant = |mode| if mode == Mode::Layout { layout } else { mode };
     let tooling = &mut tab.tooling;
-    let (mode, workspace) = (tooling.mode, tooling.workspace);
     match command {
-        ToolingCommand::Mode(mode) => enter_mode(bench, meant(mode))?,
+        ToolingCommand::Mode(name) => enter_mode_named(bench, name)?,
         ToolingCommand::NextMode => {
-            let mut later = Mode::offered_in(workspace)
-                .iter()
-                .copied()
-                .filter(|&other| other as usize > mode as usize);
-            enter_mode(bench, meant(later.next().unwrap_or(Mode::Arrange)))?
+            let current = tab.tooling.mode.info().name;
+            let modes = tab.registry.modes.iter();
+            let mut later = modes.skip_while(|mode| mode.info().name != current);
+            let next = later.find(|mode| {
+                mode.info().name != current && mode.is_offered_in(tab.tooling.workspace)
+            });
+            enter_mode_named(
+                bench,
+                next.map_or(ArrangeMode.info(), |mode| mode.info()).name,
+            )?
         }
-        ToolingCommand::ToggleElements => enter_mode(
-            bench,
-            match active.as_ref().map(|node| &node.kind) {
-                _ if mode != Mode::Arrange => Mode::Arrange,
-                Some(Kind::Anchor(_)) => Mode::Attach,
-                Some(Kind::Walkmesh(_)) if workspace == Workspace::Level => Mode::Walkmesh,
-                Some(_)
-                    if active
-                        .as_ref()
-                        .is_some_and(|node| node.tiles().is_some() || node.piece().is_some()) =>
-                {
-                    layout
-                }
-                Some(_) if active.as_ref().is_some_and(|node| node.room.is_some()) => Mode::Rooms,
-                None if workspace == Workspace::Puzzle => Mode::Layout,
-                _ => Mode::Reshape,
-            },
-        )?,
+        ToolingCommand::ToggleElements => {
+            let active = tab.selection().active();
+            let node = active.and_then(|address| tab.document().resolve(address));
+            let inner = (tab.registry.modes.iter().copied())
+                .rfind(|mode| mode.edits_inside(tab, node.as_deref()))
+                .filter(|_| tab.tooling.mode.is::<ArrangeMode>());
+            enter_mode(bench, inner.unwrap_or(&ArrangeMode))?
+        }
         ToolingCommand::Tool(tool) => {
-            let stays = mode == Mode::Walkmesh && ToolKind::FOR_WALKMESHES.contains(&tool);
-            enter_mode(bench, if stays { mode } else { Mode::Arrange })?;
-            bench.active_tab()?.walkmesh_mode.draft.clear();
-            let tooling = &mut bench.active_tab()?.tooling;
-            (tooling.tool, tooling.pen_encloses) = (tool, None);
+            let mode = tab.tooling.mode;
+            let stays = mode.tools(tab).contains(&tool);
+            enter_mode(bench, if stays { mode } else { &ArrangeMode })?;
+            let tab = bench.active_tab()?;
+            (tab.tooling.tool, tab.tooling.pen_encloses) = (tool, None);
+            tab.tell_hooks(|hook, tab| hook.tool_chosen(tab));
         }
         ToolingCommand::ToggleLocal => tooling.toggle_space(),
         ToolingCommand::ToggleSnap => tooling.snap ^= true,
@@ -155,62 +146,31 @@ pub(super) fn run_tooling_command(
     Ok(())
 }
 
-/// Entering Attach shows the preview, and gives it a grip to hold if none is selected.
-pub fn enter_mode(bench: &mut Workbench, mode: Mode) -> Result<(), Reason> {
+/// Changes the active tab's mode. It ends any drag and any preview, even if that mode was on.
+pub fn enter_mode(bench: &mut Workbench, mode: &'static dyn Mode) -> Result<(), Reason> {
     bench.interrupt();
-    put_pen_down(bench);
+    bench.finish_input();
     let tab = bench.active_tab()?;
     tab.stop_preview();
     if std::mem::replace(&mut tab.tooling.mode, mode) == mode {
         return Ok(());
     }
-    tab.points.clear();
-    tab.faces.clear();
-    tab.select_elements(maquette_nav::Selection::none(
-        tab.walkmesh_mode.elements.element(),
-    ));
-    tab.walkmesh_mode.draft.clear();
-    let tool = tab.tooling.tool;
-    if tool.is_only_for_walkmeshes()
-        || mode == Mode::Walkmesh && !ToolKind::FOR_WALKMESHES.contains(&tool)
+    // A mode with no choice of tools keeps the one that Arrange will have again.
+    let tools = Some(mode.tools(tab)).filter(|tools| !tools.is_empty());
+    if !tools
+        .as_ref()
+        .unwrap_or(&tab.registry.tools)
+        .contains(&tab.tooling.tool)
     {
-        tab.tooling.tool = ToolKind::Move;
+        tab.tooling.tool = &Move;
     }
-    if mode == Mode::Walkmesh {
-        // The selection's own mesh, or the only one that there is, is ready to be edited.
-        let graph = tab.graph();
-        let inside = tab
-            .only_selected()
-            .into_iter()
-            .flat_map(|top| graph.subtree(top));
-        let only = tab
-            .node_index()
-            .walkmeshes()
-            .filter(|_| tab.node_index().walkmeshes().nth(1).is_none());
-        let mesh = inside
-            .chain(only)
-            .find(|&slot| matches!(graph[slot].node.kind, Kind::Walkmesh(_)));
-        tab.select(
-            mesh.map(|slot| graph[slot].address.clone())
-                .into_iter()
-                .collect(),
-        );
-    }
-    if mode == Mode::Attach {
-        let graph = tab.graph();
-        let has_anchor = tab
-            .selection()
-            .iter()
-            .filter_map(|address| graph.find(address))
-            .any(|slot| is_anchor(&graph[slot]));
-        if let Some(grip) = tab
-            .node_index()
-            .first_grip(graph)
-            .filter(|_| !has_anchor && tab.tooling.workspace == Workspace::Prop)
-        {
-            tab.select([graph[grip].address.clone()].into_iter().collect());
-        }
-        bench.holding.show();
-    }
+    tab.note_elements_changed();
+    tab.tell_hooks(|hook, tab| hook.mode_changed(tab));
+    mode.entered(bench);
     Ok(())
+}
+
+fn enter_mode_named(bench: &mut Workbench, name: &str) -> Result<(), Reason> {
+    let mode = bench.registry.mode_named(name, bench.require_tab()?);
+    enter_mode(bench, mode.ok_or("There is no such mode")?)
 }

@@ -8,18 +8,12 @@ use maquette_geom::{Camera, Projection, Viewpoint};
 use maquette_scene::{Class, PIXELS_PER_METRE, Slot, Workspace};
 
 use super::{NO_SELECTION, Reason, require};
-use crate::{
-    features::{
-        puzzle::state::active_level,
-        walkmesh::state::{edited_mesh, element_target, walkmeshes_of},
-    },
-    workbench::{
-        Workbench,
-        modes::Mode,
-        panes::Arrangement,
-        tab::{Tab, home_camera},
-        transform_target::selection_hull,
-    },
+use crate::workbench::{
+    Workbench,
+    ground::walkmeshes_of,
+    panes::Arrangement,
+    tab::{Tab, home_camera},
+    transform_target::selection_hull,
 };
 
 /// How much of the view a framed thing takes up.
@@ -87,7 +81,7 @@ pub fn run_view_command(bench: &mut Workbench, command: ViewCommand) {
     if matches!(command, ViewCommand::Camera(_) | ViewCommand::Zoom(_)) {
         bench.keep_moving();
     }
-    let (now, rects) = (bench.now, bench.pane_rects);
+    let (now, rects) = (bench.now, bench.screen.pane_rects);
     let Some(tab) = bench.tab_mut() else { return };
     let (mut camera, size) = (tab.camera(), rects[tab.panes.active()].size());
     match command {
@@ -121,15 +115,19 @@ pub fn run_view_command(bench: &mut Workbench, command: ViewCommand) {
             let target = tab
                 .only_selected()
                 .map(|slot| tab.graph().extent(slot, Affine3A::IDENTITY).centre());
-            let target = element_target(tab)
-                .map(|transform_target| transform_target.anchor)
+            let target = tab
+                .tooling
+                .mode
+                .selected_points(tab)
+                .first()
+                .copied()
                 .or(target);
             if let Some(target) = target.filter(|&target| {
                 !Viewpoint::new(camera, rect)
                     .project(target)
                     .is_some_and(|at| rect.contains(at))
             }) {
-                let is_in_collection = active_level(tab) != Slot::ROOT;
+                let is_in_collection = focus(tab) != Slot::ROOT;
                 go_to(
                     tab,
                     if is_in_collection {
@@ -214,12 +212,18 @@ fn framing_selection(tab: &Tab, mut camera: Camera, view_size: Vec2) -> Camera {
     // One vertex or a sliver of a face would be framed too closely to tell where it is.
     if let Some(transform_target) = tab
         .transform_target()
-        .filter(|_| edited_mesh(tab).is_some())
+        .filter(|_| !tab.tooling.mode.selected_points(tab).is_empty())
     {
         hull.extend([transform_target.pivot - 1.0, transform_target.pivot + 1.0]);
     }
     camera.frame(hull, view_size, FILL * 0.75);
     camera
+}
+
+/// The part of the document that is being worked on, which is usually all of it.
+fn focus(tab: &Tab) -> Slot {
+    let mut hooks = tab.registry.viewport_hooks.iter();
+    hooks.find_map(|hook| hook.focus(tab)).unwrap_or(Slot::ROOT)
 }
 
 fn framing_all(tab: &Tab, mut camera: Camera, view_size: Vec2) -> Camera {
@@ -231,9 +235,7 @@ fn framing_all(tab: &Tab, mut camera: Camera, view_size: Vec2) -> Camera {
             .is_empty()
             .then_some([Vec3::ZERO, cell * Vec3::new(16.0, 11.0, 0.0)]);
         camera.frame(
-            graph
-                .hull(active_level(tab))
-                .chain(room.into_iter().flatten()),
+            graph.hull(focus(tab)).chain(room.into_iter().flatten()),
             view_size,
             0.92,
         );
@@ -242,7 +244,7 @@ fn framing_all(tab: &Tab, mut camera: Camera, view_size: Vec2) -> Camera {
         // Walkmeshes have no forms, and may be all that there is.
         let is_bare = tab.graph().bounds().is_empty();
         let meshes = walkmeshes_of(tab).filter(|(_, mesh)| {
-            mesh.vertex_count() > 0 && (is_bare || tab.tooling.mode == Mode::Walkmesh)
+            mesh.vertex_count() > 0 && (is_bare || tab.tooling.mode.frames_walkmeshes())
         });
         let corners = meshes.flat_map(|(placed, mesh)| {
             mesh.vertices()

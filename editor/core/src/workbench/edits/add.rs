@@ -10,7 +10,8 @@ use maquette_scene::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{features::level::edits::objects, workbench::units::Units};
+use super::objects;
+use crate::workbench::units::Units;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Primitive {

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use maquette_geom::Transform;
 use maquette_kotor::is_link;
 use maquette_scene::{
-    Address, Document, EditError, Graph, Hands, Ids, Instance, Kind, Linked, Node, NodeId,
+    Address, Anchor, Document, EditError, Graph, Hands, Ids, Instance, Kind, Linked, Node, NodeId,
     Position, Resource, Role, Room, Selection, Transaction, Workspace,
 };
 use rustc_hash::FxHashSet;
@@ -15,9 +15,11 @@ use super::{
     add::{Names, file_stem},
     structure::own_tops,
 };
-use crate::{
-    features::props::edits::anchors::{align_to, hand_of},
-    workbench::{formats::FileKind, transform_target::tops},
+use crate::workbench::{
+    commands::{Reason, require},
+    formats::FileKind,
+    tab::Tab,
+    transform_target::tops,
 };
 
 /// How strongly an instance shows while it is only being tried.
@@ -290,4 +292,54 @@ fn forget_stale_overrides(tx: &mut Transaction, address: &Address) -> Result<(),
         instance.retain_overrides(|part| file.resolve(part).is_some());
     }
     tx.edit(address, |node| node.kind = kind)
+}
+
+/// The hand that a socket belongs to, going by its name.
+pub fn hand_of(socket: &str) -> Hands {
+    let has = |words: [&str; 2]| socket.split('_').any(|word| words.contains(&word));
+    match (has(["l", "left"]), has(["r", "right"])) {
+        (true, false) => Hands::Left,
+        (false, true) => Hands::Right,
+        _ => Hands::Both,
+    }
+}
+
+/// Moves a node until a frame of its own lies on `target`.
+pub fn align_to(
+    tx: &mut Transaction,
+    owner: NodeId,
+    anchor: &Address,
+    target: &Address,
+) -> Result<(), EditError> {
+    let frame = |address| {
+        let (world, _) = Transform::decompose(tx.world_from_node(address), Transform::IDENTITY);
+        Affine3A::from_rotation_translation(world.rotation, world.translation)
+    };
+    let world_from_owner =
+        Anchor::align(frame(target), frame(anchor)) * tx.world_from_node(&owner.into());
+    tx.place(&owner.into(), world_from_owner)
+}
+
+impl PrefabEdit {
+    pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
+        let mut instances = tab
+            .selection()
+            .iter()
+            .filter_map(|address| tab.document().instance_around(address));
+        match self {
+            Self::Revert => require(
+                instances.any(|instance| instance.overridden().next().is_some()),
+                "Select an instance that has been edited here",
+            ),
+            Self::Unpack => {
+                let has_file = |address: &Address| {
+                    tab.document()
+                        .file_of(&address.outermost().into())
+                        .is_some()
+                };
+                require(tab.selection().iter().any(has_file), "Select an instance")
+            }
+            _ => Ok(()),
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use glam::Affine3A;
 use maquette_geom::{Aabb, Transform};
 use maquette_scene::{
-    Document, EditError, Graph, Kind, Node, NodeId, Position, Selection, Transaction,
+    Document, EditError, Graph, Kind, Node, NodeId, Position, Selection, Transaction, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -182,4 +182,20 @@ fn parent(tx: &Transaction, id: NodeId) -> Result<NodeId, EditError> {
     tx.parent_of(&id.into())
         .map(|parent| parent.outermost())
         .ok_or(EditError::Root)
+}
+
+/// Sets a custom field of each node, or with no value takes it away.
+pub fn set_custom(
+    tx: &mut Transaction,
+    targets: &Selection,
+    key: &str,
+    value: Option<&Value>,
+) -> Result<(), EditError> {
+    targets.iter().try_for_each(|address| {
+        tx.edit(address, |node| {
+            node.fields.remove(key);
+            node.fields
+                .extend(value.map(|value| (key.to_owned(), value.clone())));
+        })
+    })
 }

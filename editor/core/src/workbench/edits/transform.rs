@@ -1,8 +1,10 @@
 //! Edits that move, turn and stretch. They pass over locked nodes and skinned meshes.
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine2, Affine3A, Mat3, Quat, Vec3, Vec3Swizzles};
 use maquette_geom::{Aabb, Ray};
-use maquette_scene::{Address, EditError, Graph, Selection, Slot, Transaction};
+use maquette_scene::{
+    Address, EditError, Graph, Kind, Outline, Selection, Shape, Slot, Transaction,
+};
 
 use crate::workbench::transform_target::{is_movable, tops};
 
@@ -201,5 +203,34 @@ fn about(
             address,
             Affine3A::from_mat3_translation(change * Mat3::from(before.matrix3), origin),
         )
+    })
+}
+
+/// Moves the scale of each rectangle and ellipse into its size. One with children is left alone,
+/// since they share its scale.
+pub fn absorb_scale(tx: &mut Transaction, targets: &Selection) -> Result<(), EditError> {
+    let childless = Vec::from_iter(
+        targets
+            .iter()
+            .filter(|address| tx.children_of(address).is_empty()),
+    );
+    childless.into_iter().try_for_each(|address| {
+        tx.edit(address, |node| {
+            let stretch = node.transform.scale.xy().abs();
+            if let Kind::Shape(Shape {
+                outline: Outline::Rectangle { size, .. } | Outline::Ellipse { size },
+                gradient,
+                ..
+            }) = &mut node.kind
+                && !node.locked
+            {
+                *size *= stretch;
+                node.transform.scale /= stretch.extend(1.0);
+                if let Some(gradient) = gradient {
+                    gradient.shape_from_gradient =
+                        Affine2::from_scale(stretch) * gradient.shape_from_gradient;
+                }
+            }
+        })
     })
 }

@@ -68,8 +68,11 @@ pub fn autosave(bench: &mut Workbench) -> Option<Duration> {
         }
         unsaved.pending = None;
         let tab = bench.find(id)?;
-        let (recovery, document, origin) =
-            (recovery.clone(), tab.document().clone(), tab.origin.clone());
+        let (recovery, document, origin) = (
+            recovery.clone(),
+            tab.document().clone(),
+            tab.file.origin.clone(),
+        );
         on_disk(bench, move || recovery.write(id, &document, &origin));
         None
     });
@@ -83,7 +86,7 @@ pub fn rescue(bench: &mut Workbench) {
     };
     bench.jobs.await_writes();
     for tab in bench.tabs.iter().filter(|tab| tab.is_dirty()) {
-        match recovery.write_if_sound(tab.id, tab.document(), &tab.origin) {
+        match recovery.write_if_sound(tab.id, tab.document(), &tab.file.origin) {
             Ok(()) => log::error!(
                 "“{}” will be offered for recovery at the next start",
                 tab.title()
@@ -114,15 +117,20 @@ pub(super) fn recover(bench: &mut Workbench, orphan: Orphan) {
         return;
     };
     let mut tab = Tab::new(
+        bench.registry,
         bench.new_tab_id(),
         orphan.document().clone(),
         orphan.origin().clone(),
     );
     let id = tab.id;
-    tab.saved = None;
-    tab.stamp = orphan.stamp();
+    tab.file.saved = None;
+    tab.file.stamp = orphan.stamp();
     // The file on disk may have been opened at start-up. Two tabs must not save over each other.
-    let twin = tab.origin.path().and_then(|path| tab_with(bench, path));
+    let twin = tab
+        .file
+        .origin
+        .path()
+        .and_then(|path| tab_with(bench, path));
     if let Some(twin) = twin.filter(|&twin| bench.find(twin).is_some_and(|tab| !tab.is_dirty())) {
         remove_tab(bench, twin);
     }

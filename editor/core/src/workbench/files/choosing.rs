@@ -18,6 +18,7 @@ use crate::{
         kotor::{
             building::build_module,
             commands::{add_resource, export_resource, is_blueprint_link, place_link},
+            state::Kotor,
         },
         level::{
             edits::material::{Change as MaterialChange, MaterialEdit},
@@ -59,13 +60,13 @@ pub fn browse(bench: &mut Workbench, purpose: Purpose) {
         .filter(|_| purpose == Purpose::Kit && bench.kiosk.is_none());
     let beside = kits
         .as_deref()
-        .or(tab.and_then(|tab| tab.origin.path()?.parent()));
+        .or(tab.and_then(|tab| tab.file.origin.path()?.parent()));
     let folder = beside
         .unwrap_or(&bench.files.folders[usize::from(purpose.writes())])
         .to_owned();
     let mut browser = Browser::new(purpose, folder, tab, bench.kiosk.clone());
     if let Some(name) = bench
-        .kotor
+        .state::<Kotor>()
         .exporting
         .as_ref()
         .filter(|_| purpose == Purpose::ExportResource)
@@ -89,7 +90,7 @@ pub(super) fn use_file(bench: &mut Workbench, purpose: Purpose, mut path: PathBu
     let at = bench.landing(None);
     let holder = bench
         .tab()
-        .and_then(|tab| tab.origin.path())
+        .and_then(|tab| tab.file.origin.path())
         .map(Path::to_owned);
     match purpose {
         Purpose::Open => open_tab(bench, path),
@@ -141,7 +142,7 @@ pub(super) fn use_file(bench: &mut Workbench, purpose: Purpose, mut path: PathBu
         }
         Purpose::Texture => bring_in(bench, path, move |path, _, _| {
             let change = MaterialEdit::Change(MaterialChange::Texture(Some(read_picture(path)?)));
-            Ok((Edit::Material(change), Vec::new()))
+            Ok((Edit::from(change), Vec::new()))
         }),
         Purpose::Carry => {
             let name = file_name(&path);
@@ -151,7 +152,7 @@ pub(super) fn use_file(bench: &mut Workbench, purpose: Purpose, mut path: PathBu
                     or_alert(
                         READER.prefab(&path, None),
                         format!("Cannot read {name}"),
-                        |bench, file| bench.run(Command::Walk(WalkCommand::Hold(file))),
+                        |bench, file| bench.run(Command::from(WalkCommand::Hold(file))),
                     )
                 });
         }
@@ -176,7 +177,7 @@ pub(super) fn use_file(bench: &mut Workbench, purpose: Purpose, mut path: PathBu
                 .map_or(UVec2::splat(Class::CELL), |layer| layer.tiles.cell);
             bring_in(bench, path, move |path, _, _| {
                 Ok((
-                    Edit::Tiles(TileEdit::AddSet(read_picture(path)?, size)),
+                    Edit::from(TileEdit::AddSet(read_picture(path)?, size)),
                     Vec::new(),
                 ))
             });
@@ -234,7 +235,9 @@ fn bring_in(
                 move |bench, (edit, notes)| {
                     if let Some(tab) = target.and_then(|id| bench.find(id)) {
                         let edit = match edit {
-                            Edit::Material(edit) => material_edit(tab, edit),
+                            _ if let Some(edit) = edit.downcast::<MaterialEdit>() => {
+                                material_edit(tab, edit.clone())
+                            }
                             other => other,
                         };
                         let command = Command::EditNodes(tab.selection().clone(), edit);

@@ -7,10 +7,10 @@ use maquette_scene::Workspace;
 use super::{Centring, Orphan, Saving, linked_file, selected_socket};
 use crate::{
     features::kotor::commands::KotorCommand,
-    shell::macros::MacroCommand,
+    shell::macros::{MacroCommand, Macros},
     workbench::{
         Workbench,
-        commands::{Command, Reason, require},
+        commands::{Command, Reason, feature::FeatureCommand, require},
         kiosk::may_use,
         tab::{Tab, TabId},
     },
@@ -120,9 +120,9 @@ impl FileCommand {
             }
             Self::Browse(Purpose::Macro) | Self::Chosen(Purpose::Macro, _) => MacroCommand::Stop
                 .available(bench)
-                .and(bench.macros.can_play()),
+                .and(bench.state::<Macros>().can_play()),
             Self::Browse(Purpose::Recording) | Self::Chosen(Purpose::Recording, _) => {
-                bench.macros.can_save()
+                bench.state::<Macros>().can_save()
             }
             Self::Browse(Purpose::Open | Purpose::Theme | Purpose::Game)
             | Self::Chosen(Purpose::Open | Purpose::Theme | Purpose::Game | Purpose::Save(..), _) => {

@@ -75,14 +75,14 @@ fn given_consent(bench: &Workbench) -> Consent {
 
 pub(super) fn export_tab(bench: &mut Workbench, path: PathBuf) {
     let Some(tab) = bench.tab() else { return };
-    let is_own_file = (tab.origin.path()).is_some_and(|own| is_same_file(own, &path));
-    if !is_own_file || tab.notes.is_empty() {
+    let is_own_file = (tab.file.origin.path()).is_some_and(|own| is_same_file(own, &path));
+    if !is_own_file || tab.file.notes.is_empty() {
         return export_without_asking(bench, path);
     }
     bench.modals.push(Modal::Question(Question {
         title: format!("Replace the original “{}”?", file_name(&path)),
         explanation: "When it was opened, not all of it could be kept as it was.".to_owned(),
-        lines: tab.notes.clone(),
+        lines: tab.file.notes.clone(),
         verb: "Replace It",
         command: FileCommand::ReplaceOriginal(path).into(),
     }));

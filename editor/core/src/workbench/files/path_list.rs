@@ -7,6 +7,7 @@ use std::{
 
 use maquette_scene::{FileError, read_text, sample_name, write_atomically};
 
+#[derive(Default)]
 pub struct PathList {
     /// The newest comes first.
     paths: Vec<PathBuf>,

@@ -6,12 +6,15 @@ use maquette_scene::{FileError, Outputs, Resource, is_same_file, real_path};
 use maquette_ui::Severity;
 
 use super::{file_name, or_alert};
-use crate::workbench::{
-    Workbench,
-    commands::Command,
-    edits::{Edit, PrefabEdit, extract_prefab},
-    files::watching::reload_links,
-    formats::READER,
+use crate::{
+    shell::assets::Assets,
+    workbench::{
+        Workbench,
+        commands::Command,
+        edits::{Edit, PrefabEdit, extract_prefab},
+        files::watching::reload_links,
+        formats::READER,
+    },
 };
 
 /// Writes the selection to a file, and puts an instance of that in its place.
@@ -27,7 +30,7 @@ pub(super) fn save_prefab(bench: &mut Workbench, path: PathBuf) {
     let is_open = bench
         .tabs
         .iter()
-        .filter_map(|tab| tab.origin.path())
+        .filter_map(|tab| tab.file.origin.path())
         .any(|open| is_same_file(open, &path));
     let prefab = match is_open {
         true => Err(FileError::new(
@@ -76,7 +79,7 @@ pub(super) fn save_prefab(bench: &mut Workbench, path: PathBuf) {
 
 /// Has every open document that links to a file that the editor has written read it again.
 pub(super) fn note_written(bench: &mut Workbench, path: &Path) {
-    bench.library.outdate();
+    bench.state_mut::<Assets>().outdate();
     bench.files.watch.forget(path);
     reload_links(bench, &[path.to_owned()], false);
 }

@@ -12,7 +12,11 @@ use maquette_ui::Severity;
 
 use super::{FileCommand, Purpose, Then, UNTITLED, file_name, origin_of};
 use crate::{
-    features::puzzle::checks::stairs::stairs_to_rebase,
+    features::{
+        kotor::state::ModuleState,
+        props::{edits::PropEdit, state::PropState},
+        puzzle::checks::stairs::stairs_to_rebase,
+    },
     shell::modals::Modal,
     workbench::{
         Request, Workbench,
@@ -98,8 +102,10 @@ pub(super) fn begin_saving(bench: &mut Workbench, saving: Saving) {
             .node_index()
             .drawn_area(tab.graph())
             .is_some_and(is_off_origin);
-    match &tab.origin {
-        _ if is_astray && !tab.may_be_off_origin => bench.modals.push(Modal::OffOrigin(saving)),
+    match &tab.file.origin {
+        _ if is_astray && !tab.state::<PropState>().may_be_off_origin => {
+            bench.modals.push(Modal::OffOrigin(saving))
+        }
         Origin::Native(path)
             if !saving.asks_for_name
                 && may_use(bench, Purpose::Save(saving.tab, saving.then), path).is_ok() =>
@@ -120,10 +126,10 @@ pub(super) fn go_on_saving(bench: &mut Workbench, saving: Saving, centring: Cent
     let Some(tab) = bench.find_mut(saving.tab) else {
         return;
     };
-    tab.may_be_off_origin = centring == Centring::AsIs;
+    tab.state_mut::<PropState>().may_be_off_origin = centring == Centring::AsIs;
     if centring == Centring::Centre {
         bench.activate(Some(saving.tab));
-        bench.run(Edit::CentreProp.into());
+        bench.run(PropEdit::CentreProp.into());
     }
     begin_saving(bench, saving);
 }
@@ -131,7 +137,7 @@ pub(super) fn go_on_saving(bench: &mut Workbench, saving: Saving, centring: Cent
 /// A document that still has its stand-in name takes that of its first file.
 pub(super) fn name_after(bench: &mut Workbench, id: TabId, path: &Path) {
     let is_nameless = |tab: &Tab| {
-        tab.id == id && tab.origin == Origin::Untitled && tab.title().starts_with(UNTITLED)
+        tab.id == id && tab.file.origin == Origin::Untitled && tab.title().starts_with(UNTITLED)
     };
     if let Some(stem) = path
         .file_stem()
@@ -151,7 +157,7 @@ pub(super) fn rebase_tab_stairs(bench: &mut Workbench, id: TabId, to: &Path) {
         .tab()
         .filter(|tab| tab.id == id && tab.node_index().entities().next().is_some());
     for (stairs, level) in tab
-        .map(|tab| stairs_to_rebase(tab.graph(), tab.origin.path(), to))
+        .map(|tab| stairs_to_rebase(tab.graph(), tab.file.origin.path(), to))
         .unwrap_or_default()
     {
         bench.run(Command::EditNodes(stairs.into(), Edit::set("level", level)));
@@ -171,8 +177,8 @@ pub(super) fn save_tab(
         tab.history().version(),
         file_name(&path),
     );
-    let stamp = tab.stamp.clone();
-    let library = tab.library.clone().filter(|_| {
+    let stamp = tab.file.stamp.clone();
+    let library = tab.state::<ModuleState>().library.clone().filter(|_| {
         matches!(FileKind::from_path(&path), Some(FileKind::Kotor(_))) && is_module(&document)
     });
     let refusal = if library.is_none() && !matches!(origin_of(&path, &document), Origin::Native(_))

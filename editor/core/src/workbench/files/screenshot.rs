@@ -9,7 +9,7 @@ use maquette_scene::{Graph, Outputs};
 use maquette_ui::Severity;
 
 use super::{file_name, or_alert};
-use crate::workbench::{Workbench, modes::Overlay, scene_sync::render_scene_of};
+use crate::workbench::{Workbench, scene_sync::render_scene_of, tooling::Overlay};
 
 const LONGER_SIDE: f32 = 4096.0;
 

@@ -22,8 +22,8 @@ use super::{
     saving::{Age, Stamp},
 };
 use crate::{
-    features::kotor::external_edit::take_back,
-    shell::modals::Modal,
+    features::kotor::{external_edit::take_back, state::Kotor},
+    shell::{assets::Assets, modals::Modal},
     workbench::{
         Request, Workbench,
         formats::READER,
@@ -111,7 +111,7 @@ pub fn watch_files(bench: &mut Workbench) -> Option<Duration> {
         (
             tab.id,
             tab.history().version(),
-            tab.origin.path().map(PathBuf::from),
+            tab.file.origin.path().map(PathBuf::from),
         )
     };
     if !bench.is_busy()
@@ -146,12 +146,13 @@ pub fn look_at_files(bench: &mut Workbench) {
     if files.is_empty() {
         return;
     }
-    let own = Vec::from_iter(
-        bench
-            .tabs
-            .iter()
-            .filter_map(|tab| Some((tab.id, tab.origin.path()?.to_owned(), tab.stamp.clone()))),
-    );
+    let own = Vec::from_iter(bench.tabs.iter().filter_map(|tab| {
+        Some((
+            tab.id,
+            tab.file.origin.path()?.to_owned(),
+            tab.file.stamp.clone(),
+        ))
+    }));
     bench.jobs.write(String::new(), bench.now, move || {
         let ages = Vec::from_iter(files.into_iter().map(|path| (Stamp::age_of(&path), path)));
         let those = |test: fn(&Stamp, &Path) -> bool| {
@@ -220,7 +221,7 @@ pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], tells: bo
         [only] => file_name(only),
         ref several => counted(several.len(), "file"),
     };
-    bench.library.outdate();
+    bench.state_mut::<Assets>().outdate();
     bench
         .jobs
         .read(format!("Reading {what}"), bench.now, move |_| {
@@ -260,9 +261,10 @@ pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], tells: bo
 
 /// Puts what a tab's file now holds in place of its document.
 pub fn reload_tab(bench: &mut Workbench, id: TabId) {
+    let registry = bench.registry;
     let Some((tab, path)) = bench
         .find(id)
-        .and_then(|tab| Some((tab, tab.origin.path()?.to_owned())))
+        .and_then(|tab| Some((tab, tab.file.origin.path()?.to_owned())))
     else {
         return;
     };
@@ -271,7 +273,7 @@ pub fn reload_tab(bench: &mut Workbench, id: TabId) {
     bench
         .jobs
         .read(format!("Reading {name}"), bench.now, move |progress| {
-            let opened = read_tab(id, &path, rooms, &mut ids, progress);
+            let opened = read_tab(registry, id, &path, rooms, &mut ids, progress);
             Box::new(move |bench| match (opened, bench.find_mut(id)) {
                 (_, None) => {}
                 (Err(error), _) => bench.alert(
@@ -304,8 +306,8 @@ fn meet_change(bench: &mut Workbench, tab: TabId, path: PathBuf) {
 fn meet_loss(bench: &mut Workbench, id: TabId, path: &Path) {
     let tab = bench
         .find_mut(id)
-        .filter(|tab| tab.origin.path() == Some(path));
-    if tab.and_then(|tab| tab.saved.take()).is_some() {
+        .filter(|tab| tab.file.origin.path() == Some(path));
+    if tab.and_then(|tab| tab.file.saved.take()).is_some() {
         let name = file_name(path);
         bench.toast(
             Severity::Warning,
@@ -324,10 +326,15 @@ fn watched_files(bench: &Workbench) -> BTreeSet<PathBuf> {
         bench
             .tabs
             .iter()
-            .filter_map(|tab| tab.origin.path())
+            .filter_map(|tab| tab.file.origin.path())
             .map(PathBuf::from),
     );
-    files.extend(bench.kotor.lent_files().chain(bench.settings.theme_file()));
+    files.extend(
+        bench
+            .state::<Kotor>()
+            .lent_files()
+            .chain(bench.settings.theme_file()),
+    );
     files.retain(|path| sample_name(path).is_none());
     files
 }

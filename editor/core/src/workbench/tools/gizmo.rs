@@ -5,7 +5,7 @@ use maquette_geom::Viewpoint;
 
 use super::{Handle, HandleId, Lock, handle::Shape};
 use crate::workbench::{
-    modes::Space,
+    tooling::Space,
     transform_target::TransformTarget,
     viewport::{Painter, View},
 };

@@ -6,10 +6,7 @@ use maquette_scene::Slot;
 use maquette_ui::Cursor;
 
 use super::Lock;
-use crate::{
-    features::props::points::{Arm, Point},
-    workbench::viewport::{Painter, View, ViewportStyle},
-};
+use crate::workbench::viewport::{Painter, View, ViewportStyle};
 
 /// How near a click must be to a joint, in logical pixels.
 const JOINT_REACH: f32 = 14.0;
@@ -272,4 +269,18 @@ impl Handle {
             | Shape::Knob { to: at, .. } => pointer.distance(at),
         }
     }
+}
+
+/// A knot by its place. It also names the segment that starts there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Point {
+    pub contour: usize,
+    pub knot: usize,
+}
+
+/// One of a knot's two Bézier handles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arm {
+    Before,
+    After,
 }

@@ -4,18 +4,20 @@ use glam::Vec2;
 use maquette_geom::Rect;
 
 use super::{DragInput, Gesture, Hint, Press, Tool};
-use crate::{
-    features::level::objects::wearer_of,
-    workbench::{
-        commands::{Command, Select},
-        viewport::{Painter, View},
-    },
+use crate::workbench::{
+    commands::{Command, Select},
+    objects::wearer_of,
+    viewport::{Painter, View},
 };
 
 /// Boxes from anywhere, even from on top of an object.
 pub struct BoxSelect;
 
 impl Tool for BoxSelect {
+    fn title(&self) -> &'static str {
+        "Box Select"
+    }
+
     fn begin(&self, _: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
         Some(begin(press, boxed_nodes))
     }

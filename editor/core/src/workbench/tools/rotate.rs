@@ -22,6 +22,10 @@ const RING_RADIUS: f32 = 0.85;
 pub struct Rotate;
 
 impl Tool for Rotate {
+    fn title(&self) -> &'static str {
+        "Rotate"
+    }
+
     fn handles(&self, view: &View, out: &mut Vec<Handle>) {
         let Some(gizmo) = Gizmo::of_selection(view) else {
             return;

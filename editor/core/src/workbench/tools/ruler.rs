@@ -14,6 +14,10 @@ use crate::workbench::{
 pub struct Ruler;
 
 impl Tool for Ruler {
+    fn title(&self) -> &'static str {
+        "Ruler"
+    }
+
     fn begin(&self, view: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
         Some(Box::new(Stretching {
             from: aim(view, press.at).0,
@@ -21,14 +25,14 @@ impl Tool for Ruler {
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
-        let mut points = view.tab.ruler.clone();
+        let mut points = view.tab.state::<RulerPoints>().0.clone();
         points.push(aim(view, press.at).0);
         points.dedup();
         Some(vec![Command::Measure(points)])
     }
 
     fn key(&self, view: &View, key: Key) -> Option<Command> {
-        let (_, earlier) = view.tab.ruler.split_last()?;
+        let (_, earlier) = view.tab.state::<RulerPoints>().0.split_last()?;
         match key {
             Key::Escape => Some(Command::Measure(Vec::new())),
             Key::Backspace => Some(Command::Measure(earlier.to_vec())),
@@ -37,7 +41,7 @@ impl Tool for Ruler {
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
-        let (points, style) = (&view.tab.ruler, view.style);
+        let (points, style) = (&view.tab.state::<RulerPoints>().0, view.style);
         let aimed = pointer.map(|pointer| aim(view, pointer));
         if let Some((last, (next, _))) = points.last().zip(aimed) {
             painter.world_line(*last, next, style.px(1.0), style.hand_target.faded(0.5));
@@ -101,7 +105,7 @@ impl Tool for Ruler {
 impl Ruler {
     /// The whole length and, for one stretch, how far it goes along each axis.
     pub fn summary(view: &View) -> Option<String> {
-        let (points, units) = (&view.tab.ruler, view.tab.units());
+        let (points, units) = (&view.tab.state::<RulerPoints>().0, view.tab.units());
         let total = length(
             view,
             points
@@ -168,3 +172,7 @@ fn length(view: &View, metres: f32) -> String {
 fn degrees(radians: f32) -> String {
     format!("{}°", decimal(radians.to_degrees(), 1))
 }
+
+/// The points that a tab's ruler has been put on.
+#[derive(Default)]
+pub struct RulerPoints(pub Vec<Vec3>);

@@ -19,6 +19,10 @@ const DOUBLING: f32 = 120.0;
 pub struct Scale;
 
 impl Tool for Scale {
+    fn title(&self) -> &'static str {
+        "Scale"
+    }
+
     fn handles(&self, view: &View, out: &mut Vec<Handle>) {
         if let Some(gizmo) = Gizmo::of_selection(view) {
             gizmo.axis_handles(view, |from, to| Shape::Plunger { from, to }, out);

@@ -21,6 +21,10 @@ const ROOM: f32 = 28.0;
 pub struct Select;
 
 impl Tool for Select {
+    fn title(&self) -> &'static str {
+        "Select"
+    }
+
     fn handles(&self, view: &View, out: &mut Vec<Handle>) {
         let Some(frame) = Frame::of_selection(view) else {
             return;

@@ -10,7 +10,7 @@ use super::{
 use crate::workbench::{
     commands::{Command, Select},
     edits::Edit,
-    modes::Mode,
+    modes::arrange::ArrangeMode,
     transform_target::{TransformTarget, selection_hull},
     viewport::{Painter, View, snapping},
 };
@@ -18,6 +18,10 @@ use crate::workbench::{
 pub struct Move;
 
 impl Tool for Move {
+    fn title(&self) -> &'static str {
+        "Move"
+    }
+
     fn handles(&self, view: &View, out: &mut Vec<Handle>) {
         if let Some(gizmo) = Gizmo::of_selection(view) {
             gizmo.axis_handles(view, |from, to| Shape::Arrow { from, to }, out);
@@ -102,7 +106,7 @@ impl Moving {
             lock,
             total: Vec3::ZERO,
             is_held_itself: false,
-            can_copy: view.tab.tooling.mode == Mode::Arrange && !view.tab.tooling.is_character(),
+            can_copy: view.tab.tooling.mode.is::<ArrangeMode>() && !view.tab.tooling.is_character(),
             vertices: Vec::new(),
             snap: None,
         }

@@ -3,15 +3,13 @@
 use glam::Vec2;
 
 use super::{Gesture, Hint, Press, Tool};
-use crate::{
-    features::puzzle::preview::commands::current_play,
-    workbench::{
-        commands::Command,
-        viewport::{Painter, View},
-    },
+use crate::workbench::{
+    commands::Command,
+    viewport::{Painter, View},
 };
 
-pub struct Watch;
+/// It has the hints for the status bar.
+pub struct Watch(pub &'static [Hint]);
 
 impl Tool for Watch {
     fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
@@ -28,18 +26,7 @@ impl Tool for Watch {
 
     fn paint(&self, _: &View, _: Option<Vec2>, _: &mut Painter) {}
 
-    fn hints(&self, view: &View) -> &'static [Hint] {
-        match current_play(view.tab) {
-            Some(_) => &[
-                ("WASD", "Walk"),
-                ("Space", "Grab"),
-                ("Q E", "Swing"),
-                (".", "Wait"),
-                ("Z", "Undo"),
-                ("R", "Restart"),
-                ("Esc", "Stop"),
-            ],
-            None => &[("F5", "Play or pause"), ("Esc", "Back to editing")],
-        }
+    fn hints(&self, _: &View) -> &'static [Hint] {
+        self.0
     }
 }

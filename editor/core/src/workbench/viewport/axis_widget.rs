@@ -4,12 +4,6 @@ use glam::{Vec2, Vec3, vec2};
 use maquette_geom::Color;
 
 use super::{Label, Painter, View};
-use crate::{
-    features::{
-        puzzle::preview::commands::current_play, walkmesh::preview::commands::current_walk,
-    },
-    workbench::modes::Mode,
-};
 
 /// In logical pixels.
 const ARM: f32 = 30.0;
@@ -27,11 +21,8 @@ struct Tip {
 
 /// Over a flat map it would only be in the brush's way.
 pub fn is_shown(view: &View) -> bool {
-    if current_walk(view.tab).is_some() {
-        return false;
-    }
-    !view.viewpoint.camera().is_plan()
-        || view.tab.tooling.mode != Mode::Layout && current_play(view.tab).is_none()
+    let is_flat = view.tab.tooling.mode.is_flat() || view.tab.game().is_some();
+    !(view.tab.is_camera_steered() || is_flat && view.viewpoint.camera().is_plan())
 }
 
 pub fn contains(view: &View, pixel: Vec2) -> bool {

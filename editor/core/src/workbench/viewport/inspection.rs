@@ -5,10 +5,7 @@ use maquette_geom::Projection;
 use maquette_scene::Drawable;
 
 use super::{Label, Painter, View, overlay::wire_box};
-use crate::{
-    features::level::objects::marks,
-    workbench::{modes::Overlay, transform_target::tops, units::decimal},
-};
+use crate::workbench::{tooling::Overlay, transform_target::tops, units::decimal};
 
 /// Each line is blended on its own. Past these, every so many is drawn.
 const MOST_NORMALS: usize = 1500;
@@ -16,7 +13,6 @@ const MOST_BOXES: usize = 300;
 
 pub fn paint(view: &View, painter: &mut Painter) {
     let tooling = &view.tab.tooling;
-    marks::paint(view, painter);
     if tooling.shows(Overlay::Bounds) {
         bounds(view, painter);
     }

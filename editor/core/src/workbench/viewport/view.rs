@@ -5,18 +5,13 @@ use maquette_geom::{Color, Ray, Viewpoint};
 use maquette_scene::{Address, Drawable, Hit, Slot};
 use maquette_ui::{CanvasColors, Theme};
 
-use crate::{
-    features::{
-        level::objects::{outline_of, wearer_of},
-        puzzle::tools::wires,
-        walkmesh::{preview::commands::current_walk, tools::steer::Steer},
-    },
-    workbench::{
-        modes::Mode,
-        outline::TreeView,
-        tab::Tab,
-        tools::{Handle, HandleId, Tool, Watch},
-    },
+use crate::workbench::{
+    ground::Ground,
+    hooks::ViewportHook,
+    objects::{outline_of, wearer_of},
+    outline::TreeView,
+    tab::Tab,
+    tools::{Handle, HandleId, Tool},
 };
 
 /// A document through its camera.
@@ -82,23 +77,25 @@ impl ViewportStyle {
 
 impl View<'_> {
     pub fn tool(&self) -> &'static dyn Tool {
-        if current_walk(self.tab).is_some() {
-            &Steer
-        } else if self.tab.preview.is_some() {
-            &Watch
-        } else {
-            self.tab.tooling.active_tool()
-        }
+        let tab = self.tab;
+        (tab.preview.as_ref().map(|preview| preview.tool()))
+            .or_else(|| self.hooks().find_map(|hook| hook.tool(tab)))
+            .unwrap_or_else(|| tab.tooling.mode.tool(&tab.tooling))
     }
 
-    /// Whether a right click opens a menu. In Layout it picks.
+    pub(crate) fn hooks(&self) -> impl Iterator<Item = &'static dyn ViewportHook> + use<> {
+        self.tab.registry.viewport_hooks.iter().copied()
+    }
+
+    /// Whether a right click opens a menu.
     pub fn has_menu(&self) -> bool {
-        self.tab.preview.is_none() && self.tab.tooling.mode != Mode::Layout
+        self.tab.preview.is_none() && !self.tab.tooling.mode.is_flat()
     }
 
     pub fn handles(&self) -> Vec<Handle> {
         let mut handles = Vec::new();
-        wires::handles(self, &mut handles);
+        self.hooks()
+            .for_each(|hook| hook.handles(self, &mut handles));
         self.tool().handles(self, &mut handles);
         handles
     }
@@ -183,7 +180,7 @@ impl View<'_> {
 
     /// Moves a point of the scenery that is under a pixel onto the walkmesh, if there is one.
     pub fn standing_place(&self, pixel: Vec2, point: Vec3) -> Vec3 {
-        let ground = self.tab.walkmesh_mode.ground();
+        let ground = self.tab.state::<Ground>().known();
         let place = ground.and_then(|ground| ground.aimed_at(self.viewpoint.ray(pixel), point));
         place.map_or(point, |place| place.point)
     }

@@ -3,19 +3,11 @@
 use maquette_draw::Icon;
 use maquette_geom::Color;
 use maquette_scene::{Kind, Node, Outline, Unit};
-use maquette_ui::{self as widgets, Label, NumberField, PushButton, Style, Ui};
+use maquette_ui as widgets;
+use maquette_ui::{Label, NumberField, PushButton, Style, Ui};
 
-use crate::{
-    features::level::objects::{ObjectCommand, is_a},
-    workbench::{
-        Workbench,
-        commands::{
-            Command,
-            registry::{self, Action},
-        },
-        edits::{Edit, Primitive},
-        units::Units,
-    },
+use crate::workbench::{
+    Workbench, commands::Command, edits::Edit, menus::Action, objects::class_icon, units::Units,
 };
 
 /// Shows a button for an action, with its shortcut, its state and any reason that it is disabled.
@@ -47,7 +39,7 @@ pub fn icon_button(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Ve
 /// Buttons for actions, by their names, on as many lines as they need.
 pub fn action_row(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<Command>) {
     buttons(ui, names[0], |ui| {
-        for action in names.iter().map(|name| registry::named(name)) {
+        for action in names.iter().map(|name| bench.registry.named(name)) {
             action_button(
                 ui,
                 bench,
@@ -160,15 +152,7 @@ pub fn node_icon(ui: &Ui, node: &Node) -> (Icon, Color) {
         Kind::Reference(_) => (Icon::Image, colors.icon_group),
         Kind::Tiles(_) => (Icon::Grid3x3, colors.icon_walkmesh),
         Kind::Sprite(_) => (Icon::Image, colors.icon_shape),
-        Kind::Entity(_) => {
-            let adds_it = |action: &Action| matches!(action.command, Command::Add(Primitive::Object(class), _) | Command::Object(ObjectCommand::Draw(class)) if is_a(node, class));
-            (
-                registry::find(adds_it)
-                    .and_then(|action| action.icon)
-                    .unwrap_or(Icon::Package),
-                colors.icon_entity,
-            )
-        }
+        Kind::Entity(class) => (class_icon(class), colors.icon_entity),
     }
 }
 
@@ -268,4 +252,39 @@ pub fn well(ui: &mut Ui, key: &str, buttons: impl FnOnce(&mut Ui)) {
             .background(theme.colors.chrome),
         buttons,
     );
+}
+
+/// A group of icon buttons on the toolbar.
+pub fn icon_well<'a>(
+    ui: &mut Ui,
+    bench: &Workbench,
+    key: &str,
+    actions: impl IntoIterator<Item = &'a Action>,
+    out: &mut Vec<Command>,
+) {
+    well(ui, key, |ui| {
+        (actions.into_iter()).for_each(|action| icon_button(ui, bench, action, out))
+    });
+}
+
+/// Like [`icon_well`], for actions given by their names.
+pub fn named_icon_well(
+    ui: &mut Ui,
+    bench: &Workbench,
+    key: &str,
+    names: &[&str],
+    out: &mut Vec<Command>,
+) {
+    let actions = names.iter().map(|name| bench.registry.named(name));
+    icon_well(ui, bench, key, actions, out);
+}
+
+/// A check box for each of some actions that switch something.
+pub fn switches_ui(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<Command>) {
+    for action in names.iter().map(|name| bench.registry.named(name)) {
+        out.extend(
+            ui.check_box(action.title, action.command.is_on(bench))
+                .map(|_| action.command.clone()),
+        );
+    }
 }

@@ -7,15 +7,13 @@ use maquette_scene::{FieldType, Unit, Value, Workspace};
 use maquette_ui::{ColorField, Label, PushButton, Style, TextField, Ui};
 
 use super::controls::{Measure, command_for, has_large_text, labelled};
-use crate::{
-    features::{kotor::limits::objection_to_field, level::edits::objects::ObjectEdit},
-    workbench::{
-        commands::{Command, ToolingCommand},
-        edits::Edit,
-        properties::Property,
-        tab::Tab,
-        units::decimal,
-    },
+use crate::workbench::{
+    commands::{Command, ToolingCommand},
+    edits::{Edit, objects::ObjectEdit},
+    hooks::objection_to_field,
+    properties::Property,
+    tab::Tab,
+    units::decimal,
 };
 
 const AXES: [&str; 3] = ["X", "Y", "Z"];

@@ -9,20 +9,16 @@ use maquette_kotor::{
     gff_fields, instances_of, is_deferred,
 };
 use maquette_scene::{Address, Version};
-use maquette_ui::{self as widgets, Label, NumberField, PushButton, Style, TextField, Ui};
+use maquette_ui as widgets;
+use maquette_ui::{Label, NumberField, PushButton, Style, TextField, Ui};
 
 use super::picker::Picker;
 use crate::{
-    features::{
-        kotor::{
-            commands::{KotorCommand, PATH_POINT},
-            edits::KotorChange,
-        },
-        level::objects::is_a,
-    },
+    features::kotor::{commands::KotorCommand, edits::KotorChange, state::ModuleState},
     workbench::{
         Workbench,
         commands::Command,
+        objects::{PATH_POINT, is_a},
         sentence,
         tab::{Tab, TabId},
         units::counted,
@@ -68,7 +64,9 @@ pub fn kotor_ui(
             action_row(ui, bench, &["kotor.link_paths", "kotor.unlink_paths"], out)
         });
     }
-    let Some(library) = &tab.library else { return };
+    let Some(library) = &tab.state::<ModuleState>().library else {
+        return;
+    };
     let blueprint = |address| blueprint_of(&*tab.document().resolve(address)?);
     let shared = tab.selection().active().and_then(blueprint).filter(|name| {
         tab.selection()

@@ -7,7 +7,10 @@ use maquette_ui::{List, ListEvent, ListRow, Style, TextField, Ui};
 
 use super::blueprint::side_button;
 use crate::{
-    features::kotor::commands::KotorCommand,
+    features::kotor::{
+        commands::KotorCommand,
+        state::{Kotor, ModuleState},
+    },
     workbench::{
         Workbench,
         commands::Command,
@@ -33,12 +36,14 @@ pub fn resources_ui(
 ) {
     let (theme, state) = (
         ui.theme(),
-        tab.library
+        tab.state::<ModuleState>()
+            .library
             .as_ref()
             .map(|_| (tab.id, tab.history().version())),
     );
     if !tab.is_revising() && std::mem::replace(&mut view.listed, state) != state {
         view.names = tab
+            .state::<ModuleState>()
             .library
             .iter()
             .flat_map(|library| library.refreshed(tab.document()).names())
@@ -113,7 +118,7 @@ pub fn resources_ui(
 }
 
 pub fn log_ui(ui: &mut Ui, bench: &Workbench) {
-    let (log, colors) = (&bench.kotor.log, &ui.theme().colors);
+    let (log, colors) = (&bench.state::<Kotor>().log, &ui.theme().colors);
     List::new("Build log", log.len())
         .reveal(log.len().checked_sub(1))
         .show(ui, |ui, slot| {

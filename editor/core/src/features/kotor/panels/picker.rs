@@ -8,10 +8,15 @@ use maquette_kotor::{
     formats::{Datum, ResName, ResType},
 };
 use maquette_scene::NodeId;
-use maquette_ui::{self as widgets, Key, Label, List, ListEvent, ListRow, Style, TextField, Ui};
+use maquette_ui as widgets;
+use maquette_ui::{Key, Label, List, ListEvent, ListRow, Style, TextField, Ui};
 
 use crate::{
-    features::kotor::{commands::KotorCommand, edits::KotorChange},
+    features::kotor::{
+        commands::KotorCommand,
+        edits::KotorChange,
+        state::{Kotor, ModuleState},
+    },
     shell::modals::{Ending, ask, step_cursor},
     workbench::{Workbench, commands::Command, tab::Tab},
 };
@@ -60,7 +65,7 @@ impl Picker {
         let Some(tab) = bench.tab() else {
             return Some(Ending::Dismissed);
         };
-        let shelves = &bench.kotor.shelves;
+        let shelves = &bench.state::<Kotor>().shelves;
         if !shelves.are_for(tab) {
             out.push(KotorCommand::Index.into());
         } else if self.choices.is_none() && !shelves.is_reading {
@@ -134,6 +139,7 @@ impl Picker {
     /// Of resources, the module's own come before the game's.
     fn list(&self, bench: &Workbench, tab: &Tab) -> Vec<(String, Datum)> {
         let library = tab
+            .state::<ModuleState>()
             .library
             .clone()
             .unwrap_or_default()
@@ -153,7 +159,7 @@ impl Picker {
             }
             Meaning::Names(kind) => {
                 let listings = bench
-                    .kotor
+                    .state::<Kotor>()
                     .shelves
                     .index
                     .iter()

@@ -55,7 +55,7 @@ pub fn check(graph: &Graph) -> Vec<Problem> {
         let (other, normal) = others.find_map(|other| Some((other, body.shared_plane(other)?)))?;
         let Placed { address, node, .. } = body.placed;
         Some(Problem {
-            elements: None,
+            select: None,
             severity: Severity::Warning,
             code: "coplanar_faces",
             message: format!(

@@ -4,12 +4,10 @@ use std::{collections::BTreeSet, path::Path};
 
 use maquette_scene::{Graph, Node, Slot, Value, resolve_link, sample_name};
 
-use crate::{
-    features::level::objects::is_a,
-    workbench::{
-        checks::{Problem, Severity},
-        edits::Edit,
-    },
+use crate::workbench::{
+    checks::{Problem, Severity},
+    edits::Edit,
+    objects::is_a,
 };
 
 pub fn check(graph: &Graph, file: Option<&Path>) -> Vec<Problem> {
@@ -35,7 +33,7 @@ pub fn check(graph: &Graph, file: Option<&Path>) -> Vec<Problem> {
             (_, name) => ("file", format!("plays “{}”, which was not found", name?)),
         };
         Some(Problem {
-            elements: None,
+            select: None,
             severity: Severity::Warning,
             code: "broken_reference",
             message: format!("“{}” {what}", placed.node.name),

@@ -19,58 +19,47 @@ use crate::{
     },
 };
 
-#[derive(Default)]
-pub struct RoomProblems {
-    pub found: Vec<Problem>,
-    revision: u64,
-}
-
-impl RoomProblems {
-    pub fn update(&mut self, survey: &Survey) {
-        if std::mem::replace(&mut self.revision, survey.revision) == survey.revision {
-            return;
-        }
-        let plan = &survey.plan;
-        self.found = plan
+pub fn check_rooms(survey: &Survey) -> Vec<Problem> {
+    let plan = &survey.plan;
+    let mut found: Vec<_> = plan
+        .rooms
+        .iter()
+        .flat_map(|room| check_room(plan, room))
+        .collect();
+    found.extend(plan.open.iter().filter_map(|(room, hook)| {
+        let message = format!(
+            "“{}” has a doorway that leads nowhere, to the {}",
+            plan.room(*room)?.name,
+            compass(hook.outward)
+        );
+        Some(problem(
+            Severity::Warning,
+            "open_hook",
+            message,
+            hook.address.clone(),
+            None,
+        ))
+    }));
+    if !plan.rooms.is_empty() && !survey.has_entry() {
+        let place = plan
             .rooms
             .iter()
-            .flat_map(|room| check_room(plan, room))
-            .collect();
-        self.found
-            .extend(plan.open.iter().filter_map(|(room, hook)| {
-                let message = format!(
-                    "“{}” has a doorway that leads nowhere, to the {}",
-                    plan.room(*room)?.name,
-                    compass(hook.outward)
-                );
-                Some(problem(
-                    Severity::Warning,
-                    "open_hook",
-                    message,
-                    hook.address.clone(),
-                    None,
-                ))
-            }));
-        if !plan.rooms.is_empty() && !survey.has_entry() {
-            let place = plan
-                .rooms
-                .iter()
-                .find_map(|room| room.footprint.open_place());
-            let fix = place.map(|at| {
-                (
-                    "Add One",
-                    RoomEdit::SetEntry(Affine3A::from_translation(at)),
-                )
-            });
-            self.found.push(problem(
-                Severity::Warning,
-                "no_entry_point",
-                "The level has no entry point".to_owned(),
-                Address::root(),
-                fix,
-            ));
-        }
+            .find_map(|room| room.footprint.open_place());
+        let fix = place.map(|at| {
+            (
+                "Add One",
+                RoomEdit::SetEntry(Affine3A::from_translation(at)),
+            )
+        });
+        found.push(problem(
+            Severity::Warning,
+            "no_entry_point",
+            "The level has no entry point".to_owned(),
+            Address::root(),
+            fix,
+        ));
     }
+    found
 }
 
 fn check_room(plan: &Plan, room: &PlannedRoom) -> Vec<Problem> {
@@ -182,11 +171,11 @@ fn problem(
     fix: Option<(&'static str, RoomEdit)>,
 ) -> Problem {
     Problem {
-        elements: None,
+        select: None,
         severity,
         code,
         message,
         node,
-        fix: fix.map(|(title, edit)| (title, Edit::Rooms(edit))),
+        fix: fix.map(|(title, edit)| (title, Edit::from(edit))),
     }
 }

@@ -14,7 +14,10 @@ use maquette_scene::{
 
 use super::rooms::link;
 use crate::{
-    features::level::rooms::{DOOR, Hook, Plan},
+    features::level::{
+        edits::rooms::RoomEdit,
+        rooms::{DOOR, Hook, Plan},
+    },
     workbench::edits::{Edit, add::Names},
 };
 
@@ -51,7 +54,7 @@ impl Joins {
             })
         };
         let moves_rooms = match edit {
-            Edit::Rooms(_) => true,
+            _ if edit.downcast::<RoomEdit>().is_some() => true,
             Edit::Paste(source) => !source.rooms().is_empty(),
             _ => edit.acts_on_selection() && targets.iter().any(holds_room),
         };

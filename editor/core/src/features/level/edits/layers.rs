@@ -1,10 +1,11 @@
 //! Named layers, and what is on them.
 
-use maquette_scene::{Address, EditError, Graph, Layer, Selection, Transaction};
+use maquette_scene::{Address, EditError, Graph, Layer, NodeId, Selection, Transaction, Workspace};
 
 use crate::workbench::{
-    commands::Command,
-    edits::{Edit, add::Names},
+    commands::{Command, NO_SELECTION, Reason, require},
+    edits::{Edit, add::Names, describe, feature::FeatureEdit},
+    tab::Tab,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,8 +20,46 @@ pub enum LayerEdit {
     Assign(Option<String>),
 }
 
+impl FeatureEdit for LayerEdit {
+    fn apply(
+        &self,
+        tx: &mut Transaction,
+        graph: &Graph,
+        targets: &Selection,
+    ) -> Result<Option<Vec<NodeId>>, EditError> {
+        self.make(tx, graph, targets).map(|()| None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        let selected = describe(graph, targets);
+        match self {
+            Self::Add => "Add a layer".to_owned(),
+            Self::Remove(name) => format!("Delete {name}"),
+            Self::Rename(name, _) => format!("Rename {name}"),
+            Self::Set(layer) => format!("Change {}", layer.name),
+            Self::Assign(Some(name)) => format!("Put {selected} on {name}"),
+            Self::Assign(None) => format!("Take {selected} off its layer"),
+        }
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        matches!(self, Self::Assign(_))
+    }
+
+    fn available(&self, tab: &Tab, _: &Edit) -> Result<(), Reason> {
+        require(
+            tab.tooling.workspace == Workspace::Level,
+            "Layers belong in a level",
+        )?;
+        require(
+            !self.acts_on_selection() || !tab.selection().is_empty(),
+            NO_SELECTION,
+        )
+    }
+}
+
 impl LayerEdit {
-    pub fn apply(
+    fn make(
         &self,
         tx: &mut Transaction,
         graph: &Graph,
@@ -77,22 +116,10 @@ impl LayerEdit {
             .iter()
             .try_for_each(|address| tx.put_on_layer(address, to.as_deref()))
     }
-
-    /// What the history calls it, given what the selection is called.
-    pub fn title(&self, selected: &str) -> String {
-        match self {
-            Self::Add => "Add a layer".to_owned(),
-            Self::Remove(name) => format!("Delete {name}"),
-            Self::Rename(name, _) => format!("Rename {name}"),
-            Self::Set(layer) => format!("Change {}", layer.name),
-            Self::Assign(Some(name)) => format!("Put {selected} on {name}"),
-            Self::Assign(None) => format!("Take {selected} off its layer"),
-        }
-    }
 }
 
 impl From<LayerEdit> for Command {
     fn from(edit: LayerEdit) -> Self {
-        Self::Edit(Edit::Layer(edit))
+        Self::Edit(Edit::from(edit))
     }
 }

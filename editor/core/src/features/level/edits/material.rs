@@ -4,11 +4,11 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use maquette_geom::{Alpha, Bitmap, Color, Placement};
 use maquette_scene::{
-    Address, EditError, Kind, Linked, Material, Mesh, MeshSource, Node, NodeId, Resource,
+    Address, EditError, Graph, Kind, Linked, Material, Mesh, MeshSource, Node, NodeId, Resource,
     ResourceId, Selection, Transaction,
 };
 
-use crate::workbench::edits::add::Names;
+use crate::workbench::edits::{add::Names, describe, feature::FeatureEdit};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum MaterialEdit {
@@ -34,13 +34,24 @@ pub enum Change {
     NoLightmap,
 }
 
-impl MaterialEdit {
-    /// Returns any new mesh.
-    pub fn apply(
+impl FeatureEdit for MaterialEdit {
+    fn apply(
         &self,
         tx: &mut Transaction,
+        _: &Graph,
         targets: &Selection,
-    ) -> Result<Option<NodeId>, EditError> {
+    ) -> Result<Option<Vec<NodeId>>, EditError> {
+        Ok(self.make(tx, targets)?.map(|id| vec![id]))
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Set material of {}", describe(graph, targets))
+    }
+}
+
+impl MaterialEdit {
+    /// Returns any new mesh.
+    fn make(&self, tx: &mut Transaction, targets: &Selection) -> Result<Option<NodeId>, EditError> {
         let active = targets.active().ok_or(EditError::Gone)?;
         match self {
             Self::Assign(material) => assign(tx, targets, *material)?,
@@ -62,7 +73,7 @@ impl MaterialEdit {
                 if matches!(**edit, Self::Change(_)) {
                     assign_copy(tx, &targets)?;
                 }
-                edit.apply(tx, &targets)?;
+                edit.make(tx, &targets)?;
                 return Ok(part);
             }
         }

@@ -14,7 +14,7 @@ use crate::{
     features::level::rooms::{ENTRY, Piece, Plan},
     workbench::{
         commands::Command,
-        edits::{Edit, Site, add::Names, prefabs, structure},
+        edits::{Edit, Site, add::Names, describe, feature::FeatureEdit, prefabs, structure},
         transform_target::{is_movable, tops},
         units::counted,
     },
@@ -51,13 +51,8 @@ pub enum RoomEdit {
     ForgetLostRooms,
 }
 
-impl RoomEdit {
-    pub fn acts_on_selection(&self) -> bool {
-        matches!(self, Self::Shift(..) | Self::MoveClear | Self::Merge)
-    }
-
-    /// Returns the nodes to select, if that is to change.
-    pub fn apply(
+impl FeatureEdit for RoomEdit {
+    fn apply(
         &self,
         tx: &mut Transaction,
         graph: &Graph,
@@ -125,8 +120,8 @@ impl RoomEdit {
         Ok(None)
     }
 
-    /// What the history calls it, given what the selection is called.
-    pub fn title(&self, selected: &str) -> String {
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        let selected = describe(graph, targets);
         match self {
             Self::Place(piece, _) => format!("Place {}", piece.asset.name),
             Self::AddLayout { pieces, .. } => format!("Generate {}", counted(pieces.len(), "room")),
@@ -142,11 +137,15 @@ impl RoomEdit {
             Self::ForgetLostRooms => "Forget lost rooms".to_owned(),
         }
     }
+
+    fn acts_on_selection(&self) -> bool {
+        matches!(self, Self::Shift(..) | Self::MoveClear | Self::Merge)
+    }
 }
 
 impl From<RoomEdit> for Command {
     fn from(edit: RoomEdit) -> Self {
-        Self::Edit(Edit::Rooms(edit))
+        Self::Edit(Edit::from(edit))
     }
 }
 

@@ -5,19 +5,16 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use maquette_geom::{Camera, Projection, Ray};
 use maquette_nav::Level;
-use maquette_scene::{Kind, Slot};
+use maquette_scene::{Kind, Slot, Workspace};
 
-use super::is_a;
 use crate::{
-    features::{
-        level::{edits::objects::ObjectEdit, objects::objects_of, rooms::room_plan},
-        walkmesh::state::ground_now,
-    },
+    features::level::rooms::room_plan,
     workbench::{
         Workbench,
-        commands::{Command, Reason, ToolingCommand, ViewCommand, require},
-        edits::Edit,
-        modes::ToolKind,
+        commands::{Command, Reason, ViewCommand, feature::FeatureCommand, require},
+        edits::{Edit, objects::ObjectEdit},
+        ground::ground_now,
+        objects::{is_a, objects_of},
         tab::Tab,
         transform_target::rigid_frame,
     },
@@ -40,9 +37,10 @@ pub enum ObjectCommand {
     MoveToView,
 }
 
-impl ObjectCommand {
-    pub fn available(self, tab: &Tab) -> Result<(), Reason> {
-        match self {
+impl FeatureCommand for ObjectCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
+        match *self {
             Self::Scatter => room_to_scatter_over(tab)
                 .map(drop)
                 .ok_or("Select one object that stands in a room"),
@@ -53,60 +51,69 @@ impl ObjectCommand {
                 !objects_of(tab, "camera").is_empty(),
                 "The level has no camera",
             ),
-            Self::Draw(_) | Self::ScatterCount(_) => Ok(()),
+            Self::Draw(_) => require(
+                tab.tooling.workspace == Workspace::Level,
+                "Objects belong in a level",
+            ),
+            Self::ScatterCount(_) => Ok(()),
         }
     }
-}
 
-pub fn run_object_command(bench: &mut Workbench, command: ObjectCommand) -> Result<(), String> {
-    let tab = bench.active_tab()?;
-    let cameras = objects_of(tab, "camera");
-    match command {
-        ObjectCommand::Draw(class) => {
-            bench.try_run(ToolingCommand::Tool(ToolKind::Pen).into())?;
-            bench.active_tab()?.tooling.pen_encloses = Some(class);
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let tab = bench.active_tab()?;
+        let cameras = objects_of(tab, "camera");
+        match *self {
+            ObjectCommand::Draw(class) => {
+                let pen = bench.registry.find(|action| action.name == "tool.pen");
+                bench.try_run(pen.ok_or("this editor has no pen")?.command.clone())?;
+                bench.active_tab()?.tooling.pen_encloses = Some(class);
+            }
+            ObjectCommand::ScatterCount(count) => tab.tooling.scatter_count = count,
+            ObjectCommand::Scatter => {
+                let ground = ground_now(tab);
+                let places = scatter_places(tab, &ground)
+                    .ok_or("that room has no floor that can be walked on")?;
+                bench.try_run(Edit::Object(ObjectEdit::Scatter(places)).into())?;
+            }
+            ObjectCommand::LookThrough => {
+                let camera = selected_camera(tab).ok_or("select a camera")?;
+                let place = cameras.iter().position(|&slot| slot == camera).unwrap_or(0);
+                tab.tooling.camera_place = place as f32 / (cameras.len().max(2) - 1) as f32;
+                let seen = seen_from(rigid_frame(tab.graph(), camera));
+                tab.panes.current_mut().jump(seen);
+            }
+            ObjectCommand::Scrub(share) => {
+                tab.tooling.camera_place = share;
+                let along = share * (cameras.len() - 1) as f32;
+                let [(_, from_turn, from), (_, to_turn, to)] =
+                    [along.floor(), along.ceil()].map(|index| {
+                        rigid_frame(
+                            tab.graph(),
+                            cameras[(index as usize).min(cameras.len() - 1)],
+                        )
+                        .to_scale_rotation_translation()
+                    });
+                let between = Affine3A::from_rotation_translation(
+                    from_turn.slerp(to_turn, along.fract()),
+                    from.lerp(to, along.fract()),
+                );
+                bench.run(Command::View(ViewCommand::Camera(seen_from(between))));
+            }
+            ObjectCommand::MoveToView => {
+                let (camera, basis) = (tab.camera(), tab.camera().basis());
+                let frame = Affine3A::from_mat3_translation(
+                    Mat3::from_cols(basis.x_axis, -basis.z_axis, basis.y_axis),
+                    camera.eye(),
+                );
+                bench.try_run(Edit::Object(ObjectEdit::Put(frame)).into())?;
+            }
         }
-        ObjectCommand::ScatterCount(count) => tab.tooling.scatter_count = count,
-        ObjectCommand::Scatter => {
-            let ground = ground_now(tab);
-            let places = scatter_places(tab, &ground)
-                .ok_or("that room has no floor that can be walked on")?;
-            bench.try_run(Edit::Object(ObjectEdit::Scatter(places)).into())?;
-        }
-        ObjectCommand::LookThrough => {
-            let camera = selected_camera(tab).ok_or("select a camera")?;
-            let place = cameras.iter().position(|&slot| slot == camera).unwrap_or(0);
-            tab.tooling.camera_place = place as f32 / (cameras.len().max(2) - 1) as f32;
-            let seen = seen_from(rigid_frame(tab.graph(), camera));
-            tab.panes.current_mut().jump(seen);
-        }
-        ObjectCommand::Scrub(share) => {
-            tab.tooling.camera_place = share;
-            let along = share * (cameras.len() - 1) as f32;
-            let [(_, from_turn, from), (_, to_turn, to)] =
-                [along.floor(), along.ceil()].map(|index| {
-                    rigid_frame(
-                        tab.graph(),
-                        cameras[(index as usize).min(cameras.len() - 1)],
-                    )
-                    .to_scale_rotation_translation()
-                });
-            let between = Affine3A::from_rotation_translation(
-                from_turn.slerp(to_turn, along.fract()),
-                from.lerp(to, along.fract()),
-            );
-            bench.run(Command::View(ViewCommand::Camera(seen_from(between))));
-        }
-        ObjectCommand::MoveToView => {
-            let (camera, basis) = (tab.camera(), tab.camera().basis());
-            let frame = Affine3A::from_mat3_translation(
-                Mat3::from_cols(basis.x_axis, -basis.z_axis, basis.y_axis),
-                camera.eye(),
-            );
-            bench.try_run(Edit::Object(ObjectEdit::Put(frame)).into())?;
-        }
+        Ok(())
     }
-    Ok(())
+
+    fn is_repeatable(&self) -> bool {
+        matches!(self, Self::Scatter)
+    }
 }
 
 pub fn selected_camera(tab: &Tab) -> Option<Slot> {

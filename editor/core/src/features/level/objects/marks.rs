@@ -5,16 +5,13 @@ use std::{collections::BTreeMap, f32::consts::TAU};
 use glam::{Vec2, Vec3};
 use maquette_geom::{Camera, Color};
 use maquette_kotor::PathGraph;
-use maquette_scene::{Drawable, Node, Placed, Slot, Value};
+use maquette_scene::{Drawable, Placed, Slot, Value};
 
-use super::{is_a, number, outline_of};
-use crate::{
-    features::{kotor::commands::PATH_POINT, level::objects::objects_of},
-    workbench::{
-        modes::Overlay,
-        transform_target::rigid_frame,
-        viewport::{Painter, View},
-    },
+use crate::workbench::{
+    objects::{PATH_POINT, is_a, number, objects_of, outline_of},
+    tooling::Overlay,
+    transform_target::rigid_frame,
+    viewport::{Painter, View},
 };
 
 /// Of each class. Past this many, only the selected ones are marked.
@@ -22,20 +19,6 @@ const MOST_MARKED: usize = 48;
 const CIRCLE_SIDES: u16 = 32;
 /// In metres.
 const FRUSTUM_DEPTH: f32 = 2.0;
-
-pub fn is_marked(node: &Node) -> bool {
-    [
-        "sound",
-        "point_light",
-        "trigger",
-        "encounter",
-        "camera",
-        "waypoint",
-        PATH_POINT,
-    ]
-    .iter()
-    .any(|class| is_a(node, class))
-}
 
 pub fn paint(view: &View, painter: &mut Painter) {
     let (tab, graph, style) = (view.tab, view.tab.graph(), view.style);

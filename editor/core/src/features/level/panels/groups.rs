@@ -8,15 +8,19 @@ use maquette_ui::{Density, Label, List, ListEvent, ListRow, Slot, Style, TextFie
 use rustc_hash::FxHashSet;
 
 use crate::{
-    features::level::{edits::layers::LayerEdit, rooms::room_plan, scene_stats::Counted},
+    features::level::{
+        edits::layers::LayerEdit,
+        rooms::room_plan,
+        scene_stats::{Counted, stats_of},
+    },
     shell::panels::hierarchy::{MENU, row_ui, switch_ui},
     workbench::{
         Workbench,
-        commands::{Command, Select, ViewCommand, registry},
+        commands::{Command, Select, ViewCommand},
         edits::Edit,
-        modes::Grouping,
         outline::Row,
         tab::{Tab, TabId},
+        tooling::Grouping,
         units::grouped,
         widgets::{
             controls::{action_row, advice},
@@ -68,7 +72,7 @@ pub fn groups_ui(
             action_row(ui, bench, &["layer.add"], out)
         }),
         Grouping::Type => ui.group("pick", margins, |ui| {
-            let action = registry::named("view.pick_hidden");
+            let action = bench.registry.named("view.pick_hidden");
             out.extend(
                 ui.check_box(action.title, action.command.is_on(bench))
                     .map(|_| action.command.clone()),
@@ -122,10 +126,7 @@ pub fn groups_ui(
 impl GroupsView {
     /// Returns whether another node has been picked, which should be scrolled to.
     fn refresh(&mut self, tab: &Tab) -> bool {
-        let (scene_stats, filter) = (
-            tab.scene_stats(),
-            tab.outline.filter().trim().to_lowercase(),
-        );
+        let (scene_stats, filter) = (stats_of(tab), tab.outline.filter().trim().to_lowercase());
         let source = Some((
             tab.id,
             scene_stats.revision,
@@ -330,7 +331,7 @@ impl GroupsView {
                     Some(Heading::Layer(name)) => Some(name.clone()),
                     _ => None,
                 };
-                Command::EditNodes(nodes, Edit::Layer(LayerEdit::Assign(layer)))
+                Command::EditNodes(nodes, Edit::from(LayerEdit::Assign(layer)))
             }
         })
     }
@@ -434,8 +435,7 @@ fn groups(tab: &Tab, filter: &str) -> Vec<(Heading, Vec<Address>)> {
         Grouping::Room | Grouping::Folder => Vec::new(),
     };
     groups.extend(lasting.into_iter().map(|heading| (heading, Vec::new())));
-    for object in tab
-        .scene_stats()
+    for object in stats_of(tab)
         .objects
         .iter()
         .filter(|object| object.name.to_lowercase().contains(filter))

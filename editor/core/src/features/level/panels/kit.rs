@@ -4,16 +4,18 @@ use std::{path::Path, sync::Arc};
 
 use glam::{Vec2, vec2};
 use maquette_draw::Icon;
-use maquette_ui::{self as widgets, Align, CardEvent, Label, NumberField, PushButton, Style, Ui};
+use maquette_ui as widgets;
+use maquette_ui::{Align, CardEvent, Label, NumberField, PushButton, Style, Ui};
 
 use crate::{
     features::{
         kotor::commands::kit_in_use,
-        level::rooms::{Held, Kit, Piece, RoomCommand},
+        level::rooms::{Held, Kit, Piece, RoomCommand, RoomModeState},
     },
+    shell::assets::Assets,
     workbench::{
         Workbench,
-        commands::{Command, registry},
+        commands::Command,
         files::file_name,
         tab::Tab,
         units::counted,
@@ -22,7 +24,7 @@ use crate::{
 };
 
 pub fn kit_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let kit = &bench.kit;
+    let kit = bench.state::<Kit>();
     if !kit.is_asked_for {
         out.push(RoomCommand::UseKit(kit_in_use(tab).map(Path::to_owned)).into());
     }
@@ -46,7 +48,7 @@ pub fn kit_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>)
             let names = ["rooms.built_in_kit", "rooms.choose_kit"];
             for action in names[usize::from(kit.folder.is_none())..]
                 .iter()
-                .map(|name| registry::named(name))
+                .map(|name| bench.registry.named(name))
             {
                 action_button(
                     ui,
@@ -88,7 +90,7 @@ pub fn kit_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>)
 }
 
 fn pieces_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let (kit, theme) = (&bench.kit, ui.theme());
+    let (kit, theme) = (bench.state::<Kit>(), ui.theme());
     let size = vec2(
         theme.fonts.body * 6.2,
         theme.fonts.body * 4.6 + theme.row_height(),
@@ -103,14 +105,16 @@ fn pieces_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) 
             .height(rows * (size.y + theme.sizes.gap) + 2.0),
         |ui| {
             ui.card_grid("Kit pieces", kit.pieces.len(), size, |ui, index| {
-                wish = wish
-                    .take()
-                    .or_else(|| bench.library.wish_for(&kit.pieces[index].asset));
+                wish = wish.take().or_else(|| {
+                    bench
+                        .state::<Assets>()
+                        .wish_for(&bench.jobs, &kit.pieces[index].asset)
+                });
                 card_ui(ui, bench, tab, &kit.pieces[index], size, out);
             });
         },
     );
-    out.extend(wish.map(Command::Asset));
+    out.extend(wish.map(Command::from));
 }
 
 fn card_ui(
@@ -122,7 +126,7 @@ fn card_ui(
     out: &mut Vec<Command>,
 ) {
     let (theme, name, held) = (ui.theme(), &piece.asset.name, Held::Piece(piece.clone()));
-    let is_held = tab.rooms.held.as_ref() == Some(&held);
+    let is_held = tab.state::<RoomModeState>().held.as_ref() == Some(&held);
     let style = Style::column()
         .width(size.x)
         .height(size.y)
@@ -135,7 +139,7 @@ fn card_ui(
         is_held,
         |ui| {
             ui.group("picture", Style::stack().fill().centred(), |ui| match bench
-                .library
+                .state::<Assets>()
                 .picture(&piece.asset)
             {
                 Some(Ok(bitmap)) => {
@@ -160,7 +164,7 @@ fn card_ui(
         "",
     );
     out.extend(event.map(|event| {
-        Command::Rooms(match event {
+        Command::from(match event {
             CardEvent::Clicked | CardEvent::Activated | CardEvent::ContextMenu(_) => {
                 RoomCommand::Hold(Some(held))
             }

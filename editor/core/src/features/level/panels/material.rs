@@ -9,7 +9,8 @@ use maquette_ui::{ColorField, Label, PushButton, TextField, Ui};
 use crate::{
     features::level::{
         edits::material::{Change, MaterialEdit},
-        tools::faces::material_edit,
+        panels::textures::ChooseTexture,
+        tools::faces::{SelectedFaces, material_edit},
     },
     workbench::{
         commands::Command,
@@ -44,7 +45,7 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
         _ => &plain,
     };
     let is_linked = worn.value.is_some() && index.is_none();
-    let title = match tab.faces.len() {
+    let title = match tab.state::<SelectedFaces>().0.len() {
         0 => "Surface".to_owned(),
         count => format!("Surface of {}", counted(count, "triangle")),
     };
@@ -77,7 +78,7 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
         if worn.is_mixed {
             return;
         }
-        if !tab.faces.is_empty() {
+        if !tab.state::<SelectedFaces>().0.is_empty() {
             texture_ui(ui, tab, material, out);
             return note(
                 ui,
@@ -161,7 +162,7 @@ fn texture_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<Command
             .show(ui)
             .clicked()
         {
-            out.push(Command::ChooseTexture);
+            out.push(ChooseTexture.into());
         }
         if material.texture.is_some()
             && PushButton::icon_only(Icon::X, "Remove texture")
@@ -240,5 +241,5 @@ fn picture_name(tab: &Tab, image: Option<ResourceId>) -> Option<String> {
 }
 
 fn change(change: Change) -> Edit {
-    Edit::Material(MaterialEdit::Change(change))
+    Edit::from(MaterialEdit::Change(change))
 }

@@ -6,7 +6,10 @@ use maquette_draw::Icon;
 use maquette_ui::{Align, Label, List, ListEvent, ListRow, PushButton, Style, TextField, Ui};
 
 use crate::{
-    features::level::{rooms::room_plan, scene_stats::Counted},
+    features::level::{
+        rooms::room_plan,
+        scene_stats::{Counted, stats_of},
+    },
     workbench::{
         commands::{Command, Select, ViewCommand},
         tab::{Tab, TabId},
@@ -46,7 +49,7 @@ enum Cell<'a> {
 }
 
 pub fn object_list_ui(ui: &mut Ui, tab: &Tab, view: &mut ObjectListView, out: &mut Vec<Command>) {
-    let (theme, objects) = (ui.theme(), &tab.scene_stats().objects);
+    let (theme, objects) = (ui.theme(), &stats_of(tab).objects);
     let mut room = ui.measured_parent().size().x / ui.scale() - 40.0;
     let fits = |&&(_, ems): &&(&str, f32)| {
         room -= ems * theme.fonts.body + theme.sizes.gap;
@@ -159,7 +162,7 @@ impl ObjectListView {
     }
 
     fn refresh(&mut self, tab: &Tab) {
-        let (scene_stats, search) = (tab.scene_stats(), self.search.to_lowercase());
+        let (scene_stats, search) = (stats_of(tab), self.search.to_lowercase());
         if self.source.replace((tab.id, scene_stats.revision))
             == Some((tab.id, scene_stats.revision))
         {

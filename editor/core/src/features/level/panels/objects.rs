@@ -3,25 +3,29 @@
 use maquette_draw::Fog;
 use maquette_geom::Color;
 use maquette_scene::{Placed, Unit, Value};
-use maquette_ui::{self as widgets, ColorField, NumberField, Style, TextField, Ui};
+use maquette_ui as widgets;
+use maquette_ui::{ColorField, NumberField, Style, TextField, Ui};
 
 use crate::{
     features::level::{
-        edits::{layers::LayerEdit, objects::ObjectEdit},
+        edits::layers::LayerEdit,
         objects::{
             ObjectCommand,
             commands::{room_to_scatter_over, selected_camera},
+        },
+        thumbnail::{DrawInspectorThumbnail, InspectorThumbnail},
+    },
+    workbench::{
+        Workbench,
+        commands::Command,
+        edits::{Edit, objects::ObjectEdit},
+        objects::{
             lighting::{
                 AMBIENT, FOG, FOG_FAR, FOG_NEAR, MUSIC, PRESETS, USUAL_AMBIENT, USUAL_FOG,
                 atmosphere,
             },
             objects_of,
         },
-    },
-    workbench::{
-        Workbench,
-        commands::Command,
-        edits::Edit,
         tab::Tab,
         widgets::controls::{Measure, action_row, command_for, labelled},
     },
@@ -42,7 +46,7 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                 labelled(ui, "Series", |ui| {
                     out.extend(
                         ui.slider("Camera series", tab.tooling.camera_place, 0.02)
-                            .map(|share| Command::Object(ObjectCommand::Scrub(share))),
+                            .map(|share| Command::from(ObjectCommand::Scrub(share))),
                     )
                 });
             }
@@ -58,7 +62,7 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                 if let Some(widgets::Edit::Set(count) | widgets::Edit::Update(count)) =
                     field.show(ui)
                 {
-                    out.push(Command::Object(ObjectCommand::ScatterCount(count as u32)));
+                    out.push(Command::from(ObjectCommand::ScatterCount(count as u32)));
                 }
             });
             action_row(ui, bench, &["arrange.scatter"], out);
@@ -78,9 +82,9 @@ pub fn thumbnail_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Com
     };
     out.extend(
         bench
-            .inspector_thumbnail
-            .is_due(tab)
-            .then_some(Command::DrawInspectorThumbnail),
+            .state::<InspectorThumbnail>()
+            .is_due(&bench.jobs, tab)
+            .then_some(DrawInspectorThumbnail.into()),
     );
     let theme = ui.theme();
     let frame = Style::stack()
@@ -91,7 +95,7 @@ pub fn thumbnail_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Com
         "portrait",
         frame.background(theme.colors.background),
         |ui| {
-            if let Some(picture) = bench.inspector_thumbnail.of(tab) {
+            if let Some(picture) = bench.state::<InspectorThumbnail>().of(tab) {
                 ui.image(
                     &format!("Thumbnail of {}", graph[slot].node.name),
                     picture,

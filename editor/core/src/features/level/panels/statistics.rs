@@ -7,10 +7,10 @@ use maquette_scene::{Address, Value};
 use maquette_ui::{Label, List, ListEvent, ListRow, NumberField, Style, Ui};
 
 use crate::{
-    features::level::{edits::objects::ObjectEdit, rooms::room_plan},
+    features::level::{rooms::room_plan, scene_stats::stats_of},
     workbench::{
         commands::{Command, Select, ViewCommand},
-        edits::Edit,
+        edits::{Edit, objects::ObjectEdit},
         tab::{Tab, TabId},
         units::{counted, decimal, grouped},
         widgets::controls::command_for,
@@ -37,7 +37,7 @@ struct Line {
 }
 
 pub fn statistics_ui(ui: &mut Ui, tab: &Tab, view: &mut StatisticsView, out: &mut Vec<Command>) {
-    let (scene_stats, sizes) = (tab.scene_stats(), &ui.theme().sizes);
+    let (scene_stats, sizes) = (stats_of(tab), &ui.theme().sizes);
     if view.source != Some((tab.id, scene_stats.revision)) {
         *view = StatisticsView::of(tab);
     }
@@ -77,7 +77,7 @@ fn budget_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
         Some(&Value::Number(budget)) if budget > 0.0 => budget,
         _ => USUAL_BUDGET,
     };
-    let (bytes, theme) = (tab.scene_stats().texture_bytes(), ui.theme());
+    let (bytes, theme) = (stats_of(tab).texture_bytes(), ui.theme());
     let share = bytes as f64 / MEBIBYTE / budget;
     ui.row("budget", |ui| {
         Label::new(&format!("Textures take {} of", memory(bytes)))
@@ -143,7 +143,7 @@ fn lines_ui(ui: &mut Ui, tab: &Tab, title: &str, lines: &[Line], out: &mut Vec<C
 
 impl StatisticsView {
     fn of(tab: &Tab) -> Self {
-        let scene_stats = tab.scene_stats();
+        let scene_stats = stats_of(tab);
         let ranked = |mut entries: Vec<(&str, usize, Option<Address>)>| {
             entries.retain(|entry| entry.1 > 0);
             entries.sort_by_key(|&(name, count, _)| (Reverse(count), name));

@@ -6,7 +6,8 @@ use glam::{Vec2, vec2};
 use maquette_draw::Icon;
 use maquette_geom::Bitmap;
 use maquette_scene::{Linked, Resource};
-use maquette_ui::{self as widgets, Align, CardEvent, Label, Style, TextField, Ui};
+use maquette_ui as widgets;
+use maquette_ui::{Align, CardEvent, Label, Style, TextField, Ui};
 
 use crate::{
     features::level::{
@@ -14,12 +15,12 @@ use crate::{
         tools::faces::material_edit,
     },
     shell::{
-        assets::{Asset, AssetCommand, AssetKind, asset_folder},
-        modals::{Ending, ask},
+        assets::{Asset, AssetCommand, AssetKind, Assets, asset_folder},
+        modals::{Ending, Modal, ask},
     },
     workbench::{
         Workbench,
-        commands::Command,
+        commands::{Command, feature::FeatureCommand},
         files::{FileCommand, Purpose, file_name},
         tab::Tab,
     },
@@ -43,8 +44,8 @@ impl Textures {
         let Some(tab) = bench.tab() else {
             return Some(Ending::Dismissed);
         };
-        if !bench.library.has_listed(asset_folder(bench)) {
-            out.push(Command::Asset(AssetCommand::List));
+        if !bench.state::<Assets>().has_listed(asset_folder(bench)) {
+            out.push(Command::from(AssetCommand::List));
         }
         let (em, search) = (ui.theme().fonts.body, self.search.to_lowercase());
         let size = vec2(em * 8.0, em * 6.0 + ui.theme().row_height() * 2.0).round();
@@ -74,8 +75,10 @@ impl Textures {
                         let picture = match link {
                             Some(link) => Some(&link.content),
                             None => {
-                                wish = wish.take().or_else(|| bench.library.wish_for(asset));
-                                bench.library.picture(asset)
+                                wish = wish.take().or_else(|| {
+                                    bench.state::<Assets>().wish_for(&bench.jobs, asset)
+                                });
+                                bench.state::<Assets>().picture(asset)
                             }
                         };
                         if card_ui(ui, asset, picture, size) {
@@ -85,7 +88,7 @@ impl Textures {
                 },
             );
         });
-        out.extend(wish.map(Command::Asset));
+        out.extend(wish.map(Command::from));
         Some(Ending::With(match chosen.map(|index| &choices[index]) {
             Some(&(_, Some(link))) => material_edit(
                 tab,
@@ -103,7 +106,7 @@ impl Textures {
 fn choices<'a>(bench: &Workbench, tab: &'a Tab) -> Vec<Choice<'a>> {
     let pictures = || {
         bench
-            .library
+            .state::<Assets>()
             .assets()
             .iter()
             .filter(|asset| asset.kind == AssetKind::Picture)
@@ -189,4 +192,15 @@ fn card_ui(
         "",
     );
     matches!(event, Some(CardEvent::Clicked | CardEvent::Activated))
+}
+
+/// Opens the dialog in which a texture is chosen.
+#[derive(Debug, PartialEq)]
+pub struct ChooseTexture;
+
+impl FeatureCommand for ChooseTexture {
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        bench.modals.push(Modal::Textures(Default::default()));
+        Ok(())
+    }
 }

@@ -12,7 +12,7 @@ use crate::{
     },
     workbench::{
         Workbench,
-        commands::{Command, Select, registry},
+        commands::{Command, Select},
         tab::Tab,
         widgets::controls::{action_button, advice},
     },
@@ -52,7 +52,7 @@ pub fn visibility_ui(
             "visibility.clear_all",
             "visibility.toggle_preview",
         ] {
-            let action = registry::named(name);
+            let action = bench.registry.named(name);
             action_button(
                 ui,
                 bench,

@@ -3,26 +3,23 @@
 use std::{collections::BTreeSet, f32::consts::FRAC_PI_2, path::PathBuf, sync::Arc};
 
 use glam::{Affine3A, Vec2};
-use maquette_geom::{Camera, Flip};
+use maquette_geom::Camera;
 use maquette_scene::{NodeId, Progress, Workspace};
 use maquette_ui::Severity;
 
 use super::{Held, Kit, Piece, generate::generate, kit, sight::suggest};
 use crate::{
-    features::{
-        level::{
-            edits::rooms::RoomEdit,
-            rooms::{display::held_at, kit::read_kit, room_plan, selected_rooms},
-        },
-        puzzle::commands::LayoutCommand,
-        walkmesh::state::ground_now,
+    features::level::{
+        edits::rooms::RoomEdit,
+        mode::RoomMode,
+        rooms::{RoomModeState, display::held_at, kit::read_kit, room_plan, selected_rooms},
     },
-    shell::docking::Panel,
+    shell::docking::{Docking, Panel},
     workbench::{
         Request, Workbench,
-        commands::{Command, Reason, Select, ViewCommand, require, tooling::enter_mode},
+        commands::{Reason, ViewCommand, feature::FeatureCommand, require, tooling::enter_mode},
         edits::Edit,
-        modes::Mode,
+        ground::ground_now,
         tab::{Tab, TabId},
     },
 };
@@ -52,14 +49,15 @@ pub enum RoomCommand {
     TogglePreview,
 }
 
-impl RoomCommand {
-    pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
+impl FeatureCommand for RoomCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
         let has_selection = || require(!selected_rooms(tab).is_empty(), "Select a room");
         match self {
             Self::Turn(_) | Self::Flip(_) if held(tab).is_some() => Ok(()),
             Self::Turn(_) | Self::Flip(_) | Self::SelectConnected => has_selection(),
             Self::Hold(_) | Self::Generate => require(
-                tab.tooling.workspace == Workspace::Level || tab.tooling.mode == Mode::Rooms,
+                tab.tooling.workspace == Workspace::Level || tab.tooling.mode.is::<RoomMode>(),
                 "Rooms are laid out in a level",
             ),
             Self::Suggest | Self::TogglePreview => {
@@ -69,138 +67,135 @@ impl RoomCommand {
         }
     }
 
-    pub fn is_on(&self, tab: &Tab) -> Option<bool> {
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        let tab = bench.tab()?;
         match self {
-            Self::Hold(what) => Some(tab.tooling.mode == Mode::Rooms && held(tab) == what.as_ref()),
-            Self::TogglePreview => Some(tab.rooms.previews),
+            Self::Hold(what) => {
+                Some(tab.tooling.mode.is::<RoomMode>() && held(tab) == what.as_ref())
+            }
+            Self::TogglePreview => Some(tab.state::<RoomModeState>().previews),
             _ => None,
         }
     }
 
-    /// What a general command, or one of tiles, stands for among rooms.
-    pub fn meant_by(command: &Command, tab: &Tab) -> Option<Command> {
-        Some(match *command {
-            Command::Select(Select::None) if held(tab).is_some() => Self::Hold(None).into(),
-            Command::Select(Select::All) => Select::Only(
-                room_plan(tab)
-                    .rooms
-                    .iter()
-                    .map(|room| room.id.into())
-                    .collect(),
-            )
-            .into(),
-            Command::Layout(LayoutCommand::Flip(Flip::X)) => Self::Flip(0).into(),
-            Command::Layout(LayoutCommand::Flip(Flip::Y)) => Self::Flip(1).into(),
-            Command::Layout(LayoutCommand::Flip(_)) => Self::Turn(1.0).into(),
-            _ => return None,
-        })
-    }
-}
-
-impl From<RoomCommand> for Command {
-    fn from(command: RoomCommand) -> Self {
-        Self::Rooms(command)
-    }
-}
-
-pub fn run_room_command(bench: &mut Workbench, command: RoomCommand) -> Result<(), String> {
-    if let RoomCommand::Hold(Some(Held::Piece(_))) | RoomCommand::Carry(..) = command
-        && let Some(view) = bench.view()
-        && view.tab.graph().bounds().is_empty()
-        && view.viewpoint.camera().distance < OVERVIEW
-    {
-        let camera = Camera {
-            distance: OVERVIEW,
-            ..*view.viewpoint.camera()
-        };
-        bench.run(ViewCommand::Camera(camera).into());
-    }
-    let rects = bench.pane_rects;
-    let tab = bench.active_tab()?;
-    match command {
-        RoomCommand::UseKit(path) => read_kit(bench, path),
-        RoomCommand::Hold(held) => {
-            (tab.rooms.held, tab.rooms.carried_to) = (held, None);
-            enter_mode(bench, Mode::Rooms)?;
-            bench.requests.push(Request::FocusViewport);
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let command = self.clone();
+        if let RoomCommand::Hold(Some(Held::Piece(_))) | RoomCommand::Carry(..) = command
+            && let Some(view) = bench.view()
+            && view.tab.graph().bounds().is_empty()
+            && view.viewpoint.camera().distance < OVERVIEW
+        {
+            let camera = Camera {
+                distance: OVERVIEW,
+                ..*view.viewpoint.camera()
+            };
+            bench.run(ViewCommand::Camera(camera).into());
         }
-        RoomCommand::Carry(held, at) => {
-            (tab.rooms.held, tab.rooms.carried_to) = (Some(held), Some(at));
-            if let Some(pane) = tab.shown_panes().find(|&pane| rects[pane].contains(at)) {
-                tab.panes.activate(pane);
+        let rects = bench.screen.pane_rects;
+        let tab = bench.active_tab()?;
+        match command {
+            RoomCommand::UseKit(path) => read_kit(bench, path),
+            RoomCommand::Hold(held) => {
+                (
+                    tab.state_mut::<RoomModeState>().held,
+                    tab.state_mut::<RoomModeState>().carried_to,
+                ) = (held, None);
+                enter_mode(bench, &RoomMode)?;
+                bench.requests.push(Request::FocusViewport);
             }
-        }
-        RoomCommand::Drop => {
-            if let Some(at) = tab.rooms.carried_to.take() {
-                place_held(bench, at)?;
-            }
-            run_room_command(bench, RoomCommand::Hold(None))?;
-        }
-        RoomCommand::Place(at) => place_held(bench, at)?,
-        RoomCommand::Turn(turns) if held(tab).is_some() => tab.rooms.turns += turns,
-        RoomCommand::Turn(turns) => {
-            let rooms = selected_rooms(tab);
-            let middle = Affine3A::from_translation(
-                room_plan(tab).bounds_of(|id| rooms.contains(&id)).centre(),
-            );
-            let change = middle * Affine3A::from_rotation_z(turns * -FRAC_PI_2) * middle.inverse();
-            bench.try_run(RoomEdit::Shift("Turn", change).into())?;
-        }
-        RoomCommand::Flip(_) if held(tab).is_some() => tab.rooms.is_flipped ^= true,
-        RoomCommand::Flip(axis) => bench.try_run(Edit::Flip(axis).into())?,
-        RoomCommand::SelectConnected => {
-            let mut connected = Vec::<NodeId>::new();
-            for room in selected_rooms(tab) {
-                if !connected.contains(&room) {
-                    connected.extend(room_plan(tab).spread(room, |_| true));
+            RoomCommand::Carry(held, at) => {
+                (
+                    tab.state_mut::<RoomModeState>().held,
+                    tab.state_mut::<RoomModeState>().carried_to,
+                ) = (Some(held), Some(at));
+                if let Some(pane) = tab.shown_panes().find(|&pane| rects[pane].contains(at)) {
+                    tab.panes.activate(pane);
                 }
             }
-            tab.select(connected.into_iter().rev().map(NodeId::into).collect());
+            RoomCommand::Drop => {
+                if let Some(at) = tab.state_mut::<RoomModeState>().carried_to.take() {
+                    place_held(bench, at)?;
+                }
+                RoomCommand::Hold(None).run(bench)?;
+            }
+            RoomCommand::Place(at) => place_held(bench, at)?,
+            RoomCommand::Turn(turns) if held(tab).is_some() => {
+                tab.state_mut::<RoomModeState>().turns += turns
+            }
+            RoomCommand::Turn(turns) => {
+                let rooms = selected_rooms(tab);
+                let middle = Affine3A::from_translation(
+                    room_plan(tab).bounds_of(|id| rooms.contains(&id)).centre(),
+                );
+                let change =
+                    middle * Affine3A::from_rotation_z(turns * -FRAC_PI_2) * middle.inverse();
+                bench.try_run(RoomEdit::Shift("Turn", change).into())?;
+            }
+            RoomCommand::Flip(_) if held(tab).is_some() => {
+                tab.state_mut::<RoomModeState>().is_flipped ^= true
+            }
+            RoomCommand::Flip(axis) => bench.try_run(Edit::Flip(axis).into())?,
+            RoomCommand::SelectConnected => {
+                let mut connected = Vec::<NodeId>::new();
+                for room in selected_rooms(tab) {
+                    if !connected.contains(&room) {
+                        connected.extend(room_plan(tab).spread(room, |_| true));
+                    }
+                }
+                tab.select(connected.into_iter().rev().map(NodeId::into).collect());
+            }
+            RoomCommand::Configure(seed, count) => {
+                (
+                    bench.state_mut::<Kit>().seed,
+                    bench.state_mut::<Kit>().count,
+                ) = (seed, count.clamp(2, Kit::MOST_ROOMS))
+            }
+            RoomCommand::Generate => {
+                let (id, Kit { seed, count, .. }) = (tab.id, bench.state::<Kit>());
+                let (seed, count, pieces) = (*seed, *count, bench.state::<Kit>().pieces.clone());
+                edit_later(
+                    bench,
+                    id,
+                    "Generating a layout",
+                    move |progress| {
+                        let pieces = if pieces.is_empty() {
+                            kit::read(None, progress).ok()?.0
+                        } else {
+                            pieces
+                        };
+                        generate(&pieces, seed, count, progress).ok()
+                    },
+                    add_layout,
+                );
+            }
+            RoomCommand::Suggest => {
+                let (id, document) = (tab.id, tab.document().clone());
+                edit_later(
+                    bench,
+                    id,
+                    "Looking for lines of sight",
+                    move |progress| suggest(&document, progress).ok(),
+                    |bench, links| {
+                        bench.run(RoomEdit::SetVisibility("Suggest visibility", links).into())
+                    },
+                );
+            }
+            RoomCommand::TogglePreview => {
+                tab.state_mut::<RoomModeState>().previews ^= true;
+                bench.state_mut::<Docking>().current.show(Panel::Visibility);
+            }
         }
-        RoomCommand::Configure(seed, count) => {
-            (bench.kit.seed, bench.kit.count) = (seed, count.clamp(2, Kit::MOST_ROOMS))
-        }
-        RoomCommand::Generate => {
-            let (id, Kit { seed, count, .. }) = (tab.id, &bench.kit);
-            let (seed, count, pieces) = (*seed, *count, bench.kit.pieces.clone());
-            edit_later(
-                bench,
-                id,
-                "Generating a layout",
-                move |progress| {
-                    let pieces = if pieces.is_empty() {
-                        kit::read(None, progress).ok()?.0
-                    } else {
-                        pieces
-                    };
-                    generate(&pieces, seed, count, progress).ok()
-                },
-                add_layout,
-            );
-        }
-        RoomCommand::Suggest => {
-            let (id, document) = (tab.id, tab.document().clone());
-            edit_later(
-                bench,
-                id,
-                "Looking for lines of sight",
-                move |progress| suggest(&document, progress).ok(),
-                |bench, links| {
-                    bench.run(RoomEdit::SetVisibility("Suggest visibility", links).into())
-                },
-            );
-        }
-        RoomCommand::TogglePreview => {
-            tab.rooms.previews ^= true;
-            bench.docking.current.show(Panel::Visibility);
-        }
+        Ok(())
     }
-    Ok(())
+
+    fn is_repeatable(&self) -> bool {
+        matches!(self, Self::Turn(_) | Self::Flip(_))
+    }
 }
 
 fn place_held(bench: &mut Workbench, pixel: Vec2) -> Result<(), String> {
     let tab = bench.active_tab()?;
-    if let Some(Held::Entry) = tab.rooms.held {
+    if let Some(Held::Entry) = tab.state::<RoomModeState>().held {
         ground_now(tab);
     }
     let view = bench
@@ -209,14 +204,14 @@ fn place_held(bench: &mut Workbench, pixel: Vec2) -> Result<(), String> {
     match view.and_then(|view| held_at(&view, pixel)) {
         None => Ok(()),
         Some((Held::Piece(piece), site)) => {
-            let holder = bench.active_tab()?.origin.path();
+            let holder = bench.active_tab()?.file.origin.path();
             if holder.is_some_and(|path| piece.file.leads_to(path)) {
                 return Err("a room cannot be placed inside its own file".to_owned());
             }
             bench.try_run(RoomEdit::Place(piece, site).into())
         }
         Some((Held::Entry, site)) => {
-            bench.active_tab()?.rooms.held = None;
+            bench.active_tab()?.state_mut::<RoomModeState>().held = None;
             bench.try_run(RoomEdit::SetEntry(site).into())
         }
     }
@@ -228,7 +223,7 @@ fn add_layout(bench: &mut Workbench, pieces: Vec<(Arc<Piece>, Affine3A)>) {
     let Some(tab) = bench.tab_mut() else { return };
     let (before, version) = (tops(tab), tab.history().version());
     let last = tab
-        .rooms
+        .state_mut::<RoomModeState>()
         .generated
         .take()
         .filter(|(left, _)| *left == version);
@@ -243,7 +238,7 @@ fn add_layout(bench: &mut Workbench, pieces: Vec<(Arc<Piece>, Affine3A)>) {
     bench.run(ViewCommand::FrameAll.into());
     if let Some(tab) = bench.tab_mut() {
         let added = Vec::from_iter(tops(tab).difference(&before).copied());
-        tab.rooms.generated = Some((tab.history().version(), added));
+        tab.state_mut::<RoomModeState>().generated = Some((tab.history().version(), added));
     }
 }
 
@@ -270,9 +265,9 @@ fn edit_later<T: Send + 'static>(
         });
 }
 
-fn held(tab: &Tab) -> Option<&Held> {
-    tab.rooms
+pub fn held(tab: &Tab) -> Option<&Held> {
+    tab.state::<RoomModeState>()
         .held
         .as_ref()
-        .filter(|_| tab.tooling.mode == Mode::Rooms)
+        .filter(|_| tab.tooling.mode.is::<RoomMode>())
 }

@@ -4,8 +4,8 @@ use glam::{Affine3A, Vec3};
 use maquette_scene::{Address, EditError, NodeId, Selection, Slot, Transaction};
 
 use crate::{
-    features::level::{objects::is_a, rooms::room_plan},
-    workbench::tab::Tab,
+    features::level::{rooms::room_plan, scene_stats::stats_of},
+    workbench::{objects::is_a, tab::Tab},
 };
 
 /// How far an object may reach out of a room and still be the room's, in metres.
@@ -32,7 +32,7 @@ impl RoomContents {
         if rooms.is_empty() {
             return Self::default();
         }
-        let loose = tab.scene_stats().objects.iter().filter_map(|object| {
+        let loose = stats_of(tab).objects.iter().filter_map(|object| {
             let (room, slot) = (
                 object.room.filter(|room| rooms.contains(room))?,
                 graph.find(&object.address)?,

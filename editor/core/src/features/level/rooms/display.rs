@@ -7,9 +7,12 @@ use maquette_scene::{Class, Drawable, NodeId};
 
 use super::{ENTRY, Held};
 use crate::{
-    features::level::rooms::{room_of, room_plan},
-    shell::docking::Panel,
-    workbench::{Workbench, modes::Mode, scene_sync, viewport::View},
+    features::level::{
+        mode::RoomMode,
+        rooms::{RoomModeState, Survey, room_of, room_plan},
+    },
+    shell::docking::{Docking, Panel},
+    workbench::{Workbench, scene_sync, viewport::View},
 };
 
 const GHOST: Color = Color([255, 255, 255, 190]);
@@ -35,7 +38,7 @@ pub fn level_at(view: &View, pixel: Vec2, height: f32) -> Option<Vec3> {
 
 /// What is held, and where a click at a pixel would put it.
 pub fn held_at(view: &View, pixel: Vec2) -> Option<(Held, Affine3A)> {
-    let state = &view.tab.rooms;
+    let state = view.tab.state::<RoomModeState>();
     let (held, turns) = (state.held.clone()?, state.turns.round() as i32);
     let site = match &held {
         Held::Entry => {
@@ -67,22 +70,25 @@ pub fn held_at(view: &View, pixel: Vec2) -> Option<(Held, Affine3A)> {
 /// `pointer` is `None` unless it is free, and over the viewport.
 pub fn update_room_display(bench: &mut Workbench, pointer: Option<Vec2>) {
     let Some(view) = bench.view() else { return };
-    let (tab, has_links) = (view.tab, bench.docking.current.shows(Panel::Visibility));
+    let (tab, has_links) = (
+        view.tab,
+        bench.state::<Docking>().current.shows(Panel::Visibility),
+    );
     let pointer = tab
-        .rooms
+        .state::<RoomModeState>()
         .carried_to
         .filter(|&at| view.viewpoint.rect().contains(at))
         .or(pointer);
     let ghost = pointer
-        .filter(|_| tab.tooling.mode == Mode::Rooms)
+        .filter(|_| tab.tooling.mode.is::<RoomMode>())
         .and_then(|at| held_at(&view, at))
-        .map(|(held, site)| (held, site, tab.node_index().survey.revision));
+        .map(|(held, site)| (held, site, tab.analysis().check::<Survey>().revision));
     let looking_from = (tab.selection().active())
-        .filter(|_| has_links && tab.rooms.previews)
+        .filter(|_| has_links && tab.state::<RoomModeState>().previews)
         .and_then(|address| Some((room_of(tab, address)?, tab.graph().revision())));
 
     let Some(tab) = bench.tab_mut() else { return };
-    if ghost != tab.rooms.shown.ghost {
+    if ghost != tab.state::<RoomModeState>().shown.ghost {
         let items = match &ghost {
             None => Vec::new(),
             Some((Held::Entry, site, _)) => {
@@ -101,7 +107,7 @@ pub fn update_room_display(bench: &mut Workbench, pointer: Option<Vec2>) {
         };
         tab.show_ghost(items);
     }
-    if looking_from != tab.rooms.shown.looking_from {
+    if looking_from != tab.state::<RoomModeState>().shown.looking_from {
         let (plan, graph) = (room_plan(tab), tab.graph());
         let from = looking_from.and_then(|(id, _)| plan.room(id));
         let unseen = plan.rooms.iter().filter(|room| {
@@ -111,7 +117,7 @@ pub fn update_room_display(bench: &mut Workbench, pointer: Option<Vec2>) {
         let slots = Vec::from_iter(tops.flat_map(|top| graph.subtree(top)));
         tab.leave_undrawn(slots);
     }
-    tab.rooms.shown = Shown {
+    tab.state_mut::<RoomModeState>().shown = Shown {
         has_links,
         ghost,
         looking_from,

@@ -14,6 +14,7 @@ use maquette_ui::Severity;
 
 use super::{Footprint, Held};
 use crate::{
+    features::level::rooms::RoomModeState,
     shell::assets::{Asset, AssetKind},
     workbench::{
         Workbench,
@@ -65,7 +66,7 @@ impl PartialEq for Piece {
 
 /// Reads the kit that is a folder, or that a file is in.
 pub fn read_kit(bench: &mut Workbench, path: Option<PathBuf>) {
-    bench.kit.is_asked_for = true;
+    bench.state_mut::<Kit>().is_asked_for = true;
     bench
         .jobs
         .read("Reading the kit".to_owned(), bench.now, move |progress| {
@@ -80,9 +81,13 @@ pub fn read_kit(bench: &mut Workbench, path: Option<PathBuf>) {
             let read = read(folder.as_deref(), progress);
             Box::new(move |bench| match read {
                 Ok((pieces, faults)) => {
-                    (bench.kit.folder, bench.kit.pieces) = (folder, pieces);
+                    (
+                        bench.state_mut::<Kit>().folder,
+                        bench.state_mut::<Kit>().pieces,
+                    ) = (folder, pieces);
                     for tab in &mut bench.tabs {
-                        (tab.rooms.held).take_if(|held| matches!(held, Held::Piece(_)));
+                        (tab.state_mut::<RoomModeState>().held)
+                            .take_if(|held| matches!(held, Held::Piece(_)));
                     }
                     faults.iter().take(3).for_each(|fault| {
                         bench.toast(Severity::Warning, format!("left out of the kit: {fault}"))

@@ -9,7 +9,8 @@ use maquette_scene::{Drawable, Kind, Slot, Workspace};
 use crate::{
     features::level::edits::material::MaterialEdit,
     workbench::{
-        commands::{Command, Select},
+        Workbench,
+        commands::{Command, Select, feature::FeatureCommand},
         edits::Edit,
         tab::Tab,
         tools::{Hint, Press},
@@ -24,21 +25,21 @@ pub const HINTS: &[Hint] = &[("Click", "Select a face"), ("Shift+Click", "Add or
 
 /// The edit for the selected faces, or else for the selected meshes.
 pub fn material_edit(tab: &Tab, edit: MaterialEdit) -> Edit {
-    Edit::Material(match tab.faces.is_empty() {
+    Edit::from(match tab.state::<SelectedFaces>().0.is_empty() {
         true => edit,
-        false => MaterialEdit::OfFaces(tab.faces.clone(), Box::new(edit)),
+        false => MaterialEdit::OfFaces(tab.state::<SelectedFaces>().0.clone(), Box::new(edit)),
     })
 }
 
 pub fn click(view: &View, press: &Press) -> Option<Vec<Command>> {
     let (slot, mut face) = face_at(view, press.at)?;
     if (press.modifiers.shift || press.modifiers.ctrl) && view.tab.only_selected() == Some(slot) {
-        face = &view.tab.faces ^ &face;
+        face = &view.tab.state::<SelectedFaces>().0 ^ &face;
     }
     let mesh = view.tab.graph()[slot].address.clone();
     Some(vec![
         Select::Only(mesh.into()).into(),
-        Command::SelectFaces(face),
+        SelectFaces(face).into(),
     ])
 }
 
@@ -50,7 +51,11 @@ pub fn paint(view: &View, painter: &mut Painter) {
     else {
         return;
     };
-    let faces = view.tab.faces.range(..mesh.triangles().len() as u32);
+    let faces = view
+        .tab
+        .state::<SelectedFaces>()
+        .0
+        .range(..mesh.triangles().len() as u32);
     for &triangle in faces.take(MOST_SHADED) {
         let corners = mesh
             .corners(triangle)
@@ -87,5 +92,20 @@ fn mesh_in(tab: &Tab, slot: Slot) -> Option<(&Arc<TriMesh>, Affine3A)> {
             }),
         ) => Some((mesh, *world_from_local)),
         _ => None,
+    }
+}
+
+/// In Reshape mode, the selected triangles of the selected mesh.
+#[derive(Default)]
+pub struct SelectedFaces(pub BTreeSet<u32>);
+
+/// Selects triangles of the selected mesh.
+#[derive(Debug, PartialEq)]
+pub struct SelectFaces(pub BTreeSet<u32>);
+
+impl FeatureCommand for SelectFaces {
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        *bench.active_tab()?.state_mut() = SelectedFaces(self.0.clone());
+        Ok(())
     }
 }

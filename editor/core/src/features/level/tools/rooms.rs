@@ -10,7 +10,7 @@ pub use self::marks::paint_links;
 use crate::{
     features::level::{
         edits::rooms::RoomEdit,
-        rooms::{Hook, RoomCommand, display::level_at, room_of, room_plan},
+        rooms::{Hook, RoomCommand, RoomModeState, display::level_at, room_of, room_plan},
     },
     workbench::{
         commands::{Command, Select},
@@ -32,7 +32,7 @@ impl Tool for LayRooms {
         press: &Press,
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
-        if view.tab.rooms.held.is_some() {
+        if view.tab.state::<RoomModeState>().held.is_some() {
             return Some(Box::new(Placing));
         }
         let Some(target) = target(view, press) else {
@@ -55,7 +55,7 @@ impl Tool for LayRooms {
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
-        if view.tab.rooms.held.is_some() {
+        if view.tab.state::<RoomModeState>().held.is_some() {
             // The second click of a double one would put a room on top of the first.
             return Some(Vec::from_iter(
                 (!press.is_double).then(|| RoomCommand::Place(press.at).into()),
@@ -79,7 +79,7 @@ impl Tool for LayRooms {
 
     fn wheel(&self, view: &View, notches: f32) -> Option<Command> {
         view.tab
-            .rooms
+            .state::<RoomModeState>()
             .held
             .is_some()
             .then(|| RoomCommand::Turn(-notches).into())
@@ -87,18 +87,23 @@ impl Tool for LayRooms {
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
         overlay::selection(view, painter);
-        if let Some(pointer) = pointer.filter(|_| view.tab.rooms.held.is_none()) {
+        if let Some(pointer) = pointer.filter(|_| view.tab.state::<RoomModeState>().held.is_none())
+        {
             overlay::hover(view, pointer, painter);
         }
         marks::paint_faults(view, painter);
     }
 
     fn cursor(&self, view: &View) -> Option<Cursor> {
-        view.tab.rooms.held.is_some().then_some(Cursor::Crosshair)
+        view.tab
+            .state::<RoomModeState>()
+            .held
+            .is_some()
+            .then_some(Cursor::Crosshair)
     }
 
     fn hints(&self, view: &View) -> &'static [Hint] {
-        match view.tab.rooms.held {
+        match view.tab.state::<RoomModeState>().held {
             Some(_) => &[
                 ("Click", "Place"),
                 ("Wheel", "Turn"),
@@ -218,9 +223,7 @@ impl Gesture for Dragging {
             .flatten();
         self.is_snapped = snapped.is_some();
         let change = snapped.unwrap_or(Affine3A::from_translation(self.offset));
-        Some(Command::Revise(Edit::Rooms(RoomEdit::Shift(
-            "Move", change,
-        ))))
+        Some(Command::Revise(Edit::from(RoomEdit::Shift("Move", change))))
     }
 
     fn paint(&self, view: &View, _: &DragInput, _: &mut Painter) -> Option<String> {

@@ -1,13 +1,16 @@
 //! Adding anchors, joining things by them, and centring a prop around its own.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use maquette_geom::Transform;
 use maquette_scene::{
-    Address, Anchor, Document, EditError, Graph, Hands, Kind, Node, NodeId, PIXELS_PER_METRE,
-    Position, Role, Selection, Slot, Transaction, Workspace,
+    Address, Anchor, Document, EditError, Graph, Kind, Node, NodeId, PIXELS_PER_METRE, Position,
+    Role, Selection, Slot, Transaction, Workspace,
 };
 
-use crate::workbench::node_index::{drawn_area, is_anchor};
+use crate::workbench::{
+    edits::prefabs::align_to,
+    node_index::{drawn_area, is_anchor},
+};
 
 pub fn add(tx: &mut Transaction, parent: &Address, at: Vec3) -> Result<NodeId, EditError> {
     let position = tx.world_from_node(parent).inverse().transform_point3(at);
@@ -45,32 +48,6 @@ pub fn join(tx: &mut Transaction, anchor: &Address, target: &Address) -> Result<
     let owner = owner(tx, anchor).ok_or(EditError::Root)?;
     tx.hang(owner, target)?;
     align_to(tx, owner, anchor, target)
-}
-
-/// The hand that a socket belongs to, going by its name.
-pub fn hand_of(socket: &str) -> Hands {
-    let has = |words: [&str; 2]| socket.split('_').any(|word| words.contains(&word));
-    match (has(["l", "left"]), has(["r", "right"])) {
-        (true, false) => Hands::Left,
-        (false, true) => Hands::Right,
-        _ => Hands::Both,
-    }
-}
-
-/// Moves a node until a frame of its own lies on `target`.
-pub fn align_to(
-    tx: &mut Transaction,
-    owner: NodeId,
-    anchor: &Address,
-    target: &Address,
-) -> Result<(), EditError> {
-    let frame = |address| {
-        let (world, _) = Transform::decompose(tx.world_from_node(address), Transform::IDENTITY);
-        Affine3A::from_rotation_translation(world.rotation, world.translation)
-    };
-    let world_from_owner =
-        Anchor::align(frame(target), frame(anchor)) * tx.world_from_node(&owner.into());
-    tx.place(&owner.into(), world_from_owner)
 }
 
 /// Frees whatever the selection is, or is part of, from the anchor that it hangs from.

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec3Swizzles};
 use maquette_geom::{Boolean, FillRule, Path, Ramp};
 use maquette_scene::{
-    Address, EditError, Graph, Kind, NodeId, Outline, Position, Selection, Shape, Transaction,
+    Address, EditError, Graph, Kind, NodeId, Position, Selection, Shape, Transaction,
 };
 
 use crate::workbench::edits::structure::delete;
@@ -51,35 +51,6 @@ pub fn set_ramp(tx: &mut Transaction, targets: &Selection, ramp: &Ramp) -> Resul
     targets
         .iter()
         .try_for_each(|address| change(tx, address, recolour))
-}
-
-/// Moves the scale of each rectangle and ellipse into its size. One with children is left alone,
-/// since they share its scale.
-pub fn absorb_scale(tx: &mut Transaction, targets: &Selection) -> Result<(), EditError> {
-    let childless = Vec::from_iter(
-        targets
-            .iter()
-            .filter(|address| tx.children_of(address).is_empty()),
-    );
-    childless.into_iter().try_for_each(|address| {
-        tx.edit(address, |node| {
-            let stretch = node.transform.scale.xy().abs();
-            if let Kind::Shape(Shape {
-                outline: Outline::Rectangle { size, .. } | Outline::Ellipse { size },
-                gradient,
-                ..
-            }) = &mut node.kind
-                && !node.locked
-            {
-                *size *= stretch;
-                node.transform.scale /= stretch.extend(1.0);
-                if let Some(gradient) = gradient {
-                    gradient.shape_from_gradient =
-                        Affine2::from_scale(stretch) * gradient.shape_from_gradient;
-                }
-            }
-        })
-    })
 }
 
 /// The backmost shape takes the result and keeps its style. The others go, and leave it their

@@ -5,13 +5,11 @@ use maquette_scene::{Workspace, sample_name};
 use maquette_ui::{List, ListEvent, ListRow, MenuItem, PushButton, Style, Ui};
 
 use crate::{
-    shell::{
-        assets::{AssetCommand, AssetKind, asset_folder},
-        panels::menus::item_ui,
-    },
+    features::props::commands::{AddAnchor, AnchorHost},
+    shell::assets::{AssetCommand, AssetKind, Assets, asset_folder},
     workbench::{
         Workbench,
-        commands::{AnchorHost, Command, Select, registry},
+        commands::{Command, Select},
         edits::{Edit, describe},
         files::{FileCommand, Purpose, selected_socket},
         node_index::is_anchor,
@@ -20,6 +18,7 @@ use crate::{
         widgets::{
             controls::{advice, buttons, labelled},
             fields::rows_ui,
+            menus::item_ui,
         },
     },
 };
@@ -50,7 +49,7 @@ pub fn anchors_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
             for (button, command) in [
                 (
                     PushButton::new("Add Anchor").icon(Icon::Plus),
-                    Command::AddAnchor(host, None),
+                    AddAnchor(host, None).into(),
                 ),
                 (
                     PushButton::new("Rename").shortcut("F2").disabled(none),
@@ -96,8 +95,8 @@ fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>)
         .only_selected()
         .and_then(|socket| graph.children(socket).next())
         .map(|slot| &graph[slot]);
-    if !bench.library.has_listed(asset_folder(bench)) {
-        out.push(Command::Asset(AssetCommand::List));
+    if !bench.state::<Assets>().has_listed(asset_folder(bench)) {
+        out.push(Command::from(AssetCommand::List));
     }
     labelled(ui, "Prop", |ui| {
         ui.menu_button(
@@ -105,7 +104,7 @@ fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>)
             held.map_or("Nothing", |held| &held.node.name),
             |ui| {
                 let props = bench
-                    .library
+                    .state::<Assets>()
                     .assets()
                     .iter()
                     .filter(|asset| asset.kind == AssetKind::Prop);
@@ -119,7 +118,7 @@ fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>)
                     );
                 }
                 ui.separator();
-                item_ui(ui, bench, registry::named("attach.hold"), out);
+                item_ui(ui, bench, bench.registry.named("attach.hold"), out);
             },
         );
         if let Some(held) = held

@@ -5,12 +5,14 @@ use maquette_geom::{Ramp, Stop};
 use maquette_scene::{Kind, Unit};
 use maquette_ui::{ColorField, Label, PushButton, Style, Ui};
 
-use crate::workbench::{
-    commands::Command,
-    edits::Edit,
-    modes::Mode,
-    tab::Tab,
-    widgets::controls::{Measure, buttons, command_for, has_large_text},
+use crate::{
+    features::props::{edits::PropEdit, modes::ReshapeMode},
+    workbench::{
+        commands::Command,
+        edits::Edit,
+        tab::Tab,
+        widgets::controls::{Measure, buttons, command_for, has_large_text},
+    },
 };
 
 /// Shows the ramp of the shape picked last. A change goes to every selected shape that has one.
@@ -78,7 +80,7 @@ pub fn gradient_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 out.push(changed(ramp, reverse).into());
             }
         });
-        if tab.tooling.mode != Mode::Reshape {
+        if !tab.tooling.mode.is::<ReshapeMode>() {
             Label::new("Drag its ends in Reshape mode.")
                 .small()
                 .wrap()
@@ -130,5 +132,7 @@ fn stop_ui(ui: &mut Ui, tab: &Tab, ramp: &Ramp, index: usize, out: &mut Vec<Comm
 fn changed(ramp: &Ramp, change: impl FnOnce(&mut Vec<Stop>)) -> Edit {
     let mut stops = ramp.stops().to_vec();
     change(&mut stops);
-    Edit::Ramp(Ramp::new(stops).unwrap_or_else(|| ramp.clone()))
+    Edit::from(PropEdit::Ramp(
+        Ramp::new(stops).unwrap_or_else(|| ramp.clone()),
+    ))
 }

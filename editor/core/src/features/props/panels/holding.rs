@@ -8,16 +8,11 @@ use crate::{
         gait::{Hand, Motion},
         holding::{HOLDING, Holding, PreviewCommand},
     },
-    workbench::{
-        Workbench,
-        commands::{Command, registry},
-        tab::Tab,
-        widgets::controls::action_button,
-    },
+    workbench::{Workbench, commands::Command, tab::Tab, widgets::controls::action_button},
 };
 
 pub fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let (theme, holding) = (ui.theme(), &bench.holding);
+    let (theme, holding) = (ui.theme(), bench.state::<Holding>());
     let bar = Style::wrap()
         .fill_width()
         .align(Align::Start, Align::Centre)
@@ -32,7 +27,7 @@ pub fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
         |ui| {
             ui.group("header", bar, |ui| {
                 Label::new("Holding Preview").strong().show(ui);
-                let is_forced = Command::Preview(PreviewCommand::Hand(Hand::Left))
+                let is_forced = Command::from(PreviewCommand::Hand(Hand::Left))
                     .available(bench)
                     .err();
                 let hand = ui.disabled(is_forced, |ui| {
@@ -49,12 +44,9 @@ pub fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                     &Motion::ALL.map(Motion::title),
                     holding.motion() as usize,
                 );
+                out.extend(hand.map(|index| Command::from(PreviewCommand::Hand(Hand::ALL[index]))));
                 out.extend(
-                    hand.map(|index| Command::Preview(PreviewCommand::Hand(Hand::ALL[index]))),
-                );
-                out.extend(
-                    motion
-                        .map(|index| Command::Preview(PreviewCommand::Motion(Motion::ALL[index]))),
+                    motion.map(|index| Command::from(PreviewCommand::Motion(Motion::ALL[index]))),
                 );
             });
             ui.group(
@@ -88,21 +80,21 @@ pub fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                 action_button(
                     ui,
                     bench,
-                    registry::named("preview.toggle_paused"),
+                    bench.registry.named("preview.toggle_paused"),
                     playback,
                     out,
                 );
                 action_button(
                     ui,
                     bench,
-                    registry::named("preview.reset_arm"),
+                    bench.registry.named("preview.reset_arm"),
                     PushButton::new("Reset Arm"),
                     out,
                 );
                 action_button(
                     ui,
                     bench,
-                    registry::named("preview.reset_view"),
+                    bench.registry.named("preview.reset_view"),
                     PushButton::new("Reset View"),
                     out,
                 );

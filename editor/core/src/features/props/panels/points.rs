@@ -4,10 +4,10 @@ use maquette_scene::Unit;
 use maquette_ui::{Label, PushButton, Ui};
 
 use crate::{
-    features::props::commands::shape_to_reshape,
+    features::props::{commands::shape_to_reshape, state::PropState},
     workbench::{
         Workbench,
-        commands::{Command, ToolingCommand, registry},
+        commands::{Command, ToolingCommand},
         tab::Tab,
         units::counted,
         widgets::controls::{Measure, action_button, buttons, command_for, labelled},
@@ -23,7 +23,7 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
             action_button(
                 ui,
                 bench,
-                registry::named(name),
+                bench.registry.named(name),
                 PushButton::new(title),
                 out,
             )
@@ -39,7 +39,7 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
         }
         let summary = format!(
             "{} of {} selected",
-            tab.points.len(),
+            tab.state::<PropState>().points.len(),
             counted(shape.editing.points().count(), "point")
         );
         Label::new(&summary).muted().wrap().show(ui);
@@ -61,7 +61,11 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
             );
             out.extend(picked.map(|index| ToolingCommand::Mirror(index.checked_sub(1)).into()));
         });
-        let only = tab.points.first().filter(|_| tab.points.len() == 1);
+        let only = tab
+            .state::<PropState>()
+            .points
+            .first()
+            .filter(|_| tab.state::<PropState>().points.len() == 1);
         let Some((&point, knot)) =
             only.and_then(|point| Some((point, shape.editing.knot(*point)?)))
         else {
@@ -76,7 +80,9 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
                 let edit = |shown| {
                     shape.edit(
                         "Move points of",
-                        shape.editing.moved(&tab.points, point, moved(shown)),
+                        shape
+                            .editing
+                            .moved(&tab.state::<PropState>().points, point, moved(shown)),
                     )
                 };
                 out.extend(change.map(|change| command_for(change, edit)));

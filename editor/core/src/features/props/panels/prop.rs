@@ -5,10 +5,10 @@ use maquette_scene::{Address, PhysicsMaterial, Value};
 use maquette_ui::{PushButton, TextField, Ui};
 
 use crate::{
-    features::props::edits::shapes::is_drawing,
+    features::props::edits::{PropEdit, shapes::is_drawing},
     workbench::{
         Workbench,
-        commands::{Command, registry},
+        commands::Command,
         edits::Edit,
         tab::Tab,
         units::decimal,
@@ -41,7 +41,7 @@ pub fn physics_material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 chosen,
             );
             out.extend(
-                picked.map(|index| Edit::PhysicsMaterial(PhysicsMaterial::ALL[index]).into()),
+                picked.map(|index| PropEdit::PhysicsMaterial(PhysicsMaterial::ALL[index]).into()),
             );
         });
         fact(
@@ -66,7 +66,7 @@ pub fn add_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                 "add.line",
                 "add.reference",
             ] {
-                let action = registry::named(name);
+                let action = bench.registry.named(name);
                 let title = format!("Add {}", action.title);
                 action_button(
                     ui,
@@ -95,7 +95,7 @@ fn erase_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         let spares_some = !tab.selection().iter().all(is_drawing);
         out.push(
             if spares_some {
-                Edit::EraseShapes
+                Edit::from(PropEdit::EraseShapes)
             } else {
                 Edit::Delete
             }

@@ -15,13 +15,15 @@ use maquette_ui::{Button, Event, Key};
 
 use self::picture::Picture;
 use super::gait::{CYCLE, Hand, Motion, Pose};
-use crate::workbench::{
-    Workbench,
-    commands::{Command, Reason},
-    modes::Mode,
-    node_index::grip,
-    tab::{Tab, TabId},
-    viewport::{Painter, ViewportStyle, zoom_factor},
+use crate::{
+    features::props::modes::AttachMode,
+    workbench::{
+        Workbench,
+        commands::{Command, NO_DOCUMENT, Reason, feature::FeatureCommand},
+        node_index::grip,
+        tab::{Tab, TabId},
+        viewport::{Painter, ViewportStyle, zoom_factor},
+    },
 };
 
 pub const HOLDING: ViewId = ViewId(1);
@@ -94,7 +96,7 @@ impl Holding {
 
     /// Whether a tab is in the state that offers the preview.
     pub fn suits(tab: &Tab) -> bool {
-        tab.tooling.mode == Mode::Attach && tab.document().workspace() == Workspace::Prop
+        tab.tooling.mode.is::<AttachMode>() && tab.document().workspace() == Workspace::Prop
     }
 
     pub fn is_shown(&self, tab: &Tab) -> bool {
@@ -210,7 +212,7 @@ impl Holding {
                 * PIXELS_PER_METRE
         };
         let mut camera = self.camera;
-        let mut send = |command| out.push(Command::Preview(command));
+        let mut send = |command| out.push(Command::from(command));
         match (event, self.drag) {
             (&Event::ButtonPressed(button), None) => {
                 let target = self
@@ -336,34 +338,6 @@ impl Default for Holding {
     }
 }
 
-impl PreviewCommand {
-    pub fn available(self, bench: &Workbench) -> Result<(), Reason> {
-        let tab = bench
-            .tab()
-            .filter(|tab| Holding::suits(tab))
-            .ok_or("The preview is in a prop's Attach mode")?;
-        match self {
-            Self::ToggleShown => Ok(()),
-            _ if !bench.holding.is_wanted => Err("The preview is hidden"),
-            Self::TogglePaused if bench.holding.motion == Motion::FrontPose => {
-                Err("Choose Walk Left or Walk Right to preview walking")
-            }
-            Self::Reach(_) if held(tab).is_none() => Err("Select a grip"),
-            Self::Hand(_) if forced_hand(tab).is_some() => Err("This grip is for one hand only"),
-            _ => Ok(()),
-        }
-    }
-
-    pub fn is_on(self, holding: &Holding) -> Option<bool> {
-        match self {
-            Self::ToggleShown => Some(holding.is_wanted),
-            Self::Hand(hand) => Some(holding.chosen_hand == hand),
-            Self::Motion(motion) => Some(holding.motion == motion),
-            _ => None,
-        }
-    }
-}
-
 /// The selected anchor, if it is a grip.
 fn held(tab: &Tab) -> Option<(Slot, Anchor)> {
     let slot = tab.graph().find(tab.selection().active()?)?;
@@ -376,4 +350,47 @@ fn forced_hand(tab: &Tab) -> Option<Hand> {
         Hands::Left => Some(Hand::Left),
         Hands::Right => Some(Hand::Right),
     }
+}
+
+impl FeatureCommand for PreviewCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench
+            .tab()
+            .filter(|tab| Holding::suits(tab))
+            .ok_or("The preview is in a prop's Attach mode")?;
+        match *self {
+            Self::ToggleShown => Ok(()),
+            _ if !bench.state::<Holding>().is_wanted => Err("The preview is hidden"),
+            Self::TogglePaused if bench.state::<Holding>().motion == Motion::FrontPose => {
+                Err("Choose Walk Left or Walk Right to preview walking")
+            }
+            Self::Reach(_) if held(tab).is_none() => Err("Select a grip"),
+            Self::Hand(_) if forced_hand(tab).is_some() => Err("This grip is for one hand only"),
+            _ => Ok(()),
+        }
+    }
+
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        let holding = bench.state::<Holding>();
+        match *self {
+            Self::ToggleShown => Some(holding.is_wanted),
+            Self::Hand(hand) => Some(holding.chosen_hand == hand),
+            Self::Motion(motion) => Some(holding.motion == motion),
+            _ => None,
+        }
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let now = bench.now;
+        let (holding, tab, _) = bench.state_with_tab::<Holding>().ok_or(NO_DOCUMENT)?;
+        holding.run(tab, now, *self);
+        Ok(())
+    }
+}
+
+/// The active tab, if it is showing the holding preview.
+pub fn previewed(bench: &Workbench) -> Option<&Tab> {
+    bench
+        .tab()
+        .filter(|tab| bench.state::<Holding>().is_shown(tab))
 }

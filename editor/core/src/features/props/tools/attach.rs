@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use maquette_scene::{Address, Selection, Slot};
 
 use crate::{
-    features::props::edits::anchors::owner as anchor_owner,
+    features::props::edits::{PropEdit, anchors::owner as anchor_owner},
     workbench::{
         commands::{Command, Select},
         edits::Edit,
@@ -214,10 +214,10 @@ impl Carrying {
 impl Gesture for Carrying {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
         match (self.target(view, input), self.surface(view, input)) {
-            (Some(target), _) => Some(Command::Revise(Edit::Join {
+            (Some(target), _) => Some(Command::Revise(Edit::from(PropEdit::Join {
                 anchor: self.anchor.clone(),
                 target: target.clone(),
-            })),
+            }))),
             (None, Some(surface)) => Some(Command::Revise(Edit::Move(surface - self.start))),
             (None, None) => self.moving.update(view, input),
         }

@@ -6,7 +6,7 @@ use maquette_scene::{Kind, Workspace};
 use maquette_ui::{Cursor, Key};
 
 use crate::{
-    features::props::commands::PenCommand,
+    features::props::{commands::PenCommand, state::PropState},
     workbench::{
         commands::Command,
         tools::{DragInput, Gesture, Handle, HandleId, Hint, Press, Tool, handle::Shape},
@@ -17,9 +17,20 @@ use crate::{
 pub struct Pen;
 
 impl Tool for Pen {
+    fn title(&self) -> &'static str {
+        "Pen"
+    }
+
+    fn is_offered_in(&self, workspace: Workspace) -> bool {
+        workspace != Workspace::Character
+    }
+
     /// The first point closes the outline, once that would have an inside.
     fn handles(&self, view: &View, out: &mut Vec<Handle>) {
-        let (draft, height) = (&view.tab.draft, view.tab.draft_height);
+        let (draft, height) = (
+            &view.tab.state::<PropState>().draft,
+            view.tab.state::<PropState>().draft_height,
+        );
         let can_close =
             draft.len() > 2 || draft.len() == 2 && draft.iter().any(|knot| !knot.is_corner());
         let first = draft
@@ -38,7 +49,7 @@ impl Tool for Pen {
         _: HandleId,
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
-        out.push(Command::Pen(PenCommand::Close));
+        out.push(Command::from(PenCommand::Close));
         None
     }
 
@@ -49,7 +60,7 @@ impl Tool for Pen {
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         let at = on_ground(view, press.at, press.modifiers.ctrl)?;
-        out.push(Command::Pen(PenCommand::Push(
+        out.push(Command::from(PenCommand::Push(
             Knot::corner(at),
             height_at(view, press.at),
         )));
@@ -61,6 +72,7 @@ impl Tool for Pen {
         let is_on_last = press.is_double
             || view
                 .tab
+                .state::<PropState>()
                 .draft
                 .last()
                 .is_some_and(|last| Some(last.at) == at);
@@ -69,17 +81,19 @@ impl Tool for Pen {
             _ if is_on_last => Some(PenCommand::Finish),
             at => at.map(|at| PenCommand::Push(Knot::corner(at), height_at(view, press.at))),
         };
-        Some(Vec::from_iter(command.map(Command::Pen)))
+        Some(Vec::from_iter(command.map(Command::from)))
     }
 
     fn key(&self, view: &View, key: Key) -> Option<Command> {
-        (key == Key::Enter && !view.tab.draft.is_empty())
-            .then_some(Command::Pen(PenCommand::Finish))
+        (key == Key::Enter && !view.tab.state::<PropState>().draft.is_empty())
+            .then_some(Command::from(PenCommand::Finish))
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
-        let (style, mut knots) = (view.style, view.tab.draft.clone());
-        let height = pointer.map_or(view.tab.draft_height, |pointer| height_at(view, pointer));
+        let (style, mut knots) = (view.style, view.tab.state::<PropState>().draft.clone());
+        let height = pointer.map_or(view.tab.state::<PropState>().draft_height, |pointer| {
+            height_at(view, pointer)
+        });
         knots.extend(
             pointer
                 .and_then(|pointer| on_ground(view, pointer, false))
@@ -131,7 +145,7 @@ struct Pulling {
 impl Gesture for Pulling {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
         let after = on_ground(view, input.pointer, input.modifiers.ctrl)?;
-        Some(Command::Pen(PenCommand::ReplaceLast(Knot {
+        Some(Command::from(PenCommand::ReplaceLast(Knot {
             before: 2.0 * self.at - after,
             at: self.at,
             after,
@@ -139,10 +153,12 @@ impl Gesture for Pulling {
     }
 
     fn paint(&self, view: &View, _: &DragInput, painter: &mut Painter) -> Option<String> {
-        let knot = view.tab.draft.last()?;
+        let knot = view.tab.state::<PropState>().draft.last()?;
         painter.world_line(
-            knot.before.extend(view.tab.draft_height),
-            knot.after.extend(view.tab.draft_height),
+            knot.before
+                .extend(view.tab.state::<PropState>().draft_height),
+            knot.after
+                .extend(view.tab.state::<PropState>().draft_height),
             view.style.px(1.0),
             view.style.hover,
         );
@@ -160,7 +176,9 @@ fn height_at(view: &View, pixel: Vec2) -> f32 {
     const CLEARANCE: f32 = 0.03;
     let graph = view.tab.graph();
     match view.tab.tooling.workspace {
-        _ if !view.tab.draft.is_empty() => view.tab.draft_height,
+        _ if !view.tab.state::<PropState>().draft.is_empty() => {
+            view.tab.state::<PropState>().draft_height
+        }
         Workspace::Level => graph
             .cast(view.viewpoint.ray(pixel), &|slot| {
                 matches!(graph[slot].node.kind, Kind::Mesh(_))

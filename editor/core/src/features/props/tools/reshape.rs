@@ -12,12 +12,17 @@ use crate::{
         level::tools::faces,
         props::{
             commands::{PointCommand, Reshaping, shape_to_reshape},
-            points::{Arm, Points, is_smooth, middle},
+            points::{Points, is_smooth, middle},
+            state::PropState,
         },
     },
     workbench::{
         commands::{Command, Select},
-        tools::{Gesture, Handle, HandleId, Hint, Press, Tool, handle::Shape, marquee},
+        tools::{
+            Gesture, Handle, HandleId, Hint, Press, Tool,
+            handle::{Arm, Shape},
+            marquee,
+        },
         viewport::{Painter, View, overlay},
     },
 };
@@ -54,7 +59,7 @@ impl Tool for Reshape {
         out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         let mut shape = shape_to_reshape(view.tab)?;
-        let (mut handle_id, mut points) = (handle_id, view.tab.points.clone());
+        let (mut handle_id, mut points) = (handle_id, view.tab.state::<PropState>().points.clone());
         if let HandleId::Split(segment) = handle_id {
             let (split, point) = shape.editing.split(segment);
             (shape.editing, handle_id, points) = (split, HandleId::Point(point), [point].into());
@@ -78,13 +83,13 @@ impl Tool for Reshape {
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
-        let chosen = &view.tab.points;
+        let chosen = &view.tab.state::<PropState>().points;
         Some(match press.handle_id {
             Some(HandleId::Point(point)) if press.is_double => {
                 let is_corner = shape_to_reshape(view.tab)?.editing.knot(point)?.is_corner();
                 vec![
                     select([point].into()),
-                    Command::Points(if is_corner {
+                    Command::from(if is_corner {
                         PointCommand::Smooth
                     } else {
                         PointCommand::Corner
@@ -95,7 +100,7 @@ impl Tool for Reshape {
                 vec![select(chosen ^ &[point].into())]
             }
             Some(HandleId::Point(point)) => vec![select([point].into())],
-            Some(HandleId::Split(segment)) => vec![Command::Points(PointCommand::Insert(segment))],
+            Some(HandleId::Split(segment)) => vec![Command::from(PointCommand::Insert(segment))],
             Some(_) => Vec::new(),
             // A near miss should cost the points, not the shape as well.
             None if !chosen.is_empty()
@@ -115,7 +120,8 @@ impl Tool for Reshape {
             return shape_to_reshape(view.tab).map(|_| Vec::new());
         };
         Some(Vec::from_iter(
-            (!view.tab.points.contains(&point)).then(|| select([point].into())),
+            (!view.tab.state::<PropState>().points.contains(&point))
+                .then(|| select([point].into())),
         ))
     }
 
@@ -163,8 +169,11 @@ impl Handles<'_> {
     }
 
     fn points(&mut self) {
-        let (style, editing, chosen) =
-            (self.view.style, &self.shape.editing, &self.view.tab.points);
+        let (style, editing, chosen) = (
+            self.view.style,
+            &self.shape.editing,
+            &self.view.tab.state::<PropState>().points,
+        );
         let visible = |at: &Vec2| self.view.viewpoint.rect().contains(*at);
         let mut handles = Vec::new();
         for (start, segment) in editing.segments() {
@@ -286,7 +295,7 @@ impl Handles<'_> {
 }
 
 fn select(points: Points) -> Command {
-    Command::Points(PointCommand::Select(points))
+    Command::from(PointCommand::Select(points))
 }
 
 fn boxed_points(view: &View, area: Rect, combine: marquee::Combine) -> Command {
@@ -307,7 +316,7 @@ fn boxed_points(view: &View, area: Rect, combine: marquee::Combine) -> Command {
     }
     select(match combine {
         marquee::Combine::Replace => boxed,
-        marquee::Combine::Add => &view.tab.points | &boxed,
-        marquee::Combine::Remove => &view.tab.points - &boxed,
+        marquee::Combine::Add => &view.tab.state::<PropState>().points | &boxed,
+        marquee::Combine::Remove => &view.tab.state::<PropState>().points - &boxed,
     })
 }

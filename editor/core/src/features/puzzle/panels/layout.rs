@@ -15,11 +15,11 @@ use crate::{
     features::puzzle::{
         commands::LayoutCommand,
         palette::{PALETTE, palette_set},
-        state::{Paint, WangBrush, active_layer, active_level, tile_layers},
+        state::{Paint, TileModeState, WangBrush, active_layer, active_level, tile_layers},
     },
     workbench::{
         Workbench,
-        commands::{Command, registry},
+        commands::Command,
         tab::Tab,
         widgets::controls::{action_button, action_row, buttons, labelled},
     },
@@ -50,11 +50,11 @@ pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
                 &names,
                 sets.iter().position(|&(other, _)| other == id),
             );
-            out.extend(chosen.map(|index| Command::Layout(LayoutCommand::ShowSet(sets[index].0))));
+            out.extend(chosen.map(|index| Command::from(LayoutCommand::ShowSet(sets[index].0))));
             action_button(
                 ui,
                 bench,
-                registry::named("add.tile_set"),
+                bench.registry.named("add.tile_set"),
                 PushButton::icon_only(Icon::Plus, "New tile set").small(),
                 out,
             );
@@ -92,12 +92,12 @@ fn layer_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
             layers.iter().position(|layer| Some(layer.slot) == chosen),
         );
         out.extend(picked.map(|index| {
-            Command::Layout(LayoutCommand::Layer(layers[index].placed.address.clone()))
+            Command::from(LayoutCommand::Layer(layers[index].placed.address.clone()))
         }));
         action_button(
             ui,
             bench,
-            registry::named("add.tile_layer"),
+            bench.registry.named("add.tile_layer"),
             PushButton::icon_only(Icon::Plus, "New layer").small(),
             out,
         );
@@ -131,12 +131,12 @@ fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut 
                     let button = PushButton::new(&label)
                         .icon(Icon::Waves)
                         .small()
-                        .selected(tab.layout.paint == paint);
+                        .selected(tab.state::<TileModeState>().paint == paint);
                     out.extend(
                         button
                             .show(ui)
                             .clicked()
-                            .then_some(Command::Layout(LayoutCommand::Paint(paint))),
+                            .then_some(Command::from(LayoutCommand::Paint(paint))),
                     );
                 }
             }
@@ -162,7 +162,7 @@ fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 title,
                 &format!("Place {title}"),
                 style,
-                tab.layout.paint == *paint,
+                tab.state::<TileModeState>().paint == *paint,
                 |ui| {
                     ui.image(
                         &format!("Picture of {title}"),
@@ -175,7 +175,7 @@ fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             out.extend(
                 response
                     .clicked()
-                    .then(|| Command::Layout(LayoutCommand::Paint(paint.clone()))),
+                    .then(|| Command::from(LayoutCommand::Paint(paint.clone()))),
             );
         }
     });

@@ -9,7 +9,7 @@ use crate::{
     features::puzzle::preview::{Play, PlayCommand},
     workbench::{
         Workbench,
-        commands::Command,
+        commands::{Command, feature::FeatureCommand},
         tab::Tab,
         units::counted,
         widgets::controls::{action_row, advice, heading},
@@ -83,7 +83,7 @@ pub fn play_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, play: &Play, out: &mut
                         .show(ui);
                     pad_ui(ui, out);
                     action_row(ui, bench, &["puzzle.undo_step", "puzzle.restart"], out);
-                    if world.is_solved() && PlayCommand::Next.available(bench, tab).is_ok() {
+                    if world.is_solved() && PlayCommand::Next.available(bench).is_ok() {
                         action_row(ui, bench, &["puzzle.play_next"], out);
                     }
                 },
@@ -175,7 +175,7 @@ fn pad_ui(ui: &mut Ui, out: &mut Vec<Command>) {
                         out.extend(
                             response
                                 .clicked()
-                                .then_some(Command::Play(PlayCommand::Input(input))),
+                                .then_some(Command::from(PlayCommand::Input(input))),
                         );
                     }
                 });

@@ -6,12 +6,12 @@ use maquette_puzzle::{
     documents::{CHAIN_FIELD, GOAL_FIELD, GRAB_FIELD, levels, options_of, piece_of},
 };
 use maquette_scene::Value;
-use maquette_ui::{
-    self as widgets, Label, List, ListEvent, ListRow, NumberField, PushButton, Style, Ui,
-};
+use maquette_ui as widgets;
+use maquette_ui::{Label, List, ListEvent, ListRow, NumberField, PushButton, Style, Ui};
 
 use crate::{
     features::puzzle::{
+        checks::spawns_in,
         commands::LayoutCommand,
         preview::{Finding, solving::current_verdict},
         state::active_level,
@@ -99,10 +99,7 @@ pub fn stairs_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
         {
             out.push(FileCommand::Browse(Purpose::Destination).into());
         }
-        for name in tab
-            .problems()
-            .spawns_in(tab.graph(), tab.origin.path(), &level)
-        {
+        for name in spawns_in(tab, &level) {
             if PushButton::new(&format!("At {name}"))
                 .small()
                 .selected(name == spawn)
@@ -172,7 +169,7 @@ pub fn levels_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 .show(ui, slot, |_| {});
         });
         if let Some(ListEvent::Clicked { row, .. } | ListEvent::Moved { row, .. }) = event {
-            out.push(Command::Layout(LayoutCommand::Level(row)));
+            out.push(Command::from(LayoutCommand::Level(row)));
         }
     });
 }

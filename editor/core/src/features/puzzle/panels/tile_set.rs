@@ -13,7 +13,7 @@ use crate::{
         commands::LayoutCommand,
         edits::TileEdit,
         palette::palette_set,
-        state::{Paint, WangBrush},
+        state::{Paint, TileModeState, WangBrush},
     },
     workbench::{
         commands::Command,
@@ -34,7 +34,7 @@ pub fn tile_set_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut V
         return;
     };
     let editing = Editing { id, set };
-    if let Paint::Stamp(stamp) = &tab.layout.paint {
+    if let Paint::Stamp(stamp) = &tab.state::<TileModeState>().paint {
         let indices = Vec::from_iter(
             stamp
                 .at(IVec2::ZERO)
@@ -66,7 +66,7 @@ impl Editing<'_> {
     fn edit(self, change: impl FnOnce(&mut TileSet)) -> Edit {
         let mut set = self.set.clone();
         change(&mut set);
-        Edit::Tiles(TileEdit::ChangeSet(self.id, Arc::new(set)))
+        Edit::from(TileEdit::ChangeSet(self.id, Arc::new(set)))
     }
 
     /// It shows the first tile's fields, and an edit goes to all.
@@ -143,7 +143,7 @@ impl Editing<'_> {
                 terrain: self.set.terrains.len(),
                 colour: 1,
             };
-            out.push(Command::Layout(LayoutCommand::Paint(Paint::Wang(brush))));
+            out.push(Command::from(LayoutCommand::Paint(Paint::Wang(brush))));
         }
         let &[index] = indices else { return };
         for (place, terrain) in self
@@ -276,7 +276,7 @@ impl Editing<'_> {
                 .icon(Icon::Trash2)
                 .show(ui)
                 .clicked();
-            out.extend(removes.then(|| Edit::Tiles(TileEdit::RemoveSet(self.id)).into()));
+            out.extend(removes.then(|| TileEdit::RemoveSet(self.id).into()));
         });
     }
 }

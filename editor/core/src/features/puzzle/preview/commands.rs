@@ -12,16 +12,15 @@ use super::{Play, REPEAT};
 use crate::{
     features::puzzle::{
         checks::stairs::{Destination, destination},
-        commands::{LayoutCommand, run_layout_command},
-        preview::solving::{current_verdict, start_solving},
+        commands::LayoutCommand,
+        preview::solving::{SolveJob, current_verdict, start_solving},
         state::active_level,
     },
     workbench::{
         Request, Workbench,
-        commands::{Reason, require},
+        commands::{Reason, feature::FeatureCommand, require},
         files::file_name,
         formats::open,
-        previews::Preview,
         tab::{Tab, TabId},
     },
 };
@@ -44,15 +43,16 @@ pub enum PlayCommand {
     Replay,
 }
 
-impl PlayCommand {
-    pub fn available(self, bench: &Workbench, tab: &Tab) -> Result<(), Reason> {
+impl FeatureCommand for PlayCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
         let is_puzzle = tab.node_index().entities().next().is_some()
             || tab.node_index().layers().next().is_some();
         let play = || current_play(tab).ok_or("No puzzle is being played");
-        match self {
+        match *self {
             Self::Toggle => require(is_puzzle, "There is no puzzle here"),
             Self::Solve => require(is_puzzle, "There is no puzzle here").and(require(
-                !bench.jobs.has(super::solving::TITLE),
+                !bench.jobs.is_running(bench.state::<SolveJob>().0),
                 "A level is being solved",
             )),
             Self::ShowSolution => require(
@@ -70,58 +70,59 @@ impl PlayCommand {
             Self::Input(_) | Self::Restart | Self::Replay => play().map(drop),
         }
     }
-}
 
-pub fn run_play_command(bench: &mut Workbench, command: PlayCommand) -> Result<(), String> {
-    bench.interrupt();
-    bench.requests.push(Request::FocusViewport);
-    let (now, size) = (bench.now, bench.viewport_rect().size());
-    let tab = bench.active_tab()?;
-    match (command, current_play_mut(tab)) {
-        (PlayCommand::Solve, _) => return start_solving(bench),
-        (PlayCommand::Toggle, Some(_)) => tab.stop_preview(),
-        (PlayCommand::Toggle, None) => return start_play(bench),
-        (PlayCommand::ShowSolution, _) => {
-            let inputs = current_verdict(tab)
-                .and_then(|verdict| verdict.solution())
-                .unwrap_or_default()
-                .to_vec();
-            start_play(bench)?;
-            current_play_mut(bench.active_tab()?)
-                .into_iter()
-                .for_each(|play| play.replay = Some((inputs.clone().into(), now + 2 * REPEAT)));
-        }
-        (PlayCommand::Next, _) => {
-            tab.stop_preview();
-            run_layout_command(bench, LayoutCommand::StepLevel(1))?;
-            return start_play(bench);
-        }
-        (PlayCommand::Restart, Some(play)) => play.rewind(0),
-        (PlayCommand::Undo, Some(play)) => match play.above.take_if(|_| play.worlds.len() == 1) {
-            Some(mut above) => {
-                above.rewind(above.steps() - 1);
-                show_play(tab, *above, size);
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        bench.interrupt();
+        bench.requests.push(Request::FocusViewport);
+        let (now, size) = (bench.now, bench.viewport_rect().size());
+        let tab = bench.active_tab()?;
+        match (*self, current_play_mut(tab)) {
+            (PlayCommand::Solve, _) => return start_solving(bench),
+            (PlayCommand::Toggle, Some(_)) => tab.stop_preview(),
+            (PlayCommand::Toggle, None) => return start_play(bench),
+            (PlayCommand::ShowSolution, _) => {
+                let inputs = current_verdict(tab)
+                    .and_then(|verdict| verdict.solution())
+                    .unwrap_or_default()
+                    .to_vec();
+                start_play(bench)?;
+                current_play_mut(bench.active_tab()?)
+                    .into_iter()
+                    .for_each(|play| play.replay = Some((inputs.clone().into(), now + 2 * REPEAT)));
             }
-            None => play.rewind(play.steps() - 1),
-        },
-        (PlayCommand::Replay, Some(play)) => {
-            let (mut inputs, _) = play.replay.take().unwrap_or_default();
-            inputs
-                .pop_front()
-                .into_iter()
-                .for_each(|input| play.step(input));
-            play.replay = (!inputs.is_empty()).then_some((inputs, now + REPEAT));
+            (PlayCommand::Next, _) => {
+                tab.stop_preview();
+                LayoutCommand::StepLevel(1).run(bench)?;
+                return start_play(bench);
+            }
+            (PlayCommand::Restart, Some(play)) => play.rewind(0),
+            (PlayCommand::Undo, Some(play)) => match play.above.take_if(|_| play.worlds.len() == 1)
+            {
+                Some(mut above) => {
+                    above.rewind(above.steps() - 1);
+                    show_play(tab, *above, size);
+                }
+                None => play.rewind(play.steps() - 1),
+            },
+            (PlayCommand::Replay, Some(play)) => {
+                let (mut inputs, _) = play.replay.take().unwrap_or_default();
+                inputs
+                    .pop_front()
+                    .into_iter()
+                    .for_each(|input| play.step(input));
+                play.replay = (!inputs.is_empty()).then_some((inputs, now + REPEAT));
+            }
+            (PlayCommand::Input(input), Some(play)) => {
+                play.replay = None;
+                play.step(input);
+                take_stairs(bench);
+            }
+            (_, None) => {}
         }
-        (PlayCommand::Input(input), Some(play)) => {
-            play.replay = None;
-            play.step(input);
-            take_stairs(bench);
-        }
-        (_, None) => {}
+        let rect = bench.viewport_rect();
+        follow_player(bench.active_tab()?, rect);
+        Ok(())
     }
-    let rect = bench.viewport_rect();
-    follow_player(bench.active_tab()?, rect);
-    Ok(())
 }
 
 fn start_play(bench: &mut Workbench) -> Result<(), String> {
@@ -130,7 +131,7 @@ fn start_play(bench: &mut Workbench) -> Result<(), String> {
     tab.stop_preview();
     let (top, file) = (
         &tab.graph()[active_level(tab)].address,
-        tab.origin.path().map(Path::to_owned),
+        tab.file.origin.path().map(Path::to_owned),
     );
     let (play, warnings) = Play::new(tab.document().clone(), file, top, None, tab.camera())?;
     show_play(tab, play, size);
@@ -171,7 +172,8 @@ fn take_stairs(bench: &mut Workbench) {
         }
         Some(Destination::File(path)) => {
             let is_it = |tab: &&Tab| {
-                tab.origin
+                tab.file
+                    .origin
                     .path()
                     .is_some_and(|open| is_same_file(open, &path))
             };
@@ -227,7 +229,7 @@ fn descend(
     let camera = current_play(tab).map_or(tab.camera(), |play| play.camera);
     match Play::new(document, file, &top, Some(spawn), camera) {
         Ok((mut play, _)) => {
-            if let Some(Preview::Play(mut above)) = tab.preview.take() {
+            if let Some(mut above) = tab.take_preview::<Play>() {
                 above.rewind(steps);
                 // A key that was held on the way down must not walk on in a level not yet seen.
                 above.controls = Default::default();
@@ -244,19 +246,11 @@ fn descend(
 }
 
 pub fn current_play(tab: &Tab) -> Option<&Play> {
-    if let Some(Preview::Play(play)) = &tab.preview {
-        Some(play)
-    } else {
-        None
-    }
+    tab.preview_as()
 }
 
 pub fn current_play_mut(tab: &mut Tab) -> Option<&mut Play> {
-    if let Some(Preview::Play(play)) = &mut tab.preview {
-        Some(play)
-    } else {
-        None
-    }
+    tab.preview_as_mut()
 }
 
 /// Shows all of the level, unless that would make it too small to play.
@@ -265,7 +259,7 @@ fn show_play(tab: &mut Tab, play: Play, view_size: Vec2) {
     *camera = maquette_geom::Camera::PLAN;
     camera.frame(play.graph.hull(play.top), view_size, 0.96);
     crate::workbench::commands::snap_zoom(camera, view_size, 1.0);
-    tab.preview = Some(Preview::Play(Box::new(play)));
+    tab.preview = Some(Box::new(play));
 }
 
 fn follow_player(tab: &mut Tab, rect: maquette_geom::Rect) {

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use maquette_puzzle::{Direction, Input};
-use maquette_ui::{Event, Key, Modifiers};
+use maquette_ui::{Event, Key};
 
 use super::{Play, PlayCommand, REPEAT};
 
@@ -24,16 +24,6 @@ impl Controls {
 }
 
 impl Play {
-    /// Whether a key is the game's while it is played, if only so that it edits nothing.
-    pub fn claims(key: Key, modifiers: Modifiers) -> bool {
-        !modifiers.ctrl
-            && !modifiers.alt
-            && !matches!(
-                key,
-                Key::Function(_) | Key::Escape | Key::PageUp | Key::PageDown | Key::Char('-' | '=')
-            )
-    }
-
     /// `has_keys` is false while something else has the keyboard.
     pub fn handle(&mut self, now: Duration, event: &Event, has_keys: bool) -> Option<PlayCommand> {
         let controls = &mut self.controls;

@@ -8,17 +8,21 @@ use maquette_ui::Severity;
 
 use super::PlayCommand;
 use crate::{
-    features::puzzle::{preview::commands::current_play, state::active_level},
+    features::puzzle::{
+        preview::commands::current_play,
+        state::{TileModeState, active_level},
+    },
     workbench::{
         Workbench,
         commands::Command,
+        jobs::JobId,
         tab::Tab,
         units::{counted, grouped},
     },
 };
 
 /// The bar beside it shows how much of that memory is in use.
-pub const TITLE: &str = "Solving, in at most 1 GiB";
+const TITLE: &str = "Solving, in at most 1 GiB";
 const MEMORY: usize = 1 << 30;
 
 /// What the solver found, for one level in one state of its document.
@@ -74,10 +78,13 @@ impl Verdict {
 
 /// What is known of the level being worked on, as it is now.
 pub fn current_verdict(tab: &Tab) -> Option<&Verdict> {
-    tab.last_verdict.as_ref().filter(|verdict| {
-        verdict.version == tab.history().version()
-            && verdict.level == tab.graph()[active_level(tab)].address
-    })
+    tab.state::<TileModeState>()
+        .last_verdict
+        .as_ref()
+        .filter(|verdict| {
+            verdict.version == tab.history().version()
+                && verdict.level == tab.graph()[active_level(tab)].address
+        })
 }
 
 pub(super) fn start_solving(bench: &mut Workbench) -> Result<(), String> {
@@ -88,7 +95,7 @@ pub(super) fn start_solving(bench: &mut Workbench) -> Result<(), String> {
         tab.document().clone(),
         tab.graph()[active_level(tab)].address.clone(),
     );
-    bench
+    let job = bench
         .jobs
         .aside(TITLE.to_owned(), bench.now, move |progress| {
             let graph = Graph::new(&document);
@@ -126,16 +133,21 @@ pub(super) fn start_solving(bench: &mut Workbench) -> Result<(), String> {
                         verdict.summary(),
                     );
                     if let Some(tab) = bench.find_mut(id) {
-                        tab.last_verdict = Some(verdict);
+                        tab.state_mut::<TileModeState>().last_verdict = Some(verdict);
                     }
                     // A game that the user has begun meanwhile is not taken from them.
                     if bench.tab().is_some_and(|tab| {
                         tab.id == id && current_play(tab).is_none_or(|play| play.steps() == 0)
                     }) {
-                        _ = bench.try_run(Command::Play(PlayCommand::ShowSolution));
+                        _ = bench.try_run(Command::from(PlayCommand::ShowSolution));
                     }
                 }
             })
         });
+    *bench.state_mut() = SolveJob(Some(job));
     Ok(())
 }
+
+/// The job that is under way, since only one may be.
+#[derive(Default)]
+pub struct SolveJob(pub Option<JobId>);

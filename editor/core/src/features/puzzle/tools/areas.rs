@@ -12,7 +12,7 @@ use crate::{
         commands::LayoutCommand,
         edits::Shift,
         stamp::{Area, Stamp},
-        state::{Layer, LayoutTool, Paint, WangBrush, entities_of, tile_layers},
+        state::{Layer, LayoutTool, Paint, TileModeState, WangBrush, entities_of, tile_layers},
     },
     workbench::{
         commands::Command,
@@ -78,9 +78,12 @@ impl Gesture for Boxing {
 
     fn finish(&self, view: &View, input: &DragInput) -> Command {
         let command = follow(view, self.layer, input).and_then(|(layer, end)| {
-            match (view.tab.layout.tool, Area::between(self.start, end)) {
+            match (
+                view.tab.state::<TileModeState>().tool,
+                Area::between(self.start, end),
+            ) {
                 (LayoutTool::Pick, area) => pick(view, layer, area),
-                (_, area) => Some(Command::Layout(LayoutCommand::Select(Some(area)))),
+                (_, area) => Some(Command::from(LayoutCommand::Select(Some(area)))),
             }
         });
         command.unwrap_or(Command::Commit)
@@ -125,19 +128,23 @@ impl Gesture for Shifting {
             Shift::Move(offset)
         };
         (std::mem::replace(&mut self.last, shift) != shift)
-            .then_some(Command::Layout(LayoutCommand::Drag(shift)))
+            .then_some(Command::from(LayoutCommand::Drag(shift)))
     }
 
     fn finish(&self, view: &View, _: &DragInput) -> Command {
         if let Shift::Move(offset) = self.last {
             let nudge =
-                (offset != IVec2::ZERO).then_some(Command::Layout(LayoutCommand::Nudge(offset)));
+                (offset != IVec2::ZERO).then_some(Command::from(LayoutCommand::Nudge(offset)));
             return Command::All([Command::RollBack].into_iter().chain(nudge).collect());
         }
-        let moved = view.tab.layout.area.map(|area| area.moved(self.offset()));
+        let moved = view
+            .tab
+            .state::<TileModeState>()
+            .area
+            .map(|area| area.moved(self.offset()));
         Command::All(vec![
             Command::Commit,
-            Command::Layout(LayoutCommand::Select(moved)),
+            Command::from(LayoutCommand::Select(moved)),
         ])
     }
 
@@ -146,7 +153,7 @@ impl Gesture for Shifting {
         outline(
             view,
             layer,
-            view.tab.layout.area?.moved(self.offset()),
+            view.tab.state::<TileModeState>().area?.moved(self.offset()),
             view.style.selection,
             painter,
         );
@@ -171,7 +178,7 @@ pub fn entity_at<'a>(view: &View<'a>, layer: Layer, cell: IVec2) -> Option<&'a P
 /// Takes up what is in some cells as the paint. From one cell that is whatever is on top, and from
 /// more the tiles of the chosen layer or, if it has none there, of the topmost that has.
 pub fn pick(view: &View, chosen: Layer, area: Area) -> Option<Command> {
-    let paint = |paint| Command::Layout(LayoutCommand::Paint(paint));
+    let paint = |paint| Command::from(LayoutCommand::Paint(paint));
     let is_one_cell = area.count() == 1;
     if let Some(entity) = entity_at(view, chosen, area.min).filter(|_| is_one_cell) {
         return Some(paint(Paint::Entity(
@@ -207,6 +214,6 @@ pub fn pick(view: &View, chosen: Layer, area: Area) -> Option<Command> {
     });
     Some(Command::All(vec![
         paint(picked),
-        Command::Layout(LayoutCommand::Layer(layer.placed.address.clone())),
+        Command::from(LayoutCommand::Layer(layer.placed.address.clone())),
     ]))
 }

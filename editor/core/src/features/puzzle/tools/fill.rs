@@ -12,7 +12,7 @@ use crate::{
     features::puzzle::{
         commands::level_area,
         stamp::Area,
-        state::{Layer, Paint, tile_layers},
+        state::{Layer, Paint, TileModeState, tile_layers},
     },
     workbench::viewport::View,
 };
@@ -23,7 +23,7 @@ use crate::{
 pub fn region(view: &View, layer: Layer, start: IVec2) -> Option<Vec<IVec2>> {
     let (tab, document) = (view.tab, view.tab.document());
     let bounds = tab
-        .layout
+        .state::<TileModeState>()
         .area
         .or(level_area(tab).filter(|area| area.contains(start)))
         .or_else(|| visible(view, layer))?;
@@ -44,7 +44,7 @@ pub fn region(view: &View, layer: Layer, start: IVec2) -> Option<Vec<IVec2>> {
                 other.slot != layer.slot && other.placed.visible && other.lines_up_with(&layer)
             }),
     );
-    let is_of_entities = matches!(tab.layout.paint, Paint::Entity(..));
+    let is_of_entities = matches!(tab.state::<TileModeState>().paint, Paint::Entity(..));
     let is_walled = |cell| {
         let terrain =
             |other: &Layer| terrain_of(document, &other.placed.address, other.tiles.get(cell)?);

@@ -9,7 +9,7 @@ use crate::{
     features::puzzle::{
         edits::TileEdit,
         stamp::{Area, line},
-        state::{Layer, LayoutTool, Paint, entity_site, tile_layers},
+        state::{Layer, LayoutTool, Paint, TileModeState, entity_site, tile_layers},
     },
     workbench::{
         commands::Command,
@@ -55,7 +55,7 @@ impl Stroke {
             last: None,
             target,
         };
-        if view.tab.layout.tool != LayoutTool::Erase {
+        if view.tab.state::<TileModeState>().tool != LayoutTool::Erase {
             return stroke(chosen, Target::Paint);
         }
         if entity_at(view, chosen, start).is_some() {
@@ -83,7 +83,7 @@ impl Gesture for Stroke {
         let cells = Vec::from_iter(
             line(last.unwrap_or(self.start), cell).skip(usize::from(last.is_some())),
         );
-        let edit = match (self.target, &view.tab.layout.paint) {
+        let edit = match (self.target, &view.tab.state::<TileModeState>().paint) {
             _ if cells.is_empty() => return None,
             (Target::EraseEntities, _) => TileEdit::RemoveEntities(
                 cells
@@ -110,7 +110,7 @@ impl Gesture for Stroke {
             ),
             (Target::Paint, _) => painting(view, layer, self.start, cells)?,
         };
-        Some(Command::Extend(Edit::Tiles(edit)))
+        Some(Command::Extend(Edit::from(edit)))
     }
 
     fn paint(&self, _: &View, _: &DragInput, _: &mut Painter) -> Option<String> {
@@ -136,7 +136,7 @@ impl Gesture for BrushShape {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
         let (layer, end) = follow(view, self.layer, input)?;
         let (tool, area, is_hollow) = (
-            view.tab.layout.tool,
+            view.tab.state::<TileModeState>().tool,
             Area::between(self.start, end),
             input.modifiers.shift,
         );
@@ -155,7 +155,7 @@ impl Gesture for BrushShape {
         } else {
             self.start
         };
-        Some(Command::Revise(Edit::Tiles(painting(
+        Some(Command::Revise(Edit::from(painting(
             view, layer, origin, cells,
         )?)))
     }
@@ -164,7 +164,7 @@ impl Gesture for BrushShape {
         let area = Area::between(
             self.start,
             self.drawn
-                .filter(|_| view.tab.layout.tool != LayoutTool::Fill)?
+                .filter(|_| view.tab.state::<TileModeState>().tool != LayoutTool::Fill)?
                 .0,
         );
         Some(format!(
@@ -187,7 +187,7 @@ impl Gesture for BrushShape {
 /// The edit that puts the paint in hand on some cells. A stamp repeats from `origin`.
 fn painting(view: &View, layer: Layer, origin: IVec2, mut cells: Vec<IVec2>) -> Option<TileEdit> {
     cells.retain(|&cell| is_open(view, cell));
-    Some(match &view.tab.layout.paint {
+    Some(match &view.tab.state::<TileModeState>().paint {
         Paint::Nothing => return None,
         Paint::Stamp(stamp) => tiles(
             view,
@@ -235,5 +235,8 @@ fn tiles(
 
 /// While cells are selected, paint stays inside them.
 fn is_open(view: &View, cell: IVec2) -> bool {
-    view.tab.layout.area.is_none_or(|area| area.contains(cell))
+    view.tab
+        .state::<TileModeState>()
+        .area
+        .is_none_or(|area| area.contains(cell))
 }

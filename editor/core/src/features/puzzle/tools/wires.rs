@@ -14,12 +14,13 @@ use maquette_scene::{Address, Class, PIXELS_PER_METRE, Slot};
 use crate::{
     features::puzzle::{
         edits::TileEdit,
+        mode::TileMode,
         state::{active_level, entities_of},
     },
     workbench::{
         commands::Command,
         edits::Edit,
-        modes::Mode,
+        modes::arrange::ArrangeMode,
         tools::{DragInput, Gesture, Handle, HandleId, Hint, handle::Shape},
         viewport::{Painter, View},
     },
@@ -145,7 +146,7 @@ impl Wiring {
 
 impl Gesture for Wiring {
     fn update(&mut self, _: &View, input: &DragInput) -> Option<Command> {
-        Some(Command::Revise(Edit::Tiles(TileEdit::Wire(
+        Some(Command::Revise(Edit::from(TileEdit::Wire(
             self.changes(input.pointer),
         ))))
     }
@@ -176,7 +177,7 @@ impl Gesture for Wiring {
 /// Those of the level being worked on, if it has a door to be wired.
 fn ends(view: &View) -> Vec<End> {
     let tab = view.tab;
-    if !matches!(tab.tooling.mode, Mode::Arrange | Mode::Layout)
+    if !(tab.tooling.mode.is::<ArrangeMode>() || tab.tooling.mode.is::<TileMode>())
         || tab.preview.is_some()
         || tab.node_index().entities().next().is_none()
     {

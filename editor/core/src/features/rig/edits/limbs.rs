@@ -11,7 +11,7 @@ use maquette_scene::{
     Address, Document, EditError, Graph, Joint, JointKind, Kind, Position, Selection, Transaction,
 };
 
-use crate::workbench::edits::Edit;
+use crate::{features::rig::edits::RigEdit, workbench::edits::Edit};
 
 /// The joints whose axes should follow their limbs through an edit.
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub struct Limbs(Vec<Address>);
 impl Limbs {
     /// Looks at the joints that an edit can give another limb. It costs what the targets cost.
     pub fn before(edit: &Edit, document: &Document, graph: &Graph, targets: &Selection) -> Self {
-        if !edit.acts_on_selection() && !matches!(edit, Edit::Rig(_)) {
+        if !edit.acts_on_selection() && edit.downcast::<RigEdit>().is_none() {
             return Self::default();
         }
         let new_parent = match edit {

@@ -7,7 +7,7 @@ use crate::{
     features::rig::preview::{ClipCommand, chosen_clip, clip_player, playlist_of},
     workbench::{
         Workbench,
-        commands::{Command, registry},
+        commands::Command,
         tab::Tab,
         widgets::controls::{action_button, icon_button},
     },
@@ -38,11 +38,11 @@ pub fn clips_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
         action_button(
             ui,
             bench,
-            registry::named("clip.toggle_playing"),
+            bench.registry.named("clip.toggle_playing"),
             button,
             out,
         );
-        icon_button(ui, bench, registry::named("clip.stop"), out);
+        icon_button(ui, bench, bench.registry.named("clip.stop"), out);
         ui.group(
             "clip",
             Style::row().width(theme.fonts.body * 10.0).min_width(40.0),
@@ -50,13 +50,13 @@ pub fn clips_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
                 let names = Vec::from_iter(playlist.iter().map(|(name, _)| *name));
                 out.extend(
                     ui.drop_down("Clip", &names, Some(chosen))
-                        .map(|index| Command::Clip(ClipCommand::Choose(names[index].to_owned()))),
+                        .map(|index| Command::from(ClipCommand::Choose(names[index].to_owned()))),
                 );
             },
         );
         out.extend(
             ui.slider("Clip time", seconds / duration, FRAME / duration)
-                .map(|share| Command::Clip(ClipCommand::Seek(share))),
+                .map(|share| Command::from(ClipCommand::Seek(share))),
         );
         Label::new(&format!("{seconds:.2} / {duration:.2} s"))
             .small()

@@ -1,15 +1,16 @@
 //! The skeleton over the viewport, and the tool that adds to it.
 
 use glam::{Vec2, Vec3};
-use maquette_scene::{JointKind, Slot};
+use maquette_scene::{JointKind, Slot, Workspace};
 use maquette_ui::Cursor;
 
 use super::active_joint;
 use crate::{
     features::rig::edits::RigEdit,
     workbench::{
-        commands::Command,
+        commands::{Command, Reason, availability::IN_CHARACTER, require},
         edits::Edit,
+        tab::Tab,
         tools::{Gesture, Handle, HandleId, Hint, Press, Tool, handle::Shape},
         transform_target::rigid_frame,
         viewport::{Painter, View},
@@ -25,13 +26,25 @@ const TICK: f32 = 26.0;
 pub struct PlaceJoints;
 
 impl Tool for PlaceJoints {
+    fn title(&self) -> &'static str {
+        "Joint"
+    }
+
+    fn is_offered_in(&self, workspace: Workspace) -> bool {
+        workspace == Workspace::Character
+    }
+
+    fn available(&self, tab: &Tab) -> Result<(), Reason> {
+        require(tab.tooling.is_character(), IN_CHARACTER)
+    }
+
     fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
         None
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
         Some(vec![
-            Edit::Rig(RigEdit::Add(Some(site(view, press.at)))).into(),
+            Edit::from(RigEdit::Add(Some(site(view, press.at)))).into(),
         ])
     }
 

@@ -7,16 +7,17 @@ use maquette_ui::{ColorField, Label, List, ListEvent, ListRow, Style, TextField,
 
 use super::{number_ui, operate};
 use crate::{
-    features::{
-        kotor::limits::objection_to,
-        walkmesh::{
-            commands::WalkmeshCommand, edits::WalkmeshEdit, operations::Operation, state::Settings,
-        },
+    features::walkmesh::{
+        commands::WalkmeshCommand,
+        edits::WalkmeshEdit,
+        operations::Operation,
+        state::{Settings, WalkmeshModeState},
+        tools::PaintFaces,
     },
     workbench::{
         commands::Command,
         edits::Edit,
-        modes::ToolKind,
+        hooks::objection_to_edit,
         tab::Tab,
         widgets::controls::{command_for, labelled},
     },
@@ -25,7 +26,7 @@ use crate::{
 pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     let (surfaces, settings, theme) = (
         tab.document().surfaces(),
-        tab.walkmesh_mode.settings,
+        tab.state::<WalkmeshModeState>().settings,
         ui.theme(),
     );
     let rows = listed(surfaces, Some(settings.material));
@@ -72,12 +73,14 @@ pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 })
                 .into(),
             ),
-            Some(ListEvent::Activated(row)) if !tab.walkmesh_mode.elements.is_empty() => {
+            Some(ListEvent::Activated(row))
+                if !tab.state::<WalkmeshModeState>().elements.is_empty() =>
+            {
                 out.push(operate(Operation::Paint(rows[row])))
             }
             _ => {}
         }
-        if tab.tooling.tool == ToolKind::Paint {
+        if tab.tooling.tool.is::<PaintFaces>() {
             number_ui(
                 ui,
                 tab,
@@ -93,8 +96,8 @@ pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 Style::column().fill_width().gap(theme.sizes.row_margin),
                 |ui| {
                     let edit =
-                        Edit::Walkmesh(WalkmeshEdit::Surface(settings.material, surface.clone()));
-                    ui.disabled(objection_to(tab, &edit, tab.selection()), |ui| {
+                        Edit::from(WalkmeshEdit::Surface(settings.material, surface.clone()));
+                    ui.disabled(objection_to_edit(tab, &edit, tab.selection()), |ui| {
                         surface_ui(ui, settings.material, surface, out)
                     })
                 },
@@ -104,7 +107,7 @@ pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
 }
 
 fn surface_ui(ui: &mut Ui, row: u32, surface: &Surface, out: &mut Vec<Command>) {
-    let set = |surface| Edit::Walkmesh(WalkmeshEdit::Surface(row, surface));
+    let set = |surface| Edit::from(WalkmeshEdit::Surface(row, surface));
     labelled(ui, "Name", |ui| {
         let typed = TextField::new("Surface name", &surface.name)
             .show(ui)

@@ -7,7 +7,7 @@ use maquette_scene::sample_name;
 use maquette_ui::{List, ListRow, Style, Ui};
 
 use crate::{
-    features::walkmesh::preview::{Walk, WalkCommand},
+    features::walkmesh::preview::{Walk, WalkCommand, WalkOptions},
     workbench::{
         Workbench,
         commands::Command,
@@ -41,7 +41,7 @@ pub fn walk_ui(ui: &mut Ui, bench: &Workbench, walk: &Walk, out: &mut Vec<Comman
                 |ui| {
                     fact(ui, "Room", walk.room().unwrap_or("None"));
                     labelled(ui, "View", |ui| {
-                        let shown = usize::from(bench.walk.is_first_person);
+                        let shown = usize::from(bench.state::<WalkOptions>().is_first_person);
                         let chosen = ui.drop_down(
                             "Point of view",
                             &["Third person", "First person"],
@@ -50,11 +50,19 @@ pub fn walk_ui(ui: &mut Ui, bench: &Workbench, walk: &Walk, out: &mut Vec<Comman
                         out.extend(
                             chosen
                                 .filter(|&index| index != shown)
-                                .map(|_| Command::Walk(WalkCommand::ToggleFirstPerson)),
+                                .map(|_| Command::from(WalkCommand::ToggleFirstPerson)),
                         );
                     });
                     labelled(ui, "Holding", |ui| {
-                        prop_ui(ui, bench.walk.prop.as_ref().map(|file| &*file.path), out)
+                        prop_ui(
+                            ui,
+                            bench
+                                .state::<WalkOptions>()
+                                .prop
+                                .as_ref()
+                                .map(|file| &*file.path),
+                            out,
+                        )
                     });
                 },
             );
@@ -99,7 +107,7 @@ fn prop_ui(ui: &mut Ui, held: Option<&Path>, out: &mut Vec<Command>) {
         Some(index) => out.extend(
             PROPS
                 .get(index)
-                .map(|&(_, name)| Command::Walk(WalkCommand::HoldSample(name))),
+                .map(|&(_, name)| Command::from(WalkCommand::HoldSample(name))),
         ),
         None => {}
     }

@@ -1,20 +1,20 @@
 //! Starting, steering and stopping a walk.
 
-use std::path::Path;
+use std::{any::Any, path::Path};
 
 use glam::{Vec2, Vec3};
+use maquette_geom::Camera;
 use maquette_scene::{Document, Linked, SAMPLE_PREFIX, Workspace};
 
 use super::Walk;
 use crate::{
-    features::{
-        level::{objects::is_a, rooms::ENTRY},
-        walkmesh::state::{ground_now, walkmeshes_of},
-    },
+    features::level::rooms::ENTRY,
     workbench::{
         Request, Workbench,
-        commands::{Reason, require},
+        commands::{Reason, feature::FeatureCommand, require},
         formats::READER,
+        ground::{ground_now, walkmeshes_of},
+        objects::is_a,
         previews::Preview,
         tab::Tab,
     },
@@ -26,7 +26,7 @@ pub enum WalkCommand {
     ToggleFirstPerson,
     GoTo(Vec3),
     /// By a yaw and a pitch.
-    ViewportStyle(Vec2),
+    Look(Vec2),
     Zoom(f32),
     /// A sample, by its name, or nothing.
     HoldSample(Option<&'static str>),
@@ -48,8 +48,17 @@ impl Default for WalkOptions {
     }
 }
 
-impl WalkCommand {
-    pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
+pub fn current_walk(tab: &Tab) -> Option<&Walk> {
+    tab.preview_as()
+}
+
+pub fn current_walk_mut(tab: &mut Tab) -> Option<&mut Walk> {
+    tab.preview_as_mut()
+}
+
+impl FeatureCommand for WalkCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
         match self {
             _ if current_walk(tab).is_some() => Ok(()),
             Self::Toggle => require(
@@ -61,64 +70,54 @@ impl WalkCommand {
         }
     }
 
-    pub fn is_on(&self, bench: &Workbench) -> Option<bool> {
-        (*self == Self::ToggleFirstPerson).then_some(bench.walk.is_first_person)
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        (*self == Self::ToggleFirstPerson).then_some(bench.state::<WalkOptions>().is_first_person)
     }
-}
 
-pub fn current_walk(tab: &Tab) -> Option<&Walk> {
-    match &tab.preview {
-        Some(Preview::Walk(walk)) => Some(walk),
-        _ => None,
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let tab = bench.active_tab()?;
+        let Some((walk, camera)) = walk_and_camera(tab) else {
+            return start_walk(bench);
+        };
+        match self.clone() {
+            WalkCommand::Toggle => tab.stop_preview(),
+            WalkCommand::GoTo(point) => {
+                require(walk.go_to(point), "There is no way there from here")?
+            }
+            WalkCommand::Look(turn) => {
+                camera.orbit(camera.target, turn.x, turn.y);
+                bench.keep_moving();
+            }
+            WalkCommand::Zoom(factor) => walk.distance = (walk.distance / factor).clamp(1.0, 60.0),
+            WalkCommand::ToggleFirstPerson => {
+                change_walk(bench, |options| options.is_first_person ^= true)
+            }
+            WalkCommand::HoldSample(name) => {
+                change_walk(bench, |options| options.prop = name.and_then(sample))
+            }
+            WalkCommand::Hold(file) => change_walk(bench, |options| options.prop = Some(file)),
+        }
+        follow_walker(bench);
+        Ok(())
     }
-}
 
-pub fn current_walk_mut(tab: &mut Tab) -> Option<&mut Walk> {
-    match &mut tab.preview {
-        Some(Preview::Walk(walk)) => Some(walk),
-        _ => None,
+    fn key_rank(&self) -> i8 {
+        3
     }
-}
 
-pub fn run_walk_command(bench: &mut Workbench, command: WalkCommand) -> Result<(), String> {
-    let tab = bench.active_tab()?;
-    let Some(Preview::Walk(walk)) = &mut tab.preview else {
-        return start_walk(bench);
-    };
-    match command {
-        WalkCommand::Toggle => tab.stop_preview(),
-        WalkCommand::GoTo(point) => require(walk.go_to(point), "There is no way there from here")?,
-        WalkCommand::ViewportStyle(turn) => {
-            let camera = &mut tab.panes.get_mut(walk.pane.0).camera;
-            camera.orbit(camera.target, turn.x, turn.y);
-            bench.keep_moving();
-        }
-        WalkCommand::Zoom(factor) => walk.distance = (walk.distance / factor).clamp(1.0, 60.0),
-        WalkCommand::ToggleFirstPerson => {
-            change_walk(bench, |options| options.is_first_person ^= true)
-        }
-        WalkCommand::HoldSample(name) => {
-            change_walk(bench, |options| options.prop = name.and_then(sample))
-        }
-        WalkCommand::Hold(file) => change_walk(bench, |options| options.prop = Some(file)),
+    fn explains_refusal(&self, tab: &Tab) -> bool {
+        tab.tooling.workspace == Workspace::Level
     }
-    follow_walker(bench);
-    Ok(())
 }
 
 /// Walks up to now. Returns whether the log has grown.
 pub fn step_walk(bench: &mut Workbench) -> bool {
     let now = bench.now;
-    let Some(Tab {
-        preview: Some(Preview::Walk(walk)),
-        panes,
-        ..
-    }) = bench.tab_mut()
-    else {
+    let Some((walk, camera)) = bench.tab_mut().and_then(walk_and_camera) else {
         return false;
     };
     let is_moving = walk.is_moving();
-    let has_news = walk.advance(now, &mut panes.get_mut(walk.pane.0).camera);
+    let has_news = walk.advance(now, camera);
     if is_moving {
         bench.keep_moving();
     }
@@ -127,20 +126,18 @@ pub fn step_walk(bench: &mut Workbench) -> bool {
 
 /// Puts the camera back with the mannequin, wherever it has been taken.
 pub fn follow_walker(bench: &mut Workbench) {
-    let is_first_person = bench.walk.is_first_person;
-    if let Some(Tab {
-        preview: Some(Preview::Walk(walk)),
-        panes,
-        ..
-    }) = bench.tab_mut()
-    {
-        walk.carry(&mut panes.get_mut(walk.pane.0).camera, is_first_person);
+    let is_first_person = bench.state::<WalkOptions>().is_first_person;
+    if let Some((walk, camera)) = bench.tab_mut().and_then(walk_and_camera) {
+        walk.carry(camera, is_first_person);
     }
 }
 
 fn change_walk(bench: &mut Workbench, change: impl FnOnce(&mut WalkOptions)) {
-    change(&mut bench.walk);
-    let (prop, is_first_person) = (bench.walk.prop.clone(), bench.walk.is_first_person);
+    change(bench.state_mut::<WalkOptions>());
+    let (prop, is_first_person) = (
+        bench.state::<WalkOptions>().prop.clone(),
+        bench.state::<WalkOptions>().is_first_person,
+    );
     bench
         .tab_mut()
         .and_then(current_walk_mut)
@@ -171,7 +168,7 @@ fn start_walk(bench: &mut Workbench) -> Result<(), String> {
         Walk::new(tab, ground, place, heading, ids, now).map_err(|error| error.to_string())?;
     let camera = &mut tab.panes.current_mut().camera;
     (camera.yaw, camera.pitch) = (heading, 0.35);
-    tab.preview = Some(Preview::Walk(Box::new(walk)));
+    tab.preview = Some(Box::new(walk));
     change_walk(bench, |_| {});
     follow_walker(bench);
     Ok(())
@@ -181,4 +178,11 @@ fn sample(name: &str) -> Option<Linked<Document>> {
     READER
         .prefab(Path::new(&format!("{SAMPLE_PREFIX}{name}")), None)
         .ok()
+}
+
+/// The walk, and the camera of the pane that shows it.
+fn walk_and_camera(tab: &mut Tab) -> Option<(&mut Walk, &mut Camera)> {
+    let walk: &mut Walk = (tab.preview.as_deref_mut()? as &mut dyn Any).downcast_mut()?;
+    let camera = &mut tab.panes.get_mut(walk.pane.0).camera;
+    Some((walk, camera))
 }

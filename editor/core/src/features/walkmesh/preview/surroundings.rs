@@ -8,10 +8,14 @@ use maquette_scene::{Drawable, Graph, NodeId, Slot, Value};
 
 use crate::{
     features::level::{
-        objects::{is_a, number, outline_of},
         rooms::{DOOR, ENTRY, PlannedRoom, room_plan},
+        scene_stats::stats_of,
     },
-    workbench::{scene_sync::SceneSync, tab::Tab},
+    workbench::{
+        objects::{is_a, number, outline_of},
+        scene_sync::SceneSync,
+        tab::Tab,
+    },
 };
 
 /// A door this near is open, in metres.
@@ -70,7 +74,7 @@ impl Surroundings {
             BTreeMap::from_iter(room_plan(tab).rooms.iter().map(room)),
             of_class(DOOR),
         );
-        for object in &tab.scene_stats().objects {
+        for object in &stats_of(tab).objects {
             if let Some((room, top)) = object
                 .room
                 .and_then(|id| rooms.get_mut(&id))

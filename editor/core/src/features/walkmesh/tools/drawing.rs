@@ -10,6 +10,7 @@ use crate::{
     features::walkmesh::{
         commands::WalkmeshCommand,
         picking::{element_near, points_of, spot_at},
+        state::WalkmeshModeState,
     },
     workbench::{
         commands::Command,
@@ -24,6 +25,10 @@ const STEP: f32 = 1.5;
 pub struct DrawFace;
 
 impl Tool for DrawFace {
+    fn title(&self) -> &'static str {
+        "Draw"
+    }
+
     fn begin(
         &self,
         view: &View,
@@ -35,7 +40,7 @@ impl Tool for DrawFace {
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
-        let mut draft = view.tab.walkmesh_mode.draft.clone();
+        let mut draft = view.tab.state::<WalkmeshModeState>().draft.clone();
         let is_on = |corner: Option<&(Corner, Vec3)>| {
             corner
                 .and_then(|&(_, at)| view.viewpoint.project(at))
@@ -48,7 +53,7 @@ impl Tool for DrawFace {
         }
         let (slot, corner) = corner_at(view, press.at);
         draft.push(corner);
-        let nothing = Selection::none(view.tab.walkmesh_mode.elements.element());
+        let nothing = Selection::none(view.tab.state::<WalkmeshModeState>().elements.element());
         Some(
             slot.map(|slot| select(view, slot, nothing))
                 .into_iter()
@@ -62,7 +67,7 @@ impl Tool for DrawFace {
     }
 
     fn key(&self, view: &View, key: Key) -> Option<Command> {
-        (key == Key::Enter && !view.tab.walkmesh_mode.draft.is_empty())
+        (key == Key::Enter && !view.tab.state::<WalkmeshModeState>().draft.is_empty())
             .then(|| WalkmeshCommand::FinishFace.into())
     }
 
@@ -71,7 +76,7 @@ impl Tool for DrawFace {
         let next = pointer.map(|pointer| corner_at(view, pointer).1);
         let points = Vec::from_iter(
             view.tab
-                .walkmesh_mode
+                .state::<WalkmeshModeState>()
                 .draft
                 .iter()
                 .chain(&next)
@@ -107,7 +112,7 @@ impl Tool for DrawFace {
 fn corner_at(view: &View, pixel: Vec2) -> (Option<Slot>, (Corner, Vec3)) {
     let is_bound = view
         .tab
-        .walkmesh_mode
+        .state::<WalkmeshModeState>()
         .draft
         .iter()
         .any(|(corner, _)| matches!(corner, Corner::Vertex(_)));
@@ -137,7 +142,11 @@ fn corner_at(view: &View, pixel: Vec2) -> (Option<Slot>, (Corner, Vec3)) {
                     |last: &Vec3| at.z - last.z > at.truncate().distance(last.truncate()).min(STEP);
                 let (ray, last) = (
                     view.viewpoint.ray(pixel),
-                    view.tab.walkmesh_mode.draft.last().map(|&(_, last)| last),
+                    view.tab
+                        .state::<WalkmeshModeState>()
+                        .draft
+                        .last()
+                        .map(|&(_, last)| last),
                 );
                 last.filter(is_over)
                     .and_then(|last| ray.hit_plane(last, Vec3::Z))

@@ -14,7 +14,7 @@ use crate::{
         edits::WalkmeshEdit,
         operations::Operation,
         picking::{Spot, cache_of, points_of, spot_at},
-        state::Settings,
+        state::{Settings, WalkmeshModeState},
     },
     workbench::{
         commands::Command,
@@ -32,6 +32,10 @@ pub struct PaintFaces;
 pub struct FillFaces;
 
 impl Tool for PaintFaces {
+    fn title(&self) -> &'static str {
+        "Paint"
+    }
+
     fn begin(&self, _: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
         Some(Box::new(Stroke { last: press.at }))
     }
@@ -52,7 +56,7 @@ impl Tool for PaintFaces {
             paint_brush(
                 view,
                 pointer,
-                view.tab.walkmesh_mode.settings.brush_radius,
+                view.tab.state::<WalkmeshModeState>().settings.brush_radius,
                 painter,
             )
         });
@@ -68,13 +72,17 @@ impl Tool for PaintFaces {
 }
 
 impl Tool for FillFaces {
+    fn title(&self) -> &'static str {
+        "Fill"
+    }
+
     fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
         None
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
         let fill = |Spot { slot, face, .. }| {
-            let nothing = Selection::none(view.tab.walkmesh_mode.elements.element());
+            let nothing = Selection::none(view.tab.state::<WalkmeshModeState>().elements.element());
             vec![
                 select(view, slot, nothing),
                 WalkmeshCommand::Operate(Operation::Flood(face)).into(),
@@ -130,7 +138,7 @@ impl Gesture for Stroke {
         paint_brush(
             view,
             input.pointer,
-            view.tab.walkmesh_mode.settings.brush_radius,
+            view.tab.state::<WalkmeshModeState>().settings.brush_radius,
             painter,
         );
         None
@@ -145,7 +153,7 @@ fn pick_up(view: &View, press: &Press) -> Option<Command> {
     let Spot { slot, face, .. } = spot_at(view, press.at).filter(|_| press.modifiers.ctrl)?;
     let material = view
         .tab
-        .walkmesh_mode
+        .state::<WalkmeshModeState>()
         .cache
         .index(slot)?
         .mesh()
@@ -154,7 +162,7 @@ fn pick_up(view: &View, press: &Press) -> Option<Command> {
     Some(
         WalkmeshCommand::Configure(Settings {
             material,
-            ..view.tab.walkmesh_mode.settings
+            ..view.tab.state::<WalkmeshModeState>().settings
         })
         .into(),
     )
@@ -166,7 +174,7 @@ fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<Edit> {
         material,
         brush_radius,
         ..
-    } = view.tab.walkmesh_mode.settings;
+    } = view.tab.state::<WalkmeshModeState>().settings;
     let spots = Vec::from_iter(pixels.into_iter().filter_map(|pixel| spot_at(view, pixel)));
     let reach = Aabb::from_points(spots.first().map(|_| spots.iter().map(|spot| spot.point))?)
         .expanded(Vec3::splat(brush_radius));
@@ -203,7 +211,7 @@ fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<Edit> {
         })
     });
     let strokes = Vec::from_iter(strokes);
-    (!strokes.is_empty()).then(|| Edit::Walkmesh(WalkmeshEdit::Paint(strokes, material)))
+    (!strokes.is_empty()).then(|| Edit::from(WalkmeshEdit::Paint(strokes, material)))
 }
 
 fn paint_brush(view: &View, pointer: Vec2, radius: f32, painter: &mut Painter) {

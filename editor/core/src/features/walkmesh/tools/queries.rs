@@ -6,9 +6,14 @@ use maquette_ui::Cursor;
 
 use super::paint_marks;
 use crate::{
-    features::walkmesh::{commands::WalkmeshCommand, picking::spot_at},
+    features::walkmesh::{
+        commands::WalkmeshCommand,
+        picking::spot_at,
+        state::{WalkmeshModeState, path_between, probe_landing},
+    },
     workbench::{
         commands::Command,
+        ground::Ground,
         tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
         units::decimal,
         viewport::{Label, Painter, View},
@@ -22,9 +27,13 @@ pub struct FindPath;
 pub struct Probe;
 
 impl Tool for FindPath {
+    fn title(&self) -> &'static str {
+        "Path"
+    }
+
     /// A drag moves the end that it starts on, or else lays a new path from there.
     fn begin(&self, view: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
-        let ends = &view.tab.walkmesh_mode.ends;
+        let ends = &view.tab.state::<WalkmeshModeState>().ends;
         let is_held = |&end: &Vec3| {
             view.viewpoint
                 .project(end)
@@ -41,10 +50,10 @@ impl Tool for FindPath {
     fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
         let start = view
             .tab
-            .walkmesh_mode
+            .state::<WalkmeshModeState>()
             .ends
             .first()
-            .filter(|_| view.tab.walkmesh_mode.ends.len() == 1);
+            .filter(|_| view.tab.state::<WalkmeshModeState>().ends.len() == 1);
         let ends = spot_at(view, press.at)
             .map(|spot| start.copied().into_iter().chain([spot.point]).collect());
         Some(vec![WalkmeshCommand::Ends(ends.unwrap_or_default()).into()])
@@ -57,16 +66,13 @@ impl Tool for FindPath {
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
         paint_marks(view, painter);
         if let ([from], Some(spot)) = (
-            &view.tab.walkmesh_mode.ends[..],
+            &view.tab.state::<WalkmeshModeState>().ends[..],
             pointer.and_then(|pointer| spot_at(view, pointer)),
         ) {
             paint_path(
                 view,
                 [*from, spot.point],
-                view.tab
-                    .walkmesh_mode
-                    .path_between(*from, spot.point)
-                    .as_ref(),
+                path_between(view.tab, *from, spot.point).as_ref(),
                 painter,
             );
         }
@@ -86,6 +92,10 @@ impl Tool for FindPath {
 }
 
 impl Tool for Probe {
+    fn title(&self) -> &'static str {
+        "Test Sphere"
+    }
+
     fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
         Some(Box::new(Dragging::Sphere))
     }
@@ -142,7 +152,7 @@ fn drop_sphere(view: &View, pixel: Vec2) -> Command {
 
 /// The path and the sphere stay while other tools mend the mesh under them.
 pub fn paint(view: &View, painter: &mut Painter) {
-    let (walkmesh_mode, style) = (&view.tab.walkmesh_mode, view.style);
+    let (walkmesh_mode, style) = (view.tab.state::<WalkmeshModeState>(), view.style);
     if let [from, to] = walkmesh_mode.ends[..] {
         paint_path(view, [from, to], walkmesh_mode.path(), painter);
     }
@@ -162,7 +172,7 @@ pub fn paint(view: &View, painter: &mut Painter) {
     let Some(from) = walkmesh_mode.probe else {
         return;
     };
-    let landing = walkmesh_mode.landing();
+    let landing = probe_landing(view.tab);
     let centre = landing.map_or(from, |place| place.point + Vec3::Z * SPHERE_RADIUS);
     let Some(near) = view.viewpoint.project(centre) else {
         return;
@@ -170,8 +180,10 @@ pub fn paint(view: &View, painter: &mut Painter) {
     let radius = (SPHERE_RADIUS / view.viewpoint.pixel_size(centre))
         .clamp(style.handle_radius, style.px(60.0));
     painter.marker(near, radius, f32::MAX, style.hand_target, style.background);
-    let reached = walkmesh_mode
-        .ground()
+    let reached = view
+        .tab
+        .state::<Ground>()
+        .known()
         .zip(landing)
         .and_then(|(ground, place)| {
             let all: f32 = ground.islands().iter().map(|island| island.area).sum();

@@ -27,7 +27,7 @@ impl Tool for Steer {
             .scenery_along(ray)
             .or_else(|| Some(ray.at(ray.hit_plane(walk.position(), Vec3::Z)?)));
         Some(Vec::from_iter(
-            point.map(|point| Command::Walk(WalkCommand::GoTo(point))),
+            point.map(|point| Command::from(WalkCommand::GoTo(point))),
         ))
     }
 
@@ -36,7 +36,7 @@ impl Tool for Steer {
     }
 
     fn wheel(&self, _: &View, notches: f32) -> Option<Command> {
-        Some(Command::Walk(WalkCommand::Zoom(1.2_f32.powf(notches))))
+        Some(Command::from(WalkCommand::Zoom(1.2_f32.powf(notches))))
     }
 
     fn paint(&self, view: &View, _: Option<Vec2>, painter: &mut Painter) {
@@ -73,7 +73,7 @@ impl Gesture for Looking {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
         let travel =
             (input.pointer - std::mem::replace(&mut self.last, input.pointer)) / view.style.scale;
-        Some(Command::Walk(WalkCommand::ViewportStyle(
+        Some(Command::from(WalkCommand::Look(
             travel * Vec2::new(-LOOK_RADIANS, LOOK_RADIANS),
         )))
     }

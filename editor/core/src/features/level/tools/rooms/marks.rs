@@ -4,7 +4,7 @@ use glam::Vec3;
 use maquette_geom::Color;
 
 use crate::{
-    features::level::rooms::{PlannedRoom, room_of, room_plan},
+    features::level::rooms::{PlannedRoom, RoomModeState, room_of, room_plan},
     workbench::viewport::{Label, Painter, View},
 };
 
@@ -44,7 +44,7 @@ pub fn paint_faults(view: &View, painter: &mut Painter) {
 /// A line for each link, with those of the selected room picked out. A one-way link is red.
 pub fn paint_links(view: &View, painter: &mut Painter) {
     let (tab, style) = (view.tab, view.style);
-    if !tab.rooms.shown.has_links {
+    if !tab.state::<RoomModeState>().shown.has_links {
         return;
     }
     let (plan, chosen) = (
@@ -54,7 +54,8 @@ pub fn paint_links(view: &View, painter: &mut Painter) {
             .and_then(|address| room_of(tab, address)),
     );
     let middle = |room: &PlannedRoom| room.footprint.bounds.centre() + Vec3::Z;
-    let shows_all = plan.rooms.len() <= MOST_LINKED && !(tab.rooms.previews && chosen.is_some());
+    let shows_all = plan.rooms.len() <= MOST_LINKED
+        && !(tab.state::<RoomModeState>().previews && chosen.is_some());
     let shown = || {
         plan.rooms
             .iter()

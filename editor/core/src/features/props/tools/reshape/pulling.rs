@@ -7,6 +7,7 @@ use maquette_scene::{Address, Gradient, Outline, Shape};
 use crate::{
     features::props::{
         commands::Reshaping,
+        edits::PropEdit,
         points::{Editing, Points},
     },
     workbench::{
@@ -171,12 +172,12 @@ impl Gesture for Pulling {
             .xy();
         let shape = self.address.clone();
         Some(Command::Revise(match self.outline(input) {
-            Some((verb, outline)) => Edit::Outline {
+            Some((verb, outline)) => Edit::from(PropEdit::Outline {
                 verb,
                 shape,
                 outline,
-            },
-            None => Edit::Gradient(shape, self.gradient()?),
+            }),
+            None => Edit::from(PropEdit::Gradient(shape, self.gradient()?)),
         }))
     }
 

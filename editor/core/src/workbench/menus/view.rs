@@ -4,38 +4,29 @@ use glam::Vec3;
 use maquette_draw::{Icon, Shading};
 use maquette_geom::Projection;
 
-use super::{item, menu};
-use crate::{
-    features::level::objects::ObjectCommand,
-    shell::docking::{DockCommand, Panel},
-    workbench::{
-        commands::{
-            Command, ToolingCommand, ViewCommand,
-            registry::{Entry, Menu},
-        },
-        files::{FileCommand, Purpose},
-        modes::{Grouping, Overlay},
-        panes::Arrangement,
-    },
+use super::{Entry, item, submenu};
+use crate::workbench::{
+    commands::{Command, ToolingCommand, ViewCommand},
+    files::{FileCommand, Purpose},
+    panes::Arrangement,
+    tooling::{Grouping, Overlay},
 };
-
 /// Names and titles must be static, so the numbers go into them as the program is compiled.
 macro_rules! bookmarks {
     ($($n:literal)*) => {[
         $(item(concat!("bookmark.go_", $n), concat!("Go to View ", $n), None, concat!($n, " Alt+", $n), ViewCommand::Bookmark($n)),)*
         Entry::Separator,
-        Entry::Submenu(menu("Save This View", [
+        submenu("Save This View", [
             $(item(concat!("bookmark.save_", $n), concat!("Save as View ", $n), None, concat!("Ctrl+", $n), Command::SaveBookmark($n)),)*
-        ])),
+        ]),
     ]};
 }
 
 #[rustfmt::skip]
-pub fn view() -> Menu {
-    use DockCommand::Show;
+pub fn view() -> Entry {
     use ToolingCommand::{GroupBy, ScaleFlySpeed, ShowQuaternions, ToggleOverlay};
     use ViewCommand::{Arrange, FrameAll, FrameSelection, LookFrom, NextShading, Reset, Retrace, Zoom};
-    menu("View", [
+    submenu("View", [
         item("view.frame_selection", "Frame Selection", Some(Icon::Focus),    "F",    FrameSelection),
         item("view.frame_all",       "Frame All",       Some(Icon::Maximize), "A",    FrameAll),
         item("view.zoom_in",         "Zoom In",         Some(Icon::ZoomIn),   "=",    Zoom(1.5)),
@@ -44,7 +35,7 @@ pub fn view() -> Menu {
         item("view.previous",        "Previous View",   None,                 "Alt+Left",  Retrace(true)),
         item("view.next",            "Next View",       None,                 "Alt+Right", Retrace(false)),
         Entry::Separator,
-        Entry::Submenu(menu("Camera", [
+        submenu("Camera", [
             item("view.perspective",  "Perspective",  None, "Shift+P", ViewCommand::Projection(Projection::Perspective)),
             item("view.orthographic", "Orthographic", None, "Shift+O", ViewCommand::Projection(Projection::Orthographic)),
             Entry::Separator,
@@ -55,28 +46,25 @@ pub fn view() -> Menu {
             item("view.back",   "Back View",     None, "",        LookFrom(Vec3::Y)),
             item("view.left",   "Left View",     None, "",        LookFrom(Vec3::NEG_X)),
             Entry::Separator,
-            item("camera.look_through", "Look Through Camera",   Some(Icon::Video), "0", Command::Object(ObjectCommand::LookThrough)),
-            item("camera.move_to_view", "Move Camera to View", None,            "",  Command::Object(ObjectCommand::MoveToView)),
-            Entry::Separator,
             item("view.fly_faster", "Fly Faster", None, "", ScaleFlySpeed(2.0)),
             item("view.fly_slower", "Fly Slower", None, "", ScaleFlySpeed(0.5)),
-        ])),
-        Entry::Submenu(menu("Bookmarks", bookmarks!(1 2 3 4 5 6 7 8 9))),
-        Entry::Submenu(menu("Panes", [
+        ]),
+        submenu("Bookmarks", bookmarks!(1 2 3 4 5 6 7 8 9)),
+        submenu("Panes", [
             item("view.one_pane",   "One Pane",      Some(Icon::Square),    "",           Arrange(Arrangement::One)),
             item("view.two_panes",  "Two Panes",     Some(Icon::Columns2),  "",           Arrange(Arrangement::Two)),
             item("view.four_panes", "Four Panes",    Some(Icon::Grid2x2),   "",           Arrange(Arrangement::Four)),
             item("view.maximise",   "Maximise Pane", Some(Icon::Maximize2), "Ctrl+Space", ViewCommand::ToggleMaximised),
-        ])),
-        Entry::Submenu(menu("Shading", [
+        ]),
+        submenu("Shading", [
             item("view.wireframe", "Wireframe", None, "", ViewCommand::Shading(Shading::Wireframe)),
             item("view.solid",     "Solid",     None, "", ViewCommand::Shading(Shading::Solid)),
             item("view.textured",  "Textured",  None, "", ViewCommand::Shading(Shading::Textured)),
             item("view.uvs",       "UVs",       None, "", ViewCommand::Shading(Shading::Coordinates)),
             Entry::Separator,
             item("view.next_shading", "Next Shading", None, "Z", NextShading),
-        ])),
-        Entry::Submenu(menu("Overlays", [
+        ]),
+        submenu("Overlays", [
             item("overlay.edges",   "Show Wireframe",           None, "", ToggleOverlay(Overlay::Edges)),
             item("overlay.normals", "Show Normals",             None, "", ToggleOverlay(Overlay::Normals)),
             item("overlay.uvs",     "Show UVs",                 None, "", ViewCommand::ToggleUvs),
@@ -95,42 +83,23 @@ pub fn view() -> Menu {
             item("overlay.islands",     "Show Islands",            None, "", ToggleOverlay(Overlay::Islands)),
             item("overlay.density",     "Show Over-dense Regions", None, "", ToggleOverlay(Overlay::Density)),
             item("overlay.x_ray",       "X-Ray the Walkmesh",      None, "Alt+Z", ToggleOverlay(Overlay::XRay)),
-        ])),
-        Entry::Submenu(menu("Group By", [
+        ]),
+        submenu("Group By", [
             item("view.by_folder", "Hierarchy by Folder", Some(Icon::Folder),   "", GroupBy(Grouping::Folder)),
             item("view.by_room",   "Hierarchy by Room",   Some(Icon::DoorOpen), "", GroupBy(Grouping::Room)),
             item("view.by_type",   "Hierarchy by Type",   Some(Icon::Shapes),   "", GroupBy(Grouping::Type)),
             item("view.by_layer",  "Hierarchy by Layer",  Some(Icon::Layers),   "", GroupBy(Grouping::Layer)),
             Entry::Separator,
             item("view.pick_hidden", "Pick Hidden", None, "", Command::TogglePickHidden),
-        ])),
-        Entry::Submenu(menu("Rotation", [
+        ]),
+        submenu("Rotation", [
             item("view.euler_angles", "Euler Angles", None, "", ShowQuaternions(false)),
             item("view.quaternions",  "Quaternion",   None, "", ShowQuaternions(true)),
-        ])),
+        ]),
         item("view.toggle_grid", "Show Grid", None, "Shift+G", ToolingCommand::ToggleGrid),
         item("view.light_canvas", "Light Canvas", None, "", ToolingCommand::ToggleLightCanvas),
         item("view.screenshot", "Save Screenshot…", Some(Icon::Camera), "F12", FileCommand::Browse(Purpose::Screenshot)),
         Entry::Separator,
-        item("view.character_editor", "Character Editor", Some(Icon::Bone), "Shift+C", Command::ToggleCharacterEditor),
-        Entry::Submenu(menu("Panels", [
-            item("view.hierarchy",  "Hierarchy",        Some(Icon::ListTree),      "",        Show(Panel::Hierarchy)),
-            item("view.inspector",  "Inspector",        Some(Icon::SlidersHorizontal), "",    Show(Panel::Inspector)),
-            item("view.problems",   "Problems",         Some(Icon::TriangleAlert), "",        Show(Panel::Problems)),
-            item("view.assets",     "Assets",           Some(Icon::LayoutGrid),    "Shift+A", Show(Panel::Assets)),
-            item("view.history",    "History",          Some(Icon::History),       "",        Show(Panel::History)),
-            item("view.objects",    "Table of Objects", Some(Icon::Table),         "",        Show(Panel::ObjectList)),
-            item("view.statistics", "Statistics",       Some(Icon::ChartBar),      "",        Show(Panel::Statistics)),
-            item("view.visibility", "Visibility",       Some(Icon::Eye),           "",        Show(Panel::Visibility)),
-            item("view.resources",  "Resources",        Some(Icon::Archive),       "",        Show(Panel::Resources)),
-            item("view.build_log",  "Build Log",        Some(Icon::ScrollText),    "",        Show(Panel::BuildLog)),
-        ])),
-        Entry::Submenu(menu("Panel Layouts", [
-            Entry::Layouts,
-            item("panels.save",  "Save Panel Layout…", Some(Icon::Save),      "",       DockCommand::AskForName),
-            item("panels.next",  "Next Panel Layout",  None,                  "Ctrl+L", DockCommand::Next),
-            item("panels.reset", "Reset Panel Layout", Some(Icon::RotateCcw), "",       DockCommand::Reset),
-        ])),
         item("view.next_panel", "Next Panel", None, "F6 Shift+F6", Command::NextPanel),
     ])
 }

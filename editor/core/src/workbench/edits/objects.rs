@@ -7,9 +7,9 @@ use maquette_scene::{
     Value,
 };
 
-use crate::{
-    features::level::objects::is_a,
-    workbench::edits::{add::at_top_level, prefabs::GHOST_OPACITY, structure::duplicate},
+use crate::workbench::{
+    edits::{add::at_top_level, prefabs::GHOST_OPACITY, structure::duplicate},
+    objects::is_a,
 };
 
 #[derive(Clone, Debug, PartialEq)]

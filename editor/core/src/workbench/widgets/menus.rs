@@ -5,14 +5,11 @@ use maquette_ui::{MenuItem, Ui};
 
 use crate::{
     features::level::edits::layers::LayerEdit,
-    shell::docking::DockCommand,
     workbench::{
         Workbench,
-        commands::{
-            Command,
-            registry::{self, Action, Entry, Menu},
-        },
+        commands::Command,
         files::{FileCommand, Purpose},
+        menus::{Action, Entry, Menu},
     },
 };
 
@@ -22,8 +19,7 @@ pub fn entries_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Com
             Entry::Action(action) => item_ui(ui, bench, action, out),
             Entry::Submenu(menu) => submenu_ui(ui, bench, menu, out),
             Entry::Separator => ui.separator(),
-            Entry::RecentFiles => recent_files_ui(ui, bench, out),
-            Entry::Layouts => layouts_ui(ui, bench, out),
+            Entry::Dynamic(declare) => declare(ui, bench, out),
         }
     }
 }
@@ -48,11 +44,11 @@ pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>)
     ] {
         names
             .iter()
-            .for_each(|name| item_ui(ui, bench, registry::named(name), out));
+            .for_each(|name| item_ui(ui, bench, bench.registry.named(name), out));
         ui.separator();
     }
     if bench.tab().is_some_and(|tab| tab.node_index().has_joints()) {
-        submenu_ui(ui, bench, registry::submenu("Joint"), out);
+        submenu_ui(ui, bench, bench.registry.submenu("Joint"), out);
     }
     if let Some(tab) = bench
         .tab()
@@ -68,11 +64,11 @@ pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>)
                 let chosen = MenuItem::new(name.map_or("No Layer", String::as_str)).show(ui);
                 out.extend(chosen.then(|| LayerEdit::Assign(name.cloned()).into()));
             }
-            item_ui(ui, bench, registry::named("layer.add"), out);
+            item_ui(ui, bench, bench.registry.named("layer.add"), out);
         });
     }
     for title in ["Prefab", "Combine", "Order", "Flip", "Align", "Distribute"] {
-        submenu_ui(ui, bench, registry::submenu(title), out);
+        submenu_ui(ui, bench, bench.registry.submenu(title), out);
     }
 }
 
@@ -92,7 +88,7 @@ pub fn submenu_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Com
     MenuItem::new(menu.title).submenu(ui, |ui| entries_ui(ui, bench, menu, out));
 }
 
-fn recent_files_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+pub fn recent_files_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     let paths = bench.files.recent.paths();
     let none_yet = paths.is_empty().then_some("No files have been opened yet");
     MenuItem::new("Open Recent")
@@ -104,27 +100,4 @@ fn recent_files_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                 }
             }
         });
-}
-
-fn layouts_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
-    let docking = &bench.docking;
-    if docking.named.is_empty() {
-        return;
-    }
-    for name in docking.named.keys() {
-        let chosen = MenuItem::new(name)
-            .checked(*name == docking.chosen)
-            .show(ui);
-        out.extend(chosen.then(|| DockCommand::Use(name.clone()).into()));
-    }
-    ui.separator();
-    MenuItem::new("Delete Panel Layout").submenu(ui, |ui| {
-        for name in docking.named.keys() {
-            out.extend(
-                MenuItem::new(name)
-                    .show(ui)
-                    .then(|| DockCommand::Delete(name.clone()).into()),
-            );
-        }
-    });
 }

@@ -1,0 +1,17 @@
+//! What a tab remembers while a prop is being drawn.
+
+use maquette_geom::Knot;
+
+use super::points::Points;
+
+#[derive(Default)]
+pub struct PropState {
+    /// In Reshape mode, the selected points of the selected shape.
+    pub points: Points,
+    /// What the pen has drawn so far. It is not in the document until it is finished.
+    pub draft: Vec<Knot>,
+    /// The height of the level plane that the pen draws on.
+    pub draft_height: f32,
+    /// The user has chosen to save this prop away from its origin.
+    pub may_be_off_origin: bool,
+}

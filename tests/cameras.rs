@@ -101,7 +101,7 @@ fn the_axis_widget_looks_along_an_axis_and_an_orbit_returns_to_perspective() {
     let rect = app.editor.viewpoint().unwrap().rect();
     let centre = vec2(rect.max.x - 58.0, rect.min.y + 58.0);
     app.move_to(centre - Vec2::Y * 25.0);
-    maquette_core::HeadlessDriver::click(&mut app, Button::Left);
+    maquette_shell::HeadlessDriver::click(&mut app, Button::Left);
     assert!(camera(&app).is_plan());
 
     app.drag(Button::Left, centre, centre - Vec2::Y * 50.0);

@@ -6,7 +6,7 @@ use maquette_scene::load_image;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::harness::{expect_status, maquette};
+use crate::program::{expect_status, maquette};
 
 struct Shell(TempDir);
 

@@ -5,11 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use maquette_core::command_reference;
+use maquette_shell::command_reference;
 use tempfile::TempDir;
 
 use crate::{
-    harness::{expect_status, maquette},
+    program::{expect_status, maquette},
     settings::started,
 };
 
@@ -70,7 +70,10 @@ fn saved_settings_and_layouts_are_still_used() {
 
 #[test]
 fn a_script_that_uses_every_command_still_runs() {
-    let (script, reference) = (fixture("every-command.ron"), command_reference());
+    let (script, reference) = (
+        fixture("every-command.ron"),
+        command_reference(crate::registry()),
+    );
     let text = fs::read_to_string(&script).unwrap();
     let is_name = |word: &&str| {
         word.split_once('.').is_some_and(|(group, _)| {

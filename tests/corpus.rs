@@ -9,7 +9,10 @@ use glam::vec2;
 use maquette_scene::load_image;
 use maquette_ui::Button;
 
-use crate::harness::{Harness, expect_status, maquette};
+use crate::{
+    harness::{Harness, formats},
+    program::{expect_status, maquette},
+};
 
 fn corpus(name: &str) -> PathBuf {
     Path::new(&std::env::var_os("MAQUETTE_CORPUS").expect("MAQUETTE_CORPUS is set")).join(name)
@@ -147,13 +150,14 @@ fn microban_is_played_and_solved_as_a_document_and_written_back_whole() {
         corpus("sokoban/Microban.xsb"),
         folder.path().join("copy.sok"),
     );
-    let document = maquette_core::open(
-        &path,
-        &mut maquette_scene::Ids::seeded(0),
-        &Default::default(),
-    )
-    .unwrap()
-    .document;
+    let document = formats()
+        .open(
+            &path,
+            &mut maquette_scene::Ids::seeded(0),
+            &Default::default(),
+        )
+        .unwrap()
+        .document;
     let graph = maquette_scene::Graph::new(&document);
     let table = std::fs::read_to_string(corpus("sokoban/Microban.solutions.tsv")).unwrap();
     let rows = table.lines().map(|line| Vec::from_iter(line.split('\t')));
@@ -181,7 +185,7 @@ fn microban_is_played_and_solved_as_a_document_and_written_back_whole() {
         );
     }
 
-    assert_eq!(maquette_core::save(&document, &copy).unwrap(), [""; 0]);
+    assert_eq!(formats().save(&document, &copy).unwrap(), [""; 0]);
     let [original, written] = [path, copy].map(|path| {
         sokoban::parse(&std::fs::read_to_string(path).unwrap())
             .unwrap()

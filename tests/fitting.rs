@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::vec2;
-use maquette_core::Config;
+use maquette_shell::Config;
 use maquette_ui::{Density, Event, Theme};
 
 use crate::harness::{Harness, WINDOW};

@@ -2,7 +2,7 @@
 
 use std::{fs, process::Command};
 
-use crate::harness::{Harness, expect_status};
+use crate::{harness::Harness, program::expect_status};
 
 #[test]
 fn changed_files_are_marked_and_a_repository_cannot_have_its_programs_run() {

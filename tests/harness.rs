@@ -3,15 +3,15 @@
 use std::{
     ops::{Deref, DerefMut},
     path::{Path, PathBuf},
-    process::{Command, Output},
     time::Duration,
 };
 
 use glam::{Affine3A, UVec2, Vec2, Vec3};
-use maquette_core::{Config, HeadlessDriver};
 use maquette_geom::Aabb;
 use maquette_scene::{Graph, Placed, Slot, to_text};
+use maquette_shell::{Config, HeadlessDriver};
 use maquette_ui::{Button, Event, WidgetInfo};
+use maquette_workbench::formats::Formats;
 use tempfile::TempDir;
 
 pub const WINDOW: UVec2 = UVec2::new(1440, 1080);
@@ -37,7 +37,7 @@ impl Harness {
             ..config
         };
         Self {
-            driver: HeadlessDriver::new(config, size, scale),
+            driver: HeadlessDriver::new(formats(), config, size, scale),
             folder,
         }
     }
@@ -240,34 +240,6 @@ pub fn assert_near(actual: Vec3, expected: impl Into<Vec3>) {
     );
 }
 
-/// The program, with no display, in a folder.
-pub fn maquette(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_maquette"));
-    command
-        .current_dir(folder)
-        .env_remove("DISPLAY")
-        .env_remove("WAYLAND_DISPLAY");
-    command.env("MAQUETTE_DATA", folder.join("data"));
-    command
-}
-
-/// Runs the program, checks its exit status, and returns its standard output and standard error.
-#[track_caller]
-pub fn expect_status(command: &mut Command, expected: i32) -> (String, String) {
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command.output().unwrap();
-    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_eq!(
-        status.code(),
-        Some(expected),
-        "{command:?}\n{stdout}\n{stderr}"
-    );
-    (stdout, stderr)
-}
-
 /// Whether to replace the expected snapshots and generated pages rather than compare with them.
 pub fn accepts_changes() -> bool {
     std::env::var_os("MAQUETTE_ACCEPT").is_some()
@@ -276,4 +248,9 @@ pub fn accepts_changes() -> bool {
 /// A number that an environment variable can raise, for a long run of a seeded test.
 pub fn rounds(variable: &str, usual: u64) -> u64 {
     std::env::var(variable).map_or(usual, |number| number.parse().unwrap())
+}
+
+/// The formats of the registry that this crate of tests has put together.
+pub fn formats() -> Formats {
+    Formats::new(crate::registry())
 }

@@ -7,13 +7,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use maquette_core::Config;
 use maquette_kotor::formats::Archive;
 use maquette_scene::{Document, Progress, load};
+use maquette_shell::Config;
 use tempfile::TempDir;
 
 use crate::{
-    harness::{Harness, WINDOW, expect_status, maquette, rounds},
+    harness::{Harness, WINDOW, rounds},
+    program::{expect_status, maquette},
     window::{Desktop, Running},
 };
 

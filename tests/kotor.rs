@@ -3,13 +3,14 @@
 use std::fs;
 
 use glam::{Vec3, vec3};
-use maquette_core::{Config, Settings};
 use maquette_kotor::formats::{Archive, Gff, ResName};
+use maquette_shell::Config;
 use maquette_ui::Event;
+use maquette_workbench::settings::Settings;
 
 use crate::{
     harness::{Harness, WINDOW},
-    kotor_command_line::fixture::{self, Fixture},
+    kotor_command_line::{fixture, fixture::Fixture},
 };
 
 fn opened(fixture: &Fixture, file: &str, settings: &str) -> Harness {

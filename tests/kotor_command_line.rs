@@ -10,7 +10,7 @@ use maquette_scene::load_image;
 use serde_json::Value;
 
 use self::fixture::Fixture;
-use crate::harness::{expect_status, maquette};
+use crate::program::{expect_status, maquette};
 
 #[track_caller]
 fn run(fixture: &Fixture, arguments: &str, status: i32) -> (String, String) {

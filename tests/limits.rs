@@ -3,15 +3,18 @@
 use std::{fs, io::Write, path::Path};
 
 use flate2::{Compression, write::GzEncoder};
-use maquette_core::{open, save};
 use maquette_kotor::formats::{Archive, Lyt, ResType, read_tga};
 use maquette_scene::{Document, Ids, Progress, Resource, load_image};
 use tempfile::TempDir;
 
-use crate::harness::{Harness, expect_status, maquette};
+use crate::{
+    harness::{Harness, formats},
+    program::{expect_status, maquette},
+};
 
 fn read(path: &Path) -> Result<Document, String> {
-    open(path, &mut Ids::seeded(0), &Progress::default())
+    formats()
+        .open(path, &mut Ids::seeded(0), &Progress::default())
         .map(|loaded| loaded.document)
         .map_err(|error| error.to_string())
 }
@@ -121,7 +124,9 @@ fn names_that_look_like_syntax_stay_text_in_every_export() {
         app.run("edit.set_field", &format!("(\"name\", Text({name:?}))"))
             .unwrap();
         for path in files.iter().map(|file| app.path(file)) {
-            save(app.editor.document().unwrap(), &path).unwrap();
+            formats()
+                .save(app.editor.document().unwrap(), &path)
+                .unwrap();
             let again = maquette_scene::Graph::new(&read(&path).unwrap());
             assert!(
                 again.iter().any(|(_, placed)| placed.node.name == name),

@@ -8,6 +8,8 @@ mod command_line;
 mod compatibility;
 mod corpus;
 mod docking;
+#[path = "../editor/app/features.rs"]
+mod features;
 mod files;
 mod fitting;
 mod git_marks;
@@ -15,7 +17,6 @@ mod harness;
 mod kills;
 mod kotor;
 mod kotor_command_line;
-mod layering;
 mod limits;
 mod manual;
 mod materials;
@@ -27,6 +28,7 @@ mod panels;
 #[path = "../editor/app/picture.rs"]
 mod picture;
 mod prefabs;
+mod program;
 mod props;
 mod puzzles;
 mod random_input;
@@ -44,3 +46,5 @@ mod walkmesh;
 mod walkmesh_command_line;
 #[cfg(target_os = "linux")]
 mod window;
+
+use features::registry;

@@ -7,7 +7,7 @@ use crate::harness::accepts_changes;
 #[test]
 fn the_command_reference_is_current() {
     let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/commands.md");
-    let current = maquette_core::command_reference();
+    let current = maquette_shell::command_reference(crate::registry());
     if accepts_changes() {
         fs::write(&page, &current).unwrap();
     }

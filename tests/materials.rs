@@ -7,7 +7,10 @@ use maquette_geom::{Texture, TriMesh};
 use maquette_scene::{Drawable, load_image};
 use maquette_ui::Button;
 
-use crate::harness::{Harness, expect_status, maquette};
+use crate::{
+    harness::Harness,
+    program::{expect_status, maquette},
+};
 
 impl Harness {
     fn look_of(&self, name: &str) -> (&TriMesh, Option<&Texture>) {

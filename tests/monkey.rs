@@ -4,9 +4,10 @@ use std::{fs, path::Path, time::Duration};
 
 use fastrand::Rng;
 use glam::UVec2;
-use maquette_core::{Config, Kiosk, command_reference, sample_names};
 use maquette_scene::{Document, History, Progress, from_text, to_text};
+use maquette_shell::{Config, command_reference};
 use maquette_ui::{Event, Phase, Role};
+use maquette_workbench::{kiosk::Kiosk, samples::sample_names};
 use tempfile::TempDir;
 
 use crate::{
@@ -40,7 +41,7 @@ struct Monkey {
 
 impl Monkey {
     fn new(app: Harness, seed: u64, forbidden: &[&str]) -> Self {
-        let commands = command_reference()
+        let commands = command_reference(crate::registry())
             .lines()
             .filter_map(|line| line.strip_suffix("` |")?.rsplit_once('`'))
             .map(|(_, name)| name.to_owned())

@@ -5,8 +5,12 @@ use std::fs;
 use glam::{Vec3, vec2, vec3};
 use maquette_scene::{Class, Value, load_image};
 use maquette_ui::Button;
+use maquette_workbench::checks::check;
 
-use crate::harness::{Harness, assert_near, expect_status, maquette};
+use crate::{
+    harness::{Harness, assert_near, formats},
+    program::{expect_status, maquette},
+};
 
 impl Harness {
     fn set(&mut self, key: &str, value: &str) {
@@ -54,7 +58,7 @@ fn an_encounter_is_drawn_reshaped_and_given_a_spawn_point() {
     assert!((app.bounds("Outline").max.x - 3.0).abs() < 0.1);
 
     let (document, path) = (app.editor.document().unwrap(), app.path("out.glb"));
-    maquette_core::save(document, &path).unwrap();
+    formats().save(document, &path).unwrap();
     app.open(&path).unwrap();
     assert!(app.graph().bounds().is_empty());
 }
@@ -224,7 +228,7 @@ fn the_templates_pass_every_check() {
         let mut app = Harness::new();
         app.command(template);
         assert!(
-            maquette_core::check(app.editor.document().unwrap(), None).is_empty()
+            check(&formats(), app.editor.document().unwrap(), None).is_empty()
                 && !app.editor.is_dirty()
         );
     }
@@ -269,7 +273,9 @@ fn a_model_rests_on_the_floor_and_all_its_instances_are_located_at_once() {
         app.path("moved.glb"),
         app.path("yard.level"),
     );
-    maquette_core::save(app.editor.document().unwrap(), &old).unwrap();
+    formats()
+        .save(app.editor.document().unwrap(), &old)
+        .unwrap();
     app.command("file.new_level");
     app.run("add.instance_of", &format!("{old:?}")).unwrap();
     assert!(app.bounds("box").min.z.abs() < 1e-4);

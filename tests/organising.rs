@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3, vec3};
 use maquette_ui::{Button, Role};
 
-use crate::harness::Harness;
+use crate::harness::{Harness, formats};
 
 impl Harness {
     /// The labels of the rows with a role, from the top down.
@@ -97,7 +97,9 @@ fn a_layer_hides_and_locks_what_is_on_it_and_is_saved_and_undone() {
     app.click_all(&["Lock Props", "Hide Props"]);
 
     let path = app.path("yard.level");
-    maquette_core::save(app.editor.document().unwrap(), &path).unwrap();
+    formats()
+        .save(app.editor.document().unwrap(), &path)
+        .unwrap();
     let mut reopened = Harness::new();
     reopened.open(&path).unwrap();
     let state = |name| (reopened.node(name).visible, reopened.node(name).locked);

@@ -6,11 +6,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use maquette_core::Config;
 use maquette_scene::{Value, read_bytes};
+use maquette_shell::Config;
 use tempfile::TempDir;
 
-use crate::harness::{Harness, WINDOW, expect_status, maquette};
+use crate::{
+    harness::{Harness, WINDOW},
+    program::{expect_status, maquette},
+};
 
 const QUAD: &str = "v 0 0 0\nv 8 0 0\nv 8 0 -8\nv 0 0 -8\nvt 0 0\nf 1/1 2/1 3/1 4/1\n";
 

@@ -3,8 +3,8 @@
 use std::{fs, path::Path};
 
 use glam::{Vec2, Vec3};
-use maquette_core::Config;
 use maquette_scene::{Kind, NodeId};
+use maquette_shell::Config;
 use maquette_ui::Button;
 
 use crate::harness::{Harness, WINDOW, assert_near};
@@ -237,7 +237,7 @@ fn the_browser_searches_filters_and_remembers() {
     assert_eq!(app.tree(), "", "opening places nothing");
     app.fill("Search assets", "lan");
     app.hover("Lantern").unwrap();
-    maquette_core::HeadlessDriver::click(&mut app, Button::Right);
+    maquette_shell::HeadlessDriver::click(&mut app, Button::Right);
     app.click("Add to Favourites");
 
     let mut later = start();

@@ -22,6 +22,11 @@ fn at([x, y]: [i32; 2]) -> Vec3 {
 }
 
 impl Harness {
+    /// The puzzle being played.
+    fn world(&self) -> Option<&maquette_puzzle::World> {
+        Some(maquette_feature_puzzle::current_play(self.editor.tab()?)?.world())
+    }
+
     fn puzzle() -> Self {
         let mut app = Self::new();
         app.click("New Puzzle");
@@ -126,8 +131,7 @@ fn the_test_level_is_built_from_nothing_and_played_to_the_stairs() {
     app.keys(&Vec::from_iter(moves).join(" "));
     let grid = "########## #........# #...BBDP># #.....p..# #........# #..=~~...# #........# #........# #...../D.# ##########";
     assert_eq!(
-        app.editor
-            .world()
+        app.world()
             .unwrap()
             .to_grid()
             .unwrap()
@@ -138,7 +142,7 @@ fn the_test_level_is_built_from_nothing_and_played_to_the_stairs() {
     );
     assert!(app.shows("WaterFilled: Heavy Box") && app.shows("Unlocked: Door at 6, 8"));
     app.keys("Right");
-    assert_eq!(app.editor.world().unwrap().player_cell(), IVec2::new(2, 1));
+    assert_eq!(app.world().unwrap().player_cell(), IVec2::new(2, 1));
     assert!(app.shows("Cellar"));
 
     app.keys("Esc");

@@ -4,9 +4,9 @@ use std::{path::Path, time::Duration};
 
 use fastrand::Rng;
 use glam::{UVec2, Vec2, vec2};
-use maquette_core::Config;
 use maquette_geom::Rect;
 use maquette_render::Renderer;
+use maquette_shell::Config;
 use maquette_ui::{Button, Event, Phase, Scroll};
 
 use crate::harness::Harness;
@@ -18,7 +18,7 @@ const KEYS: &str = "Q W E R B G T F A H L X Y Z 1 5 - = Left Shift+Up Delete Esc
 
 fn start(seed: u64, size: UVec2, scale: f32) -> (Harness, Rng) {
     let mut app = Harness::with(Config::default(), size, scale);
-    let samples = Vec::from_iter(maquette_core::sample_names());
+    let samples = Vec::from_iter(maquette_workbench::samples::sample_names());
     app.open(Path::new(&format!(
         "sample:{}",
         samples[seed as usize % samples.len()]
@@ -103,7 +103,7 @@ pub fn act(app: &mut Harness, rng: &mut Rng) {
         }
         8..10 => app.send(Event::ButtonPressed(button)),
         10..12 => app.send(Event::ButtonReleased(button)),
-        12..14 => maquette_core::HeadlessDriver::click(app, button),
+        12..14 => maquette_shell::HeadlessDriver::click(app, button),
         14 => app.send(Event::Scrolled(Scroll::Notches(
             Vec2::Y * (share.x * 4.0 - 2.0),
         ))),

@@ -5,7 +5,10 @@ use std::{fs, time::Duration};
 use glam::{Vec2, Vec3};
 use maquette_ui::Button;
 
-use crate::harness::{Harness, assert_near, expect_status, maquette};
+use crate::{
+    harness::{Harness, assert_near},
+    program::{expect_status, maquette},
+};
 
 /// Returns the script. `maquette run` has another size of window, and must still come to the same.
 fn record_and_compare(sample: &str, work: impl FnOnce(&mut Harness)) -> String {

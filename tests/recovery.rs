@@ -3,7 +3,7 @@
 use std::{fs, path::Path, time::Duration};
 
 use glam::Vec2;
-use maquette_core::Config;
+use maquette_shell::Config;
 use tempfile::TempDir;
 
 use crate::harness::{Harness, WINDOW};

@@ -8,9 +8,9 @@ use std::{
 };
 
 use glam::UVec2;
-use maquette_core::Config;
 use maquette_geom::Bitmap;
 use maquette_scene::{Drawable, Outputs};
+use maquette_shell::Config;
 use maquette_ui::Event;
 
 use crate::{harness::Harness, picture::write_png};

@@ -5,8 +5,9 @@ mod files;
 use glam::{Affine3A, Vec2, Vec3, vec3};
 use maquette_scene::{Kind, NodeId};
 use maquette_ui::{Button, Event, Scroll};
+use maquette_workbench::checks::check;
 
-use crate::harness::{Harness, assert_near};
+use crate::harness::{Harness, assert_near, formats};
 
 /// An empty level in Layout mode, seen from high above.
 fn level() -> Harness {
@@ -32,7 +33,7 @@ impl Harness {
     }
 
     fn problem_codes(&self) -> Vec<&'static str> {
-        let problems = maquette_core::check(self.editor.document().unwrap(), None);
+        let problems = check(&formats(), self.editor.document().unwrap(), None);
         let mut codes = Vec::from_iter(problems.iter().map(|problem| problem.code));
         codes.sort();
         codes

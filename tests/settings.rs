@@ -3,8 +3,9 @@
 use std::{fs, path::Path};
 
 use glam::{Vec2, Vec3};
-use maquette_core::{Config, Settings};
+use maquette_shell::Config;
 use maquette_ui::{Event, Key};
+use maquette_workbench::settings::Settings;
 use tempfile::TempDir;
 
 use crate::harness::{Harness, WINDOW, assert_near};

@@ -6,9 +6,9 @@
 use std::path::Path;
 
 use glam::{Vec2, vec2};
-use maquette_core::Config;
 use maquette_render::Renderer;
 use maquette_scene::{Outputs, load_image};
+use maquette_shell::Config;
 use maquette_ui::{Density, Theme};
 
 use crate::{

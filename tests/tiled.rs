@@ -14,7 +14,7 @@ use maquette_interchange::{Format, open, save};
 use maquette_scene::{Document, Ids, Kind, NodeId, Progress, load_image};
 use tempfile::TempDir;
 
-use crate::harness::{expect_status, maquette};
+use crate::program::{expect_status, maquette};
 
 /// In 255.
 const TOLERANCE: u8 = 2;

@@ -3,8 +3,9 @@
 use std::{fs, time::Duration};
 
 use glam::{UVec2, Vec2, Vec3, vec2, vec3};
-use maquette_core::{Config, Kiosk, Settings};
+use maquette_shell::Config;
 use maquette_ui::{Density, Event, Phase, Role, Theme};
+use maquette_workbench::{kiosk::Kiosk, settings::Settings};
 
 use crate::harness::Harness;
 

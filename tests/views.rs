@@ -8,7 +8,10 @@ use maquette_geom::Camera;
 use maquette_scene::load_image;
 use maquette_ui::Button;
 
-use crate::harness::{Harness, assert_near, expect_status, maquette};
+use crate::{
+    harness::{Harness, assert_near},
+    program::{expect_status, maquette},
+};
 
 impl Harness {
     fn cameras(&mut self) -> Vec<Camera> {

@@ -7,7 +7,10 @@ use maquette_scene::{Document, Graph, Ids, Progress};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{expect_status, maquette};
+use crate::{
+    harness::formats,
+    program::{expect_status, maquette},
+};
 
 /// A floor of 8 by 8 m, with a wall across most of it, and another floor out of reach.
 const YARD: &str = "v -4 0 4\nv 4 0 4\nv 4 0 -4\nv -4 0 -4\nf 1 2 3 4
@@ -39,7 +42,8 @@ impl Shell {
 }
 
 fn open(path: PathBuf) -> Document {
-    maquette_core::open(&path, &mut Ids::seeded(5), &Progress::default())
+    formats()
+        .open(&path, &mut Ids::seeded(5), &Progress::default())
         .unwrap()
         .document
 }
@@ -204,7 +208,9 @@ fn models_keep_materials_and_gltf_keeps_transitions() {
         )
     };
     for (name, transitions) in [("out.obj", false), ("out.glb", true)] {
-        let notes = maquette_core::save(&document, &shell.0.path().join(name)).unwrap();
+        let notes = formats()
+            .save(&document, &shell.0.path().join(name))
+            .unwrap();
         assert_eq!(
             notes.concat().contains("transitions were left out"),
             !transitions

@@ -9,13 +9,14 @@ use std::{
 };
 
 use glam::{UVec2, vec2};
-use maquette_core::Config;
 use maquette_scene::{Graph, Progress, load};
+use maquette_shell::Config;
 use tempfile::TempDir;
 
 use crate::{
     docking::carry,
-    harness::{Harness, expect_status, maquette},
+    harness::Harness,
+    program::{expect_status, maquette},
     settings::started,
 };
 

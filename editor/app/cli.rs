@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use glam::{UVec2, Vec3};
-use maquette_core::load_theme;
 use maquette_geom::Color;
 use maquette_scene::FileError;
 use maquette_ui::{Density, Theme};
+use maquette_workbench::settings::load_theme;
 
 use crate::{
     kotor::{Folders, ModuleOptions},

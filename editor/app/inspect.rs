@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use maquette_core::Severity;
 use maquette_scene::{Drawable, Graph, Kind, Resource};
+use maquette_workbench::{checks, checks::Severity, formats::Formats};
 use serde::Serialize;
 use serde_json::json;
 
@@ -48,8 +48,8 @@ struct Finding {
     node: Option<String>,
 }
 
-pub fn info(path: &Path, as_json: bool) -> Outcome {
-    let document = read_and_warn(path)?;
+pub fn info(formats: &Formats, path: &Path, as_json: bool) -> Outcome {
+    let document = read_and_warn(formats, path)?;
     let graph = Graph::new(&document);
     let bounds = graph.bounds();
     let mut info = Info {
@@ -91,7 +91,7 @@ pub fn info(path: &Path, as_json: bool) -> Outcome {
 }
 
 /// Goes through every file, even after one that cannot be read.
-pub fn check(paths: &[PathBuf], as_json: bool) -> Outcome {
+pub fn check(formats: &Formats, paths: &[PathBuf], as_json: bool) -> Outcome {
     let (mut findings, mut unreadable) = (Vec::new(), Vec::new());
     for path in paths {
         let finding = |severity, code, message, node| Finding {
@@ -101,7 +101,7 @@ pub fn check(paths: &[PathBuf], as_json: bool) -> Outcome {
             message,
             node,
         };
-        let loaded = match read(path) {
+        let loaded = match read(formats, path) {
             Ok(loaded) => loaded,
             Err(error) => {
                 findings.extend(
@@ -118,7 +118,7 @@ pub fn check(paths: &[PathBuf], as_json: bool) -> Outcome {
                 .map(|note| finding("warning", "not_kept", note, None)),
         );
         findings.extend(
-            maquette_core::check(&loaded.document, Some(path))
+            checks::check(formats, &loaded.document, Some(path))
                 .into_iter()
                 .map(|problem| {
                     let severity = if problem.severity == Severity::Error {

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use maquette_core::{Embeds, Settings};
+use maquette_feature_kotor::KotorFormat;
 use maquette_kotor::{BuildOptions, Installation, Sources, formats::Game};
 use maquette_scene::{FileError, Progress};
+use maquette_workbench::{checks, consent::Embeds, formats::Formats, settings::Settings};
 
 use crate::{
     convert::read_and_warn,
@@ -49,7 +50,16 @@ impl Folders {
         }
     }
 
-    pub fn sources(&self) -> Result<Sources, FileError> {
+    /// Has KotOR's files be read with these folders, if the editor has KotOR.
+    pub fn apply_to(&self, formats: &Formats) -> Result<(), FileError> {
+        let chosen = self.sources()?;
+        if let Some(kotor) = formats.get::<KotorFormat>() {
+            kotor.change_sources(|sources| *sources = chosen);
+        }
+        Ok(())
+    }
+
+    fn sources(&self) -> Result<Sources, FileError> {
         if let Some(kits) = self.kits.as_ref().filter(|kits| !kits.is_dir()) {
             return Err(FileError::new(kits, "it is not a folder"));
         }
@@ -66,11 +76,14 @@ impl Folders {
     }
 }
 
-pub fn build(options: &ModuleOptions, output_options: OutputOptions) -> Outcome {
+pub fn build(formats: &Formats, options: &ModuleOptions, output_options: OutputOptions) -> Outcome {
     let ModuleOptions { file, output, .. } = options;
-    let document = read_and_warn(file)?;
-    output_options.check(&document, output, Embeds::MODEL)?;
-    let library = Sources::current().library(&document);
+    let kotor = formats
+        .get::<KotorFormat>()
+        .ok_or("this editor was built without KotOR")?;
+    let document = read_and_warn(formats, file)?;
+    output_options.check(formats, &document, output, Embeds::MODEL)?;
+    let library = kotor.sources().library(&document);
     let launching = options
         .launch
         .then(|| launcher(options, library.installation().map(AsRef::as_ref)))
@@ -93,9 +106,9 @@ pub fn build(options: &ModuleOptions, output_options: OutputOptions) -> Outcome 
     }
     // The build logs its own problems, and those of the level say more of what is wrong with that.
     if !maquette_kotor::is_kotor(&document) {
-        for problem in maquette_core::check(&document, Some(file)) {
+        for problem in checks::check(formats, &document, Some(file)) {
             let is_logged = problems.iter().any(|known| known.code == problem.code);
-            if problem.severity == maquette_core::Severity::Error && !is_logged {
+            if problem.severity == checks::Severity::Error && !is_logged {
                 say!("warning: {}", problem.message);
             }
         }

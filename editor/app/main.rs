@@ -5,6 +5,7 @@
 mod bench;
 mod cli;
 mod convert;
+mod features;
 mod inspect;
 mod kotor;
 mod outcome;
@@ -19,6 +20,7 @@ mod window;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use maquette_workbench::formats::Formats;
 
 use crate::{
     cli::{Cli, Command},
@@ -64,28 +66,31 @@ fn silence_wayland_probe() {
 
 fn run(cli: Cli) -> Outcome {
     let theme = cli.appearance.theme()?;
-    cli.folders.sources()?.make_current();
+    let formats = &Formats::new(features::registry());
+    cli.folders.apply_to(formats)?;
     match cli.command {
-        None => window::run(&cli),
+        None => window::run(formats, &cli),
         Some(Command::Samples) => {
-            maquette_core::sample_names().for_each(print);
+            maquette_workbench::samples::sample_names().for_each(print);
             Ok(Answer::Yes)
         }
-        Some(Command::Info { file, json }) => inspect::info(&file, json),
-        Some(Command::Check { files, json }) => inspect::check(&files, json),
-        Some(Command::Convert { input, output }) => convert::run(&input, &output, cli.output),
-        Some(Command::Render(options)) => render::run(theme, &options, cli.output),
+        Some(Command::Info { file, json }) => inspect::info(formats, &file, json),
+        Some(Command::Check { files, json }) => inspect::check(formats, &files, json),
+        Some(Command::Convert { input, output }) => {
+            convert::run(formats, &input, &output, cli.output)
+        }
+        Some(Command::Render(options)) => render::run(formats, theme, &options, cli.output),
         Some(Command::Run { script, file }) => {
-            script::run(theme, &script, file.as_deref(), cli.output)
+            script::run(formats, theme, &script, file.as_deref(), cli.output)
         }
         Some(Command::Play { level, moves }) => {
-            puzzle::play(&level.file, level.level, &moves, level.json)
+            puzzle::play(formats, &level.file, level.level, &moves, level.json)
         }
         Some(Command::Solve { level, memory }) => {
-            puzzle::solve(&level.file, level.level, memory, level.json)
+            puzzle::solve(formats, &level.file, level.level, memory, level.json)
         }
-        Some(Command::Walkmesh(command)) => walkmeshes::run(command, cli.output),
-        Some(Command::Build(options)) => kotor::build(&options, cli.output),
+        Some(Command::Walkmesh(command)) => walkmeshes::run(formats, command, cli.output),
+        Some(Command::Build(options)) => kotor::build(formats, &options, cli.output),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "maquette", &mut script);

@@ -3,8 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use maquette_core::{Consent, Embeds, Settings};
 use maquette_scene::{Document, FileError, is_same_file};
+use maquette_workbench::{
+    consent::{Consent, Embeds},
+    formats::Formats,
+    settings::Settings,
+};
 
 use crate::window::user_folders;
 
@@ -32,6 +36,7 @@ impl OutputOptions {
     /// linked file that the user has not agreed to.
     pub fn check(
         self,
+        formats: &Formats,
         document: &Document,
         output: &Path,
         embeds: Embeds,
@@ -43,7 +48,7 @@ impl OutputOptions {
         }
         let mut consent = self.consent();
         (consent.folders).extend(input.and_then(Path::parent).map(PathBuf::from));
-        let files = consent.missing_for(document, embeds);
+        let files = consent.missing_for(formats, document, embeds);
         if files.is_empty() {
             return Ok(());
         }

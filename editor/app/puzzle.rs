@@ -11,6 +11,7 @@ use maquette_puzzle::{
     documents::{Level, levels},
 };
 use maquette_scene::{FileError, Graph};
+use maquette_workbench::formats::Formats;
 use serde_json::json;
 
 use crate::{
@@ -21,9 +22,9 @@ use crate::{
 const BETWEEN_REPORTS: Duration = Duration::from_secs(2);
 
 /// The answer is yes whether or not the moves finish the level: they could be played.
-pub fn play(path: &Path, level: usize, moves: &str, as_json: bool) -> Outcome {
+pub fn play(formats: &Formats, path: &Path, level: usize, moves: &str, as_json: bool) -> Outcome {
     let inputs = Input::parse_all(moves).map_err(|error| format!("--moves: {error}"))?;
-    let (mut world, names) = load(path, level)?;
+    let (mut world, names) = load(formats, path, level)?;
     let mut events = Vec::new();
     for (step, input) in (1..).zip(inputs) {
         events.extend(
@@ -74,8 +75,14 @@ pub fn play(path: &Path, level: usize, moves: &str, as_json: bool) -> Outcome {
     Ok(Answer::Yes)
 }
 
-pub fn solve(path: &Path, level: usize, mebibytes: usize, as_json: bool) -> Outcome {
-    let (world, _) = load(path, level)?;
+pub fn solve(
+    formats: &Formats,
+    path: &Path,
+    level: usize,
+    mebibytes: usize,
+    as_json: bool,
+) -> Outcome {
+    let (world, _) = load(formats, path, level)?;
     let mut reported = Instant::now();
     let search = maquette_puzzle::solve(
         &world,
@@ -129,8 +136,8 @@ fn plural(count: usize) -> &'static str {
 }
 
 /// A level by its number, and the names of its pieces.
-fn load(path: &Path, number: usize) -> Result<(World, Vec<String>), FileError> {
-    let document = read_and_warn(path)?;
+fn load(formats: &Formats, path: &Path, number: usize) -> Result<(World, Vec<String>), FileError> {
+    let document = read_and_warn(formats, path)?;
     let graph = Graph::new(&document);
     let levels = levels(&graph);
     let top = number.checked_sub(1).and_then(|index| levels.get(index));

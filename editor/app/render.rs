@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use glam::Vec2;
-use maquette_core::{Config, Embeds, HeadlessDriver, home_camera, is_dark, render_scene_of};
 use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, Shading, ViewId};
 use maquette_geom::{Bitmap, Camera, Color, Rect, Viewpoint};
 use maquette_interchange::map_page;
@@ -12,7 +11,14 @@ use maquette_scene::{
     Document, FileError, Graph, Outputs, PIXELS_PER_METRE, Slot, Workspace, is_same_file,
     load_image,
 };
+use maquette_shell::{Config, HeadlessDriver};
 use maquette_ui::Theme;
+use maquette_workbench::{
+    consent::Embeds,
+    formats::Formats,
+    scene_sync::{is_dark, render_scene_of},
+    tab::home_camera,
+};
 
 use crate::{
     cli::RenderOptions,
@@ -28,9 +34,14 @@ const FILL: f32 = 0.94;
 /// A page's Y runs down.
 const PIXELS_FROM_METRES: Vec2 = Vec2::new(PIXELS_PER_METRE, -PIXELS_PER_METRE);
 
-pub fn run(mut theme: Theme, options: &RenderOptions, output_options: OutputOptions) -> Outcome {
-    let document = read_and_warn(&options.file)?;
-    output_options.check(&document, &options.output, Embeds::RENDER)?;
+pub fn run(
+    formats: &Formats,
+    mut theme: Theme,
+    options: &RenderOptions,
+    output_options: OutputOptions,
+) -> Outcome {
+    let document = read_and_warn(formats, &options.file)?;
+    output_options.check(formats, &document, &options.output, Embeds::RENDER)?;
     let outputs = Outputs::new(&document, &options.output)?;
     if (options.compare.as_ref()).is_some_and(|golden| is_same_file(golden, &options.output)) {
         let cause = "it is also the reference, so it is not replaced: choose another name";
@@ -52,6 +63,7 @@ pub fn run(mut theme: Theme, options: &RenderOptions, output_options: OutputOpti
     let mut renderer = Renderer::headless()?;
     if options.ui {
         let mut driver = HeadlessDriver::new(
+            formats.clone(),
             Config {
                 theme,
                 ..Config::default()
@@ -119,7 +131,7 @@ fn camera_for(document: &Document, graph: &Graph, size: Vec2) -> Camera {
     camera
 }
 
-/// The editor's [`Photographer`](maquette_core::Photographer). It has a device of its own, so the
+/// The editor's [`Photographer`](maquette_workbench::files::Photographer). It has a device of its own, so the
 /// window goes on drawing meanwhile.
 pub fn photograph(scene: SceneView, outputs: Outputs) -> Result<(), String> {
     let take = || -> Outcome<()> {

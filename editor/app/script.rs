@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use glam::UVec2;
-use maquette_core::{Config, HeadlessDriver, HostRequest, Macro};
 use maquette_render::Renderer;
 use maquette_scene::Outputs;
+use maquette_shell::{Config, HeadlessDriver, HostRequest, Macro};
 use maquette_ui::Theme;
+use maquette_workbench::formats::Formats;
 
 use crate::{
     outcome::{Answer, Outcome},
@@ -16,7 +17,13 @@ use crate::{
 
 const WINDOW: UVec2 = UVec2::new(1600, 900);
 
-pub fn run(theme: Theme, script: &Path, file: Option<&Path>, options: OutputOptions) -> Outcome {
+pub fn run(
+    formats: &Formats,
+    theme: Theme,
+    script: &Path,
+    file: Option<&Path>,
+    options: OutputOptions,
+) -> Outcome {
     let mut script = Macro::read(script)?;
     let config = Config {
         theme,
@@ -24,7 +31,7 @@ pub fn run(theme: Theme, script: &Path, file: Option<&Path>, options: OutputOpti
         photographer: Some(crate::render::photograph),
         ..Config::default()
     };
-    let mut driver = HeadlessDriver::new(config, WINDOW, 1.0);
+    let mut driver = HeadlessDriver::new(formats.clone(), config, WINDOW, 1.0);
     file.map_or(Ok(()), |file| driver.open(file))?;
     // Made by the first screenshot, so that other scripts need no graphics driver.
     let mut renderer = None;

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use glam::Vec3;
-use maquette_core::Embeds;
 use maquette_interchange::Format;
 use maquette_nav::{
     Element, GenerateError, Generated, Level, Place, Selection, Settings, area, edit, generate,
@@ -12,6 +11,7 @@ use maquette_scene::{
     Document, FileError, Graph, History, Ids, Kind, Node, NodeId, Outputs, Position, Progress,
     Surfaces, Transaction, Walkmesh, Workspace,
 };
+use maquette_workbench::{consent::Embeds, formats::Formats};
 use serde::Serialize;
 
 use crate::{
@@ -62,7 +62,7 @@ impl Walkmeshes {
     }
 }
 
-pub fn run(command: WalkmeshCommand, options: OutputOptions) -> Outcome {
+pub fn run(formats: &Formats, command: WalkmeshCommand, options: OutputOptions) -> Outcome {
     match command {
         WalkmeshCommand::Generate {
             input,
@@ -70,6 +70,7 @@ pub fn run(command: WalkmeshCommand, options: OutputOptions) -> Outcome {
             agent,
             by_room,
         } => write(
+            formats,
             &input,
             &output,
             &Settings {
@@ -85,7 +86,7 @@ pub fn run(command: WalkmeshCommand, options: OutputOptions) -> Outcome {
             agent,
             json,
         } => {
-            let route = find_route(&file, [from, to], &settings(&agent))?;
+            let route = find_route(formats, &file, [from, to], &settings(&agent))?;
             if json {
                 print(serde_json::to_string_pretty(&route)?);
             } else if let Some(length) = route.length {
@@ -113,7 +114,13 @@ fn settings(agent: &AgentOptions) -> Settings {
 }
 
 /// One of our files gets the whole level, with the new walkmesh for its old. A model gets the walkmesh alone.
-fn write(input: &Path, output: &Path, settings: &Settings, options: OutputOptions) -> Outcome {
+fn write(
+    formats: &Formats,
+    input: &Path,
+    output: &Path,
+    settings: &Settings,
+    options: OutputOptions,
+) -> Outcome {
     let is_whole = match Format::from_path(output) {
         Some(format) if format.is_native() => true,
         Some(Format::Obj | Format::Gltf | Format::Glb) => false,
@@ -125,9 +132,9 @@ fn write(input: &Path, output: &Path, settings: &Settings, options: OutputOption
             .into());
         }
     };
-    let mut document = read_and_warn(input)?;
+    let mut document = read_and_warn(formats, input)?;
     // A walkmesh is a cast of the models that it was made from.
-    options.check(&document, output, Embeds::Scene(&[]))?;
+    options.check(formats, &document, output, Embeds::Scene(&[]))?;
     // A walkmesh that is written alone no longer links to them, so they are protected here.
     Outputs::new(&document, output)?;
     let generation = match generate(&document, settings, &Progress::default()) {
@@ -141,14 +148,13 @@ fn write(input: &Path, output: &Path, settings: &Settings, options: OutputOption
         say!("note: {}: {note}", input.display());
     }
     if is_whole {
-        maquette_core::rebase_stairs(&mut document, output);
     } else {
         document = Document::new(Workspace::Level, &document.root().name);
     }
     let mut history = History::new(document);
     history.edit(&mut Ids::seeded(1), |tx| replace(tx, generation.meshes))?;
     let document = history.document();
-    for note in maquette_core::save(document, output)? {
+    for note in formats.save(document, output)? {
         say!("note: {}: {note}", output.display());
     }
     let Walkmeshes {
@@ -203,8 +209,13 @@ fn replace(tx: &mut Transaction, meshes: Vec<Generated>) -> Outcome<()> {
 }
 
 /// Says on standard error why there is none, if there is none.
-fn find_route(file: &Path, ends: [Vec3; 2], settings: &Settings) -> Outcome<Route> {
-    let document = read_and_warn(file)?;
+fn find_route(
+    formats: &Formats,
+    file: &Path,
+    ends: [Vec3; 2],
+    settings: &Settings,
+) -> Outcome<Route> {
+    let document = read_and_warn(formats, file)?;
     let (graph, name) = (Graph::new(&document), file.display());
     let mut level = Level::new(&graph, document.surfaces());
     if level.parts().iter().all(|part| part.mesh.face_count() == 0) {

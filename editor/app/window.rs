@@ -3,10 +3,11 @@
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use directories::ProjectDirs;
-use maquette_core::{Config, Consent, Editor, Kiosk, Settings};
 use maquette_draw::Frame;
+use maquette_shell::{Config, Editor};
 use maquette_ui::{Effects, Event, Theme, TreeUpdate};
 use maquette_window::{App, Backend, Options, PresentMode};
+use maquette_workbench::{consent::Consent, formats::Formats, kiosk::Kiosk, settings::Settings};
 
 use crate::{
     cli::Cli,
@@ -15,7 +16,7 @@ use crate::{
 
 struct Windowed(Editor);
 
-pub fn run(cli: &Cli) -> Outcome {
+pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
     let (files, patience) = (&cli.files, Duration::from_secs(cli.idle.into()));
     let kiosk = cli
         .kiosk
@@ -47,13 +48,10 @@ pub fn run(cli: &Cli) -> Outcome {
         );
     }
     // A game that has been moved since must not keep the editor from starting.
-    match cli.folders.or_else(&settings).sources() {
-        Ok(sources) => sources.make_current(),
-        Err(error) => {
-            settings.notice = Some(format!(
-                "KotOR's folders in the settings cannot be used: {error}"
-            ))
-        }
+    if let Err(error) = cli.folders.or_else(&settings).apply_to(formats) {
+        settings.notice = Some(format!(
+            "KotOR's folders in the settings cannot be used: {error}"
+        ));
     }
     let chosen = |choices: &[&str], choice: &str| {
         choices
@@ -94,7 +92,6 @@ pub fn run(cli: &Cli) -> Outcome {
     maquette_window::run(options, |waker| {
         let wake = Arc::new(move || waker.wake());
         let config = Config {
-            registry: maquette_core::registry(),
             theme: Theme::default(),
             seed: fastrand::u64(..),
             settings,
@@ -105,7 +102,7 @@ pub fn run(cli: &Cli) -> Outcome {
             wake,
             photographer: Some(crate::render::photograph),
         };
-        let mut editor = Editor::new(config);
+        let mut editor = Editor::new(formats.clone(), config);
         files.iter().for_each(|file| editor.open(file));
         cli.play.iter().for_each(|script| editor.play(script));
         Windowed(editor)

@@ -3,9 +3,10 @@
 use std::{fs, time::Duration};
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use maquette_core::Config;
 use maquette_scene::{Anchor, Hands, Role};
-use maquette_ui::{self as ui, Button, Event};
+use maquette_shell::Config;
+use maquette_ui as ui;
+use maquette_ui::{Button, Event};
 
 use super::{attaching, px};
 use crate::harness::{Harness, WINDOW, assert_near};

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use glam::{Vec2, uvec2};
-use maquette_core::Config;
 use maquette_draw::Primitive;
 use maquette_geom::Color;
 use maquette_render::Renderer;
+use maquette_shell::Config;
 use maquette_ui::{Density, Role, Theme};
 
 use super::attaching;

@@ -88,7 +88,7 @@ fn points_are_deleted_down_to_the_least_that_a_shape_needs() {
     app.keys("Delete");
     for _ in 0..2 {
         app.hover("Point 1 handle").unwrap();
-        maquette_core::HeadlessDriver::click(&mut app, Button::Right);
+        maquette_shell::HeadlessDriver::click(&mut app, Button::Right);
         app.click("Delete Points");
         assert_eq!(app.corners("Rectangle").len(), 3);
     }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::harness::{expect_status, maquette};
+use crate::program::{expect_status, maquette};
 
 fn json_of(folder: &std::path::Path, arguments: &str, status: i32) -> Value {
     serde_json::from_str(

@@ -290,7 +290,7 @@ fn problems_follow_the_edits_and_select_their_culprits() {
     app.select(&["Water"]);
     app.fill("Cell size X", "32");
     app.keys("Esc F5");
-    assert!(app.editor.world().is_none());
+    assert!(app.world().is_none());
     assert_eq!(
         click_problem(&mut app, "32×16"),
         [""; 0],
@@ -299,5 +299,5 @@ fn problems_follow_the_edits_and_select_their_culprits() {
     app.keys("Ctrl+Z");
     app.select(&["Player"]);
     app.keys("Delete F5");
-    assert!(app.editor.world().is_none() && app.shows("no player"));
+    assert!(app.world().is_none() && app.shows("no player"));
 }

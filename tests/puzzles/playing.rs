@@ -11,7 +11,7 @@ use crate::harness::Harness;
 const TWO_LEVELS: &str = "; One\n#####\n#@$.#\n#####\n\n; Two\n######\n#.$ @#\n######\n";
 
 fn player(app: &Harness) -> [i32; 2] {
-    app.editor.world().unwrap().player_cell().into()
+    app.world().unwrap().player_cell().into()
 }
 
 fn press(app: &mut Harness, key: Key, repeat: bool) {
@@ -45,7 +45,7 @@ fn a_held_key_repeats_every_180_ms_and_an_action_comes_first() {
     app.keys("Q");
     app.wait(Duration::from_millis(100));
     assert_eq!(
-        (player(&app), app.editor.world().unwrap().facing()),
+        (player(&app), app.world().unwrap().facing()),
         ([4, 1], Direction::Up)
     );
     app.wait(Duration::from_millis(80));
@@ -104,7 +104,7 @@ fn the_sample_is_solved_shown_and_followed_down_its_stairs_and_back() {
     app.click("Allow grabbing");
     assert!(!app.shows("Show Solution"));
     app.click("Solve");
-    assert!(app.shows("Unsolvable") && app.editor.world().is_none());
+    assert!(app.shows("Unsolvable") && app.world().is_none());
 }
 
 #[test]

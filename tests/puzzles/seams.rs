@@ -50,7 +50,7 @@ fn lawn() -> Graph {
 #[test]
 fn no_zoom_or_turn_shows_a_gap_or_a_neighbouring_tile() {
     let (render_scene, fonts, mut renderer) = (
-        maquette_core::render_scene_of(&lawn()),
+        maquette_workbench::scene_sync::render_scene_of(&lawn()),
         Fonts::default(),
         Renderer::headless().unwrap(),
     );
@@ -115,7 +115,7 @@ fn a_dab_redraws_about_one_cell_and_uploads_one_chunk() {
     let cell = app.pixel(super::at([11, 8]));
     app.move_to(cell);
     renderer.render(&app.editor.frame()).unwrap();
-    maquette_core::HeadlessDriver::click(&mut app, maquette_ui::Button::Left);
+    maquette_shell::HeadlessDriver::click(&mut app, maquette_ui::Button::Left);
     let stats = renderer.render(&app.editor.frame()).unwrap();
     assert!(
         (1..6000).contains(&stats.scene_pixels) && stats.geometry_bytes < 4000,

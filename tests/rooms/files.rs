@@ -5,7 +5,10 @@ use std::{fs, path::Path};
 use maquette_scene::{Progress, from_text, to_text};
 
 use super::level;
-use crate::harness::{Harness, expect_status, maquette};
+use crate::{
+    harness::Harness,
+    program::{expect_status, maquette},
+};
 
 const LINKED: &str = r#"(version: 1, workspace: Level, nodes: [
     (id: "a", name: "A", room: (sees: ["b"]), kind: Walkmesh((

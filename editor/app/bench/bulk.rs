@@ -4,12 +4,12 @@ use std::path::Path;
 
 use glam::Vec3;
 use image::{GrayImage, Luma};
-use maquette_core::{DriverError, HeadlessDriver};
 use maquette_geom::{Solid, Transform};
 use maquette_scene::{
     Document, Instance, Kind, Material, Mesh, MeshSource, Node, Reader, Resource, Room, Workspace,
     load_image, save,
 };
+use maquette_shell::{DriverError, HeadlessDriver};
 use maquette_ui::Event;
 
 use super::{cases::with_ctrl, scenes, trial::Trial};

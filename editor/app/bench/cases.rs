@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use glam::{Vec2, Vec3, vec2};
-use maquette_core::{DriverError, HeadlessDriver};
 use maquette_scene::{Document, PIXELS_PER_METRE, save};
+use maquette_shell::{DriverError, HeadlessDriver};
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
 use super::{

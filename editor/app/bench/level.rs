@@ -1,7 +1,7 @@
 //! One object or vertex among few or among many, with as many of them in view either way.
 
 use glam::{Vec2, Vec3};
-use maquette_core::{DriverError, HeadlessDriver};
+use maquette_shell::{DriverError, HeadlessDriver};
 use maquette_ui::{Button, Event};
 
 use super::{

@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use glam::UVec2;
-use maquette_core::{Config, HeadlessDriver};
 use maquette_render::{Floor, Renderer, Stats};
+use maquette_shell::{Config, HeadlessDriver};
 use maquette_ui::{Event, Theme};
+use maquette_workbench::formats::Formats;
 
 use super::{cases::Case, report::Measurement};
-use crate::outcome::Outcome;
+use crate::{features::registry, outcome::Outcome};
 
 const WINDOW: UVec2 = UVec2::new(1920, 1080);
 const MOST_FRAMES: usize = 300;
@@ -54,7 +55,7 @@ pub fn measure(theme: &Theme, case: &Case, size: u32) -> Outcome<Measurement> {
         folder: folder.path().to_owned(),
         ..Config::default()
     };
-    let mut driver = HeadlessDriver::new(config, WINDOW, 1.0);
+    let mut driver = HeadlessDriver::new(Formats::new(registry()), config, WINDOW, 1.0);
     let trial = (case.prepare)(&mut driver, size, folder.path())?;
     let mut run = Run::new(driver, trial)?;
     let is_command = matches!(run.trial, Trial::Command { .. });

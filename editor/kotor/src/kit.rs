@@ -70,7 +70,7 @@ struct Hook {
 pub type Pieces = (Vec<Linked<Document>>, Vec<FileError>);
 
 /// The pieces of a kit's JSON file, of every kit in a folder, or of a module or a layout. Each is
-/// a document with a model, a walkmesh and hooks, which [`read_link`](crate::read_link) can read again.
+/// a document with a model, a walkmesh and hooks, which [`Sources`] can read again.
 pub fn read_pieces(
     path: &Path,
     sources: &Sources,

@@ -49,6 +49,6 @@ pub use module::{
     objects::refresh_model,
     path::{PathGraph, link_path_points},
 };
-pub use opening::{Format, Rooms, is_kotor, is_link, is_module, open, open_with_reader, read_link};
+pub use opening::{Format, Rooms, is_kotor, is_link, is_module, open, open_with_reader};
 pub use save::{export_resource, save, save_path};
 pub use sources::Sources;

@@ -6,7 +6,9 @@
 use std::path::Path;
 
 use glam::Vec3;
-use maquette_scene::{Document, FileError, Ids, Progress, Reader, Resource, Workspace};
+use maquette_scene::{
+    Document, FileError, ForeignReader, Ids, Progress, Reader, Resource, Workspace,
+};
 
 use crate::{
     Library, Sources,
@@ -87,7 +89,7 @@ pub fn open(
     ids: &mut Ids,
     progress: &Progress,
 ) -> Result<Document, FileError> {
-    let reader = Reader { foreign: read_link };
+    let reader = Reader { foreign: sources };
     open_with_reader(reader, path, sources, rooms, ids, progress)
 }
 
@@ -135,17 +137,19 @@ pub fn is_link(path: &Path) -> bool {
         && path.parent().is_some_and(is_container)
 }
 
-/// For [`Reader::foreign`](maquette_scene::Reader::foreign): a link, or a model's own file.
-pub fn read_link(path: &Path) -> Option<Result<Document, FileError>> {
-    let inner = (ResType::of_path(path) == Some(ResType::MDL))
-        .then(|| Some(path.join(path.file_name()?)))
-        .flatten();
-    let link = if is_link(path) {
-        path.to_owned()
-    } else {
-        inner?
-    };
-    Some(follow(&link, &Sources::current()))
+/// Reads a [link](is_link), or a model's own file.
+impl ForeignReader for Sources {
+    fn read_link(&self, path: &Path) -> Option<Result<Document, FileError>> {
+        let inner = (ResType::of_path(path) == Some(ResType::MDL))
+            .then(|| Some(path.join(path.file_name()?)))
+            .flatten();
+        let link = if is_link(path) {
+            path.to_owned()
+        } else {
+            inner?
+        };
+        Some(follow(&link, self))
+    }
 }
 
 fn is_piece(path: &Path) -> bool {

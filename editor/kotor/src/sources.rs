@@ -2,7 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, LazyLock, PoisonError, RwLock},
+    sync::Arc,
 };
 
 use maquette_scene::{Document, is_same_file};
@@ -11,8 +11,6 @@ use crate::{
     Installation, Library, discover,
     fields::{FILE, Fields},
 };
-
-static CURRENT: LazyLock<RwLock<Sources>> = LazyLock::new(RwLock::default);
 
 /// What opening and building can draw on besides a document.
 #[derive(Clone, Debug, Default)]
@@ -26,20 +24,6 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// The program's setting, for callers such as a [`Reader`](maquette_scene::Reader) that cannot
-    /// be handed one. In this crate only [`read_link`](crate::read_link) consults it.
-    pub fn current() -> Self {
-        CURRENT
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
-    }
-
-    /// Makes these the ones that the whole process uses from now on.
-    pub fn make_current(self) {
-        *CURRENT.write().unwrap_or_else(PoisonError::into_inner) = self;
-    }
-
     /// It may read an installation's tables of contents, so keep the result.
     pub fn installation_for(&self, file: Option<&Path>) -> Option<Arc<Installation>> {
         let sole = || {

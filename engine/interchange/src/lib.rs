@@ -34,7 +34,7 @@ use self::{gltf::Packing, tiled::Syntax};
 
 /// Reads native files whose instances may be of files in any format.
 pub const READER: Reader = Reader {
-    foreign: |path| {
+    foreign: &|path: &Path| {
         Format::from_path(path).filter(|format| !format.is_native())?;
         let loaded = open(path, &mut Ids::by_name(), &Progress::default());
         Some(loaded.and_then(|Loaded { mut document, .. }| {

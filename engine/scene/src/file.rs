@@ -40,14 +40,28 @@ pub struct Loaded {
 
 /// Reads native files, and follows their links to files in any format that it is taught.
 #[derive(Clone, Copy)]
-pub struct Reader {
-    /// Reads a linked file, or returns `None` to have it read as a native one.
-    pub foreign: fn(&Path) -> Option<Result<Document, FileError>>,
+pub struct Reader<'a> {
+    /// Reads the linked files that are not native.
+    pub foreign: &'a dyn ForeignReader,
 }
 
-impl Reader {
+/// Reads linked files that are in other formats. Any function with this signature is one.
+pub trait ForeignReader: Sync {
+    /// Reads a linked file, or returns `None` to have it read as a native one.
+    fn read_link(&self, path: &Path) -> Option<Result<Document, FileError>>;
+}
+
+impl<F: Fn(&Path) -> Option<Result<Document, FileError>> + Sync> ForeignReader for F {
+    fn read_link(&self, path: &Path) -> Option<Result<Document, FileError>> {
+        self(path)
+    }
+}
+
+impl Reader<'_> {
     /// It reads only Maquette's own files.
-    pub const NATIVE: Self = Self { foreign: |_| None };
+    pub const NATIVE: Self = Self {
+        foreign: &|_: &Path| None,
+    };
 
     /// Reads a native file with all that it links to. A link that fails becomes a placeholder.
     pub fn load(self, path: &Path, progress: &Progress) -> Result<Document, FileError> {

@@ -51,9 +51,9 @@ pub use document::{Document, Workspace};
 pub use entity::{Class, ClassField};
 pub use field::{Field, FieldType, Unit, Value};
 pub use file::{
-    FORMAT_VERSION, FileError, Loaded, Outputs, Place, Reader, SAMPLE_PREFIX, decode_text,
-    embed_image, from_text, image_size, is_same_file, load, load_image, read_bytes, read_text,
-    real_path, resolve_link, sample_name, save, spell_link, to_text, write_atomically,
+    FORMAT_VERSION, FileError, ForeignReader, Loaded, Outputs, Place, Reader, SAMPLE_PREFIX,
+    decode_text, embed_image, from_text, image_size, is_same_file, load, load_image, read_bytes,
+    read_text, real_path, resolve_link, sample_name, save, spell_link, to_text, write_atomically,
 };
 pub use graph::{Concealed, Drawable, Feature, Graph, Hit, Placed, Slot, Snap, TileSprites};
 pub use history::{History, Version};

@@ -7,10 +7,11 @@ use glam::Vec3;
 use maquette_kotor::{
     BuildOptions, Installation, Sources,
     formats::{Game, Gff, Lyt, Vis},
-    install, read_link, read_pieces, save,
+    install, read_pieces, save,
 };
 use maquette_scene::{
-    Document, Ids, Kind, Mesh, MeshSource, Node, NodeId, Position, Progress, Walkmesh, Workspace,
+    Document, ForeignReader, Ids, Kind, Mesh, MeshSource, Node, NodeId, Position, Progress,
+    Walkmesh, Workspace,
 };
 use serde_json::{Value, json};
 
@@ -167,7 +168,14 @@ fn kits_and_installed_modules_give_pieces_that_can_be_found_again() {
         .unwrap();
         assert_eq!((pieces.len(), faults), (2, Vec::new()));
         let piece = pieces[0].content.as_ref().unwrap();
-        assert!(piece.is_room_prefab() && read_link(&pieces[0].path).unwrap().unwrap() == **piece);
+        assert!(
+            piece.is_room_prefab()
+                && Sources::default()
+                    .read_link(&pieces[0].path)
+                    .unwrap()
+                    .unwrap()
+                    == **piece
+        );
         assert_eq!(
             piece
                 .subtree(NodeId::ROOT)

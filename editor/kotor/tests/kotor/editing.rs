@@ -118,9 +118,11 @@ fn a_module_opens_whole_and_is_saved_untouched() {
 
     let path = saved.fixture.path("copy.level");
     maquette_scene::save(&document, &path).unwrap();
-    let copy = maquette_scene::Reader { foreign: read_link }
-        .load(&path, &Progress::default())
-        .unwrap();
+    let copy = maquette_scene::Reader {
+        foreign: &maquette_kotor::Sources::default(),
+    }
+    .load(&path, &Progress::default())
+    .unwrap();
     assert_alike(&document, &copy);
     save(
         &copy,

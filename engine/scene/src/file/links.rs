@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{FileError, Reader, disk::sample_name, read::read, read_text};
 use crate::{Document, Linked, Progress};
 
-impl Reader {
+impl Reader<'_> {
     /// Reads a file that is to be placed in the document saved at `holder`.
     pub fn prefab(self, path: &Path, holder: Option<&Path>) -> Result<Linked<Document>, FileError> {
         let mut links = Links::new(self, holder);
@@ -31,18 +31,18 @@ impl Reader {
 }
 
 /// Follows the links of one document, reading each file once.
-pub struct Links {
-    reader: Reader,
+pub struct Links<'a> {
+    reader: Reader<'a>,
     /// The files being read, outermost first.
     reading: Vec<PathBuf>,
     met_holder: bool,
     prefabs: FxHashMap<PathBuf, Arc<Document>>,
 }
 
-impl Links {
+impl<'a> Links<'a> {
     const DEEPEST: usize = 16;
 
-    pub fn new(reader: Reader, holder: Option<&Path>) -> Self {
+    pub fn new(reader: Reader<'a>, holder: Option<&Path>) -> Self {
         Self {
             reader,
             reading: holder.map(identity).into_iter().collect(),
@@ -79,7 +79,10 @@ impl Links {
             ));
         }
         self.reading.push(key.clone());
-        let document = (self.reader.foreign)(path)
+        let document = self
+            .reader
+            .foreign
+            .read_link(path)
             .unwrap_or_else(|| read(&read_text(path)?, path, &Progress::default(), self));
         self.reading.pop();
         let document = Arc::new(document?.with_file(Some(path)));

@@ -173,7 +173,7 @@ fn saving_and_loading_keeps_every_node_and_every_byte() {
         (0..60).for_each(|_| trial.step());
         let text = to_text(trial.document(), None);
         let reader = Reader {
-            foreign: |_| Some(Ok(rigs::tail())),
+            foreign: &|_: &std::path::Path| Some(Ok(rigs::tail())),
         };
         let loaded = reader
             .parse(&text, "/test.level".as_ref(), &Progress::default())

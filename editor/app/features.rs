@@ -1,0 +1,21 @@
+//! The one list of what the editor can do.
+
+use std::sync::LazyLock;
+
+use maquette_workbench::registry::Registry;
+
+/// A feature comes after those that it builds on. Otherwise the order is that of the menus.
+pub fn registry() -> &'static Registry {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        let mut registry = Registry::default();
+        maquette_shell::register(&mut registry);
+        maquette_feature_props::register(&mut registry);
+        maquette_feature_puzzle::register(&mut registry);
+        maquette_feature_rig::register(&mut registry);
+        maquette_feature_level::register(&mut registry);
+        maquette_feature_walkmesh::register(&mut registry);
+        maquette_feature_kotor::register(&mut registry);
+        registry
+    });
+    &REGISTRY
+}

@@ -1,5 +1,0 @@
-//! The holding preview, and the stick figure that it shows.
-
-pub mod gait;
-pub mod holding;
-pub mod stickman;

@@ -1,0 +1,180 @@
+//! An installation's modules, rooms and blueprints, for the asset browser.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use maquette_draw::Icon;
+use maquette_feature_level::purposes::ChooseKit;
+use maquette_kotor::{Category, Index, Installation, formats::ResType};
+use maquette_ui::{MenuItem, Style, Ui};
+use maquette_workbench::{
+    Workbench,
+    assets::listing::{Asset, AssetKind},
+    commands::{Command, ToolingCommand},
+    files::{FileCommand, Purpose},
+    formats::has_extension,
+    panels::Catalogue,
+    tab::Tab,
+    widgets::controls::{action_row, advice},
+};
+
+use crate::{
+    commands::KotorCommand,
+    formats::KotorFormat,
+    state::{Kotor, ModuleState},
+};
+
+pub const SHELVES: [(Category, &str); 11] = [
+    (Category::Module, "Modules"),
+    (Category::Room, "Rooms"),
+    (Category::Blueprint(ResType::UTC), "Creatures"),
+    (Category::Blueprint(ResType::UTD), "Doors"),
+    (Category::Blueprint(ResType::UTP), "Placeables"),
+    (Category::Blueprint(ResType::UTI), "Items"),
+    (Category::Blueprint(ResType::UTM), "Stores"),
+    (Category::Blueprint(ResType::UTW), "Waypoints"),
+    (Category::Blueprint(ResType::UTS), "Sounds"),
+    (Category::Blueprint(ResType::UTT), "Triggers"),
+    (Category::Blueprint(ResType::UTE), "Encounters"),
+];
+
+#[derive(Default)]
+pub struct Shelves {
+    /// The folder of the installation that was asked for. The inner `None` is whichever there is.
+    asked: Option<Option<PathBuf>>,
+    pub is_reading: bool,
+    /// `None` if there is no installation.
+    pub index: Option<Index>,
+    /// For each of [`SHELVES`].
+    assets: Vec<Vec<Asset>>,
+}
+
+impl Shelves {
+    pub fn are_for(&self, tab: &Tab) -> bool {
+        self.asked
+            .as_ref()
+            .is_some_and(|asked| asked.as_deref() == installation_of(tab).map(|game| game.root()))
+    }
+
+    pub fn assets(&self, shelf: usize) -> &[Asset] {
+        self.assets.get(shelf).map_or(&[], Vec::as_slice)
+    }
+
+    fn stock(index: &Index) -> Vec<Vec<Asset>> {
+        let shelf = |&(category, _): &(Category, &str)| {
+            let assets = index.in_category(category).iter().map(|listing| Asset {
+                path: listing.path.clone(),
+                name: listing.name.stem().to_owned(),
+                place: listing.module.clone(),
+                kind: if category == Category::Module {
+                    AssetKind::Level
+                } else {
+                    AssetKind::Model
+                },
+                is_from_elsewhere: false,
+                modified: None,
+                size: None,
+            });
+            assets.collect()
+        };
+        SHELVES.iter().map(shelf).collect()
+    }
+}
+
+pub fn index_installation(bench: &mut Workbench) {
+    let formats = bench.files.formats.clone();
+    let Some(tab) = bench
+        .tab()
+        .filter(|tab| !bench.state::<Kotor>().shelves.are_for(tab))
+    else {
+        return;
+    };
+    let (known, may_look) = (installation_of(tab).cloned(), bench.kiosk.is_none());
+    let asked = Some(known.as_ref().map(|game| game.root().to_owned()));
+    bench.state_mut::<Kotor>().shelves = Shelves {
+        asked: asked.clone(),
+        is_reading: true,
+        ..Shelves::default()
+    };
+    bench.jobs.background(move |progress| {
+        let game = known.or_else(|| {
+            KotorFormat::of(&formats)
+                .sources()
+                .installation_for(None)
+                .filter(|_| may_look)
+        });
+        let index = game.and_then(|game| Index::of(&game, progress).ok());
+        let assets = index.as_ref().map(Shelves::stock).unwrap_or_default();
+        Box::new(move |bench| {
+            if bench.state::<Kotor>().shelves.asked == asked {
+                bench.state_mut::<Kotor>().shelves = Shelves {
+                    asked,
+                    is_reading: false,
+                    index,
+                    assets,
+                };
+            }
+        })
+    });
+}
+
+fn installation_of(tab: &Tab) -> Option<&Arc<Installation>> {
+    tab.state::<ModuleState>().library.as_ref()?.installation()
+}
+
+pub struct GameCatalogue;
+
+impl Catalogue for GameCatalogue {
+    fn title(&self) -> &'static str {
+        "KotOR"
+    }
+
+    fn categories(&self) -> Vec<&'static str> {
+        SHELVES.map(|(_, title)| title).into()
+    }
+
+    fn assets<'a>(&self, bench: &'a Workbench, category: usize) -> &'a [Asset] {
+        bench.state::<Kotor>().shelves.assets(category)
+    }
+
+    fn excuse_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) -> bool {
+        let shelves = &bench.state::<Kotor>().shelves;
+        if bench.tab().is_some_and(|tab| !shelves.are_for(tab)) {
+            out.push(KotorCommand::Index.into());
+            return false;
+        }
+        if shelves.is_reading {
+            advice(ui, "Reading the installation…");
+        } else if shelves.index.is_none() {
+            advice(ui, "No installation of KotOR is in use.");
+            let row = Style::row()
+                .fill_width()
+                .padding(ui.theme().sizes.padding, 0.0);
+            ui.group("choose", row, |ui| {
+                action_row(ui, bench, &["kotor.settings"], out)
+            });
+        }
+        shelves.is_reading || shelves.index.is_none()
+    }
+
+    fn refresh(&self, bench: &mut Workbench) {
+        bench.state_mut::<Kotor>().shelves = Shelves::default();
+    }
+
+    fn menu_ui(&self, ui: &mut Ui, asset: &Path, out: &mut Vec<Command>) {
+        let has_rooms =
+            (["mod", "rim", "lyt"].iter()).any(|extension| has_extension(asset, extension));
+        if has_rooms
+            && MenuItem::new("Use Its Rooms as a Kit")
+                .icon(Icon::Blocks)
+                .show(ui)
+        {
+            out.push(Command::All(vec![
+                FileCommand::Chosen(Purpose::Feature(&ChooseKit), asset.to_owned()).into(),
+                ToolingCommand::Mode("mode.layout").into(),
+            ]));
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Lending a resource to another program, as a file, and taking back what that writes.
+
+use std::{fs, path::PathBuf, thread};
+
+use maquette_kotor::formats::{ResName, ResType};
+use maquette_scene::{FileError, read_bytes};
+use maquette_ui::Severity;
+use maquette_workbench::{
+    Workbench,
+    files::{or_alert, watching::look_at_files},
+    tab::TabId,
+};
+use tempfile::TempDir;
+
+use super::edits::KotorChange;
+use crate::{
+    commands::change_module,
+    formats::library_for,
+    state::{Kotor, ModuleState},
+};
+
+pub struct Loan {
+    tab: TabId,
+    /// The first is the one that the program is given. A script's source has its compiled form too.
+    names: Vec<ResName>,
+    folder: TempDir,
+}
+
+impl Loan {
+    fn files(&self) -> impl Iterator<Item = (&ResName, PathBuf)> {
+        self.names
+            .iter()
+            .map(|name| (name, self.folder.path().join(name.to_string())))
+    }
+}
+
+impl Kotor {
+    pub fn lent_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.loans
+            .iter()
+            .flat_map(Loan::files)
+            .map(|(_, path)| path)
+    }
+}
+
+pub fn edit_externally(bench: &mut Workbench, name: ResName) {
+    let formats = bench.files.formats.clone();
+    // An archive can give an entry any name, such as one that climbs out of a folder.
+    if let Some(objection) = ResName::objection(name.stem()) {
+        return bench.alert("It cannot be opened", format!("“{name}” {objection}."));
+    }
+    let Some(tab) = bench.tab() else { return };
+    let (id, document, library) = (
+        tab.id,
+        tab.document().clone(),
+        tab.state::<ModuleState>().library.clone(),
+    );
+    let known = bench
+        .state::<Kotor>()
+        .loans
+        .iter()
+        .position(|loan| loan.tab == id && loan.names.contains(&name));
+    // The same folder again, since the program may still have the file open.
+    let folder = known.map(|index| bench.state_mut::<Kotor>().loans.remove(index).folder);
+    bench.jobs
+        .write(format!("Opening {name}"), bench.now, move || {
+            let library = library_for(&formats, &document, library);
+            let is_script = [ResType::NSS, ResType::NCS].contains(&name.kind());
+            let mut names = if is_script {
+                vec![
+                    ResType::NSS.named(name.stem()),
+                    ResType::NCS.named(name.stem()),
+                ]
+            } else {
+                vec![name.clone()]
+            };
+            names.sort_by_cached_key(|name| library.get(name).is_none());
+            let is_new = is_script && library.get(&names[0]).is_none();
+let write = || {
+                let failed =
+                    |error| FileError::io(&std::env::temp_dir(), "write in it", &error);
+                let loan = Loan {
+                    tab: id,
+                    names,
+                    folder: folder
+                        .map_or_else(|| TempDir::with_prefix("maquette-"), Ok)
+                        .map_err(failed)?,
+                };
+                // A script that is nowhere yet starts as an empty source.
+                for (index, (name, path)) in loan.files().enumerate() {
+                    match library.get(name) {
+                        Some(bytes) => fs::write(path, &*bytes).map_err(failed)?,
+                        None if index > 0 => {}
+                        None if is_script => fs::write(path, "").map_err(failed)?,
+                        None => {
+                            return Err(FileError::new(
+                                name.to_string().as_ref(),
+                                "it is in neither the module nor the game",
+                            ));
+                        }
+                    }
+                }
+                Ok(loan)
+            };
+            or_alert(write(), format!("Cannot open {name}"), move |bench, loan| {
+if is_new { bench.toast(Severity::Warning, format!("The script {} cannot be found, so this starts a new one of that name.", name.stem())); }
+hand_over(bench, loan);
+})
+        });
+}
+
+/// The files are looked at before the program starts, so that its first save is seen as a change.
+fn hand_over(bench: &mut Workbench, loan: Loan) {
+    let (file, command) = (
+        loan.files()
+            .next()
+            .map(|(_, path)| path)
+            .unwrap_or_default(),
+        bench.settings.editor_command.clone(),
+    );
+    bench.state_mut::<Kotor>().loans.push(loan);
+    look_at_files(bench);
+    bench.jobs.write(String::new(), bench.now, move || {
+        let started = maquette_kotor::open_with(&command, &file)
+            .map(|mut running| thread::spawn(move || running.wait()));
+        let started =
+            started.map_err(|cause| format!("{cause}. Choose a program in Settings, under KotOR."));
+        or_alert(started, "Cannot start your editor".to_owned(), |_, _| {})
+    });
+}
+
+pub fn take_back(bench: &mut Workbench, changed: &[PathBuf]) {
+    let open = Vec::from_iter(bench.tabs.iter().map(|tab| tab.id));
+    bench
+        .state_mut::<Kotor>()
+        .loans
+        .retain(|loan| open.contains(&loan.tab));
+    let files = bench.state::<Kotor>().loans.iter().flat_map(|loan| {
+        loan.files()
+            .map(|(name, path)| (loan.tab, name.clone(), path))
+    });
+    for (id, name, path) in Vec::from_iter(files.filter(|(.., path)| changed.contains(path))) {
+        let Some(tab) = bench.find(id) else { continue };
+        let formats = bench.files.formats.clone();
+        let (document, library) = (
+            tab.document().clone(),
+            tab.state::<ModuleState>().library.clone(),
+        );
+        bench
+            .jobs
+            .read(format!("Reading {name}"), bench.now, move |_| {
+                let read = read_bytes(&path);
+                // Lending a file again writes it again, and some programs save what they have not changed.
+                let known = library_for(&formats, &document, library).get(&name);
+                if read
+                    .as_ref()
+                    .is_ok_and(|bytes| **bytes == *known.as_deref().unwrap_or_default())
+                {
+                    return Box::new(|_| {});
+                }
+                or_alert(read, format!("Cannot read {name}"), move |bench, bytes| {
+                    match change_module(bench, id, KotorChange::Replace(name.clone(), bytes.into()))
+                    {
+                        Ok(()) => bench.toast(Severity::Info, format!("Read {name} back")),
+                        Err(cause) => bench.alert(&format!("{name} was not read back"), cause),
+                    }
+                })
+            });
+    }
+}

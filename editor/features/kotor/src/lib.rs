@@ -1,0 +1,51 @@
+//! Modules of *Knights of the Old Republic*: editing, checking and building them.
+//!
+//! The formats and the build are in `maquette-kotor`. This crate knows the workbench, levels and
+//! walkmeshes, and not the shell.
+
+mod building;
+mod catalogue;
+mod checks;
+mod commands;
+mod edits;
+mod external_edit;
+mod formats;
+mod hooks;
+mod limits;
+mod menus;
+mod panels;
+mod purposes;
+mod state;
+
+use maquette_workbench::{files::purpose::Placer, registry::Registry};
+
+pub use self::formats::KotorFormat;
+use crate::{
+    building::BuildJob,
+    checks::ModuleCheck,
+    commands::{is_blueprint_link, place_link},
+    hooks::{KotorHooks, meaning_in_module},
+    panels::settings::{FoundGames, settings_ui},
+    state::{Kotor, ModuleState},
+};
+
+/// Everything that KotOR adds to the editor.
+pub fn register(registry: &mut Registry) {
+    registry.tab_state::<ModuleState>();
+    registry.app_state::<Kotor>();
+    registry.app_state::<BuildJob>();
+    registry.meaning(meaning_in_module);
+    registry.tab_hook(&KotorHooks);
+    registry.edit_hook(&KotorHooks);
+    registry.app_hook(&KotorHooks);
+    registry.slow_check::<ModuleCheck>();
+    registry.format::<KotorFormat>();
+    registry.placer(Placer {
+        takes: is_blueprint_link,
+        place: place_link,
+    });
+    registry.view_state::<FoundGames>();
+    registry.settings_page("KotOR", settings_ui);
+    panels::register(registry);
+    menus::register(registry);
+}

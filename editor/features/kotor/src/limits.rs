@@ -1,0 +1,56 @@
+//! Refusing the edits that a module could not keep.
+
+use glam::Vec3;
+use maquette_feature_walkmesh::edits::WalkmeshEdit;
+use maquette_kotor::{Aspect, is_module, limits};
+use maquette_scene::{Address, Selection};
+use maquette_workbench::{commands::Reason, edits::Edit, tab::Tab};
+
+use crate::state::ModuleState;
+
+const SURFACES: Reason =
+    "The game takes walk, walk check and line of sight from surfacemat.2da, for each material";
+/// Of a large selection, only so many are asked. The checks report any others.
+const MOST_ASKED: usize = 256;
+
+/// Why the game could not store an edit to some nodes, if it could not.
+pub fn objection_to(tab: &Tab, edit: &Edit, targets: &Selection) -> Option<Reason> {
+    tab.state::<ModuleState>().library.as_ref()?;
+    let is_vertical = |axis: Vec3| axis.truncate().length() < 1e-4;
+    let objection = |address: &Address| match edit {
+        Edit::Scale { .. } | Edit::Resize { .. } => {
+            objection(tab, address, |aspect| aspect == Aspect::Scale)
+        }
+        Edit::Rotate { rotation, .. } if !is_vertical(rotation.xyz()) => {
+            objection(tab, address, |aspect| aspect == Aspect::Tilt)
+        }
+        Edit::SetField(key, _) | Edit::SlideField(key, _) => objection_to_key(tab, address, key),
+        _ => None,
+    };
+    match edit {
+        _ if let Some(WalkmeshEdit::Surface(..)) = edit.downcast() => {
+            is_module(tab.document()).then_some(SURFACES)
+        }
+        _ => targets.iter().take(MOST_ASKED).find_map(objection),
+    }
+}
+
+pub fn objection_to_key(tab: &Tab, address: &Address, key: &str) -> Option<Reason> {
+    tab.state::<ModuleState>().library.as_ref()?;
+    objection(tab, address, |aspect| match aspect {
+        Aspect::Scale => key.starts_with("scale."),
+        Aspect::Tilt => ["rotation.x", "rotation.y"].contains(&key),
+        Aspect::Roll => key == "rotation.y",
+        Aspect::Turn => key == "rotation.z",
+        Aspect::Field(field) => key == field,
+        Aspect::FaceFlags | Aspect::Whole => false,
+    })
+}
+
+/// What is beyond a limit already can be edited, or it could never be put right.
+fn objection(tab: &Tab, address: &Address, is_touched: impl Fn(Aspect) -> bool) -> Option<Reason> {
+    let limit = limits(tab.document(), address)
+        .into_iter()
+        .find(|limit| is_touched(limit.aspect) && !limit.is_exceeded)?;
+    Some(limit.reason)
+}

@@ -1,0 +1,26 @@
+//! What the editor and its tabs remember of KotOR.
+
+use std::path::PathBuf;
+
+use maquette_kotor::{Library, Note, formats::ResName};
+
+use crate::{catalogue::Shelves, external_edit::Loan};
+
+/// A module is an ordinary level. What sets its tab apart is a library.
+#[derive(Default)]
+pub struct ModuleState {
+    /// Where the game's files are found, if the document has anything of KotOR's.
+    pub library: Option<Library>,
+    /// The module that the document was last built as.
+    pub built_as: Option<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Kotor {
+    pub shelves: Shelves,
+    /// Of the latest build.
+    pub log: Vec<Note>,
+    /// The resource that a file is being chosen for.
+    pub exporting: Option<ResName>,
+    pub loans: Vec<Loan>,
+}

@@ -1,0 +1,20 @@
+//! The checks of a level's rooms, faces and references.
+
+use maquette_nav::Level;
+use maquette_workbench::checks::{Checked, Problem, review::SlowCheck};
+
+pub mod coplanar;
+pub mod materials;
+pub mod references;
+pub mod rooms;
+
+/// Looks for links that lead nowhere, and for faces that fight over the same place.
+#[derive(Default)]
+pub struct LevelCheck;
+
+impl SlowCheck for LevelCheck {
+    fn run(&mut self, checked: Checked, _: &Level, found: &mut Vec<Problem>) {
+        found.extend(references::check(checked.graph, checked.file));
+        found.extend(coplanar::check(checked.graph));
+    }
+}

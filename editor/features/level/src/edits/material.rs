@@ -1,0 +1,216 @@
+//! Edits to materials, and to which one a mesh or some of its faces wear.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use maquette_geom::{Alpha, Bitmap, Color, Placement};
+use maquette_scene::{
+    Address, EditError, Graph, Kind, Linked, Material, Mesh, MeshSource, Node, NodeId, Resource,
+    ResourceId, Selection, Transaction,
+};
+use maquette_workbench::{
+    edits::{Edit, add::Names, describe, feature::FeatureEdit},
+    tab::Tab,
+    tools::faces::SelectedFaces,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum MaterialEdit {
+    Assign(Option<ResourceId>),
+    /// Makes a material like the one that is worn, and assigns it.
+    New,
+    /// Of the material that the mesh picked last wears. If that is none, or is another file's, the
+    /// selected meshes are given a new one first.
+    Change(Change),
+    /// Makes some triangles of the selected mesh a mesh of their own, with a material of their own,
+    /// and goes on with that.
+    OfFaces(BTreeSet<u32>, Box<Self>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Name(String),
+    Color(Color),
+    Emission(Color),
+    Texture(Option<Linked<Bitmap>>),
+    Placement(Placement),
+    Alpha(Alpha),
+    NoLightmap,
+}
+
+impl FeatureEdit for MaterialEdit {
+    fn apply(
+        &self,
+        tx: &mut Transaction,
+        _: &Graph,
+        targets: &Selection,
+    ) -> Result<Option<Vec<NodeId>>, EditError> {
+        Ok(self.make(tx, targets)?.map(|id| vec![id]))
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Set material of {}", describe(graph, targets))
+    }
+}
+
+impl MaterialEdit {
+    /// Returns any new mesh.
+    fn make(&self, tx: &mut Transaction, targets: &Selection) -> Result<Option<NodeId>, EditError> {
+        let active = targets.active().ok_or(EditError::Gone)?;
+        match self {
+            Self::Assign(material) => assign(tx, targets, *material)?,
+            Self::New => _ = assign_copy(tx, targets)?,
+            Self::Change(change) => {
+                let own = mesh_at(tx, active)?
+                    .material
+                    .filter(|&id| tx.resource(id).is_some());
+                let id = own.map_or_else(|| assign_copy(tx, targets), Ok)?;
+                let Some(Resource::Material(mut material)) = tx.resource(id).cloned() else {
+                    return Err(EditError::Gone);
+                };
+                change.apply(tx, &mut material);
+                tx.set_resource(id, Resource::Material(material));
+            }
+            Self::OfFaces(faces, edit) => {
+                let part = split(tx, active, faces)?;
+                let targets = Selection::from(part.map_or_else(|| active.clone(), Address::from));
+                if matches!(**edit, Self::Change(_)) {
+                    assign_copy(tx, &targets)?;
+                }
+                edit.make(tx, &targets)?;
+                return Ok(part);
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Change {
+    fn apply(&self, tx: &mut Transaction, material: &mut Material) {
+        match self {
+            Self::Name(name) => material.name.clone_from(name),
+            Self::Color(color) => material.color = *color,
+            Self::Emission(color) => material.emission = *color,
+            Self::Placement(placement) if placement.is_valid() => material.placement = *placement,
+            // A scrub may pass through a scale of zero.
+            Self::Placement(_) => {}
+            Self::Alpha(alpha) => material.sampling.alpha = *alpha,
+            Self::NoLightmap => material.lightmap = None,
+            Self::Texture(image) => {
+                material.texture = image
+                    .clone()
+                    .map(|image| own_resource(tx, Resource::Image(image)));
+                // The plain grey was never chosen, and would only dull the picture.
+                if image.is_some() && material.color == Material::PLAIN {
+                    material.color = Color::WHITE;
+                }
+            }
+        }
+    }
+}
+
+fn mesh_at(tx: &Transaction, address: &Address) -> Result<Mesh, EditError> {
+    match tx.resolve(address).as_deref() {
+        Some(&Node {
+            kind: Kind::Mesh(mesh),
+            ..
+        }) => Ok(mesh),
+        _ => Err(EditError::Gone),
+    }
+}
+
+fn assign(
+    tx: &mut Transaction,
+    targets: &Selection,
+    material: Option<ResourceId>,
+) -> Result<(), EditError> {
+    targets.iter().try_for_each(|address| {
+        tx.edit(address, |node| {
+            if let Kind::Mesh(mesh) = &mut node.kind {
+                mesh.material = material;
+            }
+        })
+    })
+}
+
+fn assign_copy(tx: &mut Transaction, targets: &Selection) -> Result<ResourceId, EditError> {
+    let active = targets.active().ok_or(EditError::Gone)?;
+    let id = copy_of_worn(tx, active)?;
+    assign(tx, targets, Some(id))?;
+    Ok(id)
+}
+
+/// A new material of the document's own that looks as a mesh does.
+fn copy_of_worn(tx: &mut Transaction, address: &Address) -> Result<ResourceId, EditError> {
+    let mut material = match mesh_at(tx, address)?
+        .material
+        .and_then(|id| tx.resource_for(address, id))
+    {
+        Some(Resource::Material(worn)) => worn.clone(),
+        _ => Material::plain("Material 1"),
+    };
+    let names = tx.resources().filter_map(|(_, resource)| match resource {
+        Resource::Material(known) => Some(known.name.clone()),
+        _ => None,
+    });
+    material.name = Names::among(names).claim(&material.name);
+    for picture in [&mut material.texture, &mut material.lightmap] {
+        let image = picture.and_then(|id| tx.resource_for(address, id).cloned());
+        *picture = image.map(|image| own_resource(tx, image));
+    }
+    Ok(tx.add_resource(Resource::Material(material)))
+}
+
+/// The document's resource that equals this one, added if there is none.
+fn own_resource(tx: &mut Transaction, wanted: Resource) -> ResourceId {
+    let known = tx
+        .resources()
+        .find(|(_, resource)| **resource == wanted)
+        .map(|(id, _)| id);
+    known.unwrap_or_else(|| tx.add_resource(wanted))
+}
+
+/// Moves some triangles into a mesh under the one that had them, unless they are all that it has.
+fn split(
+    tx: &mut Transaction,
+    address: &Address,
+    faces: &BTreeSet<u32>,
+) -> Result<Option<NodeId>, EditError> {
+    let mesh = mesh_at(tx, address)?;
+    let whole = tx
+        .triangles(address, mesh.source)
+        .ok_or(EditError::Gone)?
+        .clone();
+    let [taken, left] =
+        [true, false].map(|wanted| whole.part(|triangle| faces.contains(&triangle) == wanted));
+    if taken.triangles().is_empty() || left.triangles().is_empty() {
+        return Ok(None);
+    }
+    let [taken, left] = [taken, left]
+        .map(|part| MeshSource::Geometry(tx.add_resource(Resource::Geometry(Arc::new(part)))));
+    let material = match mesh.material {
+        Some(id) if tx.resource(id).is_none() => Some(copy_of_worn(tx, address)?),
+        own => own,
+    };
+    let mut name = String::new();
+    tx.edit(address, |node| {
+        node.kind = Kind::Mesh(Mesh {
+            source: left,
+            ..mesh
+        });
+        name = format!("{} faces", node.name);
+    })?;
+    let part = Kind::Mesh(Mesh {
+        source: taken,
+        material,
+        ..mesh
+    });
+    tx.insert_under(address, Node::new(name, part)).map(Some)
+}
+
+/// The edit for the selected faces, or else for the selected meshes.
+pub fn material_edit(tab: &Tab, edit: MaterialEdit) -> Edit {
+    Edit::from(match tab.state::<SelectedFaces>().0.is_empty() {
+        true => edit,
+        false => MaterialEdit::OfFaces(tab.state::<SelectedFaces>().0.clone(), Box::new(edit)),
+    })
+}

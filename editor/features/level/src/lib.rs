@@ -1,0 +1,50 @@
+//! 3D levels: rooms, objects, materials and layers.
+//!
+//! It knows the workbench, and neither the shell nor any other feature. Walkmeshes and KotOR build on it.
+
+#![allow(
+    missing_docs,
+    reason = "only the editor's own crates use this, and most names say it all"
+)]
+
+use maquette_workbench::registry::Registry;
+
+use self::rooms::{Kit, RoomModeState};
+use crate::{
+    checks::{LevelCheck, materials::check_material},
+    hooks::LevelHooks,
+    mode::RoomMode,
+    rooms::Survey,
+    scene_stats::StatsCache,
+    thumbnail::InspectorThumbnail,
+};
+mod checks;
+mod edits;
+mod hooks;
+mod menus;
+mod mode;
+mod objects;
+mod panels;
+pub mod purposes;
+pub mod rooms;
+pub mod scene_stats;
+mod thumbnail;
+mod tools;
+
+/// Everything that 3D levels add to the editor.
+pub fn register(registry: &mut Registry) {
+    registry.tab_state::<RoomModeState>();
+    registry.tab_state::<StatsCache>();
+    registry.app_state::<Kit>();
+    registry.app_state::<InspectorThumbnail>();
+    registry.mode(&RoomMode);
+    registry.tab_hook(&LevelHooks);
+    registry.edit_hook(&LevelHooks);
+    registry.viewport_hook(&LevelHooks);
+    registry.app_hook(&LevelHooks);
+    registry.node_check(check_material);
+    registry.check::<Survey>();
+    registry.slow_check::<LevelCheck>();
+    panels::register(registry);
+    menus::register(registry);
+}

@@ -1,0 +1,190 @@
+//! What shows the reach of an object: a radius, a volume, a frustum or a route.
+
+use std::{collections::BTreeMap, f32::consts::TAU};
+
+use glam::{Vec2, Vec3};
+use maquette_geom::{Camera, Color};
+use maquette_kotor::PathGraph;
+use maquette_scene::{Drawable, Placed, Slot, Value};
+use maquette_workbench::{
+    objects::{PATH_POINT, is_a, number, objects_of, outline_of},
+    tooling::Overlay,
+    transform_target::rigid_frame,
+    viewport::{Painter, View},
+};
+
+/// Of each class. Past this many, only the selected ones are marked.
+const MOST_MARKED: usize = 48;
+const CIRCLE_SIDES: u16 = 32;
+/// In metres.
+const FRUSTUM_DEPTH: f32 = 2.0;
+
+pub fn paint(view: &View, painter: &mut Painter) {
+    let (tab, graph, style) = (view.tab, view.tab.graph(), view.style);
+    let is_selected = |slot: &Slot| tab.selection().contains(&graph[*slot].address);
+    let marked = |class, overlay| {
+        let mut slots = if tab.tooling.shows(overlay) {
+            objects_of(tab, class)
+        } else {
+            Vec::new()
+        };
+        if slots.len() > MOST_MARKED {
+            slots.retain(is_selected);
+            slots.truncate(MOST_MARKED);
+        }
+        slots
+    };
+    let mut pen = Pen {
+        painter,
+        width: style.px(1.5),
+    };
+    let strong = |slot, color: Color| color.faded(if is_selected(&slot) { 1.0 } else { 0.5 });
+    for slot in marked("sound", Overlay::Sounds) {
+        pen.radius(&graph[slot], is_selected(&slot), strong(slot, style.twist));
+    }
+    // The light itself shows how far it goes, so only the selected one needs a mark.
+    for slot in tab
+        .only_selected()
+        .filter(|&slot| is_a(&graph[slot].node, "point_light"))
+        .into_iter()
+    {
+        pen.radius(&graph[slot], true, style.selection.faded(0.6));
+    }
+    for slot in ["trigger", "encounter"]
+        .into_iter()
+        .flat_map(|class| marked(class, Overlay::Volumes))
+    {
+        pen.volume(view, slot, |color| strong(slot, color));
+    }
+    for slot in marked("camera", Overlay::Frusta) {
+        let corner = |(x, y): (f32, f32)| {
+            rigid_frame(graph, slot).transform_point3(
+                Vec3::new(
+                    x * Camera::HALF_HEIGHT * 16.0 / 9.0,
+                    1.0,
+                    y * Camera::HALF_HEIGHT,
+                ) * FRUSTUM_DEPTH,
+            )
+        };
+        let (corners, color) = (
+            [
+                (-1.0, -1.0),
+                (1.0, -1.0),
+                (1.0, 1.0),
+                (-1.0, 1.0),
+                (-1.0, -1.0),
+            ]
+            .map(corner),
+            strong(slot, style.origin),
+        );
+        pen.path(corners, color);
+        corners[1..]
+            .iter()
+            .for_each(|&corner| pen.path([place(&graph[slot]), corner], color));
+    }
+    let mut routes = BTreeMap::<_, Vec<_>>::new();
+    for placed in objects_of(tab, "waypoint")
+        .into_iter()
+        .filter(|_| tab.tooling.shows(Overlay::Routes))
+        .map(|slot| &graph[slot])
+    {
+        if let Some(Value::Text(route)) = placed.node.fields.get("route") {
+            routes.entry(route).or_default().push(place(placed));
+        }
+    }
+    if !objects_of(tab, PATH_POINT).is_empty() {
+        let (PathGraph(points), _) = PathGraph::of(tab.document());
+        for (index, (from, links)) in points.iter().enumerate() {
+            links
+                .iter()
+                .filter(|&&to| to > index)
+                .for_each(|&to| pen.path([*from, points[to].0], style.axes[1]));
+        }
+    }
+    for leg in routes
+        .values()
+        .flat_map(|stops| stops.windows(2))
+        .take(MOST_MARKED * 16)
+    {
+        let (middle, way) = (
+            leg[0].midpoint(leg[1]),
+            (leg[1] - leg[0]).normalize_or_zero() * 0.25,
+        );
+        pen.path([leg[0], leg[1]], style.axes[1]);
+        pen.path(
+            [
+                middle - way + way.cross(Vec3::Z),
+                middle + way,
+                middle - way - way.cross(Vec3::Z),
+            ],
+            style.axes[1],
+        );
+    }
+}
+
+struct Pen<'a, 'b> {
+    painter: &'a mut Painter<'b>,
+    width: f32,
+}
+
+impl Pen<'_, '_> {
+    fn path(&mut self, points: impl IntoIterator<Item = Vec3>, color: Color) {
+        points.into_iter().reduce(|from, to| {
+            self.painter.world_line(from, to, self.width, color);
+            to
+        });
+    }
+
+    /// A level circle or, for a whole sphere, three.
+    fn radius(&mut self, placed: &Placed, is_whole: bool, color: Color) {
+        let radius = number(&placed.node, "radius").unwrap_or_default();
+        for [across, along] in [[Vec3::X, Vec3::Y], [Vec3::X, Vec3::Z], [Vec3::Y, Vec3::Z]]
+            .into_iter()
+            .take(if is_whole { 3 } else { 1 })
+        {
+            let ways = (0..=CIRCLE_SIDES).map(|step| {
+                Vec2::from_angle(f32::from(step) / f32::from(CIRCLE_SIDES) * TAU) * radius
+            });
+            self.path(
+                ways.map(|way| place(placed) + across * way.x + along * way.y),
+                color,
+            );
+        }
+    }
+
+    fn volume(&mut self, view: &View, slot: Slot, shade: impl Fn(Color) -> Color) {
+        let graph = view.tab.graph();
+        let Some(Drawable::Path {
+            geometry,
+            world_from_local,
+            stroke,
+            ..
+        }) = outline_of(graph, slot).and_then(|outline| graph[outline].drawable.as_ref())
+        else {
+            return;
+        };
+        let (up, color) = (
+            Vec3::Z * number(&graph[slot].node, "height").unwrap_or_default(),
+            shade(*stroke),
+        );
+        let in_world = |at: Vec2| world_from_local.transform_point3(at.extend(0.0));
+        for contour in &geometry.path.contours {
+            self.path(
+                contour
+                    .flatten(0.05)
+                    .into_iter()
+                    .map(|at| in_world(at) + up),
+                color,
+            );
+            contour
+                .knots
+                .iter()
+                .map(|knot| in_world(knot.at))
+                .for_each(|foot| self.path([foot, foot + up], color));
+        }
+    }
+}
+
+fn place(placed: &Placed) -> Vec3 {
+    placed.world_from_node.translation.into()
+}

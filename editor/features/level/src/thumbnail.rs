@@ -1,0 +1,97 @@
+//! The inspector's small picture of the selected object.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, UVec2};
+use maquette_geom::{Aabb, Bitmap, Camera, Color};
+use maquette_scene::{Address, Drawable};
+use maquette_workbench::{
+    Workbench,
+    commands::feature::{FeatureCommand, Recording},
+    jobs::{JobId, Jobs},
+    tab::{Tab, TabId},
+    thumbnail::picture,
+};
+
+const SIZE: UVec2 = UVec2::new(96, 72);
+/// The parts of an object beyond this many are left out.
+const MOST_PARTS: usize = 500;
+
+#[derive(Default)]
+pub struct InspectorThumbnail {
+    /// What was last asked for, at a revision of its graph.
+    asked: Option<(TabId, Address, u64)>,
+    shown: Option<(TabId, Address, Arc<Bitmap>)>,
+    job: Option<JobId>,
+}
+
+impl InspectorThumbnail {
+    /// It may be a step behind.
+    pub fn of(&self, tab: &Tab) -> Option<&Arc<Bitmap>> {
+        let (id, address, picture) = self.shown.as_ref()?;
+        (*id == tab.id && tab.selection().active() == Some(address)).then_some(picture)
+    }
+
+    pub fn is_due(&self, jobs: &Jobs, tab: &Tab) -> bool {
+        !jobs.is_running(self.job) && !tab.is_revising() && self.asked != subject(tab)
+    }
+}
+
+fn subject(tab: &Tab) -> Option<(TabId, Address, u64)> {
+    Some((
+        tab.id,
+        tab.selection().active()?.clone(),
+        tab.graph().revision(),
+    ))
+}
+
+fn draw(drawables: &[Drawable]) -> Bitmap {
+    let bounds: Aabb = drawables
+        .iter()
+        .map(|drawable| drawable.bounds_in(Affine3A::IDENTITY))
+        .collect();
+    let mut camera = Camera::THREE_QUARTER;
+    if !bounds.is_empty() {
+        camera.frame(bounds.corners(), SIZE.as_vec2(), 0.95);
+    }
+    picture(drawables.iter().collect(), camera, Color::TRANSPARENT, SIZE)
+}
+
+/// Draws the picture of the selected object on a worker.
+#[derive(Debug, PartialEq)]
+pub struct DrawInspectorThumbnail;
+
+impl FeatureCommand for DrawInspectorThumbnail {
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        bench.state_mut::<InspectorThumbnail>().asked = bench.tab().and_then(subject);
+        let (Some(tab), Some((id, address, _))) = (
+            bench.tab(),
+            bench.state::<InspectorThumbnail>().asked.clone(),
+        ) else {
+            return Ok(());
+        };
+        let graph = tab.graph();
+        let parts = tab
+            .only_selected()
+            .into_iter()
+            .flat_map(|top| graph.subtree(top))
+            .take(MOST_PARTS);
+        let drawables = Vec::from_iter(
+            parts
+                .filter(|&slot| graph[slot].visible)
+                .flat_map(|slot| graph[slot].drawables().cloned()),
+        );
+        let job = bench.jobs.background(move |_| {
+            let drawn = Arc::new(draw(&drawables));
+            Box::new(move |bench| {
+                bench.state_mut::<InspectorThumbnail>().shown = Some((id, address, drawn));
+            })
+        });
+        bench.state_mut::<InspectorThumbnail>().job = Some(job);
+        Ok(())
+    }
+
+    fn recording(&self) -> Recording {
+        Recording::Skipped
+    }
+}

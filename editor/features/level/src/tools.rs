@@ -1,0 +1,3 @@
+//! The tools that lay out rooms and pick faces.
+
+pub mod rooms;

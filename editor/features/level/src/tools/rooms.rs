@@ -1,0 +1,244 @@
+//! Layout mode on rooms: placing what is held, and selecting and dragging whole rooms.
+
+pub mod marks;
+
+use glam::{Affine3A, Vec2, Vec3};
+use maquette_scene::{Address, NodeId, Selection};
+use maquette_ui::Cursor;
+use maquette_workbench::{
+    commands::{Command, Select},
+    edits::Edit,
+    tools::{DragInput, Gesture, Hint, Lock, Press, Tool, marquee, translate},
+    viewport::{Painter, View, overlay},
+};
+
+pub use self::marks::paint_links;
+use crate::{
+    edits::rooms::RoomEdit,
+    rooms::{Hook, RoomCommand, RoomModeState, display::level_at, room_of, room_plan},
+};
+
+/// How near two hooks must come to snap, in metres. They turn to fit from half as far.
+const SNAP_REACH: f32 = 2.0;
+
+pub struct LayRooms;
+
+impl Tool for LayRooms {
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
+        if view.tab.state::<RoomModeState>().held.is_some() {
+            return Some(Box::new(Placing));
+        }
+        let Some(target) = target(view, press) else {
+            return Some(marquee::begin(press, marquee::boxed_nodes));
+        };
+        if target
+            .own()
+            .is_none_or(|id| room_plan(view.tab).room(id).is_none())
+        {
+            return translate::drag_object(view, press, out);
+        }
+        let selection = if view.tab.selection().contains(&target) {
+            view.tab.selection().clone()
+        } else {
+            target.into()
+        };
+        let dragging = Dragging::new(view, &selection, press.surface?);
+        out.push(Select::Only(selection).into());
+        Some(Box::new(dragging))
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+        if view.tab.state::<RoomModeState>().held.is_some() {
+            // The second click of a double one would put a room on top of the first.
+            return Some(Vec::from_iter(
+                (!press.is_double).then(|| RoomCommand::Place(press.at).into()),
+            ));
+        }
+        let target = target(view, press);
+        let room = target
+            .as_ref()
+            .and_then(|address| room_of(view.tab, address));
+        Some(match room {
+            _ if press.modifiers.shift || press.modifiers.ctrl => {
+                vec![Select::Toggle(target.into_iter().collect()).into()]
+            }
+            Some(room) if press.is_double => vec![
+                Select::Only(Address::from(room).into()).into(),
+                RoomCommand::SelectConnected.into(),
+            ],
+            _ => vec![Select::Only(target.into_iter().collect()).into()],
+        })
+    }
+
+    fn wheel(&self, view: &View, notches: f32) -> Option<Command> {
+        view.tab
+            .state::<RoomModeState>()
+            .held
+            .is_some()
+            .then(|| RoomCommand::Turn(-notches).into())
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        overlay::selection(view, painter);
+        if let Some(pointer) = pointer.filter(|_| view.tab.state::<RoomModeState>().held.is_none())
+        {
+            overlay::hover(view, pointer, painter);
+        }
+        marks::paint_faults(view, painter);
+    }
+
+    fn cursor(&self, view: &View) -> Option<Cursor> {
+        view.tab
+            .state::<RoomModeState>()
+            .held
+            .is_some()
+            .then_some(Cursor::Crosshair)
+    }
+
+    fn hints(&self, view: &View) -> &'static [Hint] {
+        match view.tab.state::<RoomModeState>().held {
+            Some(_) => &[
+                ("Click", "Place"),
+                ("Wheel", "Turn"),
+                ("Ctrl+Wheel", "Zoom"),
+                ("X", "Flip"),
+                ("Esc", "Put down"),
+            ],
+            None => &[
+                ("Drag", "Move"),
+                ("Double click", "Select connected"),
+                ("X Y Z", "Flip, turn"),
+            ],
+        }
+    }
+}
+
+/// An entity under the pointer, or else the room there, or else any other object.
+fn target(view: &View, press: &Press) -> Option<Address> {
+    let front = press.under.first()?;
+    let is_entity = view.tab.document().resolve(front)?.class().is_some();
+    Some(
+        room_of(view.tab, front)
+            .filter(|_| !is_entity)
+            .map_or(front.clone(), Address::from),
+    )
+}
+
+/// A click that slips still places, where it is let go.
+struct Placing;
+
+impl Gesture for Placing {
+    fn update(&mut self, _: &View, _: &DragInput) -> Option<Command> {
+        None
+    }
+
+    fn finish(&self, _: &View, input: &DragInput) -> Command {
+        RoomCommand::Place(input.pointer).into()
+    }
+
+    fn paint(&self, _: &View, _: &DragInput, _: &mut Painter) -> Option<String> {
+        None
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("Release", "Place")]
+    }
+}
+
+struct Dragging {
+    held: Vec3,
+    /// The hooks that come along and those that stay, as they were at the press.
+    ours: Vec<Hook>,
+    theirs: Vec<Hook>,
+    offset: Vec3,
+    is_snapped: bool,
+}
+
+impl Dragging {
+    fn new(view: &View, selection: &Selection, held: Vec3) -> Self {
+        let plan = room_plan(view.tab);
+        let moves = |room: NodeId| selection.contains(&room.into());
+        let parting = plan
+            .joins
+            .iter()
+            .filter(|[(a, _), (b, _)]| moves(*a) != moves(*b));
+        let free = Vec::from_iter(plan.open.iter().chain(parting.flatten()));
+        let hooks = |moving| {
+            free.iter()
+                .filter(|(room, _)| moves(*room) == moving)
+                .map(|(_, hook)| hook.clone())
+                .collect()
+        };
+        Self {
+            held,
+            ours: hooks(true),
+            theirs: hooks(false),
+            offset: Vec3::ZERO,
+            is_snapped: false,
+        }
+    }
+
+    fn snap(&self) -> Option<Affine3A> {
+        let pairs = self
+            .ours
+            .iter()
+            .flat_map(|ours| self.theirs.iter().map(move |theirs| (ours, theirs)));
+        let costs = pairs.map(|(ours, theirs)| {
+            let distance = (ours.at + self.offset - theirs.at).truncate().length();
+            let turning = if ours.outward.dot(theirs.outward) < -0.99 {
+                0.0
+            } else {
+                SNAP_REACH * 0.5
+            };
+            (distance + turning, ours, theirs)
+        });
+        let (_, ours, theirs) = costs
+            .filter(|(cost, ..)| *cost < SNAP_REACH)
+            .min_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(ours.onto(theirs))
+    }
+}
+
+impl Gesture for Dragging {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+        let (typed, axes) = (input.values(), input.lock.map_or(vec![0, 1], Lock::axes));
+        let pulled =
+            level_at(view, input.pointer, self.held.z).map_or(self.offset, |at| at - self.held);
+        self.offset = Vec3::ZERO;
+        for (index, axis) in axes.into_iter().enumerate() {
+            self.offset[axis] = match &typed {
+                Some(values) => values.get(index).copied().unwrap_or(0.0),
+                None => view.tab.tooling.grid.snap(pulled[axis]),
+            };
+        }
+        let snapped = (typed.is_none() && input.lock.is_none() && !input.modifiers.ctrl)
+            .then(|| self.snap())
+            .flatten();
+        self.is_snapped = snapped.is_some();
+        let change = snapped.unwrap_or(Affine3A::from_translation(self.offset));
+        Some(Command::Revise(Edit::from(RoomEdit::Shift("Move", change))))
+    }
+
+    fn paint(&self, view: &View, _: &DragInput, _: &mut Painter) -> Option<String> {
+        let units = view.tab.units();
+        let offset = self
+            .offset
+            .to_array()
+            .map(|metres| units.number(metres))
+            .join(", ");
+        Some(if self.is_snapped {
+            "Joined".to_owned()
+        } else {
+            format!("{offset} {}", units.symbol)
+        })
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("X Y Z", "Lock axis"), ("Ctrl", "Ignore hooks")]
+    }
+}

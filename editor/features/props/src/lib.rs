@@ -1,0 +1,40 @@
+//! Flat props: drawing and reshaping them, their anchors, and the holding preview.
+//!
+//! It knows the workbench, and neither the shell nor any other feature.
+
+mod checks;
+mod commands;
+mod edits;
+mod hooks;
+mod menus;
+mod modes;
+mod off_origin;
+mod panels;
+mod points;
+mod previews;
+mod state;
+mod tools;
+
+use maquette_workbench::registry::Registry;
+
+use crate::{
+    checks::PropCheck,
+    hooks::{PropHooks, meaning_while_drawing},
+    modes::{AttachMode, ReshapeMode},
+    previews::holding::Holding,
+    state::PropState,
+};
+
+/// Everything that props add to the editor.
+pub fn register(registry: &mut Registry) {
+    registry.tab_state::<PropState>();
+    registry.app_state::<Holding>();
+    registry.mode(&ReshapeMode);
+    registry.mode(&AttachMode);
+    registry.meaning(meaning_while_drawing);
+    registry.tab_hook(&PropHooks);
+    registry.app_hook(&PropHooks);
+    registry.check::<PropCheck>();
+    panels::register(registry);
+    menus::register(registry);
+}

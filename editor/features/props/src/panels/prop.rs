@@ -1,0 +1,91 @@
+//! The inspector's sections for a prop as a whole.
+
+use maquette_draw::Icon;
+use maquette_scene::PhysicsMaterial;
+use maquette_ui::{PushButton, Ui};
+use maquette_workbench::{
+    Workbench,
+    commands::Command,
+    edits::Edit,
+    tab::Tab,
+    units::decimal,
+    widgets::controls::{action_button, buttons, fact, labelled},
+};
+
+use crate::edits::{PropEdit, shapes::is_drawing};
+
+pub fn physics_material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+    let physics_material = tab.document().physics_material();
+    ui.section("Material", |ui| {
+        labelled(ui, "Preset", |ui| {
+            let chosen = PhysicsMaterial::ALL
+                .iter()
+                .position(|known| *known == physics_material);
+            let picked = ui.drop_down(
+                "Preset",
+                &PhysicsMaterial::ALL.map(|known| known.title),
+                chosen,
+            );
+            out.extend(
+                picked.map(|index| PropEdit::PhysicsMaterial(PhysicsMaterial::ALL[index]).into()),
+            );
+        });
+        fact(
+            ui,
+            "Mass",
+            &format!("{} kg", decimal(physics_material.mass, 2)),
+        );
+        fact(ui, "Friction", &decimal(physics_material.friction, 2));
+        fact(ui, "Bounce", &decimal(physics_material.bounce, 2));
+    });
+}
+
+pub fn add_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    ui.section("Add a Shape", |ui| {
+        buttons(ui, "shapes", |ui| {
+            for name in [
+                "add.rectangle",
+                "add.circle",
+                "add.triangle",
+                "add.hexagon",
+                "add.star",
+                "add.line",
+                "add.reference",
+            ] {
+                let action = bench.registry.named(name);
+                let title = format!("Add {}", action.title);
+                action_button(
+                    ui,
+                    bench,
+                    action,
+                    PushButton::icon_only(action.icon.unwrap_or(Icon::Dot), &title),
+                    out,
+                );
+            }
+        });
+        buttons(ui, "changes", |ui| erase_ui(ui, bench, out));
+    });
+}
+
+/// Deletes the shapes that are selected, alone or as groups, and nothing else that is.
+fn erase_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    let Some(tab) = bench.tab() else { return };
+    let is_drawing = |address| is_drawing(tab.graph(), address);
+    let objection = match tab.selection().iter().any(is_drawing) {
+        true => Command::Edit(Edit::Delete).available(bench).err(),
+        false => Some("Select a shape"),
+    };
+    let button = PushButton::new("Erase Shape").icon(Icon::Eraser);
+    if button.disabled(objection).show(ui).clicked() {
+        // Delete does the same when nothing is to be spared, and a script has a name for it.
+        let spares_some = !tab.selection().iter().all(is_drawing);
+        out.push(
+            if spares_some {
+                Edit::from(PropEdit::EraseShapes)
+            } else {
+                Edit::Delete
+            }
+            .into(),
+        );
+    }
+}

@@ -1,0 +1,394 @@
+//! The holding preview's state machine: a stick figure that stands or walks with the prop.
+//!
+//! One thing at a time writes the holding hand's target. The walk does, until a drag of the cyan
+//! ring pauses it and takes over. The prop follows the solved wrist, never the target.
+
+pub mod picture;
+
+use std::{cell::OnceCell, time::Duration};
+
+use glam::{Vec2, Vec3};
+use maquette_draw::{RenderScene, ViewId};
+use maquette_geom::{Camera, Rect, Viewpoint};
+use maquette_scene::{Address, Anchor, Hands, PIXELS_PER_METRE, Slot, Workspace};
+use maquette_ui::{Button, Event, Key};
+use maquette_workbench::{
+    Workbench,
+    commands::{Command, NO_DOCUMENT, Reason, feature::FeatureCommand},
+    node_index::grip,
+    tab::{Tab, TabId},
+    viewport::{Painter, ViewportStyle, zoom_factor},
+};
+
+use self::picture::Picture;
+use super::gait::{CYCLE, Hand, Motion, Pose};
+use crate::modes::AttachMode;
+
+pub const HOLDING: ViewId = ViewId(1);
+
+/// The radius of the cyan ring, in handle radii.
+const RING: f32 = 2.4;
+
+/// It belongs to the editor, not to a document, so props can be compared in one walk.
+pub struct Holding {
+    is_wanted: bool,
+    chosen_hand: Hand,
+    motion: Motion,
+    playback: Playback,
+    /// Where the user has put a hand, in the figure's pixels.
+    reach: Option<(Hand, Vec2)>,
+    camera: Camera,
+    rect: Rect,
+    /// What the camera was last fitted to. A change in it fits the camera again.
+    fitted_to: Option<Framed>,
+    pointer: Option<Vec2>,
+    drag: Option<Drag>,
+    picture: OnceCell<Picture>,
+}
+
+#[derive(PartialEq)]
+struct Framed {
+    rect: Rect,
+    hand: Hand,
+    tab: TabId,
+    grip: Option<Address>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Playback {
+    /// The time at which the walk was, or would have been, at its start.
+    Playing {
+        since: Duration,
+    },
+    Paused {
+        at: Duration,
+    },
+}
+
+#[derive(Clone, Copy)]
+enum Drag {
+    /// From the pointer to the target on screen, and what to go back to on Escape.
+    Target {
+        offset: Vec2,
+        before: Option<Vec2>,
+    },
+    Pan(Button),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PreviewCommand {
+    ToggleShown,
+    Hand(Hand),
+    Motion(Motion),
+    TogglePaused,
+    /// Pauses, and puts the hand's target here. `None` gives it back to the pose: Reset Arm.
+    Reach(Option<Vec2>),
+    Camera(Camera),
+    ResetView,
+}
+
+impl Holding {
+    pub fn show(&mut self) {
+        (self.is_wanted, self.fitted_to) = (true, None);
+    }
+
+    /// Whether a tab is in the state that offers the preview.
+    pub fn suits(tab: &Tab) -> bool {
+        tab.tooling.mode.is::<AttachMode>() && tab.document().workspace() == Workspace::Prop
+    }
+
+    pub fn is_shown(&self, tab: &Tab) -> bool {
+        self.is_wanted && Self::suits(tab)
+    }
+
+    pub fn is_playing(&self) -> bool {
+        matches!(self.playback, Playback::Playing { .. })
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.drag.is_some()
+    }
+
+    pub fn motion(&self) -> Motion {
+        self.motion
+    }
+
+    /// A one-handed grip overrules the choice.
+    pub fn hand(&self, tab: &Tab) -> Hand {
+        forced_hand(tab).unwrap_or(self.chosen_hand)
+    }
+
+    pub fn holds_something(tab: &Tab) -> bool {
+        held(tab).is_some()
+    }
+
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint::new(self.camera, self.rect)
+    }
+
+    pub fn render_scene(&self) -> &RenderScene {
+        self.picture.get_or_init(Picture::new).render_scene()
+    }
+
+    /// Where the cyan ring is in the window, if it is shown.
+    pub fn target_on_screen(&self, tab: &Tab, now: Duration) -> Option<Vec2> {
+        held(tab)?;
+        let target = self.pose(now).hands[self.hand(tab) as usize].target;
+        self.viewpoint()
+            .project((target * self.motion.mirror() / PIXELS_PER_METRE).extend(0.0))
+    }
+
+    /// Brings the render scene and the camera up to date.
+    pub fn update(&mut self, tab: &Tab, now: Duration, rect: Rect, style: &ViewportStyle) {
+        let hand = self.hand(tab);
+        self.reach.take_if(|(reaching, _)| *reaching != hand);
+        self.rect = rect;
+        let (pose, held) = (self.pose(now), held(tab));
+        let mut picture = self.picture.take().unwrap_or_else(Picture::new);
+        let grip = held.map(|(slot, _)| tab.graph()[slot].address.clone());
+        let transform_target = Some(Framed {
+            rect,
+            hand,
+            tab: tab.id,
+            grip,
+        });
+        if self.fitted_to != transform_target {
+            self.camera.frame(
+                picture.hull(tab, self.motion, pose, hand, held),
+                rect.size(),
+                0.88,
+            );
+            self.fitted_to = transform_target;
+        }
+        picture.draw(tab, self.motion, pose, hand, held, style);
+        self.picture = picture.into();
+    }
+
+    pub fn paint(&self, tab: &Tab, now: Duration, style: &ViewportStyle, painter: &mut Painter) {
+        let ground = |x| Vec3::new(x, -6.0, 0.0) / PIXELS_PER_METRE;
+        painter.world_line(
+            ground(-190.0),
+            ground(190.0),
+            style.line_width,
+            style.text.faded(0.14),
+        );
+        if let Some(at) = self.target_on_screen(tab, now) {
+            let is_hot = self
+                .pointer
+                .is_some_and(|pointer| self.is_on_ring(style, at, pointer))
+                || matches!(self.drag, Some(Drag::Target { .. }));
+            painter.ring(
+                at,
+                style.handle_radius * RING,
+                style.px(if is_hot { 4.0 } else { 2.5 }),
+                style.hand_target,
+            );
+        }
+    }
+
+    pub fn handle(
+        &mut self,
+        tab: &Tab,
+        now: Duration,
+        style: &ViewportStyle,
+        event: &Event,
+        out: &mut Vec<Command>,
+    ) {
+        let (view, previous) = (self.viewpoint(), self.pointer);
+        match *event {
+            Event::PointerMoved(to) => self.pointer = Some(to),
+            Event::PointerLeft if self.drag.is_none() => self.pointer = None,
+            _ => {}
+        }
+        let Some(pointer) = self.pointer else { return };
+        let in_world = |pixel| view.unproject(pixel, Vec3::ZERO);
+        // The solver is never mirrored, so the pointer must be.
+        let mirror = self.motion.mirror();
+        let reach = |pixel: Vec2| {
+            in_world(pixel.clamp(view.rect().min, view.rect().max)).truncate()
+                * mirror
+                * PIXELS_PER_METRE
+        };
+        let mut camera = self.camera;
+        let mut send = |command| out.push(Command::from(command));
+        match (event, self.drag) {
+            (&Event::ButtonPressed(button), None) => {
+                let target = self
+                    .target_on_screen(tab, now)
+                    .filter(|&at| button == Button::Left && self.is_on_ring(style, at, pointer));
+                let before = self.reach.map(|(_, at)| at);
+                self.drag = Some(target.map_or(Drag::Pan(button), |at| Drag::Target {
+                    offset: at - pointer,
+                    before,
+                }));
+                target
+                    .into_iter()
+                    .for_each(|at| send(PreviewCommand::Reach(Some(reach(at)))));
+            }
+            (Event::PointerMoved(_), Some(Drag::Target { offset, .. })) => {
+                send(PreviewCommand::Reach(Some(reach(pointer + offset))))
+            }
+            (Event::PointerMoved(_), Some(Drag::Pan(_))) => {
+                camera.target += in_world(previous.unwrap_or(pointer)) - in_world(pointer)
+            }
+            (Event::ButtonReleased(Button::Left), Some(Drag::Target { .. })) => self.drag = None,
+            (Event::ButtonReleased(released), Some(Drag::Pan(button))) if *released == button => {
+                self.drag = None
+            }
+            (
+                Event::FocusChanged(false)
+                | Event::KeyPressed {
+                    key: Key::Escape, ..
+                },
+                Some(drag),
+            ) => {
+                self.drag = None;
+                if let Drag::Target { before, .. } = drag {
+                    send(PreviewCommand::Reach(before));
+                }
+            }
+            (&Event::Scrolled(scroll), _) => {
+                camera.zoom(in_world(pointer), zoom_factor(style, scroll))
+            }
+            (&Event::Pinched(factor), _) => {
+                camera.zoom(in_world(pointer), factor.clamp(0.01, 100.0))
+            }
+            _ => {}
+        }
+        if camera != self.camera {
+            send(PreviewCommand::Camera(camera));
+        }
+    }
+
+    pub fn run(&mut self, tab: &Tab, now: Duration, command: PreviewCommand) {
+        let paused = Playback::Paused { at: self.time(now) };
+        match command {
+            PreviewCommand::ToggleShown if self.is_wanted => self.is_wanted = false,
+            PreviewCommand::ToggleShown => self.show(),
+            PreviewCommand::Hand(hand) => self.chosen_hand = hand,
+            PreviewCommand::Motion(motion) => {
+                (self.motion, self.reach, self.fitted_to) = (motion, None, None);
+                let stands = motion == Motion::FrontPose;
+                self.playback = if stands {
+                    Playback::Paused { at: Duration::ZERO }
+                } else {
+                    Playback::Playing { since: now }
+                };
+            }
+            PreviewCommand::TogglePaused if self.is_playing() => self.playback = paused,
+            PreviewCommand::TogglePaused => {
+                (self.playback, self.reach) = (
+                    Playback::Playing {
+                        since: now.saturating_sub(self.time(now)),
+                    },
+                    None,
+                );
+            }
+            PreviewCommand::Reach(target) => {
+                (self.playback, self.reach) = (paused, target.map(|at| (self.hand(tab), at)))
+            }
+            PreviewCommand::Camera(camera) => self.camera = camera,
+            PreviewCommand::ResetView => self.fitted_to = None,
+        }
+    }
+
+    /// A ring that is swinging with the arm is harder to catch.
+    fn is_on_ring(&self, style: &ViewportStyle, ring: Vec2, pointer: Vec2) -> bool {
+        pointer.distance(ring)
+            <= style.handle_radius * RING
+                + style.hit_radius * if self.is_playing() { 2.5 } else { 0.5 }
+    }
+
+    /// How far into its cycle the walk is.
+    fn time(&self, now: Duration) -> Duration {
+        match self.playback {
+            Playback::Playing { since } => Duration::from_nanos(
+                (now.saturating_sub(since).as_nanos() % CYCLE.as_nanos()) as u64,
+            ),
+            Playback::Paused { at } => at,
+        }
+    }
+
+    fn pose(&self, now: Duration) -> Pose {
+        let mut pose = self.motion.pose(self.time(now).div_duration_f32(CYCLE));
+        if let Some((hand, target)) = self.reach {
+            pose.hands[hand as usize].target = target;
+        }
+        pose
+    }
+}
+
+impl Default for Holding {
+    fn default() -> Self {
+        Self {
+            is_wanted: true,
+            chosen_hand: Hand::Right,
+            motion: Motion::FrontPose,
+            playback: Playback::Paused { at: Duration::ZERO },
+            reach: None,
+            camera: Camera::PLAN,
+            rect: Rect::default(),
+            fitted_to: None,
+            pointer: None,
+            drag: None,
+            picture: OnceCell::new(),
+        }
+    }
+}
+
+/// The selected anchor, if it is a grip.
+fn held(tab: &Tab) -> Option<(Slot, Anchor)> {
+    let slot = tab.graph().find(tab.selection().active()?)?;
+    Some((slot, grip(&tab.graph()[slot])?))
+}
+
+fn forced_hand(tab: &Tab) -> Option<Hand> {
+    match held(tab)?.1.hands {
+        Hands::Both => None,
+        Hands::Left => Some(Hand::Left),
+        Hands::Right => Some(Hand::Right),
+    }
+}
+
+impl FeatureCommand for PreviewCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench
+            .tab()
+            .filter(|tab| Holding::suits(tab))
+            .ok_or("The preview is in a prop's Attach mode")?;
+        match *self {
+            Self::ToggleShown => Ok(()),
+            _ if !bench.state::<Holding>().is_wanted => Err("The preview is hidden"),
+            Self::TogglePaused if bench.state::<Holding>().motion == Motion::FrontPose => {
+                Err("Choose Walk Left or Walk Right to preview walking")
+            }
+            Self::Reach(_) if held(tab).is_none() => Err("Select a grip"),
+            Self::Hand(_) if forced_hand(tab).is_some() => Err("This grip is for one hand only"),
+            _ => Ok(()),
+        }
+    }
+
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        let holding = bench.state::<Holding>();
+        match *self {
+            Self::ToggleShown => Some(holding.is_wanted),
+            Self::Hand(hand) => Some(holding.chosen_hand == hand),
+            Self::Motion(motion) => Some(holding.motion == motion),
+            _ => None,
+        }
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let now = bench.now;
+        let (holding, tab, _) = bench.state_with_tab::<Holding>().ok_or(NO_DOCUMENT)?;
+        holding.run(tab, now, *self);
+        Ok(())
+    }
+}
+
+/// The active tab, if it is showing the holding preview.
+pub fn previewed(bench: &Workbench) -> Option<&Tab> {
+    bench
+        .tab()
+        .filter(|tab| bench.state::<Holding>().is_shown(tab))
+}

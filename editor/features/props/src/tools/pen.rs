@@ -1,0 +1,206 @@
+//! Drawing an outline point by point, on a level plane.
+
+use glam::{Vec2, Vec3};
+use maquette_geom::{Contour, Knot};
+use maquette_scene::{Kind, Workspace};
+use maquette_ui::{Cursor, Key};
+use maquette_workbench::{
+    commands::Command,
+    tab::Tab,
+    tools::{DragInput, Gesture, Handle, HandleId, Hint, Press, Tool, handle::Shape},
+    viewport::{Painter, View},
+};
+
+use crate::{commands::PenCommand, state::PropState};
+
+pub struct Pen;
+
+impl Tool for Pen {
+    fn title(&self) -> &'static str {
+        "Pen"
+    }
+
+    fn has_draft(&self, tab: &Tab) -> bool {
+        !tab.state::<PropState>().draft.is_empty()
+    }
+
+    fn is_offered_in(&self, workspace: Workspace) -> bool {
+        workspace != Workspace::Character
+    }
+
+    /// The first point closes the outline, once that would have an inside.
+    fn handles(&self, view: &View, out: &mut Vec<Handle>) {
+        let (draft, height) = (
+            &view.tab.state::<PropState>().draft,
+            view.tab.state::<PropState>().draft_height,
+        );
+        let can_close =
+            draft.len() > 2 || draft.len() == 2 && draft.iter().any(|knot| !knot.is_corner());
+        let first = draft
+            .first()
+            .filter(|_| can_close)
+            .and_then(|knot| view.viewpoint.project(knot.at.extend(height)));
+        out.extend(
+            first.map(|at| Handle::new(HandleId::Close, Shape::Dot(at), view.style.selection)),
+        );
+    }
+
+    fn grab(
+        &self,
+        _: &View,
+        _: &Press,
+        _: HandleId,
+        out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
+        out.push(Command::from(PenCommand::Close));
+        None
+    }
+
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
+        let at = on_ground(view, press.at, press.modifiers.ctrl)?;
+        out.push(Command::from(PenCommand::Push(
+            Knot::corner(at),
+            height_at(view, press.at),
+        )));
+        Some(Box::new(Pulling { at }))
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+        let at = on_ground(view, press.at, press.modifiers.ctrl);
+        let is_on_last = press.is_double
+            || view
+                .tab
+                .state::<PropState>()
+                .draft
+                .last()
+                .is_some_and(|last| Some(last.at) == at);
+        let command = match at {
+            _ if press.handle_id.is_some() => Some(PenCommand::Close),
+            _ if is_on_last => Some(PenCommand::Finish),
+            at => at.map(|at| PenCommand::Push(Knot::corner(at), height_at(view, press.at))),
+        };
+        Some(Vec::from_iter(command.map(Command::from)))
+    }
+
+    fn key(&self, view: &View, key: Key) -> Option<Command> {
+        (key == Key::Enter && !view.tab.state::<PropState>().draft.is_empty())
+            .then_some(Command::from(PenCommand::Finish))
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        let (style, mut knots) = (view.style, view.tab.state::<PropState>().draft.clone());
+        let height = pointer.map_or(view.tab.state::<PropState>().draft_height, |pointer| {
+            height_at(view, pointer)
+        });
+        knots.extend(
+            pointer
+                .and_then(|pointer| on_ground(view, pointer, false))
+                .map(Knot::corner),
+        );
+        let contour = Contour {
+            knots,
+            closed: false,
+        };
+        let tolerance = view.viewpoint.pixel_size(view.viewpoint.camera().target) * 0.3;
+        for edge in contour.flatten(tolerance).windows(2) {
+            painter.world_line(
+                edge[0].extend(height),
+                edge[1].extend(height),
+                style.line_width,
+                style.selection,
+            );
+        }
+        let radius = style.handle_radius * 0.7;
+        for at in contour
+            .knots
+            .iter()
+            .filter_map(|knot| view.viewpoint.project(knot.at.extend(height)))
+        {
+            painter.marker(at, radius, radius, style.selection, style.selection);
+        }
+    }
+
+    fn cursor(&self, _: &View) -> Option<Cursor> {
+        Some(Cursor::Crosshair)
+    }
+
+    fn hints(&self, _: &View) -> &'static [Hint] {
+        &[
+            ("Click", "Corner"),
+            ("Drag", "Curve"),
+            ("Click the first point", "Close"),
+            ("Enter", "Finish"),
+            ("Backspace", "Take back"),
+        ]
+    }
+}
+
+/// Draws the handles out of a new point.
+struct Pulling {
+    at: Vec2,
+}
+
+impl Gesture for Pulling {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+        let after = on_ground(view, input.pointer, input.modifiers.ctrl)?;
+        Some(Command::from(PenCommand::ReplaceLast(Knot {
+            before: 2.0 * self.at - after,
+            at: self.at,
+            after,
+        })))
+    }
+
+    fn paint(&self, view: &View, _: &DragInput, painter: &mut Painter) -> Option<String> {
+        let knot = view.tab.state::<PropState>().draft.last()?;
+        painter.world_line(
+            knot.before
+                .extend(view.tab.state::<PropState>().draft_height),
+            knot.after
+                .extend(view.tab.state::<PropState>().draft_height),
+            view.style.px(1.0),
+            view.style.hover,
+        );
+        None
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("Drag", "Shape the curve"), ("Ctrl", "Invert snap")]
+    }
+}
+
+/// In a level, the first point puts the plane just over the surface that it is on.
+fn height_at(view: &View, pixel: Vec2) -> f32 {
+    /// Enough to clear the markings on a floor, in metres.
+    const CLEARANCE: f32 = 0.03;
+    let graph = view.tab.graph();
+    match view.tab.tooling.workspace {
+        _ if !view.tab.state::<PropState>().draft.is_empty() => {
+            view.tab.state::<PropState>().draft_height
+        }
+        Workspace::Level => graph
+            .cast(view.viewpoint.ray(pixel), &|slot| {
+                matches!(graph[slot].node.kind, Kind::Mesh(_))
+            })
+            .map_or(0.0, |surface| {
+                ((surface.point().z + CLEARANCE) * 100.0).round() / 100.0
+            }),
+        _ => 0.0,
+    }
+}
+
+fn on_ground(view: &View, pixel: Vec2, inverts_snap: bool) -> Option<Vec2> {
+    let (ray, tooling) = (view.viewpoint.ray(pixel), &view.tab.tooling);
+    let at = ray
+        .at(ray.hit_plane(Vec3::Z * height_at(view, pixel), Vec3::Z)?)
+        .truncate();
+    Some(if tooling.snap != inverts_snap {
+        at.map(|metres| tooling.grid.snap(metres))
+    } else {
+        at
+    })
+}

@@ -1,0 +1,51 @@
+//! Sokoban collections, and a puzzle's JSON.
+
+use std::path::Path;
+
+use maquette_puzzle::documents::{export_json, export_sokoban, import_sokoban};
+use maquette_scene::{Document, FileError, Graph, Ids, Loaded, Progress, Reader, Workspace};
+use maquette_workbench::formats::{FileKind, Format, has_extension};
+
+use crate::checks::stairs::rebase_stairs;
+
+#[derive(Default)]
+pub struct PuzzleFormat;
+
+impl Format for PuzzleFormat {
+    fn kinds(&self) -> Vec<FileKind> {
+        vec![FileKind {
+            title: "Sokoban collection",
+            extensions: &["xsb", "sok"],
+            can_open: true,
+        }]
+    }
+
+    fn open(
+        &self,
+        path: &Path,
+        _: Reader,
+        ids: &mut Ids,
+        progress: &Progress,
+    ) -> Result<Loaded, FileError> {
+        import_sokoban(path, ids, progress)
+    }
+
+    fn export(&self, document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
+        if has_extension(path, "json") {
+            export_json(document, path)
+        } else {
+            export_sokoban(document, path)
+        }
+    }
+
+    /// The JSON of a puzzle is its levels, and that of anything else a prop.
+    fn takes_over(&self, document: &Document, path: &Path) -> bool {
+        let has_pieces =
+            || (Graph::new(document).iter()).any(|(_, placed)| placed.node.piece().is_some());
+        has_extension(path, "json") && (document.workspace() == Workspace::Puzzle || has_pieces())
+    }
+
+    fn before_export(&self, document: &mut Document, path: &Path) {
+        rebase_stairs(document, path);
+    }
+}

@@ -1,0 +1,124 @@
+//! Keeps Layout mode and a game in play in step with the rest of the editor.
+
+use std::path::Path;
+
+use maquette_scene::{Address, ResourceId, Selection, Slot};
+use maquette_ui::{Event, Routed};
+use maquette_workbench::{
+    Workbench,
+    commands::{Command, feature::FeatureCommand},
+    edits::Edit,
+    hooks::{AppHook, Input, TabHook, ViewportHook},
+    tab::{Tab, TabId},
+    tools::{Gesture, Handle, HandleId},
+    viewport::{Painter, View},
+};
+
+use super::tools::wires;
+use crate::{
+    checks::stairs::stairs_to_rebase,
+    commands::take_up_first_paint,
+    edits::TileEdit,
+    ghost::update_tile_ghost,
+    palette::{PALETTE, TilePalette},
+    preview::commands::current_play_mut,
+    state::{TileModeState, active_level},
+};
+
+pub struct PuzzleHooks;
+
+impl TabHook for PuzzleHooks {
+    fn opened(&self, tab: &mut Tab) {
+        take_up_first_paint(tab);
+    }
+
+    fn selection_changed(&self, tab: &mut Tab) {
+        let is_layer = |address: &&Address| {
+            (tab.document().resolve(address)).is_some_and(|node| node.tiles().is_some())
+        };
+        if let Some(layer) = tab.selection().active().filter(is_layer).cloned() {
+            tab.state_mut::<TileModeState>().layer = Some(layer);
+        }
+    }
+
+    fn step_opening(&self, tab: &mut Tab, edit: &Edit, _: &Selection) {
+        if let Some(TileEdit::AddSet(..)) = edit.downcast() {
+            tab.state_mut::<TileModeState>().sets_before = tile_sets(tab);
+        }
+    }
+
+    /// The palette shows a tile set that has just been added.
+    fn edited(&self, tab: &mut Tab, edit: &Edit) {
+        if let Some(TileEdit::AddSet(..)) = edit.downcast() {
+            let (sets, state) = (tile_sets(tab), tab.state_mut::<TileModeState>());
+            state.set = sets.into_iter().find(|id| !state.sets_before.contains(id));
+        }
+    }
+
+    /// Whichever was copied last, cells or nodes, is what is pasted.
+    fn copying(&self, tab: &mut Tab, _: &mut Selection, _: bool) {
+        tab.state_mut::<TileModeState>().copied = None;
+    }
+}
+
+impl ViewportHook for PuzzleHooks {
+    fn handles(&self, view: &View, out: &mut Vec<Handle>) {
+        wires::handles(view, out);
+    }
+
+    fn grab(&self, view: &View, handle: HandleId) -> Option<Box<dyn Gesture>> {
+        wires::grab(view, handle)
+    }
+
+    fn paint_over(&self, view: &View, painter: &mut Painter) {
+        wires::paint(view, painter);
+    }
+
+    fn focus(&self, tab: &Tab) -> Option<Slot> {
+        Some(active_level(tab))
+    }
+}
+
+impl AppHook for PuzzleHooks {
+    fn handle(&self, bench: &mut Workbench, input: &mut Input, out: &mut Vec<Command>) {
+        let (now, style) = (bench.now, bench.style);
+        if let Some(event) = input.event_for(PALETTE) {
+            bench.state_mut::<TilePalette>().handle(&style, event, out);
+        }
+        if let (Routed::Canvas(PALETTE), &Event::KeyPressed { key, .. }, Some(tab)) =
+            (input.routed, input.event, bench.tab())
+            && let Some(command) = bench.state::<TilePalette>().step(tab, key)
+        {
+            out.push(command);
+            input.is_claimed = true;
+        }
+        if let Some(play) = bench.tab_mut().and_then(current_play_mut) {
+            let command = play.handle(now, input.event, input.claim_game_key());
+            out.extend(
+                (command.filter(|command| command.available(bench).is_ok())).map(Command::from),
+            );
+        }
+    }
+
+    /// Stairs name their level from the document's folder, which a new name may change.
+    fn saving_as(&self, bench: &mut Workbench, id: TabId, to: &Path) {
+        let tab = bench
+            .tab()
+            .filter(|tab| tab.id == id && tab.node_index().entities().next().is_some());
+        for (stairs, level) in tab
+            .map(|tab| stairs_to_rebase(tab.graph(), tab.file.origin.path(), to))
+            .unwrap_or_default()
+        {
+            bench.run(Command::EditNodes(stairs.into(), Edit::set("level", level)));
+        }
+    }
+
+    fn before_painting(&self, bench: &mut Workbench) {
+        update_tile_ghost(bench, bench.viewport.free_pointer());
+    }
+}
+
+fn tile_sets(tab: &Tab) -> Vec<ResourceId> {
+    let sets = tab.document().tile_sets().into_iter();
+    sets.map(|(id, _)| id).collect()
+}

@@ -1,0 +1,45 @@
+//! Tile maps and grid puzzles: painting them, wiring them, and playing them.
+//!
+//! The rules and the solver are in `maquette-puzzle`. This crate knows the workbench, and neither the
+//! shell nor any other feature.
+
+use maquette_workbench::registry::Registry;
+
+use self::palette::TilePalette;
+use crate::{
+    checks::PuzzleProblems, formats::PuzzleFormat, hooks::PuzzleHooks, mode::TileMode,
+    preview::solving::SolveJob, state::TileModeState,
+};
+mod checks;
+mod commands;
+mod edits;
+mod formats;
+mod ghost;
+mod hooks;
+mod lifting;
+mod menus;
+mod mode;
+mod palette;
+mod panels;
+mod preview;
+mod purposes;
+mod stamp;
+mod state;
+mod tools;
+
+pub use self::preview::commands::current_play;
+
+/// Everything that puzzles add to the editor.
+pub fn register(registry: &mut Registry) {
+    registry.tab_state::<TileModeState>();
+    registry.app_state::<TilePalette>();
+    registry.app_state::<SolveJob>();
+    registry.mode(&TileMode);
+    registry.tab_hook(&PuzzleHooks);
+    registry.viewport_hook(&PuzzleHooks);
+    registry.app_hook(&PuzzleHooks);
+    registry.check::<PuzzleProblems>();
+    registry.format::<PuzzleFormat>();
+    panels::register(registry);
+    menus::register(registry);
+}

@@ -1,0 +1,154 @@
+//! Selected cells that are being moved, and ones that have been copied.
+
+use std::collections::BTreeMap;
+
+use glam::{IVec2, Vec2};
+use maquette_scene::{Address, Placed, Tiles, Value};
+use maquette_workbench::{commands::Command, edits::Edit, tab::Tab, viewport::View};
+
+use super::{
+    commands::LayoutCommand,
+    edits::TileEdit,
+    stamp::{Area, Stamp},
+    state::Layer,
+};
+use crate::state::{
+    TileModeState, active_layer, active_level, cell_under, entities_of, entity_site, level_under,
+    tile_layers,
+};
+
+/// Cells that float: every move starts again from the layers as they were when these were lifted,
+/// so what they have passed over comes back.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lifted {
+    /// The first is the one whose cells `area` counts.
+    pub layers: Vec<(Address, Tiles)>,
+    pub entities: Vec<Address>,
+    pub area: Area,
+    /// How far they have been moved since.
+    pub offset: IVec2,
+}
+
+/// A block of every layer, with its entities. Layers go by name, so it suits any level of the document.
+pub struct Copied {
+    size: IVec2,
+    stamps: Vec<(String, Stamp)>,
+    entities: Vec<(IVec2, &'static str, BTreeMap<String, Value>)>,
+}
+
+/// The selected cells: still floating if nothing has been done since they were moved.
+pub fn lifted_cells(tab: &Tab) -> Option<Lifted> {
+    let area = tab.state::<TileModeState>().area?;
+    if let Some((version, lifted)) = &tab.state::<TileModeState>().floating
+        && *version == tab.history().version()
+        && lifted.area.moved(lifted.offset) == area
+    {
+        return Some(lifted.clone());
+    }
+    let (layers, entities) = selected_cells(tab, area)?;
+    Some(Lifted {
+        layers: layers
+            .iter()
+            .map(|layer| (layer.placed.address.clone(), layer.tiles.clone()))
+            .collect(),
+        entities: entities
+            .iter()
+            .map(|entity| entity.address.clone())
+            .collect(),
+        area,
+        offset: IVec2::ZERO,
+    })
+}
+
+pub fn copy_cells(tab: &Tab) -> Option<Copied> {
+    let area = tab.state::<TileModeState>().area?;
+    let (layers, entities) = selected_cells(tab, area)?;
+    let entity = |placed: &&Placed| {
+        Some((
+            layers[0].cell_at(placed.world_from_node.translation.into()) - area.min,
+            placed.node.class()?.id,
+            placed.node.fields.clone(),
+        ))
+    };
+    Some(Copied {
+        size: area.size(),
+        stamps: layers
+            .iter()
+            .map(|layer| {
+                (
+                    layer.placed.node.name.clone(),
+                    Stamp::lift(layer.tiles, area),
+                )
+            })
+            .collect(),
+        // A level has one player.
+        entities: entities
+            .iter()
+            .filter_map(entity)
+            .filter(|&(_, class, _)| class != "player")
+            .collect(),
+    })
+}
+
+/// The chosen layer and, with All Layers, the others that can be edited and the entities in an area.
+fn selected_cells(tab: &Tab, area: Area) -> Option<(Vec<Layer<'_>>, Vec<&Placed>)> {
+    let (chosen, level) = (active_layer(tab)?, active_level(tab));
+    if !tab.state::<TileModeState>().selects_all_layers {
+        return Some((vec![chosen], Vec::new()));
+    }
+    let is_free = |placed: &Placed| placed.visible && !placed.locked;
+    let (mut layers, mut entities) = (tile_layers(tab, level), entities_of(tab, level));
+    layers.retain(|other| {
+        other.slot != chosen.slot && other.lines_up_with(&chosen) && is_free(other.placed)
+    });
+    layers.insert(0, chosen);
+    entities.retain(|entity| {
+        is_free(entity) && area.contains(chosen.cell_at(entity.world_from_node.translation.into()))
+    });
+    Some((layers, entities))
+}
+
+impl Copied {
+    /// One step that puts it down with its top left cell at a pixel, and selects it.
+    pub fn paste(&self, view: &View, pixel: Vec2) -> Option<Command> {
+        let ((chosen, corner), level) = (cell_under(view, pixel)?, level_under(view, pixel));
+        let layers = tile_layers(view.tab, level);
+        let entities = self.entities.iter().map(|(cell, class, fields)| {
+            let (parent, cell) = entity_site(view.tab, level, chosen.middle(corner + cell));
+            TileEdit::Entities {
+                parent: parent.address.clone(),
+                class,
+                fields: fields.clone(),
+                cells: vec![cell],
+            }
+        });
+        let tiles = self.stamps.iter().filter_map(|(name, stamp)| {
+            let layer = layers
+                .iter()
+                .find(|layer| layer.placed.node.name == *name)?
+                .placed
+                .address
+                .clone();
+            Some(TileEdit::Paint {
+                verb: "Paste",
+                layer,
+                cells: stamp
+                    .at(corner)
+                    .map(|(cell, tile)| (cell, Some(tile)))
+                    .collect(),
+            })
+        });
+        let area = Area::between(corner, corner + self.size - 1);
+        let after = [
+            LayoutCommand::Layer(chosen.placed.address.clone()),
+            LayoutCommand::Select(Some(area)),
+        ]
+        .map(Command::from);
+        let edits = entities
+            .chain(tiles)
+            .map(|edit| Command::Extend(Edit::from(edit)));
+        Some(Command::All(
+            edits.chain([Command::Commit]).chain(after).collect(),
+        ))
+    }
+}

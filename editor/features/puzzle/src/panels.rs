@@ -1,0 +1,97 @@
+//! The inspector's sections for tiles and puzzles, and the controls of a game.
+
+use maquette_draw::Icon;
+use maquette_scene::Workspace;
+use maquette_ui::{PushButton, Ui};
+use maquette_workbench::{
+    Workbench,
+    commands::Command,
+    panels::{Region, passes_filter},
+    registry::Registry,
+    tab::Tab,
+    widgets::controls::action_button,
+};
+
+use crate::{
+    mode::TileMode,
+    palette::PaletteCanvas,
+    panels::{
+        layout::layout_ui,
+        puzzle::{levels_ui, rules_ui, stairs_ui, verdict_ui},
+        tile_set::tile_set_ui,
+    },
+    preview::commands::current_play,
+    state::{Paint, TileModeState},
+};
+
+pub mod layout;
+pub mod play;
+pub mod puzzle;
+pub mod tile_set;
+
+/// Puts the panels in their places in the window.
+pub fn register(registry: &mut Registry) {
+    registry.section(Region::Inspector, 30, verdict_ui);
+    registry.section(Region::Inspector, 40, |ui, bench, tab, out| {
+        if tab.tooling.mode.is::<TileMode>() && has_palettes_first(tab) {
+            layout_ui(ui, bench, tab, out);
+        }
+    });
+    registry.section(Region::Inspector, 62, |ui, bench, tab, out| {
+        if tab.tooling.mode.is::<TileMode>() && !has_palettes_first(tab) {
+            layout_ui(ui, bench, tab, out);
+        }
+    });
+    registry.section(Region::Inspector, 78, |ui, bench, tab, out| {
+        if tab.node_index().entities().next().is_some()
+            && passes_filter(bench, tab, "rules goal push limit grabbing")
+        {
+            rules_ui(ui, tab, out);
+        }
+    });
+    registry.section(Region::Inspector, 80, |ui, bench, tab, out| {
+        if tab.tooling.mode.is::<TileMode>() && !is_on_piece(tab) {
+            tile_set_ui(ui, tab, &mut bench.view_state(), out);
+        }
+    });
+    registry.section(Region::WithField("spawn"), 50, |ui, _, tab, out| {
+        stairs_ui(ui, tab, out)
+    });
+    registry.section(Region::AboveHierarchy, 50, |ui, _, tab, out| {
+        levels_ui(ui, tab, out)
+    });
+    registry.section(Region::ToolbarEnd, 40, play_buttons_ui);
+    registry.canvas(&PaletteCanvas);
+}
+
+fn play_buttons_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    if tab.tooling.workspace == Workspace::Puzzle || tab.node_index().entities().next().is_some() {
+        let (solve, play) = (
+            bench.registry.named("puzzle.solve"),
+            bench.registry.named("puzzle.toggle_play"),
+        );
+        action_button(
+            ui,
+            bench,
+            solve,
+            PushButton::new("Solve").icon(solve.icon),
+            out,
+        );
+        let button = if current_play(tab).is_some() {
+            PushButton::new("Stop").icon(Icon::Square)
+        } else {
+            PushButton::new("Play").icon(Icon::Play)
+        };
+        action_button(ui, bench, play, button, out);
+    }
+}
+
+fn is_on_piece(tab: &Tab) -> bool {
+    (tab.only_selected()).is_some_and(|slot| tab.graph()[slot].node.piece().is_some())
+}
+
+/// The palettes stay put while pieces are being placed, and otherwise give way to one's fields.
+fn has_palettes_first(tab: &Tab) -> bool {
+    let state = tab.state::<TileModeState>();
+    !is_on_piece(tab) || state.tool.paints() && matches!(state.paint, Paint::Entity(..))
+}

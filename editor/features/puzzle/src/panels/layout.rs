@@ -1,0 +1,208 @@
+//! The inspector in Layout mode: the layer, and what can be painted.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, LazyLock},
+};
+
+use glam::IVec2;
+use maquette_draw::Icon;
+use maquette_geom::Bitmap;
+use maquette_scene::{Class, ResourceId, TileSet, Value};
+use maquette_ui::{Label, PushButton, Style, Ui};
+use maquette_workbench::{
+    Workbench,
+    commands::Command,
+    tab::Tab,
+    widgets::controls::{action_button, action_row, buttons, labelled},
+};
+
+use crate::{
+    commands::LayoutCommand,
+    palette::{PALETTE, palette_set},
+    state::{Paint, TileModeState, WangBrush, active_layer, active_level, tile_layers},
+};
+
+/// One button of the entity palette.
+struct Offer {
+    title: String,
+    paint: Paint,
+    picture: Arc<Bitmap>,
+}
+
+pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    ui.section("Tiles", |ui| {
+        layer_ui(ui, bench, tab, out);
+        let Some((id, set)) = palette_set(tab) else {
+            Label::new("Tiles come from a picture: a sheet of them, in rows.")
+                .muted()
+                .wrap()
+                .show(ui);
+            return action_row(ui, bench, &["add.tile_set"], out);
+        };
+        labelled(ui, "Tile set", |ui| {
+            let sets = tab.document().tile_sets();
+            let names = Vec::from_iter(sets.iter().map(|(_, set)| &set.name));
+            let chosen = ui.drop_down(
+                "Tile set",
+                &names,
+                sets.iter().position(|&(other, _)| other == id),
+            );
+            out.extend(chosen.map(|index| Command::from(LayoutCommand::ShowSet(sets[index].0))));
+            action_button(
+                ui,
+                bench,
+                bench.registry.named("add.tile_set"),
+                PushButton::icon_only(Icon::Plus, "New tile set").small(),
+                out,
+            );
+        });
+        let height = (ui.theme().row_height() * 9.5)
+            .min(ui.window_height() * 0.3)
+            .round();
+        ui.group(
+            "palette",
+            Style::stack().fill_width().height(height).clipped(),
+            |ui| ui.canvas(PALETTE, "Palette"),
+        );
+        terrains_ui(ui, tab, id, set, out);
+    });
+    ui.section("Entities", |ui| entities_ui(ui, tab, out));
+}
+
+fn layer_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    let (layers, chosen) = (
+        tile_layers(tab, active_level(tab)),
+        active_layer(tab).map(|layer| layer.slot),
+    );
+    if layers.is_empty() {
+        Label::new("Tiles are painted on a layer, and there is none yet.")
+            .muted()
+            .wrap()
+            .show(ui);
+        return action_row(ui, bench, &["add.tile_layer"], out);
+    }
+    labelled(ui, "Layer", |ui| {
+        let names = Vec::from_iter(layers.iter().map(|layer| &layer.placed.node.name));
+        let picked = ui.drop_down(
+            "Layer",
+            &names,
+            layers.iter().position(|layer| Some(layer.slot) == chosen),
+        );
+        out.extend(picked.map(|index| {
+            Command::from(LayoutCommand::Layer(layers[index].placed.address.clone()))
+        }));
+        action_button(
+            ui,
+            bench,
+            bench.registry.named("add.tile_layer"),
+            PushButton::icon_only(Icon::Plus, "New layer").small(),
+            out,
+        );
+    });
+    if active_layer(tab).is_some_and(|layer| !layer.placed.visible) {
+        Label::new("This layer is hidden.")
+            .color(ui.theme().colors.warning)
+            .show(ui);
+    }
+}
+
+fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut Vec<Command>) {
+    if set.terrains.is_empty() {
+        return;
+    }
+    labelled(ui, "Terrain", |ui| {
+        buttons(ui, "terrains", |ui| {
+            for (terrain, colours) in set
+                .terrains
+                .iter()
+                .map(|terrain| &terrain.colours)
+                .enumerate()
+            {
+                for (name, colour) in colours.iter().zip(1..=u8::MAX) {
+                    let paint = Paint::Wang(WangBrush {
+                        set: id,
+                        terrain,
+                        colour,
+                    });
+                    let label = format!("{name} brush");
+                    let button = PushButton::new(&label)
+                        .icon(Icon::Waves)
+                        .small()
+                        .selected(tab.state::<TileModeState>().paint == paint);
+                    out.extend(
+                        button
+                            .show(ui)
+                            .clicked()
+                            .then_some(Command::from(LayoutCommand::Paint(paint))),
+                    );
+                }
+            }
+        });
+    });
+}
+
+fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+    static OFFERS: LazyLock<Vec<Offer>> =
+        LazyLock::new(|| Class::pieces().iter().flat_map(offers).collect());
+    let side = (ui.theme().button_height() / 16.0).ceil() * 16.0;
+    ui.group("entities", Style::wrap().fill_width().gap(1.0), |ui| {
+        for Offer {
+            title,
+            paint,
+            picture,
+        } in OFFERS.iter()
+        {
+            let style = Style::row()
+                .padding(2.0, 2.0)
+                .radius(ui.theme().sizes.radius);
+            let response = ui.clickable(
+                title,
+                &format!("Place {title}"),
+                style,
+                tab.state::<TileModeState>().paint == *paint,
+                |ui| {
+                    ui.image(
+                        &format!("Picture of {title}"),
+                        picture,
+                        Style::row().square(side),
+                    );
+                },
+            );
+            ui.tooltip(response.id, title, "");
+            out.extend(
+                response
+                    .clicked()
+                    .then(|| Command::from(LayoutCommand::Paint(paint.clone()))),
+            );
+        }
+    });
+}
+
+/// One for each choice of the first field that has any, since that is what tells its looks apart.
+fn offers(class: &'static Class) -> Vec<Offer> {
+    let offer = |title: String, fields: BTreeMap<String, Value>| {
+        let mut node = class.node(IVec2::ZERO);
+        node.fields.clone_from(&fields);
+        let (atlas, index) = class.sprite(&node, "");
+        Offer {
+            title,
+            paint: Paint::Entity(class.id, fields),
+            picture: Arc::new(atlas.picture(index, 4)),
+        }
+    };
+    let Some(field) = class.fields.iter().find(|field| !field.choices.is_empty()) else {
+        return vec![offer(class.title.to_owned(), BTreeMap::new())];
+    };
+    let of_choice = |&choice: &&str| {
+        let value = Some(Value::Text(choice.to_owned())).filter(|value| *value != field.default);
+        offer(
+            format!("{} ({choice})", class.title),
+            value
+                .map(|value| (field.key.to_owned(), value))
+                .into_iter()
+                .collect(),
+        )
+    };
+    field.choices.iter().map(of_choice).collect()
+}

@@ -1,0 +1,272 @@
+//! Layout mode's state: what is being painted, with which tool, and where.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::{Affine3A, IVec2, Vec2, Vec3};
+use maquette_puzzle::documents::{level_of, levels};
+use maquette_scene::{
+    Address, Class, Document, Placed, ResourceId, Slot, Tiles, Value, Version, WangSet,
+};
+use maquette_workbench::{tab::Tab, viewport::View};
+
+use super::{
+    lifting::{Copied, Lifted},
+    stamp::{Area, Stamp},
+};
+use crate::preview::Verdict;
+
+/// The group that new entities go in, if their level has one.
+const ENTITIES: &str = "Entities";
+
+/// View state: none of it is saved with the document.
+#[derive(Default)]
+pub struct TileModeState {
+    /// What the solver found last.
+    pub last_verdict: Option<Verdict>,
+    /// The tile sets that there were when the open step began, if it adds one.
+    pub sets_before: Vec<ResourceId>,
+    pub tool: LayoutTool,
+    pub paint: Paint,
+    /// The layer that was chosen last. It may have gone since.
+    pub layer: Option<Address>,
+    /// The tile set that the palette shows, likewise.
+    pub set: Option<ResourceId>,
+    /// The selected cells, in those of the layer.
+    pub area: Option<Area>,
+    /// Whether the selection takes in every layer and the entities, or the chosen layer alone.
+    pub selects_all_layers: bool,
+    /// The selected cells after a move, and the state of the document that it left.
+    pub floating: Option<(Version, Lifted)>,
+    pub copied: Option<Copied>,
+    /// What the ghost on the render scene shows: this paint, at this place.
+    pub ghost: Option<(Paint, Address, IVec2, u64)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LayoutTool {
+    #[default]
+    Brush,
+    Line,
+    Rectangle,
+    Fill,
+    Erase,
+    Pick,
+    Select,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Paint {
+    #[default]
+    Nothing,
+    Stamp(Arc<Stamp>),
+    Wang(WangBrush),
+    /// A class, and the fields that differ from its defaults.
+    Entity(&'static str, BTreeMap<String, Value>),
+}
+
+/// One colour of one of a tile set's terrains.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WangBrush {
+    pub set: ResourceId,
+    pub terrain: usize,
+    pub colour: u8,
+}
+
+/// A tile layer as tools see it.
+#[derive(Clone, Copy)]
+pub struct Layer<'a> {
+    pub slot: Slot,
+    pub placed: &'a Placed,
+    pub tiles: &'a Tiles,
+}
+
+impl LayoutTool {
+    pub const ALL: [Self; 7] = [
+        Self::Brush,
+        Self::Line,
+        Self::Rectangle,
+        Self::Fill,
+        Self::Erase,
+        Self::Pick,
+        Self::Select,
+    ];
+
+    pub fn title(self) -> &'static str {
+        [
+            "Brush",
+            "Line",
+            "Rectangle",
+            "Fill",
+            "Erase",
+            "Pick",
+            "Select",
+        ][self as usize]
+    }
+
+    pub fn paints(self) -> bool {
+        matches!(
+            self,
+            Self::Brush | Self::Line | Self::Rectangle | Self::Fill
+        )
+    }
+}
+
+impl WangBrush {
+    pub fn terrain(self, document: &Document) -> Option<&WangSet> {
+        document
+            .tile_set(&Address::root(), self.set)?
+            .terrains
+            .get(self.terrain)
+    }
+}
+
+impl Layer<'_> {
+    pub fn cell_at(&self, point: Vec3) -> IVec2 {
+        self.tiles.cell_at(
+            self.placed
+                .world_from_node
+                .inverse()
+                .transform_point3(point),
+        )
+    }
+
+    /// The cell under a pixel, unless the layer is seen edge-on.
+    pub fn cell_under(&self, view: &View, pixel: Vec2) -> Option<IVec2> {
+        let ray = view
+            .viewpoint
+            .ray(pixel)
+            .transformed(self.placed.world_from_node.inverse());
+        Some(
+            self.tiles
+                .cell_at(ray.at(ray.hit_plane(Vec3::ZERO, Vec3::Z)?)),
+        )
+    }
+
+    /// The top left corner of a cell, in the world.
+    pub fn corner(&self, cell: IVec2) -> Vec3 {
+        self.placed
+            .world_from_node
+            .transform_point3(self.tiles.corner(cell))
+    }
+
+    pub fn middle(&self, cell: IVec2) -> Vec3 {
+        self.corner(cell).midpoint(self.corner(cell + 1))
+    }
+
+    /// Whether a cell of one is the same place as that cell of the other.
+    pub fn lines_up_with(&self, other: &Layer) -> bool {
+        self.tiles.cell == other.tiles.cell
+            && self
+                .placed
+                .world_from_node
+                .abs_diff_eq(other.placed.world_from_node, 1e-5)
+    }
+}
+
+/// The top node of the level being worked on: that of the selection, or else of the chosen layer.
+pub fn active_level(tab: &Tab) -> Slot {
+    let graph = tab.graph();
+    let inside = [
+        tab.selection().active(),
+        tab.state::<TileModeState>().layer.as_ref(),
+    ]
+    .into_iter()
+    .flatten()
+    .filter_map(|address| graph.find(address));
+    inside
+        .map(|slot| level_of(graph, slot))
+        .find(|&top| top != Slot::ROOT)
+        .unwrap_or_else(|| levels(graph)[0])
+}
+
+/// A level's tile layers, from back to front.
+pub fn tile_layers(tab: &Tab, level: Slot) -> Vec<Layer<'_>> {
+    let graph = tab.graph();
+    let slots = tab
+        .node_index()
+        .layers()
+        .filter(|&slot| level == Slot::ROOT || level_of(graph, slot) == level);
+    let mut layers = Vec::from_iter(slots.filter_map(|slot| {
+        Some(Layer {
+            slot,
+            placed: &graph[slot],
+            tiles: graph[slot].node.tiles()?,
+        })
+    }));
+    layers.sort_by_key(|layer| layer.placed.rank);
+    layers
+}
+
+/// The layer of a level that paint goes on: the chosen one, or its namesake there.
+pub fn layer_in(tab: &Tab, level: Slot) -> Option<Layer<'_>> {
+    let chosen = tab
+        .state::<TileModeState>()
+        .layer
+        .as_ref()
+        .and_then(|address| Some((address, tab.document().resolve(address)?)));
+    let likeness = |layer: &Layer| {
+        chosen.as_ref().map(|(address, node)| {
+            (
+                layer.placed.address == **address,
+                layer.placed.node.name == node.name,
+            )
+        })
+    };
+    tile_layers(tab, level)
+        .into_iter()
+        .rev()
+        .max_by_key(likeness)
+}
+
+pub fn active_layer(tab: &Tab) -> Option<Layer<'_>> {
+    layer_in(tab, active_level(tab))
+}
+
+/// A level's entities, from back to front.
+pub fn entities_of(tab: &Tab, level: Slot) -> Vec<&Placed> {
+    let graph = tab.graph();
+    let slots = tab
+        .node_index()
+        .entities()
+        .filter(|&slot| level == Slot::ROOT || level_of(graph, slot) == level);
+    let mut entities = Vec::from_iter(slots.map(|slot| &graph[slot]));
+    entities.sort_by_key(|placed| (placed.node.class().map(|class| class.level), placed.rank));
+    entities
+}
+
+/// The node that a level's new entities go under, and the cell of that which a point is in.
+pub fn entity_site(tab: &Tab, level: Slot, point: Vec3) -> (&Placed, IVec2) {
+    let graph = tab.graph();
+    let parent = &graph[graph
+        .children(level)
+        .find(|&child| graph[child].node.name == ENTITIES)
+        .unwrap_or(level)];
+    (
+        parent,
+        Class::cell_at(parent.world_from_node.inverse().transform_point3(point)),
+    )
+}
+
+/// The level of a collection that a pixel is on, or else the one being worked on.
+pub fn level_under(view: &View, pixel: Vec2) -> Slot {
+    let (graph, current) = (view.tab.graph(), active_level(view.tab));
+    if current == Slot::ROOT {
+        return current;
+    }
+    let is_under = |&top: &Slot| {
+        view.viewpoint
+            .project_aabb(graph.extent(top, Affine3A::IDENTITY))
+            .contains(pixel)
+    };
+    [current]
+        .into_iter()
+        .chain(levels(graph))
+        .find(is_under)
+        .unwrap_or(current)
+}
+
+/// The layer that paint at a pixel goes on, and the cell there.
+pub fn cell_under<'a>(view: &View<'a>, pixel: Vec2) -> Option<(Layer<'a>, IVec2)> {
+    let layer = layer_in(view.tab, level_under(view, pixel))?;
+    Some((layer, layer.cell_under(view, pixel)?))
+}

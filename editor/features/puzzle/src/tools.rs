@@ -1,0 +1,261 @@
+//! Layout mode's tools. A click is the shortest drag of each.
+
+pub mod areas;
+pub mod fill;
+pub mod strokes;
+pub mod wires;
+
+use glam::{IVec2, Vec2};
+use maquette_geom::{Color, Rect};
+use maquette_ui::Cursor;
+use maquette_workbench::{
+    commands::{Command, Select},
+    tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
+    viewport::{Label, Painter, View, overlay},
+};
+
+use self::{
+    areas::{Boxing, Carrying, Shifting},
+    strokes::{BrushShape, Stroke},
+};
+use super::{
+    commands::LayoutCommand,
+    stamp::Area,
+    state::{Layer, LayoutTool, Paint},
+};
+use crate::state::{TileModeState, active_layer, cell_under};
+
+/// Cells smaller than this many logical pixels get no lines.
+const SMALLEST_RULED: f32 = 14.0;
+
+pub struct LayTiles;
+
+impl Tool for LayTiles {
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
+        let (layer, cell) = cell_under(view, press.at)?;
+        let (state, address) = (
+            view.tab.state::<TileModeState>(),
+            layer.placed.address.clone(),
+        );
+        out.extend(
+            (state.layer.as_ref() != Some(&address))
+                .then(|| Command::from(LayoutCommand::Layer(address))),
+        );
+        Some(match state.tool {
+            LayoutTool::Brush | LayoutTool::Erase => Box::new(Stroke::new(view, layer, cell)),
+            LayoutTool::Line | LayoutTool::Rectangle | LayoutTool::Fill => {
+                Box::new(BrushShape::new(layer, cell))
+            }
+            LayoutTool::Select if state.area.is_some_and(|area| area.contains(cell)) => {
+                Box::new(Shifting::new(layer, cell))
+            }
+            LayoutTool::Select
+                if let Some(entity) =
+                    areas::entity_at(view, layer, cell).filter(|_| !press.modifiers.shift) =>
+            {
+                out.extend([
+                    Command::from(LayoutCommand::Select(None)),
+                    Select::Only(entity.address.clone().into()).into(),
+                ]);
+                Box::new(Carrying {
+                    layer: layer.slot,
+                    start: cell,
+                })
+            }
+            LayoutTool::Select | LayoutTool::Pick => Box::new(Boxing::new(layer, cell)),
+        })
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+        if view.tab.state::<TileModeState>().tool == LayoutTool::Select {
+            let entity = cell_under(view, press.at)
+                .and_then(|(layer, cell)| areas::entity_at(view, layer, cell));
+            let selection = entity
+                .map(|entity| entity.address.clone())
+                .into_iter()
+                .collect();
+            return Some(vec![
+                Command::from(LayoutCommand::Select(None)),
+                Select::Only(selection).into(),
+            ]);
+        }
+        let mut out = Vec::new();
+        let input = DragInput {
+            pointer: press.at,
+            modifiers: press.modifiers,
+            ..DragInput::default()
+        };
+        if let Some(mut gesture) = self.begin(view, press, &mut out) {
+            out.extend(gesture.update(view, &input));
+            out.push(gesture.finish(view, &input));
+        }
+        Some(out)
+    }
+
+    /// A right click picks, and opens no menu.
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+        Some(Vec::from_iter(cell_under(view, at).and_then(
+            |(layer, cell)| areas::pick(view, layer, Area::between(cell, cell)),
+        )))
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        let (state, style) = (view.tab.state::<TileModeState>(), view.style);
+        if let Some(layer) = active_layer(view.tab) {
+            rule(view, layer, painter);
+            state
+                .area
+                .into_iter()
+                .for_each(|area| outline(view, layer, area, style.selection, painter));
+        }
+        if view.tab.selection().iter().all(|address| {
+            view.tab
+                .document()
+                .resolve(address)
+                .is_some_and(|node| node.class().is_some())
+        }) {
+            overlay::selection(view, painter);
+        }
+        let Some((layer, cell)) = pointer.and_then(|at| cell_under(view, at)) else {
+            return;
+        };
+        let corner = view
+            .viewpoint
+            .rect()
+            .min
+            .with_y(view.viewpoint.rect().max.y)
+            + Vec2::new(12.0, -18.0) * style.scale;
+        painter.label(Label::Name {
+            left: corner,
+            text: format!("{}, {}", cell.x, cell.y),
+            color: style.origin,
+        });
+        let area = match (&state.paint, state.tool) {
+            (Paint::Stamp(stamp), LayoutTool::Brush) => {
+                Area::between(IVec2::ZERO, stamp.size() - 1).moved(stamp.corner_for(cell))
+            }
+            _ => Area::between(cell, cell),
+        };
+        outline(
+            view,
+            layer,
+            area,
+            if state.tool == LayoutTool::Erase {
+                style.axes[0]
+            } else {
+                style.hover
+            },
+            painter,
+        );
+    }
+
+    fn cursor(&self, view: &View) -> Option<Cursor> {
+        (view.tab.state::<TileModeState>().tool != LayoutTool::Select).then_some(Cursor::Crosshair)
+    }
+
+    fn hints(&self, view: &View) -> &'static [Hint] {
+        match view.tab.state::<TileModeState>().tool {
+            tool if tool != LayoutTool::Select
+                && tool != LayoutTool::Pick
+                && view.tab.state::<TileModeState>().area.is_some() =>
+            {
+                &[
+                    ("Drag", "Only inside the selection"),
+                    ("Esc", "Let go of it"),
+                ]
+            }
+            LayoutTool::Brush => &[
+                ("Drag", "Paint"),
+                ("Right click", "Pick"),
+                ("X Y Z", "Flip, turn"),
+            ],
+            LayoutTool::Line => &[("Drag", "Draw a line"), ("Right click", "Pick")],
+            LayoutTool::Rectangle => &[
+                ("Drag", "Draw a rectangle"),
+                ("Shift", "Outline only"),
+                ("Right click", "Pick"),
+            ],
+            LayoutTool::Fill => &[("Click", "Fill"), ("Right click", "Pick")],
+            LayoutTool::Erase => &[("Drag", "Erase")],
+            LayoutTool::Pick => &[("Click", "Pick"), ("Drag", "Pick a stamp")],
+            LayoutTool::Select => &[
+                ("Drag", "Select cells, or move them or an entity"),
+                ("Ctrl+C", "Copy"),
+            ],
+        }
+    }
+}
+
+fn outline(view: &View, layer: Layer, area: Area, color: Color, painter: &mut Painter) {
+    let (low, high) = (area.min, area.max + 1);
+    let corners =
+        [low, low.with_x(high.x), high, low.with_y(high.y), low].map(|cell| layer.corner(cell));
+    corners
+        .windows(2)
+        .for_each(|edge| painter.world_line(edge[0], edge[1], view.style.line_width, color));
+}
+
+/// The cells in sight.
+fn visible(view: &View, layer: Layer) -> Option<Area> {
+    let corners = view.viewpoint.rect().corners().map(|pixel| {
+        layer
+            .cell_under(view, pixel)
+            .map(|cell| Area::between(cell, cell))
+    });
+    corners.into_iter().reduce(|a, b| Some(a?.union(b?)))?
+}
+
+/// Faint lines between the cells, since the tiles hide the viewport's own grid.
+fn rule(view: &View, layer: Layer, painter: &mut Painter) {
+    let at = |cell| {
+        view.viewpoint
+            .project(layer.corner(cell))
+            .unwrap_or_default()
+    };
+    let (step, rect) = (at(IVec2::ONE) - at(IVec2::ZERO), view.viewpoint.rect());
+    let is_square_on =
+        view.viewpoint.camera().is_plan() && layer.placed.world_from_node.x_axis.y == 0.0;
+    let Some(area) = visible(view, layer).filter(|_| {
+        view.tab.tooling.show_grid
+            && is_square_on
+            && step.abs().min_element() >= view.style.px(SMALLEST_RULED)
+    }) else {
+        return;
+    };
+    let (width, color) = (
+        view.style.scale.round().max(1.0),
+        view.style.background.faded(0.35),
+    );
+    for x in (area.min.x..=area.max.x).map(|x| at(IVec2::new(x, 0)).x.floor()) {
+        painter.fill(
+            Rect::new(rect.min.with_x(x), rect.size().with_x(width)),
+            color,
+        );
+    }
+    for y in (area.min.y..=area.max.y).map(|y| at(IVec2::new(0, y)).y.floor()) {
+        painter.fill(
+            Rect::new(rect.min.with_y(y), rect.size().with_y(width)),
+            color,
+        );
+    }
+}
+
+/// The layer that a gesture began on, and the cell of it that the pointer is at.
+fn follow<'a>(
+    view: &View<'a>,
+    slot: maquette_scene::Slot,
+    input: &DragInput,
+) -> Option<(Layer<'a>, IVec2)> {
+    let placed = view.tab.graph().get(slot)?;
+    let layer = Layer {
+        slot,
+        placed,
+        tiles: placed.node.tiles()?,
+    };
+    Some((layer, layer.cell_under(view, input.pointer)?))
+}

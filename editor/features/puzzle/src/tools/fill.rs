@@ -1,0 +1,82 @@
+//! What the fill tool fills.
+
+use glam::IVec2;
+use maquette_puzzle::{
+    Direction, Terrain,
+    documents::{level_of, terrain_of},
+};
+use maquette_scene::Tile;
+use maquette_workbench::viewport::View;
+
+use super::{strokes::MOST_CELLS, visible};
+use crate::{
+    commands::level_area,
+    stamp::Area,
+    state::{Layer, Paint, TileModeState, tile_layers},
+};
+
+/// The cells that are like one and joined to it. A map has no edge, so it stops at the selected
+/// cells, or the box around the level or, if it starts outside that, the edge of the view. It also
+/// stops at the walls of other layers, so that a room's floor can be filled.
+pub fn region(view: &View, layer: Layer, start: IVec2) -> Option<Vec<IVec2>> {
+    let (tab, document) = (view.tab, view.tab.document());
+    let bounds = tab
+        .state::<TileModeState>()
+        .area
+        .or(level_area(tab).filter(|area| area.contains(start)))
+        .or_else(|| visible(view, layer))?;
+    let reach = IVec2::splat(MOST_CELLS.isqrt() as i32 / 2);
+    let bounds = if bounds.count() > MOST_CELLS {
+        Area {
+            min: bounds.min.max(start - reach),
+            max: bounds.max.min(start + reach - 1),
+        }
+    } else {
+        bounds
+    };
+
+    let others = Vec::from_iter(
+        tile_layers(tab, level_of(tab.graph(), layer.slot))
+            .into_iter()
+            .filter(|other| {
+                other.slot != layer.slot && other.placed.visible && other.lines_up_with(&layer)
+            }),
+    );
+    let is_of_entities = matches!(tab.state::<TileModeState>().paint, Paint::Entity(..));
+    let is_walled = |cell| {
+        let terrain =
+            |other: &Layer| terrain_of(document, &other.placed.address, other.tiles.get(cell)?);
+        others.iter().filter_map(terrain).any(|terrain| {
+            terrain != Terrain::Floor && (terrain != Terrain::Water || is_of_entities)
+        })
+    };
+    // All the tiles of one blob count as one.
+    let kind = |tile: Tile| {
+        let terrains = document
+            .tile_set(&layer.placed.address, tile.set)
+            .into_iter()
+            .flat_map(|set| &set.terrains);
+        let blob = terrains
+            .filter(|terrain| terrain.is_blob())
+            .position(|terrain| terrain.tiles.contains_key(&tile.index));
+        (tile.set, blob.ok_or(tile.index))
+    };
+    let likeness = |cell| (layer.tiles.get(cell).map(kind), is_walled(cell));
+
+    let (wanted, mut region, mut pending) = (likeness(start), Vec::new(), vec![start]);
+    let mut seen = vec![false; bounds.count().max(0) as usize];
+    while let Some(cell) = pending.pop() {
+        let within = cell - bounds.min;
+        if bounds.contains(cell)
+            && !std::mem::replace(
+                &mut seen[(within.y * bounds.size().x + within.x) as usize],
+                true,
+            )
+            && likeness(cell) == wanted
+        {
+            region.push(cell);
+            pending.extend(Direction::ALL.map(|direction| cell + direction.offset()));
+        }
+    }
+    Some(region)
+}

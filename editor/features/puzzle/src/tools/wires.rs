@@ -1,0 +1,265 @@
+//! The wires between a puzzle's plates and doors, which lie over every tool of Arrange and Layout.
+//!
+//! A wire is not stored. There is one from each plate to each door of its group, so dragging one
+//! changes a group.
+
+use glam::{Vec2, Vec3};
+use maquette_geom::Color;
+use maquette_puzzle::{
+    PieceKind,
+    documents::{group_of, piece_of},
+};
+use maquette_scene::{Address, Class, PIXELS_PER_METRE, Slot};
+use maquette_workbench::{
+    commands::Command,
+    edits::Edit,
+    modes::arrange::ArrangeMode,
+    tools::{DragInput, Gesture, Handle, HandleId, Hint, handle::Shape},
+    viewport::{Painter, View},
+};
+
+use crate::{
+    edits::TileEdit,
+    mode::TileMode,
+    state::{active_level, entities_of},
+};
+
+/// In cells smaller than this many logical pixels, there is no room for a handle.
+const SMALLEST_CELL: f32 = 24.0;
+const MOST_WIRES: usize = 400;
+
+/// A plate or a door.
+#[derive(Clone)]
+struct End {
+    slot: Slot,
+    address: Address,
+    is_plate: bool,
+    /// A locked door has none.
+    group: Option<i32>,
+    middle: Vec2,
+    /// The corner at which its wires meet.
+    port: Vec2,
+}
+
+/// Drags the loose end of a wire.
+struct Wiring {
+    ends: Vec<End>,
+    fixed: End,
+    /// What the loose end was pulled off.
+    freed: Option<End>,
+}
+
+pub fn handles(view: &View, out: &mut Vec<Handle>) {
+    let ends = ends(view);
+    if ends
+        .first()
+        .is_none_or(|end| end.middle.distance(end.port) * 2.0 < view.style.px(SMALLEST_CELL))
+    {
+        return;
+    }
+    for (plate, door) in wires(&ends) {
+        out.push(Handle::new(
+            HandleId::Wire(plate.slot, door.slot),
+            Shape::Pip(course(plate.port, door.port)[8]),
+            color(view, plate.group),
+        ));
+    }
+    for end in &ends {
+        out.push(Handle {
+            is_selected: end.group.is_some(),
+            ..Handle::new(
+                HandleId::Port(end.slot),
+                Shape::Bead(end.port),
+                color(view, end.group),
+            )
+        });
+    }
+}
+
+/// A port gives a new wire. A wire comes off its door.
+pub fn grab(view: &View, handle_id: HandleId) -> Option<Box<dyn Gesture>> {
+    let ends = ends(view);
+    let end = |slot| ends.iter().find(|end| end.slot == slot).cloned();
+    let (fixed, freed) = match handle_id {
+        HandleId::Port(slot) => (end(slot)?, None),
+        HandleId::Wire(plate, door) => (end(plate)?, end(door)),
+        _ => return None,
+    };
+    Some(Box::new(Wiring { ends, fixed, freed }))
+}
+
+pub fn paint(view: &View, painter: &mut Painter) {
+    for (plate, door) in wires(&ends(view)) {
+        paint_wire(
+            view,
+            plate.port,
+            door.port,
+            color(view, plate.group),
+            painter,
+        );
+    }
+}
+
+impl Wiring {
+    fn target(&self, pointer: Vec2) -> Option<&End> {
+        let is_under = |end: &&End| {
+            (pointer - end.middle).abs().max_element()
+                <= (end.port - end.middle).abs().max_element() * 1.5
+        };
+        let near = self
+            .ends
+            .iter()
+            .filter(|end| end.slot != self.fixed.slot)
+            .filter(is_under);
+        near.min_by(|a, b| {
+            a.middle
+                .distance(pointer)
+                .total_cmp(&b.middle.distance(pointer))
+        })
+    }
+
+    fn changes(&self, pointer: Vec2) -> Vec<(Address, i32)> {
+        let unused = (1..)
+            .find(|&group| self.ends.iter().all(|end| end.group != Some(group)))
+            .unwrap_or(1);
+        let target = self.target(pointer);
+        let freed = self
+            .freed
+            .iter()
+            .filter(|freed| target.is_none_or(|target| target.slot != freed.slot));
+        let mut changes = Vec::from_iter(freed.map(|freed| (freed.address.clone(), unused)));
+        if let Some(target) = target {
+            // A door takes its plate's group, whichever end the drag began at.
+            let (leader, follower) = if target.is_plate && !self.fixed.is_plate {
+                (target, &self.fixed)
+            } else {
+                (&self.fixed, target)
+            };
+            let group = leader.group.or(follower.group).unwrap_or(unused);
+            changes.extend([leader, follower].map(|end| (end.address.clone(), group)));
+        }
+        changes
+    }
+}
+
+impl Gesture for Wiring {
+    fn update(&mut self, _: &View, input: &DragInput) -> Option<Command> {
+        Some(Command::Revise(Edit::from(TileEdit::Wire(
+            self.changes(input.pointer),
+        ))))
+    }
+
+    fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
+        if self.target(input.pointer).is_some() {
+            return Some(format!("Group {}", self.changes(input.pointer).last()?.1));
+        }
+        paint_wire(
+            view,
+            self.fixed.port,
+            input.pointer,
+            color(view, self.fixed.group),
+            painter,
+        );
+        self.freed.as_ref().map(|_| "Cut".to_owned())
+    }
+
+    fn shows_handles(&self) -> bool {
+        true
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("Drop on a door or a plate", "Join its group")]
+    }
+}
+
+/// Those of the level being worked on, if it has a door to be wired.
+fn ends(view: &View) -> Vec<End> {
+    let tab = view.tab;
+    if !(tab.tooling.mode.is::<ArrangeMode>() || tab.tooling.mode.is::<TileMode>())
+        || tab.preview.is_some()
+        || tab.node_index().entities().next().is_none()
+    {
+        return Vec::new();
+    }
+    let corner = Vec3::new(0.375, 0.375, 0.0) * Class::CELL as f32 / PIXELS_PER_METRE;
+    let ends = Vec::from_iter(
+        entities_of(tab, active_level(tab))
+            .into_iter()
+            .filter(|placed| placed.visible)
+            .filter_map(|placed| {
+                let kind = piece_of(&placed.node).filter(|kind| {
+                    matches!(
+                        kind,
+                        PieceKind::Plate { .. }
+                            | PieceKind::Door { .. }
+                            | PieceKind::SecretDoor { .. }
+                    )
+                })?;
+                let [middle, port] = [Vec3::ZERO, corner].map(|at| {
+                    view.viewpoint
+                        .project(placed.world_from_node.transform_point3(at))
+                });
+                let is_plate = matches!(kind, PieceKind::Plate { .. });
+                Some(End {
+                    slot: tab.graph().find(&placed.address)?,
+                    address: placed.address.clone(),
+                    is_plate,
+                    group: group_of(&kind),
+                    middle: middle?,
+                    port: port?,
+                })
+            }),
+    );
+    if ends.iter().all(|end| end.is_plate) || ends.iter().all(|end| !end.is_plate) {
+        Vec::new()
+    } else {
+        ends
+    }
+}
+
+fn wires(ends: &[End]) -> impl Iterator<Item = (&End, &End)> {
+    let doors_of = |plate: &End| {
+        let group = plate.group;
+        ends.iter()
+            .filter(move |door| !door.is_plate && door.group == group)
+    };
+    ends.iter()
+        .filter(|end| end.is_plate)
+        .flat_map(move |plate| doors_of(plate).map(move |door| (plate, door)))
+        .take(MOST_WIRES)
+}
+
+fn color(view: &View, group: Option<i32>) -> Color {
+    let style = view.style;
+    let colors = [
+        style.twist,
+        style.hand_target,
+        style.anchor,
+        style.axes[1],
+        style.axes[0],
+        style.axes[2],
+        style.selection,
+    ];
+    group.map_or(style.origin.faded(0.7), |group| {
+        colors[group.rem_euclid(colors.len() as i32) as usize]
+    })
+}
+
+/// An arch, so that a wire along a row does not run through every port in it.
+fn course(from: Vec2, to: Vec2) -> [Vec2; 17] {
+    let rise = (to - from).perp() * 0.12;
+    let rise = if rise.y > 0.0 { -rise } else { rise };
+    std::array::from_fn(|step| {
+        let along = step as f32 / 16.0;
+        from.lerp(to, along) + rise * 4.0 * along * (1.0 - along)
+    })
+}
+
+fn paint_wire(view: &View, from: Vec2, to: Vec2, color: Color, painter: &mut Painter) {
+    painter.polyline(
+        &course(from, to),
+        view.style.px(4.0),
+        view.style.handle_fill,
+    );
+    painter.polyline(&course(from, to), view.style.px(2.0), color);
+}

@@ -1,0 +1,26 @@
+//! Jointed characters: building skeletons, posing them and playing their clips.
+//!
+//! It knows the workbench, and neither the shell nor any other feature.
+
+mod commands;
+mod edits;
+mod hooks;
+mod menus;
+mod panels;
+mod preview;
+mod sections;
+mod tools;
+
+use maquette_workbench::registry::Registry;
+
+use crate::{hooks::RigHooks, preview::ChosenClip};
+
+/// Everything that characters add to the editor.
+pub fn register(registry: &mut Registry) {
+    registry.tab_state::<ChosenClip>();
+    registry.edit_hook(&RigHooks);
+    registry.viewport_hook(&RigHooks);
+    registry.app_hook(&RigHooks);
+    sections::register(registry);
+    menus::register(registry);
+}

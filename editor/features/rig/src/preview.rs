@@ -1,0 +1,278 @@
+//! Plays a clip on a copy of the document, through the same joints that a user poses.
+
+use std::{sync::Arc, time::Duration};
+
+use maquette_draw::RenderScene;
+use maquette_scene::{Address, Clip, Graph, History, Ids, NodeId, Resource, ResourceId};
+use maquette_workbench::{
+    Workbench,
+    commands::{Command, Reason, Select, feature::FeatureCommand},
+    previews::Preview,
+    scene_sync::SceneSync,
+    tab::Tab,
+    tools::{Tool, Watch},
+};
+
+use super::edits::skeleton_top;
+
+pub struct ClipPlayer {
+    history: History,
+    graph: Graph,
+    scene_sync: SceneSync,
+    /// Every file's clip of the chosen name, with the instance that it plays in.
+    cast: Vec<(Address, Arc<Clip>)>,
+    seconds: f32,
+    /// When it was last advanced, unless it is paused.
+    ticked: Option<Duration>,
+}
+
+/// A named pose, as one skeleton would take it.
+pub struct Pose {
+    /// `None` for one of a linked file.
+    pub id: Option<ResourceId>,
+    pub holder: Address,
+    pub clip: Arc<Clip>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ClipCommand {
+    Choose(String),
+    TogglePlaying,
+    /// Pauses at a share of the clip's length.
+    Seek(f32),
+    Stop,
+}
+
+impl ClipPlayer {
+    fn new(tab: &Tab, name: &str) -> Self {
+        let graph = Graph::new(tab.document());
+        let scene_sync = SceneSync::of(&graph);
+        let cast = animations_of(tab)
+            .filter(|(_, clip)| clip.name == name)
+            .map(|(holder, clip)| (holder, clip.clone()));
+        Self {
+            history: History::new(tab.document().clone()),
+            graph,
+            scene_sync,
+            cast: cast.collect(),
+            seconds: 0.0,
+            ticked: None,
+        }
+    }
+
+    pub fn seconds(&self) -> f32 {
+        self.seconds
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.ticked.is_some()
+    }
+
+    pub fn advance(&mut self, now: Duration) {
+        if let Some(then) = self.ticked.filter(|&then| then < now) {
+            self.ticked = Some(now);
+            self.show((self.seconds + (now - then).as_secs_f32()) % self.duration());
+        }
+    }
+
+    fn duration(&self) -> f32 {
+        self.cast
+            .iter()
+            .map(|(_, clip)| clip.duration())
+            .fold(f32::MIN_POSITIVE, f32::max)
+    }
+
+    fn show(&mut self, seconds: f32) {
+        self.seconds = seconds;
+        self.history.roll_back();
+        for (holder, clip) in &self.cast {
+            // A key that no transform can hold, such as one beyond all reach, leaves its clip unplayed.
+            _ = self
+                .history
+                .edit(&mut Ids::seeded(0), |tx| tx.play(holder, clip, seconds));
+        }
+        let changes = self.history.take_changes();
+        let touched = self.graph.update(self.history.document(), &changes);
+        self.scene_sync.follow(&self.graph, &touched);
+    }
+}
+
+pub fn clip_player(tab: &Tab) -> Option<&ClipPlayer> {
+    tab.preview_as()
+}
+
+/// The clips that take time, each with the instance that has it, or the root.
+pub fn animations_of(tab: &Tab) -> impl Iterator<Item = (Address, &Arc<Clip>)> {
+    clips_of(tab).filter(|(_, clip)| !clip.is_pose())
+}
+
+/// The named poses that the selected skeleton can take or, with nothing selected, all of the
+/// document's own. One that was saved on an instance suits every instance of that file.
+pub fn poses_of(tab: &Tab) -> Vec<Pose> {
+    let (document, graph) = (tab.document(), tab.graph());
+    let selected = tab
+        .selection()
+        .active()
+        .and_then(|active| graph.find(active));
+    let instance = selected.map(|slot| graph[slot].address.outermost());
+    let file_of = |id: NodeId| Some(document.instance_around(&id.into())?.prefab());
+    let is_near = |target: &Address| match selected {
+        None => true,
+        Some(slot) => graph.find(target).is_some_and(|joint| {
+            skeleton_top(graph, joint) == skeleton_top(graph, slot)
+                || graph.ancestors(joint).any(|above| above == slot)
+        }),
+    };
+    let own = document.resources().filter_map(|(id, resource)| {
+        let Resource::Clip(clip) = resource else {
+            return None;
+        };
+        let (first, last) = (
+            clip.tracks.first()?.target.outermost(),
+            clip.tracks.last()?.target.outermost(),
+        );
+        let twin = instance.filter(|&instance| {
+            first == last && file_of(first).is_some() && file_of(first) == file_of(instance)
+        });
+        let clip = twin
+            .filter(|_| clip.is_pose())
+            .map_or(clip.clone(), |twin| Arc::new(clip.moved_to(twin)));
+        (clip.is_pose()
+            && clip
+                .tracks
+                .iter()
+                .any(|track| graph.find(&track.target).is_some() && is_near(&track.target)))
+        .then(|| Pose {
+            id: Some(id),
+            holder: Address::root(),
+            clip,
+        })
+    });
+    let linked = clips_of(tab).filter(|(holder, clip)| {
+        clip.is_pose() && *holder != Address::root() && Some(holder.outermost()) == instance
+    });
+    let mut poses = Vec::from_iter(own.chain(linked.map(|(holder, clip)| Pose {
+        id: None,
+        holder,
+        clip: clip.clone(),
+    })));
+    poses.sort_by(|a, b| a.clip.name.cmp(&b.clip.name));
+    poses
+}
+
+/// The clips and poses of the document, then those of each instance.
+fn clips_of(tab: &Tab) -> impl Iterator<Item = (Address, &Arc<Clip>)> {
+    let instances = tab
+        .node_index()
+        .animated()
+        // The ghost of a file being placed must not bring up the clip bar, and so move the scene.
+        .filter(|&slot| !tab.is_revising() || tab.graph()[slot].node.opacity == 1.0)
+        .map(|slot| tab.graph()[slot].address.clone());
+    [Address::root()]
+        .into_iter()
+        .chain(instances)
+        .flat_map(|holder| {
+            let is_live = |holder: &Address, clip: &Clip| {
+                clip.tracks
+                    .iter()
+                    .any(|track| tab.graph().find(&holder.join(&track.target)).is_some())
+            };
+            let clips = tab
+                .document()
+                .clips_of(&holder)
+                .map(move |clip| (holder.clone(), clip));
+            clips.filter(move |(holder, clip)| is_live(holder, clip))
+        })
+}
+
+/// The name and the length in seconds of each clip that can be played, in order of name.
+pub fn playlist_of(tab: &Tab) -> Vec<(&str, f32)> {
+    let mut clips =
+        Vec::from_iter(animations_of(tab).map(|(_, clip)| (clip.name.as_str(), clip.duration())));
+    clips.sort_by(|a, b| a.0.cmp(b.0).then(b.1.total_cmp(&a.1)));
+    clips.dedup_by_key(|clip| clip.0);
+    clips
+}
+
+/// The place in the playlist of the clip that Play plays.
+pub fn chosen_clip(tab: &Tab, playlist: &[(&str, f32)]) -> usize {
+    playlist
+        .iter()
+        .position(|(name, _)| *name == tab.state::<ChosenClip>().0)
+        .unwrap_or(0)
+}
+
+impl FeatureCommand for ClipCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
+        match self {
+            Self::Stop if clip_player(tab).is_none() => Err("No clip is being shown"),
+            _ if animations_of(tab).next().is_none() => Err("Nothing here has a clip"),
+            _ if tab.tooling.is_character() => Err("Clips play outside the Character Editor"),
+            _ => Ok(()),
+        }
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let command = self.clone();
+        bench.interrupt();
+        let now = bench.now;
+        let Some(tab) = bench.tab_mut() else {
+            return Ok(());
+        };
+        if let ClipCommand::Choose(name) = &command {
+            tab.state_mut::<ChosenClip>().0.clone_from(name);
+        }
+        let playlist = playlist_of(tab);
+        let (name, _) = playlist[chosen_clip(tab, &playlist)];
+        let name = name.to_owned();
+        if clip_player(tab).is_none() {
+            tab.stop_preview();
+        }
+        let player = (tab.take_preview::<ClipPlayer>())
+            .filter(|_| !matches!(command, ClipCommand::Choose(_)));
+        if command == ClipCommand::Stop {
+            return Ok(());
+        }
+        let mut player = player.unwrap_or_else(|| Box::new(ClipPlayer::new(tab, &name)));
+        let (seconds, plays) = match command {
+            ClipCommand::Seek(share) => (share * player.duration(), false),
+            _ => (player.seconds, !player.is_playing()),
+        };
+        player.ticked = plays.then_some(now);
+        player.show(seconds);
+        tab.preview = Some(player);
+        bench.keep_moving();
+        Ok(())
+    }
+
+    fn key_rank(&self) -> i8 {
+        -1
+    }
+}
+
+impl Preview for ClipPlayer {
+    fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    fn render_scene(&self) -> &RenderScene {
+        &self.scene_sync.render_scene
+    }
+
+    fn tool(&self) -> &'static dyn Tool {
+        &Watch(&[("F5", "Play or pause"), ("Esc", "Back to editing")])
+    }
+
+    fn meaning(&self, command: &Command) -> Option<Command> {
+        (*command == Command::Select(Select::None)).then(|| ClipCommand::Stop.into())
+    }
+
+    fn is_moving(&self) -> bool {
+        self.is_playing()
+    }
+}
+
+/// The name of the clip that Play plays, if a tab has a clip of that name.
+#[derive(Default)]
+pub struct ChosenClip(String);

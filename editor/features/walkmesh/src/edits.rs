@@ -1,0 +1,270 @@
+//! Edits to walkmeshes, and to the table of their materials.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use maquette_nav::{Element, Fix, Generated, Selection, VertexMove, edit};
+use maquette_scene::{
+    Address, EditError, Graph, Kind, Node, NodeId, Slot, Surface, Transaction, Walkmesh,
+};
+use maquette_workbench::{
+    commands::Command,
+    edits::{Edit, add::Names, feature::FeatureEdit},
+    units::counted_as,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WalkmeshEdit {
+    /// A title, and what each of some meshes becomes.
+    Replace(&'static str, Vec<(Address, Walkmesh)>),
+    Move {
+        verb: &'static str,
+        mesh: Address,
+        elements: Arc<Selection>,
+        movement: Movement,
+        /// The other walkmeshes, which follow wherever they are joined to what moves.
+        neighbours: Vec<Address>,
+    },
+    /// Puts vertices of a mesh at these places in its own space. Its neighbours follow.
+    Drop {
+        mesh: Address,
+        places: Vec<(u32, Vec3)>,
+        neighbours: Vec<Address>,
+    },
+    /// Faces of each of some meshes, and their material.
+    Paint(Vec<(Address, Selection)>, u32),
+    Fix(Address, Fix),
+    /// A mesh in world space, for a room or for none.
+    Add(Option<NodeId>, Walkmesh),
+    /// They take the place of all that there were.
+    Generated(Vec<Generated>),
+    /// A row of the table.
+    Surface(u32, Surface),
+}
+
+/// In the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Movement {
+    By(Affine3A),
+    /// Until their centre has this coordinate along an axis.
+    To(usize, f32),
+}
+
+impl FeatureEdit for WalkmeshEdit {
+    fn apply(
+        &self,
+        tx: &mut Transaction,
+        graph: &Graph,
+        _: &maquette_scene::Selection,
+    ) -> Result<Option<Vec<NodeId>>, EditError> {
+        match self {
+            Self::Replace(_, meshes) => meshes
+                .iter()
+                .try_for_each(|(address, mesh)| change(tx, address, |_| Ok(mesh.clone())))?,
+            Self::Move {
+                mesh: address,
+                elements,
+                movement,
+                neighbours,
+                ..
+            } => {
+                let world_from_mesh = tx.world_from_node(address);
+                move_vertices(tx, address, neighbours, |mesh| {
+                    let in_mesh = match *movement {
+                        // Going by way of the world would round the coordinates that do not change.
+                        Movement::By(change) if change.matrix3 == Affine3A::IDENTITY.matrix3 => {
+                            shift(world_from_mesh, change.translation.into())
+                        }
+                        Movement::By(change) => {
+                            world_from_mesh.inverse() * change * world_from_mesh
+                        }
+                        Movement::To(axis, metres) => {
+                            let centre = world_from_mesh
+                                .transform_point3(elements.centre(mesh).unwrap_or_default());
+                            shift(world_from_mesh, Vec3::AXES[axis] * (metres - centre[axis]))
+                        }
+                    };
+                    let vertices = elements.vertices(mesh).into_iter();
+                    vertices
+                        .map(|vertex| (vertex, in_mesh.transform_point3(mesh.vertex(vertex))))
+                        .collect()
+                })?
+            }
+            Self::Drop {
+                mesh,
+                places,
+                neighbours,
+            } => move_vertices(tx, mesh, neighbours, |_| places.clone())?,
+            Self::Paint(strokes, material) => strokes.iter().try_for_each(|(address, faces)| {
+                change(tx, address, |mesh| {
+                    Ok(edit::paint(mesh, faces, *material)
+                        .map_or_else(|_| mesh.clone(), |(painted, _)| painted))
+                })
+            })?,
+            Self::Fix(address, fix) => change(tx, address, |mesh| {
+                fix.apply(mesh).map_err(|refusal| refusal.0)
+            })?,
+            Self::Add(room, mesh) => return Ok(Some(vec![add(tx, *room, mesh)?])),
+            Self::Generated(meshes) => {
+                replace_all(tx, graph, meshes)?;
+                return Ok(Some(Vec::new()));
+            }
+            Self::Surface(row, surface) => {
+                let mut surfaces = tx.surfaces().clone();
+                surfaces
+                    .rows
+                    .get_mut(*row as usize)
+                    .ok_or(EditError::Gone)?
+                    .clone_from(surface);
+                tx.set_surfaces(surfaces);
+            }
+        }
+        Ok(None)
+    }
+
+    fn title(&self, _: &Graph, _: &maquette_scene::Selection) -> String {
+        match self {
+            Self::Replace(title, _) => (*title).to_owned(),
+            Self::Move { verb, elements, .. } => format!("{verb} {}", describe_elements(elements)),
+            Self::Drop { .. } => "Drop vertices".to_owned(),
+            Self::Paint(..) => "Paint faces".to_owned(),
+            Self::Fix(_, fix) => fix.title.to_owned(),
+            Self::Add(..) => "Add a walkmesh".to_owned(),
+            Self::Generated(_) => "Generate a walkmesh".to_owned(),
+            Self::Surface(_, surface) => format!("Change {}", surface.name),
+        }
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
+
+impl From<WalkmeshEdit> for Command {
+    fn from(edit: WalkmeshEdit) -> Self {
+        Self::Edit(Edit::from(edit))
+    }
+}
+
+pub fn describe_elements(elements: &Selection) -> String {
+    let (one, many) = match elements.element() {
+        Element::Vertex => ("vertex", "vertices"),
+        Element::Edge => ("edge", "edges"),
+        Element::Face => ("face", "faces"),
+    };
+    counted_as(elements.len(), one, many)
+}
+
+fn shift(world_from_mesh: Affine3A, in_world: Vec3) -> Affine3A {
+    Affine3A::from_translation(world_from_mesh.inverse().transform_vector3(in_world))
+}
+
+fn change(
+    tx: &mut Transaction,
+    address: &Address,
+    change: impl FnOnce(&Walkmesh) -> Result<Walkmesh, String>,
+) -> Result<(), EditError> {
+    let node = tx.resolve(address).ok_or(EditError::Gone)?;
+    let Kind::Walkmesh(mesh) = &node.kind else {
+        return Err(EditError::Gone);
+    };
+    let changed = change(mesh).map_err(|cause| EditError::invalid(&node, cause))?;
+    tx.edit(address, |node| node.kind = Kind::Walkmesh(changed))
+}
+
+/// Moves vertices to new places in their mesh, and keeps its seams with its neighbours closed.
+fn move_vertices(
+    tx: &mut Transaction,
+    address: &Address,
+    neighbours: &[Address],
+    places: impl FnOnce(&Walkmesh) -> Vec<(u32, Vec3)>,
+) -> Result<(), EditError> {
+    let mesh_at = |tx: &Transaction, address| match &tx.resolve(address)?.kind {
+        Kind::Walkmesh(mesh) => Some((mesh.clone(), tx.world_from_node(address))),
+        _ => None,
+    };
+    let (mesh, world_from_mesh) = mesh_at(tx, address).ok_or(EditError::Gone)?;
+    let places = places(&mesh);
+    change(tx, address, |mesh| mesh.with_vertices(places.clone()))?;
+    let offsets = (places.into_iter()).map(|(vertex, to)| {
+        (
+            vertex,
+            world_from_mesh.transform_vector3(to - mesh.vertex(vertex)),
+        )
+    });
+    let movement = VertexMove {
+        mesh: &mesh,
+        world_from_mesh,
+        offsets: offsets.collect(),
+    };
+    for neighbour in neighbours {
+        let followed =
+            mesh_at(tx, neighbour).and_then(|(other, at)| movement.followed_by(&other, at));
+        if let Some(followed) = followed {
+            change(tx, neighbour, |_| Ok(followed))?;
+        }
+    }
+    Ok(())
+}
+
+/// Puts a mesh that is in world space into a node.
+fn fill(tx: &mut Transaction, address: &Address, mesh: &Walkmesh) -> Result<(), EditError> {
+    let mesh_from_world = tx.world_from_node(address).inverse();
+    change(tx, address, |_| {
+        let moved = mesh.with_vertices(
+            (0..).zip(
+                mesh.vertices()
+                    .map(|at| mesh_from_world.transform_point3(at)),
+            ),
+        )?;
+        if mesh_from_world.matrix3.determinant() > 0.0 || moved.face_count() == 0 {
+            return Ok(moved);
+        }
+        Ok(
+            edit::flip_normals(&moved, &Selection::all(&moved, Element::Face))
+                .map_err(|refusal| refusal.0)?
+                .0,
+        )
+    })
+}
+
+fn add(tx: &mut Transaction, room: Option<NodeId>, mesh: &Walkmesh) -> Result<NodeId, EditError> {
+    let parent = room
+        .filter(|&id| tx.node(id).is_some())
+        .unwrap_or(NodeId::ROOT);
+    let name = Names::under(tx, parent).claim("Walkmesh");
+    let id = tx.insert_under(
+        &parent.into(),
+        Node::new(name, Kind::Walkmesh(Walkmesh::default())),
+    )?;
+    fill(tx, &id.into(), mesh)?;
+    Ok(id)
+}
+
+/// Each room's first walkmesh takes its new one. The others go or, if a linked file has them, are emptied.
+fn replace_all(tx: &mut Transaction, graph: &Graph, meshes: &[Generated]) -> Result<(), EditError> {
+    let mut unplaced = Vec::from_iter(meshes);
+    for slot in graph
+        .subtree(Slot::ROOT)
+        .filter(|&slot| matches!(graph[slot].node.kind, Kind::Walkmesh(_)))
+    {
+        let (address, lineage) = (
+            &graph[slot].address,
+            [slot].into_iter().chain(graph.ancestors(slot)),
+        );
+        let room = lineage
+            .filter(|&above| above != Slot::ROOT && graph[above].node.room.is_some())
+            .find_map(|above| graph[above].address.own());
+        match (
+            unplaced.iter().position(|generated| generated.room == room),
+            address.own(),
+        ) {
+            (Some(index), _) => fill(tx, address, &unplaced.remove(index).mesh)?,
+            (None, Some(id)) if graph.children(slot).len() == 0 => tx.remove(id)?,
+            (None, _) => fill(tx, address, &Walkmesh::default())?,
+        }
+    }
+    unplaced
+        .into_iter()
+        .try_for_each(|generated| add(tx, generated.room, &generated.mesh).map(drop))
+}

@@ -1,0 +1,114 @@
+//! Keeps the selected elements and a walk in step with the rest of the editor.
+
+use glam::Vec2;
+use maquette_feature_level::rooms::Survey;
+use maquette_scene::{Feature, Selection, Snap, Workspace};
+use maquette_workbench::{
+    Workbench,
+    commands::Command,
+    edits::Edit,
+    ground::walkmeshes_of,
+    hooks::{AppHook, Input, TabHook, ViewportHook},
+    tab::Tab,
+    viewport::View,
+};
+
+use crate::{
+    cache::refresh_walkmeshes,
+    edits::WalkmeshEdit,
+    mode::WalkmeshMode,
+    picking::snap_to_walkmesh,
+    preview::commands::{current_walk_mut, follow_walker, step_walk},
+    state::WalkmeshModeState,
+};
+
+pub struct WalkmeshHooks;
+
+impl TabHook for WalkmeshHooks {
+    /// A level that has nothing but walkmeshes would look empty in any other mode.
+    fn opened(&self, tab: &mut Tab) {
+        if tab.tooling.workspace == Workspace::Level
+            && tab.graph().bounds().is_empty()
+            && walkmeshes_of(tab).next().is_some()
+        {
+            tab.tooling.mode = &WalkmeshMode;
+        }
+    }
+
+    fn reloaded(&self, tab: &mut Tab, _: &mut Tab) {
+        tab.state_mut::<WalkmeshModeState>().deselect();
+    }
+
+    fn selection_changed(&self, tab: &mut Tab) {
+        tab.state_mut::<WalkmeshModeState>().deselect();
+    }
+
+    fn mode_changed(&self, tab: &mut Tab) {
+        tab.state_mut::<WalkmeshModeState>().deselect();
+    }
+
+    fn tool_chosen(&self, tab: &mut Tab) {
+        tab.state_mut::<WalkmeshModeState>().draft.clear();
+    }
+
+    fn step_opening(&self, tab: &mut Tab, edit: &Edit, _: &Selection) {
+        if edit.downcast::<WalkmeshEdit>().is_some() {
+            remember_elements(tab);
+            tab.check_mut::<Survey>().is_held = true;
+        }
+    }
+
+    fn step_committed(&self, tab: &mut Tab) {
+        end_step(tab);
+    }
+
+    fn step_rolled_back(&self, tab: &mut Tab) {
+        end_step(tab);
+    }
+
+    fn history_moved(&self, tab: &mut Tab) {
+        let version = tab.history().version();
+        tab.state_mut::<WalkmeshModeState>().recall(version);
+    }
+}
+
+impl AppHook for WalkmeshHooks {
+    fn handle(&self, bench: &mut Workbench, input: &mut Input, out: &mut Vec<Command>) {
+        input.has_news |= step_walk(bench);
+        if let Some(walk) = bench.tab_mut().and_then(current_walk_mut) {
+            let command = walk.handle(input.event, input.modifiers, input.claim_game_key());
+            out.extend(command.map(Command::from));
+        }
+    }
+
+    fn handled(&self, bench: &mut Workbench) {
+        follow_walker(bench);
+    }
+
+    fn before_panels(&self, bench: &mut Workbench) {
+        let style = bench.style;
+        if let Some(tab) = bench.tab_mut() {
+            refresh_walkmeshes(tab, &style);
+        }
+    }
+}
+
+/// Notes what is selected in the document's present state, so that undo can bring it back.
+pub fn remember_elements(tab: &mut Tab) {
+    let version = tab.history().version();
+    tab.state_mut::<WalkmeshModeState>().remember(version);
+}
+
+/// If the step edited a walkmesh, the plan of the rooms can now catch up with it.
+fn end_step(tab: &mut Tab) {
+    if std::mem::take(&mut tab.check_mut::<Survey>().is_held) {
+        remember_elements(tab);
+        tab.catch_up();
+    }
+}
+
+impl ViewportHook for WalkmeshHooks {
+    fn snap(&self, view: &View, pixel: Vec2, feature: Feature) -> Option<Snap> {
+        snap_to_walkmesh(view, pixel, feature)
+    }
+}

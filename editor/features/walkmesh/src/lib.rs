@@ -1,0 +1,44 @@
+//! Walkmeshes: editing and generating them, and walking on them.
+//!
+//! It knows the workbench and levels, and neither the shell nor any game.
+
+#![allow(
+    missing_docs,
+    reason = "only the editor's own crates use this, and most names say it all"
+)]
+
+mod cache;
+mod checks;
+mod commands;
+pub mod edits;
+mod hooks;
+mod menus;
+pub mod mode;
+mod operations;
+mod panels;
+mod picking;
+mod preview;
+mod purposes;
+mod sections;
+mod state;
+mod tools;
+
+use maquette_workbench::registry::Registry;
+
+use crate::{
+    checks::GroundCheck, commands::GenerateJob, hooks::WalkmeshHooks, mode::WalkmeshMode,
+    preview::WalkOptions, state::WalkmeshModeState,
+};
+
+/// Everything that walkmeshes add to the editor.
+pub fn register(registry: &mut Registry) {
+    registry.tab_state::<WalkmeshModeState>();
+    registry.app_state::<WalkOptions>();
+    registry.app_state::<GenerateJob>();
+    registry.mode(&WalkmeshMode);
+    registry.tab_hook(&WalkmeshHooks);
+    registry.app_hook(&WalkmeshHooks);
+    registry.slow_check::<GroundCheck>();
+    sections::register(registry);
+    menus::register(registry);
+}

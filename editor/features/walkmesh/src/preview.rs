@@ -1,0 +1,309 @@
+//! Walks a mannequin over the walkmeshes, in a copy of the document.
+
+pub mod commands;
+pub mod surroundings;
+pub mod walker;
+
+use std::{
+    collections::VecDeque,
+    f32::consts::{PI, TAU},
+    sync::Arc,
+    time::Duration,
+};
+
+use glam::{Vec2, Vec3};
+use maquette_draw::RenderScene;
+use maquette_geom::{Camera, Projection, Ray};
+use maquette_nav::{Level, Place};
+use maquette_scene::{Document, EditError, Graph, History, Ids, Kind, Linked, Slot, Transaction};
+use maquette_ui::{Event, Key, Modifiers, Ui};
+use maquette_workbench::{
+    Workbench,
+    commands::{Command, Select},
+    previews::{Game, Preview},
+    scene_sync::SceneSync,
+    tab::Tab,
+    tools::Tool,
+};
+
+pub use self::commands::{WalkCommand, WalkOptions};
+use self::{surroundings::Surroundings, walker::Walker};
+use crate::{panels::walk::walk_ui, tools::steer::Steer};
+
+/// In metres a second.
+const PACE: f32 = 2.4;
+const RUNNING: f32 = 2.5;
+/// In radians a second: the camera by keys, and the mannequin towards where it goes.
+const TURNING: f32 = 2.2;
+const FACING: f32 = 12.0;
+/// In metres.
+const EYE_HEIGHT: f32 = 1.62;
+
+pub struct Walk {
+    history: History,
+    ids: Ids,
+    graph: Graph,
+    scene_sync: SceneSync,
+    ground: Arc<Level>,
+    walker: Walker,
+    surroundings: Surroundings,
+    place: Place,
+    /// The points still to be passed on the way to a click.
+    route: VecDeque<Vec3>,
+    held: Vec<Key>,
+    runs: bool,
+    ticked: Duration,
+    /// How far the camera would like to be behind the mannequin, in metres.
+    distance: f32,
+    /// The pane that shows the walk, and its camera from before.
+    pane: (usize, Camera),
+}
+
+impl Walk {
+    fn new(
+        tab: &Tab,
+        ground: Arc<Level>,
+        place: Place,
+        heading: f32,
+        mut ids: Ids,
+        now: Duration,
+    ) -> Result<Self, EditError> {
+        let mut history = History::new(tab.document().clone());
+        let walker = history.edit(&mut ids, |tx| Walker::add(tx, tab.graph(), heading))?;
+        history.take_changes();
+        let graph = Graph::new(history.document());
+        Ok(Self {
+            scene_sync: SceneSync::of(&graph),
+            surroundings: Surroundings::of(tab, &graph),
+            history,
+            ids,
+            graph,
+            ground,
+            walker,
+            place,
+            route: VecDeque::new(),
+            held: Vec::new(),
+            runs: false,
+            ticked: now,
+            distance: 4.0,
+            pane: (tab.panes.active(), tab.camera()),
+        })
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.place.point
+    }
+
+    pub fn room(&self) -> Option<&str> {
+        self.surroundings.room_name()
+    }
+
+    /// The rooms and triggers that have been entered and left, oldest first.
+    pub fn log(&self) -> &[String] {
+        &self.surroundings.log
+    }
+
+    pub fn route(&self) -> impl Iterator<Item = Vec3> {
+        self.route.iter().copied()
+    }
+
+    /// `has_keys` is false while something else has the keyboard.
+    pub fn handle(
+        &mut self,
+        event: &Event,
+        modifiers: Modifiers,
+        has_keys: bool,
+    ) -> Option<WalkCommand> {
+        self.runs = modifiers.shift;
+        match *event {
+            Event::KeyPressed {
+                key: Key::Char('v'),
+                repeat: false,
+                ..
+            } if has_keys => return Some(WalkCommand::ToggleFirstPerson),
+            Event::KeyPressed { physical, .. }
+                if has_keys && wish(physical) != Vec3::ZERO && !self.held.contains(&physical) =>
+            {
+                self.held.push(physical)
+            }
+            Event::KeyReleased { physical } => self.held.retain(|&key| key != physical),
+            Event::FocusChanged(false) => self.held.clear(),
+            _ => {}
+        }
+        None
+    }
+
+    /// The first point of the scenery along a ray, other than the mannequin and the objects.
+    pub fn scenery_along(&self, ray: Ray) -> Option<Vec3> {
+        let is_scenery = |slot: Slot| {
+            let placed = &self.graph[slot];
+            matches!(placed.node.kind, Kind::Mesh(_))
+                && !self.walker.owns(&self.graph, slot)
+                && self.surroundings.is_drawn(slot)
+        };
+        self.graph.cast(ray, &is_scenery).map(|snap| snap.point())
+    }
+
+    /// Returns whether there is a way.
+    fn go_to(&mut self, point: Vec3) -> bool {
+        let path = self
+            .ground
+            .locate(point)
+            .and_then(|goal| self.ground.path(self.place, goal));
+        self.route = path.map(|path| path.points.into()).unwrap_or_default();
+        !self.route.is_empty()
+    }
+
+    /// Walks up to now, with the keys as they were. Returns whether the log has grown.
+    fn advance(&mut self, now: Duration, camera: &mut Camera) -> bool {
+        let seconds = now
+            .saturating_sub(std::mem::replace(&mut self.ticked, now))
+            .as_secs_f32()
+            .min(0.25);
+        if !self.is_moving() || seconds == 0.0 {
+            return false;
+        }
+        let wish: Vec3 = self.held.iter().map(|&key| wish(key)).sum();
+        camera.yaw = (camera.yaw + wish.z.clamp(-1.0, 1.0) * TURNING * seconds).rem_euclid(TAU);
+        let (from, reach) = (
+            self.place.point,
+            seconds * PACE * if self.runs { RUNNING } else { 1.0 },
+        );
+        if let Some(way) = wish.truncate().try_normalize() {
+            self.route.clear();
+            self.place = self
+                .ground
+                .slide(self.place, Vec2::from_angle(camera.yaw).rotate(way) * reach);
+        } else {
+            self.follow_route(reach);
+        }
+        let travel = (self.place.point - from).truncate();
+        if travel.length() > 1e-4 {
+            let turn = (Vec2::Y.angle_to(travel) - self.walker.heading + PI).rem_euclid(TAU) - PI;
+            self.walker.heading += turn * (FACING * seconds).min(1.0);
+        }
+        self.walker.stride(travel.length(), seconds);
+        self.show()
+    }
+
+    fn follow_route(&mut self, mut reach: f32) {
+        let mut at = self.place.point;
+        while let Some(&next) = self.route.front().filter(|_| reach > 0.0) {
+            let gap = at.distance(next);
+            at = if gap <= reach {
+                next
+            } else {
+                at.lerp(next, reach / gap)
+            };
+            self.route.drain(..usize::from(gap <= reach));
+            reach -= gap;
+        }
+        self.place = self.ground.locate(at).unwrap_or(self.place);
+    }
+
+    /// Puts the mannequin in its place. Returns whether the log has grown.
+    fn show(&mut self) -> bool {
+        let (walker, at) = (self.walker.clone(), self.place.point);
+        self.edit(|tx, _| walker.pose(tx, at));
+        self.surroundings
+            .follow(self.place, &self.graph, &mut self.scene_sync)
+    }
+
+    fn equip(&mut self, prop: Option<&Linked<Document>>, is_first_person: bool) {
+        self.walker.is_holding = prop.is_some();
+        let walker = self.walker.clone();
+        self.edit(|tx, graph| walker.equip(tx, graph, prop, !is_first_person));
+        self.show();
+    }
+
+    fn edit(&mut self, edit: impl FnOnce(&mut Transaction, &Graph) -> Result<(), EditError>) {
+        // A prop that cannot be held, or a place beyond all reach, leaves the mannequin as it was.
+        _ = self.history.edit(&mut self.ids, |tx| edit(tx, &self.graph));
+        let changes = self.history.take_changes();
+        let touched = self.graph.update(self.history.document(), &changes);
+        self.scene_sync.follow(&self.graph, &touched);
+    }
+
+    /// Keeps a camera's direction, and puts it at the eyes or behind the head, in front of any wall.
+    fn carry(&mut self, camera: &mut Camera, is_first_person: bool) {
+        let eyes = self.place.point + Vec3::Z * EYE_HEIGHT;
+        camera.projection = Projection::Perspective;
+        camera.pitch = camera.pitch.clamp(-1.3, 1.45);
+        if is_first_person {
+            camera.distance = 2.0;
+            camera.target = eyes + camera.forward() * camera.distance;
+        } else {
+            // A low wall or a lintel hides the body while the head is still in sight.
+            let wanted = eyes - camera.forward() * self.distance;
+            let clear_shares = [eyes, eyes.midpoint(self.place.point)].map(|origin| {
+                let wall = (wanted - origin)
+                    .try_normalize()
+                    .and_then(|direction| self.scenery_along(Ray { origin, direction }));
+                wall.map_or(1.0, |wall| {
+                    (wall.distance(origin) - 0.3) / wanted.distance(origin)
+                })
+            });
+            let room = self.distance * clear_shares.into_iter().fold(1.0, f32::min);
+            camera.distance = room.max(0.05);
+            // A walkmesh may reach into a wall. The camera then goes ahead of the eyes, to stay out of it.
+            camera.target = eyes + camera.forward() * (camera.distance - room) * 2.0;
+        }
+        // From so near, its head would be all that there was to see.
+        let (walker, is_shown) = (
+            self.walker.clone(),
+            !is_first_person && camera.distance > 0.9,
+        );
+        if walker.is_shown(self.history.document()) != is_shown {
+            self.edit(|tx, _| walker.show(tx, is_shown));
+        }
+    }
+}
+
+/// To the right, forwards, and turning left. Keys go by their place, so they work in any layout.
+fn wish(physical: Key) -> Vec3 {
+    match physical {
+        Key::Char('w') | Key::Up => Vec3::Y,
+        Key::Char('s') | Key::Down => Vec3::NEG_Y,
+        Key::Char('d') => Vec3::X,
+        Key::Char('a') => Vec3::NEG_X,
+        Key::Char('q') | Key::Left => Vec3::Z,
+        Key::Char('e') | Key::Right => Vec3::NEG_Z,
+        _ => Vec3::ZERO,
+    }
+}
+
+impl Preview for Walk {
+    fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    fn render_scene(&self) -> &RenderScene {
+        &self.scene_sync.render_scene
+    }
+
+    fn is_moving(&self) -> bool {
+        !self.held.is_empty() || !self.route.is_empty() || self.walker.is_striding()
+    }
+
+    fn tool(&self) -> &'static dyn Tool {
+        &Steer
+    }
+
+    fn meaning(&self, command: &Command) -> Option<Command> {
+        (*command == Command::Select(Select::None)).then(|| WalkCommand::Toggle.into())
+    }
+
+    fn game(&self) -> Option<Game> {
+        let (pane, camera_before) = self.pane;
+        Some(Game {
+            status: "Walking",
+            pane: Some(pane),
+            camera_before,
+            steers_camera: true,
+        })
+    }
+
+    fn inspector_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<Command>) {
+        walk_ui(ui, bench, self, out);
+    }
+}

@@ -1,0 +1,206 @@
+//! Walkmesh mode: what is selected in a mesh, and what is known of the level's ground.
+//!
+//! One mesh is edited at a time. It is the selected node, and a click on another selects that.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+use maquette_geom::Aabb;
+use maquette_nav as nav;
+use maquette_nav::{Element, MeshIndex, Path, Place, edit::Corner};
+use maquette_scene::{Kind, Placed, Version, Walkmesh};
+use maquette_workbench::{
+    ground::{Ground, ground_now, walkmeshes_of},
+    tab::Tab,
+    transform_target::{TransformTarget, rigid_frame},
+};
+
+use super::cache::WalkmeshCache;
+use crate::{
+    mode::WalkmeshMode,
+    tools::{FindPath, Probe},
+};
+
+/// Up to this many faces, the ground is worked out again at every change. Beyond it, that is left
+/// to the review's worker unless a tool is waiting.
+const MOST_FACES_LIVE: u32 = 5_000;
+const MOST_REMEMBERED: usize = 128;
+
+/// One tab's view state.
+pub struct WalkmeshModeState {
+    /// Of the selected mesh. Its kind of element is the one that clicks select.
+    pub elements: Arc<nav::Selection>,
+    pub settings: Settings,
+    /// Where the pointer last clicked or opened a menu, in the world.
+    pub cursor: Option<Vec3>,
+    /// The corners of the face that is being drawn, each with its place in the world.
+    pub draft: Vec<(Corner, Vec3)>,
+    /// The ends of the path, as far as they have been placed.
+    pub ends: Vec<Vec3>,
+    /// Where the test sphere was dropped from.
+    pub probe: Option<Vec3>,
+    pub cache: WalkmeshCache,
+    path: Option<(Query, Option<Path>)>,
+    /// So that undo brings back what was selected.
+    remembered: Vec<(Version, Arc<nav::Selection>)>,
+}
+
+/// The ground's revision, and the ends of a path.
+type Query = (u64, [Vec3; 2]);
+
+/// Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// What the brush, the fill and new faces use.
+    pub material: u32,
+    pub brush_radius: f32,
+    pub extrusion: f32,
+    pub bevel: f32,
+    /// For merging by distance, and for simplifying.
+    pub tolerance: f32,
+    pub agent: nav::Settings,
+}
+
+impl Default for WalkmeshModeState {
+    fn default() -> Self {
+        let agent = nav::Settings::default();
+        Self {
+            elements: Arc::new(nav::Selection::none(Element::Face)),
+            settings: Settings {
+                material: agent.material,
+                brush_radius: 0.0,
+                extrusion: 1.0,
+                bevel: 0.25,
+                tolerance: 0.05,
+                agent,
+            },
+            cursor: None,
+            draft: Vec::new(),
+            ends: Vec::new(),
+            probe: None,
+            cache: WalkmeshCache::default(),
+            path: None,
+            remembered: Vec::new(),
+        }
+    }
+}
+
+impl WalkmeshModeState {
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_ref()?.1.as_ref()
+    }
+
+    pub fn deselect(&mut self) {
+        if !self.elements.is_empty() {
+            self.elements = Arc::new(nav::Selection::none(self.elements.element()));
+        }
+        self.draft.clear();
+    }
+
+    pub fn remember(&mut self, version: Version) {
+        self.remembered.retain(|(known, _)| *known != version);
+        self.remembered
+            .drain(..self.remembered.len().saturating_sub(MOST_REMEMBERED));
+        self.remembered.push((version, self.elements.clone()));
+    }
+
+    pub fn recall(&mut self, version: Version) {
+        self.deselect();
+        if let Some((_, elements)) = self.remembered.iter().find(|(known, _)| *known == version) {
+            self.elements = elements.clone();
+        }
+    }
+}
+
+pub fn is_editable(placed: &Placed) -> bool {
+    placed.visible && !placed.locked
+}
+
+/// The mesh that Walkmesh mode is editing.
+pub fn edited_mesh(tab: &Tab) -> Option<(&Placed, &Walkmesh)> {
+    let placed = &tab.graph()[tab
+        .only_selected()
+        .filter(|_| tab.tooling.mode.is::<WalkmeshMode>())?];
+    match &placed.node.kind {
+        Kind::Walkmesh(mesh) if is_editable(placed) => Some((placed, mesh)),
+        _ => None,
+    }
+}
+
+pub fn edited_index(tab: &Tab) -> Option<&MeshIndex> {
+    edited_mesh(tab).and(
+        tab.state::<WalkmeshModeState>()
+            .cache
+            .index(tab.only_selected()?),
+    )
+}
+
+/// In the world.
+pub fn selected_vertices(tab: &Tab) -> Vec<Vec3> {
+    let Some((placed, mesh)) = edited_mesh(tab) else {
+        return Vec::new();
+    };
+    let vertices = tab
+        .state::<WalkmeshModeState>()
+        .elements
+        .vertices(mesh)
+        .into_iter();
+    vertices
+        .map(|vertex| placed.world_from_node.transform_point3(mesh.vertex(vertex)))
+        .collect()
+}
+
+/// The selected elements, as the gizmos see them.
+pub fn element_target(tab: &Tab) -> Option<TransformTarget> {
+    let (placed, mesh) = edited_mesh(tab)?;
+    let vertices = selected_vertices(tab);
+    Some(TransformTarget {
+        pivot: placed
+            .world_from_node
+            .transform_point3(tab.state::<WalkmeshModeState>().elements.centre(mesh)?),
+        anchor: *vertices.first()?,
+        local_axes: Quat::from_mat3a(&rigid_frame(tab.graph(), tab.only_selected()?).matrix3),
+        world_from_box: Affine3A::IDENTITY,
+        bounds: Aabb::from_points(vertices),
+    })
+}
+
+/// Brings the ground and the path up to date, as far as that is quick or needed.
+pub(crate) fn survey_ground(tab: &mut Tab) {
+    let is_small = walkmeshes_of(tab)
+        .map(|(_, mesh)| mesh.face_count())
+        .sum::<u32>()
+        <= MOST_FACES_LIVE;
+    let is_due = match tab.is_revising() {
+        true => is_small && tab.state::<WalkmeshModeState>().ends.len() == 2,
+        false => is_small || tab.tooling.tool.is::<FindPath>() || tab.tooling.tool.is::<Probe>(),
+    };
+    if is_due {
+        ground_now(tab);
+    }
+    let state = tab.state::<WalkmeshModeState>();
+    let ends = <[Vec3; 2]>::try_from(&*state.ends).ok();
+    let question = tab.state::<Ground>().revision().zip(ends);
+    if question != state.path.as_ref().map(|(asked, _)| *asked) {
+        let path =
+            question.map(|question @ (_, [from, to])| (question, path_between(tab, from, to)));
+        tab.state_mut::<WalkmeshModeState>().path = path;
+    }
+}
+
+pub fn path_between(tab: &Tab, from: Vec3, to: Vec3) -> Option<Path> {
+    let ground = tab.state::<Ground>().known()?;
+    ground.path(ground.locate(from)?, ground.locate(to)?)
+}
+
+/// Where the test sphere has landed.
+pub fn probe_landing(tab: &Tab) -> Option<Place> {
+    let from = tab.state::<WalkmeshModeState>().probe?;
+    tab.state::<Ground>().known()?.under(from)
+}
+
+/// Selects elements of the mesh that is being edited.
+pub fn select_elements(tab: &mut Tab, elements: nav::Selection) {
+    tab.state_mut::<WalkmeshModeState>().elements = Arc::new(elements);
+    tab.note_elements_changed();
+}

@@ -1,0 +1,293 @@
+//! Walkmesh mode's selecting and moving. The gizmos are Arrange's own.
+
+pub mod drawing;
+pub mod painting;
+pub mod queries;
+pub mod steer;
+
+use glam::{Vec2, Vec3};
+use maquette_geom::Rect;
+use maquette_nav::{Element, Selection, normal};
+use maquette_scene::Slot;
+use maquette_workbench::{
+    commands::{Command, Select},
+    tooling::Overlay,
+    tools::{
+        Gesture, Handle, HandleId, Hint, Move, Press, Rotate, Scale, Tool, marquee,
+        marquee::Combine, translate::Moving,
+    },
+    transform_target::TransformTarget,
+    viewport::{Painter, View},
+};
+
+pub use self::{
+    drawing::DrawFace,
+    painting::{FillFaces, PaintFaces},
+    queries::{FindPath, Probe},
+};
+use super::commands::WalkmeshCommand;
+use crate::{
+    picking::{cache_of, element_at, element_near, points_of, spot_at},
+    state::{WalkmeshModeState, selected_vertices},
+};
+
+/// Past this many in view, vertices get no markers besides their dots, and faces no normals.
+const MOST_MARKED: usize = 1500;
+
+pub struct EditMesh;
+
+impl Tool for EditMesh {
+    fn handles(&self, view: &View, out: &mut Vec<Handle>) {
+        gizmo(view)
+            .into_iter()
+            .for_each(|tool| tool.handles(view, out));
+    }
+
+    fn grab(
+        &self,
+        view: &View,
+        press: &Press,
+        handle_id: HandleId,
+        out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
+        gizmo(view)?.grab(view, press, handle_id, out)
+    }
+
+    /// A drag takes hold of a vertex, or of what is selected. From anywhere else it boxes.
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        out: &mut Vec<Command>,
+    ) -> Option<Box<dyn Gesture>> {
+        let takes_hold = view.tab.tooling.tool.drags_objects()
+            && !press.modifiers.shift
+            && !press.modifiers.ctrl;
+        takes_hold
+            .then(|| hold(view, press, out))
+            .flatten()
+            .or_else(|| Some(marquee::begin(press, boxed)))
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+        let adds = press.modifiers.shift || press.modifiers.ctrl;
+        let cursor = WalkmeshCommand::Cursor(cursor_at(view, press.at)).into();
+        let Some((slot, clicked)) = element_at(view, press.at) else {
+            return Some(Vec::from_iter(
+                [cursor].into_iter().chain(
+                    (!adds && press.handle_id.is_none())
+                        .then(|| Select::Only(Default::default()).into()),
+                ),
+            ));
+        };
+        let mut elements = selected_in(view, slot)
+            .filter(|_| adds)
+            .cloned()
+            .unwrap_or(Selection::none(clicked.element()));
+        if elements.contains(&clicked) && !press.is_double {
+            elements.remove(&clicked);
+        } else {
+            elements.add(&clicked);
+        }
+        let linked = press
+            .is_double
+            .then(|| WalkmeshCommand::SelectLinked.into());
+        Some(
+            [cursor, select(view, slot, elements)]
+                .into_iter()
+                .chain(linked)
+                .collect(),
+        )
+    }
+
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+        aim_menu(view, at)
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        paint_marks(view, painter);
+        if let Some((slot, element)) = pointer.and_then(|pointer| element_at(view, pointer)) {
+            paint_hovered(view, &points_of(view, slot, &element), painter);
+        }
+    }
+
+    fn hints(&self, _: &View) -> &'static [Hint] {
+        &[
+            ("Click", "Select"),
+            ("Drag", "Move or box"),
+            ("Double click", "Linked"),
+            ("1 2 3", "Vertex, edge, face"),
+            ("M", "Merge"),
+            ("P", "Paint"),
+            ("Alt+Z", "X-ray"),
+        ]
+    }
+}
+
+/// The vertex near a pixel, or the point of a walkmesh there, or else where an object would land.
+pub fn cursor_at(view: &View, pixel: Vec2) -> Vec3 {
+    let vertex = element_near(view, pixel, Element::Vertex, &|_, _| true)
+        .and_then(|(slot, vertex)| points_of(view, slot, &vertex).pop());
+    vertex
+        .or_else(|| Some(spot_at(view, pixel)?.point))
+        .unwrap_or_else(|| view.landing_at(pixel))
+}
+
+fn gizmo(view: &View) -> Option<&'static dyn Tool> {
+    let tool = view.tab.tooling.tool;
+    (tool.is::<Move>() || tool.is::<Rotate>() || tool.is::<Scale>()).then_some(tool)
+}
+
+fn select(view: &View, slot: Slot, elements: Selection) -> Command {
+    WalkmeshCommand::Select(view.tab.graph()[slot].address.clone(), elements).into()
+}
+
+fn selected_in<'a>(view: &View<'a>, slot: Slot) -> Option<&'a Selection> {
+    (view.tab.only_selected() == Some(slot))
+        .then_some(&*view.tab.state::<WalkmeshModeState>().elements)
+}
+
+/// A right click leaves a selection as it is, so that the cursor can be put anywhere.
+fn aim_menu(view: &View, at: Vec2) -> Option<Vec<Command>> {
+    let under =
+        element_at(view, at).filter(|_| view.tab.state::<WalkmeshModeState>().elements.is_empty());
+    let cursor = WalkmeshCommand::Cursor(cursor_at(view, at)).into();
+    Some(
+        [cursor]
+            .into_iter()
+            .chain(under.map(|(slot, element)| select(view, slot, element)))
+            .collect(),
+    )
+}
+
+fn hold(view: &View, press: &Press, out: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    let element = view.tab.state::<WalkmeshModeState>().elements.element();
+    let (slot, held) = match element {
+        Element::Face => element_at(view, press.at)?,
+        Element::Vertex | Element::Edge => element_near(view, press.at, element, &|_, _| true)?,
+    };
+    let points = points_of(view, slot, &held);
+    let point = spot_at(view, press.at)
+        .filter(|_| element != Element::Vertex)
+        .map_or(*points.first()?, |spot| spot.point);
+    let transform_target = match selected_in(view, slot) {
+        Some(selected) if selected.contains(&held) => *view.tab.transform_target()?,
+        _ if element == Element::Vertex => {
+            out.push(select(view, slot, held));
+            TransformTarget::at(point)
+        }
+        _ => return None,
+    };
+    Some(Box::new(Moving::held_itself(
+        view,
+        &transform_target,
+        press.at,
+        point,
+    )))
+}
+
+/// The box acts on the mesh that is being edited or, if it has nothing there, on the one with most.
+fn boxed(view: &View, area: Rect, combine: Combine) -> Command {
+    let (frustum, element) = (
+        view.viewpoint.frustum(area),
+        view.tab.state::<WalkmeshModeState>().elements.element(),
+    );
+    let touched = cache_of(view).map(|(slot, placed, index)| {
+        (
+            slot,
+            index.touching(&frustum.in_local(placed.world_from_node), element),
+        )
+    });
+    let stays =
+        |slot| Some(slot) == view.tab.only_selected() && !matches!(combine, Combine::Replace);
+    let best = touched
+        .filter(|(_, inside)| !inside.is_empty())
+        .max_by_key(|(slot, inside)| (stays(*slot), inside.len()));
+    let Some((slot, inside)) = best else {
+        return if matches!(combine, Combine::Replace) {
+            Select::Only(Default::default()).into()
+        } else {
+            Command::Commit
+        };
+    };
+    let mut elements = selected_in(view, slot)
+        .cloned()
+        .unwrap_or(Selection::none(element));
+    match combine {
+        Combine::Replace => elements = inside,
+        Combine::Add => elements.add(&inside),
+        Combine::Remove => elements.remove(&inside),
+    }
+    select(view, slot, elements)
+}
+
+/// What every tool of the mode shows: normals, the selected vertices, the path and the sphere.
+fn paint_marks(view: &View, painter: &mut Painter) {
+    let (style, elements) = (view.style, &view.tab.state::<WalkmeshModeState>().elements);
+    if view.tab.tooling.shows(Overlay::Normals) {
+        paint_normals(view, painter);
+    }
+    if elements.element() == Element::Vertex && elements.len() <= MOST_MARKED {
+        for at in selected_vertices(view.tab)
+            .into_iter()
+            .filter_map(|at| view.viewpoint.project(at))
+        {
+            painter.marker(
+                at,
+                style.handle_radius * 0.9,
+                f32::MAX,
+                style.selection,
+                style.background,
+            );
+        }
+    }
+    queries::paint(view, painter);
+}
+
+fn paint_normals(view: &View, painter: &mut Painter) {
+    let frustum = view.viewpoint.frustum(view.viewpoint.rect());
+    let faces = cache_of(view).flat_map(|(_, placed, index)| {
+        let (local, mesh) = (frustum.in_local(placed.world_from_node), index.mesh());
+        let turn = placed.world_from_node.matrix3.determinant().signum();
+        index
+            .faces_where(|bounds| local.may_touch(bounds))
+            .into_iter()
+            .map(move |face| {
+                let corners = mesh
+                    .triangle(mesh.face(face))
+                    .map(|at| placed.world_from_node.transform_point3(at));
+                (corners.iter().sum::<Vec3>() / 3.0, normal(corners) * turn)
+            })
+    });
+    let faces = Vec::from_iter(faces);
+    for &(centre, normal) in faces
+        .iter()
+        .step_by(faces.len().div_ceil(MOST_MARKED).max(1))
+    {
+        let tip = centre + normal * view.viewpoint.pixel_size(centre) * view.style.px(16.0);
+        painter.world_line(
+            centre,
+            tip,
+            view.style.px(1.0),
+            if normal.z < 0.0 {
+                view.style.axes[0]
+            } else {
+                view.style.axes[2]
+            },
+        );
+    }
+}
+
+/// A vertex, an edge or a face, by its points.
+fn paint_hovered(view: &View, points: &[Vec3], painter: &mut Painter) {
+    let (style, color) = (view.style, view.style.hover);
+    if let [point] = points {
+        let at = view.viewpoint.project(*point);
+        return at
+            .into_iter()
+            .for_each(|at| painter.ring(at, style.handle_radius * 1.3, style.line_width, color));
+    }
+    for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)) {
+        painter.world_line(from, to, style.line_width, color);
+    }
+}

@@ -1,0 +1,227 @@
+//! The brush and the fill, which give faces the current material.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+use maquette_geom::Aabb;
+use maquette_nav::{Element, Selection};
+use maquette_ui::Cursor;
+use maquette_workbench::{
+    commands::Command,
+    edits::Edit,
+    tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
+    viewport::{Painter, View},
+};
+
+use super::{paint_hovered, paint_marks, select};
+use crate::{
+    commands::WalkmeshCommand,
+    edits::WalkmeshEdit,
+    operations::Operation,
+    picking::{Spot, cache_of, points_of, spot_at},
+    state::{Settings, WalkmeshModeState},
+};
+
+/// The logical pixels between the dabs of a stroke.
+const SPACING: f32 = 3.0;
+const RIM_SIDES: u16 = 32;
+
+pub struct PaintFaces;
+pub struct FillFaces;
+
+impl Tool for PaintFaces {
+    fn title(&self) -> &'static str {
+        "Paint"
+    }
+
+    fn begin(&self, _: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+        Some(Box::new(Stroke { last: press.at }))
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+        Some(Vec::from_iter(
+            pick_up(view, press).or_else(|| Some(dabs(view, [press.at])?.into())),
+        ))
+    }
+
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+        super::aim_menu(view, at)
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        paint_marks(view, painter);
+        pointer.into_iter().for_each(|pointer| {
+            paint_brush(
+                view,
+                pointer,
+                view.tab.state::<WalkmeshModeState>().settings.brush_radius,
+                painter,
+            )
+        });
+    }
+
+    fn cursor(&self, _: &View) -> Option<Cursor> {
+        Some(Cursor::Crosshair)
+    }
+
+    fn hints(&self, _: &View) -> &'static [Hint] {
+        &[("Drag", "Paint"), ("Ctrl+Click", "Pick up a material")]
+    }
+}
+
+impl Tool for FillFaces {
+    fn title(&self) -> &'static str {
+        "Fill"
+    }
+
+    fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+        None
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+        let fill = |Spot { slot, face, .. }| {
+            let nothing = Selection::none(view.tab.state::<WalkmeshModeState>().elements.element());
+            vec![
+                select(view, slot, nothing),
+                WalkmeshCommand::Operate(Operation::Flood(face)).into(),
+            ]
+        };
+        Some(pick_up(view, press).map_or_else(
+            || spot_at(view, press.at).map(fill).unwrap_or_default(),
+            |pick| vec![pick],
+        ))
+    }
+
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+        super::aim_menu(view, at)
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        paint_marks(view, painter);
+        pointer
+            .into_iter()
+            .for_each(|pointer| paint_brush(view, pointer, 0.0, painter));
+    }
+
+    fn cursor(&self, _: &View) -> Option<Cursor> {
+        Some(Cursor::Crosshair)
+    }
+
+    fn hints(&self, _: &View) -> &'static [Hint] {
+        &[
+            ("Click", "Fill the joined faces of one material"),
+            ("Ctrl+Click", "Pick up a material"),
+        ]
+    }
+}
+
+struct Stroke {
+    last: Vec2,
+}
+
+impl Gesture for Stroke {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+        let from = std::mem::replace(&mut self.last, input.pointer);
+        let steps = (from.distance(input.pointer) / view.style.px(SPACING))
+            .ceil()
+            .clamp(1.0, 1000.0);
+        dabs(
+            view,
+            (0..=steps as u16).map(|step| from.lerp(input.pointer, f32::from(step) / steps)),
+        )
+        .map(Command::Extend)
+    }
+
+    fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
+        paint_brush(
+            view,
+            input.pointer,
+            view.tab.state::<WalkmeshModeState>().settings.brush_radius,
+            painter,
+        );
+        None
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("Drag", "Paint")]
+    }
+}
+
+fn pick_up(view: &View, press: &Press) -> Option<Command> {
+    let Spot { slot, face, .. } = spot_at(view, press.at).filter(|_| press.modifiers.ctrl)?;
+    let material = view
+        .tab
+        .state::<WalkmeshModeState>()
+        .cache
+        .index(slot)?
+        .mesh()
+        .face(face)
+        .material;
+    Some(
+        WalkmeshCommand::Configure(Settings {
+            material,
+            ..view.tab.state::<WalkmeshModeState>().settings
+        })
+        .into(),
+    )
+}
+
+/// Paints the faces under some pixels, and those whose middles are within the brush's radius there.
+fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<Edit> {
+    let Settings {
+        material,
+        brush_radius,
+        ..
+    } = view.tab.state::<WalkmeshModeState>().settings;
+    let spots = Vec::from_iter(pixels.into_iter().filter_map(|pixel| spot_at(view, pixel)));
+    let reach = Aabb::from_points(spots.first().map(|_| spots.iter().map(|spot| spot.point))?)
+        .expanded(Vec3::splat(brush_radius));
+    let strokes = cache_of(view).filter_map(|(slot, placed, index)| {
+        let (mesh, local) = (
+            index.mesh(),
+            reach.transformed(placed.world_from_node.inverse()),
+        );
+        let mut faces = index.faces_where(|bounds| {
+            brush_radius > 0.0
+                && bounds.min.cmple(local.max).all()
+                && bounds.max.cmpge(local.min).all()
+        });
+        faces.retain(|&face| {
+            let middle = placed
+                .world_from_node
+                .transform_point3(mesh.triangle(mesh.face(face)).iter().sum::<Vec3>() / 3.0);
+            spots
+                .iter()
+                .any(|spot| spot.point.distance(middle) <= brush_radius)
+        });
+        faces.extend(
+            spots
+                .iter()
+                .filter(|spot| spot.slot == slot)
+                .map(|spot| spot.face),
+        );
+        faces.retain(|&face| mesh.face(face).material != material);
+        (!faces.is_empty()).then(|| {
+            (
+                placed.address.clone(),
+                Selection::of_faces(mesh, Element::Face, faces),
+            )
+        })
+    });
+    let strokes = Vec::from_iter(strokes);
+    (!strokes.is_empty()).then(|| Edit::from(WalkmeshEdit::Paint(strokes, material)))
+}
+
+fn paint_brush(view: &View, pointer: Vec2, radius: f32, painter: &mut Painter) {
+    let Some(Spot { slot, face, point }) = spot_at(view, pointer) else {
+        return;
+    };
+    let rim = |step: u16| {
+        point + Vec2::from_angle(f32::from(step) / f32::from(RIM_SIDES) * TAU).extend(0.0) * radius
+    };
+    let outline = match radius > 0.0 {
+        true => (0..RIM_SIDES).map(rim).collect(),
+        false => points_of(view, slot, &Selection::Faces([face].into())),
+    };
+    paint_hovered(view, &outline, painter);
+}

@@ -1,0 +1,224 @@
+//! Asking the ground questions: the way between two points, and all that one point can reach.
+
+use glam::{Vec2, Vec3};
+use maquette_nav::Path;
+use maquette_ui::Cursor;
+use maquette_workbench::{
+    commands::Command,
+    ground::Ground,
+    tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
+    units::decimal,
+    viewport::{Label, Painter, View},
+};
+
+use super::paint_marks;
+use crate::{
+    commands::WalkmeshCommand,
+    picking::spot_at,
+    state::{WalkmeshModeState, path_between, probe_landing},
+};
+
+/// In metres.
+const SPHERE_RADIUS: f32 = 0.3;
+
+pub struct FindPath;
+pub struct Probe;
+
+impl Tool for FindPath {
+    fn title(&self) -> &'static str {
+        "Path"
+    }
+
+    /// A drag moves the end that it starts on, or else lays a new path from there.
+    fn begin(&self, view: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+        let ends = &view.tab.state::<WalkmeshModeState>().ends;
+        let is_held = |&end: &Vec3| {
+            view.viewpoint
+                .project(end)
+                .is_some_and(|at| at.distance(press.at) <= view.style.hit_radius * 1.5)
+        };
+        Some(Box::new(
+            match ends.iter().position(is_held).filter(|_| ends.len() == 2) {
+                Some(held) => Dragging::End([ends[0], ends[1]], held),
+                None => Dragging::End([spot_at(view, press.at)?.point; 2], 1),
+            },
+        ))
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+        let start = view
+            .tab
+            .state::<WalkmeshModeState>()
+            .ends
+            .first()
+            .filter(|_| view.tab.state::<WalkmeshModeState>().ends.len() == 1);
+        let ends = spot_at(view, press.at)
+            .map(|spot| start.copied().into_iter().chain([spot.point]).collect());
+        Some(vec![WalkmeshCommand::Ends(ends.unwrap_or_default()).into()])
+    }
+
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+        Some(Vec::new())
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        paint_marks(view, painter);
+        if let ([from], Some(spot)) = (
+            &view.tab.state::<WalkmeshModeState>().ends[..],
+            pointer.and_then(|pointer| spot_at(view, pointer)),
+        ) {
+            paint_path(
+                view,
+                [*from, spot.point],
+                path_between(view.tab, *from, spot.point).as_ref(),
+                painter,
+            );
+        }
+    }
+
+    fn cursor(&self, _: &View) -> Option<Cursor> {
+        Some(Cursor::Crosshair)
+    }
+
+    fn hints(&self, _: &View) -> &'static [Hint] {
+        &[
+            ("Click twice", "Start and end"),
+            ("Drag an end", "Move it"),
+            ("Esc", "Clear"),
+        ]
+    }
+}
+
+impl Tool for Probe {
+    fn title(&self) -> &'static str {
+        "Test Sphere"
+    }
+
+    fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+        Some(Box::new(Dragging::Sphere))
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+        Some(vec![drop_sphere(view, press.at)])
+    }
+
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+        Some(Vec::new())
+    }
+
+    fn paint(&self, view: &View, _: Option<Vec2>, painter: &mut Painter) {
+        paint_marks(view, painter);
+    }
+
+    fn cursor(&self, _: &View) -> Option<Cursor> {
+        Some(Cursor::Crosshair)
+    }
+
+    fn hints(&self, _: &View) -> &'static [Hint] {
+        &[("Click", "Drop the sphere"), ("Esc", "Take it away")]
+    }
+}
+
+enum Dragging {
+    /// Both ends, and which of them follows the pointer.
+    End([Vec3; 2], usize),
+    Sphere,
+}
+
+impl Gesture for Dragging {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+        let Self::End(ends, held) = self else {
+            return Some(drop_sphere(view, input.pointer));
+        };
+        ends[*held] = spot_at(view, input.pointer)?.point;
+        Some(WalkmeshCommand::Ends(ends.to_vec()).into())
+    }
+
+    fn paint(&self, _: &View, _: &DragInput, _: &mut Painter) -> Option<String> {
+        None
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("Drag", "Move it")]
+    }
+}
+
+fn drop_sphere(view: &View, pixel: Vec2) -> Command {
+    let point = spot_at(view, pixel).map_or_else(|| view.landing_at(pixel), |spot| spot.point);
+    WalkmeshCommand::Probe(Some(point + Vec3::Z * SPHERE_RADIUS)).into()
+}
+
+/// The path and the sphere stay while other tools mend the mesh under them.
+pub fn paint(view: &View, painter: &mut Painter) {
+    let (walkmesh_mode, style) = (view.tab.state::<WalkmeshModeState>(), view.style);
+    if let [from, to] = walkmesh_mode.ends[..] {
+        paint_path(view, [from, to], walkmesh_mode.path(), painter);
+    }
+    for at in walkmesh_mode
+        .ends
+        .iter()
+        .filter_map(|&end| view.viewpoint.project(end))
+    {
+        painter.marker(
+            at,
+            style.handle_radius * 1.2,
+            f32::MAX,
+            style.origin,
+            style.background,
+        );
+    }
+    let Some(from) = walkmesh_mode.probe else {
+        return;
+    };
+    let landing = probe_landing(view.tab);
+    let centre = landing.map_or(from, |place| place.point + Vec3::Z * SPHERE_RADIUS);
+    let Some(near) = view.viewpoint.project(centre) else {
+        return;
+    };
+    let radius = (SPHERE_RADIUS / view.viewpoint.pixel_size(centre))
+        .clamp(style.handle_radius, style.px(60.0));
+    painter.marker(near, radius, f32::MAX, style.hand_target, style.background);
+    let reached = view
+        .tab
+        .state::<Ground>()
+        .known()
+        .zip(landing)
+        .and_then(|(ground, place)| {
+            let all: f32 = ground.islands().iter().map(|island| island.area).sum();
+            Some(format!(
+                "Reaches {} of {} m²",
+                decimal(ground.reachable(place)?.area, 1),
+                decimal(all, 1)
+            ))
+        });
+    painter.label(Label::Readout {
+        near,
+        text: reached.unwrap_or("Nothing walkable is under it".to_owned()),
+    });
+}
+
+fn paint_path(view: &View, [from, to]: [Vec3; 2], path: Option<&Path>, painter: &mut Painter) {
+    let style = view.style;
+    match path {
+        Some(path) => {
+            for (width, color) in [
+                (style.px(5.0), style.background.faded(0.6)),
+                (style.px(2.5), style.origin),
+            ] {
+                path.points
+                    .windows(2)
+                    .for_each(|leg| painter.world_line(leg[0], leg[1], width, color));
+            }
+        }
+        None => painter.world_line(from, to, style.px(1.0), style.axes[0]),
+    }
+    let text = path.map_or("No path".to_owned(), |path| {
+        format!("{} m", decimal(path.length, 2))
+    });
+    view.viewpoint.project(to).into_iter().for_each(|near| {
+        painter.label(Label::Readout {
+            near,
+            text: text.clone(),
+        })
+    });
+}

@@ -1,0 +1,252 @@
+//! Where an event goes: to the widgets, and then to a canvas, a game or the keymap.
+
+use std::{mem, time::Duration};
+
+use maquette_ui::{Effects, Event, Key, Modifiers, Routed};
+use maquette_workbench::{
+    Request,
+    assets::{AssetCommand, Assets},
+    commands::Command,
+    docking::follow_side_window,
+    files::{FileCommand, purpose_of_drop, watching::look_at_files},
+    hooks::Input,
+    keys::Shortcut,
+    kiosk::{tidy_up, tidying_due},
+    modals::Modal,
+    panes::PANE_VIEWS,
+    tab::Tab,
+};
+
+use super::Editor;
+use crate::modals::SettingsDialog;
+
+impl Editor {
+    /// Takes an event at a time, and says what the platform should do about it.
+    pub fn handle(&mut self, now: Duration, event: Event) -> Effects {
+        let now = now + self.lead;
+        self.bench.now = now;
+        let event = self.keep_from_replay(event);
+        let is_input = matches!(
+            event,
+            Event::Touched { .. }
+                | Event::PointerMoved(_)
+                | Event::ButtonPressed(_)
+                | Event::KeyPressed { .. }
+                | Event::Scrolled(_)
+        );
+        if let Some(kiosk) = self.bench.kiosk.as_mut().filter(|_| is_input) {
+            kiosk.last_input = Some(now);
+        } else if tidying_due(&self.bench).is_some_and(|due| due <= now) {
+            self.act_on(Event::FocusChanged(false));
+            self.commit_typing();
+            tidy_up(&mut self.bench);
+            self.bench.requests.push(Request::Latch);
+            self.build();
+        }
+        let event = match event {
+            Event::Resized { size, scale } => {
+                self.window = (size, scale);
+                self.resized()
+            }
+            Event::ModifiersChanged(held) => {
+                self.held = held;
+                self.modifiers_changed()
+            }
+            Event::FocusChanged(false) => {
+                self.held = Modifiers::default();
+                event
+            }
+            other => other,
+        };
+        self.pending.extend(self.tree.touch(now, event));
+        while let Some(event) = self.pending.pop_front() {
+            let loses_modifiers = event == Event::FocusChanged(false)
+                && self.bench.screen.latched != Modifiers::default();
+            self.overhear(&event);
+            self.act_on(event);
+            self.end_gesture_if_idle();
+            self.pending
+                .extend(loses_modifiers.then(|| self.modifiers_changed()));
+        }
+        self.replay_some();
+        self.answer()
+    }
+
+    pub(super) fn modifiers_changed(&self) -> Event {
+        let (held, latched) = (self.held, self.bench.screen.latched);
+        Event::ModifiersChanged(Modifiers {
+            ctrl: held.ctrl || latched.ctrl,
+            shift: held.shift || latched.shift,
+            alt: held.alt || latched.alt,
+        })
+    }
+
+    fn act_on(&mut self, event: Event) {
+        let now = self.bench.now;
+        if let Event::Side(number, event) = event {
+            follow_side_window(&mut self.bench, number, event);
+            return self.build();
+        }
+        if let (Event::KeyPressed { key, .. }, Some(dialog)) = (
+            &event,
+            self.bench
+                .modals
+                .last_mut()
+                .and_then(Modal::downcast_mut::<SettingsDialog>),
+        ) && dialog.is_binding()
+        {
+            let change = dialog.bind(&self.bench.settings, *key, self.tree.modifiers());
+            change
+                .into_iter()
+                .for_each(|command| self.bench.run(command));
+            return self.build();
+        }
+        if let Event::Occluded(is_hidden) = event {
+            self.is_on_screen = !is_hidden;
+        }
+        if event == Event::FocusChanged(true) {
+            self.bench.state_mut::<Assets>().outdate();
+            look_at_files(&mut self.bench);
+            self.bench.tab_mut().into_iter().for_each(Tab::check_again);
+        }
+        let routed = self.tree.handle(now, &event);
+
+        if self.tree.wants_build() {
+            self.build();
+        }
+        let mut changed = self.route(routed, event);
+        // A card that scrolls away in the middle of a drag cannot say that it has ended.
+        if self.bench.state::<Assets>().carried().is_some() && !self.tree.is_dragging() {
+            self.bench.run(Command::from(AssetCommand::PutBack));
+            changed = true;
+        }
+        // A field that goes away in the middle of a scrub cannot say that it has ended.
+        if self.bench.is_busy() && !self.bench.viewport.is_busy() && !self.tree.is_dragging() {
+            self.bench.run(Command::Commit);
+            changed = true;
+        }
+        while !self.bench.is_busy()
+            && let Some(outcome) = self.bench.jobs.poll()
+        {
+            outcome(&mut self.bench);
+            changed = true;
+        }
+        if changed {
+            self.build();
+        }
+    }
+
+    /// Acts on what the widgets left of an event. Returns whether the panels may be out of date.
+    fn route(&mut self, routed: Routed, event: Event) -> bool {
+        let mut canvases = self.bench.registry.canvases.iter();
+        let was_busy =
+            self.bench.viewport.is_busy() || canvases.any(|canvas| canvas.is_dragging(&self.bench));
+        let mut commands = Vec::new();
+        let mut input = Input {
+            event: &event,
+            routed,
+            modifiers: self.tree.modifiers(),
+            is_claimed: false,
+            has_news: false,
+        };
+        for hook in &self.bench.registry.app_hooks {
+            hook.handle(&mut self.bench, &mut input, &mut commands);
+        }
+        let Input {
+            is_claimed,
+            has_news,
+            ..
+        } = input;
+        let has_switched = self.follow_pointer(routed, &event);
+        // Keys go to the active pane, whichever has the focus.
+        let pane = match routed {
+            Routed::Canvas(id) if PANE_VIEWS.contains(&id) => id,
+            _ => PANE_VIEWS[0],
+        };
+        if let Some(event) = input.event_for(pane) {
+            let mut viewport = mem::take(&mut self.bench.viewport);
+            if let Some(view) = self.bench.view() {
+                viewport.handle(
+                    &view,
+                    self.bench.now,
+                    self.tree.modifiers(),
+                    event,
+                    &mut commands,
+                );
+            }
+            self.bench.viewport = viewport;
+        }
+        match event {
+            Event::KeyPressed { key, physical, .. }
+                if routed != Routed::Used && !was_busy && !is_claimed =>
+            {
+                commands.extend(self.shortcut(key, physical))
+            }
+            Event::Pasted(text) if routed == Routed::Unused => commands.push(Command::Pasted(text)),
+            Event::Tapped(fingers @ 2..=3) if self.bench.modals.is_empty() => {
+                let command = if fingers == 2 {
+                    Command::Undo
+                } else {
+                    Command::Redo
+                };
+                commands.extend(command.available(&self.bench).is_ok().then_some(command));
+            }
+            Event::FileDropped(path) => {
+                commands.push(FileCommand::Chosen(purpose_of_drop(&path), path).into())
+            }
+            Event::CloseRequested => {
+                self.commit_typing();
+                commands.push(Command::AsOperator(Box::new(FileCommand::Quit.into())));
+            }
+            _ => {}
+        }
+        let changed = !commands.is_empty()
+            || has_switched
+            || has_news
+            || was_busy
+            || self.bench.viewport.is_busy();
+        self.obey(commands);
+        for hook in &self.bench.registry.app_hooks {
+            hook.handled(&mut self.bench);
+        }
+        changed
+    }
+
+    /// The command for a key. One that cannot run now does nothing, as its greyed menu item would.
+    fn shortcut(&mut self, key: Key, physical: Key) -> Option<Command> {
+        if let Some(command) = self
+            .bench
+            .view()
+            .and_then(|view| view.tool().key(&view, key))
+        {
+            return Some(command);
+        }
+        let bound_to = |pressed: Shortcut| {
+            let actions = self.bench.registry.actions().map(|(_, action)| action);
+            Vec::from_iter(
+                actions.filter(|action| self.bench.settings.keys_of(action).contains(&pressed)),
+            )
+        };
+        let bound = Shortcut::meanings(key, physical, self.tree.modifiers())
+            .map(bound_to)
+            .find(|bound| !bound.is_empty())?;
+        self.commit_typing();
+        let commands = || bound.iter().map(|action| &action.command);
+        let explains = |command: &&Command| {
+            let both = command.as_feature().zip(self.bench.tab());
+            both.is_some_and(|(command, tab)| command.explains_refusal(tab))
+        };
+        let available = commands().filter(|command| command.available(&self.bench).is_ok());
+        (available.min_by_key(|command| -command.key_rank()))
+            .or_else(|| commands().find(explains))
+            .cloned()
+    }
+
+    /// What has been typed into a field counts before a save, or anything else that a key does.
+    fn commit_typing(&mut self) {
+        if self.tree.is_typing() {
+            self.tree.commit_edit();
+            self.build();
+        }
+    }
+}

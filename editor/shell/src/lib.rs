@@ -1,0 +1,29 @@
+//! The window around the workbench: menus, docking, the palette, dialogs, the hierarchy, the
+//! inspector and scripts. Its [`Editor`] takes events and gives frames.
+//!
+//! It knows features only through the registry, and nothing of native windows or the GPU.
+
+use maquette_workbench::registry::Registry;
+
+use crate::macros::Macros;
+mod editor;
+mod headless;
+mod macros;
+mod menus;
+mod modals;
+mod panels;
+mod reference;
+
+pub use self::{
+    editor::{Config, Editor},
+    headless::{DriverError, HeadlessDriver},
+    macros::{HostRequest, Macro},
+    reference::command_reference,
+};
+
+/// Everything that the shell adds to the workbench. Call it before the features register.
+pub fn register(registry: &mut Registry) {
+    registry.app_state::<Macros>();
+    panels::register(registry);
+    menus::register(registry);
+}

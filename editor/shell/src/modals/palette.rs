@@ -1,0 +1,118 @@
+//! Finds any command by a few letters of its title.
+
+use maquette_draw::Icon;
+use maquette_ui::{Key, Label, List, ListEvent, ListRow, ModalWindow, Style, TextField, Ui};
+use maquette_workbench::{
+    Workbench,
+    commands::Command,
+    menus::Action,
+    modals::{CustomModal, Ending},
+    widgets::modal::step_cursor,
+};
+
+const MOST_ROWS: usize = 12;
+
+#[derive(Default)]
+pub struct Palette {
+    query: String,
+    cursor: usize,
+}
+
+impl Palette {
+    /// The best match first. Of equally good ones, those that can run now come first.
+    fn matches(&self, bench: &Workbench) -> Vec<(&'static str, &'static Action)> {
+        let query = self.query.trim().to_lowercase();
+        let scored = bench.registry.actions().filter_map(|(menu, action)| {
+            Some((
+                (
+                    distance(&query, menu, action)?,
+                    action.command.available(bench).is_err(),
+                ),
+                (menu, action),
+            ))
+        });
+        let mut scored = Vec::from_iter(scored);
+        scored.sort_by_key(|&(score, _)| score);
+        scored.into_iter().map(|(_, found)| found).collect()
+    }
+}
+
+/// How poorly an action matches a lower-case query, or `None` if it does not.
+fn distance(query: &str, menu: &str, action: &Action) -> Option<usize> {
+    let title = action.title.to_lowercase();
+    let all = format!("{} {title} {}", menu.to_lowercase(), action.name);
+    let starts_a_word = |text: &str, part: &str| {
+        text.split([' ', '.', '_', '('])
+            .any(|word| word.starts_with(part))
+    };
+    let mut letters = title.chars();
+    let tests = [
+        title.trim_end_matches('…') == query,
+        title.starts_with(query),
+        query
+            .split_whitespace()
+            .all(|part| starts_a_word(&title, part)),
+        query.split_whitespace().all(|part| all.contains(part)),
+        query
+            .chars()
+            .all(|wanted| letters.any(|letter| letter == wanted)),
+    ];
+    tests.iter().position(|&passes| passes)
+}
+
+impl CustomModal for Palette {
+    fn show(&mut self, ui: &mut Ui, bench: &Workbench, _: &mut Vec<Command>) -> Option<Ending> {
+        let theme = ui.theme();
+        let mut chosen = None;
+        let dismissed = ModalWindow::palette("Command palette").show(ui, |ui| {
+            let field = TextField::new("Command", &self.query)
+                .placeholder("Type a command")
+                .icon(Icon::Search);
+            let typed = field.autofocus().navigates().show(ui);
+            if let Some(query) = typed.changed {
+                (self.query, self.cursor) = (query, 0);
+            }
+            let found = self.matches(bench);
+            self.cursor = step_cursor(self.cursor, typed.key, found.len());
+            if found.is_empty() {
+                Label::new("No command matches.").muted().show(ui);
+            }
+            let row_height = theme.button_height() + 2.0;
+            let style = Style::column()
+                .fill_width()
+                .height(row_height * found.len().min(MOST_ROWS) as f32)
+                .min_height(0.0);
+            let list = List::new("Commands", found.len())
+                .style(style)
+                .row_height(row_height);
+            let event = list
+                .reveal(Some(self.cursor))
+                .unfocusable()
+                .show(ui, |ui, slot| {
+                    let (menu, action) = found[slot.index()];
+                    let reason = action.command.available(bench).err();
+                    let row = ListRow::new(action.name, action.title)
+                        .selected(slot.index() == self.cursor)
+                        .muted(reason.is_some());
+                    row.icon(action.icon.unwrap_or(Icon::Dot), theme.colors.text_muted)
+                        .show(ui, slot, |ui| {
+                            Label::new(reason.unwrap_or(menu)).small().show(ui);
+                            ui.spacer();
+                            if !bench.settings.keys_of(action).is_empty() {
+                                ui.key_cap(&bench.settings.shortcut_of(action));
+                            }
+                        });
+                });
+            let row = match event {
+                Some(ListEvent::Clicked { row, .. }) => Some(row),
+                _ => (typed.key == Some(Key::Enter)).then_some(self.cursor),
+            };
+            chosen = row
+                .and_then(|row| found.get(row))
+                .map(|(_, action)| action.command.clone());
+        });
+        chosen
+            .map(Ending::With)
+            .or(dismissed.then_some(Ending::Dismissed))
+    }
+}

@@ -1,0 +1,189 @@
+//! The canvas, the few controls that float over it, and its context menu.
+
+use glam::Vec3;
+use maquette_draw::Icon;
+use maquette_geom::{Camera, Projection};
+use maquette_scene::Workspace;
+use maquette_ui::{Align, Label, PushButton, Style, Ui};
+use maquette_workbench::{
+    Workbench,
+    commands::{Command, VIEWPORT_MENU, ViewCommand},
+    modes::arrange::ArrangeMode,
+    panes::{Arrangement, PANE_VIEWS},
+    tab::Tab,
+    widgets::{
+        controls::{action_button, icon_button},
+        menus::{entries_ui, submenu_ui},
+    },
+};
+
+use super::introduction::introduction_ui;
+
+pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    let lines = |style: Style| style.fill().gap(1.0);
+    ui.region(
+        "Viewport",
+        lines(Style::column())
+            .clipped()
+            .background(ui.theme().colors.border),
+        |ui| {
+            for row in Vec::from_iter(tab.shown_panes()).chunks(2) {
+                ui.group(row[0], lines(Style::row()), |ui| {
+                    row.iter()
+                        .for_each(|&pane| pane_ui(ui, bench, tab, pane, out))
+                });
+            }
+        },
+    );
+    ui.context_menu(VIEWPORT_MENU, |ui| {
+        tab.tooling.mode.menu_ui(ui, bench, tab, out)
+    });
+}
+
+fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec<Command>) {
+    ui.group(pane, Style::stack().fill().clipped(), |ui| {
+        ui.canvas(
+            PANE_VIEWS[pane],
+            if pane == tab.shown_panes().start {
+                "Scene"
+            } else {
+                ["", "Scene 2", "Scene 3", "Scene 4"][pane]
+            },
+        );
+        if let Some(game) = tab.preview.as_ref().filter(|_| tab.game().is_some()) {
+            return game.viewport_ui(ui);
+        }
+        if pane == 0
+            && tab.tooling.mode.is::<ArrangeMode>()
+            && !tab.tooling.tool.has_draft(tab)
+            && tab.graph().bounds().is_empty()
+            && !tab.node_index().has_joints()
+        {
+            ui.group(
+                "advice",
+                Style::column()
+                    .place(Align::Centre, Align::End)
+                    .padding(24.0, 110.0),
+                |ui| {
+                    Label::new(if tab.tooling.is_character() {
+                        "Press J and click to place joints"
+                    } else if tab.tooling.workspace == Workspace::Level {
+                        "Choose Layout to snap rooms together, or add something from the Add menu"
+                    } else {
+                        if ui.theme().density == maquette_ui::Density::Touch {
+                            "Press and hold to add a shape"
+                        } else {
+                            "Right-click to add a shape"
+                        }
+                    })
+                    .muted()
+                    .wrap()
+                    .show(ui);
+                },
+            );
+        }
+        if pane == tab.shown_panes().start {
+            introduction_ui(ui, bench, tab, out);
+        }
+        ui.group(
+            "corner",
+            Style::row()
+                .place(Align::Start, Align::Start)
+                .padding(8.0, 8.0),
+            |ui| {
+                let mut chosen = Vec::new();
+                camera_bar_ui(ui, bench, tab, pane, &mut chosen);
+                out.extend(
+                    chosen
+                        .into_iter()
+                        .flat_map(|command| [ViewCommand::ActivatePane(pane).into(), command]),
+                );
+            },
+        );
+    });
+}
+
+fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec<Command>) {
+    let (theme, shown) = (ui.theme(), tab.panes.get(pane));
+    let is_one_of_several = tab.shown_panes().len() > 1;
+    let rim = if is_one_of_several && pane == tab.panes.active() {
+        theme.colors.accent
+    } else {
+        theme.colors.border
+    };
+    let bar = Style::wrap()
+        .padding(2.0, 2.0)
+        .gap(2.0)
+        .radius(theme.sizes.radius + 1.0);
+    // Flat things have no shading, and a narrow pane no room. The View menu has it all.
+    let is_spatial = matches!(
+        tab.tooling.workspace,
+        Workspace::Level | Workspace::Character
+    );
+    let room = bench.screen.pane_rects[pane].size().x / bench.style.px(theme.fonts.body);
+    ui.group(
+        "camera",
+        bar.background(theme.colors.background).border(rim),
+        |ui| {
+            let shading = ["Wireframe", "Solid", "Textured", "UVs"][shown.shading as usize];
+            let menus = [
+                ("Camera", view_name(&shown.camera), true),
+                ("Shading", shading, is_spatial && room > 32.0),
+                ("Overlays", "Overlays", is_spatial && room > 46.0),
+            ];
+            for (title, text, _) in menus.into_iter().filter(|&(_, _, is_shown)| is_shown) {
+                let mut is_open = false;
+                ui.menu_button(title, text, |ui| {
+                    is_open = true;
+                    entries_ui(ui, bench, bench.registry.submenu(title), out);
+                    // What has no room on the bar is under the first menu.
+                    for (hidden, ..) in menus
+                        .into_iter()
+                        .filter(|&(_, _, is_shown)| is_spatial && !is_shown && title == "Camera")
+                    {
+                        submenu_ui(ui, bench, bench.registry.submenu(hidden), out);
+                    }
+                });
+                out.extend(
+                    (is_open && pane != tab.panes.active())
+                        .then(|| ViewCommand::ActivatePane(pane).into()),
+                );
+            }
+            if tab.panes.arrangement != Arrangement::One {
+                return ["view.maximise", "view.one_pane"]
+                    .into_iter()
+                    .for_each(|name| icon_button(ui, bench, bench.registry.named(name), out));
+            }
+            icon_button(ui, bench, bench.registry.named("view.frame_all"), out);
+            let grid = bench.registry.named("view.toggle_grid");
+            action_button(
+                ui,
+                bench,
+                grid,
+                PushButton::icon_only(Icon::Grid3x3, grid.title),
+                out,
+            );
+            if is_spatial {
+                icon_button(ui, bench, bench.registry.named("view.four_panes"), out);
+            }
+        },
+    );
+}
+
+fn view_name(camera: &Camera) -> &'static str {
+    let sides = [
+        (Vec3::Z, "Top (2D)"),
+        (Vec3::NEG_Z, "Bottom"),
+        (Vec3::NEG_Y, "Front"),
+        (Vec3::Y, "Back"),
+        (Vec3::X, "Right"),
+        (Vec3::NEG_X, "Left"),
+    ];
+    let side = sides
+        .into_iter()
+        .find(|(side, _)| *side == -camera.forward());
+    match camera.projection {
+        Projection::Perspective => "Perspective",
+        Projection::Orthographic => side.map_or("Orthographic", |(_, name)| name),
+    }
+}

@@ -1,0 +1,240 @@
+//! The files that can be opened or placed: those in the document's folder, and the samples.
+
+pub mod drag_drop;
+pub mod git;
+pub mod listing;
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
+
+use glam::{UVec2, Vec2, Vec3};
+use maquette_geom::Bitmap;
+use maquette_scene::{Document, Ids, Progress, Selection, Workspace, load_image, sample_name};
+use rustc_hash::FxHashMap;
+
+use self::drag_drop::Carried;
+pub use self::{
+    git::GitMark,
+    listing::{Asset, AssetKind},
+};
+use crate::{
+    Workbench,
+    assets::drag_drop::{carry_asset, drop_carried, put_back},
+    commands::feature::{FeatureCommand, Recording},
+    edits::objects::place as place_object,
+    files::{PathList, on_disk},
+    formats::Formats,
+    jobs::{JobId, Jobs},
+    objects::class_at,
+    thumbnail::{shrunk, thumbnail},
+};
+
+/// Twice the size that a card shows, for dense screens.
+const THUMBNAIL: UVec2 = UVec2::new(208, 144);
+/// Beyond this many thumbnails they are all forgotten, and those on screen are made again.
+const MOST_THUMBNAILS: usize = 600;
+
+#[derive(Default)]
+pub struct Assets {
+    pub favourites: PathList,
+    /// `None` until it has been listed, and again once the listing may be out of date.
+    listed: Option<PathBuf>,
+    assets: Vec<Asset>,
+    pub marks: HashMap<PathBuf, GitMark>,
+    /// Whether the folder has more files than are listed.
+    pub is_cut_short: bool,
+    thumbnails: FxHashMap<PathBuf, Thumbnail>,
+    /// One thumbnail is made at a time, so that a large folder cannot take every core.
+    drawing: Option<JobId>,
+    carried: Option<Carried>,
+}
+
+struct Thumbnail {
+    modified: Option<SystemTime>,
+    /// Or why the file cannot be read.
+    picture: Result<Arc<Bitmap>, String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AssetCommand {
+    List,
+    /// Forgets the listing and the thumbnails.
+    Refresh,
+    Draw(Asset),
+    ToggleFavourite(PathBuf),
+    /// A file is being dragged, and is now at a pixel.
+    Carry(PathBuf, Vec2),
+    Drop,
+    PutBack,
+}
+
+impl Assets {
+    /// The folder's files, the samples, and then favourite and recent files from elsewhere.
+    pub fn assets(&self) -> &[Asset] {
+        &self.assets
+    }
+
+    pub fn has_listed(&self, folder: &Path) -> bool {
+        self.listed.as_deref() == Some(folder)
+    }
+
+    /// Notes that files may have changed.
+    pub fn outdate(&mut self) {
+        self.listed = None;
+    }
+
+    /// `None` until it has been drawn.
+    pub fn picture(&self, asset: &Asset) -> Option<&Result<Arc<Bitmap>, String>> {
+        self.thumbnails
+            .get(&asset.path)
+            .map(|thumbnail| &thumbnail.picture)
+    }
+
+    /// The command that draws a missing or outdated thumbnail, if there is time for one.
+    pub fn wish_for(&self, jobs: &Jobs, asset: &Asset) -> Option<AssetCommand> {
+        let is_current = self
+            .thumbnails
+            .get(&asset.path)
+            .is_some_and(|known| known.modified == asset.modified);
+        (!is_current && !jobs.is_running(self.drawing)).then(|| AssetCommand::Draw(asset.clone()))
+    }
+}
+
+/// That of the document or, while it has no file, the one that a file was last chosen in.
+pub fn asset_folder(bench: &Workbench) -> &Path {
+    let file = bench
+        .tab()
+        .and_then(|tab| tab.file.origin.path())
+        .filter(|path| sample_name(path).is_none());
+    file.and_then(Path::parent)
+        .unwrap_or(bench.files.last_folder())
+}
+
+impl FeatureCommand for AssetCommand {
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        match self.clone() {
+            AssetCommand::List => list_assets(bench),
+            AssetCommand::Refresh => {
+                bench.state_mut::<Assets>().thumbnails.clear();
+                bench.state_mut::<Assets>().outdate();
+                for catalogue in &bench.registry.catalogues {
+                    catalogue.refresh(bench);
+                }
+            }
+            AssetCommand::Draw(asset) => draw_thumbnail(bench, asset),
+            AssetCommand::ToggleFavourite(path) => {
+                let write = bench.state_mut::<Assets>().favourites.toggle(&path);
+                on_disk(bench, write);
+            }
+            AssetCommand::Carry(path, at) => carry_asset(bench, path, at),
+            AssetCommand::Drop => drop_carried(bench),
+            AssetCommand::PutBack => put_back(bench),
+        }
+        Ok(())
+    }
+
+    fn recording(&self) -> Recording {
+        match self {
+            Self::List | Self::Refresh | Self::Draw(_) | Self::ToggleFavourite(_) => {
+                Recording::Skipped
+            }
+            _ => Recording::Step,
+        }
+    }
+}
+
+fn list_assets(bench: &mut Workbench) {
+    let formats = bench.files.formats.clone();
+    let folder = asset_folder(bench).to_owned();
+    if bench
+        .state_mut::<Assets>()
+        .listed
+        .replace(folder.clone())
+        .as_ref()
+        == Some(&folder)
+    {
+        return;
+    }
+    let others = [
+        bench.state::<Assets>().favourites.paths(),
+        bench.files.recent.paths(),
+    ]
+    .concat();
+    // A kiosk starts no other program.
+    let asks_git = bench.kiosk.is_none();
+    bench.jobs.background(move |_| {
+        let (assets, is_cut_short) = listing::list(&formats, &folder, &others);
+        let marks = if asks_git {
+            git::marks(
+                &folder,
+                assets.iter().filter_map(|asset| asset.path.parent()),
+            )
+        } else {
+            HashMap::new()
+        };
+        Box::new(move |bench| {
+            if bench.state::<Assets>().has_listed(&folder) {
+                let library = bench.state_mut::<Assets>();
+                (library.assets, library.is_cut_short, library.marks) =
+                    (assets, is_cut_short, marks);
+            }
+        })
+    });
+}
+
+fn draw_thumbnail(
+    bench: &mut Workbench,
+    Asset {
+        path,
+        modified,
+        kind,
+        ..
+    }: Asset,
+) {
+    if bench.jobs.is_running(bench.state::<Assets>().drawing) {
+        return;
+    }
+    let formats = bench.files.formats.clone();
+    let job = bench.jobs.background(move |progress| {
+        let picture = picture_of(&formats, &path, kind, progress).map(Arc::new);
+        Box::new(move |bench| {
+            let library = bench.state_mut::<Assets>();
+            if library.thumbnails.len() >= MOST_THUMBNAILS {
+                library.thumbnails.clear();
+            }
+            library
+                .thumbnails
+                .insert(path, Thumbnail { modified, picture });
+        })
+    });
+    bench.state_mut::<Assets>().drawing = Some(job);
+}
+
+fn picture_of(
+    formats: &Formats,
+    path: &Path,
+    kind: AssetKind,
+    progress: &Progress,
+) -> Result<Bitmap, String> {
+    let mut ids = Ids::seeded(0);
+    let document = match class_at(path) {
+        _ if kind == AssetKind::Picture => {
+            return Ok(shrunk(&*load_image(path).content?, THUMBNAIL.y));
+        }
+        Some(class) => Document::build(Workspace::Level, class.title, &mut ids, |tx| {
+            place_object(tx, class.id, Vec3::ZERO, &Selection::default()).map(drop)
+        })
+        .map_err(|error| error.to_string())?,
+        None => {
+            formats
+                .open(path, &mut ids, progress)
+                .map_err(|error| error.to_string())?
+                .document
+        }
+    };
+    Ok(thumbnail(&document, THUMBNAIL))
+}

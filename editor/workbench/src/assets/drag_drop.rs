@@ -1,0 +1,233 @@
+//! Dragging a file from the asset browser into the viewport.
+//!
+//! The ghost is a real instance in an open step, as in any other drag. The file is read on a worker
+//! meanwhile, and a drop that comes first takes effect when that is done.
+
+use std::path::PathBuf;
+
+use glam::Vec2;
+use maquette_scene::{Document, FileError, Kind, Linked, Role, Snap};
+
+use super::Assets;
+use crate::{
+    Request, Workbench,
+    commands::Command,
+    edits::{Edit, PrefabEdit, Primitive, Site, objects::ObjectEdit},
+    files::{choosing::note_picked, file_name, purpose::placer_for},
+    objects::class_at,
+    tab::{Tab, TabId},
+    viewport::View,
+};
+
+/// How near to a socket a prop must be carried to be held, in hit radii.
+const SOCKET_REACH: f32 = 3.0;
+
+pub struct Carried {
+    path: PathBuf,
+    tab: Option<TabId>,
+    pointer: Vec2,
+    load: Option<Result<Load, FileError>>,
+    is_dropped: bool,
+    snap: Option<Snap>,
+}
+
+#[derive(Clone)]
+enum Load {
+    File(Linked<Document>),
+    Object(&'static str),
+}
+
+impl Assets {
+    /// Where a file is being held by the pointer, and its name.
+    pub fn carried(&self) -> Option<(Vec2, String)> {
+        let carried = self
+            .carried
+            .as_ref()
+            .filter(|carried| !carried.is_dropped)?;
+        Some((
+            carried.pointer,
+            class_at(&carried.path)
+                .map_or_else(|| file_name(&carried.path), |class| class.title.to_owned()),
+        ))
+    }
+
+    pub fn carried_snap(&self) -> Option<Snap> {
+        self.carried.as_ref()?.snap
+    }
+}
+
+pub(super) fn carry_asset(bench: &mut Workbench, path: PathBuf, pointer: Vec2) {
+    let tab = bench.active;
+    match &mut bench.state_mut::<Assets>().carried {
+        Some(carried) if carried.path == path && !carried.is_dropped => carried.pointer = pointer,
+        carried => {
+            *carried = Some(Carried {
+                path: path.clone(),
+                tab,
+                pointer,
+                load: class_at(&path).map(|class| Ok(Load::Object(class.id))),
+                is_dropped: false,
+                snap: None,
+            });
+            if class_at(&path).is_none() {
+                read_carried(bench, path);
+            }
+        }
+    }
+    follow_carried(bench);
+}
+
+pub(super) fn drop_carried(bench: &mut Workbench) {
+    bench
+        .state_mut::<Assets>()
+        .carried
+        .iter_mut()
+        .for_each(|carried| carried.is_dropped = true);
+    follow_carried(bench);
+}
+
+pub(super) fn put_back(bench: &mut Workbench) {
+    bench.state_mut::<Assets>().carried = None;
+    bench.interrupt();
+}
+
+fn read_carried(bench: &mut Workbench, path: PathBuf) {
+    let formats = bench.files.formats.clone();
+    if let Some(folder) = path
+        .parent()
+        .filter(|_| path.is_absolute() && path.is_file())
+    {
+        note_picked(bench, folder);
+    }
+    let holder = bench
+        .tab()
+        .and_then(|tab| tab.file.origin.path())
+        .map(PathBuf::from);
+    bench.jobs.read(
+        format!("Reading {}", file_name(&path)),
+        bench.now,
+        move |_| {
+            let file = formats.reader().prefab(&path, holder.as_deref());
+            Box::new(move |bench| {
+                if let Some(carried) = bench
+                    .state_mut::<Assets>()
+                    .carried
+                    .as_mut()
+                    .filter(|carried| carried.path == path)
+                {
+                    carried.load = Some(file.map(Load::File));
+                    follow_carried(bench);
+                }
+            })
+        },
+    );
+}
+
+fn follow_carried(bench: &mut Workbench) {
+    // What is under the pointer must be looked for without the ghost in the way.
+    bench.tab_mut().into_iter().for_each(Tab::roll_back);
+    let Some(Carried {
+        path,
+        tab,
+        pointer,
+        load: Some(file),
+        is_dropped,
+        ..
+    }) = &bench.state::<Assets>().carried
+    else {
+        return;
+    };
+    let (name, pointer, file, is_dropped) = (file_name(path), *pointer, file.clone(), *is_dropped);
+    let placer = placer_for(bench, path).map(|placer| (placer, path.clone()));
+    let is_for_this_tab = *tab == bench.active;
+    let rects = bench.screen.pane_rects;
+    if let Some(tab) = bench.tab_mut()
+        && let Some(pane) = tab
+            .shown_panes()
+            .find(|&pane| rects[pane].contains(pointer))
+    {
+        tab.panes.activate(pane);
+    }
+    let is_over_viewport = is_for_this_tab && bench.viewport_rect().contains(pointer);
+    let snap = bench
+        .view()
+        .filter(|_| is_over_viewport)
+        .and_then(|view| view.landing_snap(pointer));
+    bench
+        .state_mut::<Assets>()
+        .carried
+        .iter_mut()
+        .for_each(|carried| carried.snap = snap);
+    if is_dropped {
+        bench.state_mut::<Assets>().carried = None;
+    }
+    match file {
+        _ if !is_over_viewport => {}
+        Err(error) if is_dropped => bench.alert(&format!("Cannot place {name}"), error),
+        Err(_) => {}
+        Ok(Load::Object(class)) if is_dropped => {
+            bench.run(Command::Add(Primitive::Object(class), Some(pointer)));
+            bench.requests.push(Request::FocusViewport);
+        }
+        Ok(Load::Object(class)) => {
+            _ = bench.try_run(Command::Revise(Edit::Object(ObjectEdit::Ghost(
+                class,
+                bench.landing_of(Primitive::Object(class), Some(pointer)),
+            ))))
+        }
+        Ok(Load::File(_)) if let Some((placer, link)) = placer.filter(|_| is_dropped) => {
+            let at = bench.landing(Some(pointer));
+            (placer.place)(bench, link, at);
+            bench.requests.push(Request::FocusViewport);
+        }
+        Ok(Load::File(file)) => {
+            let socket = bench.view().and_then(|view| socket_near(&view, pointer));
+            let site = socket.unwrap_or_else(|| Site::At(bench.landing(Some(pointer))));
+            let edit = Edit::Prefab(PrefabEdit::Place {
+                file,
+                site,
+                is_ghost: !is_dropped,
+            });
+            if is_dropped {
+                bench.run(edit.into());
+                bench.requests.push(Request::FocusViewport);
+            } else {
+                // The drop will say what is wrong, if anything is.
+                _ = bench.try_run(Command::Revise(edit));
+            }
+        }
+    }
+}
+
+/// The sockets that can be seen, and where. A ghost's own are faded with it, and do not count.
+pub fn visible_sockets<'a>(
+    view: &'a View,
+) -> impl Iterator<Item = (&'a maquette_scene::Placed, Vec2)> {
+    let graph = view.tab.graph();
+    let anchors = view
+        .tab
+        .node_index()
+        .anchors(graph)
+        .into_iter()
+        .map(|slot| &graph[slot]);
+    let sockets = anchors.filter(|placed| {
+        placed.visible
+            && placed.opacity == 1.0
+            && matches!(placed.node.kind, Kind::Anchor(anchor) if anchor.role == Role::Socket)
+    });
+    sockets.filter_map(|placed| {
+        Some((
+            placed,
+            view.viewpoint
+                .project(placed.world_from_node.translation.into())?,
+        ))
+    })
+}
+
+fn socket_near(view: &View, pointer: Vec2) -> Option<Site> {
+    let near = visible_sockets(view)
+        .filter(|(_, at)| at.distance(pointer) <= view.style.hit_radius * SOCKET_REACH);
+    let (socket, _) =
+        near.min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)))?;
+    Some(Site::Socket(socket.address.clone()))
+}

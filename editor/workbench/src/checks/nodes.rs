@@ -1,0 +1,148 @@
+//! What can be wrong with a node of any document.
+
+use maquette_scene::{Address, Document, Kind, Linked, Mesh, Placed, Resource, ResourceId, Shape};
+
+use super::Severity;
+use crate::{
+    checks::Problem,
+    edits::{Edit, PrefabEdit},
+};
+
+pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
+    let Placed { address, node, .. } = placed;
+    let resource = |id| document.resource_for(address, id);
+    let problem =
+        |severity, code, what: String, fix| Problem::of_node(placed, severity, code, &what, fix);
+    match &node.kind {
+        Kind::Group | Kind::Anchor(_) | Kind::Joint(_) | Kind::Walkmesh(_) => None,
+        Kind::Entity(class) => node.class().is_none().then(|| {
+            problem(
+                Severity::Warning,
+                "unknown_class",
+                format!("is of the class `{class}`, which this Maquette does not know"),
+                None,
+            )
+        }),
+        Kind::Tiles(layer) => layer
+            .sets()
+            .iter()
+            .find_map(|&set| fault_of_set(document, address, set))
+            .map(|what| problem(Severity::Error, "missing_tiles", what, None)),
+        Kind::Sprite(tile) => fault_of_set(document, address, tile.set)
+            .map(|what| problem(Severity::Error, "missing_tiles", what, None)),
+        Kind::Reference(reference) => {
+            let Resource::Image(Linked {
+                content: Err(cause),
+                ..
+            }) = resource(reference.image)?
+            else {
+                return None;
+            };
+            Some(problem(
+                Severity::Warning,
+                "missing_reference",
+                format!("has lost its picture: {cause}"),
+                Some(("Delete", Edit::Delete)),
+            ))
+        }
+        Kind::Shape(shape) => emptiness(shape).map(|why| {
+            let what = format!("{why}, so it draws nothing");
+            problem(
+                Severity::Warning,
+                "empty_shape",
+                what,
+                Some(("Delete", Edit::Delete)),
+            )
+        }),
+        Kind::Mesh(mesh) if has_lost_a_bone(document, address, mesh) == Some(true) => {
+            let what = "is bent by a bone that has been deleted".to_owned();
+            Some(problem(Severity::Warning, "missing_bone", what, None))
+        }
+        Kind::Mesh(_) => None,
+        Kind::Instance(instance) => match resource(instance.prefab())? {
+            Resource::Prefab(Linked {
+                content: Err(cause),
+                ..
+            }) => {
+                let what = format!("has lost its file: {cause}");
+                Some(problem(
+                    Severity::Error,
+                    "missing_file",
+                    what,
+                    Some(("Delete", Edit::Delete)),
+                ))
+            }
+            Resource::Prefab(Linked {
+                content: Ok(file), ..
+            }) => instance
+                .overridden()
+                .any(|part| file.resolve(part).is_none())
+                .then(|| {
+                    let what = "has edits to parts that its file no longer has".to_owned();
+                    problem(
+                        Severity::Warning,
+                        "stale_override",
+                        what,
+                        Some((
+                            "Forget Them",
+                            Edit::Prefab(PrefabEdit::ForgetStaleOverrides),
+                        )),
+                    )
+                }),
+            _ => None,
+        },
+    }
+}
+
+/// Why a shape draws nothing, if it does not.
+fn emptiness(shape: &Shape) -> Option<&'static str> {
+    let has_stroke = shape.stroke.is_some() && shape.pen.width > 0.0;
+    let size = shape.outline.path().bounds().size();
+    match shape.fill {
+        _ if size.max_element() <= 0.0 => Some("has no size"),
+        None if !has_stroke => Some("has neither fill nor stroke"),
+        _ => (!has_stroke && size.min_element() <= 0.0).then_some("has no area and no stroke"),
+    }
+}
+
+/// Why some tiles of a set cannot be drawn, if they cannot.
+fn fault_of_set(document: &Document, address: &Address, id: ResourceId) -> Option<String> {
+    let set = document.tile_set(address, id)?;
+    let lost =
+        set.images()
+            .into_iter()
+            .find_map(|image| match document.resource_for(address, image)? {
+                Resource::Image(image) => image.content.as_ref().err(),
+                _ => None,
+            });
+    let is_overfull = document
+        .atlas(address, id)?
+        .is_overfull
+        .then_some("its tiles do not fit in 8,192 by 8,192 pixels");
+    Some(format!(
+        "cannot show all of the tile set “{}”: {}",
+        set.name,
+        lost.map(String::as_str).or(is_overfull)?
+    ))
+}
+
+fn has_lost_a_bone(document: &Document, address: &Address, mesh: &Mesh) -> Option<bool> {
+    let Resource::Skin(skin) = document.resource_for(address, mesh.skin?)? else {
+        return None;
+    };
+    let is_lost = Vec::from_iter(
+        skin.bones
+            .iter()
+            .map(|bone| document.resolve(&address.beside(bone.node)).is_none()),
+    );
+    let influences = document.triangles(address, mesh.source)?.influences();
+    let mut shares = influences
+        .iter()
+        .flat_map(|of| of.bones.into_iter().zip(of.weights));
+    Some(
+        is_lost.contains(&true)
+            && shares.any(|(bone, weight)| {
+                weight > 0.0 && is_lost.get(usize::from(bone)) == Some(&true)
+            }),
+    )
+}

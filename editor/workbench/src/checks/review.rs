@@ -1,0 +1,108 @@
+//! The checks that look at a whole level. They run on a worker, once editing has paused.
+
+use std::{path::Path, time::Duration};
+
+use maquette_nav::Level;
+use maquette_scene::{Graph, Version, Workspace};
+
+use crate::{
+    REST, Workbench,
+    checks::{Checked, Problem},
+    ground::take_ground,
+    jobs::JobId,
+    registry::Registry,
+    tab::{Tab, TabId},
+};
+
+/// A check of a whole level, on a snapshot. Each run has a new value.
+pub trait SlowCheck: Send + 'static {
+    /// Takes what it needs from the tab. There is none when the command line checks a file.
+    fn prepare(&mut self, _tab: &Tab) {}
+
+    /// Adds to the problems that earlier checks have found, and may drop some of those.
+    fn run(&mut self, checked: Checked, ground: &Level, found: &mut Vec<Problem>);
+
+    /// Gives the tab what it has worked out, if the document is still as it was.
+    fn finish(&mut self, _tab: &mut Tab) {}
+}
+
+/// One run of every slow check.
+pub(crate) struct SlowChecks(Vec<Box<dyn SlowCheck>>);
+
+impl SlowChecks {
+    pub fn new(registry: &Registry) -> Self {
+        Self(registry.slow_checks.iter().map(|new| new()).collect())
+    }
+
+    /// Also returns the ground, which it has had to work out.
+    pub fn run(&mut self, checked: Checked) -> (Vec<Problem>, Level) {
+        let (mut found, ground) = (
+            Vec::new(),
+            Level::new(checked.graph, checked.document.surfaces()),
+        );
+        (self.0.iter_mut()).for_each(|check| check.run(checked, &ground, &mut found));
+        (found, ground)
+    }
+}
+
+/// How far the slow checks have got.
+#[derive(Default)]
+pub struct Review {
+    /// The state that was last sent to a worker.
+    begun: Option<(TabId, Version)>,
+    /// A state that has yet to be, and when it will.
+    waiting: Option<((TabId, Version), Duration)>,
+    job: Option<JobId>,
+}
+
+/// Starts a review of the active tab if one is due. Returns when one will be.
+pub fn start_review(bench: &mut Workbench) -> Option<Duration> {
+    let tab = (bench.tab()).filter(|tab| tab.document().workspace() == Workspace::Level)?;
+    let (state, review) = ((tab.id, tab.history().version()), bench.state::<Review>());
+    if review.begun == Some(state) || bench.jobs.is_running(review.job) || bench.is_busy() {
+        return None;
+    }
+    let is_same_tab = review.begun.is_some_and(|(id, _)| id == tab.id);
+    let due = match review.waiting {
+        Some((waiting, due)) if waiting == state => due,
+        _ if is_same_tab => bench.now + REST,
+        _ => bench.now,
+    };
+    if bench.now < due {
+        bench.state_mut::<Review>().waiting = Some((state, due));
+        return Some(due);
+    }
+    let (document, file) = (
+        tab.document().clone(),
+        tab.file.origin.path().map(Path::to_owned),
+    );
+    let formats = bench.files.formats.clone();
+    let mut checks = SlowChecks::new(bench.registry);
+    checks.0.iter_mut().for_each(|check| check.prepare(tab));
+    let job = bench.jobs.background(move |_| {
+        let (found, ground) = checks.run(Checked {
+            formats: &formats,
+            document: &document,
+            graph: &Graph::new(&document),
+            file: file.as_deref(),
+        });
+        Box::new(move |bench| {
+            let is_busy = bench.is_busy();
+            let tab = bench.find_mut(state.0);
+            match tab.filter(|tab| tab.history().version() == state.1 && !is_busy) {
+                Some(tab) => {
+                    checks.0.iter_mut().for_each(|check| check.finish(tab));
+                    take_ground(tab, ground);
+                    tab.take_review(found);
+                }
+                None => bench.state_mut::<Review>().begun = None,
+            }
+        })
+    });
+    *bench.state_mut() = Review {
+        begun: Some(state),
+        waiting: None,
+        job: Some(job),
+    };
+    None
+}

@@ -1,0 +1,139 @@
+//! Which linked files may be copied into an output without asking.
+//!
+//! A document from someone else can link any file that the user can read. Exporting it and sending
+//! the result back would then hand that file over.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use maquette_scene::{Address, Document, Ids, Input, InputRole, real_path};
+
+use crate::{
+    commands::Command,
+    edits::{Edit, PrefabEdit},
+    files::{FileCommand, PathList, Purpose, picked_folders},
+    formats::Formats,
+    tab::Tab,
+};
+
+/// What an output holds of the files that its document uses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Embeds {
+    /// Only what was imported into the document itself, as a native file does.
+    Document,
+    /// That, the parts of instances, and the pictures that have one of these roles.
+    Scene(&'static [InputRole]),
+}
+
+/// The files that the user is taken to mean to pass on, besides those near the document.
+#[derive(Clone, Debug, Default)]
+pub struct Consent {
+    /// The user has agreed to every file, as with `--allow-outside`.
+    pub allows_all: bool,
+    /// Folders from which the user has opened or picked a file.
+    pub folders: Vec<PathBuf>,
+    /// Files that the user has been asked about, and has agreed to.
+    pub files: Vec<PathBuf>,
+}
+
+impl Embeds {
+    /// A model has its textures in it, and no other pictures.
+    pub const MODEL: Self = Self::Scene(&[InputRole::Texture]);
+
+    /// A rendered picture shows everything.
+    pub const RENDER: Self = Self::Scene(&[
+        InputRole::Texture,
+        InputRole::TileSheet,
+        InputRole::Reference,
+    ]);
+
+    fn includes(self, document: &Document, input: &Input) -> bool {
+        match (self, input.role) {
+            (Self::Document, InputRole::Source) => input.named_by.as_deref() == document.file(),
+            (Self::Document, _) => false,
+            (Self::Scene(_), InputRole::Source | InputRole::Prefab) => true,
+            (Self::Scene(pictures), role) => pictures.contains(&role),
+        }
+    }
+}
+
+impl Consent {
+    /// Starts from the folders that the editor has listed in its data folder.
+    pub fn remembered(data_folder: Option<&Path>) -> Self {
+        Self::default().with_folders(&picked_folders(data_folder))
+    }
+
+    pub(crate) fn with_folders(mut self, folders: &PathList) -> Self {
+        self.folders.extend_from_slice(folders.paths());
+        self
+    }
+
+    /// The files that an output would copy in, and that the user must first agree to.
+    pub fn missing_for(
+        &self,
+        formats: &Formats,
+        document: &Document,
+        embeds: Embeds,
+    ) -> Vec<PathBuf> {
+        if self.allows_all {
+            return Vec::new();
+        }
+        let folders = Vec::from_iter(self.folders.iter().map(|folder| real_path(folder)));
+        let mut files = Vec::new();
+        for input in document.inputs() {
+            let file = real_path(&input.path);
+            // A link may name a part of a file, as a model is a part of its archive.
+            let exists = file.ancestors().take(2).any(Path::is_file);
+            let is_allowed = || {
+                (input.named_by.as_deref()).is_some_and(|by| is_near(&real_path(by), &file))
+                    || folders.iter().any(|folder| speaks_for(folder, &file))
+                    || self.files.contains(&file)
+                    || formats.added().any(|format| format.trusts(&file))
+            };
+            if exists && embeds.includes(document, &input) && !is_allowed() {
+                files.push(file);
+            }
+        }
+        files.sort();
+        files.dedup();
+        files
+    }
+}
+
+/// What a command copies out of linked files, if it leaves nothing to say where that came from.
+pub(crate) fn copied_by(command: &Command, tab: &Tab) -> Option<(Document, Embeds)> {
+    let document = tab.document();
+    match command {
+        Command::Cut | Command::Copy | Command::File(FileCommand::Chosen(Purpose::Prefab, _)) => {
+            (!document.sources().is_empty()).then(|| (document.clone(), Embeds::Document))
+        }
+        Command::Edit(Edit::Prefab(PrefabEdit::Unpack)) => {
+            let tops = BTreeSet::from_iter(tab.selection().iter().map(Address::outermost));
+            let instances = document.extract(&Vec::from_iter(tops), &mut Ids::seeded(0));
+            Some((instances.ok()?, Embeds::Scene(&[])))
+        }
+        _ => None,
+    }
+}
+
+/// Whether the nearest folder that holds two files is neither the home folder nor above it.
+fn is_near(a: &Path, b: &Path) -> bool {
+    let shared = a.ancestors().skip(1).find(|folder| b.starts_with(folder));
+    shared.is_some_and(|folder| !home().starts_with(folder))
+}
+
+/// Whether picking a file from a folder speaks for another file. The home folder and those above
+/// it hold everything, so they speak only for the files that are directly in them.
+pub fn speaks_for(folder: &Path, file: &Path) -> bool {
+    if home().starts_with(folder) {
+        file.parent() == Some(folder)
+    } else {
+        file.starts_with(folder)
+    }
+}
+
+fn home() -> PathBuf {
+    real_path(&std::env::home_dir().unwrap_or_else(|| "/".into()))
+}

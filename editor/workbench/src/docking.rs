@@ -1,0 +1,335 @@
+//! Where the panels are: the layout in use, the named ones, and the file that keeps them.
+
+pub mod dock;
+pub mod panel;
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use glam::{IVec2, Vec2};
+use maquette_ui::{Edge, SideEvent, Ui};
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    dock::{Dock, Route, Site},
+    panel::Panel,
+};
+use crate::{
+    Workbench,
+    commands::{
+        Command, Reason,
+        feature::{FeatureCommand, Recording},
+        require,
+    },
+    config_file as kept,
+    files::on_disk,
+    modals::{CustomModal, Ending},
+    registry::Registry,
+    widgets::modal::ask_for_name,
+};
+
+/// Each panel is docked, or in a window of its own, or closed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PanelLayout {
+    pub dock: Dock,
+    #[serde(default)]
+    pub windows: BTreeMap<Panel, Window>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    /// In logical pixels.
+    pub size: Vec2,
+    /// On the desktop, once the platform has said.
+    #[serde(default)]
+    pub place: Option<IVec2>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Docking {
+    pub current: PanelLayout,
+    pub named: BTreeMap<String, PanelLayout>,
+    /// The name of the layout that was last saved or taken up.
+    pub chosen: String,
+    #[serde(skip)]
+    file: Option<PathBuf>,
+    #[serde(skip)]
+    due: Option<Duration>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum DockCommand {
+    /// Brings a panel to the front of its group, or back if it was closed.
+    Show(Panel),
+    Move(Panel, Site),
+    /// At a size in logical pixels.
+    PopOut(Panel, Vec2),
+    DockBack(Panel),
+    Close(Panel),
+    /// The side of a split, and whether the drag has ended.
+    Resize(Route, Option<f32>, bool),
+    AskForName,
+    Save(String),
+    Use(String),
+    Delete(String),
+    Next,
+    Reset,
+}
+
+/// In logical pixels.
+const SMALLEST_WINDOW: Vec2 = Vec2::new(340.0, 320.0);
+const LARGEST_SIZE: f32 = 16_000.0;
+const SETTLING: Duration = Duration::from_millis(300);
+
+impl PanelLayout {
+    pub fn shows(&self, panel: Panel) -> bool {
+        self.windows.contains_key(&panel)
+            || self.dock.groups().iter().any(|&(_, shown)| shown == panel)
+    }
+
+    pub fn show(&mut self, registry: &Registry, panel: Panel) {
+        if !self.windows.contains_key(&panel) && !self.dock.bring_forward(panel) {
+            self.put(panel, self.home_of(registry, panel));
+        }
+    }
+
+    fn put(&mut self, panel: Panel, site: Site) {
+        self.windows.remove(&panel);
+        self.dock.place(panel, site);
+    }
+
+    fn home_of(&self, registry: &Registry, panel: Panel) -> Site {
+        match panel {
+            Panel::HIERARCHY => Site::Window(Edge::Left),
+            Panel::INSPECTOR => Site::Window(Edge::Right),
+            _ => {
+                let docked =
+                    Vec::from_iter(Panel::pages(registry).filter(|&other| self.dock.has(other)));
+                let next = (docked.iter().copied())
+                    .find(|other| other.number(registry) > panel.number(registry));
+                (next
+                    .map(Site::Before)
+                    .or(docked.last().copied().map(Site::Among)))
+                .unwrap_or(Site::Viewport(Edge::Bottom))
+            }
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        self.dock.check()?;
+        let mut panels = Vec::from_iter(
+            self.dock
+                .groups()
+                .into_iter()
+                .flat_map(|(panels, _)| panels)
+                .chain(self.windows.keys()),
+        );
+        panels.sort();
+        if let Some(pair) = panels.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(format!("{:?} is in two places", pair[0]));
+        }
+        self.windows
+            .values()
+            .flat_map(|window| window.size.to_array())
+            .try_for_each(check_size)
+    }
+}
+
+fn check_size(size: f32) -> Result<(), String> {
+    (1.0..=LARGEST_SIZE)
+        .contains(&size)
+        .then_some(())
+        .ok_or(format!("{size} is no size for a panel"))
+}
+
+impl Docking {
+    pub fn usual(registry: &Registry) -> Self {
+        let current = PanelLayout {
+            dock: Dock::usual(registry),
+            windows: BTreeMap::new(),
+        };
+        Self {
+            current,
+            ..Self::default()
+        }
+    }
+
+    /// A damaged file gives the defaults and a notice.
+    pub fn load(registry: &Registry, file: &Path) -> (Self, Option<String>) {
+        let (mut docking, notice) = kept::load(file, "layouts", |docking: &Self| {
+            docking
+                .named
+                .values()
+                .chain([&docking.current])
+                .try_for_each(PanelLayout::check)
+        });
+        if notice.is_some() || !file.exists() {
+            docking.current = Self::usual(registry).current;
+        }
+        (
+            Self {
+                file: Some(file.to_owned()),
+                ..docking
+            },
+            notice,
+        )
+    }
+}
+
+impl FeatureCommand for DockCommand {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        match self {
+            Self::Show(panel) => require(
+                bench.tab().is_some_and(|tab| panel.suits(bench, tab)),
+                "That panel has nothing to show here",
+            ),
+            Self::Resize(..) => Ok(()),
+            _ if bench.kiosk.is_some() => Err("A kiosk's panels stay where they are"),
+            Self::Use(name) | Self::Delete(name) => require(
+                bench.state::<Docking>().named.contains_key(name),
+                "No layout has that name",
+            ),
+            Self::Next => require(
+                !bench.state::<Docking>().named.is_empty(),
+                "No layout has been saved",
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+        let registry = bench.registry;
+        let Docking {
+            current,
+            named,
+            chosen,
+            ..
+        } = bench.state_mut::<Docking>();
+        match self.clone() {
+            DockCommand::Show(panel) => current.show(registry, panel),
+            DockCommand::Move(panel, site) => current.put(panel, site),
+            DockCommand::PopOut(panel, size) => {
+                current.dock.remove(panel);
+                current.windows.insert(
+                    panel,
+                    Window {
+                        size: size.clamp(SMALLEST_WINDOW, Vec2::splat(LARGEST_SIZE)),
+                        place: None,
+                    },
+                );
+            }
+            DockCommand::DockBack(panel) => current.put(panel, current.home_of(registry, panel)),
+            DockCommand::Close(panel) => {
+                current.dock.remove(panel);
+                current.windows.remove(&panel);
+            }
+            DockCommand::Resize(route, size, has_ended) => {
+                current.dock.resize(route, size);
+                if !has_ended {
+                    return Ok(());
+                }
+            }
+            DockCommand::AskForName => {
+                let dialog = SaveLayout(chosen.clone()).into();
+                bench.modals.push(dialog);
+                return Ok(());
+            }
+            DockCommand::Save(name) => {
+                named.insert(name.clone(), current.clone());
+                *chosen = name;
+            }
+            DockCommand::Use(name) => {
+                *current = named.get(&name).unwrap_or(current).clone();
+                *chosen = name;
+            }
+            DockCommand::Delete(name) => _ = named.remove(&name),
+            DockCommand::Next => {
+                if let Some((name, layout)) = named
+                    .iter()
+                    .find(|(name, _)| **name > *chosen)
+                    .or(named.first_key_value())
+                {
+                    (*chosen, *current) = (name.clone(), layout.clone());
+                }
+            }
+            DockCommand::Reset => {
+                (*chosen, *current) = (String::new(), Docking::usual(registry).current)
+            }
+        }
+        keep_docking(bench);
+        Ok(())
+    }
+
+    fn recording(&self) -> Recording {
+        Recording::Skipped
+    }
+}
+
+/// A side window's number is its panel's.
+pub fn follow_side_window(bench: &mut Workbench, number: u8, event: SideEvent) {
+    let (scale, registry) = (bench.style.scale, bench.registry);
+    let mut windows = bench.state_mut::<Docking>().current.windows.iter_mut();
+    let Some((&panel, kept)) = windows.find(|(panel, _)| panel.number(registry) == number) else {
+        return;
+    };
+    match event {
+        SideEvent::Closed => {
+            _ = DockCommand::DockBack(panel).run(bench);
+            return;
+        }
+        SideEvent::Moved(place) => kept.place = Some(place),
+        SideEvent::Resized(size) => {
+            kept.size = (size.as_vec2() / scale).clamp(Vec2::ONE, Vec2::splat(LARGEST_SIZE))
+        }
+    }
+    bench.state_mut::<Docking>().due = Some(bench.now + SETTLING);
+}
+
+/// Writes the layouts once a window has stopped moving. Returns when to call again.
+pub fn keep_settled_docking(bench: &mut Workbench) -> Option<Duration> {
+    let now = bench.now;
+    if bench
+        .state_mut::<Docking>()
+        .due
+        .take_if(|due| *due <= now)
+        .is_some()
+    {
+        keep_docking(bench);
+    }
+    bench.state::<Docking>().due
+}
+
+fn keep_docking(bench: &mut Workbench) {
+    let docking = bench.state::<Docking>().clone();
+    if let Some(file) = docking.file.clone() {
+        on_disk(bench, move || kept::save(&file, &docking));
+    }
+}
+
+/// Brings a panel to the front.
+pub fn show_panel(bench: &mut Workbench, panel: Panel) {
+    let registry = bench.registry;
+    bench.state_mut::<Docking>().current.show(registry, panel);
+}
+
+/// Asks for the name of a layout. It has the name so far.
+struct SaveLayout(String);
+
+impl CustomModal for SaveLayout {
+    fn show(&mut self, ui: &mut Ui, bench: &Workbench, _: &mut Vec<Command>) -> Option<Ending> {
+        let (verb, hint) = match bench.state::<Docking>().named.contains_key(self.0.trim()) {
+            true => ("Replace", "A layout has this name already."),
+            false => ("Save", "It is listed under View > Panel Layouts."),
+        };
+        ask_for_name(
+            ui,
+            ["Save Panel Layout", "Layout name", verb, hint],
+            &mut self.0,
+            |name| DockCommand::Save(name.trim().to_owned()).into(),
+        )
+    }
+}

@@ -1,0 +1,343 @@
+//! Placing linked files, and the edits that only instances have.
+
+use std::path::Path;
+
+use glam::{Affine3A, Vec3};
+use maquette_geom::Transform;
+use maquette_scene::{
+    Address, Anchor, Document, EditError, Graph, Hands, Ids, Instance, Kind, Linked, Node, NodeId,
+    Position, Resource, Role, Room, Selection, Transaction, Workspace,
+};
+use rustc_hash::FxHashSet;
+
+use super::{
+    add::{Names, file_stem},
+    structure::own_tops,
+};
+use crate::{
+    commands::{Reason, require},
+    formats::{is_inside_a_file, is_native},
+    tab::Tab,
+    transform_target::tops,
+};
+
+/// How strongly an instance shows while it is only being tried.
+pub const GHOST_OPACITY: f32 = 0.6;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum PrefabEdit {
+    Place {
+        file: Linked<Document>,
+        site: Site,
+        is_ghost: bool,
+    },
+    /// Puts an instance of the file that the selection has just been saved as in its place.
+    Substitute(Linked<Document>, Vec3),
+    /// For every instance of the selected one's file.
+    Relink(Linked<Document>),
+    Revert,
+    Unpack,
+    ForgetStaleOverrides,
+}
+
+/// Where an instance goes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Site {
+    At(Vec3),
+    /// Held by its grip, instead of any linked file that the socket holds already.
+    Socket(Address),
+}
+
+impl PrefabEdit {
+    /// Returns the nodes to select, if that is to change.
+    pub(super) fn apply(
+        &self,
+        tx: &mut Transaction,
+        graph: &Graph,
+        targets: &Selection,
+    ) -> Result<Option<Vec<NodeId>>, EditError> {
+        match self {
+            Self::Place {
+                file,
+                site,
+                is_ghost,
+            } => {
+                let site = &match site {
+                    Site::At(at) if tx.workspace() == Workspace::Level => {
+                        Site::At(*at + Vec3::Z * depth_under_origin(file))
+                    }
+                    other => other.clone(),
+                };
+                let id = place(tx, file, site)?;
+                if !is_ghost {
+                    // The socket stays selected, so that another prop can be tried.
+                    return Ok(matches!(site, Site::At(_)).then(|| vec![id]));
+                }
+                tx.edit(&id.into(), |node| node.opacity = GHOST_OPACITY)?;
+            }
+            Self::Substitute(file, origin) => {
+                let originals = own_tops(graph, targets)?;
+                let id = place(tx, file, &Site::At(*origin))?;
+                tx.relocate(
+                    id,
+                    Position::After(*originals.last().ok_or(EditError::Gone)?),
+                )?;
+                originals
+                    .into_iter()
+                    .try_for_each(|original| tx.remove(original))?;
+                let name = Names::among(
+                    tx.children_of(&tx.parent_of(&id.into()).ok_or(EditError::Gone)?)
+                        .iter()
+                        .filter(|other| other.own() != Some(id))
+                        .filter_map(|other| Some(tx.resolve(other)?.name.clone())),
+                )
+                .claim(&name_of(file));
+                tx.edit(&id.into(), |node| node.name = name)?;
+                return Ok(Some(vec![id]));
+            }
+            Self::Relink(file) => relink(tx, targets.active().ok_or(EditError::Gone)?, file)?,
+            Self::Revert => targets.iter().try_for_each(|address| tx.revert(address))?,
+            Self::Unpack => {
+                let mut instances = Vec::from_iter(targets.iter().map(Address::outermost));
+                // Two selected parts may be of one instance.
+                let mut seen = FxHashSet::default();
+                instances.retain(|&id| tx.file_of(&id.into()).is_some() && seen.insert(id));
+                tx.unpack(&instances)?;
+                return Ok(Some(instances));
+            }
+            Self::ForgetStaleOverrides => targets
+                .iter()
+                .try_for_each(|address| forget_stale_overrides(tx, address))?,
+        }
+        Ok(None)
+    }
+
+    /// What the history calls it, given what the selection is called.
+    pub(super) fn title(&self, selected: &str) -> String {
+        match self {
+            Self::Place {
+                file,
+                site: Site::At(_),
+                ..
+            } => format!("Place {}", name_of(file)),
+            Self::Place { file, .. } => format!("Hold {}", name_of(file)),
+            Self::Substitute(..) => format!("Make a prefab of {selected}"),
+            Self::Relink(file) => format!("Link to {}", name_of(file)),
+            Self::Revert => format!("Revert {selected}"),
+            Self::Unpack => format!("Unpack {selected}"),
+            Self::ForgetStaleOverrides => format!("Forget stale edits of {selected}"),
+        }
+    }
+}
+
+/// A selection as a document of its own, and the point of the world that has become its origin:
+/// that of a single node, or else the middle of what the nodes stand on.
+pub fn extract(
+    document: &Document,
+    graph: &Graph,
+    selection: &Selection,
+    path: &Path,
+    ids: &mut Ids,
+) -> Result<(Document, Vec3), EditError> {
+    let slots = tops(graph, selection);
+    let bounds: maquette_geom::Aabb = slots
+        .iter()
+        .map(|&slot| graph.extent(slot, Affine3A::IDENTITY))
+        .collect();
+    let origin = match slots[..] {
+        [only] if graph[only].node.joint().is_none() => {
+            graph[only].world_from_node.translation.into()
+        }
+        _ => bounds.centre().with_z(bounds.min.z),
+    };
+    let mut prefab = document.extract(&own_tops(graph, selection)?, ids)?;
+    prefab.alter(|tx| {
+        tx.edit(&Address::root(), |root| root.name = file_stem(path))?;
+        let mut tops = Vec::from_iter(tx.children(NodeId::ROOT)).into_iter();
+        tx.rigging(|tx| {
+            tops.try_for_each(|id| tx.edit(&id.into(), |node| node.transform.translation -= origin))
+        })
+    })?;
+    let is_character = path
+        .extension()
+        .is_some_and(|found| found.eq_ignore_ascii_case(Workspace::Character.extension()));
+    let workspace = if is_character {
+        Workspace::Character
+    } else {
+        prefab.workspace()
+    };
+    Ok((prefab.with_workspace(workspace), origin))
+}
+
+pub fn place(
+    tx: &mut Transaction,
+    file: &Linked<Document>,
+    site: &Site,
+) -> Result<NodeId, EditError> {
+    let known = tx
+        .prefabs()
+        .find(|(_, known)| *known == file && known.content.is_ok())
+        .map(|(id, _)| id);
+    let prefab = known.unwrap_or_else(|| tx.add_resource(Resource::Prefab(file.clone())));
+    let is_room = file
+        .content
+        .as_ref()
+        .is_ok_and(|file| file.is_room_prefab());
+    let node = |name| {
+        let mut node = Node::new(name, Kind::Instance(Instance::new(prefab)));
+        node.room = is_room.then(Room::default);
+        node
+    };
+    let socket = match site {
+        Site::At(at) => {
+            let name = Names::under(tx, NodeId::ROOT).claim(&name_of(file));
+            return tx.insert(
+                Position::LastIn(NodeId::ROOT),
+                node(name).with_transform(Transform::at(*at)),
+            );
+        }
+        Site::Socket(socket) => socket,
+    };
+
+    for held in tx.children_of(socket).iter().filter_map(Address::own) {
+        if tx
+            .node(held)
+            .is_some_and(|node| matches!(node.kind, Kind::Instance(_)))
+        {
+            tx.remove(held)?;
+        }
+    }
+    let id = tx.insert_under(socket, node(name_of(file)))?;
+    let hand = tx
+        .resolve(socket)
+        .map_or(Hands::Both, |socket| hand_of(&socket.name));
+    let grip = file
+        .content
+        .as_ref()
+        .ok()
+        .and_then(|file| grip_for(file, hand));
+    // A thing that has no grip is held by its origin.
+    let instance = Address::from(id);
+    align_to(
+        tx,
+        id,
+        &grip.map_or(instance.clone(), |grip| instance.join(&grip.into())),
+        socket,
+    )?;
+    Ok(id)
+}
+
+/// How far another program's model reaches under its origin, which is often its middle. Our own files,
+/// and rooms, have theirs where their makers meant.
+fn depth_under_origin(file: &Linked<Document>) -> f32 {
+    let is_foreign = !is_native(&file.path) && maquette_scene::sample_name(&file.path).is_none();
+    let model = file
+        .content
+        .as_deref()
+        .ok()
+        .filter(|model| is_foreign && !model.is_room_prefab());
+    model.map_or(0.0, |model| (-Graph::new(model).bounds().min.z).max(0.0))
+}
+
+/// Points every instance of the file that one links to at another file.
+fn relink(
+    tx: &mut Transaction,
+    instance: &Address,
+    file: &Linked<Document>,
+) -> Result<(), EditError> {
+    let lost = tx
+        .instance_around(instance)
+        .ok_or(EditError::Gone)?
+        .prefab();
+    let found = tx.add_resource(Resource::Prefab(file.clone()));
+    Vec::from_iter(tx.subtree(NodeId::ROOT))
+        .into_iter()
+        .try_for_each(|id| {
+            tx.edit(&id.into(), |node| match &mut node.kind {
+                Kind::Instance(instance) if instance.prefab() == lost => {
+                    *instance = instance.relinked(found)
+                }
+                _ => {}
+            })
+        })
+}
+
+/// A file's first grip that suits a hand, or else its first.
+fn grip_for(file: &Document, hand: Hands) -> Option<NodeId> {
+    let grips = file
+        .subtree(NodeId::ROOT)
+        .filter_map(|id| match file.node(id)?.kind {
+            Kind::Anchor(anchor) if anchor.role == Role::Grip => Some((id, anchor.hands)),
+            _ => None,
+        });
+    grips
+        .min_by_key(|&(_, hands)| hands != hand && hands != Hands::Both)
+        .map(|(id, _)| id)
+}
+
+/// A sample goes by its own title, and any other file by its name.
+fn name_of(file: &Linked<Document>) -> String {
+    match (&file.content, maquette_scene::sample_name(&file.path)) {
+        (Ok(sample), Some(_)) => sample.root().name.clone(),
+        (Ok(piece), None) if is_inside_a_file(&file.path) => piece.root().name.clone(),
+        _ => file_stem(&file.path),
+    }
+}
+
+fn forget_stale_overrides(tx: &mut Transaction, address: &Address) -> Result<(), EditError> {
+    let mut kind = tx.resolve(address).ok_or(EditError::Gone)?.kind.clone();
+    if let (Kind::Instance(instance), Some(file)) = (&mut kind, tx.file_of(address)) {
+        instance.retain_overrides(|part| file.resolve(part).is_some());
+    }
+    tx.edit(address, |node| node.kind = kind)
+}
+
+/// The hand that a socket belongs to, going by its name.
+pub fn hand_of(socket: &str) -> Hands {
+    let has = |words: [&str; 2]| socket.split('_').any(|word| words.contains(&word));
+    match (has(["l", "left"]), has(["r", "right"])) {
+        (true, false) => Hands::Left,
+        (false, true) => Hands::Right,
+        _ => Hands::Both,
+    }
+}
+
+/// Moves a node until a frame of its own lies on `target`.
+pub fn align_to(
+    tx: &mut Transaction,
+    owner: NodeId,
+    anchor: &Address,
+    target: &Address,
+) -> Result<(), EditError> {
+    let frame = |address| {
+        let (world, _) = Transform::decompose(tx.world_from_node(address), Transform::IDENTITY);
+        Affine3A::from_rotation_translation(world.rotation, world.translation)
+    };
+    let world_from_owner =
+        Anchor::align(frame(target), frame(anchor)) * tx.world_from_node(&owner.into());
+    tx.place(&owner.into(), world_from_owner)
+}
+
+impl PrefabEdit {
+    pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
+        let mut instances = tab
+            .selection()
+            .iter()
+            .filter_map(|address| tab.document().instance_around(address));
+        match self {
+            Self::Revert => require(
+                instances.any(|instance| instance.overridden().next().is_some()),
+                "Select an instance that has been edited here",
+            ),
+            Self::Unpack => {
+                let has_file = |address: &Address| {
+                    tab.document()
+                        .file_of(&address.outermost().into())
+                        .is_some()
+                };
+                require(tab.selection().iter().any(has_file), "Select an instance")
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! When recovery files are written, removed and offered.
+
+use std::time::Duration;
+
+use maquette_scene::Version;
+use maquette_ui::Severity;
+use rustc_hash::FxHashMap;
+
+use super::Orphan;
+use crate::{
+    Workbench,
+    files::{on_disk, saving::remove_tab, tab_with},
+    modals::Modal,
+    tab::{Tab, TabId},
+};
+
+const AFTER_LAST_EDIT: Duration = Duration::from_secs(2);
+const AFTER_FIRST_EDIT: Duration = Duration::from_secs(30);
+
+/// Has an entry for each document with unsaved changes.
+#[derive(Default)]
+pub struct Autosave(FxHashMap<TabId, Unsaved>);
+
+struct Unsaved {
+    seen: Version,
+    /// The times of the first and last edits that the recovery file lacks.
+    pending: Option<(Duration, Duration)>,
+}
+
+/// Writes the recovery files that are due, and removes those that are no longer needed.
+/// Returns when to call again.
+pub fn autosave(bench: &mut Workbench) -> Option<Duration> {
+    let recovery = bench.files.recovery.clone()?;
+    let dirty = Vec::from_iter(
+        bench
+            .tabs
+            .iter()
+            .filter(|tab| tab.is_dirty())
+            .map(|tab| (tab.id, tab.history().version())),
+    );
+    let settled = bench
+        .files
+        .autosave
+        .0
+        .extract_if(|id, _| dirty.iter().all(|(dirty, _)| dirty != id));
+    for id in Vec::from_iter(settled.map(|(id, _)| id)) {
+        let recovery = recovery.clone();
+        on_disk(bench, move || recovery.remove(id));
+    }
+
+    let (now, is_busy) = (bench.now, bench.tabs.iter().any(Tab::is_revising));
+    let due_times = dirty.into_iter().filter_map(|(id, version)| {
+        let fresh = Unsaved {
+            seen: version,
+            pending: Some((now, now)),
+        };
+        let unsaved = bench.files.autosave.0.entry(id).or_insert(fresh);
+        if std::mem::replace(&mut unsaved.seen, version) != version {
+            unsaved.pending = Some((unsaved.pending.map_or(now, |(first, _)| first), now));
+        }
+        // The event that ends the drag brings us back here.
+        let (first, last) = unsaved.pending.filter(|_| !is_busy)?;
+        let due = (last + AFTER_LAST_EDIT).min(first + AFTER_FIRST_EDIT);
+        if now < due {
+            return Some(due);
+        }
+        unsaved.pending = None;
+        let tab = bench.find(id)?;
+        let (recovery, document, origin) = (
+            recovery.clone(),
+            tab.document().clone(),
+            tab.file.origin.clone(),
+        );
+        on_disk(bench, move || recovery.write(id, &document, &origin));
+        None
+    });
+    due_times.min()
+}
+
+/// Writes every unsaved document at once, on this thread, as the program goes down.
+pub fn rescue(bench: &mut Workbench) {
+    let Some(recovery) = bench.files.recovery.clone() else {
+        return;
+    };
+    bench.jobs.await_writes();
+    for tab in bench.tabs.iter().filter(|tab| tab.is_dirty()) {
+        match recovery.write_if_sound(tab.id, tab.document(), &tab.file.origin) {
+            Ok(()) => log::error!(
+                "“{}” will be offered for recovery at the next start",
+                tab.title()
+            ),
+            Err(error) => log::error!("{error}"),
+        }
+    }
+}
+
+/// Looks for work that an earlier run left unsaved, and offers it.
+pub fn offer_recovery(bench: &mut Workbench) {
+    let Some(recovery) = bench.files.recovery.clone() else {
+        return;
+    };
+    bench.jobs.write(String::new(), bench.now, move || {
+        let (orphans, complaints) = recovery.orphans();
+        Box::new(|bench| {
+            complaints
+                .into_iter()
+                .for_each(|complaint| bench.alert("A recovery file cannot be read", complaint));
+            bench.modals.extend(orphans.into_iter().map(Modal::Recover));
+        })
+    });
+}
+
+pub(super) fn recover(bench: &mut Workbench, orphan: Orphan) {
+    let Some(recovery) = bench.files.recovery.clone() else {
+        return;
+    };
+    let mut tab = Tab::new(
+        &bench.files.formats.clone(),
+        bench.new_tab_id(),
+        orphan.document().clone(),
+        orphan.origin().clone(),
+    );
+    let id = tab.id;
+    tab.file.saved = None;
+    tab.file.stamp = orphan.stamp();
+    // The file on disk may have been opened at start-up. Two tabs must not save over each other.
+    let twin = tab
+        .file
+        .origin
+        .path()
+        .and_then(|path| tab_with(bench, path));
+    if let Some(twin) = twin.filter(|&twin| bench.find(twin).is_some_and(|tab| !tab.is_dirty())) {
+        remove_tab(bench, twin);
+    }
+    bench.toast(
+        Severity::Info,
+        format!("Recovered “{}”. Save it to keep the changes.", tab.title()),
+    );
+    bench.add_tab(tab);
+    on_disk(bench, move || recovery.adopt(&orphan, id));
+}

@@ -1,0 +1,218 @@
+//! Recovery files: unsaved work, kept apart from the user's own files.
+//!
+//! Each is `OWNER-TAB.recovery`: a comment that names the document's own file, then the document.
+//! A running editor holds a lock on `OWNER.lock`, which the system releases however the editor
+//! ends. So a file whose owner's lock can be taken has been left behind, and no other file has.
+
+use std::{
+    fs,
+    fs::File,
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
+
+use maquette_scene::{Document, FileError, Progress, read_text, to_text, write_atomically};
+use rustc_hash::FxHashMap;
+
+use super::{Stamp, origin_of};
+use crate::{
+    formats::Formats,
+    tab::{Origin, TabId},
+};
+
+const HEADER: &str = "// Unsaved changes to: ";
+
+pub struct Recovery {
+    formats: Formats,
+    folder: PathBuf,
+    owner: String,
+    /// Taken at the first write.
+    claim: Mutex<Option<Claim>>,
+}
+
+/// A recovery file whose editor is no longer running. While this lives, no other editor offers it.
+#[derive(Clone, Debug)]
+pub struct Orphan {
+    file: PathBuf,
+    document: Arc<Document>,
+    origin: Origin,
+    _claim: Arc<Claim>,
+}
+
+/// The lock on one owner's files.
+#[derive(Debug)]
+struct Claim {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Recovery {
+    pub fn new(folder: PathBuf, formats: Formats) -> Self {
+        Self {
+            formats,
+            folder,
+            owner: format!("{:016x}", fastrand::u64(..)),
+            claim: Mutex::default(),
+        }
+    }
+
+    pub fn write(&self, tab: TabId, document: &Document, origin: &Origin) -> Result<(), FileError> {
+        let path = origin.path().map(Path::to_string_lossy);
+        let header = ron::to_string(&path).expect("a string is plain data");
+        let text = format!("{HEADER}{header}\n{}", to_text(document, None));
+        write_atomically(&self.claim_file(tab)?, text.as_bytes())
+    }
+
+    /// A fault may have come in the middle of an edit. The last autosave is then the better copy.
+    pub fn write_if_sound(
+        &self,
+        tab: TabId,
+        document: &Document,
+        origin: &Origin,
+    ) -> Result<(), FileError> {
+        self.formats.reader().parse(
+            &to_text(document, None),
+            &self.file(tab),
+            &Progress::default(),
+        )?;
+        self.write(tab, document, origin)
+    }
+
+    pub fn remove(&self, tab: TabId) -> Result<(), FileError> {
+        remove(&self.file(tab))
+    }
+
+    /// Makes an orphan the recovery file of a tab, so that the work is on disk at every moment.
+    pub fn adopt(&self, orphan: &Orphan, tab: TabId) -> Result<(), FileError> {
+        fs::rename(&orphan.file, self.claim_file(tab)?)
+            .map_err(|error| FileError::io(&orphan.file, "move it", &error))
+    }
+
+    /// The files left behind, and a message for each that was unreadable and has been set aside.
+    pub fn orphans(&self) -> (Vec<Orphan>, Vec<String>) {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let mut files = Vec::from_iter(entries.map(|entry| entry.path()));
+        files.sort();
+        let mut claims = FxHashMap::default();
+        let (mut orphans, mut complaints) = (Vec::new(), Vec::new());
+        for file in files {
+            // Claiming a lock file that has no recovery files, and letting it go, clears it away.
+            let extension = file.extension().and_then(|extension| extension.to_str());
+            let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+            let owner = stem.split('-').next().unwrap_or_default().to_owned();
+            if !matches!(extension, Some("recovery" | "lock")) {
+                continue;
+            }
+            let claim = claims
+                .entry(owner)
+                .or_insert_with_key(|owner| Claim::take(&self.folder, owner).ok().map(Arc::new));
+            let (Some(claim), Some("recovery")) = (claim, extension) else {
+                continue;
+            };
+            match Orphan::read(&self.formats, &file, claim.clone()) {
+                Ok(orphan) => orphans.push(orphan),
+                Err(error) => complaints.push(set_aside(&file, &error)),
+            }
+        }
+        (orphans, complaints)
+    }
+
+    fn file(&self, tab: TabId) -> PathBuf {
+        self.folder
+            .join(format!("{}-{}.recovery", self.owner, tab.0))
+    }
+
+    fn claim_file(&self, tab: TabId) -> Result<PathBuf, FileError> {
+        let mut claim = self
+            .claim
+            .lock()
+            .unwrap_or_else(std::sync::PoisonError::into_inner);
+        let claimed = fs::create_dir_all(&self.folder).and_then(|()| {
+            if claim.is_none() {
+                *claim = Some(Claim::take(&self.folder, &self.owner)?);
+            }
+            Ok(self.file(tab))
+        });
+        claimed.map_err(|error| FileError::io(&self.folder, "keep recovery files there", &error))
+    }
+}
+
+impl Orphan {
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// Outdated if the document's own file has been written since this one was.
+    pub fn stamp(&self) -> Stamp {
+        let ages = self
+            .origin
+            .path()
+            .and_then(Stamp::age_of)
+            .zip(Stamp::age_of(&self.file));
+        Stamp::of(ages.map(|(own, ours)| if own.0 > ours.0 { ours } else { own }))
+    }
+
+    pub fn discard(self) -> Result<(), FileError> {
+        remove(&self.file)
+    }
+
+    fn read(formats: &Formats, file: &Path, claim: Arc<Claim>) -> Result<Self, FileError> {
+        let text = read_text(file)?;
+        let header = text
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix(HEADER));
+        let path = header.and_then(|header| ron::from_str::<Option<PathBuf>>(header).ok()?);
+        let document = formats.reader().parse(&text, file, &Progress::default())?;
+        Ok(Self {
+            file: file.to_owned(),
+            origin: path.map_or(Origin::Untitled, |path| {
+                origin_of(formats, &path, &document)
+            }),
+            document: Arc::new(document),
+            _claim: claim,
+        })
+    }
+}
+
+impl PartialEq for Orphan {
+    fn eq(&self, other: &Self) -> bool {
+        self.file == other.file
+    }
+}
+
+impl Claim {
+    fn take(folder: &Path, owner: &str) -> io::Result<Self> {
+        let path = folder.join(format!("{owner}.lock"));
+        let lock = File::create(&path)?;
+        lock.try_lock()?;
+        Ok(Self { path, _lock: lock })
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        // One that stays behind does no harm, and the next start tries again.
+        _ = fs::remove_file(&self.path);
+    }
+}
+
+fn remove(file: &Path) -> Result<(), FileError> {
+    match fs::remove_file(file) {
+        Err(error) if file.exists() => Err(FileError::io(file, "remove it", &error)),
+        _ => Ok(()),
+    }
+}
+
+fn set_aside(file: &Path, error: &FileError) -> String {
+    let aside = file.with_extension("unreadable");
+    match fs::rename(file, &aside) {
+        Ok(()) => format!("{error}\n\nIt has been set aside as {}.", aside.display()),
+        Err(_) => error.to_string(),
+    }
+}

@@ -1,0 +1,248 @@
+//! Long work, on other threads.
+//!
+//! A job works on a snapshot and returns a closure, which the editor's thread then runs to put the
+//! result in place. Reads give their results in the order that they were started, and so do writes.
+//! Any other job gives its result as soon as it has one. A job that panics gives an alert.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
+};
+
+use maquette_scene::Progress;
+
+use crate::Workbench;
+
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+pub type Outcome = Box<dyn FnOnce(&mut Workbench) + Send>;
+
+pub struct Jobs {
+    /// Those whose results have not been taken, oldest first.
+    running: Vec<Job>,
+    started: u64,
+    /// Closes when the newest write ends. The next one waits on it, so that writes never overtake.
+    last_write: Option<mpsc::Receiver<()>>,
+    wake: Wake,
+}
+
+/// Names a job, so that whoever started it can ask whether it is [running](Jobs::is_running).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct JobId(u64);
+
+pub struct Job {
+    /// Empty for work that the user need not hear of.
+    pub title: String,
+    pub progress: Progress,
+    pub started: Duration,
+    id: JobId,
+    kind: JobKind,
+    outcome: mpsc::Receiver<Outcome>,
+}
+
+/// Where several results are ready, those of earlier kinds are taken first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum JobKind {
+    Write,
+    Read,
+    Background,
+    Aside,
+}
+
+impl Job {
+    pub fn can_cancel(&self) -> bool {
+        matches!(self.kind, JobKind::Read | JobKind::Aside)
+    }
+}
+
+impl Jobs {
+    pub fn new(wake: Wake) -> Self {
+        Self {
+            running: Vec::new(),
+            started: 0,
+            last_write: None,
+            wake,
+        }
+    }
+
+    /// Starts work that changes nothing on disk, and so can be dropped at any moment.
+    pub fn read(
+        &mut self,
+        title: String,
+        now: Duration,
+        work: impl FnOnce(&Progress) -> Outcome + Send + 'static,
+    ) -> JobId {
+        self.spawn(JobKind::Read, title, now, Box::new(work))
+    }
+
+    /// Starts work that the user has not asked for, and need not hear of.
+    pub fn background(
+        &mut self,
+        work: impl FnOnce(&Progress) -> Outcome + Send + 'static,
+    ) -> JobId {
+        self.spawn(
+            JobKind::Background,
+            String::new(),
+            Duration::ZERO,
+            Box::new(work),
+        )
+    }
+
+    /// Starts work that may take so long that nothing else should wait behind it.
+    pub fn aside(
+        &mut self,
+        title: String,
+        now: Duration,
+        work: impl FnOnce(&Progress) -> Outcome + Send + 'static,
+    ) -> JobId {
+        self.spawn(JobKind::Aside, title, now, Box::new(work))
+    }
+
+    /// Starts work that runs to its end, after all earlier writes.
+    pub fn write(
+        &mut self,
+        title: String,
+        now: Duration,
+        work: impl FnOnce() -> Outcome + Send + 'static,
+    ) -> JobId {
+        let (running, ended) = mpsc::channel();
+        let previous = self.last_write.replace(ended);
+        let in_turn = move |_: &Progress| {
+            let _running = running;
+            previous.iter().for_each(|previous| _ = previous.recv());
+            work()
+        };
+        self.spawn(JobKind::Write, title, now, Box::new(in_turn))
+    }
+
+    /// The job to show in the status bar.
+    pub fn foremost(&self) -> Option<&Job> {
+        let titled = self.running.iter().filter(|job| !job.title.is_empty());
+        titled.min_by_key(|job| (job.kind != JobKind::Read, job.kind))
+    }
+
+    /// It is false once the job has given its result, panicked or been cancelled.
+    pub fn is_running(&self, id: Option<JobId>) -> bool {
+        self.running.iter().any(|job| Some(job.id) == id)
+    }
+
+    pub fn is_writing(&self) -> bool {
+        self.running.iter().any(|job| job.kind == JobKind::Write)
+    }
+
+    pub fn await_writes(&self) {
+        self.last_write
+            .iter()
+            .for_each(|running| _ = running.recv());
+    }
+
+    pub fn cancel_foremost(&mut self) {
+        let jobs = self.running.iter().enumerate();
+        let offered = jobs.filter(|(_, job)| job.can_cancel() && !job.title.is_empty());
+        if let Some((index, _)) = offered.min_by_key(|(_, job)| job.kind) {
+            self.running.remove(index).progress.cancel();
+        }
+    }
+
+    /// The next result, if one is ready.
+    pub fn poll(&mut self) -> Option<Outcome> {
+        let kinds = [
+            JobKind::Write,
+            JobKind::Read,
+            JobKind::Background,
+            JobKind::Aside,
+        ];
+        let (index, outcome) = kinds.into_iter().find_map(|kind| {
+            let most_asked = if kind <= JobKind::Read { 1 } else { usize::MAX };
+            let jobs = self.running.iter().enumerate();
+            let mut asked = jobs.filter(|(_, job)| job.kind == kind).take(most_asked);
+            asked.find_map(|(index, job)| Some((index, job.outcome.try_recv().ok()?)))
+        })?;
+        self.running.remove(index);
+        Some(outcome)
+    }
+
+    /// The next result, however long it takes. `None` once there are no jobs.
+    pub fn wait(&mut self) -> Option<Outcome> {
+        let index = (0..self.running.len()).min_by_key(|&index| self.running[index].kind)?;
+        self.running.remove(index).outcome.recv().ok()
+    }
+
+    fn spawn(
+        &mut self,
+        kind: JobKind,
+        title: String,
+        started: Duration,
+        work: Box<dyn FnOnce(&Progress) -> Outcome + Send>,
+    ) -> JobId {
+        let (sender, outcome) = mpsc::channel();
+        let progress = Progress::default();
+        let (wake, shared, failed) = (self.wake.clone(), progress.clone(), title.clone());
+        thread::spawn(move || {
+            let outcome = catch_unwind(AssertUnwindSafe(|| work(&shared))).unwrap_or_else(|_| {
+                let what = if failed.is_empty() {
+                    "Work in the background"
+                } else {
+                    &failed
+                };
+                let message = format!("{what} stopped because of a fault in Maquette.");
+                Box::new(|bench| bench.alert("Something went wrong", message))
+            });
+            // Nobody is listening if the job was cancelled.
+            _ = sender.send(outcome);
+            wake();
+        });
+        self.started += 1;
+        let id = JobId(self.started);
+        self.running.push(Job {
+            title,
+            progress,
+            started,
+            id,
+            kind,
+            outcome,
+        });
+        id
+    }
+}
+
+impl Drop for Jobs {
+    /// A save that has begun must reach the disk before the program ends.
+    fn drop(&mut self) {
+        self.await_writes();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn jobs() -> (Jobs, mpsc::Receiver<()>) {
+        let (wake, woken) = mpsc::channel();
+        (Jobs::new(Arc::new(move || _ = wake.send(()))), woken)
+    }
+
+    #[test]
+    fn a_job_that_panics_gives_a_result_and_is_no_longer_running() {
+        let (mut jobs, _woken) = jobs();
+        let job = Some(jobs.background(|_| panic!("a fault, on purpose")));
+        assert!(jobs.is_running(job));
+        assert!(jobs.wait().is_some());
+        assert!(!jobs.is_running(job));
+    }
+
+    #[test]
+    fn a_quick_job_does_not_wait_behind_a_slow_one() {
+        let (mut jobs, woken) = jobs();
+        let (_release, released) = mpsc::channel::<()>();
+        let slow = jobs.background(move |_| {
+            _ = released.recv();
+            Box::new(|_| {})
+        });
+        let quick = jobs.background(|_| Box::new(|_| {}));
+        woken.recv().unwrap();
+        assert!(jobs.poll().is_some());
+        assert!(jobs.is_running(Some(slow)) && !jobs.is_running(Some(quick)));
+    }
+}

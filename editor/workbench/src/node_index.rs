@@ -1,0 +1,153 @@
+//! The few nodes that modes and checks look for, listed so that nothing scans a large document.
+
+use std::collections::BTreeSet;
+
+use glam::{Affine3A, Vec2};
+use maquette_geom::{Aabb, Rect};
+use maquette_scene::{Anchor, Class, Document, Graph, Kind, Placed, Role, Slot};
+
+use crate::objects::is_marked;
+
+#[derive(Default)]
+pub struct NodeIndex {
+    anchors: BTreeSet<Slot>,
+    references: BTreeSet<Slot>,
+    joints: BTreeSet<Slot>,
+    layers: BTreeSet<Slot>,
+    entities: BTreeSet<Slot>,
+    marked: BTreeSet<Slot>,
+    walkmeshes: BTreeSet<Slot>,
+    /// The instances whose files have clips or poses.
+    animated: BTreeSet<Slot>,
+}
+
+impl NodeIndex {
+    pub fn update(&mut self, document: &Document, graph: &Graph, touched: &[Slot]) {
+        for &slot in touched {
+            for list in [
+                &mut self.anchors,
+                &mut self.references,
+                &mut self.joints,
+                &mut self.layers,
+                &mut self.entities,
+                &mut self.marked,
+                &mut self.walkmeshes,
+                &mut self.animated,
+            ] {
+                list.remove(&slot);
+            }
+            match graph.get(slot).map(|placed| &placed.node.kind) {
+                Some(Kind::Anchor(_)) => self.anchors.insert(slot),
+                Some(Kind::Reference(_)) => self.references.insert(slot),
+                Some(Kind::Tiles(_)) => self.layers.insert(slot),
+                Some(Kind::Entity(class)) if Class::named(class).is_none_or(Class::is_piece) => {
+                    self.entities.insert(slot)
+                }
+                Some(Kind::Entity(_)) if is_marked(&graph[slot].node) => self.marked.insert(slot),
+                Some(Kind::Walkmesh(_)) => self.walkmeshes.insert(slot),
+                Some(Kind::Joint(_)) => self.joints.insert(slot),
+                Some(Kind::Instance(_))
+                    if document.clips_of(&graph[slot].address).next().is_some() =>
+                {
+                    self.animated.insert(slot)
+                }
+                _ => continue,
+            };
+        }
+    }
+
+    pub fn joints(&self) -> impl Iterator<Item = Slot> {
+        self.joints.iter().copied()
+    }
+
+    pub fn layers(&self) -> impl Iterator<Item = Slot> {
+        self.layers.iter().copied()
+    }
+
+    /// Those that may be pieces of a puzzle.
+    pub fn entities(&self) -> impl Iterator<Item = Slot> {
+        self.entities.iter().copied()
+    }
+
+    /// The objects whose reach can be shown.
+    pub fn marked(&self) -> impl Iterator<Item = Slot> {
+        self.marked.iter().copied()
+    }
+
+    pub fn walkmeshes(&self) -> impl Iterator<Item = Slot> {
+        self.walkmeshes.iter().copied()
+    }
+
+    pub fn has_joints(&self) -> bool {
+        !self.joints.is_empty()
+    }
+
+    pub fn animated(&self) -> impl Iterator<Item = Slot> {
+        self.animated.iter().copied()
+    }
+
+    /// In the hierarchy's order.
+    pub fn anchors(&self, graph: &Graph) -> Vec<Slot> {
+        let mut anchors = Vec::from_iter(self.anchors.iter().copied());
+        anchors.sort_by_key(|&slot| graph[slot].rank);
+        anchors
+    }
+
+    pub fn first_grip(&self, graph: &Graph) -> Option<Slot> {
+        let grips = self
+            .anchors
+            .iter()
+            .copied()
+            .filter(|&slot| grip(&graph[slot]).is_some());
+        grips.min_by_key(|&slot| graph[slot].rank)
+    }
+
+    /// [`drawn_area`], which in most documents the graph already knows.
+    pub fn drawn_area(&self, graph: &Graph) -> Option<Rect> {
+        if self.references.is_empty() {
+            from_above(graph.bounds())
+        } else {
+            drawn_area(graph)
+        }
+    }
+}
+
+pub fn grip(placed: &Placed) -> Option<Anchor> {
+    match placed.node.kind {
+        Kind::Anchor(anchor) if anchor.role == Role::Grip => Some(anchor),
+        _ => None,
+    }
+}
+
+pub fn is_anchor(placed: &Placed) -> bool {
+    matches!(placed.node.kind, Kind::Anchor(_))
+}
+
+/// Whether a node shows in what is made from the document, as a reference picture does not.
+pub fn is_drawn(placed: &Placed) -> bool {
+    placed.visible && !matches!(placed.node.kind, Kind::Reference(_))
+}
+
+/// The box around a prop, strokes included, or `None` if it has nothing to show.
+pub fn drawn_area(graph: &Graph) -> Option<Rect> {
+    let drawables = graph
+        .iter()
+        .filter(|(_, placed)| is_drawn(placed))
+        .flat_map(|(_, placed)| placed.drawables());
+    from_above(
+        drawables
+            .map(|drawable| drawable.bounds_in(Affine3A::IDENTITY))
+            .collect(),
+    )
+}
+
+pub fn is_off_origin(area: Rect) -> bool {
+    Vec2::ZERO.clamp(area.min, area.max) != Vec2::ZERO
+}
+
+fn from_above(bounds: Aabb) -> Option<Rect> {
+    (!bounds.is_empty()).then(|| Rect {
+        min: bounds.min.truncate(),
+        max: bounds.max.truncate(),
+    })
+}

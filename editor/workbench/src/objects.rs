@@ -1,0 +1,122 @@
+//! Objects: the entities that stand freely in a level, and what the editor makes of some classes.
+
+pub mod lighting;
+
+use std::path::{Path, PathBuf};
+
+use maquette_draw::Icon;
+use maquette_scene::{Class, Document, Graph, Kind, Node, NodeId, Slot, Value};
+
+use crate::tab::Tab;
+
+pub const PATH_POINT: &str = "path_point";
+
+/// What the asset browser has in place of a file's path.
+const PREFIX: &str = "object:";
+
+pub fn path_of(class: &Class) -> PathBuf {
+    format!("{PREFIX}{}", class.id).into()
+}
+
+pub fn class_at(path: &Path) -> Option<&'static Class> {
+    Class::named(path.to_str()?.strip_prefix(PREFIX)?)
+}
+
+pub fn is_a(node: &Node, class: &str) -> bool {
+    matches!(&node.kind, Kind::Entity(id) if id == class)
+}
+
+/// One of the numbers of an entity's class.
+pub fn number(node: &Node, key: &str) -> Option<f32> {
+    let Value::Number(number) = node.class()?.value(node, key)? else {
+        return None;
+    };
+    Some(number as f32)
+}
+
+/// The shape that bounds a trigger or an encounter.
+pub fn outline_of(graph: &Graph, object: Slot) -> Option<Slot> {
+    graph[object]
+        .node
+        .class()
+        .filter(|class| class.has_outline)?;
+    graph
+        .children(object)
+        .find(|&child| matches!(graph[child].node.kind, Kind::Shape(_)))
+}
+
+/// A copy for a format that has no entities, in which their outlines would be stray shapes.
+pub fn without_outlines(document: &Document) -> Option<Document> {
+    let has_outline = |id| {
+        document
+            .node(id)
+            .and_then(|node| node.class())
+            .is_some_and(|class| class.has_outline)
+    };
+    let graph = document
+        .subtree(NodeId::ROOT)
+        .any(has_outline)
+        .then(|| Graph::new(document))?;
+    let mut bare = document.clone();
+    let outlines = graph
+        .iter()
+        .filter_map(|(slot, _)| graph[outline_of(&graph, slot)?].address.own());
+    bare.alter(|tx| outlines.for_each(|id| _ = tx.remove(id)));
+    Some(bare)
+}
+
+/// The entity whose own model a node is, or else that node.
+pub fn wearer_of(graph: &Graph, slot: Slot) -> Slot {
+    graph[slot]
+        .parent
+        .filter(|&above| graph[above].node.fields.contains_key(Class::OWN_MODEL))
+        .unwrap_or(slot)
+}
+
+/// The visible objects of a class that is marked or looked through, in the order that they were made.
+pub fn objects_of(tab: &Tab, class: &str) -> Vec<Slot> {
+    let graph = tab.graph();
+    let mut found = Vec::from_iter(
+        tab.node_index()
+            .marked()
+            .filter(|&slot| graph[slot].visible && is_a(&graph[slot].node, class)),
+    );
+    found.sort_by_key(|&slot| graph[slot].rank);
+    found
+}
+
+/// Whether an object has a reach that can be shown, or can be looked through.
+pub fn is_marked(node: &Node) -> bool {
+    [
+        "sound",
+        "point_light",
+        "trigger",
+        "encounter",
+        "camera",
+        "waypoint",
+        PATH_POINT,
+    ]
+    .iter()
+    .any(|class| is_a(node, class))
+}
+
+/// The icon of an object's class.
+pub fn class_icon(class: &str) -> Icon {
+    match class {
+        "creature" => Icon::PersonStanding,
+        "placeable" => Icon::Archive,
+        "room_door" => Icon::DoorClosed,
+        "item" => Icon::Gem,
+        "store" => Icon::Store,
+        "waypoint" => Icon::Flag,
+        "sound" => Icon::Volume2,
+        "camera" => Icon::Video,
+        "point_light" => Icon::Lightbulb,
+        "sun" => Icon::Sun,
+        "player_start" => Icon::MapPin,
+        "trigger" => Icon::Zap,
+        "encounter" => Icon::Swords,
+        "spawn_point" => Icon::Target,
+        _ => Icon::Package,
+    }
+}

@@ -1,0 +1,145 @@
+//! From a level's lights and its root's fields to the light of its render scene.
+
+use glam::Vec3;
+use maquette_draw::{Fog, Lamp, Lighting, Source};
+use maquette_geom::Color;
+use maquette_scene::{Graph, Node, Placed, Slot, Value};
+
+use super::{is_a, number};
+use crate::properties::PRIVATE_PREFIX;
+
+/// The fields that describe the area, on the root, or one room.
+pub const AMBIENT: &str = "ambient";
+pub const FOG: &str = "fog";
+pub const FOG_NEAR: &str = "fog_near";
+pub const FOG_FAR: &str = "fog_far";
+pub const MUSIC: &str = "music";
+
+pub const FIELDS: [&str; 5] = [AMBIENT, FOG, FOG_NEAR, FOG_FAR, MUSIC];
+
+pub const USUAL_AMBIENT: Color = Color::rgb(0x949AA8);
+pub const USUAL_FOG: Fog = Fog {
+    color: Color::rgb(0x2A3040),
+    near: 20.0,
+    far: 120.0,
+};
+
+/// A name, the ambient light and the fog.
+pub const PRESETS: [(&str, Option<Color>, Option<Fog>); 5] = [
+    ("Plain", None, None),
+    (
+        "Day",
+        Some(Color::rgb(0xA4AEC0)),
+        Some(Fog {
+            color: Color::rgb(0xB8CCE4),
+            near: 80.0,
+            far: 400.0,
+        }),
+    ),
+    (
+        "Dusk",
+        Some(Color::rgb(0x86667A)),
+        Some(Fog {
+            color: Color::rgb(0x8A5A58),
+            near: 30.0,
+            far: 200.0,
+        }),
+    ),
+    (
+        "Night",
+        Some(Color::rgb(0x38446A)),
+        Some(Fog {
+            color: Color::rgb(0x10162A),
+            near: 25.0,
+            far: 140.0,
+        }),
+    ),
+    ("Indoors", Some(Color::rgb(0x7A746C)), None),
+];
+
+pub fn is_light(node: &Node) -> bool {
+    is_a(node, "point_light") || is_a(node, "sun")
+}
+
+/// `None` for a level that says nothing of its light.
+pub fn lighting(
+    graph: &Graph,
+    room: Option<&Placed>,
+    lights: impl Iterator<Item = Slot>,
+) -> Option<Lighting> {
+    let (ambient, fog) = atmosphere(&graph[Slot::ROOT].node);
+    let (its_ambient, its_fog) = room.map_or((None, None), |room| atmosphere(&room.node));
+    let (ambient, fog) = (its_ambient.or(ambient), its_fog.or(fog));
+    // In the game, objects are lit mostly by lights inside the rooms' models, which are not drawn here.
+    let is_module = graph[Slot::ROOT]
+        .node
+        .fields
+        .keys()
+        .any(|key| key.starts_with(PRIVATE_PREFIX));
+    let ambient = ambient.map(|ambient| {
+        if is_module {
+            ambient.mix(Color::WHITE, 0.6)
+        } else {
+            ambient
+        }
+    });
+    let lamps = Vec::from_iter(lights.filter_map(|slot| lamp(&graph[slot])));
+    (ambient.is_some() || fog.is_some() || !lamps.is_empty()).then(|| Lighting {
+        ambient: ambient.unwrap_or(USUAL_AMBIENT),
+        lamps,
+        fog,
+    })
+}
+
+/// The ambient light and the fog that the fields of the root or of a room give.
+pub fn atmosphere(root: &Node) -> (Option<Color>, Option<Fog>) {
+    let color = |key| {
+        if let Some(&Value::Color(color)) = root.fields.get(key) {
+            Some(color)
+        } else {
+            None
+        }
+    };
+    let distance = |key, usual| {
+        if let Some(&Value::Number(metres)) = root.fields.get(key) {
+            metres as f32
+        } else {
+            usual
+        }
+    };
+    let fog = color(FOG).map(|color| Fog {
+        color,
+        near: distance(FOG_NEAR, USUAL_FOG.near),
+        far: distance(FOG_FAR, USUAL_FOG.far),
+    });
+    (color(AMBIENT), fog)
+}
+
+fn lamp(
+    Placed {
+        node,
+        world_from_node,
+        visible,
+        ..
+    }: &Placed,
+) -> Option<Lamp> {
+    let Value::Color(color) = node.class().filter(|_| *visible)?.value(node, "colour")? else {
+        return None;
+    };
+    let source = match number(node, "radius") {
+        Some(radius) => Source::Point {
+            at: world_from_node.translation.into(),
+            radius,
+        },
+        None => Source::Sun {
+            towards: world_from_node
+                .transform_vector3(Vec3::NEG_Y)
+                .try_normalize()?,
+        },
+    };
+    Some(Lamp {
+        source,
+        color,
+        strength: number(node, "strength")?,
+    })
+}

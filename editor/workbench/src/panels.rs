@@ -1,0 +1,167 @@
+//! What features add to the window: panels, sections of the shell's panels, and small scenes.
+
+use std::path::Path;
+
+use glam::Vec2;
+use maquette_draw::{Icon, RenderScene, ViewId};
+use maquette_geom::{Rect, Viewpoint};
+use maquette_ui::Ui;
+
+use crate::{
+    Workbench, assets::listing::Asset, commands::Command, docking::Panel, tab::Tab,
+    viewport::Painter,
+};
+
+/// Declares widgets for the active tab. They read the workbench and emit commands.
+pub type Declare = fn(&mut Ui, &Workbench, &Tab, &mut Vec<Command>);
+
+/// Declares widgets that need no tab.
+pub type DeclareGlobal = fn(&mut Ui, &Workbench, &mut Vec<Command>);
+
+/// A panel that can be docked, popped out or closed.
+pub struct PanelInfo {
+    pub panel: Panel,
+    /// What its tab says.
+    pub title: &'static str,
+    /// Whether it has anything to do with a document. If not, it keeps its place out of sight.
+    pub suits: fn(&Workbench, &Tab) -> bool,
+    pub declare: Declare,
+    /// The name of the command that shows it.
+    pub command: &'static str,
+    pub menu_title: &'static str,
+    pub icon: Icon,
+    pub keys: &'static str,
+}
+
+/// A part of the shell that features can add sections to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Region {
+    /// On the toolbar, after the mode's own buttons.
+    Tools,
+    /// On the toolbar, after snapping, and shown only with that.
+    AfterSnapping,
+    ToolbarEnd,
+    UnderViewport,
+    /// In the menu that a right click on the selection opens.
+    SelectionMenu,
+    AboveHierarchy,
+    /// In the hierarchy, before its filter.
+    HierarchyFilter,
+    /// In place of the hierarchy's tree, while it is not grouped by folder.
+    HierarchyGroups,
+    /// In the inspector, whatever the mode.
+    InspectorHead,
+    /// In the inspector, unless the mode has [its own](InspectorStyle::Own). The fields of the
+    /// selection have the order 50.
+    Inspector,
+    /// In the inspector's first section on the selection, above the fields.
+    NodeHead,
+    /// In that section, under the fields.
+    NodeFoot,
+    /// Before the selection's Display section, or after the last one if it has no such.
+    BeforeDisplay,
+    /// Under the row of the field with this key.
+    AfterField(&'static str),
+    /// At the end of the section that has the field with this key.
+    WithField(&'static str),
+}
+
+/// What the inspector is like in a mode.
+#[derive(Clone, Copy, PartialEq)]
+pub enum InspectorStyle {
+    Filtered,
+    Unfiltered,
+    /// It has only the sections of [`Region::InspectorHead`].
+    Own,
+}
+
+/// What the user has typed into the inspector's filter.
+#[derive(Default)]
+pub struct InspectorFilter(pub String);
+
+/// A small scene outside the viewport, such as a palette. Its events come through an [`AppHook`].
+pub trait Canvas: Sync {
+    /// The id that its widget is declared with.
+    fn id(&self) -> ViewId;
+
+    /// Catches up with the document. `rect` is where its widget is.
+    fn update(&self, bench: &mut Workbench, rect: Rect);
+
+    /// Its scene, if it is shown. `rect` is where its widget is, if that has been declared.
+    fn scene<'a>(
+        &self,
+        bench: &'a Workbench,
+        rect: Option<Rect>,
+    ) -> Option<(Viewpoint, &'a RenderScene)>;
+
+    /// Draws over its scene.
+    fn paint(&self, bench: &Workbench, tab: &Tab, painter: &mut Painter);
+
+    /// Where the thing with a label is, for scripts.
+    fn locate(&self, bench: &Workbench, label: &str) -> Option<Vec2>;
+
+    /// The pane that it has beside the viewport, while it has one.
+    fn side_pane(&self, _bench: &Workbench) -> Option<Declare> {
+        None
+    }
+
+    fn is_dragging(&self, _bench: &Workbench) -> bool {
+        false
+    }
+
+    /// Whether it changes with no input, so that it needs a frame at every tick.
+    fn is_moving(&self, _bench: &Workbench) -> bool {
+        false
+    }
+}
+
+/// Assets that the browser lists besides the files of the document's folder.
+pub trait Catalogue: Sync {
+    /// What its button says.
+    fn title(&self) -> &'static str;
+
+    fn categories(&self) -> Vec<&'static str>;
+
+    /// The assets of the category at an index.
+    fn assets<'a>(&self, bench: &'a Workbench, category: usize) -> &'a [Asset];
+
+    /// Says why it has nothing to list yet, and returns whether it did. It may ask to be read.
+    fn excuse_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) -> bool;
+
+    /// Forgets what it has read.
+    fn refresh(&self, bench: &mut Workbench);
+
+    /// Adds items to the context menu of an asset, from whichever source.
+    fn menu_ui(&self, _ui: &mut Ui, _asset: &Path, _out: &mut Vec<Command>) {}
+}
+
+/// Declares every section that is registered for a region, in order.
+pub fn sections_ui(
+    ui: &mut Ui,
+    region: Region,
+    bench: &Workbench,
+    tab: &Tab,
+    out: &mut Vec<Command>,
+) {
+    let sections = bench.registry.sections.iter();
+    for (.., declare) in sections.filter(|(own, ..)| *own == region) {
+        declare(ui, bench, tab, out);
+    }
+}
+
+/// The inspector's filter in lower case, or nothing if the mode has none.
+pub fn inspector_filter(bench: &Workbench, tab: &Tab) -> String {
+    match tab.tooling.mode.inspector_style() {
+        InspectorStyle::Filtered => bench
+            .view_state::<InspectorFilter>()
+            .0
+            .trim()
+            .to_lowercase(),
+        _ => String::new(),
+    }
+}
+
+/// Whether a section about these words passes the inspector's filter.
+pub fn passes_filter(bench: &Workbench, tab: &Tab, words: &str) -> bool {
+    words.contains(&inspector_filter(bench, tab))
+}

@@ -1,0 +1,146 @@
+//! What the selected nodes have in common, for the inspector.
+
+use maquette_scene::{Field, FieldType, Graph, Kind, Node, ResourceId, Selection, Unit, Value};
+
+#[derive(Default)]
+pub struct Common {
+    pub properties: Vec<Property>,
+    /// Present if every node is a mesh.
+    pub material: Option<Shared<Option<ResourceId>>>,
+    pub layer: Option<Shared<Option<String>>>,
+}
+
+pub struct Property {
+    pub key: String,
+    pub section: &'static str,
+    pub label: String,
+    pub axis: Option<usize>,
+    pub of_type: FieldType,
+    /// That of the node picked last.
+    pub value: Value,
+    pub is_mixed: bool,
+    /// Whether some nodes have [`Value::None`] and some do not.
+    pub is_partly_none: bool,
+}
+
+/// The value of the node picked last, and whether any other differs.
+pub struct Shared<T> {
+    pub value: T,
+    pub is_mixed: bool,
+}
+
+impl Common {
+    pub fn of(graph: &Graph, selection: &Selection) -> Self {
+        let nodes = Vec::from_iter(
+            selection
+                .iter()
+                .filter_map(|at| Some(&*graph[graph.find(at)?].node)),
+        );
+        let built_in = Field::all().iter().filter_map(|field| {
+            let property = property(&nodes, field.key, field.of_type, |node| field.get(node))?;
+            Some(Property {
+                section: field.section,
+                label: field.label.to_owned(),
+                axis: field.axis,
+                ..property
+            })
+        });
+        let class = nodes.last().and_then(|node| Some((node.class()?, *node)));
+        let of_class = class.into_iter().flat_map(|(class, node)| {
+            class
+                .fields
+                .iter()
+                .filter(move |field| class.fields_of(node).any(|shown| shown.key == field.key))
+                .map(move |field| (class, field))
+        });
+        let of_class = of_class.filter_map(|(class, field)| {
+            let property = property(&nodes, field.key, field.of_type(), |node| {
+                node.class()?.value(node, field.key)
+            })?;
+            Some(Property {
+                section: class.title,
+                label: field.label.to_owned(),
+                ..property
+            })
+        });
+        let custom = nodes
+            .last()
+            .into_iter()
+            .flat_map(|node| &node.fields)
+            .filter(|(key, _)| class.is_none_or(|(class, node)| class.value(node, key).is_none()))
+            .filter(|(key, _)| !key.starts_with(PRIVATE_PREFIX))
+            .filter_map(|(key, value)| {
+                let of_type = type_of(value)?;
+                let same_type = |value: &&Value| type_of(value) == Some(of_type);
+                property(&nodes, key, of_type, |node| {
+                    node.fields.get(key).filter(same_type).cloned()
+                })
+            });
+        let material = shared(&nodes, |node| {
+            if let Kind::Mesh(mesh) = node.kind {
+                Some(mesh.material)
+            } else {
+                None
+            }
+        });
+        // An entity's own fields come straight after its name.
+        let (name, others): (Vec<_>, Vec<_>) =
+            built_in.partition(|property| property.section.is_empty());
+        Self {
+            properties: name
+                .into_iter()
+                .chain(of_class)
+                .chain(others)
+                .chain(custom)
+                .collect(),
+            material,
+            layer: shared(&nodes, |node| Some(node.layer().map(str::to_owned))),
+        }
+    }
+}
+
+fn property(
+    nodes: &[&Node],
+    key: &str,
+    of_type: FieldType,
+    get: impl Fn(&Node) -> Option<Value>,
+) -> Option<Property> {
+    let Shared { value, is_mixed } = shared(nodes, &get)?;
+    let is_partly_none = is_mixed
+        && matches!(of_type, FieldType::Paint(_))
+        && nodes.iter().any(|node| get(node) == Some(Value::None));
+    let (key, label) = (key.to_owned(), key.to_owned());
+    Some(Property {
+        key,
+        section: "Custom",
+        label,
+        axis: None,
+        of_type,
+        value,
+        is_mixed,
+        is_partly_none,
+    })
+}
+
+/// `None` unless every node has a value.
+fn shared<T: PartialEq>(nodes: &[&Node], get: impl Fn(&Node) -> Option<T>) -> Option<Shared<T>> {
+    let (last, others) = nodes.split_last()?;
+    let value = get(last)?;
+    let is_mixed = others.iter().try_fold(false, |is_mixed, node| {
+        Some((get(node)? != value) | is_mixed)
+    })?;
+    Some(Shared { value, is_mixed })
+}
+
+fn type_of(value: &Value) -> Option<FieldType> {
+    match value {
+        Value::None => None,
+        Value::Bool(_) => Some(FieldType::Bool),
+        Value::Number(_) => Some(FieldType::Number(Unit::Factor)),
+        Value::Text(_) => Some(FieldType::Text),
+        Value::Color(_) => Some(FieldType::Color),
+    }
+}
+
+/// A field whose key starts with this holds what an importer has kept of a module, and is not shown.
+pub const PRIVATE_PREFIX: &str = "kotor_";

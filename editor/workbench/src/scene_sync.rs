@@ -1,0 +1,245 @@
+//! Keeps a render scene in step with a graph.
+
+use std::collections::BTreeSet;
+
+use maquette_draw::{Body, Item, RenderScene};
+use maquette_geom::Color;
+use maquette_scene::{Drawable, Graph, Kind, Slot};
+use smallvec::SmallVec;
+
+use crate::objects::lighting::{is_light, lighting};
+
+/// A node has an item for its drawable, another for any solid under that, or one for each batch of its
+/// sprites.
+#[derive(Default)]
+pub struct SceneSync {
+    pub render_scene: RenderScene,
+    /// The render scene slots of the ghost and then of each graph slot, in order of key.
+    /// An item that keeps its key keeps its slot,
+    /// which lets the render scene see how little of it has changed.
+    places: Vec<SmallVec<[(Key, u32); 1]>>,
+    unused: Vec<u32>,
+    places_given: u32,
+    undrawn: Vec<Slot>,
+    /// The walkmeshes that are shown. Their items are given, and not derived from drawables.
+    with_edit_mesh: BTreeSet<Slot>,
+    lights: BTreeSet<Slot>,
+    /// The room whose ambient light and fog stand in for the level's.
+    room: Option<Slot>,
+}
+
+/// Tells one node's items apart.
+type Key = [i32; 3];
+
+impl SceneSync {
+    pub fn of(graph: &Graph) -> Self {
+        let mut scene_sync = Self::default();
+        scene_sync.follow(graph, &Vec::from_iter(graph.subtree(Slot::ROOT)));
+        scene_sync
+    }
+
+    pub fn follow(&mut self, graph: &Graph, touched: &[Slot]) {
+        let (mut changes, mut relights) = (Vec::with_capacity(touched.len()), false);
+        for &slot in touched {
+            relights |= self.lights.remove(&slot) || slot == Slot::ROOT || Some(slot) == self.room;
+            relights |= graph.get(slot).is_some_and(|placed| is_light(&placed.node))
+                && self.lights.insert(slot);
+            let shown = graph.get(slot).filter(|placed| placed.visible);
+            if self.with_edit_mesh.contains(&slot)
+                && shown.is_some_and(|placed| matches!(placed.node.kind, Kind::Walkmesh(_)))
+            {
+                continue;
+            }
+            self.with_edit_mesh.remove(&slot);
+            let items = shown.into_iter().flat_map(|placed| {
+                placed
+                    .drawables()
+                    .flat_map(|drawable| items(drawable, placed.rank))
+            });
+            self.assign(Some(slot), items, &mut changes);
+        }
+        self.render_scene.update(changes);
+        if relights {
+            self.relight(graph);
+        }
+    }
+
+    pub fn take_atmosphere_from(&mut self, graph: &Graph, room: Option<Slot>) {
+        if std::mem::replace(&mut self.room, room) != room {
+            self.relight(graph);
+        }
+    }
+
+    fn relight(&mut self, graph: &Graph) {
+        let room = self.room.and_then(|slot| graph.get(slot));
+        self.render_scene
+            .set_lighting(lighting(graph, room, self.lights.iter().copied()));
+    }
+
+    /// Shows drawables in place of whatever a node has.
+    pub fn replace(&mut self, slot: Slot, drawable: Option<&Drawable>, rank: u64) {
+        let mut changes = Vec::new();
+        self.assign(
+            Some(slot),
+            drawable
+                .into_iter()
+                .flat_map(|drawable| items(drawable, rank)),
+            &mut changes,
+        );
+        self.render_scene.update(changes);
+    }
+
+    /// Takes nodes off the render scene, and puts back those that were taken off last.
+    pub fn leave_undrawn(&mut self, graph: &Graph, slots: Vec<Slot>) {
+        let before = std::mem::take(&mut self.undrawn);
+        self.follow(graph, &before);
+        let mut changes = Vec::new();
+        slots
+            .iter()
+            .for_each(|&slot| self.assign(Some(slot), std::iter::empty(), &mut changes));
+        self.render_scene.update(changes);
+        self.undrawn = slots;
+    }
+
+    /// Shows a walkmesh as these items or, with none, no longer.
+    pub fn show_edit_mesh(&mut self, slot: Slot, items: Vec<Item>) {
+        let has_changed = if items.is_empty() {
+            self.with_edit_mesh.remove(&slot)
+        } else {
+            self.with_edit_mesh.insert(slot)
+        };
+        // With no change and no items, the slot may be another node's by now.
+        if has_changed || !items.is_empty() {
+            let mut changes = Vec::new();
+            self.assign(Some(slot), items.into_iter(), &mut changes);
+            self.render_scene.update(changes);
+        }
+    }
+
+    pub fn has_edit_mesh(&self, slot: Slot) -> bool {
+        self.with_edit_mesh.contains(&slot)
+    }
+
+    /// Shows items that belong to no node, in place of the last such.
+    pub fn show_ghost(&mut self, items: Vec<Item>) {
+        let mut changes = Vec::new();
+        self.assign(None, items.into_iter(), &mut changes);
+        self.render_scene.update(changes);
+    }
+
+    fn assign(
+        &mut self,
+        owner: Option<Slot>,
+        items: impl Iterator<Item = Item>,
+        changes: &mut Vec<(u32, Option<Item>)>,
+    ) {
+        let index = owner.map_or(0, |slot| slot.index() as usize + 1);
+        if self.places.len() <= index {
+            self.places.resize(index + 1, SmallVec::new());
+        }
+        let mut items = SmallVec::<[_; 2]>::from_iter(items.map(|item| (key(&item), item)));
+        items.sort_unstable_by_key(|&(key, _)| key);
+        let mut old = std::mem::take(&mut self.places[index])
+            .into_iter()
+            .peekable();
+        let mut freed = Vec::new();
+        for (key, item) in items {
+            freed.extend(std::iter::from_fn(|| old.next_if(|&(old, _)| old < key)));
+            let place = old
+                .next_if(|&(old, _)| old == key)
+                .map(|(_, place)| place)
+                .or_else(|| self.unused.pop());
+            let place = place.unwrap_or_else(|| {
+                self.places_given += 1;
+                self.places_given - 1
+            });
+            self.places[index].push((key, place));
+            changes.push((place, Some(item)));
+        }
+        for (_, place) in freed.into_iter().chain(old) {
+            self.unused.push(place);
+            changes.push((place, None));
+        }
+    }
+}
+
+/// What a viewport would show of a graph.
+pub fn render_scene_of(graph: &Graph) -> RenderScene {
+    SceneSync::of(graph).render_scene
+}
+
+pub fn items(drawable: &Drawable, rank: u64) -> impl Iterator<Item = Item> {
+    let (whole, batches, &world_from_local) = match drawable {
+        Drawable::Path {
+            geometry,
+            world_from_local,
+            fill,
+            pattern,
+            stroke,
+            ..
+        } => (
+            Some(Body::Path {
+                geometry: geometry.clone(),
+                fill: *fill,
+                pattern: pattern.clone(),
+                stroke: *stroke,
+            }),
+            None,
+            world_from_local,
+        ),
+        Drawable::Mesh {
+            mesh,
+            world_from_local,
+            color,
+            texture,
+        } => (
+            Some(Body::Mesh {
+                mesh: mesh.clone(),
+                color: *color,
+                texture: texture.clone(),
+            }),
+            None,
+            world_from_local,
+        ),
+        Drawable::Sprites {
+            tile_sprites,
+            world_from_local,
+            color,
+        } => (
+            None,
+            Some(tile_sprites.batches().map(|batch| Body::Sprites {
+                sprites: batch.clone(),
+                color: *color,
+            })),
+            world_from_local,
+        ),
+    };
+    whole
+        .into_iter()
+        .chain(batches.into_iter().flatten())
+        .map(move |body| Item {
+            body,
+            world_from_local,
+            rank,
+        })
+}
+
+fn key(item: &Item) -> Key {
+    match &item.body {
+        Body::Path { .. } => [0; 3],
+        Body::Mesh { .. } => [1; 3],
+        Body::EditMeshBatch { batch, .. } => [2, batch.order, 0],
+        Body::Sprites { sprites, .. } => sprites.order,
+    }
+}
+
+/// Whether a drawing is all so dark that it needs a light background, as most icons are.
+pub fn is_dark(graph: &Graph) -> bool {
+    let is_dim =
+        |color: &Color| color.0[..3].iter().all(|&channel| channel < 0x48) || color.alpha() == 0;
+    let mut drawables = graph
+        .iter()
+        .flat_map(|(_, placed)| placed.drawables())
+        .peekable();
+    drawables.peek().is_some() && drawables.all(|drawable| matches!(drawable, Drawable::Path { fill, stroke, .. } if is_dim(fill) && is_dim(stroke)))
+}

@@ -1,0 +1,476 @@
+//! One open document, with all that is derived from it and how it is being looked at.
+
+pub mod steps;
+
+use std::{
+    any::Any,
+    cell::OnceCell,
+    path::{Path, PathBuf},
+};
+
+use maquette_draw::{Item, RenderScene};
+use maquette_geom::Camera;
+use maquette_scene::{
+    ChangeSet, Concealed, Document, Graph, History, Resource, Selection, Slot, Version, Workspace,
+};
+
+use self::steps::Steps;
+use crate::{
+    checks::{Analysis, Check, Checked, Problem},
+    files::Stamp,
+    formats::Formats,
+    hooks::TabHook,
+    node_index::NodeIndex,
+    outline::{Outline, TreeView},
+    panes::Panes,
+    previews::{Game, Preview},
+    properties::Common,
+    registry::Registry,
+    scene_sync::{SceneSync, is_dark},
+    states::States,
+    tooling::Tooling,
+    transform_target::TransformTarget,
+    units::Units,
+};
+
+const MOST_REVEALED: usize = 100;
+
+/// One open document.
+pub struct Tab {
+    pub id: TabId,
+    pub registry: &'static Registry,
+    pub file: TabFile,
+    pub tooling: Tooling,
+    pub panes: Panes,
+    pub outline: Outline,
+    /// While there is one, the viewport shows it instead of the document.
+    pub preview: Option<Box<dyn Preview>>,
+    states: States,
+    history: History,
+    steps: Steps,
+    selection: Selection,
+    graph: Graph,
+    scene_sync: SceneSync,
+    analysis: Analysis,
+    summaries: Summaries,
+}
+
+/// How a tab's document stands to its file.
+pub struct TabFile {
+    /// What it is read and written with.
+    pub formats: Formats,
+    pub origin: Origin,
+    /// The state that needs no saving. A recovered document has none.
+    pub saved: Option<Version>,
+    pub stamp: Stamp,
+    /// What opening the file could not keep.
+    pub notes: Vec<String>,
+}
+
+/// What is worked out from the selection when it is first asked for.
+#[derive(Default)]
+struct Summaries {
+    transform_target: OnceCell<Option<TransformTarget>>,
+    common: OnceCell<Common>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TabId(pub u32);
+
+/// Where a document came from, which decides what Save does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Untitled,
+    /// Another program's file. Writing it back could drop what it held, so Save asks for a name.
+    Imported(PathBuf),
+    /// A file that Save writes: one of ours, or another program's of which nothing is lost.
+    Native(PathBuf),
+}
+
+impl Tab {
+    pub fn new(formats: &Formats, id: TabId, document: Document, origin: Origin) -> Self {
+        let registry = formats.registry;
+        let document = document.with_file(origin.path());
+        let graph = Graph::new(&document);
+        let (workspace, camera) = (document.workspace(), home_camera(&document));
+        let history = History::new(document);
+        let mut tab = Self {
+            id,
+            registry,
+            file: TabFile {
+                formats: formats.clone(),
+                origin,
+                saved: Some(history.version()),
+                stamp: Stamp::default(),
+                notes: Vec::new(),
+            },
+            tooling: Tooling::for_workspace(workspace),
+            panes: Panes::new(camera),
+            outline: Outline::new(&graph),
+            preview: None,
+            states: registry.new_tab_states(),
+            history,
+            steps: Steps::default(),
+            selection: Selection::default(),
+            graph,
+            scene_sync: SceneSync::default(),
+            analysis: Analysis::new(registry),
+            summaries: Summaries::default(),
+        };
+        tab.show_as(workspace);
+        tab.tooling.light_canvas = is_dark(&tab.graph);
+        tab.follow(&Vec::from_iter(tab.graph.subtree(Slot::ROOT)));
+        tab.tell_hooks(|hook, tab| hook.opened(tab));
+        tab
+    }
+
+    /// The state that a feature has registered for each tab.
+    pub fn state<T: Any>(&self) -> &T {
+        self.states.get()
+    }
+
+    pub fn state_mut<T: Any>(&mut self) -> &mut T {
+        self.states.get_mut()
+    }
+
+    /// Calls one method of every registered [`TabHook`].
+    pub fn tell_hooks(&mut self, mut tell: impl FnMut(&dyn TabHook, &mut Self)) {
+        for &hook in &self.registry.tab_hooks {
+            tell(hook, self);
+        }
+    }
+
+    pub fn document(&self) -> &Document {
+        self.history.document()
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// What the viewport shows.
+    pub fn render_scene(&self) -> &RenderScene {
+        (self.preview.as_deref()).map_or(&self.scene_sync.render_scene, Preview::render_scene)
+    }
+
+    /// The preview that is being shown, if it is of this type.
+    pub fn preview_as<T: Preview>(&self) -> Option<&T> {
+        (self.preview.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    pub fn preview_as_mut<T: Preview>(&mut self) -> Option<&mut T> {
+        (self.preview.as_deref_mut()? as &mut dyn Any).downcast_mut()
+    }
+
+    /// Takes the preview away if it is of this type, and leaves the camera where it is.
+    pub fn take_preview<T: Preview>(&mut self) -> Option<Box<T>> {
+        self.preview_as::<T>()?;
+        (self.preview.take()? as Box<dyn Any>).downcast().ok()
+    }
+
+    /// The preview, if it is one that is played.
+    pub fn game(&self) -> Option<Game> {
+        self.preview.as_ref()?.game()
+    }
+
+    /// Whether a game is moving the camera.
+    pub fn is_camera_steered(&self) -> bool {
+        self.game().is_some_and(|game| game.steers_camera)
+    }
+
+    /// That of the active pane.
+    pub fn camera(&self) -> Camera {
+        self.panes.current().camera
+    }
+
+    /// The panes that are on screen. A game may hide all but its own.
+    pub fn shown_panes(&self) -> std::ops::Range<usize> {
+        let active = self.panes.active();
+        if self.game().is_some_and(|game| game.pane.is_none()) {
+            active..active + 1
+        } else {
+            self.panes.shown()
+        }
+    }
+
+    /// Takes a workspace's panels and tools. The document stays what it is.
+    pub fn show_as(&mut self, workspace: Workspace) {
+        self.stop_preview();
+        self.tooling = self.tooling.moved_to(workspace);
+        let mut modes = self.registry.modes.iter();
+        if let Some(&mode) = modes.find(|mode| mode.is_first_in(workspace)) {
+            self.tooling.mode = mode;
+        }
+        self.outline.set_view(if workspace == Workspace::Character {
+            TreeView::Joints
+        } else {
+            TreeView::All
+        });
+    }
+
+    /// Goes back to the document, as it was being looked at.
+    pub fn stop_preview(&mut self) {
+        if let Some(game) = self.preview.take().and_then(|preview| preview.game()) {
+            let pane = game.pane.unwrap_or(self.panes.active());
+            self.panes.get_mut(pane).camera = game.camera_before;
+        }
+    }
+
+    pub fn node_index(&self) -> &NodeIndex {
+        &self.analysis.node_index
+    }
+
+    pub fn analysis(&self) -> &Analysis {
+        &self.analysis
+    }
+
+    /// The registered check of a type. Call [`Self::catch_up`] if changing it makes it out of date.
+    pub fn check_mut<T: Check>(&mut self) -> &mut T {
+        self.analysis.check_mut()
+    }
+
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// The selection, if it is one node.
+    pub fn only_selected(&self) -> Option<Slot> {
+        self.graph.find(
+            self.selection
+                .active()
+                .filter(|_| self.selection.len() == 1)?,
+        )
+    }
+
+    /// The part of the selection that can be moved.
+    pub fn transform_target(&self) -> Option<&TransformTarget> {
+        let target = &self.summaries.transform_target;
+        target
+            .get_or_init(|| self.tooling.mode.transform_target(self))
+            .as_ref()
+    }
+
+    /// The fields that everything selected has.
+    pub fn common(&self) -> &Common {
+        self.summaries
+            .common
+            .get_or_init(|| Common::of(&self.graph, &self.selection))
+    }
+
+    pub fn units(&self) -> Units {
+        Units::of(self.tooling.workspace)
+    }
+
+    pub fn title(&self) -> String {
+        let file_name = self.file.origin.path().and_then(Path::file_name);
+        file_name.map_or_else(
+            || self.document().root().name.clone(),
+            |name| name.to_string_lossy().into(),
+        )
+    }
+
+    pub fn is_dirty(&self) -> bool {
+        self.file.saved != Some(self.history.version())
+    }
+
+    /// Whether a drag is under way, so that the document is in a state that may be taken back.
+    pub fn is_revising(&self) -> bool {
+        self.steps.open.is_some()
+    }
+
+    pub fn select(&mut self, selection: Selection) {
+        if selection != self.selection {
+            self.selection = selection;
+            self.note_elements_changed();
+            self.tell_hooks(|hook, tab| hook.selection_changed(tab));
+            // Opening the branches of a great many would bury the hierarchy.
+            let revealed = self
+                .selection
+                .iter()
+                .skip(self.selection.len().saturating_sub(MOST_REVEALED));
+            revealed.for_each(|address| self.outline.reveal(&self.graph, Some(address)));
+            self.forget_summaries();
+        }
+    }
+
+    /// A mode calls this when it selects other parts of the selected node, such as vertices.
+    pub fn note_elements_changed(&mut self) {
+        self.steps.last_nudge = None;
+        self.summaries.transform_target.take();
+    }
+
+    /// Opens the name of the node picked last for typing, in the hierarchy.
+    pub fn begin_rename(&mut self) {
+        let active = self.selection.active();
+        self.outline.reveal(&self.graph, active);
+        self.outline.renaming = active.cloned();
+    }
+
+    /// Brings the hierarchy's rows up to date. Call it before they are shown.
+    pub fn refresh_outline(&mut self) {
+        self.outline.refresh(&self.graph);
+    }
+
+    /// Gives the viewport the ambient light and the fog of a room, or of the level as a whole.
+    pub fn take_atmosphere_from(&mut self, room: Option<Slot>) {
+        self.scene_sync.take_atmosphere_from(&self.graph, room);
+    }
+
+    pub fn show_ghost(&mut self, items: Vec<Item>) {
+        self.scene_sync.show_ghost(items);
+    }
+
+    pub fn show_edit_mesh(&mut self, slot: Slot, items: Vec<Item>) {
+        self.scene_sync.show_edit_mesh(slot, items);
+    }
+
+    pub fn has_edit_mesh(&self, slot: Slot) -> bool {
+        self.scene_sync.has_edit_mesh(slot)
+    }
+
+    /// Takes some nodes out of the picture, in place of the last such, until they next change.
+    pub fn leave_undrawn(&mut self, slots: Vec<Slot>) {
+        self.scene_sync.leave_undrawn(&self.graph, slots);
+    }
+
+    /// Hides some types of node.
+    pub fn conceal(&mut self, concealed: Concealed) {
+        let touched = self.graph.conceal(self.history.document(), concealed);
+        self.follow(&touched);
+        self.forget_summaries();
+    }
+
+    /// Takes in what the slow checks have found wrong with the document as it now is.
+    pub(crate) fn take_review(&mut self, found: Vec<Problem>) {
+        self.analysis.reviewed = found;
+    }
+
+    /// Lets the checks do what they have put off.
+    pub fn catch_up(&mut self) {
+        self.follow(&[]);
+    }
+
+    /// Looks for problems again, after something outside the document has changed.
+    pub fn check_again(&mut self) {
+        self.follow(&[Slot::ROOT]);
+    }
+
+    /// Notes that the document, as it was at a version, has been written to a file.
+    pub fn mark_saved(&mut self, path: PathBuf, version: Version) {
+        self.history.move_to(&path);
+        (self.file.origin, self.file.saved) = (Origin::Native(path), Some(version));
+        self.file.notes.clear();
+        self.sync();
+        self.check_again();
+    }
+
+    /// Takes in what a linked file now holds.
+    pub fn relink(&mut self, file: &Resource) {
+        self.history.relink(file);
+        self.sync();
+    }
+
+    /// Takes in what its file now holds, which another tab has read, as a step that can be undone.
+    pub fn reload(&mut self, mut fresh: Self) {
+        self.roll_back();
+        let (title, document) = (format!("Reload {}", self.title()), fresh.document());
+        // A step cannot change the workspace.
+        if document.workspace() != self.document().workspace()
+            || self
+                .history
+                .reload(&title, document, self.selection.clone())
+                .is_err()
+        {
+            return self.replace_with(fresh);
+        }
+        self.tell_hooks(|hook, tab| hook.reloaded(tab, &mut fresh));
+        self.file = TabFile {
+            saved: Some(self.history.version()),
+            ..fresh.file
+        };
+        self.sync();
+        self.check_again();
+    }
+
+    /// Starts publishing change sets, and returns those since the last call.
+    pub fn take_change_sets(&mut self) -> Vec<ChangeSet> {
+        self.history.publish();
+        self.history.take_published()
+    }
+
+    /// Becomes another tab, seen as this one was.
+    fn replace_with(&mut self, fresh: Self) {
+        self.stop_preview();
+        let old = std::mem::replace(self, fresh);
+        let still_there = old
+            .selection
+            .iter()
+            .filter(|address| self.graph.find(address).is_some());
+        self.select(still_there.cloned().collect());
+        self.panes = old.panes;
+    }
+
+    /// Brings everything derived up to date with the document.
+    fn sync(&mut self) {
+        let changes = self.history.take_changes();
+        if changes.is_empty() {
+            return;
+        }
+        self.stop_preview();
+        let touched = self.graph.update(self.history.document(), &changes);
+        self.follow(&touched);
+        let exists = |address: &&_| self.graph.find(address).is_some();
+        if !self.selection.iter().all(|address| exists(&address)) {
+            self.selection = self.selection.iter().filter(exists).cloned().collect();
+        }
+        self.forget_summaries();
+        self.tell_hooks(|hook, tab| hook.document_changed(tab));
+    }
+
+    fn follow(&mut self, touched: &[Slot]) {
+        self.scene_sync.follow(&self.graph, touched);
+        let checked = Checked {
+            formats: &self.file.formats,
+            document: self.history.document(),
+            graph: &self.graph,
+            file: self.file.origin.path(),
+        };
+        self.analysis.update(checked, touched);
+    }
+
+    fn forget_summaries(&mut self) {
+        self.summaries = Summaries::default();
+    }
+}
+
+impl Origin {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Untitled => None,
+            Self::Imported(path) | Self::Native(path) => Some(path),
+        }
+    }
+}
+
+/// The direction from which a document is first seen.
+pub fn home_camera(document: &Document) -> Camera {
+    match document.workspace() {
+        Workspace::Prop | Workspace::Puzzle => Camera::PLAN,
+        Workspace::Character => {
+            // Our characters face +Y. One that has a skin came from glTF, where they face the other way.
+            let has_skin = document
+                .resources()
+                .any(|(_, resource)| matches!(resource, Resource::Skin(_)));
+            Camera {
+                yaw: if has_skin { 0.6 } else { 2.7 },
+                pitch: 0.4,
+                ..Camera::THREE_QUARTER
+            }
+        }
+        Workspace::Level => Camera::THREE_QUARTER,
+    }
+}

@@ -1,0 +1,116 @@
+//! Opening, revising, committing and undoing a tab's steps.
+
+use maquette_scene::{EditError, Ids, Selection, Version};
+
+use super::Tab;
+use crate::{edits::Edit, hooks::Editing};
+
+/// The step that is being made, and what the last one was.
+#[derive(Default)]
+pub struct Steps {
+    pub open: Option<OpenStep>,
+    /// The state that the last nudge left, while another may still be merged with it.
+    pub last_nudge: Option<Version>,
+}
+
+pub struct OpenStep {
+    title: String,
+    selected_before: Selection,
+}
+
+impl Tab {
+    /// Replaces whatever the open step holds with this edit. It acts on `targets`, or else on the
+    /// selection.
+    pub fn revise(
+        &mut self,
+        ids: &mut Ids,
+        edit: &Edit,
+        targets: Option<&Selection>,
+    ) -> Result<(), EditError> {
+        self.history.roll_back();
+        self.extend(ids, edit, targets)
+    }
+
+    /// Adds an edit to the open step, as a stroke of paint does.
+    pub fn extend(
+        &mut self,
+        ids: &mut Ids,
+        edit: &Edit,
+        targets: Option<&Selection>,
+    ) -> Result<(), EditError> {
+        let selected_before = match self.steps.open.take() {
+            Some(step) => step.selected_before,
+            None => {
+                let selected = self.selection.clone();
+                self.tell_hooks(|hook, tab| {
+                    hook.step_opening(tab, edit, targets.unwrap_or(&selected))
+                });
+                selected
+            }
+        };
+        let targets = targets.unwrap_or(&selected_before);
+        let editing = Editing {
+            edit,
+            targets,
+            graph: &self.graph,
+            tooling: &self.tooling,
+            states: &self.states,
+            hooks: &self.registry.edit_hooks,
+        };
+        let (title, moved) = (edit.title(&self.graph, targets), targets.active().cloned());
+        let result = self.history.edit(ids, |tx| editing.apply(tx));
+        self.steps.open = Some(OpenStep {
+            title,
+            selected_before,
+        });
+        self.sync();
+        if edit.reparents() {
+            self.outline.reveal(&self.graph, moved.as_ref());
+        }
+        self.tell_hooks(|hook, tab| hook.edited(tab, edit));
+        if let Some(selection) = result? {
+            self.select(selection);
+        }
+        Ok(())
+    }
+
+    pub fn commit(&mut self) {
+        if let Some(step) = self.steps.open.take() {
+            self.history
+                .commit(&step.title, step.selected_before, self.selection.clone());
+            self.tell_hooks(|hook, tab| hook.step_committed(tab));
+        }
+    }
+
+    /// Called after a nudge, with the state before it. A run of nudges is one step, unless the
+    /// document was saved or something else was selected in the middle of it.
+    pub fn note_nudge(&mut self, before: Version) {
+        let after = self.history.version();
+        if self.steps.last_nudge.replace(after) == Some(before)
+            && before != after
+            && self.file.saved != Some(before)
+        {
+            self.history.merge_last_steps();
+        }
+    }
+
+    pub fn roll_back(&mut self) {
+        if let Some(step) = self.steps.open.take() {
+            self.history.roll_back();
+            self.sync();
+            self.select(step.selected_before);
+            self.tell_hooks(|hook, tab| hook.step_rolled_back(tab));
+        }
+    }
+
+    /// Undoes or redoes until this many steps are done.
+    pub fn go_to_step(&mut self, position: usize) {
+        self.roll_back();
+        if let Some(selection) = self.history.go_to(position) {
+            self.sync();
+            self.select(selection);
+            self.tell_hooks(|hook, tab| hook.history_moved(tab));
+            self.summaries.transform_target.take();
+        }
+    }
+}

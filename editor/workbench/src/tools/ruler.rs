@@ -1,0 +1,178 @@
+//! Measuring distances and angles. Nothing of it is in the document.
+
+use glam::{Vec2, Vec3};
+use maquette_scene::{Feature, Snap};
+use maquette_ui::{Cursor, Key};
+
+use super::{DragInput, Gesture, Hint, Press, Tool};
+use crate::{
+    commands::Command,
+    units::decimal,
+    viewport::{Label, Painter, View, snapping},
+};
+
+pub struct Ruler;
+
+impl Tool for Ruler {
+    fn title(&self) -> &'static str {
+        "Ruler"
+    }
+
+    fn begin(&self, view: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+        Some(Box::new(Stretching {
+            from: aim(view, press.at).0,
+        }))
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+        let mut points = view.tab.state::<RulerPoints>().0.clone();
+        points.push(aim(view, press.at).0);
+        points.dedup();
+        Some(vec![Command::Measure(points)])
+    }
+
+    fn key(&self, view: &View, key: Key) -> Option<Command> {
+        let (_, earlier) = view.tab.state::<RulerPoints>().0.split_last()?;
+        match key {
+            Key::Escape => Some(Command::Measure(Vec::new())),
+            Key::Backspace => Some(Command::Measure(earlier.to_vec())),
+            _ => None,
+        }
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        let (points, style) = (&view.tab.state::<RulerPoints>().0, view.style);
+        let aimed = pointer.map(|pointer| aim(view, pointer));
+        if let Some((last, (next, _))) = points.last().zip(aimed) {
+            painter.world_line(*last, next, style.px(1.0), style.hand_target.faded(0.5));
+        }
+        for ends in points.windows(2) {
+            painter.world_line(ends[0], ends[1], style.px(4.0), style.background.faded(0.6));
+            painter.world_line(ends[0], ends[1], style.px(2.0), style.hand_target);
+        }
+        for at in points
+            .iter()
+            .filter_map(|&point| view.viewpoint.project(point))
+        {
+            painter.marker(
+                at,
+                style.handle_radius * 0.7,
+                f32::MAX,
+                style.hand_target,
+                style.background,
+            );
+        }
+        let lengths = points.windows(2).map(|ends| {
+            (
+                ends[0].midpoint(ends[1]),
+                length(view, ends[0].distance(ends[1])),
+            )
+        });
+        let angles = points.windows(3).map(|corner| {
+            (
+                corner[1],
+                degrees((corner[0] - corner[1]).angle_between(corner[2] - corner[1])),
+            )
+        });
+        for (point, text) in lengths.chain(angles) {
+            if let Some(at) = view.viewpoint.project(point) {
+                painter.label(Label::Name {
+                    left: at + style.px(10.0),
+                    text,
+                    color: style.hand_target,
+                });
+            }
+        }
+        if let Some((_, Some(snap))) = aimed {
+            snapping::paint(view, snap, painter);
+        }
+    }
+
+    fn cursor(&self, _: &View) -> Option<Cursor> {
+        Some(Cursor::Crosshair)
+    }
+
+    fn hints(&self, _: &View) -> &'static [Hint] {
+        &[
+            ("Drag", "Measure"),
+            ("Click", "Add a point"),
+            ("Backspace", "Take back"),
+            ("Esc", "Clear"),
+        ]
+    }
+}
+
+impl Ruler {
+    /// The whole length and, for one stretch, how far it goes along each axis.
+    pub fn summary(view: &View) -> Option<String> {
+        let (points, units) = (&view.tab.state::<RulerPoints>().0, view.tab.units());
+        let total = length(
+            view,
+            points
+                .windows(2)
+                .map(|ends| ends[0].distance(ends[1]))
+                .reduce(|sum, next| sum + next)?,
+        );
+        Some(match points[..] {
+            [from, to] => {
+                let [x, y, z] = (to - from).to_array().map(|metres| units.number(metres));
+                format!("{total} (X {x}, Y {y}, Z {z})")
+            }
+            _ => format!("{total} in all"),
+        })
+    }
+}
+
+struct Stretching {
+    from: Vec3,
+}
+
+impl Gesture for Stretching {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+        let mut to = aim(view, input.pointer).0;
+        if let Some(lock) = input.lock {
+            let free = lock.axes();
+            (0..3)
+                .filter(|axis| !free.contains(axis))
+                .for_each(|axis| to[axis] = self.from[axis]);
+        }
+        let mut points = vec![self.from, to];
+        points.dedup();
+        Some(Command::Measure(points))
+    }
+
+    fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
+        snapping::paint(view, aim(view, input.pointer).1?, painter);
+        None
+    }
+
+    fn hints(&self) -> &'static [Hint] {
+        &[("X Y Z", "Lock axis"), ("Shift X Y Z", "Lock plane")]
+    }
+}
+
+/// Whatever snapping is set to. With it off, a vertex if one is near, since those are what is measured.
+fn aim(view: &View, pixel: Vec2) -> (Vec3, Option<Snap>) {
+    let snap = if view.tab.tooling.snap {
+        view.landing_snap(pixel)
+    } else {
+        view.snap_at(pixel, Feature::Vertex)
+    };
+    (
+        snap.map_or_else(|| view.landing_at(pixel), Snap::point),
+        snap,
+    )
+}
+
+fn length(view: &View, metres: f32) -> String {
+    let units = view.tab.units();
+    format!("{} {}", units.number(metres), units.symbol)
+}
+
+fn degrees(radians: f32) -> String {
+    format!("{}°", decimal(radians.to_degrees(), 1))
+}
+
+/// The points that a tab's ruler has been put on.
+#[derive(Default)]
+pub struct RulerPoints(pub Vec<Vec3>);

@@ -1,0 +1,393 @@
+//! The viewport's state machine: from pointer and key events to commands.
+//!
+//! A press goes to navigation first, then to the axis widget, then to the tool's handles, then to
+//! the tool, and what is left of it is a click that selects.
+
+pub mod axis_widget;
+pub mod inspection;
+pub mod navigation;
+pub mod overlay;
+pub mod painter;
+pub mod snapping;
+pub mod view;
+
+use std::time::Duration;
+
+use glam::Vec2;
+use maquette_scene::{Address, Selection};
+use maquette_ui::{Button, Cursor, Event, Key, Modifiers, Scroll};
+
+use self::navigation::Navigation;
+pub use self::{
+    navigation::zoom_factor,
+    painter::{Label, Painter},
+    view::{View, ViewportStyle},
+};
+use crate::{
+    commands::{Command, Select, ViewCommand},
+    panes::Arrangement,
+    tools::{DragInput, Gesture, Handle, Hint, Lock, Press},
+};
+
+/// The logical pixels that a press must travel to become a drag.
+const DRAG_THRESHOLD: f32 = 3.0;
+const DOUBLE_CLICK: Duration = Duration::from_millis(400);
+
+const VERTEX_KEY: Key = Key::Char('v');
+
+#[derive(Default)]
+pub struct Viewport {
+    interaction: Interaction,
+    /// `None` while the pointer is over something else.
+    pointer: Option<Vec2>,
+    modifiers: Modifiers,
+    holds_vertex_key: bool,
+    /// A second click in the same place goes through to what is behind.
+    last_click: Option<(Vec2, Duration)>,
+}
+
+#[derive(Default)]
+enum Interaction {
+    #[default]
+    Idle,
+    Pressed(Press),
+    Dragging(Box<dyn Gesture>, DragInput),
+    Navigating(Navigation),
+}
+
+impl Viewport {
+    /// While this is true, the viewport has first claim on the keyboard.
+    pub fn is_busy(&self) -> bool {
+        !matches!(self.interaction, Interaction::Idle)
+    }
+
+    /// Where the pointer is, while it is over the viewport and doing nothing.
+    pub fn free_pointer(&self) -> Option<Vec2> {
+        self.pointer.filter(|_| {
+            matches!(
+                self.interaction,
+                Interaction::Idle | Interaction::Pressed(_)
+            )
+        })
+    }
+
+    /// Whether the camera moves with no input, so that it needs to be woken.
+    pub fn is_flying(&self) -> bool {
+        matches!(&self.interaction, Interaction::Navigating(navigation) if navigation.is_flying())
+    }
+
+    /// Ends whatever is under way. The caller rolls back the edit that it was making.
+    pub fn cancel(&mut self) {
+        self.interaction = Interaction::Idle;
+    }
+
+    pub fn handle(
+        &mut self,
+        view: &View,
+        now: Duration,
+        modifiers: Modifiers,
+        event: &Event,
+        out: &mut Vec<Command>,
+    ) {
+        self.modifiers = modifiers;
+        match *event {
+            Event::PointerMoved(to) => self.pointer = Some(to),
+            Event::PointerLeft if !self.is_busy() => self.pointer = None,
+            Event::KeyPressed {
+                physical: VERTEX_KEY,
+                ..
+            } => self.holds_vertex_key = !modifiers.ctrl || self.is_busy(),
+            Event::KeyReleased {
+                physical: VERTEX_KEY,
+            }
+            | Event::FocusChanged(false) => self.holds_vertex_key = false,
+            _ => {}
+        }
+        let Some(pointer) = self.pointer else { return };
+        if matches!(
+            event,
+            Event::FocusChanged(false)
+                | Event::KeyPressed {
+                    key: Key::Escape,
+                    ..
+                }
+        ) && self.is_busy()
+        {
+            self.cancel();
+            return out.push(Command::RollBack);
+        }
+        self.interaction = match std::mem::take(&mut self.interaction) {
+            Interaction::Idle => self.when_idle(view, now, pointer, event, out),
+            Interaction::Pressed(press) => self.when_pressed(view, now, press, pointer, event, out),
+            Interaction::Dragging(gesture, input) => when_dragging(
+                view,
+                gesture,
+                DragInput {
+                    pointer,
+                    modifiers: self.modifiers,
+                    holds_vertex_key: self.holds_vertex_key,
+                    ..input
+                },
+                event,
+                out,
+            ),
+            Interaction::Navigating(mut navigation) => {
+                let goes_on = navigation.handle(view, now, self.modifiers, event, out);
+                if goes_on {
+                    Interaction::Navigating(navigation)
+                } else {
+                    Interaction::Idle
+                }
+            }
+        };
+    }
+
+    pub fn hints(&self, view: &View) -> Vec<Hint> {
+        match &self.interaction {
+            Interaction::Dragging(gesture, _) => [gesture.hints(), &[("Esc", "Cancel")]].concat(),
+            Interaction::Navigating(navigation) => navigation.hints().to_vec(),
+            _ if view.tab.is_camera_steered() => view.tool().hints(view).to_vec(),
+            _ => {
+                let own = view.tool().hints(view);
+                let is_free = |hint: &&Hint| own.iter().all(|taken| taken.0 != hint.0);
+                own.iter()
+                    .chain(navigation::idle_hints(view).iter().filter(is_free))
+                    .copied()
+                    .collect()
+            }
+        }
+    }
+
+    pub fn cursor(&self, view: &View) -> Option<Cursor> {
+        match &self.interaction {
+            Interaction::Navigating(navigation) => {
+                navigation.has_moved().then_some(Cursor::Grabbing)
+            }
+            Interaction::Dragging(..) => None,
+            _ if axis_widget::contains(view, self.pointer?) => Some(Cursor::Hand),
+            _ => Handle::under(&view.handles(), view.style, self.pointer?)
+                .map(|handle| handle.cursor)
+                .or(view.tool().cursor(view)),
+        }
+    }
+
+    pub fn paint(&self, view: &View, painter: &mut Painter) {
+        let drag = if let Interaction::Dragging(gesture, input) = &self.interaction {
+            Some((gesture, input))
+        } else {
+            None
+        };
+        let pointer = self.free_pointer();
+        let handles = if drag.is_none_or(|(gesture, _)| gesture.shows_handles()) {
+            view.handles()
+        } else {
+            Vec::new()
+        };
+        let handle_id = pointer
+            .and_then(|at| Handle::under(&handles, view.style, at))
+            .map(|handle| handle.id);
+
+        overlay::origin(view, painter);
+        if !view.tab.is_camera_steered() {
+            view.hooks()
+                .for_each(|hook| hook.paint_under(view, painter));
+            inspection::paint(view, painter);
+        }
+        view.tool().paint(
+            view,
+            pointer.filter(|&at| handle_id.is_none() && !axis_widget::contains(view, at)),
+            painter,
+        );
+        view.hooks().for_each(|hook| hook.paint_over(view, painter));
+        handles
+            .iter()
+            .for_each(|handle| handle.paint(view.style, Some(handle.id) == handle_id, painter));
+        if let Some((gesture, input)) = drag
+            && let Some(total) = gesture.paint(view, input, painter)
+        {
+            let text = if input.typed.is_empty() {
+                total
+            } else {
+                format!("{total}   [{}]", input.typed)
+            };
+            painter.label(Label::Readout {
+                near: input.pointer,
+                text,
+            });
+        }
+        if axis_widget::is_shown(view) {
+            axis_widget::paint(view, pointer, painter);
+        }
+    }
+
+    fn when_idle(
+        &self,
+        view: &View,
+        now: Duration,
+        at: Vec2,
+        event: &Event,
+        out: &mut Vec<Command>,
+    ) -> Interaction {
+        if let Event::Scrolled(Scroll::Notches(notches)) = *event
+            && !self.modifiers.ctrl
+            && let Some(command) = view.tool().wheel(view, notches.y)
+        {
+            out.push(command);
+            return Interaction::Idle;
+        }
+        let mut zoom =
+            |factor| out.push(ViewCommand::Camera(navigation::zoomed(view, at, factor)).into());
+        match *event {
+            Event::Scrolled(scroll) => zoom(zoom_factor(view.style, scroll)),
+            Event::Pinched(factor) => zoom(factor),
+            Event::Panned(_) | Event::Twisted(_) | Event::Swept(_) => out.extend(
+                navigation::by_fingers(view, at, event)
+                    .map(|camera| ViewCommand::Camera(camera).into()),
+            ),
+            Event::ButtonPressed(button) => {
+                if let Some(navigation) = Navigation::begin(view, now, button, self.modifiers, at) {
+                    return Interaction::Navigating(navigation);
+                }
+                let handle_id = view.grip_at(at);
+                let is_double = self
+                    .last_click_near(view, at)
+                    .is_some_and(|then| now.saturating_sub(then) <= DOUBLE_CLICK);
+                let (under, surface) = view.selectable_at(at);
+                return Interaction::Pressed(Press {
+                    at,
+                    modifiers: self.modifiers,
+                    is_double,
+                    handle_id,
+                    under,
+                    surface,
+                });
+            }
+            _ => {}
+        }
+        Interaction::Idle
+    }
+
+    fn when_pressed(
+        &mut self,
+        view: &View,
+        now: Duration,
+        press: Press,
+        pointer: Vec2,
+        event: &Event,
+        out: &mut Vec<Command>,
+    ) -> Interaction {
+        let starts_drag = match event {
+            Event::ButtonReleased(Button::Left) => {
+                let is_on_nothing = press.under.is_empty() && press.handle_id.is_none();
+                let selects = || match press.is_double
+                    && is_on_nothing
+                    && view.tab.panes.arrangement != Arrangement::One
+                {
+                    true => vec![ViewCommand::ToggleMaximised.into()],
+                    false => vec![self.selection_after(view, &press).into()],
+                };
+                out.extend(view.tool().click(view, &press).unwrap_or_else(selects));
+                self.last_click = Some((press.at, now));
+                return Interaction::Idle;
+            }
+            // Typing a value while holding a handle needs no movement first.
+            Event::KeyPressed { .. } => press.handle_id.is_some() || !press.under.is_empty(),
+            _ => pointer.distance(press.at) > view.style.px(DRAG_THRESHOLD),
+        };
+        if !starts_drag {
+            return Interaction::Pressed(press);
+        }
+        self.last_click = None;
+        let gesture = match press.handle_id {
+            Some(handle_id) => (view.hooks().find_map(|hook| hook.grab(view, handle_id)))
+                .or_else(|| view.tool().grab(view, &press, handle_id, out)),
+            None => view.tool().begin(view, &press, out),
+        };
+        let input = DragInput {
+            pointer,
+            modifiers: self.modifiers,
+            holds_vertex_key: self.holds_vertex_key,
+            ..DragInput::default()
+        };
+        gesture.map_or(Interaction::Idle, |gesture| {
+            when_dragging(view, gesture, input, event, out)
+        })
+    }
+
+    /// When the last click was, if it was in this place.
+    fn last_click_near(&self, view: &View, at: Vec2) -> Option<Duration> {
+        self.last_click
+            .filter(|(last, _)| last.distance(at) <= view.style.px(DRAG_THRESHOLD))
+            .map(|(_, then)| then)
+    }
+
+    fn selection_after(&self, view: &View, press: &Press) -> Select {
+        let (selection, is_repeat) = (
+            view.tab.selection(),
+            self.last_click_near(view, press.at).is_some(),
+        );
+        let one = |address: Option<&Address>| Selection::from_iter(address.cloned());
+        if press.modifiers.shift || press.modifiers.ctrl {
+            return Select::Toggle(one(press.under.first()));
+        }
+        if press.handle_id.is_some() && !is_repeat {
+            return Select::Only(selection.clone());
+        }
+        let current = press
+            .under
+            .iter()
+            .position(|address| Some(address) == selection.active());
+        let next = current
+            .filter(|_| is_repeat)
+            .and_then(|index| press.under.get(index + 1));
+        Select::Only(one(next.or(press.under.first())))
+    }
+}
+
+fn when_dragging(
+    view: &View,
+    mut gesture: Box<dyn Gesture>,
+    mut input: DragInput,
+    event: &Event,
+    out: &mut Vec<Command>,
+) -> Interaction {
+    match event {
+        Event::ButtonReleased(Button::Left)
+        | Event::KeyPressed {
+            key: Key::Enter, ..
+        } => {
+            out.push(gesture.finish(view, &input));
+            return Interaction::Idle;
+        }
+        Event::ButtonPressed(Button::Right) => {
+            out.push(Command::RollBack);
+            return Interaction::Idle;
+        }
+        Event::KeyPressed {
+            key, text, repeat, ..
+        } => match key {
+            Key::Char(letter @ 'x'..='z') if !repeat => {
+                let axis = *letter as usize - 'x' as usize;
+                let lock = if input.modifiers.shift {
+                    Lock::Plane(axis)
+                } else {
+                    Lock::Axis(axis)
+                };
+                input.lock = (input.lock != Some(lock)).then_some(lock);
+            }
+            Key::Char('d') if !repeat => input.copies ^= true,
+            Key::Backspace => _ = input.typed.pop(),
+            Key::Tab | Key::Space if !input.typed.is_empty() => input.typed.push(' '),
+            _ => input.typed.extend(
+                text.iter()
+                    .flat_map(|text| text.chars())
+                    .filter(|c| "0123456789.,-".contains(*c)),
+            ),
+        },
+        Event::PointerMoved(_) | Event::ModifiersChanged(_) => {}
+        // Letting go of V changes nothing until the pointer moves: it comes up about when the button does.
+        _ => return Interaction::Dragging(gesture, input),
+    }
+    out.extend(gesture.update(view, &input));
+    Interaction::Dragging(gesture, input)
+}

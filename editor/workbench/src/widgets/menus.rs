@@ -1,0 +1,85 @@
+//! Menus, made from the registry.
+
+use maquette_ui::{MenuItem, Ui};
+
+use crate::{
+    Workbench,
+    commands::Command,
+    files::{FileCommand, Purpose},
+    menus::{Action, Entry, Menu},
+    panels::{Region, sections_ui},
+};
+
+pub fn entries_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Command>) {
+    for entry in &menu.entries {
+        match entry {
+            Entry::Action(action) => item_ui(ui, bench, action, out),
+            Entry::Submenu(menu) => submenu_ui(ui, bench, menu, out),
+            Entry::Separator => ui.separator(),
+            Entry::Dynamic(declare) => declare(ui, bench, out),
+        }
+    }
+}
+
+/// What a right click on the selection offers, in the viewport and in the hierarchy.
+pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    for names in [
+        &[
+            "edit.cut",
+            "edit.copy",
+            "edit.paste",
+            "edit.duplicate",
+            "edit.delete",
+        ][..],
+        &[
+            "edit.rename",
+            "arrange.group",
+            "arrange.ungroup",
+            "arrange.drop_to_floor",
+            "view.frame_selection",
+        ],
+    ] {
+        names
+            .iter()
+            .for_each(|name| item_ui(ui, bench, bench.registry.named(name), out));
+        ui.separator();
+    }
+    if let Some(tab) = bench.tab() {
+        sections_ui(ui, Region::SelectionMenu, bench, tab, out);
+    }
+    let titles = ["Prefab", "Combine", "Order", "Flip", "Align", "Distribute"];
+    let submenus = bench.registry.submenu("Arrange").submenus();
+    for menu in submenus.filter(|menu| titles.contains(&menu.title)) {
+        submenu_ui(ui, bench, menu, out);
+    }
+}
+
+pub fn item_ui(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<Command>) {
+    let shortcut = bench.settings.shortcut_of(action);
+    let item = MenuItem::new(action.command.title_now(bench).unwrap_or(action.title))
+        .icon(action.icon)
+        .shortcut(&shortcut)
+        .checked(action.command.is_on(bench))
+        .disabled(action.command.available(bench).err());
+    if item.show(ui) {
+        out.push(action.command.clone());
+    }
+}
+
+pub fn submenu_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Command>) {
+    MenuItem::new(menu.title).submenu(ui, |ui| entries_ui(ui, bench, menu, out));
+}
+
+pub fn recent_files_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    let paths = bench.files.recent.paths();
+    let none_yet = paths.is_empty().then_some("No files have been opened yet");
+    MenuItem::new("Open Recent")
+        .disabled(none_yet)
+        .submenu(ui, |ui| {
+            for path in paths {
+                if MenuItem::new(&path.to_string_lossy()).show(ui) {
+                    out.push(FileCommand::Chosen(Purpose::Open, path.clone()).into());
+                }
+            }
+        });
+}

@@ -1,0 +1,93 @@
+//! The parts that modal dialogs are made of.
+
+use maquette_ui as widgets;
+use maquette_ui::{Align, Key, Label, PushButton, Style, TextField, Ui};
+
+use crate::{commands::Command, modals::Ending};
+
+/// Shows a dialog that ends in a row of buttons, of which the last is the default. Returns the
+/// one that was pressed. Escape answers "Cancel".
+pub fn ask(
+    ui: &mut Ui,
+    dialog: widgets::ModalWindow,
+    buttons: &[&'static str],
+    body: impl FnOnce(&mut Ui),
+) -> Option<&'static str> {
+    ask_unless(ui, dialog, buttons, None, body)
+}
+
+/// [`ask`], with the default button disabled while there is an objection.
+pub fn ask_unless(
+    ui: &mut Ui,
+    dialog: widgets::ModalWindow,
+    buttons: &[&'static str],
+    objection: Option<&str>,
+    body: impl FnOnce(&mut Ui),
+) -> Option<&'static str> {
+    let mut answer = None;
+    let dismissed = dialog.show(ui, |ui| {
+        body(ui);
+        ui.group(
+            "buttons",
+            Style::wrap()
+                .fill_width()
+                .align(Align::End, Align::Centre)
+                .gap(ui.theme().sizes.gap),
+            |ui| {
+                for &title in buttons {
+                    let button = PushButton::new(title);
+                    let button = if buttons.last() == Some(&title) {
+                        button.primary().disabled(objection)
+                    } else {
+                        button
+                    };
+                    if button.show(ui).clicked() {
+                        answer = Some(title);
+                    }
+                }
+            },
+        );
+    });
+    answer.or(dismissed.then_some("Cancel"))
+}
+
+/// Asks for a name that is not blank.
+pub fn ask_for_name(
+    ui: &mut Ui,
+    [title, label, verb, hint]: [&'static str; 4],
+    name: &mut String,
+    command: impl FnOnce(&str) -> Command,
+) -> Option<Ending> {
+    let blank = name.trim().is_empty().then_some("Type a name");
+    let mut entered = false;
+    let answer = ask_unless(
+        ui,
+        widgets::ModalWindow::new(title),
+        &["Cancel", verb],
+        blank,
+        |ui| {
+            let typed = TextField::new(label, name).autofocus().navigates().show(ui);
+            entered = typed.key == Some(Key::Enter) && blank.is_none();
+            typed.changed.into_iter().for_each(|text| *name = text);
+            Label::new(hint).small().wrap().show(ui);
+        },
+    );
+    Some(match answer.or(entered.then_some(verb))? {
+        "Cancel" => Ending::Dismissed,
+        _ => Ending::With(command(name)),
+    })
+}
+
+/// Where a key that a search field passes on moves the cursor of the list under it.
+pub fn step_cursor(cursor: usize, key: Option<Key>, count: usize) -> usize {
+    let step = match key {
+        Some(Key::Up) => -1,
+        Some(Key::Down) => 1,
+        Some(Key::PageUp) => -10,
+        Some(Key::PageDown) => 10,
+        _ => 0,
+    };
+    cursor
+        .saturating_add_signed(step)
+        .min(count.saturating_sub(1))
+}

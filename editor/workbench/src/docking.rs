@@ -130,7 +130,7 @@ impl PanelLayout {
         );
         panels.sort();
         if let Some(pair) = panels.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(format!("{:?} is in two places", pair[0]));
+            return Err(format!("{} is in two places", pair[0].0));
         }
         self.windows
             .values()

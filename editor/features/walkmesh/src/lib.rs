@@ -37,6 +37,7 @@ pub fn register(registry: &mut Registry) {
     registry.app_state::<GenerateJob>();
     registry.mode(&WalkmeshMode);
     registry.tab_hook(&WalkmeshHooks);
+    registry.viewport_hook(&WalkmeshHooks);
     registry.app_hook(&WalkmeshHooks);
     registry.slow_check::<GroundCheck>();
     sections::register(registry);

@@ -261,3 +261,17 @@ fn links_start_from_where_a_file_really_is() {
     assert_eq!(shell.read("real/deep/copy.level"), saved);
     shell.run("check yard.level short/yard.level real/deep/yard.level", 0);
 }
+
+#[test]
+fn the_outpost_is_one_island_and_exports_say_what_they_leave_out() {
+    let shell = Shell::with_files(&[]);
+    let run = |arguments: &[&str]| expect_status(maquette(shell.0.path()).args(arguments), 0);
+    let info: serde_json::Value =
+        serde_json::from_str(&run(&["info", "sample:outpost", "--json"]).0).unwrap();
+    assert!(info["rooms"].as_u64() > Some(8) && info["walkmesh"]["area"].as_f64() > Some(100.0));
+    assert_eq!(info["walkmesh"]["islands"], 1);
+    for file in ["outpost.glb", "outpost.obj"] {
+        let (_, notes) = run(&["convert", "sample:outpost", file]);
+        assert!(notes.contains("Entities were left out"), "{notes}");
+    }
+}

@@ -1,5 +1,10 @@
 //! An editor with no window, in a folder of its own. Anything that cannot be done fails the test.
 
+#![allow(
+    dead_code,
+    reason = "several crates of tests include this, and each uses a part"
+)]
+
 use std::{
     ops::{Deref, DerefMut},
     path::{Path, PathBuf},
@@ -253,4 +258,15 @@ pub fn rounds(variable: &str, usual: u64) -> u64 {
 /// The formats of the registry that this crate of tests has put together.
 pub fn formats() -> Formats {
     Formats::new(crate::registry())
+}
+
+#[track_caller]
+pub fn assert_within_limits(app: &Harness) {
+    for (_, Placed { node, .. }) in app.graph().iter() {
+        assert!(
+            node.joint()
+                .is_none_or(|joint| joint.clamp(node.transform) == node.transform),
+            "{node:?}"
+        );
+    }
 }

@@ -11,8 +11,7 @@ use maquette_workbench::{kiosk::Kiosk, samples::sample_names};
 use tempfile::TempDir;
 
 use crate::{
-    characters::assert_within_limits,
-    harness::{Harness, rounds},
+    harness::{Harness, assert_within_limits, rounds},
     random_input::{act, gesture},
 };
 
@@ -165,10 +164,10 @@ fn play(seed: u64) {
 fn visit(seed: u64) {
     let outside = TempDir::new().unwrap();
     let folder = outside.path().join("kiosk");
-    let exhibit = folder.join("exhibit.prop");
+    let card = folder.join("exhibit.prop");
     let original = Harness::sample("hammer").document_text();
     fs::create_dir(&folder).unwrap();
-    fs::write(&exhibit, &original).unwrap();
+    fs::write(&card, &original).unwrap();
     let mut config = Config {
         kiosk: Some(Kiosk::new(&folder, PATIENCE).unwrap()),
         ..Config::default()
@@ -220,7 +219,7 @@ fn visit(seed: u64) {
     monkey.app.wait(PATIENCE * 2);
     assert!(monkey.app.editor.document().is_none() && monkey.app.shows("New Prop"));
     assert_eq!(fs::read_dir(outside.path()).unwrap().count(), 1);
-    assert_same(&fs::read_to_string(exhibit).unwrap(), &original, "a visit");
+    assert_same(&fs::read_to_string(card).unwrap(), &original, "a visit");
 }
 
 fn for_each_seed(run: fn(u64)) {

@@ -259,10 +259,10 @@ fn a_kiosk_keeps_to_its_folder_asks_for_the_key_and_saves_what_a_visitor_leaves(
             .contains("Star")
     );
 
-    let exhibit = folder.join("Visitors/Untitled prop 1.prop");
-    app.open(&exhibit).unwrap();
+    let card = folder.join("Visitors/Untitled prop 1.prop");
+    app.open(&card).unwrap();
     app.keys("Ctrl+A Delete Ctrl+S Enter");
-    assert!(app.shows("somebody else") && fs::read_to_string(&exhibit).unwrap().contains("Star"));
+    assert!(app.shows("somebody else") && fs::read_to_string(&card).unwrap().contains("Star"));
     app.fill("File name", "mine");
     app.keys("Ctrl+Z Ctrl+S");
     assert!(

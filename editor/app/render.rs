@@ -131,9 +131,9 @@ fn camera_for(document: &Document, graph: &Graph, size: Vec2) -> Camera {
     camera
 }
 
-/// The editor's [`Photographer`](maquette_workbench::files::Photographer). It has a device of its own, so the
+/// The editor's [`ScreenshotRenderer`](maquette_workbench::files::ScreenshotRenderer). It has a device of its own, so the
 /// window goes on drawing meanwhile.
-pub fn photograph(scene: SceneView, outputs: Outputs) -> Result<(), String> {
+pub fn render_screenshot(scene: SceneView, outputs: Outputs) -> Result<(), String> {
     let take = || -> Outcome<()> {
         let mut renderer = Renderer::headless()?;
         draw_scene(&mut renderer, scene)?;

@@ -28,7 +28,7 @@ pub fn run(
     let config = Config {
         theme,
         consent: options.consent(),
-        photographer: Some(crate::render::photograph),
+        screenshot_renderer: Some(crate::render::render_screenshot),
         ..Config::default()
     };
     let mut driver = HeadlessDriver::new(formats.clone(), config, WINDOW, 1.0);

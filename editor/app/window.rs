@@ -100,7 +100,7 @@ pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
             data_folder,
             consent,
             wake,
-            photographer: Some(crate::render::photograph),
+            screenshot_renderer: Some(crate::render::render_screenshot),
         };
         let mut editor = Editor::new(formats.clone(), config);
         files.iter().for_each(|file| editor.open(file));

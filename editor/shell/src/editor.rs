@@ -26,7 +26,7 @@ use maquette_workbench::{
     consent::Consent,
     docking::Docking,
     files::{
-        FileCommand, Files, PathList, Photographer, Purpose,
+        FileCommand, Files, PathList, Purpose, ScreenshotRenderer,
         autosave::{offer_recovery, rescue},
     },
     formats::Formats,
@@ -59,10 +59,10 @@ pub struct Editor {
     /// False while the window is minimised or covered, when a walk has nobody to show itself to.
     is_on_screen: bool,
     overlay: Vec<Primitive>,
-    /// That of the frame being drawn.
+    /// The damage of the frame that is being drawn.
     damage: Damage,
     drawn: Vec<Picture>,
-    /// Its size and scale, as the platform last gave them.
+    /// The window's size and scale, as the platform last gave them.
     window: (UVec2, f32),
     /// How far scripts have put the editor's clock ahead of the platform's.
     lead: Duration,
@@ -91,8 +91,8 @@ pub struct Config {
     pub folder: PathBuf,
     /// Called on a worker's thread. It should lead to an [`Event::Woken`].
     pub wake: Arc<dyn Fn() + Send + Sync>,
-    /// Without one, there are no screenshots.
-    pub photographer: Option<Photographer>,
+    /// Draws screenshots. Without one, there are none.
+    pub screenshot_renderer: Option<ScreenshotRenderer>,
 }
 
 impl Editor {
@@ -103,7 +103,7 @@ impl Editor {
             config.data_folder.as_deref(),
             config.folder,
             config.wake.clone(),
-            config.photographer,
+            config.screenshot_renderer,
         );
         files.consent = config.consent;
         let style = ViewportStyle::new(&config.theme, &config.theme.canvas.colors, 1.0);
@@ -239,7 +239,7 @@ impl Editor {
         const MOST_ROUNDS: usize = 16;
         for _ in 0..MOST_ROUNDS {
             self.serve_requests();
-            self.choose_look();
+            self.choose_style();
             self.bench
                 .tab_mut()
                 .into_iter()
@@ -255,7 +255,7 @@ impl Editor {
             });
             self.bench.modals = open_dialogs;
             let is_settled = !self.fit_panes() && commands.is_empty() && !self.tree.wants_build();
-            self.obey(commands);
+            self.run_commands(commands);
             if is_settled {
                 break;
             }
@@ -263,7 +263,7 @@ impl Editor {
     }
 
     /// Runs commands that come straight from the user.
-    fn obey(&mut self, commands: Vec<Command>) {
+    fn run_commands(&mut self, commands: Vec<Command>) {
         commands
             .into_iter()
             .for_each(|command| run_and_record(&mut self.bench, command));
@@ -329,7 +329,7 @@ impl Default for Config {
             consent: Consent::default(),
             folder,
             wake: Arc::new(|| {}),
-            photographer: None,
+            screenshot_renderer: None,
         }
     }
 }

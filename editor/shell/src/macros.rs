@@ -25,7 +25,7 @@ use maquette_workbench::{
 use ron::value::RawValue;
 
 pub use self::{
-    recording::{Recorder, Whereabouts},
+    recording::{PointerTarget, Recorder},
     steps::{HostRequest, Step},
 };
 use crate::macros::purposes::SaveRecording;

@@ -18,7 +18,7 @@ use maquette_workbench::{
         feature::{CommandInfo, FeatureCommand, NamedCommand},
     },
     edits::Edit,
-    files::{FileCommand, Orphan, Purpose, Then, file_name},
+    files::{FileCommand, Purpose, RecoveryFile, Then, file_name},
     menus::Place,
     modals::{Ending, Modal, Question},
     tab::{Tab, TabId},
@@ -50,7 +50,7 @@ pub fn modals_ui(ui: &mut Ui, bench: &Workbench, modals: &mut Vec<Modal>, out: &
         Modal::Unsaved { tab, then } => bench
             .find(*tab)
             .map_or(Some(Ending::Dismissed), |tab| unsaved_ui(ui, tab, *then)),
-        Modal::Recover(orphan) => recover_ui(ui, orphan),
+        Modal::Recover(recovery_file) => recover_ui(ui, recovery_file),
         Modal::ChangedOnDisk { tab, path, then } => {
             changed_on_disk_ui(ui, Purpose::Save(*tab, *then), path)
         }
@@ -153,11 +153,11 @@ fn unsaved_ui(ui: &mut Ui, tab: &Tab, then: Then) -> Option<Ending> {
     })
 }
 
-fn recover_ui(ui: &mut Ui, orphan: &Orphan) -> Option<Ending> {
-    let path = orphan.origin().path();
+fn recover_ui(ui: &mut Ui, recovery_file: &RecoveryFile) -> Option<Ending> {
+    let path = recovery_file.origin().path();
     let title = format!(
         "Recover “{}”?",
-        path.map_or_else(|| orphan.document().root().name.clone(), file_name)
+        path.map_or_else(|| recovery_file.document().root().name.clone(), file_name)
     );
     let answer = ask(
         ui,
@@ -173,8 +173,8 @@ fn recover_ui(ui: &mut Ui, orphan: &Orphan) -> Option<Ending> {
         },
     );
     Some(match answer? {
-        "Recover" => Ending::With(FileCommand::Recover(orphan.clone()).into()),
-        "Discard" => Ending::With(FileCommand::DiscardOrphan(orphan.clone()).into()),
+        "Recover" => Ending::With(FileCommand::Recover(recovery_file.clone()).into()),
+        "Discard" => Ending::With(FileCommand::DiscardRecoveryFile(recovery_file.clone()).into()),
         _ => Ending::Dismissed,
     })
 }

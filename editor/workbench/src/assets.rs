@@ -55,7 +55,7 @@ pub struct Assets {
 
 struct Thumbnail {
     modified: Option<SystemTime>,
-    /// Or why the file cannot be read.
+    /// The picture, or why the file cannot be read.
     picture: Result<Arc<Bitmap>, String>,
 }
 
@@ -95,7 +95,7 @@ impl Assets {
     }
 
     /// The command that draws a missing or outdated thumbnail, if there is time for one.
-    pub fn wish_for(&self, jobs: &Jobs, asset: &Asset) -> Option<AssetCommand> {
+    pub fn thumbnail_request(&self, jobs: &Jobs, asset: &Asset) -> Option<AssetCommand> {
         let is_current = self
             .thumbnails
             .get(&asset.path)

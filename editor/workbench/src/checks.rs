@@ -83,7 +83,7 @@ pub trait Check: Any + Send {
 pub struct Checked<'a> {
     pub document: &'a Document,
     pub graph: &'a Graph,
-    /// For reading other files.
+    /// The formats with which a check can read other files.
     pub formats: &'a Formats,
     /// Where the document is saved.
     pub file: Option<&'a Path>,

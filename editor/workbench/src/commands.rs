@@ -66,7 +66,7 @@ pub enum Command {
     Undo,
     Redo,
     GoToStep(usize),
-    /// At a pixel, or in the middle of the view.
+    /// Adds something at a pixel, or in the middle of the view.
     Add(Primitive, Option<Vec2>),
     /// Along the screen's right and up, by a small step or by one of the grid.
     Nudge(Vec2, Stride),
@@ -101,7 +101,7 @@ pub enum Command {
     Settings(Box<Settings>),
     Restyle,
     ToggleFrameTimes,
-    /// In a kiosk, it asks for the operator's key first.
+    /// Runs a command, after asking for the operator's key if this is a kiosk.
     AsOperator(Box<Self>),
     /// Opens the settings at the page with this title.
     ShowSettings(&'static str),
@@ -358,7 +358,7 @@ impl Workbench {
         let view = self.view().ok_or(NO_DOCUMENT)?;
         let aim = view
             .tool()
-            .aim_menu(&view, at, view.grip_at(at))
+            .aim_menu(&view, at, view.handle_at(at))
             .unwrap_or_else(|| {
                 let (under, _) = view.selectable_at(at);
                 let front = (!view.holds_any(&under)).then(|| under.into_iter().take(1).collect());

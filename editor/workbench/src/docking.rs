@@ -24,7 +24,7 @@ use crate::{
         feature::{FeatureCommand, Recording},
         require,
     },
-    config_file as kept,
+    config_file,
     files::on_disk,
     modals::{CustomModal, Ending},
     registry::Registry,
@@ -41,9 +41,9 @@ pub struct PanelLayout {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Window {
-    /// In logical pixels.
+    /// The size of the window, in logical pixels.
     pub size: Vec2,
-    /// On the desktop, once the platform has said.
+    /// Where the window is on the desktop, once the platform has said.
     #[serde(default)]
     pub place: Option<IVec2>,
 }
@@ -66,7 +66,7 @@ pub enum DockCommand {
     /// Brings a panel to the front of its group, or back if it was closed.
     Show(Panel),
     Move(Panel, Site),
-    /// At a size in logical pixels.
+    /// Gives a panel a window of its own, of a size in logical pixels.
     PopOut(Panel, Vec2),
     DockBack(Panel),
     Close(Panel),
@@ -80,7 +80,7 @@ pub enum DockCommand {
     Reset,
 }
 
-/// In logical pixels.
+/// The least size of a panel's window, in logical pixels.
 const SMALLEST_WINDOW: Vec2 = Vec2::new(340.0, 320.0);
 const LARGEST_SIZE: f32 = 16_000.0;
 const SETTLING: Duration = Duration::from_millis(300);
@@ -160,7 +160,7 @@ impl Docking {
 
     /// A damaged file gives the defaults and a notice.
     pub fn load(registry: &Registry, file: &Path) -> (Self, Option<String>) {
-        let (mut docking, notice) = kept::load(file, "layouts", |docking: &Self| {
+        let (mut docking, notice) = config_file::load(file, "layouts", |docking: &Self| {
             docking
                 .named
                 .values()
@@ -306,7 +306,7 @@ pub fn keep_settled_docking(bench: &mut Workbench) -> Option<Duration> {
 fn keep_docking(bench: &mut Workbench) {
     let docking = bench.state::<Docking>().clone();
     if let Some(file) = docking.file.clone() {
-        on_disk(bench, move || kept::save(&file, &docking));
+        on_disk(bench, move || config_file::save(&file, &docking));
     }
 }
 

@@ -48,7 +48,7 @@ pub enum Edit {
     Ungroup,
     Reorder(Order),
     Reparent(Position),
-    /// Under any node, even a part of an instance.
+    /// Moves the targets under any node, even a part of an instance.
     Hang(Address),
     Move(Vec3),
     /// Leaves the selection where it is, and moves copies of it.

@@ -28,9 +28,9 @@ pub use self::{
     commands::{FileCommand, Then},
     path_list::PathList,
     purpose::Purpose,
-    recovery::Orphan,
+    recovery::RecoveryFile,
     saving::{Age, Saving, Stamp},
-    screenshot::Photographer,
+    screenshot::ScreenshotRenderer,
 };
 use crate::{
     Workbench,
@@ -71,7 +71,7 @@ pub struct Files {
     recovery: Option<Arc<Recovery>>,
     autosave: Autosave,
     watch: Watch,
-    photographer: Option<Photographer>,
+    screenshot_renderer: Option<ScreenshotRenderer>,
     pub(crate) tabs_opened: u32,
 }
 
@@ -81,7 +81,7 @@ impl Files {
         data_folder: Option<&Path>,
         folder: PathBuf,
         wake: Wake,
-        photographer: Option<Photographer>,
+        screenshot_renderer: Option<ScreenshotRenderer>,
     ) -> Self {
         Self {
             recent: PathList::load(data_folder, "recent.txt", MOST_RECENT),
@@ -92,7 +92,7 @@ impl Files {
                 .map(|data| Arc::new(Recovery::new(data.join("recovery"), formats.clone()))),
             autosave: Autosave::default(),
             watch: Watch::new(data_folder.map(|_| wake)),
-            photographer,
+            screenshot_renderer,
             tabs_opened: 0,
             formats,
         }
@@ -178,8 +178,10 @@ pub fn run_file_command(bench: &mut Workbench, command: FileCommand) {
             });
             bench.activate(bench.tabs.get(next as usize).map(|tab| tab.id));
         }
-        FileCommand::Recover(orphan) => recover(bench, orphan),
-        FileCommand::DiscardOrphan(orphan) => on_disk(bench, move || orphan.discard()),
+        FileCommand::Recover(recovery_file) => recover(bench, recovery_file),
+        FileCommand::DiscardRecoveryFile(recovery_file) => {
+            on_disk(bench, move || recovery_file.discard())
+        }
         FileCommand::CancelJob => bench.jobs.cancel_foremost(),
     }
 }

@@ -19,7 +19,7 @@ pub type Wake = Arc<dyn Fn() + Send + Sync>;
 pub type Outcome = Box<dyn FnOnce(&mut Workbench) + Send>;
 
 pub struct Jobs {
-    /// Those whose results have not been taken, oldest first.
+    /// The jobs whose results have not been taken, oldest first.
     running: Vec<Job>,
     started: u64,
     /// Closes when the newest write ends. The next one waits on it, so that writes never overtake.
@@ -32,7 +32,7 @@ pub struct Jobs {
 pub struct JobId(u64);
 
 pub struct Job {
-    /// Empty for work that the user need not hear of.
+    /// What the status bar says. It is empty for work that the user need not hear of.
     pub title: String,
     pub progress: Progress,
     pub started: Duration,

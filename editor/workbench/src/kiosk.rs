@@ -23,7 +23,7 @@ const VISITORS: &str = "Visitors";
 /// The rules of an editor that is left to visitors.
 #[derive(Clone, Debug)]
 pub struct Kiosk {
-    /// With no links in it.
+    /// The folder that visitors are kept to, with no symbolic links in its path.
     folder: PathBuf,
     patience: Duration,
     /// When the last input came, unless the kiosk has been tidied since.
@@ -104,13 +104,13 @@ pub fn as_operator(bench: &mut Workbench, command: Command) {
     });
 }
 
-pub fn tidying_due(bench: &Workbench) -> Option<Duration> {
+pub fn kiosk_reset_due(bench: &Workbench) -> Option<Duration> {
     let kiosk = bench.kiosk.as_ref()?;
     Some(kiosk.last_input? + kiosk.patience)
 }
 
 /// Saves what the visitor has left, each as a new file, and goes back to the start screen.
-pub fn tidy_up(bench: &mut Workbench) {
+pub fn reset_kiosk(bench: &mut Workbench) {
     let Some(kiosk) = &mut bench.kiosk else {
         return;
     };

@@ -127,7 +127,7 @@ pub enum Request {
     FocusViewport,
     FocusNextPanel,
     Quit,
-    /// As if from a keyboard, and with no modifiers.
+    /// Presses a key as if on a keyboard, with no modifiers.
     Press(Key),
     /// The latched modifiers have changed.
     Latch,
@@ -205,7 +205,7 @@ impl Workbench {
         self.tabs.iter_mut().find(|tab| tab.id == id)
     }
 
-    /// Through the active pane.
+    /// The active tab, as seen through its active pane.
     pub fn view(&self) -> Option<View<'_>> {
         self.view_in(self.tab()?.panes.active())
     }

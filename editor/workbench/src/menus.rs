@@ -43,7 +43,7 @@ pub enum Place {
 }
 
 impl Menu {
-    /// Its actions, with those of its submenus.
+    /// The menu's actions, with those of its submenus.
     pub fn actions(&self) -> Vec<&Action> {
         let nested = self.entries.iter().flat_map(|entry| match entry {
             Entry::Action(action) => vec![&**action],

@@ -8,7 +8,7 @@ use maquette_ui::Ui;
 use crate::{
     Workbench,
     commands::Command,
-    files::{Orphan, Then},
+    files::{RecoveryFile, Then},
     tab::TabId,
 };
 
@@ -33,7 +33,7 @@ pub enum Modal {
         tab: TabId,
         then: Then,
     },
-    Recover(Orphan),
+    Recover(RecoveryFile),
     ChangedOnDisk {
         tab: TabId,
         path: PathBuf,

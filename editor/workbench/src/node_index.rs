@@ -86,7 +86,7 @@ impl NodeIndex {
         self.animated.iter().copied()
     }
 
-    /// In the hierarchy's order.
+    /// The anchors, in the hierarchy's order.
     pub fn anchors(&self, graph: &Graph) -> Vec<Slot> {
         let mut anchors = Vec::from_iter(self.anchors.iter().copied());
         anchors.sort_by_key(|&slot| graph[slot].rank);

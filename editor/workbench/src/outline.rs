@@ -37,7 +37,7 @@ pub enum TreeView {
 pub struct Row {
     pub slot: Slot,
     pub depth: usize,
-    /// `None` for a node with no children.
+    /// Whether the row is unfolded, or `None` for a node with no children.
     pub expanded: Option<bool>,
 }
 

@@ -18,7 +18,7 @@ pub enum Arrangement {
     One = 1,
     /// The first pane, and a plan.
     Two = 2,
-    /// Those, and from the front and the side.
+    /// The two views, and those from the front and the side.
     Four = 4,
 }
 

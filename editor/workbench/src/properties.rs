@@ -16,7 +16,7 @@ pub struct Property {
     pub label: String,
     pub axis: Option<usize>,
     pub of_type: FieldType,
-    /// That of the node picked last.
+    /// The value of the node picked last.
     pub value: Value,
     pub is_mixed: bool,
     /// Whether some nodes have [`Value::None`] and some do not.

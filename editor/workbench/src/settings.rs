@@ -12,7 +12,7 @@ use maquette_ui::{Density, Theme};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Request, Workbench, config_file as kept, files::on_disk, keys::Shortcut, menus::Action,
+    Request, Workbench, config_file, files::on_disk, keys::Shortcut, menus::Action,
     registry::Registry,
 };
 
@@ -94,7 +94,7 @@ impl Settings {
 
     /// A damaged file gives the defaults and a notice.
     pub fn load(file: &Path) -> Self {
-        let (settings, notice) = kept::load(file, "settings", Self::check);
+        let (settings, notice) = config_file::load(file, "settings", Self::check);
         Self {
             file: Some(file.to_owned()),
             notice,
@@ -106,7 +106,7 @@ impl Settings {
     pub fn save(&self) -> Result<(), FileError> {
         self.file
             .as_ref()
-            .map_or(Ok(()), |file| kept::save(file, self))
+            .map_or(Ok(()), |file| config_file::save(file, self))
     }
 
     /// The name of the theme in use, and whether it is for touch.

@@ -182,7 +182,7 @@ impl Tab {
         self.game().is_some_and(|game| game.steers_camera)
     }
 
-    /// That of the active pane.
+    /// The camera of the active pane.
     pub fn camera(&self) -> Camera {
         self.panes.current().camera
     }

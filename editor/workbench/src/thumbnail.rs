@@ -304,7 +304,7 @@ fn texel(bitmap: &Bitmap, at: Vec2, alpha: Alpha) -> Vec4 {
     Color([red, green, blue, alpha.apply(stored)]).to_unit()
 }
 
-/// As `brightness` in the scene's shader.
+/// How brightly a face is lit. It matches `brightness` in the scene's shader.
 fn brightness(camera: &Camera, normal: Vec3) -> f32 {
     let wrapped = 0.5 + 0.5 * normal.dot(camera.towards_key_light());
     (0.22 + 0.1 * normal.z + 0.74 * wrapped * wrapped).powf(1.0 / 2.2)

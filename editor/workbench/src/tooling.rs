@@ -51,7 +51,8 @@ pub struct Tooling {
     pub workspace: Workspace,
     pub mode: &'static dyn Mode,
     pub tool: &'static dyn Tool,
-    /// For moving and rotating, and for scaling. Scaling starts out local, since along other axes it
+    /// The gizmos' axes for moving and rotating, and those for scaling. Scaling starts out local,
+    /// since along other axes it
     /// would skew a turned object.
     spaces: [Space; 2],
     pub snap: bool,
@@ -68,7 +69,7 @@ pub struct Tooling {
     pub scatter_count: u32,
     /// Where the view was last put along the level's cameras, from 0 to 1.
     pub camera_place: f32,
-    /// In camera distances a second.
+    /// The speed of flight, in camera distances a second.
     pub fly_speed: f32,
     /// Dark artwork cannot be seen on the dark themes' canvas.
     pub light_canvas: bool,

@@ -67,7 +67,7 @@ pub trait Tool: Any + Sync {
         &self,
         _view: &View,
         _press: &Press,
-        _grip: HandleId,
+        _handle: HandleId,
         _out: &mut Vec<Command>,
     ) -> Option<Box<dyn Gesture>> {
         None
@@ -90,7 +90,7 @@ pub trait Tool: Any + Sync {
     }
 
     /// What a right click selects before its menu opens. `None` leaves it to select an object.
-    fn aim_menu(&self, _view: &View, _at: Vec2, _grip: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _view: &View, _at: Vec2, _handle: Option<HandleId>) -> Option<Vec<Command>> {
         None
     }
 

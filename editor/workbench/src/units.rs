@@ -8,7 +8,7 @@ pub struct Units {
     pub per_metre: f32,
     /// The most that a length shows after its decimal point.
     pub decimals: usize,
-    /// In metres, as are the rest.
+    /// The step of an arrow key. This and the other lengths are in metres.
     pub nudge: f32,
     pub grid_step: f32,
     /// The width of a newly added primitive.
@@ -80,7 +80,7 @@ pub fn counted_as(count: usize, one: &str, many: &str) -> String {
     format!("{} {}", grouped(count), if count == 1 { one } else { many })
 }
 
-/// With commas between the thousands.
+/// Writes a number with commas between the thousands.
 pub fn grouped(count: usize) -> String {
     if count < 1000 {
         count.to_string()

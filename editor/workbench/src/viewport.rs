@@ -248,7 +248,7 @@ impl Viewport {
                 if let Some(navigation) = Navigation::begin(view, now, button, self.modifiers, at) {
                     return Interaction::Navigating(navigation);
                 }
-                let handle_id = view.grip_at(at);
+                let handle_id = view.handle_at(at);
                 let is_double = self
                     .last_click_near(view, at)
                     .is_some_and(|then| now.saturating_sub(then) <= DOUBLE_CLICK);

@@ -26,7 +26,7 @@ use crate::{
     state::{Kotor, ModuleState},
 };
 
-pub const SHELVES: [(Category, &str); 11] = [
+pub const CATEGORIES: [(Category, &str); 11] = [
     (Category::Module, "Modules"),
     (Category::Room, "Rooms"),
     (Category::Blueprint(ResType::UTC), "Creatures"),
@@ -41,17 +41,17 @@ pub const SHELVES: [(Category, &str); 11] = [
 ];
 
 #[derive(Default)]
-pub struct Shelves {
+pub struct GameIndex {
     /// The folder of the installation that was asked for. The inner `None` is whichever there is.
     asked: Option<Option<PathBuf>>,
     pub is_reading: bool,
     /// `None` if there is no installation.
     pub index: Option<Index>,
-    /// For each of [`SHELVES`].
+    /// The assets of each of the [`CATEGORIES`].
     assets: Vec<Vec<Asset>>,
 }
 
-impl Shelves {
+impl GameIndex {
     pub fn are_for(&self, tab: &Tab) -> bool {
         self.asked
             .as_ref()
@@ -79,7 +79,7 @@ impl Shelves {
             });
             assets.collect()
         };
-        SHELVES.iter().map(shelf).collect()
+        CATEGORIES.iter().map(shelf).collect()
     }
 }
 
@@ -87,16 +87,16 @@ pub fn index_installation(bench: &mut Workbench) {
     let formats = bench.files.formats.clone();
     let Some(tab) = bench
         .tab()
-        .filter(|tab| !bench.state::<Kotor>().shelves.are_for(tab))
+        .filter(|tab| !bench.state::<Kotor>().game_index.are_for(tab))
     else {
         return;
     };
     let (known, may_look) = (installation_of(tab).cloned(), bench.kiosk.is_none());
     let asked = Some(known.as_ref().map(|game| game.root().to_owned()));
-    bench.state_mut::<Kotor>().shelves = Shelves {
+    bench.state_mut::<Kotor>().game_index = GameIndex {
         asked: asked.clone(),
         is_reading: true,
-        ..Shelves::default()
+        ..GameIndex::default()
     };
     bench.jobs.background(move |progress| {
         let game = known.or_else(|| {
@@ -106,10 +106,10 @@ pub fn index_installation(bench: &mut Workbench) {
                 .filter(|_| may_look)
         });
         let index = game.and_then(|game| Index::of(&game, progress).ok());
-        let assets = index.as_ref().map(Shelves::stock).unwrap_or_default();
+        let assets = index.as_ref().map(GameIndex::stock).unwrap_or_default();
         Box::new(move |bench| {
-            if bench.state::<Kotor>().shelves.asked == asked {
-                bench.state_mut::<Kotor>().shelves = Shelves {
+            if bench.state::<Kotor>().game_index.asked == asked {
+                bench.state_mut::<Kotor>().game_index = GameIndex {
                     asked,
                     is_reading: false,
                     index,
@@ -132,22 +132,22 @@ impl Catalogue for GameCatalogue {
     }
 
     fn categories(&self) -> Vec<&'static str> {
-        SHELVES.map(|(_, title)| title).into()
+        CATEGORIES.map(|(_, title)| title).into()
     }
 
     fn assets<'a>(&self, bench: &'a Workbench, category: usize) -> &'a [Asset] {
-        bench.state::<Kotor>().shelves.assets(category)
+        bench.state::<Kotor>().game_index.assets(category)
     }
 
     fn excuse_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) -> bool {
-        let shelves = &bench.state::<Kotor>().shelves;
-        if bench.tab().is_some_and(|tab| !shelves.are_for(tab)) {
+        let game_index = &bench.state::<Kotor>().game_index;
+        if bench.tab().is_some_and(|tab| !game_index.are_for(tab)) {
             out.push(KotorCommand::Index.into());
             return false;
         }
-        if shelves.is_reading {
+        if game_index.is_reading {
             advice(ui, "Reading the installation…");
-        } else if shelves.index.is_none() {
+        } else if game_index.index.is_none() {
             advice(ui, "No installation of KotOR is in use.");
             let row = Style::row()
                 .fill_width()
@@ -156,11 +156,11 @@ impl Catalogue for GameCatalogue {
                 action_row(ui, bench, &["kotor.settings"], out)
             });
         }
-        shelves.is_reading || shelves.index.is_none()
+        game_index.is_reading || game_index.index.is_none()
     }
 
     fn refresh(&self, bench: &mut Workbench) {
-        bench.state_mut::<Kotor>().shelves = Shelves::default();
+        bench.state_mut::<Kotor>().game_index = GameIndex::default();
     }
 
     fn menu_ui(&self, ui: &mut Ui, asset: &Path, out: &mut Vec<Command>) {

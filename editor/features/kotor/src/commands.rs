@@ -33,7 +33,7 @@ use maquette_workbench::{
 };
 
 use super::{
-    catalogue::Shelves,
+    catalogue::GameIndex,
     edits::{KotorChange, KotorEdit},
     panels::picker::Picker,
 };
@@ -63,12 +63,12 @@ pub enum KotorCommand {
     Place(ResName),
     Pick(Picker),
     /// Opens a resource in another program, and reads it back whenever that saves it.
-    Lend(ResName),
+    EditExternally(ResName),
     Export(ResName),
     /// The models of the selected rooms or, if those have theirs, of all.
     LoadRooms,
     GeneratePaths,
-    /// Of the two selected points.
+    /// Links the two selected path points, or with `false` unlinks them.
     LinkPaths(bool),
     TogglePaths,
     ToggleCollision,
@@ -146,7 +146,7 @@ impl FeatureCommand for KotorCommand {
             Self::TogglePaths => {
                 require(path_points(tab).next().is_some(), "There is no path graph")
             }
-            Self::Lend(_) if bench.kiosk.is_some() => Err(IN_KIOSK),
+            Self::EditExternally(_) if bench.kiosk.is_some() => Err(IN_KIOSK),
             _ => require(tab.state::<ModuleState>().library.is_some(), NO_LIBRARY),
         }
     }
@@ -188,7 +188,7 @@ impl FeatureCommand for KotorCommand {
                 },
             )?,
             KotorCommand::Pick(picker) => bench.modals.push(picker.into()),
-            KotorCommand::Lend(name) => edit_externally(bench, name),
+            KotorCommand::EditExternally(name) => edit_externally(bench, name),
             KotorCommand::Export(name) => {
                 bench.state_mut::<Kotor>().exporting = Some(name);
                 browse(bench, Purpose::Feature(&ExportResource));
@@ -368,7 +368,7 @@ pub fn use_kotor_folders(bench: &mut Workbench, old: &Settings) {
                 opened,
                 "Cannot use this installation".to_owned(),
                 |bench, ()| {
-                    bench.state_mut::<Kotor>().shelves = Shelves::default();
+                    bench.state_mut::<Kotor>().game_index = GameIndex::default();
                     let (dirty, clean): (Vec<_>, Vec<_>) = bench
                         .tabs
                         .iter()

@@ -19,14 +19,14 @@ use crate::{
     state::{Kotor, ModuleState},
 };
 
-pub struct Loan {
+pub struct ExternalFile {
     tab: TabId,
     /// The first is the one that the program is given. A script's source has its compiled form too.
     names: Vec<ResName>,
     folder: TempDir,
 }
 
-impl Loan {
+impl ExternalFile {
     fn files(&self) -> impl Iterator<Item = (&ResName, PathBuf)> {
         self.names
             .iter()
@@ -35,10 +35,10 @@ impl Loan {
 }
 
 impl Kotor {
-    pub fn lent_files(&self) -> impl Iterator<Item = PathBuf> {
-        self.loans
+    pub fn external_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.external_files
             .iter()
-            .flat_map(Loan::files)
+            .flat_map(ExternalFile::files)
             .map(|(_, path)| path)
     }
 }
@@ -57,11 +57,17 @@ pub fn edit_externally(bench: &mut Workbench, name: ResName) {
     );
     let known = bench
         .state::<Kotor>()
-        .loans
+        .external_files
         .iter()
-        .position(|loan| loan.tab == id && loan.names.contains(&name));
+        .position(|external| external.tab == id && external.names.contains(&name));
     // The same folder again, since the program may still have the file open.
-    let folder = known.map(|index| bench.state_mut::<Kotor>().loans.remove(index).folder);
+    let folder = known.map(|index| {
+        bench
+            .state_mut::<Kotor>()
+            .external_files
+            .remove(index)
+            .folder
+    });
     bench.jobs
         .write(format!("Opening {name}"), bench.now, move || {
             let library = library_for(&formats, &document, library);
@@ -79,7 +85,7 @@ pub fn edit_externally(bench: &mut Workbench, name: ResName) {
 let write = || {
                 let failed =
                     |error| FileError::io(&std::env::temp_dir(), "write in it", &error);
-                let loan = Loan {
+                let external = ExternalFile {
                     tab: id,
                     names,
                     folder: folder
@@ -87,7 +93,7 @@ let write = || {
                         .map_err(failed)?,
                 };
                 // A script that is nowhere yet starts as an empty source.
-                for (index, (name, path)) in loan.files().enumerate() {
+                for (index, (name, path)) in external.files().enumerate() {
                     match library.get(name) {
                         Some(bytes) => fs::write(path, &*bytes).map_err(failed)?,
                         None if index > 0 => {}
@@ -100,25 +106,26 @@ let write = || {
                         }
                     }
                 }
-                Ok(loan)
+                Ok(external)
             };
-            or_alert(write(), format!("Cannot open {name}"), move |bench, loan| {
+            or_alert(write(), format!("Cannot open {name}"), move |bench, external| {
 if is_new { bench.toast(Severity::Warning, format!("The script {} cannot be found, so this starts a new one of that name.", name.stem())); }
-hand_over(bench, loan);
+start_external_editor(bench, external);
 })
         });
 }
 
 /// The files are looked at before the program starts, so that its first save is seen as a change.
-fn hand_over(bench: &mut Workbench, loan: Loan) {
+fn start_external_editor(bench: &mut Workbench, external: ExternalFile) {
     let (file, command) = (
-        loan.files()
+        external
+            .files()
             .next()
             .map(|(_, path)| path)
             .unwrap_or_default(),
         bench.settings.editor_command.clone(),
     );
-    bench.state_mut::<Kotor>().loans.push(loan);
+    bench.state_mut::<Kotor>().external_files.push(external);
     look_at_files(bench);
     bench.jobs.write(String::new(), bench.now, move || {
         let started = maquette_kotor::open_with(&command, &file)
@@ -129,16 +136,21 @@ fn hand_over(bench: &mut Workbench, loan: Loan) {
     });
 }
 
-pub fn take_back(bench: &mut Workbench, changed: &[PathBuf]) {
+pub fn read_back(bench: &mut Workbench, changed: &[PathBuf]) {
     let open = Vec::from_iter(bench.tabs.iter().map(|tab| tab.id));
     bench
         .state_mut::<Kotor>()
-        .loans
-        .retain(|loan| open.contains(&loan.tab));
-    let files = bench.state::<Kotor>().loans.iter().flat_map(|loan| {
-        loan.files()
-            .map(|(name, path)| (loan.tab, name.clone(), path))
-    });
+        .external_files
+        .retain(|external| open.contains(&external.tab));
+    let files = bench
+        .state::<Kotor>()
+        .external_files
+        .iter()
+        .flat_map(|external| {
+            external
+                .files()
+                .map(|(name, path)| (external.tab, name.clone(), path))
+        });
     for (id, name, path) in Vec::from_iter(files.filter(|(.., path)| changed.contains(path))) {
         let Some(tab) = bench.find(id) else { continue };
         let formats = bench.files.formats.clone();

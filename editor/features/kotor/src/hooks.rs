@@ -16,7 +16,7 @@ use maquette_workbench::{
 use crate::{
     commands::use_kotor_folders,
     edits::KotorChange,
-    external_edit::take_back,
+    external_edit::read_back,
     formats::KotorFormat,
     limits::{objection_to, objection_to_key},
     state::{Kotor, ModuleState},
@@ -46,11 +46,11 @@ impl AppHook for KotorHooks {
     }
 
     fn watched_files(&self, bench: &Workbench) -> Vec<PathBuf> {
-        bench.state::<Kotor>().lent_files().collect()
+        bench.state::<Kotor>().external_paths().collect()
     }
 
     fn files_changed(&self, bench: &mut Workbench, files: &[PathBuf]) {
-        take_back(bench, files);
+        read_back(bench, files);
     }
 
     fn settings_changed(&self, bench: &mut Workbench, old: &Settings) {

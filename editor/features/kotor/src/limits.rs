@@ -10,7 +10,7 @@ use crate::state::ModuleState;
 
 const SURFACES: Reason =
     "The game takes walk, walk check and line of sight from surfacemat.2da, for each material";
-/// Of a large selection, only so many are asked. The checks report any others.
+/// Only this many nodes of a large selection are asked. The checks report any others.
 const MOST_ASKED: usize = 256;
 
 /// Why the game could not store an edit to some nodes, if it could not.

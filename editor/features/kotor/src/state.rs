@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use maquette_kotor::{Library, Note, formats::ResName};
 
-use crate::{catalogue::Shelves, external_edit::Loan};
+use crate::{catalogue::GameIndex, external_edit::ExternalFile};
 
 /// A module is an ordinary level. What sets its tab apart is a library.
 #[derive(Default)]
@@ -17,10 +17,10 @@ pub struct ModuleState {
 
 #[derive(Default)]
 pub struct Kotor {
-    pub shelves: Shelves,
-    /// Of the latest build.
+    pub game_index: GameIndex,
+    /// The log of the latest build.
     pub log: Vec<Note>,
     /// The resource that a file is being chosen for.
     pub exporting: Option<ResName>,
-    pub loans: Vec<Loan>,
+    pub external_files: Vec<ExternalFile>,
 }

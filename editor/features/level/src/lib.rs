@@ -14,7 +14,7 @@ use crate::{
     checks::{LevelCheck, materials::check_material},
     hooks::LevelHooks,
     mode::RoomMode,
-    rooms::Survey,
+    rooms::RoomIndex,
     scene_stats::StatsCache,
     thumbnail::InspectorThumbnail,
 };
@@ -43,7 +43,7 @@ pub fn register(registry: &mut Registry) {
     registry.viewport_hook(&LevelHooks);
     registry.app_hook(&LevelHooks);
     registry.node_check(check_material);
-    registry.check::<Survey>();
+    registry.check::<RoomIndex>();
     registry.slow_check::<LevelCheck>();
     panels::register(registry);
     menus::register(registry);

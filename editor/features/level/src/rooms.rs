@@ -65,7 +65,7 @@ pub enum Held {
 
 /// A document's plan, which is drawn up again only when a room, a hook or a walkmesh changes.
 #[derive(Default)]
-pub struct Survey {
+pub struct RoomIndex {
     pub plan: Plan,
     /// Rises when the plan changes, or the first entry point comes or the last one goes.
     pub revision: u64,
@@ -77,7 +77,7 @@ pub struct Survey {
     entries: BTreeSet<Slot>,
 }
 
-impl Check for Survey {
+impl Check for RoomIndex {
     fn update(&mut self, checked: Checked, _: &NodeIndex, touched: &[Slot]) {
         let Checked {
             document, graph, ..
@@ -111,14 +111,14 @@ impl Check for Survey {
     }
 }
 
-impl Survey {
+impl RoomIndex {
     pub fn has_entry(&self) -> bool {
         !self.entries.is_empty()
     }
 }
 
 pub fn room_plan(tab: &Tab) -> &Plan {
-    &tab.analysis().check::<Survey>().plan
+    &tab.analysis().check::<RoomIndex>().plan
 }
 
 /// The room that a node is, or is in.

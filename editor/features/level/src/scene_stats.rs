@@ -15,9 +15,9 @@ use crate::rooms::room_plan;
 
 /// It is taken between steps, so during a drag it names nodes as they were.
 pub struct SceneStats {
-    /// That of the graph when it was taken.
+    /// The revision of the graph that was counted.
     pub revision: u64,
-    /// In the hierarchy's order.
+    /// The objects, in the hierarchy's order.
     pub objects: Vec<Counted>,
     /// The pictures on meshes, largest first.
     pub textures: Vec<Picture>,
@@ -33,7 +33,7 @@ pub struct Counted {
     pub type_name: &'static str,
     /// The room that it is, is under, or stands in.
     pub room: Option<NodeId>,
-    /// Its own, or that of a node above it.
+    /// The layer that it is on, by itself or through a node above it.
     pub layer: Option<String>,
     pub tag: String,
     pub position: Vec3,
@@ -130,7 +130,7 @@ impl SceneStats {
         self.objects.iter().map(|object| object.triangles).sum()
     }
 
-    /// With all that stands in each. `None` is what is in no room.
+    /// Counts the triangles of each room, with all that stands in it. `None` is what is in no room.
     pub fn triangles_by_room(&self) -> BTreeMap<Option<NodeId>, usize> {
         let mut rooms = BTreeMap::new();
         for object in &self.objects {

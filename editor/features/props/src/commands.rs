@@ -23,9 +23,9 @@ use crate::{edits::PropEdit, modes::AttachMode, state::PropState};
 pub enum PointCommand {
     Select(Points),
     SelectAll,
-    /// In the middle of the segment that starts at this point.
+    /// Adds a point in the middle of the segment that starts at this one.
     Insert(Point),
-    /// In the world.
+    /// Moves the selected points by an offset in the world.
     Move(Vec3),
     Delete,
     Corner,

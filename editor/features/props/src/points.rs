@@ -274,7 +274,7 @@ impl Editing {
             .map(|(twin, _)| twin)
     }
 
-    /// Those of the points that exist, and their mirror images.
+    /// The points among these that exist, and their mirror images.
     fn with_twins(&self, points: &Points) -> Points {
         let existing = points
             .iter()

@@ -44,9 +44,9 @@ pub enum TileEdit {
         cells: Vec<IVec2>,
     },
     RemoveEntities(Vec<Address>),
-    /// In front of a node, or else of everything.
+    /// Adds a tile layer in front of a node, or else of everything.
     AddLayer(Option<NodeId>),
-    /// From a picture, with tiles of a size.
+    /// Adds a tile set from a picture, with tiles of a size.
     AddSet(Linked<Bitmap>, UVec2),
     ChangeSet(ResourceId, Arc<TileSet>),
     RemoveSet(ResourceId),
@@ -350,7 +350,7 @@ fn add_layer(tx: &mut Transaction, behind: Option<NodeId>) -> Result<NodeId, Edi
     )
 }
 
-/// Its tiles go with it.
+/// Removes a tile set, and its tiles from every layer.
 fn remove_set(tx: &mut Transaction, set: ResourceId) -> Result<(), EditError> {
     for id in Vec::from_iter(tx.subtree(NodeId::ROOT)) {
         match tx.node(id).map(|node| &node.kind) {

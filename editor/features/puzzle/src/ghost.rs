@@ -31,7 +31,7 @@ pub fn update_tile_ghost(bench: &mut Workbench, pointer: Option<Vec2>) {
         && tab.state::<TileModeState>().tool.paints()
         && tab.preview.is_none();
     let target = pointer
-        .filter(|&at| shows && view.grip_at(at).is_none())
+        .filter(|&at| shows && view.handle_at(at).is_none())
         .and_then(|at| cell_under(&view, at))
         .filter(|&(_, cell)| {
             tab.state::<TileModeState>()

@@ -39,13 +39,13 @@ pub struct TilePalette {
 struct Shown {
     set: ResourceId,
     atlas: Arc<Atlas>,
-    /// In reading order.
+    /// The indices of the tiles that are shown, in reading order.
     indices: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
 enum Drag {
-    /// From this square.
+    /// A block of tiles is being dragged out from this square.
     Choosing(IVec2),
     Panning,
 }

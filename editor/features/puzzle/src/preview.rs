@@ -33,7 +33,7 @@ pub use self::{
 };
 use crate::panels::play::{banner_ui, play_ui};
 
-/// Between the steps of a held key, and of a replay.
+/// The time between the steps of a held key, and of a replay.
 const REPEAT: Duration = Duration::from_millis(180);
 /// A carried thing is drawn this many pixels up.
 const CARRIED: f32 = 2.0;
@@ -46,7 +46,7 @@ pub struct Play {
     /// Where the document is saved, which is where its stairs' paths start from.
     file: Option<PathBuf>,
     top: Slot,
-    /// By [`PieceId`], each with how it was last drawn.
+    /// The pieces, indexed by [`PieceId`], each with how it was last drawn.
     pieces: Vec<(Slot, Option<Pose>)>,
     layers: Vec<(Address, IVec2)>,
     smashed: Vec<IVec2>,

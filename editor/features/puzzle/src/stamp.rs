@@ -15,7 +15,7 @@ pub struct Area {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {
     size: IVec2,
-    /// From its top left corner, in reading order.
+    /// The tiles with their offsets from the top left corner, in reading order.
     tiles: Vec<(IVec2, Tile)>,
 }
 
@@ -53,7 +53,7 @@ impl Area {
         }
     }
 
-    /// Its outermost cells. The corners come twice.
+    /// The outermost cells of the area. The corners come twice.
     pub fn rim(self) -> impl Iterator<Item = IVec2> {
         let corners = [
             self.min,
@@ -64,7 +64,7 @@ impl Area {
         (0..4).flat_map(move |side| line(corners[side], corners[(side + 1) % 4]))
     }
 
-    /// In reading order.
+    /// The cells of the area, in reading order.
     pub fn cells(self) -> impl Iterator<Item = IVec2> {
         (self.min.y..=self.max.y)
             .flat_map(move |y| (self.min.x..=self.max.x).map(move |x| IVec2::new(x, y)))
@@ -110,7 +110,7 @@ impl Stamp {
         self.tiles.first().map(|&(_, tile)| tile)
     }
 
-    /// Its tiles with its top left corner at a cell.
+    /// The cells and tiles of the stamp when its top left corner is at a cell.
     pub fn at(&self, corner: IVec2) -> impl Iterator<Item = (IVec2, Tile)> {
         self.tiles
             .iter()

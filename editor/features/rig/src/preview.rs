@@ -28,7 +28,7 @@ pub struct ClipPlayer {
 
 /// A named pose, as one skeleton would take it.
 pub struct Pose {
-    /// `None` for one of a linked file.
+    /// The resource that holds it, or `None` if it is a linked file's.
     pub id: Option<ResourceId>,
     pub holder: Address,
     pub clip: Arc<Clip>,

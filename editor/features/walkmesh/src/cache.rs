@@ -49,7 +49,7 @@ struct CachedMesh {
     index: MeshIndex,
     world_from_mesh: Affine3A,
     selection: Option<Arc<Selection>>,
-    /// By face, in place of its material's colour.
+    /// A colour for each face, if one takes the place of its material's.
     tints: Vec<Option<Color>>,
     patches: Vec<Arc<EditMeshBatch>>,
 }

@@ -42,7 +42,7 @@ pub enum WalkmeshEdit {
     Surface(u32, Surface),
 }
 
-/// In the world.
+/// How selected elements move, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Movement {
     By(Affine3A),
@@ -241,7 +241,8 @@ fn add(tx: &mut Transaction, room: Option<NodeId>, mesh: &Walkmesh) -> Result<No
     Ok(id)
 }
 
-/// Each room's first walkmesh takes its new one. The others go or, if a linked file has them, are emptied.
+/// Replaces the first walkmesh of each room with the one generated for it. The others go or, if a
+/// linked file has them, are emptied.
 fn replace_all(tx: &mut Transaction, graph: &Graph, meshes: &[Generated]) -> Result<(), EditError> {
     let mut unplaced = Vec::from_iter(meshes);
     for slot in graph

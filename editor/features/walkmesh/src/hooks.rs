@@ -1,7 +1,7 @@
 //! Keeps the selected elements and a walk in step with the rest of the editor.
 
 use glam::Vec2;
-use maquette_feature_level::rooms::Survey;
+use maquette_feature_level::rooms::RoomIndex;
 use maquette_scene::{Feature, Selection, Snap, Workspace};
 use maquette_workbench::{
     Workbench,
@@ -54,7 +54,7 @@ impl TabHook for WalkmeshHooks {
     fn step_opening(&self, tab: &mut Tab, edit: &Edit, _: &Selection) {
         if edit.downcast::<WalkmeshEdit>().is_some() {
             remember_elements(tab);
-            tab.check_mut::<Survey>().is_held = true;
+            tab.check_mut::<RoomIndex>().is_held = true;
         }
     }
 
@@ -101,7 +101,7 @@ pub fn remember_elements(tab: &mut Tab) {
 
 /// If the step edited a walkmesh, the plan of the rooms can now catch up with it.
 fn end_step(tab: &mut Tab) {
-    if std::mem::take(&mut tab.check_mut::<Survey>().is_held) {
+    if std::mem::take(&mut tab.check_mut::<RoomIndex>().is_held) {
         remember_elements(tab);
         tab.catch_up();
     }

@@ -63,7 +63,7 @@ impl Operation {
         }
     }
 
-    /// With nothing selected, the others act on the whole mesh.
+    /// Whether it needs a selection. With nothing selected, the others act on the whole mesh.
     pub fn needs_elements(self) -> bool {
         !matches!(
             self,

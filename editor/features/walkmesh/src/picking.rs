@@ -17,7 +17,7 @@ const REACH: f32 = 1.5;
 pub struct Spot {
     pub slot: Slot,
     pub face: u32,
-    /// In the world.
+    /// Where the mesh was met, in the world.
     pub point: Vec3,
 }
 
@@ -168,7 +168,7 @@ pub fn points_of(view: &View, slot: Slot, elements: &Selection) -> Vec<Vec3> {
         .collect()
 }
 
-/// In pixels.
+/// The distance from a pixel to an element, in pixels.
 fn gap_to(view: &View, slot: Slot, single: &Selection, pixel: Vec2) -> f32 {
     let points = points_of(view, slot, single);
     let ends = points
@@ -184,7 +184,7 @@ fn gap_to(view: &View, slot: Slot, single: &Selection, pixel: Vec2) -> f32 {
     })
 }
 
-/// Each element as a selection of its own.
+/// Splits a selection into one for each element.
 fn singles(selection: &Selection) -> Box<dyn Iterator<Item = Selection> + '_> {
     match selection {
         Selection::Vertices(set) => Box::new(

@@ -30,13 +30,13 @@ pub use self::commands::{WalkCommand, WalkOptions};
 use self::{surroundings::Surroundings, walker::Walker};
 use crate::{panels::walk::walk_ui, tools::steer::Steer};
 
-/// In metres a second.
+/// The walking speed, in metres a second.
 const PACE: f32 = 2.4;
 const RUNNING: f32 = 2.5;
 /// In radians a second: the camera by keys, and the mannequin towards where it goes.
 const TURNING: f32 = 2.2;
 const FACING: f32 = 12.0;
-/// In metres.
+/// The height of the camera in first person, in metres.
 const EYE_HEIGHT: f32 = 1.62;
 
 pub struct Walk {
@@ -259,7 +259,8 @@ impl Walk {
     }
 }
 
-/// To the right, forwards, and turning left. Keys go by their place, so they work in any layout.
+/// What a key asks for: a step to the right, a step forwards and a turn to the left. Keys go by
+/// their place, so they work in any layout.
 fn wish(physical: Key) -> Vec3 {
     match physical {
         Key::Char('w') | Key::Up => Vec3::Y,

@@ -28,7 +28,7 @@ const MOST_REMEMBERED: usize = 128;
 
 /// One tab's view state.
 pub struct WalkmeshModeState {
-    /// Of the selected mesh. Its kind of element is the one that clicks select.
+    /// The selected elements of the selected mesh. Its kind of element is the one that clicks select.
     pub elements: Arc<nav::Selection>,
     pub settings: Settings,
     /// Where the pointer last clicked or opened a menu, in the world.
@@ -41,7 +41,7 @@ pub struct WalkmeshModeState {
     pub probe: Option<Vec3>,
     pub cache: WalkmeshCache,
     path: Option<(Query, Option<Path>)>,
-    /// So that undo brings back what was selected.
+    /// What was selected in recent states of the document, so that undo can bring it back.
     remembered: Vec<(Version, Arc<nav::Selection>)>,
 }
 
@@ -56,7 +56,7 @@ pub struct Settings {
     pub brush_radius: f32,
     pub extrusion: f32,
     pub bevel: f32,
-    /// For merging by distance, and for simplifying.
+    /// The distance for merging by distance, and for simplifying.
     pub tolerance: f32,
     pub agent: nav::Settings,
 }
@@ -135,7 +135,7 @@ pub fn edited_index(tab: &Tab) -> Option<&MeshIndex> {
     )
 }
 
-/// In the world.
+/// Where the selected vertices are in the world.
 pub fn selected_vertices(tab: &Tab) -> Vec<Vec3> {
     let Some((placed, mesh)) = edited_mesh(tab) else {
         return Vec::new();

@@ -71,7 +71,7 @@ impl Editor {
         switch.map(|(pane, tab)| tab.panes.activate(pane)).is_some()
     }
 
-    pub(super) fn choose_look(&mut self) {
+    pub(super) fn choose_style(&mut self) {
         let (theme, is_light) = (
             self.tree.theme(),
             self.bench.tab().is_some_and(|tab| tab.tooling.light_canvas),

@@ -7,7 +7,7 @@ use maquette_workbench::{
     checks::review::start_review,
     docking::keep_settled_docking,
     files::{autosave::autosave, watching::watch_files},
-    kiosk::tidying_due,
+    kiosk::kiosk_reset_due,
     panes::PANE_VIEWS,
     previews::Preview,
     tab::Tab,
@@ -53,7 +53,7 @@ impl Editor {
             look_at,
             review_at,
             docking_at,
-            tidying_due(bench),
+            kiosk_reset_due(bench),
             bench
                 .state::<Macros>()
                 .replay

@@ -21,7 +21,7 @@ impl Editor {
             .map(|tab| tab.preview.as_deref().map_or(tab.graph(), Preview::graph))
     }
 
-    /// That of the active tab.
+    /// The selection of the active tab.
     pub fn selection(&self) -> Option<&Selection> {
         self.bench.tab().map(Tab::selection)
     }

@@ -9,7 +9,7 @@ use maquette_workbench::{docking::DockCommand, panes::PANE_VIEWS};
 use super::Editor;
 use crate::{
     headless::HeadlessDriver,
-    macros::{HostRequest, MacroCommand, Macros, Whereabouts, to_script::registered},
+    macros::{HostRequest, MacroCommand, Macros, PointerTarget, to_script::registered},
 };
 
 /// Between two frames, so that the window stays alive through a long script.
@@ -34,14 +34,14 @@ impl Editor {
         self.build();
     }
 
-    pub(super) fn overhear(&mut self, event: &Event) {
+    pub(super) fn record_event(&mut self, event: &Event) {
         if let Some(mut recorder) = self.bench.state_mut::<Macros>().recorder.take() {
-            recorder.overhear(
+            recorder.record_event(
                 self.bench.now,
                 event,
                 self.tree.modifiers(),
                 self.tree.is_typing(),
-                |to| self.whereabouts(to),
+                |to| self.pointer_target(to),
             );
             self.bench.state_mut::<Macros>().recorder = Some(recorder);
         }
@@ -133,8 +133,8 @@ impl Editor {
         self.build();
     }
 
-    /// Of the pointer, or of where it is moving to.
-    fn whereabouts(&self, to: Option<Vec2>) -> Option<Whereabouts> {
+    /// Says what the pointer is on, or what is where it is moving to.
+    fn pointer_target(&self, to: Option<Vec2>) -> Option<PointerTarget> {
         let at = to.or(self.tree.pointer())?;
         let is_on_pane = self
             .tree
@@ -147,7 +147,7 @@ impl Editor {
             .filter(|viewpoint| is_on_pane || is_carried_there(viewpoint.rect()))
         {
             let camera = *viewpoint.camera();
-            return Some(Whereabouts::World(
+            return Some(PointerTarget::World(
                 viewpoint.unproject(at, camera.target),
                 camera,
             ));
@@ -164,7 +164,7 @@ impl Editor {
                     .dock
                     .panel_at(at)
                     .filter(|_| self.bench.modals.is_empty() && !self.tree.is_engaged());
-                Whereabouts::Widget {
+                PointerTarget::Widget {
                     label: widget.label,
                     offset: is_by_place.then(|| at - widget.rect.centre()),
                     showing: panel.and_then(|panel| {
@@ -172,7 +172,7 @@ impl Editor {
                     }),
                 }
             }
-            None => Whereabouts::Pixel(at),
+            None => PointerTarget::Pixel(at),
         })
     }
 }

@@ -11,7 +11,7 @@ use maquette_workbench::{
     files::{FileCommand, purpose_of_drop, watching::look_at_files},
     hooks::Input,
     keys::Shortcut,
-    kiosk::{tidy_up, tidying_due},
+    kiosk::{kiosk_reset_due, reset_kiosk},
     modals::Modal,
     panes::PANE_VIEWS,
     tab::Tab,
@@ -36,10 +36,10 @@ impl Editor {
         );
         if let Some(kiosk) = self.bench.kiosk.as_mut().filter(|_| is_input) {
             kiosk.last_input = Some(now);
-        } else if tidying_due(&self.bench).is_some_and(|due| due <= now) {
+        } else if kiosk_reset_due(&self.bench).is_some_and(|due| due <= now) {
             self.act_on(Event::FocusChanged(false));
             self.commit_typing();
-            tidy_up(&mut self.bench);
+            reset_kiosk(&mut self.bench);
             self.bench.requests.push(Request::Latch);
             self.build();
         }
@@ -62,7 +62,7 @@ impl Editor {
         while let Some(event) = self.pending.pop_front() {
             let loses_modifiers = event == Event::FocusChanged(false)
                 && self.bench.screen.latched != Modifiers::default();
-            self.overhear(&event);
+            self.record_event(&event);
             self.act_on(event);
             self.end_gesture_if_idle();
             self.pending
@@ -205,7 +205,7 @@ impl Editor {
             || has_news
             || was_busy
             || self.bench.viewport.is_busy();
-        self.obey(commands);
+        self.run_commands(commands);
         for hook in &self.bench.registry.app_hooks {
             hook.handled(&mut self.bench);
         }

@@ -16,7 +16,7 @@ use maquette_workbench::{
 };
 
 use super::{
-    Step, to_script as wording,
+    Step, to_script,
     to_script::{of_command, of_edit, of_selection, registered, with},
 };
 use crate::macros::Macros;
@@ -53,7 +53,7 @@ struct Gesture {
 }
 
 /// Where the pointer is, in the terms that will last best.
-pub enum Whereabouts {
+pub enum PointerTarget {
     World(Vec3, Camera),
     Widget {
         label: String,
@@ -102,13 +102,13 @@ impl Recorder {
     }
 
     /// Call it before the event is acted on.
-    pub fn overhear(
+    pub fn record_event(
         &mut self,
         now: Duration,
         event: &Event,
         modifiers: Modifiers,
         is_typing: bool,
-        whereabouts: impl FnOnce(Option<Vec2>) -> Option<Whereabouts>,
+        pointer_target: impl FnOnce(Option<Vec2>) -> Option<PointerTarget>,
     ) {
         let gesture = &mut self.gesture;
         match event {
@@ -119,7 +119,7 @@ impl Recorder {
                     gesture.input = mem::take(&mut self.last_click);
                 }
                 gesture.hold(modifiers);
-                gesture.point(whereabouts(None));
+                gesture.point(pointer_target(None));
                 gesture.input.push(Step::Press(button));
                 gesture.buttons_down += 1;
             }
@@ -129,7 +129,7 @@ impl Recorder {
             }
             &Event::PointerMoved(to) if gesture.buttons_down > 0 => {
                 gesture.hold(modifiers);
-                gesture.point(whereabouts(Some(to)));
+                gesture.point(pointer_target(Some(to)));
             }
             Event::KeyPressed {
                 text: Some(text), ..
@@ -208,13 +208,13 @@ impl Gesture {
         }
     }
 
-    fn point(&mut self, whereabouts: Option<Whereabouts>) {
-        match whereabouts {
-            Some(Whereabouts::World(point, camera)) => {
+    fn point(&mut self, pointer_target: Option<PointerTarget>) {
+        match pointer_target {
+            Some(PointerTarget::World(point, camera)) => {
                 self.camera.get_or_insert(camera);
                 self.input.push(Step::Aim(point.x, point.y, point.z));
             }
-            Some(Whereabouts::Widget {
+            Some(PointerTarget::Widget {
                 label,
                 offset,
                 showing,
@@ -225,7 +225,7 @@ impl Gesture {
                 self.input
                     .extend(offset.map(|offset| Step::MoveBy(offset.x, offset.y)));
             }
-            Some(Whereabouts::Pixel(at)) => self.input.push(Step::MoveTo(at.x, at.y)),
+            Some(PointerTarget::Pixel(at)) => self.input.push(Step::MoveTo(at.x, at.y)),
             None => {}
         }
     }
@@ -238,11 +238,11 @@ impl Gesture {
 
 /// Runs a command that comes straight from the user.
 pub fn run_and_record(bench: &mut Workbench, command: Command) {
-    if bench.state::<Macros>().recorder.is_none() || wording::is_passing(&command) {
+    if bench.state::<Macros>().recorder.is_none() || to_script::is_passing(&command) {
         return bench.run(command);
     }
     let is_passing_or_selects = |command: &Command| {
-        wording::is_passing(command)
+        to_script::is_passing(command)
             || matches!(command, Command::Select(_) | Command::ContextMenu(_))
     };
     let selects = registered(bench.registry, &command).is_none()

@@ -41,7 +41,7 @@ pub enum Step {
     DropFile(PathBuf),
     /// The width and height in physical pixels, and the scale.
     Resize(u32, u32, f32),
-    /// In seconds.
+    /// Lets this many seconds pass.
     Wait(f32),
     Screenshot(PathBuf),
 }

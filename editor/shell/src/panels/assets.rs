@@ -83,9 +83,11 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
     }
     let mut wish = None;
     ui.card_grid("Asset list", assets.len(), card_size(ui), |ui, index| {
-        wish = wish
-            .take()
-            .or_else(|| bench.state::<Assets>().wish_for(&bench.jobs, assets[index]));
+        wish = wish.take().or_else(|| {
+            bench
+                .state::<Assets>()
+                .thumbnail_request(&bench.jobs, assets[index])
+        });
         card_ui(ui, bench, assets[index], &mut view.selected, out);
     });
     out.extend(wish.map(Command::from));

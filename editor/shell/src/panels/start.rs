@@ -24,9 +24,9 @@ const GAP: f32 = 16.0;
 
 /// The samples, read when the start screen first shows. Their thumbnails are live views.
 #[derive(Default)]
-pub struct Gallery(OnceCell<Vec<Exhibit>>);
+pub struct Gallery(OnceCell<Vec<SampleCard>>);
 
-struct Exhibit {
+struct SampleCard {
     view: ViewId,
     path: PathBuf,
     title: String,
@@ -38,25 +38,25 @@ struct Exhibit {
 
 impl Gallery {
     pub fn paint(&self, tree: &mut Tree) {
-        for (exhibit, rect) in self.on_screen(tree) {
+        for (sample, rect) in self.on_screen(tree) {
             tree.set_canvas(
-                exhibit.view,
+                sample.view,
                 &[Primitive::View {
                     rect,
-                    id: exhibit.view,
+                    id: sample.view,
                 }],
             );
         }
     }
 
     pub fn views(&self, tree: &Tree, style: &ViewportStyle) -> Vec<SceneView<'_>> {
-        let views = self.on_screen(tree).into_iter().map(|(exhibit, rect)| {
-            let mut camera = exhibit.camera;
-            camera.frame(exhibit.hull.iter().copied(), rect.size(), 0.9);
+        let views = self.on_screen(tree).into_iter().map(|(sample, rect)| {
+            let mut camera = sample.camera;
+            camera.frame(sample.hull.iter().copied(), rect.size(), 0.9);
             SceneView {
-                id: exhibit.view,
+                id: sample.view,
                 viewpoint: Viewpoint::new(camera, rect),
-                render_scene: &exhibit.render_scene,
+                render_scene: &sample.render_scene,
                 shading: Shading::Textured,
                 edges: false,
                 background: style.background,
@@ -67,25 +67,25 @@ impl Gallery {
         views.collect()
     }
 
-    fn on_screen(&self, tree: &Tree) -> Vec<(&Exhibit, Rect)> {
-        let rect = |exhibit: &Exhibit| {
-            tree.canvas_rect(exhibit.view)
+    fn on_screen(&self, tree: &Tree) -> Vec<(&SampleCard, Rect)> {
+        let rect = |sample: &SampleCard| {
+            tree.canvas_rect(sample.view)
                 .filter(|rect| !rect.is_empty())
         };
         self.0
             .get()
             .into_iter()
             .flatten()
-            .filter_map(|exhibit| Some((exhibit, rect(exhibit)?)))
+            .filter_map(|sample| Some((sample, rect(sample)?)))
             .collect()
     }
 
-    fn exhibits(&self) -> &[Exhibit] {
-        let exhibit = |(view, path): (_, PathBuf)| {
+    fn samples(&self) -> &[SampleCard] {
+        let sample = |(view, path): (_, PathBuf)| {
             let document = open_sample(&path, &mut Ids::seeded(0)).expect("the samples are valid");
             let graph = Graph::new(&document);
             let (title, workspace) = (document.root().name.clone(), document.workspace());
-            Exhibit {
+            SampleCard {
                 view: ViewId(view),
                 path,
                 title,
@@ -96,7 +96,7 @@ impl Gallery {
             }
         };
         self.0
-            .get_or_init(|| (100..).zip(samples::paths()).map(exhibit).collect())
+            .get_or_init(|| (100..).zip(samples::paths()).map(sample).collect())
     }
 }
 
@@ -144,9 +144,9 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec
                     }
                     shelf(ui, "Samples", |ui| {
                         gallery
-                            .exhibits()
+                            .samples()
                             .iter()
-                            .for_each(|exhibit| exhibit_ui(ui, exhibit, out))
+                            .for_each(|sample| exhibit_ui(ui, sample, out))
                     });
                 },
             );
@@ -205,22 +205,22 @@ fn new_cards_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     }
 }
 
-fn exhibit_ui(ui: &mut Ui, exhibit: &Exhibit, out: &mut Vec<Command>) {
+fn exhibit_ui(ui: &mut Ui, sample: &SampleCard, out: &mut Vec<Command>) {
     let style = card(ui, Style::column().padding(6.0, 6.0).gap(4.0));
-    let response = ui.clickable(&exhibit.path, &exhibit.title, style, false, |ui| {
-        ui.picture(exhibit.view, Style::stack().fill_width().height(170.0));
+    let response = ui.clickable(&sample.path, &sample.title, style, false, |ui| {
+        ui.picture(sample.view, Style::stack().fill_width().height(170.0));
         ui.group(
             "caption",
             Style::row().fill_width().padding(6.0, 4.0),
             |ui| {
-                Label::new(&exhibit.title).strong().fill_width().show(ui);
-                Label::new(&format!(".{}", exhibit.workspace.extension()))
+                Label::new(&sample.title).strong().fill_width().show(ui);
+                Label::new(&format!(".{}", sample.workspace.extension()))
                     .muted()
                     .show(ui);
             },
         );
     });
-    out.extend(response.clicked().then(|| open(exhibit.path.clone())));
+    out.extend(response.clicked().then(|| open(sample.path.clone())));
 }
 
 fn recent_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {

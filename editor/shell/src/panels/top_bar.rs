@@ -59,7 +59,7 @@ pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     );
 }
 
-/// Of too many tabs, shows the group that the active one is in.
+/// Declares the tabs. If there are too many, it shows the group that the active one is in.
 fn tabs_ui(ui: &mut Ui, bench: &Workbench, room: usize, out: &mut Vec<Command>) {
     let active = bench
         .tabs

@@ -32,7 +32,7 @@ pub struct Asset {
     /// Whether it is listed only for being a favourite or a recent file.
     pub is_from_elsewhere: bool,
     pub modified: Option<SystemTime>,
-    /// In pixels, of a picture.
+    /// The size of a picture, in pixels.
     pub size: Option<UVec2>,
 }
 

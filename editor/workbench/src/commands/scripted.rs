@@ -230,7 +230,7 @@ fn at_paths(bench: &Workbench, paths: &str) -> Result<Selection, String> {
         .collect()
 }
 
-/// Like `Trees/Oak`. The second sibling with that name is `Trees/Oak[2]`.
+/// The path of every node, such as `Trees/Oak`. The second sibling with that name is `Trees/Oak[2]`.
 pub fn node_paths(graph: &Graph) -> HashMap<Slot, String> {
     let (mut paths, mut pending) = (HashMap::new(), vec![(Slot::ROOT, String::new())]);
     while let Some((parent, above)) = pending.pop() {

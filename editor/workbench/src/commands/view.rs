@@ -34,7 +34,7 @@ pub enum ViewCommand {
     /// Squarely, from the end of an axis.
     LookFrom(Vec3),
     Projection(Projection),
-    /// To where the camera was, or with `false` forwards again.
+    /// Goes back to where the camera was, or with `false` forwards again.
     Retrace(bool),
     Bookmark(u8),
     Shading(Shading),

@@ -19,7 +19,7 @@ pub enum Dock {
     },
     Split {
         edge: Edge,
-        /// Of the side, in logical pixels. Without one, it gets what its panels usually need.
+        /// The size of the side, in logical pixels. Without one, it gets what its panels usually need.
         #[serde(default)]
         size: Option<f32>,
         side: Box<Self>,
@@ -30,13 +30,13 @@ pub enum Dock {
 /// Where a panel can be put.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Site {
-    /// As the last tab of a panel's group.
+    /// It becomes the last tab of this panel's group.
     Among(Panel),
     Before(Panel),
     /// Splitting a panel's group.
     Beside(Panel, Edge),
     Viewport(Edge),
-    /// Along the whole of an edge.
+    /// It runs along the whole of an edge of the window.
     Window(Edge),
 }
 

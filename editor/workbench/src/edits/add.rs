@@ -18,7 +18,7 @@ pub enum Primitive {
     Flat(Flat),
     Solid(Solid),
     Group,
-    /// Of a class that stands freely.
+    /// An object of a class that stands freely.
     Object(&'static str),
 }
 

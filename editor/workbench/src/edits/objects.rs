@@ -14,7 +14,7 @@ use crate::{
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ObjectEdit {
-    /// Of a class, on a surface, and only being tried.
+    /// Shows a faint object of a class on a surface, while it is only being tried.
     Ghost(&'static str, Vec3),
     /// A trigger or an encounter, around a level outline in the world, at a height.
     Enclose(&'static str, Path, f32),

@@ -33,7 +33,7 @@ pub enum PrefabEdit {
     },
     /// Puts an instance of the file that the selection has just been saved as in its place.
     Substitute(Linked<Document>, Vec3),
-    /// For every instance of the selected one's file.
+    /// Links every instance of the selected one's file to another file.
     Relink(Linked<Document>),
     Revert,
     Unpack,

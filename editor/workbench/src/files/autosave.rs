@@ -6,7 +6,7 @@ use maquette_scene::Version;
 use maquette_ui::Severity;
 use rustc_hash::FxHashMap;
 
-use super::Orphan;
+use super::RecoveryFile;
 use crate::{
     Workbench,
     files::{on_disk, saving::remove_tab, tab_with},
@@ -100,29 +100,31 @@ pub fn offer_recovery(bench: &mut Workbench) {
         return;
     };
     bench.jobs.write(String::new(), bench.now, move || {
-        let (orphans, complaints) = recovery.orphans();
+        let (abandoned_files, complaints) = recovery.abandoned_files();
         Box::new(|bench| {
             complaints
                 .into_iter()
                 .for_each(|complaint| bench.alert("A recovery file cannot be read", complaint));
-            bench.modals.extend(orphans.into_iter().map(Modal::Recover));
+            bench
+                .modals
+                .extend(abandoned_files.into_iter().map(Modal::Recover));
         })
     });
 }
 
-pub(super) fn recover(bench: &mut Workbench, orphan: Orphan) {
+pub(super) fn recover(bench: &mut Workbench, recovery_file: RecoveryFile) {
     let Some(recovery) = bench.files.recovery.clone() else {
         return;
     };
     let mut tab = Tab::new(
         &bench.files.formats.clone(),
         bench.new_tab_id(),
-        orphan.document().clone(),
-        orphan.origin().clone(),
+        recovery_file.document().clone(),
+        recovery_file.origin().clone(),
     );
     let id = tab.id;
     tab.file.saved = None;
-    tab.file.stamp = orphan.stamp();
+    tab.file.stamp = recovery_file.stamp();
     // The file on disk may have been opened at start-up. Two tabs must not save over each other.
     let twin = tab
         .file
@@ -137,5 +139,5 @@ pub(super) fn recover(bench: &mut Workbench, orphan: Orphan) {
         format!("Recovered “{}”. Save it to keep the changes.", tab.title()),
     );
     bench.add_tab(tab);
-    on_disk(bench, move || recovery.adopt(&orphan, id));
+    on_disk(bench, move || recovery.adopt(&recovery_file, id));
 }

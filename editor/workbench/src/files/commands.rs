@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use maquette_scene::Workspace;
 
-use super::{Orphan, Saving, linked_file, selected_socket};
+use super::{RecoveryFile, Saving, linked_file, selected_socket};
 use crate::{
     Workbench,
     commands::{Command, Reason},
@@ -40,8 +40,8 @@ pub enum FileCommand {
     /// `None` is the start screen.
     ShowTab(Option<TabId>),
     CycleTabs(isize),
-    Recover(Orphan),
-    DiscardOrphan(Orphan),
+    Recover(RecoveryFile),
+    DiscardRecoveryFile(RecoveryFile),
     CancelJob,
 }
 
@@ -84,7 +84,7 @@ impl FileCommand {
                 .map(drop)
                 .ok_or("Select a socket"),
             Self::Browse(Purpose::Screenshot) | Self::Chosen(Purpose::Screenshot, _)
-                if bench.files.photographer.is_none() =>
+                if bench.files.screenshot_renderer.is_none() =>
             {
                 Err("This editor has nothing to draw with")
             }

@@ -33,7 +33,7 @@ pub struct Recovery {
 
 /// A recovery file whose editor is no longer running. While this lives, no other editor offers it.
 #[derive(Clone, Debug)]
-pub struct Orphan {
+pub struct RecoveryFile {
     file: PathBuf,
     document: Arc<Document>,
     origin: Origin,
@@ -84,18 +84,18 @@ impl Recovery {
     }
 
     /// Makes an orphan the recovery file of a tab, so that the work is on disk at every moment.
-    pub fn adopt(&self, orphan: &Orphan, tab: TabId) -> Result<(), FileError> {
-        fs::rename(&orphan.file, self.claim_file(tab)?)
-            .map_err(|error| FileError::io(&orphan.file, "move it", &error))
+    pub fn adopt(&self, recovery_file: &RecoveryFile, tab: TabId) -> Result<(), FileError> {
+        fs::rename(&recovery_file.file, self.claim_file(tab)?)
+            .map_err(|error| FileError::io(&recovery_file.file, "move it", &error))
     }
 
     /// The files left behind, and a message for each that was unreadable and has been set aside.
-    pub fn orphans(&self) -> (Vec<Orphan>, Vec<String>) {
+    pub fn abandoned_files(&self) -> (Vec<RecoveryFile>, Vec<String>) {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let mut files = Vec::from_iter(entries.map(|entry| entry.path()));
         files.sort();
         let mut claims = FxHashMap::default();
-        let (mut orphans, mut complaints) = (Vec::new(), Vec::new());
+        let (mut abandoned_files, mut complaints) = (Vec::new(), Vec::new());
         for file in files {
             // Claiming a lock file that has no recovery files, and letting it go, clears it away.
             let extension = file.extension().and_then(|extension| extension.to_str());
@@ -110,12 +110,12 @@ impl Recovery {
             let (Some(claim), Some("recovery")) = (claim, extension) else {
                 continue;
             };
-            match Orphan::read(&self.formats, &file, claim.clone()) {
-                Ok(orphan) => orphans.push(orphan),
+            match RecoveryFile::read(&self.formats, &file, claim.clone()) {
+                Ok(recovery_file) => abandoned_files.push(recovery_file),
                 Err(error) => complaints.push(set_aside(&file, &error)),
             }
         }
-        (orphans, complaints)
+        (abandoned_files, complaints)
     }
 
     fn file(&self, tab: TabId) -> PathBuf {
@@ -138,7 +138,7 @@ impl Recovery {
     }
 }
 
-impl Orphan {
+impl RecoveryFile {
     pub fn document(&self) -> &Document {
         &self.document
     }
@@ -180,7 +180,7 @@ impl Orphan {
     }
 }
 
-impl PartialEq for Orphan {
+impl PartialEq for RecoveryFile {
     fn eq(&self, other: &Self) -> bool {
         self.file == other.file
     }

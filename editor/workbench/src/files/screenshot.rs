@@ -14,10 +14,10 @@ use crate::{Workbench, scene_sync::render_scene_of, tooling::Overlay};
 const LONGER_SIDE: f32 = 4096.0;
 
 /// Draws a view and writes it as a PNG file. It is called on a worker.
-pub type Photographer = fn(SceneView, Outputs) -> Result<(), String>;
+pub type ScreenshotRenderer = fn(SceneView, Outputs) -> Result<(), String>;
 
 pub(super) fn save_screenshot(bench: &mut Workbench, path: PathBuf) {
-    let Some((view, photograph)) = bench.view().zip(bench.files.photographer) else {
+    let Some((view, render_screenshot)) = bench.view().zip(bench.files.screenshot_renderer) else {
         return;
     };
     let shape = view.viewpoint.rect().size();
@@ -51,7 +51,7 @@ pub(super) fn save_screenshot(bench: &mut Workbench, path: PathBuf) {
             or_alert(
                 Outputs::new(&document, &path)
                     .map_err(|error| error.to_string())
-                    .and_then(|outputs| photograph(scene, outputs)),
+                    .and_then(|outputs| render_screenshot(scene, outputs)),
                 format!("{name} was not saved"),
                 move |bench, ()| {
                     bench.toast(

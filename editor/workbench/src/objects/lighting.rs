@@ -61,7 +61,7 @@ pub fn is_light(node: &Node) -> bool {
     is_a(node, "point_light") || is_a(node, "sun")
 }
 
-/// `None` for a level that says nothing of its light.
+/// Works out the lighting, or returns `None` for a level that says nothing of its light.
 pub fn lighting(
     graph: &Graph,
     room: Option<&Placed>,

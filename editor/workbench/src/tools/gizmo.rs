@@ -17,7 +17,7 @@ pub struct Gizmo {
 }
 
 impl Gizmo {
-    /// On the selection, in the space that the user has chosen.
+    /// Puts a gizmo on the selection, in the space that the user has chosen.
     pub fn on(view: &View, transform_target: &TransformTarget) -> Self {
         let axes = match view.tab.tooling.space() {
             Space::World => Quat::IDENTITY,

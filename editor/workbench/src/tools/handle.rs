@@ -26,7 +26,7 @@ pub enum HandleId {
     Arm(Point, Arm),
     /// The middle of the segment that starts at a point.
     Split(Point),
-    /// Of an ellipse along one axis, or of a circle.
+    /// The radius of an ellipse along one axis, or of a circle.
     Radius(Option<usize>),
     CornerRadius,
     GradientStart,
@@ -37,7 +37,7 @@ pub enum HandleId {
     Joint(Slot),
     /// Where wires meet a plate or a door.
     Port(Slot),
-    /// From a plate to a door.
+    /// The wire from a plate to a door.
     Wire(Slot, Slot),
     /// One end of a joint's range, by the key of its field.
     Limit(&'static str),
@@ -53,7 +53,7 @@ pub struct Handle {
     pub priority: i8,
 }
 
-/// In window pixels.
+/// What a handle looks like, in window pixels.
 pub enum Shape {
     Arrow {
         from: Vec2,

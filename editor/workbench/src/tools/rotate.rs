@@ -16,7 +16,7 @@ use crate::{
 
 const SNAP: f32 = TAU / 24.0;
 const RING_STEPS: usize = 64;
-/// As a share of the gizmo's reach.
+/// The radius of a ring, as a share of the gizmo's reach.
 const RING_RADIUS: f32 = 0.85;
 
 pub struct Rotate;
@@ -89,7 +89,8 @@ impl Tool for Rotate {
     }
 }
 
-/// With no lock, turns about the line of sight. `from` is the angle so far, which snaps as a whole.
+/// Starts a turn. With no lock, it is about the line of sight. `from` is the angle so far, which
+/// snaps as a whole.
 pub fn begin(
     view: &View,
     gizmo: Gizmo,

@@ -77,9 +77,9 @@ pub struct Moving {
     pressed_at: Vec2,
     /// The point of the world that stays under the pointer.
     held: Vec3,
-    /// `None` moves across the screen.
+    /// The axes that it moves along. With `None` it moves across the screen.
     lock: Option<Lock>,
-    /// Along the gizmo's axes.
+    /// The movement so far, along the gizmo's axes.
     total: Vec3,
     /// Whether an object was taken hold of, and not a handle.
     is_held_itself: bool,

@@ -5,7 +5,7 @@ use maquette_geom::Color;
 
 use super::{Label, Painter, View};
 
-/// In logical pixels.
+/// The length of an axis, in logical pixels.
 const ARM: f32 = 30.0;
 const TIP_RADIUS: f32 = 8.5;
 const MARGIN: f32 = 58.0;
@@ -19,7 +19,7 @@ struct Tip {
     nearness: f32,
 }
 
-/// Over a flat map it would only be in the brush's way.
+/// Whether it is shown. Over a flat map it would only be in the brush's way.
 pub fn is_shown(view: &View) -> bool {
     let is_flat = view.tab.tooling.mode.is_flat() || view.tab.game().is_some();
     !(view.tab.is_camera_steered() || is_flat && view.viewpoint.camera().is_plan())
@@ -94,7 +94,7 @@ fn tip_at(view: &View, pixel: Vec2) -> Option<Tip> {
         .rfind(|tip| tip.at.distance(pixel) <= view.style.px(TIP_RADIUS + 2.0))
 }
 
-/// From back to front.
+/// The ends of the axes, from back to front.
 fn tips(view: &View) -> [Tip; 6] {
     let view_from_world = view.viewpoint.camera().basis().transpose();
     let mut tips = std::array::from_fn(|index| {

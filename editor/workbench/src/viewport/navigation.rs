@@ -14,7 +14,7 @@ use crate::{
 };
 
 const ZOOM_PER_NOTCH: f32 = 1.2;
-/// Per logical pixel.
+/// How far a drag orbits the camera for each logical pixel.
 const ORBIT_RADIANS: f32 = 0.007;
 const LOOK_RADIANS: f32 = 0.0035;
 

@@ -19,13 +19,13 @@ pub enum Label {
         text: &'static str,
         color: Color,
     },
-    /// With the middle of its left side at a point.
+    /// A name that has the middle of its left side at a point.
     Name {
         left: Vec2,
         text: String,
         color: Color,
     },
-    /// On a plate beside a point, and kept inside the view.
+    /// Text on a plate beside a point, kept inside the view.
     Readout { near: Vec2, text: String },
 }
 

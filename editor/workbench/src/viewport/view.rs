@@ -69,7 +69,7 @@ impl ViewportStyle {
         }
     }
 
-    /// From logical pixels to physical ones.
+    /// Converts logical pixels to physical ones.
     pub fn px(&self, logical: f32) -> f32 {
         logical * self.scale
     }
@@ -108,7 +108,7 @@ impl View<'_> {
         rect.contains(seen.min) && rect.contains(seen.max)
     }
 
-    pub fn grip_at(&self, pixel: Vec2) -> Option<HandleId> {
+    pub fn handle_at(&self, pixel: Vec2) -> Option<HandleId> {
         Handle::under(&self.handles(), self.style, pixel).map(|handle| handle.id)
     }
 

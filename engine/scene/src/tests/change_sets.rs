@@ -47,7 +47,7 @@ fn only_the_property_or_the_chunk_that_changed_is_published() {
 
     let tile = Some(Tile::new(Ids::seeded(1).resource(), 0));
     let mut tiles = Tiles::new(UVec2::splat(16));
-    (0..500).for_each(|x| _ = tiles.set(IVec2::new(x, 0), tile).unwrap());
+    (0..500).for_each(|x| tiles.set(IVec2::new(x, 0), tile).unwrap());
     change(&mut history, |node| node.kind = Kind::Tiles(tiles.clone()));
     tiles.set(IVec2::new(40, 1), tile).unwrap();
     let painted = change(&mut history, |node| node.kind = Kind::Tiles(tiles));

@@ -259,7 +259,7 @@ fn field_ui(ui: &mut Ui, name: &ResName, field: &GffField, out: &mut Vec<Command
                 ui,
                 Icon::ExternalLink,
                 &format!("Open {lent} in your editor"),
-                KotorCommand::Lend(lent),
+                KotorCommand::EditExternally(lent),
                 out,
             );
         }

@@ -98,7 +98,7 @@ pub fn resources_ui(
                         ui,
                         Icon::ExternalLink,
                         &format!("Open {title} in your editor"),
-                        KotorCommand::Lend((*name).clone()),
+                        KotorCommand::EditExternally((*name).clone()),
                         out,
                     );
                     side_button(
@@ -111,7 +111,7 @@ pub fn resources_ui(
                 });
         });
     if let Some(ListEvent::Activated(row)) = event {
-        out.push(KotorCommand::Lend(found[row].0.clone()).into());
+        out.push(KotorCommand::EditExternally(found[row].0.clone()).into());
     }
 }
 

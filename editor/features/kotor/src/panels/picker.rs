@@ -30,7 +30,7 @@ pub struct Picker {
     meaning: Meaning,
     search: String,
     cursor: usize,
-    /// Each with its title. `None` until the installation has been listed.
+    /// The values that can be picked, each with its title. `None` until the installation has been listed.
     choices: Option<Vec<(String, Datum)>>,
 }
 
@@ -59,7 +59,7 @@ impl Picker {
         }
     }
 
-    /// Of resources, the module's own come before the game's.
+    /// Lists what can be picked. The module's own resources come before the game's.
     fn list(&self, bench: &Workbench, tab: &Tab) -> Vec<(String, Datum)> {
         let library = tab
             .state::<ModuleState>()
@@ -83,7 +83,7 @@ impl Picker {
             Meaning::Names(kind) => {
                 let listings = bench
                     .state::<Kotor>()
-                    .shelves
+                    .game_index
                     .index
                     .iter()
                     .flat_map(|index| index.all());
@@ -114,10 +114,10 @@ impl CustomModal for Picker {
         let Some(tab) = bench.tab() else {
             return Some(Ending::Dismissed);
         };
-        let shelves = &bench.state::<Kotor>().shelves;
-        if !shelves.are_for(tab) {
+        let game_index = &bench.state::<Kotor>().game_index;
+        if !game_index.are_for(tab) {
             out.push(KotorCommand::Index.into());
-        } else if self.choices.is_none() && !shelves.is_reading {
+        } else if self.choices.is_none() && !game_index.is_reading {
             self.choices = Some(self.list(bench, tab));
         }
         let title = match (self.meaning, &self.target) {

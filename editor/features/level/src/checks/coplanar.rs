@@ -120,7 +120,7 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// In the world, and facing out even under a mirror.
+    /// Its triangles that touch a box, in the world and facing out even under a mirror.
     fn triangles_in(&self, area: Aabb) -> impl Iterator<Item = [Vec3; 3]> {
         let local = area.transformed(self.world_from_mesh.inverse());
         let is_mirrored = self.world_from_mesh.matrix3.determinant() < 0.0;

@@ -14,10 +14,10 @@ use maquette_workbench::{
 
 use crate::{
     edits::rooms::RoomEdit,
-    rooms::{Plan, PlannedRoom, Survey},
+    rooms::{Plan, PlannedRoom, RoomIndex},
 };
 
-pub fn check_rooms(survey: &Survey) -> Vec<Problem> {
+pub fn check_rooms(survey: &RoomIndex) -> Vec<Problem> {
     let plan = &survey.plan;
     let mut found: Vec<_> = plan
         .rooms

@@ -37,7 +37,8 @@ pub struct Joins {
 }
 
 impl Joins {
-    /// `None` if the edit cannot move a room. Finding that out costs what its targets cost.
+    /// Notes how the rooms meet, or returns `None` if the edit cannot move a room. Finding that out
+    /// costs what its targets cost.
     pub fn before(
         edit: &Edit,
         document: &Document,

@@ -18,7 +18,7 @@ pub enum MaterialEdit {
     Assign(Option<ResourceId>),
     /// Makes a material like the one that is worn, and assigns it.
     New,
-    /// Of the material that the mesh picked last wears. If that is none, or is another file's, the
+    /// Changes the material of the mesh that was picked last. If that is none, or is another file's, the
     /// selected meshes are given a new one first.
     Change(Change),
     /// Makes some triangles of the selected mesh a mesh of their own, with a material of their own,

@@ -13,10 +13,10 @@ use maquette_workbench::{
     viewport::{Painter, View},
 };
 
-/// Of each class. Past this many, only the selected ones are marked.
+/// The most objects of one class that are all marked. Past this many, only the selected ones are marked.
 const MOST_MARKED: usize = 48;
 const CIRCLE_SIDES: u16 = 32;
-/// In metres.
+/// How far a camera's frustum is drawn, in metres.
 const FRUSTUM_DEPTH: f32 = 2.0;
 
 pub fn paint(view: &View, painter: &mut Painter) {

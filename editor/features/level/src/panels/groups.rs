@@ -27,7 +27,7 @@ use crate::{
     scene_stats::{Counted, stats_of},
 };
 
-/// With more objects than this, headings start folded.
+/// Headings start folded if there are more objects than this.
 const MOST_UNFOLDED: usize = 40;
 
 #[derive(Default)]

@@ -103,7 +103,7 @@ fn pieces_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) 
                 wish = wish.take().or_else(|| {
                     bench
                         .state::<Assets>()
-                        .wish_for(&bench.jobs, &kit.pieces[index].asset)
+                        .thumbnail_request(&bench.jobs, &kit.pieces[index].asset)
                 });
                 card_ui(ui, bench, tab, &kit.pieces[index], size, out);
             });

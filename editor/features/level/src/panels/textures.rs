@@ -174,7 +174,9 @@ impl CustomModal for Textures {
                             Some(link) => Some(&link.content),
                             None => {
                                 wish = wish.take().or_else(|| {
-                                    bench.state::<Assets>().wish_for(&bench.jobs, asset)
+                                    bench
+                                        .state::<Assets>()
+                                        .thumbnail_request(&bench.jobs, asset)
                                 });
                                 bench.state::<Assets>().picture(asset)
                             }

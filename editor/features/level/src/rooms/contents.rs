@@ -14,7 +14,8 @@ const OVERHANG: f32 = 1.5;
 pub struct RoomContents(Vec<(NodeId, NodeId)>);
 
 impl RoomContents {
-    /// Of the rooms among and under some nodes. Finding that there are none costs what the nodes cost.
+    /// Finds the contents of the rooms among and under some nodes. Finding that there are none
+    /// costs what the nodes cost.
     pub fn of(tab: &Tab, nodes: &Selection) -> Self {
         let graph = tab.graph();
         let is_room = |slot: &Slot| graph[*slot].node.room.is_some() && *slot != Slot::ROOT;

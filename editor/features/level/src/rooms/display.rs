@@ -10,7 +10,7 @@ use super::{ENTRY, Held};
 use crate::{
     mode::RoomMode,
     panels::VISIBILITY,
-    rooms::{RoomModeState, Survey, room_of, room_plan},
+    rooms::{RoomIndex, RoomModeState, room_of, room_plan},
 };
 
 const GHOST: Color = Color([255, 255, 255, 190]);
@@ -77,7 +77,7 @@ pub fn update_room_display(bench: &mut Workbench, pointer: Option<Vec2>) {
     let ghost = pointer
         .filter(|_| tab.tooling.mode.is::<RoomMode>())
         .and_then(|at| held_at(&view, at))
-        .map(|(held, site)| (held, site, tab.analysis().check::<Survey>().revision));
+        .map(|(held, site)| (held, site, tab.analysis().check::<RoomIndex>().revision));
     let looking_from = (tab.selection().active())
         .filter(|_| has_links && tab.state::<RoomModeState>().previews)
         .and_then(|address| Some((room_of(tab, address)?, tab.graph().revision())));

@@ -28,7 +28,7 @@ pub struct Hook {
 }
 
 impl Footprint {
-    /// Of a node and all under it, apart from other rooms. The root stands for a whole prefab.
+    /// Measures a node and all under it, apart from other rooms. The root stands for a whole prefab.
     pub fn of(document: &Document, top: &Address) -> Self {
         let (mut hooks, mut floors, mut meshes) = (Vec::new(), Vec::new(), Aabb::EMPTY);
         let mut pending = vec![(top.clone(), document.world_from_parent(top))];
@@ -131,7 +131,7 @@ impl Footprint {
         places.into_iter().map(|(_, place)| place).collect()
     }
 
-    /// Of the roomier half of those, the one nearest to the middle.
+    /// A place to stand on its floor: of the roomier half of the places, the one nearest to the middle.
     pub fn open_place(&self) -> Option<Vec3> {
         let (places, middle) = (self.standing_places(), self.bounds.centre());
         let roomy = places.iter().take(places.len().div_ceil(2));

@@ -23,7 +23,7 @@ use super::{Footprint, Held};
 use crate::rooms::RoomModeState;
 
 pub struct Kit {
-    /// `None` for the built-in kit.
+    /// Where the kit was read from, or `None` for the built-in one.
     pub folder: Option<PathBuf>,
     pub pieces: Vec<Arc<Piece>>,
     /// Whether it has been read, or is being read.

@@ -12,7 +12,7 @@ use super::{Footprint, Hook, footprint::JOIN_REACH};
 #[derive(Clone, Default)]
 pub struct Plan {
     pub rooms: Vec<PlannedRoom>,
-    /// Each pair of joined hooks once, with their rooms. Both may be of one merged room.
+    /// Every pair of joined hooks, listed once, with their rooms. Both may be of one merged room.
     pub joins: Vec<[(NodeId, Hook); 2]>,
     pub open: Vec<(NodeId, Hook)>,
     /// The older room, then the newer.
@@ -40,7 +40,7 @@ impl Plan {
         plan
     }
 
-    /// Without looking for overlaps.
+    /// Draws up a plan without looking for overlaps.
     pub fn of_joins(document: &Document) -> Self {
         let rooms = Vec::from_iter(document.rooms().into_iter().filter_map(|id| {
             let node = document.node(id)?;

@@ -62,7 +62,7 @@ impl Motion {
         [None, Some(Hand::Right), Some(Hand::Left)][self as usize]
     }
 
-    /// From the figure's space to the picture's, and back again.
+    /// The factors that take the figure's space to the picture's, and back again.
     pub fn mirror(self) -> Vec2 {
         vec2(if self == Self::WalkLeft { -1.0 } else { 1.0 }, 1.0)
     }

@@ -15,7 +15,7 @@ pub struct Stickman {
     history: History,
     graph: Graph,
     hip: Address,
-    /// By [`Hand`].
+    /// The arms, indexed by [`Hand`].
     arms: [Limb; 2],
     legs: [Limb; 2],
 }

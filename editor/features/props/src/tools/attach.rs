@@ -16,7 +16,7 @@ use maquette_workbench::{
 
 use crate::edits::{PropEdit, anchors::owner as anchor_owner};
 
-/// From a marker to the dot that turns it, in logical pixels.
+/// The distance from a marker to the dot that turns it, in logical pixels.
 const ARM: f32 = 36.0;
 
 pub struct Attach;
@@ -277,7 +277,7 @@ fn active_anchor(view: &View) -> Option<Slot> {
     (is_anchor(&graph[slot]) && graph[slot].visible && !graph[slot].locked).then_some(slot)
 }
 
-/// From an anchor along its +X, on screen.
+/// The ends of the line that runs from an anchor along its +X, on screen.
 fn arm(view: &View, slot: Slot) -> Option<(Vec2, Vec2)> {
     let frame = rigid_frame(view.tab.graph(), slot);
     let origin = frame.translation.into();

@@ -18,7 +18,8 @@ use maquette_workbench::{
 
 use super::active_joint;
 
-/// As a share of a gizmo's size. It keeps the arcs outside the rotate tool's rings.
+/// The radius at which limits are drawn, as a share of a gizmo's size. It keeps the arcs outside
+/// the rotate tool's rings.
 const RADIUS: f32 = 1.4;
 const STEPS: usize = 48;
 const SNAP_DEGREES: f32 = 5.0;

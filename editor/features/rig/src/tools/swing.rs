@@ -18,9 +18,9 @@ use super::{active_joint, limits::nearest_on_screen};
 /// Turns one joint so that a point of its limb comes as near to the pointer as it can.
 pub struct Swinging {
     pivot: Vec3,
-    /// From the pivot to the held point, at the press.
+    /// The vector from the pivot to the held point, at the press.
     arm: Vec3,
-    /// From the pointer to the held point on screen, at the press.
+    /// The offset from the pointer to the held point on screen, at the press.
     offset: Vec2,
     hinge: Option<Vec3>,
     angle: f32,

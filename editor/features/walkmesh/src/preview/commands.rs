@@ -23,7 +23,7 @@ pub enum WalkCommand {
     Toggle,
     ToggleFirstPerson,
     GoTo(Vec3),
-    /// By a yaw and a pitch.
+    /// Turns the camera by a yaw and a pitch.
     Look(Vec2),
     Zoom(f32),
     /// A sample, by its name, or nothing.

@@ -24,7 +24,7 @@ pub struct Walker {
     pub heading: f32,
     pub is_holding: bool,
     phase: f32,
-    /// From 0, standing, to 1.
+    /// How far the limbs swing, from 0 when it stands to 1.
     swing: f32,
 }
 

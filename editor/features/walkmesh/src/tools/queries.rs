@@ -18,7 +18,7 @@ use crate::{
     state::{WalkmeshModeState, path_between, probe_landing},
 };
 
-/// In metres.
+/// The radius of the test sphere, in metres.
 const SPHERE_RADIUS: f32 = 0.3;
 
 pub struct FindPath;

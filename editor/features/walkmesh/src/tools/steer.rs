@@ -9,7 +9,7 @@ use maquette_workbench::{
 
 use crate::preview::{WalkCommand, commands::current_walk};
 
-/// Per logical pixel.
+/// How far a drag turns the camera for each logical pixel.
 const LOOK_RADIANS: f32 = 0.005;
 
 pub struct Steer;

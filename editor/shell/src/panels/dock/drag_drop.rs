@@ -27,7 +27,7 @@ pub struct Landing {
 }
 
 impl Sites {
-    /// `None` where a drop would change nothing.
+    /// What dropping a panel at a point would do, or `None` if it would change nothing.
     pub fn landing(
         &self,
         ui: &Ui,
@@ -106,7 +106,7 @@ impl Sites {
     }
 }
 
-/// With its distance, as a share of the rectangle.
+/// The edge nearest to a point, with its distance as a share of the rectangle.
 fn nearest_edge(rect: Rect, at: Vec2) -> (Edge, f32) {
     let share = (at - rect.min) / rect.size().max(Vec2::ONE);
     let distances = Edge::ALL.map(|edge| {

@@ -21,7 +21,7 @@ const SMALLEST: f32 = 1e-4;
 
 pub struct Pulling {
     address: Address,
-    /// As they were at the press.
+    /// The shape as it was at the press.
     shape: Shape,
     editing: Editing,
     world_from_shape: Affine3A,

@@ -1,17 +1,35 @@
 //! KotOR's modules in the editor, with an installation that the tests make.
 
-use std::fs;
+#[path = "../../../../kotor/tests/kotor/fixture/mod.rs"]
+mod fixture;
+#[path = "../../../../../tests/harness.rs"]
+mod harness;
+
+use std::{fs, sync::LazyLock};
 
 use glam::{Vec3, vec3};
 use maquette_kotor::formats::{Archive, Gff, ResName};
 use maquette_shell::Config;
 use maquette_ui::Event;
-use maquette_workbench::settings::Settings;
+use maquette_workbench::{registry::Registry, settings::Settings};
 
 use crate::{
+    fixture::Fixture,
     harness::{Harness, WINDOW},
-    kotor_command_line::{fixture, fixture::Fixture},
 };
+
+/// An editor with only the features that these tests need.
+fn registry() -> &'static Registry {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        let mut registry = Registry::default();
+        maquette_shell::register(&mut registry);
+        maquette_feature_level::register(&mut registry);
+        maquette_feature_walkmesh::register(&mut registry);
+        maquette_feature_kotor::register(&mut registry);
+        registry
+    });
+    &REGISTRY
+}
 
 fn opened(fixture: &Fixture, file: &str, settings: &str) -> Harness {
     fixture.write("settings.ron", format!("({settings})").as_bytes());

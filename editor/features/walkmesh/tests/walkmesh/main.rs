@@ -1,6 +1,10 @@
 //! Walkmesh mode, through the pointer and the keys.
 
+#[path = "../../../../../tests/harness.rs"]
+mod harness;
 mod walking;
+
+use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, vec3};
 use maquette_nav::Level;
@@ -9,8 +13,22 @@ use maquette_scene::{
     Document, EditError, Face, Ids, Kind, Node, NodeId, Position, Walkmesh, Workspace,
 };
 use maquette_ui::Button;
+use maquette_workbench::registry::Registry;
 
 use crate::harness::{Harness, assert_near};
+
+/// An editor with only the features that these tests need.
+fn registry() -> &'static Registry {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        let mut registry = Registry::default();
+        maquette_shell::register(&mut registry);
+        maquette_feature_props::register(&mut registry);
+        maquette_feature_level::register(&mut registry);
+        maquette_feature_walkmesh::register(&mut registry);
+        registry
+    });
+    &REGISTRY
+}
 
 const STONE: u32 = 4;
 

@@ -2,17 +2,36 @@
 
 mod anchors;
 mod drawing;
+#[path = "../../../../../tests/harness.rs"]
+mod harness;
 mod holding;
 mod layout;
+#[path = "../../../../app/picture.rs"]
+#[allow(dead_code, reason = "only its PNG writer is used here")]
+mod picture;
 mod reshape;
 mod workspace;
+
+use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3};
 use maquette_draw::Primitive;
 use maquette_geom::Color;
 use maquette_scene::{Anchor, Kind, PIXELS_PER_METRE, Shape};
+use maquette_workbench::registry::Registry;
 
 use crate::harness::Harness;
+
+/// An editor with only the features that these tests need.
+fn registry() -> &'static Registry {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        let mut registry = Registry::default();
+        maquette_shell::register(&mut registry);
+        maquette_feature_props::register(&mut registry);
+        registry
+    });
+    &REGISTRY
+}
 
 /// A point of a prop, given in its pixels.
 fn px(x: f32, y: f32) -> Vec3 {

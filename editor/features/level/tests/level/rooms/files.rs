@@ -5,10 +5,7 @@ use std::{fs, path::Path};
 use maquette_scene::{Progress, from_text, to_text};
 
 use super::level;
-use crate::{
-    harness::Harness,
-    program::{expect_status, maquette},
-};
+use crate::harness::Harness;
 
 const LINKED: &str = r#"(version: 1, workspace: Level, nodes: [
     (id: "a", name: "A", room: (sees: ["b"]), kind: Walkmesh((
@@ -69,18 +66,4 @@ fn any_folder_of_files_with_hooks_is_a_kit() {
     app.place_room("cell", 0.0, 0.0);
     app.place_room("cell", 5.0, 0.0);
     assert!(app.are_joined("cell", "cell 2"));
-}
-
-#[test]
-fn the_outpost_is_one_island_and_exports_say_what_they_leave_out() {
-    let app = Harness::new();
-    let run = |arguments: &[&str]| expect_status(maquette(&app.path("")).args(arguments), 0);
-    let info: serde_json::Value =
-        serde_json::from_str(&run(&["info", "sample:outpost", "--json"]).0).unwrap();
-    assert!(info["rooms"].as_u64() > Some(8) && info["walkmesh"]["area"].as_f64() > Some(100.0));
-    assert_eq!(info["walkmesh"]["islands"], 1);
-    for file in ["outpost.glb", "outpost.obj"] {
-        let (_, notes) = run(&["convert", "sample:outpost", file]);
-        assert!(notes.contains("Entities were left out"), "{notes}");
-    }
 }

@@ -1,22 +1,27 @@
 //! The Character workspace, posing and clips.
 
-use std::{path::Path, time::Duration};
+#[path = "../../../../../tests/harness.rs"]
+mod harness;
+
+use std::{path::Path, sync::LazyLock, time::Duration};
 
 use glam::{Affine3A, Vec3, vec2};
-use maquette_scene::{Joint, JointKind, Kind, Placed, Workspace};
+use maquette_scene::{Joint, JointKind, Kind, Workspace};
 use maquette_ui::Button;
+use maquette_workbench::registry::Registry;
 
-use crate::harness::{Harness, assert_near};
+use crate::harness::{Harness, assert_near, assert_within_limits};
 
-#[track_caller]
-pub fn assert_within_limits(app: &Harness) {
-    for (_, Placed { node, .. }) in app.graph().iter() {
-        assert!(
-            node.joint()
-                .is_none_or(|joint| joint.clamp(node.transform) == node.transform),
-            "{node:?}"
-        );
-    }
+/// An editor with only the features that these tests need.
+fn registry() -> &'static Registry {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        let mut registry = Registry::default();
+        maquette_shell::register(&mut registry);
+        maquette_feature_props::register(&mut registry);
+        maquette_feature_rig::register(&mut registry);
+        registry
+    });
+    &REGISTRY
 }
 
 fn joint(app: &Harness, name: &str) -> Joint {

@@ -1,16 +1,35 @@
 //! Tiles, entities, playing and solving.
 
-mod command_line;
+#[path = "../../../../../tests/harness.rs"]
+mod harness;
 mod painting;
+#[path = "../../../../app/picture.rs"]
+#[allow(dead_code, reason = "only its PNG writer is used here")]
+mod picture;
 mod playing;
 mod rearranging;
 mod seams;
 
+use std::sync::LazyLock;
+
 use glam::{IVec2, Vec3};
 use maquette_scene::{Class, Tile, Value};
 use maquette_ui::Button;
+use maquette_workbench::registry::Registry;
 
 use crate::harness::Harness;
+
+/// An editor with only the features that these tests need.
+fn registry() -> &'static Registry {
+    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+        let mut registry = Registry::default();
+        maquette_shell::register(&mut registry);
+        maquette_feature_props::register(&mut registry);
+        maquette_feature_puzzle::register(&mut registry);
+        registry
+    });
+    &REGISTRY
+}
 
 /// The indices of some of our own tiles.
 const FLOOR: u32 = 0;

@@ -7,6 +7,9 @@ use maquette_geom::{Alpha, Bitmap, Color, Sampling, Wrap};
 
 use crate::gpu::{self, Gpu};
 
+/// A bitmap of this many bytes is sent to the GPU at once, and not with the frame.
+const LARGE_UPLOAD: usize = 64 << 20;
+
 /// A bitmap with its mipmaps, multiplied by alpha so that hidden colours do not bleed.
 pub struct Texture {
     /// Holding it stops another bitmap from taking its address.
@@ -65,6 +68,12 @@ impl Texture {
             gpu.stats.uploaded_bytes += bytes.len() as u64;
             gpu.stats.geometry_bytes += bytes.len() as u64;
             level = level.halved();
+        }
+        if source.rgba().len() >= LARGE_UPLOAD {
+            // The driver keeps a copy of each upload until it is submitted, so many would add up.
+            gpu.queue.submit([]);
+            // A lost device is reported when the frame ends.
+            _ = gpu.device.poll(wgpu::PollType::wait_indefinitely());
         }
         let view = texture.create_view(&Default::default());
         let sampler = gpu.pipelines.sampler(sampling);

@@ -126,10 +126,9 @@ impl FeatureCommand for LayoutCommand {
             LayoutCommand::ShowSet(set) => tab.state_mut::<TileModeState>().set = Some(set),
             LayoutCommand::Select(area) => tab.state_mut::<TileModeState>().area = area,
             LayoutCommand::SelectAll => {
-                (
-                    tab.state_mut::<TileModeState>().area,
-                    tab.state_mut::<TileModeState>().tool,
-                ) = (level_area(tab), LayoutTool::Select)
+                let area = level_area(tab);
+                let state = tab.state_mut::<TileModeState>();
+                (state.area, state.tool) = (area, LayoutTool::Select)
             }
             LayoutCommand::ToggleAllLayers => {
                 tab.state_mut::<TileModeState>().selects_all_layers ^= true
@@ -316,14 +315,8 @@ fn take_up(tab: &mut Tab, paint: Paint) {
     {
         tab.state_mut::<TileModeState>().tool = LayoutTool::Brush;
     }
-    (
-        tab.state_mut::<TileModeState>().paint,
-        tab.state_mut::<TileModeState>().set,
-    ) = (
-        paint,
-        tile.map(|tile| tile.set)
-            .or(tab.state::<TileModeState>().set),
-    );
+    let state = tab.state_mut::<TileModeState>();
+    (state.paint, state.set) = (paint, tile.map(|tile| tile.set).or(state.set));
 }
 
 /// A selection that would say otherwise gives way.
@@ -352,10 +345,8 @@ fn go_to_level(tab: &mut Tab, index: usize, view_size: glam::Vec2) {
         .clone();
     tab.select(Selection::default());
     tab.stop_preview();
-    (
-        tab.state_mut::<TileModeState>().layer,
-        tab.state_mut::<TileModeState>().area,
-    ) = (Some(layer), None);
+    let state = tab.state_mut::<TileModeState>();
+    (state.layer, state.area) = (Some(layer), None);
     fit_pane(tab, tab.panes.active(), view_size);
 }
 

@@ -95,18 +95,14 @@ impl FeatureCommand for RoomCommand {
         match command {
             RoomCommand::UseKit(path) => read_kit(bench, path),
             RoomCommand::Hold(held) => {
-                (
-                    tab.state_mut::<RoomModeState>().held,
-                    tab.state_mut::<RoomModeState>().carried_to,
-                ) = (held, None);
+                let state = tab.state_mut::<RoomModeState>();
+                (state.held, state.carried_to) = (held, None);
                 enter_mode(bench, &RoomMode)?;
                 bench.requests.push(Request::FocusViewport);
             }
             RoomCommand::Carry(held, at) => {
-                (
-                    tab.state_mut::<RoomModeState>().held,
-                    tab.state_mut::<RoomModeState>().carried_to,
-                ) = (Some(held), Some(at));
+                let state = tab.state_mut::<RoomModeState>();
+                (state.held, state.carried_to) = (Some(held), Some(at));
                 if let Some(pane) = tab.shown_panes().find(|&pane| rects[pane].contains(at)) {
                     tab.panes.activate(pane);
                 }
@@ -144,10 +140,8 @@ impl FeatureCommand for RoomCommand {
                 tab.select(connected.into_iter().rev().map(NodeId::into).collect());
             }
             RoomCommand::Configure(seed, count) => {
-                (
-                    bench.state_mut::<Kit>().seed,
-                    bench.state_mut::<Kit>().count,
-                ) = (seed, count.clamp(2, Kit::MOST_ROOMS))
+                let kit = bench.state_mut::<Kit>();
+                (kit.seed, kit.count) = (seed, count.clamp(2, Kit::MOST_ROOMS))
             }
             RoomCommand::Generate => {
                 let (id, Kit { seed, count, .. }) = (tab.id, bench.state::<Kit>());

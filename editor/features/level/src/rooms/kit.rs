@@ -86,10 +86,8 @@ pub fn read_kit(bench: &mut Workbench, path: Option<PathBuf>) {
             };
             Box::new(move |bench| match read {
                 Ok((pieces, faults)) => {
-                    (
-                        bench.state_mut::<Kit>().folder,
-                        bench.state_mut::<Kit>().pieces,
-                    ) = (folder, pieces);
+                    let kit = bench.state_mut::<Kit>();
+                    (kit.folder, kit.pieces) = (folder, pieces);
                     for tab in &mut bench.tabs {
                         (tab.state_mut::<RoomModeState>().held)
                             .take_if(|held| matches!(held, Held::Piece(_)));

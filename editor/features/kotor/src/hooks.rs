@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use maquette_kotor::BLUEPRINT;
+use maquette_kotor::{BLUEPRINT, PathGraph};
 use maquette_scene::{Address, Selection, Value};
 use maquette_workbench::{
     Workbench,
     commands::{Command, Reason},
     edits::Edit,
-    hooks::{AppHook, EditHook, TabHook},
+    hooks::{AppHook, EditHook, TabHook, ViewportHook},
+    objects::{PATH_POINT, objects_of},
     settings::Settings,
     tab::Tab,
+    viewport::{Painter, View},
 };
 
 use crate::{
@@ -37,6 +39,21 @@ impl EditHook for KotorHooks {
 
     fn objection_to_field(&self, tab: &Tab, node: &Address, key: &str) -> Option<Reason> {
         objection_to_key(tab, node, key)
+    }
+}
+
+impl ViewportHook for KotorHooks {
+    /// Draws the links of the path graph, while its points are shown.
+    fn paint_under(&self, view: &View, painter: &mut Painter) {
+        if objects_of(view.tab, PATH_POINT).is_empty() {
+            return;
+        }
+        let (PathGraph(points), _) = PathGraph::of(view.tab.document());
+        for (index, (from, links)) in points.iter().enumerate() {
+            for &to in links.iter().filter(|&&to| to > index) {
+                painter.world_line(*from, points[to].0, view.style.px(1.5), view.style.axes[1]);
+            }
+        }
     }
 }
 

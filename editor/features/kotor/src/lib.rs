@@ -37,6 +37,7 @@ pub fn register(registry: &mut Registry) {
     registry.meaning(meaning_in_module);
     registry.tab_hook(&KotorHooks);
     registry.edit_hook(&KotorHooks);
+    registry.viewport_hook(&KotorHooks);
     registry.app_hook(&KotorHooks);
     registry.slow_check::<ModuleCheck>();
     registry.format::<KotorFormat>();

@@ -4,10 +4,9 @@ use std::{collections::BTreeMap, f32::consts::TAU};
 
 use glam::{Vec2, Vec3};
 use maquette_geom::{Camera, Color};
-use maquette_kotor::PathGraph;
 use maquette_scene::{Drawable, Placed, Slot, Value};
 use maquette_workbench::{
-    objects::{PATH_POINT, is_a, number, objects_of, outline_of},
+    objects::{is_a, number, objects_of, outline_of},
     tooling::Overlay,
     transform_target::rigid_frame,
     viewport::{Painter, View},
@@ -90,15 +89,6 @@ pub fn paint(view: &View, painter: &mut Painter) {
     {
         if let Some(Value::Text(route)) = placed.node.fields.get("route") {
             routes.entry(route).or_default().push(place(placed));
-        }
-    }
-    if !objects_of(tab, PATH_POINT).is_empty() {
-        let (PathGraph(points), _) = PathGraph::of(tab.document());
-        for (index, (from, links)) in points.iter().enumerate() {
-            links
-                .iter()
-                .filter(|&&to| to > index)
-                .for_each(|&to| pen.path([*from, points[to].0], style.axes[1]));
         }
     }
     for leg in routes

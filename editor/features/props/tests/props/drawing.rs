@@ -1,15 +1,11 @@
 //! Making shapes in Arrange mode: the pen, combining, tracing and thickness.
 
-use glam::{UVec2, Vec3, vec3};
-use maquette_geom::Bitmap;
-use maquette_scene::{Drawable, Outputs};
+use glam::{Vec3, vec3};
+use maquette_scene::Drawable;
 use maquette_ui::{Button, Event};
 
 use super::px;
-use crate::{
-    harness::{Harness, assert_near},
-    picture::write_png,
-};
+use crate::harness::{Harness, assert_near};
 
 fn with_pen(corners: &[(f32, f32)]) -> Harness {
     let mut app = Harness::scene("prop", &[]);
@@ -94,11 +90,7 @@ fn a_combination_that_leaves_nothing_is_refused() {
 fn a_dropped_picture_goes_behind_the_drawing_and_is_no_part_of_the_prop() {
     let mut app = Harness::scene("prop", &[("circle", [0.1, 0.0, 0.0])]);
     let path = app.path("sketch.png");
-    write_png(
-        Outputs::without_inputs(&path),
-        &Bitmap::new(UVec2::new(2, 1), vec![200; 8]).unwrap(),
-    )
-    .unwrap();
+    image::save_buffer(&path, &[200; 8], 2, 1, image::ColorType::Rgba8).unwrap();
     app.send(Event::FileDropped(path));
     assert_eq!(app.tree(), "sketch Circle");
     let size = app.bounds("sketch").size();

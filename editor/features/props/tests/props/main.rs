@@ -6,9 +6,6 @@ mod drawing;
 mod harness;
 mod holding;
 mod layout;
-#[path = "../../../../app/picture.rs"]
-#[allow(dead_code, reason = "only its PNG writer is used here")]
-mod picture;
 mod reshape;
 mod workspace;
 

@@ -3,9 +3,6 @@
 #[path = "../../../../../tests/harness.rs"]
 mod harness;
 mod painting;
-#[path = "../../../../app/picture.rs"]
-#[allow(dead_code, reason = "only its PNG writer is used here")]
-mod picture;
 mod playing;
 mod rearranging;
 mod seams;

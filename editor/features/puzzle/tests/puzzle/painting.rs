@@ -2,11 +2,11 @@
 
 use glam::{UVec2, vec2};
 use maquette_geom::{Bitmap, Flip};
-use maquette_scene::{Outputs, Value, WangSet};
+use maquette_scene::{Value, WangSet};
 use maquette_ui::Button;
 
 use super::{FLOOR, WALL, WEAK_WALL, at};
-use crate::{harness::Harness, picture::write_png};
+use crate::harness::Harness;
 
 #[test]
 fn a_stroke_leaves_no_gaps_and_is_one_step_that_escape_takes_back() {
@@ -177,7 +177,8 @@ fn the_water_brush_chooses_every_edge_and_corner_and_mends_them_after_an_erase()
 fn any_picture_becomes_a_tile_set_with_fields_and_a_terrain() {
     let mut app = Harness::puzzle();
     let sheet = Bitmap::new(UVec2::new(52, 52), [40, 160, 60, 255].repeat(52 * 52)).unwrap();
-    write_png(Outputs::without_inputs(&app.path("grass.png")), &sheet).unwrap();
+    let (size, color) = (sheet.size(), image::ColorType::Rgba8);
+    image::save_buffer(app.path("grass.png"), sheet.rgba(), size.x, size.y, color).unwrap();
     app.click_all(&["New tile set", "grass.png", "Choose", "New layer"]);
     app.keys("Esc");
     app.fill("Spacing", "2");

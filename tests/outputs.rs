@@ -261,6 +261,15 @@ fn embedding_a_far_file_needs_consent() {
             "unpack.ron",
             r#"[Command("select.all"), Command("prefab.unpack")]"#,
         ),
+        ("generate.ron", r#"[Command("walkmesh.generate")]"#),
+        (
+            "weld.ron",
+            r#"[CommandWith("select.paths", ["Placed/model"]), Command("walkmesh.from_mesh")]"#,
+        ),
+        (
+            "material.ron",
+            r#"[CommandWith("select.paths", ["Placed/model"]), Click("New material")]"#,
+        ),
         ("copy.ron", r#"[Command("add.cube"), Command("edit.copy")]"#),
         (
             "prefab.ron",
@@ -278,6 +287,9 @@ fn embedding_a_far_file_needs_consent() {
         "walkmesh generate Downloads/model.level -o out.obj",
         "run export.ron Downloads/photo.level",
         "run unpack.ron Downloads/model.level",
+        "run generate.ron Downloads/model.level",
+        "run weld.ron Downloads/model.level",
+        "run material.ron Downloads/model.level",
         "run copy.ron Downloads/buffer.gltf",
         "run prefab.ron Downloads/buffer.gltf",
     ] {

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use maquette_scene::{Address, Document, Ids, Input, InputRole, real_path};
+use maquette_scene::{Address, Document, Ids, Input, InputRole, Selection, real_path};
 
 use crate::{
     commands::Command,
@@ -109,13 +109,34 @@ pub(crate) fn copied_by(command: &Command, tab: &Tab) -> Option<(Document, Embed
         Command::Cut | Command::Copy | Command::File(FileCommand::Chosen(Purpose::Prefab, _)) => {
             (!document.sources().is_empty()).then(|| (document.clone(), Embeds::Document))
         }
-        Command::Edit(Edit::Prefab(PrefabEdit::Unpack)) => {
-            let tops = BTreeSet::from_iter(tab.selection().iter().map(Address::outermost));
-            let instances = document.extract(&Vec::from_iter(tops), &mut Ids::seeded(0));
-            Some((instances.ok()?, Embeds::Scene(&[])))
+        Command::Feature(command) if command.copies_scene() => {
+            Some((document.clone(), Embeds::Scene(&[])))
         }
+        // An open step was asked about when it began.
+        _ if tab.is_revising() => None,
+        Command::Edit(edit) | Command::Revise(edit) | Command::Extend(edit) => {
+            copied_by_edit(edit, tab.selection(), document)
+        }
+        Command::EditNodes(targets, edit) => copied_by_edit(edit, targets, document),
         _ => None,
     }
+}
+
+/// The instances among an edit's targets, if it copies what is in their files.
+fn copied_by_edit(
+    edit: &Edit,
+    targets: &Selection,
+    document: &Document,
+) -> Option<(Document, Embeds)> {
+    let copies = |target: &&Address| match edit {
+        Edit::Prefab(PrefabEdit::Unpack) => true,
+        Edit::Feature(edit) => edit.copies_linked_parts() && target.own().is_none(),
+        _ => false,
+    };
+    let tops = BTreeSet::from_iter(targets.iter().filter(copies).map(Address::outermost));
+    tops.first()?;
+    let instances = document.extract(&Vec::from_iter(tops), &mut Ids::seeded(0));
+    Some((instances.ok()?, Embeds::Scene(&[])))
 }
 
 /// Whether the nearest folder that holds two files is neither the home folder nor above it.

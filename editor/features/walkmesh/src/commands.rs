@@ -279,6 +279,10 @@ impl FeatureCommand for WalkmeshCommand {
         Ok(())
     }
 
+    fn copies_scene(&self) -> bool {
+        *self == Self::Generate
+    }
+
     fn key_rank(&self) -> i8 {
         2
     }

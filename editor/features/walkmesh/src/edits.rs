@@ -122,6 +122,10 @@ impl FeatureEdit for WalkmeshEdit {
         Ok(None)
     }
 
+    fn copies_linked_parts(&self) -> bool {
+        true
+    }
+
     fn title(&self, _: &Graph, _: &maquette_scene::Selection) -> String {
         match self {
             Self::Replace(title, _) => (*title).to_owned(),

@@ -33,6 +33,12 @@ pub trait FeatureCommand: Comparable {
         false
     }
 
+    /// Whether it makes the document's own data out of the whole scene, linked files included. The
+    /// user is then first asked about any that are far from the document.
+    fn copies_scene(&self) -> bool {
+        false
+    }
+
     fn recording(&self) -> Recording {
         Recording::Step
     }

@@ -43,6 +43,12 @@ pub trait FeatureEdit: Comparable {
         self.acts_on_selection()
     }
 
+    /// Whether it copies data out of the targets that are parts of linked files. The user is then
+    /// first asked about any of those files that are far from the document.
+    fn copies_linked_parts(&self) -> bool {
+        false
+    }
+
     /// Whether it gives its targets a new parent, so that the hierarchy should show them there.
     fn reparents(&self) -> bool {
         false

@@ -47,6 +47,10 @@ impl FeatureEdit for MaterialEdit {
         Ok(self.make(tx, targets)?.map(|id| vec![id]))
     }
 
+    fn copies_linked_parts(&self) -> bool {
+        true
+    }
+
     fn title(&self, graph: &Graph, targets: &Selection) -> String {
         format!("Set material of {}", describe(graph, targets))
     }

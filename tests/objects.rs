@@ -5,7 +5,7 @@ use std::fs;
 use glam::{Vec3, vec2, vec3};
 use maquette_scene::{Class, Value, load_image};
 use maquette_ui::Button;
-use maquette_workbench::checks::check;
+use maquette_workbench::checks::review::check_document;
 
 use crate::{
     harness::{Harness, assert_near, formats},
@@ -228,7 +228,7 @@ fn the_templates_pass_every_check() {
         let mut app = Harness::new();
         app.command(template);
         assert!(
-            check(&formats(), app.editor.document().unwrap(), None).is_empty()
+            check_document(&formats(), app.editor.document().unwrap(), None).is_empty()
                 && !app.editor.is_dirty()
         );
     }

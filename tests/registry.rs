@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use maquette_shell::{Config, HeadlessDriver};
-use maquette_workbench::{formats::Formats, registry::Registry, samples::sample_names};
+use maquette_workbench::{
+    formats::Formats, mode::Mode, panels::PanelInfo, registry::Registry, samples::sample_names,
+};
 
 use crate::{harness::WINDOW, registry};
 
@@ -60,8 +62,11 @@ fn the_editor_runs_without_any_feature_that_no_other_builds_on() {
                 .open(&PathBuf::from(format!("sample:{sample}")))
                 .unwrap();
             driver.run("select.all", "").unwrap();
-            let modes = registry.modes.iter().map(|mode| mode.info().name);
-            for name in modes.chain(registry.panels.iter().map(|info| info.command)) {
+            let modes = registry
+                .all::<&dyn Mode>()
+                .iter()
+                .map(|mode| mode.info().name);
+            for name in modes.chain(registry.all::<PanelInfo>().iter().map(|info| info.command)) {
                 // Not every mode and panel suits every document.
                 _ = driver.run(name, "");
                 assert!(

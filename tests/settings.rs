@@ -13,7 +13,7 @@ use crate::harness::{Harness, WINDOW, assert_near};
 pub fn started(file: &Path) -> Harness {
     Harness::with(
         Config {
-            settings: Settings::load(file),
+            settings: Settings::load(crate::registry(), file),
             ..Config::default()
         },
         WINDOW,

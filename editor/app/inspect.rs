@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use maquette_scene::{Drawable, Graph, Kind, Resource};
-use maquette_workbench::{checks, checks::Severity, formats::Formats};
+use maquette_workbench::{check::Severity, checks::review::check_document, formats::Formats};
 use serde::Serialize;
 use serde_json::json;
 
@@ -118,7 +118,7 @@ pub fn check(formats: &Formats, paths: &[PathBuf], as_json: bool) -> Outcome {
                 .map(|note| finding("warning", "not_kept", note, None)),
         );
         findings.extend(
-            checks::check(formats, &loaded.document, Some(path))
+            check_document(formats, &loaded.document, Some(path))
                 .into_iter()
                 .map(|problem| {
                     let severity = if problem.severity == Severity::Error {

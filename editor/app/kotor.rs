@@ -3,10 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use maquette_feature_kotor::KotorFormat;
+use maquette_feature_kotor::{KotorFormat, KotorSettings};
 use maquette_kotor::{BuildOptions, Installation, Sources, formats::Game};
 use maquette_scene::{FileError, Progress};
-use maquette_workbench::{checks, consent::Embeds, formats::Formats, settings::Settings};
+use maquette_workbench::{
+    check,
+    checks::review::check_document,
+    formats::{Embeds, Formats},
+};
 
 use crate::{
     convert::read_and_warn,
@@ -42,11 +46,11 @@ pub struct ModuleOptions {
 }
 
 impl Folders {
-    /// With those of the settings for any that the command line does not name.
-    pub fn or_else(&self, settings: &Settings) -> Self {
+    /// These folders, with those of the settings for any that the command line does not name.
+    pub fn or_else(&self, settings: KotorSettings) -> Self {
         Self {
-            game: self.game.clone().or(settings.game.clone()),
-            kits: self.kits.clone().or(settings.kits.clone()),
+            game: self.game.clone().or(settings.game),
+            kits: self.kits.clone().or(settings.kits),
         }
     }
 
@@ -106,9 +110,9 @@ pub fn build(formats: &Formats, options: &ModuleOptions, output_options: OutputO
     }
     // The build logs its own problems, and those of the level say more of what is wrong with that.
     if !maquette_kotor::is_kotor(&document) {
-        for problem in checks::check(formats, &document, Some(file)) {
+        for problem in check_document(formats, &document, Some(file)) {
             let is_logged = problems.iter().any(|known| known.code == problem.code);
-            if problem.severity == checks::Severity::Error && !is_logged {
+            if problem.severity == check::Severity::Error && !is_logged {
                 say!("warning: {}", problem.message);
             }
         }

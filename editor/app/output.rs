@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use maquette_feature_kotor::KotorSettings;
 use maquette_scene::{Document, FileError, is_same_file};
 use maquette_workbench::{
-    consent::{Consent, Embeds},
-    formats::Formats,
+    consent::Consent,
+    formats::{Embeds, Formats},
     settings::Settings,
 };
 
-use crate::window::user_folders;
+use crate::{features::registry, window::user_folders};
 
 #[derive(Args, Clone, Copy)]
 pub struct OutputOptions {
@@ -26,7 +27,8 @@ impl OutputOptions {
         let mut consent = Consent::remembered(data_folder.as_deref());
         consent.allows_all = self.allow_outside;
         if let Some(folder) = settings_folder {
-            let Settings { game, kits, .. } = Settings::load(&folder.join("settings.ron"));
+            let KotorSettings { game, kits, .. } =
+                Settings::load(registry(), &folder.join("settings.ron")).section();
             consent.folders.extend(game.into_iter().chain(kits));
         }
         consent

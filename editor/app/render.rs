@@ -14,10 +14,9 @@ use maquette_scene::{
 use maquette_shell::{Config, HeadlessDriver};
 use maquette_ui::Theme;
 use maquette_workbench::{
-    consent::Embeds,
-    formats::Formats,
+    formats::{Embeds, Formats},
+    panes::home_camera,
     scene_sync::{is_dark, render_scene_of},
-    tab::home_camera,
 };
 
 use crate::{
@@ -86,7 +85,7 @@ pub fn run(
             SceneView {
                 id: ViewId(0),
                 viewpoint: Viewpoint::new(camera, Rect::new(Vec2::ZERO, size.as_vec2())),
-                render_scene: &render_scene_of(&graph),
+                render_scene: &render_scene_of(formats.registry, &graph),
                 background: *background,
                 grid: None,
                 motion: Motion::Still,

@@ -11,7 +11,7 @@ use maquette_scene::{
     Document, FileError, Graph, History, Ids, Kind, Node, NodeId, Outputs, Position, Progress,
     Surfaces, Transaction, Walkmesh, Workspace,
 };
-use maquette_workbench::{consent::Embeds, formats::Formats};
+use maquette_workbench::formats::{Embeds, Formats};
 use serde::Serialize;
 
 use crate::{

@@ -36,7 +36,7 @@ pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
     let folders = user_folders();
     let mut settings = folders
         .as_ref()
-        .map(|(settings, _)| Settings::load(&settings.join("settings.ron")))
+        .map(|(settings, _)| Settings::load(formats.registry, &settings.join("settings.ron")))
         .unwrap_or_default();
     settings.temporary_appearance = cli.appearance.chosen();
     if kiosk.is_some() && settings.operator_key.is_empty() {
@@ -48,7 +48,7 @@ pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
         );
     }
     // A game that has been moved since must not keep the editor from starting.
-    if let Err(error) = cli.folders.or_else(&settings).apply_to(formats) {
+    if let Err(error) = cli.folders.or_else(settings.section()).apply_to(formats) {
         settings.notice = Some(format!(
             "KotOR's folders in the settings cannot be used: {error}"
         ));

@@ -20,29 +20,34 @@ use maquette_draw::{Damage, Frame, Primitive};
 use maquette_scene::{ChangeSet, Document, Ids};
 use maquette_ui::{CanvasColors, Density, Effects, Event, Modifiers, Severity, Theme, Tree};
 use maquette_workbench::{
-    Request, Workbench,
+    Workbench,
     assets::Assets,
-    commands::Command,
+    command::AnyCommand,
     consent::Consent,
     docking::Docking,
+    error::CommandResult,
     files::{
-        FileCommand, Files, PathList, Purpose, ScreenshotRenderer,
         autosave::{offer_recovery, rescue},
+        opening::Open,
+        path_list::PathList,
+        screenshot::{ScreenshotRenderer, Screenshots},
+        state::Files,
+        watching::FileWatch,
     },
     formats::Formats,
-    jobs::Jobs,
     kiosk::Kiosk,
     panes::PANE_VIEWS,
     settings::Settings,
     tab::Tab,
-    viewport::ViewportStyle,
+    viewport::style::ViewportStyle,
+    workbench::Request,
 };
 
 use self::canvases::{Picture, scene_views};
 use crate::{
-    macros::{purposes::PlayMacro, recording::run_and_record},
+    macros::{commands::PlayScript, recording::run_and_record},
     modals,
-    modals::SettingsDialog,
+    modals::settings::SettingsDialog,
     panels,
     panels::Panels,
 };
@@ -66,7 +71,7 @@ pub struct Editor {
     window: (UVec2, f32),
     /// How far scripts have put the editor's clock ahead of the platform's.
     lead: Duration,
-    /// Those that a keyboard is holding down.
+    /// The modifiers that a keyboard is holding down.
     held: Modifiers,
     /// Events that have yet to be acted on, such as those that on-screen buttons stand for.
     pending: VecDeque<Event>,
@@ -74,11 +79,11 @@ pub struct Editor {
 
 /// Everything that an editor takes from outside.
 pub struct Config {
-    /// Unless it is the default, it stands in for that of the settings until the user chooses another.
+    /// A theme other than the default stands in for that of the settings until the user chooses another.
     pub theme: Theme,
-    /// If they came from a file, changes are written back to it, and the layouts are kept beside it.
+    /// The settings. If they came from a file, changes are written back to it, and the layouts are kept beside it.
     pub settings: Settings,
-    /// With one, the editor keeps to its folder and cannot be left without the operator's key.
+    /// In a kiosk, the editor keeps to its folder and cannot be left without the operator's key.
     pub kiosk: Option<Kiosk>,
     /// Decides the ids of new nodes, and whatever else is random.
     pub seed: u64,
@@ -98,23 +103,21 @@ pub struct Config {
 impl Editor {
     /// The registry of `formats` says what it can do. The first event should be [`Event::Resized`].
     pub fn new(formats: Formats, config: Config) -> Self {
-        let mut files = Files::new(
-            formats,
+        let (data_folder, style) = (
             config.data_folder.as_deref(),
-            config.folder,
-            config.wake.clone(),
-            config.screenshot_renderer,
+            ViewportStyle::new(&config.theme, &config.theme.canvas.colors, 1.0),
         );
-        files.consent = config.consent;
-        let style = ViewportStyle::new(&config.theme, &config.theme.canvas.colors, 1.0);
         let mut bench = Workbench::new(
+            formats,
             Ids::seeded(config.seed),
             style,
-            Jobs::new(config.wake),
-            files,
+            config.wake.clone(),
         );
+        *bench.state_mut() = Files::new(&bench.formats, data_folder, config.folder, config.consent);
+        *bench.state_mut() = FileWatch::new(data_folder.map(|_| config.wake));
+        *bench.state_mut() = Screenshots(config.screenshot_renderer);
         bench.state_mut::<Assets>().favourites =
-            PathList::load(config.data_folder.as_deref(), "favourites.txt", usize::MAX);
+            PathList::load(data_folder, "favourites.txt", usize::MAX);
         (bench.settings, bench.kiosk) = (config.settings, config.kiosk);
         *bench.state_mut() = Docking::usual(bench.registry);
         let mut notices = [bench.settings.notice.take(), None];
@@ -135,7 +138,7 @@ impl Editor {
         if config.theme == Theme::default() {
             bench.requests.push(Request::Restyle);
         }
-        for hook in &bench.registry.app_hooks {
+        for hook in bench.app_hooks() {
             hook.started(&mut bench);
         }
         offer_recovery(&mut bench);
@@ -162,14 +165,12 @@ impl Editor {
 
     /// Starts opening a file, or `sample:NAME`, on a worker.
     pub fn open(&mut self, path: &Path) {
-        self.bench
-            .run(FileCommand::Chosen(Purpose::Open, path.to_owned()).into());
+        self.bench.run(Open(Some(path.to_owned())));
     }
 
     /// Starts playing a script, once the files that are being opened are.
     pub fn play(&mut self, script: &Path) {
-        self.bench
-            .run(FileCommand::Chosen(Purpose::Feature(&PlayMacro), script.to_owned()).into());
+        self.bench.run(PlayScript(Some(script.to_owned())));
     }
 
     /// Shows a document in a new, untitled tab.
@@ -216,9 +217,9 @@ impl Editor {
     }
 
     /// Runs a command by its name in the registry. `argument` is RON, or empty if it takes none.
-    pub fn run(&mut self, name: &str, argument: &str) -> Result<(), String> {
-        let command = (self.bench.registry).command_named(&self.bench, name, argument)?;
-        let result = self.bench.run_and_note(command);
+    pub fn run(&mut self, name: &str, argument: &str) -> CommandResult {
+        let command = (self.bench.registry).command_named(name, argument)?;
+        let result = self.bench.run_for_user(command);
         self.build();
         result
     }
@@ -244,7 +245,7 @@ impl Editor {
                 .tab_mut()
                 .into_iter()
                 .for_each(Tab::refresh_outline);
-            for hook in &self.bench.registry.app_hooks {
+            for hook in self.bench.app_hooks() {
                 hook.before_panels(&mut self.bench);
             }
             let mut commands = Vec::new();
@@ -263,7 +264,7 @@ impl Editor {
     }
 
     /// Runs commands that come straight from the user.
-    fn run_commands(&mut self, commands: Vec<Command>) {
+    fn run_commands(&mut self, commands: Vec<AnyCommand>) {
         commands
             .into_iter()
             .for_each(|command| run_and_record(&mut self.bench, command));
@@ -284,8 +285,7 @@ impl Editor {
                 Request::FocusNextPanel => self.tree.focus_next_region(),
                 Request::Settings(page) => self
                     .bench
-                    .modals
-                    .push(SettingsDialog::at(self.bench.registry, page).into()),
+                    .show_modal(SettingsDialog::at(self.bench.registry, &page)),
                 Request::Quit => self.effects.quit = true,
                 Request::Press(key) => self.pending.extend([
                     Event::ModifiersChanged(Modifiers::default()),

@@ -5,9 +5,9 @@ use std::{borrow::BorrowMut, path::Path, time::Duration};
 use glam::{UVec2, Vec2};
 use maquette_ui::{Button, Effects, Event, Key, Modifiers};
 use maquette_workbench::{
-    REST,
     formats::Formats,
     keys::{Shortcut, parse_modifiers},
+    workbench::REST,
 };
 
 use crate::editor::{Config, Editor};

@@ -6,6 +6,7 @@
 use maquette_workbench::registry::Registry;
 
 use crate::macros::Macros;
+
 mod editor;
 mod headless;
 mod macros;
@@ -17,7 +18,7 @@ mod reference;
 pub use self::{
     editor::{Config, Editor},
     headless::{DriverError, HeadlessDriver},
-    macros::{HostRequest, Macro},
+    macros::{script::Macro, steps::HostRequest},
     reference::command_reference,
 };
 

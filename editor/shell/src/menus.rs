@@ -1,60 +1,62 @@
 //! What the shell adds to the menus and to scripts.
 
-use maquette_draw::Icon;
 use maquette_ui::{MenuItem, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{
-        Command,
-        scripted::{Scripted, parse},
+    command::AnyCommand,
+    commands::settings::ShowSettings,
+    docking::{
+        Docking,
+        commands::{AskForLayoutName, DeleteLayout, NextLayout, ResetLayout, UseLayout},
     },
-    docking::{DockCommand, Docking},
-    files::{FileCommand, Purpose},
-    menus::{Entry, Place, item, submenu},
+    menus::{Entry, Place},
     registry::Registry,
 };
 
 use crate::{
-    macros::{
-        MacroCommand,
-        purposes::{PlayMacro, SaveRecording},
-    },
-    modals::{ShowPalette, ShowShortcuts},
+    macros::commands::{PlayAgain, PlayScript, SaveRecording, ToggleRecording},
+    modals::{palette::ShowPalette, shortcuts::ShowShortcuts},
 };
 
-#[rustfmt::skip]
 pub fn register(registry: &mut Registry) {
-    registry.insert(Place::EndOf("Edit"), [
-        submenu("Script", [
-            item("script.record", "Record Script",     Some(Icon::CircleDot), "F9",       MacroCommand::ToggleRecording),
-            item("script.save",   "Save Recording…",   Some(Icon::Save),      "",         FileCommand::Browse(Purpose::Feature(&SaveRecording))),
-            item("script.play",   "Play Script…",      Some(Icon::Play),      "",         FileCommand::Browse(Purpose::Feature(&PlayMacro))),
-            item("script.again",  "Play Script Again", Some(Icon::Repeat),    "Shift+F9", MacroCommand::PlayAgain),
-        ]),
-        item("edit.settings", "Settings…", Some(Icon::Settings), "Ctrl+,", Command::AsOperator(Box::new(Command::ShowSettings("General")))),
-    ]);
-    registry.insert(Place::Before("view.next_panel"), [
-        submenu("Panel Layouts", [
-            Entry::Dynamic(layouts_ui),
-            item("panels.save",  "Save Panel Layout…", Some(Icon::Save),      "",       DockCommand::AskForName),
-            item("panels.next",  "Next Panel Layout",  None,                  "Ctrl+L", DockCommand::Next),
-            item("panels.reset", "Reset Panel Layout", Some(Icon::RotateCcw), "",       DockCommand::Reset),
-        ]),
-    ]);
-    registry.insert(Place::After("View"), [submenu("Help", [])]);
-    registry.command::<ShowPalette>();
-    registry.command::<ShowShortcuts>();
-    registry.scripted(SCRIPTED);
+    registry.insert(
+        Place::EndOf("Edit"),
+        [
+            Entry::submenu(
+                "Script",
+                [
+                    Entry::of::<ToggleRecording>(),
+                    Entry::of::<SaveRecording>(),
+                    Entry::of::<PlayScript>(),
+                    Entry::of::<PlayAgain>(),
+                ],
+            ),
+            Entry::of::<ShowSettings>(),
+        ],
+    );
+    registry.insert(
+        Place::Before("view.next_panel"),
+        [Entry::submenu(
+            "Panel Layouts",
+            [
+                Entry::Dynamic(layouts_ui),
+                Entry::of::<AskForLayoutName>(),
+                Entry::of::<NextLayout>(),
+                Entry::of::<ResetLayout>(),
+            ],
+        )],
+    );
+    registry.insert(
+        Place::After("View"),
+        [Entry::submenu(
+            "Help",
+            [Entry::of::<ShowPalette>(), Entry::of::<ShowShortcuts>()],
+        )],
+    );
+    registry.script_command::<UseLayout>();
 }
 
-const SCRIPTED: &[Scripted] = &[Scripted {
-    name: "panels.use",
-    example: r#""Painting""#,
-    summary: "Takes up a named layout of the panels.",
-    make: |_, name| Ok(DockCommand::Use(parse(name)?).into()),
-}];
-
-fn layouts_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+fn layouts_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let docking = bench.state::<Docking>();
     if docking.named.is_empty() {
         return;
@@ -63,7 +65,7 @@ fn layouts_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         let chosen = MenuItem::new(name)
             .checked(*name == docking.chosen)
             .show(ui);
-        out.extend(chosen.then(|| DockCommand::Use(name.clone()).into()));
+        out.extend(chosen.then(|| UseLayout(name.clone()).into()));
     }
     ui.separator();
     MenuItem::new("Delete Panel Layout").submenu(ui, |ui| {
@@ -71,7 +73,7 @@ fn layouts_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             out.extend(
                 MenuItem::new(name)
                     .show(ui)
-                    .then(|| DockCommand::Delete(name.clone()).into()),
+                    .then(|| DeleteLayout(name.clone()).into()),
             );
         }
     });

@@ -16,12 +16,12 @@ use maquette_draw::{Icon, SceneView};
 use maquette_ui::{Edge, Pane, Split, Style, Tree, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
+    command::AnyCommand,
     docking::panel::Panel,
-    panels::{PanelInfo, Region, sections_ui},
+    panels::{Canvas, PanelInfo, Region, sections_ui},
     registry::Registry,
     tab::Tab,
-    viewport::ViewportStyle,
+    viewport::style::ViewportStyle,
     widgets::picking::Picking,
 };
 
@@ -44,7 +44,7 @@ impl Panels {
     }
 }
 
-pub fn window_ui(ui: &mut Ui, bench: &Workbench, panels: &mut Panels, out: &mut Vec<Command>) {
+pub fn window_ui(ui: &mut Ui, bench: &Workbench, panels: &mut Panels, out: &mut Vec<AnyCommand>) {
     top_bar::top_bar_ui(ui, bench, out);
     match bench.tab() {
         Some(tab) => {
@@ -58,8 +58,8 @@ pub fn window_ui(ui: &mut Ui, bench: &Workbench, panels: &mut Panels, out: &mut 
 }
 
 /// The viewport, with the previews that belong to it.
-fn scene_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let mut canvases = bench.registry.canvases.iter();
+fn scene_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
+    let mut canvases = bench.registry.all::<&dyn Canvas>().iter();
     let side = canvases.find_map(|canvas| canvas.side_pane(bench));
     let mut pane_ui = |ui: &mut Ui, pane| match (pane, side) {
         (Pane::Side, Some(declare)) => declare(ui, bench, tab, out),
@@ -89,7 +89,7 @@ fn divider(ui: &mut Ui, key: &str) {
     ui.group(key, line, |_| {});
 }
 
-fn panel_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, panel: Panel, out: &mut Vec<Command>) {
+fn panel_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, panel: Panel, out: &mut Vec<AnyCommand>) {
     if let Some(info) = panel.info(bench.registry) {
         (info.declare)(ui, bench, tab, out);
     }

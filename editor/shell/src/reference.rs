@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use maquette_workbench::registry::Registry;
+use maquette_workbench::{menus::Scripted, registry::Registry};
 
 /// What the pointer does, which no registry entry covers.
 pub const GESTURES: [(&str, &str); 15] = [
@@ -28,7 +28,7 @@ pub fn command_reference(registry: &Registry) -> String {
     let mut page = String::from(
         "# Commands and keys\n\nThis page is made from the command registry: see \
          [Testing](testing.md) for how to refresh it. Scripts use the names. On macOS, Ctrl is \
-         Command.\n\n## In a viewport\n\n| Input | Effect |\n| --- | --- |\n",
+         AnyCommand.\n\n## In a viewport\n\n| Input | Effect |\n| --- | --- |\n",
     );
     for (input, effect) in GESTURES {
         _ = writeln!(page, "| {input} | {effect} |");
@@ -36,7 +36,7 @@ pub fn command_reference(registry: &Registry) -> String {
     for menu in registry.menus() {
         _ = writeln!(
             page,
-            "\n## {}\n\n| Command | Keys | Name |\n| --- | --- | --- |",
+            "\n## {}\n\n| AnyCommand | Keys | Name |\n| --- | --- | --- |",
             menu.title
         );
         for action in menu.actions() {
@@ -46,7 +46,12 @@ pub fn command_reference(registry: &Registry) -> String {
     }
     page += "\n## With an argument\n\nFor [scripts](scripting.md). Lengths are in metres and angles in \
              degrees.\n\n| Name | Example argument | Effect |\n| --- | --- | --- |\n";
-    let mut scripted = registry.scripted.clone();
+    let mut scripted = Vec::from_iter(
+        registry
+            .all::<Scripted>()
+            .iter()
+            .map(|scripted| scripted.info),
+    );
     scripted.sort_by_key(|command| command.name);
     for command in scripted {
         _ = writeln!(

@@ -18,24 +18,24 @@ use maquette_shell::command_reference;
 use maquette_ui::{Button, Label, Ui};
 use maquette_workbench::{
     Workbench,
-    checks::{Problem, Severity},
-    commands::{
-        Command, Select,
-        feature::{Argument, CommandInfo, FeatureCommand, NamedCommand},
-    },
+    check::{Problem, Severity},
+    command::{AnyCommand, Command},
+    commands::select::{Select, SelectAll, SelectNone},
     docking::Panel,
-    edits::{Edit, feature::FeatureEdit},
+    edit::{Applied, Edit},
+    edits::transform::Move,
+    error::CommandResult,
     formats::{FileKind, Format},
-    menus::Place,
-    modes::{Mode, ModeInfo},
+    menus::{Action, NamedCommand, Place, ScriptInfo},
+    mode::{Mode, ModeInfo},
     panels::PanelInfo,
-    previews::Preview,
+    preview::Preview,
     registry::Registry,
     scene_sync::SceneSync,
     tab::Tab,
+    tool::{Hint, Press, Tool, ToolInfo, View},
     tooling::Tooling,
-    tools::{Hint, Press, Tool, Watch},
-    viewport::View,
+    tools::watch::Watch,
 };
 use serde::{Deserialize, Serialize};
 
@@ -45,9 +45,15 @@ const BEACON: &str = "Beacon";
 
 /// Everything that beacons add to the editor.
 fn register(registry: &mut Registry) {
-    registry.command::<PlaceBeacon>();
-    registry.command::<PreviewBeacons>();
-    registry.tool("tool.beacon", "Beacon Tool", Icon::MapPin, "K", &BeaconTool);
+    registry.command::<PlaceBeacon>(Place::EndOf("Add"));
+    registry.command::<PreviewBeacons>(Place::EndOf("View"));
+    registry.tool(ToolInfo {
+        name: "tool.beacon",
+        title: "Beacon Tool",
+        icon: Icon::MapPin,
+        keys: "K",
+        tool: &BeaconTool,
+    });
     registry.mode(&BeaconMode);
     registry.panel(PanelInfo {
         panel: Panel("Beacons"),
@@ -79,43 +85,28 @@ fn beacons(graph: &Graph) -> impl Iterator<Item = &Placed> {
 }
 
 /// Adds a beacon at a point of the world.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct PlaceBeacon {
     at: Vec3,
 }
 
 impl NamedCommand for PlaceBeacon {
-    const INFO: CommandInfo = CommandInfo {
+    const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
         name: "beacon.place",
-        title: "Place a Beacon",
-        icon: Some(Icon::MapPin),
-        keys: "Alt+B",
-        place: Place::EndOf("Add"),
-        argument: Some(Argument {
-            example: "(at: (1, 0, 0))",
-            summary: "Adds a beacon at a point.",
-        }),
-    };
-}
+        example: "(at: (1, 0, 0))",
+        summary: "Adds a beacon at a point.",
+    });
 
-impl FeatureCommand for PlaceBeacon {
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
-        bench.edit(&AddBeacon(self.at).into(), None)
+    fn actions() -> Vec<Action> {
+        let action = Action::new("beacon.place", "Place a Beacon", Self { at: Vec3::ZERO });
+        vec![action.icon(Icon::MapPin).keys("Alt+B")]
     }
 }
 
-/// The change itself. It needs no inverse, since undo follows from the transaction.
-#[derive(Debug, PartialEq)]
-struct AddBeacon(Vec3);
-
-impl FeatureEdit for AddBeacon {
-    fn apply(
-        &self,
-        tx: &mut Transaction,
-        _: &Graph,
-        _: &Selection,
-    ) -> Result<Option<Vec<NodeId>>, EditError> {
-        Ok(Some(vec![add_beacon(tx, self.0)?]))
+/// An edit is a command that makes one step. It needs no inverse, since undo follows from the transaction.
+impl Edit for PlaceBeacon {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        Ok(Some(vec![add_beacon(tx, self.at)?]))
     }
 
     fn title(&self, _: &Graph, _: &Selection) -> String {
@@ -140,7 +131,7 @@ impl Tool for BeaconTool {
         "Beacon"
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         let at = view.landing_at(press.at);
         Some(vec![PlaceBeacon { at }.into()])
     }
@@ -169,42 +160,39 @@ impl Mode for BeaconMode {
         &BeaconTool
     }
 
-    fn meaning(&self, command: &Command, tab: &Tab) -> Option<Command> {
+    fn meaning(&self, command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
         let all = beacons(tab.graph()).map(|placed| placed.address.clone());
-        (*command == Command::Select(Select::All)).then(|| Select::Only(all.collect()).into())
+        command
+            .is::<SelectAll>()
+            .then(|| Select::Only(all.collect()).into())
     }
 }
 
-fn beacons_ui(ui: &mut Ui, _: &Workbench, tab: &Tab, _: &mut Vec<Command>) {
+fn beacons_ui(ui: &mut Ui, _: &Workbench, tab: &Tab, _: &mut Vec<AnyCommand>) {
     let count = beacons(tab.graph()).count();
     Label::new(&format!("Places marked: {count}")).show(ui);
 }
 
 /// Shows a copy of the document that has only its beacons, or stops showing that.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct PreviewBeacons;
 
 impl NamedCommand for PreviewBeacons {
-    const INFO: CommandInfo = CommandInfo {
-        name: "beacon.preview",
-        title: "Show Only Beacons",
-        icon: None,
-        keys: "",
-        place: Place::EndOf("View"),
-        argument: None,
-    };
+    fn actions() -> Vec<Action> {
+        vec![Action::new("beacon.preview", "Show Only Beacons", Self)]
+    }
 }
 
-impl FeatureCommand for PreviewBeacons {
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+impl Command for PreviewBeacons {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
         let mut ids = bench.ids.fork();
         let tab = bench.active_tab()?;
         if tab.take_preview::<BeaconPreview>().is_none() {
             let own =
                 Vec::from_iter(beacons(tab.graph()).filter_map(|placed| placed.address.own()));
-            let copy = tab.document().extract(&own, &mut ids);
-            let graph = Graph::new(&copy.map_err(|error| error.to_string())?);
-            let scene_sync = SceneSync::of(&graph);
+            let copy = tab.document().extract(&own, &mut ids)?;
+            let graph = Graph::new(&copy);
+            let scene_sync = SceneSync::of(tab.registry, &graph);
             tab.stop_preview();
             tab.preview = Some(Box::new(BeaconPreview { graph, scene_sync }));
         }
@@ -230,15 +218,15 @@ impl Preview for BeaconPreview {
         &Watch(&[("Esc", "Back to editing")])
     }
 
-    fn meaning(&self, command: &Command) -> Option<Command> {
-        (*command == Command::Select(Select::None)).then(|| PreviewBeacons.into())
+    fn meaning(&self, command: &AnyCommand) -> Option<AnyCommand> {
+        command.is::<SelectNone>().then(|| PreviewBeacons.into())
     }
 }
 
 fn check_beacon(_: &Document, placed: &Placed) -> Option<Problem> {
     let depth = -placed.world_from_node.translation.z;
     (placed.node.name == BEACON && depth > 0.0).then(|| {
-        let fix = ("Raise It", Edit::Move(Vec3::Z * depth));
+        let fix = ("Raise It", Move(Vec3::Z * depth).into());
         Problem::of_node(
             placed,
             Severity::Warning,

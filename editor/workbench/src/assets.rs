@@ -11,7 +11,7 @@ use std::{
     time::SystemTime,
 };
 
-use glam::{UVec2, Vec2, Vec3};
+use glam::{UVec2, Vec3};
 use maquette_geom::Bitmap;
 use maquette_scene::{Document, Ids, Progress, Selection, Workspace, load_image, sample_name};
 use rustc_hash::FxHashMap;
@@ -22,15 +22,17 @@ pub use self::{
     listing::{Asset, AssetKind},
 };
 use crate::{
-    Workbench,
-    assets::drag_drop::{carry_asset, drop_carried, put_back},
-    commands::feature::{FeatureCommand, Recording},
+    command::{Command, Recording},
     edits::objects::place as place_object,
-    files::{PathList, on_disk},
+    error::CommandResult,
+    files::{path_list::PathList, state::Files, work::on_disk},
     formats::Formats,
+    hooks::AppHook,
     jobs::{JobId, Jobs},
     objects::class_at,
+    panels::Catalogue,
     thumbnail::{shrunk, thumbnail},
+    workbench::Workbench,
 };
 
 /// Twice the size that a card shows, for dense screens.
@@ -41,7 +43,7 @@ const MOST_THUMBNAILS: usize = 600;
 #[derive(Default)]
 pub struct Assets {
     pub favourites: PathList,
-    /// `None` until it has been listed, and again once the listing may be out of date.
+    /// The folder that was listed. It is `None` at first, and again once the listing may be out of date.
     listed: Option<PathBuf>,
     assets: Vec<Asset>,
     pub marks: HashMap<PathBuf, GitMark>,
@@ -59,19 +61,6 @@ struct Thumbnail {
     picture: Result<Arc<Bitmap>, String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum AssetCommand {
-    List,
-    /// Forgets the listing and the thumbnails.
-    Refresh,
-    Draw(Asset),
-    ToggleFavourite(PathBuf),
-    /// A file is being dragged, and is now at a pixel.
-    Carry(PathBuf, Vec2),
-    Drop,
-    PutBack,
-}
-
 impl Assets {
     /// The folder's files, the samples, and then favourite and recent files from elsewhere.
     pub fn assets(&self) -> &[Asset] {
@@ -87,7 +76,7 @@ impl Assets {
         self.listed = None;
     }
 
-    /// `None` until it has been drawn.
+    /// An asset's thumbnail, or `None` until that has been drawn.
     pub fn picture(&self, asset: &Asset) -> Option<&Result<Arc<Bitmap>, String>> {
         self.thumbnails
             .get(&asset.path)
@@ -95,60 +84,104 @@ impl Assets {
     }
 
     /// The command that draws a missing or outdated thumbnail, if there is time for one.
-    pub fn thumbnail_request(&self, jobs: &Jobs, asset: &Asset) -> Option<AssetCommand> {
+    pub fn thumbnail_request(
+        &self,
+        jobs: &Jobs<Workbench>,
+        asset: &Asset,
+    ) -> Option<DrawThumbnail> {
         let is_current = self
             .thumbnails
             .get(&asset.path)
             .is_some_and(|known| known.modified == asset.modified);
-        (!is_current && !jobs.is_running(self.drawing)).then(|| AssetCommand::Draw(asset.clone()))
+        (!is_current && !jobs.is_running(self.drawing)).then(|| DrawThumbnail(asset.clone()))
     }
 }
 
-/// That of the document or, while it has no file, the one that a file was last chosen in.
+/// The folder of the document or, while it has no file, the one that a file was last chosen in.
 pub fn asset_folder(bench: &Workbench) -> &Path {
     let file = bench
         .tab()
         .and_then(|tab| tab.file.origin.path())
         .filter(|path| sample_name(path).is_none());
     file.and_then(Path::parent)
-        .unwrap_or(bench.files.last_folder())
+        .unwrap_or(bench.state::<Files>().last_folder())
 }
 
-impl FeatureCommand for AssetCommand {
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
-        match self.clone() {
-            AssetCommand::List => list_assets(bench),
-            AssetCommand::Refresh => {
-                bench.state_mut::<Assets>().thumbnails.clear();
-                bench.state_mut::<Assets>().outdate();
-                for catalogue in &bench.registry.catalogues {
-                    catalogue.refresh(bench);
-                }
-            }
-            AssetCommand::Draw(asset) => draw_thumbnail(bench, asset),
-            AssetCommand::ToggleFavourite(path) => {
-                let write = bench.state_mut::<Assets>().favourites.toggle(&path);
-                on_disk(bench, write);
-            }
-            AssetCommand::Carry(path, at) => carry_asset(bench, path, at),
-            AssetCommand::Drop => drop_carried(bench),
-            AssetCommand::PutBack => put_back(bench),
+/// Lists the asset folder on a worker, unless its listing is current.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ListAssets;
+
+impl Command for ListAssets {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        list_assets(bench);
+        Ok(())
+    }
+
+    fn recording(&self) -> Recording {
+        Recording::Skipped
+    }
+}
+
+/// Forgets the listing and the thumbnails.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RefreshAssets;
+
+impl Command for RefreshAssets {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let assets = bench.state_mut::<Assets>();
+        assets.thumbnails.clear();
+        assets.outdate();
+        for catalogue in bench.registry.all::<&dyn Catalogue>() {
+            catalogue.refresh(bench);
         }
         Ok(())
     }
 
     fn recording(&self) -> Recording {
-        match self {
-            Self::List | Self::Refresh | Self::Draw(_) | Self::ToggleFavourite(_) => {
-                Recording::Skipped
-            }
-            _ => Recording::Step,
-        }
+        Recording::Skipped
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct DrawThumbnail(Asset);
+
+impl Command for DrawThumbnail {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        draw_thumbnail(bench, self.0.clone());
+        Ok(())
+    }
+
+    fn recording(&self) -> Recording {
+        Recording::Skipped
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ToggleFavourite(pub PathBuf);
+
+impl Command for ToggleFavourite {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let write = bench.state_mut::<Assets>().favourites.toggle(&self.0);
+        on_disk(bench, write);
+        Ok(())
+    }
+
+    fn recording(&self) -> Recording {
+        Recording::Skipped
+    }
+}
+
+/// Has the asset folder listed again whenever its files may have changed.
+pub(crate) struct AssetHook;
+
+impl AppHook for AssetHook {
+    fn files_may_have_changed(&self, bench: &mut Workbench) {
+        bench.state_mut::<Assets>().outdate();
     }
 }
 
 fn list_assets(bench: &mut Workbench) {
-    let formats = bench.files.formats.clone();
+    let formats = bench.formats.clone();
     let folder = asset_folder(bench).to_owned();
     if bench
         .state_mut::<Assets>()
@@ -161,7 +194,7 @@ fn list_assets(bench: &mut Workbench) {
     }
     let others = [
         bench.state::<Assets>().favourites.paths(),
-        bench.files.recent.paths(),
+        bench.state::<Files>().recent.paths(),
     ]
     .concat();
     // A kiosk starts no other program.
@@ -198,7 +231,7 @@ fn draw_thumbnail(
     if bench.jobs.is_running(bench.state::<Assets>().drawing) {
         return;
     }
-    let formats = bench.files.formats.clone();
+    let formats = bench.formats.clone();
     let job = bench.jobs.background(move |progress| {
         let picture = picture_of(&formats, &path, kind, progress).map(Arc::new);
         Box::new(move |bench| {

@@ -5,20 +5,14 @@ use std::{fs, path::Path};
 use maquette_scene::{FileError, read_text, write_atomically};
 use serde::{Serialize, de::DeserializeOwned};
 
-/// A damaged file gives the defaults and a notice. It is copied aside first, since the next change
-/// will replace it. `what` is a plural, such as "settings".
-pub fn load<T: Default + DeserializeOwned>(
+/// Reads a file with `read`. A damaged one gives the defaults and a notice, and is copied aside
+/// first, since the next change will replace it. `what` is a plural, such as "settings".
+pub fn load<T: Default>(
     file: &Path,
     what: &str,
-    check: fn(&T) -> Result<(), String>,
+    read: impl FnOnce(&str) -> Result<T, FileError>,
 ) -> (T, Option<String>) {
-    let read = || -> Result<T, FileError> {
-        let value =
-            ron::from_str(&read_text(file)?).map_err(|error| FileError::ron(file, &error))?;
-        check(&value).map_err(|cause| FileError::new(file, cause))?;
-        Ok(value)
-    };
-    match file.exists().then(read) {
+    match file.exists().then(|| read(&read_text(file)?)) {
         None => (T::default(), None),
         Some(Ok(value)) => (value, None),
         Some(Err(error)) => {
@@ -36,15 +30,28 @@ pub fn load<T: Default + DeserializeOwned>(
     }
 }
 
+/// Reads the text of a file as RON.
+pub fn parse<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T, FileError> {
+    ron::from_str(text).map_err(|error| FileError::ron(file, &error))
+}
+
+/// A value as RON, laid out for people to read.
+pub fn to_text(value: &impl Serialize) -> ron::Result<String> {
+    let style = ron::ser::PrettyConfig::default().compact_arrays(true);
+    ron::ser::to_string_pretty(value, style)
+}
+
 pub fn save(file: &Path, value: &impl Serialize) -> Result<(), FileError> {
-    let text = ron::ser::to_string_pretty(
-        value,
-        ron::ser::PrettyConfig::default().compact_arrays(true),
+    save_text(
+        file,
+        &to_text(value).map_err(|error| FileError::new(file, error))?,
     )
-    .map_err(|error| FileError::new(file, error))?;
+}
+
+pub fn save_text(file: &Path, text: &str) -> Result<(), FileError> {
     // If the folder cannot be made, the write says so.
     file.parent()
         .iter()
         .for_each(|folder| _ = fs::create_dir_all(folder));
-    write_atomically(file, (text + "\n").as_bytes())
+    write_atomically(file, format!("{text}\n").as_bytes())
 }

@@ -3,29 +3,14 @@
 //! A document from someone else can link any file that the user can read. Exporting it and sending
 //! the result back would then hand that file over.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use maquette_scene::{Address, Document, Ids, Input, InputRole, Selection, real_path};
+use maquette_scene::{Document, real_path};
 
 use crate::{
-    commands::Command,
-    edits::{Edit, PrefabEdit},
-    files::{FileCommand, PathList, Purpose, picked_folders},
-    formats::Formats,
-    tab::Tab,
+    files::path_list::{PathList, picked_folders},
+    formats::{Embeds, Formats},
 };
-
-/// What an output holds of the files that its document uses.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Embeds {
-    /// Only what was imported into the document itself, as a native file does.
-    Document,
-    /// That, the parts of instances, and the pictures that have one of these roles.
-    Scene(&'static [InputRole]),
-}
 
 /// The files that the user is taken to mean to pass on, besides those near the document.
 #[derive(Clone, Debug, Default)]
@@ -36,27 +21,6 @@ pub struct Consent {
     pub folders: Vec<PathBuf>,
     /// Files that the user has been asked about, and has agreed to.
     pub files: Vec<PathBuf>,
-}
-
-impl Embeds {
-    /// A model has its textures in it, and no other pictures.
-    pub const MODEL: Self = Self::Scene(&[InputRole::Texture]);
-
-    /// A rendered picture shows everything.
-    pub const RENDER: Self = Self::Scene(&[
-        InputRole::Texture,
-        InputRole::TileSheet,
-        InputRole::Reference,
-    ]);
-
-    fn includes(self, document: &Document, input: &Input) -> bool {
-        match (self, input.role) {
-            (Self::Document, InputRole::Source) => input.named_by.as_deref() == document.file(),
-            (Self::Document, _) => false,
-            (Self::Scene(_), InputRole::Source | InputRole::Prefab) => true,
-            (Self::Scene(pictures), role) => pictures.contains(&role),
-        }
-    }
 }
 
 impl Consent {
@@ -100,43 +64,6 @@ impl Consent {
         files.dedup();
         files
     }
-}
-
-/// What a command copies out of linked files, if it leaves nothing to say where that came from.
-pub(crate) fn copied_by(command: &Command, tab: &Tab) -> Option<(Document, Embeds)> {
-    let document = tab.document();
-    match command {
-        Command::Cut | Command::Copy | Command::File(FileCommand::Chosen(Purpose::Prefab, _)) => {
-            (!document.sources().is_empty()).then(|| (document.clone(), Embeds::Document))
-        }
-        Command::Feature(command) if command.copies_scene() => {
-            Some((document.clone(), Embeds::Scene(&[])))
-        }
-        // An open step was asked about when it began.
-        _ if tab.is_revising() => None,
-        Command::Edit(edit) | Command::Revise(edit) | Command::Extend(edit) => {
-            copied_by_edit(edit, tab.selection(), document)
-        }
-        Command::EditNodes(targets, edit) => copied_by_edit(edit, targets, document),
-        _ => None,
-    }
-}
-
-/// The instances among an edit's targets, if it copies what is in their files.
-fn copied_by_edit(
-    edit: &Edit,
-    targets: &Selection,
-    document: &Document,
-) -> Option<(Document, Embeds)> {
-    let copies = |target: &&Address| match edit {
-        Edit::Prefab(PrefabEdit::Unpack) => true,
-        Edit::Feature(edit) => edit.copies_linked_parts() && target.own().is_none(),
-        _ => false,
-    };
-    let tops = BTreeSet::from_iter(targets.iter().filter(copies).map(Address::outermost));
-    tops.first()?;
-    let instances = document.extract(&Vec::from_iter(tops), &mut Ids::seeded(0));
-    Some((instances.ok()?, Embeds::Scene(&[])))
 }
 
 /// Whether the nearest folder that holds two files is neither the home folder nor above it.

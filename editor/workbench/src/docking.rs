@@ -1,5 +1,6 @@
 //! Where the panels are: the layout in use, the named ones, and the file that keeps them.
 
+pub mod commands;
 pub mod dock;
 pub mod panel;
 
@@ -10,26 +11,15 @@ use std::{
 };
 
 use glam::{IVec2, Vec2};
-use maquette_ui::{Edge, SideEvent, Ui};
+use maquette_scene::FileError;
+use maquette_ui::{Edge, SideEvent};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
     dock::{Dock, Route, Site},
     panel::Panel,
 };
-use crate::{
-    Workbench,
-    commands::{
-        Command, Reason,
-        feature::{FeatureCommand, Recording},
-        require,
-    },
-    config_file,
-    files::on_disk,
-    modals::{CustomModal, Ending},
-    registry::Registry,
-    widgets::modal::ask_for_name,
-};
+use crate::{config_file, files::work::on_disk, registry::Registry, workbench::Workbench};
 
 /// Each panel is docked, or in a window of its own, or closed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,27 +51,6 @@ pub struct Docking {
     due: Option<Duration>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum DockCommand {
-    /// Brings a panel to the front of its group, or back if it was closed.
-    Show(Panel),
-    Move(Panel, Site),
-    /// Gives a panel a window of its own, of a size in logical pixels.
-    PopOut(Panel, Vec2),
-    DockBack(Panel),
-    Close(Panel),
-    /// The side of a split, and whether the drag has ended.
-    Resize(Route, Option<f32>, bool),
-    AskForName,
-    Save(String),
-    Use(String),
-    Delete(String),
-    Next,
-    Reset,
-}
-
-/// The least size of a panel's window, in logical pixels.
-const SMALLEST_WINDOW: Vec2 = Vec2::new(340.0, 320.0);
 const LARGEST_SIZE: f32 = 16_000.0;
 const SETTLING: Duration = Duration::from_millis(300);
 
@@ -95,6 +64,10 @@ impl PanelLayout {
         if !self.windows.contains_key(&panel) && !self.dock.bring_forward(panel) {
             self.put(panel, self.home_of(registry, panel));
         }
+    }
+
+    fn dock_back(&mut self, registry: &Registry, panel: Panel) {
+        self.put(panel, self.home_of(registry, panel));
     }
 
     fn put(&mut self, panel: Panel, site: Site) {
@@ -160,12 +133,12 @@ impl Docking {
 
     /// A damaged file gives the defaults and a notice.
     pub fn load(registry: &Registry, file: &Path) -> (Self, Option<String>) {
-        let (mut docking, notice) = config_file::load(file, "layouts", |docking: &Self| {
-            docking
-                .named
-                .values()
-                .chain([&docking.current])
+        let (mut docking, notice) = config_file::load(file, "layouts", |text| {
+            let docking: Self = config_file::parse(file, text)?;
+            (docking.named.values().chain([&docking.current]))
                 .try_for_each(PanelLayout::check)
+                .map_err(|cause| FileError::new(file, cause))?;
+            Ok(docking)
         });
         if notice.is_some() || !file.exists() {
             docking.current = Self::usual(registry).current;
@@ -180,96 +153,7 @@ impl Docking {
     }
 }
 
-impl FeatureCommand for DockCommand {
-    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        match self {
-            Self::Show(panel) => require(
-                bench.tab().is_some_and(|tab| panel.suits(bench, tab)),
-                "That panel has nothing to show here",
-            ),
-            Self::Resize(..) => Ok(()),
-            _ if bench.kiosk.is_some() => Err("A kiosk's panels stay where they are"),
-            Self::Use(name) | Self::Delete(name) => require(
-                bench.state::<Docking>().named.contains_key(name),
-                "No layout has that name",
-            ),
-            Self::Next => require(
-                !bench.state::<Docking>().named.is_empty(),
-                "No layout has been saved",
-            ),
-            _ => Ok(()),
-        }
-    }
-
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
-        let registry = bench.registry;
-        let Docking {
-            current,
-            named,
-            chosen,
-            ..
-        } = bench.state_mut::<Docking>();
-        match self.clone() {
-            DockCommand::Show(panel) => current.show(registry, panel),
-            DockCommand::Move(panel, site) => current.put(panel, site),
-            DockCommand::PopOut(panel, size) => {
-                current.dock.remove(panel);
-                current.windows.insert(
-                    panel,
-                    Window {
-                        size: size.clamp(SMALLEST_WINDOW, Vec2::splat(LARGEST_SIZE)),
-                        place: None,
-                    },
-                );
-            }
-            DockCommand::DockBack(panel) => current.put(panel, current.home_of(registry, panel)),
-            DockCommand::Close(panel) => {
-                current.dock.remove(panel);
-                current.windows.remove(&panel);
-            }
-            DockCommand::Resize(route, size, has_ended) => {
-                current.dock.resize(route, size);
-                if !has_ended {
-                    return Ok(());
-                }
-            }
-            DockCommand::AskForName => {
-                let dialog = SaveLayout(chosen.clone()).into();
-                bench.modals.push(dialog);
-                return Ok(());
-            }
-            DockCommand::Save(name) => {
-                named.insert(name.clone(), current.clone());
-                *chosen = name;
-            }
-            DockCommand::Use(name) => {
-                *current = named.get(&name).unwrap_or(current).clone();
-                *chosen = name;
-            }
-            DockCommand::Delete(name) => _ = named.remove(&name),
-            DockCommand::Next => {
-                if let Some((name, layout)) = named
-                    .iter()
-                    .find(|(name, _)| **name > *chosen)
-                    .or(named.first_key_value())
-                {
-                    (*chosen, *current) = (name.clone(), layout.clone());
-                }
-            }
-            DockCommand::Reset => {
-                (*chosen, *current) = (String::new(), Docking::usual(registry).current)
-            }
-        }
-        keep_docking(bench);
-        Ok(())
-    }
-
-    fn recording(&self) -> Recording {
-        Recording::Skipped
-    }
-}
-
-/// A side window's number is its panel's.
+/// Notes that the window of the panel with this number has moved, been resized or been closed.
 pub fn follow_side_window(bench: &mut Workbench, number: u8, event: SideEvent) {
     let (scale, registry) = (bench.style.scale, bench.registry);
     let mut windows = bench.state_mut::<Docking>().current.windows.iter_mut();
@@ -278,8 +162,11 @@ pub fn follow_side_window(bench: &mut Workbench, number: u8, event: SideEvent) {
     };
     match event {
         SideEvent::Closed => {
-            _ = DockCommand::DockBack(panel).run(bench);
-            return;
+            bench
+                .state_mut::<Docking>()
+                .current
+                .dock_back(registry, panel);
+            return keep_docking(bench);
         }
         SideEvent::Moved(place) => kept.place = Some(place),
         SideEvent::Resized(size) => {
@@ -314,22 +201,4 @@ fn keep_docking(bench: &mut Workbench) {
 pub fn show_panel(bench: &mut Workbench, panel: Panel) {
     let registry = bench.registry;
     bench.state_mut::<Docking>().current.show(registry, panel);
-}
-
-/// Asks for the name of a layout. It has the name so far.
-struct SaveLayout(String);
-
-impl CustomModal for SaveLayout {
-    fn show(&mut self, ui: &mut Ui, bench: &Workbench, _: &mut Vec<Command>) -> Option<Ending> {
-        let (verb, hint) = match bench.state::<Docking>().named.contains_key(self.0.trim()) {
-            true => ("Replace", "A layout has this name already."),
-            false => ("Save", "It is listed under View > Panel Layouts."),
-        };
-        ask_for_name(
-            ui,
-            ["Save Panel Layout", "Layout name", verb, hint],
-            &mut self.0,
-            |name| DockCommand::Save(name.trim().to_owned()).into(),
-        )
-    }
 }

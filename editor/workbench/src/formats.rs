@@ -8,11 +8,11 @@ use std::{
 
 use maquette_interchange as interchange;
 use maquette_scene::{
-    Document, FileError, ForeignReader, Ids, InputRole, Linked, Loaded, Progress, Reader,
-    Workspace, is_same_file,
+    Document, FileError, ForeignReader, Ids, Input, InputRole, Linked, Loaded, Progress, Reader,
+    Workspace, is_same_file, sample_name,
 };
 
-use crate::{consent::Embeds, objects::without_outlines, registry::Registry, tab::Tab};
+use crate::{objects::without_outlines, registry::Registry, states::States, tab_file::Origin};
 
 /// A kind of file, as the file dialog lists it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,13 +57,15 @@ pub trait Format: Any + Send + Sync {
         None
     }
 
-    /// What Save writes a tab with, if that needs more of the tab than its document.
-    fn writer(&self, _tab: &Tab) -> Option<Writer> {
+    /// What Save writes a document with, if that needs some of its tab's states.
+    fn writer(&self, _states: &States) -> Option<Writer> {
         None
     }
 
-    /// Finishes a tab that has been read from a file in any format. It is called on the worker.
-    fn tab_read(&self, _tab: &mut Tab, _path: &Path) {}
+    /// The extension that Export offers first for a document, if that is one of its own.
+    fn usual_export(&self, _document: &Document) -> Option<&'static str> {
+        None
+    }
 
     /// Whether a path names something inside one of its files, as if that were a folder.
     fn is_part(&self, _path: &Path) -> bool {
@@ -90,6 +92,9 @@ pub trait Format: Any + Send + Sync {
         false
     }
 }
+
+/// Makes a registered format for one editor.
+pub(crate) type NewFormat = fn() -> Box<dyn Format>;
 
 /// Writes a document on a worker, and returns any warnings.
 pub type Writer = Box<dyn FnOnce(&Document, &Path) -> Result<Vec<String>, FileError> + Send>;
@@ -126,7 +131,11 @@ impl From<interchange::Format> for FileKind {
 
 impl Formats {
     pub fn new(registry: &'static Registry) -> Self {
-        let added = registry.formats.iter().map(|new| new()).collect();
+        let added = registry
+            .all::<NewFormat>()
+            .iter()
+            .map(|new| new())
+            .collect();
         Self { registry, added }
     }
 
@@ -144,6 +153,30 @@ impl Formats {
     pub fn kinds(&self) -> impl Iterator<Item = FileKind> {
         (interchange::Format::ALL.into_iter().map(FileKind::from))
             .chain(self.added().flat_map(Format::kinds))
+    }
+
+    /// The extensions of the kinds of file that pass a test.
+    pub fn extensions(&self, test: impl Fn(&FileKind) -> bool) -> Vec<&'static str> {
+        (self.kinds().filter(test))
+            .flat_map(|kind| kind.extensions)
+            .copied()
+            .collect()
+    }
+
+    /// The extensions of every file that can be opened.
+    pub fn openable(&self) -> Vec<&'static str> {
+        self.extensions(|kind| kind.can_open)
+    }
+
+    /// What Save should do with a document that has been read from a path.
+    pub(crate) fn origin_of(&self, path: &Path, document: &Document) -> Origin {
+        let is_saved_back =
+            || !self.is_part(path) && self.save_path(document, path).as_deref() == Some(path);
+        match sample_name(path) {
+            Some(_) => Origin::Untitled,
+            None if is_native(path) || is_saved_back() => Origin::Native(path.to_owned()),
+            None => Origin::Imported(path.to_owned()),
+        }
     }
 
     /// The kind that a file's extension names.
@@ -273,4 +306,34 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 /// Whether a path goes through a file as if that were a folder, as to a model in an archive.
 pub fn is_inside_a_file(path: &Path) -> bool {
     path.parent().is_some_and(Path::is_file)
+}
+
+/// What an output holds of the files that its document uses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Embeds {
+    /// Only what was imported into the document itself, as a native file does.
+    Document,
+    /// That, the parts of instances, and the pictures that have one of these roles.
+    Scene(&'static [InputRole]),
+}
+
+impl Embeds {
+    /// A model has its textures in it, and no other pictures.
+    pub const MODEL: Self = Self::Scene(&[InputRole::Texture]);
+
+    /// A rendered picture shows everything.
+    pub const RENDER: Self = Self::Scene(&[
+        InputRole::Texture,
+        InputRole::TileSheet,
+        InputRole::Reference,
+    ]);
+
+    pub(crate) fn includes(self, document: &Document, input: &Input) -> bool {
+        match (self, input.role) {
+            (Self::Document, InputRole::Source) => input.named_by.as_deref() == document.file(),
+            (Self::Document, _) => false,
+            (Self::Scene(_), InputRole::Source | InputRole::Prefab) => true,
+            (Self::Scene(pictures), role) => pictures.contains(&role),
+        }
+    }
 }

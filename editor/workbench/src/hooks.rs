@@ -10,17 +10,19 @@ use maquette_scene::{Address, EditError, Feature, Graph, Selection, Slot, Snap, 
 use maquette_ui::{Event, Key, Modifiers, Routed};
 
 use crate::{
-    Workbench,
-    commands::{Command, Reason},
-    edits::Edit,
-    files::Saving,
-    modals::Modal,
+    command::AnyCommand,
+    edit::Edit,
+    error::Reason,
+    modal::Modal,
     settings::Settings,
     states::States,
-    tab::{Tab, TabId},
+    tab::Tab,
+    tab_file::TabId,
+    tool::{Gesture, Tool, View},
     tooling::Tooling,
-    tools::{Gesture, Handle, HandleId, Tool},
-    viewport::{Painter, View},
+    tools::handle::{Handle, HandleId},
+    viewport::painter::Painter,
+    workbench::Workbench,
 };
 
 /// Keeps a feature's state for a tab in step with that tab.
@@ -28,10 +30,15 @@ pub trait TabHook: Sync {
     /// The tab has just been made.
     fn opened(&self, _tab: &mut Tab) {}
 
+    /// The tab has been read from a file, in any format. It is called on the worker that read it.
+    fn read(&self, _tab: &mut Tab, _path: &Path) {}
+
     /// The document has been read again, as a step. `fresh` is the tab that read it.
     fn reloaded(&self, _tab: &mut Tab, _fresh: &mut Tab) {}
 
     fn selection_changed(&self, _tab: &mut Tab) {}
+
+    fn workspace_changed(&self, _tab: &mut Tab) {}
 
     fn mode_changed(&self, _tab: &mut Tab) {}
 
@@ -42,10 +49,10 @@ pub trait TabHook: Sync {
     fn document_changed(&self, _tab: &mut Tab) {}
 
     /// A step is about to open with this edit.
-    fn step_opening(&self, _tab: &mut Tab, _edit: &Edit, _targets: &Selection) {}
+    fn step_opening(&self, _tab: &mut Tab, _edit: &dyn Edit, _targets: &Selection) {}
 
     /// An edit has been made in the open step.
-    fn edited(&self, _tab: &mut Tab, _edit: &Edit) {}
+    fn edited(&self, _tab: &mut Tab, _edit: &dyn Edit) {}
 
     fn step_committed(&self, _tab: &mut Tab) {}
 
@@ -61,7 +68,7 @@ pub trait TabHook: Sync {
 /// Takes part in every edit, inside that edit's transaction.
 pub trait EditHook: Sync {
     /// Why an edit must not be made to these nodes, if it must not.
-    fn objection(&self, _tab: &Tab, _edit: &Edit, _targets: &Selection) -> Option<Reason> {
+    fn objection(&self, _tab: &Tab, _edit: &dyn Edit, _targets: &Selection) -> Option<Reason> {
         None
     }
 
@@ -82,7 +89,7 @@ pub type Edited = Result<Option<Selection>, EditError>;
 /// An edit on its way through the hooks.
 #[derive(Clone, Copy)]
 pub struct Editing<'a> {
-    pub edit: &'a Edit,
+    pub edit: &'a dyn Edit,
     pub targets: &'a Selection,
     /// While a drag revises its edit, this still shows the previous revision.
     pub graph: &'a Graph,
@@ -98,7 +105,10 @@ impl Editing<'_> {
     pub fn apply(self, tx: &mut Transaction) -> Edited {
         match self.hooks.split_first() {
             Some((hook, hooks)) => hook.around(tx, Editing { hooks, ..self }),
-            None => self.edit.apply(tx, self.graph, self.targets),
+            None => {
+                let selected = self.edit.apply(tx, self.graph, self.targets)?;
+                Ok(selected.map(|ids| ids.into_iter().map(Address::from).collect()))
+            }
         }
     }
 
@@ -143,7 +153,23 @@ pub trait ViewportHook: Sync {
 /// Follows the editor as a whole.
 pub trait AppHook: Sync {
     /// Sees every event, after the widgets and before the viewport.
-    fn handle(&self, _bench: &mut Workbench, _input: &mut Input, _out: &mut Vec<Command>) {}
+    fn handle(&self, _bench: &mut Workbench, _input: &mut Input, _out: &mut Vec<AnyCommand>) {}
+
+    /// A command is about to run. Returns whether the hook has dealt with it, so that it must not.
+    fn intercept(&self, _bench: &mut Workbench, _command: &AnyCommand) -> bool {
+        false
+    }
+
+    /// A command that the user asked for has succeeded.
+    fn command_run(&self, _bench: &mut Workbench, _command: &AnyCommand) {}
+
+    /// Whether the user is in the middle of a drag that this hook follows.
+    fn is_busy(&self, _bench: &Workbench) -> bool {
+        false
+    }
+
+    /// Any such drag must be abandoned.
+    fn interrupt(&self, _bench: &mut Workbench) {}
 
     /// The commands that an event caused have been run.
     fn handled(&self, _bench: &mut Workbench) {}
@@ -160,8 +186,8 @@ pub trait AppHook: Sync {
     /// The editor has its settings, and has yet to open anything.
     fn started(&self, _bench: &mut Workbench) {}
 
-    /// A dialog to show in place of saving. It goes on with [`FileCommand::GoOnSaving`].
-    fn question_before_saving(&self, _tab: &Tab, _saving: Saving) -> Option<Modal> {
+    /// A dialog to show in place of saving. Its answer runs `save` if the tab is to be saved after all.
+    fn question_before_saving(&self, _tab: &Tab, _save: &AnyCommand) -> Option<Box<dyn Modal>> {
         None
     }
 
@@ -172,6 +198,9 @@ pub trait AppHook: Sync {
     fn watched_files(&self, _bench: &Workbench) -> Vec<PathBuf> {
         Vec::new()
     }
+
+    /// Files may have come, gone or changed, so any list of them is out of date.
+    fn files_may_have_changed(&self, _bench: &mut Workbench) {}
 
     /// Another program has changed these watched files.
     fn files_changed(&self, _bench: &mut Workbench, _files: &[PathBuf]) {}
@@ -224,13 +253,13 @@ impl Input<'_> {
 }
 
 /// Why an edit must not be made to these nodes, if any hook says that it must not.
-pub fn objection_to_edit(tab: &Tab, edit: &Edit, targets: &Selection) -> Option<Reason> {
-    let mut hooks = tab.registry.edit_hooks.iter();
+pub fn objection_to_edit(tab: &Tab, edit: &dyn Edit, targets: &Selection) -> Option<Reason> {
+    let mut hooks = tab.registry.all::<&dyn EditHook>().iter();
     hooks.find_map(|hook| hook.objection(tab, edit, targets))
 }
 
 /// Why a node's field cannot be edited, if any hook says that it cannot.
 pub fn objection_to_field(tab: &Tab, node: &Address, key: &str) -> Option<Reason> {
-    let mut hooks = tab.registry.edit_hooks.iter();
+    let mut hooks = tab.registry.all::<&dyn EditHook>().iter();
     hooks.find_map(|hook| hook.objection_to_field(tab, node, key))
 }

@@ -2,7 +2,7 @@
 //!
 //! A job works on a snapshot and returns a closure, which the editor's thread then runs to put the
 //! result in place. Reads give their results in the order that they were started, and so do writes.
-//! Any other job gives its result as soon as it has one. A job that panics gives an alert.
+//! Any other job gives its result as soon as it has one. A job that panics is reported.
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -13,32 +13,34 @@ use std::{
 
 use maquette_scene::Progress;
 
-use crate::Workbench;
-
+/// Asks the editor's thread to look for results. It is called on a worker's thread.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
-pub type Outcome = Box<dyn FnOnce(&mut Workbench) + Send>;
 
-pub struct Jobs {
+/// What a job hands back. It puts the result in place in a `W`, which is the workbench.
+pub type Outcome<W> = Box<dyn FnOnce(&mut W) + Send>;
+
+pub struct Jobs<W> {
     /// The jobs whose results have not been taken, oldest first.
-    running: Vec<Job>,
+    running: Vec<Job<W>>,
     started: u64,
     /// Closes when the newest write ends. The next one waits on it, so that writes never overtake.
     last_write: Option<mpsc::Receiver<()>>,
     wake: Wake,
+    report_panic: fn(&mut W, String),
 }
 
 /// Names a job, so that whoever started it can ask whether it is [running](Jobs::is_running).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct JobId(u64);
 
-pub struct Job {
+pub struct Job<W> {
     /// What the status bar says. It is empty for work that the user need not hear of.
     pub title: String,
     pub progress: Progress,
     pub started: Duration,
     id: JobId,
     kind: JobKind,
-    outcome: mpsc::Receiver<Outcome>,
+    outcome: mpsc::Receiver<Outcome<W>>,
 }
 
 /// Where several results are ready, those of earlier kinds are taken first.
@@ -50,19 +52,21 @@ enum JobKind {
     Aside,
 }
 
-impl Job {
+impl<W> Job<W> {
     pub fn can_cancel(&self) -> bool {
         matches!(self.kind, JobKind::Read | JobKind::Aside)
     }
 }
 
-impl Jobs {
-    pub fn new(wake: Wake) -> Self {
+impl<W: 'static> Jobs<W> {
+    /// `report_panic` is given a message for the user in place of the result of a job that panics.
+    pub fn new(wake: Wake, report_panic: fn(&mut W, String)) -> Self {
         Self {
             running: Vec::new(),
             started: 0,
             last_write: None,
             wake,
+            report_panic,
         }
     }
 
@@ -71,7 +75,7 @@ impl Jobs {
         &mut self,
         title: String,
         now: Duration,
-        work: impl FnOnce(&Progress) -> Outcome + Send + 'static,
+        work: impl FnOnce(&Progress) -> Outcome<W> + Send + 'static,
     ) -> JobId {
         self.spawn(JobKind::Read, title, now, Box::new(work))
     }
@@ -79,7 +83,7 @@ impl Jobs {
     /// Starts work that the user has not asked for, and need not hear of.
     pub fn background(
         &mut self,
-        work: impl FnOnce(&Progress) -> Outcome + Send + 'static,
+        work: impl FnOnce(&Progress) -> Outcome<W> + Send + 'static,
     ) -> JobId {
         self.spawn(
             JobKind::Background,
@@ -94,7 +98,7 @@ impl Jobs {
         &mut self,
         title: String,
         now: Duration,
-        work: impl FnOnce(&Progress) -> Outcome + Send + 'static,
+        work: impl FnOnce(&Progress) -> Outcome<W> + Send + 'static,
     ) -> JobId {
         self.spawn(JobKind::Aside, title, now, Box::new(work))
     }
@@ -104,7 +108,7 @@ impl Jobs {
         &mut self,
         title: String,
         now: Duration,
-        work: impl FnOnce() -> Outcome + Send + 'static,
+        work: impl FnOnce() -> Outcome<W> + Send + 'static,
     ) -> JobId {
         let (running, ended) = mpsc::channel();
         let previous = self.last_write.replace(ended);
@@ -117,7 +121,7 @@ impl Jobs {
     }
 
     /// The job to show in the status bar.
-    pub fn foremost(&self) -> Option<&Job> {
+    pub fn foremost(&self) -> Option<&Job<W>> {
         let titled = self.running.iter().filter(|job| !job.title.is_empty());
         titled.min_by_key(|job| (job.kind != JobKind::Read, job.kind))
     }
@@ -146,7 +150,7 @@ impl Jobs {
     }
 
     /// The next result, if one is ready.
-    pub fn poll(&mut self) -> Option<Outcome> {
+    pub fn poll(&mut self) -> Option<Outcome<W>> {
         let kinds = [
             JobKind::Write,
             JobKind::Read,
@@ -164,7 +168,7 @@ impl Jobs {
     }
 
     /// The next result, however long it takes. `None` once there are no jobs.
-    pub fn wait(&mut self) -> Option<Outcome> {
+    pub fn wait(&mut self) -> Option<Outcome<W>> {
         let index = (0..self.running.len()).min_by_key(|&index| self.running[index].kind)?;
         self.running.remove(index).outcome.recv().ok()
     }
@@ -174,11 +178,12 @@ impl Jobs {
         kind: JobKind,
         title: String,
         started: Duration,
-        work: Box<dyn FnOnce(&Progress) -> Outcome + Send>,
+        work: Box<dyn FnOnce(&Progress) -> Outcome<W> + Send>,
     ) -> JobId {
         let (sender, outcome) = mpsc::channel();
         let progress = Progress::default();
         let (wake, shared, failed) = (self.wake.clone(), progress.clone(), title.clone());
+        let report_panic = self.report_panic;
         thread::spawn(move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&shared))).unwrap_or_else(|_| {
                 let what = if failed.is_empty() {
@@ -187,7 +192,7 @@ impl Jobs {
                     &failed
                 };
                 let message = format!("{what} stopped because of a fault in Maquette.");
-                Box::new(|bench| bench.alert("Something went wrong", message))
+                Box::new(move |bench| report_panic(bench, message))
             });
             // Nobody is listening if the job was cancelled.
             _ = sender.send(outcome);
@@ -207,10 +212,12 @@ impl Jobs {
     }
 }
 
-impl Drop for Jobs {
+impl<W> Drop for Jobs<W> {
     /// A save that has begun must reach the disk before the program ends.
     fn drop(&mut self) {
-        self.await_writes();
+        self.last_write
+            .iter()
+            .for_each(|running| _ = running.recv());
     }
 }
 
@@ -218,9 +225,12 @@ impl Drop for Jobs {
 mod tests {
     use super::*;
 
-    fn jobs() -> (Jobs, mpsc::Receiver<()>) {
+    fn jobs() -> (Jobs<()>, mpsc::Receiver<()>) {
         let (wake, woken) = mpsc::channel();
-        (Jobs::new(Arc::new(move || _ = wake.send(()))), woken)
+        (
+            Jobs::new(Arc::new(move || _ = wake.send(())), |_, _| {}),
+            woken,
+        )
     }
 
     #[test]

@@ -1,24 +1,18 @@
 //! An editor left to visitors: it keeps to one folder, cannot be left, and tidies up after each.
 
+pub mod operator;
+pub mod reset;
+
 use std::{
-    fs,
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use maquette_scene::{FileError, is_same_file, sample_name};
-use maquette_ui::Modifiers;
 
-use crate::{
-    Workbench,
-    commands::{Command, Reason, require},
-    docking::Docking,
-    files::{FileCommand, OUTSIDE_KIOSK, Purpose, Then},
-    modals::Modal,
-};
+use crate::error::{Reason, require};
 
-/// The folder, inside the kiosk's, for what visitors leave unsaved.
-const VISITORS: &str = "Visitors";
+pub(crate) const OUTSIDE_KIOSK: Reason = "That is outside this kiosk's folder";
 
 /// The rules of an editor that is left to visitors.
 #[derive(Clone, Debug)]
@@ -49,26 +43,27 @@ impl Kiosk {
         })
     }
 
-    /// The one that visitors are kept to, as an absolute path with no links in it.
+    /// The folder that visitors are kept to, as an absolute path with no links in it.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    pub(crate) fn permit(&self, purpose: Purpose, path: &Path) -> Result<(), Reason> {
+    /// Says why a visitor may not read a file, or write it, if they may not.
+    pub(crate) fn permit(&self, path: &Path, writes: bool) -> Result<(), Reason> {
         require(
-            sample_name(path).is_some() && !purpose.writes() || self.holds(path),
+            sample_name(path).is_some() && !writes || self.holds(path),
             OUTSIDE_KIOSK,
         )?;
         let is_anothers =
             |path: &Path| path.exists() && !self.made.iter().any(|made| is_same_file(made, path));
         require(
-            !purpose.writes() || !is_anothers(path),
+            !writes || !is_anothers(path),
             "That file is somebody else's: choose another name",
         )
     }
 
-    pub(crate) fn note_use(&mut self, purpose: Purpose, path: &Path) {
-        self.made.extend(purpose.writes().then(|| path.to_owned()));
+    pub(crate) fn note_made(&mut self, path: &Path) {
+        self.made.push(path.to_owned());
     }
 
     /// Whether a file, which need not exist yet, is really inside the folder.
@@ -80,81 +75,4 @@ impl Kiosk {
             .or_else(|| path.parent().filter(|_| is_new())?.canonicalize().ok());
         real.is_some_and(|real| real.starts_with(&self.folder))
     }
-}
-
-pub fn may_use(bench: &Workbench, purpose: Purpose, path: &Path) -> Result<(), Reason> {
-    bench
-        .kiosk
-        .as_ref()
-        .map_or(Ok(()), |kiosk| kiosk.permit(purpose, path))
-}
-
-/// Runs a command that is the operator's, after asking for the key if this is a kiosk.
-pub fn as_operator(bench: &mut Workbench, command: Command) {
-    if bench.kiosk.is_none() {
-        return bench.run(command);
-    }
-    bench
-        .modals
-        .retain(|dialog| !matches!(dialog, Modal::Unlock { .. }));
-    bench.modals.push(Modal::Unlock {
-        then: command,
-        typed: String::new(),
-        wrong_tries: 0,
-    });
-}
-
-pub fn kiosk_reset_due(bench: &Workbench) -> Option<Duration> {
-    let kiosk = bench.kiosk.as_ref()?;
-    Some(kiosk.last_input? + kiosk.patience)
-}
-
-/// Saves what the visitor has left, each as a new file, and goes back to the start screen.
-pub fn reset_kiosk(bench: &mut Workbench) {
-    let Some(kiosk) = &mut bench.kiosk else {
-        return;
-    };
-    kiosk.last_input = None;
-    let folder = kiosk.folder.join(VISITORS);
-    bench.interrupt();
-    bench.finish_input();
-    bench.modals.clear();
-    (*bench.state_mut::<Docking>(), bench.screen.latched) =
-        (Docking::usual(bench.registry), Modifiers::default());
-    let mut taken = Vec::new();
-    for id in Vec::from_iter(bench.tabs.iter().map(|tab| tab.id)) {
-        let Some(tab) = bench.find(id).filter(|tab| tab.is_dirty()) else {
-            bench.run(FileCommand::Discard(id, Then::Stay).into());
-            continue;
-        };
-        // If the folder cannot be made, the save says so and the tab stays.
-        _ = fs::create_dir_all(&folder);
-        let name = String::from_iter(
-            tab.document()
-                .root()
-                .name
-                .chars()
-                .filter(|letter| letter.is_alphanumeric() || " -_".contains(*letter))
-                .take(60),
-        );
-        let mut paths = (1..).map(|number| {
-            folder.join(format!(
-                "{} {number}.{}",
-                name.trim(),
-                tab.document().workspace().extension()
-            ))
-        });
-        let Some(path) =
-            paths.find(|path| path.symlink_metadata().is_err() && !taken.contains(path))
-        else {
-            continue;
-        };
-        taken.push(path.clone());
-        bench.run(FileCommand::Chosen(Purpose::Save(id, Then::Close), path).into());
-    }
-    bench
-        .files
-        .return_to(bench.kiosk.as_ref().map_or(&folder, |kiosk| &kiosk.folder));
-    bench.activate(None);
-    bench.kiosk.iter_mut().for_each(|kiosk| kiosk.made.clear());
 }

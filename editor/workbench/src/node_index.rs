@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2};
 use maquette_geom::{Aabb, Rect};
 use maquette_scene::{Anchor, Class, Document, Graph, Kind, Placed, Role, Slot};
 
-use crate::objects::is_marked;
+use crate::objects::{is_a, is_marked};
 
 #[derive(Default)]
 pub struct NodeIndex {
@@ -72,6 +72,14 @@ impl NodeIndex {
     /// The objects whose reach can be shown.
     pub fn marked(&self) -> impl Iterator<Item = Slot> {
         self.marked.iter().copied()
+    }
+
+    /// The visible objects of a class that is marked or looked through, in the order that they were made.
+    pub fn objects_of(&self, graph: &Graph, class: &str) -> Vec<Slot> {
+        let is_wanted = |&slot: &Slot| graph[slot].visible && is_a(&graph[slot].node, class);
+        let mut found = Vec::from_iter(self.marked().filter(is_wanted));
+        found.sort_by_key(|&slot| graph[slot].rank);
+        found
     }
 
     pub fn walkmeshes(&self) -> impl Iterator<Item = Slot> {

@@ -7,8 +7,6 @@ use std::path::{Path, PathBuf};
 use maquette_draw::Icon;
 use maquette_scene::{Class, Document, Graph, Kind, Node, NodeId, Slot, Value};
 
-use crate::tab::Tab;
-
 pub const PATH_POINT: &str = "path_point";
 
 /// What the asset browser has in place of a file's path.
@@ -71,18 +69,6 @@ pub fn wearer_of(graph: &Graph, slot: Slot) -> Slot {
         .parent
         .filter(|&above| graph[above].node.fields.contains_key(Class::OWN_MODEL))
         .unwrap_or(slot)
-}
-
-/// The visible objects of a class that is marked or looked through, in the order that they were made.
-pub fn objects_of(tab: &Tab, class: &str) -> Vec<Slot> {
-    let graph = tab.graph();
-    let mut found = Vec::from_iter(
-        tab.node_index()
-            .marked()
-            .filter(|&slot| graph[slot].visible && is_a(&graph[slot].node, class)),
-    );
-    found.sort_by_key(|&slot| graph[slot].rank);
-    found
 }
 
 /// Whether an object has a reach that can be shown, or can be looked through.

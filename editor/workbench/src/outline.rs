@@ -2,6 +2,7 @@
 
 use maquette_scene::{Address, Graph, Placed, Slot};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use crate::node_index::is_anchor;
 
@@ -23,7 +24,7 @@ pub struct Outline {
 }
 
 /// Which nodes are listed.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum TreeView {
     #[default]
     All,

@@ -8,15 +8,15 @@ use maquette_geom::{Rect, Viewpoint};
 use maquette_ui::Ui;
 
 use crate::{
-    Workbench, assets::listing::Asset, commands::Command, docking::Panel, tab::Tab,
-    viewport::Painter,
+    assets::listing::Asset, command::AnyCommand, docking::Panel, mode::InspectorStyle, tab::Tab,
+    viewport::painter::Painter, workbench::Workbench,
 };
 
 /// Declares widgets for the active tab. They read the workbench and emit commands.
-pub type Declare = fn(&mut Ui, &Workbench, &Tab, &mut Vec<Command>);
+pub type Declare = fn(&mut Ui, &Workbench, &Tab, &mut Vec<AnyCommand>);
 
 /// Declares widgets that need no tab.
-pub type DeclareGlobal = fn(&mut Ui, &Workbench, &mut Vec<Command>);
+pub type DeclareGlobal = fn(&mut Ui, &Workbench, &mut Vec<AnyCommand>);
 
 /// A panel that can be docked, popped out or closed.
 pub struct PanelInfo {
@@ -64,15 +64,6 @@ pub enum Region {
     AfterField(&'static str),
     /// At the end of the section that has the field with this key.
     WithField(&'static str),
-}
-
-/// What the inspector is like in a mode.
-#[derive(Clone, Copy, PartialEq)]
-pub enum InspectorStyle {
-    Filtered,
-    Unfiltered,
-    /// It has only the sections of [`Region::InspectorHead`].
-    Own,
 }
 
 /// What the user has typed into the inspector's filter.
@@ -126,13 +117,13 @@ pub trait Catalogue: Sync {
     fn assets<'a>(&self, bench: &'a Workbench, category: usize) -> &'a [Asset];
 
     /// Says why it has nothing to list yet, and returns whether it did. It may ask to be read.
-    fn excuse_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) -> bool;
+    fn excuse_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) -> bool;
 
     /// Forgets what it has read.
     fn refresh(&self, bench: &mut Workbench);
 
     /// Adds items to the context menu of an asset, from whichever source.
-    fn menu_ui(&self, _ui: &mut Ui, _asset: &Path, _out: &mut Vec<Command>) {}
+    fn menu_ui(&self, _ui: &mut Ui, _asset: &Path, _out: &mut Vec<AnyCommand>) {}
 }
 
 /// Declares every section that is registered for a region, in order.
@@ -141,11 +132,11 @@ pub fn sections_ui(
     region: Region,
     bench: &Workbench,
     tab: &Tab,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
-    let sections = bench.registry.sections.iter();
-    for (.., declare) in sections.filter(|(own, ..)| *own == region) {
-        declare(ui, bench, tab, out);
+    let sections = bench.registry.all::<PanelSection>().iter();
+    for section in sections.filter(|section| section.region == region) {
+        (section.declare)(ui, bench, tab, out);
     }
 }
 
@@ -164,4 +155,17 @@ pub fn inspector_filter(bench: &Workbench, tab: &Tab) -> String {
 /// Whether a section about these words passes the inspector's filter.
 pub fn passes_filter(bench: &Workbench, tab: &Tab, words: &str) -> bool {
     words.contains(&inspector_filter(bench, tab))
+}
+
+/// Widgets that a feature adds to a region of the shell.
+pub struct PanelSection {
+    pub region: Region,
+    pub order: u8,
+    pub declare: Declare,
+}
+
+/// A page that a feature adds to the settings.
+pub struct SettingsPage {
+    pub title: &'static str,
+    pub declare: DeclareGlobal,
 }

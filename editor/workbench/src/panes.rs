@@ -4,6 +4,8 @@ use std::{f32::consts::FRAC_PI_2, time::Duration};
 
 use maquette_draw::{Shading, ViewId};
 use maquette_geom::{Camera, Projection};
+use maquette_scene::{Document, Resource, Workspace};
+use serde::{Deserialize, Serialize};
 
 pub const MOST_PANES: usize = 4;
 /// The canvas of each pane.
@@ -13,7 +15,7 @@ pub const PANE_VIEWS: [ViewId; MOST_PANES] = [ViewId(0), ViewId(11), ViewId(12),
 const SETTLED: Duration = Duration::from_millis(500);
 const MOST_REMEMBERED: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Arrangement {
     One = 1,
     /// The first pane, and a plan.
@@ -158,5 +160,24 @@ impl Pane {
         self.past
             .drain(..self.past.len().saturating_sub(MOST_REMEMBERED));
         self.past.push(self.camera);
+    }
+}
+
+/// The direction from which a document is first seen.
+pub fn home_camera(document: &Document) -> Camera {
+    match document.workspace() {
+        Workspace::Prop | Workspace::Puzzle => Camera::PLAN,
+        Workspace::Character => {
+            // Our characters face +Y. One that has a skin came from glTF, where they face the other way.
+            let has_skin = document
+                .resources()
+                .any(|(_, resource)| matches!(resource, Resource::Skin(_)));
+            Camera {
+                yaw: if has_skin { 0.6 } else { 2.7 },
+                pitch: 0.4,
+                ..Camera::THREE_QUARTER
+            }
+        }
+        Workspace::Level => Camera::THREE_QUARTER,
     }
 }

@@ -2,6 +2,8 @@
 
 use maquette_scene::{Field, FieldType, Graph, Kind, Node, ResourceId, Selection, Unit, Value};
 
+use crate::registry::Registry;
+
 #[derive(Default)]
 pub struct Common {
     pub properties: Vec<Property>,
@@ -30,7 +32,7 @@ pub struct Shared<T> {
 }
 
 impl Common {
-    pub fn of(graph: &Graph, selection: &Selection) -> Self {
+    pub fn of(registry: &Registry, graph: &Graph, selection: &Selection) -> Self {
         let nodes = Vec::from_iter(
             selection
                 .iter()
@@ -68,7 +70,7 @@ impl Common {
             .into_iter()
             .flat_map(|node| &node.fields)
             .filter(|(key, _)| class.is_none_or(|(class, node)| class.value(node, key).is_none()))
-            .filter(|(key, _)| !key.starts_with(PRIVATE_PREFIX))
+            .filter(|(key, _)| !is_private(registry, key))
             .filter_map(|(key, value)| {
                 let of_type = type_of(value)?;
                 let same_type = |value: &&Value| type_of(value) == Some(of_type);
@@ -142,5 +144,10 @@ fn type_of(value: &Value) -> Option<FieldType> {
     }
 }
 
-/// A field whose key starts with this holds what an importer has kept of a module, and is not shown.
-pub const PRIVATE_PREFIX: &str = "kotor_";
+/// The start of the keys of some fields that are not shown.
+pub(crate) struct PrivateFields(pub &'static str);
+
+/// Whether a field holds what an importer has kept for itself, and so is not shown.
+pub fn is_private(registry: &Registry, key: &str) -> bool {
+    (registry.all::<PrivateFields>().iter()).any(|private| key.starts_with(private.0))
+}

@@ -7,16 +7,18 @@ use maquette_geom::Color;
 use maquette_scene::{Drawable, Graph, Kind, Slot};
 use smallvec::SmallVec;
 
-use crate::objects::lighting::{is_light, lighting};
+use crate::{
+    objects::lighting::{AmbientRule, is_light, lighting},
+    registry::Registry,
+};
 
 /// A node has an item for its drawable, another for any solid under that, or one for each batch of its
 /// sprites.
 #[derive(Default)]
 pub struct SceneSync {
     pub render_scene: RenderScene,
-    /// The render scene slots of the ghost and then of each graph slot, in order of key.
-    /// An item that keeps its key keeps its slot,
-    /// which lets the render scene see how little of it has changed.
+    /// The render scene slots of the ghost and then of each graph slot, in order of key. An item that
+    /// keeps its key keeps its slot, which lets the render scene see how little of it has changed.
     places: Vec<SmallVec<[(Key, u32); 1]>>,
     unused: Vec<u32>,
     places_given: u32,
@@ -26,14 +28,23 @@ pub struct SceneSync {
     lights: BTreeSet<Slot>,
     /// The room whose ambient light and fog stand in for the level's.
     room: Option<Slot>,
+    ambient_rules: &'static [AmbientRule],
 }
 
 /// Tells one node's items apart.
 type Key = [i32; 3];
 
 impl SceneSync {
-    pub fn of(graph: &Graph) -> Self {
-        let mut scene_sync = Self::default();
+    /// Starts with an empty scene.
+    pub fn new(registry: &'static Registry) -> Self {
+        Self {
+            ambient_rules: registry.all(),
+            ..Self::default()
+        }
+    }
+
+    pub fn of(registry: &'static Registry, graph: &Graph) -> Self {
+        let mut scene_sync = Self::new(registry);
         scene_sync.follow(graph, &Vec::from_iter(graph.subtree(Slot::ROOT)));
         scene_sync
     }
@@ -72,8 +83,12 @@ impl SceneSync {
 
     fn relight(&mut self, graph: &Graph) {
         let room = self.room.and_then(|slot| graph.get(slot));
-        self.render_scene
-            .set_lighting(lighting(graph, room, self.lights.iter().copied()));
+        self.render_scene.set_lighting(lighting(
+            self.ambient_rules,
+            graph,
+            room,
+            self.lights.iter().copied(),
+        ));
     }
 
     /// Shows drawables in place of whatever a node has.
@@ -164,8 +179,8 @@ impl SceneSync {
 }
 
 /// What a viewport would show of a graph.
-pub fn render_scene_of(graph: &Graph) -> RenderScene {
-    SceneSync::of(graph).render_scene
+pub fn render_scene_of(registry: &'static Registry, graph: &Graph) -> RenderScene {
+    SceneSync::of(registry, graph).render_scene
 }
 
 pub fn items(drawable: &Drawable, rank: u64) -> impl Iterator<Item = Item> {

@@ -1,7 +1,8 @@
 //! What the user has chosen for the editor as a whole, and the file that keeps it.
 
+mod fields;
+
 use std::{
-    borrow::Cow,
     collections::{BTreeMap, BTreeSet},
     ops::RangeInclusive,
     path::{Path, PathBuf},
@@ -9,12 +10,10 @@ use std::{
 
 use maquette_scene::{FileError, read_text};
 use maquette_ui::{Density, Theme};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{
-    Request, Workbench, config_file, files::on_disk, keys::Shortcut, menus::Action,
-    registry::Registry,
-};
+use self::fields::Fields;
+use crate::{config_file, keys::Shortcut, registry::Registry};
 
 /// The names of the fields are in users' files: add to them, and never change one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,7 +23,7 @@ pub struct Settings {
     pub theme: String,
     /// Whether to use the Touch density.
     pub touch: bool,
-    /// Multiplies the platform's own.
+    /// The size of the interface, as a multiple of the platform's own scale.
     pub scale: f32,
     /// One of [`PRESENT_MODES`](Self::PRESENT_MODES).
     pub present_mode: String,
@@ -34,21 +33,13 @@ pub struct Settings {
     pub shows_frame_times: bool,
     /// What has to be typed to leave a kiosk.
     pub operator_key: String,
-    /// An installation of KotOR.
-    pub game: Option<PathBuf>,
-    /// A folder of Holocron kits.
-    pub kits: Option<PathBuf>,
-    /// Whether a module opens with only the floors of its rooms, until their models are asked for.
-    pub defers_rooms: bool,
-    /// `k1`, `k2`, or empty for the level's own game.
-    pub target: String,
-    /// What starts the game, and what opens a script, a dialogue or a table. Empty for the usual.
-    pub launch_command: String,
-    pub editor_command: String,
     /// The keys of each command that does not have its usual ones, with spaces between them.
     pub keys: BTreeMap<String, String>,
     /// The modes whose introductions have been dismissed.
     pub introduced: BTreeSet<String>,
+    /// The fields of the features, even of those that this editor lacks.
+    #[serde(skip)]
+    sections: Fields,
     /// Where these are kept. Without a file they last only while the editor runs.
     #[serde(skip)]
     pub file: Option<PathBuf>,
@@ -58,6 +49,20 @@ pub struct Settings {
     /// Why the file could not be used, to be said once the editor is up.
     #[serde(skip)]
     pub notice: Option<String>,
+}
+
+/// A feature's settings: a struct whose fields are kept in the same file as the others.
+///
+/// It must have `#[serde(default)]`, and its fields must have names that no other settings have.
+pub trait Section: Default + Serialize + DeserializeOwned {}
+
+/// Finds what is wrong with one feature's fields in the text of a settings file.
+pub(crate) struct SectionCheck(fn(&Path, &str) -> Result<(), FileError>);
+
+impl SectionCheck {
+    pub fn of<T: Section>() -> Self {
+        Self(|file, text| config_file::parse::<T>(file, text).map(drop))
+    }
 }
 
 impl Default for Settings {
@@ -70,12 +75,7 @@ impl Default for Settings {
             backend: Self::BACKENDS[0].to_owned(),
             shows_frame_times: false,
             operator_key: String::new(),
-            game: None,
-            kits: None,
-            defers_rooms: false,
-            target: String::new(),
-            launch_command: String::new(),
-            editor_command: String::new(),
+            sections: Fields::default(),
             keys: BTreeMap::new(),
             introduced: BTreeSet::new(),
             file: None,
@@ -86,15 +86,24 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The usual one is first.
+    /// The ways in which frames can be presented, with the usual one first.
     pub const PRESENT_MODES: [&str; 3] = ["Mailbox", "Fifo", "Immediate"];
-    /// The usual one is first.
+    /// The graphics interfaces that can be chosen, with the usual one first.
     pub const BACKENDS: [&str; 5] = ["Automatic", "Vulkan", "Metal", "DirectX 12", "OpenGL"];
     pub const SCALES: RangeInclusive<f32> = 0.5..=3.0;
 
-    /// A damaged file gives the defaults and a notice.
-    pub fn load(file: &Path) -> Self {
-        let (settings, notice) = config_file::load(file, "settings", Self::check);
+    /// Reads the settings. A damaged file gives the defaults and a notice.
+    pub fn load(registry: &Registry, file: &Path) -> Self {
+        let (settings, notice) = config_file::load(file, "settings", |text| {
+            let mut settings: Self = config_file::parse(file, text)?;
+            settings
+                .check()
+                .map_err(|cause| FileError::new(file, cause))?;
+            (registry.all::<SectionCheck>().iter()).try_for_each(|check| (check.0)(file, text))?;
+            settings.sections =
+                config_file::parse::<Fields>(file, text)?.without(&settings.own_fields());
+            Ok(settings)
+        });
         Self {
             file: Some(file.to_owned()),
             notice,
@@ -102,11 +111,31 @@ impl Settings {
         }
     }
 
+    /// A copy, with a change made to it.
+    pub fn changed(&self, change: impl FnOnce(&mut Self)) -> Self {
+        let mut copy = self.clone();
+        change(&mut copy);
+        copy
+    }
+
+    /// A feature's settings.
+    pub fn section<T: Section>(&self) -> T {
+        ron::from_str(&self.sections.to_ron()).unwrap_or_default()
+    }
+
+    /// These settings, with a feature's own replaced. It fails if RON cannot hold one of the values.
+    pub fn with_section(&self, section: &impl Section) -> ron::Result<Self> {
+        Ok(Self {
+            sections: self.sections.with(&Fields::of(section)?),
+            ..self.clone()
+        })
+    }
+
     /// Writes them to the file that they were loaded from, if any.
     pub fn save(&self) -> Result<(), FileError> {
-        self.file
-            .as_ref()
-            .map_or(Ok(()), |file| config_file::save(file, self))
+        self.file.as_ref().map_or(Ok(()), |file| {
+            config_file::save_text(file, &self.own_fields().with(&self.sections).to_ron())
+        })
     }
 
     /// The name of the theme in use, and whether it is for touch.
@@ -124,32 +153,8 @@ impl Settings {
         std::path::absolute(name).ok().filter(|_| !is_built_in)
     }
 
-    pub fn keys_of<'a>(&self, action: &'a Action) -> Cow<'a, [Shortcut]> {
-        match self.keys.get(action.name) {
-            Some(keys) => keys
-                .split_whitespace()
-                .filter_map(|key| key.parse().ok())
-                .collect(),
-            None => Cow::Borrowed(&action.keys),
-        }
-    }
-
-    /// The first of a command's keys, as it is shown.
-    pub fn shortcut_of(&self, action: &Action) -> String {
-        self.keys_of(action)
-            .first()
-            .map(Shortcut::to_string)
-            .unwrap_or_default()
-    }
-
-    /// The other commands that one of a command's keys could mean at the same moment.
-    pub fn rivals_of<'a>(&self, action: &Action, registry: &'a Registry) -> Vec<&'a Action> {
-        let (keys, rank) = (self.keys_of(action), action.command.key_rank());
-        let others = (registry.actions().map(|(_, other)| other))
-            .filter(|other| other.name != action.name && other.command.key_rank() == rank);
-        others
-            .filter(|other| self.keys_of(other).iter().any(|key| keys.contains(key)))
-            .collect()
+    fn own_fields(&self) -> Fields {
+        Fields::of(self).expect("they are numbers and text")
     }
 
     fn check(&self) -> Result<(), String> {
@@ -190,19 +195,4 @@ pub fn load_theme(name: &str, density: Density) -> Result<(Theme, Vec<String>), 
     }
     Theme::from_ron(&read_text(path)?, density)
         .map_err(|error| FileError::new(path, error.cause).at(error.line, Some(error.column)))
-}
-
-pub fn change_settings(bench: &mut Workbench, mut settings: Settings) {
-    if (&settings.theme, settings.touch) != (&bench.settings.theme, bench.settings.touch) {
-        settings.temporary_appearance = None;
-        bench.requests.push(Request::Restyle);
-    }
-    if settings.scale != bench.settings.scale {
-        bench.requests.push(Request::Rescale);
-    }
-    let old = std::mem::replace(&mut bench.settings, settings.clone());
-    for hook in &bench.registry.app_hooks {
-        hook.settings_changed(bench, &old);
-    }
-    on_disk(bench, move || settings.save());
 }

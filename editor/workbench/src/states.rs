@@ -9,6 +9,13 @@ use rustc_hash::FxHashMap;
 pub struct States(FxHashMap<TypeId, Box<dyn Any + Send>>);
 
 impl States {
+    /// Makes each value by calling a function, such as [`Self::add`].
+    pub fn new(adders: impl Iterator<Item = fn(&mut Self)>) -> Self {
+        let mut states = Self::default();
+        adders.for_each(|add| add(&mut states));
+        states
+    }
+
     /// Adds a type's default value, in place of any value that it had.
     pub fn add<T: Any + Send + Default>(&mut self) {
         self.0.insert(TypeId::of::<T>(), Box::<T>::default());
@@ -30,3 +37,9 @@ impl States {
 fn unregistered<T>() -> ! {
     panic!("the state `{}` is not registered", type_name::<T>())
 }
+
+/// Registers a state that every tab has.
+pub(crate) struct TabState(pub fn(&mut States));
+
+/// Registers a state that the workbench has.
+pub(crate) struct AppState(pub fn(&mut States));

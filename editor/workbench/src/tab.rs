@@ -11,23 +11,24 @@ use std::{
 use maquette_draw::{Item, RenderScene};
 use maquette_geom::Camera;
 use maquette_scene::{
-    ChangeSet, Concealed, Document, Graph, History, Resource, Selection, Slot, Version, Workspace,
+    ChangeSet, Concealed, Document, Graph, History, Placed, Resource, Selection, Slot, Version,
+    Workspace,
 };
 
 use self::steps::Steps;
 use crate::{
-    checks::{Analysis, Check, Checked, Problem},
-    files::Stamp,
+    check::{Analysis, Check, Checked, Problem},
     formats::Formats,
     hooks::TabHook,
     node_index::NodeIndex,
     outline::{Outline, TreeView},
-    panes::Panes,
-    previews::{Game, Preview},
+    panes::{Panes, home_camera},
+    preview::{Game, Preview},
     properties::Common,
     registry::Registry,
     scene_sync::{SceneSync, is_dark},
-    states::States,
+    states::{States, TabState},
+    tab_file::{Origin, Stamp, TabFile, TabId},
     tooling::Tooling,
     transform_target::TransformTarget,
     units::Units,
@@ -55,36 +56,11 @@ pub struct Tab {
     summaries: Summaries,
 }
 
-/// How a tab's document stands to its file.
-pub struct TabFile {
-    /// What it is read and written with.
-    pub formats: Formats,
-    pub origin: Origin,
-    /// The state that needs no saving. A recovered document has none.
-    pub saved: Option<Version>,
-    pub stamp: Stamp,
-    /// What opening the file could not keep.
-    pub notes: Vec<String>,
-}
-
 /// What is worked out from the selection when it is first asked for.
 #[derive(Default)]
 struct Summaries {
     transform_target: OnceCell<Option<TransformTarget>>,
     common: OnceCell<Common>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TabId(pub u32);
-
-/// Where a document came from, which decides what Save does.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Origin {
-    Untitled,
-    /// Another program's file. Writing it back could drop what it held, so Save asks for a name.
-    Imported(PathBuf),
-    /// A file that Save writes: one of ours, or another program's of which nothing is lost.
-    Native(PathBuf),
 }
 
 impl Tab {
@@ -104,16 +80,16 @@ impl Tab {
                 stamp: Stamp::default(),
                 notes: Vec::new(),
             },
-            tooling: Tooling::for_workspace(workspace),
+            tooling: Tooling::new(registry, workspace),
             panes: Panes::new(camera),
             outline: Outline::new(&graph),
             preview: None,
-            states: registry.new_tab_states(),
+            states: States::new(registry.all::<TabState>().iter().map(|state| state.0)),
             history,
             steps: Steps::default(),
             selection: Selection::default(),
             graph,
-            scene_sync: SceneSync::default(),
+            scene_sync: SceneSync::new(registry),
             analysis: Analysis::new(registry),
             summaries: Summaries::default(),
         };
@@ -133,9 +109,14 @@ impl Tab {
         self.states.get_mut()
     }
 
+    /// Every state that features have registered for each tab.
+    pub fn states(&self) -> &States {
+        &self.states
+    }
+
     /// Calls one method of every registered [`TabHook`].
     pub fn tell_hooks(&mut self, mut tell: impl FnMut(&dyn TabHook, &mut Self)) {
-        for &hook in &self.registry.tab_hooks {
+        for &hook in self.registry.all::<&dyn TabHook>() {
             tell(hook, self);
         }
     }
@@ -197,14 +178,11 @@ impl Tab {
         }
     }
 
-    /// Takes a workspace's panels and tools. The document stays what it is.
+    /// Switches to a workspace's panels and tools, without changing the document.
     pub fn show_as(&mut self, workspace: Workspace) {
         self.stop_preview();
-        self.tooling = self.tooling.moved_to(workspace);
-        let mut modes = self.registry.modes.iter();
-        if let Some(&mode) = modes.find(|mode| mode.is_first_in(workspace)) {
-            self.tooling.mode = mode;
-        }
+        self.tooling.move_to(self.registry, workspace);
+        self.tell_hooks(|hook, tab| hook.workspace_changed(tab));
         self.outline.set_view(if workspace == Workspace::Character {
             TreeView::Joints
         } else {
@@ -212,7 +190,7 @@ impl Tab {
         });
     }
 
-    /// Goes back to the document, as it was being looked at.
+    /// Ends any preview, and puts back the camera that a game took over.
     pub fn stop_preview(&mut self) {
         if let Some(game) = self.preview.take().and_then(|preview| preview.game()) {
             let pane = game.pane.unwrap_or(self.panes.active());
@@ -222,6 +200,11 @@ impl Tab {
 
     pub fn node_index(&self) -> &NodeIndex {
         &self.analysis.node_index
+    }
+
+    /// See [`NodeIndex::objects_of`].
+    pub fn objects_of(&self, class: &str) -> Vec<Slot> {
+        self.node_index().objects_of(&self.graph, class)
     }
 
     pub fn analysis(&self) -> &Analysis {
@@ -258,7 +241,7 @@ impl Tab {
     pub fn common(&self) -> &Common {
         self.summaries
             .common
-            .get_or_init(|| Common::of(&self.graph, &self.selection))
+            .get_or_init(|| Common::of(self.registry, &self.graph, &self.selection))
     }
 
     pub fn units(&self) -> Units {
@@ -285,7 +268,7 @@ impl Tab {
     pub fn select(&mut self, selection: Selection) {
         if selection != self.selection {
             self.selection = selection;
-            self.note_elements_changed();
+            self.steps.last_nudge = None;
             self.tell_hooks(|hook, tab| hook.selection_changed(tab));
             // Opening the branches of a great many would bury the hierarchy.
             let revealed = self
@@ -297,10 +280,23 @@ impl Tab {
         }
     }
 
-    /// A mode calls this when it selects other parts of the selected node, such as vertices.
-    pub fn note_elements_changed(&mut self) {
+    /// Selects parts of the selected node, such as its vertices. [`Self::state`] finds them again.
+    pub fn select_elements<T: Any + PartialEq>(&mut self, elements: T) {
+        if *self.state::<T>() != elements {
+            *self.state_mut() = elements;
+            self.forget_target();
+        }
+    }
+
+    /// Notes that the gizmos now act on something else, although the same nodes are selected.
+    pub(crate) fn forget_target(&mut self) {
         self.steps.last_nudge = None;
         self.summaries.transform_target.take();
+    }
+
+    /// The selected nodes, in the order that they were picked.
+    pub fn selected(&self) -> impl Iterator<Item = &Placed> {
+        (self.selection.iter()).filter_map(|address| Some(&self.graph[self.graph.find(address)?]))
     }
 
     /// Opens the name of the node picked last for typing, in the hierarchy.
@@ -332,7 +328,7 @@ impl Tab {
         self.scene_sync.has_edit_mesh(slot)
     }
 
-    /// Takes some nodes out of the picture, in place of the last such, until they next change.
+    /// Leaves some nodes out of the picture until they next change, and puts back those left out before.
     pub fn leave_undrawn(&mut self, slots: Vec<Slot>) {
         self.scene_sync.leave_undrawn(&self.graph, slots);
     }
@@ -374,7 +370,7 @@ impl Tab {
         self.sync();
     }
 
-    /// Takes in what its file now holds, which another tab has read, as a step that can be undone.
+    /// Takes the document of a tab that has just read the same file, as a step that can be undone.
     pub fn reload(&mut self, mut fresh: Self) {
         self.roll_back();
         let (title, document) = (format!("Reload {}", self.title()), fresh.document());
@@ -402,7 +398,7 @@ impl Tab {
         self.history.take_published()
     }
 
-    /// Becomes another tab, seen as this one was.
+    /// Replaces this tab with another, but keeps its cameras and what is left of its selection.
     fn replace_with(&mut self, fresh: Self) {
         self.stop_preview();
         let old = std::mem::replace(self, fresh);
@@ -444,33 +440,5 @@ impl Tab {
 
     fn forget_summaries(&mut self) {
         self.summaries = Summaries::default();
-    }
-}
-
-impl Origin {
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Untitled => None,
-            Self::Imported(path) | Self::Native(path) => Some(path),
-        }
-    }
-}
-
-/// The direction from which a document is first seen.
-pub fn home_camera(document: &Document) -> Camera {
-    match document.workspace() {
-        Workspace::Prop | Workspace::Puzzle => Camera::PLAN,
-        Workspace::Character => {
-            // Our characters face +Y. One that has a skin came from glTF, where they face the other way.
-            let has_skin = document
-                .resources()
-                .any(|(_, resource)| matches!(resource, Resource::Skin(_)));
-            Camera {
-                yaw: if has_skin { 0.6 } else { 2.7 },
-                pitch: 0.4,
-                ..Camera::THREE_QUARTER
-            }
-        }
-        Workspace::Level => Camera::THREE_QUARTER,
     }
 }

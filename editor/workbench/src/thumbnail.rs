@@ -10,7 +10,7 @@ use maquette_geom::{
 };
 use maquette_scene::{Document, Drawable, Graph, Slot};
 
-use crate::{node_index::is_drawn, scene_sync::is_dark, tab::home_camera};
+use crate::{node_index::is_drawn, panes::home_camera, scene_sync::is_dark};
 
 /// Samples to a pixel, each way.
 const FINENESS: u32 = 2;

@@ -1,35 +1,17 @@
 //! The mode and the tool that a tab has, and the settings that all tools share.
 
 use maquette_scene::{Feature, Workspace};
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    modes::{Mode, arrange::ArrangeMode},
-    tools::{Move, Rotate, Scale, Select, Tool},
+    mode::Mode,
+    registry::Registry,
+    tool::{Tool, ToolInfo},
     units::Units,
 };
 
-/// Something drawn over a scene, for looking into it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overlay {
-    Edges,
-    Normals,
-    Bounds,
-    Camera,
-    Islands,
-    Density,
-    XRay,
-    /// This and those after it start switched on.
-    Sounds,
-    Volumes,
-    Frusta,
-    Routes,
-    Materials,
-    Perimeter,
-    Transitions,
-}
-
 /// How a level's hierarchy is listed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Grouping {
     Folder,
     Room,
@@ -44,41 +26,29 @@ pub enum Space {
     Local,
 }
 
-/// View state: none of it is saved with the document.
+/// How a tab is being edited. None of it is saved with the document.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tooling {
-    /// Whose panels and tools are shown. View > Character Editor makes it differ from the document's.
+    /// The workspace whose panels and tools are shown. The Character Editor makes it differ from the document's.
     pub workspace: Workspace,
     pub mode: &'static dyn Mode,
     pub tool: &'static dyn Tool,
-    /// The gizmos' axes for moving and rotating, and those for scaling. Scaling starts out local,
-    /// since along other axes it
-    /// would skew a turned object.
+    /// The axes that most gizmos follow, and those of a tool that [has its own](Tool::has_own_axes).
     spaces: [Space; 2],
     pub snap: bool,
-    /// `None` is the grid.
+    /// What drags snap to, or `None` for the grid.
     pub snap_to: Option<Feature>,
     pub grid: GridStep,
     pub show_grid: bool,
     pub grouping: Grouping,
     /// Whether the inspector has a rotation as a quaternion, in place of angles.
     pub shows_quaternions: bool,
-    overlays: [bool; Overlay::Transitions as usize + 1],
     /// The class of object that the pen draws, in place of a shape.
     pub pen_encloses: Option<&'static str>,
-    pub scatter_count: u32,
-    /// Where the view was last put along the level's cameras, from 0 to 1.
-    pub camera_place: f32,
     /// The speed of flight, in camera distances a second.
     pub fly_speed: f32,
-    /// Dark artwork cannot be seen on the dark themes' canvas.
+    /// Whether the canvas is light, so that dark artwork can be seen in a dark theme.
     pub light_canvas: bool,
-    /// The axis, 0 or 1, along which Reshape repeats each edit on a shape's other side.
-    pub mirror: Option<usize>,
-    pub show_joints: bool,
-    pub show_limits: bool,
-    /// In the Character workspace, whether a joint that is moved takes its rest pose along.
-    pub moves_rest: bool,
 }
 
 /// Grid spacing in metres. Always finite and positive.
@@ -110,7 +80,11 @@ impl Space {
 }
 
 impl Tooling {
-    pub fn for_workspace(workspace: Workspace) -> Self {
+    /// The mode, the tool and the grid that a workspace starts with.
+    pub fn new(registry: &Registry, workspace: Workspace) -> Self {
+        let mode = (registry.all::<&dyn Mode>().iter()).rfind(|mode| mode.is_first_in(workspace));
+        let tool =
+            (registry.all::<ToolInfo>().iter()).find(|info| info.tool.is_first_in(workspace));
         // A joint turns about its own axes.
         let space = if workspace == Workspace::Character {
             Space::Local
@@ -119,52 +93,39 @@ impl Tooling {
         };
         Self {
             workspace,
-            mode: &ArrangeMode,
-            tool: match workspace {
-                Workspace::Prop | Workspace::Puzzle => &Select,
-                Workspace::Character => &Rotate,
-                Workspace::Level => &Move,
-            },
+            mode: *mode.expect("Arrange mode suits every workspace"),
+            tool: tool.expect("every workspace has a first tool").tool,
             spaces: [space, Space::Local],
             snap: false,
             snap_to: None,
-            overlays: std::array::from_fn(|overlay| overlay >= Overlay::Sounds as usize),
-            pen_encloses: None,
-            scatter_count: 8,
-            camera_place: 0.0,
-            fly_speed: 0.5,
             grid: GridStep::nearest(Units::of(workspace).grid_step),
             show_grid: true,
             grouping: Grouping::Folder,
             shows_quaternions: false,
+            pen_encloses: None,
+            fly_speed: 0.5,
             light_canvas: false,
-            mirror: None,
-            show_joints: true,
-            show_limits: true,
-            moves_rest: false,
         }
     }
 
-    /// Another workspace's tools, with the switches that are not a workspace's to set.
-    pub fn moved_to(self, workspace: Workspace) -> Self {
+    /// Takes another workspace's mode, tool, axes and grid, and keeps the other switches.
+    pub(crate) fn move_to(&mut self, registry: &Registry, workspace: Workspace) {
         let Self {
             mode,
             tool,
             spaces,
             grid,
             ..
-        } = Self::for_workspace(workspace);
-        Self {
+        } = Self::new(registry, workspace);
+        *self = Self {
             workspace,
             mode,
             tool,
             spaces,
             grid,
             pen_encloses: None,
-            mirror: None,
-            moves_rest: false,
-            ..self
-        }
+            ..*self
+        };
     }
 
     pub fn has_gizmos(&self) -> bool {
@@ -173,14 +134,6 @@ impl Tooling {
 
     pub fn is_character(&self) -> bool {
         self.workspace == Workspace::Character
-    }
-
-    pub fn shows(&self, overlay: Overlay) -> bool {
-        self.overlays[overlay as usize]
-    }
-
-    pub fn toggle(&mut self, overlay: Overlay) {
-        self.overlays[overlay as usize] ^= true;
     }
 
     /// The place of its snap target among [`SNAP_TARGETS`].
@@ -204,7 +157,7 @@ impl Tooling {
     }
 
     fn space_index(&self) -> usize {
-        usize::from(self.has_gizmos() && self.tool.is::<Scale>())
+        usize::from(self.has_gizmos() && self.tool.has_own_axes())
     }
 }
 

@@ -2,9 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 use maquette_geom::{Aabb, Transform};
-use maquette_scene::{Graph, Kind, Placed, Selection, Slot};
-
-use crate::tab::Tab;
+use maquette_scene::{Graph, Placed, Selection, Slot};
 
 /// Where the movable part of a selection is, and which way it faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,26 +53,6 @@ impl TransformTarget {
             bounds,
         })
     }
-}
-
-/// Points whose hull is about that of the selection, or of the parts of it that are selected.
-pub fn selection_hull(tab: &Tab) -> Vec<Vec3> {
-    let (graph, elements) = (tab.graph(), tab.tooling.mode.selected_points(tab));
-    if !elements.is_empty() {
-        return elements;
-    }
-    let hull = |slot: Slot| match &graph[slot].node.kind {
-        Kind::Walkmesh(mesh) if mesh.vertex_count() > 0 => mesh
-            .bounds()
-            .transformed(graph[slot].world_from_node)
-            .corners()
-            .to_vec(),
-        _ => graph.hull(slot).collect(),
-    };
-    tops(graph, tab.selection())
-        .into_iter()
-        .flat_map(hull)
-        .collect()
 }
 
 pub fn is_movable(placed: &Placed) -> bool {

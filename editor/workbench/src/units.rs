@@ -88,3 +88,14 @@ pub fn grouped(count: usize) -> String {
         format!("{},{:03}", grouped(count / 1000), count % 1000)
     }
 }
+
+/// Gives a message a capital letter. Errors start in lower case, so that they can follow a colon.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
+}

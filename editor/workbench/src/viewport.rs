@@ -4,12 +4,14 @@
 //! the tool, and what is left of it is a click that selects.
 
 pub mod axis_widget;
+pub mod framing;
 pub mod inspection;
 pub mod navigation;
 pub mod overlay;
 pub mod painter;
+pub mod picking;
 pub mod snapping;
-pub mod view;
+pub mod style;
 
 use std::time::Duration;
 
@@ -17,20 +19,26 @@ use glam::Vec2;
 use maquette_scene::{Address, Selection};
 use maquette_ui::{Button, Cursor, Event, Key, Modifiers, Scroll};
 
-use self::navigation::Navigation;
-pub use self::{
-    navigation::zoom_factor,
-    painter::{Label, Painter},
-    view::{View, ViewportStyle},
-};
+use self::{navigation::Navigation, painter::Label};
 use crate::{
-    commands::{Command, Select, ViewCommand},
+    command::AnyCommand,
+    commands::{
+        camera::SteerCamera,
+        panes::ToggleMaximised,
+        select::Select,
+        steps::{Commit, RollBack},
+    },
+    hooks::AppHook,
     panes::Arrangement,
-    tools::{DragInput, Gesture, Handle, Hint, Lock, Press},
+    tool::{DragInput, Gesture, Hint, Press, View},
+    tools::handle::{Handle, Lock},
+    viewport::{
+        navigation::{DRAG_THRESHOLD, zoom_factor},
+        painter::Painter,
+    },
+    workbench::Workbench,
 };
 
-/// The logical pixels that a press must travel to become a drag.
-const DRAG_THRESHOLD: f32 = 3.0;
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
 const VERTEX_KEY: Key = Key::Char('v');
@@ -76,18 +84,13 @@ impl Viewport {
         matches!(&self.interaction, Interaction::Navigating(navigation) if navigation.is_flying())
     }
 
-    /// Ends whatever is under way. The caller rolls back the edit that it was making.
-    pub fn cancel(&mut self) {
-        self.interaction = Interaction::Idle;
-    }
-
     pub fn handle(
         &mut self,
         view: &View,
         now: Duration,
         modifiers: Modifiers,
         event: &Event,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) {
         self.modifiers = modifiers;
         match *event {
@@ -113,8 +116,8 @@ impl Viewport {
                 }
         ) && self.is_busy()
         {
-            self.cancel();
-            return out.push(Command::RollBack);
+            self.interaction = Interaction::Idle;
+            return out.push(RollBack.into());
         }
         self.interaction = match std::mem::take(&mut self.interaction) {
             Interaction::Idle => self.when_idle(view, now, pointer, event, out),
@@ -226,7 +229,7 @@ impl Viewport {
         now: Duration,
         at: Vec2,
         event: &Event,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Interaction {
         if let Event::Scrolled(Scroll::Notches(notches)) = *event
             && !self.modifiers.ctrl
@@ -235,14 +238,12 @@ impl Viewport {
             out.push(command);
             return Interaction::Idle;
         }
-        let mut zoom =
-            |factor| out.push(ViewCommand::Camera(navigation::zoomed(view, at, factor)).into());
+        let mut zoom = |factor| out.push(SteerCamera(navigation::zoomed(view, at, factor)).into());
         match *event {
             Event::Scrolled(scroll) => zoom(zoom_factor(view.style, scroll)),
             Event::Pinched(factor) => zoom(factor),
             Event::Panned(_) | Event::Twisted(_) | Event::Swept(_) => out.extend(
-                navigation::by_fingers(view, at, event)
-                    .map(|camera| ViewCommand::Camera(camera).into()),
+                navigation::by_fingers(view, at, event).map(|camera| SteerCamera(camera).into()),
             ),
             Event::ButtonPressed(button) => {
                 if let Some(navigation) = Navigation::begin(view, now, button, self.modifiers, at) {
@@ -274,7 +275,7 @@ impl Viewport {
         press: Press,
         pointer: Vec2,
         event: &Event,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Interaction {
         let starts_drag = match event {
             Event::ButtonReleased(Button::Left) => {
@@ -283,7 +284,7 @@ impl Viewport {
                     && is_on_nothing
                     && view.tab.panes.arrangement != Arrangement::One
                 {
-                    true => vec![ViewCommand::ToggleMaximised.into()],
+                    true => vec![ToggleMaximised.into()],
                     false => vec![self.selection_after(view, &press).into()],
                 };
                 out.extend(view.tool().click(view, &press).unwrap_or_else(selects));
@@ -344,23 +345,40 @@ impl Viewport {
     }
 }
 
+/// Lets the workbench ask whether the viewport is in a drag, and end that.
+pub(crate) struct ViewportInput;
+
+impl AppHook for ViewportInput {
+    fn is_busy(&self, bench: &Workbench) -> bool {
+        bench.state::<Viewport>().is_busy()
+    }
+
+    fn interrupt(&self, bench: &mut Workbench) {
+        bench.state_mut::<Viewport>().interaction = Interaction::Idle;
+    }
+}
+
 fn when_dragging(
     view: &View,
     mut gesture: Box<dyn Gesture>,
     mut input: DragInput,
     event: &Event,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) -> Interaction {
     match event {
         Event::ButtonReleased(Button::Left)
         | Event::KeyPressed {
             key: Key::Enter, ..
         } => {
-            out.push(gesture.finish(view, &input));
+            out.push(
+                gesture
+                    .finish(view, &input)
+                    .unwrap_or_else(|| Commit.into()),
+            );
             return Interaction::Idle;
         }
         Event::ButtonPressed(Button::Right) => {
-            out.push(Command::RollBack);
+            out.push(RollBack.into());
             return Interaction::Idle;
         }
         Event::KeyPressed {

@@ -1,9 +1,16 @@
 //! Everything that one picture of the window needs.
 
+use crate::Clipped;
+use crate::Damage;
+use crate::DisplayList;
+use crate::Fonts;
+use crate::RenderScene;
 use glam::UVec2;
-use maquette_geom::{Color, Rect, Viewpoint};
-
-use crate::{Clipped, Damage, DisplayList, Fonts, RenderScene};
+use maquette_geom::Color;
+use maquette_geom::Rect;
+use maquette_geom::Viewpoint;
+use serde::Deserialize;
+use serde::Serialize;
 
 /// One picture of the window.
 pub struct Frame<'a> {
@@ -90,7 +97,7 @@ pub struct SceneView<'a> {
 }
 
 /// How meshes are drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shading {
     /// Only their edges, with nothing hidden.
     Wireframe,

@@ -1,10 +1,12 @@
 //! Parts of one picture, laid out in a plane.
 
+use crate::Bitmap;
+use crate::Rect;
+use glam::IVec2;
+use glam::Vec2;
+use serde::Deserialize;
+use serde::Serialize;
 use std::sync::Arc;
-
-use glam::{IVec2, Vec2};
-
-use crate::{Bitmap, Rect};
 
 /// Sprites that share an atlas, from back to front. Their plane is in pixels, with Y down.
 #[derive(Debug, PartialEq)]
@@ -39,7 +41,7 @@ pub struct Frame {
 }
 
 /// One of the eight ways to lay a picture. As in Tiled, the axes are swapped first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Flip {
     /// Whether left and right change places.
     pub x: bool,

@@ -1,11 +1,13 @@
 //! Some of the vertices, edges or faces of one mesh.
 
-use std::collections::BTreeSet;
-
+use crate::Edge;
+use crate::Topology;
+use crate::area;
 use glam::Vec3;
 use maquette_scene::Walkmesh;
-
-use crate::{Edge, Topology, area};
+use serde::Deserialize;
+use serde::Serialize;
+use std::collections::BTreeSet;
 
 /// Elements by index. Its methods pass over any that the mesh lacks, as it may after an undo.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,7 +21,7 @@ pub enum Selection {
 }
 
 /// What a selection is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Element {
     /// Points.
     Vertex,

@@ -5,30 +5,137 @@ use std::{
     thread,
 };
 
-use maquette_kotor::{BuildOptions, Built, Installation, Library, Note, formats::Game};
-use maquette_scene::{Document, Progress};
+use maquette_draw::Icon;
+use maquette_kotor::{
+    BuildOptions, Built, Installation, Library, Note,
+    formats::{Game, ResName},
+};
+use maquette_scene::{Document, Progress, Workspace};
 use maquette_ui::Severity;
 use maquette_workbench::{
-    Workbench, checks,
-    consent::Embeds,
+    Workbench, check,
+    command::Command,
     docking::show_panel,
-    files::{exporting::consent_check, file_name, tab_with},
+    error::{CommandResult, Reason, require},
+    files::{
+        asking_consent::consent_check,
+        dialog::{FileDialog, NewFile, stem_of},
+        opening::tab_with,
+        paths::file_name,
+    },
+    formats::Embeds,
     jobs::JobId,
-    settings::Settings,
+    menus::{Action, NamedCommand, ScriptInfo},
+    tab::Tab,
     units::counted,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
+    commands::{IN_KIOSK, level_tab},
     formats::library_for,
     panels::BUILD_LOG,
-    purposes::build_purpose,
+    settings::KotorSettings,
     state::{Kotor, ModuleState},
 };
 
 const TITLE: &str = "Building the module";
 
-pub fn build_module(bench: &mut Workbench, path: PathBuf, launches: bool) {
-    let formats = bench.files.formats.clone();
+/// Builds the level as the module that it was last built as. It asks for a name the first time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Build {
+    pub launches: bool,
+}
+
+impl NamedCommand for Build {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("kotor.build", "Build Module", Self { launches: false })
+                .icon(Icon::Hammer)
+                .keys("Ctrl+B"),
+        ]
+    }
+}
+
+impl Command for Build {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        level_tab(bench)?;
+        require(!self.launches || bench.kiosk.is_none(), IN_KIOSK)?;
+        require(
+            !bench.jobs.is_running(bench.state::<BuildJob>().0),
+            "A build is under way",
+        )
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let tab = bench.active_tab()?;
+        match tab.state::<ModuleState>().built_as.clone() {
+            Some(path) => build_module(bench, path, self.launches),
+            None => bench.try_run(BuildAs {
+                path: None,
+                launches: self.launches,
+            })?,
+        }
+        Ok(())
+    }
+
+    fn explains_refusal(&self, tab: &Tab) -> bool {
+        tab.tooling.workspace == Workspace::Level
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct BuildAs {
+    path: Option<PathBuf>,
+    #[serde(skip)]
+    launches: bool,
+}
+
+impl NamedCommand for BuildAs {
+    const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
+        name: "kotor.build_to",
+        example: r#""cave.mod""#,
+        summary: "Builds the level as a module with this name.",
+    });
+
+    fn actions() -> Vec<Action> {
+        vec![Action::new(
+            "kotor.build_as",
+            "Build Module As…",
+            Self {
+                path: None,
+                launches: false,
+            },
+        )]
+    }
+}
+
+impl Command for BuildAs {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let launches = self.launches;
+        Build { launches }.available(bench)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let (tab, launches) = (bench.require_tab()?, self.launches);
+        let saves_back = |path| bench.formats.save_path(tab.document(), path).is_some();
+        let is_taken = tab.file.origin.path().is_some_and(saves_back);
+        let new_file = NewFile {
+            name: format!("{}.mod", warp_code(&stem_of(tab), is_taken)),
+            complaint: objection_to_name,
+            ..NewFile::after(None, "mod")
+        };
+        let dialog = FileDialog::writing("Build a Module", "Build", &["mod"], new_file);
+        if let Some(path) = dialog.path(bench, &self.path, move |path| Self { path, launches })? {
+            build_module(bench, path, launches);
+        }
+        Ok(())
+    }
+}
+
+fn build_module(bench: &mut Workbench, path: PathBuf, launches: bool) {
+    let formats = bench.formats.clone();
     let Some(tab) = bench.tab() else { return };
     if tab_with(bench, &path).is_some() {
         return bench.alert(
@@ -43,17 +150,23 @@ pub fn build_module(bench: &mut Workbench, path: PathBuf, launches: bool) {
         tab.id,
         tab.document().clone(),
         tab.state::<ModuleState>().library.clone(),
-        bench.settings.clone(),
+        bench.settings.section(),
     );
     // Our own checks are about the level, and say more than a build could of what is wrong with it.
     let errors = tab.analysis().problems().filter(|problem| {
-        problem.severity == checks::Severity::Error && tab.state::<ModuleState>().library.is_none()
+        problem.severity == check::Severity::Error && tab.state::<ModuleState>().library.is_none()
     });
     let mut log = Vec::from_iter(errors.map(|problem| Note {
         is_warning: true,
         text: problem.message.clone(),
     }));
-    let check = consent_check(bench, build_purpose(launches), path.clone());
+    let check = consent_check(
+        bench,
+        BuildAs {
+            path: Some(path.clone()),
+            launches,
+        },
+    );
     let job = bench
         .jobs
         .aside(TITLE.to_owned(), bench.now, move |progress| {
@@ -115,7 +228,7 @@ fn build(
     library: &Library,
     path: &Path,
     launches: bool,
-    settings: &Settings,
+    settings: &KotorSettings,
     progress: &Progress,
     log: &mut Vec<Note>,
 ) -> Result<Built, String> {
@@ -148,7 +261,7 @@ fn build(
 
 fn launcher<'a>(
     library: &'a Library,
-    settings: &Settings,
+    settings: &KotorSettings,
 ) -> Result<(&'a Installation, String), &'static str> {
     let game = library
         .installation()
@@ -165,6 +278,28 @@ fn launcher<'a>(
     ))
 }
 
-/// The job that is under way, since only one may be.
+/// The build that is under way, since only one may be.
 #[derive(Default)]
 pub struct BuildJob(pub Option<JobId>);
+
+fn objection_to_name(path: &Path) -> Option<String> {
+    let stem = path.file_stem()?.to_string_lossy();
+    ResName::objection(&stem)
+        .map(|objection| format!("The name is the warp code, and “{stem}” {objection}."))
+}
+
+/// A name that the game can load. A module that is open cannot be built over itself.
+fn warp_code(title: &str, is_taken: bool) -> String {
+    let letters = title.chars().map(|letter| {
+        if letter.is_ascii_alphanumeric() {
+            letter.to_ascii_lowercase()
+        } else {
+            '_'
+        }
+    });
+    let ending = if is_taken { "_new" } else { "" };
+    letters
+        .take(ResName::LONGEST - ending.len())
+        .chain(ending.chars())
+        .collect()
+}

@@ -6,14 +6,15 @@ use std::{
 };
 
 use maquette_draw::Icon;
-use maquette_feature_level::purposes::ChooseKit;
+use maquette_feature_level::rooms::generating::ChooseKit;
 use maquette_kotor::{Category, Index, Installation, formats::ResType};
 use maquette_ui::{MenuItem, Style, Ui};
 use maquette_workbench::{
     Workbench,
     assets::listing::{Asset, AssetKind},
-    commands::{Command, ToolingCommand},
-    files::{FileCommand, Purpose},
+    command::{AnyCommand, Command, Recording},
+    commands::{modes::EnterMode, steps::Sequence},
+    error::CommandResult,
     formats::has_extension,
     panels::Catalogue,
     tab::Tab,
@@ -21,7 +22,6 @@ use maquette_workbench::{
 };
 
 use crate::{
-    commands::KotorCommand,
     formats::KotorFormat,
     state::{Kotor, ModuleState},
 };
@@ -52,18 +52,18 @@ pub struct GameIndex {
 }
 
 impl GameIndex {
-    pub fn are_for(&self, tab: &Tab) -> bool {
+    pub fn is_for(&self, tab: &Tab) -> bool {
         self.asked
             .as_ref()
             .is_some_and(|asked| asked.as_deref() == installation_of(tab).map(|game| game.root()))
     }
 
-    pub fn assets(&self, shelf: usize) -> &[Asset] {
-        self.assets.get(shelf).map_or(&[], Vec::as_slice)
+    pub fn assets(&self, category: usize) -> &[Asset] {
+        self.assets.get(category).map_or(&[], Vec::as_slice)
     }
 
-    fn stock(index: &Index) -> Vec<Vec<Asset>> {
-        let shelf = |&(category, _): &(Category, &str)| {
+    fn assets_by_category(index: &Index) -> Vec<Vec<Asset>> {
+        let category_assets = |&(category, _): &(Category, &str)| {
             let assets = index.in_category(category).iter().map(|listing| Asset {
                 path: listing.path.clone(),
                 name: listing.name.stem().to_owned(),
@@ -79,15 +79,30 @@ impl GameIndex {
             });
             assets.collect()
         };
-        CATEGORIES.iter().map(shelf).collect()
+        CATEGORIES.iter().map(category_assets).collect()
     }
 }
 
-pub fn index_installation(bench: &mut Workbench) {
-    let formats = bench.files.formats.clone();
+/// Lists the installation that the active tab uses, unless that has been done.
+#[derive(Clone, Debug, PartialEq)]
+pub struct IndexInstallation;
+
+impl Command for IndexInstallation {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        index_installation(bench);
+        Ok(())
+    }
+
+    fn recording(&self) -> Recording {
+        Recording::Skipped
+    }
+}
+
+fn index_installation(bench: &mut Workbench) {
+    let formats = bench.formats.clone();
     let Some(tab) = bench
         .tab()
-        .filter(|tab| !bench.state::<Kotor>().game_index.are_for(tab))
+        .filter(|tab| !bench.state::<Kotor>().game_index.is_for(tab))
     else {
         return;
     };
@@ -106,7 +121,10 @@ pub fn index_installation(bench: &mut Workbench) {
                 .filter(|_| may_look)
         });
         let index = game.and_then(|game| Index::of(&game, progress).ok());
-        let assets = index.as_ref().map(GameIndex::stock).unwrap_or_default();
+        let assets = index
+            .as_ref()
+            .map(GameIndex::assets_by_category)
+            .unwrap_or_default();
         Box::new(move |bench| {
             if bench.state::<Kotor>().game_index.asked == asked {
                 bench.state_mut::<Kotor>().game_index = GameIndex {
@@ -139,10 +157,10 @@ impl Catalogue for GameCatalogue {
         bench.state::<Kotor>().game_index.assets(category)
     }
 
-    fn excuse_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) -> bool {
+    fn excuse_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) -> bool {
         let game_index = &bench.state::<Kotor>().game_index;
-        if bench.tab().is_some_and(|tab| !game_index.are_for(tab)) {
-            out.push(KotorCommand::Index.into());
+        if bench.tab().is_some_and(|tab| !game_index.is_for(tab)) {
+            out.push(IndexInstallation.into());
             return false;
         }
         if game_index.is_reading {
@@ -163,7 +181,7 @@ impl Catalogue for GameCatalogue {
         bench.state_mut::<Kotor>().game_index = GameIndex::default();
     }
 
-    fn menu_ui(&self, ui: &mut Ui, asset: &Path, out: &mut Vec<Command>) {
+    fn menu_ui(&self, ui: &mut Ui, asset: &Path, out: &mut Vec<AnyCommand>) {
         let has_rooms =
             (["mod", "rim", "lyt"].iter()).any(|extension| has_extension(asset, extension));
         if has_rooms
@@ -171,10 +189,13 @@ impl Catalogue for GameCatalogue {
                 .icon(Icon::Blocks)
                 .show(ui)
         {
-            out.push(Command::All(vec![
-                FileCommand::Chosen(Purpose::Feature(&ChooseKit), asset.to_owned()).into(),
-                ToolingCommand::Mode("mode.layout").into(),
-            ]));
+            out.push(
+                Sequence(vec![
+                    ChooseKit(Some(asset.to_owned())).into(),
+                    EnterMode("mode.layout".to_owned()).into(),
+                ])
+                .into(),
+            );
         }
     }
 }

@@ -4,8 +4,9 @@ use maquette_kotor::{Library, is_kotor, is_module};
 use maquette_nav::Level;
 use maquette_scene::{Document, Graph};
 use maquette_workbench::{
-    checks::{Checked, Problem, Severity, review::SlowCheck},
-    edits::Edit,
+    check::{Checked, Problem, Severity},
+    checks::review::SlowCheck,
+    edit::AnyEdit,
     formats::Formats,
     tab::Tab,
 };
@@ -84,7 +85,7 @@ fn convert(found: Vec<maquette_kotor::Problem>, library: &Library) -> Vec<Proble
         fix: problem.fix.map(|fix| {
             (
                 fix.title(),
-                Edit::from(KotorEdit {
+                AnyEdit::from(KotorEdit {
                     library: library.clone(),
                     change: KotorChange::Fix(fix),
                 }),

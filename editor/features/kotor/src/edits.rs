@@ -9,7 +9,7 @@ use maquette_kotor::{
     link_path_points, place_blueprint, refresh_model, replace_resource, set_gff_field,
 };
 use maquette_scene::{Address, EditError, Graph, NodeId, Selection, Transaction, Value};
-use maquette_workbench::{commands::Command, edits::feature::FeatureEdit, units::counted};
+use maquette_workbench::{edit::Edit, units::counted};
 
 #[derive(Clone, Debug)]
 pub struct KotorEdit {
@@ -44,13 +44,7 @@ impl PartialEq for KotorEdit {
     }
 }
 
-impl From<KotorEdit> for Command {
-    fn from(edit: KotorEdit) -> Self {
-        Self::Edit(edit.into())
-    }
-}
-
-impl FeatureEdit for KotorEdit {
+impl Edit for KotorEdit {
     fn apply(
         &self,
         tx: &mut Transaction,

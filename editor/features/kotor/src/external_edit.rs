@@ -7,8 +7,8 @@ use maquette_scene::{FileError, read_bytes};
 use maquette_ui::Severity;
 use maquette_workbench::{
     Workbench,
-    files::{or_alert, watching::look_at_files},
-    tab::TabId,
+    files::{watching::look_at_files, work::or_alert},
+    tab_file::TabId,
 };
 use tempfile::TempDir;
 
@@ -16,6 +16,7 @@ use super::edits::KotorChange;
 use crate::{
     commands::change_module,
     formats::library_for,
+    settings::KotorSettings,
     state::{Kotor, ModuleState},
 };
 
@@ -44,7 +45,7 @@ impl Kotor {
 }
 
 pub fn edit_externally(bench: &mut Workbench, name: ResName) {
-    let formats = bench.files.formats.clone();
+    let formats = bench.formats.clone();
     // An archive can give an entry any name, such as one that climbs out of a folder.
     if let Some(objection) = ResName::objection(name.stem()) {
         return bench.alert("It cannot be opened", format!("“{name}” {objection}."));
@@ -123,7 +124,7 @@ fn start_external_editor(bench: &mut Workbench, external: ExternalFile) {
             .next()
             .map(|(_, path)| path)
             .unwrap_or_default(),
-        bench.settings.editor_command.clone(),
+        bench.settings.section::<KotorSettings>().editor_command,
     );
     bench.state_mut::<Kotor>().external_files.push(external);
     look_at_files(bench);
@@ -153,7 +154,7 @@ pub fn read_back(bench: &mut Workbench, changed: &[PathBuf]) {
         });
     for (id, name, path) in Vec::from_iter(files.filter(|(.., path)| changed.contains(path))) {
         let Some(tab) = bench.find(id) else { continue };
-        let formats = bench.files.formats.clone();
+        let formats = bench.formats.clone();
         let (document, library) = (
             tab.document().clone(),
             tab.state::<ModuleState>().library.clone(),

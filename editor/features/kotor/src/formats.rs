@@ -8,15 +8,14 @@ use std::{
     },
 };
 
-use maquette_feature_walkmesh::mode::WalkmeshMode;
-use maquette_kotor::{Installation, Library, Rooms, Sources, is_kotor, is_link, is_module};
+use maquette_kotor::{Installation, Library, Rooms, Sources, is_link, is_module};
 use maquette_scene::{
     Document, FileError, ForeignReader, Ids, Loaded, Progress, Reader, real_path,
 };
 use maquette_workbench::{
-    consent::{Embeds, speaks_for},
-    formats::{FileKind, Format, Formats, KitFiles, Writer, has_extension},
-    tab::Tab,
+    consent::speaks_for,
+    formats::{Embeds, FileKind, Format, Formats, KitFiles, Writer, has_extension},
+    states::States,
 };
 
 use crate::state::ModuleState;
@@ -95,22 +94,11 @@ impl Format for KotorFormat {
         is_module(document).then(|| maquette_kotor::save_path(path))
     }
 
-    fn writer(&self, tab: &Tab) -> Option<Writer> {
-        let library = tab.state::<ModuleState>().library.clone()?;
+    fn writer(&self, states: &States) -> Option<Writer> {
+        let library = states.get::<ModuleState>().library.clone()?;
         Some(Box::new(move |document, path| {
             maquette_kotor::save(document, &library, path)
         }))
-    }
-
-    fn tab_read(&self, tab: &mut Tab, path: &Path) {
-        let library = is_kotor(tab.document()).then(|| self.sources().library(tab.document()));
-        tab.state_mut::<ModuleState>().library = library;
-        if ["wok", "pwk", "dwk"]
-            .iter()
-            .any(|extension| has_extension(path, extension))
-        {
-            tab.tooling.mode = &WalkmeshMode;
-        }
     }
 
     fn is_part(&self, path: &Path) -> bool {
@@ -121,7 +109,7 @@ impl Format for KotorFormat {
         self.sources().read_link(path)
     }
 
-    /// It may be a Holocron kit, or a module or a layout whose rooms are to be the pieces.
+    /// The file may be a Holocron kit, or a module or a layout whose rooms are to be the pieces.
     fn read_kit(&self, path: &Path, progress: &Progress) -> Option<Result<KitFiles, FileError>> {
         let is_ours =
             has_extension(path, "json") || maquette_kotor::Format::from_path(path).is_some();

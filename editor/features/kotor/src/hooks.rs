@@ -1,39 +1,60 @@
 //! Keeps a module within what the game can store, and its tab supplied with the game's files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use maquette_kotor::{BLUEPRINT, PathGraph};
-use maquette_scene::{Address, Selection, Value};
+use maquette_feature_walkmesh::mode::WalkmeshMode;
+use maquette_geom::Color;
+use maquette_kotor::{BLUEPRINT, PathGraph, is_kotor};
+use maquette_scene::{Address, Node, Selection, Value};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Reason},
-    edits::Edit,
+    command::AnyCommand,
+    edit::Edit,
+    edits::fields::SetField,
+    error::Reason,
+    formats::has_extension,
     hooks::{AppHook, EditHook, TabHook, ViewportHook},
-    objects::{PATH_POINT, objects_of},
+    objects::PATH_POINT,
     settings::Settings,
     tab::Tab,
-    viewport::{Painter, View},
+    tool::View,
+    viewport::painter::Painter,
 };
 
 use crate::{
-    commands::use_kotor_folders,
     edits::KotorChange,
     external_edit::read_back,
     formats::KotorFormat,
     limits::{objection_to, objection_to_key},
+    settings::{KotorSettings, use_kotor_folders},
     state::{Kotor, ModuleState},
 };
 
 pub struct KotorHooks;
 
 impl TabHook for KotorHooks {
+    fn read(&self, tab: &mut Tab, path: &Path) {
+        let library = is_kotor(tab.document()).then(|| {
+            KotorFormat::of(&tab.file.formats)
+                .sources()
+                .library(tab.document())
+        });
+        tab.state_mut::<ModuleState>().library = library;
+        if ["wok", "pwk", "dwk"]
+            .iter()
+            .any(|extension| has_extension(path, extension))
+        {
+            tab.tooling.mode = &WalkmeshMode;
+        }
+    }
+
     fn reloaded(&self, tab: &mut Tab, fresh: &mut Tab) {
         tab.state_mut::<ModuleState>().library = fresh.state_mut::<ModuleState>().library.take();
     }
 }
 
 impl EditHook for KotorHooks {
-    fn objection(&self, tab: &Tab, edit: &Edit, targets: &Selection) -> Option<Reason> {
+    fn objection(&self, tab: &Tab, edit: &dyn Edit, targets: &Selection) -> Option<Reason> {
         objection_to(tab, edit, targets)
     }
 
@@ -45,7 +66,7 @@ impl EditHook for KotorHooks {
 impl ViewportHook for KotorHooks {
     /// Draws the links of the path graph, while its points are shown.
     fn paint_under(&self, view: &View, painter: &mut Painter) {
-        if objects_of(view.tab, PATH_POINT).is_empty() {
+        if view.tab.objects_of(PATH_POINT).is_empty() {
             return;
         }
         let (PathGraph(points), _) = PathGraph::of(view.tab.document());
@@ -59,7 +80,8 @@ impl ViewportHook for KotorHooks {
 
 impl AppHook for KotorHooks {
     fn started(&self, bench: &mut Workbench) {
-        KotorFormat::of(&bench.files.formats).defer_rooms(bench.settings.defers_rooms);
+        KotorFormat::of(&bench.formats)
+            .defer_rooms(bench.settings.section::<KotorSettings>().defers_rooms);
     }
 
     fn watched_files(&self, bench: &Workbench) -> Vec<PathBuf> {
@@ -71,16 +93,32 @@ impl AppHook for KotorHooks {
     }
 
     fn settings_changed(&self, bench: &mut Workbench, old: &Settings) {
-        use_kotor_folders(bench, old);
+        use_kotor_folders(bench, &old.section());
     }
 }
 
 /// In a module, setting an object's blueprint also brings in that blueprint's model.
-pub fn meaning_in_module(command: &Command, tab: &Tab) -> Option<Command> {
-    let Command::Edit(Edit::SetField(key, Value::Text(stem))) = command else {
+pub fn meaning_in_module(command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
+    let Some(SetField(key, Value::Text(stem))) = command.downcast() else {
         return None;
     };
     let entities = tab.selection().iter().filter_map(Address::own);
     (key == BLUEPRINT && tab.state::<ModuleState>().library.is_some())
         .then(|| KotorChange::Blueprint(entities.collect(), stem.clone()).into())
+}
+
+/// The start of the keys of the fields in which a level keeps what a module needs written back.
+pub const PRIVATE_PREFIX: &str = "kotor_";
+
+/// In the game, objects are lit mostly by lights inside the rooms' models, which are not drawn here.
+pub fn brighten_module(root: &Node, ambient: Color) -> Color {
+    let is_module = root
+        .fields
+        .keys()
+        .any(|key| key.starts_with(PRIVATE_PREFIX));
+    if is_module {
+        ambient.mix(Color::WHITE, 0.6)
+    } else {
+        ambient
+    }
 }

@@ -14,17 +14,17 @@ mod hooks;
 mod limits;
 mod menus;
 mod panels;
-mod purposes;
+mod settings;
 mod state;
 
-use maquette_workbench::{files::purpose::Placer, registry::Registry};
+use maquette_workbench::{files::placing::Placer, registry::Registry};
 
-pub use self::formats::KotorFormat;
+pub use self::{formats::KotorFormat, settings::KotorSettings};
 use crate::{
     building::BuildJob,
     checks::ModuleCheck,
-    commands::{is_blueprint_link, place_link},
-    hooks::{KotorHooks, meaning_in_module},
+    commands::resources::{is_blueprint_link, place_link},
+    hooks::{KotorHooks, PRIVATE_PREFIX, brighten_module, meaning_in_module},
     panels::settings::{FoundGames, settings_ui},
     state::{Kotor, ModuleState},
 };
@@ -46,7 +46,9 @@ pub fn register(registry: &mut Registry) {
         place: place_link,
     });
     registry.view_state::<FoundGames>();
-    registry.settings_page("KotOR", settings_ui);
+    registry.private_fields(PRIVATE_PREFIX);
+    registry.ambient_rule(brighten_module);
+    registry.settings::<KotorSettings>("KotOR", settings_ui);
     panels::register(registry);
     menus::register(registry);
 }

@@ -4,7 +4,15 @@ use glam::Vec3;
 use maquette_feature_walkmesh::edits::WalkmeshEdit;
 use maquette_kotor::{Aspect, is_module, limits};
 use maquette_scene::{Address, Selection};
-use maquette_workbench::{commands::Reason, edits::Edit, tab::Tab};
+use maquette_workbench::{
+    edit::Edit,
+    edits::{
+        fields::field_set_by,
+        transform::{Resize, Rotate, Scale},
+    },
+    error::Reason,
+    tab::Tab,
+};
 
 use crate::state::ModuleState;
 
@@ -14,23 +22,20 @@ const SURFACES: Reason =
 const MOST_ASKED: usize = 256;
 
 /// Why the game could not store an edit to some nodes, if it could not.
-pub fn objection_to(tab: &Tab, edit: &Edit, targets: &Selection) -> Option<Reason> {
+pub fn objection_to(tab: &Tab, edit: &dyn Edit, targets: &Selection) -> Option<Reason> {
     tab.state::<ModuleState>().library.as_ref()?;
     let is_vertical = |axis: Vec3| axis.truncate().length() < 1e-4;
-    let objection = |address: &Address| match edit {
-        Edit::Scale { .. } | Edit::Resize { .. } => {
-            objection(tab, address, |aspect| aspect == Aspect::Scale)
-        }
-        Edit::Rotate { rotation, .. } if !is_vertical(rotation.xyz()) => {
+    let objection = |address: &Address| match edit.downcast() {
+        Some(Rotate { rotation, .. }) if !is_vertical(rotation.xyz()) => {
             objection(tab, address, |aspect| aspect == Aspect::Tilt)
         }
-        Edit::SetField(key, _) | Edit::SlideField(key, _) => objection_to_key(tab, address, key),
-        _ => None,
-    };
-    match edit {
-        _ if let Some(WalkmeshEdit::Surface(..)) = edit.downcast() => {
-            is_module(tab.document()).then_some(SURFACES)
+        _ if edit.is::<Scale>() || edit.is::<Resize>() => {
+            objection(tab, address, |aspect| aspect == Aspect::Scale)
         }
+        _ => objection_to_key(tab, address, field_set_by(edit)?),
+    };
+    match edit.downcast() {
+        Some(WalkmeshEdit::Surface(..)) => is_module(tab.document()).then_some(SURFACES),
         _ => targets.iter().take(MOST_ASKED).find_map(objection),
     }
 }

@@ -2,46 +2,48 @@
 
 use maquette_draw::Icon;
 use maquette_workbench::{
-    commands::{
-        Command,
-        scripted::{Scripted, chosen},
-    },
-    files::{FileCommand, Purpose},
-    menus::{Entry, Place, item, submenu},
+    commands::settings::ShowSettings,
+    menus::{Action, Entry, Place},
     registry::Registry,
 };
 
 use crate::{
-    commands::KotorCommand,
-    purposes::{AddResource, build_purpose},
+    building::{Build, BuildAs},
+    commands::{
+        paths::{GeneratePaths, LinkPaths, TogglePaths},
+        resources::AddResource,
+        rooms::{LoadRooms, ToggleCollision},
+    },
 };
 
-#[rustfmt::skip]
 pub fn register(registry: &mut Registry) {
-    registry.insert(Place::EndOf("Level"), [
-        Entry::Separator,
-        submenu("KotOR", [
-            item("kotor.build",    "Build Module",     Some(Icon::Hammer), "Ctrl+B",       KotorCommand::Build { launches: false }),
-            item("kotor.build_as", "Build Module As…", None,               "",             FileCommand::Browse(build_purpose(false))),
-            item("kotor.launch",   "Build & Launch",   Some(Icon::Rocket), "Ctrl+Shift+B", KotorCommand::Build { launches: true }),
+    let launch = Action::new("kotor.launch", "Build & Launch", Build { launches: true });
+    let settings = Action::new(
+        "kotor.settings",
+        "KotOR Settings…",
+        ShowSettings("KotOR".to_owned()),
+    );
+    registry.insert(
+        Place::EndOf("Level"),
+        [
             Entry::Separator,
-            item("kotor.show_paths",     "Show Path Graph",     None,               "", KotorCommand::TogglePaths),
-            item("kotor.generate_paths", "Generate Path Graph", Some(Icon::Route),  "", KotorCommand::GeneratePaths),
-            item("kotor.link_paths",     "Link Path Points",    Some(Icon::Link),   "", KotorCommand::LinkPaths(true)),
-            item("kotor.unlink_paths",   "Unlink Path Points",  Some(Icon::Unlink), "", KotorCommand::LinkPaths(false)),
-            Entry::Separator,
-            item("kotor.load_rooms",     "Load Room Models",      Some(Icon::Download),  "", KotorCommand::LoadRooms),
-            item("kotor.show_collision", "Show Collision Meshes", None,                  "", KotorCommand::ToggleCollision),
-            item("kotor.add_resource",   "Add a Resource…",       Some(Icon::FileInput), "", FileCommand::Browse(Purpose::Feature(&AddResource))),
-            item("kotor.settings",       "KotOR Settings…",       Some(Icon::Settings),  "", Command::AsOperator(Box::new(Command::ShowSettings("KotOR")))),
-        ]),
-    ]);
-    registry.scripted(SCRIPTED);
+            Entry::submenu(
+                "KotOR",
+                [
+                    Entry::of::<Build>(),
+                    Entry::of::<BuildAs>(),
+                    launch.icon(Icon::Rocket).keys("Ctrl+Shift+B").into(),
+                    Entry::Separator,
+                    Entry::of::<TogglePaths>(),
+                    Entry::of::<GeneratePaths>(),
+                    Entry::of::<LinkPaths>(),
+                    Entry::Separator,
+                    Entry::of::<LoadRooms>(),
+                    Entry::of::<ToggleCollision>(),
+                    Entry::of::<AddResource>(),
+                    settings.icon(Icon::Settings).into(),
+                ],
+            ),
+        ],
+    );
 }
-
-const SCRIPTED: &[Scripted] = &[Scripted {
-    name: "kotor.build_to",
-    example: r#""cave.mod""#,
-    summary: "Builds the level as a module with this name.",
-    make: |_, path| chosen(build_purpose(false), path),
-}];

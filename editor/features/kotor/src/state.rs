@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use maquette_kotor::{Library, Note, formats::ResName};
+use maquette_kotor::{Library, Note};
 
 use crate::{catalogue::GameIndex, external_edit::ExternalFile};
 
@@ -20,7 +20,5 @@ pub struct Kotor {
     pub game_index: GameIndex,
     /// The log of the latest build.
     pub log: Vec<Note>,
-    /// The resource that a file is being chosen for.
-    pub exporting: Option<ResName>,
     pub external_files: Vec<ExternalFile>,
 }

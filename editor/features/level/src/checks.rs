@@ -1,7 +1,10 @@
 //! The checks of a level's rooms, faces and references.
 
 use maquette_nav::Level;
-use maquette_workbench::checks::{Checked, Problem, review::SlowCheck};
+use maquette_workbench::{
+    check::{Checked, Problem},
+    checks::review::SlowCheck,
+};
 
 pub mod coplanar;
 pub mod materials;

@@ -4,3 +4,4 @@ pub mod joins;
 pub mod layers;
 pub mod material;
 pub mod rooms;
+pub mod visibility;

@@ -3,18 +3,20 @@
 use maquette_scene::{Selection, Transaction};
 use maquette_workbench::{
     Workbench,
-    edits::Edit,
+    edit::Edit,
+    edits::{
+        add::PasteNodes,
+        structure::{Delete, Duplicate},
+    },
     hooks::{AppHook, EditHook, Edited, Editing, TabHook, ViewportHook},
     tab::Tab,
-    viewport::{Painter, View},
+    tool::View,
+    viewport::{Viewport, painter::Painter},
 };
 
 use super::{objects::marks, rooms::RoomModeState};
 use crate::{
-    edits::{
-        joins::Joins,
-        rooms::{move_clear, restore_links},
-    },
+    edits::{joins::Joins, rooms::move_clear, visibility::restore_links},
     mode::RoomMode,
     rooms::{RoomContents, display::update_room_display, room_of, room_plan, selected_rooms},
     scene_stats::StatsCache,
@@ -35,7 +37,7 @@ impl TabHook for LevelHooks {
         light_selected_room(tab);
     }
 
-    fn step_opening(&self, tab: &mut Tab, edit: &Edit, targets: &Selection) {
+    fn step_opening(&self, tab: &mut Tab, edit: &dyn Edit, targets: &Selection) {
         tab.state_mut::<RoomModeState>().contents = match edit.acts_on_selection() {
             true => RoomContents::of(tab, targets),
             false => RoomContents::default(),
@@ -71,19 +73,19 @@ impl EditHook for LevelHooks {
         let RoomModeState { contents, cut, .. } = editing.states.get();
         let is_laying_out = editing.tooling.mode.is::<RoomMode>();
         let joins = Joins::before(edit, tx, graph, targets);
-        let selection = contents.carry(tx, |tx| match edit {
-            Edit::Delete | Edit::Duplicate if is_laying_out => {
-                editing.apply_to(tx, &contents.with(targets))
+        let selection = contents.carry(tx, |tx| {
+            match is_laying_out && (edit.is::<Delete>() || edit.is::<Duplicate>()) {
+                true => editing.apply_to(tx, &contents.with(targets)),
+                false => editing.apply(tx),
             }
-            _ => editing.apply(tx),
         })?;
-        if let (Edit::Paste(_), Some(copies)) = (edit, &selection) {
-            restore_links(tx, copies, cut)?;
-        }
-        if let (true, Edit::Duplicate | Edit::Paste(_), Some(copies)) =
-            (is_laying_out, edit, &selection)
-        {
-            move_clear(tx, copies)?;
+        if let Some(copies) = &selection {
+            if edit.is::<PasteNodes>() {
+                restore_links(tx, copies, cut)?;
+            }
+            if is_laying_out && (edit.is::<Duplicate>() || edit.is::<PasteNodes>()) {
+                move_clear(tx, copies)?;
+            }
         }
         joins.map_or(Ok(()), |joins| joins.mend(tx))?;
         Ok(selection)
@@ -102,7 +104,7 @@ impl ViewportHook for LevelHooks {
 
 impl AppHook for LevelHooks {
     fn before_painting(&self, bench: &mut Workbench) {
-        update_room_display(bench, bench.viewport.free_pointer());
+        update_room_display(bench, bench.state::<Viewport>().free_pointer());
     }
 }
 

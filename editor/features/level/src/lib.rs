@@ -14,10 +14,12 @@ use crate::{
     checks::{LevelCheck, materials::check_material},
     hooks::LevelHooks,
     mode::RoomMode,
+    objects::ObjectState,
     rooms::RoomIndex,
     scene_stats::StatsCache,
     thumbnail::InspectorThumbnail,
 };
+
 mod checks;
 mod edits;
 mod hooks;
@@ -25,7 +27,6 @@ mod menus;
 mod mode;
 mod objects;
 mod panels;
-pub mod purposes;
 pub mod rooms;
 pub mod scene_stats;
 mod thumbnail;
@@ -35,6 +36,7 @@ mod tools;
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<RoomModeState>();
     registry.tab_state::<StatsCache>();
+    registry.tab_state::<ObjectState>();
     registry.app_state::<Kit>();
     registry.app_state::<InspectorThumbnail>();
     registry.mode(&RoomMode);

@@ -5,18 +5,20 @@ use maquette_scene::{Node, Workspace};
 use maquette_ui::Ui;
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Select},
-    modes::{Mode, ModeInfo, selection_status},
-    panels::InspectorStyle,
+    command::AnyCommand,
+    commands::select::{Select, SelectAll, SelectNone},
+    mode::{InspectorStyle, Mode, ModeInfo, selection_status},
     tab::Tab,
+    tool::{Tool, View},
     tooling::Tooling,
-    tools::Tool,
-    viewport::View,
     widgets::{controls::named_icon_well, menus::entries_ui},
 };
 
 use crate::{
-    rooms::{RoomCommand, commands::held, room_plan},
+    rooms::{
+        commands::{FlipRooms, PickUp, TurnRooms, held},
+        room_plan,
+    },
     tools::rooms::LayRooms,
 };
 
@@ -59,36 +61,34 @@ impl Mode for RoomMode {
         true
     }
 
-    fn meaning(&self, command: &Command, tab: &Tab) -> Option<Command> {
-        Some(match *command {
-            _ if tab.preview.is_some() => return None,
-            Command::Select(Select::None) if held(tab).is_some() => RoomCommand::Hold(None).into(),
-            Command::Select(Select::All) => Select::Only(
-                room_plan(tab)
-                    .rooms
-                    .iter()
-                    .map(|room| room.id.into())
-                    .collect(),
-            )
-            .into(),
-            // The keys that flip and turn tiles do the same to rooms.
-            Command::Feature(_) => {
-                match tab.registry.find(|action| action.command == *command)?.name {
-                    "layout.flip_x" => RoomCommand::Flip(0).into(),
-                    "layout.flip_y" => RoomCommand::Flip(1).into(),
-                    "layout.turn" => RoomCommand::Turn(1.0).into(),
-                    _ => return None,
-                }
-            }
-            _ => return None,
-        })
+    fn meaning(&self, command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
+        if tab.preview.is_some() {
+            return None;
+        }
+        if command.is::<SelectNone>() {
+            return held(tab).map(|_| PickUp(None).into());
+        }
+        if command.is::<SelectAll>() {
+            let rooms = room_plan(tab).rooms.iter().map(|room| room.id.into());
+            return Some(Select::Only(rooms.collect()).into());
+        }
+        // The keys that flip and turn tiles do the same to rooms. The rank saves searching the menus
+        // for every command.
+        let tiles = (command.key_rank() == 1)
+            .then(|| tab.registry.find(|action| action.command == *command));
+        match tiles??.name {
+            "layout.flip_x" => Some(FlipRooms(0).into()),
+            "layout.flip_y" => Some(FlipRooms(1).into()),
+            "layout.turn" => Some(TurnRooms(1.0).into()),
+            _ => None,
+        }
     }
 
     fn inspector_style(&self) -> InspectorStyle {
         InspectorStyle::Unfiltered
     }
 
-    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<Command>) {
+    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<AnyCommand>) {
         named_icon_well(
             ui,
             bench,
@@ -100,7 +100,7 @@ impl Mode for RoomMode {
         named_icon_well(ui, bench, "rooms", &names, out);
     }
 
-    fn menu_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<Command>) {
+    fn menu_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<AnyCommand>) {
         entries_ui(ui, bench, bench.registry.submenu("Rooms"), out);
     }
 

@@ -1,6 +1,96 @@
 //! Commands and viewport marks for the objects of 3D levels.
 
-pub mod commands;
+pub mod cameras;
 pub mod marks;
+pub mod scatter;
 
-pub use self::commands::ObjectCommand;
+use maquette_scene::{Address, Class, Graph, Selection, Transaction, Value, Workspace};
+use maquette_workbench::{
+    Workbench,
+    command::Command,
+    commands::modes::UseTool,
+    edit::{Applied, Edit, describe},
+    error::{CommandResult, Reason, require},
+    menus::{Action, NamedCommand},
+    objects::class_icon,
+};
+use serde::{Deserialize, Serialize};
+
+/// What a tab remembers of scattering and of its cameras.
+pub struct ObjectState {
+    /// How many copies Scatter makes.
+    pub scatter_count: u32,
+    /// Where the view was last put along the level's cameras, from 0 to 1.
+    pub camera_place: f32,
+}
+
+impl Default for ObjectState {
+    fn default() -> Self {
+        Self {
+            scatter_count: 8,
+            camera_place: 0.0,
+        }
+    }
+}
+
+/// Takes up the pen, to draw the outline of an object of this class.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DrawObject(pub String);
+
+impl NamedCommand for DrawObject {
+    fn actions() -> Vec<Action> {
+        let action = |name, title, class: &str| {
+            Action::new(name, title, Self(class.to_owned())).icon(class_icon(class))
+        };
+        vec![
+            action("add.trigger", "Draw a Trigger", "trigger"),
+            action("add.encounter", "Draw an Encounter", "encounter"),
+        ]
+    }
+}
+
+impl Command for DrawObject {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
+        require(
+            tab.tooling.workspace == Workspace::Level,
+            "Objects belong in a level",
+        )
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let class = Class::named(&self.0).ok_or("There is no such class")?;
+        bench.try_run(UseTool("tool.pen".to_owned()))?;
+        bench.active_tab()?.tooling.pen_encloses = Some(class.id);
+        Ok(())
+    }
+}
+
+/// Sets several fields of the root or of a room, or takes them away.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChangeArea(pub Address, pub Vec<(&'static str, Option<Value>)>);
+
+impl Edit for ChangeArea {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        let Self(holder, fields) = self;
+        tx.edit(holder, |root| {
+            for (key, value) in fields {
+                root.fields.remove(*key);
+                root.fields
+                    .extend(value.clone().map(|value| ((*key).to_owned(), value)));
+            }
+        })?;
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        match self.0 == Address::root() {
+            true => "Change the area".to_owned(),
+            false => format!("Change {}", describe(graph, targets)),
+        }
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}

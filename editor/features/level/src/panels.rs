@@ -14,7 +14,7 @@ use maquette_workbench::{
 };
 
 use crate::{
-    edits::layers::LayerEdit,
+    edits::layers::AssignLayer,
     mode::RoomMode,
     panels::{
         groups::{GroupsView, groups_ui},
@@ -135,7 +135,7 @@ pub fn register(registry: &mut Registry) {
                     .map(|layer| Some(&layer.name));
                 for name in names.chain([None]) {
                     let chosen = MenuItem::new(name.map_or("No Layer", String::as_str)).show(ui);
-                    out.extend(chosen.then(|| LayerEdit::Assign(name.cloned()).into()));
+                    out.extend(chosen.then(|| AssignLayer(name.cloned()).into()));
                 }
                 item_ui(ui, bench, bench.registry.named("layer.add"), out);
             });

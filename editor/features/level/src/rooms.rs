@@ -8,6 +8,7 @@ pub mod contents;
 pub mod display;
 pub mod footprint;
 pub mod generate;
+pub mod generating;
 pub mod kit;
 pub mod plan;
 pub mod sight;
@@ -17,14 +18,13 @@ use std::{collections::BTreeSet, sync::Arc};
 use glam::{Affine3A, Vec2};
 use maquette_scene::{Address, Kind, NodeId, Slot, Version};
 use maquette_workbench::{
-    checks::{Check, Checked, Problem},
+    check::{Check, Checked, Problem},
     node_index::NodeIndex,
     tab::Tab,
 };
 
 use self::display::Shown;
 pub use self::{
-    commands::RoomCommand,
     contents::RoomContents,
     footprint::{Footprint, Hook},
     kit::{Kit, Piece},

@@ -7,7 +7,7 @@ use maquette_geom::Bitmap;
 use maquette_scene::{
     Address, Document, Drawable, Graph, Kind, NodeId, Placed, Resource, Slot, Value,
 };
-use maquette_workbench::{files::file_name, tab::Tab};
+use maquette_workbench::{files::paths::file_name, tab::Tab};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rooms::Plan;

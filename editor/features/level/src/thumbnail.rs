@@ -7,9 +7,11 @@ use maquette_geom::{Aabb, Bitmap, Camera, Color};
 use maquette_scene::{Address, Drawable};
 use maquette_workbench::{
     Workbench,
-    commands::feature::{FeatureCommand, Recording},
+    command::{Command, Recording},
+    error::CommandResult,
     jobs::{JobId, Jobs},
-    tab::{Tab, TabId},
+    tab::Tab,
+    tab_file::TabId,
     thumbnail::picture,
 };
 
@@ -32,7 +34,7 @@ impl InspectorThumbnail {
         (*id == tab.id && tab.selection().active() == Some(address)).then_some(picture)
     }
 
-    pub fn is_due(&self, jobs: &Jobs, tab: &Tab) -> bool {
+    pub fn is_due(&self, jobs: &Jobs<Workbench>, tab: &Tab) -> bool {
         !jobs.is_running(self.job) && !tab.is_revising() && self.asked != subject(tab)
     }
 }
@@ -61,8 +63,8 @@ fn draw(drawables: &[Drawable]) -> Bitmap {
 #[derive(Debug, PartialEq)]
 pub struct DrawInspectorThumbnail;
 
-impl FeatureCommand for DrawInspectorThumbnail {
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+impl Command for DrawInspectorThumbnail {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
         bench.state_mut::<InspectorThumbnail>().asked = bench.tab().and_then(subject);
         let (Some(tab), Some((id, address, _))) = (
             bench.tab(),

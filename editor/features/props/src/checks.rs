@@ -2,11 +2,11 @@
 
 use maquette_scene::{Address, Document, Graph, Slot, Workspace};
 use maquette_workbench::{
-    checks::{Check, Checked, Problem, Severity},
+    check::{Check, Checked, Problem, Severity},
     node_index::{NodeIndex, is_off_origin},
 };
 
-use crate::edits::PropEdit;
+use crate::edits::anchors::{CentreProp, InsertAnchor};
 
 #[derive(Default)]
 pub struct PropCheck(Vec<Problem>);
@@ -37,7 +37,7 @@ fn check_prop(document: &Document, graph: &Graph, node_index: &NodeIndex) -> Vec
         fix: Some(fix),
     };
     let no_grip = node_index.first_grip(graph).is_none().then(|| {
-        let fix = PropEdit::AddAnchor(Address::root(), area.centre().extend(0.0)).into();
+        let fix = InsertAnchor(Address::root(), area.centre().extend(0.0)).into();
         warning(
             "no_grip",
             "The prop has no grip, so nothing can hold it",
@@ -48,7 +48,7 @@ fn check_prop(document: &Document, graph: &Graph, node_index: &NodeIndex) -> Vec
         warning(
             "off_origin",
             "The prop is away from its origin",
-            ("Center It", PropEdit::CentreProp.into()),
+            ("Center It", CentreProp.into()),
         )
     });
     no_grip.into_iter().chain(off_origin).collect()

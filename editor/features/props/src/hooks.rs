@@ -3,61 +3,55 @@
 use maquette_scene::Workspace;
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Select},
-    edits::Edit,
-    files::Saving,
+    command::AnyCommand,
+    commands::{history::Undo, select::SelectNone},
+    edits::structure::Delete,
     hooks::{AppHook, Input, TabHook},
-    modals::Modal,
+    modal::Modal,
     node_index::is_off_origin,
     tab::Tab,
 };
 
 use crate::{
-    commands::{PenCommand, shape_to_reshape},
+    commands::pen::{AbandonDraft, FinishDraft, PopKnot},
     off_origin::OffOrigin,
     previews::holding::{HOLDING, Holding},
-    state::PropState,
+    reshaping::shape_to_reshape,
+    state::{PropState, SelectedPoints},
 };
 
 pub struct PropHooks;
 
 impl TabHook for PropHooks {
-    fn reloaded(&self, tab: &mut Tab, _: &mut Tab) {
-        deselect_points(tab);
-    }
-
-    fn selection_changed(&self, tab: &mut Tab) {
-        deselect_points(tab);
-    }
-
-    fn mode_changed(&self, tab: &mut Tab) {
-        deselect_points(tab);
-    }
-
     /// The drag may have added the point that it selected.
     fn step_rolled_back(&self, tab: &mut Tab) {
-        let mut points = tab.state::<PropState>().points.clone();
+        let mut points = tab.state::<SelectedPoints>().0.clone();
         let shape = shape_to_reshape(tab);
         points.retain(|&point| {
             (shape.as_ref()).is_some_and(|shape| shape.editing.knot(point).is_some())
         });
-        tab.state_mut::<PropState>().points = points;
+        tab.select_elements(SelectedPoints(points));
     }
 
-    fn history_moved(&self, tab: &mut Tab) {
-        deselect_points(tab);
+    fn workspace_changed(&self, tab: &mut Tab) {
+        tab.state_mut::<PropState>().mirror = None;
     }
 }
 
 impl AppHook for PropHooks {
-    fn question_before_saving(&self, tab: &Tab, saving: Saving) -> Option<Modal> {
+    fn question_before_saving(&self, tab: &Tab, save: &AnyCommand) -> Option<Box<dyn Modal>> {
         let is_asked = tab.document().workspace() == Workspace::Prop
             && !tab.state::<PropState>().may_be_off_origin;
         let is_astray = || (tab.node_index().drawn_area(tab.graph())).is_some_and(is_off_origin);
-        (is_asked && is_astray()).then(|| OffOrigin(saving).into())
+        (is_asked && is_astray()).then(|| {
+            Box::new(OffOrigin {
+                tab: tab.id,
+                save: save.clone(),
+            }) as _
+        })
     }
 
-    fn handle(&self, bench: &mut Workbench, input: &mut Input, out: &mut Vec<Command>) {
+    fn handle(&self, bench: &mut Workbench, input: &mut Input, out: &mut Vec<AnyCommand>) {
         let now = bench.now;
         if let Some(event) = input.event_for(HOLDING)
             && let Some((holding, tab, style)) = bench.state_with_tab::<Holding>()
@@ -69,26 +63,22 @@ impl AppHook for PropHooks {
     /// Turns what the pen has so far into a shape, so that going on to something else loses nothing.
     fn finish_input(&self, bench: &mut Workbench) {
         if bench.tab().is_some_and(is_drawing) {
-            bench.run(PenCommand::Finish.into());
+            bench.run(FinishDraft { closed: false });
         }
     }
 }
 
 /// While the pen is drawing, Undo, Delete and Escape act on its draft.
-pub fn meaning_while_drawing(command: &Command, tab: &Tab) -> Option<Command> {
-    match command {
-        Command::Undo | Command::Edit(Edit::Delete) if is_drawing(tab) => {
-            Some(PenCommand::Pop.into())
-        }
-        Command::Select(Select::None) if is_drawing(tab) => Some(PenCommand::Abandon.into()),
-        _ => None,
+pub fn meaning_while_drawing(command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
+    if !is_drawing(tab) {
+        None
+    } else if command.is::<Undo>() || command.is::<Delete>() {
+        Some(PopKnot.into())
+    } else {
+        command.is::<SelectNone>().then(|| AbandonDraft.into())
     }
 }
 
 fn is_drawing(tab: &Tab) -> bool {
     !tab.state::<PropState>().draft.is_empty()
-}
-
-fn deselect_points(tab: &mut Tab) {
-    tab.state_mut::<PropState>().points.clear();
 }

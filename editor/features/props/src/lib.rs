@@ -12,6 +12,7 @@ mod off_origin;
 mod panels;
 mod points;
 mod previews;
+mod reshaping;
 mod state;
 mod tools;
 
@@ -22,12 +23,13 @@ use crate::{
     hooks::{PropHooks, meaning_while_drawing},
     modes::{AttachMode, ReshapeMode},
     previews::holding::Holding,
-    state::PropState,
+    state::{PropState, SelectedPoints},
 };
 
 /// Everything that props add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<PropState>();
+    registry.elements::<SelectedPoints>();
     registry.app_state::<Holding>();
     registry.mode(&ReshapeMode);
     registry.mode(&AttachMode);

@@ -6,14 +6,17 @@ use maquette_scene::{Kind, Node, Workspace};
 use maquette_ui::{MenuItem, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Reason, Select, availability::selected},
-    edits::Edit,
-    modes::{Mode, ModeInfo},
+    command::AnyCommand,
+    commands::select::{SelectAll, SelectNone},
+    edit::Edit,
+    edits::structure::Delete,
+    elements::SelectElements,
+    error::Reason,
+    mode::{InspectorStyle, Mode, ModeInfo},
     node_index::is_anchor,
-    panels::InspectorStyle,
     tab::Tab,
+    tool::Tool,
     tooling::Tooling,
-    tools::Tool,
     widgets::{
         controls::{named_icon_well, switches_ui},
         menus::{entries_ui, item_ui},
@@ -21,10 +24,13 @@ use maquette_workbench::{
 };
 
 use crate::{
-    commands::{AddAnchor, AnchorHost, PointCommand},
-    edits::PropEdit,
+    commands::{
+        anchors::{AddAnchor, AnchorHost},
+        points::{DeletePoints, MovePoints, SelectAllPoints},
+    },
+    edits::anchors::Detach,
     previews::holding::Holding,
-    state::PropState,
+    state::SelectedPoints,
     tools::{attach::Attach, reshape::Reshape},
 };
 
@@ -50,29 +56,28 @@ impl Mode for ReshapeMode {
         true
     }
 
-    fn meaning(&self, command: &Command, tab: &Tab) -> Option<Command> {
-        let has_points = !tab.state::<PropState>().points.is_empty();
-        Some(match command {
-            Command::Edit(Edit::Delete) => PointCommand::Delete.into(),
-            Command::Select(Select::All) => PointCommand::SelectAll.into(),
-            Command::Select(Select::None) if has_points => PointCommand::Select([].into()).into(),
-            _ => return None,
-        })
-    }
-
-    fn nudge(&self, tab: &Tab, offset: Vec3) -> Command {
-        match tab.state::<PropState>().points.is_empty() {
-            true => Edit::Move(offset).into(),
-            false => PointCommand::Move(offset).into(),
+    fn meaning(&self, command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
+        let has_points = !tab.state::<SelectedPoints>().0.is_empty();
+        if command.is::<Delete>() {
+            Some(DeletePoints.into())
+        } else if command.is::<SelectAll>() {
+            Some(SelectAllPoints.into())
+        } else {
+            (command.is::<SelectNone>() && has_points)
+                .then(|| SelectElements(SelectedPoints::default()).into())
         }
     }
 
-    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<Command>) {
+    fn nudge(&self, tab: &Tab, offset: Vec3) -> Option<AnyCommand> {
+        (!tab.state::<SelectedPoints>().0.is_empty()).then(|| MovePoints(offset).into())
+    }
+
+    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<AnyCommand>) {
         let names = ["reshape.corner", "reshape.smooth", "reshape.delete_points"];
         named_icon_well(ui, bench, "points", &names, out);
     }
 
-    fn menu_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<Command>) {
+    fn menu_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<AnyCommand>) {
         entries_ui(ui, bench, bench.registry.submenu("Points"), out);
     }
 }
@@ -104,15 +109,15 @@ impl Mode for AttachMode {
         bench.state_mut::<Holding>().show();
         if let Some(tab) = bench.tab_mut()
             && tab.tooling.workspace == Workspace::Prop
-            && !selected(tab).any(is_anchor)
+            && !tab.selected().any(is_anchor)
             && let Some(grip) = tab.node_index().first_grip(tab.graph())
         {
             tab.select(tab.graph()[grip].address.clone().into());
         }
     }
 
-    fn objection(&self, tab: &Tab, edit: &Edit) -> Option<Reason> {
-        let is_allowed = edit.downcast() == Some(&PropEdit::Detach) || selected(tab).all(is_anchor);
+    fn objection(&self, tab: &Tab, edit: &dyn Edit) -> Option<Reason> {
+        let is_allowed = edit.downcast() == Some(&Detach) || tab.selected().all(is_anchor);
         (!is_allowed).then_some("Only anchors are edited in Attach mode")
     }
 
@@ -120,12 +125,12 @@ impl Mode for AttachMode {
         InspectorStyle::Own
     }
 
-    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
         let names = ["preview.toggle_shown", "attach.toggle_markers"];
         switches_ui(ui, bench, &names[usize::from(!Holding::suits(tab))..], out);
     }
 
-    fn menu_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    fn menu_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
         let under = bench.view().and_then(|view| {
             view.selectable_at(bench.screen.menu_at)
                 .0

@@ -3,18 +3,24 @@
 use maquette_ui::{Label, ModalWindow, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, NO_DOCUMENT, Reason, feature::FeatureCommand},
-    files::{FileCommand, Saving},
-    modals::{CustomModal, Ending},
+    command::{AnyCommand, Command},
+    error::{CommandResult, NO_DOCUMENT, Reason},
+    modal::{Ending, Modal},
+    tab_file::TabId,
     widgets::modal::ask,
 };
 
-use crate::{edits::PropEdit, state::PropState};
+use crate::{edits::anchors::CentreProp, state::PropState};
 
-pub struct OffOrigin(pub Saving);
+#[derive(Clone, Debug, PartialEq)]
+pub struct OffOrigin {
+    pub tab: TabId,
+    /// The command that goes on with saving.
+    pub save: AnyCommand,
+}
 
-impl CustomModal for OffOrigin {
-    fn show(&mut self, ui: &mut Ui, _: &Workbench, _: &mut Vec<Command>) -> Option<Ending> {
+impl Modal for OffOrigin {
+    fn show(&mut self, ui: &mut Ui, _: &Workbench, _: &mut Vec<AnyCommand>) -> Option<Ending> {
         let dialog = ModalWindow::new("The prop is away from its origin");
         let why = "A game places a prop by its origin. Centering moves the shapes and the anchors together.";
         let answer = ask(
@@ -28,7 +34,7 @@ impl CustomModal for OffOrigin {
         let go_on = |centres| {
             Ending::With(
                 GoOnSaving {
-                    saving: self.0,
+                    question: self.clone(),
                     centres,
                 }
                 .into(),
@@ -45,22 +51,22 @@ impl CustomModal for OffOrigin {
 /// The answer. After Save As Is, it is not asked again while the document is open.
 #[derive(Debug, PartialEq)]
 struct GoOnSaving {
-    saving: Saving,
+    question: OffOrigin,
     centres: bool,
 }
 
-impl FeatureCommand for GoOnSaving {
+impl Command for GoOnSaving {
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        bench.find(self.saving.tab).map(drop).ok_or(NO_DOCUMENT)
+        bench.find(self.question.tab).map(drop).ok_or(NO_DOCUMENT)
     }
 
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
-        let tab = bench.find_mut(self.saving.tab).ok_or(NO_DOCUMENT)?;
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let tab = bench.find_mut(self.question.tab).ok_or(NO_DOCUMENT)?;
         tab.state_mut::<PropState>().may_be_off_origin = !self.centres;
         if self.centres {
-            bench.activate(Some(self.saving.tab));
-            bench.run(PropEdit::CentreProp.into());
+            bench.activate(Some(self.question.tab));
+            bench.run(CentreProp);
         }
-        bench.try_run(FileCommand::GoOnSaving(self.saving).into())
+        bench.try_run(self.question.save.clone())
     }
 }

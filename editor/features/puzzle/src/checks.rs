@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 use maquette_puzzle::documents::{Fault, Level, level_of, levels};
 use maquette_scene::Slot;
 use maquette_workbench::{
-    checks::{Check, Checked, Problem, Severity},
-    edits::Edit,
+    check::{Check, Checked, Problem, Severity},
+    edits::structure::Delete,
     node_index::NodeIndex,
-    sentence,
     tab::Tab,
+    units::sentence,
 };
 
 use self::stairs::Destinations;
@@ -95,7 +95,7 @@ fn problem(
         code,
         message: sentence(&format!("{prefix}{message}")),
         node,
-        fix: is_spare.then_some(("Delete", Edit::Delete)),
+        fix: is_spare.then_some(("Delete", Delete.into())),
     }
 }
 

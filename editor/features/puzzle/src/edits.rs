@@ -12,11 +12,8 @@ use maquette_scene::{
     Selection, Tile, TileSet, Tiles, Transaction, Value,
 };
 use maquette_workbench::{
-    commands::Command,
-    edits::{
-        add::{Names, file_stem},
-        feature::FeatureEdit,
-    },
+    edit::Edit,
+    edits::naming::{Names, file_stem},
 };
 
 use super::{lifting::Lifted, state::WangBrush};
@@ -63,7 +60,7 @@ pub enum Shift {
     Clear,
 }
 
-impl FeatureEdit for TileEdit {
+impl Edit for TileEdit {
     fn apply(
         &self,
         tx: &mut Transaction,
@@ -381,10 +378,4 @@ fn wire(tx: &mut Transaction, end: &Address, group: i32) -> Result<(), EditError
         tx.set_field(end, "lock", &Value::Text("Signal".to_owned()))?;
     }
     tx.set_field(end, "group", &Value::Number(group.into()))
-}
-
-impl From<TileEdit> for Command {
-    fn from(edit: TileEdit) -> Self {
-        Self::Edit(edit.into())
-    }
 }

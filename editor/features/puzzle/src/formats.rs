@@ -45,6 +45,17 @@ impl Format for PuzzleFormat {
         has_extension(path, "json") && (document.workspace() == Workspace::Puzzle || has_pieces())
     }
 
+    /// A puzzle is offered in the format that it came in, or else as JSON.
+    fn usual_export(&self, document: &Document) -> Option<&'static str> {
+        let came_as = |extension: &&str| {
+            document
+                .file()
+                .is_some_and(|file| has_extension(file, extension))
+        };
+        let own = ["tmx", "tmj", "xsb", "sok"].into_iter().find(came_as);
+        (document.workspace() == Workspace::Puzzle).then_some(own.unwrap_or("json"))
+    }
+
     fn before_export(&self, document: &mut Document, path: &Path) {
         rebase_stairs(document, path);
     }

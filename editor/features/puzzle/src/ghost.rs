@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     mode::TileMode,
-    state::{TileModeState, cell_under, entity_site},
+    state::{SelectedCells, TileModeState, cell_under, entity_site},
 };
 
 const OPACITY: f32 = 0.7;
@@ -34,8 +34,8 @@ pub fn update_tile_ghost(bench: &mut Workbench, pointer: Option<Vec2>) {
         .filter(|&at| shows && view.handle_at(at).is_none())
         .and_then(|at| cell_under(&view, at))
         .filter(|&(_, cell)| {
-            tab.state::<TileModeState>()
-                .area
+            tab.state::<SelectedCells>()
+                .0
                 .is_none_or(|area| area.contains(cell))
         });
     let wanted = target.map(|(layer, cell)| {

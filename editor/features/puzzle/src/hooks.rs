@@ -6,22 +6,26 @@ use maquette_scene::{Address, ResourceId, Selection, Slot};
 use maquette_ui::{Event, Routed};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, feature::FeatureCommand},
-    edits::Edit,
+    command::AnyCommand,
+    commands::steps::edit_nodes,
+    edit::Edit,
+    edits::fields::SetField,
     hooks::{AppHook, Input, TabHook, ViewportHook},
-    tab::{Tab, TabId},
-    tools::{Gesture, Handle, HandleId},
-    viewport::{Painter, View},
+    tab::Tab,
+    tab_file::TabId,
+    tool::{Gesture, View},
+    tools::handle::{Handle, HandleId},
+    viewport::{Viewport, painter::Painter},
 };
 
 use super::tools::wires;
 use crate::{
     checks::stairs::stairs_to_rebase,
-    commands::take_up_first_paint,
+    commands::paint::take_up_first_paint,
     edits::TileEdit,
     ghost::update_tile_ghost,
     palette::{PALETTE, TilePalette},
-    preview::commands::current_play_mut,
+    preview::playing::current_play_mut,
     state::{TileModeState, active_level},
 };
 
@@ -41,14 +45,14 @@ impl TabHook for PuzzleHooks {
         }
     }
 
-    fn step_opening(&self, tab: &mut Tab, edit: &Edit, _: &Selection) {
+    fn step_opening(&self, tab: &mut Tab, edit: &dyn Edit, _: &Selection) {
         if let Some(TileEdit::AddSet(..)) = edit.downcast() {
             tab.state_mut::<TileModeState>().sets_before = tile_sets(tab);
         }
     }
 
     /// The palette shows a tile set that has just been added.
-    fn edited(&self, tab: &mut Tab, edit: &Edit) {
+    fn edited(&self, tab: &mut Tab, edit: &dyn Edit) {
         if let Some(TileEdit::AddSet(..)) = edit.downcast() {
             let (sets, state) = (tile_sets(tab), tab.state_mut::<TileModeState>());
             state.set = sets.into_iter().find(|id| !state.sets_before.contains(id));
@@ -80,7 +84,7 @@ impl ViewportHook for PuzzleHooks {
 }
 
 impl AppHook for PuzzleHooks {
-    fn handle(&self, bench: &mut Workbench, input: &mut Input, out: &mut Vec<Command>) {
+    fn handle(&self, bench: &mut Workbench, input: &mut Input, out: &mut Vec<AnyCommand>) {
         let (now, style) = (bench.now, bench.style);
         if let Some(event) = input.event_for(PALETTE) {
             bench.state_mut::<TilePalette>().handle(&style, event, out);
@@ -95,7 +99,7 @@ impl AppHook for PuzzleHooks {
         if let Some(play) = bench.tab_mut().and_then(current_play_mut) {
             let command = play.handle(now, input.event, input.claim_game_key());
             out.extend(
-                (command.filter(|command| command.available(bench).is_ok())).map(Command::from),
+                (command.filter(|command| command.available(bench).is_ok())).map(AnyCommand::from),
             );
         }
     }
@@ -109,12 +113,12 @@ impl AppHook for PuzzleHooks {
             .map(|tab| stairs_to_rebase(tab.graph(), tab.file.origin.path(), to))
             .unwrap_or_default()
         {
-            bench.run(Command::EditNodes(stairs.into(), Edit::set("level", level)));
+            bench.run(edit_nodes(stairs, SetField::new("level", level)));
         }
     }
 
     fn before_painting(&self, bench: &mut Workbench) {
-        update_tile_ghost(bench, bench.viewport.free_pointer());
+        update_tile_ghost(bench, bench.state::<Viewport>().free_pointer());
     }
 }
 

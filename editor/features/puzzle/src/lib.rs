@@ -7,9 +7,14 @@ use maquette_workbench::registry::Registry;
 
 use self::palette::TilePalette;
 use crate::{
-    checks::PuzzleProblems, formats::PuzzleFormat, hooks::PuzzleHooks, mode::TileMode,
-    preview::solving::SolveJob, state::TileModeState,
+    checks::PuzzleProblems,
+    formats::PuzzleFormat,
+    hooks::PuzzleHooks,
+    mode::TileMode,
+    preview::solving::SolveJob,
+    state::{SelectedCells, TileModeState},
 };
+
 mod checks;
 mod commands;
 mod edits;
@@ -22,16 +27,16 @@ mod mode;
 mod palette;
 mod panels;
 mod preview;
-mod purposes;
 mod stamp;
 mod state;
 mod tools;
 
-pub use self::preview::commands::current_play;
+pub use self::preview::playing::current_play;
 
 /// Everything that puzzles add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<TileModeState>();
+    registry.elements::<SelectedCells>();
     registry.app_state::<TilePalette>();
     registry.app_state::<SolveJob>();
     registry.mode(&TileMode);

@@ -4,17 +4,24 @@ use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2};
 use maquette_scene::{Address, Placed, Tiles, Value};
-use maquette_workbench::{commands::Command, edits::Edit, tab::Tab, viewport::View};
+use maquette_workbench::{
+    command::AnyCommand,
+    commands::steps::{Commit, Sequence, extend_step},
+    tab::Tab,
+    tool::View,
+};
 
 use super::{
-    commands::LayoutCommand,
     edits::TileEdit,
     stamp::{Area, Stamp},
     state::Layer,
 };
-use crate::state::{
-    TileModeState, active_layer, active_level, cell_under, entities_of, entity_site, level_under,
-    tile_layers,
+use crate::{
+    commands::{cells::SelectCells, paint::ChooseLayer},
+    state::{
+        SelectedCells, TileModeState, active_layer, active_level, cell_under, entities_of,
+        entity_site, level_under, tile_layers,
+    },
 };
 
 /// Cells that float: every move starts again from the layers as they were when these were lifted,
@@ -38,7 +45,7 @@ pub struct Copied {
 
 /// The selected cells: still floating if nothing has been done since they were moved.
 pub fn lifted_cells(tab: &Tab) -> Option<Lifted> {
-    let area = tab.state::<TileModeState>().area?;
+    let area = tab.state::<SelectedCells>().0?;
     if let Some((version, lifted)) = &tab.state::<TileModeState>().floating
         && *version == tab.history().version()
         && lifted.area.moved(lifted.offset) == area
@@ -61,7 +68,7 @@ pub fn lifted_cells(tab: &Tab) -> Option<Lifted> {
 }
 
 pub fn copy_cells(tab: &Tab) -> Option<Copied> {
-    let area = tab.state::<TileModeState>().area?;
+    let area = tab.state::<SelectedCells>().0?;
     let (layers, entities) = selected_cells(tab, area)?;
     let entity = |placed: &&Placed| {
         Some((
@@ -110,7 +117,7 @@ fn selected_cells(tab: &Tab, area: Area) -> Option<(Vec<Layer<'_>>, Vec<&Placed>
 
 impl Copied {
     /// One step that puts it down with its top left cell at a pixel, and selects it.
-    pub fn paste(&self, view: &View, pixel: Vec2) -> Option<Command> {
+    pub fn paste(&self, view: &View, pixel: Vec2) -> Option<AnyCommand> {
         let ((chosen, corner), level) = (cell_under(view, pixel)?, level_under(view, pixel));
         let layers = tile_layers(view.tab, level);
         let entities = self.entities.iter().map(|(cell, class, fields)| {
@@ -140,15 +147,11 @@ impl Copied {
         });
         let area = Area::between(corner, corner + self.size - 1);
         let after = [
-            LayoutCommand::Layer(chosen.placed.address.clone()),
-            LayoutCommand::Select(Some(area)),
-        ]
-        .map(Command::from);
-        let edits = entities
-            .chain(tiles)
-            .map(|edit| Command::Extend(Edit::from(edit)));
-        Some(Command::All(
-            edits.chain([Command::Commit]).chain(after).collect(),
-        ))
+            Commit.into(),
+            ChooseLayer(chosen.placed.address.clone()).into(),
+            SelectCells(Some(area)).into(),
+        ];
+        let edits = entities.chain(tiles).map(extend_step);
+        Some(Sequence(edits.chain(after).collect()).into())
     }
 }

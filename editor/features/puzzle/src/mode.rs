@@ -6,20 +6,26 @@ use maquette_scene::{Address, Node, Workspace};
 use maquette_ui::Ui;
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Select},
-    edits::Edit,
-    modes::{Mode, ModeInfo},
-    panels::InspectorStyle,
+    command::AnyCommand,
+    commands::{
+        clipboard::{CopyNodes, CutNodes, Paste},
+        select::{SelectAll, SelectNone},
+        transform::Nudge,
+    },
+    edits::structure::Delete,
+    mode::{InspectorStyle, Mode, ModeInfo},
     tab::Tab,
+    tool::{Tool, View},
     tooling::Tooling,
-    tools::Tool,
-    viewport::View,
     widgets::controls::{icon_well, named_icon_well, switches_ui},
 };
 
 use crate::{
-    commands::LayoutCommand,
-    state::{LayoutTool, TileModeState, active_layer},
+    commands::{
+        cells::{ClearCells, LiftCells, NudgeCells, PasteCells, SelectAllCells, SelectCells},
+        paint::UseLayoutTool,
+    },
+    state::{LayoutTool, SelectedCells, TileModeState, active_layer},
     tools::LayTiles,
 };
 
@@ -59,22 +65,22 @@ impl Mode for TileMode {
         true
     }
 
-    fn meaning(&self, command: &Command, tab: &Tab) -> Option<Command> {
+    fn meaning(&self, command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
         let state = tab.state::<TileModeState>();
-        let has_cells = state.area.is_some();
-        Some(Command::from(match *command {
-            Command::Select(Select::All) => LayoutCommand::SelectAll,
-            Command::Select(Select::None) if has_cells => LayoutCommand::Select(None),
-            Command::Edit(Edit::Delete) if has_cells => LayoutCommand::Clear,
-            Command::Copy | Command::Cut if has_cells => {
-                LayoutCommand::Lift(*command == Command::Cut)
+        let has_cells = tab.state::<SelectedCells>().0.is_some();
+        Some(match command.downcast() {
+            _ if command.is::<SelectAll>() => SelectAllCells.into(),
+            _ if command.is::<Paste>() && state.copied.is_some() => PasteCells.into(),
+            _ if !has_cells => return None,
+            _ if command.is::<SelectNone>() => SelectCells(None).into(),
+            _ if command.is::<Delete>() => ClearCells.into(),
+            _ if command.is::<CopyNodes>() => LiftCells { clears: false }.into(),
+            _ if command.is::<CutNodes>() => LiftCells { clears: true }.into(),
+            Some(Nudge(direction, _)) => {
+                NudgeCells((direction * Vec2::new(1.0, -1.0)).as_ivec2()).into()
             }
-            Command::Paste if state.copied.is_some() => LayoutCommand::Paste,
-            Command::Nudge(direction, _) if has_cells => {
-                LayoutCommand::Nudge((direction * Vec2::new(1.0, -1.0)).as_ivec2())
-            }
-            _ => return None,
-        }))
+            None => return None,
+        })
     }
 
     fn inspector_style(&self) -> InspectorStyle {
@@ -85,9 +91,8 @@ impl Mode for TileMode {
         tab.state::<TileModeState>().layer.as_ref() == Some(node)
     }
 
-    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-        let tools =
-            LayoutTool::ALL.map(|tool| bench.registry.action_for(LayoutCommand::Tool(tool)));
+    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
+        let tools = LayoutTool::ALL.map(|tool| bench.registry.action_for(UseLayoutTool(tool)));
         icon_well(ui, bench, "tools", tools, out);
         let flips = [
             "layout.flip_x",

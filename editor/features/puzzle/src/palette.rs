@@ -9,18 +9,20 @@ use maquette_scene::{Address, Atlas, ResourceId, Tile, TileSet, TileSource};
 use maquette_ui::{Button, Event, Key};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
+    command::AnyCommand,
     panels::Canvas,
     tab::Tab,
-    viewport::{Painter, ViewportStyle, zoom_factor},
+    viewport::{navigation::zoom_factor, painter::Painter, style::ViewportStyle},
 };
 
 use super::{
-    commands::LayoutCommand,
     stamp::{Area, Stamp},
     state::Paint,
 };
-use crate::{mode::TileMode, preview::commands::current_play, state::TileModeState};
+use crate::{
+    commands::paint::ChoosePaint, mode::TileMode, preview::playing::current_play,
+    state::TileModeState,
+};
 
 pub const PALETTE: ViewId = ViewId(2);
 /// A tile is never first shown smaller than this many logical pixels.
@@ -124,7 +126,7 @@ impl TilePalette {
         }
     }
 
-    pub fn handle(&mut self, style: &ViewportStyle, event: &Event, out: &mut Vec<Command>) {
+    pub fn handle(&mut self, style: &ViewportStyle, event: &Event, out: &mut Vec<AnyCommand>) {
         let (view, previous) = (self.viewpoint(), self.pointer);
         match *event {
             Event::PointerMoved(to) => self.pointer = Some(to),
@@ -170,13 +172,13 @@ impl TilePalette {
             out.extend(
                 stamp
                     .first()
-                    .map(|_| Command::from(LayoutCommand::Paint(Paint::Stamp(Arc::new(stamp))))),
+                    .map(|_| AnyCommand::from(ChoosePaint(Paint::Stamp(Arc::new(stamp))))),
             );
         }
     }
 
     /// Chooses the tile beside the stamp's first, for an arrow key.
-    pub fn step(&self, tab: &Tab, key: Key) -> Option<Command> {
+    pub fn step(&self, tab: &Tab, key: Key) -> Option<AnyCommand> {
         let way = match key {
             Key::Left => IVec2::NEG_X,
             Key::Right => IVec2::X,
@@ -195,7 +197,7 @@ impl TilePalette {
         let tile = chosen
             .and_then(|square| shown.tile(square + way).or(shown.tile(square)))
             .or(shown.tile(IVec2::ZERO))?;
-        Some(Command::from(LayoutCommand::Paint(Paint::Stamp(Arc::new(
+        Some(AnyCommand::from(ChoosePaint(Paint::Stamp(Arc::new(
             Stamp::new(IVec2::ONE, [(IVec2::ZERO, tile)]),
         )))))
     }

@@ -5,7 +5,7 @@ use maquette_scene::Workspace;
 use maquette_ui::{PushButton, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
+    command::AnyCommand,
     panels::{Region, passes_filter},
     registry::Registry,
     tab::Tab,
@@ -20,7 +20,7 @@ use crate::{
         puzzle::{levels_ui, rules_ui, stairs_ui, verdict_ui},
         tile_set::tile_set_ui,
     },
-    preview::commands::current_play,
+    preview::playing::current_play,
     state::{Paint, TileModeState},
 };
 
@@ -64,7 +64,7 @@ pub fn register(registry: &mut Registry) {
     registry.canvas(&PaletteCanvas);
 }
 
-fn play_buttons_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+fn play_buttons_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     if tab.tooling.workspace == Workspace::Puzzle || tab.node_index().entities().next().is_some() {
         let (solve, play) = (
             bench.registry.named("puzzle.solve"),

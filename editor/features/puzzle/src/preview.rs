@@ -2,6 +2,7 @@
 
 pub mod commands;
 pub mod controls;
+pub mod playing;
 pub mod solving;
 
 use std::{collections::VecDeque, path::PathBuf, time::Duration};
@@ -19,19 +20,21 @@ use maquette_scene::{
 use maquette_ui::Ui;
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Select},
-    previews::{Game, Preview},
+    command::AnyCommand,
+    commands::{history::Undo, select::SelectNone},
+    preview::{Game, Preview},
+    registry::Registry,
     scene_sync::SceneSync,
     tab::Tab,
-    tools::{Tool, Watch},
+    tool::Tool,
+    tools::watch::Watch,
 };
 
 use self::controls::Controls;
-pub use self::{
-    commands::PlayCommand,
-    solving::{Finding, Verdict},
+use crate::{
+    panels::play::{banner_ui, play_ui},
+    preview::commands::{TogglePlay, UndoStep},
 };
-use crate::panels::play::{banner_ui, play_ui};
 
 /// The time between the steps of a held key, and of a replay.
 const REPEAT: Duration = Duration::from_millis(180);
@@ -67,8 +70,9 @@ pub struct Play {
 type Pose = (Option<IVec2>, String, bool);
 
 impl Play {
-    /// Also returns warnings about the pieces that were left out.
+    /// Starts a game, and returns it with warnings about the pieces that were left out.
     fn new(
+        registry: &'static Registry,
         document: Document,
         file: Option<PathBuf>,
         top: &Address,
@@ -85,7 +89,7 @@ impl Play {
             .map(|(address, origin)| (address.clone(), origin))
             .collect();
         let mut play = Self {
-            scene_sync: SceneSync::of(&graph),
+            scene_sync: SceneSync::of(registry, &graph),
             history: History::new(document),
             graph,
             file,
@@ -321,11 +325,11 @@ impl Preview for Play {
         ])
     }
 
-    fn meaning(&self, command: &Command) -> Option<Command> {
-        match command {
-            Command::Select(Select::None) => Some(PlayCommand::Toggle.into()),
-            Command::Undo => Some(PlayCommand::Undo.into()),
-            _ => None,
+    fn meaning(&self, command: &AnyCommand) -> Option<AnyCommand> {
+        if command.is::<SelectNone>() {
+            Some(TogglePlay.into())
+        } else {
+            command.is::<Undo>().then(|| UndoStep.into())
         }
     }
 
@@ -342,7 +346,7 @@ impl Preview for Play {
         banner_ui(ui, self);
     }
 
-    fn inspector_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    fn inspector_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
         play_ui(ui, bench, tab, self, out);
     }
 }

@@ -7,13 +7,14 @@ use maquette_puzzle::documents::{level_of, levels};
 use maquette_scene::{
     Address, Class, Document, Placed, ResourceId, Slot, Tiles, Value, Version, WangSet,
 };
-use maquette_workbench::{tab::Tab, viewport::View};
+use maquette_workbench::{elements::Elements, tab::Tab, tool::View};
+use serde::{Deserialize, Serialize};
 
 use super::{
     lifting::{Copied, Lifted},
     stamp::{Area, Stamp},
 };
-use crate::preview::Verdict;
+use crate::preview::solving::Verdict;
 
 /// The group that new entities go in, if their level has one.
 const ENTITIES: &str = "Entities";
@@ -29,10 +30,8 @@ pub struct TileModeState {
     pub paint: Paint,
     /// The layer that was chosen last. It may have gone since.
     pub layer: Option<Address>,
-    /// The tile set that the palette shows, likewise.
+    /// The tile set that the palette shows. It too may have gone.
     pub set: Option<ResourceId>,
-    /// The selected cells, in those of the layer.
-    pub area: Option<Area>,
     /// Whether the selection takes in every layer and the entities, or the chosen layer alone.
     pub selects_all_layers: bool,
     /// The selected cells after a move, and the state of the document that it left.
@@ -42,7 +41,16 @@ pub struct TileModeState {
     pub ghost: Option<(Paint, Address, IVec2, u64)>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The selected cells of the chosen layer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SelectedCells(pub Option<Area>);
+
+impl Elements for SelectedCells {
+    /// Cells are places on a grid, so they keep their meaning whatever changes.
+    fn forget(&mut self) {}
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LayoutTool {
     #[default]
     Brush,

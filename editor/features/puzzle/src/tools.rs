@@ -9,9 +9,14 @@ use glam::{IVec2, Vec2};
 use maquette_geom::{Color, Rect};
 use maquette_ui::Cursor;
 use maquette_workbench::{
-    commands::{Command, Select},
-    tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
-    viewport::{Label, Painter, View, overlay},
+    command::AnyCommand,
+    commands::{select::Select, steps::Commit},
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::handle::HandleId,
+    viewport::{
+        overlay,
+        painter::{Label, Painter},
+    },
 };
 
 use self::{
@@ -19,11 +24,13 @@ use self::{
     strokes::{BrushShape, Stroke},
 };
 use super::{
-    commands::LayoutCommand,
     stamp::Area,
     state::{Layer, LayoutTool, Paint},
 };
-use crate::state::{TileModeState, active_layer, cell_under};
+use crate::{
+    commands::{cells::SelectCells, paint::ChooseLayer},
+    state::{SelectedCells, TileModeState, active_layer, cell_under},
+};
 
 /// Cells smaller than this many logical pixels get no lines.
 const SMALLEST_RULED: f32 = 14.0;
@@ -35,7 +42,7 @@ impl Tool for LayTiles {
         &self,
         view: &View,
         press: &Press,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let (layer, cell) = cell_under(view, press.at)?;
         let (state, address) = (
@@ -44,14 +51,20 @@ impl Tool for LayTiles {
         );
         out.extend(
             (state.layer.as_ref() != Some(&address))
-                .then(|| Command::from(LayoutCommand::Layer(address))),
+                .then(|| AnyCommand::from(ChooseLayer(address))),
         );
         Some(match state.tool {
             LayoutTool::Brush | LayoutTool::Erase => Box::new(Stroke::new(view, layer, cell)),
             LayoutTool::Line | LayoutTool::Rectangle | LayoutTool::Fill => {
                 Box::new(BrushShape::new(layer, cell))
             }
-            LayoutTool::Select if state.area.is_some_and(|area| area.contains(cell)) => {
+            LayoutTool::Select
+                if view
+                    .tab
+                    .state::<SelectedCells>()
+                    .0
+                    .is_some_and(|area| area.contains(cell)) =>
+            {
                 Box::new(Shifting::new(layer, cell))
             }
             LayoutTool::Select
@@ -59,7 +72,7 @@ impl Tool for LayTiles {
                     areas::entity_at(view, layer, cell).filter(|_| !press.modifiers.shift) =>
             {
                 out.extend([
-                    Command::from(LayoutCommand::Select(None)),
+                    AnyCommand::from(SelectCells(None)),
                     Select::Only(entity.address.clone().into()).into(),
                 ]);
                 Box::new(Carrying {
@@ -71,7 +84,7 @@ impl Tool for LayTiles {
         })
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         if view.tab.state::<TileModeState>().tool == LayoutTool::Select {
             let entity = cell_under(view, press.at)
                 .and_then(|(layer, cell)| areas::entity_at(view, layer, cell));
@@ -80,7 +93,7 @@ impl Tool for LayTiles {
                 .into_iter()
                 .collect();
             return Some(vec![
-                Command::from(LayoutCommand::Select(None)),
+                AnyCommand::from(SelectCells(None)),
                 Select::Only(selection).into(),
             ]);
         }
@@ -92,13 +105,17 @@ impl Tool for LayTiles {
         };
         if let Some(mut gesture) = self.begin(view, press, &mut out) {
             out.extend(gesture.update(view, &input));
-            out.push(gesture.finish(view, &input));
+            out.push(
+                gesture
+                    .finish(view, &input)
+                    .unwrap_or_else(|| Commit.into()),
+            );
         }
         Some(out)
     }
 
     /// A right click picks, and opens no menu.
-    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
         Some(Vec::from_iter(cell_under(view, at).and_then(
             |(layer, cell)| areas::pick(view, layer, Area::between(cell, cell)),
         )))
@@ -108,8 +125,9 @@ impl Tool for LayTiles {
         let (state, style) = (view.tab.state::<TileModeState>(), view.style);
         if let Some(layer) = active_layer(view.tab) {
             rule(view, layer, painter);
-            state
-                .area
+            view.tab
+                .state::<SelectedCells>()
+                .0
                 .into_iter()
                 .for_each(|area| outline(view, layer, area, style.selection, painter));
         }
@@ -162,7 +180,7 @@ impl Tool for LayTiles {
         match view.tab.state::<TileModeState>().tool {
             tool if tool != LayoutTool::Select
                 && tool != LayoutTool::Pick
-                && view.tab.state::<TileModeState>().area.is_some() =>
+                && view.tab.state::<SelectedCells>().0.is_some() =>
             {
                 &[
                     ("Drag", "Only inside the selection"),

@@ -1,47 +1,36 @@
-//! Entering and leaving the Character workspace.
+//! Entering and leaving the Character workspace, and that workspace's switches.
 
 use maquette_draw::Icon;
 use maquette_scene::Workspace;
 use maquette_workbench::{
     Workbench,
-    commands::{
-        Reason, ViewCommand,
-        feature::{CommandInfo, FeatureCommand, NamedCommand},
-        tooling::enter_mode,
-        view::run_view_command,
-    },
-    menus::Place,
+    command::Command,
+    commands::{camera::FrameSelection, modes::enter_mode},
+    error::{CommandResult, IN_CHARACTER, Reason, require},
+    menus::{Action, NamedCommand},
     modes::arrange::ArrangeMode,
+    outline::TreeView,
     tab::Tab,
 };
 use serde::{Deserialize, Serialize};
 
-/// Where View > Character Editor leads: to this tab if it has a rig, or else to an open character.
-pub fn character_tab(bench: &Workbench) -> Result<&Tab, Reason> {
-    let is_character = |tab: &&Tab| tab.document().workspace() == Workspace::Character;
-    let here = bench.tab().filter(|tab| {
-        tab.node_index().has_joints() || tab.tooling.is_character() || is_character(tab)
-    });
-    here.or(bench.tabs.iter().rfind(is_character))
-        .ok_or("There are no joints here (Add > Joint makes one), and no character is open")
-}
+use crate::state::RigState;
 
 /// Enters the Character workspace, or goes back to the document's own.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToggleCharacterEditor;
 
 impl NamedCommand for ToggleCharacterEditor {
-    const INFO: CommandInfo = CommandInfo {
-        name: "view.character_editor",
-        title: "Character Editor",
-        icon: Some(Icon::Bone),
-        keys: "Shift+C",
-        place: Place::Before("Panels"),
-        argument: None,
-    };
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("view.character_editor", "Character Editor", Self)
+                .icon(Icon::Bone)
+                .keys("Shift+C"),
+        ]
+    }
 }
 
-impl FeatureCommand for ToggleCharacterEditor {
+impl Command for ToggleCharacterEditor {
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
         bench.require_tab().and(character_tab(bench)).map(drop)
     }
@@ -50,7 +39,7 @@ impl FeatureCommand for ToggleCharacterEditor {
         Some(bench.tab()?.tooling.is_character())
     }
 
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
         let id = character_tab(bench)?.id;
         let enters = bench.active != Some(id) || !character_tab(bench)?.tooling.is_character();
         bench.activate(Some(id));
@@ -64,8 +53,137 @@ impl FeatureCommand for ToggleCharacterEditor {
         });
         // In a level, the rig may be small and far away.
         if enters && own.is_some() && !tab.selection().is_empty() {
-            run_view_command(bench, ViewCommand::FrameSelection);
+            FrameSelection.run(bench)?;
         }
         Ok(())
     }
+}
+
+/// Chooses whether moving a joint moves its rest pose, or poses it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EditRestPose(pub bool);
+
+impl NamedCommand for EditRestPose {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("character.edit_pose", "Edit the Pose", Self(false)).keys("Alt+P"),
+            Action::new("character.edit_rest", "Edit the Rest Pose", Self(true)).keys("Alt+E"),
+        ]
+    }
+}
+
+impl Command for EditRestPose {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        in_character_editor(bench)
+    }
+
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        Some(bench.tab()?.state::<RigState>().moves_rest == self.0)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.active_tab()?.state_mut::<RigState>().moves_rest = self.0;
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToggleJoints;
+
+impl NamedCommand for ToggleJoints {
+    fn actions() -> Vec<Action> {
+        vec![Action::new("character.toggle_joints", "Show Joints", Self)]
+    }
+}
+
+impl Command for ToggleJoints {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        in_character_editor(bench)
+    }
+
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        Some(bench.tab()?.state::<RigState>().show_joints)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.active_tab()?.state_mut::<RigState>().show_joints ^= true;
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToggleLimits;
+
+impl NamedCommand for ToggleLimits {
+    fn actions() -> Vec<Action> {
+        vec![Action::new(
+            "character.toggle_limits",
+            "Show Joint Limits",
+            Self,
+        )]
+    }
+}
+
+impl Command for ToggleLimits {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        in_character_editor(bench)
+    }
+
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        Some(bench.tab()?.state::<RigState>().show_limits)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.active_tab()?.state_mut::<RigState>().show_limits ^= true;
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListInHierarchy(pub TreeView);
+
+impl NamedCommand for ListInHierarchy {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new(
+                "character.list_joints",
+                "List Joints",
+                Self(TreeView::Joints),
+            ),
+            Action::new(
+                "character.list_parts",
+                "List Mesh Parts",
+                Self(TreeView::Parts),
+            ),
+        ]
+    }
+}
+
+impl Command for ListInHierarchy {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        in_character_editor(bench)
+    }
+
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        Some(bench.tab()?.outline.view() == self.0)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.active_tab()?.outline.set_view(self.0);
+        Ok(())
+    }
+}
+
+fn in_character_editor(bench: &Workbench) -> Result<(), Reason> {
+    require(bench.require_tab()?.tooling.is_character(), IN_CHARACTER)
+}
+
+/// Where View > Character Editor leads: to this tab if it has a rig, or else to an open character.
+pub fn character_tab(bench: &Workbench) -> Result<&Tab, Reason> {
+    let is_character = |tab: &&Tab| tab.document().workspace() == Workspace::Character;
+    let here = bench.tab().filter(|tab| {
+        tab.node_index().has_joints() || tab.tooling.is_character() || is_character(tab)
+    });
+    here.or(bench.tabs.iter().rfind(is_character))
+        .ok_or("There are no joints here (Add > Joint makes one), and no character is open")
 }

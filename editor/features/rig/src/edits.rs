@@ -2,165 +2,124 @@
 
 pub mod limbs;
 pub mod mirror;
+pub mod poses;
 
 use std::sync::Arc;
 
 use glam::Vec3;
+use maquette_draw::Icon;
 use maquette_geom::{Transform, TriMesh};
 use maquette_scene::{
-    Address, Clip, EditError, Graph, Joint, JointKind, Kind, MeshSource, Node, NodeId, Position,
-    Resource, ResourceId, Selection, Slot, Transaction,
+    Address, EditError, Graph, Joint, JointKind, Kind, MeshSource, Node, NodeId, Position,
+    Resource, Selection, Slot, Transaction,
 };
 use maquette_workbench::{
-    commands::{Command, Reason, availability::selected, require},
-    edits::{Edit, add::Names, describe, feature::FeatureEdit, structure::own_tops},
+    edit::{Applied, Edit, describe},
+    edits::{naming::Names, structure::own_tops},
+    error::{Reason, require},
+    menus::{Action, NamedCommand},
     tab::Tab,
 };
-
-use self::mirror::mirror;
+use serde::{Deserialize, Serialize};
 
 /// How far a new joint is from its parent, when no bone before it says.
 const FIRST_BONE: f32 = 0.2;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum RigEdit {
-    /// Under the selected joint, at a point or else one bone further on. With parts selected and no
-    /// point, it goes between them and their parent.
-    Add(Option<Vec3>),
-    /// Takes joints out of the chain. What they carried stays where it is.
-    Remove,
-    Mirror,
-    ResetPose,
-    ResetSelected,
-    SetRestPose,
-    SavePose,
-    /// The instance that has the pose, or the root, and the pose.
-    TakePose(Address, Arc<Clip>),
-    UpdatePose(ResourceId),
-    RenamePose(ResourceId, String),
-    DeletePose(ResourceId),
+/// Adds a joint under the selected one, at a point or else one bone further on. With parts selected
+/// and no point, it goes between them and their parent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AddJoint(pub Option<Vec3>);
+
+impl NamedCommand for AddJoint {
+    fn actions() -> Vec<Action> {
+        vec![Action::new("add.joint", "Joint", Self(None)).icon(Icon::Bone)]
+    }
 }
 
-impl FeatureEdit for RigEdit {
-    fn apply(
-        &self,
-        tx: &mut Transaction,
-        graph: &Graph,
-        targets: &Selection,
-    ) -> Result<Option<Vec<NodeId>>, EditError> {
-        let joints = || skeleton(graph, targets);
-        match self {
-            Self::Add(at) => return add(tx, graph, targets, *at).map(|id| Some(vec![id])),
-            Self::Mirror => {
-                let mirrored = own_tops(graph, targets)?
-                    .into_iter()
-                    .map(|top| mirror(tx, top));
-                return mirrored.collect::<Result<_, _>>().map(Some);
-            }
-            Self::Remove => targets
-                .iter()
-                .try_for_each(|address| remove(tx, tx.own_id(address)?))?,
-            Self::ResetPose => joints().iter().try_for_each(|joint| tx.reset_pose(joint))?,
-            Self::ResetSelected => targets.iter().try_for_each(|joint| tx.reset_pose(joint))?,
-            Self::SetRestPose => joints()
-                .iter()
-                .try_for_each(|joint| tx.set_rest_pose(joint))?,
-            Self::SavePose => {
-                let holders = Vec::from_iter(
-                    targets
-                        .iter()
-                        .map(|address| address.outermost().into())
-                        .chain([Address::root()]),
-                );
-                let is_free = |name: &String| {
-                    holders
-                        .iter()
-                        .flat_map(|holder| tx.clips_of(holder))
-                        .all(|clip| clip.name != *name)
-                };
-                let name = (1..)
-                    .map(|number| format!("Pose {number}"))
-                    .find(is_free)
-                    .unwrap_or_default();
-                tx.add_resource(Clip::of_pose(&name, tx, &joints()).into());
-            }
-            Self::TakePose(holder, pose) => tx.play(holder, pose, 0.0)?,
-            Self::UpdatePose(id) => {
-                let old = pose(tx, *id)?;
-                tx.set_resource(*id, Clip::of_pose(&old.name, tx, &joints()).into());
-            }
-            Self::RenamePose(id, name) => tx.set_resource(
-                *id,
-                Clip {
-                    name: name.clone(),
-                    ..pose(tx, *id)?
-                }
-                .into(),
-            ),
-            Self::DeletePose(id) => tx.remove_resource(*id),
+impl Edit for AddJoint {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        Ok(Some(vec![add(tx, graph, targets, self.0)?]))
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        "Add a joint".to_owned()
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MirrorJoints;
+
+impl NamedCommand for MirrorJoints {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("character.mirror", "Mirror Joint", Self)
+                .icon(Icon::FlipVertical2)
+                .keys("Shift+M"),
+        ]
+    }
+}
+
+impl Edit for MirrorJoints {
+    fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
+        can_change_skeleton(tab)
+    }
+
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        let mirrored = own_tops(graph, targets)?
+            .into_iter()
+            .map(|top| mirror::mirror(tx, top));
+        mirrored.collect::<Result<_, _>>().map(Some)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Mirror {}", describe(graph, targets))
+    }
+}
+
+/// Takes joints out of the chain. What they carried stays where it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RemoveJoints;
+
+impl NamedCommand for RemoveJoints {
+    fn actions() -> Vec<Action> {
+        vec![Action::new("character.remove_joint", "Remove Joint", Self).icon(Icon::CircleMinus)]
+    }
+}
+
+impl Edit for RemoveJoints {
+    fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
+        can_change_skeleton(tab)
+    }
+
+    fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
+        for address in targets.iter() {
+            remove(tx, tx.own_id(address)?)?;
         }
         Ok(None)
     }
 
     fn title(&self, graph: &Graph, targets: &Selection) -> String {
-        match self {
-            Self::Add(_) => "Add a joint".to_owned(),
-            Self::Remove => format!("Remove {}", describe(graph, targets)),
-            Self::Mirror => format!("Mirror {}", describe(graph, targets)),
-            Self::ResetPose => "Reset Pose".to_owned(),
-            Self::ResetSelected => format!("Reset {}", describe(graph, targets)),
-            Self::SetRestPose => "Set Rest Pose".to_owned(),
-            Self::SavePose => "Save a pose".to_owned(),
-            Self::TakePose(_, pose) => format!("Take the pose {}", pose.name),
-            Self::UpdatePose(_) => "Update a pose".to_owned(),
-            Self::RenamePose(..) => "Rename a pose".to_owned(),
-            Self::DeletePose(_) => "Delete a pose".to_owned(),
-        }
-    }
-
-    fn acts_on_selection(&self) -> bool {
-        matches!(self, Self::Remove | Self::Mirror | Self::ResetSelected)
-    }
-
-    fn available(&self, tab: &Tab, _: &Edit) -> Result<(), Reason> {
-        let are_joints = || {
-            !tab.selection().is_empty() && selected(tab).all(|placed| placed.node.joint().is_some())
-        };
-        match self {
-            Self::Add(_) => Ok(()),
-            Self::ResetSelected => require(are_joints(), "Select a joint"),
-            Self::Remove | Self::Mirror => {
-                require(are_joints(), "Select a joint")?;
-                require(
-                    tab.selection()
-                        .iter()
-                        .all(|address| address.own().is_some()),
-                    "Open the linked file, or unpack it, to change its skeleton",
-                )
-            }
-            _ => require(tab.node_index().has_joints(), NO_RIG),
-        }
+        format!("Remove {}", describe(graph, targets))
     }
 }
 
-/// The joints of the skeletons that a selection holds or is part of, or else all that there are.
-fn skeleton(graph: &Graph, targets: &Selection) -> Vec<Address> {
-    let is_joint = |&slot: &Slot| graph[slot].node.joint().is_some();
-    let tops = targets
-        .iter()
-        .filter_map(|address| graph.find(address))
-        .map(|slot| skeleton_top(graph, slot));
-    let mut joints = Vec::from_iter(tops.flat_map(|top| graph.subtree(top)).filter(is_joint));
-    if joints.is_empty() {
-        joints.extend(graph.subtree(Slot::ROOT).filter(is_joint));
-    }
-    joints.sort_by_key(|&slot| graph[slot].rank);
-    joints.dedup();
-    joints
-        .into_iter()
-        .filter(|&slot| !graph[slot].locked)
-        .map(|slot| graph[slot].address.clone())
-        .collect()
+fn has_selected_joints(tab: &Tab) -> Result<(), Reason> {
+    let are_joints = tab.selected().all(|placed| placed.node.joint().is_some());
+    require(!tab.selection().is_empty() && are_joints, "Select a joint")
+}
+
+fn can_change_skeleton(tab: &Tab) -> Result<(), Reason> {
+    has_selected_joints(tab)?;
+    require(
+        tab.selection()
+            .iter()
+            .all(|address| address.own().is_some()),
+        "Open the linked file, or unpack it, to change its skeleton",
+    )
 }
 
 /// The outermost joint above a node, or the node itself if there is none.
@@ -170,13 +129,6 @@ pub fn skeleton_top(graph: &Graph, slot: Slot) -> Slot {
         .filter(|&above| graph[above].node.joint().is_some())
         .last()
         .unwrap_or(slot)
-}
-
-fn pose(tx: &Transaction, id: ResourceId) -> Result<Clip, EditError> {
-    match tx.resource(id) {
-        Some(Resource::Clip(clip)) => Ok(Clip::clone(clip)),
-        _ => Err(EditError::Gone),
-    }
 }
 
 fn add(
@@ -312,12 +264,4 @@ fn hand_over_weights(tx: &mut Transaction, from: NodeId, to: NodeId) -> Result<(
         tx.edit(&id.into(), |node| node.kind = Kind::Mesh(mesh))?;
     }
     Ok(())
-}
-
-const NO_RIG: Reason = "There are no joints here";
-
-impl From<RigEdit> for Command {
-    fn from(edit: RigEdit) -> Self {
-        Self::Edit(edit.into())
-    }
 }

@@ -4,17 +4,28 @@ use maquette_scene::Transaction;
 use maquette_ui::Event;
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    edits::Edit,
-    hooks::{AppHook, EditHook, Edited, Editing, Input, ViewportHook},
+    command::AnyCommand,
+    edit::Edit,
+    edits::{
+        fields::field_set_by,
+        transform::{Align, Distribute, Move, Rotate},
+    },
+    hooks::{AppHook, EditHook, Edited, Editing, Input, TabHook, ViewportHook},
     modes::arrange::ArrangeMode,
     tab::Tab,
-    tools::{Ruler, Tool},
+    tool::Tool,
+    tools::ruler::Ruler,
 };
 
-use crate::{edits::limbs::Limbs, preview::ClipPlayer, tools::Posing};
+use crate::{edits::limbs::Limbs, preview::ClipPlayer, state::RigState, tools::Posing};
 
 pub struct RigHooks;
+
+impl TabHook for RigHooks {
+    fn workspace_changed(&self, tab: &mut Tab) {
+        tab.state_mut::<RigState>().moves_rest = false;
+    }
+}
 
 impl EditHook for RigHooks {
     fn around(&self, tx: &mut Transaction, editing: Editing) -> Edited {
@@ -22,7 +33,7 @@ impl EditHook for RigHooks {
             edit,
             graph,
             targets,
-            tooling,
+            states,
             ..
         } = editing;
         let apply = |tx: &mut Transaction| {
@@ -31,7 +42,7 @@ impl EditHook for RigHooks {
             limbs.aim(edit, tx)?;
             Ok(selection)
         };
-        if moves_rest(edit, tooling.moves_rest) {
+        if moves_rest(edit, states.get::<RigState>().moves_rest) {
             tx.rebinding(|tx| tx.rigging(apply))
         } else {
             apply(tx)
@@ -50,7 +61,7 @@ impl ViewportHook for RigHooks {
 }
 
 impl AppHook for RigHooks {
-    fn handle(&self, bench: &mut Workbench, input: &mut Input, _: &mut Vec<Command>) {
+    fn handle(&self, bench: &mut Workbench, input: &mut Input, _: &mut Vec<AnyCommand>) {
         let now = bench.now;
         if *input.event == Event::Woken
             && let Some(player) = bench.tab_mut().and_then(Tab::preview_as_mut::<ClipPlayer>)
@@ -64,10 +75,15 @@ impl AppHook for RigHooks {
 
 /// Whether an edit moves a joint's rest pose, which no skin should follow. `in_rest` is whether the user is
 /// editing the rest pose.
-fn moves_rest(edit: &Edit, in_rest: bool) -> bool {
-    match edit {
-        Edit::SetField(key, _) | Edit::SlideField(key, _) => in_rest || key.starts_with("rest_"),
-        Edit::Move(_) | Edit::Rotate { .. } | Edit::Align(..) | Edit::Distribute(_) => in_rest,
-        _ => false,
+fn moves_rest(edit: &dyn Edit, in_rest: bool) -> bool {
+    match field_set_by(edit) {
+        Some(key) => in_rest || key.starts_with("rest_"),
+        None => {
+            in_rest
+                && (edit.is::<Move>()
+                    || edit.is::<Rotate>()
+                    || edit.is::<Align>()
+                    || edit.is::<Distribute>())
+        }
     }
 }

@@ -9,15 +9,17 @@ mod menus;
 mod panels;
 mod preview;
 mod sections;
+mod state;
 mod tools;
 
 use maquette_workbench::registry::Registry;
 
-use crate::{hooks::RigHooks, preview::ChosenClip};
+use crate::{hooks::RigHooks, state::RigState};
 
 /// Everything that characters add to the editor.
 pub fn register(registry: &mut Registry) {
-    registry.tab_state::<ChosenClip>();
+    registry.tab_state::<RigState>();
+    registry.tab_hook(&RigHooks);
     registry.edit_hook(&RigHooks);
     registry.viewport_hook(&RigHooks);
     registry.app_hook(&RigHooks);

@@ -7,18 +7,23 @@ use maquette_scene::{Address, Placed, Slot};
 use maquette_ui::{Label, PushButton, TextField, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Select},
-    edits::Edit,
+    command::AnyCommand,
+    commands::select::Select,
+    edit::AnyEdit,
+    edits::structure::Hang,
     tab::Tab,
     units::counted,
     widgets::controls::{action_row, buttons, fact, labelled},
 };
 
-use super::{edits::RigEdit, preview::Pose};
-use crate::preview::{playlist_of, poses_of};
+use super::preview::Pose;
+use crate::{
+    edits::poses::{DeletePose, RenamePose, TakePose, UpdatePose},
+    preview::{playlist_of, poses_of},
+};
 
 /// The joint that carries the one selected node and, if that is a joint, those that it carries.
-pub fn family_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn family_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (graph, Some(slot)) = (tab.graph(), tab.only_selected()) else {
         return;
     };
@@ -46,7 +51,7 @@ pub fn family_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             };
             out.extend(
                 ui.drop_down("Parent", &names, Some(chosen))
-                    .map(|index| Edit::Hang(address(index)).into()),
+                    .map(|index| Hang(address(index)).into()),
             );
         });
     } else {
@@ -68,7 +73,7 @@ pub fn family_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     }
 }
 
-pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     ui.section("Poses", |ui| {
         action_row(
             ui,
@@ -82,7 +87,7 @@ pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
             clip: pose,
         } in poses_of(tab)
         {
-            let mut send = |edit| out.push(Edit::from(edit).into());
+            let mut send = |edit: AnyEdit| out.push(edit.into());
             ui.row((&holder, own, &pose.name), |ui| {
                 let press = |ui: &mut Ui, icon, verb| {
                     PushButton::icon_only(icon, &format!("{verb} {}", pose.name))
@@ -99,7 +104,7 @@ pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
                         .flat()
                 };
                 if take.small().show(ui).clicked() {
-                    send(RigEdit::TakePose(holder.clone(), pose.clone()));
+                    send(TakePose(holder.clone(), pose.clone()).into());
                 }
                 let Some(id) = own else { return };
                 let name = TextField::new(&format!("Name of {}", pose.name), &pose.name)
@@ -107,12 +112,12 @@ pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
                     .committed;
                 name.filter(|name| !name.trim().is_empty())
                     .into_iter()
-                    .for_each(|name| send(RigEdit::RenamePose(id, name)));
+                    .for_each(|name| send(RenamePose(id, name).into()));
                 if press(ui, Icon::Save, "Store the present pose as") {
-                    send(RigEdit::UpdatePose(id));
+                    send(UpdatePose(id).into());
                 }
                 if press(ui, Icon::Trash2, "Delete") {
-                    send(RigEdit::DeletePose(id));
+                    send(DeletePose(id).into());
                 }
             });
         }
@@ -131,7 +136,7 @@ pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
 }
 
 /// Buttons that select.
-fn links_ui<'a>(ui: &mut Ui, nodes: impl Iterator<Item = &'a Placed>, out: &mut Vec<Command>) {
+fn links_ui<'a>(ui: &mut Ui, nodes: impl Iterator<Item = &'a Placed>, out: &mut Vec<AnyCommand>) {
     let mut nodes = nodes.peekable();
     if nodes.peek().is_none() {
         Label::new("None").muted().show(ui);

@@ -1,26 +1,25 @@
 //! Plays a clip on a copy of the document, through the same joints that a user poses.
 
+pub mod commands;
+
 use std::{sync::Arc, time::Duration};
 
 use maquette_draw::RenderScene;
 use maquette_scene::{Address, Clip, Graph, History, Ids, NodeId, Resource, ResourceId};
 use maquette_workbench::{
-    Workbench,
-    commands::{Command, Reason, Select, feature::FeatureCommand},
-    previews::Preview,
-    scene_sync::SceneSync,
-    tab::Tab,
-    tools::{Tool, Watch},
+    command::AnyCommand, commands::select::SelectNone, preview::Preview, scene_sync::SceneSync,
+    tab::Tab, tool::Tool, tools::watch::Watch,
 };
 
 use super::edits::skeleton_top;
+use crate::{preview::commands::StopClip, state::RigState};
 
 pub struct ClipPlayer {
     history: History,
     graph: Graph,
     scene_sync: SceneSync,
     /// Every file's clip of the chosen name, with the instance that it plays in.
-    cast: Vec<(Address, Arc<Clip>)>,
+    clips: Vec<(Address, Arc<Clip>)>,
     seconds: f32,
     /// When it was last advanced, unless it is paused.
     ticked: Option<Duration>,
@@ -34,27 +33,18 @@ pub struct Pose {
     pub clip: Arc<Clip>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum ClipCommand {
-    Choose(String),
-    TogglePlaying,
-    /// Pauses at a share of the clip's length.
-    Seek(f32),
-    Stop,
-}
-
 impl ClipPlayer {
     fn new(tab: &Tab, name: &str) -> Self {
         let graph = Graph::new(tab.document());
-        let scene_sync = SceneSync::of(&graph);
-        let cast = animations_of(tab)
+        let scene_sync = SceneSync::of(tab.registry, &graph);
+        let clips = animations_of(tab)
             .filter(|(_, clip)| clip.name == name)
             .map(|(holder, clip)| (holder, clip.clone()));
         Self {
             history: History::new(tab.document().clone()),
             graph,
             scene_sync,
-            cast: cast.collect(),
+            clips: clips.collect(),
             seconds: 0.0,
             ticked: None,
         }
@@ -76,7 +66,7 @@ impl ClipPlayer {
     }
 
     fn duration(&self) -> f32 {
-        self.cast
+        self.clips
             .iter()
             .map(|(_, clip)| clip.duration())
             .fold(f32::MIN_POSITIVE, f32::max)
@@ -85,7 +75,7 @@ impl ClipPlayer {
     fn show(&mut self, seconds: f32) {
         self.seconds = seconds;
         self.history.roll_back();
-        for (holder, clip) in &self.cast {
+        for (holder, clip) in &self.clips {
             // A key that no transform can hold, such as one beyond all reach, leaves its clip unplayed.
             _ = self
                 .history
@@ -198,57 +188,8 @@ pub fn playlist_of(tab: &Tab) -> Vec<(&str, f32)> {
 pub fn chosen_clip(tab: &Tab, playlist: &[(&str, f32)]) -> usize {
     playlist
         .iter()
-        .position(|(name, _)| *name == tab.state::<ChosenClip>().0)
+        .position(|(name, _)| *name == tab.state::<RigState>().chosen_clip)
         .unwrap_or(0)
-}
-
-impl FeatureCommand for ClipCommand {
-    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        let tab = bench.require_tab()?;
-        match self {
-            Self::Stop if clip_player(tab).is_none() => Err("No clip is being shown"),
-            _ if animations_of(tab).next().is_none() => Err("Nothing here has a clip"),
-            _ if tab.tooling.is_character() => Err("Clips play outside the Character Editor"),
-            _ => Ok(()),
-        }
-    }
-
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
-        let command = self.clone();
-        bench.interrupt();
-        let now = bench.now;
-        let Some(tab) = bench.tab_mut() else {
-            return Ok(());
-        };
-        if let ClipCommand::Choose(name) = &command {
-            tab.state_mut::<ChosenClip>().0.clone_from(name);
-        }
-        let playlist = playlist_of(tab);
-        let (name, _) = playlist[chosen_clip(tab, &playlist)];
-        let name = name.to_owned();
-        if clip_player(tab).is_none() {
-            tab.stop_preview();
-        }
-        let player = (tab.take_preview::<ClipPlayer>())
-            .filter(|_| !matches!(command, ClipCommand::Choose(_)));
-        if command == ClipCommand::Stop {
-            return Ok(());
-        }
-        let mut player = player.unwrap_or_else(|| Box::new(ClipPlayer::new(tab, &name)));
-        let (seconds, plays) = match command {
-            ClipCommand::Seek(share) => (share * player.duration(), false),
-            _ => (player.seconds, !player.is_playing()),
-        };
-        player.ticked = plays.then_some(now);
-        player.show(seconds);
-        tab.preview = Some(player);
-        bench.keep_moving();
-        Ok(())
-    }
-
-    fn key_rank(&self) -> i8 {
-        -1
-    }
 }
 
 impl Preview for ClipPlayer {
@@ -264,15 +205,11 @@ impl Preview for ClipPlayer {
         &Watch(&[("F5", "Play or pause"), ("Esc", "Back to editing")])
     }
 
-    fn meaning(&self, command: &Command) -> Option<Command> {
-        (*command == Command::Select(Select::None)).then(|| ClipCommand::Stop.into())
+    fn meaning(&self, command: &AnyCommand) -> Option<AnyCommand> {
+        command.is::<SelectNone>().then(|| StopClip.into())
     }
 
     fn is_moving(&self) -> bool {
         self.is_playing()
     }
 }
-
-/// The name of the clip that Play plays, if a tab has a clip of that name.
-#[derive(Default)]
-pub struct ChosenClip(String);

@@ -4,7 +4,7 @@ use maquette_scene::Workspace;
 use maquette_ui::{PushButton, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
+    command::AnyCommand,
     modes::arrange::ArrangeMode,
     panels::{Region, passes_filter},
     registry::Registry,
@@ -75,7 +75,7 @@ pub fn register(registry: &mut Registry) {
     });
 }
 
-fn character_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+fn character_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let names = [
         "character.mirror",
         "character.remove_joint",

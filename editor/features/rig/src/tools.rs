@@ -10,17 +10,22 @@ use glam::Vec2;
 use maquette_scene::{Joint, JointKind, Selection, Slot};
 use maquette_ui::{Cursor, Key};
 use maquette_workbench::{
-    commands::{Command, Select},
+    command::AnyCommand,
+    commands::select::Select,
+    tool::{Gesture, Hint, Press, Tool, View},
     tools::{
-        Gesture, Handle, HandleId, Hint, Lock, Move, Press, Rotate, Tool, gizmo::Gizmo,
-        translate::Moving,
+        gizmo::Gizmo,
+        handle::{Handle, HandleId, Lock},
+        rotate::RotateTool,
+        translate::{MoveTool, Moving},
     },
     transform_target::{TransformTarget, rigid_frame},
-    viewport::{Painter, View, overlay},
+    viewport::{overlay, painter::Painter},
 };
 
 pub use self::skeleton::PlaceJoints;
 use self::swing::Swinging;
+use crate::state::RigState;
 
 pub struct Posing;
 
@@ -31,7 +36,7 @@ impl Tool for Posing {
         inner(view).handles(view, &mut own);
         if let Some((slot, joint)) = active_joint(view) {
             own.retain(|handle| {
-                view.tab.tooling.moves_rest || has_effect(view, slot, joint, handle.id)
+                view.tab.state::<RigState>().moves_rest || has_effect(view, slot, joint, handle.id)
             });
             limits::handles(view, slot, joint, &mut own);
         }
@@ -43,7 +48,7 @@ impl Tool for Posing {
         view: &View,
         press: &Press,
         handle_id: HandleId,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let graph = view.tab.graph();
         match handle_id {
@@ -71,7 +76,7 @@ impl Tool for Posing {
         &self,
         view: &View,
         press: &Press,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let graph = view.tab.graph();
         let front = press.under.first().and_then(|front| graph.find(front));
@@ -87,7 +92,7 @@ impl Tool for Posing {
         }
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         let Some(HandleId::Joint(slot)) = press.handle_id else {
             return inner(view).click(view, press);
         };
@@ -103,7 +108,12 @@ impl Tool for Posing {
         ])
     }
 
-    fn aim_menu(&self, view: &View, _: Vec2, handle_id: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(
+        &self,
+        view: &View,
+        _: Vec2,
+        handle_id: Option<HandleId>,
+    ) -> Option<Vec<AnyCommand>> {
         let Some(HandleId::Joint(slot)) = handle_id else {
             return None;
         };
@@ -113,7 +123,7 @@ impl Tool for Posing {
         ))
     }
 
-    fn key(&self, view: &View, key: Key) -> Option<Command> {
+    fn key(&self, view: &View, key: Key) -> Option<AnyCommand> {
         inner(view).key(view, key)
     }
 
@@ -146,7 +156,9 @@ impl Tool for Posing {
         let tooling = &view.tab.tooling;
         match tooling.tool {
             tool if !tool.drags_objects() => inner(view).hints(view),
-            _ if tooling.moves_rest => &[("Click", "Select joint"), ("Drag", "Move its rest pose")],
+            _ if view.tab.state::<RigState>().moves_rest => {
+                &[("Click", "Select joint"), ("Drag", "Move its rest pose")]
+            }
             _ => &[
                 ("Click", "Select joint"),
                 ("Drag a limb", "Pose"),
@@ -182,12 +194,12 @@ fn has_effect(view: &View, slot: Slot, joint: &Joint, handle_id: HandleId) -> bo
     let tool = view.tab.tooling.tool;
     match joint.kind {
         JointKind::Free => true,
-        kind if tool.is::<Move>() => {
+        kind if tool.is::<MoveTool>() => {
             is_root(view, slot) || kind == JointKind::Prismatic && is_about_axis()
         }
-        JointKind::Fixed if tool.is::<Rotate>() => is_root(view, slot),
-        JointKind::Hinge if tool.is::<Rotate>() => is_about_axis(),
-        JointKind::Prismatic if tool.is::<Rotate>() => false,
+        JointKind::Fixed if tool.is::<RotateTool>() => is_root(view, slot),
+        JointKind::Hinge if tool.is::<RotateTool>() => is_about_axis(),
+        JointKind::Prismatic if tool.is::<RotateTool>() => false,
         _ => true,
     }
 }
@@ -196,9 +208,9 @@ fn is_moved_by_dragging(view: &View, slot: Slot) -> bool {
     let tooling = &view.tab.tooling;
     let kind = view.tab.graph()[slot].node.joint().map(|joint| joint.kind);
     let is_loose = kind == Some(JointKind::Free) || is_root(view, slot);
-    tooling.moves_rest
+    view.tab.state::<RigState>().moves_rest
         || kind == Some(JointKind::Prismatic)
-        || is_loose && !tooling.tool.is::<Rotate>()
+        || is_loose && !tooling.tool.is::<RotateTool>()
 }
 
 /// The nearest joint, from a node upwards, that can turn.
@@ -221,7 +233,7 @@ fn drag(
     pressed: Slot,
     swung: Option<Slot>,
     held: glam::Vec3,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) -> Option<Box<dyn Gesture>> {
     let (graph, slot) = (view.tab.graph(), swung.unwrap_or(pressed));
     let selection = Selection::from(&graph[slot].address);

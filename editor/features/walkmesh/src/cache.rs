@@ -10,11 +10,13 @@ use maquette_draw::{Body, Dot, EditMeshBatch, Facet, Item};
 use maquette_geom::Color;
 use maquette_nav::{Edge, Element, Level, MeshIndex, Selection, Side, normal};
 use maquette_scene::{Address, Kind, Placed, Slot, Surfaces};
-use maquette_workbench::{ground::Ground, tab::Tab, tooling::Overlay, viewport::ViewportStyle};
+use maquette_workbench::{
+    ground::Ground, overlays::Overlay, tab::Tab, viewport::style::ViewportStyle,
+};
 
 use crate::{
     mode::WalkmeshMode,
-    state::{WalkmeshModeState, probe_landing, survey_ground},
+    state::{SelectedElements, WalkmeshModeState, probe_landing, survey_ground},
 };
 
 /// The faces in one batch.
@@ -27,7 +29,19 @@ const REACHED: Color = Color::rgb(0x4CD07A);
 const CUT_OFF: Color = Color::rgb(0x8A2230);
 const BLOCKED: Color = Color::rgb(0x3A3F4C);
 const DENSE: Color = Color::rgb(0xFF8A2A);
-const ISLANDS: [Color; 6] = [
+
+const MATERIALS: Overlay = Overlay::on("overlay.materials", "Show Walkmesh Materials");
+const PERIMETER: Overlay = Overlay::on("overlay.perimeter", "Show Perimeter");
+const TRANSITIONS: Overlay = Overlay::on("overlay.transitions", "Show Room Transitions");
+const ISLANDS: Overlay = Overlay::off("overlay.islands", "Show Islands");
+const DENSITY: Overlay = Overlay::off("overlay.density", "Show Over-dense Regions");
+const X_RAY: Overlay = Overlay {
+    keys: "Alt+Z",
+    ..Overlay::off("overlay.x_ray", "X-Ray the Walkmesh")
+};
+pub const OVERLAYS: [Overlay; 6] = [MATERIALS, PERIMETER, TRANSITIONS, ISLANDS, DENSITY, X_RAY];
+
+const ISLAND_COLORS: [Color; 6] = [
     REACHED,
     Color::rgb(0xFFB020),
     Color::rgb(0xE85FC8),
@@ -38,9 +52,9 @@ const ISLANDS: [Color; 6] = [
 
 #[derive(Default)]
 pub struct WalkmeshCache {
-    cache: BTreeMap<Slot, CachedMesh>,
+    meshes: BTreeMap<Slot, CachedMesh>,
     style: Option<EditStyle>,
-    /// The ground and the options that the cache' tints were made from.
+    /// The ground and the options that the meshes' tints were made from.
     tinted: Option<(Arc<Level>, Tinting)>,
 }
 
@@ -76,7 +90,7 @@ struct Tinting {
 
 impl WalkmeshCache {
     pub fn index(&self, slot: Slot) -> Option<&MeshIndex> {
-        self.cache.get(&slot).map(|cached| &cached.index)
+        self.meshes.get(&slot).map(|cached| &cached.index)
     }
 
     /// Returns the new items of each slot whose picture has changed.
@@ -84,7 +98,7 @@ impl WalkmeshCache {
         let (graph, tooling) = (tab.graph(), &tab.tooling);
         let is_shown = |slot: &Slot| tooling.mode.is::<WalkmeshMode>() && graph[*slot].visible;
         let shown = BTreeSet::from_iter(tab.node_index().walkmeshes().filter(is_shown));
-        let gone = self.cache.extract_if(.., |slot, cached| {
+        let gone = self.meshes.extract_if(.., |slot, cached| {
             !shown.contains(slot) || graph[*slot].address != cached.address
         });
         let mut changes = Vec::from_iter(gone.map(|(slot, _)| (slot, Vec::new())));
@@ -94,15 +108,15 @@ impl WalkmeshCache {
         let style = EditStyle {
             surfaces: tab.document().surfaces().clone(),
             viewport: *viewport,
-            element: tab.state::<WalkmeshModeState>().elements.element(),
-            colours: tooling.shows(Overlay::Materials),
-            perimeter: tooling.shows(Overlay::Perimeter),
-            transitions: tooling.shows(Overlay::Transitions),
-            x_ray: tooling.shows(Overlay::XRay),
+            element: tab.state::<SelectedElements>().0.element(),
+            colours: MATERIALS.is_shown(tab),
+            perimeter: PERIMETER.is_shown(tab),
+            transitions: TRANSITIONS.is_shown(tab),
+            x_ray: X_RAY.is_shown(tab),
         };
         let tinting = Tinting {
-            islands: tooling.shows(Overlay::Islands),
-            density: tooling.shows(Overlay::Density),
+            islands: ISLANDS.is_shown(tab),
+            density: DENSITY.is_shown(tab),
             reached: probe_landing(tab).map(|place| place.island),
         };
         let ground = tab
@@ -115,7 +129,7 @@ impl WalkmeshCache {
                 .as_ref()
                 .map(|(level, tinting)| (Arc::as_ptr(level), *tinting))
         };
-        let retints = key(&tinted) != key(&self.tinted) || shown.len() != self.cache.len();
+        let retints = key(&tinted) != key(&self.tinted) || shown.len() != self.meshes.len();
         let mut tints = tinted
             .as_ref()
             .filter(|_| retints)
@@ -125,11 +139,11 @@ impl WalkmeshCache {
         for slot in shown {
             let placed = &graph[slot];
             let cached = self
-                .cache
+                .meshes
                 .entry(slot)
                 .or_insert_with(|| CachedMesh::new(placed));
             let selection = (tab.only_selected() == Some(slot))
-                .then(|| tab.state::<WalkmeshModeState>().elements.clone());
+                .then(|| tab.state::<SelectedElements>().0.clone());
             let mut stale = cached.follow(placed, selection);
             if retints {
                 stale.extend(cached.retint(tints.remove(&placed.address).unwrap_or_default()));
@@ -181,8 +195,8 @@ impl Tinting {
                             CUT_OFF
                         }
                     }
-                    None if index == 0 => ISLANDS[0],
-                    None => ISLANDS[1 + (index - 1) % (ISLANDS.len() - 1)],
+                    None if index == 0 => ISLAND_COLORS[0],
+                    None => ISLAND_COLORS[1 + (index - 1) % (ISLAND_COLORS.len() - 1)],
                 };
                 (&island.faces, color)
             });

@@ -2,13 +2,15 @@
 
 use maquette_nav::{Level, Stray};
 use maquette_workbench::{
-    checks::{Checked, Problem, Severity, review::SlowCheck},
-    edits::Edit,
-    sentence,
+    check::{Checked, Problem, Severity},
+    checks::review::SlowCheck,
+    edit::AnyEdit,
+    edits::transform::Move,
+    units::sentence,
 };
 
 use super::edits::WalkmeshEdit;
-use crate::commands::WalkmeshCommand;
+use crate::commands::selecting::SelectInMesh;
 
 #[derive(Default)]
 pub struct GroundCheck;
@@ -27,10 +29,10 @@ fn check(ground: &Level) -> Vec<Problem> {
         fix: fault.fix.map(|fix| {
             (
                 fix.title,
-                Edit::from(WalkmeshEdit::Fix(fault.mesh.clone(), fix)),
+                AnyEdit::from(WalkmeshEdit::Fix(fault.mesh.clone(), fix)),
             )
         }),
-        select: Some(WalkmeshCommand::Select(fault.mesh.clone(), fault.elements).into()),
+        select: Some(SelectInMesh(fault.mesh.clone(), fault.elements).into()),
         node: fault.mesh,
     });
     let strays = ground.strays().into_iter().map(|stray| Problem {
@@ -40,7 +42,7 @@ fn check(ground: &Level) -> Vec<Problem> {
         node: stray.entity,
         fix: Some((
             "Put It on the Mesh",
-            Edit::Move(stray.nearest.point - stray.place),
+            Move(stray.nearest.point - stray.place).into(),
         )),
         select: None,
     });

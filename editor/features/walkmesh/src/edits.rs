@@ -7,11 +7,7 @@ use maquette_nav::{Element, Fix, Generated, Selection, VertexMove, edit};
 use maquette_scene::{
     Address, EditError, Graph, Kind, Node, NodeId, Slot, Surface, Transaction, Walkmesh,
 };
-use maquette_workbench::{
-    commands::Command,
-    edits::{Edit, add::Names, feature::FeatureEdit},
-    units::counted_as,
-};
+use maquette_workbench::{edit::Edit, edits::naming::Names, units::counted_as};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum WalkmeshEdit {
@@ -50,7 +46,7 @@ pub enum Movement {
     To(usize, f32),
 }
 
-impl FeatureEdit for WalkmeshEdit {
+impl Edit for WalkmeshEdit {
     fn apply(
         &self,
         tx: &mut Transaction,
@@ -141,12 +137,6 @@ impl FeatureEdit for WalkmeshEdit {
 
     fn acts_on_selection(&self) -> bool {
         false
-    }
-}
-
-impl From<WalkmeshEdit> for Command {
-    fn from(edit: WalkmeshEdit) -> Self {
-        Self::Edit(Edit::from(edit))
     }
 }
 

@@ -5,12 +5,12 @@ use maquette_feature_level::rooms::RoomIndex;
 use maquette_scene::{Feature, Selection, Snap, Workspace};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    edits::Edit,
+    command::AnyCommand,
+    edit::Edit,
     ground::walkmeshes_of,
     hooks::{AppHook, Input, TabHook, ViewportHook},
     tab::Tab,
-    viewport::View,
+    tool::View,
 };
 
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
     mode::WalkmeshMode,
     picking::snap_to_walkmesh,
     preview::commands::{current_walk_mut, follow_walker, step_walk},
-    state::WalkmeshModeState,
+    state::{WalkmeshModeState, remember_elements},
 };
 
 pub struct WalkmeshHooks;
@@ -36,23 +36,23 @@ impl TabHook for WalkmeshHooks {
     }
 
     fn reloaded(&self, tab: &mut Tab, _: &mut Tab) {
-        tab.state_mut::<WalkmeshModeState>().deselect();
+        drop_draft(tab);
     }
 
     fn selection_changed(&self, tab: &mut Tab) {
-        tab.state_mut::<WalkmeshModeState>().deselect();
+        drop_draft(tab);
     }
 
     fn mode_changed(&self, tab: &mut Tab) {
-        tab.state_mut::<WalkmeshModeState>().deselect();
+        drop_draft(tab);
     }
 
     fn tool_chosen(&self, tab: &mut Tab) {
-        tab.state_mut::<WalkmeshModeState>().draft.clear();
+        drop_draft(tab);
     }
 
-    fn step_opening(&self, tab: &mut Tab, edit: &Edit, _: &Selection) {
-        if edit.downcast::<WalkmeshEdit>().is_some() {
+    fn step_opening(&self, tab: &mut Tab, edit: &dyn Edit, _: &Selection) {
+        if edit.is::<WalkmeshEdit>() {
             remember_elements(tab);
             tab.check_mut::<RoomIndex>().is_held = true;
         }
@@ -67,17 +67,20 @@ impl TabHook for WalkmeshHooks {
     }
 
     fn history_moved(&self, tab: &mut Tab) {
+        drop_draft(tab);
         let version = tab.history().version();
-        tab.state_mut::<WalkmeshModeState>().recall(version);
+        if let Some(elements) = tab.state::<WalkmeshModeState>().recall(version) {
+            tab.select_elements(elements);
+        }
     }
 }
 
 impl AppHook for WalkmeshHooks {
-    fn handle(&self, bench: &mut Workbench, input: &mut Input, out: &mut Vec<Command>) {
+    fn handle(&self, bench: &mut Workbench, input: &mut Input, out: &mut Vec<AnyCommand>) {
         input.has_news |= step_walk(bench);
         if let Some(walk) = bench.tab_mut().and_then(current_walk_mut) {
             let command = walk.handle(input.event, input.modifiers, input.claim_game_key());
-            out.extend(command.map(Command::from));
+            out.extend(command);
         }
     }
 
@@ -93,12 +96,6 @@ impl AppHook for WalkmeshHooks {
     }
 }
 
-/// Notes what is selected in the document's present state, so that undo can bring it back.
-pub fn remember_elements(tab: &mut Tab) {
-    let version = tab.history().version();
-    tab.state_mut::<WalkmeshModeState>().remember(version);
-}
-
 /// If the step edited a walkmesh, the plan of the rooms can now catch up with it.
 fn end_step(tab: &mut Tab) {
     if std::mem::take(&mut tab.check_mut::<RoomIndex>().is_held) {
@@ -111,4 +108,8 @@ impl ViewportHook for WalkmeshHooks {
     fn snap(&self, view: &View, pixel: Vec2, feature: Feature) -> Option<Snap> {
         snap_to_walkmesh(view, pixel, feature)
     }
+}
+
+fn drop_draft(tab: &mut Tab) {
+    tab.state_mut::<WalkmeshModeState>().draft.clear();
 }

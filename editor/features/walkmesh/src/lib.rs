@@ -18,7 +18,6 @@ mod operations;
 mod panels;
 mod picking;
 mod preview;
-mod purposes;
 mod sections;
 mod state;
 mod tools;
@@ -26,13 +25,18 @@ mod tools;
 use maquette_workbench::registry::Registry;
 
 use crate::{
-    checks::GroundCheck, commands::GenerateJob, hooks::WalkmeshHooks, mode::WalkmeshMode,
-    preview::WalkOptions, state::WalkmeshModeState,
+    checks::GroundCheck,
+    commands::making::GenerateJob,
+    hooks::WalkmeshHooks,
+    mode::WalkmeshMode,
+    preview::commands::WalkOptions,
+    state::{SelectedElements, WalkmeshModeState},
 };
 
 /// Everything that walkmeshes add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<WalkmeshModeState>();
+    registry.elements::<SelectedElements>();
     registry.app_state::<WalkOptions>();
     registry.app_state::<GenerateJob>();
     registry.mode(&WalkmeshMode);

@@ -7,18 +7,34 @@ use maquette_scene::{Kind, Node, Selection, Workspace};
 use maquette_ui::Ui;
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Reason, Select, ToolingCommand, require},
-    edits::Edit,
+    command::AnyCommand,
+    commands::{
+        history::Undo,
+        select::{InvertSelection, SelectAll, SelectNone},
+        steps::{ReviseStep, Sequence, revise},
+    },
+    edit::{AnyEdit, Edit},
+    edits::{
+        fields::SetField,
+        structure::Delete,
+        transform::{DropToFloor, Move, Rotate, Scale},
+    },
+    error::{Reason, require},
     ground::walkmeshes_of,
-    modes::{Mode, ModeInfo, ruler_status, snap_status},
-    panels::InspectorStyle,
+    mode::{InspectorStyle, Mode, ModeInfo, snap_status},
     tab::Tab,
+    tool::{Tool, ToolInfo, View},
     tooling::Tooling,
-    tools,
-    tools::{BoxSelect, Move, Rotate, Ruler, Scale, Tool},
+    tools::{
+        marquee::BoxSelect,
+        rotate::RotateTool,
+        ruler::{Ruler, ruler_status},
+        scale::ScaleTool,
+        select::SelectTool,
+        translate::MoveTool,
+    },
     transform_target::TransformTarget,
     units::decimal,
-    viewport::View,
     widgets::{
         controls::{icon_well, named_icon_well},
         menus::entries_ui,
@@ -26,16 +42,22 @@ use maquette_workbench::{
 };
 
 use crate::{
-    commands::{WalkmeshCommand, move_elements},
+    commands::{
+        editing::move_elements,
+        selecting::{InvertElements, SelectAllElements, SelectInMesh},
+        tools::{DropProbe, SetDraft, SetPathEnds, UseWalkmeshTool},
+    },
     edits::{Movement, describe_elements},
     operations::Operation,
-    state::{WalkmeshModeState, edited_mesh, element_target, is_editable, selected_vertices},
-    tools::{DrawFace, EditMesh, FillFaces, FindPath, PaintFaces, Probe},
+    state::{
+        SelectedElements, WalkmeshModeState, edited_mesh, element_target, is_editable,
+        selected_vertices,
+    },
+    tools::{EditMesh, queries::FindPath},
 };
 
 /// The tools that it shares with Arrange mode come before its own, and the ruler after them.
-const SHARED_TOOLS: [&dyn Tool; 5] = [&tools::Select, &Move, &Rotate, &Scale, &BoxSelect];
-const OWN_TOOLS: [&dyn Tool; 5] = [&DrawFace, &PaintFaces, &FillFaces, &FindPath, &Probe];
+const SHARED_TOOLS: [&dyn Tool; 5] = [&SelectTool, &MoveTool, &RotateTool, &ScaleTool, &BoxSelect];
 
 pub struct WalkmeshMode;
 
@@ -76,7 +98,8 @@ impl Mode for WalkmeshMode {
     }
 
     fn tools(&self, _: &Tab) -> Vec<&'static dyn Tool> {
-        [&SHARED_TOOLS[..], &OWN_TOOLS, &[&Ruler]].concat()
+        let own = UseWalkmeshTool::ALL.map(|own| own.tool());
+        [&SHARED_TOOLS[..], &own, &[&Ruler]].concat()
     }
 
     fn has_gizmos(&self) -> bool {
@@ -100,12 +123,12 @@ impl Mode for WalkmeshMode {
         ));
     }
 
-    fn meaning(&self, command: &Command, tab: &Tab) -> Option<Command> {
+    fn meaning(&self, command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
         meaning(command, tab).filter(|_| tab.preview.is_none())
     }
 
-    fn objection(&self, tab: &Tab, edit: &Edit) -> Option<Reason> {
-        (edited_mesh(tab).is_some() && !matches!(edit, Edit::SetField(..)))
+    fn objection(&self, tab: &Tab, edit: &dyn Edit) -> Option<Reason> {
+        (edited_mesh(tab).is_some() && !edit.is::<SetField>())
             .then_some("In Walkmesh mode, this acts on selected elements or not at all")
     }
 
@@ -121,23 +144,25 @@ impl Mode for WalkmeshMode {
         InspectorStyle::Own
     }
 
-    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-        let action = |tool| match OWN_TOOLS.contains(&tool) {
-            true => bench.registry.action_for(WalkmeshCommand::Tool(tool)),
-            false => bench.registry.action_for(ToolingCommand::Tool(tool)),
+    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
+        let (registry, own) = (bench.registry, UseWalkmeshTool::ALL);
+        let shared = |tool| (registry.all::<ToolInfo>().iter()).find(|info| info.tool == tool);
+        let action = |tool| match own.iter().find(|own| own.tool() == tool) {
+            Some(own) => Some(registry.action_for(own.clone())),
+            None => Some(registry.named(shared(tool)?.name)),
         };
         icon_well(
             ui,
             bench,
             "tools",
-            self.tools(tab).into_iter().map(action),
+            self.tools(tab).into_iter().filter_map(action),
             out,
         );
         let elements = ["walkmesh.vertices", "walkmesh.edges", "walkmesh.faces"];
         named_icon_well(ui, bench, "elements", &elements, out);
     }
 
-    fn menu_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<Command>) {
+    fn menu_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<AnyCommand>) {
         entries_ui(ui, bench, bench.registry.submenu("Edit Walkmesh"), out);
     }
 
@@ -147,7 +172,7 @@ impl Mode for WalkmeshMode {
             vec![
                 self.info().title.to_owned(),
                 tab.tooling.tool.title().to_owned(),
-                describe_elements(&state.elements),
+                describe_elements(&tab.state::<SelectedElements>().0),
                 snap_status(tab),
             ]
         });
@@ -157,80 +182,70 @@ impl Mode for WalkmeshMode {
 }
 
 /// What a general command stands for in Walkmesh mode.
-fn meaning(command: &Command, tab: &Tab) -> Option<Command> {
-    let walkmesh_mode = tab.state::<WalkmeshModeState>();
-    let moving = |edit: &Edit| {
-        let about = |pivot: Vec3, linear| {
-            Affine3A::from_translation(pivot)
-                * Affine3A::from_mat3(linear)
-                * Affine3A::from_translation(-pivot)
-        };
-        let (verb, change) = match *edit {
-            Edit::Move(offset) => ("Move", Affine3A::from_translation(offset)),
-            Edit::Rotate { rotation, pivot } => ("Rotate", about(pivot, Mat3::from_quat(rotation))),
-            Edit::Scale {
-                factors,
-                axes,
-                pivot,
-            } => (
-                "Scale",
-                about(
-                    pivot,
-                    Mat3::from_quat(axes)
-                        * Mat3::from_diagonal(factors)
-                        * Mat3::from_quat(axes.inverse()),
-                ),
-            ),
-            _ => return None,
-        };
-        move_elements(tab, verb, Movement::By(change))
-    };
-    // With one mesh to edit there is no need to say which.
-    let sole = || {
-        let mut meshes = walkmeshes_of(tab).filter(|(placed, _)| is_editable(placed));
-        let (only, _) = meshes
-            .next()
-            .filter(|_| meshes.next().is_none() && edited_mesh(tab).is_none())?;
-        Some(
-            WalkmeshCommand::Select(
-                only.address.clone(),
-                nav::Selection::none(walkmesh_mode.elements.element()),
-            )
-            .into(),
-        )
-    };
-    Some(match command {
-        Command::Undo | Command::Edit(Edit::Delete) if !walkmesh_mode.draft.is_empty() => {
-            WalkmeshCommand::Draft(walkmesh_mode.draft[..walkmesh_mode.draft.len() - 1].to_vec())
-                .into()
+fn meaning(command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
+    let state = tab.state::<WalkmeshModeState>();
+    Some(match state.draft.split_last() {
+        Some((_, earlier)) if command.is::<Undo>() || command.is::<Delete>() => {
+            SetDraft(earlier.to_vec()).into()
         }
-        Command::Select(Select::None) if !walkmesh_mode.draft.is_empty() => {
-            WalkmeshCommand::Draft(Vec::new()).into()
-        }
-        Command::Select(Select::None)
-            if tab.tooling.tool.is::<FindPath>() && !walkmesh_mode.ends.is_empty() =>
+        Some(_) if command.is::<SelectNone>() => SetDraft(Vec::new()).into(),
+        _ if command.is::<SelectNone>()
+            && tab.tooling.tool.is::<FindPath>()
+            && !state.ends.is_empty() =>
         {
-            WalkmeshCommand::Ends(Vec::new()).into()
+            SetPathEnds(Vec::new()).into()
         }
-        Command::Select(Select::None) if walkmesh_mode.probe.is_some() => {
-            WalkmeshCommand::Probe(None).into()
-        }
-        Command::Select(Select::All) if let Some(sole) = sole() => {
-            Command::All(vec![sole, WalkmeshCommand::SelectAll.into()])
-        }
-        _ if let Some(WalkmeshCommand::Operate(operation)) = command.downcast()
-            && !operation.needs_elements() =>
+        _ if command.is::<SelectNone>() && state.probe.is_some() => DropProbe(None).into(),
+        _ if command.is::<SelectAll>() => match select_sole_mesh(tab) {
+            Some(sole) => Sequence(vec![sole, SelectAllElements.into()]).into(),
+            None => SelectAllElements.into(),
+        },
+        _ if command.is::<InvertSelection>() => InvertElements.into(),
+        _ if command.is::<Delete>() && edited_mesh(tab).is_some() => Operation::Delete.into(),
+        _ if command.is::<DropToFloor>() => Operation::DropToFloor.into(),
+        _ if command
+            .downcast()
+            .is_some_and(|operation: &Operation| !operation.needs_elements()) =>
         {
-            Command::All(vec![sole()?, command.clone()])
+            Sequence(vec![select_sole_mesh(tab)?, command.clone()]).into()
         }
-        Command::Select(Select::All) => WalkmeshCommand::SelectAll.into(),
-        Command::Select(Select::Invert) => WalkmeshCommand::SelectInverse.into(),
-        Command::Edit(Edit::Delete) if edited_mesh(tab).is_some() => {
-            WalkmeshCommand::Operate(Operation::Delete).into()
+        _ if let Some(ReviseStep(edit)) = command.downcast() => {
+            revise(moving(tab, &edit.clone().into())?)
         }
-        Command::Edit(Edit::DropToFloor) => WalkmeshCommand::Operate(Operation::DropToFloor).into(),
-        Command::Edit(edit) => moving(edit)?.into(),
-        Command::Revise(edit) => Command::Revise(moving(edit)?),
-        _ => return None,
+        _ => moving(tab, command)?.into(),
     })
+}
+
+/// The edit that does to the selected elements what a move, a turn or a scaling does to nodes.
+fn moving(tab: &Tab, command: &AnyCommand) -> Option<AnyEdit> {
+    let about = |pivot: Vec3, linear| {
+        Affine3A::from_translation(pivot)
+            * Affine3A::from_mat3(linear)
+            * Affine3A::from_translation(-pivot)
+    };
+    let (verb, change) = if let Some(&Move(offset)) = command.downcast() {
+        ("Move", Affine3A::from_translation(offset))
+    } else if let Some(&Rotate { rotation, pivot }) = command.downcast() {
+        ("Rotate", about(pivot, Mat3::from_quat(rotation)))
+    } else {
+        let &Scale {
+            factors,
+            axes,
+            pivot,
+        } = command.downcast()?;
+        let linear =
+            Mat3::from_quat(axes) * Mat3::from_diagonal(factors) * Mat3::from_quat(axes.inverse());
+        ("Scale", about(pivot, linear))
+    };
+    move_elements(tab, verb, Movement::By(change))
+}
+
+/// The command that selects the only mesh that can be edited, if there is just one and it is not selected.
+fn select_sole_mesh(tab: &Tab) -> Option<AnyCommand> {
+    let mut meshes = walkmeshes_of(tab).filter(|(placed, _)| is_editable(placed));
+    let (only, _) = meshes
+        .next()
+        .filter(|_| meshes.next().is_none() && edited_mesh(tab).is_none())?;
+    let none = nav::Selection::none(tab.state::<SelectedElements>().0.element());
+    Some(SelectInMesh(only.address.clone(), none).into())
 }

@@ -8,13 +8,15 @@ use maquette_nav::{
 };
 use maquette_scene::{Kind, NodeId};
 use maquette_workbench::tab::Tab;
+use serde::{Deserialize, Serialize};
 
-use crate::state::{WalkmeshModeState, edited_index, edited_mesh};
+use crate::state::{SelectedElements, WalkmeshModeState, edited_index, edited_mesh};
 
 /// Drop to Floor starts this far over a vertex, in metres, so that it also lifts one that has sunk.
 const HEADROOM: f32 = 0.5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The command that changes the selected elements in one of these ways.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Operation {
     MergeAtCentre,
     MergeAtCursor,
@@ -77,7 +79,7 @@ impl Operation {
             .zip(edited_index(tab))
             .ok_or_else(|| refusal("select a walkmesh"))?;
         let (elements, settings, topology) = (
-            &*tab.state::<WalkmeshModeState>().elements,
+            &*tab.state::<SelectedElements>().0,
             tab.state::<WalkmeshModeState>().settings,
             index.topology(),
         );

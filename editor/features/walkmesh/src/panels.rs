@@ -13,7 +13,7 @@ use maquette_ui as widgets;
 use maquette_ui::{Label, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
+    command::AnyCommand,
     ground::{Ground, walkmeshes_of},
     tab::Tab,
     units::{decimal, grouped},
@@ -22,21 +22,20 @@ use maquette_workbench::{
 
 use self::materials::{listed, materials_ui, name_of};
 use super::{
-    commands::WalkmeshCommand,
     edits::{Movement, describe_elements},
     operations::Operation,
     state::Settings,
 };
 use crate::{
-    commands::move_elements,
-    state::{WalkmeshModeState, edited_index, edited_mesh},
+    commands::{editing::move_elements, tools::Configure},
+    state::{SelectedElements, WalkmeshModeState, edited_index, edited_mesh},
 };
 
 /// Past this many selected elements, summing them up at every frame of a drag would be felt.
 const MOST_SUMMED_IN_A_DRAG: usize = 2000;
 const MOST_NEIGHBOURS: usize = 8;
 
-pub fn walkmesh_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn walkmesh_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let has_meshes = walkmeshes_of(tab).next().is_some();
     if !has_meshes {
         advice(
@@ -47,10 +46,10 @@ pub fn walkmesh_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
     }
     let edited = edited_mesh(tab)
         .zip(edited_index(tab))
-        .filter(|_| !tab.state::<WalkmeshModeState>().elements.is_empty());
+        .filter(|_| !tab.state::<SelectedElements>().0.is_empty());
     match edited {
         Some(((placed, _), index)) => ui.section(
-            &describe_elements(&tab.state::<WalkmeshModeState>().elements),
+            &describe_elements(&tab.state::<SelectedElements>().0),
             |ui| elements_ui(ui, tab, placed, index, out),
         ),
         None if has_meshes => advice(
@@ -96,11 +95,17 @@ pub fn walkmesh_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
     }
 }
 
-fn elements_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, index: &MeshIndex, out: &mut Vec<Command>) {
+fn elements_ui(
+    ui: &mut Ui,
+    tab: &Tab,
+    placed: &Placed,
+    index: &MeshIndex,
+    out: &mut Vec<AnyCommand>,
+) {
     let (mesh, topology, elements, surfaces) = (
         index.mesh(),
         index.topology(),
-        &tab.state::<WalkmeshModeState>().elements,
+        &tab.state::<SelectedElements>().0,
         tab.document().surfaces(),
     );
     let is_summed = !tab.is_revising() || elements.len() <= MOST_SUMMED_IN_A_DRAG;
@@ -202,7 +207,7 @@ fn elements_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, index: &MeshIndex, out: 
     }
 }
 
-fn centre_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+fn centre_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (Some(transform_target), colors) = (tab.transform_target(), &ui.theme().canvas.colors)
     else {
         return;
@@ -244,7 +249,7 @@ fn transition_ui(
     tab: &Tab,
     placed: &Placed,
     leads: &BTreeSet<Option<NodeId>>,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     let own = room_of(tab, &placed.address);
     let others = room_plan(tab)
@@ -264,7 +269,7 @@ fn transition_ui(
     });
 }
 
-fn totals_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+fn totals_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     ui.section("All walkmeshes", |ui| {
         fact(
             ui,
@@ -290,7 +295,7 @@ fn totals_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) 
     });
 }
 
-fn generate_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+fn generate_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     ui.section("Generate", |ui| {
         number_ui(
             ui,
@@ -341,7 +346,7 @@ fn number_ui(
     label: &str,
     unit: Unit,
     field: fn(&mut Settings) -> &mut f32,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     let (measure, mut settings) = (
         Measure::new(unit, tab.units()),
@@ -358,12 +363,12 @@ fn number_ui(
             .show(ui)
         {
             *field(&mut settings) = (measure.stored(shown) / scale) as f32;
-            out.push(WalkmeshCommand::Configure(settings).into());
+            out.push(Configure(settings).into());
         }
     });
 }
 
 /// The rows that have names, and one more.
-fn operate(operation: Operation) -> Command {
-    WalkmeshCommand::Operate(operation).into()
+fn operate(operation: Operation) -> AnyCommand {
+    operation.into()
 }

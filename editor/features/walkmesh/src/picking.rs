@@ -5,9 +5,9 @@ use glam::{Vec2, Vec3};
 use maquette_geom::{Rect, distance_to_segment};
 use maquette_nav::{Edge, Element, MeshIndex, Selection};
 use maquette_scene::{Feature, Placed, Slot, Snap};
-use maquette_workbench::viewport::View;
+use maquette_workbench::tool::View;
 
-use crate::state::{WalkmeshModeState, edited_mesh};
+use crate::state::{SelectedElements, WalkmeshModeState, edited_mesh};
 
 /// How near the pointer must be to a vertex or an edge, in hit radii.
 const REACH: f32 = 1.5;
@@ -58,7 +58,7 @@ pub fn spot_at(view: &View, pixel: Vec2) -> Option<Spot> {
 
 /// What a click would select: an element that is near, or else the nearest of the face there.
 pub fn element_at(view: &View, pixel: Vec2) -> Option<(Slot, Selection)> {
-    let element = view.tab.state::<WalkmeshModeState>().elements.element();
+    let element = view.tab.state::<SelectedElements>().0.element();
     element_near(view, pixel, element, &|_, _| true).or_else(|| {
         let Spot { slot, face, .. } = spot_at(view, pixel)?;
         let all = Selection::of_faces(
@@ -125,10 +125,7 @@ pub fn snap_to_walkmesh(view: &View, pixel: Vec2, feature: Feature) -> Option<Sn
     let (_, mesh) = edited_mesh(view.tab)?;
     let (edited, moved) = (
         view.tab.only_selected(),
-        view.tab
-            .state::<WalkmeshModeState>()
-            .elements
-            .vertices(mesh),
+        view.tab.state::<SelectedElements>().0.vertices(mesh),
     );
     let is_still = |slot, single: &Selection| {
         Some(slot) != edited || single.vertices(mesh).is_disjoint(&moved)

@@ -19,16 +19,20 @@ use maquette_scene::{Document, EditError, Graph, History, Ids, Kind, Linked, Slo
 use maquette_ui::{Event, Key, Modifiers, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Select},
-    previews::{Game, Preview},
+    command::AnyCommand,
+    commands::select::SelectNone,
+    preview::{Game, Preview},
     scene_sync::SceneSync,
     tab::Tab,
-    tools::Tool,
+    tool::Tool,
 };
 
-pub use self::commands::{WalkCommand, WalkOptions};
 use self::{surroundings::Surroundings, walker::Walker};
-use crate::{panels::walk::walk_ui, tools::steer::Steer};
+use crate::{
+    panels::walk::walk_ui,
+    preview::commands::{ToggleFirstPerson, ToggleWalk},
+    tools::steer::Steer,
+};
 
 /// The walking speed, in metres a second.
 const PACE: f32 = 2.4;
@@ -73,7 +77,7 @@ impl Walk {
         history.take_changes();
         let graph = Graph::new(history.document());
         Ok(Self {
-            scene_sync: SceneSync::of(&graph),
+            scene_sync: SceneSync::of(tab.registry, &graph),
             surroundings: Surroundings::of(tab, &graph),
             history,
             ids,
@@ -113,14 +117,14 @@ impl Walk {
         event: &Event,
         modifiers: Modifiers,
         has_keys: bool,
-    ) -> Option<WalkCommand> {
+    ) -> Option<AnyCommand> {
         self.runs = modifiers.shift;
         match *event {
             Event::KeyPressed {
                 key: Key::Char('v'),
                 repeat: false,
                 ..
-            } if has_keys => return Some(WalkCommand::ToggleFirstPerson),
+            } if has_keys => return Some(ToggleFirstPerson.into()),
             Event::KeyPressed { physical, .. }
                 if has_keys && wish(physical) != Vec3::ZERO && !self.held.contains(&physical) =>
             {
@@ -290,8 +294,8 @@ impl Preview for Walk {
         &Steer
     }
 
-    fn meaning(&self, command: &Command) -> Option<Command> {
-        (*command == Command::Select(Select::None)).then(|| WalkCommand::Toggle.into())
+    fn meaning(&self, command: &AnyCommand) -> Option<AnyCommand> {
+        command.is::<SelectNone>().then(|| ToggleWalk.into())
     }
 
     fn game(&self) -> Option<Game> {
@@ -304,7 +308,7 @@ impl Preview for Walk {
         })
     }
 
-    fn inspector_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<Command>) {
+    fn inspector_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<AnyCommand>) {
         walk_ui(ui, bench, self, out);
     }
 }

@@ -5,7 +5,7 @@ use maquette_scene::Workspace;
 use maquette_ui::{PushButton, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
+    command::AnyCommand,
     ground::walkmeshes_of,
     panels::Region,
     registry::Registry,
@@ -14,7 +14,8 @@ use maquette_workbench::{
 };
 
 use crate::{
-    commands::MERGE_MENU, mode::WalkmeshMode, panels::walkmesh_ui, preview::commands::current_walk,
+    commands::editing::MERGE_MENU, mode::WalkmeshMode, panels::walkmesh_ui,
+    preview::commands::current_walk,
 };
 
 /// Puts the panels in their places in the window.
@@ -38,7 +39,7 @@ pub fn register(registry: &mut Registry) {
     });
 }
 
-fn walk_button_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+fn walk_button_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     if tab.tooling.mode.is::<WalkmeshMode>()
         || tab.tooling.workspace == Workspace::Level && walkmeshes_of(tab).next().is_some()
     {

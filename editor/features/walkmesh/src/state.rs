@@ -10,6 +10,7 @@ use maquette_nav as nav;
 use maquette_nav::{Element, MeshIndex, Path, Place, edit::Corner};
 use maquette_scene::{Kind, Placed, Version, Walkmesh};
 use maquette_workbench::{
+    elements::Elements,
     ground::{Ground, ground_now, walkmeshes_of},
     tab::Tab,
     transform_target::{TransformTarget, rigid_frame},
@@ -18,7 +19,7 @@ use maquette_workbench::{
 use super::cache::WalkmeshCache;
 use crate::{
     mode::WalkmeshMode,
-    tools::{FindPath, Probe},
+    tools::queries::{FindPath, Probe},
 };
 
 /// Up to this many faces, the ground is worked out again at every change. Beyond it, that is left
@@ -28,8 +29,6 @@ const MOST_REMEMBERED: usize = 128;
 
 /// One tab's view state.
 pub struct WalkmeshModeState {
-    /// The selected elements of the selected mesh. Its kind of element is the one that clicks select.
-    pub elements: Arc<nav::Selection>,
     pub settings: Settings,
     /// Where the pointer last clicked or opened a menu, in the world.
     pub cursor: Option<Vec3>,
@@ -42,13 +41,13 @@ pub struct WalkmeshModeState {
     pub cache: WalkmeshCache,
     path: Option<(Query, Option<Path>)>,
     /// What was selected in recent states of the document, so that undo can bring it back.
-    remembered: Vec<(Version, Arc<nav::Selection>)>,
+    remembered: Vec<(Version, SelectedElements)>,
 }
 
 /// The ground's revision, and the ends of a path.
 type Query = (u64, [Vec3; 2]);
 
-/// Lengths are in metres.
+/// The amounts that Walkmesh mode's tools and operations use. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// What the brush, the fill and new faces use.
@@ -65,7 +64,6 @@ impl Default for WalkmeshModeState {
     fn default() -> Self {
         let agent = nav::Settings::default();
         Self {
-            elements: Arc::new(nav::Selection::none(Element::Face)),
             settings: Settings {
                 material: agent.material,
                 brush_radius: 0.0,
@@ -90,24 +88,38 @@ impl WalkmeshModeState {
         self.path.as_ref()?.1.as_ref()
     }
 
-    pub fn deselect(&mut self) {
-        if !self.elements.is_empty() {
-            self.elements = Arc::new(nav::Selection::none(self.elements.element()));
-        }
-        self.draft.clear();
-    }
-
-    pub fn remember(&mut self, version: Version) {
+    /// Notes what is selected in a state of the document.
+    pub fn remember(&mut self, version: Version, elements: SelectedElements) {
         self.remembered.retain(|(known, _)| *known != version);
         self.remembered
             .drain(..self.remembered.len().saturating_sub(MOST_REMEMBERED));
-        self.remembered.push((version, self.elements.clone()));
+        self.remembered.push((version, elements));
     }
 
-    pub fn recall(&mut self, version: Version) {
-        self.deselect();
-        if let Some((_, elements)) = self.remembered.iter().find(|(known, _)| *known == version) {
-            self.elements = elements.clone();
+    /// What was selected in a state of the document, if that is remembered.
+    pub fn recall(&self, version: Version) -> Option<SelectedElements> {
+        let (_, elements) = self
+            .remembered
+            .iter()
+            .find(|(known, _)| *known == version)?;
+        Some(elements.clone())
+    }
+}
+
+/// The selected elements of the selected mesh. Their kind is the one that clicks select.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SelectedElements(pub Arc<nav::Selection>);
+
+impl Default for SelectedElements {
+    fn default() -> Self {
+        Self(Arc::new(nav::Selection::none(Element::Face)))
+    }
+}
+
+impl Elements for SelectedElements {
+    fn forget(&mut self) {
+        if !self.0.is_empty() {
+            self.0 = Arc::new(nav::Selection::none(self.0.element()));
         }
     }
 }
@@ -140,11 +152,7 @@ pub fn selected_vertices(tab: &Tab) -> Vec<Vec3> {
     let Some((placed, mesh)) = edited_mesh(tab) else {
         return Vec::new();
     };
-    let vertices = tab
-        .state::<WalkmeshModeState>()
-        .elements
-        .vertices(mesh)
-        .into_iter();
+    let vertices = tab.state::<SelectedElements>().0.vertices(mesh).into_iter();
     vertices
         .map(|vertex| placed.world_from_node.transform_point3(mesh.vertex(vertex)))
         .collect()
@@ -157,7 +165,7 @@ pub fn element_target(tab: &Tab) -> Option<TransformTarget> {
     Some(TransformTarget {
         pivot: placed
             .world_from_node
-            .transform_point3(tab.state::<WalkmeshModeState>().elements.centre(mesh)?),
+            .transform_point3(tab.state::<SelectedElements>().0.centre(mesh)?),
         anchor: *vertices.first()?,
         local_axes: Quat::from_mat3a(&rigid_frame(tab.graph(), tab.only_selected()?).matrix3),
         world_from_box: Affine3A::IDENTITY,
@@ -201,6 +209,15 @@ pub fn probe_landing(tab: &Tab) -> Option<Place> {
 
 /// Selects elements of the mesh that is being edited.
 pub fn select_elements(tab: &mut Tab, elements: nav::Selection) {
-    tab.state_mut::<WalkmeshModeState>().elements = Arc::new(elements);
-    tab.note_elements_changed();
+    tab.select_elements(SelectedElements(Arc::new(elements)));
+}
+
+/// Notes what is selected in the document's present state, so that undo can bring it back.
+pub fn remember_elements(tab: &mut Tab) {
+    let (version, elements) = (
+        tab.history().version(),
+        tab.state::<SelectedElements>().clone(),
+    );
+    tab.state_mut::<WalkmeshModeState>()
+        .remember(version, elements);
 }

@@ -10,25 +10,29 @@ use maquette_geom::Rect;
 use maquette_nav::{Element, Selection, normal};
 use maquette_scene::Slot;
 use maquette_workbench::{
-    commands::{Command, Select},
-    tooling::Overlay,
+    command::AnyCommand,
+    commands::{select::Select, steps::Commit},
+    overlays::Overlay,
+    tool::{Gesture, Hint, Press, Tool, View},
     tools::{
-        Gesture, Handle, HandleId, Hint, Move, Press, Rotate, Scale, Tool, marquee,
-        marquee::Combine, translate::Moving,
+        handle::{Handle, HandleId},
+        marquee,
+        marquee::Combine,
+        rotate::RotateTool,
+        scale::ScaleTool,
+        translate::{MoveTool, Moving},
     },
     transform_target::TransformTarget,
-    viewport::{Painter, View},
+    viewport::painter::Painter,
 };
 
-pub use self::{
-    drawing::DrawFace,
-    painting::{FillFaces, PaintFaces},
-    queries::{FindPath, Probe},
-};
-use super::commands::WalkmeshCommand;
 use crate::{
+    commands::{
+        selecting::{SelectInMesh, SelectLinked},
+        tools::PlaceCursor,
+    },
     picking::{cache_of, element_at, element_near, points_of, spot_at},
-    state::{WalkmeshModeState, selected_vertices},
+    state::{SelectedElements, selected_vertices},
 };
 
 /// Past this many in view, vertices get no markers besides their dots, and faces no normals.
@@ -48,7 +52,7 @@ impl Tool for EditMesh {
         view: &View,
         press: &Press,
         handle_id: HandleId,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         gizmo(view)?.grab(view, press, handle_id, out)
     }
@@ -58,7 +62,7 @@ impl Tool for EditMesh {
         &self,
         view: &View,
         press: &Press,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let takes_hold = view.tab.tooling.tool.drags_objects()
             && !press.modifiers.shift
@@ -69,9 +73,9 @@ impl Tool for EditMesh {
             .or_else(|| Some(marquee::begin(press, boxed)))
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         let adds = press.modifiers.shift || press.modifiers.ctrl;
-        let cursor = WalkmeshCommand::Cursor(cursor_at(view, press.at)).into();
+        let cursor = PlaceCursor(cursor_at(view, press.at)).into();
         let Some((slot, clicked)) = element_at(view, press.at) else {
             return Some(Vec::from_iter(
                 [cursor].into_iter().chain(
@@ -89,9 +93,7 @@ impl Tool for EditMesh {
         } else {
             elements.add(&clicked);
         }
-        let linked = press
-            .is_double
-            .then(|| WalkmeshCommand::SelectLinked.into());
+        let linked = press.is_double.then(|| SelectLinked.into());
         Some(
             [cursor, select(view, slot, elements)]
                 .into_iter()
@@ -100,7 +102,7 @@ impl Tool for EditMesh {
         )
     }
 
-    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
         aim_menu(view, at)
     }
 
@@ -135,23 +137,21 @@ pub fn cursor_at(view: &View, pixel: Vec2) -> Vec3 {
 
 fn gizmo(view: &View) -> Option<&'static dyn Tool> {
     let tool = view.tab.tooling.tool;
-    (tool.is::<Move>() || tool.is::<Rotate>() || tool.is::<Scale>()).then_some(tool)
+    (tool.is::<MoveTool>() || tool.is::<RotateTool>() || tool.is::<ScaleTool>()).then_some(tool)
 }
 
-fn select(view: &View, slot: Slot, elements: Selection) -> Command {
-    WalkmeshCommand::Select(view.tab.graph()[slot].address.clone(), elements).into()
+fn select(view: &View, slot: Slot, elements: Selection) -> AnyCommand {
+    SelectInMesh(view.tab.graph()[slot].address.clone(), elements).into()
 }
 
 fn selected_in<'a>(view: &View<'a>, slot: Slot) -> Option<&'a Selection> {
-    (view.tab.only_selected() == Some(slot))
-        .then_some(&*view.tab.state::<WalkmeshModeState>().elements)
+    (view.tab.only_selected() == Some(slot)).then_some(&*view.tab.state::<SelectedElements>().0)
 }
 
 /// A right click leaves a selection as it is, so that the cursor can be put anywhere.
-fn aim_menu(view: &View, at: Vec2) -> Option<Vec<Command>> {
-    let under =
-        element_at(view, at).filter(|_| view.tab.state::<WalkmeshModeState>().elements.is_empty());
-    let cursor = WalkmeshCommand::Cursor(cursor_at(view, at)).into();
+fn aim_menu(view: &View, at: Vec2) -> Option<Vec<AnyCommand>> {
+    let under = element_at(view, at).filter(|_| view.tab.state::<SelectedElements>().0.is_empty());
+    let cursor = PlaceCursor(cursor_at(view, at)).into();
     Some(
         [cursor]
             .into_iter()
@@ -160,8 +160,8 @@ fn aim_menu(view: &View, at: Vec2) -> Option<Vec<Command>> {
     )
 }
 
-fn hold(view: &View, press: &Press, out: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
-    let element = view.tab.state::<WalkmeshModeState>().elements.element();
+fn hold(view: &View, press: &Press, out: &mut Vec<AnyCommand>) -> Option<Box<dyn Gesture>> {
+    let element = view.tab.state::<SelectedElements>().0.element();
     let (slot, held) = match element {
         Element::Face => element_at(view, press.at)?,
         Element::Vertex | Element::Edge => element_near(view, press.at, element, &|_, _| true)?,
@@ -187,10 +187,10 @@ fn hold(view: &View, press: &Press, out: &mut Vec<Command>) -> Option<Box<dyn Ge
 }
 
 /// The box acts on the mesh that is being edited or, if it has nothing there, on the one with most.
-fn boxed(view: &View, area: Rect, combine: Combine) -> Command {
+fn boxed(view: &View, area: Rect, combine: Combine) -> AnyCommand {
     let (frustum, element) = (
         view.viewpoint.frustum(area),
-        view.tab.state::<WalkmeshModeState>().elements.element(),
+        view.tab.state::<SelectedElements>().0.element(),
     );
     let touched = cache_of(view).map(|(slot, placed, index)| {
         (
@@ -207,7 +207,7 @@ fn boxed(view: &View, area: Rect, combine: Combine) -> Command {
         return if matches!(combine, Combine::Replace) {
             Select::Only(Default::default()).into()
         } else {
-            Command::Commit
+            Commit.into()
         };
     };
     let mut elements = selected_in(view, slot)
@@ -223,8 +223,8 @@ fn boxed(view: &View, area: Rect, combine: Combine) -> Command {
 
 /// What every tool of the mode shows: normals, the selected vertices, the path and the sphere.
 fn paint_marks(view: &View, painter: &mut Painter) {
-    let (style, elements) = (view.style, &view.tab.state::<WalkmeshModeState>().elements);
-    if view.tab.tooling.shows(Overlay::Normals) {
+    let (style, elements) = (view.style, &view.tab.state::<SelectedElements>().0);
+    if Overlay::NORMALS.is_shown(view.tab) {
         paint_normals(view, painter);
     }
     if elements.element() == Element::Vertex && elements.len() <= MOST_MARKED {

@@ -2,7 +2,9 @@
 
 use maquette_draw::SystemFonts;
 use maquette_ui::{Density, Event, Severity, Theme};
-use maquette_workbench::{Request, files::watching::look_at_files, settings::load_theme};
+use maquette_workbench::{
+    files::watching::look_at_files, settings::load_theme, workbench::Request,
+};
 
 use super::Editor;
 

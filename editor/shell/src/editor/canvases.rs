@@ -6,11 +6,18 @@ use maquette_ui::{Event, Routed, TextStyle, Tree};
 use maquette_workbench::{
     Workbench,
     assets::Assets,
-    commands::view::fit_pane,
+    overlays::Overlay,
+    panels::Canvas,
     panes::PANE_VIEWS,
     tab::Tab,
-    tooling::Overlay,
-    viewport::{Label, Painter, Viewport, ViewportStyle, overlay, snapping},
+    viewport::{
+        Viewport,
+        framing::fit_pane,
+        overlay,
+        painter::{Label, Painter},
+        snapping,
+        style::ViewportStyle,
+    },
 };
 
 use super::Editor;
@@ -92,7 +99,7 @@ impl Editor {
             return self.panels.paint_thumbnails(&mut self.tree);
         };
         let registry = self.bench.registry;
-        for hook in &registry.app_hooks {
+        for hook in self.bench.app_hooks() {
             hook.before_painting(&mut self.bench);
         }
         for pane in panes {
@@ -100,7 +107,7 @@ impl Editor {
                 paint_pane(bench, pane, painter)
             });
         }
-        for canvas in &registry.canvases {
+        for canvas in registry.all::<&dyn Canvas>() {
             if let Some(rect) = self.tree.canvas_rect(canvas.id()) {
                 canvas.update(&mut self.bench, rect);
             }
@@ -161,7 +168,7 @@ fn paint_pane(bench: &Workbench, pane: usize, painter: &mut Painter) {
     if pane != view.tab.panes.active() {
         return Viewport::default().paint(&view, painter);
     }
-    bench.viewport.paint(&view, painter);
+    bench.state::<Viewport>().paint(&view, painter);
     if let Some(last) = bench
         .screen
         .frame_times
@@ -209,7 +216,7 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
             bench.screen.pane_rects[pane],
         ),
         shading: view.tab.panes.get(pane).shading,
-        edges: tooling.shows(Overlay::Edges),
+        edges: Overlay::EDGES.is_shown(view.tab),
         render_scene: view.tab.render_scene(),
         background: style.background,
         grid: (tooling.show_grid && view.tab.game().is_none()).then_some(grid),
@@ -219,18 +226,22 @@ pub fn scene_views<'a>(bench: &'a Workbench, tree: &Tree) -> Vec<SceneView<'a>> 
             Motion::Still
         },
     });
-    let others = bench.registry.canvases.iter().filter_map(|canvas| {
-        let (viewpoint, render_scene) = canvas.scene(bench, tree.canvas_rect(canvas.id()))?;
-        Some(SceneView {
-            id: canvas.id(),
-            viewpoint,
-            render_scene,
-            background: style.preview_background,
-            grid: None,
-            motion: Motion::Still,
-            shading: Shading::Textured,
-            edges: false,
-        })
-    });
+    let others = bench
+        .registry
+        .all::<&dyn Canvas>()
+        .iter()
+        .filter_map(|canvas| {
+            let (viewpoint, render_scene) = canvas.scene(bench, tree.canvas_rect(canvas.id()))?;
+            Some(SceneView {
+                id: canvas.id(),
+                viewpoint,
+                render_scene,
+                background: style.preview_background,
+                grid: None,
+                motion: Motion::Still,
+                shading: Shading::Textured,
+                edges: false,
+            })
+        });
     panes.chain(others).collect()
 }

@@ -7,10 +7,12 @@ use maquette_workbench::{
     checks::review::start_review,
     docking::keep_settled_docking,
     files::{autosave::autosave, watching::watch_files},
-    kiosk::kiosk_reset_due,
+    kiosk::reset::kiosk_reset_due,
+    panels::Canvas,
     panes::PANE_VIEWS,
-    previews::Preview,
+    preview::Preview,
     tab::Tab,
+    viewport::Viewport,
 };
 
 use super::Editor;
@@ -42,10 +44,10 @@ impl Editor {
         let cursor = bench
             .view()
             .filter(|_| in_viewport)
-            .and_then(|view| bench.viewport.cursor(&view));
+            .and_then(|view| bench.state::<Viewport>().cursor(&view));
         let preview = bench.tab().and_then(|tab| tab.preview.as_deref());
         let is_animated = preview.is_some_and(Preview::is_moving)
-            || (bench.registry.canvases.iter()).any(|canvas| canvas.is_moving(bench));
+            || (bench.registry.all::<&dyn Canvas>().iter()).any(|canvas| canvas.is_moving(bench));
         let wake_times = [
             widgets.wake_at,
             preview.and_then(Preview::due),
@@ -62,7 +64,7 @@ impl Editor {
                 .filter(|_| bench.jobs.foremost().is_none()),
             (bench.now < bench.screen.moving_until).then_some(bench.screen.moving_until),
             bench
-                .viewport
+                .state::<Viewport>()
                 .is_flying()
                 .then_some(bench.now + FLIGHT_TICK),
             (is_animated && self.is_on_screen).then_some(bench.now + WALK_TICK),

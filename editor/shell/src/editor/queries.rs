@@ -4,7 +4,7 @@ use glam::Vec2;
 use maquette_geom::Viewpoint;
 use maquette_scene::{Document, Graph, Selection};
 use maquette_ui::{TreeUpdate, WidgetInfo};
-use maquette_workbench::{modals::Modal, previews::Preview, tab::Tab};
+use maquette_workbench::{panels::Canvas, preview::Preview, tab::Tab};
 
 use super::Editor;
 
@@ -62,10 +62,10 @@ impl Editor {
             let view = self.bench.view()?;
             view.handles()
                 .into_iter()
-                .find(|handle| handle.id.name(&view) == label)
+                .find(|handle| handle.id.name(view.tab.graph()) == label)
                 .map(|handle| handle.hold_point())
         };
-        let mut canvases = self.bench.registry.canvases.iter();
+        let mut canvases = self.bench.registry.all::<&dyn Canvas>().iter();
         (self.tree.find(label).map(|widget| widget.rect.centre()))
             .or_else(handle)
             .or_else(|| canvases.find_map(|canvas| canvas.locate(&self.bench, label)))
@@ -73,18 +73,6 @@ impl Editor {
 
     /// The text of the failure that a dialog is showing, or of the question that has stopped a command.
     pub fn failure(&self) -> Option<String> {
-        self.bench.modals.iter().find_map(|dialog| match dialog {
-            Modal::Message {
-                is_error: true,
-                lines,
-                ..
-            } => Some(lines.join("\n")),
-            Modal::Question(question) => Some(format!(
-                "it stopped to ask: {}\n{}",
-                question.title,
-                question.lines.join("\n")
-            )),
-            _ => None,
-        })
+        self.bench.modals.iter().find_map(|dialog| dialog.failure())
     }
 }

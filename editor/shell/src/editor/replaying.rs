@@ -4,15 +4,15 @@ use std::{mem, time::Duration};
 
 use glam::{Vec2, Vec3};
 use maquette_ui::{Event, Key, Role, Severity};
-use maquette_workbench::{docking::DockCommand, panes::PANE_VIEWS};
+use maquette_workbench::{docking::commands::ShowPanel, panes::PANE_VIEWS};
 
 use super::Editor;
 use crate::{
     headless::HeadlessDriver,
-    macros::{HostRequest, MacroCommand, Macros, PointerTarget, to_script::registered},
+    macros::{Macros, recording::PointerTarget, steps::HostRequest, to_script::step_for},
 };
 
-/// Between two frames, so that the window stays alive through a long script.
+/// The most steps that are played between two frames, so that the window stays alive through a long script.
 const MOST_STEPS: usize = 32;
 
 impl Editor {
@@ -49,6 +49,7 @@ impl Editor {
 
     pub(super) fn end_gesture_if_idle(&mut self) {
         let (tree, bench) = (&self.tree, &mut self.bench);
+        let registry = bench.registry;
         let is_idle =
             !tree.is_engaged() && !tree.is_typing() && !bench.is_busy() && bench.modals.is_empty();
         bench
@@ -56,7 +57,7 @@ impl Editor {
             .recorder
             .iter_mut()
             .filter(|_| is_idle)
-            .for_each(|recorder| recorder.end_gesture());
+            .for_each(|recorder| recorder.end_gesture(registry));
     }
 
     /// While a script plays it has the pointer and the keys. Escape or a press stops it.
@@ -68,7 +69,8 @@ impl Editor {
             }
             | Event::ButtonPressed(_)
             | Event::Touched { .. } => {
-                self.bench.run(MacroCommand::Stop.into());
+                self.bench.state_mut::<Macros>().replay = None;
+                self.bench.interrupt();
                 self.bench.toast(Severity::Info, "The script was stopped.");
                 self.pending.push_back(Event::FocusChanged(false));
                 Event::Woken
@@ -167,9 +169,8 @@ impl Editor {
                 PointerTarget::Widget {
                     label: widget.label,
                     offset: is_by_place.then(|| at - widget.rect.centre()),
-                    showing: panel.and_then(|panel| {
-                        registered(self.bench.registry, &DockCommand::Show(panel).into())
-                    }),
+                    showing: panel
+                        .and_then(|panel| step_for(self.bench.registry, ShowPanel(panel))),
                 }
             }
             None => PointerTarget::Pixel(at),

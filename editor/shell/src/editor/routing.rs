@@ -4,21 +4,27 @@ use std::{mem, time::Duration};
 
 use maquette_ui::{Effects, Event, Key, Modifiers, Routed};
 use maquette_workbench::{
-    Request,
-    assets::{AssetCommand, Assets},
-    commands::Command,
+    assets::{Assets, drag_drop::PutAssetBack},
+    command::AnyCommand,
+    commands::{
+        clipboard::PasteText,
+        history::{Redo, Undo},
+        steps::Commit,
+    },
     docking::follow_side_window,
-    files::{FileCommand, purpose_of_drop, watching::look_at_files},
+    files::{placing::command_for_drop, saving::Quit, watching::look_at_files},
     hooks::Input,
     keys::Shortcut,
-    kiosk::{kiosk_reset_due, reset_kiosk},
-    modals::Modal,
+    kiosk::reset::{kiosk_reset_due, reset_kiosk},
+    panels::Canvas,
     panes::PANE_VIEWS,
     tab::Tab,
+    viewport::Viewport,
+    workbench::Request,
 };
 
 use super::Editor;
-use crate::modals::SettingsDialog;
+use crate::modals::settings::SettingsDialog;
 
 impl Editor {
     /// Takes an event at a time, and says what the platform should do about it.
@@ -92,7 +98,7 @@ impl Editor {
             self.bench
                 .modals
                 .last_mut()
-                .and_then(Modal::downcast_mut::<SettingsDialog>),
+                .and_then(|dialog| dialog.downcast_mut::<SettingsDialog>()),
         ) && dialog.is_binding()
         {
             let change = dialog.bind(&self.bench.settings, *key, self.tree.modifiers());
@@ -117,12 +123,15 @@ impl Editor {
         let mut changed = self.route(routed, event);
         // A card that scrolls away in the middle of a drag cannot say that it has ended.
         if self.bench.state::<Assets>().carried().is_some() && !self.tree.is_dragging() {
-            self.bench.run(Command::from(AssetCommand::PutBack));
+            self.bench.run(PutAssetBack);
             changed = true;
         }
         // A field that goes away in the middle of a scrub cannot say that it has ended.
-        if self.bench.is_busy() && !self.bench.viewport.is_busy() && !self.tree.is_dragging() {
-            self.bench.run(Command::Commit);
+        if self.bench.is_busy()
+            && !self.bench.state::<Viewport>().is_busy()
+            && !self.tree.is_dragging()
+        {
+            self.bench.run(Commit);
             changed = true;
         }
         while !self.bench.is_busy()
@@ -138,9 +147,9 @@ impl Editor {
 
     /// Acts on what the widgets left of an event. Returns whether the panels may be out of date.
     fn route(&mut self, routed: Routed, event: Event) -> bool {
-        let mut canvases = self.bench.registry.canvases.iter();
-        let was_busy =
-            self.bench.viewport.is_busy() || canvases.any(|canvas| canvas.is_dragging(&self.bench));
+        let mut canvases = self.bench.registry.all::<&dyn Canvas>().iter();
+        let was_busy = self.bench.state::<Viewport>().is_busy()
+            || canvases.any(|canvas| canvas.is_dragging(&self.bench));
         let mut commands = Vec::new();
         let mut input = Input {
             event: &event,
@@ -149,7 +158,7 @@ impl Editor {
             is_claimed: false,
             has_news: false,
         };
-        for hook in &self.bench.registry.app_hooks {
+        for hook in self.bench.app_hooks() {
             hook.handle(&mut self.bench, &mut input, &mut commands);
         }
         let Input {
@@ -164,7 +173,7 @@ impl Editor {
             _ => PANE_VIEWS[0],
         };
         if let Some(event) = input.event_for(pane) {
-            let mut viewport = mem::take(&mut self.bench.viewport);
+            let mut viewport = mem::take(self.bench.state_mut::<Viewport>());
             if let Some(view) = self.bench.view() {
                 viewport.handle(
                     &view,
@@ -174,7 +183,7 @@ impl Editor {
                     &mut commands,
                 );
             }
-            self.bench.viewport = viewport;
+            *self.bench.state_mut() = viewport;
         }
         match event {
             Event::KeyPressed { key, physical, .. }
@@ -182,21 +191,21 @@ impl Editor {
             {
                 commands.extend(self.shortcut(key, physical))
             }
-            Event::Pasted(text) if routed == Routed::Unused => commands.push(Command::Pasted(text)),
+            Event::Pasted(text) if routed == Routed::Unused => {
+                commands.push(PasteText(text).into())
+            }
             Event::Tapped(fingers @ 2..=3) if self.bench.modals.is_empty() => {
-                let command = if fingers == 2 {
-                    Command::Undo
+                let command: AnyCommand = if fingers == 2 {
+                    Undo.into()
                 } else {
-                    Command::Redo
+                    Redo.into()
                 };
                 commands.extend(command.available(&self.bench).is_ok().then_some(command));
             }
-            Event::FileDropped(path) => {
-                commands.push(FileCommand::Chosen(purpose_of_drop(&path), path).into())
-            }
+            Event::FileDropped(path) => commands.push(command_for_drop(path)),
             Event::CloseRequested => {
                 self.commit_typing();
-                commands.push(Command::AsOperator(Box::new(FileCommand::Quit.into())));
+                commands.push(Quit.into());
             }
             _ => {}
         }
@@ -204,16 +213,16 @@ impl Editor {
             || has_switched
             || has_news
             || was_busy
-            || self.bench.viewport.is_busy();
+            || self.bench.state::<Viewport>().is_busy();
         self.run_commands(commands);
-        for hook in &self.bench.registry.app_hooks {
+        for hook in self.bench.app_hooks() {
             hook.handled(&mut self.bench);
         }
         changed
     }
 
     /// The command for a key. One that cannot run now does nothing, as its greyed menu item would.
-    fn shortcut(&mut self, key: Key, physical: Key) -> Option<Command> {
+    fn shortcut(&mut self, key: Key, physical: Key) -> Option<AnyCommand> {
         if let Some(command) = self
             .bench
             .view()
@@ -224,7 +233,7 @@ impl Editor {
         let bound_to = |pressed: Shortcut| {
             let actions = self.bench.registry.actions().map(|(_, action)| action);
             Vec::from_iter(
-                actions.filter(|action| self.bench.settings.keys_of(action).contains(&pressed)),
+                actions.filter(|action| action.bound_keys(&self.bench.settings).contains(&pressed)),
             )
         };
         let bound = Shortcut::meanings(key, physical, self.tree.modifiers())
@@ -232,9 +241,10 @@ impl Editor {
             .find(|bound| !bound.is_empty())?;
         self.commit_typing();
         let commands = || bound.iter().map(|action| &action.command);
-        let explains = |command: &&Command| {
-            let both = command.as_feature().zip(self.bench.tab());
-            both.is_some_and(|(command, tab)| command.explains_refusal(tab))
+        let explains = |command: &&AnyCommand| {
+            self.bench
+                .tab()
+                .is_some_and(|tab| command.explains_refusal(tab))
         };
         let available = commands().filter(|command| command.available(&self.bench).is_ok());
         (available.min_by_key(|command| -command.key_rank()))

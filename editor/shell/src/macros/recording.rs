@@ -8,18 +8,26 @@ use std::{mem, time::Duration};
 
 use glam::{Vec2, Vec3};
 use maquette_geom::Camera;
-use maquette_ui::{Button, Event, Key, Modifiers};
+use maquette_ui::{Button, Event, Key, Modifiers, Severity};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, ToolingCommand, feature::Recording},
+    command::{AnyCommand, Recording},
+    commands::{
+        camera::SetCamera,
+        modes::EnterMode,
+        panes::OpenViewportMenu,
+        select::{Select, SelectPaths, SelectUnlessAny, selected_paths},
+        steps::{Commit, ReviseStep, RollBack, Sequence},
+    },
     keys::Shortcut,
+    registry::Registry,
 };
 
-use super::{
-    Step, to_script,
-    to_script::{of_command, of_edit, of_selection, registered, with},
+use crate::macros::{
+    Macros,
+    steps::Step,
+    to_script::{step_for, step_of_command},
 };
-use crate::macros::Macros;
 
 /// Presses that are further apart than this are never a double click.
 const PAUSE: Duration = Duration::from_millis(400);
@@ -30,7 +38,7 @@ pub struct Recorder {
     preamble: Vec<Step>,
     steps: Vec<Step>,
     gesture: Gesture,
-    /// The one that the steps so far leave.
+    /// The camera that the steps so far leave.
     camera: Option<Camera>,
     last_press: Duration,
     /// The input of the last gesture, if that was a click that a second could double.
@@ -42,11 +50,11 @@ struct Gesture {
     commands: Vec<Step>,
     has_nameless_command: bool,
     /// What the drag that is under way comes to, if that has a name.
-    revision: Option<Vec<Step>>,
-    /// The selection's, before anything moved.
+    revision: Option<Step>,
+    /// The selection's pivot, from before anything moved.
     pivot: Option<Vec3>,
     input: Vec<Step>,
-    /// The one that its points of the world were seen through.
+    /// The camera that its points of the world were seen through.
     camera: Option<Camera>,
     buttons_down: usize,
     held: Modifiers,
@@ -57,7 +65,7 @@ pub enum PointerTarget {
     World(Vec3, Camera),
     Widget {
         label: String,
-        /// From its middle, if it matters where on the widget the pointer is.
+        /// The pointer's offset from the widget's middle, if that matters.
         offset: Option<Vec2>,
         /// The step that brings its panel to the front.
         showing: Option<Step>,
@@ -67,31 +75,19 @@ pub enum PointerTarget {
 
 impl Recorder {
     pub fn new(bench: &Workbench) -> Self {
-        let is_state = |command: &&Command| match command {
-            Command::Feature(command) => command.recording() == Recording::State,
-            _ => matches!(
-                command,
-                Command::Tooling(ToolingCommand::Mode(_) | ToolingCommand::Tool(_))
-            ),
-        };
         let commands = bench.registry.actions().map(|(_, action)| &action.command);
-        let mut state = Vec::from_iter(commands.filter(is_state));
-        state.retain(|command| {
-            command.is_on(bench) == Some(true) && command.available(bench).is_ok()
-        });
-        state.sort_by_key(|command| !matches!(command, Command::Tooling(ToolingCommand::Mode(_))));
-        let selection = bench
-            .tab()
-            .filter(|tab| !tab.selection().is_empty())
-            .and_then(|tab| of_selection(tab, "select.unless_any"));
+        let mut state = Vec::from_iter(commands.filter(|command| {
+            command.recording() == Recording::State
+                && command.is_on(bench) == Some(true)
+                && command.available(bench).is_ok()
+        }));
+        state.sort_by_key(|command| !command.is::<EnterMode>());
+        let selected = bench.tab().filter(|tab| !tab.selection().is_empty());
+        let selection = selected.map(|tab| SelectUnlessAny(selected_paths(tab)).into());
+        let preamble = selection.into_iter().chain(state.into_iter().cloned());
         Self {
-            preamble: selection
-                .into_iter()
-                .chain(
-                    state
-                        .into_iter()
-                        .filter_map(|command| registered(bench.registry, command)),
-                )
+            preamble: preamble
+                .filter_map(|command| step_for(bench.registry, command))
                 .collect(),
             ..Self::default()
         }
@@ -101,7 +97,7 @@ impl Recorder {
         self.steps.len()
     }
 
-    /// Call it before the event is acted on.
+    /// Notes an event that is about to be acted on.
     pub fn record_event(
         &mut self,
         now: Duration,
@@ -149,7 +145,7 @@ impl Recorder {
         }
     }
 
-    pub fn end_gesture(&mut self) {
+    pub fn end_gesture(&mut self, registry: &Registry) {
         let mut gesture = mem::take(&mut self.gesture);
         gesture.hold(Modifiers::default());
         if gesture.has_nameless_command {
@@ -157,7 +153,7 @@ impl Recorder {
                 .camera
                 .filter(|&camera| self.camera.replace(camera) != Some(camera))
             {
-                self.steps.extend(with("view.set_camera", &camera));
+                self.steps.extend(step_for(registry, SetCamera(camera)));
             }
             self.steps.append(&mut gesture.input);
             self.last_click.clear();
@@ -229,67 +225,63 @@ impl Gesture {
             None => {}
         }
     }
-
-    fn say(&mut self, steps: Option<Vec<Step>>) {
-        self.has_nameless_command |= steps.is_none();
-        self.commands.extend(steps.into_iter().flatten());
-    }
 }
 
 /// Runs a command that comes straight from the user.
-pub fn run_and_record(bench: &mut Workbench, command: Command) {
-    if bench.state::<Macros>().recorder.is_none() || to_script::is_passing(&command) {
+pub fn run_and_record(bench: &mut Workbench, command: AnyCommand) {
+    let recorder = bench.state::<Macros>().recorder.as_ref();
+    let Some(recorder) = recorder.filter(|_| command.recording() != Recording::Skipped) else {
         return bench.run(command);
-    }
-    let is_passing_or_selects = |command: &Command| {
-        to_script::is_passing(command)
-            || matches!(command, Command::Select(_) | Command::ContextMenu(_))
     };
-    let selects = registered(bench.registry, &command).is_none()
-        && match &command {
-            Command::All(commands) => commands.iter().all(is_passing_or_selects),
-            one => is_passing_or_selects(one),
-        };
-    let pivot = bench
-        .state::<Macros>()
-        .recorder
-        .as_ref()
-        .and_then(|recorder| recorder.gesture.pivot)
-        .or_else(|| Some(bench.tab()?.transform_target()?.pivot));
-    let (steps, modals) = (of_command(bench, &command, pivot), bench.modals.len());
-    let selected = bench
-        .tab()
-        .filter(|_| selects)
-        .map(|tab| tab.selection().clone());
-    let result = bench.run_and_note(command.clone());
-    let Some(mut recorder) = bench.state_mut::<Macros>().recorder.take() else {
+    let pivot = (recorder.gesture.pivot).or_else(|| Some(bench.tab()?.transform_target()?.pivot));
+    let (step, modals) = (step_of_command(bench, &command, pivot), bench.modals.len());
+    let selected =
+        (bench.tab().filter(|_| only_selects(&command))).map(|tab| tab.selection().clone());
+    if let Err(cause) = bench.run_for_user(command.clone()) {
+        return bench.toast(Severity::Warning, cause);
+    }
+    // If a dialog has opened, its answer will be the step.
+    if bench.modals.len() > modals {
+        return;
+    }
+    let changed = bench.tab().filter(|tab| {
+        selected
+            .as_ref()
+            .is_some_and(|before| before != tab.selection())
+    });
+    let selecting =
+        changed.and_then(|tab| step_for(bench.registry, SelectPaths(selected_paths(tab))));
+    let Some(Recorder { gesture, .. }) = &mut bench.state_mut::<Macros>().recorder else {
         return;
     };
-    let gesture = &mut recorder.gesture;
-    match (result, command, bench.tab()) {
-        (Err(cause), ..) => bench.toast(maquette_ui::Severity::Warning, cause),
-        // What the dialog is answered with will be the step.
-        _ if bench.modals.len() > modals => {}
-        (_, Command::Revise(edit), Some(tab)) => {
-            (gesture.revision, gesture.pivot) = (of_edit(tab, &edit, pivot), pivot);
-            gesture.has_nameless_command |= gesture.revision.is_none();
-        }
-        (_, Command::Commit, _) => gesture
-            .commands
-            .extend(gesture.revision.take().into_iter().flatten()),
-        (_, Command::RollBack, _) => gesture.revision = None,
-        (_, _, Some(tab)) if selects => {
-            let step = (selected.as_ref() != Some(tab.selection()))
-                .then(|| of_selection(tab, "select.paths"))
-                .flatten();
-            // A box that is being dragged selects at every move.
-            gesture.commands.pop_if(|last| {
-                step.is_some()
-                    && matches!(last, Step::CommandWith(name, _) if name == "select.paths")
-            });
-            gesture.commands.extend(step);
-        }
-        _ => gesture.say(steps),
+    if command.is::<ReviseStep>() {
+        gesture.has_nameless_command |= step.is_none();
+        (gesture.revision, gesture.pivot) = (step, pivot);
+    } else if command.is::<Commit>() {
+        gesture.commands.extend(gesture.revision.take());
+    } else if command.is::<RollBack>() {
+        gesture.revision = None;
+    } else if selected.is_some() {
+        // A box that is being dragged selects at every move.
+        gesture.commands.pop_if(|last| {
+            selecting.is_some()
+                && matches!(last, Step::CommandWith(name, _) if name == "select.paths")
+        });
+        gesture.commands.extend(selecting);
+    } else {
+        gesture.has_nameless_command |= step.is_none();
+        gesture.commands.extend(step);
     }
-    bench.state_mut::<Macros>().recorder = Some(recorder);
+}
+
+/// Whether all that a command does to a script's state is to select nodes that it names.
+fn only_selects(command: &AnyCommand) -> bool {
+    match command.downcast() {
+        Some(Sequence(commands)) => commands.iter().all(only_selects),
+        None => {
+            command.is::<Select>()
+                || command.is::<OpenViewportMenu>()
+                || command.recording() == Recording::Skipped
+        }
+    }
 }

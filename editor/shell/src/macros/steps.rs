@@ -3,12 +3,10 @@
 use std::{borrow::BorrowMut, path::PathBuf, time::Duration};
 
 use glam::{UVec2, Vec2, Vec3};
-use maquette_scene::FileError;
 use maquette_ui::{Button, Event, Scroll};
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-use super::Macro;
 use crate::{
     editor::Editor,
     headless::{DriverError, HeadlessDriver},
@@ -54,26 +52,8 @@ pub enum HostRequest {
     Screenshot(PathBuf),
 }
 
-impl Macro {
-    /// Takes the next step, if there is one. `grant` carries out what a pilot cannot.
-    pub fn advance<E: BorrowMut<Editor>>(
-        &mut self,
-        driver: &mut HeadlessDriver<E>,
-        grant: impl FnOnce(&mut HeadlessDriver<E>, HostRequest) -> Result<(), DriverError>,
-    ) -> Result<(), FileError> {
-        let Some((line, step)) = self.steps.pop_front() else {
-            return Ok(());
-        };
-        let taken = step
-            .take(driver)
-            .and_then(|request| request.map_or(Ok(()), |request| grant(driver, request)));
-        let taken = taken.and_then(|()| driver.editor.borrow().failure().map_or(Ok(()), Err));
-        taken.map_err(|cause| FileError::new(&self.path, cause).at(line, None))
-    }
-}
-
 impl Step {
-    fn take<E: BorrowMut<Editor>>(
+    pub(super) fn take<E: BorrowMut<Editor>>(
         self,
         driver: &mut HeadlessDriver<E>,
     ) -> Result<Option<HostRequest>, DriverError> {

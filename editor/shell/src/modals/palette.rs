@@ -4,22 +4,48 @@ use maquette_draw::Icon;
 use maquette_ui::{Key, Label, List, ListEvent, ListRow, ModalWindow, Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    menus::Action,
-    modals::{CustomModal, Ending},
+    command::{AnyCommand, Command},
+    error::{CommandResult, Reason},
+    menus::{Action, NamedCommand},
+    modal::{Ending, Modal},
     widgets::modal::step_cursor,
 };
+use serde::{Deserialize, Serialize};
 
 const MOST_ROWS: usize = 12;
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShowPalette;
+
+impl NamedCommand for ShowPalette {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("help.palette", "Find a Command…", Self)
+                .icon(Icon::Search)
+                .keys("Ctrl+K"),
+        ]
+    }
+}
+
+impl Command for ShowPalette {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.show_modal(Palette::default());
+        Ok(())
+    }
+}
+
 #[derive(Default)]
-pub struct Palette {
+struct Palette {
     query: String,
     cursor: usize,
 }
 
 impl Palette {
-    /// The best match first. Of equally good ones, those that can run now come first.
+    /// The actions that match, best first. Of equally good ones, those that can run now come first.
     fn matches(&self, bench: &Workbench) -> Vec<(&'static str, &'static Action)> {
         let query = self.query.trim().to_lowercase();
         let scored = bench.registry.actions().filter_map(|(menu, action)| {
@@ -60,8 +86,8 @@ fn distance(query: &str, menu: &str, action: &Action) -> Option<usize> {
     tests.iter().position(|&passes| passes)
 }
 
-impl CustomModal for Palette {
-    fn show(&mut self, ui: &mut Ui, bench: &Workbench, _: &mut Vec<Command>) -> Option<Ending> {
+impl Modal for Palette {
+    fn show(&mut self, ui: &mut Ui, bench: &Workbench, _: &mut Vec<AnyCommand>) -> Option<Ending> {
         let theme = ui.theme();
         let mut chosen = None;
         let dismissed = ModalWindow::palette("Command palette").show(ui, |ui| {
@@ -98,8 +124,8 @@ impl CustomModal for Palette {
                         .show(ui, slot, |ui| {
                             Label::new(reason.unwrap_or(menu)).small().show(ui);
                             ui.spacer();
-                            if !bench.settings.keys_of(action).is_empty() {
-                                ui.key_cap(&bench.settings.shortcut_of(action));
+                            if !action.bound_keys(&bench.settings).is_empty() {
+                                ui.key_cap(&action.shortcut(&bench.settings));
                             }
                         });
                 });

@@ -9,11 +9,13 @@ use maquette_ui::{
 };
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    files::{FileCommand, Purpose, file_name},
+    command::AnyCommand,
+    commands::settings::{ChangeSettings, ChooseTheme, Restyle},
+    files::paths::file_name,
     keys::Shortcut,
     menus::Action,
-    modals::{CustomModal, Ending},
+    modal::{Ending, Modal},
+    panels::SettingsPage,
     registry::Registry,
     settings::Settings,
     widgets::{controls::labelled, modal::ask},
@@ -48,7 +50,12 @@ impl SettingsDialog {
         self.binding.is_some()
     }
 
-    pub fn bind(&mut self, settings: &Settings, key: Key, modifiers: Modifiers) -> Option<Command> {
+    pub fn bind(
+        &mut self,
+        settings: &Settings,
+        key: Key,
+        modifiers: Modifiers,
+    ) -> Option<AnyCommand> {
         // The modifiers themselves come as `Other`.
         let action = self.binding.take_if(|_| key != Key::Other)?;
         (key != Key::Escape).then(|| {
@@ -60,7 +67,7 @@ impl SettingsDialog {
         })
     }
 
-    fn keys_ui(&mut self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+    fn keys_ui(&mut self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
         let settings = &bench.settings;
         let field = TextField::new("Search commands", &self.search)
             .placeholder("A command, a key, or “conflict”")
@@ -70,15 +77,19 @@ impl SettingsDialog {
             self.search = text;
         }
         let (search, theme) = (self.search.to_lowercase(), ui.theme());
-        let keys_of = |action| {
-            Vec::from_iter(settings.keys_of(action).iter().map(Shortcut::to_string)).join(", ")
+        let keys_of = |action: &Action| {
+            Vec::from_iter(action.bound_keys(settings).iter().map(Shortcut::to_string)).join(", ")
+        };
+        let rival_of = |action: &Action| {
+            bench
+                .registry
+                .find(|other| action.conflicts_with(other, settings))
         };
         let is_found = |&(menu, action): &(&str, &'static Action)| {
             let text = format!("{menu} {} {}", action.title, keys_of(action)).to_lowercase();
-            search.split_whitespace().all(|word| {
-                text.contains(word)
-                    || word == "conflict" && !settings.rivals_of(action, bench.registry).is_empty()
-            })
+            search
+                .split_whitespace()
+                .all(|word| text.contains(word) || word == "conflict" && rival_of(action).is_some())
         };
         let shown = Vec::from_iter(bench.registry.actions().filter(is_found));
         List::new("Commands", shown.len())
@@ -88,7 +99,7 @@ impl SettingsDialog {
                 ListRow::new(action.name, action.title).show(ui, slot, |ui| {
                     Label::new(menu).muted().small().show(ui);
                     ui.spacer();
-                    if let Some(rival) = settings.rivals_of(action, bench.registry).first() {
+                    if let Some(rival) = rival_of(action) {
                         ui.icon(Icon::TriangleAlert, theme.colors.warning);
                         Label::new(&format!("Also {}", rival.title))
                             .small()
@@ -141,7 +152,7 @@ impl SettingsDialog {
     }
 }
 
-fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<Command>) {
+fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<AnyCommand>) {
     let (mut new, (theme, _)) = (old.clone(), old.look());
     labelled(ui, "Theme", |ui| {
         let built_in = THEMES.iter().position(|&(name, _)| name == theme);
@@ -154,12 +165,14 @@ fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<Command>) {
                 .chain(["From a file…"]),
         );
         match ui.drop_down("Theme", &names, built_in.or(Some(THEMES.len()))) {
-            Some(index) if index + 1 == names.len() => {
-                out.push(FileCommand::Browse(Purpose::Theme).into())
-            }
+            Some(index) if index + 1 == names.len() => out.push(ChooseTheme(None).into()),
             Some(index) if let Some(&(name, _)) = THEMES.get(index) => {
                 new.theme = name.to_owned();
-                out.extend((new.theme == old.theme).then_some(Command::Restyle));
+                out.extend(
+                    (new.theme == old.theme)
+                        .then_some(Restyle)
+                        .map(AnyCommand::from),
+                );
             }
             _ => {}
         }
@@ -169,7 +182,11 @@ fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<Command>) {
         if let Some(index) = ui.drop_down("Density", &["Compact", "Touch"], Some(is_touch.into())) {
             new.touch = index == 1;
             // The command line may have chosen another than the settings have.
-            out.extend((new.touch == old.touch).then_some(Command::Restyle));
+            out.extend(
+                (new.touch == old.touch)
+                    .then_some(Restyle)
+                    .map(AnyCommand::from),
+            );
         }
     });
     labelled(ui, "Scale (%)", |ui| {
@@ -222,21 +239,30 @@ fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<Command>) {
     {
         new.introduced.clear();
     }
-    out.extend((new != *old).then(|| Command::Settings(Box::new(new))));
+    out.extend(
+        (new != *old)
+            .then(|| ChangeSettings(Box::new(new)))
+            .map(AnyCommand::from),
+    );
 }
 
 /// `None` gives a command its usual keys again.
-fn with_keys(settings: &Settings, action: &Action, keys: Option<String>) -> Command {
+fn with_keys(settings: &Settings, action: &Action, keys: Option<String>) -> AnyCommand {
     let mut settings = settings.clone();
     settings.keys.remove(action.name);
     settings
         .keys
         .extend(keys.map(|keys| (action.name.to_owned(), keys)));
-    Command::Settings(Box::new(settings))
+    ChangeSettings(Box::new(settings)).into()
 }
 
-impl CustomModal for SettingsDialog {
-    fn show(&mut self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) -> Option<Ending> {
+impl Modal for SettingsDialog {
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        bench: &Workbench,
+        out: &mut Vec<AnyCommand>,
+    ) -> Option<Ending> {
         let settings = &bench.settings;
         let dialog = widgets::ModalWindow::new("Settings")
             .width(ui.theme().fonts.body * 50.0)
@@ -252,7 +278,8 @@ impl CustomModal for SettingsDialog {
                 }),
                 1 => ui.group("keys", page, |ui| self.keys_ui(ui, bench, out)),
                 added => {
-                    let (title, declare) = bench.registry.settings_pages[added - 2];
+                    let SettingsPage { title, declare } =
+                        bench.registry.all::<SettingsPage>()[added - 2];
                     ui.group(title, page.scrolling(), |ui| declare(ui, bench, out))
                 }
             }
@@ -262,6 +289,6 @@ impl CustomModal for SettingsDialog {
 }
 
 fn page_titles(registry: &Registry) -> Vec<&'static str> {
-    let added = registry.settings_pages.iter().map(|&(title, _)| title);
+    let added = registry.all::<SettingsPage>().iter().map(|page| page.title);
     ["General", "Keys"].into_iter().chain(added).collect()
 }

@@ -1,14 +1,42 @@
 //! The F1 sheet: every key and gesture.
 
+use maquette_draw::Icon;
 use maquette_ui::{Label, ModalWindow, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    modals::{CustomModal, Ending},
+    command::{AnyCommand, Command},
+    error::{CommandResult, Reason},
+    menus::{Action, NamedCommand},
+    modal::{Ending, Modal},
     widgets::modal::ask,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::reference::GESTURES;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShowShortcuts;
+
+impl NamedCommand for ShowShortcuts {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("help.shortcuts", "Shortcuts", Self)
+                .icon(Icon::Keyboard)
+                .keys("F1"),
+        ]
+    }
+}
+
+impl Command for ShowShortcuts {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.show_modal(Shortcuts);
+        Ok(())
+    }
+}
 
 fn section_ui(ui: &mut Ui, title: &str, rows: &[(String, &str)]) {
     Label::new(title).strong().show(ui);
@@ -21,10 +49,10 @@ fn section_ui(ui: &mut Ui, title: &str, rows: &[(String, &str)]) {
     ui.space(12.0);
 }
 
-pub struct Shortcuts;
+struct Shortcuts;
 
-impl CustomModal for Shortcuts {
-    fn show(&mut self, ui: &mut Ui, bench: &Workbench, _: &mut Vec<Command>) -> Option<Ending> {
+impl Modal for Shortcuts {
+    fn show(&mut self, ui: &mut Ui, bench: &Workbench, _: &mut Vec<AnyCommand>) -> Option<Ending> {
         let mut sections = vec![(
             "In a viewport",
             Vec::from_iter(
@@ -37,7 +65,7 @@ impl CustomModal for Shortcuts {
             let mut rows = Vec::from_iter(
                 menu.actions()
                     .into_iter()
-                    .map(|action| (bench.settings.shortcut_of(action), action.title)),
+                    .map(|action| (action.shortcut(&bench.settings), action.title)),
             );
             rows.retain(|(keys, _)| !keys.is_empty());
             sections.extend((!rows.is_empty()).then_some((menu.title, rows)));

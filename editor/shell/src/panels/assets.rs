@@ -8,14 +8,21 @@ use maquette_ui::{Align, CardEvent, Label, MenuItem, PushButton, Style, TextFiel
 use maquette_workbench::{
     Workbench,
     assets::{
-        AssetCommand, Assets, asset_folder,
+        Assets, ListAssets, RefreshAssets, ToggleFavourite, asset_folder,
+        drag_drop::{CarryAsset, DropAsset, PutAssetBack},
         git::GitMark,
         listing::{Asset, AssetKind},
     },
-    commands::Command,
-    edits::Primitive,
-    files::{FileCommand, Purpose, purpose::placer_for},
+    command::AnyCommand,
+    commands::add::Add,
+    edits::add::Primitive,
+    files::{
+        opening::Open,
+        placing::{Import, Link, placer_for},
+        state::Files,
+    },
     objects::class_at,
+    panels::Catalogue,
     widgets::controls::advice,
 };
 
@@ -55,14 +62,14 @@ pub fn usual_height(ui: &Ui) -> f32 {
     card_size(ui).y + ui.theme().button_height() + ui.theme().row_height() + 34.0
 }
 
-pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut Vec<Command>) {
+pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut Vec<AnyCommand>) {
     if !bench.state::<Assets>().has_listed(asset_folder(bench)) {
-        out.push(Command::from(AssetCommand::List));
+        out.push(AnyCommand::from(ListAssets));
     }
     controls_ui(ui, bench, view, out);
     let assets = view.shown(bench);
     if let AssetSource::Catalogue(index, _) = view.source
-        && bench.registry.catalogues[index].excuse_ui(ui, bench, out)
+        && bench.registry.all::<&dyn Catalogue>()[index].excuse_ui(ui, bench, out)
     {
         return;
     }
@@ -81,16 +88,16 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
             },
         );
     }
-    let mut wish = None;
+    let mut request = None;
     ui.card_grid("Asset list", assets.len(), card_size(ui), |ui, index| {
-        wish = wish.take().or_else(|| {
+        request = request.take().or_else(|| {
             bench
                 .state::<Assets>()
                 .thumbnail_request(&bench.jobs, assets[index])
         });
         card_ui(ui, bench, assets[index], &mut view.selected, out);
     });
-    out.extend(wish.map(Command::from));
+    out.extend(request.map(AnyCommand::from));
 
     let Some(path) = view
         .selected
@@ -106,30 +113,26 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
             "Add to Favourites"
         };
         for (title, icon, command) in [
-            (
-                "Open",
-                Icon::FolderOpen,
-                FileCommand::Chosen(Purpose::Open, path.clone()).into(),
-            ),
+            ("Open", Icon::FolderOpen, Open(Some(path.clone())).into()),
             (
                 "Place an Instance",
                 Icon::Link,
-                FileCommand::Chosen(Purpose::Link, path.clone()).into(),
+                Link(Some(path.clone())).into(),
             ),
             (
                 "Import a Copy",
                 Icon::FileInput,
-                FileCommand::Chosen(Purpose::Import, path.clone()).into(),
+                Import(Some(path.clone())).into(),
             ),
             (
                 star,
                 Icon::Star,
-                Command::from(AssetCommand::ToggleFavourite(path.clone())),
+                AnyCommand::from(ToggleFavourite(path.clone())),
             ),
         ] {
             out.extend(MenuItem::new(title).icon(icon).show(ui).then_some(command));
         }
-        for catalogue in &bench.registry.catalogues {
+        for catalogue in bench.registry.all::<&dyn Catalogue>() {
             catalogue.menu_ui(ui, path, out);
         }
     });
@@ -140,7 +143,7 @@ impl AssetView {
         let (library, search) = (bench.state::<Assets>(), self.search.to_lowercase());
         let recent = |asset: &Asset| {
             bench
-                .files
+                .state::<Files>()
                 .recent
                 .paths()
                 .iter()
@@ -157,7 +160,7 @@ impl AssetView {
         let is_found = |asset: &&Asset| search.is_empty() || asset.matches(&search);
         let stock = match self.source {
             AssetSource::Catalogue(index, category) => {
-                bench.registry.catalogues[index].assets(bench, category)
+                bench.registry.all::<&dyn Catalogue>()[index].assets(bench, category)
             }
             _ => library.assets(),
         };
@@ -169,7 +172,7 @@ impl AssetView {
     }
 }
 
-fn controls_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut Vec<Command>) {
+fn controls_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut Vec<AnyCommand>) {
     let theme = ui.theme();
     let bar = Style::wrap()
         .fill_width()
@@ -197,7 +200,7 @@ fn controls_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut V
                 view.source = source;
             }
         }
-        let catalogues = bench.registry.catalogues.iter().enumerate();
+        let catalogues = bench.registry.all::<&dyn Catalogue>().iter().enumerate();
         for (index, catalogue) in catalogues.filter(|_| bench.kiosk.is_none()) {
             let category = match view.source {
                 AssetSource::Catalogue(shown, category) if shown == index => Some(category),
@@ -225,11 +228,7 @@ fn controls_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut V
             &format!("Look again in {}", asset_folder(bench).display()),
             "",
         );
-        out.extend(
-            refresh
-                .clicked()
-                .then_some(Command::from(AssetCommand::Refresh)),
-        );
+        out.extend(refresh.clicked().then_some(AnyCommand::from(RefreshAssets)));
         if bench.state::<Assets>().is_cut_short {
             Label::new("The folder is too large to list whole.")
                 .small()
@@ -264,7 +263,7 @@ fn card_ui(
     bench: &Workbench,
     asset: &Asset,
     selected: &mut Option<PathBuf>,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     let (theme, size, picture) = (
         ui.theme(),
@@ -314,9 +313,7 @@ fn card_ui(
                         .show(ui)
                         .clicked()
                     {
-                        out.push(Command::from(AssetCommand::ToggleFavourite(
-                            asset.path.clone(),
-                        )));
+                        out.push(AnyCommand::from(ToggleFavourite(asset.path.clone())));
                     }
                 });
             });
@@ -347,20 +344,16 @@ fn card_ui(
     match event {
         CardEvent::Clicked => {}
         CardEvent::Activated if let Some(class) = class_at(&asset.path) => {
-            out.push(Command::Add(Primitive::Object(class.id), None))
+            out.push(Add(Primitive::Object(class.id.to_owned()), None).into())
         }
         CardEvent::Activated if placer_for(bench, &asset.path).is_some() => {
-            out.push(FileCommand::Chosen(Purpose::Link, asset.path.clone()).into())
+            out.push(Link(Some(asset.path.clone())).into())
         }
         CardEvent::ContextMenu(_) if asset.kind == AssetKind::Object => {}
-        CardEvent::Activated => {
-            out.push(FileCommand::Chosen(Purpose::Open, asset.path.clone()).into())
-        }
+        CardEvent::Activated => out.push(Open(Some(asset.path.clone())).into()),
         CardEvent::ContextMenu(at) => ui.open_context_menu(MENU, at),
-        CardEvent::Carried(at) => {
-            out.push(Command::from(AssetCommand::Carry(asset.path.clone(), at)))
-        }
-        CardEvent::Dropped => out.push(Command::from(AssetCommand::Drop)),
-        CardEvent::Cancelled => out.push(Command::from(AssetCommand::PutBack)),
+        CardEvent::Carried(at) => out.push(AnyCommand::from(CarryAsset(asset.path.clone(), at))),
+        CardEvent::Dropped => out.push(AnyCommand::from(DropAsset)),
+        CardEvent::Cancelled => out.push(AnyCommand::from(PutAssetBack)),
     }
 }

@@ -8,9 +8,12 @@ use maquette_geom::Rect;
 use maquette_ui::{DockTabEvent, Edge, Edit, MenuItem, Pane, Split, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, feature::FeatureCommand},
+    command::AnyCommand,
     docking::{
-        DockCommand, Docking,
+        Docking,
+        commands::{
+            ClosePanel, DockBack, MovePanel, PopOutPanel, ResizeSplit, ShowPanel, can_rearrange,
+        },
         dock::{Dock, Route, Site},
         panel::Panel,
     },
@@ -44,7 +47,7 @@ struct Walk<'a> {
     bench: &'a Workbench,
     tab: &'a Tab,
     panels: &'a mut Panels,
-    out: &'a mut Vec<Command>,
+    out: &'a mut Vec<AnyCommand>,
     sites: Sites,
     is_dropped: bool,
 }
@@ -54,7 +57,7 @@ pub fn dock_ui(
     bench: &Workbench,
     tab: &Tab,
     panels: &mut Panels,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     let layout = &bench.state::<Docking>().current;
     panels.dock.is_tall |= Panel::pages(bench.registry).any(|page| {
@@ -99,8 +102,7 @@ pub fn dock_ui(
     );
     if walk.is_dropped {
         walk.panels.dock.carried = None;
-        walk.out
-            .extend(landing.map(|landing| landing.command.into()));
+        walk.out.extend(landing.map(|landing| landing.command));
     } else if let Some(landing) = landing {
         ui.landing_mark(landing.mark, landing.caption);
     }
@@ -148,8 +150,12 @@ impl Walk<'_> {
                 });
                 if let Some(Edit::Set(size) | Edit::Update(size)) = change {
                     self.out.push(
-                        DockCommand::Resize(route, size, matches!(change, Some(Edit::Set(_))))
-                            .into(),
+                        ResizeSplit {
+                            route,
+                            size,
+                            has_ended: matches!(change, Some(Edit::Set(_))),
+                        }
+                        .into(),
                     );
                 }
             }
@@ -205,9 +211,9 @@ impl Walk<'_> {
         };
         let (id, event) = ui.dock_tab(panel, &title, is_shown);
         self.sites.tabs.push((panel, ui.rect(id)));
-        let can_move = DockCommand::Close(panel).available(self.bench).is_ok();
+        let can_move = can_rearrange(self.bench).is_ok();
         match event {
-            Some(DockTabEvent::Selected) => self.out.push(DockCommand::Show(panel).into()),
+            Some(DockTabEvent::Selected) => self.out.push(ShowPanel(panel).into()),
             Some(DockTabEvent::ContextMenu(at)) if can_move => ui.open_context_menu(panel, at),
             Some(DockTabEvent::Carried(at)) if can_move => {
                 self.panels.dock.carried = Some((panel, at))
@@ -223,23 +229,18 @@ impl Walk<'_> {
     /// All that a drag can do, for the keyboard.
     fn menu_ui(&mut self, ui: &mut Ui, panel: Panel, size: Vec2) {
         let (layout, mut chosen) = (&self.bench.state::<Docking>().current, None);
-        let mut offer = |ui: &mut Ui, title: &str, icon, command| {
+        let mut offer = |ui: &mut Ui, title: &str, icon, command: AnyCommand| {
             if MenuItem::new(title).icon(icon).show(ui) {
                 chosen = Some(command);
             }
         };
         match layout.windows.contains_key(&panel) {
-            true => offer(
-                ui,
-                "Dock Back",
-                Icon::PanelsTopLeft,
-                DockCommand::DockBack(panel),
-            ),
+            true => offer(ui, "Dock Back", Icon::PanelsTopLeft, DockBack(panel).into()),
             false => offer(
                 ui,
                 "Pop Out",
                 Icon::ExternalLink,
-                DockCommand::PopOut(panel, size),
+                PopOutPanel(panel, size).into(),
             ),
         }
         ui.separator();
@@ -253,7 +254,7 @@ impl Walk<'_> {
                 ui,
                 title,
                 icon,
-                DockCommand::Move(panel, Site::Viewport(edge)),
+                MovePanel(panel, Site::Viewport(edge)).into(),
             );
         }
         let groups = layout
@@ -272,26 +273,26 @@ impl Walk<'_> {
                         ui,
                         "As a Tab",
                         Icon::PanelsTopLeft,
-                        DockCommand::Move(panel, Site::Among(host)),
+                        MovePanel(panel, Site::Among(host)).into(),
                     );
                     offer(
                         ui,
                         "Under It",
                         Icon::Rows2,
-                        DockCommand::Move(panel, Site::Beside(host, Edge::Bottom)),
+                        MovePanel(panel, Site::Beside(host, Edge::Bottom)).into(),
                     );
                     offer(
                         ui,
                         "Beside It",
                         Icon::Columns2,
-                        DockCommand::Move(panel, Site::Beside(host, Edge::Right)),
+                        MovePanel(panel, Site::Beside(host, Edge::Right)).into(),
                     );
                 },
             );
         }
         ui.separator();
-        offer(ui, "Close Panel", Icon::X, DockCommand::Close(panel));
-        self.out.extend(chosen.map(Command::from));
+        offer(ui, "Close Panel", Icon::X, ClosePanel(panel).into());
+        self.out.extend(chosen);
     }
 
     fn is_seen(&self, dock: &Dock) -> bool {

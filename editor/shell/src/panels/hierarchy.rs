@@ -5,8 +5,15 @@ use maquette_scene::{Address, NodeId, Position, Selection, Workspace};
 use maquette_ui::{DropPlace, List, ListEvent, Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Select, ViewCommand},
-    edits::Edit,
+    command::AnyCommand,
+    commands::{
+        camera::FrameSelection,
+        hierarchy::{Expand, FilterHierarchy},
+        select::{Select, SelectNone},
+        steps::edit_nodes,
+    },
+    edit::AnyEdit,
+    edits::structure::{Hang, Reparent},
     outline::TreeView,
     panels::{Region, sections_ui},
     tab::Tab,
@@ -19,7 +26,7 @@ use maquette_workbench::{
     },
 };
 
-pub fn hierarchy_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn hierarchy_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (theme, is_level) = (ui.theme(), tab.tooling.workspace == Workspace::Level);
     ui.group(
         "Hierarchy",
@@ -32,7 +39,13 @@ pub fn hierarchy_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Com
                     .placeholder("Filter")
                     .icon(Icon::Search);
                 ui.row("filter", |ui| {
-                    out.extend(filter.show(ui).changed.map(Command::Filter));
+                    out.extend(
+                        filter
+                            .show(ui)
+                            .changed
+                            .map(FilterHierarchy)
+                            .map(AnyCommand::from),
+                    );
                     if is_level {
                         ui.menu_button("Group By", tab.tooling.grouping.title(), |ui| {
                             entries_ui(ui, bench, bench.registry.submenu("Group By"), out)
@@ -88,7 +101,7 @@ pub fn hierarchy_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Com
     });
 }
 
-fn respond(tab: &Tab, event: ListEvent, picking: &mut Picking) -> Option<Command> {
+fn respond(tab: &Tab, event: ListEvent, picking: &mut Picking) -> Option<AnyCommand> {
     let (graph, rows) = (tab.graph(), tab.outline.rows());
     Some(match event {
         ListEvent::Clicked { row, modifiers } | ListEvent::Moved { row, modifiers } => picking
@@ -96,11 +109,11 @@ fn respond(tab: &Tab, event: ListEvent, picking: &mut Picking) -> Option<Command
                 Some(address(tab, row))
             })
             .into(),
-        ListEvent::Activated(_) => ViewCommand::FrameSelection.into(),
-        ListEvent::ClickedBlank => Select::None.into(),
-        ListEvent::Expand(row) => Command::Expand(address(tab, row).clone(), true),
+        ListEvent::Activated(_) => FrameSelection.into(),
+        ListEvent::ClickedBlank => SelectNone.into(),
+        ListEvent::Expand(row) => Expand(address(tab, row).clone(), true).into(),
         ListEvent::Collapse(row) if rows[row].expanded == Some(true) => {
-            Command::Expand(address(tab, row).clone(), false)
+            Expand(address(tab, row).clone(), false).into()
         }
         ListEvent::Collapse(row) => {
             let parent = graph[rows[row].slot]
@@ -115,27 +128,28 @@ fn respond(tab: &Tab, event: ListEvent, picking: &mut Picking) -> Option<Command
             } else {
                 Selection::from(dragged)
             };
-            Command::EditNodes(nodes, drop_edit(tab, target))
+            edit_nodes(nodes, drop_edit(tab, target))
         }
         ListEvent::ContextMenu { .. } => return None,
     })
 }
 
-fn drop_edit(tab: &Tab, target: Option<(usize, DropPlace)>) -> Edit {
+fn drop_edit(tab: &Tab, target: Option<(usize, DropPlace)>) -> AnyEdit {
     let Some((row, place)) = target else {
-        return Edit::Reparent(Position::LastIn(NodeId::ROOT));
+        return Reparent(Position::LastIn(NodeId::ROOT)).into();
     };
     let address = address(tab, row);
     // Nothing can go between the parts of a linked file, but it can hang from one.
     let Some(id) = address.own() else {
-        return Edit::Hang(address.clone());
+        return Hang(address.clone()).into();
     };
-    Edit::Reparent(match place {
+    Reparent(match place {
         DropPlace::Before => Position::Before(id),
         DropPlace::Into => Position::LastIn(id),
         DropPlace::After if tab.outline.rows()[row].expanded == Some(true) => Position::FirstIn(id),
         DropPlace::After => Position::After(id),
     })
+    .into()
 }
 
 fn address(tab: &Tab, row: usize) -> &Address {

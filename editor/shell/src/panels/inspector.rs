@@ -5,16 +5,15 @@ use maquette_scene::{Class, Drawable, Kind, Layer, Resource, Workspace};
 use maquette_ui::{Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    edits::Edit,
-    files::file_name,
+    command::AnyCommand,
+    edits::fields::SetCustomField,
+    files::paths::file_name,
     hooks::objection_to_field,
+    mode::InspectorStyle,
     modes::arrange::ArrangeMode,
     objects::lighting,
-    panels::{
-        InspectorFilter, InspectorStyle, Region, inspector_filter, passes_filter, sections_ui,
-    },
-    properties::{PRIVATE_PREFIX, Property},
+    panels::{InspectorFilter, PanelSection, Region, inspector_filter, passes_filter, sections_ui},
+    properties::{Property, is_private},
     registry::Registry,
     tab::Tab,
     units::{counted, grouped},
@@ -62,7 +61,7 @@ pub fn register(registry: &mut Registry) {
     });
 }
 
-pub fn inspector_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn inspector_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     if let (Some(game), Some(_)) = (&tab.preview, tab.game()) {
         return game.inspector_ui(ui, bench, tab, out);
     }
@@ -101,7 +100,7 @@ fn is_on_object(tab: &Tab) -> bool {
 }
 
 /// The fields that the user has given the selected entity, besides those of its class.
-fn own_fields_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec<Command>) {
+fn own_fields_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec<AnyCommand>) {
     let Some(node) = tab.only_selected().map(|slot| &tab.graph()[slot].node) else {
         return;
     };
@@ -109,20 +108,20 @@ fn own_fields_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec
         node.class()
             .is_none_or(|class| class.value(node, key).is_none())
             && ![Layer::FIELD, Class::OWN_MODEL].contains(&key.as_str())
-            && !key.starts_with(PRIVATE_PREFIX)
+            && !is_private(tab.registry, key)
     });
     ui.section("Your fields", |ui| {
         custom_fields_ui(
             ui,
             own,
             new_field,
-            &|key, value| Edit::Custom(key.to_owned(), value),
+            &|key, value| SetCustomField(key.to_owned(), value).into(),
             out,
         )
     });
 }
 
-fn document_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+fn document_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let document = tab.document();
     ui.section("Document", |ui| {
         if document.workspace() != Workspace::Prop {
@@ -162,7 +161,13 @@ fn document_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     );
 }
 
-fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &mut Vec<Command>) {
+fn selection_ui(
+    ui: &mut Ui,
+    bench: &Workbench,
+    tab: &Tab,
+    filter: &str,
+    out: &mut Vec<AnyCommand>,
+) {
     let matches = |texts: &[&str]| {
         texts
             .iter()
@@ -197,7 +202,13 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
             && matches(&[&property.label, property.section])
     }));
     // The regions that go with a field, if it has any.
-    let regions = || bench.registry.sections.iter().map(|&(region, ..)| region);
+    let regions = || {
+        bench
+            .registry
+            .all::<PanelSection>()
+            .iter()
+            .map(|section| section.region)
+    };
     let after = |property: &Property| {
         regions().find(|&region| matches!(region, Region::AfterField(key) if key == property.key))
     };
@@ -205,7 +216,7 @@ fn selection_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, filter: &str, out: &m
         regions().find(|&region| matches!(region, Region::WithField(key) if key == property.key))
     };
     let declare =
-        |ui: &mut Ui, region, out: &mut Vec<Command>| sections_ui(ui, region, bench, tab, out);
+        |ui: &mut Ui, region, out: &mut Vec<AnyCommand>| sections_ui(ui, region, bench, tab, out);
     for section in shown.chunk_by(|a, b| a.section == b.section) {
         let is_identity = section[0].section.is_empty();
         if section[0].section == "Display" {

@@ -1,9 +1,11 @@
 //! A few words on each mode, until the user has dismissed them.
 
 use maquette_ui::{Align, Label, PushButton, Style, Ui};
-use maquette_workbench::{Workbench, commands::Command, modes::ModeInfo, tab::Tab};
+use maquette_workbench::{
+    Workbench, command::AnyCommand, commands::settings::ChangeSettings, mode::ModeInfo, tab::Tab,
+};
 
-pub fn introduction_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn introduction_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let ModeInfo {
         title,
         introduction_key: key,
@@ -46,7 +48,7 @@ pub fn introduction_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<
                     {
                         let mut settings = bench.settings.clone();
                         settings.introduced.insert(key.to_owned());
-                        out.push(Command::Settings(Box::new(settings)));
+                        out.push(ChangeSettings(Box::new(settings)).into());
                     }
                 },
             );

@@ -4,15 +4,22 @@ use maquette_draw::Icon;
 use maquette_scene::Address;
 use maquette_ui::{List, ListEvent, ListRow, PushButton, Style, Ui};
 use maquette_workbench::{
-    checks::Severity,
-    commands::{Command, Select, ViewCommand},
-    files::{FileCommand, Purpose},
+    check::Severity,
+    command::AnyCommand,
+    commands::{
+        camera::{FrameAll, FrameSelection, Reveal},
+        history::GoToStep,
+        select::Select,
+        steps::{Sequence, edit_nodes},
+        window::ShowNotes,
+    },
+    files::placing::RelinkFile,
     tab::Tab,
     widgets::controls::advice,
 };
 
 /// First what opening the file could not keep, then what is wrong with the document.
-pub fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let colors = &ui.theme().colors;
     let count = tab.file.notes.len() + tab.analysis().problem_count();
     if count == 0 {
@@ -52,40 +59,38 @@ pub fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                     {
                         out.extend([
                             Select::Only(problem.node.clone().into()).into(),
-                            FileCommand::Browse(Purpose::Relink).into(),
+                            RelinkFile(None).into(),
                         ]);
                     }
                     if let Some((title, edit)) = &problem.fix
                         && PushButton::new(title).small().show(ui).clicked()
                     {
-                        out.push(Command::EditNodes(
-                            problem.node.clone().into(),
-                            edit.clone(),
-                        ));
+                        out.push(edit_nodes(problem.node.clone(), edit.clone()));
                     }
                 });
         });
     match event {
         Some(ListEvent::Clicked { row, .. }) => out.push(match problem(row) {
-            Some(problem) if problem.node == Address::root() => ViewCommand::FrameAll.into(),
+            Some(problem) if problem.node == Address::root() => FrameAll.into(),
             Some(problem) => {
                 let whole = || Select::Only(problem.node.clone().into()).into();
-                Command::All(vec![
+                Sequence(vec![
                     problem.select.clone().unwrap_or_else(whole),
-                    ViewCommand::Reveal.into(),
+                    Reveal.into(),
                 ])
+                .into()
             }
-            None => Command::ShowNotes,
+            None => ShowNotes.into(),
         }),
         Some(ListEvent::Activated(row)) if problem(row).is_some() => {
-            out.push(ViewCommand::FrameSelection.into())
+            out.push(FrameSelection.into())
         }
         _ => {}
     }
 }
 
 /// Row N is the state after N steps.
-pub fn history_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn history_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (history, colors) = (tab.history(), &ui.theme().colors);
     let now = Some(history.position());
     let event = List::new("Steps", history.titles().len() + 1)
@@ -110,6 +115,6 @@ pub fn history_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 .show(ui, slot, |_| {});
         });
     if let Some(ListEvent::Clicked { row, .. } | ListEvent::Moved { row, .. }) = event {
-        out.push(Command::GoToStep(row));
+        out.push(GoToStep(row).into());
     }
 }

@@ -9,13 +9,14 @@ use maquette_scene::{Graph, Ids, Slot, Workspace};
 use maquette_ui::{Align, Label, PushButton, Style, Tree, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    files::{FileCommand, Purpose, file_name},
+    command::AnyCommand,
+    files::{opening::Open, paths::file_name, state::Files},
+    panes::home_camera,
+    registry::Registry,
     samples,
     samples::open_sample,
     scene_sync::render_scene_of,
-    tab::home_camera,
-    viewport::ViewportStyle,
+    viewport::style::ViewportStyle,
     widgets::controls::{action_button, buttons},
 };
 
@@ -80,7 +81,7 @@ impl Gallery {
             .collect()
     }
 
-    fn samples(&self) -> &[SampleCard] {
+    fn samples(&self, registry: &'static Registry) -> &[SampleCard] {
         let sample = |(view, path): (_, PathBuf)| {
             let document = open_sample(&path, &mut Ids::seeded(0)).expect("the samples are valid");
             let graph = Graph::new(&document);
@@ -92,7 +93,7 @@ impl Gallery {
                 workspace,
                 camera: home_camera(&document),
                 hull: graph.hull(Slot::ROOT).collect(),
-                render_scene: render_scene_of(&graph),
+                render_scene: render_scene_of(registry, &graph),
             }
         };
         self.0
@@ -100,7 +101,7 @@ impl Gallery {
     }
 }
 
-pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec<Command>) {
+pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec<AnyCommand>) {
     let page = Style::column()
         .fill()
         .scrolling()
@@ -122,7 +123,7 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec
                         .muted()
                         .wrap()
                         .show(ui);
-                    shelf(ui, "New", |ui| new_cards_ui(ui, bench, out));
+                    card_row(ui, "New", |ui| new_cards_ui(ui, bench, out));
                     buttons(ui, "templates", |ui| {
                         ui.group(
                             "words",
@@ -139,14 +140,14 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec
                             );
                         }
                     });
-                    if !bench.files.recent.paths().is_empty() {
-                        shelf(ui, "Recent", |ui| recent_ui(ui, bench, out));
+                    if !bench.state::<Files>().recent.paths().is_empty() {
+                        card_row(ui, "Recent", |ui| recent_ui(ui, bench, out));
                     }
-                    shelf(ui, "Samples", |ui| {
+                    card_row(ui, "Samples", |ui| {
                         gallery
-                            .samples()
+                            .samples(bench.registry)
                             .iter()
-                            .for_each(|sample| exhibit_ui(ui, sample, out))
+                            .for_each(|sample| sample_card_ui(ui, sample, out))
                     });
                 },
             );
@@ -154,7 +155,7 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec
     );
 }
 
-fn shelf(ui: &mut Ui, title: &str, cards: impl FnOnce(&mut Ui)) {
+fn card_row(ui: &mut Ui, title: &str, cards: impl FnOnce(&mut Ui)) {
     ui.space(10.0);
     Label::new(title).strong().show(ui);
     ui.group(title, Style::wrap().fill_width().gap(GAP), cards);
@@ -168,7 +169,7 @@ fn card(ui: &Ui, style: Style) -> Style {
         .background(theme.colors.inspector_background)
 }
 
-fn new_cards_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+fn new_cards_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     for (name, blurb) in [
         ("file.new_prop", "A 2D drawing, in pixels"),
         ("file.new_puzzle", "A tile map, to play"),
@@ -196,16 +197,12 @@ fn new_cards_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                 });
             },
         );
-        ui.tooltip(
-            response.id,
-            action.title,
-            &bench.settings.shortcut_of(action),
-        );
+        ui.tooltip(response.id, action.title, &action.shortcut(&bench.settings));
         out.extend(response.clicked().then(|| action.command.clone()));
     }
 }
 
-fn exhibit_ui(ui: &mut Ui, sample: &SampleCard, out: &mut Vec<Command>) {
+fn sample_card_ui(ui: &mut Ui, sample: &SampleCard, out: &mut Vec<AnyCommand>) {
     let style = card(ui, Style::column().padding(6.0, 6.0).gap(4.0));
     let response = ui.clickable(&sample.path, &sample.title, style, false, |ui| {
         ui.picture(sample.view, Style::stack().fill_width().height(170.0));
@@ -223,8 +220,8 @@ fn exhibit_ui(ui: &mut Ui, sample: &SampleCard, out: &mut Vec<Command>) {
     out.extend(response.clicked().then(|| open(sample.path.clone())));
 }
 
-fn recent_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
-    let (theme, paths) = (ui.theme(), bench.files.recent.paths());
+fn recent_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
+    let (theme, paths) = (ui.theme(), bench.state::<Files>().recent.paths());
     for path in paths {
         let name = file_name(path);
         let response = ui.clickable(
@@ -247,6 +244,6 @@ fn recent_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     }
 }
 
-fn open(path: PathBuf) -> Command {
-    FileCommand::Chosen(Purpose::Open, path).into()
+fn open(path: PathBuf) -> AnyCommand {
+    Open(Some(path)).into()
 }

@@ -7,11 +7,11 @@ use maquette_scene::{PIXELS_PER_METRE, Workspace};
 use maquette_ui::{Density, Key, Label, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    files::FileCommand,
-    tools::Hint,
+    command::AnyCommand,
+    commands::window::{CancelJob, LatchModifiers, PressKey},
+    tool::{Hint, View},
     units::{counted, decimal},
-    viewport::View,
+    viewport::Viewport,
     widgets::controls::action_button,
 };
 
@@ -26,7 +26,7 @@ const START_HINTS: &[Hint] = &[
     ("F1", "Shortcuts"),
 ];
 
-pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let theme = ui.theme();
     let bar = Style::row()
         .fill_width()
@@ -35,7 +35,10 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         .gap(16.0);
     ui.group("status bar", bar.background(theme.colors.chrome), |ui| {
         let view = bench.view();
-        let hints = view.map_or_else(|| START_HINTS.to_vec(), |view| bench.viewport.hints(&view));
+        let hints = view.map_or_else(
+            || START_HINTS.to_vec(),
+            |view| bench.state::<Viewport>().hints(&view),
+        );
         let state = view.map(|view| state(&view)).unwrap_or_default();
         // Hints that would be squeezed are left out whole. An average letter is about half an em.
         let letter = theme.fonts.small * 0.56;
@@ -88,7 +91,7 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                         .show(ui)
                         .clicked()
                 {
-                    out.push(FileCommand::CancelJob.into());
+                    out.push(CancelJob.into());
                 }
             }),
             None => _ = Label::new(&state).small().show(ui),
@@ -96,7 +99,7 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     });
 }
 
-fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     if let Some(recorder) = &bench.state::<Macros>().recorder {
         ui.group("recording", Style::row().gap(6.0).rigid(), |ui| {
             ui.icon(Icon::CircleDot, ui.theme().colors.danger);
@@ -129,7 +132,7 @@ fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
 }
 
 /// Buttons for the keys that a touch screen lacks. A modifier stays down until it is tapped again.
-fn stand_ins_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+fn stand_ins_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let mut latched = bench.screen.latched;
     ui.group("keys", Style::row().gap(4.0).rigid(), |ui| {
         for (name, is_down) in [
@@ -149,11 +152,16 @@ fn stand_ins_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                 PushButton::new(name)
                     .show(ui)
                     .clicked()
-                    .then_some(Command::Press(key)),
+                    .then_some(PressKey(key))
+                    .map(AnyCommand::from),
             );
         }
     });
-    out.extend((latched != bench.screen.latched).then_some(Command::Latch(latched)));
+    out.extend(
+        (latched != bench.screen.latched)
+            .then_some(LatchModifiers(latched))
+            .map(AnyCommand::from),
+    );
 }
 
 fn state(view: &View) -> String {

@@ -6,17 +6,19 @@ use maquette_ui as widgets;
 use maquette_ui::{Align, Label, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, ToolingCommand},
+    command::AnyCommand,
+    commands::snapping::{SetGrid, ToggleLocalAxes, ToggleSnap},
+    mode::Mode,
     panels::{Region, sections_ui},
     tab::Tab,
-    tooling::{GridStep, SNAP_TARGETS, Space},
+    tooling::{SNAP_TARGETS, Space},
     widgets::{
         controls::{Measure, action_button, named_icon_well, well},
         menus::entries_ui,
     },
 };
 
-pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let theme = ui.theme();
     let bar = Style::wrap()
         .fill_width()
@@ -25,7 +27,7 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
         .gap(8.0);
     ui.region("Toolbar", bar.background(theme.colors.background), |ui| {
         well(ui, "modes", |ui| {
-            let modes = bench.registry.modes.iter();
+            let modes = bench.registry.all::<&dyn Mode>().iter();
             let offered = modes.filter(|&&mode| {
                 mode.is_offered_in(tab.tooling.workspace) || mode == tab.tooling.mode
             });
@@ -60,7 +62,7 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
     });
 }
 
-fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let tooling = &tab.tooling;
     Label::new("Grid").muted().show(ui);
     let measure = Measure::new(Unit::Length, tab.units());
@@ -68,10 +70,10 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
         .field("Grid", tooling.grid.metres().into())
         .width(ui.theme().fonts.body * 4.2 + 18.0);
     if let Some(widgets::Edit::Set(shown) | widgets::Edit::Update(shown)) = field.show(ui) {
-        out.push(ToolingCommand::GridStep(GridStep::nearest(measure.stored(shown) as f32)).into());
+        out.push(SetGrid(measure.stored(shown) as f32).into());
     }
     if !tooling.mode.always_snaps() && ui.check_box("Snap", Some(tooling.snap)).is_some() {
-        out.push(ToolingCommand::ToggleSnap.into());
+        out.push(ToggleSnap.into());
     }
     if tooling.has_gizmos() && (tooling.snap || tooling.workspace == Workspace::Level) {
         ui.menu_button(
@@ -81,7 +83,7 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
         );
     }
     if tooling.has_gizmos() {
-        let action = bench.registry.action_for(ToolingCommand::ToggleLocal);
+        let action = bench.registry.action_for(ToggleLocalAxes);
         let icon = if tooling.space() == Space::World {
             Icon::Globe
         } else {
@@ -94,7 +96,7 @@ fn snapping_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>
         ui.tooltip(
             response.id,
             "Switch gizmos between the world's axes and the object's",
-            &bench.settings.shortcut_of(action),
+            &action.shortcut(&bench.settings),
         );
         out.extend(response.clicked().then(|| action.command.clone()));
     }

@@ -4,15 +4,15 @@ use maquette_draw::Icon;
 use maquette_ui::{Label, MenuItem, PushButton, Style, TabEvent, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    files::FileCommand,
+    command::AnyCommand,
+    files::{saving::CloseTab, tabs::ShowTab},
     widgets::{
         controls::icon_button,
         menus::{entries_ui, submenu_ui},
     },
 };
 
-pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let theme = ui.theme();
     let bar = Style::row()
         .fill_width()
@@ -60,7 +60,7 @@ pub fn top_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
 }
 
 /// Declares the tabs. If there are too many, it shows the group that the active one is in.
-fn tabs_ui(ui: &mut Ui, bench: &Workbench, room: usize, out: &mut Vec<Command>) {
+fn tabs_ui(ui: &mut Ui, bench: &Workbench, room: usize, out: &mut Vec<AnyCommand>) {
     let active = bench
         .tabs
         .iter()
@@ -78,13 +78,13 @@ fn tabs_ui(ui: &mut Ui, bench: &Workbench, room: usize, out: &mut Vec<Command>) 
             ui.tooltip(response.id, &path.to_string_lossy(), "");
         }
         out.extend(event.map(|event| match event {
-            TabEvent::Selected => FileCommand::ShowTab(Some(tab.id)).into(),
-            TabEvent::Closed => FileCommand::Close(Some(tab.id)).into(),
+            TabEvent::Selected => ShowTab(Some(tab.id)).into(),
+            TabEvent::Closed => CloseTab(Some(tab.id)).into(),
         }));
     }
 }
 
-fn all_tabs_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+fn all_tabs_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let button = PushButton::icon_only(Icon::ChevronDown, "All open documents").show(ui);
     ui.attach_menu(button, |ui| {
         for tab in &bench.tabs {
@@ -93,13 +93,13 @@ fn all_tabs_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
                 .checked(bench.active == Some(tab.id))
                 .show(ui)
             {
-                out.push(FileCommand::ShowTab(Some(tab.id)).into());
+                out.push(ShowTab(Some(tab.id)).into());
             }
         }
     });
 }
 
-fn palette_button_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+fn palette_button_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let (theme, action) = (ui.theme(), bench.registry.named("help.palette"));
     let style = Style::row()
         .width(theme.fonts.body * 17.5)
@@ -113,7 +113,7 @@ fn palette_button_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
     let response = ui.clickable("palette", "Find a command", style, false, |ui| {
         ui.icon(Icon::Search, theme.colors.text_muted);
         Label::new("Find a command").muted().fill_width().show(ui);
-        Label::new(&bench.settings.shortcut_of(action))
+        Label::new(&action.shortcut(&bench.settings))
             .muted()
             .show(ui);
     });

@@ -7,7 +7,8 @@ use maquette_scene::Workspace;
 use maquette_ui::{Align, Label, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, VIEWPORT_MENU, ViewCommand},
+    command::AnyCommand,
+    commands::panes::{ActivatePane, VIEWPORT_MENU},
     modes::arrange::ArrangeMode,
     panes::{Arrangement, PANE_VIEWS},
     tab::Tab,
@@ -19,7 +20,7 @@ use maquette_workbench::{
 
 use super::introduction::introduction_ui;
 
-pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let lines = |style: Style| style.fill().gap(1.0);
     ui.region(
         "Viewport",
@@ -40,7 +41,7 @@ pub fn viewport_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comm
     });
 }
 
-fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec<Command>) {
+fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec<AnyCommand>) {
     ui.group(pane, Style::stack().fill().clipped(), |ui| {
         ui.canvas(
             PANE_VIEWS[pane],
@@ -96,14 +97,20 @@ fn pane_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec
                 out.extend(
                     chosen
                         .into_iter()
-                        .flat_map(|command| [ViewCommand::ActivatePane(pane).into(), command]),
+                        .flat_map(|command| [ActivatePane(pane).into(), command]),
                 );
             },
         );
     });
 }
 
-fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &mut Vec<Command>) {
+fn camera_bar_ui(
+    ui: &mut Ui,
+    bench: &Workbench,
+    tab: &Tab,
+    pane: usize,
+    out: &mut Vec<AnyCommand>,
+) {
     let (theme, shown) = (ui.theme(), tab.panes.get(pane));
     let is_one_of_several = tab.shown_panes().len() > 1;
     let rim = if is_one_of_several && pane == tab.panes.active() {
@@ -145,8 +152,7 @@ fn camera_bar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, pane: usize, out: &m
                     }
                 });
                 out.extend(
-                    (is_open && pane != tab.panes.active())
-                        .then(|| ViewCommand::ActivatePane(pane).into()),
+                    (is_open && pane != tab.panes.active()).then(|| ActivatePane(pane).into()),
                 );
             }
             if tab.panes.arrangement != Arrangement::One {

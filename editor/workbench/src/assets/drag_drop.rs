@@ -6,17 +6,29 @@
 use std::path::PathBuf;
 
 use glam::Vec2;
-use maquette_scene::{Document, FileError, Kind, Linked, Role, Snap};
+use maquette_scene::{Document, FileError, Linked, Snap};
 
 use super::Assets;
 use crate::{
-    Request, Workbench,
-    commands::Command,
-    edits::{Edit, PrefabEdit, Primitive, Site, objects::ObjectEdit},
-    files::{choosing::note_picked, file_name, purpose::placer_for},
+    command::Command,
+    commands::{add::Add, steps::revise},
+    edits::{
+        add::Primitive,
+        objects::ShowGhost,
+        prefabs::{PlaceInstance, Site},
+    },
+    error::CommandResult,
+    files::{
+        paths::file_name,
+        placing::{placer_for, prefab_reader},
+        state::note_picked,
+    },
     objects::class_at,
-    tab::{Tab, TabId},
-    viewport::View,
+    tab::Tab,
+    tab_file::TabId,
+    tool::View,
+    viewport::picking::{landing, landing_of, visible_sockets},
+    workbench::{Request, Workbench},
 };
 
 /// How near to a socket a prop must be carried to be held, in hit radii.
@@ -56,58 +68,79 @@ impl Assets {
     }
 }
 
-pub(super) fn carry_asset(bench: &mut Workbench, path: PathBuf, pointer: Vec2) {
-    let tab = bench.active;
-    match &mut bench.state_mut::<Assets>().carried {
-        Some(carried) if carried.path == path && !carried.is_dropped => carried.pointer = pointer,
-        carried => {
-            *carried = Some(Carried {
-                path: path.clone(),
-                tab,
-                pointer,
-                load: class_at(&path).map(|class| Ok(Load::Object(class.id))),
-                is_dropped: false,
-                snap: None,
-            });
-            if class_at(&path).is_none() {
-                read_carried(bench, path);
+/// Follows a file that is being dragged, and is now at a pixel.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CarryAsset(pub PathBuf, pub Vec2);
+
+impl Command for CarryAsset {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let Self(path, pointer) = self.clone();
+        let tab = bench.active;
+        match &mut bench.state_mut::<Assets>().carried {
+            Some(carried) if carried.path == path && !carried.is_dropped => {
+                carried.pointer = pointer
+            }
+            carried => {
+                *carried = Some(Carried {
+                    path: path.clone(),
+                    tab,
+                    pointer,
+                    load: class_at(&path).map(|class| Ok(Load::Object(class.id))),
+                    is_dropped: false,
+                    snap: None,
+                });
+                if class_at(&path).is_none() {
+                    read_carried(bench, path);
+                }
             }
         }
+        follow_carried(bench);
+        Ok(())
     }
-    follow_carried(bench);
 }
 
-pub(super) fn drop_carried(bench: &mut Workbench) {
-    bench
-        .state_mut::<Assets>()
-        .carried
-        .iter_mut()
-        .for_each(|carried| carried.is_dropped = true);
-    follow_carried(bench);
+/// Places the file that is being dragged.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DropAsset;
+
+impl Command for DropAsset {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench
+            .state_mut::<Assets>()
+            .carried
+            .iter_mut()
+            .for_each(|carried| carried.is_dropped = true);
+        follow_carried(bench);
+        Ok(())
+    }
 }
 
-pub(super) fn put_back(bench: &mut Workbench) {
-    bench.state_mut::<Assets>().carried = None;
-    bench.interrupt();
+/// Abandons the drag of a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PutAssetBack;
+
+impl Command for PutAssetBack {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.state_mut::<Assets>().carried = None;
+        bench.interrupt();
+        Ok(())
+    }
 }
 
 fn read_carried(bench: &mut Workbench, path: PathBuf) {
-    let formats = bench.files.formats.clone();
+    let read = prefab_reader(bench);
     if let Some(folder) = path
         .parent()
         .filter(|_| path.is_absolute() && path.is_file())
     {
         note_picked(bench, folder);
     }
-    let holder = bench
-        .tab()
-        .and_then(|tab| tab.file.origin.path())
-        .map(PathBuf::from);
+
     bench.jobs.read(
         format!("Reading {}", file_name(&path)),
         bench.now,
         move |_| {
-            let file = formats.reader().prefab(&path, holder.as_deref());
+            let file = read(&path);
             Box::new(move |bench| {
                 if let Some(carried) = bench
                     .state_mut::<Assets>()
@@ -166,62 +199,37 @@ fn follow_carried(bench: &mut Workbench) {
         Err(error) if is_dropped => bench.alert(&format!("Cannot place {name}"), error),
         Err(_) => {}
         Ok(Load::Object(class)) if is_dropped => {
-            bench.run(Command::Add(Primitive::Object(class), Some(pointer)));
+            bench.run(Add(Primitive::Object(class.to_owned()), Some(pointer)));
             bench.requests.push(Request::FocusViewport);
         }
         Ok(Load::Object(class)) => {
-            _ = bench.try_run(Command::Revise(Edit::Object(ObjectEdit::Ghost(
+            _ = bench.try_run(revise(ShowGhost(
                 class,
-                bench.landing_of(Primitive::Object(class), Some(pointer)),
-            ))))
+                landing_of(bench, &Primitive::Object(class.to_owned()), Some(pointer)),
+            )))
         }
         Ok(Load::File(_)) if let Some((placer, link)) = placer.filter(|_| is_dropped) => {
-            let at = bench.landing(Some(pointer));
+            let at = landing(bench, Some(pointer));
             (placer.place)(bench, link, at);
             bench.requests.push(Request::FocusViewport);
         }
         Ok(Load::File(file)) => {
             let socket = bench.view().and_then(|view| socket_near(&view, pointer));
-            let site = socket.unwrap_or_else(|| Site::At(bench.landing(Some(pointer))));
-            let edit = Edit::Prefab(PrefabEdit::Place {
+            let site = socket.unwrap_or_else(|| Site::At(landing(bench, Some(pointer))));
+            let edit = PlaceInstance {
                 file,
                 site,
                 is_ghost: !is_dropped,
-            });
+            };
             if is_dropped {
-                bench.run(edit.into());
+                bench.run(edit);
                 bench.requests.push(Request::FocusViewport);
             } else {
                 // The drop will say what is wrong, if anything is.
-                _ = bench.try_run(Command::Revise(edit));
+                _ = bench.try_run(revise(edit));
             }
         }
     }
-}
-
-/// The sockets that can be seen, and where. A ghost's own are faded with it, and do not count.
-pub fn visible_sockets<'a>(
-    view: &'a View,
-) -> impl Iterator<Item = (&'a maquette_scene::Placed, Vec2)> {
-    let graph = view.tab.graph();
-    let anchors = view
-        .tab
-        .node_index()
-        .anchors(graph)
-        .into_iter()
-        .map(|slot| &graph[slot]);
-    let sockets = anchors.filter(|placed| {
-        placed.visible
-            && placed.opacity == 1.0
-            && matches!(placed.node.kind, Kind::Anchor(anchor) if anchor.role == Role::Socket)
-    });
-    sockets.filter_map(|placed| {
-        Some((
-            placed,
-            view.viewpoint
-                .project(placed.world_from_node.translation.into())?,
-        ))
-    })
 }
 
 fn socket_near(view: &View, pointer: Vec2) -> Option<Site> {

@@ -11,7 +11,7 @@ use glam::UVec2;
 use maquette_scene::{Class, Ids, SAMPLE_PREFIX, Workspace, image_size};
 
 use crate::{
-    files::{file_name, is_picture},
+    files::paths::{file_name, is_picture},
     formats::Formats,
     objects::path_of,
     samples,
@@ -80,7 +80,7 @@ impl AssetKind {
         match workspace {
             Workspace::Prop => Self::Prop,
             Workspace::Character => Self::Character,
-            Workspace::Puzzle | Workspace::Level => Self::Level,
+            _ => Self::Level,
         }
     }
 }

@@ -2,10 +2,9 @@
 
 use maquette_scene::{Address, Document, Kind, Linked, Mesh, Placed, Resource, ResourceId, Shape};
 
-use super::Severity;
 use crate::{
-    checks::Problem,
-    edits::{Edit, PrefabEdit},
+    check::{Problem, Severity},
+    edits::{prefabs::ForgetStaleOverrides, structure::Delete},
 };
 
 pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
@@ -42,7 +41,7 @@ pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
                 Severity::Warning,
                 "missing_reference",
                 format!("has lost its picture: {cause}"),
-                Some(("Delete", Edit::Delete)),
+                Some(("Delete", Delete.into())),
             ))
         }
         Kind::Shape(shape) => emptiness(shape).map(|why| {
@@ -51,7 +50,7 @@ pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
                 Severity::Warning,
                 "empty_shape",
                 what,
-                Some(("Delete", Edit::Delete)),
+                Some(("Delete", Delete.into())),
             )
         }),
         Kind::Mesh(mesh) if has_lost_a_bone(document, address, mesh) == Some(true) => {
@@ -69,7 +68,7 @@ pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
                     Severity::Error,
                     "missing_file",
                     what,
-                    Some(("Delete", Edit::Delete)),
+                    Some(("Delete", Delete.into())),
                 ))
             }
             Resource::Prefab(Linked {
@@ -83,10 +82,7 @@ pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
                         Severity::Warning,
                         "stale_override",
                         what,
-                        Some((
-                            "Forget Them",
-                            Edit::Prefab(PrefabEdit::ForgetStaleOverrides),
-                        )),
+                        Some(("Forget Them", ForgetStaleOverrides.into())),
                     )
                 }),
             _ => None,

@@ -3,15 +3,17 @@
 use std::{path::Path, time::Duration};
 
 use maquette_nav::Level;
-use maquette_scene::{Graph, Version, Workspace};
+use maquette_scene::{Document, Graph, Slot, Version, Workspace};
 
 use crate::{
-    REST, Workbench,
-    checks::{Checked, Problem},
+    check::{Analysis, Checked, Problem},
+    formats::Formats,
     ground::take_ground,
     jobs::JobId,
     registry::Registry,
-    tab::{Tab, TabId},
+    tab::Tab,
+    tab_file::TabId,
+    workbench::{REST, Workbench},
 };
 
 /// A check of a whole level, on a snapshot. Each run has a new value.
@@ -26,15 +28,24 @@ pub trait SlowCheck: Send + 'static {
     fn finish(&mut self, _tab: &mut Tab) {}
 }
 
+/// Makes a registered slow check for one run.
+pub(crate) type NewSlowCheck = fn() -> Box<dyn SlowCheck>;
+
 /// One run of every slow check.
 pub(crate) struct SlowChecks(Vec<Box<dyn SlowCheck>>);
 
 impl SlowChecks {
     pub fn new(registry: &Registry) -> Self {
-        Self(registry.slow_checks.iter().map(|new| new()).collect())
+        Self(
+            registry
+                .all::<NewSlowCheck>()
+                .iter()
+                .map(|new| new())
+                .collect(),
+        )
     }
 
-    /// Also returns the ground, which it has had to work out.
+    /// Returns the problems, and the ground that had to be worked out to find them.
     pub fn run(&mut self, checked: Checked) -> (Vec<Problem>, Level) {
         let (mut found, ground) = (
             Vec::new(),
@@ -50,7 +61,7 @@ impl SlowChecks {
 pub struct Review {
     /// The state that was last sent to a worker.
     begun: Option<(TabId, Version)>,
-    /// A state that has yet to be, and when it will.
+    /// A state that has yet to be sent to a worker, and when it will be.
     waiting: Option<((TabId, Version), Duration)>,
     job: Option<JobId>,
 }
@@ -76,7 +87,7 @@ pub fn start_review(bench: &mut Workbench) -> Option<Duration> {
         tab.document().clone(),
         tab.file.origin.path().map(Path::to_owned),
     );
-    let formats = bench.files.formats.clone();
+    let formats = bench.formats.clone();
     let mut checks = SlowChecks::new(bench.registry);
     checks.0.iter_mut().for_each(|check| check.prepare(tab));
     let job = bench.jobs.background(move |_| {
@@ -105,4 +116,21 @@ pub fn start_review(bench: &mut Workbench) -> Option<Duration> {
         job: Some(job),
     };
     None
+}
+
+/// Every problem of a document. `file` is where it is saved.
+pub fn check_document(formats: &Formats, document: &Document, file: Option<&Path>) -> Vec<Problem> {
+    let graph = &Graph::new(document);
+    let checked = Checked {
+        formats,
+        document,
+        graph,
+        file,
+    };
+    let mut analysis = Analysis::new(formats.registry);
+    analysis.update(checked, &Vec::from_iter(graph.subtree(Slot::ROOT)));
+    if document.workspace() == Workspace::Level {
+        analysis.reviewed = SlowChecks::new(formats.registry).run(checked).0;
+    }
+    analysis.problems().cloned().collect()
 }

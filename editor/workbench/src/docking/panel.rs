@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Workbench, panels::PanelInfo, registry::Registry, tab::Tab};
+use crate::{panels::PanelInfo, registry::Registry, tab::Tab, workbench::Workbench};
 
 /// A panel, by the name that it has in users' files. Never change one.
 ///
@@ -20,17 +20,23 @@ impl Panel {
 
     /// The panels that start out together under the viewport.
     pub fn pages(registry: &Registry) -> impl Iterator<Item = Self> {
-        let panels = registry.panels.iter().map(|info| info.panel);
+        let panels = registry.all::<PanelInfo>().iter().map(|info| info.panel);
         panels.filter(|panel| ![Self::HIERARCHY, Self::INSPECTOR].contains(panel))
     }
 
     pub fn info(self, registry: &Registry) -> Option<&PanelInfo> {
-        registry.panels.iter().find(|info| info.panel == self)
+        registry
+            .all::<PanelInfo>()
+            .iter()
+            .find(|info| info.panel == self)
     }
 
     /// Its place among the registered panels, which is also the number of its window.
     pub fn number(self, registry: &Registry) -> u8 {
-        let index = registry.panels.iter().position(|info| info.panel == self);
+        let index = registry
+            .all::<PanelInfo>()
+            .iter()
+            .position(|info| info.panel == self);
         index.map_or(u8::MAX, |index| index as u8)
     }
 

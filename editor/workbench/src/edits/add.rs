@@ -1,28 +1,33 @@
 //! Edits that bring new nodes in.
 
-use std::{f32::consts::TAU, path::Path as FilePath};
+use std::{f32::consts::TAU, sync::Arc};
 
 use glam::{Affine2, Vec2, Vec3, vec2};
 use maquette_geom::{Bitmap, Path, Pen, Solid, Transform};
 use maquette_scene::{
-    Class, Document, EditError, Kind, Linked, Mesh, MeshSource, Node, NodeId, Outline, Position,
-    Reference, Resource, Selection, Shape, Transaction,
+    Class, Document, EditError, Graph, Kind, Linked, Mesh, MeshSource, Node, NodeId, Outline,
+    Position, Reference, Resource, Selection, Shape, Transaction,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::objects;
-use crate::units::Units;
+use crate::{
+    edit::{Applied, Edit},
+    edits::naming::{at_top_level, file_stem},
+    units::{Units, counted},
+};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Something that the Add menu makes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Primitive {
     Flat(Flat),
     Solid(Solid),
     Group,
     /// An object of a class that stands freely.
-    Object(&'static str),
+    Object(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Flat {
     Rectangle,
     Circle,
@@ -34,18 +39,18 @@ pub enum Flat {
 
 impl Primitive {
     /// Whether it belongs on the walkmesh, as a creature does.
-    pub fn must_stand(self) -> bool {
+    pub fn must_stand(&self) -> bool {
         matches!(self, Self::Object(class) if maquette_nav::Level::must_stand(class))
     }
 
-    pub fn name(self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         match self {
             Self::Flat(flat) => {
-                ["Rectangle", "Circle", "Triangle", "Hexagon", "Star", "Line"][flat as usize]
+                ["Rectangle", "Circle", "Triangle", "Hexagon", "Star", "Line"][*flat as usize]
             }
             Self::Solid(solid) => solid.name(),
             Self::Group => "Group",
-            Self::Object(class) => Class::named(class).map_or(class, |class| class.title),
+            Self::Object(class) => Class::named(class).map_or("Object", |class| class.title),
         }
     }
 }
@@ -79,33 +84,132 @@ impl Flat {
     }
 }
 
-/// A solid stands on `at`. Anything else is centred there.
-pub fn primitive(
-    tx: &mut Transaction,
-    primitive: Primitive,
-    at: Vec3,
-    selected: &Selection,
-) -> Result<NodeId, EditError> {
-    let width = Units::of(tx.workspace()).new_size;
-    let (kind, transform) = match primitive {
-        Primitive::Flat(flat) => (Kind::Shape(flat.shape(width)), Transform::at(at)),
-        Primitive::Object(class) => {
-            return objects::place(tx, class, at, selected);
-        }
-        Primitive::Group => (Kind::Group, Transform::at(at)),
-        Primitive::Solid(solid) => {
-            let lift = -solid.mesh().bounds().min.z * width;
-            let transform = Transform {
-                scale: Vec3::splat(width),
-                ..Transform::at(at + Vec3::Z * lift)
-            };
-            (Kind::Mesh(Mesh::new(MeshSource::Solid(solid))), transform)
-        }
-    };
-    at_top_level(tx, primitive.name(), kind, transform)
+/// Adds a primitive at a point of the world. A solid stands on it, and anything else is centred there.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AddPrimitive(pub Primitive, pub Vec3);
+
+impl Edit for AddPrimitive {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
+        let (primitive, at) = (&self.0, self.1);
+        let width = Units::of(tx.workspace()).new_size;
+        let (kind, transform) = match primitive {
+            Primitive::Flat(flat) => (Kind::Shape(flat.shape(width)), Transform::at(at)),
+            Primitive::Object(class) => {
+                return Ok(Some(vec![objects::place(tx, class, at, targets)?]));
+            }
+            Primitive::Group => (Kind::Group, Transform::at(at)),
+            Primitive::Solid(solid) => {
+                let lift = -solid.mesh().bounds().min.z * width;
+                let transform = Transform {
+                    scale: Vec3::splat(width),
+                    ..Transform::at(at + Vec3::Z * lift)
+                };
+                (Kind::Mesh(Mesh::new(MeshSource::Solid(*solid))), transform)
+            }
+        };
+        Ok(Some(vec![at_top_level(
+            tx,
+            primitive.name(),
+            kind,
+            transform,
+        )?]))
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        format!("Add {}", self.0.name())
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
 }
 
-/// A shape from the pen, with its origin in its own middle.
+/// Adds a picture to trace over. It goes behind everything, and faint, so that the tracing stands out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AddReference {
+    pub image: Linked<Bitmap>,
+    pub at: Vec3,
+    pub longer_side: f32,
+}
+
+impl Edit for AddReference {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        let (image, at, side) = (&self.image, self.at, self.longer_side);
+        let pixels = image
+            .content
+            .as_ref()
+            .map_or(Vec2::ONE, |bitmap| bitmap.size().as_vec2());
+        let reference = Reference {
+            image: tx.add_resource(Resource::Image(image.clone())),
+            size: pixels / pixels.max_element() * side,
+        };
+        let mut node = Node::new(file_stem(&image.path), Kind::Reference(reference))
+            .with_transform(Transform::at(at));
+        node.opacity = 0.5;
+        Ok(Some(vec![
+            tx.insert(Position::FirstIn(NodeId::ROOT), node)?,
+        ]))
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        format!("Add {}", file_stem(&self.image.path))
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
+
+/// Adds copies of the top nodes of another document.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PasteNodes(pub Arc<Document>);
+
+impl Edit for PasteNodes {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        let tops = Vec::from_iter(self.0.children(NodeId::ROOT));
+        tx.graft(&self.0, &tops, NodeId::ROOT).map(Some)
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        format!(
+            "Paste {}",
+            counted(self.0.children(NodeId::ROOT).count(), "object")
+        )
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
+
+/// Copies a whole document into a group of its name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImportDocument(pub Arc<Document>);
+
+impl Edit for ImportDocument {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        let source = &*self.0;
+        let group = at_top_level(tx, &source.root().name, Kind::Group, Transform::IDENTITY)?;
+        tx.graft(
+            source,
+            &Vec::from_iter(source.children(NodeId::ROOT)),
+            group,
+        )?;
+        let origin = maquette_interchange::origin_within(tx, source).as_vec3();
+        tx.edit(&group.into(), |node| node.transform.translation = origin)?;
+        Ok(Some(vec![group]))
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        format!("Import {}", self.0.root().name)
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
+
+/// Adds a shape from the pen, with its origin in its own middle.
 pub fn drawn(tx: &mut Transaction, path: &Path, height: f32) -> Result<NodeId, EditError> {
     let centre = path.bounds().centre();
     let path = path.transformed(Affine2::from_translation(-centre));
@@ -120,106 +224,6 @@ pub fn drawn(tx: &mut Transaction, path: &Path, height: f32) -> Result<NodeId, E
         name,
         Kind::Shape(shape),
         Transform::at(centre.extend(height)),
-    )
-}
-
-/// It goes behind everything, and faint, so that what is traced over it stands out.
-pub fn reference(
-    tx: &mut Transaction,
-    image: &Linked<Bitmap>,
-    at: Vec3,
-    side: f32,
-) -> Result<NodeId, EditError> {
-    let pixels = image
-        .content
-        .as_ref()
-        .map_or(Vec2::ONE, |bitmap| bitmap.size().as_vec2());
-    let reference = Reference {
-        image: tx.add_resource(Resource::Image(image.clone())),
-        size: pixels / pixels.max_element() * side,
-    };
-    let mut node = Node::new(file_stem(&image.path), Kind::Reference(reference))
-        .with_transform(Transform::at(at));
-    node.opacity = 0.5;
-    tx.insert(Position::FirstIn(NodeId::ROOT), node)
-}
-
-pub fn paste(tx: &mut Transaction, source: &Document) -> Result<Vec<NodeId>, EditError> {
-    tx.graft(
-        source,
-        &Vec::from_iter(source.children(NodeId::ROOT)),
-        NodeId::ROOT,
-    )
-}
-
-/// Copies a whole document into a group of its name.
-pub fn import(tx: &mut Transaction, source: &Document) -> Result<NodeId, EditError> {
-    let group = at_top_level(tx, &source.root().name, Kind::Group, Transform::IDENTITY)?;
-    tx.graft(
-        source,
-        &Vec::from_iter(source.children(NodeId::ROOT)),
-        group,
-    )?;
-    let origin = maquette_interchange::origin_within(tx, source).as_vec3();
-    tx.edit(&group.into(), |node| node.transform.translation = origin)?;
-    Ok(group)
-}
-
-pub fn file_stem(path: &FilePath) -> String {
-    path.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into()
-}
-
-/// The names among a node's children, from which to make ones that are free.
-pub struct Names {
-    taken: FxHashSet<String>,
-    /// Where the search for each stem stopped, so that naming many copies is not quadratic.
-    last_numbers: FxHashMap<String, u32>,
-}
-
-impl Names {
-    pub fn under(document: &Document, parent: NodeId) -> Self {
-        let names = document
-            .children(parent)
-            .filter_map(|id| Some(document.node(id)?.name.clone()));
-        Self::among(names)
-    }
-
-    pub fn among(names: impl Iterator<Item = String>) -> Self {
-        Self {
-            taken: names.collect(),
-            last_numbers: FxHashMap::default(),
-        }
-    }
-
-    /// `name` if it is free, and otherwise "Crate 2", "Crate 3" and so on.
-    pub fn claim(&mut self, name: &str) -> String {
-        let stem = match name.rsplit_once(' ') {
-            Some((stem, number)) if number.parse::<u32>().is_ok() => stem,
-            _ => name,
-        };
-        let number = self.last_numbers.entry(stem.to_owned()).or_insert(1);
-        let mut candidate = name.to_owned();
-        while !self.taken.insert(candidate.clone()) {
-            *number += 1;
-            candidate = format!("{stem} {number}");
-        }
-        candidate
-    }
-}
-
-pub fn at_top_level(
-    tx: &mut Transaction,
-    name: &str,
-    kind: Kind,
-    transform: Transform,
-) -> Result<NodeId, EditError> {
-    let name = Names::under(tx, NodeId::ROOT).claim(name);
-    tx.insert(
-        Position::LastIn(NodeId::ROOT),
-        Node::new(name, kind).with_transform(transform),
     )
 }
 

@@ -1,111 +1,85 @@
 //! Placing the objects of 3D levels.
 
-use glam::{Affine2, Affine3A, Quat, Vec3, vec2};
+use glam::{Affine2, Quat, Vec3, vec2};
 use maquette_geom::{Color, Path, Pen, Transform};
 use maquette_scene::{
-    Address, Class, EditError, Graph, Kind, Node, NodeId, Position, Selection, Shape, Transaction,
-    Value,
+    Class, EditError, Graph, Kind, Node, NodeId, Position, Selection, Shape, Transaction,
 };
 
 use crate::{
-    edits::{add::at_top_level, prefabs::GHOST_OPACITY, structure::duplicate},
+    edit::{Applied, Edit, describe},
+    edits::{naming::at_top_level, prefabs::GHOST_OPACITY},
     objects::is_a,
 };
 
+/// Shows a faint object of a class at a point, while it is only being tried.
 #[derive(Clone, Debug, PartialEq)]
-pub enum ObjectEdit {
-    /// Shows a faint object of a class on a surface, while it is only being tried.
-    Ghost(&'static str, Vec3),
-    /// A trigger or an encounter, around a level outline in the world, at a height.
-    Enclose(&'static str, Path, f32),
-    /// Copies the one selected node for each of these changes in the world.
-    Scatter(Vec<Affine3A>),
-    /// Gives the selected node this place in the world.
-    Put(Affine3A),
-    /// Gives every selected node this rotation.
-    Orient(Quat),
-    /// Sets several fields of the root or of a room, or takes them away.
-    Area(Address, Vec<(&'static str, Option<Value>)>),
+pub struct ShowGhost(pub &'static str, pub Vec3);
+
+impl Edit for ShowGhost {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        let id = place(tx, self.0, self.1, &Selection::default())?;
+        tx.edit(&id.into(), |node| node.opacity = GHOST_OPACITY)?;
+        Ok(None)
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        title_of_drawing(self.0)
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
 }
 
-impl ObjectEdit {
-    /// Returns the nodes to select, if that is to change.
-    pub fn apply(
-        &self,
-        tx: &mut Transaction,
-        graph: &Graph,
-        targets: &Selection,
-    ) -> Result<Option<Vec<NodeId>>, EditError> {
-        match self {
-            Self::Ghost(class, at) => {
-                let id = place(tx, class, *at, &Selection::default())?;
-                tx.edit(&id.into(), |node| node.opacity = GHOST_OPACITY)?;
-            }
-            Self::Enclose(class, path, height) => {
-                let centre = path.bounds().centre();
-                let mut outline = path.transformed(Affine2::from_translation(-centre));
-                outline
-                    .contours
-                    .iter_mut()
-                    .for_each(|contour| contour.closed = true);
-                return Ok(Some(vec![insert(
-                    tx,
-                    class,
-                    centre.extend(*height),
-                    outline,
-                )?]));
-            }
-            Self::Scatter(changes) => {
-                let original = tx.world_from_node(targets.active().ok_or(EditError::Gone)?);
-                let mut copies = Vec::new();
-                for change in changes {
-                    let copy = *duplicate(tx, graph, targets)?
-                        .first()
-                        .ok_or(EditError::Gone)?;
-                    tx.place(&copy.into(), *change * original)?;
-                    copies
-                        .last()
-                        .map_or(Ok(()), |&last| tx.relocate(copy, Position::After(last)))?;
-                    copies.push(copy);
-                }
-                return Ok(Some(copies));
-            }
-            Self::Put(place) => tx.place(targets.active().ok_or(EditError::Gone)?, *place)?,
-            Self::Orient(rotation) => targets.iter().try_for_each(|address| {
-                tx.edit(address, |node| node.transform.rotation = *rotation)
-            })?,
-            Self::Area(holder, fields) => tx.edit(holder, |root| {
-                for (key, value) in fields {
-                    root.fields.remove(*key);
-                    root.fields
-                        .extend(value.clone().map(|value| ((*key).to_owned(), value)));
-                }
-            })?,
+/// Adds an object of a class that has an outline, around a level path in the world, at a height.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Enclose(pub &'static str, pub Path, pub f32);
+
+impl Edit for Enclose {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        let Self(class, path, height) = self;
+        let centre = path.bounds().centre();
+        let mut outline = path.transformed(Affine2::from_translation(-centre));
+        outline
+            .contours
+            .iter_mut()
+            .for_each(|contour| contour.closed = true);
+        Ok(Some(vec![insert(
+            tx,
+            class,
+            centre.extend(*height),
+            outline,
+        )?]))
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        title_of_drawing(self.0)
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
+
+/// Gives every target this rotation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Orient(pub Quat);
+
+impl Edit for Orient {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
+        for address in targets.iter() {
+            tx.edit(address, |node| node.transform.rotation = self.0)?;
         }
         Ok(None)
     }
 
-    pub fn acts_on_selection(&self) -> bool {
-        matches!(self, Self::Scatter(_) | Self::Put(_) | Self::Orient(_))
-    }
-
-    /// What the history calls it, given what the selection is called.
-    pub fn title(&self, selected: &str) -> String {
-        match self {
-            Self::Ghost(class, _) | Self::Enclose(class, ..) => format!(
-                "Draw {}",
-                Class::named(class).map_or(*class, |class| class.title)
-            ),
-            Self::Scatter(_) => format!("Scatter {selected}"),
-            Self::Put(_) => format!("Move {selected}"),
-            Self::Orient(_) => format!("Rotate {selected}"),
-            Self::Area(holder, _) if *holder == Address::root() => "Change the area".to_owned(),
-            Self::Area(..) => format!("Change {selected}"),
-        }
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Rotate {}", describe(graph, targets))
     }
 }
 
-/// A spawn point joins the selected encounter, and a waypoint goes on with the selected one's route.
+/// Adds an object. A spawn point joins the selected encounter, and a waypoint goes on with the selected one's route.
 pub fn place(
     tx: &mut Transaction,
     class: &str,
@@ -140,7 +114,7 @@ pub fn place(
     Ok(id)
 }
 
-/// The outline is for a class that has one.
+/// Adds an object at the top level. `outline` is used only if its class has one.
 fn insert(tx: &mut Transaction, class: &str, at: Vec3, outline: Path) -> Result<NodeId, EditError> {
     let class = Class::named(class).ok_or(EditError::Gone)?;
     let transform = Transform {
@@ -167,4 +141,11 @@ fn insert(tx: &mut Transaction, class: &str, at: Vec3, outline: Path) -> Result<
         )?;
     }
     Ok(id)
+}
+
+fn title_of_drawing(class: &str) -> String {
+    format!(
+        "Draw {}",
+        Class::named(class).map_or(class, |class| class.title)
+    )
 }

@@ -3,20 +3,25 @@
 use std::path::Path;
 
 use glam::{Affine3A, Vec3};
+use maquette_draw::Icon;
 use maquette_geom::Transform;
 use maquette_scene::{
-    Address, Anchor, Document, EditError, Graph, Hands, Ids, Instance, Kind, Linked, Node, NodeId,
-    Position, Resource, Role, Room, Selection, Transaction, Workspace,
+    Address, Document, EditError, Graph, Hands, Ids, Instance, Kind, Linked, Node, NodeId,
+    Position, Resource, Room, Selection, Transaction, Workspace,
 };
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
-use super::{
-    add::{Names, file_stem},
-    structure::own_tops,
-};
+use super::structure::own_tops;
 use crate::{
-    commands::{Reason, require},
+    edit::{Applied, Edit, describe},
+    edits::{
+        anchoring::{align_to, grip_for, hand_of},
+        naming::{Names, file_stem},
+    },
+    error::{Reason, require},
     formats::{is_inside_a_file, is_native},
+    menus::{Action, NamedCommand},
     tab::Tab,
     transform_target::tops,
 };
@@ -24,20 +29,176 @@ use crate::{
 /// How strongly an instance shows while it is only being tried.
 pub const GHOST_OPACITY: f32 = 0.6;
 
+/// Adds an instance of a file. A ghost is faint and is not selected, since it is only being tried.
 #[derive(Clone, Debug, PartialEq)]
-pub enum PrefabEdit {
-    Place {
-        file: Linked<Document>,
-        site: Site,
-        is_ghost: bool,
-    },
-    /// Puts an instance of the file that the selection has just been saved as in its place.
-    Substitute(Linked<Document>, Vec3),
-    /// Links every instance of the selected one's file to another file.
-    Relink(Linked<Document>),
-    Revert,
-    Unpack,
-    ForgetStaleOverrides,
+pub struct PlaceInstance {
+    pub file: Linked<Document>,
+    pub site: Site,
+    pub is_ghost: bool,
+}
+
+impl Edit for PlaceInstance {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        let Self {
+            file,
+            site,
+            is_ghost,
+        } = self;
+        let site = &match site {
+            Site::At(at) if tx.workspace() == Workspace::Level => {
+                Site::At(*at + Vec3::Z * depth_under_origin(file))
+            }
+            other => other.clone(),
+        };
+        let id = place(tx, file, site)?;
+        if !is_ghost {
+            // The socket stays selected, so that another prop can be tried.
+            return Ok(matches!(site, Site::At(_)).then(|| vec![id]));
+        }
+        tx.edit(&id.into(), |node| node.opacity = GHOST_OPACITY)?;
+        Ok(None)
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        match self.site {
+            Site::At(_) => format!("Place {}", name_of(&self.file)),
+            Site::Socket(_) => format!("Hold {}", name_of(&self.file)),
+        }
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
+
+/// Replaces the targets with an instance of the file that they have just been saved as, at its origin.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Substitute(pub Linked<Document>, pub Vec3);
+
+impl Edit for Substitute {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        let Self(file, origin) = self;
+        let originals = own_tops(graph, targets)?;
+        let id = place(tx, file, &Site::At(*origin))?;
+        tx.relocate(
+            id,
+            Position::After(*originals.last().ok_or(EditError::Gone)?),
+        )?;
+        originals
+            .into_iter()
+            .try_for_each(|original| tx.remove(original))?;
+        let name = Names::among(
+            tx.children_of(&tx.parent_of(&id.into()).ok_or(EditError::Gone)?)
+                .iter()
+                .filter(|other| other.own() != Some(id))
+                .filter_map(|other| Some(tx.resolve(other)?.name.clone())),
+        )
+        .claim(&name_of(file));
+        tx.edit(&id.into(), |node| node.name = name)?;
+        Ok(Some(vec![id]))
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Make a prefab of {}", describe(graph, targets))
+    }
+}
+
+/// Links every instance of the selected one's file to another file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Relink(pub Linked<Document>);
+
+impl Edit for Relink {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
+        relink(tx, targets.active().ok_or(EditError::Gone)?, &self.0)?;
+        Ok(None)
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        format!("Link to {}", name_of(&self.0))
+    }
+}
+
+/// Takes back what has been changed in the selected instances, or in the selected parts of them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Revert;
+
+impl NamedCommand for Revert {
+    fn actions() -> Vec<Action> {
+        vec![Action::new("prefab.revert", "Revert", Self).icon(Icon::RotateCcw)]
+    }
+}
+
+impl Edit for Revert {
+    fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
+        let mut instances =
+            (tab.selection().iter()).filter_map(|address| tab.document().instance_around(address));
+        require(
+            instances.any(|instance| instance.overridden().next().is_some()),
+            "Select an instance that has been edited here",
+        )
+    }
+
+    fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
+        targets.iter().try_for_each(|address| tx.revert(address))?;
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Revert {}", describe(graph, targets))
+    }
+}
+
+/// Replaces instances with copies of what their files hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unpack;
+
+impl NamedCommand for Unpack {
+    fn actions() -> Vec<Action> {
+        vec![Action::new("prefab.unpack", "Unpack", Self).icon(Icon::PackageOpen)]
+    }
+}
+
+impl Edit for Unpack {
+    fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
+        let has_file = |address: &Address| {
+            tab.document()
+                .file_of(&address.outermost().into())
+                .is_some()
+        };
+        require(tab.selection().iter().any(has_file), "Select an instance")
+    }
+
+    fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
+        let mut instances = Vec::from_iter(targets.iter().map(Address::outermost));
+        // Two selected parts may be of one instance.
+        let mut seen = FxHashSet::default();
+        instances.retain(|&id| tx.file_of(&id.into()).is_some() && seen.insert(id));
+        tx.unpack(&instances)?;
+        Ok(Some(instances))
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Unpack {}", describe(graph, targets))
+    }
+
+    fn copies_linked_files(&self) -> bool {
+        true
+    }
+}
+
+/// Drops the edits to parts that an instance's file no longer has.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ForgetStaleOverrides;
+
+impl Edit for ForgetStaleOverrides {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
+        (targets.iter()).try_for_each(|address| forget_stale_overrides(tx, address))?;
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Forget stale edits of {}", describe(graph, targets))
+    }
 }
 
 /// Where an instance goes.
@@ -48,91 +209,9 @@ pub enum Site {
     Socket(Address),
 }
 
-impl PrefabEdit {
-    /// Returns the nodes to select, if that is to change.
-    pub(super) fn apply(
-        &self,
-        tx: &mut Transaction,
-        graph: &Graph,
-        targets: &Selection,
-    ) -> Result<Option<Vec<NodeId>>, EditError> {
-        match self {
-            Self::Place {
-                file,
-                site,
-                is_ghost,
-            } => {
-                let site = &match site {
-                    Site::At(at) if tx.workspace() == Workspace::Level => {
-                        Site::At(*at + Vec3::Z * depth_under_origin(file))
-                    }
-                    other => other.clone(),
-                };
-                let id = place(tx, file, site)?;
-                if !is_ghost {
-                    // The socket stays selected, so that another prop can be tried.
-                    return Ok(matches!(site, Site::At(_)).then(|| vec![id]));
-                }
-                tx.edit(&id.into(), |node| node.opacity = GHOST_OPACITY)?;
-            }
-            Self::Substitute(file, origin) => {
-                let originals = own_tops(graph, targets)?;
-                let id = place(tx, file, &Site::At(*origin))?;
-                tx.relocate(
-                    id,
-                    Position::After(*originals.last().ok_or(EditError::Gone)?),
-                )?;
-                originals
-                    .into_iter()
-                    .try_for_each(|original| tx.remove(original))?;
-                let name = Names::among(
-                    tx.children_of(&tx.parent_of(&id.into()).ok_or(EditError::Gone)?)
-                        .iter()
-                        .filter(|other| other.own() != Some(id))
-                        .filter_map(|other| Some(tx.resolve(other)?.name.clone())),
-                )
-                .claim(&name_of(file));
-                tx.edit(&id.into(), |node| node.name = name)?;
-                return Ok(Some(vec![id]));
-            }
-            Self::Relink(file) => relink(tx, targets.active().ok_or(EditError::Gone)?, file)?,
-            Self::Revert => targets.iter().try_for_each(|address| tx.revert(address))?,
-            Self::Unpack => {
-                let mut instances = Vec::from_iter(targets.iter().map(Address::outermost));
-                // Two selected parts may be of one instance.
-                let mut seen = FxHashSet::default();
-                instances.retain(|&id| tx.file_of(&id.into()).is_some() && seen.insert(id));
-                tx.unpack(&instances)?;
-                return Ok(Some(instances));
-            }
-            Self::ForgetStaleOverrides => targets
-                .iter()
-                .try_for_each(|address| forget_stale_overrides(tx, address))?,
-        }
-        Ok(None)
-    }
-
-    /// What the history calls it, given what the selection is called.
-    pub(super) fn title(&self, selected: &str) -> String {
-        match self {
-            Self::Place {
-                file,
-                site: Site::At(_),
-                ..
-            } => format!("Place {}", name_of(file)),
-            Self::Place { file, .. } => format!("Hold {}", name_of(file)),
-            Self::Substitute(..) => format!("Make a prefab of {selected}"),
-            Self::Relink(file) => format!("Link to {}", name_of(file)),
-            Self::Revert => format!("Revert {selected}"),
-            Self::Unpack => format!("Unpack {selected}"),
-            Self::ForgetStaleOverrides => format!("Forget stale edits of {selected}"),
-        }
-    }
-}
-
 /// A selection as a document of its own, and the point of the world that has become its origin:
 /// that of a single node, or else the middle of what the nodes stand on.
-pub fn extract(
+pub fn extract_prefab(
     document: &Document,
     graph: &Graph,
     selection: &Selection,
@@ -262,19 +341,6 @@ fn relink(
         })
 }
 
-/// A file's first grip that suits a hand, or else its first.
-fn grip_for(file: &Document, hand: Hands) -> Option<NodeId> {
-    let grips = file
-        .subtree(NodeId::ROOT)
-        .filter_map(|id| match file.node(id)?.kind {
-            Kind::Anchor(anchor) if anchor.role == Role::Grip => Some((id, anchor.hands)),
-            _ => None,
-        });
-    grips
-        .min_by_key(|&(_, hands)| hands != hand && hands != Hands::Both)
-        .map(|(id, _)| id)
-}
-
 /// A sample goes by its own title, and any other file by its name.
 fn name_of(file: &Linked<Document>) -> String {
     match (&file.content, maquette_scene::sample_name(&file.path)) {
@@ -290,54 +356,4 @@ fn forget_stale_overrides(tx: &mut Transaction, address: &Address) -> Result<(),
         instance.retain_overrides(|part| file.resolve(part).is_some());
     }
     tx.edit(address, |node| node.kind = kind)
-}
-
-/// The hand that a socket belongs to, going by its name.
-pub fn hand_of(socket: &str) -> Hands {
-    let has = |words: [&str; 2]| socket.split('_').any(|word| words.contains(&word));
-    match (has(["l", "left"]), has(["r", "right"])) {
-        (true, false) => Hands::Left,
-        (false, true) => Hands::Right,
-        _ => Hands::Both,
-    }
-}
-
-/// Moves a node until a frame of its own lies on `target`.
-pub fn align_to(
-    tx: &mut Transaction,
-    owner: NodeId,
-    anchor: &Address,
-    target: &Address,
-) -> Result<(), EditError> {
-    let frame = |address| {
-        let (world, _) = Transform::decompose(tx.world_from_node(address), Transform::IDENTITY);
-        Affine3A::from_rotation_translation(world.rotation, world.translation)
-    };
-    let world_from_owner =
-        Anchor::align(frame(target), frame(anchor)) * tx.world_from_node(&owner.into());
-    tx.place(&owner.into(), world_from_owner)
-}
-
-impl PrefabEdit {
-    pub fn available(&self, tab: &Tab) -> Result<(), Reason> {
-        let mut instances = tab
-            .selection()
-            .iter()
-            .filter_map(|address| tab.document().instance_around(address));
-        match self {
-            Self::Revert => require(
-                instances.any(|instance| instance.overridden().next().is_some()),
-                "Select an instance that has been edited here",
-            ),
-            Self::Unpack => {
-                let has_file = |address: &Address| {
-                    tab.document()
-                        .file_of(&address.outermost().into())
-                        .is_some()
-                };
-                require(tab.selection().iter().any(has_file), "Select an instance")
-            }
-            _ => Ok(()),
-        }
-    }
 }

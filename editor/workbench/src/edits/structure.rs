@@ -1,16 +1,244 @@
 //! Edits to the tree. None of them moves anything in the world.
 
 use glam::Affine3A;
+use maquette_draw::Icon;
 use maquette_geom::{Aabb, Transform};
 use maquette_scene::{
-    Document, EditError, Graph, Kind, Node, NodeId, Position, Selection, Transaction, Value,
+    Address, Document, EditError, Graph, Kind, Node, NodeId, Position, Selection, Transaction,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
-use super::add::Names;
-use crate::transform_target::tops;
+use crate::{
+    edit::{Applied, Edit, can_edit_selection, describe},
+    edits::naming::Names,
+    error::{Reason, require},
+    menus::{Action, NamedCommand},
+    modes::arrange::ArrangeMode,
+    tab::Tab,
+    transform_target::tops,
+};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Duplicate;
+
+impl NamedCommand for Duplicate {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("edit.duplicate", "Duplicate", Self)
+                .icon(Icon::CopyPlus)
+                .keys("Ctrl+D"),
+        ]
+    }
+}
+
+impl Edit for Duplicate {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        duplicate(tx, graph, targets).map(Some)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Duplicate {}", describe(graph, targets))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Delete;
+
+impl NamedCommand for Delete {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("edit.delete", "Delete", Self)
+                .icon(Icon::Trash2)
+                .keys("Delete Backspace"),
+        ]
+    }
+}
+
+impl Edit for Delete {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        delete(tx, graph, targets)?;
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Delete {}", describe(graph, targets))
+    }
+
+    fn title_in_menu(&self, tab: &Tab) -> Option<&'static str> {
+        let is_shape = |slot| matches!(tab.graph()[slot].node.kind, Kind::Shape(_));
+        (tab.tooling.mode.is::<ArrangeMode>() && tab.only_selected().is_some_and(is_shape))
+            .then_some("Erase Shape")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group;
+
+impl NamedCommand for Group {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("arrange.group", "Group", Self)
+                .icon(Icon::Group)
+                .keys("Ctrl+G"),
+        ]
+    }
+}
+
+impl Edit for Group {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        group(tx, graph, targets).map(Some)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Group {}", describe(graph, targets))
+    }
+}
+
+/// Dissolves groups. The children take on what they inherited, so that the picture stays the same.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ungroup;
+
+impl NamedCommand for Ungroup {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("arrange.ungroup", "Ungroup", Self)
+                .icon(Icon::Ungroup)
+                .keys("Ctrl+Shift+G"),
+        ]
+    }
+}
+
+impl Edit for Ungroup {
+    fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
+        can_edit_selection(tab, self)?;
+        require(
+            tab.selected().any(|placed| placed.node.kind == Kind::Group),
+            "Select a group",
+        )
+    }
+
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        let mut freed = Vec::new();
+        for id in own_tops(graph, targets)? {
+            let group = tx.node(id).ok_or(EditError::Gone)?.clone();
+            if group.kind != Kind::Group {
+                freed.push(id);
+                continue;
+            }
+            for child in Vec::from_iter(tx.children(id)) {
+                tx.relocate(child, Position::Before(id))?;
+                let was_merged = group.room.is_some()
+                    && tx
+                        .file_of(&child.into())
+                        .is_some_and(Document::is_room_prefab);
+                tx.edit(&child.into(), |node| {
+                    node.opacity *= group.opacity;
+                    node.visible &= group.visible;
+                    node.locked |= group.locked;
+                    if was_merged {
+                        node.room.get_or_insert_default();
+                    }
+                })?;
+                freed.push(child);
+            }
+            tx.remove(id)?;
+        }
+        Ok(Some(freed))
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Ungroup {}", describe(graph, targets))
+    }
+}
+
+/// Moves nodes in front of their siblings or behind them. They keep their order among themselves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reorder(pub Order);
+
+impl NamedCommand for Reorder {
+    #[rustfmt::skip]
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("arrange.to_front", "Bring to Front", Self(Order::Front)).icon(Icon::BringToFront).keys("Ctrl+Shift+]"),
+            Action::new("arrange.forward", "Bring Forward", Self(Order::Forward)).keys("Ctrl+]"),
+            Action::new("arrange.backward", "Send Backward", Self(Order::Backward)).keys("Ctrl+["),
+            Action::new("arrange.to_back", "Send to Back", Self(Order::Back)).icon(Icon::SendToBack).keys("Ctrl+Shift+["),
+        ]
+    }
+}
+
+impl Edit for Reorder {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        let mut ids = own_tops(graph, targets)?;
+        let moving = FxHashSet::from_iter(ids.iter().copied());
+        if matches!(self.0, Order::Forward | Order::Back) {
+            ids.reverse();
+        }
+        for id in ids {
+            let still =
+                |neighbour: Option<NodeId>| neighbour.filter(|other| !moving.contains(other));
+            let position = match self.0 {
+                Order::Front => Some(Position::LastIn(parent(tx, id)?)),
+                Order::Back => Some(Position::FirstIn(parent(tx, id)?)),
+                Order::Forward => still(tx.next_sibling(id)).map(Position::After),
+                Order::Backward => still(tx.previous_sibling(id)).map(Position::Before),
+            };
+            position.map_or(Ok(()), |position| tx.relocate(id, position))?;
+        }
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Reorder {}", describe(graph, targets))
+    }
+}
+
+/// Moves nodes to another place in the tree.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reparent(pub Position);
+
+impl Edit for Reparent {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        let mut position = self.0;
+        for id in own_tops(graph, targets)? {
+            tx.relocate(id, position)?;
+            position = Position::After(id);
+        }
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Reparent {}", describe(graph, targets))
+    }
+
+    fn reparents(&self) -> bool {
+        true
+    }
+}
+
+/// Moves nodes under any other, even a part of an instance.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hang(pub Address);
+
+impl Edit for Hang {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        for id in own_tops(graph, targets)? {
+            tx.hang(id, &self.0)?;
+        }
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Reparent {}", describe(graph, targets))
+    }
+
+    fn reparents(&self) -> bool {
+        true
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Order {
     Front,
     Forward,
@@ -84,7 +312,7 @@ pub fn duplicate(
     Ok(copies)
 }
 
-/// The group takes the place of the frontmost member, with its origin in the middle of them all.
+/// Groups nodes. The group takes the place of the frontmost member, with its origin in the middle of them all.
 pub fn group(
     tx: &mut Transaction,
     graph: &Graph,
@@ -106,96 +334,8 @@ pub fn group(
     Ok(vec![group])
 }
 
-/// The children take on what they inherited, so that the picture stays the same.
-pub fn ungroup(
-    tx: &mut Transaction,
-    graph: &Graph,
-    targets: &Selection,
-) -> Result<Vec<NodeId>, EditError> {
-    let mut freed = Vec::new();
-    for id in own_tops(graph, targets)? {
-        let group = tx.node(id).ok_or(EditError::Gone)?.clone();
-        if group.kind != Kind::Group {
-            freed.push(id);
-            continue;
-        }
-        for child in Vec::from_iter(tx.children(id)) {
-            tx.relocate(child, Position::Before(id))?;
-            let was_merged = group.room.is_some()
-                && tx
-                    .file_of(&child.into())
-                    .is_some_and(Document::is_room_prefab);
-            tx.edit(&child.into(), |node| {
-                node.opacity *= group.opacity;
-                node.visible &= group.visible;
-                node.locked |= group.locked;
-                if was_merged {
-                    node.room.get_or_insert_default();
-                }
-            })?;
-            freed.push(child);
-        }
-        tx.remove(id)?;
-    }
-    Ok(freed)
-}
-
-/// The nodes keep their order among themselves.
-pub fn reorder(
-    tx: &mut Transaction,
-    graph: &Graph,
-    targets: &Selection,
-    order: Order,
-) -> Result<(), EditError> {
-    let mut ids = own_tops(graph, targets)?;
-    let moving = FxHashSet::from_iter(ids.iter().copied());
-    if matches!(order, Order::Forward | Order::Back) {
-        ids.reverse();
-    }
-    for id in ids {
-        let still = |neighbour: Option<NodeId>| neighbour.filter(|other| !moving.contains(other));
-        let position = match order {
-            Order::Front => Some(Position::LastIn(parent(tx, id)?)),
-            Order::Back => Some(Position::FirstIn(parent(tx, id)?)),
-            Order::Forward => still(tx.next_sibling(id)).map(Position::After),
-            Order::Backward => still(tx.previous_sibling(id)).map(Position::Before),
-        };
-        position.map_or(Ok(()), |position| tx.relocate(id, position))?;
-    }
-    Ok(())
-}
-
-pub fn reparent(
-    tx: &mut Transaction,
-    graph: &Graph,
-    targets: &Selection,
-    mut position: Position,
-) -> Result<(), EditError> {
-    for id in own_tops(graph, targets)? {
-        tx.relocate(id, position)?;
-        position = Position::After(id);
-    }
-    Ok(())
-}
-
 fn parent(tx: &Transaction, id: NodeId) -> Result<NodeId, EditError> {
     tx.parent_of(&id.into())
         .map(|parent| parent.outermost())
         .ok_or(EditError::Root)
-}
-
-/// Sets a custom field of each node, or with no value takes it away.
-pub fn set_custom(
-    tx: &mut Transaction,
-    targets: &Selection,
-    key: &str,
-    value: Option<&Value>,
-) -> Result<(), EditError> {
-    targets.iter().try_for_each(|address| {
-        tx.edit(address, |node| {
-            node.fields.remove(key);
-            node.fields
-                .extend(value.map(|value| (key.to_owned(), value.clone())));
-        })
-    })
 }

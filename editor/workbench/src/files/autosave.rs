@@ -3,21 +3,27 @@
 use std::time::Duration;
 
 use maquette_scene::Version;
-use maquette_ui::Severity;
+use maquette_ui::{Label, ModalWindow, Severity, Ui};
 use rustc_hash::FxHashMap;
 
-use super::RecoveryFile;
 use crate::{
-    Workbench,
-    files::{on_disk, saving::remove_tab, tab_with},
-    modals::Modal,
-    tab::{Tab, TabId},
+    command::{AnyCommand, Command},
+    error::{CommandResult, Reason},
+    files::{
+        opening::tab_with, paths::file_name, recovery::RecoveryFile, saving::remove_tab,
+        state::Files, work::on_disk,
+    },
+    modal::{Ending, Modal},
+    tab::Tab,
+    tab_file::TabId,
+    widgets::modal::ask,
+    workbench::Workbench,
 };
 
 const AFTER_LAST_EDIT: Duration = Duration::from_secs(2);
 const AFTER_FIRST_EDIT: Duration = Duration::from_secs(30);
 
-/// Has an entry for each document with unsaved changes.
+/// The state of the recovery file of each tab that has unsaved changes.
 #[derive(Default)]
 pub struct Autosave(FxHashMap<TabId, Unsaved>);
 
@@ -30,7 +36,7 @@ struct Unsaved {
 /// Writes the recovery files that are due, and removes those that are no longer needed.
 /// Returns when to call again.
 pub fn autosave(bench: &mut Workbench) -> Option<Duration> {
-    let recovery = bench.files.recovery.clone()?;
+    let recovery = bench.state::<Files>().recovery.clone()?;
     let dirty = Vec::from_iter(
         bench
             .tabs
@@ -39,8 +45,7 @@ pub fn autosave(bench: &mut Workbench) -> Option<Duration> {
             .map(|tab| (tab.id, tab.history().version())),
     );
     let settled = bench
-        .files
-        .autosave
+        .state_mut::<Autosave>()
         .0
         .extract_if(|id, _| dirty.iter().all(|(dirty, _)| dirty != id));
     for id in Vec::from_iter(settled.map(|(id, _)| id)) {
@@ -54,7 +59,7 @@ pub fn autosave(bench: &mut Workbench) -> Option<Duration> {
             seen: version,
             pending: Some((now, now)),
         };
-        let unsaved = bench.files.autosave.0.entry(id).or_insert(fresh);
+        let unsaved = bench.state_mut::<Autosave>().0.entry(id).or_insert(fresh);
         if std::mem::replace(&mut unsaved.seen, version) != version {
             unsaved.pending = Some((unsaved.pending.map_or(now, |(first, _)| first), now));
         }
@@ -79,7 +84,7 @@ pub fn autosave(bench: &mut Workbench) -> Option<Duration> {
 
 /// Writes every unsaved document at once, on this thread, as the program goes down.
 pub fn rescue(bench: &mut Workbench) {
-    let Some(recovery) = bench.files.recovery.clone() else {
+    let Some(recovery) = bench.state::<Files>().recovery.clone() else {
         return;
     };
     bench.jobs.await_writes();
@@ -96,7 +101,7 @@ pub fn rescue(bench: &mut Workbench) {
 
 /// Looks for work that an earlier run left unsaved, and offers it.
 pub fn offer_recovery(bench: &mut Workbench) {
-    let Some(recovery) = bench.files.recovery.clone() else {
+    let Some(recovery) = bench.state::<Files>().recovery.clone() else {
         return;
     };
     bench.jobs.write(String::new(), bench.now, move || {
@@ -105,19 +110,19 @@ pub fn offer_recovery(bench: &mut Workbench) {
             complaints
                 .into_iter()
                 .for_each(|complaint| bench.alert("A recovery file cannot be read", complaint));
-            bench
-                .modals
-                .extend(abandoned_files.into_iter().map(Modal::Recover));
+            for file in abandoned_files {
+                bench.show_modal(OfferRecovery(file));
+            }
         })
     });
 }
 
-pub(super) fn recover(bench: &mut Workbench, recovery_file: RecoveryFile) {
-    let Some(recovery) = bench.files.recovery.clone() else {
+fn recover(bench: &mut Workbench, recovery_file: RecoveryFile) {
+    let Some(recovery) = bench.state::<Files>().recovery.clone() else {
         return;
     };
     let mut tab = Tab::new(
-        &bench.files.formats.clone(),
+        &bench.formats.clone(),
         bench.new_tab_id(),
         recovery_file.document().clone(),
         recovery_file.origin().clone(),
@@ -140,4 +145,66 @@ pub(super) fn recover(bench: &mut Workbench, recovery_file: RecoveryFile) {
     );
     bench.add_tab(tab);
     on_disk(bench, move || recovery.adopt(&recovery_file, id));
+}
+
+/// Offers work that an earlier run left unsaved.
+struct OfferRecovery(RecoveryFile);
+
+impl Modal for OfferRecovery {
+    fn show(&mut self, ui: &mut Ui, _: &Workbench, _: &mut Vec<AnyCommand>) -> Option<Ending> {
+        let recovery_file = &self.0;
+        let path = recovery_file.origin().path();
+        let title = format!(
+            "Recover “{}”?",
+            path.map_or_else(|| recovery_file.document().root().name.clone(), file_name)
+        );
+        let answer = ask(
+            ui,
+            ModalWindow::new(&title),
+            &["Discard", "Later", "Recover"],
+            |ui| {
+                Label::new("Maquette stopped before changes to this document were saved.")
+                    .wrap()
+                    .show(ui);
+                if let Some(path) = path {
+                    Label::new(&path.to_string_lossy()).muted().wrap().show(ui);
+                }
+            },
+        );
+        Some(match answer? {
+            "Recover" => Ending::With(Recover(recovery_file.clone()).into()),
+            "Discard" => Ending::With(DiscardRecoveryFile(recovery_file.clone()).into()),
+            _ => Ending::Dismissed,
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Recover(RecoveryFile);
+
+impl Command for Recover {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.end_input();
+        recover(bench, self.0.clone());
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct DiscardRecoveryFile(RecoveryFile);
+
+impl Command for DiscardRecoveryFile {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let file = self.0.clone();
+        on_disk(bench, move || file.discard());
+        Ok(())
+    }
 }

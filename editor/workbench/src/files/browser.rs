@@ -7,19 +7,24 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use maquette_scene::{FileError, Workspace, sample_name};
+use maquette_scene::{FileError, sample_name};
 
 use crate::{
-    Workbench,
-    files::{FileCommand, OUTSIDE_KIOSK, PICTURES, Purpose, file_name},
-    formats::{FileKind, Formats, has_extension, is_misnamed},
-    kiosk::Kiosk,
-    modals::Ending,
-    tab::Tab,
+    command::AnyCommand,
+    files::{
+        dialog::{FileDialog, NewFile},
+        paths::file_name,
+    },
+    formats::{Formats, has_extension},
+    kiosk::{Kiosk, OUTSIDE_KIOSK},
+    modal::Ending,
+    workbench::Workbench,
 };
 
-pub struct Browser {
-    purpose: Purpose,
+pub(crate) struct Browser {
+    dialog: FileDialog,
+    /// Makes the command that takes the chosen file.
+    use_file: Box<dyn Fn(PathBuf) -> AnyCommand>,
     kiosk: Option<Kiosk>,
     folder: PathBuf,
     entries: Vec<Entry>,
@@ -27,10 +32,6 @@ pub struct Browser {
     name: String,
     /// Counts the times that `name` was set from outside its field, which then has to start again.
     name_resets: u32,
-    /// What a name is given when it has no extension that suits.
-    extension: &'static str,
-    /// The kind of another program's file that the document is, if it can be saved as that again.
-    own_kind: Option<FileKind>,
     formats: Formats,
     error: Option<String>,
     /// A file that exists, and is to be replaced if the user agrees.
@@ -44,107 +45,37 @@ struct Entry {
 }
 
 impl Browser {
-    pub fn new(bench: &Workbench, purpose: Purpose, folder: PathBuf, tab: Option<&Tab>) -> Self {
-        let formats = bench.files.formats.clone();
-        let workspace = tab.map_or(Workspace::Prop, |tab| tab.document().workspace());
-        let save_path =
-            tab.and_then(|tab| formats.save_path(tab.document(), tab.file.origin.path()?));
-        let own_kind = save_path.as_ref().and_then(|path| formats.kind_of(path));
-        let extension = match (purpose, workspace) {
-            (Purpose::Export, Workspace::Prop) => "svg",
-            (Purpose::Export, _) if tab.is_some_and(|tab| is_misnamed(tab.document())) => "tmj",
-            (Purpose::Export, Workspace::Puzzle) => {
-                let came_as = |extension: &&str| {
-                    tab.and_then(|tab| tab.file.origin.path())
-                        .is_some_and(|path| has_extension(path, extension))
-                };
-                ["tmx", "tmj", "xsb", "sok"]
-                    .into_iter()
-                    .find(came_as)
-                    .unwrap_or("json")
-            }
-            (Purpose::Export, _) => "glb",
-            (Purpose::Screenshot, _) => "png",
-            (Purpose::Feature(purpose), _) => purpose
-                .extensions(&formats)
-                .first()
-                .copied()
-                .unwrap_or_default(),
-            (Purpose::Save(..), _) if let Some(kind) = own_kind => kind.extensions[0],
-            (Purpose::Prefab, _) if tab.is_some_and(holds_joints) => {
-                Workspace::Character.extension()
-            }
-            (Purpose::Prefab, _) => Workspace::Prop.extension(),
-            _ => workspace.extension(),
-        };
-        let (entries, name) = Default::default();
+    pub fn new(
+        bench: &Workbench,
+        dialog: FileDialog,
+        folder: &Path,
+        use_file: Box<dyn Fn(PathBuf) -> AnyCommand>,
+    ) -> Self {
+        let name = dialog.new_file.as_ref().map(|file| file.name.clone());
         let mut browser = Self {
-            purpose,
+            dialog,
+            use_file,
             kiosk: bench.kiosk.clone(),
-            folder: folder.clone(),
-            entries,
+            folder: folder.to_owned(),
+            entries: Vec::new(),
             cursor: None,
-            name,
+            name: name.unwrap_or_default(),
             name_resets: 0,
-            extension,
-            own_kind,
-            formats,
+            formats: bench.formats.clone(),
             error: None,
             replacing: None,
         };
-        if let Some(tab) = tab.filter(|_| purpose.writes()) {
-            let stem = tab
-                .file
-                .origin
-                .path()
-                .and_then(Path::file_stem)
-                .map(|stem| stem.to_string_lossy().into_owned());
-            let selected = tab
-                .selection()
-                .active()
-                .and_then(|active| tab.document().resolve(active))
-                .filter(|_| purpose == Purpose::Prefab);
-            let stem = selected
-                .map(|node| node.name.replace(['/', '\\'], " "))
-                .or(stem);
-            let stem = stem.unwrap_or_else(|| tab.title().replace(['/', '\\'], " "));
-            browser.name = match purpose {
-                Purpose::Feature(purpose)
-                    if let Some(name) = purpose.suggested_name(bench, &stem) =>
-                {
-                    name
-                }
-                Purpose::Save(..) if let Some(path) = save_path => file_name(&path),
-                _ => format!("{stem}.{extension}"),
-            };
-        }
         let still_there = folder.ancestors().find(|folder| folder.is_dir());
-        browser.enter(still_there.unwrap_or(&folder));
+        browser.enter(still_there.unwrap_or(folder));
         browser
     }
 
-    /// The extensions that are listed. If there are none, every file is.
-    fn extensions(&self) -> Vec<&'static str> {
-        let suits = |kind: &FileKind| match self.purpose {
-            Purpose::Prefab => kind.is_native(),
-            Purpose::Save(..) => kind.is_native() || Some(*kind) == self.own_kind,
-            Purpose::Export => !kind.is_native(),
-            _ => kind.can_open,
-        };
-        match self.purpose {
-            Purpose::Reference => PICTURES.to_vec(),
-            Purpose::Screenshot => vec!["png"],
-            Purpose::Theme => vec!["ron"],
-            Purpose::Feature(purpose) => purpose.extensions(&self.formats),
-            _ => (self.formats.kinds().filter(suits))
-                .flat_map(|kind| kind.extensions)
-                .copied()
-                .collect(),
-        }
+    fn writes(&self) -> bool {
+        self.dialog.new_file.is_some()
     }
 
     fn suits(&self, path: &Path) -> bool {
-        let extensions = self.extensions();
+        let extensions = &self.dialog.extensions;
         extensions.is_empty() || extensions.iter().any(|known| has_extension(path, known))
     }
 
@@ -177,13 +108,13 @@ impl Browser {
         entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
         (self.folder, self.entries, self.cursor, self.error) =
             (folder.to_owned(), entries, None, None);
-        if !self.purpose.writes() {
+        if !self.writes() {
             self.name.clear();
         }
         self.name_resets += 1;
     }
 
-    /// Pointing at a folder leaves the name alone, so that it is still there to save under.
+    /// Moves the cursor to a row. A folder leaves the name alone, so that it is still there to save under.
     fn point_at(&mut self, row: usize) {
         self.cursor = Some(row);
         if !self.entries[row].is_folder {
@@ -231,7 +162,7 @@ impl Browser {
             return None;
         }
         let typed = Path::new(self.name.trim());
-        if self.purpose == Purpose::Open && sample_name(typed).is_some() {
+        if self.dialog.takes_samples && sample_name(typed).is_some() {
             return Some(typed.to_owned());
         }
         let mut path = self.cursor.map_or_else(
@@ -247,18 +178,20 @@ impl Browser {
             self.error = Some(complaint);
             return None;
         }
-        if self.purpose.writes() && !self.suits(&path) {
-            path.as_mut_os_string().push(format!(".{}", self.extension));
+        if let Some(NewFile { extension, .. }) = &self.dialog.new_file
+            && !self.suits(&path)
+        {
+            path.as_mut_os_string().push(format!(".{extension}"));
         }
         if let Some(Err(reason)) = self
             .kiosk
             .as_ref()
-            .map(|kiosk| kiosk.permit(self.purpose, &path))
+            .map(|kiosk| kiosk.permit(&path, self.writes()))
         {
             self.error = Some(reason.to_owned());
             return None;
         }
-        if self.purpose.writes() && path.exists() {
+        if self.writes() && path.exists() {
             self.replacing = Some(path);
             return None;
         }
@@ -269,14 +202,14 @@ impl Browser {
         if !self.may_reach(path) {
             return Some(OUTSIDE_KIOSK.to_owned());
         }
-        if !self.purpose.writes() {
+        if !self.writes() {
             return (!path.exists()).then(|| format!("There is no file {}.", path.display()));
         }
         if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
             return Some(format!("There is no folder {}.", folder.display()));
         }
-        if let Purpose::Feature(purpose) = self.purpose
-            && let Some(complaint) = purpose.complaint(path)
+        if let Some(complaint) =
+            (self.dialog.new_file.as_ref()).and_then(|file| (file.complaint)(path))
         {
             return Some(complaint);
         }
@@ -292,16 +225,6 @@ impl Browser {
     }
 
     fn choose(&self, path: PathBuf) -> Ending {
-        Ending::With(FileCommand::Chosen(self.purpose, path).into())
+        Ending::With((self.use_file)(path))
     }
-}
-
-fn holds_joints(tab: &Tab) -> bool {
-    let graph = tab.graph();
-    let mut nodes = tab
-        .selection()
-        .iter()
-        .filter_map(|address| graph.find(address))
-        .flat_map(|slot| graph.subtree(slot));
-    nodes.any(|slot| graph[slot].node.joint().is_some())
 }

@@ -1,100 +1,112 @@
-//! Exporting, and the questions that may come before it.
+//! Exporting a copy of a document in another program's format.
 
 use std::path::PathBuf;
 
-use maquette_scene::{Document, is_same_file};
+use maquette_draw::Icon;
+use maquette_scene::{Document, Workspace, is_same_file};
 use maquette_ui::Severity;
+use serde::{Deserialize, Serialize};
 
-use super::{FileCommand, Purpose, file_name, or_alert};
 use crate::{
-    Workbench,
-    commands::Command,
-    consent::{Consent, Embeds},
-    files::{prefabs::note_written, saving::list_losses},
+    command::{Command, Recording},
+    error::CommandResult,
+    files::{
+        asking_consent::consent_check,
+        dialog::{FileDialog, NewFile},
+        paths::file_name,
+        watching::note_written,
+        work::{list_losses, or_alert},
+    },
     formats::{Formats, is_misnamed},
-    jobs::Outcome,
-    modals::{Modal, Question},
-    tab::TabId,
+    menus::{Action, NamedCommand, ScriptInfo},
+    modal::Question,
+    workbench::Workbench,
 };
 
 const MOST_TOASTED_NOTES: usize = 3;
 
-/// Asks for consent on a worker, before a tab's document is written.
-pub struct ConsentCheck {
-    consent: Consent,
-    formats: Formats,
-    tab: Option<TabId>,
-    /// What is done again once the user has agreed.
-    retry: Command,
-}
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Export(pub Option<PathBuf>);
 
-impl ConsentCheck {
-    /// Returns the question to ask in place of writing, if there is one.
-    pub fn question(self, document: &Document, embeds: Embeds) -> Option<Outcome> {
-        let files = self.consent.missing_for(&self.formats, document, embeds);
-        (!files.is_empty()).then(|| -> Outcome {
-            Box::new(move |bench| ask_for_consent(bench, self.tab, files, self.retry))
-        })
+impl NamedCommand for Export {
+    const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
+        name: "file.export_to",
+        example: r#""level.obj""#,
+        summary: "Exports the document in the format that the extension names.",
+    });
+
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("file.export", "Export…", Self(None))
+                .icon(Icon::FileOutput)
+                .keys("Ctrl+E"),
+        ]
     }
 }
 
-/// Prepares to ask before the file that was chosen for a purpose is used.
-pub fn consent_check(bench: &Workbench, purpose: Purpose, path: PathBuf) -> ConsentCheck {
-    ConsentCheck {
-        consent: given_consent(bench),
-        formats: bench.files.formats.clone(),
-        tab: bench.active,
-        retry: FileCommand::Chosen(purpose, path).into(),
+impl Command for Export {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let (tab, formats) = (bench.require_tab()?, &bench.formats);
+        let new_file = NewFile {
+            kinds: formats.kinds().filter(|kind| !kind.is_native()).collect(),
+            ..NewFile::after(Some(tab), usual_extension(formats, tab.document()))
+        };
+        let extensions = formats.extensions(|kind| !kind.is_native());
+        let dialog = FileDialog::writing("Export a Copy", "Export", &extensions, new_file);
+        if let Some(path) = dialog.path(bench, &self.0, Self)? {
+            export_tab(bench, path);
+        }
+        Ok(())
     }
 }
 
-/// Whether a command may go on to copy what is in a document's linked files to where nothing
-/// says that it came from them. If not, the user is asked, and agreeing runs the command again.
-pub fn may_copy(
-    bench: &mut Workbench,
-    document: &Document,
-    embeds: Embeds,
-    command: Command,
-) -> bool {
-    let files = given_consent(bench).missing_for(&bench.files.formats, document, embeds);
-    let is_allowed = files.is_empty();
-    if !is_allowed {
-        ask_for_consent(bench, bench.active, files, command);
+/// Exports, even if that replaces the file that was opened and loses some of what it held.
+#[derive(Clone, Debug, PartialEq)]
+struct ReplaceOriginal(PathBuf);
+
+impl Command for ReplaceOriginal {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        export_without_asking(bench, self.0.clone());
+        Ok(())
     }
-    is_allowed
+
+    fn recording(&self) -> Recording {
+        Recording::Skipped
+    }
 }
 
-fn given_consent(bench: &Workbench) -> Consent {
-    bench
-        .files
-        .consent
-        .clone()
-        .with_folders(&bench.files.picked)
+fn usual_extension(formats: &Formats, document: &Document) -> &'static str {
+    match document.workspace() {
+        Workspace::Prop => "svg",
+        _ if is_misnamed(document) => "tmj",
+        _ => (formats
+            .added()
+            .find_map(|format| format.usual_export(document)))
+        .unwrap_or("glb"),
+    }
 }
 
-pub(super) fn export_tab(bench: &mut Workbench, path: PathBuf) {
+fn export_tab(bench: &mut Workbench, path: PathBuf) {
     let Some(tab) = bench.tab() else { return };
     let is_own_file = (tab.file.origin.path()).is_some_and(|own| is_same_file(own, &path));
     if !is_own_file || tab.file.notes.is_empty() {
         return export_without_asking(bench, path);
     }
-    bench.modals.push(Modal::Question(Question {
+    bench.show_modal(Question {
         title: format!("Replace the original “{}”?", file_name(&path)),
         explanation: "When it was opened, not all of it could be kept as it was.".to_owned(),
         lines: tab.file.notes.clone(),
         verb: "Replace It",
-        command: FileCommand::ReplaceOriginal(path).into(),
-    }));
+        command: ReplaceOriginal(path).into(),
+    });
 }
 
-pub(super) fn export_without_asking(bench: &mut Workbench, path: PathBuf) {
-    let formats = bench.files.formats.clone();
+fn export_without_asking(bench: &mut Workbench, path: PathBuf) {
+    let formats = bench.formats.clone();
     let Some(tab) = bench.tab() else { return };
     let (mut document, name) = (tab.document().clone(), file_name(&path));
-    let check = ConsentCheck {
-        retry: FileCommand::ReplaceOriginal(path.clone()).into(),
-        ..consent_check(bench, Purpose::Export, path.clone())
-    };
+    let check = consent_check(bench, ReplaceOriginal(path.clone()));
     bench
         .jobs
         .write(format!("Exporting {name}"), bench.now, move || {
@@ -127,23 +139,4 @@ fn report_export(bench: &mut Workbench, name: &str, notes: Vec<String>) {
         let title = format!("Exported {name}, which cannot hold everything");
         list_losses(bench, title, notes);
     }
-}
-
-fn ask_for_consent(bench: &mut Workbench, tab: Option<TabId>, files: Vec<PathBuf>, retry: Command) {
-    if bench.kiosk.is_some() {
-        let cause = "The document links to files that are outside this kiosk's folder.";
-        return bench.alert("Nothing was copied", cause);
-    }
-    if tab.is_none_or(|id| bench.find(id).is_none()) {
-        return;
-    }
-    bench.activate(tab);
-    bench.modals.push(Modal::Question(Question {
-        title: "Include files from outside the document's folders?".to_owned(),
-        explanation: "The document links to these, and whoever gets the result gets them too."
-            .to_owned(),
-        lines: (files.iter().map(|file| file.display().to_string())).collect(),
-        verb: "Include Them",
-        command: FileCommand::Consent(files, Box::new(retry)).into(),
-    }));
 }

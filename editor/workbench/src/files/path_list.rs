@@ -77,3 +77,9 @@ impl PathList {
         }
     }
 }
+
+/// The lasting list of the folders from which the user has opened or picked a file.
+pub fn picked_folders(data_folder: Option<&Path>) -> PathList {
+    const MOST: usize = 500;
+    PathList::load(data_folder, "folders.txt", MOST)
+}

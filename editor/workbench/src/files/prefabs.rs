@@ -1,22 +1,94 @@
 //! Saving a selection as a file of its own.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use maquette_scene::{FileError, Outputs, Resource, is_same_file, real_path};
+use maquette_draw::Icon;
+use maquette_scene::{Document, FileError, Outputs, Resource, Workspace, is_same_file, real_path};
 use maquette_ui::Severity;
+use serde::{Deserialize, Serialize};
 
-use super::{file_name, or_alert};
 use crate::{
-    Workbench,
-    assets::Assets,
-    commands::Command,
-    edits::{Edit, PrefabEdit, extract_prefab},
-    files::watching::reload_links,
+    command::Command,
+    commands::{clipboard::imported_content, steps::edit_nodes},
+    edits::prefabs::{Substitute, extract_prefab},
+    error::{CommandResult, NO_SELECTION, Reason, require},
+    files::{
+        dialog::{FileDialog, NewFile, as_file_name},
+        paths::file_name,
+        state::Files,
+        watching::note_written,
+        work::or_alert,
+    },
+    formats::Embeds,
+    menus::{Action, NamedCommand, ScriptInfo},
+    tab::Tab,
+    workbench::Workbench,
 };
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct SavePrefab(pub Option<PathBuf>);
+
+impl NamedCommand for SavePrefab {
+    const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
+        name: "prefab.save_to",
+        example: r#""crate.prop""#,
+        summary: "Saves the selection as a prefab, and puts an instance in its place.",
+    });
+
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new(
+                "prefab.save_selection",
+                "Save Selection as Prefab…",
+                Self(None),
+            )
+            .icon(Icon::PackagePlus),
+        ]
+    }
+}
+
+impl Command for SavePrefab {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let selection = bench.tab().ok_or(NO_SELECTION)?.selection();
+        require(!selection.is_empty(), NO_SELECTION)?;
+        require(
+            selection.iter().all(|address| address.own().is_some()),
+            "A part of an instance is in a file already",
+        )
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let tab = bench.require_tab()?;
+        let workspace = if holds_joints(tab) {
+            Workspace::Character
+        } else {
+            Workspace::Prop
+        };
+        let (extension, active) = (
+            workspace.extension(),
+            tab.selected().last().ok_or(NO_SELECTION)?,
+        );
+        let new_file = NewFile {
+            name: format!("{}.{extension}", as_file_name(&active.node.name)),
+            ..NewFile::after(None, extension)
+        };
+        let extensions = bench.formats.extensions(|kind| kind.is_native());
+        let dialog = FileDialog::writing("Save Selection as Prefab", "Save", &extensions, new_file);
+        if let Some(path) = dialog.path(bench, &self.0, Self)? {
+            save_prefab(bench, path);
+        }
+        Ok(())
+    }
+
+    fn copied(&self, tab: &Tab) -> Option<(Document, Embeds)> {
+        self.0.as_ref().and(imported_content(tab))
+    }
+}
+
 /// Writes the selection to a file, and puts an instance of that in its place.
-pub(super) fn save_prefab(bench: &mut Workbench, path: PathBuf) {
-    let formats = bench.files.formats.clone();
+fn save_prefab(bench: &mut Workbench, path: PathBuf) {
+    let formats = bench.formats.clone();
     let mut ids = bench.ids.fork();
     let Some(tab) = bench.tab() else { return };
     let (id, version, selection, name) = (
@@ -58,16 +130,17 @@ pub(super) fn save_prefab(bench: &mut Workbench, path: PathBuf) {
                         .for_each(|tab| tab.relink(&Resource::Prefab(file.clone())));
                     note_written(bench, &path);
                     // The user has made it, so it is theirs to pass on.
-                    bench.files.consent.files.push(real_path(&path));
+                    bench
+                        .state_mut::<Files>()
+                        .consent
+                        .files
+                        .push(real_path(&path));
                     // What was selected is still what was saved only if nothing has been done since.
                     if bench
                         .tab()
                         .is_some_and(|tab| tab.id == id && tab.history().version() == version)
                     {
-                        bench.run(Command::EditNodes(
-                            selection,
-                            Edit::Prefab(PrefabEdit::Substitute(file, origin)),
-                        ));
+                        bench.run(edit_nodes(selection, Substitute(file, origin)));
                     }
                     bench.toast(Severity::Info, format!("Saved {name}"));
                 },
@@ -75,9 +148,12 @@ pub(super) fn save_prefab(bench: &mut Workbench, path: PathBuf) {
         });
 }
 
-/// Has every open document that links to a file that the editor has written read it again.
-pub(super) fn note_written(bench: &mut Workbench, path: &Path) {
-    bench.state_mut::<Assets>().outdate();
-    bench.files.watch.forget(path);
-    reload_links(bench, &[path.to_owned()], false);
+fn holds_joints(tab: &Tab) -> bool {
+    let graph = tab.graph();
+    let mut nodes = tab
+        .selection()
+        .iter()
+        .filter_map(|address| graph.find(address))
+        .flat_map(|slot| graph.subtree(slot));
+    nodes.any(|slot| graph[slot].node.joint().is_some())
 }

@@ -15,10 +15,9 @@ use std::{
 use maquette_scene::{Document, FileError, Progress, read_text, to_text, write_atomically};
 use rustc_hash::FxHashMap;
 
-use super::{Stamp, origin_of};
 use crate::{
     formats::Formats,
-    tab::{Origin, TabId},
+    tab_file::{Origin, Stamp, TabId},
 };
 
 const HEADER: &str = "// Unsaved changes to: ";
@@ -27,7 +26,7 @@ pub struct Recovery {
     formats: Formats,
     folder: PathBuf,
     owner: String,
-    /// Taken at the first write.
+    /// The lock on this editor's files, which is taken at the first write.
     claim: Mutex<Option<Claim>>,
 }
 
@@ -64,7 +63,7 @@ impl Recovery {
         write_atomically(&self.claim_file(tab)?, text.as_bytes())
     }
 
-    /// A fault may have come in the middle of an edit. The last autosave is then the better copy.
+    /// Writes a document only if it reads back. After a fault in the middle of an edit, the last autosave is the better copy.
     pub fn write_if_sound(
         &self,
         tab: TabId,
@@ -83,7 +82,7 @@ impl Recovery {
         remove(&self.file(tab))
     }
 
-    /// Makes an orphan the recovery file of a tab, so that the work is on disk at every moment.
+    /// Makes an abandoned file the recovery file of a tab, so that the work is on disk at every moment.
     pub fn adopt(&self, recovery_file: &RecoveryFile, tab: TabId) -> Result<(), FileError> {
         fs::rename(&recovery_file.file, self.claim_file(tab)?)
             .map_err(|error| FileError::io(&recovery_file.file, "move it", &error))
@@ -147,7 +146,7 @@ impl RecoveryFile {
         &self.origin
     }
 
-    /// Outdated if the document's own file has been written since this one was.
+    /// A stamp that is outdated if the document's own file has been written since this one was.
     pub fn stamp(&self) -> Stamp {
         let ages = self
             .origin
@@ -171,9 +170,7 @@ impl RecoveryFile {
         let document = formats.reader().parse(&text, file, &Progress::default())?;
         Ok(Self {
             file: file.to_owned(),
-            origin: path.map_or(Origin::Untitled, |path| {
-                origin_of(formats, &path, &document)
-            }),
+            origin: path.map_or(Origin::Untitled, |path| formats.origin_of(&path, &document)),
             document: Arc::new(document),
             _claim: claim,
         })

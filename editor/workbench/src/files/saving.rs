@@ -1,106 +1,277 @@
 //! Saving, and the questions that come before closing.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
-    time::SystemTime,
-};
+use std::path::{Path, PathBuf};
 
+use maquette_draw::Icon;
 use maquette_scene::{Address, FileError, Value};
-use maquette_ui::Severity;
+use maquette_ui::{Label, ModalWindow, Severity, Ui};
+use serde::{Deserialize, Serialize};
 
-use super::{FileCommand, Purpose, Then, UNTITLED, file_name};
 use crate::{
-    Request, Workbench,
-    commands::Command,
-    edits::Edit,
+    command::{AnyCommand, Command, Recording},
+    commands::steps::edit_nodes,
+    edits::fields::SetField,
+    error::{CommandResult, NO_DOCUMENT, Reason},
     files::{
-        choosing::browse, exporting::consent_check, prefabs::note_written, remember_file, tab_with,
+        asking_consent::consent_check,
+        dialog::{FileDialog, NewFile},
+        opening::{UNTITLED, tab_with},
+        paths::file_name,
+        state::remember_file,
+        watching::note_written,
+        work::list_losses,
     },
-    formats::is_native,
-    kiosk::may_use,
-    modals::Modal,
-    tab::{Origin, Tab, TabId},
+    formats::{Formats, is_native},
+    kiosk::operator::as_operator,
+    menus::{Action, NamedCommand, ScriptInfo},
+    modal::{Ending, Message, Modal},
+    tab::Tab,
+    tab_file::{Origin, TabId},
+    widgets::modal::ask,
+    workbench::{Request, Workbench},
 };
 
-/// A save that the user has asked for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Saving {
-    pub tab: TabId,
-    pub asks_for_name: bool,
-    pub then: Then,
+/// Writes the active tab to its file, or asks for a name if it has none that Save may write.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Save;
+
+impl NamedCommand for Save {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("file.save", "Save", Self)
+                .icon(Icon::Save)
+                .keys("Ctrl+S"),
+        ]
+    }
 }
 
-/// A file as this editor last read or wrote it. Writes run in turn on workers, and each must see
-/// what the one before it left, so it is shared with them.
-#[derive(Clone, Default)]
-pub struct Stamp(Arc<Mutex<Option<Age>>>);
+impl Command for Save {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let tab = bench.require_tab()?.id;
+        bench.try_run(SaveTab {
+            tab,
+            asks_for_name: false,
+            then: Then::Stay,
+        })
+    }
+}
 
-/// When a file was last written, and its length.
-pub type Age = (SystemTime, u64);
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct SaveAs(pub Option<PathBuf>);
 
-impl Stamp {
-    pub(super) fn of(age: Option<Age>) -> Self {
-        Self(Arc::new(Mutex::new(age)))
+impl NamedCommand for SaveAs {
+    const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
+        name: "file.save_to",
+        example: r#""tiger.prop""#,
+        summary: "Saves the document under this name, replacing any file that has it.",
+    });
+
+    fn actions() -> Vec<Action> {
+        vec![Action::new("file.save_as", "Save As…", Self(None)).keys("Ctrl+Shift+S")]
+    }
+}
+
+impl Command for SaveAs {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let (tab, then) = (bench.require_tab()?.id, Then::Stay);
+        match self.0.clone() {
+            None => bench.try_run(SaveTab {
+                tab,
+                asks_for_name: true,
+                then,
+            }),
+            path => bench.try_run(SaveTabAs { tab, then, path }),
+        }
+    }
+}
+
+/// Saves a tab, after any question that a feature has about it.
+#[derive(Clone, Debug, PartialEq)]
+struct SaveTab {
+    tab: TabId,
+    asks_for_name: bool,
+    then: Then,
+}
+
+impl Command for SaveTab {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
     }
 
-    pub fn take_from(&self, path: &Path) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Self::age_of(path);
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.end_input();
+        let (then, again) = (self.then, self.clone().into());
+        let Some(tab) = bench.find(self.tab) else {
+            return Ok(());
+        };
+        let may_write = |path| (bench.kiosk.iter()).all(|kiosk| kiosk.permit(path, true).is_ok());
+        match &tab.file.origin {
+            _ if let Some(question) = bench
+                .app_hooks()
+                .find_map(|hook| hook.question_before_saving(tab, &again)) =>
+            {
+                bench.modals.push(question)
+            }
+            Origin::Native(path) if !self.asks_for_name && may_write(path) => {
+                save_tab(bench, self.tab, path.clone(), Replace::OnlyOurOwn, then)
+            }
+            _ => bench.try_run(SaveTabAs {
+                tab: self.tab,
+                then,
+                path: None,
+            })?,
+        }
+        Ok(())
+    }
+}
+
+/// Saves a tab under a name, which it asks for if it has none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SaveTabAs {
+    pub tab: TabId,
+    pub then: Then,
+    pub path: Option<PathBuf>,
+}
+
+impl Command for SaveTabAs {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
     }
 
-    /// Whether something else has written the file since. One that has gone is nobody's loss.
-    pub(super) fn is_outdated(&self, path: &Path) -> bool {
-        let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        known
-            .zip(Self::age_of(path))
-            .is_some_and(|(then, now)| then != now)
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let Self { tab: id, then, .. } = *self;
+        let Some(tab) = bench.find(id) else {
+            return Ok(());
+        };
+        let again = move |path| Self {
+            tab: id,
+            then,
+            path,
+        };
+        if let Some(path) = save_dialog(&bench.formats, tab).path(bench, &self.path, again)? {
+            name_after(bench, id, &path);
+            bench
+                .app_hooks()
+                .for_each(|hook| hook.saving_as(bench, id, &path));
+            save_tab(bench, id, path, Replace::Anything, then);
+        }
+        Ok(())
+    }
+}
+
+/// Closes a tab, or with `None` the active one. It first asks about any unsaved changes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CloseTab(pub Option<TabId>);
+
+impl NamedCommand for CloseTab {
+    fn actions() -> Vec<Action> {
+        vec![Action::new("file.close", "Close", Self(None)).keys("Ctrl+W")]
+    }
+}
+
+impl Command for CloseTab {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        self.0.or(bench.active).map(drop).ok_or(NO_DOCUMENT)
     }
 
-    /// Whether there was a file, and is none now.
-    pub(super) fn is_gone(&self, path: &Path) -> bool {
-        let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        known.is_some() && !path.exists()
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.end_input();
+        resume(
+            bench,
+            self.0.or(bench.active).ok_or(NO_DOCUMENT)?,
+            Then::Close,
+        );
+        Ok(())
+    }
+}
+
+/// Ends the program, after asking about unsaved changes. A kiosk first asks for its operator's key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quit;
+
+impl NamedCommand for Quit {
+    fn actions() -> Vec<Action> {
+        vec![Action::new("file.quit", "Quit", Self).keys("Ctrl+Q")]
+    }
+}
+
+impl Command for Quit {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
     }
 
-    pub fn age_of(path: &Path) -> Option<Age> {
-        let metadata = path.metadata().ok()?;
-        Some((metadata.modified().ok()?, metadata.len()))
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        as_operator(bench, Discard(None, Then::Quit));
+        Ok(())
     }
+
+    fn recording(&self) -> Recording {
+        Recording::Skipped
+    }
+}
+
+/// Closes any tab that it names without saving that, and goes on.
+#[derive(Clone, Debug, PartialEq)]
+struct Discard(Option<TabId>, Then);
+
+impl Command for Discard {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.end_input();
+        self.0.into_iter().for_each(|id| remove_tab(bench, id));
+        if self.1 == Then::Quit {
+            quit(bench);
+        }
+        Ok(())
+    }
+
+    fn recording(&self) -> Recording {
+        if self.0.is_some() {
+            Recording::Step
+        } else {
+            Recording::Skipped
+        }
+    }
+}
+
+/// What is done once a tab has been saved or discarded.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Then {
+    Stay,
+    Close,
+    Quit,
 }
 
 /// Whether the user has agreed to lose what is in a file.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Replace {
+enum Replace {
     Anything,
     OnlyOurOwn,
 }
 
-pub(super) fn begin_saving(bench: &mut Workbench, saving: Saving) {
-    let Some(tab) = bench.find(saving.tab) else {
-        return;
-    };
-    let mut hooks = bench.registry.app_hooks.iter();
-    let question = hooks.find_map(|hook| hook.question_before_saving(tab, saving));
-    match &tab.file.origin {
-        _ if let Some(question) = question => bench.modals.push(question),
-        Origin::Native(path)
-            if !saving.asks_for_name
-                && may_use(bench, Purpose::Save(saving.tab, saving.then), path).is_ok() =>
-        {
-            save_tab(
-                bench,
-                saving.tab,
-                path.clone(),
-                Replace::OnlyOurOwn,
-                saving.then,
-            )
-        }
-        _ => browse(bench, Purpose::Save(saving.tab, saving.then)),
+/// Offers our own formats, and the one that the document came in if it can be saved as that again.
+fn save_dialog(formats: &Formats, tab: &Tab) -> FileDialog {
+    let (document, file) = (tab.document(), tab.file.origin.path());
+    let own_path = file.and_then(|file| formats.save_path(document, file));
+    let own_kind = own_path.as_ref().and_then(|path| formats.kind_of(path));
+    let mut new_file = NewFile::after(
+        Some(tab),
+        own_kind.map_or(document.workspace().extension(), |kind| kind.extensions[0]),
+    );
+    new_file.name = own_path.map_or(new_file.name, |path| file_name(&path));
+    let extensions = formats.extensions(|kind| kind.is_native() || Some(*kind) == own_kind);
+    FileDialog {
+        folder: file.and_then(Path::parent).map(Path::to_owned),
+        ..FileDialog::writing("Save As", "Save", &extensions, new_file)
     }
 }
 
 /// A document that still has its stand-in name takes that of its first file.
-pub(super) fn name_after(bench: &mut Workbench, id: TabId, path: &Path) {
+fn name_after(bench: &mut Workbench, id: TabId, path: &Path) {
     let is_nameless = |tab: &Tab| {
         tab.id == id && tab.file.origin == Origin::Untitled && tab.title().starts_with(UNTITLED)
     };
@@ -109,20 +280,11 @@ pub(super) fn name_after(bench: &mut Workbench, id: TabId, path: &Path) {
         .filter(|_| bench.tab().is_some_and(is_nameless))
     {
         let name = Value::Text(stem.to_string_lossy().into());
-        bench.run(Command::EditNodes(
-            Address::root().into(),
-            Edit::set("name", name),
-        ));
+        bench.run(edit_nodes(Address::root(), SetField::new("name", name)));
     }
 }
 
-pub(super) fn save_tab(
-    bench: &mut Workbench,
-    id: TabId,
-    path: PathBuf,
-    replace: Replace,
-    then: Then,
-) {
+fn save_tab(bench: &mut Workbench, id: TabId, path: PathBuf, replace: Replace, then: Then) {
     let Some(tab) = bench.find(id) else { return };
     let (document, version, name) = (
         tab.document().clone(),
@@ -130,10 +292,10 @@ pub(super) fn save_tab(
         file_name(&path),
     );
     let stamp = tab.file.stamp.clone();
-    let formats = bench.files.formats.clone();
+    let formats = bench.formats.clone();
     let format =
         (formats.format_of(&path)).filter(|format| format.save_path(&document, &path).is_some());
-    let writer = format.and_then(|format| format.writer(tab));
+    let writer = format.and_then(|format| format.writer(tab.states()));
     let refusal = if format.is_none() && !is_native(&path) {
         Some("Save writes .prop, .character and .level files; use Export for other formats")
     } else {
@@ -141,13 +303,20 @@ pub(super) fn save_tab(
             .filter(|&other| other != id)
             .map(|_| "it is open in another tab; close that first")
     };
-    let check = consent_check(bench, Purpose::Save(id, then), path.clone());
+    let check = consent_check(
+        bench,
+        SaveTabAs {
+            tab: id,
+            then,
+            path: Some(path.clone()),
+        },
+    );
     bench
         .jobs
         .write(format!("Saving {name}"), bench.now, move || {
             if replace == Replace::OnlyOurOwn && stamp.is_outdated(&path) {
                 return Box::new(move |bench| {
-                    bench.modals.push(Modal::ChangedOnDisk {
+                    bench.show_modal(ChangedOnDisk {
                         tab: id,
                         path,
                         then,
@@ -167,13 +336,18 @@ pub(super) fn save_tab(
             };
             let saved = saved.inspect(|_| stamp.take_from(&path));
             Box::new(move |bench| match saved {
-                Err(error) => bench.modals.push(Modal::Message {
+                Err(error) => bench.show_modal(Message {
                     title: format!("{name} was not saved"),
                     is_error: true,
                     lines: vec![error.to_string()],
                     remedy: Some((
                         "Save As…",
-                        FileCommand::Browse(Purpose::Save(id, then)).into(),
+                        SaveTabAs {
+                            tab: id,
+                            then,
+                            path: None,
+                        }
+                        .into(),
                     )),
                 }),
                 Ok(losses) => {
@@ -191,19 +365,8 @@ pub(super) fn save_tab(
         });
 }
 
-pub(super) fn list_losses(bench: &mut Workbench, title: String, lines: Vec<String>) {
-    if !lines.is_empty() {
-        bench.modals.push(Modal::Message {
-            title,
-            is_error: false,
-            lines,
-            remedy: None,
-        });
-    }
-}
-
 /// Goes on with closing or quitting, which may have to ask again.
-pub(super) fn resume(bench: &mut Workbench, id: TabId, then: Then) {
+fn resume(bench: &mut Workbench, id: TabId, then: Then) {
     match then {
         Then::Stay => {}
         Then::Close if bench.find(id).is_some_and(Tab::is_dirty) => ask_to_save(bench, id, then),
@@ -212,7 +375,7 @@ pub(super) fn resume(bench: &mut Workbench, id: TabId, then: Then) {
     }
 }
 
-pub(super) fn quit(bench: &mut Workbench) {
+fn quit(bench: &mut Workbench) {
     // A save that is under way may be all that stands between a document and being clean.
     while bench.jobs.is_writing()
         && let Some(outcome) = bench.jobs.wait()
@@ -233,11 +396,11 @@ fn ask_to_save(bench: &mut Workbench, tab: TabId, then: Then) {
     bench.activate(Some(tab));
     bench
         .modals
-        .retain(|dialog| !matches!(dialog, Modal::Unsaved { .. }));
-    bench.modals.push(Modal::Unsaved { tab, then });
+        .retain(|dialog| dialog.downcast::<Unsaved>().is_none());
+    bench.show_modal(Unsaved { tab, then });
 }
 
-pub(super) fn remove_tab(bench: &mut Workbench, id: TabId) {
+pub(crate) fn remove_tab(bench: &mut Workbench, id: TabId) {
     let Some(index) = bench.tabs.iter().position(|tab| tab.id == id) else {
         return;
     };
@@ -250,5 +413,89 @@ pub(super) fn remove_tab(bench: &mut Workbench, id: TabId) {
                 .or(bench.tabs.last())
                 .map(|tab| tab.id),
         );
+    }
+}
+
+/// Asks what to do with the unsaved changes of a tab that is about to close.
+struct Unsaved {
+    tab: TabId,
+    then: Then,
+}
+
+impl Modal for Unsaved {
+    fn show(&mut self, ui: &mut Ui, bench: &Workbench, _: &mut Vec<AnyCommand>) -> Option<Ending> {
+        let (Some(tab), then) = (bench.find(self.tab), self.then) else {
+            return Some(Ending::Dismissed);
+        };
+        let title = format!("Save changes to “{}”?", tab.title());
+        let answer = ask(
+            ui,
+            ModalWindow::new(&title),
+            &["Discard", "Cancel", "Save"],
+            |ui| {
+                Label::new("If you discard them, they cannot be recovered.")
+                    .muted()
+                    .wrap()
+                    .show(ui);
+            },
+        );
+        Some(match answer? {
+            "Save" => Ending::With(
+                SaveTab {
+                    tab: tab.id,
+                    asks_for_name: false,
+                    then,
+                }
+                .into(),
+            ),
+            "Discard" => Ending::With(Discard(Some(tab.id), then).into()),
+            _ => Ending::Dismissed,
+        })
+    }
+}
+
+/// Asks before Save replaces what another program has written.
+struct ChangedOnDisk {
+    tab: TabId,
+    path: PathBuf,
+    then: Then,
+}
+
+impl Modal for ChangedOnDisk {
+    fn show(&mut self, ui: &mut Ui, _: &Workbench, _: &mut Vec<AnyCommand>) -> Option<Ending> {
+        let (tab, then, path) = (self.tab, self.then, &self.path);
+        let title = format!("“{}” has changed on disk", file_name(path));
+        let answer = ask(
+            ui,
+            ModalWindow::new(&title),
+            &["Replace It", "Cancel", "Save As…"],
+            |ui| {
+                Label::new(
+                "Something else has written it since it was opened. Replacing it loses that work.",
+            )
+            .muted()
+            .wrap()
+            .show(ui);
+            },
+        );
+        Some(match answer? {
+            "Replace It" => Ending::With(
+                SaveTabAs {
+                    tab,
+                    then,
+                    path: Some(path.clone()),
+                }
+                .into(),
+            ),
+            "Save As…" => Ending::With(
+                SaveTabAs {
+                    tab,
+                    then,
+                    path: None,
+                }
+                .into(),
+            ),
+            _ => Ending::Dismissed,
+        })
     }
 }

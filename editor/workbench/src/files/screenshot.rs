@@ -3,23 +3,79 @@
 use std::path::PathBuf;
 
 use glam::Vec2;
-use maquette_draw::{Motion, SceneView, ViewId};
+use maquette_draw::{Icon, Motion, SceneView, ViewId};
 use maquette_geom::{Rect, Viewpoint};
 use maquette_scene::{Graph, Outputs};
 use maquette_ui::Severity;
+use serde::{Deserialize, Serialize};
 
-use super::{file_name, or_alert};
-use crate::{Workbench, scene_sync::render_scene_of, tooling::Overlay};
+use crate::{
+    command::Command,
+    error::{CommandResult, Reason, require},
+    files::{
+        dialog::{FileDialog, NewFile},
+        paths::file_name,
+        work::or_alert,
+    },
+    menus::{Action, NamedCommand, ScriptInfo},
+    overlays::Overlay,
+    scene_sync::render_scene_of,
+    workbench::Workbench,
+};
 
 const LONGER_SIDE: f32 = 4096.0;
 
 /// Draws a view and writes it as a PNG file. It is called on a worker.
 pub type ScreenshotRenderer = fn(SceneView, Outputs) -> Result<(), String>;
 
-pub(super) fn save_screenshot(bench: &mut Workbench, path: PathBuf) {
-    let Some((view, render_screenshot)) = bench.view().zip(bench.files.screenshot_renderer) else {
+/// What the editor draws screenshots with, if it has been given anything.
+#[derive(Default)]
+pub struct Screenshots(pub Option<ScreenshotRenderer>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct SaveScreenshot(pub Option<PathBuf>);
+
+impl NamedCommand for SaveScreenshot {
+    const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
+        name: "view.screenshot_to",
+        example: r#""view.png""#,
+        summary: "Saves a screenshot of the active pane.",
+    });
+
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("view.screenshot", "Save Screenshot…", Self(None))
+                .icon(Icon::Camera)
+                .keys("F12"),
+        ]
+    }
+}
+
+impl Command for SaveScreenshot {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        require(
+            bench.state::<Screenshots>().0.is_some(),
+            "This editor has nothing to draw with",
+        )?;
+        bench.require_tab().map(drop)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let new_file = NewFile::after(bench.tab(), "png");
+        let dialog = FileDialog::writing("Save a Screenshot", "Save", &["png"], new_file);
+        if let Some(path) = dialog.path(bench, &self.0, Self)? {
+            save_screenshot(bench, path);
+        }
+        Ok(())
+    }
+}
+
+fn save_screenshot(bench: &mut Workbench, path: PathBuf) {
+    let Some((view, render_screenshot)) = bench.view().zip(bench.state::<Screenshots>().0) else {
         return;
     };
+    let registry = bench.registry;
     let shape = view.viewpoint.rect().size();
     let size = (shape / shape.max_element() * LONGER_SIDE)
         .round()
@@ -32,12 +88,12 @@ pub(super) fn save_screenshot(bench: &mut Workbench, path: PathBuf) {
     );
     let (shading, edges) = (
         view.tab.panes.current().shading,
-        view.tab.tooling.shows(Overlay::Edges),
+        Overlay::EDGES.is_shown(view.tab),
     );
     bench
         .jobs
         .write(format!("Drawing {name}"), bench.now, move || {
-            let render_scene = &render_scene_of(&Graph::new(&document));
+            let render_scene = &render_scene_of(registry, &Graph::new(&document));
             let scene = SceneView {
                 id: ViewId(0),
                 viewpoint,

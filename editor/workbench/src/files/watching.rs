@@ -17,23 +17,23 @@ use maquette_scene::{Document, Linked, Resource, Version, is_same_file, load_ima
 use maquette_ui::Severity;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{
-    file_name, read_tab,
-    saving::{Age, Stamp},
-};
 use crate::{
-    Request, Workbench,
-    assets::Assets,
+    files::{
+        changed_files::{take_in_change, take_in_loss},
+        paths::file_name,
+    },
     jobs::Wake,
-    modals::Modal,
-    tab::{Tab, TabId},
+    tab::Tab,
+    tab_file::{Age, Stamp, TabId},
     units::counted,
+    workbench::{Request, Workbench},
 };
 
 /// How long a folder must be quiet, so that a file is not read half written.
 const QUIET: Duration = Duration::from_millis(250);
 
-pub struct Watch {
+#[derive(Default)]
+pub struct FileWatch {
     /// `None` where the editor must repeat exactly, or the system gives no notices.
     watcher: Option<RecommendedWatcher>,
     has_notice: Arc<AtomicBool>,
@@ -45,7 +45,7 @@ pub struct Watch {
     due: Option<Duration>,
 }
 
-impl Watch {
+impl FileWatch {
     pub fn new(wake: Option<Wake>) -> Self {
         let has_notice = Arc::new(AtomicBool::new(false));
         let watcher = wake.and_then(|wake| {
@@ -75,6 +75,11 @@ impl Watch {
     /// Takes a file that the editor has just written as it will next find it.
     pub fn forget(&mut self, path: &Path) {
         self.ages.retain(|known, _| !is_same_file(known, path));
+        self.listed.clear();
+    }
+
+    /// Has the open and linked files listed again, since what was read may link to others than it did.
+    pub(super) fn list_again(&mut self) {
         self.listed.clear();
     }
 
@@ -116,30 +121,31 @@ pub fn watch_files(bench: &mut Workbench) -> Option<Duration> {
             .tabs
             .iter()
             .map(state)
-            .eq(bench.files.watch.listed.iter().cloned())
+            .eq(bench.state::<FileWatch>().listed.iter().cloned())
     {
-        bench.files.watch.listed = bench.tabs.iter().map(state).collect();
+        bench.state_mut::<FileWatch>().listed = bench.tabs.iter().map(state).collect();
         if !watched_files(bench)
             .iter()
-            .eq(bench.files.watch.ages.keys())
+            .eq(bench.state::<FileWatch>().ages.keys())
         {
             look_at_files(bench);
         }
     }
-    let watch = &mut bench.files.watch;
+    let now = bench.now;
+    let watch = bench.state_mut::<FileWatch>();
     if watch.has_notice.swap(false, Ordering::Relaxed) {
-        watch.due = Some(bench.now + QUIET);
+        watch.due = Some(now + QUIET);
     }
-    if watch.due.take_if(|due| *due <= bench.now).is_some() {
+    if watch.due.take_if(|due| *due <= now).is_some() {
         look_at_files(bench);
     }
-    bench.files.watch.due
+    bench.state::<FileWatch>().due
 }
 
-/// It waits its turn among the writes, so that it never takes a save of ours for another's.
+/// Looks for changes on a worker. It waits its turn among the writes, so that it never takes a save of ours for another's.
 pub fn look_at_files(bench: &mut Workbench) {
     let files = watched_files(bench);
-    bench.files.watch.follow(&files);
+    bench.state_mut::<FileWatch>().follow(&files);
     if files.is_empty() {
         return;
     }
@@ -158,7 +164,7 @@ pub fn look_at_files(bench: &mut Workbench) {
         };
         let (outdated, gone) = (those(Stamp::is_outdated), those(Stamp::is_gone));
         Box::new(move |bench| {
-            let known = &mut bench.files.watch.ages;
+            let known = &mut bench.state_mut::<FileWatch>().ages;
             let has_changed = |(age, path): (_, PathBuf)| {
                 known
                     .insert(path.clone(), age)
@@ -169,9 +175,9 @@ pub fn look_at_files(bench: &mut Workbench) {
             outdated
                 .into_iter()
                 .filter(|(_, path)| changed.contains(path))
-                .for_each(|(id, path)| meet_change(bench, id, path));
+                .for_each(|(id, path)| take_in_change(bench, id, path));
             gone.into_iter()
-                .for_each(|(id, path)| meet_loss(bench, id, &path));
+                .for_each(|(id, path)| take_in_loss(bench, id, &path));
             if bench
                 .settings
                 .theme_file()
@@ -180,7 +186,7 @@ pub fn look_at_files(bench: &mut Workbench) {
                 bench.requests.push(Request::Restyle);
             }
             reload_links(bench, &changed, true);
-            for hook in &bench.registry.app_hooks {
+            for hook in bench.app_hooks() {
                 hook.files_changed(bench, &changed);
             }
             bench.tab_mut().into_iter().for_each(Tab::check_again);
@@ -190,7 +196,7 @@ pub fn look_at_files(bench: &mut Workbench) {
 
 /// Has every open document read these files again, at whatever depth it links to them.
 pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], tells: bool) {
-    let formats = bench.files.formats.clone();
+    let formats = bench.formats.clone();
     let is_changed = |path: &PathBuf| changed.iter().any(|other| is_same_file(path, other));
     let has_changed_inside = |file: &Arc<Document>| {
         let mut inside = BTreeSet::new();
@@ -221,7 +227,9 @@ pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], tells: bo
         [only] => file_name(only),
         ref several => counted(several.len(), "file"),
     };
-    bench.state_mut::<Assets>().outdate();
+    bench
+        .app_hooks()
+        .for_each(|hook| hook.files_may_have_changed(bench));
     bench
         .jobs
         .read(format!("Reading {what}"), bench.now, move |_| {
@@ -243,8 +251,7 @@ pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], tells: bo
                 for tab in &mut bench.tabs {
                     fresh.iter().for_each(|file| tab.relink(file));
                 }
-                // What was read may link to other files than it did.
-                bench.files.watch.listed.clear();
+                bench.state_mut::<FileWatch>().list_again();
                 let is_lost = |file: &Resource| match file {
                     Resource::Image(image) => image.content.is_err(),
                     Resource::Prefab(prefab) => prefab.content.is_err(),
@@ -260,62 +267,6 @@ pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], tells: bo
         });
 }
 
-/// Puts what a tab's file now holds in place of its document.
-pub fn reload_tab(bench: &mut Workbench, id: TabId) {
-    let formats = bench.files.formats.clone();
-    let Some((tab, path)) = bench
-        .find(id)
-        .and_then(|tab| Some((tab, tab.file.origin.path()?.to_owned())))
-    else {
-        return;
-    };
-    let (version, name, mut ids) = (tab.history().version(), file_name(&path), bench.ids.fork());
-    bench
-        .jobs
-        .read(format!("Reading {name}"), bench.now, move |progress| {
-            let opened = read_tab(&formats, id, &path, &mut ids, progress);
-            Box::new(move |bench| match (opened, bench.find_mut(id)) {
-                (_, None) => {}
-                (Err(error), _) => bench.alert(
-                    &format!("{name} has changed on disk, and cannot be read"),
-                    error,
-                ),
-                (Ok(_), Some(tab)) if tab.history().version() != version => {
-                    meet_change(bench, id, path)
-                }
-                (Ok(fresh), Some(tab)) => {
-                    tab.reload(fresh);
-                    bench.files.watch.listed.clear();
-                    bench.toast(Severity::Info, format!("Reloaded {name}"));
-                }
-            })
-        });
-}
-
-fn meet_change(bench: &mut Workbench, tab: TabId, path: PathBuf) {
-    if !bench.find(tab).is_some_and(Tab::is_dirty) {
-        return reload_tab(bench, tab);
-    }
-    bench
-        .modals
-        .retain(|dialog| !matches!(dialog, Modal::Outdated { tab: asked, .. } if *asked == tab));
-    bench.modals.push(Modal::Outdated { tab, path });
-}
-
-/// The tab now has the only copy.
-fn meet_loss(bench: &mut Workbench, id: TabId, path: &Path) {
-    let tab = bench
-        .find_mut(id)
-        .filter(|tab| tab.file.origin.path() == Some(path));
-    if tab.and_then(|tab| tab.file.saved.take()).is_some() {
-        let name = file_name(path);
-        bench.toast(
-            Severity::Warning,
-            format!("“{name}” has been moved or deleted. Save it to keep it."),
-        );
-    }
-}
-
 fn watched_files(bench: &Workbench) -> BTreeSet<PathBuf> {
     let mut files = BTreeSet::new();
     bench
@@ -329,8 +280,17 @@ fn watched_files(bench: &Workbench) -> BTreeSet<PathBuf> {
             .filter_map(|tab| tab.file.origin.path())
             .map(PathBuf::from),
     );
-    files.extend((bench.registry.app_hooks.iter()).flat_map(|hook| hook.watched_files(bench)));
+    files.extend(bench.app_hooks().flat_map(|hook| hook.watched_files(bench)));
     files.extend(bench.settings.theme_file());
     files.retain(|path| sample_name(path).is_none());
     files
+}
+
+/// Has every open document that links to a file that the editor has written read it again.
+pub(super) fn note_written(bench: &mut Workbench, path: &Path) {
+    bench
+        .app_hooks()
+        .for_each(|hook| hook.files_may_have_changed(bench));
+    bench.state_mut::<FileWatch>().forget(path);
+    reload_links(bench, &[path.to_owned()], false);
 }

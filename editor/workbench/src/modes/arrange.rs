@@ -1,20 +1,22 @@
 //! Arrange mode, in which whole nodes are selected and moved.
 
 use maquette_draw::Icon;
+use maquette_scene::Workspace;
 use maquette_ui::{MenuItem, Ui};
 
 use crate::{
-    Workbench,
-    commands::{Command, Select, ToolingCommand},
-    modes::{Mode, ModeInfo, ruler_status, selection_status, snap_status},
+    command::AnyCommand,
+    commands::{add::Add, select::Select},
+    mode::{Mode, ModeInfo, selection_status, snap_status},
     tab::Tab,
+    tool::{Tool, ToolInfo, View},
     tooling::Tooling,
-    tools::Tool,
-    viewport::View,
+    tools::ruler::ruler_status,
     widgets::{
         controls::{icon_well, node_icon},
         menus::{entries_ui, item_ui, selection_menu_ui},
     },
+    workbench::Workbench,
 };
 
 pub struct ArrangeMode;
@@ -36,21 +38,25 @@ impl Mode for ArrangeMode {
     }
 
     fn tools(&self, tab: &Tab) -> Vec<&'static dyn Tool> {
-        tab.registry.tools.clone()
+        Vec::from_iter(tab.registry.all::<ToolInfo>().iter().map(|info| info.tool))
+    }
+
+    fn is_first_in(&self, _: Workspace) -> bool {
+        true
     }
 
     fn has_gizmos(&self) -> bool {
         true
     }
 
-    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-        let tools = self.tools(tab).into_iter();
-        let offered = tools.filter(|tool| tool.is_offered_in(tab.tooling.workspace));
-        let actions = offered.map(|tool| bench.registry.action_for(ToolingCommand::Tool(tool)));
+    fn toolbar_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
+        let tools = bench.registry.all::<ToolInfo>().iter();
+        let offered = tools.filter(|info| info.tool.is_offered_in(tab.tooling.workspace));
+        let actions = offered.map(|info| bench.registry.named(info.name));
         icon_well(ui, bench, "tools", actions, out);
     }
 
-    fn menu_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+    fn menu_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
         arrange_menu_ui(ui, bench, tab, out);
     }
 
@@ -71,13 +77,13 @@ impl Mode for ArrangeMode {
 /// The most things under the pointer that the context menu lists.
 const MOST_LISTED: usize = 16;
 
-fn arrange_menu_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
-    let add_here = |ui: &mut Ui, out: &mut Vec<Command>| {
+fn arrange_menu_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
+    let add_here = |ui: &mut Ui, out: &mut Vec<AnyCommand>| {
         let mut chosen = Vec::new();
         entries_ui(ui, bench, bench.registry.submenu("Add"), &mut chosen);
-        out.extend(chosen.into_iter().map(|command| match command {
-            Command::Add(primitive, _) => Command::Add(primitive, Some(bench.screen.menu_at)),
-            other => other,
+        out.extend(chosen.into_iter().map(|command| match command.downcast() {
+            Some(Add(primitive, _)) => Add(primitive.clone(), Some(bench.screen.menu_at)).into(),
+            None => command,
         }));
     };
     if tab.selection().is_empty() {

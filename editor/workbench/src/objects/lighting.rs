@@ -6,7 +6,6 @@ use maquette_geom::Color;
 use maquette_scene::{Graph, Node, Placed, Slot, Value};
 
 use super::{is_a, number};
-use crate::properties::PRIVATE_PREFIX;
 
 /// The fields that describe the area, on the root, or one room.
 pub const AMBIENT: &str = "ambient";
@@ -57,12 +56,16 @@ pub const PRESETS: [(&str, Option<Color>, Option<Fog>); 5] = [
     ("Indoors", Some(Color::rgb(0x7A746C)), None),
 ];
 
+/// Adjusts the ambient light of a level, given that level's root.
+pub type AmbientRule = fn(&Node, Color) -> Color;
+
 pub fn is_light(node: &Node) -> bool {
     is_a(node, "point_light") || is_a(node, "sun")
 }
 
 /// Works out the lighting, or returns `None` for a level that says nothing of its light.
 pub fn lighting(
+    rules: &[AmbientRule],
     graph: &Graph,
     room: Option<&Placed>,
     lights: impl Iterator<Item = Slot>,
@@ -70,18 +73,10 @@ pub fn lighting(
     let (ambient, fog) = atmosphere(&graph[Slot::ROOT].node);
     let (its_ambient, its_fog) = room.map_or((None, None), |room| atmosphere(&room.node));
     let (ambient, fog) = (its_ambient.or(ambient), its_fog.or(fog));
-    // In the game, objects are lit mostly by lights inside the rooms' models, which are not drawn here.
-    let is_module = graph[Slot::ROOT]
-        .node
-        .fields
-        .keys()
-        .any(|key| key.starts_with(PRIVATE_PREFIX));
     let ambient = ambient.map(|ambient| {
-        if is_module {
-            ambient.mix(Color::WHITE, 0.6)
-        } else {
-            ambient
-        }
+        rules.iter().fold(ambient, |ambient, rule| {
+            rule(&graph[Slot::ROOT].node, ambient)
+        })
     });
     let lamps = Vec::from_iter(lights.filter_map(|slot| lamp(&graph[slot])));
     (ambient.is_some() || fog.is_some() || !lamps.is_empty()).then(|| Lighting {

@@ -3,7 +3,7 @@
 use maquette_scene::{EditError, Ids, Selection, Version};
 
 use super::Tab;
-use crate::{edits::Edit, hooks::Editing};
+use crate::{edit::Edit, hooks::Editing};
 
 /// The step that is being made, and what the last one was.
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Tab {
     pub fn revise(
         &mut self,
         ids: &mut Ids,
-        edit: &Edit,
+        edit: &dyn Edit,
         targets: Option<&Selection>,
     ) -> Result<(), EditError> {
         self.history.roll_back();
@@ -35,7 +35,7 @@ impl Tab {
     pub fn extend(
         &mut self,
         ids: &mut Ids,
-        edit: &Edit,
+        edit: &dyn Edit,
         targets: Option<&Selection>,
     ) -> Result<(), EditError> {
         let selected_before = match self.steps.open.take() {
@@ -55,7 +55,7 @@ impl Tab {
             graph: &self.graph,
             tooling: &self.tooling,
             states: &self.states,
-            hooks: &self.registry.edit_hooks,
+            hooks: self.registry.all(),
         };
         let (title, moved) = (edit.title(&self.graph, targets), targets.active().cloned());
         let result = self.history.edit(ids, |tx| editing.apply(tx));
@@ -82,7 +82,7 @@ impl Tab {
         }
     }
 
-    /// Called after a nudge, with the state before it. A run of nudges is one step, unless the
+    /// Notes a nudge, given the version from before it. A run of nudges is one step, unless the
     /// document was saved or something else was selected in the middle of it.
     pub fn note_nudge(&mut self, before: Version) {
         let after = self.history.version();

@@ -7,12 +7,12 @@ use maquette_geom::TriMesh;
 use maquette_scene::{Drawable, Kind, Slot, Workspace};
 
 use crate::{
-    Workbench,
-    commands::{Command, Select, feature::FeatureCommand},
-    hooks::TabHook,
+    command::AnyCommand,
+    commands::select::Select,
+    elements::{Elements, SelectElements},
     tab::Tab,
-    tools::{Hint, Press},
-    viewport::{Painter, View},
+    tool::{Hint, Press, View},
+    viewport::painter::Painter,
 };
 
 /// Past this many, the rest of the selected triangles are not shaded.
@@ -20,7 +20,7 @@ const MOST_SHADED: usize = 4000;
 
 pub const HINTS: &[Hint] = &[("Click", "Select a face"), ("Shift+Click", "Add or remove")];
 
-pub fn click(view: &View, press: &Press) -> Option<Vec<Command>> {
+pub fn click(view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
     let (slot, mut face) = face_at(view, press.at)?;
     if (press.modifiers.shift || press.modifiers.ctrl) && view.tab.only_selected() == Some(slot) {
         face = &view.tab.state::<SelectedFaces>().0 ^ &face;
@@ -28,7 +28,7 @@ pub fn click(view: &View, press: &Press) -> Option<Vec<Command>> {
     let mesh = view.tab.graph()[slot].address.clone();
     Some(vec![
         Select::Only(mesh.into()).into(),
-        SelectFaces(face).into(),
+        SelectElements(SelectedFaces(face)).into(),
     ])
 }
 
@@ -85,41 +85,7 @@ fn mesh_in(tab: &Tab, slot: Slot) -> Option<(&Arc<TriMesh>, Affine3A)> {
 }
 
 /// In Reshape mode, the selected triangles of the selected mesh.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SelectedFaces(pub BTreeSet<u32>);
 
-/// Selects triangles of the selected mesh.
-#[derive(Debug, PartialEq)]
-pub struct SelectFaces(pub BTreeSet<u32>);
-
-impl FeatureCommand for SelectFaces {
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
-        *bench.active_tab()?.state_mut() = SelectedFaces(self.0.clone());
-        Ok(())
-    }
-}
-
-/// Deselects the faces whenever their numbers may have lost their meaning.
-pub struct FaceHooks;
-
-impl TabHook for FaceHooks {
-    fn reloaded(&self, tab: &mut Tab, _: &mut Tab) {
-        deselect(tab);
-    }
-
-    fn selection_changed(&self, tab: &mut Tab) {
-        deselect(tab);
-    }
-
-    fn mode_changed(&self, tab: &mut Tab) {
-        deselect(tab);
-    }
-
-    fn history_moved(&self, tab: &mut Tab) {
-        deselect(tab);
-    }
-}
-
-fn deselect(tab: &mut Tab) {
-    tab.state_mut::<SelectedFaces>().0.clear();
-}
+impl Elements for SelectedFaces {}

@@ -3,11 +3,13 @@
 use glam::{Quat, Vec2, Vec3};
 use maquette_geom::Viewpoint;
 
-use super::{Handle, HandleId, Lock, handle::Shape};
+use super::handle::Shape;
 use crate::{
+    tool::View,
     tooling::Space,
+    tools::handle::{Handle, HandleId, Lock},
     transform_target::TransformTarget,
-    viewport::{Painter, View},
+    viewport::painter::Painter,
 };
 
 #[derive(Clone, Copy)]

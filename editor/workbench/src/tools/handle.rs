@@ -2,11 +2,10 @@
 
 use glam::Vec2;
 use maquette_geom::{Color, FillRule, Knot, Path, PathGeometry, Rect, distance_to_segment};
-use maquette_scene::Slot;
+use maquette_scene::{Graph, Slot};
 use maquette_ui::Cursor;
 
-use super::Lock;
-use crate::viewport::{Painter, View, ViewportStyle};
+use crate::viewport::{painter::Painter, style::ViewportStyle};
 
 /// How near a click must be to a joint, in logical pixels.
 const JOINT_REACH: f32 = 14.0;
@@ -90,7 +89,7 @@ impl HandleId {
     }
 
     /// What scripts and tests call the handle: "X handle", "XY handle", "Top left handle".
-    pub fn name(self, view: &View) -> String {
+    pub fn name(self, graph: &Graph) -> String {
         let numbered = |what, Point { contour, knot }| match contour {
             0 => format!("{what} {}", knot + 1),
             _ => format!("{what} {}.{}", contour + 1, knot + 1),
@@ -114,13 +113,11 @@ impl HandleId {
             Self::GradientEnd => "Gradient end".to_owned(),
             Self::Close => "Close".to_owned(),
             Self::Limit(key) => key.to_owned(),
-            Self::Wire(plate, door) => format!(
-                "{} to {}",
-                view.tab.graph()[plate].node.name,
-                view.tab.graph()[door].node.name
-            ),
+            Self::Wire(plate, door) => {
+                format!("{} to {}", graph[plate].node.name, graph[door].node.name)
+            }
             Self::Marker(slot) | Self::Joint(slot) | Self::Port(slot) => {
-                view.tab.graph()[slot].node.name.clone()
+                graph[slot].node.name.clone()
             }
             Self::Edge(sides) => {
                 let names = [
@@ -291,6 +288,23 @@ impl Arm {
             knot.before
         } else {
             knot.after
+        }
+    }
+}
+
+/// The axes that a drag is held to, by its handle or by the keys X, Y and Z.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lock {
+    Axis(usize),
+    /// Every axis but this one.
+    Plane(usize),
+}
+
+impl Lock {
+    pub fn axes(self) -> Vec<usize> {
+        match self {
+            Self::Axis(axis) => vec![axis],
+            Self::Plane(normal) => (0..3).filter(|&axis| axis != normal).collect(),
         }
     }
 }

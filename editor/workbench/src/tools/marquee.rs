@@ -3,11 +3,12 @@
 use glam::Vec2;
 use maquette_geom::Rect;
 
-use super::{DragInput, Gesture, Hint, Press, Tool};
 use crate::{
-    commands::{Command, Select},
+    command::AnyCommand,
+    commands::select::Select,
     objects::wearer_of,
-    viewport::{Painter, View},
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    viewport::{overlay::selection_and_hover, painter::Painter},
 };
 
 /// Boxes from anywhere, even from on top of an object.
@@ -18,8 +19,12 @@ impl Tool for BoxSelect {
         "Box Select"
     }
 
-    fn begin(&self, _: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    fn begin(&self, _: &View, press: &Press, _: &mut Vec<AnyCommand>) -> Option<Box<dyn Gesture>> {
         Some(begin(press, boxed_nodes))
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        selection_and_hover(view, pointer, painter);
     }
 
     fn hints(&self, _: &View) -> &'static [Hint] {
@@ -35,7 +40,7 @@ pub enum Combine {
 }
 
 /// Makes the command that selects what is in a box.
-type Pick = fn(&View, Rect, Combine) -> Command;
+type Pick = fn(&View, Rect, Combine) -> AnyCommand;
 
 pub fn begin(press: &Press, pick: Pick) -> Box<dyn Gesture> {
     Box::new(Marquee {
@@ -44,7 +49,7 @@ pub fn begin(press: &Press, pick: Pick) -> Box<dyn Gesture> {
     })
 }
 
-pub fn boxed_nodes(view: &View, area: Rect, combine: Combine) -> Command {
+pub fn boxed_nodes(view: &View, area: Rect, combine: Combine) -> AnyCommand {
     let graph = view.tab.graph();
     let touched = graph.touching(&view.viewpoint, area).into_iter();
     let boxed = touched
@@ -52,11 +57,11 @@ pub fn boxed_nodes(view: &View, area: Rect, combine: Combine) -> Command {
         .filter_map(|slot| graph.find(&graph[slot].address.outermost().into()))
         .map(|slot| graph[wearer_of(graph, slot)].address.clone())
         .collect();
-    Command::Select(match combine {
-        Combine::Replace => Select::Only(boxed),
-        Combine::Add => Select::Add(boxed),
-        Combine::Remove => Select::Remove(boxed),
-    })
+    match combine {
+        Combine::Replace => Select::Only(boxed).into(),
+        Combine::Add => Select::Add(boxed).into(),
+        Combine::Remove => Select::Remove(boxed).into(),
+    }
 }
 
 struct Marquee {
@@ -73,17 +78,17 @@ impl Marquee {
 }
 
 impl Gesture for Marquee {
-    fn update(&mut self, _: &View, _: &DragInput) -> Option<Command> {
+    fn update(&mut self, _: &View, _: &DragInput) -> Option<AnyCommand> {
         None
     }
 
-    fn finish(&self, view: &View, input: &DragInput) -> Command {
+    fn finish(&self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let combine = match (input.modifiers.shift, input.modifiers.ctrl) {
             (_, true) => Combine::Remove,
             (true, _) => Combine::Add,
             _ => Combine::Replace,
         };
-        (self.pick)(view, self.area(view, input), combine)
+        Some((self.pick)(view, self.area(view, input), combine))
     }
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {

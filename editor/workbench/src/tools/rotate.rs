@@ -3,15 +3,20 @@
 use std::f32::consts::TAU;
 
 use glam::{Quat, Vec2, Vec3};
+use maquette_scene::Workspace;
 
-use super::{
-    DragInput, Gesture, Handle, HandleId, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
-};
+use super::{gizmo::Gizmo, handle::Shape};
 use crate::{
-    commands::Command,
-    edits::Edit,
+    command::AnyCommand,
+    commands::steps::revise,
+    edits::transform::Rotate,
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::{
+        handle::{Handle, HandleId, Lock},
+        translate::drag_or_box,
+    },
     units::decimal,
-    viewport::{Painter, View},
+    viewport::{overlay::selection_and_hover, painter::Painter},
 };
 
 const SNAP: f32 = TAU / 24.0;
@@ -19,9 +24,9 @@ const RING_STEPS: usize = 64;
 /// The radius of a ring, as a share of the gizmo's reach.
 const RING_RADIUS: f32 = 0.85;
 
-pub struct Rotate;
+pub struct RotateTool;
 
-impl Tool for Rotate {
+impl Tool for RotateTool {
     fn title(&self) -> &'static str {
         "Rotate"
     }
@@ -78,10 +83,31 @@ impl Tool for Rotate {
         view: &View,
         press: &Press,
         handle_id: HandleId,
-        _: &mut Vec<Command>,
+        _: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let lock = handle_id.lock();
         begin(view, Gizmo::of_selection(view)?, press, lock, 0.0)
+    }
+
+    fn is_first_in(&self, workspace: Workspace) -> bool {
+        workspace == Workspace::Character
+    }
+
+    fn drags_objects(&self) -> bool {
+        true
+    }
+
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        out: &mut Vec<AnyCommand>,
+    ) -> Option<Box<dyn Gesture>> {
+        Some(drag_or_box(view, press, out))
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        selection_and_hover(view, pointer, painter);
     }
 
     fn hints(&self, _: &View) -> &'static [Hint] {
@@ -133,7 +159,7 @@ impl Rotating {
 }
 
 impl Gesture for Rotating {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let arm = input.pointer - view.viewpoint.project(self.gizmo.pivot)?;
         if arm != Vec2::ZERO {
             // The screen's Y points down, which turns its angles the other way.
@@ -151,7 +177,7 @@ impl Gesture for Rotating {
             None => dragged,
         };
         let rotation = Quat::from_axis_angle(axis, self.angle);
-        Some(Command::Revise(Edit::Rotate {
+        Some(revise(Rotate {
             rotation,
             pivot: self.gizmo.pivot,
         }))

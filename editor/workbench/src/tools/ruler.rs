@@ -4,11 +4,17 @@ use glam::{Vec2, Vec3};
 use maquette_scene::{Feature, Snap};
 use maquette_ui::{Cursor, Key};
 
-use super::{DragInput, Gesture, Hint, Press, Tool};
 use crate::{
-    commands::Command,
+    command::{AnyCommand, Command},
+    error::CommandResult,
+    mode::snap_status,
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
     units::decimal,
-    viewport::{Label, Painter, View, snapping},
+    viewport::{
+        painter::{Label, Painter},
+        snapping,
+    },
+    workbench::Workbench,
 };
 
 pub struct Ruler;
@@ -18,24 +24,29 @@ impl Tool for Ruler {
         "Ruler"
     }
 
-    fn begin(&self, view: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        _: &mut Vec<AnyCommand>,
+    ) -> Option<Box<dyn Gesture>> {
         Some(Box::new(Stretching {
             from: aim(view, press.at).0,
         }))
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         let mut points = view.tab.state::<RulerPoints>().0.clone();
         points.push(aim(view, press.at).0);
         points.dedup();
-        Some(vec![Command::Measure(points)])
+        Some(vec![PlaceRuler(points).into()])
     }
 
-    fn key(&self, view: &View, key: Key) -> Option<Command> {
+    fn key(&self, view: &View, key: Key) -> Option<AnyCommand> {
         let (_, earlier) = view.tab.state::<RulerPoints>().0.split_last()?;
         match key {
-            Key::Escape => Some(Command::Measure(Vec::new())),
-            Key::Backspace => Some(Command::Measure(earlier.to_vec())),
+            Key::Escape => Some(PlaceRuler(Vec::new()).into()),
+            Key::Backspace => Some(PlaceRuler(earlier.to_vec()).into()),
             _ => None,
         }
     }
@@ -128,7 +139,7 @@ struct Stretching {
 }
 
 impl Gesture for Stretching {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let mut to = aim(view, input.pointer).0;
         if let Some(lock) = input.lock {
             let free = lock.axes();
@@ -138,7 +149,7 @@ impl Gesture for Stretching {
         }
         let mut points = vec![self.from, to];
         points.dedup();
-        Some(Command::Measure(points))
+        Some(PlaceRuler(points).into())
     }
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
@@ -176,3 +187,22 @@ fn degrees(radians: f32) -> String {
 /// The points that a tab's ruler has been put on.
 #[derive(Default)]
 pub struct RulerPoints(pub Vec<Vec3>);
+
+/// What the status bar says while the ruler is in hand.
+pub fn ruler_status(view: &View) -> Option<Vec<String>> {
+    view.tab.tooling.tool.is::<Ruler>().then(|| {
+        let measured = Ruler::summary(view).unwrap_or_else(|| "Nothing measured".to_owned());
+        vec![Ruler.title().to_owned(), measured, snap_status(view.tab)]
+    })
+}
+
+/// Puts the ruler on these points.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlaceRuler(pub Vec<Vec3>);
+
+impl Command for PlaceRuler {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        *bench.active_tab()?.state_mut() = RulerPoints(self.0.clone());
+        Ok(())
+    }
+}

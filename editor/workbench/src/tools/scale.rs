@@ -2,23 +2,27 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{
-    DragInput, Gesture, Handle, HandleId, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
-};
+use super::{gizmo::Gizmo, handle::Shape};
 use crate::{
-    commands::Command,
-    edits::Edit,
+    command::AnyCommand,
+    commands::steps::revise,
+    edits::transform::Scale,
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::{
+        handle::{Handle, HandleId, Lock},
+        translate::drag_or_box,
+    },
     units::decimal,
-    viewport::{Painter, View},
+    viewport::{overlay::selection_and_hover, painter::Painter},
 };
 
 const SNAP: f32 = 0.1;
 /// The logical pixels that the middle handle must travel to double or halve the size.
 const DOUBLING: f32 = 120.0;
 
-pub struct Scale;
+pub struct ScaleTool;
 
-impl Tool for Scale {
+impl Tool for ScaleTool {
     fn title(&self) -> &'static str {
         "Scale"
     }
@@ -34,7 +38,7 @@ impl Tool for Scale {
         view: &View,
         press: &Press,
         handle_id: HandleId,
-        _: &mut Vec<Command>,
+        _: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let lock = handle_id.lock();
         let gizmo = Gizmo::of_selection(view)?;
@@ -44,6 +48,28 @@ impl Tool for Scale {
             pressed_at: press.at,
             factors: Vec3::ONE,
         }))
+    }
+
+    /// Along any other axes, scaling would skew a turned object.
+    fn has_own_axes(&self) -> bool {
+        true
+    }
+
+    fn drags_objects(&self) -> bool {
+        true
+    }
+
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        out: &mut Vec<AnyCommand>,
+    ) -> Option<Box<dyn Gesture>> {
+        Some(drag_or_box(view, press, out))
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        selection_and_hover(view, pointer, painter);
     }
 
     fn hints(&self, _: &View) -> &'static [Hint] {
@@ -87,13 +113,13 @@ impl Scaling {
 }
 
 impl Gesture for Scaling {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let values = input
             .values()
             .or_else(|| Some(vec![self.dragged_factor(view, input)?]))?;
         self.factors = spread(&values, &self.free_axes(input));
         let Gizmo { pivot, axes } = self.gizmo;
-        Some(Command::Revise(Edit::Scale {
+        Some(revise(Scale {
             factors: self.factors,
             axes,
             pivot,

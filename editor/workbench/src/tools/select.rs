@@ -2,25 +2,29 @@
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2};
 use maquette_geom::Rect;
+use maquette_scene::Workspace;
 use maquette_ui::Cursor;
 
-use super::{
-    DragInput, Gesture, Handle, HandleId, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
-    rotate, scale,
-};
+use super::{gizmo::Gizmo, handle::Shape, rotate, scale};
 use crate::{
-    commands::Command,
-    edits::Edit,
-    viewport::{Painter, View},
+    command::AnyCommand,
+    commands::steps::revise,
+    edits::transform::{Resize, Scale},
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::{
+        handle::{Handle, HandleId, Lock},
+        translate::drag_or_box,
+    },
+    viewport::{overlay::selection_and_hover, painter::Painter},
 };
 
 /// The least room, in logical pixels, between two handles of a frame. It keeps a small object
 /// draggable.
 const ROOM: f32 = 28.0;
 
-pub struct Select;
+pub struct SelectTool;
 
-impl Tool for Select {
+impl Tool for SelectTool {
     fn title(&self) -> &'static str {
         "Select"
     }
@@ -69,7 +73,7 @@ impl Tool for Select {
         view: &View,
         press: &Press,
         handle_id: HandleId,
-        _: &mut Vec<Command>,
+        _: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let frame = Frame::of_selection(view)?;
         match handle_id {
@@ -90,6 +94,27 @@ impl Tool for Select {
                 0.0,
             ),
         }
+    }
+
+    fn is_first_in(&self, workspace: Workspace) -> bool {
+        matches!(workspace, Workspace::Prop | Workspace::Puzzle)
+    }
+
+    fn drags_objects(&self) -> bool {
+        true
+    }
+
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        out: &mut Vec<AnyCommand>,
+    ) -> Option<Box<dyn Gesture>> {
+        Some(drag_or_box(view, press, out))
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        selection_and_hover(view, pointer, painter);
     }
 
     fn hints(&self, _: &View) -> &'static [Hint] {
@@ -187,7 +212,7 @@ impl Resizing {
 }
 
 impl Gesture for Resizing {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let free = self.free_axes(input);
         let dragged = self.dragged_factors(view, input);
         let values = input
@@ -199,11 +224,11 @@ impl Gesture for Resizing {
             scale::spread(&values, &free)
         };
         let axes = Quat::from_mat3a(&self.frame.world_from_box.matrix3);
-        Some(Command::Revise(Edit::Resize {
+        Some(revise(Resize(Scale {
             factors: self.factors,
             axes,
             pivot: self.frame.in_world(-self.sides),
-        }))
+        })))
     }
 
     fn paint(&self, view: &View, _: &DragInput, _: &mut Painter) -> Option<String> {

@@ -2,22 +2,28 @@
 
 use glam::{Vec2, Vec3};
 use maquette_geom::{Projection, Viewpoint};
-use maquette_scene::{Selection, Snap};
+use maquette_scene::{Selection, Snap, Workspace};
 
-use super::{
-    DragInput, Gesture, Handle, HandleId, Hint, Lock, Press, Tool, gizmo::Gizmo, handle::Shape,
-};
+use super::{gizmo::Gizmo, handle::Shape};
 use crate::{
-    commands::{Command, Select},
-    edits::Edit,
+    command::AnyCommand,
+    commands::{select::Select, steps::revise},
+    edits::transform::{Move, MoveCopy},
     modes::arrange::ArrangeMode,
-    transform_target::{TransformTarget, selection_hull},
-    viewport::{Painter, View, snapping},
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::{
+        handle::{Handle, HandleId, Lock},
+        marquee,
+    },
+    transform_target::TransformTarget,
+    viewport::{
+        overlay::selection_and_hover, painter::Painter, snapping, snapping::selection_hull,
+    },
 };
 
-pub struct Move;
+pub struct MoveTool;
 
-impl Tool for Move {
+impl Tool for MoveTool {
     fn title(&self) -> &'static str {
         "Move"
     }
@@ -33,7 +39,7 @@ impl Tool for Move {
         view: &View,
         press: &Press,
         handle_id: HandleId,
-        _: &mut Vec<Command>,
+        _: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let transform_target = view.tab.transform_target()?;
         let lock = handle_id.lock();
@@ -46,13 +52,43 @@ impl Tool for Move {
         )))
     }
 
+    fn is_first_in(&self, workspace: Workspace) -> bool {
+        workspace == Workspace::Level
+    }
+
+    fn drags_objects(&self) -> bool {
+        true
+    }
+
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        out: &mut Vec<AnyCommand>,
+    ) -> Option<Box<dyn Gesture>> {
+        Some(drag_or_box(view, press, out))
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        selection_and_hover(view, pointer, painter);
+    }
+
     fn hints(&self, _: &View) -> &'static [Hint] {
         &[("Click", "Select"), ("Drag", "Move")]
     }
 }
 
+/// Starts a drag that moves an object, or else boxes some from empty space.
+pub fn drag_or_box(view: &View, press: &Press, out: &mut Vec<AnyCommand>) -> Box<dyn Gesture> {
+    drag_object(view, press, out).unwrap_or_else(|| marquee::begin(press, marquee::boxed_nodes))
+}
+
 /// Drags what is under the pointer, along with the rest of the selection if it is part of it.
-pub fn drag_object(view: &View, press: &Press, out: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+pub fn drag_object(
+    view: &View,
+    press: &Press,
+    out: &mut Vec<AnyCommand>,
+) -> Option<Box<dyn Gesture>> {
     let (graph, selected) = (view.tab.graph(), view.tab.selection());
     let front = press.under.first()?;
     let selection: Selection = match (view.holds_any(&press.under), press.modifiers.shift) {
@@ -61,7 +97,7 @@ pub fn drag_object(view: &View, press: &Press, out: &mut Vec<Command>) -> Option
         (false, false) => front.clone().into(),
     };
     let transform_target = TransformTarget::of(graph, &selection)?;
-    out.push(Command::Select(Select::Only(selection)));
+    out.push(Select::Only(selection).into());
 
     Some(Box::new(Moving::held_itself(
         view,
@@ -202,7 +238,7 @@ impl Moving {
 }
 
 impl Gesture for Moving {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let gizmo_from_world = self.gizmo.axes.inverse();
         let feature = input.feature(view).filter(|_| input.values().is_none());
         // Until the press has selected what it holds, that would be found in its own way.
@@ -245,11 +281,12 @@ impl Gesture for Moving {
         }
         self.total = total;
         let copies = input.copies && self.can_copy;
-        Some(Command::Revise(if copies {
-            Edit::MoveCopy
+        let offset = self.gizmo.axes * total;
+        Some(if copies {
+            revise(MoveCopy(offset))
         } else {
-            Edit::Move
-        }(self.gizmo.axes * total)))
+            revise(Move(offset))
+        })
     }
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {

@@ -2,29 +2,23 @@
 
 use glam::Vec2;
 
-use super::{Gesture, Hint, Press, Tool};
 use crate::{
-    commands::Command,
-    viewport::{Painter, View},
+    command::AnyCommand,
+    tool::{Hint, Press, Tool, View},
+    tools::handle::HandleId,
 };
 
-/// It has the hints for the status bar.
+/// A tool that does nothing but give these hints to the status bar.
 pub struct Watch(pub &'static [Hint]);
 
 impl Tool for Watch {
-    fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
-        None
-    }
-
-    fn click(&self, _: &View, _: &Press) -> Option<Vec<Command>> {
+    fn click(&self, _: &View, _: &Press) -> Option<Vec<AnyCommand>> {
         Some(Vec::new())
     }
 
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<super::HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
         Some(Vec::new())
     }
-
-    fn paint(&self, _: &View, _: Option<Vec2>, _: &mut Painter) {}
 
     fn hints(&self, _: &View) -> &'static [Hint] {
         self.0

@@ -3,7 +3,10 @@
 use glam::{Vec2, Vec3, vec2};
 use maquette_geom::Color;
 
-use super::{Label, Painter, View};
+use crate::{
+    tool::View,
+    viewport::painter::{Label, Painter},
+};
 
 /// The length of an axis, in logical pixels.
 const ARM: f32 = 30.0;

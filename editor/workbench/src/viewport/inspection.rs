@@ -4,22 +4,27 @@ use glam::{Affine3A, Vec2, Vec3};
 use maquette_geom::Projection;
 use maquette_scene::Drawable;
 
-use super::{Label, Painter, View, overlay::wire_box};
-use crate::{tooling::Overlay, transform_target::tops, units::decimal};
+use super::overlay::wire_box;
+use crate::{
+    overlays::Overlay,
+    tool::View,
+    transform_target::tops,
+    units::decimal,
+    viewport::painter::{Label, Painter},
+};
 
 /// Each line is blended on its own. Past these, every so many is drawn.
 const MOST_NORMALS: usize = 1500;
 const MOST_BOXES: usize = 300;
 
 pub fn paint(view: &View, painter: &mut Painter) {
-    let tooling = &view.tab.tooling;
-    if tooling.shows(Overlay::Bounds) {
+    if Overlay::BOUNDS.is_shown(view.tab) {
         bounds(view, painter);
     }
-    if tooling.shows(Overlay::Normals) {
+    if Overlay::NORMALS.is_shown(view.tab) {
         normals(view, painter);
     }
-    if tooling.shows(Overlay::Camera) {
+    if Overlay::CAMERA.is_shown(view.tab) {
         let rect = view.viewpoint.rect();
         let left = Vec2::new(
             rect.min.x + view.style.px(12.0),

@@ -7,12 +7,19 @@ use maquette_geom::{Camera, Projection};
 use maquette_scene::Workspace;
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
-use super::{DRAG_THRESHOLD, View, ViewportStyle, axis_widget};
+use super::axis_widget;
 use crate::{
-    commands::{Command, ToolingCommand, ViewCommand},
-    tools::Hint,
+    command::AnyCommand,
+    commands::{
+        camera::{LookFrom, ScaleFlySpeed, SteerCamera},
+        panes::OpenViewportMenu,
+    },
+    tool::{Hint, View},
+    viewport::style::ViewportStyle,
 };
 
+/// The logical pixels that a press must travel to become a drag.
+pub(super) const DRAG_THRESHOLD: f32 = 3.0;
 const ZOOM_PER_NOTCH: f32 = 1.2;
 /// How far a drag orbits the camera for each logical pixel.
 const ORBIT_RADIANS: f32 = 0.007;
@@ -34,14 +41,14 @@ pub struct Navigation {
     motion: Motion,
     pressed_at: Vec2,
     pointer: Vec2,
-    /// Until it has, releasing the button is a click.
+    /// Whether the pointer has moved. Until it has, releasing the button is a click.
     has_moved: bool,
 }
 
 enum Motion {
     Pan { held: Vec3 },
     Orbit { pivot: Vec3 },
-    ViewportStyle(Flight),
+    Fly(Flight),
 }
 
 struct Flight {
@@ -50,7 +57,7 @@ struct Flight {
 }
 
 impl Navigation {
-    /// `None` for a press that is the tool's.
+    /// Starts moving the camera, unless the press is the tool's.
     pub fn begin(
         view: &View,
         now: Duration,
@@ -73,13 +80,11 @@ impl Navigation {
             // Some window managers keep Alt and a drag for themselves.
             Button::Middle if modifiers.ctrl => orbit(),
             Button::Left => return None,
-            Button::Right if camera.projection == Projection::Perspective => {
-                Motion::ViewportStyle(Flight {
-                    keys: Vec::new(),
+            Button::Right if camera.projection == Projection::Perspective => Motion::Fly(Flight {
+                keys: Vec::new(),
 
-                    flown_until: now,
-                })
-            }
+                flown_until: now,
+            }),
             Button::Middle | Button::Right => Motion::Pan {
                 held: view.point_at(at),
             },
@@ -98,14 +103,14 @@ impl Navigation {
     }
 
     pub fn is_flying(&self) -> bool {
-        matches!(&self.motion, Motion::ViewportStyle(flight) if !flight.keys.is_empty())
+        matches!(&self.motion, Motion::Fly(flight) if !flight.keys.is_empty())
     }
 
     pub fn hints(&self) -> &'static [Hint] {
         match self.motion {
             Motion::Pan { .. } => &[("Drag", "Pan"), ("Wheel", "Zoom")],
             Motion::Orbit { .. } => &[("Drag", "Orbit"), ("Wheel", "Zoom")],
-            Motion::ViewportStyle(_) => &[
+            Motion::Fly(_) => &[
                 ("Drag", "Look"),
                 ("W A S D", "Fly"),
                 ("Q E", "Down, up"),
@@ -122,7 +127,7 @@ impl Navigation {
         now: Duration,
         modifiers: Modifiers,
         event: &Event,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> bool {
         let mut camera = *view.viewpoint.camera();
         match (event, &mut self.motion) {
@@ -131,8 +136,8 @@ impl Navigation {
                 return false;
             }
             (Event::PointerMoved(to), _) => self.follow(view, *to, &mut camera),
-            (Event::Scrolled(scroll), Motion::ViewportStyle(_)) => {
-                out.push(ToolingCommand::ScaleFlySpeed(zoom_factor(view.style, *scroll)).into());
+            (Event::Scrolled(scroll), Motion::Fly(_)) => {
+                out.push(ScaleFlySpeed(zoom_factor(view.style, *scroll)).into());
                 self.has_moved = true;
             }
             (Event::Scrolled(scroll), _) => {
@@ -140,13 +145,13 @@ impl Navigation {
             }
             _ => {}
         }
-        if let Motion::ViewportStyle(flight) = &mut self.motion {
+        if let Motion::Fly(flight) = &mut self.motion {
             let speed = view.tab.tooling.fly_speed * if modifiers.shift { 3.0 } else { 1.0 };
             flight.advance(now, speed, event, &mut camera);
             self.has_moved |= !flight.keys.is_empty();
         }
         if camera != *view.viewpoint.camera() {
-            out.push(ViewCommand::Camera(camera).into());
+            out.push(SteerCamera(camera).into());
         }
         true
     }
@@ -163,7 +168,7 @@ impl Navigation {
             Motion::Orbit { pivot } => {
                 camera.orbit(pivot, -travel.x * ORBIT_RADIANS, travel.y * ORBIT_RADIANS)
             }
-            Motion::ViewportStyle(_) => camera.orbit(
+            Motion::Fly(_) => camera.orbit(
                 camera.eye(),
                 -travel.x * LOOK_RADIANS,
                 travel.y * LOOK_RADIANS,
@@ -171,12 +176,11 @@ impl Navigation {
         }
     }
 
-    fn click(&self, view: &View) -> Option<Command> {
+    fn click(&self, view: &View) -> Option<AnyCommand> {
         match self.button {
             _ if self.has_moved => None,
-            Button::Right => Some(Command::ContextMenu(self.pressed_at)),
-            _ => axis_widget::direction_at(view, self.pressed_at)
-                .map(|side| ViewCommand::LookFrom(side).into()),
+            Button::Right => Some(OpenViewportMenu(self.pressed_at).into()),
+            _ => axis_widget::direction_at(view, self.pressed_at).map(|side| LookFrom(side).into()),
         }
     }
 }

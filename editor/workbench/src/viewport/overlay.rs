@@ -4,9 +4,11 @@ use glam::{Affine3A, Vec2, Vec3};
 use maquette_geom::{Aabb, Color};
 use maquette_scene::{Address, Drawable, Slot, Workspace};
 
-use super::{Painter, View};
 use crate::{
-    assets::drag_drop::visible_sockets, node_index::is_anchor, transform_target::rigid_frame,
+    node_index::is_anchor,
+    tool::View,
+    transform_target::rigid_frame,
+    viewport::{painter::Painter, picking::visible_sockets},
 };
 
 /// Past this many selected nodes, only the box around them all is drawn.
@@ -36,7 +38,7 @@ pub fn selection(view: &View, painter: &mut Painter) {
         {
             painter.marker(at, style.handle_radius * 1.4, f32::MAX, style.anchor, color);
         }
-        // A lone node's box is the subject's, which has been measured already.
+        // A lone node's box is the transform target's, which has been measured already.
         let is_boxed_below = selection.len() == 1 && transform_target.is_some();
         if !trace(view, slot, color, &mut knots_left, painter) && !is_boxed_below {
             node_box(view, slot, color, painter);
@@ -198,5 +200,13 @@ pub(super) fn wire_box(
         if from & along == 0 && (from | along) & flat_axes == 0 {
             painter.world_line(corners[from], corners[from | along], width, color);
         }
+    }
+}
+
+/// Outlines the selection, and whatever a click at the pointer would select.
+pub fn selection_and_hover(view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+    selection(view, painter);
+    if let Some(pointer) = pointer {
+        hover(view, pointer, painter);
     }
 }

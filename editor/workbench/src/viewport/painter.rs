@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use maquette_draw::{Primitive, Text};
 use maquette_geom::{Color, Rect, Viewpoint};
 
-use super::ViewportStyle;
+use crate::viewport::style::ViewportStyle;
 
 pub struct Painter<'a> {
     viewpoint: Viewpoint,

@@ -1,9 +1,9 @@
 //! Landing on other things, and the mark that shows where.
 
 use glam::{Vec2, Vec3};
-use maquette_scene::{Feature, Slot, Snap};
+use maquette_scene::{Feature, Kind, Slot, Snap};
 
-use super::{Painter, View};
+use crate::{tab::Tab, tool::View, transform_target::tops, viewport::painter::Painter};
 
 /// How near the pointer must be to a vertex or an edge, in hit radii.
 const REACH: f32 = 2.5;
@@ -78,4 +78,24 @@ pub fn paint(view: &View, snap: Snap, painter: &mut Painter) {
         }
     }
     painter.marker(at, radius * 0.8, f32::MAX, color, style.background);
+}
+
+/// Points whose hull is about that of the selection, or of the parts of it that are selected.
+pub fn selection_hull(tab: &Tab) -> Vec<Vec3> {
+    let (graph, elements) = (tab.graph(), tab.tooling.mode.selected_points(tab));
+    if !elements.is_empty() {
+        return elements;
+    }
+    let hull = |slot: Slot| match &graph[slot].node.kind {
+        Kind::Walkmesh(mesh) if mesh.vertex_count() > 0 => mesh
+            .bounds()
+            .transformed(graph[slot].world_from_node)
+            .corners()
+            .to_vec(),
+        _ => graph.hull(slot).collect(),
+    };
+    tops(graph, tab.selection())
+        .into_iter()
+        .flat_map(hull)
+        .collect()
 }

@@ -7,7 +7,13 @@ use maquette_ui as widgets;
 use maquette_ui::{Label, NumberField, PushButton, Style, Ui};
 
 use crate::{
-    Workbench, commands::Command, edits::Edit, menus::Action, objects::class_icon, units::Units,
+    command::AnyCommand,
+    commands::steps::{Commit, RollBack, revise},
+    edit::AnyEdit,
+    menus::Action,
+    objects::class_icon,
+    units::Units,
+    workbench::Workbench,
 };
 
 /// Shows a button for an action, with its shortcut, its state and any reason that it is disabled.
@@ -16,9 +22,9 @@ pub fn action_button(
     bench: &Workbench,
     action: &Action,
     button: PushButton,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
-    let shortcut = bench.settings.shortcut_of(action);
+    let shortcut = action.shortcut(&bench.settings);
     let button = button
         .shortcut(&shortcut)
         .disabled(action.command.available(bench).err());
@@ -31,13 +37,13 @@ pub fn action_button(
     }
 }
 
-pub fn icon_button(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<Command>) {
+pub fn icon_button(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<AnyCommand>) {
     let button = PushButton::icon_only(action.icon.unwrap_or(Icon::Dot), action.title);
     action_button(ui, bench, action, button, out);
 }
 
 /// Buttons for actions, by their names, on as many lines as they need.
-pub fn action_row(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<Command>) {
+pub fn action_row(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<AnyCommand>) {
     buttons(ui, names[0], |ui| {
         for action in names.iter().map(|name| bench.registry.named(name)) {
             action_button(
@@ -52,12 +58,15 @@ pub fn action_row(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<
 }
 
 /// The command for a typed or dragged value. A drag revises one step, as it does in a viewport.
-pub fn command_for<T>(change: widgets::Edit<T>, edit: impl FnOnce(T) -> Edit) -> Command {
+pub fn command_for<T, E: Into<AnyEdit>>(
+    change: widgets::Edit<T>,
+    edit: impl FnOnce(T) -> E,
+) -> AnyCommand {
     match change {
-        widgets::Edit::Set(value) => Command::Edit(edit(value)),
-        widgets::Edit::Update(value) => Command::Revise(edit(value)),
-        widgets::Edit::End => Command::Commit,
-        widgets::Edit::Cancel => Command::RollBack,
+        widgets::Edit::Set(value) => edit(value).into().into(),
+        widgets::Edit::Update(value) => revise(edit(value)),
+        widgets::Edit::End => Commit.into(),
+        widgets::Edit::Cancel => RollBack.into(),
     }
 }
 
@@ -260,7 +269,7 @@ pub fn icon_well<'a>(
     bench: &Workbench,
     key: &str,
     actions: impl IntoIterator<Item = &'a Action>,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     well(ui, key, |ui| {
         (actions.into_iter()).for_each(|action| icon_button(ui, bench, action, out))
@@ -273,14 +282,14 @@ pub fn named_icon_well(
     bench: &Workbench,
     key: &str,
     names: &[&str],
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     let actions = names.iter().map(|name| bench.registry.named(name));
     icon_well(ui, bench, key, actions, out);
 }
 
 /// A check box for each of some actions that switch something.
-pub fn switches_ui(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<Command>) {
+pub fn switches_ui(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<AnyCommand>) {
     for action in names.iter().map(|name| bench.registry.named(name)) {
         out.extend(
             ui.check_box(action.title, action.command.is_on(bench))

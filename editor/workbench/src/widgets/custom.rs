@@ -6,7 +6,7 @@ use maquette_scene::Value;
 use maquette_ui::{ColorField, NumberField, PushButton, Style, TextField, Ui};
 
 use super::controls::{command_for, labelled};
-use crate::{commands::Command, edits::Edit};
+use crate::{command::AnyCommand, edit::AnyEdit};
 
 const TYPES: [&str; 4] = ["Text", "Number", "Switch", "Colour"];
 
@@ -22,8 +22,8 @@ pub fn custom_fields_ui<'a>(
     ui: &mut Ui,
     fields: impl Iterator<Item = (&'a String, &'a Value)>,
     new: &mut NewField,
-    put: &dyn Fn(&str, Option<Value>) -> Edit,
-    out: &mut Vec<Command>,
+    put: &dyn Fn(&str, Option<Value>) -> AnyEdit,
+    out: &mut Vec<AnyCommand>,
 ) {
     let mut is_taken = false;
     for (key, value) in fields {

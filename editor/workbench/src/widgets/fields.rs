@@ -8,8 +8,15 @@ use maquette_ui::{ColorField, Label, PushButton, Style, TextField, Ui};
 
 use super::controls::{Measure, command_for, has_large_text, labelled};
 use crate::{
-    commands::{Command, ToolingCommand},
-    edits::{Edit, objects::ObjectEdit},
+    command::AnyCommand,
+    commands::{
+        hierarchy::ShowQuaternions,
+        steps::{Refuse, edit_nodes, revise},
+    },
+    edits::{
+        fields::{SetField, SlideField},
+        objects::Orient,
+    },
     hooks::objection_to_field,
     properties::Property,
     tab::Tab,
@@ -19,14 +26,14 @@ use crate::{
 const AXES: [&str; 3] = ["X", "Y", "Z"];
 
 /// The axes of a vector share a row, unless the text is too large for that.
-pub fn rows_ui(ui: &mut Ui, tab: &Tab, properties: &[&Property], out: &mut Vec<Command>) {
+pub fn rows_ui(ui: &mut Ui, tab: &Tab, properties: &[&Property], out: &mut Vec<AnyCommand>) {
     for row in properties.chunk_by(|a, b| a.label == b.label) {
         let is_spatial = matches!(
             tab.tooling.workspace,
             Workspace::Level | Workspace::Character
         );
         let is_rotation = is_spatial && row[0].key == "rotation.x";
-        let controls = |ui: &mut Ui, out: &mut Vec<Command>| {
+        let controls = |ui: &mut Ui, out: &mut Vec<AnyCommand>| {
             if is_rotation && tab.tooling.shows_quaternions {
                 return quaternion_ui(ui, tab, row.iter().any(|property| property.is_mixed), out);
             }
@@ -70,9 +77,7 @@ pub fn rows_ui(ui: &mut Ui, tab: &Tab, properties: &[&Property], out: &mut Vec<C
                                 .color(ui.theme().colors.text_disabled)
                                 .show(ui)
                                 .clicked();
-                            out.extend(
-                                clicked.then(|| ToolingCommand::ShowQuaternions(!shows).into()),
-                            );
+                            out.extend(clicked.then(|| ShowQuaternions(!shows).into()));
                         },
                     );
                     controls(ui, out);
@@ -85,7 +90,7 @@ pub fn rows_ui(ui: &mut Ui, tab: &Tab, properties: &[&Property], out: &mut Vec<C
 }
 
 /// One field for all four numbers, since they make sense only together.
-fn quaternion_ui(ui: &mut Ui, tab: &Tab, is_mixed: bool, out: &mut Vec<Command>) {
+fn quaternion_ui(ui: &mut Ui, tab: &Tab, is_mixed: bool, out: &mut Vec<AnyCommand>) {
     let active = tab
         .selection()
         .active()
@@ -113,14 +118,14 @@ fn quaternion_ui(ui: &mut Ui, tab: &Tab, is_mixed: bool, out: &mut Vec<Command>)
     let unit =
         numbers.and_then(|numbers| Vec4::from_array(numbers.try_into().ok()?).try_normalize());
     out.push(match unit {
-        Some(unit) => Edit::Object(ObjectEdit::Orient(Quat::from_vec4(unit))).into(),
+        Some(unit) => Orient(Quat::from_vec4(unit)).into(),
         None => {
-            Command::Refuse("A quaternion is four numbers, x, y, z and w, which are not all zero")
+            Refuse("A quaternion is four numbers, x, y, z and w, which are not all zero").into()
         }
     });
 }
 
-fn property_ui(ui: &mut Ui, tab: &Tab, property: &Property, out: &mut Vec<Command>) {
+fn property_ui(ui: &mut Ui, tab: &Tab, property: &Property, out: &mut Vec<AnyCommand>) {
     let Property {
         key,
         label,
@@ -128,8 +133,8 @@ fn property_ui(ui: &mut Ui, tab: &Tab, property: &Property, out: &mut Vec<Comman
         is_mixed,
         ..
     } = property;
-    let edit = |value| Edit::set(key, value);
-    let set = |value| Command::Edit(edit(value));
+    let edit = |value| SetField::new(key, value);
+    let set = |value| AnyCommand::from(edit(value));
     let color_ui = |ui: &mut Ui, color: Color| {
         let change = ColorField::new(&format!("{label} colour"), color)
             .mixed(*is_mixed)
@@ -205,7 +210,7 @@ fn number_ui(
     property: &Property,
     unit: Unit,
     number: f64,
-) -> Option<Command> {
+) -> Option<AnyCommand> {
     let mut measure = Measure::new(unit, tab.units());
     let label = property.axis.map_or_else(
         || property.label.clone(),
@@ -222,25 +227,25 @@ fn number_ui(
     }
     let change = field.show(ui)?;
     if let maquette_ui::Edit::Update(shown) = change {
-        return Some(Command::Revise(Edit::SlideField(
+        return Some(revise(SlideField(
             property.key.clone(),
             measure.stored(shown),
         )));
     }
     Some(command_for(change, |shown| {
-        Edit::set(&property.key, Value::Number(measure.stored(shown)))
+        SetField::new(&property.key, Value::Number(measure.stored(shown)))
     }))
 }
 
 /// The field for the name of the document.
-pub fn name_ui(ui: &mut Ui, tab: &Tab, label: &str, out: &mut Vec<Command>) {
+pub fn name_ui(ui: &mut Ui, tab: &Tab, label: &str, out: &mut Vec<AnyCommand>) {
     labelled(ui, label, |ui| {
         let name = TextField::new(label, &tab.document().root().name)
             .show(ui)
             .committed;
         let name = name.filter(|name| !name.trim().is_empty());
-        out.extend(name.map(|name| {
-            Command::EditNodes(Address::root().into(), Edit::set("name", Value::Text(name)))
-        }));
+        out.extend(
+            name.map(|name| edit_nodes(Address::root(), SetField::new("name", Value::Text(name)))),
+        );
     });
 }

@@ -3,17 +3,23 @@
 use maquette_ui::{MenuItem, Ui};
 
 use crate::{
-    Workbench,
-    commands::Command,
-    files::{FileCommand, Purpose},
+    command::AnyCommand,
     menus::{Action, Entry, Menu},
     panels::{Region, sections_ui},
+    workbench::Workbench,
 };
 
-pub fn entries_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Command>) {
+pub fn entries_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<AnyCommand>) {
     for entry in &menu.entries {
         match entry {
-            Entry::Action(action) => item_ui(ui, bench, action, out),
+            Entry::Command(actions, _) => {
+                for action in actions {
+                    if action.is_after_separator {
+                        ui.separator();
+                    }
+                    item_ui(ui, bench, action, out);
+                }
+            }
             Entry::Submenu(menu) => submenu_ui(ui, bench, menu, out),
             Entry::Separator => ui.separator(),
             Entry::Dynamic(declare) => declare(ui, bench, out),
@@ -22,7 +28,7 @@ pub fn entries_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Com
 }
 
 /// What a right click on the selection offers, in the viewport and in the hierarchy.
-pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     for names in [
         &[
             "edit.cut",
@@ -54,8 +60,8 @@ pub fn selection_menu_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>)
     }
 }
 
-pub fn item_ui(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<Command>) {
-    let shortcut = bench.settings.shortcut_of(action);
+pub fn item_ui(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<AnyCommand>) {
+    let shortcut = action.shortcut(&bench.settings);
     let item = MenuItem::new(action.command.title_now(bench).unwrap_or(action.title))
         .icon(action.icon)
         .shortcut(&shortcut)
@@ -66,20 +72,6 @@ pub fn item_ui(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Vec<Co
     }
 }
 
-pub fn submenu_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Command>) {
+pub fn submenu_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<AnyCommand>) {
     MenuItem::new(menu.title).submenu(ui, |ui| entries_ui(ui, bench, menu, out));
-}
-
-pub fn recent_files_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
-    let paths = bench.files.recent.paths();
-    let none_yet = paths.is_empty().then_some("No files have been opened yet");
-    MenuItem::new("Open Recent")
-        .disabled(none_yet)
-        .submenu(ui, |ui| {
-            for path in paths {
-                if MenuItem::new(&path.to_string_lossy()).show(ui) {
-                    out.push(FileCommand::Chosen(Purpose::Open, path.clone()).into());
-                }
-            }
-        });
 }

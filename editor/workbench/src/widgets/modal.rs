@@ -1,15 +1,14 @@
 //! The parts that modal dialogs are made of.
 
-use maquette_ui as widgets;
-use maquette_ui::{Align, Key, Label, PushButton, Style, TextField, Ui};
-
-use crate::{commands::Command, modals::Ending};
+use maquette_draw::Icon;
+use maquette_geom::Color;
+use maquette_ui::{Align, Key, Label, ModalWindow, PushButton, Style, TextField, Ui};
 
 /// Shows a dialog that ends in a row of buttons, of which the last is the default. Returns the
 /// one that was pressed. Escape answers "Cancel".
 pub fn ask(
     ui: &mut Ui,
-    dialog: widgets::ModalWindow,
+    dialog: ModalWindow,
     buttons: &[&'static str],
     body: impl FnOnce(&mut Ui),
 ) -> Option<&'static str> {
@@ -19,7 +18,7 @@ pub fn ask(
 /// [`ask`], with the default button disabled while there is an objection.
 pub fn ask_unless(
     ui: &mut Ui,
-    dialog: widgets::ModalWindow,
+    dialog: ModalWindow,
     buttons: &[&'static str],
     objection: Option<&str>,
     body: impl FnOnce(&mut Ui),
@@ -51,18 +50,17 @@ pub fn ask_unless(
     answer.or(dismissed.then_some("Cancel"))
 }
 
-/// Asks for a name that is not blank.
+/// Asks for a name that is not blank. Once the dialog has ended, returns whether the name was accepted.
 pub fn ask_for_name(
     ui: &mut Ui,
     [title, label, verb, hint]: [&'static str; 4],
     name: &mut String,
-    command: impl FnOnce(&str) -> Command,
-) -> Option<Ending> {
+) -> Option<bool> {
     let blank = name.trim().is_empty().then_some("Type a name");
     let mut entered = false;
     let answer = ask_unless(
         ui,
-        widgets::ModalWindow::new(title),
+        ModalWindow::new(title),
         &["Cancel", verb],
         blank,
         |ui| {
@@ -72,10 +70,7 @@ pub fn ask_for_name(
             Label::new(hint).small().wrap().show(ui);
         },
     );
-    Some(match answer.or(entered.then_some(verb))? {
-        "Cancel" => Ending::Dismissed,
-        _ => Ending::With(command(name)),
-    })
+    Some(answer.or(entered.then_some(verb))? != "Cancel")
 }
 
 /// Where a key that a search field passes on moves the cursor of the list under it.
@@ -90,4 +85,18 @@ pub fn step_cursor(cursor: usize, key: Option<Key>, count: usize) -> usize {
     cursor
         .saturating_add_signed(step)
         .min(count.saturating_sub(1))
+}
+
+/// A scrolling list of sentences, each after an icon.
+pub fn lines_ui(ui: &mut Ui, icon: Icon, color: Color, lines: &[String]) {
+    let list = Style::column().fill_width().max_height(360.0).scrolling();
+    ui.group("lines", list.gap(8.0), |ui| {
+        for (index, line) in lines.iter().enumerate() {
+            let row = Style::row().fill_width().align(Align::Start, Align::Start);
+            ui.group(index, row.gap(8.0), |ui| {
+                ui.icon(icon, color);
+                Label::new(line).wrap().fill_width().show(ui);
+            });
+        }
+    });
 }

@@ -5,8 +5,9 @@ use maquette_scene::{Placed, Selection, Value};
 use maquette_ui::{Density, Label, ListRow, PushButton, Slot, TextField, Ui};
 
 use crate::{
-    commands::Command,
-    edits::Edit,
+    command::AnyCommand,
+    commands::{hierarchy::EndRename, steps::edit_nodes},
+    edits::fields::SetField,
     outline::{Row, TreeView},
     tab::Tab,
     units::grouped,
@@ -16,7 +17,7 @@ use crate::{
 /// The key of the hierarchy's context menu.
 pub const HIERARCHY_MENU: &str = "hierarchy";
 
-pub fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<Command>) {
+pub fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<AnyCommand>) {
     let placed = &tab.graph()[row.slot];
     let Placed { address, node, .. } = placed;
     let (icon, color) = node_icon(ui, node);
@@ -24,7 +25,7 @@ pub fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<C
         tab.outline.renaming.as_ref() == Some(address),
         slot.is_hovered(),
     );
-    let set = |key, value| Command::EditNodes(Selection::from(address), Edit::set(key, value));
+    let set = |key, value| edit_nodes(Selection::from(address), SetField::new(key, value));
     let above = tab
         .graph()
         .ancestors(row.slot)
@@ -60,7 +61,7 @@ pub fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<C
             let response = TextField::new("New name", &node.name).autofocus().show(ui);
             let name = response.committed.filter(|name| !name.trim().is_empty());
             out.extend(name.map(|name| set("name", Value::Text(name.trim().to_owned()))));
-            return out.extend(response.finished.then_some(Command::EndRename));
+            return out.extend(response.finished.then_some(EndRename).map(AnyCommand::from));
         }
         if row.expanded == Some(false) {
             Label::new(&grouped(tab.graph().children(row.slot).len()))

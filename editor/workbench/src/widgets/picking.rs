@@ -3,7 +3,7 @@
 use maquette_scene::{Address, Selection};
 use maquette_ui::Modifiers;
 
-use crate::commands::Select;
+use crate::commands::select::Select;
 
 /// Remembers the fixed end of a Shift-click range.
 #[derive(Default)]

@@ -1,10 +1,20 @@
 //! Finding the corner, edge or face that something should land on.
 
-use glam::{Affine3A, Vec2, Vec3};
-use maquette_geom::{Aabb, Ray, Rect, TriMesh, Viewpoint};
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::{Drawable, Graph, Slot};
+use super::Drawable;
+use super::Graph;
+use super::Slot;
+use glam::Affine3A;
+use glam::Vec2;
+use glam::Vec3;
+use maquette_geom::Aabb;
+use maquette_geom::Ray;
+use maquette_geom::Rect;
+use maquette_geom::TriMesh;
+use maquette_geom::Viewpoint;
+use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+use serde::Serialize;
 
 /// Each costs a ray, to learn whether it is hidden.
 const MOST_CANDIDATES: usize = 24;
@@ -12,7 +22,7 @@ const MOST_CANDIDATES: usize = 24;
 const FLAT: f32 = 0.9999;
 
 /// A part of what is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Feature {
     /// A corner of a mesh or an outline.
     Vertex,

@@ -13,16 +13,21 @@ use maquette_ui as widgets;
 use maquette_ui::{Label, NumberField, PushButton, Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
+    command::{AnyCommand, Command},
     objects::{PATH_POINT, is_a},
-    sentence,
-    tab::{Tab, TabId},
-    units::counted,
+    tab::Tab,
+    tab_file::TabId,
+    units::{counted, sentence},
     widgets::controls::{action_row, buttons, labelled},
 };
 
 use super::picker::Picker;
-use crate::{commands::KotorCommand, edits::KotorChange, state::ModuleState};
+use crate::{
+    commands::resources::{EditExternally, ExportResource},
+    edits::KotorChange,
+    panels::picker::OpenPicker,
+    state::ModuleState,
+};
 
 #[derive(Default)]
 pub struct BlueprintView {
@@ -46,7 +51,7 @@ pub fn kotor_ui(
     tab: &Tab,
     view: &mut BlueprintView,
     filter: &str,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     let active = tab
         .selection()
@@ -80,14 +85,14 @@ pub fn kotor_ui(
                     ui,
                     Icon::List,
                     "Choose another blueprint",
-                    KotorCommand::Pick(Picker::for_blueprint(entities, name.kind())),
+                    OpenPicker(Picker::for_blueprint(entities, name.kind())),
                     out,
                 );
                 side_button(
                     ui,
                     Icon::FileOutput,
                     "Export the blueprint",
-                    KotorCommand::Export(name.clone()),
+                    ExportResource(name.clone(), None),
                     out,
                 );
             });
@@ -142,7 +147,7 @@ impl BlueprintView {
         })
     }
 
-    fn fields_ui(&mut self, ui: &mut Ui, name: &ResName, filter: &str, out: &mut Vec<Command>) {
+    fn fields_ui(&mut self, ui: &mut Ui, name: &ResName, filter: &str, out: &mut Vec<AnyCommand>) {
         let fields = match self.read.as_ref().map(|read| &read.fields) {
             Some(Ok(fields)) => fields,
             Some(Err(cause)) => {
@@ -191,7 +196,7 @@ impl BlueprintView {
     }
 }
 
-fn field_ui(ui: &mut Ui, name: &ResName, field: &GffField, out: &mut Vec<Command>) {
+fn field_ui(ui: &mut Ui, name: &ResName, field: &GffField, out: &mut Vec<AnyCommand>) {
     let GffField {
         path,
         value,
@@ -251,7 +256,7 @@ fn field_ui(ui: &mut Ui, name: &ResName, field: &GffField, out: &mut Vec<Command
             ui,
             Icon::List,
             &format!("Choose {path}"),
-            KotorCommand::Pick(Picker::for_field(name, path, *meaning)),
+            OpenPicker(Picker::for_field(name, path, *meaning)),
             out,
         );
         if let Some(lent) = lent {
@@ -259,7 +264,7 @@ fn field_ui(ui: &mut Ui, name: &ResName, field: &GffField, out: &mut Vec<Command
                 ui,
                 Icon::ExternalLink,
                 &format!("Open {lent} in your editor"),
-                KotorCommand::EditExternally(lent),
+                EditExternally(lent),
                 out,
             );
         }
@@ -315,8 +320,8 @@ pub fn side_button(
     ui: &mut Ui,
     icon: Icon,
     label: &str,
-    command: KotorCommand,
-    out: &mut Vec<Command>,
+    command: impl Command,
+    out: &mut Vec<AnyCommand>,
 ) {
     out.extend(
         PushButton::icon_only(icon, label)

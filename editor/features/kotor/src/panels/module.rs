@@ -6,15 +6,16 @@ use maquette_scene::Version;
 use maquette_ui::{List, ListEvent, ListRow, Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    sentence,
-    tab::{Tab, TabId},
+    command::AnyCommand,
+    tab::Tab,
+    tab_file::TabId,
+    units::sentence,
     widgets::controls::{action_row, advice},
 };
 
 use super::blueprint::side_button;
 use crate::{
-    commands::KotorCommand,
+    commands::resources::{EditExternally, ExportResource, PlaceBlueprint},
     state::{Kotor, ModuleState},
 };
 
@@ -30,7 +31,7 @@ pub fn resources_ui(
     bench: &Workbench,
     tab: &Tab,
     view: &mut ResourceView,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     let (theme, state) = (
         ui.theme(),
@@ -90,7 +91,7 @@ pub fn resources_ui(
                             ui,
                             Icon::Plus,
                             &format!("Place {title}"),
-                            KotorCommand::Place((*name).clone()),
+                            PlaceBlueprint((*name).clone()),
                             out,
                         );
                     }
@@ -98,20 +99,20 @@ pub fn resources_ui(
                         ui,
                         Icon::ExternalLink,
                         &format!("Open {title} in your editor"),
-                        KotorCommand::EditExternally((*name).clone()),
+                        EditExternally((*name).clone()),
                         out,
                     );
                     side_button(
                         ui,
                         Icon::FileOutput,
                         &format!("Export {title}"),
-                        KotorCommand::Export((*name).clone()),
+                        ExportResource((*name).clone(), None),
                         out,
                     );
                 });
         });
     if let Some(ListEvent::Activated(row)) = event {
-        out.push(KotorCommand::EditExternally(found[row].0.clone()).into());
+        out.push(EditExternally(found[row].0.clone()).into());
     }
 }
 

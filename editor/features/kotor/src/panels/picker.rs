@@ -12,14 +12,15 @@ use maquette_ui as widgets;
 use maquette_ui::{Key, Label, List, ListEvent, ListRow, Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    modals::{CustomModal, Ending},
+    command::{AnyCommand, Command},
+    error::CommandResult,
+    modal::{Ending, Modal},
     tab::Tab,
     widgets::modal::{ask, step_cursor},
 };
 
 use crate::{
-    commands::KotorCommand,
+    catalogue::IndexInstallation,
     edits::KotorChange,
     state::{Kotor, ModuleState},
 };
@@ -109,14 +110,19 @@ impl Picker {
     }
 }
 
-impl CustomModal for Picker {
-    fn show(&mut self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) -> Option<Ending> {
+impl Modal for Picker {
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        bench: &Workbench,
+        out: &mut Vec<AnyCommand>,
+    ) -> Option<Ending> {
         let Some(tab) = bench.tab() else {
             return Some(Ending::Dismissed);
         };
         let game_index = &bench.state::<Kotor>().game_index;
-        if !game_index.are_for(tab) {
-            out.push(KotorCommand::Index.into());
+        if !game_index.is_for(tab) {
+            out.push(IndexInstallation.into());
         } else if self.choices.is_none() && !game_index.is_reading {
             self.choices = Some(self.list(bench, tab));
         }
@@ -187,5 +193,15 @@ impl CustomModal for Picker {
 
     fn is_for_the_tab(&self) -> bool {
         true
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OpenPicker(pub Picker);
+
+impl Command for OpenPicker {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.show_modal(self.0.clone());
+        Ok(())
     }
 }

@@ -6,13 +6,13 @@ use maquette_draw::Icon;
 use maquette_kotor::discover;
 use maquette_ui::{Label, PushButton, TextField, Ui};
 use maquette_workbench::{
-    Workbench,
-    commands::Command,
-    files::{FileCommand, Purpose},
-    widgets::controls::labelled,
+    Workbench, command::AnyCommand, commands::settings::ChangeSection, widgets::controls::labelled,
 };
 
-use crate::{formats::KotorFormat, purposes::ChooseGame};
+use crate::{
+    formats::KotorFormat,
+    settings::{ChooseGame, KotorSettings},
+};
 
 const TARGETS: [(&str, &str); 3] = [
     ("", "The level's own game"),
@@ -24,8 +24,11 @@ const TARGETS: [(&str, &str); 3] = [
 #[derive(Default)]
 pub struct FoundGames(Option<Vec<PathBuf>>);
 
-pub fn settings_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
-    let (old, found) = (&bench.settings, &mut bench.view_state::<FoundGames>().0);
+pub fn settings_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
+    let (old, found) = (
+        &bench.settings.section::<KotorSettings>(),
+        &mut bench.view_state::<FoundGames>().0,
+    );
     let mut new = old.clone();
     let note = |ui: &mut Ui, text: &str| _ = Label::new(text).small().wrap().show(ui);
     labelled(ui, "Game", |ui| {
@@ -39,7 +42,7 @@ pub fn settings_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             .small()
             .show(ui)
             .clicked();
-        out.extend(browses.then(|| FileCommand::Browse(Purpose::Feature(&ChooseGame)).into()));
+        out.extend(browses.then(|| ChooseGame(None).into()));
     });
     for folder in found
         .get_or_insert_with(discover)
@@ -54,7 +57,7 @@ pub fn settings_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
             new.game = Some(folder.clone());
         }
     }
-    let in_use = KotorFormat::of(&bench.files.formats)
+    let in_use = KotorFormat::of(&bench.formats)
         .sources()
         .game
         .map(|game| format!("In use: {}", game.game().title()));
@@ -101,7 +104,11 @@ pub fn settings_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         ui,
         "No shell reads these commands. Quotes keep words together, and {module} stands for the module's name. The editor is given the file last.",
     );
-    out.extend((new != *old).then(|| Command::Settings(Box::new(new))));
+    out.extend(
+        (new != *old)
+            .then(|| ChangeSection(new))
+            .map(AnyCommand::from),
+    );
 }
 
 fn folder_ui(ui: &mut Ui, label: &str, usual: &str, folder: &mut Option<PathBuf>) {

@@ -33,7 +33,7 @@ fn registry() -> &'static Registry {
 
 fn opened(fixture: &Fixture, file: &str, settings: &str) -> Harness {
     fixture.write("settings.ron", format!("({settings})").as_bytes());
-    let settings = Settings::load(&fixture.path("settings.ron"));
+    let settings = Settings::load(crate::registry(), &fixture.path("settings.ron"));
     let mut app = Harness::with(
         Config {
             settings,

@@ -7,8 +7,8 @@ use glam::{Affine3A, Vec3};
 use maquette_geom::{Aabb, Bvh, Color, TriMesh};
 use maquette_scene::{Drawable, Graph, Kind, Placed, Slot};
 use maquette_workbench::{
-    checks::{Problem, Severity},
-    edits::Edit,
+    check::{Problem, Severity},
+    edits::transform::Move,
 };
 
 /// How near two planes must be to count as one, in metres.
@@ -64,7 +64,7 @@ pub fn check(graph: &Graph) -> Vec<Problem> {
             node: address.clone(),
             fix: address
                 .own()
-                .map(|_| ("Nudge It", Edit::Move(normal * NUDGE))),
+                .map(|_| ("Nudge It", Move(normal * NUDGE).into())),
         })
     });
     problems.collect()

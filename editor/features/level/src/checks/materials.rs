@@ -1,7 +1,7 @@
 //! Whether a mesh's material has its pictures.
 
 use maquette_scene::{Document, Kind, Linked, Placed, Resource};
-use maquette_workbench::checks::{Problem, Severity};
+use maquette_workbench::check::{Problem, Severity};
 
 use crate::edits::material::{Change, MaterialEdit};
 

@@ -4,8 +4,8 @@ use std::{collections::BTreeSet, path::Path};
 
 use maquette_scene::{Graph, Node, Slot, Value, resolve_link, sample_name};
 use maquette_workbench::{
-    checks::{Problem, Severity},
-    edits::Edit,
+    check::{Problem, Severity},
+    edits::fields::SetField,
     objects::is_a,
 };
 
@@ -37,7 +37,10 @@ pub fn check(graph: &Graph, file: Option<&Path>) -> Vec<Problem> {
             code: "broken_reference",
             message: format!("“{}” {what}", placed.node.name),
             node: placed.address.clone(),
-            fix: Some(("Clear It", Edit::set(key, Value::Text(String::new())))),
+            fix: Some((
+                "Clear It",
+                SetField::new(key, Value::Text(String::new())).into(),
+            )),
         })
     });
     broken.collect()

@@ -8,12 +8,15 @@ use std::{
 use glam::{Affine3A, Vec3};
 use maquette_scene::{Address, NodeId};
 use maquette_workbench::{
-    checks::{Problem, Severity},
-    edits::Edit,
+    check::{Problem, Severity},
+    edit::AnyEdit,
 };
 
 use crate::{
-    edits::rooms::RoomEdit,
+    edits::{
+        rooms::{MoveClear, SetEntry},
+        visibility::{ForgetLostRooms, SetVisibility},
+    },
     rooms::{Plan, PlannedRoom, RoomIndex},
 };
 
@@ -43,12 +46,7 @@ pub fn check_rooms(survey: &RoomIndex) -> Vec<Problem> {
             .rooms
             .iter()
             .find_map(|room| room.footprint.open_place());
-        let fix = place.map(|at| {
-            (
-                "Add One",
-                RoomEdit::SetEntry(Affine3A::from_translation(at)),
-            )
-        });
+        let fix = place.map(|at| ("Add One", SetEntry(Affine3A::from_translation(at)).into()));
         found.push(problem(
             Severity::Warning,
             "no_entry_point",
@@ -84,7 +82,7 @@ fn check_room(plan: &Plan, room: &PlannedRoom) -> Vec<Problem> {
         links.extend(others.map(|other| (other.id, &other.sees | &BTreeSet::from([room.id]))));
         (
             "Add Link",
-            RoomEdit::SetVisibility("Add a visibility link", links),
+            SetVisibility("Add a visibility link", links).into(),
         )
     };
 
@@ -99,7 +97,7 @@ fn check_room(plan: &Plan, room: &PlannedRoom) -> Vec<Problem> {
             Severity::Error,
             "overlapping_rooms",
             format!("overlaps {names}"),
-            ("Move It Clear", RoomEdit::MoveClear),
+            ("Move It Clear", MoveClear.into()),
         );
     }
     if room
@@ -114,7 +112,7 @@ fn check_room(plan: &Plan, room: &PlannedRoom) -> Vec<Problem> {
             Severity::Error,
             "missing_room",
             what,
-            ("Forget It", RoomEdit::ForgetLostRooms),
+            ("Forget It", ForgetLostRooms.into()),
         );
     }
     let blind = Vec::from_iter(
@@ -166,7 +164,7 @@ fn problem(
     code: &'static str,
     message: String,
     node: Address,
-    fix: Option<(&'static str, RoomEdit)>,
+    fix: Option<(&'static str, AnyEdit)>,
 ) -> Problem {
     Problem {
         select: None,
@@ -174,6 +172,6 @@ fn problem(
         code,
         message,
         node,
-        fix: fix.map(|(title, edit)| (title, Edit::from(edit))),
+        fix,
     }
 }

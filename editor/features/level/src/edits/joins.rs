@@ -11,11 +11,16 @@ use maquette_scene::{
     Address, Document, EditError, Graph, Kind, Node, NodeId, Position, Selection, Transaction,
     Value,
 };
-use maquette_workbench::edits::{Edit, add::Names};
+use maquette_workbench::{
+    edit::Edit,
+    edits::{add::PasteNodes, naming::Names},
+};
 
-use super::rooms::link;
 use crate::{
-    edits::rooms::RoomEdit,
+    edits::{
+        rooms::{AddLayout, MergeRooms, PlaceRoom},
+        visibility::link,
+    },
     rooms::{DOOR, Hook, Plan},
 };
 
@@ -40,7 +45,7 @@ impl Joins {
     /// Notes how the rooms meet, or returns `None` if the edit cannot move a room. Finding that out
     /// costs what its targets cost.
     pub fn before(
-        edit: &Edit,
+        edit: &dyn Edit,
         document: &Document,
         graph: &Graph,
         targets: &Selection,
@@ -52,9 +57,11 @@ impl Joins {
                     .any(|slot| graph[slot].node.room.is_some())
             })
         };
-        let moves_rooms = match edit {
-            _ if edit.downcast::<RoomEdit>().is_some() => true,
-            Edit::Paste(source) => !source.rooms().is_empty(),
+        let moves_rooms = match edit.downcast() {
+            _ if edit.is::<PlaceRoom>() || edit.is::<AddLayout>() || edit.is::<MergeRooms>() => {
+                true
+            }
+            Some(PasteNodes(source)) => !source.rooms().is_empty(),
             _ => edit.acts_on_selection() && targets.iter().any(holds_room),
         };
         moves_rooms.then(|| {

@@ -1,6 +1,6 @@
 //! Edits to materials, and to which one a mesh or some of its faces wear.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
 use maquette_geom::{Alpha, Bitmap, Color, Placement};
 use maquette_scene::{
@@ -8,7 +8,16 @@ use maquette_scene::{
     ResourceId, Selection, Transaction,
 };
 use maquette_workbench::{
-    edits::{Edit, add::Names, describe, feature::FeatureEdit},
+    Workbench,
+    command::Command,
+    edit::{AnyEdit, Edit, describe},
+    edits::naming::Names,
+    error::CommandResult,
+    files::{
+        dialog::FileDialog,
+        paths::PICTURES,
+        work::{bring_in, read_picture},
+    },
     tab::Tab,
     tools::faces::SelectedFaces,
 };
@@ -37,7 +46,7 @@ pub enum Change {
     NoLightmap,
 }
 
-impl FeatureEdit for MaterialEdit {
+impl Edit for MaterialEdit {
     fn apply(
         &self,
         tx: &mut Transaction,
@@ -212,9 +221,26 @@ fn split(
 }
 
 /// The edit for the selected faces, or else for the selected meshes.
-pub fn material_edit(tab: &Tab, edit: MaterialEdit) -> Edit {
-    Edit::from(match tab.state::<SelectedFaces>().0.is_empty() {
+pub fn material_edit(tab: &Tab, edit: MaterialEdit) -> AnyEdit {
+    AnyEdit::from(match tab.state::<SelectedFaces>().0.is_empty() {
         true => edit,
         false => MaterialEdit::OfFaces(tab.state::<SelectedFaces>().0.clone(), Box::new(edit)),
     })
+}
+
+/// Gives the selected meshes or faces a picture from a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChooseTextureFile(pub Option<PathBuf>);
+
+impl Command for ChooseTextureFile {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let dialog = FileDialog::reading("Choose a Texture", "Choose", PICTURES);
+        let Some(path) = dialog.path(bench, &self.0, Self)? else {
+            return Ok(());
+        };
+        bring_in(bench, path, read_picture, |tab, picture| {
+            material_edit(tab, MaterialEdit::Change(Change::Texture(Some(picture))))
+        });
+        Ok(())
+    }
 }

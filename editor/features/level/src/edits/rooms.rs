@@ -1,149 +1,157 @@
 //! Placing, moving and merging rooms, and saying which of them see each other.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use maquette_draw::Icon;
 use maquette_scene::{
     Address, EditError, Graph, Kind, Node, NodeId, Position, Room, Selection, Transaction,
 };
 use maquette_workbench::{
-    commands::Command,
-    edits::{Edit, Site, add::Names, describe, feature::FeatureEdit, prefabs, structure},
+    edit::{Applied, Edit, describe},
+    edits::{naming::Names, prefabs, prefabs::Site, structure},
+    menus::{Action, NamedCommand},
     transform_target::{is_movable, tops},
     units::counted,
 };
+use serde::{Deserialize, Serialize};
 
-use crate::rooms::{ENTRY, Piece, Plan};
+use crate::{
+    edits::visibility::link,
+    rooms::{ENTRY, Piece, Plan},
+};
 
 /// The space left beside rooms that are moved out of the way, in metres.
 const GAP: f32 = 4.0;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum RoomEdit {
-    Place(Arc<Piece>, Affine3A),
-    /// Beside any rooms that it would overlap, with an entry point if there is none.
-    AddLayout {
-        pieces: Vec<(Arc<Piece>, Affine3A)>,
-        /// The last try, which goes.
-        in_place_of: Vec<NodeId>,
-    },
-    /// A verb, and a change to the targets' places in the world.
-    Shift(&'static str, Affine3A),
-    MoveClear,
-    /// Makes one room of the targets, whether or not they are rooms.
-    Merge,
-    /// Moves the entry point, or adds the first.
-    SetEntry(Affine3A),
-    /// Whether the first room sees the second, and whether that goes for the way back too.
-    Link {
-        rooms: [NodeId; 2],
-        sees: bool,
-        both_ways: bool,
-    },
-    LinkAll(bool),
-    /// A title, and all that each of some rooms is to see.
-    SetVisibility(&'static str, BTreeMap<NodeId, BTreeSet<NodeId>>),
-    ForgetLostRooms,
+pub struct PlaceRoom(pub Arc<Piece>, pub Affine3A);
+
+impl Edit for PlaceRoom {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        Ok(Some(vec![place(tx, &self.0, self.1)?]))
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        format!("Place {}", self.0.asset.name)
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
 }
 
-impl FeatureEdit for RoomEdit {
-    fn apply(
-        &self,
-        tx: &mut Transaction,
-        graph: &Graph,
-        targets: &Selection,
-    ) -> Result<Option<Vec<NodeId>>, EditError> {
-        match self {
-            Self::Place(piece, site) => return Ok(Some(vec![place(tx, piece, *site)?])),
-            Self::AddLayout {
-                pieces,
-                in_place_of,
-            } => {
-                in_place_of.iter().try_for_each(|&id| tx.remove(id))?;
-                let rooms = pieces
-                    .iter()
-                    .map(|(piece, site)| place(tx, piece, *site))
-                    .collect::<Result<Vec<_>, _>>()?;
-                move_clear(tx, &rooms.iter().copied().map(Address::from).collect())?;
-                let plan = Plan::of_joins(tx);
-                let first = rooms
-                    .first()
-                    .and_then(|&id| plan.room(id))
-                    .filter(|_| entry(tx).is_none());
-                if let Some(at) = first.and_then(|room| room.footprint.open_place()) {
-                    set_entry(tx, Affine3A::from_translation(at))?;
-                }
-                return Ok(Some(Vec::new()));
-            }
-            Self::Shift(_, change) => {
-                for slot in tops(graph, targets)
-                    .into_iter()
-                    .filter(|&slot| is_movable(&graph[slot]))
-                {
-                    shift(tx, &graph[slot].address, *change)?;
-                }
-            }
-            Self::MoveClear => move_clear(tx, targets)?,
-            Self::Merge => return merge(tx, graph, targets).map(Some),
-            Self::SetEntry(site) => return Ok(Some(vec![set_entry(tx, *site)?])),
-            &Self::Link {
-                rooms: [from, to],
-                sees,
-                both_ways,
-            } => {
-                link(tx, from, to, sees)?;
-                if both_ways {
-                    link(tx, to, from, sees)?;
-                }
-            }
-            &Self::LinkAll(sees) => {
-                let rooms = tx.rooms();
-                for &room in &rooms {
-                    set_seen(tx, room, rooms.iter().copied().filter(|_| sees))?;
-                }
-            }
-            Self::SetVisibility(_, links) => {
-                for (&room, seen) in links {
-                    set_seen(tx, room, seen.iter().copied())?;
-                }
-            }
-            Self::ForgetLostRooms => {
-                let rooms = BTreeSet::from_iter(tx.rooms());
-                tx.relink_rooms(|room| rooms.get(&room).copied())?;
-            }
+/// Adds rooms, beside any that they would overlap, with an entry point if the level has none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AddLayout {
+    pub pieces: Vec<(Arc<Piece>, Affine3A)>,
+    /// The rooms of the last try, which are removed.
+    pub in_place_of: Vec<NodeId>,
+}
+
+impl Edit for AddLayout {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        let Self {
+            pieces,
+            in_place_of,
+        } = self;
+        in_place_of.iter().try_for_each(|&id| tx.remove(id))?;
+        let rooms = pieces
+            .iter()
+            .map(|(piece, site)| place(tx, piece, *site))
+            .collect::<Result<Vec<_>, _>>()?;
+        move_clear(tx, &rooms.iter().copied().map(Address::from).collect())?;
+        let plan = Plan::of_joins(tx);
+        let first = rooms
+            .first()
+            .and_then(|&id| plan.room(id))
+            .filter(|_| entry(tx).is_none());
+        if let Some(at) = first.and_then(|room| room.footprint.open_place()) {
+            set_entry(tx, Affine3A::from_translation(at))?;
+        }
+        Ok(Some(Vec::new()))
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        format!("Generate {}", counted(self.pieces.len(), "room"))
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
+
+/// Changes the targets' places in the world. The text is the verb of the step's title.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShiftRooms(pub &'static str, pub Affine3A);
+
+impl Edit for ShiftRooms {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        let change = &self.1;
+        for slot in tops(graph, targets)
+            .into_iter()
+            .filter(|&slot| is_movable(&graph[slot]))
+        {
+            shift(tx, &graph[slot].address, *change)?;
         }
         Ok(None)
     }
 
     fn title(&self, graph: &Graph, targets: &Selection) -> String {
-        let selected = describe(graph, targets);
-        match self {
-            Self::Place(piece, _) => format!("Place {}", piece.asset.name),
-            Self::AddLayout { pieces, .. } => format!("Generate {}", counted(pieces.len(), "room")),
-            Self::Shift(verb, _) => format!("{verb} {selected}"),
-            Self::MoveClear => format!("Move {selected}"),
-            Self::Merge => format!("Make a room of {selected}"),
-            Self::SetEntry(_) => "Set the entry point".to_owned(),
-            Self::Link { sees: true, .. } => "Add a visibility link".to_owned(),
-            Self::Link { .. } => "Remove a visibility link".to_owned(),
-            Self::LinkAll(true) => "Set all visibility".to_owned(),
-            Self::LinkAll(false) => "Clear all visibility".to_owned(),
-            Self::SetVisibility(title, _) => (*title).to_owned(),
-            Self::ForgetLostRooms => "Forget lost rooms".to_owned(),
-        }
-    }
-
-    fn acts_on_selection(&self) -> bool {
-        matches!(self, Self::Shift(..) | Self::MoveClear | Self::Merge)
+        format!("{} {}", self.0, describe(graph, targets))
     }
 }
 
-impl From<RoomEdit> for Command {
-    fn from(edit: RoomEdit) -> Self {
-        Self::Edit(Edit::from(edit))
+/// Moves the targets until they overlap no other room.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MoveClear;
+
+impl Edit for MoveClear {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
+        move_clear(tx, targets)?;
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Move {}", describe(graph, targets))
+    }
+}
+
+/// Makes one room of the targets, whether or not they are rooms.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MergeRooms;
+
+impl NamedCommand for MergeRooms {
+    fn actions() -> Vec<Action> {
+        vec![Action::new("rooms.merge", "Merge into One Room", Self).icon(Icon::Merge)]
+    }
+}
+
+impl Edit for MergeRooms {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        merge(tx, graph, targets).map(Some)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Make a room of {}", describe(graph, targets))
+    }
+}
+
+/// Moves the entry point, or adds the first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SetEntry(pub Affine3A);
+
+impl Edit for SetEntry {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        Ok(Some(vec![set_entry(tx, self.0)?]))
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        "Set the entry point".to_owned()
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
     }
 }
 
@@ -161,53 +169,6 @@ pub fn move_clear(tx: &mut Transaction, nodes: &Selection) -> Result<(), EditErr
     nodes
         .iter()
         .try_for_each(|address| shift(tx, address, change))
-}
-
-/// Links each of some pasted rooms to those that a room which was cut from the same place saw.
-pub fn restore_links(
-    tx: &mut Transaction,
-    pasted: &Selection,
-    cut: &[(Affine3A, BTreeSet<NodeId>)],
-) -> Result<(), EditError> {
-    let is_room = |tx: &Transaction, id| tx.node(id).is_some_and(|node| node.room.is_some());
-    for room in pasted.iter().filter_map(Address::own) {
-        let place = tx.world_from_node(&room.into());
-        let seen = cut
-            .iter()
-            .filter(|(from, _)| from.abs_diff_eq(place, 1e-3))
-            .flat_map(|(_, seen)| seen);
-        for &other in seen {
-            if is_room(tx, room) && is_room(tx, other) {
-                link(tx, room, other, true)?;
-                link(tx, other, room, true)?;
-            }
-        }
-    }
-    Ok(())
-}
-
-pub fn link(tx: &mut Transaction, from: NodeId, to: NodeId, sees: bool) -> Result<(), EditError> {
-    tx.edit(&from.into(), |node| match &mut node.room {
-        Some(room) if sees && from != to => _ = room.sees.insert(to),
-        Some(room) => _ = room.sees.remove(&to),
-        None => {}
-    })
-}
-
-/// Rooms that have gone since a worker looked are passed over.
-fn set_seen(
-    tx: &mut Transaction,
-    room: NodeId,
-    seen: impl Iterator<Item = NodeId>,
-) -> Result<(), EditError> {
-    let is_room = |id| tx.node(id).is_some_and(|node| node.room.is_some());
-    if !is_room(room) {
-        return Ok(());
-    }
-    let sees = seen
-        .filter(|&other| other != room && is_room(other))
-        .collect();
-    tx.edit(&room.into(), |node| node.room = Some(Room { sees }))
 }
 
 fn place(tx: &mut Transaction, piece: &Piece, site: Affine3A) -> Result<NodeId, EditError> {

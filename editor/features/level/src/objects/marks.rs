@@ -6,10 +6,11 @@ use glam::{Vec2, Vec3};
 use maquette_geom::{Camera, Color};
 use maquette_scene::{Drawable, Placed, Slot, Value};
 use maquette_workbench::{
-    objects::{is_a, number, objects_of, outline_of},
-    tooling::Overlay,
+    objects::{is_a, number, outline_of},
+    overlays::Overlay,
+    tool::View,
     transform_target::rigid_frame,
-    viewport::{Painter, View},
+    viewport::painter::Painter,
 };
 
 /// The most objects of one class that are all marked. Past this many, only the selected ones are marked.
@@ -18,12 +19,18 @@ const CIRCLE_SIDES: u16 = 32;
 /// How far a camera's frustum is drawn, in metres.
 const FRUSTUM_DEPTH: f32 = 2.0;
 
+const SOUNDS: Overlay = Overlay::on("overlay.sounds", "Show Sound Radii");
+const VOLUMES: Overlay = Overlay::on("overlay.volumes", "Show Trigger Volumes");
+const FRUSTA: Overlay = Overlay::on("overlay.frusta", "Show Camera Frusta");
+const ROUTES: Overlay = Overlay::on("overlay.routes", "Show Waypoint Routes");
+pub const OVERLAYS: [Overlay; 4] = [SOUNDS, VOLUMES, FRUSTA, ROUTES];
+
 pub fn paint(view: &View, painter: &mut Painter) {
     let (tab, graph, style) = (view.tab, view.tab.graph(), view.style);
     let is_selected = |slot: &Slot| tab.selection().contains(&graph[*slot].address);
-    let marked = |class, overlay| {
-        let mut slots = if tab.tooling.shows(overlay) {
-            objects_of(tab, class)
+    let marked = |class, overlay: Overlay| {
+        let mut slots = if overlay.is_shown(tab) {
+            tab.objects_of(class)
         } else {
             Vec::new()
         };
@@ -38,7 +45,7 @@ pub fn paint(view: &View, painter: &mut Painter) {
         width: style.px(1.5),
     };
     let strong = |slot, color: Color| color.faded(if is_selected(&slot) { 1.0 } else { 0.5 });
-    for slot in marked("sound", Overlay::Sounds) {
+    for slot in marked("sound", SOUNDS) {
         pen.radius(&graph[slot], is_selected(&slot), strong(slot, style.twist));
     }
     // The light itself shows how far it goes, so only the selected one needs a mark.
@@ -51,11 +58,11 @@ pub fn paint(view: &View, painter: &mut Painter) {
     }
     for slot in ["trigger", "encounter"]
         .into_iter()
-        .flat_map(|class| marked(class, Overlay::Volumes))
+        .flat_map(|class| marked(class, VOLUMES))
     {
         pen.volume(view, slot, |color| strong(slot, color));
     }
-    for slot in marked("camera", Overlay::Frusta) {
+    for slot in marked("camera", FRUSTA) {
         let corner = |(x, y): (f32, f32)| {
             rigid_frame(graph, slot).transform_point3(
                 Vec3::new(
@@ -82,9 +89,10 @@ pub fn paint(view: &View, painter: &mut Painter) {
             .for_each(|&corner| pen.path([place(&graph[slot]), corner], color));
     }
     let mut routes = BTreeMap::<_, Vec<_>>::new();
-    for placed in objects_of(tab, "waypoint")
+    for placed in tab
+        .objects_of("waypoint")
         .into_iter()
-        .filter(|_| tab.tooling.shows(Overlay::Routes))
+        .filter(|_| ROUTES.is_shown(view.tab))
         .map(|slot| &graph[slot])
     {
         if let Some(Value::Text(route)) = placed.node.fields.get("route") {

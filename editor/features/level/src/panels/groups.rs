@@ -7,10 +7,16 @@ use maquette_scene::{Address, Layer, NodeId, Selection};
 use maquette_ui::{Density, Label, List, ListEvent, ListRow, Slot, Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Select, ViewCommand},
-    edits::Edit,
+    command::AnyCommand,
+    commands::{
+        camera::FrameSelection,
+        hierarchy::Conceal,
+        select::{Select, SelectNone},
+        steps::{Sequence, edit_nodes},
+    },
     outline::Row,
-    tab::{Tab, TabId},
+    tab::Tab,
+    tab_file::TabId,
     tooling::Grouping,
     units::grouped,
     widgets::{
@@ -22,7 +28,7 @@ use maquette_workbench::{
 use rustc_hash::FxHashSet;
 
 use crate::{
-    edits::layers::LayerEdit,
+    edits::layers::{AssignLayer, RemoveLayer, RenameLayer, SetLayer},
     rooms::room_plan,
     scene_stats::{Counted, stats_of},
 };
@@ -59,7 +65,7 @@ pub fn groups_ui(
     bench: &Workbench,
     tab: &Tab,
     view: &mut GroupsView,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     let reveal = view.refresh(tab);
     let margins = Style::column()
@@ -207,7 +213,7 @@ impl GroupsView {
         (0..self.rows.len()).find(|&row| self.node_in(row) == Some(address))
     }
 
-    fn heading_ui(&mut self, ui: &mut Ui, slot: &mut Slot, tab: &Tab, out: &mut Vec<Command>) {
+    fn heading_ui(&mut self, ui: &mut Ui, slot: &mut Slot, tab: &Tab, out: &mut Vec<AnyCommand>) {
         let (group, member) = self.rows[slot.index()];
         let ((heading, members), colors) = (&self.groups[group], &ui.theme().colors);
         if member.is_some() {
@@ -235,9 +241,11 @@ impl GroupsView {
                 if is_renaming {
                     let response = TextField::new("New name", title).autofocus().show(ui);
                     let name = response.committed.filter(|name| !name.trim().is_empty());
-                    out.extend(name.map(|name| {
-                        LayerEdit::Rename(title.to_owned(), name.trim().to_owned()).into()
-                    }));
+                    out.extend(
+                        name.map(|name| {
+                            RenameLayer(title.to_owned(), name.trim().to_owned()).into()
+                        }),
+                    );
                     self.renaming.take_if(|_| response.finished);
                     return;
                 }
@@ -247,7 +255,7 @@ impl GroupsView {
             });
     }
 
-    fn respond(&mut self, tab: &Tab, event: ListEvent) -> Option<Command> {
+    fn respond(&mut self, tab: &Tab, event: ListEvent) -> Option<AnyCommand> {
         let everything_in =
             |view: &Self, row: usize| match (view.node_in(row), &view.groups[view.rows[row].0]) {
                 (Some(node), _) => Selection::from(node),
@@ -294,13 +302,11 @@ impl GroupsView {
             ListEvent::Activated(row) => match (self.rows[row], &self.groups[self.rows[row].0].0) {
                 ((_, None), heading @ Heading::Layer(_)) => {
                     self.renaming = Some(heading.clone());
-                    Command::All(Vec::new())
+                    Sequence(Vec::new()).into()
                 }
-                _ => ViewCommand::FrameSelection.into(),
+                _ => FrameSelection.into(),
             },
-            ListEvent::ClickedBlank | ListEvent::ContextMenu { row: None, .. } => {
-                Select::None.into()
-            }
+            ListEvent::ClickedBlank | ListEvent::ContextMenu { row: None, .. } => SelectNone.into(),
             ListEvent::ContextMenu { row: Some(row), .. }
                 if self
                     .node_in(row)
@@ -314,7 +320,7 @@ impl GroupsView {
             ListEvent::Expand(row) | ListEvent::Collapse(row) => {
                 self.set_open(self.rows[row].0, matches!(event, ListEvent::Expand(_)));
                 // The rows have changed, and any command has them shown again.
-                Command::All(Vec::new())
+                Sequence(Vec::new()).into()
             }
             ListEvent::Dropped { row, target } => {
                 let is_selected = self
@@ -329,7 +335,7 @@ impl GroupsView {
                     Some(Heading::Layer(name)) => Some(name.clone()),
                     _ => None,
                 };
-                Command::EditNodes(nodes, Edit::from(LayerEdit::Assign(layer)))
+                edit_nodes(nodes, AssignLayer(layer))
             }
         })
     }
@@ -340,7 +346,7 @@ fn switches_ui(
     tab: &Tab,
     heading: &Heading,
     is_hovered: bool,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     let eye_ui = |ui: &mut Ui, name: &str, visible| {
         let (icon, verb) = if visible {
@@ -357,7 +363,8 @@ fn switches_ui(
             concealed.types.extend((!was_hidden).then_some(*name));
             out.extend(
                 eye_ui(ui, &format!("every {name}"), !was_hidden)
-                    .then_some(Command::Conceal(concealed)),
+                    .then_some(Conceal(concealed))
+                    .map(AnyCommand::from),
             );
         }
         Heading::Layer(name) => {
@@ -370,7 +377,7 @@ fn switches_ui(
             if (is_hovered || ui.theme().density == Density::Touch)
                 && switch_ui(ui, Icon::Trash2, "Delete", name, false)
             {
-                out.push(LayerEdit::Remove(name.clone()).into());
+                out.push(RemoveLayer(name.clone()).into());
             }
             let (icon, verb) = if layer.locked {
                 (Icon::Lock, "Unlock")
@@ -379,7 +386,7 @@ fn switches_ui(
             };
             if switch_ui(ui, icon, verb, name, layer.locked) {
                 out.push(
-                    LayerEdit::Set(Layer {
+                    SetLayer(Layer {
                         locked: !layer.locked,
                         ..layer.clone()
                     })
@@ -388,7 +395,7 @@ fn switches_ui(
             }
             if eye_ui(ui, name, layer.visible) {
                 out.push(
-                    LayerEdit::Set(Layer {
+                    SetLayer(Layer {
                         visible: !layer.visible,
                         ..layer
                     })

@@ -9,19 +9,24 @@ use maquette_ui::{Align, CardEvent, Label, NumberField, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
     assets::Assets,
-    commands::Command,
-    files::file_name,
+    command::AnyCommand,
+    files::paths::file_name,
     tab::Tab,
     units::counted,
     widgets::controls::{action_button, action_row, labelled},
 };
 
-use crate::rooms::{Held, Kit, Piece, RoomCommand, RoomModeState, kit::kit_in_use};
+use crate::rooms::{
+    Held, Kit, Piece, RoomModeState,
+    commands::{CarryCard, DropCard, PickUp},
+    generating::{ConfigureGenerator, UseKit},
+    kit::kit_in_use,
+};
 
-pub fn kit_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn kit_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let kit = bench.state::<Kit>();
     if !kit.is_asked_for {
-        out.push(RoomCommand::UseKit(kit_in_use(tab).map(Path::to_owned)).into());
+        out.push(UseKit(kit_in_use(tab).map(Path::to_owned)).into());
     }
     ui.section("Kit", |ui| {
         ui.group("source", Style::row().fill_width().gap(2.0), |ui| {
@@ -34,11 +39,7 @@ pub fn kit_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>)
                 let again = PushButton::icon_only(Icon::RefreshCw, "Read the kit again")
                     .small()
                     .show(ui);
-                out.extend(
-                    again
-                        .clicked()
-                        .then(|| RoomCommand::UseKit(kit.folder.clone()).into()),
-                );
+                out.extend(again.clicked().then(|| UseKit(kit.folder.clone()).into()));
             }
             let names = ["rooms.built_in_kit", "rooms.choose_kit"];
             for action in names[usize::from(kit.folder.is_none())..]
@@ -72,19 +73,19 @@ pub fn kit_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>)
             }
         };
         let seed = number(ui, "Seed", kit.seed.into(), 0.0..=1e6);
-        out.extend(seed.map(|seed| RoomCommand::Configure(seed as u32, kit.count).into()));
+        out.extend(seed.map(|seed| ConfigureGenerator(seed as u32, kit.count).into()));
         let count = number(
             ui,
             "Room count",
             kit.count as f64,
             2.0..=Kit::MOST_ROOMS as f64,
         );
-        out.extend(count.map(|count| RoomCommand::Configure(kit.seed, count as usize).into()));
+        out.extend(count.map(|count| ConfigureGenerator(kit.seed, count as usize).into()));
         action_row(ui, bench, &["rooms.generate"], out);
     });
 }
 
-fn pieces_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+fn pieces_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (kit, theme) = (bench.state::<Kit>(), ui.theme());
     let size = vec2(
         theme.fonts.body * 6.2,
@@ -109,7 +110,7 @@ fn pieces_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) 
             });
         },
     );
-    out.extend(wish.map(Command::from));
+    out.extend(wish.map(AnyCommand::from));
 }
 
 fn card_ui(
@@ -118,7 +119,7 @@ fn card_ui(
     tab: &Tab,
     piece: &Arc<Piece>,
     size: Vec2,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     let (theme, name, held) = (ui.theme(), &piece.asset.name, Held::Piece(piece.clone()));
     let is_held = tab.state::<RoomModeState>().held.as_ref() == Some(&held);
@@ -158,14 +159,12 @@ fn card_ui(
         ),
         "",
     );
-    out.extend(event.map(|event| {
-        Command::from(match event {
-            CardEvent::Clicked | CardEvent::Activated | CardEvent::ContextMenu(_) => {
-                RoomCommand::Hold(Some(held))
-            }
-            CardEvent::Carried(at) => RoomCommand::Carry(held, at),
-            CardEvent::Dropped => RoomCommand::Drop,
-            CardEvent::Cancelled => RoomCommand::Hold(None),
-        })
+    out.extend(event.map(|event| match event {
+        CardEvent::Clicked | CardEvent::Activated | CardEvent::ContextMenu(_) => {
+            PickUp(Some(held)).into()
+        }
+        CardEvent::Carried(at) => CarryCard(held, at).into(),
+        CardEvent::Dropped => DropCard.into(),
+        CardEvent::Cancelled => PickUp(None).into(),
     }));
 }

@@ -6,9 +6,9 @@ use maquette_geom::{Alpha, Placement};
 use maquette_scene::{Material, Resource, ResourceId, Unit};
 use maquette_ui::{ColorField, Label, PushButton, TextField, Ui};
 use maquette_workbench::{
-    commands::Command,
-    edits::Edit,
-    files::file_name,
+    command::AnyCommand,
+    edit::AnyEdit,
+    files::paths::file_name,
     tab::Tab,
     tools::faces::SelectedFaces,
     units::counted,
@@ -20,7 +20,7 @@ use crate::{
     panels::textures::ChooseTexture,
 };
 
-pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (Some(worn), Some(active)) = (&tab.common().material, tab.selection().active()) else {
         return;
     };
@@ -121,7 +121,7 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     });
 }
 
-fn colors_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<Command>) {
+fn colors_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<AnyCommand>) {
     labelled(ui, "Colour", |ui| {
         let picked = ColorField::new("Material colour", material.color).show(ui);
         out.extend(picked.map(|picked| command_for(picked, |color| change(Change::Color(color)))));
@@ -151,7 +151,7 @@ fn colors_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<Command>
     });
 }
 
-fn texture_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<Command>) {
+fn texture_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<AnyCommand>) {
     labelled(ui, "Texture", |ui| {
         let title = picture_name(tab, material.texture).unwrap_or("Add a picture…".to_owned());
         if PushButton::new(&title)
@@ -173,7 +173,7 @@ fn texture_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<Command
     });
 }
 
-fn placement_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<Command>) {
+fn placement_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<AnyCommand>) {
     let (placement, colors) = (material.placement, &ui.theme().canvas.colors);
     let place = |placement| change(Change::Placement(placement));
     let mut pair = |label: &str, value: Vec2, with: &dyn Fn(Vec2) -> Placement| {
@@ -238,6 +238,6 @@ fn picture_name(tab: &Tab, image: Option<ResourceId>) -> Option<String> {
     }
 }
 
-fn change(change: Change) -> Edit {
-    Edit::from(MaterialEdit::Change(change))
+fn change(change: Change) -> AnyEdit {
+    AnyEdit::from(MaterialEdit::Change(change))
 }

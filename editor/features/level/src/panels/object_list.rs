@@ -5,8 +5,10 @@ use std::cmp::Ordering;
 use maquette_draw::Icon;
 use maquette_ui::{Align, Label, List, ListEvent, ListRow, PushButton, Style, TextField, Ui};
 use maquette_workbench::{
-    commands::{Command, Select, ViewCommand},
-    tab::{Tab, TabId},
+    command::AnyCommand,
+    commands::{camera::FrameSelection, select::SelectNone},
+    tab::Tab,
+    tab_file::TabId,
     units::grouped,
     widgets::{controls::advice, picking::Picking},
 };
@@ -46,7 +48,12 @@ enum Cell<'a> {
     Count(usize),
 }
 
-pub fn object_list_ui(ui: &mut Ui, tab: &Tab, view: &mut ObjectListView, out: &mut Vec<Command>) {
+pub fn object_list_ui(
+    ui: &mut Ui,
+    tab: &Tab,
+    view: &mut ObjectListView,
+    out: &mut Vec<AnyCommand>,
+) {
     let (theme, objects) = (ui.theme(), &stats_of(tab).objects);
     let mut room = ui.measured_parent().size().x / ui.scale() - 40.0;
     let fits = |&&(_, ems): &&(&str, f32)| {
@@ -101,8 +108,8 @@ pub fn object_list_ui(ui: &mut Ui, tab: &Tab, view: &mut ObjectListView, out: &m
                     .pick(tab.selection(), row, modifiers, view.order.len(), node_in)
                     .into(),
             ),
-            ListEvent::Activated(_) => Some(ViewCommand::FrameSelection.into()),
-            ListEvent::ClickedBlank => Some(Select::None.into()),
+            ListEvent::Activated(_) => Some(FrameSelection.into()),
+            ListEvent::ClickedBlank => Some(SelectNone.into()),
             _ => None,
         }
     }));

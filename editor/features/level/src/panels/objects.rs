@@ -7,30 +7,27 @@ use maquette_ui as widgets;
 use maquette_ui::{ColorField, NumberField, Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    edits::{Edit, objects::ObjectEdit},
-    objects::{
-        lighting::{
-            AMBIENT, FOG, FOG_FAR, FOG_NEAR, MUSIC, PRESETS, USUAL_AMBIENT, USUAL_FOG, atmosphere,
-        },
-        objects_of,
+    command::AnyCommand,
+    objects::lighting::{
+        AMBIENT, FOG, FOG_FAR, FOG_NEAR, MUSIC, PRESETS, USUAL_AMBIENT, USUAL_FOG, atmosphere,
     },
     tab::Tab,
     widgets::controls::{Measure, action_row, command_for, labelled},
 };
 
 use crate::{
-    edits::layers::LayerEdit,
+    edits::layers::AssignLayer,
     objects::{
-        ObjectCommand,
-        commands::{room_to_scatter_over, selected_camera},
+        ChangeArea, ObjectState,
+        cameras::{ScrubCameras, selected_camera},
+        scatter::{SetScatterCount, room_to_scatter_over},
     },
     thumbnail::{DrawInspectorThumbnail, InspectorThumbnail},
 };
 
 const MOST_SCATTERED: f64 = 500.0;
 
-pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     if selected_camera(tab).is_some() {
         ui.section("Looking through", |ui| {
             action_row(
@@ -39,11 +36,15 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                 &["camera.look_through", "camera.move_to_view"],
                 out,
             );
-            if objects_of(tab, "camera").len() > 1 {
+            if tab.objects_of("camera").len() > 1 {
                 labelled(ui, "Series", |ui| {
                     out.extend(
-                        ui.slider("Camera series", tab.tooling.camera_place, 0.02)
-                            .map(|share| Command::from(ObjectCommand::Scrub(share))),
+                        ui.slider(
+                            "Camera series",
+                            tab.state::<ObjectState>().camera_place,
+                            0.02,
+                        )
+                        .map(|share| AnyCommand::from(ScrubCameras(share))),
                     )
                 });
             }
@@ -52,14 +53,15 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
     if room_to_scatter_over(tab).is_some() {
         ui.section("Scatter", |ui| {
             labelled(ui, "Copies", |ui| {
-                let field = NumberField::new("Copies", tab.tooling.scatter_count.into())
-                    .decimals(0)
-                    .step(1.0)
-                    .range(1.0..=MOST_SCATTERED);
+                let field =
+                    NumberField::new("Copies", tab.state::<ObjectState>().scatter_count.into())
+                        .decimals(0)
+                        .step(1.0)
+                        .range(1.0..=MOST_SCATTERED);
                 if let Some(widgets::Edit::Set(count) | widgets::Edit::Update(count)) =
                     field.show(ui)
                 {
-                    out.push(Command::from(ObjectCommand::ScatterCount(count as u32)));
+                    out.push(AnyCommand::from(SetScatterCount(count as u32)));
                 }
             });
             action_row(ui, bench, &["arrange.scatter"], out);
@@ -68,7 +70,7 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
 }
 
 /// A small picture of the one selected object, unless it has nothing to show.
-pub fn thumbnail_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn thumbnail_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let graph = tab.graph();
     let Some(slot) = tab.only_selected().filter(|&top| {
         graph
@@ -104,7 +106,7 @@ pub fn thumbnail_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Com
 }
 
 /// Which layer the selection is on, once the level has any.
-pub fn layer_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn layer_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let layers = tab.document().layers();
     let Some(on) = tab.common().layer.as_ref().filter(|_| !layers.is_empty()) else {
         return;
@@ -124,15 +126,13 @@ pub fn layer_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             (!on.is_mixed).then_some(index.map_or(0, |index| index + 1)),
         );
         out.extend(
-            chosen.map(|index| {
-                LayerEdit::Assign((index > 0).then(|| names[index].to_owned())).into()
-            }),
+            chosen.map(|index| AssignLayer((index > 0).then(|| names[index].to_owned())).into()),
         );
     });
 }
 
 /// `placed` is the root or a room. What a room leaves unset is as it is in the area.
-pub fn area_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, out: &mut Vec<Command>) {
+pub fn area_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, out: &mut Vec<AnyCommand>) {
     let (root, holder) = (&placed.node, &placed.address);
     let is_room = placed.parent.is_some();
     let usual_ambient = atmosphere(tab.document().root()).0.unwrap_or(USUAL_AMBIENT);
@@ -145,7 +145,7 @@ pub fn area_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, out: &mut Vec<Command>) 
             (FOG_NEAR, distance(|fog| fog.near)),
             (FOG_FAR, distance(|fog| fog.far)),
         ];
-        Edit::Object(ObjectEdit::Area(holder.clone(), fields.into()))
+        ChangeArea(holder.clone(), fields.into())
     };
     ui.section(if is_room { "Room" } else { "Area" }, |ui| {
         labelled(ui, "Lighting", |ui| {
@@ -213,10 +213,10 @@ pub fn area_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, out: &mut Vec<Command>) 
                 .show(ui)
                 .committed;
             out.extend(typed.map(|text| {
-                Edit::Object(ObjectEdit::Area(
+                ChangeArea(
                     holder.clone(),
                     vec![(MUSIC, (!text.is_empty()).then_some(Value::Text(text)))],
-                ))
+                )
                 .into()
             }));
         });

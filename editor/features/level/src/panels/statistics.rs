@@ -6,14 +6,15 @@ use maquette_draw::Icon;
 use maquette_scene::{Address, Value};
 use maquette_ui::{Label, List, ListEvent, ListRow, NumberField, Style, Ui};
 use maquette_workbench::{
-    commands::{Command, Select, ViewCommand},
-    edits::{Edit, objects::ObjectEdit},
-    tab::{Tab, TabId},
+    command::AnyCommand,
+    commands::{camera::FrameSelection, select::Select},
+    tab::Tab,
+    tab_file::TabId,
     units::{counted, decimal, grouped},
     widgets::controls::command_for,
 };
 
-use crate::{rooms::room_plan, scene_stats::stats_of};
+use crate::{objects::ChangeArea, rooms::room_plan, scene_stats::stats_of};
 
 /// The root's field for the budget, in MiB.
 const BUDGET: &str = "texture_budget";
@@ -34,7 +35,7 @@ struct Line {
     node: Option<Address>,
 }
 
-pub fn statistics_ui(ui: &mut Ui, tab: &Tab, view: &mut StatisticsView, out: &mut Vec<Command>) {
+pub fn statistics_ui(ui: &mut Ui, tab: &Tab, view: &mut StatisticsView, out: &mut Vec<AnyCommand>) {
     let (scene_stats, sizes) = (stats_of(tab), &ui.theme().sizes);
     if view.source != Some((tab.id, scene_stats.revision)) {
         *view = StatisticsView::of(tab);
@@ -70,7 +71,7 @@ pub fn statistics_ui(ui: &mut Ui, tab: &Tab, view: &mut StatisticsView, out: &mu
     });
 }
 
-fn budget_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+fn budget_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let budget = match tab.document().root().fields.get(BUDGET) {
         Some(&Value::Number(budget)) if budget > 0.0 => budget,
         _ => USUAL_BUDGET,
@@ -87,13 +88,13 @@ fn budget_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             .decimals(1)
             .suffix(" MiB");
         let set = |budget| {
-            Edit::Object(ObjectEdit::Area(
+            ChangeArea(
                 Address::root(),
                 vec![(
                     BUDGET,
                     (budget != USUAL_BUDGET).then_some(Value::Number(budget)),
                 )],
-            ))
+            )
         };
         out.extend(
             field
@@ -113,7 +114,7 @@ fn budget_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     });
 }
 
-fn lines_ui(ui: &mut Ui, tab: &Tab, title: &str, lines: &[Line], out: &mut Vec<Command>) {
+fn lines_ui(ui: &mut Ui, tab: &Tab, title: &str, lines: &[Line], out: &mut Vec<AnyCommand>) {
     let event = List::new(title, lines.len()).show(ui, |ui, slot| {
         let Line { name, amount, node } = &lines[slot.index()];
         let is_selected = node
@@ -133,7 +134,7 @@ fn lines_ui(ui: &mut Ui, tab: &Tab, title: &str, lines: &[Line], out: &mut Vec<C
             out.push(Select::Only(lines[row].node.iter().cloned().collect()).into())
         }
         Some(ListEvent::Activated(row)) if lines[row].node.is_some() => {
-            out.push(ViewCommand::FrameSelection.into())
+            out.push(FrameSelection.into())
         }
         _ => {}
     }

@@ -11,19 +11,19 @@ use maquette_ui::{Align, CardEvent, Label, Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
     assets::{
-        AssetCommand, Assets, asset_folder,
+        Assets, ListAssets, asset_folder,
         listing::{Asset, AssetKind},
     },
-    commands::{Command, feature::FeatureCommand},
-    files::{FileCommand, Purpose, file_name},
-    modals::{CustomModal, Ending},
+    command::{AnyCommand, Command},
+    error::CommandResult,
+    files::paths::file_name,
+    modal::{Ending, Modal},
     tab::Tab,
     widgets::modal::ask,
 };
 
-use crate::{
-    edits::material::{Change as MaterialChange, MaterialEdit, material_edit},
-    purposes::ChooseTextureFile,
+use crate::edits::material::{
+    Change as MaterialChange, ChooseTextureFile, MaterialEdit, material_edit,
 };
 
 #[derive(Default)]
@@ -130,20 +130,25 @@ fn card_ui(
 #[derive(Debug, PartialEq)]
 pub struct ChooseTexture;
 
-impl FeatureCommand for ChooseTexture {
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
-        bench.modals.push(Textures::default().into());
+impl Command for ChooseTexture {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.show_modal(Textures::default());
         Ok(())
     }
 }
 
-impl CustomModal for Textures {
-    fn show(&mut self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) -> Option<Ending> {
+impl Modal for Textures {
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        bench: &Workbench,
+        out: &mut Vec<AnyCommand>,
+    ) -> Option<Ending> {
         let Some(tab) = bench.tab() else {
             return Some(Ending::Dismissed);
         };
         if !bench.state::<Assets>().has_listed(asset_folder(bench)) {
-            out.push(Command::from(AssetCommand::List));
+            out.push(AnyCommand::from(ListAssets));
         }
         let (em, search) = (ui.theme().fonts.body, self.search.to_lowercase());
         let size = vec2(em * 8.0, em * 6.0 + ui.theme().row_height() * 2.0).round();
@@ -188,18 +193,16 @@ impl CustomModal for Textures {
                 },
             );
         });
-        out.extend(wish.map(Command::from));
+        out.extend(wish.map(AnyCommand::from));
         Some(Ending::With(match chosen.map(|index| &choices[index]) {
             Some(&(_, Some(link))) => material_edit(
                 tab,
                 MaterialEdit::Change(MaterialChange::Texture(Some(link.clone()))),
             )
             .into(),
-            Some((asset, None)) => {
-                FileCommand::Chosen(Purpose::Feature(&ChooseTextureFile), asset.path.clone()).into()
-            }
+            Some((asset, None)) => ChooseTextureFile(Some(asset.path.clone())).into(),
             None if answer? == "Cancel" => return Some(Ending::Dismissed),
-            None => FileCommand::Browse(Purpose::Feature(&ChooseTextureFile)).into(),
+            None => ChooseTextureFile(None).into(),
         }))
     }
 

@@ -6,13 +6,14 @@ use maquette_scene::Address;
 use maquette_ui::{Align, Label, List, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, Select},
+    command::AnyCommand,
+    commands::select::Select,
     tab::Tab,
     widgets::controls::{action_button, advice},
 };
 
 use crate::{
-    edits::rooms::RoomEdit,
+    edits::visibility::LinkRooms,
     rooms::{PlannedRoom, room_plan},
 };
 
@@ -22,7 +23,7 @@ pub fn visibility_ui(
     bench: &Workbench,
     tab: &Tab,
     page: &mut usize,
-    out: &mut Vec<Command>,
+    out: &mut Vec<AnyCommand>,
 ) {
     let (rooms, theme) = (&room_plan(tab).rooms, ui.theme());
     if rooms.is_empty() {
@@ -123,7 +124,7 @@ pub fn visibility_ui(
         });
 }
 
-fn cell_ui(ui: &mut Ui, from: &PlannedRoom, to: &PlannedRoom, out: &mut Vec<Command>) {
+fn cell_ui(ui: &mut Ui, from: &PlannedRoom, to: &PlannedRoom, out: &mut Vec<AnyCommand>) {
     let (colors, side) = (&ui.theme().colors, ui.theme().row_height());
     let (cell, sees) = (
         Style::stack().square(side).centred().radius(4.0),
@@ -151,7 +152,7 @@ fn cell_ui(ui: &mut Ui, from: &PlannedRoom, to: &PlannedRoom, out: &mut Vec<Comm
     );
     let both_ways = !ui.modifiers().shift;
     out.extend(response.clicked().then(|| {
-        RoomEdit::Link {
+        LinkRooms {
             rooms: [from.id, to.id],
             sees: !sees,
             both_ways,

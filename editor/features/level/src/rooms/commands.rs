@@ -1,192 +1,319 @@
 //! What can be asked of Layout mode on rooms, and of the Visibility page.
 
-use std::{collections::BTreeSet, f32::consts::FRAC_PI_2, path::PathBuf, sync::Arc};
+use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Vec2};
+use maquette_draw::Icon;
 use maquette_geom::Camera;
-use maquette_scene::{NodeId, Progress, Reader, Workspace};
-use maquette_ui::Severity;
+use maquette_scene::{NodeId, Workspace};
 use maquette_workbench::{
-    Request, Workbench,
-    commands::{Reason, ViewCommand, feature::FeatureCommand, require, tooling::enter_mode},
+    Workbench,
+    command::Command,
+    commands::{camera::SteerCamera, modes::enter_mode},
     docking::show_panel,
-    edits::Edit,
+    edits::transform::Flip,
+    error::{CommandResult, Reason, require},
     ground::ground_now,
-    tab::{Tab, TabId},
+    menus::{Action, NamedCommand},
+    tab::Tab,
+    workbench::Request,
 };
+use serde::{Deserialize, Serialize};
 
-use super::{Held, Kit, Piece, generate::generate, kit, sight::suggest};
+use super::Held;
 use crate::{
-    edits::rooms::RoomEdit,
+    edits::rooms::{PlaceRoom, SetEntry, ShiftRooms},
     mode::RoomMode,
     panels::VISIBILITY,
-    rooms::{RoomModeState, display::held_at, kit::read_kit, room_plan, selected_rooms},
+    rooms::{RoomModeState, display::held_at, room_plan, selected_rooms},
 };
 
 /// How far the camera stands back from an empty level when a room is picked up, in metres.
 const OVERVIEW: f32 = 40.0;
 
+/// Takes up a room of the kit or the entry point, which a click then places, or with `None` nothing.
 #[derive(Clone, Debug, PartialEq)]
-pub enum RoomCommand {
-    /// A folder or a file in one, or `None` for the built-in kit.
-    UseKit(Option<PathBuf>),
-    Hold(Option<Held>),
-    /// A card of the kit is being dragged, and is now at a pixel.
-    Carry(Held, Vec2),
-    Drop,
-    /// What is held, at a pixel.
-    Place(Vec2),
-    /// What is held, or else the selected rooms, by quarter turns clockwise.
-    Turn(f32),
-    /// What is held, or else the selected rooms along an axis.
-    Flip(usize),
-    SelectConnected,
-    /// The seed and the number of rooms to generate.
-    Configure(u32, usize),
-    Generate,
-    Suggest,
-    TogglePreview,
+pub struct PickUp(pub Option<Held>);
+
+impl Command for PickUp {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        lays_out_rooms(bench)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        if let Some(Held::Piece(_)) = self.0 {
+            stand_back(bench);
+        }
+        let state = bench.active_tab()?.state_mut::<RoomModeState>();
+        (state.held, state.carried_to) = (self.0.clone(), None);
+        enter_mode(bench, &RoomMode)?;
+        bench.requests.push(Request::FocusViewport);
+        Ok(())
+    }
 }
 
-impl FeatureCommand for RoomCommand {
+/// Has a click place the entry point, or else select rooms.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UseRoomTool {
+    pub places_entry: bool,
+}
+
+impl NamedCommand for UseRoomTool {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new(
+                "rooms.select",
+                "Select Rooms",
+                Self {
+                    places_entry: false,
+                },
+            )
+            .icon(Icon::MousePointer2),
+            Action::new(
+                "rooms.entry_point",
+                "Place Entry Point",
+                Self { places_entry: true },
+            )
+            .icon(Icon::PersonStanding),
+        ]
+    }
+}
+
+impl Command for UseRoomTool {
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        let tab = bench.require_tab()?;
-        let has_selection = || require(!selected_rooms(tab).is_empty(), "Select a room");
-        match self {
-            Self::Turn(_) | Self::Flip(_) if held(tab).is_some() => Ok(()),
-            Self::Turn(_) | Self::Flip(_) | Self::SelectConnected => has_selection(),
-            Self::Hold(_) | Self::Generate => require(
-                tab.tooling.workspace == Workspace::Level || tab.tooling.mode.is::<RoomMode>(),
-                "Rooms are laid out in a level",
-            ),
-            Self::Suggest | Self::TogglePreview => {
-                require(!room_plan(tab).rooms.is_empty(), "There are no rooms")
-            }
-            _ => Ok(()),
-        }
+        lays_out_rooms(bench)
     }
 
     fn is_on(&self, bench: &Workbench) -> Option<bool> {
         let tab = bench.tab()?;
-        match self {
-            Self::Hold(what) => {
-                Some(tab.tooling.mode.is::<RoomMode>() && held(tab) == what.as_ref())
-            }
-            Self::TogglePreview => Some(tab.state::<RoomModeState>().previews),
-            _ => None,
+        Some(
+            tab.tooling.mode.is::<RoomMode>()
+                && held(tab) == self.places_entry.then_some(&Held::Entry),
+        )
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        PickUp(self.places_entry.then_some(Held::Entry)).run(bench)
+    }
+}
+
+/// Follows a card of the kit that is being dragged, and is now at a pixel.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CarryCard(pub Held, pub Vec2);
+
+impl Command for CarryCard {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        stand_back(bench);
+        let (Self(held, at), rects) = (self.clone(), bench.screen.pane_rects);
+        let tab = bench.active_tab()?;
+        let state = tab.state_mut::<RoomModeState>();
+        (state.held, state.carried_to) = (Some(held), Some(at));
+        if let Some(pane) = tab.shown_panes().find(|&pane| rects[pane].contains(at)) {
+            tab.panes.activate(pane);
+        }
+        Ok(())
+    }
+}
+
+/// Places the card that is being dragged.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DropCard;
+
+impl Command for DropCard {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        if let Some(at) = bench
+            .active_tab()?
+            .state_mut::<RoomModeState>()
+            .carried_to
+            .take()
+        {
+            place_held(bench, at)?;
+        }
+        PickUp(None).run(bench)
+    }
+}
+
+/// Places what is held, at a pixel.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlaceHeld(pub Vec2);
+
+impl Command for PlaceHeld {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        place_held(bench, self.0)
+    }
+}
+
+/// Turns what is held, or else the selected rooms, by quarter turns clockwise.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TurnRooms(pub f32);
+
+impl NamedCommand for TurnRooms {
+    fn actions() -> Vec<Action> {
+        vec![Action::new("rooms.turn", "Turn Rooms Clockwise", Self(1.0)).icon(Icon::RotateCw)]
+    }
+}
+
+impl Command for TurnRooms {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
+        if held(tab).is_some() {
+            Ok(())
+        } else {
+            has_selected_rooms(bench)
         }
     }
 
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
-        let command = self.clone();
-        if let RoomCommand::Hold(Some(Held::Piece(_))) | RoomCommand::Carry(..) = command
-            && let Some(view) = bench.view()
-            && view.tab.graph().bounds().is_empty()
-            && view.viewpoint.camera().distance < OVERVIEW
-        {
-            let camera = Camera {
-                distance: OVERVIEW,
-                ..*view.viewpoint.camera()
-            };
-            bench.run(ViewCommand::Camera(camera).into());
-        }
-        let rects = bench.screen.pane_rects;
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
         let tab = bench.active_tab()?;
-        match command {
-            RoomCommand::UseKit(path) => read_kit(bench, path),
-            RoomCommand::Hold(held) => {
-                let state = tab.state_mut::<RoomModeState>();
-                (state.held, state.carried_to) = (held, None);
-                enter_mode(bench, &RoomMode)?;
-                bench.requests.push(Request::FocusViewport);
-            }
-            RoomCommand::Carry(held, at) => {
-                let state = tab.state_mut::<RoomModeState>();
-                (state.held, state.carried_to) = (Some(held), Some(at));
-                if let Some(pane) = tab.shown_panes().find(|&pane| rects[pane].contains(at)) {
-                    tab.panes.activate(pane);
-                }
-            }
-            RoomCommand::Drop => {
-                if let Some(at) = tab.state_mut::<RoomModeState>().carried_to.take() {
-                    place_held(bench, at)?;
-                }
-                RoomCommand::Hold(None).run(bench)?;
-            }
-            RoomCommand::Place(at) => place_held(bench, at)?,
-            RoomCommand::Turn(turns) if held(tab).is_some() => {
-                tab.state_mut::<RoomModeState>().turns += turns
-            }
-            RoomCommand::Turn(turns) => {
-                let rooms = selected_rooms(tab);
-                let middle = Affine3A::from_translation(
-                    room_plan(tab).bounds_of(|id| rooms.contains(&id)).centre(),
-                );
-                let change =
-                    middle * Affine3A::from_rotation_z(turns * -FRAC_PI_2) * middle.inverse();
-                bench.try_run(RoomEdit::Shift("Turn", change).into())?;
-            }
-            RoomCommand::Flip(_) if held(tab).is_some() => {
-                tab.state_mut::<RoomModeState>().is_flipped ^= true
-            }
-            RoomCommand::Flip(axis) => bench.try_run(Edit::Flip(axis).into())?,
-            RoomCommand::SelectConnected => {
-                let mut connected = Vec::<NodeId>::new();
-                for room in selected_rooms(tab) {
-                    if !connected.contains(&room) {
-                        connected.extend(room_plan(tab).spread(room, |_| true));
-                    }
-                }
-                tab.select(connected.into_iter().rev().map(NodeId::into).collect());
-            }
-            RoomCommand::Configure(seed, count) => {
-                let kit = bench.state_mut::<Kit>();
-                (kit.seed, kit.count) = (seed, count.clamp(2, Kit::MOST_ROOMS))
-            }
-            RoomCommand::Generate => {
-                let (id, Kit { seed, count, .. }) = (tab.id, bench.state::<Kit>());
-                let (seed, count, pieces) = (*seed, *count, bench.state::<Kit>().pieces.clone());
-                edit_later(
-                    bench,
-                    id,
-                    "Generating a layout",
-                    move |progress| {
-                        let pieces = if pieces.is_empty() {
-                            kit::read(Reader::NATIVE, None, progress).ok()?.0
-                        } else {
-                            pieces
-                        };
-                        generate(&pieces, seed, count, progress).ok()
-                    },
-                    add_layout,
-                );
-            }
-            RoomCommand::Suggest => {
-                let (id, document) = (tab.id, tab.document().clone());
-                edit_later(
-                    bench,
-                    id,
-                    "Looking for lines of sight",
-                    move |progress| suggest(&document, progress).ok(),
-                    |bench, links| {
-                        bench.run(RoomEdit::SetVisibility("Suggest visibility", links).into())
-                    },
-                );
-            }
-            RoomCommand::TogglePreview => {
-                tab.state_mut::<RoomModeState>().previews ^= true;
-                show_panel(bench, VISIBILITY);
-            }
+        let turns = self.0;
+        if held(tab).is_some() {
+            tab.state_mut::<RoomModeState>().turns += turns;
+            return Ok(());
         }
+        let rooms = selected_rooms(tab);
+        let middle =
+            Affine3A::from_translation(room_plan(tab).bounds_of(|id| rooms.contains(&id)).centre());
+        let change = middle * Affine3A::from_rotation_z(turns * -FRAC_PI_2) * middle.inverse();
+        bench.try_run(ShiftRooms("Turn", change))?;
         Ok(())
     }
 
     fn is_repeatable(&self) -> bool {
-        matches!(self, Self::Turn(_) | Self::Flip(_))
+        true
     }
 }
 
-fn place_held(bench: &mut Workbench, pixel: Vec2) -> Result<(), String> {
+/// Flips what is held, or else the selected rooms along an axis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FlipRooms(pub usize);
+
+impl NamedCommand for FlipRooms {
+    fn actions() -> Vec<Action> {
+        vec![Action::new("rooms.flip", "Flip Rooms", Self(0)).icon(Icon::FlipVertical2)]
+    }
+}
+
+impl Command for FlipRooms {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
+        if held(tab).is_some() {
+            Ok(())
+        } else {
+            has_selected_rooms(bench)
+        }
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let tab = bench.active_tab()?;
+        if held(tab).is_none() {
+            return bench.try_run(Flip(self.0));
+        }
+        tab.state_mut::<RoomModeState>().is_flipped ^= true;
+        Ok(())
+    }
+
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SelectConnectedRooms;
+
+impl NamedCommand for SelectConnectedRooms {
+    fn actions() -> Vec<Action> {
+        vec![Action::new(
+            "rooms.select_connected",
+            "Select Connected Rooms",
+            Self,
+        )]
+    }
+}
+
+impl Command for SelectConnectedRooms {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        has_selected_rooms(bench)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let tab = bench.active_tab()?;
+        let mut connected = Vec::<NodeId>::new();
+        for room in selected_rooms(tab) {
+            if !connected.contains(&room) {
+                connected.extend(room_plan(tab).spread(room, |_| true));
+            }
+        }
+        tab.select(connected.into_iter().rev().map(NodeId::into).collect());
+        Ok(())
+    }
+}
+
+/// Switches whether only what the selected room sees is drawn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToggleVisibilityPreview;
+
+impl NamedCommand for ToggleVisibilityPreview {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("visibility.toggle_preview", "Preview Selected Room", Self).icon(Icon::Eye),
+        ]
+    }
+}
+
+impl Command for ToggleVisibilityPreview {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        has_rooms(bench)
+    }
+
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        Some(bench.tab()?.state::<RoomModeState>().previews)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let tab = bench.active_tab()?;
+        tab.state_mut::<RoomModeState>().previews ^= true;
+        show_panel(bench, VISIBILITY);
+        Ok(())
+    }
+}
+
+pub(super) fn lays_out_rooms(bench: &Workbench) -> Result<(), Reason> {
+    let tooling = &bench.require_tab()?.tooling;
+    require(
+        tooling.workspace == Workspace::Level || tooling.mode.is::<RoomMode>(),
+        "Rooms are laid out in a level",
+    )
+}
+
+pub(super) fn has_rooms(bench: &Workbench) -> Result<(), Reason> {
+    require(
+        !room_plan(bench.require_tab()?).rooms.is_empty(),
+        "There are no rooms",
+    )
+}
+
+fn has_selected_rooms(bench: &Workbench) -> Result<(), Reason> {
+    require(
+        !selected_rooms(bench.require_tab()?).is_empty(),
+        "Select a room",
+    )
+}
+
+/// Moves the camera of an empty level back, so that a whole room can be seen.
+fn stand_back(bench: &mut Workbench) {
+    let empty = bench.tab().filter(|tab| tab.graph().bounds().is_empty());
+    if let Some(camera) = empty
+        .map(Tab::camera)
+        .filter(|camera| camera.distance < OVERVIEW)
+    {
+        bench.run(SteerCamera(Camera {
+            distance: OVERVIEW,
+            ..camera
+        }));
+    }
+}
+
+fn place_held(bench: &mut Workbench, pixel: Vec2) -> CommandResult {
     let tab = bench.active_tab()?;
     if let Some(Held::Entry) = tab.state::<RoomModeState>().held {
         ground_now(tab);
@@ -199,63 +326,15 @@ fn place_held(bench: &mut Workbench, pixel: Vec2) -> Result<(), String> {
         Some((Held::Piece(piece), site)) => {
             let holder = bench.active_tab()?.file.origin.path();
             if holder.is_some_and(|path| piece.file.leads_to(path)) {
-                return Err("a room cannot be placed inside its own file".to_owned());
+                return Err("a room cannot be placed inside its own file".into());
             }
-            bench.try_run(RoomEdit::Place(piece, site).into())
+            bench.try_run(PlaceRoom(piece, site))
         }
         Some((Held::Entry, site)) => {
             bench.active_tab()?.state_mut::<RoomModeState>().held = None;
-            bench.try_run(RoomEdit::SetEntry(site).into())
+            bench.try_run(SetEntry(site))
         }
     }
-}
-
-/// A plan takes the place of the last one if nothing has been done since, so that seeds can be tried.
-fn add_layout(bench: &mut Workbench, pieces: Vec<(Arc<Piece>, Affine3A)>) {
-    let tops = |tab: &Tab| BTreeSet::from_iter(tab.document().children(NodeId::ROOT));
-    let Some(tab) = bench.tab_mut() else { return };
-    let (before, version) = (tops(tab), tab.history().version());
-    let last = tab
-        .state_mut::<RoomModeState>()
-        .generated
-        .take()
-        .filter(|(left, _)| *left == version);
-    let in_place_of = last.map(|(_, added)| added).unwrap_or_default();
-    bench.run(
-        RoomEdit::AddLayout {
-            pieces,
-            in_place_of,
-        }
-        .into(),
-    );
-    bench.run(ViewCommand::FrameAll.into());
-    if let Some(tab) = bench.tab_mut() {
-        let added = Vec::from_iter(tops(tab).difference(&before).copied());
-        tab.state_mut::<RoomModeState>().generated = Some((tab.history().version(), added));
-    }
-}
-
-/// Works out an edit on a worker. `work` gives `None` if it was cancelled.
-fn edit_later<T: Send + 'static>(
-    bench: &mut Workbench,
-    tab: TabId,
-    title: &'static str,
-    work: impl FnOnce(&Progress) -> Option<T> + Send + 'static,
-    apply: fn(&mut Workbench, T),
-) {
-    bench
-        .jobs
-        .aside(title.to_owned(), bench.now, move |progress| {
-            let edit = work(progress);
-            Box::new(move |bench| match edit {
-                Some(_) if bench.active != Some(tab) => bench.toast(
-                    Severity::Warning,
-                    format!("{title} was dropped, since its tab is no longer shown"),
-                ),
-                Some(edit) => apply(bench, edit),
-                None => {}
-            })
-        });
 }
 
 pub fn held(tab: &Tab) -> Option<&Held> {

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use maquette_draw::Item;
 use maquette_geom::Color;
 use maquette_scene::{Class, Drawable, NodeId};
-use maquette_workbench::{Workbench, docking::Docking, scene_sync, viewport::View};
+use maquette_workbench::{Workbench, docking::Docking, scene_sync, tool::View};
 
 use super::{ENTRY, Held};
 use crate::{

@@ -14,7 +14,7 @@ use maquette_ui::Severity;
 use maquette_workbench::{
     Workbench,
     assets::listing::{Asset, AssetKind},
-    files::file_name,
+    files::paths::file_name,
     formats::{KitFiles, has_extension, is_inside_a_file, is_native},
     tab::Tab,
 };
@@ -65,7 +65,7 @@ impl PartialEq for Piece {
 
 /// Reads the kit that is a folder, or that a file is in.
 pub fn read_kit(bench: &mut Workbench, path: Option<PathBuf>) {
-    let formats = bench.files.formats.clone();
+    let formats = bench.formats.clone();
     bench.state_mut::<Kit>().is_asked_for = true;
     bench
         .jobs

@@ -6,16 +6,22 @@ use glam::{Affine3A, Vec2, Vec3};
 use maquette_scene::{Address, NodeId, Selection};
 use maquette_ui::Cursor;
 use maquette_workbench::{
-    commands::{Command, Select},
-    edits::Edit,
-    tools::{DragInput, Gesture, Hint, Lock, Press, Tool, marquee, translate},
-    viewport::{Painter, View, overlay},
+    command::AnyCommand,
+    commands::{select::Select, steps::revise},
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::{handle::Lock, marquee, translate},
+    viewport::{overlay, painter::Painter},
 };
 
 pub use self::marks::paint_links;
 use crate::{
-    edits::rooms::RoomEdit,
-    rooms::{Hook, RoomCommand, RoomModeState, display::level_at, room_of, room_plan},
+    edits::rooms::ShiftRooms,
+    rooms::{
+        Hook, RoomModeState,
+        commands::{PlaceHeld, SelectConnectedRooms, TurnRooms},
+        display::level_at,
+        room_of, room_plan,
+    },
 };
 
 /// How near two hooks must come to snap, in metres. They turn to fit from half as far.
@@ -28,7 +34,7 @@ impl Tool for LayRooms {
         &self,
         view: &View,
         press: &Press,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         if view.tab.state::<RoomModeState>().held.is_some() {
             return Some(Box::new(Placing));
@@ -52,11 +58,11 @@ impl Tool for LayRooms {
         Some(Box::new(dragging))
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         if view.tab.state::<RoomModeState>().held.is_some() {
             // The second click of a double one would put a room on top of the first.
             return Some(Vec::from_iter(
-                (!press.is_double).then(|| RoomCommand::Place(press.at).into()),
+                (!press.is_double).then(|| PlaceHeld(press.at).into()),
             ));
         }
         let target = target(view, press);
@@ -69,18 +75,18 @@ impl Tool for LayRooms {
             }
             Some(room) if press.is_double => vec![
                 Select::Only(Address::from(room).into()).into(),
-                RoomCommand::SelectConnected.into(),
+                SelectConnectedRooms.into(),
             ],
             _ => vec![Select::Only(target.into_iter().collect()).into()],
         })
     }
 
-    fn wheel(&self, view: &View, notches: f32) -> Option<Command> {
+    fn wheel(&self, view: &View, notches: f32) -> Option<AnyCommand> {
         view.tab
             .state::<RoomModeState>()
             .held
             .is_some()
-            .then(|| RoomCommand::Turn(-notches).into())
+            .then(|| TurnRooms(-notches).into())
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
@@ -133,12 +139,12 @@ fn target(view: &View, press: &Press) -> Option<Address> {
 struct Placing;
 
 impl Gesture for Placing {
-    fn update(&mut self, _: &View, _: &DragInput) -> Option<Command> {
+    fn update(&mut self, _: &View, _: &DragInput) -> Option<AnyCommand> {
         None
     }
 
-    fn finish(&self, _: &View, input: &DragInput) -> Command {
-        RoomCommand::Place(input.pointer).into()
+    fn finish(&self, _: &View, input: &DragInput) -> Option<AnyCommand> {
+        Some(PlaceHeld(input.pointer).into())
     }
 
     fn paint(&self, _: &View, _: &DragInput, _: &mut Painter) -> Option<String> {
@@ -205,7 +211,7 @@ impl Dragging {
 }
 
 impl Gesture for Dragging {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let (typed, axes) = (input.values(), input.lock.map_or(vec![0, 1], Lock::axes));
         let pulled =
             level_at(view, input.pointer, self.held.z).map_or(self.offset, |at| at - self.held);
@@ -221,7 +227,7 @@ impl Gesture for Dragging {
             .flatten();
         self.is_snapped = snapped.is_some();
         let change = snapped.unwrap_or(Affine3A::from_translation(self.offset));
-        Some(Command::Revise(Edit::from(RoomEdit::Shift("Move", change))))
+        Some(revise(ShiftRooms("Move", change)))
     }
 
     fn paint(&self, view: &View, _: &DragInput, _: &mut Painter) -> Option<String> {

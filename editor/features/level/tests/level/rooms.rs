@@ -5,7 +5,7 @@ mod files;
 use glam::{Affine3A, Vec2, Vec3, vec3};
 use maquette_scene::{Kind, NodeId};
 use maquette_ui::{Button, Event, Scroll};
-use maquette_workbench::checks::check;
+use maquette_workbench::checks::review::check_document;
 
 use crate::harness::{Harness, assert_near, formats};
 
@@ -33,7 +33,7 @@ impl Harness {
     }
 
     fn problem_codes(&self) -> Vec<&'static str> {
-        let problems = check(&formats(), self.editor.document().unwrap(), None);
+        let problems = check_document(&formats(), self.editor.document().unwrap(), None);
         let mut codes = Vec::from_iter(problems.iter().map(|problem| problem.code));
         codes.sort();
         codes

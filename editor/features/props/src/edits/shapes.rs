@@ -1,31 +1,242 @@
 //! Edits to the outlines and fills of shapes.
 
 use glam::{Affine2, Vec3Swizzles};
+use maquette_draw::Icon;
 use maquette_geom::{Boolean, FillRule, Path, Ramp};
 use maquette_scene::{
-    Address, EditError, Graph, Kind, NodeId, Position, Selection, Shape, Transaction,
+    Address, EditError, Gradient, Graph, Kind, Outline, PhysicsMaterial, Position, Selection,
+    Shape, Transaction,
 };
-use maquette_workbench::edits::structure::delete;
+use maquette_workbench::{
+    edit::{Applied, Edit, can_edit_selection, describe},
+    edits::{add::drawn, structure::delete},
+    error::{IN_ARRANGE, Reason, require},
+    menus::{Action, NamedCommand},
+    modes::arrange::ArrangeMode,
+    tab::Tab,
+};
+use serde::{Deserialize, Serialize};
+
+/// Adds a shape that has a level path in the world, at a height.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DrawShape(pub Path, pub f32);
+
+impl Edit for DrawShape {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        Ok(Some(vec![drawn(tx, &self.0, self.1)?]))
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        "Draw a shape".to_owned()
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SetOutline {
+    pub verb: &'static str,
+    pub shape: Address,
+    pub outline: Outline,
+}
+
+impl Edit for SetOutline {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        change(tx, &self.shape, |shape| {
+            shape.outline = self.outline.clone()
+        })?;
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, _: &Selection) -> String {
+        format!(
+            "{} {}",
+            self.verb,
+            describe(graph, &self.shape.clone().into())
+        )
+    }
+
+    fn repeats(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SetGradient(pub Address, pub Gradient);
+
+impl Edit for SetGradient {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        change(tx, &self.0, |shape| shape.gradient = Some(self.1.clone()))?;
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Change the gradient of {}", describe(graph, targets))
+    }
+
+    fn repeats(&self) -> bool {
+        false
+    }
+}
+
+/// Gives the gradient of each target these colours.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SetRamp(pub Ramp);
+
+impl Edit for SetRamp {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
+        let ramp = &self.0;
+        let recolour = |shape: &mut Shape| {
+            shape
+                .gradient
+                .iter_mut()
+                .for_each(|gradient| gradient.ramp = ramp.clone())
+        };
+        targets
+            .iter()
+            .try_for_each(|address| change(tx, address, recolour))?;
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Change the gradient of {}", describe(graph, targets))
+    }
+}
+
+/// Deletes the shapes and groups among the targets. Any other target that hangs from one stays where it is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EraseShapes;
+
+impl Edit for EraseShapes {
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        let drawings = targets.iter().filter(|address| is_drawing(graph, address));
+        let drawings = Selection::from_iter(drawings.cloned());
+        for address in targets.iter().filter(|address| !drawings.contains(address)) {
+            let outermost = tx
+                .ancestors(address)
+                .filter(|above| drawings.contains(above))
+                .last();
+            if let (Some(spared), Some(erased)) = (address.own(), outermost.and_then(|it| it.own()))
+            {
+                tx.relocate(spared, Position::After(erased))?;
+            }
+        }
+        delete(tx, &Graph::new(tx), &drawings)?;
+        Ok(None)
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        format!("Erase {}", describe(graph, targets))
+    }
+}
+
+/// The backmost shape takes the result and keeps its style. The others go, and leave it their
+/// children. Shapes in other planes count as their shadows on its plane.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CombineShapes(pub Boolean);
+
+impl NamedCommand for CombineShapes {
+    #[rustfmt::skip]
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("arrange.union", "Union", Self(Boolean::Union)).icon(Icon::SquaresUnite).keys("Ctrl+U"),
+            Action::new("arrange.subtract", "Subtract", Self(Boolean::Subtract)).icon(Icon::SquaresSubtract).keys("Ctrl+Shift+U"),
+            Action::new("arrange.intersect", "Intersect", Self(Boolean::Intersect)).icon(Icon::SquaresIntersect).keys("Ctrl+Alt+U"),
+        ]
+    }
+}
+
+impl Edit for CombineShapes {
+    fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
+        can_edit_selection(tab, self)?;
+        require(tab.tooling.mode.is::<ArrangeMode>(), IN_ARRANGE)?;
+        // Asking the inspector's summary saves going through a large selection at every build.
+        let shared = |key| (tab.common().properties.iter()).find(|property| property.key == key);
+        let are_free_shapes = tab.selection().len() >= 2
+            && shared("fill").is_some()
+            && shared("locked").is_some_and(|locked| !locked.is_mixed)
+            && tab.transform_target().is_some();
+        require(
+            are_free_shapes,
+            "Select two or more shapes that are not locked",
+        )
+    }
+
+    fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
+        let mut shapes = Vec::from_iter(
+            targets
+                .iter()
+                .filter_map(|address| Some(&graph[graph.find(address)?])),
+        );
+        shapes.sort_by_key(|placed| placed.rank);
+        let (base, others) = shapes.split_first().ok_or(EditError::Gone)?;
+        let base_from_world = base.world_from_node.inverse();
+        let operands = shapes.iter().filter_map(|placed| {
+            let Kind::Shape(shape) = &placed.node.kind else {
+                return None;
+            };
+            let matrix = base_from_world * placed.world_from_node;
+            let flat = Affine2::from_cols(
+                matrix.x_axis.xy(),
+                matrix.y_axis.xy(),
+                matrix.translation.xy(),
+            );
+            Some((shape.outline.path().transformed(flat), shape.fill_rule))
+        });
+        let path = Path::combine(self.0, &Vec::from_iter(operands));
+        if path.contours.is_empty() {
+            return Err(EditError::Invalid {
+                name: base.node.name.clone(),
+                reason: "nothing would be left of it".to_owned(),
+            });
+        }
+        let result = tx.own_id(&base.address)?;
+        change(tx, &base.address, |shape| {
+            (shape.outline, shape.fill_rule) = (path.into(), FillRule::NonZero)
+        })?;
+        for other in others {
+            let id = tx.own_id(&other.address)?;
+            Vec::from_iter(tx.children(id))
+                .into_iter()
+                .try_for_each(|child| tx.relocate(child, Position::LastIn(result)))?;
+            tx.remove(id)?;
+        }
+        Ok(Some(vec![result]))
+    }
+
+    fn title(&self, graph: &Graph, targets: &Selection) -> String {
+        let verb = match self.0 {
+            Boolean::Union => "Unite",
+            Boolean::Subtract => "Subtract",
+            Boolean::Intersect => "Intersect",
+        };
+        format!("{verb} {}", describe(graph, targets))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SetPhysicsMaterial(pub PhysicsMaterial);
+
+impl Edit for SetPhysicsMaterial {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        tx.set_physics_material(self.0)?;
+        Ok(None)
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        format!("Make it {}", self.0.id)
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
 
 pub fn is_drawing(graph: &Graph, address: &Address) -> bool {
     let kind = graph.find(address).map(|slot| &graph[slot].node.kind);
     matches!(kind, Some(Kind::Shape(_) | Kind::Group))
-}
-
-/// Deletes the drawings among the targets. Any other target that hangs from one stays where it is.
-pub fn erase(tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Result<(), EditError> {
-    let drawings = targets.iter().filter(|address| is_drawing(graph, address));
-    let drawings = Selection::from_iter(drawings.cloned());
-    for address in targets.iter().filter(|address| !drawings.contains(address)) {
-        let outermost = tx
-            .ancestors(address)
-            .filter(|above| drawings.contains(above))
-            .last();
-        if let (Some(spared), Some(erased)) = (address.own(), outermost.and_then(|it| it.own())) {
-            tx.relocate(spared, Position::After(erased))?;
-        }
-    }
-    delete(tx, &Graph::new(tx), &drawings)
 }
 
 pub fn change(
@@ -38,65 +249,4 @@ pub fn change(
             change(shape);
         }
     })
-}
-
-pub fn set_ramp(tx: &mut Transaction, targets: &Selection, ramp: &Ramp) -> Result<(), EditError> {
-    let recolour = |shape: &mut Shape| {
-        shape
-            .gradient
-            .iter_mut()
-            .for_each(|gradient| gradient.ramp = ramp.clone())
-    };
-    targets
-        .iter()
-        .try_for_each(|address| change(tx, address, recolour))
-}
-
-/// The backmost shape takes the result and keeps its style. The others go, and leave it their
-/// children. Shapes in other planes count as their shadows on its plane.
-pub fn combine(
-    tx: &mut Transaction,
-    graph: &Graph,
-    targets: &Selection,
-    operation: Boolean,
-) -> Result<NodeId, EditError> {
-    let mut shapes = Vec::from_iter(
-        targets
-            .iter()
-            .filter_map(|address| Some(&graph[graph.find(address)?])),
-    );
-    shapes.sort_by_key(|placed| placed.rank);
-    let (base, others) = shapes.split_first().ok_or(EditError::Gone)?;
-    let base_from_world = base.world_from_node.inverse();
-    let operands = shapes.iter().filter_map(|placed| {
-        let Kind::Shape(shape) = &placed.node.kind else {
-            return None;
-        };
-        let matrix = base_from_world * placed.world_from_node;
-        let flat = Affine2::from_cols(
-            matrix.x_axis.xy(),
-            matrix.y_axis.xy(),
-            matrix.translation.xy(),
-        );
-        Some((shape.outline.path().transformed(flat), shape.fill_rule))
-    });
-    let path = Path::combine(operation, &Vec::from_iter(operands));
-    if path.contours.is_empty() {
-        return Err(EditError::Invalid {
-            name: base.node.name.clone(),
-            reason: "nothing would be left of it".to_owned(),
-        });
-    }
-    let result = tx.own_id(&base.address)?;
-    change(tx, &base.address, |shape| {
-        (shape.outline, shape.fill_rule) = (path.into(), FillRule::NonZero)
-    })?;
-    for other in others {
-        let id = tx.own_id(&other.address)?;
-        Vec::from_iter(tx.children(id))
-            .into_iter()
-            .try_for_each(|child| tx.relocate(child, Position::LastIn(result)))?;
-        tx.remove(id)?;
-    }
-    Ok(result)
 }

@@ -5,10 +5,11 @@ use maquette_scene::{Workspace, sample_name};
 use maquette_ui::{List, ListEvent, ListRow, MenuItem, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    assets::{AssetCommand, Assets, asset_folder, listing::AssetKind},
-    commands::{Command, Select},
-    edits::{Edit, describe},
-    files::{FileCommand, Purpose, selected_socket},
+    assets::{Assets, ListAssets, asset_folder, listing::AssetKind},
+    command::{AnyCommand, Command},
+    commands::{hierarchy::BeginRename, select::Select, steps::edit_nodes},
+    edit::describe,
+    edits::structure::Delete,
     node_index::is_anchor,
     properties::Property,
     tab::Tab,
@@ -19,13 +20,13 @@ use maquette_workbench::{
     },
 };
 
-use crate::commands::{AddAnchor, AnchorHost};
+use crate::commands::anchors::{AddAnchor, AnchorHost, HoldProp};
 
 const MOST_ROWS: usize = 8;
 /// The most of the folder's props that the menu lists.
 const MOST_PROPS: usize = 16;
 
-pub fn anchors_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn anchors_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let graph = tab.graph();
     let mut selected = tab
         .selection()
@@ -51,11 +52,11 @@ pub fn anchors_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                 ),
                 (
                     PushButton::new("Rename").shortcut("F2").disabled(none),
-                    Command::BeginRename,
+                    BeginRename.into(),
                 ),
                 (
                     PushButton::new("Delete").shortcut("Delete").disabled(none),
-                    Edit::Delete.into(),
+                    Delete.into(),
                 ),
             ] {
                 out.extend(button.show(ui).clicked().then_some(command));
@@ -68,7 +69,7 @@ pub fn anchors_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
             "An anchor marks where a thing is held or joined. Select one to edit it.",
         );
     }
-    if selected_socket(tab).is_some() {
+    if HoldProp(None).available(bench).is_ok() {
         ui.section("Holding", |ui| holding_ui(ui, bench, tab, out));
     }
     let is_flat = tab.camera().is_plan();
@@ -87,14 +88,14 @@ pub fn anchors_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
 }
 
 /// What the selected socket holds, and the props that it could.
-fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let graph = tab.graph();
     let held = tab
         .only_selected()
         .and_then(|socket| graph.children(socket).next())
         .map(|slot| &graph[slot]);
     if !bench.state::<Assets>().has_listed(asset_folder(bench)) {
-        out.push(Command::from(AssetCommand::List));
+        out.push(AnyCommand::from(ListAssets));
     }
     labelled(ui, "Prop", |ui| {
         ui.menu_button(
@@ -112,7 +113,7 @@ fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>)
                     out.extend(
                         MenuItem::new(&asset.name)
                             .show(ui)
-                            .then(|| FileCommand::Chosen(Purpose::Hold, asset.path.clone()).into()),
+                            .then(|| HoldProp(Some(asset.path.clone())).into()),
                     );
                 }
                 ui.separator();
@@ -125,15 +126,12 @@ fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>)
                 .show(ui)
                 .clicked()
         {
-            out.push(Command::EditNodes(
-                held.address.clone().into(),
-                Edit::Delete,
-            ));
+            out.push(edit_nodes(held.address.clone(), Delete));
         }
     });
 }
 
-fn list_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+fn list_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (graph, theme) = (tab.graph(), ui.theme());
     let anchors = Vec::from_iter(
         tab.node_index()
@@ -171,7 +169,7 @@ fn list_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
         Some(ListEvent::Clicked { row, .. } | ListEvent::Moved { row, .. }) => {
             out.push(Select::Only(anchors[row].address.clone().into()).into());
         }
-        Some(ListEvent::Activated(_)) => out.push(Command::BeginRename),
+        Some(ListEvent::Activated(_)) => out.push(BeginRename.into()),
         _ => {}
     }
 }

@@ -5,16 +5,16 @@ use maquette_geom::{Ramp, Stop};
 use maquette_scene::{Kind, Unit};
 use maquette_ui::{ColorField, Label, PushButton, Style, Ui};
 use maquette_workbench::{
-    commands::Command,
-    edits::Edit,
+    command::AnyCommand,
+    edit::AnyEdit,
     tab::Tab,
     widgets::controls::{Measure, buttons, command_for, has_large_text},
 };
 
-use crate::{edits::PropEdit, modes::ReshapeMode};
+use crate::{edits::shapes::SetRamp, modes::ReshapeMode};
 
 /// Shows the ramp of the shape picked last. A change goes to every selected shape that has one.
-pub fn gradient_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn gradient_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let Some(node) = tab
         .selection()
         .active()
@@ -87,7 +87,7 @@ pub fn gradient_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     });
 }
 
-fn stop_ui(ui: &mut Ui, tab: &Tab, ramp: &Ramp, index: usize, out: &mut Vec<Command>) {
+fn stop_ui(ui: &mut Ui, tab: &Tab, ramp: &Ramp, index: usize, out: &mut Vec<AnyCommand>) {
     let (stops, number) = (ramp.stops(), index + 1);
     let (measure, label) = (
         Measure::new(Unit::Fraction, tab.units()),
@@ -127,10 +127,8 @@ fn stop_ui(ui: &mut Ui, tab: &Tab, ramp: &Ramp, index: usize, out: &mut Vec<Comm
     }
 }
 
-fn changed(ramp: &Ramp, change: impl FnOnce(&mut Vec<Stop>)) -> Edit {
+fn changed(ramp: &Ramp, change: impl FnOnce(&mut Vec<Stop>)) -> AnyEdit {
     let mut stops = ramp.stops().to_vec();
     change(&mut stops);
-    Edit::from(PropEdit::Ramp(
-        Ramp::new(stops).unwrap_or_else(|| ramp.clone()),
-    ))
+    AnyEdit::from(SetRamp(Ramp::new(stops).unwrap_or_else(|| ramp.clone())))
 }

@@ -3,15 +3,18 @@
 use maquette_draw::Icon;
 use maquette_ui::{Align, Label, PushButton, Style, Ui};
 use maquette_workbench::{
-    Workbench, commands::Command, tab::Tab, widgets::controls::action_button,
+    Workbench, command::AnyCommand, tab::Tab, widgets::controls::action_button,
 };
 
 use crate::previews::{
     gait::{Hand, Motion},
-    holding::{HOLDING, Holding, PreviewCommand},
+    holding::{
+        HOLDING, Holding,
+        commands::{ChooseHand, ChooseMotion},
+    },
 };
 
-pub fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (theme, holding) = (ui.theme(), bench.state::<Holding>());
     let bar = Style::wrap()
         .fill_width()
@@ -27,7 +30,7 @@ pub fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
         |ui| {
             ui.group("header", bar, |ui| {
                 Label::new("Holding Preview").strong().show(ui);
-                let is_forced = Command::from(PreviewCommand::Hand(Hand::Left))
+                let is_forced = AnyCommand::from(ChooseHand(Hand::Left))
                     .available(bench)
                     .err();
                 let hand = ui.disabled(is_forced, |ui| {
@@ -44,10 +47,8 @@ pub fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
                     &Motion::ALL.map(Motion::title),
                     holding.motion() as usize,
                 );
-                out.extend(hand.map(|index| Command::from(PreviewCommand::Hand(Hand::ALL[index]))));
-                out.extend(
-                    motion.map(|index| Command::from(PreviewCommand::Motion(Motion::ALL[index]))),
-                );
+                out.extend(hand.map(|index| AnyCommand::from(ChooseHand(Hand::ALL[index]))));
+                out.extend(motion.map(|index| AnyCommand::from(ChooseMotion(Motion::ALL[index]))));
             });
             ui.group(
                 "hint",

@@ -4,15 +4,19 @@ use maquette_scene::Unit;
 use maquette_ui::{Label, PushButton, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, ToolingCommand},
+    command::AnyCommand,
     tab::Tab,
     units::counted,
     widgets::controls::{Measure, action_button, buttons, command_for, labelled},
 };
 
-use crate::{commands::shape_to_reshape, state::PropState};
+use crate::{
+    commands::points::SetMirror,
+    reshaping::shape_to_reshape,
+    state::{PropState, SelectedPoints},
+};
 
-pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let Some(shape) = shape_to_reshape(tab) else {
         return;
     };
@@ -37,7 +41,7 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
         }
         let summary = format!(
             "{} of {} selected",
-            tab.state::<PropState>().points.len(),
+            tab.state::<SelectedPoints>().0.len(),
             counted(shape.editing.points().count(), "point")
         );
         Label::new(&summary).muted().wrap().show(ui);
@@ -51,19 +55,19 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
             action(ui, "reshape.make_symmetric", "Make Symmetric");
         });
         labelled(ui, "Mirror", |ui| {
-            let chosen = tab.tooling.mirror.map_or(0, |axis| axis + 1);
+            let chosen = tab.state::<PropState>().mirror.map_or(0, |axis| axis + 1);
             let picked = ui.drop_down(
                 "Mirror",
                 &["Off", "Left and right", "Top and bottom"],
                 Some(chosen),
             );
-            out.extend(picked.map(|index| ToolingCommand::Mirror(index.checked_sub(1)).into()));
+            out.extend(picked.map(|index| SetMirror(index.checked_sub(1)).into()));
         });
         let only = tab
-            .state::<PropState>()
-            .points
+            .state::<SelectedPoints>()
+            .0
             .first()
-            .filter(|_| tab.state::<PropState>().points.len() == 1);
+            .filter(|_| tab.state::<SelectedPoints>().0.len() == 1);
         let Some((&point, knot)) =
             only.and_then(|point| Some((point, shape.editing.knot(*point)?)))
         else {
@@ -80,7 +84,7 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
                         "Move points of",
                         shape
                             .editing
-                            .moved(&tab.state::<PropState>().points, point, moved(shown)),
+                            .moved(&tab.state::<SelectedPoints>().0, point, moved(shown)),
                     )
                 };
                 out.extend(change.map(|change| command_for(change, edit)));

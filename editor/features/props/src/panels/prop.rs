@@ -5,16 +5,17 @@ use maquette_scene::PhysicsMaterial;
 use maquette_ui::{PushButton, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    edits::Edit,
+    command::{AnyCommand, Command},
+    edit::AnyEdit,
+    edits::structure::Delete,
     tab::Tab,
     units::decimal,
     widgets::controls::{action_button, buttons, fact, labelled},
 };
 
-use crate::edits::{PropEdit, shapes::is_drawing};
+use crate::edits::shapes::{EraseShapes, SetPhysicsMaterial, is_drawing};
 
-pub fn physics_material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn physics_material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let physics_material = tab.document().physics_material();
     ui.section("Material", |ui| {
         labelled(ui, "Preset", |ui| {
@@ -26,9 +27,7 @@ pub fn physics_material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 &PhysicsMaterial::ALL.map(|known| known.title),
                 chosen,
             );
-            out.extend(
-                picked.map(|index| PropEdit::PhysicsMaterial(PhysicsMaterial::ALL[index]).into()),
-            );
+            out.extend(picked.map(|index| SetPhysicsMaterial(PhysicsMaterial::ALL[index]).into()));
         });
         fact(
             ui,
@@ -40,7 +39,7 @@ pub fn physics_material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     });
 }
 
-pub fn add_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+pub fn add_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     ui.section("Add a Shape", |ui| {
         buttons(ui, "shapes", |ui| {
             for name in [
@@ -68,11 +67,11 @@ pub fn add_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
 }
 
 /// Deletes the shapes that are selected, alone or as groups, and nothing else that is.
-fn erase_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
+fn erase_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let Some(tab) = bench.tab() else { return };
     let is_drawing = |address| is_drawing(tab.graph(), address);
     let objection = match tab.selection().iter().any(is_drawing) {
-        true => Command::Edit(Edit::Delete).available(bench).err(),
+        true => Delete.available(bench).err(),
         false => Some("Select a shape"),
     };
     let button = PushButton::new("Erase Shape").icon(Icon::Eraser);
@@ -81,9 +80,9 @@ fn erase_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<Command>) {
         let spares_some = !tab.selection().iter().all(is_drawing);
         out.push(
             if spares_some {
-                Edit::from(PropEdit::EraseShapes)
+                AnyEdit::from(EraseShapes)
             } else {
-                Edit::Delete
+                Delete.into()
             }
             .into(),
         );

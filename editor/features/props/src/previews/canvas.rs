@@ -7,7 +7,7 @@ use maquette_workbench::{
     Workbench,
     panels::{Canvas, Declare},
     tab::Tab,
-    viewport::Painter,
+    viewport::painter::Painter,
 };
 
 use crate::{

@@ -8,6 +8,7 @@ use std::{
 
 use glam::{Vec2, vec2};
 use maquette_geom::Bend;
+use serde::{Deserialize, Serialize};
 
 /// The time that two steps take.
 pub const CYCLE: Duration = Duration::from_millis(800);
@@ -15,13 +16,13 @@ pub const CYCLE: Duration = Duration::from_millis(800);
 /// How far the shoulders are above the hip.
 const SHOULDER: f32 = 104.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Hand {
     Left,
     Right,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Motion {
     FrontPose,
     WalkLeft,

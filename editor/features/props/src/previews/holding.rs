@@ -3,6 +3,7 @@
 //! One thing at a time writes the holding hand's target. The walk does, until a drag of the cyan
 //! ring pauses it and takes over. The prop follows the solved wrist, never the target.
 
+pub mod commands;
 pub mod picture;
 
 use std::{cell::OnceCell, time::Duration};
@@ -14,22 +15,26 @@ use maquette_scene::{Address, Anchor, Hands, PIXELS_PER_METRE, Slot, Workspace};
 use maquette_ui::{Button, Event, Key};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, NO_DOCUMENT, Reason, feature::FeatureCommand},
+    command::AnyCommand,
     node_index::grip,
-    tab::{Tab, TabId},
-    viewport::{Painter, ViewportStyle, zoom_factor},
+    tab::Tab,
+    tab_file::TabId,
+    viewport::{navigation::zoom_factor, painter::Painter, style::ViewportStyle},
 };
 
 use self::picture::Picture;
 use super::gait::{CYCLE, Hand, Motion, Pose};
-use crate::modes::AttachMode;
+use crate::{
+    modes::AttachMode,
+    previews::holding::commands::{MovePreviewCamera, ReachFor},
+};
 
 pub const HOLDING: ViewId = ViewId(1);
 
 /// The radius of the cyan ring, in handle radii.
 const RING: f32 = 2.4;
 
-/// It belongs to the editor, not to a document, so props can be compared in one walk.
+/// The preview's state. It belongs to the editor and not to a document, so props can be compared in one walk.
 pub struct Holding {
     is_wanted: bool,
     chosen_hand: Hand,
@@ -73,18 +78,6 @@ enum Drag {
         before: Option<Vec2>,
     },
     Pan(Button),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PreviewCommand {
-    ToggleShown,
-    Hand(Hand),
-    Motion(Motion),
-    TogglePaused,
-    /// Pauses, and puts the hand's target here. `None` gives it back to the pose: Reset Arm.
-    Reach(Option<Vec2>),
-    Camera(Camera),
-    ResetView,
 }
 
 impl Holding {
@@ -146,19 +139,19 @@ impl Holding {
         let (pose, held) = (self.pose(now), held(tab));
         let mut picture = self.picture.take().unwrap_or_else(Picture::new);
         let grip = held.map(|(slot, _)| tab.graph()[slot].address.clone());
-        let transform_target = Some(Framed {
+        let framed = Some(Framed {
             rect,
             hand,
             tab: tab.id,
             grip,
         });
-        if self.fitted_to != transform_target {
+        if self.fitted_to != framed {
             self.camera.frame(
                 picture.hull(tab, self.motion, pose, hand, held),
                 rect.size(),
                 0.88,
             );
-            self.fitted_to = transform_target;
+            self.fitted_to = framed;
         }
         picture.draw(tab, self.motion, pose, hand, held, style);
         self.picture = picture.into();
@@ -192,7 +185,7 @@ impl Holding {
         now: Duration,
         style: &ViewportStyle,
         event: &Event,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) {
         let (view, previous) = (self.viewpoint(), self.pointer);
         match *event {
@@ -210,7 +203,7 @@ impl Holding {
                 * PIXELS_PER_METRE
         };
         let mut camera = self.camera;
-        let mut send = |command| out.push(Command::from(command));
+
         match (event, self.drag) {
             (&Event::ButtonPressed(button), None) => {
                 let target = self
@@ -223,10 +216,10 @@ impl Holding {
                 }));
                 target
                     .into_iter()
-                    .for_each(|at| send(PreviewCommand::Reach(Some(reach(at)))));
+                    .for_each(|at| out.push(ReachFor(Some(reach(at))).into()));
             }
             (Event::PointerMoved(_), Some(Drag::Target { offset, .. })) => {
-                send(PreviewCommand::Reach(Some(reach(pointer + offset))))
+                out.push(ReachFor(Some(reach(pointer + offset))).into())
             }
             (Event::PointerMoved(_), Some(Drag::Pan(_))) => {
                 camera.target += in_world(previous.unwrap_or(pointer)) - in_world(pointer)
@@ -244,7 +237,7 @@ impl Holding {
             ) => {
                 self.drag = None;
                 if let Drag::Target { before, .. } = drag {
-                    send(PreviewCommand::Reach(before));
+                    out.push(ReachFor(before).into());
                 }
             }
             (&Event::Scrolled(scroll), _) => {
@@ -256,39 +249,7 @@ impl Holding {
             _ => {}
         }
         if camera != self.camera {
-            send(PreviewCommand::Camera(camera));
-        }
-    }
-
-    pub fn run(&mut self, tab: &Tab, now: Duration, command: PreviewCommand) {
-        let paused = Playback::Paused { at: self.time(now) };
-        match command {
-            PreviewCommand::ToggleShown if self.is_wanted => self.is_wanted = false,
-            PreviewCommand::ToggleShown => self.show(),
-            PreviewCommand::Hand(hand) => self.chosen_hand = hand,
-            PreviewCommand::Motion(motion) => {
-                (self.motion, self.reach, self.fitted_to) = (motion, None, None);
-                let stands = motion == Motion::FrontPose;
-                self.playback = if stands {
-                    Playback::Paused { at: Duration::ZERO }
-                } else {
-                    Playback::Playing { since: now }
-                };
-            }
-            PreviewCommand::TogglePaused if self.is_playing() => self.playback = paused,
-            PreviewCommand::TogglePaused => {
-                (self.playback, self.reach) = (
-                    Playback::Playing {
-                        since: now.saturating_sub(self.time(now)),
-                    },
-                    None,
-                );
-            }
-            PreviewCommand::Reach(target) => {
-                (self.playback, self.reach) = (paused, target.map(|at| (self.hand(tab), at)))
-            }
-            PreviewCommand::Camera(camera) => self.camera = camera,
-            PreviewCommand::ResetView => self.fitted_to = None,
+            out.push(MovePreviewCamera(camera).into());
         }
     }
 
@@ -347,42 +308,6 @@ fn forced_hand(tab: &Tab) -> Option<Hand> {
         Hands::Both => None,
         Hands::Left => Some(Hand::Left),
         Hands::Right => Some(Hand::Right),
-    }
-}
-
-impl FeatureCommand for PreviewCommand {
-    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        let tab = bench
-            .tab()
-            .filter(|tab| Holding::suits(tab))
-            .ok_or("The preview is in a prop's Attach mode")?;
-        match *self {
-            Self::ToggleShown => Ok(()),
-            _ if !bench.state::<Holding>().is_wanted => Err("The preview is hidden"),
-            Self::TogglePaused if bench.state::<Holding>().motion == Motion::FrontPose => {
-                Err("Choose Walk Left or Walk Right to preview walking")
-            }
-            Self::Reach(_) if held(tab).is_none() => Err("Select a grip"),
-            Self::Hand(_) if forced_hand(tab).is_some() => Err("This grip is for one hand only"),
-            _ => Ok(()),
-        }
-    }
-
-    fn is_on(&self, bench: &Workbench) -> Option<bool> {
-        let holding = bench.state::<Holding>();
-        match *self {
-            Self::ToggleShown => Some(holding.is_wanted),
-            Self::Hand(hand) => Some(holding.chosen_hand == hand),
-            Self::Motion(motion) => Some(holding.motion == motion),
-            _ => None,
-        }
-    }
-
-    fn run(&self, bench: &mut Workbench) -> Result<(), String> {
-        let now = bench.now;
-        let (holding, tab, _) = bench.state_with_tab::<Holding>().ok_or(NO_DOCUMENT)?;
-        holding.run(tab, now, *self);
-        Ok(())
     }
 }
 

@@ -3,18 +3,26 @@
 use glam::{Vec2, Vec3};
 use maquette_scene::{Address, Selection, Slot};
 use maquette_workbench::{
-    commands::{Command, Select},
-    edits::Edit,
+    command::AnyCommand,
+    commands::{
+        hierarchy::BeginRename,
+        select::{Select, SelectNone},
+        steps::revise,
+    },
+    edits::transform::Move,
     node_index::is_anchor,
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
     tools::{
-        DragInput, Gesture, Handle, HandleId, Hint, Lock, Move, Press, Tool, gizmo::Gizmo,
-        handle::Shape, rotate, translate::Moving,
+        gizmo::Gizmo,
+        handle::{Handle, HandleId, Lock, Shape},
+        rotate,
+        translate::{MoveTool, Moving},
     },
     transform_target::{TransformTarget, rigid_frame},
-    viewport::{Label, Painter, View},
+    viewport::painter::{Label, Painter},
 };
 
-use crate::edits::{PropEdit, anchors::owner as anchor_owner};
+use crate::edits::anchors::{Join, owner as anchor_owner};
 
 /// The distance from a marker to the dot that turns it, in logical pixels.
 const ARM: f32 = 36.0;
@@ -26,7 +34,7 @@ impl Tool for Attach {
     fn handles(&self, view: &View, out: &mut Vec<Handle>) {
         let active = active_anchor(view);
         if active.is_some() && !view.viewpoint.camera().is_plan() {
-            Move.handles(view, out);
+            MoveTool.handles(view, out);
             out.retain(|handle| matches!(handle.id, HandleId::Along(Lock::Axis(_))));
         }
         if let Some((from, to)) = active.and_then(|slot| arm(view, slot)) {
@@ -60,7 +68,7 @@ impl Tool for Attach {
         view: &View,
         press: &Press,
         handle_id: HandleId,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let graph = view.tab.graph();
         let HandleId::Marker(slot) = handle_id else {
@@ -78,7 +86,7 @@ impl Tool for Attach {
                     Some(Lock::Axis(2)),
                     heading.y.atan2(heading.x),
                 ),
-                _ => Move.grab(view, press, handle_id, out),
+                _ => MoveTool.grab(view, press, handle_id, out),
             };
         };
         let anchor = graph.get(slot)?.address.clone();
@@ -111,22 +119,27 @@ impl Tool for Attach {
         }))
     }
 
-    fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    fn begin(&self, _: &View, _: &Press, _: &mut Vec<AnyCommand>) -> Option<Box<dyn Gesture>> {
         None
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         Some(match press.handle_id {
-            Some(HandleId::Marker(_)) if press.is_double => vec![Command::BeginRename],
+            Some(HandleId::Marker(_)) if press.is_double => vec![BeginRename.into()],
             Some(HandleId::Marker(slot)) => {
                 vec![Select::Only(Selection::from(&view.tab.graph().get(slot)?.address)).into()]
             }
             Some(_) => Vec::new(),
-            None => vec![Select::None.into()],
+            None => vec![SelectNone.into()],
         })
     }
 
-    fn aim_menu(&self, view: &View, _: Vec2, handle_id: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(
+        &self,
+        view: &View,
+        _: Vec2,
+        handle_id: Option<HandleId>,
+    ) -> Option<Vec<AnyCommand>> {
         let Some(HandleId::Marker(slot)) = handle_id else {
             return Some(Vec::new());
         };
@@ -210,13 +223,13 @@ impl Carrying {
 }
 
 impl Gesture for Carrying {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         match (self.target(view, input), self.surface(view, input)) {
-            (Some(target), _) => Some(Command::Revise(Edit::from(PropEdit::Join {
+            (Some(target), _) => Some(revise(Join {
                 anchor: self.anchor.clone(),
                 target: target.clone(),
-            }))),
-            (None, Some(surface)) => Some(Command::Revise(Edit::Move(surface - self.start))),
+            })),
+            (None, Some(surface)) => Some(revise(Move(surface - self.start))),
             (None, None) => self.moving.update(view, input),
         }
     }

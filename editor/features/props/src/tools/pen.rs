@@ -5,13 +5,17 @@ use maquette_geom::{Contour, Knot};
 use maquette_scene::{Kind, Workspace};
 use maquette_ui::{Cursor, Key};
 use maquette_workbench::{
-    commands::Command,
+    command::AnyCommand,
     tab::Tab,
-    tools::{DragInput, Gesture, Handle, HandleId, Hint, Press, Tool, handle::Shape},
-    viewport::{Painter, View},
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::handle::{Handle, HandleId, Shape},
+    viewport::painter::Painter,
 };
 
-use crate::{commands::PenCommand, state::PropState};
+use crate::{
+    commands::pen::{FinishDraft, PushKnot, ReplaceLastKnot},
+    state::PropState,
+};
 
 pub struct Pen;
 
@@ -50,9 +54,9 @@ impl Tool for Pen {
         _: &View,
         _: &Press,
         _: HandleId,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
-        out.push(Command::from(PenCommand::Close));
+        out.push(AnyCommand::from(FinishDraft { closed: true }));
         None
     }
 
@@ -60,17 +64,17 @@ impl Tool for Pen {
         &self,
         view: &View,
         press: &Press,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let at = on_ground(view, press.at, press.modifiers.ctrl)?;
-        out.push(Command::from(PenCommand::Push(
+        out.push(AnyCommand::from(PushKnot(
             Knot::corner(at),
             height_at(view, press.at),
         )));
         Some(Box::new(Pulling { at }))
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         let at = on_ground(view, press.at, press.modifiers.ctrl);
         let is_on_last = press.is_double
             || view
@@ -80,16 +84,16 @@ impl Tool for Pen {
                 .last()
                 .is_some_and(|last| Some(last.at) == at);
         let command = match at {
-            _ if press.handle_id.is_some() => Some(PenCommand::Close),
-            _ if is_on_last => Some(PenCommand::Finish),
-            at => at.map(|at| PenCommand::Push(Knot::corner(at), height_at(view, press.at))),
+            _ if press.handle_id.is_some() => Some(FinishDraft { closed: true }.into()),
+            _ if is_on_last => Some(FinishDraft { closed: false }.into()),
+            at => at.map(|at| PushKnot(Knot::corner(at), height_at(view, press.at)).into()),
         };
-        Some(Vec::from_iter(command.map(Command::from)))
+        Some(Vec::from_iter(command))
     }
 
-    fn key(&self, view: &View, key: Key) -> Option<Command> {
+    fn key(&self, view: &View, key: Key) -> Option<AnyCommand> {
         (key == Key::Enter && !view.tab.state::<PropState>().draft.is_empty())
-            .then_some(Command::from(PenCommand::Finish))
+            .then_some(AnyCommand::from(FinishDraft { closed: false }))
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
@@ -146,9 +150,9 @@ struct Pulling {
 }
 
 impl Gesture for Pulling {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let after = on_ground(view, input.pointer, input.modifiers.ctrl)?;
-        Some(Command::from(PenCommand::ReplaceLast(Knot {
+        Some(AnyCommand::from(ReplaceLastKnot(Knot {
             before: 2.0 * self.at - after,
             at: self.at,
             after,

@@ -6,20 +6,24 @@ use glam::{Vec2, vec2};
 use maquette_geom::Rect;
 use maquette_scene::{Outline, Workspace};
 use maquette_workbench::{
-    commands::{Command, Select},
+    command::AnyCommand,
+    commands::select::SelectNone,
+    elements::SelectElements,
+    tool::{Gesture, Hint, Press, Tool, View},
     tools::{
-        Gesture, Handle, HandleId, Hint, Press, Tool, faces,
-        handle::{Arm, Shape},
+        faces,
+        handle::{Arm, Handle, HandleId, Shape},
         marquee,
     },
-    viewport::{Painter, View, overlay},
+    viewport::{overlay, painter::Painter},
 };
 
 use self::pulling::Pulling;
 use crate::{
-    commands::{PointCommand, Reshaping, shape_to_reshape},
+    commands::points::{InsertPoint, SharpenPoints, SmoothPoints},
     points::{Points, is_smooth, middle},
-    state::PropState,
+    reshaping::{Reshaping, shape_to_reshape},
+    state::SelectedPoints,
 };
 
 /// A segment shorter than this, in logical pixels, has no room for a handle in its middle.
@@ -51,10 +55,10 @@ impl Tool for Reshape {
         view: &View,
         press: &Press,
         handle_id: HandleId,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let mut shape = shape_to_reshape(view.tab)?;
-        let (mut handle_id, mut points) = (handle_id, view.tab.state::<PropState>().points.clone());
+        let (mut handle_id, mut points) = (handle_id, view.tab.state::<SelectedPoints>().0.clone());
         if let HandleId::Split(segment) = handle_id {
             let (split, point) = shape.editing.split(segment);
             (shape.editing, handle_id, points) = (split, HandleId::Point(point), [point].into());
@@ -71,31 +75,36 @@ impl Tool for Reshape {
         )?))
     }
 
-    fn begin(&self, view: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        _: &mut Vec<AnyCommand>,
+    ) -> Option<Box<dyn Gesture>> {
         shape_to_reshape(view.tab)
             .filter(Reshaping::has_points)
             .map(|_| marquee::begin(press, boxed_points))
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
-        let chosen = &view.tab.state::<PropState>().points;
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
+        let chosen = &view.tab.state::<SelectedPoints>().0;
         Some(match press.handle_id {
             Some(HandleId::Point(point)) if press.is_double => {
                 let is_corner = shape_to_reshape(view.tab)?.editing.knot(point)?.is_corner();
                 vec![
                     select([point].into()),
-                    Command::from(if is_corner {
-                        PointCommand::Smooth
+                    if is_corner {
+                        SmoothPoints.into()
                     } else {
-                        PointCommand::Corner
-                    }),
+                        SharpenPoints.into()
+                    },
                 ]
             }
             Some(HandleId::Point(point)) if press.modifiers.shift || press.modifiers.ctrl => {
                 vec![select(chosen ^ &[point].into())]
             }
             Some(HandleId::Point(point)) => vec![select([point].into())],
-            Some(HandleId::Split(segment)) => vec![Command::from(PointCommand::Insert(segment))],
+            Some(HandleId::Split(segment)) => vec![AnyCommand::from(InsertPoint(segment))],
             Some(_) => Vec::new(),
             // A near miss should cost the points, not the shape as well.
             None if !chosen.is_empty()
@@ -104,18 +113,23 @@ impl Tool for Reshape {
                     .first()
                     .is_none_or(|front| Some(front) == view.tab.selection().active()) =>
             {
-                vec![Select::None.into()]
+                vec![SelectNone.into()]
             }
             None => return faces::click(view, press),
         })
     }
 
-    fn aim_menu(&self, view: &View, _: Vec2, handle_id: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(
+        &self,
+        view: &View,
+        _: Vec2,
+        handle_id: Option<HandleId>,
+    ) -> Option<Vec<AnyCommand>> {
         let Some(HandleId::Point(point)) = handle_id else {
             return shape_to_reshape(view.tab).map(|_| Vec::new());
         };
         Some(Vec::from_iter(
-            (!view.tab.state::<PropState>().points.contains(&point))
+            (!view.tab.state::<SelectedPoints>().0.contains(&point))
                 .then(|| select([point].into())),
         ))
     }
@@ -167,7 +181,7 @@ impl Handles<'_> {
         let (style, editing, chosen) = (
             self.view.style,
             &self.shape.editing,
-            &self.view.tab.state::<PropState>().points,
+            &self.view.tab.state::<SelectedPoints>().0,
         );
         let visible = |at: &Vec2| self.view.viewpoint.rect().contains(*at);
         let mut handles = Vec::new();
@@ -289,11 +303,11 @@ impl Handles<'_> {
     }
 }
 
-fn select(points: Points) -> Command {
-    Command::from(PointCommand::Select(points))
+fn select(points: Points) -> AnyCommand {
+    AnyCommand::from(SelectElements(SelectedPoints(points)))
 }
 
-fn boxed_points(view: &View, area: Rect, combine: marquee::Combine) -> Command {
+fn boxed_points(view: &View, area: Rect, combine: marquee::Combine) -> AnyCommand {
     let mut boxed = Points::new();
     if let Some(shape) = shape_to_reshape(view.tab) {
         let is_inside = |place| {
@@ -311,7 +325,7 @@ fn boxed_points(view: &View, area: Rect, combine: marquee::Combine) -> Command {
     }
     select(match combine {
         marquee::Combine::Replace => boxed,
-        marquee::Combine::Add => &view.tab.state::<PropState>().points | &boxed,
-        marquee::Combine::Remove => &view.tab.state::<PropState>().points - &boxed,
+        marquee::Combine::Add => &view.tab.state::<SelectedPoints>().0 | &boxed,
+        marquee::Combine::Remove => &view.tab.state::<SelectedPoints>().0 - &boxed,
     })
 }

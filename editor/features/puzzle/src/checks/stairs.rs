@@ -13,8 +13,8 @@ use maquette_scene::{
     Address, Document, Graph, Ids, Progress, Slot, Value, resolve_link, sample_name, spell_link,
 };
 use maquette_workbench::{
-    files::{Age, Stamp},
     formats::{Formats, has_extension},
+    tab_file::{Age, Stamp},
 };
 use rustc_hash::FxHashMap;
 

@@ -12,13 +12,13 @@ use maquette_scene::{Class, ResourceId, TileSet, Value};
 use maquette_ui::{Label, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
+    command::AnyCommand,
     tab::Tab,
     widgets::controls::{action_button, action_row, buttons, labelled},
 };
 
 use crate::{
-    commands::LayoutCommand,
+    commands::paint::{ChooseLayer, ChoosePaint, ShowTileSet},
     palette::{PALETTE, palette_set},
     state::{Paint, TileModeState, WangBrush, active_layer, active_level, tile_layers},
 };
@@ -30,7 +30,7 @@ struct Offer {
     picture: Arc<Bitmap>,
 }
 
-pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     ui.section("Tiles", |ui| {
         layer_ui(ui, bench, tab, out);
         let Some((id, set)) = palette_set(tab) else {
@@ -48,7 +48,7 @@ pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
                 &names,
                 sets.iter().position(|&(other, _)| other == id),
             );
-            out.extend(chosen.map(|index| Command::from(LayoutCommand::ShowSet(sets[index].0))));
+            out.extend(chosen.map(|index| AnyCommand::from(ShowTileSet(sets[index].0))));
             action_button(
                 ui,
                 bench,
@@ -70,7 +70,7 @@ pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comman
     ui.section("Entities", |ui| entities_ui(ui, tab, out));
 }
 
-fn layer_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+fn layer_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (layers, chosen) = (
         tile_layers(tab, active_level(tab)),
         active_layer(tab).map(|layer| layer.slot),
@@ -89,9 +89,9 @@ fn layer_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
             &names,
             layers.iter().position(|layer| Some(layer.slot) == chosen),
         );
-        out.extend(picked.map(|index| {
-            Command::from(LayoutCommand::Layer(layers[index].placed.address.clone()))
-        }));
+        out.extend(
+            picked.map(|index| AnyCommand::from(ChooseLayer(layers[index].placed.address.clone()))),
+        );
         action_button(
             ui,
             bench,
@@ -107,7 +107,7 @@ fn layer_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
     }
 }
 
-fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut Vec<Command>) {
+fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut Vec<AnyCommand>) {
     if set.terrains.is_empty() {
         return;
     }
@@ -134,7 +134,7 @@ fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut 
                         button
                             .show(ui)
                             .clicked()
-                            .then_some(Command::from(LayoutCommand::Paint(paint))),
+                            .then_some(AnyCommand::from(ChoosePaint(paint))),
                     );
                 }
             }
@@ -142,7 +142,7 @@ fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut 
     });
 }
 
-fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     static OFFERS: LazyLock<Vec<Offer>> =
         LazyLock::new(|| Class::pieces().iter().flat_map(offers).collect());
     let side = (ui.theme().button_height() / 16.0).ceil() * 16.0;
@@ -173,7 +173,7 @@ fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             out.extend(
                 response
                     .clicked()
-                    .then(|| Command::from(LayoutCommand::Paint(paint.clone()))),
+                    .then(|| AnyCommand::from(ChoosePaint(paint.clone()))),
             );
         }
     });

@@ -5,14 +5,17 @@ use maquette_puzzle::{Direction, Input};
 use maquette_ui::{Align, Label, List, ListRow, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::{Command, feature::FeatureCommand},
+    command::{AnyCommand, Command},
     tab::Tab,
     units::counted,
     widgets::controls::{action_row, advice, heading},
 };
 
 use super::puzzle::verdict_ui;
-use crate::preview::{Play, PlayCommand};
+use crate::preview::{
+    Play,
+    commands::{PlayNextLevel, TakeSteps},
+};
 
 /// Large enough for a finger, whatever the density.
 const BUTTON: f32 = 48.0;
@@ -53,7 +56,7 @@ const PAD: [[Option<Button>; 3]; 3] = [
     ],
 ];
 
-pub fn play_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, play: &Play, out: &mut Vec<Command>) {
+pub fn play_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, play: &Play, out: &mut Vec<AnyCommand>) {
     let (theme, world) = (ui.theme(), play.world());
     ui.group(
         "Game",
@@ -81,7 +84,7 @@ pub fn play_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, play: &Play, out: &mut
                         .show(ui);
                     pad_ui(ui, out);
                     action_row(ui, bench, &["puzzle.undo_step", "puzzle.restart"], out);
-                    if world.is_solved() && PlayCommand::Next.available(bench).is_ok() {
+                    if world.is_solved() && PlayNextLevel.available(bench).is_ok() {
                         action_row(ui, bench, &["puzzle.play_next"], out);
                     }
                 },
@@ -140,7 +143,7 @@ pub fn banner_ui(ui: &mut Ui, play: &Play) {
     );
 }
 
-fn pad_ui(ui: &mut Ui, out: &mut Vec<Command>) {
+fn pad_ui(ui: &mut Ui, out: &mut Vec<AnyCommand>) {
     let theme = ui.theme();
     ui.group(
         "pad",
@@ -173,7 +176,7 @@ fn pad_ui(ui: &mut Ui, out: &mut Vec<Command>) {
                         out.extend(
                             response
                                 .clicked()
-                                .then_some(Command::from(PlayCommand::Input(input))),
+                                .then_some(AnyCommand::from(TakeSteps::from(input))),
                         );
                     }
                 });

@@ -10,28 +10,27 @@ use maquette_ui as widgets;
 use maquette_ui::{Label, List, ListEvent, ListRow, NumberField, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    edits::Edit,
-    files::{FileCommand, Purpose},
+    command::AnyCommand,
+    commands::steps::edit_nodes,
+    edits::fields::{SetCustomField, SetField},
     tab::Tab,
     widgets::controls::{action_row, buttons, labelled},
 };
 
 use crate::{
     checks::spawns_in,
-    commands::LayoutCommand,
-    preview::{Finding, solving::current_verdict},
-    purposes::ChooseDestination,
+    commands::levels::{ChooseDestination, GoToLevel},
+    preview::solving::{Finding, current_verdict},
     state::active_level,
 };
 
-pub fn rules_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn rules_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let top = &tab.graph()[active_level(tab)];
     let options = options_of(&top.node);
     let mut put = |key: &str, value| {
-        out.push(Command::EditNodes(
-            top.address.clone().into(),
-            Edit::Custom(key.to_owned(), value),
+        out.push(edit_nodes(
+            top.address.clone(),
+            SetCustomField(key.to_owned(), value),
         ))
     };
     let number = |ui: &mut Ui, label, value: f64, least: f64| match NumberField::new(label, value)
@@ -82,7 +81,7 @@ pub fn rules_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
 }
 
 /// For selected stairs, ways to say where they lead without typing.
-pub fn stairs_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn stairs_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let Some(PieceKind::Stairs { level, spawn }) = tab
         .only_selected()
         .and_then(|slot| piece_of(&tab.graph()[slot].node))
@@ -96,7 +95,7 @@ pub fn stairs_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
             .show(ui)
             .clicked()
         {
-            out.push(FileCommand::Browse(Purpose::Feature(&ChooseDestination)).into());
+            out.push(ChooseDestination(None).into());
         }
         for name in spawns_in(tab, &level) {
             if PushButton::new(&format!("At {name}"))
@@ -105,13 +104,13 @@ pub fn stairs_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 .show(ui)
                 .clicked()
             {
-                out.push(Edit::set("spawn", Value::Text(name)).into());
+                out.push(SetField::new("spawn", Value::Text(name)).into());
             }
         }
     });
 }
 
-pub fn verdict_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn verdict_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let Some(verdict) = current_verdict(tab) else {
         return;
     };
@@ -133,7 +132,7 @@ pub fn verdict_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Comma
     });
 }
 
-pub fn levels_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn levels_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (graph, theme) = (tab.graph(), ui.theme());
     if tab.node_index().layers().next().is_none() {
         return;
@@ -168,7 +167,7 @@ pub fn levels_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 .show(ui, slot, |_| {});
         });
         if let Some(ListEvent::Clicked { row, .. } | ListEvent::Moved { row, .. }) = event {
-            out.push(Command::from(LayoutCommand::Level(row)));
+            out.push(AnyCommand::from(GoToLevel(row + 1)));
         }
     });
 }

@@ -8,8 +8,8 @@ use maquette_puzzle::documents::{TERRAIN_FIELD, TERRAINS};
 use maquette_scene::{ResourceId, TileSet, TileSource, Tiles, Value, WangSet};
 use maquette_ui::{Label, NumberField, PushButton, Style, TextField, Ui};
 use maquette_workbench::{
-    commands::Command,
-    edits::Edit,
+    command::AnyCommand,
+    edit::AnyEdit,
     tab::Tab,
     units::counted,
     widgets::{
@@ -19,7 +19,7 @@ use maquette_workbench::{
 };
 
 use crate::{
-    commands::LayoutCommand,
+    commands::paint::ChoosePaint,
     edits::TileEdit,
     palette::palette_set,
     state::{Paint, TileModeState, WangBrush},
@@ -27,7 +27,7 @@ use crate::{
 
 const ROLES: [&str; 5] = ["Decoration", "Floor", "Water", "Weak wall", "Wall"];
 
-pub fn tile_set_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec<Command>) {
+pub fn tile_set_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec<AnyCommand>) {
     let Some((id, set)) = palette_set(tab) else {
         return;
     };
@@ -61,10 +61,10 @@ struct Editing<'a> {
 }
 
 impl Editing<'_> {
-    fn edit(self, change: impl FnOnce(&mut TileSet)) -> Edit {
+    fn edit(self, change: impl FnOnce(&mut TileSet)) -> AnyEdit {
         let mut set = self.set.clone();
         change(&mut set);
-        Edit::from(TileEdit::ChangeSet(self.id, Arc::new(set)))
+        AnyEdit::from(TileEdit::ChangeSet(self.id, Arc::new(set)))
     }
 
     /// It shows the first tile's fields, and an edit goes to all.
@@ -73,7 +73,7 @@ impl Editing<'_> {
         ui: &mut Ui,
         indices: &[u32],
         new_field: &mut NewField,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) {
         let put = |key: &str, value: Option<Value>| {
             self.edit(|set| {
@@ -116,7 +116,7 @@ impl Editing<'_> {
     }
 
     /// Nine tiles can become a terrain. One tile can join one, and say where the terrain goes on.
-    fn terrain_ui(self, ui: &mut Ui, indices: &[u32], size: IVec2, out: &mut Vec<Command>) {
+    fn terrain_ui(self, ui: &mut Ui, indices: &[u32], size: IVec2, out: &mut Vec<AnyCommand>) {
         let patch = <[u32; 9]>::try_from(indices)
             .ok()
             .filter(|_| size == IVec2::splat(3));
@@ -141,7 +141,7 @@ impl Editing<'_> {
                 terrain: self.set.terrains.len(),
                 colour: 1,
             };
-            out.push(Command::from(LayoutCommand::Paint(Paint::Wang(brush))));
+            out.push(AnyCommand::from(ChoosePaint(Paint::Wang(brush))));
         }
         let &[index] = indices else { return };
         for (place, terrain) in self
@@ -196,7 +196,7 @@ impl Editing<'_> {
         }
     }
 
-    fn set_ui(self, ui: &mut Ui, out: &mut Vec<Command>) {
+    fn set_ui(self, ui: &mut Ui, out: &mut Vec<AnyCommand>) {
         labelled(ui, "Name", |ui| {
             let name = TextField::new("Tile set name", &self.set.name)
                 .show(ui)

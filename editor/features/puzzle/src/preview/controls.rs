@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use maquette_puzzle::{Direction, Input};
 use maquette_ui::{Event, Key};
+use maquette_workbench::command::AnyCommand;
 
-use super::{Play, PlayCommand, REPEAT};
+use super::{Play, REPEAT};
+use crate::preview::commands::{ReplayStep, Restart, TakeSteps, UndoStep};
 
 #[derive(Default)]
 pub struct Controls {
@@ -25,18 +27,18 @@ impl Controls {
 
 impl Play {
     /// `has_keys` is false while something else has the keyboard.
-    pub fn handle(&mut self, now: Duration, event: &Event, has_keys: bool) -> Option<PlayCommand> {
+    pub fn handle(&mut self, now: Duration, event: &Event, has_keys: bool) -> Option<AnyCommand> {
         let controls = &mut self.controls;
         match *event {
             Event::KeyPressed {
                 key: Key::Char('z') | Key::Backspace,
                 ..
-            } if has_keys => Some(PlayCommand::Undo),
+            } if has_keys => Some(UndoStep.into()),
             Event::KeyPressed {
                 key: Key::Char('r'),
                 repeat: false,
                 ..
-            } if has_keys => Some(PlayCommand::Restart),
+            } if has_keys => Some(Restart.into()),
             Event::KeyPressed {
                 physical,
                 repeat: false,
@@ -48,7 +50,7 @@ impl Play {
                     controls.held.retain(|&(key, _)| key != physical);
                     controls.held.push((physical, direction));
                 }
-                Some(PlayCommand::Input(input))
+                Some(TakeSteps::from(input).into())
             }
             Event::KeyReleased { physical } => {
                 controls.held.retain(|&(key, _)| key != physical);
@@ -59,7 +61,7 @@ impl Play {
                 None
             }
             Event::Woken if self.replay.as_ref().is_some_and(|&(_, due)| due <= now) => {
-                Some(PlayCommand::Replay)
+                Some(ReplayStep.into())
             }
             Event::Woken if controls.due().is_some_and(|due| due <= now) => {
                 // After a stall the steps go on from now, rather than catch up in a rush.
@@ -67,7 +69,8 @@ impl Play {
                 controls
                     .held
                     .last()
-                    .map(|&(_, direction)| PlayCommand::Input(Input::Move(direction)))
+                    .map(|&(_, direction)| TakeSteps::from(Input::Move(direction)))
+                    .map(AnyCommand::from)
             }
             _ => None,
         }

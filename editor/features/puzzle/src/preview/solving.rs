@@ -7,15 +7,14 @@ use maquette_scene::{Address, Graph, Version};
 use maquette_ui::Severity;
 use maquette_workbench::{
     Workbench,
-    commands::Command,
+    error::CommandResult,
     jobs::JobId,
     tab::Tab,
     units::{counted, grouped},
 };
 
-use super::PlayCommand;
 use crate::{
-    preview::commands::current_play,
+    preview::{commands::ShowSolution, playing::current_play},
     state::{TileModeState, active_level},
 };
 
@@ -85,7 +84,7 @@ pub fn current_verdict(tab: &Tab) -> Option<&Verdict> {
         })
 }
 
-pub(super) fn start_solving(bench: &mut Workbench) -> Result<(), String> {
+pub(super) fn start_solving(bench: &mut Workbench) -> CommandResult {
     let tab = bench.active_tab()?;
     let (id, version, document, level) = (
         tab.id,
@@ -137,7 +136,7 @@ pub(super) fn start_solving(bench: &mut Workbench) -> Result<(), String> {
                     if bench.tab().is_some_and(|tab| {
                         tab.id == id && current_play(tab).is_none_or(|play| play.steps() == 0)
                     }) {
-                        _ = bench.try_run(Command::from(PlayCommand::ShowSolution));
+                        _ = bench.try_run(ShowSolution);
                     }
                 }
             })

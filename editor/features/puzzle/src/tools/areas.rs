@@ -6,18 +6,24 @@ use glam::IVec2;
 use maquette_puzzle::documents::level_of;
 use maquette_scene::{Placed, Slot};
 use maquette_workbench::{
-    commands::Command,
-    edits::Edit,
-    tools::{DragInput, Gesture, Hint},
-    viewport::{Painter, View},
+    command::AnyCommand,
+    commands::steps::{Commit, RollBack, Sequence, revise},
+    edits::transform::{Move, MoveCopy},
+    tool::{DragInput, Gesture, Hint, View},
+    viewport::painter::Painter,
 };
 
 use super::{follow, outline};
 use crate::{
-    commands::LayoutCommand,
+    commands::{
+        cells::{DragCells, NudgeCells, SelectCells},
+        paint::{ChooseLayer, ChoosePaint},
+    },
     edits::Shift,
     stamp::{Area, Stamp},
-    state::{Layer, LayoutTool, Paint, TileModeState, WangBrush, entities_of, tile_layers},
+    state::{
+        Layer, LayoutTool, Paint, SelectedCells, TileModeState, WangBrush, entities_of, tile_layers,
+    },
 };
 
 pub struct Boxing {
@@ -39,16 +45,14 @@ pub struct Carrying {
 }
 
 impl Gesture for Carrying {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let (layer, cell) = follow(view, self.layer, input)?;
-        let edit = if input.modifiers.ctrl && cell != self.start {
-            Edit::MoveCopy
+        let offset = layer.corner(cell) - layer.corner(self.start);
+        Some(if input.modifiers.ctrl && cell != self.start {
+            revise(MoveCopy(offset))
         } else {
-            Edit::Move
-        };
-        Some(Command::Revise(edit(
-            layer.corner(cell) - layer.corner(self.start),
-        )))
+            revise(Move(offset))
+        })
     }
 
     fn paint(&self, _: &View, _: &DragInput, _: &mut Painter) -> Option<String> {
@@ -70,21 +74,21 @@ impl Boxing {
 }
 
 impl Gesture for Boxing {
-    fn update(&mut self, _: &View, _: &DragInput) -> Option<Command> {
+    fn update(&mut self, _: &View, _: &DragInput) -> Option<AnyCommand> {
         None
     }
 
-    fn finish(&self, view: &View, input: &DragInput) -> Command {
+    fn finish(&self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let command = follow(view, self.layer, input).and_then(|(layer, end)| {
             match (
                 view.tab.state::<TileModeState>().tool,
                 Area::between(self.start, end),
             ) {
                 (LayoutTool::Pick, area) => pick(view, layer, area),
-                (_, area) => Some(Command::from(LayoutCommand::Select(Some(area)))),
+                (_, area) => Some(AnyCommand::from(SelectCells(Some(area)))),
             }
         });
-        command.unwrap_or(Command::Commit)
+        Some(command.unwrap_or(Commit.into()))
     }
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
@@ -118,7 +122,7 @@ impl Shifting {
 }
 
 impl Gesture for Shifting {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let offset = follow(view, self.layer, input)?.1 - self.start;
         let shift = if input.modifiers.ctrl && offset != IVec2::ZERO {
             Shift::Copy(offset)
@@ -126,24 +130,20 @@ impl Gesture for Shifting {
             Shift::Move(offset)
         };
         (std::mem::replace(&mut self.last, shift) != shift)
-            .then_some(Command::from(LayoutCommand::Drag(shift)))
+            .then_some(AnyCommand::from(DragCells(shift)))
     }
 
-    fn finish(&self, view: &View, _: &DragInput) -> Command {
+    fn finish(&self, view: &View, _: &DragInput) -> Option<AnyCommand> {
         if let Shift::Move(offset) = self.last {
-            let nudge =
-                (offset != IVec2::ZERO).then_some(Command::from(LayoutCommand::Nudge(offset)));
-            return Command::All([Command::RollBack].into_iter().chain(nudge).collect());
+            let nudge = (offset != IVec2::ZERO).then_some(NudgeCells(offset).into());
+            return Some(Sequence([RollBack.into()].into_iter().chain(nudge).collect()).into());
         }
         let moved = view
             .tab
-            .state::<TileModeState>()
-            .area
+            .state::<SelectedCells>()
+            .0
             .map(|area| area.moved(self.offset()));
-        Command::All(vec![
-            Command::Commit,
-            Command::from(LayoutCommand::Select(moved)),
-        ])
+        Some(Sequence(vec![Commit.into(), AnyCommand::from(SelectCells(moved))]).into())
     }
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
@@ -151,7 +151,7 @@ impl Gesture for Shifting {
         outline(
             view,
             layer,
-            view.tab.state::<TileModeState>().area?.moved(self.offset()),
+            view.tab.state::<SelectedCells>().0?.moved(self.offset()),
             view.style.selection,
             painter,
         );
@@ -175,8 +175,8 @@ pub fn entity_at<'a>(view: &View<'a>, layer: Layer, cell: IVec2) -> Option<&'a P
 
 /// Takes up what is in some cells as the paint. From one cell that is whatever is on top, and from
 /// more the tiles of the chosen layer or, if it has none there, of the topmost that has.
-pub fn pick(view: &View, chosen: Layer, area: Area) -> Option<Command> {
-    let paint = |paint| Command::from(LayoutCommand::Paint(paint));
+pub fn pick(view: &View, chosen: Layer, area: Area) -> Option<AnyCommand> {
+    let paint = |paint| AnyCommand::from(ChoosePaint(paint));
     let is_one_cell = area.count() == 1;
     if let Some(entity) = entity_at(view, chosen, area.min).filter(|_| is_one_cell) {
         return Some(paint(Paint::Entity(
@@ -210,8 +210,11 @@ pub fn pick(view: &View, chosen: Layer, area: Area) -> Option<Command> {
             colour: 1,
         })
     });
-    Some(Command::All(vec![
-        paint(picked),
-        Command::from(LayoutCommand::Layer(layer.placed.address.clone())),
-    ]))
+    Some(
+        Sequence(vec![
+            paint(picked),
+            AnyCommand::from(ChooseLayer(layer.placed.address.clone())),
+        ])
+        .into(),
+    )
 }

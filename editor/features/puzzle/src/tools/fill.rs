@@ -6,13 +6,13 @@ use maquette_puzzle::{
     documents::{level_of, terrain_of},
 };
 use maquette_scene::Tile;
-use maquette_workbench::viewport::View;
+use maquette_workbench::tool::View;
 
 use super::{strokes::MOST_CELLS, visible};
 use crate::{
-    commands::level_area,
+    commands::cells::level_area,
     stamp::Area,
-    state::{Layer, Paint, TileModeState, tile_layers},
+    state::{Layer, Paint, SelectedCells, TileModeState, tile_layers},
 };
 
 /// The cells that are like one and joined to it. A map has no edge, so it stops at the selected
@@ -21,8 +21,8 @@ use crate::{
 pub fn region(view: &View, layer: Layer, start: IVec2) -> Option<Vec<IVec2>> {
     let (tab, document) = (view.tab, view.tab.document());
     let bounds = tab
-        .state::<TileModeState>()
-        .area
+        .state::<SelectedCells>()
+        .0
         .or(level_area(tab).filter(|area| area.contains(start)))
         .or_else(|| visible(view, layer))?;
     let reach = IVec2::splat(MOST_CELLS.isqrt() as i32 / 2);

@@ -4,17 +4,17 @@ use glam::IVec2;
 use maquette_puzzle::documents::level_of;
 use maquette_scene::{Slot, Tile};
 use maquette_workbench::{
-    commands::Command,
-    edits::Edit,
-    tools::{DragInput, Gesture, Hint},
-    viewport::{Painter, View},
+    command::AnyCommand,
+    commands::steps::{extend_step, revise},
+    tool::{DragInput, Gesture, Hint, View},
+    viewport::painter::Painter,
 };
 
 use super::{areas::entity_at, fill, follow};
 use crate::{
     edits::TileEdit,
     stamp::{Area, line},
-    state::{Layer, LayoutTool, Paint, TileModeState, entity_site, tile_layers},
+    state::{Layer, LayoutTool, Paint, SelectedCells, TileModeState, entity_site, tile_layers},
 };
 
 /// The most cells that one rectangle or fill takes.
@@ -75,7 +75,7 @@ impl Stroke {
 }
 
 impl Gesture for Stroke {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let (layer, cell) = follow(view, self.layer, input)?;
         let last = self.last.replace(cell);
         let cells = Vec::from_iter(
@@ -108,7 +108,7 @@ impl Gesture for Stroke {
             ),
             (Target::Paint, _) => painting(view, layer, self.start, cells)?,
         };
-        Some(Command::Extend(Edit::from(edit)))
+        Some(extend_step(edit))
     }
 
     fn paint(&self, _: &View, _: &DragInput, _: &mut Painter) -> Option<String> {
@@ -131,7 +131,7 @@ impl BrushShape {
 }
 
 impl Gesture for BrushShape {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let (layer, end) = follow(view, self.layer, input)?;
         let (tool, area, is_hollow) = (
             view.tab.state::<TileModeState>().tool,
@@ -153,9 +153,7 @@ impl Gesture for BrushShape {
         } else {
             self.start
         };
-        Some(Command::Revise(Edit::from(painting(
-            view, layer, origin, cells,
-        )?)))
+        Some(revise(painting(view, layer, origin, cells)?))
     }
 
     fn paint(&self, view: &View, _: &DragInput, _: &mut Painter) -> Option<String> {
@@ -234,7 +232,7 @@ fn tiles(
 /// While cells are selected, paint stays inside them.
 fn is_open(view: &View, cell: IVec2) -> bool {
     view.tab
-        .state::<TileModeState>()
-        .area
+        .state::<SelectedCells>()
+        .0
         .is_none_or(|area| area.contains(cell))
 }

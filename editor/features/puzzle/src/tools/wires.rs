@@ -11,11 +11,12 @@ use maquette_puzzle::{
 };
 use maquette_scene::{Address, Class, PIXELS_PER_METRE, Slot};
 use maquette_workbench::{
-    commands::Command,
-    edits::Edit,
+    command::AnyCommand,
+    commands::steps::revise,
     modes::arrange::ArrangeMode,
-    tools::{DragInput, Gesture, Handle, HandleId, Hint, handle::Shape},
-    viewport::{Painter, View},
+    tool::{DragInput, Gesture, Hint, View},
+    tools::handle::{Handle, HandleId, Shape},
+    viewport::painter::Painter,
 };
 
 use crate::{
@@ -143,10 +144,8 @@ impl Wiring {
 }
 
 impl Gesture for Wiring {
-    fn update(&mut self, _: &View, input: &DragInput) -> Option<Command> {
-        Some(Command::Revise(Edit::from(TileEdit::Wire(
-            self.changes(input.pointer),
-        ))))
+    fn update(&mut self, _: &View, input: &DragInput) -> Option<AnyCommand> {
+        Some(revise(TileEdit::Wire(self.changes(input.pointer))))
     }
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {

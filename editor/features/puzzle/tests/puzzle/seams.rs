@@ -50,7 +50,7 @@ fn lawn() -> Graph {
 #[test]
 fn no_zoom_or_turn_shows_a_gap_or_a_neighbouring_tile() {
     let (render_scene, fonts, mut renderer) = (
-        maquette_workbench::scene_sync::render_scene_of(&lawn()),
+        maquette_workbench::scene_sync::render_scene_of(crate::registry(), &lawn()),
         Fonts::default(),
         Renderer::headless().unwrap(),
     );

@@ -10,9 +10,18 @@ use maquette_geom::Aabb;
 use maquette_scene::{
     Address, Document, EditError, Graph, Joint, JointKind, Kind, Position, Selection, Transaction,
 };
-use maquette_workbench::edits::Edit;
+use maquette_workbench::{
+    edit::Edit,
+    edits::{
+        fields::field_set_by,
+        structure::{Hang, Reparent},
+    },
+};
 
-use crate::edits::RigEdit;
+use crate::edits::{
+    AddJoint,
+    poses::{ResetPose, SetRestPose, TakePose},
+};
 
 /// The joints whose axes should follow their limbs through an edit.
 #[derive(Default)]
@@ -20,19 +29,27 @@ pub struct Limbs(Vec<Address>);
 
 impl Limbs {
     /// Looks at the joints that an edit can give another limb. It costs what the targets cost.
-    pub fn before(edit: &Edit, document: &Document, graph: &Graph, targets: &Selection) -> Self {
-        if !edit.acts_on_selection() && edit.downcast::<RigEdit>().is_none() {
+    pub fn before(
+        edit: &dyn Edit,
+        document: &Document,
+        graph: &Graph,
+        targets: &Selection,
+    ) -> Self {
+        let moves_joints = edit.is::<AddJoint>()
+            || edit.is::<ResetPose>()
+            || edit.is::<SetRestPose>()
+            || edit.is::<TakePose>();
+        if !edit.acts_on_selection() && !moves_joints {
             return Self::default();
         }
-        let new_parent = match edit {
-            Edit::Hang(parent) => Some(parent.clone()),
-            &Edit::Reparent(
+        let new_parent = match edit.downcast() {
+            Some(&Reparent(
                 Position::FirstIn(id)
                 | Position::LastIn(id)
                 | Position::Before(id)
                 | Position::After(id),
-            ) => Some(id.into()),
-            _ => None,
+            )) => Some(id.into()),
+            None => edit.downcast().map(|Hang(parent)| parent.clone()),
         };
         let mut joints = BTreeSet::new();
         for slot in (targets.iter().chain(&new_parent)).filter_map(|address| graph.find(address)) {
@@ -53,9 +70,9 @@ impl Limbs {
         Self(joints.into_iter().filter(follows).cloned().collect())
     }
 
-    pub fn aim(self, edit: &Edit, tx: &mut Transaction) -> Result<(), EditError> {
-        match edit {
-            Edit::SetField(key, _) | Edit::SlideField(key, _) if key.starts_with("axis") => Ok(()),
+    pub fn aim(self, edit: &dyn Edit, tx: &mut Transaction) -> Result<(), EditError> {
+        match field_set_by(edit) {
+            Some(key) if key.starts_with("axis") => Ok(()),
             _ => self.0.iter().try_for_each(|joint| aim(tx, joint)),
         }
     }

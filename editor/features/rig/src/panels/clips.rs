@@ -4,17 +4,21 @@ use maquette_draw::Icon;
 use maquette_ui::{Align, Label, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
+    command::AnyCommand,
     tab::Tab,
     widgets::controls::{action_button, icon_button},
 };
 
-use crate::preview::{ClipCommand, chosen_clip, clip_player, playlist_of};
+use crate::preview::{
+    chosen_clip, clip_player,
+    commands::{ChooseClip, SeekClip},
+    playlist_of,
+};
 
 /// What an arrow key moves the scrubber by.
 const FRAME: f32 = 1.0 / 30.0;
 
-pub fn clips_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command>) {
+pub fn clips_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let playlist = playlist_of(tab);
     if playlist.is_empty() || tab.tooling.is_character() {
         return;
@@ -48,13 +52,13 @@ pub fn clips_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Command
                 let names = Vec::from_iter(playlist.iter().map(|(name, _)| *name));
                 out.extend(
                     ui.drop_down("Clip", &names, Some(chosen))
-                        .map(|index| Command::from(ClipCommand::Choose(names[index].to_owned()))),
+                        .map(|index| AnyCommand::from(ChooseClip(names[index].to_owned()))),
                 );
             },
         );
         out.extend(
             ui.slider("Clip time", seconds / duration, FRAME / duration)
-                .map(|share| Command::from(ClipCommand::Seek(share))),
+                .map(|share| AnyCommand::from(SeekClip(share))),
         );
         Label::new(&format!("{seconds:.2} / {duration:.2} s"))
             .small()

@@ -9,14 +9,17 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 use maquette_geom::Color;
 use maquette_scene::{Joint, JointKind, Slot, Value};
 use maquette_workbench::{
-    commands::Command,
-    edits::Edit,
-    tools::{DragInput, Gesture, Handle, HandleId, Hint, handle::Shape},
+    command::AnyCommand,
+    commands::steps::revise,
+    edits::fields::SetField,
+    tool::{DragInput, Gesture, Hint, View},
+    tools::handle::{Handle, HandleId, Shape},
     units::decimal,
-    viewport::{Painter, View},
+    viewport::painter::Painter,
 };
 
 use super::active_joint;
+use crate::state::RigState;
 
 /// The radius at which limits are drawn, as a share of a gizmo's size. It keeps the arcs outside
 /// the rotate tool's rings.
@@ -152,7 +155,7 @@ pub fn nearest_on_screen(
 
 fn spans(view: &View, slot: Slot, joint: &Joint) -> Vec<Span> {
     let (graph, style) = (view.tab.graph(), view.style);
-    if !view.tab.tooling.show_limits {
+    if !view.tab.state::<RigState>().show_limits {
         return Vec::new();
     }
     let world_from_parent = graph[slot]
@@ -323,7 +326,7 @@ impl Limiting {
 }
 
 impl Gesture for Limiting {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let (allowed, course) = (self.allowed(view), self.span.course);
         let (shown_per_stored, grain) = match course {
             Course::Arc { .. } => (
@@ -357,10 +360,7 @@ impl Gesture for Limiting {
             (allowed.end() - margin) * shown_per_stored,
         );
         self.value = shown / shown_per_stored;
-        Some(Command::Revise(Edit::set(
-            self.key,
-            Value::Number(shown.into()),
-        )))
+        Some(revise(SetField::new(self.key, Value::Number(shown.into()))))
     }
 
     fn paint(&self, view: &View, _: &DragInput, _: &mut Painter) -> Option<String> {

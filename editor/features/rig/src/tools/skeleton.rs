@@ -4,16 +4,18 @@ use glam::{Vec2, Vec3};
 use maquette_scene::{JointKind, Slot, Workspace};
 use maquette_ui::Cursor;
 use maquette_workbench::{
-    commands::{Command, Reason, availability::IN_CHARACTER, require},
-    edits::Edit,
+    command::AnyCommand,
+    edit::AnyEdit,
+    error::{IN_CHARACTER, Reason, require},
     tab::Tab,
-    tools::{Gesture, Handle, HandleId, Hint, Press, Tool, handle::Shape},
+    tool::{Gesture, Hint, Press, Tool, View},
+    tools::handle::{Handle, HandleId, Shape},
     transform_target::rigid_frame,
-    viewport::{Painter, View},
+    viewport::painter::Painter,
 };
 
 use super::active_joint;
-use crate::edits::RigEdit;
+use crate::{edits::AddJoint, state::RigState};
 
 /// With more joints than this on screen, only the selected skeleton's are shown.
 const MOST_SHOWN: usize = 600;
@@ -36,13 +38,13 @@ impl Tool for PlaceJoints {
         require(tab.tooling.is_character(), IN_CHARACTER)
     }
 
-    fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    fn begin(&self, _: &View, _: &Press, _: &mut Vec<AnyCommand>) -> Option<Box<dyn Gesture>> {
         None
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         Some(vec![
-            Edit::from(RigEdit::Add(Some(site(view, press.at)))).into(),
+            AnyEdit::from(AddJoint(Some(site(view, press.at)))).into(),
         ])
     }
 
@@ -128,8 +130,8 @@ pub fn paint(view: &View, hovered: Option<Slot>, painter: &mut Painter) {
     }
 
     let has_axis = |kind| !matches!(kind, JointKind::Fixed | JointKind::Free);
-    if let Some((slot, joint)) =
-        active_joint(view).filter(|(_, joint)| view.tab.tooling.show_joints && has_axis(joint.kind))
+    if let Some((slot, joint)) = active_joint(view)
+        .filter(|(_, joint)| view.tab.state::<RigState>().show_joints && has_axis(joint.kind))
     {
         let frame = rigid_frame(graph, slot);
         let origin = frame.translation.into();
@@ -150,7 +152,7 @@ fn shown(view: &View) -> Vec<(Slot, Vec2)> {
         .tab
         .node_index()
         .joints()
-        .filter(|&slot| view.tab.tooling.show_joints && graph[slot].visible);
+        .filter(|&slot| view.tab.state::<RigState>().show_joints && graph[slot].visible);
     let in_view = |slot| on_screen(view, slot).map(|at| (slot, at));
     let mut shown = Vec::from_iter(joints.filter_map(in_view));
     if shown.len() > MOST_SHOWN {

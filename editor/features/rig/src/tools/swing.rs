@@ -5,12 +5,13 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec2, Vec3};
 use maquette_scene::{JointKind, Slot};
 use maquette_workbench::{
-    commands::Command,
-    edits::Edit,
-    tools::{DragInput, Gesture, Hint},
+    command::AnyCommand,
+    commands::steps::revise,
+    edits::transform::Rotate,
+    tool::{DragInput, Gesture, Hint, View},
     transform_target::rigid_frame,
     units::decimal,
-    viewport::{Painter, View},
+    viewport::painter::Painter,
 };
 
 use super::{active_joint, limits::nearest_on_screen};
@@ -45,7 +46,7 @@ impl Swinging {
 }
 
 impl Gesture for Swinging {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let target = input.pointer + self.offset;
         let rotation = match (self.hinge, input.values()) {
             (hinge, Some(degrees)) => Quat::from_axis_angle(
@@ -68,7 +69,7 @@ impl Gesture for Swinging {
                 Quat::from_rotation_arc(self.arm.try_normalize()?, wanted.try_normalize()?)
             }
         };
-        Some(Command::Revise(Edit::Rotate {
+        Some(revise(Rotate {
             rotation,
             pivot: self.pivot,
         }))

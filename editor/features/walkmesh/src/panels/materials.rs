@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use maquette_scene::{Surface, Surfaces, Unit};
 use maquette_ui::{ColorField, Label, List, ListEvent, ListRow, Style, TextField, Ui};
 use maquette_workbench::{
-    commands::Command,
-    edits::Edit,
+    command::AnyCommand,
+    edit::AnyEdit,
     hooks::objection_to_edit,
     tab::Tab,
     widgets::controls::{command_for, labelled},
@@ -14,14 +14,14 @@ use maquette_workbench::{
 
 use super::{number_ui, operate};
 use crate::{
-    commands::WalkmeshCommand,
+    commands::tools::Configure,
     edits::WalkmeshEdit,
     operations::Operation,
-    state::{Settings, WalkmeshModeState},
-    tools::PaintFaces,
+    state::{SelectedElements, Settings, WalkmeshModeState},
+    tools::painting::PaintFaces,
 };
 
-pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
+pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (surfaces, settings, theme) = (
         tab.document().surfaces(),
         tab.state::<WalkmeshModeState>().settings,
@@ -65,15 +65,13 @@ pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
         });
         match event {
             Some(ListEvent::Clicked { row, .. } | ListEvent::Moved { row, .. }) => out.push(
-                WalkmeshCommand::Configure(Settings {
+                Configure(Settings {
                     material: rows[row],
                     ..settings
                 })
                 .into(),
             ),
-            Some(ListEvent::Activated(row))
-                if !tab.state::<WalkmeshModeState>().elements.is_empty() =>
-            {
+            Some(ListEvent::Activated(row)) if !tab.state::<SelectedElements>().0.is_empty() => {
                 out.push(operate(Operation::Paint(rows[row])))
             }
             _ => {}
@@ -94,8 +92,8 @@ pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
                 Style::column().fill_width().gap(theme.sizes.row_margin),
                 |ui| {
                     let edit =
-                        Edit::from(WalkmeshEdit::Surface(settings.material, surface.clone()));
-                    ui.disabled(objection_to_edit(tab, &edit, tab.selection()), |ui| {
+                        AnyEdit::from(WalkmeshEdit::Surface(settings.material, surface.clone()));
+                    ui.disabled(objection_to_edit(tab, &*edit, tab.selection()), |ui| {
                         surface_ui(ui, settings.material, surface, out)
                     })
                 },
@@ -104,8 +102,8 @@ pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<Command>) {
     });
 }
 
-fn surface_ui(ui: &mut Ui, row: u32, surface: &Surface, out: &mut Vec<Command>) {
-    let set = |surface| Edit::from(WalkmeshEdit::Surface(row, surface));
+fn surface_ui(ui: &mut Ui, row: u32, surface: &Surface, out: &mut Vec<AnyCommand>) {
+    let set = |surface| AnyEdit::from(WalkmeshEdit::Surface(row, surface));
     labelled(ui, "Name", |ui| {
         let typed = TextField::new("Surface name", &surface.name)
             .show(ui)

@@ -7,14 +7,14 @@ use maquette_scene::sample_name;
 use maquette_ui::{List, ListRow, Style, Ui};
 use maquette_workbench::{
     Workbench,
-    commands::Command,
-    files::{FileCommand, Purpose, file_name},
+    command::AnyCommand,
+    files::paths::file_name,
     widgets::controls::{advice, fact, heading, labelled},
 };
 
-use crate::{
-    preview::{Walk, WalkCommand, WalkOptions},
-    purposes::ChooseCarried,
+use crate::preview::{
+    Walk,
+    commands::{CarrySample, ChooseCarried, ToggleFirstPerson, WalkOptions},
 };
 
 const PROPS: [(&str, Option<&str>); 4] = [
@@ -24,7 +24,7 @@ const PROPS: [(&str, Option<&str>); 4] = [
     ("Lantern", Some("lantern")),
 ];
 
-pub fn walk_ui(ui: &mut Ui, bench: &Workbench, walk: &Walk, out: &mut Vec<Command>) {
+pub fn walk_ui(ui: &mut Ui, bench: &Workbench, walk: &Walk, out: &mut Vec<AnyCommand>) {
     let colors = &ui.theme().colors;
     ui.group(
         "Walking",
@@ -51,7 +51,7 @@ pub fn walk_ui(ui: &mut Ui, bench: &Workbench, walk: &Walk, out: &mut Vec<Comman
                         out.extend(
                             chosen
                                 .filter(|&index| index != shown)
-                                .map(|_| Command::from(WalkCommand::ToggleFirstPerson)),
+                                .map(|_| AnyCommand::from(ToggleFirstPerson)),
                         );
                     });
                     labelled(ui, "Holding", |ui| {
@@ -89,7 +89,7 @@ pub fn walk_ui(ui: &mut Ui, bench: &Workbench, walk: &Walk, out: &mut Vec<Comman
     );
 }
 
-fn prop_ui(ui: &mut Ui, held: Option<&Path>, out: &mut Vec<Command>) {
+fn prop_ui(ui: &mut Ui, held: Option<&Path>, out: &mut Vec<AnyCommand>) {
     let known = PROPS
         .iter()
         .position(|&(_, name)| held.map(sample_name) == name.map(Some));
@@ -102,13 +102,11 @@ fn prop_ui(ui: &mut Ui, held: Option<&Path>, out: &mut Vec<Command>) {
             .chain(["Another file…"]),
     );
     match ui.drop_down("Holding", &names, known.or(Some(PROPS.len()))) {
-        Some(index) if index + 1 == names.len() => {
-            out.push(FileCommand::Browse(Purpose::Feature(&ChooseCarried)).into())
-        }
+        Some(index) if index + 1 == names.len() => out.push(ChooseCarried(None).into()),
         Some(index) => out.extend(
             PROPS
                 .get(index)
-                .map(|&(_, name)| Command::from(WalkCommand::HoldSample(name))),
+                .map(|&(_, name)| AnyCommand::from(CarrySample(name))),
         ),
         None => {}
     }

@@ -7,7 +7,10 @@ use maquette_interchange::READER;
 use maquette_scene::{
     Address, Document, EditError, Graph, Linked, NodeId, Selection, Slot, Transaction,
 };
-use maquette_workbench::edits::{Edit, PrefabEdit, Site};
+use maquette_workbench::{
+    edit::{Applied, Edit},
+    edits::prefabs::{PlaceInstance, Site},
+};
 use rustc_hash::FxHashMap;
 
 /// The metres that two steps cover.
@@ -35,10 +38,8 @@ impl Walker {
             .expect("the samples are valid");
         let placed = place(tx, graph, &file, Site::At(Vec3::ZERO))?;
         let id = placed
-            .as_ref()
-            .and_then(Selection::active)
-            .ok_or(EditError::Gone)?
-            .outermost();
+            .and_then(|ids| ids.first().copied())
+            .ok_or(EditError::Gone)?;
         tx.edit(&id.into(), |node| node.name = "Walker".to_owned())?;
         let mannequin = file.content.as_deref().map_err(|_| EditError::Gone)?;
         // A joint comes before any mesh that has its name.
@@ -143,16 +144,11 @@ impl Walker {
     }
 }
 
-fn place(
-    tx: &mut Transaction,
-    graph: &Graph,
-    file: &Linked<Document>,
-    site: Site,
-) -> Result<Option<Selection>, EditError> {
-    Edit::Prefab(PrefabEdit::Place {
+fn place(tx: &mut Transaction, graph: &Graph, file: &Linked<Document>, site: Site) -> Applied {
+    PlaceInstance {
         file: file.clone(),
         site,
         is_ghost: false,
-    })
+    }
     .apply(tx, graph, &Selection::default())
 }

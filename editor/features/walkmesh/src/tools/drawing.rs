@@ -5,16 +5,17 @@ use maquette_nav::{Element, Selection, edit::Corner};
 use maquette_scene::Slot;
 use maquette_ui::{Cursor, Key};
 use maquette_workbench::{
-    commands::Command,
-    tools::{Gesture, HandleId, Hint, Press, Tool},
-    viewport::{Painter, View},
+    command::AnyCommand,
+    tool::{Gesture, Hint, Press, Tool, View},
+    tools::handle::HandleId,
+    viewport::painter::Painter,
 };
 
 use super::{paint_hovered, paint_marks, select};
 use crate::{
-    commands::WalkmeshCommand,
+    commands::{editing::FinishFace, tools::SetDraft},
     picking::{element_near, points_of, spot_at},
-    state::WalkmeshModeState,
+    state::{SelectedElements, WalkmeshModeState},
 };
 
 /// The most that a corner on the scenery rises over the one before it, in metres.
@@ -31,13 +32,13 @@ impl Tool for DrawFace {
         &self,
         view: &View,
         press: &Press,
-        out: &mut Vec<Command>,
+        out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         out.extend(self.click(view, press).into_iter().flatten());
         None
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         let mut draft = view.tab.state::<WalkmeshModeState>().draft.clone();
         let is_on = |corner: Option<&(Corner, Vec3)>| {
             corner
@@ -45,28 +46,26 @@ impl Tool for DrawFace {
                 .is_some_and(|at| at.distance(press.at) <= view.style.hit_radius)
         };
         if is_on(draft.first()) || is_on(draft.last()) {
-            return Some(Vec::from_iter(
-                (draft.len() > 2).then(|| WalkmeshCommand::FinishFace.into()),
-            ));
+            return Some(Vec::from_iter((draft.len() > 2).then(|| FinishFace.into())));
         }
         let (slot, corner) = corner_at(view, press.at);
         draft.push(corner);
-        let nothing = Selection::none(view.tab.state::<WalkmeshModeState>().elements.element());
+        let nothing = Selection::none(view.tab.state::<SelectedElements>().0.element());
         Some(
             slot.map(|slot| select(view, slot, nothing))
                 .into_iter()
-                .chain([WalkmeshCommand::Draft(draft).into()])
+                .chain([SetDraft(draft).into()])
                 .collect(),
         )
     }
 
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
         Some(Vec::new())
     }
 
-    fn key(&self, view: &View, key: Key) -> Option<Command> {
+    fn key(&self, view: &View, key: Key) -> Option<AnyCommand> {
         (key == Key::Enter && !view.tab.state::<WalkmeshModeState>().draft.is_empty())
-            .then(|| WalkmeshCommand::FinishFace.into())
+            .then(|| FinishFace.into())
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {

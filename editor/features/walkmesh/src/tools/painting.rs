@@ -7,19 +7,21 @@ use maquette_geom::Aabb;
 use maquette_nav::{Element, Selection};
 use maquette_ui::Cursor;
 use maquette_workbench::{
-    commands::Command,
-    edits::Edit,
-    tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
-    viewport::{Painter, View},
+    command::AnyCommand,
+    commands::steps::extend_step,
+    edit::AnyEdit,
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::handle::HandleId,
+    viewport::painter::Painter,
 };
 
 use super::{paint_hovered, paint_marks, select};
 use crate::{
-    commands::WalkmeshCommand,
+    commands::tools::Configure,
     edits::WalkmeshEdit,
     operations::Operation,
     picking::{Spot, cache_of, points_of, spot_at},
-    state::{Settings, WalkmeshModeState},
+    state::{SelectedElements, Settings, WalkmeshModeState},
 };
 
 /// The logical pixels between the dabs of a stroke.
@@ -34,17 +36,17 @@ impl Tool for PaintFaces {
         "Paint"
     }
 
-    fn begin(&self, _: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    fn begin(&self, _: &View, press: &Press, _: &mut Vec<AnyCommand>) -> Option<Box<dyn Gesture>> {
         Some(Box::new(Stroke { last: press.at }))
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         Some(Vec::from_iter(
             pick_up(view, press).or_else(|| Some(dabs(view, [press.at])?.into())),
         ))
     }
 
-    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
         super::aim_menu(view, at)
     }
 
@@ -74,17 +76,14 @@ impl Tool for FillFaces {
         "Fill"
     }
 
-    fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    fn begin(&self, _: &View, _: &Press, _: &mut Vec<AnyCommand>) -> Option<Box<dyn Gesture>> {
         None
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         let fill = |Spot { slot, face, .. }| {
-            let nothing = Selection::none(view.tab.state::<WalkmeshModeState>().elements.element());
-            vec![
-                select(view, slot, nothing),
-                WalkmeshCommand::Operate(Operation::Flood(face)).into(),
-            ]
+            let nothing = Selection::none(view.tab.state::<SelectedElements>().0.element());
+            vec![select(view, slot, nothing), Operation::Flood(face).into()]
         };
         Some(pick_up(view, press).map_or_else(
             || spot_at(view, press.at).map(fill).unwrap_or_default(),
@@ -92,7 +91,7 @@ impl Tool for FillFaces {
         ))
     }
 
-    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
         super::aim_menu(view, at)
     }
 
@@ -120,7 +119,7 @@ struct Stroke {
 }
 
 impl Gesture for Stroke {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let from = std::mem::replace(&mut self.last, input.pointer);
         let steps = (from.distance(input.pointer) / view.style.px(SPACING))
             .ceil()
@@ -129,7 +128,7 @@ impl Gesture for Stroke {
             view,
             (0..=steps as u16).map(|step| from.lerp(input.pointer, f32::from(step) / steps)),
         )
-        .map(Command::Extend)
+        .map(extend_step)
     }
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
@@ -147,7 +146,7 @@ impl Gesture for Stroke {
     }
 }
 
-fn pick_up(view: &View, press: &Press) -> Option<Command> {
+fn pick_up(view: &View, press: &Press) -> Option<AnyCommand> {
     let Spot { slot, face, .. } = spot_at(view, press.at).filter(|_| press.modifiers.ctrl)?;
     let material = view
         .tab
@@ -158,7 +157,7 @@ fn pick_up(view: &View, press: &Press) -> Option<Command> {
         .face(face)
         .material;
     Some(
-        WalkmeshCommand::Configure(Settings {
+        Configure(Settings {
             material,
             ..view.tab.state::<WalkmeshModeState>().settings
         })
@@ -167,7 +166,7 @@ fn pick_up(view: &View, press: &Press) -> Option<Command> {
 }
 
 /// Paints the faces under some pixels, and those whose middles are within the brush's radius there.
-fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<Edit> {
+fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<AnyEdit> {
     let Settings {
         material,
         brush_radius,
@@ -209,7 +208,7 @@ fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<Edit> {
         })
     });
     let strokes = Vec::from_iter(strokes);
-    (!strokes.is_empty()).then(|| Edit::from(WalkmeshEdit::Paint(strokes, material)))
+    (!strokes.is_empty()).then(|| AnyEdit::from(WalkmeshEdit::Paint(strokes, material)))
 }
 
 fn paint_brush(view: &View, pointer: Vec2, radius: f32, painter: &mut Painter) {

@@ -4,16 +4,17 @@ use glam::{Vec2, Vec3};
 use maquette_nav::Path;
 use maquette_ui::Cursor;
 use maquette_workbench::{
-    commands::Command,
+    command::AnyCommand,
     ground::Ground,
-    tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::handle::HandleId,
     units::decimal,
-    viewport::{Label, Painter, View},
+    viewport::painter::{Label, Painter},
 };
 
 use super::paint_marks;
 use crate::{
-    commands::WalkmeshCommand,
+    commands::tools::{DropProbe, SetPathEnds},
     picking::spot_at,
     state::{WalkmeshModeState, path_between, probe_landing},
 };
@@ -30,7 +31,12 @@ impl Tool for FindPath {
     }
 
     /// A drag moves the end that it starts on, or else lays a new path from there.
-    fn begin(&self, view: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        _: &mut Vec<AnyCommand>,
+    ) -> Option<Box<dyn Gesture>> {
         let ends = &view.tab.state::<WalkmeshModeState>().ends;
         let is_held = |&end: &Vec3| {
             view.viewpoint
@@ -45,7 +51,7 @@ impl Tool for FindPath {
         ))
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         let start = view
             .tab
             .state::<WalkmeshModeState>()
@@ -54,10 +60,10 @@ impl Tool for FindPath {
             .filter(|_| view.tab.state::<WalkmeshModeState>().ends.len() == 1);
         let ends = spot_at(view, press.at)
             .map(|spot| start.copied().into_iter().chain([spot.point]).collect());
-        Some(vec![WalkmeshCommand::Ends(ends.unwrap_or_default()).into()])
+        Some(vec![SetPathEnds(ends.unwrap_or_default()).into()])
     }
 
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
         Some(Vec::new())
     }
 
@@ -94,15 +100,15 @@ impl Tool for Probe {
         "Test Sphere"
     }
 
-    fn begin(&self, _: &View, _: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    fn begin(&self, _: &View, _: &Press, _: &mut Vec<AnyCommand>) -> Option<Box<dyn Gesture>> {
         Some(Box::new(Dragging::Sphere))
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         Some(vec![drop_sphere(view, press.at)])
     }
 
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
         Some(Vec::new())
     }
 
@@ -126,12 +132,12 @@ enum Dragging {
 }
 
 impl Gesture for Dragging {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let Self::End(ends, held) = self else {
             return Some(drop_sphere(view, input.pointer));
         };
         ends[*held] = spot_at(view, input.pointer)?.point;
-        Some(WalkmeshCommand::Ends(ends.to_vec()).into())
+        Some(SetPathEnds(ends.to_vec()).into())
     }
 
     fn paint(&self, _: &View, _: &DragInput, _: &mut Painter) -> Option<String> {
@@ -143,9 +149,9 @@ impl Gesture for Dragging {
     }
 }
 
-fn drop_sphere(view: &View, pixel: Vec2) -> Command {
+fn drop_sphere(view: &View, pixel: Vec2) -> AnyCommand {
     let point = spot_at(view, pixel).map_or_else(|| view.landing_at(pixel), |spot| spot.point);
-    WalkmeshCommand::Probe(Some(point + Vec3::Z * SPHERE_RADIUS)).into()
+    DropProbe(Some(point + Vec3::Z * SPHERE_RADIUS)).into()
 }
 
 /// The path and the sphere stay while other tools mend the mesh under them.

@@ -2,12 +2,13 @@
 
 use glam::{Vec2, Vec3};
 use maquette_workbench::{
-    commands::Command,
-    tools::{DragInput, Gesture, HandleId, Hint, Press, Tool},
-    viewport::{Painter, View},
+    command::AnyCommand,
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::handle::HandleId,
+    viewport::painter::Painter,
 };
 
-use crate::preview::{WalkCommand, commands::current_walk};
+use crate::preview::commands::{LookAround, WalkTo, ZoomWalk, current_walk};
 
 /// How far a drag turns the camera for each logical pixel.
 const LOOK_RADIANS: f32 = 0.005;
@@ -15,26 +16,26 @@ const LOOK_RADIANS: f32 = 0.005;
 pub struct Steer;
 
 impl Tool for Steer {
-    fn begin(&self, _: &View, press: &Press, _: &mut Vec<Command>) -> Option<Box<dyn Gesture>> {
+    fn begin(&self, _: &View, press: &Press, _: &mut Vec<AnyCommand>) -> Option<Box<dyn Gesture>> {
         Some(Box::new(Looking { last: press.at }))
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<Command>> {
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         let (walk, ray) = (current_walk(view.tab)?, view.viewpoint.ray(press.at));
         let point = walk
             .scenery_along(ray)
             .or_else(|| Some(ray.at(ray.hit_plane(walk.position(), Vec3::Z)?)));
         Some(Vec::from_iter(
-            point.map(|point| Command::from(WalkCommand::GoTo(point))),
+            point.map(|point| AnyCommand::from(WalkTo(point))),
         ))
     }
 
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<Command>> {
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
         Some(Vec::new())
     }
 
-    fn wheel(&self, _: &View, notches: f32) -> Option<Command> {
-        Some(Command::from(WalkCommand::Zoom(1.2_f32.powf(notches))))
+    fn wheel(&self, _: &View, notches: f32) -> Option<AnyCommand> {
+        Some(AnyCommand::from(ZoomWalk(1.2_f32.powf(notches))))
     }
 
     fn paint(&self, view: &View, _: Option<Vec2>, painter: &mut Painter) {
@@ -68,10 +69,10 @@ struct Looking {
 }
 
 impl Gesture for Looking {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let travel =
             (input.pointer - std::mem::replace(&mut self.last, input.pointer)) / view.style.scale;
-        Some(Command::from(WalkCommand::Look(
+        Some(AnyCommand::from(LookAround(
             travel * Vec2::new(-LOOK_RADIANS, LOOK_RADIANS),
         )))
     }

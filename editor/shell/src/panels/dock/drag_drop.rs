@@ -3,7 +3,14 @@
 use glam::{Vec2, vec2};
 use maquette_geom::Rect;
 use maquette_ui::{Edge, Ui};
-use maquette_workbench::docking::{DockCommand, dock::Site, panel::Panel};
+use maquette_workbench::{
+    command::AnyCommand,
+    docking::{
+        commands::{MovePanel, PopOutPanel},
+        dock::Site,
+        panel::Panel,
+    },
+};
 
 /// How near the edge of the window docks along the whole of it, in logical pixels.
 const RIM: f32 = 14.0;
@@ -21,7 +28,7 @@ pub struct Sites {
 }
 
 pub struct Landing {
-    pub command: DockCommand,
+    pub command: AnyCommand,
     pub mark: Rect,
     pub caption: &'static str,
 }
@@ -37,7 +44,7 @@ impl Sites {
     ) -> Option<Landing> {
         let docked = |site, mark, caption| {
             Some(Landing {
-                command: DockCommand::Move(panel, site),
+                command: MovePanel(panel, site).into(),
                 mark,
                 caption,
             })
@@ -94,7 +101,7 @@ impl Sites {
             .find(|(_, _, area)| area.contains(tab.centre()))?;
         let size = (vec2(220.0, 120.0) * scale).min(self.whole.size());
         Some(Landing {
-            command: DockCommand::PopOut(panel, area.size() / scale),
+            command: PopOutPanel(panel, area.size() / scale).into(),
             mark: Rect::new(
                 (at - size * 0.5)
                     .min(self.whole.max - size)

@@ -9,11 +9,11 @@ use maquette_ui::{
 
 use super::Browser;
 use crate::{
-    Workbench,
-    commands::Command,
-    files::{Purpose, file_name},
-    modals::{CustomModal, Ending},
+    command::AnyCommand,
+    files::{dialog::NewFile, paths::file_name},
+    modal::{Ending, Modal},
     widgets::modal::{ask, step_cursor},
+    workbench::Workbench,
 };
 
 impl Browser {
@@ -73,7 +73,8 @@ impl Browser {
         let event = ui.group("entries", well, |ui| {
             if self.entries.is_empty() {
                 let endings = Vec::from_iter(
-                    self.extensions()
+                    self.dialog
+                        .extensions
                         .iter()
                         .map(|extension| format!(".{extension}")),
                 )
@@ -130,7 +131,7 @@ impl Browser {
                     step_cursor(cursor, typed.key, self.entries.len())
                 }));
             }
-            if self.purpose == Purpose::Export {
+            if (self.dialog.new_file.iter()).any(|file| !file.kinds.is_empty()) {
                 ui.group(
                     "format",
                     Style::row().width(ui.theme().fonts.body * 9.0 + 70.0),
@@ -142,7 +143,14 @@ impl Browser {
     }
 
     fn format_ui(&mut self, ui: &mut Ui) {
-        let formats = Vec::from_iter(self.formats.kinds().filter(|format| !format.is_native()));
+        let Some(NewFile {
+            kinds: formats,
+            extension,
+            ..
+        }) = &mut self.dialog.new_file
+        else {
+            return;
+        };
         let titles = Vec::from_iter(formats.iter().map(|format| format.title));
         let named = self
             .formats
@@ -151,26 +159,22 @@ impl Browser {
         let chosen = named.or_else(|| {
             formats
                 .iter()
-                .position(|format| format.extensions.contains(&self.extension))
+                .position(|format| format.extensions.contains(extension))
         });
         if let Some(index) = ui.drop_down("Format", &titles, chosen) {
-            self.extension = formats[index].extensions[0];
-            self.set_name(
-                Path::new(&self.name)
-                    .with_extension(self.extension)
-                    .to_string_lossy()
-                    .into(),
-            );
+            *extension = formats[index].extensions[0];
+            let name = Path::new(&self.name).with_extension(*extension);
+            self.set_name(name.to_string_lossy().into());
         }
     }
 }
 
-impl CustomModal for Browser {
-    fn show(&mut self, ui: &mut Ui, _: &Workbench, _: &mut Vec<Command>) -> Option<Ending> {
+impl Modal for Browser {
+    fn show(&mut self, ui: &mut Ui, _: &Workbench, _: &mut Vec<AnyCommand>) -> Option<Ending> {
         if let Some(path) = self.replacing.clone() {
             return self.confirm_ui(ui, path);
         }
-        let (title, verb) = self.purpose.words();
+        let (title, verb) = (self.dialog.title, self.dialog.verb);
         let mut submitted = false;
         let answer = ask(
             ui,

@@ -2,7 +2,10 @@
 
 use glam::Vec3;
 use maquette_geom::Color;
-use maquette_workbench::viewport::{Label, Painter, View};
+use maquette_workbench::{
+    tool::View,
+    viewport::painter::{Label, Painter},
+};
 
 use crate::rooms::{PlannedRoom, RoomModeState, room_of, room_plan};
 

@@ -5,11 +5,8 @@ use maquette_draw::{Body, Item, RenderScene};
 use maquette_geom::{Aabb, Color};
 use maquette_scene::{Anchor, Drawable, Slot};
 use maquette_workbench::{
-    node_index::is_drawn,
-    scene_sync,
-    tab::{Tab, TabId},
-    transform_target::rigid_frame,
-    viewport::ViewportStyle,
+    node_index::is_drawn, scene_sync, tab::Tab, tab_file::TabId, transform_target::rigid_frame,
+    viewport::style::ViewportStyle,
 };
 
 use crate::previews::{

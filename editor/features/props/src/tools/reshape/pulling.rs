@@ -4,16 +4,18 @@
 use glam::{Affine2, Affine3A, Vec2, Vec3, Vec3Swizzles};
 use maquette_scene::{Address, Gradient, Outline, Shape};
 use maquette_workbench::{
-    commands::Command,
-    edits::Edit,
-    tools::{DragInput, Gesture, HandleId, Hint, Lock},
-    viewport::{Painter, View},
+    command::AnyCommand,
+    commands::steps::revise,
+    edit::AnyEdit,
+    tool::{DragInput, Gesture, Hint, View},
+    tools::handle::{HandleId, Lock},
+    viewport::painter::Painter,
 };
 
 use crate::{
-    commands::Reshaping,
-    edits::PropEdit,
+    edits::shapes::{SetGradient, SetOutline},
     points::{Editing, Points},
+    reshaping::Reshaping,
 };
 
 /// No drag may shrink a size to nothing. In metres.
@@ -162,20 +164,20 @@ impl Pulling {
 }
 
 impl Gesture for Pulling {
-    fn update(&mut self, view: &View, input: &DragInput) -> Option<Command> {
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         self.end = self
             .world_from_shape
             .inverse()
             .transform_point3(self.destination(view, input)?)
             .xy();
         let shape = self.address.clone();
-        Some(Command::Revise(match self.outline(input) {
-            Some((verb, outline)) => Edit::from(PropEdit::Outline {
+        Some(revise(match self.outline(input) {
+            Some((verb, outline)) => AnyEdit::from(SetOutline {
                 verb,
                 shape,
                 outline,
             }),
-            None => Edit::from(PropEdit::Gradient(shape, self.gradient()?)),
+            None => AnyEdit::from(SetGradient(shape, self.gradient()?)),
         }))
     }
 

@@ -1,0 +1,54 @@
+//! The shape whose points Reshape mode shows.
+
+use glam::{Affine3A, Vec2, Vec3};
+use maquette_scene::{Address, Kind, Outline, Shape};
+use maquette_workbench::{edit::AnyEdit, objects::outline_of, tab::Tab};
+
+use crate::{edits::shapes::SetOutline, points::Editing, state::PropState};
+
+/// The shape whose points Reshape mode shows.
+pub struct Reshaping<'a> {
+    pub address: &'a Address,
+    pub shape: &'a Shape,
+    /// Its outline is in the XY plane of this space.
+    pub world_from_shape: Affine3A,
+    pub editing: Editing,
+}
+
+/// The node picked last or its outline, if that is a shape that can be seen and is not locked.
+pub fn shape_to_reshape(tab: &Tab) -> Option<Reshaping<'_>> {
+    let active = tab.graph().find(tab.selection().active()?)?;
+    let placed = &tab.graph()[outline_of(tab.graph(), active).unwrap_or(active)];
+    let Kind::Shape(shape) = &placed.node.kind else {
+        return None;
+    };
+    (placed.visible && !placed.locked).then(|| Reshaping {
+        address: &placed.address,
+        shape,
+        world_from_shape: placed.world_from_node
+            * Affine3A::from_translation(Vec3::Z * shape.thickness),
+        editing: Editing::new(
+            shape.outline.path().into_owned(),
+            tab.state::<PropState>().mirror,
+        ),
+    })
+}
+
+impl Reshaping<'_> {
+    /// An ellipse has a radius in place of points.
+    pub fn has_points(&self) -> bool {
+        !matches!(self.shape.outline, Outline::Ellipse { .. })
+    }
+
+    pub fn in_world(&self, place: Vec2) -> Vec3 {
+        self.world_from_shape.transform_point3(place.extend(0.0))
+    }
+
+    pub fn edit(&self, verb: &'static str, outline: impl Into<Outline>) -> AnyEdit {
+        AnyEdit::from(SetOutline {
+            verb,
+            shape: self.address.clone(),
+            outline: outline.into(),
+        })
+    }
+}

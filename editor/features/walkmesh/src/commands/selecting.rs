@@ -1,0 +1,190 @@
+//! Selecting vertices, edges and faces.
+
+use maquette_draw::Icon;
+use maquette_nav as nav;
+use maquette_nav::{Element, MeshIndex};
+use maquette_scene::Address;
+use maquette_workbench::{
+    Workbench,
+    command::{Command, Recording},
+    commands::modes::enter_mode,
+    error::{CommandResult, Reason},
+    menus::{Action, NamedCommand},
+};
+use serde::{Deserialize, Serialize};
+
+use super::{IN_MODE, KEY_RANK, has_elements, has_mesh, in_level, in_mode, indexed_tab};
+use crate::{
+    mode::WalkmeshMode,
+    state::{SelectedElements, edited_index, select_elements},
+};
+
+/// Chooses the kind of element that clicks select, and converts the selection to it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SelectKind(pub Element);
+
+impl NamedCommand for SelectKind {
+    #[rustfmt::skip]
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new("walkmesh.vertices", "Select Vertices", Self(Element::Vertex)).icon(Icon::CircleDot).keys("1"),
+            Action::new("walkmesh.edges", "Select Edges", Self(Element::Edge)).icon(Icon::Slash).keys("2"),
+            Action::new("walkmesh.faces", "Select Faces", Self(Element::Face)).icon(Icon::Triangle).keys("3"),
+        ]
+    }
+}
+
+impl Command for SelectKind {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        in_mode(bench)
+    }
+
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        let tab = bench.tab()?;
+        Some(
+            tab.tooling.mode.is::<WalkmeshMode>()
+                && tab.state::<SelectedElements>().0.element() == self.0,
+        )
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let tab = indexed_tab(bench)?;
+        let SelectedElements(elements) = tab.state();
+        let converted = edited_index(tab)
+            .map(|index| elements.converted(index.mesh(), index.topology(), self.0));
+        select_elements(tab, converted.unwrap_or(nav::Selection::none(self.0)));
+        Ok(())
+    }
+
+    fn key_rank(&self) -> i8 {
+        KEY_RANK
+    }
+
+    fn recording(&self) -> Recording {
+        Recording::State
+    }
+}
+
+/// Selects a mesh and some of its elements, in Walkmesh mode.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SelectInMesh(pub Address, pub nav::Selection);
+
+impl Command for SelectInMesh {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        in_level(bench).map(drop)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        // Entering a mode ends any drag, even if it is the mode that was on.
+        if in_mode(bench).is_err() {
+            enter_mode(bench, &WalkmeshMode)?;
+        }
+        let tab = indexed_tab(bench)?;
+        tab.select(self.0.clone().into());
+        select_elements(tab, self.1.clone());
+        Ok(())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SelectAllElements;
+
+impl Command for SelectAllElements {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        has_mesh(bench)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        reselect(bench, |index, elements| {
+            nav::Selection::all(index.mesh(), elements.element())
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct InvertElements;
+
+impl Command for InvertElements {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        has_mesh(bench)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        reselect(bench, |index, elements| {
+            let mut others = nav::Selection::all(index.mesh(), elements.element());
+            others.remove(elements);
+            others
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SelectLinked;
+
+impl NamedCommand for SelectLinked {
+    fn actions() -> Vec<Action> {
+        vec![Action::new("walkmesh.select_linked", "Select Linked", Self).keys("L")]
+    }
+}
+
+impl Command for SelectLinked {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        has_elements(bench)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        reselect(bench, |index, elements| {
+            elements.linked(index.mesh(), index.topology())
+        })
+    }
+
+    fn key_rank(&self) -> i8 {
+        KEY_RANK
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SelectSameMaterial;
+
+impl NamedCommand for SelectSameMaterial {
+    fn actions() -> Vec<Action> {
+        vec![
+            Action::new(
+                "walkmesh.select_same_material",
+                "Select Same Material",
+                Self,
+            )
+            .keys("Shift+L"),
+        ]
+    }
+}
+
+impl Command for SelectSameMaterial {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        has_elements(bench)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        reselect(bench, |index, elements| {
+            elements.same_material(index.mesh(), index.topology())
+        })
+    }
+
+    fn key_rank(&self) -> i8 {
+        KEY_RANK
+    }
+}
+
+/// Selects the elements that follow from those that are selected now.
+fn reselect(
+    bench: &mut Workbench,
+    choose: impl FnOnce(&MeshIndex, &nav::Selection) -> nav::Selection,
+) -> CommandResult {
+    let tab = indexed_tab(bench)?;
+    let chosen = choose(
+        edited_index(tab).ok_or(IN_MODE)?,
+        &tab.state::<SelectedElements>().0,
+    );
+    select_elements(tab, chosen);
+    Ok(())
+}

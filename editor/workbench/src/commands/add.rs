@@ -1,0 +1,105 @@
+//! Adding shapes, solids, groups and objects.
+
+use glam::{Vec2, Vec3};
+use maquette_draw::Icon;
+use maquette_geom::Solid;
+use maquette_scene::Workspace;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    command::Command,
+    edits::add::{AddPrimitive, Flat, Primitive},
+    error::{CommandError, CommandResult, IN_ARRANGE, Reason, require},
+    ground::ground_now,
+    menus::{Action, NamedCommand, ScriptInfo},
+    modes::arrange::ArrangeMode,
+    viewport::picking::landing_of,
+    workbench::Workbench,
+};
+
+/// Adds something at a pixel, or else in the middle of the view.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Add(pub Primitive, pub Option<Vec2>);
+
+impl NamedCommand for Add {
+    fn actions() -> Vec<Action> {
+        let flat = |name, icon, flat| Self::action(name, icon, Primitive::Flat(flat));
+        let solid = |name, icon, solid| Self::action(name, icon, Primitive::Solid(solid));
+        vec![
+            flat("add.rectangle", Icon::Square, Flat::Rectangle),
+            flat("add.circle", Icon::Circle, Flat::Circle),
+            flat("add.triangle", Icon::Triangle, Flat::Triangle),
+            flat("add.hexagon", Icon::Hexagon, Flat::Hexagon),
+            flat("add.star", Icon::Star, Flat::Star),
+            flat("add.line", Icon::Slash, Flat::Line),
+            solid("add.cube", Icon::Box, Solid::Cube).after_separator(),
+            solid("add.sphere", Icon::Globe, Solid::Sphere),
+            solid("add.cylinder", Icon::Cylinder, Solid::Cylinder),
+            solid("add.cone", Icon::Cone, Solid::Cone),
+            solid("add.torus", Icon::Torus, Solid::Torus),
+            solid("add.ramp", Icon::TriangleRight, Solid::Ramp),
+            solid("add.plane", Icon::Diamond, Solid::Plane),
+        ]
+    }
+}
+
+impl Command for Add {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        let tab = bench.require_tab()?;
+        match self.0 {
+            Primitive::Flat(_) | Primitive::Solid(_) => {
+                require(tab.tooling.mode.is::<ArrangeMode>(), IN_ARRANGE)
+            }
+            Primitive::Object(_) => require(
+                tab.tooling.workspace == Workspace::Level,
+                "Objects belong in a level",
+            ),
+            Primitive::Group => Ok(()),
+        }
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let Self(primitive, pixel) = self;
+        if primitive.must_stand() {
+            ground_now(bench.active_tab()?);
+        }
+        let at = landing_of(bench, primitive, *pixel);
+        bench.edit(&AddPrimitive(primitive.clone(), at), None)
+    }
+
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+}
+
+impl Add {
+    /// The action that adds a primitive in the middle of the view. Its title is the primitive's name.
+    pub fn action(name: &'static str, icon: Icon, primitive: Primitive) -> Action {
+        Action::new(name, primitive.name(), Self(primitive, None)).icon(icon)
+    }
+}
+
+/// Adds what the action with this name adds, at a point of the world.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AddAt(pub String, pub Vec3);
+
+impl NamedCommand for AddAt {
+    const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
+        name: "add.at",
+        example: r#"("add.cube", (1, 0, 0))"#,
+        summary: "Adds a shape, a solid or an object at a point.",
+    });
+}
+
+impl Command for AddAt {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let Self(name, at) = self;
+        let action = bench.registry.find(|action| action.name == name);
+        match action.and_then(|action| action.command.downcast()) {
+            Some(Add(primitive, _)) => bench.try_run(AddPrimitive(primitive.clone(), *at)),
+            None => Err(CommandError::Refused(format!(
+                "`{name}` adds nothing at a point"
+            ))),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Taking in a tab's own file when another program has changed or removed it.
+
+use std::path::{Path, PathBuf};
+
+use maquette_ui::{Label, ModalWindow, Severity, Ui};
+
+use crate::{
+    command::{AnyCommand, Command},
+    error::{CommandResult, Reason},
+    files::{
+        opening::read_tab,
+        paths::file_name,
+        saving::{SaveTabAs, Then},
+        watching::FileWatch,
+    },
+    modal::{Ending, Modal},
+    tab::Tab,
+    tab_file::TabId,
+    widgets::modal::ask,
+    workbench::Workbench,
+};
+
+/// Puts what a tab's file now holds in place of its document.
+pub fn reload_tab(bench: &mut Workbench, id: TabId) {
+    let formats = bench.formats.clone();
+    let Some((tab, path)) = bench
+        .find(id)
+        .and_then(|tab| Some((tab, tab.file.origin.path()?.to_owned())))
+    else {
+        return;
+    };
+    let (version, name, mut ids) = (tab.history().version(), file_name(&path), bench.ids.fork());
+    bench
+        .jobs
+        .read(format!("Reading {name}"), bench.now, move |progress| {
+            let opened = read_tab(&formats, id, &path, &mut ids, progress);
+            Box::new(move |bench| match (opened, bench.find_mut(id)) {
+                (_, None) => {}
+                (Err(error), _) => bench.alert(
+                    &format!("{name} has changed on disk, and cannot be read"),
+                    error,
+                ),
+                (Ok(_), Some(tab)) if tab.history().version() != version => {
+                    take_in_change(bench, id, path)
+                }
+                (Ok(fresh), Some(tab)) => {
+                    tab.reload(fresh);
+                    bench.state_mut::<FileWatch>().list_again();
+                    bench.toast(Severity::Info, format!("Reloaded {name}"));
+                }
+            })
+        });
+}
+
+pub(super) fn take_in_change(bench: &mut Workbench, tab: TabId, path: PathBuf) {
+    if !bench.find(tab).is_some_and(Tab::is_dirty) {
+        return reload_tab(bench, tab);
+    }
+    bench.modals.retain(|dialog| {
+        dialog
+            .downcast::<Outdated>()
+            .is_none_or(|asked| asked.tab != tab)
+    });
+    bench.show_modal(Outdated { tab, path });
+}
+
+/// Marks a tab as unsaved, since its file is gone and it now has the only copy.
+pub(super) fn take_in_loss(bench: &mut Workbench, id: TabId, path: &Path) {
+    let tab = bench
+        .find_mut(id)
+        .filter(|tab| tab.file.origin.path() == Some(path));
+    if tab.and_then(|tab| tab.file.saved.take()).is_some() {
+        let name = file_name(path);
+        bench.toast(
+            Severity::Warning,
+            format!("“{name}” has been moved or deleted. Save it to keep it."),
+        );
+    }
+}
+
+/// Asks what to do when a tab's file has changed under unsaved edits.
+struct Outdated {
+    tab: TabId,
+    path: PathBuf,
+}
+
+impl Modal for Outdated {
+    fn show(&mut self, ui: &mut Ui, _: &Workbench, _: &mut Vec<AnyCommand>) -> Option<Ending> {
+        let (tab, path) = (self.tab, &self.path);
+        let title = format!("“{}” has changed on disk", file_name(path));
+        let answer = ask(
+            ui,
+            ModalWindow::new(&title),
+            &["Reload It", "Save As…", "Keep Mine"],
+            |ui| {
+                Label::new("It also has unsaved changes here, which reloading replaces until you undo it. If you keep them, Save asks before it replaces the file.").muted().wrap().show(ui);
+            },
+        );
+        Some(match answer? {
+            "Reload It" => Ending::With(Reload(tab).into()),
+            "Save As…" => Ending::With(
+                SaveTabAs {
+                    tab,
+                    then: Then::Stay,
+                    path: None,
+                }
+                .into(),
+            ),
+            _ => Ending::Dismissed,
+        })
+    }
+}
+
+/// Reads a tab's file again, in place of its edits.
+#[derive(Clone, Debug, PartialEq)]
+struct Reload(TabId);
+
+impl Command for Reload {
+    fn available(&self, _: &Workbench) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.end_input();
+        reload_tab(bench, self.0);
+        Ok(())
+    }
+}

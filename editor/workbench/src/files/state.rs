@@ -1,0 +1,79 @@
+//! What the editor remembers of files, apart from those that are open.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use crate::{
+    consent::Consent,
+    files::{
+        path_list::{PathList, picked_folders},
+        recovery::Recovery,
+        work::on_disk,
+    },
+    formats::Formats,
+    workbench::Workbench,
+};
+
+const MOST_RECENT: usize = 10;
+
+#[derive(Default)]
+pub struct Files {
+    pub recent: PathList,
+    /// The folders from which the user has opened or picked a file.
+    pub(crate) picked: PathList,
+    /// What the user has agreed to export, apart from the files in those folders.
+    pub consent: Consent,
+    /// Where the file dialog last was for reading, and for writing. A new document does not belong
+    /// beside whatever was last looked at.
+    pub(crate) folders: [PathBuf; 2],
+    /// It is `None` if the editor has no data folder, as in a script.
+    pub(crate) recovery: Option<Arc<Recovery>>,
+}
+
+impl Files {
+    /// Reads the lists that are kept in the data folder. The file dialog starts in `folder`.
+    pub fn new(
+        formats: &Formats,
+        data_folder: Option<&Path>,
+        folder: PathBuf,
+        consent: Consent,
+    ) -> Self {
+        Self {
+            recent: PathList::load(data_folder, "recent.txt", MOST_RECENT),
+            picked: picked_folders(data_folder),
+            consent,
+            folders: [folder.clone(), folder],
+            recovery: data_folder
+                .map(|data| Arc::new(Recovery::new(data.join("recovery"), formats.clone()))),
+        }
+    }
+
+    /// Has the file dialog start in this folder again.
+    pub fn return_to(&mut self, folder: &Path) {
+        self.folders.fill(folder.to_owned());
+    }
+
+    /// The folder in which a file was last chosen.
+    pub fn last_folder(&self) -> &Path {
+        &self.folders[0]
+    }
+}
+
+/// Puts a file first in the list of recent ones.
+pub(crate) fn remember_file(bench: &mut Workbench, path: &Path) {
+    // One visitor's work is not the next one's business.
+    if bench.kiosk.is_none() {
+        let write = bench.state_mut::<Files>().recent.add(path);
+        on_disk(bench, write);
+    }
+}
+
+/// Remembers that the user has taken a file from a folder, which is consent to export its files.
+pub fn note_picked(bench: &mut Workbench, folder: &Path) {
+    if !bench.state::<Files>().picked.contains(folder) {
+        let write = bench.state_mut::<Files>().picked.add(folder);
+        on_disk(bench, write);
+    }
+}

@@ -1,0 +1,194 @@
+//! Modes. A mode decides what can be picked, which tools are offered, and what general commands mean.
+
+use std::{any::Any, fmt};
+
+use glam::Vec3;
+use maquette_draw::Icon;
+use maquette_scene::{Address, Node, Workspace};
+use maquette_ui::Ui;
+
+use crate::{
+    command::AnyCommand,
+    edit::{Edit, describe},
+    error::Reason,
+    tab::Tab,
+    tool::{Tool, View},
+    tooling::{SNAP_TARGETS, Tooling},
+    transform_target::TransformTarget,
+    workbench::Workbench,
+};
+
+/// A way of editing. It has no state of its own: that goes in a state of the tab.
+pub trait Mode: Any + Sync {
+    fn info(&self) -> ModeInfo;
+
+    /// The tool that the left button uses.
+    fn tool(&self, tooling: &Tooling) -> &'static dyn Tool;
+
+    /// Whether the toolbar and Space offer it. The menu has every mode.
+    fn is_offered_in(&self, _workspace: Workspace) -> bool {
+        true
+    }
+
+    /// Whether a document of this workspace opens in it. Later modes are asked first.
+    fn is_first_in(&self, _workspace: Workspace) -> bool {
+        false
+    }
+
+    /// Says why it cannot be entered, if it cannot.
+    fn available(&self, _tab: &Tab) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    /// Whether it should take the place of an earlier mode that has the same name.
+    fn suits(&self, _tab: &Tab) -> bool {
+        false
+    }
+
+    /// Whether Tab enters it while this node is selected, or none is. Later modes are asked first.
+    fn edits_inside(&self, _tab: &Tab, _node: Option<&Node>) -> bool {
+        false
+    }
+
+    /// The tools that the user chooses among, if it has a choice and not one tool of its own.
+    fn tools(&self, _tab: &Tab) -> Vec<&'static dyn Tool> {
+        Vec::new()
+    }
+
+    /// Whether things are moved, turned and scaled by gizmos.
+    fn has_gizmos(&self) -> bool {
+        false
+    }
+
+    /// Whether it paints a flat map, so that it has no snapping, no axis widget and no context menu.
+    fn is_flat(&self) -> bool {
+        false
+    }
+
+    /// Whether things always move by the grid, so that Snap is not offered.
+    fn always_snaps(&self) -> bool {
+        false
+    }
+
+    /// Whether Frame All takes in the walkmeshes.
+    fn frames_walkmeshes(&self) -> bool {
+        false
+    }
+
+    /// Prepares the active tab, which has just changed to this mode.
+    fn entered(&self, _bench: &mut Workbench) {}
+
+    /// What a general command, such as Delete or Select All, stands for in it.
+    fn meaning(&self, _command: &AnyCommand, _tab: &Tab) -> Option<AnyCommand> {
+        None
+    }
+
+    /// What an arrow key does in place of moving the selection, given how far it should move things in the world.
+    fn nudge(&self, _tab: &Tab, _offset: Vec3) -> Option<AnyCommand> {
+        None
+    }
+
+    /// Why an edit cannot be made to the selection in it, if it cannot.
+    fn objection(&self, _tab: &Tab, _edit: &dyn Edit) -> Option<Reason> {
+        None
+    }
+
+    /// What the gizmos act on.
+    fn transform_target(&self, tab: &Tab) -> Option<TransformTarget> {
+        TransformTarget::of(tab.graph(), tab.selection())
+    }
+
+    /// Where the selected parts of a node are in the world, if the mode selects parts.
+    fn selected_points(&self, _tab: &Tab) -> Vec<Vec3> {
+        Vec::new()
+    }
+
+    fn inspector_style(&self) -> InspectorStyle {
+        InspectorStyle::Filtered
+    }
+
+    /// Whether the hierarchy shows a node as selected because the mode is working in it.
+    fn works_in(&self, _tab: &Tab, _node: &Address) -> bool {
+        false
+    }
+
+    /// Declares its buttons on the toolbar.
+    fn toolbar_ui(&self, _ui: &mut Ui, _bench: &Workbench, _tab: &Tab, _out: &mut Vec<AnyCommand>) {
+    }
+
+    /// Declares the items of the viewport's context menu.
+    fn menu_ui(&self, _ui: &mut Ui, _bench: &Workbench, _tab: &Tab, _out: &mut Vec<AnyCommand>) {}
+
+    /// What the status bar says, piece by piece.
+    fn status(&self, view: &View) -> Vec<String> {
+        vec![
+            self.info().title.to_owned(),
+            selection_status(view.tab),
+            snap_status(view.tab),
+        ]
+    }
+}
+
+pub struct ModeInfo {
+    /// The name of the command that enters it.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub menu_title: &'static str,
+    pub icon: Icon,
+    /// The key under which the settings note that the user has dismissed the introduction.
+    pub introduction_key: &'static str,
+    /// A sentence or two for whoever enters it for the first time.
+    pub introduction: &'static str,
+}
+
+impl dyn Mode {
+    pub fn is<T: Mode>(&self) -> bool {
+        (self as &dyn Any).is::<T>()
+    }
+}
+
+impl PartialEq for dyn Mode {
+    fn eq(&self, other: &Self) -> bool {
+        (self as &dyn Any).type_id() == (other as &dyn Any).type_id()
+    }
+}
+
+impl fmt::Debug for dyn Mode {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.info().title)
+    }
+}
+
+/// What the status bar says of the selection.
+pub fn selection_status(tab: &Tab) -> String {
+    if tab.selection().is_empty() {
+        "Nothing selected".to_owned()
+    } else {
+        describe(tab.graph(), tab.selection())
+    }
+}
+
+/// What the status bar says of snapping.
+pub fn snap_status(tab: &Tab) -> String {
+    let (tooling, units) = (&tab.tooling, tab.units());
+    match tooling.snap {
+        true if tooling.snap_to.is_some() => {
+            format!("Snap to {}", SNAP_TARGETS[tooling.snap_index()].1)
+        }
+        true => format!(
+            "Snap {} {}",
+            units.number(tooling.grid.metres()),
+            units.symbol
+        ),
+        false => "No snap".to_owned(),
+    }
+}
+
+/// What the inspector is like in a mode.
+#[derive(Clone, Copy, PartialEq)]
+pub enum InspectorStyle {
+    Filtered,
+    Unfiltered,
+    /// It has only the sections of the inspector's head.
+    Own,
+}

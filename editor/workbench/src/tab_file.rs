@@ -1,0 +1,83 @@
+//! How a tab's document stands to its file.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+    time::SystemTime,
+};
+
+use maquette_scene::Version;
+use serde::{Deserialize, Serialize};
+
+use crate::formats::Formats;
+
+/// Names a tab for as long as the editor runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TabId(pub u32);
+
+pub struct TabFile {
+    /// The formats that the document is read and written with.
+    pub formats: Formats,
+    pub origin: Origin,
+    /// The state that needs no saving. A recovered document has none.
+    pub saved: Option<Version>,
+    pub stamp: Stamp,
+    /// What opening the file could not keep.
+    pub notes: Vec<String>,
+}
+
+/// Where a document came from, which decides what Save does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    Untitled,
+    /// Another program's file. Writing it back could drop what it held, so Save asks for a name.
+    Imported(PathBuf),
+    /// A file that Save writes: one of ours, or another program's of which nothing is lost.
+    Native(PathBuf),
+}
+
+/// The age of a file when this editor last read or wrote it. Writes run in turn on workers, and each must see
+/// what the one before it left, so it is shared with them.
+#[derive(Clone, Default)]
+pub struct Stamp(Arc<Mutex<Option<Age>>>);
+
+/// When a file was last written, and its length.
+pub type Age = (SystemTime, u64);
+
+impl Origin {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Untitled => None,
+            Self::Imported(path) | Self::Native(path) => Some(path),
+        }
+    }
+}
+
+impl Stamp {
+    pub(crate) fn of(age: Option<Age>) -> Self {
+        Self(Arc::new(Mutex::new(age)))
+    }
+
+    pub fn take_from(&self, path: &Path) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Self::age_of(path);
+    }
+
+    /// Whether something else has written the file since. One that has gone is nobody's loss.
+    pub(crate) fn is_outdated(&self, path: &Path) -> bool {
+        let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known
+            .zip(Self::age_of(path))
+            .is_some_and(|(then, now)| then != now)
+    }
+
+    /// Whether there was a file, and is none now.
+    pub(crate) fn is_gone(&self, path: &Path) -> bool {
+        let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        known.is_some() && !path.exists()
+    }
+
+    pub fn age_of(path: &Path) -> Option<Age> {
+        let metadata = path.metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
+}

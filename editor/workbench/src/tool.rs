@@ -1,0 +1,267 @@
+//! What the left button does in a viewport.
+//!
+//! A [`Tool`] offers handles, and turns a press into a [`Gesture`]. A gesture turns the pointer
+//! into one edit that holds the total from the press, so each move replaces the last, Escape can
+//! take it all back, and a typed value is just another way to say the total.
+
+use std::{any::Any, fmt};
+
+use glam::Vec2;
+use maquette_draw::Icon;
+use maquette_geom::Viewpoint;
+use maquette_scene::{Address, Feature, Workspace};
+use maquette_ui::{Cursor, Key, Modifiers};
+
+use crate::{
+    command::AnyCommand,
+    error::Reason,
+    hooks::ViewportHook,
+    tab::Tab,
+    tools::handle::{Handle, HandleId, Lock},
+    viewport::{painter::Painter, style::ViewportStyle},
+};
+
+/// What the left button does. It has no state of its own.
+pub trait Tool: Any + Sync {
+    /// What the status bar calls it, if the user chooses it among others.
+    fn title(&self) -> &'static str {
+        ""
+    }
+
+    /// Whether Arrange mode's toolbar offers it. The menu has every tool.
+    fn is_offered_in(&self, _workspace: Workspace) -> bool {
+        true
+    }
+
+    /// Whether a document of this workspace opens with it in hand.
+    fn is_first_in(&self, _workspace: Workspace) -> bool {
+        false
+    }
+
+    /// Whether a drag that starts on an object takes hold of that object.
+    fn drags_objects(&self) -> bool {
+        false
+    }
+
+    /// Whether its gizmo has its own choice of axes, which starts out as the object's.
+    fn has_own_axes(&self) -> bool {
+        false
+    }
+
+    /// Whether it has begun something that is not in the document yet.
+    fn has_draft(&self, _tab: &Tab) -> bool {
+        false
+    }
+
+    /// Says why it cannot be taken up, if it cannot.
+    fn available(&self, _tab: &Tab) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    /// Lists its handles, both for drawing and for hit testing. Where handles overlap, the later one wins.
+    fn handles(&self, _view: &View, _out: &mut Vec<Handle>) {}
+
+    /// Starts a drag of one of this tool's handles.
+    fn grab(
+        &self,
+        _view: &View,
+        _press: &Press,
+        _handle: HandleId,
+        _out: &mut Vec<AnyCommand>,
+    ) -> Option<Box<dyn Gesture>> {
+        None
+    }
+
+    /// Starts a drag that began on no handle.
+    fn begin(
+        &self,
+        _view: &View,
+        _press: &Press,
+        _out: &mut Vec<AnyCommand>,
+    ) -> Option<Box<dyn Gesture>> {
+        None
+    }
+
+    /// What a click does. `None` leaves it to select an object.
+    fn click(&self, _view: &View, _press: &Press) -> Option<Vec<AnyCommand>> {
+        None
+    }
+
+    /// What a right click selects before its menu opens. `None` leaves it to select an object.
+    fn aim_menu(
+        &self,
+        _view: &View,
+        _at: Vec2,
+        _handle: Option<HandleId>,
+    ) -> Option<Vec<AnyCommand>> {
+        None
+    }
+
+    /// A key that means something to this tool just now, ahead of the keymap.
+    fn key(&self, _view: &View, _key: Key) -> Option<AnyCommand> {
+        None
+    }
+
+    /// What the wheel does, in place of zooming.
+    fn wheel(&self, _view: &View, _notches: f32) -> Option<AnyCommand> {
+        None
+    }
+
+    /// Draws what lies under the handles. There is a pointer only while it is free and on no handle.
+    fn paint(&self, _view: &View, _pointer: Option<Vec2>, _painter: &mut Painter) {}
+
+    fn cursor(&self, _view: &View) -> Option<Cursor> {
+        None
+    }
+
+    fn hints(&self, view: &View) -> &'static [Hint];
+}
+
+impl dyn Tool {
+    pub fn is<T: Tool>(&self) -> bool {
+        (self as &dyn Any).is::<T>()
+    }
+}
+
+impl PartialEq for dyn Tool {
+    fn eq(&self, other: &Self) -> bool {
+        (self as &dyn Any).type_id() == (other as &dyn Any).type_id()
+    }
+}
+
+impl fmt::Debug for dyn Tool {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.title())
+    }
+}
+
+/// A drag that is under way.
+pub trait Gesture: Send {
+    /// Follows the pointer and the keys.
+    fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand>;
+
+    /// What to do on release, in place of committing the open step.
+    fn finish(&self, _view: &View, _input: &DragInput) -> Option<AnyCommand> {
+        None
+    }
+
+    /// Draws guides, and returns the total so far in words.
+    fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String>;
+
+    /// Whether the tool's handles stay on screen. A gizmo would only be in the way, but points and
+    /// markers are what is dragged.
+    fn shows_handles(&self) -> bool {
+        false
+    }
+
+    fn hints(&self) -> &'static [Hint];
+}
+
+/// The left button going down in a viewport.
+#[derive(Clone, Debug)]
+pub struct Press {
+    pub at: Vec2,
+    pub modifiers: Modifiers,
+    pub is_double: bool,
+    pub handle_id: Option<HandleId>,
+    /// What a click here could select, from front to back.
+    pub under: Vec<Address>,
+    /// Where the pointer's ray meets the frontmost thing under it.
+    pub surface: Option<glam::Vec3>,
+}
+
+/// The state of the pointer and the keys during a drag.
+#[derive(Clone, Debug, Default)]
+pub struct DragInput {
+    pub pointer: Vec2,
+    pub modifiers: Modifiers,
+    pub lock: Option<Lock>,
+    /// The numbers typed so far, one for each free axis, with spaces between them.
+    pub typed: String,
+    /// Whether V is down.
+    pub holds_vertex_key: bool,
+    /// Whether the drag moves copies. D switches this on and off.
+    pub copies: bool,
+}
+
+/// A key or a button, and what it does now.
+pub type Hint = (&'static str, &'static str);
+
+impl DragInput {
+    /// Whether the drag snaps. Ctrl inverts the setting.
+    pub fn snaps(&self, view: &View) -> bool {
+        view.tab.tooling.snap != self.modifiers.ctrl
+    }
+
+    /// What is snapped to, unless that is the grid or nothing.
+    pub(crate) fn feature(&self, view: &View) -> Option<Feature> {
+        self.holds_vertex_key.then_some(Feature::Vertex).or(view
+            .tab
+            .tooling
+            .snap_to
+            .filter(|_| self.snaps(view)))
+    }
+
+    /// The typed numbers, or `None` while the pointer is in charge.
+    pub fn values(&self) -> Option<Vec<f32>> {
+        let number = |word: &str| {
+            word.replace(',', ".")
+                .parse()
+                .ok()
+                .filter(|n: &f32| n.is_finite())
+        };
+        let values = Vec::from_iter(self.typed.split(' ').map_while(number));
+        (!values.is_empty()).then_some(values)
+    }
+}
+
+/// A tool that Arrange mode offers, with its item in the Tools menu.
+#[derive(Clone, Copy)]
+pub struct ToolInfo {
+    /// The name of the command that takes it up.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub icon: Icon,
+    /// The usual keys, with spaces between them.
+    pub keys: &'static str,
+    pub tool: &'static dyn Tool,
+}
+
+/// A tab as one of its panes shows it. This is all that a tool may look at.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub tab: &'a Tab,
+    pub viewpoint: Viewpoint,
+    pub style: &'a ViewportStyle,
+    pub shows_other_markers: bool,
+}
+
+impl View<'_> {
+    pub fn tool(&self) -> &'static dyn Tool {
+        let tab = self.tab;
+        (tab.preview.as_ref().map(|preview| preview.tool()))
+            .or_else(|| self.hooks().find_map(|hook| hook.tool(tab)))
+            .unwrap_or_else(|| tab.tooling.mode.tool(&tab.tooling))
+    }
+
+    pub(crate) fn hooks(&self) -> impl Iterator<Item = &'static dyn ViewportHook> + use<> {
+        self.tab.registry.all().iter().copied()
+    }
+
+    /// Whether a right click opens a menu.
+    pub fn has_menu(&self) -> bool {
+        self.tab.preview.is_none() && !self.tab.tooling.mode.is_flat()
+    }
+
+    pub fn handles(&self) -> Vec<Handle> {
+        let mut handles = Vec::new();
+        self.hooks()
+            .for_each(|hook| hook.handles(self, &mut handles));
+        self.tool().handles(self, &mut handles);
+        handles
+    }
+
+    pub fn handle_at(&self, pixel: Vec2) -> Option<HandleId> {
+        Handle::under(&self.handles(), self.style, pixel).map(|handle| handle.id)
+    }
+}

@@ -1,0 +1,237 @@
+//! What is under a pixel of a view, and where something added there lands.
+
+use glam::{Vec2, Vec3};
+use maquette_geom::Ray;
+use maquette_scene::{Address, Drawable, Hit, Kind, Role, Slot};
+
+use crate::{
+    edits::add::Primitive,
+    ground::Ground,
+    objects::{outline_of, wearer_of},
+    outline::TreeView,
+    tool::View,
+    workbench::Workbench,
+};
+
+impl View<'_> {
+    pub fn shows_everything(&self) -> bool {
+        let (rect, seen) = (
+            self.viewpoint.rect(),
+            self.viewpoint.project_aabb(self.tab.graph().bounds()),
+        );
+        rect.contains(seen.min) && rect.contains(seen.max)
+    }
+
+    pub fn surface_at(&self, pixel: Vec2) -> Option<Vec3> {
+        self.hits(pixel).first().map(|hit| hit.point)
+    }
+
+    /// Half way through the mesh under a pixel.
+    pub fn inside_at(&self, pixel: Vec2) -> Option<Vec3> {
+        let front = *self.hits(pixel).first()?;
+        let Some(Drawable::Mesh {
+            mesh,
+            world_from_local,
+            ..
+        }) = &self.tab.graph()[front.slot].drawable
+        else {
+            return Some(front.point);
+        };
+        let direction = self.viewpoint.ray(pixel).direction;
+        let onward = Ray {
+            origin: front.point + direction * self.viewpoint.pixel_size(front.point),
+            direction,
+        };
+        let back = mesh.hit(onward.transformed(world_from_local.inverse()));
+        Some(back.map_or(front.point, |distance| {
+            front.point.midpoint(onward.at(distance))
+        }))
+    }
+
+    /// What a click could select, from front to back, and where it meets the first.
+    pub fn selectable_at(&self, pixel: Vec2) -> (Vec<Address>, Option<Vec3>) {
+        let graph = self.tab.graph();
+        let mut hits = self.hits(pixel);
+        // A tile layer lies under everything, so a drag from it must box and not move it.
+        hits.retain(|hit| !graph[hit.slot].locked && graph[hit.slot].node.tiles().is_none());
+        let mut addresses = Vec::new();
+        for hit in &hits {
+            for address in self
+                .choices_for(hit)
+                .map(|slot| graph[slot].address.clone())
+            {
+                if !addresses.contains(&address) {
+                    addresses.push(address);
+                }
+            }
+        }
+        (addresses, hits.first().map(|hit| hit.point))
+    }
+
+    /// Whether any of these nodes is selected, or is under one that is. It need not be the front
+    /// one: what a click went through to must be draggable from the same spot.
+    pub fn holds_any(&self, addresses: &[Address]) -> bool {
+        let graph = self.tab.graph();
+        let lineages = (addresses.iter().filter_map(|address| graph.find(address)))
+            .flat_map(|slot| graph.ancestors(slot).chain([slot]));
+        lineages
+            .into_iter()
+            .any(|slot| self.tab.selection().contains(&graph[slot].address))
+    }
+
+    /// The nearest thing under a pixel, or else the point there that is as deep as the target.
+    pub fn point_at(&self, pixel: Vec2) -> Vec3 {
+        let at_target_depth = || {
+            self.viewpoint
+                .unproject(pixel, self.viewpoint.camera().target)
+        };
+        self.surface_at(pixel).unwrap_or_else(at_target_depth)
+    }
+
+    /// Moves a point of the scenery that is under a pixel onto the walkmesh, if there is one.
+    pub fn standing_place(&self, pixel: Vec2, point: Vec3) -> Vec3 {
+        let ground = self.tab.state::<Ground>().known();
+        let place = ground.and_then(|ground| ground.aimed_at(self.viewpoint.ray(pixel), point));
+        place.map_or(point, |place| place.point)
+    }
+
+    /// Where something added at a pixel goes: on the surface there, or else on the ground.
+    pub fn landing_at(&self, pixel: Vec2) -> Vec3 {
+        let (ray, camera) = (self.viewpoint.ray(pixel), self.viewpoint.camera());
+        let ground = ray
+            .hit_plane(Vec3::ZERO, Vec3::Z)
+            .map(|distance| ray.at(distance).with_z(0.0));
+        let ground = ground.filter(|point| point.distance(camera.target) < camera.distance * 20.0);
+        let is_flat = |hit: &Hit| {
+            matches!(
+                self.tab.graph()[hit.slot].drawable,
+                Some(Drawable::Path { .. } | Drawable::Sprites { .. })
+            )
+        };
+        let surface = self
+            .hits(pixel)
+            .into_iter()
+            .find(|hit| !is_flat(hit))
+            .map(|hit| hit.point);
+        let point = surface
+            .or(ground)
+            .unwrap_or_else(|| self.viewpoint.unproject(pixel, camera.target));
+        let tooling = &self.tab.tooling;
+        if tooling.snap && tooling.snap_to.is_none() {
+            point
+                .map(|metres| tooling.grid.snap(metres))
+                .with_z(point.z)
+        } else {
+            point
+        }
+    }
+
+    /// What clicks on one mesh or shape select, in turn. The first takes the whole of an instance or
+    /// of a skinned figure, except in the Character workspace, where it takes a joint or a part.
+    fn choices_for(&self, hit: &Hit) -> impl Iterator<Item = Slot> {
+        let graph = self.tab.graph();
+        let part = &graph[hit.slot];
+        let outermost = graph
+            .find(&part.address.outermost().into())
+            .map(|slot| wearer_of(graph, slot));
+        let first = match self.tab.outline.view() {
+            TreeView::Parts => None,
+            TreeView::Joints => {
+                let mut in_file = graph
+                    .ancestors(hit.slot)
+                    .take_while(|&above| graph[above].address.holder() == part.address.holder());
+                let carrier = in_file.find(|&above| graph[above].node.joint().is_some());
+                graph
+                    .bone_at(hit.slot, hit.point)
+                    .or(carrier.filter(|&joint| !graph[joint].locked))
+                    .or(outermost)
+            }
+            TreeView::All if part.address.own().is_some() && part.is_skinned() => {
+                let bone = graph
+                    .bones(hit.slot)
+                    .iter()
+                    .find_map(|bone| graph.find(bone));
+                let above_bone = Vec::from_iter(
+                    bone.into_iter()
+                        .flat_map(|bone| [bone].into_iter().chain(graph.ancestors(bone)))
+                        .filter(|&slot| slot != Slot::ROOT),
+                );
+                graph
+                    .ancestors(hit.slot)
+                    .find(|above| above_bone.contains(above))
+                    .or(above_bone.last().copied())
+            }
+            TreeView::All
+                if part.address.own().is_some()
+                    && part
+                        .parent
+                        .is_some_and(|above| outline_of(graph, above) == Some(hit.slot)) =>
+            {
+                part.parent
+            }
+            TreeView::All => outermost,
+        };
+        first.into_iter().chain([hit.slot])
+    }
+
+    fn hits(&self, pixel: Vec2) -> Vec<Hit> {
+        self.tab
+            .graph()
+            .pick(&self.viewpoint, pixel, self.style.hit_radius * 0.5)
+    }
+}
+
+/// Where something added at a pixel, or else in the middle of the view, goes.
+pub fn landing(bench: &Workbench, pixel: Option<Vec2>) -> Vec3 {
+    bench.view().map_or(Vec3::ZERO, |view| {
+        let pixel = pixel.unwrap_or(view.viewpoint.rect().centre());
+        if let Some(snap) = view.landing_snap(pixel) {
+            return snap.point();
+        }
+        let point = view.landing_at(pixel);
+        // Nobody aims finer than this, and round numbers are easier to read and to edit.
+        let grain = view.tab.units().nudge;
+        (point / grain).round().with_z(point.z / grain) * grain
+    })
+}
+
+/// Like [`landing`], but what must stand on the walkmesh goes there, and not on a wall's top.
+pub fn landing_of(bench: &Workbench, primitive: &Primitive, pixel: Option<Vec2>) -> Vec3 {
+    /// Further than this from the walkmesh, in metres, the user means a place that has none yet.
+    const REACH: f32 = 5.0;
+    let point = landing(bench, pixel);
+    let Some(view) = bench.view().filter(|_| primitive.must_stand()) else {
+        return point;
+    };
+    let place = view.standing_place(pixel.unwrap_or(view.viewpoint.rect().centre()), point);
+    if place.truncate().distance(point.truncate()) <= REACH {
+        place
+    } else {
+        point
+    }
+}
+
+/// The sockets that can be seen, and where. A ghost's own are faded with it, and do not count.
+pub fn visible_sockets<'a>(
+    view: &'a View,
+) -> impl Iterator<Item = (&'a maquette_scene::Placed, Vec2)> {
+    let graph = view.tab.graph();
+    let anchors = view
+        .tab
+        .node_index()
+        .anchors(graph)
+        .into_iter()
+        .map(|slot| &graph[slot]);
+    let sockets = anchors.filter(|placed| {
+        placed.visible
+            && placed.opacity == 1.0
+            && matches!(placed.node.kind, Kind::Anchor(anchor) if anchor.role == Role::Socket)
+    });
+    sockets.filter_map(|placed| {
+        Some((
+            placed,
+            view.viewpoint
+                .project(placed.world_from_node.translation.into())?,
+        ))
+    })
+}

@@ -28,7 +28,7 @@ pub fn command_reference(registry: &Registry) -> String {
     let mut page = String::from(
         "# Commands and keys\n\nThis page is made from the command registry: see \
          [Testing](testing.md) for how to refresh it. Scripts use the names. On macOS, Ctrl is \
-         AnyCommand.\n\n## In a viewport\n\n| Input | Effect |\n| --- | --- |\n",
+         Command.\n\n## In a viewport\n\n| Input | Effect |\n| --- | --- |\n",
     );
     for (input, effect) in GESTURES {
         _ = writeln!(page, "| {input} | {effect} |");
@@ -36,7 +36,7 @@ pub fn command_reference(registry: &Registry) -> String {
     for menu in registry.menus() {
         _ = writeln!(
             page,
-            "\n## {}\n\n| AnyCommand | Keys | Name |\n| --- | --- | --- |",
+            "\n## {}\n\n| Command | Keys | Name |\n| --- | --- | --- |",
             menu.title
         );
         for action in menu.actions() {

@@ -70,8 +70,8 @@ pub trait Mode: Any + Sync {
         false
     }
 
-    /// Whether Frame All takes in the walkmeshes.
-    fn frames_walkmeshes(&self) -> bool {
+    /// Whether it shows the walkmeshes for editing, so that Frame All takes them in.
+    fn edits_walkmeshes(&self) -> bool {
         false
     }
 

@@ -4,16 +4,17 @@
 //! shell nor any other feature.
 
 use maquette_workbench::registry::Registry;
-
 use self::palette::TilePalette;
-use crate::{
-    checks::PuzzleProblems,
-    formats::PuzzleFormat,
-    hooks::PuzzleHooks,
-    mode::TileMode,
-    preview::solving::SolveJob,
-    state::{SelectedCells, TileModeState},
-};
+use crate::checks::PuzzleProblems;
+use crate::formats::PuzzleFormat;
+use crate::hooks::PuzzleHooks;
+use crate::mode::TileMode;
+use crate::preview::solving::SolveJob;
+use crate::state::SelectedCells;
+use crate::state::TileModeState;
+use crate::lifting::LiftedCells;
+use crate::preview::solving::LastVerdict;
+
 
 mod checks;
 mod commands;
@@ -36,6 +37,8 @@ pub use self::preview::playing::current_play;
 /// Everything that puzzles add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<TileModeState>();
+    registry.tab_state::<LiftedCells>();
+    registry.tab_state::<LastVerdict>();
     registry.elements::<SelectedCells>();
     registry.app_state::<TilePalette>();
     registry.app_state::<SolveJob>();

@@ -1,28 +1,45 @@
 //! Selected cells that are being moved, and ones that have been copied.
 
 use std::collections::BTreeMap;
+use glam::IVec2;
+use glam::Vec2;
+use maquette_scene::Address;
+use maquette_scene::Placed;
+use maquette_scene::Tiles;
+use maquette_scene::Value;
+use maquette_workbench::command::AnyCommand;
+use maquette_workbench::commands::steps::Commit;
+use maquette_workbench::commands::steps::Sequence;
+use maquette_workbench::commands::steps::extend_step;
+use maquette_workbench::tab::Tab;
+use maquette_workbench::tool::View;
+use super::edits::TileEdit;
+use super::stamp::Area;
+use super::stamp::Stamp;
+use super::state::Layer;
+use crate::commands::cells::SelectCells;
+use crate::commands::paint::ChooseLayer;
+use crate::state::SelectedCells;
+use crate::state::TileModeState;
+use crate::state::active_layer;
+use crate::state::active_level;
+use crate::state::cell_under;
+use crate::state::entities_of;
+use crate::state::entity_site;
+use crate::state::level_under;
+use crate::state::tile_layers;
+use maquette_scene::Version;
 
-use glam::{IVec2, Vec2};
-use maquette_scene::{Address, Placed, Tiles, Value};
-use maquette_workbench::{
-    command::AnyCommand,
-    commands::steps::{Commit, Sequence, extend_step},
-    tab::Tab,
-    tool::View,
-};
 
-use super::{
-    edits::TileEdit,
-    stamp::{Area, Stamp},
-    state::Layer,
-};
-use crate::{
-    commands::{cells::SelectCells, paint::ChooseLayer},
-    state::{
-        SelectedCells, TileModeState, active_layer, active_level, cell_under, entities_of,
-        entity_site, level_under, tile_layers,
-    },
-};
+
+/// The cells that a tab has off the ground.
+#[derive(Default)]
+pub struct LiftedCells {
+    /// The selected cells after a move, and the state of the document that it left.
+    pub floating: Option<(Version, Lifted)>,
+    /// The cells that Paste would put down.
+    pub copied: Option<Copied>,
+}
 
 /// Cells that float: every move starts again from the layers as they were when these were lifted,
 /// so what they have passed over comes back.
@@ -46,7 +63,7 @@ pub struct Copied {
 /// The selected cells: still floating if nothing has been done since they were moved.
 pub fn lifted_cells(tab: &Tab) -> Option<Lifted> {
     let area = tab.state::<SelectedCells>().0?;
-    if let Some((version, lifted)) = &tab.state::<TileModeState>().floating
+    if let Some((version, lifted)) = &tab.state::<LiftedCells>().floating
         && *version == tab.history().version()
         && lifted.area.moved(lifted.offset) == area
     {

@@ -2,32 +2,43 @@
 
 use glam::Vec2;
 use maquette_draw::Icon;
-use maquette_scene::{Address, Node, Workspace};
+use maquette_scene::Address;
+use maquette_scene::Node;
+use maquette_scene::Workspace;
 use maquette_ui::Ui;
-use maquette_workbench::{
-    Workbench,
-    command::AnyCommand,
-    commands::{
-        clipboard::{CopyNodes, CutNodes, Paste},
-        select::{SelectAll, SelectNone},
-        transform::Nudge,
-    },
-    edits::structure::Delete,
-    mode::{InspectorStyle, Mode, ModeInfo},
-    tab::Tab,
-    tool::{Tool, View},
-    tooling::Tooling,
-    widgets::controls::{icon_well, named_icon_well, switches_ui},
-};
+use maquette_workbench::Workbench;
+use maquette_workbench::command::AnyCommand;
+use maquette_workbench::commands::clipboard::CopyNodes;
+use maquette_workbench::commands::clipboard::CutNodes;
+use maquette_workbench::commands::clipboard::Paste;
+use maquette_workbench::commands::select::SelectAll;
+use maquette_workbench::commands::select::SelectNone;
+use maquette_workbench::commands::transform::Nudge;
+use maquette_workbench::edits::structure::Delete;
+use maquette_workbench::mode::InspectorStyle;
+use maquette_workbench::mode::Mode;
+use maquette_workbench::mode::ModeInfo;
+use maquette_workbench::tab::Tab;
+use maquette_workbench::tool::Tool;
+use maquette_workbench::tool::View;
+use maquette_workbench::tooling::Tooling;
+use maquette_workbench::widgets::controls::icon_well;
+use maquette_workbench::widgets::controls::named_icon_well;
+use maquette_workbench::widgets::controls::switches_ui;
+use crate::commands::cells::ClearCells;
+use crate::commands::cells::LiftCells;
+use crate::commands::cells::NudgeCells;
+use crate::commands::cells::PasteCells;
+use crate::commands::cells::SelectAllCells;
+use crate::commands::cells::SelectCells;
+use crate::commands::paint::UseLayoutTool;
+use crate::state::LayoutTool;
+use crate::state::SelectedCells;
+use crate::state::TileModeState;
+use crate::state::active_layer;
+use crate::tools::LayTiles;
+use crate::lifting::LiftedCells;
 
-use crate::{
-    commands::{
-        cells::{ClearCells, LiftCells, NudgeCells, PasteCells, SelectAllCells, SelectCells},
-        paint::UseLayoutTool,
-    },
-    state::{LayoutTool, SelectedCells, TileModeState, active_layer},
-    tools::LayTiles,
-};
 
 pub struct TileMode;
 
@@ -66,11 +77,12 @@ impl Mode for TileMode {
     }
 
     fn meaning(&self, command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
-        let state = tab.state::<TileModeState>();
         let has_cells = tab.state::<SelectedCells>().0.is_some();
         Some(match command.downcast() {
             _ if command.is::<SelectAll>() => SelectAllCells.into(),
-            _ if command.is::<Paste>() && state.copied.is_some() => PasteCells.into(),
+            _ if command.is::<Paste>() && tab.state::<LiftedCells>().copied.is_some() => {
+                PasteCells.into()
+            }
             _ if !has_cells => return None,
             _ if command.is::<SelectNone>() => SelectCells(None).into(),
             _ if command.is::<Delete>() => ClearCells.into(),

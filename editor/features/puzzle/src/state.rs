@@ -1,20 +1,31 @@
 //! Layout mode's state: what is being painted, with which tool, and where.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use glam::Affine3A;
+use glam::IVec2;
+use glam::Vec2;
+use glam::Vec3;
+use maquette_puzzle::documents::level_of;
+use maquette_puzzle::documents::levels;
+use maquette_scene::Address;
+use maquette_scene::Class;
+use maquette_scene::Document;
+use maquette_scene::Placed;
+use maquette_scene::ResourceId;
+use maquette_scene::Slot;
+use maquette_scene::Tiles;
+use maquette_scene::Value;
+use maquette_scene::WangSet;
+use maquette_workbench::elements::Elements;
+use maquette_workbench::tab::Tab;
+use maquette_workbench::tool::View;
+use serde::Deserialize;
+use serde::Serialize;
+use super::stamp::Area;
+use super::stamp::Stamp;
 
-use glam::{Affine3A, IVec2, Vec2, Vec3};
-use maquette_puzzle::documents::{level_of, levels};
-use maquette_scene::{
-    Address, Class, Document, Placed, ResourceId, Slot, Tiles, Value, Version, WangSet,
-};
-use maquette_workbench::{elements::Elements, tab::Tab, tool::View};
-use serde::{Deserialize, Serialize};
 
-use super::{
-    lifting::{Copied, Lifted},
-    stamp::{Area, Stamp},
-};
-use crate::preview::solving::Verdict;
 
 /// The group that new entities go in, if their level has one.
 const ENTITIES: &str = "Entities";
@@ -22,8 +33,6 @@ const ENTITIES: &str = "Entities";
 /// View state: none of it is saved with the document.
 #[derive(Default)]
 pub struct TileModeState {
-    /// What the solver found last.
-    pub last_verdict: Option<Verdict>,
     /// The tile sets that there were when the open step began, if it adds one.
     pub sets_before: Vec<ResourceId>,
     pub tool: LayoutTool,
@@ -34,9 +43,6 @@ pub struct TileModeState {
     pub set: Option<ResourceId>,
     /// Whether the selection takes in every layer and the entities, or the chosen layer alone.
     pub selects_all_layers: bool,
-    /// The selected cells after a move, and the state of the document that it left.
-    pub floating: Option<(Version, Lifted)>,
-    pub copied: Option<Copied>,
     /// What the ghost on the render scene shows: this paint, at this place.
     pub ghost: Option<(Paint, Address, IVec2, u64)>,
 }

@@ -1,23 +1,35 @@
 //! Each walkmesh as Walkmesh mode picks and draws it. Following a change costs what it touched.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
-
+use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 use glam::Affine3A;
-use maquette_draw::{Body, Dot, EditMeshBatch, Facet, Item};
+use maquette_draw::Body;
+use maquette_draw::Dot;
+use maquette_draw::EditMeshBatch;
+use maquette_draw::Facet;
+use maquette_draw::Item;
 use maquette_geom::Color;
-use maquette_nav::{Edge, Element, Level, MeshIndex, Selection, Side, normal};
-use maquette_scene::{Address, Kind, Placed, Slot, Surfaces};
-use maquette_workbench::{
-    ground::Ground, overlays::Overlay, tab::Tab, viewport::style::ViewportStyle,
-};
+use maquette_nav::Edge;
+use maquette_nav::Element;
+use maquette_nav::Level;
+use maquette_nav::MeshIndex;
+use maquette_nav::Selection;
+use maquette_nav::Side;
+use maquette_nav::normal;
+use maquette_scene::Address;
+use maquette_scene::Kind;
+use maquette_scene::Placed;
+use maquette_scene::Slot;
+use maquette_scene::Surfaces;
+use maquette_workbench::ground::Ground;
+use maquette_workbench::overlays::Overlay;
+use maquette_workbench::tab::Tab;
+use maquette_workbench::viewport::style::ViewportStyle;
+use crate::state::SelectedElements;
+use crate::state::probe_landing;
 
-use crate::{
-    mode::WalkmeshMode,
-    state::{SelectedElements, WalkmeshModeState, probe_landing, survey_ground},
-};
+
 
 /// The faces in one batch.
 const PATCH: u32 = 256;
@@ -94,9 +106,9 @@ impl WalkmeshCache {
     }
 
     /// Returns the new items of each slot whose picture has changed.
-    fn follow(&mut self, tab: &Tab, viewport: &ViewportStyle) -> Vec<(Slot, Vec<Item>)> {
+    pub fn follow(&mut self, tab: &Tab, viewport: &ViewportStyle) -> Vec<(Slot, Vec<Item>)> {
         let (graph, tooling) = (tab.graph(), &tab.tooling);
-        let is_shown = |slot: &Slot| tooling.mode.is::<WalkmeshMode>() && graph[*slot].visible;
+        let is_shown = |slot: &Slot| tooling.mode.edits_walkmeshes() && graph[*slot].visible;
         let shown = BTreeSet::from_iter(tab.node_index().walkmeshes().filter(is_shown));
         let gone = self.meshes.extract_if(.., |slot, cached| {
             !shown.contains(slot) || graph[*slot].address != cached.address
@@ -160,18 +172,6 @@ impl WalkmeshCache {
         (self.style, self.tinted) = (Some(style), tinted);
         changes
     }
-}
-
-/// Call it before the viewport is used or shown.
-pub fn refresh_walkmeshes(tab: &mut Tab, viewport: &ViewportStyle) {
-    if tab.tooling.mode.is::<WalkmeshMode>() {
-        survey_ground(tab);
-    }
-    let mut cache = std::mem::take(&mut tab.state_mut::<WalkmeshModeState>().cache);
-    for (slot, items) in cache.follow(tab, viewport) {
-        tab.show_edit_mesh(slot, items);
-    }
-    tab.state_mut::<WalkmeshModeState>().cache = cache;
 }
 
 impl Tinting {

@@ -11,6 +11,7 @@ mod cache;
 mod checks;
 mod commands;
 pub mod edits;
+mod ground;
 mod hooks;
 mod menus;
 pub mod mode;
@@ -23,19 +24,20 @@ mod state;
 mod tools;
 
 use maquette_workbench::registry::Registry;
+use crate::checks::GroundCheck;
+use crate::commands::making::GenerateJob;
+use crate::hooks::WalkmeshHooks;
+use crate::mode::WalkmeshMode;
+use crate::preview::commands::WalkOptions;
+use crate::state::SelectedElements;
+use crate::state::WalkmeshModeState;
+use crate::cache::WalkmeshCache;
 
-use crate::{
-    checks::GroundCheck,
-    commands::making::GenerateJob,
-    hooks::WalkmeshHooks,
-    mode::WalkmeshMode,
-    preview::commands::WalkOptions,
-    state::{SelectedElements, WalkmeshModeState},
-};
 
 /// Everything that walkmeshes add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<WalkmeshModeState>();
+    registry.tab_state::<WalkmeshCache>();
     registry.elements::<SelectedElements>();
     registry.app_state::<WalkOptions>();
     registry.app_state::<GenerateJob>();

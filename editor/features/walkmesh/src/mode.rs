@@ -106,7 +106,7 @@ impl Mode for WalkmeshMode {
         true
     }
 
-    fn frames_walkmeshes(&self) -> bool {
+    fn edits_walkmeshes(&self) -> bool {
         true
     }
 

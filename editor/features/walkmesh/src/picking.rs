@@ -1,13 +1,23 @@
 //! Finding the elements of walkmeshes under the pointer. It looks through the scenery, so that a
 //! roof is no obstacle.
 
-use glam::{Vec2, Vec3};
-use maquette_geom::{Rect, distance_to_segment};
-use maquette_nav::{Edge, Element, MeshIndex, Selection};
-use maquette_scene::{Feature, Placed, Slot, Snap};
+use glam::Vec2;
+use glam::Vec3;
+use maquette_geom::Rect;
+use maquette_geom::distance_to_segment;
+use maquette_nav::Edge;
+use maquette_nav::Element;
+use maquette_nav::MeshIndex;
+use maquette_nav::Selection;
+use maquette_scene::Feature;
+use maquette_scene::Placed;
+use maquette_scene::Slot;
+use maquette_scene::Snap;
 use maquette_workbench::tool::View;
+use crate::state::SelectedElements;
+use crate::state::edited_mesh;
+use crate::cache::WalkmeshCache;
 
-use crate::state::{SelectedElements, WalkmeshModeState, edited_mesh};
 
 /// How near the pointer must be to a vertex or an edge, in hit radii.
 const REACH: f32 = 1.5;
@@ -34,7 +44,7 @@ pub fn cache_of<'a>(
         Some((
             slot,
             &tab.graph()[slot],
-            tab.state::<WalkmeshModeState>().cache.index(slot)?,
+            tab.state::<WalkmeshCache>().index(slot)?,
         ))
     })
 }
@@ -62,11 +72,7 @@ pub fn element_at(view: &View, pixel: Vec2) -> Option<(Slot, Selection)> {
     element_near(view, pixel, element, &|_, _| true).or_else(|| {
         let Spot { slot, face, .. } = spot_at(view, pixel)?;
         let all = Selection::of_faces(
-            view.tab
-                .state::<WalkmeshModeState>()
-                .cache
-                .index(slot)?
-                .mesh(),
+            view.tab.state::<WalkmeshCache>().index(slot)?.mesh(),
             element,
             [face],
         );
@@ -150,8 +156,7 @@ pub fn snap_to_walkmesh(view: &View, pixel: Vec2, feature: Feature) -> Option<Sn
 pub fn points_of(view: &View, slot: Slot, elements: &Selection) -> Vec<Vec3> {
     let Some(mesh) = view
         .tab
-        .state::<WalkmeshModeState>()
-        .cache
+        .state::<WalkmeshCache>()
         .index(slot)
         .map(MeshIndex::mesh)
     else {

@@ -3,28 +3,29 @@
 //! One mesh is edited at a time. It is the selected node, and a click on another selects that.
 
 use std::sync::Arc;
-
-use glam::{Affine3A, Quat, Vec3};
+use glam::Affine3A;
+use glam::Quat;
+use glam::Vec3;
 use maquette_geom::Aabb;
 use maquette_nav as nav;
-use maquette_nav::{Element, MeshIndex, Path, Place, edit::Corner};
-use maquette_scene::{Kind, Placed, Version, Walkmesh};
-use maquette_workbench::{
-    elements::Elements,
-    ground::{Ground, ground_now, walkmeshes_of},
-    tab::Tab,
-    transform_target::{TransformTarget, rigid_frame},
-};
-
+use maquette_nav::Element;
+use maquette_nav::MeshIndex;
+use maquette_nav::Path;
+use maquette_nav::Place;
+use maquette_nav::edit::Corner;
+use maquette_scene::Kind;
+use maquette_scene::Placed;
+use maquette_scene::Version;
+use maquette_scene::Walkmesh;
+use maquette_workbench::elements::Elements;
+use maquette_workbench::ground::Ground;
+use maquette_workbench::tab::Tab;
+use maquette_workbench::transform_target::TransformTarget;
+use maquette_workbench::transform_target::rigid_frame;
 use super::cache::WalkmeshCache;
-use crate::{
-    mode::WalkmeshMode,
-    tools::queries::{FindPath, Probe},
-};
 
-/// Up to this many faces, the ground is worked out again at every change. Beyond it, that is left
-/// to the review's worker unless a tool is waiting.
-const MOST_FACES_LIVE: u32 = 5_000;
+
+
 const MOST_REMEMBERED: usize = 128;
 
 /// One tab's view state.
@@ -38,8 +39,7 @@ pub struct WalkmeshModeState {
     pub ends: Vec<Vec3>,
     /// Where the test sphere was dropped from.
     pub probe: Option<Vec3>,
-    pub cache: WalkmeshCache,
-    path: Option<(Query, Option<Path>)>,
+    pub path: Option<(Query, Option<Path>)>,
     /// What was selected in recent states of the document, so that undo can bring it back.
     remembered: Vec<(Version, SelectedElements)>,
 }
@@ -76,7 +76,6 @@ impl Default for WalkmeshModeState {
             draft: Vec::new(),
             ends: Vec::new(),
             probe: None,
-            cache: WalkmeshCache::default(),
             path: None,
             remembered: Vec::new(),
         }
@@ -132,7 +131,7 @@ pub fn is_editable(placed: &Placed) -> bool {
 pub fn edited_mesh(tab: &Tab) -> Option<(&Placed, &Walkmesh)> {
     let placed = &tab.graph()[tab
         .only_selected()
-        .filter(|_| tab.tooling.mode.is::<WalkmeshMode>())?];
+        .filter(|_| tab.tooling.mode.edits_walkmeshes())?];
     match &placed.node.kind {
         Kind::Walkmesh(mesh) if is_editable(placed) => Some((placed, mesh)),
         _ => None,
@@ -140,11 +139,7 @@ pub fn edited_mesh(tab: &Tab) -> Option<(&Placed, &Walkmesh)> {
 }
 
 pub fn edited_index(tab: &Tab) -> Option<&MeshIndex> {
-    edited_mesh(tab).and(
-        tab.state::<WalkmeshModeState>()
-            .cache
-            .index(tab.only_selected()?),
-    )
+    edited_mesh(tab).and(tab.state::<WalkmeshCache>().index(tab.only_selected()?))
 }
 
 /// Where the selected vertices are in the world.
@@ -171,29 +166,6 @@ pub fn element_target(tab: &Tab) -> Option<TransformTarget> {
         world_from_box: Affine3A::IDENTITY,
         bounds: Aabb::from_points(vertices),
     })
-}
-
-/// Brings the ground and the path up to date, as far as that is quick or needed.
-pub(crate) fn survey_ground(tab: &mut Tab) {
-    let is_small = walkmeshes_of(tab)
-        .map(|(_, mesh)| mesh.face_count())
-        .sum::<u32>()
-        <= MOST_FACES_LIVE;
-    let is_due = match tab.is_revising() {
-        true => is_small && tab.state::<WalkmeshModeState>().ends.len() == 2,
-        false => is_small || tab.tooling.tool.is::<FindPath>() || tab.tooling.tool.is::<Probe>(),
-    };
-    if is_due {
-        ground_now(tab);
-    }
-    let state = tab.state::<WalkmeshModeState>();
-    let ends = <[Vec3; 2]>::try_from(&*state.ends).ok();
-    let question = tab.state::<Ground>().revision().zip(ends);
-    if question != state.path.as_ref().map(|(asked, _)| *asked) {
-        let path =
-            question.map(|question @ (_, [from, to])| (question, path_between(tab, from, to)));
-        tab.state_mut::<WalkmeshModeState>().path = path;
-    }
 }
 
 pub fn path_between(tab: &Tab, from: Vec3, to: Vec3) -> Option<Path> {

@@ -49,7 +49,7 @@ pub(crate) fn framing_all(tab: &Tab, mut camera: Camera, view_size: Vec2) -> Cam
         // Walkmeshes have no drawables, and may be all that there is.
         let is_bare = tab.graph().bounds().is_empty();
         let meshes = walkmeshes_of(tab).filter(|(_, mesh)| {
-            mesh.vertex_count() > 0 && (is_bare || tab.tooling.mode.frames_walkmeshes())
+            mesh.vertex_count() > 0 && (is_bare || tab.tooling.mode.edits_walkmeshes())
         });
         let corners = meshes.flat_map(|(placed, mesh)| {
             mesh.vertices()

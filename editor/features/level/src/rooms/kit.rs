@@ -1,26 +1,34 @@
 //! A kit: the room prefabs of one folder, or the built-in ones.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
-use maquette_scene::{
-    Address, Document, Drawable, FileError, Graph, Linked, Progress, Reader, SAMPLE_PREFIX,
-    sample_name,
-};
+use std::fs;
+use std::path::Path;
+use std::path::PathBuf;
+use std::sync::Arc;
+use maquette_scene::Address;
+use maquette_scene::Document;
+use maquette_scene::FileError;
+use maquette_scene::Graph;
+use maquette_scene::Linked;
+use maquette_scene::Progress;
+use maquette_scene::Reader;
+use maquette_scene::SAMPLE_PREFIX;
+use maquette_scene::sample_name;
 use maquette_ui::Severity;
-use maquette_workbench::{
-    Workbench,
-    assets::listing::{Asset, AssetKind},
-    files::paths::file_name,
-    formats::{KitFiles, has_extension, is_inside_a_file, is_native},
-    tab::Tab,
-};
+use maquette_workbench::Workbench;
+use maquette_workbench::assets::listing::Asset;
+use maquette_workbench::assets::listing::AssetKind;
+use maquette_workbench::files::paths::file_name;
+use maquette_workbench::formats::KitFiles;
+use maquette_workbench::formats::has_extension;
+use maquette_workbench::formats::is_inside_a_file;
+use maquette_workbench::formats::is_native;
+use maquette_workbench::tab::Tab;
+use crate::rooms::footprint::Footprint;
+use crate::rooms::state::Held;
+use crate::rooms::state::RoomModeState;
+use crate::rooms::piece::Piece;
 
-use super::{Footprint, Held};
-use crate::rooms::RoomModeState;
+
 
 pub struct Kit {
     /// Where the kit was read from, or `None` for the built-in one.
@@ -31,14 +39,6 @@ pub struct Kit {
     /// What Generate Layout uses.
     pub seed: u32,
     pub count: usize,
-}
-
-#[derive(Debug)]
-pub struct Piece {
-    pub asset: Asset,
-    pub file: Linked<Document>,
-    pub footprint: Footprint,
-    pub drawables: Vec<Drawable>,
 }
 
 impl Kit {
@@ -54,12 +54,6 @@ impl Default for Kit {
             seed: 1,
             count: 12,
         }
-    }
-}
-
-impl PartialEq for Piece {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
     }
 }
 

@@ -1,30 +1,40 @@
 //! Selecting cells, and what keys and drags do to them.
 
 use std::sync::Arc;
-
 use glam::IVec2;
 use maquette_draw::Icon;
 use maquette_geom::Flip;
-use maquette_workbench::{
-    Workbench,
-    command::Command,
-    commands::steps::revise,
-    error::{CommandError, CommandResult, NO_DOCUMENT, Reason, require},
-    menus::{Action, NamedCommand},
-    tab::Tab,
-    viewport::Viewport,
-};
-use serde::{Deserialize, Serialize};
-
+use maquette_workbench::Workbench;
+use maquette_workbench::command::Command;
+use maquette_workbench::commands::steps::revise;
+use maquette_workbench::error::CommandError;
+use maquette_workbench::error::CommandResult;
+use maquette_workbench::error::NO_DOCUMENT;
+use maquette_workbench::error::Reason;
+use maquette_workbench::error::require;
+use maquette_workbench::menus::Action;
+use maquette_workbench::menus::NamedCommand;
+use maquette_workbench::tab::Tab;
+use maquette_workbench::viewport::Viewport;
+use serde::Deserialize;
+use serde::Serialize;
 use super::in_layout_mode;
-use crate::{
-    edits::{Shift, TileEdit},
-    lifting::{copy_cells, lifted_cells},
-    stamp::{Area, Stamp},
-    state::{
-        LayoutTool, Paint, SelectedCells, TileModeState, active_layer, active_level, tile_layers,
-    },
-};
+use crate::edits::Shift;
+use crate::edits::TileEdit;
+use crate::lifting::copy_cells;
+use crate::lifting::lifted_cells;
+use crate::stamp::Area;
+use crate::stamp::Stamp;
+use crate::state::LayoutTool;
+use crate::state::Paint;
+use crate::state::SelectedCells;
+use crate::state::TileModeState;
+use crate::state::active_layer;
+use crate::state::active_level;
+use crate::state::tile_layers;
+use crate::lifting::LiftedCells;
+
+
 
 const NO_CELLS: Reason = "Select some cells";
 
@@ -38,7 +48,7 @@ impl Command for SelectCells {
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let tab = bench.active_tab()?;
-        tab.state_mut::<TileModeState>().floating = None;
+        tab.state_mut::<LiftedCells>().floating = None;
         tab.select_elements(SelectedCells(self.0));
         Ok(())
     }
@@ -80,8 +90,9 @@ impl Command for ToggleAllLayers {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        let state = bench.active_tab()?.state_mut::<TileModeState>();
-        (state.selects_all_layers, state.floating) = (!state.selects_all_layers, None);
+        let tab = bench.active_tab()?;
+        tab.state_mut::<TileModeState>().selects_all_layers ^= true;
+        tab.state_mut::<LiftedCells>().floating = None;
         Ok(())
     }
 
@@ -211,7 +222,7 @@ impl Command for LiftCells {
                 layer.placed.node.name
             )));
         }
-        tab.state_mut::<TileModeState>().copied = copy_cells(tab);
+        tab.state_mut::<LiftedCells>().copied = copy_cells(tab);
         if self.clears {
             shift_cells(bench, Shift::Clear, area)?;
         }
@@ -246,7 +257,7 @@ impl Command for PasteCells {
         let pixel = pointer.unwrap_or(view.viewpoint.rect().centre());
         let pasting = view
             .tab
-            .state::<TileModeState>()
+            .state::<LiftedCells>()
             .copied
             .as_ref()
             .and_then(|copied| copied.paste(&view, pixel));
@@ -285,7 +296,7 @@ fn shift_cells(bench: &mut Workbench, change: Shift, after: Area) -> CommandResu
     tab.select_elements(SelectedCells(Some(after)));
     if let Shift::Move(offset) = change {
         lifted.offset += offset;
-        tab.state_mut::<TileModeState>().floating = Some((tab.history().version(), lifted));
+        tab.state_mut::<LiftedCells>().floating = Some((tab.history().version(), lifted));
     }
     Ok(())
 }

@@ -1,22 +1,27 @@
 //! Finding out, on a worker, whether a level can be finished.
 
 use std::ops::ControlFlow;
-
-use maquette_puzzle::{Input, Limits, Outcome, Search, documents::Level, solve};
-use maquette_scene::{Address, Graph, Version};
+use maquette_puzzle::Input;
+use maquette_puzzle::Limits;
+use maquette_puzzle::Outcome;
+use maquette_puzzle::Search;
+use maquette_puzzle::documents::Level;
+use maquette_puzzle::solve;
+use maquette_scene::Address;
+use maquette_scene::Graph;
+use maquette_scene::Version;
 use maquette_ui::Severity;
-use maquette_workbench::{
-    Workbench,
-    error::CommandResult,
-    jobs::JobId,
-    tab::Tab,
-    units::{counted, grouped},
-};
+use maquette_workbench::Workbench;
+use maquette_workbench::error::CommandResult;
+use maquette_workbench::jobs::JobId;
+use maquette_workbench::tab::Tab;
+use maquette_workbench::units::counted;
+use maquette_workbench::units::grouped;
+use crate::preview::commands::ShowSolution;
+use crate::preview::playing::current_play;
+use crate::state::active_level;
 
-use crate::{
-    preview::{commands::ShowSolution, playing::current_play},
-    state::{TileModeState, active_level},
-};
+
 
 /// The bar beside it shows how much of that memory is in use.
 const TITLE: &str = "Solving, in at most 1 GiB";
@@ -75,13 +80,10 @@ impl Verdict {
 
 /// What is known of the level being worked on, as it is now.
 pub fn current_verdict(tab: &Tab) -> Option<&Verdict> {
-    tab.state::<TileModeState>()
-        .last_verdict
-        .as_ref()
-        .filter(|verdict| {
-            verdict.version == tab.history().version()
-                && verdict.level == tab.graph()[active_level(tab)].address
-        })
+    tab.state::<LastVerdict>().0.as_ref().filter(|verdict| {
+        verdict.version == tab.history().version()
+            && verdict.level == tab.graph()[active_level(tab)].address
+    })
 }
 
 pub(super) fn start_solving(bench: &mut Workbench) -> CommandResult {
@@ -130,7 +132,7 @@ pub(super) fn start_solving(bench: &mut Workbench) -> CommandResult {
                         verdict.summary(),
                     );
                     if let Some(tab) = bench.find_mut(id) {
-                        tab.state_mut::<TileModeState>().last_verdict = Some(verdict);
+                        tab.state_mut::<LastVerdict>().0 = Some(verdict);
                     }
                     // A game that the user has begun meanwhile is not taken from them.
                     if bench.tab().is_some_and(|tab| {
@@ -148,3 +150,7 @@ pub(super) fn start_solving(bench: &mut Workbench) -> CommandResult {
 /// The job that is under way, since only one may be.
 #[derive(Default)]
 pub struct SolveJob(pub Option<JobId>);
+
+/// What the solver found last in a tab.
+#[derive(Default)]
+pub struct LastVerdict(Option<Verdict>);

@@ -1,0 +1,53 @@
+//! Keeps the ground, and the path that has been asked for, in step with an edit.
+
+use crate::cache::WalkmeshCache;
+use crate::state::WalkmeshModeState;
+use crate::state::path_between;
+use crate::tools::queries::FindPath;
+use crate::tools::queries::Probe;
+use glam::Vec3;
+use maquette_workbench::ground::Ground;
+use maquette_workbench::ground::ground_now;
+use maquette_workbench::ground::walkmeshes_of;
+use maquette_workbench::tab::Tab;
+use maquette_workbench::viewport::style::ViewportStyle;
+
+
+/// Up to this many faces, the ground is worked out again at every change. Beyond it, that is left
+/// to the review's worker unless a tool is waiting.
+const MOST_FACES_LIVE: u32 = 5_000;
+
+/// Brings the ground and the path up to date, as far as that is quick or needed.
+pub fn refresh_ground(tab: &mut Tab) {
+    let is_small = walkmeshes_of(tab)
+        .map(|(_, mesh)| mesh.face_count())
+        .sum::<u32>()
+        <= MOST_FACES_LIVE;
+    let is_due = match tab.is_revising() {
+        true => is_small && tab.state::<WalkmeshModeState>().ends.len() == 2,
+        false => is_small || tab.tooling.tool.is::<FindPath>() || tab.tooling.tool.is::<Probe>(),
+    };
+    if is_due {
+        ground_now(tab);
+    }
+    let state = tab.state::<WalkmeshModeState>();
+    let ends = <[Vec3; 2]>::try_from(&*state.ends).ok();
+    let question = tab.state::<Ground>().revision().zip(ends);
+    if question != state.path.as_ref().map(|(asked, _)| *asked) {
+        let path =
+            question.map(|question @ (_, [from, to])| (question, path_between(tab, from, to)));
+        tab.state_mut::<WalkmeshModeState>().path = path;
+    }
+}
+
+/// Brings all that Walkmesh mode picks and draws up to date. Call it before the viewport is used or shown.
+pub fn refresh_walkmeshes(tab: &mut Tab, viewport: &ViewportStyle) {
+    if tab.tooling.mode.edits_walkmeshes() {
+        refresh_ground(tab);
+    }
+    let mut cache = std::mem::take(tab.state_mut::<WalkmeshCache>());
+    for (slot, items) in cache.follow(tab, viewport) {
+        tab.show_edit_mesh(slot, items);
+    }
+    *tab.state_mut() = cache;
+}

@@ -30,8 +30,8 @@ pub const SAMPLES: [(&str, &str); 10] = [
 /// The figure that holds props in the preview: a document of joints, with a line on each.
 pub const STICKMAN: &str = include_str!("stickman.character");
 
-/// The classes of entity.
-pub const CLASSES: &str = include_str!("puzzle/classes.ron");
+/// The classes of entity that stand in cells.
+pub const PIECE_CLASSES: &str = include_str!("puzzle/classes.ron");
 
 /// The classes of entity that stand freely in 3D.
 pub const LEVEL_CLASSES: &str = include_str!("level/classes.ron");

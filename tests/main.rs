@@ -15,11 +15,11 @@ mod git_marks;
 mod harness;
 mod kills;
 mod kotor_command_line;
+mod layering;
+mod lighting;
 mod limits;
 mod manual;
-mod materials;
 mod monkey;
-mod objects;
 mod outputs;
 mod panels;
 #[path = "../editor/app/picture.rs"]

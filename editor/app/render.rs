@@ -105,7 +105,7 @@ pub fn run(
 fn camera_for(document: &Document, graph: &Graph, size: Vec2) -> Camera {
     let mut camera = home_camera(document);
     camera.frame(graph.hull(Slot::ROOT), size, FILL);
-    if document.workspace() != Workspace::Puzzle {
+    if document.workspace() != Workspace::TileMap {
         return camera;
     }
     let page = map_page(graph).unwrap_or_else(|| {

@@ -205,7 +205,7 @@ impl Editor {
         self.drawn = self.pictures();
         let views = match self.bench.view() {
             Some(_) => scene_views(&self.bench, &self.tree),
-            None => self.panels.thumbnails(&self.tree, &self.bench.style),
+            None => self.panels.thumbnails(&self.tree, &self.bench),
         };
         Frame {
             size: self.tree.size(),

@@ -21,7 +21,6 @@ use maquette_workbench::{
     panels::{Canvas, PanelInfo, Region, sections_ui},
     registry::Registry,
     tab::Tab,
-    viewport::style::ViewportStyle,
     widgets::picking::Picking,
 };
 
@@ -39,8 +38,8 @@ impl Panels {
         self.gallery.paint(tree);
     }
 
-    pub fn thumbnails(&self, tree: &Tree, style: &ViewportStyle) -> Vec<SceneView<'_>> {
-        self.gallery.views(tree, style)
+    pub fn thumbnails(&self, tree: &Tree, bench: &Workbench) -> Vec<SceneView<'_>> {
+        self.gallery.views(tree, bench)
     }
 }
 
@@ -52,7 +51,7 @@ pub fn window_ui(ui: &mut Ui, bench: &Workbench, panels: &mut Panels, out: &mut 
             divider(ui, "under the toolbar");
             dock::dock_ui(ui, bench, tab, panels, out);
         }
-        None => start::start_ui(ui, bench, &panels.gallery, out),
+        None => start::start_ui(ui, bench, out),
     }
     status_bar::status_bar_ui(ui, bench, out);
 }
@@ -150,4 +149,5 @@ pub fn register(registry: &mut Registry) {
         keys: "",
     });
     inspector::register(registry);
+    start::register(registry);
 }

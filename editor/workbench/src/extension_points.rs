@@ -19,6 +19,7 @@ use crate::{
     overlays::{Overlay, ToggleOverlay},
     panels::{
         Canvas, Catalogue, Declare, DeclareGlobal, PanelInfo, PanelSection, Region, SettingsPage,
+        StartCard,
     },
     properties::PrivateFields,
     registry::Registry,
@@ -216,6 +217,14 @@ impl Registry {
                 order,
                 declare,
             },
+        );
+    }
+
+    pub fn start_card(&mut self, card: StartCard) {
+        let cards = self.list_mut::<StartCard>();
+        cards.insert(
+            cards.partition_point(|other| other.order <= card.order),
+            card,
         );
     }
 

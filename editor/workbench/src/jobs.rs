@@ -19,6 +19,10 @@ pub type Wake = Arc<dyn Fn() + Send + Sync>;
 /// What a job hands back. It puts the result in place in a `W`, which is the workbench.
 pub type Outcome<W> = Box<dyn FnOnce(&mut W) + Send>;
 
+/// What a job does on its own thread.
+type Work<W> = Box<dyn FnOnce(&Progress) -> Outcome<W> + Send>;
+
+/// The work that is under way.
 pub struct Jobs<W> {
     /// The jobs whose results have not been taken, oldest first.
     running: Vec<Job<W>>,
@@ -173,13 +177,7 @@ impl<W: 'static> Jobs<W> {
         self.running.remove(index).outcome.recv().ok()
     }
 
-    fn spawn(
-        &mut self,
-        kind: JobKind,
-        title: String,
-        started: Duration,
-        work: Box<dyn FnOnce(&Progress) -> Outcome<W> + Send>,
-    ) -> JobId {
+    fn spawn(&mut self, kind: JobKind, title: String, started: Duration, work: Work<W>) -> JobId {
         let (sender, outcome) = mpsc::channel();
         let progress = Progress::default();
         let (wake, shared, failed) = (self.wake.clone(), progress.clone(), title.clone());

@@ -64,7 +64,7 @@ impl NodeIndex {
         self.layers.iter().copied()
     }
 
-    /// Those that may be pieces of a puzzle.
+    /// The entities that stand in cells, and those of unknown classes, which may.
     pub fn entities(&self) -> impl Iterator<Item = Slot> {
         self.entities.iter().copied()
     }

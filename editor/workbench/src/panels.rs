@@ -169,3 +169,13 @@ pub struct SettingsPage {
     pub title: &'static str,
     pub declare: DeclareGlobal,
 }
+
+/// A large button on the start screen.
+pub struct StartCard {
+    /// The name of the action that it runs.
+    pub action: &'static str,
+    /// A few words under the action's title.
+    pub blurb: &'static str,
+    /// Cards of lower order come first.
+    pub order: u8,
+}

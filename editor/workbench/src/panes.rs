@@ -166,7 +166,7 @@ impl Pane {
 /// The direction from which a document is first seen.
 pub fn home_camera(document: &Document) -> Camera {
     match document.workspace() {
-        Workspace::Prop | Workspace::Puzzle => Camera::PLAN,
+        Workspace::Prop | Workspace::TileMap => Camera::PLAN,
         Workspace::Character => {
             // Our characters face +Y. One that has a skin came from glTF, where they face the other way.
             let has_skin = document

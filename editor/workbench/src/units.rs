@@ -27,7 +27,7 @@ impl Units {
                 grid_step: 16.0 * PIXEL,
                 new_size: 96.0 * PIXEL,
             },
-            Workspace::Puzzle => Self {
+            Workspace::TileMap => Self {
                 nudge: 16.0 * PIXEL,
                 new_size: 32.0 * PIXEL,
                 ..Self::of(Workspace::Prop)

@@ -21,6 +21,7 @@ mod stats;
 mod stopwatch;
 mod surface;
 mod texture;
+mod vertex_layouts;
 
 pub use error::RenderError;
 pub use floor::Floor;

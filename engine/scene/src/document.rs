@@ -37,7 +37,8 @@ pub enum Workspace {
     /// A flat drawing that a character can hold.
     Prop,
     /// A grid of tiles and pieces.
-    Puzzle,
+    #[serde(rename = "Puzzle")]
+    TileMap,
     /// A figure with joints.
     Character,
     /// A 3D scene.
@@ -47,7 +48,7 @@ pub enum Workspace {
 impl Workspace {
     /// What files and scripts call it.
     pub fn name(self) -> &'static str {
-        if self == Self::Puzzle {
+        if self == Self::TileMap {
             "puzzle"
         } else {
             self.extension()
@@ -59,7 +60,7 @@ impl Workspace {
         match self {
             Self::Prop => "prop",
             Self::Character => "character",
-            Self::Puzzle | Self::Level => "level",
+            Self::TileMap | Self::Level => "level",
         }
     }
 }

@@ -27,13 +27,13 @@ pub struct Class {
     pub id: &'static str,
     /// What people call it.
     pub title: &'static str,
-    /// Entities on a higher one are drawn over those on a lower.
+    /// Entities of a higher level are drawn over those of a lower one.
     #[serde(default)]
     pub level: u8,
     /// A sprite's name, in which `{key}` stands for that field's value.
     #[serde(default)]
     sprite: &'static str,
-    /// The document that it looks like. A class that has one stands freely, and is no puzzle piece.
+    /// The document that it looks like. A class that has one stands freely, and is no piece.
     #[serde(default)]
     model: &'static str,
     /// Multiplies the model's colours.
@@ -42,7 +42,7 @@ pub struct Class {
     /// Whether a shape under it says what ground it covers.
     #[serde(default)]
     pub has_outline: bool,
-    /// How high over a surface it is placed, in metres, and how far it then looks down, in degrees.
+    /// How high over a surface it is placed, in metres.
     #[serde(default)]
     pub lift: f32,
     /// How far it looks down when it is placed, in degrees.
@@ -58,7 +58,7 @@ pub struct Class {
     pub fields: Vec<ClassField>,
 }
 
-/// Its value is in the node's own fields, unless it is the default.
+/// A field of a class. An entity has its value among its own fields, unless that is the default.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ClassField {
@@ -66,9 +66,9 @@ pub struct ClassField {
     pub key: &'static str,
     /// What people call it.
     pub label: &'static str,
-    /// It also gives the type.
+    /// The value that an entity starts with, which also gives the type.
     pub default: Value,
-    /// Without one, a number is whole.
+    /// The unit of a number. Without one, the number is whole.
     #[serde(default)]
     unit: Option<Unit>,
     /// The texts that it may hold. With none, any will do.
@@ -82,10 +82,16 @@ pub struct ClassField {
     when: Option<(&'static str, &'static str)>,
 }
 
+/// The classes that stand in cells, and the one picture that has all of their sprites.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Catalogue {
-    sheet: &'static str,
+pub struct PieceSet {
+    /// The path of the picture.
+    pub sheet: &'static str,
+    /// Another program's map is taken to be made of these pieces if it has one of this class.
+    pub telltale_class: &'static str,
+    /// A tile set is taken to be made for these pieces if any of its tiles has this field.
+    pub telltale_tile_field: &'static str,
     /// The sheet's sprites, in reading order.
     sprites: Vec<&'static str>,
     classes: Vec<Class>,
@@ -101,8 +107,8 @@ struct LevelClasses {
     classes: Vec<Class>,
 }
 
-static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
-    ron::from_str(maquette_assets::CLASSES).expect("the built-in classes are valid")
+static PIECES: LazyLock<PieceSet> = LazyLock::new(|| {
+    ron::from_str(maquette_assets::PIECE_CLASSES).expect("the built-in classes are valid")
 });
 
 static LEVEL_CLASSES: LazyLock<Vec<Class>> = LazyLock::new(|| {
@@ -116,16 +122,23 @@ static LEVEL_CLASSES: LazyLock<Vec<Class>> = LazyLock::new(|| {
     classes
 });
 
+impl PieceSet {
+    /// The set that is built in.
+    pub fn built_in() -> &'static Self {
+        &PIECES
+    }
+}
+
 impl Class {
     /// The side of the cells that entities stand in the middle of, in pixels.
     pub const CELL: u32 = 16;
 
-    /// The classes that stand in cells, of which puzzles are made.
+    /// The built-in classes that stand in a tile map's cells.
     pub fn pieces() -> &'static [Self] {
-        &CATALOGUE.classes
+        &PIECES.classes
     }
 
-    /// The classes that stand freely, of which 3D levels are furnished.
+    /// The built-in classes that stand freely, with which 3D levels are furnished.
     pub fn objects() -> &'static [Self] {
         &LEVEL_CLASSES
     }
@@ -138,7 +151,7 @@ impl Class {
             .find(|class| class.id == id)
     }
 
-    /// Whether it stands in a cell of a puzzle, and not freely in 3D.
+    /// Whether it stands in a cell of a tile map, and not freely in 3D.
     pub fn is_piece(&self) -> bool {
         self.model.is_empty()
     }
@@ -170,7 +183,7 @@ impl Class {
             .as_ivec2()
     }
 
-    /// The middle of a puzzle's cell, in metres in its level's space.
+    /// The middle of a cell, in metres in its level's space.
     pub fn middle_of(cell: IVec2) -> Vec3 {
         ((cell.as_vec2() + 0.5) * glam::vec2(1.0, -1.0) * Self::CELL as f32 / PIXELS_PER_METRE)
             .extend(0.0)
@@ -208,8 +221,8 @@ impl Class {
                 name = name.replace(&format!("{{{}}}", field.key), &choice.to_lowercase());
             }
         }
-        let atlas = CATALOGUE.atlas.get_or_init(|| {
-            let picture = load_image(Path::new(CATALOGUE.sheet)).content.ok();
+        let atlas = PIECES.atlas.get_or_init(|| {
+            let picture = load_image(Path::new(PIECES.sheet)).content.ok();
             let sheet = TileSource::Sheet {
                 image: Ids::seeded(0).resource(),
                 size: UVec2::splat(Self::CELL),
@@ -221,7 +234,7 @@ impl Class {
         });
         (
             atlas,
-            CATALOGUE
+            PIECES
                 .sprites
                 .iter()
                 .position(|known| *known == name)
@@ -335,6 +348,6 @@ mod tests {
                 used.insert(index);
             }
         }
-        assert_eq!(used.len(), CATALOGUE.sprites.len());
+        assert_eq!(used.len(), PIECES.sprites.len());
     }
 }

@@ -6,9 +6,9 @@ mod table;
 use std::{ops::RangeInclusive, sync::LazyLock};
 
 use maquette_geom::Color;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::{Address, EditError, Node, Transaction};
+use crate::{Address, EditError, Node, Transaction, Value};
 
 /// One editable property. A vector is one field for each axis, so that an edit to several nodes
 /// can set X and leave each its own Y.
@@ -66,21 +66,6 @@ pub enum Unit {
     Steps(i8),
     /// A whole number.
     Whole,
-}
-
-/// The content of a field.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Value {
-    /// Nothing, as for a shape with no fill.
-    None,
-    /// Yes or no.
-    Bool(bool),
-    /// A number.
-    Number(f64),
-    /// Text, or the name of a choice.
-    Text(String),
-    /// A colour.
-    Color(Color),
 }
 
 impl Field {
@@ -151,15 +136,6 @@ impl Unit {
             Self::Whole => -1e6..=1e6,
             Self::Fraction => 0.0..=1.0,
             Self::Steps(most) => -f64::from(most)..=f64::from(most),
-        }
-    }
-}
-
-impl Value {
-    pub(crate) fn check(&self) -> Result<(), &'static str> {
-        match self {
-            Self::Number(number) if !number.is_finite() => Err("its fields must be finite numbers"),
-            _ => Ok(()),
         }
     }
 }

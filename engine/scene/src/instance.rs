@@ -6,7 +6,7 @@ use maquette_geom::Transform;
 
 use crate::{
     Address, Document, Kind, Node, ResourceId, Value,
-    node::{check_opacity, check_transform},
+    limits::{check_opacity, check_transform},
 };
 
 /// Shows the nodes of a linked file as its own children.

@@ -9,7 +9,7 @@ use glam::{Quat, Vec3};
 use maquette_geom::Transform;
 use serde::{Deserialize, Serialize};
 
-use crate::node::check_transform;
+use crate::limits::check_transform;
 
 /// It has every kind's limits, so that changing the kind loses nothing. Angles are radians from
 /// the rest pose, and a range is its least and its greatest value.

@@ -22,6 +22,7 @@ mod inputs;
 mod instance;
 mod joint;
 mod layer;
+mod limits;
 mod mount;
 mod node;
 mod patch;
@@ -32,12 +33,14 @@ mod relink;
 mod resource;
 mod rig;
 mod room;
+mod samples;
 mod selection;
 mod shape;
 mod surfaces;
 mod tiles;
 mod transaction;
 mod unpack;
+mod value;
 mod walkmesh;
 
 #[cfg(test)]
@@ -48,12 +51,12 @@ pub use anchor::{Anchor, Hands, Role};
 pub use change_set::{ChangeSet, NodeChange, Property};
 pub use clip::{Clip, Easing, Keys, Track};
 pub use document::{Document, Workspace};
-pub use entity::{Class, ClassField};
-pub use field::{Field, FieldType, Unit, Value};
+pub use entity::{Class, ClassField, PieceSet};
+pub use field::{Field, FieldType, Unit};
 pub use file::{
-    FORMAT_VERSION, FileError, ForeignReader, Loaded, Outputs, Place, Reader, SAMPLE_PREFIX,
-    decode_text, embed_image, from_text, image_size, is_same_file, load, load_image, read_bytes,
-    read_text, real_path, resolve_link, sample_name, save, spell_link, to_text, write_atomically,
+    FORMAT_VERSION, FileError, ForeignReader, Loaded, Outputs, Place, Reader, decode_text,
+    embed_image, from_text, image_size, is_same_file, load, load_image, read_bytes, read_text,
+    real_path, resolve_link, save, spell_link, to_text, write_atomically,
 };
 pub use graph::{Concealed, Drawable, Feature, Graph, Hit, Placed, Slot, Snap, TileSprites};
 pub use history::{History, Version};
@@ -62,16 +65,17 @@ pub use inputs::{Input, InputRole};
 pub use instance::Instance;
 pub use joint::{Joint, JointKind};
 pub use layer::Layer;
-pub use node::{Kind, Mesh, MeshSource, Node, Reference};
+pub use node::{Kind, Mesh, MeshSource, Node, Reference, Room};
 pub use patch::Changes;
 pub use physics_material::PhysicsMaterial;
 pub use progress::{Cancelled, Progress};
 pub use resource::{Linked, Material, Resource};
 pub use rig::{Bone, Skin};
-pub use room::Room;
+pub use samples::{SAMPLE_PREFIX, sample_name};
 pub use selection::Selection;
 pub use shape::{Gradient, GradientKind, Outline, PIXELS_PER_METRE, Shape};
 pub use surfaces::{Surface, Surfaces};
 pub use tiles::{Atlas, Cutout, Tile, TileChanges, TileSet, TileSource, Tiles, WangKind, WangSet};
 pub use transaction::{EditError, Position, Transaction};
+pub use value::Value;
 pub use walkmesh::{Face, Walkmesh, WalkmeshChanges};

@@ -1,15 +1,6 @@
 //! Rooms, and the links by which they name each other.
 
-use std::collections::BTreeSet;
-
 use crate::{Document, EditError, Kind, Node, NodeId, Role, Transaction};
-
-/// What makes one of a document's own nodes a room. All that is under the node is in the room.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Room {
-    /// The other rooms that are drawn from inside this one. They need not see it in return.
-    pub sees: BTreeSet<NodeId>,
-}
 
 impl Document {
     /// Oldest first. It goes through every node, so keep the result.

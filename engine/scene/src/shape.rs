@@ -6,7 +6,7 @@ use glam::{Affine2, Mat2, Vec2};
 use maquette_geom::{Color, FillRule, Knot, Path, PathGeometry, Pen, Ramp};
 use serde::{Deserialize, Serialize};
 
-use crate::node::{LARGEST, check_size};
+use crate::limits::{LARGEST, check_size};
 
 /// The scale between documents and anything measured in pixels: SVG files and the Prop workspace.
 pub const PIXELS_PER_METRE: f32 = 200.0;

@@ -5,6 +5,7 @@
 //! tells every cache what has changed.
 
 mod atlas;
+mod lookup;
 mod set;
 mod wang;
 
@@ -18,7 +19,7 @@ pub use self::{
     set::{Cutout, TileSet, TileSource},
     wang::{WangKind, WangSet},
 };
-use crate::{Kind, Node, PIXELS_PER_METRE, ResourceId};
+use crate::{PIXELS_PER_METRE, ResourceId};
 
 /// Cells along each side of a chunk.
 pub(crate) const CHUNK: i32 = 32;
@@ -236,17 +237,6 @@ impl Tiles {
             index,
             flip: Flip::from_bits(packed >> (INDEX_BITS + SET_BITS)),
         })
-    }
-}
-
-impl Node {
-    /// Its tiles, if it is a layer of them.
-    pub fn tiles(&self) -> Option<&Tiles> {
-        if let Kind::Tiles(tiles) = &self.kind {
-            Some(tiles)
-        } else {
-            None
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use glam::Vec3;
 use maquette_geom::Aabb;
 
 use self::chunks::{CHUNK, ChunkChanges, Chunks};
-use crate::{NodeId, node::LARGEST};
+use crate::{NodeId, limits::LARGEST};
 
 /// A clone shares everything, and a change copies only the chunks that it touches. Every face's
 /// corners exist. Vertices that coincide stay distinct.

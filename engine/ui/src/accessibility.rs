@@ -8,9 +8,8 @@ use glam::Vec2;
 
 use crate::{
     Button, Event, Key, Modifiers, Tree, WidgetId,
-    node::{Focus, Node, Sense},
+    node::{Focus, Node, Sense, root_of},
     signal::Signal,
-    widgets::side_window::root_of,
 };
 
 struct Description<'a> {

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
+use glam::IVec2;
 use maquette_geom::Rect;
-
-use crate::SideWindow;
 
 /// The answer to one event.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,4 +60,17 @@ pub enum Cursor {
     ResizeRising,
     /// Where what is carried cannot go.
     Forbidden,
+}
+
+/// A window that the platform should have open.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SideWindow {
+    /// What events call it.
+    pub number: u8,
+    /// For its title bar.
+    pub title: String,
+    /// The part of each frame that it shows, and where its pointer positions belong.
+    pub area: Rect,
+    /// Where on the desktop it should open.
+    pub place: Option<IVec2>,
 }

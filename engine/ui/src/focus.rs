@@ -5,9 +5,8 @@ use maquette_draw::ViewId;
 
 use crate::{
     Button, Key, Routed, Tree, WidgetId,
-    node::{Anchor, Focus, Layer, LayerKind, Node, Sense},
+    node::{Anchor, Focus, Layer, LayerKind, Node, Sense, root_of},
     signal::{Click, Signal},
-    widgets::side_window::root_of,
 };
 
 #[derive(Default)]

@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use glam::{UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2};
 use serde::{Deserialize, Serialize};
-
-use crate::SideEvent;
 
 /// One thing that has happened.
 #[derive(Clone, Debug, PartialEq)]
@@ -178,4 +176,15 @@ pub enum Key {
     Menu,
     /// Any key that has no name here.
     Other,
+}
+
+/// What has become of a side window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SideEvent {
+    /// In physical pixels.
+    Resized(UVec2),
+    /// To a place on the desktop.
+    Moved(IVec2),
+    /// The user wants it closed, or it could not be opened.
+    Closed,
 }

@@ -57,15 +57,16 @@ mod style;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod toasts;
 mod touch;
 mod tree;
 mod ui;
 mod widgets;
 
 pub use accesskit::{Role, TreeUpdate};
-pub use effects::{Cursor, Effects};
+pub use effects::{Cursor, Effects, SideWindow};
 pub use expression::{ExpressionError, Unit, evaluate};
-pub use input::{Button, Event, Key, Modifiers, Phase, Scroll};
+pub use input::{Button, Event, Key, Modifiers, Phase, Scroll, SideEvent};
 pub use node::WidgetId;
 pub use query::WidgetInfo;
 pub use routing::Routed;
@@ -74,6 +75,7 @@ pub use style::{Align, Size, Style, TextStyle};
 pub use theme::{
     CanvasColors, CanvasSizes, CanvasTheme, Colors, Density, FontSizes, Sizes, Theme, ThemeError,
 };
+pub use toasts::Severity;
 pub use tree::Tree;
 pub use ui::Ui;
 pub use widgets::{
@@ -87,9 +89,7 @@ pub use widgets::{
     menu::MenuItem,
     modal::ModalWindow,
     number_field::NumberField,
-    side_window::{SideEvent, SideWindow},
     split::{Edge, Pane, Split},
     tabs::TabEvent,
     text_field::{TextField, TextResponse},
-    toast::Severity,
 };

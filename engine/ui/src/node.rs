@@ -237,3 +237,9 @@ impl IndexMut<WidgetId> for Nodes {
             .expect("the tree links only nodes that exist")
     }
 }
+
+pub(crate) fn root_of(window: Option<u8>) -> WidgetId {
+    window.map_or(WidgetId::ROOT, |number| {
+        WidgetId::ROOT.child((Role::Window, number))
+    })
+}

@@ -15,9 +15,10 @@ use crate::{
     paint::Picture,
     routing::Pointer,
     signal::Signal,
+    toasts::Toasts,
     touch::Touches,
     ui::Spec,
-    widgets::{keyboard::Keyboard, menu::OpenMenu, toast::Toasts, tooltip::Tooltips},
+    widgets::{keyboard::Keyboard, menu::OpenMenu, tooltip::Tooltips},
 };
 
 /// The widgets of one window.

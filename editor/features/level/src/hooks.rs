@@ -1,36 +1,32 @@
 //! Keeps rooms together with their contents, their doors and their links, through any edit.
 
-use maquette_scene::Selection;
-use maquette_scene::Transaction;
-use maquette_workbench::Workbench;
-use maquette_workbench::edit::Edit;
-use maquette_workbench::edits::add::PasteNodes;
-use maquette_workbench::edits::structure::Delete;
-use maquette_workbench::edits::structure::Duplicate;
-use maquette_workbench::hooks::AppHook;
-use maquette_workbench::hooks::EditHook;
-use maquette_workbench::hooks::Edited;
-use maquette_workbench::hooks::Editing;
-use maquette_workbench::hooks::TabHook;
-use maquette_workbench::hooks::ViewportHook;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::tool::View;
-use maquette_workbench::viewport::Viewport;
-use maquette_workbench::viewport::painter::Painter;
-use super::objects::marks;
-use crate::rooms::state::RoomModeState;
-use crate::edits::joins::Joins;
-use crate::edits::rooms::move_clear;
-use crate::edits::visibility::restore_links;
-use crate::mode::RoomMode;
-use crate::rooms::contents::RoomContents;
-use crate::rooms::display::update_room_display;
-use crate::rooms::index::room_of;
-use crate::rooms::index::room_plan;
-use crate::rooms::index::selected_rooms;
-use crate::scene_stats::StatsCache;
-use crate::tools::rooms::paint_links;
+use maquette_scene::{Selection, Transaction};
+use maquette_workbench::{
+    Workbench,
+    edit::Edit,
+    edits::{
+        add::PasteNodes,
+        structure::{Delete, Duplicate},
+    },
+    hooks::{AppHook, EditHook, Edited, Editing, TabHook, ViewportHook},
+    tab::Tab,
+    tool::View,
+    viewport::{Viewport, painter::Painter},
+};
 
+use super::objects::marks;
+use crate::{
+    edits::{joins::Joins, rooms::move_clear, visibility::restore_links},
+    mode::RoomMode,
+    rooms::{
+        contents::RoomContents,
+        display::update_room_display,
+        index::{room_of, room_plan, selected_rooms},
+        state::RoomModeState,
+    },
+    scene_stats::StatsCache,
+    tools::rooms::paint_links,
+};
 
 pub struct LevelHooks;
 

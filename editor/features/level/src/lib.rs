@@ -8,17 +8,16 @@
 )]
 
 use maquette_workbench::registry::Registry;
-use crate::rooms::kit::Kit;
-use crate::rooms::state::RoomModeState;
-use crate::checks::LevelCheck;
-use crate::checks::materials::check_material;
-use crate::hooks::LevelHooks;
-use crate::mode::RoomMode;
-use crate::objects::ObjectState;
-use crate::rooms::index::RoomIndex;
-use crate::scene_stats::StatsCache;
-use crate::thumbnail::InspectorThumbnail;
 
+use crate::{
+    checks::{LevelCheck, materials::check_material},
+    hooks::LevelHooks,
+    mode::RoomMode,
+    objects::ObjectState,
+    rooms::{index::RoomIndex, kit::Kit, state::RoomModeState},
+    scene_stats::StatsCache,
+    thumbnail::InspectorThumbnail,
+};
 
 mod checks;
 mod edits;

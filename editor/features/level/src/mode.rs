@@ -1,31 +1,27 @@
 //! Layout mode as it is in a 3D level, where rooms are snapped together.
 
 use maquette_draw::Icon;
-use maquette_scene::Node;
-use maquette_scene::Workspace;
+use maquette_scene::{Node, Workspace};
 use maquette_ui::Ui;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::commands::select::Select;
-use maquette_workbench::commands::select::SelectAll;
-use maquette_workbench::commands::select::SelectNone;
-use maquette_workbench::mode::InspectorStyle;
-use maquette_workbench::mode::Mode;
-use maquette_workbench::mode::ModeInfo;
-use maquette_workbench::mode::selection_status;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::tool::Tool;
-use maquette_workbench::tool::View;
-use maquette_workbench::tooling::Tooling;
-use maquette_workbench::widgets::controls::named_icon_well;
-use maquette_workbench::widgets::menus::entries_ui;
-use crate::rooms::commands::FlipRooms;
-use crate::rooms::commands::PickUp;
-use crate::rooms::commands::TurnRooms;
-use crate::rooms::state::held;
-use crate::rooms::index::room_plan;
-use crate::tools::rooms::LayRooms;
+use maquette_workbench::{
+    Workbench,
+    command::AnyCommand,
+    commands::select::{Select, SelectAll, SelectNone},
+    mode::{InspectorStyle, Mode, ModeInfo, selection_status},
+    tab::Tab,
+    tool::{Tool, View},
+    tooling::Tooling,
+    widgets::{controls::named_icon_well, menus::entries_ui},
+};
 
+use crate::{
+    rooms::{
+        commands::{FlipRooms, PickUp, TurnRooms},
+        index::room_plan,
+        state::held,
+    },
+    tools::rooms::LayRooms,
+};
 
 pub struct RoomMode;
 

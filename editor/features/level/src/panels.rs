@@ -1,36 +1,32 @@
 //! The panels and the inspector's sections for levels.
 
 use maquette_draw::Icon;
-use maquette_scene::Slot;
-use maquette_scene::Workspace;
+use maquette_scene::{Slot, Workspace};
 use maquette_ui::MenuItem;
-use maquette_workbench::docking::panel::Panel;
-use maquette_workbench::hooks::objection_to_field;
-use maquette_workbench::modes::arrange::ArrangeMode;
-use maquette_workbench::objects::lighting;
-use maquette_workbench::panels::PanelInfo;
-use maquette_workbench::panels::Region;
-use maquette_workbench::panels::passes_filter;
-use maquette_workbench::registry::Registry;
-use maquette_workbench::widgets::menus::item_ui;
-use crate::edits::layers::AssignLayer;
-use crate::mode::RoomMode;
-use crate::panels::groups::GroupsView;
-use crate::panels::groups::groups_ui;
-use crate::panels::kit::kit_ui;
-use crate::panels::material::material_ui;
-use crate::panels::object_list::ObjectListView;
-use crate::panels::object_list::object_list_ui;
-use crate::panels::objects::area_ui;
-use crate::panels::objects::layer_ui;
-use crate::panels::objects::objects_ui;
-use crate::panels::objects::thumbnail_ui;
-use crate::panels::statistics::StatisticsView;
-use crate::panels::statistics::statistics_ui;
-use crate::panels::visibility::visibility_ui;
-use crate::rooms::index::room_plan;
-use crate::rooms::display::VISIBILITY;
+use maquette_workbench::{
+    docking::panel::Panel,
+    hooks::objection_to_field,
+    modes::arrange::ArrangeMode,
+    objects::lighting,
+    panels::{PanelInfo, Region, passes_filter},
+    registry::Registry,
+    widgets::menus::item_ui,
+};
 
+use crate::{
+    edits::layers::AssignLayer,
+    mode::RoomMode,
+    panels::{
+        groups::{GroupsView, groups_ui},
+        kit::kit_ui,
+        material::material_ui,
+        object_list::{ObjectListView, object_list_ui},
+        objects::{area_ui, layer_ui, objects_ui, thumbnail_ui},
+        statistics::{StatisticsView, statistics_ui},
+        visibility::visibility_ui,
+    },
+    rooms::{display::VISIBILITY, index::room_plan},
+};
 
 pub mod groups;
 pub mod kit;

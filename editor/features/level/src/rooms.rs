@@ -16,9 +16,6 @@ pub mod plan;
 pub mod sight;
 pub mod state;
 
-
-
-
 /// The classes that layout itself places.
 pub const DOOR: &str = "room_door";
 pub const ENTRY: &str = "player_start";

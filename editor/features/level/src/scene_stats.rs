@@ -1,29 +1,16 @@
 //! What a level holds, counted: for the table of objects, the grouped hierarchy and the statistics.
 
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
-use std::sync::Arc;
-use glam::UVec2;
-use glam::Vec3;
+use std::{cell::OnceCell, collections::BTreeMap, sync::Arc};
+
+use glam::{UVec2, Vec3};
 use maquette_geom::Bitmap;
-use maquette_scene::Address;
-use maquette_scene::Document;
-use maquette_scene::Drawable;
-use maquette_scene::Graph;
-use maquette_scene::Kind;
-use maquette_scene::NodeId;
-use maquette_scene::Placed;
-use maquette_scene::Resource;
-use maquette_scene::Slot;
-use maquette_scene::Value;
-use maquette_workbench::files::paths::file_name;
-use maquette_workbench::tab::Tab;
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
-use crate::rooms::plan::Plan;
-use crate::rooms::index::room_plan;
+use maquette_scene::{
+    Address, Document, Drawable, Graph, Kind, NodeId, Placed, Resource, Slot, Value,
+};
+use maquette_workbench::{files::paths::file_name, tab::Tab};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-
+use crate::rooms::{index::room_plan, plan::Plan};
 
 /// It is taken between steps, so during a drag it names nodes as they were.
 pub struct SceneStats {

@@ -42,7 +42,7 @@ impl Format for PuzzleFormat {
     fn takes_over(&self, document: &Document, path: &Path) -> bool {
         let has_pieces =
             || (Graph::new(document).iter()).any(|(_, placed)| placed.node.piece().is_some());
-        has_extension(path, "json") && (document.workspace() == Workspace::Puzzle || has_pieces())
+        has_extension(path, "json") && (document.workspace() == Workspace::TileMap || has_pieces())
     }
 
     /// A puzzle is offered in the format that it came in, or else as JSON.
@@ -53,7 +53,7 @@ impl Format for PuzzleFormat {
                 .is_some_and(|file| has_extension(file, extension))
         };
         let own = ["tmx", "tmj", "xsb", "sok"].into_iter().find(came_as);
-        (document.workspace() == Workspace::Puzzle).then_some(own.unwrap_or("json"))
+        (document.workspace() == Workspace::TileMap).then_some(own.unwrap_or("json"))
     }
 
     fn before_export(&self, document: &mut Document, path: &Path) {

@@ -1,42 +1,34 @@
 //! Keeps Layout mode and a game in play in step with the rest of the editor.
 
 use std::path::Path;
-use maquette_scene::Address;
-use maquette_scene::ResourceId;
-use maquette_scene::Selection;
-use maquette_scene::Slot;
-use maquette_ui::Event;
-use maquette_ui::Routed;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::commands::steps::edit_nodes;
-use maquette_workbench::edit::Edit;
-use maquette_workbench::edits::fields::SetField;
-use maquette_workbench::hooks::AppHook;
-use maquette_workbench::hooks::Input;
-use maquette_workbench::hooks::TabHook;
-use maquette_workbench::hooks::ViewportHook;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::tab_file::TabId;
-use maquette_workbench::tool::Gesture;
-use maquette_workbench::tool::View;
-use maquette_workbench::tools::handle::Handle;
-use maquette_workbench::tools::handle::HandleId;
-use maquette_workbench::viewport::Viewport;
-use maquette_workbench::viewport::painter::Painter;
+
+use maquette_scene::{Address, ResourceId, Selection, Slot};
+use maquette_ui::{Event, Routed};
+use maquette_workbench::{
+    Workbench,
+    command::AnyCommand,
+    commands::steps::edit_nodes,
+    edit::Edit,
+    edits::fields::SetField,
+    hooks::{AppHook, Input, TabHook, ViewportHook},
+    tab::Tab,
+    tab_file::TabId,
+    tool::{Gesture, View},
+    tools::handle::{Handle, HandleId},
+    viewport::{Viewport, painter::Painter},
+};
+
 use super::tools::wires;
-use crate::checks::stairs::stairs_to_rebase;
-use crate::commands::paint::take_up_first_paint;
-use crate::edits::TileEdit;
-use crate::ghost::update_tile_ghost;
-use crate::palette::PALETTE;
-use crate::palette::TilePalette;
-use crate::preview::playing::current_play_mut;
-use crate::state::TileModeState;
-use crate::state::active_level;
-use crate::lifting::LiftedCells;
-
-
+use crate::{
+    checks::stairs::stairs_to_rebase,
+    commands::paint::take_up_first_paint,
+    edits::TileEdit,
+    ghost::update_tile_ghost,
+    lifting::LiftedCells,
+    palette::{PALETTE, TilePalette},
+    preview::playing::current_play_mut,
+    state::{TileModeState, active_level},
+};
 
 pub struct PuzzleHooks;
 
@@ -107,9 +99,7 @@ impl AppHook for PuzzleHooks {
         }
         if let Some(play) = bench.tab_mut().and_then(current_play_mut) {
             let command = play.handle(now, input.event, input.claim_game_key());
-            out.extend(
-                (command.filter(|command| command.available(bench).is_ok())).map(AnyCommand::from),
-            );
+            out.extend(command.filter(|command| command.available(bench).is_ok()));
         }
     }
 

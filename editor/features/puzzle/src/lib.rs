@@ -4,17 +4,17 @@
 //! shell nor any other feature.
 
 use maquette_workbench::registry::Registry;
-use self::palette::TilePalette;
-use crate::checks::PuzzleProblems;
-use crate::formats::PuzzleFormat;
-use crate::hooks::PuzzleHooks;
-use crate::mode::TileMode;
-use crate::preview::solving::SolveJob;
-use crate::state::SelectedCells;
-use crate::state::TileModeState;
-use crate::lifting::LiftedCells;
-use crate::preview::solving::LastVerdict;
 
+use self::palette::TilePalette;
+use crate::{
+    checks::PuzzleProblems,
+    formats::PuzzleFormat,
+    hooks::PuzzleHooks,
+    lifting::LiftedCells,
+    mode::TileMode,
+    preview::solving::{LastVerdict, SolveJob},
+    state::{SelectedCells, TileModeState},
+};
 
 mod checks;
 mod commands;

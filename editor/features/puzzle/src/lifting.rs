@@ -1,36 +1,28 @@
 //! Selected cells that are being moved, and ones that have been copied.
 
 use std::collections::BTreeMap;
-use glam::IVec2;
-use glam::Vec2;
-use maquette_scene::Address;
-use maquette_scene::Placed;
-use maquette_scene::Tiles;
-use maquette_scene::Value;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::commands::steps::Commit;
-use maquette_workbench::commands::steps::Sequence;
-use maquette_workbench::commands::steps::extend_step;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::tool::View;
-use super::edits::TileEdit;
-use super::stamp::Area;
-use super::stamp::Stamp;
-use super::state::Layer;
-use crate::commands::cells::SelectCells;
-use crate::commands::paint::ChooseLayer;
-use crate::state::SelectedCells;
-use crate::state::TileModeState;
-use crate::state::active_layer;
-use crate::state::active_level;
-use crate::state::cell_under;
-use crate::state::entities_of;
-use crate::state::entity_site;
-use crate::state::level_under;
-use crate::state::tile_layers;
-use maquette_scene::Version;
 
+use glam::{IVec2, Vec2};
+use maquette_scene::{Address, Placed, Tiles, Value, Version};
+use maquette_workbench::{
+    command::AnyCommand,
+    commands::steps::{Commit, Sequence, extend_step},
+    tab::Tab,
+    tool::View,
+};
 
+use super::{
+    edits::TileEdit,
+    stamp::{Area, Stamp},
+    state::Layer,
+};
+use crate::{
+    commands::{cells::SelectCells, paint::ChooseLayer},
+    state::{
+        SelectedCells, TileModeState, active_layer, active_level, cell_under, entities_of,
+        entity_site, level_under, tile_layers,
+    },
+};
 
 /// The cells that a tab has off the ground.
 #[derive(Default)]

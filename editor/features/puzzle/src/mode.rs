@@ -2,43 +2,33 @@
 
 use glam::Vec2;
 use maquette_draw::Icon;
-use maquette_scene::Address;
-use maquette_scene::Node;
-use maquette_scene::Workspace;
+use maquette_scene::{Address, Node, Workspace};
 use maquette_ui::Ui;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::commands::clipboard::CopyNodes;
-use maquette_workbench::commands::clipboard::CutNodes;
-use maquette_workbench::commands::clipboard::Paste;
-use maquette_workbench::commands::select::SelectAll;
-use maquette_workbench::commands::select::SelectNone;
-use maquette_workbench::commands::transform::Nudge;
-use maquette_workbench::edits::structure::Delete;
-use maquette_workbench::mode::InspectorStyle;
-use maquette_workbench::mode::Mode;
-use maquette_workbench::mode::ModeInfo;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::tool::Tool;
-use maquette_workbench::tool::View;
-use maquette_workbench::tooling::Tooling;
-use maquette_workbench::widgets::controls::icon_well;
-use maquette_workbench::widgets::controls::named_icon_well;
-use maquette_workbench::widgets::controls::switches_ui;
-use crate::commands::cells::ClearCells;
-use crate::commands::cells::LiftCells;
-use crate::commands::cells::NudgeCells;
-use crate::commands::cells::PasteCells;
-use crate::commands::cells::SelectAllCells;
-use crate::commands::cells::SelectCells;
-use crate::commands::paint::UseLayoutTool;
-use crate::state::LayoutTool;
-use crate::state::SelectedCells;
-use crate::state::TileModeState;
-use crate::state::active_layer;
-use crate::tools::LayTiles;
-use crate::lifting::LiftedCells;
+use maquette_workbench::{
+    Workbench,
+    command::AnyCommand,
+    commands::{
+        clipboard::{CopyNodes, CutNodes, Paste},
+        select::{SelectAll, SelectNone},
+        transform::Nudge,
+    },
+    edits::structure::Delete,
+    mode::{InspectorStyle, Mode, ModeInfo},
+    tab::Tab,
+    tool::{Tool, View},
+    tooling::Tooling,
+    widgets::controls::{icon_well, named_icon_well, switches_ui},
+};
 
+use crate::{
+    commands::{
+        cells::{ClearCells, LiftCells, NudgeCells, PasteCells, SelectAllCells, SelectCells},
+        paint::UseLayoutTool,
+    },
+    lifting::LiftedCells,
+    state::{LayoutTool, SelectedCells, TileModeState, active_layer},
+    tools::LayTiles,
+};
 
 pub struct TileMode;
 
@@ -59,15 +49,15 @@ impl Mode for TileMode {
     }
 
     fn is_offered_in(&self, workspace: Workspace) -> bool {
-        matches!(workspace, Workspace::Puzzle | Workspace::Level)
+        matches!(workspace, Workspace::TileMap | Workspace::Level)
     }
 
     fn is_first_in(&self, workspace: Workspace) -> bool {
-        workspace == Workspace::Puzzle
+        workspace == Workspace::TileMap
     }
 
     fn edits_inside(&self, tab: &Tab, node: Option<&Node>) -> bool {
-        node.map_or(tab.tooling.workspace == Workspace::Puzzle, |node| {
+        node.map_or(tab.tooling.workspace == Workspace::TileMap, |node| {
             node.tiles().is_some() || node.piece().is_some()
         })
     }

@@ -6,7 +6,7 @@ use maquette_ui::{PushButton, Ui};
 use maquette_workbench::{
     Workbench,
     command::AnyCommand,
-    panels::{Region, passes_filter},
+    panels::{Region, StartCard, passes_filter},
     registry::Registry,
     tab::Tab,
     widgets::controls::action_button,
@@ -31,6 +31,11 @@ pub mod tile_set;
 
 /// Puts the panels in their places in the window.
 pub fn register(registry: &mut Registry) {
+    registry.start_card(StartCard {
+        action: "file.new_puzzle",
+        blurb: "A tile map, to play",
+        order: 20,
+    });
     registry.section(Region::Inspector, 30, verdict_ui);
     registry.section(Region::Inspector, 40, |ui, bench, tab, out| {
         if tab.tooling.mode.is::<TileMode>() && has_palettes_first(tab) {
@@ -65,7 +70,7 @@ pub fn register(registry: &mut Registry) {
 }
 
 fn play_buttons_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
-    if tab.tooling.workspace == Workspace::Puzzle || tab.node_index().entities().next().is_some() {
+    if tab.tooling.workspace == Workspace::TileMap || tab.node_index().entities().next().is_some() {
         let (solve, play) = (
             bench.registry.named("puzzle.solve"),
             bench.registry.named("puzzle.toggle_play"),

@@ -1,31 +1,14 @@
 //! Layout mode's state: what is being painted, with which tool, and where.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-use glam::Affine3A;
-use glam::IVec2;
-use glam::Vec2;
-use glam::Vec3;
-use maquette_puzzle::documents::level_of;
-use maquette_puzzle::documents::levels;
-use maquette_scene::Address;
-use maquette_scene::Class;
-use maquette_scene::Document;
-use maquette_scene::Placed;
-use maquette_scene::ResourceId;
-use maquette_scene::Slot;
-use maquette_scene::Tiles;
-use maquette_scene::Value;
-use maquette_scene::WangSet;
-use maquette_workbench::elements::Elements;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::tool::View;
-use serde::Deserialize;
-use serde::Serialize;
-use super::stamp::Area;
-use super::stamp::Stamp;
+use std::{collections::BTreeMap, sync::Arc};
 
+use glam::{Affine3A, IVec2, Vec2, Vec3};
+use maquette_puzzle::documents::{level_of, levels};
+use maquette_scene::{Address, Class, Document, Placed, ResourceId, Slot, Tiles, Value, WangSet};
+use maquette_workbench::{elements::Elements, tab::Tab, tool::View};
+use serde::{Deserialize, Serialize};
 
+use super::stamp::{Area, Stamp};
 
 /// The group that new entities go in, if their level has one.
 const ENTITIES: &str = "Entities";

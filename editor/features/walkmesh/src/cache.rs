@@ -1,35 +1,20 @@
 //! Each walkmesh as Walkmesh mode picks and draws it. Following a change costs what it touched.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
 use glam::Affine3A;
-use maquette_draw::Body;
-use maquette_draw::Dot;
-use maquette_draw::EditMeshBatch;
-use maquette_draw::Facet;
-use maquette_draw::Item;
+use maquette_draw::{Body, Dot, EditMeshBatch, Facet, Item};
 use maquette_geom::Color;
-use maquette_nav::Edge;
-use maquette_nav::Element;
-use maquette_nav::Level;
-use maquette_nav::MeshIndex;
-use maquette_nav::Selection;
-use maquette_nav::Side;
-use maquette_nav::normal;
-use maquette_scene::Address;
-use maquette_scene::Kind;
-use maquette_scene::Placed;
-use maquette_scene::Slot;
-use maquette_scene::Surfaces;
-use maquette_workbench::ground::Ground;
-use maquette_workbench::overlays::Overlay;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::viewport::style::ViewportStyle;
-use crate::state::SelectedElements;
-use crate::state::probe_landing;
+use maquette_nav::{Edge, Element, Level, MeshIndex, Selection, Side, normal};
+use maquette_scene::{Address, Kind, Placed, Slot, Surfaces};
+use maquette_workbench::{
+    ground::Ground, overlays::Overlay, tab::Tab, viewport::style::ViewportStyle,
+};
 
-
+use crate::state::{SelectedElements, probe_landing};
 
 /// The faces in one batch.
 const PATCH: u32 = 256;

@@ -6,15 +6,17 @@ pub mod selecting;
 pub mod tools;
 
 use maquette_scene::Workspace;
-use maquette_workbench::Workbench;
-use maquette_workbench::error::Reason;
-use maquette_workbench::error::require;
-use maquette_workbench::tab::Tab;
-use crate::ground::refresh_walkmeshes;
-use crate::mode::WalkmeshMode;
-use crate::state::SelectedElements;
-use crate::state::edited_mesh;
+use maquette_workbench::{
+    Workbench,
+    error::{Reason, require},
+    tab::Tab,
+};
 
+use crate::{
+    ground::refresh_walkmeshes,
+    mode::WalkmeshMode,
+    state::{SelectedElements, edited_mesh},
+};
 
 const IN_MODE: Reason = "This is done in Walkmesh mode";
 const KEY_RANK: i8 = 2;

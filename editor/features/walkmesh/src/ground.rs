@@ -1,17 +1,17 @@
 //! Keeps the ground, and the path that has been asked for, in step with an edit.
 
-use crate::cache::WalkmeshCache;
-use crate::state::WalkmeshModeState;
-use crate::state::path_between;
-use crate::tools::queries::FindPath;
-use crate::tools::queries::Probe;
 use glam::Vec3;
-use maquette_workbench::ground::Ground;
-use maquette_workbench::ground::ground_now;
-use maquette_workbench::ground::walkmeshes_of;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::viewport::style::ViewportStyle;
+use maquette_workbench::{
+    ground::{Ground, ground_now, walkmeshes_of},
+    tab::Tab,
+    viewport::style::ViewportStyle,
+};
 
+use crate::{
+    cache::WalkmeshCache,
+    state::{WalkmeshModeState, path_between},
+    tools::queries::{FindPath, Probe},
+};
 
 /// Up to this many faces, the ground is worked out again at every change. Beyond it, that is left
 /// to the review's worker unless a tool is waiting.

@@ -2,30 +2,25 @@
 
 use glam::Vec2;
 use maquette_feature_level::rooms::index::RoomIndex;
-use maquette_scene::Feature;
-use maquette_scene::Selection;
-use maquette_scene::Snap;
-use maquette_scene::Workspace;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::edit::Edit;
-use maquette_workbench::ground::walkmeshes_of;
-use maquette_workbench::hooks::AppHook;
-use maquette_workbench::hooks::Input;
-use maquette_workbench::hooks::TabHook;
-use maquette_workbench::hooks::ViewportHook;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::tool::View;
-use crate::ground::refresh_walkmeshes;
-use crate::edits::WalkmeshEdit;
-use crate::mode::WalkmeshMode;
-use crate::picking::snap_to_walkmesh;
-use crate::preview::commands::current_walk_mut;
-use crate::preview::commands::follow_walker;
-use crate::preview::commands::step_walk;
-use crate::state::WalkmeshModeState;
-use crate::state::remember_elements;
+use maquette_scene::{Feature, Selection, Snap, Workspace};
+use maquette_workbench::{
+    Workbench,
+    command::AnyCommand,
+    edit::Edit,
+    ground::walkmeshes_of,
+    hooks::{AppHook, Input, TabHook, ViewportHook},
+    tab::Tab,
+    tool::View,
+};
 
+use crate::{
+    edits::WalkmeshEdit,
+    ground::refresh_walkmeshes,
+    mode::WalkmeshMode,
+    picking::snap_to_walkmesh,
+    preview::commands::{current_walk_mut, follow_walker, step_walk},
+    state::{WalkmeshModeState, remember_elements},
+};
 
 pub struct WalkmeshHooks;
 

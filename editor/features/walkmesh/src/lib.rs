@@ -24,15 +24,16 @@ mod state;
 mod tools;
 
 use maquette_workbench::registry::Registry;
-use crate::checks::GroundCheck;
-use crate::commands::making::GenerateJob;
-use crate::hooks::WalkmeshHooks;
-use crate::mode::WalkmeshMode;
-use crate::preview::commands::WalkOptions;
-use crate::state::SelectedElements;
-use crate::state::WalkmeshModeState;
-use crate::cache::WalkmeshCache;
 
+use crate::{
+    cache::WalkmeshCache,
+    checks::GroundCheck,
+    commands::making::GenerateJob,
+    hooks::WalkmeshHooks,
+    mode::WalkmeshMode,
+    preview::commands::WalkOptions,
+    state::{SelectedElements, WalkmeshModeState},
+};
 
 /// Everything that walkmeshes add to the editor.
 pub fn register(registry: &mut Registry) {

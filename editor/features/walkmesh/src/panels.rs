@@ -4,48 +4,32 @@ pub mod materials;
 pub mod walk;
 
 use std::collections::BTreeSet;
+
 use glam::Vec3;
-use maquette_feature_level::rooms::index::room_of;
-use maquette_feature_level::rooms::index::room_plan;
-use maquette_nav::Element;
-use maquette_nav::MeshIndex;
-use maquette_nav::area;
-use maquette_nav::normal;
-use maquette_scene::NodeId;
-use maquette_scene::Placed;
-use maquette_scene::Unit;
+use maquette_feature_level::rooms::index::{room_of, room_plan};
+use maquette_nav::{Element, MeshIndex, area, normal};
+use maquette_scene::{NodeId, Placed, Unit};
 use maquette_ui as widgets;
-use maquette_ui::Label;
-use maquette_ui::Ui;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::ground::Ground;
-use maquette_workbench::ground::walkmeshes_of;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::units::decimal;
-use maquette_workbench::units::grouped;
-use maquette_workbench::widgets::controls::Measure;
-use maquette_workbench::widgets::controls::action_row;
-use maquette_workbench::widgets::controls::advice;
-use maquette_workbench::widgets::controls::command_for;
-use maquette_workbench::widgets::controls::fact;
-use maquette_workbench::widgets::controls::has_large_text;
-use maquette_workbench::widgets::controls::labelled;
-use self::materials::listed;
-use self::materials::materials_ui;
-use self::materials::name_of;
-use super::edits::Movement;
-use super::edits::describe_elements;
-use super::operations::Operation;
-use super::state::Settings;
-use crate::commands::editing::move_elements;
-use crate::commands::tools::Configure;
-use crate::state::SelectedElements;
-use crate::state::WalkmeshModeState;
-use crate::state::edited_index;
-use crate::state::edited_mesh;
+use maquette_ui::{Label, Ui};
+use maquette_workbench::{
+    Workbench,
+    command::AnyCommand,
+    ground::{Ground, walkmeshes_of},
+    tab::Tab,
+    units::{decimal, grouped},
+    widgets::controls::{Measure, action_row, advice, command_for, fact, has_large_text, labelled},
+};
 
-
+use self::materials::{listed, materials_ui, name_of};
+use super::{
+    edits::{Movement, describe_elements},
+    operations::Operation,
+    state::Settings,
+};
+use crate::{
+    commands::{editing::move_elements, tools::Configure},
+    state::{SelectedElements, WalkmeshModeState, edited_index, edited_mesh},
+};
 
 /// Past this many selected elements, summing them up at every frame of a drag would be felt.
 const MOST_SUMMED_IN_A_DRAG: usize = 2000;

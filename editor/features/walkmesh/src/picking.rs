@@ -1,23 +1,16 @@
 //! Finding the elements of walkmeshes under the pointer. It looks through the scenery, so that a
 //! roof is no obstacle.
 
-use glam::Vec2;
-use glam::Vec3;
-use maquette_geom::Rect;
-use maquette_geom::distance_to_segment;
-use maquette_nav::Edge;
-use maquette_nav::Element;
-use maquette_nav::MeshIndex;
-use maquette_nav::Selection;
-use maquette_scene::Feature;
-use maquette_scene::Placed;
-use maquette_scene::Slot;
-use maquette_scene::Snap;
+use glam::{Vec2, Vec3};
+use maquette_geom::{Rect, distance_to_segment};
+use maquette_nav::{Edge, Element, MeshIndex, Selection};
+use maquette_scene::{Feature, Placed, Slot, Snap};
 use maquette_workbench::tool::View;
-use crate::state::SelectedElements;
-use crate::state::edited_mesh;
-use crate::cache::WalkmeshCache;
 
+use crate::{
+    cache::WalkmeshCache,
+    state::{SelectedElements, edited_mesh},
+};
 
 /// How near the pointer must be to a vertex or an edge, in hit radii.
 const REACH: f32 = 1.5;

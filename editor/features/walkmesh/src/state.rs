@@ -3,28 +3,20 @@
 //! One mesh is edited at a time. It is the selected node, and a click on another selects that.
 
 use std::sync::Arc;
-use glam::Affine3A;
-use glam::Quat;
-use glam::Vec3;
+
+use glam::{Affine3A, Quat, Vec3};
 use maquette_geom::Aabb;
 use maquette_nav as nav;
-use maquette_nav::Element;
-use maquette_nav::MeshIndex;
-use maquette_nav::Path;
-use maquette_nav::Place;
-use maquette_nav::edit::Corner;
-use maquette_scene::Kind;
-use maquette_scene::Placed;
-use maquette_scene::Version;
-use maquette_scene::Walkmesh;
-use maquette_workbench::elements::Elements;
-use maquette_workbench::ground::Ground;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::transform_target::TransformTarget;
-use maquette_workbench::transform_target::rigid_frame;
+use maquette_nav::{Element, MeshIndex, Path, Place, edit::Corner};
+use maquette_scene::{Kind, Placed, Version, Walkmesh};
+use maquette_workbench::{
+    elements::Elements,
+    ground::Ground,
+    tab::Tab,
+    transform_target::{TransformTarget, rigid_frame},
+};
+
 use super::cache::WalkmeshCache;
-
-
 
 const MOST_REMEMBERED: usize = 128;
 

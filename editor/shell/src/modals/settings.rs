@@ -168,11 +168,7 @@ fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<AnyCommand>) {
             Some(index) if index + 1 == names.len() => out.push(ChooseTheme(None).into()),
             Some(index) if let Some(&(name, _)) = THEMES.get(index) => {
                 new.theme = name.to_owned();
-                out.extend(
-                    (new.theme == old.theme)
-                        .then_some(Restyle)
-                        .map(AnyCommand::from),
-                );
+                out.extend((new.theme == old.theme).then(|| Restyle.into()));
             }
             _ => {}
         }
@@ -182,11 +178,7 @@ fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<AnyCommand>) {
         if let Some(index) = ui.drop_down("Density", &["Compact", "Touch"], Some(is_touch.into())) {
             new.touch = index == 1;
             // The command line may have chosen another than the settings have.
-            out.extend(
-                (new.touch == old.touch)
-                    .then_some(Restyle)
-                    .map(AnyCommand::from),
-            );
+            out.extend((new.touch == old.touch).then(|| Restyle.into()));
         }
     });
     labelled(ui, "Scale (%)", |ui| {
@@ -239,11 +231,7 @@ fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<AnyCommand>) {
     {
         new.introduced.clear();
     }
-    out.extend(
-        (new != *old)
-            .then(|| ChangeSettings(Box::new(new)))
-            .map(AnyCommand::from),
-    );
+    out.extend((new != *old).then(|| ChangeSettings(Box::new(new)).into()));
 }
 
 /// `None` gives a command its usual keys again.

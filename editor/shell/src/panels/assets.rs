@@ -64,7 +64,7 @@ pub fn usual_height(ui: &Ui) -> f32 {
 
 pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut Vec<AnyCommand>) {
     if !bench.state::<Assets>().has_listed(asset_folder(bench)) {
-        out.push(AnyCommand::from(ListAssets));
+        out.push(ListAssets.into());
     }
     controls_ui(ui, bench, view, out);
     let assets = view.shown(bench);
@@ -228,7 +228,7 @@ fn controls_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut V
             &format!("Look again in {}", asset_folder(bench).display()),
             "",
         );
-        out.extend(refresh.clicked().then_some(AnyCommand::from(RefreshAssets)));
+        out.extend(refresh.clicked().then_some(RefreshAssets.into()));
         if bench.state::<Assets>().is_cut_short {
             Label::new("The folder is too large to list whole.")
                 .small()
@@ -313,7 +313,7 @@ fn card_ui(
                         .show(ui)
                         .clicked()
                     {
-                        out.push(AnyCommand::from(ToggleFavourite(asset.path.clone())));
+                        out.push(ToggleFavourite(asset.path.clone()).into());
                     }
                 });
             });
@@ -352,8 +352,8 @@ fn card_ui(
         CardEvent::ContextMenu(_) if asset.kind == AssetKind::Object => {}
         CardEvent::Activated => out.push(Open(Some(asset.path.clone())).into()),
         CardEvent::ContextMenu(at) => ui.open_context_menu(MENU, at),
-        CardEvent::Carried(at) => out.push(AnyCommand::from(CarryAsset(asset.path.clone(), at))),
-        CardEvent::Dropped => out.push(AnyCommand::from(DropAsset)),
-        CardEvent::Cancelled => out.push(AnyCommand::from(PutAssetBack)),
+        CardEvent::Carried(at) => out.push(CarryAsset(asset.path.clone(), at).into()),
+        CardEvent::Dropped => out.push(DropAsset.into()),
+        CardEvent::Cancelled => out.push(PutAssetBack.into()),
     }
 }

@@ -1,6 +1,6 @@
 //! The start screen: new documents, the samples and recent files.
 
-use std::{cell::OnceCell, path::PathBuf};
+use std::{cell::OnceCell, path::PathBuf, sync::LazyLock};
 
 use glam::Vec3;
 use maquette_draw::{Icon, Motion, Primitive, RenderScene, SceneView, Shading, ViewId};
@@ -11,21 +11,29 @@ use maquette_workbench::{
     Workbench,
     command::AnyCommand,
     files::{opening::Open, paths::file_name, state::Files},
+    panels::StartCard,
     panes::home_camera,
     registry::Registry,
     samples,
     samples::open_sample,
     scene_sync::render_scene_of,
-    viewport::style::ViewportStyle,
     widgets::controls::{action_button, buttons},
 };
 
 const CARD_WIDTH: f32 = 272.0;
 const GAP: f32 = 16.0;
 
-/// The samples, read when the start screen first shows. Their thumbnails are live views.
+/// The samples, which are built in and so are read only once, when a start screen first shows.
+static SAMPLES: LazyLock<Vec<SampleCard>> = LazyLock::new(|| {
+    (100..)
+        .zip(samples::paths())
+        .map(SampleCard::read)
+        .collect()
+});
+
+/// The thumbnails of the samples, which are live views. Each scene is made when it is first drawn.
 #[derive(Default)]
-pub struct Gallery(OnceCell<Vec<SampleCard>>);
+pub struct Gallery(OnceCell<Vec<RenderScene>>);
 
 struct SampleCard {
     view: ViewId,
@@ -34,74 +42,87 @@ struct SampleCard {
     workspace: Workspace,
     camera: Camera,
     hull: Vec<Vec3>,
-    render_scene: RenderScene,
+    graph: Graph,
+}
+
+impl SampleCard {
+    fn read((view, path): (u32, PathBuf)) -> Self {
+        let document = open_sample(&path, &mut Ids::seeded(0)).expect("the samples are valid");
+        let graph = Graph::new(&document);
+        Self {
+            view: ViewId(view),
+            path,
+            title: document.root().name.clone(),
+            workspace: document.workspace(),
+            camera: home_camera(&document),
+            hull: graph.hull(Slot::ROOT).collect(),
+            graph,
+        }
+    }
+
+    /// Where its thumbnail is, unless that is scrolled out of sight.
+    fn rect(&self, tree: &Tree) -> Option<Rect> {
+        tree.canvas_rect(self.view).filter(|rect| !rect.is_empty())
+    }
 }
 
 impl Gallery {
     pub fn paint(&self, tree: &mut Tree) {
-        for (sample, rect) in self.on_screen(tree) {
-            tree.set_canvas(
-                sample.view,
-                &[Primitive::View {
-                    rect,
-                    id: sample.view,
-                }],
-            );
+        for sample in SAMPLES.iter() {
+            if let Some(rect) = sample.rect(tree) {
+                tree.set_canvas(
+                    sample.view,
+                    &[Primitive::View {
+                        rect,
+                        id: sample.view,
+                    }],
+                );
+            }
         }
     }
 
-    pub fn views(&self, tree: &Tree, style: &ViewportStyle) -> Vec<SceneView<'_>> {
-        let views = self.on_screen(tree).into_iter().map(|(sample, rect)| {
-            let mut camera = sample.camera;
-            camera.frame(sample.hull.iter().copied(), rect.size(), 0.9);
-            SceneView {
-                id: sample.view,
-                viewpoint: Viewpoint::new(camera, rect),
-                render_scene: &sample.render_scene,
-                shading: Shading::Textured,
-                edges: false,
-                background: style.background,
-                grid: None,
-                motion: Motion::Still,
-            }
-        });
+    pub fn views(&self, tree: &Tree, bench: &Workbench) -> Vec<SceneView<'_>> {
+        let scene_of = |sample: &SampleCard| render_scene_of(bench.registry, &sample.graph);
+        let scenes = self
+            .0
+            .get_or_init(|| SAMPLES.iter().map(scene_of).collect());
+        let views = SAMPLES
+            .iter()
+            .zip(scenes)
+            .filter_map(|(sample, render_scene)| {
+                let (rect, mut camera) = (sample.rect(tree)?, sample.camera);
+                camera.frame(sample.hull.iter().copied(), rect.size(), 0.9);
+                Some(SceneView {
+                    id: sample.view,
+                    viewpoint: Viewpoint::new(camera, rect),
+                    render_scene,
+                    shading: Shading::Textured,
+                    edges: false,
+                    background: bench.style.background,
+                    grid: None,
+                    motion: Motion::Still,
+                })
+            });
         views.collect()
-    }
-
-    fn on_screen(&self, tree: &Tree) -> Vec<(&SampleCard, Rect)> {
-        let rect = |sample: &SampleCard| {
-            tree.canvas_rect(sample.view)
-                .filter(|rect| !rect.is_empty())
-        };
-        self.0
-            .get()
-            .into_iter()
-            .flatten()
-            .filter_map(|sample| Some((sample, rect(sample)?)))
-            .collect()
-    }
-
-    fn samples(&self, registry: &'static Registry) -> &[SampleCard] {
-        let sample = |(view, path): (_, PathBuf)| {
-            let document = open_sample(&path, &mut Ids::seeded(0)).expect("the samples are valid");
-            let graph = Graph::new(&document);
-            let (title, workspace) = (document.root().name.clone(), document.workspace());
-            SampleCard {
-                view: ViewId(view),
-                path,
-                title,
-                workspace,
-                camera: home_camera(&document),
-                hull: graph.hull(Slot::ROOT).collect(),
-                render_scene: render_scene_of(registry, &graph),
-            }
-        };
-        self.0
-            .get_or_init(|| (100..).zip(samples::paths()).map(sample).collect())
     }
 }
 
-pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec<AnyCommand>) {
+pub fn register(registry: &mut Registry) {
+    for (order, action, blurb) in [
+        (10, "file.new_prop", "A 2D drawing, in pixels"),
+        (30, "file.new_level", "A 3D scene, in metres"),
+        (40, "file.new_character", "A skeleton of joints"),
+        (90, "file.open", "Ours, glTF, SVG, Tiled"),
+    ] {
+        registry.start_card(StartCard {
+            action,
+            blurb,
+            order,
+        });
+    }
+}
+
+pub fn start_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let page = Style::column()
         .fill()
         .scrolling()
@@ -144,8 +165,7 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, gallery: &Gallery, out: &mut Vec
                         card_row(ui, "Recent", |ui| recent_ui(ui, bench, out));
                     }
                     card_row(ui, "Samples", |ui| {
-                        gallery
-                            .samples(bench.registry)
+                        SAMPLES
                             .iter()
                             .for_each(|sample| sample_card_ui(ui, sample, out))
                     });
@@ -170,16 +190,13 @@ fn card(ui: &Ui, style: Style) -> Style {
 }
 
 fn new_cards_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
-    for (name, blurb) in [
-        ("file.new_prop", "A 2D drawing, in pixels"),
-        ("file.new_puzzle", "A tile map, to play"),
-        ("file.new_level", "A 3D scene, in metres"),
-        ("file.new_character", "A skeleton of joints"),
-        ("file.open", "Ours, glTF, SVG, Tiled"),
-    ] {
-        let Some(action) = bench.registry.find(|action| action.name == name) else {
-            continue;
-        };
+    for &StartCard {
+        action: name,
+        blurb,
+        ..
+    } in bench.registry.all()
+    {
+        let action = bench.registry.named(name);
         let response = ui.clickable(
             name,
             action.title,

@@ -152,16 +152,11 @@ fn stand_ins_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
                 PushButton::new(name)
                     .show(ui)
                     .clicked()
-                    .then_some(PressKey(key))
-                    .map(AnyCommand::from),
+                    .then(|| PressKey(key).into()),
             );
         }
     });
-    out.extend(
-        (latched != bench.screen.latched)
-            .then_some(LatchModifiers(latched))
-            .map(AnyCommand::from),
-    );
+    out.extend((latched != bench.screen.latched).then(|| LatchModifiers(latched).into()));
 }
 
 fn state(view: &View) -> String {
@@ -170,7 +165,7 @@ fn state(view: &View) -> String {
         Some(game) => game.status.to_owned(),
         None => tooling.mode.status(view).join(" · "),
     };
-    if matches!(tooling.workspace, Workspace::Prop | Workspace::Puzzle) {
+    if matches!(tooling.workspace, Workspace::Prop | Workspace::TileMap) {
         let zoom = 100.0
             / (view.viewpoint.pixel_size(view.viewpoint.camera().target)
                 * PIXELS_PER_METRE

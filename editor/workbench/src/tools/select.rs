@@ -97,7 +97,7 @@ impl Tool for SelectTool {
     }
 
     fn is_first_in(&self, workspace: Workspace) -> bool {
-        matches!(workspace, Workspace::Prop | Workspace::Puzzle)
+        matches!(workspace, Workspace::Prop | Workspace::TileMap)
     }
 
     fn drags_objects(&self) -> bool {

@@ -32,7 +32,7 @@ pub(crate) fn framing_selection(tab: &Tab, mut camera: Camera, view_size: Vec2) 
 }
 
 pub(crate) fn framing_all(tab: &Tab, mut camera: Camera, view_size: Vec2) -> Camera {
-    if tab.tooling.workspace == Workspace::Puzzle && camera.is_plan() {
+    if tab.tooling.workspace == Workspace::TileMap && camera.is_plan() {
         let (graph, cell) = (tab.graph(), Class::middle_of(IVec2::ZERO) * 2.0);
         // An empty level gets room for a small one.
         let room = graph

@@ -61,7 +61,7 @@ pub fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<A
             let response = TextField::new("New name", &node.name).autofocus().show(ui);
             let name = response.committed.filter(|name| !name.trim().is_empty());
             out.extend(name.map(|name| set("name", Value::Text(name.trim().to_owned()))));
-            return out.extend(response.finished.then_some(EndRename).map(AnyCommand::from));
+            return out.extend(response.finished.then(|| EndRename.into()));
         }
         if row.expanded == Some(false) {
             Label::new(&grouped(tab.graph().children(row.slot).len()))

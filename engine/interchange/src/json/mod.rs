@@ -23,7 +23,7 @@ const COLLISION_TOLERANCE: f32 = 0.5 / PIXELS_PER_METRE;
 pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
     if !is_prop(document, &graph) {
-        let cause = "JSON holds only flat props and puzzles: export a 3D scene as .glb or .obj";
+        let cause = "JSON holds only flat props and tile maps: export a 3D scene as .glb or .obj";
         return Err(FileError::new(outputs.path(), cause));
     }
     let mut notes = Notes::default();

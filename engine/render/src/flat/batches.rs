@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use maquette_geom::Rect;
 
-use crate::pixels;
+use crate::{pixels, vertex_layouts};
 
 /// `flat.wgsl` explains the fields.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -23,16 +23,7 @@ pub struct Vertex {
     pub fade: f32,
 }
 
-const _: () = assert!(size_of::<Vertex>() == 56);
-
-pub const VERTEX_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
-    array_stride: size_of::<Vertex>() as u64,
-    step_mode: wgpu::VertexStepMode::Vertex,
-    attributes: &wgpu::vertex_attr_array![
-        0 => Float32x2, 1 => Unorm8x4, 2 => Unorm8x4, 3 => Float32x4, 4 => Float32x4,
-        5 => Float32, 6 => Float32,
-    ],
-})];
+const _: () = assert!(size_of::<Vertex>() as u64 == vertex_layouts::FLAT.array_stride);
 
 pub const QUAD: [u32; 6] = [0, 1, 2, 0, 2, 3];
 

@@ -28,8 +28,6 @@ use crate::{
     texture::Texture,
 };
 
-pub use batches::VERTEX_BUFFERS;
-
 pub struct Painter {
     exposure: Exposure,
     batches: Batches,

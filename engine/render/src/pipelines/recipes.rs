@@ -1,7 +1,10 @@
 //! The shaders, buffers and bindings that each pipeline is made of.
 
 use super::{Layer, Pipeline, Quality, Surface};
-use crate::{flat, gpu::DEPTH_FORMAT, scene};
+use crate::{
+    gpu::DEPTH_FORMAT,
+    vertex_layouts::{EDIT_MESH, FLAT, GRID, LIGHTMAP_UVS, MESH, PATH, SLOTS, SPRITE},
+};
 
 pub struct Recipe {
     pub vertex: &'static str,
@@ -18,7 +21,7 @@ pub enum Group {
 }
 
 impl Pipeline {
-    /// Those that nearly every sitting needs, in the order in which it is likely to.
+    /// The pipelines that nearly every run needs, in the order in which it is likely to need them.
     pub(super) fn common() -> impl Iterator<Item = Self> {
         let mesh = Layer::Mesh {
             surface: Surface::Plain,
@@ -51,7 +54,7 @@ impl Pipeline {
         let shape = Recipe {
             vertex: "shape_vertex",
             fragment: "shape_fragment",
-            buffers: flat::VERTEX_BUFFERS,
+            buffers: &[Some(FLAT)],
             groups: &[],
             blended: true,
         };
@@ -85,7 +88,7 @@ impl Layer {
         let geometry = Recipe {
             vertex: "figure_vertex",
             fragment: "painted_fragment",
-            buffers: scene::PATH_BUFFERS,
+            buffers: &[Some(PATH)],
             groups: &[Group::RenderScene],
             blended: true,
         };
@@ -105,14 +108,14 @@ impl Layer {
             Self::Sprite => Recipe {
                 vertex: "sprite_vertex",
                 fragment: "sprite_fragment",
-                buffers: scene::SPRITE_BUFFERS,
+                buffers: &[Some(SPRITE)],
                 groups: &[Group::RenderScene, Group::Texture],
                 ..geometry
             },
             Self::EditMeshBatch => Recipe {
                 vertex: "chart_vertex",
                 fragment: "chart_fragment",
-                buffers: scene::EDIT_MESH_BUFFERS,
+                buffers: &[Some(EDIT_MESH)],
                 ..geometry
             },
             Self::Background => Recipe {
@@ -127,13 +130,13 @@ impl Layer {
                 } else {
                     "wire_vertex"
                 },
-                buffers: scene::MESH_BUFFERS,
+                buffers: &[Some(MESH), Some(SLOTS)],
                 ..geometry
             },
             Self::Grid => Recipe {
                 vertex: "grid_vertex",
                 fragment: "grid_fragment",
-                buffers: scene::GRID_BUFFERS,
+                buffers: &[Some(GRID)],
                 ..geometry
             },
             Self::Mesh {
@@ -164,10 +167,10 @@ impl Layer {
                     Surface::Lightmapped => &[Group::RenderScene, Group::Texture, Group::Texture],
                     _ => &[Group::RenderScene, Group::Texture],
                 };
-                let buffers = if surface == Surface::Lightmapped {
-                    scene::LIGHTMAPPED_BUFFERS
+                let buffers: &[_] = if surface == Surface::Lightmapped {
+                    &[Some(MESH), Some(SLOTS), Some(LIGHTMAP_UVS)]
                 } else {
-                    scene::MESH_BUFFERS
+                    &[Some(MESH), Some(SLOTS)]
                 };
                 Recipe {
                     vertex,

@@ -11,6 +11,7 @@ use super::mesh::resident;
 use crate::{
     gpu::Gpu,
     pipelines::{Layer, Pipeline, Quality},
+    vertex_layouts,
 };
 
 /// A facet has three, which differ only in their positions.
@@ -25,15 +26,7 @@ struct Vertex {
     slot: u32,
 }
 
-const _: () = assert!(size_of::<Vertex>() == 36);
-
-pub const EDIT_MESH_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(
-    wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Uint32x4, 3 => Uint32],
-    },
-)];
+const _: () = assert!(size_of::<Vertex>() as u64 == vertex_layouts::EDIT_MESH.array_stride);
 
 #[derive(Default)]
 pub struct EditMeshes {

@@ -11,7 +11,7 @@ use maquette_geom::{Color, Projection, Viewpoint};
 use crate::{
     gpu::{Gpu, ListBuffer},
     pipelines::{Layer, Pipeline, Quality},
-    pixels,
+    pixels, vertex_layouts,
 };
 
 /// Lines fade out as their spacing falls from the second of these to the first, in line widths.
@@ -32,13 +32,7 @@ struct Vertex {
     color: [u8; 4],
 }
 
-const _: () = assert!(size_of::<Vertex>() == 16);
-
-pub const GRID_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
-    array_stride: size_of::<Vertex>() as u64,
-    step_mode: wgpu::VertexStepMode::Vertex,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4],
-})];
+const _: () = assert!(size_of::<Vertex>() as u64 == vertex_layouts::GRID.array_stride);
 
 pub struct GridLines {
     laid_out: Option<(Viewpoint, Grid)>,

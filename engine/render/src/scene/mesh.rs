@@ -8,7 +8,7 @@ use maquette_geom::{Color, TriMesh};
 use rustc_hash::FxHashSet;
 
 use super::proxy;
-use crate::gpu::Gpu;
+use crate::{gpu::Gpu, vertex_layouts};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -18,31 +18,7 @@ struct Vertex {
     uv: Vec2,
     color: [u8; 4],
 }
-const _: () = assert!(size_of::<Vertex>() == 32);
-
-const VERTICES: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<Vertex>() as u64,
-    step_mode: wgpu::VertexStepMode::Vertex,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm16x4, 2 => Float32x2, 4 => Unorm8x4],
-};
-
-const SLOTS: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
-    array_stride: size_of::<u32>() as u64,
-    step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![3 => Uint32],
-};
-
-pub const MESH_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(VERTICES), Some(SLOTS)];
-
-pub const LIGHTMAPPED_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
-    Some(VERTICES),
-    Some(SLOTS),
-    Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vec2>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![5 => Float32x2],
-    }),
-];
+const _: () = assert!(size_of::<Vertex>() as u64 == vertex_layouts::MESH.array_stride);
 
 pub struct Mesh {
     pub source: Arc<TriMesh>,

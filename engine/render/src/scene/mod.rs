@@ -21,16 +21,11 @@ mod view;
 
 use maquette_draw::{RenderSceneId, SceneView, ViewId};
 use maquette_geom::Rect;
+pub use mesh::resident;
 use rustc_hash::FxHashMap;
 
 use self::{replica::Replica, shared::Geometry, view::View};
 use crate::{RenderError, gpu::Gpu};
-
-pub use edit_meshes::EDIT_MESH_BUFFERS;
-pub use grid::GRID_BUFFERS;
-pub use mesh::{LIGHTMAPPED_BUFFERS, MESH_BUFFERS, resident};
-pub use paths::PATH_BUFFERS;
-pub use sprites::SPRITE_BUFFERS;
 
 /// How many render scenes stay on the GPU while out of sight, so that going back to a tab is quick.
 const SPARE_REPLICAS: usize = 4;

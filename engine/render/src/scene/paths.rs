@@ -24,12 +24,6 @@ use crate::{
     texture::Texture,
 };
 
-pub const PATH_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
-    array_stride: size_of::<Vertex>() as u64,
-    step_mode: wgpu::VertexStepMode::Vertex,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Snorm16x2, 2 => Uint32],
-})];
-
 const SPARE_VERTICES: usize = 1 << 14;
 
 /// A rough picture of more paths than this leaves out the strokes of its specks.

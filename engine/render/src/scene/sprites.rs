@@ -11,7 +11,7 @@ use maquette_draw::{Body, Item, RenderScene};
 use maquette_geom::Sprites;
 
 use super::shared::Shared;
-use crate::{gpu::Gpu, texture::Texture};
+use crate::{gpu::Gpu, texture::Texture, vertex_layouts};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -22,17 +22,11 @@ struct Quad {
     /// The item's slot, under three bits of flip.
     owner: u32,
 }
-const _: () = assert!(size_of::<Quad>() == 20);
+const _: () = assert!(size_of::<Quad>() as u64 == vertex_layouts::SPRITE.array_stride);
 
 /// It matches `scene.wgsl`.
 const FLIP_SHIFT: u32 = 29;
 const SPARE_QUADS: usize = 1 << 16;
-
-pub const SPRITE_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(wgpu::VertexBufferLayout {
-    array_stride: size_of::<Quad>() as u64,
-    step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Uint16x4, 2 => Uint32],
-})];
 
 #[derive(Default)]
 pub struct Batches {

@@ -8,6 +8,8 @@ use maquette_geom::{
     Aabb, Color, FillRule, Join, Path, PathGeometry, Pen, Tessellation, Viewpoint,
 };
 
+use crate::vertex_layouts;
+
 /// These two match `scene.wgsl`.
 const ON_STROKE: u32 = 1 << 31;
 const LONGEST_SPREAD: f32 = 2.0;
@@ -51,7 +53,7 @@ pub struct Vertex {
     pub owner: u32,
 }
 
-const _: () = assert!(size_of::<Vertex>() == 16);
+const _: () = assert!(size_of::<Vertex>() as u64 == vertex_layouts::PATH.array_stride);
 
 impl Cut {
     /// `known` is any earlier cut of the same path, which saves looking through it for curves.

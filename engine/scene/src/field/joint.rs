@@ -3,13 +3,13 @@
 use glam::Vec3;
 
 use super::{
-    Field, FieldType, Unit, Value,
+    Field, FieldType, Unit,
     table::{assign, euler, field, number, set_euler, text},
 };
 use crate::{
-    Joint,
-    JointKind::{self, Ball, Fixed, Free, Hinge, Prismatic, Universal},
-    Kind, Node,
+    Joint, JointKind,
+    JointKind::{Ball, Fixed, Free, Hinge, Prismatic, Universal},
+    Kind, Node, Value,
 };
 
 const AXIS_NAMES: &[&str] = &["+X", "-X", "+Y", "-Y", "+Z", "-Z"];

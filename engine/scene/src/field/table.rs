@@ -3,9 +3,9 @@
 use glam::{EulerRot, Quat, Vec2, Vec3};
 use maquette_geom::{Cap, Color, FillRule, Join, Solid, Transform};
 
-use super::{Field, FieldType, Unit, Value};
+use super::{Field, FieldType, Unit};
 use crate::{
-    Anchor, Class, GradientKind, Hands, Kind, Mesh, MeshSource, Node, Outline, Role, Shape,
+    Anchor, Class, GradientKind, Hands, Kind, Mesh, MeshSource, Node, Outline, Role, Shape, Value,
 };
 
 const RULES: &[&str] = &["Non-zero", "Even-odd"];

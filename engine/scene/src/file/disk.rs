@@ -1,8 +1,8 @@
 //! Reading text however it was saved, and writing without ever leaving half a file.
 
 use std::{
-    fs,
-    io::{self, BufWriter, Write},
+    fs, io,
+    io::{BufWriter, Write},
     path::{Path, PathBuf},
 };
 
@@ -11,20 +11,13 @@ use encoding_rs::Encoding;
 use tempfile::TempPath;
 
 use super::{FileError, links::identity};
-
-/// What a path starts with when it names a file that is built into the program.
-pub const SAMPLE_PREFIX: &str = "sample:";
+use crate::sample_name;
 
 /// The size in bytes of the largest file that is read.
 const LARGEST_FILE: u64 = 2_000_000_000;
 
 /// How many bytes the encoding is told from. The detector is far slower than any of our parsers.
 const ENCODING_SAMPLE: usize = 16 << 10;
-
-/// The `NAME` of `sample:NAME`.
-pub fn sample_name(path: &Path) -> Option<&str> {
-    path.to_str()?.strip_prefix(SAMPLE_PREFIX)
-}
 
 /// Reads a file, or `sample:NAME`.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {

@@ -7,8 +7,8 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use super::{FileError, Reader, disk::sample_name, read::read, read_text};
-use crate::{Document, Linked, Progress};
+use super::{FileError, Reader, read::read, read_text};
+use crate::{Document, Linked, Progress, sample_name};
 
 impl Reader<'_> {
     /// Reads a file that is to be placed in the document saved at `holder`.

@@ -10,8 +10,8 @@ use std::{
 use glam::UVec2;
 use maquette_geom::Bitmap;
 
-use super::{FileError, links::normalise, read_bytes, sample_name};
-use crate::Linked;
+use super::{FileError, links::normalise, read_bytes};
+use crate::{Linked, sample_name};
 
 /// The most pixels that all the pictures in memory may have, which is 2 GiB. A small file can
 /// hold a very large picture, so a few links could otherwise fill any memory.

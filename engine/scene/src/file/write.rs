@@ -13,8 +13,8 @@ use crate::{Document, NodeId};
 
 /// The text of a document. Links are relative to the folder of `file`, or absolute without one.
 pub fn to_text(document: &Document, file: Option<&Path>) -> String {
-    let workspace = document.workspace();
-    let mut text = format!("(\n    version: {FORMAT_VERSION},\n    workspace: {workspace:?},\n");
+    let workspace = ron::to_string(&document.workspace()).expect("a workspace is a plain word");
+    let mut text = format!("(\n    version: {FORMAT_VERSION},\n    workspace: {workspace},\n");
 
     text += "    nodes: [\n";
     for id in document.subtree(NodeId::ROOT) {

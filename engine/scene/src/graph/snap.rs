@@ -1,20 +1,11 @@
 //! Finding the corner, edge or face that something should land on.
 
-use super::Drawable;
-use super::Graph;
-use super::Slot;
-use glam::Affine3A;
-use glam::Vec2;
-use glam::Vec3;
-use maquette_geom::Aabb;
-use maquette_geom::Ray;
-use maquette_geom::Rect;
-use maquette_geom::TriMesh;
-use maquette_geom::Viewpoint;
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
-use serde::Deserialize;
-use serde::Serialize;
+use glam::{Affine3A, Vec2, Vec3};
+use maquette_geom::{Aabb, Ray, Rect, TriMesh, Viewpoint};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::{Drawable, Graph, Slot};
 
 /// Each costs a ray, to learn whether it is hidden.
 const MOST_CANDIDATES: usize = 24;

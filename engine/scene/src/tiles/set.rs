@@ -10,7 +10,7 @@ use maquette_geom::Color;
 use serde::{Deserialize, Serialize};
 
 use super::{Atlas, Tiles, WangSet};
-use crate::{Address, Document, Resource, ResourceId, Value};
+use crate::{ResourceId, Value};
 
 /// Numbered tiles that layers are painted with.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +27,7 @@ pub struct TileSet {
     pub tile_fields: BTreeMap<u32, BTreeMap<String, Value>>,
     /// Its brushes for edges and corners.
     pub terrains: Vec<WangSet>,
-    atlas: Cached,
+    pub(super) atlas: Cached,
 }
 
 /// Where a set's pictures are.
@@ -65,7 +65,7 @@ pub struct Cutout {
 
 /// Derived, so a copy that is about to be edited starts without it.
 #[derive(Debug, Default)]
-struct Cached(OnceLock<Arc<Atlas>>);
+pub(super) struct Cached(pub OnceLock<Arc<Atlas>>);
 
 impl TileSet {
     /// A set with no fields or terrains.
@@ -143,46 +143,6 @@ impl TileSet {
                 .values_mut()
                 .for_each(|cutout| change(&mut cutout.image)),
         }
-    }
-}
-
-impl Document {
-    /// The document's own tile sets, in order of name.
-    pub fn tile_sets(&self) -> Vec<(ResourceId, &TileSet)> {
-        let mut sets = Vec::from_iter(
-            self.resources()
-                .filter_map(|(id, _)| Some((id, self.tile_set(&Address::root(), id)?))),
-        );
-        sets.sort_by_key(|(_, set)| &set.name);
-        sets
-    }
-
-    /// A tile set as the node at an address sees it.
-    pub fn tile_set(&self, address: &Address, id: ResourceId) -> Option<&TileSet> {
-        match self.resource_for(address, id)? {
-            Resource::TileSet(set) => Some(set),
-            _ => None,
-        }
-    }
-
-    /// The pictures of [that tile set](Self::tile_set), ready to draw.
-    pub fn atlas(&self, address: &Address, id: ResourceId) -> Option<&Arc<Atlas>> {
-        let set = self.tile_set(address, id)?;
-        let picture = |image| match self.resource_for(address, image)? {
-            Resource::Image(image) => image.content.as_deref().ok(),
-            _ => None,
-        };
-        Some(
-            set.atlas
-                .0
-                .get_or_init(|| Arc::new(Atlas::new(&set.source, set.offset, picture))),
-        )
-    }
-}
-
-impl From<TileSet> for Resource {
-    fn from(set: TileSet) -> Self {
-        Self::TileSet(Arc::new(set))
     }
 }
 

@@ -4,38 +4,14 @@
 //! and canvases work across windows as they do within one, and only the platform tells them apart.
 
 use accesskit::Role;
-use glam::{IVec2, UVec2, Vec2};
+use glam::{IVec2, Vec2};
 use maquette_geom::Rect;
 
 use crate::{
-    Style, Tree, Ui, WidgetId,
-    node::{Anchor, LayerKind},
+    SideWindow, Style, Tree, Ui,
+    node::{Anchor, LayerKind, root_of},
     ui::Spec,
 };
-
-/// A window that the platform should have open.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SideWindow {
-    /// What events call it.
-    pub number: u8,
-    /// For its title bar.
-    pub title: String,
-    /// The part of each frame that it shows, and where its pointer positions belong.
-    pub area: Rect,
-    /// Where on the desktop it should open.
-    pub place: Option<IVec2>,
-}
-
-/// What has become of a side window.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SideEvent {
-    /// In physical pixels.
-    Resized(UVec2),
-    /// To a place on the desktop.
-    Moved(IVec2),
-    /// The user wants it closed, or it could not be opened.
-    Closed,
-}
 
 /// Wider than any window, and narrow enough that `f32` still has fractions of a pixel.
 const STRIDE: f32 = 16_384.0;
@@ -90,10 +66,4 @@ impl Tree {
             self.set_focus(self.main_stop(root));
         }
     }
-}
-
-pub(crate) fn root_of(window: Option<u8>) -> WidgetId {
-    window.map_or(WidgetId::ROOT, |number| {
-        WidgetId::ROOT.child((Role::Window, number))
-    })
 }

@@ -8,30 +8,9 @@ use maquette_draw::Icon;
 use crate::{
     Align, Label, PushButton, Style, Tree, Ui, WidgetId,
     node::{Anchor, LayerKind},
+    toasts::{Severity, Toast},
     ui::Spec,
 };
-
-/// How much a message matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Severity {
-    /// News that needs no action.
-    Info,
-    /// Something that may need attention.
-    Warning,
-    /// Something that failed.
-    Error,
-}
-
-/// Oldest first.
-#[derive(Default)]
-pub(crate) struct Toasts(Vec<Toast>);
-
-struct Toast {
-    severity: Severity,
-    message: String,
-    /// Counted from the first build that shows it, and held off while the pointer is on it.
-    expires: Option<Duration>,
-}
 
 const MOST_TOASTS: usize = 4;
 

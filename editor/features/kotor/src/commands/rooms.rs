@@ -1,32 +1,26 @@
 //! Showing more of a module: the models of its rooms, and its collision meshes.
 
 use std::path::PathBuf;
+
 use maquette_draw::Icon;
 use maquette_feature_level::rooms::index::room_plan;
-use maquette_kotor::is_collision;
-use maquette_kotor::is_deferred;
-use maquette_kotor::load_room;
-use maquette_scene::FileError;
-use maquette_scene::NodeId;
-use maquette_scene::Workspace;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::Command;
-use maquette_workbench::error::CommandResult;
-use maquette_workbench::error::Reason;
-use maquette_workbench::error::require;
-use maquette_workbench::menus::Action;
-use maquette_workbench::menus::NamedCommand;
-use maquette_workbench::tab::Tab;
-use serde::Deserialize;
-use serde::Serialize;
-use super::has_library;
-use super::work_on_module;
-use crate::commands::change_module;
-use crate::commands::level_tab;
-use crate::edits::KotorChange;
-use crate::state::ModuleState;
+use maquette_kotor::{is_collision, is_deferred, load_room};
+use maquette_scene::{FileError, NodeId, Workspace};
+use maquette_workbench::{
+    Workbench,
+    command::Command,
+    error::{CommandResult, Reason, require},
+    menus::{Action, NamedCommand},
+    tab::Tab,
+};
+use serde::{Deserialize, Serialize};
 
-
+use super::{has_library, work_on_module};
+use crate::{
+    commands::{change_module, level_tab},
+    edits::KotorChange,
+    state::ModuleState,
+};
 
 /// Loads the models of the selected rooms or, if those have theirs, of all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -104,11 +104,7 @@ pub fn settings_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
         ui,
         "No shell reads these commands. Quotes keep words together, and {module} stands for the module's name. The editor is given the file last.",
     );
-    out.extend(
-        (new != *old)
-            .then(|| ChangeSection(new))
-            .map(AnyCommand::from),
-    );
+    out.extend((new != *old).then(|| ChangeSection(new).into()));
 }
 
 fn folder_ui(ui: &mut Ui, label: &str, usual: &str, folder: &mut Option<PathBuf>) {

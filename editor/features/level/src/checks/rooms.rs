@@ -1,24 +1,27 @@
 //! What is wrong with the way that a level's rooms meet and see each other.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
-use std::f32::consts::FRAC_PI_2;
-use glam::Affine3A;
-use glam::Vec3;
-use maquette_scene::Address;
-use maquette_scene::NodeId;
-use maquette_workbench::check::Problem;
-use maquette_workbench::check::Severity;
-use maquette_workbench::edit::AnyEdit;
-use crate::edits::rooms::MoveClear;
-use crate::edits::rooms::SetEntry;
-use crate::edits::visibility::ForgetLostRooms;
-use crate::edits::visibility::SetVisibility;
-use crate::rooms::plan::Plan;
-use crate::rooms::plan::PlannedRoom;
-use crate::rooms::index::RoomIndex;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    f32::consts::FRAC_PI_2,
+};
 
+use glam::{Affine3A, Vec3};
+use maquette_scene::{Address, NodeId};
+use maquette_workbench::{
+    check::{Problem, Severity},
+    edit::AnyEdit,
+};
 
+use crate::{
+    edits::{
+        rooms::{MoveClear, SetEntry},
+        visibility::{ForgetLostRooms, SetVisibility},
+    },
+    rooms::{
+        index::RoomIndex,
+        plan::{Plan, PlannedRoom},
+    },
+};
 
 pub fn check_rooms(survey: &RoomIndex) -> Vec<Problem> {
     let plan = &survey.plan;

@@ -4,33 +4,25 @@
 //! did to it. When it parts, a door that the user has changed stays in its doorway, and the hooks
 //! remember in fields if the user had removed the door or a visibility link.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
-use glam::Affine3A;
-use glam::Vec3;
-use maquette_scene::Address;
-use maquette_scene::Document;
-use maquette_scene::EditError;
-use maquette_scene::Graph;
-use maquette_scene::Kind;
-use maquette_scene::Node;
-use maquette_scene::NodeId;
-use maquette_scene::Position;
-use maquette_scene::Selection;
-use maquette_scene::Transaction;
-use maquette_scene::Value;
-use maquette_workbench::edit::Edit;
-use maquette_workbench::edits::add::PasteNodes;
-use maquette_workbench::edits::naming::Names;
-use crate::edits::rooms::AddLayout;
-use crate::edits::rooms::MergeRooms;
-use crate::edits::rooms::PlaceRoom;
-use crate::edits::visibility::link;
-use crate::rooms::DOOR;
-use crate::rooms::footprint::Hook;
-use crate::rooms::plan::Plan;
+use std::collections::{BTreeMap, BTreeSet};
 
+use glam::{Affine3A, Vec3};
+use maquette_scene::{
+    Address, Document, EditError, Graph, Kind, Node, NodeId, Position, Selection, Transaction,
+    Value,
+};
+use maquette_workbench::{
+    edit::Edit,
+    edits::{add::PasteNodes, naming::Names},
+};
 
+use crate::{
+    edits::{
+        rooms::{AddLayout, MergeRooms, PlaceRoom},
+        visibility::link,
+    },
+    rooms::{DOOR, footprint::Hook, plan::Plan},
+};
 
 /// A door this near to a hook, in metres, stands in it.
 const DOOR_REACH: f32 = 0.1;

@@ -1,39 +1,25 @@
 //! Placing, moving and merging rooms, and saying which of them see each other.
 
 use std::sync::Arc;
-use glam::Affine3A;
-use glam::Vec3;
+
+use glam::{Affine3A, Vec3};
 use maquette_draw::Icon;
-use maquette_scene::Address;
-use maquette_scene::EditError;
-use maquette_scene::Graph;
-use maquette_scene::Kind;
-use maquette_scene::Node;
-use maquette_scene::NodeId;
-use maquette_scene::Position;
-use maquette_scene::Room;
-use maquette_scene::Selection;
-use maquette_scene::Transaction;
-use maquette_workbench::edit::Applied;
-use maquette_workbench::edit::Edit;
-use maquette_workbench::edit::describe;
-use maquette_workbench::edits::naming::Names;
-use maquette_workbench::edits::prefabs;
-use maquette_workbench::edits::prefabs::Site;
-use maquette_workbench::edits::structure;
-use maquette_workbench::menus::Action;
-use maquette_workbench::menus::NamedCommand;
-use maquette_workbench::transform_target::is_movable;
-use maquette_workbench::transform_target::tops;
-use maquette_workbench::units::counted;
-use serde::Deserialize;
-use serde::Serialize;
-use crate::edits::visibility::link;
-use crate::rooms::ENTRY;
-use crate::rooms::piece::Piece;
-use crate::rooms::plan::Plan;
+use maquette_scene::{
+    Address, EditError, Graph, Kind, Node, NodeId, Position, Room, Selection, Transaction,
+};
+use maquette_workbench::{
+    edit::{Applied, Edit, describe},
+    edits::{naming::Names, prefabs, prefabs::Site, structure},
+    menus::{Action, NamedCommand},
+    transform_target::{is_movable, tops},
+    units::counted,
+};
+use serde::{Deserialize, Serialize};
 
-
+use crate::{
+    edits::visibility::link,
+    rooms::{ENTRY, piece::Piece, plan::Plan},
+};
 
 /// The space left beside rooms that are moved out of the way, in metres.
 const GAP: f32 = 4.0;

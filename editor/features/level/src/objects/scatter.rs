@@ -1,38 +1,25 @@
 //! Scattering copies of an object over the floor of its room.
 
 use std::f32::consts::TAU;
-use glam::Affine3A;
-use glam::Quat;
-use glam::Vec2;
-use glam::Vec3;
+
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use maquette_draw::Icon;
 use maquette_geom::Ray;
 use maquette_nav::Level;
-use maquette_scene::EditError;
-use maquette_scene::Graph;
-use maquette_scene::Kind;
-use maquette_scene::Position;
-use maquette_scene::Selection;
-use maquette_scene::Slot;
-use maquette_scene::Transaction;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::Command;
-use maquette_workbench::edit::Applied;
-use maquette_workbench::edit::Edit;
-use maquette_workbench::edit::describe;
-use maquette_workbench::edits::structure::duplicate;
-use maquette_workbench::error::CommandResult;
-use maquette_workbench::error::Reason;
-use maquette_workbench::ground::ground_now;
-use maquette_workbench::menus::Action;
-use maquette_workbench::menus::NamedCommand;
-use maquette_workbench::tab::Tab;
-use serde::Deserialize;
-use serde::Serialize;
-use crate::objects::ObjectState;
-use crate::rooms::index::room_plan;
+use maquette_scene::{EditError, Graph, Kind, Position, Selection, Slot, Transaction};
+use maquette_workbench::{
+    Workbench,
+    command::Command,
+    edit::{Applied, Edit, describe},
+    edits::structure::duplicate,
+    error::{CommandResult, Reason},
+    ground::ground_now,
+    menus::{Action, NamedCommand},
+    tab::Tab,
+};
+use serde::{Deserialize, Serialize};
 
-
+use crate::{objects::ObjectState, rooms::index::room_plan};
 
 /// The places tried for each copy, of which the loneliest that it fits in is taken.
 const TRIES: usize = 16;

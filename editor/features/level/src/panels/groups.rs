@@ -1,49 +1,37 @@
 //! The hierarchy by room, by type or by layer. Its headings hide and lock what is under them.
 
 use std::collections::BTreeMap;
+
 use maquette_draw::Icon;
-use maquette_scene::Address;
-use maquette_scene::Layer;
-use maquette_scene::NodeId;
-use maquette_scene::Selection;
-use maquette_ui::Density;
-use maquette_ui::Label;
-use maquette_ui::List;
-use maquette_ui::ListEvent;
-use maquette_ui::ListRow;
-use maquette_ui::Slot;
-use maquette_ui::Style;
-use maquette_ui::TextField;
-use maquette_ui::Ui;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::commands::camera::FrameSelection;
-use maquette_workbench::commands::hierarchy::Conceal;
-use maquette_workbench::commands::select::Select;
-use maquette_workbench::commands::select::SelectNone;
-use maquette_workbench::commands::steps::Sequence;
-use maquette_workbench::commands::steps::edit_nodes;
-use maquette_workbench::outline::Row;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::tab_file::TabId;
-use maquette_workbench::tooling::Grouping;
-use maquette_workbench::units::grouped;
-use maquette_workbench::widgets::controls::action_row;
-use maquette_workbench::widgets::controls::advice;
-use maquette_workbench::widgets::node_rows::HIERARCHY_MENU;
-use maquette_workbench::widgets::node_rows::row_ui;
-use maquette_workbench::widgets::node_rows::switch_ui;
-use maquette_workbench::widgets::picking::Picking;
+use maquette_scene::{Address, Layer, NodeId, Selection};
+use maquette_ui::{Density, Label, List, ListEvent, ListRow, Slot, Style, TextField, Ui};
+use maquette_workbench::{
+    Workbench,
+    command::AnyCommand,
+    commands::{
+        camera::FrameSelection,
+        hierarchy::Conceal,
+        select::{Select, SelectNone},
+        steps::{Sequence, edit_nodes},
+    },
+    outline::Row,
+    tab::Tab,
+    tab_file::TabId,
+    tooling::Grouping,
+    units::grouped,
+    widgets::{
+        controls::{action_row, advice},
+        node_rows::{HIERARCHY_MENU, row_ui, switch_ui},
+        picking::Picking,
+    },
+};
 use rustc_hash::FxHashSet;
-use crate::edits::layers::AssignLayer;
-use crate::edits::layers::RemoveLayer;
-use crate::edits::layers::RenameLayer;
-use crate::edits::layers::SetLayer;
-use crate::rooms::index::room_plan;
-use crate::scene_stats::Counted;
-use crate::scene_stats::stats_of;
 
-
+use crate::{
+    edits::layers::{AssignLayer, RemoveLayer, RenameLayer, SetLayer},
+    rooms::index::room_plan,
+    scene_stats::{Counted, stats_of},
+};
 
 /// Headings start folded if there are more objects than this.
 const MOST_UNFOLDED: usize = 40;
@@ -375,8 +363,7 @@ fn switches_ui(
             concealed.types.extend((!was_hidden).then_some(*name));
             out.extend(
                 eye_ui(ui, &format!("every {name}"), !was_hidden)
-                    .then_some(Conceal(concealed))
-                    .map(AnyCommand::from),
+                    .then(|| Conceal(concealed).into()),
             );
         }
         Heading::Layer(name) => {

@@ -1,39 +1,28 @@
 //! The inspector in Layout mode on rooms: the kit, and Generate Layout.
 
-use std::path::Path;
-use std::sync::Arc;
-use glam::Vec2;
-use glam::vec2;
+use std::{path::Path, sync::Arc};
+
+use glam::{Vec2, vec2};
 use maquette_draw::Icon;
 use maquette_ui as widgets;
-use maquette_ui::Align;
-use maquette_ui::CardEvent;
-use maquette_ui::Label;
-use maquette_ui::NumberField;
-use maquette_ui::PushButton;
-use maquette_ui::Style;
-use maquette_ui::Ui;
-use maquette_workbench::Workbench;
-use maquette_workbench::assets::Assets;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::files::paths::file_name;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::units::counted;
-use maquette_workbench::widgets::controls::action_button;
-use maquette_workbench::widgets::controls::action_row;
-use maquette_workbench::widgets::controls::labelled;
-use crate::rooms::state::Held;
-use crate::rooms::kit::Kit;
-use crate::rooms::piece::Piece;
-use crate::rooms::state::RoomModeState;
-use crate::rooms::commands::CarryCard;
-use crate::rooms::commands::DropCard;
-use crate::rooms::commands::PickUp;
-use crate::rooms::generating::ConfigureGenerator;
-use crate::rooms::generating::UseKit;
-use crate::rooms::kit::kit_in_use;
+use maquette_ui::{Align, CardEvent, Label, NumberField, PushButton, Style, Ui};
+use maquette_workbench::{
+    Workbench,
+    assets::Assets,
+    command::AnyCommand,
+    files::paths::file_name,
+    tab::Tab,
+    units::counted,
+    widgets::controls::{action_button, action_row, labelled},
+};
 
-
+use crate::rooms::{
+    commands::{CarryCard, DropCard, PickUp},
+    generating::{ConfigureGenerator, UseKit},
+    kit::{Kit, kit_in_use},
+    piece::Piece,
+    state::{Held, RoomModeState},
+};
 
 pub fn kit_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let kit = bench.state::<Kit>();

@@ -1,29 +1,22 @@
 //! Every object of a level, a row each, in any order.
 
 use std::cmp::Ordering;
+
 use maquette_draw::Icon;
-use maquette_ui::Align;
-use maquette_ui::Label;
-use maquette_ui::List;
-use maquette_ui::ListEvent;
-use maquette_ui::ListRow;
-use maquette_ui::PushButton;
-use maquette_ui::Style;
-use maquette_ui::TextField;
-use maquette_ui::Ui;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::commands::camera::FrameSelection;
-use maquette_workbench::commands::select::SelectNone;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::tab_file::TabId;
-use maquette_workbench::units::grouped;
-use maquette_workbench::widgets::controls::advice;
-use maquette_workbench::widgets::picking::Picking;
-use crate::rooms::index::room_plan;
-use crate::scene_stats::Counted;
-use crate::scene_stats::stats_of;
+use maquette_ui::{Align, Label, List, ListEvent, ListRow, PushButton, Style, TextField, Ui};
+use maquette_workbench::{
+    command::AnyCommand,
+    commands::{camera::FrameSelection, select::SelectNone},
+    tab::Tab,
+    tab_file::TabId,
+    units::grouped,
+    widgets::{controls::advice, picking::Picking},
+};
 
-
+use crate::{
+    rooms::index::room_plan,
+    scene_stats::{Counted, stats_of},
+};
 
 /// The titles of the columns, and their widths in ems. The first takes what is left.
 const COLUMNS: [(&str, f32); 9] = [

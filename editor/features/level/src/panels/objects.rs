@@ -61,7 +61,7 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCo
                 if let Some(widgets::Edit::Set(count) | widgets::Edit::Update(count)) =
                     field.show(ui)
                 {
-                    out.push(AnyCommand::from(SetScatterCount(count as u32)));
+                    out.push(SetScatterCount(count as u32).into());
                 }
             });
             action_row(ui, bench, &["arrange.scatter"], out);

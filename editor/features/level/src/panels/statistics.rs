@@ -1,30 +1,20 @@
 //! Where a level's triangles and texture memory go.
 
 use std::cmp::Reverse;
+
 use maquette_draw::Icon;
-use maquette_scene::Address;
-use maquette_scene::Value;
-use maquette_ui::Label;
-use maquette_ui::List;
-use maquette_ui::ListEvent;
-use maquette_ui::ListRow;
-use maquette_ui::NumberField;
-use maquette_ui::Style;
-use maquette_ui::Ui;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::commands::camera::FrameSelection;
-use maquette_workbench::commands::select::Select;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::tab_file::TabId;
-use maquette_workbench::units::counted;
-use maquette_workbench::units::decimal;
-use maquette_workbench::units::grouped;
-use maquette_workbench::widgets::controls::command_for;
-use crate::objects::ChangeArea;
-use crate::rooms::index::room_plan;
-use crate::scene_stats::stats_of;
+use maquette_scene::{Address, Value};
+use maquette_ui::{Label, List, ListEvent, ListRow, NumberField, Style, Ui};
+use maquette_workbench::{
+    command::AnyCommand,
+    commands::{camera::FrameSelection, select::Select},
+    tab::Tab,
+    tab_file::TabId,
+    units::{counted, decimal, grouped},
+    widgets::controls::command_for,
+};
 
-
+use crate::{objects::ChangeArea, rooms::index::room_plan, scene_stats::stats_of};
 
 /// The root's field for the budget, in MiB.
 const BUDGET: &str = "texture_budget";

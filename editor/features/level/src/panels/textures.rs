@@ -148,7 +148,7 @@ impl Modal for Textures {
             return Some(Ending::Dismissed);
         };
         if !bench.state::<Assets>().has_listed(asset_folder(bench)) {
-            out.push(AnyCommand::from(ListAssets));
+            out.push(ListAssets.into());
         }
         let (em, search) = (ui.theme().fonts.body, self.search.to_lowercase());
         let size = vec2(em * 8.0, em * 6.0 + ui.theme().row_height() * 2.0).round();

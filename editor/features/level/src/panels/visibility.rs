@@ -3,22 +3,19 @@
 use maquette_draw::Icon;
 use maquette_geom::Rect;
 use maquette_scene::Address;
-use maquette_ui::Align;
-use maquette_ui::Label;
-use maquette_ui::List;
-use maquette_ui::PushButton;
-use maquette_ui::Style;
-use maquette_ui::Ui;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::commands::select::Select;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::widgets::controls::action_button;
-use maquette_workbench::widgets::controls::advice;
-use crate::edits::visibility::LinkRooms;
-use crate::rooms::plan::PlannedRoom;
-use crate::rooms::index::room_plan;
+use maquette_ui::{Align, Label, List, PushButton, Style, Ui};
+use maquette_workbench::{
+    Workbench,
+    command::AnyCommand,
+    commands::select::Select,
+    tab::Tab,
+    widgets::controls::{action_button, advice},
+};
 
+use crate::{
+    edits::visibility::LinkRooms,
+    rooms::{index::room_plan, plan::PlannedRoom},
+};
 
 /// `page` is which run of columns is shown, when they do not all fit.
 pub fn visibility_ui(

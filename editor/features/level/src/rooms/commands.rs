@@ -1,41 +1,34 @@
 //! What can be asked of Layout mode on rooms, and of the Visibility page.
 
 use std::f32::consts::FRAC_PI_2;
-use glam::Affine3A;
-use glam::Vec2;
+
+use glam::{Affine3A, Vec2};
 use maquette_draw::Icon;
 use maquette_geom::Camera;
-use maquette_scene::NodeId;
-use maquette_scene::Workspace;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::Command;
-use maquette_workbench::commands::camera::SteerCamera;
-use maquette_workbench::commands::modes::enter_mode;
-use maquette_workbench::docking::show_panel;
-use maquette_workbench::edits::transform::Flip;
-use maquette_workbench::error::CommandResult;
-use maquette_workbench::error::Reason;
-use maquette_workbench::error::require;
-use maquette_workbench::ground::ground_now;
-use maquette_workbench::menus::Action;
-use maquette_workbench::menus::NamedCommand;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::workbench::Request;
-use serde::Deserialize;
-use serde::Serialize;
-use crate::rooms::state::Held;
-use crate::edits::rooms::PlaceRoom;
-use crate::edits::rooms::SetEntry;
-use crate::edits::rooms::ShiftRooms;
-use crate::mode::RoomMode;
-use crate::rooms::display::VISIBILITY;
-use crate::rooms::state::RoomModeState;
-use crate::rooms::display::held_at;
-use crate::rooms::index::room_plan;
-use crate::rooms::index::selected_rooms;
-use crate::rooms::state::held;
+use maquette_scene::{NodeId, Workspace};
+use maquette_workbench::{
+    Workbench,
+    command::Command,
+    commands::{camera::SteerCamera, modes::enter_mode},
+    docking::show_panel,
+    edits::transform::Flip,
+    error::{CommandResult, Reason, require},
+    ground::ground_now,
+    menus::{Action, NamedCommand},
+    tab::Tab,
+    workbench::Request,
+};
+use serde::{Deserialize, Serialize};
 
-
+use crate::{
+    edits::rooms::{PlaceRoom, SetEntry, ShiftRooms},
+    mode::RoomMode,
+    rooms::{
+        display::{VISIBILITY, held_at},
+        index::{room_plan, selected_rooms},
+        state::{Held, RoomModeState, held},
+    },
+};
 
 /// How far the camera stands back from an empty level when a room is picked up, in metres.
 const OVERVIEW: f32 = 40.0;

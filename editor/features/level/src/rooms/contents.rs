@@ -1,18 +1,10 @@
 //! What stands in a room goes where the room goes, although it is not under it in the tree.
 
-use glam::Affine3A;
-use glam::Vec3;
-use maquette_scene::Address;
-use maquette_scene::EditError;
-use maquette_scene::NodeId;
-use maquette_scene::Selection;
-use maquette_scene::Slot;
-use maquette_scene::Transaction;
-use maquette_workbench::objects::is_a;
-use maquette_workbench::tab::Tab;
-use crate::rooms::index::room_plan;
-use crate::scene_stats::stats_of;
+use glam::{Affine3A, Vec3};
+use maquette_scene::{Address, EditError, NodeId, Selection, Slot, Transaction};
+use maquette_workbench::{objects::is_a, tab::Tab};
 
+use crate::{rooms::index::room_plan, scene_stats::stats_of};
 
 /// How far an object may reach out of a room and still be the room's, in metres.
 const OVERHANG: f32 = 1.5;

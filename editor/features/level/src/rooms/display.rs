@@ -1,26 +1,24 @@
 //! What the scene shows besides the document: the ghost of what is held, and one room's view.
 
-use glam::Affine3A;
-use glam::Vec2;
-use glam::Vec3;
+use glam::{Affine3A, Vec2, Vec3};
 use maquette_draw::Item;
 use maquette_geom::Color;
-use maquette_scene::Class;
-use maquette_scene::Drawable;
-use maquette_scene::NodeId;
-use maquette_workbench::Workbench;
-use maquette_workbench::docking::Docking;
-use maquette_workbench::scene_sync;
-use maquette_workbench::tool::View;
-use super::ENTRY;
-use crate::rooms::state::Held;
-use crate::mode::RoomMode;
-use crate::rooms::index::RoomIndex;
-use crate::rooms::state::RoomModeState;
-use crate::rooms::index::room_of;
-use crate::rooms::index::room_plan;
-use maquette_workbench::docking::panel::Panel;
+use maquette_scene::{Class, Drawable, NodeId};
+use maquette_workbench::{
+    Workbench,
+    docking::{Docking, panel::Panel},
+    scene_sync,
+    tool::View,
+};
 
+use super::ENTRY;
+use crate::{
+    mode::RoomMode,
+    rooms::{
+        index::{RoomIndex, room_of, room_plan},
+        state::{Held, RoomModeState},
+    },
+};
 
 const GHOST: Color = Color([255, 255, 255, 190]);
 const GHOST_IN_THE_WAY: Color = Color([255, 110, 100, 190]);

@@ -4,15 +4,15 @@
 //! the last rooms close them all. A try that ends with the wrong count is thrown away.
 
 use std::sync::Arc;
+
 use fastrand::Rng;
 use glam::Affine3A;
-use maquette_scene::Cancelled;
-use maquette_scene::Progress;
-use crate::rooms::footprint::Footprint;
-use crate::rooms::footprint::Hook;
-use crate::rooms::piece::Piece;
+use maquette_scene::{Cancelled, Progress};
 
-
+use crate::rooms::{
+    footprint::{Footprint, Hook},
+    piece::Piece,
+};
 
 const TRIES: usize = 60;
 

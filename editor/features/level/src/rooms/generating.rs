@@ -1,40 +1,35 @@
 //! Commands that work on a whole layout: choosing its kit, generating it, and suggesting its links.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
+
 use glam::Affine3A;
 use maquette_draw::Icon;
-use maquette_scene::NodeId;
-use maquette_scene::Progress;
-use maquette_scene::Reader;
+use maquette_scene::{NodeId, Progress, Reader};
 use maquette_ui::Severity;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::Command;
-use maquette_workbench::commands::camera::FrameAll;
-use maquette_workbench::error::CommandResult;
-use maquette_workbench::error::Reason;
-use maquette_workbench::files::dialog::FileDialog;
-use maquette_workbench::menus::Action;
-use maquette_workbench::menus::NamedCommand;
-use maquette_workbench::menus::ScriptInfo;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::tab_file::TabId;
-use serde::Deserialize;
-use serde::Serialize;
-use crate::edits::rooms::AddLayout;
-use crate::edits::visibility::SetVisibility;
-use crate::rooms::kit::Kit;
-use crate::rooms::piece::Piece;
-use crate::rooms::state::RoomModeState;
-use crate::rooms::commands::has_rooms;
-use crate::rooms::commands::lays_out_rooms;
-use crate::rooms::generate::generate;
-use crate::rooms::kit;
-use crate::rooms::kit::read_kit;
-use crate::rooms::sight::suggest;
+use maquette_workbench::{
+    Workbench,
+    command::Command,
+    commands::camera::FrameAll,
+    error::{CommandResult, Reason},
+    files::dialog::FileDialog,
+    menus::{Action, NamedCommand, ScriptInfo},
+    tab::Tab,
+    tab_file::TabId,
+};
+use serde::{Deserialize, Serialize};
 
-
+use crate::{
+    edits::{rooms::AddLayout, visibility::SetVisibility},
+    rooms::{
+        commands::{has_rooms, lays_out_rooms},
+        generate::generate,
+        kit,
+        kit::{Kit, read_kit},
+        piece::Piece,
+        sight::suggest,
+        state::RoomModeState,
+    },
+};
 
 /// Takes the kit from a file that holds a whole one, or from the folder of one of its rooms.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

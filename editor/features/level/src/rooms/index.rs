@@ -1,18 +1,18 @@
 //! Keeps a tab's plan of its rooms current, and answers questions from it.
 
-use maquette_workbench::check::Problem;
-use crate::checks::rooms::check_rooms;
-use crate::rooms::ENTRY;
-use crate::rooms::plan::Plan;
-use maquette_scene::Address;
-use maquette_scene::Kind;
-use maquette_scene::NodeId;
-use maquette_scene::Slot;
-use maquette_workbench::check::Check;
-use maquette_workbench::check::Checked;
-use maquette_workbench::node_index::NodeIndex;
-use maquette_workbench::tab::Tab;
 use std::collections::BTreeSet;
+
+use maquette_scene::{Address, Kind, NodeId, Slot};
+use maquette_workbench::{
+    check::{Check, Checked, Problem},
+    node_index::NodeIndex,
+    tab::Tab,
+};
+
+use crate::{
+    checks::rooms::check_rooms,
+    rooms::{ENTRY, plan::Plan},
+};
 
 /// A document's plan, which is drawn up again only when a room, a hook or a walkmesh changes.
 #[derive(Default)]

@@ -1,34 +1,28 @@
 //! A kit: the room prefabs of one folder, or the built-in ones.
 
-use std::fs;
-use std::path::Path;
-use std::path::PathBuf;
-use std::sync::Arc;
-use maquette_scene::Address;
-use maquette_scene::Document;
-use maquette_scene::FileError;
-use maquette_scene::Graph;
-use maquette_scene::Linked;
-use maquette_scene::Progress;
-use maquette_scene::Reader;
-use maquette_scene::SAMPLE_PREFIX;
-use maquette_scene::sample_name;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use maquette_scene::{
+    Address, Document, FileError, Graph, Linked, Progress, Reader, SAMPLE_PREFIX, sample_name,
+};
 use maquette_ui::Severity;
-use maquette_workbench::Workbench;
-use maquette_workbench::assets::listing::Asset;
-use maquette_workbench::assets::listing::AssetKind;
-use maquette_workbench::files::paths::file_name;
-use maquette_workbench::formats::KitFiles;
-use maquette_workbench::formats::has_extension;
-use maquette_workbench::formats::is_inside_a_file;
-use maquette_workbench::formats::is_native;
-use maquette_workbench::tab::Tab;
-use crate::rooms::footprint::Footprint;
-use crate::rooms::state::Held;
-use crate::rooms::state::RoomModeState;
-use crate::rooms::piece::Piece;
+use maquette_workbench::{
+    Workbench,
+    assets::listing::{Asset, AssetKind},
+    files::paths::file_name,
+    formats::{KitFiles, has_extension, is_inside_a_file, is_native},
+    tab::Tab,
+};
 
-
+use crate::rooms::{
+    footprint::Footprint,
+    piece::Piece,
+    state::{Held, RoomModeState},
+};
 
 pub struct Kit {
     /// Where the kit was read from, or `None` for the built-in one.

@@ -1,10 +1,9 @@
 //! One room of a kit.
 
-use crate::rooms::footprint::Footprint;
-use maquette_scene::Document;
-use maquette_scene::Drawable;
-use maquette_scene::Linked;
+use maquette_scene::{Document, Drawable, Linked};
 use maquette_workbench::assets::listing::Asset;
+
+use crate::rooms::footprint::Footprint;
 
 #[derive(Debug)]
 pub struct Piece {

@@ -1,18 +1,14 @@
 //! Which rooms a document has, and how they meet.
 
-use std::collections::BTreeSet;
-use std::f32::consts::FRAC_PI_2;
-use glam::Affine3A;
-use glam::Vec3;
+use std::{collections::BTreeSet, f32::consts::FRAC_PI_2};
+
+use glam::{Affine3A, Vec3};
 use maquette_geom::Aabb;
-use maquette_scene::Document;
-use maquette_scene::NodeId;
+use maquette_scene::{Document, NodeId};
 use rustc_hash::FxHashMap;
-use crate::rooms::footprint::Footprint;
-use crate::rooms::footprint::Hook;
+
 use super::footprint::JOIN_REACH;
-
-
+use crate::rooms::footprint::{Footprint, Hook};
 
 #[derive(Clone, Default)]
 pub struct Plan {

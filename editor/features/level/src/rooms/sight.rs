@@ -1,23 +1,15 @@
 //! Which rooms can be seen from which, with every door open.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
-use glam::Affine3A;
-use glam::Vec3;
-use maquette_geom::Bvh;
-use maquette_geom::Ray;
-use maquette_scene::Cancelled;
-use maquette_scene::Document;
-use maquette_scene::Drawable;
-use maquette_scene::Graph;
-use maquette_scene::Kind;
-use maquette_scene::NodeId;
-use maquette_scene::Progress;
-use crate::rooms::footprint::Footprint;
-use crate::rooms::footprint::Hook;
-use crate::rooms::plan::Plan;
+use std::collections::{BTreeMap, BTreeSet};
 
+use glam::{Affine3A, Vec3};
+use maquette_geom::{Bvh, Ray};
+use maquette_scene::{Cancelled, Document, Drawable, Graph, Kind, NodeId, Progress};
 
+use crate::rooms::{
+    footprint::{Footprint, Hook},
+    plan::Plan,
+};
 
 const EYE_HEIGHT: f32 = 1.6;
 /// How many places on a room's floor are looked from, besides its doorways.

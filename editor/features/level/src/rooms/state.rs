@@ -1,17 +1,15 @@
 //! What is in hand in Layout mode, and what that mode is showing.
 
-use crate::mode::RoomMode;
-use crate::rooms::contents::RoomContents;
-use crate::rooms::display::Shown;
-use crate::rooms::piece::Piece;
-use glam::Affine3A;
-use glam::Vec2;
-use maquette_scene::NodeId;
-use maquette_scene::Version;
-use maquette_workbench::tab::Tab;
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
+use glam::{Affine3A, Vec2};
+use maquette_scene::{NodeId, Version};
+use maquette_workbench::tab::Tab;
+
+use crate::{
+    mode::RoomMode,
+    rooms::{contents::RoomContents, display::Shown, piece::Piece},
+};
 
 /// What a tab remembers while its rooms are laid out.
 #[derive(Default)]

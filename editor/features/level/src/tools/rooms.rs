@@ -2,38 +2,28 @@
 
 pub mod marks;
 
-use glam::Affine3A;
-use glam::Vec2;
-use glam::Vec3;
-use maquette_scene::Address;
-use maquette_scene::NodeId;
-use maquette_scene::Selection;
+use glam::{Affine3A, Vec2, Vec3};
+use maquette_scene::{Address, NodeId, Selection};
 use maquette_ui::Cursor;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::commands::select::Select;
-use maquette_workbench::commands::steps::revise;
-use maquette_workbench::tool::DragInput;
-use maquette_workbench::tool::Gesture;
-use maquette_workbench::tool::Hint;
-use maquette_workbench::tool::Press;
-use maquette_workbench::tool::Tool;
-use maquette_workbench::tool::View;
-use maquette_workbench::tools::handle::Lock;
-use maquette_workbench::tools::marquee;
-use maquette_workbench::tools::translate;
-use maquette_workbench::viewport::overlay;
-use maquette_workbench::viewport::painter::Painter;
-use crate::edits::rooms::ShiftRooms;
-use crate::rooms::footprint::Hook;
-use crate::rooms::state::RoomModeState;
-use crate::rooms::commands::PlaceHeld;
-use crate::rooms::commands::SelectConnectedRooms;
-use crate::rooms::commands::TurnRooms;
-use crate::rooms::display::level_at;
-use crate::rooms::index::room_of;
-use crate::rooms::index::room_plan;
+use maquette_workbench::{
+    command::AnyCommand,
+    commands::{select::Select, steps::revise},
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::{handle::Lock, marquee, translate},
+    viewport::{overlay, painter::Painter},
+};
 
 pub use self::marks::paint_links;
+use crate::{
+    edits::rooms::ShiftRooms,
+    rooms::{
+        commands::{PlaceHeld, SelectConnectedRooms, TurnRooms},
+        display::level_at,
+        footprint::Hook,
+        index::{room_of, room_plan},
+        state::RoomModeState,
+    },
+};
 
 /// How near two hooks must come to snap, in metres. They turn to fit from half as far.
 const SNAP_REACH: f32 = 2.0;

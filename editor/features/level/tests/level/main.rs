@@ -2,6 +2,8 @@
 
 #[path = "../../../../../tests/harness.rs"]
 mod harness;
+mod materials;
+mod objects;
 mod organising;
 mod rooms;
 

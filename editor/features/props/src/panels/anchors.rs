@@ -95,7 +95,7 @@ fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComman
         .and_then(|socket| graph.children(socket).next())
         .map(|slot| &graph[slot]);
     if !bench.state::<Assets>().has_listed(asset_folder(bench)) {
-        out.push(AnyCommand::from(ListAssets));
+        out.push(ListAssets.into());
     }
     labelled(ui, "Prop", |ui| {
         ui.menu_button(

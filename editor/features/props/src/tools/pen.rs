@@ -56,7 +56,7 @@ impl Tool for Pen {
         _: HandleId,
         out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
-        out.push(AnyCommand::from(FinishDraft { closed: true }));
+        out.push(FinishDraft { closed: true }.into());
         None
     }
 
@@ -67,10 +67,7 @@ impl Tool for Pen {
         out: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
         let at = on_ground(view, press.at, press.modifiers.ctrl)?;
-        out.push(AnyCommand::from(PushKnot(
-            Knot::corner(at),
-            height_at(view, press.at),
-        )));
+        out.push(PushKnot(Knot::corner(at), height_at(view, press.at)).into());
         Some(Box::new(Pulling { at }))
     }
 
@@ -93,7 +90,7 @@ impl Tool for Pen {
 
     fn key(&self, view: &View, key: Key) -> Option<AnyCommand> {
         (key == Key::Enter && !view.tab.state::<PropState>().draft.is_empty())
-            .then_some(AnyCommand::from(FinishDraft { closed: false }))
+            .then_some(FinishDraft { closed: false }.into())
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {

@@ -1,40 +1,30 @@
 //! Selecting cells, and what keys and drags do to them.
 
 use std::sync::Arc;
+
 use glam::IVec2;
 use maquette_draw::Icon;
 use maquette_geom::Flip;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::Command;
-use maquette_workbench::commands::steps::revise;
-use maquette_workbench::error::CommandError;
-use maquette_workbench::error::CommandResult;
-use maquette_workbench::error::NO_DOCUMENT;
-use maquette_workbench::error::Reason;
-use maquette_workbench::error::require;
-use maquette_workbench::menus::Action;
-use maquette_workbench::menus::NamedCommand;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::viewport::Viewport;
-use serde::Deserialize;
-use serde::Serialize;
+use maquette_workbench::{
+    Workbench,
+    command::Command,
+    commands::steps::revise,
+    error::{CommandError, CommandResult, NO_DOCUMENT, Reason, require},
+    menus::{Action, NamedCommand},
+    tab::Tab,
+    viewport::Viewport,
+};
+use serde::{Deserialize, Serialize};
+
 use super::in_layout_mode;
-use crate::edits::Shift;
-use crate::edits::TileEdit;
-use crate::lifting::copy_cells;
-use crate::lifting::lifted_cells;
-use crate::stamp::Area;
-use crate::stamp::Stamp;
-use crate::state::LayoutTool;
-use crate::state::Paint;
-use crate::state::SelectedCells;
-use crate::state::TileModeState;
-use crate::state::active_layer;
-use crate::state::active_level;
-use crate::state::tile_layers;
-use crate::lifting::LiftedCells;
-
-
+use crate::{
+    edits::{Shift, TileEdit},
+    lifting::{LiftedCells, copy_cells, lifted_cells},
+    stamp::{Area, Stamp},
+    state::{
+        LayoutTool, Paint, SelectedCells, TileModeState, active_layer, active_level, tile_layers,
+    },
+};
 
 const NO_CELLS: Reason = "Select some cells";
 

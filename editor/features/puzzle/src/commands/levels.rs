@@ -35,7 +35,7 @@ impl Command for NewPuzzle {
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         bench.end_input();
-        bench.open_untitled(template(&untitled_name(bench, Workspace::Puzzle)));
+        bench.open_untitled(template(&untitled_name(bench, Workspace::TileMap)));
         Ok(())
     }
 }

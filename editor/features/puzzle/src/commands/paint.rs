@@ -1,46 +1,37 @@
 //! Choosing what to paint with, and where.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
+
 use glam::UVec2;
 use maquette_draw::Icon;
-use maquette_puzzle::Terrain;
-use maquette_puzzle::documents::level_of;
-use maquette_puzzle::documents::terrain_of;
-use maquette_scene::Address;
-use maquette_scene::Class;
-use maquette_scene::ResourceId;
-use maquette_scene::Selection;
-use maquette_scene::Tile;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::Command;
-use maquette_workbench::command::Recording;
-use maquette_workbench::commands::modes::enter_mode;
-use maquette_workbench::error::CommandResult;
-use maquette_workbench::error::Reason;
-use maquette_workbench::files::dialog::FileDialog;
-use maquette_workbench::files::paths::PICTURES;
-use maquette_workbench::files::work::bring_in;
-use maquette_workbench::files::work::read_picture;
-use maquette_workbench::menus::Action;
-use maquette_workbench::menus::NamedCommand;
-use maquette_workbench::menus::ScriptInfo;
-use maquette_workbench::tab::Tab;
-use serde::Deserialize;
-use serde::Serialize;
+use maquette_puzzle::{
+    Terrain,
+    documents::{level_of, terrain_of},
+};
+use maquette_scene::{Address, Class, ResourceId, Selection, Tile};
+use maquette_workbench::{
+    Workbench,
+    command::{Command, Recording},
+    commands::modes::enter_mode,
+    error::{CommandResult, Reason},
+    files::{
+        dialog::FileDialog,
+        paths::PICTURES,
+        work::{bring_in, read_picture},
+    },
+    menus::{Action, NamedCommand, ScriptInfo},
+    tab::Tab,
+};
+use serde::{Deserialize, Serialize};
+
 use super::in_layout_mode;
-use crate::edits::TileEdit;
-use crate::mode::TileMode;
-use crate::stamp::Stamp;
-use crate::state::LayoutTool;
-use crate::state::Paint;
-use crate::state::TileModeState;
-use crate::state::active_layer;
-use crate::state::active_level;
-use crate::state::tile_layers;
-use crate::lifting::LiftedCells;
-
-
+use crate::{
+    edits::TileEdit,
+    lifting::LiftedCells,
+    mode::TileMode,
+    stamp::Stamp,
+    state::{LayoutTool, Paint, TileModeState, active_layer, active_level, tile_layers},
+};
 
 /// The layers of a new puzzle, and what belongs on each.
 const HOMES: [(&str, &[Terrain]); 3] = [

@@ -134,7 +134,7 @@ fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut 
                         button
                             .show(ui)
                             .clicked()
-                            .then_some(AnyCommand::from(ChoosePaint(paint))),
+                            .then_some(ChoosePaint(paint).into()),
                     );
                 }
             }

@@ -173,11 +173,7 @@ fn pad_ui(ui: &mut Ui, out: &mut Vec<AnyCommand>) {
                             _ = ui.sized_icon(icon, theme.colors.text, 22.0)
                         });
                         ui.tooltip(response.id, label, key);
-                        out.extend(
-                            response
-                                .clicked()
-                                .then_some(AnyCommand::from(TakeSteps::from(input))),
-                        );
+                        out.extend(response.clicked().then_some(TakeSteps::from(input).into()));
                     }
                 });
             }

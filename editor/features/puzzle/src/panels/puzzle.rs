@@ -167,7 +167,7 @@ pub fn levels_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
                 .show(ui, slot, |_| {});
         });
         if let Some(ListEvent::Clicked { row, .. } | ListEvent::Moved { row, .. }) = event {
-            out.push(AnyCommand::from(GoToLevel(row + 1)));
+            out.push(GoToLevel(row + 1).into());
         }
     });
 }

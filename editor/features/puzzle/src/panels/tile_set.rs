@@ -141,7 +141,7 @@ impl Editing<'_> {
                 terrain: self.set.terrains.len(),
                 colour: 1,
             };
-            out.push(AnyCommand::from(ChoosePaint(Paint::Wang(brush))));
+            out.push(ChoosePaint(Paint::Wang(brush)).into());
         }
         let &[index] = indices else { return };
         for (place, terrain) in self

@@ -69,8 +69,7 @@ impl Play {
                 controls
                     .held
                     .last()
-                    .map(|&(_, direction)| TakeSteps::from(Input::Move(direction)))
-                    .map(AnyCommand::from)
+                    .map(|&(_, direction)| TakeSteps::from(Input::Move(direction)).into())
             }
             _ => None,
         }

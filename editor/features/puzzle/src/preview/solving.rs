@@ -1,27 +1,22 @@
 //! Finding out, on a worker, whether a level can be finished.
 
 use std::ops::ControlFlow;
-use maquette_puzzle::Input;
-use maquette_puzzle::Limits;
-use maquette_puzzle::Outcome;
-use maquette_puzzle::Search;
-use maquette_puzzle::documents::Level;
-use maquette_puzzle::solve;
-use maquette_scene::Address;
-use maquette_scene::Graph;
-use maquette_scene::Version;
+
+use maquette_puzzle::{Input, Limits, Outcome, Search, documents::Level, solve};
+use maquette_scene::{Address, Graph, Version};
 use maquette_ui::Severity;
-use maquette_workbench::Workbench;
-use maquette_workbench::error::CommandResult;
-use maquette_workbench::jobs::JobId;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::units::counted;
-use maquette_workbench::units::grouped;
-use crate::preview::commands::ShowSolution;
-use crate::preview::playing::current_play;
-use crate::state::active_level;
+use maquette_workbench::{
+    Workbench,
+    error::CommandResult,
+    jobs::JobId,
+    tab::Tab,
+    units::{counted, grouped},
+};
 
-
+use crate::{
+    preview::{commands::ShowSolution, playing::current_play},
+    state::active_level,
+};
 
 /// The bar beside it shows how much of that memory is in use.
 const TITLE: &str = "Solving, in at most 1 GiB";

@@ -129,8 +129,7 @@ impl Gesture for Shifting {
         } else {
             Shift::Move(offset)
         };
-        (std::mem::replace(&mut self.last, shift) != shift)
-            .then_some(AnyCommand::from(DragCells(shift)))
+        (std::mem::replace(&mut self.last, shift) != shift).then_some(DragCells(shift).into())
     }
 
     fn finish(&self, view: &View, _: &DragInput) -> Option<AnyCommand> {

@@ -20,7 +20,7 @@ fn lawn() -> Graph {
         }
     };
     let sheet = Bitmap::new(UVec2::splat(36), (0..36 * 36).flat_map(texel).collect()).unwrap();
-    let mut document = Document::new(Workspace::Puzzle, "Lawn");
+    let mut document = Document::new(Workspace::TileMap, "Lawn");
     document.alter(|tx| {
         let image = tx.add_resource(Resource::Image(Linked::new(
             "sheet.png".into(),

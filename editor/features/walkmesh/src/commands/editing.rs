@@ -2,42 +2,30 @@
 
 use maquette_feature_level::rooms::index::room_plan;
 use maquette_nav as nav;
-use maquette_nav::edit;
-use maquette_nav::edit::Corner;
-use maquette_scene::Address;
-use maquette_scene::Walkmesh;
+use maquette_nav::{edit, edit::Corner};
+use maquette_scene::{Address, Walkmesh};
 use maquette_ui::Severity;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::Command;
-use maquette_workbench::edit::AnyEdit;
-use maquette_workbench::error::CommandError;
-use maquette_workbench::error::CommandResult;
-use maquette_workbench::error::Reason;
-use maquette_workbench::ground::walkmeshes_of;
-use maquette_workbench::menus::Action;
-use maquette_workbench::menus::NamedCommand;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::units::counted;
-use maquette_workbench::viewport::Viewport;
-use maquette_workbench::workbench::Request;
-use serde::Deserialize;
-use serde::Serialize;
-use super::IN_MODE;
-use super::KEY_RANK;
-use super::has_elements;
-use super::has_mesh;
-use super::in_mode;
-use super::indexed_tab;
-use crate::edits::Movement;
-use crate::edits::WalkmeshEdit;
-use crate::operations::Operation;
-use crate::state::SelectedElements;
-use crate::state::WalkmeshModeState;
-use crate::state::edited_mesh;
-use crate::state::remember_elements;
-use crate::state::select_elements;
-use crate::tools::cursor_at;
+use maquette_workbench::{
+    Workbench,
+    command::Command,
+    edit::AnyEdit,
+    error::{CommandError, CommandResult, Reason},
+    ground::walkmeshes_of,
+    menus::{Action, NamedCommand},
+    tab::Tab,
+    units::counted,
+    viewport::Viewport,
+    workbench::Request,
+};
+use serde::{Deserialize, Serialize};
 
+use super::{IN_MODE, KEY_RANK, has_elements, has_mesh, in_mode, indexed_tab};
+use crate::{
+    edits::{Movement, WalkmeshEdit},
+    operations::Operation,
+    state::{SelectedElements, WalkmeshModeState, edited_mesh, remember_elements, select_elements},
+    tools::cursor_at,
+};
 
 /// The key of the menu that M opens.
 pub const MERGE_MENU: &str = "merge";

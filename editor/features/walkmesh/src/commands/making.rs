@@ -1,41 +1,31 @@
 //! Making whole walkmeshes, and linking those of neighbouring rooms.
 
 use maquette_draw::Icon;
-use maquette_feature_level::rooms::index::room_of;
-use maquette_feature_level::rooms::index::room_plan;
+use maquette_feature_level::rooms::index::{room_of, room_plan};
 use maquette_nav as nav;
-use maquette_nav::GenerateError;
-use maquette_nav::edit;
-use maquette_scene::Document;
-use maquette_scene::Drawable;
-use maquette_scene::Kind;
+use maquette_nav::{GenerateError, edit};
+use maquette_scene::{Document, Drawable, Kind};
 use maquette_ui::Severity;
-use maquette_workbench::Workbench;
-use maquette_workbench::command::Command;
-use maquette_workbench::commands::modes::EnterMode;
-use maquette_workbench::commands::modes::enter_mode;
-use maquette_workbench::commands::steps::Sequence;
-use maquette_workbench::error::CommandError;
-use maquette_workbench::error::CommandResult;
-use maquette_workbench::error::Reason;
-use maquette_workbench::error::require;
-use maquette_workbench::formats::Embeds;
-use maquette_workbench::ground::ground_now;
-use maquette_workbench::jobs::JobId;
-use maquette_workbench::menus::Action;
-use maquette_workbench::menus::NamedCommand;
-use maquette_workbench::mode::Mode;
-use maquette_workbench::tab::Tab;
-use maquette_workbench::units::counted;
-use serde::Deserialize;
-use serde::Serialize;
-use super::IN_MODE;
-use super::KEY_RANK;
-use super::in_level;
-use crate::edits::WalkmeshEdit;
-use crate::mode::WalkmeshMode;
-use crate::state::WalkmeshModeState;
+use maquette_workbench::{
+    Workbench,
+    command::Command,
+    commands::{
+        modes::{EnterMode, enter_mode},
+        steps::Sequence,
+    },
+    error::{CommandError, CommandResult, Reason, require},
+    formats::Embeds,
+    ground::ground_now,
+    jobs::JobId,
+    menus::{Action, NamedCommand},
+    mode::Mode,
+    tab::Tab,
+    units::counted,
+};
+use serde::{Deserialize, Serialize};
 
+use super::{IN_MODE, KEY_RANK, in_level};
+use crate::{edits::WalkmeshEdit, mode::WalkmeshMode, state::WalkmeshModeState};
 
 const GENERATING: &str = "Generating a walkmesh";
 

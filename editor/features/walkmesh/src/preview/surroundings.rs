@@ -1,25 +1,19 @@
 //! What a walk passes through: rooms, which decide what is drawn, and doors and triggers.
 
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
-use glam::Vec3;
-use maquette_feature_level::rooms::DOOR;
-use maquette_feature_level::rooms::ENTRY;
-use maquette_feature_level::rooms::plan::PlannedRoom;
-use maquette_feature_level::rooms::index::room_plan;
-use maquette_feature_level::scene_stats::stats_of;
-use maquette_nav::Place;
-use maquette_scene::Drawable;
-use maquette_scene::Graph;
-use maquette_scene::NodeId;
-use maquette_scene::Slot;
-use maquette_scene::Value;
-use maquette_workbench::objects::is_a;
-use maquette_workbench::objects::number;
-use maquette_workbench::objects::outline_of;
-use maquette_workbench::scene_sync::SceneSync;
-use maquette_workbench::tab::Tab;
+use std::collections::{BTreeMap, BTreeSet};
 
+use glam::Vec3;
+use maquette_feature_level::{
+    rooms::{DOOR, ENTRY, index::room_plan, plan::PlannedRoom},
+    scene_stats::stats_of,
+};
+use maquette_nav::Place;
+use maquette_scene::{Drawable, Graph, NodeId, Slot, Value};
+use maquette_workbench::{
+    objects::{is_a, number, outline_of},
+    scene_sync::SceneSync,
+    tab::Tab,
+};
 
 /// A door this near is open, in metres.
 const DOOR_REACH: f32 = 2.5;

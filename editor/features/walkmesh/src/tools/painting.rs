@@ -1,39 +1,29 @@
 //! The brush and the fill, which give faces the current material.
 
 use std::f32::consts::TAU;
-use glam::Vec2;
-use glam::Vec3;
+
+use glam::{Vec2, Vec3};
 use maquette_geom::Aabb;
-use maquette_nav::Element;
-use maquette_nav::Selection;
+use maquette_nav::{Element, Selection};
 use maquette_ui::Cursor;
-use maquette_workbench::command::AnyCommand;
-use maquette_workbench::commands::steps::extend_step;
-use maquette_workbench::edit::AnyEdit;
-use maquette_workbench::tool::DragInput;
-use maquette_workbench::tool::Gesture;
-use maquette_workbench::tool::Hint;
-use maquette_workbench::tool::Press;
-use maquette_workbench::tool::Tool;
-use maquette_workbench::tool::View;
-use maquette_workbench::tools::handle::HandleId;
-use maquette_workbench::viewport::painter::Painter;
-use super::paint_hovered;
-use super::paint_marks;
-use super::select;
-use crate::commands::tools::Configure;
-use crate::edits::WalkmeshEdit;
-use crate::operations::Operation;
-use crate::picking::Spot;
-use crate::picking::cache_of;
-use crate::picking::points_of;
-use crate::picking::spot_at;
-use crate::state::SelectedElements;
-use crate::state::Settings;
-use crate::state::WalkmeshModeState;
-use crate::cache::WalkmeshCache;
+use maquette_workbench::{
+    command::AnyCommand,
+    commands::steps::extend_step,
+    edit::AnyEdit,
+    tool::{DragInput, Gesture, Hint, Press, Tool, View},
+    tools::handle::HandleId,
+    viewport::painter::Painter,
+};
 
-
+use super::{paint_hovered, paint_marks, select};
+use crate::{
+    cache::WalkmeshCache,
+    commands::tools::Configure,
+    edits::WalkmeshEdit,
+    operations::Operation,
+    picking::{Spot, cache_of, points_of, spot_at},
+    state::{SelectedElements, Settings, WalkmeshModeState},
+};
 
 /// The logical pixels between the dabs of a stroke.
 const SPACING: f32 = 3.0;

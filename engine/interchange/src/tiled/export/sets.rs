@@ -1,31 +1,39 @@
 //! The map's tile sets, and the global number of each tile.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-};
-
-use glam::{IVec2, UVec2};
-use maquette_geom::{Bitmap, Color};
-use maquette_scene::{
-    Address, Class, Document, Graph, Kind, Linked, Node, Resource, ResourceId, Tile, TileSet,
-    TileSource, Value, load_image,
-};
-
-use super::{objects, pictures::Pictures};
-use crate::{
-    notes::Notes,
-    tiled::{
-        ENTITY_SET_PROPERTY,
-        cells::Gid,
-        element::{Element, spell_color},
-        kept::{self, Fields},
-        links, properties, terrain,
-    },
-};
-
-/// The sheet that [`Class::sprite`] counts in.
-const ENTITY_SHEET: &str = "sample:puzzle-pieces.png";
+use super::objects;
+use super::pictures::Pictures;
+use crate::notes::Notes;
+use crate::tiled::ENTITY_SET_PROPERTY;
+use crate::tiled::cells::Gid;
+use crate::tiled::element::Element;
+use crate::tiled::element::spell_color;
+use crate::tiled::kept;
+use crate::tiled::kept::Fields;
+use crate::tiled::links;
+use crate::tiled::properties;
+use crate::tiled::terrain;
+use glam::IVec2;
+use glam::UVec2;
+use maquette_geom::Bitmap;
+use maquette_geom::Color;
+use maquette_scene::Address;
+use maquette_scene::Class;
+use maquette_scene::Document;
+use maquette_scene::Graph;
+use maquette_scene::Kind;
+use maquette_scene::Linked;
+use maquette_scene::Node;
+use maquette_scene::PieceSet;
+use maquette_scene::Resource;
+use maquette_scene::ResourceId;
+use maquette_scene::Tile;
+use maquette_scene::TileSet;
+use maquette_scene::TileSource;
+use maquette_scene::Value;
+use maquette_scene::load_image;
+use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::path::Path;
 
 pub struct Sets<'a> {
     entries: Vec<Entry<'a>>,
@@ -352,7 +360,7 @@ fn entity_set(first: u32, pictures: &mut Pictures, notes: &mut Notes) -> Element
             });
         }
     }
-    let sheet = load_image(Path::new(ENTITY_SHEET));
+    let sheet = load_image(Path::new(PieceSet::built_in().sheet));
     let size = kept::picture_size(&sheet, None);
     let grid = size.unwrap_or_default() / Class::CELL;
     let mark = Fields::from([(ENTITY_SET_PROPERTY.to_owned(), Value::Bool(true))]);

@@ -1,28 +1,35 @@
-//! Objects that are the pieces of a puzzle.
+//! Objects that are entities in cells, which are called pieces.
 //!
 //! `door`, `player` and `spawn` are classes in many games, so the name alone makes no entity.
 
+use super::Importer;
+use super::objects::Pose;
+use super::sets::Found;
+use crate::plan::PIXELS_FROM_METRES;
+use crate::tiled::element::Element;
+use crate::tiled::kept;
+use crate::tiled::links;
+use crate::tiled::original::Original;
+use crate::tiled::original::shape_of;
+use crate::tiled::original::tile_as_template;
 use glam::Vec2;
 use maquette_geom::Transform;
-use maquette_scene::{Class, ClassField, FileError, Kind, Node, Value};
-
-use super::{Importer, objects::Pose, sets::Found};
-use crate::{
-    plan::PIXELS_FROM_METRES,
-    tiled::{
-        element::Element,
-        kept, links,
-        original::{Original, shape_of, tile_as_template},
-    },
-};
+use maquette_scene::Class;
+use maquette_scene::ClassField;
+use maquette_scene::FileError;
+use maquette_scene::Kind;
+use maquette_scene::Node;
+use maquette_scene::PieceSet;
+use maquette_scene::Value;
 
 const CELL: Vec2 = Vec2::splat(Class::CELL as f32);
 
 impl Importer<'_, '_> {
-    /// Whether the map is one of our exports, or else has a puzzle's cells and a player.
-    pub(super) fn looks_like_a_puzzle(&mut self) -> Result<bool, FileError> {
+    /// Whether the map is one of our exports, or else has cells of the pieces' size and their telltale class.
+    pub(super) fn is_made_of_pieces(&mut self) -> Result<bool, FileError> {
         Ok(self.sets.has_entities()
-            || self.cell.as_vec2() == CELL && self.has_object_of("player")?)
+            || self.cell.as_vec2() == CELL
+                && self.has_object_of(PieceSet::built_in().telltale_class)?)
     }
 
     /// The class of the entity that an object is, if it is one.
@@ -36,11 +43,11 @@ impl Importer<'_, '_> {
         let is_small = (pose.size.abs() / CELL).round().max_element() <= 1.0;
         let is_piece = match tile {
             Some(tile) if self.sets.shows_entities(tile) => true,
-            // An entity has its class's look, so another picture gives way only in a real puzzle.
-            Some(_) => self.is_puzzle && is_small && self.sets.has_ground(),
+            // An entity has its class's look, so another picture gives way only in a map made for pieces.
+            Some(_) => self.has_pieces && is_small && self.sets.has_ground(),
             None => {
                 let is_plain = |shape: &Element| matches!(&*shape.tag, "point" | "ellipse");
-                self.is_puzzle && is_small && shape_of(object).is_none_or(is_plain)
+                self.has_pieces && is_small && shape_of(object).is_none_or(is_plain)
             }
         };
         is_piece.then_some(class)

@@ -82,7 +82,7 @@ pub fn read(
 
     let mut notes = Ok(Notes::default());
     let sources = RefCell::default();
-    let document = Document::build(Workspace::Puzzle, &tree::name_of(path), ids, |tx| {
+    let document = Document::build(Workspace::TileMap, &tree::name_of(path), ids, |tx| {
         let importer = Importer {
             tx,
             map: &map,
@@ -97,7 +97,7 @@ pub fn read(
             layers_done: 0,
             layer_count: count_layers(&map),
             tile_count: 0,
-            is_puzzle: false,
+            has_pieces: false,
         };
         notes = importer.run();
         Ok::<_, EditError>(())
@@ -126,7 +126,7 @@ struct Importer<'a, 'tx> {
     layer_count: usize,
     tile_count: u64,
     /// Whether objects can be entities.
-    is_puzzle: bool,
+    has_pieces: bool,
 }
 
 impl Importer<'_, '_> {
@@ -150,7 +150,7 @@ impl Importer<'_, '_> {
         (self.tx.edit(&Address::root(), |root| root.fields = fields))
             .map_err(|error| map.error(tree::cause_of(error)))?;
         self.numbering = self.read_sets(map)?;
-        self.is_puzzle = self.looks_like_a_puzzle()?;
+        self.has_pieces = self.is_made_of_pieces()?;
         self.layers(map, NodeId::ROOT, Color::WHITE)?;
         Ok(self.notes)
     }

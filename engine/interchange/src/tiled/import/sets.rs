@@ -1,19 +1,29 @@
 //! Tile sets, and the numbers that a map gives their tiles.
 
-use std::{collections::BTreeMap, path::PathBuf};
-
-use glam::{IVec2, UVec2};
-use maquette_scene::{Cutout, Document, FileError, ResourceId, Tile, TileSet, TileSource, Value};
+use super::Importer;
+use super::pictures::picture;
+use super::target_of;
+use crate::tiled::ENTITY_SET_PROPERTY;
+use crate::tiled::cells::Gid;
+use crate::tiled::element::Element;
+use crate::tiled::kept;
+use crate::tiled::kept::Fields;
+use crate::tiled::links;
+use crate::tiled::terrain;
+use glam::IVec2;
+use glam::UVec2;
+use maquette_scene::Cutout;
+use maquette_scene::Document;
+use maquette_scene::FileError;
+use maquette_scene::PieceSet;
+use maquette_scene::ResourceId;
+use maquette_scene::Tile;
+use maquette_scene::TileSet;
+use maquette_scene::TileSource;
+use maquette_scene::Value;
 use rustc_hash::FxHashMap;
-
-use super::{Importer, pictures::picture, target_of};
-use crate::tiled::{
-    ENTITY_SET_PROPERTY,
-    cells::Gid,
-    element::Element,
-    kept::{self, Fields},
-    links, terrain,
-};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 #[derive(Default)]
 pub struct Sets {
@@ -72,7 +82,7 @@ impl Sets {
         self.all.iter().any(|entry| entry.shows_entities)
     }
 
-    /// Whether any tile says what ground it is in a puzzle.
+    /// Whether any tile set was made for the built-in pieces to stand on.
     pub fn has_ground(&self) -> bool {
         self.all.iter().any(|entry| entry.has_ground)
     }
@@ -205,7 +215,8 @@ impl Importer<'_, '_> {
         }
         let id = (!shows_entities).then(|| self.tx.add_resource(set.clone().into()));
         self.sets.all.push(Entry {
-            has_ground: (set.tile_fields.values()).any(|fields| fields.contains_key("terrain")),
+            has_ground: (set.tile_fields.values())
+                .any(|fields| fields.contains_key(PieceSet::built_in().telltale_tile_field)),
             set,
             shows_entities,
             id,

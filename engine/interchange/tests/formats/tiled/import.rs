@@ -88,7 +88,7 @@ fn layers_keep_their_tree_and_their_settings() {
     let loaded = load(EVERYTHING);
     assert_noted(&loaded.notes, &[]);
     let document = &loaded.document;
-    assert_eq!(document.workspace(), Workspace::Puzzle);
+    assert_eq!(document.workspace(), Workspace::TileMap);
     assert_eq!(
         outline(document),
         "Back[Floor, -Empty], Sky, Things[Zone, Pond, Rock, -Road, Start, Tree, Object]"

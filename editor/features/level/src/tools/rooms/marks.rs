@@ -2,14 +2,16 @@
 
 use glam::Vec3;
 use maquette_geom::Color;
-use maquette_workbench::tool::View;
-use maquette_workbench::viewport::painter::Label;
-use maquette_workbench::viewport::painter::Painter;
-use crate::rooms::plan::PlannedRoom;
-use crate::rooms::state::RoomModeState;
-use crate::rooms::index::room_of;
-use crate::rooms::index::room_plan;
+use maquette_workbench::{
+    tool::View,
+    viewport::painter::{Label, Painter},
+};
 
+use crate::rooms::{
+    index::{room_of, room_plan},
+    plan::PlannedRoom,
+    state::RoomModeState,
+};
 
 /// Past this many rooms, only the selected one has its links and its name drawn.
 const MOST_LINKED: usize = 40;

@@ -3,14 +3,11 @@
 use std::fs;
 
 use glam::{Vec3, vec2, vec3};
-use maquette_scene::{Class, Value, load_image};
+use maquette_scene::{Class, Value};
 use maquette_ui::Button;
 use maquette_workbench::checks::review::check_document;
 
-use crate::{
-    harness::{Harness, assert_near, formats},
-    program::{expect_status, maquette},
-};
+use crate::harness::{Harness, assert_near, formats};
 
 impl Harness {
     fn set(&mut self, key: &str, value: &str) {
@@ -154,52 +151,6 @@ fn a_preset_lights_the_stage_and_plain_leaves_no_trace() {
             .is_none()
     );
     assert_eq!(app.document_text(), before);
-}
-
-#[test]
-fn a_lamp_a_sun_and_fog_each_colour_the_picture() {
-    let folder = tempfile::TempDir::new().unwrap();
-    let middle = |root: &str, light: &str| {
-        let level = format!(
-            r##"(version: 1, workspace: Level, nodes: [(id: "1", name: "Yard", fields: {{"ambient": Color("#000000"), {root}}}),
-            (id: "2", name: "Floor", scale: (40, 40, 1), kind: Mesh(source: Solid(Plane))), (id: "3", name: "Light", {light})], resources: [])"##
-        );
-        fs::write(folder.path().join("yard.level"), level).unwrap();
-        expect_status(
-            maquette(folder.path()).args([
-                "render",
-                "yard.level",
-                "-o",
-                "yard.png",
-                "--size",
-                "101x101",
-            ]),
-            0,
-        );
-        let picture = load_image(&folder.path().join("yard.png")).content.unwrap();
-        [0, 1, 2].map(|channel| picture.rgba()[(50 * 101 + 50) * 4 + channel] > 60)
-    };
-    let lamp = |radius| {
-        format!(
-            r##"position: (0, 0, 8), fields: {{"colour": Color("#FF0000"), "radius": Number({radius})}}, kind: Entity("point_light")"##
-        )
-    };
-    let sun = |x| {
-        format!(
-            r##"position: (0, 0, 8), rotation: ({x}, 0, 0, 0.70710677), fields: {{"colour": Color("#00FF00")}}, kind: Entity("sun")"##
-        )
-    };
-    assert_eq!(middle("", &lamp(60)), [true, false, false]);
-    assert_eq!(middle("", &lamp(7)), [false; 3]);
-    assert_eq!(middle("", &sun("-0.70710677")), [false, true, false]);
-    assert_eq!(middle("", &sun("0.70710677")), [false; 3]);
-    assert_eq!(
-        middle(
-            r##""fog": Color("#0000FF"), "fog_near": Number(0), "fog_far": Number(1)"##,
-            &lamp(60)
-        ),
-        [false, false, true]
-    );
 }
 
 #[test]

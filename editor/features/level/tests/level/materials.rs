@@ -1,16 +1,11 @@
 //! Textures, on whole meshes and on their faces, and light that is baked or given off.
 
-use std::fs;
-
 use glam::{Vec2, Vec3};
 use maquette_geom::{Texture, TriMesh};
-use maquette_scene::{Drawable, load_image};
+use maquette_scene::Drawable;
 use maquette_ui::Button;
 
-use crate::{
-    harness::Harness,
-    program::{expect_status, maquette},
-};
+use crate::harness::Harness;
 
 impl Harness {
     fn look_of(&self, name: &str) -> (&TriMesh, Option<&Texture>) {
@@ -84,46 +79,4 @@ fn changing_a_linked_material_makes_a_copy_that_keeps_its_texture() {
             .is_some_and(|texture| texture.bitmap.size().x > 1)
     );
     assert_eq!(app.document_text().matches("Material(").count(), 1);
-}
-
-#[test]
-fn a_lightmap_stands_in_for_the_light_and_emission_adds_to_it() {
-    let folder = tempfile::TempDir::new().unwrap();
-    let light = image::RgbaImage::from_fn(2, 1, |x, _| {
-        image::Rgba([[200, 0, 0, 255], [0, 100, 0, 255]][x as usize])
-    });
-    light.save(folder.path().join("light.png")).unwrap();
-    let middle = |material: &str, u: f32| {
-        let level = format!(
-            r##"(version: 1, workspace: Level, nodes: [(id: "1", name: "Yard"), (id: "2", name: "Floor", kind: Mesh(source: Geometry("a"), material: "b"))], resources: [
-            Geometry(id: "a", positions: [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], lightmap_uvs: [({u}, 0), ({u}, 0), ({u}, 0), ({u}, 0)], triangles: [(0, 1, 2), (0, 2, 3)]),
-            Material(id: "b", name: "Paint", {material}), Image(id: "c", path: "light.png")])"##
-        );
-        fs::write(folder.path().join("yard.level"), level).unwrap();
-        expect_status(
-            maquette(folder.path()).args([
-                "render",
-                "yard.level",
-                "-o",
-                "yard.png",
-                "--size",
-                "51x51",
-            ]),
-            0,
-        );
-        let picture = load_image(&folder.path().join("yard.png")).content.unwrap();
-        [0, 1, 2].map(|channel| picture.rgba()[(25 * 51 + 25) * 4 + channel])
-    };
-    assert_eq!(
-        middle(r##"color: "#FFFFFF", lightmap: "c""##, 0.0),
-        [200, 0, 0]
-    );
-    assert_eq!(
-        middle(r##"color: "#FFFFFF", lightmap: "c""##, 1.0),
-        [0, 100, 0]
-    );
-    assert_eq!(
-        middle(r##"color: "#000000", emission: "#0000C8""##, 0.0),
-        [0, 0, 200]
-    );
 }

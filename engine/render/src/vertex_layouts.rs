@@ -1,0 +1,56 @@
+//! How the shaders read each vertex buffer. The struct that fills one asserts that it has its size.
+
+use wgpu::{
+    VertexAttribute, VertexBufferLayout, VertexStepMode,
+    VertexStepMode::{Instance, Vertex},
+    vertex_attr_array,
+};
+
+pub const FLAT: VertexBufferLayout = packed(
+    Vertex,
+    &vertex_attr_array![
+        0 => Float32x2, 1 => Unorm8x4, 2 => Unorm8x4, 3 => Float32x4, 4 => Float32x4,
+        5 => Float32, 6 => Float32,
+    ],
+);
+
+pub const MESH: VertexBufferLayout = packed(
+    Vertex,
+    &vertex_attr_array![0 => Float32x3, 1 => Snorm16x4, 2 => Float32x2, 4 => Unorm8x4],
+);
+
+/// The render scene's slot for each instance of a mesh.
+pub const SLOTS: VertexBufferLayout = packed(Instance, &vertex_attr_array![3 => Uint32]);
+
+pub const LIGHTMAP_UVS: VertexBufferLayout = packed(Vertex, &vertex_attr_array![5 => Float32x2]);
+
+pub const GRID: VertexBufferLayout =
+    packed(Vertex, &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4]);
+
+pub const PATH: VertexBufferLayout = packed(
+    Vertex,
+    &vertex_attr_array![0 => Float32x2, 1 => Snorm16x2, 2 => Uint32],
+);
+
+pub const EDIT_MESH: VertexBufferLayout = packed(
+    Vertex,
+    &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Uint32x4, 3 => Uint32],
+);
+
+pub const SPRITE: VertexBufferLayout = packed(
+    Instance,
+    &vertex_attr_array![0 => Float32x2, 1 => Uint16x4, 2 => Uint32],
+);
+
+/// The layout of attributes that follow one another with no padding.
+const fn packed(
+    step_mode: VertexStepMode,
+    attributes: &[VertexAttribute],
+) -> VertexBufferLayout<'_> {
+    let last = attributes[attributes.len() - 1];
+    VertexBufferLayout {
+        array_stride: last.offset + last.format.size(),
+        step_mode,
+        attributes,
+    }
+}

@@ -1,0 +1,25 @@
+//! The messages that are being shown for a moment. The toast widget draws them.
+
+use std::time::Duration;
+
+/// How much a message matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Severity {
+    /// News that needs no action.
+    Info,
+    /// Something that may need attention.
+    Warning,
+    /// Something that failed.
+    Error,
+}
+
+/// Oldest first.
+#[derive(Default)]
+pub(crate) struct Toasts(pub Vec<Toast>);
+
+pub(crate) struct Toast {
+    pub severity: Severity,
+    pub message: String,
+    /// Counted from the first build that shows it, and held off while the pointer is on it.
+    pub expires: Option<Duration>,
+}

@@ -1,0 +1,95 @@
+//! Light in the pictures that `maquette render` draws.
+
+use std::fs;
+
+use maquette_scene::load_image;
+
+use crate::program::{expect_status, maquette};
+
+#[test]
+fn a_lamp_a_sun_and_fog_each_colour_the_picture() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let middle = |root: &str, light: &str| {
+        let level = format!(
+            r##"(version: 1, workspace: Level, nodes: [(id: "1", name: "Yard", fields: {{"ambient": Color("#000000"), {root}}}),
+            (id: "2", name: "Floor", scale: (40, 40, 1), kind: Mesh(source: Solid(Plane))), (id: "3", name: "Light", {light})], resources: [])"##
+        );
+        fs::write(folder.path().join("yard.level"), level).unwrap();
+        expect_status(
+            maquette(folder.path()).args([
+                "render",
+                "yard.level",
+                "-o",
+                "yard.png",
+                "--size",
+                "101x101",
+            ]),
+            0,
+        );
+        let picture = load_image(&folder.path().join("yard.png")).content.unwrap();
+        [0, 1, 2].map(|channel| picture.rgba()[(50 * 101 + 50) * 4 + channel] > 60)
+    };
+    let lamp = |radius| {
+        format!(
+            r##"position: (0, 0, 8), fields: {{"colour": Color("#FF0000"), "radius": Number({radius})}}, kind: Entity("point_light")"##
+        )
+    };
+    let sun = |x| {
+        format!(
+            r##"position: (0, 0, 8), rotation: ({x}, 0, 0, 0.70710677), fields: {{"colour": Color("#00FF00")}}, kind: Entity("sun")"##
+        )
+    };
+    assert_eq!(middle("", &lamp(60)), [true, false, false]);
+    assert_eq!(middle("", &lamp(7)), [false; 3]);
+    assert_eq!(middle("", &sun("-0.70710677")), [false, true, false]);
+    assert_eq!(middle("", &sun("0.70710677")), [false; 3]);
+    assert_eq!(
+        middle(
+            r##""fog": Color("#0000FF"), "fog_near": Number(0), "fog_far": Number(1)"##,
+            &lamp(60)
+        ),
+        [false, false, true]
+    );
+}
+
+#[test]
+fn a_lightmap_stands_in_for_the_light_and_emission_adds_to_it() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let light = image::RgbaImage::from_fn(2, 1, |x, _| {
+        image::Rgba([[200, 0, 0, 255], [0, 100, 0, 255]][x as usize])
+    });
+    light.save(folder.path().join("light.png")).unwrap();
+    let middle = |material: &str, u: f32| {
+        let level = format!(
+            r##"(version: 1, workspace: Level, nodes: [(id: "1", name: "Yard"), (id: "2", name: "Floor", kind: Mesh(source: Geometry("a"), material: "b"))], resources: [
+            Geometry(id: "a", positions: [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], lightmap_uvs: [({u}, 0), ({u}, 0), ({u}, 0), ({u}, 0)], triangles: [(0, 1, 2), (0, 2, 3)]),
+            Material(id: "b", name: "Paint", {material}), Image(id: "c", path: "light.png")])"##
+        );
+        fs::write(folder.path().join("yard.level"), level).unwrap();
+        expect_status(
+            maquette(folder.path()).args([
+                "render",
+                "yard.level",
+                "-o",
+                "yard.png",
+                "--size",
+                "51x51",
+            ]),
+            0,
+        );
+        let picture = load_image(&folder.path().join("yard.png")).content.unwrap();
+        [0, 1, 2].map(|channel| picture.rgba()[(25 * 51 + 25) * 4 + channel])
+    };
+    assert_eq!(
+        middle(r##"color: "#FFFFFF", lightmap: "c""##, 0.0),
+        [200, 0, 0]
+    );
+    assert_eq!(
+        middle(r##"color: "#FFFFFF", lightmap: "c""##, 1.0),
+        [0, 100, 0]
+    );
+    assert_eq!(
+        middle(r##"color: "#000000", emission: "#0000C8""##, 0.0),
+        [0, 0, 200]
+    );
+}

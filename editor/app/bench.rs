@@ -20,7 +20,8 @@ use crate::{
     outcome::{Answer, Outcome, print, say},
 };
 
-/// No case needs more, and a slip of the finger should not fill the memory.
+/// The greatest factor between a case's usual size and a chosen one, so that a typo cannot fill the
+/// memory.
 const LARGEST_SIZE: u32 = 100;
 
 pub fn run(theme: &Theme, options: &BenchOptions) -> Outcome {
@@ -68,7 +69,8 @@ fn both_sizes(case: &'static Case) -> [(&'static Case, u32); 2] {
     [(case, case.usual_size), (case, case.usual_size * 10)]
 }
 
-/// `name` is like `pick`, or `pick@500` for one size alone.
+/// The cases and sizes that a name asks for. `name` is like `pick`, or `pick@500` for one size
+/// alone.
 fn runs_named(name: &str) -> Result<Vec<(&'static Case, u32)>, String> {
     let (name, size) = name
         .split_once('@')

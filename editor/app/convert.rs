@@ -18,7 +18,7 @@ pub fn run(formats: &Formats, input: &Path, output: &Path, options: OutputOption
     Ok(Answer::Yes)
 }
 
-/// The ids are seeded, so that converting a file twice gives the same bytes.
+/// Reads a file. The ids are seeded, so that converting it twice gives the same bytes.
 pub fn read(formats: &Formats, path: &Path) -> Result<Loaded, FileError> {
     formats.open(path, &mut Ids::seeded(0), &Progress::default())
 }

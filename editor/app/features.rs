@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use maquette_workbench::registry::Registry;
 
-/// A feature comes after those that it builds on. Otherwise the order is that of the menus.
+/// The registry of every feature. A feature comes after those that it builds on, and otherwise in
+/// the order of the menus.
 pub fn registry() -> &'static Registry {
     static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         let mut registry = Registry::default();

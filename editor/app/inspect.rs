@@ -13,7 +13,8 @@ use crate::{
     walkmeshes::Walkmeshes,
 };
 
-/// The keys are fixed for scripts, so kinds of node that a document lacks are there as zeros.
+/// What `maquette info` prints. The keys are fixed for scripts, so kinds of node that a document
+/// lacks are there as zeros.
 #[derive(Default, Serialize)]
 struct Info {
     name: String,
@@ -28,7 +29,7 @@ struct Info {
     tiles: usize,
     entities: usize,
     rooms: usize,
-    /// Of all that is visible, in metres.
+    /// The box around all that is visible, in metres.
     bounds: Option<Bounds>,
     walkmesh: Walkmeshes,
 }
@@ -90,7 +91,7 @@ pub fn info(formats: &Formats, path: &Path, as_json: bool) -> Outcome {
     Ok(Answer::Yes)
 }
 
-/// Goes through every file, even after one that cannot be read.
+/// Checks every file, even after one that cannot be read.
 pub fn check(formats: &Formats, paths: &[PathBuf], as_json: bool) -> Outcome {
     let (mut findings, mut unreadable) = (Vec::new(), Vec::new());
     for path in paths {

@@ -54,7 +54,7 @@ impl Folders {
         }
     }
 
-    /// Has KotOR's files be read with these folders, if the editor has KotOR.
+    /// Makes KotOR's format read files with these folders, if the editor has KotOR.
     pub fn apply_to(&self, formats: &Formats) -> Result<(), FileError> {
         let chosen = self.sources()?;
         if let Some(kotor) = formats.get::<KotorFormat>() {

@@ -1,4 +1,7 @@
 //! The `maquette` program: the editor's window, and the commands that need none.
+//!
+//! It owns the command line and the list of features, and is the only crate that knows them all. No
+//! other crate knows it.
 
 #![warn(clippy::print_stderr, clippy::print_stdout)]
 
@@ -45,8 +48,9 @@ fn main() -> ExitCode {
     }
 }
 
-/// Mesa always asks for a Wayland display, and libwayland then prints an error if `XDG_RUNTIME_DIR`
-/// is not set. Given the usual folder, the probe fails quietly, and D-Bus looks where it would have.
+/// Sets `XDG_RUNTIME_DIR` if it is missing. Mesa always asks for a Wayland display, and libwayland
+/// prints an error without that variable. Given the usual folder, the probe fails quietly, and
+/// D-Bus looks where it would have.
 #[cfg(target_os = "linux")]
 #[expect(
     unsafe_code,

@@ -1,11 +1,11 @@
-//! How a command ends, and how it speaks.
+//! How a command ends, and how it prints.
 
 use std::{error::Error, fmt::Display, io::Write};
 
-/// An error is input that cannot be used, and exits with status 2.
+/// The result of a command. An error is input that cannot be used, and exits with status 2.
 pub type Outcome<T = Answer> = Result<T, Box<dyn Error>>;
 
-/// Exit status 0 or 1.
+/// The answer of a command that ran: exit status 0 for yes, and 1 for no.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Answer {
     Yes,
@@ -18,7 +18,7 @@ pub fn print(line: impl Display) {
     _ = writeln!(std::io::stdout(), "{line}");
 }
 
-/// As `eprintln!`, which would panic when a pipe has closed and leave the work half done.
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when a pipe has closed.
 macro_rules! say {
     ($($format:tt)*) => {{
         use std::io::Write as _;

@@ -5,10 +5,12 @@ use std::io::Cursor;
 use maquette_geom::Bitmap;
 use maquette_scene::{FileError, Outputs};
 
-/// Drivers round a little differently from one another. A change that can be seen is far larger.
+/// The most that a channel may differ by. Drivers round a little differently from one another, and
+/// a change that can be seen is far larger.
 const TOLERANCE: u8 = 3;
-/// In a picture of differences, the colour of a pixel that differs, and the darkest grey of the rest.
+/// The colour of a pixel that differs, in a picture of differences.
 pub const MARK: [u8; 4] = [255, 0, 0, 255];
+/// The darkest grey of the pixels that do not differ, in a picture of differences.
 pub const FAINT: u8 = 160;
 
 pub fn write_png(outputs: Outputs, bitmap: &Bitmap) -> Result<(), FileError> {

@@ -21,7 +21,7 @@ use crate::{
 
 const BETWEEN_REPORTS: Duration = Duration::from_secs(2);
 
-/// The answer is yes whether or not the moves finish the level: they could be played.
+/// Plays moves, and prints what happens. The answer is yes whether or not they finish the level.
 pub fn play(formats: &Formats, path: &Path, level: usize, moves: &str, as_json: bool) -> Outcome {
     let inputs = Input::parse_all(moves).map_err(|error| format!("--moves: {error}"))?;
     let (mut world, names) = load(formats, path, level)?;
@@ -135,7 +135,7 @@ fn plural(count: usize) -> &'static str {
     if count == 1 { "" } else { "s" }
 }
 
-/// A level by its number, and the names of its pieces.
+/// Loads a level by its number, with the names of its pieces.
 fn load(formats: &Formats, path: &Path, number: usize) -> Result<(World, Vec<String>), FileError> {
     let document = read_and_warn(formats, path)?;
     let graph = Graph::new(&document);

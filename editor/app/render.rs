@@ -30,7 +30,7 @@ use crate::{
 /// How much of the picture the scene takes up.
 const FILL: f32 = 0.94;
 
-/// A page's Y runs down.
+/// The factors from metres to the pixels of a map, whose Y runs down.
 const PIXELS_FROM_METRES: Vec2 = Vec2::new(PIXELS_PER_METRE, -PIXELS_PER_METRE);
 
 pub fn run(
@@ -101,7 +101,8 @@ pub fn run(
     })
 }
 
-/// A puzzle is pixel art, so while it fits it is magnified by a whole number and lies on whole pixels.
+/// The camera that frames a document. A puzzle is pixel art, so while it fits it is magnified by a
+/// whole number and lies on whole pixels.
 fn camera_for(document: &Document, graph: &Graph, size: Vec2) -> Camera {
     let mut camera = home_camera(document);
     camera.frame(graph.hull(Slot::ROOT), size, FILL);
@@ -130,8 +131,10 @@ fn camera_for(document: &Document, graph: &Graph, size: Vec2) -> Camera {
     camera
 }
 
-/// The editor's [`ScreenshotRenderer`](maquette_workbench::files::ScreenshotRenderer). It has a device of its own, so the
-/// window goes on drawing meanwhile.
+/// The editor's [`ScreenshotRenderer`]. It has a device of its own, so the window goes on drawing
+/// meanwhile.
+///
+/// [`ScreenshotRenderer`]: maquette_workbench::files::screenshot::ScreenshotRenderer
 pub fn render_screenshot(scene: SceneView, outputs: Outputs) -> Result<(), String> {
     let take = || -> Outcome<()> {
         let mut renderer = Renderer::headless()?;

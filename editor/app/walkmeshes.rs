@@ -28,12 +28,12 @@ const REACH: f32 = 3.0;
 pub struct Walkmeshes {
     pub faces: usize,
     pub walkable: usize,
-    /// Of the walkable faces, in square metres.
+    /// The area of the walkable faces, in square metres.
     pub area: f32,
     pub islands: usize,
 }
 
-/// With no path, there is no length and there are no points.
+/// A path as it is printed. With no path, there is no length and there are no points.
 #[derive(Default, Serialize)]
 struct Route {
     length: Option<f32>,
@@ -113,7 +113,8 @@ fn settings(agent: &AgentOptions) -> Settings {
     }
 }
 
-/// One of our files gets the whole level, with the new walkmesh for its old. A model gets the walkmesh alone.
+/// Generates a walkmesh and writes it. A native file gets the whole level with its walkmeshes
+/// replaced, and a model gets the walkmesh alone.
 fn write(
     formats: &Formats,
     input: &Path,
@@ -133,7 +134,7 @@ fn write(
         }
     };
     let mut document = read_and_warn(formats, input)?;
-    // A walkmesh is a cast of the models that it was made from.
+    // A walkmesh gives away the shape of the models that it was made from.
     options.check(formats, &document, output, Embeds::Scene(&[]))?;
     // A walkmesh that is written alone no longer links to them, so they are protected here.
     Outputs::new(&document, output)?;
@@ -147,8 +148,7 @@ fn write(
     if let Some(note) = generation.note() {
         say!("note: {}: {note}", input.display());
     }
-    if is_whole {
-    } else {
+    if !is_whole {
         document = Document::new(Workspace::Level, &document.root().name);
     }
     let mut history = History::new(document);
@@ -208,7 +208,7 @@ fn replace(tx: &mut Transaction, meshes: Vec<Generated>) -> Outcome<()> {
     Ok(())
 }
 
-/// Says on standard error why there is none, if there is none.
+/// Finds the path between two points. If there is none, it says why on standard error.
 fn find_route(
     formats: &Formats,
     file: &Path,

@@ -17,11 +17,11 @@ use crate::{
 struct Windowed(Editor);
 
 pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
-    let (files, patience) = (&cli.files, Duration::from_secs(cli.idle.into()));
+    let (files, idle_timeout) = (&cli.files, Duration::from_secs(cli.idle.into()));
     let kiosk = cli
         .kiosk
         .as_deref()
-        .map(|folder| Kiosk::new(folder, patience))
+        .map(|folder| Kiosk::new(folder, idle_timeout))
         .transpose()?;
     // A word that names no file is most likely a mistyped command, which should not open a window.
     if let Some(word) = files.iter().find(|file| {

@@ -17,7 +17,8 @@ use super::{cases::with_ctrl, scenes, trial::Trial};
 const CORRIDOR_LENGTH: f32 = 8.0;
 const PICTURE_SIDE: u32 = 1024;
 
-/// The names take turns, as in Tree 1, Rock 1, Tree 2, so that no two neighbours share a stem.
+/// Duplicates nodes whose names take turns, as in Tree 1, Rock 1, Tree 2, so that no two neighbours
+/// share a stem.
 pub fn duplicate(driver: &mut HeadlessDriver, count: u32) -> Result<Trial, DriverError> {
     driver
         .editor

@@ -14,10 +14,10 @@ use super::{
 
 pub struct Case {
     pub name: &'static str,
-    /// With `N` for its size.
+    /// What the case measures, with `N` for its size.
     summary: &'static str,
     pub usual_size: u32,
-    /// It is given a size, and a folder of its own.
+    /// Sets the case up, given a size and a folder of its own.
     pub prepare: fn(&mut HeadlessDriver, u32, &Path) -> Result<Trial, DriverError>,
 }
 
@@ -251,7 +251,7 @@ fn select_a_row(driver: &mut HeadlessDriver, rows: u32) -> Result<(), DriverErro
     driver.run("select.named", r#"["Row 0"]"#)
 }
 
-/// In and out by turns.
+/// A trial that zooms in and out by turns.
 fn zoom(notches: f32) -> Trial {
     Trial::Frames(Box::new(move |frame| {
         vec![Event::Scrolled(Scroll::Notches(

@@ -7,16 +7,16 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub struct Report {
-    /// With its API and driver.
+    /// The name of the graphics adapter, with its API and driver.
     pub adapter: String,
     pub cases: Vec<Measurement>,
 }
 
-/// The counters are those of the median frame.
+/// The times and counters of one case. The counters are those of the median frame.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Measurement {
-    /// Like `pick@5000`.
+    /// The case and its size, like `pick@5000`.
     pub name: String,
     pub median_ms: f64,
     pub p99_ms: f64,

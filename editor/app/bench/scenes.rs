@@ -73,7 +73,7 @@ pub fn boulders(count: u32) -> Document {
     built.expect("the benchmark's nodes are valid")
 }
 
-/// Ten rings of ten vertices, between two poles.
+/// A rough sphere: ten rings of ten vertices, between two poles.
 fn rock(seed: u64) -> TriMesh {
     const SIDES: u32 = 10;
     let mut random = fastrand::Rng::with_seed(seed);

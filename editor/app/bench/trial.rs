@@ -13,16 +13,18 @@ use crate::{features::registry, outcome::Outcome};
 
 const WINDOW: UVec2 = UVec2::new(1920, 1080);
 const MOST_FRAMES: usize = 300;
-/// A case that has its fewest frames ends once it has used this.
+/// How long a case runs, once it has its minimum number of frames.
 const TIME_ALLOWED: Duration = Duration::from_secs(3);
 
 /// Gives the events for each frame, by its number.
 pub type Events = Box<dyn Fn(usize) -> Vec<Event>>;
 
 pub enum Trial {
-    /// Work that an event leaves to a worker is not waited for, as a user would not.
+    /// Each frame is timed. Work that an event leaves to a worker is not waited for, as a user
+    /// would not wait.
     Frames(Events),
-    /// It is timed until its workers have finished. `before` sets each round up, and is not timed.
+    /// The events are timed until their workers have finished. `before` sets each round up, and is
+    /// not timed.
     Work { before: Events, events: Events },
     /// A command is timed until its workers have finished. The frame that shows its result is not.
     Command {
@@ -30,7 +32,8 @@ pub enum Trial {
         name: &'static str,
         argument: String,
     },
-    /// The events only move the camera, and are not timed.
+    /// The scene is drawn with no editor, as a lower bound. The events only move the camera, and
+    /// are not timed.
     Floor(Events),
 }
 

@@ -1,7 +1,7 @@
 //! KotOR's formats and installations, and modules as documents.
 //!
 //! A module [opens](open) as an ordinary level, which also keeps the bytes that it was read from.
-//! [Saving](save) compares the level with those, and writes again only what differs. [Building](build)
+//! [Saving](fn@save) compares the level with those, and writes again only what differs. [Building](fn@build)
 //! is the same work for a level that started from nothing.
 //!
 //! Invariants: no file, however broken, causes a panic. The game's own archives are never written.

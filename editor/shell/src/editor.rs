@@ -61,7 +61,7 @@ pub struct Editor {
     /// What commands have asked of the platform since the last event was answered.
     effects: Effects,
     title: String,
-    /// False while the window is minimised or covered, when a walk has nobody to show itself to.
+    /// Whether the window can be seen. While it is minimised or covered, previews are not animated.
     is_on_screen: bool,
     overlay: Vec<Primitive>,
     /// The damage of the frame that is being drawn.
@@ -79,29 +79,33 @@ pub struct Editor {
 
 /// Everything that an editor takes from outside.
 pub struct Config {
-    /// A theme other than the default stands in for that of the settings until the user chooses another.
+    /// The first theme. One other than the default stands in for that of the settings until the
+    /// user chooses another.
     pub theme: Theme,
     /// The settings. If they came from a file, changes are written back to it, and the layouts are kept beside it.
     pub settings: Settings,
-    /// In a kiosk, the editor keeps to its folder and cannot be left without the operator's key.
+    /// The rules of a kiosk, in which the editor keeps to its folder and cannot be left without the
+    /// operator's key.
     pub kiosk: Option<Kiosk>,
-    /// Decides the ids of new nodes, and whatever else is random.
+    /// The seed for the ids of new nodes, and for whatever else is random.
     pub seed: u64,
-    /// Holds recovery files and the list of recent files. Without it, neither is kept, and no folder
-    /// is watched.
+    /// The folder for recovery files and the list of recent files. Without it, neither is kept, and
+    /// no folder is watched.
     pub data_folder: Option<PathBuf>,
     /// The linked files that exports may include without asking.
     pub consent: Consent,
     /// Where the file dialog starts.
     pub folder: PathBuf,
-    /// Called on a worker's thread. It should lead to an [`Event::Woken`].
+    /// The function that a worker calls when it has a result. It should lead to an
+    /// [`Event::Woken`].
     pub wake: Arc<dyn Fn() + Send + Sync>,
-    /// Draws screenshots. Without one, there are none.
+    /// The function that draws screenshots. Without one, there are none.
     pub screenshot_renderer: Option<ScreenshotRenderer>,
 }
 
 impl Editor {
-    /// The registry of `formats` says what it can do. The first event should be [`Event::Resized`].
+    /// Makes an editor that can do what the registry of `formats` holds. The first event should be
+    /// [`Event::Resized`].
     pub fn new(formats: Formats, config: Config) -> Self {
         let (data_folder, style) = (
             config.data_folder.as_deref(),
@@ -168,7 +172,7 @@ impl Editor {
         self.bench.run(Open(Some(path.to_owned())));
     }
 
-    /// Starts playing a script, once the files that are being opened are.
+    /// Starts playing a script, once the files that are being opened have been read.
     pub fn play(&mut self, script: &Path) {
         self.bench.run(PlayScript(Some(script.to_owned())));
     }
@@ -236,7 +240,8 @@ impl Editor {
 
     /// Declares the widgets and runs their commands, until both have caught up with each other.
     fn build(&mut self) {
-        /// Each round delivers one response, and an event causes only a few.
+        /// The most rounds in one build. Each delivers one response, and an event causes only a
+        /// few.
         const MOST_ROUNDS: usize = 16;
         for _ in 0..MOST_ROUNDS {
             self.serve_requests();

@@ -1,4 +1,4 @@
-//! Plays the user, with no window: for scripts, tests and benchmarks.
+//! Drives an editor as a user would, with no window: for scripts, tests and benchmarks.
 
 use std::{borrow::BorrowMut, path::Path, time::Duration};
 
@@ -15,14 +15,14 @@ use crate::editor::{Config, Editor};
 /// An editor with a clock, a clipboard and a keyboard of its own. Each action sends the events
 /// that a window would, and waits for any work that they start.
 pub struct HeadlessDriver<E = Editor> {
-    /// Owned, except while a script plays in a window.
+    /// The editor, which is owned except while a script plays in a window.
     pub editor: E,
-    /// Stands in for the platform's.
+    /// The text that stands in for the platform's clipboard.
     pub clipboard: String,
     now: Duration,
     held: Modifiers,
     effects: Effects,
-    /// False in an editor that has a window, which must not stand still.
+    /// Whether each action blocks until its workers finish. An editor that has a window must not.
     waits_for_work: bool,
 }
 
@@ -30,7 +30,7 @@ pub struct HeadlessDriver<E = Editor> {
 pub type DriverError = String;
 
 impl HeadlessDriver {
-    /// `size` is in physical pixels.
+    /// Makes an editor with a window of `size` physical pixels.
     pub fn new(formats: Formats, config: Config, size: UVec2, scale: f32) -> Self {
         let mut driver = Self {
             editor: Editor::new(formats, config),
@@ -154,7 +154,7 @@ impl<E: BorrowMut<Editor>> HeadlessDriver<E> {
         self.send(Event::ButtonReleased(button));
     }
 
-    /// Two left clicks where the pointer is, with no time between them.
+    /// Clicks the left button twice where the pointer is, with no time between.
     pub fn double_click(&mut self) {
         self.click(Button::Left);
         self.send(Event::ButtonPressed(Button::Left));

@@ -56,7 +56,7 @@ pub fn window_ui(ui: &mut Ui, bench: &Workbench, panels: &mut Panels, out: &mut 
     status_bar::status_bar_ui(ui, bench, out);
 }
 
-/// The viewport, with the previews that belong to it.
+/// Shows the viewport, with any preview pane beside it.
 fn scene_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let mut canvases = bench.registry.all::<&dyn Canvas>().iter();
     let side = canvases.find_map(|canvas| canvas.side_pane(bench));
@@ -94,7 +94,7 @@ fn panel_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, panel: Panel, out: &mut V
     }
 }
 
-/// Puts the panels in their places in the window.
+/// Registers the shell's own panels, inspector sections and start cards.
 pub fn register(registry: &mut Registry) {
     registry.view_state::<Picking>();
     registry.view_state::<AssetView>();

@@ -35,7 +35,7 @@ use crate::{
     workbench::Workbench,
 };
 
-/// Twice the size that a card shows, for dense screens.
+/// The size of a thumbnail: twice what a card shows, for dense screens.
 const THUMBNAIL: UVec2 = UVec2::new(208, 144);
 /// Beyond this many thumbnails they are all forgotten, and those on screen are made again.
 const MOST_THUMBNAILS: usize = 600;
@@ -50,7 +50,8 @@ pub struct Assets {
     /// Whether the folder has more files than are listed.
     pub is_cut_short: bool,
     thumbnails: FxHashMap<PathBuf, Thumbnail>,
-    /// One thumbnail is made at a time, so that a large folder cannot take every core.
+    /// The job that is drawing a thumbnail. There is one at a time, so that a large folder cannot
+    /// take every core.
     drawing: Option<JobId>,
     carried: Option<Carried>,
 }
@@ -83,7 +84,7 @@ impl Assets {
             .map(|thumbnail| &thumbnail.picture)
     }
 
-    /// The command that draws a missing or outdated thumbnail, if there is time for one.
+    /// The command that draws a missing or outdated thumbnail, unless another is being drawn.
     pub fn thumbnail_request(
         &self,
         jobs: &Jobs<Workbench>,
@@ -171,7 +172,7 @@ impl Command for ToggleFavourite {
     }
 }
 
-/// Has the asset folder listed again whenever its files may have changed.
+/// Marks the listing of the asset folder as out of date whenever its files may have changed.
 pub(crate) struct AssetHook;
 
 impl AppHook for AssetHook {

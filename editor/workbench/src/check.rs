@@ -17,9 +17,9 @@ pub struct Problem {
     pub code: &'static str,
     /// A sentence for the user.
     pub message: String,
-    /// What to select in order to mend it. The root stands for the whole document.
+    /// The node to select in order to fix the problem. The root stands for the whole document.
     pub node: Address,
-    /// The title of a way out, and the edit to make to the node.
+    /// The title of a fix, and the edit that it makes to the node.
     pub fix: Option<(&'static str, AnyEdit)>,
     /// The command that selects what is at fault, if that is only a part of the node.
     pub select: Option<AnyCommand>,

@@ -1,4 +1,4 @@
-//! What can be asked of the editor. Tools and panels emit commands, and only a command changes anything.
+//! Commands. Tools and panels emit them, and only a command changes anything.
 
 use std::{any::Any, fmt, ops::Deref, sync::Arc};
 

@@ -15,7 +15,7 @@ use crate::{
 /// The files that the user is taken to mean to pass on, besides those near the document.
 #[derive(Clone, Debug, Default)]
 pub struct Consent {
-    /// The user has agreed to every file, as with `--allow-outside`.
+    /// Whether the user has agreed to every file, as with `--allow-outside`.
     pub allows_all: bool,
     /// Folders from which the user has opened or picked a file.
     pub folders: Vec<PathBuf>,
@@ -52,7 +52,7 @@ impl Consent {
             let exists = file.ancestors().take(2).any(Path::is_file);
             let is_allowed = || {
                 (input.named_by.as_deref()).is_some_and(|by| is_near(&real_path(by), &file))
-                    || folders.iter().any(|folder| speaks_for(folder, &file))
+                    || folders.iter().any(|folder| consent_covers(folder, &file))
                     || self.files.contains(&file)
                     || formats.added().any(|format| format.trusts(&file))
             };
@@ -72,9 +72,9 @@ fn is_near(a: &Path, b: &Path) -> bool {
     shared.is_some_and(|folder| !home().starts_with(folder))
 }
 
-/// Whether picking a file from a folder speaks for another file. The home folder and those above
-/// it hold everything, so they speak only for the files that are directly in them.
-pub fn speaks_for(folder: &Path, file: &Path) -> bool {
+/// Whether picking a file from a folder counts as consent for another file. The home folder and
+/// those above it hold everything, so they count only for the files that are directly in them.
+pub fn consent_covers(folder: &Path, file: &Path) -> bool {
     if home().starts_with(folder) {
         file.parent() == Some(folder)
     } else {

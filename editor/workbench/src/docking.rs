@@ -21,7 +21,7 @@ pub use self::{
 };
 use crate::{config_file, files::work::on_disk, registry::Registry, workbench::Workbench};
 
-/// Each panel is docked, or in a window of its own, or closed.
+/// An arrangement of the panels. Each is docked, or in a window of its own, or closed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PanelLayout {
     pub dock: Dock,
@@ -43,7 +43,7 @@ pub struct Window {
 pub struct Docking {
     pub current: PanelLayout,
     pub named: BTreeMap<String, PanelLayout>,
-    /// The name of the layout that was last saved or taken up.
+    /// The name of the layout that was last saved or chosen.
     pub chosen: String,
     #[serde(skip)]
     file: Option<PathBuf>,
@@ -131,7 +131,7 @@ impl Docking {
         }
     }
 
-    /// A damaged file gives the defaults and a notice.
+    /// Reads the layouts. A damaged file gives the defaults and a notice.
     pub fn load(registry: &Registry, file: &Path) -> (Self, Option<String>) {
         let (mut docking, notice) = config_file::load(file, "layouts", |text| {
             let docking: Self = config_file::parse(file, text)?;

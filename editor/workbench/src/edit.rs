@@ -154,7 +154,7 @@ pub fn can_edit_selection(tab: &Tab, edit: &dyn Edit) -> Result<(), Reason> {
     tab.tooling.mode.objection(tab, edit).map_or(Ok(()), Err)
 }
 
-/// The instances among an edit's targets, if it copies what is in their files.
+/// The instances among an edit's targets, if the edit copies what is in their files.
 pub(crate) fn copied_by_edit(
     tab: &Tab,
     edit: &dyn Edit,

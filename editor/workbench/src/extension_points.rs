@@ -110,6 +110,8 @@ impl Registry {
     }
 
     /// Gives every tab a selection of parts of a node, which [`Tab::select_elements`] changes.
+    ///
+    /// [`Tab::select_elements`]: crate::tab::Tab::select_elements
     pub fn elements<T: Elements>(&mut self) {
         self.tab_state::<T>();
         self.tab_hook(&ElementsHook::<T>(PhantomData));
@@ -123,21 +125,29 @@ impl Registry {
 /// State, and the hooks that keep it current.
 impl Registry {
     /// Gives every tab a value of a type, which [`Tab::state`] finds.
+    ///
+    /// [`Tab::state`]: crate::tab::Tab::state
     pub fn tab_state<T: Any + Send + Default>(&mut self) {
         self.add(TabState(States::add::<T>));
     }
 
     /// Gives the workbench a value of a type, which [`Workbench::state`] finds.
+    ///
+    /// [`Workbench::state`]: crate::Workbench::state
     pub fn app_state<T: Any + Send + Default>(&mut self) {
         self.add(AppState(States::add::<T>));
     }
 
     /// Gives panels a value of a type to remember things in, which [`Workbench::view_state`] finds.
+    ///
+    /// [`Workbench::view_state`]: crate::Workbench::view_state
     pub fn view_state<T: Any + Send + Default>(&mut self) {
         self.app_state::<RefCell<T>>();
     }
 
     /// Adds fields to the settings file, which [`Settings::section`] reads, and a page to edit them on.
+    ///
+    /// [`Settings::section`]: crate::settings::Settings::section
     pub fn settings<T: Section>(&mut self, title: &'static str, declare: DeclareGlobal) {
         self.add(SectionCheck::of::<T>());
         self.add(SettingsPage { title, declare });

@@ -18,7 +18,7 @@ use crate::{objects::without_outlines, registry::Registry, states::States, tab_f
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FileKind {
     pub title: &'static str,
-    /// The usual one comes first.
+    /// The extensions, with the usual one first.
     pub extensions: &'static [&'static str],
     pub can_open: bool,
 }
@@ -37,9 +37,11 @@ pub trait Format: Any + Send + Sync {
     ) -> Result<Loaded, FileError>;
 
     /// Writes a file of one of its kinds through [`Outputs`], and returns what that could not keep.
+    ///
+    /// [`Outputs`]: maquette_scene::Outputs
     fn export(&self, document: &Document, path: &Path) -> Result<Vec<String>, FileError>;
 
-    /// What its files hold of those that their document links to.
+    /// Which of a document's linked files are copied into a file of this format.
     fn embeds(&self) -> Embeds {
         Embeds::Scene(&[])
     }
@@ -215,7 +217,7 @@ impl Formats {
                 notes: Vec::new(),
             },
             None => interchange::open(path, ids, progress)
-                .map_err(|error| self.naming_added(path, error))?,
+                .map_err(|error| self.with_added_extensions(path, error))?,
         };
         // Between these two it is the file's name that decides, never what the file holds.
         let workspace = match document.workspace() {
@@ -242,7 +244,7 @@ impl Formats {
         }
         let bare = (!is_native(path)).then(|| without_outlines(&document));
         interchange::save(&bare.flatten().unwrap_or(document), path)
-            .map_err(|error| self.naming_added(path, error))
+            .map_err(|error| self.with_added_extensions(path, error))
     }
 
     /// The path that Save writes for a document from another program's file, if it may write one.
@@ -250,7 +252,7 @@ impl Formats {
         self.format_of(path)?.save_path(document, path)
     }
 
-    /// What a file in the format of its extension holds of the files that its document uses.
+    /// Which of a document's linked files are copied into a file in the format of this extension.
     pub fn embedded_in(&self, path: &Path) -> Embeds {
         use interchange::Format::{Glb, Gltf, Native, Png, Svg};
         match interchange::Format::from_path(path) {
@@ -264,8 +266,8 @@ impl Formats {
         }
     }
 
-    /// The engine refuses an unknown extension with a list of those that it knows.
-    fn naming_added(&self, path: &Path, mut error: FileError) -> FileError {
+    /// Adds the features' extensions to the list in the engine's error for an unknown extension.
+    fn with_added_extensions(&self, path: &Path, mut error: FileError) -> FileError {
         if self.kind_of(path).is_none() {
             let extensions = self
                 .added()
@@ -308,12 +310,12 @@ pub fn is_inside_a_file(path: &Path) -> bool {
     path.parent().is_some_and(Path::is_file)
 }
 
-/// What an output holds of the files that its document uses.
+/// Which of a document's linked files are copied into an output.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Embeds {
     /// Only what was imported into the document itself, as a native file does.
     Document,
-    /// That, the parts of instances, and the pictures that have one of these roles.
+    /// What was imported, the parts of instances, and the pictures that have one of these roles.
     Scene(&'static [InputRole]),
 }
 

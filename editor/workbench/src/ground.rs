@@ -22,7 +22,7 @@ impl Ground {
     }
 }
 
-/// The ground as the document now has it, however long that takes.
+/// The ground of the document as it now is. It is worked out on this thread if it is out of date.
 pub fn ground_now(tab: &mut Tab) -> Arc<Level> {
     let revision = tab.graph().revision();
     let known = (tab.state_mut::<Ground>().0.take()).filter(|(known, _)| *known == revision);

@@ -217,7 +217,7 @@ pub struct Input<'a> {
     /// A hook sets this to keep a key from the keymap.
     pub is_claimed: bool,
     /// A hook sets this if it has changed something that the panels show.
-    pub has_news: bool,
+    pub needs_build: bool,
 }
 
 impl Input<'_> {

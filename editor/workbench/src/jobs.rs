@@ -47,7 +47,8 @@ pub struct Job<W> {
     outcome: mpsc::Receiver<Outcome<W>>,
 }
 
-/// Where several results are ready, those of earlier kinds are taken first.
+/// The queue that a job is in. Where several results are ready, those of earlier kinds are taken
+/// first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum JobKind {
     Write,
@@ -63,7 +64,8 @@ impl<W> Job<W> {
 }
 
 impl<W: 'static> Jobs<W> {
-    /// `report_panic` is given a message for the user in place of the result of a job that panics.
+    /// Makes an empty list of jobs. When a job panics, `report_panic` is given a message for the
+    /// user.
     pub fn new(wake: Wake, report_panic: fn(&mut W, String)) -> Self {
         Self {
             running: Vec::new(),
@@ -130,7 +132,7 @@ impl<W: 'static> Jobs<W> {
         titled.min_by_key(|job| (job.kind != JobKind::Read, job.kind))
     }
 
-    /// It is false once the job has given its result, panicked or been cancelled.
+    /// Whether a job has yet to give its result, panic or be cancelled.
     pub fn is_running(&self, id: Option<JobId>) -> bool {
         self.running.iter().any(|job| Some(job.id) == id)
     }
@@ -171,7 +173,7 @@ impl<W: 'static> Jobs<W> {
         Some(outcome)
     }
 
-    /// The next result, however long it takes. `None` once there are no jobs.
+    /// Waits for the next result, or returns `None` once there are no jobs.
     pub fn wait(&mut self) -> Option<Outcome<W>> {
         let index = (0..self.running.len()).min_by_key(|&index| self.running[index].kind)?;
         self.running.remove(index).outcome.recv().ok()

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use maquette_ui::{Key, Modifiers};
 
-/// Its text form is like `Ctrl+Shift+S`.
+/// A key with its modifiers. Its text form is like `Ctrl+Shift+S`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shortcut {
     pub key: Key,
@@ -30,7 +30,8 @@ const NAMED: [(&str, Key); 15] = [
 ];
 
 impl Shortcut {
-    /// What was pressed. Shift turns brackets into braces, which is not what `Shift+]` means.
+    /// The shortcut for a key press. It undoes Shift's turning of brackets into braces, so that
+    /// `Shift+]` matches.
     pub fn pressed(key: Key, modifiers: Modifiers) -> Self {
         let key = match key {
             Key::Char('{') => Key::Char('['),

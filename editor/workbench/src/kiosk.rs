@@ -19,7 +19,7 @@ pub(crate) const OUTSIDE_KIOSK: Reason = "That is outside this kiosk's folder";
 pub struct Kiosk {
     /// The folder that visitors are kept to, with no symbolic links in its path.
     folder: PathBuf,
-    patience: Duration,
+    idle_timeout: Duration,
     /// When the last input came, unless the kiosk has been tidied since.
     pub last_input: Option<Duration>,
     /// The files that this visitor has made, which are the only ones that they may replace.
@@ -27,8 +27,8 @@ pub struct Kiosk {
 }
 
 impl Kiosk {
-    /// `patience` is how long it waits with no input before it goes back to the start screen.
-    pub fn new(folder: &Path, patience: Duration) -> Result<Self, FileError> {
+    /// Makes a kiosk that goes back to the start screen after `idle_timeout` with no input.
+    pub fn new(folder: &Path, idle_timeout: Duration) -> Result<Self, FileError> {
         let folder = folder
             .canonicalize()
             .map_err(|error| FileError::io(folder, "open this folder", &error))?;
@@ -37,7 +37,7 @@ impl Kiosk {
         }
         Ok(Self {
             folder,
-            patience,
+            idle_timeout,
             last_input: None,
             made: Vec::new(),
         })

@@ -81,7 +81,8 @@ pub enum Place {
 }
 
 impl Action {
-    /// The command's arguments must be plain data, so that other programs can give them too.
+    /// Makes an action. The command's arguments must be plain data, so that other programs can give
+    /// them too.
     pub fn new(
         name: &'static str,
         title: &'static str,
@@ -104,7 +105,7 @@ impl Action {
         }
     }
 
-    /// Gives it its usual keys, with spaces between them.
+    /// Sets the action's usual keys, given with spaces between them.
     pub fn keys(self, keys: &str) -> Self {
         let keys = keys
             .split_whitespace()
@@ -115,7 +116,7 @@ impl Action {
         }
     }
 
-    /// Puts a line above it in its menu.
+    /// Puts a separator above the action in its menu.
     pub fn after_separator(self) -> Self {
         Self {
             is_after_separator: true,
@@ -266,7 +267,8 @@ impl Menu {
     }
 }
 
-/// Scripts write an optional argument, such as the path of a file, without `Some`.
+/// The RON options for scripts, which write an optional argument, such as the path of a file,
+/// without `Some`.
 fn script_syntax() -> Options {
     Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }

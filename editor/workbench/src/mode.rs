@@ -70,7 +70,7 @@ pub trait Mode: Any + Sync {
         false
     }
 
-    /// Whether it shows the walkmeshes for editing, so that Frame All takes them in.
+    /// Whether the mode shows the walkmeshes for editing, so that Frame All takes them in.
     fn edits_walkmeshes(&self) -> bool {
         false
     }
@@ -189,6 +189,6 @@ pub fn snap_status(tab: &Tab) -> String {
 pub enum InspectorStyle {
     Filtered,
     Unfiltered,
-    /// It has only the sections of the inspector's head.
+    /// The inspector has only the sections of its head, and none for the selection's fields.
     Own,
 }

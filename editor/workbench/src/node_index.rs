@@ -110,7 +110,7 @@ impl NodeIndex {
         grips.min_by_key(|&slot| graph[slot].rank)
     }
 
-    /// [`drawn_area`], which in most documents the graph already knows.
+    /// The same as [`drawn_area`], but quick in a document with no reference pictures.
     pub fn drawn_area(&self, graph: &Graph) -> Option<Rect> {
         if self.references.is_empty() {
             from_above(graph.bounds())

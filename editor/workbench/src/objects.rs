@@ -9,7 +9,7 @@ use maquette_scene::{Class, Document, Graph, Kind, Node, NodeId, Slot, Value};
 
 pub const PATH_POINT: &str = "path_point";
 
-/// What the asset browser has in place of a file's path.
+/// The prefix of the paths that stand for classes in the asset browser.
 const PREFIX: &str = "object:";
 
 pub fn path_of(class: &Class) -> PathBuf {
@@ -64,7 +64,7 @@ pub fn without_outlines(document: &Document) -> Option<Document> {
 }
 
 /// The entity whose own model a node is, or else that node.
-pub fn wearer_of(graph: &Graph, slot: Slot) -> Slot {
+pub fn model_owner(graph: &Graph, slot: Slot) -> Slot {
     graph[slot]
         .parent
         .filter(|&above| graph[above].node.fields.contains_key(Class::OWN_MODEL))

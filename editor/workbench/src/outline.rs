@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::node_index::is_anchor;
 
-/// View state. Changing it never dirties the document.
+/// The state of a tab's hierarchy. Changing it never dirties the document.
 #[derive(Default)]
 pub struct Outline {
     view: TreeView,
     filter: String,
     expanded: FxHashSet<Address>,
-    /// In the Joints view, branches are open until they are folded.
+    /// The branches that are folded in the Joints view, where they start open.
     folded: FxHashSet<Address>,
     rows: Vec<Row>,
     /// The graph's outline revision when `rows` was made.
@@ -58,7 +58,7 @@ impl Outline {
         }
     }
 
-    /// Valid after [`refresh`](Self::refresh).
+    /// The rows, as of the last [`refresh`](Self::refresh).
     pub fn rows(&self) -> &[Row] {
         &self.rows
     }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{command::Command, error::CommandResult, tab::Tab, workbench::Workbench};
 
-/// One such thing, and its item in the menus. Whatever draws it asks whether it [is shown](Self::is_shown).
+/// An overlay, and its item in the menus. Whatever draws it asks whether it [is
+/// shown](Self::is_shown).
 #[derive(Clone, Copy)]
 pub struct Overlay {
     /// The name of the command that switches it.

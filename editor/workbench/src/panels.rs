@@ -23,7 +23,7 @@ pub struct PanelInfo {
     pub panel: Panel,
     /// What its tab says.
     pub title: &'static str,
-    /// Whether it has anything to do with a document. If not, it keeps its place out of sight.
+    /// Whether the panel has anything to show for a tab. If not, it keeps its place out of sight.
     pub suits: fn(&Workbench, &Tab) -> bool,
     pub declare: Declare,
     /// The name of the command that shows it.
@@ -56,7 +56,7 @@ pub enum Region {
     Inspector,
     /// In the inspector's first section on the selection, above the fields.
     NodeHead,
-    /// In that section, under the fields.
+    /// In the inspector's first section on the selection, under the fields.
     NodeFoot,
     /// Before the selection's Display section, or after the last one if it has no such.
     BeforeDisplay,
@@ -71,6 +71,8 @@ pub enum Region {
 pub struct InspectorFilter(pub String);
 
 /// A small scene outside the viewport, such as a palette. Its events come through an [`AppHook`].
+///
+/// [`AppHook`]: crate::hooks::AppHook
 pub trait Canvas: Sync {
     /// The id that its widget is declared with.
     fn id(&self) -> ViewId;
@@ -116,8 +118,9 @@ pub trait Catalogue: Sync {
     /// The assets of the category at an index.
     fn assets<'a>(&self, bench: &'a Workbench, category: usize) -> &'a [Asset];
 
-    /// Says why it has nothing to list yet, and returns whether it did. It may ask to be read.
-    fn excuse_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) -> bool;
+    /// Shows why the catalogue has nothing to list yet, and returns whether it did. It may emit a
+    /// command that reads it.
+    fn empty_state_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) -> bool;
 
     /// Forgets what it has read.
     fn refresh(&self, bench: &mut Workbench);

@@ -20,13 +20,13 @@ pub enum Arrangement {
     One = 1,
     /// The first pane, and a plan.
     Two = 2,
-    /// The two views, and those from the front and the side.
+    /// The first pane, a plan, and views from the front and the side.
     Four = 4,
 }
 
 pub struct Panes {
     pub arrangement: Arrangement,
-    /// Whether the active pane has the room of them all.
+    /// Whether the active pane fills the viewport.
     pub is_maximised: bool,
     active: usize,
     all: [Pane; MOST_PANES],
@@ -35,9 +35,9 @@ pub struct Panes {
 pub struct Pane {
     pub camera: Camera,
     pub shading: Shading,
-    /// The camera has yet to be fitted, since the pane's size is known only after layout.
+    /// Whether the camera has yet to be fitted, since the pane's size is known only after layout.
     pub needs_framing: bool,
-    /// An axis view made the camera orthographic, and orbiting away should undo that.
+    /// Whether an axis view made the camera orthographic, so that orbiting away should undo that.
     pub orbit_restores_perspective: bool,
     past: Vec<Camera>,
     future: Vec<Camera>,
@@ -62,7 +62,7 @@ impl Panes {
         }
     }
 
-    /// The one that the pointer was last in, which commands act on.
+    /// The pane that the pointer was last in, which commands act on.
     pub fn active(&self) -> usize {
         self.active
     }
@@ -118,7 +118,7 @@ impl Pane {
         }
     }
 
-    /// Goes somewhere at once.
+    /// Moves the camera at once, and remembers where it was.
     pub fn jump(&mut self, to: Camera) {
         self.steered_at = None;
         if to != self.camera {
@@ -127,7 +127,7 @@ impl Pane {
         }
     }
 
-    /// One moment of a motion. Its start is remembered, and not the moments between.
+    /// Moves the camera as part of a continuous motion, of which only the start is remembered.
     pub fn steer(&mut self, to: Camera, now: Duration) {
         if self
             .steered_at

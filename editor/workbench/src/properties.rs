@@ -7,7 +7,7 @@ use crate::registry::Registry;
 #[derive(Default)]
 pub struct Common {
     pub properties: Vec<Property>,
-    /// Present if every node is a mesh.
+    /// The material, if every node is a mesh.
     pub material: Option<Shared<Option<ResourceId>>>,
     pub layer: Option<Shared<Option<String>>>,
 }
@@ -124,7 +124,7 @@ fn property(
     })
 }
 
-/// `None` unless every node has a value.
+/// The value that some nodes share, or `None` unless every node has one.
 fn shared<T: PartialEq>(nodes: &[&Node], get: impl Fn(&Node) -> Option<T>) -> Option<Shared<T>> {
     let (last, others) = nodes.split_last()?;
     let value = get(last)?;

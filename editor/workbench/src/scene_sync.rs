@@ -12,8 +12,8 @@ use crate::{
     registry::Registry,
 };
 
-/// A node has an item for its drawable, another for any solid under that, or one for each batch of its
-/// sprites.
+/// A render scene that follows a graph. A node has an item for its drawable, another for any solid
+/// under that, or one for each batch of its sprites.
 #[derive(Default)]
 pub struct SceneSync {
     pub render_scene: RenderScene,
@@ -116,7 +116,7 @@ impl SceneSync {
         self.undrawn = slots;
     }
 
-    /// Shows a walkmesh as these items or, with none, no longer.
+    /// Shows a walkmesh as these items, or hides it if there are none.
     pub fn show_edit_mesh(&mut self, slot: Slot, items: Vec<Item>) {
         let has_changed = if items.is_empty() {
             self.with_edit_mesh.remove(&slot)

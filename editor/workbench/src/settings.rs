@@ -15,7 +15,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use self::fields::Fields;
 use crate::{config_file, keys::Shortcut, registry::Registry};
 
-/// The names of the fields are in users' files: add to them, and never change one.
+/// The editor's settings. The names of the fields are in users' files: add to them, and never
+/// change one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -40,7 +41,7 @@ pub struct Settings {
     /// The fields of the features, even of those that this editor lacks.
     #[serde(skip)]
     sections: Fields,
-    /// Where these are kept. Without a file they last only while the editor runs.
+    /// The file that keeps the settings. Without one they last only while the editor runs.
     #[serde(skip)]
     pub file: Option<PathBuf>,
     /// A theme and a density that stand in for these, until the user chooses others.
@@ -131,7 +132,7 @@ impl Settings {
         })
     }
 
-    /// Writes them to the file that they were loaded from, if any.
+    /// Writes the settings to the file that they were loaded from, if any.
     pub fn save(&self) -> Result<(), FileError> {
         self.file.as_ref().map_or(Ok(()), |file| {
             config_file::save_text(file, &self.own_fields().with(&self.sections).to_ron())

@@ -21,7 +21,8 @@ impl States {
         self.0.insert(TypeId::of::<T>(), Box::<T>::default());
     }
 
-    /// Panics if the type was never added, which is a fault in its feature's `register`.
+    /// The value of a type. Panics if the type was never added, which is a fault in its feature's
+    /// `register`.
     pub fn get<T: Any>(&self) -> &T {
         let value = self.0.get(&TypeId::of::<T>());
         (value.and_then(|value| value.downcast_ref())).unwrap_or_else(|| unregistered::<T>())

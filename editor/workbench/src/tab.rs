@@ -44,7 +44,7 @@ pub struct Tab {
     pub tooling: Tooling,
     pub panes: Panes,
     pub outline: Outline,
-    /// While there is one, the viewport shows it instead of the document.
+    /// The preview that the viewport shows in place of the document, if any.
     pub preview: Option<Box<dyn Preview>>,
     states: States,
     history: History,
@@ -345,7 +345,7 @@ impl Tab {
         self.analysis.reviewed = found;
     }
 
-    /// Lets the checks do what they have put off.
+    /// Runs the checks again, so that they can do any work that they have put off.
     pub fn catch_up(&mut self) {
         self.follow(&[]);
     }

@@ -1,4 +1,4 @@
-//! How a tab's document stands to its file.
+//! The file that a tab's document came from, and whether either has changed since.
 
 use std::{
     path::{Path, PathBuf},
@@ -19,7 +19,7 @@ pub struct TabFile {
     /// The formats that the document is read and written with.
     pub formats: Formats,
     pub origin: Origin,
-    /// The state that needs no saving. A recovered document has none.
+    /// The version of the document that is on disk. A recovered document has none.
     pub saved: Option<Version>,
     pub stamp: Stamp,
     /// What opening the file could not keep.
@@ -62,7 +62,7 @@ impl Stamp {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Self::age_of(path);
     }
 
-    /// Whether something else has written the file since. One that has gone is nobody's loss.
+    /// Whether something else has written the file since. A file that has gone is not outdated.
     pub(crate) fn is_outdated(&self, path: &Path) -> bool {
         let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         known

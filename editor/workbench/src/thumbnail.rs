@@ -12,30 +12,31 @@ use maquette_scene::{Document, Drawable, Graph, Slot};
 
 use crate::{node_index::is_drawn, panes::home_camera, scene_sync::is_dark};
 
-/// Samples to a pixel, each way.
-const FINENESS: u32 = 2;
-/// Brings a figure in front of a face that it lies on, and of the figures before it.
-const LIFT: f32 = 1.0 + 1e-4;
-const PAPER: Color = Color::rgb(0xE9ECF2);
+/// The number of samples along each side of a pixel.
+const SUPERSAMPLING: u32 = 2;
+/// The depth bias that brings a flat shape in front of a face that it lies on, and of earlier
+/// shapes.
+const DEPTH_BIAS: f32 = 1.0 + 1e-4;
+const LIGHT_BACKGROUND: Color = Color::rgb(0xE9ECF2);
 
 struct Canvas {
     size: UVec2,
     clip_from_world: Mat4,
-    /// Multiplied by alpha.
+    /// The colour of each sample, premultiplied by alpha.
     colors: Vec<Vec4>,
-    /// Greater is nearer.
+    /// The depth of each sample. Greater is nearer.
     depths: Vec<f32>,
 }
 
-/// A document from its workspace's own direction. The background is clear, unless the drawing is
-/// too dark to be seen without one.
+/// Draws a document from its workspace's own direction. The background is clear, unless the drawing
+/// is too dark to be seen without one.
 pub fn thumbnail(document: &Document, size: UVec2) -> Bitmap {
     let graph = Graph::new(document);
     let drawn = graph.iter().filter(|(_, placed)| is_drawn(placed));
     let mut camera = home_camera(document);
     camera.frame(graph.hull(Slot::ROOT), size.as_vec2(), 0.9);
     let background = if is_dark(&graph) {
-        PAPER
+        LIGHT_BACKGROUND
     } else {
         Color::TRANSPARENT
     };
@@ -53,7 +54,7 @@ pub fn shrunk(bitmap: &Bitmap, side: u32) -> Bitmap {
         / u64::from(bitmap.size().max_element().max(side)))
     .as_uvec2()
     .max(UVec2::ONE);
-    let samples = size * FINENESS;
+    let samples = size * SUPERSAMPLING;
     let sample = |index: u32| {
         let at =
             (UVec2::new(index % samples.x, index / samples.x).as_vec2() + 0.5) / samples.as_vec2();
@@ -76,7 +77,7 @@ pub fn picture(
     background: Color,
     size: UVec2,
 ) -> Bitmap {
-    let samples = size * FINENESS;
+    let samples = size * SUPERSAMPLING;
     let viewpoint = Viewpoint::new(camera, Rect::new(Vec2::ZERO, samples.as_vec2()));
     let count = samples.element_product() as usize;
     let mut canvas = Canvas {
@@ -190,7 +191,7 @@ impl Canvas {
             for [a, b, c] in [[a, b, c], [a, c, d]] {
                 self.triangle(
                     [a, b, c].map(|at| world_from_local.transform_point3(at.extend(0.0))),
-                    LIFT,
+                    DEPTH_BIAS,
                     |shares| {
                         let pixel = (a * shares.x + b * shares.y + c * shares.z)
                             .clamp(rect.min, rect.max - 1.0)
@@ -219,7 +220,7 @@ impl Canvas {
             let [a, b, c] = corners.map(|index| triangles.vertices[index as usize]);
             self.triangle(
                 [a, b, c].map(|at| world_from_local.transform_point3(at.extend(0.0))),
-                LIFT,
+                DEPTH_BIAS,
                 |shares| {
                     let ink = pattern.map_or(
                         Vec4::ONE,
@@ -242,8 +243,9 @@ impl Canvas {
         }
     }
 
-    /// `shade` gives the colour, with straight alpha, for each corner's share of a sample.
-    fn triangle(&mut self, corners: [Vec3; 3], lift: f32, shade: impl Fn(Vec3) -> Vec4) {
+    /// Fills a triangle. `shade` gives the colour, with straight alpha, for a sample's barycentric
+    /// coordinates.
+    fn triangle(&mut self, corners: [Vec3; 3], depth_bias: f32, shade: impl Fn(Vec3) -> Vec4) {
         let clip = corners.map(|corner| self.clip_from_world * corner.extend(1.0));
         let size = self.size.as_vec2();
         let [a, b, c] = clip.map(|at| (at.xy() / at.w * Vec2::new(0.5, -0.5) + 0.5) * size);
@@ -267,7 +269,7 @@ impl Canvas {
                 (a - at).perp_dot(b - at),
             ) / area;
             let (index, depth) = ((y * self.size.x + x) as usize, shares.dot(depths));
-            if shares.min_element() >= 0.0 && depth * lift >= self.depths[index] {
+            if shares.min_element() >= 0.0 && depth * depth_bias >= self.depths[index] {
                 let color = shade(shares * nearness / shares.dot(nearness));
                 self.colors[index] =
                     color.with_w(1.0) * color.w + self.colors[index] * (1.0 - color.w);
@@ -280,14 +282,14 @@ impl Canvas {
 
     fn shrunk(&self, size: UVec2) -> Bitmap {
         let pixel = |index: u32| {
-            let corner = UVec2::new(index % size.x, index / size.x) * FINENESS;
+            let corner = UVec2::new(index % size.x, index / size.x) * SUPERSAMPLING;
             let sample = |within: u32| {
-                self.colors[((corner.y + within / FINENESS) * self.size.x
+                self.colors[((corner.y + within / SUPERSAMPLING) * self.size.x
                     + corner.x
-                    + within % FINENESS) as usize]
+                    + within % SUPERSAMPLING) as usize]
             };
-            let mean =
-                (0..FINENESS * FINENESS).map(sample).sum::<Vec4>() / (FINENESS * FINENESS) as f32;
+            let mean = (0..SUPERSAMPLING * SUPERSAMPLING).map(sample).sum::<Vec4>()
+                / (SUPERSAMPLING * SUPERSAMPLING) as f32;
             Color::from_unit((mean / mean.w.max(1e-6)).with_w(mean.w)).0
         };
         Bitmap::new(size, (0..size.element_product()).flat_map(pixel).collect())

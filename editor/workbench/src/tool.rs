@@ -33,7 +33,7 @@ pub trait Tool: Any + Sync {
         true
     }
 
-    /// Whether a document of this workspace opens with it in hand.
+    /// Whether it is the first tool of a document of this workspace.
     fn is_first_in(&self, _workspace: Workspace) -> bool {
         false
     }
@@ -53,7 +53,7 @@ pub trait Tool: Any + Sync {
         false
     }
 
-    /// Says why it cannot be taken up, if it cannot.
+    /// Says why the tool cannot be chosen, if it cannot.
     fn available(&self, _tab: &Tab) -> Result<(), Reason> {
         Ok(())
     }
@@ -218,7 +218,7 @@ impl DragInput {
 /// A tool that Arrange mode offers, with its item in the Tools menu.
 #[derive(Clone, Copy)]
 pub struct ToolInfo {
-    /// The name of the command that takes it up.
+    /// The name of the command that chooses the tool.
     pub name: &'static str,
     pub title: &'static str,
     pub icon: Icon,

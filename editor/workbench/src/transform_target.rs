@@ -13,7 +13,7 @@ pub struct TransformTarget {
     pub anchor: Vec3,
     /// The rotation of the node picked last.
     pub local_axes: Quat,
-    /// One node is boxed along its own axes, and several along the world's.
+    /// The frame of `bounds`: one node's own axes, or the world's for several.
     pub world_from_box: Affine3A,
     pub bounds: Aabb,
 }

@@ -6,7 +6,7 @@ use maquette_scene::{PIXELS_PER_METRE, Workspace};
 pub struct Units {
     pub symbol: &'static str,
     pub per_metre: f32,
-    /// The most that a length shows after its decimal point.
+    /// The most digits that a length shows after its decimal point.
     pub decimals: usize,
     /// The step of an arrow key. This and the other lengths are in metres.
     pub nudge: f32,
@@ -70,7 +70,7 @@ pub fn decimal(value: f32, decimals: usize) -> String {
     }
 }
 
-/// "1 shape", "12,000 shapes".
+/// A count with its noun, such as "1 shape" or "12,000 shapes".
 pub fn counted(count: usize, noun: &str) -> String {
     counted_as(count, noun, &format!("{noun}s"))
 }

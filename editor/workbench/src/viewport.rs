@@ -46,11 +46,11 @@ const VERTEX_KEY: Key = Key::Char('v');
 #[derive(Default)]
 pub struct Viewport {
     interaction: Interaction,
-    /// `None` while the pointer is over something else.
+    /// Where the pointer is, or `None` while it is over something else.
     pointer: Option<Vec2>,
     modifiers: Modifiers,
     holds_vertex_key: bool,
-    /// A second click in the same place goes through to what is behind.
+    /// The place and time of the last click. A second one there goes through to what is behind.
     last_click: Option<(Vec2, Duration)>,
 }
 
@@ -64,7 +64,8 @@ enum Interaction {
 }
 
 impl Viewport {
-    /// While this is true, the viewport has first claim on the keyboard.
+    /// Whether a press, a drag or a navigation is under way, so that the viewport has first claim
+    /// on the keyboard.
     pub fn is_busy(&self) -> bool {
         !matches!(self.interaction, Interaction::Idle)
     }

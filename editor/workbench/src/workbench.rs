@@ -100,7 +100,8 @@ pub enum Request {
 }
 
 impl Workbench {
-    /// The registry of `formats` says what it can do. Workers call `wake` when they have a result.
+    /// Makes a workbench that can do what the registry of `formats` holds. Workers call `wake` when
+    /// they have a result.
     pub fn new(formats: Formats, ids: Ids, style: ViewportStyle, wake: Wake) -> Self {
         let registry = formats.registry;
         Self {
@@ -149,7 +150,8 @@ impl Workbench {
         Some((self.states.get_mut(), tab, &self.style))
     }
 
-    /// Has the features finish anything half made, since the user is going on to something else.
+    /// Tells the features to finish anything half made, since the user is going on to something
+    /// else.
     pub fn finish_input(&mut self) {
         self.app_hooks().for_each(|hook| hook.finish_input(self));
     }

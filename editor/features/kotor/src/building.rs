@@ -41,6 +41,10 @@ use crate::{
 
 const TITLE: &str = "Building the module";
 
+/// The job that builds a module, which is kept so that only one runs at a time.
+#[derive(Default)]
+pub struct BuildJob(pub Option<JobId>);
+
 /// Builds the level as the module that it was last built as. It asks for a name the first time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Build {
@@ -278,17 +282,14 @@ fn launcher<'a>(
     ))
 }
 
-/// The build that is under way, since only one may be.
-#[derive(Default)]
-pub struct BuildJob(pub Option<JobId>);
-
 fn objection_to_name(path: &Path) -> Option<String> {
     let stem = path.file_stem()?.to_string_lossy();
     ResName::objection(&stem)
         .map(|objection| format!("The name is the warp code, and “{stem}” {objection}."))
 }
 
-/// A name that the game can load. A module that is open cannot be built over itself.
+/// Makes a module name that the game can load. With `is_taken` it ends in `_new`, since an open
+/// module cannot be built over.
 fn warp_code(title: &str, is_taken: bool) -> String {
     let letters = title.chars().map(|letter| {
         if letter.is_ascii_alphanumeric() {

@@ -45,7 +45,7 @@ pub struct GameIndex {
     /// The folder of the installation that was asked for. The inner `None` is whichever there is.
     asked: Option<Option<PathBuf>>,
     pub is_reading: bool,
-    /// `None` if there is no installation.
+    /// The list of the installation's resources, or `None` if there is no installation.
     pub index: Option<Index>,
     /// The assets of each of the [`CATEGORIES`].
     assets: Vec<Vec<Asset>>,
@@ -157,7 +157,7 @@ impl Catalogue for GameCatalogue {
         bench.state::<Kotor>().game_index.assets(category)
     }
 
-    fn excuse_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) -> bool {
+    fn empty_state_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) -> bool {
         let game_index = &bench.state::<Kotor>().game_index;
         if bench.tab().is_some_and(|tab| !game_index.is_for(tab)) {
             out.push(IndexInstallation.into());

@@ -6,7 +6,6 @@ use maquette_scene::{Document, Graph};
 use maquette_workbench::{
     check::{Checked, Problem, Severity},
     checks::review::SlowCheck,
-    edit::AnyEdit,
     formats::Formats,
     tab::Tab,
 };
@@ -20,7 +19,7 @@ use crate::{
 /// Checks a module, or else what a plain level would need in order to be one.
 #[derive(Default)]
 pub struct ModuleCheck {
-    /// A document that needs a library is given one.
+    /// The tab's library or, if it has none and needs one, the one that the check has made for it.
     library: Option<Library>,
 }
 
@@ -63,8 +62,8 @@ fn check(document: &Document, library: &Library) -> Vec<Problem> {
     convert(found, library)
 }
 
-/// For a level that has nothing of the game's in it yet. Its scripts are looked for only in a game
-/// that the user has chosen.
+/// Checks the references of a level that has nothing of the game's in it yet. Its scripts are
+/// looked for only in a game that the user has chosen.
 fn check_references(formats: &Formats, document: &Document, graph: &Graph) -> Vec<Problem> {
     let library = Library::new(document, KotorFormat::of(formats).sources().game);
     convert(
@@ -85,10 +84,11 @@ fn convert(found: Vec<maquette_kotor::Problem>, library: &Library) -> Vec<Proble
         fix: problem.fix.map(|fix| {
             (
                 fix.title(),
-                AnyEdit::from(KotorEdit {
+                KotorEdit {
                     library: library.clone(),
                     change: KotorChange::Fix(fix),
-                }),
+                }
+                .into(),
             )
         }),
         select: None,

@@ -1,4 +1,4 @@
-//! What can be asked of a module.
+//! The commands for KotOR modules.
 //!
 //! A module is an ordinary level. What sets its tab apart is a library, through which it finds the
 //! game's files.

@@ -19,12 +19,12 @@ pub struct KotorEdit {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum KotorChange {
-    /// A field of a GFF, by its path.
+    /// Sets a field of a GFF, given by its path.
     Field(ResName, String, Datum),
-    /// The resref of the blueprint that some entities use.
+    /// Sets the resref of the blueprint that some entities use.
     Blueprint(Vec<NodeId>, String),
     Replace(ResName, Arc<[u8]>),
-    /// `bytes` are those of a blueprint that the module has yet to be given.
+    /// Places a blueprint. It has `bytes` if it must first be copied into the module.
     Place {
         name: ResName,
         bytes: Option<Arc<[u8]>>,
@@ -79,7 +79,7 @@ impl Edit for KotorEdit {
 }
 
 impl KotorEdit {
-    /// Returns the node to select, if it has added one.
+    /// Makes the change, and returns the node to select if it has added one.
     fn make(&self, tx: &mut Transaction) -> Result<Option<NodeId>, EditError> {
         let library = &self.library.refreshed(tx);
         match &self.change {

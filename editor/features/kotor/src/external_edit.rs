@@ -1,4 +1,4 @@
-//! Lending a resource to another program, as a file, and taking back what that writes.
+//! Opening a resource in another program, as a temporary file, and reading back what that saves.
 
 use std::{fs, path::PathBuf, thread};
 
@@ -22,7 +22,8 @@ use crate::{
 
 pub struct ExternalFile {
     tab: TabId,
-    /// The first is the one that the program is given. A script's source has its compiled form too.
+    /// The resources in the folder. The program is given the first, and a script has both its
+    /// source and its compiled form.
     names: Vec<ResName>,
     folder: TempDir,
 }
@@ -116,7 +117,8 @@ start_external_editor(bench, external);
         });
 }
 
-/// The files are looked at before the program starts, so that its first save is seen as a change.
+/// Starts the other program. The files are looked at first, so that its first save is seen as a
+/// change.
 fn start_external_editor(bench: &mut Workbench, external: ExternalFile) {
     let (file, command) = (
         external
@@ -163,7 +165,8 @@ pub fn read_back(bench: &mut Workbench, changed: &[PathBuf]) {
             .jobs
             .read(format!("Reading {name}"), bench.now, move |_| {
                 let read = read_bytes(&path);
-                // Lending a file again writes it again, and some programs save what they have not changed.
+                // Opening a resource again writes its file again, and some programs save what they
+                // have not changed.
                 let known = library_for(&formats, &document, library).get(&name);
                 if read
                     .as_ref()

@@ -13,7 +13,7 @@ use maquette_scene::{
     Document, FileError, ForeignReader, Ids, Loaded, Progress, Reader, real_path,
 };
 use maquette_workbench::{
-    consent::speaks_for,
+    consent::consent_covers,
     formats::{Embeds, FileKind, Format, Formats, KitFiles, Writer, has_extension},
     states::States,
 };
@@ -28,7 +28,7 @@ pub struct KotorFormat {
 }
 
 impl KotorFormat {
-    /// The one among an editor's formats. Panics if KotOR is not registered.
+    /// Finds this format among an editor's. Panics if KotOR is not registered.
     pub fn of(formats: &Formats) -> &Self {
         formats.get().expect("KotOR is registered")
     }
@@ -46,7 +46,8 @@ impl KotorFormat {
         change(&mut self.sources.write().unwrap_or_else(PoisonError::into_inner));
     }
 
-    /// Has modules open with only the floors of their rooms, until their models are asked for.
+    /// Sets whether modules open with only the floors of their rooms, until their models are asked
+    /// for.
     pub fn defer_rooms(&self, defers: bool) {
         self.defers_rooms.store(defers, Ordering::Relaxed);
     }
@@ -127,7 +128,7 @@ impl Format for KotorFormat {
             .map(|game| game.root().to_owned())
             .into_iter()
             .chain(kits);
-        folders.any(|folder| speaks_for(&real_path(&folder), file))
+        folders.any(|folder| consent_covers(&real_path(&folder), file))
             || Installation::around(file).is_some()
     }
 }

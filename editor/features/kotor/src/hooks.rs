@@ -30,6 +30,9 @@ use crate::{
     state::{Kotor, ModuleState},
 };
 
+/// The start of the keys of the fields in which a level keeps what a module needs written back.
+pub const PRIVATE_PREFIX: &str = "kotor_";
+
 pub struct KotorHooks;
 
 impl TabHook for KotorHooks {
@@ -107,10 +110,8 @@ pub fn meaning_in_module(command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> 
         .then(|| KotorChange::Blueprint(entities.collect(), stem.clone()).into())
 }
 
-/// The start of the keys of the fields in which a level keeps what a module needs written back.
-pub const PRIVATE_PREFIX: &str = "kotor_";
-
-/// In the game, objects are lit mostly by lights inside the rooms' models, which are not drawn here.
+/// Brightens a module's ambient light. In the game, objects are lit mostly by lights inside the
+/// rooms' models, which are not drawn here.
 pub fn brighten_module(root: &Node, ambient: Color) -> Color {
     let is_module = root
         .fields

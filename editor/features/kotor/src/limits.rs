@@ -18,7 +18,7 @@ use crate::state::ModuleState;
 
 const SURFACES: Reason =
     "The game takes walk, walk check and line of sight from surfacemat.2da, for each material";
-/// Only this many nodes of a large selection are asked. The checks report any others.
+/// The most nodes of a selection that are tested before an edit. The checks report any others.
 const MOST_ASKED: usize = 256;
 
 /// Why the game could not store an edit to some nodes, if it could not.
@@ -52,7 +52,8 @@ pub fn objection_to_key(tab: &Tab, address: &Address, key: &str) -> Option<Reaso
     })
 }
 
-/// What is beyond a limit already can be edited, or it could never be put right.
+/// Why a node's limits forbid an edit, if they do. A limit that is exceeded already forbids
+/// nothing, or the node could never be put right.
 fn objection(tab: &Tab, address: &Address, is_touched: impl Fn(Aspect) -> bool) -> Option<Reason> {
     let limit = limits(tab.document(), address)
         .into_iter()

@@ -22,7 +22,10 @@ pub mod module;
 pub mod picker;
 pub mod settings;
 
-/// Puts the panels in their places in the window.
+pub const RESOURCES: Panel = Panel("Resources");
+pub const BUILD_LOG: Panel = Panel("BuildLog");
+
+/// Registers the panels, inspector sections and asset catalogue for KotOR.
 pub fn register(registry: &mut Registry) {
     registry.view_state::<ResourceView>();
     registry.view_state::<BlueprintView>();
@@ -60,6 +63,3 @@ pub fn register(registry: &mut Registry) {
     });
     registry.catalogue(&GameCatalogue);
 }
-
-pub const RESOURCES: Panel = Panel("Resources");
-pub const BUILD_LOG: Panel = Panel("BuildLog");

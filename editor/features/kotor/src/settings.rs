@@ -23,7 +23,8 @@ use crate::{
     state::{Kotor, ModuleState},
 };
 
-/// The names of the fields are in users' files: add to them, and never change one.
+/// KotOR's settings. The names of the fields are in users' files: add to them, and never change
+/// one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct KotorSettings {
@@ -65,7 +66,7 @@ impl Command for ChooseGame {
     }
 }
 
-/// Has every file that is opened from now on use the folders of the settings.
+/// Applies the folders of the settings to every file that is opened from now on.
 pub fn use_kotor_folders(bench: &mut Workbench, old: &KotorSettings) {
     let new: KotorSettings = bench.settings.section();
     let (game, formats) = (new.game.clone(), bench.formats.clone());

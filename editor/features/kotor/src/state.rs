@@ -6,7 +6,8 @@ use maquette_kotor::{Library, Note};
 
 use crate::{catalogue::GameIndex, external_edit::ExternalFile};
 
-/// A module is an ordinary level. What sets its tab apart is a library.
+/// What a tab remembers of KotOR. A module is an ordinary level, and only its library sets its tab
+/// apart.
 #[derive(Default)]
 pub struct ModuleState {
     /// Where the game's files are found, if the document has anything of KotOR's.

@@ -113,7 +113,7 @@ impl AppHook for LevelHooks {
     }
 }
 
-/// The viewport has the ambient light and fog of the room that the selection is in.
+/// Gives the viewport the ambient light and fog of the room that the selection is in.
 fn light_selected_room(tab: &mut Tab) {
     let room = (tab.selection().active()).and_then(|active| room_of(tab, active));
     tab.take_atmosphere_from(room.and_then(|id| tab.graph().find(&id.into())));

@@ -73,8 +73,8 @@ impl Mode for RoomMode {
             let rooms = room_plan(tab).rooms.iter().map(|room| room.id.into());
             return Some(Select::Only(rooms.collect()).into());
         }
-        // The keys that flip and turn tiles do the same to rooms. The rank saves searching the menus
-        // for every command.
+        // The keys that flip and turn tiles do the same to rooms. Checking the key rank first saves
+        // searching the menus for every command.
         let tiles = (command.key_rank() == 1)
             .then(|| tab.registry.find(|action| action.command == *command));
         match tiles??.name {

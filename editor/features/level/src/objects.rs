@@ -33,7 +33,7 @@ impl Default for ObjectState {
     }
 }
 
-/// Takes up the pen, to draw the outline of an object of this class.
+/// Switches to the pen, to draw the outline of an object of this class.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DrawObject(pub String);
 

@@ -37,7 +37,11 @@ pub mod statistics;
 pub mod textures;
 pub mod visibility;
 
-/// Puts the panels in their places in the window.
+/// Which page of columns the visibility matrix shows.
+#[derive(Default)]
+struct MatrixPage(usize);
+
+/// Registers the panels, inspector sections and menu items for levels.
 pub fn register(registry: &mut Registry) {
     registry.view_state::<ObjectListView>();
     registry.view_state::<StatisticsView>();
@@ -142,7 +146,3 @@ pub fn register(registry: &mut Registry) {
         }
     });
 }
-
-/// The page of the matrix of links that is shown.
-#[derive(Default)]
-struct MatrixPage(usize);

@@ -2,6 +2,8 @@
 //!
 //! A [`Plan`] is derived from a document: its rooms, their hooks and which of those are joined.
 //! Nothing stores a join. Two hooks are joined while they coincide and face each other.
+//!
+//! [`Plan`]: crate::rooms::plan::Plan
 
 pub mod commands;
 pub mod contents;
@@ -16,6 +18,7 @@ pub mod plan;
 pub mod sight;
 pub mod state;
 
-/// The classes that layout itself places.
+/// The class of the door that is put where two rooms join.
 pub const DOOR: &str = "room_door";
+/// The class of the entry point.
 pub const ENTRY: &str = "player_start";

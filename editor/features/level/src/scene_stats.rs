@@ -12,12 +12,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rooms::{index::room_plan, plan::Plan};
 
-/// It is taken between steps, so during a drag it names nodes as they were.
+/// A count of a level's objects and textures. It is taken between steps, so during a drag it names
+/// nodes as they were.
 pub struct SceneStats {
     /// The revision of the graph that was counted.
     pub revision: u64,
     /// The objects, in the hierarchy's order.
-    pub objects: Vec<Counted>,
+    pub objects: Vec<ObjectStats>,
     /// The pictures on meshes, largest first.
     pub textures: Vec<Picture>,
 }
@@ -26,13 +27,13 @@ pub struct SceneStats {
 ///
 /// An instance stands for the meshes and shapes of its file. The entities and further instances in
 /// that file are objects of their own, as is any part that is on a layer.
-pub struct Counted {
+pub struct ObjectStats {
     pub address: Address,
     pub name: String,
     pub type_name: &'static str,
-    /// The room that it is, is under, or stands in.
+    /// The room that the object is, is under, or stands in.
     pub room: Option<NodeId>,
-    /// The layer that it is on, by itself or through a node above it.
+    /// The layer that the object is on, by itself or through a node above it.
     pub layer: Option<String>,
     pub tag: String,
     pub position: Vec3,
@@ -42,7 +43,7 @@ pub struct Counted {
 pub struct Picture {
     pub name: String,
     pub size: UVec2,
-    /// The first object that wears it.
+    /// The first object that uses the picture.
     pub user: Address,
 }
 
@@ -57,7 +58,7 @@ struct Inherited<'a> {
 
 impl SceneStats {
     pub fn of(document: &Document, graph: &Graph, plan: &Plan) -> Self {
-        let (mut objects, mut textures) = (Vec::<Counted>::new(), Vec::new());
+        let (mut objects, mut textures) = (Vec::<ObjectStats>::new(), Vec::new());
         let (mut names, mut seen) = (FxHashMap::default(), FxHashSet::default());
         name_pictures(document, &mut names, &mut FxHashSet::default());
         let tops = graph.children(Slot::ROOT).rev();
@@ -79,7 +80,7 @@ impl SceneStats {
             if stands_apart && !is_folder && (is_entity || !inherited.is_in_entity) {
                 let position = placed.world_from_node.translation.into();
                 inherited.owner = Some(objects.len());
-                objects.push(Counted {
+                objects.push(ObjectStats {
                     address: address.clone(),
                     name: node.name.clone(),
                     type_name: node.type_name(),
@@ -144,7 +145,7 @@ impl SceneStats {
 }
 
 impl Picture {
-    /// Uncompressed, with its mipmaps.
+    /// The memory that the picture takes, uncompressed and with its mipmaps.
     pub fn bytes(&self) -> usize {
         self.size.x as usize * self.size.y as usize * 4 * 4 / 3
     }

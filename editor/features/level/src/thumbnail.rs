@@ -21,42 +21,22 @@ const MOST_PARTS: usize = 500;
 
 #[derive(Default)]
 pub struct InspectorThumbnail {
-    /// What was last asked for, at a revision of its graph.
+    /// The tab, the node and the graph revision that a thumbnail was last asked for.
     asked: Option<(TabId, Address, u64)>,
     shown: Option<(TabId, Address, Arc<Bitmap>)>,
     job: Option<JobId>,
 }
 
 impl InspectorThumbnail {
-    /// It may be a step behind.
+    /// The thumbnail of a tab's active node, which may be a step behind the document.
     pub fn of(&self, tab: &Tab) -> Option<&Arc<Bitmap>> {
         let (id, address, picture) = self.shown.as_ref()?;
         (*id == tab.id && tab.selection().active() == Some(address)).then_some(picture)
     }
 
     pub fn is_due(&self, jobs: &Jobs<Workbench>, tab: &Tab) -> bool {
-        !jobs.is_running(self.job) && !tab.is_revising() && self.asked != subject(tab)
+        !jobs.is_running(self.job) && !tab.is_revising() && self.asked != thumbnail_key(tab)
     }
-}
-
-fn subject(tab: &Tab) -> Option<(TabId, Address, u64)> {
-    Some((
-        tab.id,
-        tab.selection().active()?.clone(),
-        tab.graph().revision(),
-    ))
-}
-
-fn draw(drawables: &[Drawable]) -> Bitmap {
-    let bounds: Aabb = drawables
-        .iter()
-        .map(|drawable| drawable.bounds_in(Affine3A::IDENTITY))
-        .collect();
-    let mut camera = Camera::THREE_QUARTER;
-    if !bounds.is_empty() {
-        camera.frame(bounds.corners(), SIZE.as_vec2(), 0.95);
-    }
-    picture(drawables.iter().collect(), camera, Color::TRANSPARENT, SIZE)
 }
 
 /// Draws the picture of the selected object on a worker.
@@ -65,11 +45,12 @@ pub struct DrawInspectorThumbnail;
 
 impl Command for DrawInspectorThumbnail {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        bench.state_mut::<InspectorThumbnail>().asked = bench.tab().and_then(subject);
-        let (Some(tab), Some((id, address, _))) = (
-            bench.tab(),
-            bench.state::<InspectorThumbnail>().asked.clone(),
-        ) else {
+        let key = bench.tab().and_then(thumbnail_key);
+        bench
+            .state_mut::<InspectorThumbnail>()
+            .asked
+            .clone_from(&key);
+        let (Some(tab), Some((id, address, _))) = (bench.tab(), key) else {
             return Ok(());
         };
         let graph = tab.graph();
@@ -96,4 +77,24 @@ impl Command for DrawInspectorThumbnail {
     fn recording(&self) -> Recording {
         Recording::Skipped
     }
+}
+
+fn thumbnail_key(tab: &Tab) -> Option<(TabId, Address, u64)> {
+    Some((
+        tab.id,
+        tab.selection().active()?.clone(),
+        tab.graph().revision(),
+    ))
+}
+
+fn draw(drawables: &[Drawable]) -> Bitmap {
+    let bounds: Aabb = drawables
+        .iter()
+        .map(|drawable| drawable.bounds_in(Affine3A::IDENTITY))
+        .collect();
+    let mut camera = Camera::THREE_QUARTER;
+    if !bounds.is_empty() {
+        camera.frame(bounds.corners(), SIZE.as_vec2(), 0.95);
+    }
+    picture(drawables.iter().collect(), camera, Color::TRANSPARENT, SIZE)
 }

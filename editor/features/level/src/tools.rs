@@ -1,3 +1,3 @@
-//! The tools that lay out rooms and pick faces.
+//! The tool that lays out rooms.
 
 pub mod rooms;

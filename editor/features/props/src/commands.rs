@@ -1,4 +1,4 @@
-//! What can be asked for in a prop, apart from plain edits.
+//! The commands for props, apart from plain edits.
 
 pub mod anchors;
 pub mod pen;

@@ -23,7 +23,8 @@ use crate::{
 pub struct PropHooks;
 
 impl TabHook for PropHooks {
-    /// The drag may have added the point that it selected.
+    /// Deselects points that no longer exist, since the drag may have added the one that it
+    /// selected.
     fn step_rolled_back(&self, tab: &mut Tab) {
         let mut points = tab.state::<SelectedPoints>().0.clone();
         let shape = shape_to_reshape(tab);
@@ -42,8 +43,9 @@ impl AppHook for PropHooks {
     fn question_before_saving(&self, tab: &Tab, save: &AnyCommand) -> Option<Box<dyn Modal>> {
         let is_asked = tab.document().workspace() == Workspace::Prop
             && !tab.state::<PropState>().may_be_off_origin;
-        let is_astray = || (tab.node_index().drawn_area(tab.graph())).is_some_and(is_off_origin);
-        (is_asked && is_astray()).then(|| {
+        let is_away_from_origin =
+            || (tab.node_index().drawn_area(tab.graph())).is_some_and(is_off_origin);
+        (is_asked && is_away_from_origin()).then(|| {
             Box::new(OffOrigin {
                 tab: tab.id,
                 save: save.clone(),

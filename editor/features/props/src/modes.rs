@@ -104,7 +104,7 @@ impl Mode for AttachMode {
         node.is_some_and(|node| matches!(node.kind, Kind::Anchor(_)))
     }
 
-    /// It shows the preview, and gives that a grip to hold if none is selected.
+    /// Shows the holding preview, and selects a grip for it to hold if no anchor is selected.
     fn entered(&self, bench: &mut Workbench) {
         bench.state_mut::<Holding>().show();
         if let Some(tab) = bench.tab_mut()

@@ -32,13 +32,10 @@ impl Modal for OffOrigin {
             },
         );
         let go_on = |centres| {
-            Ending::With(
-                GoOnSaving {
-                    question: self.clone(),
-                    centres,
-                }
-                .into(),
-            )
+            Ending::with(GoOnSaving {
+                question: self.clone(),
+                centres,
+            })
         };
         Some(match answer? {
             "Center and Save" => go_on(true),
@@ -48,7 +45,8 @@ impl Modal for OffOrigin {
     }
 }
 
-/// The answer. After Save As Is, it is not asked again while the document is open.
+/// Goes on with saving, after centring the prop or not. After Save As Is, the question is not asked
+/// again while the document is open.
 #[derive(Debug, PartialEq)]
 struct GoOnSaving {
     question: OffOrigin,

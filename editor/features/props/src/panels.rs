@@ -30,7 +30,7 @@ pub mod holding;
 pub mod points;
 pub mod prop;
 
-/// Puts the panels in their places in the window.
+/// Registers the inspector sections, toolbar buttons and preview pane for props.
 pub fn register(registry: &mut Registry) {
     registry.section(Region::InspectorHead, 10, |ui, _, tab, out| {
         if is_prop(tab) {

@@ -24,7 +24,7 @@ struct Mirror {
 }
 
 impl Editing {
-    /// `mirror_axis` is 0 to mirror left and right, or 1 for top and bottom.
+    /// Starts editing a path. `mirror_axis` is 0 to mirror left and right, or 1 for top and bottom.
     pub fn new(path: Path, mirror_axis: Option<usize>) -> Self {
         let bounds = path.bounds();
         let tolerance = bounds.size().max_element() * 2e-3;
@@ -251,7 +251,7 @@ impl Editing {
             .ok_or("the outline has no area")
     }
 
-    /// Pairs what each contour has along it with the point where that is.
+    /// Lists the knots or the segments of every contour, each with the [`Point`] that names it.
     fn numbered<'a, I: Iterator>(
         &'a self,
         along: impl Fn(&'a Contour) -> I,
@@ -306,7 +306,7 @@ impl Mirror {
         self.reflect(one).distance(other) <= self.tolerance
     }
 
-    /// -1 or 1, or 0 on the line.
+    /// Which side of the mirror a place is on: -1 or 1, or 0 on the line.
     fn side(self, place: Vec2) -> f32 {
         if self.pairs(place, place) {
             0.0

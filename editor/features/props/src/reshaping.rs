@@ -6,11 +6,11 @@ use maquette_workbench::{edit::AnyEdit, objects::outline_of, tab::Tab};
 
 use crate::{edits::shapes::SetOutline, points::Editing, state::PropState};
 
-/// The shape whose points Reshape mode shows.
+/// The selected shape, with its place in the world and a copy of its path to edit.
 pub struct Reshaping<'a> {
     pub address: &'a Address,
     pub shape: &'a Shape,
-    /// Its outline is in the XY plane of this space.
+    /// The transform of the space whose XY plane holds the outline.
     pub world_from_shape: Affine3A,
     pub editing: Editing,
 }
@@ -35,7 +35,7 @@ pub fn shape_to_reshape(tab: &Tab) -> Option<Reshaping<'_>> {
 }
 
 impl Reshaping<'_> {
-    /// An ellipse has a radius in place of points.
+    /// Whether the shape has points to edit. An ellipse has a radius in their place.
     pub fn has_points(&self) -> bool {
         !matches!(self.shape.outline, Outline::Ellipse { .. })
     }
@@ -45,10 +45,11 @@ impl Reshaping<'_> {
     }
 
     pub fn edit(&self, verb: &'static str, outline: impl Into<Outline>) -> AnyEdit {
-        AnyEdit::from(SetOutline {
+        SetOutline {
             verb,
             shape: self.address.clone(),
             outline: outline.into(),
-        })
+        }
+        .into()
     }
 }

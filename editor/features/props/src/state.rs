@@ -11,9 +11,9 @@ pub struct PropState {
     pub mirror: Option<usize>,
     /// What the pen has drawn so far. It is not in the document until it is finished.
     pub draft: Vec<Knot>,
-    /// The height of the level plane that the pen draws on.
+    /// The height of the horizontal plane that the pen draws on.
     pub draft_height: f32,
-    /// The user has chosen to save this prop away from its origin.
+    /// Whether the user has chosen to save this prop away from its origin.
     pub may_be_off_origin: bool,
 }
 

@@ -1,4 +1,4 @@
-//! What can be asked of Layout mode on tiles.
+//! The commands of Layout mode on tiles.
 
 pub mod cells;
 pub mod levels;

@@ -33,7 +33,8 @@ pub enum TileEdit {
     },
     /// Lifts an area off layers, with the entities in it, and puts it down again.
     Shift(Box<Lifted>, Shift),
-    /// Under a node, in each of these cells that has none of its level yet. A player replaces any other.
+    /// Adds an entity under a node in each of these cells that has no entity of the same height
+    /// yet. A player moves any existing player instead.
     Entities {
         parent: Address,
         class: &'static str,
@@ -55,7 +56,7 @@ pub enum TileEdit {
 pub enum Shift {
     Move(IVec2),
     Copy(IVec2),
-    /// About its top left corner.
+    /// Flips or turns the area, and keeps its top left corner in place.
     Flip(Flip),
     Clear,
 }
@@ -175,7 +176,7 @@ fn change(
     tx.edit(layer, |node| node.kind = Kind::Tiles(tiles))
 }
 
-/// A blob that loses cells gets new edges there.
+/// Fills or empties cells of a layer. A blob terrain that loses cells gets new edges there.
 fn paint(
     tx: &mut Transaction,
     layer: &Address,
@@ -183,7 +184,7 @@ fn paint(
 ) -> Result<(), EditError> {
     let node = tx.resolve(layer).ok_or(EditError::Gone)?;
     let before = node.tiles().ok_or(EditError::Gone)?;
-    let mut wounds = Vec::new();
+    let mut to_mend = Vec::new();
     for (set, terrain) in blobs(tx, layer, before) {
         let is_of = |tile: Option<Tile>| {
             tile.is_some_and(|tile| tile.set == set && terrain.tiles.contains_key(&tile.index))
@@ -194,13 +195,13 @@ fn paint(
                 .filter(|&&(cell, tile)| !is_of(tile) && is_of(before.get(cell)))
                 .map(|&(cell, _)| cell),
         );
-        wounds.extend((!lost.is_empty()).then_some((set, terrain, lost)));
+        to_mend.extend((!lost.is_empty()).then_some((set, terrain, lost)));
     }
     change(tx, layer, |tiles| {
         cells
             .iter()
             .try_for_each(|&(cell, tile)| tiles.set(cell, tile))?;
-        wounds
+        to_mend
             .iter()
             .try_for_each(|(set, terrain, lost)| terrain.mend(*set, lost, tiles))
     })
@@ -227,8 +228,8 @@ fn blobs(
         .collect()
 }
 
-/// A cell of a puzzle is wall or water, never both: one that has been painted takes the other off the
-/// layers beside its own.
+/// Clears walls and water from the sibling layers wherever either has been painted, since a cell of
+/// a puzzle is never both.
 fn displace(
     tx: &mut Transaction,
     layer: &Address,
@@ -269,7 +270,8 @@ fn displace(
     Ok(())
 }
 
-/// Returns the last one that it placed or, failing that, found in the way.
+/// Places entities in cells. Returns the last one that it placed or, failing that, found in the
+/// way.
 fn place(
     tx: &mut Transaction,
     parent: &Address,
@@ -277,7 +279,7 @@ fn place(
     fields: &BTreeMap<String, Value>,
     cells: &[IVec2],
 ) -> Result<Option<NodeId>, EditError> {
-    /// More than this at once is a slip of the fill tool, not a level.
+    /// The most entities that are placed at once. Any more would be a slip of the fill tool.
     const MOST: usize = 4096;
     let class = Class::named(class).ok_or(EditError::Gone)?;
     if cells.len() > MOST {
@@ -290,13 +292,14 @@ fn place(
     );
     // The player and the bodies compete for a cell, as the fixtures do.
     let rank = |class: &Class| if class.id == "player" { 2 } else { class.level };
-    let rivals = siblings
+    let occupants = siblings
         .iter()
         .filter(|(node, _)| node.piece().is_some_and(|other| rank(other) == rank(class)));
-    let rivals = Vec::from_iter(
-        rivals.map(|(node, address)| (Class::cell_at(node.transform.translation), address.own())),
+    let occupants = Vec::from_iter(
+        occupants
+            .map(|(node, address)| (Class::cell_at(node.transform.translation), address.own())),
     );
-    let mut taken = rustc_hash::FxHashSet::from_iter(rivals.iter().map(|&(cell, _)| cell));
+    let mut taken = rustc_hash::FxHashSet::from_iter(occupants.iter().map(|&(cell, _)| cell));
     let mut names = Names::among(siblings.iter().map(|(node, _)| node.name.clone()));
     let mut player = siblings
         .iter()
@@ -305,10 +308,10 @@ fn place(
         })
         .and_then(|(_, address)| address.own());
 
-    let mut last = rivals
+    let mut last = occupants
         .iter()
         .find(|(cell, _)| cells.last() == Some(cell))
-        .and_then(|&(_, rival)| rival);
+        .and_then(|&(_, occupant)| occupant);
     for &cell in cells.iter().filter(|&&cell| taken.insert(cell)) {
         let id = match player {
             Some(id) => tx

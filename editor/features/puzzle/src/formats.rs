@@ -38,7 +38,8 @@ impl Format for PuzzleFormat {
         }
     }
 
-    /// The JSON of a puzzle is its levels, and that of anything else a prop.
+    /// A puzzle is exported to JSON as its levels. Any other document is left to the engine's JSON
+    /// format.
     fn takes_over(&self, document: &Document, path: &Path) -> bool {
         let has_pieces =
             || (Graph::new(document).iter()).any(|(_, placed)| placed.node.piece().is_some());

@@ -18,18 +18,16 @@ use crate::{
 };
 
 const OPACITY: f32 = 0.7;
-/// How far it floats over the layer, and so over any entity, in metres.
+/// How far the ghost floats over the layer, and so over any entity, in metres.
 const LIFT: f32 = 0.01;
-/// A larger stamp shows only its outline.
+/// The most tiles that a ghost shows. A larger stamp shows only its outline.
 const MOST_TILES: i32 = 1 << 14;
 
-/// `pointer` is `None` unless it is free, and over the viewport.
+/// Updates the ghost. `pointer` is `None` unless it is idle over the viewport.
 pub fn update_tile_ghost(bench: &mut Workbench, pointer: Option<Vec2>) {
     let Some(view) = bench.view() else { return };
-    let tab = view.tab;
-    let shows = tab.tooling.mode.is::<TileMode>()
-        && tab.state::<TileModeState>().tool.paints()
-        && tab.preview.is_none();
+    let (tab, state) = (view.tab, view.tab.state::<TileModeState>());
+    let shows = tab.tooling.mode.is::<TileMode>() && state.tool.paints() && tab.preview.is_none();
     let target = pointer
         .filter(|&at| shows && view.handle_at(at).is_none())
         .and_then(|at| cell_under(&view, at))
@@ -40,13 +38,13 @@ pub fn update_tile_ghost(bench: &mut Workbench, pointer: Option<Vec2>) {
         });
     let wanted = target.map(|(layer, cell)| {
         (
-            tab.state::<TileModeState>().paint.clone(),
+            state.paint.clone(),
             layer.placed.address.clone(),
             cell,
             tab.graph().revision(),
         )
     });
-    if wanted != tab.state::<TileModeState>().ghost {
+    if wanted != state.ghost {
         let items = target
             .map(|(layer, cell)| items(tab, layer, cell))
             .unwrap_or_default();

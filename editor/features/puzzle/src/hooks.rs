@@ -21,7 +21,7 @@ use maquette_workbench::{
 use super::tools::wires;
 use crate::{
     checks::stairs::stairs_to_rebase,
-    commands::paint::take_up_first_paint,
+    commands::paint::choose_first_paint,
     edits::TileEdit,
     ghost::update_tile_ghost,
     lifting::LiftedCells,
@@ -34,7 +34,7 @@ pub struct PuzzleHooks;
 
 impl TabHook for PuzzleHooks {
     fn opened(&self, tab: &mut Tab) {
-        take_up_first_paint(tab);
+        choose_first_paint(tab);
     }
 
     fn selection_changed(&self, tab: &mut Tab) {

@@ -24,10 +24,10 @@ use crate::{
     },
 };
 
-/// The cells that a tab has off the ground.
+/// A tab's floating selection of cells, and its clipboard of cells.
 #[derive(Default)]
 pub struct LiftedCells {
-    /// The selected cells after a move, and the state of the document that it left.
+    /// The selected cells after a move, and the version of the document that the move left.
     pub floating: Option<(Version, Lifted)>,
     /// The cells that Paste would put down.
     pub copied: Option<Copied>,
@@ -37,15 +37,16 @@ pub struct LiftedCells {
 /// so what they have passed over comes back.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lifted {
-    /// The first is the one whose cells `area` counts.
+    /// Each layer as it was when the cells were lifted. `area` is in the cells of the first.
     pub layers: Vec<(Address, Tiles)>,
     pub entities: Vec<Address>,
     pub area: Area,
-    /// How far they have been moved since.
+    /// How far the cells have been moved since they were lifted.
     pub offset: IVec2,
 }
 
-/// A block of every layer, with its entities. Layers go by name, so it suits any level of the document.
+/// A copied block of cells, with its entities. Layers go by name, so it can be pasted into any
+/// level of the document.
 pub struct Copied {
     size: IVec2,
     stamps: Vec<(String, Stamp)>,
@@ -125,7 +126,8 @@ fn selected_cells(tab: &Tab, area: Area) -> Option<(Vec<Layer<'_>>, Vec<&Placed>
 }
 
 impl Copied {
-    /// One step that puts it down with its top left cell at a pixel, and selects it.
+    /// The command that pastes the block as one step, with its top left cell at a pixel, and
+    /// selects it.
     pub fn paste(&self, view: &View, pixel: Vec2) -> Option<AnyCommand> {
         let ((chosen, corner), level) = (cell_under(view, pixel)?, level_under(view, pixel));
         let layers = tile_layers(view.tab, level);

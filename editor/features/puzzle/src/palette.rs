@@ -28,7 +28,8 @@ pub const PALETTE: ViewId = ViewId(2);
 /// A tile is never first shown smaller than this many logical pixels.
 const SMALLEST: f32 = 14.0;
 
-/// Each tile has a square one metre wide. The first has its top left corner at the origin.
+/// The palette's scene and camera. Each tile has a square one metre wide, and the first has its top
+/// left corner at the origin.
 pub struct TilePalette {
     render_scene: RenderScene,
     shown: Option<Shown>,
@@ -172,7 +173,7 @@ impl TilePalette {
             out.extend(
                 stamp
                     .first()
-                    .map(|_| AnyCommand::from(ChoosePaint(Paint::Stamp(Arc::new(stamp))))),
+                    .map(|_| ChoosePaint(Paint::Stamp(Arc::new(stamp))).into()),
             );
         }
     }
@@ -197,9 +198,13 @@ impl TilePalette {
         let tile = chosen
             .and_then(|square| shown.tile(square + way).or(shown.tile(square)))
             .or(shown.tile(IVec2::ZERO))?;
-        Some(AnyCommand::from(ChoosePaint(Paint::Stamp(Arc::new(
-            Stamp::new(IVec2::ONE, [(IVec2::ZERO, tile)]),
-        )))))
+        Some(
+            ChoosePaint(Paint::Stamp(Arc::new(Stamp::new(
+                IVec2::ONE,
+                [(IVec2::ZERO, tile)],
+            ))))
+            .into(),
+        )
     }
 
     /// Frames the tiles of the stamp, and the one under the pointer.
@@ -286,7 +291,8 @@ impl Shown {
         Some(IVec2::new(place % self.size().x, place / self.size().x))
     }
 
-    /// A sheet is one batch. Pictures of several sizes are each scaled to fit their squares.
+    /// The render items of the tiles. A sheet is one batch, and separate pictures are each scaled
+    /// to fit their squares.
     fn items(&self, is_sheet: bool) -> Vec<Item> {
         let item = |sprites, corner: IVec2, side: i32| Item {
             body: Body::Sprites {

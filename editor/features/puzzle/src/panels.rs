@@ -29,7 +29,7 @@ pub mod play;
 pub mod puzzle;
 pub mod tile_set;
 
-/// Puts the panels in their places in the window.
+/// Registers the sections, the palette and the start card for puzzles.
 pub fn register(registry: &mut Registry) {
     registry.start_card(StartCard {
         action: "file.new_puzzle",
@@ -95,7 +95,8 @@ fn is_on_piece(tab: &Tab) -> bool {
     (tab.only_selected()).is_some_and(|slot| tab.graph()[slot].node.piece().is_some())
 }
 
-/// The palettes stay put while pieces are being placed, and otherwise give way to one's fields.
+/// Whether the palettes come before a selected piece's fields. They do while pieces are being
+/// placed, so that they stay put.
 fn has_palettes_first(tab: &Tab) -> bool {
     let state = tab.state::<TileModeState>();
     !is_on_piece(tab) || state.tool.paints() && matches!(state.paint, Paint::Entity(..))

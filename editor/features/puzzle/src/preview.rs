@@ -42,7 +42,8 @@ const REPEAT: Duration = Duration::from_millis(180);
 const CARRIED: f32 = 2.0;
 
 pub struct Play {
-    /// It is changed only to take smashed walls off their layers.
+    /// The game's copy of the document, which is changed only to take smashed walls off their
+    /// layers.
     history: History,
     graph: Graph,
     scene_sync: SceneSync,
@@ -62,7 +63,7 @@ pub struct Play {
     replay: Option<(VecDeque<Input>, Duration)>,
     /// The level whose stairs led here, so that undo can go back up them.
     above: Option<Box<Self>>,
-    /// The editor's, to go back to.
+    /// The editor's camera, which is restored when the game stops.
     camera: Camera,
 }
 
@@ -260,42 +261,6 @@ impl Play {
     }
 }
 
-fn pose_of(world: &World, piece: PieceId) -> Pose {
-    let facing = match world.facing() {
-        Direction::Up => "up",
-        Direction::Right => "right",
-        Direction::Down => "down",
-        Direction::Left => "left",
-    };
-    let state = match world.kind(piece) {
-        None | Some(PieceKind::Spawn { .. }) => return (None, String::new(), false),
-        Some(PieceKind::Player) => &[
-            facing,
-            if world.held().is_some() {
-                " carrying"
-            } else {
-                ""
-            },
-        ]
-        .concat(),
-        Some(PieceKind::Door { .. } | PieceKind::SecretDoor { .. }) => {
-            if world.is_open(piece) {
-                "open"
-            } else {
-                "closed"
-            }
-        }
-        _ if world.is_pressed(piece) => "pressed",
-        _ if world.sunk_cell(piece).is_some() => "sunk",
-        _ => "",
-    };
-    (
-        world.cell(piece).or(world.sunk_cell(piece)),
-        state.to_owned(),
-        world.held() == Some(piece),
-    )
-}
-
 impl Preview for Play {
     fn graph(&self) -> &Graph {
         &self.graph
@@ -349,4 +314,40 @@ impl Preview for Play {
     fn inspector_ui(&self, ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
         play_ui(ui, bench, tab, self, out);
     }
+}
+
+fn pose_of(world: &World, piece: PieceId) -> Pose {
+    let facing = match world.facing() {
+        Direction::Up => "up",
+        Direction::Right => "right",
+        Direction::Down => "down",
+        Direction::Left => "left",
+    };
+    let state = match world.kind(piece) {
+        None | Some(PieceKind::Spawn { .. }) => return (None, String::new(), false),
+        Some(PieceKind::Player) => &[
+            facing,
+            if world.held().is_some() {
+                " carrying"
+            } else {
+                ""
+            },
+        ]
+        .concat(),
+        Some(PieceKind::Door { .. } | PieceKind::SecretDoor { .. }) => {
+            if world.is_open(piece) {
+                "open"
+            } else {
+                "closed"
+            }
+        }
+        _ if world.is_pressed(piece) => "pressed",
+        _ if world.sunk_cell(piece).is_some() => "sunk",
+        _ => "",
+    };
+    (
+        world.cell(piece).or(world.sunk_cell(piece)),
+        state.to_owned(),
+        world.held() == Some(piece),
+    )
 }

@@ -117,12 +117,12 @@ impl Stamp {
             .map(move |&(cell, tile)| (corner + cell, tile))
     }
 
-    /// Its top left corner when the pointer is at a cell.
+    /// The cell of the stamp's top left corner when the pointer is at a cell.
     pub fn corner_for(&self, pointer: IVec2) -> IVec2 {
         pointer - (self.size - 1) / 2
     }
 
-    /// The tile at an offset from its corner, when it is repeated without end.
+    /// The tile at an offset from the stamp's corner, when the stamp is repeated without end.
     pub fn repeated(&self, offset: IVec2) -> Option<Tile> {
         let within = offset.rem_euclid(self.size);
         let place = self

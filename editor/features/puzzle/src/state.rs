@@ -13,7 +13,7 @@ use super::stamp::{Area, Stamp};
 /// The group that new entities go in, if their level has one.
 const ENTITIES: &str = "Entities";
 
-/// View state: none of it is saved with the document.
+/// What a tab remembers while tiles are painted. None of it is saved with the document.
 #[derive(Default)]
 pub struct TileModeState {
     /// The tile sets that there were when the open step began, if it adds one.
@@ -22,11 +22,11 @@ pub struct TileModeState {
     pub paint: Paint,
     /// The layer that was chosen last. It may have gone since.
     pub layer: Option<Address>,
-    /// The tile set that the palette shows. It too may have gone.
+    /// The tile set that was chosen for the palette. It may have been removed since.
     pub set: Option<ResourceId>,
     /// Whether the selection takes in every layer and the entities, or the chosen layer alone.
     pub selects_all_layers: bool,
-    /// What the ghost on the render scene shows: this paint, at this place.
+    /// The paint, layer, cell and graph revision that the ghost was last made from.
     pub ghost: Option<(Paint, Address, IVec2, u64)>,
 }
 
@@ -150,7 +150,7 @@ impl Layer<'_> {
         self.corner(cell).midpoint(self.corner(cell + 1))
     }
 
-    /// Whether a cell of one is the same place as that cell of the other.
+    /// Whether the two layers have the same grid, so that a cell is in the same place on both.
     pub fn lines_up_with(&self, other: &Layer) -> bool {
         self.tiles.cell == other.tiles.cell
             && self
@@ -194,7 +194,7 @@ pub fn tile_layers(tab: &Tab, level: Slot) -> Vec<Layer<'_>> {
     layers
 }
 
-/// The layer of a level that paint goes on: the chosen one, or its namesake there.
+/// The layer of a level that paint goes on: the chosen one, or else one of the same name.
 pub fn layer_in(tab: &Tab, level: Slot) -> Option<Layer<'_>> {
     let chosen = tab
         .state::<TileModeState>()

@@ -20,7 +20,7 @@ use maquette_workbench::{
 };
 
 use self::{
-    areas::{Boxing, Carrying, Shifting},
+    areas::{CellMarquee, EntityDrag, Shifting},
     strokes::{BrushShape, Stroke},
 };
 use super::{
@@ -33,7 +33,7 @@ use crate::{
 };
 
 /// Cells smaller than this many logical pixels get no lines.
-const SMALLEST_RULED: f32 = 14.0;
+const SMALLEST_GRID_CELL: f32 = 14.0;
 
 pub struct LayTiles;
 
@@ -49,10 +49,7 @@ impl Tool for LayTiles {
             view.tab.state::<TileModeState>(),
             layer.placed.address.clone(),
         );
-        out.extend(
-            (state.layer.as_ref() != Some(&address))
-                .then(|| AnyCommand::from(ChooseLayer(address))),
-        );
+        out.extend((state.layer.as_ref() != Some(&address)).then(|| ChooseLayer(address).into()));
         Some(match state.tool {
             LayoutTool::Brush | LayoutTool::Erase => Box::new(Stroke::new(view, layer, cell)),
             LayoutTool::Line | LayoutTool::Rectangle | LayoutTool::Fill => {
@@ -72,15 +69,15 @@ impl Tool for LayTiles {
                     areas::entity_at(view, layer, cell).filter(|_| !press.modifiers.shift) =>
             {
                 out.extend([
-                    AnyCommand::from(SelectCells(None)),
+                    SelectCells(None).into(),
                     Select::Only(entity.address.clone().into()).into(),
                 ]);
-                Box::new(Carrying {
+                Box::new(EntityDrag {
                     layer: layer.slot,
                     start: cell,
                 })
             }
-            LayoutTool::Select | LayoutTool::Pick => Box::new(Boxing::new(layer, cell)),
+            LayoutTool::Select | LayoutTool::Pick => Box::new(CellMarquee::new(layer, cell)),
         })
     }
 
@@ -93,7 +90,7 @@ impl Tool for LayTiles {
                 .into_iter()
                 .collect();
             return Some(vec![
-                AnyCommand::from(SelectCells(None)),
+                SelectCells(None).into(),
                 Select::Only(selection).into(),
             ]);
         }
@@ -124,7 +121,7 @@ impl Tool for LayTiles {
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
         let (state, style) = (view.tab.state::<TileModeState>(), view.style);
         if let Some(layer) = active_layer(view.tab) {
-            rule(view, layer, painter);
+            paint_grid(view, layer, painter);
             view.tab
                 .state::<SelectedCells>()
                 .0
@@ -218,7 +215,7 @@ fn outline(view: &View, layer: Layer, area: Area, color: Color, painter: &mut Pa
         .for_each(|edge| painter.world_line(edge[0], edge[1], view.style.line_width, color));
 }
 
-/// The cells in sight.
+/// The cells of a layer that are in view.
 fn visible(view: &View, layer: Layer) -> Option<Area> {
     let corners = view.viewpoint.rect().corners().map(|pixel| {
         layer
@@ -228,8 +225,8 @@ fn visible(view: &View, layer: Layer) -> Option<Area> {
     corners.into_iter().reduce(|a, b| Some(a?.union(b?)))?
 }
 
-/// Faint lines between the cells, since the tiles hide the viewport's own grid.
-fn rule(view: &View, layer: Layer, painter: &mut Painter) {
+/// Draws faint lines between the cells, since the tiles hide the viewport's own grid.
+fn paint_grid(view: &View, layer: Layer, painter: &mut Painter) {
     let at = |cell| {
         view.viewpoint
             .project(layer.corner(cell))
@@ -241,7 +238,7 @@ fn rule(view: &View, layer: Layer, painter: &mut Painter) {
     let Some(area) = visible(view, layer).filter(|_| {
         view.tab.tooling.show_grid
             && is_square_on
-            && step.abs().min_element() >= view.style.px(SMALLEST_RULED)
+            && step.abs().min_element() >= view.style.px(SMALLEST_GRID_CELL)
     }) else {
         return;
     };

@@ -22,7 +22,7 @@ use maquette_workbench::{
 };
 use serde::{Deserialize, Serialize};
 
-/// How far a new joint is from its parent, when no bone before it says.
+/// How far a new joint is from its parent, in metres, when there is no earlier bone to copy.
 const FIRST_BONE: f32 = 0.2;
 
 /// Adds a joint under the selected one, at a point or else one bone further on. With parts selected
@@ -192,7 +192,8 @@ fn add(
     Ok(id)
 }
 
-/// The joint takes the part's place in the tree, in space and in its clips, so nothing moves.
+/// Puts a new joint above a part. It takes the part's place in the tree, in space and in its clips,
+/// so nothing moves.
 fn give_joint(tx: &mut Transaction, part: NodeId, node: &Node) -> Result<NodeId, EditError> {
     let address = Address::from(part);
     let is_animated = tx
@@ -231,8 +232,8 @@ fn remove(tx: &mut Transaction, id: NodeId) -> Result<(), EditError> {
     if tx.node(id).is_none_or(|node| node.joint().is_none()) {
         return Ok(());
     }
-    if let Some(heir) = tx.parent_joint(&id.into()).and_then(|parent| parent.own()) {
-        hand_over_weights(tx, id, heir)?;
+    if let Some(parent_bone) = tx.parent_joint(&id.into()).and_then(|parent| parent.own()) {
+        hand_over_weights(tx, id, parent_bone)?;
     }
     for child in Vec::from_iter(tx.children(id)) {
         tx.relocate(child, Position::Before(id))?;

@@ -22,7 +22,7 @@ use crate::{
     preview::{playlist_of, poses_of},
 };
 
-/// The joint that carries the one selected node and, if that is a joint, those that it carries.
+/// Shows the parent joint of the one selected node and, if that is a joint, its child joints.
 pub fn family_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (graph, Some(slot)) = (tab.graph(), tab.only_selected()) else {
         return;
@@ -135,7 +135,7 @@ pub fn poses_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComm
     });
 }
 
-/// Buttons that select.
+/// Shows a button for each node, which selects it.
 fn links_ui<'a>(ui: &mut Ui, nodes: impl Iterator<Item = &'a Placed>, out: &mut Vec<AnyCommand>) {
     let mut nodes = nodes.peekable();
     if nodes.peek().is_none() {

@@ -21,13 +21,13 @@ pub struct ClipPlayer {
     /// Every file's clip of the chosen name, with the instance that it plays in.
     clips: Vec<(Address, Arc<Clip>)>,
     seconds: f32,
-    /// When it was last advanced, unless it is paused.
+    /// When the player was last advanced, or `None` while it is paused.
     ticked: Option<Duration>,
 }
 
 /// A named pose, as one skeleton would take it.
 pub struct Pose {
-    /// The resource that holds it, or `None` if it is a linked file's.
+    /// The resource that holds the pose, or `None` if it belongs to a linked file.
     pub id: Option<ResourceId>,
     pub holder: Address,
     pub clip: Arc<Clip>,
@@ -84,6 +84,28 @@ impl ClipPlayer {
         let changes = self.history.take_changes();
         let touched = self.graph.update(self.history.document(), &changes);
         self.scene_sync.follow(&self.graph, &touched);
+    }
+}
+
+impl Preview for ClipPlayer {
+    fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    fn render_scene(&self) -> &RenderScene {
+        &self.scene_sync.render_scene
+    }
+
+    fn tool(&self) -> &'static dyn Tool {
+        &Watch(&[("F5", "Play or pause"), ("Esc", "Back to editing")])
+    }
+
+    fn meaning(&self, command: &AnyCommand) -> Option<AnyCommand> {
+        command.is::<SelectNone>().then(|| StopClip.into())
+    }
+
+    fn is_moving(&self) -> bool {
+        self.is_playing()
     }
 }
 
@@ -190,26 +212,4 @@ pub fn chosen_clip(tab: &Tab, playlist: &[(&str, f32)]) -> usize {
         .iter()
         .position(|(name, _)| *name == tab.state::<RigState>().chosen_clip)
         .unwrap_or(0)
-}
-
-impl Preview for ClipPlayer {
-    fn graph(&self) -> &Graph {
-        &self.graph
-    }
-
-    fn render_scene(&self) -> &RenderScene {
-        &self.scene_sync.render_scene
-    }
-
-    fn tool(&self) -> &'static dyn Tool {
-        &Watch(&[("F5", "Play or pause"), ("Esc", "Back to editing")])
-    }
-
-    fn meaning(&self, command: &AnyCommand) -> Option<AnyCommand> {
-        command.is::<SelectNone>().then(|| StopClip.into())
-    }
-
-    fn is_moving(&self) -> bool {
-        self.is_playing()
-    }
 }

@@ -1,4 +1,4 @@
-//! Where the panels of this feature go in the window.
+//! The places of the character controls in the inspector, the toolbar and the hierarchy.
 
 use maquette_scene::Workspace;
 use maquette_ui::{PushButton, Ui};
@@ -17,7 +17,10 @@ use maquette_workbench::{
 
 use crate::panels::{clips::clips_ui, family_ui, poses_ui};
 
-/// Puts the panels in their places in the window.
+/// The most nodes of a selected subtree that are searched for a joint.
+const MOST_SEARCHED: usize = 64;
+
+/// Registers the sections for characters.
 pub fn register(registry: &mut Registry) {
     registry.section(Region::Inspector, 76, |ui, bench, tab, out| {
         if (tab.tooling.is_character() || holds_joints(tab))
@@ -104,9 +107,6 @@ fn character_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
         out,
     );
 }
-
-/// How far into a selected subtree to look for a joint.
-const MOST_SEARCHED: usize = 64;
 
 fn holds_joints(tab: &Tab) -> bool {
     let under = (tab.only_selected().into_iter()).flat_map(|top| tab.graph().subtree(top));

@@ -237,10 +237,10 @@ fn drag(
 ) -> Option<Box<dyn Gesture>> {
     let (graph, slot) = (view.tab.graph(), swung.unwrap_or(pressed));
     let selection = Selection::from(&graph[slot].address);
-    let transform_target = TransformTarget::of(graph, &selection)?;
+    let target = TransformTarget::of(graph, &selection)?;
     out.push(Select::Only(selection).into());
     Some(match swung {
         Some(_) => Box::new(Swinging::new(view, slot, held, press.at)?),
-        None => Box::new(Moving::new(view, &transform_target, press.at, held, None)),
+        None => Box::new(Moving::new(view, &target, press.at, held, None)),
     })
 }

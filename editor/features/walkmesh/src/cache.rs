@@ -1,4 +1,5 @@
-//! Each walkmesh as Walkmesh mode picks and draws it. Following a change costs what it touched.
+//! Each walkmesh as Walkmesh mode picks and draws it. A change updates only the faces that it
+//! touched.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -16,13 +17,14 @@ use maquette_workbench::{
 
 use crate::state::{SelectedElements, probe_landing};
 
-/// The faces in one batch.
+/// The number of faces in one batch.
 const PATCH: u32 = 256;
 /// More faces than this to a square metre are over-dense.
 const MOST_FACES_IN_A_METRE: usize = 24;
 const UNKNOWN: Color = Color::rgb(0xE85FC8);
 const REACHED: Color = Color::rgb(0x4CD07A);
-/// A face that is cut off is red as well as dark, which shows to any eye.
+/// The colour of a face that is cut off. It is dark as well as red, so that colour-blind users can
+/// tell it too.
 const CUT_OFF: Color = Color::rgb(0x8A2230);
 const BLOCKED: Color = Color::rgb(0x3A3F4C);
 const DENSE: Color = Color::rgb(0xFF8A2A);
@@ -90,7 +92,7 @@ impl WalkmeshCache {
         self.meshes.get(&slot).map(|cached| &cached.index)
     }
 
-    /// Returns the new items of each slot whose picture has changed.
+    /// Catches up with a tab, and returns the new items of each slot whose picture has changed.
     pub fn follow(&mut self, tab: &Tab, viewport: &ViewportStyle) -> Vec<(Slot, Vec<Item>)> {
         let (graph, tooling) = (tab.graph(), &tab.tooling);
         let is_shown = |slot: &Slot| tooling.mode.edits_walkmeshes() && graph[*slot].visible;
@@ -216,7 +218,7 @@ impl CachedMesh {
         }
     }
 
-    /// Returns the faces that may look different.
+    /// Catches up with the mesh and its selection, and returns the faces that may look different.
     fn follow(&mut self, placed: &Placed, selection: Option<Arc<Selection>>) -> Vec<u32> {
         let Kind::Walkmesh(mesh) = &placed.node.kind else {
             return Vec::new();
@@ -248,7 +250,7 @@ impl CachedMesh {
         stale
     }
 
-    /// Returns the faces whose tints have changed.
+    /// Replaces the tints, and returns the faces whose tints have changed.
     fn retint(&mut self, tints: Vec<Option<Color>>) -> Vec<u32> {
         let old = std::mem::replace(&mut self.tints, tints);
         let faces = 0..old.len().max(self.tints.len());

@@ -4,7 +4,6 @@ use maquette_nav::{Level, Stray};
 use maquette_workbench::{
     check::{Checked, Problem, Severity},
     checks::review::SlowCheck,
-    edit::AnyEdit,
     edits::transform::Move,
     units::sentence,
 };
@@ -26,12 +25,9 @@ fn check(ground: &Level) -> Vec<Problem> {
         severity: Severity::Warning,
         code: fault.code,
         message: fault.message,
-        fix: fault.fix.map(|fix| {
-            (
-                fix.title,
-                AnyEdit::from(WalkmeshEdit::Fix(fault.mesh.clone(), fix)),
-            )
-        }),
+        fix: fault
+            .fix
+            .map(|fix| (fix.title, WalkmeshEdit::Fix(fault.mesh.clone(), fix).into())),
         select: Some(SelectInMesh(fault.mesh.clone(), fault.elements).into()),
         node: fault.mesh,
     });

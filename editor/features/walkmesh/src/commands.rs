@@ -1,4 +1,4 @@
-//! What can be asked of Walkmesh mode. Its keys outrank those of the other modes.
+//! The commands of Walkmesh mode. Their keys outrank those of the other modes.
 
 pub mod editing;
 pub mod making;

@@ -11,7 +11,7 @@ use maquette_workbench::{edit::Edit, edits::naming::Names, units::counted_as};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum WalkmeshEdit {
-    /// A title, and what each of some meshes becomes.
+    /// Replaces some meshes. The text is the title of the step.
     Replace(&'static str, Vec<(Address, Walkmesh)>),
     Move {
         verb: &'static str,
@@ -27,14 +27,14 @@ pub enum WalkmeshEdit {
         places: Vec<(u32, Vec3)>,
         neighbours: Vec<Address>,
     },
-    /// Faces of each of some meshes, and their material.
+    /// Gives a material to some faces of each of some meshes.
     Paint(Vec<(Address, Selection)>, u32),
     Fix(Address, Fix),
-    /// A mesh in world space, for a room or for none.
+    /// Adds a mesh that is in world space, under a room or else at the top level.
     Add(Option<NodeId>, Walkmesh),
-    /// They take the place of all that there were.
+    /// Replaces every walkmesh with these generated ones.
     Generated(Vec<Generated>),
-    /// A row of the table.
+    /// Replaces a row of the table of materials.
     Surface(u32, Surface),
 }
 
@@ -42,7 +42,7 @@ pub enum WalkmeshEdit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Movement {
     By(Affine3A),
-    /// Until their centre has this coordinate along an axis.
+    /// Moves the elements until their centre has this coordinate along an axis.
     To(usize, f32),
 }
 

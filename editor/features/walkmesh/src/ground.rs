@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Up to this many faces, the ground is worked out again at every change. Beyond it, that is left
-/// to the review's worker unless a tool is waiting.
+/// to the worker that runs the slow checks, unless a tool is waiting.
 const MOST_FACES_LIVE: u32 = 5_000;
 
 /// Brings the ground and the path up to date, as far as that is quick or needed.
@@ -32,10 +32,9 @@ pub fn refresh_ground(tab: &mut Tab) {
     }
     let state = tab.state::<WalkmeshModeState>();
     let ends = <[Vec3; 2]>::try_from(&*state.ends).ok();
-    let question = tab.state::<Ground>().revision().zip(ends);
-    if question != state.path.as_ref().map(|(asked, _)| *asked) {
-        let path =
-            question.map(|question @ (_, [from, to])| (question, path_between(tab, from, to)));
+    let query = tab.state::<Ground>().revision().zip(ends);
+    if query != state.path.as_ref().map(|(asked, _)| *asked) {
+        let path = query.map(|query @ (_, [from, to])| (query, path_between(tab, from, to)));
         tab.state_mut::<WalkmeshModeState>().path = path;
     }
 }

@@ -77,7 +77,7 @@ impl TabHook for WalkmeshHooks {
 
 impl AppHook for WalkmeshHooks {
     fn handle(&self, bench: &mut Workbench, input: &mut Input, out: &mut Vec<AnyCommand>) {
-        input.has_news |= step_walk(bench);
+        input.needs_build |= step_walk(bench);
         if let Some(walk) = bench.tab_mut().and_then(current_walk_mut) {
             let command = walk.handle(input.event, input.modifiers, input.claim_game_key());
             out.extend(command);
@@ -96,17 +96,17 @@ impl AppHook for WalkmeshHooks {
     }
 }
 
-/// If the step edited a walkmesh, the plan of the rooms can now catch up with it.
+impl ViewportHook for WalkmeshHooks {
+    fn snap(&self, view: &View, pixel: Vec2, feature: Feature) -> Option<Snap> {
+        snap_to_walkmesh(view, pixel, feature)
+    }
+}
+
+/// Lets the plan of the rooms catch up, if the step edited a walkmesh.
 fn end_step(tab: &mut Tab) {
     if std::mem::take(&mut tab.check_mut::<RoomIndex>().is_held) {
         remember_elements(tab);
         tab.catch_up();
-    }
-}
-
-impl ViewportHook for WalkmeshHooks {
-    fn snap(&self, view: &View, pixel: Vec2, feature: Feature) -> Option<Snap> {
-        snap_to_walkmesh(view, pixel, feature)
     }
 }
 

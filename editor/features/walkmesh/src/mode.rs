@@ -56,7 +56,8 @@ use crate::{
     tools::{EditMesh, queries::FindPath},
 };
 
-/// The tools that it shares with Arrange mode come before its own, and the ruler after them.
+/// The tools that Walkmesh mode shares with Arrange mode. They come before its own, and the ruler
+/// after those.
 const SHARED_TOOLS: [&dyn Tool; 5] = [&SelectTool, &MoveTool, &RotateTool, &ScaleTool, &BoxSelect];
 
 pub struct WalkmeshMode;
@@ -110,7 +111,7 @@ impl Mode for WalkmeshMode {
         true
     }
 
-    /// The selection's own mesh, or the only one that there is, is made ready to be edited.
+    /// Selects the selection's own walkmesh, or else the only one that there is.
     fn entered(&self, bench: &mut Workbench) {
         let Some(tab) = bench.tab_mut() else { return };
         let (graph, index) = (tab.graph(), tab.node_index());

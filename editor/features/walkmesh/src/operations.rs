@@ -1,4 +1,5 @@
-//! What can be done to the selected elements, with the settings and the space of the editor.
+//! The operations on selected elements. They give the engine's mesh edits the user's settings, in
+//! the mesh's own space.
 
 use glam::Vec3;
 use maquette_geom::Ray;
@@ -42,7 +43,7 @@ pub enum Operation {
 }
 
 impl Operation {
-    /// What the history calls it.
+    /// The title of the operation's step in the history.
     pub fn title(self) -> &'static str {
         match self {
             Self::MergeAtCentre | Self::MergeAtCursor | Self::MergeByDistance => "Merge vertices",
@@ -65,7 +66,8 @@ impl Operation {
         }
     }
 
-    /// Whether it needs a selection. With nothing selected, the others act on the whole mesh.
+    /// Whether the operation needs a selection. The others act on the whole mesh when nothing is
+    /// selected.
     pub fn needs_elements(self) -> bool {
         !matches!(
             self,

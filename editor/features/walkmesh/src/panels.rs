@@ -44,14 +44,14 @@ pub fn walkmesh_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyC
         );
         generate_ui(ui, bench, tab, out);
     }
+    let SelectedElements(elements) = tab.state();
     let edited = edited_mesh(tab)
         .zip(edited_index(tab))
-        .filter(|_| !tab.state::<SelectedElements>().0.is_empty());
+        .filter(|_| !elements.is_empty());
     match edited {
-        Some(((placed, _), index)) => ui.section(
-            &describe_elements(&tab.state::<SelectedElements>().0),
-            |ui| elements_ui(ui, tab, placed, index, out),
-        ),
+        Some(((placed, _), index)) => ui.section(&describe_elements(elements), |ui| {
+            elements_ui(ui, tab, placed, index, out)
+        }),
         None if has_meshes => advice(
             ui,
             "Click a face, an edge or a vertex. Right-click for what can be done to it.",
@@ -125,7 +125,7 @@ fn elements_ui(
                 &names,
                 rows.iter().position(|&row| Some(row) == material),
             );
-            out.extend(chosen.map(|index| operate(Operation::Paint(rows[index]))));
+            out.extend(chosen.map(|index| Operation::Paint(rows[index]).into()));
         });
     }
     if let Some(material) = material {
@@ -208,8 +208,7 @@ fn elements_ui(
 }
 
 fn centre_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
-    let (Some(transform_target), colors) = (tab.transform_target(), &ui.theme().canvas.colors)
-    else {
+    let (Some(target), colors) = (tab.transform_target(), &ui.theme().canvas.colors) else {
         return;
     };
     let mut measure = Measure::new(Unit::Position, tab.units());
@@ -222,7 +221,7 @@ fn centre_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
             {
                 let label = format!("Centre {letter}");
                 let typed = measure
-                    .field(&label, transform_target.pivot[axis].into())
+                    .field(&label, target.pivot[axis].into())
                     .prefix(letter, color)
                     .show(ui);
                 let edit = |shown| {
@@ -264,7 +263,7 @@ fn transition_ui(
             .position(|room| leads.len() == 1 && leads.contains(room));
         out.extend(
             ui.drop_down("Leads to", &names, shown)
-                .map(|index| operate(Operation::Lead(rooms[index]))),
+                .map(|index| Operation::Lead(rooms[index]).into()),
         );
     });
 }
@@ -339,7 +338,7 @@ fn generate_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComma
     });
 }
 
-/// A row for one of the settings. An angle is stored in radians.
+/// Shows a row for one of the settings. An angle is stored in radians.
 fn number_ui(
     ui: &mut Ui,
     tab: &Tab,
@@ -366,9 +365,4 @@ fn number_ui(
             out.push(Configure(settings).into());
         }
     });
-}
-
-/// The rows that have names, and one more.
-fn operate(operation: Operation) -> AnyCommand {
-    operation.into()
 }

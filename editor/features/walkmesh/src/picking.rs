@@ -1,4 +1,4 @@
-//! Finding the elements of walkmeshes under the pointer. It looks through the scenery, so that a
+//! Finding the elements of walkmeshes under the pointer. Picking ignores other meshes, so that a
 //! roof is no obstacle.
 
 use glam::{Vec2, Vec3};
@@ -17,7 +17,7 @@ const REACH: f32 = 1.5;
 
 /// A point on a face.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct FaceHit {
     pub slot: Slot,
     pub face: u32,
     /// Where the mesh was met, in the world.
@@ -25,7 +25,7 @@ pub struct Spot {
 }
 
 /// The walkmeshes that can be picked.
-pub fn cache_of<'a>(
+pub fn pickable_meshes<'a>(
     view: &View<'a>,
 ) -> impl Iterator<Item = (Slot, &'a Placed, &'a MeshIndex)> + use<'a> {
     let tab = view.tab;
@@ -42,28 +42,27 @@ pub fn cache_of<'a>(
     })
 }
 
-pub fn spot_at(view: &View, pixel: Vec2) -> Option<Spot> {
+pub fn face_hit_at(view: &View, pixel: Vec2) -> Option<FaceHit> {
     let ray = view.viewpoint.ray(pixel);
-    let hits = cache_of(view).filter_map(|(slot, placed, index)| {
+    let hits = pickable_meshes(view).filter_map(|(slot, placed, index)| {
         let (face, distance) = index.pick(ray.transformed(placed.world_from_node.inverse()))?;
         Some((
             distance,
-            Spot {
+            FaceHit {
                 slot,
                 face,
                 point: ray.at(distance),
             },
         ))
     });
-    hits.min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, spot)| spot)
+    hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, hit)| hit)
 }
 
 /// What a click would select: an element that is near, or else the nearest of the face there.
 pub fn element_at(view: &View, pixel: Vec2) -> Option<(Slot, Selection)> {
     let element = view.tab.state::<SelectedElements>().0.element();
     element_near(view, pixel, element, &|_, _| true).or_else(|| {
-        let Spot { slot, face, .. } = spot_at(view, pixel)?;
+        let FaceHit { slot, face, .. } = face_hit_at(view, pixel)?;
         let all = Selection::of_faces(
             view.tab.state::<WalkmeshCache>().index(slot)?.mesh(),
             element,
@@ -93,10 +92,10 @@ pub fn element_near(
         .viewpoint
         .frustum(Rect::centred(pixel, Vec2::splat(2.0 * reach)));
     // What lies well behind the face under the pointer is on another floor.
-    let deepest = spot_at(view, pixel).map_or(f32::MAX, |spot| {
-        spot.point.dot(forward) + 1.0 + 8.0 * reach * view.viewpoint.pixel_size(spot.point)
+    let deepest = face_hit_at(view, pixel).map_or(f32::MAX, |hit| {
+        hit.point.dot(forward) + 1.0 + 8.0 * reach * view.viewpoint.pixel_size(hit.point)
     });
-    let near = cache_of(view).flat_map(|(slot, placed, index)| {
+    let near = pickable_meshes(view).flat_map(|(slot, placed, index)| {
         let touching = index.touching(&frustum.in_local(placed.world_from_node), element);
         Vec::from_iter(singles(&touching).map(|single| (slot, single)))
     });

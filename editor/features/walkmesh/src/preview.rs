@@ -35,11 +35,13 @@ use crate::{
 };
 
 /// The walking speed, in metres a second.
-const PACE: f32 = 2.4;
-const RUNNING: f32 = 2.5;
-/// In radians a second: the camera by keys, and the mannequin towards where it goes.
-const TURNING: f32 = 2.2;
-const FACING: f32 = 12.0;
+const WALK_SPEED: f32 = 2.4;
+/// How many times faster running is than walking.
+const RUN_FACTOR: f32 = 2.5;
+/// How fast the keys turn the camera, in radians a second.
+const CAMERA_TURN_RATE: f32 = 2.2;
+/// How fast the mannequin turns towards where it goes, as a share of the remaining angle a second.
+const WALKER_TURN_RATE: f32 = 12.0;
 /// The height of the camera in first person, in metres.
 const EYE_HEIGHT: f32 = 1.62;
 
@@ -57,7 +59,7 @@ pub struct Walk {
     held: Vec<Key>,
     runs: bool,
     ticked: Duration,
-    /// How far the camera would like to be behind the mannequin, in metres.
+    /// How far behind the mannequin the camera is when no wall is in the way, in metres.
     distance: f32,
     /// The pane that shows the walk, and its camera from before.
     pane: (usize, Camera),
@@ -111,7 +113,8 @@ impl Walk {
         self.route.iter().copied()
     }
 
-    /// `has_keys` is false while something else has the keyboard.
+    /// Notes which keys are held, and returns any command. `has_keys` is false while something else
+    /// has the keyboard.
     pub fn handle(
         &mut self,
         event: &Event,
@@ -126,7 +129,9 @@ impl Walk {
                 ..
             } if has_keys => return Some(ToggleFirstPerson.into()),
             Event::KeyPressed { physical, .. }
-                if has_keys && wish(physical) != Vec3::ZERO && !self.held.contains(&physical) =>
+                if has_keys
+                    && key_motion(physical) != Vec3::ZERO
+                    && !self.held.contains(&physical) =>
             {
                 self.held.push(physical)
             }
@@ -137,7 +142,7 @@ impl Walk {
         None
     }
 
-    /// The first point of the scenery along a ray, other than the mannequin and the objects.
+    /// The first point of a drawn mesh along a ray, other than the mannequin's.
     pub fn scenery_along(&self, ray: Ray) -> Option<Vec3> {
         let is_scenery = |slot: Slot| {
             let placed = &self.graph[slot];
@@ -148,7 +153,7 @@ impl Walk {
         self.graph.cast(ray, &is_scenery).map(|snap| snap.point())
     }
 
-    /// Returns whether there is a way.
+    /// Plans a route to a point, and returns whether there is one.
     fn go_to(&mut self, point: Vec3) -> bool {
         let path = self
             .ground
@@ -167,13 +172,14 @@ impl Walk {
         if !self.is_moving() || seconds == 0.0 {
             return false;
         }
-        let wish: Vec3 = self.held.iter().map(|&key| wish(key)).sum();
-        camera.yaw = (camera.yaw + wish.z.clamp(-1.0, 1.0) * TURNING * seconds).rem_euclid(TAU);
+        let motion: Vec3 = self.held.iter().map(|&key| key_motion(key)).sum();
+        camera.yaw =
+            (camera.yaw + motion.z.clamp(-1.0, 1.0) * CAMERA_TURN_RATE * seconds).rem_euclid(TAU);
         let (from, reach) = (
             self.place.point,
-            seconds * PACE * if self.runs { RUNNING } else { 1.0 },
+            seconds * WALK_SPEED * if self.runs { RUN_FACTOR } else { 1.0 },
         );
-        if let Some(way) = wish.truncate().try_normalize() {
+        if let Some(way) = motion.truncate().try_normalize() {
             self.route.clear();
             self.place = self
                 .ground
@@ -184,7 +190,7 @@ impl Walk {
         let travel = (self.place.point - from).truncate();
         if travel.length() > 1e-4 {
             let turn = (Vec2::Y.angle_to(travel) - self.walker.heading + PI).rem_euclid(TAU) - PI;
-            self.walker.heading += turn * (FACING * seconds).min(1.0);
+            self.walker.heading += turn * (WALKER_TURN_RATE * seconds).min(1.0);
         }
         self.walker.stride(travel.length(), seconds);
         self.show()
@@ -263,20 +269,6 @@ impl Walk {
     }
 }
 
-/// What a key asks for: a step to the right, a step forwards and a turn to the left. Keys go by
-/// their place, so they work in any layout.
-fn wish(physical: Key) -> Vec3 {
-    match physical {
-        Key::Char('w') | Key::Up => Vec3::Y,
-        Key::Char('s') | Key::Down => Vec3::NEG_Y,
-        Key::Char('d') => Vec3::X,
-        Key::Char('a') => Vec3::NEG_X,
-        Key::Char('q') | Key::Left => Vec3::Z,
-        Key::Char('e') | Key::Right => Vec3::NEG_Z,
-        _ => Vec3::ZERO,
-    }
-}
-
 impl Preview for Walk {
     fn graph(&self) -> &Graph {
         &self.graph
@@ -310,5 +302,19 @@ impl Preview for Walk {
 
     fn inspector_ui(&self, ui: &mut Ui, bench: &Workbench, _: &Tab, out: &mut Vec<AnyCommand>) {
         walk_ui(ui, bench, self, out);
+    }
+}
+
+/// The movement that a key gives: X to the right, Y forwards and Z a turn to the left. Keys go by
+/// their place, so they work in any layout.
+fn key_motion(physical: Key) -> Vec3 {
+    match physical {
+        Key::Char('w') | Key::Up => Vec3::Y,
+        Key::Char('s') | Key::Down => Vec3::NEG_Y,
+        Key::Char('d') => Vec3::X,
+        Key::Char('a') => Vec3::NEG_X,
+        Key::Char('q') | Key::Left => Vec3::Z,
+        Key::Char('e') | Key::Right => Vec3::NEG_Z,
+        _ => Vec3::ZERO,
     }
 }

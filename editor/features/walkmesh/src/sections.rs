@@ -1,4 +1,4 @@
-//! Where the panels of this feature go in the window.
+//! The places of the walkmesh controls in the inspector, the toolbar and the viewport.
 
 use maquette_draw::Icon;
 use maquette_scene::Workspace;
@@ -18,7 +18,7 @@ use crate::{
     preview::commands::current_walk,
 };
 
-/// Puts the panels in their places in the window.
+/// Registers the sections for walkmeshes.
 pub fn register(registry: &mut Registry) {
     registry.section(Region::InspectorHead, 50, |ui, bench, tab, out| {
         if tab.tooling.mode.is::<WalkmeshMode>() {

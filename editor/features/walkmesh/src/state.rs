@@ -20,7 +20,7 @@ use super::cache::WalkmeshCache;
 
 const MOST_REMEMBERED: usize = 128;
 
-/// One tab's view state.
+/// What a tab remembers in Walkmesh mode. None of it is saved with the document.
 pub struct WalkmeshModeState {
     pub settings: Settings,
     /// Where the pointer last clicked or opened a menu, in the world.
@@ -42,7 +42,7 @@ type Query = (u64, [Vec3; 2]);
 /// The amounts that Walkmesh mode's tools and operations use. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
-    /// What the brush, the fill and new faces use.
+    /// The material that the brush, the fill and new faces use.
     pub material: u32,
     pub brush_radius: f32,
     pub extrusion: f32,

@@ -31,7 +31,7 @@ use crate::{
         selecting::{SelectInMesh, SelectLinked},
         tools::PlaceCursor,
     },
-    picking::{cache_of, element_at, element_near, points_of, spot_at},
+    picking::{element_at, element_near, face_hit_at, pickable_meshes, points_of},
     state::{SelectedElements, selected_vertices},
 };
 
@@ -131,7 +131,7 @@ pub fn cursor_at(view: &View, pixel: Vec2) -> Vec3 {
     let vertex = element_near(view, pixel, Element::Vertex, &|_, _| true)
         .and_then(|(slot, vertex)| points_of(view, slot, &vertex).pop());
     vertex
-        .or_else(|| Some(spot_at(view, pixel)?.point))
+        .or_else(|| Some(face_hit_at(view, pixel)?.point))
         .unwrap_or_else(|| view.landing_at(pixel))
 }
 
@@ -148,7 +148,8 @@ fn selected_in<'a>(view: &View<'a>, slot: Slot) -> Option<&'a Selection> {
     (view.tab.only_selected() == Some(slot)).then_some(&*view.tab.state::<SelectedElements>().0)
 }
 
-/// A right click leaves a selection as it is, so that the cursor can be put anywhere.
+/// The commands for a right click. It leaves a selection as it is, so that the cursor can be put
+/// anywhere.
 fn aim_menu(view: &View, at: Vec2) -> Option<Vec<AnyCommand>> {
     let under = element_at(view, at).filter(|_| view.tab.state::<SelectedElements>().0.is_empty());
     let cursor = PlaceCursor(cursor_at(view, at)).into();
@@ -167,10 +168,10 @@ fn hold(view: &View, press: &Press, out: &mut Vec<AnyCommand>) -> Option<Box<dyn
         Element::Vertex | Element::Edge => element_near(view, press.at, element, &|_, _| true)?,
     };
     let points = points_of(view, slot, &held);
-    let point = spot_at(view, press.at)
+    let point = face_hit_at(view, press.at)
         .filter(|_| element != Element::Vertex)
-        .map_or(*points.first()?, |spot| spot.point);
-    let transform_target = match selected_in(view, slot) {
+        .map_or(*points.first()?, |hit| hit.point);
+    let target = match selected_in(view, slot) {
         Some(selected) if selected.contains(&held) => *view.tab.transform_target()?,
         _ if element == Element::Vertex => {
             out.push(select(view, slot, held));
@@ -179,20 +180,18 @@ fn hold(view: &View, press: &Press, out: &mut Vec<AnyCommand>) -> Option<Box<dyn
         _ => return None,
     };
     Some(Box::new(Moving::held_itself(
-        view,
-        &transform_target,
-        press.at,
-        point,
+        view, &target, press.at, point,
     )))
 }
 
-/// The box acts on the mesh that is being edited or, if it has nothing there, on the one with most.
+/// The command for a box selection. It acts on the mesh with the most elements in the box, but
+/// adding and removing prefer the one being edited.
 fn boxed(view: &View, area: Rect, combine: Combine) -> AnyCommand {
     let (frustum, element) = (
         view.viewpoint.frustum(area),
         view.tab.state::<SelectedElements>().0.element(),
     );
-    let touched = cache_of(view).map(|(slot, placed, index)| {
+    let touched = pickable_meshes(view).map(|(slot, placed, index)| {
         (
             slot,
             index.touching(&frustum.in_local(placed.world_from_node), element),
@@ -221,7 +220,8 @@ fn boxed(view: &View, area: Rect, combine: Combine) -> AnyCommand {
     select(view, slot, elements)
 }
 
-/// What every tool of the mode shows: normals, the selected vertices, the path and the sphere.
+/// Draws what every tool of the mode shows: normals, the selected vertices, the path and the
+/// sphere.
 fn paint_marks(view: &View, painter: &mut Painter) {
     let (style, elements) = (view.style, &view.tab.state::<SelectedElements>().0);
     if Overlay::NORMALS.is_shown(view.tab) {
@@ -246,7 +246,7 @@ fn paint_marks(view: &View, painter: &mut Painter) {
 
 fn paint_normals(view: &View, painter: &mut Painter) {
     let frustum = view.viewpoint.frustum(view.viewpoint.rect());
-    let faces = cache_of(view).flat_map(|(_, placed, index)| {
+    let faces = pickable_meshes(view).flat_map(|(_, placed, index)| {
         let (local, mesh) = (frustum.in_local(placed.world_from_node), index.mesh());
         let turn = placed.world_from_node.matrix3.determinant().signum();
         index
@@ -278,7 +278,7 @@ fn paint_normals(view: &View, painter: &mut Painter) {
     }
 }
 
-/// A vertex, an edge or a face, by its points.
+/// Highlights a vertex, an edge or a face, given its points.
 fn paint_hovered(view: &View, points: &[Vec3], painter: &mut Painter) {
     let (style, color) = (view.style, view.style.hover);
     if let [point] = points {

@@ -9,7 +9,8 @@ use maquette_workbench::{
 use super::Editor;
 
 impl Editor {
-    /// A theme that cannot be read leaves the default, in the density that was asked for.
+    /// Loads the theme of the settings. One that cannot be read leaves the default, in the density
+    /// that was asked for.
     pub(super) fn restyle(&mut self) {
         let ((name, is_touch), bench) = (self.bench.settings.look(), &mut self.bench);
         let density = if is_touch || bench.kiosk.is_some() {

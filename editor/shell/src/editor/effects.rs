@@ -18,9 +18,11 @@ use maquette_workbench::{
 use super::Editor;
 use crate::macros::Macros;
 
-/// How often to wake while flying, while a preview plays, and while a progress bar shows.
-const WALK_TICK: Duration = Duration::from_millis(16);
+/// How often to wake while a preview or a canvas is moving.
+const ANIMATION_TICK: Duration = Duration::from_millis(16);
+/// How often to wake while the camera is flying.
 const FLIGHT_TICK: Duration = Duration::from_millis(4);
+/// How often to wake while a progress bar shows.
 const PROGRESS_TICK: Duration = Duration::from_millis(100);
 
 impl Editor {
@@ -67,7 +69,7 @@ impl Editor {
                 .state::<Viewport>()
                 .is_flying()
                 .then_some(bench.now + FLIGHT_TICK),
-            (is_animated && self.is_on_screen).then_some(bench.now + WALK_TICK),
+            (is_animated && self.is_on_screen).then_some(bench.now + ANIMATION_TICK),
             bench.jobs.foremost().map(|_| bench.now + PROGRESS_TICK),
         ];
         let title = window_title(bench.tab());

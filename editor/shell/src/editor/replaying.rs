@@ -60,7 +60,8 @@ impl Editor {
             .for_each(|recorder| recorder.end_gesture(registry));
     }
 
-    /// While a script plays it has the pointer and the keys. Escape or a press stops it.
+    /// Filters the user's input while a script has the pointer and the keys. Escape or a press
+    /// stops the script.
     pub(super) fn keep_from_replay(&mut self, event: Event) -> Event {
         match event {
             _ if self.bench.state::<Macros>().replay.is_none() => event,

@@ -156,14 +156,14 @@ impl Editor {
             routed,
             modifiers: self.tree.modifiers(),
             is_claimed: false,
-            has_news: false,
+            needs_build: false,
         };
         for hook in self.bench.app_hooks() {
             hook.handle(&mut self.bench, &mut input, &mut commands);
         }
         let Input {
             is_claimed,
-            has_news,
+            needs_build,
             ..
         } = input;
         let has_switched = self.follow_pointer(routed, &event);
@@ -211,7 +211,7 @@ impl Editor {
         }
         let changed = !commands.is_empty()
             || has_switched
-            || has_news
+            || needs_build
             || was_busy
             || self.bench.state::<Viewport>().is_busy();
         self.run_commands(commands);
@@ -252,7 +252,8 @@ impl Editor {
             .cloned()
     }
 
-    /// What has been typed into a field counts before a save, or anything else that a key does.
+    /// Commits what has been typed into a field, so that it counts before a save or anything else
+    /// that a key does.
     fn commit_typing(&mut self) {
         if self.tree.is_typing() {
             self.tree.commit_edit();

@@ -1,4 +1,4 @@
-//! Recording a script, saving it and playing one. None of these is a step of a recording.
+//! Recording a script, saving it and playing one. None of these commands is itself recorded.
 
 use std::path::{Path, PathBuf};
 
@@ -189,11 +189,12 @@ fn can_play(bench: &Workbench) -> Result<(), Reason> {
 }
 
 fn play_macro(bench: &mut Workbench, script: Macro) {
-    bench.state_mut::<Macros>().latest = Some(script.clone());
-    bench.state_mut::<Macros>().replay = Some(Replay {
+    let (due, macros) = (bench.now, bench.state_mut::<Macros>());
+    macros.latest = Some(script.clone());
+    macros.replay = Some(Replay {
         length: script.steps_left(),
         script,
-        due: bench.now,
+        due,
         clipboard: String::new(),
     });
 }

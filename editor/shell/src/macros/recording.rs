@@ -38,7 +38,7 @@ pub struct Recorder {
     preamble: Vec<Step>,
     steps: Vec<Step>,
     gesture: Gesture,
-    /// The camera that the steps so far leave.
+    /// The camera that the steps so far have set.
     camera: Option<Camera>,
     last_press: Duration,
     /// The input of the last gesture, if that was a click that a second could double.
@@ -49,12 +49,12 @@ pub struct Recorder {
 struct Gesture {
     commands: Vec<Step>,
     has_nameless_command: bool,
-    /// What the drag that is under way comes to, if that has a name.
+    /// The step that the drag under way amounts to so far, if its edit has a name.
     revision: Option<Step>,
     /// The selection's pivot, from before anything moved.
     pivot: Option<Vec3>,
     input: Vec<Step>,
-    /// The camera that its points of the world were seen through.
+    /// The camera that the gesture's points of the world were seen through.
     camera: Option<Camera>,
     buttons_down: usize,
     held: Modifiers,
@@ -274,7 +274,7 @@ pub fn run_and_record(bench: &mut Workbench, command: AnyCommand) {
     }
 }
 
-/// Whether all that a command does to a script's state is to select nodes that it names.
+/// Whether a command can be recorded as nothing more than the selection that it leaves.
 fn only_selects(command: &AnyCommand) -> bool {
     match command.downcast() {
         Some(Sequence(commands)) => commands.iter().all(only_selects),

@@ -15,7 +15,7 @@ use crate::{
     macros::steps::{HostRequest, Step},
 };
 
-/// The steps that are still to be played, with their line numbers.
+/// A script: the steps that are still to be played, with their line numbers.
 #[derive(Clone)]
 pub struct Macro {
     path: PathBuf,

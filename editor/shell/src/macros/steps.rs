@@ -14,7 +14,8 @@ use crate::{
 
 const LONGEST_WAIT: f32 = 3600.0;
 
-/// Positions are in physical pixels. The names are public: add to them, and never change one.
+/// One step of a script. Positions are in physical pixels. The names are public: add to them, and
+/// never change one.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Step {
     Command(String),
@@ -26,18 +27,18 @@ pub enum Step {
     Click(String),
     DoubleClick(String),
     RightClick(String),
-    /// A widget or a handle, by an offset.
+    /// Drags a widget or a handle by an offset.
     Drag(String, Vec2),
     MoveTo(f32, f32),
     MoveBy(f32, f32),
-    /// To where a point of the world is seen.
+    /// Moves the pointer to where a point of the world is seen.
     Aim(f32, f32, f32),
     ClickAt(f32, f32),
     Press(Button),
     Release(Button),
     Scroll(f32),
     DropFile(PathBuf),
-    /// The width and height in physical pixels, and the scale.
+    /// Resizes the window to a width and a height in physical pixels, at a scale.
     Resize(u32, u32, f32),
     /// Lets this many seconds pass.
     Wait(f32),

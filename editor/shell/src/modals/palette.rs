@@ -63,29 +63,6 @@ impl Palette {
     }
 }
 
-/// How poorly an action matches a lower-case query, or `None` if it does not.
-fn distance(query: &str, menu: &str, action: &Action) -> Option<usize> {
-    let title = action.title.to_lowercase();
-    let all = format!("{} {title} {}", menu.to_lowercase(), action.name);
-    let starts_a_word = |text: &str, part: &str| {
-        text.split([' ', '.', '_', '('])
-            .any(|word| word.starts_with(part))
-    };
-    let mut letters = title.chars();
-    let tests = [
-        title.trim_end_matches('…') == query,
-        title.starts_with(query),
-        query
-            .split_whitespace()
-            .all(|part| starts_a_word(&title, part)),
-        query.split_whitespace().all(|part| all.contains(part)),
-        query
-            .chars()
-            .all(|wanted| letters.any(|letter| letter == wanted)),
-    ];
-    tests.iter().position(|&passes| passes)
-}
-
 impl Modal for Palette {
     fn show(&mut self, ui: &mut Ui, bench: &Workbench, _: &mut Vec<AnyCommand>) -> Option<Ending> {
         let theme = ui.theme();
@@ -141,4 +118,27 @@ impl Modal for Palette {
             .map(Ending::With)
             .or(dismissed.then_some(Ending::Dismissed))
     }
+}
+
+/// How poorly an action matches a lower-case query, or `None` if it does not.
+fn distance(query: &str, menu: &str, action: &Action) -> Option<usize> {
+    let title = action.title.to_lowercase();
+    let all = format!("{} {title} {}", menu.to_lowercase(), action.name);
+    let starts_a_word = |text: &str, part: &str| {
+        text.split([' ', '.', '_', '('])
+            .any(|word| word.starts_with(part))
+    };
+    let mut letters = title.chars();
+    let tests = [
+        title.trim_end_matches('…') == query,
+        title.starts_with(query),
+        query
+            .split_whitespace()
+            .all(|part| starts_a_word(&title, part)),
+        query.split_whitespace().all(|part| all.contains(part)),
+        query
+            .chars()
+            .all(|wanted| letters.any(|letter| letter == wanted)),
+    ];
+    tests.iter().position(|&passes| passes)
 }

@@ -31,7 +31,7 @@ const THEMES: [(&str, &str); 3] = [
 pub struct SettingsDialog {
     page: usize,
     search: String,
-    /// The command that the next key is for.
+    /// The action that the next key press will be bound to.
     binding: Option<&'static Action>,
 }
 
@@ -152,6 +152,38 @@ impl SettingsDialog {
     }
 }
 
+impl Modal for SettingsDialog {
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        bench: &Workbench,
+        out: &mut Vec<AnyCommand>,
+    ) -> Option<Ending> {
+        let settings = &bench.settings;
+        let dialog = widgets::ModalWindow::new("Settings")
+            .width(ui.theme().fonts.body * 50.0)
+            .height(ui.theme().row_height() * 22.0);
+        let answer = ask(ui, dialog, &["Close"], |ui| {
+            if let Some(page) = ui.panel_tabs(&page_titles(bench.registry), self.page) {
+                (self.page, self.binding) = (page, None);
+            }
+            let page = Style::column().fill().gap(ui.theme().sizes.gap);
+            match self.page {
+                0 => ui.group("general", page.scrolling(), |ui| {
+                    general_ui(ui, settings, out)
+                }),
+                1 => ui.group("keys", page, |ui| self.keys_ui(ui, bench, out)),
+                added => {
+                    let SettingsPage { title, declare } =
+                        bench.registry.all::<SettingsPage>()[added - 2];
+                    ui.group(title, page.scrolling(), |ui| declare(ui, bench, out))
+                }
+            }
+        });
+        answer.map(|_| Ending::Dismissed)
+    }
+}
+
 fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<AnyCommand>) {
     let (mut new, (theme, _)) = (old.clone(), old.look());
     labelled(ui, "Theme", |ui| {
@@ -234,7 +266,7 @@ fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<AnyCommand>) {
     out.extend((new != *old).then(|| ChangeSettings(Box::new(new)).into()));
 }
 
-/// `None` gives a command its usual keys again.
+/// The command that binds an action to some keys. `None` gives it its usual keys again.
 fn with_keys(settings: &Settings, action: &Action, keys: Option<String>) -> AnyCommand {
     let mut settings = settings.clone();
     settings.keys.remove(action.name);
@@ -242,38 +274,6 @@ fn with_keys(settings: &Settings, action: &Action, keys: Option<String>) -> AnyC
         .keys
         .extend(keys.map(|keys| (action.name.to_owned(), keys)));
     ChangeSettings(Box::new(settings)).into()
-}
-
-impl Modal for SettingsDialog {
-    fn show(
-        &mut self,
-        ui: &mut Ui,
-        bench: &Workbench,
-        out: &mut Vec<AnyCommand>,
-    ) -> Option<Ending> {
-        let settings = &bench.settings;
-        let dialog = widgets::ModalWindow::new("Settings")
-            .width(ui.theme().fonts.body * 50.0)
-            .height(ui.theme().row_height() * 22.0);
-        let answer = ask(ui, dialog, &["Close"], |ui| {
-            if let Some(page) = ui.panel_tabs(&page_titles(bench.registry), self.page) {
-                (self.page, self.binding) = (page, None);
-            }
-            let page = Style::column().fill().gap(ui.theme().sizes.gap);
-            match self.page {
-                0 => ui.group("general", page.scrolling(), |ui| {
-                    general_ui(ui, settings, out)
-                }),
-                1 => ui.group("keys", page, |ui| self.keys_ui(ui, bench, out)),
-                added => {
-                    let SettingsPage { title, declare } =
-                        bench.registry.all::<SettingsPage>()[added - 2];
-                    ui.group(title, page.scrolling(), |ui| declare(ui, bench, out))
-                }
-            }
-        });
-        answer.map(|_| Ending::Dismissed)
-    }
 }
 
 fn page_titles(registry: &Registry) -> Vec<&'static str> {

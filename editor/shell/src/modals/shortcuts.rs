@@ -38,17 +38,6 @@ impl Command for ShowShortcuts {
     }
 }
 
-fn section_ui(ui: &mut Ui, title: &str, rows: &[(String, &str)]) {
-    Label::new(title).strong().show(ui);
-    for (keys, effect) in rows {
-        ui.row(effect, |ui| {
-            Label::new(effect).muted().wrap().fill_width().show(ui);
-            ui.key_cap(keys);
-        });
-    }
-    ui.space(12.0);
-}
-
 struct Shortcuts;
 
 impl Modal for Shortcuts {
@@ -109,4 +98,15 @@ impl Modal for Shortcuts {
         });
         answer.map(|_| Ending::Dismissed)
     }
+}
+
+fn section_ui(ui: &mut Ui, title: &str, rows: &[(String, &str)]) {
+    Label::new(title).strong().show(ui);
+    for (keys, effect) in rows {
+        ui.row(effect, |ui| {
+            Label::new(effect).muted().wrap().fill_width().show(ui);
+            ui.key_cap(keys);
+        });
+    }
+    ui.space(12.0);
 }

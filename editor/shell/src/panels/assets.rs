@@ -69,7 +69,7 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
     controls_ui(ui, bench, view, out);
     let assets = view.shown(bench);
     if let AssetSource::Catalogue(index, _) = view.source
-        && bench.registry.all::<&dyn Catalogue>()[index].excuse_ui(ui, bench, out)
+        && bench.registry.all::<&dyn Catalogue>()[index].empty_state_ui(ui, bench, out)
     {
         return;
     }
@@ -97,7 +97,7 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
         });
         card_ui(ui, bench, assets[index], &mut view.selected, out);
     });
-    out.extend(request.map(AnyCommand::from));
+    out.extend(request.map(Into::into));
 
     let Some(path) = view
         .selected
@@ -124,11 +124,7 @@ pub fn assets_ui(ui: &mut Ui, bench: &Workbench, view: &mut AssetView, out: &mut
                 Icon::FileInput,
                 Import(Some(path.clone())).into(),
             ),
-            (
-                star,
-                Icon::Star,
-                AnyCommand::from(ToggleFavourite(path.clone())),
-            ),
+            (star, Icon::Star, ToggleFavourite(path.clone()).into()),
         ] {
             out.extend(MenuItem::new(title).icon(icon).show(ui).then_some(command));
         }
@@ -158,13 +154,13 @@ impl AssetView {
             AssetSource::Catalogue(..) => true,
         };
         let is_found = |asset: &&Asset| search.is_empty() || asset.matches(&search);
-        let stock = match self.source {
+        let listed = match self.source {
             AssetSource::Catalogue(index, category) => {
                 bench.registry.all::<&dyn Catalogue>()[index].assets(bench, category)
             }
             _ => library.assets(),
         };
-        let mut assets = Vec::from_iter(stock.iter().filter(is_from_source).filter(is_found));
+        let mut assets = Vec::from_iter(listed.iter().filter(is_from_source).filter(is_found));
         if self.source == AssetSource::Recent {
             assets.sort_by_key(|asset| recent(asset));
         }

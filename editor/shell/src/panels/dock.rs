@@ -27,7 +27,8 @@ use super::{Panels, assets, panel_ui, scene_ui};
 pub struct DockView {
     /// A tab that is being dragged, and where the pointer is.
     carried: Option<(Panel, Vec2)>,
-    /// Whether a page that needs room has been shown. Its group then stays tall, so its tabs stay put.
+    /// Whether a panel that needs room has been shown under the viewport. Its group then stays
+    /// tall, so its tabs stay put.
     is_tall: bool,
     /// The panel in front of each group, the number of its tabs, and its place.
     groups: Vec<(Panel, usize, Rect)>,
@@ -42,8 +43,8 @@ impl DockView {
     }
 }
 
-/// One build's walk over the layout.
-struct Walk<'a> {
+/// The state of one pass over the layout, which declares its widgets.
+struct DockPass<'a> {
     bench: &'a Workbench,
     tab: &'a Tab,
     panels: &'a mut Panels,
@@ -65,7 +66,7 @@ pub fn dock_ui(
             && layout.dock.has(page)
             && !matches!(page, Panel::PROBLEMS | Panel::HISTORY)
     });
-    let mut walk = Walk {
+    let mut pass = DockPass {
         bench,
         tab,
         panels,
@@ -74,8 +75,8 @@ pub fn dock_ui(
         is_dropped: false,
     };
     ui.group("dock", Style::column().fill(), |ui| {
-        walk.sites.whole = ui.measured_parent();
-        walk.dock_ui(ui, &layout.dock, Route::TOP);
+        pass.sites.whole = ui.measured_parent();
+        pass.dock_ui(ui, &layout.dock, Route::TOP);
     });
     for (&panel, window) in layout
         .windows
@@ -87,28 +88,28 @@ pub fn dock_ui(
             &format!("{} - {}", panel.title(bench.registry), tab.title()),
             window.size,
             window.place,
-            |ui| walk.group_ui(ui, &[panel], panel),
+            |ui| pass.group_ui(ui, &[panel], panel),
         );
     }
-    walk.panels.dock.groups.clone_from(&walk.sites.groups);
-    let Some((panel, at)) = walk.panels.dock.carried else {
+    pass.panels.dock.groups.clone_from(&pass.sites.groups);
+    let Some((panel, at)) = pass.panels.dock.carried else {
         return;
     };
-    let landing = walk.sites.landing(
+    let landing = pass.sites.landing(
         ui,
         (panel, panel.title(bench.registry)),
         at,
         layout.windows.contains_key(&panel),
     );
-    if walk.is_dropped {
-        walk.panels.dock.carried = None;
-        walk.out.extend(landing.map(|landing| landing.command));
+    if pass.is_dropped {
+        pass.panels.dock.carried = None;
+        pass.out.extend(landing.map(|landing| landing.command));
     } else if let Some(landing) = landing {
         ui.landing_mark(landing.mark, landing.caption);
     }
 }
 
-impl Walk<'_> {
+impl DockPass<'_> {
     fn dock_ui(&mut self, ui: &mut Ui, dock: &Dock, route: Route) {
         match dock {
             Dock::Viewport => ui.group("viewport", Style::column().fill(), |ui| {
@@ -226,7 +227,7 @@ impl Walk<'_> {
         ui.context_menu(panel, |ui| self.menu_ui(ui, panel, size));
     }
 
-    /// All that a drag can do, for the keyboard.
+    /// Shows a tab's context menu, which offers every move that a drag can make.
     fn menu_ui(&mut self, ui: &mut Ui, panel: Panel, size: Vec2) {
         let (layout, mut chosen) = (&self.bench.state::<Docking>().current, None);
         let mut offer = |ui: &mut Ui, title: &str, icon, command: AnyCommand| {
@@ -304,7 +305,8 @@ impl Walk<'_> {
         })
     }
 
-    /// Side panels start narrower in a small window, as far as their text allows.
+    /// The size of a split's side until the user drags it. Side panels start narrower in a small
+    /// window, as far as their text allows.
     fn usual_size(&self, ui: &Ui, side: &Dock, edge: Edge) -> f32 {
         let (theme, row) = (ui.theme(), ui.theme().row_height());
         let width = |usual: f32, share: f32, ems: f32| {

@@ -43,8 +43,7 @@ pub fn hierarchy_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Any
                         filter
                             .show(ui)
                             .changed
-                            .map(FilterHierarchy)
-                            .map(AnyCommand::from),
+                            .map(|text| FilterHierarchy(text).into()),
                     );
                     if is_level {
                         ui.menu_button("Group By", tab.tooling.grouping.title(), |ui| {

@@ -99,7 +99,7 @@ fn is_on_object(tab: &Tab) -> bool {
     class.is_some_and(|class| !class.is_piece())
 }
 
-/// The fields that the user has given the selected entity, besides those of its class.
+/// Shows the fields that the user has given the selected entity, besides those of its class.
 fn own_fields_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec<AnyCommand>) {
     let Some(node) = tab.only_selected().map(|slot| &tab.graph()[slot].node) else {
         return;
@@ -186,8 +186,9 @@ fn selection_ui(
         .is_some_and(|slot| tab.graph()[slot].node.room.is_some());
     let is_reserved =
         |key| is_level && key == Layer::FIELD || is_room && lighting::FIELDS.contains(&key);
-    // A class's defaults would pass for the values that the blueprint has.
-    let is_blueprints = |property: &Property| {
+    // A field that a feature forbids editing is left out, since its class's default would pass for
+    // the real value.
+    let is_forbidden = |property: &Property| {
         property.axis.is_none()
             && property.key != "name"
             && tab
@@ -198,7 +199,7 @@ fn selection_ui(
     let shown = Vec::from_iter(tab.common().properties.iter().filter(|property| {
         !is_left_out(property.section)
             && !is_reserved(property.key.as_str())
-            && !is_blueprints(property)
+            && !is_forbidden(property)
             && matches(&[&property.label, property.section])
     }));
     // The regions that go with a field, if it has any.
@@ -269,7 +270,7 @@ fn identity_title(tab: &Tab) -> String {
     )
 }
 
-/// What can be said about a single node but not edited.
+/// Shows the read-only facts about a single node.
 fn facts_ui(ui: &mut Ui, tab: &Tab) {
     let Some(address) = tab
         .selection()

@@ -18,7 +18,7 @@ use maquette_workbench::{
     widgets::controls::advice,
 };
 
-/// First what opening the file could not keep, then what is wrong with the document.
+/// Lists what opening the file could not keep, and then what is wrong with the document.
 pub fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let colors = &ui.theme().colors;
     let count = tab.file.notes.len() + tab.analysis().problem_count();
@@ -89,7 +89,7 @@ pub fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     }
 }
 
-/// Row N is the state after N steps.
+/// Lists the undo steps. Row N is the state after N steps.
 pub fn history_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (history, colors) = (tab.history(), &ui.theme().colors);
     let now = Some(history.position());

@@ -17,8 +17,8 @@ use maquette_workbench::{
 
 use crate::macros::Macros;
 
-/// Work that ends sooner than this would only make the bar flicker.
-const PATIENCE: Duration = Duration::from_millis(90);
+/// How long a job runs before it is shown. A shorter one would only make the bar flicker.
+const JOB_DELAY: Duration = Duration::from_millis(90);
 
 const START_HINTS: &[Hint] = &[
     ("Ctrl+O", "Open"),
@@ -43,12 +43,13 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) 
         // Hints that would be squeezed are left out whole. An average letter is about half an em.
         let letter = theme.fonts.small * 0.56;
         let mut room = ui.window_width() - 40.0 - state.chars().count() as f32 * letter;
-        if bench.state::<Macros>().recorder.is_some() || bench.state::<Macros>().replay.is_some() {
+        let macros = bench.state::<Macros>();
+        if macros.recorder.is_some() || macros.replay.is_some() {
             room -= theme.fonts.button * 18.0;
         }
         // The buttons that stand for keys take about this much, and come before the state.
-        let has_stand_ins = theme.density == Density::Touch && bench.tab().is_some();
-        let state = if has_stand_ins && room < theme.fonts.button * 22.0 {
+        let has_touch_keys = theme.density == Density::Touch && bench.tab().is_some();
+        let state = if has_touch_keys && room < theme.fonts.button * 22.0 {
             String::new()
         } else {
             state
@@ -57,8 +58,8 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) 
             "hints",
             Style::row().fill_width().gap(14.0).clipped(),
             |ui| {
-                if has_stand_ins {
-                    return stand_ins_ui(ui, bench, out);
+                if has_touch_keys {
+                    return touch_keys_ui(ui, bench, out);
                 }
                 if bench.kiosk.is_some() {
                     return;
@@ -78,7 +79,7 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) 
         match bench
             .jobs
             .foremost()
-            .filter(|job| bench.now >= job.started + PATIENCE)
+            .filter(|job| bench.now >= job.started + JOB_DELAY)
         {
             Some(job) => ui.group("work", Style::row().gap(8.0), |ui| {
                 Label::new(&job.title).small().show(ui);
@@ -131,8 +132,9 @@ fn script_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     }
 }
 
-/// Buttons for the keys that a touch screen lacks. A modifier stays down until it is tapped again.
-fn stand_ins_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
+/// Shows buttons for the keys that a touch screen lacks. A modifier stays down until it is tapped
+/// again.
+fn touch_keys_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let mut latched = bench.screen.latched;
     ui.group("keys", Style::row().gap(4.0).rigid(), |ui| {
         for (name, is_down) in [

@@ -26,8 +26,8 @@ impl GitMark {
     }
 }
 
-/// For the repository that a folder is in, and those inside it that hold any of these files. There
-/// are none where Git is not installed.
+/// The marks of the repository that a folder is in, and of those inside it that hold any of these
+/// files. There are none where Git is not installed.
 pub fn marks<'a>(
     folder: &Path,
     files: impl Iterator<Item = &'a Path>,

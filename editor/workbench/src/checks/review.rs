@@ -45,7 +45,8 @@ impl SlowChecks {
         )
     }
 
-    /// Returns the problems, and the ground that had to be worked out to find them.
+    /// Runs every check. Returns the problems, and the ground that had to be worked out to find
+    /// them.
     pub fn run(&mut self, checked: Checked) -> (Vec<Problem>, Level) {
         let (mut found, ground) = (
             Vec::new(),

@@ -20,7 +20,7 @@ use crate::{
     workbench::Workbench,
 };
 
-/// One moment of a pan, an orbit or a flight.
+/// Moves the camera as part of a pan, an orbit or a flight.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SteerCamera(pub Camera);
 

@@ -122,7 +122,8 @@ impl Command for PasteText {
     }
 }
 
-/// For [`Command::copied`]: the document, if any of it was imported from files that it names.
+/// The document, if any of it was imported from files that it names. It is an answer for
+/// [`Command::copied`].
 pub(crate) fn imported_content(tab: &Tab) -> Option<(Document, Embeds)> {
     let document = tab.document();
     (!document.sources().is_empty()).then(|| (document.clone(), Embeds::Document))

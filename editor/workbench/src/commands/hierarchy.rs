@@ -195,7 +195,8 @@ impl Command for EndRename {
     }
 }
 
-/// An anchor's name is an id with rules of its own, so it is typed in a dialog that explains them.
+/// The dialog that renames an anchor. Its name is an id with rules of its own, which the dialog
+/// explains.
 struct RenameAnchor {
     anchor: Address,
     name: String,

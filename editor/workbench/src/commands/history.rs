@@ -111,7 +111,7 @@ impl Command for RepeatLast {
 #[derive(Default)]
 pub(crate) struct Repeatable {
     last: Option<AnyCommand>,
-    /// What the drag that is under way comes to so far.
+    /// The edit that the drag under way amounts to so far.
     dragged: Option<AnyEdit>,
 }
 

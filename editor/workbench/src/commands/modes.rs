@@ -87,7 +87,7 @@ impl Command for ToggleElements {
     }
 }
 
-/// Takes up the registered tool that has this name.
+/// Switches to the registered tool that has this name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UseTool(pub String);
 
@@ -102,7 +102,7 @@ impl Command for UseTool {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        Ok(take_up_tool(bench, self.tool(bench)?)?)
+        Ok(choose_tool(bench, self.tool(bench)?)?)
     }
 
     fn recording(&self) -> Recording {
@@ -118,7 +118,7 @@ impl UseTool {
 }
 
 /// Changes the active tab's tool. It goes back to Arrange mode if the present mode lacks that tool.
-pub fn take_up_tool(bench: &mut Workbench, tool: &'static dyn Tool) -> Result<(), Reason> {
+pub fn choose_tool(bench: &mut Workbench, tool: &'static dyn Tool) -> Result<(), Reason> {
     let tab = bench.require_tab()?;
     let mode = tab.tooling.mode;
     let stays = mode.tools(tab).contains(&tool);

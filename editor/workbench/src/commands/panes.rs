@@ -13,6 +13,9 @@ use crate::{
     workbench::{Request, Workbench},
 };
 
+/// The key of the viewport's context menu.
+pub const VIEWPORT_MENU: &str = "viewport";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ArrangePanes(pub Arrangement);
 
@@ -42,7 +45,7 @@ impl Command for ArrangePanes {
     }
 }
 
-/// Gives the active pane the room of them all, or gives that back.
+/// Makes the active pane fill the viewport, or restores the others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToggleMaximised;
 
@@ -244,6 +247,3 @@ impl Command for OpenViewportMenu {
         Ok(())
     }
 }
-
-/// The key of the viewport's context menu.
-pub const VIEWPORT_MENU: &str = "viewport";

@@ -329,7 +329,7 @@ fn change(bench: &mut Workbench, change: impl FnOnce(&mut Docking, &Registry)) -
     Ok(())
 }
 
-/// Asks for the name of a layout. It has the name so far.
+/// The dialog that asks for the name of a layout. It holds what has been typed so far.
 struct LayoutName(String);
 
 impl Modal for LayoutName {

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{Panel, check_size};
 use crate::registry::Registry;
 
-/// The viewport is always on the main side of every split above it, so it takes the spare room.
+/// A node of the layout. The viewport is always on the main side of every split above it, so it
+/// takes the spare room.
 #[derive(Default, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Dock {
     #[default]
@@ -30,13 +31,13 @@ pub enum Dock {
 /// Where a panel can be put.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Site {
-    /// It becomes the last tab of this panel's group.
+    /// As the last tab of this panel's group.
     Among(Panel),
     Before(Panel),
-    /// Splitting a panel's group.
+    /// At an edge of this panel's group, which is split to make room.
     Beside(Panel, Edge),
     Viewport(Edge),
-    /// It runs along the whole of an edge of the window.
+    /// Along the whole of an edge of the window.
     Window(Edge),
 }
 
@@ -90,7 +91,7 @@ impl Dock {
         }
     }
 
-    /// Returns whether it is here.
+    /// Brings a panel to the front of its group, and returns whether it is in this layout.
     pub fn bring_forward(&mut self, panel: Panel) -> bool {
         match self.leaf(Some(panel)) {
             Some(Self::Tabs { shown, .. }) => *shown = panel,
@@ -99,7 +100,7 @@ impl Dock {
         true
     }
 
-    /// Takes a panel from wherever it is. A site beside nothing but itself changes nothing.
+    /// Moves a panel to a site. A site beside nothing but the panel itself changes nothing.
     pub fn place(&mut self, panel: Panel, mut site: Site) {
         if let Site::Among(host) | Site::Before(host) | Site::Beside(host, _) = &mut site
             && *host == panel

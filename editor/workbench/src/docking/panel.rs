@@ -44,13 +44,13 @@ impl Panel {
         self.info(registry).map_or(self.0, |info| info.title)
     }
 
-    /// Whether it has anything to do with a document.
+    /// Whether the panel has anything to show for a tab.
     pub fn suits(self, bench: &Workbench, tab: &Tab) -> bool {
         (self.info(bench.registry)).is_some_and(|info| (info.suits)(bench, tab))
     }
 }
 
-/// In a file it is a bare word, like a variant of an enum.
+/// In a file a panel is a bare word, like a variant of an enum.
 impl Serialize for Panel {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_unit_variant("Panel", 0, self.0)

@@ -227,7 +227,7 @@ pub fn drawn(tx: &mut Transaction, path: &Path, height: f32) -> Result<NodeId, E
     )
 }
 
-/// An open shape. The usual dark stroke would be all but invisible with no fill inside it.
+/// Makes an open shape. The usual dark stroke would be all but invisible with no fill inside it.
 fn line(path: Path, usual_width: f32) -> Shape {
     let pen = Pen::round(usual_width / 24.0);
     Shape {

@@ -28,7 +28,8 @@ impl Names {
         }
     }
 
-    /// `name` if it is free, and otherwise "Crate 2", "Crate 3" and so on.
+    /// Takes `name` if it is free, and otherwise the first free one of "Crate 2", "Crate 3" and so
+    /// on.
     pub fn claim(&mut self, name: &str) -> String {
         let stem = match name.rsplit_once(' ') {
             Some((stem, number)) if number.parse::<u32>().is_ok() => stem,

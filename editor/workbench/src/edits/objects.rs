@@ -12,7 +12,7 @@ use crate::{
     objects::is_a,
 };
 
-/// Shows a faint object of a class at a point, while it is only being tried.
+/// Shows a faint object of a class at a point, while it is being dragged into place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShowGhost(pub &'static str, pub Vec3);
 
@@ -32,7 +32,7 @@ impl Edit for ShowGhost {
     }
 }
 
-/// Adds an object of a class that has an outline, around a level path in the world, at a height.
+/// Adds an object of a class that has an outline, from a path in the world's XY plane, at a height.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Enclose(pub &'static str, pub Path, pub f32);
 

@@ -26,10 +26,11 @@ use crate::{
     transform_target::tops,
 };
 
-/// How strongly an instance shows while it is only being tried.
+/// The opacity of an instance that is being dragged into place.
 pub const GHOST_OPACITY: f32 = 0.6;
 
-/// Adds an instance of a file. A ghost is faint and is not selected, since it is only being tried.
+/// Adds an instance of a file. A ghost, which is still being dragged into place, is faint and is
+/// not selected.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlaceInstance {
     pub file: Linked<Document>,
@@ -205,7 +206,7 @@ impl Edit for ForgetStaleOverrides {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Site {
     At(Vec3),
-    /// Held by its grip, instead of any linked file that the socket holds already.
+    /// In a socket, held by its grip, in place of any linked file that the socket holds already.
     Socket(Address),
 }
 
@@ -341,7 +342,8 @@ fn relink(
         })
 }
 
-/// A sample goes by its own title, and any other file by its name.
+/// The name for an instance of a file: the title of a sample or of a part of an archive, and
+/// otherwise the file's stem.
 fn name_of(file: &Linked<Document>) -> String {
     match (&file.content, maquette_scene::sample_name(&file.path)) {
         (Ok(sample), Some(_)) => sample.root().name.clone(),

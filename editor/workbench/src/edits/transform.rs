@@ -374,7 +374,7 @@ fn boxes<'a>(graph: &'a Graph, targets: &Selection) -> Vec<(&'a Address, Aabb)> 
     movable(graph, targets).map(measure).collect()
 }
 
-/// Changes only the position, so that rotation and scale keep their exact numbers.
+/// Moves a node by an offset in the world. Its rotation and scale keep their exact numbers.
 pub fn shift(tx: &mut Transaction, address: &Address, offset: Vec3) -> Result<(), EditError> {
     let offset = tx
         .world_from_parent(address)

@@ -21,7 +21,7 @@ pub struct ConsentCheck {
     consent: Consent,
     formats: Formats,
     tab: Option<TabId>,
-    /// What is done again once the user has agreed.
+    /// The command that is run again once the user has agreed.
     retry: AnyCommand,
 }
 

@@ -172,8 +172,8 @@ impl Modal for OfferRecovery {
             },
         );
         Some(match answer? {
-            "Recover" => Ending::With(Recover(recovery_file.clone()).into()),
-            "Discard" => Ending::With(DiscardRecoveryFile(recovery_file.clone()).into()),
+            "Recover" => Ending::with(Recover(recovery_file.clone())),
+            "Discard" => Ending::with(DiscardRecoveryFile(recovery_file.clone())),
             _ => Ending::Dismissed,
         })
     }

@@ -147,7 +147,8 @@ impl Browser {
             })
     }
 
-    /// Goes into a folder, asks before replacing, or complains. Otherwise returns the file.
+    /// Acts on what has been chosen or typed. It returns the file, unless it enters a folder, asks
+    /// before replacing or shows an error.
     fn submit(&mut self) -> Option<PathBuf> {
         if let Some(entry) = self
             .cursor

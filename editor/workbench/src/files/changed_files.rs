@@ -97,15 +97,12 @@ impl Modal for Outdated {
             },
         );
         Some(match answer? {
-            "Reload It" => Ending::With(Reload(tab).into()),
-            "Save As…" => Ending::With(
-                SaveTabAs {
-                    tab,
-                    then: Then::Stay,
-                    path: None,
-                }
-                .into(),
-            ),
+            "Reload It" => Ending::with(Reload(tab)),
+            "Save As…" => Ending::with(SaveTabAs {
+                tab,
+                then: Then::Stay,
+                path: None,
+            }),
             _ => Ending::Dismissed,
         })
     }

@@ -40,7 +40,7 @@ pub struct FileDialog {
 pub struct NewFile {
     /// The name that is offered.
     pub name: String,
-    /// What a name is given when it has no extension that suits.
+    /// The extension that is added to a name which has none that suits.
     pub extension: &'static str,
     /// The kinds of file that the user can choose among, if there is a choice.
     pub kinds: Vec<FileKind>,
@@ -118,7 +118,7 @@ pub fn stem_of(tab: &Tab) -> String {
     )
 }
 
-/// A name, without the signs that would make it a path.
+/// A name, without the characters that would make it a path.
 pub(crate) fn as_file_name(name: &str) -> String {
     name.replace(['/', '\\'], " ")
 }

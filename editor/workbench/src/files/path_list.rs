@@ -9,15 +9,16 @@ use maquette_scene::{FileError, read_text, sample_name, write_atomically};
 
 #[derive(Default)]
 pub struct PathList {
-    /// The newest comes first.
+    /// The paths, newest first.
     paths: Vec<PathBuf>,
     most: usize,
-    /// One path to a line.
+    /// The file that keeps the list, with one path to a line.
     file: Option<PathBuf>,
 }
 
 impl PathList {
-    /// A list that is missing or damaged is an empty one: none of the user's work is in it.
+    /// Reads a list. One that is missing or damaged is empty, since none of the user's work is in
+    /// it.
     pub fn load(data_folder: Option<&Path>, name: &str, most: usize) -> Self {
         let file = data_folder.map(|folder| folder.join(name));
         let text = file

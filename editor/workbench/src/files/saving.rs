@@ -211,7 +211,8 @@ impl Command for Quit {
     }
 }
 
-/// Closes any tab that it names without saving that, and goes on.
+/// Closes a tab without saving it, if it names one, and then goes on with quitting if that was
+/// asked for.
 #[derive(Clone, Debug, PartialEq)]
 struct Discard(Option<TabId>, Then);
 
@@ -270,7 +271,7 @@ fn save_dialog(formats: &Formats, tab: &Tab) -> FileDialog {
     }
 }
 
-/// A document that still has its stand-in name takes that of its first file.
+/// Names an untitled document after the file that it is first saved to.
 fn name_after(bench: &mut Workbench, id: TabId, path: &Path) {
     let is_nameless = |tab: &Tab| {
         tab.id == id && tab.file.origin == Origin::Untitled && tab.title().starts_with(UNTITLED)
@@ -440,15 +441,12 @@ impl Modal for Unsaved {
             },
         );
         Some(match answer? {
-            "Save" => Ending::With(
-                SaveTab {
-                    tab: tab.id,
-                    asks_for_name: false,
-                    then,
-                }
-                .into(),
-            ),
-            "Discard" => Ending::With(Discard(Some(tab.id), then).into()),
+            "Save" => Ending::with(SaveTab {
+                tab: tab.id,
+                asks_for_name: false,
+                then,
+            }),
+            "Discard" => Ending::with(Discard(Some(tab.id), then)),
             _ => Ending::Dismissed,
         })
     }
@@ -479,22 +477,16 @@ impl Modal for ChangedOnDisk {
             },
         );
         Some(match answer? {
-            "Replace It" => Ending::With(
-                SaveTabAs {
-                    tab,
-                    then,
-                    path: Some(path.clone()),
-                }
-                .into(),
-            ),
-            "Save As…" => Ending::With(
-                SaveTabAs {
-                    tab,
-                    then,
-                    path: None,
-                }
-                .into(),
-            ),
+            "Replace It" => Ending::with(SaveTabAs {
+                tab,
+                then,
+                path: Some(path.clone()),
+            }),
+            "Save As…" => Ending::with(SaveTabAs {
+                tab,
+                then,
+                path: None,
+            }),
             _ => Ending::Dismissed,
         })
     }

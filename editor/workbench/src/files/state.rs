@@ -28,7 +28,7 @@ pub struct Files {
     /// Where the file dialog last was for reading, and for writing. A new document does not belong
     /// beside whatever was last looked at.
     pub(crate) folders: [PathBuf; 2],
-    /// It is `None` if the editor has no data folder, as in a script.
+    /// The writer of recovery files, or `None` if the editor has no data folder, as in a script.
     pub(crate) recovery: Option<Arc<Recovery>>,
 }
 
@@ -50,7 +50,7 @@ impl Files {
         }
     }
 
-    /// Has the file dialog start in this folder again.
+    /// Makes the file dialog start in this folder again.
     pub fn return_to(&mut self, folder: &Path) {
         self.folders.fill(folder.to_owned());
     }

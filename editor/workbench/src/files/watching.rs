@@ -34,11 +34,12 @@ const QUIET: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct FileWatch {
-    /// `None` where the editor must repeat exactly, or the system gives no notices.
+    /// The source of the system's notices, or `None` if there are none or the editor must repeat
+    /// exactly.
     watcher: Option<RecommendedWatcher>,
     has_notice: Arc<AtomicBool>,
     folders: BTreeSet<PathBuf>,
-    /// What `ages` was listed from.
+    /// The tabs, versions and paths that `ages` was listed from.
     listed: Vec<(TabId, Version, Option<PathBuf>)>,
     /// Each file that is open or linked, once it has been looked at.
     ages: BTreeMap<PathBuf, Option<Age>>,
@@ -72,13 +73,15 @@ impl FileWatch {
         }
     }
 
-    /// Takes a file that the editor has just written as it will next find it.
+    /// Forgets the age of a file that the editor has just written, so that the write is not seen as
+    /// a change.
     pub fn forget(&mut self, path: &Path) {
         self.ages.retain(|known, _| !is_same_file(known, path));
         self.listed.clear();
     }
 
-    /// Has the open and linked files listed again, since what was read may link to others than it did.
+    /// Marks the list of open and linked files as out of date, since a reloaded file may have other
+    /// links.
     pub(super) fn list_again(&mut self) {
         self.listed.clear();
     }
@@ -142,7 +145,8 @@ pub fn watch_files(bench: &mut Workbench) -> Option<Duration> {
     bench.state::<FileWatch>().due
 }
 
-/// Looks for changes on a worker. It waits its turn among the writes, so that it never takes a save of ours for another's.
+/// Looks for changed files on a worker. The job is queued among the writes, so that it never
+/// mistakes the editor's own save for another program's.
 pub fn look_at_files(bench: &mut Workbench) {
     let files = watched_files(bench);
     bench.state_mut::<FileWatch>().follow(&files);
@@ -194,8 +198,8 @@ pub fn look_at_files(bench: &mut Workbench) {
     });
 }
 
-/// Has every open document read these files again, at whatever depth it links to them.
-pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], tells: bool) {
+/// Reloads these files in every open document, at whatever depth it links to them.
+pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], notifies: bool) {
     let formats = bench.formats.clone();
     let is_changed = |path: &PathBuf| changed.iter().any(|other| is_same_file(path, other));
     let has_changed_inside = |file: &Arc<Document>| {
@@ -257,10 +261,10 @@ pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], tells: bo
                     Resource::Prefab(prefab) => prefab.content.is_err(),
                     _ => false,
                 };
-                if tells && fresh.iter().any(is_lost) {
+                if notifies && fresh.iter().any(is_lost) {
                     let warning = format!("Could not reload {what}. Problems says why.");
                     bench.toast(Severity::Warning, warning);
-                } else if tells {
+                } else if notifies {
                     bench.toast(Severity::Info, format!("Reloaded {what}"));
                 }
             })
@@ -286,7 +290,7 @@ fn watched_files(bench: &Workbench) -> BTreeSet<PathBuf> {
     files
 }
 
-/// Has every open document that links to a file that the editor has written read it again.
+/// Reloads a file that the editor has just written, in every open document that links to it.
 pub(super) fn note_written(bench: &mut Workbench, path: &Path) {
     bench
         .app_hooks()

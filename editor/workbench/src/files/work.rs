@@ -75,7 +75,8 @@ pub(crate) fn edit_tab(
     }
 }
 
-/// A picture that the user has just chosen must be readable, unlike one that a document names.
+/// Reads a picture that the user has just chosen. Unlike one that a document names, it must be
+/// readable.
 pub fn read_picture(path: &Path) -> Result<Linked<Bitmap>, FileError> {
     let image = load_image(path);
     let named = format!("{}: ", image.path.display());

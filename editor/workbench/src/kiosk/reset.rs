@@ -19,7 +19,7 @@ const VISITORS: &str = "Visitors";
 /// When the kiosk is to be reset, unless it has been since the last input.
 pub fn kiosk_reset_due(bench: &Workbench) -> Option<Duration> {
     let kiosk = bench.kiosk.as_ref()?;
-    Some(kiosk.last_input? + kiosk.patience)
+    Some(kiosk.last_input? + kiosk.idle_timeout)
 }
 
 /// Saves what the visitor has left, each as a new file, and goes back to the start screen.

@@ -19,6 +19,9 @@ use crate::{
     workbench::Workbench,
 };
 
+/// The most things under the pointer that the context menu lists.
+const MOST_LISTED: usize = 16;
+
 pub struct ArrangeMode;
 
 impl Mode for ArrangeMode {
@@ -73,9 +76,6 @@ impl Mode for ArrangeMode {
         })
     }
 }
-
-/// The most things under the pointer that the context menu lists.
-const MOST_LISTED: usize = 16;
 
 fn arrange_menu_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let add_here = |ui: &mut Ui, out: &mut Vec<AnyCommand>| {

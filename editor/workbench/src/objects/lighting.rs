@@ -7,7 +7,7 @@ use maquette_scene::{Graph, Node, Placed, Slot, Value};
 
 use super::{is_a, number};
 
-/// The fields that describe the area, on the root, or one room.
+/// The key of the ambient light. Like the other [`FIELDS`], it is a field of the root or of a room.
 pub const AMBIENT: &str = "ambient";
 pub const FOG: &str = "fog";
 pub const FOG_NEAR: &str = "fog_near";
@@ -23,7 +23,7 @@ pub const USUAL_FOG: Fog = Fog {
     far: 120.0,
 };
 
-/// A name, the ambient light and the fog.
+/// The lighting presets, each with its name, its ambient light and its fog.
 pub const PRESETS: [(&str, Option<Color>, Option<Fog>); 5] = [
     ("Plain", None, None),
     (

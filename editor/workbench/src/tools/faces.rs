@@ -20,6 +20,12 @@ const MOST_SHADED: usize = 4000;
 
 pub const HINTS: &[Hint] = &[("Click", "Select a face"), ("Shift+Click", "Add or remove")];
 
+/// In Reshape mode, the selected triangles of the selected mesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SelectedFaces(pub BTreeSet<u32>);
+
+impl Elements for SelectedFaces {}
+
 pub fn click(view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
     let (slot, mut face) = face_at(view, press.at)?;
     if (press.modifiers.shift || press.modifiers.ctrl) && view.tab.only_selected() == Some(slot) {
@@ -83,9 +89,3 @@ fn mesh_in(tab: &Tab, slot: Slot) -> Option<(&Arc<TriMesh>, Affine3A)> {
         _ => None,
     }
 }
-
-/// In Reshape mode, the selected triangles of the selected mesh.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SelectedFaces(pub BTreeSet<u32>);
-
-impl Elements for SelectedFaces {}

@@ -20,13 +20,13 @@ pub struct Gizmo {
 
 impl Gizmo {
     /// Puts a gizmo on the selection, in the space that the user has chosen.
-    pub fn on(view: &View, transform_target: &TransformTarget) -> Self {
+    pub fn on(view: &View, target: &TransformTarget) -> Self {
         let axes = match view.tab.tooling.space() {
             Space::World => Quat::IDENTITY,
-            Space::Local => transform_target.local_axes,
+            Space::Local => target.local_axes,
         };
         Self {
-            pivot: transform_target.pivot,
+            pivot: target.pivot,
             axes,
         }
     }
@@ -57,8 +57,8 @@ impl Gizmo {
         (self.axes.inverse() * direction).abs().max_position()
     }
 
-    /// A patch for each plane and a line for each axis, then a dot in the middle. Any that is seen
-    /// nearly edge-on or end-on is left out, since the pointer could not steer it.
+    /// Adds a patch for each plane and a line for each axis, then a dot in the middle. Any that is
+    /// seen nearly edge-on or end-on is left out, since the pointer could not steer it.
     pub fn axis_handles(&self, view: &View, line: fn(Vec2, Vec2) -> Shape, out: &mut Vec<Handle>) {
         let Some(centre) = view.viewpoint.project(self.pivot) else {
             return;

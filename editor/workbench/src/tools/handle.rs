@@ -48,7 +48,7 @@ pub struct Handle {
     pub color: Color,
     pub cursor: Cursor,
     pub is_selected: bool,
-    /// Of the handles within reach, only those with the highest count.
+    /// Of the handles within reach, only those with the highest priority can be grabbed.
     pub priority: i8,
 }
 
@@ -66,7 +66,7 @@ pub enum Shape {
     Curve(Vec<Vec2>),
     Dot(Vec2),
     Square(Vec2),
-    /// A square's round twin.
+    /// A round handle of about the size of a square one.
     Bead(Vec2),
     /// A small, faint dot.
     Pip(Vec2),

@@ -6,12 +6,12 @@ use maquette_geom::Rect;
 use crate::{
     command::AnyCommand,
     commands::select::Select,
-    objects::wearer_of,
+    objects::model_owner,
     tool::{DragInput, Gesture, Hint, Press, Tool, View},
     viewport::{overlay::selection_and_hover, painter::Painter},
 };
 
-/// Boxes from anywhere, even from on top of an object.
+/// The tool that starts a box selection anywhere, even on top of an object.
 pub struct BoxSelect;
 
 impl Tool for BoxSelect {
@@ -55,7 +55,7 @@ pub fn boxed_nodes(view: &View, area: Rect, combine: Combine) -> AnyCommand {
     let boxed = touched
         .filter(|&slot| !graph[slot].locked && graph[slot].node.tiles().is_none())
         .filter_map(|slot| graph.find(&graph[slot].address.outermost().into()))
-        .map(|slot| graph[wearer_of(graph, slot)].address.clone())
+        .map(|slot| graph[model_owner(graph, slot)].address.clone())
         .collect();
     match combine {
         Combine::Replace => Select::Only(boxed).into(),

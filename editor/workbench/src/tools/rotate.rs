@@ -1,4 +1,4 @@
-//! Rotating.
+//! The rotate tool, and the drag that turns the selection.
 
 use std::f32::consts::TAU;
 
@@ -139,12 +139,14 @@ pub fn begin(
 struct Rotating {
     gizmo: Gizmo,
     lock: Option<Lock>,
-    /// From the pivot to the pointer on screen, at the press and now.
+    /// The vector from the pivot to the pointer on screen, at the press.
     first_arm: Vec2,
+    /// The vector from the pivot to the pointer on screen, now.
     arm: Vec2,
-    /// Anticlockwise on screen. It keeps counting past a full turn.
+    /// The angle that the pointer has swept anticlockwise on screen. It keeps counting past a full
+    /// turn.
     swept: f32,
-    /// Anticlockwise about the axis.
+    /// The angle of the rotation, anticlockwise about the axis.
     angle: f32,
     from: f32,
 }

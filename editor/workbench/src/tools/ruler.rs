@@ -134,6 +134,29 @@ impl Ruler {
     }
 }
 
+/// The points that a tab's ruler has been put on.
+#[derive(Default)]
+pub struct RulerPoints(pub Vec<Vec3>);
+
+/// What the status bar says while the ruler is the tool.
+pub fn ruler_status(view: &View) -> Option<Vec<String>> {
+    view.tab.tooling.tool.is::<Ruler>().then(|| {
+        let measured = Ruler::summary(view).unwrap_or_else(|| "Nothing measured".to_owned());
+        vec![Ruler.title().to_owned(), measured, snap_status(view.tab)]
+    })
+}
+
+/// Puts the ruler on these points.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlaceRuler(pub Vec<Vec3>);
+
+impl Command for PlaceRuler {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        *bench.active_tab()?.state_mut() = RulerPoints(self.0.clone());
+        Ok(())
+    }
+}
+
 struct Stretching {
     from: Vec3,
 }
@@ -162,7 +185,8 @@ impl Gesture for Stretching {
     }
 }
 
-/// Whatever snapping is set to. With it off, a vertex if one is near, since those are what is measured.
+/// The point to measure at a pixel, and what it snapped to. With snapping off it still takes a
+/// nearby vertex, since those are what is measured.
 fn aim(view: &View, pixel: Vec2) -> (Vec3, Option<Snap>) {
     let snap = if view.tab.tooling.snap {
         view.landing_snap(pixel)
@@ -182,27 +206,4 @@ fn length(view: &View, metres: f32) -> String {
 
 fn degrees(radians: f32) -> String {
     format!("{}°", decimal(radians.to_degrees(), 1))
-}
-
-/// The points that a tab's ruler has been put on.
-#[derive(Default)]
-pub struct RulerPoints(pub Vec<Vec3>);
-
-/// What the status bar says while the ruler is in hand.
-pub fn ruler_status(view: &View) -> Option<Vec<String>> {
-    view.tab.tooling.tool.is::<Ruler>().then(|| {
-        let measured = Ruler::summary(view).unwrap_or_else(|| "Nothing measured".to_owned());
-        vec![Ruler.title().to_owned(), measured, snap_status(view.tab)]
-    })
-}
-
-/// Puts the ruler on these points.
-#[derive(Clone, Debug, PartialEq)]
-pub struct PlaceRuler(pub Vec<Vec3>);
-
-impl Command for PlaceRuler {
-    fn run(&self, bench: &mut Workbench) -> CommandResult {
-        *bench.active_tab()?.state_mut() = RulerPoints(self.0.clone());
-        Ok(())
-    }
 }

@@ -153,7 +153,7 @@ pub fn spread(values: &[f32], axes: &[usize]) -> Vec3 {
     factors
 }
 
-/// "× 1.5", or a factor for each axis if they differ.
+/// The factors as text: "× 1.5", or one for each axis if they differ.
 pub fn describe(factors: Vec3, axes: &[usize]) -> String {
     let mut parts = Vec::from_iter(
         axes.iter()

@@ -136,13 +136,13 @@ struct Frame {
 
 impl Frame {
     fn of_selection(view: &View) -> Option<Self> {
-        let transform_target = view.tab.transform_target()?;
+        let target = view.tab.transform_target()?;
         let rect = Rect {
-            min: transform_target.bounds.min.truncate(),
-            max: transform_target.bounds.max.truncate(),
+            min: target.bounds.min.truncate(),
+            max: target.bounds.max.truncate(),
         };
-        let faces_view = view.viewpoint.camera().is_plan()
-            && transform_target.world_from_box.z_axis.z.abs() > 0.9999;
+        let faces_view =
+            view.viewpoint.camera().is_plan() && target.world_from_box.z_axis.z.abs() > 0.9999;
         // An entity fills its cell, and cannot be resized or turned.
         (faces_view
             && rect.size() != Vec2::ZERO
@@ -153,13 +153,13 @@ impl Frame {
                 .iter()
                 .any(|property| property.key == "scale.x"))
         .then_some(Self {
-            world_from_box: transform_target.world_from_box,
+            world_from_box: target.world_from_box,
             rect,
-            height: transform_target.bounds.centre().z,
+            height: target.bounds.centre().z,
         })
     }
 
-    /// `sides` runs from -1 to 1 across the box.
+    /// A point of the box, in the world. `sides` runs from -1 to 1 across the box.
     fn in_world(&self, sides: Vec2) -> Vec3 {
         let point = self.rect.centre() + self.rect.size() * 0.5 * sides;
         self.world_from_box

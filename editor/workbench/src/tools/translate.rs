@@ -41,13 +41,13 @@ impl Tool for MoveTool {
         handle_id: HandleId,
         _: &mut Vec<AnyCommand>,
     ) -> Option<Box<dyn Gesture>> {
-        let transform_target = view.tab.transform_target()?;
+        let target = view.tab.transform_target()?;
         let lock = handle_id.lock();
         Some(Box::new(Moving::new(
             view,
-            transform_target,
+            target,
             press.at,
-            transform_target.pivot,
+            target.pivot,
             lock,
         )))
     }
@@ -96,12 +96,12 @@ pub fn drag_object(
         (false, true) => selected.iter().chain([front]).cloned().collect(),
         (false, false) => front.clone().into(),
     };
-    let transform_target = TransformTarget::of(graph, &selection)?;
+    let target = TransformTarget::of(graph, &selection)?;
     out.push(Select::Only(selection).into());
 
     Some(Box::new(Moving::held_itself(
         view,
-        &transform_target,
+        &target,
         press.at,
         press.surface?,
     )))
@@ -128,15 +128,15 @@ pub struct Moving {
 impl Moving {
     pub fn new(
         view: &View,
-        transform_target: &TransformTarget,
+        target: &TransformTarget,
         pressed_at: Vec2,
         held: Vec3,
         lock: Option<Lock>,
     ) -> Self {
-        let gizmo = Gizmo::on(view, transform_target);
+        let gizmo = Gizmo::on(view, target);
         Self {
             gizmo,
-            anchor: transform_target.anchor,
+            anchor: target.anchor,
             pressed_at,
             held,
             lock,
@@ -148,15 +148,16 @@ impl Moving {
         }
     }
 
-    /// For a drag of the thing itself, which slides over the floor unless the view is too level for that.
+    /// Starts a drag of the object itself, which slides over the floor unless the view is too level
+    /// for that.
     pub fn held_itself(
         view: &View,
-        transform_target: &TransformTarget,
+        target: &TransformTarget,
         pressed_at: Vec2,
         held: Vec3,
     ) -> Self {
         let (moving, camera) = (
-            Self::new(view, transform_target, pressed_at, held, None),
+            Self::new(view, target, pressed_at, held, None),
             view.viewpoint.camera(),
         );
         let slides = camera.projection == Projection::Perspective && camera.pitch.abs() > 0.15;
@@ -241,12 +242,12 @@ impl Gesture for Moving {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let gizmo_from_world = self.gizmo.axes.inverse();
         let feature = input.feature(view).filter(|_| input.values().is_none());
-        // Until the press has selected what it holds, that would be found in its own way.
+        // Until the press has selected what it holds, that would snap to itself.
         let is_selected = view.tab.is_revising()
             || view
                 .tab
                 .transform_target()
-                .is_some_and(|transform_target| transform_target.anchor == self.anchor);
+                .is_some_and(|target| target.anchor == self.anchor);
         self.snap = feature
             .filter(|_| is_selected)
             .and_then(|feature| view.snap_past_selection(input.pointer, feature));

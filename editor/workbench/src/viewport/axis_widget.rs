@@ -22,7 +22,7 @@ struct Tip {
     nearness: f32,
 }
 
-/// Whether it is shown. Over a flat map it would only be in the brush's way.
+/// Whether the widget is shown. Over a flat map it would only be in the brush's way.
 pub fn is_shown(view: &View) -> bool {
     let is_flat = view.tab.tooling.mode.is_flat() || view.tab.game().is_some();
     !(view.tab.is_camera_steered() || is_flat && view.viewpoint.camera().is_plan())

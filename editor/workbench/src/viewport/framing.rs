@@ -21,11 +21,11 @@ pub fn fit_pane(tab: &mut Tab, pane: usize, view_size: Vec2) {
 pub(crate) fn framing_selection(tab: &Tab, mut camera: Camera, view_size: Vec2) -> Camera {
     let mut hull = selection_hull(tab);
     // One vertex or a sliver of a face would be framed too closely to tell where it is.
-    if let Some(transform_target) = tab
+    if let Some(target) = tab
         .transform_target()
         .filter(|_| !tab.tooling.mode.selected_points(tab).is_empty())
     {
-        hull.extend([transform_target.pivot - 1.0, transform_target.pivot + 1.0]);
+        hull.extend([target.pivot - 1.0, target.pivot + 1.0]);
     }
     camera.frame(hull, view_size, FILL * 0.75);
     camera

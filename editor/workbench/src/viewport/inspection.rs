@@ -13,7 +13,8 @@ use crate::{
     viewport::painter::{Label, Painter},
 };
 
-/// Each line is blended on its own. Past these, every so many is drawn.
+/// The most normals that are drawn, since each line is blended on its own. Past this, an even
+/// sample is drawn.
 const MOST_NORMALS: usize = 1500;
 const MOST_BOXES: usize = 300;
 
@@ -38,7 +39,8 @@ pub fn paint(view: &View, painter: &mut Painter) {
     }
 }
 
-/// The upright boxes of the selection's parts or, with nothing selected, of what is in view.
+/// Draws the axis-aligned boxes of the selection's parts or, with nothing selected, of what is in
+/// view.
 fn bounds(view: &View, painter: &mut Painter) {
     let graph = view.tab.graph();
     let slots = if view.tab.selection().is_empty() {
@@ -68,7 +70,7 @@ fn bounds(view: &View, painter: &mut Painter) {
     }
 }
 
-/// One from the middle of each face of the selection. Those that point away are fainter.
+/// Draws a normal from the middle of each face of the selection. Those that point away are fainter.
 fn normals(view: &View, painter: &mut Painter) {
     let graph = view.tab.graph();
     let parts = tops(graph, view.tab.selection())

@@ -25,7 +25,8 @@ const ZOOM_PER_NOTCH: f32 = 1.2;
 const ORBIT_RADIANS: f32 = 0.007;
 const LOOK_RADIANS: f32 = 0.0035;
 
-/// Right, up and back for each key. They go by place, so they work in any layout.
+/// The direction that each key flies in, with X right, Y up and Z back. Keys go by place, so they
+/// work in any layout.
 const FLY_KEYS: [(char, Vec3); 6] = [
     ('d', Vec3::X),
     ('a', Vec3::NEG_X),
@@ -120,7 +121,7 @@ impl Navigation {
         }
     }
 
-    /// Returns whether the navigation goes on.
+    /// Follows an event, and returns whether the navigation goes on.
     pub fn handle(
         &mut self,
         view: &View,
@@ -191,12 +192,12 @@ impl Flight {
         let seconds = now
             .saturating_sub(std::mem::replace(&mut self.flown_until, now))
             .as_secs_f32();
-        let wish: Vec3 = FLY_KEYS
+        let input: Vec3 = FLY_KEYS
             .iter()
             .filter(|(key, _)| self.keys.contains(key))
             .map(|(_, way)| way)
             .sum();
-        let heading = camera.basis() * wish.with_y(0.0) + Vec3::Z * wish.y;
+        let heading = camera.basis() * input.with_y(0.0) + Vec3::Z * input.y;
 
         camera.target += heading.normalize_or_zero() * speed * camera.distance * seconds.min(0.25);
 

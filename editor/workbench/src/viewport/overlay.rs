@@ -15,12 +15,12 @@ use crate::{
 const MOST_OUTLINED: usize = 400;
 /// Past this many points in all, shapes get a box in place of their outline.
 const MOST_KNOTS: usize = 1500;
-/// Measuring a hovered instance larger than this would make the pointer lag.
+/// The most parts of a hovered instance that gets a box. Measuring more would make the pointer lag.
 const MOST_HOVERED_PARTS: usize = 2000;
 
 pub fn selection(view: &View, painter: &mut Painter) {
     let (graph, selection, style) = (view.tab.graph(), view.tab.selection(), view.style);
-    let transform_target = view.tab.transform_target();
+    let target = view.tab.transform_target();
     let mut knots_left = MOST_KNOTS;
     let outlined = selection
         .iter()
@@ -39,12 +39,12 @@ pub fn selection(view: &View, painter: &mut Painter) {
             painter.marker(at, style.handle_radius * 1.4, f32::MAX, style.anchor, color);
         }
         // A lone node's box is the transform target's, which has been measured already.
-        let is_boxed_below = selection.len() == 1 && transform_target.is_some();
+        let is_boxed_below = selection.len() == 1 && target.is_some();
         if !trace(view, slot, color, &mut knots_left, painter) && !is_boxed_below {
             node_box(view, slot, color, painter);
         }
     }
-    if let Some(transform_target) = transform_target {
+    if let Some(target) = target {
         let traced = knots_left < MOST_KNOTS;
         let is_quiet = traced || (2..=MOST_OUTLINED).contains(&selection.len());
         let (width, color) = if is_quiet {
@@ -53,8 +53,8 @@ pub fn selection(view: &View, painter: &mut Painter) {
             (1.5, style.selection)
         };
         wire_box(
-            transform_target.world_from_box,
-            transform_target.bounds,
+            target.world_from_box,
+            target.bounds,
             style.px(width),
             color,
             painter,
@@ -62,7 +62,7 @@ pub fn selection(view: &View, painter: &mut Painter) {
     }
 }
 
-/// One shape's outline, however many points it has.
+/// Draws one shape's outline, however many points it has.
 pub fn outline(view: &View, shape: &Address, painter: &mut Painter) {
     if let Some(slot) = view.tab.graph().find(shape) {
         trace(
@@ -75,7 +75,7 @@ pub fn outline(view: &View, shape: &Address, painter: &mut Painter) {
     }
 }
 
-/// The passive mark at a prop's origin: a ring and a cross, on a halo that keeps them visible.
+/// Draws the mark at a prop's origin: a ring and a cross, on a halo that keeps them visible.
 pub fn origin(view: &View, painter: &mut Painter) {
     let is_shown = view.shows_other_markers && view.tab.document().workspace() == Workspace::Prop;
     let Some(at) = view.viewpoint.project(Vec3::ZERO).filter(|_| is_shown) else {
@@ -181,7 +181,7 @@ fn node_box(view: &View, slot: Slot, color: Color, painter: &mut Painter) {
     );
 }
 
-/// A flat box is a rectangle: edges that coincide are drawn once.
+/// Draws the edges of a box. Those that coincide, as in a flat box, are drawn once.
 pub(super) fn wire_box(
     world_from_box: Affine3A,
     bounds: Aabb,

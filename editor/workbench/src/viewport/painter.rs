@@ -67,7 +67,7 @@ impl<'a> Painter<'a> {
             .for_each(|edge| self.line(edge[0], edge[1], width, color));
     }
 
-    /// A polyline that ends where it began.
+    /// Draws a closed polyline.
     pub fn outline(&mut self, corners: &[Vec2], width: f32, color: Color) {
         self.polyline(&[corners, &corners[..1]].concat(), width, color);
     }
@@ -85,7 +85,7 @@ impl<'a> Painter<'a> {
         self.out.push(Primitive::rect(rect, color));
     }
 
-    /// A square with a rim, or a disc if `corner_radius` is as much as `half_size`.
+    /// Draws a square with a rim, or a disc if `corner_radius` is as much as `half_size`.
     pub fn marker(
         &mut self,
         centre: Vec2,
@@ -107,7 +107,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// `radius` is to the outer edge.
+    /// Draws a ring. `radius` is to its outer edge.
     pub fn ring(&mut self, centre: Vec2, radius: f32, width: f32, color: Color) {
         let rect = Rect::centred(centre, Vec2::splat(2.0 * radius));
         if rect.intersects(self.viewpoint.rect()) {

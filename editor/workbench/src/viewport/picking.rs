@@ -7,7 +7,7 @@ use maquette_scene::{Address, Drawable, Hit, Kind, Role, Slot};
 use crate::{
     edits::add::Primitive,
     ground::Ground,
-    objects::{outline_of, wearer_of},
+    objects::{model_owner, outline_of},
     outline::TreeView,
     tool::View,
     workbench::Workbench,
@@ -26,7 +26,7 @@ impl View<'_> {
         self.hits(pixel).first().map(|hit| hit.point)
     }
 
-    /// Half way through the mesh under a pixel.
+    /// The point half way through the mesh under a pixel.
     pub fn inside_at(&self, pixel: Vec2) -> Option<Vec3> {
         let front = *self.hits(pixel).first()?;
         let Some(Drawable::Mesh {
@@ -133,7 +133,7 @@ impl View<'_> {
         let part = &graph[hit.slot];
         let outermost = graph
             .find(&part.address.outermost().into())
-            .map(|slot| wearer_of(graph, slot));
+            .map(|slot| model_owner(graph, slot));
         let first = match self.tab.outline.view() {
             TreeView::Parts => None,
             TreeView::Joints => {

@@ -13,7 +13,7 @@ impl View<'_> {
         self.snap_among(pixel, feature, &|_| true)
     }
 
-    /// Looks through the selection, which is what is being moved.
+    /// What a drag snaps to at a pixel. It ignores the selection, which is what is being moved.
     pub fn snap_past_selection(&self, pixel: Vec2, feature: Feature) -> Option<Snap> {
         let (graph, selection) = (self.tab.graph(), self.tab.selection());
         let is_apart = |slot| {
@@ -50,7 +50,7 @@ impl View<'_> {
     }
 }
 
-/// A square on a vertex, a dot on a lit edge, or a disc and its normal on a surface.
+/// Draws a square on a vertex, a dot on a highlighted edge, or a disc and its normal on a surface.
 pub fn paint(view: &View, snap: Snap, painter: &mut Painter) {
     const DISC_SIDES: u16 = 20;
     let Some(at) = view.viewpoint.project(snap.point()) else {

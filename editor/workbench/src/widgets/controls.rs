@@ -97,7 +97,7 @@ pub fn labelled(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// A value that cannot be edited.
+/// Shows a labelled value that cannot be edited.
 pub fn fact(ui: &mut Ui, label: &str, value: &str) {
     labelled(ui, label, |ui| _ = Label::new(value).wrap().show(ui));
 }
@@ -131,7 +131,7 @@ pub fn filter_bar(ui: &mut Ui, filter: impl FnOnce(&mut Ui)) {
     );
 }
 
-/// What an empty panel says about how to fill it.
+/// Shows a line of advice, such as how to fill an empty panel.
 pub fn advice(ui: &mut Ui, text: &str) {
     let padding = ui.theme().sizes.padding + 2.0;
     ui.group(

@@ -17,7 +17,7 @@ pub struct NewField {
     of_type: usize,
 }
 
-/// `put` makes the edit that sets a field or, with no value, takes it away.
+/// Shows the rows. `put` makes the edit that sets a field or, with no value, takes it away.
 pub fn custom_fields_ui<'a>(
     ui: &mut Ui,
     fields: impl Iterator<Item = (&'a String, &'a Value)>,

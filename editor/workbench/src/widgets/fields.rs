@@ -25,7 +25,8 @@ use crate::{
 
 const AXES: [&str; 3] = ["X", "Y", "Z"];
 
-/// The axes of a vector share a row, unless the text is too large for that.
+/// Shows a row for each property. The axes of a vector share one, unless the text is too large for
+/// that.
 pub fn rows_ui(ui: &mut Ui, tab: &Tab, properties: &[&Property], out: &mut Vec<AnyCommand>) {
     for row in properties.chunk_by(|a, b| a.label == b.label) {
         let is_spatial = matches!(
@@ -89,7 +90,7 @@ pub fn rows_ui(ui: &mut Ui, tab: &Tab, properties: &[&Property], out: &mut Vec<A
     }
 }
 
-/// One field for all four numbers, since they make sense only together.
+/// Shows one field for all four numbers of a quaternion, since they make sense only together.
 fn quaternion_ui(ui: &mut Ui, tab: &Tab, is_mixed: bool, out: &mut Vec<AnyCommand>) {
     let active = tab
         .selection()

@@ -96,7 +96,8 @@ pub fn row_ui(ui: &mut Ui, slot: &mut Slot, tab: &Tab, row: Row, out: &mut Vec<A
     });
 }
 
-/// A quiet button at the end of a row, which stands out only in its unusual state.
+/// Shows a faint button at the end of a row, which stands out only in its unusual state. Returns
+/// whether it was clicked.
 pub fn switch_ui(ui: &mut Ui, icon: Icon, verb: &str, name: &str, is_unusual: bool) -> bool {
     let colors = &ui.theme().colors;
     let color = if is_unusual {

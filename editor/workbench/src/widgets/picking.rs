@@ -10,7 +10,8 @@ use crate::commands::select::Select;
 pub struct Picking(Option<Address>);
 
 impl Picking {
-    /// `node_in` gives the node in each of `count` rows, if it has one.
+    /// The change to the selection for a click on a row. `node_in` gives the node in each of
+    /// `count` rows, if it has one.
     pub fn pick<'a>(
         &mut self,
         selection: &Selection,

@@ -302,7 +302,7 @@ fn field_ui(ui: &mut Ui, name: &ResName, field: &GffField, out: &mut Vec<AnyComm
     out.extend(changed.map(|value| KotorChange::Field(name.clone(), path.clone(), value).into()));
 }
 
-/// Each value is a step of its own, since it rewrites a file.
+/// Shows a number that can be typed but not scrubbed, since each new value rewrites a file.
 fn number_ui(ui: &mut Ui, label: &str, number: f64, has_fraction: bool) -> Option<f64> {
     let (decimals, step) = if has_fraction { (4, 0.1) } else { (0, 1.0) };
     match NumberField::new(label, number)

@@ -1,4 +1,4 @@
-//! The pages of a KotOR module: its resources, and the log of a build.
+//! The panels of a KotOR module: its resources, and the log of a build.
 
 use maquette_draw::Icon;
 use maquette_kotor::formats::{ResName, ResType};

@@ -31,7 +31,8 @@ pub struct Picker {
     meaning: Meaning,
     search: String,
     cursor: usize,
-    /// The values that can be picked, each with its title. `None` until the installation has been listed.
+    /// The values that can be picked, each with its title, or `None` until the installation has
+    /// been listed.
     choices: Option<Vec<(String, Datum)>>,
 }
 
@@ -187,7 +188,7 @@ impl Modal for Picker {
             }
         });
         change
-            .map(|change| Ending::With(change.into()))
+            .map(Ending::with)
             .or(answer.map(|_| Ending::Dismissed))
     }
 

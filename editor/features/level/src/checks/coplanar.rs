@@ -17,7 +17,7 @@ const GAP: f32 = 2e-4;
 const LEAST_AREA: f32 = 1e-3;
 /// How far the fix moves a mesh, in metres.
 const NUDGE: f32 = 0.005;
-/// A heap of meshes in one place has a pair for every two. Each is compared with only this many.
+/// The most neighbours that one mesh is compared with, so that a pile of meshes is not quadratic.
 const MOST_NEIGHBOURS: usize = 64;
 
 struct Body<'a> {
@@ -25,7 +25,7 @@ struct Body<'a> {
     mesh: &'a TriMesh,
     world_from_mesh: Affine3A,
     bounds: Aabb,
-    /// `None` if it has a picture or vertex colours.
+    /// The mesh's one colour, or `None` if it has a texture or vertex colours.
     plain: Option<Color>,
 }
 
@@ -42,7 +42,7 @@ pub fn check(graph: &Graph) -> Vec<Problem> {
     let problems = bodies.iter().enumerate().filter_map(|(index, body)| {
         let mut near = Vec::new();
         bvh.query(
-            |bounds| meet(bounds, body.bounds),
+            |bounds| boxes_touch(bounds, body.bounds),
             |other| near.push(other as usize),
         );
         near.retain(|&other| other < index && body.can_flicker_with(&bodies[other]));
@@ -120,11 +120,13 @@ impl<'a> Body<'a> {
         })
     }
 
-    /// Its triangles that touch a box, in the world and facing out even under a mirror.
+    /// The mesh's triangles that touch a box, in world space and facing out even under a mirror.
     fn triangles_in(&self, area: Aabb) -> impl Iterator<Item = [Vec3; 3]> {
         let local = area.transformed(self.world_from_mesh.inverse());
         let is_mirrored = self.world_from_mesh.matrix3.determinant() < 0.0;
-        let found = self.mesh.triangles_where(|bounds| meet(bounds, local));
+        let found = self
+            .mesh
+            .triangles_where(|bounds| boxes_touch(bounds, local));
         found.into_iter().map(move |[a, b, c]| {
             (if is_mirrored { [a, c, b] } else { [a, b, c] })
                 .map(|at| self.world_from_mesh.transform_point3(at))
@@ -132,7 +134,7 @@ impl<'a> Body<'a> {
     }
 }
 
-fn meet(a: Aabb, b: Aabb) -> bool {
+fn boxes_touch(a: Aabb, b: Aabb) -> bool {
     a.min.cmple(b.max).all() && b.min.cmple(a.max).all()
 }
 

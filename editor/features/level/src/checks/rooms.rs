@@ -23,8 +23,8 @@ use crate::{
     },
 };
 
-pub fn check_rooms(survey: &RoomIndex) -> Vec<Problem> {
-    let plan = &survey.plan;
+pub fn check_rooms(index: &RoomIndex) -> Vec<Problem> {
+    let plan = &index.plan;
     let mut found: Vec<_> = plan
         .rooms
         .iter()
@@ -44,7 +44,7 @@ pub fn check_rooms(survey: &RoomIndex) -> Vec<Problem> {
             None,
         ))
     }));
-    if !plan.rooms.is_empty() && !survey.has_entry() {
+    if !plan.rooms.is_empty() && !index.has_entry() {
         let place = plan
             .rooms
             .iter()
@@ -118,18 +118,18 @@ fn check_room(plan: &Plan, room: &PlannedRoom) -> Vec<Problem> {
             ("Forget It", ForgetLostRooms.into()),
         );
     }
-    let blind = Vec::from_iter(
+    let one_way = Vec::from_iter(
         room.sees
             .iter()
             .copied()
             .filter(|id| plan.room(*id).is_some() && !sees_it(id)),
     );
-    if let Some(names) = names(plan, &blind) {
+    if let Some(names) = names(plan, &one_way) {
         report(
             Severity::Warning,
             "one_way_visibility",
             format!("cannot be seen from {names}, which it sees"),
-            linking(&blind),
+            linking(&one_way),
         );
     }
     // A pair is reported once, by the room with the lower id.
@@ -149,8 +149,8 @@ fn check_room(plan: &Plan, room: &PlannedRoom) -> Vec<Problem> {
 }
 
 /// North is +Y.
-fn compass(way: Vec3) -> &'static str {
-    let quarters = (way.truncate().to_angle() / FRAC_PI_2).round() as i32;
+fn compass(direction: Vec3) -> &'static str {
+    let quarters = (direction.truncate().to_angle() / FRAC_PI_2).round() as i32;
     ["east", "north", "west", "south"][quarters.rem_euclid(4) as usize]
 }
 

@@ -37,13 +37,13 @@ const PARTED_SEES: &str = "parted.sees";
 pub struct Joins {
     /// The rooms of each pair of joined hooks.
     pairs: BTreeMap<[Address; 2], [NodeId; 2]>,
-    /// Doors that stood in open hooks already. Those are the user's.
+    /// The doors that stood in open hooks before the edit. The user put them there, so they stay.
     loose_doors: Vec<NodeId>,
 }
 
 impl Joins {
     /// Notes how the rooms meet, or returns `None` if the edit cannot move a room. Finding that out
-    /// costs what its targets cost.
+    /// looks only at the edit's targets.
     pub fn before(
         edit: &dyn Edit,
         document: &Document,
@@ -107,7 +107,7 @@ impl Joins {
         Ok(())
     }
 
-    /// Has the hooks of each join that has parted remember how it differed from a new one.
+    /// Stores in the hooks of each join that has parted how that join differed from a new one.
     fn remember_parted(&self, tx: &mut Transaction, plan: &Plan) -> Result<(), EditError> {
         let joined = BTreeSet::from_iter(plan.joins.iter().map(|join| pair(join).0));
         let all = plan.open.iter().chain(plan.joins.iter().flatten());
@@ -138,7 +138,7 @@ impl Joins {
     }
 }
 
-/// What one side of a new join is to have.
+/// Whether one side of a new join gets a door, and whether its room sees the other.
 struct Side {
     has_door: bool,
     sees: bool,
@@ -164,7 +164,8 @@ fn has_door(document: &Document, join: &[(NodeId, Hook); 2]) -> bool {
     (join.iter()).any(|(room, hook)| doors_in(document, *room, hook).next().is_some())
 }
 
-/// Both rooms of a new join may bring a door. One is enough, and it is the user's own that stays.
+/// Removes the spare door when both rooms of a new join bring one. A door that the user has changed
+/// always stays.
 fn remove_spare_doors(tx: &mut Transaction, join: &[(NodeId, Hook); 2]) -> Result<(), EditError> {
     let doors = BTreeSet::from_iter(
         join.iter()
@@ -221,7 +222,7 @@ fn loose_doors(document: &Document, plan: &Plan) -> Vec<NodeId> {
         .collect()
 }
 
-/// Those that are parts of the room's file too.
+/// The doors of a room that stand in a hook, including those that are parts of the room's file.
 fn doors_in(document: &Document, room: NodeId, hook: &Hook) -> impl Iterator<Item = Address> {
     let mut pending = vec![Address::from(room)];
     let parts = std::iter::from_fn(move || {
@@ -240,7 +241,8 @@ fn doors_in(document: &Document, room: NodeId, hook: &Hook) -> impl Iterator<Ite
     })
 }
 
-/// Those of the whole level, since lists of doors do not show their rooms.
+/// The names of every door in the level. They must differ, since lists of doors do not show their
+/// rooms.
 fn door_names(document: &Document) -> Names {
     let doors = document
         .subtree(NodeId::ROOT)

@@ -1,4 +1,4 @@
-//! Edits to materials, and to which one a mesh or some of its faces wear.
+//! Edits to materials, and to which one a mesh or some of its faces use.
 
 use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
@@ -25,13 +25,13 @@ use maquette_workbench::{
 #[derive(Clone, Debug, PartialEq)]
 pub enum MaterialEdit {
     Assign(Option<ResourceId>),
-    /// Makes a material like the one that is worn, and assigns it.
+    /// Copies the material of the mesh that was picked last, and assigns the copy.
     New,
     /// Changes the material of the mesh that was picked last. If that is none, or is another file's, the
     /// selected meshes are given a new one first.
     Change(Change),
-    /// Makes some triangles of the selected mesh a mesh of their own, with a material of their own,
-    /// and goes on with that.
+    /// Splits some triangles of the selected mesh off as a new mesh, and makes the inner edit to
+    /// that.
     OfFaces(BTreeSet<u32>, Box<Self>),
 }
 
@@ -66,7 +66,7 @@ impl Edit for MaterialEdit {
 }
 
 impl MaterialEdit {
-    /// Returns any new mesh.
+    /// Makes the edit, and returns the mesh that it split off, if any.
     fn make(&self, tx: &mut Transaction, targets: &Selection) -> Result<Option<NodeId>, EditError> {
         let active = targets.active().ok_or(EditError::Gone)?;
         match self {
@@ -147,18 +147,18 @@ fn assign(
 
 fn assign_copy(tx: &mut Transaction, targets: &Selection) -> Result<ResourceId, EditError> {
     let active = targets.active().ok_or(EditError::Gone)?;
-    let id = copy_of_worn(tx, active)?;
+    let id = copy_material_of(tx, active)?;
     assign(tx, targets, Some(id))?;
     Ok(id)
 }
 
-/// A new material of the document's own that looks as a mesh does.
-fn copy_of_worn(tx: &mut Transaction, address: &Address) -> Result<ResourceId, EditError> {
+/// Adds a copy of a mesh's material to the document's own resources.
+fn copy_material_of(tx: &mut Transaction, address: &Address) -> Result<ResourceId, EditError> {
     let mut material = match mesh_at(tx, address)?
         .material
         .and_then(|id| tx.resource_for(address, id))
     {
-        Some(Resource::Material(worn)) => worn.clone(),
+        Some(Resource::Material(current)) => current.clone(),
         _ => Material::plain("Material 1"),
     };
     let names = tx.resources().filter_map(|(_, resource)| match resource {
@@ -201,7 +201,7 @@ fn split(
     let [taken, left] = [taken, left]
         .map(|part| MeshSource::Geometry(tx.add_resource(Resource::Geometry(Arc::new(part)))));
     let material = match mesh.material {
-        Some(id) if tx.resource(id).is_none() => Some(copy_of_worn(tx, address)?),
+        Some(id) if tx.resource(id).is_none() => Some(copy_material_of(tx, address)?),
         own => own,
     };
     let mut name = String::new();
@@ -222,10 +222,12 @@ fn split(
 
 /// The edit for the selected faces, or else for the selected meshes.
 pub fn material_edit(tab: &Tab, edit: MaterialEdit) -> AnyEdit {
-    AnyEdit::from(match tab.state::<SelectedFaces>().0.is_empty() {
-        true => edit,
-        false => MaterialEdit::OfFaces(tab.state::<SelectedFaces>().0.clone(), Box::new(edit)),
-    })
+    let SelectedFaces(faces) = tab.state();
+    if faces.is_empty() {
+        edit.into()
+    } else {
+        MaterialEdit::OfFaces(faces.clone(), Box::new(edit)).into()
+    }
 }
 
 /// Gives the selected meshes or faces a picture from a file.

@@ -45,7 +45,7 @@ impl Edit for PlaceRoom {
 #[derive(Clone, Debug, PartialEq)]
 pub struct AddLayout {
     pub pieces: Vec<(Arc<Piece>, Affine3A)>,
-    /// The rooms of the last try, which are removed.
+    /// The rooms of the previous generated layout, which this one replaces.
     pub in_place_of: Vec<NodeId>,
 }
 
@@ -81,7 +81,7 @@ impl Edit for AddLayout {
     }
 }
 
-/// Changes the targets' places in the world. The text is the verb of the step's title.
+/// Applies a world-space transform to the targets. The text is the verb of the step's title.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShiftRooms(pub &'static str, pub Affine3A);
 
@@ -202,7 +202,8 @@ fn set_entry(tx: &mut Transaction, site: Affine3A) -> Result<NodeId, EditError> 
     Ok(id)
 }
 
-/// The new room sees what its members saw, and is seen from wherever they were.
+/// Groups the targets as one room, which sees what its members saw and is seen from wherever they
+/// were.
 fn merge(
     tx: &mut Transaction,
     graph: &Graph,

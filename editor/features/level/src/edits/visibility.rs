@@ -10,7 +10,7 @@ use maquette_workbench::{
 };
 use serde::{Deserialize, Serialize};
 
-/// Says whether the first room sees the second, and perhaps the second the first.
+/// Sets whether the first room sees the second and, with `both_ways`, the second the first.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LinkRooms {
     pub rooms: [NodeId; 2],
@@ -44,7 +44,7 @@ impl Edit for LinkRooms {
     }
 }
 
-/// Has every room see every other, or with `false` none.
+/// Links every room to every other or, with `false`, removes every link.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LinkAllRooms(pub bool);
 
@@ -75,7 +75,7 @@ impl Edit for LinkAllRooms {
     }
 }
 
-/// Sets all that each of some rooms sees. The text is the title of the step.
+/// Replaces the set of rooms that each of some rooms sees. The text is the title of the step.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SetVisibility(pub &'static str, pub BTreeMap<NodeId, BTreeSet<NodeId>>);
 

@@ -1,4 +1,4 @@
-//! What shows the reach of an object: a radius, a volume, a frustum or a route.
+//! Viewport marks for the reach of an object: a radius, a volume, a frustum or a route.
 
 use std::{collections::BTreeMap, f32::consts::TAU};
 
@@ -133,7 +133,7 @@ impl Pen<'_, '_> {
         });
     }
 
-    /// A level circle or, for a whole sphere, three.
+    /// Draws an object's radius as one horizontal circle or, for a whole sphere, as three.
     fn radius(&mut self, placed: &Placed, is_whole: bool, color: Color) {
         let radius = number(&placed.node, "radius").unwrap_or_default();
         for [across, along] in [[Vec3::X, Vec3::Y], [Vec3::X, Vec3::Z], [Vec3::Y, Vec3::Z]]

@@ -21,7 +21,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{objects::ObjectState, rooms::index::room_plan};
 
-/// The places tried for each copy, of which the loneliest that it fits in is taken.
+/// How many random places are tried for each copy. Of those where it fits, the one furthest from
+/// the other copies is taken.
 const TRIES: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,7 +65,7 @@ impl Command for SetScatterCount {
     }
 }
 
-/// Copies the one selected node for each of these changes in the world.
+/// Makes a copy of the one selected node for each of these world-space transforms.
 #[derive(Clone, Debug, PartialEq)]
 struct PlaceCopies(Vec<Affine3A>);
 
@@ -103,7 +104,8 @@ pub fn room_to_scatter_over(tab: &Tab) -> Option<Slot> {
     tab.graph().find(&room.id.into())
 }
 
-/// The changes that take copies of the selected object to places spread over its room's walkable floor.
+/// The transforms that take copies of the selected object to places spread over its room's walkable
+/// floor.
 fn scatter_places(tab: &Tab, ground: &Level) -> Option<Vec<Affine3A>> {
     let (graph, object) = (tab.graph(), tab.only_selected()?);
     let room = graph[room_to_scatter_over(tab)?].address.own();

@@ -30,7 +30,7 @@ use rustc_hash::FxHashSet;
 use crate::{
     edits::layers::{AssignLayer, RemoveLayer, RenameLayer, SetLayer},
     rooms::index::room_plan,
-    scene_stats::{Counted, stats_of},
+    scene_stats::{ObjectStats, stats_of},
 };
 
 /// Headings start folded if there are more objects than this.
@@ -38,13 +38,13 @@ const MOST_UNFOLDED: usize = 40;
 
 #[derive(Default)]
 pub struct GroupsView {
-    /// What the groups were made from.
+    /// The tab, graph revision, grouping and filter that `groups` was made from.
     source: Option<(TabId, u64, Grouping, String)>,
     groups: Vec<(Heading, Vec<Address>)>,
-    /// A group, and a member of it unless the row is its heading.
+    /// For each row, the index of its group and, unless it is the heading, of its member.
     rows: Vec<(usize, Option<usize>)>,
     starts_open: bool,
-    /// The headings that are not as they started.
+    /// The headings that the user has folded or unfolded from their starting state.
     toggled: FxHashSet<Heading>,
     last_active: Option<Address>,
     renaming: Option<Heading>,
@@ -56,7 +56,7 @@ enum Heading {
     Room(String, NodeId),
     Type(&'static str),
     Layer(String),
-    /// What is in no room, or on no layer.
+    /// The heading for objects that are in no room, or on no layer.
     Rest(&'static str),
 }
 
@@ -128,7 +128,8 @@ pub fn groups_ui(
 }
 
 impl GroupsView {
-    /// Returns whether another node has been picked, which should be scrolled to.
+    /// Brings the rows up to date. Returns whether another node has been picked, which should be
+    /// scrolled to.
     fn refresh(&mut self, tab: &Tab) -> bool {
         let (scene_stats, filter) = (stats_of(tab), tab.outline.filter().trim().to_lowercase());
         let source = Some((
@@ -319,7 +320,8 @@ impl GroupsView {
             }
             ListEvent::Expand(row) | ListEvent::Collapse(row) => {
                 self.set_open(self.rows[row].0, matches!(event, ListEvent::Expand(_)));
-                // The rows have changed, and any command has them shown again.
+                // The rows have changed, and even an empty command makes the panel be declared
+                // again.
                 Sequence(Vec::new()).into()
             }
             ListEvent::Dropped { row, target } => {
@@ -408,7 +410,7 @@ fn switches_ui(
 
 fn groups(tab: &Tab, filter: &str) -> Vec<(Heading, Vec<Address>)> {
     let room_heading = |id| Some(Heading::Room(room_plan(tab).room(id)?.name.clone(), id));
-    let heading_of = |object: &Counted| match tab.tooling.grouping {
+    let heading_of = |object: &ObjectStats| match tab.tooling.grouping {
         Grouping::Room => object
             .room
             .and_then(room_heading)
@@ -421,7 +423,7 @@ fn groups(tab: &Tab, filter: &str) -> Vec<(Heading, Vec<Address>)> {
     };
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     // A heading stays while it is empty if there is something to do with it.
-    let lasting = match tab.tooling.grouping {
+    let kept_while_empty = match tab.tooling.grouping {
         Grouping::Layer => Vec::from_iter(
             tab.document()
                 .layers()
@@ -438,7 +440,11 @@ fn groups(tab: &Tab, filter: &str) -> Vec<(Heading, Vec<Address>)> {
         ),
         Grouping::Room | Grouping::Folder => Vec::new(),
     };
-    groups.extend(lasting.into_iter().map(|heading| (heading, Vec::new())));
+    groups.extend(
+        kept_while_empty
+            .into_iter()
+            .map(|heading| (heading, Vec::new())),
+    );
     for object in stats_of(tab)
         .objects
         .iter()

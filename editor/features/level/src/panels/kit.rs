@@ -94,7 +94,7 @@ fn pieces_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand
     )
     .round();
     let rows = kit.pieces.len().div_ceil(3).clamp(1, 4) as f32;
-    let mut wish = None;
+    let mut request = None;
     ui.group(
         "pieces",
         Style::column()
@@ -102,7 +102,7 @@ fn pieces_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand
             .height(rows * (size.y + theme.sizes.gap) + 2.0),
         |ui| {
             ui.card_grid("Kit pieces", kit.pieces.len(), size, |ui, index| {
-                wish = wish.take().or_else(|| {
+                request = request.take().or_else(|| {
                     bench
                         .state::<Assets>()
                         .thumbnail_request(&bench.jobs, &kit.pieces[index].asset)
@@ -111,7 +111,7 @@ fn pieces_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand
             });
         },
     );
-    out.extend(wish.map(AnyCommand::from));
+    out.extend(request.map(Into::into));
 }
 
 fn card_ui(

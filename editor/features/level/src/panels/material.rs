@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
-    let (Some(worn), Some(active)) = (&tab.common().material, tab.selection().active()) else {
+    let (Some(current), Some(active)) = (&tab.common().material, tab.selection().active()) else {
         return;
     };
     let materials =
@@ -33,16 +33,18 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
                     _ => None,
                 }),
         );
-    let index = materials.iter().position(|&(id, _)| Some(id) == worn.value);
+    let index = materials
+        .iter()
+        .position(|&(id, _)| Some(id) == current.value);
     let plain = Material::plain("");
-    let material = match worn
+    let material = match current
         .value
         .and_then(|id| tab.document().resource_for(active, id))
     {
         Some(Resource::Material(material)) => material,
         _ => &plain,
     };
-    let is_linked = worn.value.is_some() && index.is_none();
+    let is_linked = current.value.is_some() && index.is_none();
     let title = match tab.state::<SelectedFaces>().0.len() {
         0 => "Surface".to_owned(),
         count => format!("Surface of {}", counted(count, "triangle")),
@@ -60,7 +62,11 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
             let chosen = index.map_or(if is_linked { names.len() - 1 } else { 0 }, |index| {
                 index + 1
             });
-            let choice = ui.drop_down("Material", &names, Some(chosen).filter(|_| !worn.is_mixed));
+            let choice = ui.drop_down(
+                "Material",
+                &names,
+                Some(chosen).filter(|_| !current.is_mixed),
+            );
             if let Some(choice) = choice.filter(|&choice| choice <= materials.len()) {
                 let assigned = choice.checked_sub(1).map(|index| materials[index].0);
                 out.push(material_edit(tab, MaterialEdit::Assign(assigned)).into());
@@ -73,7 +79,7 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
                 out.push(material_edit(tab, MaterialEdit::New).into());
             }
         });
-        if worn.is_mixed {
+        if current.is_mixed {
             return;
         }
         if !tab.state::<SelectedFaces>().0.is_empty() {
@@ -92,7 +98,7 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
             });
         }
         // A mesh with no material has a tint, which is all that most need.
-        if worn.value.is_none() {
+        if current.value.is_none() {
             return texture_ui(ui, tab, material, out);
         }
         colors_ui(ui, tab, material, out);
@@ -239,5 +245,5 @@ fn picture_name(tab: &Tab, image: Option<ResourceId>) -> Option<String> {
 }
 
 fn change(change: Change) -> AnyEdit {
-    AnyEdit::from(MaterialEdit::Change(change))
+    MaterialEdit::Change(change).into()
 }

@@ -1,4 +1,4 @@
-//! Every object of a level, a row each, in any order.
+//! A sortable table with a row for every object of a level.
 
 use std::cmp::Ordering;
 
@@ -15,7 +15,7 @@ use maquette_workbench::{
 
 use crate::{
     rooms::index::room_plan,
-    scene_stats::{Counted, stats_of},
+    scene_stats::{ObjectStats, stats_of},
 };
 
 /// The titles of the columns, and their widths in ems. The first takes what is left.
@@ -36,7 +36,7 @@ pub struct ObjectListView {
     search: String,
     sorted_by: usize,
     is_descending: bool,
-    /// Indices into the scene statistics.
+    /// The rows that are shown, as indices into the objects of the scene statistics.
     order: Vec<usize>,
     source: Option<(TabId, u64)>,
     picking: Picking,
@@ -55,10 +55,10 @@ pub fn object_list_ui(
     out: &mut Vec<AnyCommand>,
 ) {
     let (theme, objects) = (ui.theme(), &stats_of(tab).objects);
-    let mut room = ui.measured_parent().size().x / ui.scale() - 40.0;
+    let mut width_left = ui.measured_parent().size().x / ui.scale() - 40.0;
     let fits = |&&(_, ems): &&(&str, f32)| {
-        room -= ems * theme.fonts.body + theme.sizes.gap;
-        room >= 0.0
+        width_left -= ems * theme.fonts.body + theme.sizes.gap;
+        width_left >= 0.0
     };
     let shown = COLUMNS.iter().take_while(fits).count().max(1);
     view.header_ui(ui, shown);
@@ -210,13 +210,13 @@ impl Cell<'_> {
     }
 }
 
-/// So that "Crate 10" comes after "Crate 2".
+/// Splits the number off the end of a name, so that "Crate 10" sorts after "Crate 2".
 fn stem_and_number(text: &str) -> (&str, u64) {
     let stem = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
     (stem.trim_end(), text[stem.len()..].parse().unwrap_or(0))
 }
 
-fn cell<'a>(tab: &'a Tab, object: &'a Counted, column: usize) -> Cell<'a> {
+fn cell<'a>(tab: &'a Tab, object: &'a ObjectStats, column: usize) -> Cell<'a> {
     match column {
         0 => Cell::Text(&object.name),
         1 => Cell::Text(object.type_name),

@@ -44,7 +44,7 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCo
                             tab.state::<ObjectState>().camera_place,
                             0.02,
                         )
-                        .map(|share| AnyCommand::from(ScrubCameras(share))),
+                        .map(|share| ScrubCameras(share).into()),
                     )
                 });
             }
@@ -69,7 +69,7 @@ pub fn objects_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCo
     }
 }
 
-/// A small picture of the one selected object, unless it has nothing to show.
+/// Shows a thumbnail of the one selected object, unless it draws nothing.
 pub fn thumbnail_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let graph = tab.graph();
     let Some(slot) = tab.only_selected().filter(|&top| {
@@ -105,7 +105,7 @@ pub fn thumbnail_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<Any
     );
 }
 
-/// Which layer the selection is on, once the level has any.
+/// Shows which layer the selection is on, once the level has any.
 pub fn layer_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let layers = tab.document().layers();
     let Some(on) = tab.common().layer.as_ref().filter(|_| !layers.is_empty()) else {
@@ -131,7 +131,8 @@ pub fn layer_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     });
 }
 
-/// `placed` is the root or a room. What a room leaves unset is as it is in the area.
+/// Shows the lighting, fog and music of the root or of a room. What a room leaves unset comes from
+/// the root.
 pub fn area_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, out: &mut Vec<AnyCommand>) {
     let (root, holder) = (&placed.node, &placed.address);
     let is_room = placed.parent.is_some();

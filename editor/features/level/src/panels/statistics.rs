@@ -16,7 +16,7 @@ use maquette_workbench::{
 
 use crate::{objects::ChangeArea, rooms::index::room_plan, scene_stats::stats_of};
 
-/// The root's field for the budget, in MiB.
+/// The key of the root's field that holds the texture budget, in MiB.
 const BUDGET: &str = "texture_budget";
 const USUAL_BUDGET: f64 = 256.0;
 const MEBIBYTE: f64 = (1 << 20) as f64;
@@ -24,7 +24,7 @@ const MEBIBYTE: f64 = (1 << 20) as f64;
 #[derive(Default)]
 pub struct StatisticsView {
     source: Option<(TabId, u64)>,
-    /// By room, by object and by texture, each from the largest down.
+    /// Triangles by room, triangles by object and memory by texture, each from the largest down.
     lists: [Vec<Line>; 3],
     triangles: usize,
 }

@@ -26,9 +26,94 @@ use crate::edits::material::{
     Change as MaterialChange, ChooseTextureFile, MaterialEdit, material_edit,
 };
 
+/// Opens the dialog in which a texture is chosen.
+#[derive(Debug, PartialEq)]
+pub struct ChooseTexture;
+
+impl Command for ChooseTexture {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.show_modal(TexturePicker::default());
+        Ok(())
+    }
+}
+
 #[derive(Default)]
-pub struct Textures {
+pub struct TexturePicker {
     search: String,
+}
+
+impl Modal for TexturePicker {
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        bench: &Workbench,
+        out: &mut Vec<AnyCommand>,
+    ) -> Option<Ending> {
+        let Some(tab) = bench.tab() else {
+            return Some(Ending::Dismissed);
+        };
+        if !bench.state::<Assets>().has_listed(asset_folder(bench)) {
+            out.push(ListAssets.into());
+        }
+        let (em, search) = (ui.theme().fonts.body, self.search.to_lowercase());
+        let size = vec2(em * 8.0, em * 6.0 + ui.theme().row_height() * 2.0).round();
+        let mut choices = choices(bench, tab);
+        choices.retain(|(asset, _)| asset.matches(&search));
+        let (mut chosen, mut request) = (None, None);
+        let dialog = widgets::ModalWindow::new("Textures").width(680.0);
+        let answer = ask(ui, dialog, &["Other File…", "Cancel"], |ui| {
+            let field = TextField::new("Search textures", &self.search)
+                .placeholder("Name, folder or size, such as 256x256");
+            if let Some(text) = field.icon(Icon::Search).autofocus().show(ui).changed {
+                self.search = text;
+            }
+            let height = (size.y * 3.2).min(ui.window_height() * 0.5);
+            ui.group(
+                "pictures",
+                Style::column().fill_width().height(height),
+                |ui| {
+                    if choices.is_empty() {
+                        Label::new("No picture has that in its name, folder or size.")
+                            .muted()
+                            .wrap()
+                            .show(ui);
+                    }
+                    ui.card_grid("Texture list", choices.len(), size, |ui, index| {
+                        let (asset, link) = &choices[index];
+                        let picture = match link {
+                            Some(link) => Some(&link.content),
+                            None => {
+                                request = request.take().or_else(|| {
+                                    bench
+                                        .state::<Assets>()
+                                        .thumbnail_request(&bench.jobs, asset)
+                                });
+                                bench.state::<Assets>().picture(asset)
+                            }
+                        };
+                        if card_ui(ui, asset, picture, size) {
+                            chosen = Some(index);
+                        }
+                    });
+                },
+            );
+        });
+        out.extend(request.map(Into::into));
+        Some(Ending::With(match chosen.map(|index| &choices[index]) {
+            Some(&(_, Some(link))) => material_edit(
+                tab,
+                MaterialEdit::Change(MaterialChange::Texture(Some(link.clone()))),
+            )
+            .into(),
+            Some((asset, None)) => ChooseTextureFile(Some(asset.path.clone())).into(),
+            None if answer? == "Cancel" => return Some(Ending::Dismissed),
+            None => ChooseTextureFile(None).into(),
+        }))
+    }
+
+    fn is_for_the_tab(&self) -> bool {
+        true
+    }
 }
 
 /// A picture, with its link if the document has read it already.
@@ -67,7 +152,7 @@ fn choices<'a>(bench: &Workbench, tab: &'a Tab) -> Vec<Choice<'a>> {
     choices
 }
 
-/// Returns whether it was chosen.
+/// Shows the card of one picture, and returns whether it was chosen.
 fn card_ui(
     ui: &mut Ui,
     asset: &Asset,
@@ -124,89 +209,4 @@ fn card_ui(
         "",
     );
     matches!(event, Some(CardEvent::Clicked | CardEvent::Activated))
-}
-
-/// Opens the dialog in which a texture is chosen.
-#[derive(Debug, PartialEq)]
-pub struct ChooseTexture;
-
-impl Command for ChooseTexture {
-    fn run(&self, bench: &mut Workbench) -> CommandResult {
-        bench.show_modal(Textures::default());
-        Ok(())
-    }
-}
-
-impl Modal for Textures {
-    fn show(
-        &mut self,
-        ui: &mut Ui,
-        bench: &Workbench,
-        out: &mut Vec<AnyCommand>,
-    ) -> Option<Ending> {
-        let Some(tab) = bench.tab() else {
-            return Some(Ending::Dismissed);
-        };
-        if !bench.state::<Assets>().has_listed(asset_folder(bench)) {
-            out.push(ListAssets.into());
-        }
-        let (em, search) = (ui.theme().fonts.body, self.search.to_lowercase());
-        let size = vec2(em * 8.0, em * 6.0 + ui.theme().row_height() * 2.0).round();
-        let mut choices = choices(bench, tab);
-        choices.retain(|(asset, _)| asset.matches(&search));
-        let (mut chosen, mut wish) = (None, None);
-        let dialog = widgets::ModalWindow::new("Textures").width(680.0);
-        let answer = ask(ui, dialog, &["Other File…", "Cancel"], |ui| {
-            let field = TextField::new("Search textures", &self.search)
-                .placeholder("Name, folder or size, such as 256x256");
-            if let Some(text) = field.icon(Icon::Search).autofocus().show(ui).changed {
-                self.search = text;
-            }
-            let height = (size.y * 3.2).min(ui.window_height() * 0.5);
-            ui.group(
-                "pictures",
-                Style::column().fill_width().height(height),
-                |ui| {
-                    if choices.is_empty() {
-                        Label::new("No picture has that in its name, folder or size.")
-                            .muted()
-                            .wrap()
-                            .show(ui);
-                    }
-                    ui.card_grid("Texture list", choices.len(), size, |ui, index| {
-                        let (asset, link) = &choices[index];
-                        let picture = match link {
-                            Some(link) => Some(&link.content),
-                            None => {
-                                wish = wish.take().or_else(|| {
-                                    bench
-                                        .state::<Assets>()
-                                        .thumbnail_request(&bench.jobs, asset)
-                                });
-                                bench.state::<Assets>().picture(asset)
-                            }
-                        };
-                        if card_ui(ui, asset, picture, size) {
-                            chosen = Some(index);
-                        }
-                    });
-                },
-            );
-        });
-        out.extend(wish.map(AnyCommand::from));
-        Some(Ending::With(match chosen.map(|index| &choices[index]) {
-            Some(&(_, Some(link))) => material_edit(
-                tab,
-                MaterialEdit::Change(MaterialChange::Texture(Some(link.clone()))),
-            )
-            .into(),
-            Some((asset, None)) => ChooseTextureFile(Some(asset.path.clone())).into(),
-            None if answer? == "Cancel" => return Some(Ending::Dismissed),
-            None => ChooseTextureFile(None).into(),
-        }))
-    }
-
-    fn is_for_the_tab(&self) -> bool {
-        true
-    }
 }

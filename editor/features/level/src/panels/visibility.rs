@@ -17,7 +17,7 @@ use crate::{
     rooms::{index::room_plan, plan::PlannedRoom},
 };
 
-/// `page` is which run of columns is shown, when they do not all fit.
+/// Shows the matrix. `page` says which columns are shown when they do not all fit.
 pub fn visibility_ui(
     ui: &mut Ui,
     bench: &Workbench,

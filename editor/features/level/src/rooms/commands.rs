@@ -1,4 +1,4 @@
-//! What can be asked of Layout mode on rooms, and of the Visibility page.
+//! The commands of Layout mode on rooms, and of the Visibility panel.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -31,9 +31,9 @@ use crate::{
 };
 
 /// How far the camera stands back from an empty level when a room is picked up, in metres.
-const OVERVIEW: f32 = 40.0;
+const OVERVIEW_DISTANCE: f32 = 40.0;
 
-/// Takes up a room of the kit or the entry point, which a click then places, or with `None` nothing.
+/// Picks up a room of the kit or the entry point, which a click then places. `None` puts it down.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PickUp(pub Option<Held>);
 
@@ -44,7 +44,7 @@ impl Command for PickUp {
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         if let Some(Held::Piece(_)) = self.0 {
-            stand_back(bench);
+            zoom_out_if_empty(bench);
         }
         let state = bench.active_tab()?.state_mut::<RoomModeState>();
         (state.held, state.carried_to) = (self.0.clone(), None);
@@ -54,7 +54,7 @@ impl Command for PickUp {
     }
 }
 
-/// Has a click place the entry point, or else select rooms.
+/// Chooses whether a click places the entry point or selects rooms.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UseRoomTool {
     pub places_entry: bool,
@@ -105,7 +105,7 @@ pub struct CarryCard(pub Held, pub Vec2);
 
 impl Command for CarryCard {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        stand_back(bench);
+        zoom_out_if_empty(bench);
         let (Self(held, at), rects) = (self.clone(), bench.screen.pane_rects);
         let tab = bench.active_tab()?;
         let state = tab.state_mut::<RoomModeState>();
@@ -302,14 +302,14 @@ fn has_selected_rooms(bench: &Workbench) -> Result<(), Reason> {
 }
 
 /// Moves the camera of an empty level back, so that a whole room can be seen.
-fn stand_back(bench: &mut Workbench) {
+fn zoom_out_if_empty(bench: &mut Workbench) {
     let empty = bench.tab().filter(|tab| tab.graph().bounds().is_empty());
     if let Some(camera) = empty
         .map(Tab::camera)
-        .filter(|camera| camera.distance < OVERVIEW)
+        .filter(|camera| camera.distance < OVERVIEW_DISTANCE)
     {
         bench.run(SteerCamera(Camera {
-            distance: OVERVIEW,
+            distance: OVERVIEW_DISTANCE,
             ..camera
         }));
     }

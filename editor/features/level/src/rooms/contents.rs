@@ -9,13 +9,13 @@ use crate::{rooms::index::room_plan, scene_stats::stats_of};
 /// How far an object may reach out of a room and still be the room's, in metres.
 const OVERHANG: f32 = 1.5;
 
-/// Objects, each with its room.
+/// The objects that stand in some rooms, as pairs of an object and its room.
 #[derive(Default)]
 pub struct RoomContents(Vec<(NodeId, NodeId)>);
 
 impl RoomContents {
-    /// Finds the contents of the rooms among and under some nodes. Finding that there are none
-    /// costs what the nodes cost.
+    /// Finds the contents of the rooms among and under some nodes. If there are no rooms, it looks
+    /// at nothing but those nodes.
     pub fn of(tab: &Tab, nodes: &Selection) -> Self {
         let graph = tab.graph();
         let is_room = |slot: &Slot| graph[*slot].node.room.is_some() && *slot != Slot::ROOT;
@@ -60,7 +60,7 @@ impl RoomContents {
         Self(loose.collect())
     }
 
-    /// The objects, and then some other nodes.
+    /// A selection of these objects, followed by some other nodes.
     pub fn with(&self, nodes: &Selection) -> Selection {
         self.0
             .iter()

@@ -20,6 +20,9 @@ use crate::{
     },
 };
 
+/// The panel that lists which rooms see which.
+pub const VISIBILITY: Panel = Panel("Visibility");
+
 const GHOST: Color = Color([255, 255, 255, 190]);
 const GHOST_IN_THE_WAY: Color = Color([255, 110, 100, 190]);
 
@@ -28,12 +31,13 @@ pub struct Shown {
     /// Whether the viewport has lines between the rooms that see each other.
     pub has_links: bool,
     ghost: Option<(Held, Affine3A, u64)>,
-    /// The room that is looked from, at a revision of the graph.
+    /// The room whose visibility is being previewed, with the graph revision that it was worked out
+    /// for.
     looking_from: Option<(NodeId, u64)>,
 }
 
 /// The point at a height that is under a pixel, unless it is near the horizon.
-pub fn level_at(view: &View, pixel: Vec2, height: f32) -> Option<Vec3> {
+pub fn point_at_height(view: &View, pixel: Vec2, height: f32) -> Option<Vec3> {
     let (ray, camera) = (view.viewpoint.ray(pixel), view.viewpoint.camera());
     let point = ray
         .at(ray.hit_plane(Vec3::Z * height, Vec3::Z)?)
@@ -57,7 +61,7 @@ pub fn held_at(view: &View, pixel: Vec2) -> Option<(Held, Affine3A)> {
                 .find(|hit| graph[hit.slot].node.class().is_none());
             let at = floor
                 .map(|hit| hit.point)
-                .or_else(|| level_at(view, pixel, 0.0))?;
+                .or_else(|| point_at_height(view, pixel, 0.0))?;
             Affine3A::from_translation(view.standing_place(pixel, (at * 100.0).round() / 100.0))
                 * turn
         }
@@ -65,14 +69,15 @@ pub fn held_at(view: &View, pixel: Vec2) -> Option<(Held, Affine3A)> {
             let flip =
                 Affine3A::from_scale(Vec3::ONE.with_x(if state.is_flipped { -1.0 } else { 1.0 }));
             room_plan(view.tab).site(&piece.footprint.moved(flip), turns, |height| {
-                level_at(view, pixel, height)
+                point_at_height(view, pixel, height)
             })? * flip
         }
     };
     Some((held, site))
 }
 
-/// `pointer` is `None` unless it is free, and over the viewport.
+/// Updates the ghost and the visibility preview. `pointer` is `None` unless it is idle over the
+/// viewport.
 pub fn update_room_display(bench: &mut Workbench, pointer: Option<Vec2>) {
     let Some(view) = bench.view() else { return };
     let (tab, has_links) = (view.tab, bench.state::<Docking>().current.shows(VISIBILITY));
@@ -96,11 +101,11 @@ pub fn update_room_display(bench: &mut Workbench, pointer: Option<Vec2>) {
             Some((Held::Entry, site, _)) => {
                 let drawable = Class::named(ENTRY)
                     .and_then(|class| class.model_drawable(Affine3A::IDENTITY, 1.0));
-                faint(drawable.as_slice(), *site, GHOST)
+                ghost_items(drawable.as_slice(), *site, GHOST)
             }
             Some((Held::Piece(piece), site, _)) => {
                 let is_clear = room_plan(tab).is_clear_of(&piece.footprint.moved(*site));
-                faint(
+                ghost_items(
                     &piece.drawables,
                     *site,
                     if is_clear { GHOST } else { GHOST_IN_THE_WAY },
@@ -126,8 +131,8 @@ pub fn update_room_display(bench: &mut Workbench, pointer: Option<Vec2>) {
     };
 }
 
-fn faint(drawables: &[Drawable], site: Affine3A, tint: Color) -> Vec<Item> {
-    let faint = drawables.iter().cloned().filter_map(|mut drawable| {
+fn ghost_items(drawables: &[Drawable], site: Affine3A, tint: Color) -> Vec<Item> {
+    let ghost_items = drawables.iter().cloned().filter_map(|mut drawable| {
         let Drawable::Mesh {
             world_from_local,
             color,
@@ -139,10 +144,7 @@ fn faint(drawables: &[Drawable], site: Affine3A, tint: Color) -> Vec<Item> {
         (*world_from_local, *color) = (site * *world_from_local, color.tinted(tint));
         Some(drawable)
     });
-    faint
+    ghost_items
         .flat_map(|drawable| Vec::from_iter(scene_sync::items(&drawable, u64::MAX)))
         .collect()
 }
-
-/// The panel that lists which rooms see which.
-pub const VISIBILITY: Panel = Panel("Visibility");

@@ -4,11 +4,11 @@ use glam::{Affine3A, Mat3, Vec2, Vec3};
 use maquette_geom::Aabb;
 use maquette_scene::{Address, Document, Face, Kind, Node, NodeId, Surfaces, Walkmesh};
 
-/// Hooks this near, in metres, are joined.
+/// Two hooks within this distance, in metres, are joined.
 pub const JOIN_REACH: f32 = 0.01;
-/// Rooms may reach this far into each other.
+/// How far rooms may reach into each other without overlapping, in metres.
 const OVERLAP_SLACK: f32 = 0.02;
-/// Floors nearer than this in height are in each other's way.
+/// The least height between two floors that do not overlap, in metres.
 const HEADROOM: f32 = 2.0;
 
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Footprint {
 pub struct Hook {
     pub address: Address,
     pub at: Vec3,
-    /// Level, and of length 1.
+    /// The horizontal unit vector that points out of the room.
     pub outward: Vec3,
 }
 
@@ -95,19 +95,21 @@ impl Footprint {
             let triangles = footprint
                 .triangles()
                 .map(|(corners, _)| (corners, Aabb::from_points(corners)));
-            Vec::from_iter(triangles.filter(|&(_, bounds)| meeting(bounds, shared).is_some()))
+            Vec::from_iter(triangles.filter(|&(_, bounds)| intersection(bounds, shared).is_some()))
         };
         let theirs = near(other);
         near(self).iter().any(|(a, bounds)| {
             theirs.iter().any(|(b, other)| {
-                meeting(*bounds, *other).is_some() && !is_beyond(a, b) && !is_beyond(b, a)
+                intersection(*bounds, *other).is_some()
+                    && !has_separating_edge(a, b)
+                    && !has_separating_edge(b, a)
             })
         })
     }
 
     /// Where the boxes around two footprints meet.
     pub fn shared_area(&self, other: &Self) -> Option<Aabb> {
-        meeting(self.bounds, other.bounds)
+        intersection(self.bounds, other.bounds)
     }
 
     /// The rooms that its walkmeshes lead to.
@@ -131,7 +133,8 @@ impl Footprint {
         places.into_iter().map(|(_, place)| place).collect()
     }
 
-    /// A place to stand on its floor: of the roomier half of the places, the one nearest to the middle.
+    /// A place to stand: of the middles of the larger half of the walkable faces, the one nearest
+    /// to the room's centre.
     pub fn open_place(&self) -> Option<Vec3> {
         let (places, middle) = (self.standing_places(), self.bounds.centre());
         let roomy = places.iter().take(places.len().div_ceil(2));
@@ -211,7 +214,7 @@ fn bottom(bounds: Aabb) -> Option<Walkmesh> {
     Walkmesh::new(&[low, low.with_x(high.x), high, low.with_y(high.y)], &faces).ok()
 }
 
-fn meeting(a: Aabb, b: Aabb) -> Option<Aabb> {
+fn intersection(a: Aabb, b: Aabb) -> Option<Aabb> {
     let (min, max) = (a.min.max(b.min), a.max.min(b.max));
     let meets = (max - min)
         .cmpgt(Vec3::new(OVERLAP_SLACK, OVERLAP_SLACK, -HEADROOM))
@@ -223,7 +226,7 @@ fn meeting(a: Aabb, b: Aabb) -> Option<Aabb> {
 }
 
 /// Whether, from above, a line along an edge of `a` parts the triangles.
-fn is_beyond(a: &[Vec3; 3], b: &[Vec3; 3]) -> bool {
+fn has_separating_edge(a: &[Vec3; 3], b: &[Vec3; 3]) -> bool {
     (0..3).any(|edge| {
         let across = (a[(edge + 1) % 3] - a[edge])
             .truncate()

@@ -1,7 +1,7 @@
-//! A connected plan with no overlaps, from a kit and a seed.
+//! Generates a connected layout with no overlaps, from a kit and a seed.
 //!
-//! It grows from one room, a hook at a time, and keeps a room in hand for every open hook, so that
-//! the last rooms close them all. A try that ends with the wrong count is thrown away.
+//! It grows from one room, a hook at a time, and reserves a room for every open hook, so that the
+//! last rooms close them all. It tries several times, and keeps the best.
 
 use std::sync::Arc;
 
@@ -23,7 +23,8 @@ struct Draft {
     open: Vec<Hook>,
 }
 
-/// The best of its tries: that with the fewest open hooks, and then the most rooms up to `count`.
+/// Generates a layout. Of its tries it keeps the one with the fewest open hooks, and then the most
+/// rooms up to `count`.
 pub fn generate(
     kit: &[Arc<Piece>],
     seed: u32,
@@ -96,7 +97,8 @@ fn grow(kit: &[Arc<Piece>], count: usize, random: &mut Rng) -> Draft {
 }
 
 impl Draft {
-    /// `cap` is the kit's smallest dead end, for which every open hook must keep room.
+    /// Adds a piece if it fits, and returns whether it did. `cap` is the kit's smallest dead end,
+    /// for which every open hook must keep room.
     fn try_to_add(
         &mut self,
         piece: &Arc<Piece>,

@@ -20,7 +20,8 @@ pub struct RoomIndex {
     pub plan: Plan,
     /// Rises when the plan changes, or the first entry point comes or the last one goes.
     pub revision: u64,
-    /// Whether the plan is left as it was for now. A drag of a vertex then costs no more in a large room.
+    /// Whether updates to the plan are put off, so that dragging a vertex costs no more in a large
+    /// room.
     pub is_held: bool,
     is_stale: bool,
     problems: Vec<Problem>,

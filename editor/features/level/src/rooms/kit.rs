@@ -28,10 +28,11 @@ pub struct Kit {
     /// Where the kit was read from, or `None` for the built-in one.
     pub folder: Option<PathBuf>,
     pub pieces: Vec<Arc<Piece>>,
-    /// Whether it has been read, or is being read.
+    /// Whether the kit has been read, or is being read.
     pub is_asked_for: bool,
-    /// What Generate Layout uses.
+    /// The seed that Generate Layout uses.
     pub seed: u32,
+    /// How many rooms Generate Layout makes.
     pub count: usize,
 }
 
@@ -89,7 +90,8 @@ pub fn read_kit(bench: &mut Workbench, path: Option<PathBuf>) {
         });
 }
 
-/// The pieces, and why any file could not be read.
+/// Reads the kit in a folder, or the built-in one. Returns the pieces, and why any file could not
+/// be read.
 pub fn read(
     reader: Reader,
     folder: Option<&Path>,
@@ -169,7 +171,7 @@ fn pieces_of((files, faults): KitFiles) -> Result<(Vec<Arc<Piece>>, Vec<FileErro
     }
 }
 
-/// The file that holds a whole kit, if the document's first such room is a piece of one.
+/// The kit file that the document's first `.room` prefab is a piece of, if it has one.
 pub fn kit_in_use(tab: &Tab) -> Option<&Path> {
     let mut files = (tab.document().prefabs()).map(|(_, file)| file.path.as_path());
     files.find(|path| has_extension(path, "room"))?.parent()

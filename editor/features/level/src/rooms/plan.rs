@@ -16,7 +16,7 @@ pub struct Plan {
     /// Every pair of joined hooks, listed once, with their rooms. Both may be of one merged room.
     pub joins: Vec<[(NodeId, Hook); 2]>,
     pub open: Vec<(NodeId, Hook)>,
-    /// The older room, then the newer.
+    /// The pairs of rooms that overlap, with the older room first.
     pub overlaps: Vec<[NodeId; 2]>,
     indices: FxHashMap<NodeId, usize>,
 }

@@ -17,14 +17,14 @@ const FLOOR_PLACES: usize = 8;
 /// A line that passes this near to an eye in a doorway, in metres, goes through that doorway.
 const DOORWAY_REACH: f32 = 0.9;
 
-/// A line that meets no mesh for some way.
+/// A ray, and how far it goes before it meets a mesh.
 struct Sightline {
     ray: Ray,
     length: f32,
 }
 
-/// Joined rooms see each other. Further ones do if the rooms between are seen, and a line from an
-/// eye in one to an eye in the other meets no mesh of a room.
+/// Works out which rooms see which. Joined rooms see each other. Further ones do if the rooms
+/// between are seen, and a line from an eye in one to an eye in the other meets no mesh of a room.
 pub fn suggest(
     document: &Document,
     progress: &Progress,
@@ -55,7 +55,7 @@ pub fn suggest(
         }
     }
     bvh.update(&boxes);
-    let style = |from: Vec3, to: Vec3| {
+    let sightline = |from: Vec3, to: Vec3| {
         let ray = Ray {
             origin: from,
             direction: (to - from).normalize_or(Vec3::X),
@@ -94,7 +94,7 @@ pub fn suggest(
             }
             let line = eyes[&room.id]
                 .iter()
-                .find_map(|&from| eyes[&other].iter().find_map(|&to| style(from, to)));
+                .find_map(|&from| eyes[&other].iter().find_map(|&to| sightline(from, to)));
             line.map(|line| latest = Some(line)).is_some()
         };
         // A room with no hooks may be open on any side.
@@ -115,7 +115,7 @@ pub fn suggest(
 }
 
 impl Sightline {
-    /// Whether it goes through a doorway, and a little way beyond.
+    /// Whether the line goes through a doorway, and a little way beyond.
     fn passes(&self, hook: &Hook) -> bool {
         let eye = hook.at + Vec3::Z * EYE_HEIGHT;
         self.ray

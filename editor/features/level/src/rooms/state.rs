@@ -1,4 +1,4 @@
-//! What is in hand in Layout mode, and what that mode is showing.
+//! The state of Layout mode on rooms: what a click would place, and what the mode is showing.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -22,12 +22,13 @@ pub struct RoomModeState {
     pub(super) is_flipped: bool,
     /// Where a card of the kit has been dragged to.
     pub(super) carried_to: Option<Vec2>,
-    /// Whether the Visibility page draws only what the selected room sees.
+    /// Whether the viewport draws only what the selected room sees, while the Visibility panel is
+    /// shown.
     pub previews: bool,
     pub shown: Shown,
-    /// The rooms that were last cut, each by its place, with those that it saw.
+    /// The world transform of each room that was last cut, with the rooms that it saw.
     pub cut: Vec<(Affine3A, BTreeSet<NodeId>)>,
-    /// The state that Generate Layout last left, and the nodes that it added.
+    /// The version of the document that Generate Layout last left, and the nodes that it added.
     pub(super) generated: Option<(Version, Vec<NodeId>)>,
 }
 

@@ -18,7 +18,7 @@ use crate::{
     edits::rooms::ShiftRooms,
     rooms::{
         commands::{PlaceHeld, SelectConnectedRooms, TurnRooms},
-        display::level_at,
+        display::point_at_height,
         footprint::Hook,
         index::{room_of, room_plan},
         state::RoomModeState,
@@ -96,7 +96,7 @@ impl Tool for LayRooms {
         {
             overlay::hover(view, pointer, painter);
         }
-        marks::paint_faults(view, painter);
+        marks::paint_hooks_and_overlaps(view, painter);
     }
 
     fn cursor(&self, view: &View) -> Option<Cursor> {
@@ -136,7 +136,8 @@ fn target(view: &View, press: &Press) -> Option<Address> {
     )
 }
 
-/// A click that slips still places, where it is let go.
+/// A press with something held. If the pointer slips, that is still placed, where the button is
+/// released.
 struct Placing;
 
 impl Gesture for Placing {
@@ -159,8 +160,9 @@ impl Gesture for Placing {
 
 struct Dragging {
     held: Vec3,
-    /// The hooks that come along and those that stay, as they were at the press.
+    /// The free hooks of the rooms that are being dragged, as they were at the press.
     ours: Vec<Hook>,
+    /// The free hooks of the rooms that stay, as they were at the press.
     theirs: Vec<Hook>,
     offset: Vec3,
     is_snapped: bool,
@@ -214,8 +216,8 @@ impl Dragging {
 impl Gesture for Dragging {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let (typed, axes) = (input.values(), input.lock.map_or(vec![0, 1], Lock::axes));
-        let pulled =
-            level_at(view, input.pointer, self.held.z).map_or(self.offset, |at| at - self.held);
+        let pulled = point_at_height(view, input.pointer, self.held.z)
+            .map_or(self.offset, |at| at - self.held);
         self.offset = Vec3::ZERO;
         for (index, axis) in axes.into_iter().enumerate() {
             self.offset[axis] = match &typed {

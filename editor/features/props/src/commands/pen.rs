@@ -61,7 +61,7 @@ impl Command for AbandonDraft {
     }
 }
 
-/// Makes the outline a shape, or the object that the pen was taken up to draw.
+/// Makes the outline a shape, or the object that the pen was chosen to draw.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FinishDraft {
     pub closed: bool,

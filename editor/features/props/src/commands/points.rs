@@ -19,6 +19,8 @@ use crate::{
     state::{PropState, SelectedPoints},
 };
 
+const NO_POINTS: Reason = "Select points in Reshape mode";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct SelectAllPoints;
 
@@ -257,8 +259,6 @@ impl Command for MakeSymmetric {
         Ok(())
     }
 }
-
-const NO_POINTS: Reason = "Select points in Reshape mode";
 
 fn selected_shape(bench: &Workbench) -> Result<Reshaping<'_>, Reason> {
     shape_to_reshape(bench.require_tab()?).ok_or("Select a shape")

@@ -17,7 +17,7 @@ use maquette_workbench::{
 };
 use serde::{Deserialize, Serialize};
 
-/// Adds a shape that has a level path in the world, at a height.
+/// Adds a shape from a path in the world's XY plane, at a height.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DrawShape(pub Path, pub f32);
 
@@ -132,8 +132,8 @@ impl Edit for EraseShapes {
     }
 }
 
-/// The backmost shape takes the result and keeps its style. The others go, and leave it their
-/// children. Shapes in other planes count as their shadows on its plane.
+/// Combines the selected shapes. The backmost takes the result and keeps its style, and the others
+/// go and leave it their children. Shapes in other planes are projected onto its plane.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CombineShapes(pub Boolean);
 

@@ -87,7 +87,7 @@ pub fn anchors_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCo
     });
 }
 
-/// What the selected socket holds, and the props that it could.
+/// Shows what the selected socket holds, with a menu of the props that it could hold.
 fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let graph = tab.graph();
     let held = tab

@@ -130,5 +130,5 @@ fn stop_ui(ui: &mut Ui, tab: &Tab, ramp: &Ramp, index: usize, out: &mut Vec<AnyC
 fn changed(ramp: &Ramp, change: impl FnOnce(&mut Vec<Stop>)) -> AnyEdit {
     let mut stops = ramp.stops().to_vec();
     change(&mut stops);
-    AnyEdit::from(SetRamp(Ramp::new(stops).unwrap_or_else(|| ramp.clone())))
+    SetRamp(Ramp::new(stops).unwrap_or_else(|| ramp.clone())).into()
 }

@@ -30,10 +30,10 @@ pub fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCo
         |ui| {
             ui.group("header", bar, |ui| {
                 Label::new("Holding Preview").strong().show(ui);
-                let is_forced = AnyCommand::from(ChooseHand(Hand::Left))
+                let objection = AnyCommand::from(ChooseHand(Hand::Left))
                     .available(bench)
                     .err();
-                let hand = ui.disabled(is_forced, |ui| {
+                let hand = ui.disabled(objection, |ui| {
                     choice_ui(
                         ui,
                         "Hand",
@@ -47,8 +47,8 @@ pub fn holding_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCo
                     &Motion::ALL.map(Motion::title),
                     holding.motion() as usize,
                 );
-                out.extend(hand.map(|index| AnyCommand::from(ChooseHand(Hand::ALL[index]))));
-                out.extend(motion.map(|index| AnyCommand::from(ChooseMotion(Motion::ALL[index]))));
+                out.extend(hand.map(|index| ChooseHand(Hand::ALL[index]).into()));
+                out.extend(motion.map(|index| ChooseMotion(Motion::ALL[index]).into()));
             });
             ui.group(
                 "hint",

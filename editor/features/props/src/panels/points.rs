@@ -20,6 +20,7 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCom
     let Some(shape) = shape_to_reshape(tab) else {
         return;
     };
+    let SelectedPoints(selected) = tab.state();
     ui.section("Points", |ui| {
         let mut action = |ui: &mut Ui, name, title| {
             action_button(
@@ -41,7 +42,7 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCom
         }
         let summary = format!(
             "{} of {} selected",
-            tab.state::<SelectedPoints>().0.len(),
+            selected.len(),
             counted(shape.editing.points().count(), "point")
         );
         Label::new(&summary).muted().wrap().show(ui);
@@ -63,11 +64,7 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCom
             );
             out.extend(picked.map(|index| SetMirror(index.checked_sub(1)).into()));
         });
-        let only = tab
-            .state::<SelectedPoints>()
-            .0
-            .first()
-            .filter(|_| tab.state::<SelectedPoints>().0.len() == 1);
+        let only = selected.first().filter(|_| selected.len() == 1);
         let Some((&point, knot)) =
             only.and_then(|point| Some((point, shape.editing.knot(*point)?)))
         else {
@@ -82,9 +79,7 @@ pub fn points_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCom
                 let edit = |shown| {
                     shape.edit(
                         "Move points of",
-                        shape
-                            .editing
-                            .moved(&tab.state::<SelectedPoints>().0, point, moved(shown)),
+                        shape.editing.moved(selected, point, moved(shown)),
                     )
                 };
                 out.extend(change.map(|change| command_for(change, edit)));

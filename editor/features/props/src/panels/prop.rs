@@ -6,7 +6,6 @@ use maquette_ui::{PushButton, Ui};
 use maquette_workbench::{
     Workbench,
     command::{AnyCommand, Command},
-    edit::AnyEdit,
     edits::structure::Delete,
     tab::Tab,
     units::decimal,
@@ -66,7 +65,8 @@ pub fn add_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     });
 }
 
-/// Deletes the shapes that are selected, alone or as groups, and nothing else that is.
+/// Shows the button that deletes the selected shapes and groups, and spares anything else that is
+/// selected.
 fn erase_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let Some(tab) = bench.tab() else { return };
     let is_drawing = |address| is_drawing(tab.graph(), address);
@@ -78,13 +78,10 @@ fn erase_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     if button.disabled(objection).show(ui).clicked() {
         // Delete does the same when nothing is to be spared, and a script has a name for it.
         let spares_some = !tab.selection().iter().all(is_drawing);
-        out.push(
-            if spares_some {
-                AnyEdit::from(EraseShapes)
-            } else {
-                Delete.into()
-            }
-            .into(),
-        );
+        out.push(if spares_some {
+            EraseShapes.into()
+        } else {
+            Delete.into()
+        });
     }
 }

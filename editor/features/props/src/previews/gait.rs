@@ -29,7 +29,7 @@ pub enum Motion {
     WalkRight,
 }
 
-/// Limbs are indexed by [`Hand`].
+/// The height of the hip and the targets of the limbs, which are indexed by [`Hand`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
     pub hip_height: f32,
@@ -68,7 +68,8 @@ impl Motion {
         vec2(if self == Self::WalkLeft { -1.0 } else { 1.0 }, 1.0)
     }
 
-    /// It depends only on `phase`, from 0 to 1, so pausing and resuming are exact.
+    /// The pose at a `phase` from 0 to 1. It depends on nothing else, so pausing and resuming are
+    /// exact.
     pub fn pose(self, phase: f32) -> Pose {
         if self == Self::FrontPose {
             // The figure faces the viewer, so its right is on the picture's left.
@@ -101,7 +102,8 @@ impl Motion {
     }
 }
 
-/// Planted and sliding back for the first half of the cycle, and swinging forward for the second.
+/// Where a foot is: planted and sliding back for the first half of the cycle, and swinging forward
+/// for the second.
 fn foot(phase: f32) -> Vec2 {
     let swing = PI * (2.0 * phase - 1.0);
     if phase < 0.5 {

@@ -61,7 +61,7 @@ struct Framed {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Playback {
-    /// The time at which the walk was, or would have been, at its start.
+    /// The walk is playing. `since` is when it was, or would have been, at the start of its cycle.
     Playing {
         since: Duration,
     },
@@ -72,7 +72,8 @@ enum Playback {
 
 #[derive(Clone, Copy)]
 enum Drag {
-    /// From the pointer to the target on screen, and what to go back to on Escape.
+    /// The hand's target is being dragged. `offset` is from the pointer to it on screen, and
+    /// `before` is what Escape goes back to.
     Target {
         offset: Vec2,
         before: Option<Vec2>,
@@ -106,7 +107,7 @@ impl Holding {
         self.motion
     }
 
-    /// A one-handed grip overrules the choice.
+    /// The hand that holds the prop. A one-handed grip overrules the user's choice.
     pub fn hand(&self, tab: &Tab) -> Hand {
         forced_hand(tab).unwrap_or(self.chosen_hand)
     }
@@ -253,7 +254,7 @@ impl Holding {
         }
     }
 
-    /// A ring that is swinging with the arm is harder to catch.
+    /// Whether the pointer is on the ring. It gets more slack while the ring swings with the arm.
     fn is_on_ring(&self, style: &ViewportStyle, ring: Vec2, pointer: Vec2) -> bool {
         pointer.distance(ring)
             <= style.handle_radius * RING

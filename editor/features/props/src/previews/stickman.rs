@@ -92,7 +92,7 @@ impl Stickman {
         self.graph.update(self.history.document(), &changes);
     }
 
-    /// At the solved end of the forearm, with +X along it.
+    /// The frame at the solved end of a forearm, with +X along the forearm.
     pub fn world_from_wrist(&self, hand: Hand) -> Affine3A {
         self.history
             .document()

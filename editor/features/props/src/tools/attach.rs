@@ -92,7 +92,7 @@ impl Tool for Attach {
         let anchor = graph.get(slot)?.address.clone();
         let selection = Selection::from(&anchor);
         out.push(Select::Only(selection.clone()).into());
-        let transform_target = TransformTarget::of(graph, &selection)?;
+        let moved = TransformTarget::of(graph, &selection)?;
 
         // An anchor cannot be joined to one that would move along with it.
         let owner =
@@ -103,15 +103,9 @@ impl Tool for Attach {
         let targets = markers(view)
             .into_iter()
             .filter(|marker| owner.is_some() && is_apart(marker));
-        Some(Box::new(Carrying {
-            moving: Moving::new(
-                view,
-                &transform_target,
-                press.at,
-                transform_target.pivot,
-                None,
-            ),
-            start: transform_target.pivot,
+        Some(Box::new(AnchorDrag {
+            moving: Moving::new(view, &moved, press.at, moved.pivot, None),
+            start: moved.pivot,
             anchor,
             targets: targets
                 .map(|(slot, at)| (graph[slot].address.clone(), at))
@@ -195,14 +189,14 @@ impl Tool for Attach {
 }
 
 /// Moves an anchor or, while it is held on the anchor of something else, joins the two things.
-struct Carrying {
+struct AnchorDrag {
     moving: Moving,
     start: Vec3,
     anchor: Address,
     targets: Vec<(Address, Vec2)>,
 }
 
-impl Carrying {
+impl AnchorDrag {
     fn target(&self, view: &View, input: &DragInput) -> Option<&Address> {
         let distance = |(_, at): &&(Address, Vec2)| at.distance(input.pointer);
         let nearest = self
@@ -214,7 +208,8 @@ impl Carrying {
             .map(|(address, _)| address)
     }
 
-    /// In 3D, the surface under the pointer says more about what is meant than any plane does.
+    /// The surface point that the anchor goes to. In 3D, it says more about what is meant than any
+    /// plane does.
     fn surface(&self, view: &View, input: &DragInput) -> Option<Vec3> {
         let is_free = input.lock.is_none() && input.typed.is_empty() && !input.snaps(view);
         view.surface_at(input.pointer)
@@ -222,7 +217,7 @@ impl Carrying {
     }
 }
 
-impl Gesture for Carrying {
+impl Gesture for AnchorDrag {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         match (self.target(view, input), self.surface(view, input)) {
             (Some(target), _) => Some(revise(Join {

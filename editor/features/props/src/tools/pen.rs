@@ -1,4 +1,4 @@
-//! Drawing an outline point by point, on a level plane.
+//! Drawing an outline point by point, on a horizontal plane.
 
 use glam::{Vec2, Vec3};
 use maquette_geom::{Contour, Knot};
@@ -34,10 +34,8 @@ impl Tool for Pen {
 
     /// The first point closes the outline, once that would have an inside.
     fn handles(&self, view: &View, out: &mut Vec<Handle>) {
-        let (draft, height) = (
-            &view.tab.state::<PropState>().draft,
-            view.tab.state::<PropState>().draft_height,
-        );
+        let state = view.tab.state::<PropState>();
+        let (draft, height) = (&state.draft, state.draft_height);
         let can_close =
             draft.len() > 2 || draft.len() == 2 && draft.iter().any(|knot| !knot.is_corner());
         let first = draft
@@ -68,7 +66,7 @@ impl Tool for Pen {
     ) -> Option<Box<dyn Gesture>> {
         let at = on_ground(view, press.at, press.modifiers.ctrl)?;
         out.push(PushKnot(Knot::corner(at), height_at(view, press.at)).into());
-        Some(Box::new(Pulling { at }))
+        Some(Box::new(HandleDrag { at }))
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
@@ -94,10 +92,9 @@ impl Tool for Pen {
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
-        let (style, mut knots) = (view.style, view.tab.state::<PropState>().draft.clone());
-        let height = pointer.map_or(view.tab.state::<PropState>().draft_height, |pointer| {
-            height_at(view, pointer)
-        });
+        let state = view.tab.state::<PropState>();
+        let (style, mut knots) = (view.style, state.draft.clone());
+        let height = pointer.map_or(state.draft_height, |pointer| height_at(view, pointer));
         knots.extend(
             pointer
                 .and_then(|pointer| on_ground(view, pointer, false))
@@ -141,28 +138,30 @@ impl Tool for Pen {
     }
 }
 
-/// Draws the handles out of a new point.
-struct Pulling {
+/// A drag that pulls the Bézier handles out of a new point.
+struct HandleDrag {
     at: Vec2,
 }
 
-impl Gesture for Pulling {
+impl Gesture for HandleDrag {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let after = on_ground(view, input.pointer, input.modifiers.ctrl)?;
-        Some(AnyCommand::from(ReplaceLastKnot(Knot {
-            before: 2.0 * self.at - after,
-            at: self.at,
-            after,
-        })))
+        Some(
+            ReplaceLastKnot(Knot {
+                before: 2.0 * self.at - after,
+                at: self.at,
+                after,
+            })
+            .into(),
+        )
     }
 
     fn paint(&self, view: &View, _: &DragInput, painter: &mut Painter) -> Option<String> {
-        let knot = view.tab.state::<PropState>().draft.last()?;
+        let state = view.tab.state::<PropState>();
+        let knot = state.draft.last()?;
         painter.world_line(
-            knot.before
-                .extend(view.tab.state::<PropState>().draft_height),
-            knot.after
-                .extend(view.tab.state::<PropState>().draft_height),
+            knot.before.extend(state.draft_height),
+            knot.after.extend(state.draft_height),
             view.style.px(1.0),
             view.style.hover,
         );
@@ -174,15 +173,14 @@ impl Gesture for Pulling {
     }
 }
 
-/// In a level, the first point puts the plane just over the surface that it is on.
+/// The height of the plane that the pen draws on. In a level, the first point puts it just over the
+/// surface there.
 fn height_at(view: &View, pixel: Vec2) -> f32 {
-    /// Enough to clear the markings on a floor, in metres.
+    /// How far over a surface the plane is, in metres, so that it clears the markings on a floor.
     const CLEARANCE: f32 = 0.03;
-    let graph = view.tab.graph();
+    let (graph, state) = (view.tab.graph(), view.tab.state::<PropState>());
     match view.tab.tooling.workspace {
-        _ if !view.tab.state::<PropState>().draft.is_empty() => {
-            view.tab.state::<PropState>().draft_height
-        }
+        _ if !state.draft.is_empty() => state.draft_height,
         Workspace::Level => graph
             .cast(view.viewpoint.ray(pixel), &|slot| {
                 matches!(graph[slot].node.kind, Kind::Mesh(_))

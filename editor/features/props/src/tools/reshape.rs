@@ -28,7 +28,8 @@ use crate::{
 
 /// A segment shorter than this, in logical pixels, has no room for a handle in its middle.
 const SHORTEST_SPLIT: f32 = 30.0;
-/// The corner radius handle keeps this far inside a sharp corner, clear of the corner's point.
+/// How far inside a sharp corner the corner radius handle stays, in logical pixels, to be clear of
+/// the corner's point.
 const CORNER_INSET: f32 = 14.0;
 
 pub struct Reshape;
@@ -104,7 +105,7 @@ impl Tool for Reshape {
                 vec![select(chosen ^ &[point].into())]
             }
             Some(HandleId::Point(point)) => vec![select([point].into())],
-            Some(HandleId::Split(segment)) => vec![AnyCommand::from(InsertPoint(segment))],
+            Some(HandleId::Split(segment)) => vec![InsertPoint(segment).into()],
             Some(_) => Vec::new(),
             // A near miss should cost the points, not the shape as well.
             None if !chosen.is_empty()
@@ -304,7 +305,7 @@ impl Handles<'_> {
 }
 
 fn select(points: Points) -> AnyCommand {
-    AnyCommand::from(SelectElements(SelectedPoints(points)))
+    SelectElements(SelectedPoints(points)).into()
 }
 
 fn boxed_points(view: &View, area: Rect, combine: marquee::Combine) -> AnyCommand {
@@ -323,9 +324,10 @@ fn boxed_points(view: &View, area: Rect, combine: marquee::Combine) -> AnyComman
                 .map(|(point, _)| point),
         );
     }
+    let SelectedPoints(selected) = view.tab.state();
     select(match combine {
         marquee::Combine::Replace => boxed,
-        marquee::Combine::Add => &view.tab.state::<SelectedPoints>().0 | &boxed,
-        marquee::Combine::Remove => &view.tab.state::<SelectedPoints>().0 - &boxed,
+        marquee::Combine::Add => selected | &boxed,
+        marquee::Combine::Remove => selected - &boxed,
     })
 }

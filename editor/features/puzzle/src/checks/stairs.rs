@@ -18,7 +18,8 @@ use maquette_workbench::{
 };
 use rustc_hash::FxHashMap;
 
-/// A larger file is taken on trust, since checks run between an edit and its frame.
+/// The size in bytes of the largest file that is read. A larger one is taken on trust, since checks
+/// run between an edit and its frame.
 const LARGEST_READ: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,8 +36,8 @@ type Entrances = Result<Option<Vec<String>>, String>;
 #[derive(Default)]
 pub struct Destinations(RefCell<FxHashMap<PathBuf, (Option<Age>, Entrances)>>);
 
-/// The level that stairs name: one of their document's by its name, or else a file, from the folder
-/// of the document's own.
+/// The level that stairs name: a level of their own document, or else a file relative to that
+/// document's folder.
 pub fn destination(graph: &Graph, file: Option<&Path>, name: &str) -> Option<Destination> {
     let name = Some(name.trim()).filter(|name| !name.is_empty())?;
     let here = levels(graph)

@@ -152,7 +152,7 @@ impl Command for NudgeCells {
     }
 }
 
-/// One moment of a drag of the selected cells.
+/// Revises the open step with the total so far of a drag of the selected cells.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DragCells(pub Shift);
 
@@ -257,7 +257,8 @@ impl Command for PasteCells {
     }
 }
 
-/// The cells of the chosen layer that lie within the box around all that line up with it.
+/// The box, in cells, around the tiles of the chosen layer and of every layer that lines up with
+/// it.
 pub fn level_area(tab: &Tab) -> Option<Area> {
     let chosen = active_layer(tab)?;
     let extents = tile_layers(tab, active_level(tab))

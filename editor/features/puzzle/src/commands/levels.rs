@@ -1,4 +1,4 @@
-//! Making a puzzle, and going among its levels.
+//! Making a puzzle, and moving between its levels.
 
 use std::path::PathBuf;
 
@@ -108,7 +108,7 @@ impl Command for StepLevel {
     }
 }
 
-/// Has the selected stairs lead to a file.
+/// Makes the selected stairs lead to a file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChooseDestination(pub Option<PathBuf>);
 

@@ -34,7 +34,7 @@ use crate::{
 };
 
 /// The layers of a new puzzle, and what belongs on each.
-const HOMES: [(&str, &[Terrain]); 3] = [
+const USUAL_LAYERS: [(&str, &[Terrain]); 3] = [
     ("Floor", &[Terrain::Floor]),
     ("Walls", &[Terrain::StrongWall, Terrain::WeakWall]),
     ("Water", &[Terrain::Water]),
@@ -82,14 +82,14 @@ impl Command for UseLayoutTool {
     }
 }
 
-/// Takes up paint, and a tool that paints.
+/// Chooses what to paint with, and switches to a tool that paints.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChoosePaint(pub Paint);
 
 impl Command for ChoosePaint {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         enter_mode(bench, &TileMode)?;
-        take_up(bench.active_tab()?, self.0.clone());
+        choose_paint(bench.active_tab()?, self.0.clone());
         Ok(())
     }
 }
@@ -160,7 +160,7 @@ impl Command for AddTileSet {
     }
 }
 
-/// Has the palette show a tile set.
+/// Shows a tile set in the palette.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShowTileSet(pub ResourceId);
 
@@ -175,8 +175,8 @@ impl Command for ShowTileSet {
     }
 }
 
-/// Starts a puzzle off with a wall in hand.
-pub fn take_up_first_paint(tab: &mut Tab) {
+/// Chooses the first tile to paint with, which is a wall if the tile set has one.
+pub fn choose_first_paint(tab: &mut Tab) {
     let Some(&(set, _)) = tab.document().tile_sets().first() else {
         return;
     };
@@ -191,11 +191,12 @@ pub fn take_up_first_paint(tab: &mut Tab) {
         .min_by_key(|&tile| terrain_of(tab.document(), &root, tile) != Some(Terrain::StrongWall));
     first
         .into_iter()
-        .for_each(|tile| take_up(tab, Paint::Stamp(Arc::new(Stamp::of(tile)))));
+        .for_each(|tile| choose_paint(tab, Paint::Stamp(Arc::new(Stamp::of(tile)))));
 }
 
-/// Takes up paint. In a puzzle's own layers, a tile goes on the one that it belongs on.
-fn take_up(tab: &mut Tab, paint: Paint) {
+/// Chooses what to paint with. Among a new puzzle's layers, it also chooses the one that the tile
+/// belongs on.
+fn choose_paint(tab: &mut Tab, paint: Paint) {
     let tile = match &paint {
         Paint::Stamp(stamp) => stamp.first(),
         Paint::Wang(brush) => brush
@@ -205,15 +206,15 @@ fn take_up(tab: &mut Tab, paint: Paint) {
         Paint::Entity(..) | Paint::Nothing => None,
     };
     let terrain = tile.and_then(|tile| terrain_of(tab.document(), &Address::root(), tile));
-    let is_at_home = active_layer(tab).is_some_and(|layer| {
-        HOMES
+    let is_on_usual_layer = active_layer(tab).is_some_and(|layer| {
+        USUAL_LAYERS
             .iter()
             .any(|(name, _)| *name == layer.placed.node.name)
     });
-    let home = HOMES
-        .iter()
-        .find(|(_, belong)| is_at_home && terrain.is_some_and(|terrain| belong.contains(&terrain)));
-    let layer = home.and_then(|(name, _)| {
+    let usual = USUAL_LAYERS.iter().find(|(_, belong)| {
+        is_on_usual_layer && terrain.is_some_and(|terrain| belong.contains(&terrain))
+    });
+    let layer = usual.and_then(|(name, _)| {
         tile_layers(tab, active_level(tab))
             .into_iter()
             .find(|layer| layer.placed.node.name == *name)
@@ -229,16 +230,15 @@ fn take_up(tab: &mut Tab, paint: Paint) {
         tab.select(Selection::default());
     }
     let is_entity = matches!(paint, Paint::Entity(..));
-    if !tab.state::<TileModeState>().tool.paints()
-        || is_entity && !matches!(tab.state::<TileModeState>().paint, Paint::Entity(..))
-    {
-        tab.state_mut::<TileModeState>().tool = LayoutTool::Brush;
-    }
     let state = tab.state_mut::<TileModeState>();
+    if !state.tool.paints() || is_entity && !matches!(state.paint, Paint::Entity(..)) {
+        state.tool = LayoutTool::Brush;
+    }
     (state.paint, state.set) = (paint, tile.map(|tile| tile.set).or(state.set));
 }
 
-/// Chooses the layer to paint on, and drops a selection that would stand for another.
+/// Chooses the layer to paint on. A selected layer, or a selection in another level, would overrule
+/// that, so it is dropped.
 fn choose_layer(tab: &mut Tab, layer: Address) {
     let graph = tab.graph();
     let level = graph.find(&layer).map(|slot| level_of(graph, slot));

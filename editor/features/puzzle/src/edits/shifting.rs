@@ -47,7 +47,7 @@ pub fn apply(tx: &mut Transaction, lifted: &Lifted, shift: Shift) -> Result<(), 
         .try_for_each(|entity| shift_entity(tx, entity, layer, here, shift))
 }
 
-/// `area` is in the cells of `layer`.
+/// Moves, copies or removes an entity along with `area`, which is in the cells of `layer`.
 fn shift_entity(
     tx: &mut Transaction,
     entity: &Address,

@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// One button of the entity palette.
-struct Offer {
+struct EntityButton {
     title: String,
     paint: Paint,
     picture: Arc<Bitmap>,
@@ -48,7 +48,7 @@ pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCom
                 &names,
                 sets.iter().position(|&(other, _)| other == id),
             );
-            out.extend(chosen.map(|index| AnyCommand::from(ShowTileSet(sets[index].0))));
+            out.extend(chosen.map(|index| ShowTileSet(sets[index].0).into()));
             action_button(
                 ui,
                 bench,
@@ -89,9 +89,7 @@ fn layer_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>
             &names,
             layers.iter().position(|layer| Some(layer.slot) == chosen),
         );
-        out.extend(
-            picked.map(|index| AnyCommand::from(ChooseLayer(layers[index].placed.address.clone()))),
-        );
+        out.extend(picked.map(|index| ChooseLayer(layers[index].placed.address.clone()).into()));
         action_button(
             ui,
             bench,
@@ -143,15 +141,15 @@ fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut 
 }
 
 fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
-    static OFFERS: LazyLock<Vec<Offer>> =
-        LazyLock::new(|| Class::pieces().iter().flat_map(offers).collect());
+    static BUTTONS: LazyLock<Vec<EntityButton>> =
+        LazyLock::new(|| Class::pieces().iter().flat_map(buttons_for).collect());
     let side = (ui.theme().button_height() / 16.0).ceil() * 16.0;
     ui.group("entities", Style::wrap().fill_width().gap(1.0), |ui| {
-        for Offer {
+        for EntityButton {
             title,
             paint,
             picture,
-        } in OFFERS.iter()
+        } in BUTTONS.iter()
         {
             let style = Style::row()
                 .padding(2.0, 2.0)
@@ -173,30 +171,31 @@ fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
             out.extend(
                 response
                     .clicked()
-                    .then(|| AnyCommand::from(ChoosePaint(paint.clone()))),
+                    .then(|| ChoosePaint(paint.clone()).into()),
             );
         }
     });
 }
 
-/// One for each choice of the first field that has any, since that is what tells its looks apart.
-fn offers(class: &'static Class) -> Vec<Offer> {
-    let offer = |title: String, fields: BTreeMap<String, Value>| {
+/// The palette's buttons for a class: one for each choice of its first field that has choices,
+/// since that decides how it looks.
+fn buttons_for(class: &'static Class) -> Vec<EntityButton> {
+    let button = |title: String, fields: BTreeMap<String, Value>| {
         let mut node = class.node(IVec2::ZERO);
         node.fields.clone_from(&fields);
         let (atlas, index) = class.sprite(&node, "");
-        Offer {
+        EntityButton {
             title,
             paint: Paint::Entity(class.id, fields),
             picture: Arc::new(atlas.picture(index, 4)),
         }
     };
     let Some(field) = class.fields.iter().find(|field| !field.choices.is_empty()) else {
-        return vec![offer(class.title.to_owned(), BTreeMap::new())];
+        return vec![button(class.title.to_owned(), BTreeMap::new())];
     };
     let of_choice = |&choice: &&str| {
         let value = Some(Value::Text(choice.to_owned())).filter(|value| *value != field.default);
-        offer(
+        button(
             format!("{} ({choice})", class.title),
             value
                 .map(|value| (field.key.to_owned(), value))

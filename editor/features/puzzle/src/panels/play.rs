@@ -17,7 +17,8 @@ use crate::preview::{
     commands::{PlayNextLevel, TakeSteps},
 };
 
-/// Large enough for a finger, whatever the density.
+/// The side of a button of the pad, in logical pixels. It is large enough for a finger at any
+/// density.
 const BUTTON: f32 = 48.0;
 
 /// An input, with its icon, its label and its key.
@@ -111,7 +112,7 @@ pub fn play_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, play: &Play, out: &mut
     );
 }
 
-/// What the viewport says over a game.
+/// Shows a banner over a game that is finished, or is replaying a solution.
 pub fn banner_ui(ui: &mut Ui, play: &Play) {
     let theme = ui.theme();
     let (text, color) = match play.world().is_solved() {

@@ -80,7 +80,7 @@ pub fn rules_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     });
 }
 
-/// For selected stairs, ways to say where they lead without typing.
+/// Shows buttons that choose where the selected stairs lead.
 pub fn stairs_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let Some(PieceKind::Stairs { level, spawn }) = tab
         .only_selected()

@@ -1,4 +1,4 @@
-//! The inspector's sections for the tiles in hand, and for the set that they are of.
+//! The inspector's sections for the chosen tiles, and for their tile set.
 
 use std::sync::Arc;
 
@@ -24,6 +24,17 @@ use crate::{
     palette::palette_set,
     state::{Paint, TileModeState, WangBrush},
 };
+
+const COMPASS: [&str; 8] = [
+    "north",
+    "north-east",
+    "east",
+    "south-east",
+    "south",
+    "south-west",
+    "west",
+    "north-west",
+];
 
 const ROLES: [&str; 5] = ["Decoration", "Floor", "Water", "Weak wall", "Wall"];
 
@@ -64,10 +75,10 @@ impl Editing<'_> {
     fn edit(self, change: impl FnOnce(&mut TileSet)) -> AnyEdit {
         let mut set = self.set.clone();
         change(&mut set);
-        AnyEdit::from(TileEdit::ChangeSet(self.id, Arc::new(set)))
+        TileEdit::ChangeSet(self.id, Arc::new(set)).into()
     }
 
-    /// It shows the first tile's fields, and an edit goes to all.
+    /// Shows the fields of the first tile. An edit goes to every tile in `indices`.
     fn fields_ui(
         self,
         ui: &mut Ui,
@@ -115,7 +126,8 @@ impl Editing<'_> {
         custom_fields_ui(ui, fields, new_field, &put, out);
     }
 
-    /// Nine tiles can become a terrain. One tile can join one, and say where the terrain goes on.
+    /// Shows the controls that make a terrain of nine tiles, or add one tile to a terrain and say
+    /// which sides it continues on.
     fn terrain_ui(self, ui: &mut Ui, indices: &[u32], size: IVec2, out: &mut Vec<AnyCommand>) {
         let patch = <[u32; 9]>::try_from(indices)
             .ok()
@@ -127,10 +139,9 @@ impl Editing<'_> {
                     .is_none()
                     .then_some("Choose a patch of 3 by 3 tiles in the palette"),
             );
-        if let Some(patch) = patch.filter({
-            let clicked = button.show(ui).clicked();
-            move |_| clicked
-        }) {
+        if button.show(ui).clicked()
+            && let Some(patch) = patch
+        {
             let name = format!("Terrain {}", self.set.terrains.len() + 1);
             out.push(
                 self.edit(|set| set.terrains.push(WangSet::from_patch(&name, patch)))
@@ -278,14 +289,3 @@ impl Editing<'_> {
         });
     }
 }
-
-const COMPASS: [&str; 8] = [
-    "north",
-    "north-east",
-    "east",
-    "south-east",
-    "south",
-    "south-west",
-    "west",
-    "north-west",
-];

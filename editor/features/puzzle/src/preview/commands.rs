@@ -1,4 +1,4 @@
-//! What can be asked of a game that is being played.
+//! The commands that start, play and solve a puzzle.
 
 use maquette_draw::Icon;
 use maquette_puzzle::Input;
@@ -45,7 +45,7 @@ impl Command for TogglePlay {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        steer(bench, |bench| match current_play(bench.require_tab()?) {
+        act_on_game(bench, |bench| match current_play(bench.require_tab()?) {
             Some(_) => {
                 bench.active_tab()?.stop_preview();
                 Ok(())
@@ -75,7 +75,7 @@ impl Command for TakeSteps {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let inputs = Input::parse_all(&self.0).map_err(CommandError::refused)?;
         inputs.into_iter().try_for_each(|input| {
-            steer(bench, |bench| {
+            act_on_game(bench, |bench| {
                 let play = played_mut(bench)?;
                 play.replay = None;
                 play.step(input);
@@ -112,7 +112,7 @@ impl Command for UndoStep {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        steer(bench, |bench| {
+        act_on_game(bench, |bench| {
             let (size, play) = (bench.viewport_rect().size(), played_mut(bench)?);
             match play.above.take_if(|_| play.worlds.len() == 1) {
                 Some(mut above) => {
@@ -141,7 +141,7 @@ impl Command for Restart {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        steer(bench, |bench| {
+        act_on_game(bench, |bench| {
             played_mut(bench)?.rewind(0);
             Ok(())
         })
@@ -163,7 +163,7 @@ impl Command for PlayNextLevel {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        steer(bench, |bench| {
+        act_on_game(bench, |bench| {
             bench.active_tab()?.stop_preview();
             StepLevel(1).run(bench)?;
             start_play(bench)
@@ -217,7 +217,7 @@ impl Command for ShowSolution {
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let replay = (solution(bench)?.to_vec().into(), bench.now + 2 * REPEAT);
-        steer(bench, |bench| {
+        act_on_game(bench, |bench| {
             start_play(bench)?;
             played_mut(bench)?.replay = Some(replay);
             Ok(())
@@ -235,7 +235,7 @@ impl Command for ReplayStep {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        steer(bench, |bench| {
+        act_on_game(bench, |bench| {
             let (now, play) = (bench.now, played_mut(bench)?);
             let (mut inputs, _) = play.replay.take().unwrap_or_default();
             inputs
@@ -270,7 +270,7 @@ fn solution(bench: &Workbench) -> Result<&[Input], Reason> {
 }
 
 /// Gives the viewport the keys, acts on the game, and keeps its player in view.
-fn steer(
+fn act_on_game(
     bench: &mut Workbench,
     act: impl FnOnce(&mut Workbench) -> CommandResult,
 ) -> CommandResult {

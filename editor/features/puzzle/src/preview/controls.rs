@@ -14,7 +14,7 @@ use crate::preview::commands::{ReplayStep, Restart, TakeSteps, UndoStep};
 
 #[derive(Default)]
 pub struct Controls {
-    /// The newest comes last, and is the one that repeats.
+    /// The direction keys that are held. The newest comes last, and is the one that repeats.
     held: Vec<(Key, Direction)>,
     next_repeat: Duration,
 }
@@ -26,7 +26,7 @@ impl Controls {
 }
 
 impl Play {
-    /// `has_keys` is false while something else has the keyboard.
+    /// Turns an event into a command. `has_keys` is false while something else has the keyboard.
     pub fn handle(&mut self, now: Duration, event: &Event, has_keys: bool) -> Option<AnyCommand> {
         let controls = &mut self.controls;
         match *event {

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// The share of the view, each way, within which the player can go without the camera following.
-const FREE_ROAM: f32 = 0.6;
+const DEAD_ZONE: f32 = 0.6;
 
 pub(super) fn start_play(bench: &mut Workbench) -> CommandResult {
     let (size, rect) = (bench.viewport_rect().size(), bench.viewport_rect());
@@ -163,7 +163,8 @@ pub fn current_play_mut(tab: &mut Tab) -> Option<&mut Play> {
     tab.preview_as_mut()
 }
 
-/// Shows all of the level, unless that would make it too small to play.
+/// Makes a game the tab's preview, and frames all of its level unless that would be too small to
+/// play.
 pub(super) fn show_play(tab: &mut Tab, play: Play, view_size: Vec2) {
     let camera = &mut tab.panes.current_mut().camera;
     *camera = maquette_geom::Camera::PLAN;
@@ -184,7 +185,7 @@ pub(super) fn follow_player(tab: &mut Tab, rect: maquette_geom::Rect) {
     else {
         return;
     };
-    let (from_middle, reach) = (player - rect.centre(), rect.size() * 0.5 * FREE_ROAM);
+    let (from_middle, reach) = (player - rect.centre(), rect.size() * 0.5 * DEAD_ZONE);
     let excess = (from_middle - from_middle.clamp(-reach, reach)).round();
     let target = &mut tab.panes.current_mut().camera.target;
     *target = view.unproject(rect.centre() + excess, *target);

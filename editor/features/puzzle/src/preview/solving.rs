@@ -18,7 +18,7 @@ use crate::{
     state::active_level,
 };
 
-/// The bar beside it shows how much of that memory is in use.
+/// The title of the job. Its progress bar shows how much of the memory limit is in use.
 const TITLE: &str = "Solving, in at most 1 GiB";
 const MEMORY: usize = 1 << 30;
 
@@ -35,6 +35,14 @@ pub enum Finding {
     Unsolvable,
     Unknown,
 }
+
+/// The solver's job, which is kept so that only one runs at a time.
+#[derive(Default)]
+pub struct SolveJob(pub Option<JobId>);
+
+/// What the solver found last in a tab.
+#[derive(Default)]
+pub struct LastVerdict(Option<Verdict>);
 
 impl Verdict {
     pub fn solution(&self) -> Option<&[Input]> {
@@ -141,11 +149,3 @@ pub(super) fn start_solving(bench: &mut Workbench) -> CommandResult {
     *bench.state_mut() = SolveJob(Some(job));
     Ok(())
 }
-
-/// The job that is under way, since only one may be.
-#[derive(Default)]
-pub struct SolveJob(pub Option<JobId>);
-
-/// What the solver found last in a tab.
-#[derive(Default)]
-pub struct LastVerdict(Option<Verdict>);

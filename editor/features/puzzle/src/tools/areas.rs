@@ -26,7 +26,7 @@ use crate::{
     },
 };
 
-pub struct Boxing {
+pub struct CellMarquee {
     layer: Slot,
     start: IVec2,
 }
@@ -39,12 +39,12 @@ pub struct Shifting {
 }
 
 /// Drags the selected entity from cell to cell.
-pub struct Carrying {
+pub struct EntityDrag {
     pub layer: Slot,
     pub start: IVec2,
 }
 
-impl Gesture for Carrying {
+impl Gesture for EntityDrag {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let (layer, cell) = follow(view, self.layer, input)?;
         let offset = layer.corner(cell) - layer.corner(self.start);
@@ -64,7 +64,7 @@ impl Gesture for Carrying {
     }
 }
 
-impl Boxing {
+impl CellMarquee {
     pub fn new(layer: Layer, start: IVec2) -> Self {
         Self {
             layer: layer.slot,
@@ -73,7 +73,7 @@ impl Boxing {
     }
 }
 
-impl Gesture for Boxing {
+impl Gesture for CellMarquee {
     fn update(&mut self, _: &View, _: &DragInput) -> Option<AnyCommand> {
         None
     }
@@ -85,7 +85,7 @@ impl Gesture for Boxing {
                 Area::between(self.start, end),
             ) {
                 (LayoutTool::Pick, area) => pick(view, layer, area),
-                (_, area) => Some(AnyCommand::from(SelectCells(Some(area)))),
+                (_, area) => Some(SelectCells(Some(area)).into()),
             }
         });
         Some(command.unwrap_or(Commit.into()))
@@ -142,7 +142,7 @@ impl Gesture for Shifting {
             .state::<SelectedCells>()
             .0
             .map(|area| area.moved(self.offset()));
-        Some(Sequence(vec![Commit.into(), AnyCommand::from(SelectCells(moved))]).into())
+        Some(Sequence(vec![Commit.into(), SelectCells(moved).into()]).into())
     }
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {
@@ -172,8 +172,9 @@ pub fn entity_at<'a>(view: &View<'a>, layer: Layer, cell: IVec2) -> Option<&'a P
     })
 }
 
-/// Takes up what is in some cells as the paint. From one cell that is whatever is on top, and from
-/// more the tiles of the chosen layer or, if it has none there, of the topmost that has.
+/// The command that picks what is in some cells as the paint. From one cell that is whatever is on
+/// top, and from more the tiles of the chosen layer or, if it has none there, of the topmost that
+/// has.
 pub fn pick(view: &View, chosen: Layer, area: Area) -> Option<AnyCommand> {
     let paint = |paint| AnyCommand::from(ChoosePaint(paint));
     let is_one_cell = area.count() == 1;
@@ -212,7 +213,7 @@ pub fn pick(view: &View, chosen: Layer, area: Area) -> Option<AnyCommand> {
     Some(
         Sequence(vec![
             paint(picked),
-            AnyCommand::from(ChooseLayer(layer.placed.address.clone())),
+            ChooseLayer(layer.placed.address.clone()).into(),
         ])
         .into(),
     )

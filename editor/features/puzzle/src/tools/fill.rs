@@ -15,9 +15,9 @@ use crate::{
     state::{Layer, Paint, SelectedCells, TileModeState, tile_layers},
 };
 
-/// The cells that are like one and joined to it. A map has no edge, so it stops at the selected
-/// cells, or the box around the level or, if it starts outside that, the edge of the view. It also
-/// stops at the walls of other layers, so that a room's floor can be filled.
+/// The connected cells that hold the same as `start`. A map has no edge, so the fill stops at the
+/// selected cells, or the box around the level or, if it starts outside that, the edge of the view.
+/// It also stops at the walls of other layers, so that a room's floor can be filled.
 pub fn region(view: &View, layer: Layer, start: IVec2) -> Option<Vec<IVec2>> {
     let (tab, document) = (view.tab, view.tab.document());
     let bounds = tab

@@ -24,7 +24,7 @@ pub const MOST_CELLS: i64 = 1 << 22;
 pub struct Stroke {
     layer: Slot,
     start: IVec2,
-    /// `None` until the first cell has been painted.
+    /// The cell that the stroke has reached, or `None` until the first has been painted.
     last: Option<IVec2>,
     target: Target,
 }
@@ -45,7 +45,8 @@ pub struct BrushShape {
 }
 
 impl Stroke {
-    /// The eraser takes what is on top where it starts: entities, or the tiles of one layer.
+    /// Starts a stroke. The eraser takes what is on top where it starts: entities, or the tiles of
+    /// one layer.
     pub fn new(view: &View, chosen: Layer, start: IVec2) -> Self {
         let stroke = |layer: Layer, target| Self {
             layer: layer.slot,
@@ -86,7 +87,7 @@ impl Gesture for Stroke {
             (Target::EraseEntities, _) => TileEdit::RemoveEntities(
                 cells
                     .iter()
-                    .filter(|&&cell| is_open(view, cell))
+                    .filter(|&&cell| is_paintable(view, cell))
                     .filter_map(|&cell| entity_at(view, layer, cell))
                     .map(|entity| entity.address.clone())
                     .collect(),
@@ -180,9 +181,9 @@ impl Gesture for BrushShape {
     }
 }
 
-/// The edit that puts the paint in hand on some cells. A stamp repeats from `origin`.
+/// The edit that puts the chosen paint on some cells. A stamp repeats from `origin`.
 fn painting(view: &View, layer: Layer, origin: IVec2, mut cells: Vec<IVec2>) -> Option<TileEdit> {
-    cells.retain(|&cell| is_open(view, cell));
+    cells.retain(|&cell| is_paintable(view, cell));
     Some(match &view.tab.state::<TileModeState>().paint {
         Paint::Nothing => return None,
         Paint::Stamp(stamp) => tiles(
@@ -225,12 +226,14 @@ fn tiles(
     TileEdit::Paint {
         verb,
         layer: layer.placed.address.clone(),
-        cells: cells.filter(|&(cell, _)| is_open(view, cell)).collect(),
+        cells: cells
+            .filter(|&(cell, _)| is_paintable(view, cell))
+            .collect(),
     }
 }
 
-/// While cells are selected, paint stays inside them.
-fn is_open(view: &View, cell: IVec2) -> bool {
+/// Whether a cell may be painted. While cells are selected, paint stays inside them.
+fn is_paintable(view: &View, cell: IVec2) -> bool {
     view.tab
         .state::<SelectedCells>()
         .0

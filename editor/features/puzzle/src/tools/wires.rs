@@ -35,7 +35,7 @@ struct End {
     slot: Slot,
     address: Address,
     is_plate: bool,
-    /// A locked door has none.
+    /// The signal group. A locked door has none.
     group: Option<i32>,
     middle: Vec2,
     /// The corner at which its wires meet.
@@ -46,7 +46,7 @@ struct End {
 struct Wiring {
     ends: Vec<End>,
     fixed: End,
-    /// What the loose end was pulled off.
+    /// The door that the loose end was pulled off, if any.
     freed: Option<End>,
 }
 
@@ -61,7 +61,7 @@ pub fn handles(view: &View, out: &mut Vec<Handle>) {
     for (plate, door) in wires(&ends) {
         out.push(Handle::new(
             HandleId::Wire(plate.slot, door.slot),
-            Shape::Pip(course(plate.port, door.port)[8]),
+            Shape::Pip(wire_points(plate.port, door.port)[8]),
             color(view, plate.group),
         ));
     }
@@ -77,7 +77,7 @@ pub fn handles(view: &View, out: &mut Vec<Handle>) {
     }
 }
 
-/// A port gives a new wire. A wire comes off its door.
+/// Starts a drag. From a port it draws a new wire, and from a wire it pulls that off its door.
 pub fn grab(view: &View, handle_id: HandleId) -> Option<Box<dyn Gesture>> {
     let ends = ends(view);
     let end = |slot| ends.iter().find(|end| end.slot == slot).cloned();
@@ -171,7 +171,7 @@ impl Gesture for Wiring {
     }
 }
 
-/// Those of the level being worked on, if it has a door to be wired.
+/// The plates and doors of the level being worked on, or nothing unless it has both.
 fn ends(view: &View) -> Vec<End> {
     let tab = view.tab;
     if !(tab.tooling.mode.is::<ArrangeMode>() || tab.tooling.mode.is::<TileMode>())
@@ -244,8 +244,9 @@ fn color(view: &View, group: Option<i32>) -> Color {
     })
 }
 
-/// An arch, so that a wire along a row does not run through every port in it.
-fn course(from: Vec2, to: Vec2) -> [Vec2; 17] {
+/// The points of a wire. It is an arch, so that a wire along a row does not run through every port
+/// in it.
+fn wire_points(from: Vec2, to: Vec2) -> [Vec2; 17] {
     let rise = (to - from).perp() * 0.12;
     let rise = if rise.y > 0.0 { -rise } else { rise };
     std::array::from_fn(|step| {
@@ -256,9 +257,9 @@ fn course(from: Vec2, to: Vec2) -> [Vec2; 17] {
 
 fn paint_wire(view: &View, from: Vec2, to: Vec2, color: Color, painter: &mut Painter) {
     painter.polyline(
-        &course(from, to),
+        &wire_points(from, to),
         view.style.px(4.0),
         view.style.handle_fill,
     );
-    painter.polyline(&course(from, to), view.style.px(2.0), color);
+    painter.polyline(&wire_points(from, to), view.style.px(2.0), color);
 }

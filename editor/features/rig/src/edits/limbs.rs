@@ -28,7 +28,8 @@ use crate::edits::{
 pub struct Limbs(Vec<Address>);
 
 impl Limbs {
-    /// Looks at the joints that an edit can give another limb. It costs what the targets cost.
+    /// Finds the joints that an edit can give another limb. It looks only at the joints nearest to
+    /// the targets.
     pub fn before(
         edit: &dyn Edit,
         document: &Document,

@@ -11,7 +11,8 @@ use maquette_scene::{
 };
 
 const ACROSS: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
-/// An axis of rotation is mirrored the other way, so that equal angles give mirrored poses.
+/// The factors that mirror an axis of rotation. They are the opposite of [`ACROSS`], so that equal
+/// angles give mirrored poses.
 const ABOUT: Vec3 = Vec3::new(1.0, -1.0, -1.0);
 const SIDES: [[&str; 2]; 5] = [
     ["L", "R"],
@@ -117,7 +118,8 @@ fn name_sides(tx: &mut Transaction, top: NodeId, side: usize) -> Result<(), Edit
         })
 }
 
-/// `adjustment` makes up for parents that are not each other's mirror images.
+/// Makes or updates the twin of a node under `parent`. `adjustment` makes up for parents that are
+/// not each other's mirror images.
 fn copy_across(
     tx: &mut Transaction,
     id: NodeId,
@@ -172,7 +174,7 @@ fn copy_across(
     Ok(twin)
 }
 
-/// Exporters end each bone's name with a number of its own: `b_LeftHand_011`.
+/// A bone's name without the number that exporters end it with, as in `b_LeftHand_011`.
 fn unnumbered(name: &str) -> &str {
     name.rsplit_once('_')
         .filter(|(_, number)| number.parse::<u32>().is_ok())
@@ -183,8 +185,8 @@ fn is_bone(document: &Document, id: NodeId) -> bool {
     document.resources().any(|(_, resource)| matches!(resource, Resource::Skin(skin) if skin.bones.iter().any(|bone| bone.node == id)))
 }
 
-/// A skin is bound to its bone's own axes, which need not be the mirror image of the other side's.
-/// So a bone keeps its rest pose, and takes the limits and the pose as they look in the world.
+/// Gives a twin bone the limits and the pose of its source, as they look in the world. It keeps its
+/// rest pose, since a skin is bound to its bone's own axes, which need not mirror the other side's.
 fn match_bone(tx: &mut Transaction, source: NodeId, twin: NodeId) -> Result<(), EditError> {
     let [from, to] = [source, twin].map(|id| tx.node(id).cloned().ok_or(EditError::Gone));
     let (from, to) = (from?, to?);
@@ -220,7 +222,8 @@ fn match_bone(tx: &mut Transaction, source: NodeId, twin: NodeId) -> Result<(), 
     )
 }
 
-/// The axis of a slider or a ball is a direction, along its travel or its limb.
+/// The factors that mirror a joint's axis. That of a slider or a ball is a direction, along its
+/// travel or its limb.
 fn axis_mirror(joint: &Joint) -> Vec3 {
     if joint.slides() || joint.kind == JointKind::Ball {
         ACROSS
@@ -229,7 +232,8 @@ fn axis_mirror(joint: &Joint) -> Vec3 {
     }
 }
 
-/// About a mirrored direction, a mirrored turn has the opposite sign.
+/// The twist range of a joint's twin. About a mirrored direction, a mirrored turn has the opposite
+/// sign.
 fn mirrored_twist(joint: &Joint) -> [f32; 2] {
     let [least, most] = joint.twist;
     if joint.kind == JointKind::Ball {

@@ -153,7 +153,7 @@ impl Edit for SavePose {
     }
 }
 
-/// Takes a pose of an instance, or of the root.
+/// Applies a named pose that belongs to an instance, or to the root.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TakePose(pub Address, pub Arc<Clip>);
 

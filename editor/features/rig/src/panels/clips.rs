@@ -15,7 +15,7 @@ use crate::preview::{
     playlist_of,
 };
 
-/// What an arrow key moves the scrubber by.
+/// How far an arrow key moves the scrubber, in seconds.
 const FRAME: f32 = 1.0 / 30.0;
 
 pub fn clips_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
@@ -52,13 +52,13 @@ pub fn clips_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComm
                 let names = Vec::from_iter(playlist.iter().map(|(name, _)| *name));
                 out.extend(
                     ui.drop_down("Clip", &names, Some(chosen))
-                        .map(|index| AnyCommand::from(ChooseClip(names[index].to_owned()))),
+                        .map(|index| ChooseClip(names[index].to_owned()).into()),
                 );
             },
         );
         out.extend(
             ui.slider("Clip time", seconds / duration, FRAME / duration)
-                .map(|share| AnyCommand::from(SeekClip(share))),
+                .map(|share| SeekClip(share).into()),
         );
         Label::new(&format!("{seconds:.2} / {duration:.2} s"))
             .small()

@@ -30,23 +30,24 @@ const SNAP_DEGREES: f32 = 5.0;
 /// One range of a joint, laid out in the world.
 #[derive(Clone, Copy)]
 struct Span {
-    /// The fields that hold its ends. A cone has only a greatest.
+    /// The keys of the fields that hold the two ends. A cone has only an upper end.
     keys: [Option<&'static str>; 2],
     ends: [f32; 2],
-    course: Course,
+    track: Track,
     color: Color,
 }
 
 #[derive(Clone, Copy)]
-enum Course {
-    /// `zero` reaches from the centre to the point at no angle. No end can pass `most`.
+enum Track {
+    /// A range of angles. `zero` reaches from the centre to the point at angle zero, and no end can
+    /// pass `most`.
     Arc {
         centre: Vec3,
         axis: Vec3,
         zero: Vec3,
         most: f32,
     },
-    /// `metre` is one unit of the joint's travel.
+    /// A range of travel. `metre` is one unit of it, in the world.
     Rail { origin: Vec3, metre: Vec3 },
 }
 
@@ -56,7 +57,7 @@ pub fn handles(view: &View, slot: Slot, joint: &Joint, out: &mut Vec<Handle>) {
     }
     for span in spans(view, slot, joint) {
         for (key, end) in span.keys.into_iter().zip(span.ends) {
-            if let (Some(key), Some(at)) = (key, view.viewpoint.project(span.course.at(end))) {
+            if let (Some(key), Some(at)) = (key, view.viewpoint.project(span.track.at(end))) {
                 out.push(Handle {
                     priority: 1,
                     ..Handle::new(HandleId::Limit(key), Shape::Square(at), span.color)
@@ -70,7 +71,7 @@ pub fn grab(view: &View, key: &'static str) -> Option<Box<dyn Gesture>> {
     let (slot, joint) = active_joint(view)?;
     spans(view, slot, joint).into_iter().find_map(|span| {
         let end = span.keys.iter().position(|&known| known == Some(key))?;
-        Some(Box::new(Limiting {
+        Some(Box::new(LimitDrag {
             key,
             span,
             end,
@@ -84,14 +85,14 @@ pub fn paint(view: &View, slot: Slot, joint: &Joint, painter: &mut Painter) {
     for Span {
         keys,
         ends: [least, greatest],
-        course,
+        track,
         color,
     } in spans(view, slot, joint)
     {
-        let Course::Arc { centre, zero, .. } = course else {
+        let Track::Arc { centre, zero, .. } = track else {
             painter.world_line(
-                course.at(least),
-                course.at(greatest),
+                track.at(least),
+                track.at(greatest),
                 view.style.px(3.0),
                 color,
             );
@@ -103,9 +104,9 @@ pub fn paint(view: &View, slot: Slot, joint: &Joint, painter: &mut Painter) {
             true => {
                 centre
                     + Quat::from_axis_angle(zero.normalize(), TAU * around(step))
-                        * (course.at(greatest) - centre)
+                        * (track.at(greatest) - centre)
             }
-            false => course.at(least + (greatest - least) * around(step)),
+            false => track.at(least + (greatest - least) * around(step)),
         }));
         let outline = Vec::from_iter(rim.iter().copied().filter_map(project));
         if is_cone {
@@ -177,17 +178,17 @@ fn spans(view: &View, slot: Slot, joint: &Joint) -> Vec<Span> {
             .try_normalize()
             .filter(|zero| zero.dot(axis.normalize()).abs() < 0.01);
         let zero = in_world(zero.unwrap_or(axis.normalize().any_orthonormal_vector()));
-        Course::Arc {
+        Track::Arc {
             centre,
             axis: in_world(axis) * handedness,
             zero: zero * radius * share,
             most,
         }
     };
-    let span = |[least, greatest]: [&'static str; 2], ends, course, color| Span {
+    let span = |[least, greatest]: [&'static str; 2], ends, track, color| Span {
         keys: [Some(least), Some(greatest)],
         ends,
-        course,
+        track,
         color,
     };
     let bone = bone_of(view, slot);
@@ -216,7 +217,7 @@ fn spans(view: &View, slot: Slot, joint: &Joint) -> Vec<Span> {
                 .forward()
                 .reject_from_normalized(along)
                 .normalize_or(along.any_orthonormal_vector());
-            let course = Course::Arc {
+            let track = Track::Arc {
                 centre,
                 axis,
                 zero: along * radius,
@@ -226,7 +227,7 @@ fn spans(view: &View, slot: Slot, joint: &Joint) -> Vec<Span> {
                 Span {
                     keys: [None, Some("swing")],
                     ends: [0.0, joint.swing],
-                    course,
+                    track,
                     color: style.axes[1],
                 },
                 span(
@@ -261,7 +262,7 @@ fn spans(view: &View, slot: Slot, joint: &Joint) -> Vec<Span> {
             vec![span(
                 ["travel.min", "travel.max"],
                 joint.travel,
-                Course::Rail {
+                Track::Rail {
                     origin: centre,
                     metre,
                 },
@@ -285,7 +286,7 @@ fn bone_of(view: &View, slot: Slot) -> Vec3 {
     towards.normalize_or(graph[slot].node.transform.translation.normalize_or_zero())
 }
 
-impl Course {
+impl Track {
     fn at(self, value: f32) -> Vec3 {
         match self {
             Self::Arc {
@@ -297,19 +298,19 @@ impl Course {
 }
 
 /// Drags one end of a range, as far as the other.
-struct Limiting {
+struct LimitDrag {
     key: &'static str,
     span: Span,
     end: usize,
     value: f32,
 }
 
-impl Limiting {
+impl LimitDrag {
     fn allowed(&self, view: &View) -> RangeInclusive<f32> {
         let [least, greatest] = self.span.ends;
-        let (most, widest) = match self.span.course {
-            Course::Arc { most, .. } => (most, TAU),
-            Course::Rail { origin, metre } => {
+        let (most, widest) = match self.span.track {
+            Track::Arc { most, .. } => (most, TAU),
+            Track::Rail { origin, metre } => {
                 let in_view = view.viewpoint.pixel_size(origin)
                     * view.viewpoint.rect().size().length()
                     / metre.length();
@@ -325,15 +326,15 @@ impl Limiting {
     }
 }
 
-impl Gesture for Limiting {
+impl Gesture for LimitDrag {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
-        let (allowed, course) = (self.allowed(view), self.span.course);
-        let (shown_per_stored, grain) = match course {
-            Course::Arc { .. } => (
+        let (allowed, track) = (self.allowed(view), self.span.track);
+        let (shown_per_stored, increment) = match track {
+            Track::Arc { .. } => (
                 1.0_f32.to_degrees(),
                 if input.snaps(view) { SNAP_DEGREES } else { 1.0 },
             ),
-            Course::Rail { .. } => (
+            Track::Rail { .. } => (
                 1.0,
                 if input.snaps(view) {
                     view.tab.tooling.grid.metres()
@@ -345,11 +346,11 @@ impl Gesture for Limiting {
         let shown = input.values().map_or_else(
             || {
                 (nearest_on_screen(view, input.pointer, allowed.clone(), self.value, |value| {
-                    course.at(value)
+                    track.at(value)
                 }) * shown_per_stored
-                    / grain)
+                    / increment)
                     .round()
-                    * grain
+                    * increment
             },
             |typed| typed[0],
         );
@@ -369,9 +370,9 @@ impl Gesture for Limiting {
         } else {
             ["Min", "Max"][self.end]
         };
-        Some(match self.span.course {
-            Course::Arc { .. } => format!("{name} {}°", decimal(self.value.to_degrees(), 1)),
-            Course::Rail { .. } => format!(
+        Some(match self.span.track {
+            Track::Arc { .. } => format!("{name} {}°", decimal(self.value.to_degrees(), 1)),
+            Track::Rail { .. } => format!(
                 "{name} {} {}",
                 view.tab.units().number(self.value),
                 view.tab.units().symbol

@@ -5,7 +5,6 @@ use maquette_scene::{JointKind, Slot, Workspace};
 use maquette_ui::Cursor;
 use maquette_workbench::{
     command::AnyCommand,
-    edit::AnyEdit,
     error::{IN_CHARACTER, Reason, require},
     tab::Tab,
     tool::{Gesture, Hint, Press, Tool, View},
@@ -22,7 +21,7 @@ const MOST_SHOWN: usize = 600;
 /// The length of the tick along a joint's axis, in logical pixels.
 const TICK: f32 = 26.0;
 
-/// Each click adds a joint under the selected one, so a run of clicks makes a limb.
+/// The Joint tool. Each click adds a joint under the selected one, so a run of clicks makes a limb.
 pub struct PlaceJoints;
 
 impl Tool for PlaceJoints {
@@ -43,9 +42,7 @@ impl Tool for PlaceJoints {
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
-        Some(vec![
-            AnyEdit::from(AddJoint(Some(site(view, press.at)))).into(),
-        ])
+        Some(vec![AddJoint(Some(site(view, press.at))).into()])
     }
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
@@ -101,7 +98,7 @@ pub fn markers(view: &View, out: &mut Vec<Handle>) {
     }
 }
 
-/// A bone runs from a joint to each of its children, and is lit with that joint.
+/// Draws a bone from each joint to each of its children, highlighted along with that joint.
 pub fn paint(view: &View, hovered: Option<Slot>, painter: &mut Painter) {
     let (graph, style) = (view.tab.graph(), view.style);
     for (slot, end) in shown(view) {

@@ -164,10 +164,8 @@ impl Command for FinishFace {
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let tab = indexed_tab(bench)?;
-        let (draft, material) = (
-            &tab.state::<WalkmeshModeState>().draft,
-            tab.state::<WalkmeshModeState>().settings.material,
-        );
+        let state = tab.state::<WalkmeshModeState>();
+        let (draft, material) = (&state.draft, state.settings.material);
         let Some((placed, mesh)) = edited_mesh(tab) else {
             let corners = Vec::from_iter(draft.iter().map(|&(_, at)| Corner::Point(at)));
             let (mesh, _) = edit::draw_face(&Walkmesh::default(), &corners, material)
@@ -190,14 +188,18 @@ impl Command for FinishFace {
 
 /// The edit that moves the selected elements, if there are any.
 pub fn move_elements(tab: &Tab, verb: &'static str, movement: Movement) -> Option<AnyEdit> {
-    let (placed, _) = edited_mesh(tab).filter(|_| !tab.state::<SelectedElements>().0.is_empty())?;
-    Some(AnyEdit::from(WalkmeshEdit::Move {
-        verb,
-        mesh: placed.address.clone(),
-        elements: tab.state::<SelectedElements>().0.clone(),
-        movement,
-        neighbours: neighbours_of(tab, &placed.address),
-    }))
+    let SelectedElements(elements) = tab.state();
+    let (placed, _) = edited_mesh(tab).filter(|_| !elements.is_empty())?;
+    Some(
+        WalkmeshEdit::Move {
+            verb,
+            mesh: placed.address.clone(),
+            elements: elements.clone(),
+            movement,
+            neighbours: neighbours_of(tab, &placed.address),
+        }
+        .into(),
+    )
 }
 
 /// The walkmeshes that may follow an edit to one. A locked one stays as it is.

@@ -29,7 +29,7 @@ use crate::{edits::WalkmeshEdit, mode::WalkmeshMode, state::WalkmeshModeState};
 
 const GENERATING: &str = "Generating a walkmesh";
 
-/// The generation that is under way, since only one may be.
+/// The job that generates a walkmesh, which is kept so that only one runs at a time.
 #[derive(Default)]
 pub struct GenerateJob(pub Option<JobId>);
 

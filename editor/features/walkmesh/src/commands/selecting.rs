@@ -175,7 +175,7 @@ impl Command for SelectSameMaterial {
     }
 }
 
-/// Selects the elements that follow from those that are selected now.
+/// Replaces the selected elements with those that `choose` works out from them.
 fn reselect(
     bench: &mut Workbench,
     choose: impl FnOnce(&MeshIndex, &nav::Selection) -> nav::Selection,

@@ -1,4 +1,4 @@
-//! Taking up Walkmesh mode's own tools, and keeping what they have begun.
+//! Choosing Walkmesh mode's own tools, and storing their unfinished input.
 
 use glam::Vec3;
 use maquette_draw::Icon;
@@ -6,7 +6,7 @@ use maquette_nav::edit::Corner;
 use maquette_workbench::{
     Workbench,
     command::{Command, Recording},
-    commands::modes::take_up_tool,
+    commands::modes::choose_tool,
     error::{CommandResult, Reason},
     menus::{Action, NamedCommand},
     tool::Tool,
@@ -57,7 +57,7 @@ impl Command for UseWalkmeshTool {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        Ok(take_up_tool(bench, self.tool())?)
+        Ok(choose_tool(bench, self.tool())?)
     }
 
     fn key_rank(&self) -> i8 {
@@ -83,7 +83,7 @@ impl UseWalkmeshTool {
     }
 }
 
-/// Puts the point that Merge at Cursor uses.
+/// Places the cursor that Merge at Cursor uses.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlaceCursor(pub Vec3);
 
@@ -98,7 +98,7 @@ impl Command for PlaceCursor {
     }
 }
 
-/// Replaces the amounts that the mode's tools use.
+/// Replaces the settings of the mode's tools.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Configure(pub Settings);
 

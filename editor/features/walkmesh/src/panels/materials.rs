@@ -12,7 +12,7 @@ use maquette_workbench::{
     widgets::controls::{command_for, labelled},
 };
 
-use super::{number_ui, operate};
+use super::number_ui;
 use crate::{
     commands::tools::Configure,
     edits::WalkmeshEdit,
@@ -72,7 +72,7 @@ pub fn materials_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
                 .into(),
             ),
             Some(ListEvent::Activated(row)) if !tab.state::<SelectedElements>().0.is_empty() => {
-                out.push(operate(Operation::Paint(rows[row])))
+                out.push(Operation::Paint(rows[row]).into())
             }
             _ => {}
         }
@@ -141,6 +141,7 @@ fn surface_ui(ui: &mut Ui, row: u32, surface: &Surface, out: &mut Vec<AnyCommand
     });
 }
 
+/// The rows of the table that have names, together with the row `also`.
 pub fn listed(surfaces: &Surfaces, also: Option<u32>) -> Vec<u32> {
     let named = (0..)
         .zip(&surfaces.rows)

@@ -51,7 +51,7 @@ pub fn walk_ui(ui: &mut Ui, bench: &Workbench, walk: &Walk, out: &mut Vec<AnyCom
                         out.extend(
                             chosen
                                 .filter(|&index| index != shown)
-                                .map(|_| AnyCommand::from(ToggleFirstPerson)),
+                                .map(|_| ToggleFirstPerson.into()),
                         );
                     });
                     labelled(ui, "Holding", |ui| {
@@ -103,11 +103,7 @@ fn prop_ui(ui: &mut Ui, held: Option<&Path>, out: &mut Vec<AnyCommand>) {
     );
     match ui.drop_down("Holding", &names, known.or(Some(PROPS.len()))) {
         Some(index) if index + 1 == names.len() => out.push(ChooseCarried(None).into()),
-        Some(index) => out.extend(
-            PROPS
-                .get(index)
-                .map(|&(_, name)| AnyCommand::from(CarrySample(name))),
-        ),
+        Some(index) => out.extend(PROPS.get(index).map(|&(_, name)| CarrySample(name).into())),
         None => {}
     }
 }

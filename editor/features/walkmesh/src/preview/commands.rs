@@ -164,7 +164,7 @@ impl Command for ZoomWalk {
     }
 }
 
-/// Has the mannequin hold the sample that has this name, or nothing.
+/// Gives the mannequin the sample that has this name to hold, or nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CarrySample(pub Option<&'static str>);
 
@@ -179,7 +179,7 @@ impl Command for CarrySample {
     }
 }
 
-/// Has the mannequin hold a file.
+/// Gives the mannequin a file to hold.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChooseCarried(pub Option<PathBuf>);
 
@@ -208,7 +208,7 @@ fn is_walking(bench: &Workbench) -> Result<(), Reason> {
     require(current_walk(bench.require_tab()?).is_some(), NOT_WALKING)
 }
 
-/// What lasts from one walk to the next.
+/// The options that last from one walk to the next.
 pub struct WalkOptions {
     pub is_first_person: bool,
     pub prop: Option<Linked<Document>>,
@@ -238,11 +238,11 @@ pub fn step_walk(bench: &mut Workbench) -> bool {
         return false;
     };
     let is_moving = walk.is_moving();
-    let has_news = walk.advance(now, camera);
+    let has_logged = walk.advance(now, camera);
     if is_moving {
         bench.keep_moving();
     }
-    has_news
+    has_logged
 }
 
 /// Puts the camera back with the mannequin, wherever it has been taken.
@@ -255,10 +255,8 @@ pub fn follow_walker(bench: &mut Workbench) {
 
 fn change_walk(bench: &mut Workbench, change: impl FnOnce(&mut WalkOptions)) {
     change(bench.state_mut::<WalkOptions>());
-    let (prop, is_first_person) = (
-        bench.state::<WalkOptions>().prop.clone(),
-        bench.state::<WalkOptions>().is_first_person,
-    );
+    let options = bench.state::<WalkOptions>();
+    let (prop, is_first_person) = (options.prop.clone(), options.is_first_person);
     bench
         .tab_mut()
         .and_then(current_walk_mut)

@@ -18,7 +18,7 @@ use maquette_workbench::{
 /// A door this near is open, in metres.
 const DOOR_REACH: f32 = 2.5;
 /// How far under a trigger's outline still counts as in it, in metres.
-const SUNKEN: f32 = 0.5;
+const TRIGGER_DEPTH: f32 = 0.5;
 
 pub struct Surroundings {
     pub log: Vec<String>,
@@ -35,7 +35,8 @@ pub struct Surroundings {
 struct Room {
     name: String,
     sees: BTreeSet<NodeId>,
-    /// With the objects that stand in it, but for its doors, which are seen from both sides.
+    /// The room's nodes and the objects that stand in it, apart from its doors, which are seen from
+    /// both sides.
     slots: Vec<Slot>,
 }
 
@@ -47,7 +48,7 @@ struct Zone {
 }
 
 impl Surroundings {
-    /// `graph` is that of the walk's copy of the tab's document.
+    /// Lists a tab's rooms, doors and triggers. `graph` is that of the walk's copy of the document.
     pub fn of(tab: &Tab, graph: &Graph) -> Self {
         let of_class = |class| {
             Vec::from_iter(
@@ -116,13 +117,13 @@ impl Surroundings {
         !self.undrawn.contains(&slot)
     }
 
-    /// Returns whether the log has grown.
+    /// Follows the mannequin to a place, and returns whether the log has grown.
     pub fn follow(&mut self, place: Place, graph: &Graph, scene_sync: &mut SceneSync) -> bool {
-        let (lines, has_moved_on) = (
+        let (lines, has_changed_room) = (
             self.log.len(),
             std::mem::replace(&mut self.room, place.room) != place.room,
         );
-        if has_moved_on {
+        if has_changed_room {
             self.log
                 .extend(self.room_name().map(|name| format!("Entered {name}")));
             scene_sync.take_atmosphere_from(graph, self.room.and_then(|id| graph.find(&id.into())));
@@ -131,7 +132,7 @@ impl Surroundings {
             Vec3::from(graph[*door].world_from_node.translation).distance(place.point) < DOOR_REACH
         };
         let open = Some(Vec::from_iter(self.doors.iter().copied().filter(is_near)));
-        if has_moved_on || open != self.open_doors {
+        if has_changed_room || open != self.open_doors {
             self.open_doors = open;
             self.undrawn = self.unseen(graph);
             scene_sync.leave_undrawn(graph, self.undrawn.iter().copied().collect());
@@ -198,7 +199,8 @@ impl Zone {
             return None;
         };
         let local = world_from_local.inverse().transform_point3(point);
-        let is_level = (-SUNKEN..=number(node, "height").unwrap_or_default()).contains(&local.z);
+        let is_level =
+            (-TRIGGER_DEPTH..=number(node, "height").unwrap_or_default()).contains(&local.z);
         let is_inside = is_level && geometry.distance(local.truncate(), 0.02) <= 0.0;
         if std::mem::replace(&mut self.is_entered, is_inside) == is_inside || self.has_fired {
             return None;

@@ -23,7 +23,7 @@ pub struct Walker {
     id: NodeId,
     /// The joints and the sockets, by name.
     parts: std::sync::Arc<FxHashMap<String, Address>>,
-    /// Anticlockwise from +Y.
+    /// The way that the mannequin faces, in radians anticlockwise from +Y.
     pub heading: f32,
     pub is_holding: bool,
     phase: f32,

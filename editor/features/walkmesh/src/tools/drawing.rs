@@ -14,7 +14,7 @@ use maquette_workbench::{
 use super::{paint_hovered, paint_marks, select};
 use crate::{
     commands::{editing::FinishFace, tools::SetDraft},
-    picking::{element_near, points_of, spot_at},
+    picking::{element_near, face_hit_at, points_of},
     state::{SelectedElements, WalkmeshModeState},
 };
 
@@ -149,7 +149,7 @@ fn corner_at(view: &View, pixel: Vec2) -> (Option<Slot>, (Corner, Vec3)) {
                     .and_then(|last| ray.hit_plane(last, Vec3::Z))
                     .map_or(at, |along| ray.at(along))
             };
-            let at = spot_at(view, pixel).map_or_else(on_scenery, |spot| spot.point);
+            let at = face_hit_at(view, pixel).map_or_else(on_scenery, |hit| hit.point);
             (None, (Corner::Point(at), at))
         }
     }

@@ -21,7 +21,7 @@ use crate::{
     commands::tools::Configure,
     edits::WalkmeshEdit,
     operations::Operation,
-    picking::{Spot, cache_of, points_of, spot_at},
+    picking::{FaceHit, face_hit_at, pickable_meshes, points_of},
     state::{SelectedElements, Settings, WalkmeshModeState},
 };
 
@@ -82,12 +82,12 @@ impl Tool for FillFaces {
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
-        let fill = |Spot { slot, face, .. }| {
+        let fill = |FaceHit { slot, face, .. }| {
             let nothing = Selection::none(view.tab.state::<SelectedElements>().0.element());
             vec![select(view, slot, nothing), Operation::Flood(face).into()]
         };
         Some(pick_up(view, press).map_or_else(
-            || spot_at(view, press.at).map(fill).unwrap_or_default(),
+            || face_hit_at(view, press.at).map(fill).unwrap_or_default(),
             |pick| vec![pick],
         ))
     }
@@ -148,7 +148,8 @@ impl Gesture for Stroke {
 }
 
 fn pick_up(view: &View, press: &Press) -> Option<AnyCommand> {
-    let Spot { slot, face, .. } = spot_at(view, press.at).filter(|_| press.modifiers.ctrl)?;
+    let FaceHit { slot, face, .. } =
+        face_hit_at(view, press.at).filter(|_| press.modifiers.ctrl)?;
     let material = view
         .tab
         .state::<WalkmeshCache>()
@@ -165,17 +166,22 @@ fn pick_up(view: &View, press: &Press) -> Option<AnyCommand> {
     )
 }
 
-/// Paints the faces under some pixels, and those whose middles are within the brush's radius there.
+/// The edit that paints the faces under some pixels, and those whose middles are within the brush's
+/// radius there.
 fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<AnyEdit> {
     let Settings {
         material,
         brush_radius,
         ..
     } = view.tab.state::<WalkmeshModeState>().settings;
-    let spots = Vec::from_iter(pixels.into_iter().filter_map(|pixel| spot_at(view, pixel)));
-    let reach = Aabb::from_points(spots.first().map(|_| spots.iter().map(|spot| spot.point))?)
+    let hits = Vec::from_iter(
+        pixels
+            .into_iter()
+            .filter_map(|pixel| face_hit_at(view, pixel)),
+    );
+    let reach = Aabb::from_points(hits.first().map(|_| hits.iter().map(|hit| hit.point))?)
         .expanded(Vec3::splat(brush_radius));
-    let strokes = cache_of(view).filter_map(|(slot, placed, index)| {
+    let strokes = pickable_meshes(view).filter_map(|(slot, placed, index)| {
         let (mesh, local) = (
             index.mesh(),
             reach.transformed(placed.world_from_node.inverse()),
@@ -189,15 +195,13 @@ fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<AnyEdit> 
             let middle = placed
                 .world_from_node
                 .transform_point3(mesh.triangle(mesh.face(face)).iter().sum::<Vec3>() / 3.0);
-            spots
-                .iter()
-                .any(|spot| spot.point.distance(middle) <= brush_radius)
+            hits.iter()
+                .any(|hit| hit.point.distance(middle) <= brush_radius)
         });
         faces.extend(
-            spots
-                .iter()
-                .filter(|spot| spot.slot == slot)
-                .map(|spot| spot.face),
+            hits.iter()
+                .filter(|hit| hit.slot == slot)
+                .map(|hit| hit.face),
         );
         faces.retain(|&face| mesh.face(face).material != material);
         (!faces.is_empty()).then(|| {
@@ -208,11 +212,11 @@ fn dabs(view: &View, pixels: impl IntoIterator<Item = Vec2>) -> Option<AnyEdit> 
         })
     });
     let strokes = Vec::from_iter(strokes);
-    (!strokes.is_empty()).then(|| AnyEdit::from(WalkmeshEdit::Paint(strokes, material)))
+    (!strokes.is_empty()).then(|| WalkmeshEdit::Paint(strokes, material).into())
 }
 
 fn paint_brush(view: &View, pointer: Vec2, radius: f32, painter: &mut Painter) {
-    let Some(Spot { slot, face, point }) = spot_at(view, pointer) else {
+    let Some(FaceHit { slot, face, point }) = face_hit_at(view, pointer) else {
         return;
     };
     let rim = |step: u16| {

@@ -1,4 +1,4 @@
-//! Asking the ground questions: the way between two points, and all that one point can reach.
+//! The tools that query the ground: the path between two points, and all that one point can reach.
 
 use glam::{Vec2, Vec3};
 use maquette_nav::Path;
@@ -15,7 +15,7 @@ use maquette_workbench::{
 use super::paint_marks;
 use crate::{
     commands::tools::{DropProbe, SetPathEnds},
-    picking::spot_at,
+    picking::face_hit_at,
     state::{WalkmeshModeState, path_between, probe_landing},
 };
 
@@ -46,20 +46,16 @@ impl Tool for FindPath {
         Some(Box::new(
             match ends.iter().position(is_held).filter(|_| ends.len() == 2) {
                 Some(held) => Dragging::End([ends[0], ends[1]], held),
-                None => Dragging::End([spot_at(view, press.at)?.point; 2], 1),
+                None => Dragging::End([face_hit_at(view, press.at)?.point; 2], 1),
             },
         ))
     }
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
-        let start = view
-            .tab
-            .state::<WalkmeshModeState>()
-            .ends
-            .first()
-            .filter(|_| view.tab.state::<WalkmeshModeState>().ends.len() == 1);
-        let ends = spot_at(view, press.at)
-            .map(|spot| start.copied().into_iter().chain([spot.point]).collect());
+        let placed = &view.tab.state::<WalkmeshModeState>().ends;
+        let start = placed.first().filter(|_| placed.len() == 1);
+        let ends = face_hit_at(view, press.at)
+            .map(|hit| start.copied().into_iter().chain([hit.point]).collect());
         Some(vec![SetPathEnds(ends.unwrap_or_default()).into()])
     }
 
@@ -69,14 +65,14 @@ impl Tool for FindPath {
 
     fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
         paint_marks(view, painter);
-        if let ([from], Some(spot)) = (
+        if let ([from], Some(hit)) = (
             &view.tab.state::<WalkmeshModeState>().ends[..],
-            pointer.and_then(|pointer| spot_at(view, pointer)),
+            pointer.and_then(|pointer| face_hit_at(view, pointer)),
         ) {
             paint_path(
                 view,
-                [*from, spot.point],
-                path_between(view.tab, *from, spot.point).as_ref(),
+                [*from, hit.point],
+                path_between(view.tab, *from, hit.point).as_ref(),
                 painter,
             );
         }
@@ -136,7 +132,7 @@ impl Gesture for Dragging {
         let Self::End(ends, held) = self else {
             return Some(drop_sphere(view, input.pointer));
         };
-        ends[*held] = spot_at(view, input.pointer)?.point;
+        ends[*held] = face_hit_at(view, input.pointer)?.point;
         Some(SetPathEnds(ends.to_vec()).into())
     }
 
@@ -150,17 +146,17 @@ impl Gesture for Dragging {
 }
 
 fn drop_sphere(view: &View, pixel: Vec2) -> AnyCommand {
-    let point = spot_at(view, pixel).map_or_else(|| view.landing_at(pixel), |spot| spot.point);
+    let point = face_hit_at(view, pixel).map_or_else(|| view.landing_at(pixel), |hit| hit.point);
     DropProbe(Some(point + Vec3::Z * SPHERE_RADIUS)).into()
 }
 
-/// The path and the sphere stay while other tools mend the mesh under them.
+/// Draws the path and the sphere. They stay while other tools edit the mesh under them.
 pub fn paint(view: &View, painter: &mut Painter) {
-    let (walkmesh_mode, style) = (view.tab.state::<WalkmeshModeState>(), view.style);
-    if let [from, to] = walkmesh_mode.ends[..] {
-        paint_path(view, [from, to], walkmesh_mode.path(), painter);
+    let (state, style) = (view.tab.state::<WalkmeshModeState>(), view.style);
+    if let [from, to] = state.ends[..] {
+        paint_path(view, [from, to], state.path(), painter);
     }
-    for at in walkmesh_mode
+    for at in state
         .ends
         .iter()
         .filter_map(|&end| view.viewpoint.project(end))
@@ -173,7 +169,7 @@ pub fn paint(view: &View, painter: &mut Painter) {
             style.background,
         );
     }
-    let Some(from) = walkmesh_mode.probe else {
+    let Some(from) = state.probe else {
         return;
     };
     let landing = probe_landing(view.tab);

@@ -10,7 +10,7 @@ use maquette_workbench::{
 
 use crate::preview::commands::{LookAround, WalkTo, ZoomWalk, current_walk};
 
-/// How far a drag turns the camera for each logical pixel.
+/// How far a drag turns the camera for each logical pixel, in radians.
 const LOOK_RADIANS: f32 = 0.005;
 
 pub struct Steer;
@@ -25,9 +25,7 @@ impl Tool for Steer {
         let point = walk
             .scenery_along(ray)
             .or_else(|| Some(ray.at(ray.hit_plane(walk.position(), Vec3::Z)?)));
-        Some(Vec::from_iter(
-            point.map(|point| AnyCommand::from(WalkTo(point))),
-        ))
+        Some(Vec::from_iter(point.map(|point| WalkTo(point).into())))
     }
 
     fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
@@ -35,7 +33,7 @@ impl Tool for Steer {
     }
 
     fn wheel(&self, _: &View, notches: f32) -> Option<AnyCommand> {
-        Some(AnyCommand::from(ZoomWalk(1.2_f32.powf(notches))))
+        Some(ZoomWalk(1.2_f32.powf(notches)).into())
     }
 
     fn paint(&self, view: &View, _: Option<Vec2>, painter: &mut Painter) {
@@ -72,9 +70,7 @@ impl Gesture for Looking {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let travel =
             (input.pointer - std::mem::replace(&mut self.last, input.pointer)) / view.style.scale;
-        Some(AnyCommand::from(LookAround(
-            travel * Vec2::new(-LOOK_RADIANS, LOOK_RADIANS),
-        )))
+        Some(LookAround(travel * Vec2::new(-LOOK_RADIANS, LOOK_RADIANS)).into())
     }
 
     fn paint(&self, _: &View, _: &DragInput, _: &mut Painter) -> Option<String> {

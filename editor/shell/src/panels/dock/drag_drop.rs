@@ -22,7 +22,7 @@ const MARGIN: f32 = 0.28;
 pub struct Sites {
     pub whole: Rect,
     pub viewport: Rect,
-    /// The panel in front, the number of tabs, and the place.
+    /// For each group, the panel in front, the number of tabs, and its place.
     pub groups: Vec<(Panel, usize, Rect)>,
     pub tabs: Vec<(Panel, Rect)>,
 }

@@ -62,7 +62,7 @@ impl Browser {
         });
     }
 
-    /// Returns whether an entry was double-clicked.
+    /// Lists the folder, and returns whether an entry was double-clicked.
     fn entries_ui(&mut self, ui: &mut Ui) -> bool {
         let theme = ui.theme();
         let well = Style::column()
@@ -107,7 +107,7 @@ impl Browser {
         matches!(event, Some(ListEvent::Activated(_)))
     }
 
-    /// Returns whether Enter was pressed.
+    /// Shows the field for the name, and returns whether Enter was pressed.
     fn name_ui(&mut self, ui: &mut Ui) -> bool {
         ui.row("name", |ui| {
             Label::new("Name").muted().show(ui);

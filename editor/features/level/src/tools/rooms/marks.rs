@@ -16,8 +16,8 @@ use crate::rooms::{
 /// Past this many rooms, only the selected one has its links and its name drawn.
 const MOST_LINKED: usize = 40;
 
-/// An arrow out of each open hook, and a red patch where rooms overlap.
-pub fn paint_faults(view: &View, painter: &mut Painter) {
+/// Draws an arrow out of each open hook, and a red patch where rooms overlap.
+pub fn paint_hooks_and_overlaps(view: &View, painter: &mut Painter) {
     let (plan, style) = (room_plan(view.tab), view.style);
     for (_, hook) in &plan.open {
         let aside = hook.outward.cross(Vec3::Z) * 0.7;
@@ -46,7 +46,8 @@ pub fn paint_faults(view: &View, painter: &mut Painter) {
     }
 }
 
-/// A line for each link, with those of the selected room picked out. A one-way link is red.
+/// Draws a line for each visibility link, with those of the selected room highlighted. A one-way
+/// link is red.
 pub fn paint_links(view: &View, painter: &mut Painter) {
     let (tab, style) = (view.tab, view.style);
     if !tab.state::<RoomModeState>().shown.has_links {

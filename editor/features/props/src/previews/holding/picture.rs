@@ -14,7 +14,7 @@ use crate::previews::{
     stickman::{Part, Stickman},
 };
 
-/// The moments of a walk that the camera must have in view.
+/// How many moments of a walk are sampled to fit the camera.
 const FITTED_PHASES: usize = 32;
 
 pub struct Picture {
@@ -48,7 +48,8 @@ impl Picture {
         &self.render_scene
     }
 
-    /// The figure's shapes take the first slots, and the prop's the rest.
+    /// Redraws the scene if anything has changed. The figure's shapes take the first slots, and the
+    /// prop's the rest.
     pub fn draw(
         &mut self,
         tab: &Tab,
@@ -163,7 +164,7 @@ impl Picture {
     }
 }
 
-/// The preview is flat, so a shape's solid is left out.
+/// The drawables of the prop. The preview is flat, so a shape's solid is left out.
 fn prop_drawables(tab: &Tab) -> impl Iterator<Item = &Drawable> {
     tab.graph()
         .iter()
@@ -175,7 +176,8 @@ fn mirror(motion: Motion) -> Affine3A {
     Affine3A::from_scale(motion.mirror().extend(1.0))
 }
 
-/// From back to front, two apart, so that a Z offset of 1 passes no other limb.
+/// The drawing order of a part, from back to front. Parts are two apart, so that a Z offset of 1
+/// passes no other limb.
 fn layer(part: Part, motion: Motion) -> i8 {
     match part {
         Part::Arm(side) if Some(side) == motion.far_side() => 0,

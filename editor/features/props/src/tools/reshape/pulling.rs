@@ -6,7 +6,6 @@ use maquette_scene::{Address, Gradient, Outline, Shape};
 use maquette_workbench::{
     command::AnyCommand,
     commands::steps::revise,
-    edit::AnyEdit,
     tool::{DragInput, Gesture, Hint, View},
     tools::handle::{HandleId, Lock},
     viewport::painter::Painter,
@@ -18,7 +17,7 @@ use crate::{
     reshaping::Reshaping,
 };
 
-/// No drag may shrink a size to nothing. In metres.
+/// The smallest size that a drag can give, in metres.
 const SMALLEST: f32 = 1e-4;
 
 pub struct Pulling {
@@ -29,8 +28,9 @@ pub struct Pulling {
     world_from_shape: Affine3A,
     handle_id: HandleId,
     points: Points,
-    /// In the shape's space: where the handle was, and where it is now.
+    /// Where the handle was at the press, in the shape's space.
     start: Vec2,
+    /// Where the handle is now, in the shape's space.
     end: Vec2,
     /// Where the press met the shape's plane.
     pressed: Vec3,
@@ -171,14 +171,14 @@ impl Gesture for Pulling {
             .transform_point3(self.destination(view, input)?)
             .xy();
         let shape = self.address.clone();
-        Some(revise(match self.outline(input) {
-            Some((verb, outline)) => AnyEdit::from(SetOutline {
+        Some(match self.outline(input) {
+            Some((verb, outline)) => revise(SetOutline {
                 verb,
                 shape,
                 outline,
             }),
-            None => AnyEdit::from(SetGradient(shape, self.gradient()?)),
-        }))
+            None => revise(SetGradient(shape, self.gradient()?)),
+        })
     }
 
     fn paint(&self, view: &View, input: &DragInput, _: &mut Painter) -> Option<String> {

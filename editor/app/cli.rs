@@ -222,7 +222,8 @@ pub struct BenchOptions {
 }
 
 impl Appearance {
-    /// The theme's name and whether it is for touch, unless both were left alone.
+    /// The theme's name and the touch setting from the command line, or `None` if both have their
+    /// defaults.
     pub fn chosen(&self) -> Option<(String, bool)> {
         (self.theme != "dark" || self.touch).then(|| (self.theme.clone(), self.touch))
     }

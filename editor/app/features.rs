@@ -1,4 +1,4 @@
-//! The one list of what the editor can do.
+//! The only list of the editor's features.
 
 use std::sync::LazyLock;
 

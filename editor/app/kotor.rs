@@ -108,7 +108,8 @@ pub fn build(formats: &Formats, options: &ModuleOptions, output_options: OutputO
         });
         return Ok(Answer::No);
     }
-    // The build logs its own problems, and those of the level say more of what is wrong with that.
+    // The build logs its own problems. The editor's checks add more about what is wrong with the
+    // level.
     if !maquette_kotor::is_kotor(&document) {
         for problem in check_document(formats, &document, Some(file)) {
             let is_logged = problems.iter().any(|known| known.code == problem.code);

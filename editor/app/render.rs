@@ -113,7 +113,7 @@ fn camera_for(document: &Document, graph: &Graph, size: Vec2) -> Camera {
         let corners = graph
             .hull(Slot::ROOT)
             .map(|point| point.truncate() * PIXELS_FROM_METRES);
-        // Shrinking it by a hair stops rounding noise from adding a whole pixel.
+        // Shrinking the rectangle slightly stops rounding errors from adding a whole pixel.
         Rect::from_points(corners).expanded(-0.01).rounded_out()
     });
     let zoom = (size / page.size()).min_element().floor();

@@ -33,7 +33,7 @@ pub fn run(
     };
     let mut driver = HeadlessDriver::new(formats.clone(), config, WINDOW, 1.0);
     file.map_or(Ok(()), |file| driver.open(file))?;
-    // Made by the first screenshot, so that other scripts need no graphics driver.
+    // The first screenshot creates the renderer, so that other scripts need no graphics driver.
     let mut renderer = None;
     while script.steps_left() > 0 {
         script.advance(&mut driver, |driver, request| match request {

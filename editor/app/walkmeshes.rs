@@ -1,4 +1,4 @@
-//! `maquette walkmesh`, and the walkmeshes of a document in numbers.
+//! `maquette walkmesh`, and statistics about a document's walkmeshes.
 
 use std::path::Path;
 
@@ -21,7 +21,7 @@ use crate::{
     output::OutputOptions,
 };
 
-/// An end of a path that is further than this from the walkmesh cannot be reached, in metres.
+/// How far an end of a path may be from the walkmesh and still be reached, in metres.
 const REACH: f32 = 3.0;
 
 #[derive(Default, Serialize)]
@@ -136,7 +136,8 @@ fn write(
     let mut document = read_and_warn(formats, input)?;
     // A walkmesh gives away the shape of the models that it was made from.
     options.check(formats, &document, output, Embeds::Scene(&[]))?;
-    // A walkmesh that is written alone no longer links to them, so they are protected here.
+    // A walkmesh that is written alone no longer links to those models, so protect them from being
+    // overwritten here.
     Outputs::new(&document, output)?;
     let generation = match generate(&document, settings, &Progress::default()) {
         Err(nothing @ GenerateError::NothingWalkable) => {

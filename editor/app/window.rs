@@ -110,7 +110,7 @@ pub fn run(formats: &Formats, cli: &Cli) -> Outcome {
     Ok(Answer::Yes)
 }
 
-/// The folders for the settings and for other data. `MAQUETTE_DATA` stands in for both.
+/// The folders for the settings and for other data. `MAQUETTE_DATA` overrides both.
 pub fn user_folders() -> Option<(PathBuf, PathBuf)> {
     let chosen = std::env::var_os("MAQUETTE_DATA").filter(|folder| !folder.is_empty());
     chosen

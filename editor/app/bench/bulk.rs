@@ -92,7 +92,7 @@ pub fn open_pictures(count: u32, folder: &Path) -> Result<Trial, DriverError> {
     })
 }
 
-/// Rooms in a straight row, so that each one sees all the others.
+/// A level of rooms in a straight row, so that each one sees all the others.
 fn corridors(count: u32) -> Result<Document, DriverError> {
     instances("station/corridor", count, |index, node| {
         node.transform = Transform::at(Vec3::X * CORRIDOR_LENGTH * index as f32);
@@ -120,7 +120,7 @@ fn instances(
     Ok(level)
 }
 
-/// An edit, which is taken back before each further round.
+/// A trial that times an edit, and undoes it before each further round.
 fn undone(name: &'static str) -> Trial {
     Trial::Command {
         before: with_ctrl('z'),

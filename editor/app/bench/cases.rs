@@ -260,7 +260,7 @@ fn zoom(notches: f32) -> Trial {
     }))
 }
 
-/// Holds a button down on the object at the origin, and goes round in circles.
+/// Holds a button down on the object at the origin, and moves the pointer in circles.
 fn drag(
     driver: &mut HeadlessDriver,
     document: Document,
@@ -297,7 +297,7 @@ fn brush(driver: &mut HeadlessDriver, cells: u32) -> Result<Events, DriverError>
 
 /// Shows the middle of a map at one pixel to a texel, and returns a pixel in the middle of a cell there.
 fn look_at_map(driver: &mut HeadlessDriver, cells: u32) -> Result<Vec2, DriverError> {
-    // With an even side, the middle is a corner of a cell.
+    // With an even number of cells on a side, the middle of the map is a corner of a cell.
     driver
         .editor
         .open_document(scenes::map(cells.isqrt() as i32 & !1));

@@ -1,4 +1,5 @@
-//! One object or vertex among few or among many, with as many of them in view either way.
+//! The cases that act on one object or vertex in a small or a large level, with the same number in
+//! view either way.
 
 use glam::{Vec2, Vec3};
 use maquette_shell::{DriverError, HeadlessDriver};
@@ -55,7 +56,7 @@ fn look_from_above(driver: &mut HeadlessDriver) -> Result<Vec2, DriverError> {
 pub fn pick(driver: &mut HeadlessDriver, count: u32) -> Result<Events, DriverError> {
     let origin = look(driver, count)?;
     Ok(Box::new(move |frame| {
-        // They are far enough apart that one's gizmo is not over the other.
+        // The two objects are far enough apart that one's gizmo is not over the other.
         let at = origin + Vec2::NEG_X * [0.0, 8.0 / PIXEL][frame % 2];
         vec![
             Event::PointerMoved(at),

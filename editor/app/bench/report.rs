@@ -20,15 +20,16 @@ pub struct Measurement {
     pub name: String,
     pub median_ms: f64,
     pub p99_ms: f64,
-    /// The median from the event until the last command was given, less any waiting for the driver.
+    /// The median time from the event until the last GPU command was submitted, less any waiting
+    /// for the driver.
     pub cpu_ms: f64,
-    /// The median by the GPU's own clock, if it has one.
+    /// The median time by the GPU's own clock, if it has one.
     pub gpu_ms: Option<f64>,
     pub frames: usize,
     pub draw_calls: u32,
     pub uploaded_bytes: u64,
     pub damaged_pixels: u64,
-    /// The median of the run given to `--compare`.
+    /// The median time of the run given to `--compare`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub old_median_ms: Option<f64>,
 }

@@ -174,7 +174,7 @@ pub fn document(workspace: Workspace, count: u32, node: impl Fn(u32) -> Node) ->
     built.expect("the benchmark's nodes are valid")
 }
 
-/// A place in a grid of about the viewport's shape, which has a cell at the origin.
+/// A position in a grid that has about the viewport's shape, and a cell at the origin.
 pub fn cell(index: u32, count: u32, spacing: f32) -> Transform {
     let columns = (count as f32 * 1.6).sqrt().ceil() as u32;
     let (column, row) = (index % columns, index / columns);

@@ -26,7 +26,8 @@ pub enum Trial {
     /// The events are timed until their workers have finished. `before` sets each round up, and is
     /// not timed.
     Work { before: Events, events: Events },
-    /// A command is timed until its workers have finished. The frame that shows its result is not.
+    /// Times a command until its workers have finished. The frame that shows its result is not
+    /// timed.
     Command {
         before: Vec<Event>,
         name: &'static str,
@@ -82,7 +83,7 @@ pub fn measure(theme: &Theme, case: &Case, size: u32) -> Outcome<Measurement> {
         )
         .into());
     }
-    // Reading the GPU's clock holds it up, so that has frames of its own.
+    // Reading the GPU's clock stalls it, so GPU times are measured in separate frames.
     run.renderer.start_timing();
     let gpu = Result::<Vec<_>, _>::from_iter(
         (0..if is_command { 0 } else { 5 })

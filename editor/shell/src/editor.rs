@@ -73,7 +73,7 @@ pub struct Editor {
     lead: Duration,
     /// The modifiers that a keyboard is holding down.
     held: Modifiers,
-    /// Events that have yet to be acted on, such as those that on-screen buttons stand for.
+    /// Events that have yet to be handled, such as the key presses that on-screen buttons send.
     pending: VecDeque<Event>,
 }
 
@@ -200,7 +200,7 @@ impl Editor {
         times.drain(..times.len().saturating_sub(MOST_KEPT));
     }
 
-    /// The picture of the window. It hands over the damage, so every frame must be drawn.
+    /// Returns the window's next frame. This consumes the damage, so every frame must be drawn.
     pub fn frame(&mut self) -> Frame<'_> {
         self.paint_canvases();
         self.tree.paint();
@@ -238,7 +238,7 @@ impl Editor {
         }
     }
 
-    /// Declares the widgets and runs their commands, until both have caught up with each other.
+    /// Declares the widgets and runs their commands, repeating until neither changes the other.
     fn build(&mut self) {
         /// The most rounds in one build. Each delivers one response, and an event causes only a
         /// few.
@@ -313,7 +313,8 @@ impl Editor {
 }
 
 impl Drop for Editor {
-    /// A panic anywhere on the editor's thread unwinds through here.
+    /// Rescues unsaved work after a panic, which unwinds through here from anywhere on the editor's
+    /// thread.
     fn drop(&mut self) {
         if std::thread::panicking() {
             rescue(&mut self.bench);
@@ -322,7 +323,8 @@ impl Drop for Editor {
 }
 
 impl Default for Config {
-    /// An editor that touches no files of its own and repeats exactly, as tests and scripts want.
+    /// The configuration for tests and scripts: the editor is deterministic and touches no files of
+    /// its own.
     fn default() -> Self {
         let folder = std::env::current_dir().unwrap_or_default();
         Self {

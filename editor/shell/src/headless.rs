@@ -46,7 +46,7 @@ impl HeadlessDriver {
 }
 
 impl<'a> HeadlessDriver<&'a mut Editor> {
-    /// Takes over an editor that is in use, for a moment.
+    /// Creates a temporary driver for an editor that is already in use.
     pub(crate) fn borrowing(
         editor: &'a mut Editor,
         now: Duration,
@@ -69,7 +69,7 @@ impl<E: BorrowMut<Editor>> HeadlessDriver<E> {
         self.now
     }
 
-    /// The answer to the last event. A request to quit stays set.
+    /// The effects of the last event. A request to quit stays set.
     pub fn effects(&self) -> &Effects {
         &self.effects
     }
@@ -104,7 +104,7 @@ impl<E: BorrowMut<Editor>> HeadlessDriver<E> {
         self.now = self.now.max(end);
     }
 
-    /// Waits until the picture counts as still, and so is drawn at its best.
+    /// Waits until the picture counts as still, and so is drawn at full quality.
     pub fn rest(&mut self) {
         self.wait(REST);
     }
@@ -147,7 +147,7 @@ impl<E: BorrowMut<Editor>> HeadlessDriver<E> {
         Ok(at)
     }
 
-    /// Presses and releases where the pointer is, too late after the last click to double it.
+    /// Clicks where the pointer is, long enough after the last click not to be a double click.
     pub fn click(&mut self, button: Button) {
         self.now += Duration::from_millis(500);
         self.send(Event::ButtonPressed(button));

@@ -1,7 +1,9 @@
-//! The window around the workbench: menus, docking, the palette, dialogs, the hierarchy, the
-//! inspector and scripts. Its [`Editor`] takes events and gives frames.
+//! The user interface around the workbench. It owns the menu bar, the docked panels, the palette,
+//! dialogs, the hierarchy, the inspector and scripts. Its [`Editor`] takes events and returns
+//! frames.
 //!
-//! It knows features only through the registry, and nothing of native windows or the GPU.
+//! Invariant: it knows features only through the registry, and nothing of native windows or the
+//! GPU.
 
 use maquette_workbench::registry::Registry;
 
@@ -22,7 +24,7 @@ pub use self::{
     reference::command_reference,
 };
 
-/// Everything that the shell adds to the workbench. Call it before the features register.
+/// Registers everything that the shell adds to the workbench. Call it before the features register.
 pub fn register(registry: &mut Registry) {
     registry.app_state::<Macros>();
     panels::register(registry);

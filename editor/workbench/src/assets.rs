@@ -37,7 +37,8 @@ use crate::{
 
 /// The size of a thumbnail: twice what a card shows, for dense screens.
 const THUMBNAIL: UVec2 = UVec2::new(208, 144);
-/// Beyond this many thumbnails they are all forgotten, and those on screen are made again.
+/// The size limit of the thumbnail cache. Beyond it the cache is cleared, and the thumbnails on
+/// screen are drawn again.
 const MOST_THUMBNAILS: usize = 600;
 
 #[derive(Default)]
@@ -58,7 +59,7 @@ pub struct Assets {
 
 struct Thumbnail {
     modified: Option<SystemTime>,
-    /// The picture, or why the file cannot be read.
+    /// The thumbnail, or the reason that the file cannot be read.
     picture: Result<Arc<Bitmap>, String>,
 }
 
@@ -72,7 +73,7 @@ impl Assets {
         self.listed.as_deref() == Some(folder)
     }
 
-    /// Notes that files may have changed.
+    /// Marks the listing as out of date, because files may have changed.
     pub fn outdate(&mut self) {
         self.listed = None;
     }
@@ -98,7 +99,8 @@ impl Assets {
     }
 }
 
-/// The folder of the document or, while it has no file, the one that a file was last chosen in.
+/// The folder whose assets are listed: the document's or, if it has no file, the folder in which a
+/// file was last chosen.
 pub fn asset_folder(bench: &Workbench) -> &Path {
     let file = bench
         .tab()

@@ -8,10 +8,10 @@ use crate::{
     command::AnyCommand, edit::AnyEdit, formats::Formats, node_index::NodeIndex, registry::Registry,
 };
 
-/// Something wrong with one node or, if that is the root, with the document as a whole.
+/// A problem with one node or, if that node is the root, with the whole document.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    /// Whether it makes `maquette check` answer no.
+    /// An error makes `maquette check` exit with status 1, and a warning does not.
     pub severity: Severity,
     /// A name for this kind of problem, which scripts rely on and so never changes.
     pub code: &'static str,
@@ -39,7 +39,7 @@ impl Problem {
             code,
             message: format!("“{}” {what}", placed.node.name),
             node: placed.address.clone(),
-            // A part of a linked file is mended in that file.
+            // A part of a linked file must be fixed in that file.
             fix: fix.filter(|_| placed.address.own().is_some()),
             select: None,
         }
@@ -62,10 +62,10 @@ pub type NodeCheck = fn(&Document, &Placed) -> Option<Problem>;
 ///
 /// It may keep whatever it works out, which its feature can read through [`Analysis::check`].
 pub trait Check: Any + Send {
-    /// Catches up with the document, in which these slots have changed, come or gone.
+    /// Updates the results after the nodes in `touched` were changed, added or removed.
     fn update(&mut self, checked: Checked, index: &NodeIndex, touched: &[Slot]);
 
-    /// What it has found, in as many lists as it keeps.
+    /// The problems that the check has found, in one or more lists.
     fn problems(&self) -> Vec<&[Problem]>;
 }
 
@@ -83,13 +83,14 @@ pub struct Checked<'a> {
     pub file: Option<&'a Path>,
 }
 
-/// What is known of a document, kept current by looking only at the nodes that change.
+/// The problems and other facts derived from a document. An update looks only at the nodes that
+/// changed.
 pub struct Analysis {
     pub(crate) node_index: NodeIndex,
     node_checks: &'static [NodeCheck],
     of_nodes: BTreeMap<Slot, Problem>,
     checks: Vec<Box<dyn Check>>,
-    /// What the slow checks found, which may be a moment behind.
+    /// The problems that the slow checks found. They may lag behind the document.
     pub(crate) reviewed: Vec<Problem>,
 }
 

@@ -12,12 +12,14 @@ use crate::{
     workbench::Workbench,
 };
 
-/// Something that can be asked of the editor. Its fields are its arguments.
+/// A request to the editor. Its fields are its arguments.
 ///
-/// One that users and scripts ask for by name is also a [`NamedCommand`](crate::menus::NamedCommand).
-/// Every [`Edit`](crate::edit::Edit) is a command already.
+/// A command that users and scripts ask for by name is also a
+/// [`NamedCommand`](crate::menus::NamedCommand). Every [`Edit`](crate::edit::Edit) is a command
+/// already.
 pub trait Command: Comparable {
-    /// Says why it cannot be run now, if it cannot. By default it needs an open document.
+    /// Returns an error with the reason if the command cannot run now. By default it needs an open
+    /// document.
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
         bench.require_tab().map(drop)
     }
@@ -25,12 +27,12 @@ pub trait Command: Comparable {
     /// Does the work. It is called only while the command is available, and the user sees any error.
     fn run(&self, bench: &mut Workbench) -> CommandResult;
 
-    /// For a command that switches something on, whether that is on.
+    /// Whether the setting that the command toggles is on, or `None` if it is not a toggle.
     fn is_on(&self, _bench: &Workbench) -> Option<bool> {
         None
     }
 
-    /// A title for its menu item that says more than the usual one, if the selection allows one.
+    /// A more specific title for the command's menu item, if the selection allows one.
     fn title_now(&self, _bench: &Workbench) -> Option<&'static str> {
         None
     }
@@ -40,19 +42,19 @@ pub trait Command: Comparable {
         false
     }
 
-    /// The document whose linked files it copies data out of, leaving nothing to say where that came
-    /// from. The user is first asked about any of those files that are far from the document.
+    /// The document from whose linked files the command copies data, losing the link to its source.
+    /// The user is first asked about any of those files that are far from the document.
     fn copied(&self, _tab: &Tab) -> Option<(Document, Embeds)> {
         None
     }
 
-    /// What the recorder of scripts makes of it.
+    /// How the script recorder treats the command.
     fn recording(&self) -> Recording {
         Recording::Step
     }
 
-    /// Commands of different ranks may share a key, which runs the highest that is available.
-    /// General commands have rank 0.
+    /// The command's priority among those that share a key. The key runs the available command with
+    /// the highest rank. General commands have rank 0.
     fn key_rank(&self) -> i8 {
         0
     }
@@ -67,16 +69,19 @@ pub trait Command: Comparable {
 #[derive(Clone)]
 pub struct AnyCommand(pub(crate) Arc<dyn Command>);
 
-/// Says what a general command stands for just now, if that is something else.
+/// Redirects a general command, such as Delete, to the specific command that it means at the
+/// moment. Returns `None` to leave it as it is.
 pub type Meaning = fn(&AnyCommand, &Tab) -> Option<AnyCommand>;
 
-/// What the recorder of scripts makes of a command.
+/// How the script recorder treats a command.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Recording {
     Step,
-    /// It is a step, and a recording also begins with it if it is on, as with the choice of a tool.
+    /// The command is recorded. If it is on when recording starts, as a chosen tool is, the script
+    /// also begins with it.
     State,
-    /// A script is the same without it, as with a command that changes only what is on screen.
+    /// The command is not recorded because it would not affect a script, as when it changes only
+    /// what is on screen.
     Skipped,
 }
 
@@ -89,7 +94,8 @@ impl AnyCommand {
         (&*self.0 as &dyn Any).downcast_ref()
     }
 
-    /// Says why the command, or whatever it stands for just now, cannot be run, if it cannot.
+    /// Returns an error with the reason if the command, or the one that it is redirected to, cannot
+    /// run now.
     pub fn available(&self, bench: &Workbench) -> Result<(), Reason> {
         self.meaning(bench)
             .as_ref()
@@ -98,8 +104,8 @@ impl AnyCommand {
             .available(bench)
     }
 
-    /// What a general command stands for at this moment, if that is something else. A preview is
-    /// asked first, then the features, and then the mode.
+    /// The specific command that this general one is redirected to at the moment, if any. The
+    /// preview is asked first, then the features, and then the mode.
     pub(crate) fn meaning(&self, bench: &Workbench) -> Option<Self> {
         let tab = bench.tab()?;
         let mut meanings = bench.registry.all::<Meaning>().iter();

@@ -49,7 +49,7 @@ pub fn save(file: &Path, value: &impl Serialize) -> Result<(), FileError> {
 }
 
 pub fn save_text(file: &Path, text: &str) -> Result<(), FileError> {
-    // If the folder cannot be made, the write says so.
+    // If the folder cannot be created, the write reports the error.
     file.parent()
         .iter()
         .for_each(|folder| _ = fs::create_dir_all(folder));

@@ -12,7 +12,7 @@ use crate::{
     formats::{Embeds, Formats},
 };
 
-/// The files that the user is taken to mean to pass on, besides those near the document.
+/// The linked files that the user allows in an output, besides those near the document.
 #[derive(Clone, Debug, Default)]
 pub struct Consent {
     /// Whether the user has agreed to every file, as with `--allow-outside`.
@@ -24,7 +24,7 @@ pub struct Consent {
 }
 
 impl Consent {
-    /// Starts from the folders that the editor has listed in its data folder.
+    /// Loads the folders that the user has picked files from, which are listed in the data folder.
     pub fn remembered(data_folder: Option<&Path>) -> Self {
         Self::default().with_folders(&picked_folders(data_folder))
     }

@@ -33,7 +33,7 @@ pub struct PanelLayout {
 pub struct Window {
     /// The size of the window, in logical pixels.
     pub size: Vec2,
-    /// Where the window is on the desktop, once the platform has said.
+    /// The window's position on the desktop, once the platform has reported it.
     #[serde(default)]
     pub place: Option<IVec2>,
 }

@@ -28,15 +28,15 @@ pub trait Edit: Comparable {
     /// drags make take only the tree and the locks from it.
     fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied;
 
-    /// What the history calls the edit.
+    /// The edit's title in the undo history.
     fn title(&self, graph: &Graph, targets: &Selection) -> String;
 
-    /// Whether it has nothing to do unless something is selected.
+    /// Whether the edit needs a selection.
     fn acts_on_selection(&self) -> bool {
         true
     }
 
-    /// Says why it cannot be made to the selection now, if it cannot.
+    /// Returns an error with the reason if the edit cannot be applied to the selection now.
     fn can_apply(&self, tab: &Tab) -> Result<(), Reason>
     where
         Self: Sized,
@@ -48,7 +48,7 @@ pub trait Edit: Comparable {
         }
     }
 
-    /// A title for its menu item that says more than the usual one, if the selection allows one.
+    /// A more specific title for the edit's menu item, if the selection allows one.
     fn title_in_menu(&self, _tab: &Tab) -> Option<&'static str> {
         None
     }
@@ -69,7 +69,8 @@ pub trait Edit: Comparable {
         false
     }
 
-    /// Whether it copies the whole of each target's linked file, and so asks in the same way.
+    /// Whether it copies the whole of each target's linked file. The user is then first asked about
+    /// any of those files that are far from the document.
     fn copies_linked_files(&self) -> bool {
         false
     }
@@ -148,7 +149,7 @@ impl fmt::Debug for AnyEdit {
     }
 }
 
-/// Says why an edit cannot be made to the selection as a whole, if it cannot.
+/// Returns an error with the reason if an edit cannot be applied to the selection as a whole.
 pub fn can_edit_selection(tab: &Tab, edit: &dyn Edit) -> Result<(), Reason> {
     require(!tab.selection().is_empty(), NO_SELECTION)?;
     tab.tooling.mode.objection(tab, edit).map_or(Ok(()), Err)

@@ -10,7 +10,7 @@ use crate::{
     workbench::Workbench,
 };
 
-/// The selected parts of a node. The default value has none.
+/// The selected parts of a node. The default value selects nothing.
 pub trait Elements: Comparable + Clone + Default + PartialEq {
     /// Deselects the parts, because their numbers may have lost their meaning: another node or mode
     /// has been chosen, or the document has been undone, redone or reloaded.
@@ -30,7 +30,7 @@ impl<T: Elements> Command for SelectElements<T> {
     }
 }
 
-/// Calls [`Elements::forget`] at the moments that it names.
+/// Calls [`Elements::forget`] whenever the selected parts may no longer be valid.
 pub(crate) struct ElementsHook<T>(pub PhantomData<fn(T)>);
 
 impl<T: Elements> TabHook for ElementsHook<T> {

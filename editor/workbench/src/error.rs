@@ -29,7 +29,7 @@ pub enum CommandError {
         cause: Box<ron::Error>,
         example: &'static str,
     },
-    /// The command was tried, and this says what stood in its way.
+    /// The command was tried and failed, for this reason.
     #[error("{0}")]
     Refused(String),
 }

@@ -43,7 +43,8 @@ impl Registry {
 
     /// Adds several commands, submenus and separators at one place.
     ///
-    /// Panics if the menus have no such place, so a feature names only its own and those below it.
+    /// Panics if the menus have no such place, so a feature must name only its own places and those
+    /// of the crates that it depends on.
     pub fn insert(&mut self, place: Place, entries: impl IntoIterator<Item = Entry>) {
         let entries = Vec::from_iter(entries);
         self.list_mut()
@@ -54,7 +55,7 @@ impl Registry {
         menu.entries.splice(index..index, entries);
     }
 
-    /// Lets a general command stand for another, whichever mode is on.
+    /// Adds a rule that redirects a general command to another, in every mode.
     pub fn meaning(&mut self, meaning: Meaning) {
         self.add(meaning);
     }
@@ -167,7 +168,7 @@ impl Registry {
     }
 }
 
-/// Files, and what is wrong with them.
+/// File formats and checks.
 impl Registry {
     /// Adds kinds of file to opening, exporting, the file dialog and the command line.
     pub fn format<T: Format + Default>(&mut self) {
@@ -267,7 +268,8 @@ impl Registry {
         self.all::<Menu>()[0].find(&wanted)
     }
 
-    /// The action with a name. Panics if there is none, so a panel names only its own and those below it.
+    /// The action with a name. Panics if there is none, so a panel must name only the actions of
+    /// its own crate and of those that it depends on.
     pub fn named(&self, name: &str) -> &Action {
         (self.find(|action| action.name == name))
             .unwrap_or_else(|| panic!("`{name}` is not registered"))

@@ -51,7 +51,7 @@ pub trait Format: Any + Send + Sync {
         false
     }
 
-    /// Mends a copy of a document that is about to be exported to a path, in any format.
+    /// Adjusts a copy of a document that is about to be exported to a path, in any format.
     fn before_export(&self, _document: &mut Document, _path: &Path) {}
 
     /// If Save may write a document back as the file that it came from, the path that it writes.
@@ -59,7 +59,7 @@ pub trait Format: Any + Send + Sync {
         None
     }
 
-    /// What Save writes a document with, if that needs some of its tab's states.
+    /// The writer for Save to use, if saving needs some of the tab's states.
     fn writer(&self, _states: &States) -> Option<Writer> {
         None
     }
@@ -89,7 +89,8 @@ pub trait Format: Any + Send + Sync {
         None
     }
 
-    /// Whether an export may embed a file without asking, as with one of the user's game.
+    /// Whether an export may embed a file without asking, as with a file of the user's installed
+    /// game.
     fn trusts(&self, _file: &Path) -> bool {
         false
     }
@@ -219,7 +220,7 @@ impl Formats {
             None => interchange::open(path, ids, progress)
                 .map_err(|error| self.with_added_extensions(path, error))?,
         };
-        // Between these two it is the file's name that decides, never what the file holds.
+        // The extension decides between a character and a level, never the file's contents.
         let workspace = match document.workspace() {
             Workspace::Character if has_extension(path, "level") => Workspace::Level,
             Workspace::Level if has_extension(path, "character") => Workspace::Character,
@@ -231,7 +232,8 @@ impl Formats {
         })
     }
 
-    /// Writes a file in the format of its extension, and returns what that format could not keep.
+    /// Writes a file in the format of its extension, and returns a note for each thing that was
+    /// lost.
     pub fn save(&self, document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
         let mut document = document.clone();
         self.added()
@@ -313,7 +315,7 @@ pub fn is_inside_a_file(path: &Path) -> bool {
 /// Which of a document's linked files are copied into an output.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Embeds {
-    /// Only what was imported into the document itself, as a native file does.
+    /// Only what was imported into the document itself is embedded, as in a native file.
     Document,
     /// What was imported, the parts of instances, and the pictures that have one of these roles.
     Scene(&'static [InputRole]),

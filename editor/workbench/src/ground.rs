@@ -7,12 +7,12 @@ use maquette_scene::{Kind, Placed, Walkmesh};
 
 use crate::tab::Tab;
 
-/// A tab's ground, with the revision of the graph that it was worked out from.
+/// A tab's cached ground, with the revision of the graph that it was computed from.
 #[derive(Default)]
 pub struct Ground(Option<(u64, Arc<Level>)>);
 
 impl Ground {
-    /// The ground as it was last worked out, which may be a moment behind the document.
+    /// The ground as it was last computed, which may lag behind the document.
     pub fn known(&self) -> Option<&Arc<Level>> {
         self.0.as_ref().map(|(_, level)| level)
     }
@@ -34,7 +34,7 @@ pub fn ground_now(tab: &mut Tab) -> Arc<Level> {
     level
 }
 
-/// Takes in the ground that a worker has worked out for the document as it now is.
+/// Caches the ground that a worker has computed for the current version of the document.
 pub fn take_ground(tab: &mut Tab, level: Level) {
     let revision = tab.graph().revision();
     let ground = tab.state_mut::<Ground>();

@@ -27,13 +27,14 @@ use crate::{
 
 /// Keeps a feature's state for a tab in step with that tab.
 pub trait TabHook: Sync {
-    /// The tab has just been made.
+    /// Called when the tab has just been created.
     fn opened(&self, _tab: &mut Tab) {}
 
-    /// The tab has been read from a file, in any format. It is called on the worker that read it.
+    /// Called when the tab has been read from a file of any format, on the worker that read it.
     fn read(&self, _tab: &mut Tab, _path: &Path) {}
 
-    /// The document has been read again, as a step. `fresh` is the tab that read it.
+    /// Called when the document has been reloaded, as an undo step. `fresh` is the tab that read
+    /// the file.
     fn reloaded(&self, _tab: &mut Tab, _fresh: &mut Tab) {}
 
     fn selection_changed(&self, _tab: &mut Tab) {}
@@ -42,37 +43,37 @@ pub trait TabHook: Sync {
 
     fn mode_changed(&self, _tab: &mut Tab) {}
 
-    /// The user has chosen a tool, which may be the one that they had.
+    /// Called when the user chooses a tool, even the one that was already active.
     fn tool_chosen(&self, _tab: &mut Tab) {}
 
-    /// The graph and the checks have caught up with a change to the document.
+    /// Called after a change to the document, once the graph and the checks are up to date.
     fn document_changed(&self, _tab: &mut Tab) {}
 
-    /// A step is about to open with this edit.
+    /// Called before an undo step opens with this edit.
     fn step_opening(&self, _tab: &mut Tab, _edit: &dyn Edit, _targets: &Selection) {}
 
-    /// An edit has been made in the open step.
+    /// Called after an edit is made in the open step.
     fn edited(&self, _tab: &mut Tab, _edit: &dyn Edit) {}
 
     fn step_committed(&self, _tab: &mut Tab) {}
 
     fn step_rolled_back(&self, _tab: &mut Tab) {}
 
-    /// Steps have been undone or redone.
+    /// Called after steps are undone or redone.
     fn history_moved(&self, _tab: &mut Tab) {}
 
-    /// These nodes are about to go to the clipboard. The hook may add to them.
+    /// Called before these nodes go to the clipboard. The hook may add to them.
     fn copying(&self, _tab: &mut Tab, _nodes: &mut Selection, _is_cut: bool) {}
 }
 
 /// Takes part in every edit, inside that edit's transaction.
 pub trait EditHook: Sync {
-    /// Why an edit must not be made to these nodes, if it must not.
+    /// The reason to refuse an edit to these nodes, or `None` to allow it.
     fn objection(&self, _tab: &Tab, _edit: &dyn Edit, _targets: &Selection) -> Option<Reason> {
         None
     }
 
-    /// Why a node's field cannot be edited, if it cannot.
+    /// The reason that a node's field cannot be edited, or `None` if it can.
     fn objection_to_field(&self, _tab: &Tab, _node: &Address, _key: &str) -> Option<Reason> {
         None
     }
@@ -91,7 +92,7 @@ pub type Edited = Result<Option<Selection>, EditError>;
 pub struct Editing<'a> {
     pub edit: &'a dyn Edit,
     pub targets: &'a Selection,
-    /// While a drag revises its edit, this still shows the previous revision.
+    /// The tab's graph. While a drag revises its edit, this still shows the previous revision.
     pub graph: &'a Graph,
     pub tooling: &'a Tooling,
     /// The tab's states.
@@ -139,7 +140,8 @@ pub trait ViewportHook: Sync {
     /// Draws over what the tool draws, and under the handles.
     fn paint_over(&self, _view: &View, _painter: &mut Painter) {}
 
-    /// Something of its own under a pixel that a drag can snap to, ahead of the scene's meshes.
+    /// Finds a snap target of the hook's own under a pixel. It takes priority over the scene's
+    /// meshes.
     fn snap(&self, _view: &View, _pixel: Vec2, _feature: Feature) -> Option<Snap> {
         None
     }
@@ -150,17 +152,18 @@ pub trait ViewportHook: Sync {
     }
 }
 
-/// Follows the editor as a whole.
+/// Takes part in the editor's handling of events, commands and files.
 pub trait AppHook: Sync {
     /// Sees every event, after the widgets and before the viewport.
     fn handle(&self, _bench: &mut Workbench, _input: &mut Input, _out: &mut Vec<AnyCommand>) {}
 
-    /// A command is about to run. Returns whether the hook has dealt with it, so that it must not.
+    /// Called before a command runs. Returns true if the hook has handled it, so that it must not
+    /// run.
     fn intercept(&self, _bench: &mut Workbench, _command: &AnyCommand) -> bool {
         false
     }
 
-    /// A command that the user asked for has succeeded.
+    /// Called after a command from the user succeeds.
     fn command_run(&self, _bench: &mut Workbench, _command: &AnyCommand) {}
 
     /// Whether the user is in the middle of a drag that this hook follows.
@@ -168,22 +171,22 @@ pub trait AppHook: Sync {
         false
     }
 
-    /// Any such drag must be abandoned.
+    /// Abandons any drag that this hook follows.
     fn interrupt(&self, _bench: &mut Workbench) {}
 
-    /// The commands that an event caused have been run.
+    /// Called after the commands that an event caused have run.
     fn handled(&self, _bench: &mut Workbench) {}
 
-    /// The panels are about to be declared.
+    /// Called before the panels are declared.
     fn before_panels(&self, _bench: &mut Workbench) {}
 
-    /// The viewport is about to be painted.
+    /// Called before the viewport is painted.
     fn before_painting(&self, _bench: &mut Workbench) {}
 
-    /// The user is going on to something else, so anything half made should be finished.
+    /// Finishes any incomplete input, because the user is moving on to something else.
     fn finish_input(&self, _bench: &mut Workbench) {}
 
-    /// The editor has its settings, and has yet to open anything.
+    /// Called once the editor has its settings, before it opens anything.
     fn started(&self, _bench: &mut Workbench) {}
 
     /// A dialog to show in place of saving. Its answer runs `save` if the tab is to be saved after all.
@@ -191,18 +194,19 @@ pub trait AppHook: Sync {
         None
     }
 
-    /// A tab is about to be saved under a name that the user has just chosen.
+    /// Called before a tab is saved under a name that the user has just chosen.
     fn saving_as(&self, _bench: &mut Workbench, _tab: TabId, _path: &Path) {}
 
-    /// The files that it wants to hear of, besides those of the open documents.
+    /// The files to watch for this hook, besides those of the open documents.
     fn watched_files(&self, _bench: &Workbench) -> Vec<PathBuf> {
         Vec::new()
     }
 
-    /// Files may have come, gone or changed, so any list of them is out of date.
+    /// Called when files may have been added, removed or changed, so that any list of them is out
+    /// of date.
     fn files_may_have_changed(&self, _bench: &mut Workbench) {}
 
-    /// Another program has changed these watched files.
+    /// Called when another program has changed these watched files.
     fn files_changed(&self, _bench: &mut Workbench, _files: &[PathBuf]) {}
 
     fn settings_changed(&self, _bench: &mut Workbench, _old: &Settings) {}
@@ -211,7 +215,7 @@ pub trait AppHook: Sync {
 /// An event, as the hooks see it.
 pub struct Input<'a> {
     pub event: &'a Event,
-    /// What the widgets made of it.
+    /// Where the widget tree routed the event.
     pub routed: Routed,
     pub modifiers: Modifiers,
     /// A hook sets this to keep a key from the keymap.
@@ -221,8 +225,8 @@ pub struct Input<'a> {
 }
 
 impl Input<'_> {
-    /// Claims the event for a game, if it is a key that the editor can spare. A game takes even the
-    /// keys that it has no use for, so that they edit nothing.
+    /// Claims the event for a running game, if it is a key that the editor does not need. A game
+    /// takes even the keys that it does not use, so that they edit nothing.
     pub fn claim_game_key(&mut self) -> bool {
         let is_spare = |key| {
             !matches!(
@@ -237,7 +241,8 @@ impl Input<'_> {
         self.is_claimed
     }
 
-    /// The event as one canvas should see it. The pointer being elsewhere counts as its leaving.
+    /// The event as one canvas should see it. A pointer event elsewhere becomes the pointer leaving
+    /// the canvas.
     pub fn event_for(&self, canvas: ViewId) -> Option<&Event> {
         match self.event {
             Event::KeyReleased { .. }
@@ -252,13 +257,13 @@ impl Input<'_> {
     }
 }
 
-/// Why an edit must not be made to these nodes, if any hook says that it must not.
+/// The reason that any hook gives to refuse an edit to these nodes.
 pub fn objection_to_edit(tab: &Tab, edit: &dyn Edit, targets: &Selection) -> Option<Reason> {
     let mut hooks = tab.registry.all::<&dyn EditHook>().iter();
     hooks.find_map(|hook| hook.objection(tab, edit, targets))
 }
 
-/// Why a node's field cannot be edited, if any hook says that it cannot.
+/// The reason that any hook gives to refuse editing a node's field.
 pub fn objection_to_field(tab: &Tab, node: &Address, key: &str) -> Option<Reason> {
     let mut hooks = tab.registry.all::<&dyn EditHook>().iter();
     hooks.find_map(|hook| hook.objection_to_field(tab, node, key))

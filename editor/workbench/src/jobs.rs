@@ -16,7 +16,7 @@ use maquette_scene::Progress;
 /// Asks the editor's thread to look for results. It is called on a worker's thread.
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
-/// What a job hands back. It puts the result in place in a `W`, which is the workbench.
+/// A job's result: a closure that applies it to a `W`, which is the workbench.
 pub type Outcome<W> = Box<dyn FnOnce(&mut W) + Send>;
 
 /// What a job does on its own thread.
@@ -27,7 +27,8 @@ pub struct Jobs<W> {
     /// The jobs whose results have not been taken, oldest first.
     running: Vec<Job<W>>,
     started: u64,
-    /// Closes when the newest write ends. The next one waits on it, so that writes never overtake.
+    /// A channel that closes when the newest write ends. The next write waits on it, so that writes
+    /// stay in order.
     last_write: Option<mpsc::Receiver<()>>,
     wake: Wake,
     report_panic: fn(&mut W, String),
@@ -38,7 +39,7 @@ pub struct Jobs<W> {
 pub struct JobId(u64);
 
 pub struct Job<W> {
-    /// What the status bar says. It is empty for work that the user need not hear of.
+    /// The text for the status bar. It is empty for a job that is not shown.
     pub title: String,
     pub progress: Progress,
     pub started: Duration,
@@ -86,7 +87,7 @@ impl<W: 'static> Jobs<W> {
         self.spawn(JobKind::Read, title, now, Box::new(work))
     }
 
-    /// Starts work that the user has not asked for, and need not hear of.
+    /// Starts work that the user has not asked for, and that the status bar does not show.
     pub fn background(
         &mut self,
         work: impl FnOnce(&Progress) -> Outcome<W> + Send + 'static,

@@ -41,8 +41,8 @@ impl Shortcut {
         Self { key, modifiers }
     }
 
-    /// What a press may stand for, likeliest first. On AZERTY the row of digits gives other signs
-    /// unless Shift is held, and other layouts need Shift for signs such as `=`.
+    /// The shortcuts that a key press may mean, likeliest first. On AZERTY the row of digits gives
+    /// other symbols unless Shift is held, and other layouts need Shift for symbols such as `=`.
     pub fn meanings(key: Key, physical: Key, modifiers: Modifiers) -> impl Iterator<Item = Self> {
         let digit = matches!(physical, Key::Char('0'..='9')).then_some(Self {
             key: physical,
@@ -62,7 +62,7 @@ impl Shortcut {
     }
 }
 
-/// Reads `Ctrl+Shift`, or nothing.
+/// Parses modifiers such as `Ctrl+Shift`. An empty text means none.
 pub fn parse_modifiers(text: &str) -> Result<Modifiers, String> {
     text.split('+')
         .filter(|name| !name.is_empty())

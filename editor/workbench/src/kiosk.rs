@@ -1,4 +1,5 @@
-//! An editor left to visitors: it keeps to one folder, cannot be left, and tidies up after each.
+//! Kiosk mode, for an unattended editor: it is confined to one folder, cannot be quit, and resets
+//! after each visitor.
 
 pub mod operator;
 pub mod reset;
@@ -14,13 +15,13 @@ use crate::error::{Reason, require};
 
 pub(crate) const OUTSIDE_KIOSK: Reason = "That is outside this kiosk's folder";
 
-/// The rules of an editor that is left to visitors.
+/// The restrictions and state of kiosk mode.
 #[derive(Clone, Debug)]
 pub struct Kiosk {
-    /// The folder that visitors are kept to, with no symbolic links in its path.
+    /// The folder that visitors are confined to, with no symbolic links in its path.
     folder: PathBuf,
     idle_timeout: Duration,
-    /// When the last input came, unless the kiosk has been tidied since.
+    /// When the last input came, or `None` if the kiosk has been reset since.
     pub last_input: Option<Duration>,
     /// The files that this visitor has made, which are the only ones that they may replace.
     made: Vec<PathBuf>,
@@ -43,12 +44,13 @@ impl Kiosk {
         })
     }
 
-    /// The folder that visitors are kept to, as an absolute path with no links in it.
+    /// The folder that visitors are confined to, as an absolute path with no symbolic links.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    /// Says why a visitor may not read a file, or write it, if they may not.
+    /// Returns an error with the reason if a visitor may not read a file or, with `writes`, write
+    /// it.
     pub(crate) fn permit(&self, path: &Path, writes: bool) -> Result<(), Reason> {
         require(
             sample_name(path).is_some() && !writes || self.holds(path),

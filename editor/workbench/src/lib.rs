@@ -1,10 +1,11 @@
-//! Everything that the editor knows, apart from its window: tabs and their steps, the selection,
-//! tools, the viewport, jobs and files, and the [`Registry`](registry::Registry) that extends them.
+//! The editor's core, without its window. It owns the tabs and their undo steps, the selection,
+//! tools, the viewport, jobs and files, and the [`Registry`](registry::Registry) through which
+//! features extend them.
 //!
 //! Panels and tools read the [`Workbench`] and emit commands. Only a command changes anything.
 //!
-//! It knows neither the shell nor any feature, and nothing of windows or the GPU. The clock and the
-//! id seed are inputs.
+//! Invariant: nothing here knows the shell, any feature, native windows or the GPU. The clock and
+//! the id seed are inputs.
 
 #![allow(
     missing_docs,

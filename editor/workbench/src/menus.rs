@@ -18,12 +18,12 @@ use crate::{
     workbench::Workbench,
 };
 
-/// A command that says what it is called. Its serde form is its argument in scripts.
+/// A command that has a name in menus and scripts. Its serde form is its argument in scripts.
 pub trait NamedCommand: Command + Serialize + DeserializeOwned {
-    /// What a script calls it when it gives the arguments.
+    /// The name and description for scripts that pass their own argument, if they may.
     const SCRIPT: Option<ScriptInfo> = None;
 
-    /// Its items in the menus, each with arguments of its own.
+    /// The command's menu items, each with its own arguments.
     fn actions() -> Vec<Action> {
         Vec::new()
     }
@@ -124,7 +124,7 @@ impl Action {
         }
     }
 
-    /// The keys that the user has given it, or else its usual ones.
+    /// The keys that the user has bound to the action, or else its default keys.
     pub fn bound_keys(&self, settings: &Settings) -> Cow<'_, [Shortcut]> {
         match settings.keys.get(self.name) {
             Some(keys) => keys
@@ -143,7 +143,7 @@ impl Action {
             .unwrap_or_default()
     }
 
-    /// Whether one of its keys could also mean another action at the same moment.
+    /// Whether the two actions share a key and could both apply at the same moment.
     pub fn conflicts_with(&self, other: &Self, settings: &Settings) -> bool {
         let keys = self.bound_keys(settings);
         other.name != self.name
@@ -179,7 +179,7 @@ impl Scripted {
 }
 
 impl Entry {
-    /// All that a type of command adds to a menu and to scripts.
+    /// The entry for a type of command, with its menu items and its form in scripts.
     pub fn of<T: NamedCommand>() -> Self {
         Self::Command(T::actions(), Scripted::of::<T>())
     }
@@ -191,7 +191,7 @@ impl Entry {
         })
     }
 
-    /// The commands in it, at any depth, that take an argument in scripts.
+    /// The commands in the entry, at any depth, that take an argument in scripts.
     pub(crate) fn scripted(&self) -> Vec<Scripted> {
         match self {
             Self::Command(_, scripted) => Vec::from_iter(*scripted),
@@ -218,7 +218,7 @@ impl Menu {
         nested.collect()
     }
 
-    /// The first of its [actions](Self::actions) that is wanted.
+    /// The first of the menu's [actions](Self::actions) that passes a test.
     pub fn find(&self, wanted: &impl Fn(&Action) -> bool) -> Option<&Action> {
         self.entries.iter().find_map(|entry| match entry {
             Entry::Command(actions, _) => actions.iter().find(|action| wanted(action)),
@@ -227,7 +227,7 @@ impl Menu {
         })
     }
 
-    /// The menus that are directly in it.
+    /// The menu's direct submenus.
     pub fn submenus(&self) -> impl Iterator<Item = &Self> {
         self.entries.iter().filter_map(|entry| match entry {
             Entry::Submenu(menu) => Some(menu),
@@ -243,7 +243,8 @@ impl Menu {
         self.submenus().find_map(|menu| menu.submenu(title))
     }
 
-    /// The menu that has a place, at any depth, and the index of that place among its entries.
+    /// Finds the menu that contains a place, at any depth, and the index of that place among its
+    /// entries.
     pub(crate) fn locate(&mut self, place: Place) -> Option<(&mut Self, usize)> {
         let position = |name| {
             self.entries.iter().position(|entry| match entry {

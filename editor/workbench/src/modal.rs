@@ -17,7 +17,7 @@ pub trait Modal: Any {
     fn show(&mut self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>)
     -> Option<Ending>;
 
-    /// Whether it chooses something for the active tab, and so closes when another is shown.
+    /// Whether the dialog applies to the active tab, and so closes when another tab is shown.
     fn is_for_the_tab(&self) -> bool {
         false
     }
@@ -47,9 +47,9 @@ pub struct Message {
 pub struct Question {
     pub title: String,
     pub explanation: String,
-    /// The things that it concerns.
+    /// The items that the question concerns.
     pub lines: Vec<String>,
-    /// The button that goes ahead, and what that does.
+    /// The label of the button that confirms.
     pub verb: &'static str,
     pub command: AnyCommand,
 }
@@ -65,7 +65,7 @@ impl dyn Modal {
 }
 
 impl Ending {
-    /// The dialog ends, and a command is run.
+    /// Ends the dialog and runs a command.
     pub fn with(command: impl Into<AnyCommand>) -> Self {
         Self::With(command.into())
     }

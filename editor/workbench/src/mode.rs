@@ -18,39 +18,42 @@ use crate::{
     workbench::Workbench,
 };
 
-/// A way of editing. It has no state of its own: that goes in a state of the tab.
+/// A way of editing. A mode has no state of its own, and keeps any that it needs in the tab.
 pub trait Mode: Any + Sync {
     fn info(&self) -> ModeInfo;
 
     /// The tool that the left button uses.
     fn tool(&self, tooling: &Tooling) -> &'static dyn Tool;
 
-    /// Whether the toolbar and Space offer it. The menu has every mode.
+    /// Whether the toolbar and the Space key offer the mode in a workspace. The menu always has
+    /// every mode.
     fn is_offered_in(&self, _workspace: Workspace) -> bool {
         true
     }
 
-    /// Whether a document of this workspace opens in it. Later modes are asked first.
+    /// Whether documents of a workspace open in this mode. Modes that were registered later are
+    /// asked first.
     fn is_first_in(&self, _workspace: Workspace) -> bool {
         false
     }
 
-    /// Says why it cannot be entered, if it cannot.
+    /// Returns an error with the reason if the mode cannot be entered.
     fn available(&self, _tab: &Tab) -> Result<(), Reason> {
         Ok(())
     }
 
-    /// Whether it should take the place of an earlier mode that has the same name.
+    /// Whether this mode should replace an earlier one that has the same name.
     fn suits(&self, _tab: &Tab) -> bool {
         false
     }
 
-    /// Whether Tab enters it while this node is selected, or none is. Later modes are asked first.
+    /// Whether the Tab key enters this mode while `node` is selected, or while nothing is. Modes
+    /// that were registered later are asked first.
     fn edits_inside(&self, _tab: &Tab, _node: Option<&Node>) -> bool {
         false
     }
 
-    /// The tools that the user chooses among, if it has a choice and not one tool of its own.
+    /// The tools that the user can choose among. It is empty if the mode has one fixed tool.
     fn tools(&self, _tab: &Tab) -> Vec<&'static dyn Tool> {
         Vec::new()
     }
@@ -78,17 +81,18 @@ pub trait Mode: Any + Sync {
     /// Prepares the active tab, which has just changed to this mode.
     fn entered(&self, _bench: &mut Workbench) {}
 
-    /// What a general command, such as Delete or Select All, stands for in it.
+    /// The command that a general one, such as Delete or Select All, is redirected to in this mode.
     fn meaning(&self, _command: &AnyCommand, _tab: &Tab) -> Option<AnyCommand> {
         None
     }
 
-    /// What an arrow key does in place of moving the selection, given how far it should move things in the world.
+    /// The command for an arrow key to run instead of moving the selection. `offset` is the move in
+    /// world space.
     fn nudge(&self, _tab: &Tab, _offset: Vec3) -> Option<AnyCommand> {
         None
     }
 
-    /// Why an edit cannot be made to the selection in it, if it cannot.
+    /// The reason that this mode refuses an edit to the selection, or `None` to allow it.
     fn objection(&self, _tab: &Tab, _edit: &dyn Edit) -> Option<Reason> {
         None
     }
@@ -112,14 +116,14 @@ pub trait Mode: Any + Sync {
         false
     }
 
-    /// Declares its buttons on the toolbar.
+    /// Declares the mode's buttons on the toolbar.
     fn toolbar_ui(&self, _ui: &mut Ui, _bench: &Workbench, _tab: &Tab, _out: &mut Vec<AnyCommand>) {
     }
 
     /// Declares the items of the viewport's context menu.
     fn menu_ui(&self, _ui: &mut Ui, _bench: &Workbench, _tab: &Tab, _out: &mut Vec<AnyCommand>) {}
 
-    /// What the status bar says, piece by piece.
+    /// The segments of text for the status bar.
     fn status(&self, view: &View) -> Vec<String> {
         vec![
             self.info().title.to_owned(),
@@ -130,14 +134,14 @@ pub trait Mode: Any + Sync {
 }
 
 pub struct ModeInfo {
-    /// The name of the command that enters it.
+    /// The name of the command that enters the mode.
     pub name: &'static str,
     pub title: &'static str,
     pub menu_title: &'static str,
     pub icon: Icon,
     /// The key under which the settings note that the user has dismissed the introduction.
     pub introduction_key: &'static str,
-    /// A sentence or two for whoever enters it for the first time.
+    /// A sentence or two for a user who enters the mode for the first time.
     pub introduction: &'static str,
 }
 
@@ -184,7 +188,7 @@ pub fn snap_status(tab: &Tab) -> String {
     }
 }
 
-/// What the inspector is like in a mode.
+/// How the inspector is laid out in a mode.
 #[derive(Clone, Copy, PartialEq)]
 pub enum InspectorStyle {
     Filtered,

@@ -1,4 +1,5 @@
-//! The few nodes that modes and checks look for, listed so that nothing scans a large document.
+//! An index of the few nodes that modes and checks look for, so that nothing scans a large
+//! document.
 
 use std::collections::BTreeSet;
 
@@ -64,17 +65,17 @@ impl NodeIndex {
         self.layers.iter().copied()
     }
 
-    /// The entities that stand in cells, and those of unknown classes, which may.
+    /// The entities that stand in grid cells, and those of unknown classes, which might.
     pub fn entities(&self) -> impl Iterator<Item = Slot> {
         self.entities.iter().copied()
     }
 
-    /// The objects whose reach can be shown.
+    /// The objects that get a mark in the viewport, such as a radius or a frustum.
     pub fn marked(&self) -> impl Iterator<Item = Slot> {
         self.marked.iter().copied()
     }
 
-    /// The visible objects of a class that is marked or looked through, in the order that they were made.
+    /// The visible [marked](Self::marked) objects of a class, from back to front.
     pub fn objects_of(&self, graph: &Graph, class: &str) -> Vec<Slot> {
         let is_wanted = |&slot: &Slot| graph[slot].visible && is_a(&graph[slot].node, class);
         let mut found = Vec::from_iter(self.marked().filter(is_wanted));
@@ -131,7 +132,7 @@ pub fn is_anchor(placed: &Placed) -> bool {
     matches!(placed.node.kind, Kind::Anchor(_))
 }
 
-/// Whether a node shows in what is made from the document, as a reference picture does not.
+/// Whether a node appears in exports and renders. A reference picture does not.
 pub fn is_drawn(placed: &Placed) -> bool {
     placed.visible && !matches!(placed.node.kind, Kind::Reference(_))
 }

@@ -24,7 +24,7 @@ pub fn is_a(node: &Node, class: &str) -> bool {
     matches!(&node.kind, Kind::Entity(id) if id == class)
 }
 
-/// One of the numbers of an entity's class.
+/// The value of a numeric field of an entity's class.
 pub fn number(node: &Node, key: &str) -> Option<f32> {
     let Value::Number(number) = node.class()?.value(node, key)? else {
         return None;
@@ -63,7 +63,7 @@ pub fn without_outlines(document: &Document) -> Option<Document> {
     Some(bare)
 }
 
-/// The entity whose own model a node is, or else that node.
+/// The entity that a node is the model of, or the node itself if it is not an entity's model.
 pub fn model_owner(graph: &Graph, slot: Slot) -> Slot {
     graph[slot]
         .parent
@@ -71,7 +71,7 @@ pub fn model_owner(graph: &Graph, slot: Slot) -> Slot {
         .unwrap_or(slot)
 }
 
-/// Whether an object has a reach that can be shown, or can be looked through.
+/// Whether an object gets a mark in the viewport, because it has a range or can be looked through.
 pub fn is_marked(node: &Node) -> bool {
     [
         "sound",

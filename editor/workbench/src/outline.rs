@@ -43,7 +43,8 @@ pub struct Row {
 }
 
 impl Outline {
-    /// Opens lone groups, so that the first rows say something about the document.
+    /// Creates the outline with groups that have no siblings unfolded, so that the first rows are
+    /// informative.
     pub fn new(graph: &Graph) -> Self {
         let only_child = |&slot: &Slot| {
             graph
@@ -113,7 +114,7 @@ impl Outline {
         self.wanted = address.cloned();
     }
 
-    /// The row to scroll to. It is given for one build after it was asked for.
+    /// The row to scroll to. It is set for one UI build after it was asked for.
     pub fn row_to_reveal(&self) -> Option<usize> {
         self.row_to_reveal
     }
@@ -181,7 +182,7 @@ impl Outline {
         }
     }
 
-    /// The nodes that the view and the filter let through, with their ancestors. `None` is all.
+    /// The nodes that pass the view and the filter, with their ancestors. `None` means every node.
     fn passing(&self, graph: &Graph) -> Option<FxHashSet<Slot>> {
         let needle = self.filter.trim().to_lowercase();
         if needle.is_empty() && self.view == TreeView::All {

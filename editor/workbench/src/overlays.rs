@@ -1,4 +1,4 @@
-//! Things that can be drawn over a scene, for looking into it. Each tab has its own switches.
+//! Overlays that can be drawn over a scene to inspect it. Each tab has its own switches.
 
 use std::collections::BTreeSet;
 
@@ -10,14 +10,14 @@ use crate::{command::Command, error::CommandResult, tab::Tab, workbench::Workben
 /// shown](Self::is_shown).
 #[derive(Clone, Copy)]
 pub struct Overlay {
-    /// The name of the command that switches it.
+    /// The name of the command that toggles the overlay.
     pub name: &'static str,
     pub title: &'static str,
     pub keys: &'static str,
     pub starts_on: bool,
 }
 
-/// The names of the overlays that a tab has switched from the way that they start.
+/// The names of the overlays that a tab has switched from their defaults.
 #[derive(Default)]
 pub(crate) struct SwitchedOverlays(BTreeSet<String>);
 

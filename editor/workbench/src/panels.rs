@@ -21,12 +21,12 @@ pub type DeclareGlobal = fn(&mut Ui, &Workbench, &mut Vec<AnyCommand>);
 /// A panel that can be docked, popped out or closed.
 pub struct PanelInfo {
     pub panel: Panel,
-    /// What its tab says.
+    /// The title on the panel's tab.
     pub title: &'static str,
     /// Whether the panel has anything to show for a tab. If not, it keeps its place out of sight.
     pub suits: fn(&Workbench, &Tab) -> bool,
     pub declare: Declare,
-    /// The name of the command that shows it.
+    /// The name of the command that shows the panel.
     pub command: &'static str,
     pub menu_title: &'static str,
     pub icon: Icon,
@@ -38,7 +38,7 @@ pub struct PanelInfo {
 pub enum Region {
     /// On the toolbar, after the mode's own buttons.
     Tools,
-    /// On the toolbar, after snapping, and shown only with that.
+    /// On the toolbar, after the snapping controls. It is shown only when they are.
     AfterSnapping,
     ToolbarEnd,
     UnderViewport,
@@ -58,7 +58,8 @@ pub enum Region {
     NodeHead,
     /// In the inspector's first section on the selection, under the fields.
     NodeFoot,
-    /// Before the selection's Display section, or after the last one if it has no such.
+    /// Before the selection's Display section, or after the last section if there is no Display
+    /// section.
     BeforeDisplay,
     /// Under the row of the field with this key.
     AfterField(&'static str),
@@ -77,10 +78,10 @@ pub trait Canvas: Sync {
     /// The id that its widget is declared with.
     fn id(&self) -> ViewId;
 
-    /// Catches up with the document. `rect` is where its widget is.
+    /// Updates the scene from the document. `rect` is where the canvas's widget is.
     fn update(&self, bench: &mut Workbench, rect: Rect);
 
-    /// Its scene, if it is shown. `rect` is where its widget is, if that has been declared.
+    /// The scene, if the canvas is shown. `rect` is where its widget is, if that is declared.
     fn scene<'a>(
         &self,
         bench: &'a Workbench,
@@ -90,10 +91,10 @@ pub trait Canvas: Sync {
     /// Draws over its scene.
     fn paint(&self, bench: &Workbench, tab: &Tab, painter: &mut Painter);
 
-    /// Where the thing with a label is, for scripts.
+    /// The position of the item with a label, for scripts.
     fn locate(&self, bench: &Workbench, label: &str) -> Option<Vec2>;
 
-    /// The pane that it has beside the viewport, while it has one.
+    /// The function that declares the canvas's pane beside the viewport, while that pane is shown.
     fn side_pane(&self, _bench: &Workbench) -> Option<Declare> {
         None
     }
@@ -102,7 +103,7 @@ pub trait Canvas: Sync {
         false
     }
 
-    /// Whether it changes with no input, so that it needs a frame at every tick.
+    /// Whether the canvas is animated, so that it needs a frame at every tick.
     fn is_moving(&self, _bench: &Workbench) -> bool {
         false
     }
@@ -110,7 +111,7 @@ pub trait Canvas: Sync {
 
 /// Assets that the browser lists besides the files of the document's folder.
 pub trait Catalogue: Sync {
-    /// What its button says.
+    /// The label of the catalogue's button.
     fn title(&self) -> &'static str;
 
     fn categories(&self) -> Vec<&'static str>;
@@ -122,7 +123,7 @@ pub trait Catalogue: Sync {
     /// command that reads it.
     fn empty_state_ui(&self, ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) -> bool;
 
-    /// Forgets what it has read.
+    /// Discards what the catalogue has loaded.
     fn refresh(&self, bench: &mut Workbench);
 
     /// Adds items to the context menu of an asset, from whichever source.
@@ -175,7 +176,7 @@ pub struct SettingsPage {
 
 /// A large button on the start screen.
 pub struct StartCard {
-    /// The name of the action that it runs.
+    /// The name of the action that the card runs.
     pub action: &'static str,
     /// A few words under the action's title.
     pub blurb: &'static str,

@@ -11,14 +11,14 @@ pub const MOST_PANES: usize = 4;
 /// The canvas of each pane.
 pub const PANE_VIEWS: [ViewId; MOST_PANES] = [ViewId(0), ViewId(11), ViewId(12), ViewId(13)];
 
-/// A camera that has been still for this long is a place to come back to.
+/// How long the camera must be still before its position goes into the view history.
 const SETTLED: Duration = Duration::from_millis(500);
 const MOST_REMEMBERED: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Arrangement {
     One = 1,
-    /// The first pane, and a plan.
+    /// The first pane, and a view from above.
     Two = 2,
     /// The first pane, a plan, and views from the front and the side.
     Four = 4,
@@ -41,7 +41,7 @@ pub struct Pane {
     pub orbit_restores_perspective: bool,
     past: Vec<Camera>,
     future: Vec<Camera>,
-    /// When a pan, a zoom or an orbit last moved it.
+    /// When a pan, a zoom or an orbit last moved the camera.
     steered_at: Option<Duration>,
 }
 
@@ -163,12 +163,13 @@ impl Pane {
     }
 }
 
-/// The direction from which a document is first seen.
+/// The camera with which a document is first shown.
 pub fn home_camera(document: &Document) -> Camera {
     match document.workspace() {
         Workspace::Prop | Workspace::TileMap => Camera::PLAN,
         Workspace::Character => {
-            // Our characters face +Y. One that has a skin came from glTF, where they face the other way.
+            // Native characters face +Y. One that has a skin came from glTF, where they face the
+            // other way.
             let has_skin = document
                 .resources()
                 .any(|(_, resource)| matches!(resource, Resource::Skin(_)));

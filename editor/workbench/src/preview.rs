@@ -1,4 +1,4 @@
-//! Views of a document in use. They read it and never change it.
+//! Previews, which show a document being played or animated. They never change it.
 
 use std::{any::Any, time::Duration};
 
@@ -16,23 +16,24 @@ pub trait Preview: Any + Send {
 
     fn render_scene(&self) -> &RenderScene;
 
-    /// What the left button does, and what the status bar says of the keys.
+    /// The tool that handles the left button and gives the status bar its hints.
     fn tool(&self) -> &'static dyn Tool;
 
-    /// What a general command, such as Undo or the Select None of Escape, stands for in it.
+    /// The command that a general one, such as Undo or Escape's Select None, is redirected to
+    /// during the preview.
     fn meaning(&self, command: &AnyCommand) -> Option<AnyCommand>;
 
-    /// How it takes over the viewport, if the user plays it and not only watches it.
+    /// How the preview takes over the viewport, if it is interactive.
     fn game(&self) -> Option<Game> {
         None
     }
 
-    /// Whether it changes with no input, so that it needs a frame at every tick.
+    /// Whether the preview is animated, so that it needs a frame at every tick.
     fn is_moving(&self) -> bool {
         false
     }
 
-    /// When it next needs to be woken, if it is not moving all the time.
+    /// When the preview next needs to be woken, if it is not animated continuously.
     fn due(&self) -> Option<Duration> {
         None
     }
@@ -51,15 +52,15 @@ pub trait Preview: Any + Send {
     }
 }
 
-/// How a preview that is played takes over the viewport. It has no grid and no tools.
+/// How an interactive preview takes over the viewport, which then has no grid and no tools.
 #[derive(Clone, Copy)]
 pub struct Game {
     /// What the status bar says.
     pub status: &'static str,
-    /// The pane that it is played in, or `None` if that is whichever is active and no other is shown.
+    /// The pane that the game is played in. `None` means the active pane, with the others hidden.
     pub pane: Option<usize>,
     /// The camera that the pane gets back when the game stops.
     pub camera_before: Camera,
-    /// Whether the game moves the camera itself, so that nothing should offer to.
+    /// Whether the game moves the camera itself, so that the camera controls should not be offered.
     pub steers_camera: bool,
 }

@@ -144,10 +144,10 @@ fn type_of(value: &Value) -> Option<FieldType> {
     }
 }
 
-/// The start of the keys of some fields that are not shown.
+/// A key prefix that marks fields as hidden from the user.
 pub(crate) struct PrivateFields(pub &'static str);
 
-/// Whether a field holds what an importer has kept for itself, and so is not shown.
+/// Whether a field holds an importer's private data, and so is not shown.
 pub fn is_private(registry: &Registry, key: &str) -> bool {
     (registry.all::<PrivateFields>().iter()).any(|private| key.starts_with(private.0))
 }

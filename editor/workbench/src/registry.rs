@@ -8,7 +8,8 @@ use std::any::{Any, TypeId};
 
 use rustc_hash::FxHashMap;
 
-/// What an editor can do. Each feature adds to it in its `register`.
+/// The commands, modes, tools and other extensions of an editor. Each feature adds to it in its
+/// `register` function.
 pub struct Registry(FxHashMap<TypeId, Box<dyn Any + Send + Sync>>);
 
 impl Registry {

@@ -14,7 +14,7 @@ pub fn paths() -> impl Iterator<Item = PathBuf> {
     sample_names().map(|name| format!("{SAMPLE_PREFIX}{name}").into())
 }
 
-/// Reads a built-in file, which links only to others.
+/// Reads a built-in file, which links only to other built-in files.
 pub fn open_sample(path: &Path, ids: &mut Ids) -> Result<Document, FileError> {
     maquette_interchange::open(path, ids, &Progress::default()).map(|loaded| loaded.document)
 }

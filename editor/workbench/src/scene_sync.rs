@@ -17,7 +17,7 @@ use crate::{
 #[derive(Default)]
 pub struct SceneSync {
     pub render_scene: RenderScene,
-    /// The render scene slots of the ghost and then of each graph slot, in order of key. An item that
+    /// The render scene slots of the ghost and then of each graph slot, sorted by key. An item that
     /// keeps its key keeps its slot, which lets the render scene see how little of it has changed.
     places: Vec<SmallVec<[(Key, u32); 1]>>,
     unused: Vec<u32>,
@@ -26,7 +26,7 @@ pub struct SceneSync {
     /// The walkmeshes that are shown. Their items are given, and not derived from drawables.
     with_edit_mesh: BTreeSet<Slot>,
     lights: BTreeSet<Slot>,
-    /// The room whose ambient light and fog stand in for the level's.
+    /// The room whose ambient light and fog override the level's.
     room: Option<Slot>,
     ambient_rules: &'static [AmbientRule],
 }
@@ -104,7 +104,7 @@ impl SceneSync {
         self.render_scene.update(changes);
     }
 
-    /// Takes nodes off the render scene, and puts back those that were taken off last.
+    /// Removes nodes from the render scene, and restores those that the previous call removed.
     pub fn leave_undrawn(&mut self, graph: &Graph, slots: Vec<Slot>) {
         let before = std::mem::take(&mut self.undrawn);
         self.follow(graph, &before);
@@ -123,7 +123,7 @@ impl SceneSync {
         } else {
             self.with_edit_mesh.insert(slot)
         };
-        // With no change and no items, the slot may be another node's by now.
+        // With no change and no items, the slot may belong to another node by now.
         if has_changed || !items.is_empty() {
             let mut changes = Vec::new();
             self.assign(Some(slot), items.into_iter(), &mut changes);
@@ -135,7 +135,7 @@ impl SceneSync {
         self.with_edit_mesh.contains(&slot)
     }
 
-    /// Shows items that belong to no node, in place of the last such.
+    /// Shows preview items that belong to no node, replacing the previous ones.
     pub fn show_ghost(&mut self, items: Vec<Item>) {
         let mut changes = Vec::new();
         self.assign(None, items.into_iter(), &mut changes);

@@ -30,24 +30,24 @@ pub struct Settings {
     pub present_mode: String,
     /// One of [`BACKENDS`](Self::BACKENDS).
     pub backend: String,
-    /// Whether the viewport's corner has the times of the latest frames.
+    /// Whether the corner of the viewport shows the times of the latest frames.
     pub shows_frame_times: bool,
     /// What has to be typed to leave a kiosk.
     pub operator_key: String,
-    /// The keys of each command that does not have its usual ones, with spaces between them.
+    /// The keys of each command that the user has rebound, separated by spaces.
     pub keys: BTreeMap<String, String>,
     /// The modes whose introductions have been dismissed.
     pub introduced: BTreeSet<String>,
-    /// The fields of the features, even of those that this editor lacks.
+    /// The features' settings, including those of features that this build lacks.
     #[serde(skip)]
     sections: Fields,
     /// The file that keeps the settings. Without one they last only while the editor runs.
     #[serde(skip)]
     pub file: Option<PathBuf>,
-    /// A theme and a density that stand in for these, until the user chooses others.
+    /// A theme and a density that override the saved ones until the user chooses others.
     #[serde(skip)]
     pub temporary_appearance: Option<(String, bool)>,
-    /// Why the file could not be used, to be said once the editor is up.
+    /// Why the file could not be used. It is shown once the editor has started.
     #[serde(skip)]
     pub notice: Option<String>,
 }
@@ -182,7 +182,8 @@ impl Settings {
     }
 }
 
-/// A built-in theme by its name, or a file, with a warning for each token that cannot be used.
+/// Loads a built-in theme by name, or a theme file. Also returns a warning for each token that
+/// cannot be used.
 pub fn load_theme(name: &str, density: Density) -> Result<(Theme, Vec<String>), FileError> {
     if let Some(theme) = Theme::built_in(name, density) {
         return Ok((theme, Vec::new()));

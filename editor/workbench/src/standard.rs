@@ -71,7 +71,7 @@ use crate::{
 };
 
 impl Default for Registry {
-    /// The workbench's own menus, commands, tools and state.
+    /// A registry with the workbench's own menus, commands, tools and state.
     fn default() -> Self {
         let mut registry = Self::empty();
         registry.add(Menu {

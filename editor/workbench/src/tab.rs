@@ -56,7 +56,7 @@ pub struct Tab {
     summaries: Summaries,
 }
 
-/// What is worked out from the selection when it is first asked for.
+/// Values derived from the selection, each computed on first use.
 #[derive(Default)]
 struct Summaries {
     transform_target: OnceCell<Option<TransformTarget>>,
@@ -147,13 +147,13 @@ impl Tab {
         (self.preview.as_deref_mut()? as &mut dyn Any).downcast_mut()
     }
 
-    /// Takes the preview away if it is of this type, and leaves the camera where it is.
+    /// Removes and returns the preview if it is of this type. The camera stays where it is.
     pub fn take_preview<T: Preview>(&mut self) -> Option<Box<T>> {
         self.preview_as::<T>()?;
         (self.preview.take()? as Box<dyn Any>).downcast().ok()
     }
 
-    /// The preview, if it is one that is played.
+    /// How the preview takes over the viewport, if it is interactive.
     pub fn game(&self) -> Option<Game> {
         self.preview.as_ref()?.game()
     }
@@ -211,7 +211,8 @@ impl Tab {
         &self.analysis
     }
 
-    /// The registered check of a type. Call [`Self::catch_up`] if changing it makes it out of date.
+    /// The registered check of a type. Call [`Self::catch_up`] after a change that leaves its
+    /// results out of date.
     pub fn check_mut<T: Check>(&mut self) -> &mut T {
         self.analysis.check_mut()
     }
@@ -260,7 +261,7 @@ impl Tab {
         self.file.saved != Some(self.history.version())
     }
 
-    /// Whether a drag is under way, so that the document is in a state that may be taken back.
+    /// Whether a drag is under way, so that the document's state may still be rolled back.
     pub fn is_revising(&self) -> bool {
         self.steps.open.is_some()
     }
@@ -270,7 +271,7 @@ impl Tab {
             self.selection = selection;
             self.steps.last_nudge = None;
             self.tell_hooks(|hook, tab| hook.selection_changed(tab));
-            // Opening the branches of a great many would bury the hierarchy.
+            // Unfolding the branches of a very large selection would flood the hierarchy.
             let revealed = self
                 .selection
                 .iter()
@@ -299,7 +300,7 @@ impl Tab {
         (self.selection.iter()).filter_map(|address| Some(&self.graph[self.graph.find(address)?]))
     }
 
-    /// Opens the name of the node picked last for typing, in the hierarchy.
+    /// Starts renaming the node that was selected last, in the hierarchy.
     pub fn begin_rename(&mut self) {
         let active = self.selection.active();
         self.outline.reveal(&self.graph, active);
@@ -340,7 +341,7 @@ impl Tab {
         self.forget_summaries();
     }
 
-    /// Takes in what the slow checks have found wrong with the document as it now is.
+    /// Stores the problems that the slow checks found in the current version of the document.
     pub(crate) fn take_review(&mut self, found: Vec<Problem>) {
         self.analysis.reviewed = found;
     }
@@ -364,7 +365,7 @@ impl Tab {
         self.check_again();
     }
 
-    /// Takes in what a linked file now holds.
+    /// Updates the document with the new contents of a linked file.
     pub fn relink(&mut self, file: &Resource) {
         self.history.relink(file);
         self.sync();
@@ -398,7 +399,8 @@ impl Tab {
         self.history.take_published()
     }
 
-    /// Replaces this tab with another, but keeps its cameras and what is left of its selection.
+    /// Replaces this tab with another, but keeps its cameras and the selected nodes that still
+    /// exist.
     fn replace_with(&mut self, fresh: Self) {
         self.stop_preview();
         let old = std::mem::replace(self, fresh);

@@ -22,7 +22,7 @@ pub struct TabFile {
     /// The version of the document that is on disk. A recovered document has none.
     pub saved: Option<Version>,
     pub stamp: Stamp,
-    /// What opening the file could not keep.
+    /// Notes on what was lost when the file was opened.
     pub notes: Vec<String>,
 }
 
@@ -32,12 +32,13 @@ pub enum Origin {
     Untitled,
     /// Another program's file. Writing it back could drop what it held, so Save asks for a name.
     Imported(PathBuf),
-    /// A file that Save writes: one of ours, or another program's of which nothing is lost.
+    /// A file that Save writes: a native file, or another program's that can be written without
+    /// loss.
     Native(PathBuf),
 }
 
-/// The age of a file when this editor last read or wrote it. Writes run in turn on workers, and each must see
-/// what the one before it left, so it is shared with them.
+/// The time and length of a file when this editor last read or wrote it. It is shared with the
+/// workers because writes run on them in turn, and each must see what the one before it left.
 #[derive(Clone, Default)]
 pub struct Stamp(Arc<Mutex<Option<Age>>>);
 
@@ -70,7 +71,7 @@ impl Stamp {
             .is_some_and(|(then, now)| then != now)
     }
 
-    /// Whether there was a file, and is none now.
+    /// Whether the file existed when the stamp was taken, and has been deleted since.
     pub(crate) fn is_gone(&self, path: &Path) -> bool {
         let known = *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         known.is_some() && !path.exists()

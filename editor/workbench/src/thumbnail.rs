@@ -48,7 +48,7 @@ pub fn thumbnail(document: &Document, size: UVec2) -> Bitmap {
     )
 }
 
-/// A picture that is at most this many pixels across and down.
+/// Scales a picture down to at most `side` pixels in width and height.
 pub fn shrunk(bitmap: &Bitmap, side: u32) -> Bitmap {
     let size = (bitmap.size().as_u64vec2() * u64::from(side)
         / u64::from(bitmap.size().max_element().max(side)))

@@ -21,14 +21,15 @@ use crate::{
     viewport::{painter::Painter, style::ViewportStyle},
 };
 
-/// What the left button does. It has no state of its own.
+/// What the left button does in a viewport. A tool has no state of its own.
 pub trait Tool: Any + Sync {
-    /// What the status bar calls it, if the user chooses it among others.
+    /// The tool's name in the status bar, if it is one that the user can choose.
     fn title(&self) -> &'static str {
         ""
     }
 
-    /// Whether Arrange mode's toolbar offers it. The menu has every tool.
+    /// Whether Arrange mode's toolbar offers the tool in a workspace. The menu always has every
+    /// tool.
     fn is_offered_in(&self, _workspace: Workspace) -> bool {
         true
     }
@@ -43,12 +44,12 @@ pub trait Tool: Any + Sync {
         false
     }
 
-    /// Whether its gizmo has its own choice of axes, which starts out as the object's.
+    /// Whether the tool's gizmo has its own setting for axes, which defaults to the object's.
     fn has_own_axes(&self) -> bool {
         false
     }
 
-    /// Whether it has begun something that is not in the document yet.
+    /// Whether the tool has unfinished input that is not in the document yet.
     fn has_draft(&self, _tab: &Tab) -> bool {
         false
     }
@@ -82,12 +83,13 @@ pub trait Tool: Any + Sync {
         None
     }
 
-    /// What a click does. `None` leaves it to select an object.
+    /// The commands for a click. With `None`, the click selects an object.
     fn click(&self, _view: &View, _press: &Press) -> Option<Vec<AnyCommand>> {
         None
     }
 
-    /// What a right click selects before its menu opens. `None` leaves it to select an object.
+    /// The commands that select something before a context menu opens. With `None`, the right click
+    /// selects an object.
     fn aim_menu(
         &self,
         _view: &View,
@@ -97,7 +99,8 @@ pub trait Tool: Any + Sync {
         None
     }
 
-    /// A key that means something to this tool just now, ahead of the keymap.
+    /// The command for a key that the tool handles at the moment. It takes priority over the
+    /// keymap.
     fn key(&self, _view: &View, _key: Key) -> Option<AnyCommand> {
         None
     }
@@ -107,7 +110,7 @@ pub trait Tool: Any + Sync {
         None
     }
 
-    /// Draws what lies under the handles. There is a pointer only while it is free and on no handle.
+    /// Draws what lies under the handles. `pointer` is `None` during a drag or over a handle.
     fn paint(&self, _view: &View, _pointer: Option<Vec2>, _painter: &mut Painter) {}
 
     fn cursor(&self, _view: &View) -> Option<Cursor> {
@@ -145,7 +148,7 @@ pub trait Gesture: Send {
         None
     }
 
-    /// Draws guides, and returns the total so far in words.
+    /// Draws guides, and returns the drag's total so far as text.
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String>;
 
     /// Whether the tool's handles stay on screen. A gizmo would only be in the way, but points and
@@ -193,7 +196,7 @@ impl DragInput {
         view.tab.tooling.snap != self.modifiers.ctrl
     }
 
-    /// What is snapped to, unless that is the grid or nothing.
+    /// The kind of feature that the drag snaps to, or `None` if it snaps to the grid or not at all.
     pub(crate) fn feature(&self, view: &View) -> Option<Feature> {
         self.holds_vertex_key.then_some(Feature::Vertex).or(view
             .tab
@@ -202,7 +205,7 @@ impl DragInput {
             .filter(|_| self.snaps(view)))
     }
 
-    /// The typed numbers, or `None` while the pointer is in charge.
+    /// The typed numbers, or `None` while the pointer controls the drag.
     pub fn values(&self) -> Option<Vec<f32>> {
         let number = |word: &str| {
             word.replace(',', ".")

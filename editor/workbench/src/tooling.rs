@@ -41,7 +41,7 @@ pub struct Tooling {
     pub grid: GridStep,
     pub show_grid: bool,
     pub grouping: Grouping,
-    /// Whether the inspector has a rotation as a quaternion, in place of angles.
+    /// Whether the inspector shows rotations as quaternions instead of angles.
     pub shows_quaternions: bool,
     /// The class of object that the pen draws, in place of a shape.
     pub pen_encloses: Option<&'static str>,
@@ -108,7 +108,8 @@ impl Tooling {
         }
     }
 
-    /// Takes another workspace's mode, tool, axes and grid, and keeps the other switches.
+    /// Resets the mode, tool, axes and grid to another workspace's defaults, and keeps the other
+    /// settings.
     pub(crate) fn move_to(&mut self, registry: &Registry, workspace: Workspace) {
         let Self {
             mode,
@@ -136,7 +137,7 @@ impl Tooling {
         self.workspace == Workspace::Character
     }
 
-    /// The place of its snap target among [`SNAP_TARGETS`].
+    /// The index of the snap target in [`SNAP_TARGETS`].
     pub fn snap_index(&self) -> usize {
         SNAP_TARGETS
             .iter()

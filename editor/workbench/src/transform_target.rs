@@ -59,7 +59,7 @@ pub fn is_movable(placed: &Placed) -> bool {
     !placed.locked && !placed.is_skinned()
 }
 
-/// The selected nodes that are under no other selected node, in the order they were picked.
+/// The selected nodes that have no selected ancestor, in the order that they were picked.
 pub fn tops(graph: &Graph, selection: &Selection) -> Vec<Slot> {
     let is_top = |&slot: &Slot| {
         !graph

@@ -49,13 +49,13 @@ impl Units {
         }
     }
 
-    /// A length in these units, without the symbol.
+    /// Formats a length in these units, without the symbol.
     pub fn number(self, metres: f32) -> String {
         decimal(metres * self.per_metre, self.decimals)
     }
 }
 
-/// A number with no trailing zeros and a proper minus sign.
+/// Formats a number with no trailing zeros and a proper minus sign.
 pub fn decimal(value: f32, decimals: usize) -> String {
     let fixed = format!("{value:.decimals$}");
     let short = if decimals > 0 {
@@ -75,7 +75,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     counted_as(count, noun, &format!("{noun}s"))
 }
 
-/// [`counted`], for a noun whose plural is irregular.
+/// Like [`counted`], for a noun whose plural is irregular.
 pub fn counted_as(count: usize, one: &str, many: &str) -> String {
     format!("{} {}", grouped(count), if count == 1 { one } else { many })
 }

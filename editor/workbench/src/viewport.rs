@@ -316,7 +316,7 @@ impl Viewport {
         })
     }
 
-    /// When the last click was, if it was in this place.
+    /// The time of the last click, if it was near this position.
     fn last_click_near(&self, view: &View, at: Vec2) -> Option<Duration> {
         self.last_click
             .filter(|(last, _)| last.distance(at) <= view.style.px(DRAG_THRESHOLD))
@@ -404,7 +404,8 @@ fn when_dragging(
             ),
         },
         Event::PointerMoved(_) | Event::ModifiersChanged(_) => {}
-        // Letting go of V changes nothing until the pointer moves: it comes up about when the button does.
+        // Releasing V changes nothing until the pointer moves, because it is usually released at
+        // about the same time as the button.
         _ => return Interaction::Dragging(gesture, input),
     }
     out.extend(gesture.update(view, &input));

@@ -37,7 +37,7 @@ use crate::{
 /// How long after its last change a picture counts as still.
 pub const REST: Duration = Duration::from_millis(300);
 
-/// Everything that the editor knows, apart from its widgets.
+/// The editor's whole state, apart from its widgets.
 pub struct Workbench {
     pub registry: &'static Registry,
     pub now: Duration,
@@ -70,7 +70,7 @@ pub struct Screen {
     pub menu_at: Vec2,
     /// Whether the origin and the anchors that are not selected are shown.
     pub shows_other_markers: bool,
-    /// Until when the picture counts as moving, so that it may be drawn roughly.
+    /// The time until which the picture counts as moving, and so may be drawn at lower quality.
     pub moving_until: Duration,
     /// The modifiers that on-screen buttons are holding down.
     pub latched: Modifiers,
@@ -144,7 +144,7 @@ impl Workbench {
         self.state::<RefCell<T>>().borrow_mut()
     }
 
-    /// A state to change, beside the active tab and the style that it may need to read meanwhile.
+    /// Borrows a state mutably, together with the active tab and the viewport's style.
     pub fn state_with_tab<T: Any>(&mut self) -> Option<(&mut T, &Tab, &ViewportStyle)> {
         let tab = self.tabs.iter().find(|tab| Some(tab.id) == self.active)?;
         Some((self.states.get_mut(), tab, &self.style))
@@ -156,7 +156,7 @@ impl Workbench {
         self.app_hooks().for_each(|hook| hook.finish_input(self));
     }
 
-    /// Abandons any drag and finishes anything half made, as must be done before a tab is left or saved.
+    /// Abandons any drag and finishes any incomplete input. Call it before a tab is left or saved.
     pub fn end_input(&mut self) {
         self.interrupt();
         self.finish_input();
@@ -247,7 +247,7 @@ impl Workbench {
         self.app_hooks().any(|hook| hook.is_busy(self)) || self.tab().is_some_and(Tab::is_revising)
     }
 
-    /// Abandons any drag, and takes back what it has done.
+    /// Abandons any drag, and rolls back its changes.
     pub fn interrupt(&mut self) {
         self.app_hooks().for_each(|hook| hook.interrupt(self));
         self.tab_mut().into_iter().for_each(Tab::roll_back);
@@ -291,7 +291,7 @@ impl Workbench {
         Ok(())
     }
 
-    /// Runs a command, or whatever that stands for just now, if it is available.
+    /// Runs a command, or the one that it is redirected to, if it is available.
     pub fn try_run(&mut self, command: impl Into<AnyCommand>) -> CommandResult {
         let command = command.into();
         let command = command.meaning(self).unwrap_or(command);

@@ -156,7 +156,7 @@ fn build_module(bench: &mut Workbench, path: PathBuf, launches: bool) {
         tab.state::<ModuleState>().library.clone(),
         bench.settings.section(),
     );
-    // Our own checks are about the level, and say more than a build could of what is wrong with it.
+    // The editor's checks describe problems with the level better than the build's errors would.
     let errors = tab.analysis().problems().filter(|problem| {
         problem.severity == check::Severity::Error && tab.state::<ModuleState>().library.is_none()
     });

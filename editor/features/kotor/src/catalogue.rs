@@ -42,7 +42,8 @@ pub const CATEGORIES: [(Category, &str); 11] = [
 
 #[derive(Default)]
 pub struct GameIndex {
-    /// The folder of the installation that was asked for. The inner `None` is whichever there is.
+    /// The folder of the installation that was asked for. `Some(None)` means whichever installation
+    /// is found.
     asked: Option<Option<PathBuf>>,
     pub is_reading: bool,
     /// The list of the installation's resources, or `None` if there is no installation.

@@ -1,4 +1,4 @@
-//! What the game would make of a module.
+//! Checks for problems that a module would have in the game.
 
 use maquette_kotor::{Library, is_kotor, is_module};
 use maquette_nav::Level;

@@ -54,7 +54,8 @@ impl Command for KotorChange {
     }
 }
 
-/// Works out a change to the active tab on a worker, which finds it a library if it has none.
+/// Computes a change to the active tab on a worker, which first creates a library if the tab has
+/// none.
 fn work_on_module(
     bench: &mut Workbench,
     title: String,
@@ -97,7 +98,7 @@ pub fn change_module(bench: &mut Workbench, id: TabId, change: KotorChange) -> C
     if bench.active != Some(id) {
         bench.activate(Some(id));
     }
-    // These change nothing that saving a module writes.
+    // Loading rooms and showing nodes change nothing that saving a module writes.
     let tab = bench.active_tab()?;
     let stays_saved = matches!(change, KotorChange::Rooms(_) | KotorChange::Show(..))
         && is_module(tab.document())

@@ -33,7 +33,7 @@ pub enum KotorChange {
     Rooms(Vec<LoadedRoom>),
     Paths(PathGraph),
     Link([NodeId; 2], bool),
-    /// Shows or hides some nodes, which the text names.
+    /// Shows or hides some nodes. The text describes them in the step's title.
     Show(&'static str, Vec<Address>, bool),
     Fix(Fix),
 }

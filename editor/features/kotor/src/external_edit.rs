@@ -62,7 +62,7 @@ pub fn edit_externally(bench: &mut Workbench, name: ResName) {
         .external_files
         .iter()
         .position(|external| external.tab == id && external.names.contains(&name));
-    // The same folder again, since the program may still have the file open.
+    // Reuse the folder, since the program may still have the file open.
     let folder = known.map(|index| {
         bench
             .state_mut::<Kotor>()
@@ -94,7 +94,7 @@ let write = || {
                         .map_or_else(|| TempDir::with_prefix("maquette-"), Ok)
                         .map_err(failed)?,
                 };
-                // A script that is nowhere yet starts as an empty source.
+                // A script that does not exist yet starts as an empty source.
                 for (index, (name, path)) in external.files().enumerate() {
                     match library.get(name) {
                         Some(bytes) => fs::write(path, &*bytes).map_err(failed)?,

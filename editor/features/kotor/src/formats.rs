@@ -110,7 +110,7 @@ impl Format for KotorFormat {
         self.sources().read_link(path)
     }
 
-    /// The file may be a Holocron kit, or a module or a layout whose rooms are to be the pieces.
+    /// Reads a Holocron kit, or a module or a layout whose rooms become the kit's pieces.
     fn read_kit(&self, path: &Path, progress: &Progress) -> Option<Result<KitFiles, FileError>> {
         let is_ours =
             has_extension(path, "json") || maquette_kotor::Format::from_path(path).is_some();
@@ -133,7 +133,8 @@ impl Format for KotorFormat {
     }
 }
 
-/// A document's library as it now is. With none to start from it reads the disk, so call it on a worker.
+/// An up-to-date library for a document. If `known` is `None` it reads the disk, so call it on a
+/// worker.
 pub fn library_for(formats: &Formats, document: &Document, known: Option<Library>) -> Library {
     known.map_or_else(
         || KotorFormat::of(formats).sources().library(document),

@@ -30,7 +30,7 @@ use crate::{
     state::{Kotor, ModuleState},
 };
 
-/// The start of the keys of the fields in which a level keeps what a module needs written back.
+/// The key prefix of the hidden fields in which a level keeps data to write back to its module.
 pub const PRIVATE_PREFIX: &str = "kotor_";
 
 pub struct KotorHooks;
@@ -100,7 +100,8 @@ impl AppHook for KotorHooks {
     }
 }
 
-/// In a module, setting an object's blueprint also brings in that blueprint's model.
+/// Redirects setting an object's blueprint in a module to an edit that also loads the blueprint's
+/// model.
 pub fn meaning_in_module(command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
     let Some(SetField(key, Value::Text(stem))) = command.downcast() else {
         return None;

@@ -1,7 +1,8 @@
-//! Modules of *Knights of the Old Republic*: editing, checking and building them.
+//! The editor's support for modules of *Knights of the Old Republic*. It owns the commands, panels
+//! and checks with which they are edited and built. The file formats and the build itself are in
+//! `maquette-kotor`.
 //!
-//! The formats and the build are in `maquette-kotor`. This crate knows the workbench, levels and
-//! walkmeshes, and not the shell.
+//! Invariant: it knows the workbench and the level and walkmesh features, but not the shell.
 
 mod building;
 mod catalogue;
@@ -29,7 +30,7 @@ use crate::{
     state::{Kotor, ModuleState},
 };
 
-/// Everything that KotOR adds to the editor.
+/// Registers everything that KotOR adds to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<ModuleState>();
     registry.app_state::<Kotor>();

@@ -1,4 +1,4 @@
-//! Refusing the edits that a module could not keep.
+//! Refusing the edits that a module could not store.
 
 use glam::Vec3;
 use maquette_feature_walkmesh::edits::WalkmeshEdit;
@@ -21,7 +21,7 @@ const SURFACES: Reason =
 /// The most nodes of a selection that are tested before an edit. The checks report any others.
 const MOST_ASKED: usize = 256;
 
-/// Why the game could not store an edit to some nodes, if it could not.
+/// The reason that the game could not store an edit to some nodes, or `None` if it could.
 pub fn objection_to(tab: &Tab, edit: &dyn Edit, targets: &Selection) -> Option<Reason> {
     tab.state::<ModuleState>().library.as_ref()?;
     let is_vertical = |axis: Vec3| axis.truncate().length() < 1e-4;

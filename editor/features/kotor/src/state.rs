@@ -10,7 +10,7 @@ use crate::{catalogue::GameIndex, external_edit::ExternalFile};
 /// apart.
 #[derive(Default)]
 pub struct ModuleState {
-    /// Where the game's files are found, if the document has anything of KotOR's.
+    /// The library that finds the game's files, if the document has any KotOR data.
     pub library: Option<Library>,
     /// The module that the document was last built as.
     pub built_as: Option<PathBuf>,

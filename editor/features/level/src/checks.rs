@@ -11,7 +11,7 @@ pub mod materials;
 pub mod references;
 pub mod rooms;
 
-/// Looks for links that lead nowhere, and for faces that fight over the same place.
+/// Looks for broken references, and for coplanar faces that cause z-fighting.
 #[derive(Default)]
 pub struct LevelCheck;
 

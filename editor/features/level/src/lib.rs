@@ -1,6 +1,7 @@
-//! 3D levels: rooms, objects, materials and layers.
+//! The editor's support for 3D levels. It owns the editing of rooms, objects, materials and layers.
 //!
-//! It knows the workbench, and neither the shell nor any other feature. Walkmeshes and KotOR build on it.
+//! Invariant: it knows the workbench, but neither the shell nor any other feature. The walkmesh and
+//! KotOR features build on it.
 
 #![allow(
     missing_docs,
@@ -31,7 +32,7 @@ pub mod scene_stats;
 mod thumbnail;
 mod tools;
 
-/// Everything that 3D levels add to the editor.
+/// Registers everything that 3D levels add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<RoomModeState>();
     registry.tab_state::<StatsCache>();

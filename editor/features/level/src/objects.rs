@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 pub struct ObjectState {
     /// How many copies Scatter makes.
     pub scatter_count: u32,
-    /// Where the view was last put along the level's cameras, from 0 to 1.
+    /// The view's last position along the level's cameras, from 0 to 1.
     pub camera_place: f32,
 }
 

@@ -47,7 +47,7 @@ pub struct Picture {
     pub user: Address,
 }
 
-/// What a node hands down to those under it.
+/// What a node's descendants inherit from it.
 #[derive(Clone, Copy, Default)]
 struct Inherited<'a> {
     owner: Option<usize>,
@@ -130,7 +130,8 @@ impl SceneStats {
         self.objects.iter().map(|object| object.triangles).sum()
     }
 
-    /// Counts the triangles of each room, with all that stands in it. `None` is what is in no room.
+    /// Counts the triangles of each room, with all that stands in it. The key `None` counts what is
+    /// in no room.
     pub fn triangles_by_room(&self) -> BTreeMap<Option<NodeId>, usize> {
         let mut rooms = BTreeMap::new();
         for object in &self.objects {

@@ -1,6 +1,7 @@
-//! Flat props: drawing and reshaping them, their anchors, and the holding preview.
+//! The editor's support for flat props. It owns the pen, the editing of shapes and anchors, and the
+//! holding preview.
 //!
-//! It knows the workbench, and neither the shell nor any other feature.
+//! Invariant: it knows the workbench, but neither the shell nor any other feature.
 
 mod checks;
 mod commands;
@@ -26,7 +27,7 @@ use crate::{
     state::{PropState, SelectedPoints},
 };
 
-/// Everything that props add to the editor.
+/// Registers everything that props add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<PropState>();
     registry.elements::<SelectedPoints>();

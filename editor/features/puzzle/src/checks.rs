@@ -99,7 +99,7 @@ fn problem(
     }
 }
 
-/// The spawn points of the level that stairs would mean by a name.
+/// The spawn points of the level that stairs with this destination would lead to.
 pub fn spawns_in(tab: &Tab, level: &str) -> Vec<String> {
     let destinations = &tab.analysis().check::<PuzzleProblems>().destinations;
     let spawns = destinations.entrances(

@@ -31,7 +31,7 @@ pub enum TileEdit {
         brush: WangBrush,
         cells: Arc<[IVec2]>,
     },
-    /// Lifts an area off layers, with the entities in it, and puts it down again.
+    /// Moves, copies, flips or clears an area of some layers, with the entities in it.
     Shift(Box<Lifted>, Shift),
     /// Adds an entity under a node in each of these cells that has no entity of the same height
     /// yet. A player moves any existing player instead.
@@ -207,7 +207,7 @@ fn paint(
     })
 }
 
-/// The terrains of one colour in the sets that a layer uses.
+/// The blob terrains, which have one colour, of the tile sets that a layer uses.
 fn blobs(
     tx: &Transaction,
     layer: &Address,
@@ -290,7 +290,7 @@ fn place(
             .into_iter()
             .filter_map(|address| Some((tx.resolve(&address)?, address))),
     );
-    // The player and the bodies compete for a cell, as the fixtures do.
+    // The player cannot share a cell with a body, just as two fixtures cannot share one.
     let rank = |class: &Class| if class.id == "player" { 2 } else { class.level };
     let occupants = siblings
         .iter()

@@ -103,7 +103,7 @@ impl AppHook for PuzzleHooks {
         }
     }
 
-    /// Stairs name their level from the document's folder, which a new name may change.
+    /// Rebases the destinations of stairs, which are relative to the document's folder.
     fn saving_as(&self, bench: &mut Workbench, id: TabId, to: &Path) {
         let tab = bench
             .tab()

@@ -1,7 +1,7 @@
-//! Tile maps and grid puzzles: painting them, wiring them, and playing them.
+//! The editor's support for tile maps and grid puzzles. It owns painting them, wiring plates to
+//! doors, and playing them in the viewport. The rules and the solver are in `maquette-puzzle`.
 //!
-//! The rules and the solver are in `maquette-puzzle`. This crate knows the workbench, and neither the
-//! shell nor any other feature.
+//! Invariant: it knows the workbench, but neither the shell nor any other feature.
 
 use maquette_workbench::registry::Registry;
 
@@ -34,7 +34,7 @@ mod tools;
 
 pub use self::preview::playing::current_play;
 
-/// Everything that puzzles add to the editor.
+/// Registers everything that puzzles add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<TileModeState>();
     registry.tab_state::<LiftedCells>();

@@ -29,12 +29,12 @@ use crate::{
 pub struct LiftedCells {
     /// The selected cells after a move, and the version of the document that the move left.
     pub floating: Option<(Version, Lifted)>,
-    /// The cells that Paste would put down.
+    /// The cells that Paste would paste.
     pub copied: Option<Copied>,
 }
 
-/// Cells that float: every move starts again from the layers as they were when these were lifted,
-/// so what they have passed over comes back.
+/// A floating selection of cells. Every move starts again from the layers as they were when the
+/// cells were lifted, so tiles that they have passed over are restored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lifted {
     /// Each layer as it was when the cells were lifted. `area` is in the cells of the first.
@@ -53,7 +53,8 @@ pub struct Copied {
     entities: Vec<(IVec2, &'static str, BTreeMap<String, Value>)>,
 }
 
-/// The selected cells: still floating if nothing has been done since they were moved.
+/// The selected cells as a floating selection. It reuses the last one if nothing has been done
+/// since they were moved.
 pub fn lifted_cells(tab: &Tab) -> Option<Lifted> {
     let area = tab.state::<SelectedCells>().0?;
     if let Some((version, lifted)) = &tab.state::<LiftedCells>().floating
@@ -98,7 +99,7 @@ pub fn copy_cells(tab: &Tab) -> Option<Copied> {
                 )
             })
             .collect(),
-        // A level has one player.
+        // A level has only one player, so the player is not copied.
         entities: entities
             .iter()
             .filter_map(entity)

@@ -25,7 +25,7 @@ use crate::{
 };
 
 pub const PALETTE: ViewId = ViewId(2);
-/// A tile is never first shown smaller than this many logical pixels.
+/// The smallest size at which a tile is first shown, in logical pixels.
 const SMALLEST: f32 = 14.0;
 
 /// The palette's scene and camera. Each tile has a square one metre wide, and the first has its top
@@ -207,7 +207,7 @@ impl TilePalette {
         )
     }
 
-    /// Frames the tiles of the stamp, and the one under the pointer.
+    /// Draws a frame around the tiles of the stamp, and around the one under the pointer.
     pub fn paint(&self, tab: &Tab, style: &ViewportStyle, painter: &mut Painter) {
         let Some(shown) = &self.shown else { return };
         let mut frame = |area: Area, width, color| {

@@ -38,7 +38,7 @@ use crate::{
 
 /// The time between the steps of a held key, and of a replay.
 const REPEAT: Duration = Duration::from_millis(180);
-/// A carried thing is drawn this many pixels up.
+/// How many pixels higher a carried piece is drawn.
 const CARRIED: f32 = 2.0;
 
 pub struct Play {
@@ -54,7 +54,7 @@ pub struct Play {
     pieces: Vec<(Slot, Option<Pose>)>,
     layers: Vec<(Address, IVec2)>,
     smashed: Vec<IVec2>,
-    /// The start, and the world after each step.
+    /// The initial world, and then the world after each step.
     worlds: Vec<World>,
     /// What has happened, each with the number of its step.
     log: Vec<(usize, String)>,
@@ -67,7 +67,7 @@ pub struct Play {
     camera: Camera,
 }
 
-/// Where a piece is, if it is anywhere, its state, and whether it is being carried.
+/// A piece's cell if it has one, its state, and whether it is being carried.
 type Pose = (Option<IVec2>, String, bool);
 
 impl Play {
@@ -252,7 +252,8 @@ impl Play {
         let changes = self.history.take_changes();
         let touched = self.graph.update(self.history.document(), &changes);
         self.scene_sync.follow(&self.graph, &touched);
-        // That has drawn again, as they started, any entities that hang from a layer.
+        // The update redrew any entities under a layer as they started, so they must be posed
+        // again.
         self.pieces
             .iter_mut()
             .filter(|(slot, _)| touched.contains(slot))

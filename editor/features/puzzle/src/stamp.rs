@@ -11,7 +11,7 @@ pub struct Area {
     pub max: IVec2,
 }
 
-/// Tiles to put down together. Where it has none, it leaves what is there.
+/// A block of tiles that are painted together. Its empty cells leave the layer unchanged.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {
     size: IVec2,

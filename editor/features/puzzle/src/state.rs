@@ -20,11 +20,11 @@ pub struct TileModeState {
     pub sets_before: Vec<ResourceId>,
     pub tool: LayoutTool,
     pub paint: Paint,
-    /// The layer that was chosen last. It may have gone since.
+    /// The layer that was chosen last. It may have been deleted since.
     pub layer: Option<Address>,
     /// The tile set that was chosen for the palette. It may have been removed since.
     pub set: Option<ResourceId>,
-    /// Whether the selection takes in every layer and the entities, or the chosen layer alone.
+    /// Whether the cell selection includes every layer and the entities, or only the chosen layer.
     pub selects_all_layers: bool,
     /// The paint, layer, cell and graph revision that the ghost was last made from.
     pub ghost: Option<(Paint, Address, IVec2, u64)>,
@@ -231,7 +231,7 @@ pub fn entities_of(tab: &Tab, level: Slot) -> Vec<&Placed> {
     entities
 }
 
-/// The node that a level's new entities go under, and the cell of that which a point is in.
+/// The parent for a level's new entities, and the cell of that parent that contains a point.
 pub fn entity_site(tab: &Tab, level: Slot, point: Vec3) -> (&Placed, IVec2) {
     let graph = tab.graph();
     let parent = &graph[graph

@@ -1,4 +1,4 @@
-//! Layout mode's tools. A click is the shortest drag of each.
+//! Layout mode's tools. Each treats a click as a drag of zero length.
 
 pub mod areas;
 pub mod fill;
@@ -32,7 +32,7 @@ use crate::{
     state::{SelectedCells, TileModeState, active_layer, cell_under},
 };
 
-/// Cells smaller than this many logical pixels get no lines.
+/// Cells smaller than this many logical pixels get no grid lines.
 const SMALLEST_GRID_CELL: f32 = 14.0;
 
 pub struct LayTiles;
@@ -111,7 +111,7 @@ impl Tool for LayTiles {
         Some(out)
     }
 
-    /// A right click picks, and opens no menu.
+    /// A right click picks up the paint under the pointer, and opens no menu.
     fn aim_menu(&self, view: &View, at: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
         Some(Vec::from_iter(cell_under(view, at).and_then(
             |(layer, cell)| areas::pick(view, layer, Area::between(cell, cell)),

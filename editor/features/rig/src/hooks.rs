@@ -1,4 +1,4 @@
-//! Keeps skeletons sound through any edit, and clips playing.
+//! Keeps skeletons valid through any edit, and keeps clips playing.
 
 use maquette_scene::Transaction;
 use maquette_ui::Event;

@@ -1,6 +1,7 @@
-//! Jointed characters: building skeletons, posing them and playing their clips.
+//! The editor's support for jointed characters. It owns building skeletons, posing them and playing
+//! their clips.
 //!
-//! It knows the workbench, and neither the shell nor any other feature.
+//! Invariant: it knows the workbench, but neither the shell nor any other feature.
 
 mod commands;
 mod edits;
@@ -16,7 +17,7 @@ use maquette_workbench::registry::Registry;
 
 use crate::{hooks::RigHooks, state::RigState};
 
-/// Everything that characters add to the editor.
+/// Registers everything that characters add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<RigState>();
     registry.tab_hook(&RigHooks);

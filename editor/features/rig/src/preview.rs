@@ -76,7 +76,8 @@ impl ClipPlayer {
         self.seconds = seconds;
         self.history.roll_back();
         for (holder, clip) in &self.clips {
-            // A key that no transform can hold, such as one beyond all reach, leaves its clip unplayed.
+            // A keyframe that no transform can hold, such as one far out of range, leaves its clip
+            // unplayed.
             _ = self
                 .history
                 .edit(&mut Ids::seeded(0), |tx| tx.play(holder, clip, seconds));
@@ -113,7 +114,8 @@ pub fn clip_player(tab: &Tab) -> Option<&ClipPlayer> {
     tab.preview_as()
 }
 
-/// The clips that take time, each with the instance that has it, or the root.
+/// The clips that have a duration, unlike poses. Each comes with the instance that has it, or the
+/// root.
 pub fn animations_of(tab: &Tab) -> impl Iterator<Item = (Address, &Arc<Clip>)> {
     clips_of(tab).filter(|(_, clip)| !clip.is_pose())
 }
@@ -206,7 +208,7 @@ pub fn playlist_of(tab: &Tab) -> Vec<(&str, f32)> {
     clips
 }
 
-/// The place in the playlist of the clip that Play plays.
+/// The index in the playlist of the clip that Play plays.
 pub fn chosen_clip(tab: &Tab, playlist: &[(&str, f32)]) -> usize {
     playlist
         .iter()

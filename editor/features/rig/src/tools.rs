@@ -55,7 +55,7 @@ impl Tool for Posing {
             HandleId::Limit(key) => limits::grab(view, key),
             HandleId::Joint(slot) => {
                 let at = graph.get(slot)?.world_from_node.translation.into();
-                // A joint that cannot leave its place is led there by the bone that ends at it.
+                // Dragging a joint that cannot translate swings the bone that ends at it.
                 let swung = graph[slot]
                     .parent
                     .filter(|_| !is_moved_by_dragging(view, slot));
@@ -225,8 +225,8 @@ fn turning(view: &View, slot: Slot) -> Option<Slot> {
     [slot].into_iter().chain(graph.ancestors(slot)).find(turns)
 }
 
-/// Makes `held` follow the pointer, by swinging a joint if one is given and else by moving the one
-/// that was pressed.
+/// Starts a drag that makes `held` follow the pointer. It swings the joint `swung` if there is one,
+/// and otherwise moves the joint that was pressed.
 fn drag(
     view: &View,
     press: &Press,

@@ -19,7 +19,7 @@ use crate::state::{SelectedElements, probe_landing};
 
 /// The number of faces in one batch.
 const PATCH: u32 = 256;
-/// More faces than this to a square metre are over-dense.
+/// The most faces in a square metre before they are marked as too dense.
 const MOST_FACES_IN_A_METRE: usize = 24;
 const UNKNOWN: Color = Color::rgb(0xE85FC8);
 const REACHED: Color = Color::rgb(0x4CD07A);
@@ -67,7 +67,7 @@ struct CachedMesh {
     patches: Vec<Arc<EditMeshBatch>>,
 }
 
-/// All that decides how every face looks.
+/// The inputs that decide how every face looks.
 #[derive(PartialEq)]
 struct EditStyle {
     surfaces: Surfaces,
@@ -260,7 +260,8 @@ impl CachedMesh {
             .collect()
     }
 
-    /// Makes the batches of some faces again, or of all. Returns whether there were any.
+    /// Rebuilds the batches of the stale faces, or with `None` of all. Returns whether there were
+    /// any.
     fn redraw(&mut self, style: &EditStyle, stale: Option<Vec<u32>>) -> bool {
         let count = self.index.mesh().face_count();
         let (had, patches) = (self.patches.len() as u32, count.div_ceil(PATCH));

@@ -67,7 +67,8 @@ impl Edit for WalkmeshEdit {
                 let world_from_mesh = tx.world_from_node(address);
                 move_vertices(tx, address, neighbours, |mesh| {
                     let in_mesh = match *movement {
-                        // Going by way of the world would round the coordinates that do not change.
+                        // Converting to world space and back would round the coordinates that do
+                        // not change.
                         Movement::By(change) if change.matrix3 == Affine3A::IDENTITY.matrix3 => {
                             shift(world_from_mesh, change.translation.into())
                         }

@@ -25,7 +25,8 @@ use crate::{
 pub struct WalkmeshHooks;
 
 impl TabHook for WalkmeshHooks {
-    /// A level that has nothing but walkmeshes would look empty in any other mode.
+    /// Enters Walkmesh mode for a level that has nothing but walkmeshes, which would look empty in
+    /// any other mode.
     fn opened(&self, tab: &mut Tab) {
         if tab.tooling.workspace == Workspace::Level
             && tab.graph().bounds().is_empty()

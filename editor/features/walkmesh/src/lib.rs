@@ -1,6 +1,7 @@
-//! Walkmeshes: editing and generating them, and walking on them.
+//! The editor's support for walkmeshes. It owns the commands and tools that edit and generate them,
+//! and the preview that walks on them. The algorithms are in `maquette-nav`.
 //!
-//! It knows the workbench and levels, and neither the shell nor any game.
+//! Invariant: it knows the workbench and the level feature, but neither the shell nor any game.
 
 #![allow(
     missing_docs,
@@ -35,7 +36,7 @@ use crate::{
     state::{SelectedElements, WalkmeshModeState},
 };
 
-/// Everything that walkmeshes add to the editor.
+/// Registers everything that walkmeshes add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<WalkmeshModeState>();
     registry.tab_state::<WalkmeshCache>();

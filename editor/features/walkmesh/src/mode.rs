@@ -182,7 +182,7 @@ impl Mode for WalkmeshMode {
     }
 }
 
-/// What a general command stands for in Walkmesh mode.
+/// The command that a general one is redirected to in Walkmesh mode.
 fn meaning(command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
     let state = tab.state::<WalkmeshModeState>();
     Some(match state.draft.split_last() {

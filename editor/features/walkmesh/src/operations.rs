@@ -16,7 +16,7 @@ use crate::state::{SelectedElements, WalkmeshModeState, edited_index, edited_mes
 /// Drop to Floor starts this far over a vertex, in metres, so that it also lifts one that has sunk.
 const HEADROOM: f32 = 0.5;
 
-/// The command that changes the selected elements in one of these ways.
+/// A command that changes the selected elements.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Operation {
     MergeAtCentre,

@@ -31,7 +31,7 @@ use crate::{
     state::{SelectedElements, WalkmeshModeState, edited_index, edited_mesh},
 };
 
-/// Past this many selected elements, summing them up at every frame of a drag would be felt.
+/// The most selected elements that are summarised during a drag. Any more would slow every frame.
 const MOST_SUMMED_IN_A_DRAG: usize = 2000;
 const MOST_NEIGHBOURS: usize = 8;
 

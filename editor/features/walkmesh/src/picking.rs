@@ -20,7 +20,7 @@ const REACH: f32 = 1.5;
 pub struct FaceHit {
     pub slot: Slot,
     pub face: u32,
-    /// Where the mesh was met, in the world.
+    /// The hit point, in world space.
     pub point: Vec3,
 }
 
@@ -178,7 +178,7 @@ fn gap_to(view: &View, slot: Slot, single: &Selection, pixel: Vec2) -> f32 {
     })
 }
 
-/// Splits a selection into one for each element.
+/// Splits a selection into one selection for each element.
 fn singles(selection: &Selection) -> Box<dyn Iterator<Item = Selection> + '_> {
     match selection {
         Selection::Vertices(set) => Box::new(

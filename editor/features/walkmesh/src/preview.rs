@@ -54,7 +54,7 @@ pub struct Walk {
     walker: Walker,
     surroundings: Surroundings,
     place: Place,
-    /// The points still to be passed on the way to a click.
+    /// The remaining waypoints of the path to a clicked point.
     route: VecDeque<Vec3>,
     held: Vec<Key>,
     runs: bool,
@@ -163,7 +163,7 @@ impl Walk {
         !self.route.is_empty()
     }
 
-    /// Walks up to now, with the keys as they were. Returns whether the log has grown.
+    /// Advances the walk to `now` with the keys that were held. Returns whether the log has grown.
     fn advance(&mut self, now: Duration, camera: &mut Camera) -> bool {
         let seconds = now
             .saturating_sub(std::mem::replace(&mut self.ticked, now))
@@ -227,7 +227,7 @@ impl Walk {
     }
 
     fn edit(&mut self, edit: impl FnOnce(&mut Transaction, &Graph) -> Result<(), EditError>) {
-        // A prop that cannot be held, or a place beyond all reach, leaves the mannequin as it was.
+        // A prop that cannot be held, or a position out of range, leaves the mannequin as it was.
         _ = self.history.edit(&mut self.ids, |tx| edit(tx, &self.graph));
         let changes = self.history.take_changes();
         let touched = self.graph.update(self.history.document(), &changes);
@@ -258,7 +258,7 @@ impl Walk {
             // A walkmesh may reach into a wall. The camera then goes ahead of the eyes, to stay out of it.
             camera.target = eyes + camera.forward() * (camera.distance - room) * 2.0;
         }
-        // From so near, its head would be all that there was to see.
+        // From so near, the mannequin's head would fill the view.
         let (walker, is_shown) = (
             self.walker.clone(),
             !is_first_person && camera.distance > 0.9,

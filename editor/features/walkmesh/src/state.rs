@@ -39,7 +39,7 @@ pub struct WalkmeshModeState {
 /// The ground's revision, and the ends of a path.
 type Query = (u64, [Vec3; 2]);
 
-/// The amounts that Walkmesh mode's tools and operations use. Lengths are in metres.
+/// The settings of Walkmesh mode's tools and operations. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// The material that the brush, the fill and new faces use.

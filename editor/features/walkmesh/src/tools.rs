@@ -35,7 +35,8 @@ use crate::{
     state::{SelectedElements, selected_vertices},
 };
 
-/// Past this many in view, vertices get no markers besides their dots, and faces no normals.
+/// With more than this many in view, vertices get no markers besides their dots, and faces get no
+/// normals.
 const MOST_MARKED: usize = 1500;
 
 pub struct EditMesh;
@@ -57,7 +58,7 @@ impl Tool for EditMesh {
         gizmo(view)?.grab(view, press, handle_id, out)
     }
 
-    /// A drag takes hold of a vertex, or of what is selected. From anywhere else it boxes.
+    /// A drag moves a vertex, or what is selected. From anywhere else it starts a selection box.
     fn begin(
         &self,
         view: &View,

@@ -22,7 +22,7 @@ use maquette_workbench::{
 
 use super::Editor;
 
-/// All that decides the pixels of a scene.
+/// The inputs that decide the pixels of a scene.
 #[derive(PartialEq)]
 pub struct Picture(
     RenderSceneId,
@@ -35,7 +35,7 @@ pub struct Picture(
 );
 
 impl Editor {
-    /// Takes the panes' places from the layout. Returns whether that changed a view.
+    /// Updates the panes' rectangles from the layout. Returns whether that changed a view.
     pub(super) fn fit_panes(&mut self) -> bool {
         let mut has_changed = false;
         for pane in self.bench.tab().map_or(0..0, Tab::shown_panes) {
@@ -66,7 +66,7 @@ impl Editor {
         has_changed
     }
 
-    /// Makes the pane under the pointer the active one. Returns whether it was another.
+    /// Activates the pane under the pointer. Returns whether the active pane changed.
     pub(super) fn follow_pointer(&mut self, routed: Routed, event: &Event) -> bool {
         let is_free = !self.bench.is_busy() && matches!(event, Event::PointerMoved(_));
         let under = PANE_VIEWS

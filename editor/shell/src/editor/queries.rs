@@ -46,12 +46,12 @@ impl Editor {
         self.tree.widgets()
     }
 
-    /// What a screen reader should know of a side window, or with `None` of the main one.
+    /// The accessibility tree of a side window, or with `None` of the main one.
     pub fn describe(&self, window: Option<u8>) -> TreeUpdate {
         self.tree.describe(window, &self.title)
     }
 
-    /// What does not fit in the window as it is now.
+    /// Describes each widget that does not fit in the window as it is now.
     pub fn layout_faults(&self) -> Vec<String> {
         self.tree.layout_faults()
     }

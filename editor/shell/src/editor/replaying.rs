@@ -1,4 +1,4 @@
-//! The editor's part in recording a script and in playing one.
+//! The editor's side of recording and playing scripts.
 
 use std::{mem, time::Duration};
 
@@ -12,7 +12,8 @@ use crate::{
     macros::{Macros, recording::PointerTarget, steps::HostRequest, to_script::step_for},
 };
 
-/// The most steps that are played between two frames, so that the window stays alive through a long script.
+/// The most steps that are played between two frames, so that the window stays responsive during a
+/// long script.
 const MOST_STEPS: usize = 32;
 
 impl Editor {
@@ -20,8 +21,8 @@ impl Editor {
         self.tree.pointer()
     }
 
-    /// The pixel at which the active pane has a point. The pane gets a pointer that is moved there,
-    /// even if this window is too small to show the point, or something covers it.
+    /// Projects a point to a pixel of the active pane. Pointer events at that pixel then go to the
+    /// pane, even if the window is too small to show the point or something covers it.
     pub(crate) fn aim_at(&mut self, point: Vec3) -> Option<Vec2> {
         let at = self.viewpoint()?.project(point)?;
         self.tree
@@ -108,7 +109,7 @@ impl Editor {
             outcome = replay
                 .script
                 .advance(&mut driver, |driver, request| match request {
-                    // The window's size is the user's.
+                    // A script must not resize the user's window.
                     HostRequest::Resize(_) => Ok(()),
                     HostRequest::Screenshot(path) => {
                         driver.run("view.screenshot_to", &format!("{path:?}"))
@@ -136,7 +137,7 @@ impl Editor {
         self.build();
     }
 
-    /// Says what the pointer is on, or what is where it is moving to.
+    /// Describes what is under the pointer or, if it is moving, under its destination `to`.
     fn pointer_target(&self, to: Option<Vec2>) -> Option<PointerTarget> {
         let at = to.or(self.tree.pointer())?;
         let is_on_pane = self

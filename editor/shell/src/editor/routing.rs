@@ -27,7 +27,8 @@ use super::Editor;
 use crate::modals::settings::SettingsDialog;
 
 impl Editor {
-    /// Takes an event at a time, and says what the platform should do about it.
+    /// Handles an event that happened at `now`, and returns what the platform should do as a
+    /// result.
     pub fn handle(&mut self, now: Duration, event: Event) -> Effects {
         let now = now + self.lead;
         self.bench.now = now;
@@ -121,12 +122,12 @@ impl Editor {
             self.build();
         }
         let mut changed = self.route(routed, event);
-        // A card that scrolls away in the middle of a drag cannot say that it has ended.
+        // A card that scrolls out of view during a drag cannot report the end of that drag.
         if self.bench.state::<Assets>().carried().is_some() && !self.tree.is_dragging() {
             self.bench.run(PutAssetBack);
             changed = true;
         }
-        // A field that goes away in the middle of a scrub cannot say that it has ended.
+        // A field that disappears during a scrub cannot report the end of that scrub.
         if self.bench.is_busy()
             && !self.bench.state::<Viewport>().is_busy()
             && !self.tree.is_dragging()
@@ -145,7 +146,8 @@ impl Editor {
         }
     }
 
-    /// Acts on what the widgets left of an event. Returns whether the panels may be out of date.
+    /// Handles an event that the widgets have already seen. Returns whether the panels may be out
+    /// of date.
     fn route(&mut self, routed: Routed, event: Event) -> bool {
         let mut canvases = self.bench.registry.all::<&dyn Canvas>().iter();
         let was_busy = self.bench.state::<Viewport>().is_busy()
@@ -167,7 +169,7 @@ impl Editor {
             ..
         } = input;
         let has_switched = self.follow_pointer(routed, &event);
-        // Keys go to the active pane, whichever has the focus.
+        // Keys go to the active pane, whichever pane has the focus.
         let pane = match routed {
             Routed::Canvas(id) if PANE_VIEWS.contains(&id) => id,
             _ => PANE_VIEWS[0],

@@ -1,8 +1,9 @@
-//! Turning what the user does into steps.
+//! Recording the user's actions as the steps of a script.
 //!
-//! A gesture runs from one idle moment to the next. If all its commands have names it is kept as
-//! those, which work on any selection in any window. Otherwise it is kept as its input, with the
-//! pointer aimed at labels and at points of the world, so that it does not depend on pixels either.
+//! A gesture runs from one idle moment to the next. If all its commands have names, it is recorded
+//! as those commands, which work on any selection in any window. Otherwise it is recorded as its
+//! input, with the pointer aimed at labels and at points of the world, so that it does not depend
+//! on pixels either.
 
 use std::{mem, time::Duration};
 
@@ -41,7 +42,7 @@ pub struct Recorder {
     /// The camera that the steps so far have set.
     camera: Option<Camera>,
     last_press: Duration,
-    /// The input of the last gesture, if that was a click that a second could double.
+    /// The input of the last gesture, if that was a click that could become a double click.
     last_click: Vec<Step>,
 }
 
@@ -60,14 +61,14 @@ struct Gesture {
     held: Modifiers,
 }
 
-/// Where the pointer is, in the terms that will last best.
+/// Where the pointer is, in the form that depends least on the window's layout.
 pub enum PointerTarget {
     World(Vec3, Camera),
     Widget {
         label: String,
         /// The pointer's offset from the widget's middle, if that matters.
         offset: Option<Vec2>,
-        /// The step that brings its panel to the front.
+        /// The step that brings the widget's panel to the front.
         showing: Option<Step>,
     },
     Pixel(Vec2),
@@ -227,7 +228,7 @@ impl Gesture {
     }
 }
 
-/// Runs a command that comes straight from the user.
+/// Runs a command that comes straight from the user, and adds it to any recording.
 pub fn run_and_record(bench: &mut Workbench, command: AnyCommand) {
     let recorder = bench.state::<Macros>().recorder.as_ref();
     let Some(recorder) = recorder.filter(|_| command.recording() != Recording::Skipped) else {

@@ -23,7 +23,7 @@ pub struct Macro {
 }
 
 impl Macro {
-    /// Reads a script. One with a mistake anywhere does nothing at all.
+    /// Reads a script. A mistake anywhere fails the whole of it, so that no step is played.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         Self::parse(path, &read_text(path)?)
     }

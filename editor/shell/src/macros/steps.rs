@@ -45,7 +45,7 @@ pub enum Step {
     Screenshot(PathBuf),
 }
 
-/// A step that only whoever runs the editor can take.
+/// A step that the driver cannot take, and so passes to the program that hosts the editor.
 pub enum HostRequest {
     /// The window should have the size that this event gives.
     Resize(Event),

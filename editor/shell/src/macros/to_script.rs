@@ -1,4 +1,4 @@
-//! Writing a command as a step of a script, if a script has a way to say it.
+//! Converting a command to a step of a script, where scripts can express it.
 
 use glam::{EulerRot, Quat, Vec3};
 use maquette_scene::Value;
@@ -35,9 +35,9 @@ pub fn step_for(registry: &Registry, command: impl Into<AnyCommand>) -> Option<S
     ))
 }
 
-/// The step that does what a command is about to, in terms that hold in any window.
+/// The step that has the same effect as a command that is about to run, in any window.
 ///
-/// `pivot` is the selection's, from before any drag that is under way.
+/// `pivot` is the selection's pivot from before any drag that is under way.
 pub fn step_of_command(
     bench: &Workbench,
     command: &AnyCommand,

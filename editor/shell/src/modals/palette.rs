@@ -1,4 +1,4 @@
-//! Finds any command by a few letters of its title.
+//! The command palette, which finds any command by a few letters of its title.
 
 use maquette_draw::Icon;
 use maquette_ui::{Key, Label, List, ListEvent, ListRow, ModalWindow, Style, TextField, Ui};

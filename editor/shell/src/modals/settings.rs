@@ -56,7 +56,7 @@ impl SettingsDialog {
         key: Key,
         modifiers: Modifiers,
     ) -> Option<AnyCommand> {
-        // The modifiers themselves come as `Other`.
+        // A press of a modifier key alone arrives as `Key::Other`.
         let action = self.binding.take_if(|_| key != Key::Other)?;
         (key != Key::Escape).then(|| {
             with_keys(
@@ -209,7 +209,8 @@ fn general_ui(ui: &mut Ui, old: &Settings, out: &mut Vec<AnyCommand>) {
         let is_touch = ui.theme().density == Density::Touch;
         if let Some(index) = ui.drop_down("Density", &["Compact", "Touch"], Some(is_touch.into())) {
             new.touch = index == 1;
-            // The command line may have chosen another than the settings have.
+            // The command line may have overridden the density, so apply it even if the setting is
+            // unchanged.
             out.extend((new.touch == old.touch).then(|| Restyle.into()));
         }
     });

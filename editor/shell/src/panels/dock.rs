@@ -30,7 +30,7 @@ pub struct DockView {
     /// Whether a panel that needs room has been shown under the viewport. Its group then stays
     /// tall, so its tabs stay put.
     is_tall: bool,
-    /// The panel in front of each group, the number of its tabs, and its place.
+    /// For each group: the panel in front, the number of tabs, and its rectangle.
     groups: Vec<(Panel, usize, Rect)>,
 }
 
@@ -181,7 +181,8 @@ impl DockPass<'_> {
         } else {
             colors.background
         };
-        // The name is not that of the panel in front, or a tab would become another as it was chosen.
+        // The region is not named after the front panel, or choosing a tab would change that tab's
+        // identity.
         let name = if panels.len() == 1 {
             shown.title(self.bench.registry).to_owned()
         } else {

@@ -138,7 +138,7 @@ fn drop_edit(tab: &Tab, target: Option<(usize, DropPlace)>) -> AnyEdit {
         return Reparent(Position::LastIn(NodeId::ROOT)).into();
     };
     let address = address(tab, row);
-    // Nothing can go between the parts of a linked file, but it can hang from one.
+    // Nothing can go between the parts of a linked file, but a node can become the child of one.
     let Some(id) = address.own() else {
         return Hang(address.clone()).into();
     };

@@ -251,7 +251,7 @@ fn selection_ui(
     }
 }
 
-/// The kind of one node, or the number of several.
+/// The section's title: the kind of a single node, or the number of nodes.
 fn identity_title(tab: &Tab) -> String {
     let selection = tab.selection();
     let only = selection

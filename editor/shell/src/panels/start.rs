@@ -60,7 +60,7 @@ impl SampleCard {
         }
     }
 
-    /// Where its thumbnail is, unless that is scrolled out of sight.
+    /// The rectangle of the card's thumbnail, unless that is scrolled out of view.
     fn rect(&self, tree: &Tree) -> Option<Rect> {
         tree.canvas_rect(self.view).filter(|rect| !rect.is_empty())
     }

@@ -47,7 +47,7 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) 
         if macros.recorder.is_some() || macros.replay.is_some() {
             room -= theme.fonts.button * 18.0;
         }
-        // The buttons that stand for keys take about this much, and come before the state.
+        // The touch keys need about this much room, and take priority over the state's text.
         let has_touch_keys = theme.density == Density::Touch && bench.tab().is_some();
         let state = if has_touch_keys && room < theme.fonts.button * 22.0 {
             String::new()

@@ -1,4 +1,4 @@
-//! The menus, the document tabs and the way to the palette.
+//! The menus, the document tabs and the button that opens the palette.
 
 use maquette_draw::Icon;
 use maquette_ui::{Label, MenuItem, PushButton, Style, TabEvent, Ui};

@@ -122,7 +122,8 @@ fn camera_bar_ui(
         .padding(2.0, 2.0)
         .gap(2.0)
         .radius(theme.sizes.radius + 1.0);
-    // Flat things have no shading, and a narrow pane no room. The View menu has it all.
+    // A 2D document has no shading, and a narrow pane has no room. The View menu always has these
+    // items.
     let is_spatial = matches!(
         tab.tooling.workspace,
         Workspace::Level | Workspace::Character
@@ -143,7 +144,7 @@ fn camera_bar_ui(
                 ui.menu_button(title, text, |ui| {
                     is_open = true;
                     entries_ui(ui, bench, bench.registry.submenu(title), out);
-                    // What has no room on the bar is under the first menu.
+                    // Menus that do not fit on the bar become submenus of the first one.
                     for (hidden, ..) in menus
                         .into_iter()
                         .filter(|&(_, _, is_shown)| is_spatial && !is_shown && title == "Camera")

@@ -1,7 +1,8 @@
 //! Dragging a file from the asset browser into the viewport.
 //!
-//! The ghost is a real instance in an open step, as in any other drag. The file is read on a worker
-//! meanwhile, and a drop that comes first takes effect when that is done.
+//! The translucent preview, or ghost, is a real instance in an open undo step, as in any other
+//! drag. A worker reads the file during the drag. A drop that comes before the file is read takes
+//! effect afterwards.
 
 use std::path::PathBuf;
 
@@ -31,7 +32,7 @@ use crate::{
     workbench::{Request, Workbench},
 };
 
-/// How near to a socket a prop must be carried to be held, in hit radii.
+/// How near to a socket a dragged prop must be to attach to it, in hit radii.
 const SOCKET_REACH: f32 = 3.0;
 
 pub struct Carried {
@@ -50,7 +51,7 @@ enum Load {
 }
 
 impl Assets {
-    /// Where a file is being held by the pointer, and its name.
+    /// The pointer's position and the name of the file that is being dragged, if one is.
     pub fn carried(&self) -> Option<(Vec2, String)> {
         let carried = self
             .carried
@@ -68,7 +69,7 @@ impl Assets {
     }
 }
 
-/// Follows a file that is being dragged, and is now at a pixel.
+/// Updates the drag of a file, which is now over this pixel.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CarryAsset(pub PathBuf, pub Vec2);
 
@@ -157,7 +158,7 @@ fn read_carried(bench: &mut Workbench, path: PathBuf) {
 }
 
 fn follow_carried(bench: &mut Workbench) {
-    // What is under the pointer must be looked for without the ghost in the way.
+    // Remove the ghost first, or it would be picked in place of what is under the pointer.
     bench.tab_mut().into_iter().for_each(Tab::roll_back);
     let Some(Carried {
         path,
@@ -225,7 +226,7 @@ fn follow_carried(bench: &mut Workbench) {
                 bench.run(edit);
                 bench.requests.push(Request::FocusViewport);
             } else {
-                // The drop will say what is wrong, if anything is.
+                // An error is ignored here because the drop reports it.
                 _ = bench.try_run(revise(edit));
             }
         }

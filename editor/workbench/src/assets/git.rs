@@ -1,4 +1,4 @@
-//! What Git says of the files in a folder.
+//! The Git status of the files in a folder.
 
 use std::{
     collections::{BTreeSet, HashMap},
@@ -15,7 +15,7 @@ pub enum GitMark {
 }
 
 impl GitMark {
-    /// The letter on a card, and what it means.
+    /// The letter that an asset's card shows for this status, and its meaning.
     pub fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::Modified => ("M", "Modified since the last commit"),
@@ -69,8 +69,8 @@ fn read(folder: &Path) -> Option<HashMap<PathBuf, GitMark>> {
             .filter(|output| output.status.success())?;
         String::from_utf8(output.stdout).ok()
     };
-    // A repository that came with a download can name programs for `git status` to run. Those of
-    // the user's own settings, such as Git LFS, are left alone.
+    // A downloaded repository can configure programs for `git status` to run. Programs from the
+    // user's own Git settings, such as Git LFS, are left alone.
     let keys = git(
         &["config", "--list", "--name-only", "--show-scope", "-z"],
         &[],

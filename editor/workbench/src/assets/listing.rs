@@ -18,7 +18,8 @@ use crate::{
     samples::open_sample,
 };
 
-/// The search stops after looking at this many names, so that a home folder is soon done with.
+/// The search stops after this many directory entries, so that a huge folder such as the home
+/// folder is listed quickly.
 const MOST_VISITED: usize = 20_000;
 const DEEPEST: usize = 4;
 
@@ -26,10 +27,10 @@ const DEEPEST: usize = 4;
 pub struct Asset {
     pub path: PathBuf,
     pub name: String,
-    /// Its folder within the one that was listed, or wherever else it is from.
+    /// The asset's folder relative to the listed one, or else where the asset comes from.
     pub place: String,
     pub kind: AssetKind,
-    /// Whether it is listed only for being a favourite or a recent file.
+    /// Whether the asset is listed only because it is a favourite or a recent file.
     pub is_from_elsewhere: bool,
     pub modified: Option<SystemTime>,
     /// The size of a picture, in pixels.
@@ -43,13 +44,13 @@ pub enum AssetKind {
     Level,
     /// Another program's 3D file.
     Model,
-    /// A class of entity, and no file.
+    /// A class of entity, which has no file.
     Object,
     Picture,
 }
 
 impl Asset {
-    /// Whether each word of a search in lower case is in its name, its folder or its size.
+    /// Whether every word of a lower-case search is in the asset's name, folder or size.
     pub fn matches(&self, search: &str) -> bool {
         let size = self
             .size
@@ -68,7 +69,7 @@ impl AssetKind {
         formats.kind_of(path).filter(|kind| kind.can_open)?;
         Some(match path.extension()?.to_ascii_lowercase().to_str()? {
             "prop" | "svg" | "svgz" => Self::Prop,
-            // Few files of this name are Tiled maps, and only reading them would tell.
+            // Few JSON files are Tiled maps, and only reading them would tell which.
             "json" => return None,
             "character" => Self::Character,
             "obj" | "gltf" | "glb" | "mdl" => Self::Model,
@@ -85,8 +86,8 @@ impl AssetKind {
     }
 }
 
-/// The assets in and under a folder, the samples, and those of `others` that are neither. Also
-/// whether the folder was too large to go through.
+/// Lists the assets in and under a folder, the samples, and any of `others` that are not among
+/// those. Also returns whether the folder was too large to list in full.
 pub fn list(formats: &Formats, folder: &Path, others: &[PathBuf]) -> (Vec<Asset>, bool) {
     let (mut assets, mut visited) = (Vec::new(), 0);
     let mut pending = VecDeque::from([(folder.to_owned(), 0)]);

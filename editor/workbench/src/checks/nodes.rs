@@ -1,4 +1,4 @@
-//! What can be wrong with a node of any document.
+//! The checks that apply to a node of any document.
 
 use maquette_scene::{Address, Document, Kind, Linked, Mesh, Placed, Resource, ResourceId, Shape};
 
@@ -44,7 +44,7 @@ pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
                 Some(("Delete", Delete.into())),
             ))
         }
-        Kind::Shape(shape) => emptiness(shape).map(|why| {
+        Kind::Shape(shape) => why_invisible(shape).map(|why| {
             let what = format!("{why}, so it draws nothing");
             problem(
                 Severity::Warning,
@@ -90,8 +90,8 @@ pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
     }
 }
 
-/// Why a shape draws nothing, if it does not.
-fn emptiness(shape: &Shape) -> Option<&'static str> {
+/// The reason that a shape draws nothing, or `None` if it is visible.
+fn why_invisible(shape: &Shape) -> Option<&'static str> {
     let has_stroke = shape.stroke.is_some() && shape.pen.width > 0.0;
     let size = shape.outline.path().bounds().size();
     match shape.fill {
@@ -101,7 +101,7 @@ fn emptiness(shape: &Shape) -> Option<&'static str> {
     }
 }
 
-/// Why some tiles of a set cannot be drawn, if they cannot.
+/// The reason that some tiles of a set cannot be drawn, or `None` if all can.
 fn fault_of_set(document: &Document, address: &Address, id: ResourceId) -> Option<String> {
     let set = document.tile_set(address, id)?;
     let lost =

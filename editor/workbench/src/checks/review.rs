@@ -18,13 +18,15 @@ use crate::{
 
 /// A check of a whole level, on a snapshot. Each run has a new value.
 pub trait SlowCheck: Send + 'static {
-    /// Takes what it needs from the tab. There is none when the command line checks a file.
+    /// Copies what the check needs from the tab. It is not called when the command line checks a
+    /// file.
     fn prepare(&mut self, _tab: &Tab) {}
 
     /// Adds to the problems that earlier checks have found, and may drop some of those.
     fn run(&mut self, checked: Checked, ground: &Level, found: &mut Vec<Problem>);
 
-    /// Gives the tab what it has worked out, if the document is still as it was.
+    /// Stores the check's results in the tab. It is called only if the document has not changed
+    /// since.
     fn finish(&mut self, _tab: &mut Tab) {}
 }
 
@@ -57,17 +59,17 @@ impl SlowChecks {
     }
 }
 
-/// How far the slow checks have got.
+/// The schedule of the slow checks.
 #[derive(Default)]
 pub struct Review {
-    /// The state that was last sent to a worker.
+    /// The document version that was last sent to a worker.
     begun: Option<(TabId, Version)>,
-    /// A state that has yet to be sent to a worker, and when it will be.
+    /// A document version that has yet to be sent to a worker, and the time at which it will be.
     waiting: Option<((TabId, Version), Duration)>,
     job: Option<JobId>,
 }
 
-/// Starts a review of the active tab if one is due. Returns when one will be.
+/// Starts the slow checks on the active tab if they are due. Returns when they will next be due.
 pub fn start_review(bench: &mut Workbench) -> Option<Duration> {
     let tab = (bench.tab()).filter(|tab| tab.document().workspace() == Workspace::Level)?;
     let (state, review) = ((tab.id, tab.history().version()), bench.state::<Review>());

@@ -17,7 +17,7 @@ use crate::{
     workbench::Workbench,
 };
 
-/// Adds something at a pixel, or else in the middle of the view.
+/// Adds a primitive at a pixel, or else in the middle of the view.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Add(pub Primitive, pub Option<Vec2>);
 

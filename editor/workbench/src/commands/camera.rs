@@ -150,7 +150,7 @@ impl Command for Zoom {
     }
 }
 
-/// Looks from the workspace's own direction, with everything in view.
+/// Restores the workspace's default view direction, with everything in view.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ResetView;
 
@@ -173,7 +173,7 @@ impl Command for ResetView {
     }
 }
 
-/// Goes back to where the camera was, or forwards again.
+/// Moves the camera back or forwards through its history.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RetraceView {
     pub backwards: bool,
@@ -209,7 +209,7 @@ impl Command for RetraceView {
     }
 }
 
-/// Brings the selection into sight, if it is not.
+/// Moves the camera to the selection if that is out of view.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reveal;
 
@@ -231,7 +231,7 @@ impl Command for Reveal {
             (Viewpoint::new(camera, rect).project(target)).is_none_or(|at| !rect.contains(at))
         };
         match element.or_else(middle).filter(is_hidden) {
-            // One level of a collection is shown whole.
+            // When one level of a collection is being edited, frame that whole level.
             Some(_) if focus(tab) != Slot::ROOT => {
                 go_to(tab, framing_all(tab, camera, rect.size()))
             }
@@ -291,7 +291,7 @@ impl Command for SetProjection {
     }
 }
 
-/// Looks squarely from the end of an axis.
+/// Points the camera straight along an axis, from this end of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LookFrom(pub Vec3);
 

@@ -62,7 +62,7 @@ impl Command for Conceal {
     }
 }
 
-/// Lets clicks select nodes whose type is hidden, or stops them.
+/// Toggles whether clicks can select nodes whose type is hidden.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TogglePickHidden;
 
@@ -143,7 +143,7 @@ impl Command for ShowQuaternions {
     }
 }
 
-/// Opens the name of the node picked last for typing.
+/// Starts renaming the node that was selected last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BeginRename;
 

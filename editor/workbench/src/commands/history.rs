@@ -115,7 +115,8 @@ pub(crate) struct Repeatable {
     dragged: Option<AnyEdit>,
 }
 
-/// Notes each command that can be repeated. Those that name their own nodes or places cannot.
+/// Remembers the latest repeatable command. A command that names its own nodes or positions is not
+/// repeatable.
 pub(crate) struct RepeatHook;
 
 impl AppHook for RepeatHook {

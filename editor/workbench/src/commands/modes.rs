@@ -64,7 +64,7 @@ impl Command for NextMode {
     }
 }
 
-/// Goes between Arrange and the mode that edits the parts of what is selected.
+/// Switches between Arrange mode and the mode that edits the parts of the selected node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToggleElements;
 
@@ -138,7 +138,7 @@ pub fn enter_mode(bench: &mut Workbench, mode: &'static dyn Mode) -> Result<(), 
     if std::mem::replace(&mut tab.tooling.mode, mode) == mode {
         return Ok(());
     }
-    // A mode with no choice of tools keeps the one that Arrange will have again.
+    // A mode that offers no tools keeps Arrange mode's tool, ready for the return to that mode.
     let own = Some(mode.tools(tab)).filter(|tools| !tools.is_empty());
     let tools = own.unwrap_or_else(|| ArrangeMode.tools(tab));
     if !tools.contains(&tab.tooling.tool) {
@@ -150,7 +150,8 @@ pub fn enter_mode(bench: &mut Workbench, mode: &'static dyn Mode) -> Result<(), 
     Ok(())
 }
 
-/// Of the modes that share a name, the last that suits a tab, or else the first.
+/// Finds a mode by name. If several share the name, it takes the last that suits the tab, or else
+/// the first.
 fn mode_named(tab: &Tab, name: &str) -> Result<&'static dyn Mode, Reason> {
     let modes = tab.registry.all::<&dyn Mode>().iter().copied();
     let mut named = modes.filter(|mode| mode.info().name == name);

@@ -51,7 +51,8 @@ impl Command for ToggleSnap {
     }
 }
 
-/// Turns snapping on, to a feature of other things or with `None` to the grid.
+/// Turns snapping on. It snaps to a feature of other objects, such as a vertex, or with `None` to
+/// the grid.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SnapTo(pub Option<Feature>);
 

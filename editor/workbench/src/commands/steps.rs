@@ -11,17 +11,19 @@ use crate::{
     workbench::Workbench,
 };
 
-/// Makes an edit, as one step, to these nodes and not to the selection.
+/// A command that applies an edit, as one undo step, to these nodes instead of the selection.
 pub fn edit_nodes(nodes: impl Into<Selection>, edit: impl Into<AnyEdit>) -> AnyCommand {
     EditNodes(nodes.into(), edit.into()).into()
 }
 
-/// Opens a step, or replaces what the open one holds. A drag sends one at every move.
+/// A command that opens an undo step, or replaces the edit in the open one. A drag sends one at
+/// every move.
 pub fn revise(edit: impl Into<AnyEdit>) -> AnyCommand {
     ReviseStep(edit.into()).into()
 }
 
-/// Opens a step, or adds to the open one. A stroke of paint sends one at every move.
+/// A command that opens an undo step, or adds to the open one. A brush stroke sends one at every
+/// move.
 pub fn extend_step(edit: impl Into<AnyEdit>) -> AnyCommand {
     ExtendStep(edit.into()).into()
 }
@@ -82,7 +84,7 @@ impl Command for Commit {
     }
 }
 
-/// Ends the open step, and takes back what it has done.
+/// Ends the open step, and undoes its changes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RollBack;
 

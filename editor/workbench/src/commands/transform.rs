@@ -60,8 +60,8 @@ pub enum Stride {
 }
 
 impl Nudge {
-    /// The command that takes the step, along the world axis that looks most like its direction.
-    /// In perspective, up the screen means away over the floor.
+    /// The command that makes the move, along the world axis that is closest to its direction on
+    /// screen. In perspective, up the screen means away along the floor.
     pub fn movement(&self, tab: &Tab) -> AnyCommand {
         let &Self(direction, stride) = self;
         let mut along = tab.camera().basis() * direction.extend(0.0);

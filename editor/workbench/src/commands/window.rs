@@ -69,7 +69,7 @@ impl Command for LatchModifiers {
     }
 }
 
-/// Lists what opening the active tab's file could not keep.
+/// Lists what was lost when the active tab's file was opened.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShowNotes;
 

@@ -21,7 +21,7 @@ use crate::{
     workbench::Workbench,
 };
 
-/// The least size of a panel's window, in logical pixels.
+/// The minimum size of a panel's window, in logical pixels.
 const SMALLEST_WINDOW: Vec2 = Vec2::new(340.0, 320.0);
 
 /// Brings a panel to the front of its group, or back if it was closed.
@@ -305,7 +305,7 @@ impl Command for ResetLayout {
     }
 }
 
-/// Says why panels cannot be moved, if they cannot.
+/// Returns an error with the reason if panels cannot be moved.
 pub fn can_rearrange(bench: &Workbench) -> Result<(), Reason> {
     require(
         bench.kiosk.is_none(),

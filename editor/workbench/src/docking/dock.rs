@@ -1,4 +1,4 @@
-//! The tree of splits and tab groups that shares out the main window.
+//! The tree of splits and tab groups that divides the main window.
 
 use std::mem;
 
@@ -41,7 +41,8 @@ pub enum Site {
     Window(Edge),
 }
 
-/// The way from the top to a split: a 1, then a bit for each turn.
+/// The path from the root of the layout to a split: a leading 1, then one bit for each branch
+/// taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Route(u32);
 
@@ -54,7 +55,7 @@ impl Route {
 }
 
 impl Dock {
-    /// The layout that a new user has.
+    /// The default layout.
     pub fn usual(registry: &Registry) -> Self {
         let pages = Self::Tabs {
             panels: Panel::pages(registry).collect(),
@@ -212,7 +213,7 @@ impl Dock {
         matches!(self, Self::Tabs { panels, .. } if panels.is_empty())
     }
 
-    /// A panel's group, or with `None` the viewport.
+    /// Finds the group that contains a panel or, for `None`, the viewport.
     fn leaf(&mut self, panel: Option<Panel>) -> Option<&mut Self> {
         match self {
             Self::Split { side, main, .. } => side.leaf(panel).or_else(|| main.leaf(panel)),

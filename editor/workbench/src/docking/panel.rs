@@ -6,9 +6,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{panels::PanelInfo, registry::Registry, tab::Tab, workbench::Workbench};
 
-/// A panel, by the name that it has in users' files. Never change one.
+/// A panel's name. Names are stored in users' files, so never change one.
 ///
-/// A layout may name a panel that is not registered, which keeps its place out of sight.
+/// A layout may name a panel that is not registered. That panel is hidden but keeps its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Panel(pub &'static str);
 
@@ -31,7 +31,7 @@ impl Panel {
             .find(|info| info.panel == self)
     }
 
-    /// Its place among the registered panels, which is also the number of its window.
+    /// The panel's index among the registered panels, which is also the number of its window.
     pub fn number(self, registry: &Registry) -> u8 {
         let index = registry
             .all::<PanelInfo>()
@@ -72,7 +72,7 @@ impl de::Visitor<'_> for Name {
         formatter.write_str("the name of a panel")
     }
 
-    /// The layouts are read once, at the start, so their few names can last for ever.
+    /// Leaks the name. The layouts are read only once, at start-up, and have few names.
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Panel, E> {
         Ok(Panel(name.to_owned().leak()))
     }

@@ -23,7 +23,7 @@ pub enum Primitive {
     Flat(Flat),
     Solid(Solid),
     Group,
-    /// An object of a class that stands freely.
+    /// A free-standing object of the class with this id.
     Object(String),
 }
 
@@ -124,7 +124,8 @@ impl Edit for AddPrimitive {
     }
 }
 
-/// Adds a picture to trace over. It goes behind everything, and faint, so that the tracing stands out.
+/// Adds a picture to trace over. It is placed behind everything and faded, so that the tracing
+/// stands out.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AddReference {
     pub image: Linked<Bitmap>,
@@ -182,7 +183,7 @@ impl Edit for PasteNodes {
     }
 }
 
-/// Copies a whole document into a group of its name.
+/// Copies a whole document into a new group that is named after it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ImportDocument(pub Arc<Document>);
 

@@ -6,7 +6,7 @@ use maquette_scene::{
     Address, Anchor, Document, EditError, Hands, Kind, NodeId, Role, Transaction,
 };
 
-/// Moves a node until a frame of its own lies on `target`.
+/// Moves `owner` until its `anchor` coincides with `target`.
 pub fn align_to(
     tx: &mut Transaction,
     owner: NodeId,
@@ -22,7 +22,7 @@ pub fn align_to(
     tx.place(&owner.into(), world_from_owner)
 }
 
-/// A file's first grip that suits a hand, or else its first.
+/// The first grip in a file that suits a hand, or else the file's first grip.
 pub(crate) fn grip_for(file: &Document, hand: Hands) -> Option<NodeId> {
     let grips = file
         .subtree(NodeId::ROOT)

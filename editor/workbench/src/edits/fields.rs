@@ -58,7 +58,8 @@ impl SetField {
     }
 }
 
-/// Sets a number on the node picked last, and changes it by as much on the others.
+/// Sets a number on the node that was selected last, and changes it by the same amount on the other
+/// targets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SlideField(pub String, pub f64);
 
@@ -102,7 +103,7 @@ impl Edit for SlideField {
     }
 }
 
-/// Sets a field that the editor gives no meaning to or, with no value, takes it away.
+/// Sets a user-defined field or, with `None`, removes it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SetCustomField(pub String, pub Option<Value>);
 

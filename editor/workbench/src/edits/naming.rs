@@ -6,7 +6,7 @@ use maquette_geom::Transform;
 use maquette_scene::{Document, EditError, Kind, Node, NodeId, Position, Transaction};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The names among a node's children, from which to make ones that are free.
+/// The names in use among a node's children, for generating unique ones.
 pub struct Names {
     taken: FxHashSet<String>,
     /// Where the search for each stem stopped, so that naming many copies is not quadratic.
@@ -45,7 +45,7 @@ impl Names {
     }
 }
 
-/// Adds a node in front of all others, with a free name.
+/// Adds a top-level node in front of all others, with a unique name.
 pub fn at_top_level(
     tx: &mut Transaction,
     name: &str,

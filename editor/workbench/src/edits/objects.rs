@@ -79,7 +79,8 @@ impl Edit for Orient {
     }
 }
 
-/// Adds an object. A spawn point joins the selected encounter, and a waypoint goes on with the selected one's route.
+/// Adds an object. A spawn point joins the selected encounter, and a waypoint continues the
+/// selected waypoint's route.
 pub fn place(
     tx: &mut Transaction,
     class: &str,

@@ -119,7 +119,7 @@ impl Edit for Relink {
     }
 }
 
-/// Takes back what has been changed in the selected instances, or in the selected parts of them.
+/// Discards the overrides of the selected instances, or of their selected parts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Revert;
 
@@ -171,7 +171,7 @@ impl Edit for Unpack {
 
     fn apply(&self, tx: &mut Transaction, _: &Graph, targets: &Selection) -> Applied {
         let mut instances = Vec::from_iter(targets.iter().map(Address::outermost));
-        // Two selected parts may be of one instance.
+        // Two selected parts may belong to the same instance.
         let mut seen = FxHashSet::default();
         instances.retain(|&id| tx.file_of(&id.into()).is_some() && seen.insert(id));
         tx.unpack(&instances)?;
@@ -210,8 +210,8 @@ pub enum Site {
     Socket(Address),
 }
 
-/// A selection as a document of its own, and the point of the world that has become its origin:
-/// that of a single node, or else the middle of what the nodes stand on.
+/// Copies a selection into a new document. Also returns the point of the world that becomes its
+/// origin: a single node's own origin, or else the middle of the bottom of the nodes.
 pub fn extract_prefab(
     document: &Document,
     graph: &Graph,
@@ -307,8 +307,8 @@ pub fn place(
     Ok(id)
 }
 
-/// How far another program's model reaches under its origin, which is often its middle. Our own files,
-/// and rooms, have theirs where their makers meant.
+/// How far an imported model extends below its origin, which is often at its centre. Native files
+/// and rooms are taken to have their origins where their authors intended.
 fn depth_under_origin(file: &Linked<Document>) -> f32 {
     let is_foreign = !is_native(&file.path) && maquette_scene::sample_name(&file.path).is_none();
     let model = file
@@ -319,7 +319,7 @@ fn depth_under_origin(file: &Linked<Document>) -> f32 {
     model.map_or(0.0, |model| (-Graph::new(model).bounds().min.z).max(0.0))
 }
 
-/// Points every instance of the file that one links to at another file.
+/// Points every instance that shares `instance`'s file at another file.
 fn relink(
     tx: &mut Transaction,
     instance: &Address,

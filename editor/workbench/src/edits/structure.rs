@@ -271,7 +271,8 @@ pub fn delete(tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Resul
         });
     }
     for id in own_tops(graph, targets)? {
-        // What is joined to an anchor is a thing of its own, and stays.
+        // Nodes that are attached to an anchor are separate objects, so they are not deleted with
+        // it.
         if tx
             .node(id)
             .is_some_and(|node| matches!(node.kind, Kind::Anchor(_)))
@@ -301,7 +302,7 @@ pub fn duplicate(
         let names = names
             .entry(parent)
             .or_insert_with(|| Names::under(tx, parent));
-        // The document has already given an anchor an id of its own.
+        // The document has already given the copy of an anchor a unique id.
         let is_anchor = |node: &Node| matches!(node.kind, Kind::Anchor(_));
         tx.edit(&copy.into(), |node| {
             if !is_anchor(node) {

@@ -302,7 +302,7 @@ impl Edit for DropToFloor {
         };
         movable(graph, targets).try_for_each(|slot| {
             let bounds = Aabb::from_points(graph.hull(slot));
-            // The corners are drawn in a little, to miss a wall that it stands against.
+            // The corners are inset a little, to miss a wall that the node stands against.
             let feet = [
                 (0.0, 0.0),
                 (-0.45, -0.45),
@@ -323,7 +323,8 @@ impl Edit for DropToFloor {
                 });
                 hits.map(|hit| hit.point().z).reduce(f32::max)
             };
-            // From its middle it stays under a shelf, and rises out of a floor that it has sunk into.
+            // Casting down from the node's middle keeps it under a shelf, and lifts it out of a
+            // floor that it has sunk into.
             let floor = floor_from(bounds.centre().z + 1e-3)
                 .or_else(|| floor_from(bounds.max.z))
                 .unwrap_or(0.0);

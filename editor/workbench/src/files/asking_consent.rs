@@ -58,7 +58,8 @@ impl AppHook for ConsentHook {
     }
 }
 
-/// Agrees to pass some linked files on, and then does what needed them. A script stops at the question.
+/// Allows some linked files to be copied, and then runs the command that needed them. A script
+/// stops at the question instead.
 #[derive(Clone, Debug, PartialEq)]
 struct GiveConsent {
     files: Vec<PathBuf>,

@@ -63,7 +63,7 @@ pub fn autosave(bench: &mut Workbench) -> Option<Duration> {
         if std::mem::replace(&mut unsaved.seen, version) != version {
             unsaved.pending = Some((unsaved.pending.map_or(now, |(first, _)| first), now));
         }
-        // The event that ends the drag brings us back here.
+        // Do not save during a drag. The event that ends the drag calls this again.
         let (first, last) = unsaved.pending.filter(|_| !is_busy)?;
         let due = (last + AFTER_LAST_EDIT).min(first + AFTER_FIRST_EDIT);
         if now < due {
@@ -82,7 +82,8 @@ pub fn autosave(bench: &mut Workbench) -> Option<Duration> {
     due_times.min()
 }
 
-/// Writes every unsaved document at once, on this thread, as the program goes down.
+/// Writes a recovery file for every unsaved document at once, on this thread, when the program is
+/// crashing.
 pub fn rescue(bench: &mut Workbench) {
     let Some(recovery) = bench.state::<Files>().recovery.clone() else {
         return;
@@ -130,7 +131,7 @@ fn recover(bench: &mut Workbench, recovery_file: RecoveryFile) {
     let id = tab.id;
     tab.file.saved = None;
     tab.file.stamp = recovery_file.stamp();
-    // The file on disk may have been opened at start-up. Two tabs must not save over each other.
+    // The original file may have been opened at start-up. Two tabs must not save over each other.
     let twin = tab
         .file
         .origin

@@ -1,4 +1,4 @@
-//! The file dialog. It is our own, so that it works with no desktop portal.
+//! The file dialog. It is built in, so that it works with no desktop portal.
 
 pub mod widgets;
 
@@ -30,7 +30,7 @@ pub(crate) struct Browser {
     entries: Vec<Entry>,
     cursor: Option<usize>,
     name: String,
-    /// Counts the times that `name` was set from outside its field, which then has to start again.
+    /// How many times `name` was set from outside its text field. Each change resets the field.
     name_resets: u32,
     formats: Formats,
     error: Option<String>,
@@ -114,7 +114,8 @@ impl Browser {
         self.name_resets += 1;
     }
 
-    /// Moves the cursor to a row. A folder leaves the name alone, so that it is still there to save under.
+    /// Moves the cursor to a row. A folder's row leaves the typed name unchanged, so that it can
+    /// still be saved under.
     fn point_at(&mut self, row: usize) {
         self.cursor = Some(row);
         if !self.entries[row].is_folder {
@@ -127,7 +128,7 @@ impl Browser {
         self.name_resets += 1;
     }
 
-    /// A typed path, which may be relative to the folder or start with `~`.
+    /// Resolves a typed path, which may be relative to the folder or start with `~`.
     fn resolve(&self, typed: &str) -> PathBuf {
         let typed = Path::new(typed.trim().trim_matches('"'));
         let from_home = typed

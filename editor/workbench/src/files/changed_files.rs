@@ -1,4 +1,4 @@
-//! Taking in a tab's own file when another program has changed or removed it.
+//! Responding when another program changes or removes a tab's own file.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ use crate::{
     workbench::Workbench,
 };
 
-/// Puts what a tab's file now holds in place of its document.
+/// Replaces a tab's document with the current contents of its file.
 pub fn reload_tab(bench: &mut Workbench, id: TabId) {
     let formats = bench.formats.clone();
     let Some((tab, path)) = bench
@@ -41,7 +41,7 @@ pub fn reload_tab(bench: &mut Workbench, id: TabId) {
                     error,
                 ),
                 (Ok(_), Some(tab)) if tab.history().version() != version => {
-                    take_in_change(bench, id, path)
+                    handle_changed_file(bench, id, path)
                 }
                 (Ok(fresh), Some(tab)) => {
                     tab.reload(fresh);
@@ -52,7 +52,7 @@ pub fn reload_tab(bench: &mut Workbench, id: TabId) {
         });
 }
 
-pub(super) fn take_in_change(bench: &mut Workbench, tab: TabId, path: PathBuf) {
+pub(super) fn handle_changed_file(bench: &mut Workbench, tab: TabId, path: PathBuf) {
     if !bench.find(tab).is_some_and(Tab::is_dirty) {
         return reload_tab(bench, tab);
     }
@@ -65,7 +65,7 @@ pub(super) fn take_in_change(bench: &mut Workbench, tab: TabId, path: PathBuf) {
 }
 
 /// Marks a tab as unsaved, since its file is gone and it now has the only copy.
-pub(super) fn take_in_loss(bench: &mut Workbench, id: TabId, path: &Path) {
+pub(super) fn handle_deleted_file(bench: &mut Workbench, id: TabId, path: &Path) {
     let tab = bench
         .find_mut(id)
         .filter(|tab| tab.file.origin.path() == Some(path));
@@ -78,7 +78,7 @@ pub(super) fn take_in_loss(bench: &mut Workbench, id: TabId, path: &Path) {
     }
 }
 
-/// Asks what to do when a tab's file has changed under unsaved edits.
+/// The dialog that asks what to do when a tab has unsaved edits and its file has changed.
 struct Outdated {
     tab: TabId,
     path: PathBuf,
@@ -108,7 +108,7 @@ impl Modal for Outdated {
     }
 }
 
-/// Reads a tab's file again, in place of its edits.
+/// Reads a tab's file again, replacing its edits.
 #[derive(Clone, Debug, PartialEq)]
 struct Reload(TabId);
 

@@ -19,7 +19,7 @@ use crate::{
     workbench::Workbench,
 };
 
-/// What a file is wanted for, and which files will do.
+/// A request for a file dialog: its purpose, and which files it accepts.
 #[derive(Clone)]
 pub struct FileDialog {
     pub title: &'static str,
@@ -27,7 +27,7 @@ pub struct FileDialog {
     pub verb: &'static str,
     /// The extensions that are listed. If there are none, every file is.
     pub extensions: Vec<&'static str>,
-    /// How the file is named, if it is to be written and so need not exist.
+    /// How to name the file, if the dialog is for writing one.
     pub new_file: Option<NewFile>,
     /// The folder to start in, if that is not the usual one.
     pub folder: Option<PathBuf>,
@@ -38,13 +38,13 @@ pub struct FileDialog {
 /// The naming of a file that is to be written.
 #[derive(Clone)]
 pub struct NewFile {
-    /// The name that is offered.
+    /// The suggested file name.
     pub name: String,
     /// The extension that is added to a name which has none that suits.
     pub extension: &'static str,
     /// The kinds of file that the user can choose among, if there is a choice.
     pub kinds: Vec<FileKind>,
-    /// Says what is wrong with a name, if anything is.
+    /// Validates a name, and returns the problem if there is one.
     pub complaint: fn(&Path) -> Option<String>,
 }
 

@@ -113,7 +113,8 @@ fn export_without_asking(bench: &mut Workbench, path: PathBuf) {
             if let Some(question) = check.question(&document, formats.embedded_in(&path)) {
                 return question;
             }
-            // The original's side files go with it, so those of an earlier export can be replaced.
+            // The original's companion files are replaced with it, so those of an earlier export
+            // may be overwritten.
             if document.file().is_some_and(|own| is_same_file(own, &path))
                 && !is_misnamed(&document)
             {
@@ -131,7 +132,7 @@ fn export_without_asking(bench: &mut Workbench, path: PathBuf) {
 }
 
 fn report_export(bench: &mut Workbench, name: &str, notes: Vec<String>) {
-    // That a PNG has no anchors is worth a word, but not worth stopping for.
+    // A minor loss, such as the anchors in a PNG, deserves a toast but not a dialog.
     if notes.len() <= MOST_TOASTED_NOTES {
         let lines = [vec![format!("Exported {name}")], notes].concat();
         bench.toast(Severity::Info, lines.join("\n"));

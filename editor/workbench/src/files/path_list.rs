@@ -44,12 +44,12 @@ impl PathList {
         self.paths.iter().any(|known| known == path)
     }
 
-    /// Puts a path first. Returns the write that makes the change last.
+    /// Puts a path first. Returns a closure that saves the list.
     pub fn add(&mut self, path: &Path) -> impl FnOnce() -> Result<(), FileError> + Send + use<> {
         self.set(path, true)
     }
 
-    /// Adds a path or takes it out. Returns the write that makes the change last.
+    /// Adds a path or removes it. Returns a closure that saves the list.
     pub fn toggle(&mut self, path: &Path) -> impl FnOnce() -> Result<(), FileError> + Send + use<> {
         self.set(path, !self.contains(path))
     }
@@ -70,7 +70,7 @@ impl PathList {
         let file = self.file.clone();
         move || {
             let Some(file) = file else { return Ok(()) };
-            // If the folder cannot be made, the write says so.
+            // If the folder cannot be created, the write reports the error.
             file.parent()
                 .iter()
                 .for_each(|folder| _ = fs::create_dir_all(folder));
@@ -79,7 +79,7 @@ impl PathList {
     }
 }
 
-/// The lasting list of the folders from which the user has opened or picked a file.
+/// The saved list of the folders from which the user has opened or picked a file.
 pub fn picked_folders(data_folder: Option<&Path>) -> PathList {
     const MOST: usize = 500;
     PathList::load(data_folder, "folders.txt", MOST)

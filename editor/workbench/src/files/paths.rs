@@ -1,4 +1,4 @@
-//! What the name of a file says about it.
+//! Classifying files by their names.
 
 use std::path::Path;
 

@@ -30,7 +30,7 @@ use crate::{
     workbench::Workbench,
 };
 
-/// Places some kinds of file in a level in its own way, and not as linked instances.
+/// A feature's own way to place some kinds of file in a level, instead of as linked instances.
 #[derive(Clone, Copy)]
 pub struct Placer {
     pub takes: fn(&Path) -> bool,
@@ -212,7 +212,8 @@ pub fn placer_for(bench: &Workbench, path: &Path) -> Option<Placer> {
     placers.find(|placer| (placer.takes)(path))
 }
 
-/// Reads a file that the active tab is to link to. It may be called on a worker.
+/// Returns a closure that reads a file for the active tab to link to. The closure may run on a
+/// worker.
 pub(crate) fn prefab_reader(
     bench: &Workbench,
 ) -> impl FnOnce(&Path) -> Result<Linked<Document>, FileError> + Send + use<> {
@@ -231,7 +232,7 @@ fn import(bench: &mut Workbench, path: PathBuf) {
         .jobs
         .read(format!("Reading {name}"), bench.now, move |progress| {
             let result = formats.open(&path, &mut ids, progress);
-            // Once its content is in the document, nothing says where that came from.
+            // Once the content is in the document, nothing records where it came from.
             if let Ok(loaded) = &result
                 && let Some(question) = check.question(&loaded.document, Embeds::Document)
             {

@@ -115,7 +115,7 @@ fn save_prefab(bench: &mut Workbench, path: PathBuf) {
         .jobs
         .write(format!("Saving {name}"), bench.now, move || {
             let saved = prefab.and_then(|(document, origin)| {
-                // What stays behind may use the file too.
+                // The rest of the document may use the file too, so it must not be overwritten.
                 Outputs::new(&whole, &path)?;
                 maquette_scene::save(&document, &path)?;
                 Ok((formats.reader().prefab(&path, None)?, origin))
@@ -129,13 +129,13 @@ fn save_prefab(bench: &mut Workbench, path: PathBuf) {
                         .iter_mut()
                         .for_each(|tab| tab.relink(&Resource::Prefab(file.clone())));
                     note_written(bench, &path);
-                    // The user has made it, so it is theirs to pass on.
+                    // The user made this file, so exporting it needs no consent.
                     bench
                         .state_mut::<Files>()
                         .consent
                         .files
                         .push(real_path(&path));
-                    // What was selected is still what was saved only if nothing has been done since.
+                    // The selection matches what was saved only if nothing has been done since.
                     if bench
                         .tab()
                         .is_some_and(|tab| tab.id == id && tab.history().version() == version)

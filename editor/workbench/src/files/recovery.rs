@@ -1,8 +1,8 @@
 //! Recovery files: unsaved work, kept apart from the user's own files.
 //!
-//! Each is `OWNER-TAB.recovery`: a comment that names the document's own file, then the document.
-//! A running editor holds a lock on `OWNER.lock`, which the system releases however the editor
-//! ends. So a file whose owner's lock can be taken has been left behind, and no other file has.
+//! Each is named `OWNER-TAB.recovery`, and holds a comment that names the document's own file, then
+//! the document. A running editor holds a lock on `OWNER.lock`, which the system releases however
+//! the editor ends. So a recovery file is abandoned exactly when its owner's lock can be taken.
 
 use std::{
     fs,
@@ -30,7 +30,8 @@ pub struct Recovery {
     claim: Mutex<Option<Claim>>,
 }
 
-/// A recovery file whose editor is no longer running. While this lives, no other editor offers it.
+/// A recovery file whose editor is no longer running. While this value exists, no other editor
+/// offers the file.
 #[derive(Clone, Debug)]
 pub struct RecoveryFile {
     file: PathBuf,
@@ -39,7 +40,7 @@ pub struct RecoveryFile {
     _claim: Arc<Claim>,
 }
 
-/// The lock on one owner's files.
+/// The lock on one editor's recovery files.
 #[derive(Debug)]
 struct Claim {
     path: PathBuf,
@@ -63,7 +64,8 @@ impl Recovery {
         write_atomically(&self.claim_file(tab)?, text.as_bytes())
     }
 
-    /// Writes a document only if it reads back. After a fault in the middle of an edit, the last autosave is the better copy.
+    /// Writes a document only if it can be read back. After a panic in the middle of an edit, the
+    /// last autosave is the better copy.
     pub fn write_if_sound(
         &self,
         tab: TabId,
@@ -88,7 +90,8 @@ impl Recovery {
             .map_err(|error| FileError::io(&recovery_file.file, "move it", &error))
     }
 
-    /// The files left behind, and a message for each that was unreadable and has been set aside.
+    /// The abandoned recovery files, and a message for each that was unreadable and has been moved
+    /// aside.
     pub fn abandoned_files(&self) -> (Vec<RecoveryFile>, Vec<String>) {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let mut files = Vec::from_iter(entries.map(|entry| entry.path()));
@@ -96,7 +99,7 @@ impl Recovery {
         let mut claims = FxHashMap::default();
         let (mut abandoned_files, mut complaints) = (Vec::new(), Vec::new());
         for file in files {
-            // Claiming a lock file that has no recovery files, and letting it go, clears it away.
+            // Taking and releasing a lock that has no recovery files deletes the lock file.
             let extension = file.extension().and_then(|extension| extension.to_str());
             let stem = file.file_stem().unwrap_or_default().to_string_lossy();
             let owner = stem.split('-').next().unwrap_or_default().to_owned();
@@ -146,7 +149,7 @@ impl RecoveryFile {
         &self.origin
     }
 
-    /// A stamp that is outdated if the document's own file has been written since this one was.
+    /// A stamp that counts as outdated if the document's own file is newer than this recovery file.
     pub fn stamp(&self) -> Stamp {
         let ages = self
             .origin
@@ -194,7 +197,7 @@ impl Claim {
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        // One that stays behind does no harm, and the next start tries again.
+        // A lock file that cannot be removed does no harm, and the next start tries again.
         _ = fs::remove_file(&self.path);
     }
 }

@@ -366,7 +366,7 @@ fn save_tab(bench: &mut Workbench, id: TabId, path: PathBuf, replace: Replace, t
         });
 }
 
-/// Goes on with closing or quitting, which may have to ask again.
+/// Continues closing or quitting, which may have to ask again.
 fn resume(bench: &mut Workbench, id: TabId, then: Then) {
     match then {
         Then::Stay => {}
@@ -377,7 +377,7 @@ fn resume(bench: &mut Workbench, id: TabId, then: Then) {
 }
 
 fn quit(bench: &mut Workbench) {
-    // A save that is under way may be all that stands between a document and being clean.
+    // Wait for any save that is under way, since it may leave its document with no unsaved changes.
     while bench.jobs.is_writing()
         && let Some(outcome) = bench.jobs.wait()
     {

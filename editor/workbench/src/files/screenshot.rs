@@ -28,7 +28,7 @@ const LONGER_SIDE: f32 = 4096.0;
 /// Draws a view and writes it as a PNG file. It is called on a worker.
 pub type ScreenshotRenderer = fn(SceneView, Outputs) -> Result<(), String>;
 
-/// What the editor draws screenshots with, if it has been given anything.
+/// The function that renders screenshots, if the program has supplied one.
 #[derive(Default)]
 pub struct Screenshots(pub Option<ScreenshotRenderer>);
 

@@ -25,8 +25,8 @@ pub struct Files {
     pub(crate) picked: PathList,
     /// What the user has agreed to export, apart from the files in those folders.
     pub consent: Consent,
-    /// Where the file dialog last was for reading, and for writing. A new document does not belong
-    /// beside whatever was last looked at.
+    /// The file dialog's last folder for reading, and its last for writing. They are separate
+    /// because a new document does not belong beside whatever was last opened.
     pub(crate) folders: [PathBuf; 2],
     /// The writer of recovery files, or `None` if the editor has no data folder, as in a script.
     pub(crate) recovery: Option<Arc<Recovery>>,
@@ -63,7 +63,7 @@ impl Files {
 
 /// Puts a file first in the list of recent ones.
 pub(crate) fn remember_file(bench: &mut Workbench, path: &Path) {
-    // One visitor's work is not the next one's business.
+    // A kiosk must not show one visitor's files to the next.
     if bench.kiosk.is_none() {
         let write = bench.state_mut::<Files>().recent.add(path);
         on_disk(bench, write);

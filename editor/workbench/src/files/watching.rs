@@ -1,7 +1,7 @@
-//! Taking in files that other programs have changed.
+//! Detecting files that other programs have changed.
 //!
-//! The system's notices say only when to look. What has changed is told by each file's time and
-//! length, so that looking when the window regains the focus also serves drives that send none.
+//! The system's notifications only trigger a scan. The scan compares each file's time and length,
+//! and also runs when the window regains the focus, which covers drives that send no notifications.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -19,7 +19,7 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::{
     files::{
-        changed_files::{take_in_change, take_in_loss},
+        changed_files::{handle_changed_file, handle_deleted_file},
         paths::file_name,
     },
     jobs::Wake,
@@ -29,7 +29,8 @@ use crate::{
     workbench::{Request, Workbench},
 };
 
-/// How long a folder must be quiet, so that a file is not read half written.
+/// How long a folder must go without changes before it is scanned, so that no file is read half
+/// written.
 const QUIET: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
@@ -41,7 +42,7 @@ pub struct FileWatch {
     folders: BTreeSet<PathBuf>,
     /// The tabs, versions and paths that `ages` was listed from.
     listed: Vec<(TabId, Version, Option<PathBuf>)>,
-    /// Each file that is open or linked, once it has been looked at.
+    /// The time and length of each open or linked file, once it has been scanned.
     ages: BTreeMap<PathBuf, Option<Age>>,
     due: Option<Duration>,
 }
@@ -52,7 +53,7 @@ impl FileWatch {
         let watcher = wake.and_then(|wake| {
             let has_notice = has_notice.clone();
             let on_notice = move |notice: notify::Result<notify::Event>| {
-                // Our own reading makes notices too.
+                // The editor's own reads cause notifications too.
                 if !notice.is_ok_and(|notice| notice.kind.is_access())
                     && !has_notice.swap(true, Ordering::Relaxed)
                 {
@@ -91,7 +92,7 @@ impl FileWatch {
         let Some(watcher) = &mut self.watcher else {
             return;
         };
-        // A file that is saved by renaming another over it would lose a watch of its own.
+        // Watch folders, because a watch on a file is lost when another is renamed over it.
         let folder_of = |file: &PathBuf| {
             let folder = file
                 .canonicalize()
@@ -110,7 +111,8 @@ impl FileWatch {
     }
 }
 
-/// Keeps up with what is open and linked, and looks at it if that is due. Returns when to call again.
+/// Updates the list of open and linked files, and scans them if that is due. Returns when to call
+/// again.
 pub fn watch_files(bench: &mut Workbench) -> Option<Duration> {
     let state = |tab: &Tab| {
         (
@@ -179,9 +181,9 @@ pub fn look_at_files(bench: &mut Workbench) {
             outdated
                 .into_iter()
                 .filter(|(_, path)| changed.contains(path))
-                .for_each(|(id, path)| take_in_change(bench, id, path));
+                .for_each(|(id, path)| handle_changed_file(bench, id, path));
             gone.into_iter()
-                .for_each(|(id, path)| take_in_loss(bench, id, &path));
+                .for_each(|(id, path)| handle_deleted_file(bench, id, &path));
             if bench
                 .settings
                 .theme_file()

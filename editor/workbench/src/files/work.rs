@@ -31,7 +31,7 @@ pub fn on_disk(
     });
 }
 
-/// The outcome of a job: it goes on with the value, or shows the error under a title.
+/// Makes a job's outcome, which calls `on_success` with the value or shows the error under a title.
 pub fn or_alert<T: Send + 'static>(
     result: Result<T, impl ToString + Send + 'static>,
     title: String,
@@ -87,7 +87,7 @@ pub fn read_picture(path: &Path) -> Result<Linked<Bitmap>, FileError> {
     Ok(image)
 }
 
-/// Lists what a file could not keep, if there is anything.
+/// Shows what was lost in reading or writing a file, if anything was.
 pub(crate) fn list_losses(bench: &mut Workbench, title: String, lines: Vec<String>) {
     if !lines.is_empty() {
         bench.show_modal(Message::notes(title, lines));

@@ -1,4 +1,4 @@
-//! Keeping some commands for a kiosk's operator.
+//! Restricting some commands to a kiosk's operator.
 
 use maquette_ui::{Key, Label, ModalWindow, TextField, Ui};
 
@@ -47,7 +47,7 @@ impl Modal for Unlock {
             ModalWindow::new("This is for the operator"),
             &["Cancel", "Unlock"],
             |ui| {
-                // Another key makes it another field, which starts empty.
+                // Changing the widget's key makes it a new field, which starts empty.
                 let field = TextField::new("Operator's key", typed)
                     .placeholder("Operator's key")
                     .secret()

@@ -1,4 +1,4 @@
-//! Tidying up after a visitor who has gone away.
+//! Resetting a kiosk after a visitor has left.
 
 use std::{fs, time::Duration};
 
@@ -39,7 +39,7 @@ pub fn reset_kiosk(bench: &mut Workbench) {
             remove_tab(bench, id);
             continue;
         };
-        // If the folder cannot be made, the save says so and the tab stays.
+        // If the folder cannot be created, the save reports the error and the tab stays open.
         _ = fs::create_dir_all(&folder);
         let name = String::from_iter(
             tab.document()

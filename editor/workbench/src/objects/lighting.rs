@@ -1,4 +1,4 @@
-//! From a level's lights and its root's fields to the light of its render scene.
+//! Deriving a render scene's lighting from a level's lights and the fields of its root.
 
 use glam::Vec3;
 use maquette_draw::{Fog, Lamp, Lighting, Source};
@@ -63,7 +63,7 @@ pub fn is_light(node: &Node) -> bool {
     is_a(node, "point_light") || is_a(node, "sun")
 }
 
-/// Works out the lighting, or returns `None` for a level that says nothing of its light.
+/// Computes the lighting, or returns `None` for a level that specifies none.
 pub fn lighting(
     rules: &[AmbientRule],
     graph: &Graph,

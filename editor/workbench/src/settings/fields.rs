@@ -15,14 +15,14 @@ impl Fields {
         Ok(ron::from_str(&config_file::to_text(value)?)?)
     }
 
-    /// These fields, less those that have the names of others.
+    /// A copy without the fields whose names are in `others`.
     pub fn without(&self, others: &Self) -> Self {
         let is_kept =
             |(name, _): &&(String, String)| others.0.iter().all(|(other, _)| other != name);
         Self(self.0.iter().filter(is_kept).cloned().collect())
     }
 
-    /// These fields and others, which replace any of the same names.
+    /// A copy with the fields of `others` added, replacing any that have the same names.
     pub fn with(&self, others: &Self) -> Self {
         Self([self.without(others).0, others.0.clone()].concat())
     }

@@ -5,11 +5,11 @@ use maquette_scene::{EditError, Ids, Selection, Version};
 use super::Tab;
 use crate::{edit::Edit, hooks::Editing};
 
-/// The step that is being made, and what the last one was.
+/// A tab's open undo step, and what is needed to merge nudges.
 #[derive(Default)]
 pub struct Steps {
     pub open: Option<OpenStep>,
-    /// The state that the last nudge left, while another may still be merged with it.
+    /// The version after the last nudge, while another nudge may still be merged with it.
     pub last_nudge: Option<Version>,
 }
 

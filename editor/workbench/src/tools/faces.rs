@@ -15,7 +15,7 @@ use crate::{
     viewport::painter::Painter,
 };
 
-/// Past this many, the rest of the selected triangles are not shaded.
+/// The most selected triangles that are highlighted.
 const MOST_SHADED: usize = 4000;
 
 pub const HINTS: &[Hint] = &[("Click", "Select a face"), ("Shift+Click", "Add or remove")];

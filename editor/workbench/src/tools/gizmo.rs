@@ -1,4 +1,4 @@
-//! The three axes that the move, rotate and scale tools hang their handles on.
+//! The three axes on which the move, rotate and scale tools place their handles.
 
 use glam::{Quat, Vec2, Vec3};
 use maquette_geom::Viewpoint;
@@ -39,7 +39,7 @@ impl Gizmo {
         self.axes * Vec3::AXES[axis]
     }
 
-    /// The metres that make an axis its fixed length on screen.
+    /// The length in metres that gives an axis its fixed length on screen.
     pub fn reach(&self, view: &View) -> f32 {
         view.viewpoint.pixel_size(self.pivot) * view.style.gizmo_size
     }
@@ -95,7 +95,7 @@ impl Gizmo {
         ));
     }
 
-    /// Draws a line right across the view for each axis that a drag is held to.
+    /// Draws a line across the whole view for each axis that a drag is constrained to.
     pub fn paint_guides(&self, view: &View, lock: Option<Lock>, painter: &mut Painter) {
         for axis in lock.into_iter().flat_map(Lock::axes) {
             let far = self.axis(axis) * self.reach(view) * 200.0;

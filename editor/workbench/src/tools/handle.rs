@@ -15,7 +15,7 @@ const JOINT_REACH: f32 = 14.0;
 pub enum HandleId {
     /// An arrow, a ring or the patch between two axes.
     Along(Lock),
-    /// Any way across the screen.
+    /// A drag in any direction across the screen.
     Free,
     /// A corner or a side of the selection's box: -1, 0 or 1 along each of its two axes.
     Edge(Vec2),
@@ -268,7 +268,7 @@ impl Handle {
     }
 }
 
-/// A knot by its place. It also names the segment that starts there.
+/// The index of a knot in a path. It also identifies the segment that starts there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Point {
     pub contour: usize,
@@ -292,7 +292,7 @@ impl Arm {
     }
 }
 
-/// The axes that a drag is held to, by its handle or by the keys X, Y and Z.
+/// The axes that a drag is constrained to, by its handle or by the keys X, Y and Z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lock {
     Axis(usize),

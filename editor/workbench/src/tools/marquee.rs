@@ -32,7 +32,7 @@ impl Tool for BoxSelect {
     }
 }
 
-/// What a box does to the selection that there was.
+/// How a box's contents combine with the existing selection.
 pub enum Combine {
     Replace,
     Add,

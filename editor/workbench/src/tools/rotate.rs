@@ -67,7 +67,7 @@ impl Tool for RotateTool {
             full(towards_viewer, 1.05),
         );
         for axis in 0..3 {
-            // Only the half in front, so that it is plain which way a drag turns it.
+            // Show only the front half of the ring, so that it is clear which way a drag turns it.
             let start = towards_viewer.cross(gizmo.axis(axis)).normalize() * RING_RADIUS;
             let points = arc(view, &gizmo, gizmo.axis(axis), start, TAU / 2.0);
             ring(
@@ -223,7 +223,8 @@ impl Gesture for Rotating {
     }
 }
 
-/// The points on screen of `start`, in units of the gizmo's reach, as it turns about an axis.
+/// The screen points that `start` passes through as it turns about an axis. `start` is in units of
+/// the gizmo's reach.
 fn arc(view: &View, gizmo: &Gizmo, axis: Vec3, start: Vec3, angle: f32) -> Vec<Vec2> {
     let steps = ((angle.abs() / TAU * RING_STEPS as f32).ceil() as usize).max(1);
     let start = start * gizmo.reach(view);

@@ -1,4 +1,4 @@
-//! Measuring distances and angles. Nothing of it is in the document.
+//! The ruler, which measures distances and angles. It stores nothing in the document.
 
 use glam::{Vec2, Vec3};
 use maquette_scene::{Feature, Snap};
@@ -114,7 +114,7 @@ impl Tool for Ruler {
 }
 
 impl Ruler {
-    /// The whole length and, for one stretch, how far it goes along each axis.
+    /// Describes the total length and, for a single segment, its extent along each axis.
     pub fn summary(view: &View) -> Option<String> {
         let (points, units) = (&view.tab.state::<RulerPoints>().0, view.tab.units());
         let total = length(

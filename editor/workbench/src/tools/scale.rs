@@ -1,4 +1,4 @@
-//! Scaling by a gizmo.
+//! The scale tool.
 
 use glam::{Vec2, Vec3};
 
@@ -50,7 +50,7 @@ impl Tool for ScaleTool {
         }))
     }
 
-    /// Along any other axes, scaling would skew a turned object.
+    /// Scaling a rotated object along any axes but its own would skew it.
     fn has_own_axes(&self) -> bool {
         true
     }
@@ -141,7 +141,8 @@ impl Gesture for Scaling {
     }
 }
 
-/// Gives each axis its value, and those left over the last one. No factor may flatten anything.
+/// Makes scale factors from one value for each axis, repeating the last value if there are too few.
+/// The factors are clamped away from zero.
 pub fn spread(values: &[f32], axes: &[usize]) -> Vec3 {
     let mut factors = Vec3::ONE;
     for (&axis, &value) in axes

@@ -18,7 +18,7 @@ use crate::{
     viewport::{overlay::selection_and_hover, painter::Painter},
 };
 
-/// The least room, in logical pixels, between two handles of a frame. It keeps a small object
+/// The minimum gap between two handles of a frame, in logical pixels. It keeps a small object
 /// draggable.
 const ROOM: f32 = 28.0;
 
@@ -173,7 +173,7 @@ impl Frame {
     }
 }
 
-/// Pulls one corner or side of the frame, while the opposite one stays.
+/// The gesture that drags one corner or side of the frame, while the opposite one stays.
 struct Resizing {
     frame: Frame,
     sides: Vec2,

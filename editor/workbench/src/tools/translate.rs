@@ -78,7 +78,7 @@ impl Tool for MoveTool {
     }
 }
 
-/// Starts a drag that moves an object, or else boxes some from empty space.
+/// Starts a drag that moves an object or, from empty space, a selection box.
 pub fn drag_or_box(view: &View, press: &Press, out: &mut Vec<AnyCommand>) -> Box<dyn Gesture> {
     drag_object(view, press, out).unwrap_or_else(|| marquee::begin(press, marquee::boxed_nodes))
 }
@@ -113,11 +113,11 @@ pub struct Moving {
     pressed_at: Vec2,
     /// The point of the world that stays under the pointer.
     held: Vec3,
-    /// The axes that it moves along. With `None` it moves across the screen.
+    /// The axes that the move is constrained to. With `None` it moves across the screen.
     lock: Option<Lock>,
     /// The movement so far, along the gizmo's axes.
     total: Vec3,
-    /// Whether an object was taken hold of, and not a handle.
+    /// Whether the drag began on an object and not on a handle.
     is_held_itself: bool,
     can_copy: bool,
     /// The vertices of what is moved, where they were at the press. They are listed when first needed.
@@ -187,8 +187,9 @@ impl Moving {
         input.lock.or(self.lock).map_or_else(across, Lock::axes)
     }
 
-    /// The move, in the world, that lands a vertex on a vertex or an edge, or rests the whole on a
-    /// surface. The vertex is the one nearest to where the object is held, or else to the target.
+    /// The world-space offset that puts a vertex on the snapped vertex or edge, or rests the
+    /// selection on the snapped surface. It uses the vertex nearest to where the object is held, or
+    /// else to the target.
     fn way_to(&mut self, view: &View, snap: Snap) -> Option<Vec3> {
         if self.vertices.is_empty() {
             let moved = view.tab.transform_target()?.anchor - self.anchor;

@@ -12,7 +12,7 @@ use crate::{
 const ARM: f32 = 30.0;
 const TIP_RADIUS: f32 = 8.5;
 const MARGIN: f32 = 58.0;
-/// In a view narrower than this, the top belongs to the camera's controls.
+/// In a view narrower than this, the camera's controls need the whole of the top edge.
 const NARROW: f32 = 400.0;
 
 struct Tip {
@@ -32,7 +32,8 @@ pub fn contains(view: &View, pixel: Vec2) -> bool {
     is_shown(view) && pixel.distance(centre(view)) <= view.style.px(ARM + TIP_RADIUS + 2.0)
 }
 
-/// The side to look from. A click on the axis that faces the viewer goes round to its far end.
+/// The direction to look from after a click at a pixel. A click on the axis that faces the viewer
+/// gives the opposite direction.
 pub fn direction_at(view: &View, pixel: Vec2) -> Option<Vec3> {
     tip_at(view, pixel).filter(|_| is_shown(view)).map(|tip| {
         if tip.nearness > 0.999 {

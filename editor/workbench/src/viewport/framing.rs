@@ -11,7 +11,7 @@ use crate::{
 /// How much of the view a framed thing takes up.
 const FILL: f32 = 0.8;
 
-/// Fits a pane's camera without the user's asking, so that it is no step of the view's history.
+/// Fits a pane's camera automatically, without adding to the view history.
 pub fn fit_pane(tab: &mut Tab, pane: usize, view_size: Vec2) {
     let camera = framing_all(tab, tab.panes.get(pane).camera, view_size);
     let pane = tab.panes.get_mut(pane);
@@ -76,8 +76,8 @@ pub(crate) fn focus(tab: &Tab) -> Slot {
     hooks.find_map(|hook| hook.focus(tab)).unwrap_or(Slot::ROOT)
 }
 
-/// Zooms out to a whole number of pixels to a texel, so that pixel art is even. The zoom stays at
-/// least `least`, and a view that is magnified less than once is otherwise left as it is.
+/// Zooms out to a whole number of pixels for each texel, so that pixel art is even. The zoom is at
+/// least `least`, and is left unchanged if it is still below 1.
 pub fn snap_zoom(camera: &mut Camera, view_size: Vec2, least: f32) {
     const MOST: f32 = 6.0;
     let zoom = (camera.pixel_size(view_size.y) * PIXELS_PER_METRE)
@@ -86,7 +86,8 @@ pub fn snap_zoom(camera: &mut Camera, view_size: Vec2, least: f32) {
     if zoom >= 1.0 {
         let pixel = (zoom.floor().min(MOST) * PIXELS_PER_METRE).recip();
         camera.set_pixel_size(pixel, view_size.y);
-        // The middle of a view an odd number of pixels across is the middle of a pixel.
+        // In a view that is an odd number of pixels across, the centre falls in the middle of a
+        // pixel.
         let odd = (view_size * 0.5).fract().extend(0.0);
         camera.target = ((camera.target / pixel - odd).round() + odd) * pixel;
     }

@@ -1,4 +1,4 @@
-//! The overlays that the user switches on to look into a scene.
+//! The overlays that the user switches on to inspect a scene.
 
 use glam::{Affine3A, Vec2, Vec3};
 use maquette_geom::Projection;
@@ -96,7 +96,7 @@ fn normals(view: &View, painter: &mut Painter) {
     for (mesh, world_from_local, triangle) in faces.step_by(count.div_ceil(MOST_NORMALS).max(1)) {
         let [a, b, c] = triangle
             .map(|index| world_from_local.transform_point3(mesh.positions()[index as usize]));
-        // A mirror turns the winding over, and not the face.
+        // A mirroring transform reverses the winding, but not the way that the face points.
         let normal = (b - a).cross(c - a).normalize_or_zero()
             * world_from_local.matrix3.determinant().signum();
         let middle: Vec3 = (a + b + c) / 3.0;

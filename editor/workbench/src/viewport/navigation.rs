@@ -58,7 +58,7 @@ struct Flight {
 }
 
 impl Navigation {
-    /// Starts moving the camera, unless the press is the tool's.
+    /// Starts moving the camera, or returns `None` if the press is meant for the tool.
     pub fn begin(
         view: &View,
         now: Duration,
@@ -187,7 +187,8 @@ impl Navigation {
 }
 
 impl Flight {
-    /// Flies up to now with the keys as they were, and then notes any change in them.
+    /// Advances the flight to `now` with the keys that were held, and then applies any change to
+    /// them.
     fn advance(&mut self, now: Duration, speed: f32, event: &Event, camera: &mut Camera) {
         let seconds = now
             .saturating_sub(std::mem::replace(&mut self.flown_until, now))
@@ -256,7 +257,8 @@ pub fn by_fingers(view: &View, pixel: Vec2, gesture: &Event) -> Option<Camera> {
     Some(camera)
 }
 
-/// Keeps a point under a pointer that has travelled some pixels.
+/// Pans the camera so that the point `held` stays under a pointer that has moved by `travel`
+/// pixels.
 fn pan(view: &View, held: Vec3, travel: Vec2, camera: &mut Camera) {
     let metres = travel * view.viewpoint.pixel_size(held);
     camera.target += camera.basis() * Vec3::new(-metres.x, metres.y, 0.0);

@@ -38,7 +38,7 @@ pub fn selection(view: &View, painter: &mut Painter) {
         {
             painter.marker(at, style.handle_radius * 1.4, f32::MAX, style.anchor, color);
         }
-        // A lone node's box is the transform target's, which has been measured already.
+        // A single node's box is the transform target's, which has been measured already.
         let is_boxed_below = selection.len() == 1 && target.is_some();
         if !trace(view, slot, color, &mut knots_left, painter) && !is_boxed_below {
             node_box(view, slot, color, painter);
@@ -98,7 +98,7 @@ pub fn origin(view: &View, painter: &mut Painter) {
     }
 }
 
-/// Rings the sockets that a carried prop can be dropped on.
+/// Draws a ring around each socket that a dragged prop can be dropped on.
 pub fn sockets(view: &View, painter: &mut Painter) {
     let style = view.style;
     visible_sockets(view).for_each(|(_, at)| {

@@ -19,7 +19,7 @@ pub enum Label {
         text: &'static str,
         color: Color,
     },
-    /// A name that has the middle of its left side at a point.
+    /// A name, positioned by the middle of its left edge.
     Name {
         left: Vec2,
         text: String,
@@ -168,7 +168,8 @@ impl<'a> Painter<'a> {
     }
 }
 
-/// The part of a line inside a rectangle. Zoomed far in, the whole could be millions of pixels.
+/// Clips a line to a rectangle. When zoomed far in, the whole line could be millions of pixels
+/// long.
 fn clip(from: Vec2, to: Vec2, rect: Rect) -> Option<[Vec2; 2]> {
     let (start, span) = (from.as_dvec2(), to.as_dvec2() - from.as_dvec2());
     let (low, high) = (

@@ -52,7 +52,8 @@ impl View<'_> {
     pub fn selectable_at(&self, pixel: Vec2) -> (Vec<Address>, Option<Vec3>) {
         let graph = self.tab.graph();
         let mut hits = self.hits(pixel);
-        // A tile layer lies under everything, so a drag from it must box and not move it.
+        // A tile layer lies under everything, so a drag from it must start a selection box and not
+        // move it.
         hits.retain(|hit| !graph[hit.slot].locked && graph[hit.slot].node.tiles().is_none());
         let mut addresses = Vec::new();
         for hit in &hits {
@@ -68,8 +69,9 @@ impl View<'_> {
         (addresses, hits.first().map(|hit| hit.point))
     }
 
-    /// Whether any of these nodes is selected, or is under one that is. It need not be the front
-    /// one: what a click went through to must be draggable from the same spot.
+    /// Whether any of these nodes is selected, or has a selected ancestor. It need not be the front
+    /// one, since a node that was selected by clicking through must be draggable from the same
+    /// spot.
     pub fn holds_any(&self, addresses: &[Address]) -> bool {
         let graph = self.tab.graph();
         let lineages = (addresses.iter().filter_map(|address| graph.find(address)))
@@ -79,7 +81,8 @@ impl View<'_> {
             .any(|slot| self.tab.selection().contains(&graph[slot].address))
     }
 
-    /// The nearest thing under a pixel, or else the point there that is as deep as the target.
+    /// The nearest surface point under a pixel, or else the point there at the depth of the
+    /// camera's target.
     pub fn point_at(&self, pixel: Vec2) -> Vec3 {
         let at_target_depth = || {
             self.viewpoint
@@ -126,8 +129,9 @@ impl View<'_> {
         }
     }
 
-    /// What clicks on one mesh or shape select, in turn. The first takes the whole of an instance or
-    /// of a skinned figure, except in the Character workspace, where it takes a joint or a part.
+    /// The nodes that successive clicks on one mesh or shape select. The first is the whole of an
+    /// instance or of a skinned figure, except in the Character workspace, where it is a joint or a
+    /// part.
     fn choices_for(&self, hit: &Hit) -> impl Iterator<Item = Slot> {
         let graph = self.tab.graph();
         let part = &graph[hit.slot];
@@ -197,7 +201,8 @@ pub fn landing(bench: &Workbench, pixel: Option<Vec2>) -> Vec3 {
 
 /// Like [`landing`], but what must stand on the walkmesh goes there, and not on a wall's top.
 pub fn landing_of(bench: &Workbench, primitive: &Primitive, pixel: Option<Vec2>) -> Vec3 {
-    /// Further than this from the walkmesh, in metres, the user means a place that has none yet.
+    /// The furthest that a point is moved to reach the walkmesh, in metres. Beyond it, the user
+    /// means a place that has no walkmesh yet.
     const REACH: f32 = 5.0;
     let point = landing(bench, pixel);
     let Some(view) = bench.view().filter(|_| primitive.must_stand()) else {
@@ -211,7 +216,8 @@ pub fn landing_of(bench: &Workbench, primitive: &Primitive, pixel: Option<Vec2>)
     }
 }
 
-/// The sockets that can be seen, and where. A ghost's own are faded with it, and do not count.
+/// The visible sockets and their positions on screen. The sockets of a translucent ghost are left
+/// out.
 pub fn visible_sockets<'a>(
     view: &'a View,
 ) -> impl Iterator<Item = (&'a maquette_scene::Placed, Vec2)> {

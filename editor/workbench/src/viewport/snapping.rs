@@ -1,4 +1,4 @@
-//! Landing on other things, and the mark that shows where.
+//! Snapping to other objects, and the mark that shows the snap.
 
 use glam::{Vec2, Vec3};
 use maquette_scene::{Feature, Kind, Slot, Snap};
@@ -28,7 +28,8 @@ impl View<'_> {
         .or_else(|| self.snap_among(pixel, feature, &is_apart))
     }
 
-    /// What something that is added at a pixel snaps to, unless that is the grid or nothing.
+    /// The snap for something that is added at a pixel, or `None` if it snaps to the grid or not at
+    /// all.
     pub fn landing_snap(&self, pixel: Vec2) -> Option<Snap> {
         let tooling = &self.tab.tooling;
         self.snap_at(pixel, tooling.snap_to.filter(|_| tooling.snap)?)
@@ -80,7 +81,7 @@ pub fn paint(view: &View, snap: Snap, painter: &mut Painter) {
     painter.marker(at, radius * 0.8, f32::MAX, color, style.background);
 }
 
-/// Points whose hull is about that of the selection, or of the parts of it that are selected.
+/// Points whose convex hull approximates the selection, or its selected elements.
 pub fn selection_hull(tab: &Tab) -> Vec<Vec3> {
     let (graph, elements) = (tab.graph(), tab.tooling.mode.selected_points(tab));
     if !elements.is_empty() {

@@ -1,4 +1,4 @@
-//! Pieces that several panels use.
+//! Small controls that several panels use.
 
 use maquette_draw::Icon;
 use maquette_geom::Color;
@@ -42,7 +42,7 @@ pub fn icon_button(ui: &mut Ui, bench: &Workbench, action: &Action, out: &mut Ve
     action_button(ui, bench, action, button, out);
 }
 
-/// Buttons for actions, by their names, on as many lines as they need.
+/// Shows buttons for the actions with these names, on as many lines as they need.
 pub fn action_row(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<AnyCommand>) {
     buttons(ui, names[0], |ui| {
         for action in names.iter().map(|name| bench.registry.named(name)) {
@@ -70,12 +70,12 @@ pub fn command_for<T, E: Into<AnyEdit>>(
     }
 }
 
-/// Whether the font has outgrown the column of names.
+/// Whether the font is too large for the column of labels.
 pub fn has_large_text(ui: &Ui) -> bool {
     ui.theme().fonts.body * 6.2 > ui.theme().sizes.label_width
 }
 
-/// A name, and the controls that fill the rest of its row. With large text they go under it.
+/// Shows a label, and controls that fill the rest of its row. With large text they go under it.
 pub fn labelled(ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Ui)) {
     let theme = ui.theme();
     let row = Style::row()
@@ -102,7 +102,7 @@ pub fn fact(ui: &mut Ui, label: &str, value: &str) {
     labelled(ui, label, |ui| _ = Label::new(value).wrap().show(ui));
 }
 
-/// Buttons side by side, on as many lines as they need.
+/// Lays buttons out side by side, on as many lines as they need.
 pub fn buttons(ui: &mut Ui, key: &str, content: impl FnOnce(&mut Ui)) {
     ui.group(
         key,
@@ -111,7 +111,7 @@ pub fn buttons(ui: &mut Ui, key: &str, content: impl FnOnce(&mut Ui)) {
     );
 }
 
-/// The title of a part of a panel.
+/// Shows the title of a part of a panel.
 pub fn heading(ui: &mut Ui, title: &str) {
     let style = Style::row()
         .min_height(ui.theme().row_height() + 10.0)
@@ -119,7 +119,7 @@ pub fn heading(ui: &mut Ui, title: &str) {
     ui.group(title, style, |ui| _ = Label::new(title).strong().show(ui));
 }
 
-/// Holds the field that filters a panel.
+/// Declares the bar that holds a panel's filter field.
 pub fn filter_bar(ui: &mut Ui, filter: impl FnOnce(&mut Ui)) {
     ui.group(
         "filter bar",
@@ -167,7 +167,7 @@ pub fn node_icon(ui: &Ui, node: &Node) -> (Icon, Color) {
 
 /// How one kind of number is shown and typed.
 pub struct Measure {
-    /// What the stored number is multiplied by to be shown.
+    /// The factor that converts a stored number to the one that is shown.
     scale: f64,
     units: Vec<widgets::Unit<'static>>,
     unit: Unit,
@@ -249,7 +249,7 @@ impl Measure {
     }
 }
 
-/// A sunken strip of buttons that belong together.
+/// Shows a recessed strip of related buttons.
 pub fn well(ui: &mut Ui, key: &str, buttons: impl FnOnce(&mut Ui)) {
     let theme = ui.theme();
     ui.group(
@@ -263,7 +263,7 @@ pub fn well(ui: &mut Ui, key: &str, buttons: impl FnOnce(&mut Ui)) {
     );
 }
 
-/// A group of icon buttons on the toolbar.
+/// Shows a group of icon buttons on the toolbar.
 pub fn icon_well<'a>(
     ui: &mut Ui,
     bench: &Workbench,
@@ -288,7 +288,7 @@ pub fn named_icon_well(
     icon_well(ui, bench, key, actions, out);
 }
 
-/// A check box for each of some actions that switch something.
+/// Shows a check box for each of the toggle actions with these names.
 pub fn switches_ui(ui: &mut Ui, bench: &Workbench, names: &[&str], out: &mut Vec<AnyCommand>) {
     for action in names.iter().map(|name| bench.registry.named(name)) {
         out.extend(

@@ -182,7 +182,7 @@ fn property_ui(ui: &mut Ui, tab: &Tab, property: &Property, out: &mut Vec<AnyCom
             };
             let switched =
                 ui.bare_check_box(label, (!property.is_partly_none).then_some(color.is_some()));
-            // Under a gradient the flat colour shows nowhere, and the gradient has rows of its own.
+            // A gradient hides the flat colour, and has rows of its own.
             let is_gradient = |style: &Property| {
                 style.key == "fill_style"
                     && !style.is_mixed

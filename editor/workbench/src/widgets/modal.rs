@@ -15,7 +15,7 @@ pub fn ask(
     ask_unless(ui, dialog, buttons, None, body)
 }
 
-/// [`ask`], with the default button disabled while there is an objection.
+/// Like [`ask`], but the default button is disabled while there is an objection.
 pub fn ask_unless(
     ui: &mut Ui,
     dialog: ModalWindow,
@@ -73,7 +73,7 @@ pub fn ask_for_name(
     Some(answer.or(entered.then_some(verb))? != "Cancel")
 }
 
-/// Where a key that a search field passes on moves the cursor of the list under it.
+/// The new position of a list's cursor after a key that was passed on by the search field above it.
 pub fn step_cursor(cursor: usize, key: Option<Key>, count: usize) -> usize {
     let step = match key {
         Some(Key::Up) => -1,

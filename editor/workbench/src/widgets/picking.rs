@@ -30,7 +30,7 @@ impl Picking {
             start.and_then(|start| (0..count).find(|&other| node_in(other) == Some(start)))
         {
             self.0 = start.cloned();
-            // The clicked row comes last, so that the keys go on from it.
+            // The clicked row comes last, so that the arrow keys continue from it.
             let between = (first.min(row)..=first.max(row)).filter(|&other| other != row);
             let range = between
                 .chain([row])

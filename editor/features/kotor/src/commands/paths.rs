@@ -43,7 +43,7 @@ impl Command for TogglePaths {
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let (is_on, tab) = (self.is_on(bench) == Some(true), bench.require_tab()?);
-        // Whatever hides them is shown again, and they are hidden by their own switches.
+        // Showing the points also shows their ancestors. Hiding them changes only the points.
         let (document, points) = (tab.document(), path_points(tab));
         let mut nodes = Vec::from_iter(points.map(|placed| placed.address.clone()));
         let above = Vec::from_iter(

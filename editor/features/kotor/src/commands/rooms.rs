@@ -56,7 +56,8 @@ impl Command for LoadRooms {
                         load_room(document, library, room).map_err(|cause| fault = Some(cause)),
                     );
                 }
-                // The checks name each room that is left without its model.
+                // Fail only if no room loaded. The checks report each room that is left without its
+                // model.
                 fault
                     .filter(|_| loaded.is_empty())
                     .map_or(Ok(KotorChange::Rooms(loaded)), |cause| {

@@ -38,7 +38,7 @@ pub struct BlueprintView {
     open_lists: BTreeSet<String>,
 }
 
-/// A GFF, which is read again only when the document changes.
+/// A parsed GFF, which is cached until the document changes.
 struct Read {
     of: (TabId, Version, ResName),
     fields: Result<Vec<GffField>, String>,
@@ -137,7 +137,7 @@ pub fn kotor_ui(
 impl BlueprintView {
     fn read(&mut self, tab: &Tab, library: &Library, name: &ResName) -> &Read {
         let of = (tab.id, tab.history().version(), name.clone());
-        // A drag changes no resource.
+        // A drag changes no resource, so the cache stays valid during one.
         self.read
             .take_if(|read| read.of != of && !(tab.is_revising() && read.of.2 == *name));
         self.read.get_or_insert_with(|| Read {

@@ -1,7 +1,8 @@
-//! Faces of two meshes that lie in one plane and overlap, and so flicker as the camera moves.
+//! Finding z-fighting: faces of two meshes that lie in one plane and overlap, and so flicker as the
+//! camera moves.
 //!
-//! Faces that look down are passed over, since two things on one floor always have such a pair. So
-//! are faces that would look the same whichever won, and the parts of one linked file.
+//! Downward faces are skipped, since two things on one floor always have such a pair. So are faces
+//! that look the same whichever is in front, and the parts of one linked file.
 
 use glam::{Affine3A, Vec3};
 use maquette_geom::{Aabb, Bvh, Color, TriMesh};
@@ -103,7 +104,7 @@ impl<'a> Body<'a> {
         ours != theirs && (self.plain.is_none() || self.plain != other.plain)
     }
 
-    /// The normal of a plane in which faces of the two overlap.
+    /// The normal of a plane in which faces of the two meshes overlap.
     fn shared_plane(&self, other: &Self) -> Option<Vec3> {
         self.triangles_in(other.bounds).find_map(|ours| {
             let normal = normal_of(ours).filter(|normal| normal.z > -0.99)?;

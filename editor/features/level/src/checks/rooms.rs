@@ -148,7 +148,7 @@ fn check_room(plan: &Plan, room: &PlannedRoom) -> Vec<Problem> {
     found
 }
 
-/// North is +Y.
+/// The compass point for a direction. North is +Y.
 fn compass(direction: Vec3) -> &'static str {
     let quarters = (direction.truncate().to_angle() / FRAC_PI_2).round() as i32;
     ["east", "north", "west", "south"][quarters.rem_euclid(4) as usize]

@@ -1,8 +1,8 @@
-//! What follows from rooms meeting and parting, whichever edit moved them.
+//! Updating doors and visibility links when any edit joins or separates rooms.
 //!
-//! A join is derived from where two hooks are, so it has nowhere of its own to keep what the user
-//! did to it. When it parts, a door that the user has changed stays in its doorway, and the hooks
-//! remember in fields if the user had removed the door or a visibility link.
+//! A join is derived from the positions of two hooks, so it cannot store the user's changes itself.
+//! When rooms separate, a door that the user has changed stays in its doorway, and fields on the
+//! hooks record whether the user had removed the door or a visibility link.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,7 +24,7 @@ use crate::{
     rooms::{DOOR, footprint::Hook, plan::Plan},
 };
 
-/// A door this near to a hook, in metres, stands in it.
+/// A door within this many metres of a hook belongs to that hook's doorway.
 const DOOR_REACH: f32 = 0.1;
 
 /// The fields in which a hook remembers the hook that it was joined to, whether that join had a
@@ -33,7 +33,7 @@ const PARTED_FROM: &str = "parted.from";
 const PARTED_DOOR: &str = "parted.door";
 const PARTED_SEES: &str = "parted.sees";
 
-/// How the rooms met before an edit.
+/// The joins between rooms as they were before an edit.
 pub struct Joins {
     /// The rooms of each pair of joined hooks.
     pairs: BTreeMap<[Address; 2], [NodeId; 2]>,
@@ -73,8 +73,9 @@ impl Joins {
         })
     }
 
-    /// Gives each new join a door and lets its rooms see each other, unless the user had chosen
-    /// otherwise before it last parted. Takes the plain door from each join that has parted.
+    /// Gives each new join a door and links its rooms' visibility, unless the user had chosen
+    /// otherwise before they last separated. Removes the unmodified door of each join that is
+    /// broken.
     pub fn mend(self, tx: &mut Transaction) -> Result<(), EditError> {
         let plan = Plan::of_joins(tx);
         self.remember_parted(tx, &plan)?;
@@ -144,7 +145,7 @@ struct Side {
     sees: bool,
 }
 
-/// Takes from a hook what it remembers of its last join, if that was with this other hook.
+/// Reads and clears what a hook recorded of its last join, if that was with `other`.
 fn recall(tx: &mut Transaction, hook: &Hook, other: &Hook) -> Result<Side, EditError> {
     let mut side = Side {
         has_door: true,
@@ -179,14 +180,14 @@ fn remove_spare_doors(tx: &mut Transaction, join: &[(NodeId, Hook); 2]) -> Resul
     spare.try_for_each(|door| tx.remove(door))
 }
 
-/// Whether a door is just as a join made it, so that nothing is lost with it.
+/// Whether a door is exactly as a join made it, so that removing it loses nothing.
 fn is_plain(document: &Document, door: NodeId, hook: &Hook) -> bool {
     document.node(door).is_some_and(|node| {
         let stem = node
             .name
             .trim_end_matches(|letter: char| letter.is_ascii_digit());
         let (place, made_at) = (document.world_from_node(&door.into()), door_frame(hook));
-        // Flipping a room mirrors its door, which is none of the user's doing.
+        // Flipping a room mirrors its door, which does not count as a change by the user.
         let is_in_place = place.x_axis.abs_diff_eq(made_at.x_axis, 1e-3)
             && place.y_axis.abs().abs_diff_eq(made_at.y_axis.abs(), 1e-3)
             && place.z_axis.abs_diff_eq(made_at.z_axis, 1e-3)

@@ -27,8 +27,8 @@ pub enum MaterialEdit {
     Assign(Option<ResourceId>),
     /// Copies the material of the mesh that was picked last, and assigns the copy.
     New,
-    /// Changes the material of the mesh that was picked last. If that is none, or is another file's, the
-    /// selected meshes are given a new one first.
+    /// Changes the material of the mesh that was selected last. If it has none, or uses a linked
+    /// file's, the selected meshes are given a new one first.
     Change(Change),
     /// Splits some triangles of the selected mesh off as a new mesh, and makes the inner edit to
     /// that.
@@ -112,7 +112,7 @@ impl Change {
                 material.texture = image
                     .clone()
                     .map(|image| own_resource(tx, Resource::Image(image)));
-                // The plain grey was never chosen, and would only dull the picture.
+                // The default grey was never chosen by the user, and would only darken the texture.
                 if image.is_some() && material.color == Material::PLAIN {
                     material.color = Color::WHITE;
                 }
@@ -182,7 +182,7 @@ fn own_resource(tx: &mut Transaction, wanted: Resource) -> ResourceId {
     known.unwrap_or_else(|| tx.add_resource(wanted))
 }
 
-/// Moves some triangles into a mesh under the one that had them, unless they are all that it has.
+/// Moves some triangles into a new child mesh, unless they are the whole mesh.
 fn split(
     tx: &mut Transaction,
     address: &Address,

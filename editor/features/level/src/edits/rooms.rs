@@ -155,7 +155,7 @@ impl Edit for SetEntry {
     }
 }
 
-/// If any room among some nodes overlaps one that is not, moves them all to beside the others.
+/// Moves some nodes to beside the other rooms, if any room among them overlaps one of those.
 pub fn move_clear(tx: &mut Transaction, nodes: &Selection) -> Result<(), EditError> {
     let plan = Plan::of(tx);
     let moves = |id: NodeId| {

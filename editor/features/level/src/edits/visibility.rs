@@ -116,7 +116,8 @@ impl Edit for ForgetLostRooms {
     }
 }
 
-/// Links each of some pasted rooms to those that a room which was cut from the same place saw.
+/// Restores the visibility links of pasted rooms, from the rooms that were cut at the same
+/// positions.
 pub fn restore_links(
     tx: &mut Transaction,
     pasted: &Selection,
@@ -147,7 +148,7 @@ pub fn link(tx: &mut Transaction, from: NodeId, to: NodeId, sees: bool) -> Resul
     })
 }
 
-/// Sets what a room sees. Rooms that have gone since a worker looked are passed over.
+/// Sets what a room sees. Rooms that were removed while a worker computed this are skipped.
 fn set_seen(
     tx: &mut Transaction,
     room: NodeId,

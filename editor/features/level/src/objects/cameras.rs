@@ -121,7 +121,7 @@ impl Command for MoveCameraToView {
     }
 }
 
-/// Gives the selected node this place in the world.
+/// Sets the selected node's world transform.
 #[derive(Clone, Debug, PartialEq)]
 struct PutAt(Affine3A);
 

@@ -134,7 +134,7 @@ fn scatter_places(tab: &Tab, ground: &Level) -> Option<Vec<Affine3A>> {
         || graph.extent(object, Affine3A::IDENTITY).min.z,
         |class| origin.z - class.lift,
     ));
-    // However it is turned, it stays within this distance of its foot.
+    // However the object is rotated, it stays within this distance of its base.
     let radius = graph
         .hull(object)
         .map(|at| at.truncate().distance(origin.truncate()))

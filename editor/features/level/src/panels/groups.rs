@@ -218,7 +218,7 @@ impl GroupsView {
         let (group, member) = self.rows[slot.index()];
         let ((heading, members), colors) = (&self.groups[group], &ui.theme().colors);
         if member.is_some() {
-            // Its node has gone in the middle of a drag.
+            // The row's node was removed in the middle of a drag.
             return ListRow::new(slot.index(), "").show(ui, slot, |_| {});
         }
         let (title, icon) = match heading {
@@ -422,7 +422,7 @@ fn groups(tab: &Tab, filter: &str) -> Vec<(Heading, Vec<Address>)> {
         Grouping::Type | Grouping::Folder => Heading::Type(object.type_name),
     };
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    // A heading stays while it is empty if there is something to do with it.
+    // An empty heading is kept if the user can still act on it.
     let kept_while_empty = match tab.tooling.grouping {
         Grouping::Layer => Vec::from_iter(
             tab.document()

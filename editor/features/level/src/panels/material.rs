@@ -97,7 +97,7 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
                 out.extend(name.map(|name| change(Change::Name(name)).into()));
             });
         }
-        // A mesh with no material has a tint, which is all that most need.
+        // A mesh with no material has only a tint, which is enough for most meshes.
         if current.value.is_none() {
             return texture_ui(ui, tab, material, out);
         }

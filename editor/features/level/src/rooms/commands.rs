@@ -30,7 +30,7 @@ use crate::{
     },
 };
 
-/// How far the camera stands back from an empty level when a room is picked up, in metres.
+/// The camera's distance from an empty level when a room is picked up, in metres.
 const OVERVIEW_DISTANCE: f32 = 40.0;
 
 /// Picks up a room of the kit or the entry point, which a click then places. `None` puts it down.
@@ -99,7 +99,7 @@ impl Command for UseRoomTool {
     }
 }
 
-/// Follows a card of the kit that is being dragged, and is now at a pixel.
+/// Updates the drag of a card from the kit, which is now over this pixel.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CarryCard(pub Held, pub Vec2);
 

@@ -1,4 +1,4 @@
-//! What stands in a room goes where the room goes, although it is not under it in the tree.
+//! Moving the objects in a room along with it, although they are not its children in the tree.
 
 use glam::{Affine3A, Vec3};
 use maquette_scene::{Address, EditError, NodeId, Selection, Slot, Transaction};
@@ -6,7 +6,7 @@ use maquette_workbench::{objects::is_a, tab::Tab};
 
 use crate::{rooms::index::room_plan, scene_stats::stats_of};
 
-/// How far an object may reach out of a room and still be the room's, in metres.
+/// How far an object may extend outside a room and still belong to it, in metres.
 const OVERHANG: f32 = 1.5;
 
 /// The objects that stand in some rooms, as pairs of an object and its room.
@@ -69,7 +69,7 @@ impl RoomContents {
             .collect()
     }
 
-    /// Makes an edit, and then moves each object as that has moved its room.
+    /// Makes an edit, and then moves each object as the edit moved its room.
     pub fn carry<T>(
         &self,
         tx: &mut Transaction,

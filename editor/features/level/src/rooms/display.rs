@@ -45,7 +45,7 @@ pub fn point_at_height(view: &View, pixel: Vec2, height: f32) -> Option<Vec3> {
     (point.distance(camera.target) < camera.distance.max(10.0) * 20.0).then_some(point)
 }
 
-/// What is held, and where a click at a pixel would put it.
+/// The item being placed, and where a click at a pixel would put it.
 pub fn held_at(view: &View, pixel: Vec2) -> Option<(Held, Affine3A)> {
     let state = view.tab.state::<RoomModeState>();
     let (held, turns) = (state.held.clone()?, state.turns.round() as i32);

@@ -225,7 +225,7 @@ fn intersection(a: Aabb, b: Aabb) -> Option<Aabb> {
     })
 }
 
-/// Whether, from above, a line along an edge of `a` parts the triangles.
+/// Whether one of `a`'s edges separates the two triangles, as seen from above.
 fn has_separating_edge(a: &[Vec3; 3], b: &[Vec3; 3]) -> bool {
     (0..3).any(|edge| {
         let across = (a[(edge + 1) % 3] - a[edge])

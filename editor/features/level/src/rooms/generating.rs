@@ -203,7 +203,7 @@ fn add_layout(bench: &mut Workbench, pieces: Vec<(Arc<Piece>, Affine3A)>) {
     }
 }
 
-/// Works out an edit on a worker. `work` gives `None` if it was cancelled.
+/// Computes an edit on a worker. `work` returns `None` if it was cancelled.
 fn edit_later<T: Send + 'static>(
     bench: &mut Workbench,
     tab: TabId,

@@ -14,11 +14,12 @@ use crate::{
     rooms::{ENTRY, plan::Plan},
 };
 
-/// A document's plan, which is drawn up again only when a room, a hook or a walkmesh changes.
+/// A document's plan, which is rebuilt only when a room, a hook or a walkmesh changes.
 #[derive(Default)]
 pub struct RoomIndex {
     pub plan: Plan,
-    /// Rises when the plan changes, or the first entry point comes or the last one goes.
+    /// A counter that rises when the plan changes, the first entry point is added or the last one
+    /// is removed.
     pub revision: u64,
     /// Whether updates to the plan are put off, so that dragging a vertex costs no more in a large
     /// room.

@@ -13,7 +13,8 @@ use crate::rooms::footprint::{Footprint, Hook};
 #[derive(Clone, Default)]
 pub struct Plan {
     pub rooms: Vec<PlannedRoom>,
-    /// Every pair of joined hooks, listed once, with their rooms. Both may be of one merged room.
+    /// Every pair of joined hooks, listed once, with their rooms. Both hooks may belong to one
+    /// merged room.
     pub joins: Vec<[(NodeId, Hook); 2]>,
     pub open: Vec<(NodeId, Hook)>,
     /// The pairs of rooms that overlap, with the older room first.
@@ -41,7 +42,7 @@ impl Plan {
         plan
     }
 
-    /// Draws up a plan without looking for overlaps.
+    /// Builds a plan without looking for overlaps.
     pub fn of_joins(document: &Document) -> Self {
         let rooms = Vec::from_iter(document.rooms().into_iter().filter_map(|id| {
             let node = document.node(id)?;
@@ -89,7 +90,7 @@ impl Plan {
         self.rooms.get(*self.indices.get(&id)?)
     }
 
-    /// Of the rooms that a point is over or under, the one whose middle is nearest.
+    /// The room that a point is over or under. If there are several, the nearest by its middle.
     pub fn room_at(&self, at: Vec3) -> Option<&PlannedRoom> {
         let distance = |room: &PlannedRoom| room.footprint.bounds.centre().distance(at);
         let around = self.rooms.iter().filter(|room| {
@@ -134,8 +135,8 @@ impl Plan {
     }
 
     /// Where a piece goes: on the open hook that the pointer is near, or else on the ground under
-    /// it. `pointer` gives the pointer's place at a height. On a hook, `turns` goes through the
-    /// piece's own hooks that fit.
+    /// it. `pointer` gives the pointer's position at a height. On a hook, `turns` cycles through
+    /// the piece's own hooks that fit.
     pub fn site(
         &self,
         piece: &Footprint,

@@ -81,8 +81,8 @@ pub fn suggest(
     );
     for (index, room) in plan.rooms.iter().enumerate() {
         progress.report(index as f32 / plan.rooms.len() as f32)?;
-        // A cast costs as much as the rooms that it passes, and one that shows a room mostly goes
-        // on into the next. So the latest is tried before any other is made.
+        // A ray cast takes time for each room that it crosses, and a line that reaches one room
+        // usually continues into the next. So try the latest line before casting another.
         let mut latest = None::<Sightline>;
         let mut is_seen = |other: NodeId| {
             let hooks = plan

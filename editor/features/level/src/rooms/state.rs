@@ -14,7 +14,7 @@ use crate::{
 /// What a tab remembers while its rooms are laid out.
 #[derive(Default)]
 pub struct RoomModeState {
-    /// What stands in the rooms that the open step may move, as it was when that opened.
+    /// The contents of the rooms that the open step may move, as they were when it opened.
     pub contents: RoomContents,
     pub held: Option<Held>,
     /// The quarter turns given to what is held. A wheel may give fractions of one.

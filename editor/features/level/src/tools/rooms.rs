@@ -25,7 +25,8 @@ use crate::{
     },
 };
 
-/// How near two hooks must come to snap, in metres. They turn to fit from half as far.
+/// How near two hooks must come to snap, in metres. Within half this distance, the room also turns
+/// to fit.
 const SNAP_REACH: f32 = 2.0;
 
 pub struct LayRooms;
@@ -61,7 +62,7 @@ impl Tool for LayRooms {
 
     fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
         if view.tab.state::<RoomModeState>().held.is_some() {
-            // The second click of a double one would put a room on top of the first.
+            // The second click of a double click would put a room on top of the first.
             return Some(Vec::from_iter(
                 (!press.is_double).then(|| PlaceHeld(press.at).into()),
             ));

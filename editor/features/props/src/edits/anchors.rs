@@ -49,7 +49,7 @@ impl Edit for InsertAnchor {
     }
 }
 
-/// Moves an anchor's owner until the anchor lies on `target`, and hangs it from there.
+/// Moves an anchor's owner until the anchor lies on `target`, and makes it a child of `target`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Join {
     pub anchor: Address,
@@ -78,7 +78,7 @@ impl Edit for Join {
     }
 }
 
-/// Frees whatever the selection is, or is part of, from the anchor that it hangs from.
+/// Detaches the selection, or the object that it is part of, from the anchor that it is joined to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Detach;
 

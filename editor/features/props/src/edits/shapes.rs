@@ -105,7 +105,8 @@ impl Edit for SetRamp {
     }
 }
 
-/// Deletes the shapes and groups among the targets. Any other target that hangs from one stays where it is.
+/// Deletes the shapes and groups among the targets. Any other target under one of them stays where
+/// it is.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EraseShapes;
 
@@ -152,7 +153,7 @@ impl Edit for CombineShapes {
     fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
         can_edit_selection(tab, self)?;
         require(tab.tooling.mode.is::<ArrangeMode>(), IN_ARRANGE)?;
-        // Asking the inspector's summary saves going through a large selection at every build.
+        // Using the inspector's cached summary avoids scanning a large selection at every UI build.
         let shared = |key| (tab.common().properties.iter()).find(|property| property.key == key);
         let are_free_shapes = tab.selection().len() >= 2
             && shared("fill").is_some()

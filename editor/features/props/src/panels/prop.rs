@@ -76,7 +76,7 @@ fn erase_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     };
     let button = PushButton::new("Erase Shape").icon(Icon::Eraser);
     if button.disabled(objection).show(ui).clicked() {
-        // Delete does the same when nothing is to be spared, and a script has a name for it.
+        // When nothing is spared, use Delete, which does the same and has a name in scripts.
         let spares_some = !tab.selection().iter().all(is_drawing);
         out.push(if spares_some {
             EraseShapes.into()

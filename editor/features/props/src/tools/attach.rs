@@ -30,7 +30,8 @@ const ARM: f32 = 36.0;
 pub struct Attach;
 
 impl Tool for Attach {
-    /// The turning dot wins over the selected marker, and that over the others.
+    /// The rotation handle takes priority over the selected marker, and that over the other
+    /// markers.
     fn handles(&self, view: &View, out: &mut Vec<Handle>) {
         let active = active_anchor(view);
         if active.is_some() && !view.viewpoint.camera().is_plan() {

@@ -32,7 +32,7 @@ impl Tool for Pen {
         workspace != Workspace::Character
     }
 
-    /// The first point closes the outline, once that would have an inside.
+    /// The first point becomes a handle that closes the outline, once that would enclose an area.
     fn handles(&self, view: &View, out: &mut Vec<Handle>) {
         let state = view.tab.state::<PropState>();
         let (draft, height) = (&state.draft, state.draft_height);

@@ -107,7 +107,7 @@ impl Tool for Reshape {
             Some(HandleId::Point(point)) => vec![select([point].into())],
             Some(HandleId::Split(segment)) => vec![InsertPoint(segment).into()],
             Some(_) => Vec::new(),
-            // A near miss should cost the points, not the shape as well.
+            // A near miss should deselect the points, but not the shape as well.
             None if !chosen.is_empty()
                 && press
                     .under
@@ -284,7 +284,8 @@ impl Handles<'_> {
         let (Some(from), Some(to)) = (start, end) else {
             return;
         };
-        // They often lie on a point or a middle. Stepping aside keeps both within reach.
+        // These handles often lie on a point or a midpoint. Offsetting them keeps both within
+        // reach.
         let style = self.view.style;
         let aside = (to - from).normalize_or(Vec2::X).perp() * style.hit_radius * 2.0;
         let is_crowded = [from, to]

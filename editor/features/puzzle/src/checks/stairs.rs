@@ -32,7 +32,7 @@ pub enum Destination {
 /// The names of a level's spawn points, if they are known, or why it cannot be entered.
 type Entrances = Result<Option<Vec<String>>, String>;
 
-/// What the files that stairs name held when they were last read.
+/// A cache of the spawn points in each file that stairs lead to.
 #[derive(Default)]
 pub struct Destinations(RefCell<FxHashMap<PathBuf, (Option<Age>, Entrances)>>);
 
@@ -49,7 +49,7 @@ pub fn destination(graph: &Graph, file: Option<&Path>, name: &str) -> Option<Des
     ))
 }
 
-/// The stairs that would lead nowhere if their document moved, each with the name that would mend it.
+/// The stairs that would break if their document moved, each with its corrected destination.
 pub fn stairs_to_rebase(graph: &Graph, from: Option<&Path>, to: &Path) -> Vec<(Address, Value)> {
     let rebased = graph.iter().filter_map(|(_, placed)| {
         let PieceKind::Stairs { level, .. } = piece_of(&placed.node)? else {

@@ -60,7 +60,7 @@ impl Command for SelectAllCells {
     }
 }
 
-/// Switches whether the selection takes in every layer and the entities.
+/// Toggles whether the cell selection includes every layer and the entities.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToggleAllLayers;
 
@@ -162,7 +162,7 @@ impl Command for DragCells {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        // Which entities are in the cells must be asked of the document as it was at the press.
+        // Look for the entities in the cells in the document as it was at the press.
         let tab = bench.active_tab()?;
         tab.roll_back();
         let lifted = lifted_cells(tab).ok_or(NO_CELLS)?;
@@ -230,7 +230,7 @@ impl Command for LiftCells {
     }
 }
 
-/// Puts down the cells that were copied last, at the pointer.
+/// Pastes the cells that were copied last, at the pointer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PasteCells;
 

@@ -73,7 +73,7 @@ impl Command for GoToLevel {
     }
 }
 
-/// Goes to the level that is so many after this one, and round from the last to the first.
+/// Goes forward by this many levels, wrapping from the last to the first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepLevel(pub isize);
 

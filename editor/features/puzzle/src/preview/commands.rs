@@ -92,7 +92,7 @@ impl From<Input> for TakeSteps {
     }
 }
 
-/// Takes back the player's last step, even if that was down some stairs.
+/// Undoes the player's last step, even if that was down some stairs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UndoStep;
 
@@ -269,7 +269,7 @@ fn solution(bench: &Workbench) -> Result<&[Input], Reason> {
     solution.ok_or("No solution has been found for the level as it is")
 }
 
-/// Gives the viewport the keys, acts on the game, and keeps its player in view.
+/// Focuses the viewport, runs `act` on the game, and keeps the player in view.
 fn act_on_game(
     bench: &mut Workbench,
     act: impl FnOnce(&mut Workbench) -> CommandResult,

@@ -1,7 +1,7 @@
-//! From keys to the inputs of a puzzle.
+//! Turning keys into the inputs of a puzzle.
 //!
-//! A key acts as it goes down. A direction that is held repeats by our own clock, not the system's,
-//! and any other action puts its next repeat off: actions come before movement.
+//! A key acts as it goes down. A held direction repeats by the editor's clock, not the system's.
+//! Any other action delays the next repeat, so that actions come before movement.
 
 use std::time::Duration;
 
@@ -64,7 +64,7 @@ impl Play {
                 Some(ReplayStep.into())
             }
             Event::Woken if controls.due().is_some_and(|due| due <= now) => {
-                // After a stall the steps go on from now, rather than catch up in a rush.
+                // After a stall, continue from now instead of running the missed steps in a burst.
                 controls.next_repeat = (controls.next_repeat + REPEAT).max(now + REPEAT / 2);
                 controls
                     .held

@@ -22,7 +22,8 @@ use crate::{
     state::active_level,
 };
 
-/// The share of the view, each way, within which the player can go without the camera following.
+/// The fraction of the view's width and height within which the player moves without the camera
+/// following.
 const DEAD_ZONE: f32 = 0.6;
 
 pub(super) fn start_play(bench: &mut Workbench) -> CommandResult {
@@ -51,8 +52,8 @@ pub(super) fn start_play(bench: &mut Workbench) -> CommandResult {
     Ok(())
 }
 
-/// Goes where any stairs that the player has just entered lead. A file that is open in a tab is
-/// played as it is there.
+/// Follows any stairs that the player has just entered. A file that is open in a tab is played as
+/// it is in that tab.
 pub(super) fn take_stairs(bench: &mut Workbench) {
     let Some((id, play)) = bench
         .tab()
@@ -114,7 +115,8 @@ pub(super) fn take_stairs(bench: &mut Workbench) {
     }
 }
 
-/// Goes on playing in another level. `steps` is the step at which the stairs were entered. With no `top`, it is the first level.
+/// Continues the game in another level. `steps` is the step at which the stairs were entered. With
+/// no `top`, it plays the document's first level.
 fn descend(
     bench: &mut Workbench,
     id: TabId,

@@ -81,7 +81,7 @@ impl Verdict {
     }
 }
 
-/// What is known of the level being worked on, as it is now.
+/// The solver's verdict on the active level, if the document has not changed since.
 pub fn current_verdict(tab: &Tab) -> Option<&Verdict> {
     tab.state::<LastVerdict>().0.as_ref().filter(|verdict| {
         verdict.version == tab.history().version()
@@ -137,7 +137,7 @@ pub(super) fn start_solving(bench: &mut Workbench) -> CommandResult {
                     if let Some(tab) = bench.find_mut(id) {
                         tab.state_mut::<LastVerdict>().0 = Some(verdict);
                     }
-                    // A game that the user has begun meanwhile is not taken from them.
+                    // Do not interrupt a game that the user has started in the meantime.
                     if bench.tab().is_some_and(|tab| {
                         tab.id == id && current_play(tab).is_none_or(|play| play.steps() == 0)
                     }) {

@@ -50,7 +50,7 @@ pub fn region(view: &View, layer: Layer, start: IVec2) -> Option<Vec<IVec2>> {
             terrain != Terrain::Floor && (terrain != Terrain::Water || is_of_entities)
         })
     };
-    // All the tiles of one blob count as one.
+    // All the tiles of one blob terrain count as the same tile.
     let kind = |tile: Tile| {
         let terrains = document
             .tile_set(&layer.placed.address, tile.set)

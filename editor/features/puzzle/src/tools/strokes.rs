@@ -1,4 +1,4 @@
-//! The gestures that put paint down or take it off.
+//! The gestures that paint or erase tiles.
 
 use glam::IVec2;
 use maquette_puzzle::documents::level_of;
@@ -17,10 +17,11 @@ use crate::{
     state::{Layer, LayoutTool, Paint, SelectedCells, TileModeState, entity_site, tile_layers},
 };
 
-/// The most cells that one rectangle or fill takes.
+/// The most cells that one rectangle or fill may cover.
 pub const MOST_CELLS: i64 = 1 << 22;
 
-/// The brush and the eraser. Each move adds to the step, so a long stroke costs no more than a short.
+/// The gesture of the brush and the eraser. Each move adds to the open step, so a move costs no
+/// more in a long stroke than in a short one.
 pub struct Stroke {
     layer: Slot,
     start: IVec2,
@@ -36,11 +37,11 @@ enum Target {
     EraseEntities,
 }
 
-/// A line, a rectangle or a fill, which each move replaces.
+/// The gesture for a line, a rectangle or a fill. Each move replaces the previous result.
 pub struct BrushShape {
     layer: Slot,
     start: IVec2,
-    /// The far corner, and whether it is hollow, as last drawn.
+    /// The shape's far corner, and whether it is hollow, as last drawn.
     drawn: Option<(IVec2, bool)>,
 }
 

@@ -1,4 +1,5 @@
-//! The wires between a puzzle's plates and doors, which lie over every tool of Arrange and Layout.
+//! The wires between a puzzle's plates and doors, which are shown with every tool of Arrange and
+//! Layout modes.
 //!
 //! A wire is not stored. There is one from each plate to each door of its group, so dragging one
 //! changes a group.
@@ -38,7 +39,7 @@ struct End {
     /// The signal group. A locked door has none.
     group: Option<i32>,
     middle: Vec2,
-    /// The corner at which its wires meet.
+    /// The corner at which the wires of the plate or the door meet.
     port: Vec2,
 }
 

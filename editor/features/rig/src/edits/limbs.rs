@@ -64,7 +64,8 @@ impl Limbs {
             joint_at(document, address).is_some_and(|joint| {
                 let axis = joint.axis.normalize_or_zero();
                 let limb = limb(document, address).unwrap_or(incoming_bone(&joint));
-                // Any other kind's axis means something else, so it starts afresh as a ball.
+                // The axis of any other kind of joint means something else, so it is reset if the
+                // joint becomes a ball.
                 joint.kind != JointKind::Ball || axis.abs_diff_eq(limb, 1e-4)
             })
         };

@@ -13,7 +13,7 @@ use maquette_scene::{
 const ACROSS: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 /// The factors that mirror an axis of rotation. They are the opposite of [`ACROSS`], so that equal
 /// angles give mirrored poses.
-const ABOUT: Vec3 = Vec3::new(1.0, -1.0, -1.0);
+const ROTATION_AXIS_MIRROR: Vec3 = Vec3::new(1.0, -1.0, -1.0);
 const SIDES: [[&str; 2]; 5] = [
     ["L", "R"],
     ["l", "r"],
@@ -157,7 +157,7 @@ fn copy_across(
     };
     for child in Vec::from_iter(tx.children(id)) {
         match source.kind {
-            // What is joined to an anchor is a thing of its own.
+            // Nodes that are attached to an anchor are separate objects, so they are not mirrored.
             Kind::Anchor(_) => {}
             Kind::Joint(_) | Kind::Group => {
                 _ = copy_across(tx, child, &twin.into(), Affine3A::IDENTITY)?
@@ -200,14 +200,15 @@ fn match_bone(tx: &mut Transaction, source: NodeId, twin: NodeId) -> Result<(), 
     });
     let across = |direction: Vec3, mirror: Vec3| twin_rest.inverse() * (rest * direction * mirror);
     let turn = joint.rest_rotation.inverse() * from.transform.rotation;
-    let rotation =
-        (old.rest_rotation * Quat::from_vec4(across(turn.xyz(), ABOUT).extend(turn.w))).normalize();
+    let rotation = (old.rest_rotation
+        * Quat::from_vec4(across(turn.xyz(), ROTATION_AXIS_MIRROR).extend(turn.w)))
+    .normalize();
     let joint = Joint {
         rest_position: old.rest_position,
         rest_rotation: old.rest_rotation,
         axis: across(joint.axis, axis_mirror(joint)),
         twist: mirrored_twist(joint),
-        secondary_axis: across(joint.secondary_axis, ABOUT),
+        secondary_axis: across(joint.secondary_axis, ROTATION_AXIS_MIRROR),
         ..joint.clone()
     };
     tx.edit(&twin.into(), |node| {
@@ -228,7 +229,7 @@ fn axis_mirror(joint: &Joint) -> Vec3 {
     if joint.slides() || joint.kind == JointKind::Ball {
         ACROSS
     } else {
-        ABOUT
+        ROTATION_AXIS_MIRROR
     }
 }
 
@@ -245,7 +246,10 @@ fn mirrored_twist(joint: &Joint) -> [f32; 2] {
 
 fn reflected(node: &Node, adjustment: Affine3A) -> Node {
     let across = |transform: Transform| {
-        let (axis, w) = (transform.rotation.xyz() * ABOUT + 0.0, transform.rotation.w);
+        let (axis, w) = (
+            transform.rotation.xyz() * ROTATION_AXIS_MIRROR + 0.0,
+            transform.rotation.w,
+        );
         let image = Transform {
             translation: transform.translation * ACROSS + 0.0,
             rotation: Quat::from_vec4(axis.extend(w)),
@@ -265,7 +269,7 @@ fn reflected(node: &Node, adjustment: Affine3A) -> Node {
                 rest_rotation: rest.rotation,
                 axis: joint.axis * axis_mirror(joint) + 0.0,
                 twist: mirrored_twist(joint),
-                secondary_axis: joint.secondary_axis * ABOUT + 0.0,
+                secondary_axis: joint.secondary_axis * ROTATION_AXIS_MIRROR + 0.0,
                 ..Joint::clone(joint)
             };
         }

@@ -1,4 +1,4 @@
-//! Choosing, playing and stopping clips, and taking named poses.
+//! Choosing, playing and stopping clips, and applying named poses.
 
 use maquette_draw::Icon;
 use maquette_workbench::{
@@ -162,7 +162,8 @@ fn has_clips(bench: &Workbench) -> Result<(), Reason> {
     )
 }
 
-/// Shows the chosen clip. `moment` says at how many seconds, and whether it then plays.
+/// Shows the chosen clip. `moment` returns the time to show, in seconds, and whether to play from
+/// there.
 fn show_clip(
     bench: &mut Workbench,
     moment: impl FnOnce(&ClipPlayer) -> (f32, bool),

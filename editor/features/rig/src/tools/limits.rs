@@ -126,8 +126,8 @@ pub fn paint(view: &View, slot: Slot, joint: &Joint, painter: &mut Painter) {
     }
 }
 
-/// The number whose point is nearest to a pixel. Where a curve passes the pixel twice, as a circle
-/// seen edge-on does, the number nearer to `previous` wins.
+/// The value in `range` whose point is nearest to a pixel. Where a curve passes the pixel twice, as
+/// a circle seen edge-on does, the value nearer to `previous` wins.
 pub fn nearest_on_screen(
     view: &View,
     pixel: Vec2,
@@ -297,7 +297,7 @@ impl Track {
     }
 }
 
-/// Drags one end of a range, as far as the other.
+/// The gesture that drags one end of a range. It cannot pass the other end.
 struct LimitDrag {
     key: &'static str,
     span: Span,
@@ -354,7 +354,8 @@ impl Gesture for LimitDrag {
             },
             |typed| typed[0],
         );
-        // Just inside, since the trip through degrees could otherwise cross the other end.
+        // Stay just inside the range, since rounding in the conversion to degrees could otherwise
+        // cross the other end.
         let margin = (allowed.end() - allowed.start()) * 1e-7;
         let shown = shown.clamp(
             (allowed.start() + margin) * shown_per_stored,

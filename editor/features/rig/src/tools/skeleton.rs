@@ -182,7 +182,7 @@ fn site(view: &View, pixel: Vec2) -> Vec3 {
         .map(|(slot, _)| view.tab.graph()[slot].world_from_node.translation.into());
     let point = view.inside_at(pixel).unwrap_or_else(|| {
         let (ray, forward) = (view.viewpoint.ray(pixel), view.viewpoint.camera().forward());
-        // On a plane of the axes, so that a chain drawn from a slanting view stays upright.
+        // Use an axis-aligned plane, so that a chain drawn from an oblique view stays upright.
         let normal = Vec3::AXES[forward.abs().max_position()];
         let through = parent.unwrap_or_default();
         ray.hit_plane(through, normal).map_or_else(

@@ -52,7 +52,7 @@ impl NamedCommand for Operation {
 }
 
 impl Operation {
-    /// The actions that have a submenu of their own.
+    /// The merge actions, which have a submenu of their own.
     pub fn merges() -> [Action; 3] {
         [
             Action::new(

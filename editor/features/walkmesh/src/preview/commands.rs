@@ -231,7 +231,7 @@ pub fn current_walk_mut(tab: &mut Tab) -> Option<&mut Walk> {
     tab.preview_as_mut()
 }
 
-/// Walks up to now. Returns whether the log has grown.
+/// Advances the walk to the current time. Returns whether the log has grown.
 pub fn step_walk(bench: &mut Workbench) -> bool {
     let now = bench.now;
     let Some((walk, camera)) = bench.tab_mut().and_then(walk_and_camera) else {
@@ -245,7 +245,7 @@ pub fn step_walk(bench: &mut Workbench) -> bool {
     has_logged
 }
 
-/// Puts the camera back with the mannequin, wherever it has been taken.
+/// Moves the camera back to the mannequin, wherever the camera has been moved.
 pub fn follow_walker(bench: &mut Workbench) {
     let is_first_person = bench.state::<WalkOptions>().is_first_person;
     if let Some((walk, camera)) = bench.tab_mut().and_then(walk_and_camera) {

@@ -15,7 +15,7 @@ use maquette_workbench::{
     tab::Tab,
 };
 
-/// A door this near is open, in metres.
+/// The distance within which a door is open, in metres.
 const DOOR_REACH: f32 = 2.5;
 /// How far under a trigger's outline still counts as in it, in metres.
 const TRIGGER_DEPTH: f32 = 0.5;
@@ -154,7 +154,7 @@ impl Surroundings {
             .iter()
             .filter(|(id, _)| !is_seen(id))
             .flat_map(|(_, room)| room.slots.iter().copied());
-        // A door is drawn while it is at the edge of a room that is.
+        // A door is drawn while it is at the edge of a room that is drawn.
         let drawn = Vec::from_iter(
             self.rooms
                 .keys()
@@ -187,7 +187,7 @@ impl Surroundings {
 }
 
 impl Zone {
-    /// Returns a line for the log if the point has crossed its outline.
+    /// Returns a line for the log if the point has crossed the zone's outline.
     fn follow(&mut self, graph: &Graph, point: Vec3) -> Option<String> {
         let node = &graph[self.slot].node;
         let Some(Drawable::Path {

@@ -27,7 +27,7 @@ pub struct Walker {
     pub heading: f32,
     pub is_holding: bool,
     phase: f32,
-    /// How far the limbs swing, from 0 when it stands to 1.
+    /// How far the limbs swing, from 0 when standing to 1.
     swing: f32,
 }
 

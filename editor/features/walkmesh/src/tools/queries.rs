@@ -122,7 +122,8 @@ impl Tool for Probe {
 }
 
 enum Dragging {
-    /// Both ends, and which of them follows the pointer.
+    /// An end of the path is being dragged. It holds both ends, and the index of the one that
+    /// follows the pointer.
     End([Vec3; 2], usize),
     Sphere,
 }

@@ -12,12 +12,12 @@ use maquette_workbench::{
     },
 };
 
-/// How near the edge of the window docks along the whole of it, in logical pixels.
+/// How near to the window's edge a drop docks along that whole edge, in logical pixels.
 const RIM: f32 = 14.0;
-/// The share of a group, at each edge, that splits it. The rest adds a tab.
+/// The fraction of a group, at each edge, in which a drop splits it. A drop elsewhere adds a tab.
 const MARGIN: f32 = 0.28;
 
-/// What is on screen, as of the last layout.
+/// The drop targets on screen, as of the last layout.
 #[derive(Default)]
 pub struct Sites {
     pub whole: Rect,

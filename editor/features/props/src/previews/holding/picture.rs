@@ -23,7 +23,7 @@ pub struct Picture {
     drawn: Option<Drawn>,
 }
 
-/// All that decides what is on the render scene.
+/// The inputs that decide what is in the render scene.
 #[derive(PartialEq)]
 struct Drawn(
     TabId,

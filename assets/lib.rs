@@ -56,7 +56,7 @@ pub const KIT: [(&str, &[u8]); 9] = [
 pub const PUZZLE_TEMPLATE: &str = include_str!("puzzle/template.level");
 
 /// The templates of levels, and the pictures and models that samples and classes link to.
-const LINKED: [(&str, &[u8]); 22] = [
+const LINKED: [(&str, &[u8]); 23] = [
     ("level/one-room", include_bytes!("level/one-room.level")),
     ("level/outdoor", include_bytes!("level/outdoor.level")),
     ("level/placeable", include_bytes!("level/placeable.level")),
@@ -64,6 +64,7 @@ const LINKED: [(&str, &[u8]); 22] = [
     ("level/store", include_bytes!("level/store.level")),
     ("level/waypoint", include_bytes!("level/waypoint.level")),
     ("level/sound", include_bytes!("level/sound.level")),
+    ("level/marker", include_bytes!("level/marker.level")),
     ("level/zone", include_bytes!("level/zone.level")),
     ("level/spawn", include_bytes!("level/spawn.level")),
     ("level/camera", include_bytes!("level/camera.level")),

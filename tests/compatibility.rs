@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use maquette_scene::FORMAT_VERSION;
 use maquette_shell::command_reference;
 use tempfile::TempDir;
 
@@ -39,7 +40,8 @@ fn files_of_format_version_1_open_whole() {
         );
         let [kept, saved] =
             [file, folder.path().join(name)].map(|path| fs::read_to_string(path).unwrap());
-        assert!(kept == saved, "{name} has lost or gained something");
+        let raised = kept.replacen("version: 1,", &format!("version: {FORMAT_VERSION},"), 1);
+        assert!(raised == saved, "{name} has lost or gained something");
     }
 }
 
@@ -69,12 +71,15 @@ fn saved_settings_and_layouts_are_still_used() {
 }
 
 #[test]
-fn a_script_that_uses_every_command_still_runs() {
-    let (script, reference) = (
-        fixture("every-command.ron"),
-        command_reference(crate::registry()),
+fn scripts_that_use_every_command_between_them_still_run() {
+    let scripts = fs::read_dir(fixture("scripts")).unwrap();
+    let scripts = Vec::from_iter(scripts.map(|entry| entry.unwrap().path()));
+    let text = String::from_iter(
+        scripts
+            .iter()
+            .map(|script| fs::read_to_string(script).unwrap()),
     );
-    let text = fs::read_to_string(&script).unwrap();
+    let reference = command_reference(crate::registry());
     let is_name = |word: &&str| {
         word.split_once('.').is_some_and(|(group, _)| {
             !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_lowercase())
@@ -85,7 +90,12 @@ fn a_script_that_uses_every_command_still_runs() {
         Vec::from_iter(names.filter(|name| !text.contains(&format!("\"{name}\"")))),
         UNSCRIPTABLE
     );
+    scripts
+        .iter()
+        .for_each(|script| run_beside_some_files(script));
+}
 
+fn run_beside_some_files(script: &Path) {
     let folder = TempDir::new().unwrap();
     fs::write(
         folder.path().join("sheet.png"),

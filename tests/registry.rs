@@ -76,7 +76,7 @@ fn the_editor_runs_without_any_feature_that_no_other_builds_on() {
             }
         }
         for (feature, name) in [("kotor", "kotor.build"), ("puzzle", "file.new_puzzle")] {
-            let is_there = registry.find(|action| action.name == name).is_some();
+            let is_there = registry.find_named(name).is_some();
             assert_eq!(is_there, !left_out.contains(feature), "{left_out}");
         }
     }

@@ -126,7 +126,7 @@ fn a_number_is_typed_on_the_pad_and_fingers_undo_and_redo() {
 fn a_puzzle_is_painted_and_played() {
     let mut app = touch_screen();
     app.touch(&["New Puzzle"]);
-    let cell = |x: i32| maquette_scene::Class::middle_of([x, 2].into());
+    let cell = |x: i32| maquette_scene::PieceGrid::USUAL.middle_of([x, 2].into());
     let (from, to) = (app.pixel(cell(1)), app.pixel(cell(6)));
     app.stroke(&[from], &[to]);
     app.touch(&["Place Player"]);

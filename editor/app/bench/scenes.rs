@@ -9,8 +9,8 @@ use glam::{IVec2, UVec2, Vec2, Vec3};
 use maquette_geom::{Color, Path, Pen, Solid, Transform, TriMesh};
 use maquette_puzzle::documents::template;
 use maquette_scene::{
-    Class, Document, Face, Ids, Kind, Mesh, MeshSource, Node, NodeId, Outline, Position, Resource,
-    Shape, Tile, Tiles, Transaction, Value, Walkmesh, Workspace,
+    Class, Document, Face, Ids, Kind, Mesh, MeshSource, Node, NodeId, Outline, PieceGrid, Position,
+    Resource, Shape, Tile, Tiles, Transaction, Value, Walkmesh, Workspace,
 };
 
 /// Groups that draw nothing. The first has enough custom numbers to show 40 fields in all.
@@ -146,7 +146,7 @@ pub fn map(side: i32) -> Document {
     let layers = Vec::from_iter(document.children(NodeId::ROOT));
     let filled = document.alter(|tx| {
         for &layer in &layers[..2] {
-            let mut tiles = Tiles::new(UVec2::splat(Class::CELL));
+            let mut tiles = Tiles::new(UVec2::splat(PieceGrid::USUAL.side));
             for place in 0..side * side {
                 let floor = Tile::new(set, color(place as u32).0[0] as u32 % 3);
                 tiles
@@ -155,10 +155,7 @@ pub fn map(side: i32) -> Document {
             }
             tx.edit(&layer.into(), |node| node.kind = Kind::Tiles(tiles))?;
         }
-        tx.insert(
-            Position::LastIn(layers[3]),
-            Class::pieces()[0].node(IVec2::ZERO),
-        )
+        tx.insert(Position::LastIn(layers[3]), Class::pieces()[0].node())
     });
     filled.expect("the benchmark's nodes are valid");
     document

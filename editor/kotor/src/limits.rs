@@ -12,6 +12,7 @@ use crate::{
         path,
     },
 };
+use maquette_scene::Class;
 
 /// Something about a node that the game has no place for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +84,7 @@ pub fn limits(document: &Document, address: &Address) -> Vec<Limit> {
         ),
         Kind::Shape(_)
             if holder
-                .is_some_and(|holder| holder.class().is_some_and(|class| class.has_outline)) =>
+                .is_some_and(|holder| holder.class().is_some_and(|class| class.has_outline())) =>
         {
             Vec::new()
         }
@@ -189,13 +190,13 @@ fn of_entity(
             false,
         ));
     }
-    let Some((list, class)) = list.zip(node.class()) else {
+    let Some((list, class)) = list.and_then(|list| Some((list, Class::named(list.class)?))) else {
         return found;
     };
     for key in class
         .fields
         .iter()
-        .map(|field| field.key)
+        .map(|field| field.key.as_str())
         .filter(|&key| list.fields.iter().all(|mapping| mapping.0 != key))
     {
         if ["route", "height", "fires_once"].contains(&key) || list.blueprint.is_none() {

@@ -31,6 +31,7 @@ use crate::{
     jobs::{JobId, Jobs},
     objects::class_at,
     panels::Catalogue,
+    tab::Tab,
     thumbnail::{shrunk, thumbnail},
     workbench::Workbench,
 };
@@ -76,6 +77,12 @@ impl Assets {
     /// Marks the listing as out of date, because files may have changed.
     pub fn outdate(&mut self) {
         self.listed = None;
+    }
+
+    /// Marks the listing as out of date and forgets the objects' thumbnails, because classes have changed.
+    pub fn outdate_classes(&mut self) {
+        self.thumbnails.retain(|path, _| class_at(path).is_none());
+        self.outdate();
     }
 
     /// An asset's thumbnail, or `None` until that has been drawn.
@@ -200,10 +207,17 @@ fn list_assets(bench: &mut Workbench) {
         bench.state::<Files>().recent.paths(),
     ]
     .concat();
+    let classes = Vec::from_iter(
+        bench
+            .tab()
+            .into_iter()
+            .flat_map(|tab| tab.document().own_classes())
+            .cloned(),
+    );
     // A kiosk starts no other program.
     let asks_git = bench.kiosk.is_none();
     bench.jobs.background(move |_| {
-        let (assets, is_cut_short) = listing::list(&formats, &folder, &others);
+        let (assets, is_cut_short) = listing::list(&formats, &folder, &others, &classes);
         let marks = if asks_git {
             git::marks(
                 &folder,
@@ -235,8 +249,13 @@ fn draw_thumbnail(
         return;
     }
     let formats = bench.formats.clone();
+    let bare = |tab: &Tab| tab.document().extract(&[], &mut Ids::seeded(0)).ok();
+    let classes = bench
+        .tab()
+        .filter(|_| kind == AssetKind::Object)
+        .and_then(bare);
     let job = bench.jobs.background(move |progress| {
-        let picture = picture_of(&formats, &path, kind, progress).map(Arc::new);
+        let picture = picture_of(&formats, &path, kind, classes, progress).map(Arc::new);
         Box::new(move |bench| {
             let library = bench.state_mut::<Assets>();
             if library.thumbnails.len() >= MOST_THUMBNAILS {
@@ -250,10 +269,12 @@ fn draw_thumbnail(
     bench.state_mut::<Assets>().drawing = Some(job);
 }
 
+/// `classes` is an empty document that has the classes of the one being edited.
 fn picture_of(
     formats: &Formats,
     path: &Path,
     kind: AssetKind,
+    classes: Option<Document>,
     progress: &Progress,
 ) -> Result<Bitmap, String> {
     let mut ids = Ids::seeded(0);
@@ -261,10 +282,16 @@ fn picture_of(
         _ if kind == AssetKind::Picture => {
             return Ok(shrunk(&*load_image(path).content?, THUMBNAIL.y));
         }
-        Some(class) => Document::build(Workspace::Level, class.title, &mut ids, |tx| {
-            place_object(tx, class.id, Vec3::ZERO, &Selection::default()).map(drop)
-        })
-        .map_err(|error| error.to_string())?,
+        Some(class) => {
+            let mut document = classes
+                .ok_or("no document is open")?
+                .with_workspace(Workspace::Level);
+            let placed =
+                document.alter(|tx| place_object(tx, class, Vec3::ZERO, &Selection::default()));
+            placed
+                .map(|_| document)
+                .map_err(|error| error.to_string())?
+        }
         None => {
             formats
                 .open(path, &mut ids, progress)

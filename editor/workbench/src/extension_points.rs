@@ -13,7 +13,7 @@ use crate::{
     files::placing::Placer,
     formats::{Format, NewFormat},
     hooks::{AppHook, EditHook, TabHook, ViewportHook},
-    menus::{Action, Entry, Menu, NamedCommand, Place, Scripted},
+    menus::{Action, ActionIndex, Entry, Menu, NamedCommand, Place, Scripted},
     mode::{Mode, ModeInfo},
     objects::lighting::AmbientRule,
     overlays::{Overlay, ToggleOverlay},
@@ -49,6 +49,9 @@ impl Registry {
         let entries = Vec::from_iter(entries);
         self.list_mut()
             .extend(entries.iter().flat_map(Entry::scripted));
+        for action in entries.iter().flat_map(Entry::actions) {
+            self.list_mut::<ActionIndex>()[0].add(action);
+        }
         let menu_bar = &mut self.list_mut::<Menu>()[0];
         let (menu, index) =
             (menu_bar.locate(place)).unwrap_or_else(|| panic!("the menus have no {place:?}"));
@@ -71,7 +74,7 @@ impl Registry {
             icon,
             ..
         } = mode.info();
-        if self.find(|action| action.name == name).is_none() {
+        if self.find_named(name).is_none() {
             let action = Action::new(name, menu_title, EnterMode(name.to_owned())).icon(icon);
             self.insert(Place::Before("mode.next"), [action.into()]);
         }
@@ -264,22 +267,26 @@ impl Registry {
         })
     }
 
-    pub fn find(&self, wanted: impl Fn(&Action) -> bool) -> Option<&Action> {
-        self.all::<Menu>()[0].find(&wanted)
+    /// The action with a name, if there is one.
+    pub fn find_named(&self, name: &str) -> Option<&'static Action> {
+        self.all::<ActionIndex>()[0].named(name)
+    }
+
+    /// The action that runs a command, if there is one.
+    pub fn find_running(&self, command: &AnyCommand) -> Option<&'static Action> {
+        self.all::<ActionIndex>()[0].running(command)
     }
 
     /// The action with a name. Panics if there is none, so a panel must name only the actions of
     /// its own crate and of those that it depends on.
     pub fn named(&self, name: &str) -> &Action {
-        (self.find(|action| action.name == name))
-            .unwrap_or_else(|| panic!("`{name}` is not registered"))
+        (self.find_named(name)).unwrap_or_else(|| panic!("`{name}` is not registered"))
     }
 
     /// The action that runs a command. Panics if there is none.
     pub fn action_for(&self, command: impl Into<AnyCommand>) -> &Action {
         let command = command.into();
-        (self.find(|action| action.command == command))
-            .unwrap_or_else(|| panic!("{command:?} is not registered"))
+        (self.find_running(&command)).unwrap_or_else(|| panic!("{command:?} is not registered"))
     }
 
     /// The menu with a title. Panics if there is none.
@@ -294,7 +301,7 @@ impl Registry {
             .all::<Scripted>()
             .iter()
             .find(|known| known.info.name == name);
-        match (self.find(|action| action.name == name), scripted) {
+        match (self.find_named(name), scripted) {
             (Some(action), _) if argument.is_empty() => Ok(action.command.clone()),
             (_, Some(scripted)) => scripted.read(argument),
             (Some(_), None) => Err("it takes no argument".into()),

@@ -211,7 +211,10 @@ impl Formats {
         progress: &Progress,
     ) -> Result<Loaded, FileError> {
         let added = self.added().find(|format| format.is_part(path));
-        let Loaded { document, notes } = match added.or(self.format_of(path)) {
+        let Loaded {
+            mut document,
+            notes,
+        } = match added.or(self.format_of(path)) {
             Some(format) => format.open(path, self.reader(), ids, progress)?,
             None if is_native(path) => Loaded {
                 document: self.reader().load(path, progress)?,
@@ -220,6 +223,9 @@ impl Formats {
             None => interchange::open(path, ids, progress)
                 .map_err(|error| self.with_added_extensions(path, error))?,
         };
+        if !is_native(path) {
+            self.reader().join_project(&mut document, path);
+        }
         // The extension decides between a character and a level, never the file's contents.
         let workspace = match document.workspace() {
             Workspace::Character if has_extension(path, "level") => Workspace::Level,

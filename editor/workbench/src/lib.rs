@@ -28,6 +28,7 @@ pub mod error;
 pub mod extension_points;
 pub mod files;
 pub mod formats;
+pub mod games;
 pub mod ground;
 pub mod hooks;
 pub mod jobs;

@@ -3,11 +3,15 @@
 //! The menu bar, the palette, the toolbar, the F1 sheet and the manual's reference are all made from
 //! the same actions. Names are public: add to them, and never change one.
 
-use std::borrow::Cow;
+use std::{
+    any::{Any, TypeId},
+    borrow::Cow,
+};
 
 use maquette_draw::Icon;
 use maquette_ui::Ui;
 use ron::{Options, extensions::Extensions};
+use rustc_hash::FxHashMap;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
@@ -58,6 +62,13 @@ pub struct Scripted {
     write: fn(&AnyCommand) -> Option<String>,
 }
 
+/// An item of a menu that has no name and no keys, since it is not always there.
+pub struct Offer {
+    pub title: String,
+    pub icon: Icon,
+    pub command: AnyCommand,
+}
+
 pub struct Menu {
     pub title: &'static str,
     pub entries: Vec<Entry>,
@@ -65,11 +76,13 @@ pub struct Menu {
 
 pub enum Entry {
     /// The actions of one type of command, and its form in scripts.
-    Command(Vec<Action>, Option<Scripted>),
+    Command(&'static [Action], Option<Scripted>),
     Submenu(Menu),
     Separator,
     /// Items that are declared anew each time that the menu is shown, such as the recent files.
     Dynamic(fn(&mut Ui, &Workbench, &mut Vec<AnyCommand>)),
+    /// Items that depend on the document, such as one for each of its classes. The palette finds them too.
+    Offers(fn(&Workbench) -> Vec<Offer>),
 }
 
 /// A place in the menus, given by a menu's title or by an action's name. The actions of one command stay together.
@@ -181,7 +194,8 @@ impl Scripted {
 impl Entry {
     /// The entry for a type of command, with its menu items and its form in scripts.
     pub fn of<T: NamedCommand>() -> Self {
-        Self::Command(T::actions(), Scripted::of::<T>())
+        // Menus are made once, at the start, and last as long as the program.
+        Self::Command(T::actions().leak(), Scripted::of::<T>())
     }
 
     pub fn submenu(title: &'static str, entries: impl IntoIterator<Item = Self>) -> Self {
@@ -196,38 +210,43 @@ impl Entry {
         match self {
             Self::Command(_, scripted) => Vec::from_iter(*scripted),
             Self::Submenu(menu) => menu.entries.iter().flat_map(Self::scripted).collect(),
-            Self::Separator | Self::Dynamic(_) => Vec::new(),
+            Self::Separator | Self::Dynamic(_) | Self::Offers(_) => Vec::new(),
+        }
+    }
+
+    /// The actions in it, at any depth.
+    pub(crate) fn actions(&self) -> Vec<&'static Action> {
+        match self {
+            Self::Command(actions, _) => actions.iter().collect(),
+            Self::Submenu(menu) => menu.actions(),
+            Self::Separator | Self::Dynamic(_) | Self::Offers(_) => Vec::new(),
         }
     }
 }
 
 impl From<Action> for Entry {
     fn from(action: Action) -> Self {
-        Self::Command(vec![action], None)
+        Self::Command(vec![action].leak(), None)
     }
 }
 
 impl Menu {
     /// The menu's actions, with those of its submenus.
-    pub fn actions(&self) -> Vec<&Action> {
+    pub fn actions(&self) -> Vec<&'static Action> {
+        self.entries.iter().flat_map(Entry::actions).collect()
+    }
+
+    /// What it and its submenus offer for the active document.
+    pub fn offers(&self, bench: &Workbench) -> Vec<Offer> {
         let nested = self.entries.iter().flat_map(|entry| match entry {
-            Entry::Command(actions, _) => actions.iter().collect(),
-            Entry::Submenu(menu) => menu.actions(),
-            Entry::Separator | Entry::Dynamic(_) => Vec::new(),
+            Entry::Offers(list) => list(bench),
+            Entry::Submenu(menu) => menu.offers(bench),
+            _ => Vec::new(),
         });
         nested.collect()
     }
 
-    /// The first of the menu's [actions](Self::actions) that passes a test.
-    pub fn find(&self, wanted: &impl Fn(&Action) -> bool) -> Option<&Action> {
-        self.entries.iter().find_map(|entry| match entry {
-            Entry::Command(actions, _) => actions.iter().find(|action| wanted(action)),
-            Entry::Submenu(menu) => menu.find(wanted),
-            Entry::Separator | Entry::Dynamic(_) => None,
-        })
-    }
-
-    /// The menu's direct submenus.
+    /// The menus that are directly in it.
     pub fn submenus(&self) -> impl Iterator<Item = &Self> {
         self.entries.iter().filter_map(|entry| match entry {
             Entry::Submenu(menu) => Some(menu),
@@ -250,7 +269,7 @@ impl Menu {
             self.entries.iter().position(|entry| match entry {
                 Entry::Command(actions, _) => actions.iter().any(|action| action.name == name),
                 Entry::Submenu(menu) => menu.title == name,
-                Entry::Separator | Entry::Dynamic(_) => false,
+                Entry::Separator | Entry::Dynamic(_) | Entry::Offers(_) => false,
             })
         };
         let index = match place {
@@ -272,4 +291,37 @@ impl Menu {
 /// without `Some`.
 fn script_syntax() -> Options {
     Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+/// Finds actions without going through the menus, since panels ask for many at every frame.
+#[derive(Default)]
+pub(crate) struct ActionIndex {
+    by_name: FxHashMap<&'static str, &'static Action>,
+    by_type: FxHashMap<TypeId, Vec<&'static Action>>,
+}
+
+impl ActionIndex {
+    pub fn add(&mut self, action: &'static Action) {
+        self.by_name.insert(action.name, action);
+        self.by_type
+            .entry(type_of(&action.command))
+            .or_default()
+            .push(action);
+    }
+
+    pub fn named(&self, name: &str) -> Option<&'static Action> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn running(&self, command: &AnyCommand) -> Option<&'static Action> {
+        let alike = self.by_type.get(&type_of(command))?;
+        alike
+            .iter()
+            .copied()
+            .find(|action| action.command == *command)
+    }
+}
+
+fn type_of(command: &AnyCommand) -> TypeId {
+    (&**command as &dyn Any).type_id()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec2};
 use maquette_geom::{Aabb, Rect};
-use maquette_scene::{Anchor, Class, Document, Graph, Kind, Placed, Role, Slot};
+use maquette_scene::{Anchor, Document, Graph, Kind, Placed, Role, Slot};
 
 use crate::objects::{is_a, is_marked};
 
@@ -41,7 +41,7 @@ impl NodeIndex {
                 Some(Kind::Anchor(_)) => self.anchors.insert(slot),
                 Some(Kind::Reference(_)) => self.references.insert(slot),
                 Some(Kind::Tiles(_)) => self.layers.insert(slot),
-                Some(Kind::Entity(class)) if Class::named(class).is_none_or(Class::is_piece) => {
+                Some(Kind::Entity(_)) if graph[slot].node.piece().is_some() => {
                     self.entities.insert(slot)
                 }
                 Some(Kind::Entity(_)) if is_marked(&graph[slot].node) => self.marked.insert(slot),

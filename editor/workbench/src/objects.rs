@@ -5,7 +5,7 @@ pub mod lighting;
 use std::path::{Path, PathBuf};
 
 use maquette_draw::Icon;
-use maquette_scene::{Class, Document, Graph, Kind, Node, NodeId, Slot, Value};
+use maquette_scene::{Class, Document, Graph, Kind, Look, Node, NodeId, Slot, Value};
 
 pub const PATH_POINT: &str = "path_point";
 
@@ -16,8 +16,9 @@ pub fn path_of(class: &Class) -> PathBuf {
     format!("{PREFIX}{}", class.id).into()
 }
 
-pub fn class_at(path: &Path) -> Option<&'static Class> {
-    Class::named(path.to_str()?.strip_prefix(PREFIX)?)
+/// The id of the class that the asset browser lists under a path.
+pub fn class_at(path: &Path) -> Option<&str> {
+    path.to_str()?.strip_prefix(PREFIX)
 }
 
 pub fn is_a(node: &Node, class: &str) -> bool {
@@ -32,24 +33,13 @@ pub fn number(node: &Node, key: &str) -> Option<f32> {
     Some(number as f32)
 }
 
-/// The shape that bounds a trigger or an encounter.
-pub fn outline_of(graph: &Graph, object: Slot) -> Option<Slot> {
-    graph[object]
-        .node
-        .class()
-        .filter(|class| class.has_outline)?;
-    graph
-        .children(object)
-        .find(|&child| matches!(graph[child].node.kind, Kind::Shape(_)))
-}
-
 /// A copy for a format that has no entities, in which their outlines would be stray shapes.
 pub fn without_outlines(document: &Document) -> Option<Document> {
     let has_outline = |id| {
         document
             .node(id)
             .and_then(|node| node.class())
-            .is_some_and(|class| class.has_outline)
+            .is_some_and(|class| class.has_outline())
     };
     let graph = document
         .subtree(NodeId::ROOT)
@@ -58,7 +48,7 @@ pub fn without_outlines(document: &Document) -> Option<Document> {
     let mut bare = document.clone();
     let outlines = graph
         .iter()
-        .filter_map(|(slot, _)| graph[outline_of(&graph, slot)?].address.own());
+        .filter_map(|(slot, _)| graph[graph.outline_of(slot)?].address.own());
     bare.alter(|tx| outlines.for_each(|id| _ = tx.remove(id)));
     Some(bare)
 }
@@ -84,9 +74,20 @@ pub fn is_marked(node: &Node) -> bool {
     ]
     .iter()
     .any(|class| is_a(node, class))
+        || node.own_class().is_some()
 }
 
 /// The icon of an object's class.
+pub fn icon_of(class: &Class) -> Icon {
+    match &class.look {
+        Look::Icon(name) => Icon::try_from(name.as_str()).unwrap_or(Icon::Package),
+        Look::Tile { .. } => Icon::Image,
+        Look::File(_) => Icon::Box,
+        Look::StandIn(_) | Look::Piece { .. } => class_icon(&class.id),
+    }
+}
+
+/// The icon of the built-in class with an id.
 pub fn class_icon(class: &str) -> Icon {
     match class {
         "creature" => Icon::PersonStanding,

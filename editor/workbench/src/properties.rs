@@ -1,8 +1,10 @@
 //! What the selected nodes have in common, for the inspector.
 
-use maquette_scene::{Field, FieldType, Graph, Kind, Node, ResourceId, Selection, Unit, Value};
+use maquette_scene::{
+    ClassField, Document, Field, FieldType, Graph, Kind, Node, ResourceId, Selection, Unit, Value,
+};
 
-use crate::registry::Registry;
+use crate::{games::is_made_for, registry::Registry};
 
 #[derive(Default)]
 pub struct Common {
@@ -14,15 +16,24 @@ pub struct Common {
 
 pub struct Property {
     pub key: String,
-    pub section: &'static str,
+    pub section: String,
     pub label: String,
     pub axis: Option<usize>,
-    pub of_type: FieldType,
+    pub of_type: PropertyType,
     /// The value of the node picked last.
     pub value: Value,
     pub is_mixed: bool,
     /// Whether some nodes have [`Value::None`] and some do not.
     pub is_partly_none: bool,
+}
+
+/// What a property holds, which decides its control.
+#[derive(Clone)]
+pub enum PropertyType {
+    /// A built-in field, or one that the user has added to a node.
+    Plain(FieldType),
+    /// A field of an entity's class.
+    OfClass(Box<ClassField>),
 }
 
 /// The value of the node picked last, and whether any other differs.
@@ -32,36 +43,57 @@ pub struct Shared<T> {
 }
 
 impl Common {
-    pub fn of(registry: &Registry, graph: &Graph, selection: &Selection) -> Self {
+    pub fn of(
+        registry: &Registry,
+        document: &Document,
+        graph: &Graph,
+        selection: &Selection,
+    ) -> Self {
         let nodes = Vec::from_iter(
             selection
                 .iter()
                 .filter_map(|at| Some(&*graph[graph.find(at)?].node)),
         );
         let built_in = Field::all().iter().filter_map(|field| {
-            let property = property(&nodes, field.key, field.of_type, |node| field.get(node))?;
+            let property = property(
+                &nodes,
+                field.key,
+                PropertyType::Plain(field.of_type),
+                |node| field.get(node),
+            )?;
             Some(Property {
-                section: field.section,
+                section: field.section.to_owned(),
                 label: field.label.to_owned(),
                 axis: field.axis,
                 ..property
             })
         });
         let class = nodes.last().and_then(|node| Some((node.class()?, *node)));
+        let is_shown = |node: &Node, field: &ClassField| {
+            node.fields.contains_key(&field.key)
+                || field
+                    .game
+                    .as_ref()
+                    .is_none_or(|game| is_made_for(registry, document, game))
+        };
         let of_class = class.into_iter().flat_map(|(class, node)| {
-            class
-                .fields
-                .iter()
-                .filter(move |field| class.fields_of(node).any(|shown| shown.key == field.key))
-                .map(move |field| (class, field))
+            let shown = class
+                .fields_of(node)
+                .filter(move |field| is_shown(node, field));
+            shown.map(move |field| (class, field))
         });
         let of_class = of_class.filter_map(|(class, field)| {
-            let property = property(&nodes, field.key, field.of_type(), |node| {
-                node.class()?.value(node, field.key)
+            let of_type = PropertyType::OfClass(field.clone().into());
+            let property = property(&nodes, &field.key, of_type, |node| {
+                let class = node.class()?;
+                let other = class.field(&field.key)?;
+                let is_alike =
+                    (&other.value_type, other.is_list) == (&field.value_type, field.is_list);
+                class.value(node, &field.key).filter(|_| is_alike)
             })?;
             Some(Property {
-                section: class.title,
-                label: field.label.to_owned(),
+                section: class.title().to_owned(),
+                label: field.label().to_owned(),
                 ..property
             })
         });
@@ -74,7 +106,7 @@ impl Common {
             .filter_map(|(key, value)| {
                 let of_type = type_of(value)?;
                 let same_type = |value: &&Value| type_of(value) == Some(of_type);
-                property(&nodes, key, of_type, |node| {
+                property(&nodes, key, PropertyType::Plain(of_type), |node| {
                     node.fields.get(key).filter(same_type).cloned()
                 })
             });
@@ -104,17 +136,17 @@ impl Common {
 fn property(
     nodes: &[&Node],
     key: &str,
-    of_type: FieldType,
+    of_type: PropertyType,
     get: impl Fn(&Node) -> Option<Value>,
 ) -> Option<Property> {
     let Shared { value, is_mixed } = shared(nodes, &get)?;
     let is_partly_none = is_mixed
-        && matches!(of_type, FieldType::Paint(_))
+        && matches!(of_type, PropertyType::Plain(FieldType::Paint(_)))
         && nodes.iter().any(|node| get(node) == Some(Value::None));
     let (key, label) = (key.to_owned(), key.to_owned());
     Some(Property {
         key,
-        section: "Custom",
+        section: "Custom".to_owned(),
         label,
         axis: None,
         of_type,
@@ -136,7 +168,7 @@ fn shared<T: PartialEq>(nodes: &[&Node], get: impl Fn(&Node) -> Option<T>) -> Op
 
 fn type_of(value: &Value) -> Option<FieldType> {
     match value {
-        Value::None => None,
+        Value::None | Value::Point(_) | Value::Node(_) | Value::List(_) => None,
         Value::Bool(_) => Some(FieldType::Bool),
         Value::Number(_) => Some(FieldType::Number(Unit::Factor)),
         Value::Text(_) => Some(FieldType::Text),

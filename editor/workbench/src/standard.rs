@@ -51,7 +51,7 @@ use crate::{
         watching::FileWatch,
     },
     ground::Ground,
-    menus::{Action, Entry, Menu, Place},
+    menus::{Action, ActionIndex, Entry, Menu, Place},
     modes::arrange::ArrangeMode,
     overlays::{Overlay, SwitchedOverlays},
     panels::InspectorFilter,
@@ -78,6 +78,7 @@ impl Default for Registry {
             title: "",
             entries: Vec::new(),
         });
+        registry.add(ActionIndex::default());
         let menus = [
             file_menu(),
             edit_menu(),

@@ -6,13 +6,14 @@ use std::{
     any::Any,
     cell::OnceCell,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use maquette_draw::{Item, RenderScene};
 use maquette_geom::Camera;
 use maquette_scene::{
-    ChangeSet, Concealed, Document, Graph, History, Placed, Resource, Selection, Slot, Version,
-    Workspace,
+    ChangeSet, Concealed, Document, Graph, History, Placed, Project, Resource, Selection, Slot,
+    Version, Workspace,
 };
 
 use self::steps::Steps;
@@ -240,9 +241,9 @@ impl Tab {
 
     /// The fields that everything selected has.
     pub fn common(&self) -> &Common {
-        self.summaries
-            .common
-            .get_or_init(|| Common::of(self.registry, &self.graph, &self.selection))
+        self.summaries.common.get_or_init(|| {
+            Common::of(self.registry, self.document(), &self.graph, &self.selection)
+        })
     }
 
     pub fn units(&self) -> Units {
@@ -369,6 +370,16 @@ impl Tab {
     pub fn relink(&mut self, file: &Resource) {
         self.history.relink(file);
         self.sync();
+    }
+
+    /// Takes in the document's project as it now is. If that migrates any entity, there is something to save.
+    pub fn follow_project(&mut self, project: Option<Arc<Project>>, looks: &[Resource]) {
+        self.roll_back();
+        if self.history.follow_project(project, looks) {
+            self.file.saved = None;
+        }
+        self.sync();
+        self.check_again();
     }
 
     /// Takes the document of a tab that has just read the same file, as a step that can be undone.

@@ -27,7 +27,7 @@ pub enum Space {
 }
 
 /// How a tab is being edited. None of it is saved with the document.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Tooling {
     /// The workspace whose panels and tools are shown. The Character Editor makes it differ from the document's.
     pub workspace: Workspace,
@@ -44,7 +44,7 @@ pub struct Tooling {
     /// Whether the inspector shows rotations as quaternions instead of angles.
     pub shows_quaternions: bool,
     /// The class of object that the pen draws, in place of a shape.
-    pub pen_encloses: Option<&'static str>,
+    pub pen_encloses: Option<String>,
     /// The speed of flight, in camera distances a second.
     pub fly_speed: f32,
     /// Whether the canvas is light, so that dark artwork can be seen in a dark theme.
@@ -125,7 +125,7 @@ impl Tooling {
             spaces,
             grid,
             pen_encloses: None,
-            ..*self
+            ..self.clone()
         };
     }
 

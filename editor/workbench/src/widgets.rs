@@ -7,3 +7,4 @@ pub mod menus;
 pub mod modal;
 pub mod node_rows;
 pub mod picking;
+pub mod values;

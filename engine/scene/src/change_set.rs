@@ -231,6 +231,10 @@ impl Transaction<'_> {
             }
             self.put(id, node);
         }
+        let classes = [ResourceId::PROJECT, ResourceId::CLASSES];
+        if classes.iter().any(|id| changes.resources.contains_key(id)) {
+            self.rebind_classes();
+        }
         (changes.nodes.keys()).try_for_each(|&id| self.check_place_in_tree(id))
     }
 

@@ -288,6 +288,7 @@ impl Document {
                 | Resource::Bookmark(..)
                 | Resource::Surfaces(_)
                 | Resource::Layers(_)
+                | Resource::Classes(_)
                 | Resource::Opaque { .. } => true,
                 Resource::Clip(clip) => clip
                     .tracks
@@ -387,10 +388,10 @@ impl Document {
         if inner.is_empty() {
             return Some(node.clone());
         }
-        let Kind::Instance(instance) = &node.kind else {
-            return None;
-        };
         let base = self.file_at(&[*first])?.resolve_ids(inner)?;
+        let Kind::Instance(instance) = &node.kind else {
+            return Some(base);
+        };
         Some(
             instance
                 .overrides
@@ -408,10 +409,7 @@ impl Document {
     /// The document reached by going into each of these instances in turn.
     pub(crate) fn file_at(&self, instances: &[NodeId]) -> Option<&Self> {
         instances.iter().try_fold(self, |file, &id| {
-            let Kind::Instance(instance) = &file.node(id)?.kind else {
-                return None;
-            };
-            let Resource::Prefab(prefab) = file.resource(instance.prefab)? else {
+            let Resource::Prefab(prefab) = file.resource(file.node(id)?.linked_file()?)? else {
                 return None;
             };
             prefab.content.as_deref().ok()

@@ -3,12 +3,11 @@
 mod joint;
 mod table;
 
-use std::{ops::RangeInclusive, sync::LazyLock};
+use std::sync::LazyLock;
 
 use maquette_geom::Color;
-use serde::Deserialize;
 
-use crate::{Address, EditError, Node, Transaction, Value};
+use crate::{Address, EditError, Node, Transaction, Unit, Value};
 
 /// One editable property. A vector is one field for each axis, so that an edit to several nodes
 /// can set X and leave each its own Y.
@@ -45,29 +44,6 @@ pub enum FieldType {
     Choice(&'static [&'static str]),
 }
 
-/// What a number measures, and the range that it keeps to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-pub enum Unit {
-    /// Metres, of either sign.
-    Position,
-    /// Metres, never negative.
-    Length,
-    /// Any angle.
-    Degrees,
-    /// Degrees, from the first to the second.
-    Arc(i16, i16),
-    /// A multiplier.
-    Factor,
-    /// Never negative.
-    Amount,
-    /// From 0 to 1.
-    Fraction,
-    /// A whole number, at most this far from zero.
-    Steps(i8),
-    /// A whole number.
-    Whole,
-}
-
 impl Field {
     /// Every built-in field, in the inspector's order.
     pub fn all() -> &'static [Self] {
@@ -101,16 +77,15 @@ impl Transaction<'_> {
                     format!("`{key}` cannot be {value:?}"),
                 ));
             }
-        } else if let Some(field) = node
-            .class()
-            .and_then(|class| class.fields.iter().find(|field| field.key == key))
-        {
-            match field
-                .accept(value)
-                .ok_or_else(|| EditError::invalid(&node, format!("`{key}` cannot be {value:?}")))?
-            {
-                value if value == field.default => node.fields.remove(key),
-                value => node.fields.insert(key.to_owned(), value),
+        } else if let Some(field) = node.class().and_then(|class| class.field(key)) {
+            let accepted = field.accept(value);
+            let value = accepted
+                .ok_or_else(|| EditError::invalid(&node, format!("`{key}` cannot be {value:?}")))?;
+            // An override cannot take a field away, so in an instance the default is spelled out.
+            let is_in_file = address.own().is_none() && node.fields.contains_key(key);
+            match value == field.default && !is_in_file {
+                true => node.fields.remove(key),
+                false => node.fields.insert(key.to_owned(), value),
             };
         } else if let Some(custom) = node.fields.get_mut(key) {
             custom.clone_from(value);
@@ -121,21 +96,5 @@ impl Transaction<'_> {
             ));
         }
         self.replace(address, node)
-    }
-}
-
-impl Unit {
-    /// What makes sense to type. Much beyond 100 km, an `f32` cannot tell millimetres apart.
-    pub fn range(self) -> RangeInclusive<f64> {
-        match self {
-            Self::Position => -1e5..=1e5,
-            Self::Length => 0.0..=1e5,
-            Self::Degrees | Self::Factor => -1e9..=1e9,
-            Self::Arc(least, most) => least.into()..=most.into(),
-            Self::Amount => 0.0..=1e9,
-            Self::Whole => -1e6..=1e6,
-            Self::Fraction => 0.0..=1.0,
-            Self::Steps(most) => -f64::from(most)..=f64::from(most),
-        }
     }
 }

@@ -8,6 +8,7 @@ mod error;
 mod links;
 mod outputs;
 mod pictures;
+mod projects;
 mod read;
 mod records;
 mod write;
@@ -27,7 +28,7 @@ pub use self::{
 use crate::{Document, Progress};
 
 /// The version that is written, and the newest that can be read.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// A document read from a file.
 #[derive(Debug)]

@@ -4,7 +4,6 @@
 //! folder, by a save, an export, a paste or an unpacking, the path is spelled again from there.
 
 use std::{
-    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -12,11 +11,9 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Class, Document, Kind, Node, Resource, TileSet, Value,
+    Class, Document, Fields, Kind, Node, Resource, TileSet, Value, ValueType,
     file::{is_same_folder, resolve_link, spell_link},
 };
-
-type Fields = BTreeMap<String, Value>;
 
 /// With a key after it, this is the field in which an import keeps the type of a Tiled property.
 const TILED_TYPE_PREFIX: &str = "tiled.type.";
@@ -45,6 +42,7 @@ impl Document {
 
     fn rebase_at_any_depth(&self, to: &Path, done: &mut FxHashMap<PathBuf, Arc<Self>>) -> Self {
         let mut rebased = self.rebased(Some(to));
+        rebased.spell_default_files(to);
         for (id, prefab) in self.prefabs() {
             let mut prefab = prefab.clone();
             if let Ok(content) = &mut prefab.content {
@@ -55,6 +53,33 @@ impl Document {
             rebased.swap_resource(id, Some(Resource::Prefab(prefab).into()));
         }
         rebased
+    }
+
+    /// Gives entities the files that their classes have as defaults, by paths from the folder of `to`.
+    fn spell_default_files(&mut self, to: &Path) {
+        let rebase = Rebase {
+            from: None,
+            to: Some(to),
+        };
+        let changed = self.nodes().filter_map(|(id, node)| {
+            let class = node.own_class()?;
+            let unset = class.fields.iter().filter(|field| {
+                field.value_type == ValueType::File && !node.fields.contains_key(&field.key)
+            });
+            let defaults = unset
+                .map(|field| (field.key.clone(), field.default.clone()))
+                .collect();
+            let mut copy = None;
+            for (key, path) in rebase.changes(Some(class), &defaults) {
+                copy.get_or_insert_with(|| node.clone())
+                    .fields
+                    .insert(key, path);
+            }
+            Some((id, copy?))
+        });
+        for (id, node) in Vec::from_iter(changed) {
+            self.swap_node(id, Some(Arc::new(node)));
+        }
     }
 
     /// The files that the fields of this document's own nodes and tile sets name.
@@ -69,8 +94,9 @@ impl Document {
         });
         of_nodes
             .chain(of_sets)
-            .flat_map(|(class, fields)| paths(class, fields))
-            .map(|(_, path)| resolve_link(file, path))
+            .flat_map(|(class, fields)| file_fields(class, fields))
+            .flat_map(|(_, value)| value.items().iter().filter_map(local_path))
+            .map(|path| resolve_link(file, path))
             .collect()
     }
 }
@@ -146,34 +172,47 @@ impl<'a> Rebase<'a> {
         class: Option<&Class>,
         fields: &Fields,
     ) -> impl Iterator<Item = (String, Value)> {
-        paths(class, fields).filter_map(|(key, path)| {
+        let rebased = |item: &Value| {
+            let path = local_path(item)?;
             let target = match (self.from, Path::new(path).is_absolute()) {
                 (Some(from), false) => resolve_link(from, path),
                 (None, true) => path.into(),
                 // The user chose an absolute path, or there was no folder to start from.
                 _ => return None,
             };
-            Some((key.to_owned(), Value::Text(spell_link(self.to, &target))))
+            Some(Value::Text(spell_link(self.to, &target)))
+        };
+        file_fields(class, fields).filter_map(move |(key, old)| {
+            let mut new = old.clone();
+            for item in new.items_mut() {
+                *item = rebased(item).unwrap_or(item.clone());
+            }
+            (new != *old).then(|| (key.clone(), new))
         })
     }
 }
 
-/// The fields that hold a path, as their keys and texts.
-fn paths<'a>(
+/// The fields that hold a path, or a list of them.
+fn file_fields<'a>(
     class: Option<&Class>,
     fields: &'a Fields,
-) -> impl Iterator<Item = (&'a str, &'a str)> {
-    fields.iter().filter_map(move |(key, value)| {
-        let Value::Text(text) = value else {
-            return None;
-        };
+) -> impl Iterator<Item = (&'a String, &'a Value)> {
+    fields.iter().filter(move |&(key, value)| {
+        let is_file = class
+            .and_then(|class| class.field(key))
+            .is_some_and(|field| field.value_type == ValueType::File);
         // With no extension, a class's field holds a name for the game to look up.
-        let by_class = class.is_some_and(|class| class.is_file_field(key))
-            && Path::new(text).extension().is_some();
+        let is_name = matches!(value, Value::Text(text) if Path::new(text).extension().is_none());
         let tiled_type = fields.get(&format!("{TILED_TYPE_PREFIX}{key}"));
-        let by_tiled = matches!(tiled_type, Some(Value::Text(name)) if name == "file");
-        // A colon marks a URL, a built-in file, or a drive of another computer.
-        let is_local = Path::new(text).is_absolute() || !text.is_empty() && !text.contains(':');
-        ((by_class || by_tiled) && is_local).then_some((key.as_str(), text.as_str()))
+        is_file && !is_name || matches!(tiled_type, Some(Value::Text(name)) if name == "file")
     })
+}
+
+/// The text of a value that names a file on this computer.
+fn local_path(value: &Value) -> Option<&str> {
+    let Value::Text(text) = value else {
+        return None;
+    };
+    // A colon marks a URL, a built-in file, or a drive of another computer.
+    (Path::new(text).is_absolute() || !text.is_empty() && !text.contains(':')).then_some(text)
 }

@@ -7,8 +7,8 @@ use std::{collections::BTreeMap, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Address, Clip, Document, EditError, Ids, Kind, Node, NodeId, Position, Resource, ResourceId,
-    Skin, Track, Transaction, patch::Patch,
+    Address, Clip, Document, EditError, Ids, Kind, Node, NodeId, PieceGrid, Position, Resource,
+    ResourceId, Skin, Track, Transaction, patch::Patch,
 };
 
 /// What has been copied so far: the new ids by the old.
@@ -70,9 +70,26 @@ impl Copies {
 impl Document {
     /// A document of copies of these subtrees, placed as they are in the world.
     pub fn extract(&self, tops: &[NodeId], ids: &mut Ids) -> Result<Self, EditError> {
+        self.extract_with_addresses(tops, ids).map(|(copy, _)| copy)
+    }
+
+    /// Like [`extract`](Self::extract), and also tells where each original is in the copy.
+    pub fn extract_with_addresses(
+        &self,
+        tops: &[NodeId],
+        ids: &mut Ids,
+    ) -> Result<(Self, impl Fn(&Address) -> Option<Address> + use<>), EditError> {
         let mut copy = Self::new(self.workspace(), &self.root().name).with_file(self.file());
-        Transaction::new(&mut copy, &mut Patch::default(), ids).graft(self, tops, NodeId::ROOT)?;
-        Ok(copy)
+        copy.borrow_classes(self);
+        let mut undo = Patch::default();
+        let mut tx = Transaction::new(&mut copy, &mut undo, ids);
+        if let Some(side) = self.root().fields.get(PieceGrid::FIELD) {
+            tx.edit(&Address::root(), |root| {
+                _ = root.fields.insert(PieceGrid::FIELD.into(), side.clone())
+            })?;
+        }
+        let (_, copies) = tx.graft_copies(self, tops, NodeId::ROOT)?;
+        Ok((copy, move |original: &Address| copies.address(original)))
     }
 }
 
@@ -86,6 +103,20 @@ impl Transaction<'_> {
         tops: &[NodeId],
         parent: NodeId,
     ) -> Result<Vec<NodeId>, EditError> {
+        self.graft_copies(source, tops, parent)
+            .map(|(copied_tops, _)| copied_tops)
+    }
+
+    fn graft_copies(
+        &mut self,
+        source: &Document,
+        tops: &[NodeId],
+        parent: NodeId,
+    ) -> Result<(Vec<NodeId>, Copies), EditError> {
+        self.adopt_classes(source);
+        // Only its classes tell which of a clipboard's fields are paths.
+        let mut source = source.clone();
+        source.borrow_classes(self);
         let source = &source.rebased(self.file());
         let mut copies = Copies::default();
         let mut copied_tops = Vec::with_capacity(tops.len());
@@ -98,8 +129,8 @@ impl Transaction<'_> {
             }
             copied_tops.push(copy);
         }
-        self.finish_copying(Some(source), copies)?;
-        Ok(copied_tops)
+        self.finish_copying(Some(source), &mut copies)?;
+        Ok((copied_tops, copies))
     }
 
     /// Copies subtrees, given from back to front, to just in front of the frontmost original under
@@ -115,7 +146,7 @@ impl Transaction<'_> {
             frontmost.insert(parent, copy);
             copied_tops.push(copy);
         }
-        self.finish_copying(None, copies)?;
+        self.finish_copying(None, &mut copies)?;
         Ok(copied_tops)
     }
 
@@ -164,16 +195,16 @@ impl Transaction<'_> {
     fn finish_copying(
         &mut self,
         source: Option<&Document>,
-        mut copies: Copies,
+        copies: &mut Copies,
     ) -> Result<(), EditError> {
-        self.rebind(&mut copies)?;
+        self.rebind(copies)?;
         let mut tracks = CopiedTracks::default();
-        tracks.gather(source.unwrap_or(self), &copies);
+        tracks.gather(source.unwrap_or(self), copies);
         tracks.add_to(self);
         Ok(())
     }
 
-    /// Makes copied skins follow the copies of their bones. Copied rooms keep their links to each
+    /// Makes copied skins and references follow the copies of what they name. Copied rooms keep their links to each
     /// other, and lose the rest.
     pub(crate) fn rebind(&mut self, copies: &mut Copies) -> Result<(), EditError> {
         for &id in copies.nodes.values() {
@@ -183,6 +214,9 @@ impl Transaction<'_> {
                 })?;
             }
         }
+        self.redirect_references_of(copies.nodes.values().copied(), |target| {
+            copies.address(target)
+        })?;
         let mut rebound = FxHashMap::default();
         for id in std::mem::take(&mut copies.skinned) {
             let Some(Kind::Mesh(mut mesh)) = self.node(id).map(|node| node.kind.clone()) else {

@@ -5,10 +5,12 @@
 
 mod concealed;
 mod drawable;
+mod look;
 mod pick;
 mod rank;
 mod skinning;
 mod snap;
+mod stand_in;
 mod tile_sprites;
 
 use std::{cmp::Reverse, collections::BTreeMap, mem::discriminant, ops::Index, sync::Arc};
@@ -126,13 +128,9 @@ impl Graph {
                 continue;
             };
             let (old, new) = (&self[slot].node, document.node(id));
-            let prefab = |node: &Node| match &node.kind {
-                Kind::Instance(instance) => Some(instance.prefab),
-                _ => None,
-            };
             let stays = new.is_some_and(|new| {
-                (old.parent, old.order, &old.mount, prefab(old))
-                    == (new.parent, new.order, &new.mount, prefab(new))
+                (old.parent, old.order, &old.mount, old.linked_file())
+                    == (new.parent, new.order, &new.mount, new.linked_file())
             });
             if stays && !changes.relinked.contains(&id) {
                 _ = stale.insert(slot)
@@ -227,6 +225,19 @@ impl Graph {
             .map(|slot| (slot, &self[slot]))
     }
 
+    /// The shape that says what ground an entity covers, if its class has one.
+    pub fn outline_of(&self, entity: Slot) -> Option<Slot> {
+        self[entity]
+            .node
+            .class()
+            .filter(|class| class.has_outline())?;
+        let depth = |slot: Slot| self[slot].address.ids().len();
+        let mut own = self
+            .children(entity)
+            .filter(|&child| depth(child) == depth(entity));
+        own.find(|&child| matches!(self[child].node.kind, Kind::Shape(_)))
+    }
+
     /// A box around everything that is visible.
     pub fn bounds(&self) -> Aabb {
         self.bvh.bounds()
@@ -295,7 +306,7 @@ impl Graph {
             matches!(
                 placed.node.kind,
                 Kind::Mesh(_) | Kind::Reference(_) | Kind::Tiles(_) | Kind::Sprite(_)
-            )
+            ) || placed.node.own_class().is_some()
         });
         meshes.map(|(slot, _)| slot).collect()
     }

@@ -3,7 +3,8 @@
 use std::{collections::VecDeque, path::Path, sync::Arc};
 
 use crate::{
-    ChangeSet, Changes, Document, EditError, Ids, Kind, Resource, Selection, Transaction,
+    ChangeSet, Changes, Document, EditError, Ids, Project, Resource, ResourceId, Selection,
+    Transaction,
     file_fields::Rebase,
     patch::Patch,
     relink::{refresh, repack},
@@ -201,11 +202,57 @@ impl History {
         }
         self.changes.resources.extend(&fresh);
         for (id, node) in self.document.nodes() {
-            if matches!(&node.kind, Kind::Instance(instance) if fresh.contains(&instance.prefab)) {
+            if node.linked_file().is_some_and(|file| fresh.contains(&file)) {
                 self.changes.nodes.insert(id);
                 self.changes.relinked.insert(id);
             }
         }
+        // The classes in the file may have changed, and the overrides of its parts must follow.
+        self.change_every_step(|_| {});
+    }
+
+    /// Takes in a project as it now is, with the files that its classes look like. That is no edit, so
+    /// every step sees it. Returns whether any entity had to be migrated.
+    pub fn follow_project(&mut self, project: Option<Arc<Project>>, looks: &[Resource]) -> bool {
+        self.roll_back();
+        let ids = Vec::from_iter(
+            looks
+                .iter()
+                .filter_map(Resource::id_as_look)
+                .chain([ResourceId::PROJECT]),
+        );
+        for step in &mut self.steps {
+            step.patch.resources.retain(|id, _| !ids.contains(id));
+        }
+        self.change_every_step(|tx| {
+            looks.iter().for_each(|look| tx.link_look(look.clone()));
+            tx.set_project(project);
+        })
+    }
+
+    /// Makes a change that undo does not take back, and gives the entities of every step their classes
+    /// again. Returns whether a file would now hold any node differently.
+    fn change_every_step(&mut self, change: impl FnOnce(&mut Transaction)) -> bool {
+        let (mut undo, mut ids) = (Patch::default(), Ids::seeded(0));
+        let mut tx = Transaction::new(&mut self.document, &mut undo, &mut ids);
+        change(&mut tx);
+        tx.rebind_classes();
+        self.changes.note(&undo);
+        let patches = self.steps.iter_mut().map(|step| &mut step.patch);
+        for node in patches
+            .chain([&mut self.open])
+            .flat_map(|patch| patch.nodes.values_mut().flatten())
+        {
+            if let Some(bound) = self.document.rebound(node) {
+                *node = Arc::new(bound);
+            }
+        }
+        let changed = ChangeSet::undone_by(&undo, &self.document);
+        let is_migrated = !changed.nodes.is_empty();
+        if let Some(published) = self.published.as_mut().filter(|_| !changed.is_empty()) {
+            published.push(changed);
+        }
+        is_migrated
     }
 
     /// Notes that the document has been saved as a file, and no longer depends on its sources. Its

@@ -1,6 +1,6 @@
 //! Identities. They are random, so that two people's additions to one file can be merged.
 
-use std::{fmt, num::NonZeroU64, str::FromStr};
+use std::{fmt, num::NonZeroU64, path::Path, str::FromStr};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -64,6 +64,19 @@ id! {
 impl NodeId {
     /// The node that every document starts with. It is a group that cannot be moved or removed.
     pub const ROOT: Self = Self(NonZeroU64::MIN);
+}
+
+impl ResourceId {
+    /// The id of a document's project. Like the next two, it is longer than any random id.
+    pub(crate) const PROJECT: Self = Self(NonZeroU64::MAX);
+    /// The id of the classes that a document carries.
+    pub(crate) const CLASSES: Self = Self(NonZeroU64::MIN.saturating_add(u64::MAX - 2));
+
+    /// The id under which a document holds the file that some class looks like.
+    pub(crate) fn of_look(file: &Path) -> Self {
+        let hash = fnv(NodeId::ROOT, &file.to_string_lossy());
+        Self(NonZeroU64::MIN.saturating_add(hash >> 2 | 1 << 62))
+    }
 }
 
 /// A source of new ids. Tests and scripts seed it, so that their files repeat.

@@ -90,6 +90,20 @@ impl Document {
                     _ => {}
                 });
         }
+        for look in self
+            .nodes()
+            .filter_map(|(_, node)| node.own_class()?.look.resource())
+        {
+            let is_prefab = matches!(self.resource(look), Some(Resource::Prefab(_)));
+            roles.insert((
+                look,
+                if is_prefab {
+                    InputRole::Prefab
+                } else {
+                    InputRole::TileSheet
+                },
+            ));
+        }
         for (_, resource) in self.resources() {
             let (images, role) = match resource {
                 Resource::Material(material) => {

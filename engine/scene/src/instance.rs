@@ -109,6 +109,11 @@ impl Override {
             .as_ref()
             .filter(|_| !matches!(base.kind, Kind::Instance(_)));
         let kind = kind.unwrap_or(&base.kind).clone();
+        let own_class = base
+            .own_class
+            .as_ref()
+            .filter(|_| kind == base.kind)
+            .cloned();
         // The file's limits may have changed since the pose was made.
         let mut transform = self.transform.unwrap_or(base.transform);
         if let Kind::Joint(joint) = &kind {
@@ -131,6 +136,7 @@ impl Override {
             room: base.room.clone(),
             order: base.order,
             mount: base.mount.clone(),
+            own_class,
         }
     }
 }

@@ -3,13 +3,15 @@
 use std::{
     cmp::Ordering,
     collections::{BTreeMap, BTreeSet},
+    sync::Arc,
 };
 
 use glam::Vec2;
 use maquette_geom::{Color, Solid, Transform};
 
 use crate::{
-    Address, Anchor, Instance, Joint, NodeId, ResourceId, Shape, Tile, Tiles, Value, Walkmesh,
+    Address, Anchor, Class, Instance, Joint, Look, NodeId, ResourceId, Shape, Tile, Tiles, Value,
+    Walkmesh,
     limits::{check_opacity, check_size, check_transform},
 };
 
@@ -37,6 +39,8 @@ pub struct Node {
     pub(crate) order: OrderKey,
     /// The part that it hangs from, within the file of the instance that is its parent.
     pub(crate) mount: Option<Address>,
+    /// The class of an entity, if that is one of its document's own. It is derived, and never saved.
+    pub(crate) own_class: Option<Arc<Class>>,
 }
 
 /// What a node is, with the data of that kind.
@@ -116,12 +120,26 @@ impl Node {
             parent: None,
             order: OrderKey::default(),
             mount: None,
+            own_class: None,
         }
     }
 
     /// The same node with another transform.
     pub fn with_transform(self, transform: Transform) -> Self {
         Self { transform, ..self }
+    }
+
+    /// The [`Prefab`](crate::Resource::Prefab) whose nodes show as its parts: the file of an instance,
+    /// or the one that an entity looks like.
+    pub fn linked_file(&self) -> Option<ResourceId> {
+        match (
+            &self.kind,
+            self.own_class.as_deref().map(|class| &class.look),
+        ) {
+            (Kind::Instance(instance), _) => Some(instance.prefab),
+            (_, Some(look @ Look::File(_))) => look.resource(),
+            _ => None,
+        }
     }
 
     /// Checks the numbers that every document promises to keep sane.

@@ -8,7 +8,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 
-use crate::{Document, Kind, Linked, Resource, ResourceId, TileSet, file::is_same_file};
+use crate::{Document, Linked, Resource, ResourceId, TileSet, file::is_same_file};
 
 impl Document {
     /// The most nodes that a document may show. A few small files that place each other many times
@@ -57,10 +57,9 @@ impl Document {
     fn count_shown(&self, known: &mut FxHashMap<*const Self, usize>) -> usize {
         let mut count = self.node_count();
         for (_, node) in self.nodes() {
-            if let Kind::Instance(instance) = &node.kind
-                && let Some(Resource::Prefab(Linked {
-                    content: Ok(file), ..
-                })) = self.resource(instance.prefab)
+            if let Some(Resource::Prefab(Linked {
+                content: Ok(file), ..
+            })) = node.linked_file().and_then(|id| self.resource(id))
             {
                 let inside = known
                     .get(&Arc::as_ptr(file))

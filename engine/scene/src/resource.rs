@@ -4,7 +4,9 @@ use std::{mem::discriminant, path::PathBuf, sync::Arc};
 
 use maquette_geom::{Bitmap, Camera, Color, Placement, Sampling, TriMesh};
 
-use crate::{Clip, Document, Layer, ResourceId, Skin, Surfaces, TileSet, Transaction};
+use crate::{
+    Classes, Clip, Document, Layer, Project, ResourceId, Skin, Surfaces, TileSet, Transaction,
+};
 
 /// Something that a document holds apart from its nodes.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +31,10 @@ pub enum Resource {
     Surfaces(Arc<Surfaces>),
     /// The document's named layers.
     Layers(Arc<[Layer]>),
+    /// The classes that came with the document from another program, and are saved in it.
+    Classes(Arc<Classes>),
+    /// The project that the document is in. It follows from where the file is, and is never saved.
+    Project(Arc<Project>),
     /// Another program's data, which is kept but not understood.
     Opaque {
         /// What its owner finds it by.

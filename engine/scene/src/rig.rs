@@ -125,7 +125,13 @@ impl Transaction<'_> {
     /// Holds an entity to its cell, and a joint's node to its limits,
     /// after moving the rest pose if that is what is meant.
     pub(crate) fn constrain(&self, address: Option<&Address>, node: &mut Node) {
-        node.snap_to_cell();
+        if address.is_none_or(|address| address.own().is_some()) {
+            self.bind(node);
+        }
+        if node.piece().is_some() {
+            let holder = address.map_or(Address::root(), Address::holder);
+            node.snap_to_cell(self.file_of(&holder).unwrap_or(self).piece_grid());
+        }
         let Kind::Joint(joint) = &mut node.kind else {
             return;
         };

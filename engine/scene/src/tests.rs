@@ -1,6 +1,7 @@
 //! Tests of the crate as a whole.
 
 mod change_sets;
+mod classes;
 mod files;
 mod instances;
 mod random_edits;

@@ -151,12 +151,13 @@ impl<'a> Transaction<'a> {
             .and_then(|file| file.resolve_ids(inner));
         let edit = Override::between(&*base.ok_or(EditError::Gone)?, &node);
         let mut holder = Node::clone(self.movable(top)?);
-        if let Kind::Instance(instance) = &mut holder.kind {
-            if edit == Override::default() {
-                instance.overrides.remove(inner);
-            } else {
-                instance.overrides.insert(Address::from_ids(inner), edit);
-            }
+        let Kind::Instance(instance) = &mut holder.kind else {
+            return Err(EditError::Linked(before.name.clone()));
+        };
+        if edit == Override::default() {
+            instance.overrides.remove(inner);
+        } else {
+            instance.overrides.insert(Address::from_ids(inner), edit);
         }
         self.replace(&top.into(), holder)
     }
@@ -269,11 +270,12 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    pub(crate) fn put(&mut self, id: NodeId, node: Option<Node>) {
+    pub(crate) fn put(&mut self, id: NodeId, mut node: Option<Node>) {
         let old_name = self.document.node(id).and_then(|old| old.anchor_name());
         if old_name.is_some() && old_name != node.as_ref().and_then(Node::anchor_name) {
             self.anchor_ids.note_freed();
         }
+        node.iter_mut().for_each(|node| _ = self.bind(node));
         let old = self.document.swap_node(id, node.map(Arc::new));
         self.undo.nodes.entry(id).or_insert(old);
     }

@@ -16,9 +16,10 @@ impl Transaction<'_> {
         for &id in instances {
             copies.insert(id, self.unpack_nodes(id, &mut tracks)?);
         }
-        self.retarget_clips(|target| {
-            (copies.get(&target.outermost())?).address(&target.within_outermost()?)
-        });
+        let unpacked =
+            |part: &Address| (copies.get(&part.outermost())?).address(&part.within_outermost()?);
+        self.retarget_clips(unpacked);
+        self.redirect_references(unpacked)?;
         tracks.add_to(self);
         Ok(())
     }
@@ -37,6 +38,7 @@ impl Transaction<'_> {
                 .map(|child| (child, self.parent_of(&child.into()))),
         );
 
+        self.adopt_classes(&file);
         let mut copies = Copies::default();
         for top in Vec::from_iter(file.children(NodeId::ROOT)) {
             self.copy_subtree(Some(&file), top, Position::LastIn(id), &mut copies)?;

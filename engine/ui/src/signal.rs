@@ -61,6 +61,18 @@ pub enum Edit<T> {
     Cancel,
 }
 
+impl<T> Edit<T> {
+    /// The same change to a value that is made from this one.
+    pub fn map<U>(self, make: impl FnOnce(T) -> U) -> Edit<U> {
+        match self {
+            Self::Set(value) => Edit::Set(make(value)),
+            Self::Update(value) => Edit::Update(make(value)),
+            Self::End => Edit::End,
+            Self::Cancel => Edit::Cancel,
+        }
+    }
+}
+
 impl Response {
     /// By the left button or by the keyboard. Each half of a double click counts.
     pub fn clicked(&self) -> bool {

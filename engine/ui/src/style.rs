@@ -52,6 +52,8 @@ pub enum TextStyle {
     Title,
     /// The label of a button.
     Button,
+    /// The character of an icon, as large as ordinary text.
+    Icon,
 }
 
 /// Arrays and vectors are indexed by axis.
@@ -286,6 +288,7 @@ impl TextStyle {
             Self::Strong => (Face::SemiBold, theme.fonts.body),
             Self::Small => (Face::Regular, theme.fonts.small),
             Self::Title => (Face::SemiBold, theme.fonts.title),
+            Self::Icon => (Face::Icons, theme.fonts.body),
             Self::Button => (Face::Regular, theme.fonts.button),
         };
         Font {

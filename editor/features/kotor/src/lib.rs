@@ -18,7 +18,8 @@ mod panels;
 mod settings;
 mod state;
 
-use maquette_workbench::{files::placing::Placer, registry::Registry};
+use maquette_kotor::is_kotor;
+use maquette_workbench::{files::placing::Placer, games::TargetGame, registry::Registry};
 
 pub use self::{formats::KotorFormat, settings::KotorSettings};
 use crate::{
@@ -48,6 +49,11 @@ pub fn register(registry: &mut Registry) {
     });
     registry.view_state::<FoundGames>();
     registry.private_fields(PRIVATE_PREFIX);
+    registry.add(TargetGame {
+        id: "kotor",
+        title: "KotOR",
+        recognises: is_kotor,
+    });
     registry.ambient_rule(brighten_module);
     registry.settings::<KotorSettings>("KotOR", settings_ui);
     panels::register(registry);

@@ -4,13 +4,13 @@ pub mod cameras;
 pub mod marks;
 pub mod scatter;
 
-use maquette_scene::{Address, Class, Graph, Selection, Transaction, Value, Workspace};
+use maquette_scene::{Address, Graph, Selection, Transaction, Value};
 use maquette_workbench::{
     Workbench,
     command::Command,
-    commands::modes::UseTool,
+    commands::{add::can_place, modes::UseTool},
     edit::{Applied, Edit, describe},
-    error::{CommandResult, Reason, require},
+    error::{CommandResult, Reason},
     menus::{Action, NamedCommand},
     objects::class_icon,
 };
@@ -51,17 +51,12 @@ impl NamedCommand for DrawObject {
 
 impl Command for DrawObject {
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        let tab = bench.require_tab()?;
-        require(
-            tab.tooling.workspace == Workspace::Level,
-            "Objects belong in a level",
-        )
+        can_place(bench.require_tab()?, &self.0)
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        let class = Class::named(&self.0).ok_or("There is no such class")?;
         bench.try_run(UseTool("tool.pen".to_owned()))?;
-        bench.active_tab()?.tooling.pen_encloses = Some(class.id);
+        bench.active_tab()?.tooling.pen_encloses = Some(self.0.clone());
         Ok(())
     }
 }

@@ -30,7 +30,7 @@ pub struct SceneStats {
 pub struct ObjectStats {
     pub address: Address,
     pub name: String,
-    pub type_name: &'static str,
+    pub type_name: String,
     /// The room that the object is, is under, or stands in.
     pub room: Option<NodeId>,
     /// The layer that the object is on, by itself or through a node above it.
@@ -83,7 +83,7 @@ impl SceneStats {
                 objects.push(ObjectStats {
                     address: address.clone(),
                     name: node.name.clone(),
-                    type_name: node.type_name(),
+                    type_name: node.type_name().to_owned(),
                     room: inherited.room.or_else(|| Some(plan.room_at(position)?.id)),
                     layer: inherited.layer.map(str::to_owned),
                     tag: match node.fields.get("tag") {

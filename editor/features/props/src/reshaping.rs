@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 use maquette_scene::{Address, Kind, Outline, Shape};
-use maquette_workbench::{edit::AnyEdit, objects::outline_of, tab::Tab};
+use maquette_workbench::{edit::AnyEdit, tab::Tab};
 
 use crate::{edits::shapes::SetOutline, points::Editing, state::PropState};
 
@@ -18,7 +18,7 @@ pub struct Reshaping<'a> {
 /// The node picked last or its outline, if that is a shape that can be seen and is not locked.
 pub fn shape_to_reshape(tab: &Tab) -> Option<Reshaping<'_>> {
     let active = tab.graph().find(tab.selection().active()?)?;
-    let placed = &tab.graph()[outline_of(tab.graph(), active).unwrap_or(active)];
+    let placed = &tab.graph()[tab.graph().outline_of(active).unwrap_or(active)];
     let Kind::Shape(shape) = &placed.node.kind else {
         return None;
     };

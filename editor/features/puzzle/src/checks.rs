@@ -5,7 +5,7 @@ pub mod stairs;
 use std::collections::BTreeMap;
 
 use maquette_puzzle::documents::{Fault, Level, level_of, levels};
-use maquette_scene::Slot;
+use maquette_scene::{Document, Slot};
 use maquette_workbench::{
     check::{Check, Checked, Problem, Severity},
     edits::structure::Delete,
@@ -15,6 +15,7 @@ use maquette_workbench::{
 };
 
 use self::stairs::Destinations;
+use crate::edits::cell_size::SetCellSize;
 
 /// The problems of each level, kept current by checking only the levels that change.
 #[derive(Default)]
@@ -66,7 +67,7 @@ impl Check for PuzzleProblems {
                         .review()
                         .into_iter()
                         .chain(stairs)
-                        .map(|fault| problem(&prefix, fault))
+                        .map(|fault| problem(document, &prefix, fault))
                         .collect(),
                 );
             }
@@ -75,6 +76,7 @@ impl Check for PuzzleProblems {
 }
 
 fn problem(
+    document: &Document,
     prefix: &str,
     Fault {
         severity,
@@ -85,6 +87,13 @@ fn problem(
 ) -> Problem {
     let is_spare = matches!(code, "extra_player" | "shared_cell" | "shared_fixture_cell")
         && node.own().is_some();
+    let cell = document
+        .resolve(&node)
+        .and_then(|layer| Some(layer.tiles()?.cell));
+    let side = cell.filter(|cell| cell.x == cell.y && cell.x != document.piece_grid().side);
+    let resize = side
+        .filter(|_| code == "tile_size")
+        .map(|cell| ("Use Its Cell Size", SetCellSize(cell.x).into()));
     Problem {
         select: None,
         severity: if severity == maquette_puzzle::Severity::Error {
@@ -95,7 +104,7 @@ fn problem(
         code,
         message: sentence(&format!("{prefix}{message}")),
         node,
-        fix: is_spare.then_some(("Delete", Delete.into())),
+        fix: is_spare.then_some(("Delete", Delete.into())).or(resize),
     }
 }
 

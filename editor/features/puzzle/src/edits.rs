@@ -1,5 +1,6 @@
 //! Edits to tile layers and tile sets, and placing entities among them.
 
+pub mod cell_size;
 pub mod shifting;
 
 use std::{collections::BTreeMap, sync::Arc};
@@ -13,7 +14,10 @@ use maquette_scene::{
 };
 use maquette_workbench::{
     edit::Edit,
-    edits::naming::{Names, file_stem},
+    edits::{
+        naming::{Names, file_stem},
+        objects::add_outline,
+    },
 };
 
 use super::{lifting::Lifted, state::WangBrush};
@@ -37,7 +41,7 @@ pub enum TileEdit {
     /// yet. A player moves any existing player instead.
     Entities {
         parent: Address,
-        class: &'static str,
+        class: String,
         fields: BTreeMap<String, Value>,
         cells: Vec<IVec2>,
     },
@@ -126,7 +130,7 @@ impl Edit for TileEdit {
             Self::Entities { class, .. } => {
                 return format!(
                     "Place {}",
-                    Class::named(class).map_or(*class, |class| class.title)
+                    Class::named(class).map_or(class.as_str(), |class| class.title())
                 );
             }
             Self::Wang { .. } => "Paint terrain",
@@ -281,9 +285,15 @@ fn place(
 ) -> Result<Option<NodeId>, EditError> {
     /// The most entities that are placed at once. Any more would be a slip of the fill tool.
     const MOST: usize = 4096;
-    let class = Class::named(class).ok_or(EditError::Gone)?;
+    let (class, grid) = (
+        &tx.class(class).ok_or(EditError::Gone)?.clone(),
+        tx.piece_grid(),
+    );
     if cells.len() > MOST {
-        return Err(invalid(class.title, "over 4,096 cannot be placed at once"));
+        return Err(invalid(
+            class.title(),
+            "over 4,096 cannot be placed at once",
+        ));
     }
     let siblings = Vec::from_iter(
         tx.children_of(parent)
@@ -292,12 +302,12 @@ fn place(
     );
     // The player cannot share a cell with a body, just as two fixtures cannot share one.
     let rank = |class: &Class| if class.id == "player" { 2 } else { class.level };
-    let occupants = siblings
-        .iter()
-        .filter(|(node, _)| node.piece().is_some_and(|other| rank(other) == rank(class)));
+    let occupants = siblings.iter().filter(|(node, _)| match node.piece() {
+        Some(other) => class.is_piece() && rank(other) == rank(class),
+        None => node.class().is_some_and(|other| other.id == class.id),
+    });
     let occupants = Vec::from_iter(
-        occupants
-            .map(|(node, address)| (Class::cell_at(node.transform.translation), address.own())),
+        occupants.map(|(node, address)| (grid.cell_at(node.transform.translation), address.own())),
     );
     let mut taken = rustc_hash::FxHashSet::from_iter(occupants.iter().map(|&(cell, _)| cell));
     let mut names = Names::among(siblings.iter().map(|(node, _)| node.name.clone()));
@@ -315,17 +325,21 @@ fn place(
     for &cell in cells.iter().filter(|&&cell| taken.insert(cell)) {
         let id = match player {
             Some(id) => tx
-                .edit(&id.into(), |node| {
-                    node.transform = Transform::at(Class::middle_of(cell))
-                })
+                .edit(&id.into(), |node| node.transform = grid.stand_in(cell))
                 .map(|()| id)?,
             None => {
-                let mut node = class.node(cell);
-                (node.name, node.fields) = (names.claim(class.title), fields.clone());
-                tx.insert_under(parent, node)?
+                let mut node = class
+                    .node()
+                    .with_transform(Transform::at(grid.middle_of(cell)));
+                (node.name, node.fields) = (names.claim(class.title()), fields.clone());
+                let id = tx.insert_under(parent, node)?;
+                add_outline(tx, id, None).map(|()| id)?
             }
         };
-        (last, player) = (Some(id), (class.id == "player").then_some(id));
+        (last, player) = (
+            Some(id),
+            (class.is_piece() && class.id == "player").then_some(id),
+        );
     }
     Ok(last)
 }
@@ -335,7 +349,7 @@ fn add_layer(tx: &mut Transaction, behind: Option<NodeId>) -> Result<NodeId, Edi
     let cell = like
         .as_ref()
         .and_then(|node| node.tiles())
-        .map_or(UVec2::splat(Class::CELL), |tiles| tiles.cell);
+        .map_or(UVec2::splat(tx.piece_grid().side), |tiles| tiles.cell);
     let parent = behind
         .and_then(|id| tx.parent_of(&id.into()))
         .map_or(NodeId::ROOT, |parent| parent.outermost());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, IVec2, Vec2, Vec3};
 use maquette_draw::{Body, Item};
 use maquette_geom::{Color, Sprites};
-use maquette_scene::{Class, Drawable, Tile, Tiles};
+use maquette_scene::{Drawable, Tile, Tiles};
 use maquette_workbench::{Workbench, scene_sync, tab::Tab};
 
 use super::{
@@ -74,14 +74,19 @@ fn items(tab: &Tab, layer: Layer, cell: IVec2) -> Vec<Item> {
                 maquette_puzzle::documents::level_of(tab.graph(), layer.slot),
                 layer.middle(cell),
             );
-            let drawable = Class::named(class).map(|class| {
-                let mut node = class.node(cell);
+            let (document, grid) = (tab.document(), tab.document().piece_grid());
+            let drawable = document.class(class).and_then(|class| {
+                let mut node = class.node();
                 node.fields.clone_from(fields);
+                let place = match class.is_piece() {
+                    true => grid.stand_in(cell).to_affine(),
+                    false => Affine3A::from_translation(grid.middle_of(cell)),
+                };
                 Drawable::of_entity(
+                    document,
                     class,
                     &node,
-                    "",
-                    raised(parent.world_from_node * node.transform.to_affine()),
+                    raised(parent.world_from_node * place),
                     OPACITY,
                 )
             });

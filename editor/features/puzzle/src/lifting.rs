@@ -50,7 +50,7 @@ pub struct Lifted {
 pub struct Copied {
     size: IVec2,
     stamps: Vec<(String, Stamp)>,
-    entities: Vec<(IVec2, &'static str, BTreeMap<String, Value>)>,
+    entities: Vec<(IVec2, String, BTreeMap<String, Value>)>,
 }
 
 /// The selected cells as a floating selection. It reuses the last one if nothing has been done
@@ -84,7 +84,7 @@ pub fn copy_cells(tab: &Tab) -> Option<Copied> {
     let entity = |placed: &&Placed| {
         Some((
             layers[0].cell_at(placed.world_from_node.translation.into()) - area.min,
-            placed.node.class()?.id,
+            placed.node.class()?.id.clone(),
             placed.node.fields.clone(),
         ))
     };
@@ -103,7 +103,7 @@ pub fn copy_cells(tab: &Tab) -> Option<Copied> {
         entities: entities
             .iter()
             .filter_map(entity)
-            .filter(|&(_, class, _)| class != "player")
+            .filter(|(_, class, _)| class != "player")
             .collect(),
     })
 }
@@ -136,7 +136,7 @@ impl Copied {
             let (parent, cell) = entity_site(view.tab, level, chosen.middle(corner + cell));
             TileEdit::Entities {
                 parent: parent.address.clone(),
-                class,
+                class: class.clone(),
                 fields: fields.clone(),
                 cells: vec![cell],
             }

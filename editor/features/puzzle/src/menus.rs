@@ -11,6 +11,7 @@ use crate::{
         levels::{GoToLevel, NewPuzzle, StepLevel},
         paint::{AddTileLayer, AddTileSet, UseLayoutTool},
     },
+    edits::cell_size::SetCellSize,
     preview::commands::{
         PlayNextLevel, Restart, ShowSolution, Solve, TakeSteps, TogglePlay, UndoStep,
     },
@@ -51,4 +52,5 @@ pub fn register(registry: &mut Registry) {
     );
     registry.script_command::<GoToLevel>();
     registry.script_command::<TakeSteps>();
+    registry.script_command::<SetCellSize>();
 }

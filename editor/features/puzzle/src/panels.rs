@@ -55,7 +55,7 @@ pub fn register(registry: &mut Registry) {
         }
     });
     registry.section(Region::Inspector, 80, |ui, bench, tab, out| {
-        if tab.tooling.mode.is::<TileMode>() && !is_on_piece(tab) {
+        if tab.tooling.mode.is::<TileMode>() && !is_on_entity(tab) {
             tile_set_ui(ui, tab, &mut bench.view_state(), out);
         }
     });
@@ -91,13 +91,13 @@ fn play_buttons_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyC
     }
 }
 
-fn is_on_piece(tab: &Tab) -> bool {
-    (tab.only_selected()).is_some_and(|slot| tab.graph()[slot].node.piece().is_some())
+fn is_on_entity(tab: &Tab) -> bool {
+    (tab.only_selected()).is_some_and(|slot| tab.graph()[slot].node.class().is_some())
 }
 
 /// Whether the palettes come before a selected piece's fields. They do while pieces are being
 /// placed, so that they stay put.
 fn has_palettes_first(tab: &Tab) -> bool {
     let state = tab.state::<TileModeState>();
-    !is_on_piece(tab) || state.tool.paints() && matches!(state.paint, Paint::Entity(..))
+    !is_on_entity(tab) || state.tool.paints() && matches!(state.paint, Paint::Entity(..))
 }

@@ -15,7 +15,7 @@ use maquette_puzzle::{
     documents::{Level, terrain_of},
 };
 use maquette_scene::{
-    Address, Class, Document, Drawable, Graph, History, Ids, Kind, PIXELS_PER_METRE, Slot,
+    Address, Document, Drawable, Graph, History, Ids, Kind, PIXELS_PER_METRE, PieceGrid, Slot,
 };
 use maquette_ui::Ui;
 use maquette_workbench::{
@@ -154,10 +154,14 @@ impl Play {
         self.draw();
     }
 
+    fn grid(&self) -> PieceGrid {
+        PieceGrid::of_root(&self.graph[Slot::ROOT].node.fields)
+    }
+
     fn player_position(&self) -> Vec3 {
         self.graph[self.top]
             .world_from_node
-            .transform_point3(Class::middle_of(self.world().player_cell()))
+            .transform_point3(self.grid().middle_of(self.world().player_cell()))
     }
 
     fn describe(&self, event: &Event) -> String {
@@ -176,7 +180,7 @@ impl Play {
 
     fn draw(&mut self) {
         self.smash_walls();
-        let world_from_level = self.graph[self.top].world_from_node;
+        let (world_from_level, grid) = (self.graph[self.top].world_from_node, self.grid());
         for index in 0..self.pieces.len() {
             let pose = pose_of(self.world(), PieceId(index));
             let (slot, drawn) = &mut self.pieces[index];
@@ -200,11 +204,13 @@ impl Play {
                     },
                     sinking,
                 );
-                Drawable::of_entity(
+                Drawable::of_piece(
                     class,
                     &placed.node,
                     state,
-                    world_from_level * Affine3A::from_translation(Class::middle_of(cell) + offset),
+                    world_from_level
+                        * grid.stand_in(cell).to_affine()
+                        * Affine3A::from_translation(offset),
                     placed.opacity,
                 )
             });

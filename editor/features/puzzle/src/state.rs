@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{Affine3A, IVec2, Vec2, Vec3};
 use maquette_puzzle::documents::{level_of, levels};
-use maquette_scene::{Address, Class, Document, Placed, ResourceId, Slot, Tiles, Value, WangSet};
+use maquette_scene::{Address, Document, Placed, ResourceId, Slot, Tiles, Value, WangSet};
 use maquette_workbench::{elements::Elements, tab::Tab, tool::View};
 use serde::{Deserialize, Serialize};
 
@@ -58,7 +58,7 @@ pub enum Paint {
     Stamp(Arc<Stamp>),
     Wang(WangBrush),
     /// A class, and the fields that differ from its defaults.
-    Entity(&'static str, BTreeMap<String, Value>),
+    Entity(String, BTreeMap<String, Value>),
 }
 
 /// One colour of one of a tile set's terrains.
@@ -222,9 +222,11 @@ pub fn active_layer(tab: &Tab) -> Option<Layer<'_>> {
 /// A level's entities, from back to front.
 pub fn entities_of(tab: &Tab, level: Slot) -> Vec<&Placed> {
     let graph = tab.graph();
-    let slots = tab
+    let own = tab
         .node_index()
-        .entities()
+        .marked()
+        .filter(|&slot| graph[slot].node.own_class().is_some());
+    let slots = (tab.node_index().entities().chain(own))
         .filter(|&slot| level == Slot::ROOT || level_of(graph, slot) == level);
     let mut entities = Vec::from_iter(slots.map(|slot| &graph[slot]));
     entities.sort_by_key(|placed| (placed.node.class().map(|class| class.level), placed.rank));
@@ -240,7 +242,9 @@ pub fn entity_site(tab: &Tab, level: Slot, point: Vec3) -> (&Placed, IVec2) {
         .unwrap_or(level)];
     (
         parent,
-        Class::cell_at(parent.world_from_node.inverse().transform_point3(point)),
+        tab.document()
+            .piece_grid()
+            .cell_at(parent.world_from_node.inverse().transform_point3(point)),
     )
 }
 

@@ -234,7 +234,7 @@ impl<'a> Wanted<'a> {
             let title = self
                 .node
                 .class()
-                .map_or("", |class| class.title)
+                .map_or("", |class| class.title())
                 .to_lowercase();
             packer.warn(format!("each {title} that names no blueprint gets a plain one, and will not look as it does in the editor"));
         }

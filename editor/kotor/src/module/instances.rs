@@ -259,7 +259,7 @@ impl List {
     pub fn node(&self, entry: &Struct) -> Node {
         let mut node = Node::new("", Kind::Entity(self.class.to_owned()))
             .with_transform(self.transform(entry));
-        let class = node.class().expect("every list's class is built in");
+        let class = Class::named(self.class).expect("every list's class is built in");
         for &(key, label, stored) in self.fields {
             let number = f64::from(entry.float(label));
             let value = match stored {
@@ -275,7 +275,7 @@ impl List {
         node.name = match node.text("tag").or(node.text(BLUEPRINT)) {
             Some(name) => name.to_owned(),
             None if self.pose == Pose::Camera => format!("Camera {}", entry.float("CameraID")),
-            None => class.title.to_owned(),
+            None => class.title().to_owned(),
         };
         node
     }

@@ -274,15 +274,16 @@ impl Keeper<'_> {
         let class_fields = placed
             .node
             .class()
+            .and_then(|class| Class::named(&class.id))
             .into_iter()
             .flat_map(|class| &class.fields[..]);
-        for field in class_fields {
+        for key in class_fields.map(|field| field.key.as_str()) {
             let is_stored = match List::of(&placed.node) {
-                Some(_) => !is_exceeded(Aspect::Field(field.key)),
-                None => [path::NUMBER, path::LINKS].contains(&field.key),
+                Some(_) => !is_exceeded(Aspect::Field(key)),
+                None => [path::NUMBER, path::LINKS].contains(&key),
             };
             if is_stored {
-                placeholder.fields.remove(field.key);
+                placeholder.fields.remove(key);
             }
         }
         placeholder.fields.remove(Class::OWN_MODEL);
@@ -369,6 +370,6 @@ fn has_usual_name(node: &Node, blueprint: &str) -> bool {
         Some(name) => node.name == name,
         None if node.is_a("camera") => node.name == format!("Camera {number}"),
         None if node.is_a(path::CLASS) => node.name == format!("Point {number}"),
-        None => node.class().is_some_and(|class| class.title == node.name),
+        None => node.class().is_some_and(|class| class.title() == node.name),
     }
 }

@@ -81,7 +81,7 @@ fn a_module_opens_whole_and_is_saved_untouched() {
     let classes = std::collections::BTreeSet::from_iter(
         graph
             .iter()
-            .filter_map(|(_, placed)| Some(placed.node.class()?.id)),
+            .filter_map(|(_, placed)| Some(placed.node.class()?.id.as_str())),
     );
     assert_eq!((classes.len(), document.rooms().len()), (13, 2));
     let room = document.rooms()[0];

@@ -14,6 +14,7 @@ use crate::{
     PieceKind, Plan, Terrain,
     sokoban::{self, Collection, Notes, Unread},
 };
+use maquette_scene::PieceGrid;
 
 /// The indices of plain floor and plain wall in our own tile set.
 const FLOOR: u32 = 0;
@@ -155,7 +156,7 @@ fn check_readable(collection: &Collection, written: &sokoban::Written) -> Result
 }
 
 fn add_level(tx: &mut Transaction, level: &sokoban::Level, origin: IVec2) -> Result<(), EditError> {
-    let corner = Tiles::new(UVec2::splat(Class::CELL)).corner(origin);
+    let corner = Tiles::new(UVec2::splat(PieceGrid::USUAL.side)).corner(origin);
     let mut top = Node::new(&level.title, Kind::Group).with_transform(Transform::at(corner));
     keep_notes(&level.notes, &mut top);
     let group = Value::Number(sokoban::GROUP.into());
@@ -180,7 +181,7 @@ fn add_plan(tx: &mut Transaction, title: &str, plan: &Plan, top: NodeId) -> Resu
         ("Floor", Terrain::Floor, FLOOR),
         ("Walls", Terrain::StrongWall, WALL),
     ] {
-        let mut tiles = Tiles::new(UVec2::splat(Class::CELL));
+        let mut tiles = Tiles::new(UVec2::splat(PieceGrid::USUAL.side));
         let mut cells = plan.terrain.iter().filter(|&&(_, found)| found == terrain);
         let filled = cells.try_for_each(|&(cell, _)| tiles.set(cell, Some(Tile::new(set, index))));
         filled.map_err(|reason| EditError::Invalid {
@@ -198,7 +199,8 @@ fn add_plan(tx: &mut Transaction, title: &str, plan: &Plan, top: NodeId) -> Resu
         };
         let mut node = Class::named(class)
             .expect("these classes are built in")
-            .node(piece.cell);
+            .node()
+            .with_transform(PieceGrid::USUAL.stand_in(piece.cell));
         node.fields
             .extend(kind.map(|kind| ("kind".to_owned(), Value::Text(kind.to_owned()))));
         tx.insert(Position::LastIn(entities), node)?;

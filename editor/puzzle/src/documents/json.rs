@@ -18,6 +18,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Level, levels};
 use crate::{Goal, Plan, Terrain};
+use maquette_scene::PIXELS_PER_METRE;
 
 #[derive(Serialize)]
 struct FileRecord<'a> {
@@ -267,7 +268,14 @@ fn set_json(
 }
 
 fn fields_json(fields: &BTreeMap<String, Value>) -> Json {
-    let json = |value: &Value| match value {
+    fields
+        .iter()
+        .map(|(key, value)| (key.clone(), value_json(value)))
+        .collect()
+}
+
+fn value_json(value: &Value) -> Json {
+    match value {
         Value::None => Json::Null,
         Value::Bool(flag) => json!(flag),
         &Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
@@ -276,9 +284,10 @@ fn fields_json(fields: &BTreeMap<String, Value>) -> Json {
         Value::Number(number) => json!(number),
         Value::Text(text) => json!(text),
         Value::Color(color) => json!(color),
-    };
-    fields
-        .iter()
-        .map(|(key, value)| (key.clone(), json(value)))
-        .collect()
+        Value::Point(offset) => {
+            json!([offset.x, -offset.y].map(|metres| metres * PIXELS_PER_METRE + 0.0))
+        }
+        Value::Node(address) => json!(address),
+        Value::List(items) => items.iter().map(value_json).collect(),
+    }
 }

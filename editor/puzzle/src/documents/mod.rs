@@ -8,17 +8,30 @@ mod json;
 mod pieces;
 mod terrain;
 
-use glam::{Affine3A, IVec2};
-use maquette_scene::{Address, Class, Document, Graph, Kind, Node, Slot, Value};
-
 use self::terrain::Ground;
+use crate::Finding;
+use crate::Goal;
+use crate::Options;
+use crate::PieceId;
+use crate::Plan;
+use crate::Severity;
+use crate::World;
+use glam::Affine3A;
+use glam::IVec2;
+use maquette_scene::Address;
+use maquette_scene::Document;
+use maquette_scene::Graph;
+use maquette_scene::Kind;
+use maquette_scene::Node;
+use maquette_scene::Slot;
+use maquette_scene::Value;
+
 pub use self::{
     build::{export_sokoban, import_sokoban, template},
     json::export_json,
     pieces::{group_of, piece_of},
     terrain::{TERRAIN_FIELD, TERRAINS, terrain_of},
 };
-use crate::{Finding, Goal, Options, PieceId, Plan, Severity, World};
 
 /// Marks a top-level group as a level.
 pub const LEVEL_FIELD: &str = "level";
@@ -120,9 +133,12 @@ impl<'a> Level<'a> {
             if let Kind::Tiles(tiles) = &placed.node.kind {
                 level.ground.add(document, placed, tiles, level_from_node);
             } else if let Some(kind) = piece_of(&placed.node) {
-                level
-                    .bare
-                    .add(Class::cell_at(level_from_node.translation.into()), kind);
+                level.bare.add(
+                    document
+                        .piece_grid()
+                        .cell_at(level_from_node.translation.into()),
+                    kind,
+                );
                 level.entities.push(slot);
             }
         }

@@ -21,7 +21,7 @@ pub fn piece_of(node: &Node) -> Option<PieceKind> {
         "Green" => Colour::Green,
         _ => Colour::Blue,
     };
-    Some(match class.id {
+    Some(match class.id.as_str() {
         "player" => PieceKind::Player,
         "box" => PieceKind::Box,
         "heavy_box" => PieceKind::HeavyBox,

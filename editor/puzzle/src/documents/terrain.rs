@@ -4,11 +4,20 @@
 //! overlap, the frontmost that is not floor counts, as it is what shows. A cell with no tile is floor if it lies
 //! within the box around everything; beyond that box is wall.
 
-use glam::{Affine3A, IVec2, UVec2};
-use maquette_scene::{Address, Class, Document, Placed, Tile, TileSource, Tiles, Value};
-
 use super::Fault;
-use crate::{Direction, Severity, Terrain};
+use crate::Direction;
+use crate::Severity;
+use crate::Terrain;
+use glam::Affine3A;
+use glam::IVec2;
+use glam::UVec2;
+use maquette_scene::Address;
+use maquette_scene::Document;
+use maquette_scene::Placed;
+use maquette_scene::Tile;
+use maquette_scene::TileSource;
+use maquette_scene::Tiles;
+use maquette_scene::Value;
 
 /// The field of a tile that says what ground it is.
 pub const TERRAIN_FIELD: &str = "terrain";
@@ -58,6 +67,8 @@ impl<'a> Ground<'a> {
         level_from_layer: Affine3A,
     ) {
         let (name, [width, height]) = (&placed.node.name, tiles.cell.to_array());
+        let grid = document.piece_grid();
+        let side = grid.side;
         let mut blame = |code, message| {
             self.faults.push(Fault {
                 severity: Severity::Error,
@@ -66,17 +77,19 @@ impl<'a> Ground<'a> {
                 node: placed.address.clone(),
             })
         };
-        if tiles.cell != UVec2::splat(Class::CELL) {
+        if tiles.cell != UVec2::splat(side) {
             blame(
                 "tile_size",
                 format!(
-                    "the layer “{name}” has {width}×{height} cells, and a puzzle's must be 16×16"
+                    "the layer “{name}” has {width}×{height} cells, and this puzzle's are {side}×{side}"
                 ),
             );
         } else if let Some(UVec2 { x, y }) = odd_size(document, &placed.address, tiles) {
             blame(
                 "tile_size",
-                format!("the layer “{name}” has {x}×{y} tiles, and a puzzle's must be 16×16"),
+                format!(
+                    "the layer “{name}” has {x}×{y} tiles, and this puzzle's are {side}×{side}"
+                ),
             );
         } else if !level_from_layer
             .matrix3
@@ -88,7 +101,7 @@ impl<'a> Ground<'a> {
             );
         } else {
             let origin =
-                Class::cell_at(level_from_layer.transform_point3(Class::middle_of(IVec2::ZERO)));
+                grid.cell_at(level_from_layer.transform_point3(grid.middle_of(IVec2::ZERO)));
             self.layers.push(Layer {
                 document,
                 address: &placed.address,
@@ -192,7 +205,7 @@ fn odd_size(document: &Document, layer: &Address, tiles: &Tiles) -> Option<UVec2
         .sets()
         .iter()
         .find_map(|&id| match document.tile_set(layer, id)?.source {
-            TileSource::Sheet { size, .. } if size != UVec2::splat(Class::CELL) => {
+            TileSource::Sheet { size, .. } if size != tiles.cell => {
                 tiles.iter().any(|(_, tile)| tile.set == id).then_some(size)
             }
             _ => None,

@@ -2,7 +2,7 @@
 
 use maquette_draw::{Grid, Motion, Primitive, RenderSceneId, SceneView, Shading, ViewId};
 use maquette_geom::Viewpoint;
-use maquette_ui::{Event, Routed, TextStyle, Tree};
+use maquette_ui::{Event, Routed, Tree};
 use maquette_workbench::{
     Workbench,
     assets::Assets,
@@ -147,7 +147,7 @@ impl Editor {
             rect: viewpoint.rect(),
             id,
         });
-        let mut shape_text = |text: &str| self.tree.shape(text, TextStyle::Small);
+        let mut shape_text = |text: &str, style| self.tree.shape(text, style);
         overlay(
             &self.bench,
             &mut Painter::new(

@@ -11,6 +11,7 @@ use maquette_workbench::{
         transform::{Nudge, RotateBy, ScaleBy},
     },
     edits::{
+        add::Primitive,
         fields::{SetField, SlideField},
         transform::{Move, Rotate, Scale},
     },
@@ -25,7 +26,7 @@ use crate::macros::steps::Step;
 /// The step that runs a command by its name, with an argument if it takes one.
 pub fn step_for(registry: &Registry, command: impl Into<AnyCommand>) -> Option<Step> {
     let command = command.into();
-    if let Some(action) = registry.find(|action| action.command == command) {
+    if let Some(action) = registry.find_running(&command) {
         return Some(Step::Command(action.name.to_owned()));
     }
     let (name, argument) = registry.spell(&command)?;
@@ -69,8 +70,12 @@ pub fn step_of_command(
         }
         _ if let Some(Add(primitive, pixel)) = command.downcast() => {
             let centred = Add(primitive.clone(), None).into();
-            let action = bench.registry.find(|action| action.command == centred)?;
-            AddAt(action.name.to_owned(), landing_of(bench, primitive, *pixel)).into()
+            let name = match (bench.registry.find_running(&centred), primitive) {
+                (Some(action), _) => action.name,
+                (None, Primitive::Object(class)) => class,
+                (None, _) => return None,
+            };
+            AddAt(name.to_owned(), landing_of(bench, primitive, *pixel)).into()
         }
         _ if let Some(turn) = command.downcast::<Rotate>()
             && is_usual(turn.pivot) =>

@@ -1,5 +1,7 @@
 //! The command palette, which finds any command by a few letters of its title.
 
+use std::borrow::Cow;
+
 use maquette_draw::Icon;
 use maquette_ui::{Key, Label, List, ListEvent, ListRow, ModalWindow, Style, TextField, Ui};
 use maquette_workbench::{
@@ -44,18 +46,39 @@ struct Palette {
     cursor: usize,
 }
 
+/// A command that the palette can list.
+struct Candidate {
+    menu: &'static str,
+    title: Cow<'static, str>,
+    icon: Option<Icon>,
+    command: AnyCommand,
+    /// Its action, unless it is offered only for this document.
+    action: Option<&'static Action>,
+}
+
 impl Palette {
-    /// The actions that match, best first. Of equally good ones, those that can run now come first.
-    fn matches(&self, bench: &Workbench) -> Vec<(&'static str, &'static Action)> {
+    /// The commands that match, best first. Of equally good ones, those that can run now come first.
+    fn matches(&self, bench: &Workbench) -> Vec<Candidate> {
         let query = self.query.trim().to_lowercase();
-        let scored = bench.registry.actions().filter_map(|(menu, action)| {
-            Some((
-                (
-                    distance(&query, menu, action)?,
-                    action.command.available(bench).is_err(),
-                ),
-                (menu, action),
-            ))
+        let actions = bench.registry.actions().map(|(menu, action)| Candidate {
+            menu,
+            title: action.title.into(),
+            icon: action.icon,
+            command: action.command.clone(),
+            action: Some(action),
+        });
+        let offers = bench.registry.menus().flat_map(|menu| {
+            menu.offers(bench).into_iter().map(|offer| Candidate {
+                menu: menu.title,
+                title: offer.title.into(),
+                icon: Some(offer.icon),
+                command: offer.command,
+                action: None,
+            })
+        });
+        let scored = actions.chain(offers).filter_map(|candidate| {
+            let is_unavailable = || candidate.command.available(bench).is_err();
+            Some(((distance(&query, &candidate)?, is_unavailable()), candidate))
         });
         let mut scored = Vec::from_iter(scored);
         scored.sort_by_key(|&(score, _)| score);
@@ -92,16 +115,25 @@ impl Modal for Palette {
                 .reveal(Some(self.cursor))
                 .unfocusable()
                 .show(ui, |ui, slot| {
-                    let (menu, action) = found[slot.index()];
-                    let reason = action.command.available(bench).err();
-                    let row = ListRow::new(action.name, action.title)
+                    let Candidate {
+                        menu,
+                        title,
+                        icon,
+                        command,
+                        action,
+                    } = &found[slot.index()];
+                    let key = (action.map(|action| action.name), title);
+                    let reason = command.available(bench).err();
+                    let row = ListRow::new(key, title)
                         .selected(slot.index() == self.cursor)
                         .muted(reason.is_some());
-                    row.icon(action.icon.unwrap_or(Icon::Dot), theme.colors.text_muted)
+                    row.icon(icon.unwrap_or(Icon::Dot), theme.colors.text_muted)
                         .show(ui, slot, |ui| {
                             Label::new(reason.unwrap_or(menu)).small().show(ui);
                             ui.spacer();
-                            if !action.bound_keys(&bench.settings).is_empty() {
+                            if let Some(action) = action
+                                && !action.bound_keys(&bench.settings).is_empty()
+                            {
                                 ui.key_cap(&action.shortcut(&bench.settings));
                             }
                         });
@@ -112,7 +144,7 @@ impl Modal for Palette {
             };
             chosen = row
                 .and_then(|row| found.get(row))
-                .map(|(_, action)| action.command.clone());
+                .map(|candidate| candidate.command.clone());
         });
         chosen
             .map(Ending::With)
@@ -120,10 +152,11 @@ impl Modal for Palette {
     }
 }
 
-/// How poorly an action matches a lower-case query, or `None` if it does not.
-fn distance(query: &str, menu: &str, action: &Action) -> Option<usize> {
-    let title = action.title.to_lowercase();
-    let all = format!("{} {title} {}", menu.to_lowercase(), action.name);
+/// How poorly a command matches a lower-case query, or `None` if it does not.
+fn distance(query: &str, candidate: &Candidate) -> Option<usize> {
+    let name = candidate.action.map_or("", |action| action.name);
+    let title = candidate.title.to_lowercase();
+    let all = format!("{} {title} {name}", candidate.menu.to_lowercase());
     let starts_a_word = |text: &str, part: &str| {
         text.split([' ', '.', '_', '('])
             .any(|word| word.starts_with(part))

@@ -81,9 +81,8 @@ impl SettingsDialog {
             Vec::from_iter(action.bound_keys(settings).iter().map(Shortcut::to_string)).join(", ")
         };
         let rival_of = |action: &Action| {
-            bench
-                .registry
-                .find(|other| action.conflicts_with(other, settings))
+            let mut others = bench.registry.actions().map(|(_, other)| other);
+            others.find(|other| action.conflicts_with(other, settings))
         };
         let is_found = |&(menu, action): &(&str, &'static Action)| {
             let text = format!("{menu} {} {}", action.title, keys_of(action)).to_lowercase();

@@ -340,7 +340,7 @@ fn card_ui(
     match event {
         CardEvent::Clicked => {}
         CardEvent::Activated if let Some(class) = class_at(&asset.path) => {
-            out.push(Add(Primitive::Object(class.id.to_owned()), None).into())
+            out.push(Add(Primitive::Object(class.to_owned()), None).into())
         }
         CardEvent::Activated if placer_for(bench, &asset.path).is_some() => {
             out.push(Link(Some(asset.path.clone())).into())

@@ -1,13 +1,15 @@
 //! The fields that everything selected has in common. An edit goes to all of them.
 
 use maquette_draw::Icon;
-use maquette_scene::{Class, Drawable, Kind, Layer, Resource, Workspace};
+use maquette_scene::{Address, Class, Drawable, Kind, Layer, Resource, Value, Workspace};
 use maquette_ui::{Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
     command::AnyCommand,
+    commands::steps::edit_nodes,
     edits::fields::SetCustomField,
     files::paths::file_name,
+    games::{GAME_FIELD, TargetGame, is_made_for},
     hooks::objection_to_field,
     mode::InspectorStyle,
     modes::arrange::ArrangeMode,
@@ -18,7 +20,7 @@ use maquette_workbench::{
     tab::Tab,
     units::{counted, grouped},
     widgets::{
-        controls::{action_row, advice, fact, filter_bar},
+        controls::{action_row, advice, fact, filter_bar, labelled},
         custom::{NewField, custom_fields_ui},
         fields::{name_ui, rows_ui},
     },
@@ -36,7 +38,7 @@ pub fn register(registry: &mut Registry) {
     });
     registry.section(Region::Inspector, 66, |ui, bench, tab, out| {
         if is_on_object(tab)
-            && tab.tooling.mode.is::<ArrangeMode>()
+            && (tab.tooling.mode.is::<ArrangeMode>() || tab.tooling.mode.is_flat())
             && passes_filter(bench, tab, "your fields")
         {
             own_fields_ui(ui, tab, &mut bench.view_state(), out);
@@ -136,6 +138,7 @@ fn document_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
                 out,
             );
         }
+        game_ui(ui, tab, out);
         fact(ui, "Nodes", &grouped(document.node_count()));
         let bounds = tab.graph().bounds();
         if !bounds.is_empty() {
@@ -159,6 +162,41 @@ fn document_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
         ui,
         "Select something in the viewport or the hierarchy to edit it here.",
     );
+}
+
+/// Lets the user say which game a level is for, so that its entities show that game's fields.
+fn game_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
+    let (document, games) = (tab.document(), tab.registry.all::<TargetGame>());
+    if document.workspace() != Workspace::Level || games.is_empty() {
+        return;
+    }
+    let titles = Vec::from_iter(
+        ["Your own game"]
+            .into_iter()
+            .chain(games.iter().map(|game| game.title)),
+    );
+    let chosen = games
+        .iter()
+        .position(|game| is_made_for(tab.registry, document, game.id));
+    let is_settled = games.iter().any(|game| (game.recognises)(document));
+    labelled(ui, "Made for", |ui| {
+        ui.disabled(
+            is_settled.then_some("It has files of that game in it"),
+            |ui| {
+                let picked = ui.drop_down(
+                    "Made for",
+                    &titles,
+                    Some(chosen.map_or(0, |index| index + 1)),
+                );
+                out.extend(picked.map(|index| {
+                    let id = index
+                        .checked_sub(1)
+                        .map(|index| Value::Text(games[index].id.to_owned()));
+                    edit_nodes(Address::root(), SetCustomField(GAME_FIELD.to_owned(), id))
+                }));
+            },
+        )
+    });
 }
 
 fn selection_ui(
@@ -197,10 +235,10 @@ fn selection_ui(
                 .is_some_and(|active| objection_to_field(tab, active, &property.key).is_some())
     };
     let shown = Vec::from_iter(tab.common().properties.iter().filter(|property| {
-        !is_left_out(property.section)
+        !is_left_out(property.section.as_str())
             && !is_reserved(property.key.as_str())
             && !is_forbidden(property)
-            && matches(&[&property.label, property.section])
+            && matches(&[&property.label, &property.section])
     }));
     // The regions that go with a field, if it has any.
     let regions = || {
@@ -226,7 +264,7 @@ fn selection_ui(
         let title = if is_identity {
             &identity_title(tab)
         } else {
-            section[0].section
+            &section[0].section
         };
         ui.section(title, |ui| {
             if is_identity {

@@ -47,7 +47,7 @@ pub struct Carried {
 #[derive(Clone)]
 enum Load {
     File(Linked<Document>),
-    Object(&'static str),
+    Object(String),
 }
 
 impl Assets {
@@ -59,8 +59,10 @@ impl Assets {
             .filter(|carried| !carried.is_dropped)?;
         Some((
             carried.pointer,
-            class_at(&carried.path)
-                .map_or_else(|| file_name(&carried.path), |class| class.title.to_owned()),
+            class_at(&carried.path).map_or_else(
+                || file_name(&carried.path),
+                |class| Primitive::Object(class.to_owned()).name().to_owned(),
+            ),
         ))
     }
 
@@ -86,7 +88,7 @@ impl Command for CarryAsset {
                     path: path.clone(),
                     tab,
                     pointer,
-                    load: class_at(&path).map(|class| Ok(Load::Object(class.id))),
+                    load: class_at(&path).map(|class| Ok(Load::Object(class.to_owned()))),
                     is_dropped: false,
                     snap: None,
                 });
@@ -205,7 +207,7 @@ fn follow_carried(bench: &mut Workbench) {
         }
         Ok(Load::Object(class)) => {
             _ = bench.try_run(revise(ShowGhost(
-                class,
+                class.clone(),
                 landing_of(bench, &Primitive::Object(class.to_owned()), Some(pointer)),
             )))
         }

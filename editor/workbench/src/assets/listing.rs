@@ -88,7 +88,12 @@ impl AssetKind {
 
 /// Lists the assets in and under a folder, the samples, and any of `others` that are not among
 /// those. Also returns whether the folder was too large to list in full.
-pub fn list(formats: &Formats, folder: &Path, others: &[PathBuf]) -> (Vec<Asset>, bool) {
+pub fn list(
+    formats: &Formats,
+    folder: &Path,
+    others: &[PathBuf],
+    own: &[Class],
+) -> (Vec<Asset>, bool) {
     let (mut assets, mut visited) = (Vec::new(), 0);
     let mut pending = VecDeque::from([(folder.to_owned(), 0)]);
     while let Some((inner, depth)) = pending.pop_front().filter(|_| visited < MOST_VISITED) {
@@ -112,15 +117,23 @@ pub fn list(formats: &Formats, folder: &Path, others: &[PathBuf]) -> (Vec<Asset>
         }
     }
     assets.extend(samples::paths().filter_map(sample));
-    assets.extend(Class::objects().iter().map(|class| Asset {
-        path: path_of(class),
-        name: class.title.to_owned(),
-        place: "Objects".to_owned(),
-        kind: AssetKind::Object,
-        is_from_elsewhere: false,
-        modified: None,
-        size: None,
-    }));
+    assets.extend(
+        own.iter()
+            .chain(
+                Class::objects()
+                    .iter()
+                    .filter(|class| own.iter().all(|it| it.id != class.id)),
+            )
+            .map(|class| Asset {
+                path: path_of(class),
+                name: class.title().to_owned(),
+                place: "Objects".to_owned(),
+                kind: AssetKind::Object,
+                is_from_elsewhere: false,
+                modified: None,
+                size: None,
+            }),
+    );
     assets.extend(maquette_assets::textures().map(|name| {
         let path = PathBuf::from(format!("{SAMPLE_PREFIX}{name}"));
         Asset {

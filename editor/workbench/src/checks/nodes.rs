@@ -18,7 +18,7 @@ pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
             problem(
                 Severity::Warning,
                 "unknown_class",
-                format!("is of the class `{class}`, which this Maquette does not know"),
+                format!("is of the class `{class}`, which is neither built in nor in this document's project"),
                 None,
             )
         }),

@@ -13,6 +13,7 @@ use crate::{
     ground::ground_now,
     menus::{Action, NamedCommand, ScriptInfo},
     modes::arrange::ArrangeMode,
+    tab::Tab,
     viewport::picking::landing_of,
     workbench::Workbench,
 };
@@ -46,14 +47,11 @@ impl NamedCommand for Add {
 impl Command for Add {
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
         let tab = bench.require_tab()?;
-        match self.0 {
+        match &self.0 {
             Primitive::Flat(_) | Primitive::Solid(_) => {
                 require(tab.tooling.mode.is::<ArrangeMode>(), IN_ARRANGE)
             }
-            Primitive::Object(_) => require(
-                tab.tooling.workspace == Workspace::Level,
-                "Objects belong in a level",
-            ),
+            Primitive::Object(class) => can_place(tab, class),
             Primitive::Group => Ok(()),
         }
     }
@@ -75,11 +73,17 @@ impl Command for Add {
 impl Add {
     /// The action that adds a primitive in the middle of the view. Its title is the primitive's name.
     pub fn action(name: &'static str, icon: Icon, primitive: Primitive) -> Action {
-        Action::new(name, primitive.name(), Self(primitive, None)).icon(icon)
+        // Actions are made once, at the start, so their few titles can last for ever.
+        Action::new(
+            name,
+            primitive.name().to_owned().leak(),
+            Self(primitive, None),
+        )
+        .icon(icon)
     }
 }
 
-/// Adds what the action with this name adds, at a point of the world.
+/// Adds what the action with this name adds, or an object of the user's class of this name, at a point of the world.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AddAt(pub String, pub Vec3);
 
@@ -87,19 +91,39 @@ impl NamedCommand for AddAt {
     const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
         name: "add.at",
         example: r#"("add.cube", (1, 0, 0))"#,
-        summary: "Adds a shape, a solid or an object at a point.",
+        summary: "Adds a shape, a solid or an object at a point. For a class of your own, give its name.",
     });
 }
 
 impl Command for AddAt {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let Self(name, at) = self;
-        let action = bench.registry.find(|action| action.name == name);
+        let action = bench.registry.find_named(name);
         match action.and_then(|action| action.command.downcast()) {
             Some(Add(primitive, _)) => bench.try_run(AddPrimitive(primitive.clone(), *at)),
+            None if bench
+                .require_tab()?
+                .document()
+                .own_classes()
+                .any(|class| class.id == *name) =>
+            {
+                bench.try_run(AddPrimitive(Primitive::Object(name.clone()), *at))
+            }
             None => Err(CommandError::Refused(format!(
                 "`{name}` adds nothing at a point"
             ))),
         }
     }
+}
+
+/// Says why an object of a class cannot be put in a tab's document, if it cannot.
+pub fn can_place(tab: &Tab, class: &str) -> Result<(), Reason> {
+    let document = tab.document();
+    require(document.class(class).is_some(), "There is no such class")?;
+    let suits = match tab.tooling.workspace {
+        Workspace::Level => true,
+        Workspace::TileMap => document.own_classes().any(|own| own.id == class),
+        Workspace::Prop | Workspace::Character => false,
+    };
+    require(suits, "Objects belong in a level")
 }

@@ -43,14 +43,14 @@ impl Primitive {
         matches!(self, Self::Object(class) if maquette_nav::Level::must_stand(class))
     }
 
-    pub fn name(&self) -> &'static str {
+    pub fn name(&self) -> &str {
         match self {
             Self::Flat(flat) => {
                 ["Rectangle", "Circle", "Triangle", "Hexagon", "Star", "Line"][*flat as usize]
             }
             Self::Solid(solid) => solid.name(),
             Self::Group => "Group",
-            Self::Object(class) => Class::named(class).map_or("Object", |class| class.title),
+            Self::Object(class) => Class::named(class).map_or(class, |class| class.title()),
         }
     }
 }

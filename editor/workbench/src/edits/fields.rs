@@ -85,7 +85,11 @@ impl Edit for SlideField {
             .ok_or(EditError::Gone)?;
         let range = match field.map(|field| field.of_type) {
             Some(FieldType::Number(unit)) => unit.range(),
-            _ => f64::MIN..=f64::MAX,
+            _ => {
+                let node = targets.active().and_then(|active| tx.resolve(active));
+                let of_class = node.and_then(|node| node.class()?.field(key)?.value_type.range());
+                of_class.unwrap_or(f64::MIN..=f64::MAX)
+            }
         };
         targets.iter().try_for_each(|address| {
             let slid = to + (number(tx, address).ok_or(EditError::Gone)? - from);

@@ -1,9 +1,10 @@
 //! Placing the objects of 3D levels.
 
-use glam::{Affine2, Quat, Vec3, vec2};
+use glam::{Affine2, Quat, Vec2, Vec3, vec2};
 use maquette_geom::{Color, Path, Pen, Transform};
 use maquette_scene::{
-    Class, EditError, Graph, Kind, Node, NodeId, Position, Selection, Shape, Transaction,
+    Class, EditError, Form, Graph, Kind, Node, NodeId, Outline, PIXELS_PER_METRE, Position,
+    Selection, Shape, Transaction, Workspace,
 };
 
 use crate::{
@@ -14,17 +15,17 @@ use crate::{
 
 /// Shows a faint object of a class at a point, while it is being dragged into place.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ShowGhost(pub &'static str, pub Vec3);
+pub struct ShowGhost(pub String, pub Vec3);
 
 impl Edit for ShowGhost {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
-        let id = place(tx, self.0, self.1, &Selection::default())?;
+        let id = place(tx, &self.0, self.1, &Selection::default())?;
         tx.edit(&id.into(), |node| node.opacity = GHOST_OPACITY)?;
         Ok(None)
     }
 
     fn title(&self, _: &Graph, _: &Selection) -> String {
-        title_of_drawing(self.0)
+        title_of_drawing(&self.0)
     }
 
     fn acts_on_selection(&self) -> bool {
@@ -34,7 +35,7 @@ impl Edit for ShowGhost {
 
 /// Adds an object of a class that has an outline, from a path in the world's XY plane, at a height.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Enclose(pub &'static str, pub Path, pub f32);
+pub struct Enclose(pub String, pub Path, pub f32);
 
 impl Edit for Enclose {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
@@ -49,12 +50,12 @@ impl Edit for Enclose {
             tx,
             class,
             centre.extend(*height),
-            outline,
+            Some(outline),
         )?]))
     }
 
     fn title(&self, _: &Graph, _: &Selection) -> String {
-        title_of_drawing(self.0)
+        title_of_drawing(&self.0)
     }
 
     fn acts_on_selection(&self) -> bool {
@@ -87,13 +88,7 @@ pub fn place(
     at: Vec3,
     selected: &Selection,
 ) -> Result<NodeId, EditError> {
-    let square = Path::polygon([
-        vec2(-1.0, -1.0),
-        vec2(1.0, -1.0),
-        vec2(1.0, 1.0),
-        vec2(-1.0, 1.0),
-    ]);
-    let id = insert(tx, class, at, square)?;
+    let id = insert(tx, class, at, None)?;
     let Some((address, node)) = selected
         .active()
         .and_then(|address| Some((address, tx.resolve(address)?)))
@@ -115,38 +110,70 @@ pub fn place(
     Ok(id)
 }
 
-/// Adds an object at the top level. `outline` is used only if its class has one.
-fn insert(tx: &mut Transaction, class: &str, at: Vec3, outline: Path) -> Result<NodeId, EditError> {
-    let class = Class::named(class).ok_or(EditError::Gone)?;
+/// Adds an object at the top level. If its class has an outline, that is `path` or else a square.
+fn insert(
+    tx: &mut Transaction,
+    class: &str,
+    at: Vec3,
+    path: Option<Path>,
+) -> Result<NodeId, EditError> {
+    let class = tx.class(class).ok_or(EditError::Gone)?.clone();
     let transform = Transform {
         rotation: Quat::from_rotation_x(-class.pitch.to_radians()),
         ..Transform::at(at + Vec3::Z * class.lift)
     };
-    let id = at_top_level(
-        tx,
-        class.title,
-        Kind::Entity(class.id.to_owned()),
-        transform,
-    )?;
-    if class.has_outline {
-        let color = class.tint.unwrap_or(Color::WHITE);
-        let shape = Shape {
-            fill: Some(color.faded(0.22)),
-            stroke: Some(color),
-            pen: Pen::round(0.05),
-            ..Shape::new(outline.into())
-        };
-        tx.insert(
-            Position::LastIn(id),
-            Node::new("Outline", Kind::Shape(shape)),
-        )?;
-    }
+    let id = at_top_level(tx, class.title(), Kind::Entity(class.id.clone()), transform)?;
+    add_outline(tx, id, path)?;
     Ok(id)
+}
+
+/// Gives an entity the shape that its class wants, if it wants one. That is `path`, or else a square.
+pub fn add_outline(
+    tx: &mut Transaction,
+    entity: NodeId,
+    path: Option<Path>,
+) -> Result<(), EditError> {
+    let class = tx.node(entity).and_then(|node| node.class());
+    let Some(class) = class.filter(|class| class.has_outline()) else {
+        return Ok(());
+    };
+    let (side, width) = match tx.workspace() {
+        Workspace::TileMap => (tx.piece_grid().metres(), PIXELS_PER_METRE.recip()),
+        _ => (2.0, 0.05),
+    };
+    let outline = match path {
+        Some(path) => path.into(),
+        None if class.form == Form::Box => Outline::Rectangle {
+            size: Vec2::splat(side),
+            corner_radius: 0.0,
+        },
+        None => {
+            let corners = [
+                vec2(-0.5, -0.5),
+                vec2(0.5, -0.5),
+                vec2(0.5, 0.5),
+                vec2(-0.5, 0.5),
+            ];
+            Path::polygon(corners.map(|corner| corner * side)).into()
+        }
+    };
+    let color = class.tint.unwrap_or(Color::WHITE);
+    let shape = Shape {
+        fill: Some(color.faded(0.22)),
+        stroke: Some(color),
+        pen: Pen::round(width),
+        ..Shape::new(outline)
+    };
+    tx.insert(
+        Position::FirstIn(entity),
+        Node::new("Outline", Kind::Shape(shape)),
+    )
+    .map(drop)
 }
 
 fn title_of_drawing(class: &str) -> String {
     format!(
         "Draw {}",
-        Class::named(class).map_or(class, |class| class.title)
+        Class::named(class).map_or(class, |class| class.title())
     )
 }

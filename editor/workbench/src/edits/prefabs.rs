@@ -1,6 +1,6 @@
 //! Placing linked files, and the edits that only instances have.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use glam::{Affine3A, Vec3};
 use maquette_draw::Icon;
@@ -74,11 +74,20 @@ impl Edit for PlaceInstance {
 
 /// Replaces the targets with an instance of the file that they have just been saved as, at its origin.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Substitute(pub Linked<Document>, pub Vec3);
+pub struct Substitute {
+    pub file: Linked<Document>,
+    pub origin: Vec3,
+    /// Where each of the replaced nodes is within the file.
+    pub parts: BTreeMap<Address, Address>,
+}
 
 impl Edit for Substitute {
     fn apply(&self, tx: &mut Transaction, graph: &Graph, targets: &Selection) -> Applied {
-        let Self(file, origin) = self;
+        let Self {
+            file,
+            origin,
+            parts,
+        } = self;
         let originals = own_tops(graph, targets)?;
         let id = place(tx, file, &Site::At(*origin))?;
         tx.relocate(
@@ -88,6 +97,7 @@ impl Edit for Substitute {
         originals
             .into_iter()
             .try_for_each(|original| tx.remove(original))?;
+        tx.redirect_references(|target| Some(Address::from(id).join(parts.get(target)?)))?;
         let name = Names::among(
             tx.children_of(&tx.parent_of(&id.into()).ok_or(EditError::Gone)?)
                 .iter()
@@ -161,11 +171,7 @@ impl NamedCommand for Unpack {
 
 impl Edit for Unpack {
     fn can_apply(&self, tab: &Tab) -> Result<(), Reason> {
-        let has_file = |address: &Address| {
-            tab.document()
-                .file_of(&address.outermost().into())
-                .is_some()
-        };
+        let has_file = |address: &Address| can_unpack(tab.document(), address.outermost());
         require(tab.selection().iter().any(has_file), "Select an instance")
     }
 
@@ -173,7 +179,7 @@ impl Edit for Unpack {
         let mut instances = Vec::from_iter(targets.iter().map(Address::outermost));
         // Two selected parts may belong to the same instance.
         let mut seen = FxHashSet::default();
-        instances.retain(|&id| tx.file_of(&id.into()).is_some() && seen.insert(id));
+        instances.retain(|&id| can_unpack(tx, id) && seen.insert(id));
         tx.unpack(&instances)?;
         Ok(Some(instances))
     }
@@ -218,7 +224,7 @@ pub fn extract_prefab(
     selection: &Selection,
     path: &Path,
     ids: &mut Ids,
-) -> Result<(Document, Vec3), EditError> {
+) -> Result<(Document, Vec3, BTreeMap<Address, Address>), EditError> {
     let slots = tops(graph, selection);
     let bounds: maquette_geom::Aabb = slots
         .iter()
@@ -230,7 +236,15 @@ pub fn extract_prefab(
         }
         _ => bounds.centre().with_z(bounds.min.z),
     };
-    let mut prefab = document.extract(&own_tops(graph, selection)?, ids)?;
+    let (mut prefab, copy_of) =
+        document.extract_with_addresses(&own_tops(graph, selection)?, ids)?;
+    let originals = slots
+        .iter()
+        .flat_map(|&top| graph.subtree(top))
+        .map(|slot| &graph[slot].address);
+    let parts = originals
+        .filter_map(|original| Some((original.clone(), copy_of(original)?)))
+        .collect();
     prefab.alter(|tx| {
         tx.edit(&Address::root(), |root| root.name = file_stem(path))?;
         let mut tops = Vec::from_iter(tx.children(NodeId::ROOT)).into_iter();
@@ -246,7 +260,7 @@ pub fn extract_prefab(
     } else {
         prefab.workspace()
     };
-    Ok((prefab.with_workspace(workspace), origin))
+    Ok((prefab.with_workspace(workspace), origin, parts))
 }
 
 pub fn place(
@@ -358,4 +372,9 @@ fn forget_stale_overrides(tx: &mut Transaction, address: &Address) -> Result<(),
         instance.retain_overrides(|part| file.resolve(part).is_some());
     }
     tx.edit(address, |node| node.kind = kind)
+}
+
+/// Whether a node is an instance whose file could be read.
+fn can_unpack(document: &Document, id: NodeId) -> bool {
+    document.instance_around(&id.into()).is_some() && document.file_of(&id.into()).is_some()
 }

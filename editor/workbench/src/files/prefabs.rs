@@ -114,16 +114,16 @@ fn save_prefab(bench: &mut Workbench, path: PathBuf) {
     bench
         .jobs
         .write(format!("Saving {name}"), bench.now, move || {
-            let saved = prefab.and_then(|(document, origin)| {
+            let saved = prefab.and_then(|(document, origin, parts)| {
                 // The rest of the document may use the file too, so it must not be overwritten.
                 Outputs::new(&whole, &path)?;
                 maquette_scene::save(&document, &path)?;
-                Ok((formats.reader().prefab(&path, None)?, origin))
+                Ok((formats.reader().prefab(&path, None)?, origin, parts))
             });
             or_alert(
                 saved,
                 format!("{name} was not saved"),
-                move |bench, (file, origin)| {
+                move |bench, (file, origin, parts)| {
                     bench
                         .tabs
                         .iter_mut()
@@ -140,7 +140,14 @@ fn save_prefab(bench: &mut Workbench, path: PathBuf) {
                         .tab()
                         .is_some_and(|tab| tab.id == id && tab.history().version() == version)
                     {
-                        bench.run(edit_nodes(selection, Substitute(file, origin)));
+                        bench.run(edit_nodes(
+                            selection,
+                            Substitute {
+                                file,
+                                origin,
+                                parts,
+                            },
+                        ));
                     }
                     bench.toast(Severity::Info, format!("Saved {name}"));
                 },

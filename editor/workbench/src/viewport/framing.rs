@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3};
 use maquette_geom::Camera;
-use maquette_scene::{Class, PIXELS_PER_METRE, Slot, Workspace};
+use maquette_scene::{PIXELS_PER_METRE, Slot, Workspace};
 
 use crate::{
     ground::walkmeshes_of, hooks::ViewportHook, tab::Tab, viewport::snapping::selection_hull,
@@ -33,7 +33,10 @@ pub(crate) fn framing_selection(tab: &Tab, mut camera: Camera, view_size: Vec2) 
 
 pub(crate) fn framing_all(tab: &Tab, mut camera: Camera, view_size: Vec2) -> Camera {
     if tab.tooling.workspace == Workspace::TileMap && camera.is_plan() {
-        let (graph, cell) = (tab.graph(), Class::middle_of(IVec2::ZERO) * 2.0);
+        let (graph, cell) = (
+            tab.graph(),
+            tab.document().piece_grid().middle_of(IVec2::ZERO) * 2.0,
+        );
         // An empty level gets room for a small one.
         let room = graph
             .bounds()

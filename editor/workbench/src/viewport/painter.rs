@@ -1,15 +1,16 @@
 //! Collects what is drawn over a viewport's scene.
 
 use glam::{Vec2, Vec3};
-use maquette_draw::{Primitive, Text};
+use maquette_draw::{Icon, Primitive, Text};
 use maquette_geom::{Color, Rect, Viewpoint};
+use maquette_ui::TextStyle;
 
 use crate::viewport::style::ViewportStyle;
 
 pub struct Painter<'a> {
     viewpoint: Viewpoint,
     style: &'a ViewportStyle,
-    shape_text: &'a mut dyn FnMut(&str) -> Text,
+    shape_text: &'a mut dyn FnMut(&str, TextStyle) -> Text,
     out: &'a mut Vec<Primitive>,
 }
 
@@ -33,7 +34,7 @@ impl<'a> Painter<'a> {
     pub fn new(
         viewpoint: Viewpoint,
         style: &'a ViewportStyle,
-        shape_text: &'a mut dyn FnMut(&str) -> Text,
+        shape_text: &'a mut dyn FnMut(&str, TextStyle) -> Text,
         out: &'a mut Vec<Primitive>,
     ) -> Self {
         Self {
@@ -121,6 +122,12 @@ impl<'a> Painter<'a> {
         }
     }
 
+    pub fn icon(&mut self, centre: Vec2, icon: Icon, color: Color) {
+        let text = (self.shape_text)(char::from(icon).encode_utf8(&mut [0; 4]), TextStyle::Icon);
+        let at = (centre - text.size() * 0.5).round();
+        self.out.push(Primitive::Text { at, text, color });
+    }
+
     pub fn label(&mut self, label: Label) {
         let (text, at, color) = match label {
             Label::Letter {
@@ -128,12 +135,12 @@ impl<'a> Painter<'a> {
                 text,
                 color,
             } => {
-                let text = (self.shape_text)(text);
+                let text = (self.shape_text)(text, TextStyle::Small);
                 let at = centre - text.size() * 0.5;
                 (text, at, color)
             }
             Label::Name { left, text, color } => {
-                let text = (self.shape_text)(&text);
+                let text = (self.shape_text)(&text, TextStyle::Small);
                 let at = (left - Vec2::Y * text.size().y * 0.5).round();
                 let plate = Rect::new(at, text.size().ceil()).expanded(self.style.px(2.0).round());
                 self.out.push(Primitive::rounded(
@@ -144,7 +151,7 @@ impl<'a> Painter<'a> {
                 (text, at, color)
             }
             Label::Readout { near, text } => {
-                let text = (self.shape_text)(&text);
+                let text = (self.shape_text)(&text, TextStyle::Small);
                 let padding = Vec2::new(self.style.px(8.0), self.style.px(4.0));
                 let (size, room) = ((text.size() + 2.0 * padding).ceil(), self.viewpoint.rect());
                 let corner = (near + self.style.px(18.0))

@@ -5,11 +5,7 @@ use maquette_geom::Ray;
 use maquette_scene::{Address, Drawable, Hit, Kind, Role, Slot};
 
 use crate::{
-    edits::add::Primitive,
-    ground::Ground,
-    objects::{model_owner, outline_of},
-    outline::TreeView,
-    tool::View,
+    edits::add::Primitive, ground::Ground, objects::model_owner, outline::TreeView, tool::View,
     workbench::Workbench,
 };
 
@@ -169,7 +165,7 @@ impl View<'_> {
                 if part.address.own().is_some()
                     && part
                         .parent
-                        .is_some_and(|above| outline_of(graph, above) == Some(hit.slot)) =>
+                        .is_some_and(|above| graph.outline_of(above) == Some(hit.slot)) =>
             {
                 part.parent
             }

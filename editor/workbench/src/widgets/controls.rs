@@ -11,7 +11,7 @@ use crate::{
     commands::steps::{Commit, RollBack, revise},
     edit::AnyEdit,
     menus::Action,
-    objects::class_icon,
+    objects::icon_of,
     units::Units,
     workbench::Workbench,
 };
@@ -161,7 +161,10 @@ pub fn node_icon(ui: &Ui, node: &Node) -> (Icon, Color) {
         Kind::Reference(_) => (Icon::Image, colors.icon_group),
         Kind::Tiles(_) => (Icon::Grid3x3, colors.icon_walkmesh),
         Kind::Sprite(_) => (Icon::Image, colors.icon_shape),
-        Kind::Entity(class) => (class_icon(class), colors.icon_entity),
+        Kind::Entity(_) => (
+            node.class().map_or(Icon::Package, icon_of),
+            colors.icon_entity,
+        ),
     }
 }
 

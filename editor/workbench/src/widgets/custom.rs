@@ -3,10 +3,10 @@
 use maquette_draw::Icon;
 use maquette_geom::Color;
 use maquette_scene::Value;
-use maquette_ui::{ColorField, NumberField, PushButton, Style, TextField, Ui};
+use maquette_ui::{ColorField, Label, NumberField, PushButton, Style, TextField, Ui};
 
 use super::controls::{command_for, labelled};
-use crate::{command::AnyCommand, edit::AnyEdit};
+use crate::{command::AnyCommand, edit::AnyEdit, widgets::values::summary};
 
 const TYPES: [&str; 4] = ["Text", "Number", "Switch", "Colour"];
 
@@ -32,6 +32,10 @@ pub fn custom_fields_ui<'a>(
             let set = |value| put(key, Some(value));
             out.extend(match value {
                 Value::None => None,
+                Value::Point(_) | Value::Node(_) | Value::List(_) => {
+                    Label::new(&summary(value)).muted().fill_width().show(ui);
+                    None
+                }
                 Value::Text(text) => TextField::new(key, text)
                     .show(ui)
                     .committed

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec4};
 use maquette_draw::Icon;
 use maquette_geom::Color;
-use maquette_scene::{Address, FieldType, Unit, Value, Workspace};
+use maquette_scene::{Address, ClassField, FieldType, Unit, Value, Workspace};
 use maquette_ui::{ColorField, Label, PushButton, Style, TextField, Ui};
 
 use super::controls::{Measure, command_for, has_large_text, labelled};
@@ -18,9 +18,10 @@ use crate::{
         objects::Orient,
     },
     hooks::objection_to_field,
-    properties::Property,
+    properties::{Property, PropertyType},
     tab::Tab,
     units::decimal,
+    widgets::values::{Item, ItemControl, ValueControls},
 };
 
 const AXES: [&str; 3] = ["X", "Y", "Z"];
@@ -28,7 +29,17 @@ const AXES: [&str; 3] = ["X", "Y", "Z"];
 /// Shows a row for each property. The axes of a vector share one, unless the text is too large for
 /// that.
 pub fn rows_ui(ui: &mut Ui, tab: &Tab, properties: &[&Property], out: &mut Vec<AnyCommand>) {
-    for row in properties.chunk_by(|a, b| a.label == b.label) {
+    for row in
+        properties.chunk_by(|a, b| a.label == b.label && a.axis.is_some() == b.axis.is_some())
+    {
+        if let PropertyType::OfClass(field) = &row[0].of_type {
+            let objection = tab
+                .selection()
+                .active()
+                .and_then(|active| objection_to_field(tab, active, &field.key));
+            ui.disabled(objection, |ui| class_field_ui(ui, tab, field, row[0], out));
+            continue;
+        }
         let is_spatial = matches!(
             tab.tooling.workspace,
             Workspace::Level | Workspace::Character
@@ -142,7 +153,10 @@ fn property_ui(ui: &mut Ui, tab: &Tab, property: &Property, out: &mut Vec<AnyCom
             .show(ui);
         change.map(|change| command_for(change, |color| edit(Value::Color(color))))
     };
-    let command = match (property.of_type, value) {
+    let PropertyType::Plain(of_type) = property.of_type else {
+        return;
+    };
+    let command = match (of_type, value) {
         (FieldType::Number(unit), &Value::Number(number)) => {
             number_ui(ui, tab, property, unit, number)
         }
@@ -236,6 +250,42 @@ fn number_ui(
     Some(command_for(change, |shown| {
         SetField::new(&property.key, Value::Number(measure.stored(shown)))
     }))
+}
+
+/// Shows a field of the selected entities' class.
+fn class_field_ui(
+    ui: &mut Ui,
+    tab: &Tab,
+    field: &ClassField,
+    property: &Property,
+    out: &mut Vec<AnyCommand>,
+) {
+    let controls = ValueControls {
+        field,
+        label: &property.label,
+        units: tab.units(),
+        is_mixed: property.is_mixed,
+    };
+    let change = controls.show(ui, &property.value, &mut |ui, index| {
+        for ItemControl(declare) in tab.registry.all() {
+            declare(
+                ui,
+                tab,
+                Item {
+                    field,
+                    index,
+                    value: &property.value,
+                },
+                out,
+            );
+        }
+    });
+    out.extend(change.map(|change| match change {
+        maquette_ui::Edit::Update(Value::Number(number)) => {
+            revise(SlideField(field.key.clone(), number))
+        }
+        change => command_for(change, |value| SetField::new(&field.key, value)),
+    }));
 }
 
 /// The field for the name of the document.

@@ -4,7 +4,7 @@ use maquette_ui::{MenuItem, Ui};
 
 use crate::{
     command::AnyCommand,
-    menus::{Action, Entry, Menu},
+    menus::{Action, Entry, Menu, Offer},
     panels::{Region, sections_ui},
     workbench::Workbench,
 };
@@ -13,7 +13,7 @@ pub fn entries_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Any
     for entry in &menu.entries {
         match entry {
             Entry::Command(actions, _) => {
-                for action in actions {
+                for action in *actions {
                     if action.is_after_separator {
                         ui.separator();
                     }
@@ -22,6 +22,19 @@ pub fn entries_ui(ui: &mut Ui, bench: &Workbench, menu: &Menu, out: &mut Vec<Any
             }
             Entry::Submenu(menu) => submenu_ui(ui, bench, menu, out),
             Entry::Separator => ui.separator(),
+            Entry::Offers(list) => {
+                for Offer {
+                    title,
+                    icon,
+                    command,
+                } in list(bench)
+                {
+                    let item = MenuItem::new(&title)
+                        .icon(icon)
+                        .disabled(command.available(bench).err());
+                    out.extend(item.show(ui).then_some(command));
+                }
+            }
             Entry::Dynamic(declare) => declare(ui, bench, out),
         }
     }

@@ -274,6 +274,9 @@ fn json_of(value: &Value) -> Json {
         }
         Value::Number(number) => (*number).into(),
         Value::Color(color) => color.to_string().into(),
+        Value::Point(offset) => offset.to_array().into(),
+        Value::Node(address) => address.to_string().into(),
+        Value::List(items) => items.iter().map(json_of).collect(),
         Value::Text(text) => match text.parse() {
             Ok(nested @ (Json::Array(_) | Json::Object(_))) if depth(&nested) <= DEEPEST => nested,
             _ => text.as_str().into(),

@@ -1,11 +1,19 @@
 //! The grid that a document has as a map.
 
-use glam::{IVec2, UVec2, Vec2, Vec3Swizzles};
-use maquette_geom::Rect;
-use maquette_scene::{Class, Graph, Kind, Placed, Slot, Tiles};
-
-use super::{cells::MOST_CELLS, kept};
+use super::cells::MOST_CELLS;
+use super::kept;
 use crate::plan::PIXELS_FROM_METRES;
+use glam::IVec2;
+use glam::UVec2;
+use glam::Vec2;
+use glam::Vec3Swizzles;
+use maquette_geom::Rect;
+use maquette_scene::Graph;
+use maquette_scene::Kind;
+use maquette_scene::PieceSet;
+use maquette_scene::Placed;
+use maquette_scene::Slot;
+use maquette_scene::Tiles;
 
 /// Cells along each side of the chunks of an infinite map.
 pub const CHUNK: i32 = 16;
@@ -34,7 +42,7 @@ impl Extent {
             .map(|cell| cell.clamp(UVec2::ONE, UVec2::splat(Tiles::LARGEST_CELL)))
             .filter(|&cell| layers().any(|layer| layer.cell == cell) || layers().next().is_none());
         let cell = (kept_cell.or(layers().next().map(|layer| layer.cell)))
-            .unwrap_or(UVec2::splat(Class::CELL));
+            .unwrap_or(UVec2::splat(PieceSet::SPRITE_SIDE));
 
         let filled = (layers().filter_map(Tiles::extent))
             .reduce(|[low, high], [min, max]| [low.min(min), high.max(max)]);

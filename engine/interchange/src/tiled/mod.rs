@@ -53,7 +53,7 @@ fn marking(outline: Outline, color: Color) -> Shape {
 
 /// What an object with no name is called. An export leaves such a name out again.
 fn stand_in_name<'a>(node: &'a Node, class: Option<&'a str>) -> &'a str {
-    (node.class().map(|class| class.title))
+    (node.class().map(|class| class.title()))
         .or(class)
         .unwrap_or("Object")
 }

@@ -63,6 +63,9 @@ pub fn spell(value: &Value) -> String {
         Value::Number(number) => number.to_string(),
         Value::Text(text) => text.clone(),
         Value::Color(color) => spell_color(*color),
+        Value::Point(offset) => format!("{},{},{}", offset.x, offset.y, offset.z),
+        Value::Node(address) => address.to_string(),
+        Value::List(items) => Vec::from_iter(items.iter().map(spell)).join(","),
     }
 }
 
@@ -144,7 +147,9 @@ fn evident_type(value: &Value) -> &'static str {
         Value::Number(number) if f64::from(number as i32) == number => "int",
         Value::Number(_) => "float",
         Value::Color(_) => "color",
-        Value::None | Value::Text(_) => "string",
+        Value::None | Value::Text(_) | Value::Point(_) | Value::Node(_) | Value::List(_) => {
+            "string"
+        }
     }
 }
 

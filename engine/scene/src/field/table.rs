@@ -5,7 +5,8 @@ use maquette_geom::{Cap, Color, FillRule, Join, Solid, Transform};
 
 use super::{Field, FieldType, Unit};
 use crate::{
-    Anchor, Class, GradientKind, Hands, Kind, Mesh, MeshSource, Node, Outline, Role, Shape, Value,
+    Anchor, GradientKind, Hands, Kind, Mesh, MeshSource, Node, Outline, PieceGrid, Role, Shape,
+    Value,
 };
 
 const RULES: &[&str] = &["Non-zero", "Even-odd"];
@@ -219,16 +220,14 @@ const CELL: Field = field(
     FieldType::Number(Unit::Whole),
     |node, axis| {
         node.piece().and(number(
-            Class::cell_at(node.transform.translation)[axis] as f32,
+            PieceGrid::of_piece(node).cell_at(node.transform.translation)[axis] as f32,
         ))
     },
     |node, axis, value| {
-        let mut cell = Class::cell_at(node.transform.translation);
+        let mut cell = PieceGrid::of_piece(node).cell_at(node.transform.translation);
         cell[axis] = value.number()?.round() as i32;
-        assign(
-            &mut node.transform.translation,
-            Some(Class::middle_of(cell)),
-        )
+        node.transform = PieceGrid::of_piece(node).stand_in(cell);
+        Some(())
     },
 );
 

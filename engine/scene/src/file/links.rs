@@ -8,7 +8,9 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use super::{FileError, Reader, read::read, read_text};
-use crate::{Document, Linked, Progress, sample_name};
+use crate::{
+    Class, Classes, Document, Linked, Look, Progress, Project, Resource, load_image, sample_name,
+};
 
 impl Reader<'_> {
     /// Reads a file that is to be placed in the document saved at `holder`.
@@ -37,6 +39,14 @@ pub struct Links<'a> {
     reading: Vec<PathBuf>,
     met_holder: bool,
     prefabs: FxHashMap<PathBuf, Arc<Document>>,
+    /// The projects that have been read, by their files.
+    projects: FxHashMap<PathBuf, Arc<Project>>,
+    /// The looks that have been read, by their files.
+    looks: FxHashMap<PathBuf, Resource>,
+    /// Whether looks are being read. The entities inside a look get none, since that might never end.
+    is_in_look: bool,
+    /// Whether the outermost file was written for an earlier version of its classes.
+    pub(super) is_migrated: bool,
 }
 
 impl<'a> Links<'a> {
@@ -48,6 +58,10 @@ impl<'a> Links<'a> {
             reading: holder.map(identity).into_iter().collect(),
             met_holder: false,
             prefabs: FxHashMap::default(),
+            projects: FxHashMap::default(),
+            looks: FxHashMap::default(),
+            is_in_look: false,
+            is_migrated: false,
         }
     }
 
@@ -58,6 +72,55 @@ impl<'a> Links<'a> {
             embedded: None,
             content,
         }
+    }
+
+    /// Puts a document in the project that its file is in, and links the looks of all its classes.
+    pub fn join_project(&mut self, document: &mut Document, file: &Path) {
+        let project = Project::file_for(file).map(|file| {
+            let read = |file: &PathBuf| Arc::new(Project::read(file));
+            self.projects.entry(file).or_insert_with_key(read).clone()
+        });
+        let of_project = project.iter().flat_map(|project| &project.classes);
+        let classes = of_project
+            .chain(document.carried_classes())
+            .flat_map(Classes::iter);
+        let looks = self.looks(classes);
+        document.alter(|tx| {
+            looks.into_iter().for_each(|look| tx.link_look(look));
+            tx.set_project(project);
+        });
+    }
+
+    /// Reads the pictures and the documents that classes look like.
+    pub fn looks<'c>(&mut self, classes: impl Iterator<Item = &'c Class>) -> Vec<Resource> {
+        if std::mem::replace(&mut self.is_in_look, true) {
+            return Vec::new();
+        }
+        // A look is not placed in the document, so it may well be that document, or place it.
+        let outer = (
+            std::mem::take(&mut self.prefabs),
+            self.met_holder,
+            self.reading.clone(),
+        );
+        self.reading = vec![PathBuf::new()];
+        let looks = Vec::from_iter(classes.filter_map(|class| {
+            let file = class.look.file()?;
+            if !self.looks.contains_key(file) {
+                let look = match class.look {
+                    Look::Tile { .. } => Resource::Image(load_image(file)),
+                    _ => Resource::Prefab(self.prefab(file.clone())),
+                };
+                self.looks.insert(file.clone(), look);
+            }
+            self.looks.get(file).cloned()
+        }));
+        (self.prefabs, self.met_holder, self.reading) = outer;
+        self.is_in_look = false;
+        looks
+    }
+
+    pub fn note_migration(&mut self, is_migrated: bool) {
+        self.is_migrated |= is_migrated && self.reading.len() == 1;
     }
 
     fn read_prefab(&mut self, path: &Path) -> Result<Arc<Document>, FileError> {
@@ -79,11 +142,13 @@ impl<'a> Links<'a> {
             ));
         }
         self.reading.push(key.clone());
-        let document = self
-            .reader
-            .foreign
-            .read_link(path)
-            .unwrap_or_else(|| read(&read_text(path)?, path, &Progress::default(), self));
+        let document = match self.reader.foreign.read_link(path) {
+            Some(foreign) => foreign.map(|mut document| {
+                self.join_project(&mut document, path);
+                document
+            }),
+            None => read_text(path).and_then(|text| read(&text, path, &Progress::default(), self)),
+        };
         self.reading.pop();
         let document = Arc::new(document?.with_file(Some(path)));
         self.prefabs.insert(key, document.clone());

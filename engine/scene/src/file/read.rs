@@ -11,7 +11,7 @@ use super::{
     links::Links,
     records::{FileRecord, options},
 };
-use crate::{Document, Kind, MeshSource, Node, NodeId, Progress, Resource, ResourceId};
+use crate::{Document, Kind, MeshSource, Node, NodeId, PieceGrid, Progress, Resource, ResourceId};
 
 pub(super) fn read(
     text: &str,
@@ -56,6 +56,9 @@ pub(super) fn read(
             return Err(source.error(id, format!("there is no image with the id {lost}")));
         }
     }
+    links.join_project(&mut document, path);
+    let root = file.nodes.iter().find(|record| record.id == NodeId::ROOT);
+    let grid = root.map_or(PieceGrid::USUAL, |root| PieceGrid::of_root(&root.fields));
     let mut ids = Vec::with_capacity(file.nodes.len());
     let mut seen = FxHashSet::default();
     for record in file.nodes {
@@ -66,7 +69,8 @@ pub(super) fn read(
             Err("another node has the same id".into())
         };
         checked.map_err(|cause| source.node_error(id, &node, cause))?;
-        node.snap_to_cell();
+        links.note_migration(document.bind(&mut node));
+        node.snap_to_cell(grid);
         if let Kind::Joint(joint) = &node.kind {
             node.transform = joint.clamp(node.transform);
         }

@@ -15,7 +15,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::resource::ResourceRecord;
 use self::{kind::KindRecord, room::RoomRecord};
-use crate::{Address, Kind, Node, NodeId, Room, Value, Workspace, node::OrderKey};
+use crate::{
+    Address, Kind, Node, NodeId, Room, Value, Workspace, node::OrderKey, value::is_default,
+};
 
 pub fn options() -> ron::Options {
     ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
@@ -57,7 +59,7 @@ pub struct NodeRecord {
     #[serde(default, skip_serializing_if = "is_default")]
     opacity: Option<f32>,
     #[serde(default, skip_serializing_if = "is_default")]
-    fields: BTreeMap<String, Value>,
+    pub fields: BTreeMap<String, Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     room: Option<RoomRecord>,
     /// Absent for a group.
@@ -122,12 +124,9 @@ impl NodeRecord {
                 .or((self.id != NodeId::ROOT).then_some(NodeId::ROOT)),
             order: OrderKey(self.order),
             mount: self.mount,
+            own_class: None,
         }
     }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 fn unless<T: PartialEq>(value: T, default: T) -> Option<T> {

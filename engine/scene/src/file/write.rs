@@ -29,8 +29,9 @@ pub fn to_text(document: &Document, file: Option<&Path>) -> String {
     let used = document.resources_in_use();
     if !used.is_empty() {
         text += "    resources: [\n";
-        for (id, resource) in document.resources().filter(|(id, _)| used.contains(id)) {
-            let record = ResourceRecord::new(id, resource, file);
+        let resources = document.resources().filter(|(id, _)| used.contains(id));
+        for record in resources.filter_map(|(id, resource)| ResourceRecord::new(id, resource, file))
+        {
             push_entry(&record, record.spread(), &mut text);
         }
         text += "    ],\n";

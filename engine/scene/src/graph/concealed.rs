@@ -11,7 +11,7 @@ const FAINT: f32 = 0.15;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Concealed {
     /// As [`Node::type_name`] gives them.
-    pub types: BTreeSet<&'static str>,
+    pub types: BTreeSet<String>,
     /// They stay as a faint trace, by which they can be picked.
     pub can_be_picked: bool,
 }
@@ -29,10 +29,10 @@ impl Concealed {
 
 impl Node {
     /// What a user would call it: a room, its class, or its kind.
-    pub fn type_name(&self) -> &'static str {
+    pub fn type_name(&self) -> &str {
         match &self.kind {
             _ if self.room.is_some() => "Room",
-            Kind::Entity(_) => self.class().map_or("Entity", |class| class.title),
+            Kind::Entity(_) => self.class().map_or("Entity", |class| class.title()),
             kind => kind.name(),
         }
     }

@@ -169,15 +169,13 @@ impl Drawable {
             Kind::Tiles(layer) => Some(Self::of_layer(document, placed, layer, before)),
             Kind::Sprite(tile) => Self::of_tile(document, placed, *tile),
             Kind::Entity(_) if placed.node.fields.contains_key(crate::Class::OWN_MODEL) => None,
-            Kind::Entity(_) => placed.node.class().map(|class| {
-                Self::of_entity(
-                    class,
-                    &placed.node,
-                    "",
-                    placed.world_from_node,
-                    placed.opacity,
-                )
-            }),
+            Kind::Entity(_) => Self::of_entity(
+                document.file_of(&placed.address.holder())?,
+                placed.node.class()?,
+                &placed.node,
+                placed.world_from_node,
+                placed.opacity,
+            ),
             Kind::Instance(_) => document
                 .file_at(placed.address.ids())
                 .is_none()

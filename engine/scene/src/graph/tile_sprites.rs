@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use glam::{Affine3A, IVec2, Vec2, Vec3};
-use maquette_geom::{Color, Rect, Sprite, Sprites};
+use glam::{Affine3A, IVec2, Vec2};
+use maquette_geom::{Bitmap, Color, Rect, Sprite, Sprites};
 
 use super::{Drawable, Placed};
-use crate::{Atlas, Class, Document, Kind, Node, Tile, Tiles, tiles::Chunk};
+use crate::{Atlas, Document, Kind, Node, Tile, Tiles, tiles::Chunk};
 
 /// Batches of sprites in one plane.
 #[derive(Debug, Default)]
@@ -34,8 +34,8 @@ impl TileSprites {
         self.bounds.contains(pixel) && self.batches().any(|batch| batch.covers(pixel))
     }
 
-    fn of_one(atlas: &Atlas, sprite: Sprite) -> Self {
-        let batch = Arc::new(Sprites::new(atlas.bitmap.clone(), [0; 3], vec![sprite]));
+    pub(super) fn of_one(bitmap: &Arc<Bitmap>, sprite: Sprite) -> Self {
+        let batch = Arc::new(Sprites::new(bitmap.clone(), [0; 3], vec![sprite]));
         Self {
             bounds: batch.bounds(),
             batches: [((0, 0), vec![batch])].into(),
@@ -103,9 +103,6 @@ impl PartialEq for TileSprites {
 }
 
 impl Drawable {
-    /// How far apart the levels that entities are drawn on lie, in metres.
-    pub const ENTITY_LEVEL: f32 = 0.001;
-
     pub(super) fn of_layer(
         document: &Document,
         placed: &Placed,
@@ -134,41 +131,17 @@ impl Drawable {
     pub(super) fn of_tile(document: &Document, placed: &Placed, tile: Tile) -> Option<Self> {
         let atlas = document.atlas(&placed.address, tile.set)?;
         Some(Self::of_tile_sprites(
-            TileSprites::of_one(atlas, atlas.sprite(tile, IVec2::ZERO)),
+            TileSprites::of_one(&atlas.bitmap, atlas.sprite(tile, IVec2::ZERO)),
             placed.world_from_node,
             Color::WHITE.faded(placed.opacity),
         ))
     }
 
-    /// An entity in one of its class's states, centred on a node's origin. An empty state is the
-    /// one that it starts in.
-    pub fn of_entity(
-        class: &Class,
-        node: &Node,
-        state: &str,
+    pub(super) fn of_tile_sprites(
+        tile_sprites: TileSprites,
         world_from_node: Affine3A,
-        opacity: f32,
+        color: Color,
     ) -> Self {
-        if let Some(drawable) = class.model_drawable(world_from_node, opacity) {
-            return drawable;
-        }
-        let (atlas, index) = class.sprite(node, state);
-        let frame = atlas.frame(index);
-        let sprite = Sprite {
-            at: -frame.size() / 2,
-            frame,
-            flip: Default::default(),
-        };
-        let raised = world_from_node
-            * Affine3A::from_translation(Vec3::Z * Self::ENTITY_LEVEL * f32::from(class.level));
-        Self::of_tile_sprites(
-            TileSprites::of_one(atlas, sprite),
-            raised,
-            Color::WHITE.faded(opacity),
-        )
-    }
-
-    fn of_tile_sprites(tile_sprites: TileSprites, world_from_node: Affine3A, color: Color) -> Self {
         Self::Sprites {
             tile_sprites: Arc::new(tile_sprites),
             world_from_local: world_from_node * Tiles::NODE_FROM_PIXELS,

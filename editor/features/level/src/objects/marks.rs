@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use maquette_geom::{Camera, Color};
 use maquette_scene::{Drawable, Placed, Slot, Value};
 use maquette_workbench::{
-    objects::{is_a, number, outline_of},
+    objects::{is_a, number},
     overlays::Overlay,
     tool::View,
     transform_target::rigid_frame,
@@ -28,7 +28,7 @@ pub const OVERLAYS: [Overlay; 4] = [SOUNDS, VOLUMES, FRUSTA, ROUTES];
 pub fn paint(view: &View, painter: &mut Painter) {
     let (tab, graph, style) = (view.tab, view.tab.graph(), view.style);
     let is_selected = |slot: &Slot| tab.selection().contains(&graph[*slot].address);
-    let marked = |class, overlay: Overlay| {
+    let marked = |class: &str, overlay: Overlay| {
         let mut slots = if overlay.is_shown(tab) {
             tab.objects_of(class)
         } else {
@@ -60,6 +60,13 @@ pub fn paint(view: &View, painter: &mut Painter) {
         .into_iter()
         .flat_map(|class| marked(class, VOLUMES))
     {
+        pen.volume(view, slot, |color| strong(slot, color));
+    }
+    let own = tab
+        .document()
+        .own_classes()
+        .filter(|class| class.has_outline());
+    for slot in own.flat_map(|class| marked(&class.id, VOLUMES)) {
         pen.volume(view, slot, |color| strong(slot, color));
     }
     for slot in marked("camera", FRUSTA) {
@@ -157,7 +164,9 @@ impl Pen<'_, '_> {
             world_from_local,
             stroke,
             ..
-        }) = outline_of(graph, slot).and_then(|outline| graph[outline].drawable.as_ref())
+        }) = graph
+            .outline_of(slot)
+            .and_then(|outline| graph[outline].drawable.as_ref())
         else {
             return;
         };

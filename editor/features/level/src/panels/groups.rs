@@ -54,7 +54,7 @@ pub struct GroupsView {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Heading {
     Room(String, NodeId),
-    Type(&'static str),
+    Type(String),
     Layer(String),
     /// The heading for objects that are in no room, or on no layer.
     Rest(&'static str),
@@ -223,7 +223,7 @@ impl GroupsView {
         }
         let (title, icon) = match heading {
             Heading::Room(name, _) => (name.as_str(), Icon::DoorOpen),
-            Heading::Type(name) => (*name, Icon::Shapes),
+            Heading::Type(name) => (name.as_str(), Icon::Shapes),
             Heading::Layer(name) => (name.as_str(), Icon::Layers),
             Heading::Rest(name) => (*name, Icon::CircleDashed),
         };
@@ -362,7 +362,7 @@ fn switches_ui(
         Heading::Type(name) => {
             let mut concealed = tab.graph().concealed().clone();
             let was_hidden = concealed.types.remove(name);
-            concealed.types.extend((!was_hidden).then_some(*name));
+            concealed.types.extend((!was_hidden).then(|| name.clone()));
             out.extend(
                 eye_ui(ui, &format!("every {name}"), !was_hidden)
                     .then(|| Conceal(concealed).into()),
@@ -419,7 +419,7 @@ fn groups(tab: &Tab, filter: &str) -> Vec<(Heading, Vec<Address>)> {
             .layer
             .clone()
             .map_or(Heading::Rest("On no layer"), Heading::Layer),
-        Grouping::Type | Grouping::Folder => Heading::Type(object.type_name),
+        Grouping::Type | Grouping::Folder => Heading::Type(object.type_name.clone()),
     };
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     // An empty heading is kept if the user can still act on it.
@@ -435,7 +435,7 @@ fn groups(tab: &Tab, filter: &str) -> Vec<(Heading, Vec<Address>)> {
                 .concealed()
                 .types
                 .iter()
-                .copied()
+                .cloned()
                 .map(Heading::Type),
         ),
         Grouping::Room | Grouping::Folder => Vec::new(),

@@ -219,7 +219,7 @@ fn stem_and_number(text: &str) -> (&str, u64) {
 fn cell<'a>(tab: &'a Tab, object: &'a ObjectStats, column: usize) -> Cell<'a> {
     match column {
         0 => Cell::Text(&object.name),
-        1 => Cell::Text(object.type_name),
+        1 => Cell::Text(&object.type_name),
         2 => Cell::Text(
             object
                 .room

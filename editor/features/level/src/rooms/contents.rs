@@ -91,7 +91,7 @@ impl RoomContents {
             };
             let mut place = after * before.inverse() * tx.world_from_node(&object.into());
             // A creature in a flipped room faces the other way, and is not itself mirrored.
-            if node.class().is_some_and(|class| !class.has_outline)
+            if node.class().is_some_and(|class| !class.has_outline())
                 && place.matrix3.determinant() < 0.0
             {
                 place.x_axis = -place.x_axis;

@@ -99,8 +99,15 @@ pub fn update_room_display(bench: &mut Workbench, pointer: Option<Vec2>) {
         let items = match &ghost {
             None => Vec::new(),
             Some((Held::Entry, site, _)) => {
-                let drawable = Class::named(ENTRY)
-                    .and_then(|class| class.model_drawable(Affine3A::IDENTITY, 1.0));
+                let drawable = Class::named(ENTRY).and_then(|class| {
+                    Drawable::of_entity(
+                        tab.document(),
+                        class,
+                        &class.node(),
+                        Affine3A::IDENTITY,
+                        1.0,
+                    )
+                });
                 ghost_items(drawable.as_slice(), *site, GHOST)
             }
             Some((Held::Piece(piece), site, _)) => {

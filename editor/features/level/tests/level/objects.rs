@@ -22,15 +22,15 @@ fn every_class_is_dragged_from_the_browser_onto_a_surface() {
     app.keys("A - Esc Shift+A");
     let bare = app.document_text();
     for class in Class::objects() {
-        app.fill("Search assets", &format!("objects {}", class.title));
+        app.fill("Search assets", &format!("objects {}", class.title()));
         let (from, to) = (
-            app.hover(&format!("Picture of {}", class.title)).unwrap(),
+            app.hover(&format!("Picture of {}", class.title())).unwrap(),
             app.pixel(Vec3::Z),
         );
         app.drag(Button::Left, from, to);
-        assert_eq!(app.selected(), [class.title]);
-        assert_near(app.position(class.title), Vec3::Z * (1.0 + class.lift));
-        assert!(app.node(class.title).drawable.is_some() && app.shows("Tag"));
+        assert_eq!(app.selected(), [class.title()]);
+        assert_near(app.position(class.title()), Vec3::Z * (1.0 + class.lift));
+        assert!(app.node(class.title()).drawable.is_some() && app.shows("Tag"));
         app.keys("Ctrl+Z");
         assert_eq!(app.document_text(), bare);
     }

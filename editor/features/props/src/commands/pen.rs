@@ -79,7 +79,7 @@ impl Command for FinishDraft {
                 closed: self.closed,
             }],
         };
-        match tab.tooling.pen_encloses {
+        match tab.tooling.pen_encloses.clone() {
             Some(class) => {
                 require(count >= 3, "an outline needs at least three points")?;
                 bench.edit(&Enclose(class, path, height), None)?;

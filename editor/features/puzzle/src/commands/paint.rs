@@ -8,7 +8,7 @@ use maquette_puzzle::{
     Terrain,
     documents::{level_of, terrain_of},
 };
-use maquette_scene::{Address, Class, ResourceId, Selection, Tile};
+use maquette_scene::{Address, ResourceId, Selection, Tile};
 use maquette_workbench::{
     Workbench,
     command::{Command, Recording},
@@ -151,8 +151,9 @@ impl Command for AddTileSet {
         let Some(path) = dialog.path(bench, &self.0, Self)? else {
             return Ok(());
         };
-        let layer = bench.tab().and_then(active_layer);
-        let size = layer.map_or(UVec2::splat(Class::CELL), |layer| layer.tiles.cell);
+        let tab = bench.require_tab()?;
+        let usual = UVec2::splat(tab.document().piece_grid().side);
+        let size = active_layer(tab).map_or(usual, |layer| layer.tiles.cell);
         bring_in(bench, path, read_picture, move |_, sheet| {
             TileEdit::AddSet(sheet, size)
         });
@@ -225,7 +226,7 @@ fn choose_paint(tab: &mut Tab, paint: Paint) {
     if tile.is_some()
         && tab
             .only_selected()
-            .is_some_and(|slot| tab.graph()[slot].node.piece().is_some())
+            .is_some_and(|slot| tab.graph()[slot].node.class().is_some())
     {
         tab.select(Selection::default());
     }

@@ -5,20 +5,22 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use glam::IVec2;
+use glam::UVec2;
 use maquette_draw::Icon;
 use maquette_geom::Bitmap;
-use maquette_scene::{Class, ResourceId, TileSet, Value};
-use maquette_ui::{Label, PushButton, Style, Ui};
+use maquette_scene::{Class, PieceGrid, ResourceId, TileSet, Value};
+use maquette_ui::{Label, NumberField, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
     command::AnyCommand,
+    objects::icon_of,
     tab::Tab,
-    widgets::controls::{action_button, action_row, buttons, labelled},
+    widgets::controls::{action_button, action_row, buttons, command_for, labelled},
 };
 
 use crate::{
     commands::paint::{ChooseLayer, ChoosePaint, ShowTileSet},
+    edits::cell_size::SetCellSize,
     palette::{PALETTE, palette_set},
     state::{Paint, TileModeState, WangBrush, active_layer, active_level, tile_layers},
 };
@@ -33,6 +35,7 @@ struct EntityButton {
 pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     ui.section("Tiles", |ui| {
         layer_ui(ui, bench, tab, out);
+        cell_size_ui(ui, tab, out);
         let Some((id, set)) = palette_set(tab) else {
             Label::new("Tiles come from a picture: a sheet of them, in rows.")
                 .muted()
@@ -105,6 +108,23 @@ fn layer_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>
     }
 }
 
+/// Shows the side of the cells, while the chosen layer has those that pieces stand in.
+fn cell_size_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
+    let side = tab.document().piece_grid().side;
+    if active_layer(tab).is_some_and(|layer| layer.tiles.cell == UVec2::splat(side)) {
+        labelled(ui, "Cells", |ui| {
+            let field = NumberField::new("Side of a cell", side.into())
+                .suffix(" px")
+                .decimals(0)
+                .step(1.0);
+            let change = field.range(1.0..=PieceGrid::LONGEST_SIDE.into()).show(ui);
+            out.extend(
+                change.map(|change| command_for(change, |side| SetCellSize(side.round() as u32))),
+            );
+        });
+    }
+}
+
 fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut Vec<AnyCommand>) {
     if set.terrains.is_empty() {
         return;
@@ -140,9 +160,28 @@ fn terrains_ui(ui: &mut Ui, tab: &Tab, id: ResourceId, set: &TileSet, out: &mut 
     });
 }
 
+/// Shows a button for each of the user's own classes.
+fn own_classes_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
+    if tab.document().own_classes().next().is_none() {
+        return;
+    }
+    buttons(ui, "own classes", |ui| {
+        for class in tab.document().own_classes() {
+            let is_chosen = matches!(&tab.state::<TileModeState>().paint, Paint::Entity(id, _) if *id == class.id);
+            let button = PushButton::new(class.title())
+                .icon(icon_of(class))
+                .small()
+                .selected(is_chosen);
+            let paint = || ChoosePaint(Paint::Entity(class.id.clone(), BTreeMap::new())).into();
+            out.extend(button.show(ui).clicked().then(paint));
+        }
+    });
+}
+
 fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     static BUTTONS: LazyLock<Vec<EntityButton>> =
         LazyLock::new(|| Class::pieces().iter().flat_map(buttons_for).collect());
+    own_classes_ui(ui, tab, out);
     let side = (ui.theme().button_height() / 16.0).ceil() * 16.0;
     ui.group("entities", Style::wrap().fill_width().gap(1.0), |ui| {
         for EntityButton {
@@ -181,27 +220,31 @@ fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
 /// since that decides how it looks.
 fn buttons_for(class: &'static Class) -> Vec<EntityButton> {
     let button = |title: String, fields: BTreeMap<String, Value>| {
-        let mut node = class.node(IVec2::ZERO);
+        let mut node = class.node();
         node.fields.clone_from(&fields);
         let (atlas, index) = class.sprite(&node, "");
         EntityButton {
             title,
-            paint: Paint::Entity(class.id, fields),
+            paint: Paint::Entity(class.id.clone(), fields),
             picture: Arc::new(atlas.picture(index, 4)),
         }
     };
-    let Some(field) = class.fields.iter().find(|field| !field.choices.is_empty()) else {
-        return vec![button(class.title.to_owned(), BTreeMap::new())];
+    let Some(field) = class
+        .fields
+        .iter()
+        .find(|field| !field.choices().is_empty())
+    else {
+        return vec![button(class.title().to_owned(), BTreeMap::new())];
     };
-    let of_choice = |&choice: &&str| {
+    let of_choice = |choice: &String| {
         let value = Some(Value::Text(choice.to_owned())).filter(|value| *value != field.default);
         button(
-            format!("{} ({choice})", class.title),
+            format!("{} ({choice})", class.title()),
             value
                 .map(|value| (field.key.to_owned(), value))
                 .into_iter()
                 .collect(),
         )
     };
-    field.choices.iter().map(of_choice).collect()
+    field.choices().iter().map(of_choice).collect()
 }

@@ -180,7 +180,7 @@ pub fn pick(view: &View, chosen: Layer, area: Area) -> Option<AnyCommand> {
     let is_one_cell = area.count() == 1;
     if let Some(entity) = entity_at(view, chosen, area.min).filter(|_| is_one_cell) {
         return Some(paint(Paint::Entity(
-            entity.node.class()?.id,
+            entity.node.class()?.id.clone(),
             entity.node.fields.clone(),
         )));
     }

@@ -210,7 +210,7 @@ fn painting(view: &View, layer: Layer, origin: IVec2, mut cells: Vec<IVec2>) -> 
             };
             TileEdit::Entities {
                 parent: site(origin).0.address.clone(),
-                class,
+                class: class.clone(),
                 fields: fields.clone(),
                 cells: cells.into_iter().map(|cell| site(cell).1).collect(),
             }

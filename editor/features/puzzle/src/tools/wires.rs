@@ -10,7 +10,7 @@ use maquette_puzzle::{
     PieceKind,
     documents::{group_of, piece_of},
 };
-use maquette_scene::{Address, Class, PIXELS_PER_METRE, Slot};
+use maquette_scene::{Address, Slot};
 use maquette_workbench::{
     command::AnyCommand,
     commands::steps::revise,
@@ -181,7 +181,7 @@ fn ends(view: &View) -> Vec<End> {
     {
         return Vec::new();
     }
-    let corner = Vec3::new(0.375, 0.375, 0.0) * Class::CELL as f32 / PIXELS_PER_METRE;
+    let corner = Vec3::new(0.375, 0.375, 0.0) * tab.document().piece_grid().metres();
     let ends = Vec::from_iter(
         entities_of(tab, active_level(tab))
             .into_iter()

@@ -7,14 +7,15 @@ mod playing;
 mod rearranging;
 mod seams;
 
-use std::sync::LazyLock;
-
-use glam::{IVec2, Vec3};
-use maquette_scene::{Class, Tile, Value};
+use crate::harness::Harness;
+use glam::IVec2;
+use glam::Vec3;
+use maquette_scene::PieceGrid;
+use maquette_scene::Tile;
+use maquette_scene::Value;
 use maquette_ui::Button;
 use maquette_workbench::registry::Registry;
-
-use crate::harness::Harness;
+use std::sync::LazyLock;
 
 /// An editor with only the features that these tests need.
 fn registry() -> &'static Registry {
@@ -34,7 +35,7 @@ const WALL: u32 = 3;
 const WEAK_WALL: u32 = 7;
 
 fn at([x, y]: [i32; 2]) -> Vec3 {
-    Class::middle_of(IVec2::new(x, y))
+    PieceGrid::USUAL.middle_of(IVec2::new(x, y))
 }
 
 impl Harness {
@@ -88,7 +89,7 @@ impl Harness {
     }
 
     fn cell(&self, name: &str) -> [i32; 2] {
-        Class::cell_at(self.position(name)).into()
+        PieceGrid::USUAL.cell_at(self.position(name)).into()
     }
 
     fn field(&self, name: &str, key: &str) -> Value {

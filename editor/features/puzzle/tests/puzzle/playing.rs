@@ -162,7 +162,7 @@ fn a_collection_has_a_list_of_levels_that_are_each_played_and_painted() {
         "{written}"
     );
     assert_eq!(
-        maquette_scene::Class::cell_at(second + super::at([0, 0])),
+        maquette_scene::PieceGrid::USUAL.cell_at(second + super::at([0, 0])),
         IVec2::new(11, 0)
     );
 }

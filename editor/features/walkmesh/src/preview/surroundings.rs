@@ -10,7 +10,7 @@ use maquette_feature_level::{
 use maquette_nav::Place;
 use maquette_scene::{Drawable, Graph, NodeId, Slot, Value};
 use maquette_workbench::{
-    objects::{is_a, number, outline_of},
+    objects::{is_a, number},
     scene_sync::SceneSync,
     tab::Tab,
 };
@@ -90,7 +90,7 @@ impl Surroundings {
         }
         let zones = graph
             .iter()
-            .filter(|&(slot, _)| outline_of(graph, slot).is_some());
+            .filter(|&(slot, _)| graph.outline_of(slot).is_some());
         Self {
             log: Vec::new(),
             rooms,
@@ -194,7 +194,7 @@ impl Zone {
             geometry,
             world_from_local,
             ..
-        }) = &graph[outline_of(graph, self.slot)?].drawable
+        }) = &graph[graph.outline_of(self.slot)?].drawable
         else {
             return None;
         };

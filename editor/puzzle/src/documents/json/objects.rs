@@ -31,9 +31,16 @@ pub(super) fn records(level: &Level, plan: &Plan, sets: &mut Sets) -> (Vec<Json>
     let mut objects = Vec::new();
     for slot in level.graph.subtree(level.top) {
         let placed = &level.graph[slot];
-        if is_object(&placed.node) {
-            let record = object(level, placed, sets);
-            let is_own = |class: &str| !Class::named(class).is_some_and(Class::is_piece);
+        let is_in_entity = level
+            .graph
+            .ancestors(slot)
+            .any(|above| level.graph[above].node.own_class().is_some());
+        if is_object(&placed.node) && (!is_in_entity || placed.node.class().is_some()) {
+            let mut record = object(level, placed, sets);
+            if placed.node.own_class().is_some() {
+                record["id"] = json!(placed.address);
+            }
+            let is_own = |class: &str| !level.document.class(class).is_some_and(Class::is_piece);
             match record["class"].as_str().is_some_and(is_own) {
                 true => entities.push(record),
                 false => objects.push(record),
@@ -44,12 +51,12 @@ pub(super) fn records(level: &Level, plan: &Plan, sets: &mut Sets) -> (Vec<Json>
 }
 
 fn piece(node: &Node, cell: IVec2) -> Option<Json> {
-    let class = node.class()?;
-    let mut fields = node.fields.clone();
-    fields.retain(|key, _| class.value(node, key).is_none());
-    let value = |key: &str| Some((key.to_owned(), class.value(node, key)?));
-    fields.extend(class.fields_of(node).filter_map(|field| value(field.key)));
-    Some(record(Some(class.id), node, cell, fields))
+    Some(record(
+        Some(&node.piece()?.id),
+        node,
+        cell,
+        node.fields_with_defaults(),
+    ))
 }
 
 /// Whether a node is something other than a piece or a layer.
@@ -72,15 +79,20 @@ fn object(level: &Level, placed: &Placed, sets: &mut Sets) -> Json {
     let set = tile.and_then(|tile| level.document.tile_set(&placed.address, tile.set));
     let of_tile = (tile.zip(set)).and_then(|(tile, set)| set.tile_fields.get(&tile.index));
     let mut fields = of_tile.cloned().unwrap_or_default();
-    fields.extend(node.fields.clone());
+    fields.extend(node.fields_with_defaults());
     let class = match (&node.kind, fields.get(CLASS_FIELD)) {
         (Kind::Entity(class), _) | (_, Some(Value::Text(class))) => Some(class.clone()),
         _ => None,
     };
 
     let level_from_world = level.world_from_level().inverse();
-    let level_from_node = level_from_world * placed.world_from_node;
-    let bounds = match (&node.kind, &placed.drawable) {
+    let outline = level
+        .graph
+        .find(&placed.address)
+        .and_then(|slot| level.graph.outline_of(slot));
+    let covering = outline.map_or(placed, |slot| &level.graph[slot]);
+    let level_from_node = level_from_world * covering.world_from_node;
+    let bounds = match (&covering.node.kind, &covering.drawable) {
         // A shape's form would add the width of its stroke.
         (Kind::Shape(shape), _) => {
             let path = shape.outline.path();
@@ -102,7 +114,7 @@ fn object(level: &Level, placed: &Placed, sets: &mut Sets) -> Json {
         pixels(vec2(bounds.min.x, -bounds.max.y)),
         pixels(bounds.size().truncate()),
     );
-    let cell = ((corner + size / 2.0) / f64::from(Class::CELL))
+    let cell = ((corner + size / 2.0) / f64::from(level.document.piece_grid().side))
         .floor()
         .as_ivec2();
 

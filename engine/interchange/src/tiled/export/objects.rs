@@ -1,22 +1,36 @@
 //! Shapes, sprites and entities, as objects.
 
-use glam::{Affine2, Vec2};
-use maquette_geom::{Color, Contour, Flip, Knot};
-use maquette_scene::{Class, Kind, Node, Outline, PIXELS_PER_METRE, Placed, Shape, Tile};
-
-use super::{Exporter, layers::Member, page_from_node, pixels, rounded, sets};
-use crate::{
-    plan::{self, PIXELS_FROM_METRES},
-    tiled::{
-        OBJECT_COLOR, alignment,
-        cells::Gid,
-        element::Element,
-        kept::{self, Fields},
-        marking,
-        original::Original,
-        stand_in_name,
-    },
-};
+use super::Exporter;
+use super::layers::Member;
+use super::page_from_node;
+use super::pixels;
+use super::rounded;
+use super::sets;
+use crate::plan;
+use crate::plan::PIXELS_FROM_METRES;
+use crate::tiled::OBJECT_COLOR;
+use crate::tiled::alignment;
+use crate::tiled::cells::Gid;
+use crate::tiled::element::Element;
+use crate::tiled::kept;
+use crate::tiled::kept::Fields;
+use crate::tiled::marking;
+use crate::tiled::original::Original;
+use crate::tiled::stand_in_name;
+use glam::Affine2;
+use glam::Vec2;
+use maquette_geom::Color;
+use maquette_geom::Contour;
+use maquette_geom::Flip;
+use maquette_geom::Knot;
+use maquette_scene::Kind;
+use maquette_scene::Node;
+use maquette_scene::Outline;
+use maquette_scene::PIXELS_PER_METRE;
+use maquette_scene::PieceSet;
+use maquette_scene::Placed;
+use maquette_scene::Shape;
+use maquette_scene::Tile;
 
 /// How far a polygon may stray from the curve that it stands for, in pixels.
 const TOLERANCE: f32 = 0.25;
@@ -73,7 +87,7 @@ impl Exporter<'_> {
                 let body = body.unwrap_or_else(|| {
                     // Defaults are spelled out, so that they can be seen and changed in Tiled.
                     for field in node.piece().iter().flat_map(|class| class.fields_of(node)) {
-                        (fields.entry(field.key.into())).or_insert_with(|| field.default.clone());
+                        (fields.entry(field.key.clone())).or_insert_with(|| field.default.clone());
                     }
                     self.entity(node, middle)
                 });
@@ -132,7 +146,7 @@ impl Exporter<'_> {
                 .add_for("Entities of unknown classes became points", node);
             return posed(at, Vec2::ZERO).with_children([Element::new("point")]);
         };
-        let size = Vec2::splat(Class::CELL as f32);
+        let size = Vec2::splat(PieceSet::SPRITE_SIDE as f32);
         sized(posed(at, size * Vec2::new(-0.5, 0.5)), size).with("gid", number)
     }
 

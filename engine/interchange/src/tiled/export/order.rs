@@ -1,11 +1,14 @@
 //! The order in which a layer lists its objects.
 
+use super::Exporter;
+use super::layers::Member;
+use crate::tiled::kept;
+use crate::tiled::kept::Fields;
 use glam::IVec2;
-use maquette_scene::{Class, Node};
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::{Exporter, layers::Member};
-use crate::tiled::kept::{self, Fields};
+use maquette_scene::Node;
+use maquette_scene::PieceGrid;
+use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 impl Exporter<'_> {
     /// The objects as their map listed them, with new ones last. `None` if they are not from a layer
@@ -34,7 +37,8 @@ impl Exporter<'_> {
         let level = |member: &Member| node(member).piece().map(|class| class.level);
         let mut topmost = FxHashMap::<IVec2, &Member>::default();
         let is_in_order = (members.iter().filter(|member| level(member).is_some())).all(|member| {
-            let cell = Class::cell_at(self.graph[member.slot].world_from_node.translation.into());
+            let cell = PieceGrid::of_piece(node(member))
+                .cell_at(self.graph[member.slot].world_from_node.translation.into());
             topmost.insert(cell, member).is_none_or(|under| {
                 level(under) <= level(member)
                     || id_of(node(under)).and(id_of(node(member))).is_some()

@@ -352,23 +352,23 @@ fn entity_set(first: u32, pictures: &mut Pictures, notes: &mut Notes) -> Element
         for node in variants(class) {
             let index = class.sprite(&node, "").1;
             tiles.entry(index).or_insert_with(|| {
-                let fields = properties::write(&node.fields, class.title, notes);
+                let fields = properties::write(&node.fields, class.title(), notes);
                 Element::new("tile")
                     .with("id", index)
-                    .with("type", class.id)
+                    .with("type", &class.id)
                     .with_children(fields)
             });
         }
     }
     let sheet = load_image(Path::new(PieceSet::built_in().sheet));
     let size = kept::picture_size(&sheet, None);
-    let grid = size.unwrap_or_default() / Class::CELL;
+    let grid = size.unwrap_or_default() / PieceSet::SPRITE_SIDE;
     let mark = Fields::from([(ENTITY_SET_PROPERTY.to_owned(), Value::Bool(true))]);
     Element::new("tileset")
         .with("firstgid", first)
         .with("name", "Entities")
-        .with("tilewidth", Class::CELL)
-        .with("tileheight", Class::CELL)
+        .with("tilewidth", PieceSet::SPRITE_SIDE)
+        .with("tileheight", PieceSet::SPRITE_SIDE)
         .with("tilecount", grid.element_product())
         .with("columns", grid.x)
         .with_children(properties::write(&mark, "Entities", notes))
@@ -378,17 +378,17 @@ fn entity_set(first: u32, pictures: &mut Pictures, notes: &mut Notes) -> Element
 
 /// An entity for each combination of a class's choices, with those nearest the defaults first.
 fn variants(class: &Class) -> Vec<Node> {
-    let mut nodes = vec![class.node(IVec2::ZERO)];
+    let mut nodes = vec![class.node()];
     for field in &class.fields {
         let choices = field
-            .choices
+            .choices()
             .iter()
-            .map(|&choice| Value::Text(choice.into()));
+            .map(|choice| Value::Text(choice.clone()));
         let so_far = nodes.len();
         for choice in choices.filter(|choice| *choice != field.default) {
             for place in 0..so_far {
                 let mut node = nodes[place].clone();
-                node.fields.insert(field.key.into(), choice.clone());
+                node.fields.insert(field.key.clone(), choice.clone());
                 nodes.push(node);
             }
         }

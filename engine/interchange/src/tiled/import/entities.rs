@@ -19,10 +19,11 @@ use maquette_scene::ClassField;
 use maquette_scene::FileError;
 use maquette_scene::Kind;
 use maquette_scene::Node;
+use maquette_scene::PieceGrid;
 use maquette_scene::PieceSet;
 use maquette_scene::Value;
 
-const CELL: Vec2 = Vec2::splat(Class::CELL as f32);
+const CELL: Vec2 = Vec2::splat(PieceSet::SPRITE_SIDE as f32);
 
 impl Importer<'_, '_> {
     /// Whether the map is one of our exports, or else has cells of the pieces' size and their telltale class.
@@ -63,7 +64,8 @@ impl Importer<'_, '_> {
         node: &mut Node,
     ) {
         let middle = pose.point(pose.size * Vec2::new(0.5, tile.map_or(0.5, |_| -0.5)));
-        let place = Class::middle_of(Class::cell_at((middle / PIXELS_FROM_METRES).extend(0.0)));
+        let grid = PieceGrid::USUAL;
+        let place = grid.middle_of(grid.cell_at((middle / PIXELS_FROM_METRES).extend(0.0)));
         node.kind = Kind::Entity(class.id.to_owned());
         node.transform = Transform::at(place);
 
@@ -71,8 +73,8 @@ impl Importer<'_, '_> {
         let of_tile = of_tile.unwrap_or_default();
         let is_exported = tile.is_some_and(|tile| self.sets.shows_entities(tile));
         for field in &class.fields {
-            if let Some(value) = of_tile.get(field.key) {
-                (node.fields.entry(field.key.into())).or_insert_with(|| value.clone());
+            if let Some(value) = of_tile.get(&field.key) {
+                (node.fields.entry(field.key.clone())).or_insert_with(|| value.clone());
             }
             self.type_field(whole, class, field, is_exported, node);
         }
@@ -106,7 +108,7 @@ impl Importer<'_, '_> {
         is_exported: bool,
         node: &mut Node,
     ) {
-        let Some(given) = node.fields.get(field.key) else {
+        let Some(given) = node.fields.get(&field.key) else {
             return;
         };
         // A property that was given no type in Tiled is text.
@@ -117,16 +119,16 @@ impl Importer<'_, '_> {
         match field.accept(number.as_ref().unwrap_or(given)) {
             // An export spells out the defaults, which an entity leaves unsaid.
             Some(value) if is_exported && value == field.default => {
-                _ = node.fields.remove(field.key)
+                _ = node.fields.remove(&field.key)
             }
             Some(value) if number.is_some() => {
-                node.fields.insert(field.key.into(), value);
+                node.fields.insert(field.key.clone(), value);
                 let key = format!("type.{}", field.key);
                 kept::put(&mut node.fields, &key, Value::Text("string".into()));
             }
             Some(_) => {}
             None => {
-                let (key, title) = (field.key, class.title);
+                let (key, title) = (&field.key, class.title());
                 let what = format!("A `{key}` that a {title} cannot have counts as the default");
                 self.note(&what, object);
             }

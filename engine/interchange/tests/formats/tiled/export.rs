@@ -12,6 +12,7 @@ use maquette_scene::{
 
 use super::{EVERYTHING, assert_noted, cells, folder, layer, load, map, map_of_data};
 use crate::folder::{Folder, assert_same_boxes, boxes, named, outline};
+use maquette_scene::PieceGrid;
 
 const PUZZLE: &str = r#"(version: 1, workspace: Puzzle,
     nodes: [
@@ -31,7 +32,10 @@ pub fn puzzle(entities: impl IntoIterator<Item = Node>) -> Document {
 }
 
 pub fn entity(class: &str, x: i32, y: i32) -> Node {
-    Class::named(class).unwrap().node(IVec2::new(x, y))
+    Class::named(class)
+        .unwrap()
+        .node()
+        .with_transform(PieceGrid::USUAL.stand_in(IVec2::new(x, y)))
 }
 
 pub fn add(document: &mut Document, parent: NodeId, nodes: impl IntoIterator<Item = Node>) {

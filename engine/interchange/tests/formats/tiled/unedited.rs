@@ -1,13 +1,20 @@
 //! What the user has not edited comes back as it was.
 
-use std::collections::BTreeMap;
-
+use super::assert_noted;
+use super::export::edit;
+use super::folder;
+use super::map;
+use crate::folder::Folder;
+use crate::folder::named;
 use glam::Vec3;
 use maquette_interchange::save;
-use maquette_scene::{Class, Document, Node, NodeId, Position, Value};
-
-use super::{assert_noted, export::edit, folder, map};
-use crate::folder::{Folder, named};
+use maquette_scene::Document;
+use maquette_scene::Node;
+use maquette_scene::NodeId;
+use maquette_scene::PieceGrid;
+use maquette_scene::Position;
+use maquette_scene::Value;
+use std::collections::BTreeMap;
 
 const SET: &str = r#"<tileset name="Own" tilewidth="4" tileheight="4"><image source="../sheet.png"/>
     <tile id="1"><properties><property name="terrain" value="wall"/>
@@ -108,7 +115,7 @@ fn objects_sets_and_templates_come_back_by_any_route() {
 fn an_edit_changes_only_its_own_object() {
     let (folder, mut document) = project();
     edit(&mut document, "P", |node| {
-        node.transform.translation = Class::middle_of((2, 3).into())
+        node.transform.translation = PieceGrid::USUAL.middle_of((2, 3).into())
     });
     edit(&mut document, "Key", |node| {
         node.fields

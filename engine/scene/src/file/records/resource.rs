@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{is_default, tiles::TileSetRecord, unless};
 use crate::{
-    Address, Bone, Clip, Easing, Keys, Layer, Material, NodeId, Resource, ResourceId, Skin,
-    Surface, Surfaces, Track,
+    Address, Bone, Class, Clip, Easing, Enum, Keys, Layer, Material, NodeId, Resource, ResourceId,
+    Skin, Surface, Surfaces, Track,
     file::links::{self, Links},
+    project::own_classes,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -83,6 +84,11 @@ pub enum ResourceRecord<'a> {
         id: ResourceId,
         layers: Vec<Layer>,
     },
+    Classes {
+        #[serde(default, skip_serializing_if = "is_default")]
+        enums: Vec<Enum>,
+        classes: Vec<Class>,
+    },
     Opaque {
         id: ResourceId,
         name: String,
@@ -102,9 +108,16 @@ pub struct TrackRecord {
 }
 
 impl<'a> ResourceRecord<'a> {
-    /// Links are spelled from the folder of `file`.
-    pub fn new(id: ResourceId, resource: &'a Resource, file: Option<&Path>) -> Self {
-        match resource {
+    /// Links are spelled from the folder of `file`. A project has no record.
+    pub fn new(id: ResourceId, resource: &'a Resource, file: Option<&Path>) -> Option<Self> {
+        Some(match resource {
+            Resource::Project(_) => return None,
+            Resource::Classes(classes) => {
+                let relative =
+                    classes.with_paths(|path| links::spell(file, Path::new(path)).into());
+                let (enums, classes) = relative.to_parts();
+                Self::Classes { enums, classes }
+            }
             Resource::Material(material) => Self::Material {
                 id,
                 name: material.name.clone(),
@@ -182,22 +195,24 @@ impl<'a> ResourceRecord<'a> {
                     tracks: clip.tracks.iter().cloned().map(record).collect(),
                 }
             }
-        }
+        })
     }
 
     pub fn id(&self) -> ResourceId {
-        let (Self::Material { id, .. }
-        | Self::Geometry { id, .. }
-        | Self::Image { id, .. }
-        | Self::Prefab { id, .. }
-        | Self::Skin { id, .. }
-        | Self::Bookmark { id, .. }
-        | Self::Clip { id, .. }
-        | Self::Surfaces { id, .. }
-        | Self::Layers { id, .. }
-        | Self::Opaque { id, .. }
-        | Self::TileSet(TileSetRecord { id, .. })) = self;
-        *id
+        match *self {
+            Self::Classes { .. } => ResourceId::CLASSES,
+            Self::Material { id, .. }
+            | Self::Geometry { id, .. }
+            | Self::Image { id, .. }
+            | Self::Prefab { id, .. }
+            | Self::Skin { id, .. }
+            | Self::Bookmark { id, .. }
+            | Self::Clip { id, .. }
+            | Self::Surfaces { id, .. }
+            | Self::Layers { id, .. }
+            | Self::Opaque { id, .. }
+            | Self::TileSet(TileSetRecord { id, .. }) => id,
+        }
     }
 
     /// How many of its outermost levels are written with one element to a line.
@@ -208,6 +223,7 @@ impl<'a> ResourceRecord<'a> {
             | Self::Clip { .. }
             | Self::Surfaces { .. }
             | Self::Layers { .. }
+            | Self::Classes { .. }
             | Self::TileSet(_) => 2,
             Self::Material { .. }
             | Self::Image { .. }
@@ -223,7 +239,8 @@ impl<'a> ResourceRecord<'a> {
             Self::Material { placement, .. } if !placement.is_valid() => return Err("a texture's placement needs finite numbers and a scale that is not zero".into()),
 Self::Material { name, color, texture, sampling, placement, emission, lightmap, .. } => Resource::Material(Material { name, color, texture, sampling, placement, emission: emission.unwrap_or(Color::BLACK), lightmap }),
 Self::Surfaces { rows, .. } => Resource::Surfaces(Arc::new(Surfaces { rows })),
-Self::Layers { layers, .. } => Resource::Layers(layers.into()),
+Self::Classes { enums, classes } => Resource::Classes(own_classes(enums, classes, file).map_err(|(_, cause)| cause)?.into()),
+            Self::Layers { layers, .. } => Resource::Layers(layers.into()),
 Self::Opaque { name, data, .. } => Resource::Opaque { name, bytes: from_base64(&data)? },
 Self::Geometry {
                 positions,

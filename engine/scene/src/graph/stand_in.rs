@@ -1,23 +1,38 @@
-//! The look of a class that stands freely in 3D.
+//! The built-in models that stand in for entities.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use glam::{Affine3A, Vec2};
 use maquette_geom::{Color, Texture, TriMesh};
 
-use crate::{Address, Drawable, Graph, Progress, load};
+use crate::{Address, Drawable, Graph, Progress, load, sample_name};
 
 /// A document's meshes as one, so that an entity is one thing to draw and to pick.
-#[derive(Debug)]
-pub(super) struct Model {
+#[derive(Clone, Debug)]
+pub(super) struct StandIn {
     mesh: Arc<TriMesh>,
     /// The document has at most one.
     texture: Option<Texture>,
 }
 
-impl Model {
-    /// One that has poses takes the first.
-    pub fn load(path: &str) -> Option<Self> {
+impl StandIn {
+    /// The model of the sample at a path. Each is read only once.
+    pub fn named(path: &str) -> Option<Self> {
+        static LOADED: Mutex<BTreeMap<String, Option<StandIn>>> = Mutex::new(BTreeMap::new());
+        let loaded = || LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = loaded().get(path).cloned();
+        known.unwrap_or_else(|| {
+            let model = sample_name(Path::new(path)).and_then(|_| Self::load(path));
+            loaded().entry(path.to_owned()).or_insert(model).clone()
+        })
+    }
+
+    /// A document that has poses takes the first.
+    fn load(path: &str) -> Option<Self> {
         let mut document = load(Path::new(path), &Progress::default()).ok()?;
         let pose = document
             .clips_of(&Address::root())
@@ -70,12 +85,12 @@ impl Model {
         })
     }
 
-    pub fn drawable(&self, world_from_local: Affine3A, color: Color) -> Drawable {
+    pub fn drawable(self, world_from_local: Affine3A, color: Color) -> Drawable {
         Drawable::Mesh {
-            mesh: self.mesh.clone(),
+            mesh: self.mesh,
             world_from_local,
             color,
-            texture: self.texture.clone(),
+            texture: self.texture,
         }
     }
 }

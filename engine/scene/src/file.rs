@@ -8,9 +8,10 @@ mod error;
 mod links;
 mod outputs;
 mod pictures;
-mod projects;
+mod project;
 mod read;
 mod records;
+mod with_project;
 mod write;
 
 use std::path::Path;

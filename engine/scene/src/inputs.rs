@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Document, Linked, Resource, ResourceId, sample_name};
+use crate::{Document, Linked, Resource, ResourceId, is_same_file, sample_name};
 
 /// A file that a document depends on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +41,12 @@ impl Document {
         let mut found = BTreeSet::new();
         self.find_inputs(self.file(), &mut BTreeSet::new(), &mut found);
         found.retain(|input| sample_name(&input.path).is_none());
+        // A class may look like this very document, which does not keep that from being saved.
+        let is_itself = |input: &Input| {
+            self.file()
+                .is_some_and(|own| is_same_file(own, &input.path))
+        };
+        found.retain(|input| input.role != InputRole::Prefab || !is_itself(input));
         found
     }
 

@@ -16,7 +16,7 @@ use crate::{
     mode::TileMode,
     palette::PaletteCanvas,
     panels::{
-        layout::layout_ui,
+        layout::{cell_size_ui, layout_ui},
         puzzle::{levels_ui, rules_ui, stairs_ui, verdict_ui},
         tile_set::tile_set_ui,
     },
@@ -57,6 +57,11 @@ pub fn register(registry: &mut Registry) {
     registry.section(Region::Inspector, 80, |ui, bench, tab, out| {
         if tab.tooling.mode.is::<TileMode>() && !is_on_entity(tab) {
             tile_set_ui(ui, tab, &mut bench.view_state(), out);
+        }
+    });
+    registry.section(Region::Inspector, 82, |ui, _, tab, out| {
+        if tab.tooling.mode.is::<TileMode>() && !is_on_entity(tab) {
+            cell_size_ui(ui, tab, out);
         }
     });
     registry.section(Region::WithField("spawn"), 50, |ui, _, tab, out| {

@@ -35,7 +35,6 @@ struct EntityButton {
 pub fn layout_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
     ui.section("Tiles", |ui| {
         layer_ui(ui, bench, tab, out);
-        cell_size_ui(ui, tab, out);
         let Some((id, set)) = palette_set(tab) else {
             Label::new("Tiles come from a picture: a sheet of them, in rows.")
                 .muted()
@@ -109,18 +108,21 @@ fn layer_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>
 }
 
 /// Shows the side of the cells, while the chosen layer has those that pieces stand in.
-fn cell_size_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
+pub fn cell_size_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let side = tab.document().piece_grid().side;
     if active_layer(tab).is_some_and(|layer| layer.tiles.cell == UVec2::splat(side)) {
-        labelled(ui, "Cells", |ui| {
-            let field = NumberField::new("Side of a cell", side.into())
-                .suffix(" px")
-                .decimals(0)
-                .step(1.0);
-            let change = field.range(1.0..=PieceGrid::LONGEST_SIDE.into()).show(ui);
-            out.extend(
-                change.map(|change| command_for(change, |side| SetCellSize(side.round() as u32))),
-            );
+        ui.section("Grid", |ui| {
+            labelled(ui, "Cell size", |ui| {
+                let field = NumberField::new("Side of a cell", side.into())
+                    .suffix(" px")
+                    .decimals(0)
+                    .step(1.0);
+                let change = field.range(1.0..=PieceGrid::LONGEST_SIDE.into()).show(ui);
+                out.extend(
+                    change
+                        .map(|change| command_for(change, |side| SetCellSize(side.round() as u32))),
+                );
+            })
         });
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     Address, Bone, Class, Clip, Easing, Enum, Keys, Layer, Material, NodeId, Resource, ResourceId,
     Skin, Surface, Surfaces, Track,
     file::links::{self, Links},
-    project::own_classes,
+    file::project::own_classes,
 };
 
 #[derive(Serialize, Deserialize)]

@@ -241,6 +241,18 @@ impl Formats {
     /// Writes a file in the format of its extension, and returns a note for each thing that was
     /// lost.
     pub fn save(&self, document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
+        let mut notes = self.write(document, path)?;
+        if let Some(Err(error)) = document.project().map(|project| &project.classes)
+            && !is_native(path)
+        {
+            notes.push(format!(
+                "The defaults of the project's classes were left out: {error}."
+            ));
+        }
+        Ok(notes)
+    }
+
+    fn write(&self, document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
         let mut document = document.clone();
         self.added()
             .for_each(|format| format.before_export(&mut document, path));

@@ -1,7 +1,10 @@
 //! What the selected nodes have in common, for the inspector.
 
+use std::path::Path;
+
 use maquette_scene::{
     ClassField, Document, Field, FieldType, Graph, Kind, Node, ResourceId, Selection, Unit, Value,
+    ValueType, spell_link,
 };
 
 use crate::{games::is_made_for, registry::Registry};
@@ -84,13 +87,28 @@ impl Common {
         });
         let of_class = of_class.filter_map(|(class, field)| {
             let of_type = PropertyType::OfClass(field.clone().into());
-            let property = property(&nodes, &field.key, of_type, |node| {
+            let mut property = property(&nodes, &field.setting_key(), of_type, |node| {
                 let class = node.class()?;
                 let other = class.field(&field.key)?;
                 let is_alike =
                     (&other.value_type, other.is_list) == (&field.value_type, field.is_list);
                 class.value(node, &field.key).filter(|_| is_alike)
             })?;
+            // A default file is known by its absolute path, and an entity's own by that from its document.
+            let items = property
+                .value
+                .items_mut()
+                .iter_mut()
+                .filter(|_| field.value_type == ValueType::File);
+            for item in items.filter(|_| {
+                !nodes
+                    .iter()
+                    .any(|node| node.fields.contains_key(&field.key))
+            }) {
+                if let Value::Text(path) = item {
+                    *path = spell_link(document.file(), Path::new(path));
+                }
+            }
             Some(Property {
                 section: class.title().to_owned(),
                 label: field.label().to_owned(),

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use maquette_geom::Color;
 
-use crate::{Address, EditError, Node, Transaction, Unit, Value};
+use crate::{Address, Class, ClassField, EditError, Layer, Node, Transaction, Unit, Value};
 
 /// One editable property. A vector is one field for each axis, so that an edit to several nodes
 /// can set X and leave each its own Y.
@@ -58,6 +58,26 @@ impl Field {
     }
 }
 
+/// What sets a class's field apart from a built-in one of the same key.
+const CLASS_PREFIX: &str = "fields.";
+
+impl ClassField {
+    /// The key with which [`Transaction::set_field`] reaches this field, and no built-in one.
+    pub fn setting_key(&self) -> String {
+        let is_taken =
+            self.key == Layer::FIELD || Field::all().iter().any(|field| field.key == self.key);
+        format!("{}{}", if is_taken { CLASS_PREFIX } else { "" }, self.key)
+    }
+}
+
+impl Class {
+    /// The field that has a key or a [setting key](ClassField::setting_key).
+    pub fn field_set_by(&self, key: &str) -> Option<&ClassField> {
+        self.field(key)
+            .or_else(|| self.field(key.strip_prefix(CLASS_PREFIX)?))
+    }
+}
+
 impl Transaction<'_> {
     /// Sets a built-in field by its key, one of an entity's class, or a custom one that the node already has.
     pub fn set_field(
@@ -77,7 +97,8 @@ impl Transaction<'_> {
                     format!("`{key}` cannot be {value:?}"),
                 ));
             }
-        } else if let Some(field) = node.class().and_then(|class| class.field(key)) {
+        } else if let Some(field) = node.class().and_then(|class| class.field_set_by(key)) {
+            let key = &field.key.clone();
             let accepted = field.accept(value);
             let value = accepted
                 .ok_or_else(|| EditError::invalid(&node, format!("`{key}` cannot be {value:?}")))?;

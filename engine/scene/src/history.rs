@@ -3,8 +3,8 @@
 use std::{collections::VecDeque, path::Path, sync::Arc};
 
 use crate::{
-    ChangeSet, Changes, Document, EditError, Ids, Project, Resource, ResourceId, Selection,
-    Transaction,
+    ChangeSet, Changes, Document, EditError, Ids, Kind, Node, Project, Resource, ResourceId,
+    Selection, Transaction,
     file_fields::Rebase,
     patch::Patch,
     relink::{refresh, repack},
@@ -208,7 +208,7 @@ impl History {
             }
         }
         // The classes in the file may have changed, and the overrides of its parts must follow.
-        self.change_every_step(|_| {});
+        self.change_every_step(|node| matches!(node.kind, Kind::Instance(_)), |_| {});
     }
 
     /// Takes in a project as it now is, with the files that its classes look like. That is no edit, so
@@ -224,15 +224,22 @@ impl History {
         for step in &mut self.steps {
             step.patch.resources.retain(|id, _| !ids.contains(id));
         }
-        self.change_every_step(|tx| {
-            looks.iter().for_each(|look| tx.link_look(look.clone()));
-            tx.set_project(project);
-        })
+        self.change_every_step(
+            |_| true,
+            |tx| {
+                looks.iter().for_each(|look| tx.link_look(look.clone()));
+                tx.set_project(project);
+            },
+        )
     }
 
-    /// Makes a change that undo does not take back, and gives the entities of every step their classes
-    /// again. Returns whether a file would now hold any node differently.
-    fn change_every_step(&mut self, change: impl FnOnce(&mut Transaction)) -> bool {
+    /// Makes a change that undo does not take back, and binds some nodes of every step to the
+    /// classes as they now are. Returns whether a file would now hold any node differently.
+    fn change_every_step(
+        &mut self,
+        follows: fn(&Node) -> bool,
+        change: impl FnOnce(&mut Transaction),
+    ) -> bool {
         let (mut undo, mut ids) = (Patch::default(), Ids::seeded(0));
         let mut tx = Transaction::new(&mut self.document, &mut undo, &mut ids);
         change(&mut tx);
@@ -243,7 +250,9 @@ impl History {
             .chain([&mut self.open])
             .flat_map(|patch| patch.nodes.values_mut().flatten())
         {
-            if let Some(bound) = self.document.rebound(node) {
+            if follows(node)
+                && let Some(bound) = self.document.rebound(node)
+            {
                 *node = Arc::new(bound);
             }
         }

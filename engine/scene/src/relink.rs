@@ -31,7 +31,7 @@ impl Document {
         files.any(|(_, file)| file.leads_to(path))
     }
 
-    /// The pictures and documents that this one reads, at any depth.
+    /// The pictures, documents and projects that this one reads, at any depth.
     pub fn linked_files(&self, found: &mut BTreeSet<PathBuf>) {
         for (_, resource) in self.resources() {
             match resource {
@@ -44,6 +44,7 @@ impl Document {
                     .content
                     .iter()
                     .for_each(|file| file.linked_files(found)),
+                Resource::Project(project) => _ = found.insert(project.file.clone()),
                 _ => {}
             }
         }

@@ -1,9 +1,9 @@
 //! What levels add to the menus and to scripts.
 
 use maquette_workbench::{
-    commands::add::Add,
+    commands::add::{Add, DrawObject},
     edits::add::Primitive,
-    menus::{Entry, Place},
+    menus::{Action, Entry, Place},
     objects::class_icon,
     registry::Registry,
 };
@@ -11,7 +11,6 @@ use maquette_workbench::{
 use crate::{
     edits::{layers::AddLayer, rooms::MergeRooms, visibility::LinkAllRooms},
     objects::{
-        DrawObject,
         cameras::{LookThroughCamera, MoveCameraToView},
         marks::OVERLAYS,
         scatter::Scatter,
@@ -27,6 +26,11 @@ use crate::{
 pub fn register(registry: &mut Registry) {
     let add = |name, class: &str| {
         Add::action(name, class_icon(class), Primitive::Object(class.to_owned())).into()
+    };
+    let draw = |name, title, class: &str| {
+        Action::new(name, title, DrawObject(class.to_owned()))
+            .icon(class_icon(class))
+            .into()
     };
     registry.insert(
         Place::Before("add.group"),
@@ -45,7 +49,8 @@ pub fn register(registry: &mut Registry) {
                 add("add.sun", "sun"),
                 add("add.entry_point", "player_start"),
                 Entry::Separator,
-                Entry::of::<DrawObject>(),
+                draw("add.trigger", "Draw a Trigger", "trigger"),
+                draw("add.encounter", "Draw an Encounter", "encounter"),
                 add("add.spawn_point", "spawn_point"),
             ],
         )],

@@ -5,16 +5,7 @@ pub mod marks;
 pub mod scatter;
 
 use maquette_scene::{Address, Graph, Selection, Transaction, Value};
-use maquette_workbench::{
-    Workbench,
-    command::Command,
-    commands::{add::can_place, modes::UseTool},
-    edit::{Applied, Edit, describe},
-    error::{CommandResult, Reason},
-    menus::{Action, NamedCommand},
-    objects::class_icon,
-};
-use serde::{Deserialize, Serialize};
+use maquette_workbench::edit::{Applied, Edit, describe};
 
 /// What a tab remembers of scattering and of its cameras.
 pub struct ObjectState {
@@ -30,34 +21,6 @@ impl Default for ObjectState {
             scatter_count: 8,
             camera_place: 0.0,
         }
-    }
-}
-
-/// Switches to the pen, to draw the outline of an object of this class.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct DrawObject(pub String);
-
-impl NamedCommand for DrawObject {
-    fn actions() -> Vec<Action> {
-        let action = |name, title, class: &str| {
-            Action::new(name, title, Self(class.to_owned())).icon(class_icon(class))
-        };
-        vec![
-            action("add.trigger", "Draw a Trigger", "trigger"),
-            action("add.encounter", "Draw an Encounter", "encounter"),
-        ]
-    }
-}
-
-impl Command for DrawObject {
-    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
-        can_place(bench.require_tab()?, &self.0)
-    }
-
-    fn run(&self, bench: &mut Workbench) -> CommandResult {
-        bench.try_run(UseTool("tool.pen".to_owned()))?;
-        bench.active_tab()?.tooling.pen_encloses = Some(self.0.clone());
-        Ok(())
     }
 }
 

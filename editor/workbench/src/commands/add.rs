@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     command::Command,
+    commands::modes::UseTool,
     edits::add::{AddPrimitive, Flat, Primitive},
     error::{CommandError, CommandResult, IN_ARRANGE, Reason, require},
     ground::ground_now,
@@ -126,4 +127,20 @@ pub fn can_place(tab: &Tab, class: &str) -> Result<(), Reason> {
         Workspace::Prop | Workspace::Character => false,
     };
     require(suits, "Objects belong in a level")
+}
+
+/// Chooses the pen, to draw the outline of an object of this class.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DrawObject(pub String);
+
+impl Command for DrawObject {
+    fn available(&self, bench: &Workbench) -> Result<(), Reason> {
+        can_place(bench.require_tab()?, &self.0)
+    }
+
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        bench.try_run(UseTool("tool.pen".to_owned()))?;
+        bench.active_tab()?.tooling.pen_encloses = Some(self.0.clone());
+        Ok(())
+    }
 }

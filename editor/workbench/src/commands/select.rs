@@ -213,17 +213,8 @@ impl NamedCommand for SelectPaths {
 
 impl Command for SelectPaths {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        let graph = bench.require_tab()?.graph();
-        let slots: HashMap<_, _> = node_paths(graph)
-            .into_iter()
-            .map(|(slot, path)| (path, slot))
-            .collect();
-        let address = |path: &String| match slots.get(path) {
-            Some(&slot) => Ok(graph[slot].address.clone()),
-            None => Err(CommandError::Refused(format!("there is no node “{path}”"))),
-        };
-        let nodes = self.0.iter().map(address).collect::<Result<_, _>>()?;
-        bench.try_run(Select::Only(nodes))
+        let nodes = find_by_paths(bench.require_tab()?.graph(), &self.0)?;
+        bench.try_run(Select::Only(nodes.into_iter().collect()))
     }
 }
 
@@ -291,4 +282,17 @@ fn pickable_children(graph: &Graph, parent: Slot) -> impl Iterator<Item = Addres
     children
         .filter(|child| child.visible && !child.locked)
         .map(|child| child.address.clone())
+}
+
+/// The nodes at some paths, as scripts write them.
+pub fn find_by_paths(graph: &Graph, paths: &[String]) -> Result<Vec<Address>, CommandError> {
+    let slots: HashMap<_, _> = node_paths(graph)
+        .into_iter()
+        .map(|(slot, path)| (path, slot))
+        .collect();
+    let address = |path: &String| match slots.get(path) {
+        Some(&slot) => Ok(graph[slot].address.clone()),
+        None => Err(CommandError::Refused(format!("there is no node “{path}”"))),
+    };
+    paths.iter().map(address).collect()
 }

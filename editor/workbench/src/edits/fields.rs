@@ -71,7 +71,10 @@ impl Edit for SlideField {
             let node = tx.resolve(address)?;
             let value = field
                 .and_then(|field| field.get(&node))
-                .or_else(|| node.class()?.value(&node, key))
+                .or_else(|| {
+                    node.class()?
+                        .value(&node, &node.class()?.field_set_by(key)?.key)
+                })
                 .or_else(|| node.fields.get(key).cloned());
             if let Some(Value::Number(number)) = value {
                 Some(number)
@@ -87,7 +90,8 @@ impl Edit for SlideField {
             Some(FieldType::Number(unit)) => unit.range(),
             _ => {
                 let node = targets.active().and_then(|active| tx.resolve(active));
-                let of_class = node.and_then(|node| node.class()?.field(key)?.value_type.range());
+                let of_class =
+                    node.and_then(|node| node.class()?.field_set_by(key)?.value_type.range());
                 of_class.unwrap_or(f64::MIN..=f64::MAX)
             }
         };
@@ -148,7 +152,10 @@ fn title_of_setting(key: &str, value: &Value, targets: &str) -> String {
         ("locked", Value::Bool(false)) => "Unlock",
         _ => &format!(
             "Set {} of",
-            key.split('.').next().unwrap_or(key).replace('_', " ")
+            key.split('.')
+                .find(|&part| part != "fields")
+                .unwrap_or(key)
+                .replace('_', " ")
         ),
     };
     format!("{verb} {targets}")

@@ -293,7 +293,7 @@ fn watched_files(bench: &Workbench) -> BTreeSet<PathBuf> {
 }
 
 /// Reloads a file that the editor has just written, in every open document that links to it.
-pub(super) fn note_written(bench: &mut Workbench, path: &Path) {
+pub fn note_written(bench: &mut Workbench, path: &Path) {
     bench
         .app_hooks()
         .for_each(|hook| hook.files_may_have_changed(bench));

@@ -36,7 +36,7 @@ pub fn rows_ui(ui: &mut Ui, tab: &Tab, properties: &[&Property], out: &mut Vec<A
             let objection = tab
                 .selection()
                 .active()
-                .and_then(|active| objection_to_field(tab, active, &field.key));
+                .and_then(|active| objection_to_field(tab, active, &row[0].key));
             ui.disabled(objection, |ui| class_field_ui(ui, tab, field, row[0], out));
             continue;
         }
@@ -275,6 +275,7 @@ fn class_field_ui(
                     field,
                     index,
                     value: &property.value,
+                    is_mixed: property.is_mixed && index.is_none(),
                 },
                 out,
             );
@@ -282,9 +283,9 @@ fn class_field_ui(
     });
     out.extend(change.map(|change| match change {
         maquette_ui::Edit::Update(Value::Number(number)) => {
-            revise(SlideField(field.key.clone(), number))
+            revise(SlideField(property.key.clone(), number))
         }
-        change => command_for(change, |value| SetField::new(&field.key, value)),
+        change => command_for(change, |value| SetField::new(&property.key, value)),
     }));
 }
 

@@ -31,6 +31,8 @@ pub struct Item<'a> {
     pub index: Option<usize>,
     /// The value of the whole field.
     pub value: &'a Value,
+    /// Whether the selected entities have different values.
+    pub is_mixed: bool,
 }
 
 impl ValueControls<'_> {

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
@@ -147,8 +147,25 @@ impl Classes {
         Self::new(enums, classes).expect("only former names have changed")
     }
 
+    /// Whether two sets are the same but for the names that things had before.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let forgetting = |set: &Self| {
+            let (mut enums, mut classes) = set.to_parts();
+            enums.iter_mut().for_each(|it| it.former_values.clear());
+            for class in &mut classes {
+                class.former_ids.clear();
+                class
+                    .fields
+                    .iter_mut()
+                    .for_each(|field| field.former_keys.clear());
+            }
+            Self::new(enums, classes)
+        };
+        forgetting(self) == forgetting(other)
+    }
+
     /// This set with every path in it changed: those of looks, and the defaults of file fields.
-    pub(crate) fn with_paths(&self, change: impl Fn(&str) -> PathBuf) -> Self {
+    pub fn with_paths(&self, change: impl Fn(&str) -> PathBuf) -> Self {
         let mut changed = self.clone();
         for class in changed.classes.iter_mut().map(Arc::make_mut) {
             if let Look::Tile { picture: path, .. } | Look::File(path) = &mut class.look {
@@ -159,9 +176,9 @@ impl Classes {
                 .iter_mut()
                 .filter(|field| field.value_type == ValueType::File);
             for item in files.flat_map(|field| field.default.items_mut()) {
-                // A colon marks a URL or a path of the game's own, such as `res://`.
+                // The game itself looks up a name with no extension, and a path such as `res://a.ogg`.
                 if let Value::Text(path) = item
-                    && !path.is_empty()
+                    && Path::new(path).extension().is_some()
                     && !path.contains("://")
                 {
                     *path = change(path).to_string_lossy().into();

@@ -13,8 +13,8 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{Placed, TileSprites};
 use crate::{
-    Document, GradientKind, Kind, Material, Mesh, Node, Outline, Reference, Resource, ResourceId,
-    Shape,
+    Class, Document, GradientKind, Kind, Material, Mesh, Node, Outline, Reference, Resource,
+    ResourceId, Shape,
 };
 
 /// Something to draw and to pick. Its colours include the opacity that its node inherits.
@@ -168,10 +168,10 @@ impl Drawable {
             Kind::Mesh(mesh) => Some(Self::of_mesh(document, placed, mesh)),
             Kind::Tiles(layer) => Some(Self::of_layer(document, placed, layer, before)),
             Kind::Sprite(tile) => Self::of_tile(document, placed, *tile),
-            Kind::Entity(_) if placed.node.fields.contains_key(crate::Class::OWN_MODEL) => None,
+            Kind::Entity(_) if placed.node.fields.contains_key(Class::OWN_MODEL) => None,
             Kind::Entity(_) => Self::of_entity(
                 document.file_of(&placed.address.holder())?,
-                placed.node.class()?,
+                placed.node.class().unwrap_or(&UNKNOWN_CLASS),
                 &placed.node,
                 placed.world_from_node,
                 placed.opacity,
@@ -407,6 +407,9 @@ fn rounded(value: f32, scale: f32) -> f32 {
     let grain = (scale.log2().round() - 14.0).exp2();
     (value / grain).round() * grain + 0.0
 }
+
+/// Gives an entity whose class is missing a plain marker, so that it can still be seen and picked.
+static UNKNOWN_CLASS: LazyLock<Class> = LazyLock::new(Class::default);
 
 static CHECKERBOARD: LazyLock<Arc<Bitmap>> = LazyLock::new(|| {
     let squares = [Color::rgb(0xE85FC8), Color::rgb(0x3A3342)];

@@ -67,6 +67,35 @@ pub struct Cutout {
 #[derive(Debug, Default)]
 pub(super) struct Cached(pub OnceLock<Arc<Atlas>>);
 
+impl TileSource {
+    /// The picture that has a tile, and the left, top, width and height of the tile within it. `atlas` is
+    /// that of the set.
+    pub fn cutout(&self, atlas: &Atlas, index: u32) -> Option<(ResourceId, [u32; 4])> {
+        let (image, [corner, size]) = match *self {
+            Self::Sheet {
+                image,
+                size,
+                margin,
+                spacing,
+                ..
+            } => {
+                let place = UVec2::new(index % atlas.columns, index / atlas.columns);
+                (image, [place * (size + spacing) + margin, size])
+            }
+            Self::Pictures(ref cutouts) => {
+                let cutout = cutouts.get(&index)?;
+                (
+                    cutout.image,
+                    cutout
+                        .area
+                        .unwrap_or([UVec2::ZERO, atlas.frame(index).size().as_uvec2()]),
+                )
+            }
+        };
+        Some((image, [corner.x, corner.y, size.x, size.y]))
+    }
+}
+
 impl TileSet {
     /// A set with no fields or terrains.
     pub fn new(name: impl Into<String>, source: TileSource) -> Self {

@@ -7,15 +7,14 @@ mod playing;
 mod rearranging;
 mod seams;
 
-use crate::harness::Harness;
-use glam::IVec2;
-use glam::Vec3;
-use maquette_scene::PieceGrid;
-use maquette_scene::Tile;
-use maquette_scene::Value;
+use std::sync::LazyLock;
+
+use glam::{IVec2, Vec3};
+use maquette_scene::{PieceGrid, Tile, Value};
 use maquette_ui::Button;
 use maquette_workbench::registry::Registry;
-use std::sync::LazyLock;
+
+use crate::harness::Harness;
 
 /// An editor with only the features that these tests need.
 fn registry() -> &'static Registry {

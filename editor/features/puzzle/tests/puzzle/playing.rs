@@ -166,3 +166,24 @@ fn a_collection_has_a_list_of_levels_that_are_each_played_and_painted() {
         IVec2::new(11, 0)
     );
 }
+
+#[test]
+fn a_puzzle_keeps_its_pieces_in_their_cells_and_plays_at_another_cell_size() {
+    let mut app = Harness::sample("puzzle");
+    let grid = maquette_scene::PieceGrid { side: 24 };
+    let cell = maquette_scene::PieceGrid::USUAL.cell_at(app.position("Player"));
+    app.run("puzzle.set_cell_size", "24").unwrap();
+    assert_eq!(app.position("Player"), grid.middle_of(cell));
+    assert!((app.bounds("Player").size().x - grid.metres()).abs() < 1e-5);
+    assert!(app.shows("tiles, and this puzzle's are 24×24"));
+
+    let larger = app
+        .document_text()
+        .replace("size: (16, 16)", "size: (24, 24)");
+    std::fs::write(app.path("large.level"), larger).unwrap();
+    let path = format!("{:?}", app.path("large.level"));
+    app.run("file.open_path", &path).unwrap();
+    assert!(app.shows("No problems"));
+    app.command("puzzle.solve");
+    assert!(app.shows("Solvable in"));
+}

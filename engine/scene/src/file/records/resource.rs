@@ -11,8 +11,10 @@ use super::{is_default, tiles::TileSetRecord, unless};
 use crate::{
     Address, Bone, Class, Clip, Easing, Enum, Keys, Layer, Material, NodeId, Resource, ResourceId,
     Skin, Surface, Surfaces, Track,
-    file::links::{self, Links},
-    file::project::own_classes,
+    file::{
+        links::{self, Links},
+        project::own_classes,
+    },
 };
 
 #[derive(Serialize, Deserialize)]

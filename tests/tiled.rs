@@ -20,10 +20,13 @@ use crate::program::{expect_status, maquette};
 const TOLERANCE: u8 = 2;
 
 /// Maps that use what Debian's Tiled 1.8 does not draw.
-const TOO_NEW: [(&str, &str); 1] = [(
-    "forest.tmx",
-    "its tiles are parts of a picture, which came in Tiled 1.9",
-)];
+const TOO_NEW: [(&str, &str); 2] = [
+    (
+        "forest.tmx",
+        "its tiles are parts of a picture, which came in Tiled 1.9",
+    ),
+    ("tiled_oblique.tmx", "oblique maps came in Tiled 1.12"),
+];
 
 const PUZZLE: &str = r#"(version: 1, workspace: Puzzle,
     nodes: [
@@ -231,6 +234,38 @@ fn offsets_tints_opacity_and_turned_tile_objects_look_as_in_tiled() {
     studio.compare("b.tmx", &document, &reference);
 }
 
+/// The corpus has no staggered map, and only one kind of hexagon. The tiles overlap, so their order shows.
+#[test]
+#[ignore = "needs tmxrasterizer"]
+fn every_orientation_looks_as_in_tiled() {
+    let studio = Studio::new();
+    studio.export(&studio.open_text("a.level", PUZZLE), "a.tmx");
+    let mut grids = vec![r#""isometric""#.to_owned()];
+    for name in ["staggered", "hexagonal"] {
+        for (axis, index) in [("x", "odd"), ("x", "even"), ("y", "odd"), ("y", "even")] {
+            grids.push(format!(
+                r#""{name}" hexsidelength="4" staggeraxis="{axis}" staggerindex="{index}""#
+            ));
+        }
+    }
+    // The map is wider than a chunk, so that the order between chunks shows too.
+    let cells = Vec::from_iter((0..35 * 4).map(|place| (1 + place * 7 % 11).to_string())).join(",");
+    for grid in grids {
+        let text = format!(
+            r#"<map orientation={grid} width="35" height="4" tilewidth="14" tileheight="10">
+            <tileset firstgid="1" name="A" tilewidth="16" tileheight="16"><image source="puzzle-tiles.png"/></tileset>
+            <layer name="L" width="35" height="4"><data encoding="csv">{cells}</data></layer>
+            <objectgroup name="O"><object gid="4" x="40" y="20" width="16" height="16"/></objectgroup></map>"#
+        );
+        let document = studio.open_text("b.tmx", &text);
+        studio.compare(
+            &grid,
+            &document,
+            &studio.rasterize(&studio.path("b.tmx"), &[]),
+        );
+    }
+}
+
 #[test]
 #[ignore = "needs the corpus and tmxrasterizer"]
 fn the_tile_layers_of_real_maps_and_of_their_exports_look_as_in_tiled() {
@@ -252,10 +287,7 @@ fn the_tile_layers_of_real_maps_and_of_their_exports_look_as_in_tiled() {
 /// picture is drawn alike, so it is not drawn again.
 fn check_map(map: &Path, compared: &Mutex<HashSet<(String, Vec<u8>)>>) {
     let (studio, name) = (Studio::new(), map.file_name().unwrap().to_str().unwrap());
-    let mut document = match open(map, &mut Ids::seeded(1), &Progress::default()) {
-        Err(error) if error.cause.contains("only orthogonal maps") => return,
-        loaded => loaded.unwrap().document,
-    };
+    let mut document = read(map);
     let reference = studio.rasterize(map, &show_only_tiles(&mut document));
     document
         .alter(|tx| tx.edit(&NodeId::ROOT.into(), |root| root.name.clear()))

@@ -2,6 +2,7 @@
 
 mod joint;
 mod table;
+mod tile_grid;
 
 use std::sync::LazyLock;
 
@@ -47,8 +48,15 @@ pub enum FieldType {
 impl Field {
     /// Every built-in field, in the inspector's order.
     pub fn all() -> &'static [Self] {
-        static ALL: LazyLock<Vec<Field>> =
-            LazyLock::new(|| [&[table::NAME], joint::FIELDS, table::FIELDS].concat());
+        static ALL: LazyLock<Vec<Field>> = LazyLock::new(|| {
+            [
+                &[table::NAME],
+                joint::FIELDS,
+                table::FIELDS,
+                tile_grid::FIELDS,
+            ]
+            .concat()
+        });
         &ALL
     }
 

@@ -84,7 +84,10 @@ pub use samples::{SAMPLE_PREFIX, sample_name};
 pub use selection::Selection;
 pub use shape::{Gradient, GradientKind, Outline, PIXELS_PER_METRE, Shape};
 pub use surfaces::{Surface, Surfaces};
-pub use tiles::{Atlas, Cutout, Tile, TileChanges, TileSet, TileSource, Tiles, WangKind, WangSet};
+pub use tiles::{
+    AnimationFrame, Atlas, Collider, Cutout, Orientation, Stagger, Tile, TileChanges, TileGrid,
+    TileSet, TileSource, Tiles, WangKind, WangSet,
+};
 pub use transaction::{EditError, Position, Transaction};
 pub use unit::Unit;
 pub use value::{Fields, Value};

@@ -5,6 +5,7 @@
 //! tells every cache what has changed.
 
 mod atlas;
+mod grid;
 mod lookup;
 mod set;
 mod wang;
@@ -16,7 +17,8 @@ use maquette_geom::{Color, Flip};
 
 pub use self::{
     atlas::Atlas,
-    set::{Cutout, TileSet, TileSource},
+    grid::{Orientation, Stagger, TileGrid},
+    set::{AnimationFrame, Collider, Cutout, TileSet, TileSource},
     wang::{WangKind, WangSet},
 };
 use crate::{PIXELS_PER_METRE, ResourceId};
@@ -29,11 +31,13 @@ pub(crate) type Chunk = [u32; (CHUNK * CHUNK) as usize];
 const INDEX_BITS: u32 = 19;
 const SET_BITS: u32 = 10;
 
-/// Cell (0, 0) has its top left corner at the node's origin. X grows right, and Y down the page.
+/// Tiles in the cells of a [grid](Self::grid), whose origin is the node's.
 #[derive(Clone)]
 pub struct Tiles {
     /// In pixels. A tile of another size stands on its cell's bottom left corner.
     pub cell: UVec2,
+    /// How the cells are arranged.
+    pub orientation: Orientation,
     /// Multiplies the tiles' colours.
     pub tint: Color,
     pub(crate) sets: Vec<ResourceId>,
@@ -44,7 +48,7 @@ pub struct Tiles {
 /// How a tile layer differs from an earlier version: its settings, and the chunks that changed.
 #[derive(Clone, Debug)]
 pub struct TileChanges {
-    cell: UVec2,
+    grid: TileGrid,
     tint: Color,
     sets: Vec<ResourceId>,
     /// A chunk that has become empty is `None`.
@@ -68,6 +72,11 @@ impl Tiles {
     /// The most pixels along a cell's side.
     pub const LARGEST_CELL: u32 = 4096;
 
+    /// The field of a layer that is made from another by rules, and so is not for painting on.
+    pub const GENERATED: &str = "generated";
+    /// The field of a layer that takes the tiles of only one set. It holds the name of that set.
+    pub const ONLY_SET: &str = "tile_set";
+
     /// From a plane of pixels, Y down, to a node's space.
     pub const NODE_FROM_PIXELS: Affine3A = Affine3A::from_cols(
         Vec3A::new(1.0 / PIXELS_PER_METRE, 0.0, 0.0),
@@ -80,9 +89,26 @@ impl Tiles {
     pub fn new(cell: UVec2) -> Self {
         Self {
             cell,
+            orientation: Orientation::Orthogonal,
             tint: Color::WHITE,
             sets: Vec::new(),
             chunks: BTreeMap::new(),
+        }
+    }
+
+    /// An empty layer on a grid.
+    pub fn on(grid: TileGrid) -> Self {
+        Self {
+            orientation: grid.orientation,
+            ..Self::new(grid.cell)
+        }
+    }
+
+    /// Where its cells lie, in pixels.
+    pub fn grid(&self) -> TileGrid {
+        TileGrid {
+            cell: self.cell,
+            orientation: self.orientation,
         }
     }
 
@@ -172,16 +198,35 @@ impl Tiles {
             .inverse()
             .transform_point3(point)
             .truncate();
-        let farthest = IVec2::splat(Self::FARTHEST);
-        (pixel / self.cell.as_vec2())
-            .floor()
-            .as_ivec2()
-            .clamp(-farthest, farthest)
+        self.grid().cell_at(pixel)
     }
 
-    /// The top left corner of a cell, in the node's space.
+    /// The top left corner of the box around a cell, in the node's space.
     pub fn corner(&self, cell: IVec2) -> Vec3 {
-        Self::NODE_FROM_PIXELS.transform_point3((cell.as_vec2() * self.cell.as_vec2()).extend(0.0))
+        Self::NODE_FROM_PIXELS.transform_point3(self.grid().corner(cell).as_vec2().extend(0.0))
+    }
+
+    /// The middle of a cell, in the node's space.
+    pub fn middle(&self, cell: IVec2) -> Vec3 {
+        Self::NODE_FROM_PIXELS.transform_point3(self.grid().middle(cell).extend(0.0))
+    }
+
+    /// The least and the greatest cell of a box around all in which two layers differ. Chunks that
+    /// they share are not looked into.
+    pub fn extent_of_difference(&self, other: &Self) -> Option<[IVec2; 2]> {
+        let numbers_agree = self.sets.iter().zip(&other.sets).all(|(a, b)| a == b);
+        let is_shared = |key| match (self.chunks.get(key), other.chunks.get(key)) {
+            (Some(ours), Some(theirs)) => numbers_agree && Arc::ptr_eq(ours, theirs),
+            _ => false,
+        };
+        let sides = [(self, other), (other, self)].into_iter();
+        let cells = sides.flat_map(|(one, other)| {
+            (one.chunks.iter().filter(|&(key, _)| !is_shared(key)))
+                .flat_map(|(&key, chunk)| one.in_chunk(key, chunk))
+                .filter(|&(cell, tile)| other.get(cell) != Some(tile))
+        });
+        (cells.map(|(cell, _)| [cell; 2]))
+            .reduce(|[low, high], [cell, _]| [low.min(cell), high.max(cell)])
     }
 
     pub(crate) fn in_chunk<'a>(
@@ -197,10 +242,7 @@ impl Tiles {
     }
 
     pub(crate) fn check(&self) -> Result<(), &'static str> {
-        let is_size = self.cell.min_element() > 0 && self.cell.max_element() <= Self::LARGEST_CELL;
-        is_size
-            .then_some(())
-            .ok_or("its cells must be from 1 to 4,096 pixels each way")
+        self.grid().check()
     }
 
     /// The memory that nothing else is keeping.
@@ -251,7 +293,6 @@ impl Tile {
     }
 }
 
-/// Layers are equal if they show the same tiles, in whatever order they met their sets.
 impl TileChanges {
     /// How many chunks of 32 × 32 cells changed.
     pub fn chunk_count(&self) -> usize {
@@ -266,9 +307,9 @@ impl Tiles {
         let differing = keys.filter(|key| old.chunks.get(key) != self.chunks.get(key));
         let chunks =
             BTreeMap::from_iter(differing.map(|key| (*key, self.chunks.get(key).cloned())));
-        let is_same = (old.cell, old.tint, &old.sets) == (self.cell, self.tint, &self.sets);
+        let is_same = (old.grid(), old.tint, &old.sets) == (self.grid(), self.tint, &self.sets);
         (!is_same || !chunks.is_empty()).then(|| TileChanges {
-            cell: self.cell,
+            grid: self.grid(),
             tint: self.tint,
             sets: self.sets.clone(),
             chunks,
@@ -276,7 +317,8 @@ impl Tiles {
     }
 
     pub(crate) fn apply(&mut self, changes: TileChanges) {
-        (self.cell, self.tint, self.sets) = (changes.cell, changes.tint, changes.sets);
+        (self.cell, self.orientation) = (changes.grid.cell, changes.grid.orientation);
+        (self.tint, self.sets) = (changes.tint, changes.sets);
         for (key, chunk) in changes.chunks {
             match chunk {
                 Some(chunk) => self.chunks.insert(key, chunk),
@@ -286,6 +328,7 @@ impl Tiles {
     }
 }
 
+/// Layers are equal if they show the same tiles, in whatever order they met their sets.
 impl PartialEq for Tiles {
     fn eq(&self, other: &Self) -> bool {
         let numbers_agree = self.sets.iter().zip(&other.sets).all(|(a, b)| a == b);
@@ -299,7 +342,8 @@ impl PartialEq for Tiles {
                         .all(|(&a, &b)| self.unpack(a) == other.unpack(b))
                 }
         };
-        (self.cell, self.tint, self.chunks.len()) == (other.cell, other.tint, other.chunks.len())
+        (self.grid(), self.tint, self.chunks.len())
+            == (other.grid(), other.tint, other.chunks.len())
             && self.chunks.iter().zip(&other.chunks).all(same_chunk)
     }
 }

@@ -13,6 +13,7 @@ use glam::IVec2;
 use glam::UVec2;
 use maquette_scene::Address;
 use maquette_scene::Document;
+use maquette_scene::Orientation;
 use maquette_scene::Placed;
 use maquette_scene::Tile;
 use maquette_scene::TileSource;
@@ -77,7 +78,12 @@ impl<'a> Ground<'a> {
                 node: placed.address.clone(),
             })
         };
-        if tiles.cell != UVec2::splat(side) {
+        if tiles.orientation != Orientation::Orthogonal {
+            blame(
+                "tile_size",
+                format!("the layer “{name}” is not orthogonal, and a puzzle's cells are squares"),
+            );
+        } else if tiles.cell != UVec2::splat(side) {
             blame(
                 "tile_size",
                 format!(

@@ -15,7 +15,7 @@ use super::element::{Element, excerpt};
 pub const MOST_CELLS: u64 = 1 << 25;
 
 /// A tile's number among all of a map's sets, under three bits of flip. Zero is no tile.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Gid(pub u32);
 
 impl Gid {
@@ -30,6 +30,10 @@ impl Gid {
 
     pub fn number(self) -> u32 {
         self.0 & Self::LARGEST
+    }
+
+    pub fn turns_a_hexagon(self) -> bool {
+        self.0 >> 28 & 0b11 != 0
     }
 
     pub fn flip(self) -> Flip {

@@ -1,19 +1,11 @@
 //! The grid that a document has as a map.
 
-use super::cells::MOST_CELLS;
-use super::kept;
-use crate::plan::PIXELS_FROM_METRES;
-use glam::IVec2;
-use glam::UVec2;
-use glam::Vec2;
-use glam::Vec3Swizzles;
+use glam::{IVec2, UVec2, Vec2, Vec3Swizzles};
 use maquette_geom::Rect;
-use maquette_scene::Graph;
-use maquette_scene::Kind;
-use maquette_scene::PieceSet;
-use maquette_scene::Placed;
-use maquette_scene::Slot;
-use maquette_scene::Tiles;
+use maquette_scene::{Graph, Kind, Orientation, PieceGrid, Placed, Slot, TileGrid, Tiles};
+
+use super::{cells::MOST_CELLS, element::Element, grid, kept};
+use crate::plan::PIXELS_FROM_METRES;
 
 /// Cells along each side of the chunks of an infinite map.
 pub const CHUNK: i32 = 16;
@@ -22,8 +14,7 @@ pub const CHUNK: i32 = 16;
 const MOST_FINITE_CELLS: u64 = MOST_CELLS;
 
 pub struct Extent {
-    /// In pixels.
-    pub cell: UVec2,
+    pub grid: TileGrid,
     /// In cells. An infinite map has one too, which limits nothing.
     pub size: UVec2,
     pub is_infinite: bool,
@@ -42,7 +33,18 @@ impl Extent {
             .map(|cell| cell.clamp(UVec2::ONE, UVec2::splat(Tiles::LARGEST_CELL)))
             .filter(|&cell| layers().any(|layer| layer.cell == cell) || layers().next().is_none());
         let cell = (kept_cell.or(layers().next().map(|layer| layer.cell)))
-            .unwrap_or(UVec2::splat(PieceSet::SPRITE_SIDE));
+            .unwrap_or(UVec2::splat(PieceGrid::of_root(fields).side));
+        // A map with no tile layers has its orientation in its fields.
+        let kept_orientation = || {
+            let mut map = Element::new("map");
+            kept::restore_attributes(fields, "", &mut map);
+            Some(grid::read(&map).ok()?.orientation)
+        };
+        let orientation = (layers()
+            .find(|layer| layer.cell == cell)
+            .map(|layer| layer.orientation))
+        .or_else(kept_orientation)
+        .unwrap_or_default();
 
         let filled = (layers().filter_map(Tiles::extent))
             .reduce(|[low, high], [min, max]| [low.min(min), high.max(max)]);
@@ -62,7 +64,7 @@ impl Extent {
         let area = size.as_u64vec2().element_product();
         let is_vast = area.saturating_mul(layers().count() as u64) > MOST_FINITE_CELLS;
         Self {
-            cell,
+            grid: TileGrid { cell, orientation },
             size,
             is_infinite: is_kept_infinite || low.min_element() < 0 || is_vast,
             filled,
@@ -78,11 +80,17 @@ pub fn map_page(graph: &Graph) -> Option<Rect> {
     let corners = match extent.filled {
         Some([low, high]) if extent.is_infinite => {
             let chunk = |cell: IVec2| cell.div_euclid(IVec2::splat(CHUNK));
-            [chunk(low), chunk(high) + 1].map(|chunk| (chunk * CHUNK).as_vec2())
+            [chunk(low), chunk(high) + 1].map(|chunk| chunk * CHUNK)
         }
-        _ => [Vec2::ZERO, extent.size.max(UVec2::ONE).as_vec2()],
+        _ => {
+            let most = UVec2::splat(2 * Tiles::FARTHEST as u32);
+            [IVec2::ZERO, extent.size.clamp(UVec2::ONE, most).as_ivec2()]
+        }
     };
-    let grid = Rect::from_points(corners.map(|cell| cell * extent.cell.as_vec2()));
+    let mut grid = Rect::from_points(extent.grid.outline_of_block(corners[0], corners[1] - 1));
+    if extent.grid.orientation == Orientation::Isometric {
+        grid = Rect::new(grid.min.ceil(), grid.size().floor());
+    }
     let layers = graph
         .iter()
         .filter(|(_, placed)| tiles_of(placed).is_some());

@@ -156,5 +156,13 @@ fn checksum<'a>(
     ]);
     let mut checksum = Crc::new();
     checksum.update(all.to_string().as_bytes());
+    // A set from format version 1 has these only in its fields, and its checksum must stay the same.
+    if !set.animations.is_empty() || !set.colliders.is_empty() {
+        checksum.update(
+            json!([set.animations, set.colliders])
+                .to_string()
+                .as_bytes(),
+        );
+    }
     format!("{:08x}", checksum.sum())
 }

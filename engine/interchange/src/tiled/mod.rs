@@ -9,6 +9,7 @@ mod cells;
 mod element;
 mod export;
 mod extent;
+mod grid;
 mod import;
 mod json;
 mod kept;
@@ -16,11 +17,12 @@ mod links;
 mod original;
 mod properties;
 mod terrain;
+mod tile_data;
 mod xml;
 
 use glam::Vec2;
 use maquette_geom::{Color, Pen};
-use maquette_scene::{Node, Outline, PIXELS_PER_METRE, Shape};
+use maquette_scene::{Node, Orientation, Outline, PIXELS_PER_METRE, Shape};
 
 pub use self::{
     export::export,
@@ -39,6 +41,11 @@ const ENTITY_SET_PROPERTY: &str = "maquette_entities";
 
 /// The colour of objects in a layer that gives none.
 const OBJECT_COLOR: Color = Color::rgb(0xA0A0A4);
+
+/// The outline of the dot that shows a point, or any other object that has no area.
+const DOT: Outline = Outline::Ellipse {
+    size: Vec2::splat(6.0 / PIXELS_PER_METRE),
+};
 
 /// An object as Tiled shows it. Only a layer has a colour there.
 fn marking(outline: Outline, color: Color) -> Shape {
@@ -60,7 +67,7 @@ fn stand_in_name<'a>(node: &'a Node, class: Option<&'a str>) -> &'a str {
 
 /// The point of a tile object that its position gives, in fractions of its size from the bottom
 /// left corner, with Y down.
-fn alignment(set_fields: &kept::Fields) -> Vec2 {
+fn alignment(set_fields: &kept::Fields, orientation: Orientation) -> Vec2 {
     let name = kept::text(set_fields, "objectalignment").unwrap_or_default();
     let (x, y) = match name {
         "topleft" => (0.0, -1.0),
@@ -71,6 +78,8 @@ fn alignment(set_fields: &kept::Fields) -> Vec2 {
         "right" => (1.0, -0.5),
         "bottom" => (0.5, 0.0),
         "bottomright" => (1.0, 0.0),
+        "bottomleft" => (0.0, 0.0),
+        _ if orientation == Orientation::Isometric => (0.5, 0.0),
         _ => (0.0, 0.0),
     };
     Vec2::new(x, y)

@@ -6,7 +6,7 @@ use glam::{Affine3A, IVec2, Vec2};
 use maquette_geom::{Bitmap, Color, Rect, Sprite, Sprites};
 
 use super::{Drawable, Placed};
-use crate::{Atlas, Document, Kind, Node, Tile, Tiles, tiles::Chunk};
+use crate::{Atlas, Document, Kind, Node, Orientation, Tile, Tiles, tiles::Chunk};
 
 /// Batches of sprites in one plane.
 #[derive(Debug, Default)]
@@ -53,15 +53,16 @@ impl TileSprites {
             a.as_ref().map(Arc::as_ptr) == b.as_ref().map(Arc::as_ptr)
         };
         let overlaps = |atlases: &[Option<Arc<Atlas>>]| {
-            atlases.iter().flatten().any(|atlas| {
-                atlas.offset != IVec2::ZERO
-                    || atlas.largest().max_element() > layer.cell.min_element() as i32
-                        && atlas.largest() != layer.cell.as_ivec2()
-            })
+            layer.orientation != Orientation::Orthogonal
+                || atlases.iter().flatten().any(|atlas| {
+                    atlas.offset != IVec2::ZERO
+                        || atlas.largest().max_element() > layer.cell.min_element() as i32
+                            && atlas.largest() != layer.cell.as_ivec2()
+                })
         };
         let by_rows = overlaps(&atlases);
         let before = before.filter(|(old, tile_sprites)| {
-            old.cell == layer.cell
+            old.grid() == layer.grid()
                 && tile_sprites.atlases.iter().zip(&atlases).all(same_atlas)
                 && overlaps(&tile_sprites.atlases) == by_rows
         });
@@ -150,7 +151,7 @@ impl Drawable {
     }
 }
 
-/// A batch for each set. Tiles that overlap must be drawn in reading order, across chunks too, so
+/// A batch for each set. Tiles that overlap must be drawn row by row, across chunks too, so
 /// those get a batch for each run of one set within a row.
 fn batches_of(
     layer: &Tiles,
@@ -160,7 +161,11 @@ fn batches_of(
     by_rows: bool,
 ) -> Vec<Arc<Sprites>> {
     let mut groups: Vec<([i32; 3], usize, Vec<Sprite>)> = Vec::new();
-    for (cell, tile) in layer.in_chunk(key, chunk) {
+    let (grid, mut tiles) = (layer.grid(), Vec::from_iter(layer.in_chunk(key, chunk)));
+    if layer.orientation != Orientation::Orthogonal {
+        tiles.sort_unstable_by_key(|&(cell, _)| grid.drawing_order(cell));
+    }
+    for (cell, tile) in tiles {
         let Some((set, atlas)) = layer
             .sets
             .iter()
@@ -169,18 +174,21 @@ fn batches_of(
         else {
             continue;
         };
-        let sprite = atlas.sprite(tile, (cell + IVec2::Y) * layer.cell.as_ivec2());
+        let (sprite, [row, place]) = (
+            atlas.sprite(tile, grid.foot(cell)),
+            grid.drawing_order(cell),
+        );
         let group = match by_rows {
             true => groups
                 .last_mut()
-                .filter(|(order, known, _)| (order[0], *known) == (cell.y, set)),
+                .filter(|(order, known, _)| (order[0], *known) == (row, set)),
             false => groups.iter_mut().find(|(_, known, _)| *known == set),
         };
         match group {
             Some((.., sprites)) => sprites.push(sprite),
             None => groups.push((
                 if by_rows {
-                    [cell.y, cell.x, 0]
+                    [row, place, 0]
                 } else {
                     [key.0, key.1, set as i32]
                 },

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec2};
 use maquette_geom::Color;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,10 @@ pub struct TileSet {
     pub tile_fields: BTreeMap<u32, BTreeMap<String, Value>>,
     /// Its brushes for edges and corners.
     pub terrains: Vec<WangSet>,
+    /// By index, the frames that a tile shows in turn, without end.
+    pub animations: BTreeMap<u32, Vec<AnimationFrame>>,
+    /// By index, the shapes that a game's bodies collide with.
+    pub colliders: BTreeMap<u32, Vec<Collider>>,
     pub(super) atlas: Cached,
 }
 
@@ -61,6 +65,34 @@ pub struct Cutout {
     /// The top left corner and the size, unless it is the whole picture.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub area: Option<[UVec2; 2]>,
+}
+
+/// One frame of a tile's animation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AnimationFrame {
+    /// The index of the tile that is shown, in the same set.
+    pub tile: u32,
+    /// How long it is shown for. A frame that takes no time is held for ever.
+    pub milliseconds: u32,
+}
+
+/// A collision shape of a tile. Its corners are in pixels from the top left corner of the tile's
+/// picture, with Y down.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Collider {
+    /// A solid area.
+    Polygon(Vec<Vec2>),
+    /// An open line.
+    Polyline(Vec<Vec2>),
+}
+
+impl Collider {
+    /// Its corners, in order.
+    pub fn corners(&self) -> &[Vec2] {
+        let (Self::Polygon(corners) | Self::Polyline(corners)) = self;
+        corners
+    }
 }
 
 /// Derived, so a copy that is about to be edited starts without it.
@@ -106,6 +138,8 @@ impl TileSet {
             fields: BTreeMap::new(),
             tile_fields: BTreeMap::new(),
             terrains: Vec::new(),
+            animations: BTreeMap::new(),
+            colliders: BTreeMap::new(),
             atlas: Cached::default(),
         }
     }
@@ -129,6 +163,24 @@ impl TileSet {
         self.tile_fields.get(&index)?.get(key)
     }
 
+    /// The index that an animated tile shows at a time in milliseconds, and the time at which that
+    /// next changes, if it ever does.
+    pub fn frame_at(&self, index: u32, time: u64) -> (u32, Option<u64>) {
+        let frames = self.animations.get(&index).map_or(&[][..], Vec::as_slice);
+        let lengths = frames.iter().map(|frame| u64::from(frame.milliseconds));
+        let mut end = match lengths.clone().min() {
+            Some(1..) => time - time % lengths.sum::<u64>(),
+            _ => 0,
+        };
+        for frame in frames {
+            end += u64::from(frame.milliseconds);
+            if frame.milliseconds == 0 || end > time {
+                return (frame.tile, (frame.milliseconds > 0).then_some(end));
+            }
+        }
+        (index, None)
+    }
+
     /// The pictures that it uses. One may come more than once.
     pub fn images(&self) -> Vec<ResourceId> {
         match &self.source {
@@ -144,6 +196,14 @@ impl TileSet {
             .chain(self.tile_fields.values().flat_map(BTreeMap::values))
             .try_for_each(Value::check)?;
         self.terrains.iter().try_for_each(WangSet::check)?;
+        let mut corners = self
+            .colliders
+            .values()
+            .flatten()
+            .flat_map(Collider::corners);
+        if !corners.all(|corner| corner.is_finite()) {
+            return Err("the corners of its collision shapes must be finite numbers");
+        }
         let most = Tiles::LARGEST_CELL;
         match self.source {
             _ if self.offset.min_element() < -(most as i32)

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Tile, Tiles};
+use super::{Tile, TileGrid, Tiles};
 use crate::ResourceId;
 
 /// The kinds of ground that some tiles show, and where on each tile.
@@ -99,20 +99,18 @@ impl WangSet {
             cells.iter().try_for_each(|&cell| layer.set(cell, plain))?;
             return self.mend(set, cells, layer);
         }
-        let points = BTreeSet::from_iter(
-            cells
-                .iter()
-                .flat_map(|&cell| Self::POINTS.map(|point| (cell * 2 + point).to_array())),
-        );
+        let grid = layer.grid();
+        let points_of =
+            |cell| Self::POINTS.map(|point| (grid.steps_to(cell) * 2 + point).to_array());
+        let points = BTreeSet::from_iter(cells.iter().copied().flat_map(points_of));
         let painted = BTreeSet::from_iter(cells.iter().map(|cell| cell.to_array()));
-        for cell in around(cells) {
+        for cell in around(grid, cells) {
             let present = self.colours_at(set, cell, layer);
             if present.is_some() || painted.contains(&cell.to_array()) {
-                let wanted = std::array::from_fn(|point| {
-                    match points.contains(&(cell * 2 + Self::POINTS[point]).to_array()) {
-                        true => (colour, 16),
-                        false => (present.map_or(0, |colours| colours[point]), 1),
-                    }
+                let own = points_of(cell);
+                let wanted = std::array::from_fn(|point| match points.contains(&own[point]) {
+                    true => (colour, 16),
+                    false => (present.map_or(0, |colours| colours[point]), 1),
                 });
                 self.fit(set, cell, wanted, layer)?;
             }
@@ -127,8 +125,12 @@ impl WangSet {
         cells: &[IVec2],
         layer: &mut Tiles,
     ) -> Result<(), &'static str> {
-        for cell in around(cells).filter(|_| self.is_blob()) {
-            let is_inside = |offset: IVec2| self.colours_at(set, cell + offset, layer).is_some();
+        let grid = layer.grid();
+        for cell in around(grid, cells).filter(|_| self.is_blob()) {
+            let is_inside = |offset: IVec2| {
+                self.colours_at(set, grid.beside(cell, offset), layer)
+                    .is_some()
+            };
             if is_inside(IVec2::ZERO) {
                 // A corner joins only where the edges beside it do, and an edge shows more than it.
                 let wanted = Self::POINTS.map(|point| {
@@ -222,12 +224,12 @@ impl WangSet {
 }
 
 /// Some cells and their neighbours, each once, in reading order.
-fn around(cells: &[IVec2]) -> impl Iterator<Item = IVec2> + use<> {
+fn around(grid: TileGrid, cells: &[IVec2]) -> impl Iterator<Item = IVec2> + use<> {
     let near = cells.iter().flat_map(|&cell| {
         WangSet::POINTS
             .into_iter()
             .chain([IVec2::ZERO])
-            .map(move |offset| cell + offset)
+            .map(move |offset| grid.beside(cell, offset))
     });
     let mut near = Vec::from_iter(near);
     near.sort_unstable_by_key(|cell| (cell.y, cell.x));

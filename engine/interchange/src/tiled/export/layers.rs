@@ -17,6 +17,7 @@ use crate::{
         cells::{self, Gid},
         element::{Element, spell_color},
         extent::{CHUNK, pixel_origin},
+        grid::picture_origin,
         kept::{self, Fields},
     },
 };
@@ -151,6 +152,9 @@ impl Exporter<'_> {
             Kind::Joint(_) => self.notes.add_for("Joints became groups", node),
             _ => {}
         }
+        if kept_kind == Some("imagelayer") {
+            origin -= picture_origin(self.extent.grid, self.extent.size.y);
+        }
         let offset = origin - around.origin;
         if pixels(offset.x) != 0.0 || pixels(offset.y) != 0.0 {
             element.set("offsetx", pixels(offset.x));
@@ -187,8 +191,11 @@ impl Exporter<'_> {
 
     fn tile_layer(&mut self, placed: &Placed, layer: &Tiles, element: &mut Element) {
         self.note_if_turned(placed);
-        if layer.cell != self.extent.cell {
-            let what = "Layers with another cell size than the map's were put on its grid";
+        if layer.grid() != self.extent.grid {
+            let what = match layer.cell == self.extent.grid.cell {
+                true => "Layers with another orientation than the map's were put on its grid",
+                false => "Layers with another cell size than the map's were put on its grid",
+            };
             self.notes.add_for(what, &placed.node);
         }
         let first_of = |&id| {

@@ -16,7 +16,7 @@ use glam::{Affine2, Mat2};
 use maquette_scene::{Document, FileError, Graph, Ids, Node, Outputs, Placed, Progress};
 
 use self::{pictures::Pictures, sets::Sets, templates::Templates};
-use super::{Syntax, element::Element, extent::Extent, import, json, kept, xml};
+use super::{Syntax, element::Element, extent::Extent, grid, import, json, kept, xml};
 use crate::{
     notes::Notes,
     plan::{self, PIXELS_FROM_METRES},
@@ -62,11 +62,12 @@ pub fn export(
         )
         .with("width", extent.size.x)
         .with("height", extent.size.y)
-        .with("tilewidth", extent.cell.x)
-        .with("tileheight", extent.cell.y)
+        .with("tilewidth", extent.grid.cell.x)
+        .with("tileheight", extent.grid.cell.y)
         .with("infinite", u8::from(extent.is_infinite))
         .with("nextlayerid", exporter.layer_ids.next)
         .with("nextobjectid", exporter.object_ids.next);
+    grid::write(extent.grid.orientation, &mut map);
     kept::restore(&root.fields, &root.name, &mut notes, &mut map);
     let map = map.with_children(set_elements).with_children(layers);
     notes.add_clips(document, &graph);

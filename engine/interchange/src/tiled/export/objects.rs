@@ -1,36 +1,23 @@
 //! Shapes, sprites and entities, as objects.
 
-use super::Exporter;
-use super::layers::Member;
-use super::page_from_node;
-use super::pixels;
-use super::rounded;
-use super::sets;
-use crate::plan;
-use crate::plan::PIXELS_FROM_METRES;
-use crate::tiled::OBJECT_COLOR;
-use crate::tiled::alignment;
-use crate::tiled::cells::Gid;
-use crate::tiled::element::Element;
-use crate::tiled::kept;
-use crate::tiled::kept::Fields;
-use crate::tiled::marking;
-use crate::tiled::original::Original;
-use crate::tiled::stand_in_name;
-use glam::Affine2;
-use glam::Vec2;
-use maquette_geom::Color;
-use maquette_geom::Contour;
-use maquette_geom::Flip;
-use maquette_geom::Knot;
-use maquette_scene::Kind;
-use maquette_scene::Node;
-use maquette_scene::Outline;
-use maquette_scene::PIXELS_PER_METRE;
-use maquette_scene::PieceSet;
-use maquette_scene::Placed;
-use maquette_scene::Shape;
-use maquette_scene::Tile;
+use glam::{Affine2, Mat2, Vec2};
+use maquette_geom::{Color, Contour, Flip, Knot, Path};
+use maquette_scene::{Kind, Node, Outline, PIXELS_PER_METRE, PieceSet, Placed, Shape, Tile};
+
+use super::{Exporter, layers::Member, page_from_node, pixels, rounded, sets};
+use crate::{
+    plan::{self, PIXELS_FROM_METRES},
+    tiled::{
+        DOT, OBJECT_COLOR, alignment,
+        cells::Gid,
+        element::Element,
+        grid::page_from_objects,
+        kept::{self, Fields},
+        marking,
+        original::Original,
+        stand_in_name,
+    },
+};
 
 /// How far a polygon may stray from the curve that it stands for, in pixels.
 const TOLERANCE: f32 = 0.25;
@@ -93,7 +80,10 @@ impl Exporter<'_> {
                 });
                 vec![body.with("class", id)]
             }
-            _ => vec![posed(layer_from_node, Vec2::ZERO).with_children(drawable_of(node))],
+            _ => vec![
+                self.posed(layer_from_node, Vec2::ZERO)
+                    .with_children(drawable_of(node)),
+            ],
         };
         if node.locked {
             self.notes
@@ -144,10 +134,12 @@ impl Exporter<'_> {
         else {
             self.notes
                 .add_for("Entities of unknown classes became points", node);
-            return posed(at, Vec2::ZERO).with_children([Element::new("point")]);
+            return self
+                .posed(at, Vec2::ZERO)
+                .with_children([Element::new("point")]);
         };
         let size = Vec2::splat(PieceSet::SPRITE_SIDE as f32);
-        sized(posed(at, size * Vec2::new(-0.5, 0.5)), size).with("gid", number)
+        sized(self.posed(at, size * Vec2::new(-0.5, 0.5)), size).with("gid", number)
     }
 
     fn sprite(
@@ -183,8 +175,9 @@ impl Exporter<'_> {
         let scale = scale_of(layer_from_node);
         let size = natural * swapped(scale);
         let gid = Gid::new(self.sets.first(set)? + tile.index, flip);
-        let anchor = alignment(&set.fields) * size / scale.max(Vec2::splat(f32::MIN_POSITIVE));
-        Some(sized(posed(layer_from_node, anchor), size).with("gid", gid.0))
+        let anchor = alignment(&set.fields, self.extent.grid.orientation) * size
+            / scale.max(Vec2::splat(f32::MIN_POSITIVE));
+        Some(sized(self.posed(layer_from_node, anchor), size).with("gid", gid.0))
     }
 
     /// An object for each contour.
@@ -200,7 +193,16 @@ impl Exporter<'_> {
             self.notes
                 .add_for("The paint and thickness of shapes were left out", node);
         }
-        let is_capsule = kept::text(&node.fields, kept::KIND) == Some("capsule");
+        let kind = kept::text(&node.fields, kept::KIND);
+        if kind.is_some() && shape.outline == DOT {
+            return vec![
+                self.posed(layer_from_node, Vec2::ZERO)
+                    .with_children(drawable_of(node)),
+            ];
+        }
+        let is_capsule = kind == Some("capsule");
+        let slant = page_from_objects(self.extent.grid);
+        let is_upright = slant == Mat2::IDENTITY || kept::text(&node.fields, "text").is_some();
         let primitive = match shape.outline {
             Outline::Ellipse { size } => Some((size, Some(Element::new("ellipse")))),
             Outline::Rectangle {
@@ -209,13 +211,13 @@ impl Exporter<'_> {
             } if is_capsule || corner_radius == 0.0 => Some((size, drawable_of(node))),
             _ => None,
         };
-        if let Some((size, form)) = primitive.filter(|_| is_square(layer_from_node)) {
+        if let Some((size, form)) = primitive.filter(|_| is_upright && is_square(layer_from_node)) {
             let size = size * PIXELS_PER_METRE;
             let corner =
                 size * Vec2::new(-0.5, -0.5 * layer_from_node.matrix2.determinant().signum());
             return vec![
                 sized(
-                    posed(layer_from_node, corner),
+                    self.posed(layer_from_node, corner),
                     size * scale_of(layer_from_node),
                 )
                 .with_children(form),
@@ -223,7 +225,8 @@ impl Exporter<'_> {
         }
 
         let object_from_layer = Affine2::from_angle(-layer_from_node.x_axis.to_angle());
-        let object_from_shape = object_from_layer
+        let object_from_shape = Affine2::from_mat2(slant.inverse())
+            * object_from_layer
             * Affine2::from_mat2(layer_from_node.matrix2)
             * Affine2::from_scale(PIXELS_FROM_METRES);
         let path = shape.outline.path().transformed(object_from_shape);
@@ -231,6 +234,14 @@ impl Exporter<'_> {
             self.notes
                 .add_for("Objects too large to measure were left out", node);
             return Vec::new();
+        }
+        if kind.is_some_and(|kind| is_primitive(&path, kind)) {
+            let corner = object_from_shape
+                .inverse()
+                .transform_point2(path.bounds().min)
+                * PIXELS_FROM_METRES;
+            let object = sized(self.posed(layer_from_node, corner), path.bounds().size());
+            return vec![object.with_children(drawable_of(node))];
         }
         if !path.knots().all(Knot::is_corner) {
             self.notes.add_for("Curves became straight pieces", node);
@@ -241,22 +252,55 @@ impl Exporter<'_> {
         }
         let tolerance = TOLERANCE.max(path.bounds().size().max_element() * 1e-4);
         let object = |contour| {
-            posed(layer_from_node, Vec2::ZERO).with_children([polygon(contour, tolerance)])
+            self.posed(layer_from_node, Vec2::ZERO)
+                .with_children([polygon(contour, tolerance)])
         };
         path.contours.iter().map(object).collect()
     }
+
+    /// An object that is turned as a node is, and placed at a point of that node's plane.
+    fn posed(&self, layer_from_node: Affine2, point: Vec2) -> Element {
+        let at =
+            page_from_objects(self.extent.grid).inverse() * layer_from_node.transform_point2(point);
+        let object = Element::new("object")
+            .with("x", pixels(at.x))
+            .with("y", pixels(at.y));
+        match rounded(layer_from_node.x_axis.to_angle().to_degrees()) {
+            0.0 => object,
+            degrees => object.with("rotation", degrees),
+        }
+    }
 }
 
-/// An object that is turned as a node is, and placed at a point of that node's plane.
-fn posed(layer_from_node: Affine2, point: Vec2) -> Element {
-    let at = layer_from_node.transform_point2(point);
-    let object = Element::new("object")
-        .with("x", pixels(at.x))
-        .with("y", pixels(at.y));
-    match rounded(layer_from_node.x_axis.to_angle().to_degrees()) {
-        0.0 => object,
-        degrees => object.with("rotation", degrees),
-    }
+/// Whether a path, in pixels, is still the upright rectangle, ellipse or capsule that `kind` names.
+fn is_primitive(path: &Path, kind: &str) -> bool {
+    let (bounds, size) = (path.bounds(), path.bounds().size());
+    let primitive = match kind {
+        "rectangle" => Outline::Rectangle {
+            size,
+            corner_radius: 0.0,
+        },
+        "capsule" => Outline::Rectangle {
+            size,
+            corner_radius: size.min_element() * 0.5,
+        },
+        "ellipse" => Outline::Ellipse { size },
+        _ => return false,
+    };
+    let primitive = primitive
+        .path()
+        .transformed(Affine2::from_translation(bounds.centre()));
+    let slack = 0.01 + size.max_element() * 1e-4;
+    // The two may start at different corners, and run opposite ways.
+    let lies_on = |one: &Path, other: &Path| {
+        one.knots().flat_map(Knot::points).all(|point| {
+            other
+                .knots()
+                .flat_map(Knot::points)
+                .any(|it| it.abs_diff_eq(point, slack))
+        })
+    };
+    lies_on(path, &primitive) && lies_on(&primitive, path)
 }
 
 fn sized(object: Element, size: Vec2) -> Element {

@@ -12,6 +12,7 @@ use crate::tiled::kept::Fields;
 use crate::tiled::links;
 use crate::tiled::properties;
 use crate::tiled::terrain;
+use crate::tiled::tile_data;
 use glam::IVec2;
 use glam::UVec2;
 use maquette_geom::Bitmap;
@@ -233,6 +234,7 @@ impl Entry<'_> {
             );
         }
         let mut indices = BTreeSet::from_iter(set.tile_fields.keys().copied());
+        indices.extend(set.animations.keys().chain(set.colliders.keys()));
         let (size, count) = match &set.source {
             &TileSource::Sheet {
                 size,
@@ -276,6 +278,7 @@ impl Entry<'_> {
             if let Some(fields) = set.tile_fields.get(&index) {
                 kept::restore(fields, &set.name, notes, &mut tile);
             }
+            tile_data::write(set, index, &mut tile);
             element.children.push(class_as_type(tile));
         }
         element.with_children(terrain::write(set, notes))

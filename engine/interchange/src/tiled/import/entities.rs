@@ -29,7 +29,8 @@ impl Importer<'_, '_> {
     /// Whether the map is one of our exports, or else has cells of the pieces' size and their telltale class.
     pub(super) fn is_made_of_pieces(&mut self) -> Result<bool, FileError> {
         Ok(self.sets.has_entities()
-            || self.cell.as_vec2() == CELL
+            || self.grid.cell.as_vec2() == CELL
+                && self.grid.orientation == maquette_scene::Orientation::Orthogonal
                 && self.has_object_of(PieceSet::built_in().telltale_class)?)
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2};
 use maquette_geom::{Color, Transform};
-use maquette_scene::{Address, FileError, Kind, Node, NodeId, Tiles, Value};
+use maquette_scene::{Address, FileError, Kind, Node, NodeId, Orientation, Tiles, Value};
 
 use super::{Importer, LAYER_TAGS, objects};
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     tiled::{
         cells::{self, MOST_CELLS},
         element::Element,
-        kept,
+        grid, kept,
     },
 };
 
@@ -82,11 +82,12 @@ impl Importer<'_, '_> {
         let mut origin = pair("offsetx", "offsety")?;
         match tag {
             "layer" => {
-                origin += pair("x", "y")? * self.cell.as_vec2();
+                origin += pair("x", "y")? * self.grid.cell.as_vec2();
                 node.kind = Kind::Tiles(self.tiles(element, tint)?);
             }
             "imagelayer" => {
-                origin += pair("x", "y")?;
+                origin +=
+                    pair("x", "y")? + grid::picture_origin(self.grid, self.map.required("height")?);
                 let has_picture = |image: &&Element| {
                     image.given("source").is_some() || image.child("data").is_some()
                 };
@@ -127,7 +128,7 @@ impl Importer<'_, '_> {
     }
 
     fn tiles(&mut self, element: &Element, tint: Color) -> Result<Tiles, FileError> {
-        let mut layer = Tiles::new(self.cell);
+        let mut layer = Tiles::on(self.grid);
         layer.tint = tint;
         let data = element.child("data").ok_or_else(|| element.lacks("data"))?;
         let size_of = |element: &Element| {
@@ -147,10 +148,11 @@ impl Importer<'_, '_> {
             let share = [place, 1].map(|part| part as f32 / chunks.len() as f32);
             self.fill([data, chunk], corner, size_of(chunk)?, share, &mut layer)?;
         }
-        if self
-            .map
-            .given("renderorder")
-            .is_some_and(|order| order != "right-down")
+        if self.grid.orientation == Orientation::Orthogonal
+            && self
+                .map
+                .given("renderorder")
+                .is_some_and(|order| order != "right-down")
             && self.can_overlap(&layer)
         {
             self.note(
@@ -171,6 +173,12 @@ impl Importer<'_, '_> {
         layer: &mut Tiles,
     ) -> Result<(), FileError> {
         let cells = cells::decode(data, block, size)?;
+        if matches!(self.grid.orientation, Orientation::Hexagonal { .. })
+            && cells.iter().any(|gid| gid.turns_a_hexagon())
+        {
+            let what = "Hexagons that are turned by 60° or 120° are not shown so, and only Save keeps a turn of 120°";
+            self.note(what, block);
+        }
         for (y, row) in (0..).zip(cells.chunks(size.x.max(1) as usize)) {
             self.report(start + share * y as f32 / size.y as f32)?;
             for (x, &gid) in (0..).zip(row).filter(|(_, gid)| gid.number() != 0) {
@@ -196,7 +204,7 @@ impl Importer<'_, '_> {
             .iter()
             .filter_map(|&set| self.tx.atlas(&Address::root(), set));
         atlases.any(|atlas| {
-            atlas.offset != IVec2::ZERO || atlas.largest().cmpgt(self.cell.as_ivec2()).any()
+            atlas.offset != IVec2::ZERO || atlas.largest().cmpgt(self.grid.cell.as_ivec2()).any()
         })
     }
 }

@@ -16,11 +16,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use glam::UVec2;
 use maquette_geom::Color;
 use maquette_scene::{
-    Address, Document, EditError, FileError, Ids, Loaded, Node, NodeId, Position, Progress, Tiles,
-    Transaction, Value, Workspace,
+    Address, Document, EditError, FileError, Ids, Loaded, Node, NodeId, Orientation, Position,
+    Progress, TileGrid, Transaction, Value, Workspace,
 };
 
 use self::{
@@ -29,8 +28,8 @@ use self::{
     templates::Templates,
 };
 use super::{
-    element::{Element, excerpt},
-    kept,
+    element::Element,
+    grid, kept,
     links::{rebase_files, target_of},
 };
 use crate::{notes::Notes, tree};
@@ -66,19 +65,7 @@ pub fn read(
 ) -> Result<Loaded, FileError> {
     let mut map = Element::parse(text, path, "map")?;
     objects::number(&mut map);
-    let orientation = map
-        .given("orientation")
-        .ok_or_else(|| map.lacks("orientation"))?;
-    if !orientation.eq_ignore_ascii_case("orthogonal") {
-        let name = excerpt(orientation);
-        return Err(map.error(format!(
-            "the map is {name}, and only orthogonal maps can be opened"
-        )));
-    }
-    let cell = UVec2::new(map.required("tilewidth")?, map.required("tileheight")?);
-    if cell.min_element() == 0 || cell.max_element() > Tiles::LARGEST_CELL {
-        return Err(map.error("its tiles must be from 1 to 4,096 pixels each way"));
-    }
+    let grid = grid::read(&map)?;
 
     let mut notes = Ok(Notes::default());
     let sources = RefCell::default();
@@ -86,7 +73,7 @@ pub fn read(
         let importer = Importer {
             tx,
             map: &map,
-            cell,
+            grid,
             progress,
             sources: &sources,
             notes: Notes::default(),
@@ -112,7 +99,7 @@ pub fn read(
 struct Importer<'a, 'tx> {
     tx: &'a mut Transaction<'tx>,
     map: &'a Element,
-    cell: UVec2,
+    grid: TileGrid,
     progress: &'a Progress,
     /// The tile sets and templates that have been read.
     sources: &'a RefCell<Vec<PathBuf>>,
@@ -133,13 +120,11 @@ impl Importer<'_, '_> {
     fn run(mut self) -> Result<Notes, FileError> {
         self.report(0.0)?;
         let map = self.map;
-        let used = [
-            "version",
-            "tiledversion",
-            "orientation",
-            "infinite",
-            "tileset",
-        ];
+        let mut used = vec!["version", "tiledversion", "infinite", "tileset"];
+        // Tile layers hold the orientation, if there are any.
+        if self.grid.orientation == Orientation::Orthogonal || has_tile_layer(map) {
+            used.extend(grid::ATTRIBUTES);
+        }
         let mut fields = kept::fields_of(map, &[&used[..], &LAYER_TAGS].concat(), &mut self.notes)?;
         for key in ["width", "height"] {
             map.required::<u32>(key)?;
@@ -199,6 +184,10 @@ fn count_layers(parent: &Element) -> usize {
         .iter()
         .filter(|child| LAYER_TAGS.contains(&child.tag.as_str()));
     layers.map(|layer| 1 + count_layers(layer)).sum()
+}
+
+fn has_tile_layer(parent: &Element) -> bool {
+    parent.child("layer").is_some() || parent.all("group").any(has_tile_layer)
 }
 
 /// A device or a pipe may never end.

@@ -1,6 +1,6 @@
 //! Objects, as shapes and sprites.
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Affine2, Mat2, Quat, Vec2, Vec3};
 use maquette_geom::{Color, Path, Transform};
 use maquette_scene::{FileError, Kind, Node, NodeId, Outline, PIXELS_PER_METRE, Value};
 
@@ -8,9 +8,10 @@ use super::{Importer, layers::read_presence, sets::Found};
 use crate::{
     plan::PIXELS_FROM_METRES,
     tiled::{
-        OBJECT_COLOR, alignment,
+        DOT, OBJECT_COLOR, alignment,
         cells::Gid,
         element::Element,
+        grid::page_from_objects,
         kept::{self, Fields},
         links, marking,
         original::{Original, SHAPES, shape_of},
@@ -139,7 +140,8 @@ impl Importer<'_, '_> {
                 Some(tile) => self.make_sprite(&element, tile, pose, &mut node),
                 None => self.make_shape(&element, pose, color, &mut node)?,
             }
-            if !original.is_evident() || own.get("template").is_some() {
+            let is_slanted = page_from_objects(self.grid) != Mat2::IDENTITY;
+            if is_slanted || !original.is_evident() || own.get("template").is_some() {
                 self.name_tile(tile.filter(|_| own.get("gid").is_none()), &mut original);
                 original.keep(&mut node.fields);
             }
@@ -176,14 +178,15 @@ impl Importer<'_, '_> {
                 .map(|number| number.unwrap_or(0.0) as f32)
         };
         let mut pose = Pose {
-            origin: Vec2::new(number("x")?, number("y")?),
+            origin: page_from_objects(self.grid) * Vec2::new(number("x")?, number("y")?),
             size: Vec2::new(number("width")?, number("height")?),
             angle: number("rotation")?.to_radians(),
         };
         if let Some(tile) = tile {
             let natural = self.sets.size_of(self.tx, tile).as_vec2();
             pose.size = Vec2::select(pose.size.cmpeq(Vec2::ZERO), natural, pose.size);
-            pose.origin = pose.point(-alignment(&self.sets.of(tile).fields) * pose.size);
+            pose.origin = pose
+                .point(-alignment(&self.sets.of(tile).fields, self.grid.orientation) * pose.size);
         }
         Ok(pose)
     }
@@ -237,6 +240,13 @@ impl Importer<'_, '_> {
             kept::keep_attributes(text, &[], "text.", &mut self.notes, &mut node.fields)?;
             self.note("Text is kept, but shown as its box", element);
         }
+        // A transform cannot slant, so the slant of an isometric map goes into the outline.
+        let slant = page_from_objects(self.grid);
+        let is_slanted = slant != Mat2::IDENTITY && tag != "text";
+        let outline = outline.map(|outline| match is_slanted {
+            true => slanted(&outline, slant, pose.size),
+            false => outline,
+        });
         let is_centred = matches!(
             outline,
             Some(Outline::Ellipse { .. } | Outline::Rectangle { .. })
@@ -246,12 +256,16 @@ impl Importer<'_, '_> {
         } else {
             Vec2::ZERO
         });
-        if outline.is_none() || tag == "capsule" {
+        if outline.is_none()
+            || tag == "capsule"
+            || is_slanted && matches!(tag, "rectangle" | "ellipse")
+        {
             kept::put(&mut node.fields, kept::KIND, Value::Text(tag.into()));
         }
         match outline {
             Some(outline) => node.kind = Kind::Shape(marking(outline, color)),
             None => {
+                node.kind = Kind::Shape(marking(DOT, color));
                 let lengths = [("width", pose.size.x), ("height", pose.size.y)];
                 for (key, length) in lengths.into_iter().filter(|&(_, length)| length != 0.0) {
                     kept::put(&mut node.fields, key, Value::Number(length.into()));
@@ -260,4 +274,17 @@ impl Importer<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// An object's outline as it lies on the page. `size` is that of the object, in pixels.
+fn slanted(outline: &Outline, page_from_objects: Mat2, size: Vec2) -> Outline {
+    let middle = match outline {
+        Outline::Path(_) => Vec2::ZERO,
+        _ => size * 0.5,
+    };
+    let matrix = Affine2::from_scale(PIXELS_FROM_METRES.recip())
+        * Affine2::from_mat2(page_from_objects)
+        * Affine2::from_translation(middle)
+        * Affine2::from_scale(PIXELS_FROM_METRES);
+    outline.path().transformed(matrix).into()
 }

@@ -10,6 +10,7 @@ use crate::tiled::kept;
 use crate::tiled::kept::Fields;
 use crate::tiled::links;
 use crate::tiled::terrain;
+use crate::tiled::tile_data;
 use glam::IVec2;
 use glam::UVec2;
 use maquette_scene::Cutout;
@@ -234,6 +235,8 @@ impl Importer<'_, '_> {
             return Err(element.error(format!("a tile's `id` cannot be over {}", Gid::LARGEST)));
         }
         let mut fields = kept::fields_of(element, &USED, &mut self.notes)?;
+        tile_data::read(element, index, set)?;
+        tile_data::forget_animation(&mut fields);
         if let Some(class) = element.class() {
             kept::put(&mut fields, "class", Value::Text(class.into()));
         }

@@ -229,6 +229,17 @@ fn objects_stay_where_they_are_under_turned_and_mirrored_groups() {
                 scale,
             };
         });
+        // A point has no size to scale, so the dot that shows it is kept at its own.
+        for id in Vec::from_iter(document.children(things)) {
+            let unscale = |node: &mut Node| {
+                if matches!(&node.kind, Kind::Shape(shape) if matches!(shape.outline, maquette_scene::Outline::Ellipse { .. }))
+                    && node.fields.contains_key("tiled.kind")
+                {
+                    node.transform.scale = Vec3::splat(scale.x.abs().recip());
+                }
+            };
+            document.alter(|tx| tx.edit(&id.into(), unscale)).unwrap();
+        }
         let (copy, notes) = folder.round_trip(&document, "b.tmx");
         assert_noted(&notes, &[]);
         assert_same_boxes(&boxes(&copy), &boxes(&document));

@@ -1,6 +1,7 @@
 //! Tiled maps.
 
 mod export;
+mod grids;
 mod import;
 mod pictures;
 mod refusals;

@@ -47,8 +47,8 @@ fn bad_xml_is_refused_with_its_line_and_column() {
             ", line 2, column 4: it is not well-formed XML",
         ),
         (
-            map("").replace("orthogonal", "isometric"),
-            ", line 1, column 1: the map is isometric, and only orthogonal maps can be opened",
+            map("").replace("orthogonal", "round"),
+            ", line 1, column 1: `orientation` is `round`, and must be orthogonal, isometric, staggered, hexagonal or oblique",
         ),
         (
             map("").replace(" tilewidth=\"4\"", ""),

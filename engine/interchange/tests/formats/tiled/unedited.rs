@@ -62,7 +62,7 @@ fn project() -> (Folder, Document) {
 }
 
 /// A map's tile sets and object layers and all that is in those, with attributes in order of name.
-fn contents(text: &str) -> Vec<String> {
+pub fn contents(text: &str) -> Vec<String> {
     let xml = roxmltree::Document::parse(text).unwrap();
     let elements = xml.root_element().descendants().skip(1);
     let describe = |element: roxmltree::Node| {

@@ -11,7 +11,10 @@ use maquette_geom::{Color, Flip};
 use serde::{Deserialize, Serialize};
 
 use super::{is_default, unless};
-use crate::{ResourceId, Tile, TileSet, TileSource, Tiles, Value, WangSet};
+use crate::{
+    AnimationFrame, Collider, Orientation, ResourceId, Tile, TileSet, TileSource, Tiles, Value,
+    WangSet,
+};
 
 /// After more empty cells than this, a row starts again on a line of its own.
 const LONGEST_GAP: i32 = 32;
@@ -25,6 +28,8 @@ pub struct TilesRecord(pub Tiles);
 #[serde(rename = "Tiles", deny_unknown_fields)]
 struct Rows {
     cell: UVec2,
+    #[serde(default, skip_serializing_if = "is_default")]
+    orientation: Orientation,
     #[serde(default, skip_serializing_if = "is_default")]
     tint: Option<Color>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -47,6 +52,10 @@ pub struct TileSetRecord {
     tiles: BTreeMap<u32, BTreeMap<String, Value>>,
     #[serde(default, skip_serializing_if = "is_default")]
     terrains: Vec<WangSet>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    animations: BTreeMap<u32, Vec<AnimationFrame>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    colliders: BTreeMap<u32, Vec<Collider>>,
 }
 
 impl From<TilesRecord> for Rows {
@@ -75,6 +84,7 @@ impl From<TilesRecord> for Rows {
         Self {
             rows: rows.collect(),
             cell: layer.cell,
+            orientation: layer.orientation,
             tint: unless(layer.tint, Color::WHITE),
             sets,
         }
@@ -86,6 +96,7 @@ impl TryFrom<Rows> for TilesRecord {
 
     fn try_from(record: Rows) -> Result<Self, String> {
         let mut layer = Tiles::new(record.cell);
+        layer.orientation = record.orientation;
         layer.tint = record.tint.unwrap_or(Color::WHITE);
         for (y, first, text) in &record.rows {
             for (offset, word) in text
@@ -113,6 +124,8 @@ impl TileSetRecord {
             fields,
             tile_fields: tiles,
             terrains,
+            animations,
+            colliders,
             ..
         } = set.clone();
         Self {
@@ -123,6 +136,8 @@ impl TileSetRecord {
             fields,
             tiles,
             terrains,
+            animations,
+            colliders,
         }
     }
 
@@ -130,6 +145,7 @@ impl TileSetRecord {
         let mut set = TileSet::new(self.name, self.source);
         (set.offset, set.fields, set.tile_fields, set.terrains) =
             (self.offset, self.fields, self.tiles, self.terrains);
+        (set.animations, set.colliders) = (self.animations, self.colliders);
         set.check()
             .map_err(|cause| format!("tile set “{}”: {cause}", set.name))?;
         Ok(set)

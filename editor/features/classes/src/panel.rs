@@ -51,6 +51,8 @@ pub struct ClassesView {
     field: usize,
     /// The label of the text field that is to take the focus, so that a new thing can be named at once.
     to_name: Option<String>,
+    /// The label of the text field in which such a thing is being named.
+    being_named: Option<String>,
 }
 
 /// A class by its id, or an enum by its name.
@@ -58,6 +60,13 @@ pub struct ClassesView {
 pub enum Chosen {
     Class(String),
     Enum(String),
+}
+
+/// A name that has been typed.
+enum Naming {
+    /// It is for something that has only just been made, so no document knows its old name.
+    First(String),
+    Again(String),
 }
 
 #[derive(Clone, Copy)]
@@ -78,12 +87,26 @@ impl ClassesView {
     }
 
     /// Shows a name for editing, and returns a new one once it has been typed.
-    fn name_ui(&mut self, ui: &mut Ui, label: &str, name: &str) -> Option<String> {
+    fn name_ui(&mut self, ui: &mut Ui, label: &str, name: &str) -> Option<Naming> {
         let response = TextField::new(label, name).show(ui);
-        if self.to_name.take_if(|wanted| wanted == label).is_some() {
+        let has_ended = response.finished || response.cancelled || response.committed.is_some();
+        let is_first = self
+            .being_named
+            .take_if(|named| has_ended && named == label)
+            .is_some();
+        if let Some(label) = self.to_name.take_if(|wanted| wanted == label) {
             ui.focus(response.id);
+            self.being_named = Some(label);
         }
-        response.committed.filter(|typed| typed.trim() != name)
+        let typed = response
+            .committed
+            .map(|typed| typed.trim().to_owned())
+            .filter(|typed| typed != name)?;
+        Some(if is_first {
+            Naming::First(typed)
+        } else {
+            Naming::Again(typed)
+        })
     }
 }
 
@@ -130,7 +153,9 @@ fn classes_ui(
         .iter()
         .position(|row| Some(row.chosen()) == view.chosen);
     view.row = position.unwrap_or(view.row.min(last));
-    let is_wide = ui.measured_parent().size().x / ui.scale() >= WIDE * ui.theme().fonts.body;
+    // The panel has no width until it has been laid out once.
+    let width = ui.measured_parent().size().x / ui.scale();
+    let is_wide = width <= 0.0 || width >= WIDE * ui.theme().fonts.body;
     let columns = Columns { is_wide };
     let whole = if is_wide {
         Style::row().fill()

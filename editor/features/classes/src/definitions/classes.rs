@@ -165,12 +165,7 @@ impl NamedCommand for RenameClass {
 impl Edit for RenameClass {
     fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
         change_project(tx, |draft| {
-            if Class::named(self.1.trim()).is_some() {
-                return Err(format!(
-                    "`{}` is the name of a built-in class",
-                    self.1.trim()
-                ));
-            }
+            check_not_built_in(&self.1)?;
             let class = draft.class_mut(&self.0)?;
             rename(&mut class.id, &mut class.former_ids, &self.1);
             Ok(())
@@ -179,6 +174,28 @@ impl Edit for RenameClass {
 
     fn title(&self, _: &Graph, _: &Selection) -> String {
         format!("Rename the class {}", self.0)
+    }
+
+    fn acts_on_selection(&self) -> bool {
+        false
+    }
+}
+
+/// Renames a class that no document has used yet, and so forgets its old name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NameNewClass(pub String, pub String);
+
+impl Edit for NameNewClass {
+    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
+        change_project(tx, |draft| {
+            check_not_built_in(&self.1)?;
+            draft.class_mut(&self.0)?.id.clone_from(&self.1);
+            Ok(())
+        })
+    }
+
+    fn title(&self, _: &Graph, _: &Selection) -> String {
+        format!("Name the class {}", self.1)
     }
 
     fn acts_on_selection(&self) -> bool {
@@ -279,4 +296,11 @@ fn follow_outlines(tx: &mut Transaction, old: &Class, new: &Class) -> Result<(),
         }
     }
     Ok(())
+}
+
+fn check_not_built_in(name: &str) -> Result<(), String> {
+    match Class::named(name.trim()) {
+        Some(class) => Err(format!("`{}` is the name of a built-in class", class.id)),
+        None => Ok(()),
+    }
 }

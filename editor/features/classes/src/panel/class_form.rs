@@ -17,9 +17,9 @@ use maquette_workbench::{
     },
 };
 
-use super::{ClassesView, looks::ChooseLook};
+use super::{ClassesView, Naming, looks::ChooseLook};
 use crate::definitions::{
-    classes::{RemoveClass, RenameClass, SetClass},
+    classes::{NameNewClass, RemoveClass, RenameClass, SetClass},
     importing::AdoptCarriedClasses,
     project_file,
 };
@@ -72,7 +72,10 @@ pub fn changed(class: &Class, change: impl FnOnce(&mut Class)) -> SetClass {
 fn settings_ui(ui: &mut Ui, class: &Class, view: &mut ClassesView, out: &mut Vec<AnyCommand>) {
     labelled(ui, "Name", |ui| {
         let renamed = view.name_ui(ui, "Class name", &class.id);
-        out.extend(renamed.map(|name| RenameClass(class.id.clone(), name).into()));
+        out.extend(renamed.map(|naming| match naming {
+            Naming::First(name) => NameNewClass(class.id.clone(), name).into(),
+            Naming::Again(name) => RenameClass(class.id.clone(), name).into(),
+        }));
         if small_button(ui, Icon::Trash2, "Remove the class", None) {
             out.push(RemoveClass(class.id.clone()).into());
         }

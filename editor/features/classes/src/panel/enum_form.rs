@@ -8,7 +8,7 @@ use maquette_workbench::{
     widgets::{controls::labelled, values::small_button},
 };
 
-use super::{ClassesView, Columns, free_name};
+use super::{ClassesView, Columns, Naming, free_name};
 use crate::definitions::enums::{DefineEnum, RemoveEnum, RenameEnum, RenameEnumValue};
 
 pub fn enum_ui(
@@ -21,7 +21,9 @@ pub fn enum_ui(
     columns.form(ui, "enum", |ui| {
         labelled(ui, "Name", |ui| {
             let renamed = view.name_ui(ui, "Enum name", &shown.name);
-            out.extend(renamed.map(|name| RenameEnum(shown.name.clone(), name).into()));
+            out.extend(renamed.map(|(Naming::First(name) | Naming::Again(name))| {
+                RenameEnum(shown.name.clone(), name).into()
+            }));
             if small_button(ui, Icon::Trash2, "Remove the enum", None) {
                 out.push(RemoveEnum(shown.name.clone()).into());
             }
@@ -48,10 +50,12 @@ fn values_ui(ui: &mut Ui, shown: &Enum, view: &mut ClassesView, out: &mut Vec<An
             Style::row().fill_width().gap(ui.theme().sizes.row_margin),
             |ui| {
                 let renamed = view.name_ui(ui, &label, value);
-                out.extend(
-                    renamed
-                        .map(|new| RenameEnumValue(shown.name.clone(), value.clone(), new).into()),
-                );
+                out.extend(renamed.map(|naming| match naming {
+                    Naming::First(new) => changed(&|values| values[index].clone_from(&new)),
+                    Naming::Again(new) => {
+                        RenameEnumValue(shown.name.clone(), value.clone(), new).into()
+                    }
+                }));
                 if small_button(
                     ui,
                     Icon::ChevronUp,

@@ -12,7 +12,9 @@ use maquette_workbench::{
     },
 };
 
-use super::{ClassesView, Columns, chosen_row, class_form::changed, free_name, list_head_ui};
+use super::{
+    ClassesView, Columns, Naming, chosen_row, class_form::changed, free_name, list_head_ui,
+};
 use crate::definitions::{
     classes::{RenameField, SetClass},
     project_classes,
@@ -82,7 +84,7 @@ pub fn fields_ui(
                 FieldForm { tab, class, index }.show(ui, view, out)
             }),
             None => {
-                _ = Label::new("Add a field for each thing that one of these can be told.")
+                _ = Label::new("A field is a setting that each one has, such as its health.")
                     .muted()
                     .wrap()
                     .show(ui)
@@ -150,10 +152,12 @@ impl FieldForm<'_> {
         let field = self.field();
         labelled(ui, "Name", |ui| {
             let renamed = view.name_ui(ui, &name_label(self.index), &field.key);
-            out.extend(
-                renamed
-                    .map(|key| RenameField(self.class.id.clone(), field.key.clone(), key).into()),
-            );
+            out.extend(renamed.map(|naming| match naming {
+                Naming::First(key) => self.changed(|field| field.key = key).into(),
+                Naming::Again(key) => {
+                    RenameField(self.class.id.clone(), field.key.clone(), key).into()
+                }
+            }));
         });
         labelled(ui, "Type", |ui| self.type_ui(ui, out));
         labelled(ui, "List", |ui| {

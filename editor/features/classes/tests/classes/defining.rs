@@ -20,7 +20,7 @@ fn a_class_is_made_with_the_pointer_and_the_keys_and_each_step_is_undone_on_disk
     let text = app.read("maquette.ron");
     let field = r#"(key: "charge", type: Whole(max: 100.0), default: Number(100.0)"#;
     assert!(
-        text.contains(r#"id: "Teleporter""#) && text.contains(field),
+        text.contains(r#"id: "Teleporter""#) && text.contains(field) && !text.contains("former"),
         "{text}"
     );
 

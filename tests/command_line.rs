@@ -272,6 +272,10 @@ fn the_outpost_is_one_island_and_exports_say_what_they_leave_out() {
     assert_eq!(info["walkmesh"]["islands"], 1);
     for file in ["outpost.glb", "outpost.obj"] {
         let (_, notes) = run(&["convert", "sample:outpost", file]);
-        assert!(notes.contains("Entities were left out"), "{notes}");
+        assert_eq!(
+            notes.contains("Entities were left out"),
+            file.ends_with("obj"),
+            "{notes}"
+        );
     }
 }

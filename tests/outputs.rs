@@ -231,12 +231,14 @@ fn a_failed_export_writes_nothing() {
 }
 
 #[test]
-fn a_3d_scene_is_refused_as_json() {
+fn a_3d_scene_as_json_is_a_level_and_a_prop_is_not() {
     let home = Home::with(&[]);
     for sample in ["courtyard", "outpost", "mannequin"] {
-        home.refuses(&format!("convert sample:{sample} out.json"), ".glb");
+        home.run(&format!("convert sample:{sample} out.json"), 0);
+        assert!(home.text("out.json").contains(r#""model": "out.glb""#));
     }
     home.run("convert sample:sword out.json", 0);
+    assert!(home.text("out.json").contains("maquette-prop"));
 }
 
 #[test]
@@ -279,6 +281,9 @@ fn embedding_a_far_file_needs_consent() {
     for arguments in [
         "convert Downloads/photo.level out.glb",
         "convert Downloads/nested.level out.gltf",
+        "convert Downloads/photo.level out.json",
+        "convert Downloads/photo.level out.tscn",
+        "convert Downloads/map.tmx out.tscn",
         "convert Downloads/model.level out.obj",
         "convert Downloads/map.tmx out.svg",
         "convert Downloads/buffer.gltf out.level",

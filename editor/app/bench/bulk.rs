@@ -15,6 +15,7 @@ use maquette_ui::Event;
 use super::{cases::with_ctrl, scenes, trial::Trial};
 
 const CORRIDOR_LENGTH: f32 = 8.0;
+const OUTPOST_WIDTH: f32 = 50.0;
 const PICTURE_SIDE: u32 = 1024;
 
 /// Duplicates nodes whose names take turns, as in Tree 1, Rock 1, Tree 2, so that no two neighbours
@@ -58,6 +59,17 @@ pub fn puzzle_json(
         .editor
         .open_document(scenes::map(cells.isqrt() as i32));
     Ok(writing("file.export_to", &folder.join("bench.json")))
+}
+
+/// The outposts are unpacked, so that the level has all their rooms and objects as its own.
+pub fn godot(driver: &mut HeadlessDriver, count: u32, folder: &Path) -> Result<Trial, DriverError> {
+    let outposts = instances("outpost", count, |index, node| {
+        node.transform = scenes::cell(index, count, OUTPOST_WIDTH);
+    })?;
+    driver.editor.open_document(outposts);
+    driver.run("select.all", "")?;
+    driver.run("prefab.unpack", "")?;
+    Ok(writing("file.export_to", &folder.join("bench.tscn")))
 }
 
 pub fn open_pictures(count: u32, folder: &Path) -> Result<Trial, DriverError> {

@@ -214,6 +214,12 @@ pub const CASES: &[Case] = &[
         usual_size: 102_400,
         prepare: bulk::puzzle_json,
     },
+    Case {
+        name: "godot",
+        summary: "exporting a level of N outposts as a Godot scene",
+        usual_size: 10,
+        prepare: bulk::godot,
+    },
 ];
 
 impl Case {

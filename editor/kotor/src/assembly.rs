@@ -24,7 +24,6 @@ pub(crate) use self::{
 };
 use crate::{
     Library, PathGraph,
-    fields::Fields,
     floor::height_at,
     formats::{Datum, Game, Gff, Model, ResName, ResType, Struct},
     module::{

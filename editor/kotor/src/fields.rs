@@ -1,6 +1,6 @@
 //! The node fields that tie a document to the game's files.
 
-use maquette_scene::{Kind, Node, Value};
+use maquette_scene::{Node, Value};
 
 /// What the keys of the fields that are only for bookkeeping start with.
 pub const PRIVATE_PREFIX: &str = "kotor_";
@@ -56,7 +56,6 @@ pub(crate) trait Fields: Sized {
     fn text(&self, key: &str) -> Option<&str>;
     fn number(&self, key: &str) -> Option<f64>;
     fn has(&self, key: &str) -> bool;
-    fn is_a(&self, class: &str) -> bool;
     fn set(&mut self, key: &str, value: Value);
 
     fn with(mut self, key: &str, value: Value) -> Self {
@@ -92,10 +91,6 @@ impl Fields for Node {
 
     fn has(&self, key: &str) -> bool {
         self.fields.contains_key(key)
-    }
-
-    fn is_a(&self, class: &str) -> bool {
-        matches!(&self.kind, Kind::Entity(id) if id == class)
     }
 
     fn set(&mut self, key: &str, value: Value) {

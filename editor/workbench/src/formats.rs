@@ -262,7 +262,8 @@ impl Formats {
         if let Some(format) = added.or(self.format_of(path)) {
             return format.export(&document, path);
         }
-        let bare = (!is_native(path)).then(|| without_outlines(&document));
+        let bare =
+            (!interchange::keeps_outlines(&document, path)).then(|| without_outlines(&document));
         interchange::save(&bare.flatten().unwrap_or(document), path)
             .map_err(|error| self.with_added_extensions(path, error))
     }
@@ -274,10 +275,12 @@ impl Formats {
 
     /// Which of a document's linked files are copied into a file in the format of this extension.
     pub fn embedded_in(&self, path: &Path) -> Embeds {
-        use interchange::Format::{Glb, Gltf, Native, Png, Svg};
+        use interchange::Format::{Glb, Gltf, Godot, Json, Native, Png, Svg};
         match interchange::Format::from_path(path) {
             Some(Native) => Embeds::Document,
-            Some(Gltf | Glb) => Embeds::MODEL,
+            // The JSON of a level has a GLB beside it.
+            Some(Gltf | Glb | Json) => Embeds::MODEL,
+            Some(Godot) => Embeds::Scene(&[InputRole::Texture, InputRole::TileSheet]),
             Some(Svg | Png) => Embeds::Scene(&[InputRole::TileSheet]),
             // The engine's other formats link to pictures.
             _ => self

@@ -5,7 +5,7 @@ pub mod lighting;
 use std::path::{Path, PathBuf};
 
 use maquette_draw::Icon;
-use maquette_scene::{Class, Document, Graph, Kind, Look, Node, NodeId, Slot, Value};
+use maquette_scene::{Class, Document, Graph, Look, Node, NodeId, Slot};
 
 pub const PATH_POINT: &str = "path_point";
 
@@ -22,15 +22,12 @@ pub fn class_at(path: &Path) -> Option<&str> {
 }
 
 pub fn is_a(node: &Node, class: &str) -> bool {
-    matches!(&node.kind, Kind::Entity(id) if id == class)
+    node.is_a(class)
 }
 
 /// The value of a numeric field of an entity's class.
 pub fn number(node: &Node, key: &str) -> Option<f32> {
-    let Value::Number(number) = node.class()?.value(node, key)? else {
-        return None;
-    };
-    Some(number as f32)
+    node.class_number(key)
 }
 
 /// A copy for a format that has no entities, in which their outlines would be stray shapes.

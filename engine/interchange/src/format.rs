@@ -23,14 +23,15 @@ pub enum Format {
     Tmj,
     /// A picture. It is written, never opened.
     Png,
-    /// Shapes, anchors, material and collision outline, for a game. One that is opened must be a
-    /// Tiled map.
+    /// A prop or a level, for a game. One that is opened must be a Tiled map.
     Json,
+    /// A scene for Godot 4. It is written, never opened.
+    Godot,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Native,
         Self::Svg,
         Self::Obj,
@@ -40,6 +41,7 @@ impl Format {
         Self::Tmj,
         Self::Png,
         Self::Json,
+        Self::Godot,
     ];
 
     /// Goes by the extension, in any letter case.
@@ -65,6 +67,7 @@ impl Format {
             Self::Tmj => &["tmj"],
             Self::Png => &["png"],
             Self::Json => &["json"],
+            Self::Godot => &["tscn"],
         }
     }
 
@@ -80,6 +83,7 @@ impl Format {
             Self::Tmj => "Tiled map as JSON",
             Self::Png => "PNG picture",
             Self::Json => "JSON for a game",
+            Self::Godot => "Godot scene",
         }
     }
 
@@ -90,7 +94,7 @@ impl Format {
 
     /// The others can only be exported.
     pub fn can_open(self) -> bool {
-        self != Self::Png
+        !matches!(self, Self::Png | Self::Godot)
     }
 
     /// `action` completes "cannot …", and `suits` picks the formats to suggest for it.

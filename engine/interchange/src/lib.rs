@@ -6,10 +6,13 @@
 mod anchor;
 mod format;
 mod gltf;
+mod godot;
 mod json;
+mod level_json;
 mod linear;
 mod notes;
 mod obj;
+mod objects;
 mod origin;
 mod picture;
 mod piece;
@@ -56,7 +59,7 @@ pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, F
         Format::Gltf | Format::Glb => gltf::import(path, ids, progress),
         Format::Tmx | Format::Tmj => tiled::import(path, ids, progress),
         Format::Json => tiled::import_json(path, ids, progress),
-        format @ Format::Png => {
+        format @ (Format::Png | Format::Godot) => {
             let cause = format!("a {} can be exported but not opened", format.title());
             Err(FileError::new(path, cause))
         }
@@ -65,6 +68,16 @@ pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, F
         document: loaded.document.with_file(Some(path)),
         ..loaded
     })
+}
+
+/// Whether an export to a path writes the outlines of entities as such. Any other would take them for
+/// stray shapes.
+pub fn keeps_outlines(document: &Document, path: &Path) -> bool {
+    match Format::from_path(path) {
+        Some(Format::Native | Format::Gltf | Format::Glb | Format::Godot) => true,
+        Some(Format::Json) => !json::is_prop(document),
+        _ => false,
+    }
 }
 
 /// Writes a file in the format of its extension, and returns what that format could not keep.
@@ -80,7 +93,9 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
         Format::Tmx => |document, outputs| tiled::export(document, outputs, Syntax::Xml),
         Format::Tmj => |document, outputs| tiled::export(document, outputs, Syntax::Json),
         Format::Png => png::export,
-        Format::Json => json::export,
+        Format::Json if json::is_prop(document) => json::export,
+        Format::Json => level_json::export,
+        Format::Godot => godot::export,
     };
     export(
         &document.rebased_with_prefabs(path),

@@ -84,9 +84,10 @@ impl Notes {
             Kind::Tiles(_) | Kind::Sprite(_) => {
                 self.add_for("Tiles were left out; Tiled maps keep them", node)
             }
-            Kind::Entity(_) if node.class().is_some_and(|class| !class.is_piece()) => {
-                self.add_for("Entities were left out", node)
-            }
+            Kind::Entity(_) if node.class().is_some_and(|class| !class.is_piece()) => self.add_for(
+                "Entities were left out; glTF, JSON and Godot scenes keep them",
+                node,
+            ),
             Kind::Entity(_) => self.add_for("Entities were left out; Tiled maps keep them", node),
             _ => {}
         }

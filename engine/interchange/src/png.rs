@@ -1,5 +1,7 @@
 //! PNG pictures, drawn without a GPU: shapes as the SVG export has them, and tiles pixel for pixel.
 
+use std::fmt::Display;
+
 use maquette_geom::Rect;
 use maquette_scene::{Document, FileError, Graph, Kind, Outputs, PIXELS_PER_METRE, Slot};
 use resvg::tiny_skia::{Pixmap, Transform};
@@ -19,25 +21,28 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
         let cause = "there is nothing to draw: PNG shows only visible shapes and tiles";
         return Err(FileError::new(path, cause));
     }
+    let bytes = picture(&graph, page).map_err(|cause| FileError::new(path, cause))?;
+    outputs.write(&bytes)?;
+    Ok(losses(document, &graph, page).into_sentences())
+}
+
+/// The PNG file of what is on a page, or why there can be none.
+pub fn picture(graph: &Graph, page: Rect) -> Result<Vec<u8>, String> {
     let Some(mut pixmap) = raster::blank(page) else {
         let size = page.size();
-        let cause = format!(
+        return Err(format!(
             "at {PIXELS_PER_METRE} px to the metre it would be {} × {} px, and the most is \
              {LONGEST_SIDE} px a side and {MOST_MEGAPIXELS} megapixels: scale the drawing down",
             size.x, size.y
-        );
-        return Err(FileError::new(path, cause));
+        ));
     };
-
-    let drawn = svg::on_deep_stack(|| draw(&graph, page, &mut pixmap));
-    let cannot_draw = |cause: String| FileError::new(path, format!("cannot draw it: {cause}"));
-    match drawn.map_err(|error| FileError::io(path, "start drawing it", &error))? {
-        Some(drawn) => drawn.map_err(|error| cannot_draw(error.to_string()))?,
-        None => return Err(cannot_draw("a shape is too extreme".to_owned())),
+    let cannot_draw = |cause: &dyn Display| format!("cannot draw it: {cause}");
+    let drawn = svg::on_deep_stack(|| draw(graph, page, &mut pixmap));
+    match drawn.map_err(|error| cannot_draw(&error))? {
+        Some(drawn) => drawn.map_err(|error| cannot_draw(&error))?,
+        None => return Err(cannot_draw(&"a shape is too extreme")),
     }
-    let bytes = (pixmap.encode_png()).map_err(|error| cannot_draw(error.to_string()))?;
-    outputs.write(&bytes)?;
-    Ok(losses(document, &graph, page).into_sentences())
+    pixmap.encode_png().map_err(|error| cannot_draw(&error))
 }
 
 fn draw(graph: &Graph, page: Rect, pixmap: &mut Pixmap) -> Result<(), usvg::Error> {

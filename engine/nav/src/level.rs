@@ -76,6 +76,17 @@ pub struct Island {
     pub area: f32,
 }
 
+/// A triangle of a level's [ground](Level::ground).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GroundTriangle {
+    /// Anticlockwise, seen from above.
+    pub corners: [u32; 3],
+    /// The triangle across each edge. Edge N runs from corner N to the next.
+    pub neighbours: [Option<u32>; 3],
+    /// The face that it is, or is a piece of.
+    pub source: FaceId,
+}
+
 #[derive(Debug)]
 struct Stander {
     address: Address,
@@ -139,6 +150,18 @@ impl Level {
     /// In the order of the hierarchy.
     pub fn parts(&self) -> &[Part] {
         &self.parts
+    }
+
+    /// All that can be stood on, as the vertices and triangles of one mesh in world space. The parts are
+    /// sewn together, so triangles that connect share two vertices.
+    pub fn ground(&self) -> (Vec<Vec3>, Vec<GroundTriangle>) {
+        let vertices = self.ground.pivots.iter().map(|pivot| pivot.at);
+        let triangles = self.ground.cells.iter().map(|cell| GroundTriangle {
+            corners: cell.pivots,
+            neighbours: cell.across.map(|side| side.map(Side::face)),
+            source: cell.source,
+        });
+        (vertices.collect(), triangles.collect())
     }
 
     /// The largest first.

@@ -22,7 +22,9 @@ mod tests;
 pub use edit::Refusal;
 pub use generate::{GenerateError, Generated, Generation, Settings, generate};
 pub use index::MeshIndex;
-pub use level::{DenseRegion, FaceId, Fault, Fix, Island, Level, Part, Path, Place, Stray};
+pub use level::{
+    DenseRegion, FaceId, Fault, Fix, GroundTriangle, Island, Level, Part, Path, Place, Stray,
+};
 pub use seam::VertexMove;
 pub use selection::{Element, Selection};
 pub use topology::{Edge, Side, Topology};

@@ -288,6 +288,7 @@ impl Document {
                 | Resource::Bookmark(..)
                 | Resource::Surfaces(_)
                 | Resource::Layers(_)
+                | Resource::Export(_)
                 | Resource::Classes(_)
                 | Resource::Opaque { .. } => true,
                 Resource::Clip(clip) => clip

@@ -11,6 +11,7 @@ mod pictures;
 mod project;
 mod read;
 mod records;
+mod side_folder;
 mod with_project;
 mod write;
 

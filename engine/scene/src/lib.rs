@@ -12,6 +12,7 @@ mod class;
 mod clip;
 mod document;
 mod entity;
+mod export_target;
 mod field;
 mod file;
 mod file_fields;
@@ -23,6 +24,7 @@ mod inputs;
 mod instance;
 mod joint;
 mod layer;
+mod lighting;
 mod limits;
 mod mount;
 mod node;
@@ -59,6 +61,7 @@ pub use class::{Class, ClassError, ClassField, Classes, Enum, Form, Look, ValueT
 pub use clip::{Clip, Easing, Keys, Track};
 pub use document::{Document, Workspace};
 pub use entity::PieceSet;
+pub use export_target::ExportTarget;
 pub use field::{Field, FieldType};
 pub use file::{
     FORMAT_VERSION, FileError, ForeignReader, Loaded, Outputs, Place, Reader, decode_text,
@@ -72,6 +75,7 @@ pub use inputs::{Input, InputRole};
 pub use instance::Instance;
 pub use joint::{Joint, JointKind};
 pub use layer::Layer;
+pub use lighting::{Atmosphere, Light};
 pub use node::{Kind, Mesh, MeshSource, Node, Reference, Room};
 pub use patch::Changes;
 pub use physics_material::PhysicsMaterial;

@@ -5,7 +5,8 @@ use std::{mem::discriminant, path::PathBuf, sync::Arc};
 use maquette_geom::{Bitmap, Camera, Color, Placement, Sampling, TriMesh};
 
 use crate::{
-    Classes, Clip, Document, Layer, Project, ResourceId, Skin, Surfaces, TileSet, Transaction,
+    Classes, Clip, Document, ExportTarget, Layer, Project, ResourceId, Skin, Surfaces, TileSet,
+    Transaction,
 };
 
 /// Something that a document holds apart from its nodes.
@@ -31,6 +32,8 @@ pub enum Resource {
     Surfaces(Arc<Surfaces>),
     /// The document's named layers.
     Layers(Arc<[Layer]>),
+    /// The export that the document remembers.
+    Export(ExportTarget),
     /// The classes that came with the document from another program, and are saved in it.
     Classes(Arc<Classes>),
     /// The project that the document is in. It follows from where the file is, and is never saved.

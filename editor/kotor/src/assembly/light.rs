@@ -6,7 +6,7 @@ use maquette_scene::Value;
 
 use super::Job;
 use crate::{
-    fields::{AMBIENT, Fields},
+    fields::AMBIENT,
     formats::{Datum, Struct},
     module::properties::pack_color,
 };

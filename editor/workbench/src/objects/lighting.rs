@@ -3,9 +3,9 @@
 use glam::Vec3;
 use maquette_draw::{Fog, Lamp, Lighting, Source};
 use maquette_geom::Color;
-use maquette_scene::{Graph, Node, Placed, Slot, Value};
+use maquette_scene::{Atmosphere, Graph, Node, Placed, Slot};
 
-use super::{is_a, number};
+use super::is_a;
 
 /// The key of the ambient light. Like the other [`FIELDS`], it is a field of the root or of a room.
 pub const AMBIENT: &str = "ambient";
@@ -16,11 +16,11 @@ pub const MUSIC: &str = "music";
 
 pub const FIELDS: [&str; 5] = [AMBIENT, FOG, FOG_NEAR, FOG_FAR, MUSIC];
 
-pub const USUAL_AMBIENT: Color = Color::rgb(0x949AA8);
+pub const USUAL_AMBIENT: Color = Atmosphere::USUAL_AMBIENT;
 pub const USUAL_FOG: Fog = Fog {
     color: Color::rgb(0x2A3040),
-    near: 20.0,
-    far: 120.0,
+    near: Atmosphere::NONE.fog_near,
+    far: Atmosphere::NONE.fog_far,
 };
 
 /// The lighting presets, each with its name, its ambient light and its fog.
@@ -88,26 +88,13 @@ pub fn lighting(
 
 /// The ambient light and the fog that the fields of the root or of a room give.
 pub fn atmosphere(root: &Node) -> (Option<Color>, Option<Fog>) {
-    let color = |key| {
-        if let Some(&Value::Color(color)) = root.fields.get(key) {
-            Some(color)
-        } else {
-            None
-        }
-    };
-    let distance = |key, usual| {
-        if let Some(&Value::Number(metres)) = root.fields.get(key) {
-            metres as f32
-        } else {
-            usual
-        }
-    };
-    let fog = color(FOG).map(|color| Fog {
+    let atmosphere = Atmosphere::of(root);
+    let fog = atmosphere.fog.map(|color| Fog {
         color,
-        near: distance(FOG_NEAR, USUAL_FOG.near),
-        far: distance(FOG_FAR, USUAL_FOG.far),
+        near: atmosphere.fog_near,
+        far: atmosphere.fog_far,
     });
-    (color(AMBIENT), fog)
+    (atmosphere.ambient, fog)
 }
 
 fn lamp(
@@ -118,10 +105,8 @@ fn lamp(
         ..
     }: &Placed,
 ) -> Option<Lamp> {
-    let Value::Color(color) = node.class().filter(|_| *visible)?.value(node, "colour")? else {
-        return None;
-    };
-    let source = match number(node, "radius") {
+    let light = node.light().filter(|_| *visible)?;
+    let source = match light.radius {
         Some(radius) => Source::Point {
             at: world_from_node.translation.into(),
             radius,
@@ -134,7 +119,7 @@ fn lamp(
     };
     Some(Lamp {
         source,
-        color,
-        strength: number(node, "strength")?,
+        color: light.color,
+        strength: light.strength,
     })
 }

@@ -7,7 +7,10 @@ use maquette_scene::{Anchor, Joint, JointKind, Kind, Node, NodeId, Room, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{schema::is_default, space::Axes};
+use super::{
+    schema::is_default,
+    space::{Axes, widened},
+};
 use crate::{
     anchor,
     notes::Notes,
@@ -15,6 +18,7 @@ use crate::{
 };
 
 const OWN_KEY: &str = "maquette";
+const CLASS_KEY: &str = "class";
 
 /// The field of the root that stands for `asset.copyright`, so that credit goes with a model.
 pub const COPYRIGHT_FIELD: &str = "copyright";
@@ -26,6 +30,21 @@ pub struct Own {
     /// The document's, on a scene.
     #[serde(skip_serializing_if = "is_default")]
     pub name: Option<String>,
+    /// What references call the node. Every entity has one, and whatever else is referred to.
+    #[serde(skip_serializing_if = "is_default")]
+    pub id: Option<String>,
+    /// Says that the node's `class` is that of an entity.
+    #[serde(rename = "entity", skip_serializing_if = "is_default")]
+    is_entity: bool,
+    /// The class of an entity, if it has a field that takes the key `class`.
+    #[serde(skip_serializing_if = "is_default")]
+    class: Option<String>,
+    /// The polygons of the ground that an entity covers, in its own space.
+    #[serde(skip_serializing_if = "is_default")]
+    pub outline: Vec<Vec<Vec3>>,
+    /// Marks a node that is there only because its parent's class looks like it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub look: bool,
     #[serde(skip_serializing_if = "is_default")]
     joint: Option<JointRecord>,
     #[serde(skip_serializing_if = "is_default")]
@@ -37,6 +56,15 @@ pub struct Own {
     /// The fields whose text is a colour.
     #[serde(skip_serializing_if = "is_default")]
     colors: Vec<String>,
+    /// The fields whose three numbers are a point.
+    #[serde(skip_serializing_if = "is_default")]
+    points: Vec<String>,
+    /// The fields whose text is the id of a node.
+    #[serde(skip_serializing_if = "is_default")]
+    pub references: Vec<String>,
+    /// The fields whose array is a list of values, and not text that happens to be JSON.
+    #[serde(skip_serializing_if = "is_default")]
+    lists: Vec<String>,
     /// Where a skinned mesh belongs, since glTF wants it at the top of the scene.
     #[serde(skip_serializing_if = "is_default")]
     pub home: Option<Home>,
@@ -113,8 +141,17 @@ macro_rules! convert_joint {
 
 impl Own {
     pub fn of(node: &Node) -> Self {
-        let colors = (node.fields.iter()).filter(|(_, value)| matches!(value, Value::Color(_)));
+        let keys_where = |test: fn(&Value) -> bool| {
+            let passes = |value: &Value| test(value) || value.items().iter().any(test);
+            let found = node.fields.iter().filter(|(_, value)| passes(value));
+            found.map(|(key, _)| key.clone()).collect()
+        };
         Self {
+            is_entity: matches!(node.kind, Kind::Entity(_)),
+            class: match &node.kind {
+                Kind::Entity(class) if node.fields.contains_key(CLASS_KEY) => Some(class.clone()),
+                _ => None,
+            },
             joint: (node.joint()).map(|joint| convert_joint!(joint => JointRecord, Axes::Gltf)),
             anchor: match node.kind {
                 Kind::Anchor(settings) => Some(AnchorRecord {
@@ -126,7 +163,10 @@ impl Own {
             },
             locked: node.locked,
             hidden: !node.visible,
-            colors: colors.map(|(key, _)| key.clone()).collect(),
+            colors: keys_where(|value| matches!(value, Value::Color(_))),
+            points: keys_where(|value| matches!(value, Value::Point(_))),
+            references: keys_where(|value| matches!(value, Value::Node(_))),
+            lists: keys_where(|value| matches!(value, Value::List(_))),
             transitions: match &node.kind {
                 Kind::Walkmesh(mesh) => walkmesh::transitions(mesh)
                     .map(|side| turned(side, Axes::Gltf))
@@ -168,7 +208,7 @@ impl Own {
         .unwrap_or_default()
     }
 
-    /// The `extras` for this and a node's fields.
+    /// The `extras` for this and a node's fields, whose references must start from the document's root.
     pub fn write(&self, node: &Node, notes: &mut Notes) -> Json {
         let fields = node.fields.iter();
         let mut extras =
@@ -178,6 +218,9 @@ impl Own {
                 &format!("Custom fields called `{OWN_KEY}` were left out"),
                 node,
             );
+        }
+        if let Kind::Entity(class) = &node.kind {
+            extras.entry(CLASS_KEY).or_insert(class.as_str().into());
         }
         if !is_default(self) {
             // Going by way of text keeps 0.1 from being widened to 0.10000000149.
@@ -195,13 +238,50 @@ impl Own {
     pub fn restore(&self, extras: &Json, node: &mut Node) {
         (node.locked, node.visible) = (self.locked, !self.hidden);
         node.fields.extend(fields_of(extras));
-        for key in &self.colors {
-            if let Some(value) = node.fields.get_mut(key)
-                && let Value::Text(text) = value
-                && let Ok(color) = text.parse()
-            {
-                *value = Value::Color(color);
+        for key in [&self.lists, &self.colors, &self.points]
+            .into_iter()
+            .flatten()
+        {
+            if let Some((json, value)) = extras.get(key).zip(node.fields.get_mut(key)) {
+                *value = match json {
+                    Json::Array(items) if self.lists.contains(key) => {
+                        Value::List(items.iter().map(|item| self.item(key, item)).collect())
+                    }
+                    single => self.item(key, single),
+                };
             }
+        }
+    }
+
+    /// Makes a node the entity that its `extras` say it is. The `class` of another program's file
+    /// counts only if `is_known` takes it, since that key could mean anything.
+    pub fn restore_class(&self, node: &mut Node, is_known: impl Fn(&str) -> bool) {
+        let class = match (&self.class, node.fields.get(CLASS_KEY)) {
+            (Some(class), _) => class.clone(),
+            (None, Some(Value::Text(class))) if self.is_entity || is_known(class) => {
+                let class = class.clone();
+                node.fields.remove(CLASS_KEY);
+                class
+            }
+            _ => return,
+        };
+        node.kind = Kind::Entity(class);
+    }
+
+    /// A field's value, or an item of its list. One that is not what it is said to be stays as it is.
+    fn item(&self, key: &String, json: &Json) -> Value {
+        if let Some(Ok(color)) = json
+            .as_str()
+            .filter(|_| self.colors.contains(key))
+            .map(str::parse)
+        {
+            return Value::Color(color);
+        }
+        match Vec3::deserialize(json) {
+            Ok(point) if self.points.contains(key) && point.is_finite() => {
+                Value::Point(Axes::Ours.vector(point))
+            }
+            _ => value_of(json),
         }
     }
 
@@ -264,7 +344,7 @@ fn depth(json: &Json) -> usize {
     1 + inside.unwrap_or(0)
 }
 
-fn json_of(value: &Value) -> Json {
+pub fn json_of(value: &Value) -> Json {
     match value {
         Value::None => Json::Null,
         Value::Bool(truth) => (*truth).into(),
@@ -274,9 +354,14 @@ fn json_of(value: &Value) -> Json {
         }
         Value::Number(number) => (*number).into(),
         Value::Color(color) => color.to_string().into(),
-        Value::Point(offset) => offset.to_array().into(),
+        &Value::Point(offset) => Axes::Gltf.vector(offset).to_array().map(widened).into(),
         Value::Node(address) => address.to_string().into(),
-        Value::List(items) => items.iter().map(json_of).collect(),
+        Value::List(items) => (items.iter())
+            .map(|item| match item {
+                Value::Text(text) => text.as_str().into(),
+                other => json_of(other),
+            })
+            .collect(),
         Value::Text(text) => match text.parse() {
             Ok(nested @ (Json::Array(_) | Json::Object(_))) if depth(&nested) <= DEEPEST => nested,
             _ => text.as_str().into(),

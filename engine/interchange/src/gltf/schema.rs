@@ -6,6 +6,8 @@ use glam::{DMat4, DVec3, Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub const LIGHTS: &str = "KHR_lights_punctual";
+
 pub const BYTE: u32 = 5120;
 pub const UNSIGNED_BYTE: u32 = 5121;
 pub const SHORT: u32 = 5122;
@@ -57,7 +59,32 @@ records! {
         accessors: Vec<Accessor>,
         buffer_views: Vec<BufferView>,
         buffers: Vec<Buffer>,
+        cameras: Vec<Camera>,
+        extensions: RootExtensions,
         extras: Value,
+    }
+    RootExtensions {} {
+        #[serde(rename = "KHR_lights_punctual")]
+        lights: Lights,
+    }
+    Lights {} {
+        lights: Vec<Light>,
+    }
+    Light {} {
+        name: Option<String>,
+        r#type: String,
+        color: Option<Vec3>,
+        intensity: Option<f32>,
+        range: Option<f32>,
+    }
+    Camera {} {
+        name: Option<String>,
+        r#type: String,
+        perspective: Option<Perspective>,
+    }
+    Perspective {} {
+        yfov: f32,
+        znear: f32,
     }
     Asset { pub version: String, } {
         generator: Option<String>,

@@ -9,7 +9,8 @@ use maquette_scene::{
     Placed, Shape, Slot, Workspace,
 };
 
-use self::records::{Number, point};
+pub use self::records::Number;
+use self::records::point;
 use crate::{
     anchor,
     notes::{MATERIAL_FIELD, Notes},
@@ -22,10 +23,6 @@ const COLLISION_TOLERANCE: f32 = 0.5 / PIXELS_PER_METRE;
 
 pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
-    if !is_prop(document, &graph) {
-        let cause = "JSON holds only flat props and tile maps: export a 3D scene as .glb or .obj";
-        return Err(FileError::new(outputs.path(), cause));
-    }
     let mut notes = Notes::default();
     notes.add_root(document.root(), &[MATERIAL_FIELD]);
     notes.add_clips(document, &graph);
@@ -80,7 +77,8 @@ pub fn export(document: &Document, outputs: Outputs) -> Result<Vec<String>, File
 
 /// Whether a prop's JSON would say what the document is. Outside the Prop workspace, that takes
 /// shapes, and nothing that only a 3D scene has.
-fn is_prop(document: &Document, graph: &Graph) -> bool {
+pub fn is_prop(document: &Document) -> bool {
+    let graph = Graph::new(document);
     let nodes = || graph.iter().map(|(_, placed)| &placed.node);
     let has_shapes = nodes().any(|node| matches!(node.kind, Kind::Shape(_)));
     let is_3d = nodes().any(|node| match node.kind {
@@ -94,7 +92,7 @@ fn is_prop(document: &Document, graph: &Graph) -> bool {
     }
 }
 
-fn geometry(shape: &Shape) -> PathGeometry {
+pub fn geometry(shape: &Shape) -> PathGeometry {
     PathGeometry {
         path: shape.outline.path().into_owned(),
         fill: shape.fill.map(|_| shape.fill_rule),
@@ -173,7 +171,7 @@ fn anchor_record<'a>(graph: &'a Graph, placed: &'a Placed, anchor: Anchor) -> re
 
 /// serde_json gives each coordinate a line. Text cannot hold a raw line break, so a line that
 /// starts like a number is one.
-fn with_points_on_one_line(pretty: &str) -> String {
+pub fn with_points_on_one_line(pretty: &str) -> String {
     let mut text = String::new();
     let mut follows_number = false;
     for line in pretty.lines() {

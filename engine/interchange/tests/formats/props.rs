@@ -220,7 +220,7 @@ fn a_png_of_nothing_or_of_an_absurd_size_is_refused() {
 fn formats_that_are_only_for_export_do_not_open() {
     assert_eq!(
         Format::ALL.map(Format::can_open),
-        [true, true, true, true, true, true, true, false, true]
+        [true, true, true, true, true, true, true, false, true, false]
     );
     assert_eq!(
         refusal("a.png", ""),

@@ -12,6 +12,7 @@ use super::{
     FileError,
     disk::{StagedFile, check_readable_size, read_bytes, read_text, write_atomically},
     links::identity,
+    side_folder::SideFolder,
 };
 use crate::Document;
 
@@ -29,6 +30,8 @@ pub struct Outputs {
     side_files: BTreeMap<PathBuf, Vec<u8>>,
     /// The receipts in the file that the main one is about to replace.
     earlier_receipts: OnceCell<BTreeSet<String>>,
+    /// The folder for side files, once the format has asked for it.
+    folder: OnceCell<SideFolder>,
 }
 
 impl Outputs {
@@ -50,6 +53,7 @@ impl Outputs {
             inputs: BTreeSet::new(),
             side_files: BTreeMap::new(),
             earlier_receipts: OnceCell::new(),
+            folder: OnceCell::new(),
         }
     }
 
@@ -70,17 +74,68 @@ impl Outputs {
     /// That is `STEM.EXTENSION` if the name is free, already has these bytes, or is this export's
     /// own [earlier output](Self::receipts). Otherwise it is `STEM-2.EXTENSION`, and so on.
     pub fn add_beside(&mut self, stem: &str, extension: &str, bytes: Vec<u8>) -> String {
-        let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
-        let name = [format!("{stem}.{extension}")]
-            .into_iter()
-            .chain(numbered)
-            .find(|name| self.may_hold(&self.path.with_file_name(name), &bytes))
-            .expect("a folder does not hold every name");
-        let path = self.path.with_file_name(&name);
-        if !self.is_input(&path) {
-            self.side_files.insert(path, bytes);
+        let beside = self.path.with_file_name("");
+        self.add_numbered(&beside, stem, extension, bytes)
+    }
+
+    /// The folder `NAME_files` beside the main file, for a format that has many side files.
+    pub fn folder(&self) -> &Path {
+        &self.side_folder().path
+    }
+
+    /// Like [`add_beside`](Self::add_beside), in the [folder](Self::folder). The main file must then
+    /// be written by [`write_with_folder`](Self::write_with_folder).
+    pub fn add_in_folder(&mut self, stem: &str, extension: &str, bytes: Vec<u8>) -> String {
+        let folder = self.folder().to_owned();
+        self.add_numbered(&folder, stem, extension, bytes)
+    }
+
+    /// Writes the main file and its [folder](Self::folder), and removes the files of the last export
+    /// that this one does not have. It returns a sentence for each file that somebody else has changed.
+    ///
+    /// Such a side file is left alone. Such a main file is copied into the folder before it is replaced.
+    pub fn write_with_folder(mut self, bytes: &[u8]) -> Result<Vec<String>, FileError> {
+        let folder = self.side_folder();
+        let (list, content) = folder.list(bytes, self.side_files.iter());
+        let mut earlier = folder.earlier_files();
+        earlier.retain(|file| !self.side_files.contains_key(file) && !self.is_input(file));
+        let (stale, changed): (Vec<_>, Vec<_>) =
+            (earlier.into_iter()).partition(|file| folder.is_untouched(file));
+        let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+        let (path, folder_name) = (folder.path.clone(), name(&folder.path));
+        let mut notes = Vec::from_iter(changed.iter().map(|file| {
+            let file = name(file);
+            format!("{folder_name}/{file} was changed by another program, so it was left as it is and is no longer used.")
+        }));
+        if let Ok(old) = read_bytes(&self.path)
+            && old != bytes
+            && !folder.wrote_main(&old)
+        {
+            let main = name(&self.path);
+            let copy = self.add_in_folder(&main, "bak", old);
+            notes.push(format!(
+                "{main} was changed by another program, so it was kept as {folder_name}/{copy}."
+            ));
         }
-        name
+        // The user has not named this file, so it must not lead the export to some other one.
+        if list.is_symlink() {
+            return Err(FileError::new(&list, "it is a symbolic link: remove it"));
+        }
+        self.add(&list, content)?;
+
+        let is_new = !path.is_dir() && fs::create_dir(&path).is_ok();
+        if path.exists() && !path.is_dir() {
+            let cause = "the side files belong in a folder of this name: choose another name";
+            return Err(FileError::new(&path, cause));
+        }
+        let written = self.write(bytes);
+        match written {
+            // A stale file that cannot be removed does no harm.
+            Ok(()) => stale.iter().for_each(|file| _ = fs::remove_file(file)),
+            Err(_) if is_new => _ = fs::remove_dir(&path),
+            Err(_) => {}
+        }
+        written.map(|()| notes)
     }
 
     /// A word for each side file so far, made of a checksum of its name and content.
@@ -130,6 +185,30 @@ impl Outputs {
         })
     }
 
+    fn side_folder(&self) -> &SideFolder {
+        self.folder.get_or_init(|| SideFolder::of(&self.path))
+    }
+
+    fn add_numbered(
+        &mut self,
+        folder: &Path,
+        stem: &str,
+        extension: &str,
+        bytes: Vec<u8>,
+    ) -> String {
+        let numbered = (2..).map(|number| format!("{stem}-{number}.{extension}"));
+        let name = [format!("{stem}.{extension}")]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| self.may_hold(&folder.join(name), &bytes))
+            .expect("a folder does not hold every name");
+        let path = folder.join(&name);
+        if !self.is_input(&path) {
+            self.side_files.insert(path, bytes);
+        }
+        name
+    }
+
     fn is_input(&self, path: &Path) -> bool {
         // An input may be a part of a file, as a model is a part of its archive.
         let real = identity(path);
@@ -154,7 +233,11 @@ impl Outputs {
             return path != self.path && !self.is_input(path);
         }
         let is_earlier_output = |old: &[u8]| {
-            !self.is_input(path) && self.earlier_receipts().contains(&receipt(path, old))
+            let is_listed = match self.folder.get() {
+                Some(folder) => folder.wrote(path, old),
+                None => self.earlier_receipts().contains(&receipt(path, old)),
+            };
+            is_listed && !self.is_input(path)
         };
         read_bytes(path).is_ok_and(|old| old == bytes || is_earlier_output(&old))
     }

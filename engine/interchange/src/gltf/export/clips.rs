@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use maquette_geom::Transform;
-use maquette_scene::{Address, Easing, Joint, Keys, Kind, Track};
+use maquette_scene::{Address, Easing, Joint, Keys, Track};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -47,7 +47,7 @@ pub fn targets(layout: &NodePlan) -> impl Iterator<Item = usize> {
 /// By name, and then by a count that keeps the namesakes within one file apart.
 fn merged<'a>(layout: &NodePlan<'a>) -> BTreeMap<(&'a str, usize), Channels<'a>> {
     let nodes = layout.slots.iter().map(|&slot| &layout.graph[slot]);
-    let instances = nodes.filter(|placed| matches!(placed.node.kind, Kind::Instance(_)));
+    let instances = nodes.filter(|placed| placed.node.linked_file().is_some());
     let holders = instances.map(|placed| placed.address.clone());
     let mut animations: BTreeMap<_, Channels> = BTreeMap::new();
     for holder in [Address::root()].into_iter().chain(holders) {

@@ -11,9 +11,14 @@ mod nodes;
 mod output;
 mod skins;
 
-use maquette_scene::{Document, FileError, Graph, Ids, Outputs, Progress, Value};
+use std::path::Path;
 
-use self::{layout::NodePlan, output::Output};
+use maquette_scene::{Document, FileError, Graph, Ids, Outputs, Progress, Slot, Value};
+
+use self::{
+    layout::{NodePlan, Purpose},
+    output::Output,
+};
 use super::{
     container::{self, Packing},
     extras::{COPYRIGHT_FIELD, Own},
@@ -28,21 +33,41 @@ pub fn export(
     packing: Packing,
 ) -> Result<Vec<String>, FileError> {
     let graph = Graph::new(document);
+    let (bytes, notes) = write(document, &graph, outputs.path(), packing, Purpose::Whole)?;
+    outputs.write(&bytes)?;
+    Ok(notes)
+}
+
+/// The GLB file that goes with a level's JSON, and what it could not keep.
+pub fn scenery(
+    document: &Document,
+    graph: &Graph,
+    path: &Path,
+) -> Result<(Vec<u8>, Vec<String>), FileError> {
+    write(document, graph, path, Packing::Binary, Purpose::Scenery)
+}
+
+fn write(
+    document: &Document,
+    graph: &Graph,
+    path: &Path,
+    packing: Packing,
+    purpose: Purpose,
+) -> Result<(Vec<u8>, Vec<String>), FileError> {
     let mut output = Output::new(packing);
-    let layout = NodePlan::new(document, &graph, &mut output.notes);
+    let layout = NodePlan::new(document, graph, purpose, &mut output.notes);
     let tops = nodes::write(&layout, &mut output);
     clips::write(&layout, &mut output);
-    describe_document(document, tops, &mut output);
+    describe_document(&layout, tops, &mut output);
 
     let is_in_doubt = import::may_exceed_allowance(&output.root, output.binary.len());
     let bytes = container::pack(output.root, output.binary, packing).ok_or_else(|| {
         FileError::new(
-            outputs.path(),
+            path,
             "it would be over 4 GB, which is more than GLB can hold",
         )
     })?;
     if is_in_doubt {
-        let path = outputs.path();
         import::read(
             path,
             bytes.clone(),
@@ -51,12 +76,11 @@ pub fn export(
         )
         .map_err(|error| tree::unreadable(path, &error))?;
     }
-    outputs.write(&bytes)?;
-    Ok(output.notes.into_sentences())
+    Ok((bytes, output.notes.into_sentences()))
 }
 
-fn describe_document(document: &Document, tops: Vec<usize>, output: &mut Output) {
-    let mut root = document.root().clone();
+fn describe_document(layout: &NodePlan, tops: Vec<usize>, output: &mut Output) {
+    let mut root = layout.with_all_fields(Slot::ROOT, &mut output.notes);
     let mut asset = Asset {
         version: "2.0".to_owned(),
         generator: Some("Maquette".to_owned()),
@@ -71,6 +95,7 @@ fn describe_document(document: &Document, tops: Vec<usize>, output: &mut Output)
     }
     let mut own = Own::of(&root);
     own.name = Some(root.name.clone());
+    own.id = layout.id(Slot::ROOT);
     let scene = Scene {
         extras: own.write(&root, &mut output.notes),
         name: Some(root.name),

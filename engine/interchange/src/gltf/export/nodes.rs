@@ -3,17 +3,25 @@
 //! glTF places a skinned mesh by its bones alone, and its validator warns of one that has a parent
 //! or a transform. So such a mesh goes to the top of the scene, with a note of where it belongs.
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3};
 use maquette_scene::{Kind, Node, Slot};
 use rustc_hash::FxHashSet;
 
-use super::{clips, layout::NodePlan, meshes::Meshes, output::Output, skins::Skins};
+use super::{
+    clips,
+    layout::{NodePlan, Purpose},
+    meshes::Meshes,
+    output::Output,
+    skins::Skins,
+};
 use crate::{
     gltf::{
         extras::{Home, Own},
+        optics,
         schema::{self, append},
         space::{Axes, unit_rotation, widened},
     },
+    objects::{self, Area},
     origin,
     y_up::precise_y_up,
 };
@@ -24,8 +32,11 @@ pub fn write(layout: &NodePlan, output: &mut Output) -> Vec<usize> {
     for &slot in &layout.slots {
         let placed = &layout.graph[slot];
         let mut record = bare_record(&placed.node);
-        output.notes.add_tiles_and_entities(&placed.node);
-        if placed.visible {
+        if let Kind::Tiles(_) | Kind::Sprite(_) = placed.node.kind {
+            output.notes.add_tiles_and_entities(&placed.node);
+        }
+        if layout.is_drawn(slot) {
+            optics::write(&placed.node, &mut record, &mut output.root);
             if matches!(placed.node.kind, Kind::Instance(_)) && placed.drawable.is_none() {
                 output.notes.add_copy(&placed.node);
             }
@@ -65,14 +76,16 @@ fn arrange(layout: &NodePlan, output: &mut Output) -> Vec<usize> {
     is_needed.extend(clips::targets(layout));
 
     let mut tops = Vec::new();
-    let origin = origin::recorded(layout.document.root());
+    let origin =
+        origin::recorded(layout.document.root()).filter(|_| layout.purpose == Purpose::Whole);
     let wrapper = (origin.is_some() || has_scattered_skin(&output.root.skins, &parents))
         .then(|| add_wrapper(layout, origin, output));
     tops.extend(wrapper);
     let mut children_so_far = vec![0; output.root.nodes.len()];
     for (index, &slot) in layout.slots.iter().enumerate() {
-        let node = &layout.graph[slot].node;
+        let node = &layout.with_all_fields(slot, &mut output.notes);
         let mut own = Own::of(node);
+        describe_object(layout, slot, &mut own, output);
         // The rooms of a level that is placed in another do not count as that one's.
         match layout.graph[slot].address.own() {
             Some(id) => own.set_room(id, node),
@@ -103,6 +116,21 @@ fn arrange(layout: &NodePlan, output: &mut Output) -> Vec<usize> {
         }
     }
     tops
+}
+
+/// Notes a node's id, an entity's outline, and whether the node is only the look of an entity.
+fn describe_object(layout: &NodePlan, slot: Slot, own: &mut Own, output: &mut Output) {
+    let (graph, placed) = (layout.graph, &layout.graph[slot]);
+    own.id = layout.id(slot);
+    own.look = placed.parent.is_some_and(|above| {
+        objects::class_id(&graph[above]).is_some()
+            && placed.address.holder() == graph[above].address
+    });
+    if let Some(area) = Area::of(graph, slot, &mut output.notes) {
+        let corner = |at: &Vec2| Axes::Gltf.vector(at.extend(area.floor));
+        let polygons = area.polygons.iter();
+        own.outline = polygons.map(|it| it.iter().map(corner).collect()).collect();
+    }
 }
 
 /// Moves a node's skinned mesh to a new node, which will come back as its first child.

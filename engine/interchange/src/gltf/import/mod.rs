@@ -2,10 +2,12 @@
 //!
 //! `data` finds the bytes and `accessors` the numbers in them. `hierarchy` checks the tree and
 //! `frames` measures it. `nodes` then inserts it, asking `meshes` and `materials` for resources as
-//! it meets them. `rig` comes last, since skins and clips refer to nodes.
+//! it meets them. `entities` gives nodes their classes, lights and cameras. `rig` comes last, since
+//! skins and clips refer to nodes.
 
 mod accessors;
 mod data;
+mod entities;
 mod frames;
 mod hierarchy;
 mod instances;
@@ -23,11 +25,11 @@ use maquette_scene::{
     Address, Document, FileError, Ids, Loaded, Progress, Transaction, Value, Workspace,
 };
 
-use self::{data::Data, frames::Frames, hierarchy::Hierarchy};
+use self::{data::Data, entities::Entities, frames::Frames, hierarchy::Hierarchy};
 use super::{
     container,
     extras::{self, COPYRIGHT_FIELD, Own},
-    schema::{Root, Scene},
+    schema::{LIGHTS, Root, Scene},
 };
 use crate::{
     notes::Notes,
@@ -37,10 +39,9 @@ use crate::{
 };
 
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-const LIGHTS: &str = "KHR_lights_punctual";
 const UNLIT: &str = "KHR_materials_unlit";
 
-/// The extensions that a file may require. A model is whole without its lights, or when it is lit.
+/// The extensions that a file may require. An unlit model is still whole when it is lit.
 const SUPPORTED: [&str; 6] = [
     INSTANCING,
     "KHR_materials_pbrSpecularGlossiness",
@@ -96,12 +97,14 @@ fn build(data: &Data, ids: &mut Ids, notes: &mut Notes) -> Result<Document, Fail
     let frames = Frames::new(data, &hierarchy);
     let name = tree::name_of(data.path);
     let document = Document::build(Workspace::Level, &name, ids, |tx| {
-        describe_root(tx, root, scene, notes)?;
+        let own = describe_root(tx, root, scene, notes)?;
         origin::record(tx, precise_z_up(frames.origin))?;
-        let inserted = nodes::insert(tx, data, &hierarchy, &frames, notes)?;
+        let entities = Entities::new(data);
+        let inserted = nodes::insert(tx, data, &hierarchy, &frames, &entities, notes)?;
         walkmeshes::finish(tx, &hierarchy, &inserted)?;
         rig::add_skins(tx, data, &frames, &inserted, notes)?;
-        rig::add_clips(tx, data, &frames, &inserted, notes)
+        rig::add_clips(tx, data, &frames, &inserted, notes)?;
+        entities.finish(tx, &hierarchy, &own, &inserted.ids, notes)
     })?
     .with_sources(data.files.iter().cloned());
     let has_joints = (document.subtree(maquette_scene::NodeId::ROOT))
@@ -150,10 +153,10 @@ fn describe_root(
     root: &Root,
     scene: Option<&Scene>,
     notes: &mut Notes,
-) -> Result<(), Failure> {
+) -> Result<Own, Failure> {
     let extras = scene.map_or(&serde_json::Value::Null, |scene| &scene.extras);
     let own = Own::read(extras, notes, || "the scene".to_owned());
-    Ok(tx.edit(&Address::root(), |node| {
+    tx.edit(&Address::root(), |node| {
         node.fields.extend(extras::fields_of(&root.asset.extras));
         node.fields.extend(extras::fields_of(&root.extras));
         if let Some(holder) = &root.asset.copyright {
@@ -161,10 +164,11 @@ fn describe_root(
                 .insert(COPYRIGHT_FIELD.to_owned(), Value::Text(holder.clone()));
         }
         own.restore(extras, node);
-        if let Some(name) = own.name {
-            node.name = name;
+        if let Some(name) = &own.name {
+            node.name.clone_from(name);
         }
-    })?)
+    })?;
+    Ok(own)
 }
 
 /// Follows an index into one of the file's lists. `user` is the place that holds the index.

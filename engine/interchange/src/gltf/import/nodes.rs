@@ -5,8 +5,8 @@ use maquette_geom::Transform;
 use maquette_scene::{Joint, JointKind, Kind, Node, NodeId, Position, Resource, Transaction};
 
 use super::{
-    LIGHTS,
     data::Data,
+    entities::Entities,
     frames::Frames,
     given_name,
     hierarchy::Hierarchy,
@@ -41,6 +41,7 @@ pub fn insert(
     data: &Data,
     hierarchy: &Hierarchy,
     frames: &Frames,
+    entities: &Entities,
     notes: &mut Notes,
 ) -> Result<Inserted, Failure> {
     let mut meshes = Meshes::default();
@@ -60,6 +61,9 @@ pub fn insert(
             .transpose()?
             .unwrap_or_default();
         let mut node = bare_node(data.root, hierarchy, frames, index, notes);
+        let own = &hierarchy.own[index];
+        let is_bare = parts.is_empty() && copies.is_none();
+        let attached = entities.describe(index, own, is_bare, &mut node, notes);
         let parent = hierarchy.parents[index];
         let is_plain = node.kind == Kind::Group && node.transform == Transform::IDENTITY;
         if hierarchy.own[index].wrapper && is_plain && parent.is_none() && parts.is_empty() {
@@ -84,6 +88,11 @@ pub fn insert(
         let id = (tx.insert(Position::LastIn(parent.unwrap_or(NodeId::ROOT)), node))
             .map_err(|error| Failure(format!("{}: {}", place(), tree::cause_of(error))))?;
         inserted.ids[index] = Some(id);
+        for child in attached {
+            data.spend(NODE_COST, place)?;
+            (tx.insert(Position::LastIn(id), child))
+                .map_err(|error| Failure(format!("{}: {}", place(), tree::cause_of(error))))?;
+        }
         if tx.node(id).is_some_and(|node| node.name != name) {
             notes.add(
                 "Anchors were renamed, since each needs an id of its own",
@@ -178,12 +187,6 @@ fn bare_node(
         node.kind = kind;
     } else if hierarchy.is_bone[index] {
         node.kind = Kind::Joint(Box::new(Joint::resting_at(JointKind::Free, node.transform)));
-    }
-    if record.camera.is_some() {
-        notes.add_for("Cameras became empty groups", &node);
-    }
-    if record.extensions.contains_key(LIGHTS) {
-        notes.add_for("Lights became empty groups", &node);
     }
     node
 }

@@ -1,6 +1,7 @@
 //! glTF and GLB.
 
 mod documents;
+mod entities;
 mod export;
 pub mod file;
 mod import;

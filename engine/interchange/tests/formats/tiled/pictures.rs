@@ -92,8 +92,11 @@ fn the_other_formats_say_that_they_left_tiles_out() {
     let document = puzzle([entity("box", 0, 0), red_square()]);
     for name in ["a.obj", "a.gltf", "a.glb", "a.json"] {
         let notes = save(&document, &Folder::new().path(name)).unwrap().concat();
-        assert!(
-            notes.contains("Tiles were left out") && notes.contains("Entities were left out"),
+        assert!(notes.contains("Tiles were left out"), "{name}: {notes}");
+        let keeps_entities = name.contains(".gl");
+        assert_ne!(
+            notes.contains("Entities were left out"),
+            keeps_entities,
             "{name}: {notes}"
         );
     }

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{is_default, tiles::TileSetRecord, unless};
 use crate::{
-    Address, Bone, Class, Clip, Easing, Enum, Keys, Layer, Material, NodeId, Resource, ResourceId,
-    Skin, Surface, Surfaces, Track,
+    Address, Bone, Class, Clip, Easing, Enum, ExportTarget, Keys, Layer, Material, NodeId,
+    Resource, ResourceId, Skin, Surface, Surfaces, Track,
     file::{
         links::{self, Links},
         project::own_classes,
@@ -85,6 +85,12 @@ pub enum ResourceRecord<'a> {
     Layers {
         id: ResourceId,
         layers: Vec<Layer>,
+    },
+    Export {
+        id: ResourceId,
+        path: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        on_save: bool,
     },
     Classes {
         #[serde(default, skip_serializing_if = "is_default")]
@@ -174,6 +180,11 @@ impl<'a> ResourceRecord<'a> {
                 id,
                 layers: layers.to_vec(),
             },
+            Resource::Export(target) => Self::Export {
+                id,
+                path: links::spell(file, &target.path),
+                on_save: target.follows_saves,
+            },
             Resource::Opaque { name, bytes } => Self::Opaque {
                 id,
                 name: name.clone(),
@@ -212,6 +223,7 @@ impl<'a> ResourceRecord<'a> {
             | Self::Clip { id, .. }
             | Self::Surfaces { id, .. }
             | Self::Layers { id, .. }
+            | Self::Export { id, .. }
             | Self::Opaque { id, .. }
             | Self::TileSet(TileSetRecord { id, .. }) => id,
         }
@@ -230,6 +242,7 @@ impl<'a> ResourceRecord<'a> {
             Self::Material { .. }
             | Self::Image { .. }
             | Self::Prefab { .. }
+            | Self::Export { .. }
             | Self::Opaque { .. }
             | Self::Bookmark { .. } => 0,
         }
@@ -275,7 +288,11 @@ Self::Geometry {
             } => {
                 Resource::Image(crate::embed_image(&path, from_base64(&data)?))
 }
-Self::Prefab { path, .. } => {
+            Self::Export { path, on_save, .. } => Resource::Export(ExportTarget {
+                path: links::resolve(file, &path),
+                follows_saves: on_save,
+            }),
+            Self::Prefab { path, .. } => {
                 Resource::Prefab(links.prefab(links::resolve(file, &path)))
             }
             Self::Skin { bones, .. } => {

@@ -1,0 +1,302 @@
+//! Godot scenes, as text. `tests/peers/godot/run` has Godot itself load them and play in them.
+
+use std::fs;
+
+use maquette_interchange::save;
+use maquette_scene::{Kind, Node, NodeId, Position};
+
+use crate::{
+    folder::Folder,
+    game::{game, sample},
+};
+
+/// The lines of the node that has a path.
+#[track_caller]
+fn node<'a>(scene: &'a str, path: &str) -> &'a str {
+    let (parent, name) = path.rsplit_once('/').unwrap_or((".", path));
+    let (name, parent) = (
+        format!("[node name=\"{name}\""),
+        format!("parent=\"{parent}\""),
+    );
+    let is_it = |block: &&str| block.starts_with(&name) && block.contains(&parent);
+    (scene.split("\n\n").find(is_it)).unwrap_or_else(|| panic!("there is no {path}"))
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "there is no {part} in\n{text}");
+    }
+}
+
+fn files(folder: &Folder, name: &str) -> Vec<String> {
+    let entries = fs::read_dir(folder.path(name)).unwrap();
+    let mut names =
+        Vec::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()));
+    names.sort();
+    names
+}
+
+fn exported(level: &str) -> (Folder, String) {
+    let folder = game();
+    folder.convert(&format!("{level}.level"), &format!("{level}.tscn"));
+    let scene = folder.text(&format!("{level}.tscn"));
+    (folder, scene)
+}
+
+#[test]
+fn entities_have_their_class_and_every_field() {
+    let (_folder, scene) = exported("yard");
+    let coin = [
+        r#"type="Marker3D""#,
+        r#"groups=["Pickup"]"#,
+        r#"metadata/class = "Pickup""#,
+        r#"metadata/class_2 = "gold""#,
+        "metadata/worth = 5",
+        r#"metadata/note = "[1]""#,
+        r#"metadata/prize = "res://teleporter.tscn""#,
+        "metadata/path = [Vector3(2, 0, 0), Vector3(2, 0, -2)]",
+        r#"metadata/opens = [NodePath("../Gate"), NodePath("../Crate_b2/Lid"), NodePath("../Guard/Skeleton3D/Hand_R")]"#,
+    ];
+    assert_has(node(&scene, "Coin"), &coin);
+    assert_has(
+        node(&scene, "Coin_c5"),
+        &["visible = false", "metadata/opens = []"],
+    );
+    assert_has(
+        node(&scene, "Sun"),
+        &["DirectionalLight3D", "light_energy = 0.9"],
+    );
+    assert_has(node(&scene, "Eye"), &["Camera3D", "fov = 60.0", "0, 2, 6)"]);
+    assert_has(
+        node(&scene, "Guard/Skeleton3D/Hand_R/Torch"),
+        &["OmniLight3D", "omni_range = 8.0"],
+    );
+    assert_has(
+        node(&scene, "East"),
+        &[r#"metadata/sees = [NodePath("../West")]"#],
+    );
+}
+
+#[test]
+fn a_trigger_is_an_area_whose_scale_is_in_its_volume() {
+    let (_folder, scene) = exported("yard");
+    assert_has(
+        node(&scene, "Alarm"),
+        &["Area3D", "Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 10,"],
+    );
+    assert_has(node(&scene, "Alarm/Volume"), &["depth = 1.25", "1, 0.9"]);
+    assert!(!scene.contains("Outline"));
+}
+
+#[test]
+fn a_class_that_names_a_scene_is_an_instance_of_it_unless_that_is_missing() {
+    let (folder, scene) = exported("yard");
+    assert_has(
+        &scene,
+        &[r#"type="PackedScene" path="res://teleporter.tscn""#],
+    );
+    let gate = [
+        "instance=",
+        "metadata/delay = 2.0",
+        r#"target = NodePath("../Gate_c3")"#,
+    ];
+    assert_has(node(&scene, "Gate"), &gate);
+
+    fs::remove_file(folder.path("teleporter.tscn")).unwrap();
+    assert_has(
+        &folder.convert("yard.level", "yard.tscn"),
+        &["has no res://teleporter.tscn"],
+    );
+    assert_has(
+        node(&folder.text("yard.tscn"), "Gate"),
+        &[r#"type="Area3D""#],
+    );
+}
+
+#[test]
+fn prefabs_stay_instances_and_list_only_what_differs() {
+    let (folder, scene) = exported("yard");
+    for instance in ["West", "East", "Crate", "Crate_b2", "Guard", "Coin/Look"] {
+        assert_has(node(&scene, instance), &["instance="]);
+    }
+    let lid = node(&scene, "Crate_b2/Lid");
+    assert!(lid.contains("metadata/loose = true") && !lid.contains("mesh"));
+    assert_has(&scene, &[r#"[editable path="Crate_b2"]"#]);
+    assert!(!scene.contains(r#"parent="West"#) && !scene.contains(r#"parent="Crate""#));
+
+    // Godot cannot rename a part of an instance, so that one is a copy which shares its meshes.
+    assert_has(node(&scene, "Crate_b3/Ball"), &["mesh = ExtResource"]);
+    assert_has(
+        &folder.text("yard_files/box_shape.tres"),
+        &["BoxShape3D", "Vector3(0.8, 0.5, 0.5)"],
+    );
+    assert!(
+        !folder
+            .text("yard_files/crate_look.tscn")
+            .contains("StaticBody3D")
+    );
+}
+
+#[test]
+fn names_and_text_are_escaped() {
+    let folder = game();
+    let notes = folder.convert("yard.level", "yard.tscn");
+    let scene = folder.text("yard.tscn");
+    let name = r"a_b_ _é_____\\";
+    let lines = [
+        r#"metadata/say = "\"Hi\"\n\\ 日本 [x]\u0009;""#,
+        "metadata/h_he_m = 1.5",
+    ];
+    assert_has(node(&scene, name), &lines);
+    assert_has(&notes, &["Fields were renamed"]);
+    assert!(
+        !scene.contains(&format!("parent=\"{name}\"")),
+        "its collision is off"
+    );
+}
+
+#[test]
+fn a_character_has_one_skeleton_and_its_clips_and_no_collision() {
+    let folder = Folder::new();
+    save(&sample("mannequin"), &folder.path("hero.tscn")).unwrap();
+    let scene = folder.text("hero.tscn");
+    assert_has(
+        node(&scene, "Skeleton3D"),
+        &[r#"bones/0/name = "Pelvis""#, "bones/1/parent = 0"],
+    );
+    assert_has(
+        &scene,
+        &[
+            r#"&"Walk": SubResource"#,
+            r#"NodePath("Skeleton3D:Shin_L")"#,
+        ],
+    );
+    assert!(!scene.contains("StaticBody3D") && !scene.contains("WorldEnvironment"));
+}
+
+#[test]
+fn a_map_has_layers_with_collision_and_animation_and_props_as_bodies() {
+    let (folder, scene) = exported("map");
+    let tiles = [
+        "3:0/0/physics_layer_0/polygon_0/points = PackedVector2Array(-8, -8, 8, -8, 8, 8, -8, 8)",
+        "/animation_frame_1/duration = 0.5",
+        r#"custom_data_layer_1/name = "terrain""#,
+        "tile_shape = 3\ntile_layout = 1\ntile_offset_axis = 0\ntile_size = Vector2i(16, 16)",
+    ];
+    assert_has(&scene, &tiles);
+    assert_has(node(&scene, "Ground"), &["TileMapLayer", "tile_map_data"]);
+    assert_has(
+        node(&scene, "Hammer"),
+        &["instance=", "freeze = true", "rotation = -1.5708"],
+    );
+    assert_has(
+        node(&scene, "Alarm"),
+        &["Area2D", "Vector2(20, 40)", "to = Vector2(20, -20)"],
+    );
+    assert_has(node(&scene, "Wave/Sprite/AnimationPlayer"), &["autoplay"]);
+    assert_has(node(&scene, "Ledge/Body/Shape"), &["40, 10"]);
+    assert_has(node(&scene, "Key/Sprite"), &["region_rect"]);
+    let hammer = [
+        "RigidBody2D",
+        "Sprite2D",
+        "CollisionPolygon2D",
+        "Marker2D",
+        r#"role = "grip""#,
+    ];
+    assert_has(&folder.text("map_files/hammer.tscn"), &hammer);
+}
+
+#[test]
+fn exporting_again_changes_only_what_has_changed() {
+    let (folder, scene) = exported("yard");
+    let before = files(&folder, "yard_files");
+    folder.replace("yard.level", "(-2.0, 1.0, 0.0)", "(-2.5, 1.0, 0.0)");
+    folder.replace(
+        "yard.level",
+        r#"(id: "b2", order: 4.0"#,
+        r#"(id: "b2", order: 5.5"#,
+    );
+    folder.convert("yard.level", "yard.tscn");
+    let again = folder.text("yard.tscn");
+    assert_eq!(
+        again.lines().filter(|line| !scene.contains(line)).count(),
+        1
+    );
+    assert_eq!(files(&folder, "yard_files"), before);
+}
+
+#[test]
+fn stale_side_files_go_and_the_users_own_stay() {
+    let (folder, _) = exported("yard");
+    folder.write("yard_files/mine.gd", "mine");
+    folder.replace("yard_files/corridor.tscn", "Floor", "My Floor");
+    folder.replace("yard.level", "sample:mannequin", "parts/crate.level");
+    let notes = folder.convert("yard.level", "yard.tscn");
+    assert_has(
+        &notes,
+        &["yard_files/corridor.tscn was changed by another program"],
+    );
+    assert_has(&folder.text("yard_files/corridor.tscn"), &["My Floor"]);
+    assert_has(&folder.text("yard.tscn"), &["yard_files/corridor-2.tscn"]);
+    let names = files(&folder, "yard_files");
+    assert!(names.contains(&"mine.gd".into()) && !names.contains(&"mannequin.tscn".into()));
+
+    assert!(
+        !folder
+            .convert("yard.level", "yard.tscn")
+            .contains("another program")
+    );
+    assert_eq!(files(&folder, "yard_files"), names);
+}
+
+#[test]
+fn a_scene_that_godot_has_saved_is_kept_and_so_is_its_uid() {
+    let (folder, _) = exported("yard");
+    folder.replace("yard.tscn", "format=4]", r#"format=4 uid="uid://abc"]"#);
+    let theirs = folder.text("yard.tscn");
+    folder.replace("yard.level", "(-2.0, 1.0, 0.0)", "(-2.5, 1.0, 0.0)");
+    assert_has(
+        &folder.convert("yard.level", "yard.tscn"),
+        &["kept as yard_files/yard.tscn.bak"],
+    );
+    assert!(
+        folder
+            .text("yard.tscn")
+            .starts_with(r#"[gd_scene format=4 uid="uid://abc"]"#)
+    );
+    folder.convert("yard.level", "yard.tscn");
+    assert_eq!(folder.text("yard_files/yard.tscn.bak"), theirs);
+}
+
+#[test]
+fn a_list_of_side_files_cannot_name_a_file_outside_its_folder() {
+    let (folder, _) = exported("yard");
+    folder.write("crate.tscn", folder.text("yard_files/crate.tscn"));
+    folder.replace(
+        "yard_files/.maquette-export",
+        " crate.tscn",
+        " ../crate.tscn",
+    );
+    folder.convert("yard.level", "yard.tscn");
+    assert!(folder.path("crate.tscn").exists());
+}
+
+#[test]
+fn a_refused_export_leaves_nothing_behind() {
+    let folder = Folder::new();
+    let mut deep = sample("courtyard");
+    deep.alter(|tx| {
+        (0..300).fold(NodeId::ROOT, |parent, _| {
+            let group = Node::new("Group", Kind::Group);
+            tx.insert(Position::LastIn(parent), group).unwrap()
+        })
+    });
+    let error = save(&deep, &folder.path("deep.tscn")).unwrap_err();
+    assert_has(&error.to_string(), &["deep.tscn", "nested over 256 deep"]);
+    folder.write("taken_files", "mine");
+    assert!(save(&sample("outpost"), &folder.path("taken.tscn")).is_err());
+    fs::create_dir(folder.path("folder.tscn")).unwrap();
+    assert!(save(&sample("outpost"), &folder.path("folder.tscn")).is_err());
+    assert_eq!(files(&folder, ""), ["folder.tscn", "taken_files"]);
+}

@@ -7,6 +7,7 @@ mod command_line;
 mod compatibility;
 mod corpus;
 mod docking;
+mod export_again;
 #[path = "../editor/app/features.rs"]
 mod features;
 mod files;

@@ -197,6 +197,9 @@ pub trait AppHook: Sync {
     /// Called before a tab is saved under a name that the user has just chosen.
     fn saving_as(&self, _bench: &mut Workbench, _tab: TabId, _path: &Path) {}
 
+    /// Called once a tab has been saved, and before it is closed if that was asked for.
+    fn saved(&self, _bench: &mut Workbench, _tab: TabId) {}
+
     /// The files to watch for this hook, besides those of the open documents.
     fn watched_files(&self, _bench: &Workbench) -> Vec<PathBuf> {
         Vec::new()

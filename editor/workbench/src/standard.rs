@@ -40,7 +40,9 @@ use crate::{
     files::{
         asking_consent::ConsentHook,
         autosave::Autosave,
+        export_again::{ExportAgain, ExportHook, ToggleExportOnSave},
         exporting::Export,
+        last_export::LastExport,
         opening::{NewDocument, NewLevelFrom, Open, recent_files_ui},
         placing::{Import, Link, OpenLinked, RelinkFile, TracePicture},
         prefabs::SavePrefab,
@@ -108,6 +110,7 @@ impl Default for Registry {
 
 fn register_state(registry: &mut Registry) {
     registry.tab_state::<Ground>();
+    registry.tab_state::<LastExport>();
     registry.tab_state::<RulerPoints>();
     registry.tab_state::<SwitchedOverlays>();
     registry.elements::<SelectedFaces>();
@@ -125,6 +128,7 @@ fn register_state(registry: &mut Registry) {
     registry.app_hook(&ViewportInput);
     registry.app_hook(&RepeatHook);
     registry.app_hook(&ConsentHook);
+    registry.app_hook(&ExportHook);
     registry.app_hook(&AssetHook);
 }
 
@@ -173,6 +177,8 @@ fn file_menu() -> Entry {
             Entry::of::<SaveAs>(),
             Entry::of::<Import>(),
             Entry::of::<Export>(),
+            Entry::of::<ExportAgain>(),
+            Entry::of::<ToggleExportOnSave>(),
             Entry::Separator,
             Entry::of::<CycleTabs>(),
             Entry::of::<CloseTab>(),

@@ -13,6 +13,7 @@ use crate::{
     files::{
         asking_consent::consent_check,
         dialog::{FileDialog, NewFile},
+        last_export::{self, LastExport},
         paths::file_name,
         watching::note_written,
         work::{list_losses, or_alert},
@@ -20,6 +21,7 @@ use crate::{
     formats::{Formats, is_misnamed},
     menus::{Action, NamedCommand, ScriptInfo},
     modal::Question,
+    tab_file::TabId,
     workbench::Workbench,
 };
 
@@ -52,22 +54,31 @@ impl Command for Export {
             kinds: formats.kinds().filter(|kind| !kind.is_native()).collect(),
             ..NewFile::after(Some(tab), usual_extension(formats, tab.document()))
         };
-        let extensions = formats.extensions(|kind| !kind.is_native());
+        let (id, extensions) = (tab.id, formats.extensions(|kind| !kind.is_native()));
         let dialog = FileDialog::writing("Export a Copy", "Export", &extensions, new_file);
         if let Some(path) = dialog.path(bench, &self.0, Self)? {
-            export_tab(bench, path);
+            export_tab(bench, id, path, Occasion::Chosen);
         }
         Ok(())
     }
 }
 
+/// Why a document is being exported.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Occasion {
+    /// The user has just named the file, so the document remembers it.
+    Chosen,
+    /// It is the export that the document remembers, so the same losses are not listed again.
+    Repeated,
+}
+
 /// Exports, even if that replaces the file that was opened and loses some of what it held.
 #[derive(Clone, Debug, PartialEq)]
-struct ReplaceOriginal(PathBuf);
+struct ReplaceOriginal(TabId, PathBuf, Occasion);
 
 impl Command for ReplaceOriginal {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        export_without_asking(bench, self.0.clone());
+        export_without_asking(bench, self.0, self.1.clone(), self.2);
         Ok(())
     }
 
@@ -87,26 +98,26 @@ fn usual_extension(formats: &Formats, document: &Document) -> &'static str {
     }
 }
 
-fn export_tab(bench: &mut Workbench, path: PathBuf) {
-    let Some(tab) = bench.tab() else { return };
+pub(crate) fn export_tab(bench: &mut Workbench, id: TabId, path: PathBuf, occasion: Occasion) {
+    let Some(tab) = bench.find(id) else { return };
     let is_own_file = (tab.file.origin.path()).is_some_and(|own| is_same_file(own, &path));
     if !is_own_file || tab.file.notes.is_empty() {
-        return export_without_asking(bench, path);
+        return export_without_asking(bench, id, path, occasion);
     }
     bench.show_modal(Question {
         title: format!("Replace the original “{}”?", file_name(&path)),
         explanation: "When it was opened, not all of it could be kept as it was.".to_owned(),
         lines: tab.file.notes.clone(),
         verb: "Replace It",
-        command: ReplaceOriginal(path).into(),
+        command: ReplaceOriginal(id, path, occasion).into(),
     });
 }
 
-fn export_without_asking(bench: &mut Workbench, path: PathBuf) {
+fn export_without_asking(bench: &mut Workbench, id: TabId, path: PathBuf, occasion: Occasion) {
     let formats = bench.formats.clone();
-    let Some(tab) = bench.tab() else { return };
+    let Some(tab) = bench.find(id) else { return };
     let (mut document, name) = (tab.document().clone(), file_name(&path));
-    let check = consent_check(bench, ReplaceOriginal(path.clone()));
+    let check = consent_check(bench, ReplaceOriginal(id, path.clone(), occasion));
     bench
         .jobs
         .write(format!("Exporting {name}"), bench.now, move || {
@@ -115,9 +126,8 @@ fn export_without_asking(bench: &mut Workbench, path: PathBuf) {
             }
             // The original's companion files are replaced with it, so those of an earlier export
             // may be overwritten.
-            if document.file().is_some_and(|own| is_same_file(own, &path))
-                && !is_misnamed(&document)
-            {
+            let is_original = document.file().is_some_and(|own| is_same_file(own, &path));
+            if is_original && !is_misnamed(&document) {
                 document = document.with_sources([]);
             }
             or_alert(
@@ -125,10 +135,29 @@ fn export_without_asking(bench: &mut Workbench, path: PathBuf) {
                 format!("{name} was not exported"),
                 move |bench, notes| {
                     note_written(bench, &path);
+                    if occasion == Occasion::Chosen && !is_original {
+                        last_export::remember(bench, id, &path);
+                    }
+                    let notes = notes_to_report(bench, id, notes, occasion);
                     report_export(bench, &name, notes);
                 },
             )
         });
+}
+
+/// Keeps an export's notes for the next one, and returns those that the user should see now.
+fn notes_to_report(
+    bench: &mut Workbench,
+    id: TabId,
+    mut notes: Vec<String>,
+    occasion: Occasion,
+) -> Vec<String> {
+    let Some(tab) = bench.find_mut(id) else {
+        return notes;
+    };
+    let earlier = std::mem::replace(&mut tab.state_mut::<LastExport>().notes, notes.clone());
+    notes.retain(|note| occasion == Occasion::Chosen || !earlier.contains(note));
+    notes
 }
 
 fn report_export(bench: &mut Workbench, name: &str, notes: Vec<String>) {

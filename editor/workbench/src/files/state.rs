@@ -17,12 +17,15 @@ use crate::{
 };
 
 const MOST_RECENT: usize = 10;
+const MOST_EXPORTS: usize = 500;
 
 #[derive(Default)]
 pub struct Files {
     pub recent: PathList,
     /// The folders from which the user has opened or picked a file.
     pub(crate) picked: PathList,
+    /// The exports that the user has made or agreed to, each as a document and its export.
+    pub(crate) exports: PathList,
     /// What the user has agreed to export, apart from the files in those folders.
     pub consent: Consent,
     /// The file dialog's last folder for reading, and its last for writing. They are separate
@@ -43,6 +46,7 @@ impl Files {
         Self {
             recent: PathList::load(data_folder, "recent.txt", MOST_RECENT),
             picked: picked_folders(data_folder),
+            exports: PathList::load(data_folder, "exports.txt", MOST_EXPORTS),
             consent,
             folders: [folder.clone(), folder],
             recovery: data_folder

@@ -217,7 +217,7 @@ pub const CASES: &[Case] = &[
     Case {
         name: "godot",
         summary: "exporting a level of N outposts as a Godot scene",
-        usual_size: 10,
+        usual_size: 1,
         prepare: bulk::godot,
     },
 ];

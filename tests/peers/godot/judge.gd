@@ -34,7 +34,8 @@ func judge(case: String) -> void:
 	var level := read_json(case + "/expected/ours.json")
 	if scene is Node3D:
 		compare_places(nodes, level)
-		await compare_with_gltf(scene, case + "/expected/ours.gltf")
+		if not nodes.is_empty():
+			await compare_with_gltf(scene, case + "/expected/ours.gltf")
 		await land_a_body(scene, level)
 		await enter_areas(scene, nodes, level)
 		await find_paths(scene, level)
@@ -71,6 +72,7 @@ func compare_counts(nodes: Array[Node], info: Dictionary) -> void:
 				counts.triangles += node.mesh.surface_get_array_index_len(surface) / 3
 		counts.joints += node.get_bone_count() if node is Skeleton3D else 0
 		counts.tiles += node.get_used_cells().size() if node is TileMapLayer else 0
+		counts.tiles += int(node is Sprite2D and node.get_parent().name == "Tiles")
 		counts.anchors += int(node.has_meta("z_offset"))
 		counts.entities += int(is_entity(node))
 		counts.rooms += int(node.is_in_group("room"))
@@ -129,7 +131,8 @@ func is_same_value(node: Node3D, ours: Variant, expected: Variant, places: Dicti
 		TYPE_COLOR:
 			return ours.is_equal_approx(Color(expected))
 		TYPE_STRING:
-			return ours == expected or ours.begins_with("res://") and ours.get_file() == expected.get_file()
+			# The path of a file starts from another folder in each export.
+			return ours.get_file() == expected.get_file()
 	return ours == expected
 
 

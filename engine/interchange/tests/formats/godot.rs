@@ -125,6 +125,9 @@ fn prefabs_stay_instances_and_list_only_what_differs() {
     assert_has(&scene, &[r#"[editable path="Crate_b2"]"#]);
     assert!(!scene.contains(r#"parent="West"#) && !scene.contains(r#"parent="Crate""#));
 
+    // Godot would light a mirrored mesh from behind if it drew both sides.
+    assert_has(node(&scene, "East/Floor"), &["surface_material_override/0"]);
+
     // Godot cannot rename a part of an instance, so that one is a copy which shares its meshes.
     assert_has(node(&scene, "Crate_b3/Ball"), &["mesh = ExtResource"]);
     assert_has(
@@ -299,4 +302,32 @@ fn a_refused_export_leaves_nothing_behind() {
     fs::create_dir(folder.path("folder.tscn")).unwrap();
     assert!(save(&sample("outpost"), &folder.path("folder.tscn")).is_err());
     assert_eq!(files(&folder, ""), ["folder.tscn", "taken_files"]);
+}
+
+#[test]
+fn odd_documents_export_with_notes_and_no_panic() {
+    let folder = game();
+    let text = r#"(version: 2, workspace: Level, nodes: [
+        (id: "a", name: "", kind: Entity("trigger"), fields: {"": Node("dead"), "1": List([None])}),
+        (id: "b", parent: "a", name: "..", kind: Shape(outline: Path([]))),
+        (id: "c", name: "Line", kind: Entity("trigger")),
+        (id: "d", parent: "c", name: "Dot", kind: Shape(outline: Path([Open([[1.0, 1.0], [1.0, 1.0]])]))),
+        (id: "e", name: "Bent", kind: Mesh(source: Geometry("e1"), skin: "e2")),
+        (id: "f", name: "Lost", kind: Instance(prefab: "f1")),
+        (id: "10", name: "Unknown", kind: Entity("no such \"class\"")),
+    ], resources: [
+        Geometry(id: "e1", positions: [(0.0, 0.0, 0.0), (1.0, 0.0, 0.0), (0.0, 1.0, 0.0)], triangles: [(0, 1, 2)],
+            influences: [((0, 9, 0, 0), (1.0, 1.0, 0.0, 0.0)), ((0, 0, 0, 0), (0.0, 0.0, 0.0, 0.0)), ((0, 0, 0, 0), (1.0, 0.0, 0.0, 0.0))]),
+        Skin(id: "e2", bones: [("1", (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0))]),
+        Prefab(id: "f1", path: "missing.level"),
+    ])"#;
+    folder.write("odd.level", text);
+    for name in ["odd.tscn", "odd.json", "odd.glb"] {
+        let losses = [
+            "enclose nothing",
+            "nodes that have gone",
+            "could not be read",
+        ];
+        assert_has(&folder.convert("odd.level", name), &losses);
+    }
 }

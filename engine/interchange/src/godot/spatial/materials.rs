@@ -10,7 +10,7 @@ use crate::{
         syntax,
     },
     picture,
-    piece::Surface,
+    piece::{Piece, Surface},
 };
 
 /// Values of Godot's `BaseMaterial3D`.
@@ -21,13 +21,19 @@ const NEAREST: &str = "0";
 const NEAREST_WITH_MIPMAPS: &str = "2";
 const UNSHADED: &str = "0";
 
-pub fn of_surface(surface: &Surface, mesh: &TriMesh, node: &Node, context: &mut Context) -> Ref {
+pub fn of_piece(piece: &Piece, node: &Node, context: &mut Context) -> Ref {
+    let (surface, mesh) = (&piece.surface, &*piece.mesh);
     let mut material = Properties::default()
         .with("resource_name", syntax::string(&surface.name))
         .with("albedo_color", syntax::color(surface.color))
         .with("metallic_specular", "0.0");
-    if !mesh.is_one_sided() {
-        material.set("cull_mode", BOTH_SIDES);
+    match piece.world_from_mesh.matrix3.determinant() < 0.0 {
+        _ if mesh.is_one_sided() => {}
+        false => material.set("cull_mode", BOTH_SIDES),
+        true => {
+            let what = "Mirrored meshes are drawn only from the front, or Godot would light them from behind";
+            context.notes.add_for(what, node);
+        }
     }
     if !mesh.colors().is_empty() {
         material.set("vertex_color_use_as_albedo", "true");

@@ -51,15 +51,14 @@ impl Builder<'_> {
             let is_as_it_is =
                 piece.node_from_mesh == Affine3A::IDENTITY || self.skeletons.is_skinned(slot);
             let mesh = match is_as_it_is {
-                true => Ok(piece.mesh),
+                true => Ok(piece.mesh.clone()),
                 false => piece.mesh.transformed(piece.node_from_mesh).map(Arc::new),
             };
             match mesh {
-                Ok(mesh) => {
-                    let material =
-                        materials::of_surface(&piece.surface, &mesh, &placed.node, self.context);
-                    surfaces.push((mesh, material));
-                }
+                Ok(mesh) => surfaces.push((
+                    mesh,
+                    materials::of_piece(&piece, &placed.node, self.context),
+                )),
                 Err(_) => self.context.notes.add_for(TOO_LARGE, &placed.node),
             }
         }

@@ -45,7 +45,10 @@ impl Skeletons {
                 skeletons.wanted.extend(&between[..=joint.unwrap_or(0)]);
             }
             let bones = graph.bones(slot).iter().filter_map(|bone| graph.find(bone));
-            let lineages = Vec::from_iter(bones.map(|bone| Vec::from_iter(lineage(graph, bone))));
+            let mut lineages =
+                Vec::from_iter(bones.map(|bone| Vec::from_iter(lineage(graph, bone))));
+            // A damaged file may name its root as a bone.
+            lineages.retain(|lineage| !lineage.is_empty());
             let has_weights = matches!(&placed.drawable,
                 Some(maquette_scene::Drawable::Mesh { mesh, .. }) if !mesh.influences().is_empty());
             let Some(first) = lineages.first().filter(|_| has_weights) else {

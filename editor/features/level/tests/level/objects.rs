@@ -57,7 +57,8 @@ fn an_encounter_is_drawn_reshaped_and_given_a_spawn_point() {
     let (document, path) = (app.editor.document().unwrap(), app.path("out.glb"));
     formats().save(document, &path).unwrap();
     app.open(&path).unwrap();
-    assert!(app.graph().bounds().is_empty());
+    assert_eq!(app.tree(), "Encounter(Outline Spawn Point)");
+    assert!((app.bounds("Outline").max.x - 3.0).abs() < 0.1);
 }
 
 #[test]

@@ -15,6 +15,7 @@ fn record_and_compare(sample: &str, work: impl FnOnce(&mut Harness)) -> String {
     let mut app = Harness::sample(sample);
     let before = app.document_text();
     app.keys("F9");
+    assert_eq!(app.widget("Stop").selected, Some(true));
     work(&mut app);
     assert_ne!(app.document_text(), before);
     let recorded = format!("{:?}", app.path("recorded.level"));

@@ -180,6 +180,31 @@ fn unsaved_edits_are_never_replaced_unasked() {
 }
 
 #[test]
+fn a_file_that_becomes_another_kind_of_document_leaves_the_old_one_open() {
+    let mut app = Harness::new().with_yard();
+    app.command("add.cone");
+    app.rewrite("yard.level", "workspace: Level", "workspace: Prop");
+    app.come_back();
+    app.click("Reload It");
+    assert_eq!((&*app.tree(), app.editor.is_dirty()), ("Cube", false));
+    app.keys("Ctrl+W");
+    assert_eq!((&*app.tree(), app.editor.is_dirty()), ("Cube Cone", true));
+}
+
+#[test]
+fn another_programs_file_that_is_written_again_unchanged_makes_no_step() {
+    let mut app = Harness::new();
+    let layout = "beginlayout\nroomcount 1\nhall 0 0 0\ndonelayout\n";
+    fs::write(app.path("yard.lyt"), layout).unwrap();
+    app.keys("Ctrl+O");
+    app.fill("File name", "yard.lyt");
+    app.rewrite("yard.lyt", "donelayout", "donelayout");
+    app.come_back();
+    assert!(app.shows("Reloaded yard.lyt"));
+    assert_eq!(app.editor.tab().unwrap().history().position(), 0);
+}
+
+#[test]
 fn the_system_wakes_an_editor_that_has_not_lost_the_focus() {
     let (data, (wake, woken)) = (tempfile::TempDir::new().unwrap(), mpsc::channel());
     let config = Config {

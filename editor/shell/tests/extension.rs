@@ -184,6 +184,10 @@ impl NamedCommand for PreviewBeacons {
 }
 
 impl Command for PreviewBeacons {
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        Some(bench.tab()?.preview_as::<BeaconPreview>().is_some())
+    }
+
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let mut ids = bench.ids.fork();
         let tab = bench.active_tab()?;

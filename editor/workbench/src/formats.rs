@@ -74,6 +74,11 @@ pub trait Format: Any + Send + Sync {
         false
     }
 
+    /// Whether one of its files is listed among the models, and not among the levels.
+    fn is_model(&self, _path: &Path) -> bool {
+        false
+    }
+
     /// Reads a file that an instance links to, if that is one of its own.
     fn read_link(&self, _path: &Path) -> Option<Result<Document, FileError>> {
         None

@@ -80,6 +80,7 @@ impl Tab {
                 saved: Some(history.version()),
                 stamp: Stamp::default(),
                 notes: Vec::new(),
+                ids: None,
             },
             tooling: Tooling::new(registry, workspace),
             panes: Panes::new(camera),
@@ -383,7 +384,8 @@ impl Tab {
     }
 
     /// Takes the document of a tab that has just read the same file, as a step that can be undone.
-    pub fn reload(&mut self, mut fresh: Self) {
+    /// Gives that tab back if no step can turn this document into that one.
+    pub fn reload(&mut self, mut fresh: Self) -> Result<(), Box<Self>> {
         self.roll_back();
         let (title, document) = (format!("Reload {}", self.title()), fresh.document());
         // A step cannot change the workspace.
@@ -393,7 +395,7 @@ impl Tab {
                 .reload(&title, document, self.selection.clone())
                 .is_err()
         {
-            return self.replace_with(fresh);
+            return Err(Box::new(fresh));
         }
         self.tell_hooks(|hook, tab| hook.reloaded(tab, &mut fresh));
         self.file = TabFile {
@@ -402,25 +404,13 @@ impl Tab {
         };
         self.sync();
         self.check_again();
+        Ok(())
     }
 
     /// Starts publishing change sets, and returns those since the last call.
     pub fn take_change_sets(&mut self) -> Vec<ChangeSet> {
         self.history.publish();
         self.history.take_published()
-    }
-
-    /// Replaces this tab with another, but keeps its cameras and the selected nodes that still
-    /// exist.
-    fn replace_with(&mut self, fresh: Self) {
-        self.stop_preview();
-        let old = std::mem::replace(self, fresh);
-        let still_there = old
-            .selection
-            .iter()
-            .filter(|address| self.graph.find(address).is_some());
-        self.select(still_there.cloned().collect());
-        self.panes = old.panes;
     }
 
     /// Brings everything derived up to date with the document.

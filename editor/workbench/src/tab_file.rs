@@ -6,7 +6,7 @@ use std::{
     time::SystemTime,
 };
 
-use maquette_scene::Version;
+use maquette_scene::{Ids, Version};
 use serde::{Deserialize, Serialize};
 
 use crate::formats::Formats;
@@ -24,6 +24,9 @@ pub struct TabFile {
     pub stamp: Stamp,
     /// Notes on what was lost when the file was opened.
     pub notes: Vec<String>,
+    /// The source of ids as it was when the file was read. Another program's file has no ids, so
+    /// it is read again with the same source, and the nodes that have not changed keep theirs.
+    pub ids: Option<Ids>,
 }
 
 /// Where a document came from, which decides what Save does.

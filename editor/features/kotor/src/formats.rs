@@ -106,6 +106,10 @@ impl Format for KotorFormat {
         is_link(path)
     }
 
+    fn is_model(&self, path: &Path) -> bool {
+        has_extension(path, "mdl")
+    }
+
     fn read_link(&self, path: &Path) -> Option<Result<Document, FileError>> {
         self.sources().read_link(path)
     }

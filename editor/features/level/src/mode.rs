@@ -75,7 +75,7 @@ impl Mode for RoomMode {
         }
         // The keys that flip and turn tiles do the same to rooms. Checking the key rank first saves
         // searching the menus for every command.
-        let tiles = (command.key_rank() == 1).then(|| tab.registry.find_running(&command));
+        let tiles = (command.key_rank() == 1).then(|| tab.registry.find_running(command));
         match tiles??.name {
             "layout.flip_x" => Some(FlipRooms(0).into()),
             "layout.flip_y" => Some(FlipRooms(1).into()),

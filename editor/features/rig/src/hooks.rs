@@ -68,6 +68,7 @@ impl AppHook for RigHooks {
             && player.is_playing()
         {
             player.advance(now);
+            input.needs_build = true;
             bench.keep_moving();
         }
     }

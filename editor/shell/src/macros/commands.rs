@@ -38,6 +38,10 @@ impl Command for ToggleRecording {
         has_scripts(bench)
     }
 
+    fn is_on(&self, bench: &Workbench) -> Option<bool> {
+        Some(bench.state::<Macros>().recorder.is_some())
+    }
+
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         match bench
             .state_mut::<Macros>()

@@ -67,12 +67,15 @@ impl AssetKind {
             return Some(Self::Picture);
         }
         formats.kind_of(path).filter(|kind| kind.can_open)?;
+        if (formats.format_of(path)).is_some_and(|format| format.is_model(path)) {
+            return Some(Self::Model);
+        }
         Some(match path.extension()?.to_ascii_lowercase().to_str()? {
             "prop" | "svg" | "svgz" => Self::Prop,
             // Few JSON files are Tiled maps, and only reading them would tell which.
             "json" => return None,
             "character" => Self::Character,
-            "obj" | "gltf" | "glb" | "mdl" => Self::Model,
+            "obj" | "gltf" | "glb" => Self::Model,
             _ => Self::Level,
         })
     }

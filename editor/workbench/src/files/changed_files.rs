@@ -15,7 +15,7 @@ use crate::{
     },
     modal::{Ending, Modal},
     tab::Tab,
-    tab_file::TabId,
+    tab_file::{Origin, TabId},
     widgets::modal::ask,
     workbench::Workbench,
 };
@@ -29,11 +29,12 @@ pub fn reload_tab(bench: &mut Workbench, id: TabId) {
     else {
         return;
     };
-    let (version, name, mut ids) = (tab.history().version(), file_name(&path), bench.ids.fork());
+    let (version, name) = (tab.history().version(), file_name(&path));
+    let ids = tab.file.ids.clone().unwrap_or_else(|| bench.ids.fork());
     bench
         .jobs
         .read(format!("Reading {name}"), bench.now, move |progress| {
-            let opened = read_tab(&formats, id, &path, &mut ids, progress);
+            let opened = read_tab(&formats, id, &path, ids, progress);
             Box::new(move |bench| match (opened, bench.find_mut(id)) {
                 (_, None) => {}
                 (Err(error), _) => bench.alert(
@@ -44,12 +45,28 @@ pub fn reload_tab(bench: &mut Workbench, id: TabId) {
                     handle_changed_file(bench, id, path)
                 }
                 (Ok(fresh), Some(tab)) => {
-                    tab.reload(fresh);
+                    match tab.reload(fresh) {
+                        Ok(()) => bench.toast(Severity::Info, format!("Reloaded {name}")),
+                        Err(fresh) => {
+                            (tab.file.origin, tab.file.saved) = (Origin::Untitled, None);
+                            open_beside(bench, *fresh);
+                        }
+                    }
                     bench.state_mut::<FileWatch>().list_again();
-                    bench.toast(Severity::Info, format!("Reloaded {name}"));
                 }
             })
         });
+}
+
+/// Shows a file in a tab of its own, because it now holds another kind of document than its old tab.
+fn open_beside(bench: &mut Workbench, mut fresh: Tab) {
+    fresh.id = bench.new_tab_id();
+    let message = format!(
+        "“{}” now holds another kind of document. The old one is still open, and is not saved.",
+        fresh.title()
+    );
+    bench.add_tab(fresh);
+    bench.toast(Severity::Warning, message);
 }
 
 pub(super) fn handle_changed_file(bench: &mut Workbench, tab: TabId, path: PathBuf) {

@@ -172,12 +172,12 @@ pub(crate) fn open_tab(bench: &mut Workbench, path: PathBuf) {
         return bench.activate(Some(id));
     }
     let formats = bench.formats.clone();
-    let (id, mut ids) = (bench.new_tab_id(), bench.ids.fork());
+    let (id, ids) = (bench.new_tab_id(), bench.ids.fork());
     bench.jobs.read(
         format!("Opening {}", file_name(&path)),
         bench.now,
         move |progress| {
-            let opened = read_tab(&formats, id, &path, &mut ids, progress);
+            let opened = read_tab(&formats, id, &path, ids, progress);
             or_alert(
                 opened,
                 format!("Cannot open {}", file_name(&path)),
@@ -214,15 +214,15 @@ pub(crate) fn read_tab(
     formats: &Formats,
     id: TabId,
     path: &Path,
-    ids: &mut Ids,
+    ids: Ids,
     progress: &Progress,
 ) -> Result<Tab, FileError> {
     let stamp = Stamp::default();
     stamp.take_from(path);
-    let loaded = formats.open(path, ids, progress)?;
+    let loaded = formats.open(path, &mut ids.clone(), progress)?;
     let origin = formats.origin_of(path, &loaded.document);
     let mut tab = Tab::new(formats, id, loaded.document, origin);
-    (tab.file.notes, tab.file.stamp) = (loaded.notes, stamp);
+    (tab.file.notes, tab.file.stamp, tab.file.ids) = (loaded.notes, stamp, Some(ids));
     tab.tell_hooks(|hook, tab| hook.read(tab, path));
     Ok(tab)
 }

@@ -62,7 +62,7 @@ impl NamedCommand for DefineClass {
     const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
         name: "classes.define",
         example: r#"(id: "Teleporter", look: Icon("zap"), fields: [(key: "target", type: Reference)])"#,
-        summary: "Adds a class to the project, or replaces the one with that id. It is written as in `maquette.ron`.",
+        summary: "Adds a class to the project, or replaces the one with that id. It is written as in the project file.",
     });
 }
 

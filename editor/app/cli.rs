@@ -9,6 +9,7 @@ use maquette_scene::FileError;
 use maquette_ui::{Density, Theme};
 use maquette_workbench::settings::load_theme;
 
+use crate::compile::CompileOptions;
 use crate::{
     kotor::{Folders, ModuleOptions},
     outcome::say,
@@ -112,6 +113,23 @@ pub enum Command {
     Walkmesh(WalkmeshCommand),
     /// Build a KotOR module, and print its warp code; the answer is no if errors stop it
     Build(ModuleOptions),
+    /// Compile KotOR scripts; the answer is no if any has an error
+    Compile(CompileOptions),
+    /// Write the difference between two KotOR modules, or two folders, as DIR/tslpatchdata
+    Patch {
+        base: PathBuf,
+        edited: PathBuf,
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+    },
+    /// Install a patch into the game that --game names, with a backup
+    InstallPatch {
+        /// The folder that has tslpatchdata in it
+        #[arg(value_name = "DIR")]
+        patch: PathBuf,
+    },
+    /// Take the patch that was installed last out of the game that --game names
+    UninstallPatch,
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Time the editor from an event to its finished frame

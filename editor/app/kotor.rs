@@ -63,7 +63,7 @@ impl Folders {
         Ok(())
     }
 
-    fn sources(&self) -> Result<Sources, FileError> {
+    pub fn sources(&self) -> Result<Sources, FileError> {
         if let Some(kits) = self.kits.as_ref().filter(|kits| !kits.is_dir()) {
             return Err(FileError::new(kits, "it is not a folder"));
         }

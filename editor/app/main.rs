@@ -7,12 +7,14 @@
 
 mod bench;
 mod cli;
+mod compile;
 mod convert;
 mod features;
 mod inspect;
 mod kotor;
 mod outcome;
 mod output;
+mod patch;
 mod picture;
 mod puzzle;
 mod render;
@@ -95,6 +97,14 @@ fn run(cli: Cli) -> Outcome {
         }
         Some(Command::Walkmesh(command)) => walkmeshes::run(formats, command, cli.output),
         Some(Command::Build(options)) => kotor::build(formats, &options, cli.output),
+        Some(Command::Compile(options)) => compile::run(&cli.folders.sources()?, &options),
+        Some(Command::Patch {
+            base,
+            edited,
+            output,
+        }) => patch::make(&cli.folders.sources()?, &base, &edited, &output),
+        Some(Command::InstallPatch { patch }) => patch::install(&cli.folders.sources()?, &patch),
+        Some(Command::UninstallPatch) => patch::uninstall(&cli.folders.sources()?),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "maquette", &mut script);

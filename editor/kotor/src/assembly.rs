@@ -9,6 +9,7 @@ mod minimap;
 mod models;
 mod packer;
 mod rooms;
+mod scripts;
 mod solids;
 mod surface;
 mod templates;
@@ -142,6 +143,7 @@ pub(crate) fn assemble(
         templates::pth(),
         |pth, packer| job.update_path(packer, pth),
     );
+    scripts::compile(packer, purpose);
     if purpose == Purpose::Build {
         job.gather_loose_files(packer);
     }

@@ -3,6 +3,7 @@
 mod fix;
 mod objects;
 mod resources;
+mod scripts;
 
 use std::{
     collections::BTreeSet,
@@ -77,6 +78,7 @@ pub fn check_build(
     let mut checker = Checker::new(document, library, path, target);
     checker.module();
     checker.resources();
+    checker.scripts();
     checker.models();
     checker.links();
     checker.floors();
@@ -130,6 +132,7 @@ impl Problem {
             "bad_name",
             "bad_transition",
             "missing_piece",
+            "script_error",
             "stacked_floors",
             "too_many_cameras",
         ];

@@ -186,8 +186,8 @@ impl Installation {
             .or_else(|| Some(self.find_packed(std::slice::from_ref(name))?.1))
     }
 
-    /// Some text of `dialog.tlk`.
-    pub fn text(&self, strref: i32) -> Option<String> {
+    /// Its `dialog.tlk`, which is read when it is first asked for.
+    pub fn talk_table(&self) -> Option<&Tlk> {
         let read = || {
             Tlk::read(
                 read_bytes(&folder::find(&self.root, "dialog.tlk")?)
@@ -196,7 +196,12 @@ impl Installation {
             )
             .ok()
         };
-        self.talk_table.get_or_init(read).as_ref()?.text(strref)
+        self.talk_table.get_or_init(read).as_ref()
+    }
+
+    /// Some text of `dialog.tlk`.
+    pub fn text(&self, strref: i32) -> Option<String> {
+        self.talk_table()?.text(strref)
     }
 
     pub(crate) fn key_file(&self) -> &Path {

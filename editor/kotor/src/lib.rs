@@ -23,7 +23,9 @@ mod limits;
 mod look;
 mod module;
 mod opening;
+pub mod patch;
 mod save;
+mod scripts;
 mod side_file;
 mod sources;
 mod survey;
@@ -51,4 +53,5 @@ pub use module::{
 };
 pub use opening::{Format, Rooms, is_kotor, is_link, is_module, open, open_with_reader};
 pub use save::{export_resource, save, save_path};
+pub use scripts::{ROUTINES, game_of_engine};
 pub use sources::Sources;

@@ -49,7 +49,7 @@ impl Checker<'_> {
                         Severity::Error
                     };
                     self.report(severity, "bad_name", Some(id), message);
-                } else if !self.library.has(&name) && !self.is_streamed(&name) {
+                } else if !self.library.will_have(&name) && !self.is_streamed(&name) {
                     let code = if kind == ResType::NCS {
                         "missing_script"
                     } else {

@@ -89,7 +89,7 @@ impl Checker<'_> {
             for needed in gff
                 .iter()
                 .flat_map(|gff| Meaning::references(name.kind(), &gff.root))
-                .filter(|needed| !library.has(needed))
+                .filter(|needed| !library.will_have(needed))
             {
                 if let Some(objection) = ResName::objection(needed.stem()) {
                     self.report(

@@ -324,12 +324,13 @@ pub(super) fn decode(bytes: &[u8]) -> String {
         .into_owned()
 }
 
-pub(super) fn encode(text: &str) -> Vec<u8> {
+/// Text as the bytes of the game's code page.
+pub fn encode(text: &str) -> Vec<u8> {
     WINDOWS_1252.encode(text).0.into_owned()
 }
 
 /// Whether the game's code page has every character of some text.
-pub(crate) fn is_storable(text: &str) -> bool {
+pub fn is_storable(text: &str) -> bool {
     !WINDOWS_1252.encode(text).2
 }
 

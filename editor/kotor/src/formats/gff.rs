@@ -160,17 +160,40 @@ impl Struct {
 
     /// The field at a path of labels and list positions, such as `ItemList/0/InventoryRes`.
     pub fn at_mut(&mut self, path: &str) -> Option<&mut Datum> {
-        let Some((label, rest)) = path.split_once('/') else {
-            return self.get_mut(path);
-        };
-        match self.get_mut(label)? {
-            Datum::Struct(inner) => inner.at_mut(rest),
-            Datum::List(items) => {
-                let (index, rest) = rest.split_once('/')?;
-                items.get_mut(index.parse::<usize>().ok()?)?.at_mut(rest)
-            }
-            _ => None,
+        let (holder, label) = path.rsplit_once('/').unwrap_or(("", path));
+        self.struct_at_mut(holder)?.get_mut(label)
+    }
+
+    /// The field at a path, as [`at_mut`](Self::at_mut) finds it.
+    pub fn at(&self, path: &str) -> Option<&Datum> {
+        let (holder, label) = path.rsplit_once('/').unwrap_or(("", path));
+        self.struct_at(holder)?.get(label)
+    }
+
+    /// The struct at a path, which may be an item of a list. The empty path is this struct.
+    pub fn struct_at(&self, path: &str) -> Option<&Self> {
+        let (mut steps, mut found) = (path.split_terminator('/'), self);
+        while let Some(label) = steps.next() {
+            found = match found.get(label)? {
+                Datum::Struct(inner) => inner,
+                Datum::List(items) => items.get(steps.next()?.parse::<usize>().ok()?)?,
+                _ => return None,
+            };
         }
+        Some(found)
+    }
+
+    /// Like [`struct_at`](Self::struct_at), for changing.
+    pub fn struct_at_mut(&mut self, path: &str) -> Option<&mut Self> {
+        let (mut steps, mut found) = (path.split_terminator('/'), self);
+        while let Some(label) = steps.next() {
+            found = match found.get_mut(label)? {
+                Datum::Struct(inner) => inner,
+                Datum::List(items) => items.get_mut(steps.next()?.parse::<usize>().ok()?)?,
+                _ => return None,
+            };
+        }
+        Some(found)
     }
 
     /// Every field with its path, each before those inside it.

@@ -15,7 +15,14 @@ use crate::{
 };
 
 /// These need an installation of the game.
-const UNSCRIPTABLE: [&str; 3] = ["kotor.launch", "kotor.load_rooms", "kotor.show_collision"];
+const UNSCRIPTABLE: [&str; 6] = [
+    "kotor.launch",
+    "kotor.install_patch",
+    "kotor.uninstall_patch",
+    "kotor.load_rooms",
+    "kotor.show_collision",
+    "kotor.install_patch_from",
+];
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))

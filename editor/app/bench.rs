@@ -6,6 +6,7 @@ mod cases;
 mod level;
 mod report;
 mod scenes;
+mod scripts;
 mod trial;
 
 use maquette_render::Renderer;

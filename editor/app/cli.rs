@@ -9,8 +9,8 @@ use maquette_scene::FileError;
 use maquette_ui::{Density, Theme};
 use maquette_workbench::settings::load_theme;
 
-use crate::compile::CompileOptions;
 use crate::{
+    compile::CompileOptions,
     kotor::{Folders, ModuleOptions},
     outcome::say,
     output::OutputOptions,

@@ -7,8 +7,11 @@ use std::{
 
 use maquette_kotor::{
     Rooms, Sources,
-    formats::{Archive, Bwm, Gff, Key, Lyt, Model, Tlk, Tpc, TwoDa, Txi, Vis, read_tga},
+    formats::{
+        Archive, Bwm, Game, Gff, Key, Lyt, Model, ResType, Tlk, Tpc, TwoDa, Txi, Vis, read_tga,
+    },
 };
+use maquette_nwscript::{Compiler, Engine, Source, assist, disassemble};
 use maquette_scene::{Document, Graph, Ids, Progress, decode_text, from_text, to_text};
 use tempfile::TempDir;
 
@@ -17,7 +20,9 @@ pub type Parser = fn(&[u8]);
 /// Parts an input that stands for two files.
 pub const DIVIDER: &[u8] = b"\0\xFFthen\xFF\0";
 
-pub const ALL: [(&str, Parser); 20] = [
+pub const ROUTINES: &str = include_str!("../../editor/kotor/tests/kotor/fixture/nwscript.nss");
+
+pub const ALL: [(&str, Parser); 23] = [
     ("level", |bytes| {
         from_text(
             &decode_text(bytes.to_vec()),
@@ -108,6 +113,34 @@ pub const ALL: [(&str, Parser); 20] = [
     ("tlk", |bytes| {
         _ = Tlk::read(bytes.to_vec().into())
             .map(|table| [-1, 0, 1, i32::MAX].map(|strref| table.text(strref)))
+    }),
+    ("nss", |bytes| {
+        let source = Source::new("a.nss", decode_text(bytes.to_vec()));
+        let (text, middle) = (
+            &source.text,
+            source.text.floor_char_boundary(source.text.len() / 2),
+        );
+        _ = (
+            assist::symbols(&source),
+            assist::locals(text, middle, ""),
+            assist::call_at(text, middle),
+        );
+        let engine = Engine::new(Source::new("nwscript.nss", ROUTINES)).expect("it is valid");
+        let compiled =
+            Compiler::new(engine.into()).compile(source.clone(), &|_: &str| Some(source.clone()));
+        compiled
+            .bytecode
+            .iter()
+            .for_each(|code| assert!(disassemble(code, None).is_ok()));
+    }),
+    ("ncs", |bytes| _ = disassemble(bytes, None)),
+    ("ini", |bytes| {
+        let game = TempDir::new().expect("a folder can be made");
+        let changes = write("changes.ini", bytes);
+        let creature = maquette_kotor::new_gff(&ResType::UTC.named("a"), Game::K2, None);
+        write("a.utc", &creature.write());
+        write("a.2da", b"2DA V2.b\nlabel\t\0\x01\0\0\x000\t\0\0\x02\0a\0");
+        _ = maquette_kotor::patch::install(&changes, game.path(), &Progress::default());
     }),
     ("sum", |bytes| {
         _ = maquette_ui::evaluate(&String::from_utf8_lossy(bytes), &[("m", 1.0), ("%", 0.01)])

@@ -4,7 +4,16 @@ use std::{error::Error, fs, path::Path};
 
 use maquette_kotor::formats::{Archive, ArchiveKind, ResType};
 
-use crate::parsers::DIVIDER;
+use crate::parsers::{DIVIDER, ROUTINES};
+use maquette_nwscript::{Compiler, Engine, Source};
+
+const SCRIPT: &str = "struct P { int a; vector v; }; const int N = 0x2; float g = 1.5f; struct P F(struct P p, int k = N) { p.v.x += g; return p; }
+void main() { struct P p; int i; for (i = 0; i < N || !i; i++) { switch (i) { case 1: continue; default: p = F(p); break; } }
+do { i >>>= 1; } while (i ? [1.0] == p.v : ~i); AssignCommand(OBJECT_SELF, SetLocked(GetFirstPC(), i--)); }";
+
+const CHANGES: &str = "[2DAList]\nTable0=a.2da\n[a.2da]\nAddRow0=r\nCopyRow0=c\nAddColumn0=k\n[r]\nlabel=x\n2DAMEMORY0=RowIndex\n[c]\nRowIndex=0\nlabel=high()
+[k]\nColumnLabel=n\nDefaultValue=****\nI0=1\n[GFFList]\nFile0=a.utc\n[a.utc]\nRace=2DAMEMORY0\nFirstName(lang0)=x\nAddField0=f
+[f]\nFieldType=Struct\nPath=FeatList\nLabel=\nTypeId=ListIndex\n2DAMEMORY1=ListIndex\nAddField0=g\n[g]\nFieldType=Word\nLabel=Feat\nValue=2DAMEMORY1\n2DAMEMORY2=!FieldPath\n";
 
 const INDOOR: &str = r#"{"module_id": "a", "name": {"stringref": -1, "0": "A"}, "lighting": [0.5, 0.5, 0.5], "skybox": "", "warp": "a",
 "rooms": [{"position": [0, 0, 0], "rotation": 90, "flip_x": false, "flip_y": true, "kit": "Kit", "component": "Room"}]}"#;
@@ -59,6 +68,21 @@ pub fn sow(folder: &Path) -> Result<(), Box<dyn Error>> {
             &fs::read(folder.join("seed.mtl"))?,
         ],
     )?;
+
+    let mut compiler = Compiler::new(Engine::new(Source::new("nwscript.nss", ROUTINES))?.into());
+    for (name, text) in maquette_kotor::SCRIPT_TEMPLATES
+        .into_iter()
+        .chain([("forms", SCRIPT)])
+    {
+        put("nss", name, &[text.as_bytes()])?;
+        let compiled = compiler.compile(Source::new(name, text), &|_: &str| None);
+        put(
+            "ncs",
+            name,
+            &[&compiled.bytecode.ok_or("a seed does not compile")?],
+        )?;
+    }
+    put("ini", "a", &[CHANGES.as_bytes()])?;
 
     let words =
         |values: &[u32]| Vec::from_iter(values.iter().flat_map(|value| value.to_le_bytes()));

@@ -8,7 +8,7 @@ use maquette_shell::{DriverError, HeadlessDriver};
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
 use super::{
-    bulk, level, scenes,
+    bulk, level, scenes, scripts,
     trial::{Events, Trial},
 };
 
@@ -43,9 +43,28 @@ pub const CASES: &[Case] = &[
             driver.hover("Name")?;
             driver.click(Button::Left);
             driver.key("End")?;
-            Ok(Trial::Frames(Box::new(|frame| {
-                vec![press([Key::Char('a'), Key::Backspace][frame % 2])]
-            })))
+            Ok(Trial::Frames(Box::new(letter_and_backspace)))
+        },
+    },
+    Case {
+        name: "type-script",
+        summary: "a letter into a script of N lines and out again",
+        usual_size: 2_000,
+        prepare: |driver, lines, folder| {
+            scripts::open_script(driver, lines, folder)?;
+            Ok(Trial::Frames(Box::new(letter_and_backspace)))
+        },
+    },
+    Case {
+        name: "script-errors",
+        summary: "from such a key until the errors of those N lines are drawn",
+        usual_size: 2_000,
+        prepare: |driver, lines, folder| {
+            scripts::open_script(driver, lines, folder)?;
+            Ok(Trial::Work {
+                before: Box::new(|_| Vec::new()),
+                events: Box::new(letter_and_backspace),
+            })
         },
     },
     Case {
@@ -250,6 +269,10 @@ fn press(key: Key) -> Event {
         text,
         repeat: false,
     }
+}
+
+fn letter_and_backspace(frame: usize) -> Vec<Event> {
+    vec![press([Key::Char('a'), Key::Backspace][frame % 2])]
 }
 
 fn select_a_row(driver: &mut HeadlessDriver, rows: u32) -> Result<(), DriverError> {

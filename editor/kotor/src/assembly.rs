@@ -12,7 +12,7 @@ mod rooms;
 mod scripts;
 mod solids;
 mod surface;
-mod templates;
+pub(crate) mod templates;
 mod walls;
 
 use maquette_scene::{Document, Progress};
@@ -25,6 +25,7 @@ pub(crate) use self::{
 };
 use crate::{
     Library, PathGraph,
+    blueprint::blank::{LEVEL_SETTINGS, apply_level_settings},
     floor::height_at,
     formats::{Datum, Game, Gff, Model, ResName, ResType, Struct},
     module::{
@@ -175,6 +176,14 @@ impl Job<'_> {
         let mut gff = held.and_then(Result::ok).unwrap_or(blank);
         let before = gff.write();
         edit(&mut gff.root, packer);
+        let settings = name.kind().named(LEVEL_SETTINGS);
+        if let Some(Ok(fields)) = packer
+            .files
+            .remove(&settings)
+            .map(|bytes| Gff::read(&bytes))
+        {
+            apply_level_settings(&settings, fields.root, &mut gff.root);
+        }
         let after = gff.write();
         if is_needed || after != before {
             packer.replace(name.clone(), after);

@@ -1,5 +1,9 @@
 //! Reading and editing the resources behind a document's entities.
 
+pub(crate) mod blank;
+pub(crate) mod change;
+pub(crate) mod form;
+pub mod layouts;
 mod meaning;
 
 use std::sync::Arc;
@@ -8,11 +12,11 @@ use glam::{Vec3, vec3};
 use maquette_geom::Transform;
 use maquette_scene::{Document, EditError, Kind, Node, NodeId, Position, Transaction};
 
-pub use self::meaning::Meaning;
+pub use self::{change::GffChange, meaning::Meaning};
 use crate::{
     Library,
     fields::{AREA, BLUEPRINT, Fields, text},
-    formats::{Datum, Gff, ResName, ResType, is_storable},
+    formats::{Datum, Gff, ResName, ResType, Struct},
     library::ResourceOrigin,
     look::reload_models,
     module::{
@@ -35,58 +39,74 @@ pub struct GffField {
     pub caption: Option<String>,
 }
 
-/// The ARE, the GIT and the IFO of a document that is a module, as far as it has them.
-pub fn area_resources(document: &Document, library: &Library) -> Vec<ResName> {
-    let names = document.root().text(AREA).map(|area| {
-        [
-            ResType::ARE.named(area),
-            ResType::GIT.named(area),
-            ifo_name(),
-        ]
-    });
-    names
-        .into_iter()
-        .flatten()
-        .filter(|name| library.held(name).is_some())
-        .collect()
-}
-
-/// The fields of a blueprint or any other GFF, in the file's order. A GIT's lists are left out,
-/// since those are the document's entities.
-pub fn gff_fields(library: &Library, name: &ResName) -> Result<Vec<GffField>, String> {
-    let gff = read(library, name)?;
-    let fields = gff
-        .root
-        .flattened()
-        .into_iter()
-        .filter(|(path, _)| !is_instance(name, path));
-    let described = fields.map(|(path, datum)| {
-        let meaning = Meaning::of(name.kind(), &path, datum);
+impl GffField {
+    fn new(library: &Library, owner: ResType, path: String, datum: &Datum) -> Self {
+        let meaning = Meaning::of(owner, &path, datum);
         let caption = match (datum, meaning) {
             (Datum::Localised(string), _) => library.text(string.strref),
             (&Datum::StrRef(strref), _) => library.text(strref),
-            (_, Meaning::Row(table)) => datum
-                .number()
+            (_, Meaning::Row(table)) => (datum.number().filter(|&row| row >= 0.0))
                 .zip(library.table(table))
                 .and_then(|(row, table)| Some(table.label(row as usize)?.to_owned())),
             _ => None,
         };
         let value = match datum {
             Datum::List(_) => Datum::List(Vec::new()),
-            Datum::Struct(inner) => Datum::Struct(crate::formats::Struct::new(inner.id, [])),
+            Datum::Struct(inner) => Datum::Struct(Struct::new(inner.id, [])),
             other => other.clone(),
         };
-        GffField {
+        Self {
             path,
             value,
             meaning,
             caption,
         }
-    });
-    Ok(described.collect())
+    }
+
+    /// The change that gives it a value, and adds it if its file lacks it.
+    pub fn set_to(&self, value: Datum) -> GffChange {
+        GffChange::Set {
+            path: self.path.clone(),
+            value,
+            usual: Some(self.value.clone()),
+        }
+    }
 }
 
-/// Sets a field, which keeps its type. A blueprint that is the game's is copied into the module.
+/// The files with the fields of a document's area and module, each under a title. A level has its own,
+/// whose changed fields go into the module that it is built as.
+pub fn area_resources(document: &Document, library: &Library) -> Vec<(&'static str, ResName)> {
+    let Some(area) = document.root().text(AREA) else {
+        let named = |kind: ResType| kind.named(blank::LEVEL_SETTINGS);
+        return vec![
+            ("Area Fields", named(ResType::ARE)),
+            ("Module Fields", named(ResType::IFO)),
+        ];
+    };
+    let mut files = vec![
+        ("Area Fields", ResType::ARE.named(area)),
+        ("Module Fields", ifo_name()),
+        ("Ambient Sound", ResType::GIT.named(area)),
+    ];
+    files.retain(|(_, name)| library.held(name).is_some());
+    files
+}
+
+/// The fields of a blueprint or any other GFF, in the file's order. A GIT's lists are left out,
+/// since those are the document's entities.
+pub fn gff_fields(library: &Library, name: &ResName) -> Result<Vec<GffField>, String> {
+    let gff = read_gff(library, name)?;
+    let fields = gff
+        .root
+        .flattened()
+        .into_iter()
+        .filter(|(path, _)| !is_instance(name, path));
+    Ok(fields
+        .map(|(path, datum)| GffField::new(library, name.kind(), path, datum))
+        .collect())
+}
+
+/// Sets a field that a GFF has, which keeps its type.
 pub fn set_gff_field(
     tx: &mut Transaction,
     library: &Library,
@@ -94,33 +114,52 @@ pub fn set_gff_field(
     path: &str,
     value: &Datum,
 ) -> Result<(), EditError> {
+    change_gff(
+        tx,
+        library,
+        name,
+        &GffChange::Set {
+            path: path.to_owned(),
+            value: value.clone(),
+            usual: None,
+        },
+    )
+}
+
+/// Changes a field or a list of a GFF.
+pub fn change_gff(
+    tx: &mut Transaction,
+    library: &Library,
+    name: &ResName,
+    change: &GffChange,
+) -> Result<(), EditError> {
+    edit_gff(tx, library, name, |root| {
+        match is_instance(name, change.path()) {
+            true => Err("its objects are edited in the viewport".to_owned()),
+            false => change.apply(root),
+        }
+    })
+}
+
+/// Changes a GFF in any way. One that is the game's is copied into the document, if it does change.
+pub fn edit_gff(
+    tx: &mut Transaction,
+    library: &Library,
+    name: &ResName,
+    edit: impl FnOnce(&mut Struct) -> Result<(), String>,
+) -> Result<(), EditError> {
     let library = library.refreshed(tx);
-    let refuse = |reason: String| EditError::Invalid {
+    let refuse = |reason| EditError::Invalid {
         name: name.to_string(),
         reason,
     };
-    let mut gff = read(&library, name).map_err(refuse)?;
-    let field = gff.root.at_mut(path).filter(|field| {
-        !matches!(field, Datum::List(_) | Datum::Struct(_)) && !is_instance(name, path)
-    });
-    let field = field.ok_or_else(|| refuse(format!("it has no field `{path}` that can be set")))?;
-    let new = field
-        .holding(value)
-        .ok_or_else(|| refuse(format!("`{path}` must be {}", field.type_name())))?;
-    if let Datum::ResRef(stem) = &new
-        && let Some(objection) = ResName::objection(stem)
-    {
-        return Err(refuse(format!("`{stem}` {objection}")));
+    let mut gff = read_gff(&library, name).map_err(refuse)?;
+    let before = gff.write();
+    edit(&mut gff.root).map_err(refuse)?;
+    match gff.write() {
+        after if after == before => Ok(()),
+        after => store(tx, &library, name, after.into()),
     }
-    if !new.text().is_none_or(is_storable) {
-        return Err(refuse(
-            "the game's code page, Windows-1252, lacks some of these characters".to_owned(),
-        ));
-    }
-    if std::mem::replace(field, new.clone()) == new {
-        return Ok(());
-    }
-    store(tx, &library, name, gff.write().into())
 }
 
 /// Replaces a resource, or adds one, as when another program has edited a script.
@@ -214,7 +253,17 @@ fn store(
     name: &ResName,
     bytes: Arc<[u8]>,
 ) -> Result<(), EditError> {
+    if name.kind().is_shared() && library.held(name).is_none() {
+        let known = library.get(name).map(|bytes| bytes.to_shared());
+        let baseline = known.or_else(|| Some(blank::implied(name)?.write().into()));
+        baseline
+            .into_iter()
+            .for_each(|bytes| ResourceOrigin::Baseline.put(tx, name, bytes));
+    }
     ResourceOrigin::Edited.put(tx, name, bytes);
+    if name.kind() == ResType::NSS {
+        return Ok(());
+    }
     let library = library.refreshed(tx);
     let entities = if name.kind().is_gff() {
         instances_of(tx, name)
@@ -232,14 +281,15 @@ fn store(
         .try_for_each(|entity| refresh_model(tx, &library, entity))
 }
 
-fn read(library: &Library, name: &ResName) -> Result<Gff, String> {
-    let bytes = library
-        .get(name)
-        .ok_or_else(|| format!("there is no {name}"))?;
+/// Reads a GFF as the document now has it. The error is a sentence without its full stop.
+pub fn read_gff(library: &Library, name: &ResName) -> Result<Gff, String> {
+    let Some(bytes) = library.get(name) else {
+        return blank::implied(name).ok_or_else(|| format!("there is no {name}"));
+    };
     Gff::read(&bytes).map_err(|fault| format!("{name} is damaged: {fault}"))
 }
 
-fn is_instance(name: &ResName, path: &str) -> bool {
+pub(crate) fn is_instance(name: &ResName, path: &str) -> bool {
     name.kind() == ResType::GIT
         && LISTS
             .iter()

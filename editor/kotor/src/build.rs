@@ -78,6 +78,7 @@ pub fn build(
     );
     assembled
         .map_err(|Stopped(cause)| FileError::new(path, format!("it was not built: {cause}")))?;
+    packer.note_shared_files();
     log_contents(&mut packer);
     let resources = write_archive(&mut packer, plan, path)?;
     packer.log(format!(

@@ -13,6 +13,7 @@ use std::{
 use maquette_scene::{Address, Document, Graph, Kind, Linked, NodeId, Resource, Workspace};
 
 pub use self::fix::Fix;
+pub(crate) use self::objects::NAMING_FIELDS;
 use crate::{
     Aspect, Library,
     assembly::usual_game,

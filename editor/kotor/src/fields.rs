@@ -14,9 +14,10 @@ pub(crate) const AMBIENT: &str = "ambient";
 pub(crate) const FOG: &str = "fog";
 pub(crate) const FOG_NEAR: &str = "fog_near";
 pub(crate) const FOG_FAR: &str = "fog_far";
-pub(crate) const MUSIC: &str = "music";
 pub(crate) const SKYBOX: &str = "skybox";
 
+/// On the root: the row of `ambientmusic.2da` that plays in the area.
+pub const MUSIC: &str = "music";
 /// On the root: why the side file was not restored in full.
 pub(crate) const SIDE_FILE_FAULT: &str = "kotor_side_file_fault";
 /// In a side file: the part of the module that a node stands for.

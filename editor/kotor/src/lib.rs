@@ -11,6 +11,7 @@ mod assembly;
 mod blueprint;
 mod build;
 mod checks;
+pub mod dialogue;
 mod fields;
 mod floor;
 mod folder;
@@ -24,20 +25,25 @@ mod look;
 mod module;
 mod opening;
 pub mod patch;
+mod renaming;
 mod save;
 mod scripts;
 mod side_file;
 mod sources;
 mod survey;
+mod table;
 
 pub use assembly::Note;
 pub use blueprint::{
-    GffField, Meaning, area_resources, gff_fields, instances_of, place_blueprint, replace_resource,
-    set_gff_field,
+    GffChange, GffField, Meaning, area_resources,
+    blank::{JOURNAL, blueprint_type, new_gff, new_quest},
+    change_gff, edit_gff,
+    form::{Form, Row},
+    gff_fields, instances_of, layouts, place_blueprint, read_gff, replace_resource, set_gff_field,
 };
 pub use build::{BuildOptions, Built, build};
 pub use checks::{Fix, Problem, Severity, check, check_build, check_references};
-pub use fields::{BLUEPRINT, PRIVATE_PREFIX};
+pub use fields::{BLUEPRINT, MUSIC, PRIVATE_PREFIX};
 pub use installation::{Category, Index, Installation, Listing, discover};
 pub use kit::{Pieces, read_pieces};
 pub use launch::{install, launch, launch_command, open_with};
@@ -52,6 +58,8 @@ pub use module::{
     path::{PathGraph, link_path_points},
 };
 pub use opening::{Format, Rooms, is_kotor, is_link, is_module, open, open_with_reader};
+pub use renaming::{Subject, Use, copy_as, tags};
 pub use save::{export_resource, save, save_path};
-pub use scripts::{ROUTINES, game_of_engine};
+pub use scripts::{ROUTINES, SCRIPT_TEMPLATES, game_of_engine, script_bytes};
 pub use sources::Sources;
+pub use table::{Table, TableChange, change_table};

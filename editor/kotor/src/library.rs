@@ -3,6 +3,7 @@
 //! A document keeps resources as opaque bytes, under names that say how it came by them. What was
 //! read is never changed, so saving can always tell what has been edited since.
 
+mod text;
 mod uses;
 
 use std::{
@@ -11,7 +12,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use maquette_scene::{Document, FileError, Resource, Transaction, read_bytes};
+use maquette_scene::{Document, FileError, Resource, ResourceId, Transaction, read_bytes};
 
 use crate::{
     Installation,
@@ -52,6 +53,8 @@ pub(crate) enum ResourceOrigin {
     Edited,
     /// It is in the game's `override/`, where other people's mods are, so it is shown and not packed.
     Override,
+    /// It is what a table or the journal was when it was first edited, which a patch is measured from.
+    Baseline,
 }
 
 #[derive(Clone, Debug)]
@@ -65,18 +68,28 @@ pub(crate) struct Found {
 
 impl ResourceOrigin {
     fn prefix(self) -> &'static str {
-        ["archive/", "file/", "game/", "edited/", "override/"][self as usize]
+        [
+            "archive/",
+            "file/",
+            "game/",
+            "edited/",
+            "override/",
+            "baseline/",
+        ][self as usize]
     }
 
-    /// Replaces what the shelf has under this name.
+    /// Replaces what the document has from this origin under a name.
     pub fn put(self, tx: &mut Transaction, name: impl ToString, bytes: Arc<[u8]>) {
         let name = format!("{}{}", self.prefix(), name.to_string());
-        let known = tx.resources().find(
-            |(_, found)| matches!(found, Resource::Opaque { name: known, .. } if *known == name),
-        );
-        match known.map(|(id, _)| id) {
+        match find_opaque(tx, &name) {
             Some(id) => tx.set_resource(id, Resource::Opaque { name, bytes }),
             None => _ = tx.add_resource(Resource::Opaque { name, bytes }),
+        }
+    }
+
+    pub fn remove(self, tx: &mut Transaction, name: &ResName) {
+        if let Some(id) = find_opaque(tx, &format!("{}{name}", self.prefix())) {
+            tx.remove_resource(id);
         }
     }
 
@@ -91,7 +104,7 @@ impl ResourceOrigin {
             })
     }
 
-    fn resources(self, document: &Document) -> impl Iterator<Item = (ResName, Blob)> {
+    pub fn resources(self, document: &Document) -> impl Iterator<Item = (ResName, Blob)> {
         self.contents(document)
             .filter_map(|(name, bytes)| Some((ResName::parse(name)?, bytes)))
     }
@@ -131,7 +144,8 @@ impl Library {
         for (name, bytes) in BTreeMap::from_iter(ResourceOrigin::Archive.contents(document)) {
             _ = library.mount(name, bytes);
         }
-        let is_cached = |(name, _): &(&ResName, &Blob)| !name.kind().is_gff();
+        let is_cached =
+            |(name, _): &(&ResName, &Blob)| !name.kind().is_gff() && name.kind() != ResType::NSS;
         if library
             .edited
             .iter()
@@ -190,9 +204,21 @@ impl Library {
         cached(&self.pictures, name, || Picture::read(self, name))
     }
 
-    /// Some text of the talk table.
-    pub fn text(&self, strref: i32) -> Option<String> {
-        self.installation.as_ref()?.text(strref)
+    /// Falls back on an installation that has been read again, if it is the one that was in use.
+    pub fn follow_installation(&mut self, game: &Arc<Installation>) {
+        if self
+            .installation
+            .as_ref()
+            .is_some_and(|old| old.root() == game.root())
+        {
+            (self.installation, self.tables, self.pictures) =
+                (Some(game.clone()), Cache::default(), Cache::default());
+        }
+    }
+
+    /// The game that new fields are made for: the document's, or else the first.
+    pub fn game_for(&self, document: &Document) -> Game {
+        self.game_of(document).unwrap_or(Game::K1)
     }
 
     /// The library of an archive, a loose file or an installation's KEY, with no document.
@@ -381,6 +407,14 @@ pub(crate) fn beside(folder: &Path) -> Arc<BTreeMap<ResName, PathBuf>> {
             .flat_map(|folder| folder::resources(&folder, 0))
             .collect(),
     )
+}
+
+fn find_opaque(document: &Document, name: &str) -> Option<ResourceId> {
+    let is_it = |resource: &Resource| matches!(resource, Resource::Opaque { name: known, .. } if known == name);
+    document
+        .resources()
+        .find(|(_, resource)| is_it(resource))
+        .map(|(id, _)| id)
 }
 
 fn cached<T>(cache: &Cache<T>, name: &str, read: impl FnOnce() -> Option<T>) -> Option<Arc<T>> {

@@ -111,10 +111,13 @@ pub fn open_with_reader(
     }
 }
 
-/// Whether a document came from the game's files, or has any of the game's models in it.
+/// Whether a document came from the game's files, or has models or other resources for the game in it.
 pub fn is_kotor(document: &Document) -> bool {
     let is_model = |resource: &Resource| matches!(resource, Resource::Prefab(file) if is_link(&file.path) || file.content.as_ref().is_ok_and(|file| file.root().has(MODEL)));
-    document.root().has(FILE) || document.resources().any(|(_, resource)| is_model(resource))
+    let has_edits = ResourceOrigin::Edited.contents(document).next().is_some();
+    document.root().has(FILE)
+        || has_edits
+        || document.resources().any(|(_, resource)| is_model(resource))
 }
 
 /// Whether a document was opened from the game's files, so that saving as those loses nothing.

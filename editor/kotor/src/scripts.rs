@@ -7,11 +7,53 @@ use maquette_scene::decode_text;
 
 use crate::{
     Library,
-    formats::{Game, ResName, ResType},
+    formats::{Game, ResName, ResType, encode, is_storable},
 };
 
 /// The resref of the file in which a game declares its routines.
 pub const ROUTINES: &str = "nwscript";
+
+/// The scripts that a new one can start as, each under a title. The second is the plain condition.
+pub const SCRIPT_TEMPLATES: [(&str, &str); 8] = [
+    ("An action", include_str!("scripts/action.nss")),
+    ("A condition", include_str!("scripts/condition.nss")),
+    (
+        "If the player has an item",
+        include_str!("scripts/has_item.nss"),
+    ),
+    (
+        "If a quest has reached a stage",
+        include_str!("scripts/quest_stage.nss"),
+    ),
+    (
+        "Move the journal on, once",
+        include_str!("scripts/trigger.nss"),
+    ),
+    (
+        "Give an item and credits",
+        include_str!("scripts/reward.nss"),
+    ),
+    (
+        "Unlock and open a door",
+        include_str!("scripts/open_door.nss"),
+    ),
+    ("Spawn a creature", include_str!("scripts/spawn.nss")),
+];
+
+/// The bytes to store a script's text as. It keeps the line endings of its `old` bytes, and a new script
+/// has those of Windows. Text that the game's code page lacks is kept, as UTF-8.
+pub fn script_bytes(text: &str, old: &[u8]) -> Vec<u8> {
+    let first_end = old.iter().position(|&byte| byte == b'\n');
+    let text = match first_end.is_none_or(|end| old[..end].ends_with(b"\r")) {
+        true => &text.replace('\n', "\r\n"),
+        false => text,
+    };
+    // Windows-1252 is only told from other encodings by guessing, so it is used only if it reads back.
+    let narrow = is_storable(text).then(|| encode(text));
+    let narrow = narrow
+        .filter(|bytes| bytes.is_ascii() || decode_text(bytes.clone()) == text.replace('\r', ""));
+    narrow.unwrap_or_else(|| text.into())
+}
 
 /// The game whose routines these are. Scripts for the second have 105 more.
 pub fn game_of_engine(engine: &Engine) -> Game {

@@ -1,10 +1,11 @@
-//! NWScript, the language of KotOR's scripts: a compiler from `.nss` to `.ncs`, and a disassembler.
+//! NWScript, the language of KotOR's scripts: a compiler from `.nss` to `.ncs`, a disassembler, and help for editors.
 //!
 //! A source is split into tokens and parsed into a unit. A program is a unit with all that it
 //! includes. One pass over the functions that it uses then checks their types and emits their code.
 //!
 //! Invariants: no input causes a panic, and nothing here reads a file or knows an editor.
 
+pub mod assist;
 mod bytecode;
 mod compiler;
 mod constant;

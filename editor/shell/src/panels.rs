@@ -18,7 +18,7 @@ use maquette_workbench::{
     Workbench,
     command::AnyCommand,
     docking::panel::Panel,
-    panels::{Canvas, PanelInfo, Region, sections_ui},
+    panels::{Canvas, PanelInfo, Region, main_view, sections_ui},
     registry::Registry,
     tab::Tab,
     widgets::picking::Picking,
@@ -56,8 +56,12 @@ pub fn window_ui(ui: &mut Ui, bench: &Workbench, panels: &mut Panels, out: &mut 
     status_bar::status_bar_ui(ui, bench, out);
 }
 
-/// Shows the viewport, with any preview pane beside it.
+/// Shows the viewport with any preview pane beside it, or the view that is in their place.
 fn scene_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
+    sections_ui(ui, Region::AboveViewport, bench, tab, out);
+    if let Some(view) = main_view(tab) {
+        return (view.declare)(ui, bench, tab, out);
+    }
     let mut canvases = bench.registry.all::<&dyn Canvas>().iter();
     let side = canvases.find_map(|canvas| canvas.side_pane(bench));
     let mut pane_ui = |ui: &mut Ui, pane| match (pane, side) {

@@ -204,7 +204,10 @@ impl Outline {
             }
         };
         let matches = graph.iter().filter(|&(slot, placed)| {
-            is_listed(slot) && placed.node.name.to_lowercase().contains(&needle)
+            let mut names = [placed.node.name.as_str()]
+                .into_iter()
+                .chain(placed.node.tag());
+            is_listed(slot) && names.any(|name| name.to_lowercase().contains(&needle))
         });
         Some(
             matches

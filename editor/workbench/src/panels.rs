@@ -41,6 +41,8 @@ pub enum Region {
     /// On the toolbar, after the snapping controls. It is shown only when they are.
     AfterSnapping,
     ToolbarEnd,
+    /// Above the viewport, or the [`MainView`] that is in its place.
+    AboveViewport,
     UnderViewport,
     /// In the menu that a right click on the selection opens.
     SelectionMenu,
@@ -65,6 +67,23 @@ pub enum Region {
     AfterField(&'static str),
     /// At the end of the section that has the field with this key.
     WithField(&'static str),
+}
+
+/// Something that takes the viewport's place at times, such as a text editor.
+///
+/// While it does, the keys that would edit the scene unseen do nothing. Those for files, undo and help
+/// still work.
+pub struct MainView {
+    pub is_shown: fn(&Tab) -> bool,
+    pub declare: Declare,
+    /// What the names start with of the other actions whose keys still work.
+    pub own_actions: &'static str,
+}
+
+/// A part of the start screen, under its own title.
+pub struct StartSection {
+    pub title: &'static str,
+    pub declare: DeclareGlobal,
 }
 
 /// What the user has typed into the inspector's filter.
@@ -142,6 +161,14 @@ pub fn sections_ui(
     for section in sections.filter(|section| section.region == region) {
         (section.declare)(ui, bench, tab, out);
     }
+}
+
+/// The view that is shown in place of a tab's viewport, if one is.
+pub fn main_view(tab: &Tab) -> Option<&'static MainView> {
+    tab.registry
+        .all::<MainView>()
+        .iter()
+        .find(|view| (view.is_shown)(tab))
 }
 
 /// The inspector's filter in lower case, or nothing if the mode has none.

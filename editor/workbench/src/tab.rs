@@ -271,7 +271,7 @@ impl Tab {
     pub fn select(&mut self, selection: Selection) {
         if selection != self.selection {
             self.selection = selection;
-            self.steps.last_nudge = None;
+            self.steps.run_end = None;
             self.tell_hooks(|hook, tab| hook.selection_changed(tab));
             // Unfolding the branches of a very large selection would flood the hierarchy.
             let revealed = self
@@ -293,7 +293,7 @@ impl Tab {
 
     /// Notes that the gizmos now act on something else, although the same nodes are selected.
     pub(crate) fn forget_target(&mut self) {
-        self.steps.last_nudge = None;
+        self.steps.run_end = None;
         self.summaries.transform_target.take();
     }
 

@@ -16,6 +16,7 @@ use glam::Vec2;
 use maquette_geom::Rect;
 
 const TEXT_FAMILY: &str = "Inter";
+const CODE_FAMILY: &str = "JetBrains Mono";
 const ICON_FAMILY: &str = "lucide";
 const LOCALE: &str = "en-US";
 
@@ -65,6 +66,8 @@ pub enum Face {
     Medium,
     /// Inter at weight 600.
     SemiBold,
+    /// JetBrains Mono, whose characters are all as wide.
+    Code,
     /// Its characters are those of [`Icon`](crate::Icon).
     Icons,
 }
@@ -113,7 +116,7 @@ impl Fonts {
         let is_ours = |face: &fontdb::FaceInfo| {
             face.families
                 .iter()
-                .any(|(name, _)| [TEXT_FAMILY, ICON_FAMILY].contains(&name.as_str()))
+                .any(|(name, _)| [TEXT_FAMILY, CODE_FAMILY, ICON_FAMILY].contains(&name.as_str()))
         };
         for face in installed.faces().filter(|face| !is_ours(face)) {
             database.push_face_info(face.clone());
@@ -155,6 +158,7 @@ impl Fonts {
             Face::Regular => (Family::SansSerif, Weight::NORMAL),
             Face::Medium => (Family::SansSerif, Weight::MEDIUM),
             Face::SemiBold => (Family::SansSerif, Weight::SEMIBOLD),
+            Face::Code => (Family::Name(CODE_FAMILY), Weight::NORMAL),
             Face::Icons => (Family::Name(ICON_FAMILY), Weight::NORMAL),
         };
         let mut buffer =
@@ -208,6 +212,7 @@ impl Default for Fonts {
             maquette_fonts::MEDIUM,
             maquette_fonts::SEMIBOLD,
             lucide_icons::LUCIDE_FONT_BYTES,
+            maquette_fonts::CODE,
         ] {
             database.load_font_source(fontdb::Source::Binary(Arc::new(bytes)));
         }

@@ -96,6 +96,9 @@ pub enum Form {
 impl Class {
     /// The field of an entity that has a model of its own among its children, and so needs no stand-in.
     pub const OWN_MODEL: &str = "own_model";
+
+    /// The field in which an entity has the tag that it takes from elsewhere, such as from a blueprint.
+    pub const INHERITED_TAG: &str = "inherited_tag";
     /// The field that says how high the volume over an outline is, in metres.
     pub const HEIGHT: &str = "height";
 

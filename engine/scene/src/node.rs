@@ -106,6 +106,16 @@ pub enum MeshSource {
 pub(crate) struct OrderKey(pub f64);
 
 impl Node {
+    /// The name that a game's scripts know it by: its own `tag`, or else one that it inherits.
+    pub fn tag(&self) -> Option<&str> {
+        ["tag", crate::Class::INHERITED_TAG]
+            .into_iter()
+            .find_map(|key| match self.fields.get(key)? {
+                Value::Text(tag) if !tag.is_empty() => Some(tag.as_str()),
+                _ => None,
+            })
+    }
+
     /// A visible node at its parent's origin, which is in no document yet.
     pub fn new(name: impl Into<String>, kind: Kind) -> Self {
         Self {

@@ -56,6 +56,7 @@ mod signal;
 mod style;
 #[cfg(test)]
 mod tests;
+mod text_buffer;
 mod theme;
 mod toasts;
 mod touch;
@@ -72,6 +73,7 @@ pub use query::WidgetInfo;
 pub use routing::Routed;
 pub use signal::{Edit, Response};
 pub use style::{Align, Size, Style, TextStyle};
+pub use text_buffer::TextBuffer;
 pub use theme::{
     CanvasColors, CanvasSizes, CanvasTheme, Colors, Density, FontSizes, Sizes, Theme, ThemeError,
 };
@@ -81,8 +83,10 @@ pub use ui::Ui;
 pub use widgets::{
     button::PushButton,
     cards::CardEvent,
+    code_editor::{CodeEditor, CodeEvent, Completion},
     color_field::ColorField,
     dock::DockTabEvent,
+    grid::{Grid, GridCursor, GridEvent},
     label::Label,
     list::{DropPlace, List, ListEvent},
     list_row::{ListRow, Slot},

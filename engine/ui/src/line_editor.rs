@@ -36,7 +36,7 @@ struct Line {
 }
 
 impl LineEditor {
-    const MOST_BYTES: usize = 4096;
+    pub const MOST_BYTES: usize = 4096;
     const MOST_STEPS: usize = 200;
 
     /// Starts with everything selected.

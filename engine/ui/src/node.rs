@@ -95,6 +95,8 @@ pub(crate) struct Behaviour {
     pub reach: f32,
     /// It is declared from its own size, so a new size calls for another build.
     pub measures: bool,
+    /// It scrolls sideways by itself, when it is sent [`Signal::Pan`](crate::signal::Signal::Pan).
+    pub pans: bool,
     pub opens_submenu: bool,
     /// A drag takes it somewhere else, which may be in another window.
     pub is_carried: bool,

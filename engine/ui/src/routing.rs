@@ -382,18 +382,29 @@ impl Tree {
 
     fn scroll(&mut self, scroll: Scroll) -> Routed {
         let routed = self.route_pointer();
-        if routed == Routed::Used
-            && let Some(over) = self.pointer.over
-            && let Some((id, node)) = self.nodes.scroller(over)
-        {
-            let pixels = match scroll {
-                Scroll::Notches(notches) => {
-                    notches.y * ROWS_PER_NOTCH * snap(self.theme.row_height(), self.scale)
-                }
-                Scroll::Pixels(pixels) => pixels.y,
-            };
-            let offset = node.scroll.offset - f64::from(pixels);
-            self.scroll_to(id, offset);
+        let Some(over) = self.pointer.over.filter(|_| routed == Routed::Used) else {
+            return routed;
+        };
+        let mut pixels = match scroll {
+            Scroll::Notches(notches) => {
+                notches * ROWS_PER_NOTCH * snap(self.theme.row_height(), self.scale)
+            }
+            Scroll::Pixels(pixels) => pixels,
+        };
+        let panning = self
+            .nodes
+            .lineage(over)
+            .find(|(_, node)| node.behaviour.pans);
+        if let Some(id) = panning.map(|(id, _)| id) {
+            if self.modifiers.shift {
+                pixels = Vec2::new(pixels.x + pixels.y, 0.0);
+            }
+            if pixels.x != 0.0 && pixels.x.is_finite() {
+                self.send(id, Signal::Pan(pixels.x));
+            }
+        }
+        if let Some((id, node)) = self.nodes.scroller(over) {
+            self.scroll_to(id, node.scroll.offset - f64::from(pixels.y));
             self.tooltips.dismiss();
         }
         routed

@@ -16,6 +16,8 @@ pub(crate) enum Signal {
     },
     DragEnd,
     DragCancel,
+    /// The wheel or a finger has moved the content this many pixels to the right.
+    Pan(f32),
     Key(Key, Modifiers),
     Insert(String),
     Preedit(String, Option<(usize, usize)>),

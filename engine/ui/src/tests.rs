@@ -6,6 +6,7 @@ mod layout;
 mod lists;
 mod overlays;
 mod screen;
+mod text_buffers;
 mod themes;
 
 use std::time::Duration;

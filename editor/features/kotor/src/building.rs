@@ -290,7 +290,7 @@ fn objection_to_name(path: &Path) -> Option<String> {
 
 /// Makes a module name that the game can load. With `is_taken` it ends in `_new`, since an open
 /// module cannot be built over.
-fn warp_code(title: &str, is_taken: bool) -> String {
+pub fn warp_code(title: &str, is_taken: bool) -> String {
     let letters = title.chars().map(|letter| {
         if letter.is_ascii_alphanumeric() {
             letter.to_ascii_lowercase()

@@ -3,20 +3,25 @@
 //! A module is an ordinary level. What sets its tab apart is a library, through which it finds the
 //! game's files.
 
+pub mod making;
+pub mod patches;
 pub mod paths;
 pub mod resources;
 pub mod rooms;
 
+use glam::Vec3;
 use maquette_kotor::{Library, is_module};
 use maquette_scene::{Document, FileError, Progress, Workspace};
 use maquette_ui::Severity;
 use maquette_workbench::{
     Workbench,
     command::Command,
+    edits::add::Primitive,
     error::{CommandResult, Reason, require},
     files::work::or_alert,
     tab::Tab,
     tab_file::TabId,
+    viewport::picking::landing_of,
 };
 
 use crate::{
@@ -52,6 +57,44 @@ impl Command for KotorChange {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         change_module(bench, bench.require_tab()?.id, self.clone())
     }
+}
+
+/// The middle of the view, on the walkmesh. Each of the game's objects belongs there, as a creature does.
+pub fn place_for_blueprint(bench: &Workbench) -> Vec3 {
+    landing_of(bench, &Primitive::Object("creature".to_owned()), None)
+}
+
+/// Does something with the active tab's up-to-date library. If the tab has none, a worker first finds
+/// the installation.
+pub fn with_library(
+    bench: &mut Workbench,
+    then: impl FnOnce(&mut Workbench, Library) -> CommandResult + Send + 'static,
+) -> CommandResult {
+    let tab = level_tab(bench)?;
+    if let Some(library) = &tab.state::<ModuleState>().library {
+        let library = library.refreshed(tab.document());
+        return then(bench, library);
+    }
+    let (id, document, formats) = (tab.id, tab.document().clone(), bench.formats.clone());
+    bench
+        .jobs
+        .read("Finding the game".to_owned(), bench.now, move |_| {
+            let library = library_for(&formats, &document, None);
+            Box::new(move |bench| {
+                let Some(tab) = bench.find_mut(id) else {
+                    return;
+                };
+                tab.state_mut::<ModuleState>()
+                    .library
+                    .get_or_insert(library);
+                if bench.active == Some(id)
+                    && let Err(cause) = with_library(bench, then)
+                {
+                    bench.toast(Severity::Warning, cause);
+                }
+            })
+        });
+    Ok(())
 }
 
 /// Computes a change to the active tab on a worker, which first creates a library if the tab has

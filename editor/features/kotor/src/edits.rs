@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use maquette_kotor::{
-    BLUEPRINT, Fix, Library, LoadedRoom, PathGraph,
-    formats::{Datum, ResName},
-    link_path_points, place_blueprint, refresh_model, replace_resource, set_gff_field,
+    BLUEPRINT, Fix, GffChange, Library, LoadedRoom, PathGraph, Subject, TableChange, change_gff,
+    change_table, dialogue::DialogueChange, edit_gff, formats::ResName, link_path_points,
+    place_blueprint, refresh_model, replace_resource,
 };
 use maquette_scene::{Address, EditError, Graph, NodeId, Selection, Transaction, Value};
 use maquette_workbench::{edit::Edit, units::counted};
@@ -19,8 +19,16 @@ pub struct KotorEdit {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum KotorChange {
-    /// Sets a field of a GFF, given by its path.
-    Field(ResName, String, Datum),
+    /// Several changes, under one title.
+    All(String, Vec<Self>),
+    Gff(ResName, GffChange),
+    Dialogue(ResName, DialogueChange),
+    Table(ResName, TableChange),
+    /// Stores the source of a script that has been typed in.
+    Script(ResName, Arc<[u8]>),
+    Rename(Subject, String),
+    /// Sets the text field of the root that has this key.
+    Area(&'static str, String),
     /// Sets the resref of the blueprint that some entities use.
     Blueprint(Vec<NodeId>, String),
     Replace(ResName, Arc<[u8]>),
@@ -51,12 +59,26 @@ impl Edit for KotorEdit {
         _: &Graph,
         _: &Selection,
     ) -> Result<Option<Vec<NodeId>>, EditError> {
-        Ok(self.make(tx)?.map(|id| vec![id]))
+        Ok(self.make(tx, &self.change)?.map(|id| vec![id]))
     }
 
     fn title(&self, _: &Graph, _: &Selection) -> String {
         match &self.change {
-            KotorChange::Field(name, path, _) => format!("Set {path} of {name}"),
+            KotorChange::All(title, _) => title.clone(),
+            KotorChange::Gff(name, GffChange::Set { path, .. }) => format!("Set {path} of {name}"),
+            KotorChange::Gff(name, change) => {
+                format!("Change the list {} of {name}", change.path())
+            }
+            KotorChange::Dialogue(name, change) => match change {
+                DialogueChange::Add(_) => format!("Add a line to {name}"),
+                DialogueChange::Refer(..) => format!("Add a link to {name}"),
+                DialogueChange::Remove(_) => format!("Delete a line of {name}"),
+                DialogueChange::Swap(..) => format!("Move a line of {name}"),
+            },
+            KotorChange::Table(name, _) => format!("Change {name}"),
+            KotorChange::Script(name, _) => format!("Type in {name}"),
+            KotorChange::Rename(subject, new) => format!("Rename {} to {new}", subject.name()),
+            KotorChange::Area(key, _) => format!("Set the {key}"),
             KotorChange::Blueprint(_, stem) => format!("Use the blueprint {stem}"),
             KotorChange::Replace(name, _) => format!("Read {name}"),
             KotorChange::Place { name, .. } => format!("Place {}", name.stem()),
@@ -80,15 +102,34 @@ impl Edit for KotorEdit {
 
 impl KotorEdit {
     /// Makes the change, and returns the node to select if it has added one.
-    fn make(&self, tx: &mut Transaction) -> Result<Option<NodeId>, EditError> {
+    fn make(
+        &self,
+        tx: &mut Transaction,
+        change: &KotorChange,
+    ) -> Result<Option<NodeId>, EditError> {
         let library = &self.library.refreshed(tx);
-        match &self.change {
-            KotorChange::Field(name, path, value) => set_gff_field(tx, library, name, path, value)?,
+        match change {
+            KotorChange::All(_, changes) => {
+                return changes
+                    .iter()
+                    .try_fold(None, |added, change| Ok(self.make(tx, change)?.or(added)));
+            }
+            KotorChange::Gff(name, change) => change_gff(tx, library, name, change)?,
+            KotorChange::Dialogue(name, change) => {
+                let game = library.game_for(tx);
+                edit_gff(tx, library, name, |root| change.apply(root, game))?
+            }
+            KotorChange::Table(name, change) => change_table(tx, library, name, change)?,
+            KotorChange::Rename(subject, new) => subject.rename(tx, library, new)?,
+            KotorChange::Area(key, text) => tx.edit(&Address::root(), |root| {
+                root.fields
+                    .insert((*key).to_owned(), Value::Text(text.clone()));
+            })?,
             KotorChange::Blueprint(entities, stem) => entities.iter().try_for_each(|&entity| {
                 tx.set_field(&entity.into(), BLUEPRINT, &Value::Text(stem.clone()))?;
                 refresh_model(tx, library, entity)
             })?,
-            KotorChange::Replace(name, bytes) => {
+            KotorChange::Replace(name, bytes) | KotorChange::Script(name, bytes) => {
                 replace_resource(tx, library, name, bytes.clone())?
             }
             KotorChange::Place { name, bytes, at } => {

@@ -22,6 +22,7 @@ use maquette_workbench::{
 };
 
 use crate::{
+    editors::OpenResources,
     edits::KotorChange,
     external_edit::read_back,
     formats::KotorFormat,
@@ -49,6 +50,14 @@ impl TabHook for KotorHooks {
         {
             tab.tooling.mode = &WalkmeshMode;
         }
+    }
+
+    fn mode_changed(&self, tab: &mut Tab) {
+        tab.state_mut::<OpenResources>().shown = None;
+    }
+
+    fn tool_chosen(&self, tab: &mut Tab) {
+        tab.state_mut::<OpenResources>().shown = None;
     }
 
     fn reloaded(&self, tab: &mut Tab, fresh: &mut Tab) {

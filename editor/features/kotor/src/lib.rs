@@ -8,6 +8,8 @@ mod building;
 mod catalogue;
 mod checks;
 mod commands;
+mod dialogs;
+mod editors;
 mod edits;
 mod external_edit;
 mod formats;
@@ -31,6 +33,9 @@ use crate::{
     state::{Kotor, ModuleState},
 };
 
+/// What levels and classes know the game by.
+const GAME_ID: &str = "kotor";
+
 /// Registers everything that KotOR adds to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<ModuleState>();
@@ -50,12 +55,13 @@ pub fn register(registry: &mut Registry) {
     registry.view_state::<FoundGames>();
     registry.private_fields(PRIVATE_PREFIX);
     registry.add(TargetGame {
-        id: "kotor",
+        id: GAME_ID,
         title: "KotOR",
         recognises: is_kotor,
     });
     registry.ambient_rule(brighten_module);
     registry.settings::<KotorSettings>("KotOR", settings_ui);
     panels::register(registry);
+    editors::register(registry);
     menus::register(registry);
 }

@@ -10,6 +10,8 @@ use maquette_workbench::{
 use crate::{
     building::{Build, BuildAs},
     commands::{
+        making::{NewModule, NewResourceOf, OpenShared},
+        patches::{ExportPatch, InstallPatch, UninstallPatch},
         paths::{GeneratePaths, LinkPaths, TogglePaths},
         resources::AddResource,
         rooms::{LoadRooms, ToggleCollision},
@@ -33,6 +35,14 @@ pub fn register(registry: &mut Registry) {
                     Entry::of::<Build>(),
                     Entry::of::<BuildAs>(),
                     launch.icon(Icon::Rocket).keys("Ctrl+Shift+B").into(),
+                    Entry::Separator,
+                    Entry::of::<ExportPatch>(),
+                    Entry::of::<InstallPatch>(),
+                    Entry::of::<UninstallPatch>(),
+                    Entry::Separator,
+                    Entry::of::<NewModule>(),
+                    Entry::submenu("New Resource", [Entry::of::<NewResourceOf>()]),
+                    Entry::of::<OpenShared>(),
                     Entry::Separator,
                     Entry::of::<TogglePaths>(),
                     Entry::of::<GeneratePaths>(),

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use maquette_kotor::{Library, Note};
 
-use crate::{catalogue::GameIndex, external_edit::ExternalFile};
+use crate::{
+    catalogue::GameIndex, dialogs::picker::Preview, external_edit::ExternalFile,
+    panels::start::StartListing,
+};
 
 /// What a tab remembers of KotOR. A module is an ordinary level, and only its library sets its tab
 /// apart.
@@ -19,7 +22,9 @@ pub struct ModuleState {
 #[derive(Default)]
 pub struct Kotor {
     pub game_index: GameIndex,
-    /// The log of the latest build.
+    /// The log of the latest build or patch.
     pub log: Vec<Note>,
+    pub preview: Preview,
+    pub start_listing: StartListing,
     pub external_files: Vec<ExternalFile>,
 }

@@ -4,9 +4,7 @@ use std::{cell::OnceCell, collections::BTreeMap, sync::Arc};
 
 use glam::{UVec2, Vec3};
 use maquette_geom::Bitmap;
-use maquette_scene::{
-    Address, Document, Drawable, Graph, Kind, NodeId, Placed, Resource, Slot, Value,
-};
+use maquette_scene::{Address, Document, Drawable, Graph, Kind, NodeId, Placed, Resource, Slot};
 use maquette_workbench::{files::paths::file_name, tab::Tab};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -86,10 +84,7 @@ impl SceneStats {
                     type_name: node.type_name().to_owned(),
                     room: inherited.room.or_else(|| Some(plan.room_at(position)?.id)),
                     layer: inherited.layer.map(str::to_owned),
-                    tag: match node.fields.get("tag") {
-                        Some(Value::Text(tag)) => tag.clone(),
-                        _ => String::new(),
-                    },
+                    tag: node.tag().unwrap_or_default().to_owned(),
                     position,
                     triangles: 0,
                 });

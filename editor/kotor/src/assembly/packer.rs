@@ -148,6 +148,20 @@ impl<'a> Packer<'a> {
         }
     }
 
+    /// Warns of the edited tables and the journal, which the game does not look for in a module.
+    pub fn note_shared_files(&mut self) {
+        for name in self
+            .library
+            .edited
+            .keys()
+            .filter(|name| name.kind().is_shared())
+        {
+            self.warn(format!(
+                "{name} is for the whole game, and reaches it only through Export Patch"
+            ));
+        }
+    }
+
     /// Checks that everything which has been made can be read again.
     pub fn verify(&self) -> Result<(), String> {
         let mut written = self.library.clone();

@@ -13,16 +13,30 @@ pub enum Meaning {
     Names(ResType),
     /// A row of the 2DA of this name.
     Row(&'static str),
+    /// One of a few things that have these names, by its place among them.
+    Choice(&'static [&'static str]),
+    /// The tag of the thing that the file describes.
+    OwnTag,
+    /// The tag of an object or an item.
+    Tag,
+    /// The tag of a quest in the journal.
+    Quest,
 }
 
 const FLAGS: &str = "Plot Static Useable Locked Lockable KeyRequired AutoRemoveKey HasInventory Min1HP NoPermDeath \
     IsPC Disarmable Interruptable PartyInteract NotReorienting TrapFlag TrapDetectable TrapDisarmable TrapOneShot Active \
     Continuous Looping Positional RandomPosition Random Reset PlayerOnly Stolen Identified Dropable Infinite HasMapNote \
     MapNoteEnabled SunFogOn MoonFogOn SunShadows MoonShadows IsNight DayNightCycle NoRest NoHangBack Unescapable \
-    StealthXPEnabled Hologram IgnoreCrePath NotBlastable DisableWeather";
+    StealthXPEnabled Hologram IgnoreCrePath NotBlastable DisableWeather \
+    Skippable SoundExists AnimatedCut UnequipItems UnequipHItem Not Not2 SingleSpawn";
 
 /// The labels that name a row, by table.
-const ROWS: [(&str, &str); 24] = [
+const ROWS: [(&str, &str); 29] = [
+    ("plot", "PlotIndex"),
+    ("planetary", "PlanetID"),
+    ("emotion", "Emotion"),
+    ("facialanim", "FacialAnim"),
+    ("alienvo", "AlienRaceNode"),
     ("appearance", "Appearance_Type"),
     ("genericdoors", "GenericType"),
     ("baseitems", "BaseItem"),
@@ -67,7 +81,28 @@ impl Meaning {
             {
                 Self::Names(ResType::NCS)
             }
+            (Datum::Text(_), "Tag") => Self::OwnTag,
+            (Datum::Text(_), "KeyName" | "Speaker" | "Listener" | "Participant") => Self::Tag,
+            (Datum::Text(_), "Quest") => Self::Quest,
             _ if datum.number().is_none() => Self::Plain,
+            (_, "End" | "NodeUnskippable") => Self::Flag,
+            (_, "Logic") => Self::Choice(&["And", "Or"]),
+            (_, "ConversationType") => Self::Choice(&["People", "A computer"]),
+            (_, "ComputerType") => Self::Choice(&["Modern", "Ancient"]),
+            (_, "BuySellFlag") => Self::Choice(&["None", "Buys", "Sells", "Buys and sells"]),
+            (_, "CameraAngle") => Self::Choice(&[
+                "Any",
+                "Angle 1",
+                "Angle 2",
+                "Angle 3",
+                "Animated camera",
+                "Angle 5",
+                "Placed camera",
+            ]),
+            (_, "Type") if owner == ResType::UTT => Self::Choice(&["Plain", "Transition", "Trap"]),
+            (_, "Priority") if owner == ResType::JRL => {
+                Self::Choice(&["Highest", "High", "Medium", "Low", "Lowest"])
+            }
             (Datum::U8(_), _) if is_among(FLAGS) => Self::Flag,
             (_, "Appearance") if owner == ResType::UTP => Self::Row("placeables"),
             _ => ROWS

@@ -1,7 +1,7 @@
 //! What would go wrong with a level's objects in the game.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// The fields that name a resource, by class, which a plain blueprint takes over.
-const NAMING_FIELDS: [(&str, &str, ResType); 4] = [
+pub(crate) const NAMING_FIELDS: [(&str, &str, ResType); 4] = [
     ("trigger", "on_enter", ResType::NCS),
     ("trigger", "on_exit", ResType::NCS),
     ("encounter", "creature", ResType::UTC),
@@ -139,7 +139,7 @@ impl Checker<'_> {
                 (Some(module), Some(tag)) => {
                     let theirs = others
                         .entry(Some(module))
-                        .or_insert_with(|| self.targets_in(&self.find_module(module)?));
+                        .or_insert_with(|| self.library.targets_in(&self.find_module(module)?));
                     if theirs.as_ref().is_none_or(|theirs| has_tag(theirs, tag)) {
                         continue;
                     }
@@ -288,6 +288,18 @@ impl Checker<'_> {
             .and_then(|_| folder::find(&folder::around(&self.module), &format!("{name}.mod")));
         beside.or_else(|| self.library.installation()?.module(name))
     }
+}
+
+impl Library {
+    /// The tags of the doors and the waypoints in the installed module that an entity leads to. It is
+    /// `None` if the entity leads to no other module.
+    pub fn destinations_of(&self, entity: &Node) -> Option<BTreeSet<String>> {
+        let module = entity.text("to_module")?;
+        let targets = self
+            .installation()
+            .and_then(|game| self.targets_in(&game.module(module)?));
+        Some(targets.into_iter().flatten().map(|(_, tag)| tag).collect())
+    }
 
     /// What a transition can lead to in another module, if that can be read.
     fn targets_in(&self, module: &Path) -> Option<Vec<(&'static str, String)>> {
@@ -302,7 +314,7 @@ impl Checker<'_> {
                 .iter()
                 .map(|entry| list.node(entry))
         });
-        Some(targets(self.library, Vec::from_iter(entries).iter()))
+        Some(targets(self, Vec::from_iter(entries).iter()))
     }
 }
 

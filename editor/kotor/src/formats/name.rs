@@ -80,6 +80,29 @@ impl ResType {
         Self::BLUEPRINTS.contains(&self) || others.contains(&self)
     }
 
+    /// Whether the game has each resource of this type once for all modules, and reads it from none of them.
+    pub fn is_shared(self) -> bool {
+        [Self::TWO_DA, Self::JRL, Self::TLK].contains(&self)
+    }
+
+    /// What a resource of this type is called.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::UTC => "Creature",
+            Self::UTD => "Door",
+            Self::UTP => "Placeable",
+            Self::UTT => "Trigger",
+            Self::UTE => "Encounter",
+            Self::UTW => "Waypoint",
+            Self::UTS => "Sound",
+            Self::UTM => "Store",
+            Self::UTI => "Item",
+            Self::DLG => "Dialogue",
+            Self::NSS | Self::NCS => "Script",
+            _ => "Resource",
+        }
+    }
+
     /// The resource of this type with a resref, which is put in lower case.
     pub fn named(self, stem: &str) -> ResName {
         ResName {

@@ -72,7 +72,7 @@ pub fn entry_point(ifo: &Struct) -> Transform {
     )
 }
 
-/// Gives an entity the model that its blueprint now has, or none, and a sound its blueprint's reach.
+/// Gives an entity the model and the tag that its blueprint now has, or none, and a sound its blueprint's reach.
 pub fn refresh_model(
     tx: &mut Transaction,
     library: &Library,
@@ -112,11 +112,19 @@ pub fn refresh_model(
             )?;
         }
     }
-    let radius = blueprint
-        .filter(|name| name.kind() == ResType::UTS)
-        .and_then(|name| library.gff(&name));
+    let gff = blueprint.as_ref().and_then(|name| library.gff(name));
+    let tag = gff
+        .as_ref()
+        .map(|gff| gff.root.text("Tag"))
+        .filter(|tag| !tag.is_empty());
+    let radius = gff
+        .as_ref()
+        .filter(|_| blueprint.is_some_and(|name| name.kind() == ResType::UTS));
     tx.edit(&entity.into(), |node| {
         node.fields.remove(Class::OWN_MODEL);
+        node.fields.remove(Class::INHERITED_TAG);
+        tag.into_iter()
+            .for_each(|tag| node.set(Class::INHERITED_TAG, text(tag)));
         model
             .into_iter()
             .for_each(|(_, name)| node.set(Class::OWN_MODEL, text(name)));

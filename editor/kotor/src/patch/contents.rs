@@ -11,6 +11,7 @@ use crate::{
     folder,
     formats::{Blob, ResName, ResType, Tlk},
     is_module,
+    library::ResourceOrigin,
     module::Stopped,
     save::archive_kind,
 };
@@ -43,6 +44,8 @@ pub struct Contents {
     pub(super) talk_table: Option<Tlk>,
     /// The table of [appended text](APPENDED_TEXT).
     pub(super) appended_text: Option<Tlk>,
+    /// What some of the loose files were before they were edited, by their names, where that is known.
+    pub(super) baselines: BTreeMap<String, Blob>,
     is_folder: bool,
 }
 
@@ -84,7 +87,13 @@ impl Contents {
         assemble(document, &mut packer, name, None, purpose, progress)
             .map_err(|Stopped(cause)| FileError::new(&path, cause))?;
         packer.add_loose_files(std::iter::empty());
-        let mut contents = Self::default();
+        let baselines = ResourceOrigin::Baseline
+            .resources(document)
+            .map(|(name, bytes)| (name.to_string(), bytes));
+        let mut contents = Self {
+            baselines: baselines.collect(),
+            ..Self::default()
+        };
         contents.add_module(
             name,
             library
@@ -200,9 +209,7 @@ impl Contents {
         if let Some(bytes) = resources.remove(&ResType::TLK.named(APPENDED_TEXT)) {
             self.appended_text = Some(Tlk::read(bytes).map_err(|fault| fault.in_file(path))?);
         }
-        let shared = resources.extract_if(.., |name, _| {
-            [ResType::TWO_DA, ResType::JRL].contains(&name.kind())
-        });
+        let shared = resources.extract_if(.., |name, _| name.kind().is_shared());
         self.loose
             .extend(shared.map(|(name, bytes)| ((OVERRIDE.to_owned(), name.to_string()), bytes)));
         self.modules.insert(name.to_lowercase(), resources);

@@ -39,6 +39,9 @@ pub struct Installed {
     pub files: Vec<PathBuf>,
 }
 
+/// Gives the bytes of a file as its section changes them.
+type FileChange = fn(&Ini, &Section, &[u8], &mut Memory) -> Result<Vec<u8>, Fault>;
+
 struct Installer<'a> {
     /// The patch's folder.
     data: &'a Path,
@@ -239,11 +242,7 @@ impl<'a> Installer<'a> {
     }
 
     /// Changes each file of a list. One that the game lacks, or that is to be replaced, starts as the patch's.
-    fn change_each(
-        &mut self,
-        list: &str,
-        change: fn(&Ini, &Section, &[u8], &mut Memory) -> Result<Vec<u8>, Fault>,
-    ) -> Result<(), Fault> {
+    fn change_each(&mut self, list: &str, change: FileChange) -> Result<(), Fault> {
         for file in self.listed(list, OVERRIDE) {
             let blame = |cause: String| file.entry.fault(cause);
             let known = self

@@ -54,7 +54,16 @@ struct Difference<'a> {
     destination: String,
     name: String,
     old: Option<Blob>,
+    /// The game's own version, if `old` may have other people's mods in it.
+    original: Option<Blob>,
     new: &'a Blob,
+}
+
+impl Difference<'_> {
+    /// The file to ship for an installer to change, if the player has none in `override`.
+    fn fallback(&self) -> Option<&Blob> {
+        self.original.as_ref().or(self.old.as_ref())
+    }
 }
 
 impl Patch {
@@ -217,8 +226,12 @@ impl Patch {
                 self.ini
                     .section_mut("2DAList")
                     .push_numbered("Table", &table.name);
-                self.files
-                    .extend(table.old.clone().map(|old| (table.name.clone(), old)));
+                self.files.extend(
+                    table
+                        .fallback()
+                        .cloned()
+                        .map(|old| (table.name.clone(), old)),
+                );
                 self.add_sections(table, sections);
             }
             Err(cause) => self.add_whole(table, Some(&cause)),
@@ -261,6 +274,7 @@ impl Patch {
             destination: format!("Modules\\{file}"),
             name: name.to_string(),
             old: old.get(name).cloned(),
+            original: None,
             new,
         };
         Ok(differing.map(difference).collect())
@@ -304,8 +318,7 @@ impl Patch {
         if is_whole || !is_in_module {
             self.files.insert(
                 shipped.clone(),
-                file.old
-                    .as_ref()
+                file.fallback()
                     .filter(|_| !is_whole)
                     .unwrap_or(file.new)
                     .clone(),
@@ -447,10 +460,15 @@ fn loose_differences<'a>(
                         .1,
                 )
             };
-            let old = base.loose.get(key).cloned().or_else(of_game);
+            let baseline = edited
+                .baselines
+                .get(name)
+                .filter(|_| !base.loose.contains_key(key));
+            let old = base.loose.get(key).or(baseline).cloned().or_else(of_game);
             (old.as_ref() != Some(new)).then(|| Difference {
                 destination: destination.clone(),
                 name: name.clone(),
+                original: baseline.and_then(|_| of_game()),
                 old,
                 new,
             })

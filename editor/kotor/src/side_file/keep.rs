@@ -287,6 +287,7 @@ impl Keeper<'_> {
             }
         }
         placeholder.fields.remove(Class::OWN_MODEL);
+        placeholder.fields.remove(Class::INHERITED_TAG);
         let is_turned = limits.iter().any(|limit| limit.aspect == Aspect::Turn)
             && !Vec3::from(placed.world_from_node.x_axis).abs_diff_eq(Vec3::X, 1e-4);
         is_turned

@@ -2,12 +2,14 @@
 
 mod building;
 mod corpus;
+mod dialogues;
 mod editing;
 mod fixture;
 mod formats;
 mod geometry;
 mod opening;
 mod outputs;
+mod patches;
 mod playing;
 mod side_file;
 

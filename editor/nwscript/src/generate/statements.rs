@@ -47,9 +47,12 @@ impl<'a> Generator<'a> {
 
     fn block(&mut self, statements: &'a [Statement]) -> bool {
         self.scoped(|this| {
-            statements.iter().fold(true, |goes_on, statement| {
-                this.statement(statement) && goes_on
-            })
+            // Statements that cannot be reached are still checked.
+            let mut goes_on = true;
+            for statement in statements {
+                goes_on &= this.statement(statement);
+            }
+            goes_on
         })
     }
 

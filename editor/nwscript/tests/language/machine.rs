@@ -74,11 +74,8 @@ impl Thread {
                         .extend_from_within(at(offset)..at(offset) + usize::from(size / 4));
                 }
                 (_, &Operands::Cells(offset, size)) => {
-                    for (index, cell) in self.stack[top - usize::from(size / 4)..]
-                        .to_vec()
-                        .into_iter()
-                        .enumerate()
-                    {
+                    let copied = self.stack[top - usize::from(size / 4)..].to_vec();
+                    for (index, cell) in copied.into_iter().enumerate() {
                         let old =
                             std::mem::replace(&mut self.stack[at(offset) + index], cell.clone());
                         assert_eq!(std::mem::discriminant(&old), std::mem::discriminant(&cell));

@@ -1,5 +1,6 @@
 //! Compiling scripts, and running them on a small machine that follows the format's description.
 
+mod assisting;
 mod corpus;
 mod errors;
 mod machine;

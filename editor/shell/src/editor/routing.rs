@@ -16,7 +16,7 @@ use maquette_workbench::{
     hooks::Input,
     keys::Shortcut,
     kiosk::reset::{kiosk_reset_due, reset_kiosk},
-    panels::Canvas,
+    panels::{Canvas, main_view},
     panes::PANE_VIEWS,
     tab::Tab,
     viewport::Viewport,
@@ -25,6 +25,17 @@ use maquette_workbench::{
 
 use super::Editor;
 use crate::modals::settings::SettingsDialog;
+
+/// What the names start with of the actions whose keys work while the viewport is covered.
+const NEEDS_NO_VIEWPORT: [&str; 7] = [
+    "file.",
+    "help.",
+    "script.",
+    "edit.undo",
+    "edit.redo",
+    "edit.settings",
+    "view.next_panel",
+];
 
 impl Editor {
     /// Handles an event that happened at `now`, and returns what the platform should do as a
@@ -193,7 +204,9 @@ impl Editor {
             {
                 commands.extend(self.shortcut(key, physical))
             }
-            Event::Pasted(text) if routed == Routed::Unused => {
+            Event::Pasted(text)
+                if routed == Routed::Unused && self.bench.tab().and_then(main_view).is_none() =>
+            {
                 commands.push(PasteText(text).into())
             }
             Event::Tapped(fingers @ 2..=3) if self.bench.modals.is_empty() => {
@@ -225,15 +238,23 @@ impl Editor {
 
     /// The command for a key. One that cannot run now does nothing, as its greyed menu item would.
     fn shortcut(&mut self, key: Key, physical: Key) -> Option<AnyCommand> {
-        if let Some(command) = self
-            .bench
-            .view()
-            .and_then(|view| view.tool().key(&view, key))
-        {
+        let cover = self.bench.tab().and_then(main_view);
+        let view = self.bench.view().filter(|_| cover.is_none());
+        if let Some(command) = view.and_then(|view| view.tool().key(&view, key)) {
             return Some(command);
         }
         let bound_to = |pressed: Shortcut| {
-            let actions = self.bench.registry.actions().map(|(_, action)| action);
+            let actions = self
+                .bench
+                .registry
+                .actions()
+                .map(|(_, action)| action)
+                .filter(|action| {
+                    cover.is_none_or(|cover| {
+                        let mut starts = NEEDS_NO_VIEWPORT.iter().chain([&cover.own_actions]);
+                        starts.any(|start| action.name.starts_with(start))
+                    })
+                });
             Vec::from_iter(
                 actions.filter(|action| action.bound_keys(&self.bench.settings).contains(&pressed)),
             )

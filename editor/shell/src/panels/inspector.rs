@@ -109,7 +109,7 @@ fn own_fields_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut Vec
     let own = node.fields.iter().filter(|(key, _)| {
         node.class()
             .is_none_or(|class| class.value(node, key).is_none())
-            && ![Layer::FIELD, Class::OWN_MODEL].contains(&key.as_str())
+            && ![Layer::FIELD, Class::OWN_MODEL, Class::INHERITED_TAG].contains(&key.as_str())
             && !is_private(tab.registry, key)
     });
     ui.section("Your fields", |ui| {

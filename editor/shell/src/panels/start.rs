@@ -11,7 +11,7 @@ use maquette_workbench::{
     Workbench,
     command::AnyCommand,
     files::{opening::Open, paths::file_name, state::Files},
-    panels::StartCard,
+    panels::{StartCard, StartSection},
     panes::home_camera,
     registry::Registry,
     samples,
@@ -163,6 +163,11 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
                     });
                     if !bench.state::<Files>().recent.paths().is_empty() {
                         card_row(ui, "Recent", |ui| recent_ui(ui, bench, out));
+                    }
+                    for StartSection { title, declare } in bench.registry.all() {
+                        ui.space(10.0);
+                        Label::new(title).strong().show(ui);
+                        ui.column(title, |ui| declare(ui, bench, out));
                     }
                     card_row(ui, "Samples", |ui| {
                         SAMPLES

@@ -9,6 +9,7 @@ use maquette_workbench::{
     Workbench,
     command::AnyCommand,
     commands::window::{CancelJob, LatchModifiers, PressKey},
+    panels::main_view,
     tool::{Hint, View},
     units::{counted, decimal},
     viewport::Viewport,
@@ -34,7 +35,7 @@ pub fn status_bar_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) 
         .padding(12.0, 0.0)
         .gap(16.0);
     ui.group("status bar", bar.background(theme.colors.chrome), |ui| {
-        let view = bench.view();
+        let view = bench.view().filter(|view| main_view(view.tab).is_none());
         let hints = view.map_or_else(
             || START_HINTS.to_vec(),
             |view| bench.state::<Viewport>().hints(&view),

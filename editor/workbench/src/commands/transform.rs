@@ -43,7 +43,7 @@ impl Command for Nudge {
         let tab = bench.active_tab()?;
         let (before, movement) = (tab.history().version(), self.movement(tab));
         bench.try_run(movement)?;
-        bench.active_tab()?.note_nudge(before);
+        bench.active_tab()?.add_to_run(before, true);
         Ok(())
     }
 

@@ -181,6 +181,7 @@ impl Browser {
             return None;
         }
         if let Some(NewFile { extension, .. }) = &self.dialog.new_file
+            && !extension.is_empty()
             && !self.suits(&path)
         {
             path.as_mut_os_string().push(format!(".{extension}"));

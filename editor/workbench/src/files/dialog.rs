@@ -40,7 +40,7 @@ pub struct FileDialog {
 pub struct NewFile {
     /// The suggested file name.
     pub name: String,
-    /// The extension that is added to a name which has none that suits.
+    /// The extension that is added to a name which has none that suits. It is empty for a folder.
     pub extension: &'static str,
     /// The kinds of file that the user can choose among, if there is a choice.
     pub kinds: Vec<FileKind>,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     command::{AnyCommand, Command},
-    error::{CommandResult, Reason},
+    error::{CommandError, CommandResult, Reason},
     files::{
         dialog::FileDialog,
         paths::file_name,
@@ -77,13 +77,21 @@ impl Command for NewLevelFrom {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let document = self.document(bench)?;
+        bench.open_untitled(document);
+        Ok(())
+    }
+}
+
+impl NewLevelFrom {
+    /// The new level, which is not yet open.
+    pub fn document(&self, bench: &mut Workbench) -> Result<Document, CommandError> {
         bench.end_input();
         let path = PathBuf::from(format!("{SAMPLE_PREFIX}level/{}", self.0));
         let mut document = open_sample(&path, &mut bench.ids.fork())?;
         let name = untitled_name(bench, Workspace::Level);
         document.alter(|tx| tx.edit(&Address::root(), |root| root.name = name))?;
-        bench.open_untitled(document);
-        Ok(())
+        Ok(document)
     }
 }
 

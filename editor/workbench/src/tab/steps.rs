@@ -10,7 +10,7 @@ use crate::{edit::Edit, hooks::Editing};
 pub struct Steps {
     pub open: Option<OpenStep>,
     /// The version after the last nudge, while another nudge may still be merged with it.
-    pub last_nudge: Option<Version>,
+    pub run_end: Option<Version>,
 }
 
 pub struct OpenStep {
@@ -82,11 +82,13 @@ impl Tab {
         }
     }
 
-    /// Notes a nudge, given the version from before it. A run of nudges is one step, unless the
-    /// document was saved or something else was selected in the middle of it.
-    pub fn note_nudge(&mut self, before: Version) {
+    /// Notes a small step, such as a nudge or a typed letter, given the version from before it. If it
+    /// `continues` the last such step the two become one, unless the document was saved or something
+    /// else was selected between them.
+    pub fn add_to_run(&mut self, before: Version, continues: bool) {
         let after = self.history.version();
-        if self.steps.last_nudge.replace(after) == Some(before)
+        if self.steps.run_end.replace(after) == Some(before)
+            && continues
             && before != after
             && self.file.saved != Some(before)
         {

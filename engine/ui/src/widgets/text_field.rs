@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use accesskit::Role;
 use maquette_draw::{Icon, Overflow, Primitive};
-use maquette_geom::Color;
+use maquette_geom::{Color, Rect};
 
 use crate::{
     Cursor, Key, Size, Style, TextStyle, Tree, Ui, WidgetId,
@@ -61,6 +61,9 @@ const BLINK: Duration = Duration::from_millis(500);
 const BLINKS: u32 = 10;
 
 impl<'a> TextField<'a> {
+    /// The longest text that a field can edit. More than that is cut off.
+    pub const MOST_BYTES: usize = LineEditor::MOST_BYTES;
+
     /// A field that shows this value until the user types.
     pub fn new(label: &'a str, value: &'a str) -> Self {
         Self {
@@ -298,6 +301,34 @@ impl Ui<'_> {
         spec
     }
 
+    /// The editing state for some text, all of which is selected.
+    pub(super) fn start_typing(&self, value: &str) -> Box<Typing> {
+        let editor = LineEditor::new(value, TextStyle::Body.font(self.theme, self.tree.scale));
+        Box::new(Typing {
+            original: editor.text().to_owned(),
+            editor,
+            error: None,
+            given: value.to_owned(),
+            last_input: self.now,
+        })
+    }
+
+    /// A caret, unless it is between blinks.
+    pub(super) fn blinking_caret(
+        &mut self,
+        caret: Rect,
+        last_input: Duration,
+    ) -> Option<Primitive> {
+        let idle = self.now.saturating_sub(last_input);
+        let blinks = (idle.as_nanos() / BLINK.as_nanos()).min(BLINKS.into()) as u32;
+        if blinks < BLINKS {
+            self.wake_at(last_input + BLINK * (blinks + 1));
+        }
+        blinks
+            .is_multiple_of(2)
+            .then(|| Primitive::rect(caret, self.theme.colors.text))
+    }
+
     /// Takes a field's editing state, and starts one if the field has just got the focus.
     pub(super) fn typing(&mut self, id: WidgetId, value: &str) -> Option<Box<Typing>> {
         let font = TextStyle::Body.font(self.theme, self.tree.scale);
@@ -305,17 +336,8 @@ impl Ui<'_> {
             .take_state::<Typing>(id)
             .filter(|_| self.disabled.is_none())
         else {
-            return (self.tree.focus.current == Some(id) && self.disabled.is_none()).then(|| {
-                let editor = LineEditor::new(value, font);
-                let original = editor.text().to_owned();
-                Box::new(Typing {
-                    editor,
-                    original,
-                    error: None,
-                    given: value.to_owned(),
-                    last_input: self.now,
-                })
-            });
+            let is_focused = self.tree.focus.current == Some(id) && self.disabled.is_none();
+            return is_focused.then(|| self.start_typing(value));
         };
         typing.editor.font = font;
         if typing.given != value {
@@ -420,14 +442,7 @@ impl Ui<'_> {
                 color: colors.text_muted,
             });
         }
-        let idle = self.now.saturating_sub(typing.last_input);
-        let blinks = (idle.as_nanos() / BLINK.as_nanos()).min(BLINKS.into()) as u32;
-        if blinks < BLINKS {
-            self.wake_at(typing.last_input + BLINK * (blinks + 1));
-        }
-        if blinks.is_multiple_of(2) {
-            drawing.push(Primitive::rect(caret, colors.text));
-        }
+        drawing.extend(self.blinking_caret(caret, typing.last_input));
         self.set_drawing(id, drawing);
         self.tree.effects.caret = Some(caret.translated(rect.min));
         if let Some(error) = &typing.error {

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 use maquette_draw::Icon;
 use maquette_kotor::{
+    copy_as,
     formats::{ResName, ResType},
     is_link,
 };
-use maquette_scene::{FileError, read_bytes};
+use maquette_scene::{FileError, NodeId, read_bytes};
 use maquette_ui::Severity;
 use maquette_workbench::{
     Workbench,
@@ -21,11 +22,10 @@ use maquette_workbench::{
         work::or_alert,
     },
     menus::{Action, NamedCommand},
-    viewport::picking::landing,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{has_library, work_on_module};
+use super::{has_library, place_for_blueprint, with_library, work_on_module};
 use crate::{
     commands::{IN_KIOSK, level_tab},
     edits::KotorChange,
@@ -126,7 +126,30 @@ impl Command for PlaceBlueprint {
         bench.try_run(KotorChange::Place {
             name: self.0.clone(),
             bytes: None,
-            at: landing(bench, None),
+            at: place_for_blueprint(bench),
+        })
+    }
+}
+
+/// Gives some entities a copy of their blueprint, under a name that is made up for it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MakeUnique(pub ResName, pub Vec<NodeId>);
+
+impl Command for MakeUnique {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let Self(original, entities) = self.clone();
+        with_library(bench, move |bench, library| {
+            let (name, bytes) = (
+                library.free_name(&original),
+                library
+                    .get(&original)
+                    .ok_or("Its blueprint cannot be found")?,
+            );
+            let changes = vec![
+                KotorChange::Replace(name.clone(), copy_as(&name, &bytes).into()),
+                KotorChange::Blueprint(entities, name.stem().to_owned()),
+            ];
+            bench.try_run(KotorChange::All(format!("Make {name}"), changes))
         })
     }
 }

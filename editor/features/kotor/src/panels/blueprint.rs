@@ -1,333 +1,222 @@
-//! The fields of a KotOR blueprint, or of an area's own files, in the inspector.
-
-use std::collections::BTreeSet;
+//! The inspector's sections for the blueprint of the selection, and for the module's own files.
 
 use maquette_draw::Icon;
 use maquette_kotor::{
-    GffField, Library, Meaning, area_resources, blueprint_of,
-    formats::{Datum, Localised, ResName, ResType},
-    gff_fields, instances_of, is_deferred,
+    Library, MUSIC, Meaning, area_resources, blueprint_of, blueprint_type, formats::ResName,
+    instances_of, is_deferred,
 };
-use maquette_scene::{Address, Version};
-use maquette_ui as widgets;
-use maquette_ui::{Label, NumberField, PushButton, Style, TextField, Ui};
+use maquette_scene::{Address, NodeId, Version};
+use maquette_ui::{Label, PushButton, Ui};
 use maquette_workbench::{
     Workbench,
-    command::{AnyCommand, Command},
+    command::AnyCommand,
+    games::is_made_for,
     objects::{PATH_POINT, is_a},
     tab::Tab,
     tab_file::TabId,
-    units::{counted, sentence},
-    widgets::controls::{action_row, buttons, labelled},
+    units::counted,
+    widgets::controls::{action_row, buttons},
 };
 
-use super::picker::Picker;
+use super::{
+    field::side_button,
+    form::{FormView, ReadGff},
+};
 use crate::{
-    commands::resources::{EditExternally, ExportResource},
-    edits::KotorChange,
-    panels::picker::OpenPicker,
+    GAME_ID,
+    commands::resources::{ExportResource, MakeUnique},
+    dialogs::{
+        naming::AskForName,
+        picker::{OpenPicker, Picker},
+        uses::FindUses,
+    },
+    editors::OpenResource,
     state::ModuleState,
 };
 
+/// The form of a blueprint, which is kept until the document changes.
 #[derive(Default)]
 pub struct BlueprintView {
-    read: Option<Read>,
-    /// Which of an area's files is shown, if any.
-    area_file: Option<usize>,
-    /// The labels of the lists that are open.
-    open_lists: BTreeSet<String>,
-}
-
-/// A parsed GFF, which is cached until the document changes.
-struct Read {
-    of: (TabId, Version, ResName),
-    fields: Result<Vec<GffField>, String>,
+    read: Option<(TabId, Version, ResName)>,
+    form: FormView,
     instances: usize,
 }
 
-pub fn kotor_ui(
+pub fn selection_ui(
     ui: &mut Ui,
     bench: &Workbench,
     tab: &Tab,
-    view: &mut BlueprintView,
     filter: &str,
     out: &mut Vec<AnyCommand>,
 ) {
-    let active = tab
+    let Some(active) = tab
         .selection()
         .active()
-        .and_then(|active| tab.document().resolve(active));
-    if active.as_ref().is_some_and(|node| is_deferred(node)) {
+        .and_then(|active| tab.document().resolve(active))
+    else {
+        return;
+    };
+    if is_deferred(&active) {
         ui.section("Model", |ui| {
             action_row(ui, bench, &["kotor.load_rooms"], out)
         });
     }
-    if active.is_some_and(|node| is_a(&node, PATH_POINT)) {
+    if is_a(&active, PATH_POINT) {
         ui.section("Path graph", |ui| {
             action_row(ui, bench, &["kotor.link_paths", "kotor.unlink_paths"], out)
         });
     }
-    let Some(library) = &tab.state::<ModuleState>().library else {
+    let blueprint = blueprint_of(&active);
+    let is_alike = |other: &Address| {
+        let other = tab.document().resolve(other);
+        other.is_some_and(|other| {
+            blueprint_of(&other) == blueprint && blueprint_type(&other) == blueprint_type(&active)
+        })
+    };
+    let kind =
+        blueprint_type(&active).filter(|_| is_made_for(tab.registry, tab.document(), GAME_ID));
+    let Some(kind) = kind.filter(|_| tab.selection().iter().all(is_alike)) else {
         return;
     };
-    let blueprint = |address| blueprint_of(&*tab.document().resolve(address)?);
-    let shared = tab.selection().active().and_then(blueprint).filter(|name| {
-        tab.selection()
-            .iter()
-            .all(|other| blueprint(other).as_ref() == Some(name))
-    });
-    if let Some(name) = shared {
-        let entities = tab.selection().iter().filter_map(Address::own).collect();
-        ui.section("Blueprint", |ui| {
-            ui.row("file", |ui| {
-                Label::new(&name.to_string()).strong().fill_width().show(ui);
-                side_button(
-                    ui,
-                    Icon::List,
-                    "Choose another blueprint",
-                    OpenPicker(Picker::for_blueprint(entities, name.kind())),
-                    out,
-                );
-                side_button(
-                    ui,
-                    Icon::FileOutput,
-                    "Export the blueprint",
-                    ExportResource(name.clone(), None),
-                    out,
-                );
+    let entities = Vec::from_iter(tab.selection().iter().filter_map(Address::own));
+    match blueprint.zip(tab.state::<ModuleState>().library.as_ref()) {
+        Some((name, library)) => {
+            let view = &mut *bench.view_state::<BlueprintView>();
+            view.read(tab, library, &name);
+            ui.section("Blueprint", |ui| {
+                head_ui(ui, &name, entities, view.instances, out)
             });
-            let sharing = match view.read(tab, library, &name).instances {
-                ..=1 => "Instances share a blueprint. This is its only one here.".to_owned(),
-                count => format!(
-                    "{} share this blueprint, and an edit changes them all.",
-                    counted(count, "instance")
-                ),
-            };
-            Label::new(&sharing).small().wrap().show(ui);
-            view.fields_ui(ui, &name, filter, out);
-        });
-    }
-    let files = Some(library)
-        .filter(|_| tab.selection().is_empty())
-        .map(|library| area_resources(tab.document(), library))
-        .unwrap_or_default();
-    if !files.is_empty() {
-        ui.section("Module files", |ui| {
-            buttons(ui, "files", |ui| {
-                for (index, name) in files.iter().enumerate() {
-                    let is_shown = view.area_file == Some(index);
-                    if PushButton::new(&name.to_string())
-                        .small()
-                        .selected(is_shown)
-                        .show(ui)
-                        .clicked()
-                    {
-                        view.area_file = (!is_shown).then_some(index);
-                    }
-                }
-            });
-            if let Some(name) = view.area_file.and_then(|index| files.get(index)) {
-                view.read(tab, library, name);
-                view.fields_ui(ui, name, filter, out);
-            }
-        });
-    }
-}
-
-impl BlueprintView {
-    fn read(&mut self, tab: &Tab, library: &Library, name: &ResName) -> &Read {
-        let of = (tab.id, tab.history().version(), name.clone());
-        // A drag changes no resource, so the cache stays valid during one.
-        self.read
-            .take_if(|read| read.of != of && !(tab.is_revising() && read.of.2 == *name));
-        self.read.get_or_insert_with(|| Read {
-            of,
-            fields: gff_fields(&library.refreshed(tab.document()), name),
-            instances: instances_of(tab.document(), name).len(),
-        })
-    }
-
-    fn fields_ui(&mut self, ui: &mut Ui, name: &ResName, filter: &str, out: &mut Vec<AnyCommand>) {
-        let fields = match self.read.as_ref().map(|read| &read.fields) {
-            Some(Ok(fields)) => fields,
-            Some(Err(cause)) => {
-                Label::new(&sentence(cause))
-                    .color(ui.theme().colors.warning)
-                    .wrap()
-                    .show(ui);
-                return;
-            }
-            None => return,
-        };
-        for field in fields {
-            let is_holder = matches!(field.value, Datum::List(_) | Datum::Struct(_));
-            let is_shown = match field.path.split_once('/') {
-                _ if !filter.is_empty() => !is_holder && field.path.to_lowercase().contains(filter),
-                Some((list, _)) => !is_holder && self.open_lists.contains(list),
-                None => true,
-            };
-            if is_shown && is_holder {
-                let is_open = self.open_lists.contains(&field.path);
-                let is_empty = !fields.iter().any(|inner| {
-                    inner
-                        .path
-                        .split_once('/')
-                        .is_some_and(|(list, _)| list == field.path)
-                });
-                let button = PushButton::new(&field.path).icon(if is_open {
-                    Icon::ChevronDown
-                } else {
-                    Icon::ChevronRight
-                });
-                if button
-                    .flat()
-                    .small()
-                    .disabled(is_empty.then_some("It is empty"))
+            view.form.show(ui, filter, out);
+        }
+        None if entities.is_empty() => {}
+        None => ui.section("Blueprint", |ui| {
+            Label::new("It has none, so a build makes a plain one from its fields.")
+                .small()
+                .wrap()
+                .show(ui);
+            buttons(ui, "blueprint", |ui| {
+                if PushButton::new("New Blueprint…")
+                    .icon(Icon::Plus)
                     .show(ui)
                     .clicked()
-                    && !self.open_lists.remove(&field.path)
                 {
-                    self.open_lists.insert(field.path.clone());
+                    out.push(AskForName::for_entities(entities.clone(), kind, None).into());
                 }
-            } else if is_shown {
-                field_ui(ui, name, field, out);
-            }
-        }
+                if PushButton::new("Choose a Blueprint…")
+                    .icon(Icon::List)
+                    .show(ui)
+                    .clicked()
+                {
+                    out.push(OpenPicker(Picker::for_blueprint(entities, kind)).into());
+                }
+            });
+        }),
     }
 }
 
-fn field_ui(ui: &mut Ui, name: &ResName, field: &GffField, out: &mut Vec<AnyCommand>) {
-    let GffField {
-        path,
-        value,
-        meaning,
-        caption,
-    } = field;
-    let row = Style::row()
-        .fill_width()
-        .min_height(ui.theme().row_height())
-        .gap(ui.theme().sizes.row_margin);
-    let mut changed = None;
-    // The game's labels are long, and a path inside a list is longer.
-    ui.group(path, row, |ui| {
-        let label = Label::new(path)
-            .muted()
-            .width(ui.theme().sizes.label_width * 1.4)
-            .show(ui);
-        ui.tooltip(label, &format!("{path}: {}", value.type_name()), "");
-        changed = match (value, value.text(), value.number()) {
-            (_, _, Some(number)) if *meaning == Meaning::Flag => ui
-                .bare_check_box(path, Some(number != 0.0))
-                .map(|is_on| Datum::U8(is_on.into())),
-            (_, _, Some(number)) => number_ui(
-                ui,
-                path,
-                number,
-                matches!(value, Datum::F32(_) | Datum::F64(_)),
-            )
-            .map(Datum::F64),
-            (Datum::Localised(_) | Datum::Text(_) | Datum::ResRef(_), text, _) => {
-                // The game shows the talk table's text, where there is one, and not the string's own.
-                let shown = caption.as_deref().or(text).unwrap_or_default();
-                TextField::new(path, shown)
-                    .show(ui)
-                    .committed
-                    .filter(|typed| typed != shown)
-                    .map(Datum::Text)
+/// Shows a button for each of the module's own files.
+pub fn module_files_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
+    if !is_made_for(tab.registry, tab.document(), GAME_ID) {
+        return;
+    }
+    let no_library = Library::default();
+    let library = tab
+        .state::<ModuleState>()
+        .library
+        .as_ref()
+        .unwrap_or(&no_library);
+    ui.section("Module files", |ui| {
+        buttons(ui, "files", |ui| {
+            for (title, name) in area_resources(tab.document(), library) {
+                if PushButton::new(title).show(ui).clicked() {
+                    out.push(OpenResource(name, None).into());
+                }
             }
-            (Datum::Vector(vector), ..) => {
-                ui.label(&format!("{vector:.3}"));
-                None
+            if PushButton::new("Choose Music…").show(ui).clicked() {
+                out.push(
+                    OpenPicker(Picker::for_node(
+                        "Music",
+                        MUSIC,
+                        Meaning::Row("ambientmusic"),
+                    ))
+                    .into(),
+                );
             }
-            _ => {
-                Label::new(value.type_name()).small().show(ui);
-                None
-            }
-        };
-        let lent = match *meaning {
-            Meaning::Names(kind) => value
-                .text()
-                .filter(|stem| !stem.is_empty())
-                .map(|stem| kind.named(stem)),
-            Meaning::Row(table) => Some(ResType::TWO_DA.named(table)),
-            Meaning::Plain | Meaning::Flag => return,
-        };
+        });
+    });
+}
+
+fn head_ui(
+    ui: &mut Ui,
+    name: &ResName,
+    entities: Vec<NodeId>,
+    instances: usize,
+    out: &mut Vec<AnyCommand>,
+) {
+    ui.row("file", |ui| {
+        Label::new(&name.to_string()).strong().fill_width().show(ui);
+        let picker = Picker::for_blueprint(entities.clone(), name.kind());
         side_button(
             ui,
             Icon::List,
-            &format!("Choose {path}"),
-            OpenPicker(Picker::for_field(name, path, *meaning)),
+            "Choose another blueprint",
+            OpenPicker(picker),
             out,
         );
-        if let Some(lent) = lent {
-            side_button(
-                ui,
-                Icon::ExternalLink,
-                &format!("Open {lent} in your editor"),
-                EditExternally(lent),
-                out,
+        side_button(
+            ui,
+            Icon::Search,
+            "Find Uses of the Blueprint",
+            FindUses::of(name),
+            out,
+        );
+        side_button(
+            ui,
+            Icon::FileOutput,
+            "Export the blueprint",
+            ExportResource(name.clone(), None),
+            out,
+        );
+    });
+    let sharing = match instances {
+        ..=1 => "Instances share a blueprint. This is its only one here.".to_owned(),
+        count => format!(
+            "{} share this blueprint, and an edit changes them all.",
+            counted(count, "instance")
+        ),
+    };
+    Label::new(&sharing).small().wrap().show(ui);
+    buttons(ui, "copies", |ui| {
+        if PushButton::new("Edit a Copy…").small().show(ui).clicked() {
+            out.push(
+                AskForName::for_entities(entities.clone(), name.kind(), Some(name.clone())).into(),
             );
         }
-    });
-    ui.group(
-        (path, "caption"),
-        Style::column().fill_width(),
-        |ui| match (value, caption) {
-            (Datum::Localised(string), _) if string.strref >= 0 => {
-                labelled(ui, "  Talk table", |ui| {
-                    let strref = number_ui(
-                        ui,
-                        &format!("{path} in the talk table"),
-                        string.strref.into(),
-                        false,
-                    );
-                    changed = changed.take().or(strref.map(|strref| {
-                        Datum::Localised(Localised {
-                            strref: (strref as i32).max(-1),
-                            ..string.clone()
-                        })
-                    }));
-                })
-            }
-            (_, Some(caption)) => {
-                _ = Label::new(caption)
-                    .small()
-                    .fill_width()
-                    .align(widgets::Align::End)
-                    .show(ui)
-            }
-            _ => {}
-        },
-    );
-    out.extend(changed.map(|value| KotorChange::Field(name.clone(), path.clone(), value).into()));
-}
-
-/// Shows a number that can be typed but not scrubbed, since each new value rewrites a file.
-fn number_ui(ui: &mut Ui, label: &str, number: f64, has_fraction: bool) -> Option<f64> {
-    let (decimals, step) = if has_fraction { (4, 0.1) } else { (0, 1.0) };
-    match NumberField::new(label, number)
-        .decimals(decimals)
-        .step(step)
-        .unscrubbed()
-        .show(ui)?
-    {
-        widgets::Edit::Set(number) => Some(number),
-        _ => None,
-    }
-}
-
-pub fn side_button(
-    ui: &mut Ui,
-    icon: Icon,
-    label: &str,
-    command: impl Command,
-    out: &mut Vec<AnyCommand>,
-) {
-    out.extend(
-        PushButton::icon_only(icon, label)
+        let is_unique = (instances <= 1).then_some("No other object has this blueprint");
+        if PushButton::new("Make Unique")
             .small()
+            .disabled(is_unique)
             .show(ui)
             .clicked()
-            .then(|| command.into()),
-    );
+        {
+            out.push(MakeUnique(name.clone(), entities).into());
+        }
+    });
+}
+
+impl BlueprintView {
+    fn read(&mut self, tab: &Tab, library: &Library, name: &ResName) {
+        let now = (tab.id, tab.history().version(), name.clone());
+        // A drag changes no resource, so the form stays valid during one.
+        if self
+            .read
+            .as_ref()
+            .is_some_and(|read| *read == now || tab.is_revising() && read.2 == *name)
+        {
+            return;
+        }
+        self.form
+            .show_file(&ReadGff::new(tab, &library.refreshed(tab.document()), name));
+        (self.read, self.instances) = (Some(now), instances_of(tab.document(), name).len());
+    }
 }

@@ -10,12 +10,16 @@ use maquette_workbench::{
     tab::Tab,
     tab_file::TabId,
     units::sentence,
-    widgets::controls::{action_row, advice},
+    widgets::{
+        controls::{action_row, advice},
+        menus::entries_ui,
+    },
 };
 
-use super::blueprint::side_button;
+use super::field::side_button;
 use crate::{
     commands::resources::{EditExternally, ExportResource, PlaceBlueprint},
+    editors::{OpenResource, has_editor},
     state::{Kotor, ModuleState},
 };
 
@@ -59,7 +63,15 @@ pub fn resources_ui(
         if let Some(search) = field.width(theme.fonts.body * 18.0).show(ui).changed {
             view.search = search;
         }
-        action_row(ui, bench, &["kotor.add_resource"], out);
+        ui.menu_button("New resource", "New", |ui| {
+            entries_ui(ui, bench, bench.registry.submenu("New Resource"), out)
+        });
+        action_row(
+            ui,
+            bench,
+            &["kotor.add_resource", "kotor.journal", "kotor.open_table"],
+            out,
+        );
     });
     let search = view.search.trim().to_lowercase();
     let found = Vec::from_iter(
@@ -86,6 +98,15 @@ pub fn resources_ui(
                 .icon(Icon::File, theme.colors.icon_shape)
                 .show(ui, slot, |ui| {
                     ui.spacer();
+                    if has_editor(name.kind()) {
+                        side_button(
+                            ui,
+                            Icon::Pencil,
+                            &format!("Edit {title}"),
+                            OpenResource((*name).clone(), None),
+                            out,
+                        );
+                    }
                     if ResType::BLUEPRINTS.contains(&name.kind()) {
                         side_button(
                             ui,
@@ -112,7 +133,11 @@ pub fn resources_ui(
                 });
         });
     if let Some(ListEvent::Activated(row)) = event {
-        out.push(EditExternally(found[row].0.clone()).into());
+        let name = found[row].0.clone();
+        out.push(match has_editor(name.kind()) {
+            true => OpenResource(name, None).into(),
+            false => EditExternally(name).into(),
+        });
     }
 }
 

@@ -1,14 +1,19 @@
 //! KotOR's modules in the editor, with an installation that the tests make.
 
+mod editors;
 #[path = "../../../../kotor/tests/kotor/fixture/mod.rs"]
 mod fixture;
 #[path = "../../../../../tests/harness.rs"]
 mod harness;
+mod quest;
 
 use std::{fs, sync::LazyLock};
 
 use glam::{Vec3, vec3};
-use maquette_kotor::formats::{Archive, Gff, ResName};
+use maquette_kotor::{
+    formats::{Archive, Game, Gff, ResName, ResType},
+    new_gff,
+};
 use maquette_shell::Config;
 use maquette_ui::Event;
 use maquette_workbench::{registry::Registry, settings::Settings};
@@ -31,17 +36,40 @@ fn registry() -> &'static Registry {
     &REGISTRY
 }
 
-fn opened(fixture: &Fixture, file: &str, settings: &str) -> Harness {
+fn started(fixture: &Fixture, settings: &str) -> Harness {
     fixture.write("settings.ron", format!("({settings})").as_bytes());
     let settings = Settings::load(crate::registry(), &fixture.path("settings.ron"));
-    let mut app = Harness::with(
+    Harness::with(
         Config {
             settings,
             ..Config::default()
         },
         WINDOW,
         1.0,
-    );
+    )
+}
+
+/// An editor on its start screen, in which the fixture's game has been chosen.
+fn with_game(fixture: &Fixture) -> Harness {
+    // A real game has the scripts that a new creature starts with.
+    let creature = new_gff(&ResType::UTC.named("any"), Game::K1, None).root;
+    for script in creature
+        .fields
+        .iter()
+        .filter_map(|(_, value)| value.text())
+        .filter(|text| text.starts_with("k_def_"))
+    {
+        fixture.write(&format!("game/Override/{script}.ncs"), b"NCS V1.0");
+    }
+    let mut app = started(fixture, "");
+    app.click("KotOR Settings…");
+    app.fill("Game folder", fixture.path("game").to_str().unwrap());
+    app.keys("Esc");
+    app
+}
+
+fn opened(fixture: &Fixture, file: &str, settings: &str) -> Harness {
+    let mut app = started(fixture, settings);
     app.open(&fixture.path(file)).unwrap();
     app.click("Got It");
     app
@@ -73,7 +101,7 @@ fn a_creature_is_moved_its_blueprint_edited_and_the_games_rim_saved_as_a_mod() {
     app.fill("Position X", "9.75");
     app.fill("Filter properties", "appearance");
     assert!(app.shows("3 instances share this blueprint"));
-    app.click_all(&["Choose Appearance_Type", "1  Beast"]);
+    app.click_all(&["Choose Looks like", "1  Beast"]);
     app.keys("Ctrl+S Enter");
 
     let module = "game/Modules/tiny.mod";

@@ -1,0 +1,313 @@
+//! The editor for a script. A compiled one that has no source is shown as its instructions.
+
+pub mod checking;
+mod finding;
+mod names;
+
+use std::ops::Range;
+
+use maquette_draw::Icon;
+use maquette_kotor::{
+    Library, ROUTINES,
+    formats::{Blob, ResName, ResType},
+    script_bytes,
+};
+use maquette_nwscript::{
+    Diagnostic, Severity,
+    assist::{Highlight, highlights},
+    disassemble,
+};
+use maquette_scene::decode_text;
+use maquette_ui::{
+    CodeEditor, CodeEvent, Colors, Key, Label, List, ListEvent, ListRow, PushButton, Style,
+    TextBuffer, Ui,
+};
+use maquette_workbench::{
+    Workbench,
+    command::{AnyCommand, Command},
+    error::CommandResult,
+    tab::Tab,
+    units::sentence,
+    widgets::controls::advice,
+};
+
+use self::{
+    checking::{CheckScript, Findings, ScriptCheck},
+    finding::FindBar,
+    names::Names,
+};
+use super::{OpenResource, ResourceEditor, Target, command_button, toolbar};
+use crate::{dialogs::uses::FindUses, edits::KotorChange};
+
+/// How many of a script's problems are in view at once.
+const PROBLEM_ROWS: usize = 4;
+
+pub struct ScriptEditor {
+    buffer: TextBuffer,
+    /// The bytes that the text in the buffer stands for, or `None` if there is no such script.
+    bytes: Option<Blob>,
+    find: Option<FindBar>,
+    takes_focus: bool,
+}
+
+/// Stores the new text of a script. If it `continues` the last such edit, the two are one step.
+#[derive(Clone, Debug, PartialEq)]
+struct TypeInScript {
+    change: KotorChange,
+    continues: bool,
+}
+
+impl Command for TypeInScript {
+    fn run(&self, bench: &mut Workbench) -> CommandResult {
+        let before = bench.require_tab()?.history().version();
+        bench.try_run(self.change.clone())?;
+        bench.active_tab()?.add_to_run(before, self.continues);
+        Ok(())
+    }
+}
+
+impl Default for ScriptEditor {
+    fn default() -> Self {
+        Self {
+            buffer: TextBuffer::new(""),
+            bytes: None,
+            find: None,
+            takes_focus: false,
+        }
+    }
+}
+
+impl ResourceEditor for ScriptEditor {
+    fn read(&mut self, _: &Tab, library: &Library, name: &ResName) {
+        let bytes = library.get(name);
+        if bytes == self.bytes {
+            return;
+        }
+        let text = bytes
+            .as_ref()
+            .map_or_else(String::new, |bytes| match name.kind() {
+                ResType::NSS => decode_text(bytes.to_vec()),
+                _ => {
+                    let compiler = library.compiler().ok();
+                    let listing = disassemble(
+                        bytes,
+                        compiler.as_ref().map(|compiler| &**compiler.engine()),
+                    );
+                    listing.unwrap_or_else(|fault| format!("// {name} is damaged: {fault}"))
+                }
+            });
+        match std::mem::replace(&mut self.bytes, bytes) {
+            Some(_) => self.buffer.set_text(&text),
+            None => self.buffer = TextBuffer::new(&text),
+        }
+    }
+
+    fn go_to(&mut self, target: Option<&Target>) {
+        self.takes_focus = true;
+        if let Some(Target::Text(bytes)) = target {
+            self.buffer.select(bytes.clone());
+        }
+    }
+
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        bench: &Workbench,
+        tab: &Tab,
+        name: &ResName,
+        out: &mut Vec<AnyCommand>,
+    ) {
+        if self.bytes.is_none() {
+            return advice(ui, &format!("There is no {name}."));
+        }
+        let (check, is_source) = (tab.state::<ScriptCheck>(), name.kind() == ResType::NSS);
+        if is_source && check.is_wanted(bench, tab, name) {
+            out.push(CheckScript(name.clone()).into());
+        }
+        let (findings, colors) = (check.findings(name), &ui.theme().colors);
+        let (names, is_read_only) = (
+            Names::new(name, findings),
+            !is_source || name.stem() == ROUTINES,
+        );
+        let revision = self.buffer.revision();
+
+        toolbar(ui, "controls", |ui| {
+            self.controls_ui(ui, name, &names, is_read_only, out)
+        });
+        if let Some(find) = &mut self.find
+            && !find.show(ui, &mut self.buffer, is_read_only)
+        {
+            (self.find, self.takes_focus) = (None, true);
+        }
+        let is_own = |problem: &&Diagnostic| problem.file == name.to_string();
+        let problems = findings
+            .into_iter()
+            .flat_map(|findings| &findings.problems)
+            .filter(is_own);
+        let underlined = Vec::from_iter(
+            problems.map(|problem| (problem.bytes.clone(), look_of(colors, problem).1)),
+        );
+        let event = CodeEditor::new("Script")
+            .read_only(is_read_only)
+            .takes_focus(std::mem::take(&mut self.takes_focus))
+            .underlined(&underlined)
+            .highlighted(self.find.as_ref().map_or("", FindBar::wanted))
+            .colors(&|text, lines| coloured(colors, text, lines))
+            .completing(&|buffer| names.completions(buffer))
+            .show(ui, &mut self.buffer);
+        match event {
+            Some(CodeEvent::FollowedLink | CodeEvent::Key(Key::Function(12), _)) => {
+                out.extend(names.definition(&self.buffer).map(AnyCommand::from));
+            }
+            Some(CodeEvent::Key(Key::Char('/'), _)) if !is_read_only => {
+                self.buffer.toggle_prefix("// ")
+            }
+            Some(CodeEvent::Key(Key::Char('f' | 'h'), _)) => self.open_find(),
+            Some(CodeEvent::Key(Key::Function(3), modifiers)) => {
+                self.find
+                    .iter()
+                    .for_each(|find| find.step(&mut self.buffer, modifiers.shift));
+            }
+            Some(CodeEvent::Key(Key::Escape, _)) => self.find = None,
+            _ => {}
+        }
+        if is_source {
+            ui.separator();
+            names.help_ui(ui, &self.buffer);
+            findings
+                .into_iter()
+                .for_each(|findings| problems_ui(ui, findings, out));
+        }
+        if self.buffer.revision() != revision {
+            let bytes = script_bytes(
+                self.buffer.text(),
+                self.bytes.as_deref().unwrap_or_default(),
+            );
+            let bytes = self.bytes.insert(bytes.into()).to_shared();
+            let continues = event == Some(CodeEvent::Edited { continues: true });
+            out.push(
+                TypeInScript {
+                    change: KotorChange::Script(name.clone(), bytes),
+                    continues,
+                }
+                .into(),
+            );
+        }
+    }
+}
+
+impl ScriptEditor {
+    fn open_find(&mut self) {
+        let selected = &self.buffer.text()[self.buffer.selection()];
+        self.find.get_or_insert_default().start(selected);
+    }
+
+    fn controls_ui(
+        &mut self,
+        ui: &mut Ui,
+        name: &ResName,
+        names: &Names,
+        is_read_only: bool,
+        out: &mut Vec<AnyCommand>,
+    ) {
+        if PushButton::new("Find")
+            .icon(Icon::Search)
+            .shortcut("Ctrl+F")
+            .show(ui)
+            .clicked()
+        {
+            self.open_find();
+        }
+        if name.kind() == ResType::NSS {
+            let definition = names
+                .definition(&self.buffer)
+                .ok_or("Put the caret on a name");
+            command_button(
+                ui,
+                PushButton::new("Go to Definition")
+                    .icon(Icon::ArrowRight)
+                    .shortcut("F12"),
+                definition,
+                out,
+            );
+        }
+        command_button(
+            ui,
+            PushButton::new("Find Uses…").icon(Icon::ListTree),
+            Ok(FindUses::of(name)),
+            out,
+        );
+        let (line, column) = self.buffer.place(self.buffer.caret());
+        let state = match name.kind() {
+            ResType::NCS => "It has no source, so these are its instructions. ",
+            _ if is_read_only => "This file describes the game, and cannot be changed. ",
+            _ => "",
+        };
+        ui.group(
+            "place",
+            Style::row().min_height(ui.theme().button_height()),
+            |ui| {
+                Label::new(&format!("{state}Line {line}, column {column}"))
+                    .muted()
+                    .show(ui);
+            },
+        );
+    }
+}
+
+fn coloured(
+    colors: &Colors,
+    text: &str,
+    lines: Range<usize>,
+) -> Vec<(Range<usize>, maquette_geom::Color)> {
+    let color = |highlight| match highlight {
+        Highlight::Comment => colors.text_muted,
+        Highlight::Keyword => colors.icon_shape,
+        Highlight::String => colors.success,
+        Highlight::Constant => colors.icon_entity,
+        Highlight::Function => colors.warning.mix(colors.text, 0.4),
+    };
+    highlights(text, lines)
+        .into_iter()
+        .map(|(bytes, highlight)| (bytes, color(highlight)))
+        .collect()
+}
+
+fn look_of(colors: &Colors, problem: &Diagnostic) -> (Icon, maquette_geom::Color) {
+    match problem.severity {
+        Severity::Error => (Icon::CircleX, colors.danger),
+        Severity::Warning => (Icon::TriangleAlert, colors.warning),
+    }
+}
+
+/// The list is always as high, so that the text does not jump as errors come and go.
+fn problems_ui(ui: &mut Ui, findings: &Findings, out: &mut Vec<AnyCommand>) {
+    let (theme, problems) = (ui.theme(), &findings.problems);
+    let style = Style::column()
+        .fill_width()
+        .height(theme.row_height() * PROBLEM_ROWS as f32);
+    ui.separator();
+    if problems.is_empty() {
+        let verdict = findings
+            .obstacle
+            .as_deref()
+            .map_or("It compiles.".to_owned(), sentence);
+        return ui.group("verdict", style, |ui| advice(ui, &verdict));
+    }
+    let event = List::new("Errors", problems.len())
+        .style(style)
+        .unfocusable()
+        .show(ui, |ui, slot| {
+            let problem = &problems[slot.index()];
+            let (icon, color) = look_of(&theme.colors, problem);
+            ListRow::new(slot.index(), &problem.to_string())
+                .icon(icon, color)
+                .show(ui, slot, |_| {});
+        });
+    if let Some(ListEvent::Clicked { row, .. }) = event {
+        let place = Some(Target::Text(problems[row].bytes.clone()));
+        out.extend(
+            ResName::parse(&problems[row].file).map(|file| OpenResource(file, place).into()),
+        );
+    }
+}

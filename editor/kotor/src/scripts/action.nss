@@ -1,0 +1,5 @@
+void main()
+{
+    object player = GetFirstPC();
+    
+}

@@ -1,0 +1,5 @@
+// The line is offered only if this returns TRUE.
+int StartingConditional()
+{
+    return TRUE;
+}

@@ -1,0 +1,6 @@
+void main()
+{
+    object player = GetFirstPC();
+    CreateItemOnObject("item_resref", player);
+    GiveGoldToCreature(player, 100);
+}

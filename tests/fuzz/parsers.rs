@@ -22,7 +22,7 @@ pub const DIVIDER: &[u8] = b"\0\xFFthen\xFF\0";
 
 pub const ROUTINES: &str = include_str!("../../editor/kotor/tests/kotor/fixture/nwscript.nss");
 
-pub const ALL: [(&str, Parser); 23] = [
+pub const ALL: [(&str, Parser); 25] = [
     ("level", |bytes| {
         from_text(
             &decode_text(bytes.to_vec()),
@@ -50,6 +50,8 @@ pub const ALL: [(&str, Parser); 23] = [
     }),
     ("tmx", |bytes| import("a.tmx", bytes)),
     ("tmj", |bytes| import("a.tmj", bytes)),
+    ("world", |bytes| import("a.world", bytes)),
+    ("ldtk", |bytes| import("a.ldtk", bytes)),
     ("xsb", |bytes| {
         maquette_puzzle::documents::import_sokoban(
             &write("a.xsb", bytes),

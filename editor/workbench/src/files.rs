@@ -8,6 +8,7 @@ pub mod dialog;
 pub mod export_again;
 pub mod exporting;
 pub mod last_export;
+mod losses;
 pub mod opening;
 pub mod path_list;
 pub mod paths;

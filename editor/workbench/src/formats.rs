@@ -178,11 +178,11 @@ impl Formats {
 
     /// What Save should do with a document that has been read from a path.
     pub(crate) fn origin_of(&self, path: &Path, document: &Document) -> Origin {
-        let is_saved_back =
+        let is_written =
             || !self.is_part(path) && self.save_path(document, path).as_deref() == Some(path);
         match sample_name(path) {
             Some(_) => Origin::Untitled,
-            None if is_native(path) || is_saved_back() => Origin::Native(path.to_owned()),
+            None if is_native(path) || is_written() => Origin::Native(path.to_owned()),
             None => Origin::Imported(path.to_owned()),
         }
     }
@@ -258,9 +258,10 @@ impl Formats {
     }
 
     fn write(&self, document: &Document, path: &Path) -> Result<Vec<String>, FileError> {
-        let mut document = document.clone();
-        self.added()
-            .for_each(|format| format.before_export(&mut document, path));
+        if is_saved_back(path) {
+            return self.draft(document, path)?.write();
+        }
+        let document = self.prepared(document, path);
         let added = self
             .added()
             .find(|format| format.takes_over(&document, path));
@@ -273,8 +274,24 @@ impl Formats {
             .map_err(|error| self.with_added_extensions(path, error))
     }
 
+    /// Makes the files of a format that [is saved back](is_saved_back), without writing them.
+    pub fn draft(&self, document: &Document, path: &Path) -> Result<interchange::Draft, FileError> {
+        interchange::draft(&self.prepared(document, path), path)
+    }
+
+    /// A copy of a document that the features have adjusted for an export to a path.
+    fn prepared(&self, document: &Document, path: &Path) -> Document {
+        let mut document = document.clone();
+        self.added()
+            .for_each(|format| format.before_export(&mut document, path));
+        document
+    }
+
     /// The path that Save writes for a document from another program's file, if it may write one.
     pub fn save_path(&self, document: &Document, path: &Path) -> Option<PathBuf> {
+        if is_saved_back(path) {
+            return Some(path.to_owned());
+        }
         self.format_of(path)?.save_path(document, path)
     }
 
@@ -319,6 +336,11 @@ impl ForeignReader for Formats {
 /// Whether a file's extension is one of Maquette's own.
 pub fn is_native(path: &Path) -> bool {
     interchange::Format::from_path(path) == Some(interchange::Format::Native)
+}
+
+/// Whether a file's extension is that of another editor whose files Save changes in place.
+pub fn is_saved_back(path: &Path) -> bool {
+    interchange::Format::from_path(path).is_some_and(interchange::Format::is_saved_back)
 }
 
 /// Whether a document was read from a file whose extension is written in another format, as with a

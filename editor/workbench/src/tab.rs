@@ -81,6 +81,7 @@ impl Tab {
                 stamp: Stamp::default(),
                 notes: Vec::new(),
                 ids: None,
+                accepted_losses: Vec::new(),
             },
             tooling: Tooling::new(registry, workspace),
             panes: Panes::new(camera),

@@ -27,6 +27,8 @@ pub struct TabFile {
     /// The source of ids as it was when the file was read. Another program's file has no ids, so
     /// it is read again with the same source, and the nodes that have not changed keep theirs.
     pub ids: Option<Ids>,
+    /// What the user has agreed that saving in another editor's format may leave out.
+    pub accepted_losses: Vec<String>,
 }
 
 /// Where a document came from, which decides what Save does.
@@ -80,7 +82,16 @@ impl Stamp {
         known.is_some() && !path.exists()
     }
 
+    /// The age of a file, together with those that are saved as parts of it.
     pub fn age_of(path: &Path) -> Option<Age> {
+        let parts = maquette_interchange::part_files(path).into_iter();
+        let parts = parts.filter_map(|part| Self::own_age_of(&part));
+        Some(parts.fold(Self::own_age_of(path)?, |(time, length), part| {
+            (time.max(part.0), length + part.1)
+        }))
+    }
+
+    fn own_age_of(path: &Path) -> Option<Age> {
         let metadata = path.metadata().ok()?;
         Some((metadata.modified().ok()?, metadata.len()))
     }

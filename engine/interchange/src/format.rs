@@ -21,6 +21,10 @@ pub enum Format {
     Tmx,
     /// A Tiled map, as JSON.
     Tmj,
+    /// A world of Tiled maps.
+    World,
+    /// An LDtk project.
+    Ldtk,
     /// A picture. It is written, never opened.
     Png,
     /// A prop or a level, for a game. One that is opened must be a Tiled map.
@@ -31,7 +35,7 @@ pub enum Format {
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 12] = [
         Self::Native,
         Self::Svg,
         Self::Obj,
@@ -39,6 +43,8 @@ impl Format {
         Self::Glb,
         Self::Tmx,
         Self::Tmj,
+        Self::World,
+        Self::Ldtk,
         Self::Png,
         Self::Json,
         Self::Godot,
@@ -65,6 +71,8 @@ impl Format {
             Self::Glb => &["glb"],
             Self::Tmx => &["tmx"],
             Self::Tmj => &["tmj"],
+            Self::World => &["world"],
+            Self::Ldtk => &["ldtk"],
             Self::Png => &["png"],
             Self::Json => &["json"],
             Self::Godot => &["tscn"],
@@ -81,6 +89,8 @@ impl Format {
             Self::Glb => "glTF binary (GLB)",
             Self::Tmx => "Tiled map",
             Self::Tmj => "Tiled map as JSON",
+            Self::World => "Tiled world",
+            Self::Ldtk => "LDtk project",
             Self::Png => "PNG picture",
             Self::Json => "JSON for a game",
             Self::Godot => "Godot scene",
@@ -90,6 +100,11 @@ impl Format {
     /// Whether it is Maquette's own, which keeps everything.
     pub fn is_native(self) -> bool {
         self == Self::Native
+    }
+
+    /// Whether it is another editor's, and a file of it can be [changed in place](crate::draft).
+    pub fn is_saved_back(self) -> bool {
+        matches!(self, Self::Tmx | Self::Tmj | Self::World | Self::Ldtk)
     }
 
     /// The others can only be exported.

@@ -4,10 +4,13 @@
 //! No file, however broken, causes a panic. Nothing here knows about windows, widgets or the GPU.
 
 mod anchor;
+mod draft;
 mod format;
 mod gltf;
 mod godot;
 mod json;
+mod json_text;
+mod ldtk;
 mod level_json;
 mod linear;
 mod notes;
@@ -25,11 +28,13 @@ mod tree;
 mod walkmesh;
 mod y_up;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use maquette_scene::{Document, FileError, Ids, Loaded, Outputs, Progress, Reader};
+use maquette_scene::{Classes, Document, FileError, Ids, Loaded, Outputs, Progress, Reader};
 
+pub use draft::Draft;
 pub use format::Format;
+pub use ldtk::{AutoLayers, PREFIX as LDTK_PREFIX};
 pub use origin::origin_within;
 pub use tiled::map_page;
 
@@ -58,6 +63,8 @@ pub fn open(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, F
         Format::Obj => obj::import(path, ids, progress),
         Format::Gltf | Format::Glb => gltf::import(path, ids, progress),
         Format::Tmx | Format::Tmj => tiled::import(path, ids, progress),
+        Format::World => tiled::world::import(path, ids, progress),
+        Format::Ldtk => ldtk::import(path, ids, progress),
         Format::Json => tiled::import_json(path, ids, progress),
         format @ (Format::Png | Format::Godot) => {
             let cause = format!("a {} can be exported but not opened", format.title());
@@ -90,8 +97,9 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
         Format::Obj => obj::export,
         Format::Gltf => |document, outputs| gltf::export(document, outputs, Packing::Text),
         Format::Glb => |document, outputs| gltf::export(document, outputs, Packing::Binary),
-        Format::Tmx => |document, outputs| tiled::export(document, outputs, Syntax::Xml),
-        Format::Tmj => |document, outputs| tiled::export(document, outputs, Syntax::Json),
+        Format::Tmx | Format::Tmj | Format::World | Format::Ldtk => {
+            return draft(document, path)?.write();
+        }
         Format::Png => png::export,
         Format::Json if json::is_prop(document) => json::export,
         Format::Json => level_json::export,
@@ -101,4 +109,45 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
         &document.rebased_with_prefabs(path),
         Outputs::new(document, path)?,
     )
+}
+
+/// Makes the files of a format that [is saved back](Format::is_saved_back), without writing them.
+/// They differ from those that the document came from only where it has been edited.
+pub fn draft(document: &Document, path: &Path) -> Result<Draft, FileError> {
+    match Format::of(path, "write", Format::is_saved_back)? {
+        Format::Tmx => tiled::draft(document, path, Syntax::Xml),
+        Format::Tmj => tiled::draft(document, path, Syntax::Json),
+        Format::World => tiled::world::draft(document, path),
+        Format::Ldtk => ldtk::draft(document, path),
+        other => Err(FileError::new(
+            path,
+            format!("a {} cannot be changed in place", other.title()),
+        )),
+    }
+}
+
+/// The files that a save to a path may replace besides that one: the levels of an LDtk project.
+pub fn part_files(path: &Path) -> Vec<PathBuf> {
+    let folder = (Format::from_path(path) == Some(Format::Ldtk)).then(|| path.with_extension(""));
+    let entries = folder
+        .and_then(|folder| folder.read_dir().ok())
+        .into_iter()
+        .flatten();
+    let files = entries.flatten().map(|entry| entry.path());
+    files
+        .filter(|file| file.extension().is_some_and(|it| it == "ldtkl"))
+        .collect()
+}
+
+/// The extensions of the files that [`read_classes`] takes.
+pub const CLASS_FILE_EXTENSIONS: &[&str] = &["tiled-project", "json", "xml", "ldtk"];
+
+/// Reads the classes and enums of a Tiled project, of a file of Tiled's property types or object
+/// types, or of an LDtk project. It also returns notes on what could not be kept.
+pub fn read_classes(path: &Path) -> Result<(Classes, Vec<String>), FileError> {
+    let text = maquette_scene::read_text(path)?;
+    match Format::from_path(path) == Some(Format::Ldtk) || text.contains("\"jsonVersion\"") {
+        true => ldtk::read_classes(&text, path),
+        false => tiled::class_files::read(&text, path),
+    }
 }

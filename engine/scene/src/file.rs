@@ -20,7 +20,7 @@ use std::path::Path;
 use self::links::Links;
 pub(crate) use self::links::is_same_folder;
 pub use self::{
-    disk::{decode_text, read_bytes, read_text, write_atomically},
+    disk::{StoredText, decode_text, read_bytes, read_text, write_atomically},
     error::{FileError, Place},
     links::{identity as real_path, is_same_file, resolve as resolve_link, spell as spell_link},
     outputs::Outputs,

@@ -25,6 +25,10 @@ pub(crate) struct Rebase<'a> {
 }
 
 impl Document {
+    /// The field of a root that names a file in the folder from which the links start in whatever
+    /// another program's data the document keeps. Like any path in a field, it follows the document.
+    pub const LINK_ORIGIN: &str = "link_origin";
+
     /// The document as it would be if it were the file `to`, with its fields still naming the same
     /// files. With no file, as on the clipboard, they name them by absolute paths.
     pub fn rebased(&self, to: Option<&Path>) -> Self {
@@ -204,7 +208,9 @@ fn file_fields<'a>(
         // With no extension, a class's field holds a name for the game to look up.
         let is_name = matches!(value, Value::Text(text) if Path::new(text).extension().is_none());
         let tiled_type = fields.get(&format!("{TILED_TYPE_PREFIX}{key}"));
-        is_file && !is_name || matches!(tiled_type, Some(Value::Text(name)) if name == "file")
+        is_file && !is_name
+            || key == Document::LINK_ORIGIN
+            || matches!(tiled_type, Some(Value::Text(name)) if name == "file")
     })
 }
 

@@ -64,9 +64,9 @@ pub use entity::PieceSet;
 pub use export_target::ExportTarget;
 pub use field::{Field, FieldType};
 pub use file::{
-    FORMAT_VERSION, FileError, ForeignReader, Loaded, Outputs, Place, Reader, decode_text,
-    embed_image, from_text, image_size, is_same_file, load, load_image, read_bytes, read_text,
-    real_path, resolve_link, save, spell_link, to_text, write_atomically,
+    FORMAT_VERSION, FileError, ForeignReader, Loaded, Outputs, Place, Reader, StoredText,
+    decode_text, embed_image, from_text, image_size, is_same_file, load, load_image, read_bytes,
+    read_text, real_path, resolve_link, save, spell_link, to_text, write_atomically,
 };
 pub use graph::{Concealed, Drawable, Feature, Graph, Hit, Placed, Slot, Snap, TileSprites};
 pub use history::{History, Version};

@@ -73,9 +73,9 @@ impl Tiles {
     pub const LARGEST_CELL: u32 = 4096;
 
     /// The field of a layer that is made from another by rules, and so is not for painting on.
-    pub const GENERATED: &str = "generated";
+    pub const GENERATED: &str = "tiles.generated";
     /// The field of a layer that takes the tiles of only one set. It holds the name of that set.
-    pub const ONLY_SET: &str = "tile_set";
+    pub const ONLY_SET: &str = "tiles.only_set";
 
     /// From a plane of pixels, Y down, to a node's space.
     pub const NODE_FROM_PIXELS: Affine3A = Affine3A::from_cols(
@@ -208,7 +208,8 @@ impl Tiles {
 
     /// The middle of a cell, in the node's space.
     pub fn middle(&self, cell: IVec2) -> Vec3 {
-        Self::NODE_FROM_PIXELS.transform_point3(self.grid().middle(cell).extend(0.0))
+        let middle = self.grid().middle(cell) / PIXELS_PER_METRE;
+        Vec3::new(middle.x, -middle.y, 0.0)
     }
 
     /// The least and the greatest cell of a box around all in which two layers differ. Chunks that

@@ -5,12 +5,12 @@ pub mod shifting;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec3};
 use maquette_geom::{Bitmap, Flip, Transform};
 use maquette_puzzle::{Terrain, documents::terrain_of};
 use maquette_scene::{
-    Address, Class, EditError, Graph, Kind, Linked, Node, NodeId, Position, Resource, ResourceId,
-    Selection, Tile, TileSet, Tiles, Transaction, Value,
+    Address, Class, EditError, Graph, Kind, Linked, Node, NodeId, PIXELS_PER_METRE, Position,
+    Resource, ResourceId, Selection, Tile, TileSet, Tiles, Transaction, Value,
 };
 use maquette_workbench::{
     edit::Edit,
@@ -37,13 +37,13 @@ pub enum TileEdit {
     },
     /// Moves, copies, flips or clears an area of some layers, with the entities in it.
     Shift(Box<Lifted>, Shift),
-    /// Adds an entity under a node in each of these cells that has no entity of the same height
+    /// Adds an entity under a node at each of these places in its space that has none like it
     /// yet. A player moves any existing player instead.
     Entities {
         parent: Address,
         class: String,
         fields: BTreeMap<String, Value>,
-        cells: Vec<IVec2>,
+        places: Vec<Vec3>,
     },
     RemoveEntities(Vec<Address>),
     /// Adds a tile layer in front of a node, or else of everything.
@@ -93,9 +93,10 @@ impl Edit for TileEdit {
                 parent,
                 class,
                 fields,
-                cells,
+                places,
             } => {
-                return place(tx, parent, class, fields, cells).map(|last| last.map(|id| vec![id]));
+                return place(tx, parent, class, fields, places)
+                    .map(|last| last.map(|id| vec![id]));
             }
             Self::RemoveEntities(entities) => entities
                 .iter()
@@ -258,7 +259,7 @@ fn displace(
         if let Some(others) = other.tiles().filter(|others| {
             sibling != *layer
                 && !other.locked
-                && (others.cell, other.transform) == (tiles.cell, node.transform)
+                && (others.grid(), other.transform) == (tiles.grid(), node.transform)
         }) {
             let covered = Vec::from_iter(
                 painted
@@ -274,14 +275,14 @@ fn displace(
     Ok(())
 }
 
-/// Places entities in cells. Returns the last one that it placed or, failing that, found in the
+/// Places entities, and pieces in the cells that their places are in. Returns the last one that it placed or, failing that, found in the
 /// way.
 fn place(
     tx: &mut Transaction,
     parent: &Address,
     class: &str,
     fields: &BTreeMap<String, Value>,
-    cells: &[IVec2],
+    places: &[Vec3],
 ) -> Result<Option<NodeId>, EditError> {
     /// The most entities that are placed at once. Any more would be a slip of the fill tool.
     const MOST: usize = 4096;
@@ -289,7 +290,14 @@ fn place(
         &tx.class(class).ok_or(EditError::Gone)?.clone(),
         tx.piece_grid(),
     );
-    if cells.len() > MOST {
+    // A piece takes up its cell, and any other entity only the pixel that it is on.
+    let spot = |place: Vec3| match class.is_piece() {
+        true => grid.cell_at(place),
+        false => (place.truncate() * PIXELS_PER_METRE + 0.25)
+            .floor()
+            .as_ivec2(),
+    };
+    if places.len() > MOST {
         return Err(invalid(
             class.title(),
             "over 4,096 cannot be placed at once",
@@ -307,7 +315,7 @@ fn place(
         None => node.class().is_some_and(|other| other.id == class.id),
     });
     let occupants = Vec::from_iter(
-        occupants.map(|(node, address)| (grid.cell_at(node.transform.translation), address.own())),
+        occupants.map(|(node, address)| (spot(node.transform.translation), address.own())),
     );
     let mut taken = rustc_hash::FxHashSet::from_iter(occupants.iter().map(|&(cell, _)| cell));
     let mut names = Names::among(siblings.iter().map(|(node, _)| node.name.clone()));
@@ -320,17 +328,17 @@ fn place(
 
     let mut last = occupants
         .iter()
-        .find(|(cell, _)| cells.last() == Some(cell))
+        .find(|&&(cell, _)| places.last().copied().map(spot) == Some(cell))
         .and_then(|&(_, occupant)| occupant);
-    for &cell in cells.iter().filter(|&&cell| taken.insert(cell)) {
+    for &place in places.iter().filter(|&&place| taken.insert(spot(place))) {
         let id = match player {
             Some(id) => tx
-                .edit(&id.into(), |node| node.transform = grid.stand_in(cell))
+                .edit(&id.into(), |node| {
+                    node.transform = grid.stand_in(spot(place))
+                })
                 .map(|()| id)?,
             None => {
-                let mut node = class
-                    .node()
-                    .with_transform(Transform::at(grid.middle_of(cell)));
+                let mut node = class.node().with_transform(Transform::at(place));
                 (node.name, node.fields) = (names.claim(class.title()), fields.clone());
                 let id = tx.insert_under(parent, node)?;
                 add_outline(tx, id, None).map(|()| id)?
@@ -346,17 +354,14 @@ fn place(
 
 fn add_layer(tx: &mut Transaction, behind: Option<NodeId>) -> Result<NodeId, EditError> {
     let like = behind.and_then(|id| tx.node(id)).cloned();
-    let cell = like
-        .as_ref()
-        .and_then(|node| node.tiles())
-        .map_or(UVec2::splat(tx.piece_grid().side), |tiles| tiles.cell);
+    let tiles = (like.as_ref().and_then(|node| node.tiles()))
+        .map_or(Tiles::new(UVec2::splat(tx.piece_grid().side)), |tiles| {
+            Tiles::on(tiles.grid())
+        });
     let parent = behind
         .and_then(|id| tx.parent_of(&id.into()))
         .map_or(NodeId::ROOT, |parent| parent.outermost());
-    let node = Node::new(
-        Names::under(tx, parent).claim("Layer"),
-        Kind::Tiles(Tiles::new(cell)),
-    );
+    let node = Node::new(Names::under(tx, parent).claim("Layer"), Kind::Tiles(tiles));
     let node = node.with_transform(like.map_or(Transform::IDENTITY, |like| like.transform));
     tx.insert(
         behind.map_or(Position::LastIn(NodeId::ROOT), Position::After),
@@ -370,7 +375,7 @@ fn remove_set(tx: &mut Transaction, set: ResourceId) -> Result<(), EditError> {
         match tx.node(id).map(|node| &node.kind) {
             Some(Kind::Sprite(tile)) if tile.set == set => tx.remove(id)?,
             Some(Kind::Tiles(old)) if old.sets().contains(&set) => {
-                let mut kept = Tiles::new(old.cell);
+                let mut kept = Tiles::on(old.grid());
                 kept.tint = old.tint;
                 let copied = old
                     .iter()

@@ -53,7 +53,9 @@ impl Format for PuzzleFormat {
                 .file()
                 .is_some_and(|file| has_extension(file, extension))
         };
-        let own = ["tmx", "tmj", "xsb", "sok"].into_iter().find(came_as);
+        let own = ["tmx", "tmj", "ldtk", "world", "xsb", "sok"]
+            .into_iter()
+            .find(came_as);
         (document.workspace() == Workspace::TileMap).then_some(own.unwrap_or("json"))
     }
 

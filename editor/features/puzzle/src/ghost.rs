@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     mode::TileMode,
-    state::{SelectedCells, TileModeState, cell_under, entity_site},
+    state::{SelectedCells, TileModeState, cell_under, entity_parent, middle_under},
 };
 
 const OPACITY: f32 = 0.7;
@@ -69,18 +69,18 @@ fn items(tab: &Tab, layer: Layer, cell: IVec2) -> Vec<Item> {
             index.map(|index| Arc::new(Stamp::of(Tile::new(brush.set, index))))
         }
         Paint::Entity(class, fields) => {
-            let (parent, cell) = entity_site(
+            let parent = entity_parent(
                 tab,
                 maquette_puzzle::documents::level_of(tab.graph(), layer.slot),
-                layer.middle(cell),
             );
+            let middle = middle_under(parent, layer, cell);
             let (document, grid) = (tab.document(), tab.document().piece_grid());
             let drawable = document.class(class).and_then(|class| {
                 let mut node = class.node();
                 node.fields.clone_from(fields);
                 let place = match class.is_piece() {
-                    true => grid.stand_in(cell).to_affine(),
-                    false => Affine3A::from_translation(grid.middle_of(cell)),
+                    true => grid.stand_in(grid.cell_at(middle)).to_affine(),
+                    false => Affine3A::from_translation(middle),
                 };
                 Drawable::of_entity(
                     document,
@@ -105,15 +105,17 @@ fn items(tab: &Tab, layer: Layer, cell: IVec2) -> Vec<Item> {
     } else {
         cell
     };
-    let tiles = Vec::from_iter(stamp.at(corner));
+    let grid = layer.tiles.grid();
+    let mut tiles = Vec::from_iter(stamp.on(grid, corner));
+    tiles.sort_by_key(|&(cell, _)| grid.drawing_order(cell));
     let batches = tiles
         .chunk_by(|a, b| a.1.set == b.1.set)
         .zip(0..)
         .filter_map(|(run, order)| {
             let atlas = tab.document().atlas(&layer.placed.address, run[0].1.set)?;
-            let sprites = run.iter().map(|&(cell, tile)| {
-                atlas.sprite(tile, (cell + IVec2::Y) * layer.tiles.cell.as_ivec2())
-            });
+            let sprites = run
+                .iter()
+                .map(|&(cell, tile)| atlas.sprite(tile, grid.foot(cell)));
             let sprites = Arc::new(Sprites::new(
                 atlas.bitmap.clone(),
                 [order, 0, 0],

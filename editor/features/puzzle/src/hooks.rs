@@ -21,7 +21,7 @@ use maquette_workbench::{
 use super::tools::wires;
 use crate::{
     checks::stairs::stairs_to_rebase,
-    commands::paint::choose_first_paint,
+    commands::paint::{choose_first_paint, take_up_own_set},
     edits::TileEdit,
     ghost::update_tile_ghost,
     lifting::LiftedCells,
@@ -43,6 +43,7 @@ impl TabHook for PuzzleHooks {
         };
         if let Some(layer) = tab.selection().active().filter(is_layer).cloned() {
             tab.state_mut::<TileModeState>().layer = Some(layer);
+            take_up_own_set(tab);
         }
     }
 

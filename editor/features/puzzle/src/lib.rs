@@ -7,7 +7,10 @@ use maquette_workbench::registry::Registry;
 
 use self::palette::TilePalette;
 use crate::{
+    animation::AnimationHook,
+    auto_layers::{RuleHooks, TabRules},
     checks::PuzzleProblems,
+    colliders::ColliderMarks,
     formats::PuzzleFormat,
     hooks::PuzzleHooks,
     lifting::LiftedCells,
@@ -16,7 +19,10 @@ use crate::{
     state::{SelectedCells, TileModeState},
 };
 
+mod animation;
+mod auto_layers;
 mod checks;
+mod colliders;
 mod commands;
 mod edits;
 mod formats;
@@ -46,6 +52,13 @@ pub fn register(registry: &mut Registry) {
     registry.tab_hook(&PuzzleHooks);
     registry.viewport_hook(&PuzzleHooks);
     registry.app_hook(&PuzzleHooks);
+    registry.app_hook(&AnimationHook);
+    registry.viewport_hook(&ColliderMarks);
+    registry.tab_state::<TabRules>();
+    registry.tab_hook(&RuleHooks);
+    registry.edit_hook(&RuleHooks);
+    registry.private_fields(maquette_interchange::LDTK_PREFIX);
+    registry.private_fields(maquette_scene::Document::LINK_ORIGIN);
     registry.check::<PuzzleProblems>();
     registry.format::<PuzzleFormat>();
     panels::register(registry);

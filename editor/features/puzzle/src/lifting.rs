@@ -20,7 +20,7 @@ use crate::{
     commands::{cells::SelectCells, paint::ChooseLayer},
     state::{
         SelectedCells, TileModeState, active_layer, active_level, cell_under, entities_of,
-        entity_site, level_under, tile_layers,
+        entity_parent, level_under, middle_under, tile_layers,
     },
 };
 
@@ -133,12 +133,12 @@ impl Copied {
         let ((chosen, corner), level) = (cell_under(view, pixel)?, level_under(view, pixel));
         let layers = tile_layers(view.tab, level);
         let entities = self.entities.iter().map(|(cell, class, fields)| {
-            let (parent, cell) = entity_site(view.tab, level, chosen.middle(corner + cell));
+            let parent = entity_parent(view.tab, level);
             TileEdit::Entities {
                 parent: parent.address.clone(),
                 class: class.clone(),
                 fields: fields.clone(),
-                cells: vec![cell],
+                places: vec![middle_under(parent, chosen, corner + cell)],
             }
         });
         let tiles = self.stamps.iter().filter_map(|(name, stamp)| {
@@ -152,7 +152,7 @@ impl Copied {
                 verb: "Paste",
                 layer,
                 cells: stamp
-                    .at(corner)
+                    .on(chosen.tiles.grid(), corner)
                     .map(|(cell, tile)| (cell, Some(tile)))
                     .collect(),
             })

@@ -6,6 +6,8 @@ use maquette_workbench::{
 };
 
 use crate::{
+    animation::PlayTileAnimations,
+    colliders::COLLIDERS,
     commands::{
         cells::{FlipTiles, LiftCells, ToggleAllLayers},
         levels::{GoToLevel, NewPuzzle, StepLevel},
@@ -38,6 +40,7 @@ pub fn register(registry: &mut Registry) {
                 Entry::Separator,
                 Entry::of::<StepLevel>(),
                 Entry::Separator,
+                Entry::of::<PlayTileAnimations>(),
                 Entry::submenu("Layout Tools", [Entry::of::<UseLayoutTool>()]),
                 Entry::submenu(
                     "Cells",
@@ -50,6 +53,7 @@ pub fn register(registry: &mut Registry) {
             ],
         )],
     );
+    registry.overlays(Place::EndOf("Overlays"), &[COLLIDERS]);
     registry.script_command::<GoToLevel>();
     registry.script_command::<TakeSteps>();
     registry.script_command::<SetCellSize>();

@@ -21,6 +21,7 @@ use maquette_workbench::{
 };
 
 use crate::{
+    animation::has_animations,
     commands::{
         cells::{ClearCells, LiftCells, NudgeCells, PasteCells, SelectAllCells, SelectCells},
         paint::UseLayoutTool,
@@ -103,6 +104,9 @@ impl Mode for TileMode {
             "layout.lift",
         ];
         named_icon_well(ui, bench, "flips", &flips, out);
+        if has_animations(tab) {
+            named_icon_well(ui, bench, "animations", &["layout.play_animations"], out);
+        }
         if tab.state::<TileModeState>().tool == LayoutTool::Select {
             switches_ui(ui, bench, &["layout.toggle_all_layers"], out);
         }

@@ -27,6 +27,7 @@ use crate::{
 pub mod layout;
 pub mod play;
 pub mod puzzle;
+mod tile_data;
 pub mod tile_set;
 
 /// Registers the sections, the palette and the start card for puzzles.

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use maquette_geom::Flip;
-use maquette_scene::{Tile, Tiles};
+use maquette_scene::{Tile, TileGrid, Tiles};
 
 /// A rectangle of cells. Both corners are in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,9 @@ pub struct Stamp {
     size: IVec2,
     /// The tiles with their offsets from the top left corner, in reading order.
     tiles: Vec<(IVec2, Tile)>,
+    /// Whether the column and the row that it was lifted from were odd, which gives it its shape on a
+    /// staggered grid.
+    parity: IVec2,
 }
 
 impl Area {
@@ -55,13 +58,16 @@ impl Area {
 
     /// The outermost cells of the area. The corners come twice.
     pub fn rim(self) -> impl Iterator<Item = IVec2> {
-        let corners = [
-            self.min,
-            self.min.with_x(self.max.x),
-            self.max,
-            self.min.with_y(self.max.y),
+        let (min, max) = (self.min, self.max);
+        let sides = [
+            (min, max.with_y(min.y)),
+            (min.with_x(max.x), max),
+            (min.with_y(max.y), max),
+            (min, max.with_x(min.x)),
         ];
-        (0..4).flat_map(move |side| line(corners[side], corners[(side + 1) % 4]))
+        sides
+            .into_iter()
+            .flat_map(|(min, max)| Self { min, max }.cells())
     }
 
     /// The cells of the area, in reading order.
@@ -75,7 +81,11 @@ impl Stamp {
     pub fn new(size: IVec2, tiles: impl IntoIterator<Item = (IVec2, Tile)>) -> Self {
         let mut tiles = Vec::from_iter(tiles);
         tiles.sort_by_key(|(cell, _)| (cell.y, cell.x));
-        Self { size, tiles }
+        Self {
+            size,
+            tiles,
+            parity: IVec2::ZERO,
+        }
     }
 
     pub fn of(tile: Tile) -> Self {
@@ -94,12 +104,14 @@ impl Stamp {
                 .filter(|&(cell, _)| area.contains(cell))
                 .collect(),
         };
-        Self::new(
-            area.size(),
-            tiles
-                .into_iter()
-                .map(|(cell, tile)| (cell - area.min, tile)),
-        )
+        let tiles = tiles
+            .into_iter()
+            .map(|(cell, tile)| (cell - area.min, tile));
+        let is_staggered = layer.orientation.stagger().is_some();
+        Self {
+            parity: area.min & i32::from(is_staggered),
+            ..Self::new(area.size(), tiles)
+        }
     }
 
     pub fn size(&self) -> IVec2 {
@@ -115,6 +127,12 @@ impl Stamp {
         self.tiles
             .iter()
             .map(move |&(cell, tile)| (corner + cell, tile))
+    }
+
+    /// Like [`at`](Self::at), keeping the stamp's shape on a grid whose rows or columns are shifted.
+    pub fn on(&self, grid: TileGrid, corner: IVec2) -> impl Iterator<Item = (IVec2, Tile)> {
+        (self.at(self.parity))
+            .map(move |(cell, tile)| (grid.carried(cell, self.parity, corner), tile))
     }
 
     /// The cell of the stamp's top left corner when the pointer is at a cell.
@@ -141,21 +159,14 @@ impl Stamp {
                 },
             )
         };
-        Self::new(flip.size(self.size), self.tiles.iter().map(turn))
+        Self {
+            parity: self.parity,
+            ..Self::new(flip.size(self.size), self.tiles.iter().map(turn))
+        }
     }
 
     /// Where a cell of a block goes when the block is flipped.
     pub fn flip_cell(size: IVec2, flip: Flip, cell: IVec2) -> IVec2 {
         (flip.apply(2 * cell - (size - 1)) + flip.size(size) - 1) / 2
     }
-}
-
-/// The cells from one to another, each touching the last.
-pub fn line(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
-    let steps = (to - from).abs().max_element();
-    (0..=steps).map(move |step| {
-        from + ((to - from).as_dvec2() * f64::from(step) / f64::from(steps.max(1)))
-            .round()
-            .as_ivec2()
-    })
 }

@@ -4,7 +4,9 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{Affine3A, IVec2, Vec2, Vec3};
 use maquette_puzzle::documents::{level_of, levels};
-use maquette_scene::{Address, Document, Placed, ResourceId, Slot, Tiles, Value, WangSet};
+use maquette_scene::{
+    Address, Document, Kind, Placed, ResourceId, Slot, Tiles, Value, WangSet, Workspace,
+};
 use maquette_workbench::{elements::Elements, tab::Tab, tool::View};
 use serde::{Deserialize, Serialize};
 
@@ -139,20 +141,29 @@ impl Layer<'_> {
         )
     }
 
-    /// The top left corner of a cell, in the world.
-    pub fn corner(&self, cell: IVec2) -> Vec3 {
-        self.placed
-            .world_from_node
-            .transform_point3(self.tiles.corner(cell))
+    /// Where a point of the layer's plane of pixels is in the world.
+    pub fn in_world(&self, pixel: Vec2) -> Vec3 {
+        (self.placed.world_from_node * Tiles::NODE_FROM_PIXELS).transform_point3(pixel.extend(0.0))
     }
 
+    /// The middle of a cell, in the world.
     pub fn middle(&self, cell: IVec2) -> Vec3 {
-        self.corner(cell).midpoint(self.corner(cell + 1))
+        self.placed
+            .world_from_node
+            .transform_point3(self.tiles.middle(cell))
+    }
+
+    /// The name of the one tile set that it takes, if it takes only one.
+    pub fn only_set(&self) -> Option<&str> {
+        match self.placed.node.fields.get(Tiles::ONLY_SET)? {
+            Value::Text(name) => Some(name),
+            _ => None,
+        }
     }
 
     /// Whether the two layers have the same grid, so that a cell is in the same place on both.
     pub fn lines_up_with(&self, other: &Layer) -> bool {
-        self.tiles.cell == other.tiles.cell
+        self.tiles.grid() == other.tiles.grid()
             && self
                 .placed
                 .world_from_node
@@ -176,12 +187,13 @@ pub fn active_level(tab: &Tab) -> Slot {
         .unwrap_or_else(|| levels(graph)[0])
 }
 
-/// A level's tile layers, from back to front.
+/// A level's tile layers that can be painted on, from back to front.
 pub fn tile_layers(tab: &Tab, level: Slot) -> Vec<Layer<'_>> {
     let graph = tab.graph();
     let slots = tab
         .node_index()
         .layers()
+        .filter(|&slot| !graph[slot].node.fields.contains_key(Tiles::GENERATED))
         .filter(|&slot| level == Slot::ROOT || level_of(graph, slot) == level);
     let mut layers = Vec::from_iter(slots.filter_map(|slot| {
         Some(Layer {
@@ -233,19 +245,39 @@ pub fn entities_of(tab: &Tab, level: Slot) -> Vec<&Placed> {
     entities
 }
 
-/// The parent for a level's new entities, and the cell of that parent that contains a point.
-pub fn entity_site(tab: &Tab, level: Slot, point: Vec3) -> (&Placed, IVec2) {
+/// The parent for a level's new entities: the group that is named for them, or else the frontmost
+/// that has objects in it.
+pub fn entity_parent(tab: &Tab, level: Slot) -> &Placed {
     let graph = tab.graph();
-    let parent = &graph[graph
+    let is_object = |slot: Slot| {
+        matches!(
+            graph[slot].node.kind,
+            Kind::Entity(_) | Kind::Shape(_) | Kind::Sprite(_)
+        )
+    };
+    let holds_objects = |&slot: &Slot| {
+        let group = &graph[slot];
+        tab.document().workspace() == Workspace::TileMap
+            && group.node.kind == Kind::Group
+            && group.visible
+            && !group.locked
+            && graph.children(slot).next().is_some_and(is_object)
+    };
+    let named = graph
         .children(level)
-        .find(|&child| graph[child].node.name == ENTITIES)
-        .unwrap_or(level)];
-    (
-        parent,
-        tab.document()
-            .piece_grid()
-            .cell_at(parent.world_from_node.inverse().transform_point3(point)),
-    )
+        .find(|&child| graph[child].node.name == ENTITIES);
+    &graph[named
+        .or_else(|| graph.children(level).rfind(holds_objects))
+        .unwrap_or(level)]
+}
+
+/// The middle of a layer's cell, in the space of another node.
+pub fn middle_under(parent: &Placed, layer: Layer, cell: IVec2) -> Vec3 {
+    parent
+        .world_from_node
+        .inverse()
+        .transform_point3(layer.middle(cell))
+        .with_z(0.0)
 }
 
 /// The level of a collection that a pixel is on, or else the one being worked on.

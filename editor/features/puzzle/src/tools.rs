@@ -2,11 +2,12 @@
 
 pub mod areas;
 pub mod fill;
+pub mod grid;
 pub mod strokes;
 pub mod wires;
 
 use glam::{IVec2, Vec2};
-use maquette_geom::{Color, Rect};
+
 use maquette_ui::Cursor;
 use maquette_workbench::{
     command::AnyCommand,
@@ -21,6 +22,7 @@ use maquette_workbench::{
 
 use self::{
     areas::{CellMarquee, EntityDrag, Shifting},
+    grid::{outline, paint_grid, paint_unseen_tiles, visible},
     strokes::{BrushShape, Stroke},
 };
 use super::{
@@ -31,9 +33,6 @@ use crate::{
     commands::{cells::SelectCells, paint::ChooseLayer},
     state::{SelectedCells, TileModeState, active_layer, cell_under},
 };
-
-/// Cells smaller than this many logical pixels get no grid lines.
-const SMALLEST_GRID_CELL: f32 = 14.0;
 
 pub struct LayTiles;
 
@@ -122,6 +121,7 @@ impl Tool for LayTiles {
         let (state, style) = (view.tab.state::<TileModeState>(), view.style);
         if let Some(layer) = active_layer(view.tab) {
             paint_grid(view, layer, painter);
+            paint_unseen_tiles(view, layer, painter);
             view.tab
                 .state::<SelectedCells>()
                 .0
@@ -203,60 +203,6 @@ impl Tool for LayTiles {
                 ("Ctrl+C", "Copy"),
             ],
         }
-    }
-}
-
-fn outline(view: &View, layer: Layer, area: Area, color: Color, painter: &mut Painter) {
-    let (low, high) = (area.min, area.max + 1);
-    let corners =
-        [low, low.with_x(high.x), high, low.with_y(high.y), low].map(|cell| layer.corner(cell));
-    corners
-        .windows(2)
-        .for_each(|edge| painter.world_line(edge[0], edge[1], view.style.line_width, color));
-}
-
-/// The cells of a layer that are in view.
-fn visible(view: &View, layer: Layer) -> Option<Area> {
-    let corners = view.viewpoint.rect().corners().map(|pixel| {
-        layer
-            .cell_under(view, pixel)
-            .map(|cell| Area::between(cell, cell))
-    });
-    corners.into_iter().reduce(|a, b| Some(a?.union(b?)))?
-}
-
-/// Draws faint lines between the cells, since the tiles hide the viewport's own grid.
-fn paint_grid(view: &View, layer: Layer, painter: &mut Painter) {
-    let at = |cell| {
-        view.viewpoint
-            .project(layer.corner(cell))
-            .unwrap_or_default()
-    };
-    let (step, rect) = (at(IVec2::ONE) - at(IVec2::ZERO), view.viewpoint.rect());
-    let is_square_on =
-        view.viewpoint.camera().is_plan() && layer.placed.world_from_node.x_axis.y == 0.0;
-    let Some(area) = visible(view, layer).filter(|_| {
-        view.tab.tooling.show_grid
-            && is_square_on
-            && step.abs().min_element() >= view.style.px(SMALLEST_GRID_CELL)
-    }) else {
-        return;
-    };
-    let (width, color) = (
-        view.style.scale.round().max(1.0),
-        view.style.background.faded(0.35),
-    );
-    for x in (area.min.x..=area.max.x).map(|x| at(IVec2::new(x, 0)).x.floor()) {
-        painter.fill(
-            Rect::new(rect.min.with_x(x), rect.size().with_x(width)),
-            color,
-        );
-    }
-    for y in (area.min.y..=area.max.y).map(|y| at(IVec2::new(0, y)).y.floor()) {
-        painter.fill(
-            Rect::new(rect.min.with_y(y), rect.size().with_y(width)),
-            color,
-        );
     }
 }
 

@@ -15,13 +15,14 @@ use crate::{
     files::{
         asking_consent::consent_check,
         dialog::{FileDialog, NewFile},
+        losses::Losses,
         opening::{UNTITLED, tab_with},
         paths::file_name,
         state::remember_file,
         watching::note_written,
         work::list_losses,
     },
-    formats::{Formats, is_native},
+    formats::{Formats, is_native, is_saved_back},
     kiosk::operator::as_operator,
     menus::{Action, NamedCommand, ScriptInfo},
     modal::{Ending, Message, Modal},
@@ -149,7 +150,11 @@ impl Command for SaveTabAs {
             then,
             path,
         };
-        if let Some(path) = save_dialog(&bench.formats, tab).path(bench, &self.path, again)? {
+        let own_path =
+            (tab.file.origin.path()).and_then(|file| bench.formats.save_path(tab.document(), file));
+        if let Some(path) =
+            save_dialog(&bench.formats, tab, own_path).path(bench, &self.path, again)?
+        {
             name_after(bench, id, &path);
             bench
                 .app_hooks()
@@ -254,10 +259,10 @@ enum Replace {
     OnlyOurOwn,
 }
 
-/// Offers our own formats, and the one that the document came in if it can be saved as that again.
-fn save_dialog(formats: &Formats, tab: &Tab) -> FileDialog {
+/// Offers our own formats, and that of `own_path`, where Save may write the document back.
+pub(super) fn save_dialog(formats: &Formats, tab: &Tab, own_path: Option<PathBuf>) -> FileDialog {
     let (document, file) = (tab.document(), tab.file.origin.path());
-    let own_path = file.and_then(|file| formats.save_path(document, file));
+
     let own_kind = own_path.as_ref().and_then(|path| formats.kind_of(path));
     let mut new_file = NewFile::after(
         Some(tab),
@@ -297,7 +302,10 @@ fn save_tab(bench: &mut Workbench, id: TabId, path: PathBuf, replace: Replace, t
     let format =
         (formats.format_of(&path)).filter(|format| format.save_path(&document, &path).is_some());
     let writer = format.and_then(|format| format.writer(tab.states()));
-    let refusal = if format.is_none() && !is_native(&path) {
+    let (accepted, source) = (tab.file.accepted_losses.clone(), tab.file.origin.path());
+    let saves_back = is_saved_back(&path)
+        && source.is_some_and(|source| formats.kind_of(source) == formats.kind_of(&path));
+    let refusal = if format.is_none() && !is_native(&path) && !saves_back {
         Some("Save writes .prop, .character and .level files; use Export for other formats")
     } else {
         tab_with(bench, &path)
@@ -330,6 +338,18 @@ fn save_tab(bench: &mut Workbench, id: TabId, path: PathBuf, replace: Replace, t
             let saved = match refusal {
                 Some(cause) => Err(FileError::new(&path, cause)),
                 None if let Some(write) = writer => write(&document, &path),
+                None if saves_back => match formats.draft(&document, &path) {
+                    Ok(draft) if draft.notes.iter().any(|note| !accepted.contains(note)) => {
+                        let losses = Losses {
+                            tab: id,
+                            path,
+                            then,
+                            lines: draft.notes,
+                        };
+                        return Box::new(|bench| bench.show_modal(losses));
+                    }
+                    draft => draft.and_then(|draft| draft.write()).map(|_| Vec::new()),
+                },
                 None if is_native(&path) => {
                     maquette_scene::save(&document, &path).map(|()| Vec::new())
                 }

@@ -1,13 +1,23 @@
 //! A layer's cells, as global tile numbers in each of Tiled's encodings.
 
-use std::io::Read;
+use std::io::{Read, Write};
 
-use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
-use flate2::read::{GzDecoder, ZlibDecoder};
+use base64::{
+    Engine,
+    engine::general_purpose::{STANDARD, STANDARD_NO_PAD},
+};
+use flate2::{
+    Compression,
+    read::{GzDecoder, ZlibDecoder},
+    write::{GzEncoder, ZlibEncoder},
+};
 use glam::UVec2;
 use maquette_geom::Flip;
 use maquette_scene::FileError;
-use ruzstd::decoding::StreamingDecoder;
+use ruzstd::{
+    decoding::StreamingDecoder,
+    encoding::{CompressionLevel, compress_to_vec},
+};
 
 use super::element::{Element, excerpt};
 
@@ -93,6 +103,31 @@ pub fn encode(cells: &[Gid], width: usize) -> String {
         text.extend((place % width == 0).then_some('\n'));
     }
     text
+}
+
+/// Cells in base64, compressed in one of the ways that [`decode`] takes.
+pub fn to_base64(cells: &[Gid], compression: Option<&str>) -> Option<String> {
+    let plain = Vec::from_iter(cells.iter().flat_map(|gid| gid.0.to_le_bytes()));
+    let packed = match compression {
+        None => plain,
+        Some("zlib") => {
+            let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+            encoder
+                .write_all(&plain)
+                .and_then(|()| encoder.finish())
+                .ok()?
+        }
+        Some("gzip") => {
+            let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+            encoder
+                .write_all(&plain)
+                .and_then(|()| encoder.finish())
+                .ok()?
+        }
+        Some("zstd") => compress_to_vec(&plain[..], CompressionLevel::Fastest),
+        Some(_) => return None,
+    };
+    Some(STANDARD.encode(packed))
 }
 
 pub fn from_base64(text: &str) -> Result<Vec<u8>, String> {

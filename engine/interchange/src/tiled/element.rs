@@ -17,7 +17,7 @@ pub struct Element {
     pub origin: Option<(Arc<Path>, Place)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
     Text {
         line: usize,
@@ -58,9 +58,19 @@ impl Sort {
             | "parallaxoriginy" | "tilewidth" | "tileheight" | "tilecount" | "columns"
             | "margin" | "spacing" | "imagewidth" | "imageheight" | "probability" | "tile"
             | "tileid" | "duration" | "pixelsize" | "nextlayerid" | "nextobjectid"
-            | "compressionlevel" | "hexsidelength" | "skewx" | "skewy" => Self::Number,
+            | "compressionlevel" | "hexsidelength" | "skewx" | "skewy" | "startx" | "starty" => {
+                Self::Number
+            }
             _ => Self::Text,
         }
+    }
+}
+
+/// Elements are equal if they say the same in the same order, wherever they were read.
+impl PartialEq for Element {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.tag, &self.attributes, &self.text, &self.children)
+            == (&other.tag, &other.attributes, &other.text, &other.children)
     }
 }
 
@@ -105,6 +115,10 @@ impl Element {
             Some((_, old)) => *old = value.to_string(),
             None => self.attributes.push((key.to_owned(), value.to_string())),
         }
+    }
+
+    pub fn remove(&mut self, key: &str) {
+        self.attributes.retain(|(known, _)| known != key);
     }
 
     pub fn with(mut self, key: &str, value: impl ToString) -> Self {

@@ -3,21 +3,28 @@
 //! The two syntaxes say the same things, so `xml` and `json` only convert between text and a tree of
 //! [elements](element::Element) that has TMX's names. `import` and `export` know nothing else.
 //! What Tiled needs back and a document has no use for travels in fields: see `kept`.
-//! `original` and `links` use those to write back as it was whatever has not been edited.
+//! `original` and `links` use those to write back as it was whatever has not been edited, and
+//! `in_place` makes only the edits in the text of the file that was opened.
 
 mod cells;
+pub mod class_files;
 mod element;
 mod export;
 mod extent;
 mod grid;
+mod ids;
 mod import;
+mod in_place;
 mod json;
 mod kept;
 mod links;
 mod original;
 mod properties;
+mod saving;
 mod terrain;
 mod tile_data;
+mod typed;
+pub mod world;
 mod xml;
 
 use glam::Vec2;
@@ -25,15 +32,24 @@ use maquette_geom::{Color, Pen};
 use maquette_scene::{Node, Orientation, Outline, PIXELS_PER_METRE, Shape};
 
 pub use self::{
-    export::export,
     extent::map_page,
     import::{import, import_json},
+    saving::draft,
 };
 
 #[derive(Clone, Copy)]
 pub enum Syntax {
     Xml,
     Json,
+}
+
+impl Syntax {
+    fn write(self, map: &element::Element) -> String {
+        match self {
+            Self::Xml => xml::write(map),
+            Self::Json => json::write(map),
+        }
+    }
 }
 
 /// The property that marks the tile set in which an export puts the pictures of entities.

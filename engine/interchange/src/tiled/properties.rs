@@ -11,6 +11,7 @@ use maquette_scene::{FileError, Value};
 use super::{
     element::{Element, color, excerpt, finite, flag, spell_color},
     kept::{self, Fields, PREFIX},
+    typed,
 };
 use crate::notes::Notes;
 
@@ -20,6 +21,9 @@ const DEEPEST: usize = 12;
 /// Each member's key repeats those around it, so long names would multiply.
 const LONGEST_KEY: usize = 1024;
 
+/// What the value of a reference starts with until the id of its object is known.
+pub const UNKNOWN_ID: char = '\0';
+
 pub fn read(owner: &Element, notes: &mut Notes) -> Result<Fields, FileError> {
     let mut fields = Fields::new();
     read_members(owner, "", notes, &mut fields)?;
@@ -28,6 +32,12 @@ pub fn read(owner: &Element, notes: &mut Notes) -> Result<Fields, FileError> {
 
 /// A `properties` element, unless it would be empty.
 pub fn write(fields: &Fields, owner: &str, notes: &mut Notes) -> Option<Element> {
+    let fields = &typed::flattened(fields, None, &mut |_| {
+        notes.add("References from tile sets were left out", || {
+            format!("“{owner}”")
+        });
+        Value::Number(0.0)
+    });
     let type_prefix = format!("{PREFIX}type.");
     let declared = fields
         .keys()
@@ -63,9 +73,8 @@ pub fn spell(value: &Value) -> String {
         Value::Number(number) => number.to_string(),
         Value::Text(text) => text.clone(),
         Value::Color(color) => spell_color(*color),
-        Value::Point(offset) => format!("{},{},{}", offset.x, offset.y, offset.z),
-        Value::Node(address) => address.to_string(),
-        Value::List(items) => Vec::from_iter(items.iter().map(spell)).join(","),
+        // These are flattened before they are written, and cannot be attributes.
+        Value::Point(_) | Value::Node(_) | Value::List(_) => String::new(),
     }
 }
 
@@ -141,7 +150,7 @@ fn read_one(
     Ok(())
 }
 
-fn evident_type(value: &Value) -> &'static str {
+pub fn evident_type(value: &Value) -> &'static str {
     match *value {
         Value::Bool(_) => "bool",
         Value::Number(number) if f64::from(number as i32) == number => "int",
@@ -182,6 +191,9 @@ impl Writer<'_> {
             | (Some(kept @ ("float" | "object")), Some("int"))
             | (Some(kept @ "file"), Some("string"))
             | (Some(kept @ "string"), Some("int" | "float")) => kept,
+            (Some(kept @ "object"), _) if matches!(value, Some(Value::Text(text)) if text.starts_with(UNKNOWN_ID)) => {
+                kept
+            }
             (Some(kept @ "color"), _) if value == Some(&Value::None) => kept,
             (_, evident) => evident.unwrap_or("string"),
         };

@@ -21,12 +21,7 @@ pub fn read(text: &str, path: &Path) -> Result<Element, FileError> {
     if let Some((offset, cause)) = first_hazard(text) {
         return Err(reader.error_at(offset, &cause));
     }
-    // Old versions of Tiled name a DTD.
-    let options = ParsingOptions {
-        allow_dtd: true,
-        ..ParsingOptions::default()
-    };
-    match Document::parse_with_options(&text[reader.start..], options) {
+    match parse(&text[reader.start..]) {
         Ok(xml) => Ok(reader.element(xml.root_element())),
         Err(Error::NoRootNode | Error::UnclosedRootNode | Error::UnexpectedEndOfStream) => {
             let cause = "it ends before its elements do; it may have been cut short";
@@ -42,6 +37,20 @@ pub fn read(text: &str, path: &Path) -> Result<Element, FileError> {
             )
         }
     }
+}
+
+pub fn parse(text: &str) -> Result<Document<'_>, Error> {
+    // Old versions of Tiled name a DTD.
+    let options = ParsingOptions {
+        allow_dtd: true,
+        ..ParsingOptions::default()
+    };
+    Document::parse_with_options(text, options)
+}
+
+/// A value as it stands between double quotes.
+pub fn escaped_value(value: &str) -> String {
+    escaped(value).replace('\n', "&#10;").replace('\t', "&#9;")
 }
 
 pub fn write(root: &Element) -> String {
@@ -144,7 +153,7 @@ fn first_hazard(text: &str) -> Option<(usize, String)> {
 }
 
 /// Up to the `>` that ends a tag, or the `[` that opens a DTD, passing over whatever is quoted.
-fn tag_length(tag: &str) -> Option<usize> {
+pub fn tag_length(tag: &str) -> Option<usize> {
     let mut quote = None;
     tag.bytes().position(|byte| {
         match (quote, byte) {
@@ -162,7 +171,7 @@ fn write_element(element: &Element, depth: Option<usize>, out: &mut String) {
     let (indent, line_break) = (" ".repeat(depth.unwrap_or(0)), depth.map_or("", |_| "\n"));
     out.push_str(&format!("{indent}<{}", element.tag));
     for (key, value) in &element.attributes {
-        let value = escaped(value).replace('\n', "&#10;").replace('\t', "&#9;");
+        let value = escaped_value(value);
         out.push_str(&format!(" {key}=\"{value}\""));
     }
     if !element.children.is_empty() {
@@ -179,7 +188,7 @@ fn write_element(element: &Element, depth: Option<usize>, out: &mut String) {
     out.push_str(line_break);
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {

@@ -23,6 +23,54 @@ impl Folder {
         self
     }
 
+    /// Copies all that is in one of the corpus's folders.
+    pub fn with_corpus(name: &str) -> (Self, Vec<String>) {
+        let corpus = std::env::var_os("MAQUETTE_CORPUS").expect("MAQUETTE_CORPUS is set");
+        let (folder, top, mut names) = (Self::new(), PathBuf::from(corpus).join(name), Vec::new());
+        let mut pending = vec![top.clone()];
+        while let Some(path) = pending.pop() {
+            match path.read_dir() {
+                Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
+                Err(_) => {
+                    let name = path.strip_prefix(&top).unwrap().to_str().unwrap();
+                    folder.write(name, fs::read(&path).unwrap());
+                    names.push(name.to_owned());
+                }
+            }
+        }
+        names.sort();
+        (folder, names)
+    }
+
+    /// Saves a document over a file, which must lose nothing. Returns the lines that went, each after
+    /// a `-`, and then those that came, each after a `+`.
+    #[track_caller]
+    pub fn changed_lines(&self, document: &Document, name: &str) -> Vec<String> {
+        let before = self.text(name);
+        assert_eq!(save(document, &self.path(name)).unwrap(), [""; 0], "{name}");
+        let after = self.text(name);
+        let [old, new] = [&before, &after].map(|text| Vec::from_iter(text.split('\n')));
+        let same =
+            |a: &mut dyn Iterator<Item = (&&str, &&str)>| a.take_while(|(a, b)| a == b).count();
+        let start = same(&mut old.iter().zip(&new));
+        let end = same(&mut old[start..].iter().rev().zip(new[start..].iter().rev()));
+        let [mut old, mut new] = [&old, &new].map(|lines| lines[start..lines.len() - end].to_vec());
+        old.retain(|line| {
+            new.iter()
+                .position(|it| it == line)
+                .map(|place| new.remove(place))
+                .is_none()
+        });
+        let marked = |sign, lines: Vec<&str>| {
+            Vec::from_iter(
+                lines
+                    .iter()
+                    .map(|line| format!("{sign}{}", line.trim_start())),
+            )
+        };
+        [marked('-', old), marked('+', new)].concat()
+    }
+
     pub fn text(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -68,6 +116,13 @@ pub fn outline(document: &Document) -> String {
 pub fn named<'a>(document: &'a Document, name: &str) -> &'a Node {
     let mut nodes = (document.subtree(NodeId::ROOT).skip(1)).flat_map(|id| document.node(id));
     nodes.find(|node| node.name == name).unwrap()
+}
+
+/// The first node that has a name.
+pub fn id_of(document: &Document, name: &str) -> NodeId {
+    let mut ids = document.subtree(NodeId::ROOT).skip(1);
+    ids.find(|&id| document.node(id).unwrap().name == name)
+        .unwrap_or_else(|| panic!("no {name}"))
 }
 
 /// The world bounds of everything that is drawn, in order.

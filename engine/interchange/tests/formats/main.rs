@@ -8,6 +8,7 @@ mod game;
 mod gltf;
 mod godot;
 mod gradients;
+mod ldtk;
 mod level_json;
 mod limits;
 mod obj;

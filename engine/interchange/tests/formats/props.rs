@@ -218,10 +218,8 @@ fn a_png_of_nothing_or_of_an_absurd_size_is_refused() {
 
 #[test]
 fn formats_that_are_only_for_export_do_not_open() {
-    assert_eq!(
-        Format::ALL.map(Format::can_open),
-        [true, true, true, true, true, true, true, false, true, false]
-    );
+    let only_exported = Format::ALL.into_iter().filter(|format| !format.can_open());
+    assert_eq!(Vec::from_iter(only_exported), [Format::Png, Format::Godot]);
     assert_eq!(
         refusal("a.png", ""),
         "a.png: a PNG picture can be exported but not opened"

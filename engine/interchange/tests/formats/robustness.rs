@@ -99,7 +99,7 @@ fn formats_go_by_extension_in_any_case() {
     );
     assert_eq!(
         refusal("a.fbx", ""),
-        "a.fbx: cannot read .fbx files: the formats are .prop, .level, .character, .svg, .svgz, .obj, .gltf, .glb, .tmx, .tmj, .json"
+        "a.fbx: cannot read .fbx files: the formats are .prop, .level, .character, .svg, .svgz, .obj, .gltf, .glb, .tmx, .tmj, .world, .ldtk, .json"
     );
 }
 

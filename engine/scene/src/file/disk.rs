@@ -58,16 +58,53 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
 /// Takes UTF-8, UTF-16 with its byte-order mark, or Windows-1252. Every kind of line ending
 /// becomes `\n`.
 pub fn decode_text(bytes: Vec<u8>) -> String {
-    let end = (Encoding::ascii_valid_up_to(&bytes) + ENCODING_SAMPLE).min(bytes.len());
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..end], end == bytes.len());
-    // Naming a western European domain is how the detector is told to expect Windows-1252.
-    let (text, ..) = (detector.guess(Some(b"fr"), Utf8Detection::Allow)).decode(&bytes);
+    let (text, ..) = guess_encoding(&bytes).decode(&bytes);
     if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {
         text.into_owned()
     }
+}
+
+/// The text of another program's file, with its line endings, and how to store it the same way again.
+pub struct StoredText {
+    /// What the file says, without its byte-order mark.
+    pub text: String,
+    encoding: &'static Encoding,
+    has_mark: bool,
+}
+
+impl StoredText {
+    /// Takes the encodings that [`decode_text`] does.
+    pub fn decode(bytes: &[u8]) -> Self {
+        let (text, encoding, _) = guess_encoding(bytes).decode(bytes);
+        Self {
+            text: text.into_owned(),
+            encoding,
+            has_mark: Encoding::for_bom(bytes).is_some(),
+        }
+    }
+
+    /// Another text in the same encoding, if that has all of its letters.
+    pub fn encode(&self, text: &str) -> Option<Vec<u8>> {
+        let marked = String::from_iter([if self.has_mark { "\u{FEFF}" } else { "" }, text]);
+        let units = marked.encode_utf16();
+        if self.encoding == encoding_rs::UTF_16LE {
+            return Some(units.flat_map(u16::to_le_bytes).collect());
+        } else if self.encoding == encoding_rs::UTF_16BE {
+            return Some(units.flat_map(u16::to_be_bytes).collect());
+        }
+        let (bytes, _, lacks_letters) = self.encoding.encode(&marked);
+        (!lacks_letters).then(|| bytes.into_owned())
+    }
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let end = (Encoding::ascii_valid_up_to(bytes) + ENCODING_SAMPLE).min(bytes.len());
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    // Naming a western European domain is how the detector is told to expect Windows-1252.
+    detector.guess(Some(b"fr"), Utf8Detection::Allow)
 }
 
 /// Writes a temporary file, syncs it and renames it over `path`. A symbolic link is followed, the

@@ -138,6 +138,11 @@ impl Outputs {
         written.map(|()| notes)
     }
 
+    /// Gives up the side files that turn out not to be needed.
+    pub fn retain(&mut self, is_needed: impl Fn(&Path) -> bool) {
+        self.side_files.retain(|path, _| is_needed(path));
+    }
+
     /// A word for each side file so far, made of a checksum of its name and content.
     ///
     /// A format that puts these anywhere in its main file lets the next export to that path

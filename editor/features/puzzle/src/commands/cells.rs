@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::IVec2;
 use maquette_draw::Icon;
 use maquette_geom::Flip;
+use maquette_scene::Orientation;
 use maquette_workbench::{
     Workbench,
     command::Command,
@@ -109,7 +110,14 @@ impl NamedCommand for FlipTiles {
 impl Command for FlipTiles {
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
         in_layout_mode(bench)?;
-        let paint = &bench.require_tab()?.state::<TileModeState>().paint;
+        let tab = bench.require_tab()?;
+        let is_on_hexagons = active_layer(tab)
+            .is_some_and(|layer| matches!(layer.tiles.orientation, Orientation::Hexagonal { .. }));
+        require(
+            !(self.0.swap && is_on_hexagons),
+            "Hexagons cannot be turned a quarter",
+        )?;
+        let paint = &tab.state::<TileModeState>().paint;
         require(
             selected_area(bench).is_ok() || matches!(paint, Paint::Stamp(_)),
             "Choose a tile, or select some cells",

@@ -30,7 +30,7 @@ use crate::{
     lifting::LiftedCells,
     mode::TileMode,
     stamp::Stamp,
-    state::{LayoutTool, Paint, TileModeState, active_layer, active_level, tile_layers},
+    state::{Layer, LayoutTool, Paint, TileModeState, active_layer, active_level, tile_layers},
 };
 
 /// The layers of a new puzzle, and what belongs on each.
@@ -102,6 +102,7 @@ impl Command for ChooseLayer {
         let tab = bench.active_tab()?;
         tab.state_mut::<LiftedCells>().floating = None;
         choose_layer(tab, self.0.clone());
+        take_up_own_set(tab);
         Ok(())
     }
 }
@@ -178,9 +179,41 @@ impl Command for ShowTileSet {
 
 /// Chooses the first tile to paint with, which is a wall if the tile set has one.
 pub fn choose_first_paint(tab: &mut Tab) {
-    let Some(&(set, _)) = tab.document().tile_sets().first() else {
+    let sets = tab.document().tile_sets();
+    let own = tile_layers(tab, active_level(tab))
+        .into_iter()
+        .find_map(|layer| own_set(tab, layer));
+    if let Some(set) = own.or(sets.first().map(|&(id, _)| id)) {
+        choose_first_of(tab, set);
+    }
+}
+
+/// The one set that a layer takes, if it takes only one.
+fn own_set(tab: &Tab, layer: Layer) -> Option<ResourceId> {
+    let name = layer.only_set()?;
+    tab.document()
+        .tile_sets()
+        .into_iter()
+        .find(|(_, set)| set.name == name)
+        .map(|(id, _)| id)
+}
+
+/// Exchanges the tiles in hand for one that the chosen layer takes, if it does not take those.
+pub fn take_up_own_set(tab: &mut Tab) {
+    let Some(set) = active_layer(tab).and_then(|layer| own_set(tab, layer)) else {
         return;
     };
+    let state = tab.state_mut::<TileModeState>();
+    state.set = Some(set);
+    if matches!(&state.paint, Paint::Stamp(stamp) if stamp.first().is_some_and(|tile| tile.set != set))
+    {
+        let tool = state.tool;
+        choose_first_of(tab, set);
+        tab.state_mut::<TileModeState>().tool = tool;
+    }
+}
+
+fn choose_first_of(tab: &mut Tab, set: ResourceId) {
     let root = Address::root();
     let tiles = tab
         .document()
@@ -220,6 +253,18 @@ fn choose_paint(tab: &mut Tab, paint: Paint) {
             .into_iter()
             .find(|layer| layer.placed.node.name == *name)
     });
+    // A layer that takes only another set gives way to one that takes this one.
+    let set = tile.map(|tile| tile.set);
+    let is_refused = set.is_some()
+        && active_layer(tab)
+            .and_then(|layer| own_set(tab, layer))
+            .is_some_and(|own| Some(own) != set);
+    let taker = || {
+        tile_layers(tab, active_level(tab))
+            .into_iter()
+            .find(|&layer| own_set(tab, layer) == set)
+    };
+    let layer = if is_refused { taker() } else { layer };
     if let Some(layer) = layer.map(|layer| layer.placed.address.clone()) {
         choose_layer(tab, layer);
     }

@@ -33,7 +33,7 @@ pub fn apply(tx: &mut Transaction, lifted: &Lifted, shift: Shift) -> Result<(), 
                 .try_for_each(|(cell, _)| tiles.set(cell, None))?;
             copies
                 .iter()
-                .flat_map(|(stamp, corner)| stamp.at(*corner))
+                .flat_map(|(stamp, corner)| stamp.on(before.grid(), *corner))
                 .try_for_each(|(cell, tile)| tiles.set(cell, Some(tile)))?;
             blobs
                 .iter()
@@ -66,18 +66,19 @@ fn shift_entity(
             .inverse()
             .transform_point3(here.translation.into()),
     );
+    let carried = |offset| tiles.grid().carried(cell, area.min, area.min + offset);
     let (moved, to) = match shift {
         Shift::Clear => return tx.remove(tx.own_id(entity)?),
-        Shift::Move(offset) => (entity.clone(), cell + offset),
+        Shift::Move(offset) => (entity.clone(), carried(offset)),
         Shift::Copy(offset) => (
             tx.duplicate(&[tx.own_id(entity)?])?[0].into(),
-            cell + offset,
+            carried(offset),
         ),
         Shift::Flip(flip) => (
             entity.clone(),
             area.min + Stamp::flip_cell(area.size(), flip, cell - area.min),
         ),
     };
-    let offset: Vec3 = world_from_layer.transform_vector3(tiles.corner(to) - tiles.corner(cell));
+    let offset: Vec3 = world_from_layer.transform_vector3(tiles.middle(to) - tiles.middle(cell));
     tx.place(&moved, glam::Affine3A::from_translation(offset) * here)
 }

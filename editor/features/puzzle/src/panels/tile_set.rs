@@ -18,6 +18,7 @@ use maquette_workbench::{
     },
 };
 
+use super::tile_data::{animation_ui, collision_ui};
 use crate::{
     commands::paint::ChoosePaint,
     edits::TileEdit,
@@ -58,6 +59,8 @@ pub fn tile_set_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut V
             };
             ui.section(&title, |ui| {
                 editing.fields_ui(ui, &indices, new_field, out);
+                collision_ui(ui, tab, editing, &indices, out);
+                animation_ui(ui, editing, &indices, out);
                 editing.terrain_ui(ui, &indices, stamp.size(), out);
             });
         }
@@ -66,13 +69,13 @@ pub fn tile_set_ui(ui: &mut Ui, tab: &Tab, new_field: &mut NewField, out: &mut V
 }
 
 #[derive(Clone, Copy)]
-struct Editing<'a> {
-    id: ResourceId,
-    set: &'a TileSet,
+pub struct Editing<'a> {
+    pub id: ResourceId,
+    pub set: &'a TileSet,
 }
 
 impl Editing<'_> {
-    fn edit(self, change: impl FnOnce(&mut TileSet)) -> AnyEdit {
+    pub fn edit(self, change: impl FnOnce(&mut TileSet)) -> AnyEdit {
         let mut set = self.set.clone();
         change(&mut set);
         TileEdit::ChangeSet(self.id, Arc::new(set)).into()

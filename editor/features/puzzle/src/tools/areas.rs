@@ -47,7 +47,7 @@ pub struct EntityDrag {
 impl Gesture for EntityDrag {
     fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand> {
         let (layer, cell) = follow(view, self.layer, input)?;
-        let offset = layer.corner(cell) - layer.corner(self.start);
+        let offset = layer.middle(cell) - layer.middle(self.start);
         Some(if input.modifiers.ctrl && cell != self.start {
             revise(MoveCopy(offset))
         } else {

@@ -1,11 +1,11 @@
 //! What the fill tool fills.
 
-use glam::IVec2;
+use glam::{Affine3A, IVec2, Vec3};
 use maquette_puzzle::{
-    Direction, Terrain,
+    Terrain,
     documents::{level_of, terrain_of},
 };
-use maquette_scene::Tile;
+use maquette_scene::{Kind, Slot, Tile};
 use maquette_workbench::tool::View;
 
 use super::{strokes::MOST_CELLS, visible};
@@ -23,6 +23,7 @@ pub fn region(view: &View, layer: Layer, start: IVec2) -> Option<Vec<IVec2>> {
     let bounds = tab
         .state::<SelectedCells>()
         .0
+        .or(background_area(view, layer))
         .or(level_area(tab).filter(|area| area.contains(start)))
         .or_else(|| visible(view, layer))?;
     let reach = IVec2::splat(MOST_CELLS.isqrt() as i32 / 2);
@@ -75,8 +76,25 @@ pub fn region(view: &View, layer: Layer, start: IVec2) -> Option<Vec<IVec2>> {
             && likeness(cell) == wanted
         {
             region.push(cell);
-            pending.extend(Direction::ALL.map(|direction| cell + direction.offset()));
+            pending.extend(layer.tiles.grid().neighbours(cell));
         }
     }
     Some(region)
+}
+
+/// The cells of a layer that its level's background covers. That is a locked shape behind all else.
+fn background_area(view: &View, layer: Layer) -> Option<Area> {
+    let graph = view.tab.graph();
+    let level = Some(level_of(graph, layer.slot)).filter(|&level| level != Slot::ROOT)?;
+    let is_background =
+        |&slot: &Slot| graph[slot].node.locked && matches!(graph[slot].node.kind, Kind::Shape(_));
+    let bounds = graph.extent(
+        graph.children(level).next().filter(is_background)?,
+        Affine3A::IDENTITY,
+    );
+    let hair = Vec3::splat(1e-3);
+    Some(Area::between(
+        layer.cell_at(bounds.min + hair),
+        layer.cell_at(bounds.max - hair),
+    ))
 }

@@ -13,8 +13,11 @@ use maquette_workbench::{
 use super::{areas::entity_at, fill, follow};
 use crate::{
     edits::TileEdit,
-    stamp::{Area, line},
-    state::{Layer, LayoutTool, Paint, SelectedCells, TileModeState, entity_site, tile_layers},
+    stamp::Area,
+    state::{
+        Layer, LayoutTool, Paint, SelectedCells, TileModeState, entity_parent, middle_under,
+        tile_layers,
+    },
 };
 
 /// The most cells that one rectangle or fill may cover.
@@ -81,7 +84,11 @@ impl Gesture for Stroke {
         let (layer, cell) = follow(view, self.layer, input)?;
         let last = self.last.replace(cell);
         let cells = Vec::from_iter(
-            line(last.unwrap_or(self.start), cell).skip(usize::from(last.is_some())),
+            layer
+                .tiles
+                .grid()
+                .line(last.unwrap_or(self.start), cell)
+                .skip(usize::from(last.is_some())),
         );
         let edit = match (self.target, &view.tab.state::<TileModeState>().paint) {
             _ if cells.is_empty() => return None,
@@ -105,7 +112,7 @@ impl Gesture for Stroke {
                 "Paint",
                 cells
                     .iter()
-                    .flat_map(|&cell| stamp.at(stamp.corner_for(cell)))
+                    .flat_map(|&cell| stamp.on(layer.tiles.grid(), stamp.corner_for(cell)))
                     .map(|(cell, tile)| (cell, Some(tile))),
             ),
             (Target::Paint, _) => painting(view, layer, self.start, cells)?,
@@ -145,7 +152,7 @@ impl Gesture for BrushShape {
             _ if before == self.drawn => return None,
             LayoutTool::Fill if before.is_some() => return None,
             LayoutTool::Fill => fill::region(view, layer, self.start)?,
-            LayoutTool::Line => line(self.start, end).collect(),
+            LayoutTool::Line => layer.tiles.grid().line(self.start, end).collect(),
             _ if is_hollow => area.rim().collect(),
             _ if area.count() > MOST_CELLS => return None,
             _ => area.cells().collect(),
@@ -201,18 +208,15 @@ fn painting(view: &View, layer: Layer, origin: IVec2, mut cells: Vec<IVec2>) -> 
             cells: cells.into(),
         },
         Paint::Entity(class, fields) => {
-            let site = |cell| {
-                entity_site(
-                    view.tab,
-                    level_of(view.tab.graph(), layer.slot),
-                    layer.middle(cell),
-                )
-            };
+            let parent = entity_parent(view.tab, level_of(view.tab.graph(), layer.slot));
             TileEdit::Entities {
-                parent: site(origin).0.address.clone(),
+                parent: parent.address.clone(),
                 class: class.clone(),
                 fields: fields.clone(),
-                cells: cells.into_iter().map(|cell| site(cell).1).collect(),
+                places: cells
+                    .into_iter()
+                    .map(|cell| middle_under(parent, layer, cell))
+                    .collect(),
             }
         }
     })

@@ -2,6 +2,7 @@
 
 #[path = "../../../../../tests/harness.rs"]
 mod harness;
+mod maps;
 mod painting;
 mod playing;
 mod rearranging;

@@ -10,7 +10,12 @@ use glam::{IVec2, Mat2, Vec2, Vec4};
 use maquette_geom::{Color, Flip};
 use maquette_scene::{Kind, Node, Placed, Slot, Tile, Tiles, Value};
 
-use super::{Exporter, objects::is_object, page_from_node, pixels, rounded, sets};
+use super::{
+    Exporter,
+    entities::{body_of, is_part_of_look},
+    objects::is_object,
+    page_from_node, pixels, rounded, sets,
+};
 use crate::{
     plan,
     tiled::{
@@ -75,11 +80,15 @@ impl Exporter<'_> {
     fn members(&mut self, holder: Slot, visible: bool, opacity: f32, depth: usize) -> Vec<Member> {
         let graph = self.graph;
         let under = |above: Member| {
-            graph.children(above.slot).rev().map(move |slot| Member {
-                slot,
-                visible: above.visible && graph[slot].node.visible,
-                opacity: above.opacity * graph[slot].node.opacity,
-            })
+            let body = body_of(graph, above.slot);
+            let children = graph.children(above.slot).rev();
+            children
+                .filter(move |&slot| Some(slot) != body && !is_part_of_look(graph, slot))
+                .map(move |slot| Member {
+                    slot,
+                    visible: above.visible && graph[slot].node.visible,
+                    opacity: above.opacity * graph[slot].node.opacity,
+                })
         };
         let mut pending = Vec::from_iter(under(Member {
             slot: holder,
@@ -106,7 +115,7 @@ impl Exporter<'_> {
                 _ if is_holder(node) && depth >= DEEPEST => {}
                 _ => members.push(member),
             }
-            if !(is_holder(node) && depth < DEEPEST) && graph.children(member.slot).len() > 0 {
+            if !(is_holder(node) && depth < DEEPEST) && under(member).next().is_some() {
                 self.notes
                     .add_for("What Tiled cannot nest was put beside its parent", node);
                 pending.extend(under(member));
@@ -185,7 +194,8 @@ impl Exporter<'_> {
                 );
             }
         }
-        kept::restore(&node.fields, &node.name, &mut self.notes, &mut element);
+        let fields = self.flat_fields(placed);
+        kept::restore(&fields, &node.name, &mut self.notes, &mut element);
         element
     }
 

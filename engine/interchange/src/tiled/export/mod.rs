@@ -3,6 +3,7 @@
 //! `sets` first gives every tile its global number. `layers` then walks the tree, and hands whatever
 //! is not a layer to `objects`, which asks `order` and `templates`. `pictures` makes the links.
 
+mod entities;
 mod layers;
 mod objects;
 mod order;
@@ -12,22 +13,21 @@ mod templates;
 
 use std::collections::BTreeSet;
 
-use glam::{Affine2, Mat2};
-use maquette_scene::{Document, FileError, Graph, Ids, Node, Outputs, Placed, Progress};
+use glam::{Affine2, Mat2, UVec2};
+use maquette_scene::{Document, FileError, Graph, Node, Outputs, PieceGrid, Placed, Slot, Value};
 
-use self::{pictures::Pictures, sets::Sets, templates::Templates};
-use super::{Syntax, element::Element, extent::Extent, grid, import, json, kept, xml};
+use self::{entities::References, pictures::Pictures, sets::Sets, templates::Templates};
+use super::{element::Element, extent::Extent, grid, kept};
 use crate::{
     notes::Notes,
     plan::{self, PIXELS_FROM_METRES},
-    tree,
 };
 
-pub fn export(
+/// The map of a document, and what that does not hold. Pictures that need a file go in `outputs`.
+pub fn map_of(
     document: &Document,
-    mut outputs: Outputs,
-    syntax: Syntax,
-) -> Result<Vec<String>, FileError> {
+    outputs: &mut Outputs,
+) -> Result<(Element, Vec<String>), FileError> {
     let graph = Graph::new(document);
     let root = document.root();
     let sets =
@@ -37,10 +37,11 @@ pub fn export(
         graph: &graph,
         extent: Extent::of(&graph),
         sets: &sets,
-        pictures: Pictures::new(&mut outputs),
+        pictures: Pictures::new(outputs),
         layer_ids: Identities::new(&graph, "nextlayerid", |node| !objects::is_object(node)),
         object_ids: Identities::new(&graph, "nextobjectid", objects::is_object),
         templates: Templates::default(),
+        references: References::default(),
         notes: Notes::default(),
     };
     let layers = exporter.top_layers();
@@ -50,8 +51,23 @@ pub fn export(
         &mut exporter.pictures,
         &mut exporter.notes,
     );
+    let mut fields = exporter.flat_fields(&graph[Slot::ROOT]);
+    // Opening a map of pieces gives them cells of the map's own size, unless this field says otherwise.
+    let side = document.piece_grid().side;
+    if graph
+        .iter()
+        .any(|(_, placed)| placed.node.piece().is_some())
+    {
+        match exporter.extent.grid.cell == UVec2::splat(side) {
+            true => fields.remove(PieceGrid::FIELD),
+            false => fields.insert(PieceGrid::FIELD.into(), Value::Number(side.into())),
+        };
+    }
     let Exporter {
-        extent, mut notes, ..
+        extent,
+        mut notes,
+        references,
+        ..
     } = exporter;
     let mut map = Element::new("map")
         .with("version", "1.10")
@@ -68,25 +84,11 @@ pub fn export(
         .with("nextlayerid", exporter.layer_ids.next)
         .with("nextobjectid", exporter.object_ids.next);
     grid::write(extent.grid.orientation, &mut map);
-    kept::restore(&root.fields, &root.name, &mut notes, &mut map);
-    let map = map.with_children(set_elements).with_children(layers);
+    kept::restore(&fields, &root.name, &mut notes, &mut map);
+    let mut map = map.with_children(set_elements).with_children(layers);
+    references.fill_in(&mut notes, &mut map);
     notes.add_clips(document, &graph);
-
-    let text = match syntax {
-        Syntax::Xml => xml::write(&map),
-        Syntax::Json => json::write(&map),
-    };
-    drop(map);
-    // Fields can put anything into a map, so only reading it shows that it will open.
-    import::read(
-        &text,
-        outputs.path(),
-        &mut Ids::seeded(0),
-        &Progress::default(),
-    )
-    .map_err(|error| tree::unreadable(outputs.path(), &error))?;
-    outputs.write(text.as_bytes())?;
-    Ok(notes.into_sentences())
+    Ok((map, notes.into_sentences()))
 }
 
 struct Exporter<'a> {
@@ -98,6 +100,7 @@ struct Exporter<'a> {
     layer_ids: Identities,
     object_ids: Identities,
     templates: Templates,
+    references: References,
     notes: Notes,
 }
 
@@ -118,7 +121,7 @@ impl Identities {
             .iter()
             .map(|(_, placed)| &*placed.node)
             .filter(|node| is_counted(node));
-        let root = &graph[maquette_scene::Slot::ROOT].node;
+        let root = &graph[Slot::ROOT].node;
         let above_kept = nodes
             .filter_map(|node| Self::kept(node, "id"))
             .map(|id| id + 1);

@@ -2,9 +2,9 @@
 
 use glam::{Affine2, Mat2, Vec2};
 use maquette_geom::{Color, Contour, Flip, Knot, Path};
-use maquette_scene::{Kind, Node, Outline, PIXELS_PER_METRE, PieceSet, Placed, Shape, Tile};
+use maquette_scene::{Kind, Node, Outline, PIXELS_PER_METRE, PieceGrid, Placed, Shape, Tile};
 
-use super::{Exporter, layers::Member, page_from_node, pixels, rounded, sets};
+use super::{Exporter, entities::body_of, layers::Member, page_from_node, pixels, rounded, sets};
 use crate::{
     plan::{self, PIXELS_FROM_METRES},
     tiled::{
@@ -60,13 +60,23 @@ impl Exporter<'_> {
     fn object(&mut self, member: Member, origin: Vec2, color: Color) -> Vec<Element> {
         let placed = &self.graph[member.slot];
         let node = &*placed.node;
-        let layer_from_node = Affine2::from_translation(-origin) * page_from_node(placed);
+        let body = body_of(self.graph, member.slot).map_or(placed, |body| &self.graph[body]);
+        let layer_from_node = Affine2::from_translation(-origin) * page_from_node(body);
         let original = Original::read(&node.fields, &node.name, &mut self.notes);
-        let mut fields = node.fields.clone();
-        let bodies = match &node.kind {
-            Kind::Shape(shape) => self.shape(placed, shape, color, layer_from_node),
-            &Kind::Sprite(tile) => Vec::from_iter(self.sprite(placed, tile, layer_from_node)),
-            Kind::Entity(id) => {
+        let mut fields = self.flat_fields(placed);
+        let mut bodies = match &body.node.kind {
+            Kind::Shape(shape) => self.shape(node, shape, color, layer_from_node),
+            &Kind::Sprite(tile) => Vec::from_iter(self.sprite(body, tile, layer_from_node)),
+            Kind::Entity(_) if node.own_class().is_some() => {
+                let is_dot = kept::text(&node.fields, kept::KIND).is_some();
+                let form = if is_dot {
+                    drawable_of(node)
+                } else {
+                    Some(Element::new("point"))
+                };
+                vec![self.posed(layer_from_node, Vec2::ZERO).with_children(form)]
+            }
+            Kind::Entity(_) => {
                 let middle = layer_from_node.translation;
                 let body = original
                     .as_ref()
@@ -78,20 +88,28 @@ impl Exporter<'_> {
                     }
                     self.entity(node, middle)
                 });
-                vec![body.with("class", id)]
+                vec![body]
             }
             _ => vec![
                 self.posed(layer_from_node, Vec2::ZERO)
                     .with_children(drawable_of(node)),
             ],
         };
+        if let Kind::Entity(id) = &node.kind {
+            bodies.iter_mut().for_each(|body| body.set("class", id));
+        }
         if node.locked {
             self.notes
                 .add_for("Locks on anything but layers were left out", node);
         }
         plan::note_losses(placed, &mut self.notes);
         let complete = |body: Element| {
-            let mut object = Element::new("object").with("id", self.object_ids.take(Some(node)));
+            let id = self.object_ids.take(Some(node));
+            self.references
+                .ids
+                .entry(placed.address.clone())
+                .or_insert(id);
+            let mut object = Element::new("object").with("id", id);
             if node.name != stand_in_name(node, kept::text(&fields, "class")) {
                 object.set("name", &node.name);
             }
@@ -138,7 +156,7 @@ impl Exporter<'_> {
                 .posed(at, Vec2::ZERO)
                 .with_children([Element::new("point")]);
         };
-        let size = Vec2::splat(PieceSet::SPRITE_SIDE as f32);
+        let size = Vec2::splat(PieceGrid::of_piece(node).side as f32);
         sized(self.posed(at, size * Vec2::new(-0.5, 0.5)), size).with("gid", number)
     }
 
@@ -180,16 +198,15 @@ impl Exporter<'_> {
         Some(sized(self.posed(layer_from_node, anchor), size).with("gid", gid.0))
     }
 
-    /// An object for each contour.
+    /// An object for each contour. `node` is the shape's own, or the entity whose outline it is.
     fn shape(
         &mut self,
-        placed: &Placed,
+        node: &Node,
         shape: &Shape,
         color: Color,
         layer_from_node: Affine2,
     ) -> Vec<Element> {
-        let node = &*placed.node;
-        if *shape != marking(shape.outline.clone(), color) {
+        if matches!(node.kind, Kind::Shape(_)) && *shape != marking(shape.outline.clone(), color) {
             self.notes
                 .add_for("The paint and thickness of shapes were left out", node);
         }

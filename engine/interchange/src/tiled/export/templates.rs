@@ -33,7 +33,7 @@ impl Exporter<'_> {
             .child("tile")
             .and_then(|mark| self.sets.find(mark));
         let mut base = match tile {
-            Some((_, Some(fields))) if node.piece().is_some() => {
+            Some((_, Some(fields))) if node.class().is_some() => {
                 tile_as_template(fields, &mut Notes::default())
             }
             _ => Element::new("object"),

@@ -2,36 +2,56 @@
 //!
 //! `door`, `player` and `spawn` are classes in many games, so the name alone makes no entity.
 
-use super::Importer;
-use super::objects::Pose;
-use super::sets::Found;
-use crate::plan::PIXELS_FROM_METRES;
-use crate::tiled::element::Element;
-use crate::tiled::kept;
-use crate::tiled::links;
-use crate::tiled::original::Original;
-use crate::tiled::original::shape_of;
-use crate::tiled::original::tile_as_template;
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 use maquette_geom::Transform;
-use maquette_scene::Class;
-use maquette_scene::ClassField;
-use maquette_scene::FileError;
-use maquette_scene::Kind;
-use maquette_scene::Node;
-use maquette_scene::PieceGrid;
-use maquette_scene::PieceSet;
-use maquette_scene::Value;
+use maquette_scene::{
+    Address, Class, ClassField, FileError, Kind, Node, Orientation, PieceGrid, PieceSet, Value,
+};
 
-const CELL: Vec2 = Vec2::splat(PieceSet::SPRITE_SIDE as f32);
+use super::{Importer, objects::Pose, sets::Found};
+use crate::{
+    plan::PIXELS_FROM_METRES,
+    tiled::{
+        element::Element,
+        kept, links,
+        original::{Original, shape_of, tile_as_template},
+    },
+    tree,
+};
 
 impl Importer<'_, '_> {
-    /// Whether the map is one of our exports, or else has cells of the pieces' size and their telltale class.
+    /// Whether the map is one of our exports, or else has square cells and the pieces' telltale class.
+    /// Unless those are the size of the pieces' sprites, its tiles must be made for pieces too.
     pub(super) fn is_made_of_pieces(&mut self) -> Result<bool, FileError> {
+        let suits = self
+            .square_side()
+            .is_some_and(|side| side == PieceSet::SPRITE_SIDE || self.sets.has_ground());
         Ok(self.sets.has_entities()
-            || self.grid.cell.as_vec2() == CELL
-                && self.grid.orientation == maquette_scene::Orientation::Orthogonal
-                && self.has_object_of(PieceSet::built_in().telltale_class)?)
+            || suits && self.has_object_of(PieceSet::built_in().telltale_class)?)
+    }
+
+    /// Gives the pieces of a map that has any the map's cells, unless it names a size for them.
+    pub(super) fn size_pieces(&mut self) -> Result<(), FileError> {
+        let Some(side) = self
+            .square_side()
+            .filter(|&side| self.has_pieces && side != PieceGrid::USUAL.side)
+        else {
+            return Ok(());
+        };
+        let size = |root: &mut Node| {
+            _ = root
+                .fields
+                .entry(PieceGrid::FIELD.into())
+                .or_insert(Value::Number(side.into()))
+        };
+        (self.tx.edit(&Address::root(), size))
+            .map_err(|error| self.map.error(tree::cause_of(error)))
+    }
+
+    fn square_side(&self) -> Option<u32> {
+        let side = self.grid.cell.x;
+        (self.grid.orientation == Orientation::Orthogonal && self.grid.cell == UVec2::splat(side))
+            .then_some(side)
     }
 
     /// The class of the entity that an object is, if it is one.
@@ -42,7 +62,10 @@ impl Importer<'_, '_> {
         pose: Pose,
     ) -> Option<&'static Class> {
         let class = Class::named(self.class_of(object, tile)?).filter(|class| class.is_piece())?;
-        let is_small = (pose.size.abs() / CELL).round().max_element() <= 1.0;
+        let is_small = (pose.size.abs() / self.tx.piece_grid().side as f32)
+            .round()
+            .max_element()
+            <= 1.0;
         let is_piece = match tile {
             Some(tile) if self.sets.shows_entities(tile) => true,
             // An entity has its class's look, so another picture gives way only in a map made for pieces.
@@ -65,7 +88,7 @@ impl Importer<'_, '_> {
         node: &mut Node,
     ) {
         let middle = pose.point(pose.size * Vec2::new(0.5, tile.map_or(0.5, |_| -0.5)));
-        let grid = PieceGrid::USUAL;
+        let grid = self.tx.piece_grid();
         let place = grid.middle_of(grid.cell_at((middle / PIXELS_FROM_METRES).extend(0.0)));
         node.kind = Kind::Entity(class.id.to_owned());
         node.transform = Transform::at(place);
@@ -85,8 +108,10 @@ impl Importer<'_, '_> {
             self.note(what, whole);
         }
 
-        let cell_middle = (place.truncate() * PIXELS_FROM_METRES).round();
-        let fills_cell = pose.size == CELL && pose.angle == 0.0 && middle == cell_middle;
+        let cell_middle = (place.truncate() * PIXELS_FROM_METRES * 2.0).round() / 2.0;
+        let fills_cell = pose.size == Vec2::splat(grid.side as f32)
+            && pose.angle == 0.0
+            && middle == cell_middle;
         let is_flipped = tile.is_some_and(|tile| tile.gid.0 != tile.gid.number());
         if is_exported && fills_cell && !is_flipped && own.get("template").is_none() {
             return;

@@ -4,6 +4,7 @@
 //! the tree, and hands each object layer to `objects`, which asks `entities` about each
 //! object.
 
+mod classes;
 mod entities;
 mod layers;
 mod objects;
@@ -19,8 +20,10 @@ use std::{
 use maquette_geom::Color;
 use maquette_scene::{
     Address, Document, EditError, FileError, Ids, Loaded, Node, NodeId, Orientation, Position,
-    Progress, TileGrid, Transaction, Value, Workspace,
+    Progress, Project, TileGrid, Transaction, Value, Workspace,
 };
+
+use rustc_hash::FxHashMap;
 
 use self::{
     pictures::Pictures,
@@ -29,12 +32,12 @@ use self::{
 };
 use super::{
     element::Element,
-    grid, kept,
+    grid,
+    ids::{self, LAYER_TAGS},
+    kept,
     links::{rebase_files, target_of},
 };
 use crate::{notes::Notes, tree};
-
-const LAYER_TAGS: [&str; 4] = ["layer", "objectgroup", "imagelayer", "group"];
 
 pub fn import(path: &Path, ids: &mut Ids, progress: &Progress) -> Result<Loaded, FileError> {
     read(&maquette_scene::read_text(path)?, path, ids, progress)
@@ -64,12 +67,13 @@ pub fn read(
     progress: &Progress,
 ) -> Result<Loaded, FileError> {
     let mut map = Element::parse(text, path, "map")?;
-    objects::number(&mut map);
+    ids::number(&mut map, "id");
     let grid = grid::read(&map)?;
 
     let mut notes = Ok(Notes::default());
     let sources = RefCell::default();
     let document = Document::build(Workspace::TileMap, &tree::name_of(path), ids, |tx| {
+        tx.set_project(Project::file_for(path).map(|file| Project::read(&file).into()));
         let importer = Importer {
             tx,
             map: &map,
@@ -85,6 +89,7 @@ pub fn read(
             layer_count: count_layers(&map),
             tile_count: 0,
             has_pieces: false,
+            objects: FxHashMap::default(),
         };
         notes = importer.run();
         Ok::<_, EditError>(())
@@ -114,6 +119,8 @@ struct Importer<'a, 'tx> {
     tile_count: u64,
     /// Whether objects can be entities.
     has_pieces: bool,
+    /// The node of each object, by its id.
+    objects: FxHashMap<u32, NodeId>,
 }
 
 impl Importer<'_, '_> {
@@ -136,7 +143,9 @@ impl Importer<'_, '_> {
             .map_err(|error| map.error(tree::cause_of(error)))?;
         self.numbering = self.read_sets(map)?;
         self.has_pieces = self.is_made_of_pieces()?;
+        self.size_pieces()?;
         self.layers(map, NodeId::ROOT, Color::WHITE)?;
+        self.link_references()?;
         Ok(self.notes)
     }
 

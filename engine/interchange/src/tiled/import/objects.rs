@@ -49,29 +49,6 @@ impl Pose {
     }
 }
 
-/// Gives an id to each object that has none, as Tiled does when it opens a map.
-pub fn number(map: &mut Element) {
-    fn gather<'a>(owner: &'a mut Element, objects: &mut Vec<&'a mut Element>) {
-        for child in &mut owner.children {
-            match child.tag.as_str() {
-                "object" => objects.push(child),
-                "group" | "objectgroup" => gather(child, objects),
-                _ => {}
-            }
-        }
-    }
-    let next = map.whole::<u32>("nextobjectid").ok().flatten();
-    let mut objects = Vec::new();
-    gather(map, &mut objects);
-    let ids = (objects.iter()).filter_map(|object| object.whole::<u32>("id").ok()?);
-    let first = ids.map(|id| u64::from(id) + 1).chain(next.map(u64::from));
-    let first = first.max().unwrap_or(1);
-    objects.retain(|object| object.given("id").is_none());
-    for (id, object) in (first..).zip(objects) {
-        object.set("id", id);
-    }
-}
-
 /// The objects of a layer, from back to front. Tiled draws them from the top of the page down, so
 /// the layer's `fields` keep their ids as they are listed and as they are stacked, unless in order.
 pub fn in_drawing_order<'a>(
@@ -106,8 +83,14 @@ impl Importer<'_, '_> {
     ) -> Result<(), FileError> {
         for (place, object) in objects.iter().enumerate() {
             self.report(place as f32 / objects.len() as f32)?;
-            let node = self.object(object, layer.color("color")?.unwrap_or(OBJECT_COLOR))?;
-            self.insert(object, parent, node)?;
+            let (node, child) =
+                self.object(object, layer.color("color")?.unwrap_or(OBJECT_COLOR))?;
+            let number = kept::whole(&node.fields, "id");
+            let id = self.insert(object, parent, node)?;
+            self.objects.extend(number.map(|number| (number, id)));
+            child
+                .map(|child| self.insert(object, id, child))
+                .transpose()?;
         }
         Ok(())
     }
@@ -123,14 +106,19 @@ impl Importer<'_, '_> {
             .or_else(|| kept::text(self.sets.fields_of(tile?)?, "class"))
     }
 
-    fn object(&mut self, own: &Element, color: Color) -> Result<Node, FileError> {
+    /// An object's node, and the child that it has if it is an entity with a shape or a tile.
+    fn object(&mut self, own: &Element, color: Color) -> Result<(Node, Option<Node>), FileError> {
         let (element, tile) = self.complete(own)?;
         let mut node = Node::new("", Kind::Group);
         node.fields = kept::fields_of(&element, &[&USED[..], &SHAPES].concat(), &mut self.notes)?;
         read_presence(&element, &mut node)?;
         let pose = self.pose(&element, tile)?;
         let mut original = Original::new(own, &element);
-        if let Some(class) = self.entity_class(&element, tile, pose) {
+        let own_class = self.own_class(&element, tile);
+        if let Some(class) = self
+            .entity_class(&element, tile, pose)
+            .filter(|_| own_class.is_none())
+        {
             self.make_entity([own, &element], class, tile, pose, &mut node);
         } else {
             if let Some(class) = element.class() {
@@ -150,12 +138,16 @@ impl Importer<'_, '_> {
             let link = links::respell(self.map.file(), own, link);
             kept::put_link(&mut node.fields, "template", link);
         }
-        let stand_in = stand_in_name(&node, element.class()).to_owned();
+        let child = (own_class.as_ref())
+            .and_then(|class| self.make_own_entity([own, &element], class, tile, &mut node));
+        let stand_in = (own_class.as_ref())
+            .map_or(stand_in_name(&node, element.class()), |class| class.title())
+            .to_owned();
         if element.get("name") == Some(&stand_in) {
             kept::put(&mut node.fields, "name", Value::Text(stand_in.clone()));
         }
         node.name = element.given("name").map_or(stand_in, str::to_owned);
-        Ok(node)
+        Ok((node, child))
     }
 
     /// Notes which tile an object shows, by its set's name and first number and its place there.

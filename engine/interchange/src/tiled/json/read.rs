@@ -6,18 +6,14 @@ use maquette_scene::FileError;
 use serde_json::{Map, Value as Json};
 
 use super::{IMAGE_KEYS, LAYERS, LISTS, PLAIN_SHAPES, WRAPPED_LISTS};
-use crate::tiled::element::{Element, Place, excerpt};
+use crate::{
+    json_text,
+    tiled::element::{Element, Place, excerpt},
+};
 
 /// `tag` is what the file is taken for if it does not say, as old ones do not.
 pub fn read(text: &str, path: &Path, tag: &str) -> Result<Element, FileError> {
-    let root: Json = serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let cause = match message.split(" at line ").next() {
-            Some(cause) if !error.is_eof() => format!("it is not well-formed JSON: {cause}"),
-            _ => "it ends before its JSON does; it may have been cut short".to_owned(),
-        };
-        FileError::new(path, cause).at(error.line(), Some(error.column().max(1)))
-    })?;
+    let root: Json = json_text::parse(text, path, "JSON")?;
     Reader(path.into()).element(root["type"].as_str().unwrap_or(tag), &root, "")
 }
 

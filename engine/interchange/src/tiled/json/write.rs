@@ -35,7 +35,7 @@ fn record(element: &Element) -> Json {
     }
     match tag {
         "text" => _ = record.insert("text".into(), string(&element.text)),
-        "chunk" => _ = record.insert("data".into(), csv(&element.text)),
+        "chunk" => _ = record.insert("data".into(), cells(&element.text)),
         _ => {}
     }
     for child in &element.children {
@@ -91,6 +91,14 @@ fn add_child(parent: &str, child: &Element, out: &mut Record) {
     }
     let each =
         |convert: fn(&Element) -> Json| Json::Array(child.children.iter().map(convert).collect());
+    if tag == "data" && child.get("encoding") == Some("base64") {
+        out.extend(
+            child
+                .attributes
+                .iter()
+                .map(|(key, value)| (key.clone(), string(value))),
+        );
+    }
     let (key, value) = match tag {
         "image" => {
             for (key, name) in IMAGE_KEYS {
@@ -104,7 +112,7 @@ fn add_child(parent: &str, child: &Element, out: &mut Record) {
             return;
         }
         "data" if child.text.is_empty() => ("chunks", each(record)),
-        "data" => ("data", csv(&child.text)),
+        "data" => ("data", cells(&child.text)),
         "properties" => (tag, each(property)),
         "polygon" | "polyline" => {
             let points = child.points().unwrap_or_default().into_iter();
@@ -160,6 +168,14 @@ fn typed(sort: Sort, text: &str) -> Json {
 
 fn string(text: &str) -> Json {
     Json::Spelled(serde_json::Value::from(text).to_string())
+}
+
+/// Cells are numbers with commas between, or else base64, which has no commas and is never one number.
+fn cells(text: &str) -> Json {
+    match text.contains(',') || text.trim().parse::<i64>().is_ok() {
+        true => csv(text),
+        false => string(text.trim()),
+    }
 }
 
 fn csv(text: &str) -> Json {

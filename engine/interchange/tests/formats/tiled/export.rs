@@ -191,6 +191,8 @@ fn a_map_grows_for_its_tiles_and_is_infinite_only_if_it_must_be() {
         let folder = folder();
         folder.write("a.tmx", map_of_data("<data>1,0,0,0</data>"));
         let mut document = folder.open("a.tmx").unwrap().document;
+        // With its own file gone, a map is written afresh.
+        std::fs::remove_file(folder.path("a.tmx")).unwrap();
         let mut tiles = layer(&document, "Floor").clone();
         tiles.set(cell.into(), tiles.get(IVec2::ZERO)).unwrap();
         edit(&mut document, "Floor", |node| {
@@ -265,6 +267,7 @@ fn a_missing_picture_costs_a_tile_object_neither_its_link_nor_its_size() {
         .open("a.tmx")
         .unwrap()
         .document;
+    std::fs::remove_file(folder.path("a.tmx")).unwrap();
     save(&document, &folder.path("b.tmx")).unwrap();
     let text = folder.text("b.tmx");
     assert!(text.contains(r#"x="20" y="10" width="8" height="6""#));

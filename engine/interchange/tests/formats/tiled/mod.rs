@@ -1,11 +1,14 @@
 //! Tiled maps.
 
-mod export;
+mod classes;
+pub mod export;
 mod grids;
 mod import;
+mod in_place;
 mod pictures;
 mod refusals;
 mod unedited;
+mod worlds;
 
 use std::io::Cursor;
 
@@ -19,7 +22,7 @@ const EVERYTHING: &str = include_str!("everything.tmx");
 const SHEET: &str = r#"<tileset firstgid="1" name="Sheet" tilewidth="4" tileheight="4"><image source="sheet.png"/></tileset>"#;
 
 /// A folder with `sheet.png`, which is 12 × 12 and has each pixel's place as its red and green.
-fn folder() -> Folder {
+pub fn folder() -> Folder {
     let picture = RgbaImage::from_fn(12, 12, |x, y| Rgba([x as u8, y as u8, 200, 255]));
     let mut file = Cursor::new(Vec::new());
     picture.write_to(&mut file, ImageFormat::Png).unwrap();
@@ -54,7 +57,7 @@ fn layer<'a>(document: &'a Document, name: &str) -> &'a Tiles {
 }
 
 /// Each tile as `x,y=index`, with its flips.
-fn cells(document: &Document, name: &str) -> String {
+pub fn cells(document: &Document, name: &str) -> String {
     let spelled = layer(document, name).iter().map(|(cell, tile)| {
         let flips = [
             (tile.flip.x, 'h'),
@@ -73,7 +76,7 @@ fn cells(document: &Document, name: &str) -> String {
 }
 
 #[track_caller]
-fn assert_noted(notes: &[String], starts: &[&str]) {
+pub fn assert_noted(notes: &[String], starts: &[&str]) {
     let is_alike = notes.len() == starts.len()
         && starts
             .iter()

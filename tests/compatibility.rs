@@ -114,6 +114,8 @@ fn run_beside_some_files(script: &Path) {
         "#####\n#@$.#\n#####\n\n".repeat(2),
     )
     .unwrap();
-    fs::copy(fixture("floors.level"), folder.path().join("floors.level")).unwrap();
+    for name in ["floors.level", "game.tiled-project"] {
+        fs::copy(fixture(name), folder.path().join(name)).unwrap();
+    }
     expect_status(maquette(folder.path()).arg("run").arg(script), 0);
 }

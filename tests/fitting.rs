@@ -71,6 +71,24 @@ fn tour(density: Density) {
         look(&mut app, menu);
         app.keys("F10");
     }
+    for kind in ["creature", "door", "item", "script", "dialogue"] {
+        app.command(&format!("kotor.new_{kind}"));
+        look(&mut app, &format!("naming a {kind}"));
+        app.fill("Resref", kind);
+        look(&mut app, kind);
+    }
+    for button in ["Add Entry", "Add Reply", "Play"] {
+        app.click(button);
+        look(&mut app, button);
+    }
+    for (command, button) in [
+        ("kotor.journal", "Add Quest"),
+        ("kotor.talk_table", "Add Row"),
+    ] {
+        app.command(command);
+        app.click(button);
+        look(&mut app, command);
+    }
     app.keys("Ctrl+,");
     for page in ["General", "Keys", "KotOR"] {
         app.click(page);

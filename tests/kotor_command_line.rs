@@ -5,7 +5,7 @@ pub mod fixture;
 
 use std::fs;
 
-use maquette_kotor::formats::Bwm;
+use maquette_kotor::formats::{Bwm, TwoDa};
 use maquette_scene::load_image;
 use serde_json::Value;
 
@@ -198,4 +198,68 @@ fn generated_floors_are_not_said_to_part_at_doorways() {
             "{log}"
         );
     }
+}
+
+#[test]
+fn scripts_are_compiled_and_an_error_is_placed_in_its_include() {
+    let fixture = Fixture::new();
+    fixture.write(
+        "src/good.nss",
+        b"#include \"Shared\"\r\nvoid main() { Pay(); }",
+    );
+    fixture.write(
+        "inc/shared.nss",
+        b"void Pay() {\n  GiveGoldToCreature(GetFirstPC(), 5);\n}",
+    );
+    run(
+        &fixture,
+        "compile src/good.nss -I inc -o out --game game",
+        0,
+    );
+    let compiled = fs::read(fixture.path("out/good.ncs")).unwrap();
+    assert!(compiled.starts_with(b"NCS V1.0"));
+
+    fixture.write(
+        "inc/shared.nss",
+        b"void Pay() {\n  GiveGoldToCreature(GetFirstPC(), 5.0);\n}",
+    );
+    let report = json(
+        &fixture,
+        "compile src/good.nss -I inc -o out --game game --json",
+        1,
+    );
+    let problem = &report[0]["problems"][0];
+    assert!(problem["file"].as_str().unwrap().ends_with("shared.nss"));
+    assert_eq!(
+        (&problem["line"], &problem["column"]),
+        (&2.into(), &36.into())
+    );
+    assert_eq!(fs::read(fixture.path("out/good.ncs")).unwrap(), compiled);
+    assert!(
+        run(&fixture, "compile src/good.nss", 2)
+            .1
+            .contains("no nwscript.nss")
+    );
+}
+
+#[test]
+fn two_folders_make_a_patch_that_is_installed_and_taken_out() {
+    let fixture = Fixture::new();
+    let (_, table) = fixture::game_data()
+        .into_iter()
+        .find(|(name, _)| name == "heads.2da")
+        .unwrap();
+    let mut edited = TwoDa::read(&table).unwrap();
+    let row = edited.add_row(None);
+    edited.set(row, 0, "mine");
+    fixture.write("old/heads.2da", &table);
+    fixture.write("new/heads.2da", &edited.write().unwrap());
+    run(&fixture, "patch old old -o same", 1);
+    run(&fixture, "patch old new -o mod", 0);
+    assert!(run(&fixture, "install-patch mod", 2).1.contains("--game"));
+    run(&fixture, "install-patch mod --game game", 0);
+    let installed = fixture.path("game/Override/heads.2da");
+    assert_eq!(TwoDa::read(&fs::read(&installed).unwrap()).unwrap(), edited);
+    run(&fixture, "uninstall-patch --game game", 0);
+    assert!(!installed.exists() && !fixture.path("same").exists());
 }

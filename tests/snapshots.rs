@@ -140,3 +140,24 @@ fn a_puzzle_being_laid_out_and_being_played() {
         .unwrap();
     assert_snapshot(&mut app, "play@1");
 }
+
+#[test]
+fn a_script_with_an_error_and_its_completions() {
+    let mut app = start("dark", 1.0);
+    std::fs::write(
+        app.path("nwscript.nss"),
+        crate::kotor_command_line::fixture::ROUTINES,
+    )
+    .unwrap();
+    app.command("kotor.new_module");
+    app.command("kotor.add_resource");
+    app.fill("File name", "nwscript.nss");
+    app.click("Problems");
+    app.command("kotor.new_script");
+    app.fill("Resref", "greet");
+    app.keys("Down Down Down End");
+    app.type_text("AddJournalQuestEntry(\"main\", 10); // Met.");
+    app.keys("Enter");
+    app.type_text("SetLocked(GetO");
+    assert_snapshot(&mut app, "script@1");
+}

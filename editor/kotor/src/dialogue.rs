@@ -7,6 +7,7 @@
 use std::collections::{BTreeMap, VecDeque, btree_map};
 
 use crate::{
+    GffChange,
     blueprint::{change::change_list, form::complete, layouts},
     formats::{Datum, Game, Struct},
 };
@@ -223,7 +224,7 @@ impl DialogueChange {
             Self::Add(from) => {
                 let line = Dialogue(root).next_line(from);
                 let fields = new_line(root, line, game);
-                crate::GffChange::Append(list_of(line.is_reply).to_owned(), fields).apply(root)?;
+                GffChange::Append(list_of(line.is_reply).to_owned(), fields).apply(root)?;
                 add_link(root, from, line, false, game)
             }
             Self::Refer(from, line)
@@ -233,11 +234,11 @@ impl DialogueChange {
             }
             Self::Refer(from, line) => add_link(root, from, line, true, game),
             Self::Swap(link, place) => {
-                crate::GffChange::Swap(links_path(link.from), [link.place, place]).apply(root)
+                GffChange::Swap(links_path(link.from), [link.place, place]).apply(root)
             }
             Self::Remove(link) => {
                 let before = Dialogue(root).owners();
-                crate::GffChange::Remove(links_path(link.from), link.place).apply(root)?;
+                GffChange::Remove(links_path(link.from), link.place).apply(root)?;
                 let after = Dialogue(root).owners();
                 for link in after.values() {
                     if let Some(flag) = root.at_mut(&format!("{}/IsChild", link.path())) {
@@ -285,7 +286,7 @@ fn add_link(
     if from.is_some() {
         link.set("IsChild", Datum::U8(is_reference.into()));
     }
-    crate::GffChange::Append(links_path(from), link).apply(root)
+    GffChange::Append(links_path(from), link).apply(root)
 }
 
 /// Removes some lines, which are in order, with the links to them. The other links are renumbered.

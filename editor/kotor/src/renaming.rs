@@ -6,7 +6,7 @@ use maquette_nwscript::{Operands, assist, decode};
 use maquette_scene::{Document, EditError, Node, NodeId, Transaction};
 
 use crate::{
-    Library, Meaning,
+    GffChange, Library, Meaning,
     blueprint::{blank::rename_blueprint, edit_gff, is_instance},
     blueprint_of,
     checks::NAMING_FIELDS,
@@ -113,7 +113,7 @@ impl Subject {
             match place {
                 Use::Entity(id, key) => tx.edit(&id.into(), |node| node.set(key, text(new)))?,
                 Use::Field(name, path) => edit_gff(tx, library, &name, |root| {
-                    crate::GffChange::Set {
+                    GffChange::Set {
                         path,
                         value: Datum::Text(new.to_owned()),
                         usual: None,

@@ -83,6 +83,8 @@ pub struct MainView {
 /// A part of the start screen, under its own title.
 pub struct StartSection {
     pub title: &'static str,
+    /// Whether this user is likely to want it, so that it goes before the samples and not after them.
+    pub is_wanted: fn(&Workbench) -> bool,
     pub declare: DeclareGlobal,
 }
 

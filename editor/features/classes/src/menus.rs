@@ -15,6 +15,7 @@ use crate::{
     definitions::{
         classes::{DefineClass, NewClass, RemoveClass, RenameClass, RenameField},
         enums::{DefineEnum, NewEnum, RemoveEnum, RenameEnum, RenameEnumValue},
+        importing::ImportClasses,
     },
     marks::REFERENCES,
     references::edits::ReferTo,
@@ -25,6 +26,7 @@ pub fn register(registry: &mut Registry) {
         Entry::Offers(offers),
         Entry::of::<NewClass>(),
         Entry::of::<NewEnum>(),
+        Entry::of::<ImportClasses>(),
     ];
     registry.insert(
         Place::Before("add.group"),

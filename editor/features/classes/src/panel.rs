@@ -257,7 +257,7 @@ fn list_ui(
     out: &mut Vec<AnyCommand>,
 ) {
     list_head_ui(ui, "Project", |ui| {
-        for name in ["classes.new", "classes.new_enum"] {
+        for name in ["classes.new", "classes.new_enum", "classes.import"] {
             let action = bench.registry.named(name);
             let button = PushButton::icon_only(action.icon.unwrap_or(Icon::Dot), action.title);
             action_button(ui, bench, action, button.small(), out);
@@ -298,7 +298,7 @@ fn empty_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>
         "A class is a kind of thing in your game, such as a Teleporter, with fields of its own. \
         Classes are kept in maquette.ron, and shared by every document in that folder and under it.",
     );
-    let mut actions = vec!["classes.new"];
+    let mut actions = vec!["classes.new", "classes.import"];
     if document.project().is_none() && document.file().is_none() {
         advice(ui, "Save this document first, so that they have a folder.");
         actions.insert(0, "file.save");

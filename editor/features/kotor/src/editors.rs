@@ -8,11 +8,13 @@ pub mod table;
 
 use std::{collections::BTreeMap, ops::Range};
 
+use maquette_draw::Icon;
 use maquette_kotor::{
     Library,
     formats::{ResName, ResType},
 };
-use maquette_ui::{PushButton, Style, TabEvent, Ui};
+use maquette_scene::Version;
+use maquette_ui::{PushButton, Style, TabEvent, TextField, Ui};
 use maquette_workbench::{
     Workbench,
     command::{AnyCommand, Command, Recording},
@@ -71,7 +73,7 @@ struct Editors(BTreeMap<(u32, ResName), Running>);
 struct Running {
     editor: Box<dyn ResourceEditor>,
     /// The version of the document that it has read.
-    version: Option<maquette_scene::Version>,
+    version: Option<Version>,
     /// The count of the last target that it was sent to.
     target: u64,
 }
@@ -99,7 +101,9 @@ impl Command for OpenResource {
                 name
             };
             bench.end_input();
-            let open = bench.active_tab()?.state_mut::<OpenResources>();
+            let tab = bench.active_tab()?;
+            tab.stop_preview();
+            let open = tab.state_mut::<OpenResources>();
             if !open.names.contains(&name) {
                 open.names.push(name.clone());
             }
@@ -138,7 +142,7 @@ pub fn register(registry: &mut Registry) {
     registry.view_state::<Editors>();
     registry.section(Region::AboveViewport, 50, strip_ui);
     registry.add(MainView {
-        is_shown: |tab| tab.state::<OpenResources>().shown.is_some(),
+        is_shown: |tab| tab.state::<OpenResources>().shown.is_some() && tab.preview.is_none(),
         declare: editor_ui,
         own_actions: "kotor.",
     });
@@ -175,9 +179,7 @@ fn strip_ui(ui: &mut Ui, _: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
         "open resources",
         bar.background(theme.colors.chrome),
         |ui| {
-            let scene = PushButton::new("Scene View")
-                .icon(maquette_draw::Icon::Boxes)
-                .flat();
+            let scene = PushButton::new("Scene View").icon(Icon::Boxes).flat();
             if scene.selected(open.shown.is_none()).show(ui).clicked() {
                 out.push(ShowScene(None).into());
             }
@@ -230,6 +232,7 @@ fn editor_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand
     }
     let style = Style::column()
         .fill()
+        .min_height(0.0)
         .clipped()
         .background(ui.theme().colors.background);
     ui.region(&format!("Editor of {name}"), style, |ui| {
@@ -240,22 +243,33 @@ fn editor_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand
 /// Declares the bar of controls at the top of an editor.
 fn toolbar(ui: &mut Ui, key: &str, controls: impl FnOnce(&mut Ui)) {
     let sizes = &ui.theme().sizes;
-    ui.group(
-        key,
-        Style::wrap()
-            .fill_width()
-            .padding(sizes.padding, 6.0)
-            .gap(sizes.gap),
-        controls,
-    );
+    let bar = Style::wrap()
+        .fill_width()
+        .padding(sizes.padding, 4.0)
+        .gap(sizes.gap);
+    ui.group(key, bar, controls);
     ui.separator();
+}
+
+/// How many rows of a list would fit in an editor, so that a low one can leave out what matters least.
+fn rows_of_room(ui: &mut Ui) -> f32 {
+    ui.measured_parent().size().y / ui.scale() / ui.theme().row_height()
+}
+
+/// A button with a title, unless the editor is too low for its bar to take a second line.
+fn bar_button(is_low: bool, icon: Icon, title: &str) -> PushButton<'_> {
+    if is_low {
+        PushButton::icon_only(icon, title)
+    } else {
+        PushButton::new(title).icon(icon)
+    }
 }
 
 /// Shows a field that changes `search` with each key, and returns whether it has.
 fn search_ui(ui: &mut Ui, label: &str, search: &mut String) -> bool {
-    let field = maquette_ui::TextField::new(label, search)
+    let field = TextField::new(label, search)
         .placeholder(label)
-        .icon(maquette_draw::Icon::Search);
+        .icon(Icon::Search);
     let typed = field.width(ui.theme().fonts.body * 13.0).show(ui).changed;
     typed.map(|typed| *search = typed).is_some()
 }

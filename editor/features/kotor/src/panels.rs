@@ -22,6 +22,7 @@ use crate::{
         picker::{OpenPicker, Picker},
         uses::FindUses,
     },
+    editors::OpenResource,
     panels::{
         blueprint::BlueprintView,
         field::side_button,
@@ -79,6 +80,7 @@ pub fn register(registry: &mut Registry) {
     registry.view_state::<start::ModuleSearch>();
     registry.add(StartSection {
         title: "KotOR",
+        is_wanted: start::has_installation,
         declare: start::start_ui,
     });
     registry.catalogue(&GameCatalogue);
@@ -116,4 +118,15 @@ fn chooser_ui(ui: &mut Ui, tab: &Tab, item: Item, out: &mut Vec<AnyCommand>) {
         OpenPicker(Picker::for_node(title, key, meaning)),
         out,
     );
+    if let (Meaning::Names(ResType::NCS), Value::Text(stem)) = (meaning, item.value)
+        && !stem.is_empty()
+    {
+        side_button(
+            ui,
+            Icon::Pencil,
+            &format!("Edit {title}"),
+            OpenResource(ResType::NCS.named(stem), None),
+            out,
+        );
+    }
 }

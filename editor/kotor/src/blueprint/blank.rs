@@ -5,6 +5,7 @@ use maquette_scene::{Kind, Node};
 use super::{form::complete, layouts};
 use crate::{
     assembly::templates,
+    fields::Fields,
     formats::{Datum, Game, Gff, ResName, ResType, Struct},
     module::instances::LISTS,
 };
@@ -31,7 +32,7 @@ pub fn new_gff(name: &ResName, game: Game, entity: Option<&Node>) -> Gff {
         Some(list) => {
             let plain = Node::new(name.stem(), Kind::Entity(list.class.to_owned()));
             let mut gff = templates::blueprint(name.kind(), entity.unwrap_or(&plain));
-            let tag = entity.and_then(|node| crate::fields::Fields::text(node, "tag"));
+            let tag = entity.and_then(|node| node.text("tag"));
             gff.root
                 .set("Tag", Datum::Text(tag.unwrap_or(name.stem()).to_owned()));
             rename_blueprint(&mut gff.root, name);

@@ -338,8 +338,17 @@ impl DockPass<'_> {
     fn least_size(&self, ui: &Ui, dock: &Dock, along: Edge) -> f32 {
         match dock {
             _ if !self.is_seen(dock) => 0.0,
-            Dock::Viewport => 140.0,
-            Dock::Tabs { .. } if along.axis() == 1 => ui.theme().row_height() + 8.0,
+            Dock::Viewport => [140.0, 112.0][along.axis()],
+            Dock::Tabs { panels, .. } if along.axis() == 1 => {
+                // Under the viewport, which has about half of the window, many tabs take two lines.
+                // They must still leave a row for the panel.
+                let seen = panels
+                    .iter()
+                    .filter(|panel| panel.suits(self.bench, self.tab));
+                let is_crowded =
+                    seen.count() as f32 * ui.theme().fonts.body * 5.5 > ui.window_width() / 2.0;
+                ui.theme().row_height() * if is_crowded { 3.0 } else { 1.0 } + 8.0
+            }
             Dock::Tabs { .. } if dock.has(Panel::INSPECTOR) => 260.0,
             Dock::Tabs { .. } => 150.0,
             Dock::Split {

@@ -164,20 +164,27 @@ pub fn start_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
                     if !bench.state::<Files>().recent.paths().is_empty() {
                         card_row(ui, "Recent", |ui| recent_ui(ui, bench, out));
                     }
-                    for StartSection { title, declare } in bench.registry.all() {
-                        ui.space(10.0);
-                        Label::new(title).strong().show(ui);
-                        ui.column(title, |ui| declare(ui, bench, out));
-                    }
+                    sections_ui(ui, bench, true, out);
                     card_row(ui, "Samples", |ui| {
                         SAMPLES
                             .iter()
                             .for_each(|sample| sample_card_ui(ui, sample, out))
                     });
+                    sections_ui(ui, bench, false, out);
                 },
             );
         },
     );
+}
+
+/// Shows the features' sections that are wanted, or those that are not.
+fn sections_ui(ui: &mut Ui, bench: &Workbench, are_wanted: bool, out: &mut Vec<AnyCommand>) {
+    let sections = bench.registry.all::<StartSection>().iter();
+    for section in sections.filter(|section| (section.is_wanted)(bench) == are_wanted) {
+        card_row(ui, section.title, |ui| {
+            ui.column("section", |ui| (section.declare)(ui, bench, out))
+        });
+    }
 }
 
 fn card_row(ui: &mut Ui, title: &str, cards: impl FnOnce(&mut Ui)) {

@@ -11,7 +11,7 @@ use maquette_geom::Color;
 
 use super::text_field::Typing;
 use crate::{
-    Key, Label, Modifiers, Style, Ui, WidgetId,
+    Density, Key, Label, Modifiers, Style, Ui, WidgetId,
     node::{Focus, Sense},
     signal::Signal,
     ui::Spec,
@@ -142,7 +142,9 @@ impl<'a> Grid<'a> {
                     .senses(Sense::Slide, Focus::Always)
                     .keys(wants_key)
                     .measuring();
-                (spec.behaviour.types, spec.behaviour.pans) = (true, true);
+                // On a touch screen, choosing a cell should not bring up the keyboard.
+                spec.behaviour.types = typing.is_some() || ui.theme.density != Density::Touch;
+                spec.behaviour.pans = true;
                 ui.node(id, spec, |ui| {
                     rows.clone()
                         .for_each(|row| self.row_ui(ui, id, row, &columns, cursor, &mut typing));

@@ -100,3 +100,20 @@ fn a_change_that_another_program_made_is_never_overwritten() {
     assert!(app.shows("another program has changed it"));
     assert_eq!(app.value("Portal", "route"), Value::List(Vec::new()));
 }
+
+#[test]
+fn a_tiled_projects_classes_are_imported_in_one_step() {
+    let mut app = Harness::with_level();
+    let project = include_str!("../../../../../tests/fixtures/game.tiled-project");
+    fs::write(app.path("game.tiled-project"), project).unwrap();
+    app.command("classes.import");
+    app.fill("File name", "game.tiled-project");
+    assert!(app.shows("Imported 1 class and 1 enum"));
+    app.run("add.at", r#"("Coin", (0, 0, 0))"#).unwrap();
+    assert_eq!(
+        [app.widget("metal").value, app.widget("worth").value],
+        ["Iron", "5"]
+    );
+    app.keys("Ctrl+Z Ctrl+Z");
+    assert!(!app.read("maquette.ron").contains("Coin"));
+}

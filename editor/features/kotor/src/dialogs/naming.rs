@@ -17,7 +17,7 @@ use maquette_workbench::{
 
 use crate::{
     commands::{level_tab, place_for_blueprint, with_library},
-    editors::OpenResource,
+    editors::{OpenResource, ShowScene},
     edits::KotorChange,
 };
 
@@ -203,7 +203,7 @@ impl Command for NewResource {
             bench.try_run(KotorChange::All(format!("Make {name}"), changes.collect()))?;
             match opens {
                 true => bench.try_run(OpenResource(name, None)),
-                false => bench.try_run(crate::editors::ShowScene(None)),
+                false => bench.try_run(ShowScene(None)),
             }
         })
     }

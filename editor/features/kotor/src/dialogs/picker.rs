@@ -6,8 +6,8 @@ use glam::{UVec2, Vec3};
 use maquette_draw::Icon;
 use maquette_geom::Bitmap;
 use maquette_kotor::{
-    Category, GffField, JOURNAL, Library, Meaning, change_gff,
-    formats::{Datum, ResName, ResType},
+    Category, GffField, JOURNAL, Library, Meaning, Table, change_gff,
+    formats::{Datum, Localised, ResName, ResType},
     place_blueprint, read_gff, tags,
 };
 use maquette_scene::{Ids, NodeId, Value};
@@ -46,6 +46,8 @@ pub struct Picker {
     cursor: usize,
     /// The values that can be picked, each with its title, or `None` until the installation has been listed.
     choices: Option<Vec<(String, Datum)>>,
+    /// The indices of the choices that match the search.
+    found: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,6 +77,15 @@ impl Picker {
         )
     }
 
+    /// Chooses an entry of the talk table for a localised field.
+    pub fn for_text(name: &ResName, label: &str, field: &GffField) -> Self {
+        Self::new(
+            label,
+            Target::Field(name.clone(), field.clone()),
+            Meaning::Names(ResType::TLK),
+        )
+    }
+
     pub fn for_blueprint(entities: Vec<NodeId>, kind: ResType) -> Self {
         Self::new(
             "a Blueprint",
@@ -99,6 +110,7 @@ impl Picker {
             search: String::new(),
             cursor: 0,
             choices: None,
+            found: Vec::new(),
         }
     }
 
@@ -127,6 +139,25 @@ impl Picker {
                     )
                 };
                 (0..table.row_count()).map(row).collect()
+            }
+            // The newest entries come first, since those are the module's own.
+            Meaning::Names(ResType::TLK) => {
+                let table = Table::read(&library, &Table::talk_table_name());
+                let rows = table.iter().flat_map(|table| {
+                    (0..table.row_count())
+                        .rev()
+                        .map(|row| (table.row_number(row), table.cell(row, 0)))
+                });
+                let entry = |(number, text)| {
+                    (
+                        format!("{number}  {text}"),
+                        Datum::Localised(Localised {
+                            strref: number as i32,
+                            texts: Vec::new(),
+                        }),
+                    )
+                };
+                rows.map(entry).collect()
             }
             Meaning::Names(ResType::MOD) => listings
                 .filter(|it| it.category == Category::Module)
@@ -183,6 +214,17 @@ impl Picker {
                     .collect()
             }
         }
+    }
+
+    fn find(&mut self) {
+        let search = self.search.to_lowercase();
+        let choices = self.choices.iter().flatten().enumerate();
+        let matching = choices.filter(|(_, (title, _))| {
+            search
+                .split_whitespace()
+                .all(|word| title.to_lowercase().contains(word))
+        });
+        self.found = matching.map(|(index, _)| index).collect();
     }
 
     /// The request for a picture of a choice, if it is one that has a model.
@@ -243,6 +285,7 @@ impl Modal for Picker {
             out.push(IndexInstallation.into());
         } else if self.choices.is_none() && !game_index.is_reading {
             self.choices = Some(self.list(bench, tab));
+            self.find();
         }
         let (title, mut chosen) = (self.title.clone(), None);
         let answer = ask(
@@ -256,14 +299,10 @@ impl Modal for Picker {
                 let typed = field.autofocus().navigates().show(ui);
                 if let Some(search) = typed.changed {
                     (self.search, self.cursor) = (search, 0);
+                    self.find();
                 }
-                let search = self.search.to_lowercase();
-                let is_found = |(title, _): &&(String, Datum)| {
-                    search
-                        .split_whitespace()
-                        .all(|word| title.to_lowercase().contains(word))
-                };
-                let found = Vec::from_iter(self.choices.iter().flatten().filter(is_found));
+                let choices = self.choices.as_deref().unwrap_or_default();
+                let found = Vec::from_iter(self.found.iter().map(|&index| &choices[index]));
                 self.cursor = step_cursor(self.cursor, typed.key, found.len());
                 if found.is_empty() {
                     let reason = if self.choices.is_none() {

@@ -8,7 +8,7 @@ use maquette_draw::Icon;
 use maquette_kotor::{
     Library,
     dialogue::{Branch, Dialogue, DialogueChange, Line, Link, STRUCTURE, actions, conditions},
-    formats::ResName,
+    formats::{ResName, ResType},
     layouts,
 };
 use maquette_ui::{Edge, Label, List, ListEvent, ListRow, Pane, PushButton, Split, Style, Ui};
@@ -128,10 +128,7 @@ impl DialogueEditor {
     fn select(&mut self, link: Option<Link>) {
         self.selected = link;
         let parts = match link.and_then(|link| self.branch(link)) {
-            None => vec![Part(
-                String::new(),
-                layouts::of(maquette_kotor::formats::ResType::DLG),
-            )],
+            None => vec![Part(String::new(), layouts::of(ResType::DLG))],
             Some(Branch { link, line, .. }) => {
                 let (said, rest) = layouts::LINE.split_at(1);
                 let speaker = if line.is_reply {

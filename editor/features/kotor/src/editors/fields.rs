@@ -1,11 +1,14 @@
 //! The editor for a GFF that has no better one than its form, such as an item's blueprint.
 
 use maquette_draw::Icon;
-use maquette_kotor::{Library, formats::ResName};
-use maquette_ui::{Align, Style, Ui};
+use maquette_kotor::{
+    Library,
+    formats::{ResName, ResType},
+};
+use maquette_ui::{Align, PushButton, Style, Ui};
 use maquette_workbench::{Workbench, command::AnyCommand, tab::Tab};
 
-use super::{ResourceEditor, search_ui, toolbar};
+use super::{ResourceEditor, command_button, search_ui, toolbar};
 use crate::{
     dialogs::{naming::AskForName, uses::FindUses},
     panels::form::{FormView, ReadGff},
@@ -32,15 +35,15 @@ impl ResourceEditor for FieldsEditor {
     ) {
         toolbar(ui, "controls", |ui| {
             search_ui(ui, "Filter fields", &mut self.filter);
-            if maquette_kotor::formats::ResType::BLUEPRINTS.contains(&name.kind()) {
-                let button = |title, icon| maquette_ui::PushButton::new(title).icon(icon);
-                super::command_button(
+            if ResType::BLUEPRINTS.contains(&name.kind()) {
+                let button = |title, icon| PushButton::new(title).icon(icon);
+                command_button(
                     ui,
                     button("Edit a Copy…", Icon::Copy),
                     Ok(AskForName::copy_of(name)),
                     out,
                 );
-                super::command_button(
+                command_button(
                     ui,
                     button("Find Uses…", Icon::Search),
                     Ok(FindUses::of(name)),

@@ -92,7 +92,11 @@ impl ResourceEditor for JournalEditor {
                 "Add a quest, and a stage for each thing that the journal should say about it.",
             );
         }
-        let split = Split::new("Quest list width", Edge::Left, ui.theme().fonts.body * 19.0);
+        let split = Split::new(
+            "Quest list width",
+            Edge::Left,
+            (ui.theme().fonts.body * 19.0).min(ui.window_width() * 0.14),
+        );
         split.show(ui, |ui, pane| match pane {
             Pane::Side => self.list_ui(ui),
             Pane::Main => ui.group("quest", Style::column().fill().scrolling(), |ui| {

@@ -7,6 +7,7 @@ mod names;
 use std::ops::Range;
 
 use maquette_draw::Icon;
+use maquette_geom::Color;
 use maquette_kotor::{
     Library, ROUTINES,
     formats::{Blob, ResName, ResType},
@@ -36,11 +37,11 @@ use self::{
     finding::FindBar,
     names::Names,
 };
-use super::{OpenResource, ResourceEditor, Target, command_button, toolbar};
+use super::{OpenResource, ResourceEditor, Target, command_button, rows_of_room, toolbar};
 use crate::{dialogs::uses::FindUses, edits::KotorChange};
 
 /// How many of a script's problems are in view at once.
-const PROBLEM_ROWS: usize = 4;
+const PROBLEM_ROWS: usize = 3;
 
 pub struct ScriptEditor {
     buffer: TextBuffer,
@@ -131,9 +132,12 @@ impl ResourceEditor for ScriptEditor {
         );
         let revision = self.buffer.revision();
 
-        toolbar(ui, "controls", |ui| {
-            self.controls_ui(ui, name, &names, is_read_only, out)
-        });
+        let room = rows_of_room(ui);
+        if room > 6.0 {
+            toolbar(ui, "controls", |ui| {
+                self.controls_ui(ui, name, &names, is_read_only, out)
+            });
+        }
         if let Some(find) = &mut self.find
             && !find.show(ui, &mut self.buffer, is_read_only)
         {
@@ -171,12 +175,17 @@ impl ResourceEditor for ScriptEditor {
             Some(CodeEvent::Key(Key::Escape, _)) => self.find = None,
             _ => {}
         }
-        if is_source {
+        if is_source && room > 4.0 {
+            // The parts under the text keep their heights, so that it does not jump as errors come and go.
+            let is_roomy = room > 16.0;
             ui.separator();
-            names.help_ui(ui, &self.buffer);
-            findings
-                .into_iter()
-                .for_each(|findings| problems_ui(ui, findings, out));
+            let shows_help = is_roomy || names.has_help(&self.buffer);
+            if shows_help {
+                names.help_ui(ui, &self.buffer, is_roomy);
+            }
+            if let Some(findings) = findings.filter(|_| is_roomy || !shows_help) {
+                problems_ui(ui, findings, if is_roomy { PROBLEM_ROWS } else { 1 }, out);
+            }
         }
         if self.buffer.revision() != revision {
             let bytes = script_bytes(
@@ -255,11 +264,7 @@ impl ScriptEditor {
     }
 }
 
-fn coloured(
-    colors: &Colors,
-    text: &str,
-    lines: Range<usize>,
-) -> Vec<(Range<usize>, maquette_geom::Color)> {
+fn coloured(colors: &Colors, text: &str, lines: Range<usize>) -> Vec<(Range<usize>, Color)> {
     let color = |highlight| match highlight {
         Highlight::Comment => colors.text_muted,
         Highlight::Keyword => colors.icon_shape,
@@ -273,26 +278,27 @@ fn coloured(
         .collect()
 }
 
-fn look_of(colors: &Colors, problem: &Diagnostic) -> (Icon, maquette_geom::Color) {
+fn look_of(colors: &Colors, problem: &Diagnostic) -> (Icon, Color) {
     match problem.severity {
         Severity::Error => (Icon::CircleX, colors.danger),
         Severity::Warning => (Icon::TriangleAlert, colors.warning),
     }
 }
 
-/// The list is always as high, so that the text does not jump as errors come and go.
-fn problems_ui(ui: &mut Ui, findings: &Findings, out: &mut Vec<AnyCommand>) {
+fn problems_ui(ui: &mut Ui, findings: &Findings, rows: usize, out: &mut Vec<AnyCommand>) {
     let (theme, problems) = (ui.theme(), &findings.problems);
     let style = Style::column()
         .fill_width()
-        .height(theme.row_height() * PROBLEM_ROWS as f32);
-    ui.separator();
+        .height(theme.row_height() * rows as f32);
     if problems.is_empty() {
         let verdict = findings
             .obstacle
             .as_deref()
             .map_or("It compiles.".to_owned(), sentence);
-        return ui.group("verdict", style, |ui| advice(ui, &verdict));
+        let style = style.scrolling().padding(theme.sizes.padding + 2.0, 3.0);
+        return ui.group("verdict", style, |ui| {
+            _ = Label::new(&verdict).muted().wrap().show(ui)
+        });
     }
     let event = List::new("Errors", problems.len())
         .style(style)

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use maquette_draw::Icon;
 use maquette_kotor::{Library, Table, TableChange, formats::ResName};
-use maquette_ui::{Grid, GridCursor, GridEvent, Label, PushButton, TextField, Ui};
+use maquette_ui::{Grid, GridCursor, GridEvent, Label, Style, TextField, Ui};
 use maquette_workbench::{
     Workbench,
     command::AnyCommand,
@@ -13,8 +13,11 @@ use maquette_workbench::{
     widgets::controls::advice,
 };
 
-use super::{ResourceEditor, Target, command_button, search_ui, toolbar};
-use crate::edits::KotorChange;
+use super::{ResourceEditor, Target, bar_button, command_button, rows_of_room, search_ui, toolbar};
+use crate::{
+    edits::KotorChange,
+    panels::field::{shown_text, stored_text},
+};
 
 /// How many rows are measured to choose the width of a column.
 const MEASURED_ROWS: usize = 200;
@@ -90,7 +93,8 @@ impl ResourceEditor for TableEditor {
         if let Some(Err(cause)) = &self.table {
             return advice(ui, &sentence(cause));
         }
-        toolbar(ui, "controls", |ui| self.controls_ui(ui, name, out));
+        let is_low = rows_of_room(ui) < 10.0;
+        toolbar(ui, "controls", |ui| self.controls_ui(ui, name, is_low, out));
         let Some(table) = self
             .table
             .iter()
@@ -125,9 +129,9 @@ impl ResourceEditor for TableEditor {
                     .skip(top)
                     .chain(table.row_count()..);
                 let cells = rows.zip(texts).flat_map(|(row, texts)| {
-                    (left - 1..).zip(texts).map(move |(column, text)| {
-                        (row, column, crate::panels::field::stored_text(&text))
-                    })
+                    (left - 1..)
+                        .zip(texts)
+                        .map(move |(column, text)| (row, column, stored_text(&text)))
                 });
                 out.push(
                     KotorChange::Table(name.clone(), TableChange::Fill(cells.collect())).into(),
@@ -143,13 +147,19 @@ impl TableEditor {
         self.table.as_ref()?.as_ref().ok()
     }
 
-    fn controls_ui(&mut self, ui: &mut Ui, name: &ResName, out: &mut Vec<AnyCommand>) {
+    fn controls_ui(
+        &mut self,
+        ui: &mut Ui,
+        name: &ResName,
+        is_low: bool,
+        out: &mut Vec<AnyCommand>,
+    ) {
         if search_ui(ui, "Filter rows", &mut self.filter) {
             self.arrange();
         }
         let change = |change| KotorChange::Table(name.clone(), change);
         let current = self.rows.get(self.cursor.at()[0]).ok_or("There is no row");
-        let button = |title, icon| PushButton::new(title).icon(icon);
+        let button = |title, icon| bar_button(is_low, icon, title);
         command_button(
             ui,
             button("Add Row", Icon::Plus),
@@ -166,7 +176,7 @@ impl TableEditor {
         command_button(ui, button("Remove Last Row", Icon::Trash2), removal, out);
         if let Some(Table::Rules(_)) = self.table() {
             // The field is a new one after each column, so that it is empty again.
-            ui.group(self.columns.len(), maquette_ui::Style::row(), |ui| {
+            ui.group(self.columns.len(), Style::row(), |ui| {
                 let field = TextField::new("New column", "").placeholder("New column");
                 let typed = field.width(ui.theme().fonts.body * 9.0).show(ui).committed;
                 out.extend(
@@ -176,7 +186,7 @@ impl TableEditor {
                 );
             });
         }
-        let row = maquette_ui::Style::row().min_height(ui.theme().button_height());
+        let row = Style::row().min_height(ui.theme().button_height());
         ui.group("count", row, |ui| {
             Label::new(&counted(self.rows.len(), "row"))
                 .muted()
@@ -219,7 +229,7 @@ impl TableEditor {
 fn text_of(table: &Table, row: usize, column: usize) -> String {
     match column.checked_sub(1) {
         None => table.row_number(row).to_string(),
-        Some(column) => crate::panels::field::shown_text(&table.cell(row, column)),
+        Some(column) => shown_text(&table.cell(row, column)),
     }
 }
 

@@ -213,6 +213,16 @@ fn buttons_ui(
             OpenResource(ResType::JRL.named(JOURNAL), None),
             out,
         ),
+        Meaning::Plain if matches!(field.value, Datum::Localised(_)) => {
+            let picker = Picker::for_text(name, label, field);
+            side_button(
+                ui,
+                Icon::Languages,
+                &format!("Choose {label} from the talk table"),
+                OpenPicker(picker),
+                out,
+            );
+        }
         Meaning::OwnTag if !text.is_empty() => {
             side_button(
                 ui,

@@ -60,18 +60,13 @@ pub fn resources_ui(
         let field = TextField::new("Search resources", &view.search)
             .placeholder("A name, or a type such as .utc")
             .icon(Icon::Search);
-        if let Some(search) = field.width(theme.fonts.body * 18.0).show(ui).changed {
+        if let Some(search) = field.width(theme.fonts.body * 15.0).show(ui).changed {
             view.search = search;
         }
         ui.menu_button("New resource", "New", |ui| {
             entries_ui(ui, bench, bench.registry.submenu("New Resource"), out)
         });
-        action_row(
-            ui,
-            bench,
-            &["kotor.add_resource", "kotor.journal", "kotor.open_table"],
-            out,
-        );
+        action_row(ui, bench, &["kotor.add_resource"], out);
     });
     let search = view.search.trim().to_lowercase();
     let found = Vec::from_iter(

@@ -59,6 +59,10 @@ impl Command for ListModules {
     }
 }
 
+pub fn has_installation(bench: &Workbench) -> bool {
+    bench.state::<Kotor>().start_listing.found.is_some()
+}
+
 pub fn start_ui(ui: &mut Ui, bench: &Workbench, out: &mut Vec<AnyCommand>) {
     let listing = &bench.state::<Kotor>().start_listing;
     let chosen = KotorFormat::of(&bench.formats)

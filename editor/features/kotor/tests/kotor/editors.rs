@@ -124,6 +124,10 @@ fn a_table_is_sorted_filtered_typed_in_and_pasted_into() {
     assert!(app.shows("own text cannot be changed"));
     app.click_all(&["Add Row", "Text of 1000000"]);
     app.paste("\"One\nTwo\"\tvoice\n");
+    app.fill("Filter properties", "last name");
+    app.click("Choose Last name from the talk table");
+    app.fill("Search", "two");
+    assert_eq!(app.widget("Last name").value, "One↵Two");
     app.keys("Ctrl+S Enter");
 
     let table = TwoDa::read(&resource(&fixture, SAVED, "appearance.2da")).unwrap();

@@ -129,6 +129,11 @@ fn a_quest_is_made_built_and_released_as_a_patch() {
         [""; 0]
     );
 
+    let built = format!("{:?}", fixture.path("cells.mod"));
+    app.run("kotor.build_to", &built).unwrap();
+    assert!(app.shows("with 1 warning") && app.shows("reaches it only through Export Patch"));
+    assert!(resource(&fixture, "cells.mod", "has_key.ncs").starts_with(b"NCS"));
+
     app.command("kotor.export_patch");
     app.fill("File name", fixture.path("release").to_str().unwrap());
     app.command("kotor.install_patch");

@@ -100,6 +100,9 @@ impl Command for CheckScript {
 impl Checker {
     fn check(&mut self, library: &Library, stem: &str) -> Findings {
         let (mut findings, mut stems) = (Findings::default(), vec![stem.to_owned()]);
+        let routines = self.symbols.get(ROUTINES).map(|(source, _)| source);
+        self.compiler
+            .take_if(|_| routines != library.find_source(ROUTINES).as_ref());
         match self.compiler.take().map_or_else(|| library.compiler(), Ok) {
             Err(cause) => findings.obstacle = Some(cause),
             Ok(compiler) => {

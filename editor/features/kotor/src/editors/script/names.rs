@@ -83,28 +83,35 @@ impl<'a> Names<'a> {
         ))
     }
 
-    /// Shows the signature of the function that the caret is on or in a call of, and its comment.
-    pub fn help_ui(&self, ui: &mut Ui, buffer: &TextBuffer) {
+    pub fn has_help(&self, buffer: &TextBuffer) -> bool {
+        self.function_at(buffer).is_some()
+    }
+
+    /// The function that the caret is on or in a call of, with the place of the argument that it is in.
+    fn function_at(&self, buffer: &TextBuffer) -> Option<(&'a Symbol, Option<usize>)> {
         let function = |name: &str| {
             self.declared()
                 .find(|symbol| symbol.name == name && symbol.parameters.is_some())
         };
-        let called = || {
+        let under = function(&buffer.text()[buffer.word_at(buffer.caret())]);
+        under.map(|symbol| (symbol, None)).or_else(|| {
             let (name, argument) = call_at(buffer.text(), buffer.caret())?;
-            Some((function(name)?, argument))
-        };
-        let under = function(&buffer.text()[buffer.word_at(buffer.caret())])
-            .map(|symbol| (symbol, usize::MAX));
+            Some((function(name)?, Some(argument)))
+        })
+    }
+
+    /// Shows that function's signature and its comment, in two rows if it `is_roomy` and otherwise in one.
+    pub fn help_ui(&self, ui: &mut Ui, buffer: &TextBuffer, is_roomy: bool) {
         let theme = ui.theme();
         let style = Style::column()
             .fill_width()
-            .height(theme.row_height() * 3.0)
+            .height(theme.row_height() * if is_roomy { 2.5 } else { 1.0 })
             .scrolling();
         ui.group(
             "help",
-            style.padding(theme.sizes.padding + 2.0, 5.0).gap(2.0),
+            style.padding(theme.sizes.padding + 2.0, 3.0).gap(2.0),
             |ui| {
-                let Some((symbol, argument)) = under.or_else(called) else {
+                let Some((symbol, argument)) = self.function_at(buffer) else {
                     Label::new("Ctrl+Space lists names. Ctrl+click goes to a definition.")
                         .small()
                         .show(ui);
@@ -124,7 +131,7 @@ impl<'a> Names<'a> {
                             }
                         );
                         let label = Label::new(&text);
-                        if place == argument {
+                        if Some(place) == argument {
                             label.strong().color(theme.colors.focus)
                         } else {
                             label.muted()
@@ -132,10 +139,12 @@ impl<'a> Names<'a> {
                         .show(ui);
                     }
                 });
-                Label::new(&symbol.comment.replace('\n', " "))
-                    .small()
-                    .wrap()
-                    .show(ui);
+                if !symbol.comment.is_empty() {
+                    Label::new(&symbol.comment.replace('\n', " "))
+                        .small()
+                        .wrap()
+                        .show(ui);
+                }
             },
         );
     }

@@ -260,6 +260,8 @@ fn new_line(root: &mut Struct, line: Line, game: Game) -> Struct {
         complete(&mut fields, layouts::SPEAKER, game);
     }
     complete(&mut fields, layouts::LINE, game);
+    // The games' own lines often lack these, and TSLPatcher could not write their usual -1.
+    fields.fields.retain(|(_, value)| *value != Datum::I32(-1));
     fields.set(links_label(Some(line)), Datum::List(Vec::new()));
     if game == Game::K2 {
         let lines = [false, true]

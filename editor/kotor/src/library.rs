@@ -87,6 +87,14 @@ impl ResourceOrigin {
         }
     }
 
+    /// Copies all that another document has from this origin. Returns whether there was any.
+    pub fn copy(self, tx: &mut Transaction, from: &Document) -> bool {
+        self.contents(from)
+            .map(|(name, bytes)| self.put(tx, name, bytes.to_shared()))
+            .count()
+            > 0
+    }
+
     pub fn remove(self, tx: &mut Transaction, name: &ResName) {
         if let Some(id) = find_opaque(tx, &format!("{}{name}", self.prefix())) {
             tx.remove_resource(id);

@@ -1,12 +1,12 @@
 //! Finding where a tag or a resource is named in a document, and renaming it in all those places.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{cell::LazyCell, collections::BTreeSet, ops::Range};
 
 use maquette_nwscript::{Operands, assist, decode};
 use maquette_scene::{Document, EditError, Node, NodeId, Transaction};
 
 use crate::{
-    GffChange, Library, Meaning,
+    GffChange, Library, Meaning, ROUTINES,
     blueprint::{blank::rename_blueprint, edit_gff, is_instance},
     blueprint_of,
     checks::NAMING_FIELDS,
@@ -35,6 +35,8 @@ pub enum Use {
     Field(ResName, String),
     /// These bytes of a script's source, on the line with this number.
     Source(ResName, Range<usize>, usize),
+    /// Like [`Source`](Self::Source), for a string that may mean something else by the name, and so is left.
+    Unclear(ResName, Range<usize>, usize),
     /// A compiled script that has no source, and so cannot be changed.
     Compiled(ResName),
 }
@@ -66,6 +68,17 @@ impl Subject {
         let mut uses = Vec::from_iter(
             nodes.flat_map(|(id, node)| self.keys_in(node).map(move |key| Use::Entity(id, key))),
         );
+        let is_ambiguous = match self {
+            Self::Tag(_) => library.names().iter().any(|name| self.is(name.stem())),
+            Self::Resource(own) => {
+                let mut others = library
+                    .names()
+                    .into_iter()
+                    .filter(|name| named_as(name) != named_as(own));
+                others.any(|name| self.is(name.stem()))
+                    || tags(document, library).iter().any(|tag| self.is(tag))
+            }
+        };
         for name in library.names() {
             if let Some(gff) = name.kind().is_gff().then(|| library.gff(&name)).flatten() {
                 let fields = gff.root.flattened().into_iter();
@@ -75,13 +88,7 @@ impl Subject {
                 .then(|| library.find_source(name.stem()))
                 .flatten()
             {
-                let found = assist::strings(&source.text)
-                    .filter(|bytes| self.is(&source.text[bytes.clone()]));
-                let line =
-                    |bytes: &Range<usize>| source.text[..bytes.start].matches('\n').count() + 1;
-                uses.extend(
-                    found.map(|bytes| Use::Source(name.clone(), bytes.clone(), line(&bytes))),
-                );
+                uses.extend(self.uses_in(&name, &source.text, library, is_ambiguous));
             } else if name.kind() == ResType::NCS
                 && library.held(&ResType::NSS.named(name.stem())).is_none()
             {
@@ -127,7 +134,7 @@ impl Subject {
                     let bytes = script_bytes(&source, &now.get(&name).unwrap_or_default());
                     replace_resource(tx, library, &name, bytes.into())?;
                 }
-                Use::Compiled(_) => {}
+                Use::Unclear(..) | Use::Compiled(_) => {}
             }
         }
         let Self::Resource(old) = self else {
@@ -142,6 +149,64 @@ impl Subject {
             }
         }
         Ok(())
+    }
+
+    /// The strings of a script that are its name. One that is given to a routine of the game is known by
+    /// that parameter's name. Any other is a use unless `is_ambiguous`, when something else has the name too.
+    fn uses_in(
+        &self,
+        script: &ResName,
+        text: &str,
+        library: &Library,
+        is_ambiguous: bool,
+    ) -> Vec<Use> {
+        let routines = LazyCell::new(|| {
+            library
+                .find_source(ROUTINES)
+                .map(|source| assist::symbols(&source))
+                .unwrap_or_default()
+        });
+        let found = assist::strings(text).filter(|bytes| self.is(&text[bytes.clone()]));
+        let uses = found.filter_map(|bytes| {
+            let (before, line) = (
+                &text[..bytes.start - 1],
+                text[..bytes.start].matches('\n').count() + 1,
+            );
+            let parameter = assist::call_at(text, before.len()).and_then(|(function, argument)| {
+                let routine = routines.iter().find(|routine| routine.name == function)?;
+                Some(routine.parameters.as_ref()?.get(argument)?.to_lowercase())
+            });
+            let hint = before
+                .trim_end()
+                .ends_with("#include")
+                .then(|| "script".to_owned())
+                .or(parameter);
+            match hint.as_deref().map(|hint| self.suits(hint)) {
+                Some(Some(false)) => None,
+                Some(Some(true)) => Some(Use::Source(script.clone(), bytes, line)),
+                None if !is_ambiguous => Some(Use::Source(script.clone(), bytes, line)),
+                _ => Some(Use::Unclear(script.clone(), bytes, line)),
+            }
+        });
+        uses.collect()
+    }
+
+    /// Whether a parameter takes such a thing as this, if its declaration tells what it takes.
+    fn suits(&self, parameter: &str) -> Option<bool> {
+        let has = |words: &[&str]| words.iter().any(|word| parameter.contains(word));
+        let kind = match self {
+            Self::Tag(_) => None,
+            Self::Resource(name) => Some(named_as(name)),
+        };
+        Some(match () {
+            () if has(&["tag", "plot", "quest"]) => kind.is_none(),
+            () if has(&["script"]) => kind == Some(ResType::NCS),
+            () if has(&["dialog"]) => kind == Some(ResType::DLG),
+            () if has(&["template", "resref", "blueprint"]) => {
+                kind.is_some_and(|kind| ResType::BLUEPRINTS.contains(&kind))
+            }
+            () => return None,
+        })
     }
 
     fn is(&self, text: &str) -> bool {

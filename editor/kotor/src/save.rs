@@ -29,6 +29,7 @@ use crate::{
     formats::{ResName, ResType},
     is_module,
     kit::indoor,
+    library::ResourceOrigin,
     module::{Area, Stopped},
     side_file,
 };
@@ -181,8 +182,11 @@ fn add_side_file(
     module: &Path,
 ) -> Result<(), FileError> {
     let path = side_file::path_for(module);
-    let kept =
+    let mut kept =
         side_file::keep(document, &packer.origins).map_err(|error| FileError::new(&path, error))?;
+    kept.is_needed |= kept
+        .document
+        .alter(|tx| ResourceOrigin::Baseline.copy(tx, document));
     for name in kept.lost {
         packer.warn(format!("“{name}” is left out: unpack the prefab that it is in, and take out of it whatever the game stores"));
     }

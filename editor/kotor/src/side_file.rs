@@ -25,6 +25,7 @@ use crate::{
     folder,
     formats::ResType,
     installation::module_files,
+    library::ResourceOrigin,
 };
 
 const EXTENSION: &str = "maquette";
@@ -76,7 +77,10 @@ pub(crate) fn restore(module: Document, library: &Library, reader: Reader) -> Do
         .map_err(|error| error.to_string())
         .and_then(|side| {
             restored
-                .alter(|tx| restore::merge(tx, library, &side))
+                .alter(|tx| {
+                    ResourceOrigin::Baseline.copy(tx, &side);
+                    restore::merge(tx, library, &side)
+                })
                 .map_err(|error| format!("{}: {error}", path.display()))
         });
     let (mut document, fault) = match lost {

@@ -232,8 +232,7 @@ fn editor_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand
     }
     let style = Style::column()
         .fill()
-        .min_height(0.0)
-        .clipped()
+        .scrolling()
         .background(ui.theme().colors.background);
     ui.region(&format!("Editor of {name}"), style, |ui| {
         running.editor.show(ui, bench, tab, name, out)

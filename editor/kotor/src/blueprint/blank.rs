@@ -74,7 +74,7 @@ pub fn rename_blueprint(root: &mut Struct, name: &ResName) {
 }
 
 /// What a resource is until it is first edited, if it is one that needs no making.
-pub(super) fn implied(name: &ResName) -> Option<Gff> {
+pub(crate) fn implied(name: &ResName) -> Option<Gff> {
     match (name.stem(), name.kind()) {
         (JOURNAL, ResType::JRL) => Some(Gff::new(
             b"JRL ",

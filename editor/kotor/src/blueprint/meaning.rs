@@ -104,6 +104,7 @@ impl Meaning {
                 Self::Choice(&["Highest", "High", "Medium", "Low", "Lowest"])
             }
             (Datum::U8(_), _) if is_among(FLAGS) => Self::Flag,
+            (_, "Appearance") if owner == ResType::UTE => Self::Row("appearance"),
             (_, "Appearance") if owner == ResType::UTP => Self::Row("placeables"),
             _ => ROWS
                 .iter()

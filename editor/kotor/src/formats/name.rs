@@ -97,7 +97,7 @@ impl ResType {
             Self::UTS => "Sound",
             Self::UTM => "Store",
             Self::UTI => "Item",
-            Self::DLG => "Dialogue",
+            Self::DLG => "Conversation",
             Self::NSS | Self::NCS => "Script",
             _ => "Resource",
         }

@@ -9,7 +9,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use maquette_scene::{FileError, Outputs, read_bytes, write_atomically};
+use maquette_scene::{FileError, Outputs, read_bytes, real_path, write_atomically};
 use serde::{Deserialize, Serialize};
 
 use super::Installed;
@@ -21,6 +21,8 @@ const LIST: &str = "installed.json";
 #[derive(Serialize, Deserialize)]
 struct Record {
     title: String,
+    /// The `changes.ini` that it was installed from.
+    source: PathBuf,
     files: Vec<Written>,
 }
 
@@ -38,6 +40,7 @@ struct Written {
 pub(super) fn write_with_backup(
     game: &Path,
     title: &str,
+    source: &Path,
     files: &BTreeMap<PathBuf, Blob>,
 ) -> Result<(), FileError> {
     let backup = game
@@ -68,6 +71,7 @@ pub(super) fn write_with_backup(
         }
         let list = serde_json::to_vec_pretty(&Record {
             title: title.to_owned(),
+            source: real_path(source),
             files: written,
         });
         write_atomically(
@@ -89,7 +93,7 @@ pub fn last_installed(game: &Path) -> Option<String> {
 pub fn uninstall(game: &Path) -> Result<Installed, FileError> {
     let (_, backup) =
         latest(game).ok_or_else(|| FileError::new(game, "Maquette has installed no patch here"))?;
-    let Record { title, files } = read_record(&backup)?;
+    let Record { title, files, .. } = read_record(&backup)?;
     let mut outputs = Outputs::without_inputs(&backup.join("undone"));
     for (
         place,
@@ -141,6 +145,22 @@ pub fn uninstall(game: &Path) -> Result<Installed, FileError> {
         title,
         files: files.into_iter().map(|file| file.path).collect(),
     })
+}
+
+/// Takes out an earlier installation of a patch, so that its additions are not made twice. Returns
+/// whether there was one. It fails if other patches have been installed over that one.
+pub(super) fn take_out_earlier(game: &Path, source: &Path) -> Result<bool, FileError> {
+    let is_from_it = |backup: &PathBuf| {
+        read_record(backup).is_ok_and(|record| record.source == real_path(source))
+    };
+    match latest(game) {
+        Some((_, backup)) if is_from_it(&backup) => uninstall(game).map(|_| true),
+        _ if folder::entries(&game.join(BACKUPS)).iter().any(is_from_it) => Err(FileError::new(
+            source,
+            "it is installed already, under other patches: uninstall those first",
+        )),
+        _ => Ok(false),
+    }
 }
 
 /// The number and the folder of the newest backup that is whole.

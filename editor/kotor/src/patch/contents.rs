@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use maquette_scene::{Document, FileError, Progress, read_bytes};
+use maquette_scene::{Document, FileError, Progress, Reader, read_bytes};
 
 use crate::{
-    Library, Note,
+    Installation, Library, Note,
     assembly::{Packer, Purpose, assemble},
     build::vet,
     folder,
@@ -14,6 +14,7 @@ use crate::{
     library::ResourceOrigin,
     module::Stopped,
     save::archive_kind,
+    side_file,
 };
 
 /// The resref of the talk table in which a module keeps the text that it adds to the game's.
@@ -34,7 +35,7 @@ const FOLDERS: [&str; 6] = [
 ];
 
 /// The files of a module, or of a folder that is laid out as the game's or as its `override`.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Contents {
     /// The loose files, by their folder from the game's and their name in lower case.
     pub(super) loose: BTreeMap<(String, String), Blob>,
@@ -87,13 +88,8 @@ impl Contents {
         assemble(document, &mut packer, name, None, purpose, progress)
             .map_err(|Stopped(cause)| FileError::new(&path, cause))?;
         packer.add_loose_files(std::iter::empty());
-        let baselines = ResourceOrigin::Baseline
-            .resources(document)
-            .map(|(name, bytes)| (name.to_string(), bytes));
-        let mut contents = Self {
-            baselines: baselines.collect(),
-            ..Self::default()
-        };
+        let mut contents = Self::default();
+        contents.note_baselines(document);
         contents.add_module(
             name,
             library
@@ -107,21 +103,42 @@ impl Contents {
         Ok(contents)
     }
 
-    /// The same module under the name of another, which it is a version of.
-    pub(super) fn named_after(mut self, other: &Self) -> Self {
-        if let Some(name) = other
-            .modules
-            .keys()
-            .next()
-            .filter(|_| !self.is_folder && !other.is_folder)
-        {
-            self.modules = self
-                .modules
+    /// Gives two versions of one module the same name, if they have different ones. That is this version's,
+    /// unless the game has only the edited one's. Returns this version if it was renamed, and a note.
+    pub(super) fn pair_with(
+        &self,
+        edited: &mut Self,
+        game: Option<&Installation>,
+    ) -> (Option<Self>, Option<String>) {
+        let name_of = |it: &Self| it.modules.keys().next().filter(|_| !it.is_folder).cloned();
+        let Some((own, other)) = name_of(self)
+            .zip(name_of(edited))
+            .filter(|(own, other)| own != other)
+        else {
+            return (None, None);
+        };
+        let is_installed = |name: &str| game.is_some_and(|game| game.module(name).is_some());
+        let name = if is_installed(&other) && !is_installed(&own) {
+            other
+        } else {
+            own
+        };
+        let mut base = self.clone();
+        for modules in [&mut base.modules, &mut edited.modules] {
+            *modules = std::mem::take(modules)
                 .into_values()
                 .map(|resources| (name.clone(), resources))
                 .collect();
         }
-        self
+        let note =
+            format!("The two files have different names, and the patch changes the module {name}.");
+        (Some(base), Some(note))
+    }
+
+    fn note_baselines(&mut self, document: &Document) {
+        let baselines = ResourceOrigin::Baseline.resources(document);
+        self.baselines
+            .extend(baselines.map(|(name, bytes)| (name.to_string(), bytes)));
     }
 
     /// `destination` is where the folder's own files belong.
@@ -191,7 +208,10 @@ impl Contents {
     }
 
     fn read_module(&mut self, path: &Path) -> Result<(), FileError> {
-        let stem = folder::stem(path);
+        let (stem, side) = (folder::stem(path), side_file::path_for(path));
+        if side.exists() {
+            self.note_baselines(&Reader::NATIVE.load(&side, &Progress::default())?);
+        }
         self.add_module(
             stem.strip_suffix("_s").unwrap_or(&stem),
             Library::of_file(path, None)?.own,

@@ -64,17 +64,35 @@ struct Listed<'a> {
 
 /// Installs a patch into the game in a folder, and keeps what it replaces for [`uninstall`](super::uninstall).
 ///
-/// `patch` is its `changes.ini`, or a folder that has that or `tslpatchdata` in it.
+/// `patch` is its `changes.ini`, or a folder that has that or `tslpatchdata` in it. An earlier installation
+/// from the same place is taken out first.
 pub fn install(patch: &Path, game: &Path, progress: &Progress) -> Result<Installed, FileError> {
     let inside = [format!("{FOLDER}/{CHANGES}"), CHANGES.to_owned()];
     let changes = inside
         .iter()
         .find_map(|relative| folder::find(patch, relative))
         .unwrap_or(patch.to_owned());
-    let (ini, data) = (Ini::parse(&read_text(&changes)?), folder::around(&changes));
+    let ini = Ini::parse(&read_text(&changes)?);
+    let was_installed = backup::take_out_earlier(game, &changes)?;
+    apply(&ini, &changes, game, progress).map_err(|error| match was_installed {
+        true => FileError::new(
+            game,
+            format!("the patch's earlier version was taken out, and this one failed: {error}"),
+        ),
+        false => error,
+    })
+}
+
+fn apply(
+    ini: &Ini,
+    changes: &Path,
+    game: &Path,
+    progress: &Progress,
+) -> Result<Installed, FileError> {
+    let data = folder::around(changes);
     let mut installer = Installer {
         data: &data,
-        ini: &ini,
+        ini,
         game: GameFiles::new(game),
         memory: Memory::default(),
     };
@@ -90,15 +108,15 @@ pub fn install(patch: &Path, game: &Path, progress: &Progress) -> Result<Install
     for (done, step) in steps.iter().enumerate() {
         progress
             .report(done as f32 / steps.len() as f32)
-            .map_err(|stop| FileError::new(&changes, stop))?;
-        step(&mut installer).map_err(|fault| fault.in_file(&changes))?;
+            .map_err(|stop| FileError::new(changes, stop))?;
+        step(&mut installer).map_err(|fault| fault.in_file(changes))?;
     }
     let files = installer
         .game
         .finish()
-        .map_err(|fault| fault.in_file(&changes))?;
+        .map_err(|fault| fault.in_file(changes))?;
     if files.is_empty() {
-        return Err(FileError::new(&changes, "it changes nothing in this game"));
+        return Err(FileError::new(changes, "it changes nothing in this game"));
     }
     let caption = ini
         .section("Settings")
@@ -107,7 +125,7 @@ pub fn install(patch: &Path, game: &Path, progress: &Progress) -> Result<Install
         .filter(|caption| !caption.is_empty())
         .unwrap_or("A patch")
         .to_owned();
-    backup::write_with_backup(game, &title, &files)?;
+    backup::write_with_backup(game, &title, changes, &files)?;
     Ok(Installed {
         title,
         files: files.into_keys().collect(),

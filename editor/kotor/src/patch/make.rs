@@ -9,7 +9,7 @@ use std::{collections::BTreeMap, fs, path::Path};
 use maquette_scene::{FileError, Outputs, read_text};
 
 use self::{
-    fields::field_changes,
+    fields::{field_changes, moved_list},
     tables::{depends_on, row_changes},
     tokens::Tokens,
 };
@@ -21,6 +21,7 @@ use super::{
 };
 use crate::{
     Installation,
+    blueprint::blank::implied,
     formats::{Archive, ArchiveKind, Blob, Datum, Fault, Gff, ResName, Tlk, TwoDa, encode},
 };
 
@@ -70,11 +71,14 @@ impl Patch {
     /// The patch that turns one version into another. A file that `base` lacks is compared with the game's own.
     pub fn between(
         base: &Contents,
-        edited: Contents,
+        mut edited: Contents,
         game: Option<&Installation>,
         title: &str,
     ) -> Result<Self, Fault> {
-        let (mut patch, edited) = (Self::default(), edited.named_after(base));
+        let mut patch = Self::default();
+        let (renamed, note) = base.pair_with(&mut edited, game);
+        let base = renamed.as_ref().unwrap_or(base);
+        patch.notes.extend(note);
         let settings = patch.ini.section_mut("Settings");
         let caption = title.replace(char::is_control, " ");
         for (key, value) in [
@@ -107,6 +111,11 @@ impl Patch {
             others.extend(patch.add_module(name, base.modules.get(name), resources)?);
         }
         others.iter().for_each(|file| patch.add_file(file));
+        let text = edited.talk_table.as_ref().or(edited.appended_text.as_ref());
+        patch.add_talk_table(
+            text.or(game.and_then(Installation::talk_table))
+                .map_or(0, Tlk::language),
+        )?;
         Ok(patch)
     }
 
@@ -187,26 +196,26 @@ impl Patch {
                 .iter()
                 .flat_map(|table| (FIRST_APPENDED_STRREF..).zip(table.entries())),
         );
-        let Some(table) = edited
-            .talk_table
-            .as_ref()
-            .or(edited.appended_text.as_ref())
-            .filter(|_| !added.is_empty())
-        else {
-            return Ok(());
-        };
-        let (strrefs, entries): (Vec<_>, Vec<_>) = added.into_iter().unzip();
-        for (index, strref) in strrefs.into_iter().enumerate() {
-            self.ini
-                .section_mut("TLKList")
-                .push(format!("{STRREF}{index}"), index);
-            self.tokens.note_string(strref, index);
+        for (strref, entry) in added {
+            self.tokens.add_string(Some(strref), entry);
         }
-        self.summary
-            .push(format!("dialog.tlk: {} added", entries.len()));
-        let table = Tlk::empty(table.language()).appended(&entries)?;
-        self.files
-            .insert(format!("{APPENDED_TEXT}.tlk"), table.bytes().clone());
+        Ok(())
+    }
+
+    /// Ships the strings that the edits and the fields have added, in a language.
+    fn add_talk_table(&mut self, language: u32) -> Result<(), Fault> {
+        let count = self.tokens.texts.len();
+        if count > 0 {
+            (0..count).for_each(|index| {
+                self.ini
+                    .section_mut("TLKList")
+                    .push(format!("{STRREF}{index}"), index)
+            });
+            self.summary.push(format!("adds to dialog.tlk: {count}"));
+            let table = Tlk::empty(language).appended(&self.tokens.texts)?;
+            self.files
+                .insert(format!("{APPENDED_TEXT}.tlk"), table.bytes().clone());
+        }
         Ok(())
     }
 
@@ -226,11 +235,16 @@ impl Patch {
                 self.ini
                     .section_mut("2DAList")
                     .push_numbered("Table", &table.name);
+                // Some tables have a wrong size in their headers, with which PyKotor reads them as blank.
+                let rewritten = |bytes: &Blob| {
+                    TwoDa::read(bytes)
+                        .and_then(|table| table.write())
+                        .map_or(bytes.clone(), Blob::from)
+                };
                 self.files.extend(
                     table
                         .fallback()
-                        .cloned()
-                        .map(|old| (table.name.clone(), old)),
+                        .map(|old| (table.name.clone(), rewritten(old))),
                 );
                 self.add_sections(table, sections);
             }
@@ -260,7 +274,7 @@ impl Patch {
             &file,
         );
         self.summary
-            .extend(base.is_none().then(|| format!("{file}: added")));
+            .extend(base.is_none().then(|| format!("adds {file}")));
         self.note_removed(
             old.keys()
                 .filter(|name| !edited.contains_key(name))
@@ -296,18 +310,29 @@ impl Patch {
         };
         let is_in_module = file.destination.ends_with(".mod");
         let shipped = self.free_name(&file.name);
-        let (sections, is_whole) =
-            match field_changes(&shipped, kind, &old.root, &new.root, &mut self.tokens) {
-                Ok(sections) => (sections, file.old.is_none()),
-                Err(cause) => {
-                    self.note_whole(file, &cause);
-                    (
-                        field_changes(&shipped, kind, &new.root, &new.root, &mut self.tokens)
-                            .unwrap_or_default(),
-                        true,
-                    )
-                }
-            };
+        let (sections, is_whole) = match field_changes(
+            &shipped,
+            kind,
+            &old.root,
+            &new.root,
+            &mut self.tokens,
+        ) {
+            Ok(sections) => {
+                self.notes.extend(moved_list(&old.root, &new.root).map(|list| format!(
+                        "{} has entries of {list} in a new order. A patch can only add at the end of a list, so it overwrites those places, and clashes with any other mod that does.",
+                        file.name
+                    )));
+                (sections, file.old.is_none())
+            }
+            Err(cause) => {
+                self.note_whole(file, &cause);
+                (
+                    field_changes(&shipped, kind, &new.root, &new.root, &mut self.tokens)
+                        .unwrap_or_default(),
+                    true,
+                )
+            }
+        };
         if sections.first().is_none_or(|main| main.entries.is_empty()) {
             if is_whole {
                 self.add_whole(file, None);
@@ -358,7 +383,7 @@ impl Patch {
     /// Adds the sections that change a file. The first is the file's own.
     fn add_sections(&mut self, file: &Difference, sections: Vec<Section>) {
         self.summary.push(format!(
-            "{}\\{}: {} edited",
+            "edits {}\\{}: {}",
             file.destination,
             file.name,
             sections[0].entries.len()
@@ -375,12 +400,12 @@ impl Patch {
         let shipped = self.ship(&file.name, file.new.clone());
         self.install(&file.destination, "Replace", &shipped, &file.name);
         let what = if file.old.is_some() {
-            "replaced"
+            "replaces"
         } else {
-            "added"
+            "adds"
         };
         self.summary
-            .push(format!("{}\\{}: {what}", file.destination, file.name));
+            .push(format!("{what} {}\\{}", file.destination, file.name));
     }
 
     /// Lists a file of the patch for copying. `key` says whether it replaces one that is there.
@@ -464,7 +489,20 @@ fn loose_differences<'a>(
                 .baselines
                 .get(name)
                 .filter(|_| !base.loose.contains_key(key));
-            let old = base.loose.get(key).or(baseline).cloned().or_else(of_game);
+            // With nothing else to go by, a file is taken to have been edited from the installed one.
+            let installed = || {
+                let name = ResName::parse(name).filter(|name| name.kind().is_shared())?;
+                game.and_then(|game| game.find(&name))
+                    .filter(|bytes| bytes != new)
+                    .or_else(|| Some(implied(&name)?.write().into()))
+            };
+            let old = base
+                .loose
+                .get(key)
+                .or(baseline)
+                .cloned()
+                .or_else(of_game)
+                .or_else(installed);
             (old.as_ref() != Some(new)).then(|| Difference {
                 destination: destination.clone(),
                 name: name.clone(),

@@ -8,7 +8,7 @@ use std::{
 
 use maquette_kotor::{
     GffChange, Library, Table, TableChange, change_gff, change_table,
-    dialogue::{Dialogue, DialogueChange, Line},
+    dialogue::{Dialogue, DialogueChange, Line, Link},
     edit_gff,
     formats::{Datum, Game, Gff, ResName, ResType, Struct, Tlk, TwoDa},
     new_gff, new_quest,
@@ -257,7 +257,7 @@ fn text_that_looks_like_a_token_or_a_section_arrives_as_it_was_typed() {
         let fixture = game();
         make(&fixture, "odd", |tx, library| {
             let set = GffChange::Set {
-                path: "Comment".into(),
+                path: "KeyName".into(),
                 value: Datum::Text(text.into()),
                 usual: None,
             };
@@ -273,7 +273,7 @@ fn text_that_looks_like_a_token_or_a_section_arrives_as_it_was_typed() {
             Gff::read(&contents(&fixture.path(MODULE))["locker.utp"])
                 .unwrap()
                 .root
-                .text("Comment"),
+                .text("KeyName"),
             text
         );
     }
@@ -352,5 +352,116 @@ fn a_patch_has_nothing_of_the_mods_that_its_maker_had_installed() {
     let shipped = String::from_utf8_lossy(&shipped);
     assert!(
         shipped.contains("label=mine") && !shipped.contains("red\0") && !shipped.contains("=red")
+    );
+}
+
+#[test]
+fn words_that_an_installer_would_trim_or_unquote_do_not_make_the_journal_go_in_whole() {
+    let fixture = game();
+    let patch = make(&fixture, "words", |tx, library| {
+        for title in ["Find the key. ", "\"Run!\""] {
+            let mut quest = new_quest("mine", Game::K1);
+            quest.set("Name", Datum::localised(title));
+            change_gff(
+                tx,
+                library,
+                &name("global.jrl"),
+                &GffChange::Append("Categories".into(), quest),
+            )
+            .unwrap();
+        }
+    });
+    assert_eq!(patch.notes, [""; 0]);
+    // The second installation takes the place of the first.
+    for _ in 0..2 {
+        patch::install(
+            &fixture.path("words"),
+            &fixture.path("game"),
+            &Progress::default(),
+        )
+        .unwrap();
+    }
+    let (_, library) = open(&fixture.path(MODULE));
+    let journal = maquette_kotor::read_gff(&library, &name("global.jrl"))
+        .unwrap()
+        .root;
+    let titles = journal
+        .list("Categories")
+        .iter()
+        .map(|quest| library.words(quest, "Name"));
+    assert_eq!(
+        Vec::from_iter(titles),
+        ["New quest", "Find the key.", "\"Run!\""]
+    );
+}
+
+#[test]
+fn a_module_that_was_saved_and_a_copy_of_its_original_give_the_same_patch() {
+    let fixture = game();
+    fs::copy(fixture.path(MODULE), fixture.path("original.mod")).unwrap();
+    let (mut document, library) = open(&fixture.path(MODULE));
+    document.alter(|tx| add_one_of_each(tx, &library, "red"));
+    maquette_kotor::save(&document, &library, &fixture.path(MODULE)).unwrap();
+    // The installed journal is no guide, once another mod has changed it.
+    let theirs = Struct::new(
+        0,
+        [(
+            "Categories",
+            Datum::List(vec![new_quest("theirs", Game::K1); 3]),
+        )],
+    );
+    fixture.write(
+        "game/Override/global.jrl",
+        &Gff::new(b"JRL ", theirs).write(),
+    );
+
+    let (document, library) = open(&fixture.path(MODULE));
+    let reopened =
+        Contents::of_document(&document, &library, "talk", &Progress::default(), &mut drop);
+    for edited in [reopened, Contents::read(&fixture.path(MODULE))] {
+        let base = Contents::read(&fixture.path("original.mod")).unwrap();
+        let patch = Patch::between(
+            &base,
+            edited.unwrap(),
+            library.installation().map(|game| &**game),
+            "red",
+        )
+        .unwrap();
+        assert_eq!(
+            patch.notes,
+            ["The two files have different names, and the patch changes the module talk."]
+        );
+        assert!(
+            patch
+                .summary
+                .contains(&"edits Override\\global.jrl: 1".to_owned()),
+            "{:?}",
+            patch.summary
+        );
+    }
+}
+
+#[test]
+fn a_line_that_is_moved_to_the_top_is_warned_of() {
+    let patch = make(&game(), "top", |tx, library| {
+        let changes = [
+            DialogueChange::Add(None),
+            DialogueChange::Swap(
+                Link {
+                    from: None,
+                    place: 1,
+                },
+                0,
+            ),
+        ];
+        edit_gff(tx, library, &name("talk.dlg"), |root| {
+            changes.iter().try_for_each(|it| it.apply(root, Game::K1))
+        })
+        .unwrap();
+    });
+    assert!(
+        patch.notes[0].contains("StartingList in a new order"),
+        "{:?}",
+        patch.notes
     );
 }

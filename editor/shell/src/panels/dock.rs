@@ -338,7 +338,7 @@ impl DockPass<'_> {
     fn least_size(&self, ui: &Ui, dock: &Dock, along: Edge) -> f32 {
         match dock {
             _ if !self.is_seen(dock) => 0.0,
-            Dock::Viewport => [140.0, 112.0][along.axis()],
+            Dock::Viewport => [140.0, 96.0][along.axis()],
             Dock::Tabs { panels, .. } if along.axis() == 1 => {
                 // Under the viewport, which has about half of the window, many tabs take two lines.
                 // They must still leave a row for the panel.

@@ -129,7 +129,7 @@ fn respond(tab: &Tab, event: ListEvent, picking: &mut Picking) -> Option<AnyComm
             };
             edit_nodes(nodes, drop_edit(tab, target))
         }
-        ListEvent::ContextMenu { .. } => return None,
+        ListEvent::ContextMenu { .. } | ListEvent::Deleted(_) => return None,
     })
 }
 

@@ -154,7 +154,8 @@ impl<'a> CodeEditor<'a> {
             .measuring();
         (spec.behaviour.types, spec.behaviour.pans) = (true, true);
         spec.behaviour.cursor = Cursor::Text;
-        ui.leaf(id, spec);
+        // A node is measured for scrolling only if it has something in it.
+        ui.node(id, spec, |ui| ui.space(0.0));
         let scroll = &mut ui.tree.nodes[id].scroll;
         let old = *scroll;
         scroll.offset = buffer.scroll[0] * f64::from(cells.size.y);

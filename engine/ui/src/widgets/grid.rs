@@ -39,6 +39,7 @@ pub struct GridCursor {
     scrolled: f32,
     /// Whether it has moved since it was last scrolled into view.
     has_moved: bool,
+    takes_focus: bool,
 }
 
 /// What the user has done in a grid.
@@ -64,6 +65,11 @@ impl GridCursor {
     /// Selects one cell, and scrolls to it.
     pub fn go_to(&mut self, at: [usize; 2]) {
         (self.at, self.anchor, self.has_moved) = (at, at, true);
+    }
+
+    /// Moves the keyboard to the grid in the next build.
+    pub fn focus(&mut self) {
+        self.takes_focus = true;
     }
 
     /// The selected rows, or with 1 the selected columns.
@@ -104,6 +110,9 @@ impl<'a> Grid<'a> {
     pub fn show(self, ui: &mut Ui, cursor: &mut GridCursor) -> Option<GridEvent> {
         let id = ui.id((Role::Grid, self.label));
         let mut typing = ui.take_state::<Typing>(id);
+        if std::mem::take(&mut cursor.takes_focus) {
+            ui.focus(id);
+        }
         self.keep_inside(cursor);
         let mut event = ui
             .signal(id)
@@ -264,6 +273,8 @@ impl<'a> Grid<'a> {
                     texts: clipboard::parse(&text),
                 });
             }
+            // The platform clears the composed text whenever a caret goes away.
+            Signal::Preedit(text, _) if text.is_empty() => {}
             Signal::Insert(_) | Signal::Preedit(..) => {
                 start_typing(ui);
                 cursor.go_to([row, column]);

@@ -27,6 +27,7 @@ pub struct List<'a> {
     cursor: Option<usize>,
     reveal: Option<usize>,
     is_draggable: bool,
+    is_deletable: bool,
     focus: Focus,
 }
 
@@ -49,6 +50,8 @@ pub enum ListEvent {
     },
     /// A double click, or Enter.
     Activated(usize),
+    /// Delete, in a list that [takes it](List::deletable).
+    Deleted(usize),
     /// A click below the last row.
     ClickedBlank,
     /// A menu was asked for.
@@ -119,6 +122,7 @@ impl<'a> List<'a> {
             cursor: None,
             reveal: None,
             is_draggable: false,
+            is_deletable: false,
             focus: Focus::Always,
         }
     }
@@ -158,6 +162,14 @@ impl<'a> List<'a> {
     pub fn draggable(self) -> Self {
         Self {
             is_draggable: true,
+            ..self
+        }
+    }
+
+    /// Takes the Delete key from the keymap while it has the focus.
+    pub fn deletable(self) -> Self {
+        Self {
+            is_deletable: true,
             ..self
         }
     }
@@ -214,7 +226,10 @@ impl<'a> List<'a> {
                 },
                 self.focus,
             )
-            .keys(wants_key);
+            .keys(match self.is_deletable {
+                true => |key, modifiers| key == Key::Delete || wants_key(key, modifiers),
+                false => wants_key,
+            });
         ui.node(id, spec.measuring(), |ui| {
             ui.scope.tab_stops = false;
             for index in first..end {
@@ -317,6 +332,7 @@ impl<'a> List<'a> {
             Key::PageDown => by(page.cast_signed()),
             Key::Home => 0,
             Key::End => last,
+            Key::Delete => return cursor.map(ListEvent::Deleted),
             Key::Enter => return cursor.map(ListEvent::Activated),
             Key::Left if self.role == Role::Tree => return cursor.map(ListEvent::Collapse),
             Key::Right if self.role == Role::Tree => return cursor.map(ListEvent::Expand),

@@ -78,7 +78,7 @@ impl Command for NewResourceOf {
 
 const NEW_RESOURCES: [(&str, &str, &str); 11] = [
     ("kotor.new_script", "New Script…", "nss"),
-    ("kotor.new_dialogue", "New Dialogue…", "dlg"),
+    ("kotor.new_dialogue", "New Conversation…", "dlg"),
     ("kotor.new_creature", "New Creature Blueprint…", "utc"),
     ("kotor.new_door", "New Door Blueprint…", "utd"),
     ("kotor.new_placeable", "New Placeable Blueprint…", "utp"),
@@ -99,6 +99,8 @@ pub enum OpenShared {
     Table,
     /// A script, which the user chooses.
     Script,
+    /// A conversation, which the user chooses.
+    Conversation,
 }
 
 impl NamedCommand for OpenShared {
@@ -109,6 +111,7 @@ impl NamedCommand for OpenShared {
             Action::new("kotor.talk_table", "Edit the Talk Table", Self::TalkTable).icon(Icon::Languages),
             Action::new("kotor.open_table", "Edit a 2DA Table…", Self::Table).icon(Icon::Table),
             Action::new("kotor.open_script", "Edit a Script…", Self::Script).icon(Icon::FileCode),
+            Action::new("kotor.open_dialogue", "Edit a Conversation…", Self::Conversation).icon(Icon::MessagesSquare),
         ]
     }
 }
@@ -125,6 +128,10 @@ impl Command for OpenShared {
             Self::Table => {
                 bench.try_run(OpenPicker(Picker::for_opening("a Table", ResType::TWO_DA)))
             }
+            Self::Conversation => bench.try_run(OpenPicker(Picker::for_opening(
+                "a Conversation",
+                ResType::DLG,
+            ))),
             Self::Script => {
                 bench.try_run(OpenPicker(Picker::for_opening("a Script", ResType::NCS)))
             }

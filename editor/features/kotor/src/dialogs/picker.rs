@@ -216,6 +216,7 @@ impl Picker {
         }
     }
 
+    /// An exact match comes first.
     fn find(&mut self) {
         let search = self.search.to_lowercase();
         let choices = self.choices.iter().flatten().enumerate();
@@ -224,7 +225,13 @@ impl Picker {
                 .split_whitespace()
                 .all(|word| title.to_lowercase().contains(word))
         });
-        self.found = matching.map(|(index, _)| index).collect();
+        let mut found = Vec::from_iter(matching);
+        found.sort_by_key(|(_, (title, _))| {
+            !title
+                .split("  ")
+                .any(|part| part.eq_ignore_ascii_case(search.trim()))
+        });
+        self.found = found.into_iter().map(|(index, _)| index).collect();
     }
 
     /// The request for a picture of a choice, if it is one that has a model.

@@ -164,6 +164,9 @@ fn describe(document: &Document, place: &Use) -> String {
         ),
         Use::Field(name, path) => format!("{name}: {path}"),
         Use::Source(name, _, line) => format!("{name}, line {line}"),
+        Use::Unclear(name, _, line) => {
+            format!("{name}, line {line}, which may mean something else and will be left")
+        }
         Use::Compiled(name) => format!("{name}, which has no source and will keep the old name"),
     }
 }
@@ -175,7 +178,9 @@ fn go_to(place: Use) -> AnyCommand {
             Sequence(vec![ShowScene(None).into(), Select::Only(selection).into()]).into()
         }
         Use::Field(name, path) => OpenResource(name, Some(Target::Field(path))).into(),
-        Use::Source(name, bytes, _) => OpenResource(name, Some(Target::Text(bytes))).into(),
+        Use::Source(name, bytes, _) | Use::Unclear(name, bytes, _) => {
+            OpenResource(name, Some(Target::Text(bytes))).into()
+        }
         Use::Compiled(name) => OpenResource(name, None).into(),
     }
 }

@@ -98,7 +98,7 @@ impl ResourceEditor for DialogueEditor {
             ui.theme().fonts.body * 25.0,
         );
         split.show(ui, |ui, pane| match pane {
-            Pane::Main => self.tree_ui(ui),
+            Pane::Main => self.tree_ui(ui, name, out),
             Pane::Side => {
                 let style = Style::column()
                     .fill()
@@ -167,6 +167,7 @@ impl DialogueEditor {
         let under_reference =
             is_reference.then_some("This is a link. Double-click it to go to its line");
 
+        let mut deletes = false;
         let add = PushButton::new(if wants_reply {
             "Add Reply"
         } else {
@@ -226,8 +227,7 @@ impl DialogueEditor {
             .show(ui)
             .clicked()
         {
-            out.extend(branch.map(|branch| change(DialogueChange::Remove(branch.link)).into()));
-            self.selected = None;
+            deletes = true;
         }
         if PushButton::new("Play")
             .icon(Icon::Play)
@@ -238,6 +238,26 @@ impl DialogueEditor {
             self.playthrough = self.playthrough.is_none().then(Playthrough::default);
         }
         search_ui(ui, "Search lines", &mut self.search);
+        if deletes {
+            self.delete(name, out);
+        }
+    }
+
+    /// Deletes the selected line, and selects the row above it.
+    fn delete(&mut self, name: &ResName, out: &mut Vec<AnyCommand>) {
+        let Some((link, file)) = self.selected.zip(self.file.as_ref()) else {
+            return;
+        };
+        let place = self.rows.iter().position(|row| row.branch.link == link);
+        // The lines are renumbered, so the link that will be in that row is found by making the change.
+        let (change, mut after) = (DialogueChange::Remove(link), file.root.clone());
+        let above = change
+            .apply(&mut after, file.game)
+            .ok()
+            .and(place)
+            .and_then(|place| place.checked_sub(1));
+        self.selected = above.and_then(|place| Some(Dialogue(&after).branches().get(place)?.link));
+        out.push(KotorChange::Dialogue(name.clone(), change).into());
     }
 
     /// The rows that are shown: those that match the search, or else those that are not folded away.
@@ -269,7 +289,7 @@ impl DialogueEditor {
     }
 
     /// The first row stands for the conversation itself.
-    fn tree_ui(&mut self, ui: &mut Ui) {
+    fn tree_ui(&mut self, ui: &mut Ui, name: &ResName, out: &mut Vec<AnyCommand>) {
         let (rows, colors, is_searching) = (
             self.shown_rows(),
             &ui.theme().colors,
@@ -281,6 +301,7 @@ impl DialogueEditor {
         let event = List::tree("Lines", rows.len() + 1)
             .cursor(cursor)
             .reveal(cursor)
+            .deletable()
             .show(ui, |ui, slot| {
                 let is_selected = cursor == Some(slot.index());
                 let Some(row) = slot.index().checked_sub(1).map(|place| rows[place]) else {
@@ -337,6 +358,7 @@ impl DialogueEditor {
             ListEvent::Expand(row) => self
                 .collapsed
                 .retain(|&line| branches[row].is_none_or(|it| it.line != line)),
+            ListEvent::Deleted(_) => self.delete(name, out),
             ListEvent::Activated(row) => match branches[row] {
                 Some(branch) if branch.is_reference => {
                     self.go_to(Some(&Target::Field(branch.line.path() + "/Text")))

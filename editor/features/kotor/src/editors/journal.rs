@@ -20,6 +20,8 @@ pub struct JournalEditor {
     quests: Vec<(String, String)>,
     selected: usize,
     search: String,
+    /// Whether a quest has been asked for, whose title should take the focus once it is there.
+    awaits_quest: bool,
     form: FormView,
 }
 
@@ -31,6 +33,9 @@ impl ResourceEditor for JournalEditor {
             .map(|quest| (library.words(quest, "Name"), quest.text("Tag").to_owned()))
             .collect();
         self.select(self.selected);
+        if std::mem::take(&mut self.awaits_quest) {
+            self.form.focus_first_field();
+        }
     }
 
     fn go_to(&mut self, target: Option<&Target>) {
@@ -72,7 +77,7 @@ impl ResourceEditor for JournalEditor {
                     )
                     .into(),
                 );
-                (self.selected, self.search) = (count, String::new());
+                (self.selected, self.search, self.awaits_quest) = (count, String::new(), true);
             }
             let removal = KotorChange::Gff(
                 name.clone(),

@@ -68,6 +68,7 @@ impl ResourceEditor for TableEditor {
                 self.rows.extend(before..count);
                 if before + 1 == count {
                     self.cursor.go_to([self.rows.len() - 1, 1]);
+                    self.cursor.focus();
                 }
             }
         }
@@ -222,6 +223,12 @@ impl TableEditor {
             });
             rows = keyed.into_iter().map(|(_, row)| row).collect();
         }
+        let [place, column] = self.cursor.at();
+        let kept = self
+            .rows
+            .get(place)
+            .and_then(|current| rows.iter().position(|row| row == current));
+        self.cursor.go_to([kept.unwrap_or(0), column]);
         self.rows = rows;
     }
 }

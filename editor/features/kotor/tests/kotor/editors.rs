@@ -111,6 +111,10 @@ fn a_table_is_sorted_filtered_typed_in_and_pasted_into() {
     app.click_all(&["Edit Looks like", "Sort by label"]);
     assert!(app.widget("label of 1").rect.min.y < app.widget("label of 0").rect.min.y);
     app.click("label of 0");
+    app.send(Event::ImePreedit {
+        text: String::new(),
+        cursor: None,
+    });
     app.paste("Sentry\tB\r\n\"Big\" Droid\t\r\n");
     app.click("modeltype of 1");
     app.type_text("S");
@@ -215,4 +219,43 @@ fn one_of_three_guards_is_made_unique_equipped_and_found_by_its_tag() {
             .list("FeatList")
             .is_empty()
     );
+}
+
+#[test]
+fn renaming_an_item_leaves_the_strings_that_mean_its_tag() {
+    let (_fixture, mut app) = tiny();
+    app.make("Item", "token");
+    app.make("Script", "mine");
+    app.keys("Down Down Down End");
+    app.paste(
+        r#"CreateItemOnObject("token"); GetItemPossessedBy(player, "token"); string which = "token";"#,
+    );
+    app.click_all(&["token.uti", "Find Uses…"]);
+    assert!(app.shows("may mean something else"));
+    app.fill("New name", "pass");
+    app.click("mine.nss");
+    assert_eq!(
+        app.line(),
+        r#"    CreateItemOnObject("pass"); GetItemPossessedBy(player, "token"); string which = "token";"#
+    );
+}
+
+#[test]
+fn a_long_script_scrolls_to_its_caret_and_with_the_wheel() {
+    let (_fixture, mut app) = tiny();
+    app.make("Script", "mine");
+    app.paste(&String::from_iter(
+        (1..=500).map(|line| format!("// {line}\n")),
+    ));
+    let editor = app.widget("Script").rect;
+    assert!(editor.contains(app.effects().caret.unwrap().centre()));
+    let line_in_the_middle = |app: &mut Harness| {
+        app.click("Script");
+        app.line()[3..].parse::<u32>().unwrap()
+    };
+    let near_the_end = line_in_the_middle(&mut app);
+    app.send(Event::Scrolled(maquette_ui::Scroll::Notches(
+        [0.0, 10.0].into(),
+    )));
+    assert!(near_the_end > 470 && line_in_the_middle(&mut app) < near_the_end - 20);
 }

@@ -96,6 +96,8 @@ fn a_quest_is_made_built_and_released_as_a_patch() {
     }
     app.choose("Quest", "locked door");
     app.fill("Stage", "10");
+    app.click_all(&["Add Reply", "(End)"]);
+    app.keys("Delete");
     app.click_all(&["Halt.", "Add Reply"]);
     app.type_text("I have it.");
     app.click("Edit Only if");

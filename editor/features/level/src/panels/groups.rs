@@ -324,6 +324,7 @@ impl GroupsView {
                 // again.
                 Sequence(Vec::new()).into()
             }
+            ListEvent::Deleted(_) => return None,
             ListEvent::Dropped { row, target } => {
                 let is_selected = self
                     .node_in(row)

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, mem::discriminant};
 use super::tokens::Tokens;
 use crate::{
     Meaning,
-    formats::{Datum, Localised, ResType, Struct},
+    formats::{Datum, Localised, ResType, Struct, TlkEntry},
     patch::{
         ini::{Section, after},
         values::{MEMORY, spell, spell_text, type_name},
@@ -39,6 +39,7 @@ pub fn field_changes(
     let mut changes = Changes {
         file,
         kind,
+        root: new,
         tokens,
         node_tokens,
         sections: vec![Section::new(file)],
@@ -56,9 +57,33 @@ pub fn field_changes(
     Ok(sections)
 }
 
+/// The path of a list in which an entry is no longer in its place but in another, if there is one.
+pub fn moved_list(old: &Struct, new: &Struct) -> Option<String> {
+    let has_moved = |old: &[Struct], new: &[Struct]| {
+        let mut changed = old
+            .iter()
+            .zip(new)
+            .filter(|(old, new)| old.fields != new.fields);
+        changed.any(|(old, _)| new.iter().any(|other| other.fields == old.fields))
+    };
+    let lists = old
+        .flattened()
+        .into_iter()
+        .find(|(path, datum)| match (datum, new.at(path)) {
+            // Skills are alike but for their ranks, so one may come to equal another.
+            (Datum::List(old), Some(Datum::List(new))) => {
+                path != "SkillList" && has_moved(old, new)
+            }
+            _ => false,
+        });
+    lists.map(|(path, _)| path)
+}
+
 struct Changes<'a> {
     file: &'a str,
     kind: ResType,
+    /// The top of the new version.
+    root: &'a Struct,
     tokens: &'a mut Tokens,
     /// The token of each new node of a dialogue, by its path.
     node_tokens: BTreeMap<String, String>,
@@ -123,9 +148,10 @@ impl Changes<'_> {
             self.links.push((key_of(path)?, token));
             return Ok(());
         }
-        let token = self.token_for(path, new);
         // Comparing their texts takes a number that is not one as equal to itself.
-        if token.is_none() && (old == new || format!("{old:?}") == format!("{new:?}")) {
+        if self.token_for(path, new).is_none()
+            && (old == new || format!("{old:?}") == format!("{new:?}"))
+        {
             return Ok(());
         }
         // HoloPatcher takes changed text for a number if it can, and drops the line breaks of a
@@ -133,7 +159,11 @@ impl Changes<'_> {
         let is_awkward = |text: &str| {
             text.contains(['\r', '\n', '|']) || text.replace(',', ".").parse::<f64>().is_ok()
         };
-        match (old, new) {
+        if new.text().is_some_and(is_awkward) {
+            return self.add(0, Some(prefix), path, new);
+        }
+        let (new, token) = self.spellable(path, new);
+        match (old, &new) {
             (Datum::Localised(old), Datum::Localised(new))
                 if old
                     .texts
@@ -163,11 +193,9 @@ impl Changes<'_> {
                 }
                 Ok(())
             }
-            _ if matches!(new, Datum::Localised(_)) || new.text().is_some_and(is_awkward) => {
-                self.add(0, Some(prefix), path, new)
-            }
+            (_, Datum::Localised(_)) => self.add(0, Some(prefix), path, &new),
             _ => {
-                let value = token.or_else(|| spell(new)).ok_or_else(|| misread(path))?;
+                let value = token.or_else(|| spell(&new)).ok_or_else(|| misread(path))?;
                 self.sections[0].push(key_of(path)?, value);
                 Ok(())
             }
@@ -184,7 +212,9 @@ impl Changes<'_> {
             holder,
             &key_of(label)?,
         )?;
-        let token = self.token_for(path, datum);
+        let is_holder = matches!(datum, Datum::List(_) | Datum::Struct(_));
+        let (spellable, token) = (!is_holder).then(|| self.spellable(path, datum)).unzip();
+        let (datum, token) = (spellable.as_ref().unwrap_or(datum), token.flatten());
         match datum {
             Datum::List(items) => {
                 return (0..items.len())
@@ -287,11 +317,66 @@ impl Changes<'_> {
     fn token_for(&self, path: &str, datum: &Datum) -> Option<String> {
         match (datum, Meaning::of(self.kind, path, datum)) {
             (Datum::Localised(string), _) => self.tokens.of_string(string.strref).cloned(),
-            (_, Meaning::Row(table)) => self
-                .tokens
-                .of_row(table, datum.number().filter(|row| *row >= 0.0)? as usize)
-                .cloned(),
+            (_, meaning) => {
+                let table = if let Meaning::Row(table) = meaning {
+                    table
+                } else {
+                    self.subtype_table(path)?
+                };
+                self.tokens
+                    .of_row(table, datum.number().filter(|row| *row >= 0.0)? as usize)
+                    .cloned()
+            }
+        }
+    }
+
+    /// The table that the subtype of an item's property is a row of, for those that mods add rows to.
+    fn subtype_table(&self, path: &str) -> Option<&'static str> {
+        match self
+            .root
+            .struct_at(path.strip_suffix("/Subtype")?)?
+            .number("PropertyName")? as u32
+        {
+            9 => Some("feat"),
+            10 => Some("spells"),
+            59 => Some("appearance"),
             _ => None,
+        }
+    }
+
+    /// A value that an installer reads back, and that the game treats as this one. Space at the ends of
+    /// prose is dropped, and words that still could not be read go through the talk table, with a token.
+    fn spellable(&mut self, path: &str, datum: &Datum) -> (Datum, Option<String>) {
+        match datum {
+            Datum::Text(text) if path.ends_with("Comment") => {
+                (Datum::Text(text.trim().to_owned()), None)
+            }
+            Datum::Localised(Localised { strref, texts }) => {
+                let mut texts = Vec::from_iter(
+                    texts
+                        .iter()
+                        .map(|(language, text)| (*language, text.trim().to_owned())),
+                );
+                let mut token = self.token_for(path, datum);
+                if let [(_, text)] = &mut texts[..]
+                    && spell_text(text).is_none()
+                {
+                    let entry = TlkEntry {
+                        text: std::mem::take(text),
+                        sound: String::new(),
+                    };
+                    token = token
+                        .or_else(|| (*strref < 0).then(|| self.tokens.add_string(None, entry)));
+                }
+                (
+                    Datum::Localised(Localised {
+                        strref: *strref,
+                        texts,
+                    }),
+                    token,
+                )
+            }
+            other => (other.clone(), self.token_for(path, datum)),
         }
     }
 
@@ -323,5 +408,7 @@ fn key_of(path: &str) -> Said<String> {
 }
 
 fn misread(path: &str) -> String {
-    format!("an installer would misread its field {path}")
+    format!(
+        "an installer would misread the name or the value of its field {path}, as it does a space at either end"
+    )
 }

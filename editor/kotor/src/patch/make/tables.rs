@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// The columns that hold rows of another table: the table that has them, their names, and that other.
-const LINKS: [(&str, &str, &str); 8] = [
+const LINKS: [(&str, &str, &str); 9] = [
+    ("spells", "prerequisites masterspell", "spells"),
     ("appearance", "normalhead backuphead", "heads"),
     (
         "portraits",

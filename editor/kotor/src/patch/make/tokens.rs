@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::patch::values::{MEMORY, STRREF};
+use crate::{
+    formats::TlkEntry,
+    patch::values::{MEMORY, STRREF},
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Tokens {
@@ -10,6 +13,8 @@ pub struct Tokens {
     rows: BTreeMap<(String, usize), String>,
     /// The token of each new string, by the number that it has in the edited version.
     strings: BTreeMap<i32, String>,
+    /// The entries of the patch's own talk table.
+    pub texts: Vec<TlkEntry>,
     count: usize,
 }
 
@@ -27,9 +32,14 @@ impl Tokens {
         token
     }
 
-    /// Notes which entry of the patch's own table a new string is.
-    pub fn note_string(&mut self, strref: i32, index: usize) {
-        self.strings.insert(strref, format!("{STRREF}{index}"));
+    /// Adds a string to the patch's talk table, and returns its token. `strref` is the number that it has
+    /// in the edited version, if it has one.
+    pub fn add_string(&mut self, strref: Option<i32>, entry: TlkEntry) -> String {
+        let token = format!("{STRREF}{}", self.texts.len());
+        self.texts.push(entry);
+        self.strings
+            .extend(strref.map(|strref| (strref, token.clone())));
+        token
     }
 
     pub fn of_row(&self, table: &str, row: usize) -> Option<&String> {

@@ -88,3 +88,20 @@ fn a_copy_or_somebody_elses_document_asks_before_its_first_export() {
     app.keys("Ctrl+S");
     assert!(text(&app, "game/yard.tscn").contains("Cone"));
 }
+
+#[test]
+fn another_programs_file_has_its_export_and_its_switch_when_it_is_opened_again() {
+    let mut app = Harness::sample("cellar");
+    with_path(&mut app, "file.export_to", "map.tmx");
+    with_path(&mut app, "file.open_path", "map.tmx");
+    with_path(&mut app, "file.export_to", "map.png");
+    for is_on in [true, false, true] {
+        app.command("file.export_on_save");
+        app.keys("Ctrl+W");
+        fs::remove_file(app.path("map.png")).unwrap();
+        with_path(&mut app, "file.open_path", "map.tmx");
+        app.keys("Ctrl+S");
+        assert_eq!(app.path("map.png").exists(), is_on);
+        app.keys("Ctrl+Shift+E");
+    }
+}

@@ -254,6 +254,10 @@ impl Formats {
                 "The defaults of the project's classes were left out: {error}."
             ));
         }
+        let unfit = document.unfit_value_count();
+        if unfit > 0 && !is_native(path) && !is_saved_back(path) {
+            notes.push(format!("Values that their fields cannot hold were left out ({unfit} in all). Problems lists them."));
+        }
         Ok(notes)
     }
 

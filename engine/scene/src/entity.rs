@@ -92,10 +92,13 @@ impl Class {
         Node::new(self.title(), Kind::Entity(self.id.clone()))
     }
 
-    /// A field of one of this class's entities. A value that the field cannot have counts as none.
+    /// A field of one of this class's entities. A value or an item that the field cannot have counts as none.
     pub fn value(&self, node: &Node, key: &str) -> Option<Value> {
         let field = self.field(key)?;
-        let own = node.fields.get(key).and_then(|value| field.accept(value));
+        let own = node
+            .fields
+            .get(key)
+            .and_then(|value| field.usable_part(value));
         Some(own.unwrap_or_else(|| field.default.clone()))
     }
 

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::{
-    Class, Classes, Document, Kind, Node, NodeId, Project, Resource, ResourceId, Transaction,
+    Class, Classes, Document, Kind, Node, NodeId, Project, Resource, ResourceId, Transaction, Value,
 };
 
 impl Document {
@@ -34,6 +34,30 @@ impl Document {
             self.class(&class.id)
                 .is_some_and(|found| std::ptr::eq(found, class))
         })
+    }
+
+    /// Whether a class is one that the document carries, and not its project's.
+    pub fn carries(&self, class: &Class) -> bool {
+        let carried = self
+            .carried_classes()
+            .and_then(|classes| classes.find(&class.id));
+        self.own_class(&class.id)
+            .zip(carried)
+            .is_some_and(|(used, carried)| Arc::ptr_eq(used, carried))
+    }
+
+    /// How many values of its entities their fields cannot hold as they are.
+    pub fn unfit_value_count(&self) -> usize {
+        let entities = self
+            .nodes()
+            .filter_map(|(_, node)| Some((node.own_class()?, node)));
+        let counts = entities.map(|(class, node)| {
+            let is_unfit = |(key, value): &(&String, &Value)| {
+                class.field(key).is_some_and(|field| !field.fits(value))
+            };
+            node.fields.iter().filter(is_unfit).count()
+        });
+        counts.sum()
     }
 
     /// The class with an id. One of the user's own hides a built-in one.
@@ -108,8 +132,15 @@ impl Document {
     }
 
     fn own_class(&self, id: &str) -> Option<&Arc<Class>> {
+        let mut found = self.class_sets().filter_map(|classes| classes.find(id));
+        // A carried class gives way to the project's once that has all its fields, as it does after it
+        // has been moved there.
+        let found = found.next().map(|first| {
+            found
+                .find(|other| has_fields_of(other, first))
+                .unwrap_or(first)
+        });
         // A class that was renamed to get out of a built-in one's way leaves that its entities.
-        let found = self.class_sets().find_map(|classes| classes.find(id));
         found.filter(|class| class.id == id || Class::named(id).is_none())
     }
 }
@@ -184,4 +215,14 @@ impl Resource {
             _ => None,
         }
     }
+}
+
+fn has_fields_of(class: &Class, other: &Class) -> bool {
+    let has = |key: &String| {
+        class
+            .fields
+            .iter()
+            .any(|field| field.key == *key || field.former_keys.contains(key))
+    };
+    other.fields.iter().all(|field| has(&field.key))
 }

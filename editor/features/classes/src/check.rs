@@ -154,7 +154,7 @@ fn field_problem(document: &Document, placed: &Placed, field: &ClassField) -> Op
             "has {} as its `{key}`, which that field cannot hold, so it counts as {used}",
             summary(value)
         );
-        let kept = field.accept(value);
+        let kept = field.usable_part(value);
         return warning(
             "unfit_value",
             what,

@@ -174,9 +174,7 @@ fn classes_ui(
         };
         ui.group((tab.id, view.row), style, |ui| match rows[view.row] {
             Row::Class(class) => {
-                let is_carried = document
-                    .carried_classes()
-                    .is_some_and(|carried| carried.find(&class.id).is_some());
+                let is_carried = document.carries(class);
                 let objection = is_carried.then_some(
                     "This class came with the document. Move it to the project to edit it",
                 );

@@ -7,7 +7,6 @@ pub mod strokes;
 pub mod wires;
 
 use glam::{IVec2, Vec2};
-
 use maquette_ui::Cursor;
 use maquette_workbench::{
     command::AnyCommand,

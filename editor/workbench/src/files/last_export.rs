@@ -13,6 +13,10 @@ use crate::{
     workbench::Workbench,
 };
 
+/// The words between the two paths of a line of the list that holds the export of another program's file.
+const ON_SAVE: &str = "on save";
+const ON_REQUEST: &str = "on request";
+
 #[derive(Default)]
 pub struct LastExport {
     /// The export of a document that has no native file to keep it in. Holding it here keeps an
@@ -44,9 +48,45 @@ pub fn set_target(bench: &mut Workbench, id: TabId, target: ExportTarget) {
         return;
     };
     tab.state_mut::<LastExport>().held = Some(target.clone());
-    if tab.file.origin.path().is_some_and(is_native) {
-        put_in_document(bench, id, target);
+    match tab.file.origin.path().map(PathBuf::from) {
+        Some(file) if is_native(&file) => put_in_document(bench, id, target),
+        Some(file) => {
+            let switch = if target.follows_saves {
+                ON_SAVE
+            } else {
+                ON_REQUEST
+            };
+            let line = format!("{}\t{switch}\t{}", file.display(), target.path.display());
+            let write = bench.state_mut::<Files>().exports.add(line.as_ref());
+            on_disk(bench, write);
+        }
+        None => {}
     }
+}
+
+/// Gives the tab of another program's file the export that it last had on this computer.
+pub fn recall(bench: &Workbench, tab: &mut Tab) {
+    let Some(file) = tab
+        .file
+        .origin
+        .path()
+        .map(|file| format!("{}\t", file.display()))
+    else {
+        return;
+    };
+    tab.state_mut::<LastExport>().held =
+        bench
+            .state::<Files>()
+            .exports
+            .paths()
+            .iter()
+            .find_map(|line| {
+                let (switch, path) = line.to_str()?.strip_prefix(&file)?.split_once('\t')?;
+                Some(ExportTarget {
+                    path: path.into(),
+                    follows_saves: switch == ON_SAVE,
+                })
+            });
 }
 
 /// Makes a step of an export that the tab holds, unless the user has gone to another tab.

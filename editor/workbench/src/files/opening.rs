@@ -12,6 +12,7 @@ use crate::{
     error::{CommandError, CommandResult, Reason},
     files::{
         dialog::FileDialog,
+        last_export,
         paths::file_name,
         state::{Files, remember_file},
         work::or_alert,
@@ -195,7 +196,8 @@ pub(crate) fn open_tab(bench: &mut Workbench, path: PathBuf) {
     );
 }
 
-fn show_opened(bench: &mut Workbench, tab: Tab) {
+fn show_opened(bench: &mut Workbench, mut tab: Tab) {
+    last_export::recall(bench, &mut tab);
     if let Some(path) = tab.file.origin.path() {
         if let Some(id) = tab_with(bench, path) {
             return bench.activate(Some(id));

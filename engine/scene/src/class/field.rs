@@ -84,6 +84,19 @@ impl ClassField {
         }
     }
 
+    /// As much of a value as this field can hold. A list loses only the items that do not suit it.
+    pub fn usable_part(&self, value: &Value) -> Option<Value> {
+        match value {
+            Value::List(items) if self.is_list => {
+                let accepted = items
+                    .iter()
+                    .filter_map(|item| self.value_type.accept(item, &self.choices));
+                Some(Value::List(accepted.collect()))
+            }
+            other => self.accept(other),
+        }
+    }
+
     /// Whether the field can hold a value exactly as it is.
     pub fn fits(&self, value: &Value) -> bool {
         self.accept(value).as_ref() == Some(value)

@@ -137,11 +137,13 @@ impl Classes {
                 continue;
             };
             for (former, present) in &old.former_values {
-                let (from, to) = match new.values.contains(former) {
-                    true => (present, former),
-                    false => (former, present),
-                };
-                new.former_values.entry(from.clone()).or_insert(to.clone());
+                if new.values.contains(former) {
+                    new.former_values.insert(present.clone(), former.clone());
+                } else {
+                    new.former_values
+                        .entry(former.clone())
+                        .or_insert(present.clone());
+                }
             }
         }
         Self::new(enums, classes).expect("only former names have changed")
@@ -213,6 +215,10 @@ fn successor<'a, T>(
                 .iter_mut()
                 .position(|it| names_of(it).1.contains(name))
         })?;
+    // Documents have that name for this one now, whatever else had it before.
+    for other in candidates.iter_mut() {
+        names_of(other).1.retain(|former| former != name);
+    }
     let (_, its_former) = names_of(&mut candidates[index]);
     its_former.retain(|name| !known.contains(&name));
     its_former.extend(known.into_iter().cloned());

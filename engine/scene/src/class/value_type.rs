@@ -1,6 +1,6 @@
 //! The types of a class's fields, and how a value of one type becomes a value of another.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, str::FromStr};
 
 use glam::Vec3;
 use maquette_geom::Color;
@@ -117,15 +117,22 @@ impl ValueType {
     pub(super) fn translate(&self, value: &Value) -> Option<Value> {
         let is_number = self.range().is_some();
         Some(match (self, value) {
-            (_, Value::Text(text)) if is_number => Value::Number(text.trim().parse().ok()?),
+            (_, Value::Text(text)) if is_number => Value::Number(exactly(text)?),
             (_, &Value::Bool(is_on)) if is_number => Value::Number(u8::from(is_on).into()),
             (Self::Flag, &Value::Number(number @ (0.0 | 1.0))) => Value::Bool(number == 1.0),
-            (Self::Flag, Value::Text(text)) => Value::Bool(text.trim().parse().ok()?),
-            (Self::Color, Value::Text(text)) => Value::Color(text.trim().parse().ok()?),
+            (Self::Flag, Value::Text(text)) => Value::Bool(exactly(text)?),
+            (Self::Color, Value::Text(text)) => Value::Color(exactly(text)?),
             (Self::Text | Self::Enum(_), Value::Number(number)) => Value::Text(number.to_string()),
             (Self::Text | Self::Enum(_), Value::Bool(is_on)) => Value::Text(is_on.to_string()),
             (Self::Text, Value::Color(color)) => Value::Text(color.to_string()),
             _ => value.clone(),
         })
     }
+}
+
+/// The value that some text spells, if the same text can be had back from it, as `007` cannot.
+fn exactly<T: FromStr + ToString>(text: &str) -> Option<T> {
+    text.parse()
+        .ok()
+        .filter(|value: &T| value.to_string().eq_ignore_ascii_case(text))
 }

@@ -11,14 +11,18 @@ use maquette_workbench::{
     command::Command,
     edit::{Applied, Edit},
     error::{CommandResult, Reason},
-    files::{dialog::FileDialog, paths::file_name, work::or_alert},
+    files::{changed_files::reload_tab, dialog::FileDialog, paths::file_name, work::or_alert},
+    formats::is_native,
+    hooks::AppHook,
     menus::{Action, NamedCommand, ScriptInfo},
     modal::Message,
+    tab::Tab,
     units::{counted, counted_as},
 };
 use serde::{Deserialize, Serialize};
 
 use super::{Draft, as_read_from, can_edit_classes, change_project, project_file};
+use crate::project_file::ProjectHooks;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -144,7 +148,26 @@ fn merge_and_report(bench: &mut Workbench, edit: MergeClasses, mut notes: Vec<St
     notes.extend(hiding.map(|Class { id, .. }| {
         format!("In this project, `{id}` now stands in for the built-in class of that name.")
     }));
-    match bench.try_run(edit) {
+    // Another program's objects become entities as their file is read.
+    let foreign = bench
+        .tab()
+        .filter(|tab| tab.file.origin.path().is_some_and(|path| !is_native(path)));
+    let (to_reload, is_stale) = (
+        foreign.filter(|tab| !tab.is_dirty()).map(|tab| tab.id),
+        foreign.is_some_and(Tab::is_dirty),
+    );
+    notes.extend(is_stale.then(|| {
+        "Save this file and open it again, for its objects to take the new classes.".to_owned()
+    }));
+    let merged = bench.try_run(edit);
+    if let Some(id) = to_reload.filter(|_| merged.is_ok()) {
+        ProjectHooks.handled(bench);
+        // This waits behind the write of the project's file.
+        bench.jobs.write(String::new(), bench.now, move || {
+            Box::new(move |bench| reload_tab(bench, id))
+        });
+    }
+    match merged {
         Err(cause) => bench.alert("The classes were not imported", cause),
         Ok(()) if notes.is_empty() => bench.toast(Severity::Info, summary),
         Ok(()) => bench.show_modal(Message::notes(summary, notes)),
@@ -170,7 +193,11 @@ fn merge(draft: &mut Draft, imported: &Classes) {
             continue;
         };
         for field in &new.fields {
-            match known.fields.iter_mut().find(|it| it.key == field.key) {
+            match known
+                .fields
+                .iter_mut()
+                .find(|it| it.key == field.key || it.former_keys.contains(&field.key))
+            {
                 Some(it) => {
                     (it.value_type, it.is_list) = (field.value_type.clone(), field.is_list);
                     it.default.clone_from(&field.default);

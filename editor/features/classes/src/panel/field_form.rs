@@ -194,7 +194,7 @@ impl FieldForm<'_> {
         let document = self.tab.document();
         let carried = document
             .carried_classes()
-            .filter(|carried| carried.find(&self.class.id).is_some());
+            .filter(|_| document.carries(self.class));
         let enums = carried
             .or(project_classes(document))
             .map_or(&[][..], Classes::enums);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use maquette_scene::Value;
+use maquette_scene::{Class, ClassField, Classes, Value, ValueType};
 use maquette_ui::Event;
 
 use crate::harness::Harness;
@@ -116,4 +116,99 @@ fn a_tiled_projects_classes_are_imported_in_one_step() {
     );
     app.keys("Ctrl+Z Ctrl+Z");
     assert!(!app.read("maquette.ron").contains("Coin"));
+}
+
+const LABELLED: &str = r#"(version: 2, workspace: Level, nodes: [
+    (id: "a", name: "Far", kind: Entity("Sign"), fields: {"label": Text("007")})])"#;
+
+fn with_sign() -> Harness {
+    let mut app = Harness::with_level();
+    let sign = r#"(id: "Sign", fields: [(key: "delay", type: Number()), (key: "label")])"#;
+    app.run("classes.define", sign).unwrap();
+    fs::write(app.path("far.level"), LABELLED).unwrap();
+    app
+}
+
+#[test]
+fn undoing_renamings_that_reused_a_name_gives_a_closed_document_its_value_back() {
+    let mut app = with_sign();
+    for renaming in [
+        r#"("Sign", "delay", "wait")"#,
+        r#"("Sign", "label", "delay")"#,
+    ] {
+        app.run("classes.rename_field", renaming).unwrap();
+    }
+    assert!(app.read("far.level").contains(r#"{"delay": Text("007")}"#));
+    for _ in 0..2 {
+        app.command("edit.undo");
+        assert!(app.read("far.level").contains(r#"{"label": Text("007")}"#));
+    }
+}
+
+#[test]
+fn text_that_a_number_would_not_give_back_is_kept_and_a_removed_name_is_not_taken() {
+    let mut app = with_sign();
+    app.run(
+        "classes.define",
+        r#"(id: "Sign", fields: [(key: "delay"), (key: "label", type: Number())])"#,
+    )
+    .unwrap();
+    app.run(
+        "classes.define",
+        r#"(id: "Sign", fields: [(key: "delay")])"#,
+    )
+    .unwrap();
+    assert!(
+        app.run("classes.rename_field", r#"("Sign", "delay", "label")"#)
+            .is_err()
+    );
+    assert_eq!(app.read("far.level"), LABELLED);
+}
+
+#[test]
+fn imported_classes_reach_the_objects_of_the_open_map() {
+    let mut app = Harness::new();
+    let map = r#"<map version="1.10" orientation="orthogonal" width="2" height="2" tilewidth="16" tileheight="16">
+        <objectgroup id="1" name="Things"><object id="1" name="Prize" type="Coin" x="8" y="8"><point/></object></objectgroup></map>"#;
+    fs::write(app.path("map.tmx"), map).unwrap();
+    fs::write(
+        app.path("game.tiled-project"),
+        include_str!("../../../../../tests/fixtures/game.tiled-project"),
+    )
+    .unwrap();
+    app.with_file("file.open_path", "map.tmx");
+    app.with_file("classes.import_from", "game.tiled-project");
+    assert_eq!(app.node("Prize").node.class().unwrap().id, "Coin");
+}
+
+#[test]
+fn a_class_that_was_moved_to_the_project_is_the_projects_when_its_document_comes_again() {
+    let mut app = Harness::with_portals();
+    let mut document = app.editor.document().unwrap().clone();
+    let carried = |key: &str| {
+        let mut class = Class::new("Portal");
+        class.fields.push(ClassField::new(key, ValueType::Text));
+        Classes::new(Vec::new(), vec![class]).unwrap()
+    };
+    for (key, is_carried) in [("delay", false), ("other", true)] {
+        document.alter(|tx| tx.set_carried_classes(carried(key)));
+        assert_eq!(
+            document.carries(document.class("Portal").unwrap()),
+            is_carried
+        );
+    }
+    app.run(
+        "classes.define",
+        r#"(id: "Portal", fields: [(key: "marks", type: Whole(max: 3), list: true)])"#,
+    )
+    .unwrap();
+    let marks = |numbers: &[f64]| Value::List(numbers.iter().copied().map(Value::Number).collect());
+    let mut portal = (*app.node("Portal").node).clone();
+    portal
+        .fields
+        .insert("marks".into(), marks(&[1.0, 9.0, 2.0]));
+    assert_eq!(
+        portal.class().unwrap().value(&portal, "marks"),
+        Some(marks(&[1.0, 2.0]))
+    );
 }

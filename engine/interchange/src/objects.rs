@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec2};
 use maquette_geom::{FillRule, PathGeometry};
-use maquette_scene::{Address, Class, Document, Graph, Kind, Placed, Slot, Value};
+use maquette_scene::{Address, Class, Document, Graph, Kind, Node, Placed, Slot, Value};
 use rustc_hash::FxHashSet;
 
 use crate::{notes::Notes, plan};
@@ -25,7 +25,15 @@ pub struct Area {
 impl Area {
     /// `None` unless the node is an entity that has an outline.
     pub fn of(graph: &Graph, entity: Slot, notes: &mut Notes) -> Option<Self> {
-        let (node, outline) = (&graph[entity].node, &graph[graph.outline_of(entity)?].node);
+        Self::within(
+            &graph[entity].node,
+            &graph[graph.outline_of(entity)?].node,
+            notes,
+        )
+    }
+
+    /// The ground inside a shape that is a child of an entity.
+    pub fn within(node: &Node, outline: &Node, notes: &mut Notes) -> Option<Self> {
         let Kind::Shape(shape) = &outline.kind else {
             return None;
         };

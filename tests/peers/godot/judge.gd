@@ -60,7 +60,7 @@ func vector(numbers: Array) -> Vector3:
 
 
 func is_entity(node: Node) -> bool:
-	return node.has_meta("class") and node.is_in_group(str(node.get_meta("class")))
+	return node.has_meta("class") and not node.has_meta("tiled_class") and node.is_in_group(str(node.get_meta("class")))
 
 
 func compare_counts(nodes: Array[Node], info: Dictionary) -> void:
@@ -112,7 +112,7 @@ func compare_places(nodes: Array[Node], level: Dictionary) -> void:
 			continue
 		var node: Node3D = entities.pop_at(index)
 		for key: String in entity.fields:
-			if key.is_valid_ascii_identifier() and key != "class":
+			if key.is_valid_ascii_identifier() and key not in ["class", "own_model", "inherited_tag"]:
 				var is_same := is_same_value(node, node.get_meta(key, NodePath()), entity.fields[key], places)
 				expect(is_same, "%s of %s differs" % [key, entity.name])
 

@@ -1,7 +1,7 @@
 //! Gives Godot's nodes the classes and the fields of ours, as metadata and groups.
 
 use glam::Vec3;
-use maquette_scene::{Document, Graph, Kind, Node, Slot, Value, ValueType};
+use maquette_scene::{Class, Document, Graph, Kind, Node, Slot, Tiles, Value, ValueType};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -11,8 +11,9 @@ use super::{
     tree::{Index, Tree},
 };
 use crate::{
-    anchor,
+    anchor, ldtk,
     objects::{self, LOST_REFERENCE},
+    tiled,
 };
 
 /// The field that, when it is false, takes the collision from a node and from all that is under it.
@@ -43,7 +44,14 @@ impl Metadata<'_> {
     fn write_node(&self, slot: Slot, index: Index, tree: &mut Tree, context: &mut Context) {
         let (placed, node) = (&self.graph[slot], &*self.graph[slot].node);
         let mut entries = Vec::new();
-        if let Some(class) = objects::class_id(placed) {
+        let (own, in_map) = (
+            objects::class_id(placed),
+            tiled::class_in_map(self.document, placed),
+        );
+        if let (None, Some(class)) = (own, in_map) {
+            entries.push(("tiled_class".to_owned(), syntax::string(class)));
+        }
+        if let Some(class) = own.or(in_map) {
             entries.push(("class".to_owned(), syntax::string(class)));
             tree.nodes[index].groups.push(class.to_owned());
         }
@@ -69,6 +77,9 @@ impl Metadata<'_> {
         fields.sort_by_key(|(key, _)| identifier(key) != *key);
         for (key, value) in fields {
             let field = node.class().and_then(|class| class.field(&key));
+            if field.is_none() && is_internal(&key) {
+                continue;
+            }
             let value_type = field.map(|field| &field.value_type);
             let mut item = |value| self.item(slot, value, value_type, tree, context);
             let text = match &value {
@@ -160,6 +171,18 @@ pub fn free_identifier(key: &str, used: &mut FxHashSet<String>) -> String {
     ([name.clone()].into_iter().chain(numbered))
         .find(|name| used.insert(name.clone()))
         .expect("not every name is in use")
+}
+
+/// Whether a field means something only to the editor, or to the format that its node came from.
+fn is_internal(key: &str) -> bool {
+    let of_editor = [
+        Class::OWN_MODEL,
+        Class::INHERITED_TAG,
+        Document::LINK_ORIGIN,
+        Tiles::GENERATED,
+        Tiles::ONLY_SET,
+    ];
+    of_editor.contains(&key) || tiled::is_bookkeeping(key) || ldtk::is_bookkeeping(key)
 }
 
 fn identifier(key: &str) -> String {

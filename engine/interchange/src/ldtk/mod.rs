@@ -13,10 +13,11 @@ mod project;
 mod records;
 mod rules;
 mod sets;
+mod solids;
 mod values;
 
 use glam::{Vec2, Vec3};
-use maquette_scene::{Node, Value};
+use maquette_scene::{Node, TileSet, Value};
 
 pub use self::{auto_layers::AutoLayers, classes::read_classes, export::draft, import::import};
 use crate::plan::PIXELS_FROM_METRES;
@@ -35,6 +36,16 @@ const UID: &str = "ldtk.uid";
 const BACKGROUND: &str = "ldtk.background";
 /// The field that makes a group at the top of a tile map a level.
 const LEVEL: &str = "level";
+
+/// Whether a tile layer is an IntGrid, given a set that it uses.
+pub fn is_int_grid(layer: &Node, set: &TileSet) -> bool {
+    uid_of(&layer.fields, LAYER).is_some_and(|uid| uid_of(&set.fields, UID) == Some(uid))
+}
+
+/// Whether a field serves only to write its node back into a project.
+pub fn is_bookkeeping(key: &str) -> bool {
+    [LAYER, RULES, BACKGROUND, planes::PLANE].contains(&key)
+}
 
 fn text_of<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
     match node.fields.get(key)? {

@@ -19,7 +19,7 @@ use super::{
 };
 
 /// The field of a plane that says which one it is.
-const PLANE: &str = "ldtk.plane";
+pub const PLANE: &str = "ldtk.plane";
 const MOST_PLANES: usize = 4096;
 
 /// Tells the planes of a layer apart, and sorts them from the back to the front.

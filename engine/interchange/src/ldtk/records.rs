@@ -66,6 +66,7 @@ pub struct LayerDefinition {
     pub identifier: String,
     #[serde(rename = "type")]
     pub of_type: LayerType,
+    pub doc: Option<String>,
     pub grid_size: Side,
     #[serde(default = "one")]
     pub display_opacity: f64,

@@ -8,6 +8,7 @@ use super::{
     UID,
     records::{LayerDefinition, TileSetDefinition},
     rules::cells,
+    solids,
 };
 use crate::picture;
 
@@ -112,6 +113,10 @@ pub fn value_set(layer: &LayerDefinition, image: ResourceId) -> TileSet {
     set.fields
         .insert(UID.into(), Value::Number(layer.uid as f64));
     for value in &layer.int_grid_values {
+        if solids::is_solid(layer, value) {
+            set.colliders
+                .insert(value.value, vec![solids::whole_cell(layer)]);
+        }
         let fields = set.tile_fields.entry(value.value).or_default();
         fields.insert("value".into(), Value::Number(value.value.into()));
         fields.extend(

@@ -152,6 +152,28 @@ pub fn fragment(fields: &Fields, key: &str, owner: &str, notes: &mut Notes) -> O
     element
 }
 
+/// Whether a field serves only to write its node back into a map.
+pub fn is_bookkeeping(key: &str) -> bool {
+    let name = key
+        .strip_prefix(PREFIX)
+        .and_then(|rest| rest.split('.').next());
+    matches!(
+        name,
+        Some(
+            "object"
+                | "class"
+                | "name"
+                | "type"
+                | "propertytype"
+                | "link"
+                | "listed"
+                | "stacked"
+                | "checksum"
+                | "editorsettings"
+        )
+    )
+}
+
 pub fn put(fields: &mut Fields, key: &str, value: Value) {
     fields.insert(format!("{PREFIX}{key}"), value);
 }

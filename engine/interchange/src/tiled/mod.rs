@@ -29,11 +29,13 @@ mod xml;
 
 use glam::Vec2;
 use maquette_geom::{Color, Pen};
-use maquette_scene::{Node, Orientation, Outline, PIXELS_PER_METRE, Shape};
+use maquette_scene::{Document, Kind, Node, Orientation, Outline, PIXELS_PER_METRE, Placed, Shape};
 
 pub use self::{
+    export::body_of,
     extent::map_page,
     import::{import, import_json},
+    kept::is_bookkeeping,
     saving::draft,
 };
 
@@ -62,6 +64,29 @@ const OBJECT_COLOR: Color = Color::rgb(0xA0A0A4);
 const DOT: Outline = Outline::Ellipse {
     size: Vec2::splat(6.0 / PIXELS_PER_METRE),
 };
+
+/// Whether a node was an object or a layer of a map.
+pub fn is_from_map(node: &Node) -> bool {
+    kept::get(&node.fields, "id").is_some()
+}
+
+/// Whether a shape only shows where a point or some text is.
+pub fn has_no_area(node: &Node) -> bool {
+    let is_dot = matches!(&node.kind, Kind::Shape(shape) if shape.outline == DOT);
+    is_dot && kept::get(&node.fields, kept::KIND).is_some()
+        || kept::get(&node.fields, "text").is_some()
+}
+
+/// The class that a map gave a node, or else the tile that it shows.
+pub fn class_in_map<'a>(document: &'a Document, placed: &'a Placed) -> Option<&'a str> {
+    kept::text(&placed.node.fields, "class").or_else(|| {
+        let Kind::Sprite(tile) = placed.node.kind else {
+            return None;
+        };
+        let set = document.tile_set(&placed.address, tile.set)?;
+        kept::text(set.tile_fields.get(&tile.index)?, "class")
+    })
+}
 
 /// An object as Tiled shows it. Only a layer has a colour there.
 fn marking(outline: Outline, color: Color) -> Shape {

@@ -27,7 +27,7 @@ pub fn draft(document: &Document, path: &Path, syntax: Syntax) -> Result<Draft, 
             notes.push(BECOMES_INFINITE.into());
         }
         let harmless = pattern.notes.clone();
-        if let Some(bytes) = pattern.changed_into(&map, path, syntax) {
+        if let Some(bytes) = pattern.changed_into(document, &map, path, syntax) {
             notes.retain(|note| !harmless.contains(note));
             // A picture that the file holds itself needs no copy beside it.
             let text = StoredText::decode(&bytes).text;

@@ -14,7 +14,12 @@ use super::{
 /// The name of the class of a point's value.
 pub const POINT_CLASS: &str = "Point";
 
+/// What is kept as the type of `stats` if a map had a plain property with a name like `stats.life`.
+const NO_CLASS: &str = "none";
+
 const PIXELS_FROM_POINT: Vec3 = vec3(PIXELS_PER_METRE, -PIXELS_PER_METRE, PIXELS_PER_METRE);
+/// The attributes of a property that say what its type is.
+const ATTRIBUTES: [&str; 2] = ["type", "propertytype"];
 const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// Fields as [properties](super::properties) takes them. `refer` gives the value of a reference.
@@ -42,8 +47,79 @@ pub fn gather(class: &Class, fields: &mut Fields) {
     for field in &class.fields {
         for key in field.former_keys.iter().chain([&field.key]) {
             gather_field(field, key, fields);
+            let type_of = |holder: &str| kept::text(fields, &format!("type.{holder}"));
+            if let Some(holder) = holders(key).find(|holder| type_of(holder) != Some("class"))
+                && fields.contains_key(key)
+                && !fields.contains_key(holder)
+                && type_of(holder).is_none()
+            {
+                kept::put(
+                    fields,
+                    &format!("type.{holder}"),
+                    Value::Text(NO_CLASS.into()),
+                );
+            }
         }
     }
+}
+
+/// Adds what an entity's map said of the members that hold its class's fields to what others' said.
+/// A class does not know what those members' own classes are called.
+pub fn learn_holders(class: &Class, fields: &Fields, known: &mut Fields) {
+    for holder in class.fields.iter().flat_map(|field| holders(&field.key)) {
+        for key in ATTRIBUTES.map(|attribute| format!("{attribute}.{holder}")) {
+            let is_wanted = kept::text(known, &key).is_none_or(|name| name == NO_CLASS);
+            if let Some(name) = kept::get(fields, &key).filter(|_| is_wanted) {
+                kept::put(known, &key, name.clone());
+            }
+        }
+    }
+}
+
+/// Says that `stats` is a class wherever a field such as `stats.life` has a value, unless the map
+/// had it otherwise. `known` is what has been [learnt](learn_holders) from the class's entities.
+pub fn declare_holders(class: &Class, known: &Fields, fields: &mut Fields) {
+    for field in &class.fields {
+        if !fields.contains_key(&field.key) {
+            continue;
+        }
+        for holder in holders(&field.key) {
+            let [of_type, name] = ATTRIBUTES.map(|attribute| format!("{attribute}.{holder}"));
+            let said = kept::text(fields, &of_type).or(kept::text(known, &of_type));
+            if fields.contains_key(holder) || said.is_some_and(|said| said != "class") {
+                break;
+            }
+            if kept::get(fields, &of_type).is_none() {
+                kept::put(fields, &of_type, Value::Text("class".into()));
+                if let Some(known) = kept::get(known, &name) {
+                    kept::put(fields, &name, known.clone());
+                }
+            }
+        }
+    }
+}
+
+/// Gives the fields that have been renamed the types that were kept under their former keys.
+pub fn follow_renames(class: &Class, fields: &mut Fields) {
+    for field in &class.fields {
+        for former in field.former_keys.iter().rev() {
+            if fields.contains_key(former) {
+                continue;
+            }
+            for attribute in ATTRIBUTES {
+                if let Some(name) = fields.remove(&format!("{PREFIX}{attribute}.{former}")) {
+                    fields
+                        .entry(format!("{PREFIX}{attribute}.{}", field.key))
+                        .or_insert(name);
+                }
+            }
+        }
+    }
+}
+
+/// The keys of the members that a field would be inside, from the outermost.
+fn holders(key: &str) -> impl Iterator<Item = &str> {
+    key.match_indices('.').map(|(end, _)| &key[..end])
 }
 
 struct Flattener<'a> {

@@ -331,3 +331,45 @@ fn odd_documents_export_with_notes_and_no_panic() {
         assert_has(&folder.convert("odd.level", name), &losses);
     }
 }
+
+#[test]
+fn tileds_objects_are_unseen_areas_and_markers_with_their_classes() {
+    let map = r#"<map orientation="orthogonal" width="2" height="2" tilewidth="4" tileheight="4">
+<tileset firstgid="1" name="Sheet" tilewidth="4" tileheight="4"><image source="sheet.png"/><tile id="0" type="Foe"/></tileset>
+<objectgroup name="Things"><object name="Pit" type="Foe" x="1.5" y="3" width="4" height="2"/>
+<object name="Start" type="Foe" x="1" y="1"><point/></object><object name="Bat" gid="1" x="0" y="4"/>
+<object name="Way" x="1" y="1"><polyline points="0,0 4,2"/></object>
+<object name="Wall" x="0" y="0" width="4" height="2"><properties><property name="collision" type="bool" value="true"/></properties></object>
+</objectgroup></map>"#;
+    for has_project in [false, true] {
+        let folder = crate::tiled::folder();
+        if has_project {
+            folder.write("maquette.ron", r#"(version: 1, classes: [(id: "Foe")])"#);
+        }
+        let document = folder.write("a.tmx", map).open("a.tmx").unwrap().document;
+        assert_eq!(
+            crate::folder::named(&document, "Pit").own_class().is_some(),
+            has_project
+        );
+        save(&document, &folder.path("a.tscn")).unwrap();
+        let scene = folder.text("a.tscn");
+        for name in ["Pit", "Start", "Bat"] {
+            let class = [r#"groups=["Foe"]"#, r#"metadata/class = "Foe""#];
+            assert_has(node(&scene, &format!("Things/{name}")), &class);
+        }
+        assert_has(node(&scene, "Things/Pit"), &["Area2D", "Vector2(3.5, 4)"]);
+        assert_has(
+            node(&scene, "Things/Pit/Shape"),
+            &["CollisionPolygon2D", "-2, -1", "2, 1"],
+        );
+        assert_has(node(&scene, "Things/Start"), &["Marker2D"]);
+        assert_has(
+            node(&scene, "Things/Way/Line"),
+            &["visible = false", "4, 2)"],
+        );
+        assert_has(node(&scene, "Things/Wall/Body"), &["StaticBody2D"]);
+        for unwanted in ["\"Polygon2D", "Stroke", "own_model", "tiled_object"] {
+            assert!(!scene.contains(unwanted), "{unwanted} in {scene}");
+        }
+    }
+}

@@ -8,7 +8,7 @@ use std::{
 use glam::UVec2;
 use maquette_draw::Icon;
 use maquette_geom::Bitmap;
-use maquette_scene::{Class, PieceGrid, ResourceId, TileSet, Value};
+use maquette_scene::{Class, Orientation, PieceGrid, ResourceId, TileSet, Value};
 use maquette_ui::{Label, NumberField, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
@@ -184,6 +184,13 @@ fn entities_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     static BUTTONS: LazyLock<Vec<EntityButton>> =
         LazyLock::new(|| Class::pieces().iter().flat_map(buttons_for).collect());
     own_classes_ui(ui, tab, out);
+    if active_layer(tab).is_some_and(|layer| layer.tiles.orientation != Orientation::Orthogonal) {
+        Label::new("Puzzle pieces need an orthogonal map.")
+            .muted()
+            .wrap()
+            .show(ui);
+        return;
+    }
     let side = (ui.theme().button_height() / 16.0).ceil() * 16.0;
     ui.group("entities", Style::wrap().fill_width().gap(1.0), |ui| {
         for EntityButton {

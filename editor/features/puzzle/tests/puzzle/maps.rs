@@ -188,3 +188,17 @@ fn save_asks_before_it_replaces_a_level_file_that_has_changed() {
     app.keys("Ctrl+S");
     assert!(app.shows("has changed on disk") && app.file_text("b/Hall.ldtkl") == level);
 }
+
+#[test]
+fn puzzle_pieces_are_offered_only_on_an_orthogonal_map() {
+    for (orientation, are_offered) in [
+        (r#""orthogonal""#, true),
+        (r#""isometric""#, false),
+        (r#""staggered""#, false),
+        (r#""hexagonal" hexsidelength="8" staggeraxis="x""#, false),
+    ] {
+        let mut app = Harness::with_file("a.tmx", &map(orientation));
+        app.take_tile(4);
+        assert_eq!(app.shows("Place Duck"), are_offered, "{orientation}");
+    }
+}

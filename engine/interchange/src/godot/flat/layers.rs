@@ -2,9 +2,13 @@
 
 use glam::{IVec2, Vec2, Vec2Swizzles};
 use maquette_scene::{Orientation, Slot, TileGrid, Tiles};
+use rustc_hash::FxHashSet;
 
-use super::{Builder, sprites::NEAREST};
-use crate::godot::{resources::Properties, syntax, tree::Index};
+use super::{Builder, sprites::NEAREST, tile_sets};
+use crate::{
+    godot::{resources::Properties, syntax, tree::Index},
+    ldtk,
+};
 
 /// Values of Godot's `TileSet.TileShape`.
 const SQUARE: u8 = 0;
@@ -135,6 +139,29 @@ impl Builder<'_> {
         self.tree.set(index, "tile_set", set.resource);
         if !collides {
             self.tree.set(index, "collision_enabled", "false");
+        }
+    }
+
+    /// Notes each level that has IntGrid cells, and no tile for a player to stand on.
+    pub(super) fn note_levels_with_nothing_solid(&mut self) {
+        let (document, graph) = (self.document, self.graph);
+        let collides = |slot: &Slot| self.places.get(slot).is_some_and(|place| place.collides);
+        let has_cells = |&slot: &Slot| {
+            let placed = &graph[slot];
+            let first = placed.node.tiles().and_then(|layer| layer.iter().next());
+            let set = first.and_then(|(_, tile)| document.tile_set(&placed.address, tile.set));
+            set.is_some_and(|set| ldtk::is_int_grid(&placed.node, set))
+        };
+        let mut seen = FxHashSet::default();
+        let int_grids = graph.subtree(Slot::ROOT).filter(collides).filter(has_cells);
+        for level in int_grids.filter_map(|slot| graph[slot].parent) {
+            let mut layers = graph.subtree(level).filter(collides);
+            if seen.insert(level)
+                && !layers.any(|it| tile_sets::has_solid_tile(document, &graph[it]))
+            {
+                let what = "Levels have IntGrid cells but nothing solid; tick Collides on the values that are walls";
+                self.context.notes.add_for(what, &graph[level].node);
+            }
         }
     }
 

@@ -14,7 +14,7 @@ use maquette_geom::PathGeometry;
 use maquette_scene::{Document, Graph, Kind, Slot, Value, Workspace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::tile_sets::TileSets;
+use self::{shapes::Marking, tile_sets::TileSets};
 use super::{
     context::{Context, Role},
     metadata::{self, COLLISION_FIELD, Indices, Metadata},
@@ -75,7 +75,10 @@ pub fn build(document: &Document, graph: &Graph, role: Role, context: &mut Conte
         tree: Tree::new(&document.root().name, class),
         indices: Indices::from_iter([(Slot::ROOT, Tree::ROOT)]),
         places: FxHashMap::from_iter([(Slot::ROOT, root)]),
-        outlines: objects::outlines(graph),
+        outlines: graph
+            .iter()
+            .filter_map(|(slot, _)| shapes::outline_of(graph, slot))
+            .collect(),
         meaningful: meaningful(document, graph),
         tile_sets: TileSets::default(),
     };
@@ -85,6 +88,7 @@ pub fn build(document: &Document, graph: &Graph, role: Role, context: &mut Conte
     for (slot, _) in graph.iter() {
         builder.add(slot);
     }
+    builder.note_levels_with_nothing_solid();
     builder.context.notes.add_clips(document, graph);
     let metadata = Metadata {
         document,
@@ -131,11 +135,19 @@ impl Builder<'_> {
             .as_ref()
             .filter(|it| it.document.workspace() == Workspace::Prop);
         let prop = prop.map(|link| link.document.clone());
-        let area = Area::of(self.graph, slot, &mut self.context.notes);
+        let area = shapes::outline_of(self.graph, slot).and_then(|outline| {
+            Area::within(node, &self.graph[outline].node, &mut self.context.notes)
+        });
+        let marking = Marking::of(self.graph, slot).filter(|_| !is_bare);
+        let is_solid =
+            collides && matches!(node.kind, Kind::Shape(_)) && shapes::is_solid(self.graph, slot);
+        let is_area = marking == Some(Marking::Region) && !is_solid;
         let class = match &node.kind {
             Kind::Entity(_) if scene.is_some() => "Node2D",
             Kind::Entity(_) if area.is_some() => "Area2D",
             Kind::Entity(_) | Kind::Anchor(_) => "Marker2D",
+            Kind::Shape(_) if is_area => "Area2D",
+            Kind::Shape(_) if marking == Some(Marking::Point) => "Marker2D",
             Kind::Tiles(layer) if layers::has_grid(layer) => "TileMapLayer",
             _ => props::class(prop.is_some(), collides),
         };
@@ -160,9 +172,16 @@ impl Builder<'_> {
             Kind::Tiles(layer) => self.fill_layer(slot, layer, index, collides),
             &Kind::Sprite(tile) => self.add_lone_tile(slot, tile, index, collides),
             Kind::Shape(shape) if !is_bare => {
-                self.add_shape(node, shape, index);
-                if collides {
-                    self.add_shape_body(slot, shape, index);
+                match marking {
+                    None => self.add_shape(node, shape, index),
+                    Some(Marking::Line) => self.add_hidden_lines(shape, index),
+                    Some(Marking::Point | Marking::Region) => {}
+                }
+                if is_area {
+                    self.add_shape_polygons(slot, shape, index);
+                } else if is_solid && marking != Some(Marking::Point) {
+                    let body = self.tree.add_helper(index, "Body", "StaticBody2D");
+                    self.add_shape_polygons(slot, shape, body);
                 }
             }
             Kind::Entity(_) if scene.is_none() => _ = self.add_look(slot, index),

@@ -103,6 +103,19 @@ impl Converted {
     }
 }
 
+/// Whether a node is a tile layer in which some tile collides.
+pub fn has_solid_tile(document: &Document, placed: &Placed) -> bool {
+    let Some((layer, (_, is_solid))) = placed.node.tiles().zip(likeness_of(placed)) else {
+        return false;
+    };
+    let mut seen = FxHashSet::default();
+    layer.iter().any(|(_, tile)| {
+        seen.insert((tile.set, tile.index))
+            && (document.tile_set(&placed.address, tile.set))
+                .is_some_and(|set| !collision(set, tile.index, IVec2::ONE, is_solid).is_empty())
+    })
+}
+
 fn likeness_of(placed: &Placed) -> Option<Likeness> {
     let is_solid = placed.node.fields.get(COLLISION_FIELD) == Some(&Value::Bool(true));
     Some((placed.node.tiles()?.grid(), is_solid))

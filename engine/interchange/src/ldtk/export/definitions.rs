@@ -17,7 +17,7 @@ use crate::{
         UID,
         classes::classes_of,
         records::LayerType,
-        sets, uid_of,
+        sets, solids, uid_of,
         values::{NO_CHOICE, identifier, spell_color},
     },
     picture,
@@ -47,7 +47,7 @@ impl Export<'_> {
                 .iter_mut()
                 .for_each(|it| self.respell(it, key));
         }
-        let mut sets = self.known_sets();
+        let mut sets = self.known_sets(definitions);
         let mut made = BTreeMap::new();
         for level in levels {
             let (mut behind, mut namesakes) = (None, BTreeMap::new());
@@ -121,7 +121,8 @@ impl Export<'_> {
         sets
     }
 
-    fn known_sets(&mut self) -> Sets {
+    /// Finds the sets that the project has. `new` gets what has been chosen of which values are solid.
+    fn known_sets(&mut self, new: &mut Json) -> Sets {
         let (definitions, mut sets) = (&self.project.record.defs, Sets::default());
         for (id, set) in self.document.tile_sets() {
             let (Some(uid), Some(&image)) = (uid_of(&set.fields, UID), set.images().first()) else {
@@ -132,7 +133,21 @@ impl Export<'_> {
                 .and_then(|picture| Some(picture.content.as_ref().ok()?.size()));
             let as_stored = match (definitions.tile_set(uid), definitions.layer(uid)) {
                 (Some(definition), _) => sets::tile_set(definition, image, size),
-                (_, Some(layer)) => sets::value_set(layer, image),
+                (_, Some(layer)) => {
+                    let mut layers = items_mut(new, "layers").iter_mut();
+                    if let Some(doc) = solids::changed_doc(layer, set)
+                        && let Some(json) = layers.find(|it| it["uid"] == uid)
+                    {
+                        json["doc"] = Some(doc).filter(|doc| !doc.is_empty()).into();
+                    }
+                    // The `doc` holds whether a swatch collides, but no shape other than its cell.
+                    let mut kept = sets::value_set(layer, image);
+                    let whole = [solids::whole_cell(layer)];
+                    kept.colliders.clone_from(&set.colliders);
+                    kept.colliders
+                        .retain(|_, shapes| shapes.is_empty() || *shapes == whole);
+                    kept
+                }
                 _ => continue,
             };
             if *set != as_stored {

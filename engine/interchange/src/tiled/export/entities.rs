@@ -38,6 +38,9 @@ impl Exporter<'_> {
                     .entry(field.key.clone())
                     .or_insert_with(|| field.default.clone());
             }
+            typed::follow_renames(class, &mut fields);
+            let known = self.holders.get(&class.id);
+            typed::declare_holders(class, known.unwrap_or(&Fields::new()), &mut fields);
         }
         let targets = &mut self.references.targets;
         typed::flattened(&fields, class, &mut |target| {
@@ -76,6 +79,21 @@ impl References {
             self.fill_in(notes, child);
         }
     }
+}
+
+/// For each class, what its entities know of the members that are classes themselves.
+pub fn holders(graph: &Graph) -> FxHashMap<String, Fields> {
+    let mut known = FxHashMap::<_, Fields>::default();
+    for node in graph.subtree(Slot::ROOT).map(|slot| &graph[slot].node) {
+        if let Some(class) = node.own_class() {
+            typed::learn_holders(
+                class,
+                &node.fields,
+                known.entry(class.id.clone()).or_default(),
+            );
+        }
+    }
+    known
 }
 
 /// The shape or the sprite that an entity is written as: its outline, or the object that it was.

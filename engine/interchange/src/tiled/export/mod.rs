@@ -15,7 +15,9 @@ use std::collections::BTreeSet;
 
 use glam::{Affine2, Mat2, UVec2};
 use maquette_scene::{Document, FileError, Graph, Node, Outputs, PieceGrid, Placed, Slot, Value};
+use rustc_hash::FxHashMap;
 
+pub use self::entities::body_of;
 use self::{entities::References, pictures::Pictures, sets::Sets, templates::Templates};
 use super::{element::Element, extent::Extent, grid, kept};
 use crate::{
@@ -42,6 +44,7 @@ pub fn map_of(
         object_ids: Identities::new(&graph, "nextobjectid", objects::is_object),
         templates: Templates::default(),
         references: References::default(),
+        holders: entities::holders(&graph),
         notes: Notes::default(),
     };
     let layers = exporter.top_layers();
@@ -101,6 +104,7 @@ struct Exporter<'a> {
     object_ids: Identities,
     templates: Templates,
     references: References,
+    holders: FxHashMap<String, kept::Fields>,
     notes: Notes,
 }
 

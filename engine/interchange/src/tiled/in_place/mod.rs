@@ -8,11 +8,12 @@
 
 mod cells;
 mod merge;
+mod names;
 mod xml;
 
 use std::path::Path;
 
-use maquette_scene::{Ids, Outputs, Progress, StoredText, decode_text, read_bytes};
+use maquette_scene::{Document, Ids, Outputs, Progress, StoredText, decode_text, read_bytes};
 
 use self::merge::NewIds;
 use super::{Syntax, element::Element, export::map_of, import, json};
@@ -47,20 +48,32 @@ impl<'a> Pattern<'a> {
         self.base.get("infinite") == Some("1")
     }
 
-    /// The file, changed to say what `map` does, if that can be done. It is to be written at `path`.
-    pub fn changed_into(self, map: &Element, path: &Path, syntax: Syntax) -> Option<Vec<u8>> {
-        if self.base == *map {
+    /// The file, changed to say what a document's `map` does, if that can be done. It is to be written at `path`.
+    pub fn changed_into(
+        self,
+        document: &Document,
+        map: &Element,
+        path: &Path,
+        syntax: Syntax,
+    ) -> Option<Vec<u8>> {
+        let is_unedited = self.base == *map;
+        if is_unedited && !names::may_be_stale(document) {
             return Some(self.bytes);
         }
         let stored = StoredText::decode(&self.bytes);
         let source = Element::parse(&stored.text, self.path, "map").ok()?;
+        let mut renamed = source.clone();
+        names::bring_up_to_date(document, &mut renamed);
+        if is_unedited && renamed == source {
+            return Some(self.bytes);
+        }
         // What was made here may be spelled a little differently once it has been a map's.
         let settled =
             std::cell::LazyCell::new(|| export_again(&syntax.write(map), path).map(|(map, _)| map));
         let text = [NewIds::LeftOut, NewIds::Written]
             .into_iter()
             .find_map(|ids| {
-                let merged = merge::merge(&source, &self.base, map, ids, syntax)?;
+                let merged = merge::merge(&renamed, &self.base, map, ids, syntax)?;
                 let text = match syntax {
                     Syntax::Xml => xml::patched(&stored.text, &source, &merged)?,
                     Syntax::Json => {

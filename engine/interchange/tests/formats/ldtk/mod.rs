@@ -3,11 +3,11 @@
 mod corpus;
 
 use glam::{Vec2, Vec3, vec3};
-use maquette_geom::Transform;
+use maquette_geom::{Rect, Transform};
 use maquette_interchange::{AutoLayers, draft, read_classes, save};
 use maquette_scene::{
-    Document, EditError, Form, Graph, Kind, Node, NodeId, Outline, Position, Tile, Transaction,
-    Value,
+    Address, Collider, Document, EditError, Form, Graph, Kind, Node, NodeId, Outline, Position,
+    Resource, Tile, Transaction, Value,
 };
 use serde_json::{Value as Json, json};
 
@@ -440,4 +440,58 @@ fn no_number_in_a_project_causes_a_panic() {
         }
         _ = draft(&document, &folder.path("a.ldtk"));
     }
+}
+
+/// Ticks Collides on some of the IntGrid's swatches, and clears it on the rest.
+fn make_solid(document: &mut Document, values: &[u32]) {
+    let id = named(document, "Walls").tiles().unwrap().sets()[0];
+    let mut set = document.tile_set(&Address::root(), id).unwrap().clone();
+    let whole = Collider::Polygon(Rect::new(Vec2::ZERO, Vec2::splat(4.0)).corners().into());
+    for value in [1, 2] {
+        let shapes = values.contains(&value).then(|| whole.clone());
+        set.colliders.insert(value, Vec::from_iter(shapes));
+    }
+    document.alter(|tx| tx.set_resource(id, Resource::TileSet(set.into())));
+}
+
+fn solid_values(document: &Document) -> Vec<u32> {
+    let id = named(document, "Walls").tiles().unwrap().sets()[0];
+    let set = document.tile_set(&Address::root(), id).unwrap();
+    set.colliders.keys().copied().collect()
+}
+
+#[test]
+fn walls_collide_in_godot_and_a_level_with_nothing_solid_is_noted() {
+    let (folder, mut document) = open(CAVE);
+    assert_noted(&save(&document, &folder.path("a.tscn")).unwrap(), &[]);
+    let side_files = std::fs::read_dir(folder.path("a_files")).unwrap();
+    let texts = side_files.filter_map(|it| std::fs::read_to_string(it.unwrap().path()).ok());
+    let all = folder.text("a.tscn") + &String::from_iter(texts);
+    assert_eq!(all.matches("physics_layer_0/polygon_0/points").count(), 2);
+    assert!(!all.contains("ldtk_plane") && !all.contains("link_origin"));
+
+    make_solid(&mut document, &[2]);
+    let notes = save(&document, &folder.path("a.tscn")).unwrap();
+    assert_noted(&notes, &["Levels have IntGrid cells but nothing solid"]);
+}
+
+#[test]
+fn which_values_are_solid_is_saved_in_their_layers_doc() {
+    let text = CAVE
+        .replace(r#""uid": 3,"#, r#""uid": 3, "doc": "Mine.","#)
+        .replace("rock", "water");
+    let (folder, mut document) = open(&text);
+    assert_eq!(solid_values(&document), [2]);
+    make_solid(&mut document, &[1]);
+    let (mut copy, notes) = folder.round_trip(&document, "a.ldtk");
+    assert_noted(&notes, &[]);
+    assert_eq!(
+        json_of(&folder, "a.ldtk")["defs"]["layers"][2]["doc"],
+        "Mine.\nSolid values: 1\nPassable values: 2"
+    );
+    assert_eq!(solid_values(&copy), [1]);
+
+    make_solid(&mut copy, &[2]);
+    folder.round_trip(&copy, "a.ldtk");
+    assert_eq!(folder.text("a.ldtk"), text);
 }

@@ -204,3 +204,71 @@ fn a_map_with_a_player_on_terrain_is_a_puzzle_of_its_own_cell_size() {
             && !folder.text("a.tmx").contains("cell_size")
     );
 }
+
+/// Opens a map of some objects, in a project that has one class.
+fn with_class(class: &str, objects: &str, name: &str) -> (Folder, Document) {
+    let folder = folder();
+    let text = map(&format!(
+        "<objectgroup id=\"1\">\n{objects}\n</objectgroup>"
+    ));
+    let plain = folder.write("a.tmx", text).open("a.tmx").unwrap().document;
+    folder.round_trip(&plain, name);
+    let enums = r#"[(name: "Element", values: ["Fire"], former_values: {"Flame": "Fire"})]"#;
+    folder.write(
+        "maquette.ron",
+        format!("(version: 1, enums: {enums}, classes: [{class}])"),
+    );
+    let mut document = folder.open(name).unwrap().document;
+    READER.join_project(&mut document, &folder.path(name));
+    (folder, document)
+}
+
+#[test]
+fn a_member_of_a_nested_class_is_written_inside_it() {
+    let class = r#"(id: "Foe", fields: [(key: "stats.life", type: Whole()), (key: "light.reach", type: Whole())])"#;
+    let objects = r#"<object id="1" name="Bare" type="Foe" x="1" y="1"><point/></object>
+<object id="2" name="Full" type="Foe" x="1" y="2"><properties><property name="light.reach" type="int" value="1"/>
+<property name="stats" type="class" propertytype="Stats"><properties><property name="life" type="int" value="2"/></properties></property>
+</properties><point/></object>"#;
+    for name in ["a.tmx", "a.tmj"] {
+        let (folder, mut document) = with_class(class, objects, name);
+        edit(&mut document, "Bare", |node| {
+            node.fields.insert("stats.life".into(), Value::Number(7.0));
+            node.fields.insert("light.reach".into(), Value::Number(3.0));
+        });
+        folder.changed_lines(&document, name);
+        let text = folder.text(name);
+        assert!(!text.contains("stats.life"), "{text}");
+        assert_eq!(text.matches("light.reach").count(), 2, "{text}");
+        let copy = folder.open(name).unwrap().document;
+        assert_eq!(
+            ["stats.life", "tiled.type.stats", "tiled.propertytype.stats"].map(|key| named(
+                &copy, "Bare"
+            )
+            .fields[key]
+                .clone()),
+            [
+                Value::Number(7.0),
+                Value::Text("class".into()),
+                Value::Text("Stats".into())
+            ]
+        );
+    }
+}
+
+#[test]
+fn a_save_writes_the_present_names_of_classes_fields_and_choices() {
+    let class = r#"(id: "Foe", former_ids: ["enemy"], fields: [
+        (key: "pace", type: Number(), former_keys: ["speed"]), (key: "kind", type: Enum("Element"))])"#;
+    let objects = r#"<object id="1" name="Bat" type="enemy" x="1" y="1"><properties>
+<property name="kind" propertytype="Element" value="Flame"/><property name="speed" type="int" value="3"/></properties><point/></object>"#;
+    for name in ["a.tmx", "a.tmj"] {
+        let (folder, document) = with_class(class, objects, name);
+        let expected = (folder.text(name).replace("enemy", "Foe"))
+            .replace("speed", "pace")
+            .replace("Flame", "Fire");
+        folder.changed_lines(&document, name);
+        assert_eq!(folder.text(name), expected);
+        assert_eq!(folder.changed_lines(&document, name), [""; 0]);
+    }
+}

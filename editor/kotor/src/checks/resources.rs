@@ -68,7 +68,8 @@ impl Checker<'_> {
             }
             let hider = library
                 .installation()
-                .and_then(|game| game.override_of(&name));
+                .and_then(|game| game.override_of(&name))
+                .filter(|_| !name.kind().is_shared());
             if let Some(file) = hider.filter(|file| file.parent() != library.container.parent()) {
                 self.report(
                     Severity::Warning,

@@ -31,6 +31,7 @@ pub fn write(packer: &mut Packer, mut plan: Plan, path: &Path) -> Result<usize, 
     let names = Vec::from_iter(entries.map(|entry| &entry.name));
     for hidden in names
         .iter()
+        .filter(|name| !name.kind().is_shared())
         .filter_map(|name| library.installation()?.override_of(name))
     {
         packer.warn(format!(

@@ -359,7 +359,7 @@ fn a_patch_has_nothing_of_the_mods_that_its_maker_had_installed() {
 fn words_that_an_installer_would_trim_or_unquote_do_not_make_the_journal_go_in_whole() {
     let fixture = game();
     let patch = make(&fixture, "words", |tx, library| {
-        for title in ["Find the key. ", "\"Run!\""] {
+        for title in ["Find the key. ", "\"Run!\"", "Café"] {
             let mut quest = new_quest("mine", Game::K1);
             quest.set("Name", Datum::localised(title));
             change_gff(
@@ -372,6 +372,11 @@ fn words_that_an_installer_would_trim_or_unquote_do_not_make_the_journal_go_in_w
         }
     });
     assert_eq!(patch.notes, [""; 0]);
+    assert!(
+        fs::read(fixture.path("words/tslpatchdata/changes.ini"))
+            .unwrap()
+            .is_ascii()
+    );
     // The second installation takes the place of the first.
     for _ in 0..2 {
         patch::install(
@@ -391,7 +396,7 @@ fn words_that_an_installer_would_trim_or_unquote_do_not_make_the_journal_go_in_w
         .map(|quest| library.words(quest, "Name"));
     assert_eq!(
         Vec::from_iter(titles),
-        ["New quest", "Find the key.", "\"Run!\""]
+        ["New quest", "Find the key.", "\"Run!\"", "Café"]
     );
 }
 

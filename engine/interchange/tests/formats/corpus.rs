@@ -10,13 +10,6 @@ use maquette_scene::{Graph, Ids, Progress};
 
 use crate::folder::{Folder, boxes};
 
-/// Tiled maps that are not orthogonal, and what they are.
-const REFUSED: [(&str, &str); 3] = [
-    ("hexagonal-mini.tmx", "hexagonal"),
-    ("isometric_grass_and_water.tmx", "isometric"),
-    ("tiled_oblique.tmx", "oblique"),
-];
-
 #[test]
 #[ignore = "needs a folder of SVG, OBJ, glTF and Tiled files in MAQUETTE_CORPUS"]
 fn every_file_opens_and_keeps_its_size_through_an_export() {
@@ -26,11 +19,6 @@ fn every_file_opens_and_keeps_its_size_through_an_export() {
     for path in files {
         let loaded = open(&path, &mut Ids::seeded(1), &Progress::default());
         let name = path.file_name().unwrap().to_str().unwrap();
-        if let Some((_, orientation)) = REFUSED.iter().find(|(refused, _)| *refused == name) {
-            let cause = loaded.unwrap_err().cause;
-            assert!(cause.contains(orientation), "{name}: {cause}");
-            continue;
-        }
         let original = loaded.unwrap_or_else(|error| panic!("{error}")).document;
         let (copy, _) = Folder::new().round_trip(&original, name);
         assert_eq!(boxes(&copy).len(), boxes(&original).len(), "{name}");

@@ -359,7 +359,8 @@ impl Changes<'_> {
                 );
                 let mut token = self.token_for(path, datum);
                 if let [(_, text)] = &mut texts[..]
-                    && spell_text(text).is_none()
+                    // PyKotor drops the letters of a `changes.ini` that are outside ASCII.
+&& (spell_text(text).is_none() || !text.is_ascii())
                 {
                     let entry = TlkEntry {
                         text: std::mem::take(text),

@@ -56,7 +56,7 @@ pub const KIT: [(&str, &[u8]); 9] = [
 pub const PUZZLE_TEMPLATE: &str = include_str!("puzzle/template.level");
 
 /// The templates of levels, and the pictures and models that samples and classes link to.
-const LINKED: [(&str, &[u8]); 23] = [
+const LINKED: [(&str, &[u8]); 24] = [
     ("level/one-room", include_bytes!("level/one-room.level")),
     ("level/outdoor", include_bytes!("level/outdoor.level")),
     ("level/placeable", include_bytes!("level/placeable.level")),
@@ -69,6 +69,7 @@ const LINKED: [(&str, &[u8]); 23] = [
     ("level/spawn", include_bytes!("level/spawn.level")),
     ("level/camera", include_bytes!("level/camera.level")),
     ("level/lamp", include_bytes!("level/lamp.level")),
+    ("level/spot", include_bytes!("level/spot.level")),
     ("level/sun", include_bytes!("level/sun.level")),
     ("station/door", include_bytes!("station/door.level")),
     ("station/crate.png", include_bytes!("station/crate.png")),

@@ -126,7 +126,7 @@ fn camera_for(document: &Document, graph: &Graph, size: Vec2) -> Camera {
     } else {
         let margin = ((size - page.size() * zoom) * 0.5).floor();
         camera.target = in_world(page.min + (size * 0.5 - margin) / zoom);
-        camera.distance = size.y * 0.5 / (zoom * PIXELS_PER_METRE * Camera::HALF_HEIGHT);
+        camera.distance = size.y * 0.5 / (zoom * PIXELS_PER_METRE * camera.lens.half_height);
     }
     camera
 }

@@ -3,9 +3,9 @@
 use std::{error::Error, fs, path::Path};
 
 use maquette_kotor::formats::{Archive, ArchiveKind, ResType};
+use maquette_nwscript::{Compiler, Engine, Source};
 
 use crate::parsers::{DIVIDER, ROUTINES};
-use maquette_nwscript::{Compiler, Engine, Source};
 
 const SCRIPT: &str = "struct P { int a; vector v; }; const int N = 0x2; float g = 1.5f; struct P F(struct P p, int k = N) { p.v.x += g; return p; }
 void main() { struct P p; int i; for (i = 0; i < N || !i; i++) { switch (i) { case 1: continue; default: p = F(p); break; } }

@@ -1,7 +1,7 @@
 //! What the game cannot store.
 
 use glam::Vec3;
-use maquette_scene::{Address, Document, Kind, Node};
+use maquette_scene::{Address, Class, Document, Kind, Node};
 
 use crate::{
     fields::{BLUEPRINT, FOG, Fields, IS_STAND_IN, MUSIC},
@@ -12,7 +12,6 @@ use crate::{
         path,
     },
 };
-use maquette_scene::Class;
 
 /// Something about a node that the game has no place for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,9 +2,7 @@
 //!
 //! `cargo run --release -p maquette-puzzle --example solve_collection -- FILE [LEVEL NUMBER]...`
 
-use std::error::Error;
-use std::ops::ControlFlow;
-use std::time::Instant;
+use std::{error::Error, ops::ControlFlow, time::Instant};
 
 use maquette_puzzle::{Limits, Outcome, World, sokoban, solve};
 

@@ -7,11 +7,9 @@
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use crate::placement::Placement;
-use crate::plan::reading_order;
 use crate::{
     Behaviour, Colour, Direction, Fruit, Goal, LoadError, Lock, Options, Piece, PieceId, PieceKind,
-    Plan, Terrain,
+    Plan, Terrain, placement::Placement, plan::reading_order,
 };
 
 /// The number of a cell on a [`Board`].

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::placement::Placement;
-use crate::{Finding, Goal, LoadError, Lock, PieceKind, Plan, Problem};
+use crate::{Finding, Goal, LoadError, Lock, PieceKind, Plan, Problem, placement::Placement};
 
 impl Plan {
     /// Everything wrong with the plan: faults of the whole level first, then by culprit.

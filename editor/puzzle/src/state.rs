@@ -1,7 +1,9 @@
 //! The part of a level that changes in play. Its size follows the pieces, not the map.
 
-use crate::board::{Board, BodyKind, Fixture, Square, WALL};
-use crate::{Direction, Terrain};
+use crate::{
+    Direction, Terrain,
+    board::{Board, BodyKind, Fixture, Square, WALL},
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct State {

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use crate::board::{Board, MAX_SQUARES, Role};
-use crate::placement::Placement;
-use crate::rules::Step;
-use crate::state::{Place, State};
-use crate::{Direction, Event, EventKind, Finding, Input, PieceId, PieceKind, Plan, Terrain};
+use crate::{
+    Direction, Event, EventKind, Finding, Input, PieceId, PieceKind, Plan, Terrain,
+    board::{Board, MAX_SQUARES, Role},
+    placement::Placement,
+    rules::Step,
+    state::{Place, State},
+};
 
 /// A level in play. A clone shares the map and copies a few bytes for each piece.
 ///

@@ -63,6 +63,7 @@ pub fn is_marked(node: &Node) -> bool {
     [
         "sound",
         "point_light",
+        "spot_light",
         "trigger",
         "encounter",
         "camera",
@@ -96,6 +97,7 @@ pub fn class_icon(class: &str) -> Icon {
         "sound" => Icon::Volume2,
         "camera" => Icon::Video,
         "point_light" => Icon::Lightbulb,
+        "spot_light" => Icon::Spotlight,
         "sun" => Icon::Sun,
         "player_start" => Icon::MapPin,
         "trigger" => Icon::Zap,

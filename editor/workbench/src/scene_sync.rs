@@ -8,7 +8,7 @@ use maquette_scene::{Drawable, Graph, Kind, Slot};
 use smallvec::SmallVec;
 
 use crate::{
-    objects::lighting::{AmbientRule, is_light, lighting},
+    objects::lighting::{AmbientRule, lighting},
     registry::Registry,
 };
 
@@ -53,7 +53,7 @@ impl SceneSync {
         let (mut changes, mut relights) = (Vec::with_capacity(touched.len()), false);
         for &slot in touched {
             relights |= self.lights.remove(&slot) || slot == Slot::ROOT || Some(slot) == self.room;
-            relights |= graph.get(slot).is_some_and(|placed| is_light(&placed.node))
+            relights |= graph.get(slot).is_some_and(|placed| placed.node.is_light())
                 && self.lights.insert(slot);
             let shown = graph.get(slot).filter(|placed| placed.visible);
             if self.with_edit_mesh.contains(&slot)

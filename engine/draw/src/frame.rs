@@ -1,16 +1,10 @@
 //! Everything that one picture of the window needs.
 
-use crate::Clipped;
-use crate::Damage;
-use crate::DisplayList;
-use crate::Fonts;
-use crate::RenderScene;
 use glam::UVec2;
-use maquette_geom::Color;
-use maquette_geom::Rect;
-use maquette_geom::Viewpoint;
-use serde::Deserialize;
-use serde::Serialize;
+use maquette_geom::{Color, Rect, Viewpoint};
+use serde::{Deserialize, Serialize};
+
+use crate::{Clipped, Damage, DisplayList, Fonts, RenderScene};
 
 /// One picture of the window.
 pub struct Frame<'a> {
@@ -107,6 +101,10 @@ pub enum Shading {
     Textured,
     /// With a chequer that shows their texture coordinates.
     Coordinates,
+    /// White and matte, so that only the light on them shows.
+    Light,
+    /// With a chequer that shows the texels of their baked light.
+    Texels,
 }
 
 /// Lines on the XY plane, or on the plane that an orthographic side view faces.

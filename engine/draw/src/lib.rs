@@ -17,7 +17,7 @@ pub use damage::Damage;
 pub use display_list::{Clipped, DisplayList, Primitive};
 pub use edit_mesh::{Dot, EditMeshBatch, Facet};
 pub use frame::{Crop, Frame, Grid, Motion, SceneView, Shading, ViewId};
-pub use lighting::{Fog, Lamp, Lighting, Source};
+pub use lighting::{Fog, Lighting};
 pub use lucide_icons::Icon;
 pub use render_scene::{Body, Change, Item, RenderScene, RenderSceneId};
 pub use text::{Face, Font, Fonts, Overflow, SystemFonts, Text};

@@ -1,45 +1,20 @@
-//! The light of a scene that has its own. Nothing casts a shadow.
+//! The light of a scene that has its own.
 
-use glam::Vec3;
-use maquette_geom::Color;
+use maquette_geom::{Color, Lamp, Sky, Tone};
 
 /// All the light in a scene.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lighting {
-    /// The light that reaches every surface.
+    /// The light that reaches every surface, besides that of the sky.
     pub ambient: Color,
-    /// With none, the light that goes round with the camera stands in.
+    /// With none and no sky, the light that goes round with the camera stands in.
     pub lamps: Vec<Lamp>,
     /// What hides distant things.
     pub fog: Option<Fog>,
-}
-
-/// One source of light.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lamp {
-    /// Where it shines from.
-    pub source: Source,
-    /// The colour of its light.
-    pub color: Color,
-    /// Multiplies the colour.
-    pub strength: f32,
-}
-
-/// Where light comes from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Source {
-    /// It fades to nothing at its radius.
-    Point {
-        /// Its place in the world.
-        at: Vec3,
-        /// How far it reaches, in metres.
-        radius: f32,
-    },
-    /// Parallel light that never fades.
-    Sun {
-        /// The direction in which the sun lies.
-        towards: Vec3,
-    },
+    /// What lights the scene from all around, and shows in its reflections.
+    pub sky: Option<Sky>,
+    /// How its light becomes colours.
+    pub tone: Tone,
 }
 
 /// It thickens evenly between two distances from the eye. An orthographic view has none.

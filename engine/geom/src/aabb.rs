@@ -66,6 +66,27 @@ impl Aabb {
         }
     }
 
+    /// The box that both hold. It may be empty.
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            min: self.min.max(other.min),
+            max: self.max.min(other.max),
+        }
+    }
+
+    /// The smallest box that holds a sphere.
+    pub fn around(centre: Vec3, radius: f32) -> Self {
+        Self {
+            min: centre - radius,
+            max: centre + radius,
+        }
+    }
+
+    /// How far a point is from it, which is zero inside.
+    pub fn distance_to(self, point: Vec3) -> f32 {
+        point.max(self.min).min(self.max).distance(point)
+    }
+
     /// The same box, with each face moved outwards.
     pub fn expanded(self, margin: Vec3) -> Self {
         Self {
@@ -93,6 +114,12 @@ impl Aabb {
             min: centre - half,
             max: centre + half,
         }
+    }
+}
+
+impl Default for Aabb {
+    fn default() -> Self {
+        Self::EMPTY
     }
 }
 

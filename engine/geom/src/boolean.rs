@@ -4,21 +4,13 @@
 //! flattened finely and combined as polygons, which is exact, and each run of the result's edges
 //! is then replaced by the piece of the original segment that it follows.
 
-use crate::Aabb;
-use crate::Bvh;
-use crate::Contour;
-use crate::FillRule;
-use crate::Knot;
-use crate::Path;
-use crate::Rect;
-use crate::Segment;
-use crate::distance_to_segment;
-use crate::lattice;
-use crate::lattice::Lattice;
-use crate::lattice::Ring;
 use glam::Vec2;
-use serde::Deserialize;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Aabb, Bvh, Contour, FillRule, Knot, Path, Rect, Segment, distance_to_segment, lattice,
+    lattice::{Lattice, Ring},
+};
 
 /// A way to make one area of several.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Aabb;
 
-/// A turntable camera: it looks at `target` from `distance` away and never rolls.
+/// A turntable camera: it looks at `target` from `distance` away.
 ///
 /// Both projections show the same amount of the plane through the target, so switching between
 /// them keeps the subject the same size.
@@ -24,6 +24,47 @@ pub struct Camera {
     pub distance: f32,
     /// How depth is shown.
     pub projection: Projection,
+    /// It is the usual one, but while the view is that of a camera in the scene.
+    #[serde(default, skip_serializing_if = "Lens::is_usual")]
+    pub lens: Lens,
+}
+
+/// How much a camera takes in, and which way up.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Lens {
+    /// Half the height of the view at the target, as a share of the distance to that.
+    pub half_height: f32,
+    /// Anticlockwise about the line of sight, as seen from behind the camera.
+    pub roll: f32,
+    /// What is nearer to the eye than this many metres is cut away. With none, that follows the zoom.
+    pub near: Option<f32>,
+}
+
+impl Lens {
+    /// A 45° lens, held level.
+    pub const USUAL: Self = Self {
+        half_height: std::f32::consts::SQRT_2 - 1.0,
+        roll: 0.0,
+        near: None,
+    };
+
+    fn is_usual(&self) -> bool {
+        *self == Self::USUAL
+    }
+
+    /// Whether its numbers are within their ranges.
+    pub fn is_valid(&self) -> bool {
+        (1e-7..1e7).contains(&self.half_height)
+            && self.roll.is_finite()
+            && self.near.is_none_or(|near| (1e-6..1e7).contains(&near))
+    }
+}
+
+impl Default for Lens {
+    fn default() -> Self {
+        Self::USUAL
+    }
 }
 
 /// How a camera shows depth.
@@ -36,9 +77,6 @@ pub enum Projection {
 }
 
 impl Camera {
-    /// Half the height of the view, one metre from the eye: a 45° lens.
-    pub const HALF_HEIGHT: f32 = std::f32::consts::SQRT_2 - 1.0;
-
     /// Straight down on the XY plane, with +Y up the screen. This is the 2D view.
     pub const PLAN: Self = Self {
         target: Vec3::ZERO,
@@ -46,6 +84,7 @@ impl Camera {
         pitch: FRAC_PI_2,
         distance: 4.0,
         projection: Projection::Orthographic,
+        lens: Lens::USUAL,
     };
 
     /// From above the front right corner.
@@ -55,6 +94,7 @@ impl Camera {
         pitch: 0.6,
         distance: 14.0,
         projection: Projection::Perspective,
+        lens: Lens::USUAL,
     };
 
     const NEAREST: f32 = 1e-3;
@@ -68,7 +108,27 @@ impl Camera {
         let (pitch_sin, pitch_cos) = (exact(self.pitch.sin()), exact(self.pitch.cos()));
         let right = Vec3::new(yaw_cos, yaw_sin, 0.0);
         let back = Vec3::new(yaw_sin * pitch_cos, -yaw_cos * pitch_cos, pitch_sin);
-        Mat3::from_cols(right, back.cross(right), back)
+        let level = Mat3::from_cols(right, back.cross(right), back);
+        match self.lens.roll {
+            0.0 => level,
+            roll => level * Mat3::from_rotation_z(roll),
+        }
+    }
+
+    /// Stands it at `eye` and turns it to have this [`basis`](Self::basis), at the same distance.
+    pub fn place(&mut self, eye: Vec3, basis: Mat3) {
+        let forward = -basis.z_axis;
+        self.yaw = match forward.truncate().length() > 1e-4 {
+            true => (-forward.x).atan2(forward.y),
+            false => basis.x_axis.y.atan2(basis.x_axis.x),
+        };
+        self.pitch = (-forward.z).atan2(forward.truncate().length());
+        self.lens.roll = 0.0;
+        let right = self.basis().transpose() * basis.x_axis;
+        self.lens.roll = Some(right.y.atan2(right.x))
+            .filter(|roll| roll.abs() > 1e-5)
+            .unwrap_or(0.0);
+        self.target = eye + self.forward() * self.distance;
     }
 
     /// The unit direction in which it looks.
@@ -84,7 +144,7 @@ impl Camera {
 
     /// The metres that a pixel covers at the target, in a view this many pixels high.
     pub fn pixel_size(&self, view_height: f32) -> f32 {
-        2.0 * self.distance * Self::HALF_HEIGHT / view_height.max(1.0)
+        2.0 * self.distance * self.lens.half_height / view_height.max(1.0)
     }
 
     /// Zooms, as far as it may, until a pixel at the target is this many metres across.
@@ -97,6 +157,7 @@ impl Camera {
     pub fn is_valid(&self) -> bool {
         self.target.is_finite()
             && self.yaw.is_finite()
+            && self.lens.is_valid()
             && self.pitch.abs() <= FRAC_PI_2
             && (Self::NEAREST..=Self::FARTHEST).contains(&self.distance)
     }
@@ -111,8 +172,12 @@ impl Camera {
         self.projection == Projection::Orthographic && self.forward() == Vec3::NEG_Z
     }
 
-    /// Swings around `pivot`, which stays where it is on screen.
+    /// Swings around `pivot`, which stays where it is on screen. It goes back to the usual lens.
     pub fn orbit(&mut self, pivot: Vec3, yaw: f32, pitch: f32) {
+        if self.projection == Projection::Orthographic {
+            self.distance *= self.lens.half_height / Lens::USUAL.half_height;
+        }
+        self.lens = Lens::USUAL;
         let target_in_view = self.basis().transpose() * (self.target - pivot);
         self.yaw = (self.yaw + yaw).rem_euclid(TAU);
         self.pitch = (self.pitch + pitch).clamp(-FRAC_PI_2, FRAC_PI_2);
@@ -129,7 +194,7 @@ impl Camera {
     /// Keeps the direction, and moves so that the points take up `fill` of a view of this size.
     pub fn frame(&mut self, points: impl IntoIterator<Item = Vec3>, view_size: Vec2, fill: f32) {
         let aspect = view_size.x.max(1.0) / view_size.y.max(1.0);
-        let slopes = Vec2::new(aspect, 1.0) * Self::HALF_HEIGHT * fill;
+        let slopes = Vec2::new(aspect, 1.0) * self.lens.half_height * fill;
         let taper = match self.projection {
             Projection::Perspective => slopes,
             Projection::Orthographic => Vec2::ZERO,

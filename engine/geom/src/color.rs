@@ -1,6 +1,6 @@
 //! Colours as people write them.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::LazyLock};
 
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,27 @@ impl Color {
     /// Channels between 0 and 1, still in sRGB.
     pub fn to_unit(self) -> Vec4 {
         Vec4::from_array(self.0.map(f32::from)) / 255.0
+    }
+
+    /// From channels in linear light, as glTF and MTL files hold them. Alpha is linear either way.
+    pub fn from_linear(linear: Vec4) -> Self {
+        let encode = |light: f32| match light {
+            ..=0.003_130_8 => light * 12.92,
+            _ => 1.055 * light.powf(2.4_f32.recip()) - 0.055,
+        };
+        Self::from_unit(linear.truncate().map(encode).extend(linear.w))
+    }
+
+    /// Channels between 0 and 1, in linear light.
+    pub fn to_linear(self) -> Vec4 {
+        static DECODED: LazyLock<[f32; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|level| match level as f32 / 255.0 {
+                channel @ ..=0.040_45 => channel / 12.92,
+                channel => ((channel + 0.055) / 1.055).powf(2.4).min(1.0),
+            })
+        });
+        let [red, green, blue, _] = self.0.map(|level| DECODED[usize::from(level)]);
+        Vec4::new(red, green, blue, f32::from(self.alpha()) / 255.0)
     }
 
     /// Its opacity, from 0 to 255.
@@ -136,6 +157,14 @@ mod tests {
         }
         for text in ["", "#12345", "#ggg", "#ééé"] {
             assert!(text.parse::<Color>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn every_channel_survives_sixteen_linear_bits() {
+        for color in (0..=255).map(|channel| Color([channel; 4])) {
+            let stored = (color.to_linear() * 65535.0).round() / 65535.0;
+            assert_eq!(Color::from_linear(stored), color);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 
-use crate::Aabb;
+use crate::{Aabb, Rect};
 
 /// Four side planes and a near plane, each facing inwards. There is no far plane.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +11,21 @@ pub struct Frustum {
 }
 
 impl Frustum {
+    /// The space that a matrix maps into a rectangle of clip space, with depth reversed.
+    pub fn of_clip(clip_from_world: Mat4, area: Rect) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
+        let (min, max) = (area.min, area.max);
+        Self {
+            planes: [
+                x - w * min.x,
+                w * max.x - x,
+                y - w * min.y,
+                w * max.y - y,
+                w - z,
+            ],
+        }
+    }
+
     /// Whether the box may reach inside. A box near an edge can pass without doing so.
     pub fn may_touch(&self, aabb: Aabb) -> bool {
         self.planes.iter().all(|plane| {

@@ -1,33 +1,40 @@
 //! Triangle meshes.
 
+mod cache;
 mod mapping;
+mod morph;
 mod skin;
+mod strokes;
 
-use std::{
-    fmt,
-    sync::{Arc, Mutex, OnceLock, Weak},
-};
+use std::{fmt, sync::Arc};
 
-use glam::{Affine2, Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
 
-pub use self::skin::Influence;
+use self::cache::Cache;
+pub use self::{mapping::Mapping, morph::Morph, skin::Influence};
 use crate::{Aabb, Bvh, Color, Frustum, Ray};
 
-/// Indexed triangles, anticlockwise from the front. Every number is finite and every index valid.
+/// Indexed triangles, anticlockwise from the front, and any lines and points on the same vertices.
+/// Every number is finite and every index valid. A clone shares all its arrays.
+#[derive(Clone, Default)]
 pub struct TriMesh {
-    positions: Vec<Vec3>,
-    normals: Vec<Vec3>,
-    uvs: Vec<Vec2>,
+    positions: Arc<[Vec3]>,
+    normals: Arc<[Vec3]>,
+    tangents: Arc<[Vec4]>,
+    uvs: Arc<[Vec2]>,
+    further_uvs: Arc<[Vec<Vec2>]>,
+    map_uvs: Arc<[[Vec2; 4]]>,
     lightmap_uvs: Arc<[Vec2]>,
     colors: Arc<[Color]>,
     influences: Arc<[Influence]>,
-    triangles: Vec<[u32; 3]>,
+    morphs: Arc<[Morph]>,
+    triangles: Arc<[[u32; 3]]>,
+    lines: Arc<[[u32; 2]]>,
+    points: Arc<[u32]>,
     bounds: Aabb,
     is_one_sided: bool,
-    /// Built by the first pick, since most meshes are never picked.
-    bvh: OnceLock<Bvh>,
-    /// What [`mapped`](Self::mapped) has given, so that those who ask for the same share it.
-    mappings: Mutex<Vec<(Affine2, Weak<Self>)>>,
+    is_shadowless: bool,
+    cache: Cache,
 }
 
 /// Why arrays do not make a mesh.
@@ -46,6 +53,12 @@ pub enum MeshError {
         /// How many vertices there are.
         vertices: usize,
     },
+    /// A line or a point names a vertex that is not there.
+    #[error("a line or a point uses vertex {0}, which is not there")]
+    StrayStroke(u32),
+    /// Two morph targets have this name, or one has none.
+    #[error("each morph target needs a name of its own, and “{0}” is not one")]
+    MorphName(String),
     /// A list does not have one entry for each vertex.
     #[error("there are {found} {what} for {vertices} vertices")]
     Uneven {
@@ -83,19 +96,13 @@ impl TriMesh {
                 });
             }
         }
-        let bounds = Aabb::from_points(positions.iter().copied());
         let mesh = Self {
-            positions,
-            normals,
-            uvs,
-            lightmap_uvs: Arc::default(),
-            colors: Arc::default(),
-            influences: Arc::default(),
-            triangles,
-            bounds,
-            is_one_sided: false,
-            bvh: OnceLock::new(),
-            mappings: Mutex::default(),
+            bounds: Aabb::from_points(positions.iter().copied()),
+            positions: positions.into(),
+            normals: normals.into(),
+            uvs: uvs.into(),
+            triangles: triangles.into(),
+            ..Self::default()
         };
         mesh.check_count("normals", mesh.normals.len())?;
         mesh.check_count("texture coordinates", mesh.uvs.len())?;
@@ -109,6 +116,34 @@ impl TriMesh {
             colors: colors.into(),
             ..self
         })
+    }
+
+    /// `tangents` is either empty or one to a position. Each points along U, and its W is 1 or -1: the
+    /// sign by which the normal times the tangent points up the picture.
+    pub fn with_tangents(self, tangents: Vec<Vec4>) -> Result<Self, MeshError> {
+        self.check_attribute("tangents", &tangents, |tangent| tangent.is_finite())?;
+        Ok(Self {
+            tangents: tangents.into(),
+            ..self
+        })
+    }
+
+    /// One for each vertex, or none.
+    pub fn tangents(&self) -> &[Vec4] {
+        &self.tangents
+    }
+
+    /// It then blocks no light, as befits the marker of something that is not really there.
+    pub fn shadowless(self) -> Self {
+        Self {
+            is_shadowless: true,
+            ..self
+        }
+    }
+
+    /// Whether it blocks light.
+    pub fn casts_shadows(&self) -> bool {
+        !self.is_shadowless
     }
 
     /// Its triangles are then neither drawn nor hit from behind, so a room can be seen into from outside.
@@ -156,20 +191,26 @@ impl TriMesh {
 
     /// A copy with the transform baked in. A mirrored copy is rewound, so it still faces out.
     pub fn transformed(&self, target_from_source: Affine3A) -> Result<Self, MeshError> {
-        let for_normals = target_from_source.matrix3.inverse().transpose();
-        let mirrored = target_from_source.matrix3.determinant() < 0.0;
-        let rewind = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
-        self.with_vertices(
-            self.positions
+        let mut copy = self.moved(|_| target_from_source)?;
+        copy.morphs = self
+            .morphs
+            .iter()
+            .map(|morph| morph.transformed(target_from_source.matrix3))
+            .collect();
+        if target_from_source.matrix3.determinant() < 0.0 {
+            copy.triangles = self.triangles.iter().map(|&[a, b, c]| [a, c, b]).collect();
+            copy.normals = copy
+                .normals
                 .iter()
-                .map(|&at| target_from_source.transform_point3(at))
-                .collect(),
-            self.normals
+                .map(|&normal| Vec3::ZERO - normal)
+                .collect();
+            copy.tangents = copy
+                .tangents
                 .iter()
-                .map(|&normal| (for_normals * normal).normalize_or_zero())
-                .collect(),
-            self.triangles.iter().map(rewind).collect(),
-        )
+                .map(|tangent| tangent.with_w(-tangent.w))
+                .collect();
+        }
+        Ok(copy)
     }
 
     /// The distance to the nearest triangle along a ray.
@@ -201,30 +242,64 @@ impl TriMesh {
         found
     }
 
-    /// Whether any triangle reaches into a frustum.
+    /// Whether any triangle, line or point reaches into a frustum.
     pub fn touches(&self, frustum: &Frustum) -> bool {
         let found = std::cell::Cell::new(false);
         self.bvh().query(
             |bounds| !found.get() && frustum.may_touch(bounds),
             |triangle| found.set(frustum.touches(&self.corners(triangle))),
         );
-        found.get()
+        found.get() || !self.strokes_in(frustum).is_empty()
     }
 
-    /// A copy with its vertices in other places.
+    /// A copy in which a matrix has moved each vertex. Normals turn over under a mirror, as the
+    /// winding does.
+    fn moved(&self, matrix_of: impl Fn(usize) -> Affine3A) -> Result<Self, MeshError> {
+        let (mut positions, mut normals) = (self.positions.to_vec(), self.normals.to_vec());
+        let mut tangents = self.tangents.to_vec();
+        for (vertex, position) in positions.iter_mut().enumerate() {
+            let matrix = matrix_of(vertex);
+            *position = matrix.transform_point3(*position);
+            if let Some(normal) = normals.get_mut(vertex) {
+                let [x, y, z] = [0, 1, 2].map(|axis| matrix.matrix3.col(axis));
+                let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
+                *normal = (cofactors * *normal).normalize_or_zero();
+            }
+            if let Some(tangent) = tangents.get_mut(vertex) {
+                *tangent = (matrix.matrix3 * tangent.truncate())
+                    .normalize_or_zero()
+                    .extend(tangent.w);
+            }
+        }
+        self.with_vertices(positions, normals, tangents)
+    }
+
+    /// A copy with its vertices in other places. The normals and tangents must be finite.
     fn with_vertices(
         &self,
         positions: Vec<Vec3>,
         normals: Vec<Vec3>,
-        triangles: Vec<[u32; 3]>,
+        tangents: Vec<Vec4>,
     ) -> Result<Self, MeshError> {
+        self.check_attribute("positions", &positions, |position| position.is_finite())?;
         Ok(Self {
-            lightmap_uvs: self.lightmap_uvs.clone(),
-            colors: self.colors.clone(),
-            influences: self.influences.clone(),
-            is_one_sided: self.is_one_sided,
-            ..Self::new(positions, normals, self.uvs.clone(), triangles)?
+            bounds: Aabb::from_points(positions.iter().copied()),
+            positions: positions.into(),
+            normals: normals.into(),
+            tangents: tangents.into(),
+            ..self.clone()
         })
+    }
+
+    fn check_attribute<T>(
+        &self,
+        what: &'static str,
+        values: &[T],
+        is_finite: impl Fn(&T) -> bool,
+    ) -> Result<(), MeshError> {
+        self.check_count(what, values.len())?;
+        let broken = values.iter().position(|value| !is_finite(value));
+        broken.map_or(Ok(()), |vertex| Err(MeshError::NotFinite(vertex)))
     }
 
     fn check_count(&self, what: &'static str, found: usize) -> Result<(), MeshError> {
@@ -246,7 +321,7 @@ impl TriMesh {
     }
 
     fn bvh(&self) -> &Bvh {
-        self.bvh.get_or_init(|| {
+        self.cache.triangles.get_or_init(|| {
             let boxes = (0..self.triangles.len() as u32)
                 .map(|triangle| (triangle, Aabb::from_points(self.corners(triangle))));
             let mut bvh = Bvh::default();
@@ -268,6 +343,9 @@ impl PartialEq for TriMesh {
                 )
                 && (&self.colors, &self.influences, &self.lightmap_uvs)
                     == (&other.colors, &other.influences, &other.lightmap_uvs)
+                && (&self.tangents, &self.further_uvs, &self.morphs)
+                    == (&other.tangents, &other.further_uvs, &other.morphs)
+                && (&self.lines, &self.points) == (&other.lines, &other.points)
     }
 }
 

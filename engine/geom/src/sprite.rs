@@ -1,12 +1,11 @@
 //! Parts of one picture, laid out in a plane.
 
-use crate::Bitmap;
-use crate::Rect;
-use glam::IVec2;
-use glam::Vec2;
-use serde::Deserialize;
-use serde::Serialize;
 use std::sync::Arc;
+
+use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::{Bitmap, Rect};
 
 /// Sprites that share an atlas, from back to front. Their plane is in pixels, with Y down.
 #[derive(Debug, PartialEq)]

@@ -3,10 +3,9 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::{Affine2, UVec2, Vec2};
-
 use serde::{Deserialize, Serialize};
 
-use crate::{Bitmap, Color};
+use crate::{BakedLight, Bitmap, Color, Factors, Physical};
 
 /// A picture, and how a surface reads it. Pictures are compared by address.
 #[derive(Clone, Debug)]
@@ -19,6 +18,10 @@ pub struct Texture {
     pub emission: Color,
     /// Multiplies the picture in place of any other light, by the mesh's lightmap coordinates.
     pub lightmap: Option<Arc<Bitmap>>,
+    /// What makes the surface more than matte paint, if anything does.
+    pub physical: Option<Arc<Physical>>,
+    /// The light that a bake has found on this one copy of the mesh.
+    pub baked: Option<Arc<BakedLight>>,
 }
 
 /// How a picture is laid over a mesh's texture coordinates.
@@ -31,6 +34,9 @@ pub struct Placement {
     pub scale: Vec2,
     /// Anticlockwise.
     pub rotation: f32,
+    /// Whether the scale is along the mesh's coordinates, as in glTF, and not along the picture's sides.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub scales_first: bool,
 }
 
 /// How a surface reads a picture.
@@ -43,6 +49,27 @@ pub struct Sampling {
     pub wrap: [Wrap; 2],
     /// What the picture's alpha means.
     pub alpha: Alpha,
+    /// How it is filtered where it is shrunk.
+    #[serde(skip_serializing_if = "Minify::is_usual")]
+    pub minify: Minify,
+}
+
+/// How a picture is filtered where several of its texels fall in one pixel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Minify {
+    /// The nearest texel, with no mipmaps.
+    Nearest,
+    /// The texels around, with no mipmaps.
+    Linear,
+    /// The nearest texel of the nearest mipmap.
+    NearestMipmapNearest,
+    /// The texels around, in the nearest mipmap.
+    LinearMipmapNearest,
+    /// The nearest texel of each of two mipmaps.
+    NearestMipmapLinear,
+    /// The texels around, in each of two mipmaps.
+    #[default]
+    Trilinear,
 }
 
 /// What lies beyond a picture's edge.
@@ -66,6 +93,8 @@ pub enum Alpha {
     Cut(u8),
     /// How much of what lies behind is hidden.
     Blend,
+    /// The surface is opaque, and mirrors its environment map where the alpha is low.
+    Reflects,
 }
 
 impl Texture {
@@ -77,6 +106,13 @@ impl Texture {
         WHITE.clone().into()
     }
 
+    /// Its factors, which are those of matte paint unless it is physical.
+    pub fn factors(&self) -> Factors {
+        self.physical
+            .as_ref()
+            .map_or(Factors::MATTE, |physical| physical.factors)
+    }
+
     /// Whether it gives off any light of its own.
     pub fn glows(&self) -> bool {
         self.emission.0[..3] != [0; 3]
@@ -86,14 +122,27 @@ impl Texture {
 impl Placement {
     /// Maps a mesh's texture coordinates to places in the picture.
     pub fn picture_from_uv(self) -> Affine2 {
-        Affine2::from_translation(-self.offset)
-            * Affine2::from_scale(self.scale.recip())
-            * Affine2::from_angle(self.rotation)
+        let (scale, turn) = (
+            Affine2::from_scale(self.scale.recip()),
+            Affine2::from_angle(self.rotation),
+        );
+        let (first, second) = if self.scales_first {
+            (scale, turn)
+        } else {
+            (turn, scale)
+        };
+        Affine2::from_translation(-self.offset) * second * first
     }
 
     /// Whether it is finite, and scales nothing to zero.
     pub fn is_valid(self) -> bool {
         self.picture_from_uv().is_finite() && self.scale.is_finite()
+    }
+}
+
+impl Minify {
+    fn is_usual(&self) -> bool {
+        *self == Self::default()
     }
 }
 
@@ -103,6 +152,7 @@ impl Default for Placement {
             offset: Vec2::ZERO,
             scale: Vec2::ONE,
             rotation: 0.0,
+            scales_first: false,
         }
     }
 }
@@ -117,7 +167,7 @@ impl Alpha {
     /// A texel's alpha for a surface that has holes below a half, unless it blends.
     pub fn apply(self, alpha: u8) -> u8 {
         match self {
-            Self::Ignore => u8::MAX,
+            Self::Ignore | Self::Reflects => u8::MAX,
             Self::Cut(least) if alpha < least => 0,
             Self::Cut(_) => u8::MAX,
             Self::Blend => alpha,
@@ -132,6 +182,8 @@ impl From<Arc<Bitmap>> for Texture {
             sampling: Sampling::default(),
             emission: Color::BLACK,
             lightmap: None,
+            physical: None,
+            baked: None,
         }
     }
 }
@@ -142,5 +194,6 @@ impl PartialEq for Texture {
         Arc::ptr_eq(&self.bitmap, &other.bitmap)
             && (self.sampling, self.emission, address(self))
                 == (other.sampling, other.emission, address(other))
+            && (&self.physical, &self.baked) == (&other.physical, &other.baked)
     }
 }

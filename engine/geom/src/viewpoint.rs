@@ -39,7 +39,7 @@ impl Viewpoint {
     /// Depth runs from 1 at the near plane towards 0, which spends float precision evenly.
     pub fn clip_from_world(&self) -> Mat4 {
         let size = self.rect.size();
-        let focal = Vec2::new(size.y / size.x, 1.0) / Camera::HALF_HEIGHT;
+        let focal = Vec2::new(size.y / size.x, 1.0) / self.camera.lens.half_height;
         let along = |axis: Vec3| axis.extend(-axis.dot(self.camera.target));
         let x = along(self.world_from_view.x_axis) * focal.x;
         let y = along(self.world_from_view.y_axis) * focal.y;
@@ -53,7 +53,8 @@ impl Viewpoint {
                 Vec4::W * distance - height,
             ],
             Projection::Orthographic => {
-                let z = (height / self.near_height() + Vec4::W) * 0.5;
+                let reach = self.orthographic_reach();
+                let z = (height / reach + Vec4::W * (2.0 - self.near_height() / reach)) * 0.5;
                 [x / distance, y / distance, z, Vec4::W]
             }
         };
@@ -154,10 +155,16 @@ impl Viewpoint {
     }
 
     fn near_height(&self) -> f32 {
-        match self.camera.projection {
-            Projection::Perspective => self.camera.distance * 0.995,
-            Projection::Orthographic => (self.camera.distance * 20.0).max(500.0),
+        match (self.camera.lens.near, self.camera.projection) {
+            (Some(near), _) => self.camera.distance - near.max(self.camera.distance * 1e-4),
+            (None, Projection::Perspective) => self.camera.distance * 0.995,
+            (None, Projection::Orthographic) => self.orthographic_reach(),
         }
+    }
+
+    /// Half the depth that an orthographic view takes in.
+    fn orthographic_reach(&self) -> f32 {
+        (self.camera.distance * 20.0).max(500.0)
     }
 
     fn pixel_size_at_height(&self, height: f32) -> f32 {
@@ -165,7 +172,7 @@ impl Viewpoint {
             Projection::Perspective => self.camera.distance - height,
             Projection::Orthographic => self.camera.distance,
         };
-        2.0 * Camera::HALF_HEIGHT * depth / self.rect.size().y
+        2.0 * self.camera.lens.half_height * depth / self.rect.size().y
     }
 
     /// Pixels from the middle of the view, Y up.

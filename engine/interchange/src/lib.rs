@@ -12,7 +12,7 @@ mod json;
 mod json_text;
 mod ldtk;
 mod level_json;
-mod linear;
+
 mod notes;
 mod obj;
 mod objects;
@@ -30,11 +30,10 @@ mod y_up;
 
 use std::path::{Path, PathBuf};
 
-use maquette_scene::{Classes, Document, FileError, Ids, Loaded, Outputs, Progress, Reader};
-
 pub use draft::Draft;
 pub use format::Format;
 pub use ldtk::{AutoLayers, PREFIX as LDTK_PREFIX};
+use maquette_scene::{Classes, Document, FileError, Ids, Loaded, Outputs, Progress, Reader};
 pub use origin::origin_within;
 pub use tiled::map_page;
 

@@ -1,13 +1,12 @@
 //! Some of the vertices, edges or faces of one mesh.
 
-use crate::Edge;
-use crate::Topology;
-use crate::area;
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use maquette_scene::Walkmesh;
-use serde::Deserialize;
-use serde::Serialize;
-use std::collections::BTreeSet;
+use serde::{Deserialize, Serialize};
+
+use crate::{Edge, Topology, area};
 
 /// Elements by index. Its methods pass over any that the mesh lacks, as it may after an undo.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -24,6 +24,7 @@ impl Texture {
         crisp: false,
         wrap: [Wrap::Clamp; 2],
         alpha: Alpha::Blend,
+        minify: maquette_geom::Minify::Trilinear,
     };
 
     /// A bitmap that is too large for the device is halved until it fits.

@@ -1,4 +1,4 @@
-//! Transforms over time.
+//! Transforms and morph weights over time.
 //!
 //! A clip keeps no pose of its own: playing one writes the nodes' transforms, through their joints.
 
@@ -22,7 +22,7 @@ pub struct Clip {
     pub tracks: Vec<Track>,
 }
 
-/// One part of one node's transform.
+/// One part of one node's transform, or one of its morph weights.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Track {
     /// Within the clip's own file. A track whose node has gone does nothing.
@@ -45,6 +45,13 @@ pub enum Keys {
     Rotation(Vec<Quat>),
     /// Scales.
     Scale(Vec<Vec3>),
+    /// The weights of a morph target.
+    Morph {
+        /// The target's name.
+        name: String,
+        /// Its weights.
+        weights: Vec<f32>,
+    },
 }
 
 /// How a track goes from one key to the next.
@@ -138,7 +145,19 @@ impl Track {
                 let scale = self.sample(time, |key| keys[key], Vec3::lerp);
                 transform.scale = scale.abs().max(Vec3::splat(1e-6)).copysign(scale);
             }
+            Keys::Morph { .. } => {}
         }
+    }
+
+    /// The name and the weight of the morph target that this track moves, if it moves one.
+    pub fn morph_at(&self, time: f32) -> Option<(&str, f32)> {
+        let Keys::Morph { name, weights } = &self.keys else {
+            return None;
+        };
+        Some((
+            name,
+            self.sample(time, |key| weights[key], glam::FloatExt::lerp),
+        ))
     }
 
     fn sample<T>(&self, time: f32, key: impl Fn(usize) -> T, mix: impl Fn(T, T, f32) -> T) -> T
@@ -178,6 +197,9 @@ impl Track {
                 (keys.len(), keys.iter().all(|key| key.is_finite()))
             }
             Keys::Rotation(keys) => (keys.len(), keys.iter().all(|key| key.is_finite())),
+            Keys::Morph { weights, .. } => {
+                (weights.len(), weights.iter().all(|key| key.is_finite()))
+            }
         };
         let keys_per_time = if self.easing == Easing::Cubic { 3 } else { 1 };
         let in_order =
@@ -226,6 +248,9 @@ impl Transaction<'_> {
                 transform.translation = node.transform.translation;
             }
             self.pose(&address, transform)?;
+            for (name, weight) in tracks.iter().filter_map(|track| track.morph_at(time)) {
+                self.set_morph_weight(&address, name, weight.into())?;
+            }
         }
         Ok(())
     }

@@ -304,6 +304,7 @@ impl Document {
                     .map_resources(&mut |inner| _ = used.insert(*inner));
             }
         }
+        used.insert(ResourceId::SKY);
         used.retain(|id| self.resources.contains_key(id));
         used
     }

@@ -87,7 +87,8 @@ impl Class {
 }
 
 impl Transaction<'_> {
-    /// Sets a built-in field by its key, one of an entity's class, or a custom one that the node already has.
+    /// Sets a built-in field by its key, one of an entity's class, the weight of a morph target, or a
+    /// custom field that the node already has.
     pub fn set_field(
         &mut self,
         address: &Address,
@@ -116,6 +117,11 @@ impl Transaction<'_> {
                 true => node.fields.remove(key),
                 false => node.fields.insert(key.to_owned(), value),
             };
+        } else if let (Some(name), &Value::Number(weight)) =
+            (key.strip_prefix(crate::MORPH_PREFIX), value)
+            && self.morph_names(address).contains(&name)
+        {
+            return self.set_morph_weight(address, name, weight);
         } else if let Some(custom) = node.fields.get_mut(key) {
             custom.clone_from(value);
         } else {

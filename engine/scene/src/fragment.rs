@@ -266,6 +266,8 @@ impl Transaction<'_> {
         let Some(mut resource) = source.resource(id).cloned() else {
             return id;
         };
+        // Materials may name each other as variants.
+        adopted.insert(id, id);
         resource.map_resources(&mut |inner| *inner = self.adopt(source, *inner, adopted));
         let here = match self.resource(id) {
             Some(existing) if *existing == resource => id,

@@ -11,12 +11,13 @@ mod rank;
 mod skinning;
 mod snap;
 mod stand_in;
+mod surface;
 mod tile_sprites;
 
 use std::{cmp::Reverse, collections::BTreeMap, mem::discriminant, ops::Index, sync::Arc};
 
 use glam::{Affine3A, Vec3};
-use maquette_geom::{Aabb, Bvh};
+use maquette_geom::{Aabb, Bvh, Sky};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::{
@@ -27,7 +28,9 @@ pub use self::{
     tile_sprites::TileSprites,
 };
 use self::{drawable::Paths, skinning::Skinning};
-use crate::{Address, Changes, Document, Kind, Layer, Node, NodeId, Resource, node::OrderKey};
+use crate::{
+    Address, Changes, Document, Kind, Layer, Node, NodeId, Resource, ResourceId, node::OrderKey,
+};
 
 /// Every node that a document shows, each in a slot.
 #[derive(Debug, Default)]
@@ -40,6 +43,7 @@ pub struct Graph {
     paths: Paths,
     skinning: Skinning,
     layers: Vec<Layer>,
+    sky: Option<Sky>,
     concealed: Concealed,
     touched: Vec<Slot>,
     revision: u64,
@@ -119,6 +123,9 @@ impl Graph {
         let mut changed = Vec::from_iter(changes.nodes.iter().copied());
         changed.sort_unstable();
         let mut stale = self.users_of_resources(document, changes);
+        if changes.resources.contains(&ResourceId::SKY) {
+            self.touched.push(Slot::ROOT);
+        }
         if !changes.resources.is_empty() && self.layers != document.layers() {
             self.layers = document.layers().to_vec();
             stale.insert(Slot::ROOT);
@@ -168,6 +175,11 @@ impl Graph {
             self.refresh(document, slot);
         }
         self.finish_update(document)
+    }
+
+    /// The document's sky. When it changes, the root is among the slots that did.
+    pub fn sky(&self) -> Option<&Sky> {
+        self.sky.as_ref()
     }
 
     /// The types of node that are hidden.
@@ -416,6 +428,9 @@ impl Graph {
         let mut touched = std::mem::take(&mut self.touched);
         touched.sort_unstable();
         touched.dedup();
+        if touched.first() == Some(&Slot::ROOT) {
+            self.sky = document.sky();
+        }
         let boxes = Vec::from_iter(touched.iter().map(|&slot| {
             let drawables = self
                 .get(slot)

@@ -25,7 +25,7 @@ pub enum InputRole {
     Source,
     /// Instances show it.
     Prefab,
-    /// It is a material's texture or lightmap.
+    /// It is one of a material's pictures, or that of the sky.
     Texture,
     /// It holds the pictures of a tile set.
     TileSheet,
@@ -87,7 +87,7 @@ impl Document {
 
     /// The pictures and prefabs that are in use, each once for every role that it has.
     fn linked_resources(&self) -> BTreeSet<(ResourceId, InputRole)> {
-        let mut roles = BTreeSet::new();
+        let mut roles = BTreeSet::from([(ResourceId::SKY, InputRole::Texture)]);
         for (_, node) in self.nodes() {
             node.kind
                 .visit_resources(&mut |id| match self.resource(id) {
@@ -112,10 +112,7 @@ impl Document {
         }
         for (_, resource) in self.resources() {
             let (images, role) = match resource {
-                Resource::Material(material) => {
-                    let images = material.texture.into_iter().chain(material.lightmap);
-                    (images.collect(), InputRole::Texture)
-                }
+                Resource::Material(material) => (material.images().collect(), InputRole::Texture),
                 Resource::TileSet(set) => (set.images(), InputRole::TileSheet),
                 _ => continue,
             };

@@ -106,16 +106,22 @@ impl Document {
         }
     }
 
-    /// A mesh's triangles, with the texture coordinates that its material's picture needs.
+    /// A mesh's triangles, with the texture coordinates and the sides that its material asks for.
     pub fn mapped_triangles(&self, address: &Address, mesh: &Mesh) -> Option<Arc<TriMesh>> {
         let triangles = self.triangles(address, mesh.source)?;
         Some(
             match mesh.material.and_then(|id| self.resource_for(address, id)) {
-                Some(Resource::Material(material)) if material.texture.is_some() => {
-                    triangles.mapped(material.placement.picture_from_uv())
-                }
+                Some(Resource::Material(material)) => triangles.mapped(material.mapping()),
                 _ => triangles.clone(),
             },
+        )
+    }
+
+    /// A mesh's triangles as they are drawn, but for the bending of any skin.
+    pub(crate) fn morphed_triangles(&self, address: &Address, mesh: &Mesh) -> Option<Arc<TriMesh>> {
+        Some(
+            self.mapped_triangles(address, mesh)?
+                .morphed(|name| self.morph_weight(address, name)),
         )
     }
 }

@@ -2,11 +2,11 @@
 
 use std::{mem::discriminant, path::PathBuf, sync::Arc};
 
-use maquette_geom::{Bitmap, Camera, Color, Placement, Sampling, TriMesh};
+use maquette_geom::{Bitmap, Camera, TriMesh};
 
 use crate::{
-    Classes, Clip, Document, ExportTarget, Layer, Project, ResourceId, Skin, Surfaces, TileSet,
-    Transaction,
+    Classes, Clip, Document, ExportTarget, Layer, Material, Project, ResourceId, Skin, Surfaces,
+    TileSet, Transaction,
 };
 
 /// Something that a document holds apart from its nodes.
@@ -47,25 +47,6 @@ pub enum Resource {
     },
 }
 
-/// How a surface is coloured.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Material {
-    /// What people call it.
-    pub name: String,
-    /// Multiplies the texture.
-    pub color: Color,
-    /// An [`Image`](Resource::Image).
-    pub texture: Option<ResourceId>,
-    /// How the texture is read.
-    pub sampling: Sampling,
-    /// How the texture lies on the surface.
-    pub placement: Placement,
-    /// Black gives off nothing.
-    pub emission: Color,
-    /// An [`Image`](Resource::Image) of the light that falls on a mesh that has coordinates for it.
-    pub lightmap: Option<ResourceId>,
-}
-
 /// Another file. Its content is not saved, and does not count in a comparison.
 #[derive(Debug)]
 pub struct Linked<T> {
@@ -87,6 +68,7 @@ impl Resource {
                         + size_of_val(mesh.normals())
                         + size_of_val(mesh.uvs())
                         + size_of_val(mesh.triangles())
+                        + size_of_val(mesh.positions()) * mesh.morphs().len()
                 }
                 Self::Image(Linked {
                     content: Ok(bitmap),
@@ -101,11 +83,7 @@ impl Resource {
     /// Calls `change` with each resource that this one refers to.
     pub(crate) fn map_resources(&mut self, change: &mut dyn FnMut(&mut ResourceId)) {
         match self {
-            Self::Material(material) => material
-                .texture
-                .iter_mut()
-                .chain(&mut material.lightmap)
-                .for_each(change),
+            Self::Material(material) => material.map_resources(change),
             Self::TileSet(set) => Arc::make_mut(set).map_images(change),
             _ => {}
         }
@@ -138,24 +116,6 @@ impl Transaction<'_> {
 impl From<Clip> for Resource {
     fn from(clip: Clip) -> Self {
         Self::Clip(Arc::new(clip))
-    }
-}
-
-impl Material {
-    /// The colour of a surface that has no material.
-    pub const PLAIN: Color = Color::rgb(0xB4BCCE);
-
-    /// A material of the default colour, with no pictures.
-    pub fn plain(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            color: Self::PLAIN,
-            texture: None,
-            sampling: Sampling::default(),
-            placement: Placement::default(),
-            emission: Color::BLACK,
-            lightmap: None,
-        }
     }
 }
 

@@ -15,10 +15,9 @@ use std::time::Duration;
 
 use maquette_draw::Frame;
 use maquette_render::RenderError;
+pub use maquette_render::{Backend, PresentMode};
 use maquette_ui::{Effects, Event, TreeUpdate};
 use winit::event_loop::{EventLoop, EventLoopProxy};
-
-pub use maquette_render::{Backend, PresentMode};
 
 /// A program that lives in a window. `now` is the time since [`run`] was called.
 pub trait App {

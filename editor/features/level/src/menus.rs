@@ -46,6 +46,7 @@ pub fn register(registry: &mut Registry) {
                 add("add.sound", "sound"),
                 add("add.camera", "camera"),
                 add("add.point_light", "point_light"),
+                add("add.spot_light", "spot_light"),
                 add("add.sun", "sun"),
                 add("add.entry_point", "player_start"),
                 Entry::Separator,

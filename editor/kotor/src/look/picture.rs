@@ -88,9 +88,9 @@ impl Picture {
             Wrap::Repeat
         };
         Sampling {
-            crisp: false,
             wrap: [wrap; 2],
             alpha,
+            ..Sampling::default()
         }
     }
 }

@@ -6,7 +6,7 @@ use glam::{IVec2, UVec2};
 use maquette_geom::Transform;
 use maquette_scene::{
     Address, Class, Document, EditError, FileError, Graph, Ids, Kind, Loaded, Node, NodeId,
-    Outputs, Position, Progress, Tile, Tiles, Transaction, Value, from_text, read_text,
+    Outputs, PieceGrid, Position, Progress, Tile, Tiles, Transaction, Value, from_text, read_text,
 };
 
 use super::{CHAIN_FIELD, GOAL_FIELD, GRAB_FIELD, LEVEL_FIELD, Level, UNREAD_FIELD, levels};
@@ -14,7 +14,6 @@ use crate::{
     PieceKind, Plan, Terrain,
     sokoban::{self, Collection, Notes, Unread},
 };
-use maquette_scene::PieceGrid;
 
 /// The indices of plain floor and plain wall in our own tile set.
 const FLOOR: u32 = 0;

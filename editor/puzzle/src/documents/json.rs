@@ -10,15 +10,14 @@ use std::{collections::BTreeMap, path::Path};
 use glam::IVec2;
 use maquette_geom::Bitmap;
 use maquette_scene::{
-    Address, Document, FileError, Graph, Linked, Outputs, Resource, ResourceId, TileSource, Tiles,
-    Value, read_bytes, spell_link,
+    Address, Document, FileError, Graph, Linked, Outputs, PIXELS_PER_METRE, Resource, ResourceId,
+    TileSource, Tiles, Value, read_bytes, spell_link,
 };
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::{Level, levels};
 use crate::{Goal, Plan, Terrain};
-use maquette_scene::PIXELS_PER_METRE;
 
 #[derive(Serialize)]
 struct FileRecord<'a> {

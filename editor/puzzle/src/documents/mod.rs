@@ -8,30 +8,17 @@ mod json;
 mod pieces;
 mod terrain;
 
-use self::terrain::Ground;
-use crate::Finding;
-use crate::Goal;
-use crate::Options;
-use crate::PieceId;
-use crate::Plan;
-use crate::Severity;
-use crate::World;
-use glam::Affine3A;
-use glam::IVec2;
-use maquette_scene::Address;
-use maquette_scene::Document;
-use maquette_scene::Graph;
-use maquette_scene::Kind;
-use maquette_scene::Node;
-use maquette_scene::Slot;
-use maquette_scene::Value;
+use glam::{Affine3A, IVec2};
+use maquette_scene::{Address, Document, Graph, Kind, Node, Slot, Value};
 
+use self::terrain::Ground;
 pub use self::{
     build::{export_sokoban, import_sokoban, template},
     json::export_json,
     pieces::{group_of, piece_of},
     terrain::{TERRAIN_FIELD, TERRAINS, terrain_of},
 };
+use crate::{Finding, Goal, Options, PieceId, Plan, Severity, World};
 
 /// Marks a top-level group as a level.
 pub const LEVEL_FIELD: &str = "level";

@@ -4,21 +4,11 @@
 //! overlap, the frontmost that is not floor counts, as it is what shows. A cell with no tile is floor if it lies
 //! within the box around everything; beyond that box is wall.
 
+use glam::{Affine3A, IVec2, UVec2};
+use maquette_scene::{Address, Document, Orientation, Placed, Tile, TileSource, Tiles, Value};
+
 use super::Fault;
-use crate::Direction;
-use crate::Severity;
-use crate::Terrain;
-use glam::Affine3A;
-use glam::IVec2;
-use glam::UVec2;
-use maquette_scene::Address;
-use maquette_scene::Document;
-use maquette_scene::Orientation;
-use maquette_scene::Placed;
-use maquette_scene::Tile;
-use maquette_scene::TileSource;
-use maquette_scene::Tiles;
-use maquette_scene::Value;
+use crate::{Direction, Severity, Terrain};
 
 /// The field of a tile that says what ground it is.
 pub const TERRAIN_FIELD: &str = "terrain";

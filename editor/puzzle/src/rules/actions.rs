@@ -1,10 +1,11 @@
 //! The player's actions. Each returns `None` when it fails, and checks before it changes anything.
 
-use super::Step;
-use super::shove::Shove;
-use crate::board::{BodyKind, Square};
-use crate::state::Place;
-use crate::{Direction, EventKind, Input, Terrain};
+use super::{Step, shove::Shove};
+use crate::{
+    Direction, EventKind, Input, Terrain,
+    board::{BodyKind, Square},
+    state::Place,
+};
 
 /// How a held body gets into a square.
 #[derive(Clone, Copy)]

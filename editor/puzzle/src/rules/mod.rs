@@ -6,9 +6,11 @@ mod actions;
 mod reactions;
 mod shove;
 
-use crate::board::{Board, Fixture, Square};
-use crate::state::State;
-use crate::{Event, EventKind, Input, PieceId, Terrain};
+use crate::{
+    Event, EventKind, Input, PieceId, Terrain,
+    board::{Board, Fixture, Square},
+    state::State,
+};
 
 pub(crate) struct Step<'a> {
     board: &'a Board,

@@ -1,9 +1,11 @@
 //! How the level answers an action: bodies sink, plates are weighed, and doors follow them.
 
 use super::Step;
-use crate::board::{BodyKind, Opener};
-use crate::state::Place;
-use crate::{Behaviour, EventKind, Terrain};
+use crate::{
+    Behaviour, EventKind, Terrain,
+    board::{BodyKind, Opener},
+    state::Place,
+};
 
 impl Step<'_> {
     /// Brings a freshly loaded level to rest, without flipping toggles.

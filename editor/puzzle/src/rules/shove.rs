@@ -3,9 +3,11 @@
 //! A shove is planned first and applied later, so that an action made of two can fail as a whole.
 
 use super::Step;
-use crate::board::{BodyKind, Opener, Square};
-use crate::state::Place;
-use crate::{Direction, EventKind};
+use crate::{
+    Direction, EventKind,
+    board::{BodyKind, Opener, Square},
+    state::Place,
+};
 
 /// A shove that is known to succeed.
 #[derive(Clone, Copy)]

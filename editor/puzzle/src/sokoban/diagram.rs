@@ -2,8 +2,7 @@
 
 use glam::IVec2;
 
-use super::lines::Line;
-use super::{Cause, GROUP, MAX_SIDE, OPTIONS, ParseError};
+use super::{Cause, GROUP, MAX_SIDE, OPTIONS, ParseError, lines::Line};
 use crate::{PieceKind, Plan, Terrain};
 
 /// One cell of a diagram.

@@ -8,9 +8,9 @@ mod lines;
 mod notes;
 mod write;
 
-use crate::{Goal, Options, Plan};
-
 pub use write::{Written, write};
+
+use crate::{Goal, Options, Plan};
 
 /// The group of the targets.
 pub const GROUP: i32 = 1;

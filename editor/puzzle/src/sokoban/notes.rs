@@ -3,8 +3,7 @@
 //! Files put a level's title before it or after it, and nothing says which. The end of the file
 //! gives it away: only in the second style does a title follow the last level.
 
-use super::Notes;
-use super::lines::Text;
+use super::{Notes, lines::Text};
 
 /// A title, which may be empty, and the notes that go with it.
 pub(super) type Caption = (String, Notes);

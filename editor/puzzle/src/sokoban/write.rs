@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::I64Vec2;
 
-use super::lines::{Text, classify, marker, split_lines};
-use super::{Collection, MAX_SIDE, Notes, OPTIONS, default_title};
-use crate::placement::Placement;
-use crate::{Direction, Goal, PieceKind, Plan, Terrain};
+use super::{
+    Collection, MAX_SIDE, Notes, OPTIONS, default_title,
+    lines::{Text, classify, marker, split_lines},
+};
+use crate::{Direction, Goal, PieceKind, Plan, Terrain, placement::Placement};
 
 /// A collection as text, with what was left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

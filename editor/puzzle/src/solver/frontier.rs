@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Reason;
-use super::store::Node;
-use super::watch::Watch;
+use super::{Reason, store::Node, watch::Watch};
 
 /// An allowance for a bucket's share of the tree.
 const BUCKET_BYTES: usize = 96;

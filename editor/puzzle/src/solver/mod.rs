@@ -14,11 +14,11 @@ mod store;
 mod tests;
 mod watch;
 
-use std::fmt;
-use std::ops::ControlFlow;
+use std::{fmt, ops::ControlFlow};
+
+use watch::Watch;
 
 use crate::{Input, World};
-use watch::Watch;
 
 /// What a search may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

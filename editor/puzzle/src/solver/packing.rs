@@ -6,9 +6,11 @@
 use std::ops::Range;
 
 use super::bits::{BitReader, BitWriter, width_for};
-use crate::board::{Board, BodyKind, Opener, Square};
-use crate::state::{Place, State};
-use crate::{Behaviour, Direction, Terrain};
+use crate::{
+    Behaviour, Direction, Terrain,
+    board::{Board, BodyKind, Opener, Square},
+    state::{Place, State},
+};
 
 pub(super) struct Packing<'a> {
     board: &'a Board,

@@ -1,17 +1,20 @@
 //! The general search: one input at a time, under the rules themselves.
 
-use std::collections::VecDeque;
-use std::ops::ControlFlow;
+use std::{collections::VecDeque, ops::ControlFlow};
 
-use super::Reason;
-use super::frontier::Frontier;
-use super::packing::Packing;
-use super::store::{Node, Store};
-use super::watch::Watch;
-use crate::board::{Board, Fixture, Square, WALL};
-use crate::rules::{Effect, Step};
-use crate::state::State;
-use crate::{Input, World};
+use super::{
+    Reason,
+    frontier::Frontier,
+    packing::Packing,
+    store::{Node, Store},
+    watch::Watch,
+};
+use crate::{
+    Input, World,
+    board::{Board, Fixture, Square, WALL},
+    rules::{Effect, Step},
+    state::State,
+};
 
 const UNREACHABLE: u32 = u32::MAX;
 

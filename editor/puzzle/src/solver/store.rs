@@ -6,8 +6,7 @@
 
 use std::hint::black_box;
 
-use super::Reason;
-use super::watch::Watch;
+use super::{Reason, watch::Watch};
 
 /// The number of a state, in the order of discovery.
 pub(super) type Node = u32;

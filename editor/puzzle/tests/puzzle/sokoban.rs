@@ -1,8 +1,10 @@
 //! Reading and writing Sokoban collections.
 
 use glam::ivec2;
-use maquette_puzzle::Terrain;
-use maquette_puzzle::sokoban::{Cause, Collection, Level, OPTIONS, ParseError, parse, write};
+use maquette_puzzle::{
+    Terrain,
+    sokoban::{Cause, Collection, Level, OPTIONS, ParseError, parse, write},
+};
 
 use crate::*;
 

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Vec2, Vec3};
 use maquette_draw::Icon;
-use maquette_geom::{Camera, Projection, Viewpoint};
+use maquette_geom::{Camera, Lens, Projection, Viewpoint};
 use maquette_scene::{Graph, Resource, Selection, Slot, Transaction};
 use maquette_ui::Severity;
 use serde::{Deserialize, Serialize};
@@ -59,7 +59,8 @@ impl Command for SetCamera {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let camera = self.0;
         let is_sound = (camera.target + camera.yaw + camera.pitch).is_finite()
-            && (1e-4..1e7).contains(&camera.distance);
+            && (1e-4..1e7).contains(&camera.distance)
+            && camera.lens.is_valid();
         require(is_sound, "its numbers are out of range")?;
         SteerCamera(camera).run(bench)
     }
@@ -324,6 +325,7 @@ impl Command for LookFrom {
             yaw,
             pitch: side.z * FRAC_PI_2,
             projection: Projection::Orthographic,
+            lens: Lens::USUAL,
             ..camera
         });
         Ok(())

@@ -142,7 +142,9 @@ impl Command for NextShading {
         *shading = match shading {
             Shading::Textured => Shading::Wireframe,
             Shading::Wireframe => Shading::Solid,
-            Shading::Solid | Shading::Coordinates => Shading::Textured,
+            Shading::Solid | Shading::Coordinates | Shading::Light | Shading::Texels => {
+                Shading::Textured
+            }
         };
         Ok(())
     }

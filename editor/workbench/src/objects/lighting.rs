@@ -1,11 +1,8 @@
 //! Deriving a render scene's lighting from a level's lights and the fields of its root.
 
-use glam::Vec3;
-use maquette_draw::{Fog, Lamp, Lighting, Source};
-use maquette_geom::Color;
-use maquette_scene::{Atmosphere, Graph, Node, Placed, Slot};
-
-use super::is_a;
+use maquette_draw::{Fog, Lighting};
+use maquette_geom::{Color, Tone};
+use maquette_scene::{Atmosphere, Graph, Node, Placed, SkyFields, Slot};
 
 /// The key of the ambient light. Like the other [`FIELDS`], it is a field of the root or of a room.
 pub const AMBIENT: &str = "ambient";
@@ -16,7 +13,6 @@ pub const MUSIC: &str = "music";
 
 pub const FIELDS: [&str; 5] = [AMBIENT, FOG, FOG_NEAR, FOG_FAR, MUSIC];
 
-pub const USUAL_AMBIENT: Color = Atmosphere::USUAL_AMBIENT;
 pub const USUAL_FOG: Fog = Fog {
     color: Color::rgb(0x2A3040),
     near: Atmosphere::NONE.fog_near,
@@ -59,10 +55,6 @@ pub const PRESETS: [(&str, Option<Color>, Option<Fog>); 5] = [
 /// Adjusts the ambient light of a level, given that level's root.
 pub type AmbientRule = fn(&Node, Color) -> Color;
 
-pub fn is_light(node: &Node) -> bool {
-    is_a(node, "point_light") || is_a(node, "sun")
-}
-
 /// Computes the lighting, or returns `None` for a level that specifies none.
 pub fn lighting(
     rules: &[AmbientRule],
@@ -78,12 +70,30 @@ pub fn lighting(
             rule(&graph[Slot::ROOT].node, ambient)
         })
     });
-    let lamps = Vec::from_iter(lights.filter_map(|slot| lamp(&graph[slot])));
-    (ambient.is_some() || fog.is_some() || !lamps.is_empty()).then(|| Lighting {
-        ambient: ambient.unwrap_or(USUAL_AMBIENT),
+    let lamps = Vec::from_iter(lights.filter_map(|slot| graph[slot].lamp()));
+    let (sky, tone) = (
+        graph.sky().cloned(),
+        SkyFields::of(&graph[Slot::ROOT].node).tone,
+    );
+    let is_plain = ambient.is_none()
+        && fog.is_none()
+        && lamps.is_empty()
+        && sky.is_none()
+        && tone == Tone::default();
+    (!is_plain).then(|| Lighting {
+        ambient: ambient.unwrap_or(usual_ambient(graph)),
         lamps,
         fog,
+        sky,
+        tone,
     })
+}
+
+/// The ambient light of a level that sets none.
+pub fn usual_ambient(graph: &Graph) -> Color {
+    graph
+        .sky()
+        .map_or(Atmosphere::USUAL_AMBIENT, |_| Color::BLACK)
 }
 
 /// The ambient light and the fog that the fields of the root or of a room give.
@@ -95,31 +105,4 @@ pub fn atmosphere(root: &Node) -> (Option<Color>, Option<Fog>) {
         far: atmosphere.fog_far,
     });
     (atmosphere.ambient, fog)
-}
-
-fn lamp(
-    Placed {
-        node,
-        world_from_node,
-        visible,
-        ..
-    }: &Placed,
-) -> Option<Lamp> {
-    let light = node.light().filter(|_| *visible)?;
-    let source = match light.radius {
-        Some(radius) => Source::Point {
-            at: world_from_node.translation.into(),
-            radius,
-        },
-        None => Source::Sun {
-            towards: world_from_node
-                .transform_vector3(Vec3::NEG_Y)
-                .try_normalize()?,
-        },
-    };
-    Some(Lamp {
-        source,
-        color: light.color,
-        strength: light.strength,
-    })
 }

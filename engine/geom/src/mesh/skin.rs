@@ -45,15 +45,12 @@ impl Influence {
 impl TriMesh {
     /// `influences` is either empty or one to a position.
     pub fn with_influences(self, influences: Vec<Influence>) -> Result<Self, MeshError> {
-        self.check_count("sets of bone weights", influences.len())?;
-        let is_broken = |of: &Influence| of.weights.iter().any(|weight| !weight.is_finite());
-        match influences.iter().position(is_broken) {
-            Some(vertex) => Err(MeshError::NotFinite(vertex)),
-            None => Ok(Self {
-                influences: influences.into(),
-                ..self
-            }),
-        }
+        let is_finite = |of: &Influence| of.weights.iter().all(|weight| weight.is_finite());
+        self.check_attribute("sets of bone weights", &influences, is_finite)?;
+        Ok(Self {
+            influences: influences.into(),
+            ..self
+        })
     }
 
     /// One for each vertex, or none.
@@ -79,34 +76,20 @@ impl TriMesh {
             }
             Influence { bones, weights }
         };
-        let copy = self.with_vertices(
-            self.positions.clone(),
-            self.normals.clone(),
-            self.triangles.clone(),
-        );
         Self {
             influences: self.influences.iter().map(hand_over).collect(),
-            ..copy.expect("it is a mesh already")
+            ..self.clone()
         }
     }
 
     /// A copy in which each vertex has gone where its bones take it.
     pub fn deformed(&self, posed_from_mesh: &[Affine3A]) -> Result<Self, MeshError> {
-        let (mut positions, mut normals) = (self.positions.clone(), self.normals.clone());
-        for (vertex, influence) in self.influences.iter().enumerate() {
-            let matrix = influence.blend(posed_from_mesh);
-            positions[vertex] = matrix.transform_point3(positions[vertex]);
-            if let Some(normal) = normals.get_mut(vertex) {
-                let Mat3A {
-                    x_axis: x,
-                    y_axis: y,
-                    z_axis: z,
-                } = matrix.matrix3;
-                let cofactors = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y));
-                *normal = (cofactors * *normal).normalize_or_zero();
-            }
-        }
-        self.with_vertices(positions, normals, self.triangles.clone())
+        self.moved(|vertex| {
+            let influence = self.influences.get(vertex);
+            influence.map_or(Affine3A::IDENTITY, |influence| {
+                influence.blend(posed_from_mesh)
+            })
+        })
     }
 }
 

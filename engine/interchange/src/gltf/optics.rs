@@ -6,6 +6,7 @@
 use std::f32::consts::PI;
 
 use glam::Vec3;
+use maquette_geom::Color;
 use maquette_scene::{Class, Light, Node, Value};
 use serde_json::json;
 
@@ -13,10 +14,7 @@ use super::{
     schema::{self, Camera, LIGHTS, Perspective, Root, append},
     space::widened,
 };
-use crate::{
-    linear::{color_from_linear, linear_from_color},
-    notes::Notes,
-};
+use crate::notes::Notes;
 
 const LUMENS_PER_WATT: f32 = 683.0;
 
@@ -57,7 +55,7 @@ fn light_record(light: Light) -> schema::Light {
     schema::Light {
         name: None,
         r#type: kind.to_owned(),
-        color: Some(linear_from_color(light.color).truncate()),
+        color: Some(light.color.to_linear().truncate()),
         intensity: Some((light.strength * at_full_strength(light.radius)).min(f32::MAX)),
         range: light.radius,
     }
@@ -107,7 +105,7 @@ pub fn read_light(light: &schema::Light, unit: f32, node: &mut Node, notes: &mut
         set_number(node, "radius", radius);
     }
     set_number(node, "strength", intensity / at_full_strength(radius));
-    let color = color_from_linear(light.color.unwrap_or(Vec3::ONE).extend(1.0));
+    let color = Color::from_linear(light.color.unwrap_or(Vec3::ONE).extend(1.0));
     node.fields.insert("colour".to_owned(), Value::Color(color));
 }
 

@@ -14,10 +14,7 @@ use super::{
     statements::{Statement, quoted, statements},
     texture::TextureMap,
 };
-use crate::{
-    linear::{color_from_linear, linear_from_color},
-    notes::Notes,
-};
+use crate::notes::Notes;
 
 /// The materials that a model can use. Each enters the document when it is first asked for.
 #[derive(Default)]
@@ -114,7 +111,7 @@ impl Library {
             }
             // A map is usually dark but for a few spots, so its factor alone would light up the whole.
             if !entry.has_emission_map {
-                material.emission = color_from_linear(entry.emission.extend(1.0));
+                material.emission = Color::from_linear(entry.emission.extend(1.0));
             }
             if let Some(Texture { map, file, place }) = &entry.texture {
                 let image = self.images.entry(file.clone());
@@ -211,10 +208,10 @@ impl Entry {
         let diffuse = match (self.diffuse, &self.texture) {
             // As in Blender, the picture takes the place of `Kd`, which exporters leave at a default.
             (diffuse, Some(_)) => diffuse.filter(|_| self.is_tinted).unwrap_or(Vec3::ONE),
-            (diffuse, _) => diffuse.unwrap_or(linear_from_color(Material::PLAIN).truncate()),
+            (diffuse, _) => diffuse.unwrap_or(Material::PLAIN.to_linear().truncate()),
         };
         let gain = (self.texture.as_ref()).map_or(1.0, |texture| texture.map.gain);
-        color_from_linear((diffuse * gain).extend(self.opacity.unwrap_or(1.0)))
+        Color::from_linear((diffuse * gain).extend(self.opacity.unwrap_or(1.0)))
     }
 }
 

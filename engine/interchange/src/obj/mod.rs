@@ -12,9 +12,8 @@ mod statements;
 mod texture;
 mod walkmesh;
 
-use glam::{Vec2, vec2};
-
 pub use export::export;
+use glam::{Vec2, vec2};
 pub use import::import;
 
 /// OBJ measures a texture from its bottom, and we from its top.

@@ -63,6 +63,7 @@ impl TextureMap {
         }
         // The file's V runs up from the bottom of the picture, and ours down from its top.
         let placement = Placement {
+            scales_first: false,
             offset: vec2(0.0 - offset.x, scale.y + offset.y - 1.0),
             scale: scale.recip(),
             rotation: 0.0,

@@ -15,9 +15,8 @@ mod syntax;
 
 use std::{io, thread};
 
-use glam::{Affine2, Mat2, Vec2};
-
 pub use export::{draw_shapes, export, losses};
+use glam::{Affine2, Mat2, Vec2};
 pub use import::import;
 pub use source::resolve;
 

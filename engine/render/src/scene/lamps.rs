@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
-use maquette_draw::{Lamp, Lighting, Source};
-use maquette_geom::{Camera, Color, Projection};
+use maquette_draw::Lighting;
+use maquette_geom::{Camera, Color, Lamp, Projection, Source};
 
 /// This matches `scene.wgsl`. Suns come first, and then the lamps that reach nearest to the camera's target.
 const MOST_LAMPS: usize = 16;
@@ -30,6 +30,7 @@ impl Lamps {
             },
             color: lighting.ambient,
             strength: 1.6,
+            casts_shadows: false,
         };
         let mut lamps = if lighting.lamps.is_empty() {
             vec![key_light]
@@ -38,7 +39,7 @@ impl Lamps {
         };
         let gap = |lamp: &Lamp| match lamp.source {
             Source::Sun { .. } => f32::NEG_INFINITY,
-            Source::Point { at, radius } => at.distance(camera.target) - radius,
+            Source::Point { at, radius, .. } => at.distance(camera.target) - radius,
         };
         lamps.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
         let mut packed = Self {
@@ -50,7 +51,7 @@ impl Lamps {
         for (place, lamp) in packed.lamps.iter_mut().zip(lamps) {
             let source = match lamp.source {
                 Source::Sun { towards } => towards.extend(0.0),
-                Source::Point { at, radius } => (at - camera.target).extend(radius.max(1e-3)),
+                Source::Point { at, radius, .. } => (at - camera.target).extend(radius.max(1e-3)),
             };
             *place = [source, (linear(lamp.color) * lamp.strength).extend(0.0)];
         }

@@ -186,7 +186,9 @@ impl Meshes {
                 },
                 Shading::Textured => *surface,
                 Shading::Coordinates if !mesh.source.uvs().is_empty() => Surface::Chequered,
-                Shading::Solid | Shading::Coordinates => Surface::Plain,
+                Shading::Solid | Shading::Coordinates | Shading::Light | Shading::Texels => {
+                    Surface::Plain
+                }
             };
             pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(
                 Layer::Mesh {

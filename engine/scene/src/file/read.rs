@@ -45,7 +45,7 @@ pub(super) fn read(
     }
     for (id, resource) in document.resources() {
         let images = match resource {
-            Resource::Material(material) => Vec::from_iter(material.texture),
+            Resource::Material(material) => material.maps().map(|(_, map)| map.image).collect(),
             Resource::TileSet(set) => set.images(),
             _ => continue,
         };

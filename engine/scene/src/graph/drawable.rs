@@ -13,8 +13,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{Placed, TileSprites};
 use crate::{
-    Class, Document, GradientKind, Kind, Material, Mesh, Node, Outline, Reference, Resource,
-    ResourceId, Shape,
+    Class, Document, GradientKind, Kind, Node, Outline, Reference, Resource, ResourceId, Shape,
 };
 
 /// Something to draw and to pick. Its colours include the opacity that its node inherits.
@@ -296,47 +295,8 @@ impl Drawable {
         })
     }
 
-    fn of_mesh(document: &Document, placed: &Placed, mesh: &Mesh) -> Self {
-        let Some(triangles) = document.mapped_triangles(&placed.address, mesh) else {
-            return Self::placeholder(placed);
-        };
-        let resource = |id| document.resource_for(&placed.address, id);
-        let (color, texture) = match mesh.material.and_then(resource) {
-            Some(Resource::Material(material)) => {
-                let picture = |id| picture(document, placed, id);
-                // A lightmap that is lost leaves the ordinary light, which says more than a chequer.
-                let lightmap = match material.lightmap.and_then(resource) {
-                    Some(Resource::Image(image)) if !triangles.lightmap_uvs().is_empty() => {
-                        image.content.clone().ok()
-                    }
-                    _ => None,
-                };
-                let texture = Texture {
-                    sampling: material.sampling,
-                    emission: material.emission,
-                    lightmap,
-                    ..material
-                        .texture
-                        .map_or_else(Texture::blank, |id| picture(id).into())
-                };
-                let is_needed =
-                    material.texture.is_some() || texture.glows() || texture.lightmap.is_some();
-                (material.color, is_needed.then_some(texture))
-            }
-            // Vertex colours were chosen, and the plain grey was not.
-            _ if !triangles.colors().is_empty() => (Color::WHITE, None),
-            _ => (Material::PLAIN, None),
-        };
-        Self::Mesh {
-            mesh: triangles,
-            world_from_local: placed.world_from_node,
-            color: color.tinted(mesh.tint).faded(placed.opacity),
-            texture,
-        }
-    }
-
     /// Stands in for something missing, so that it can still be seen and picked.
-    fn placeholder(placed: &Placed) -> Self {
+    pub(super) fn placeholder(placed: &Placed) -> Self {
         Self::Mesh {
             mesh: Solid::Cube.mesh().clone(),
             world_from_local: placed.world_from_node,
@@ -373,7 +333,7 @@ impl Paths {
     }
 }
 
-fn picture(document: &Document, placed: &Placed, id: ResourceId) -> Arc<Bitmap> {
+pub(super) fn picture(document: &Document, placed: &Placed, id: ResourceId) -> Arc<Bitmap> {
     match document.resource_for(&placed.address, id) {
         Some(Resource::Image(image)) => image.content.as_ref().unwrap_or(&CHECKERBOARD).clone(),
         _ => CHECKERBOARD.clone(),

@@ -90,7 +90,7 @@ impl Graph {
         let ray = view.ray(pixel);
         let drawables = self[slot].drawables().filter(|_| self[slot].visible);
         let distance = drawables
-            .filter_map(|drawable| distance_to(drawable, view, ray, slack))
+            .filter_map(|drawable| distance_to(drawable, view, pixel, slack))
             .reduce(f32::min)?;
         Some(Hit {
             slot,
@@ -100,13 +100,39 @@ impl Graph {
     }
 }
 
-fn distance_to(drawable: &Drawable, view: &Viewpoint, ray: Ray, slack: f32) -> Option<f32> {
+/// How far along a ray of unit direction it comes nearest to a segment.
+fn nearest_approach(ray: Ray, [from, to]: [Vec3; 2]) -> f32 {
+    let [offset, run] =
+        [ray.origin - from, to - from].map(|way| way.reject_from_normalized(ray.direction));
+    let along = (offset.dot(run) / run.length_squared().max(1e-20)).clamp(0.0, 1.0);
+    (from.lerp(to, along) - ray.origin)
+        .dot(ray.direction)
+        .max(0.0)
+}
+
+fn distance_to(drawable: &Drawable, view: &Viewpoint, pixel: Vec2, slack: f32) -> Option<f32> {
+    let ray = view.ray(pixel);
     match drawable {
         Drawable::Mesh {
             mesh,
             world_from_local,
             ..
-        } => mesh.hit(ray.transformed(world_from_local.inverse())),
+        } => {
+            let face = mesh.hit(ray.transformed(world_from_local.inverse()));
+            if !mesh.has_strokes() {
+                return face;
+            }
+            let near = view.frustum(Rect::centred(pixel, Vec2::splat(2.0 * slack + 2.0)));
+            let strokes = mesh
+                .strokes_in(&near.in_local(*world_from_local))
+                .into_iter();
+            let in_world =
+                strokes.map(|ends| ends.map(|end| world_from_local.transform_point3(end)));
+            in_world
+                .map(|ends| nearest_approach(ray, ends))
+                .chain(face)
+                .reduce(f32::min)
+        }
         Drawable::Sprites {
             tile_sprites,
             world_from_local,

@@ -114,7 +114,7 @@ impl Graph {
         let Resource::Skin(skin) = document.resource_for(address, mesh.skin?)? else {
             return None;
         };
-        let source = &document.mapped_triangles(address, &mesh)?;
+        let source = &document.morphed_triangles(address, &mesh)?;
         let bones = Vec::from_iter(skin.bones.iter().map(|bone| address.beside(bone.node)));
         let file_from_mesh = self.matrices(slot, skin, &bones);
         let mesh = match known {

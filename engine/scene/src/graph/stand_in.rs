@@ -11,6 +11,9 @@ use maquette_geom::{Color, Texture, TriMesh};
 
 use crate::{Address, Drawable, Graph, Progress, load, sample_name};
 
+/// The models among the markers that stand for something which a player would see.
+const SOLID: [&str; 2] = ["sample:level/placeable", "sample:level/item"];
+
 /// A document's meshes as one, so that an entity is one thing to draw and to pick.
 #[derive(Clone, Debug)]
 pub(super) struct StandIn {
@@ -79,8 +82,10 @@ impl StandIn {
             .ok()?
             .with_colors(colors)
             .ok()?;
+        // The marker of a light, a sound or a camera is not in the game, and so blocks no light.
+        let is_marker = path.starts_with("sample:level/") && !SOLID.contains(&path);
         Some(Self {
-            mesh: Arc::new(mesh),
+            mesh: Arc::new(if is_marker { mesh.shadowless() } else { mesh }),
             texture: shared,
         })
     }

@@ -1,8 +1,8 @@
 //! Looking through a level's cameras, and placing them by the view.
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, FloatExt, Mat3, Quat};
 use maquette_draw::Icon;
-use maquette_geom::{Camera, Projection};
+use maquette_geom::Camera;
 use maquette_scene::{EditError, Graph, Selection, Slot, Transaction};
 use maquette_workbench::{
     Workbench,
@@ -13,14 +13,10 @@ use maquette_workbench::{
     menus::{Action, NamedCommand},
     objects::is_a,
     tab::Tab,
-    transform_target::rigid_frame,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::objects::ObjectState;
-
-/// How far ahead of a camera object the view's own target is put, in metres.
-const FOCUS: f32 = 5.0;
 
 const NO_CAMERA: Reason = "Select a camera";
 
@@ -50,7 +46,7 @@ impl Command for LookThroughCamera {
         let place = cameras.iter().position(|&slot| slot == camera).unwrap_or(0);
         tab.state_mut::<ObjectState>().camera_place =
             place as f32 / (cameras.len().max(2) - 1) as f32;
-        let seen = seen_from(rigid_frame(tab.graph(), camera));
+        let seen = tab.graph()[camera].camera().ok_or(NO_CAMERA)?;
         tab.panes.current_mut().jump(seen);
         Ok(())
     }
@@ -74,18 +70,12 @@ impl Command for ScrubCameras {
         let (share, cameras) = (self.0, tab.objects_of("camera"));
         tab.state_mut::<ObjectState>().camera_place = share;
         let along = share * (cameras.len() - 1) as f32;
-        let [(_, from_turn, from), (_, to_turn, to)] = [along.floor(), along.ceil()].map(|index| {
-            rigid_frame(
-                tab.graph(),
-                cameras[(index as usize).min(cameras.len() - 1)],
-            )
-            .to_scale_rotation_translation()
-        });
-        let between = Affine3A::from_rotation_translation(
-            from_turn.slerp(to_turn, along.fract()),
-            from.lerp(to, along.fract()),
-        );
-        bench.run(SteerCamera(seen_from(between)));
+        let [Some(from), Some(to)] = [along.floor(), along.ceil()]
+            .map(|index| tab.graph()[cameras[(index as usize).min(cameras.len() - 1)]].camera())
+        else {
+            return Err(NO_CAMERA.into());
+        };
+        bench.run(SteerCamera(between(from, to, along.fract())));
         Ok(())
     }
 }
@@ -141,19 +131,16 @@ pub fn selected_camera(tab: &Tab) -> Option<Slot> {
         .filter(|&slot| is_a(&tab.graph()[slot].node, "camera"))
 }
 
-/// The view from a camera object, which looks along its +Y. The view cannot roll with it.
-fn seen_from(frame: Affine3A) -> Camera {
-    let (forward, right) = (Vec3::from(frame.y_axis), frame.x_axis);
-    let yaw = if forward.z.abs() < 0.999 {
-        (-forward.x).atan2(forward.y)
-    } else {
-        right.y.atan2(right.x)
-    };
-    Camera {
-        target: Vec3::from(frame.translation) + forward * FOCUS,
-        yaw,
-        pitch: (-forward.z).clamp(-1.0, 1.0).asin(),
-        distance: FOCUS,
-        projection: Projection::Perspective,
+/// The view part of the way from one camera to another.
+fn between(from: Camera, to: Camera, share: f32) -> Camera {
+    let mut camera = if share < 0.5 { from } else { to };
+    if from.projection == to.projection {
+        camera.lens.half_height = from.lens.half_height.lerp(to.lens.half_height, share);
     }
+    let [from_turn, to_turn] = [from, to].map(|camera| Quat::from_mat3(&camera.basis()));
+    camera.place(
+        from.eye().lerp(to.eye(), share),
+        Mat3::from_quat(from_turn.slerp(to_turn, share)),
+    );
+    camera
 }

@@ -3,14 +3,10 @@
 use std::{collections::BTreeMap, f32::consts::TAU};
 
 use glam::{Vec2, Vec3};
-use maquette_geom::{Camera, Color};
+use maquette_geom::{Color, Cone, Lamp, Projection, Source};
 use maquette_scene::{Drawable, Placed, Slot, Value};
 use maquette_workbench::{
-    objects::{is_a, number},
-    overlays::Overlay,
-    tool::View,
-    transform_target::rigid_frame,
-    viewport::painter::Painter,
+    objects::number, overlays::Overlay, tool::View, viewport::painter::Painter,
 };
 
 /// The most objects of one class that are all marked. Past this many, only the selected ones are marked.
@@ -46,15 +42,17 @@ pub fn paint(view: &View, painter: &mut Painter) {
     };
     let strong = |slot, color: Color| color.faded(if is_selected(&slot) { 1.0 } else { 0.5 });
     for slot in marked("sound", SOUNDS) {
-        pen.radius(&graph[slot], is_selected(&slot), strong(slot, style.twist));
+        let radius = number(&graph[slot].node, "radius").unwrap_or_default();
+        pen.sphere(
+            place(&graph[slot]),
+            radius,
+            is_selected(&slot),
+            strong(slot, style.twist),
+        );
     }
     // The light itself shows how far it goes, so only the selected one needs a mark.
-    for slot in tab
-        .only_selected()
-        .filter(|&slot| is_a(&graph[slot].node, "point_light"))
-        .into_iter()
-    {
-        pen.radius(&graph[slot], true, style.selection.faded(0.6));
+    if let Some(lamp) = tab.only_selected().and_then(|slot| graph[slot].lamp()) {
+        pen.lamp(lamp, style.selection.faded(0.6));
     }
     for slot in ["trigger", "encounter"]
         .into_iter()
@@ -70,14 +68,19 @@ pub fn paint(view: &View, painter: &mut Painter) {
         pen.volume(view, slot, |color| strong(slot, color));
     }
     for slot in marked("camera", FRUSTA) {
+        let Some(camera) = graph[slot].camera() else {
+            continue;
+        };
+        let is_flat = camera.projection == Projection::Orthographic;
+        let half_height = camera.lens.half_height
+            * if is_flat {
+                camera.distance
+            } else {
+                FRUSTUM_DEPTH
+            };
         let corner = |(x, y): (f32, f32)| {
-            rigid_frame(graph, slot).transform_point3(
-                Vec3::new(
-                    x * Camera::HALF_HEIGHT * 16.0 / 9.0,
-                    1.0,
-                    y * Camera::HALF_HEIGHT,
-                ) * FRUSTUM_DEPTH,
-            )
+            let across = Vec2::new(x * 16.0 / 9.0, y) * half_height;
+            camera.eye() + camera.basis() * across.extend(-FRUSTUM_DEPTH)
         };
         let (corners, color) = (
             [
@@ -91,9 +94,14 @@ pub fn paint(view: &View, painter: &mut Painter) {
             strong(slot, style.origin),
         );
         pen.path(corners, color);
-        corners[1..]
-            .iter()
-            .for_each(|&corner| pen.path([place(&graph[slot]), corner], color));
+        corners[1..].iter().for_each(|&corner| {
+            let start = if is_flat {
+                corner - camera.forward() * FRUSTUM_DEPTH
+            } else {
+                camera.eye()
+            };
+            pen.path([start, corner], color)
+        });
     }
     let mut routes = BTreeMap::<_, Vec<_>>::new();
     for placed in tab
@@ -140,18 +148,42 @@ impl Pen<'_, '_> {
         });
     }
 
-    /// Draws an object's radius as one horizontal circle or, for a whole sphere, as three.
-    fn radius(&mut self, placed: &Placed, is_whole: bool, color: Color) {
-        let radius = number(&placed.node, "radius").unwrap_or_default();
-        for [across, along] in [[Vec3::X, Vec3::Y], [Vec3::X, Vec3::Z], [Vec3::Y, Vec3::Z]]
-            .into_iter()
-            .take(if is_whole { 3 } else { 1 })
-        {
-            let ways = (0..=CIRCLE_SIDES).map(|step| {
-                Vec2::from_angle(f32::from(step) / f32::from(CIRCLE_SIDES) * TAU) * radius
-            });
+    fn circle(&mut self, centre: Vec3, [across, along]: [Vec3; 2], color: Color) {
+        let ways = (0..=CIRCLE_SIDES)
+            .map(|step| Vec2::from_angle(f32::from(step) / f32::from(CIRCLE_SIDES) * TAU));
+        self.path(
+            ways.map(|way| centre + across * way.x + along * way.y),
+            color,
+        );
+    }
+
+    /// Draws one horizontal circle or, for a whole sphere, three.
+    fn sphere(&mut self, centre: Vec3, radius: f32, is_whole: bool, color: Color) {
+        let planes = [[Vec3::X, Vec3::Y], [Vec3::X, Vec3::Z], [Vec3::Y, Vec3::Z]];
+        for axes in planes.into_iter().take(if is_whole { 3 } else { 1 }) {
+            self.circle(centre, axes.map(|axis| axis * radius), color);
+        }
+    }
+
+    /// Draws how far a point light or a spot reaches.
+    fn lamp(&mut self, lamp: Lamp, color: Color) {
+        let Source::Point {
+            at, radius, cone, ..
+        } = lamp.source
+        else {
+            return;
+        };
+        let Some(Cone { axis, inner, outer }) = cone else {
+            return self.sphere(at, radius, true, color);
+        };
+        let (across, along) = axis.any_orthonormal_pair();
+        for (angle, color) in [(inner, color.faded(0.5)), (outer, color)] {
+            let axes = [across, along].map(|way| way * (radius * angle.sin()));
+            self.circle(at + axis * (radius * angle.cos()), axes, color);
+        }
+        for way in [across, along, -across, -along] {
             self.path(
-                ways.map(|way| place(placed) + across * way.x + along * way.y),
+                [at, at + (axis * outer.cos() + way * outer.sin()) * radius],
                 color,
             );
         }

@@ -9,7 +9,7 @@ use maquette_workbench::{
     Workbench,
     command::AnyCommand,
     objects::lighting::{
-        AMBIENT, FOG, FOG_FAR, FOG_NEAR, MUSIC, PRESETS, USUAL_AMBIENT, USUAL_FOG, atmosphere,
+        AMBIENT, FOG, FOG_FAR, FOG_NEAR, MUSIC, PRESETS, USUAL_FOG, atmosphere, usual_ambient,
     },
     tab::Tab,
     widgets::controls::{Measure, action_row, command_for, labelled},
@@ -136,7 +136,9 @@ pub fn layer_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
 pub fn area_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, out: &mut Vec<AnyCommand>) {
     let (root, holder) = (&placed.node, &placed.address);
     let is_room = placed.parent.is_some();
-    let usual_ambient = atmosphere(tab.document().root()).0.unwrap_or(USUAL_AMBIENT);
+    let usual_ambient = atmosphere(tab.document().root())
+        .0
+        .unwrap_or(usual_ambient(tab.graph()));
     let (ambient, fog) = atmosphere(root);
     let set = |ambient: Option<Color>, fog: Option<Fog>| {
         let distance = |of: fn(Fog) -> f32| fog.map(|fog| Value::Number(of(fog).into()));

@@ -1,9 +1,13 @@
 //! Packs a Sokoban position into a key that its mirror images share.
 
-use super::MAX_BOXES;
-use super::maze::{Maze, Position, ROCK, Spot};
-use crate::Direction;
-use crate::solver::bits::{BitReader, BitWriter, width_for};
+use super::{
+    MAX_BOXES,
+    maze::{Maze, Position, ROCK, Spot},
+};
+use crate::{
+    Direction,
+    solver::bits::{BitReader, BitWriter, width_for},
+};
 
 /// Symmetries are sought by trying every spot, which is only worth it in a small maze.
 const MAX_SYMMETRIC_SPOTS: usize = 1024;

@@ -3,8 +3,10 @@
 //! This is the Hungarian method, by shortest augmenting paths. After one box moves, a single
 //! augmentation repairs the matching, which is what makes the bound affordable for every push.
 
-use super::MAX_BOXES;
-use super::maze::{FAR, Maze, Spot};
+use super::{
+    MAX_BOXES,
+    maze::{FAR, Maze, Spot},
+};
 
 const NOBODY: u8 = u8::MAX;
 

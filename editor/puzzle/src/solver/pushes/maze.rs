@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::board::{Square, WALL};
-use crate::solver::Reason;
-use crate::solver::watch::Watch;
-use crate::{Direction, World};
+use crate::{
+    Direction, World,
+    board::{Square, WALL},
+    solver::{Reason, watch::Watch},
+};
 
 /// The number of a floor cell that the player could reach if there were no boxes.
 pub(super) type Spot = u32;

@@ -10,17 +10,22 @@ mod matching;
 mod maze;
 mod subsets;
 
-use super::Reason;
-use super::frontier::Frontier;
-use super::store::{Node, Store};
-use super::watch::Watch;
-use crate::board::{BodyKind, Fixture};
-use crate::{Direction, Input, Terrain, World};
 use floor::Floor;
 use keys::Keys;
 use matching::Matching;
 use maze::{FAR, Maze, Position, ROCK, Spot};
 use subsets::Subsets;
+
+use super::{
+    Reason,
+    frontier::Frontier,
+    store::{Node, Store},
+    watch::Watch,
+};
+use crate::{
+    Direction, Input, Terrain, World,
+    board::{BodyKind, Fixture},
+};
 
 const MAX_BOXES: usize = 64;
 

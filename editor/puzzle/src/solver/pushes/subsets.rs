@@ -5,9 +5,10 @@
 //! and sees boxes that get in each other's way.
 
 use super::maze::{Maze, ROCK, Spot};
-use crate::Direction;
-use crate::solver::Reason;
-use crate::solver::watch::Watch;
+use crate::{
+    Direction,
+    solver::{Reason, watch::Watch},
+};
 
 const MAX_SIZE: usize = 6;
 const UNSOLVABLE: u8 = u8::MAX;

@@ -61,6 +61,7 @@ fn merged<'a>(layout: &NodePlan<'a>) -> BTreeMap<(&'a str, usize), Channels<'a>>
                     Keys::Position(_) => "translation",
                     Keys::Rotation(_) => "rotation",
                     Keys::Scale(_) => "scale",
+                    Keys::Morph { .. } => continue,
                 };
                 if let Some(node) = layout.find(&holder.join(&track.target)) {
                     let channels = animations.entry((&*clip.name, *count)).or_default();
@@ -108,6 +109,7 @@ fn curve(track: &Track, joint: Option<&Joint>, output: &mut Output) -> Curve {
                 keys.map(|key| Axes::Gltf.rotation(key).to_array()),
             )
         }
+        Keys::Morph { .. } => unreachable!(),
         Keys::Scale(keys) => {
             let keys = map_values(track, keys, |key| key).into_iter();
             output.accessor(

@@ -12,7 +12,6 @@ use crate::{
         container::{Packing, data_uri},
         schema::{self, AlphaMode, Image, Material, Sampler, Texture, TextureUse, append},
     },
-    linear::linear_from_color,
     picture::{self, Encoding},
     piece::Surface,
 };
@@ -81,12 +80,12 @@ impl Materials {
         let material = Material {
             name: Some(surface.name.clone()),
             pbr_metallic_roughness: schema::MetallicRoughness {
-                base_color_factor: Some(linear_from_color(surface.color)),
+                base_color_factor: Some(surface.color.to_linear()),
                 base_color_texture: source.map(|source| texture(source, surface.sampling, output)),
                 metallic_factor: Some(0.0),
                 metallic_roughness_texture: None,
             },
-            emissive_factor: linear_from_color(surface.emission).truncate(),
+            emissive_factor: surface.emission.to_linear().truncate(),
             alpha_mode,
             alpha_cutoff,
             // The editor draws both sides of everything.

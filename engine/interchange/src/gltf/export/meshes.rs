@@ -17,7 +17,6 @@ use crate::{
         schema::{Mesh, Primitive, append},
         space::Axes,
     },
-    linear::linear_from_color,
     piece::{self, TOO_LARGE},
     walkmesh,
 };
@@ -124,7 +123,7 @@ impl Geometry {
         if !mesh.colors().is_empty() {
             // Eight linear bits could not tell the dark colours apart.
             let colors = mesh.colors().iter().map(|&color| {
-                (linear_from_color(color) * 65535.0)
+                (color.to_linear() * 65535.0)
                     .round()
                     .as_u16vec4()
                     .to_array()

@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 use super::{data::Data, find, given_name, note_extras, uri::Source};
 use crate::{
     gltf::schema::{self, AlphaMode, TextureUse},
-    linear::color_from_linear,
     notes::Notes,
     picture::Encoding,
     tree::Failure,
@@ -56,12 +55,12 @@ impl Materials {
         let (opacity, alpha) = alpha(record, factor.w, texture_use.is_some());
         let unnamed = || index.map_or("Default".to_owned(), |index| format!("Material {index}"));
         let mut material = Material {
-            color: color_from_linear(factor.with_w(opacity)),
+            color: Color::from_linear(factor.with_w(opacity)),
             // A map is usually dark but for a few spots, so its factor alone would light up the whole.
             emission: if record.emissive_texture.is_some() {
                 Color::BLACK
             } else {
-                color_from_linear(record.emissive_factor.extend(1.0))
+                Color::from_linear(record.emissive_factor.extend(1.0))
             },
             ..Material::plain(given_name(&record.name).map_or_else(unnamed, str::to_owned))
         };
@@ -176,6 +175,7 @@ fn sampling(sampler: &schema::Sampler, alpha: Alpha) -> Sampling {
         crisp: sampler.mag_filter == Some(schema::NEAREST),
         wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
         alpha,
+        ..Sampling::default()
     }
 }
 

@@ -9,7 +9,6 @@ use crate::{
         schema::{AlphaMode, Primitive},
         space::Axes,
     },
-    linear::color_from_linear,
     notes::Notes,
     tree::Failure,
 };
@@ -110,7 +109,7 @@ impl<'a> Vertices<'a> {
                 AlphaMode::Blend => color,
                 AlphaMode::Opaque | AlphaMode::Mask => color.with_w(1.0),
             });
-        Ok(colors.map(color_from_linear).collect())
+        Ok(colors.map(Color::from_linear).collect())
     }
 
     pub fn influences(&self, notes: &mut Notes) -> Result<Vec<Influence>, Failure> {

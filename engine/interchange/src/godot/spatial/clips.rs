@@ -80,6 +80,7 @@ impl Builder<'_> {
                 Keys::Position(_) => "position_3d",
                 Keys::Rotation(_) => "rotation_3d",
                 Keys::Scale(_) => "scale_3d",
+                Keys::Morph { .. } => continue,
             };
             let number = written.len();
             if !written.insert((slot, kind)) {
@@ -147,6 +148,7 @@ fn keys(track: &Track, node: &Node) -> Vec<f32> {
             Keys::Position(_) => numbers.extend(pose.translation.to_array()),
             Keys::Rotation(_) => numbers.extend(pose.rotation.normalize().to_array()),
             Keys::Scale(_) => numbers.extend(pose.scale.to_array()),
+            Keys::Morph { .. } => numbers.extend(track.morph_at(time).map(|(_, weight)| weight)),
         }
     }
     numbers

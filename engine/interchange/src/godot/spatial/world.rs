@@ -65,6 +65,9 @@ fn add_key_light(ambient: Option<Color>, tree: &mut Tree) {
         syntax::transform3(Affine3A::from_quat(aslant)),
     );
     let light = Light {
+        casts_shadows: true,
+        falloff: maquette_geom::Falloff::Smooth,
+        spot: None,
         color: ambient.unwrap_or(Color::WHITE),
         strength: if ambient.is_some() { 0.35 } else { 0.65 },
         radius: None,

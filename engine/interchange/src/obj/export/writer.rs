@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Floor, Piece, Surface, one_line, split_off_far_place};
 use crate::{
-    linear::linear_from_color,
     obj::{flip_v, materials::TINTS},
     y_up::{precise_y_up, y_up},
 };
@@ -44,12 +43,12 @@ impl Writer {
             while !taken.insert(name.clone()) {
                 name = format!("{name}.{}", taken.len());
             }
-            let [red, green, blue, opacity] = linear_from_color(surface.color).to_array();
+            let [red, green, blue, opacity] = surface.color.to_linear().to_array();
             text.push_str(&format!(
                 "newmtl {name}\nKd {red:.6} {green:.6} {blue:.6}\n"
             ));
             if surface.emission != Color::BLACK {
-                let [red, green, blue, _] = linear_from_color(surface.emission).to_array();
+                let [red, green, blue, _] = surface.emission.to_linear().to_array();
                 text.push_str(&format!("Ke {red:.6} {green:.6} {blue:.6}\n"));
             }
             if !surface.color.is_opaque() {

@@ -1,14 +1,11 @@
 //! The order in which a layer lists its objects.
 
-use super::Exporter;
-use super::layers::Member;
-use crate::tiled::kept;
-use crate::tiled::kept::Fields;
 use glam::IVec2;
-use maquette_scene::Node;
-use maquette_scene::PieceGrid;
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
+use maquette_scene::{Node, PieceGrid};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Exporter, layers::Member};
+use crate::tiled::{kept, kept::Fields};
 
 impl Exporter<'_> {
     /// The objects as their map listed them, with new ones last. `None` if they are not from a layer

@@ -1,40 +1,29 @@
 //! The map's tile sets, and the global number of each tile.
 
-use super::objects;
-use super::pictures::Pictures;
-use crate::notes::Notes;
-use crate::tiled::ENTITY_SET_PROPERTY;
-use crate::tiled::cells::Gid;
-use crate::tiled::element::Element;
-use crate::tiled::element::spell_color;
-use crate::tiled::kept;
-use crate::tiled::kept::Fields;
-use crate::tiled::links;
-use crate::tiled::properties;
-use crate::tiled::terrain;
-use crate::tiled::tile_data;
-use glam::IVec2;
-use glam::UVec2;
-use maquette_geom::Bitmap;
-use maquette_geom::Color;
-use maquette_scene::Address;
-use maquette_scene::Class;
-use maquette_scene::Document;
-use maquette_scene::Graph;
-use maquette_scene::Kind;
-use maquette_scene::Linked;
-use maquette_scene::Node;
-use maquette_scene::PieceSet;
-use maquette_scene::Resource;
-use maquette_scene::ResourceId;
-use maquette_scene::Tile;
-use maquette_scene::TileSet;
-use maquette_scene::TileSource;
-use maquette_scene::Value;
-use maquette_scene::load_image;
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
+
+use glam::{IVec2, UVec2};
+use maquette_geom::{Bitmap, Color};
+use maquette_scene::{
+    Address, Class, Document, Graph, Kind, Linked, Node, PieceSet, Resource, ResourceId, Tile,
+    TileSet, TileSource, Value, load_image,
+};
+
+use super::{objects, pictures::Pictures};
+use crate::{
+    notes::Notes,
+    tiled::{
+        ENTITY_SET_PROPERTY,
+        cells::Gid,
+        element::{Element, spell_color},
+        kept,
+        kept::Fields,
+        links, properties, terrain, tile_data,
+    },
+};
 
 pub struct Sets<'a> {
     entries: Vec<Entry<'a>>,

@@ -22,7 +22,6 @@ use maquette_scene::{
     Address, Document, EditError, FileError, Ids, Loaded, Node, NodeId, Orientation, Position,
     Progress, Project, TileGrid, Transaction, Value, Workspace,
 };
-
 use rustc_hash::FxHashMap;
 
 use self::{

@@ -1,30 +1,18 @@
 //! Tile sets, and the numbers that a map gives their tiles.
 
-use super::Importer;
-use super::pictures::picture;
-use super::target_of;
-use crate::tiled::ENTITY_SET_PROPERTY;
-use crate::tiled::cells::Gid;
-use crate::tiled::element::Element;
-use crate::tiled::kept;
-use crate::tiled::kept::Fields;
-use crate::tiled::links;
-use crate::tiled::terrain;
-use crate::tiled::tile_data;
-use glam::IVec2;
-use glam::UVec2;
-use maquette_scene::Cutout;
-use maquette_scene::Document;
-use maquette_scene::FileError;
-use maquette_scene::PieceSet;
-use maquette_scene::ResourceId;
-use maquette_scene::Tile;
-use maquette_scene::TileSet;
-use maquette_scene::TileSource;
-use maquette_scene::Value;
+use std::{collections::BTreeMap, path::PathBuf};
+
+use glam::{IVec2, UVec2};
+use maquette_scene::{
+    Cutout, Document, FileError, PieceSet, ResourceId, Tile, TileSet, TileSource, Value,
+};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+
+use super::{Importer, pictures::picture, target_of};
+use crate::tiled::{
+    ENTITY_SET_PROPERTY, cells::Gid, element::Element, kept, kept::Fields, links, terrain,
+    tile_data,
+};
 
 #[derive(Default)]
 pub struct Sets {

@@ -157,6 +157,7 @@ pub fn painted() -> Document {
             color: Color::rgb(0x0A80F0),
             texture: Some(tx.add_resource(Resource::Image(image))),
             sampling: Sampling {
+                minify: Default::default(),
                 crisp: true,
                 wrap: [Wrap::Mirror, Wrap::Clamp],
                 alpha: Alpha::Cut(77),

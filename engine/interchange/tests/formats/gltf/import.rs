@@ -183,6 +183,7 @@ fn a_texture_brings_its_coordinates_transform_and_sampler() {
     let document = file.load().document;
     assert!(triangles_of(&document, "a").uvs()[0].abs_diff_eq(vec2(0.25, 0.5), 1e-6));
     let sampling = Sampling {
+        minify: Default::default(),
         crisp: true,
         wrap: [Wrap::Clamp, Wrap::Mirror],
         alpha: Alpha::Ignore,

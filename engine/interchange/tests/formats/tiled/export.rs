@@ -6,13 +6,12 @@ use glam::{IVec2, Quat, UVec2, Vec3};
 use maquette_geom::{Solid, Transform};
 use maquette_interchange::save;
 use maquette_scene::{
-    Class, Document, Kind, Mesh, MeshSource, Node, NodeId, Outline, Position, Progress, Shape,
-    Tile, Tiles, Value, from_text, load_image,
+    Class, Document, Kind, Mesh, MeshSource, Node, NodeId, Outline, PieceGrid, Position, Progress,
+    Shape, Tile, Tiles, Value, from_text, load_image,
 };
 
 use super::{EVERYTHING, assert_noted, cells, folder, layer, load, map, map_of_data};
 use crate::folder::{Folder, assert_same_boxes, boxes, named, outline};
-use maquette_scene::PieceGrid;
 
 const PUZZLE: &str = r#"(version: 1, workspace: Puzzle,
     nodes: [

@@ -1,39 +1,22 @@
 //! What a map becomes.
 
-use super::EVERYTHING;
-use super::SHEET;
-use super::assert_noted;
-use super::cells;
-use super::folder;
-use super::layer;
-use super::load;
-use super::map;
-use super::map_of_data;
-use crate::folder::named;
-use crate::folder::outline;
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use flate2::write::ZlibEncoder;
-use glam::IVec2;
-use glam::UVec2;
-use glam::Vec2;
-use glam::vec2;
-use maquette_geom::Color;
-use maquette_scene::Document;
-use maquette_scene::Graph;
-use maquette_scene::Kind;
-use maquette_scene::PIXELS_PER_METRE;
-use maquette_scene::PieceGrid;
-use maquette_scene::Resource;
-use maquette_scene::TileSource;
-use maquette_scene::Value;
-use maquette_scene::WangKind;
-use maquette_scene::Workspace;
-use ruzstd::encoding::CompressionLevel;
-use ruzstd::encoding::compress_to_vec;
 use std::io::Write;
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use flate2::{
+    Compression,
+    write::{GzEncoder, ZlibEncoder},
+};
+use glam::{IVec2, UVec2, Vec2, vec2};
+use maquette_geom::Color;
+use maquette_scene::{
+    Document, Graph, Kind, PIXELS_PER_METRE, PieceGrid, Resource, TileSource, Value, WangKind,
+    Workspace,
+};
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+
+use super::{EVERYTHING, SHEET, assert_noted, cells, folder, layer, load, map, map_of_data};
+use crate::folder::{named, outline};
 
 /// The corners of what a node draws, in pixels of the page, without any outline.
 #[track_caller]

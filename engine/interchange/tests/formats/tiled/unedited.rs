@@ -1,20 +1,13 @@
 //! What the user has not edited comes back as it was.
 
-use super::assert_noted;
-use super::export::edit;
-use super::folder;
-use super::map;
-use crate::folder::Folder;
-use crate::folder::named;
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use maquette_interchange::save;
-use maquette_scene::Document;
-use maquette_scene::Node;
-use maquette_scene::NodeId;
-use maquette_scene::PieceGrid;
-use maquette_scene::Position;
-use maquette_scene::Value;
-use std::collections::BTreeMap;
+use maquette_scene::{Document, Node, NodeId, PieceGrid, Position, Value};
+
+use super::{assert_noted, export::edit, folder, map};
+use crate::folder::{Folder, named};
 
 const SET: &str = r#"<tileset name="Own" tilewidth="4" tileheight="4"><image source="../sheet.png"/>
     <tile id="1"><properties><property name="terrain" value="wall"/>

@@ -1,21 +1,26 @@
 //! Resources, as a file holds them.
 
-use std::{borrow::Cow, path::Path, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, path::Path, sync::Arc};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use glam::{Affine3A, Vec2, Vec3};
-use maquette_geom::{Camera, Color, Influence, MeshError, Placement, Sampling, TriMesh};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
+use maquette_geom::{
+    Camera, Color, Factors, Influence, MapKind, MeshError, Morph, Placement, Sampling, TriMesh,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{is_default, tiles::TileSetRecord, unless};
 use crate::{
-    Address, Bone, Class, Clip, Easing, Enum, ExportTarget, Keys, Layer, Material, NodeId,
-    Resource, ResourceId, Skin, Surface, Surfaces, Track,
+    Address, Bone, Class, Clip, Easing, Enum, ExportTarget, KeptMaterial, Keys, Layer, Map,
+    Material, NodeId, Resource, ResourceId, Skin, Surface, Surfaces, Track,
     file::{
         links::{self, Links},
         project::own_classes,
     },
 };
+
+const BAD_BOOKMARK: &str =
+    "a bookmark needs finite numbers, a pitch within a quarter turn and a distance above zero";
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Resource", deny_unknown_fields)]
@@ -31,9 +36,19 @@ pub enum ResourceRecord<'a> {
         #[serde(default, skip_serializing_if = "is_default")]
         placement: Placement,
         #[serde(default, skip_serializing_if = "is_default")]
+        uv_set: u8,
+        #[serde(default, skip_serializing_if = "is_default")]
         emission: Option<Color>,
         #[serde(default, skip_serializing_if = "is_default")]
         lightmap: Option<ResourceId>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        factors: Factors,
+        #[serde(default, skip_serializing_if = "is_default")]
+        maps: BTreeMap<MapKind, Map>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        one_sided: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        kept: Option<Arc<KeptMaterial>>,
     },
     Geometry {
         id: ResourceId,
@@ -41,7 +56,11 @@ pub enum ResourceRecord<'a> {
         #[serde(default, skip_serializing_if = "is_default")]
         normals: Cow<'a, [Vec3]>,
         #[serde(default, skip_serializing_if = "is_default")]
+        tangents: Cow<'a, [Vec4]>,
+        #[serde(default, skip_serializing_if = "is_default")]
         uvs: Cow<'a, [Vec2]>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        further_uvs: Cow<'a, [Vec<Vec2>]>,
         #[serde(default, skip_serializing_if = "is_default")]
         lightmap_uvs: Cow<'a, [Vec2]>,
         #[serde(default, skip_serializing_if = "is_default")]
@@ -49,7 +68,13 @@ pub enum ResourceRecord<'a> {
         /// Four bones and four weights to a vertex.
         #[serde(default, skip_serializing_if = "is_default")]
         influences: Vec<([u16; 4], [f32; 4])>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        morphs: Cow<'a, [Morph]>,
         triangles: Cow<'a, [[u32; 3]]>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        lines: Cow<'a, [[u32; 2]]>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        points: Cow<'a, [u32]>,
     },
     Image {
         id: ResourceId,
@@ -135,6 +160,11 @@ impl<'a> ResourceRecord<'a> {
                 placement: material.placement,
                 emission: unless(material.emission, Color::BLACK),
                 lightmap: material.lightmap,
+                uv_set: material.uv_set,
+                factors: material.factors,
+                maps: material.further_maps.clone(),
+                one_sided: material.is_one_sided,
+                kept: material.kept.clone(),
             },
             Resource::Geometry(mesh) => Self::Geometry {
                 id,
@@ -149,6 +179,11 @@ impl<'a> ResourceRecord<'a> {
                     .map(|of| (of.bones, of.weights))
                     .collect(),
                 triangles: mesh.triangles().into(),
+                tangents: mesh.tangents().into(),
+                further_uvs: mesh.further_uvs().into(),
+                morphs: mesh.morphs().into(),
+                lines: mesh.lines().into(),
+                points: mesh.points().into(),
             },
             Resource::Image(image) => Self::Image {
                 id,
@@ -251,15 +286,63 @@ impl<'a> ResourceRecord<'a> {
     /// Follows any link from `file`.
     pub fn into_resource(self, file: &Path, links: &mut Links) -> Result<Resource, String> {
         Ok(match self {
-            Self::Material { placement, .. } if !placement.is_valid() => return Err("a texture's placement needs finite numbers and a scale that is not zero".into()),
-Self::Material { name, color, texture, sampling, placement, emission, lightmap, .. } => Resource::Material(Material { name, color, texture, sampling, placement, emission: emission.unwrap_or(Color::BLACK), lightmap }),
-Self::Surfaces { rows, .. } => Resource::Surfaces(Arc::new(Surfaces { rows })),
-Self::Classes { enums, classes } => Resource::Classes(own_classes(enums, classes, file).map_err(|(_, cause)| cause)?.into()),
+            Self::Material {
+                id: _,
+                name,
+                color,
+                texture,
+                sampling,
+                placement,
+                uv_set,
+                emission,
+                lightmap,
+                factors,
+                maps,
+                one_sided,
+                kept,
+            } => {
+                let material = Material {
+                    name,
+                    color,
+                    texture,
+                    sampling,
+                    placement,
+                    uv_set,
+                    emission: emission.unwrap_or(Color::BLACK),
+                    lightmap,
+                    factors,
+                    further_maps: maps,
+                    is_one_sided: one_sided,
+                    kept,
+                };
+                material.check()?;
+                Resource::Material(material)
+            }
+            Self::Surfaces { rows, .. } => Resource::Surfaces(Arc::new(Surfaces { rows })),
+            Self::Classes { enums, classes } => Resource::Classes(
+                own_classes(enums, classes, file)
+                    .map_err(|(_, cause)| cause)?
+                    .into(),
+            ),
             Self::Layers { layers, .. } => Resource::Layers(layers.into()),
-Self::Opaque { name, data, .. } => Resource::Opaque { name, bytes: from_base64(&data)? },
-Self::Geometry {
+            Self::Opaque { name, data, .. } => Resource::Opaque {
+                name,
+                bytes: from_base64(&data)?,
+            },
+            Self::Geometry {
                 positions,
-                normals, uvs, lightmap_uvs, colors, influences, triangles, ..
+                normals,
+                tangents,
+                uvs,
+                further_uvs,
+                lightmap_uvs,
+                colors,
+                influences,
+                morphs,
+                triangles,
+                lines,
+                points,
+                id: _,
             } => {
                 let influences = influences
                     .into_iter()
@@ -271,8 +354,13 @@ Self::Geometry {
                     triangles.into(),
                 )
                 .and_then(|mesh| {
-                    mesh.with_colors(colors.into())?.with_lightmap_uvs(lightmap_uvs.into())?
-                        .with_influences(influences.collect())
+                    mesh.with_colors(colors.into())?
+                        .with_lightmap_uvs(lightmap_uvs.into())?
+                        .with_influences(influences.collect())?
+                        .with_tangents(tangents.into())?
+                        .with_further_uvs(further_uvs.into())?
+                        .with_morphs(morphs.into())?
+                        .with_strokes(lines.into(), points.into())
                 });
                 Resource::Geometry(Arc::new(
                     mesh.map_err(|error: MeshError| error.to_string())?,
@@ -285,9 +373,7 @@ Self::Geometry {
                 path,
                 data: Some(data),
                 ..
-            } => {
-                Resource::Image(crate::embed_image(&path, from_base64(&data)?))
-}
+            } => Resource::Image(crate::embed_image(&path, from_base64(&data)?)),
             Self::Export { path, on_save, .. } => Resource::Export(ExportTarget {
                 path: links::resolve(file, &path),
                 follows_saves: on_save,
@@ -307,8 +393,10 @@ Self::Geometry {
                 Resource::Skin(Arc::new(Skin { bones }))
             }
             Self::TileSet(record) => record.into_set()?.into(),
-Self::Bookmark { number, camera, .. } if camera.is_valid() => Resource::Bookmark(number, camera),
-Self::Bookmark { .. } => return Err("a bookmark needs finite numbers, a pitch within a quarter turn and a distance above zero".into()),
+            Self::Bookmark { number, camera, .. } if camera.is_valid() => {
+                Resource::Bookmark(number, camera)
+            }
+            Self::Bookmark { .. } => return Err(BAD_BOOKMARK.into()),
             Self::Clip { name, tracks, .. } => {
                 let track = |TrackRecord {
                                  target,

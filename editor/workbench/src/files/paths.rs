@@ -3,7 +3,7 @@
 use std::path::Path;
 
 /// The extensions of the pictures that can be read.
-pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp"];
+pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp", "webp", "ktx2", "hdr"];
 
 pub fn file_name(path: &Path) -> String {
     path.file_name()

@@ -1,5 +1,7 @@
 //! Reading pictures, within a limit on the memory that all of them take together.
 
+mod ktx2;
+
 use std::{
     collections::BTreeMap,
     io::Cursor,
@@ -8,6 +10,7 @@ use std::{
 };
 
 use glam::UVec2;
+use image::{DynamicImage, ImageFormat};
 use maquette_geom::Bitmap;
 
 use super::{FileError, links::normalise, read_bytes};
@@ -31,7 +34,8 @@ struct Decoded {
     others: Vec<Weak<Bitmap>>,
 }
 
-/// Reads a PNG, JPEG, TGA or BMP file. A failure is kept in the link, to be shown as a problem.
+/// Reads a PNG, JPEG, TGA, BMP, WebP, KTX2 or Radiance file. A failure is kept in the link, to be
+/// shown as a problem.
 pub fn load_image(path: &Path) -> Linked<Bitmap> {
     let path = normalise(path);
     let content = read_bytes(&path).and_then(|bytes| decode(&path, &bytes));
@@ -56,8 +60,12 @@ pub fn embed_image(name: &str, bytes: Arc<[u8]>) -> Linked<Bitmap> {
 
 /// The width and height of a picture, for which only its header is read.
 pub fn image_size(path: &Path) -> Option<UVec2> {
+    let is_ktx2 = path
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("ktx2"));
     match sample_name(path) {
         Some(_) => Some(load_image(path).content.ok()?.size()),
+        None if is_ktx2 => ktx2::size(&read_bytes(path).ok()?),
         None => image::image_dimensions(path).ok().map(UVec2::from),
     }
 }
@@ -96,25 +104,41 @@ fn pixels(size: UVec2) -> u64 {
 }
 
 fn decode(path: &Path, bytes: &[u8]) -> Result<Bitmap, FileError> {
+    let fail = |cause: String| FileError::new(path, cause);
+    if let Some(size) = ktx2::size(bytes) {
+        return check_room(path, size)
+            .and_then(|()| ktx2::decode(bytes, size))
+            .map_err(fail);
+    }
     // TGA has no signature, so the extension is the fallback.
     let format = image::guess_format(bytes)
-        .or_else(|unknown| image::ImageFormat::from_path(path).map_err(|_| unknown));
-    let reader = |format| image::ImageReader::with_format(Cursor::new(bytes), format);
-    let format = format.map_err(|error| FileError::new(path, error))?;
-    if let Ok(size) = reader(format).into_dimensions().map(UVec2::from) {
-        Bitmap::check_size(size).map_err(|cause| FileError::new(path, cause))?;
-        // The editor's own small pictures must still be shown when the memory is full.
-        if sample_name(path).is_none() {
-            let in_use = decoded().pixels_besides(path);
-            check_total(in_use + pixels(size)).map_err(|cause| FileError::new(path, cause))?;
-        }
+        .or_else(|unknown| ImageFormat::from_path(path).map_err(|_| unknown))
+        .map_err(|error| FileError::new(path, error))?;
+    let reader = || image::ImageReader::with_format(Cursor::new(bytes), format);
+    if let Ok(size) = reader().into_dimensions() {
+        check_room(path, size.into()).map_err(fail)?;
     }
-    let pixels = reader(format)
+    let picture = reader()
         .decode()
-        .map_err(|error| FileError::new(path, error))?
-        .into_rgba8();
-    Bitmap::new(UVec2::from(pixels.dimensions()), pixels.into_raw())
-        .ok_or_else(|| FileError::new(path, "the picture has no pixels"))
+        .map_err(|error| FileError::new(path, error))?;
+    let size = UVec2::new(picture.width(), picture.height());
+    let bitmap = match picture {
+        DynamicImage::ImageRgb32F(light) => {
+            Bitmap::of_radiance(size, light.pixels().map(|pixel| pixel.0.into()))
+        }
+        other => Bitmap::new(size, other.into_rgba8().into_raw()),
+    };
+    bitmap.ok_or_else(|| FileError::new(path, "the picture has no pixels"))
+}
+
+/// Says why a picture of this size cannot be held, if it cannot.
+fn check_room(path: &Path, size: UVec2) -> Result<(), String> {
+    Bitmap::check_size(size)?;
+    // The editor's own small pictures must still be shown when the memory is full.
+    match sample_name(path) {
+        Some(_) => Ok(()),
+        None => check_total(decoded().pixels_besides(path) + pixels(size)),
+    }
 }
 
 fn check_total(pixels: u64) -> Result<(), String> {

@@ -32,6 +32,7 @@ use std::path::{Path, PathBuf};
 
 pub use draft::Draft;
 pub use format::Format;
+pub use gltf::PREFIX as GLTF_PREFIX;
 pub use ldtk::{AutoLayers, PREFIX as LDTK_PREFIX};
 use maquette_scene::{Classes, Document, FileError, Ids, Loaded, Outputs, Progress, Reader};
 pub use origin::origin_within;

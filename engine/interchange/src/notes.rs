@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use maquette_scene::{Address, Document, Graph, Kind, Node};
+use maquette_geom::Texture;
+use maquette_scene::{Address, Document, Drawable, Graph, Kind, Node, ResourceId};
+
+use crate::gltf;
 
 /// The field of the root that names its physics material.
 pub const MATERIAL_FIELD: &str = "material";
@@ -93,6 +96,22 @@ impl Notes {
         }
     }
 
+    /// Notes the light that a format for models cannot hold: a picture of the sky, and baked light.
+    pub fn add_sky_and_baked_light(&mut self, document: &Document, graph: &Graph) {
+        if document.resource(ResourceId::SKY).is_some() {
+            self.add_for("The picture of the sky was left out", document.root());
+        }
+        for (_, placed) in graph.iter() {
+            if let Some(Drawable::Mesh {
+                texture: Some(Texture { baked: Some(_), .. }),
+                ..
+            }) = placed.drawable
+            {
+                self.add_for("Baked light was left out", &placed.node);
+            }
+        }
+    }
+
     pub fn add_unreadable_picture(&mut self, node: &Node) {
         self.add_for("Textures that could not be read were left out", node);
     }
@@ -145,7 +164,7 @@ impl Notes {
     }
 
     pub fn add_fields_and_lock(&mut self, node: &Node) {
-        for key in node.fields.keys() {
+        for key in node.fields.keys().filter(|key| !gltf::is_bookkeeping(key)) {
             let place = || format!("`{key}` of “{}”", node.name);
             self.add("Custom fields were left out", place);
         }

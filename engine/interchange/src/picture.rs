@@ -65,3 +65,11 @@ pub fn to_png(bitmap: &Bitmap, alpha: Alpha) -> Option<Vec<u8>> {
 pub fn is_opaque(bitmap: &Bitmap) -> bool {
     (bitmap.rgba().as_chunks::<4>().0.iter()).all(|&[.., opacity]| opacity == u8::MAX)
 }
+
+/// Whether a picture could be read, and has pixels that are not opaque.
+pub fn has_holes(image: &Linked<Bitmap>) -> bool {
+    image
+        .content
+        .as_ref()
+        .is_ok_and(|bitmap| !is_opaque(bitmap))
+}

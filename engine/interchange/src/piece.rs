@@ -1,10 +1,10 @@
 //! What a node shows, as triangles, which is what the formats for models hold.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{Affine3A, Mat3, Vec3};
-use maquette_geom::{Bitmap, Color, Sampling, Tessellation, TriMesh};
-use maquette_scene::{Document, Drawable, Kind, Linked, Mesh, Placed, Resource, Shape};
+use maquette_geom::{Bitmap, Color, MapKind, Sampling, Tessellation, TriMesh};
+use maquette_scene::{Document, Drawable, Kind, Linked, Material, Mesh, Placed, Resource, Shape};
 
 use crate::notes::Notes;
 
@@ -28,9 +28,13 @@ pub struct Surface<'a> {
     pub texture: Option<&'a Linked<Bitmap>>,
     pub sampling: Sampling,
     pub emission: Color,
+    /// What it has besides, if it is a mesh's.
+    pub material: Option<&'a Material>,
+    /// The pictures of the material's maps other than the colour map.
+    pub maps: BTreeMap<MapKind, &'a Linked<Bitmap>>,
 }
 
-/// Whether or not the node is visible. Every piece has triangles.
+/// Whether or not the node is visible. Every piece has triangles, lines or points.
 pub fn pieces<'a>(document: &'a Document, placed: &Placed, notes: &mut Notes) -> Vec<Piece<'a>> {
     let mut pieces = match (&placed.node.kind, &placed.drawable) {
         (Kind::Shape(shape), _) => of_shape(placed, shape, notes),
@@ -44,8 +48,16 @@ pub fn pieces<'a>(document: &'a Document, placed: &Placed, notes: &mut Notes) ->
         }
         _ => Vec::new(),
     };
-    pieces.retain(|piece| !piece.mesh.triangles().is_empty());
+    pieces.retain(|piece| !piece.mesh.triangles().is_empty() || piece.mesh.has_strokes());
     pieces
+}
+
+/// The geometry of a node that is a mesh, as no material, morph target or bone has changed it.
+pub fn at_rest<'a>(document: &'a Document, placed: &Placed) -> Option<&'a Arc<TriMesh>> {
+    match placed.node.kind {
+        Kind::Mesh(mesh) => document.triangles(&placed.address, mesh.source),
+        _ => None,
+    }
 }
 
 impl Surface<'_> {
@@ -56,6 +68,8 @@ impl Surface<'_> {
             texture: None,
             sampling: Sampling::default(),
             emission: Color::BLACK,
+            material: None,
+            maps: BTreeMap::new(),
         }
     }
 }
@@ -79,7 +93,16 @@ fn of_mesh<'a>(
     let mut surface = Surface::coloured(*color);
     if let Some(Resource::Material(material)) = kind.material.and_then(resource) {
         surface.name.clone_from(&material.name);
-        surface.emission = material.emission;
+        (surface.emission, surface.material) = (material.emission, Some(material));
+        for (&kind, map) in &material.further_maps {
+            match resource(map.image) {
+                _ if kind == MapKind::Environment => {
+                    notes.add_for("Environment maps were left out", &placed.node)
+                }
+                Some(Resource::Image(image)) => _ = surface.maps.insert(kind, image),
+                _ => {}
+            }
+        }
         if material.lightmap.is_some() {
             notes.add_for("Lightmaps were left out", &placed.node);
         }

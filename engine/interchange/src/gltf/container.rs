@@ -38,6 +38,7 @@ pub fn pack(mut root: Root, mut binary: Vec<u8>, packing: Packing) -> Option<Vec
         root.buffers.push(Buffer {
             byte_length: binary.len(),
             uri: (packing == Packing::Text).then(|| data_uri("application/octet-stream", &binary)),
+            ..Buffer::default()
         });
     }
     let has_text_keys = "records have only text for keys";

@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{
-    schema::is_default,
+    kept::is_bookkeeping,
+    schema::{is_default, to_json},
     space::{Axes, widened},
+    units::Units,
 };
 use crate::{
     anchor,
@@ -30,6 +32,9 @@ pub struct Own {
     /// The document's, on a scene.
     #[serde(skip_serializing_if = "is_default")]
     pub name: Option<String>,
+    /// What the intensities of lights mean, on a scene, unless they are lux and candelas.
+    #[serde(skip_serializing_if = "is_default")]
+    pub light_units: Units,
     /// What references call the node. Every entity has one, and whatever else is referred to.
     #[serde(skip_serializing_if = "is_default")]
     pub id: Option<String>,
@@ -210,7 +215,7 @@ impl Own {
 
     /// The `extras` for this and a node's fields, whose references must start from the document's root.
     pub fn write(&self, node: &Node, notes: &mut Notes) -> Json {
-        let fields = node.fields.iter();
+        let fields = node.fields.iter().filter(|(key, _)| !is_bookkeeping(key));
         let mut extras =
             serde_json::Map::from_iter(fields.map(|(key, value)| (key.clone(), json_of(value))));
         if extras.remove(OWN_KEY).is_some() {
@@ -223,9 +228,7 @@ impl Own {
             extras.entry(CLASS_KEY).or_insert(class.as_str().into());
         }
         if !is_default(self) {
-            // Going by way of text keeps 0.1 from being widened to 0.10000000149.
-            let own = serde_json::to_string(self).and_then(|text| text.parse());
-            extras.insert(OWN_KEY.to_owned(), own.expect("JSON reads back"));
+            extras.insert(OWN_KEY.to_owned(), to_json(self));
         }
         if extras.is_empty() {
             Json::Null

@@ -1,119 +1,216 @@
 //! Lights and cameras. In glTF's axes ours face -Z with +Y up, as glTF's do, so no node is turned.
 //!
-//! glTF measures light in lux and candelas. A strength of 1 shows a white surface as white, which in
-//! Blender takes a sun of π watts to the square metre.
+//! A record is written by changing the one that the entity came from, where they now differ.
 
-use std::f32::consts::PI;
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use glam::Vec3;
-use maquette_geom::Color;
+use maquette_geom::{Color, Falloff};
 use maquette_scene::{Class, Light, Node, Value};
-use serde_json::json;
 
 use super::{
-    schema::{self, Camera, LIGHTS, Perspective, Root, append},
+    kept::Kept,
+    schema::{self, Camera, Orthographic, Perspective, Spot},
     space::widened,
+    units::{self, Units},
 };
-use crate::notes::Notes;
 
-const LUMENS_PER_WATT: f32 = 683.0;
+/// The width of a new orthographic camera's picture, to its height.
+const ASPECT: f32 = 16.0 / 9.0;
 
-/// What a strength of 1 is, in lux.
-const FULL: f32 = PI * LUMENS_PER_WATT;
+/// How far beyond its near plane an orthographic camera sees unless it says, in metres.
+const DEPTH: f32 = 1000.0;
 
-/// A file whose lights are all dimmer than this was written with no units, as for three.js.
-const DIMMEST_IN_UNITS: f32 = 200.0;
-
-/// The nearest that a camera sees, in metres.
-const NEAR: f32 = 0.05;
-
-/// Gives the record of an entity its light or its camera.
-pub fn write(node: &Node, record: &mut schema::Node, root: &mut Root) {
-    if let Some(light) = node.light().filter(|light| light.radius != Some(0.0)) {
-        let light = schema::Light {
-            name: Some(node.name.clone()),
-            ..light_record(light)
+/// The light of an entity, if it gives any. `kept` is the record that it came from.
+pub fn light(node: &Node, kept: Option<schema::Light>, units: Units) -> Option<schema::Light> {
+    let is_smooth = |light: &Light| light.falloff == Falloff::Smooth;
+    let light = node
+        .light()
+        .filter(|it| !(is_smooth(it) && it.radius == Some(0.0)))?;
+    let mut record = kept.unwrap_or_else(|| schema::Light {
+        name: Some(node.name.clone()),
+        ..schema::Light::default()
+    });
+    record.r#type = match (light.radius, light.spot) {
+        (None, _) => "directional",
+        (_, None) => "point",
+        (_, Some(_)) => "spot",
+    }
+    .to_owned();
+    if color_of(&record).0[..3] != light.color.0[..3] {
+        record.color = Some(light.color.to_linear().truncate());
+    }
+    let intensity = light.strength * at_full_strength(&light, units.of_light(&record));
+    if !is_as_good(units::intensity(&record), intensity) {
+        record.intensity = Some(intensity.min(f32::MAX));
+    }
+    let range = light.radius.filter(|&radius| radius > 0.0);
+    if !range
+        .zip(record.range)
+        .is_some_and(|(ours, said)| is_as_good(ours, said))
+    {
+        record.range = range;
+    }
+    record.spot = light.spot.map(|spot| {
+        let is_so = |said: &Spot| {
+            let (inner, outer) = angles(said);
+            inner < outer && (inner - spot.inner).abs().max((outer - spot.outer).abs()) < 1e-4
         };
-        let index = append(&mut root.extensions.lights.lights, light);
-        (record.extensions).insert(LIGHTS.to_owned(), json!({ "light": index }));
-        if index == 0 {
-            root.extensions_used.push(LIGHTS.to_owned());
+        // The inner angle must be below the outer, and that not above a quarter turn.
+        let outer = spot.outer.min(FRAC_PI_2.next_down());
+        record.spot.take().filter(is_so).unwrap_or(Spot {
+            inner_cone_angle: spot.inner.min(outer * (1.0 - 1e-6)),
+            outer_cone_angle: Some(outer),
+        })
+    });
+    Some(record)
+}
+
+/// The lens of an entity, if it is a camera. `kept` is the record that it came from.
+pub fn camera(node: &Node, kept: Option<Camera>) -> Option<Camera> {
+    let (angle, near) = (node.field_of_view()?, node.class_number("near")?);
+    let mut record = kept.unwrap_or_else(|| Camera {
+        name: Some(node.name.clone()),
+        ..Camera::default()
+    });
+    let (perspective, orthographic) = (record.perspective.take(), record.orthographic.take());
+    let revised = |said: f32, number| {
+        if is_as_good(said, number) {
+            said
+        } else {
+            number
         }
+    };
+    if let Some(height) = node.view_height() {
+        let lens = orthographic.unwrap_or_default();
+        let (ymag, znear) = (
+            revised(lens.ymag, height / 2.0),
+            revised(lens.znear.unwrap_or(0.0), near),
+        );
+        let aspect = Some(lens.xmag / lens.ymag)
+            .filter(|it| it.is_normal())
+            .unwrap_or(ASPECT);
+        record.r#type = "orthographic".to_owned();
+        record.orthographic = Some(Orthographic {
+            xmag: revised(lens.xmag, ymag * aspect.abs()),
+            ymag,
+            znear: Some(znear),
+            zfar: if lens.zfar > znear {
+                lens.zfar
+            } else {
+                znear + DEPTH
+            },
+            ..lens
+        });
+    } else {
+        let lens = perspective.unwrap_or_default();
+        let znear = revised(lens.znear, if near > 0.0 { near } else { 1e-4 });
+        record.r#type = "perspective".to_owned();
+        record.perspective = Some(Perspective {
+            yfov: revised(lens.yfov, angle),
+            aspect_ratio: lens.aspect_ratio.filter(|&aspect| aspect > 0.0),
+            znear,
+            zfar: lens.zfar.filter(|&far| far > znear),
+            ..lens
+        });
     }
-    if let Some(yfov) = node.field_of_view() {
-        let camera = Camera {
-            name: Some(node.name.clone()),
-            r#type: "perspective".to_owned(),
-            perspective: Some(Perspective { yfov, znear: NEAR }),
-        };
-        record.camera = Some(append(&mut root.cameras, camera));
-    }
-}
-
-fn light_record(light: Light) -> schema::Light {
-    let kind = light.radius.map_or("directional", |_| "point");
-    schema::Light {
-        name: None,
-        r#type: kind.to_owned(),
-        color: Some(light.color.to_linear().truncate()),
-        intensity: Some((light.strength * at_full_strength(light.radius)).min(f32::MAX)),
-        range: light.radius,
-    }
-}
-
-/// The intensity of a light of strength 1. A point light's is as bright as ours half way to its radius.
-fn at_full_strength(radius: Option<f32>) -> f32 {
-    FULL * radius.map_or(1.0, |radius| radius * radius / 16.0)
-}
-
-/// What a file's intensities must be multiplied by to be in lux and candelas.
-pub fn unit_of(root: &Root) -> f32 {
-    let mut intensities = root.extensions.lights.lights.iter().map(|it| it.intensity);
-    let is_ours = root.asset.generator.as_deref() == Some("Maquette");
-    match is_ours || intensities.any(|it| it.unwrap_or(1.0) >= DIMMEST_IN_UNITS) {
-        true => 1.0,
-        false => LUMENS_PER_WATT,
-    }
+    Some(record)
 }
 
 /// The class of the entity that a light is.
 pub fn class_of(light: &schema::Light) -> &'static str {
     match &*light.r#type {
         "directional" => "sun",
+        "spot" => "spot_light",
         _ => "point_light",
     }
 }
 
 /// Gives an entity the fields of a light. Those that say the same already keep their digits.
-pub fn read_light(light: &schema::Light, unit: f32, node: &mut Node, notes: &mut Notes) {
-    if light.r#type == "spot" {
-        notes.add_for("Spot lights became point lights", node);
+pub fn read_light(record: &schema::Light, units: Units, node: &mut Node) {
+    // Only our own lights have a radius in `extras`. Blender keeps that, and leaves the range out.
+    let is_ours = node.fields.contains_key("radius");
+    if !is_ours && !units::is_sun(record) {
+        let falloff = Value::Text(Light::INVERSE_SQUARE.to_owned());
+        node.fields.insert("falloff".to_owned(), falloff);
     }
-    let intensity = light.intensity.unwrap_or(1.0).max(0.0) * unit;
-    let reach = (intensity / at_full_strength(Some(1.0))).sqrt().max(0.01);
-    let range = light.range.filter(|&range| range > 0.0);
-    // Blender leaves the range out, and keeps ours in `extras`.
-    let known = node
-        .fields
-        .contains_key("radius")
-        .then(|| node.class_number("radius"));
-    let radius = range
-        .or(known.flatten().filter(|&it| it > 0.0))
-        .unwrap_or(reach);
-    let radius = node.is_a("point_light").then_some(radius);
-    if let Some(radius) = radius {
+    if let Some(radius) = record
+        .range
+        .filter(|&range| range > 0.0)
+        .or((!is_ours).then_some(0.0))
+    {
         set_number(node, "radius", radius);
     }
-    set_number(node, "strength", intensity / at_full_strength(radius));
-    let color = Color::from_linear(light.color.unwrap_or(Vec3::ONE).extend(1.0));
-    node.fields.insert("colour".to_owned(), Value::Color(color));
+    let (inner, outer) = angles(&record.spot.clone().unwrap_or_default());
+    set_number(node, "cone", 2.0 * outer.to_degrees());
+    set_number(
+        node,
+        "softness",
+        ((1.0 - inner / outer) * 1e5).round() / 1e5,
+    );
+    node.fields
+        .insert("colour".to_owned(), Value::Color(color_of(record)));
+    if let Some(light) = node.light() {
+        let full = at_full_strength(&light, units.of_light(record));
+        set_number(node, "strength", units::intensity(record) / full);
+    }
+    if light(node, None, units).as_ref() != Some(record) {
+        let color = record.color.map(|color| color.clamp(Vec3::ZERO, Vec3::ONE));
+        let intensity = record.intensity.map(|_| units::intensity(record));
+        Kept::edit(node, |kept| {
+            kept.light = Some(schema::Light {
+                color,
+                intensity,
+                ..record.clone()
+            })
+        });
+    }
 }
 
-pub fn read_camera(camera: &Camera, node: &mut Node, notes: &mut Notes) {
-    match &camera.perspective {
-        Some(lens) => set_number(node, "field_of_view", lens.yfov.to_degrees()),
-        None => notes.add_for("Orthographic cameras became perspective ones", node),
+pub fn read_camera(record: &Camera, node: &mut Node) {
+    let orthographic = record
+        .orthographic
+        .as_ref()
+        .filter(|_| record.r#type != "perspective");
+    if let Some(lens) = orthographic {
+        (node.fields).insert(
+            "projection".to_owned(),
+            Value::Text("Orthographic".to_owned()),
+        );
+        set_number(node, "view_height", 2.0 * lens.ymag.abs());
+        set_number(node, "near", lens.znear.unwrap_or(0.0));
+    } else if let Some(lens) = &record.perspective {
+        node.fields.remove("projection");
+        set_number(node, "field_of_view", lens.yfov.to_degrees());
+        set_number(node, "near", lens.znear);
     }
+    if camera(node, None).as_ref() != Some(record) {
+        Kept::edit(node, |kept| kept.camera = Some(record.clone()));
+    }
+}
+
+/// The intensity of such a light at a strength of 1. One that fades smoothly is as bright in the
+/// file as it is here half way to its radius.
+fn at_full_strength(light: &Light, unit: f32) -> f32 {
+    match (light.radius, light.falloff) {
+        (Some(radius), Falloff::Smooth) => unit * radius * radius / 16.0,
+        _ => unit,
+    }
+}
+
+fn color_of(light: &schema::Light) -> Color {
+    Color::from_linear(light.color.unwrap_or(Vec3::ONE).extend(1.0))
+}
+
+fn angles(spot: &Spot) -> (f32, f32) {
+    (
+        spot.inner_cone_angle,
+        spot.outer_cone_angle.unwrap_or(FRAC_PI_4),
+    )
+}
+
+fn is_as_good(known: f32, number: f32) -> bool {
+    (known - number).abs() <= known.abs() * 1e-5 && known.is_finite()
 }
 
 /// Sets a field of a built-in class, within its range, unless it is as good as that already.
@@ -122,8 +219,9 @@ fn set_number(node: &mut Node, key: &str, number: f32) {
     let Some(range) = field.and_then(|field| field.value_type.range()) else {
         return;
     };
-    let is_so_already =
-        (node.class_number(key)).is_some_and(|it| (it - number).abs() <= it.abs() * 1e-4);
+    let is_so_already = node
+        .class_number(key)
+        .is_some_and(|it| is_as_good(it, number));
     if number.is_finite() && !is_so_already {
         let number = widened(number).clamp(*range.start(), *range.end());
         node.fields.insert(key.to_owned(), Value::Number(number));

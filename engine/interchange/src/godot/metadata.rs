@@ -11,7 +11,7 @@ use super::{
     tree::{Index, Tree},
 };
 use crate::{
-    anchor, ldtk,
+    anchor, gltf, ldtk,
     objects::{self, LOST_REFERENCE},
     tiled,
 };
@@ -182,7 +182,10 @@ fn is_internal(key: &str) -> bool {
         Tiles::GENERATED,
         Tiles::ONLY_SET,
     ];
-    of_editor.contains(&key) || tiled::is_bookkeeping(key) || ldtk::is_bookkeeping(key)
+    of_editor.contains(&key)
+        || tiled::is_bookkeeping(key)
+        || ldtk::is_bookkeeping(key)
+        || gltf::is_bookkeeping(key)
 }
 
 fn identifier(key: &str) -> String {

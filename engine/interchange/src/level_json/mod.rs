@@ -75,7 +75,10 @@ impl<'a> Writer<'a> {
         for (slot, placed) in graph.iter() {
             let node = &placed.node;
             let is_marker = matches!(node.kind, Kind::Entity(_) | Kind::Anchor(_));
-            if is_marker || node.room.is_some() || !node.fields.is_empty() {
+            if is_marker
+                || node.room.is_some()
+                || !node.fields.keys().all(|key| gltf::is_bookkeeping(key))
+            {
                 listed.insert(slot);
             }
             if !placed.world_from_node.is_finite() && listed.remove(&slot) {
@@ -144,6 +147,7 @@ impl<'a> Writer<'a> {
 
     fn fields(&self, slot: Slot) -> records::Fields {
         let fields = self.graph[slot].node.fields_with_defaults().into_iter();
+        let fields = fields.filter(|(key, _)| !gltf::is_bookkeeping(key));
         (fields.map(|(key, value)| (key, self.value(slot, &value)))).collect()
     }
 

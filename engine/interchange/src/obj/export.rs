@@ -153,6 +153,7 @@ fn pieces<'a>(
             texture,
             sampling,
             emission,
+            ..
         } = piece.surface;
         let is_clamped = texture.is_some() && sampling.wrap == [Wrap::Clamp; 2];
         let unwritten = Sampling {

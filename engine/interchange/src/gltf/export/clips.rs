@@ -3,74 +3,152 @@
 use std::collections::BTreeMap;
 
 use maquette_geom::Transform;
-use maquette_scene::{Address, Easing, Joint, Keys, Track};
+use maquette_scene::{Address, Clip, Document, Easing, Graph, Joint, Keys, Slot, Track};
 use rustc_hash::FxHashMap;
 
 use super::{
     layout::NodePlan,
+    morphs::Targets,
     output::{Output, Usage},
 };
 use crate::gltf::{
+    kept::{KeptFile, Leftovers},
     schema::{Animation, Channel, Curve, Interpolation, Target, append},
     space::{Axes, unit_rotation},
 };
 
-/// The track for each node and path, since an animation may have only one.
-type Channels<'a> = BTreeMap<(usize, &'static str), &'a Track>;
+/// The tracks of one animation, which may have only one for each node and path.
+#[derive(Default)]
+struct Channels<'a> {
+    transforms: BTreeMap<(usize, &'static str), &'a Track>,
+    /// By the node, and then by the morph target's name.
+    morphs: BTreeMap<usize, FxHashMap<&'a str, &'a Track>>,
+}
 
-pub fn write(layout: &NodePlan, output: &mut Output) {
-    for ((name, _), channels) in merged(layout) {
+pub fn write(layout: &NodePlan, targets: &Targets, kept: &KeptFile, output: &mut Output) {
+    for ((name, _), channels) in merged(layout, targets) {
+        let Leftovers {
+            mut extensions,
+            extras,
+        } = kept.animations.get(name).cloned().unwrap_or_default();
+        output.adopt(&mut extensions);
         let mut animation = Animation {
             name: Some(name.to_owned()),
+            extensions,
+            extras,
             ..Animation::default()
         };
-        for ((node, path), track) in channels {
-            let joint = layout.graph[layout.slots[node]].node.joint();
+        let mut add = |node, path: &str, curve| {
             animation.channels.push(Channel {
-                sampler: append(&mut animation.samplers, curve(track, joint, output)),
+                sampler: append(&mut animation.samplers, curve),
                 target: Target {
                     node: Some(node),
                     path: path.to_owned(),
                 },
             });
+        };
+        for ((node, path), track) in channels.transforms {
+            add(
+                node,
+                path,
+                curve(track, layout.graph[layout.slots[node]].node.joint(), output),
+            );
+        }
+        for (node, tracks) in channels.morphs {
+            let morphed = &targets[&layout.slots[node]];
+            add(
+                morphed.node,
+                "weights",
+                curve(&morphed.merge(&tracks), None, output),
+            );
         }
         output.root.animations.push(animation);
     }
 }
 
-/// The nodes that some clip moves.
+/// The nodes whose transforms some clip changes.
 pub fn targets(layout: &NodePlan) -> impl Iterator<Item = usize> {
-    let channels = merged(layout).into_values().flat_map(Channels::into_keys);
-    channels.map(|(node, _)| node)
+    let channels = merged(layout, &Targets::default()).into_values();
+    channels
+        .flat_map(|it| it.transforms.into_keys())
+        .map(|(node, _)| node)
+}
+
+/// The clips of a document and then those of its instances, each with the address that its tracks
+/// start from.
+pub fn all<'a>(
+    document: &'a Document,
+    graph: &'a Graph,
+) -> impl Iterator<Item = (Address, &'a Clip)> {
+    let instances = graph
+        .iter()
+        .filter(|(_, placed)| placed.node.linked_file().is_some());
+    let holders = [Address::root()]
+        .into_iter()
+        .chain(instances.map(|(_, it)| it.address.clone()));
+    holders.flat_map(|holder| {
+        document
+            .clips_of(&holder)
+            .map(move |clip| (holder.clone(), &**clip))
+    })
 }
 
 /// By name, and then by a count that keeps the namesakes within one file apart.
-fn merged<'a>(layout: &NodePlan<'a>) -> BTreeMap<(&'a str, usize), Channels<'a>> {
-    let nodes = layout.slots.iter().map(|&slot| &layout.graph[slot]);
-    let instances = nodes.filter(|placed| placed.node.linked_file().is_some());
-    let holders = instances.map(|placed| placed.address.clone());
+fn merged<'a>(
+    layout: &NodePlan<'a>,
+    targets: &Targets,
+) -> BTreeMap<(&'a str, usize), Channels<'a>> {
     let mut animations: BTreeMap<_, Channels> = BTreeMap::new();
-    for holder in [Address::root()].into_iter().chain(holders) {
-        let mut namesakes: FxHashMap<&str, usize> = FxHashMap::default();
-        for clip in layout.document.clips_of(&holder) {
-            let count = namesakes.entry(&clip.name).or_default();
-            *count += 1;
-            // An outer file wins over an inner one and, as in playing, a later track over an earlier.
-            for track in clip.tracks.iter().rev() {
-                let path = match track.keys {
-                    Keys::Position(_) => "translation",
-                    Keys::Rotation(_) => "rotation",
-                    Keys::Scale(_) => "scale",
-                    Keys::Morph { .. } => continue,
-                };
-                if let Some(node) = layout.find(&holder.join(&track.target)) {
-                    let channels = animations.entry((&*clip.name, *count)).or_default();
-                    channels.entry((node, path)).or_insert(track);
+    let mut namesakes: FxHashMap<(Address, &str), usize> = FxHashMap::default();
+    for (holder, clip) in all(layout.document, layout.graph) {
+        let count = namesakes.entry((holder.clone(), &clip.name)).or_default();
+        *count += 1;
+        let key = (&*clip.name, *count);
+        // An outer file wins over an inner one and, as in playing, a later track over an earlier.
+        for track in clip.tracks.iter().rev() {
+            let Some(slot) = layout.graph.find(&holder.join(&track.target)) else {
+                continue;
+            };
+            let path = match &track.keys {
+                Keys::Position(_) => "translation",
+                Keys::Rotation(_) => "rotation",
+                Keys::Scale(_) => "scale",
+                Keys::Morph { name, .. } => {
+                    for node in moved_by(layout, targets, slot, name) {
+                        let tracks = animations.entry(key).or_default().morphs.entry(node);
+                        tracks.or_default().entry(name).or_insert(track);
+                    }
+                    continue;
                 }
+            };
+            if let Some(node) = layout.index(slot) {
+                animations
+                    .entry(key)
+                    .or_default()
+                    .transforms
+                    .entry((node, path))
+                    .or_insert(track);
             }
         }
     }
     animations
+}
+
+/// The nodes that have a morph target and take its weight from a node: itself, and its children
+/// that have no weight of their own.
+fn moved_by(layout: &NodePlan, targets: &Targets, slot: Slot, name: &str) -> Vec<usize> {
+    let graph = layout.graph;
+    let has_it = |slot: &Slot| {
+        targets
+            .get(slot)
+            .is_some_and(|it| it.morphs.iter().any(|(known, _)| known == name))
+    };
+    let heirs = graph
+        .children(slot)
+        .filter(has_it)
+        .filter(|&child| graph[child].node.morph_weight(name).is_none());
+    let moved = Some(slot).filter(has_it).into_iter().chain(heirs);
+    moved.filter_map(|slot| layout.index(slot)).collect()
 }
 
 /// Other programs know no limits, so the keys are held to them here.
@@ -109,7 +187,9 @@ fn curve(track: &Track, joint: Option<&Joint>, output: &mut Output) -> Curve {
                 keys.map(|key| Axes::Gltf.rotation(key).to_array()),
             )
         }
-        Keys::Morph { .. } => unreachable!(),
+        Keys::Morph { weights, .. } => {
+            output.accessor(Usage::Other, weights.iter().map(|&weight| [weight]))
+        }
         Keys::Scale(keys) => {
             let keys = map_values(track, keys, |key| key).into_iter();
             output.accessor(

@@ -1,19 +1,25 @@
 //! Writes what a document shows as one glTF file that needs no other.
 //!
 //! `layout` picks the nodes and `nodes` writes them, asking `skins`, `meshes` and `materials` for
-//! what they refer to. `clips` follows. All of them put their records and numbers in an `Output`.
+//! what they refer to. `clips` and `scenes` follow. All of them put their records and numbers in an
+//! `Output`.
 
 mod clips;
+mod geometry;
 mod layout;
 mod materials;
 mod meshes;
+mod morphs;
 mod nodes;
 mod output;
+mod scenes;
 mod skins;
+mod textures;
+mod uv_sets;
 
 use std::path::Path;
 
-use maquette_scene::{Document, FileError, Graph, Ids, Outputs, Progress, Slot, Value};
+use maquette_scene::{Document, FileError, Graph, Ids, Outputs, Progress};
 
 use self::{
     layout::{NodePlan, Purpose},
@@ -21,11 +27,10 @@ use self::{
 };
 use super::{
     container::{self, Packing},
-    extras::{COPYRIGHT_FIELD, Own},
     import,
-    schema::{Asset, Scene},
+    kept::Kept,
 };
-use crate::{origin, tree};
+use crate::tree;
 
 pub fn export(
     document: &Document,
@@ -56,9 +61,12 @@ fn write(
 ) -> Result<(Vec<u8>, Vec<String>), FileError> {
     let mut output = Output::new(packing);
     let layout = NodePlan::new(document, graph, purpose, &mut output.notes);
-    let tops = nodes::write(&layout, &mut output);
-    clips::write(&layout, &mut output);
-    describe_document(&layout, tops, &mut output);
+    let kept = Kept::of(document.root()).file;
+    output.notes.add_sky_and_baked_light(document, graph);
+    scenes::begin(&kept, &mut output);
+    let (tops, targets) = nodes::write(&layout, kept.units, &mut output);
+    clips::write(&layout, &targets, &kept, &mut output);
+    scenes::finish(&layout, &kept, tops, &mut output);
 
     let is_in_doubt = import::may_exceed_allowance(&output.root, output.binary.len());
     let bytes = container::pack(output.root, output.binary, packing).ok_or_else(|| {
@@ -77,29 +85,4 @@ fn write(
         .map_err(|error| tree::unreadable(path, &error))?;
     }
     Ok((bytes, output.notes.into_sentences()))
-}
-
-fn describe_document(layout: &NodePlan, tops: Vec<usize>, output: &mut Output) {
-    let mut root = layout.with_all_fields(Slot::ROOT, &mut output.notes);
-    let mut asset = Asset {
-        version: "2.0".to_owned(),
-        generator: Some("Maquette".to_owned()),
-        ..Asset::default()
-    };
-    if let Some(Value::Text(holder)) = root.fields.get(COPYRIGHT_FIELD) {
-        asset.copyright = Some(holder.clone());
-        root.fields.remove(COPYRIGHT_FIELD);
-    }
-    if origin::recorded(&root).is_some() {
-        (root.fields).retain(|key, _| !origin::FIELDS.contains(&key.as_str()));
-    }
-    let mut own = Own::of(&root);
-    own.name = Some(root.name.clone());
-    own.id = layout.id(Slot::ROOT);
-    let scene = Scene {
-        extras: own.write(&root, &mut output.notes),
-        name: Some(root.name),
-        nodes: tops,
-    };
-    (output.root.asset, output.root.scene, output.root.scenes) = (asset, Some(0), vec![scene]);
 }

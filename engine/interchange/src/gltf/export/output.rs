@@ -1,13 +1,16 @@
 //! A file as it is being written: its records, its one buffer, and what it could not keep.
 
-use std::hash::BuildHasher;
+use std::{any::TypeId, collections::BTreeSet, hash::BuildHasher};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use serde::Serialize;
+use serde_json::Value;
 
 use crate::{
     gltf::{
         container::Packing,
-        schema::{self, Accessor, BufferView, Root, append},
+        kept,
+        schema::{self, Accessor, BufferView, Extensions, Root, append},
     },
     notes::Notes,
 };
@@ -19,6 +22,11 @@ pub struct Output {
     pub notes: Notes,
     /// By a hash of their bytes, so that the same numbers are written once.
     accessors: FxHashMap<(u64, Usage, usize), usize>,
+    /// The index of each [shared](Self::share) record, by its type and its text.
+    shared: FxHashMap<(TypeId, String), usize>,
+    /// The [tied keys](kept::tied_key) of the extensions that the root has.
+    ties: FxHashSet<String>,
+    extensions_used: BTreeSet<String>,
 }
 
 /// What an accessor is for.
@@ -67,6 +75,77 @@ impl Output {
             binary: Vec::new(),
             notes: Notes::default(),
             accessors: FxHashMap::default(),
+            shared: FxHashMap::default(),
+            ties: FxHashSet::default(),
+            extensions_used: BTreeSet::new(),
+        }
+    }
+
+    /// Adds a record to one of the file's lists unless the same is there already, and returns its index.
+    pub fn share<T: Serialize + 'static>(
+        &mut self,
+        list: fn(&mut Root) -> &mut Vec<T>,
+        record: T,
+    ) -> usize {
+        let known = self
+            .shared
+            .entry((TypeId::of::<T>(), schema::to_text(&record)));
+        *known.or_insert_with(|| append(list(&mut self.root), record))
+    }
+
+    /// Gives the root its kept extensions. That must come before any others are [adopted](Self::adopt).
+    pub fn adopt_into_root(&mut self, mut extensions: Extensions) {
+        self.adopt(&mut extensions);
+        self.ties.extend(
+            extensions
+                .iter()
+                .map(|(name, part)| kept::tied_key(name, part)),
+        );
+        self.root.extensions.others = extensions;
+    }
+
+    /// Makes a record's extensions ready to be written, and notes that the file uses them.
+    pub fn adopt(&mut self, extensions: &mut Extensions) {
+        for (key, mut part) in std::mem::take(extensions) {
+            let name = kept::name_in(&key);
+            if name == key || self.ties.contains(&key) {
+                self.adopt_within(&mut part);
+                self.extensions_used.insert(name.to_owned());
+                extensions.insert(name.to_owned(), part);
+            } else {
+                let what = format!("What {name} adds was left out of objects from other files");
+                self.notes.add(&what, || "extensionsUsed".to_owned());
+            }
+        }
+    }
+
+    /// Lists the extensions that the file uses and, of those, the ones that its source `required`.
+    pub fn list_extensions(&mut self, required: &[String]) {
+        let used = &mut self.extensions_used;
+        if !self.root.extensions.variants.variants.is_empty() {
+            used.insert(schema::VARIANTS.to_owned());
+        }
+        self.root.extensions_used = used.iter().cloned().collect();
+        self.root.extensions_required = used
+            .iter()
+            .filter(|name| required.contains(name))
+            .cloned()
+            .collect();
+    }
+
+    fn adopt_within(&mut self, json: &mut Value) {
+        match json {
+            Value::Array(items) => items.iter_mut().for_each(|item| self.adopt_within(item)),
+            Value::Object(members) => {
+                for (key, member) in members {
+                    match (key.as_str(), member) {
+                        ("extras", _) => {}
+                        ("extensions", Value::Object(inner)) => self.adopt(inner),
+                        (_, other) => self.adopt_within(other),
+                    }
+                }
+            }
+            _ => {}
         }
     }
 

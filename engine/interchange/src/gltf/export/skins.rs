@@ -1,9 +1,7 @@
 //! Writes skins: one for each instance of a skinned mesh, and one for each skeleton that has none.
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Mat4};
-use maquette_geom::{Influence, Transform, TriMesh};
+use maquette_geom::{Influence, Transform};
 use maquette_scene::{Kind, Resource, Slot};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -24,7 +22,7 @@ pub struct Skins {
 /// How a mesh is tied to a skin of the file.
 pub struct Binding {
     pub skin: usize,
-    pub unbent: Arc<TriMesh>,
+
     /// For each of the mesh's bones, its place among the skin's joints.
     pub joint_of_bone: Vec<u16>,
 }
@@ -40,8 +38,10 @@ impl Skins {
         else {
             return None;
         };
-        let unbent = &layout.document.mapped_triangles(&placed.address, &mesh)?;
-        if unbent.influences().is_empty() {
+        if (layout.document.triangles(&placed.address, mesh.source)?)
+            .influences()
+            .is_empty()
+        {
             return None;
         }
         let (mut joints, mut matrices, mut joint_of_bone) = (Vec::new(), Vec::new(), Vec::new());
@@ -65,7 +65,7 @@ impl Skins {
         let skin = *entry.or_insert_with(|| add_skin(layout, slot, joints, Some(matrices), output));
         Some(Binding {
             skin,
-            unbent: unbent.clone(),
+
             joint_of_bone,
         })
     }

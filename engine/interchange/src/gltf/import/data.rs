@@ -9,8 +9,13 @@ use std::{
 use maquette_scene::Progress;
 use rustc_hash::FxHashMap;
 
-use super::{find, uri::Source};
-use crate::{gltf::schema::Root, tree::Failure};
+use super::{draco, find, meshopt, uri::Source};
+use crate::{
+    gltf::schema::{BufferView, Root, append},
+    tree::Failure,
+};
+
+pub const TOO_MUCH: &str = "it asks for far more data than a file of this size can hold";
 
 pub struct Data<'a> {
     pub path: &'a Path,
@@ -33,7 +38,7 @@ impl<'a> Data<'a> {
     pub fn load(
         path: &'a Path,
         size: usize,
-        root: &'a Root,
+        root: &'a mut Root,
         mut binary: Option<Vec<u8>>,
         progress: &'a Progress,
     ) -> Result<Self, Failure> {
@@ -41,6 +46,10 @@ impl<'a> Data<'a> {
         let mut buffers = Vec::new();
         for (index, buffer) in root.buffers.iter().enumerate() {
             progress.report(0.1)?;
+            if meshopt::is_fallback(buffer) {
+                buffers.push(Rc::default());
+                continue;
+            }
             let fail = |cause: String| Failure(format!("buffers[{index}]: {cause}"));
             let source = match &buffer.uri {
                 Some(uri) => Source::of(path, uri).map_err(fail)?,
@@ -65,6 +74,13 @@ impl<'a> Data<'a> {
             buffers.push(bytes);
         }
         let size = size + files.values().map(|bytes| bytes.len()).sum::<usize>();
+        let mut expansion = Expansion {
+            buffers: &mut buffers,
+            room: Expansion::room_for(size),
+            progress,
+        };
+        meshopt::expand(root, &mut expansion)?;
+        draco::expand(root, &mut expansion)?;
         Ok(Self {
             path,
             root,
@@ -87,26 +103,14 @@ impl<'a> Data<'a> {
         user: impl FnOnce() -> String,
     ) -> Result<(&[u8], Option<usize>), Failure> {
         let view = find(&self.root.buffer_views, "bufferViews", index, user)?;
-        let place = || format!("bufferViews[{index}]");
-        let buffer = find(&self.buffers, "buffers", view.buffer, place)?;
-        let bytes = (buffer.get(view.byte_offset..)).and_then(|rest| rest.get(..view.byte_length));
-        let bytes = bytes.ok_or_else(|| {
-            Failure(format!(
-                "{}: it runs past the end of buffers[{}]",
-                place(),
-                view.buffer
-            ))
-        })?;
-        Ok((bytes, view.byte_stride))
+        Ok((bytes_of(view, index, &self.buffers)?, view.byte_stride))
     }
 
     /// Call this before making `elements` of anything. It also stops an import that is cancelled.
     pub fn spend(&self, elements: usize, place: impl FnOnce() -> String) -> Result<(), Failure> {
         self.report(self.progress.fraction())?;
-        let left = self.allowance.get().checked_sub(elements).ok_or_else(|| {
-            let cause = "it asks for far more data than a file of this size can hold";
-            Failure(format!("{}: {cause}", place()))
-        })?;
+        let left = (self.allowance.get().checked_sub(elements))
+            .ok_or_else(|| Failure(format!("{}: {TOO_MUCH}", place())))?;
         self.allowance.set(left);
         Ok(())
     }
@@ -114,6 +118,58 @@ impl<'a> Data<'a> {
     pub fn report(&self, fraction: f32) -> Result<(), Failure> {
         Ok(self.progress.report(fraction)?)
     }
+}
+
+/// The buffers of a file whose compressed data is being expanded.
+pub struct Expansion<'a> {
+    pub buffers: &'a mut Vec<Rc<Vec<u8>>>,
+    /// How many more bytes may be made.
+    pub room: usize,
+    progress: &'a Progress,
+}
+
+impl Expansion<'_> {
+    fn room_for(size: usize) -> usize {
+        Data::allowance_for(size).saturating_mul(16).min(1 << 31)
+    }
+
+    /// Call this before making `bytes`. It also stops an import that is cancelled.
+    pub fn spend(&mut self, bytes: usize) -> Result<(), String> {
+        self.progress
+            .report(0.1)
+            .map_err(|cause| cause.to_string())?;
+        self.room = self.room.checked_sub(bytes).ok_or(TOO_MUCH)?;
+        Ok(())
+    }
+
+    /// Adds a buffer, and returns a view of all of it.
+    pub fn add(&mut self, bytes: Vec<u8>) -> BufferView {
+        let byte_length = bytes.len();
+        let buffer = append(self.buffers, Rc::new(bytes));
+        BufferView {
+            buffer,
+            byte_length,
+            ..BufferView::default()
+        }
+    }
+}
+
+/// The bytes of a view, which has this index in the file.
+pub fn bytes_of<'a>(
+    view: &BufferView,
+    index: usize,
+    buffers: &'a [Rc<Vec<u8>>],
+) -> Result<&'a [u8], Failure> {
+    let place = || format!("bufferViews[{index}]");
+    let buffer = find(buffers, "buffers", view.buffer, place)?;
+    let bytes = (buffer.get(view.byte_offset..)).and_then(|rest| rest.get(..view.byte_length));
+    bytes.ok_or_else(|| {
+        Failure(format!(
+            "{}: it runs past the end of buffers[{}]",
+            place(),
+            view.buffer
+        ))
+    })
 }
 
 /// The error follows the file's name in a sentence.

@@ -14,6 +14,7 @@ use crate::{
         optics,
         schema::{LIGHTS, Root},
         space::Axes,
+        units::Units,
     },
     notes::Notes,
     objects::LOST_REFERENCE,
@@ -27,17 +28,16 @@ pub struct Entities<'a> {
     root: &'a Root,
     /// The classes of the project that the file is in.
     classes: Classes,
-    /// What the file's intensities must be multiplied by.
-    unit: f32,
+    units: Units,
 }
 
 impl<'a> Entities<'a> {
-    pub fn new(data: &'a Data) -> Self {
+    pub fn new(data: &'a Data, units: Units) -> Self {
         let project = Project::file_for(data.path).map(|file| Project::read(&file));
         Self {
             root: data.root,
             classes: project.and_then(|it| it.classes.ok()).unwrap_or_default(),
-            unit: optics::unit_of(data.root),
+            units,
         }
     }
 
@@ -71,7 +71,7 @@ impl<'a> Entities<'a> {
             {
                 Some(light) => {
                     let entity = entity_for(optics::class_of(light), is_bare, node, &mut attached);
-                    optics::read_light(light, self.unit, entity, notes);
+                    optics::read_light(light, self.units, entity);
                 }
                 None => notes.add("Lights that the file does not define were left out", place),
             }
@@ -79,7 +79,7 @@ impl<'a> Entities<'a> {
         match record.camera.map(|camera| self.root.cameras.get(camera)) {
             Some(Some(camera)) => {
                 let entity = entity_for("camera", is_bare, node, &mut attached);
-                optics::read_camera(camera, entity, notes);
+                optics::read_camera(camera, entity);
             }
             Some(None) => notes.add("Cameras that the file does not define were left out", place),
             None => {}

@@ -1,11 +1,8 @@
 //! Checks that a file's nodes make a tree, and picks those to import. Nothing here recurses.
 
-use super::find;
+use super::{find, scenes::Scenes};
 use crate::{
-    gltf::{
-        extras::Own,
-        schema::{Root, Scene},
-    },
+    gltf::{extras::Own, schema::Root},
     notes::Notes,
     tree::Failure,
 };
@@ -17,16 +14,18 @@ pub struct Hierarchy {
     pub parents: Vec<Option<usize>>,
     pub is_bone: Vec<bool>,
     pub own: Vec<Own>,
+    /// For a node at the top, the places in [`Scenes::all`] of the scenes that show it, in order.
+    pub scenes: Vec<Vec<usize>>,
 }
 
 impl Hierarchy {
     /// Without a scene, every node is imported.
-    pub fn new(root: &Root, scene: Option<&Scene>, notes: &mut Notes) -> Result<Self, Failure> {
+    pub fn new(root: &Root, scenes: &Scenes, notes: &mut Notes) -> Result<Self, Failure> {
         let mut children = Vec::from_iter(root.nodes.iter().map(|node| node.children.clone()));
         let mut parents = parents(root)?;
         let is_bone = bones(root)?;
         let top_of = tops(&parents, &children)?;
-        let mut tops = shown_tops(root, scene, &top_of, &children)?;
+        let (mut tops, scenes) = shown_tops(root, scenes, &top_of, &children)?;
         let own = Vec::from_iter(
             root.nodes
                 .iter()
@@ -61,6 +60,7 @@ impl Hierarchy {
             parents,
             is_bone,
             own,
+            scenes,
         })
     }
 }
@@ -110,36 +110,46 @@ fn tops(parents: &[Option<usize>], children: &[Vec<usize>]) -> Result<Vec<usize>
     Err(Failure(format!("nodes[{inside}]: it is inside itself")))
 }
 
-/// The scene's trees, and any others that hold bones which those need.
+/// The trees of the scenes, and any others that hold bones which those need. It also returns the
+/// scenes that each node is at the top of.
 fn shown_tops(
     root: &Root,
-    scene: Option<&Scene>,
+    scenes: &Scenes,
     top_of: &[usize],
     children: &[Vec<usize>],
-) -> Result<Vec<usize>, Failure> {
-    let mut wanted = match scene {
-        Some(scene) => scene.nodes.clone(),
-        None => Vec::from_iter((0..top_of.len()).filter(|&index| top_of[index] == index)),
-    };
-    let (mut tops, mut next) = (Vec::new(), 0);
-    let (mut has_top, mut has_skin) = (vec![false; top_of.len()], vec![false; root.skins.len()]);
-    while let Some(&index) = wanted.get(next) {
-        next += 1;
-        let top = *find(top_of, "nodes", index, || "the scene".to_owned())?;
-        if std::mem::replace(&mut has_top[top], true) {
-            continue;
-        }
-        tops.push(top);
-        for user in descend(&[top], children) {
-            if let Some(skin) = root.nodes[user].skin {
-                let record = find(&root.skins, "skins", skin, || format!("nodes[{user}]"))?;
-                if !std::mem::replace(&mut has_skin[skin], true) {
-                    wanted.extend(&record.joints);
+) -> Result<(Vec<usize>, Vec<Vec<usize>>), Failure> {
+    let mut lists = Vec::from_iter(scenes.all.iter().map(|(_, scene)| scene.nodes.clone()));
+    if lists.is_empty() {
+        lists.push(Vec::from_iter(
+            (0..top_of.len()).filter(|&index| top_of[index] == index),
+        ));
+    }
+    let (mut tops, mut scenes_of) = (Vec::new(), vec![Vec::new(); top_of.len()]);
+    let mut has_skin = vec![false; root.skins.len()];
+    for (scene, mut wanted) in lists.into_iter().enumerate() {
+        let (listed, mut next) = (wanted.len(), 0);
+        while let Some(&index) = wanted.get(next) {
+            next += 1;
+            let top = *find(top_of, "nodes", index, || "the scene".to_owned())?;
+            let is_new = scenes_of[top].is_empty();
+            if is_new || next <= listed && scenes_of[top].last() != Some(&scene) {
+                scenes_of[top].push(scene);
+            }
+            if !is_new {
+                continue;
+            }
+            tops.push(top);
+            for user in descend(&[top], children) {
+                if let Some(skin) = root.nodes[user].skin {
+                    let record = find(&root.skins, "skins", skin, || format!("nodes[{user}]"))?;
+                    if !std::mem::replace(&mut has_skin[skin], true) {
+                        wanted.extend(&record.joints);
+                    }
                 }
             }
         }
     }
-    Ok(tops)
+    Ok((tops, scenes_of))
 }
 
 /// Some nodes and all that is under them, each before its children.

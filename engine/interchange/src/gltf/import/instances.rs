@@ -3,9 +3,9 @@
 use glam::{Quat, Vec3};
 use maquette_geom::Transform;
 
-use super::{INSTANCING, accessors::Accessor, data::Data};
+use super::{accessors::Accessor, data::Data};
 use crate::{
-    gltf::{schema, space::unit_rotation},
+    gltf::{schema, schema::INSTANCING, space::unit_rotation},
     notes::Notes,
     tree::Failure,
 };

@@ -1,206 +1,235 @@
-//! Materials and their pictures. Each enters the document when it is first asked for.
+//! Materials. Each enters the document when it is first asked for.
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2, Vec4};
-use maquette_geom::{Alpha, Bitmap, Color, Sampling, Wrap};
-use maquette_scene::{Linked, Material, Resource, ResourceId, Transaction};
+use maquette_geom::{Alpha, MapKind};
+use maquette_scene::{KeptMaterial, Map, Material, Resource, ResourceId, Transaction};
 use rustc_hash::FxHashMap;
 
-use super::{data::Data, find, given_name, note_extras, uri::Source};
+use super::{data::Data, find, given_name, gloss, scenes, textures::Textures};
 use crate::{
-    gltf::schema::{self, AlphaMode, TextureUse},
+    gltf::{
+        kept::{KeptSurface, KeptTexture},
+        material::{self, Look},
+        schema::{
+            self, AlphaMode, GLOSS, Primitive, Root, TextureUse, VARIANTS, Variant,
+            VariantMappings, append,
+        },
+        texture,
+    },
     notes::Notes,
-    picture::Encoding,
+    picture,
     tree::Failure,
 };
 
-#[derive(Default)]
 pub struct Materials {
-    looks: FxHashMap<Option<usize>, ImportedMaterial>,
-    images: FxHashMap<usize, ResourceId>,
+    textures: Textures,
+    variants: Vec<Variant>,
+    /// By their indices in the file.
+    read: FxHashMap<Option<usize>, Reading>,
+    /// A material of the file becomes one here for each way in which its primitives vary.
+    added: FxHashMap<(Option<usize>, Choices), ImportedMaterial>,
 }
+
+/// The index of each variant that a primitive is in, and that of the material that it has there.
+type Choices = Vec<(usize, usize)>;
 
 /// A material, and what it asks of the vertices that wear it.
 #[derive(Clone, Copy)]
 pub struct ImportedMaterial {
     pub material: ResourceId,
+    /// Matte paint blends by the alpha of its vertices whatever it is told.
+    pub hides_vertex_alpha: bool,
     pub alpha_mode: AlphaMode,
-    pub uv_set: u32,
-    pub picture_from_uv: Affine2,
+}
+
+#[derive(Clone)]
+struct Reading {
+    /// It has nothing `kept` yet.
+    material: Material,
+    kept: KeptSurface,
+    kept_maps: Vec<Map>,
 }
 
 impl Materials {
+    pub fn new(root: &Root) -> Self {
+        Self {
+            textures: Textures::default(),
+            variants: scenes::variants(root),
+            read: FxHashMap::default(),
+            added: FxHashMap::default(),
+        }
+    }
+
     /// A primitive that names no material has glTF's default, which is white.
-    pub fn look(
+    pub fn of(
+        &mut self,
+        tx: &mut Transaction,
+        data: &Data,
+        primitive: &Primitive,
+        user: &str,
+        notes: &mut Notes,
+    ) -> Result<ImportedMaterial, Failure> {
+        let record: VariantMappings =
+            schema::extension(&primitive.extensions, VARIANTS).unwrap_or_default();
+        let mappings = record.mappings.iter();
+        let mut choices = Vec::from_iter(
+            mappings.flat_map(|it| it.variants.iter().map(|&variant| (variant, it.material))),
+        );
+        choices.sort_by_key(|&(variant, _)| variant);
+        choices.dedup_by_key(|&mut (variant, _)| variant);
+        self.add(tx, data, (primitive.material, choices), user, notes)
+    }
+
+    fn add(
+        &mut self,
+        tx: &mut Transaction,
+        data: &Data,
+        key: (Option<usize>, Choices),
+        user: &str,
+        notes: &mut Notes,
+    ) -> Result<ImportedMaterial, Failure> {
+        if let Some(&known) = self.added.get(&key) {
+            return Ok(known);
+        }
+        let (index, choices) = &key;
+        if !self.read.contains_key(index) {
+            let reading = self.read(tx, data, *index, user, notes)?;
+            self.read.insert(*index, reading);
+        }
+        let Reading {
+            mut material,
+            mut kept,
+            kept_maps,
+        } = self.read[index].clone();
+        let mut variants = Vec::new();
+        for &(variant, other) in choices {
+            let variant = find(&self.variants, "variants", variant, || user.to_owned())?;
+            let name = variant.name.clone().unwrap_or_default();
+            data.spend(name.len(), || user.to_owned())?;
+            if Some(other) == *index {
+                kept.own_variants.push(name);
+            } else {
+                let other = self.add(tx, data, (Some(other), Vec::new()), user, notes)?;
+                variants.push((name, other.material));
+            }
+        }
+        if !variants.is_empty() || kept != as_exported(tx, &material) {
+            let json = schema::to_text(&kept);
+            data.spend(json.len(), || user.to_owned())?;
+            material.kept = Some(Arc::new(KeptMaterial {
+                json,
+                maps: kept_maps,
+                variants,
+            }));
+        }
+        let alpha_mode = kept.record.alpha_mode;
+        let imported = ImportedMaterial {
+            hides_vertex_alpha: !material.is_physical() && alpha_mode != AlphaMode::Blend,
+            alpha_mode,
+            material: tx.add_resource(Resource::Material(material)),
+        };
+        self.added.insert(key, imported);
+        Ok(imported)
+    }
+
+    fn read(
         &mut self,
         tx: &mut Transaction,
         data: &Data,
         index: Option<usize>,
         user: &str,
         notes: &mut Notes,
-    ) -> Result<ImportedMaterial, Failure> {
-        if let Some(&look) = self.looks.get(&index) {
-            return Ok(look);
-        }
-        let default = schema::Material::default();
-        let record = match index {
-            Some(index) => find(&data.root.materials, "materials", index, || user.to_owned())?,
-            None => &default,
-        };
+    ) -> Result<Reading, Failure> {
+        let record =
+            index.map(|index| find(&data.root.materials, "materials", index, || user.to_owned()));
+        let mut record = record.transpose()?.cloned().unwrap_or_default();
+        material::mend(&mut record);
         let place = format!("materials[{}]", index.unwrap_or(0));
-        note_losses(record, &place, notes);
-
-        let (factor, texture_use) = base_color(record);
-        let (opacity, alpha) = alpha(record, factor.w, texture_use.is_some());
-        let unnamed = || index.map_or("Default".to_owned(), |index| format!("Material {index}"));
-        let mut material = Material {
-            color: Color::from_linear(factor.with_w(opacity)),
-            // A map is usually dark but for a few spots, so its factor alone would light up the whole.
-            emission: if record.emissive_texture.is_some() {
-                Color::BLACK
-            } else {
-                Color::from_linear(record.emissive_factor.extend(1.0))
-            },
-            ..Material::plain(given_name(&record.name).map_or_else(unnamed, str::to_owned))
+        let name = given_name(&record.name).map(str::to_owned);
+        let unnamed = index.map_or("Default".to_owned(), |index| format!("Material {index}"));
+        let mut kept = KeptSurface {
+            given_name: name.is_none().then(|| unnamed.clone()),
+            is_implied: index.is_none(),
+            ..KeptSurface::default()
         };
-        if let Some(&TextureUse { index, .. }) = texture_use {
-            let texture = find(&data.root.textures, "textures", index, || place)?;
-            let place = || format!("textures[{index}]");
-            let sampler = (texture.sampler)
-                .map(|sampler| find(&data.root.samplers, "samplers", sampler, place))
-                .transpose()?;
-            material.sampling = sampling(&sampler.cloned().unwrap_or_default(), alpha);
-            match texture.source {
-                Some(image) => material.texture = Some(self.image(tx, data, image, place)?),
-                None => notes.add("Textures with no PNG or JPEG picture were left out", place),
+        let mut material = Material::plain(name.unwrap_or(unnamed));
+        record.name = None;
+
+        let (mut kept_maps, mut failure) = (Vec::new(), None);
+        texture::replace_uses(&mut record.extensions, &mut |usage| {
+            let read = self.textures.read(tx, data, &usage, &place, notes);
+            let (map, texture) = read.map_err(|cause| failure = Some(cause)).ok()??;
+            kept_maps.push(map);
+            Some(TextureUse {
+                index: append(&mut kept.textures, texture),
+                ..usage
+            })
+        });
+        failure.map_or(Ok(()), Err)?;
+        for (kind, slot) in material::maps(&mut record) {
+            if let Some(usage) = slot.take()
+                && let Some((map, texture)) = self.textures.read(tx, data, &usage, &place, notes)?
+            {
+                material.set_map(kind, Some(map));
+                *slot = Some(TextureUse {
+                    index: append(&mut kept.textures, texture),
+                    ..usage
+                });
             }
         }
-
-        let TextureUse {
-            tex_coord,
-            extensions,
-            ..
-        } = texture_use.cloned().unwrap_or_default();
-        let transform = extensions.transform;
-        let look = ImportedMaterial {
-            material: tx.add_resource(Resource::Material(material)),
-            alpha_mode: record.alpha_mode,
-            uv_set: transform.tex_coord.unwrap_or(tex_coord),
-            // The angle is anticlockwise as it is seen, and V runs down.
-            picture_from_uv: Affine2::from_scale_angle_translation(
-                transform.scale.unwrap_or(Vec2::ONE),
-                -transform.rotation,
-                transform.offset,
-            ),
-        };
-        self.looks.insert(index, look);
-        Ok(look)
-    }
-
-    fn image(
-        &mut self,
-        tx: &mut Transaction,
-        data: &Data,
-        index: usize,
-        user: impl FnOnce() -> String,
-    ) -> Result<ResourceId, Failure> {
-        if let Some(&id) = self.images.get(&index) {
-            return Ok(id);
+        const BASE: [MapKind; 2] = [MapKind::Color, MapKind::MetallicRoughness];
+        if let Some(gloss) = material::sole_gloss(&record) {
+            let maps = gloss::stand_ins(tx, data, &material.name, &gloss, &kept_maps)?;
+            (BASE.into_iter().zip(maps)).for_each(|(kind, map)| material.set_map(kind, map));
         }
-        let record = find(&data.root.images, "images", index, user)?;
-        let place = || format!("images[{index}]");
-        let fail = |cause: &str| Failure(format!("{}: {cause}", place()));
-        let source = match (&record.uri, record.buffer_view) {
-            (Some(uri), _) => Source::of(data.path, uri).map_err(|cause| fail(&cause))?,
-            (None, Some(view)) => Source::Bytes(data.view(view, place)?.0.to_vec()),
-            (None, None) => return Err(fail("it has neither a `uri` nor a `bufferView`")),
-        };
-        let image = match source {
-            Source::Bytes(bytes) => {
-                data.spend(bytes.len(), place)?;
-                embed(given_name(&record.name), index, bytes.into())
-            }
-            // A device or a pipe might never end.
-            Source::File(path) if path.exists() && !path.is_file() => {
-                let cause = format!("{}: it is not a file", path.display());
-                Linked::new(path, Err(cause))
-            }
-            Source::File(path) => maquette_scene::load_image(&path),
-        };
-        let id = tx.add_resource(Resource::Image(image));
-        self.images.insert(index, id);
-        Ok(id)
+        if record.extensions.contains_key(GLOSS) {
+            kept.stand_ins = BASE.map(|kind| Some(append(&mut kept_maps, material.map(kind)?)));
+        }
+
+        let look = Look::of(&record);
+        (material.color, material.emission) = (look.color, look.emission);
+        (material.factors, material.is_one_sided) = (look.factors, look.is_one_sided);
+        material.sampling.alpha = look.alpha;
+        Ok(Reading {
+            material,
+            kept: KeptSurface { record, ..kept },
+            kept_maps,
+        })
     }
 }
 
-fn embed(name: Option<&str>, index: usize, bytes: Arc<[u8]>) -> Linked<Bitmap> {
-    let mut name = name.map_or_else(|| format!("Picture {index}"), str::to_owned);
-    if let Some(encoding) = Encoding::of(&bytes).filter(|_| !name.contains('.')) {
-        name = format!("{name}.{}", encoding.extension());
+/// What would be kept of a material after an export with nothing kept. A file that says just that,
+/// as our own do, needs nothing kept.
+fn as_exported(tx: &Transaction, material: &Material) -> KeptSurface {
+    let mut kept = KeptSurface::default();
+    for (kind, slot) in material::maps(&mut kept.record) {
+        *slot = material.map(kind).map(|map| {
+            let sampler = Some(texture::sampler_for(map.sampling));
+            let index = append(
+                &mut kept.textures,
+                KeptTexture {
+                    sampler,
+                    ..KeptTexture::default()
+                },
+            );
+            let mut usage = TextureUse {
+                index,
+                ..TextureUse::default()
+            };
+            texture::lay(&mut usage, map.uv_set, map.placement);
+            usage
+        });
     }
-    maquette_scene::embed_image(&name, bytes)
-}
-
-fn base_color(record: &schema::Material) -> (Vec4, Option<&TextureUse>) {
-    let usual = &record.pbr_metallic_roughness;
-    let says_nothing = usual.base_color_factor.is_none() && usual.base_color_texture.is_none();
-    let (factor, texture) = match &record.extensions.specular_glossiness {
-        Some(older) if says_nothing => (older.diffuse_factor, &older.diffuse_texture),
-        _ => (usual.base_color_factor, &usual.base_color_texture),
+    let has_holes = || match material.texture.and_then(|id| tx.resource(id)) {
+        Some(Resource::Image(image)) => picture::has_holes(image),
+        _ => false,
     };
-    (factor.unwrap_or(Vec4::ONE), texture.as_ref())
-}
-
-/// The opacity of the colour, and the meaning of the texture's alpha.
-fn alpha(record: &schema::Material, factor: f32, has_texture: bool) -> (f32, Alpha) {
-    let cutoff = record.alpha_cutoff.unwrap_or(0.5);
-    match record.alpha_mode {
-        AlphaMode::Opaque => (1.0, Alpha::Ignore),
-        AlphaMode::Blend => (factor, Alpha::Blend),
-        AlphaMode::Mask if factor < cutoff => (0.0, Alpha::Ignore),
-        AlphaMode::Mask if !has_texture => (1.0, Alpha::Ignore),
-        // The cutoff is for the product of the factor and the texture.
-        AlphaMode::Mask => (1.0, Alpha::Cut((cutoff / factor * 255.0).ceil() as u8)),
-    }
-}
-
-fn sampling(sampler: &schema::Sampler, alpha: Alpha) -> Sampling {
-    let wrap = |code| match code {
-        Some(schema::CLAMP_TO_EDGE) => Wrap::Clamp,
-        Some(schema::MIRRORED_REPEAT) => Wrap::Mirror,
-        _ => Wrap::Repeat,
+    let mode = match material.sampling.alpha {
+        _ if !material.color.is_opaque() => Alpha::Blend,
+        alpha if alpha != Alpha::Ignore && has_holes() => alpha,
+        _ => Alpha::Ignore,
     };
-    Sampling {
-        crisp: sampler.mag_filter == Some(schema::NEAREST),
-        wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
-        alpha,
-        ..Sampling::default()
-    }
-}
-
-fn note_losses(record: &schema::Material, place: &str, notes: &mut Notes) {
-    let older = record.extensions.specular_glossiness.as_ref();
-    let has_gloss = older.is_some_and(|older| older.specular_glossiness_texture.is_some());
-    let has_roughness = (record.pbr_metallic_roughness.metallic_roughness_texture).is_some();
-    for (is_there, what) in [
-        (record.normal_texture.is_some(), "Normal maps were left out"),
-        (
-            record.occlusion_texture.is_some(),
-            "Occlusion maps were left out",
-        ),
-        (
-            record.emissive_texture.is_some(),
-            "Emission maps were left out",
-        ),
-        (
-            has_roughness || has_gloss,
-            "Maps of metal, roughness and gloss were left out",
-        ),
-    ] {
-        if is_there {
-            notes.add(what, || place.to_owned());
-        }
-    }
-    note_extras(&record.extras, notes, || place.to_owned());
+    Look::from(material).write(&mut kept.record, Some(mode));
+    kept
 }

@@ -2,7 +2,11 @@
 
 use glam::{Affine3A, DVec3, Quat, Vec3, Vec3A};
 use maquette_geom::Transform;
-use maquette_scene::{Joint, JointKind, Kind, Node, NodeId, Position, Resource, Transaction};
+use maquette_scene::{
+    Joint, JointKind, Kind, Node, NodeId, Position, Resource, Transaction, Value,
+};
+use rustc_hash::FxHashSet;
+use serde_json::Value as Json;
 
 use super::{
     data::Data,
@@ -11,12 +15,16 @@ use super::{
     given_name,
     hierarchy::Hierarchy,
     instances,
-    meshes::{Meshes, Part},
+    meshes::{Meshes, Model, Part},
+    morphs,
+    scenes::Scenes,
     walkmeshes,
 };
 use crate::{
     gltf::{
+        kept::{Kept, Leftovers},
         schema,
+        schema::{INSTANCING, LIGHTS},
         space::{Axes, unit_rotation},
     },
     notes::Notes,
@@ -39,12 +47,15 @@ pub struct Inserted {
 pub fn insert(
     tx: &mut Transaction,
     data: &Data,
+    scenes: &Scenes,
     hierarchy: &Hierarchy,
     frames: &Frames,
     entities: &Entities,
     notes: &mut Notes,
 ) -> Result<Inserted, Failure> {
-    let mut meshes = Meshes::default();
+    let mut meshes = Meshes::new(data.root);
+    // What stands for each scene so far. A scene's group comes after the nodes of those before it.
+    let (mut groups, mut named_meshes) = (vec![NodeId::ROOT], FxHashSet::default());
     let mut inserted = Inserted {
         ids: vec![None; data.root.nodes.len()],
         skinned: Vec::new(),
@@ -56,11 +67,23 @@ pub fn insert(
         let copies = instances::read(data, record, &place(), notes)?;
         let shift = frames.shifts[index];
         let mesh_shift = if copies.is_some() { DVec3::ZERO } else { shift };
-        let mut parts = (record.mesh)
-            .map(|mesh| meshes.parts(tx, data, mesh, mesh_shift, place, notes))
+        let model = (record.mesh)
+            .map(|mesh| meshes.model(tx, data, mesh, mesh_shift, place, notes))
             .transpose()?
             .unwrap_or_default();
+        let mut parts = model.parts.as_slice();
         let mut node = bare_node(data.root, hierarchy, frames, index, notes);
+        let (&scene, further) = hierarchy.scenes[index].split_first().unwrap_or((&0, &[]));
+        while groups.len() <= scene {
+            groups.push(scenes.insert_group(tx, groups.len(), notes)?);
+        }
+        Kept::edit(&mut node, |kept| {
+            kept.extensions =
+                Leftovers::new(&record.extensions, &Json::Null, &[INSTANCING, LIGHTS]).extensions;
+            if hierarchy.parents[index].is_none() {
+                kept.also_in = further.iter().map(|&scene| scenes.all[scene].0).collect();
+            }
+        });
         let own = &hierarchy.own[index];
         let is_bare = parts.is_empty() && copies.is_none();
         let attached = entities.describe(index, own, is_bare, &mut node, notes);
@@ -72,7 +95,7 @@ pub fn insert(
 
         let can_be_its_mesh = node.kind == Kind::Group && copies.is_none();
         if can_be_its_mesh
-            && let Some(mesh) = walkmeshes::of_parts(tx, &parts, &hierarchy.own[index])
+            && let Some(mesh) = walkmeshes::of_parts(tx, parts, &hierarchy.own[index])
         {
             let mesh = mesh.map_err(|cause| Failure(format!("{}: {cause}", place())))?;
             // Each node has a copy of its own.
@@ -81,11 +104,26 @@ pub fn insert(
         }
         let is_its_mesh = parts.len() == 1 && can_be_its_mesh;
         if is_its_mesh {
-            node.kind = Kind::Mesh(parts[0].mesh);
+            wear(&mut node, &parts[0]);
         }
+        if let Some(mesh) = record.mesh.filter(|_| !parts.is_empty()) {
+            describe_mesh(
+                &data.root.meshes[mesh],
+                record,
+                &model,
+                named_meshes.insert(mesh),
+                &mut node,
+            );
+        }
+        data.spend(weight_of(&node), place)?;
         let name = node.name.clone();
-        let parent = parent.and_then(|parent| inserted.ids[parent]);
-        let id = (tx.insert(Position::LastIn(parent.unwrap_or(NodeId::ROOT)), node))
+        let holder = match parent {
+            // A wrapper is not inserted, and what it holds is at the top of its scene.
+            Some(parent) => inserted.ids[parent]
+                .unwrap_or_else(|| groups[hierarchy.scenes[parent].first().copied().unwrap_or(0)]),
+            None => groups[scene],
+        };
+        let id = (tx.insert(Position::LastIn(holder), node))
             .map_err(|error| Failure(format!("{}: {}", place(), tree::cause_of(error))))?;
         inserted.ids[index] = Some(id);
         for child in attached {
@@ -106,7 +144,15 @@ pub fn insert(
                 copy.translation = (copy.translation.as_dvec3() - shift).as_vec3();
                 let mut node = Node::new(format!("{name} {number}"), Kind::Group);
                 node.transform = unflattened(Axes::Ours.transform(copy), &node, notes);
-                insert_copy(tx, id, node, &parts)
+                // The parts of a copy are too far below the node to take their weights from it.
+                if parts.len() > 1 {
+                    morphs::set_weights(
+                        &model.targets,
+                        weights(&data.root.meshes[record.mesh.unwrap_or(0)], record),
+                        &mut node,
+                    );
+                }
+                insert_copy(tx, data, id, node, parts)
                     .map_err(|Failure(cause)| Failure(format!("{}: {cause}", place())))?;
             }
             continue;
@@ -116,8 +162,7 @@ pub fn insert(
             let part_id = if is_its_mesh {
                 id
             } else {
-                let name = part_name(tx, &name, part, parts.len());
-                tx.insert(Position::LastIn(id), Node::new(name, Kind::Mesh(part.mesh)))?
+                insert_part(tx, data, id, &name, part, parts.len())?
             };
             if let Some((skin, last_bone)) = record.skin.zip(part.geometry.last_bone) {
                 check_bone(data.root, skin, last_bone, place)?;
@@ -127,29 +172,104 @@ pub fn insert(
             }
         }
     }
+    for scene in groups.len()..scenes.all.len() {
+        scenes.insert_group(tx, scene, notes)?;
+    }
     Ok(inserted)
+}
+
+/// Gives a node the weights of its mesh, and what else is kept of that. Only the first node that
+/// shows a mesh needs its name.
+fn describe_mesh(
+    mesh: &schema::Mesh,
+    record: &schema::Node,
+    model: &Model,
+    is_first: bool,
+    node: &mut Node,
+) {
+    morphs::set_weights(&model.targets, weights(mesh, record), node);
+    let mut leftovers = Leftovers::new(&mesh.extensions, &mesh.extras, &[]);
+    if let Some(extras) = leftovers.extras.as_object_mut() {
+        extras.retain(|key, _| key != schema::TARGET_NAMES || model.targets.is_empty());
+        if extras.is_empty() {
+            leftovers.extras = Json::Null;
+        }
+    }
+    let name = mesh
+        .name
+        .clone()
+        .filter(|name| is_first && *name != node.name);
+    Kept::edit(node, |kept| {
+        (kept.mesh, kept.mesh_name) = (leftovers, name);
+        kept.mesh_weights = (!record.weights.is_empty()).then(|| mesh.weights.clone());
+    });
+}
+
+fn weights<'a>(mesh: &'a schema::Mesh, record: &'a schema::Node) -> &'a [f32] {
+    if record.weights.is_empty() {
+        &mesh.weights
+    } else {
+        &record.weights
+    }
+}
+
+/// What a node's fields take of the allowance. Many nodes may each get a copy of the same text.
+fn weight_of(node: &Node) -> usize {
+    let text = |value: &Value| {
+        if let Value::Text(text) = value {
+            text.len()
+        } else {
+            0
+        }
+    };
+    node.fields
+        .iter()
+        .map(|(key, value)| 4 + (key.len() + text(value)) / 8)
+        .sum()
+}
+
+/// Makes a node one of a mesh's primitives.
+fn wear(node: &mut Node, part: &Part) {
+    node.kind = Kind::Mesh(part.mesh);
+    Kept::edit(node, |kept| kept.primitive = part.leftovers.clone());
+}
+
+/// Inserts one of a mesh's `parts` primitives under the node that shows it.
+fn insert_part(
+    tx: &mut Transaction,
+    data: &Data,
+    parent: NodeId,
+    parent_name: &str,
+    part: &Part,
+    parts: usize,
+) -> Result<NodeId, Failure> {
+    let name = part_name(tx, parent_name, part, parts);
+    let mut node = Node::new(&name, Kind::Group);
+    wear(&mut node, part);
+    Kept::edit(&mut node, |kept| kept.part = Some(name));
+    data.spend(weight_of(&node), || format!("“{parent_name}”"))?;
+    Ok(tx.insert(Position::LastIn(parent), node)?)
 }
 
 /// Inserts a node that shows a mesh, as that mesh itself or as a group of its parts.
 fn insert_copy(
     tx: &mut Transaction,
+    data: &Data,
     parent: NodeId,
     mut node: Node,
     parts: &[Part],
 ) -> Result<(), Failure> {
     if let [only] = parts {
-        node.kind = Kind::Mesh(only.mesh);
+        wear(&mut node, only);
+        data.spend(weight_of(&node), || format!("“{}”", node.name))?;
         tx.insert(Position::LastIn(parent), node)?;
         return Ok(());
     }
     let name = node.name.clone();
+    data.spend(weight_of(&node), || format!("“{name}”"))?;
     let group = tx.insert(Position::LastIn(parent), node)?;
     for part in parts {
-        let name = part_name(tx, &name, part, parts.len());
-        tx.insert(
-            Position::LastIn(group),
-            Node::new(name, Kind::Mesh(part.mesh)),
-        )?;
+        insert_part(tx, data, group, &name, part, parts.len())?;
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use maquette_scene::{Bone, Clip, Easing, Keys, Kind, Resource, Skin, Track, Transaction};
 
 use super::{
-    accessors::Accessor, data::Data, find, frames::Frames, given_name, nodes::Inserted, note_extras,
+    accessors::Accessor, data::Data, find, frames::Frames, given_name, morphs, nodes::Inserted,
 };
 use crate::{
     gltf::{
@@ -49,18 +49,18 @@ pub fn add_clips(
     let animations = &data.root.animations;
     for (index, animation) in animations.iter().enumerate() {
         data.report(0.9 + 0.1 * index as f32 / animations.len() as f32)?;
-        note_extras(&animation.extras, notes, || format!("animations[{index}]"));
+
         let mut channels = Vec::from_iter(animation.channels.iter().enumerate());
         channels.sort_by_key(|(_, channel)| channel.target.node);
-        let unnamed = || format!("Animation {}", index + 1);
+
         let mut tracks = Vec::new();
         for (number, channel) in channels {
             let place = format!("animations[{index}].channels[{number}]");
-            let track = track(data, animation, channel, frames, inserted, &place, notes)?;
-            tracks.extend(track.map(|track| (track, place)));
+            let found = tracks_of(data, animation, channel, frames, inserted, &place, notes)?;
+            tracks.extend(found.into_iter().map(|track| (track, place.clone())));
         }
         let clip = Clip {
-            name: given_name(&animation.name).map_or_else(unnamed, str::to_owned),
+            name: clip_name(animation, index),
             tracks: playable(tracks, notes),
         };
         if !clip.tracks.is_empty() {
@@ -68,6 +68,10 @@ pub fn add_clips(
         }
     }
     data.report(1.0)
+}
+
+pub fn clip_name(animation: &Animation, index: usize) -> String {
+    given_name(&animation.name).map_or_else(|| format!("Animation {}", index + 1), str::to_owned)
 }
 
 /// Slides an animation that starts before zero to start there, and drops the tracks that are still
@@ -132,7 +136,8 @@ fn skin(
     })
 }
 
-fn track(
+/// One track, or one for each morph target.
+fn tracks_of(
     data: &Data,
     animation: &Animation,
     channel: &Channel,
@@ -140,27 +145,43 @@ fn track(
     inserted: &Inserted,
     place: &str,
     notes: &mut Notes,
-) -> Result<Option<Track>, Failure> {
+) -> Result<Vec<Track>, Failure> {
     let here = || place.to_owned();
     let path = channel.target.path.as_str();
-    let (Some(node), "translation" | "rotation" | "scale") = (channel.target.node, path) else {
+    let (Some(node), "translation" | "rotation" | "scale" | "weights") =
+        (channel.target.node, path)
+    else {
         notes.add(
-            "Animation of anything but position, rotation and scale was left out",
+            "Animation of anything but position, rotation, scale and morph targets was left out",
             here,
         );
-        return Ok(None);
+        return Ok(Vec::new());
     };
     let Some(target) = *find(&inserted.ids, "nodes", node, here)? else {
         notes.add("Animation of nodes outside the scene was left out", here);
-        return Ok(None);
+        return Ok(Vec::new());
     };
     let curve = find(&animation.samplers, "samplers", channel.sampler, here)?;
     let mut times = (Accessor::open(data, curve.input, &[1], place)?.all::<1>()?).into_flattened();
-    let width = if path == "rotation" { 4 } else { 3 };
+    let width = match path {
+        "weights" => 1,
+        "rotation" => 4,
+        _ => 3,
+    };
     let mut values = Accessor::open(data, curve.output, &[width], place)?.all::<4>()?;
     if drop_keys_that_are_not_finite(&mut times, &mut values) {
         notes.add("Keys that are not finite numbers were left out", here);
     }
+    let track = |keys| Track {
+        target: target.into(),
+        easing: match curve.interpolation {
+            Interpolation::Step => Easing::Step,
+            Interpolation::Linear => Easing::Linear,
+            Interpolation::CubicSpline => Easing::Cubic,
+        },
+        times: times.clone(),
+        keys,
+    };
     let vectors = values.iter().map(|value| Vec3::from_slice(value));
     let keys = match path {
         "translation" => {
@@ -174,21 +195,36 @@ fn track(
             Keys::Position(keys.map(|key| Axes::Ours.vector(key)).collect())
         }
         "scale" => Keys::Scale(vectors.map(|key| Axes::Ours.scale(key)).collect()),
+        "weights" => {
+            let mesh = data.root.nodes[node]
+                .mesh
+                .and_then(|mesh| data.root.meshes.get(mesh));
+            let names = mesh.map(morphs::names).unwrap_or_default();
+            let count = names.len();
+            data.spend(count.saturating_mul(times.len().max(16)), here)?;
+            if count == 0 {
+                notes.add(
+                    "Animation of morph targets that are not there was left out",
+                    here,
+                );
+            }
+            let of_target = |(first, name)| {
+                let weights = values
+                    .iter()
+                    .skip(first)
+                    .step_by(count)
+                    .map(|value| value[0])
+                    .collect();
+                track(Keys::Morph { name, weights })
+            };
+            return Ok(names.into_iter().enumerate().map(of_target).collect());
+        }
         _ => {
             let keys = values.iter().copied().map(Quat::from_array);
             Keys::Rotation(keys.map(|key| Axes::Ours.rotation(key)).collect())
         }
     };
-    Ok(Some(Track {
-        target: target.into(),
-        easing: match curve.interpolation {
-            Interpolation::Step => Easing::Step,
-            Interpolation::Linear => Easing::Linear,
-            Interpolation::CubicSpline => Easing::Cubic,
-        },
-        times,
-        keys,
-    }))
+    Ok(vec![track(keys)])
 }
 
 /// Returns whether there were any. Each time has the same number of values, or nothing is dropped.

@@ -1,12 +1,12 @@
 //! The attributes of a primitive's vertices. Numbers that are not finite are mended or left out.
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
-use maquette_geom::{Color, Influence};
+use maquette_geom::{Color, Influence, Morph};
 
 use super::{accessors::Accessor, data::Data, materials::ImportedMaterial};
 use crate::{
     gltf::{
-        schema::{AlphaMode, Primitive},
+        schema::{AlphaMode, Attributes, Primitive},
         space::Axes,
     },
     notes::Notes,
@@ -33,24 +33,25 @@ impl<'a> Vertices<'a> {
         }
     }
 
-    /// Keeps the triangles that have a place and the vertices that those use, and numbers them
-    /// afresh. Returns the positions of those vertices, measured from `shift`.
-    pub fn select(
+    /// Keeps the triangles, lines or points that have a place and the vertices that those use, and
+    /// numbers them afresh. Returns the positions of those vertices, measured from `shift`.
+    pub fn select<const N: usize>(
         &mut self,
-        triangles: &mut Vec<[u32; 3]>,
+        elements: &mut Vec<[u32; N]>,
         shift: DVec3,
         notes: &mut Notes,
     ) -> Result<Vec<Vec3>, Failure> {
-        self.used = renumber(triangles);
+        self.used = renumber(elements.as_flattened_mut());
         let shifted = |at| Axes::Ours.vector((Vec3::from_array(at).as_dvec3() - shift).as_vec3());
         let positions = Vec::from_iter(self.read("POSITION", &[3])?.into_iter().map(shifted));
         if positions.iter().all(|at| at.is_finite()) {
             return Ok(positions);
         }
-        let what = "Triangles with a vertex that is not a finite number were left out";
-        notes.add(what, || self.place.to_owned());
-        triangles.retain(|corners| (corners.iter()).all(|&it| positions[it as usize].is_finite()));
-        let kept = renumber(triangles);
+        let kind = ["Points", "Lines", "Triangles"][N - 1];
+        let what = format!("{kind} with a vertex that is not a finite number were left out");
+        notes.add(&what, || self.place.to_owned());
+        elements.retain(|corners| (corners.iter()).all(|&it| positions[it as usize].is_finite()));
+        let kept = renumber(elements.as_flattened_mut());
         self.used = kept.iter().map(|&it| self.used[it as usize]).collect();
         Ok(kept.iter().map(|&it| positions[it as usize]).collect())
     }
@@ -85,31 +86,65 @@ impl<'a> Vertices<'a> {
         Ok(normals)
     }
 
-    pub fn uvs(
-        &self,
-        name: &str,
-        look: ImportedMaterial,
-        notes: &mut Notes,
-    ) -> Result<Vec<Vec2>, Failure> {
-        let uvs = self.read_finite(name, &[2], 0.0, notes)?.into_iter();
-        let placed = |uv| look.picture_from_uv.transform_point2(Vec2::from_array(uv));
-        Ok(uvs.map(placed).collect())
+    pub fn tangents(&self, notes: &mut Notes) -> Result<Vec<Vec4>, Failure> {
+        let given = self.read_finite("TANGENT", &[4], 0.0, notes)?.into_iter();
+        let turned =
+            |[x, y, z, side]: [f32; 4]| Axes::Ours.vector(Vec3::new(x, y, z)).extend(side.signum());
+        Ok(given.map(turned).collect())
+    }
+
+    /// Every set of texture coordinates, up to the first that is missing.
+    pub fn uv_sets(&self, notes: &mut Notes) -> Result<Vec<Vec<Vec2>>, Failure> {
+        let mut sets = Vec::new();
+        for set in 0..=u8::MAX {
+            let uvs = self.read_finite(&format!("TEXCOORD_{set}"), &[2], 0.0, notes)?;
+            if uvs.is_empty() {
+                break;
+            }
+            sets.push(uvs.into_iter().map(Vec2::from_array).collect());
+        }
+        Ok(sets)
     }
 
     pub fn colors(&self, look: ImportedMaterial, notes: &mut Notes) -> Result<Vec<Color>, Failure> {
-        let linear = self.read_finite::<4>("COLOR_0", &[3, 4], 1.0, notes)?;
-        if look.alpha_mode == AlphaMode::Mask && linear.iter().any(|color| color[3] < 1.0) {
-            let what = "The alpha of vertex colours was left out of materials that cut holes";
-            notes.add(what, || self.place.to_owned());
+        let mut linear = self.read_finite::<4>("COLOR_0", &[3, 4], 1.0, notes)?;
+        if look.hides_vertex_alpha {
+            if look.alpha_mode == AlphaMode::Mask && linear.iter().any(|color| color[3] < 1.0) {
+                let what =
+                    "The alpha of vertex colours was left out of matte materials that cut holes";
+                notes.add(what, || self.place.to_owned());
+            }
+            linear.iter_mut().for_each(|color| color[3] = 1.0);
         }
-        let colors = linear
+        Ok(linear
             .into_iter()
-            .map(Vec4::from_array)
-            .map(|color| match look.alpha_mode {
-                AlphaMode::Blend => color,
-                AlphaMode::Opaque | AlphaMode::Mask => color.with_w(1.0),
-            });
-        Ok(colors.map(Color::from_linear).collect())
+            .map(|color| Color::from_linear(color.into()))
+            .collect())
+    }
+
+    /// `names` has one for each target.
+    pub fn morphs(&self, names: &[String], notes: &mut Notes) -> Result<Vec<Morph>, Failure> {
+        let morph = |(target, name): (&Attributes, &String)| {
+            let mut offsets = |attribute: &str| -> Result<Vec<Vec3>, Failure> {
+                let given = self.read_from(target, attribute, &[3])?;
+                let given = self.made_finite(given, attribute, 0.0, notes).into_iter();
+                Ok(given
+                    .map(|offset| Axes::Ours.vector(offset.into()))
+                    .collect())
+            };
+            Ok(Morph {
+                name: name.clone(),
+                positions: offsets("POSITION")?,
+                normals: offsets("NORMAL")?,
+                tangents: offsets("TANGENT")?,
+            })
+        };
+        self.primitive
+            .targets
+            .iter()
+            .zip(names)
+            .map(morph)
+            .collect()
     }
 
     pub fn influences(&self, notes: &mut Notes) -> Result<Vec<Influence>, Failure> {
@@ -157,19 +192,37 @@ impl<'a> Vertices<'a> {
         stand_in: f32,
         notes: &mut Notes,
     ) -> Result<Vec<[f32; N]>, Failure> {
-        let mut elements = self.read(name, widths)?;
+        Ok(self.made_finite(self.read(name, widths)?, name, stand_in, notes))
+    }
+
+    fn made_finite<const N: usize>(
+        &self,
+        mut elements: Vec<[f32; N]>,
+        name: &str,
+        stand_in: f32,
+        notes: &mut Notes,
+    ) -> Vec<[f32; N]> {
         for number in (elements.as_flattened_mut().iter_mut()).filter(|it| !it.is_finite()) {
             *number = stand_in;
             notes.add("Numbers that are not finite were replaced", || {
                 format!("{name} of {}", self.place)
             });
         }
-        Ok(elements)
+        elements
     }
 
     /// Empty if the primitive has no such attribute.
     fn read<const N: usize>(&self, name: &str, widths: &[usize]) -> Result<Vec<[f32; N]>, Failure> {
-        let Some(&index) = self.primitive.attributes.get(name) else {
+        self.read_from(&self.primitive.attributes, name, widths)
+    }
+
+    fn read_from<const N: usize>(
+        &self,
+        attributes: &Attributes,
+        name: &str,
+        widths: &[usize],
+    ) -> Result<Vec<[f32; N]>, Failure> {
+        let Some(&index) = attributes.get(name) else {
             return Ok(Vec::new());
         };
         let user = format!("{name} of {}", self.place);
@@ -185,8 +238,7 @@ impl<'a> Vertices<'a> {
 }
 
 /// Closes the gaps that unused vertices leave, and returns the old number of each that remains.
-fn renumber(triangles: &mut [[u32; 3]]) -> Vec<u32> {
-    let corners = triangles.as_flattened_mut();
+fn renumber(corners: &mut [u32]) -> Vec<u32> {
     let mut used = corners.to_vec();
     used.sort_unstable();
     used.dedup();

@@ -20,7 +20,8 @@ pub fn of_parts(tx: &Transaction, parts: &[Part], own: &Own) -> Option<Result<Wa
         }
     };
     let pieces: Vec<_> = parts.iter().map(piece).collect::<Option<_>>()?;
-    (!pieces.is_empty()).then(|| walkmesh::from_pieces(&pieces, &own.transitions()))
+    let has_faces = pieces.iter().any(|(mesh, _)| !mesh.triangles().is_empty());
+    has_faces.then(|| walkmesh::from_pieces(&pieces, &own.transitions()))
 }
 
 /// Gives links the rooms' new ids, and drops the materials that only walkmeshes had.

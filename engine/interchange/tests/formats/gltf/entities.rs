@@ -112,8 +112,10 @@ fn other_programs_lights_cameras_and_classes_become_entities() {
     assert_eq!(outline(document), "Sun, Torch[Camera], Orc, Wall");
     let [sun, torch] = ["Sun", "Torch"].map(|name| named(document, name).light().unwrap());
     assert!((sun.strength - 1.0).abs() < 1e-3 && sun.color.0 == [255, 0, 0, 255]);
-    assert!((torch.radius.unwrap() - 8.0).abs() < 1e-2 && (torch.strength - 1.0).abs() < 1e-2);
+    assert!(
+        torch.radius == Some(0.0) && (torch.strength - 4.0).abs() < 1e-3 && torch.spot.is_some()
+    );
     assert!((named(document, "Camera").field_of_view().unwrap() - 1.0).abs() < 1e-5);
     assert!(named(document, "Orc").is_a("creature") && named(document, "Wall").kind == Kind::Group);
-    assert_eq!(loaded.notes, ["Spot lights became point lights (“Torch”)."]);
+    assert_eq!(loaded.notes, [""; 0]);
 }

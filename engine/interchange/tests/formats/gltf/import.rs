@@ -142,11 +142,11 @@ fn accessors_may_be_interleaved_normalised_and_sparse() {
 
 #[test]
 fn alpha_counts_only_as_its_mode_says() {
-    for (mode, cutoff, opacity, vertex_opacity, alpha) in [
-        ("OPAQUE", 0.5, 255, 255, Alpha::Ignore),
-        ("MASK", 0.25, 255, 255, Alpha::Cut(128)),
-        ("MASK", 0.75, 0, 255, Alpha::Ignore),
-        ("BLEND", 0.5, 128, 64, Alpha::Blend),
+    for (mode, cutoff, opacity, alpha) in [
+        ("OPAQUE", 0.5, 255, Alpha::Ignore),
+        ("MASK", 0.25, 255, Alpha::Cut(128)),
+        ("MASK", 0.75, 0, Alpha::Ignore),
+        ("BLEND", 0.5, 128, Alpha::Blend),
     ] {
         let mut file = File::character()
             .set("/materials/0/alphaMode", json!(mode))
@@ -164,7 +164,7 @@ fn alpha_counts_only_as_its_mode_says() {
         );
         assert_eq!(
             triangles_of(&document, "a").colors()[0],
-            Color([255, 188, 0, vertex_opacity])
+            Color([255, 188, 0, 64])
         );
     }
 }
@@ -181,7 +181,12 @@ fn a_texture_brings_its_coordinates_transform_and_sampler() {
     }));
     file.attribute("TEXCOORD_1", "VEC2", &[[1.0, 1.0]; 3]);
     let document = file.load().document;
-    assert!(triangles_of(&document, "a").uvs()[0].abs_diff_eq(vec2(0.25, 0.5), 1e-6));
+    let mesh = triangles_of(&document, "a");
+    assert_eq!(mesh.further_uvs()[0][0], vec2(1.0, 1.0));
+    assert!(
+        mesh.mapped(material_of(&document, "a").mapping()).uvs()[0]
+            .abs_diff_eq(vec2(0.25, 0.5), 1e-6)
+    );
     let sampling = Sampling {
         minify: Default::default(),
         crisp: true,
@@ -292,14 +297,17 @@ fn whatever_is_left_out_is_noted() {
     let shear = [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
     let anchor = json!({"role": "grip", "hands": "both", "zOffset": 99});
     for (pointer, value, expected) in [
-        ("/meshes/0/primitives/0/mode", json!(1), "Points and lines"),
         (
             "/meshes/0/primitives/0/targets",
-            json!([{}]),
-            "Morph targets",
+            json!([{"TEXCOORD_0": 1}]),
+            "TEXCOORD_0",
         ),
         ("/meshes/0/primitives/0/attributes/_HEAT", json!(0), "_HEAT"),
-        ("/meshes/0/extras", json!({"lod": 1}), "`extras`"),
+        (
+            "/nodes/2/extensions",
+            json!({"MSFT_lod": {"ids": [1]}}),
+            "MSFT_lod",
+        ),
         ("/nodes/2/camera", json!(0), "Cameras"),
         (
             "/nodes/2/extensions",
@@ -317,18 +325,7 @@ fn whatever_is_left_out_is_noted() {
             json!({"maquette": {"anchor": anchor}}),
             "Z offset",
         ),
-        (
-            "/materials/0/normalTexture",
-            json!({"index": 0}),
-            "Normal maps",
-        ),
-        (
-            "/materials/0/emissiveTexture",
-            json!({"index": 0}),
-            "Emission",
-        ),
-        ("/textures/0", json!({}), "no PNG or JPEG"),
-        ("/scenes", json!([{"nodes": [0]}, {}]), "Other scenes"),
+        ("/textures/0", json!({}), "no PNG, JPEG, WebP or KTX2"),
         ("/scenes/0/nodes", json!([1]), "outside the scene"),
         ("/extensionsUsed", json!(["EXT_fur"]), "EXT_fur"),
         (

@@ -23,8 +23,8 @@ fn an_error_names_the_place_and_the_cause() {
         ("/asset", json!({}), "it is not glTF 2"),
         (
             "/extensionsRequired",
-            json!(["KHR_draco_mesh_compression"]),
-            "it requires KHR_draco_mesh_compression",
+            json!(["EXT_fur"]),
+            "it requires EXT_fur",
         ),
         ("/scene", json!(4), "scene: there is no scenes[4]"),
         (

@@ -56,7 +56,7 @@ pub const KIT: [(&str, &[u8]); 9] = [
 pub const PUZZLE_TEMPLATE: &str = include_str!("puzzle/template.level");
 
 /// The templates of levels, and the pictures and models that samples and classes link to.
-const LINKED: [(&str, &[u8]); 24] = [
+const LINKED: [(&str, &[u8]); 30] = [
     ("level/one-room", include_bytes!("level/one-room.level")),
     ("level/outdoor", include_bytes!("level/outdoor.level")),
     ("level/placeable", include_bytes!("level/placeable.level")),
@@ -79,6 +79,27 @@ const LINKED: [(&str, &[u8]); 24] = [
     ("station/planks.png", include_bytes!("station/planks.png")),
     ("station/tiles.png", include_bytes!("station/tiles.png")),
     ("station/wall.png", include_bytes!("station/wall.png")),
+    (
+        "station/deck-normal.png",
+        include_bytes!("station/deck-normal.png"),
+    ),
+    ("station/masonry.png", include_bytes!("station/masonry.png")),
+    (
+        "station/masonry-normal.png",
+        include_bytes!("station/masonry-normal.png"),
+    ),
+    (
+        "station/ripples-normal.png",
+        include_bytes!("station/ripples-normal.png"),
+    ),
+    (
+        "station/tiles-normal.png",
+        include_bytes!("station/tiles-normal.png"),
+    ),
+    (
+        "station/wall-normal.png",
+        include_bytes!("station/wall-normal.png"),
+    ),
     ("puzzle-tiles.png", include_bytes!("puzzle/tiles.png")),
     ("puzzle-pieces.png", include_bytes!("puzzle/pieces.png")),
 ];

@@ -6,8 +6,18 @@
 /// The display list's boxes, lines, polygons and images.
 pub const FLAT: &str = include_str!("flat.wgsl");
 /// A view's background, grid, meshes and figures.
-pub const SCENE: &str = include_str!("scene.wgsl");
-/// Averages a multisampled picture.
+pub const SCENE: &str = concat!(include_str!("stage.wgsl"), include_str!("scene.wgsl"));
+
+/// The sky, and meshes that are shaded pixel by pixel.
+pub const LIT: &str = concat!(
+    include_str!("stage.wgsl"),
+    include_str!("lights.wgsl"),
+    include_str!("lit.wgsl")
+);
+
+/// Shadow maps.
+pub const SHADOW: &str = concat!(include_str!("stage.wgsl"), include_str!("shadow.wgsl"));
+/// Averages a multisampled picture, or enlarges one of half the size.
 pub const RESOLVE: &str = include_str!("resolve.wgsl");
 
 /// What benchmarks compare the scene shader with.

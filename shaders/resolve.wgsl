@@ -13,3 +13,10 @@ fn resolve_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     return 0.25 * (textureLoad(samples, pixel, 0) + textureLoad(samples, pixel, 1)
         + textureLoad(samples, pixel, 2) + textureLoad(samples, pixel, 3));
 }
+
+@group(0) @binding(0) var half_size: texture_2d<f32>;
+
+@fragment
+fn enlarge_fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    return textureLoad(half_size, vec2i(position.xy * 0.5), 0);
+}

@@ -1,49 +1,5 @@
-// A render scene seen through a camera. Depth runs from 1 at the near plane towards 0.
-//
-// "Centred" space is the world moved so that the camera's target is its origin, which keeps
-// precision where the user is looking.
+// All that a view draws without the lights of its scene. It follows `stage.wgsl`.
 
-struct Globals {
-    clip_from_centred: mat4x4f,
-    centre: vec3f,
-    // The metres that a pixel covers where clip W is 1.
-    pixel_size: f32,
-    background: vec4f,
-    towards_key_light: vec3f,
-    // Multiplies the depth of paths, to lift them clear of a face that they lie on.
-    lift: f32,
-    // The rest is for a scene with its own light: see `lamps.rs`. Light is linear, and fog encoded.
-    ambient: vec3f,
-    lamp_count: u32,
-    fog: vec3f,
-    fog_near: f32,
-    eye: vec3f,
-    fog_density: f32,
-    lamps: array<Lamp, 16>,
-}
-
-struct Lamp {
-    // A centred place and a radius or, with no radius, the way to a sun.
-    source: vec4f,
-    light: vec3f,
-}
-
-// One slot of the render scene: the columns of `world_from_local`, with its paint in the gaps.
-struct Instance {
-    x_axis: vec3f,
-    color: u32,
-    y_axis: vec3f,
-    // A mesh has its emission here.
-    stroke: u32,
-    origin: vec3f,
-    half_stroke_width: f32,
-    z_axis: vec3f,
-    // Where its record starts in `patterns`, or zero if it has none.
-    pattern: u32,
-}
-
-@group(0) @binding(0) var<uniform> globals: Globals;
-@group(0) @binding(1) var<storage> instances: array<Instance>;
 // A record is the three columns of `pattern_from_local`. A gradient's goes on with whether it is
 // radial and its number of stops, and then the offset and colour of each stop.
 @group(0) @binding(2) var<storage> patterns: array<vec2u>;
@@ -52,6 +8,10 @@ struct Instance {
 @group(1) @binding(1) var albedo_sampler: sampler;
 @group(2) @binding(0) var lightmap: texture_2d<f32>;
 @group(2) @binding(1) var lightmap_sampler: sampler;
+
+fn half_stroke_width(instance: Instance) -> f32 {
+    return bitcast<f32>(instance.extent);
+}
 
 struct Painted {
     // A flat path must cover the same samples whichever pipeline draws it.
@@ -67,8 +27,7 @@ fn painted_fragment(@location(0) @interpolate(flat) color: vec4f) -> @location(0
 // One triangle over the whole view. Unlike a clear, it keeps to the scissor.
 @vertex
 fn background_vertex(@builtin(vertex_index) corner: u32) -> Painted {
-    let position = vec2f(vec2u(corner & 1u, corner >> 1u)) * 4.0 - 1.0;
-    return Painted(vec4f(position, 0.0, 1.0), globals.background);
+    return Painted(covering_corner(corner), globals.background);
 }
 
 // ---- Paths ----
@@ -98,12 +57,12 @@ fn place_figure(local: vec2f, spread: vec2f, owner: u32) -> Painted {
 
     // A stroke thinner than a pixel would fall between the samples. It is spread to one pixel
     // and made fainter to match.
-    let half_width = max(instance.half_stroke_width, 0.5 * globals.pixel_size * position.w);
-    let outwards = spread * (LONGEST_SPREAD * (half_width - instance.half_stroke_width));
+    let half_width = max(half_stroke_width(instance), 0.5 * globals.pixel_size * position.w);
+    let outwards = spread * (LONGEST_SPREAD * (half_width - half_stroke_width(instance)));
     let shift = instance.x_axis * outwards.x + instance.y_axis * outwards.y;
     position += globals.clip_from_centred * vec4f(shift, 0.0);
     if owner >= ON_STROKE {
-        color.a *= max(instance.half_stroke_width / half_width, FAINTEST_HAIRLINE);
+        color.a *= max(half_stroke_width(instance) / half_width, FAINTEST_HAIRLINE);
     }
 
     position.z *= globals.lift;
@@ -298,24 +257,6 @@ fn mesh_vertex(
     return light(local, local_normal.xyz, uv, slot);
 }
 
-struct Placed {
-    centred: vec3f,
-    normal: vec3f,
-}
-
-fn place_mesh(local: vec3f, local_normal: vec3f, slot: u32) -> Placed {
-    let instance = instances[slot];
-    let x = instance.x_axis;
-    let y = instance.y_axis;
-    let z = instance.z_axis;
-    let centred = instance.origin - globals.centre + mat3x3f(x, y, z) * local;
-
-    // The cofactor matrix is right under uneven scale, and under a mirror it turns the normal
-    // over just as the winding turns over.
-    let stretched = mat3x3f(cross(y, z), cross(z, x), cross(x, y)) * local_normal;
-    return Placed(centred, stretched * inverseSqrt(max(dot(stretched, stretched), 1e-36)));
-}
-
 fn light(local: vec3f, local_normal: vec3f, uv: vec2f, slot: u32) -> Lit {
     let placed = place_mesh(local, local_normal, slot);
     return Lit(
@@ -468,74 +409,40 @@ fn blended_lightmapped_fragment(in: Rich) -> @location(0) vec4f {
     return lightmapped_color(in);
 }
 
-// ---- Meshes under a scene's own lamps ----
+// ---- Lines and points, which are unlit ----
 
-struct Lamplit {
+const POINT_PIXELS = 3.0;
+
+struct Tinted {
     @builtin(position) position: vec4f,
     @location(0) color: vec4f,
-    @location(1) centred: vec3f,
-    @location(2) normal: vec3f,
-    @location(3) uv: vec2f,
-    @location(4) @interpolate(flat) emission: vec3f,
+}
+
+fn place_stroke(local: vec3f, color: vec4f, slot: u32) -> Tinted {
+    let lit = light(local, vec3f(), vec2f(), slot);
+    let tint = lit.color * color;
+    return Tinted(lit.position, with_emission(vec4f(tint.rgb * tint.a, tint.a), emission_of(slot)));
 }
 
 @vertex
-fn lamplit_vertex(
-    @location(0) local: vec3f,
-    @location(1) local_normal: vec4f,
-    @location(2) uv: vec2f,
-    @location(3) slot: u32,
-    @location(4) color: vec4f,
-) -> Lamplit {
-    let placed = place_mesh(local, local_normal.xyz, slot);
-    let position = globals.clip_from_centred * vec4f(placed.centred, 1.0);
-    let tint = unpack4x8unorm(instances[slot].color) * color;
-    return Lamplit(position, tint, placed.centred, placed.normal, uv, emission_of(slot));
+fn line_vertex(@location(0) local: vec3f, @location(3) slot: u32, @location(4) color: vec4f) -> Tinted {
+    return place_stroke(local, color, slot);
 }
 
-// `texel` is premultiplied, as the result is.
-fn lamplight(in: Lamplit, front: bool, texel: vec4f) -> vec4f {
-    let normal = normalize(select(-in.normal, in.normal, front));
-    var light = globals.ambient * (0.75 + 0.35 * dot(normal, globals.towards_key_light));
-    for (var index = 0u; index < globals.lamp_count; index++) {
-        let lamp = globals.lamps[index];
-        var towards = lamp.source.xyz;
-        var share = 1.0;
-        if lamp.source.w > 0.0 {
-            let gap = max(distance(towards, in.centred), 1e-4);
-            let fade = saturate(1.0 - gap / lamp.source.w);
-            towards = (towards - in.centred) / gap;
-            // A lamp's own marker is around it, and should glow.
-            share = fade * fade * max(dot(normal, towards), step(gap, 0.2));
-        } else {
-            share = max(dot(normal, towards), 0.0);
-        }
-        light += lamp.light * share;
-    }
-    let alpha = in.color.a * texel.a;
-    let reflected = in.color.rgb * texel.rgb * in.color.a * pow(light, vec3f(1.0 / 2.2));
-    let lit = with_emission(vec4f(reflected, alpha), in.emission).rgb;
-    let fog = saturate((distance(globals.eye, in.centred) - globals.fog_near) * globals.fog_density);
-    return vec4f(mix(lit, globals.fog * alpha, fog), alpha);
+// Each point is an instance of a square, so the slot comes in the index of its four corners.
+@vertex
+fn point_vertex(@builtin(vertex_index) index: u32, @location(0) local: vec3f, @location(4) color: vec4f) -> Tinted {
+    var out = place_stroke(local, color, index / 4u);
+    let rows = transpose(globals.clip_from_centred);
+    let pixel = vec2f(length(rows[0].xyz), length(rows[1].xyz)) * globals.pixel_size * out.position.w;
+    let corner = vec2f(vec2u(index & 1u, (index >> 1u) & 1u)) - 0.5;
+    out.position += vec4f(corner * pixel * POINT_PIXELS, 0.0, 0.0);
+    return out;
 }
 
 @fragment
-fn lamplit_fragment(in: Lamplit, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    return lamplight(in, front, vec4f(1.0));
-}
-
-@fragment
-fn textured_lamplit_fragment(in: Lamplit, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    let texel = textureSample(albedo, albedo_sampler, in.uv);
-    if texel.a < 0.5 {
-        discard;
-    }
-    return lamplight(in, front, texel / texel.a);
-}
-
-@fragment
-fn blended_lamplit_fragment(in: Lamplit, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    return lamplight(in, front, textureSample(albedo, albedo_sampler, in.uv));
+fn tinted_fragment(@location(0) color: vec4f) -> @location(0) vec4f {
+    return color;
 }
 
 // ---- Edit meshes ----
@@ -575,7 +482,7 @@ fn chart_vertex(
         vec2f(vec2u(index % 3u) == vec2u(1u, 2u)),
         vec4f(fill.rgb * fill.a, fill.a),
         edges,
-        vec4f(lit.color.rgb, 2.0 * instances[slot].half_stroke_width),
+        vec4f(lit.color.rgb, 2.0 * half_stroke_width(instances[slot])),
     );
 }
 
@@ -621,19 +528,9 @@ fn chart_fragment(in: Charted) -> @location(0) vec4f {
 
 // ---- Grid ----
 
-struct GridLine {
-    @builtin(position) position: vec4f,
-    @location(0) color: vec4f,
-}
-
 @vertex
-fn grid_vertex(@location(0) clip_position: vec3f, @location(1) color: vec4f) -> GridLine {
+fn grid_vertex(@location(0) clip_position: vec3f, @location(1) color: vec4f) -> Tinted {
     // The grid sinks as far as paths are lifted, so a floor at its level hides it.
     let position = vec4f(clip_position.xy, clip_position.z / globals.lift, 1.0);
-    return GridLine(position, vec4f(color.rgb * color.a, color.a));
-}
-
-@fragment
-fn grid_fragment(@location(0) color: vec4f) -> @location(0) vec4f {
-    return color;
+    return Tinted(position, vec4f(color.rgb * color.a, color.a));
 }

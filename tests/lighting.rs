@@ -93,3 +93,66 @@ fn a_lightmap_stands_in_for_the_light_and_emission_adds_to_it() {
         [0, 0, 200]
     );
 }
+
+#[test]
+fn render_looks_through_a_camera_with_its_own_lens() {
+    let folder = tempfile::TempDir::new().unwrap();
+    // The cameras look down from 10 m on a plate of 4 by 2 m. The third is rolled by a quarter turn.
+    let (down, rolled) = ("(-0.70710677, 0, 0, 0.70710677)", "(-0.5, -0.5, 0.5, 0.5)");
+    let camera = |id, name, rotation, fields| {
+        format!(
+            r#"(id: "{id}", name: "{name}", position: (0, 0, 10), rotation: {rotation}, fields: {{{fields}}}, kind: Entity("camera"))"#
+        )
+    };
+    let flat = r#""projection": Text("Orthographic"), "view_height": Number(5)"#;
+    let nodes = [
+        camera(3, "Wide", down, r#""field_of_view": Number(90)"#),
+        camera(4, "Flat", down, flat),
+        camera(5, "Rolled", rolled, flat),
+        camera(6, "Far-sighted", down, r#""near": Number(11)"#),
+        r#"(id: "2", name: "Plate", scale: (4, 2, 1), kind: Mesh(source: Solid(Plane)))"#
+            .to_owned(),
+    ];
+    let level = format!(
+        r#"(version: 2, workspace: Level, nodes: [(id: "1", name: "Yard"), {}])"#,
+        nodes.join(", ")
+    );
+    fs::write(folder.path().join("yard.level"), level).unwrap();
+    let render = |name: &str, status| {
+        let options = [
+            "--size",
+            "100x100",
+            "--background",
+            "00000000",
+            "--camera",
+            name,
+        ];
+        expect_status(
+            maquette(folder.path())
+                .args(["render", "yard.level", "-o", "yard.png"])
+                .args(options),
+            status,
+        )
+    };
+
+    for (name, expected) in [
+        ("Wide", [20, 10]),
+        ("Flat", [80, 40]),
+        ("Rolled", [40, 80]),
+        ("Far-sighted", [0, 0]),
+    ] {
+        render(name, 0);
+        let picture = load_image(&folder.path().join("yard.png")).content.unwrap();
+        let covered = |step: usize, start: usize| {
+            (0..100)
+                .filter(|at| picture.rgba()[4 * (start + at * step) + 3] > 127)
+                .count()
+        };
+        assert_eq!([covered(1, 5000), covered(100, 50)], expected, "{name}");
+    }
+    let (_, error) = render("Narrow", 2);
+    assert!(
+        error.contains("no camera called “Narrow”") && error.contains("“Wide”"),
+        "{error}"
+    );
+}

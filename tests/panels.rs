@@ -188,11 +188,11 @@ fn the_colour_picker_sets_a_fill_and_the_check_box_removes_it() {
 #[test]
 fn a_material_is_shared_by_its_meshes() {
     let mut app = Harness::sample("courtyard");
-    app.select(&["Crate"]);
+    app.select(&["Lawn 1"]);
     app.click("Material colour");
     app.fill("Hex", "f00");
     assert!(matches!(
-        app.node("Trunk").drawable,
+        app.node("Lawn 2").drawable,
         Some(Drawable::Mesh {
             color: Color([255, 0, 0, 255]),
             ..

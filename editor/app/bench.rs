@@ -4,6 +4,7 @@
 mod bulk;
 mod cases;
 mod level;
+mod lights;
 mod report;
 mod scenes;
 mod scripts;
@@ -81,7 +82,7 @@ fn runs_named(name: &str) -> Result<Vec<(&'static Case, u32)>, String> {
         .iter()
         .find(|case| case.name == name)
         .ok_or_else(|| format!("there is no case `{name}`; there are {}", names()))?;
-    let sizes = (case.usual_size / LARGEST_SIZE)..=(case.usual_size * LARGEST_SIZE);
+    let sizes = (case.usual_size / LARGEST_SIZE).max(1)..=(case.usual_size * LARGEST_SIZE);
     match size.map(str::parse) {
         None => Ok(both_sizes(case).into()),
         Some(Ok(size)) if sizes.contains(&size) => Ok(vec![(case, size)]),

@@ -212,6 +212,9 @@ pub struct RenderOptions {
     /// RRGGBB, or RRGGBBAA for transparency [default: the theme's, or white under a dark drawing]
     #[arg(long, value_name = "HEX")]
     pub background: Option<Color>,
+    /// Look through the camera of this name, with its own lens
+    #[arg(long, value_name = "NAME", conflicts_with = "ui")]
+    pub camera: Option<String>,
     /// Draw the whole editor, not the scene alone
     #[arg(long)]
     pub ui: bool,

@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use glam::Vec2;
-use maquette_draw::{Clipped, Damage, Fonts, Frame, Motion, Primitive, SceneView, Shading, ViewId};
+use maquette_draw::{
+    Body, Clipped, Damage, Fonts, Frame, Item, Motion, Primitive, RenderScene, SceneView, Shading,
+    ViewId,
+};
 use maquette_geom::{Bitmap, Camera, Color, Rect, Viewpoint};
 use maquette_interchange::map_page;
 use maquette_render::Renderer;
@@ -79,13 +82,22 @@ pub fn run(
         }
         renderer.render(&driver.editor.frame())?;
     } else {
-        let camera = camera_for(&document, &graph, size.as_vec2());
+        let camera = match &options.camera {
+            Some(name) => {
+                camera_named(&graph, name).map_err(|cause| FileError::new(&options.file, cause))?
+            }
+            None => camera_for(&document, &graph, size.as_vec2()),
+        };
+        let mut render_scene = render_scene_of(formats.registry, &graph);
+        if options.camera.is_some() {
+            remove_markers(&mut render_scene);
+        }
         draw_scene(
             &mut renderer,
             SceneView {
                 id: ViewId(0),
                 viewpoint: Viewpoint::new(camera, Rect::new(Vec2::ZERO, size.as_vec2())),
-                render_scene: &render_scene_of(formats.registry, &graph),
+                render_scene: &render_scene,
                 background: *background,
                 grid: None,
                 motion: Motion::Still,
@@ -99,6 +111,46 @@ pub fn run(
     golden.map_or(Ok(Answer::Yes), |golden| {
         compare(&document, &picture, &golden, &options.output)
     })
+}
+
+/// The view through one of a document's cameras. A camera also goes by the name of the node that it hangs
+/// from, since some programs put it under the object that their users know.
+fn camera_named(graph: &Graph, name: &str) -> Result<Camera, String> {
+    let cameras = Vec::from_iter(
+        graph
+            .iter()
+            .filter_map(|(_, placed)| Some((placed, placed.camera()?))),
+    );
+    let own = cameras.iter().find(|(placed, _)| placed.node.name == name);
+    let above = || {
+        cameras.iter().find(|(placed, _)| {
+            placed
+                .parent
+                .is_some_and(|it| it != Slot::ROOT && graph[it].node.name == name)
+        })
+    };
+    own.or_else(above)
+        .map(|&(_, camera)| camera)
+        .ok_or_else(|| {
+            let names = Vec::from_iter(
+                cameras
+                    .iter()
+                    .take(20)
+                    .map(|(placed, _)| format!("“{}”", placed.node.name)),
+            );
+            match names.is_empty() {
+                true => "it has no cameras".to_owned(),
+                false => format!("it has no camera called “{name}”: try {}", names.join(", ")),
+            }
+        })
+}
+
+/// Takes out the markers of lights, cameras and the like, which a game's camera would not see.
+fn remove_markers(scene: &mut RenderScene) {
+    let is_marker =
+        |item: &Item| matches!(&item.body, Body::Mesh { mesh, .. } if !mesh.casts_shadows());
+    let markers = (0..scene.slot_count()).filter(|&slot| scene.item(slot).is_some_and(is_marker));
+    scene.update(Vec::from_iter(markers.map(|slot| (slot, None))));
 }
 
 /// The camera that frames a document. A puzzle is pixel art, so while it fits it is magnified by a

@@ -63,10 +63,7 @@ pub fn puzzle_json(
 
 /// The outposts are unpacked, so that the level has all their rooms and objects as its own.
 pub fn godot(driver: &mut HeadlessDriver, count: u32, folder: &Path) -> Result<Trial, DriverError> {
-    let outposts = instances("outpost", count, |index, node| {
-        node.transform = scenes::cell(index, count, OUTPOST_WIDTH);
-    })?;
-    driver.editor.open_document(outposts);
+    driver.editor.open_document(outposts(count)?);
     driver.run("select.all", "")?;
     driver.run("prefab.unpack", "")?;
     Ok(writing("file.export_to", &folder.join("bench.tscn")))
@@ -101,6 +98,13 @@ pub fn open_pictures(count: u32, folder: &Path) -> Result<Trial, DriverError> {
     Ok(Trial::Work {
         before: Box::new(|_| with_ctrl('w')),
         events: Box::new(move |_| vec![Event::FileDropped(path.clone())]),
+    })
+}
+
+/// Linked copies of the outpost, in a grid.
+pub fn outposts(count: u32) -> Result<Document, DriverError> {
+    instances("outpost", count, |index, node| {
+        node.transform = scenes::cell(index, count, OUTPOST_WIDTH)
     })
 }
 

@@ -8,7 +8,7 @@ use maquette_shell::{DriverError, HeadlessDriver};
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
 use super::{
-    bulk, level, scenes, scripts,
+    bulk, level, lights, scenes, scripts,
     trial::{Events, Trial},
 };
 
@@ -159,6 +159,30 @@ pub const CASES: &[Case] = &[
         prepare: |driver, count, _| level::look(driver, count).map(|_| zoom(0.05)),
     },
     Case {
+        name: "orbit-unlit",
+        summary: "orbiting N outposts with no lights, in matte paint",
+        usual_size: 1,
+        prepare: |driver, count, _| orbit(driver, lights::outposts(count, false)?),
+    },
+    Case {
+        name: "orbit-shadows",
+        summary: "orbiting N outposts as they are, under a sun and lamps that cast shadows",
+        usual_size: 1,
+        prepare: |driver, count, _| orbit(driver, lights::outposts(count, true)?),
+    },
+    Case {
+        name: "orbit-lights",
+        summary: "orbiting a field of solids among N lamps that cast shadows",
+        usual_size: 256,
+        prepare: |driver, count, _| orbit(driver, lights::field(count)),
+    },
+    Case {
+        name: "drag-shadows",
+        summary: "dragging one of those solids among N lamps",
+        usual_size: 256,
+        prepare: |driver, count, _| level::drag_in(driver, lights::field(count)).map(Trial::Frames),
+    },
+    Case {
         name: "walkmesh",
         summary: "dragging a vertex among N faces, with about 1,800 in view",
         usual_size: 20_000,
@@ -287,6 +311,21 @@ fn zoom(notches: f32) -> Trial {
             Vec2::Y * [notches, -notches][frame % 2],
         ))]
     }))
+}
+
+/// Orbits about the middle of the view.
+fn orbit(driver: &mut HeadlessDriver, document: Document) -> Result<Trial, DriverError> {
+    driver.editor.open_document(document);
+    let middle = driver
+        .editor
+        .viewpoint()
+        .ok_or("the scene is not in view")?
+        .rect()
+        .centre();
+    driver.move_to(middle);
+    driver.hold("Alt")?;
+    driver.send(Event::ButtonPressed(Button::Left));
+    Ok(Trial::Frames(circle(middle)))
 }
 
 /// Holds a button down on the object at the origin, and moves the pointer in circles.

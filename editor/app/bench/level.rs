@@ -2,6 +2,7 @@
 //! view either way.
 
 use glam::{Vec2, Vec3};
+use maquette_scene::Document;
 use maquette_shell::{DriverError, HeadlessDriver};
 use maquette_ui::{Button, Event};
 
@@ -67,7 +68,13 @@ pub fn pick(driver: &mut HeadlessDriver, count: u32) -> Result<Events, DriverErr
 }
 
 pub fn drag(driver: &mut HeadlessDriver, count: u32) -> Result<Events, DriverError> {
-    let origin = look(driver, count)?;
+    drag_in(driver, scenes::solids(count))
+}
+
+/// Drags the object at the origin.
+pub fn drag_in(driver: &mut HeadlessDriver, document: Document) -> Result<Events, DriverError> {
+    driver.editor.open_document(document);
+    let origin = look_from_above(driver)?;
     driver.send(Event::ButtonPressed(Button::Left));
     Ok(circle(origin))
 }

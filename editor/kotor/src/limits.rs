@@ -129,9 +129,9 @@ fn of_entity(
     };
     let list = List::of(node)
         .or((node.is_a(SPAWN_POINTS.class) && is_in_encounter).then_some(&SPAWN_POINTS));
-    if node.is_a("sun") {
+    if node.is_a("sun") || node.is_light() && node.has(IS_STAND_IN) {
         return Vec::new();
-    } else if node.is_a("point_light") {
+    } else if node.is_light() {
         let is_unused = document.root().has(crate::fields::AREA);
         return vec![limit(
             Aspect::Whole,

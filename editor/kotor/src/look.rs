@@ -2,6 +2,7 @@
 
 mod appearance;
 mod clips;
+mod maps;
 mod parts;
 mod picture;
 

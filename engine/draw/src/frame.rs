@@ -107,6 +107,13 @@ pub enum Shading {
     Texels,
 }
 
+impl Shading {
+    /// Whether the lights of a scene shine on its meshes.
+    pub fn shows_lights(self) -> bool {
+        matches!(self, Self::Textured | Self::Light)
+    }
+}
+
 /// Lines on the XY plane, or on the plane that an orthographic side view faces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grid {

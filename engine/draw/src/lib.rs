@@ -11,6 +11,7 @@ mod edit_mesh;
 mod frame;
 mod lighting;
 mod render_scene;
+mod sky_light;
 mod text;
 
 pub use damage::Damage;
@@ -20,4 +21,5 @@ pub use frame::{Crop, Frame, Grid, Motion, SceneView, Shading, ViewId};
 pub use lighting::{Fog, Lighting};
 pub use lucide_icons::Icon;
 pub use render_scene::{Body, Change, Item, RenderScene, RenderSceneId};
+pub use sky_light::{CubeMap, SkyLight};
 pub use text::{Face, Font, Fonts, Overflow, SystemFonts, Text};

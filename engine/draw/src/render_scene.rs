@@ -19,7 +19,7 @@ pub struct RenderScene {
     slots: Vec<Option<(Item, Aabb)>>,
     bvh: Bvh,
     journal: Vec<Change>,
-    lighting: Option<Lighting>,
+    lighting: Option<Arc<Lighting>>,
     revision: u64,
 }
 
@@ -135,17 +135,20 @@ impl RenderScene {
         self.bvh.query(|bounds| frustum.may_touch(bounds), visit);
     }
 
+    /// Calls `visit`, in no useful order, with each slot whose box, and every box around that, passes a test.
+    pub fn query(&self, test: impl FnMut(Aabb) -> bool, visit: impl FnMut(u32)) {
+        self.bvh.query(test, visit);
+    }
+
     /// `None` is the editor's plain light.
-    pub fn lighting(&self) -> Option<&Lighting> {
+    pub fn lighting(&self) -> Option<&Arc<Lighting>> {
         self.lighting.as_ref()
     }
 
-    /// Light reaches every pixel, so the journal cannot tell of it and starts again.
+    /// The journal does not tell of this. The lighting keeps its address for as long as it is the same.
     pub fn set_lighting(&mut self, lighting: Option<Lighting>) {
-        if lighting != self.lighting {
-            self.lighting = lighting;
-            self.journal.clear();
-            self.revision += 1;
+        if lighting.as_ref() != self.lighting.as_deref() {
+            self.lighting = lighting.map(Arc::new);
         }
     }
 

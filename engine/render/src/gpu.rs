@@ -220,6 +220,45 @@ impl Gpu {
         self.stats.draw_calls += 1;
     }
 
+    /// A texture that shaders read, and that is filled by [`write_texels`](Self::write_texels).
+    pub fn texture(
+        &self,
+        label: &str,
+        size: wgpu::Extent3d,
+        format: wgpu::TextureFormat,
+        mip_level_count: u32,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size,
+            mip_level_count,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        })
+    }
+
+    /// Fills one level of a texture, in all its layers.
+    pub fn write_texels<T: Pod>(&mut self, texture: &wgpu::Texture, mip_level: u32, texels: &[T]) {
+        let size = texture
+            .size()
+            .mip_level_size(mip_level, wgpu::TextureDimension::D2);
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(size.width * size_of::<T>() as u32),
+            rows_per_image: Some(size.height),
+        };
+        let level = wgpu::TexelCopyTextureInfo {
+            mip_level,
+            ..texture.as_image_copy()
+        };
+        self.queue
+            .write_texture(level, bytemuck::cast_slice(texels), layout, size);
+        self.stats.uploaded_bytes += size_of_val(texels) as u64;
+    }
+
     /// A texture to draw into. One with a single sample of colour can also be copied.
     pub fn target(
         &self,
@@ -230,6 +269,7 @@ impl Gpu {
     ) -> wgpu::TextureView {
         use wgpu::TextureUsages as Usage;
         let also = match (format, sample_count) {
+            (DEPTH_FORMAT, 1) => Usage::TEXTURE_BINDING,
             (DEPTH_FORMAT, _) => Usage::empty(),
             (_, 1) => Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
             _ if self.can_read_samples => Usage::TEXTURE_BINDING,

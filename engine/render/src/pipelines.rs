@@ -1,14 +1,18 @@
 //! Every render pipeline but glyphon's, each made when it is first wanted.
 
+mod layouts;
+mod lit;
 mod recipes;
 
-use std::sync::OnceLock;
-
 use glam::UVec2;
-use maquette_geom::{Sampling, Wrap};
+use maquette_geom::{Minify, Sampling, Wrap};
 use rustc_hash::FxHashMap;
+use wgpu::{FilterMode, MipmapFilterMode};
 
-use self::recipes::Group;
+pub use self::{
+    layouts::Group,
+    lit::{Illumination, LampKinds, LitShader, Paint},
+};
 use crate::{
     gpu::{self, Attachments, COLOR_FORMAT, DEPTH_FORMAT, Gpu},
     texture::Texture,
@@ -24,13 +28,28 @@ pub enum Pipeline {
     Shape,
     Image,
     Resolve,
+    /// Doubles the size of a picture.
+    Enlarge,
     Scene(Layer, Quality),
+    Shadow(ShadowPass),
+}
+
+/// What is drawn into a shadow map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ShadowPass {
+    Erase,
+    Solid,
+    /// A mesh whose texture has holes.
+    Holed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Layer {
     Background,
+    Sky,
     Grid,
+    Lines,
+    Points,
     Path,
     GradientPath,
     PicturePath,
@@ -58,10 +77,8 @@ pub enum Surface {
     Lightmapped,
     /// A chequer made from its texture coordinates.
     Chequered,
-    /// Lit pixel by pixel, by the scene's own lamps.
-    Lamplit {
-        textured: bool,
-    },
+    /// Shaded pixel by pixel.
+    Lit(LitShader),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,60 +99,21 @@ impl Quality {
 pub struct Pipelines {
     device: wgpu::Device,
     made: FxHashMap<Pipeline, wgpu::RenderPipeline>,
-    flat_shader: OnceLock<wgpu::ShaderModule>,
-    scene_shader: OnceLock<wgpu::ShaderModule>,
-    resolve_shader: OnceLock<wgpu::ShaderModule>,
-    scene_layout: wgpu::BindGroupLayout,
-    texture_layout: wgpu::BindGroupLayout,
-    samples_layout: wgpu::BindGroupLayout,
+    /// By name.
+    shaders: FxHashMap<&'static str, wgpu::ShaderModule>,
+    /// One for each [`Group`].
+    layouts: [wgpu::BindGroupLayout; 5],
     samplers: FxHashMap<Sampling, wgpu::Sampler>,
     is_software: bool,
 }
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, is_software: bool) -> Self {
-        use wgpu::{BindingType, ShaderStages};
-        let layout = |label, visibility, types: &[BindingType]| {
-            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility,
-                ty,
-                count: None,
-            };
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: Some(label),
-                entries: &Vec::from_iter((0..).zip(types).map(entry)),
-            })
-        };
-        let buffer = |ty| BindingType::Buffer {
-            ty,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        let texture = |multisampled: bool| BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float {
-                filterable: !multisampled,
-            },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled,
-        };
-        let globals = buffer(wgpu::BufferBindingType::Uniform);
-        let array = buffer(wgpu::BufferBindingType::Storage { read_only: true });
-        let filter = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-
         Self {
             device: device.clone(),
             made: FxHashMap::default(),
-            flat_shader: OnceLock::new(),
-            scene_shader: OnceLock::new(),
-            resolve_shader: OnceLock::new(),
-            scene_layout: layout(
-                "stage",
-                ShaderStages::VERTEX_FRAGMENT,
-                &[globals, array, array],
-            ),
-            texture_layout: layout("texture", ShaderStages::FRAGMENT, &[texture(false), filter]),
-            samples_layout: layout("samples", ShaderStages::FRAGMENT, &[texture(true)]),
+            shaders: FxHashMap::default(),
+            layouts: Group::ALL.map(|group| group.layout(device)),
             samplers: FxHashMap::default(),
             is_software,
         }
@@ -147,7 +125,20 @@ impl Pipelines {
             Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
             Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
         });
-        let is_anisotropic = !self.is_software && !sampling.crisp && sampling != Texture::PICTURE;
+        let is_anisotropic = !self.is_software
+            && !sampling.crisp
+            && sampling.minify == Minify::Trilinear
+            && sampling != Texture::PICTURE;
+        let (min_filter, mipmap_filter) = match sampling.minify {
+            Minify::Nearest | Minify::NearestMipmapNearest => {
+                (FilterMode::Nearest, MipmapFilterMode::Nearest)
+            }
+            Minify::Linear | Minify::LinearMipmapNearest => {
+                (FilterMode::Linear, MipmapFilterMode::Nearest)
+            }
+            Minify::NearestMipmapLinear => (FilterMode::Nearest, MipmapFilterMode::Linear),
+            Minify::Trilinear => (FilterMode::Linear, MipmapFilterMode::Linear),
+        };
         let descriptor = wgpu::SamplerDescriptor {
             label: Some("bitmap"),
             address_mode_u,
@@ -157,9 +148,9 @@ impl Pipelines {
             } else {
                 wgpu::FilterMode::Linear
             },
-            min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            anisotropy_clamp: if is_anisotropic { 8 } else { 1 },
+            min_filter,
+            mipmap_filter,
+            anisotropy_clamp: if is_anisotropic { 16 } else { 1 },
             ..Default::default()
         };
         self.samplers
@@ -179,7 +170,7 @@ impl Pipelines {
     /// The buffers are the globals, the instances and the patterns.
     pub fn bind_scene(&self, buffers: [&wgpu::Buffer; 3]) -> wgpu::BindGroup {
         let resources = buffers.map(wgpu::Buffer::as_entire_binding);
-        self.bind("stage", &self.scene_layout, &resources)
+        self.bind_group(Group::RenderScene, &resources)
     }
 
     pub fn bind_texture(
@@ -191,12 +182,20 @@ impl Pipelines {
             wgpu::BindingResource::TextureView(texture),
             wgpu::BindingResource::Sampler(sampler),
         ];
-        self.bind("texture", &self.texture_layout, &resources)
+        self.bind_group(Group::Texture, &resources)
     }
 
     pub fn bind_samples(&self, samples: &wgpu::TextureView) -> wgpu::BindGroup {
         let resources = [wgpu::BindingResource::TextureView(samples)];
-        self.bind("samples", &self.samples_layout, &resources)
+        self.bind_group(Group::Samples, &resources)
+    }
+
+    pub fn bind_group(&self, group: Group, resources: &[wgpu::BindingResource]) -> wgpu::BindGroup {
+        self.bind(
+            &format!("{group:?}"),
+            &self.layouts[group as usize],
+            resources,
+        )
     }
 
     pub fn bind(
@@ -215,25 +214,41 @@ impl Pipelines {
         })
     }
 
-    fn make(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
+    fn make(&mut self, pipeline: Pipeline) -> wgpu::RenderPipeline {
         let recipe = pipeline.recipe();
-        let (module, name, source) = match pipeline {
-            Pipeline::Scene(..) => (&self.scene_shader, "scene", maquette_shaders::SCENE),
-            Pipeline::Resolve => (&self.resolve_shader, "resolve", maquette_shaders::RESOLVE),
-            _ => (&self.flat_shader, "flat", maquette_shaders::FLAT),
+        let (name, source) = pipeline.shader();
+        let module = &*self.shaders.entry(name).or_insert_with(|| {
+            self.device
+                .create_shader_module(wgpu::ShaderModuleDescriptor {
+                    label: Some(name),
+                    source: wgpu::ShaderSource::Wgsl(source.into()),
+                })
+        });
+        let groups = recipe
+            .groups
+            .iter()
+            .map(|&group| Some(&self.layouts[group as usize]));
+        let constants = match pipeline {
+            Pipeline::Scene(
+                Layer::Mesh {
+                    surface: Surface::Lit(shader),
+                    ..
+                },
+                quality,
+            ) => shader.constants(quality),
+            _ => Vec::new(),
         };
-        let module = module.get_or_init(|| {
-            let descriptor = wgpu::ShaderModuleDescriptor {
-                label: Some(name),
-                source: wgpu::ShaderSource::Wgsl(source.into()),
-            };
-            self.device.create_shader_module(descriptor)
-        });
-        let groups = recipe.groups.iter().map(|group| match group {
-            Group::RenderScene => Some(&self.scene_layout),
-            Group::Texture => Some(&self.texture_layout),
-            Group::Samples => Some(&self.samples_layout),
-        });
+        let compilation_options = wgpu::PipelineCompilationOptions {
+            constants: &constants,
+            ..Default::default()
+        };
+        let color = [Some(wgpu::ColorTargetState {
+            format: COLOR_FORMAT,
+            blend: recipe
+                .blended
+                .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            write_mask: wgpu::ColorWrites::ALL,
+        })];
         let label = format!("{pipeline:?}");
         let layout = wgpu::PipelineLayoutDescriptor {
             label: Some(&label),
@@ -246,26 +261,27 @@ impl Pipelines {
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(recipe.vertex),
-                compilation_options: Default::default(),
+                compilation_options: compilation_options.clone(),
                 buffers: recipe.buffers,
             },
-            fragment: Some(wgpu::FragmentState {
+            fragment: (!recipe.fragment.is_empty()).then_some(wgpu::FragmentState {
                 module,
                 entry_point: Some(recipe.fragment),
-                compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState {
-                    format: COLOR_FORMAT,
-                    blend: (recipe.blended)
-                        .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                    write_mask: wgpu::ColorWrites::ALL,
-                })],
+                compilation_options,
+                targets: if matches!(pipeline, Pipeline::Shadow(_)) {
+                    &[]
+                } else {
+                    &color
+                },
             }),
             primitive: wgpu::PrimitiveState {
                 topology: match pipeline {
-                    Pipeline::Scene(Layer::Grid | Layer::Edges { .. }, _) => {
+                    Pipeline::Scene(Layer::Grid | Layer::Lines | Layer::Edges { .. }, _) => {
                         wgpu::PrimitiveTopology::LineList
                     }
-                    Pipeline::Scene(Layer::Sprite, _) => wgpu::PrimitiveTopology::TriangleStrip,
+                    Pipeline::Scene(Layer::Sprite | Layer::Points, _) => {
+                        wgpu::PrimitiveTopology::TriangleStrip
+                    }
                     _ => wgpu::PrimitiveTopology::TriangleList,
                 },
                 cull_mode: match pipeline {
@@ -276,6 +292,8 @@ impl Pipelines {
             },
             depth_stencil: match pipeline {
                 Pipeline::Scene(layer, _) => Some(layer.depth()),
+                Pipeline::Shadow(ShadowPass::Erase) => Some(Layer::Background.depth()),
+                Pipeline::Shadow(_) => Some(Layer::Lines.depth()),
                 _ => None,
             },
             multisample: wgpu::MultisampleState {
@@ -317,6 +335,7 @@ pub fn warm_next(gpu: &mut Gpu) -> bool {
         let group = match group {
             Group::RenderScene => pipelines.bind_scene([&zeros; 3]),
             Group::Texture => pipelines.bind_texture(&target(COLOR_FORMAT, 1), &sampler),
+            Group::Lights | Group::Material => unreachable!("no common pipeline is lit"),
             Group::Samples => {
                 pipelines.bind_samples(&target(COLOR_FORMAT, Quality::Smooth.samples()))
             }

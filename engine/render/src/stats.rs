@@ -21,6 +21,10 @@ pub struct Stats {
     pub instances_written: u32,
     /// Distinct paths that were cut into triangles.
     pub paths_tessellated: u32,
+    /// Shadow maps of suns that were drawn again, in whole or in part.
+    pub sun_shadow_maps: u32,
+    /// Shadow maps of point lights and spots that were drawn again, in whole or in part.
+    pub lamp_shadow_maps: u32,
     /// Pixels of the frame that were painted again.
     pub damaged_pixels: u64,
     /// Pixels of the views that were drawn again from their render scenes, rather than copied.

@@ -24,6 +24,32 @@ pub const SLOTS: VertexBufferLayout = packed(Instance, &vertex_attr_array![3 => 
 
 pub const LIGHTMAP_UVS: VertexBufferLayout = packed(Vertex, &vertex_attr_array![5 => Float32x2]);
 
+/// A tangent, and the places in four maps.
+pub const DETAIL: VertexBufferLayout = packed(
+    Vertex,
+    &vertex_attr_array![6 => Snorm16x4, 7 => Float32x4, 8 => Float32x4],
+);
+
+/// These two take the place of [`LIGHTMAP_UVS`] and [`DETAIL`] for a shader that declares those but makes
+/// no use of them. Their buffer is that of the mesh's vertices.
+pub const UNUSED_LIGHTMAP_UVS: VertexBufferLayout = VertexBufferLayout {
+    array_stride: MESH.array_stride,
+    ..LIGHTMAP_UVS
+};
+pub const UNUSED_DETAIL: VertexBufferLayout = VertexBufferLayout {
+    attributes: &vertex_attr_array![6 => Unorm8x4, 7 => Unorm8x4, 8 => Unorm8x4],
+    ..MESH
+};
+
+/// A mesh's vertices, with one instance for each.
+pub const POINTS: VertexBufferLayout = VertexBufferLayout {
+    step_mode: Instance,
+    ..MESH
+};
+
+/// A slot, and the shadow map that it is drawn in.
+pub const CASTERS: VertexBufferLayout = packed(Instance, &vertex_attr_array![3 => Uint32x2]);
+
 pub const GRID: VertexBufferLayout =
     packed(Vertex, &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4]);
 

@@ -4,4 +4,5 @@ pub mod joins;
 pub mod layers;
 pub mod material;
 pub mod rooms;
+pub mod sky;
 pub mod visibility;

@@ -11,7 +11,10 @@
 use maquette_workbench::registry::Registry;
 
 use crate::{
-    checks::{LevelCheck, materials::check_material},
+    checks::{
+        LevelCheck,
+        materials::{check_material, check_sky},
+    },
     hooks::LevelHooks,
     mode::RoomMode,
     objects::ObjectState,
@@ -45,6 +48,8 @@ pub fn register(registry: &mut Registry) {
     registry.viewport_hook(&LevelHooks);
     registry.app_hook(&LevelHooks);
     registry.node_check(check_material);
+    registry.node_check(check_sky);
+    registry.private_fields(maquette_scene::MORPH_PREFIX);
     registry.check::<RoomIndex>();
     registry.slow_check::<LevelCheck>();
     panels::register(registry);

@@ -9,7 +9,7 @@ use maquette_workbench::{
 };
 
 use crate::{
-    edits::{layers::AddLayer, rooms::MergeRooms, visibility::LinkAllRooms},
+    edits::{layers::AddLayer, rooms::MergeRooms, sky::ChooseSkyFile, visibility::LinkAllRooms},
     objects::{
         cameras::{LookThroughCamera, MoveCameraToView},
         marks::OVERLAYS,
@@ -99,4 +99,5 @@ pub fn register(registry: &mut Registry) {
         )],
     );
     registry.script_command::<GenerateLayoutFrom>();
+    registry.script_command::<ChooseSkyFile>();
 }

@@ -30,9 +30,12 @@ use crate::{
 
 pub mod groups;
 pub mod kit;
+pub mod maps;
 pub mod material;
+pub mod morphs;
 pub mod object_list;
 pub mod objects;
+pub mod sky;
 pub mod statistics;
 pub mod textures;
 pub mod visibility;
@@ -100,6 +103,23 @@ pub fn register(registry: &mut Registry) {
             area_ui(ui, tab, &tab.graph()[Slot::ROOT], out);
         }
     });
+    registry.section(Region::Inspector, 69, |ui, bench, tab, out| {
+        if tab.selection().is_empty()
+            && tab.tooling.mode.is::<ArrangeMode>()
+            && matches!(
+                tab.tooling.workspace,
+                Workspace::Level | Workspace::Character
+            )
+            && passes_filter(bench, tab, "sky exposure tone curve")
+        {
+            sky::sky_ui(ui, tab, out);
+        }
+    });
+    registry.section(Region::BeforeDisplay, 45, |ui, bench, tab, out| {
+        if passes_filter(bench, tab, "morph targets shape keys") {
+            morphs::morphs_ui(ui, tab, out);
+        }
+    });
     registry.section(Region::Inspector, 72, |ui, bench, tab, out| {
         if let Some(room) = tab.only_selected().map(|slot| &tab.graph()[slot])
             && room.node.room.is_some()
@@ -122,7 +142,11 @@ pub fn register(registry: &mut Registry) {
         }
     });
     registry.section(Region::BeforeDisplay, 50, |ui, bench, tab, out| {
-        if passes_filter(bench, tab, "surface material colour texture") {
+        if passes_filter(
+            bench,
+            tab,
+            "surface material colour texture metalness roughness normal map emission",
+        ) {
             material_ui(ui, tab, out);
         }
     });

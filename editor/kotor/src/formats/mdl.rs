@@ -252,6 +252,14 @@ impl Part {
         self.flags & WALK != 0
     }
 
+    /// Whether it is a light that shines from where it is, and not only ambient light.
+    pub fn is_lamp(&self) -> bool {
+        const IS_AMBIENT_ONLY: usize = 68;
+        self.extras
+            .iter()
+            .any(|extra| extra.flag == LIGHT && extra.header.u32_at(IS_AMBIENT_ONLY) == 0)
+    }
+
     /// For each vertex of a skin, four parts and their weights.
     pub fn weights(&self) -> Option<Vec<[(usize, f32); 4]>> {
         let skin = self.extras.iter().find(|extra| extra.flag == SKIN)?;

@@ -14,6 +14,8 @@ use super::{
 pub struct Tpc {
     /// The largest mipmap of the first face or frame.
     pub picture: Bitmap,
+    /// The other five faces of a cube map, as `picture` has the first.
+    pub further_faces: Vec<Bitmap>,
     /// The settings that follow the pixels.
     pub txi: Txi,
 }
@@ -49,26 +51,34 @@ impl Tpc {
         let txi_at = |offset: usize| Txi::read(bytes.get(128 + offset..).unwrap_or_default());
         // An animated texture states the size of all its frames, and any other that of one mipmap.
         let animated = (stated > encoding.size(width, height)).then(|| txi_at(stated));
+        let mipmaps = (0..header[13].clamp(1, 16))
+            .map(|level| encoding.size((width >> level).max(1), (height >> level).max(1)));
+        let face_length: usize = mipmaps.sum();
         let txi = match animated.and_then(|txi| Some((txi.frames()?, txi))) {
             Some(((columns, rows), txi)) => {
                 (width, height) = (width / columns, height / rows);
                 txi
             }
-            None => {
-                let mipmaps = (0..header[13].clamp(1, 16))
-                    .map(|level| encoding.size((width >> level).max(1), (height >> level).max(1)));
-                txi_at(faces * mipmaps.sum::<usize>())
-            }
+            None => txi_at(faces * face_length),
         };
+
         let size = UVec2::new(width as u32, height as u32);
         Bitmap::check_size(size).map_err(|cause| Fault::new(format!("at byte 8: {cause}")))?;
-        let data = source.record("pixels", 128, encoding.size(width, height))?;
-        let picture = Bitmap::new(
-            size,
-            upside_down(&encoding.decode(data, width, height), size.x),
-        );
+        let face = |index: usize| {
+            let data = source.record(
+                "pixels",
+                128 + index * face_length,
+                encoding.size(width, height),
+            )?;
+            let picture = Bitmap::new(
+                size,
+                upside_down(&encoding.decode(data, width, height), size.x),
+            );
+            picture.ok_or_else(|| Fault::new("at byte 8: the picture has no pixels"))
+        };
         Ok(Self {
-            picture: picture.ok_or_else(|| Fault::new("at byte 8: the picture has no pixels"))?,
+            picture: face(0)?,
+            further_faces: (1..faces).map(face).collect::<Result<_, _>>()?,
             txi,
         })
     }

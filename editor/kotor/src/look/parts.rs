@@ -7,16 +7,16 @@ use std::{
 };
 
 use glam::{Vec2, Vec3};
-use maquette_geom::{Color, Influence, Transform, TriMesh};
+use maquette_geom::{Alpha, Color, Influence, MapKind, Transform, TriMesh};
 use maquette_scene::{
-    Address, Bone, EditError, Kind, Material, Mesh, MeshSource, Node, NodeId, Position, Resource,
-    ResourceId, Skin, Transaction, Value,
+    Address, Bone, Class, EditError, Kind, Map, Material, Mesh, MeshSource, Node, NodeId, Position,
+    Resource, ResourceId, Skin, Transaction, Value,
 };
 
 use super::Picture;
 use crate::{
     Library,
-    fields::{Fields, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, text},
+    fields::{Fields, IS_STAND_IN, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, text},
     formats::{Channel, Model, ModelMesh, Part},
     library::{Found, ResourceOrigin},
 };
@@ -25,6 +25,8 @@ use crate::{
 pub(crate) struct ModelParts<'a> {
     library: &'a Library,
     pictures: BTreeMap<String, (Arc<Picture>, ResourceId)>,
+    /// The textures that are used as further maps.
+    maps: BTreeMap<(String, MapKind), ResourceId>,
     materials: Vec<(Material, ResourceId)>,
     lost_textures: BTreeSet<String>,
     lost_lightmaps: BTreeSet<String>,
@@ -35,6 +37,7 @@ impl<'a> ModelParts<'a> {
         Self {
             library,
             pictures: BTreeMap::new(),
+            maps: BTreeMap::new(),
             materials: Vec::new(),
             lost_textures: BTreeSet::new(),
             lost_lightmaps: BTreeSet::new(),
@@ -84,6 +87,9 @@ impl<'a> ModelParts<'a> {
                 Position::LastIn(part.parent().map_or(parent, |above| nodes[above])),
                 node,
             )?);
+            if let Some(lamp) = lamp(part) {
+                tx.insert(Position::LastIn(nodes[index]), lamp)?;
+            }
         }
         for (index, bones) in skins {
             let world = |part: usize| tx.world_from_node(&nodes[part].into());
@@ -165,10 +171,11 @@ impl<'a> ModelParts<'a> {
         let opacity = part
             .constant(Channel::Alpha)
             .map_or(1.0, |alpha| alpha.x.clamp(0.0, 1.0));
-        let material = Material {
+        let mut material = Material {
             color: color.faded(opacity),
             texture: picture.as_ref().map(|&(_, id)| id),
             sampling: picture
+                .as_ref()
                 .map(|(picture, _)| picture.sampling(mesh.is_transparent()))
                 .unwrap_or_default(),
             emission: Color::from_unit(
@@ -179,6 +186,9 @@ impl<'a> ModelParts<'a> {
             lightmap: lightmap.map(|(_, id)| id),
             ..Material::plain(name.unwrap_or_else(|| "Plain".to_owned()))
         };
+        if let Some((picture, _)) = picture {
+            self.add_maps(tx, &picture, &mut material);
+        }
         if let Some(&(_, id)) = self.materials.iter().find(|(known, _)| *known == material) {
             return id;
         }
@@ -187,14 +197,61 @@ impl<'a> ModelParts<'a> {
         id
     }
 
+    /// Gives a material the environment map and the bump map that its texture names.
+    fn add_maps(&mut self, tx: &mut Transaction, texture: &Picture, material: &mut Material) {
+        let mut find = |kind: MapKind, name: Option<&str>| {
+            let picture = self.library.picture(name?)?;
+            let entry = self.maps.entry((name?.to_ascii_lowercase(), kind));
+            let image =
+                *entry.or_insert_with(|| tx.add_resource(Resource::Image(picture.image(kind))));
+            Some((Map::new(image), picture))
+        };
+        if material.sampling.alpha == Alpha::Ignore
+            && let Some((map, _)) = find(MapKind::Environment, texture.environment())
+        {
+            material.sampling.alpha = Alpha::Reflects;
+            material.set_map(MapKind::Environment, Some(map));
+        }
+        if let Some((map, bumps)) = find(MapKind::Normal, texture.txi.get("bumpmaptexture")) {
+            let scaling = bumps
+                .txi
+                .get("bumpmapscaling")
+                .and_then(|text| text.parse().ok());
+            material.factors.normal_strength = scaling
+                .filter(|it| (0.0..=100.0).contains(it))
+                .unwrap_or(1.0);
+            material.set_map(MapKind::Normal, Some(map));
+        }
+    }
+
     fn picture(&mut self, tx: &mut Transaction, name: &str) -> Option<(Arc<Picture>, ResourceId)> {
         if !self.pictures.contains_key(name) {
             let picture = self.library.picture(name)?;
-            let id = tx.add_resource(Resource::Image(picture.image()));
+            let id = tx.add_resource(Resource::Image(picture.image(MapKind::Color)));
             self.pictures.insert(name.to_owned(), (picture, id));
         }
         self.pictures.get(name).cloned()
     }
+}
+
+/// The light of a part, which is only shown. Like the game's, it has no marker and passes through walls.
+fn lamp(part: &Part) -> Option<Node> {
+    let color = part
+        .is_lamp()
+        .then(|| part.constant(Channel::LightColor))??;
+    let radius = part.constant(Channel::LightRadius)?.x.min(1e4);
+    let strength = part
+        .constant(Channel::LightMultiplier)
+        .map_or(1.0, |it| it.x.min(1e4));
+    (radius > 0.0 && strength > 0.0).then(|| {
+        Node::new("Light", Kind::Entity("point_light".to_owned()))
+            .with("colour", Value::Color(Color::from_unit(color.with_w(1.0))))
+            .with("radius", Value::Number(radius.into()))
+            .with("strength", Value::Number(strength.into()))
+            .with("shadows", Value::Bool(false))
+            .with(Class::OWN_MODEL, Value::Bool(true))
+            .with(IS_STAND_IN, Value::Bool(true))
+    })
 }
 
 /// The files of some pictures, and of those that their TXIs name.

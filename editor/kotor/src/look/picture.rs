@@ -1,10 +1,11 @@
 //! Textures, of either format.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use maquette_geom::{Alpha, Bitmap, Sampling, Wrap};
+use maquette_geom::{Alpha, Bitmap, MapKind, Sampling, Wrap};
 use maquette_scene::Linked;
 
+use super::maps;
 use crate::{
     Library,
     formats::{ResType, Tpc, Txi, read_tga, write_tga},
@@ -23,6 +24,11 @@ pub struct Picture {
     /// What a document carries, should a model be unpacked into it.
     tga: Arc<[u8]>,
     has_holes: bool,
+    /// The other faces of a cube map.
+    further_faces: Vec<Bitmap>,
+    /// These two are made when it is first used as an environment map, or as a bump map.
+    panorama: OnceLock<Linked<Bitmap>>,
+    normals: OnceLock<Linked<Bitmap>>,
 }
 
 impl Picture {
@@ -31,6 +37,7 @@ impl Picture {
         let mut file = library.find(&[ResType::TPC.named(name), ResType::TGA.named(name)])?;
         let shared = file.bytes.to_shared();
         file.bytes = shared.clone().into();
+        let mut further_faces = Vec::new();
         let (mut bitmap, txi, sidecar, tga) = if file.name.kind() == ResType::TGA {
             let sidecar = library.find(&[ResType::TXI.named(name)]);
             let txi = sidecar
@@ -39,8 +46,9 @@ impl Picture {
                 .unwrap_or_default();
             (read_tga(&shared).ok()?, txi, sidecar, Some(shared))
         } else {
-            let Tpc { picture, txi } = Tpc::read(&shared).ok()?;
-            (picture, txi, None, None)
+            let tpc = Tpc::read(&shared).ok()?;
+            further_faces = tpc.further_faces;
+            (tpc.picture, tpc.txi, None, None)
         };
         if txi.says("blending", "additive") {
             bitmap = with_brightness_as_alpha(&bitmap)?;
@@ -54,12 +62,50 @@ impl Picture {
                 .iter()
                 .any(|texel| texel[3] == 0),
             bitmap: Arc::new(bitmap),
+            further_faces,
+            panorama: OnceLock::new(),
+            normals: OnceLock::new(),
             files: [file].into_iter().chain(sidecar).collect(),
             txi,
         })
     }
 
-    pub(super) fn image(&self) -> Linked<Bitmap> {
+    /// The picture that a material takes when it uses this texture as one of its maps.
+    pub(super) fn image(&self, kind: MapKind) -> Linked<Bitmap> {
+        let made = |what: &str, bitmap: Option<Bitmap>| match bitmap {
+            Some(bitmap) => Linked {
+                path: format!("{} {what}.tga", self.files[0].name.stem()).into(),
+                embedded: Some(write_tga(&bitmap).into()),
+                content: Ok(bitmap.into()),
+            },
+            None => self.own_image(),
+        };
+        match kind {
+            MapKind::Environment => self
+                .panorama
+                .get_or_init(|| {
+                    made(
+                        "panorama",
+                        maps::panorama(&self.bitmap, &self.further_faces),
+                    )
+                })
+                .clone(),
+            MapKind::Normal => self
+                .normals
+                .get_or_init(|| made("normals", maps::normals_of_heights(&self.bitmap)))
+                .clone(),
+            _ => self.own_image(),
+        }
+    }
+
+    /// The name of the texture that it mirrors.
+    pub(super) fn environment(&self) -> Option<&str> {
+        self.txi
+            .get("envmaptexture")
+            .or(self.txi.get("bumpyshinytexture"))
+    }
+
+    fn own_image(&self) -> Linked<Bitmap> {
         Linked {
             path: format!("{}.tga", self.files[0].name.stem()).into(),
             embedded: Some(self.tga.clone()),
@@ -70,9 +116,7 @@ impl Picture {
     /// Many textures use their alpha to mask a reflection, and kits often lack the TXI that says so.
     /// Those are taken to be the ones that are nowhere quite clear.
     pub(super) fn sampling(&self, is_transparent: bool) -> Sampling {
-        let is_reflective = ["envmaptexture", "bumpyshinytexture"]
-            .iter()
-            .any(|keyword| self.txi.get(keyword).is_some());
+        let is_reflective = self.environment().is_some();
         let alpha = if self.txi.says("blending", "punchthrough") {
             Alpha::default()
         } else if self.txi.says("blending", "additive")

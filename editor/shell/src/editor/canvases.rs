@@ -1,6 +1,8 @@
 //! What the viewport and the preview show: a scene each, and an overlay on top.
 
-use maquette_draw::{Grid, Motion, Primitive, RenderSceneId, SceneView, Shading, ViewId};
+use std::sync::Arc;
+
+use maquette_draw::{Grid, Lighting, Motion, Primitive, RenderSceneId, SceneView, Shading, ViewId};
 use maquette_geom::Viewpoint;
 use maquette_ui::{Event, Routed, Tree};
 use maquette_workbench::{
@@ -27,6 +29,7 @@ use super::Editor;
 pub struct Picture(
     RenderSceneId,
     u64,
+    Option<Arc<Lighting>>,
     Viewpoint,
     Option<Grid>,
     Motion,
@@ -122,6 +125,7 @@ impl Editor {
             Picture(
                 view.render_scene.id(),
                 view.render_scene.revision(),
+                view.render_scene.lighting().cloned(),
                 view.viewpoint,
                 view.grid,
                 view.motion,

@@ -70,6 +70,45 @@ pub fn command_for<T, E: Into<AnyEdit>>(
     }
 }
 
+/// Shows a labelled number. `edit` makes the edit that stores a new one.
+pub fn number_row<E: Into<AnyEdit>>(
+    ui: &mut Ui,
+    label: &str,
+    measure: &Measure,
+    number: f32,
+    edit: impl Fn(f64) -> E,
+    out: &mut Vec<AnyCommand>,
+) {
+    labelled(ui, label, |ui| {
+        let typed = measure.field(label, number.into()).show(ui);
+        out.extend(typed.map(|typed| command_for(typed, |shown| edit(measure.stored(shown)))));
+    });
+}
+
+/// Like [`number_row`], with a slider for the values from 0 to 1.
+pub fn slider_row<E: Into<AnyEdit>>(
+    ui: &mut Ui,
+    label: &str,
+    measure: &Measure,
+    number: f32,
+    edit: impl Fn(f64) -> E,
+    out: &mut Vec<AnyCommand>,
+) {
+    labelled(ui, label, |ui| {
+        let slid = ui.value_slider(&format!("{label} slider"), number, 0.05);
+        out.extend(slid.map(|slid| {
+            command_for(slid, |along| {
+                edit((f64::from(along) * 100.0).round() / 100.0)
+            })
+        }));
+        let width = ui.theme().fonts.body * 4.6;
+        ui.group("number", Style::row().width(width).rigid(), |ui| {
+            let typed = measure.field(label, number.into()).show(ui);
+            out.extend(typed.map(|typed| command_for(typed, |shown| edit(measure.stored(shown)))));
+        });
+    });
+}
+
 /// Whether the font is too large for the column of labels.
 pub fn has_large_text(ui: &Ui) -> bool {
     ui.theme().fonts.body * 6.2 > ui.theme().sizes.label_width

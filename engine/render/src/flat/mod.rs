@@ -150,5 +150,5 @@ impl Painter {
 fn make_resident(gpu: &mut Gpu, bitmap: &Arc<Bitmap>, images: &mut FxHashMap<usize, Texture>) {
     images
         .entry(Arc::as_ptr(bitmap).addr())
-        .or_insert_with(|| Texture::new(gpu, bitmap, Texture::PICTURE));
+        .or_insert_with(|| Texture::picture(gpu, bitmap));
 }

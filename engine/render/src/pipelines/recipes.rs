@@ -1,23 +1,21 @@
 //! The shaders, buffers and bindings that each pipeline is made of.
 
-use super::{Layer, Pipeline, Quality, Surface};
+use super::{Group, Layer, Pipeline, Quality, ShadowPass, Surface};
 use crate::{
     gpu::DEPTH_FORMAT,
-    vertex_layouts::{EDIT_MESH, FLAT, GRID, LIGHTMAP_UVS, MESH, PATH, SLOTS, SPRITE},
+    vertex_layouts::{
+        CASTERS, DETAIL, EDIT_MESH, FLAT, GRID, LIGHTMAP_UVS, MESH, PATH, POINTS, SLOTS, SPRITE,
+        UNUSED_DETAIL, UNUSED_LIGHTMAP_UVS,
+    },
 };
 
 pub struct Recipe {
     pub vertex: &'static str,
+    /// It is empty for a pipeline that writes only depth.
     pub fragment: &'static str,
     pub buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
     pub groups: &'static [Group],
     pub blended: bool,
-}
-
-pub enum Group {
-    RenderScene,
-    Texture,
-    Samples,
 }
 
 impl Pipeline {
@@ -50,6 +48,26 @@ impl Pipeline {
         }
     }
 
+    /// The name and the source of its shaders.
+    pub(super) fn shader(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Scene(
+                Layer::Sky
+                | Layer::Mesh {
+                    surface: Surface::Lit(_),
+                    ..
+                },
+                _,
+            ) => ("lit", maquette_shaders::LIT),
+            Self::Scene(..) => ("scene", maquette_shaders::SCENE),
+            Self::Shadow(_) => ("shadow", maquette_shaders::SHADOW),
+            Self::Resolve | Self::Enlarge => ("resolve", maquette_shaders::RESOLVE),
+            Self::Opaque | Self::Tint | Self::Shape | Self::Image => {
+                ("flat", maquette_shaders::FLAT)
+            }
+        }
+    }
+
     pub(super) fn recipe(self) -> Recipe {
         let shape = Recipe {
             vertex: "shape_vertex",
@@ -77,6 +95,28 @@ impl Pipeline {
                 buffers: &[],
                 groups: &[Group::Samples],
                 blended: false,
+            },
+            Self::Enlarge => Recipe {
+                fragment: "enlarge_fragment",
+                groups: &[Group::Texture],
+                ..Self::Resolve.recipe()
+            },
+            Self::Shadow(ShadowPass::Solid) => Recipe {
+                vertex: "caster_vertex",
+                fragment: "",
+                buffers: &[Some(MESH), Some(CASTERS)],
+                groups: &[Group::RenderScene],
+                blended: false,
+            },
+            Self::Shadow(ShadowPass::Holed) => Recipe {
+                fragment: "holes_fragment",
+                groups: &[Group::RenderScene, Group::Texture],
+                ..Self::Shadow(ShadowPass::Solid).recipe()
+            },
+            Self::Shadow(ShadowPass::Erase) => Recipe {
+                vertex: "erase_vertex",
+                buffers: &[],
+                ..Self::Shadow(ShadowPass::Solid).recipe()
             },
             Self::Scene(layer, _) => layer.recipe(),
         }
@@ -135,9 +175,25 @@ impl Layer {
             },
             Self::Grid => Recipe {
                 vertex: "grid_vertex",
-                fragment: "grid_fragment",
+                fragment: "tinted_fragment",
                 buffers: &[Some(GRID)],
                 ..geometry
+            },
+            Self::Lines => Recipe {
+                vertex: "line_vertex",
+                buffers: &[Some(MESH), Some(SLOTS)],
+                ..Self::Grid.recipe()
+            },
+            Self::Points => Recipe {
+                vertex: "point_vertex",
+                buffers: &[Some(POINTS)],
+                ..Self::Grid.recipe()
+            },
+            Self::Sky => Recipe {
+                vertex: "sky_vertex",
+                fragment: "sky_fragment",
+                groups: &[Group::RenderScene, Group::Lights],
+                ..Self::Background.recipe()
             },
             Self::Mesh {
                 surface,
@@ -146,11 +202,7 @@ impl Layer {
             } => {
                 let (vertex, fragment) = match surface {
                     Surface::Plain => ("mesh_vertex", "mesh_fragment"),
-                    Surface::Lamplit { textured: false } => ("lamplit_vertex", "lamplit_fragment"),
-                    Surface::Lamplit { .. } if translucent => {
-                        ("lamplit_vertex", "blended_lamplit_fragment")
-                    }
-                    Surface::Lamplit { .. } => ("lamplit_vertex", "textured_lamplit_fragment"),
+                    Surface::Lit(_) => ("lit_vertex", "lit_fragment"),
                     Surface::Lightmapped if translucent => {
                         ("lightmapped_vertex", "blended_lightmapped_fragment")
                     }
@@ -161,16 +213,39 @@ impl Layer {
                     Surface::Rich => ("rich_mesh_vertex", "rich_mesh_fragment"),
                 };
                 let groups: &[_] = match surface {
-                    Surface::Plain | Surface::Chequered | Surface::Lamplit { textured: false } => {
-                        &[Group::RenderScene]
-                    }
+                    Surface::Plain | Surface::Chequered => &[Group::RenderScene],
+                    Surface::Lit(_) => &[Group::RenderScene, Group::Lights, Group::Material],
                     Surface::Lightmapped => &[Group::RenderScene, Group::Texture, Group::Texture],
                     _ => &[Group::RenderScene, Group::Texture],
                 };
-                let buffers: &[_] = if surface == Surface::Lightmapped {
-                    &[Some(MESH), Some(SLOTS), Some(LIGHTMAP_UVS)]
-                } else {
-                    &[Some(MESH), Some(SLOTS)]
+                let buffers: &[_] = match surface {
+                    Surface::Lit(shader) => {
+                        match (shader.reads_lightmap_uvs(), shader.reads_detail()) {
+                            (false, false) => &[
+                                Some(MESH),
+                                Some(SLOTS),
+                                Some(UNUSED_LIGHTMAP_UVS),
+                                Some(UNUSED_DETAIL),
+                            ],
+                            (false, true) => &[
+                                Some(MESH),
+                                Some(SLOTS),
+                                Some(UNUSED_LIGHTMAP_UVS),
+                                Some(DETAIL),
+                            ],
+                            (true, false) => &[
+                                Some(MESH),
+                                Some(SLOTS),
+                                Some(LIGHTMAP_UVS),
+                                Some(UNUSED_DETAIL),
+                            ],
+                            (true, true) => {
+                                &[Some(MESH), Some(SLOTS), Some(LIGHTMAP_UVS), Some(DETAIL)]
+                            }
+                        }
+                    }
+                    Surface::Lightmapped => &[Some(MESH), Some(SLOTS), Some(LIGHTMAP_UVS)],
+                    _ => &[Some(MESH), Some(SLOTS)],
                 };
                 Recipe {
                     vertex,
@@ -189,8 +264,8 @@ impl Layer {
         use wgpu::CompareFunction::{Always, GreaterEqual};
         let (writes, compare, slope_scale) = match self {
             Self::Background => (true, Always, 0.0),
-            Self::EditMeshBatch => (true, GreaterEqual, 0.0),
-            Self::Grid | Self::Edges { .. } => (false, GreaterEqual, 0.0),
+            Self::EditMeshBatch | Self::Lines | Self::Points => (true, GreaterEqual, 0.0),
+            Self::Sky | Self::Grid | Self::Edges { .. } => (false, GreaterEqual, 0.0),
             Self::Path | Self::GradientPath | Self::PicturePath | Self::Sprite => {
                 (false, GreaterEqual, 0.0625)
             }

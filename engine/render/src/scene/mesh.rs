@@ -20,12 +20,27 @@ struct Vertex {
 }
 const _: () = assert!(size_of::<Vertex>() as u64 == vertex_layouts::MESH.array_stride);
 
+/// What the maps after the colour map need of a vertex.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Detail {
+    tangent: [i16; 4],
+    uvs: [Vec2; 4],
+}
+
+const _: () = assert!(size_of::<Detail>() as u64 == vertex_layouts::DETAIL.array_stride);
+
 pub struct Mesh {
     pub source: Arc<TriMesh>,
     pub vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     /// Apart from the vertices, since most meshes have none.
     pub lightmap_uvs: Option<wgpu::Buffer>,
+    /// Made when a material first needs it.
+    detail: OnceLock<wgpu::Buffer>,
+    /// The vertices at the ends of its lines, and those of its points.
+    pub lines: Option<wgpu::Buffer>,
+    pub points: Option<wgpu::Buffer>,
     /// Pairs of indices and their number, made when a wireframe first needs them.
     edges: OnceLock<(wgpu::Buffer, u32)>,
     /// Indices by level, each made when it is first wanted.
@@ -50,8 +65,17 @@ impl Mesh {
                 &uvs,
             )
         });
+        let mut strokes = |indices: &[u32]| {
+            let vertices =
+                Vec::from_iter(indices.iter().map(|&index| vertex(source, (index, [0; 4]))));
+            (!indices.is_empty())
+                .then(|| resident(gpu, "mesh strokes", wgpu::BufferUsages::VERTEX, &vertices))
+        };
         Self {
             source: Arc::clone(source),
+            lines: strokes(source.lines().as_flattened()),
+            points: strokes(source.points()),
+            detail: OnceLock::new(),
             has_translucent_colors: source.colors().iter().any(|color| !color.is_opaque()),
             vertices: resident(gpu, "mesh vertices", wgpu::BufferUsages::VERTEX, &vertices),
             indices: resident(gpu, "mesh indices", wgpu::BufferUsages::INDEX, &triangles),
@@ -81,6 +105,33 @@ impl Mesh {
             self.proxies[usize::from(level)].get_or_init(make).as_ref()
         });
         proxy.unwrap_or(&self.indices)
+    }
+
+    pub fn detail(&self, gpu: &mut Gpu) -> &wgpu::Buffer {
+        self.detail.get_or_init(|| {
+            let (source, (corners, _)) = (&self.source, corners_of(&self.source));
+            // Tangents go with the normals that they were made for.
+            let tangents = if source.normals().is_empty() {
+                &[]
+            } else {
+                source.tangents()
+            };
+            let detail = |&(index, _): &Corner| {
+                let index = index as usize;
+                let tangent = tangents.get(index).copied().unwrap_or_default();
+                let uv = source.uvs().get(index).copied().unwrap_or_default();
+                Detail {
+                    tangent: (tangent * f32::from(i16::MAX)).as_i16vec4().to_array(),
+                    uvs: source.map_uvs().get(index).copied().unwrap_or([uv; 4]),
+                }
+            };
+            resident(
+                gpu,
+                "mesh detail",
+                wgpu::BufferUsages::VERTEX,
+                &Vec::from_iter(corners.iter().map(detail)),
+            )
+        })
     }
 
     pub fn edges(&self, gpu: &mut Gpu) -> &(wgpu::Buffer, u32) {

@@ -1,41 +1,28 @@
-//! Draws meshes, with one call for all the items that share a mesh and a texture.
+//! Draws meshes, with one call for all the items that share a mesh and a material.
 
-use std::{
-    hash::{BuildHasher, Hash},
-    ops::Range,
-    sync::{Arc, LazyLock},
+use std::ops::Range;
+
+use maquette_draw::{Body, SceneView};
+
+use super::{
+    lights::Lights,
+    proxy,
+    residents::{Held, Residents},
+    shared::Geometry,
 };
-
-use maquette_draw::{Body, Item, SceneView, Shading};
-use maquette_geom::{self as geom, Alpha, Bitmap, Sampling, TriMesh};
-use rustc_hash::FxBuildHasher;
-
-use super::{mesh::Mesh, proxy, shared::Geometry};
 use crate::{
     gpu::{Gpu, ListBuffer},
     pipelines::{Layer, Pipeline, Quality, Surface},
-    texture::Texture,
+    vertex_layouts,
 };
 
 pub struct Meshes {
-    /// By slot.
-    held: Vec<Option<Held>>,
+    pub residents: Residents,
     /// The slots to draw, in order.
     slots: Vec<u32>,
     slot_buffer: ListBuffer,
     /// The draw calls of each area.
     calls: Vec<Vec<Call>>,
-}
-
-#[derive(Clone)]
-struct Held {
-    mesh: Arc<Mesh>,
-    texture: Option<Arc<Texture>>,
-    lightmap: Option<Arc<Texture>>,
-    surface: Surface,
-    /// Brings alike items together. Order decides which of two coincident faces shows, so this
-    /// comes from their contents: addresses would give another picture on every run.
-    likeness: u64,
 }
 
 struct Call {
@@ -44,6 +31,16 @@ struct Call {
     culled: Option<wgpu::Face>,
     proxy: Option<u8>,
     instances: Range<u32>,
+}
+
+/// What decides how faces are drawn, besides their materials.
+#[derive(Clone, Copy)]
+pub struct Style<'a> {
+    pub shading: maquette_draw::Shading,
+    pub quality: Quality,
+    pub lights: &'a Lights,
+    /// Whether shaders are [sketched](crate::pipelines::LitShader::sketched).
+    pub is_sketch: bool,
 }
 
 /// One item, in its turn.
@@ -58,32 +55,13 @@ const CROWD: u64 = 200_000;
 /// A mesh with no more triangles than this is its own proxy.
 const SIMPLEST: usize = 24;
 
-/// The texture of a mesh that has only vertex colours.
-static BLANK: LazyLock<geom::Texture> = LazyLock::new(geom::Texture::blank);
-
-const LIGHTMAP: Sampling = Sampling {
-    alpha: Alpha::Ignore,
-    ..Texture::PICTURE
-};
-
 impl Meshes {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            held: Vec::new(),
+            residents: Residents::default(),
             slots: Vec::new(),
             slot_buffer: ListBuffer::new(gpu, "mesh slots", wgpu::BufferUsages::VERTEX),
             calls: Vec::new(),
-        }
-    }
-
-    /// Lets go of a slot's mesh and texture if its item no longer has that mesh.
-    pub fn follow(&mut self, slot: u32, item: Option<&Item>) {
-        let is_stale = |held: &mut Held| match item.map(|item| &item.body) {
-            Some(Body::Mesh { mesh, .. }) => !Arc::ptr_eq(mesh, &held.mesh.source),
-            _ => true,
-        };
-        if let Some(held) = self.held.get_mut(slot as usize) {
-            held.take_if(is_stale);
         }
     }
 
@@ -113,8 +91,7 @@ impl Meshes {
                 proxy,
             } in self.in_order(gpu, geometry, scene, visible, has_proxies)
             {
-                let held = self.held[slot as usize].as_ref();
-                let held = held.expect("ordering a mesh makes it resident");
+                let held = self.residents.get(slot);
                 let is_mirrored = || {
                     scene
                         .render_scene
@@ -157,6 +134,16 @@ impl Meshes {
         triangles
     }
 
+    /// Whether any of the calls shades its pixels one by one.
+    pub fn are_any_lit(&self, scene: &SceneView) -> bool {
+        self.calls.iter().flatten().any(|Call { held, .. }| {
+            let surface =
+                held.material
+                    .surface(&held.mesh, scene.shading, false, Default::default());
+            matches!(surface, Some(Surface::Lit(_)))
+        })
+    }
+
     /// Draws the opaque meshes of an area, or the translucent ones.
     pub fn draw_faces(
         &self,
@@ -164,50 +151,82 @@ impl Meshes {
         pass: &mut wgpu::RenderPass,
         area: usize,
         translucent: bool,
-        scene: &SceneView,
-        quality: Quality,
+        style: Style,
     ) {
-        for call in self.calls[area]
-            .iter()
+        let lamps = style.lights.kinds();
+        for call in self
+            .with_faces(area)
             .filter(|call| call.translucent == translucent)
         {
-            let Held {
-                mesh,
-                texture,
-                lightmap,
-                surface,
-                ..
-            } = &call.held;
-            let surface = match scene.shading {
-                Shading::Wireframe => return,
-                Shading::Textured if *surface == Surface::Lightmapped => *surface,
-                Shading::Textured if scene.render_scene.lighting().is_some() => Surface::Lamplit {
-                    textured: texture.is_some(),
-                },
-                Shading::Textured => *surface,
-                Shading::Coordinates if !mesh.source.uvs().is_empty() => Surface::Chequered,
-                Shading::Solid | Shading::Coordinates | Shading::Light | Shading::Texels => {
-                    Surface::Plain
-                }
+            let Held { mesh, material, .. } = &call.held;
+            let surface = match material.surface(mesh, style.shading, translucent, lamps) {
+                Some(Surface::Lit(shader)) if style.is_sketch => Surface::Lit(shader.sketched()),
+                Some(surface) => surface,
+                None => return,
             };
-            pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(
-                Layer::Mesh {
-                    surface,
-                    translucent,
-                    culled: call.culled,
-                },
-                quality,
-            )));
-            if let Some(texture) = texture {
-                pass.set_bind_group(1, &texture.binding, &[]);
-            }
-            if let (Some(lightmap), Some(uvs)) = (lightmap, &mesh.lightmap_uvs) {
-                pass.set_bind_group(2, &lightmap.binding, &[]);
-                pass.set_vertex_buffer(2, uvs.slice(..));
+            let layer = Layer::Mesh {
+                surface,
+                translucent,
+                culled: call.culled,
+            };
+            pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(layer, style.quality)));
+            match surface {
+                Surface::Plain | Surface::Chequered => {}
+                Surface::Textured | Surface::Rich | Surface::Lightmapped => {
+                    pass.set_bind_group(1, &material.color_map().binding, &[]);
+                    if let (Some(lightmap), Some(uvs)) = (material.light_map(), &mesh.lightmap_uvs)
+                    {
+                        pass.set_bind_group(2, &lightmap.binding, &[]);
+                        pass.set_vertex_buffer(2, uvs.slice(..));
+                    }
+                }
+                Surface::Lit(shader) => {
+                    pass.set_bind_group(1, style.lights.binding(), &[]);
+                    pass.set_bind_group(2, material.binding(gpu), &[]);
+                    let uvs = mesh
+                        .lightmap_uvs
+                        .as_ref()
+                        .filter(|_| shader.reads_lightmap_uvs());
+                    let detail = shader.reads_detail().then(|| mesh.detail(gpu));
+                    pass.set_vertex_buffer(2, uvs.unwrap_or(&mesh.vertices).slice(..));
+                    pass.set_vertex_buffer(3, detail.unwrap_or(&mesh.vertices).slice(..));
+                }
             }
             let indices = mesh.faces(gpu, call.proxy);
             gpu.stats.triangles += indices.size() / 12 * call.instances.len() as u64;
             self.draw(gpu, pass, call, indices, (indices.size() / 4) as u32);
+        }
+    }
+
+    /// Draws the lines and the points of the meshes of an area.
+    pub fn draw_strokes(
+        &self,
+        gpu: &mut Gpu,
+        pass: &mut wgpu::RenderPass,
+        area: usize,
+        quality: Quality,
+    ) {
+        let count =
+            |vertices: &wgpu::Buffer| (vertices.size() / vertex_layouts::MESH.array_stride) as u32;
+        for Call {
+            held, instances, ..
+        } in &self.calls[area]
+        {
+            if let Some(ends) = &held.mesh.lines {
+                pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(Layer::Lines, quality)));
+                pass.set_vertex_buffer(0, ends.slice(..));
+                pass.set_vertex_buffer(1, self.slot_buffer.slice());
+                pass.draw(0..count(ends), instances.clone());
+                gpu.stats.draw_calls += 1;
+            }
+            if let Some(points) = &held.mesh.points {
+                pass.set_pipeline(gpu.pipelines.get(Pipeline::Scene(Layer::Points, quality)));
+                pass.set_vertex_buffer(0, points.slice(..));
+                for &slot in &self.slots[instances.start as usize..instances.end as usize] {
+                    pass.draw(4 * slot..4 * slot + 4, 0..count(points));
+                    gpu.stats.draw_calls += 1;
+                }
+            }
         }
     }
 
@@ -223,10 +242,16 @@ impl Meshes {
             gpu.pipelines
                 .get(Pipeline::Scene(Layer::Edges { over_faces }, quality)),
         );
-        for call in &self.calls[area] {
+        for call in self.with_faces(area) {
             let (indices, count) = call.held.mesh.edges(gpu);
             self.draw(gpu, pass, call, indices, *count);
         }
+    }
+
+    fn with_faces(&self, area: usize) -> impl Iterator<Item = &Call> {
+        self.calls[area]
+            .iter()
+            .filter(|call| !call.held.mesh.source.triangles().is_empty())
     }
 
     fn draw(
@@ -257,34 +282,23 @@ impl Meshes {
         let forward = scene.viewpoint.camera().forward();
         let (mut opaque, mut translucent) = (Vec::new(), Vec::new());
         for &slot in slots {
-            let Some(Body::Mesh {
-                mesh,
-                color,
-                texture,
-            }) = scene.render_scene.item(slot).map(|item| &item.body)
+            let Some(Body::Mesh { mesh, color, .. }) =
+                scene.render_scene.item(slot).map(|item| &item.body)
             else {
                 continue;
             };
-            if mesh.triangles().is_empty() || color.alpha() == 0 {
+            if mesh.triangles().is_empty() && !mesh.has_strokes() || color.alpha() == 0 {
                 continue;
             }
-            if self.held.len() <= slot as usize {
-                self.held
-                    .resize(scene.render_scene.slot_count() as usize, None);
-            }
-            let texture = texture
-                .as_ref()
-                .or((!mesh.colors().is_empty()).then(|| &*BLANK));
-            let held = match &mut self.held[slot as usize] {
-                Some(held) if held.key() == key(mesh, texture) => held,
-                stale => stale.insert(Held::new(gpu, geometry, mesh, texture)),
+            let Some(held) = self.residents.hold(gpu, geometry, scene.render_scene, slot) else {
+                continue;
             };
             let bounds = scene.render_scene.item_bounds(slot);
             let pixels = || bounds.size().max_element() / scene.viewpoint.finest_pixel_size(bounds);
             let proxy = (has_proxies && mesh.triangles().len() > SIMPLEST)
                 .then(pixels)
                 .and_then(proxy::level_for);
-            if color.is_opaque() && !held.mesh.has_translucent_colors && !blends(texture) {
+            if color.is_opaque() && !held.blends {
                 opaque.push((held.likeness, proxy, slot));
             } else {
                 translucent.push((forward.dot(bounds.centre()), slot, proxy));
@@ -304,84 +318,4 @@ impl Meshes {
         }))
         .collect()
     }
-}
-
-impl Held {
-    fn new(
-        gpu: &mut Gpu,
-        geometry: &mut Geometry,
-        mesh: &Arc<TriMesh>,
-        source: Option<&geom::Texture>,
-    ) -> Self {
-        let mut resident = |bitmap: &Arc<Bitmap>, sampling| {
-            let key = (Arc::as_ptr(bitmap).addr(), sampling);
-            geometry
-                .textures
-                .get_or_insert(key, || Texture::new(gpu, bitmap, sampling))
-        };
-        let texture = source.map(|source| resident(&source.bitmap, source.sampling));
-        let lightmap = source
-            .and_then(|source| source.lightmap.as_ref())
-            .map(|bitmap| resident(bitmap, LIGHTMAP));
-        let (surface, ..) = key(mesh, source);
-        let likeness = FxBuildHasher.hash_one((
-            excerpt(bytemuck::cast_slice(mesh.positions())),
-            source.map(|source| excerpt(source.bitmap.rgba())),
-        ));
-        Self {
-            mesh: (geometry.meshes)
-                .get_or_insert(Arc::as_ptr(mesh).addr(), || Mesh::new(gpu, mesh)),
-            texture,
-            lightmap,
-            surface,
-            likeness,
-        }
-    }
-
-    fn key(&self) -> Key {
-        let address = |texture: &Arc<Texture>| Arc::as_ptr(&texture.source).addr();
-        (
-            self.surface,
-            self.texture
-                .as_ref()
-                .map(|texture| (address(texture), texture.sampling)),
-            self.lightmap.as_ref().map(address),
-        )
-    }
-
-    fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.mesh, &other.mesh) && self.key() == other.key()
-    }
-}
-
-/// What a draw call binds besides the mesh: its texture and its lightmap, by address.
-type Key = (Surface, Option<(usize, Sampling)>, Option<usize>);
-
-fn key(mesh: &TriMesh, texture: Option<&geom::Texture>) -> Key {
-    let Some(source) = texture else {
-        return (Surface::Plain, None, None);
-    };
-    let address = |bitmap: &Arc<Bitmap>| Arc::as_ptr(bitmap).addr();
-    let surface = if source.lightmap.is_some() && !mesh.lightmap_uvs().is_empty() {
-        Surface::Lightmapped
-    } else if mesh.colors().is_empty() && !blends(texture) && !source.glows() {
-        Surface::Textured
-    } else {
-        Surface::Rich
-    };
-    (
-        surface,
-        Some((address(&source.bitmap), source.sampling)),
-        source.lightmap.as_ref().map(address),
-    )
-}
-
-fn blends(texture: Option<&geom::Texture>) -> bool {
-    texture.is_some_and(|texture| texture.sampling.alpha == Alpha::Blend)
-}
-
-/// Enough of some bytes to tell them from most others.
-fn excerpt(bytes: &[u8]) -> impl Hash {
-    let latter_half = &bytes[bytes.len() / 2..];
-    (bytes.len(), &latter_half[..latter_half.len().min(128)])
 }

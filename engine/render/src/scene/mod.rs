@@ -1,17 +1,20 @@
 //! Keeps a picture of each view up to date.
 //!
 //! A `view` works out which parts of its picture are stale. A `replica` follows a render scene on the GPU
-//! and draws those parts, with `meshes` and `paths` choosing and ordering what is in them.
+//! and draws those parts, with `meshes` and `paths` choosing and ordering what is in them, and
+//! `lights` keeping the shadow maps.
 
 mod edit_meshes;
 mod grid;
-mod lamps;
+mod lights;
+mod material;
 mod mesh;
 mod meshes;
 mod paths;
 mod patterns;
 mod proxy;
 mod replica;
+mod residents;
 mod rough;
 mod samples;
 mod shared;

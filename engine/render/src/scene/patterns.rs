@@ -132,7 +132,7 @@ impl Held {
     fn new(gpu: &mut Gpu, pictures: &mut Shared<usize, Texture>, pattern: &Arc<Pattern>) -> Self {
         let texture = match &pattern.ink {
             Ink::Picture(bitmap) => {
-                let make = || Texture::new(gpu, bitmap, Texture::PICTURE);
+                let make = || Texture::picture(gpu, bitmap);
                 Some(pictures.get_or_insert(Arc::as_ptr(bitmap).addr(), make))
             }
             Ink::Linear(_) | Ink::Radial(_) => None,

@@ -1,12 +1,17 @@
 //! A render scene as one view needs it on the GPU.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 use maquette_draw::{Body, Item, RenderScene, SceneView};
-use maquette_geom::{Camera, Color, Projection, Rect, Viewpoint};
+use maquette_geom::{BakedLight, Camera, Color, Projection, Rect, Viewpoint};
 
 use super::{
-    edit_meshes::EditMeshes, lamps::Lamps, meshes::Meshes, paths::Paths, shared::Geometry,
+    edit_meshes::EditMeshes,
+    lights::{Lights, ShadowCasters},
+    material::Setting,
+    meshes::Meshes,
+    paths::Paths,
+    shared::Geometry,
 };
 use crate::{gpu::Gpu, pipelines::Quality, texture::premultiplied};
 
@@ -23,6 +28,7 @@ pub struct Replica {
     pub paths: Paths,
     pub meshes: Meshes,
     pub edit_meshes: EditMeshes,
+    pub lights: Lights,
     /// Of the latest redraw of the whole view.
     pub load: Option<Load>,
     /// What the draw calls were made for, if they are rough ones of the whole render scene.
@@ -48,7 +54,7 @@ struct Outlook {
     camera: Camera,
 }
 
-/// `scene.wgsl` explains the fields.
+/// `stage.wgsl` explains the fields.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 struct Globals {
@@ -58,10 +64,9 @@ struct Globals {
     background: Vec4,
     towards_key_light: Vec3,
     lift: f32,
-    lamps: Lamps,
 }
 
-const _: () = assert!(size_of::<Globals>() == 672);
+const _: () = assert!(size_of::<Globals>() == 112);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -71,7 +76,7 @@ struct Instance {
     y_axis: Vec3,
     stroke: [u8; 4],
     origin: Vec3,
-    half_stroke_width: f32,
+    extent: u32,
     z_axis: Vec3,
     pattern: u32,
 }
@@ -87,6 +92,7 @@ impl Replica {
         Self {
             meshes: Meshes::new(gpu),
             edit_meshes: EditMeshes::default(),
+            lights: Lights::default(),
             load: None,
             outlook: None,
             revision: None,
@@ -106,6 +112,13 @@ impl Replica {
 
     /// Catches up with the render scene's journal, and lets go of geometry that has left the render scene.
     pub fn follow(&mut self, gpu: &mut Gpu, geometry: &mut Geometry, render_scene: &RenderScene) {
+        if self
+            .meshes
+            .residents
+            .follow_setting(Setting::of(render_scene.lighting()))
+        {
+            self.outlook = None;
+        }
         let slot_count = render_scene.slot_count();
         if self.instances.size() < u64::from(slot_count) * size_of::<Instance>() as u64 {
             self.instances = instance_buffer(gpu, slot_count);
@@ -124,7 +137,7 @@ impl Replica {
         for &slot in &slots {
             self.paths
                 .follow(gpu, &mut geometry.pictures, slot, render_scene.item(slot));
-            self.meshes.follow(slot, render_scene.item(slot));
+            self.meshes.residents.follow(slot, render_scene.item(slot));
             self.edit_meshes.follow(slot, render_scene.item(slot));
         }
         if self.paths.patterns.upload(gpu, &slots) {
@@ -154,13 +167,7 @@ impl Replica {
     ) {
         let globals = Globals::of(scene);
         if globals != self.written_globals {
-            // The lamps are most of it, and in a scene with none they never change.
-            let length = if globals.lamps == self.written_globals.lamps {
-                std::mem::offset_of!(Globals, lamps)
-            } else {
-                size_of::<Globals>()
-            };
-            gpu.write(&self.globals, 0, &bytemuck::bytes_of(&globals)[..length]);
+            gpu.write(&self.globals, 0, &[globals]);
             self.written_globals = globals;
         }
         let is_whole = areas == [scene.viewpoint.rect()];
@@ -201,9 +208,38 @@ impl Replica {
         self.edit_meshes.prepare(gpu, scene.render_scene, &visible);
     }
 
+    /// Brings the lights and their shadow maps up to date, if what has been prepared needs them.
+    pub fn prepare_lights(
+        &mut self,
+        gpu: &mut Gpu,
+        geometry: &mut Geometry,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &SceneView,
+    ) {
+        if self.lights.shows_sky(scene) || self.meshes.are_any_lit(scene) {
+            let casters = ShadowCasters {
+                render_scene: scene.render_scene,
+                residents: &mut self.meshes.residents,
+                geometry,
+                stage: [&self.globals, &self.instances],
+            };
+            self.lights.prepare(gpu, encoder, scene, casters);
+        }
+    }
+
     fn bind(&mut self, gpu: &Gpu) {
         let buffers = [&self.globals, &self.instances, self.paths.patterns.buffer()];
         self.binding = gpu.pipelines.bind_scene(buffers);
+    }
+}
+
+impl Load {
+    /// A scene that has not been drawn yet is taken to be all in sight.
+    pub fn or_guess(known: Option<Self>, scene: &SceneView) -> Self {
+        known.unwrap_or(Self {
+            items: scene.render_scene.slot_count(),
+            triangles: 0,
+        })
     }
 }
 
@@ -244,10 +280,6 @@ impl Globals {
                 Projection::Orthographic => 1.0 + 4.0 * f32::EPSILON,
             },
             towards_key_light: camera.towards_key_light(),
-            lamps: scene
-                .render_scene
-                .lighting()
-                .map_or(Lamps::zeroed(), |lighting| Lamps::of(lighting, camera)),
         }
     }
 }
@@ -273,6 +305,16 @@ impl Instance {
                 (*color, Color::TRANSPARENT, 0.0)
             }
         };
+        let halves = |texels: Vec2| texels.x as u32 | (texels.y as u32) << 16;
+        let (pattern, extent) = match &item.body {
+            Body::Mesh {
+                texture: Some(texture),
+                ..
+            } if let Some(BakedLight::Map { area, .. }) = texture.baked.as_deref() => {
+                (halves(area.min), halves(area.size()))
+            }
+            _ => (pattern, f32::to_bits(stroke_width * 0.5)),
+        };
         let axes = item.world_from_local.matrix3;
         Self {
             x_axis: axes.x_axis.into(),
@@ -280,7 +322,7 @@ impl Instance {
             y_axis: axes.y_axis.into(),
             stroke: stroke.0,
             origin: item.world_from_local.translation.into(),
-            half_stroke_width: stroke_width * 0.5,
+            extent,
             z_axis: axes.z_axis.into(),
             pattern,
         }

@@ -1,4 +1,4 @@
-//! Where smooth pictures are drawn, and how parts of them reach the view.
+//! Where pictures are drawn with more samples than the view has pixels, or with fewer, and how they reach it.
 
 use glam::{UVec2, Vec2};
 use maquette_geom::Rect;
@@ -6,6 +6,7 @@ use maquette_geom::Rect;
 use crate::{
     gpu::{self, Attachments, COLOR_FORMAT, DEPTH_FORMAT, Gpu},
     pipelines::{Pipeline, Quality},
+    texture::Texture,
 };
 
 /// Multisampled colour and depth. Only the areas that were just drawn hold anything of use.
@@ -77,5 +78,40 @@ impl Samples {
                 }
             }
         }
+    }
+}
+
+/// Colour and depth at half the size of a view.
+pub struct HalfSize {
+    color: wgpu::TextureView,
+    depth: wgpu::TextureView,
+    binding: wgpu::BindGroup,
+}
+
+impl HalfSize {
+    pub fn new(gpu: &mut Gpu, size: UVec2) -> Self {
+        let size = (size + 1) / 2;
+        let color = gpu.target("half-size colour", size, COLOR_FORMAT, 1);
+        let sampler = gpu.pipelines.sampler(Texture::PICTURE);
+        Self {
+            depth: gpu.target("half-size depth", size, DEPTH_FORMAT, 1),
+            binding: gpu.pipelines.bind_texture(&color, &sampler),
+            color,
+        }
+    }
+
+    pub fn attachments(&self) -> Attachments<'_> {
+        Attachments::new(&self.color, Some(&self.depth))
+    }
+
+    pub fn enlarge(
+        &self,
+        gpu: &mut Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        picture: &wgpu::TextureView,
+    ) {
+        let mut pass = gpu::begin_pass(encoder, "enlarge", Attachments::new(picture, None), None);
+        pass.set_bind_group(0, &self.binding, &[]);
+        gpu.cover_scissor(&mut pass, Pipeline::Enlarge);
     }
 }

@@ -9,17 +9,21 @@ use maquette_geom::Sampling;
 use rustc_hash::FxHashMap;
 
 use super::{
+    lights::SkyMaps,
+    material::{self, Material},
     mesh::Mesh,
     triangles::{Cut, Triangles},
 };
-use crate::texture::Texture;
+use crate::texture::{Encoding, Texture};
 
 #[derive(Default)]
 pub struct Geometry {
     pub paths: Shared<Cut, Triangles>,
     pub meshes: Shared<usize, Mesh>,
     /// For meshes.
-    pub textures: Shared<(usize, Sampling), Texture>,
+    pub textures: Shared<(usize, Sampling, Encoding), Texture>,
+    pub materials: Shared<material::Key, Material>,
+    pub skies: Shared<usize, SkyMaps>,
     /// For paths.
     pub pictures: Shared<usize, Texture>,
 }

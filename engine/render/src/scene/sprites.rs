@@ -69,7 +69,7 @@ impl Batches {
             .is_none_or(|held| !Arc::ptr_eq(&held.source, sprites))
         {
             let atlas = pictures.get_or_insert(Arc::as_ptr(&sprites.atlas).addr(), || {
-                Texture::new(gpu, &sprites.atlas, Texture::PICTURE)
+                Texture::picture(gpu, &sprites.atlas)
             });
             *held = Some(Held {
                 source: sprites.clone(),

@@ -2,13 +2,14 @@
 
 use glam::{UVec2, Vec2};
 use maquette_draw::{Damage, Grid, Motion, RenderSceneId, SceneView, Shading};
-use maquette_geom::{Camera, Color, Rect, Viewpoint};
+use maquette_geom::{Aabb, Camera, Color, Rect, Viewpoint};
 
 use super::{
     grid::GridLines,
+    meshes::Style,
     replica::{Load, Replica, SPILL_PIXELS},
     rough::Rough,
-    samples::Samples,
+    samples::{HalfSize, Samples},
     shared::Geometry,
 };
 use crate::{
@@ -23,6 +24,8 @@ const MOST_SMOOTH_PIXELS: f32 = 65_536.0;
 /// Gradual refinement mends this many pixels a frame, or fewer if they would hold more items than this.
 const BAND_PIXELS: f32 = 300_000.0;
 const BAND_ITEMS: f32 = 3_000.0;
+/// A pixel under a scene's own lights costs a software adapter about as much as this many others.
+const LIT_COST: f32 = 4.0;
 /// A GPU hurries too, where a moving picture has more than one of these.
 const GPU_ITEMS: u32 = 20_000;
 const GPU_TRIANGLES: u64 = 4_000_000;
@@ -37,6 +40,7 @@ pub struct View {
     samples: Option<Samples>,
     rough_depth: Option<wgpu::TextureView>,
     spare_picture: Option<wgpu::TextureView>,
+    half_size: Option<HalfSize>,
 }
 
 /// Everything that decides the picture.
@@ -61,6 +65,7 @@ impl View {
             samples: None,
             rough_depth: None,
             spare_picture: None,
+            half_size: None,
         }
     }
 
@@ -92,9 +97,12 @@ impl View {
         let (mut stale, pan) = self.find_stale(scene);
         self.shown = Some(Shown::of(scene));
         replica.follow(gpu, geometry, scene.render_scene);
-        let quality = self.plan(gpu, scene, replica.load, &mut stale);
+        let is_hurried = is_hurried(gpu, scene, replica.load);
+        self.follow_lights(gpu, scene, replica, is_hurried, &mut stale);
+        let quality = self.plan(gpu, scene, replica.load, is_hurried, &mut stale);
         gpu.stats.is_unfinished |= scene.motion == Motion::Still && !self.rough.is_empty();
         if stale.is_empty() && pan.is_none() {
+            replica.meshes.residents.end_frame();
             return stale;
         }
 
@@ -109,6 +117,8 @@ impl View {
             _ => stale.clone(),
         };
         replica.prepare(gpu, geometry, scene, drawn.rects(), quality);
+        replica.prepare_lights(gpu, geometry, &mut encoder, scene);
+        replica.meshes.residents.end_frame();
         self.draw(gpu, &mut encoder, scene, replica, drawn.rects(), quality);
         if let (Quality::Smooth, Some(samples)) = (quality, &self.samples) {
             samples.resolve(gpu, &mut encoder, stale.rects(), &self.picture);
@@ -125,12 +135,33 @@ impl View {
         stale
     }
 
+    /// Adds what is stale because the light on it has changed.
+    fn follow_lights(
+        &mut self,
+        gpu: &Gpu,
+        scene: &SceneView,
+        replica: &mut Replica,
+        is_hurried: bool,
+        stale: &mut Damage,
+    ) {
+        let whole = scene.viewpoint.rect();
+        let keeps_cascades = is_hurried && scene.motion == Motion::Moving;
+        let relit = replica.lights.follow(gpu, scene, keeps_cascades);
+        if relit.is_everywhere {
+            stale.add(whole);
+        } else if relit.has_new_cascades {
+            self.rough.add(whole);
+        }
+        add_boxes(&scene.viewpoint, relit.boxes, stale);
+    }
+
     /// Chooses how well to draw what is stale, and adds to that whatever there is time to mend.
     fn plan(
         &mut self,
         gpu: &Gpu,
         scene: &SceneView,
         load: Option<Load>,
+        is_hurried: bool,
         stale: &mut Damage,
     ) -> Quality {
         let whole = scene.viewpoint.rect();
@@ -140,15 +171,9 @@ impl View {
             }
         };
         round_up(stale);
-        let Load { items, triangles } = load.unwrap_or(Load {
-            items: scene.render_scene.slot_count(),
-            triangles: 0,
-        });
-        let is_hurried = match scene.motion {
-            Motion::Moving => gpu.is_software || items > GPU_ITEMS || triangles > GPU_TRIANGLES,
-            Motion::Still => gpu.refines_gradually && items as f32 > BAND_ITEMS,
-        };
-        if is_hurried && stale.area() > MOST_SMOOTH_PIXELS {
+        let items = Load::or_guess(load, scene).items;
+        let cost = if is_lit(scene) { LIT_COST } else { 1.0 };
+        if is_hurried && stale.area() * cost > MOST_SMOOTH_PIXELS {
             stale.rects().iter().for_each(|&area| self.rough.add(area));
             return Quality::Rough;
         }
@@ -156,9 +181,8 @@ impl View {
             self.rough = Rough::default();
         } else if scene.motion == Motion::Still && !self.rough.is_empty() {
             let pixels = match gpu.refines_gradually {
-                true => {
-                    BAND_PIXELS.min(whole.area() * (BAND_ITEMS / items.max(1) as f32).min(0.45))
-                }
+                true => (BAND_PIXELS / cost)
+                    .min(whole.area() * (BAND_ITEMS / items.max(1) as f32).min(0.45)),
                 false => whole.area(),
             };
             self.rough
@@ -197,13 +221,13 @@ impl View {
         if let Some(pan) = pan {
             pixels::subtract(whole, whole.translated(pan)).for_each(|strip| stale.add(strip));
         }
-        for bounds in (changes.iter()).flat_map(|change| [change.before, change.after]) {
-            if stale.rects() == [whole] {
-                break;
-            }
-            let seen = viewpoint.project_aabb(bounds).expanded(SPILL_PIXELS);
-            stale.add(seen.intersection(whole));
-        }
+        add_boxes(
+            viewpoint,
+            changes
+                .iter()
+                .flat_map(|change| [change.before, change.after]),
+            &mut stale,
+        );
         let is_any_kept = stale.area() <= whole.area() * 0.5;
         (stale, pan.filter(|_| is_any_kept))
     }
@@ -227,7 +251,22 @@ impl View {
         quality: Quality,
     ) {
         let size = self.size();
+        let is_whole = areas == [scene.viewpoint.rect()];
+        let is_sketch =
+            gpu.is_software && (quality, scene.motion) == (Quality::Rough, Motion::Moving);
+        let is_halved =
+            is_sketch && is_whole && (is_lit(scene) || replica.meshes.are_any_lit(scene));
+        let style = Style {
+            shading: scene.shading,
+            quality,
+            lights: &replica.lights,
+            is_sketch,
+        };
         let attachments = match quality {
+            Quality::Rough if is_halved => self
+                .half_size
+                .get_or_insert_with(|| HalfSize::new(gpu, size))
+                .attachments(),
             Quality::Rough => {
                 let make = || gpu.target("depth", size, DEPTH_FORMAT, 1);
                 let depth = self.rough_depth.get_or_insert_with(make);
@@ -239,36 +278,91 @@ impl View {
             }
         };
         let [r, g, b, a] = premultiplied(scene.background).map(|level| f64::from(level) / 255.0);
-        let clear = (areas == [scene.viewpoint.rect()]).then_some(wgpu::Color { r, g, b, a });
-
+        let clear = is_whole.then_some(wgpu::Color { r, g, b, a });
         let mut pass = gpu::begin_pass(encoder, "scene", attachments, clear);
         pass.set_bind_group(0, replica.binding(), &[]);
         for (index, &area) in areas.iter().enumerate() {
-            gpu::set_scissor(&mut pass, area);
-            if clear.is_none() {
+            if !is_whole {
+                gpu::set_scissor(&mut pass, area);
                 gpu.cover_scissor(&mut pass, Pipeline::Scene(Layer::Background, quality));
             }
-            replica
-                .meshes
-                .draw_faces(gpu, &mut pass, index, false, scene, quality);
-            self.grid.draw(gpu, &mut pass, quality);
-            replica.edit_meshes.draw(gpu, &mut pass, index, quality);
-            replica.paths.draw(gpu, &mut pass, index, quality);
-            replica
-                .meshes
-                .draw_faces(gpu, &mut pass, index, true, scene, quality);
-            if scene.edges || scene.shading == Shading::Wireframe {
-                replica.meshes.draw_edges(
-                    gpu,
-                    &mut pass,
-                    index,
-                    scene.shading != Shading::Wireframe,
-                    quality,
-                );
-            }
+            draw_area(gpu, &mut pass, scene, replica, &self.grid, index, style);
         }
-        // OpenGL applies the last scissor to a resolve attachment too.
-        gpu::set_scissor(&mut pass, scene.viewpoint.rect());
+        if !is_whole {
+            // OpenGL applies the last scissor to a resolve attachment too.
+            gpu::set_scissor(&mut pass, scene.viewpoint.rect());
+        }
+        drop(pass);
+        if let Some(half_size) = self.half_size.as_ref().filter(|_| is_halved) {
+            half_size.enlarge(gpu, encoder, &self.picture);
+        }
+    }
+}
+
+/// Draws all that shows in one of the areas that a replica has been prepared for.
+fn draw_area(
+    gpu: &mut Gpu,
+    pass: &mut wgpu::RenderPass,
+    scene: &SceneView,
+    replica: &Replica,
+    grid: &GridLines,
+    area: usize,
+    style: Style,
+) {
+    let (
+        meshes,
+        Style {
+            lights, quality, ..
+        },
+    ) = (&replica.meshes, style);
+    meshes.draw_faces(gpu, pass, area, false, style);
+    if lights.shows_sky(scene) {
+        pass.set_bind_group(1, lights.binding(), &[]);
+        gpu.cover_scissor(pass, Pipeline::Scene(Layer::Sky, quality));
+    }
+    meshes.draw_strokes(gpu, pass, area, quality);
+    grid.draw(gpu, pass, quality);
+    replica.edit_meshes.draw(gpu, pass, area, quality);
+    replica.paths.draw(gpu, pass, area, quality);
+    meshes.draw_faces(gpu, pass, area, true, style);
+    if scene.edges || scene.shading == Shading::Wireframe {
+        meshes.draw_edges(
+            gpu,
+            pass,
+            area,
+            scene.shading != Shading::Wireframe,
+            quality,
+        );
+    }
+}
+
+/// Whether the scene's own lights shine in a view.
+fn is_lit(scene: &SceneView) -> bool {
+    scene.shading.shows_lights() && scene.render_scene.lighting().is_some()
+}
+
+/// Whether a large change must be drawn roughly at first.
+fn is_hurried(gpu: &Gpu, scene: &SceneView, load: Option<Load>) -> bool {
+    let Load { items, triangles } = Load::or_guess(load, scene);
+    match scene.motion {
+        Motion::Moving => gpu.is_software || items > GPU_ITEMS || triangles > GPU_TRIANGLES,
+        Motion::Still => gpu.refines_gradually && (items as f32 > BAND_ITEMS || is_lit(scene)),
+    }
+}
+
+/// Adds the pixels in which some boxes of the world show.
+fn add_boxes(viewpoint: &Viewpoint, boxes: impl IntoIterator<Item = Aabb>, stale: &mut Damage) {
+    let whole = viewpoint.rect();
+    for bounds in boxes {
+        if stale.rects() == [whole] {
+            break;
+        }
+        stale.add(
+            viewpoint
+                .project_aabb(bounds)
+                .expanded(SPILL_PIXELS)
+                .intersection(whole),
+        );
     }
 }
 

@@ -77,7 +77,7 @@ fn a_crowd_gets_its_strokes_back_when_it_comes_to_rest() {
     assert_eq!(differences(&canvas.picture(&mut renderer), &expected), []);
 }
 
-fn differences(a: &Bitmap, b: &Bitmap) -> Vec<Vec2> {
+pub fn differences(a: &Bitmap, b: &Bitmap) -> Vec<Vec2> {
     let width = a.size().x;
     let pairs = a.rgba().chunks(4).zip(b.rgba().chunks(4));
     ((0..).zip(pairs).filter(|(_, (a, b))| a != b))

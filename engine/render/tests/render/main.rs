@@ -5,5 +5,7 @@
 mod canvas;
 mod cost;
 mod damage;
+mod lights;
+mod materials;
 mod patterns;
 mod pictures;

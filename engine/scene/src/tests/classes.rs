@@ -81,7 +81,8 @@ fn a_value_is_converted_only_if_nothing_of_it_is_lost() {
     };
     let list = |items: &[Value]| Value::List(items.to_vec());
     let cases = [
-        (whole.clone(), false, text(" 7 "), Some(Value::Number(7.0))),
+        (whole.clone(), false, text("7"), Some(Value::Number(7.0))),
+        (whole.clone(), false, text("007"), None),
         (whole.clone(), false, text("seven"), None),
         (whole.clone(), false, Value::Number(2.5), None),
         (whole.clone(), false, Value::Number(10.0), None),

@@ -3,7 +3,7 @@
 use accesskit::Role;
 
 use crate::{
-    Key, Size, Style, Ui,
+    Edit, Key, Size, Style, Ui,
     node::{Focus, Sense},
     signal::Signal,
     ui::Spec,
@@ -13,6 +13,14 @@ impl Ui<'_> {
     /// Fills the width. `along` runs from 0 to 1, and the arrow keys change it by `step`. Returns
     /// where the user has put it.
     pub fn slider(&mut self, label: &str, along: f32, step: f32) -> Option<f32> {
+        match self.value_slider(label, along, step)? {
+            Edit::Set(along) | Edit::Update(along) => Some(along),
+            Edit::End | Edit::Cancel => None,
+        }
+    }
+
+    /// A [`slider`](Self::slider) for a value that can be undone, so it also tells when a drag ends.
+    pub fn value_slider(&mut self, label: &str, along: f32, step: f32) -> Option<Edit<f32>> {
         let (id, colors, thumb) = (
             self.id((Role::Slider, label)),
             &self.theme.colors,
@@ -20,12 +28,16 @@ impl Ui<'_> {
         );
         let track = self.rect(id).expanded(-0.5 * self.pixels(thumb));
         let under = |x: f32| (x - track.min.x) / (track.max.x - track.min.x).max(1.0);
+        let drag = |x: f32| Some(Edit::Update(under(x).clamp(0.0, 1.0)));
+        let set = |along: f32| Some(Edit::Set(along.clamp(0.0, 1.0)));
         let moved = self.signal(id).and_then(|signal| match signal {
-            Signal::Press(press) => Some(under(press.at.x)),
-            Signal::Drag { to, .. } => Some(under(to.x)),
-            Signal::Key(Key::Left, _) => Some(along - step),
-            Signal::Key(Key::Right, _) => Some(along + step),
-            Signal::Key(key, _) => Some(f32::from(key == Key::End)),
+            Signal::Press(press) => drag(press.at.x),
+            Signal::Drag { to, .. } => drag(to.x),
+            Signal::Click(_) | Signal::DragEnd => Some(Edit::End),
+            Signal::DragCancel => Some(Edit::Cancel),
+            Signal::Key(Key::Left, _) => set(along - step),
+            Signal::Key(Key::Right, _) => set(along + step),
+            Signal::Key(key, _) => set(f32::from(key == Key::End)),
             _ => None,
         });
 
@@ -63,6 +75,6 @@ impl Ui<'_> {
             );
             ui.part(bar(1.0 - along).background(colors.button), |_| {});
         });
-        moved.map(|along| along.clamp(0.0, 1.0))
+        moved
     }
 }

@@ -1,9 +1,13 @@
-//! Whether a mesh's material has its pictures.
+//! Whether a mesh's material, and the sky, have their pictures.
 
-use maquette_scene::{Document, Kind, Linked, Placed, Resource};
+use maquette_geom::MapKind;
+use maquette_scene::{Document, Kind, Linked, Placed, Resource, ResourceId};
 use maquette_workbench::check::{Problem, Severity};
 
-use crate::edits::material::{Change, MaterialEdit};
+use crate::edits::{
+    material::{Change, MaterialEdit},
+    sky::SetSky,
+};
 
 pub fn check_material(document: &Document, placed: &Placed) -> Option<Problem> {
     let resource = |id| document.resource_for(&placed.address, id);
@@ -13,29 +17,35 @@ pub fn check_material(document: &Document, placed: &Placed) -> Option<Problem> {
     let Resource::Material(material) = resource(mesh.material?)? else {
         return None;
     };
-    let pictures = [
+    let maps = material.maps().map(|(kind, map)| {
+        let fix = if kind == MapKind::Color {
+            "Remove Texture"
+        } else {
+            "Remove Map"
+        };
         (
-            material.texture,
-            "texture",
+            map.image,
+            kind.title(),
             "missing_texture",
-            "Remove Texture",
-            Change::Texture(None),
-        ),
+            fix,
+            Change::Picture(kind, None),
+        )
+    });
+    let lightmap = material.lightmap.map(|image| {
         (
-            material.lightmap,
+            image,
             "lightmap",
             "missing_lightmap",
             "Remove Lightmap",
             Change::NoLightmap,
-        ),
-    ];
-    pictures
-        .into_iter()
+        )
+    });
+    maps.chain(lightmap)
         .find_map(|(image, what, code, title, change)| {
             let Resource::Image(Linked {
                 content: Err(cause),
                 ..
-            }) = resource(image?)?
+            }) = resource(image)?
             else {
                 return None;
             };
@@ -51,4 +61,29 @@ pub fn check_material(document: &Document, placed: &Placed) -> Option<Problem> {
                 Some(fix),
             ))
         })
+}
+
+pub fn check_sky(document: &Document, placed: &Placed) -> Option<Problem> {
+    let sky = placed
+        .parent
+        .is_none()
+        .then(|| document.resource(ResourceId::SKY))??;
+    let Resource::Image(Linked {
+        content: Err(cause),
+        ..
+    }) = sky
+    else {
+        return None;
+    };
+    let (what, fix) = (
+        format!("has lost its sky: {cause}"),
+        ("Remove Sky", SetSky::None.into()),
+    );
+    Some(Problem::of_node(
+        placed,
+        Severity::Error,
+        "missing_sky",
+        &what,
+        Some(fix),
+    ))
 }

@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
-use maquette_geom::{Alpha, Bitmap, Color, Placement};
+use maquette_geom::{Alpha, Bitmap, Color, Factors, MapKind};
 use maquette_scene::{
-    Address, EditError, Graph, Kind, Linked, Material, Mesh, MeshSource, Node, NodeId, Resource,
-    ResourceId, Selection, Transaction,
+    Address, EditError, Graph, Kind, Linked, Map, Material, Mesh, MeshSource, Node, NodeId,
+    Resource, ResourceId, Selection, Transaction,
 };
 use maquette_workbench::{
     Workbench,
@@ -40,9 +40,12 @@ pub enum Change {
     Name(String),
     Color(Color),
     Emission(Color),
-    Texture(Option<Linked<Bitmap>>),
-    Placement(Placement),
+    Picture(MapKind, Option<Linked<Bitmap>>),
+    /// How a map lies and is read.
+    Map(MapKind, Map),
     Alpha(Alpha),
+    Factors(Factors),
+    OneSided(bool),
     NoLightmap,
 }
 
@@ -103,21 +106,47 @@ impl Change {
             Self::Name(name) => material.name.clone_from(name),
             Self::Color(color) => material.color = *color,
             Self::Emission(color) => material.emission = *color,
-            Self::Placement(placement) if placement.is_valid() => material.placement = *placement,
             // A scrub may pass through a scale of zero.
-            Self::Placement(_) => {}
-            Self::Alpha(alpha) => material.sampling.alpha = *alpha,
-            Self::NoLightmap => material.lightmap = None,
-            Self::Texture(image) => {
-                material.texture = image
-                    .clone()
-                    .map(|image| own_resource(tx, Resource::Image(image)));
-                // The default grey was never chosen by the user, and would only darken the texture.
-                if image.is_some() && material.color == Material::PLAIN {
-                    material.color = Color::WHITE;
+            Self::Map(kind, map) => {
+                if let Some(Map { image, .. }) =
+                    material.map(*kind).filter(|_| map.placement.is_valid())
+                {
+                    material.set_map(*kind, Some(Map { image, ..*map }));
                 }
             }
+            Self::Alpha(alpha) => material.sampling.alpha = *alpha,
+            Self::Factors(factors) if factors.is_valid() => material.factors = *factors,
+            Self::Factors(_) => {}
+            Self::OneSided(is_one_sided) => material.is_one_sided = *is_one_sided,
+            Self::NoLightmap => material.lightmap = None,
+            Self::Picture(kind, None) => material.set_map(*kind, None),
+            Self::Picture(kind, Some(image)) => {
+                let image = own_resource(tx, Resource::Image(image.clone()));
+                let lying = material.map(*kind).unwrap_or_else(|| {
+                    let_show(*kind, material);
+                    Map {
+                        image,
+                        sampling: material.sampling,
+                        placement: material.placement,
+                        uv_set: material.uv_set,
+                    }
+                });
+                material.set_map(*kind, Some(Map { image, ..lying }));
+            }
         }
+    }
+}
+
+/// A map multiplies a value, so one that the user never chose would darken or hide a new map.
+fn let_show(kind: MapKind, material: &mut Material) {
+    let factors = &mut material.factors;
+    match kind {
+        MapKind::Color if material.color == Material::PLAIN => material.color = Color::WHITE,
+        MapKind::Emission if material.emission == Color::BLACK => material.emission = Color::WHITE,
+        MapKind::MetallicRoughness => {
+            (factors.metallic, factors.roughness, factors.specular) = (1.0, 1.0, 1.0)
+        }
+        _ => {}
     }
 }
 
@@ -166,10 +195,16 @@ fn copy_material_of(tx: &mut Transaction, address: &Address) -> Result<ResourceI
         _ => None,
     });
     material.name = Names::among(names).claim(&material.name);
-    for picture in [&mut material.texture, &mut material.lightmap] {
-        let image = picture.and_then(|id| tx.resource_for(address, id).cloned());
-        *picture = image.map(|image| own_resource(tx, image));
-    }
+    // The variants of a model say nothing of a material that is new to it.
+    material
+        .kept
+        .iter_mut()
+        .for_each(|kept| Arc::make_mut(kept).variants.clear());
+    material.map_resources(&mut |picture| {
+        if let Some(image) = tx.resource_for(address, *picture).cloned() {
+            *picture = own_resource(tx, image);
+        }
+    });
     Ok(tx.add_resource(Resource::Material(material)))
 }
 
@@ -177,7 +212,7 @@ fn copy_material_of(tx: &mut Transaction, address: &Address) -> Result<ResourceI
 fn own_resource(tx: &mut Transaction, wanted: Resource) -> ResourceId {
     let known = tx
         .resources()
-        .find(|(_, resource)| **resource == wanted)
+        .find(|&(id, resource)| *resource == wanted && id != ResourceId::SKY)
         .map(|(id, _)| id);
     known.unwrap_or_else(|| tx.add_resource(wanted))
 }
@@ -232,16 +267,20 @@ pub fn material_edit(tab: &Tab, edit: MaterialEdit) -> AnyEdit {
 
 /// Gives the selected meshes or faces a picture from a file.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ChooseTextureFile(pub Option<PathBuf>);
+pub struct ChooseTextureFile(pub MapKind, pub Option<PathBuf>);
 
 impl Command for ChooseTextureFile {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let dialog = FileDialog::reading("Choose a Texture", "Choose", PICTURES);
-        let Some(path) = dialog.path(bench, &self.0, Self)? else {
+        let kind = self.0;
+        let Some(path) = dialog.path(bench, &self.1, move |path| Self(kind, path))? else {
             return Ok(());
         };
-        bring_in(bench, path, read_picture, |tab, picture| {
-            material_edit(tab, MaterialEdit::Change(Change::Texture(Some(picture))))
+        bring_in(bench, path, read_picture, move |tab, picture| {
+            material_edit(
+                tab,
+                MaterialEdit::Change(Change::Picture(kind, Some(picture))),
+            )
         });
         Ok(())
     }

@@ -1,24 +1,22 @@
 //! The inspector's section for the material of the selected meshes, or of some of their faces.
 
-use glam::Vec2;
+use std::mem::discriminant;
+
 use maquette_draw::Icon;
-use maquette_geom::{Alpha, Placement};
-use maquette_scene::{Material, Resource, ResourceId, Unit};
+use maquette_geom::{Alpha, Color, Factors, MapKind};
+use maquette_scene::{Material, Resource, Unit};
 use maquette_ui::{ColorField, Label, PushButton, TextField, Ui};
 use maquette_workbench::{
     command::AnyCommand,
     edit::AnyEdit,
-    files::paths::file_name,
     tab::Tab,
     tools::faces::SelectedFaces,
     units::counted,
-    widgets::controls::{Measure, command_for, labelled},
+    widgets::controls::{Measure, command_for, labelled, number_row, slider_row},
 };
 
-use crate::{
-    edits::material::{Change, MaterialEdit, material_edit},
-    panels::textures::ChooseTexture,
-};
+use super::maps::{active_mesh, add_map_ui, further_maps_ui, layout_ui, picture_name, picture_ui};
+use crate::edits::material::{Change, MaterialEdit, material_edit};
 
 pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
     let (Some(current), Some(active)) = (&tab.common().material, tab.selection().active()) else {
@@ -102,10 +100,15 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
             return texture_ui(ui, tab, material, out);
         }
         colors_ui(ui, tab, material, out);
+        finish_ui(ui, tab, material, out);
         texture_ui(ui, tab, material, out);
-        if material.texture.is_some() {
-            placement_ui(ui, tab, material, out);
+        if let Some(map) = material.map(MapKind::Color) {
+            layout_ui(ui, tab, MapKind::Color, map, out);
         }
+        if material.texture.is_some() || material.is_physical() && has_vertex_colors(tab) {
+            alpha_ui(ui, tab, material, out);
+        }
+        add_map_ui(ui, material, out);
         if let Some(name) = picture_name(tab, material.lightmap) {
             labelled(ui, "Lightmap", |ui| {
                 Label::new(&name).fill_width().show(ui);
@@ -125,6 +128,9 @@ pub fn material_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
             },
         );
     });
+    if !current.is_mixed && tab.state::<SelectedFaces>().0.is_empty() {
+        further_maps_ui(ui, tab, material, out);
+    }
 }
 
 fn colors_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<AnyCommand>) {
@@ -137,8 +143,7 @@ fn colors_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<AnyComma
             Measure::new(Unit::Fraction, tab.units()),
             material.color.to_unit(),
         );
-        let with =
-            |shown| maquette_geom::Color::from_unit(color.with_w(measure.stored(shown) as f32));
+        let with = |shown| Color::from_unit(color.with_w(measure.stored(shown) as f32));
         let typed = measure
             .field(
                 "Material alpha",
@@ -157,93 +162,138 @@ fn colors_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<AnyComma
     });
 }
 
+/// Shows how a surface reflects and gives off light.
+fn finish_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<AnyCommand>) {
+    let (factors, share) = (material.factors, Measure::new(Unit::Fraction, tab.units()));
+    let set = |factors| change(Change::Factors(factors));
+    if material.emission != Color::BLACK {
+        let glow = |it| {
+            set(Factors {
+                emission_strength: it as f32,
+                ..factors
+            })
+        };
+        number_row(
+            ui,
+            "Brightness",
+            &Measure::new(Unit::Amount, tab.units()),
+            factors.emission_strength,
+            glow,
+            out,
+        );
+    }
+    if !factors.is_unlit {
+        // Roughness means nothing to a surface that does not shine, so setting it makes one shine.
+        let specular = if factors.shines() {
+            factors.specular
+        } else {
+            1.0
+        };
+        slider_row(
+            ui,
+            "Metalness",
+            &share,
+            factors.metallic,
+            |it| {
+                set(Factors {
+                    metallic: it as f32,
+                    ..factors
+                })
+            },
+            out,
+        );
+        slider_row(
+            ui,
+            "Roughness",
+            &share,
+            factors.roughness,
+            |it| {
+                set(Factors {
+                    roughness: it as f32,
+                    specular,
+                    ..factors
+                })
+            },
+            out,
+        );
+        slider_row(
+            ui,
+            "Shine",
+            &share,
+            factors.specular,
+            |it| {
+                set(Factors {
+                    specular: it as f32,
+                    ..factors
+                })
+            },
+            out,
+        );
+    }
+    labelled(ui, "Unlit", |ui| {
+        let switched = ui.bare_check_box("Unlit", Some(factors.is_unlit));
+        out.extend(switched.map(|is_unlit| {
+            set(Factors {
+                is_unlit,
+                ..factors
+            })
+            .into()
+        }));
+    });
+    labelled(ui, "Both sides", |ui| {
+        let switched = ui.bare_check_box("Both sides", Some(!material.is_one_sided));
+        out.extend(switched.map(|both| change(Change::OneSided(!both)).into()));
+    });
+}
+
 fn texture_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<AnyCommand>) {
     labelled(ui, "Texture", |ui| {
-        let title = picture_name(tab, material.texture).unwrap_or("Add a picture…".to_owned());
-        if PushButton::new(&title)
-            .icon(Icon::Image)
-            .fill_width()
-            .show(ui)
-            .clicked()
-        {
-            out.push(ChooseTexture.into());
-        }
-        if material.texture.is_some()
-            && PushButton::icon_only(Icon::X, "Remove texture")
-                .small()
-                .show(ui)
-                .clicked()
-        {
-            out.push(material_edit(tab, MaterialEdit::Change(Change::Texture(None))).into());
-        }
+        picture_ui(ui, tab, MapKind::Color, material.texture, out)
     });
 }
 
-fn placement_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<AnyCommand>) {
-    let (placement, colors) = (material.placement, &ui.theme().canvas.colors);
-    let place = |placement| change(Change::Placement(placement));
-    let mut pair = |label: &str, value: Vec2, with: &dyn Fn(Vec2) -> Placement| {
-        labelled(ui, label, |ui| {
-            let measure = Measure::new(Unit::Factor, tab.units());
-            for (axis, letter, color) in [(0, "U", colors.x), (1, "V", colors.y)] {
-                let name = format!("Texture {} {letter}", label.to_lowercase());
-                let typed = measure
-                    .field(&name, value[axis].into())
-                    .prefix(letter, color)
-                    .show(ui);
-                out.extend(typed.map(|typed| {
-                    command_for(typed, |number| {
-                        let mut value = value;
-                        value[axis] = number as f32;
-                        place(with(value))
-                    })
-                }));
-            }
-        });
-    };
-    pair("Offset", placement.offset, &|offset| Placement {
-        offset,
-        ..placement
-    });
-    pair("Scale", placement.scale, &|scale| Placement {
-        scale,
-        ..placement
-    });
-    labelled(ui, "Rotation", |ui| {
-        let measure = Measure::new(Unit::Degrees, tab.units());
-        let typed = measure
-            .field("Texture rotation", placement.rotation.to_degrees().into())
-            .show(ui);
-        let turned = |degrees: f64| Placement {
-            rotation: degrees.to_radians() as f32,
-            ..placement
-        };
-        out.extend(typed.map(|typed| command_for(typed, |degrees| place(turned(degrees)))));
-    });
+fn has_vertex_colors(tab: &Tab) -> bool {
+    active_mesh(tab).is_some_and(|mesh| !mesh.colors().is_empty())
+}
+
+fn alpha_ui(ui: &mut Ui, tab: &Tab, material: &Material, out: &mut Vec<AnyCommand>) {
+    let alpha = material.sampling.alpha;
     labelled(ui, "Its alpha", |ui| {
-        let choices = [Alpha::Ignore, Alpha::default(), Alpha::Blend];
-        let same = |choice| {
-            std::mem::discriminant(choice) == std::mem::discriminant(&material.sampling.alpha)
+        let choices = [
+            Alpha::Ignore,
+            Alpha::default(),
+            Alpha::Blend,
+            Alpha::Reflects,
+        ];
+        let names = ["Is ignored", "Cuts holes", "Blends", "Masks the reflection"];
+        let offered = if material.map(MapKind::Environment).is_some() {
+            4
+        } else {
+            3
         };
-        let chosen = ui.drop_down(
-            "Texture alpha",
-            &["Is ignored", "Cuts holes", "Blends"],
-            choices.iter().position(same),
+        let current = choices[..offered]
+            .iter()
+            .position(|choice| discriminant(choice) == discriminant(&alpha));
+        let chosen = ui.drop_down("Texture alpha", &names[..offered], current.or(Some(0)));
+        out.extend(
+            chosen
+                .filter(|&index| Some(index) != current)
+                .map(|index| change(Change::Alpha(choices[index])).into()),
         );
-        out.extend(chosen.map(|index| change(Change::Alpha(choices[index])).into()));
     });
-}
-
-fn picture_name(tab: &Tab, image: Option<ResourceId>) -> Option<String> {
-    match tab
-        .document()
-        .resource_for(tab.selection().active()?, image?)?
-    {
-        Resource::Image(image) => Some(file_name(&image.path)),
-        _ => None,
+    if let Alpha::Cut(least) = alpha {
+        let cut = |share: f64| change(Change::Alpha(Alpha::Cut((share * 255.0).round() as u8)));
+        slider_row(
+            ui,
+            "Holes below",
+            &Measure::new(Unit::Fraction, tab.units()),
+            (f32::from(least) / 2.55).round() / 100.0,
+            cut,
+            out,
+        );
     }
 }
 
-fn change(change: Change) -> AnyEdit {
+pub(super) fn change(change: Change) -> AnyEdit {
     MaterialEdit::Change(change).into()
 }

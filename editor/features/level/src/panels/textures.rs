@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 use maquette_draw::Icon;
-use maquette_geom::Bitmap;
+use maquette_geom::{Bitmap, MapKind};
 use maquette_scene::{Linked, Resource};
 use maquette_ui as widgets;
 use maquette_ui::{Align, CardEvent, Label, Style, TextField, Ui};
@@ -28,17 +28,20 @@ use crate::edits::material::{
 
 /// Opens the dialog in which a texture is chosen.
 #[derive(Debug, PartialEq)]
-pub struct ChooseTexture;
+pub struct ChooseTexture(pub MapKind);
 
 impl Command for ChooseTexture {
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        bench.show_modal(TexturePicker::default());
+        bench.show_modal(TexturePicker {
+            kind: self.0,
+            search: String::new(),
+        });
         Ok(())
     }
 }
 
-#[derive(Default)]
 pub struct TexturePicker {
+    kind: MapKind,
     search: String,
 }
 
@@ -102,12 +105,12 @@ impl Modal for TexturePicker {
         Some(Ending::With(match chosen.map(|index| &choices[index]) {
             Some(&(_, Some(link))) => material_edit(
                 tab,
-                MaterialEdit::Change(MaterialChange::Texture(Some(link.clone()))),
+                MaterialEdit::Change(MaterialChange::Picture(self.kind, Some(link.clone()))),
             )
             .into(),
-            Some((asset, None)) => ChooseTextureFile(Some(asset.path.clone())).into(),
+            Some((asset, None)) => ChooseTextureFile(self.kind, Some(asset.path.clone())).into(),
             None if answer? == "Cancel" => return Some(Ending::Dismissed),
-            None => ChooseTextureFile(None).into(),
+            None => ChooseTextureFile(self.kind, None).into(),
         }))
     }
 

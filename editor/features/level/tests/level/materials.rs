@@ -80,3 +80,90 @@ fn changing_a_linked_material_makes_a_copy_that_keeps_its_texture() {
     );
     assert_eq!(app.document_text().matches("Material(").count(), 1);
 }
+
+#[test]
+fn a_material_is_made_metal_and_given_maps_in_steps_that_undo() {
+    let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
+    let bare = app.document_text();
+    app.click("New material");
+    app.fill("Roughness", "30");
+    app.click("Metalness slider");
+    app.click_all(&[
+        "Both sides",
+        "Add a map",
+        "Normal map…",
+        "Picture of wall-normal.png",
+    ]);
+    app.fill("Normal map scale U", "2");
+
+    let (mesh, texture) = app.look_of("Cube");
+    let physical = texture.unwrap().physical.as_ref().unwrap();
+    let factors = physical.factors;
+    assert_eq!(
+        [factors.metallic, factors.roughness, factors.specular],
+        [0.5, 0.3, 1.0]
+    );
+    assert!(mesh.is_one_sided() && physical.maps.contains_key(&maquette_geom::MapKind::Normal));
+    assert_eq!(mesh.uvs().iter().fold(0.0, |most, uv| uv.x.max(most)), 0.5);
+    (0..6).for_each(|_| app.command("edit.undo"));
+    assert_eq!(app.document_text(), bare);
+}
+
+#[test]
+fn a_sky_is_built_in_or_a_file_and_its_choice_undoes() {
+    let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
+    app.command("select.none");
+    let bare = app.document_text();
+    let sky = |app: &mut Harness| {
+        let lighting = app.editor.frame().views[0].render_scene.lighting().cloned();
+        lighting.and_then(|it| {
+            Some((
+                it.sky.as_ref()?.picture.size().x,
+                it.sky.as_ref()?.strength,
+                it.tone.exposure,
+            ))
+        })
+    };
+    app.click_all(&["Sky", "Sunset"]);
+    app.fill("Sky strength", "2");
+    app.fill("Exposure", "-1");
+    assert_eq!(sky(&mut app), Some((512, 2.0, -1.0)));
+
+    image::RgbaImage::new(48, 24)
+        .save(app.path("meadow.png"))
+        .unwrap();
+    app.run("level.sky_from", &format!("{:?}", app.path("meadow.png")))
+        .unwrap();
+    assert_eq!(sky(&mut app), Some((48, 2.0, -1.0)));
+    assert!(app.document_text().contains("meadow.png"));
+
+    app.command("edit.undo");
+    assert_eq!(sky(&mut app), Some((512, 2.0, -1.0)));
+    (0..3).for_each(|_| app.command("edit.undo"));
+    assert_eq!((sky(&mut app), app.document_text()), (None, bare));
+}
+
+#[test]
+fn one_slider_morphs_every_part_of_a_model() {
+    let mut app = Harness::scene("level", &[]);
+    let part = |id, name| {
+        format!(r#"(id: "{id}", parent: "2", name: "{name}", kind: Mesh(source: Geometry("a")))"#)
+    };
+    let level = format!(
+        r#"(version: 2, workspace: Level, nodes: [(id: "1", name: "Yard"), (id: "2", name: "Face"), {}, {}], resources: [
+            Geometry(id: "a", positions: [(0, 0, 0), (1, 0, 0), (0, 1, 0)], triangles: [(0, 1, 2)],
+                morphs: [(name: "Smile", positions: [(0, 0, 2), (0, 0, 0), (0, 0, 0)])])])"#,
+        part(3, "Skin"),
+        part(4, "Lips"),
+    );
+    std::fs::write(app.path("face.level"), level).unwrap();
+    app.run("file.open_path", &format!("{:?}", app.path("face.level")))
+        .unwrap();
+    let heights = |app: &Harness| ["Skin", "Lips"].map(|name| app.look_of(name).0.bounds().max.z);
+
+    app.select(&["Lips"]);
+    app.click("Smile slider");
+    assert_eq!(heights(&app), [1.0; 2]);
+    app.command("edit.undo");
+    assert_eq!(heights(&app), [0.0; 2]);
+}

@@ -133,7 +133,8 @@ fn the_view_goes_through_a_camera_and_along_a_series() {
 
 #[test]
 fn a_preset_lights_the_stage_and_plain_leaves_no_trace() {
-    let mut app = Harness::sample("courtyard");
+    let mut app = Harness::scene("level", &[("cube", [0.0; 3])]);
+    app.command("select.none");
     let before = app.document_text();
     app.click_all(&["Lighting", "Night"]);
     assert!(

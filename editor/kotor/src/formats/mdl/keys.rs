@@ -7,7 +7,7 @@ use glam::{Quat, Vec3, Vec4};
 use super::Part;
 use crate::formats::bytes::{Output, Record};
 
-/// What a controller drives. The last two are a mesh's.
+/// What a controller drives. The glow and the opacity are a mesh's, and the last three a light's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
     /// The place in its parent.
@@ -20,6 +20,12 @@ pub enum Channel {
     SelfIllumination = 100,
     /// Its opacity.
     Alpha = 132,
+    /// The colour of its light.
+    LightColor = 76,
+    /// How far its light reaches.
+    LightRadius = 88,
+    /// What its light is multiplied by.
+    LightMultiplier = 140,
 }
 
 /// Records of 16 bytes, and the words of 4 that they index.

@@ -132,7 +132,8 @@ fn a_sky_is_built_in_or_a_file_and_its_choice_undoes() {
     image::RgbaImage::new(48, 24)
         .save(app.path("meadow.png"))
         .unwrap();
-    app.run("level.sky_from", &format!("{:?}", app.path("meadow.png")))
+    let path = format!("{:?}", app.path("meadow.png"));
+app.run("level.sky_from", &path)
         .unwrap();
     assert_eq!(sky(&mut app), Some((48, 2.0, -1.0)));
     assert!(app.document_text().contains("meadow.png"));
@@ -157,7 +158,8 @@ fn one_slider_morphs_every_part_of_a_model() {
         part(4, "Lips"),
     );
     std::fs::write(app.path("face.level"), level).unwrap();
-    app.run("file.open_path", &format!("{:?}", app.path("face.level")))
+    let path = format!("{:?}", app.path("face.level"));
+app.run("file.open_path", &path)
         .unwrap();
     let heights = |app: &Harness| ["Skin", "Lips"].map(|name| app.look_of(name).0.bounds().max.z);
 

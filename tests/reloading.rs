@@ -73,6 +73,62 @@ fn a_model_reloads_in_place_and_stays_so_through_undo() {
     assert!(app.shows("has lost its file") && app.shows("Could not reload sail.obj"));
 }
 
+/// Writes a red triangle as `sail.obj`, and one that is 1 m high as `mast.gltf`.
+fn write_models(app: &Harness) {
+    let sail = "mtllib sail.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl cloth\nf 1 2 3\n";
+    let mast = r#"{
+        "asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"uri": "mast.bin", "byteLength": 36}]
+    }"#;
+    fs::write(app.path("sail.obj"), sail).unwrap();
+    fs::write(app.path("sail.mtl"), "newmtl cloth\nKd 1 0 0\n").unwrap();
+    fs::write(app.path("mast.gltf"), mast).unwrap();
+    raise_mast(app, 1);
+}
+
+/// The file's length tells its heights apart.
+fn raise_mast(app: &Harness, height: u8) {
+    let mut numbers = vec![0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, f32::from(height), 0.0];
+    numbers.resize(9 + usize::from(height), 0.0);
+    let bytes = Vec::from_iter(numbers.into_iter().flat_map(f32::to_le_bytes));
+    fs::write(app.path("mast.bin"), bytes).unwrap();
+}
+
+#[test]
+fn a_model_follows_its_other_files_whether_it_is_placed_or_open() {
+    for is_placed in [true, false] {
+        let mut app = Harness::new().with_yard();
+        write_models(&app);
+        let show = |app: &mut Harness, name| {
+            app.command(if is_placed {
+                "add.instance"
+            } else {
+                "file.open"
+            });
+            app.fill("File name", name);
+        };
+        show(&mut app, "sail.obj");
+        app.rewrite("sail.mtl", "Kd 1 0 0", "Kd 0 0 1.0");
+        app.come_back();
+        let is_blue = |drawable: &Drawable| matches!(drawable, Drawable::Mesh { color, .. } if color.0 == [0, 0, 255, 255]);
+        assert!(
+            app.graph()
+                .iter()
+                .flat_map(|(_, it)| &it.drawable)
+                .any(is_blue)
+        );
+        assert!(app.shows("Reloaded sail.obj"));
+
+        show(&mut app, "mast.gltf");
+        raise_mast(&app, 20);
+        app.come_back();
+        assert!(app.graph().bounds().max.z >= 20.0 && app.shows("Reloaded mast.gltf"));
+    }
+}
+
 #[test]
 fn a_document_whose_file_has_gone_is_not_closed_unasked() {
     let mut app = Harness::new().with_yard();

@@ -112,6 +112,13 @@ impl Notes {
         }
     }
 
+    pub fn add_undrawn_parts(&mut self, node: &Node) {
+        self.add_for(
+            "Clearcoat, variants and the like were left out; glTF keeps them",
+            node,
+        );
+    }
+
     pub fn add_unreadable_picture(&mut self, node: &Node) {
         self.add_for("Textures that could not be read were left out", node);
     }

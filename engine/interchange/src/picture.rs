@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use glam::UVec2;
 use image::{ExtendedColorType, ImageEncoder, ImageFormat, codecs::png::PngEncoder};
-use maquette_geom::{Alpha, Bitmap};
+use maquette_geom::{Alpha, Bitmap, Color};
 use maquette_scene::Linked;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,4 +73,27 @@ pub fn has_holes(image: &Linked<Bitmap>) -> bool {
         .content
         .as_ref()
         .is_ok_and(|bitmap| !is_opaque(bitmap))
+}
+
+/// The picture that has a colour at each pixel, unless it would be too large.
+pub fn paint(size: UVec2, color: impl Fn(UVec2) -> Color) -> Option<Bitmap> {
+    Bitmap::check_size(size).ok()?;
+    let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
+    Bitmap::new(size, pixels.flat_map(|at| color(at).0).collect())
+}
+
+/// What a picture has at a pixel, if it is stretched to a size.
+pub fn texel(bitmap: &Bitmap, at: UVec2, size: UVec2) -> Color {
+    let own = bitmap.size().as_u64vec2();
+    let at = at.as_u64vec2() * own / size.as_u64vec2();
+    Color(bitmap.rgba().as_chunks().0[(at.y * own.x + at.x) as usize])
+}
+
+/// A picture that an import has made, for the document to carry.
+pub fn embed(name: &str, bitmap: &Bitmap) -> Option<Linked<Bitmap>> {
+    let file = to_png(bitmap, Alpha::Blend)?;
+    Some(maquette_scene::embed_image(
+        &format!("{name}.png"),
+        file.into(),
+    ))
 }

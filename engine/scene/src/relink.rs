@@ -31,9 +31,8 @@ impl Document {
         files.any(|(_, file)| file.leads_to(path))
     }
 
-    /// The pictures, documents and projects that this one reads, at any depth, and the sources of all.
+    /// The pictures, documents and projects that this one reads, at any depth.
     pub fn linked_files(&self, found: &mut BTreeSet<PathBuf>) {
-        found.extend(self.sources().iter().cloned());
         for (_, resource) in self.resources() {
             match resource {
                 Resource::Image(Linked {

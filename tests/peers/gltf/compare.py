@@ -20,6 +20,15 @@ TOLERANCE = 1e-4
 # Between the flat pieces of an export, in metres.
 LAYER = 1e-4
 
+# Not every build of Blender reads these.
+COMPRESSIONS = {
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_meshopt_compression",
+    "KHR_texture_basisu",
+}
+
 Point = tuple[float, ...]
 
 
@@ -43,7 +52,7 @@ def read_obj(path: Path) -> Model:
         if path.exists()
         else []
     )
-    points = [tuple(map(float, line[1:])) for line in lines if line[0] == "v"]
+    points = [tuple(map(float, line[1:4])) for line in lines if line[0] == "v"]
     faces = [line[1:] for line in lines if line[0] == "f"]
     used = {int(corner.split("/")[0]) - 1 for face in faces for corner in face}
     z_up: list[Point] = [(x, -z, y) for x, y, z in (points[index] for index in used)]
@@ -69,12 +78,28 @@ def read_gltf(path: Path) -> Model:
         world = thing.matrix_world
         if thing.type == "ARMATURE":
             model.bones += [tuple(world @ bone.head) for bone in thing.pose.bones]
-        elif thing.type == "MESH":
+        elif thing.type == "MESH" and thing.data.polygons:
             mesh = thing.data
             model.triangles += sum(len(face.vertices) - 2 for face in mesh.polygons)
             points += [tuple(world @ vertex.co) for vertex in mesh.vertices]
     model.bounds = bounds_of(points)
     return model
+
+
+def json_of(path: Path) -> dict[str, list[object]]:
+    data = path.read_bytes()
+    if data.startswith(b"glTF"):
+        data = data[20 : 20 + int.from_bytes(data[12:16], "little")]
+    records: dict[str, list[object]] = json.loads(data)
+    return records
+
+
+def read_source(path: Path) -> Model | None:
+    """What Blender finds in a source, if that is glTF that it can read."""
+    if path.suffix.lower() not in (".glb", ".gltf"):
+        return None
+    is_compressed = COMPRESSIONS.intersection(json_of(path).get("extensionsUsed", []))
+    return None if is_compressed else read_gltf(path)
 
 
 def distance(a: Point, b: Point) -> float:
@@ -95,7 +120,10 @@ def check(folder: Path) -> tuple[list[str], list[str], bool]:
     source = Path((folder / "source").read_text())
     shown = read_obj(folder / "shown.obj")
     joints = json.loads((folder / "info.json").read_text())["joints"]
-    original = read_gltf(source) if source.suffix.lower() in (".glb", ".gltf") else None
+    original = read_source(source)
+    # Blender shows all of a file's scenes at once, so only the source says what to expect of several.
+    if original and len(json_of(source).get("scenes", [])) > 1:
+        shown = original
     rows, remarks, passed = [], [], True
     for extension in ("glb", "gltf"):
         read = read_gltf(folder / f"model.{extension}")

@@ -13,6 +13,7 @@ use std::{
     time::Duration,
 };
 
+use maquette_interchange::Format;
 use maquette_scene::{Document, Linked, Resource, Version, is_same_file, load_image, sample_name};
 use maquette_ui::Severity;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -178,9 +179,21 @@ pub fn look_at_files(bench: &mut Workbench) {
                     .then_some(path)
             };
             let changed = Vec::from_iter(ages.into_iter().filter_map(has_changed));
+            let mut outdated = Vec::from_iter(
+                outdated
+                    .into_iter()
+                    .filter(|(_, path)| changed.contains(path)),
+            );
+            for tab in &bench.tabs {
+                let parts = parts_of(tab.file.origin.path(), tab.document());
+                if let Some(part) = parts.iter().find(|part| changed.contains(part))
+                    && outdated.iter().chain(&gone).all(|&(id, _)| id != tab.id)
+                {
+                    outdated.push((tab.id, part.clone()));
+                }
+            }
             outdated
                 .into_iter()
-                .filter(|(_, path)| changed.contains(path))
                 .for_each(|(id, path)| handle_changed_file(bench, id, path));
             gone.into_iter()
                 .for_each(|(id, path)| handle_deleted_file(bench, id, &path));
@@ -204,9 +217,11 @@ pub fn look_at_files(bench: &mut Workbench) {
 pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], notifies: bool) {
     let formats = bench.formats.clone();
     let is_changed = |path: &PathBuf| changed.iter().any(|other| is_same_file(path, other));
-    let has_changed_inside = |file: &Arc<Document>| {
+    let has_changed_inside = |file: &Linked<Document>| {
         let mut inside = BTreeSet::new();
-        file.linked_files(&mut inside);
+        if let Ok(document) = &file.content {
+            files_read_by(Some(&file.path), document, &mut inside);
+        }
         inside.iter().any(is_changed)
     };
     let (mut pictures, mut documents) = (BTreeSet::new(), BTreeSet::new());
@@ -220,9 +235,7 @@ pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], notifies:
             Resource::Image(image) if image.embedded.is_none() && is_changed(&image.path) => {
                 pictures.insert(image.path.clone())
             }
-            Resource::Prefab(file)
-                if is_changed(&file.path) || file.content.iter().any(has_changed_inside) =>
-            {
+            Resource::Prefab(file) if is_changed(&file.path) || has_changed_inside(file) => {
                 documents.insert(file.path.clone())
             }
             _ => continue,
@@ -273,12 +286,36 @@ pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], notifies:
         });
 }
 
+/// Adds the files that the document of a file links to at any depth, and the parts of every model.
+fn files_read_by(file: Option<&Path>, document: &Document, found: &mut BTreeSet<PathBuf>) {
+    document.linked_files(found);
+    let (mut pending, mut seen) = (vec![(file, document)], BTreeSet::new());
+    while let Some((file, document)) = pending.pop() {
+        found.extend(parts_of(file, document).iter().cloned());
+        let links = document
+            .prefabs()
+            .map(|(_, link)| link)
+            .filter(|link| seen.insert(&link.path));
+        pending.extend(
+            links.filter_map(|link| Some((Some(&*link.path), &**link.content.as_ref().ok()?))),
+        );
+    }
+}
+
+/// The files that hold the rest of a model, such as its `.bin` or its `.mtl`. Other documents have
+/// sources too, but those may be a whole game's archives, or the very file that Save writes.
+fn parts_of<'a>(file: Option<&Path>, document: &'a Document) -> &'a [PathBuf] {
+    match file.and_then(Format::from_path) {
+        Some(Format::Gltf | Format::Glb | Format::Obj) => document.sources(),
+        _ => &[],
+    }
+}
+
 fn watched_files(bench: &Workbench) -> BTreeSet<PathBuf> {
     let mut files = BTreeSet::new();
-    bench
-        .tabs
-        .iter()
-        .for_each(|tab| tab.document().linked_files(&mut files));
+    for tab in &bench.tabs {
+        files_read_by(tab.file.origin.path(), tab.document(), &mut files);
+    }
     files.extend(
         bench
             .tabs

@@ -9,7 +9,10 @@ use maquette_scene::{MORPH_PREFIX, Material, Node, Value as Field};
 use serde_json::Value;
 
 use super::{
-    schema::{self, Camera, Extensions, Light, Sampler, Variant, is_default, records},
+    schema::{
+        self, Camera, EMISSIVE_STRENGTH, Extensions, GLOSS, Light, SPECULAR, Sampler, UNLIT,
+        Variant, is_default, records,
+    },
     units::Units,
 };
 
@@ -126,6 +129,18 @@ impl Leftovers {
 /// Whether a field is one that no export shows as a user's: what is kept, or a morph target's weight.
 pub fn is_bookkeeping(key: &str) -> bool {
     key.starts_with(PREFIX) || key.starts_with(MORPH_PREFIX)
+}
+
+/// Whether a material has variants, or extensions that change its look and are only kept.
+pub fn has_undrawn_parts(material: &Material) -> bool {
+    let is_drawn =
+        |name: &String| [EMISSIVE_STRENGTH, GLOSS, SPECULAR, UNLIT].contains(&name.as_str());
+    material
+        .kept
+        .as_ref()
+        .is_some_and(|kept| !kept.variants.is_empty())
+        || KeptSurface::of(material)
+            .is_some_and(|kept| !kept.record.extensions.keys().all(is_drawn))
 }
 
 /// The key under which to keep an extension that the file's root has a part of too. What it says

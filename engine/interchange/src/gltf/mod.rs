@@ -23,5 +23,5 @@ pub use container::Packing;
 pub use export::{export, scenery};
 pub use extras::json_of;
 pub use import::import;
-pub use kept::{PREFIX, is_bookkeeping};
+pub use kept::{PREFIX, has_undrawn_parts, is_bookkeeping};
 pub use space::Axes;

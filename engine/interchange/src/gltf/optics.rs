@@ -128,8 +128,10 @@ pub fn class_of(light: &schema::Light) -> &'static str {
 
 /// Gives an entity the fields of a light. Those that say the same already keep their digits.
 pub fn read_light(record: &schema::Light, units: Units, node: &mut Node) {
-    // Only our own lights have a radius in `extras`. Blender keeps that, and leaves the range out.
-    let is_ours = node.fields.contains_key("radius");
+    // Only our own lights have these in `extras`. Blender keeps them, and leaves the range out.
+    let is_ours = ["radius", "strength"]
+        .iter()
+        .all(|&key| node.fields.contains_key(key));
     if !is_ours && !units::is_sun(record) {
         let falloff = Value::Text(Light::INVERSE_SQUARE.to_owned());
         node.fields.insert("falloff".to_owned(), falloff);

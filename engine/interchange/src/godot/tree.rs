@@ -161,6 +161,7 @@ pub fn usual_value(key: &str) -> Option<&'static str> {
         "scale" => "Vector2(1, 1)",
         "rotation" | "skew" => "0.0",
         "modulate" | "self_modulate" => "Color(1, 1, 1, 1)",
+        "near" => "0.05",
         "visible" => "true",
         "disabled" => "false",
         _ => return None,

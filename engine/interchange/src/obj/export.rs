@@ -1,20 +1,21 @@
 //! Writes what a document shows as triangles in world space, an object to a node.
 
+mod library;
 mod writer;
 
 use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3};
-use maquette_geom::{Aabb, Alpha, Bitmap, Color, Sampling, TriMesh, Wrap};
-use maquette_scene::{
-    Document, FileError, Graph, Kind, Linked, Material, Outputs, Placed, Walkmesh, sample_name,
-    spell_link,
-};
+use maquette_geom::{Aabb, TriMesh};
+use maquette_scene::{Document, FileError, Graph, Kind, Outputs, Placed, Walkmesh};
 
-use self::writer::Writer;
+use self::{
+    library::{Surface, Textures},
+    writer::Writer,
+};
 use crate::{
     notes::Notes,
-    origin, picture,
+    origin,
     piece::{self, TOO_LARGE},
     walkmesh,
 };
@@ -31,10 +32,8 @@ pub fn export(document: &Document, mut outputs: Outputs) -> Result<Vec<String>, 
     let origin = origin::recorded(document.root());
     notes.add_root(document.root(), origin.map_or(&[], |_| &origin::FIELDS));
     notes.add_clips(document, &graph);
-    let mut textures = Textures {
-        outputs: &mut outputs,
-        extracted: Vec::new(),
-    };
+    notes.add_sky_and_baked_light(document, &graph);
+    let mut textures = Textures::new(&mut outputs);
     let (mut objects, mut floors) = (Vec::new(), Vec::new());
     for (slot, placed) in graph.iter() {
         if placed.visible && graph.children(slot).len() > 0 {
@@ -96,23 +95,6 @@ struct Floor<'a> {
     surfaces: BTreeMap<u32, Surface>,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Surface {
-    name: String,
-    color: Color,
-    emission: Color,
-    /// The link to its picture, as the library spells it.
-    texture: Option<String>,
-    is_clamped: bool,
-}
-
-/// The files that a model's textures are in. A picture that has none gets one beside the model.
-struct Textures<'a> {
-    outputs: &'a mut Outputs,
-    /// The pictures that have been given a file, each with that file's name.
-    extracted: Vec<(&'a Linked<Bitmap>, String)>,
-}
-
 fn pieces<'a>(
     document: &'a Document,
     placed: &Placed,
@@ -144,43 +126,28 @@ fn pieces<'a>(
             notes.add_for(TOO_LARGE, node);
             continue;
         };
-        if !mesh.colors().is_empty() {
-            notes.add_for("Vertex colours were left out; glTF keeps them", node);
+        for (is_lost, what) in [
+            (
+                mesh.colors().iter().any(|it| !it.is_opaque()),
+                "The alpha of vertex colours was left out; glTF keeps it",
+            ),
+            (
+                mesh.has_strokes(),
+                "Points and lines were left out; glTF keeps them",
+            ),
+            (
+                !mesh.morphs().is_empty(),
+                "Morph targets were fixed at their present weights; glTF keeps them",
+            ),
+        ] {
+            if is_lost {
+                notes.add_for(what, node);
+            }
         }
-        let piece::Surface {
-            name,
-            color,
-            texture,
-            sampling,
-            emission,
-            ..
-        } = piece.surface;
-        let is_clamped = texture.is_some() && sampling.wrap == [Wrap::Clamp; 2];
-        let unwritten = Sampling {
-            wrap: if is_clamped {
-                Default::default()
-            } else {
-                sampling.wrap
-            },
-            ..sampling
-        };
-        if texture.is_some_and(|image| looks_otherwise_by_default(image, unwritten)) {
-            notes.add_for(
-                "Textures' wrapping, crispness and use of alpha were left out; glTF keeps them",
-                node,
-            );
+        if mesh.triangles().is_empty() {
+            continue;
         }
-        let file = texture.and_then(|image| textures.link_to(image));
-        if texture.is_some() && file.is_none() {
-            notes.add_unreadable_picture(node);
-        }
-        let surface = Surface {
-            name: one_line(&name),
-            color,
-            emission,
-            texture: file,
-            is_clamped,
-        };
+        let surface = Surface::new(&piece.surface, node, textures, notes);
         pieces.push(Piece {
             mesh,
             place,
@@ -202,12 +169,6 @@ fn is_in_reach(bounds: Aabb, place: Vec3) -> bool {
     [bounds.min, bounds.max]
         .iter()
         .all(|&corner| (corner + place).abs().cmple(Vec3::splat(FARTHEST)).all())
-}
-
-fn looks_otherwise_by_default(image: &Linked<Bitmap>, sampling: Sampling) -> bool {
-    let alpha = Alpha::default();
-    let has_holes = || (image.content.as_ref()).is_ok_and(|bitmap| !picture::is_opaque(bitmap));
-    Sampling { alpha, ..sampling } != Sampling::default() || sampling.alpha != alpha && has_holes()
 }
 
 impl<'a> Floor<'a> {
@@ -237,14 +198,9 @@ impl<'a> Floor<'a> {
         }
         let (table, mut surfaces) = (document.surfaces(), BTreeMap::new());
         for face in mesh.faces() {
-            surfaces.entry(face.material).or_insert_with(|| {
-                let piece::Surface { name, color, .. } = walkmesh::surface(table, face.material);
-                Surface {
-                    name,
-                    color,
-                    ..Surface::plain()
-                }
-            });
+            surfaces
+                .entry(face.material)
+                .or_insert_with(|| Surface::flat(&walkmesh::surface(table, face.material)));
         }
         Some(Self {
             placed,
@@ -254,41 +210,11 @@ impl<'a> Floor<'a> {
     }
 }
 
-impl<'a> Textures<'a> {
-    fn link_to(&mut self, image: &'a Linked<Bitmap>) -> Option<String> {
-        if image.embedded.is_none() && sample_name(&image.path).is_none() {
-            return Some(spell_link(Some(self.outputs.path()), &image.path));
-        }
-        if let Some((_, name)) = self.extracted.iter().find(|(known, _)| *known == image) {
-            return Some(name.clone());
-        }
-        let (encoding, bytes) = picture::encode(image)?;
-        let number = self.extracted.len() + 1;
-        let stem = format!("{}.texture{number}", side_file_stem(self.outputs));
-        let name = (self.outputs).add_beside(&stem, encoding.extension(), bytes.into_owned());
-        self.extracted.push((image, name.clone()));
-        Some(name)
-    }
-}
-
 /// The model's name without its extension, as a statement can spell it.
 fn side_file_stem(outputs: &Outputs) -> String {
     let stem = outputs.path().file_stem().unwrap_or_default();
     let is_unsafe = |letter: char| letter.is_control() || matches!(letter, '#' | '\\' | '"');
     (stem.to_string_lossy().trim_start_matches([' ', '-'])).replace(is_unsafe, "_")
-}
-
-impl Surface {
-    fn plain() -> Self {
-        let piece::Surface { name, color, .. } = piece::Surface::coloured(Material::PLAIN);
-        Self {
-            emission: Color::BLACK,
-            name,
-            color,
-            texture: None,
-            is_clamped: false,
-        }
-    }
 }
 
 /// A name that can neither end its line early nor run on into the next.

@@ -5,16 +5,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use glam::{DVec3, Vec3};
-use maquette_geom::Color;
-use maquette_scene::{Material, Resource, ResourceId, Transaction};
+use glam::Vec3;
+use maquette_geom::{Bitmap, Color, MapKind};
+use maquette_scene::{Linked, Map, Material, Resource, ResourceId, Transaction};
 use rustc_hash::FxHashMap;
 
 use super::{
-    statements::{Statement, quoted, statements},
+    entry::{Channel, Entry, Texture},
+    pictures,
+    statements::statements,
     texture::TextureMap,
 };
-use crate::notes::Notes;
+use crate::{notes::Notes, picture, tree};
 
 /// The materials that a model can use. Each enters the document when it is first asked for.
 #[derive(Default)]
@@ -23,30 +25,21 @@ pub struct Library {
     files: BTreeSet<PathBuf>,
     is_incomplete: bool,
     materials: FxHashMap<String, ResourceId>,
-    images: FxHashMap<PathBuf, ResourceId>,
+    pictures: Pictures,
+}
+
+/// The pictures that have been read or made so far.
+#[derive(Default)]
+struct Pictures {
+    read: FxHashMap<PathBuf, Linked<Bitmap>>,
+    /// By what has been done to which files. A file that is only linked has had nothing done to it.
+    added: FxHashMap<(&'static str, Vec<Option<PathBuf>>), Option<ResourceId>>,
+    /// The files that other pictures have been made of.
+    sources: BTreeSet<PathBuf>,
 }
 
 /// The comment with which our own libraries say that they tint a picture.
 pub const TINTS: &str = "# Kd multiplies map_Kd.";
-
-/// One material of a library. MTL names no colour space, and like Blender we take it as linear.
-#[derive(Default)]
-struct Entry {
-    diffuse: Option<Vec3>,
-    /// Whether its library says that `Kd` multiplies the picture.
-    is_tinted: bool,
-    emission: Vec3,
-    has_emission_map: bool,
-    opacity: Option<f32>,
-    texture: Option<Texture>,
-}
-
-struct Texture {
-    map: TextureMap,
-    file: PathBuf,
-    /// The file and the line that name it.
-    place: String,
-}
 
 impl Library {
     /// Reads the files of one `mtllib` statement.
@@ -81,9 +74,9 @@ impl Library {
         }
     }
 
-    /// The MTL files that the model names.
+    /// The MTL files that the model names, and the pictures that others have been made of.
     pub fn into_files(self) -> BTreeSet<PathBuf> {
-        self.files
+        &self.files | &self.pictures.sources
     }
 
     /// The material with this name, or a plain one in its place. `line` is where it is first used.
@@ -99,9 +92,10 @@ impl Library {
         }
         let mut material = Material::plain(name);
         if let Some(entry) = self.entries.get(name) {
-            material.color = entry.color();
+            (material.color, material.emission) = (entry.color(), entry.emission().0);
+            material.factors = entry.factors();
             let is_coloured = |diffuse: Vec3| diffuse.min_element() < diffuse.max_element();
-            if let Some(Texture { place, .. }) = &entry.texture
+            if let Some(Texture { place, .. }) = entry.textures.get(&Channel::Color)
                 && entry.diffuse.is_some_and(is_coloured)
                 && !entry.is_tinted
             {
@@ -109,16 +103,7 @@ impl Library {
                     place.clone()
                 });
             }
-            // A map is usually dark but for a few spots, so its factor alone would light up the whole.
-            if !entry.has_emission_map {
-                material.emission = Color::from_linear(entry.emission.extend(1.0));
-            }
-            if let Some(Texture { map, file, place }) = &entry.texture {
-                let image = self.images.entry(file.clone());
-                material.texture =
-                    Some(*image.or_insert_with(|| add_image(tx, file, place, notes)));
-                (material.placement, material.sampling) = (map.placement, map.sampling);
-            }
+            self.pictures.add_maps(tx, entry, &mut material, notes);
         } else if !self.is_incomplete {
             notes.add_at_line("Materials that no MTL file defines are plain grey", line);
         }
@@ -139,15 +124,16 @@ impl Library {
             let keyword = statement.keyword().to_ascii_lowercase();
             if keyword == "newmtl" {
                 name = statement.rest().to_owned();
-                let entry = Entry {
-                    is_tinted,
-                    ..Entry::default()
-                };
-                self.entries.insert(name.clone(), entry);
+                self.entries.insert(name.clone(), Entry::new(is_tinted));
                 continue;
             }
             let entry = self.entries.entry(name.clone()).or_default();
-            match entry.read(&keyword, &statement, folder, &place) {
+            let find = |map: TextureMap| Texture {
+                file: locate(folder, &map.file_name),
+                place: place(statement.line),
+                map,
+            };
+            match entry.read(&keyword, &statement, find) {
                 Ok(properties) => {
                     unkept_lines.extend(properties.iter().map(|_| statement.line));
                     unkept.extend(properties);
@@ -159,81 +145,150 @@ impl Library {
             }
         }
         let properties = Vec::from_iter(unkept.into_iter().take(16)).join(", ");
-        let what =
-            format!("Materials keep colour, emission, opacity and a texture, but not {properties}");
+        let what = format!("Materials have no place for {properties}");
         for line in unkept_lines {
             notes.add(&what, || place(line));
         }
     }
 }
 
-impl Entry {
-    /// Returns the names of whatever the statement sets that cannot be kept.
-    fn read(
+impl Pictures {
+    fn add_maps(
         &mut self,
-        keyword: &str,
-        statement: &Statement,
-        folder: &Path,
-        place: &dyn Fn(usize) -> String,
-    ) -> Result<Vec<String>, String> {
-        match keyword {
-            "kd" => self.diffuse = Some(channels(statement)?),
-            "ke" => self.emission = channels(statement)?,
-            "d" => self.opacity = Some(channels(statement)?.x),
-            // Exporters disagree on which way round `Tr` is. So `d` wins wherever both are given,
-            // and neither 0 nor 1 is taken to mean that a surface cannot be seen.
-            "tr" => match channels(statement)?.x {
-                1.0.. => {}
-                transparency => _ = self.opacity.get_or_insert(1.0 - transparency),
-            },
-            "map_kd" => {
-                let map = TextureMap::parse(statement.rest());
-                let unkept = map.unkept.clone();
-                self.texture = (!map.file_name.is_empty()).then(|| Texture {
-                    file: locate(folder, &map.file_name),
-                    place: place(statement.line),
-                    map,
-                });
-                return Ok(unkept);
-            }
-            _ => {
-                self.has_emission_map |= keyword == "map_ke" && !statement.rest().is_empty();
-                return Ok(vec![quoted(statement.keyword())]);
-            }
+        tx: &mut Transaction,
+        entry: &Entry,
+        material: &mut Material,
+        notes: &mut Notes,
+    ) {
+        for texture in entry.textures.values() {
+            self.read(texture, notes);
         }
-        Ok(Vec::new())
+        let texture = |channel| entry.textures.get(&channel);
+        let readable =
+            |pictures: &Self, channel| texture(channel).filter(|it| pictures.bitmap(it).is_some());
+
+        let (color, mask) = (texture(Channel::Color), readable(self, Channel::Opacity));
+        let is_own_alpha = |it: &Texture| {
+            mask.is_some_and(|mask| mask.file == it.file)
+                && picture::has_holes(&self.read[&it.file])
+        };
+        let map = match (color, mask) {
+            (Some(color), _)
+                if mask.is_none() || is_own_alpha(color) || self.bitmap(color).is_none() =>
+            {
+                self.link(tx, color)
+            }
+            (_, Some(_)) => self.make(tx, "masked", [color, mask], |[color, mask]| {
+                pictures::masked(color, mask?)
+            }),
+            (_, None) => None,
+        };
+        material.set_map(MapKind::Color, map);
+        if let Some(Resource::Image(Linked {
+            content: Ok(bitmap),
+            ..
+        })) = mask.and(map).and_then(|map| tx.resource(map.image))
+        {
+            material.sampling.alpha = pictures::meaning_of_alpha(bitmap);
+        }
+
+        let [roughness, metallic] =
+            [Channel::Roughness, Channel::Metallic].map(|it| readable(self, it));
+        let map = self.make(
+            tx,
+            "packed",
+            [roughness, metallic],
+            |[roughness, metallic]| pictures::packed(roughness, metallic),
+        );
+        material.set_map(MapKind::MetallicRoughness, map);
+        let factors = &mut material.factors;
+        factors.roughness = map
+            .and(roughness)
+            .map_or(factors.roughness, |it| it.map.gain);
+        factors.metallic = map.and(metallic).map_or(factors.metallic, |it| it.map.gain);
+
+        if let Some(bump) = texture(Channel::Normal).or(texture(Channel::Bump)) {
+            material.factors.normal_strength = bump.map.bump;
+            let map = match self.bitmap(bump).is_some_and(pictures::holds_heights) {
+                true => self.make(tx, "normals", [Some(bump)], |[heights]| {
+                    pictures::normals(heights?)
+                }),
+                false => self.link(tx, bump),
+            };
+            material.set_map(MapKind::Normal, map);
+        }
+        // Without its map, which is usually dark but for a few spots, the whole would light up.
+        if texture(Channel::Emission).is_some() && readable(self, Channel::Emission).is_none() {
+            material.emission = Color::BLACK;
+        }
+        for (kind, channel) in [
+            (MapKind::Emission, Channel::Emission),
+            (MapKind::Occlusion, Channel::Occlusion),
+        ] {
+            material.set_map(kind, texture(channel).and_then(|it| self.link(tx, it)));
+        }
     }
 
-    fn color(&self) -> Color {
-        let diffuse = match (self.diffuse, &self.texture) {
-            // As in Blender, the picture takes the place of `Kd`, which exporters leave at a default.
-            (diffuse, Some(_)) => diffuse.filter(|_| self.is_tinted).unwrap_or(Vec3::ONE),
-            (diffuse, _) => diffuse.unwrap_or(Material::PLAIN.to_linear().truncate()),
-        };
-        let gain = (self.texture.as_ref()).map_or(1.0, |texture| texture.map.gain);
-        Color::from_linear((diffuse * gain).extend(self.opacity.unwrap_or(1.0)))
+    fn read(&mut self, Texture { file, place, .. }: &Texture, notes: &mut Notes) {
+        self.read.entry(file.clone()).or_insert_with(|| {
+            let image = maquette_scene::load_image(file);
+            if image.content.is_err() {
+                let name = file.file_name().unwrap_or_default().display();
+                let what = match file.exists() {
+                    true => "Textures that could not be read are shown as a checkerboard",
+                    false => "Textures that were not found are shown as a checkerboard",
+                };
+                notes.add(what, || format!("“{name}” in {place}"));
+            }
+            image
+        });
+    }
+
+    fn bitmap(&self, texture: &Texture) -> Option<&Bitmap> {
+        self.read.get(&texture.file)?.content.as_deref().ok()
+    }
+
+    fn link(&mut self, tx: &mut Transaction, texture: &Texture) -> Option<Map> {
+        let image = self.added.entry(("", vec![Some(texture.file.clone())]));
+        let image = image.or_insert_with(|| {
+            Some(tx.add_resource(Resource::Image(self.read[&texture.file].clone())))
+        });
+        image.map(|image| laid_as(texture, image))
+    }
+
+    /// A map that is made of others, and lies as the first of them does.
+    fn make<const N: usize>(
+        &mut self,
+        tx: &mut Transaction,
+        title: &'static str,
+        textures: [Option<&Texture>; N],
+        make: impl FnOnce([Option<&Bitmap>; N]) -> Option<Bitmap>,
+    ) -> Option<Map> {
+        let first = textures.into_iter().flatten().next()?;
+        let key = (
+            title,
+            Vec::from_iter(textures.map(|it| Some(it?.file.clone()))),
+        );
+        if !self.added.contains_key(&key) {
+            let name = format!("{} {title}", tree::name_of(&first.file));
+            let image =
+                make(textures.map(|it| self.bitmap(it?))).and_then(|it| picture::embed(&name, &it));
+            self.sources.extend(key.1.iter().flatten().cloned());
+            self.added.insert(
+                key.clone(),
+                image.map(|it| tx.add_resource(Resource::Image(it))),
+            );
+        }
+        self.added[&key].map(|image| laid_as(first, image))
     }
 }
 
-/// A statement's three numbers, or its first three times over.
-fn channels(statement: &Statement) -> Result<Vec3, String> {
-    let (numbers, count) = statement.numbers::<3>(1)?;
-    let channels = DVec3::from(if count < 3 { [numbers[0]; 3] } else { numbers }).as_vec3();
-    (channels.is_finite().then_some(channels))
-        .ok_or_else(|| format!("{} needs finite numbers", quoted(statement.keyword())))
-}
-
-fn add_image(tx: &mut Transaction, path: &Path, place: &str, notes: &mut Notes) -> ResourceId {
-    let image = maquette_scene::load_image(path);
-    if image.content.is_err() {
-        let name = path.file_name().unwrap_or_default().display();
-        let what = match path.exists() {
-            true => "Textures that could not be read are shown as a checkerboard",
-            false => "Textures that were not found are shown as a checkerboard",
-        };
-        notes.add(what, || format!("“{name}” in {place}"));
+fn laid_as(texture: &Texture, image: ResourceId) -> Map {
+    Map {
+        sampling: texture.map.sampling,
+        placement: texture.map.placement,
+        ..Map::new(image)
     }
-    tx.add_resource(Resource::Image(image))
 }
 
 /// Finds a file that was named on another system: with backslashes, in another letter case, or in

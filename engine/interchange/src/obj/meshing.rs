@@ -1,7 +1,7 @@
 //! Turns a part's polygons into a triangle mesh.
 
 use glam::{DVec3, Vec3};
-use maquette_geom::{Aabb, MeshError, TriMesh};
+use maquette_geom::{Aabb, Color, MeshError, TriMesh};
 use rustc_hash::FxHashMap;
 
 use super::parse::{Corner, Face, Model, Part};
@@ -48,6 +48,11 @@ impl<'a> Mesher<'a> {
             || part.faces.iter().any(|face| face.smoothing_group != 0);
 
         let (mut positions, mut normals, mut uvs) = (Vec::new(), Vec::new(), Vec::new());
+        let color = |corner: &Corner| *model.colors.get(corner.position as usize)?;
+        let (has_colors, mut colors) = (
+            all_corners().any(|corner| color(corner).is_some()),
+            Vec::new(),
+        );
         let mut vertex_of = FxHashMap::default();
         let (mut polygon, mut order, mut triangles) = (Vec::new(), Vec::new(), Vec::new());
         for face in &part.faces {
@@ -60,6 +65,7 @@ impl<'a> Mesher<'a> {
                     let uv = corner.uv.map(|index| model.uvs[index as usize]);
                     positions.push((position(model, corner) - origin.as_dvec3()).as_vec3());
                     normals.extend(normal);
+                    colors.extend(has_colors.then(|| color(corner).unwrap_or(Color::WHITE)));
                     uvs.extend(has_uvs.then(|| uv.unwrap_or_default()));
                     positions.len() as u32 - 1
                 }));
@@ -68,7 +74,10 @@ impl<'a> Mesher<'a> {
             let triangle = |corners: &[u32; 3]| corners.map(|corner| polygon[corner as usize]);
             triangles.extend(order.as_chunks().0.iter().map(triangle));
         }
-        Ok((TriMesh::new(positions, normals, uvs, triangles)?, origin))
+        Ok((
+            TriMesh::new(positions, normals, uvs, triangles)?.with_colors(colors)?,
+            origin,
+        ))
     }
 
     fn normal(&self, face: &Face, corner: &Corner) -> Vec3 {

@@ -3,11 +3,13 @@
 //! `parse` reads a file into a model, `meshing` triangulates its parts, and `import` arranges them
 //! as nodes. OBJ is Y-up: its (x, y, z) is our (x, -z, y).
 
+mod entry;
 mod export;
 mod import;
 mod materials;
 mod meshing;
 mod parse;
+mod pictures;
 mod statements;
 mod texture;
 mod walkmesh;

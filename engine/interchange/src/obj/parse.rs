@@ -3,6 +3,7 @@
 use std::{ops::Range, path::Path};
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
+use maquette_geom::Color;
 use maquette_scene::{FileError, Progress};
 use rustc_hash::FxHashMap;
 
@@ -18,6 +19,8 @@ pub struct Model {
     /// The point of the file that the positions are measured from.
     pub origin: DVec3,
     pub positions: Vec<DVec3>,
+    /// For each position up to the last that has one.
+    pub colors: Vec<Option<Color>>,
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
     pub corners: Vec<Corner>,
@@ -73,6 +76,18 @@ pub fn parse(
             .map_err(|cause| FileError::new(path, cause).at(statement.line, None))?;
     }
     let mut model = parser.model;
+    let white = if parser
+        .colors
+        .iter()
+        .flatten()
+        .any(|it| it.max_element() >= 2.0)
+    {
+        255.0
+    } else {
+        1.0
+    };
+    let color = |channels: Option<Vec3>| Some(Color::from_unit((channels? / white).extend(1.0)));
+    model.colors = parser.colors.into_iter().map(color).collect();
     if model.parts.is_empty() {
         return Err(match statements(text).next() {
             None => FileError::new(path, "it is empty"),
@@ -140,6 +155,8 @@ impl Model {
 #[derive(Default)]
 struct Parser {
     model: Model,
+    /// As the file has them, which is in sRGB, from 0 to either 1 or 255.
+    colors: Vec<Option<Vec3>>,
     label: Label,
     smoothing_group: u32,
     part_of_label: FxHashMap<Label, usize>,
@@ -152,11 +169,14 @@ impl Parser {
         let mut note = |what: &str| notes.add_at_line(what, statement.line);
         match statement.keyword() {
             "v" => {
-                let (position, count) = statement.numbers(3)?;
-                self.model.positions.push(precise_z_up(position.into()));
+                let ([x, y, z, red, green, blue], count) = statement.numbers(3)?;
                 if count >= 6 {
-                    note("Vertex colours were left out");
+                    self.colors.resize(self.model.positions.len(), None);
+                    self.colors.push(
+                        Some(DVec3::new(red, green, blue).as_vec3()).filter(|it| it.is_finite()),
+                    );
                 }
+                self.model.positions.push(precise_z_up(DVec3::new(x, y, z)));
             }
             "vt" => {
                 let mut uv = DVec2::from(statement.numbers(1)?.0).as_vec2();

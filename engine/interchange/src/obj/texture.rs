@@ -1,4 +1,4 @@
-//! A `map_Kd` statement: options, and then a file's name, as in `-s 2 2 -clamp on old wood.png`.
+//! A statement such as `map_Kd`: options, and then a file's name, as in `-s 2 2 -clamp on old wood.png`.
 
 use glam::{Vec2, vec2};
 use maquette_geom::{Placement, Sampling, Wrap};
@@ -12,6 +12,8 @@ pub struct TextureMap {
     pub sampling: Sampling,
     /// Multiplies the picture's colours.
     pub gain: f32,
+    /// Multiplies the slopes of a bump map.
+    pub bump: f32,
     /// The options that change how the picture looks in a way that a material cannot.
     pub unkept: Vec<String>,
 }
@@ -35,7 +37,8 @@ const OPTIONS: [(&str, usize); 14] = [
 ];
 
 impl TextureMap {
-    pub fn parse(mut rest: &str) -> Self {
+    pub fn parse(keyword: &str, mut rest: &str) -> Self {
+        let mut bump = 1.0;
         let (mut scale, mut offset, mut gain) = (Vec2::ONE, Vec2::ZERO, 1.0);
         let (mut sampling, mut unkept) = (Sampling::default(), Vec::new());
         while let Some((option, values)) = take_option(&mut rest) {
@@ -51,11 +54,12 @@ impl TextureMap {
                 "-mm" if number(0, 0.0) == 0.0 && (0.0..=1.0).contains(&number(1, 1.0)) => {
                     gain = number(1, 1.0)
                 }
+                "-bm" if number(0, 1.0).abs() <= 1e9 => bump = number(0, 1.0),
                 "-clamp" if is("on") => sampling.wrap = [Wrap::Clamp; 2],
                 "-t" if pair(0.0) == Vec2::ZERO => {}
-                "-colorspace" if is("srgb") => {}
+                "-colorspace" if is("srgb") || !keyword.eq_ignore_ascii_case("map_Kd") => {}
                 "-s" | "-o" | "-mm" | "-t" | "-colorspace" => {
-                    unkept.push(quoted(&format!("map_Kd {option}")))
+                    unkept.push(quoted(&format!("{keyword} {option}")))
                 }
                 // The others tune a renderer's filtering, or are for maps of other kinds.
                 _ => {}
@@ -75,6 +79,7 @@ impl TextureMap {
                 .unwrap_or_default(),
             sampling,
             gain,
+            bump,
             unkept,
         }
     }

@@ -32,7 +32,7 @@ fn every_file_opens_and_keeps_its_size_through_an_export() {
     }
 }
 
-fn foreign_files(path: &Path) -> Vec<PathBuf> {
+pub fn foreign_files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(entries) => (entries.flat_map(|entry| foreign_files(&entry.unwrap().path()))).collect(),
         Err(_) => Vec::from_iter(

@@ -3,11 +3,12 @@
 use std::fs;
 
 use maquette_interchange::save;
-use maquette_scene::{Kind, Node, NodeId, Position};
+use maquette_scene::{Address, Kind, Node, NodeId, Position, Value};
 
 use crate::{
     folder::Folder,
     game::{game, sample},
+    gltf::file::showcase,
 };
 
 /// The lines of the node that has a path.
@@ -372,4 +373,50 @@ fn tileds_objects_are_unseen_areas_and_markers_with_their_classes() {
             assert!(!scene.contains(unwanted), "{unwanted} in {scene}");
         }
     }
+}
+
+#[test]
+fn materials_lights_lenses_morphs_and_the_sky_are_godots_own() {
+    let (mut document, folder) = (showcase(), Folder::new());
+    let fields = [
+        ("sky", Value::Text("Day".into())),
+        ("exposure", Value::Number(1.0)),
+    ];
+    let fields = fields.map(|(key, value)| (key.to_owned(), value));
+    document
+        .alter(|tx| tx.edit(&Address::root(), |root| root.fields.extend(fields)))
+        .unwrap();
+    let notes = save(&document, &folder.path("a.tscn")).unwrap().join("\n");
+    let scene = folder.text("a.tscn");
+    assert_has(
+        node(&scene, "Spot"),
+        &[
+            "SpotLight3D",
+            "spot_range = 9.5",
+            "spot_attenuation = 2.0",
+            "shadow_enabled = true",
+        ],
+    );
+    assert_has(node(&scene, "Plan"), &["projection = 1", "size = 8.0"]);
+    assert_has(
+        node(&scene, "Smile/Red"),
+        &[r#""blend_shapes/Wide" = 0.75"#],
+    );
+    assert_has(
+        &scene,
+        &[
+            "metallic = 0.35",
+            "roughness = 0.45",
+            "emission_energy_multiplier = 6.5",
+            "ao_on_uv2 = true",
+            "shading_mode = 0",
+            r#"NodePath("Face/Red:Tall")"#,
+            r#""primitive": 0"#,
+            r#""primitive": 1"#,
+            "PanoramaSkyMaterial",
+            "sky.hdr",
+            "tonemap_exposure = 2.0",
+        ],
+    );
+    assert_has(&notes, &["Maps that lie otherwise", "Clearcoat, variants"]);
 }

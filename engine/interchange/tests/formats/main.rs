@@ -12,6 +12,7 @@ mod ldtk;
 mod level_json;
 mod limits;
 mod obj;
+mod obj_materials;
 mod props;
 mod robustness;
 mod svg;

@@ -120,7 +120,7 @@ fn objects_groups_and_materials_become_a_tree() {
 }
 
 fn textured_model(folder: &Folder) -> Loaded {
-    let library = "newmtl Red glass\nKd 1 0 0\nTr 0.5\nNs 10\n\n\
+    let library = "newmtl Red glass\nKd 1 0 0\nTr 0.5\nNi 1.5\n\n\
                    newmtl wood\nd 1\nTr 1\nmap_Kd -s 2 2 1 ..\\MAPS\\Old Wood.TGA";
     let text = "mtllib Parts\\My Materials.MTL\nvt 0 0\n\
                 usemtl Red glass\nf 1 2 3\nusemtl wood\nf 1/1 2/1 3/1";
@@ -143,9 +143,7 @@ fn materials_are_found_however_their_paths_are_spelt() {
     assert_eq!(looks(&document), expected);
     assert_eq!(
         notes,
-        [
-            "Materials keep colour, emission, opacity and a texture, but not `Ns` (my materials.mtl, line 4)."
-        ]
+        ["Materials have no place for `Ni` (my materials.mtl, line 4)."]
     );
 }
 
@@ -172,7 +170,7 @@ fn what_is_missing_or_left_out_is_a_note() {
     assert_eq!(
         notes("newmtl m", "l 1 2\nl 2 3\np 1\nv 0 0 0 1 1 1\nlod 3"),
         "Lines were left out (2 in all, first: line 1).\nPoints were left out (line 3).\n\
-         Vertex colours were left out (line 4).\n`lod` statements were left out (line 5).\n\
+         `lod` statements were left out (line 5).\n\
          Vertices that no face uses were left out (vertex 1)."
     );
 }

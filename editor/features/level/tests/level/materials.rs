@@ -133,8 +133,7 @@ fn a_sky_is_built_in_or_a_file_and_its_choice_undoes() {
         .save(app.path("meadow.png"))
         .unwrap();
     let path = format!("{:?}", app.path("meadow.png"));
-app.run("level.sky_from", &path)
-        .unwrap();
+    app.run("level.sky_from", &path).unwrap();
     assert_eq!(sky(&mut app), Some((48, 2.0, -1.0)));
     assert!(app.document_text().contains("meadow.png"));
 
@@ -159,8 +158,7 @@ fn one_slider_morphs_every_part_of_a_model() {
     );
     std::fs::write(app.path("face.level"), level).unwrap();
     let path = format!("{:?}", app.path("face.level"));
-app.run("file.open_path", &path)
-        .unwrap();
+    app.run("file.open_path", &path).unwrap();
     let heights = |app: &Harness| ["Skin", "Lips"].map(|name| app.look_of(name).0.bounds().max.z);
 
     app.select(&["Lips"]);

@@ -171,7 +171,7 @@ impl Materials {
         kept: Option<&KeptSurface>,
         output: &mut Output,
     ) -> schema::Material {
-        let look = Look::from(material);
+        let mut look = Look::from(material);
         let mut record = kept.map(|kept| kept.record.clone()).unwrap_or_default();
         let said = Look::of(&record);
         let kept_maps = material.kept.as_ref().map_or(&[][..], |kept| &kept.maps);
@@ -229,6 +229,10 @@ impl Materials {
             let (&map, kept) = (kept_maps.get(usage.index)?, kept_texture(usage.index));
             self.usage(wearer, map, usage, None, kept, output)
         });
+        // Without its map, which is usually dark but for a few spots, the whole would light up.
+        if material.map(MapKind::Emission).is_some() && record.emissive_texture.is_none() {
+            look.emission = Color::BLACK;
+        }
         look.write(&mut record, mode);
         output.adopt(&mut record.extensions);
         output.adopt(&mut record.pbr_metallic_roughness.extensions);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{data::Data, find};
+use super::{data::Data, records::find};
 use crate::{gltf::schema, tree::Failure};
 
 /// Reads elements one by one, so that a primitive costs only the vertices that it uses.

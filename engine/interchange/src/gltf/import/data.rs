@@ -9,7 +9,7 @@ use std::{
 use maquette_scene::Progress;
 use rustc_hash::FxHashMap;
 
-use super::{draco, find, meshopt, uri::Source};
+use super::{draco, meshopt, records::find, uri::Source};
 use crate::{
     gltf::schema::{BufferView, Root, append},
     tree::Failure,

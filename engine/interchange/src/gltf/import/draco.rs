@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{
     data::{Expansion, TOO_MUCH, bytes_of},
-    find,
+    records::find,
 };
 use crate::{
     gltf::schema::{self, Accessor, Attributes, DRACO, Primitive, Root, append},

@@ -1,13 +1,11 @@
 //! Makes metallic-roughness maps that look like those of a specular-glossiness material.
 
-use std::sync::Arc;
-
 use glam::{UVec2, Vec4};
-use maquette_geom::{Alpha, Bitmap, Color};
+use maquette_geom::{Bitmap, Color};
 use maquette_scene::{Map, Resource, Transaction};
 
 use super::data::Data;
-use crate::{gltf::schema::SpecularGlossiness, picture, tree::Failure};
+use crate::{gltf::schema::SpecularGlossiness, picture, picture::texel, tree::Failure};
 
 /// The maps that stand in for a material's colour, and for its metal and roughness. `maps` are those
 /// that its textures count.
@@ -36,15 +34,17 @@ pub fn stand_ins(
     for y in 0..size.y {
         data.spend(size.x as usize / 16, || format!("“{name}”"))?;
         for at in (0..size.x).map(|x| UVec2::new(x, y)) {
-            let color = colors.as_ref().map_or(Vec4::ONE, |it| texel(it, at, size));
-            let (base, metallic, roughness) = gloss.as_metal(color, texel(&shines, at, size));
+            let color = colors
+                .as_ref()
+                .map_or(Vec4::ONE, |it| texel(it, at, size).to_linear());
+            let (base, metallic, roughness) =
+                gloss.as_metal(color, texel(&shines, at, size).to_linear());
             pixels[0].extend(Color::from_linear(base.with_w(color.w)).0);
             pixels[1].extend(Color::from_unit(Vec4::new(1.0, roughness, metallic, 1.0)).0);
         }
     }
     let mut embed = |pixels, title: &str, like: Map| {
-        let file = picture::to_png(&Bitmap::new(size, pixels)?, Alpha::Blend)?;
-        let image = maquette_scene::embed_image(&format!("{name} {title}.png"), Arc::from(file));
+        let image = picture::embed(&format!("{name} {title}"), &Bitmap::new(size, pixels)?)?;
         Some(Map {
             image: tx.add_resource(Resource::Image(image)),
             ..like
@@ -55,11 +55,4 @@ pub fn stand_ins(
         embed(base, "colour", diffuse.unwrap_or(shine)),
         embed(metal, "metal and roughness", shine),
     ])
-}
-
-/// In linear light, what a picture has at a pixel of another size.
-fn texel(bitmap: &Bitmap, at: UVec2, size: UVec2) -> Vec4 {
-    let own = bitmap.size().as_u64vec2();
-    let at = at.as_u64vec2() * own / size.as_u64vec2();
-    Color(bitmap.rgba().as_chunks().0[(at.y * own.x + at.x) as usize]).to_linear()
 }

@@ -1,6 +1,6 @@
 //! Checks that a file's nodes make a tree, and picks those to import. Nothing here recurses.
 
-use super::{find, scenes::Scenes};
+use super::{records::find, scenes::Scenes};
 use crate::{
     gltf::{extras::Own, schema::Root},
     notes::Notes,

@@ -4,9 +4,15 @@ use std::sync::Arc;
 
 use maquette_geom::{Alpha, MapKind};
 use maquette_scene::{KeptMaterial, Map, Material, Resource, ResourceId, Transaction};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{data::Data, find, given_name, gloss, scenes, textures::Textures};
+use super::{
+    data::Data,
+    gloss,
+    records::{find, given_name},
+    scenes,
+    textures::Textures,
+};
 use crate::{
     gltf::{
         kept::{KeptSurface, KeptTexture},
@@ -70,15 +76,13 @@ impl Materials {
         user: &str,
         notes: &mut Notes,
     ) -> Result<ImportedMaterial, Failure> {
-        let record: VariantMappings =
-            schema::extension(&primitive.extensions, VARIANTS).unwrap_or_default();
-        let mappings = record.mappings.iter();
-        let mut choices = Vec::from_iter(
-            mappings.flat_map(|it| it.variants.iter().map(|&variant| (variant, it.material))),
-        );
-        choices.sort_by_key(|&(variant, _)| variant);
-        choices.dedup_by_key(|&mut (variant, _)| variant);
-        self.add(tx, data, (primitive.material, choices), user, notes)
+        self.add(
+            tx,
+            data,
+            (primitive.material, choices(primitive)),
+            user,
+            notes,
+        )
     }
 
     fn add(
@@ -197,6 +201,32 @@ impl Materials {
             kept_maps,
         })
     }
+}
+
+/// Notes the materials that no primitive has in any variant.
+pub fn note_unused(root: &Root, notes: &mut Notes) {
+    let mut used = FxHashSet::default();
+    for primitive in root.meshes.iter().flat_map(|mesh| &mesh.primitives) {
+        used.extend(primitive.material);
+        used.extend(choices(primitive).into_iter().map(|(_, material)| material));
+    }
+    for index in (0..root.materials.len()).filter(|index| !used.contains(index)) {
+        notes.add("Materials that nothing uses were left out", || {
+            format!("materials[{index}]")
+        });
+    }
+}
+
+fn choices(primitive: &Primitive) -> Choices {
+    let record: VariantMappings =
+        schema::extension(&primitive.extensions, VARIANTS).unwrap_or_default();
+    let mappings = record.mappings.iter();
+    let mut choices = Vec::from_iter(
+        mappings.flat_map(|it| it.variants.iter().map(|&variant| (variant, it.material))),
+    );
+    choices.sort_by_key(|&(variant, _)| variant);
+    choices.dedup_by_key(|&mut (variant, _)| variant);
+    choices
 }
 
 /// What would be kept of a material after an export with nothing kept. A file that says just that,

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use super::{
     accessors::Accessor,
     data::Data,
-    find,
     materials::{ImportedMaterial, Materials},
     morphs,
+    records::find,
     vertices::Vertices,
 };
 use crate::{

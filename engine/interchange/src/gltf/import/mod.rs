@@ -20,6 +20,7 @@ mod meshes;
 mod meshopt;
 mod morphs;
 mod nodes;
+mod records;
 mod rig;
 mod scenes;
 mod textures;
@@ -30,7 +31,6 @@ mod walkmeshes;
 use std::path::Path;
 
 use maquette_scene::{Document, FileError, Ids, Loaded, Progress, Workspace};
-use rustc_hash::FxHashSet;
 
 use self::{data::Data, entities::Entities, frames::Frames, hierarchy::Hierarchy, scenes::Scenes};
 use super::{container, schema::Root};
@@ -89,6 +89,7 @@ fn build(data: &Data, ids: &mut Ids, notes: &mut Notes) -> Result<Document, Fail
     let root = data.root;
     let scenes = Scenes::new(root)?;
     let hierarchy = Hierarchy::new(root, &scenes, notes)?;
+    materials::note_unused(root, notes);
     let frames = Frames::new(data, &hierarchy);
     let name = tree::name_of(data.path);
     let document = Document::build(Workspace::Level, &name, ids, |tx| {
@@ -108,34 +109,4 @@ fn build(data: &Data, ids: &mut Ids, notes: &mut Notes) -> Result<Document, Fail
         true => document.with_workspace(Workspace::Character),
         false => document,
     })
-}
-
-/// Follows an index into one of the file's lists. `user` is the place that holds the index.
-fn find<'a, T>(
-    list: &'a [T],
-    list_name: &str,
-    index: usize,
-    user: impl FnOnce() -> String,
-) -> Result<&'a T, Failure> {
-    (list.get(index))
-        .ok_or_else(|| Failure(format!("{}: there is no {list_name}[{index}]", user())))
-}
-
-/// A record's name, unless it has none worth showing.
-fn given_name(name: &Option<String>) -> Option<&str> {
-    name.as_deref().filter(|name| !name.trim().is_empty())
-}
-
-/// A name for each of some things, all different. One that has none is called by a noun and its number.
-fn distinct_names<'a>(given: impl Iterator<Item = Option<&'a str>>, noun: &str) -> Vec<String> {
-    let mut taken = FxHashSet::default();
-    let name = |(number, given): (usize, Option<&str>)| {
-        let given = given.filter(|name| !name.trim().is_empty());
-        let mut name = given.map_or_else(|| format!("{noun} {number}"), str::to_owned);
-        while !taken.insert(name.clone()) {
-            name = format!("{name} ({number})");
-        }
-        name
-    };
-    (1..).zip(given).map(name).collect()
 }

@@ -2,7 +2,7 @@
 
 use maquette_scene::{MORPH_PREFIX, Node, Value};
 
-use super::distinct_names;
+use super::records::distinct_names;
 use crate::gltf::{schema, space::widened};
 
 /// A name for each of a mesh's targets, all different.

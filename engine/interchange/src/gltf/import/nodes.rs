@@ -12,11 +12,11 @@ use super::{
     data::Data,
     entities::Entities,
     frames::Frames,
-    given_name,
     hierarchy::Hierarchy,
     instances,
     meshes::{Meshes, Model, Part},
     morphs,
+    records::given_name,
     scenes::Scenes,
     walkmeshes,
 };

@@ -6,7 +6,12 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use maquette_scene::{Bone, Clip, Easing, Keys, Kind, Resource, Skin, Track, Transaction};
 
 use super::{
-    accessors::Accessor, data::Data, find, frames::Frames, given_name, morphs, nodes::Inserted,
+    accessors::Accessor,
+    data::Data,
+    frames::Frames,
+    morphs,
+    nodes::Inserted,
+    records::{find, given_name},
 };
 use crate::{
     gltf::{

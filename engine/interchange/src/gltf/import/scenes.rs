@@ -2,7 +2,10 @@
 
 use maquette_scene::{Address, Kind, Node, NodeId, Position, Transaction, Value};
 
-use super::{distinct_names, find, given_name, rig};
+use super::{
+    records::{distinct_names, find, given_name},
+    rig,
+};
 use crate::{
     gltf::{
         extras::{self, COPYRIGHT_FIELD, Own},

@@ -6,7 +6,11 @@ use maquette_geom::Bitmap;
 use maquette_scene::{Linked, Map, Resource, ResourceId, Transaction};
 use rustc_hash::FxHashMap;
 
-use super::{data::Data, find, given_name, uri::Source};
+use super::{
+    data::Data,
+    records::{find, given_name},
+    uri::Source,
+};
 use crate::{
     gltf::{
         kept::{KeptTexture, Leftovers},

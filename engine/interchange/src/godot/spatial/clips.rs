@@ -65,9 +65,7 @@ impl Builder<'_> {
         // As in playing, a later track wins over an earlier one.
         for track in clip.tracks.iter().rev() {
             let address = self.graph[holder].address.join(&track.target);
-            let Some((slot, path)) = (self.graph.find(&address))
-                .and_then(|slot| Some((slot, self.track_path(holder, slot)?)))
-            else {
+            let Some(slot) = self.graph.find(&address) else {
                 continue;
             };
             let node = &self.graph[slot].node;
@@ -80,22 +78,30 @@ impl Builder<'_> {
                 Keys::Position(_) => "position_3d",
                 Keys::Rotation(_) => "rotation_3d",
                 Keys::Scale(_) => "scale_3d",
-                Keys::Morph { .. } => continue,
+                Keys::Morph { .. } => "blend_shape",
             };
-            let number = written.len();
-            if !written.insert((slot, kind)) {
-                continue;
-            }
-            for (key, value) in [
-                ("type", syntax::string(kind)),
-                ("path", syntax::node_path(&path)),
-                ("interp", u8::from(track.easing != Easing::Step).to_string()),
-                (
-                    "keys",
-                    syntax::numbers("PackedFloat32Array", keys(track, node)),
-                ),
-            ] {
-                animation.set(format!("tracks/{number}/{key}"), value);
+            let paths = match (&track.keys, self.places.get(&holder)) {
+                (Keys::Morph { name, .. }, Some(place)) => {
+                    self.blend_shape_paths(place.parts, slot, name)
+                }
+                _ => Vec::from_iter(self.track_path(holder, slot)),
+            };
+            for path in paths {
+                let number = written.len();
+                if !written.insert((path.clone(), kind)) {
+                    continue;
+                }
+                for (key, value) in [
+                    ("type", syntax::string(kind)),
+                    ("path", syntax::node_path(&path)),
+                    ("interp", u8::from(track.easing != Easing::Step).to_string()),
+                    (
+                        "keys",
+                        syntax::numbers("PackedFloat32Array", keys(track, node)),
+                    ),
+                ] {
+                    animation.set(format!("tracks/{number}/{key}"), value);
+                }
             }
         }
         (self.context.resources).text(&clip.name, "Animation", animation)

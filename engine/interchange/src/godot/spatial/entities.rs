@@ -1,9 +1,13 @@
 //! Entities as Godot's lights, cameras, sounds, areas and markers.
 
-use std::{f32::consts::FRAC_PI_2, path::Path};
+use std::{
+    f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2},
+    path::Path,
+};
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
-use maquette_scene::{Drawable, Light, Node, Slot, Value};
+use maquette_geom::Falloff;
+use maquette_scene::{Drawable, Light, Node, Slot, Spot, Value};
 
 use super::{Builder, Place};
 use crate::{
@@ -18,6 +22,9 @@ use crate::{
 /// much energy for each metre of radius, the two are equally bright a quarter and half of the way out.
 const ENERGY_PER_METRE: f32 = 0.14;
 
+/// The widest angle from its middle at which Godot's spot still casts shadows, in degrees.
+const WIDEST_SPOT: f32 = 89.0;
+
 /// The quietest volume that Godot's editor offers, in decibels.
 const SILENT: f32 = -80.0;
 
@@ -25,6 +32,7 @@ pub fn class_of(node: &Node, has_area: bool) -> &'static str {
     match node.light() {
         _ if has_area => "Area3D",
         Some(Light { radius: None, .. }) => "DirectionalLight3D",
+        Some(Light { spot: Some(_), .. }) => "SpotLight3D",
         Some(_) => "OmniLight3D",
         None if node.field_of_view().is_some() => "Camera3D",
         None if node.is_a("sound") => "AudioStreamPlayer3D",
@@ -38,11 +46,46 @@ pub fn refuses_scale(class: &str) -> bool {
 }
 
 pub fn describe_light(light: Light, index: Index, tree: &mut Tree) {
-    let energy = light.radius.map_or(1.0, |radius| radius * ENERGY_PER_METRE) * light.strength;
+    let energy = match (light.radius, light.falloff) {
+        (Some(radius), Falloff::Smooth) => radius * ENERGY_PER_METRE * light.strength,
+        _ => light.strength,
+    };
     tree.set(index, "light_color", syntax::color(light.color));
     tree.set(index, "light_energy", syntax::float(energy));
-    if let Some(radius) = light.radius {
-        tree.set(index, "omni_range", syntax::float(radius));
+    if light.casts_shadows {
+        tree.set(index, "shadow_enabled", "true");
+    }
+    let kind = if light.spot.is_some() { "spot" } else { "omni" };
+    if let Some(reach) = light.reach() {
+        tree.set(index, format!("{kind}_range"), syntax::float(reach));
+        if light.falloff == Falloff::InverseSquare {
+            tree.set(index, format!("{kind}_attenuation"), "2.0");
+        }
+    }
+    if let Some(Spot { inner, outer }) = light.spot {
+        // Godot's beam fades as a power of the way to its rim. This one is at half where ours is.
+        let way = 1.0 - FRAC_1_SQRT_2 * (inner.cos() - outer.cos()) / (1.0 - outer.cos());
+        tree.set(
+            index,
+            "spot_angle",
+            syntax::float(outer.to_degrees().min(WIDEST_SPOT)),
+        );
+        tree.set(
+            index,
+            "spot_angle_attenuation",
+            syntax::float((-way.log2()).max(0.01)),
+        );
+    }
+}
+
+fn describe_camera(node: &Node, degrees: f32, index: Index, tree: &mut Tree) {
+    tree.set(index, "fov", syntax::float(degrees));
+    if let Some(height) = node.view_height() {
+        tree.set(index, "projection", "1");
+        tree.set(index, "size", syntax::float(height));
+    }
+    if let Some(near) = node.class_number("near") {
+        tree.set_unless_usual(index, "near", syntax::float(near.max(0.001)));
     }
 }
 
@@ -60,10 +103,12 @@ impl Builder<'_> {
             placed.node.light(),
             placed.node.class_number("field_of_view"),
         ) {
-            ("DirectionalLight3D" | "OmniLight3D", Some(light), _) => {
+            ("DirectionalLight3D" | "OmniLight3D" | "SpotLight3D", Some(light), _) => {
                 describe_light(light, index, &mut self.tree)
             }
-            ("Camera3D", _, Some(degrees)) => self.tree.set(index, "fov", syntax::float(degrees)),
+            ("Camera3D", _, Some(degrees)) => {
+                describe_camera(&placed.node, degrees, index, &mut self.tree)
+            }
             ("AudioStreamPlayer3D", ..) => self.describe_sound(&placed.node, index),
             _ => {}
         }

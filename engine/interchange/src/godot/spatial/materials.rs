@@ -1,16 +1,18 @@
 //! Standard materials that look as ours do.
 
-use maquette_geom::{Alpha, Color, TriMesh, Wrap};
-use maquette_scene::Node;
+use maquette_geom::{Alpha, Bitmap, Color, Factors, MapKind, Minify, TriMesh, Wrap};
+use maquette_scene::{Linked, Map, Material, Node};
 
+use super::surfaces;
 use crate::{
+    gltf,
     godot::{
         context::Context,
         resources::{Properties, Ref},
         syntax,
     },
     picture,
-    piece::{Piece, Surface},
+    piece::Piece,
 };
 
 /// Values of Godot's `BaseMaterial3D`.
@@ -18,15 +20,38 @@ const BLENDED: &str = "1";
 const CUT_OUT: &str = "2";
 const BOTH_SIDES: &str = "2";
 const NEAREST: &str = "0";
+const LINEAR: &str = "1";
 const NEAREST_WITH_MIPMAPS: &str = "2";
 const UNSHADED: &str = "0";
+const GREEN: &str = "1";
+const BLUE: &str = "2";
+const MULTIPLY: &str = "1";
+
+/// In pixels.
+const POINT_SIZE: &str = "3.0";
 
 pub fn of_piece(piece: &Piece, node: &Node, context: &mut Context) -> Ref {
     let (surface, mesh) = (&piece.surface, &*piece.mesh);
     let mut material = Properties::default()
         .with("resource_name", syntax::string(&surface.name))
-        .with("albedo_color", syntax::color(surface.color))
-        .with("metallic_specular", "0.0");
+        .with("albedo_color", syntax::color(surface.color));
+    let factors = surface.material.map_or(Factors::MATTE, |it| it.factors);
+    // Godot's reflectance grows with the square of this, and is that of a real material at a half.
+    material.set(
+        "metallic_specular",
+        syntax::float(0.5 * factors.specular.sqrt()),
+    );
+    if factors.shines() {
+        material.set("metallic", syntax::float(factors.metallic));
+        material.set("roughness", syntax::float(factors.roughness));
+    }
+    if factors.is_unlit || mesh.triangles().is_empty() && mesh.normals().is_empty() {
+        material.set("shading_mode", UNSHADED);
+    }
+    if mesh.triangles().is_empty() && mesh.lines().is_empty() {
+        material.set("use_point_size", "true");
+        material.set("point_size", POINT_SIZE);
+    }
     match piece.world_from_mesh.matrix3.determinant() < 0.0 {
         _ if mesh.is_one_sided() => {}
         false => material.set("cull_mode", BOTH_SIDES),
@@ -42,10 +67,20 @@ pub fn of_piece(piece: &Piece, node: &Node, context: &mut Context) -> Ref {
     if surface.emission.0[..3] != [0; 3] {
         material.set("emission_enabled", "true");
         material.set("emission", syntax::color(surface.emission));
+        if factors.emission_strength != 1.0 {
+            material.set(
+                "emission_energy_multiplier",
+                syntax::float(factors.emission_strength),
+            );
+        }
     }
-    let is_faded = !surface.color.is_opaque() || mesh.colors().iter().any(|it| !it.is_opaque());
-    let texture = texture(surface, mesh, node, context);
-    let has_holes = texture.is_some_and(|(_, is_opaque)| !is_opaque);
+    let has_vertex_alpha = mesh.colors().iter().any(|it| !it.is_opaque());
+    let is_faded = !surface.color.is_opaque()
+        || has_vertex_alpha && !surface.material.is_some_and(Material::is_physical);
+    let texture = surface
+        .texture
+        .and_then(|image| texture(image, mesh, node, context));
+    let has_holes = has_vertex_alpha || texture.is_some_and(|(_, is_opaque)| !is_opaque);
     match surface.sampling.alpha {
         _ if is_faded => material.set("transparency", BLENDED),
         Alpha::Blend if has_holes => material.set("transparency", BLENDED),
@@ -58,10 +93,29 @@ pub fn of_piece(piece: &Piece, node: &Node, context: &mut Context) -> Ref {
     }
     if let Some((texture, _)) = texture {
         material.set("albedo_texture", texture);
-        if surface.sampling.crisp {
-            material.set("texture_filter", NEAREST_WITH_MIPMAPS);
+    }
+    add_maps(piece, factors, node, context, &mut material);
+    let mut maps = surface
+        .material
+        .into_iter()
+        .flat_map(Material::maps)
+        .filter(|(kind, _)| MapKind::LAID.contains(kind));
+    if let Some((_, Map { sampling, .. })) = maps.next() {
+        if maps
+            .any(|(_, it)| (it.sampling.crisp, it.sampling.wrap) != (sampling.crisp, sampling.wrap))
+        {
+            context.notes.add_for(
+                "All maps of a material wrap and are filtered as its first is",
+                node,
+            );
         }
-        match surface.sampling.wrap {
+        match (sampling.crisp, sampling.minify) {
+            (true, Minify::Nearest | Minify::Linear) => material.set("texture_filter", NEAREST),
+            (false, Minify::Nearest | Minify::Linear) => material.set("texture_filter", LINEAR),
+            (true, _) => material.set("texture_filter", NEAREST_WITH_MIPMAPS),
+            (false, _) => {}
+        }
+        match sampling.wrap {
             [Wrap::Repeat, Wrap::Repeat] => {}
             [Wrap::Clamp, Wrap::Clamp] => material.set("texture_repeat", "false"),
             _ => {
@@ -85,14 +139,65 @@ pub fn of_sprites(texture: Ref, tint: Color, context: &mut Context) -> Ref {
     (context.resources).text("sprites", "StandardMaterial3D", material)
 }
 
-/// A surface's texture, and whether that is opaque.
+/// Gives a material the maps that come after its colour map.
+fn add_maps(
+    piece: &Piece,
+    factors: Factors,
+    node: &Node,
+    context: &mut Context,
+    material: &mut Properties,
+) {
+    for (&kind, image) in &piece.surface.maps {
+        let Some(is_on_second) = surfaces::is_on_second_uvs(&piece.mesh, kind) else {
+            let what = "Maps that lie otherwise than Godot can lay them were left out";
+            context.notes.add_for(what, node);
+            continue;
+        };
+        let Some((texture, _)) = texture(image, &piece.mesh, node, context) else {
+            continue;
+        };
+        match kind {
+            MapKind::MetallicRoughness => {
+                material.set("metallic_texture", texture);
+                material.set("metallic_texture_channel", BLUE);
+                material.set("roughness_texture", texture);
+                material.set("roughness_texture_channel", GREEN);
+            }
+            MapKind::Normal => {
+                material.set("normal_enabled", "true");
+                material.set("normal_scale", syntax::float(factors.normal_strength));
+                material.set("normal_texture", texture);
+            }
+            MapKind::Occlusion if factors.occlusion_strength > 0.0 => {
+                material.set("ao_enabled", "true");
+                material.set("ao_texture", texture);
+                material.set("ao_on_uv2", is_on_second.to_string());
+                if factors.occlusion_strength < 1.0 {
+                    context
+                        .notes
+                        .add_for("Occlusion maps have their full strength", node);
+                }
+            }
+            MapKind::Emission => {
+                material.set("emission_operator", MULTIPLY);
+                material.set("emission_texture", texture);
+                material.set("emission_on_uv2", is_on_second.to_string());
+            }
+            MapKind::Color | MapKind::Occlusion | MapKind::Environment => {}
+        }
+    }
+    if piece.surface.material.is_some_and(gltf::has_undrawn_parts) {
+        context.notes.add_undrawn_parts(node);
+    }
+}
+
+/// A picture as a texture, and whether that is opaque.
 fn texture(
-    surface: &Surface,
+    image: &Linked<Bitmap>,
     mesh: &TriMesh,
     node: &Node,
     context: &mut Context,
 ) -> Option<(Ref, bool)> {
-    let image = surface.texture?;
     if mesh.uvs().is_empty() {
         let what = "Textures were left off meshes that have no texture coordinates";
         context.notes.add_for(what, node);

@@ -1,34 +1,23 @@
-//! Meshes, in the layout that Godot keeps them in on the graphics card.
+//! What each node draws.
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
-use maquette_geom::{Aabb, Alpha, Influence, Sprite, TriMesh};
+use glam::{Affine3A, Vec2, Vec2Swizzles};
+use maquette_geom::{Alpha, Sprite, TriMesh};
 use maquette_scene::{Drawable, Kind, Slot, Tiles};
 
-use super::{Builder, materials};
+use super::{
+    Builder, materials,
+    surfaces::{array_mesh, primitives},
+};
 use crate::{
-    gltf::Axes,
-    godot::{
-        context::MeshUse,
-        resources::{Properties, Ref, Resources},
-        syntax,
-        tree::Index,
-    },
+    godot::{context::MeshUse, resources::Ref, tree::Index},
     picture,
     piece::{self, TOO_LARGE},
 };
 
 /// Between one flat shape and the next, in metres.
 const LAYER: f32 = 1e-4;
-
-/// The bits of Godot's `Mesh.ArrayFormat`.
-const POSITIONS_NORMALS_AND_TANGENTS: u64 = 0b111;
-const COLORS: u64 = 1 << 3;
-const UVS: u64 = 1 << 4;
-const BONES_AND_WEIGHTS: u64 = 0b11 << 10;
-const INDICES: u64 = 1 << 12;
-const LAYOUT_OF_4_2: u64 = 1 << 35;
 
 /// Triangles in their node's space, and their material.
 pub type Surface = (Arc<TriMesh>, Ref);
@@ -50,6 +39,13 @@ impl Builder<'_> {
             }
             let is_as_it_is =
                 piece.node_from_mesh == Affine3A::IDENTITY || self.skeletons.is_skinned(slot);
+            // Godot adds the morph targets itself.
+            if let Kind::Mesh(kind) = &placed.node.kind
+                && !piece.mesh.morphs().is_empty()
+                && let Some(unmorphed) = self.document.mapped_triangles(&placed.address, kind)
+            {
+                piece.mesh = unmorphed;
+            }
             let mesh = match is_as_it_is {
                 true => Ok(piece.mesh.clone()),
                 false => piece.mesh.transformed(piece.node_from_mesh).map(Arc::new),
@@ -78,7 +74,15 @@ impl Builder<'_> {
             }
         };
         self.tree.set(index, "mesh", mesh);
-        for (number, &(_, material)) in surfaces.iter().enumerate() {
+        self.set_materials(index, surfaces);
+    }
+
+    /// Triangles, lines and points are each a surface to Godot.
+    pub(super) fn set_materials(&mut self, index: Index, surfaces: &[Surface]) {
+        let materials = surfaces
+            .iter()
+            .flat_map(|(mesh, material)| primitives(mesh).map(|_| *material));
+        for (number, material) in materials.enumerate() {
             (self.tree).set(
                 index,
                 format!("surface_material_override/{number}"),
@@ -151,146 +155,4 @@ fn squares<'a>(
         }
     }
     TriMesh::new(positions, Vec::new(), uvs, triangles).ok()
-}
-
-/// `bones` is how many the mesh's skin has, or zero if it has none.
-pub fn array_mesh(name: &str, meshes: &[&TriMesh], bones: usize, resources: &mut Resources) -> Ref {
-    let surfaces = syntax::array(meshes.iter().map(|mesh| surface(mesh, bones)));
-    let properties = Properties::default().with("_surfaces", surfaces);
-    resources.text(&format!("{name} mesh"), "ArrayMesh", properties)
-}
-
-fn surface(mesh: &TriMesh, bones: usize) -> String {
-    let (vertices, corners) = shaded_vertices(mesh);
-    let position = |vertex: usize| Axes::Gltf.vector(mesh.positions()[vertex]);
-    let (mut positions, mut directions, mut attributes) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut skin, mut bone_boxes) = (Vec::new(), vec![Aabb::EMPTY; bones]);
-    for &(vertex, normal) in &vertices {
-        positions.extend(
-            position(vertex)
-                .to_array()
-                .into_iter()
-                .flat_map(f32::to_le_bytes),
-        );
-        let normal = Axes::Gltf.vector(normal.normalize_or(Vec3::Z));
-        let parts = [octahedral(normal), tangent_for(normal)].map(|pair| pair.to_array());
-        directions.extend(parts.as_flattened().iter().flat_map(|&part| fraction(part)));
-        attributes.extend(
-            mesh.colors()
-                .get(vertex)
-                .into_iter()
-                .flat_map(|color| color.0),
-        );
-        let uv = mesh.uvs().get(vertex).into_iter().flat_map(Vec2::to_array);
-        attributes.extend(uv.flat_map(f32::to_le_bytes));
-        if bones > 0 {
-            let influence = tidy(&mesh.influences()[vertex], bones);
-            skin.extend(influence.bones.into_iter().flat_map(u16::to_le_bytes));
-            skin.extend(influence.weights.into_iter().flat_map(fraction));
-            for (bone, weight) in influence.bones.into_iter().zip(influence.weights) {
-                let bounds = &mut bone_boxes[usize::from(bone)];
-                if weight > 0.0 {
-                    *bounds = bounds.union(Aabb::from_points([position(vertex)]));
-                }
-            }
-        }
-    }
-    let index_size = if vertices.len() <= 1 << 16 { 2 } else { 4 };
-    let indices = corners
-        .iter()
-        .flat_map(|it| it.to_le_bytes().into_iter().take(index_size));
-    let mut format = LAYOUT_OF_4_2 | POSITIONS_NORMALS_AND_TANGENTS | INDICES;
-    format |= if mesh.colors().is_empty() { 0 } else { COLORS };
-    format |= if mesh.uvs().is_empty() { 0 } else { UVS };
-    format |= if bones == 0 { 0 } else { BONES_AND_WEIGHTS };
-    let bounds = Aabb::from_points(vertices.iter().map(|&(vertex, _)| position(vertex)));
-    let mut entries = vec![
-        ("aabb", aabb(bounds)),
-        ("format", format.to_string()),
-        ("index_count", corners.len().to_string()),
-        ("index_data", syntax::bytes(&Vec::from_iter(indices))),
-        ("primitive", "3".to_owned()),
-        ("vertex_count", vertices.len().to_string()),
-        (
-            "vertex_data",
-            syntax::bytes(&[positions, directions].concat()),
-        ),
-    ];
-    if !attributes.is_empty() {
-        entries.push(("attribute_data", syntax::bytes(&attributes)));
-    }
-    if bones > 0 {
-        entries.push((
-            "bone_aabbs",
-            syntax::array(bone_boxes.into_iter().map(aabb)),
-        ));
-        entries.push(("skin_data", syntax::bytes(&skin)));
-    }
-    let lines = entries
-        .iter()
-        .map(|(key, value)| format!("\"{key}\": {value}"));
-    format!("{{\n{}\n}}", Vec::from_iter(lines).join(",\n"))
-}
-
-/// Each vertex to write, as one of the mesh's and a normal, and the corners of the triangles. Godot's
-/// triangles are clockwise. A mesh with no normals is shaded flat, so each triangle has its own vertices.
-fn shaded_vertices(mesh: &TriMesh) -> (Vec<(usize, Vec3)>, Vec<u32>) {
-    let clockwise = mesh.triangles().iter().map(|&[a, b, c]| [a, c, b]);
-    if !mesh.normals().is_empty() {
-        let vertices = mesh.normals().iter().copied().enumerate();
-        return (vertices.collect(), clockwise.flatten().collect());
-    }
-    let vertices = Vec::from_iter(clockwise.flat_map(|corners| {
-        let [a, c, b] = corners.map(|corner| mesh.positions()[corner as usize]);
-        corners.map(|corner| (corner as usize, (b - a).cross(c - a)))
-    }));
-    let corners = (0..vertices.len() as u32).collect();
-    (vertices, corners)
-}
-
-/// An influence whose bones exist and whose weights add up to 1. A vertex that no bone moves follows
-/// the first.
-fn tidy(influence: &Influence, bones: usize) -> Influence {
-    let mut tidied = *influence;
-    for (bone, weight) in tidied.bones.iter_mut().zip(&mut tidied.weights) {
-        if usize::from(*bone) >= bones || *weight <= 0.0 {
-            (*bone, *weight) = (0, 0.0);
-        }
-    }
-    tidied.weights = match tidied.weights.iter().sum::<f32>() {
-        0.0 => [1.0, 0.0, 0.0, 0.0],
-        total => tidied.weights.map(|weight| weight / total),
-    };
-    tidied
-}
-
-/// A direction as two numbers from 0 to 1.
-fn octahedral(direction: Vec3) -> Vec2 {
-    let on_octahedron = direction / direction.abs().element_sum();
-    let plan = match on_octahedron.z >= 0.0 {
-        true => on_octahedron.xy(),
-        false => (1.0 - on_octahedron.yx().abs()) * on_octahedron.xy().signum(),
-    };
-    plan * 0.5 + 0.5
-}
-
-/// Some tangent, as two numbers from 0 to 1. The second is over a half if the bitangent is not flipped.
-fn tangent_for(normal: Vec3) -> Vec2 {
-    // Godot's shaders take (0, 1) as the mark of a compressed mesh, and only a tangent along -Z gives that.
-    let tangent = normal.any_orthonormal_vector();
-    let plan = octahedral(tangent * tangent.z.signum());
-    plan.with_y(plan.y * 0.5 + 0.5)
-}
-
-fn fraction(number: f32) -> [u8; 2] {
-    ((number * 65535.0).round() as u16).to_le_bytes()
-}
-
-/// Godot marks a bone that moves nothing by a box of negative size.
-fn aabb(bounds: Aabb) -> String {
-    let corner_and_size = match bounds.is_empty() {
-        true => [Vec3::ZERO, Vec3::NEG_ONE],
-        false => [bounds.min, bounds.size()],
-    };
-    syntax::numbers("AABB", corner_and_size.iter().flat_map(Vec3::to_array))
 }

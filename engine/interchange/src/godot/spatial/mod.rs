@@ -5,11 +5,16 @@ mod collision;
 mod entities;
 mod materials;
 mod meshes;
+mod morphs;
 mod skeletons;
+mod sky;
+mod surfaces;
 mod world;
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Mat3, Vec3};
-use maquette_geom::Transform;
+use maquette_geom::{Transform, TriMesh};
 use maquette_scene::{Address, Document, Graph, Kind, Placed, Slot, Value, Workspace};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,6 +26,7 @@ use super::{
     tree::{Index, Link, Tree},
 };
 use crate::{
+    gltf,
     objects::{self, Area},
     piece::TOO_LARGE,
 };
@@ -41,6 +47,8 @@ struct Builder<'a> {
     flat_pieces: FxHashMap<Address, u16>,
     /// The nodes that show a file with clips, each with the player of those.
     players: Vec<(Slot, Index)>,
+    /// The node and the geometry of each mesh that has morph targets.
+    morphed: FxHashMap<Slot, (Index, Arc<TriMesh>)>,
 }
 
 /// What a node hands down to its children.
@@ -71,6 +79,7 @@ pub fn build(document: &Document, graph: &Graph, role: Role, context: &mut Conte
         left_out: FxHashSet::default(),
         flat_pieces: FxHashMap::default(),
         players: Vec::new(),
+        morphed: FxHashMap::default(),
     };
     let root = Place {
         node: Tree::ROOT,
@@ -172,6 +181,9 @@ impl Builder<'_> {
         (place.node, place.parts) = (index, index);
 
         self.show(index, &placed.node.name, &surfaces);
+        if let [(mesh, _)] = &*surfaces {
+            self.set_weights(slot, index, mesh);
+        }
         if place.collides {
             self.add_collision(slot, index, place.stretch);
         }
@@ -216,7 +228,8 @@ impl Builder<'_> {
     /// Whether something would be lost with a node that has no content.
     fn is_needed(&self, slot: Slot) -> bool {
         let mut children = self.graph.children(slot);
-        let has_data = !self.graph[slot].node.fields.is_empty() || self.referents.contains(&slot);
+        let mut keys = self.graph[slot].node.fields.keys();
+        let has_data = keys.any(|key| !gltf::is_bookkeeping(key)) || self.referents.contains(&slot);
         has_data && !self.skeletons.is_skinned(slot)
             || self.graph[slot].node.room.is_some()
             || children.any(|child| !self.skeletons.is_bone(slot) || !self.skeletons.is_bone(child))

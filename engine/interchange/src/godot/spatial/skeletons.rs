@@ -8,7 +8,7 @@ use maquette_geom::Transform;
 use maquette_scene::{Graph, Kind, Resource, Slot};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Builder, Place, meshes};
+use super::{Builder, Place, surfaces};
 use crate::godot::{context::MeshUse, resources::Properties, syntax, tree::Index};
 
 #[derive(Default)]
@@ -222,7 +222,7 @@ impl Builder<'_> {
         let (name, skeleton, count) = (&placed.node.name, last.0.skeleton, binds.len());
         let skin = (self.context.resources).text(&format!("{name} skin"), "Skin", properties);
         let mesh = (self.context).of_mesh(&unbent, MeshUse::Skinned(count), |resources| {
-            meshes::array_mesh(name, &[&unbent], count, resources)
+            surfaces::array_mesh(name, &[&unbent], count, resources)
         });
         let index = self.tree.add(skeleton, placed, "MeshInstance3D");
         self.indices.entry(slot).or_insert(index);
@@ -230,8 +230,8 @@ impl Builder<'_> {
         self.tree.set(index, "mesh", mesh);
         self.tree.set(index, "skin", skin);
         self.tree.set(index, "skeleton", syntax::node_path(".."));
-        self.tree
-            .set(index, "surface_material_override/0", material);
+        self.set_materials(index, &[(unbent.clone(), material)]);
+        self.set_weights(slot, index, &unbent);
         Some(())
     }
 }

@@ -1,11 +1,11 @@
 //! What a level has once: its environment and its navigation mesh.
 
 use glam::{Affine3A, EulerRot, Quat};
-use maquette_geom::Color;
+use maquette_geom::{Color, Falloff, Tone};
 use maquette_nav::Level;
-use maquette_scene::{Atmosphere, Document, Graph, Light};
+use maquette_scene::{Atmosphere, Document, Graph, Light, SkyFields};
 
-use super::entities::describe_light;
+use super::{entities::describe_light, sky};
 use crate::godot::{context::Context, resources::Properties, syntax, tree::Tree};
 
 /// The share of the ambient light that the editor gives to a surface, on average.
@@ -21,19 +21,37 @@ fn add_environment(document: &Document, graph: &Graph, tree: &mut Tree, context:
     let atmosphere = Atmosphere::of(document.root());
     let has_lights = (graph.iter()).any(|(_, it)| it.visible && it.node.light().is_some());
     let is_played = graph.iter().any(|(_, it)| it.node.is_a("player_start"));
-    if !has_lights && !is_played && atmosphere.ambient.or(atmosphere.fog).is_none() {
+    let (sky, tone) = (document.sky(), SkyFields::of(document.root()).tone);
+    let has_air =
+        atmosphere.ambient.or(atmosphere.fog).is_some() || sky.is_some() || tone != Tone::default();
+    if !has_lights && !is_played && !has_air {
         return;
     }
     let ambient = atmosphere.ambient.unwrap_or(Atmosphere::USUAL_AMBIENT);
-    let mut environment = Properties::default()
-        .with("ambient_light_source", "2")
-        .with("ambient_light_color", syntax::color(ambient))
-        .with("ambient_light_energy", syntax::float(AMBIENT_ENERGY))
-        .with("reflected_light_source", "1");
+    let under_sky = sky.as_ref().and_then(|sky| sky::environment(sky, context));
+    if under_sky.is_some() && atmosphere.ambient.is_some() {
+        context.notes.add_for(
+            "The sky takes the place of the ambient light",
+            document.root(),
+        );
+    }
+    let mut environment = under_sky.unwrap_or_else(|| {
+        Properties::default()
+            .with("ambient_light_source", "2")
+            .with("ambient_light_color", syntax::color(ambient))
+            .with("ambient_light_energy", syntax::float(AMBIENT_ENERGY))
+            .with("reflected_light_source", "1")
+    });
+    sky::add_tone(tone, document.root(), context, &mut environment);
     if let Some(fog) = atmosphere.fog {
+        match sky.as_ref().is_some_and(|sky| sky.is_shown) {
+            true => environment.set("fog_sky_affect", "0.0"),
+            false => {
+                environment.set("background_mode", "1");
+                environment.set("background_color", syntax::color(fog));
+            }
+        }
         environment = environment
-            .with("background_mode", "1")
-            .with("background_color", syntax::color(fog))
             .with("fog_enabled", "true")
             .with("fog_mode", "1")
             .with("fog_light_color", syntax::color(fog))
@@ -50,7 +68,7 @@ fn add_environment(document: &Document, graph: &Graph, tree: &mut Tree, context:
             context.notes.add_for(what, &placed.node);
         }
     }
-    if !has_lights {
+    if !has_lights && sky.is_none() {
         add_key_light(atmosphere.ambient, tree);
     }
 }
@@ -65,8 +83,8 @@ fn add_key_light(ambient: Option<Color>, tree: &mut Tree) {
         syntax::transform3(Affine3A::from_quat(aslant)),
     );
     let light = Light {
-        casts_shadows: true,
-        falloff: maquette_geom::Falloff::Smooth,
+        casts_shadows: false,
+        falloff: Falloff::Smooth,
         spot: None,
         color: ambient.unwrap_or(Color::WHITE),
         strength: if ambient.is_some() { 0.35 } else { 0.65 },

@@ -3,12 +3,12 @@
 use std::fmt::{self, Write};
 
 use glam::{DVec3, Vec3};
-use maquette_geom::{Color, TriMesh};
+use maquette_geom::TriMesh;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Floor, Piece, Surface, one_line, split_off_far_place};
 use crate::{
-    obj::{flip_v, materials::TINTS},
+    obj::flip_v,
     y_up::{precise_y_up, y_up},
 };
 
@@ -43,27 +43,7 @@ impl Writer {
             while !taken.insert(name.clone()) {
                 name = format!("{name}.{}", taken.len());
             }
-            let [red, green, blue, opacity] = surface.color.to_linear().to_array();
-            text.push_str(&format!(
-                "newmtl {name}\nKd {red:.6} {green:.6} {blue:.6}\n"
-            ));
-            if surface.emission != Color::BLACK {
-                let [red, green, blue, _] = surface.emission.to_linear().to_array();
-                text.push_str(&format!("Ke {red:.6} {green:.6} {blue:.6}\n"));
-            }
-            if !surface.color.is_opaque() {
-                text.push_str(&format!("d {opacity:.4}\n"));
-            }
-            if let Some(link) = &surface.texture {
-                if [red, green, blue] != [1.0; 3] {
-                    text.push_str(&format!("{TINTS}\n"));
-                }
-                let options = if surface.is_clamped { "-clamp on " } else { "" };
-                // A name that starts with a dash could be taken for an option.
-                let folder = if link.starts_with('-') { "./" } else { "" };
-                text.push_str(&format!("map_Kd {options}{folder}{link}\n"));
-            }
-            text.push('\n');
+            text.push_str(&format!("newmtl {name}\n{}\n", surface.statements));
             self.material_names.insert(surface.clone(), name);
         }
         text
@@ -135,15 +115,21 @@ impl Writer {
         let may_be_split = !mesh.normals().is_empty() || !mesh.uvs().is_empty();
         let mut number_at = FxHashMap::default();
         let mut numbers = Vec::with_capacity(mesh.positions().len());
-        for &position in mesh.positions() {
+        for (vertex, &position) in mesh.positions().iter().enumerate() {
+            let color = mesh.colors().get(vertex).copied();
             let mut number = self.positions + 1;
             if may_be_split {
                 let bits = position.to_array().map(f32::to_bits);
-                number = *number_at.entry(bits).or_insert(number);
+                number = *number_at.entry((bits, color)).or_insert(number);
             }
             if number > self.positions {
                 self.positions = number;
                 self.write_position(position, place)?;
+                if let Some([red, green, blue, _]) = color.map(|it| it.to_unit().to_array()) {
+                    // It goes on the position's line.
+                    self.text.pop();
+                    writeln!(self.text, " {red:.4} {green:.4} {blue:.4}")?;
+                }
             }
             numbers.push(number);
         }

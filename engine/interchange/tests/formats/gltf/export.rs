@@ -180,7 +180,7 @@ fn obj_puts_embedded_pictures_beside_its_materials() {
         image_of(&original, "a").content
     );
     assert!(
-        notes[0].starts_with("Vertex colours") && notes[1].contains("wrapping"),
+        notes.len() == 1 && notes[0].contains("wrapping"),
         "{notes:?}"
     );
 }

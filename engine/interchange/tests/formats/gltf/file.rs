@@ -1,13 +1,19 @@
 //! Small glTF files, made by hand, and ways to look at what they become.
 
-use std::sync::Arc;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maquette_geom::TriMesh;
-use maquette_scene::{Address, Clip, Document, Graph, Kind, Loaded, Material, Mesh, Resource};
+use maquette_scene::{
+    Address, Clip, Document, EditError, Graph, Kind, Loaded, Material, Mesh, Resource, Transaction,
+};
 use serde_json::{Value, json};
 
-use crate::folder::{load, named, refusal};
+use crate::folder::{Folder, load, named, refusal};
 
 #[derive(Clone)]
 pub struct File {
@@ -226,4 +232,45 @@ pub fn played(document: &Document, name: &str, time: f32) -> Document {
     copy.alter(|tx| tx.play(&Address::root(), &clip(document, name), time))
         .unwrap();
     copy
+}
+
+/// One of the models in `tests/fixtures/models`.
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../tests/fixtures/models")
+        .join(name)
+}
+
+/// The fixture that has one of everything.
+pub fn showcase() -> Document {
+    load("a.gltf", fs::read(fixture("traits.gltf")).unwrap())
+        .unwrap()
+        .document
+}
+
+/// The JSON of a document's export, and the notes on it.
+pub fn exported(document: &Document) -> (Value, Vec<String>) {
+    let folder = Folder::new();
+    let (_, notes) = folder.round_trip(document, "b.gltf");
+    (folder.text("b.gltf").parse().unwrap(), notes)
+}
+
+/// The first record in one of a file's lists that has a name.
+pub fn record<'a>(file: &'a Value, list: &str, name: &str) -> &'a Value {
+    let mut records = file[list].as_array().unwrap().iter();
+    records.find(|record| record["name"] == name).unwrap()
+}
+
+/// Changes the material of a mesh.
+pub fn restyle(document: &mut Document, name: &str, change: impl FnOnce(&mut Material)) {
+    let (id, mut material) = (
+        mesh_of(document, name).material.unwrap(),
+        material_of(document, name).clone(),
+    );
+    change(&mut material);
+    let edit = |tx: &mut Transaction| {
+        tx.set_resource(id, Resource::Material(material));
+        Ok::<_, EditError>(())
+    };
+    document.alter(edit).unwrap();
 }

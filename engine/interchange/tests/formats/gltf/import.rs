@@ -326,11 +326,16 @@ fn whatever_is_left_out_is_noted() {
             "Z offset",
         ),
         ("/textures/0", json!({}), "no PNG, JPEG, WebP or KTX2"),
+        (
+            "/meshes/0/primitives/0/material",
+            json!(null),
+            "nothing uses",
+        ),
         ("/scenes/0/nodes", json!([1]), "outside the scene"),
         ("/extensionsUsed", json!(["EXT_fur"]), "EXT_fur"),
         (
             "/animations/0/channels/0/target/path",
-            json!("weights"),
+            json!("pointer"),
             "Animation of",
         ),
         (

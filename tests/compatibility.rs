@@ -14,8 +14,9 @@ use crate::{
     settings::started,
 };
 
-/// These need an installation of the game.
-const UNSCRIPTABLE: [&str; 6] = [
+/// A script waits for each bake to end, and the rest need an installation of the game.
+const UNSCRIPTABLE: [&str; 7] = [
+    "light.stop",
     "kotor.launch",
     "kotor.install_patch",
     "kotor.uninstall_patch",

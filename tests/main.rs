@@ -2,6 +2,7 @@
 
 mod accessibility;
 mod arrange;
+mod baking;
 mod cameras;
 mod command_line;
 mod compatibility;

@@ -10,6 +10,7 @@ use maquette_ui::{Density, Theme};
 use maquette_workbench::settings::load_theme;
 
 use crate::{
+    bake::{BakeOptions, ClusterOptions},
     compile::CompileOptions,
     kotor::{Folders, ModuleOptions},
     outcome::say,
@@ -111,6 +112,13 @@ pub enum Command {
     /// Generate a walkmesh, or find a path on one
     #[command(subcommand)]
     Walkmesh(WalkmeshCommand),
+    /// Bake a level's light into lightmaps and probes
+    Bake(BakeOptions),
+    /// Run a Dask cluster for bakes on this machine, and print its address
+    Cluster(ClusterOptions),
+    /// Do one task of a bake, as the workers of a cluster ask
+    #[command(hide = true)]
+    BakeTask,
     /// Build a KotOR module, and print its warp code; the answer is no if errors stop it
     Build(ModuleOptions),
     /// Compile KotOR scripts; the answer is no if any has an error

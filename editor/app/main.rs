@@ -5,6 +5,7 @@
 
 #![warn(clippy::print_stderr, clippy::print_stdout)]
 
+mod bake;
 mod bench;
 mod cli;
 mod compile;
@@ -96,6 +97,9 @@ fn run(cli: Cli) -> Outcome {
             puzzle::solve(formats, &level.file, level.level, memory, level.json)
         }
         Some(Command::Walkmesh(command)) => walkmeshes::run(formats, command, cli.output),
+        Some(Command::Bake(options)) => bake::run(formats, &options, cli.output),
+        Some(Command::Cluster(options)) => bake::run_cluster(&options),
+        Some(Command::BakeTask) => bake::run_task(),
         Some(Command::Build(options)) => kotor::build(formats, &options, cli.output),
         Some(Command::Compile(options)) => compile::run(&cli.folders.sources()?, &options),
         Some(Command::Patch {

@@ -1,10 +1,11 @@
 //! From a document to the resources that differ from those it was opened with.
 
-mod bake;
 mod fittings;
 mod fronts;
 mod instances;
 mod light;
+mod lightmaps;
+mod meshes;
 mod minimap;
 mod models;
 mod packer;
@@ -15,7 +16,9 @@ mod surface;
 pub(crate) mod templates;
 mod walls;
 
-use maquette_scene::{Document, Progress};
+use std::sync::Arc;
+
+use maquette_scene::{Bake, Document, Progress};
 
 pub use self::packer::Note;
 pub(crate) use self::{
@@ -56,6 +59,8 @@ struct Job<'a> {
     survey: Survey,
     ground: Ground,
     fronts: fronts::Fronts,
+    light: light::Light,
+    bake: Option<Arc<Bake>>,
     game: Game,
     /// Whether the resources that the document takes from a game are not in the one that it is for.
     is_converted: bool,
@@ -90,6 +95,8 @@ pub(crate) fn assemble(
         area,
         ground: Ground::of(&survey),
         fronts: fronts::Fronts::of(&survey),
+        light: light::Light::of(&survey),
+        bake: lightmaps::current_bake(document, packer, progress)?,
         survey,
         game,
         is_converted: source.is_some_and(|source| source != game),
@@ -120,7 +127,7 @@ pub(crate) fn assemble(
         |are, packer| {
             properties::update_are(are, &job.area, document.root());
             layout.update_are(&job, are);
-            light::Light::of(&job, glam::Affine3A::IDENTITY).update_are(are);
+            job.light.update_are(are);
             if job.is_converted && job.area.are.is_some() {
                 templates::complete_are(are, game);
                 minimap::convert(&job, packer, are);

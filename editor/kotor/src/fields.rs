@@ -30,6 +30,8 @@ pub(crate) const ROOM: &str = "kotor_room";
 pub(crate) const IS_DEFERRED: &str = "kotor_deferred";
 /// On a mesh that is only for show.
 pub(crate) const IS_STAND_IN: &str = "kotor_stand_in";
+/// What the names start with of a model's lights that were made for lamps in the module's side file.
+pub(crate) const KEPT_LAMP: &str = "maquette_lamp_";
 pub(crate) const IS_COLLISION: &str = "kotor_collision";
 
 /// On an entity: its blueprint's resref.

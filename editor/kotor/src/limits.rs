@@ -132,10 +132,12 @@ fn of_entity(
     if node.is_a("sun") || node.is_light() && node.has(IS_STAND_IN) {
         return Vec::new();
     } else if node.is_light() {
-        let is_unused = document.root().has(crate::fields::AREA);
+        let relights =
+            maquette_light::Settings::of(document.root()).relights && document.bake().is_some();
+        let is_unused = document.root().has(crate::fields::AREA) && !relights;
         return vec![limit(
             Aspect::Whole,
-            "A light is baked into the level's own meshes, and does not change the game's rooms",
+            "A light is baked into the level's own meshes, and changes the game's rooms only if a bake replaces their lightmaps",
             is_unused,
         )];
     } else if node.is_a(SPAWN_POINTS.class) && !is_in_encounter {

@@ -19,8 +19,8 @@ pub struct Problem {
     pub message: String,
     /// The node to select in order to fix the problem. The root stands for the whole document.
     pub node: Address,
-    /// The title of a fix, and the edit that it makes to the node.
-    pub fix: Option<(&'static str, AnyEdit)>,
+    /// The title of a fix, and what it does.
+    pub fix: Option<(&'static str, Fix)>,
     /// The command that selects what is at fault, if that is only a part of the node.
     pub select: Option<AnyCommand>,
 }
@@ -40,9 +40,26 @@ impl Problem {
             message: format!("“{}” {what}", placed.node.name),
             node: placed.address.clone(),
             // A part of a linked file must be fixed in that file.
-            fix: fix.filter(|_| placed.address.own().is_some()),
+            fix: fix
+                .filter(|_| placed.address.own().is_some())
+                .map(|(title, edit)| (title, Fix::Edit(edit))),
             select: None,
         }
+    }
+}
+
+/// What mends a problem.
+#[derive(Clone, Debug)]
+pub enum Fix {
+    /// An edit to the problem's node.
+    Edit(AnyEdit),
+    /// A command, for work that is too long for an edit.
+    Command(AnyCommand),
+}
+
+impl<T: Into<AnyEdit>> From<T> for Fix {
+    fn from(edit: T) -> Self {
+        Self::Edit(edit.into())
     }
 }
 

@@ -32,6 +32,7 @@ pub struct Jobs<W> {
     last_write: Option<mpsc::Receiver<()>>,
     wake: Wake,
     report_panic: fn(&mut W, String),
+    interim: (mpsc::Sender<Outcome<W>>, mpsc::Receiver<Outcome<W>>),
 }
 
 /// Names a job, so that whoever started it can ask whether it is [running](Jobs::is_running).
@@ -72,6 +73,7 @@ impl<W: 'static> Jobs<W> {
             running: Vec::new(),
             started: 0,
             last_write: None,
+            interim: mpsc::channel(),
             wake,
             report_panic,
         }
@@ -127,6 +129,16 @@ impl<W: 'static> Jobs<W> {
         self.spawn(JobKind::Write, title, now, Box::new(in_turn))
     }
 
+    /// A function by which a job can hand back results before its last. They may arrive after that
+    /// one, or after the job was cancelled.
+    pub fn interim_sender(&self) -> impl Fn(Outcome<W>) + Send + use<W> {
+        let (sender, wake) = (self.interim.0.clone(), self.wake.clone());
+        move |outcome| {
+            _ = sender.send(outcome);
+            wake();
+        }
+    }
+
     /// The job to show in the status bar.
     pub fn foremost(&self) -> Option<&Job<W>> {
         let titled = self.running.iter().filter(|job| !job.title.is_empty());
@@ -148,6 +160,14 @@ impl<W: 'static> Jobs<W> {
             .for_each(|running| _ = running.recv());
     }
 
+    /// Stops a job that can be cancelled, and drops its result.
+    pub fn cancel(&mut self, id: JobId) {
+        let cancelled = self
+            .running
+            .extract_if(.., |job| job.id == id && job.can_cancel());
+        cancelled.for_each(|job| job.progress.cancel());
+    }
+
     pub fn cancel_foremost(&mut self) {
         let jobs = self.running.iter().enumerate();
         let offered = jobs.filter(|(_, job)| job.can_cancel() && !job.title.is_empty());
@@ -158,6 +178,9 @@ impl<W: 'static> Jobs<W> {
 
     /// The next result, if one is ready.
     pub fn poll(&mut self) -> Option<Outcome<W>> {
+        if let Ok(outcome) = self.interim.1.try_recv() {
+            return Some(outcome);
+        }
         let kinds = [
             JobKind::Write,
             JobKind::Read,

@@ -4,7 +4,7 @@ use std::{any::Any, fmt};
 
 use glam::Vec3;
 use maquette_draw::Icon;
-use maquette_scene::{Address, Node, Workspace};
+use maquette_scene::{Address, Node, Slot, Workspace};
 use maquette_ui::Ui;
 
 use crate::{
@@ -56,6 +56,12 @@ pub trait Mode: Any + Sync {
     /// The tools that the user can choose among. It is empty if the mode has one fixed tool.
     fn tools(&self, _tab: &Tab) -> Vec<&'static dyn Tool> {
         Vec::new()
+    }
+
+    /// The only nodes that can be picked, if the mode has such a list. They are picked near their
+    /// origins too, and through whatever is in front.
+    fn pickable(&self, _tab: &Tab) -> Option<Vec<Slot>> {
+        None
     }
 
     /// Whether things are moved, turned and scaled by gizmos.

@@ -62,6 +62,7 @@ pub fn model_owner(graph: &Graph, slot: Slot) -> Slot {
 pub fn is_marked(node: &Node) -> bool {
     [
         "sound",
+        "sun",
         "point_light",
         "spot_light",
         "trigger",

@@ -1,10 +1,10 @@
 //! Keeps a render scene in step with a graph.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use maquette_draw::{Body, Item, RenderScene};
 use maquette_geom::Color;
-use maquette_scene::{Drawable, Graph, Kind, Slot};
+use maquette_scene::{Bake, Drawable, Graph, Kind, Slot};
 use smallvec::SmallVec;
 
 use crate::{
@@ -29,6 +29,10 @@ pub struct SceneSync {
     /// The room whose ambient light and fog override the level's.
     room: Option<Slot>,
     ambient_rules: &'static [AmbientRule],
+    /// The bake that the items have on them.
+    bake: Option<Arc<Bake>>,
+    /// A bake that is under way, which is shown in place of the document's.
+    unfinished_bake: Option<Arc<Bake>>,
 }
 
 /// Tells one node's items apart.
@@ -50,6 +54,27 @@ impl SceneSync {
     }
 
     pub fn follow(&mut self, graph: &Graph, touched: &[Slot]) {
+        let bake = self.unfinished_bake.as_ref().or(graph.bake());
+        if bake.map(Arc::as_ptr) == self.bake.as_ref().map(Arc::as_ptr) {
+            return self.follow_slots(graph, touched);
+        }
+        self.bake = bake.cloned();
+        let undrawn = BTreeSet::from_iter(&self.undrawn);
+        let drawn = graph
+            .subtree(Slot::ROOT)
+            .filter(|slot| !undrawn.contains(slot));
+        let all = BTreeSet::from_iter(drawn.chain(touched.iter().copied()));
+        self.follow_slots(graph, &Vec::from_iter(all));
+    }
+
+    /// Shows a bake that is under way or, with `None`, goes back to the document's.
+    pub fn show_unfinished_bake(&mut self, graph: &Graph, bake: Option<Arc<Bake>>) {
+        self.unfinished_bake = bake;
+        self.follow(graph, &[]);
+    }
+
+    fn follow_slots(&mut self, graph: &Graph, touched: &[Slot]) {
+        let bake = self.bake.clone();
         let (mut changes, mut relights) = (Vec::with_capacity(touched.len()), false);
         for &slot in touched {
             relights |= self.lights.remove(&slot) || slot == Slot::ROOT || Some(slot) == self.room;
@@ -62,10 +87,19 @@ impl SceneSync {
                 continue;
             }
             self.with_edit_mesh.remove(&slot);
-            let items = shown.into_iter().flat_map(|placed| {
+            let lit = shown.zip(bake.as_ref()).and_then(|(placed, bake)| {
                 placed
                     .drawables()
-                    .flat_map(|drawable| items(drawable, placed.rank))
+                    .find_map(|drawable| bake.light(&placed.address, drawable))
+            });
+            let items = shown.into_iter().flat_map(|placed| {
+                placed.drawables().flat_map(|drawable| {
+                    // A node has at most one mesh.
+                    let lit = lit
+                        .as_ref()
+                        .filter(|_| matches!(drawable, Drawable::Mesh { .. }));
+                    items(lit.unwrap_or(drawable), placed.rank)
+                })
             });
             self.assign(Some(slot), items, &mut changes);
         }

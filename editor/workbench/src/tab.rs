@@ -12,8 +12,8 @@ use std::{
 use maquette_draw::{Item, RenderScene};
 use maquette_geom::Camera;
 use maquette_scene::{
-    ChangeSet, Concealed, Document, Graph, History, Placed, Project, Resource, Selection, Slot,
-    Version, Workspace,
+    Bake, ChangeSet, Concealed, Document, Graph, History, Placed, Project, Resource, Selection,
+    Slot, Version, Workspace,
 };
 
 use self::steps::Steps;
@@ -318,6 +318,11 @@ impl Tab {
     /// Gives the viewport the ambient light and the fog of a room, or of the level as a whole.
     pub fn take_atmosphere_from(&mut self, room: Option<Slot>) {
         self.scene_sync.take_atmosphere_from(&self.graph, room);
+    }
+
+    /// Shows a bake that is under way or, with `None`, goes back to the document's.
+    pub fn show_unfinished_bake(&mut self, bake: Option<Arc<Bake>>) {
+        self.scene_sync.show_unfinished_bake(&self.graph, bake);
     }
 
     pub fn show_ghost(&mut self, items: Vec<Item>) {

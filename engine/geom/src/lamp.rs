@@ -3,11 +3,12 @@
 //! Light is measured so that a matte white surface which faces a light of 1 shows as white.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::{Aabb, Color};
 
 /// One source of light.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lamp {
     /// Where it shines from.
     pub source: Source,
@@ -20,7 +21,7 @@ pub struct Lamp {
 }
 
 /// Where light comes from.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Source {
     /// A point light or a spot.
     Point {
@@ -41,7 +42,7 @@ pub enum Source {
 }
 
 /// How a lamp's light fades with distance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Falloff {
     /// It has its strength at the lamp, and a quarter of that half way to the radius.
     Smooth,
@@ -50,7 +51,7 @@ pub enum Falloff {
 }
 
 /// The directions in which a spot shines.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cone {
     /// The unit direction of its middle.
     pub axis: Vec3,
@@ -92,6 +93,7 @@ impl Lamp {
 
     /// The unit direction from a point to the lamp, the distance to it, and the share of its light
     /// that comes so far. `lights.wgsl` does the same for each pixel.
+    #[inline]
     pub fn seen_from(&self, point: Vec3) -> (Vec3, f32, f32) {
         match self.source {
             Source::Sun { towards } => (towards, f32::INFINITY, 1.0),
@@ -112,6 +114,7 @@ impl Lamp {
 
 impl Falloff {
     /// The share of a lamp's strength that is left at a distance.
+    #[inline]
     pub fn share(self, distance: f32, radius: f32) -> f32 {
         let along = (distance / radius).min(1.0);
         match self {
@@ -129,12 +132,14 @@ impl Falloff {
 
 impl Cone {
     /// The share of a spot's light that goes in a unit direction.
+    #[inline]
     pub fn share(&self, direction: Vec3) -> f32 {
         let inside = self.axis.dot(direction) - self.outer.cos();
         (inside * self.sharpness()).clamp(0.0, 1.0).powi(2)
     }
 
     /// How fast its light rises with the cosine of the angle from its axis.
+    #[inline]
     pub fn sharpness(&self) -> f32 {
         (self.inner.cos() - self.outer.cos()).max(1e-5).recip()
     }

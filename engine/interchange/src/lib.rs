@@ -13,6 +13,7 @@ mod json_text;
 mod ldtk;
 mod level_json;
 
+mod lightmap;
 mod notes;
 mod obj;
 mod objects;

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use maquette_geom::Texture;
-use maquette_scene::{Address, Document, Drawable, Graph, Kind, Node, ResourceId};
+use maquette_scene::{Address, Document, Graph, Kind, Node, ResourceId};
 
 use crate::gltf;
 
@@ -97,18 +96,9 @@ impl Notes {
     }
 
     /// Notes the light that a format for models cannot hold: a picture of the sky, and baked light.
-    pub fn add_sky_and_baked_light(&mut self, document: &Document, graph: &Graph) {
+    pub fn add_sky(&mut self, document: &Document) {
         if document.resource(ResourceId::SKY).is_some() {
             self.add_for("The picture of the sky was left out", document.root());
-        }
-        for (_, placed) in graph.iter() {
-            if let Some(Drawable::Mesh {
-                texture: Some(Texture { baked: Some(_), .. }),
-                ..
-            }) = placed.drawable
-            {
-                self.add_for("Baked light was left out", &placed.node);
-            }
         }
     }
 

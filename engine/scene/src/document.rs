@@ -289,6 +289,7 @@ impl Document {
                 | Resource::Surfaces(_)
                 | Resource::Layers(_)
                 | Resource::Export(_)
+                | Resource::Bake(_)
                 | Resource::Classes(_)
                 | Resource::Opaque { .. } => true,
                 Resource::Clip(clip) => clip

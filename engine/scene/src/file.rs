@@ -3,6 +3,7 @@
 //! A file is RON with a version, a flat list of nodes in drawing order, one to a line, and the
 //! resources that they use. Defaults are left out. Loading and then saving gives the same bytes.
 
+mod bake;
 mod disk;
 mod error;
 mod links;
@@ -20,6 +21,7 @@ use std::path::Path;
 use self::links::Links;
 pub(crate) use self::links::is_same_folder;
 pub use self::{
+    bake::radiance_file,
     disk::{StoredText, decode_text, read_bytes, read_text, write_atomically},
     error::{FileError, Place},
     links::{identity as real_path, is_same_file, resolve as resolve_link, spell as spell_link},
@@ -93,7 +95,8 @@ pub fn from_text(text: &str, path: &Path, progress: &Progress) -> Result<Documen
     Reader::NATIVE.parse(text, path, progress)
 }
 
-/// Writes a native file. Whatever goes wrong, the file is either the old one or the new one.
+/// Writes a native file, and any bake beside it. Whatever goes wrong, the files are either the old
+/// ones or the new ones.
 pub fn save(document: &Document, path: &Path) -> Result<(), FileError> {
     if document.places(path) {
         return Err(FileError::new(
@@ -104,5 +107,13 @@ pub fn save(document: &Document, path: &Path) -> Result<(), FileError> {
     // What could not be opened again must not replace what can.
     read::check_node_count(document, path)?;
     let document = document.rebased(Some(path));
-    Outputs::new(&document, path)?.write(to_text(&document, Some(path)).as_bytes())
+    let mut outputs = Outputs::new(&document, path)?;
+    if let Some(bake) = document.bake() {
+        bake::add_files(bake, &mut outputs)?;
+    }
+    outputs.write(to_text(&document, Some(path)).as_bytes())?;
+    if let Some(bake) = document.bake() {
+        bake::remove_spare_pages(bake, path);
+    }
+    Ok(())
 }

@@ -3,6 +3,7 @@
 //! All of this is derived. An update costs what the changed subtrees cost, and gives the same
 //! result as building the graph again.
 
+mod baked;
 mod concealed;
 mod drawable;
 mod look;
@@ -29,7 +30,8 @@ pub use self::{
 };
 use self::{drawable::Paths, skinning::Skinning};
 use crate::{
-    Address, Changes, Document, Kind, Layer, Node, NodeId, Resource, ResourceId, node::OrderKey,
+    Address, Bake, Changes, Document, Kind, Layer, Node, NodeId, Resource, ResourceId,
+    node::OrderKey,
 };
 
 /// Every node that a document shows, each in a slot.
@@ -44,6 +46,7 @@ pub struct Graph {
     skinning: Skinning,
     layers: Vec<Layer>,
     sky: Option<Sky>,
+    bake: Option<Arc<Bake>>,
     concealed: Concealed,
     touched: Vec<Slot>,
     revision: u64,
@@ -123,7 +126,10 @@ impl Graph {
         let mut changed = Vec::from_iter(changes.nodes.iter().copied());
         changed.sort_unstable();
         let mut stale = self.users_of_resources(document, changes);
-        if changes.resources.contains(&ResourceId::SKY) {
+        if [ResourceId::SKY, ResourceId::BAKE]
+            .iter()
+            .any(|id| changes.resources.contains(id))
+        {
             self.touched.push(Slot::ROOT);
         }
         if !changes.resources.is_empty() && self.layers != document.layers() {
@@ -180,6 +186,12 @@ impl Graph {
     /// The document's sky. When it changes, the root is among the slots that did.
     pub fn sky(&self) -> Option<&Sky> {
         self.sky.as_ref()
+    }
+
+    /// The document's baked light, which no drawable has on it. When it changes, the root is among the
+    /// slots that did.
+    pub fn bake(&self) -> Option<&Arc<Bake>> {
+        self.bake.as_ref()
     }
 
     /// The types of node that are hidden.
@@ -430,6 +442,7 @@ impl Graph {
         touched.dedup();
         if touched.first() == Some(&Slot::ROOT) {
             self.sky = document.sky();
+            self.bake = document.bake().cloned();
         }
         let boxes = Vec::from_iter(touched.iter().map(|&slot| {
             let drawables = self

@@ -7,6 +7,7 @@
 
 mod address;
 mod anchor;
+mod bake;
 mod change_set;
 mod class;
 mod clip;
@@ -58,6 +59,7 @@ mod tests;
 
 pub use address::Address;
 pub use anchor::{Anchor, Hands, Role};
+pub use bake::{Applied, Bake, Lightmap, Probe, Probes, Unwrap};
 pub use change_set::{ChangeSet, NodeChange, Property};
 pub use class::{Class, ClassError, ClassField, Classes, Enum, Form, Look, ValueType};
 pub use clip::{Clip, Easing, Keys, Track};
@@ -67,8 +69,8 @@ pub use export_target::ExportTarget;
 pub use field::{Field, FieldType};
 pub use file::{
     FORMAT_VERSION, FileError, ForeignReader, Loaded, Outputs, Place, Reader, StoredText,
-    decode_text, embed_image, from_text, image_size, is_same_file, load, load_image, read_bytes,
-    read_text, real_path, resolve_link, save, spell_link, to_text, write_atomically,
+    decode_text, embed_image, from_text, image_size, is_same_file, load, load_image, radiance_file,
+    read_bytes, read_text, real_path, resolve_link, save, spell_link, to_text, write_atomically,
 };
 pub use graph::{Concealed, Drawable, Feature, Graph, Hit, Placed, Slot, Snap, TileSprites};
 pub use history::{History, Version};

@@ -1,11 +1,15 @@
 //! What the built-in lights and cameras mean, and the ambient light, fog, sky and exposure of a level.
 
+use std::sync::Arc;
+
 use glam::{Mat3, Vec3};
 use maquette_geom::{
     BuiltInSky, Camera, Color, Cone, Falloff, Lamp, Lens, Projection, Sky, Source, Tone, ToneCurve,
 };
 
-use crate::{Document, Kind, Node, Placed, Resource, ResourceId, Value};
+use crate::{
+    Bake, Document, FileError, Kind, Node, Placed, Resource, ResourceId, Transaction, Value,
+};
 
 /// How far ahead of a camera in the scene the target of its view is, in metres.
 const FOCUS: f32 = 5.0;
@@ -306,5 +310,33 @@ fn number(node: &Node, key: &str) -> Option<f32> {
     match node.fields.get(key)? {
         &Value::Number(number) => Some(number.clamp(-1e9, 1e9) as f32),
         _ => None,
+    }
+}
+
+impl Document {
+    /// Its baked light, if it has any that could be read.
+    pub fn bake(&self) -> Option<&Arc<Bake>> {
+        match self.resource(ResourceId::BAKE)? {
+            Resource::Bake(bake) => bake.as_ref().ok(),
+            _ => None,
+        }
+    }
+
+    /// Why the baked light that it names could not be read.
+    pub fn bake_error(&self) -> Option<&FileError> {
+        match self.resource(ResourceId::BAKE)? {
+            Resource::Bake(bake) => bake.as_ref().err(),
+            _ => None,
+        }
+    }
+}
+
+impl Transaction<'_> {
+    /// Replaces or removes the baked light.
+    pub fn set_bake(&mut self, bake: Option<Arc<Bake>>) {
+        match bake {
+            Some(bake) => self.set_resource(ResourceId::BAKE, Resource::Bake(Ok(bake))),
+            None => self.remove_resource(ResourceId::BAKE),
+        }
     }
 }

@@ -5,8 +5,8 @@ use std::{mem::discriminant, path::PathBuf, sync::Arc};
 use maquette_geom::{Bitmap, Camera, TriMesh};
 
 use crate::{
-    Classes, Clip, Document, ExportTarget, Layer, Material, Project, ResourceId, Skin, Surfaces,
-    TileSet, Transaction,
+    Bake, Classes, Clip, Document, ExportTarget, FileError, Layer, Material, Project, ResourceId,
+    Skin, Surfaces, TileSet, Transaction,
 };
 
 /// Something that a document holds apart from its nodes.
@@ -38,6 +38,8 @@ pub enum Resource {
     Classes(Arc<Classes>),
     /// The project that the document is in. It follows from where the file is, and is never saved.
     Project(Arc<Project>),
+    /// The level's baked light, or why its files could not be read. It is saved beside the document.
+    Bake(Result<Arc<Bake>, FileError>),
     /// Another program's data, which is kept but not understood.
     Opaque {
         /// What its owner finds it by.
@@ -75,6 +77,7 @@ impl Resource {
                     ..
                 }) => bitmap.rgba().len(),
                 Self::Clip(clip) => clip.bytes(),
+                Self::Bake(Ok(bake)) => bake.bytes(),
                 Self::Opaque { bytes, .. } => bytes.len(),
                 _ => 0,
             }

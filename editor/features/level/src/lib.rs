@@ -35,6 +35,8 @@ pub mod scene_stats;
 mod thumbnail;
 mod tools;
 
+pub use self::objects::ChangeArea;
+
 /// Registers everything that 3D levels add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<RoomModeState>();

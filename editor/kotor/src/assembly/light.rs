@@ -1,93 +1,156 @@
-//! A level's ambient light, suns and lamps.
+//! A level's ambient light, suns and lamps, and how those reach the game's creatures.
 
 use glam::{Affine3A, Vec3};
-use maquette_geom::Color;
-use maquette_scene::Value;
+use maquette_geom::{Aabb, Color, Falloff, Lamp, Sky, Source};
+use maquette_light::Scene;
+use maquette_scene::{Atmosphere, Slot};
 
-use super::Job;
 use crate::{
-    fields::AMBIENT,
-    formats::{Datum, Struct},
+    fields::{Fields, IS_STAND_IN},
+    formats::{Datum, Model, Struct},
     module::properties::pack_color,
+    survey::{Place, Survey},
 };
 
 pub const GAMMA: f32 = 2.2;
 /// The editor's own key light goes round with the camera, and a baked one cannot.
 const KEY_LIGHT: Vec3 = Vec3::new(0.36, -0.48, 0.8);
+/// The ambient light of a level that has no light of any kind.
+const PLAIN_AMBIENT: Color = Color::rgb(0xAAAAAA);
 
-/// Every colour is linear.
 pub struct Light {
-    ambient: Vec3,
-    /// The way to each, and its colour.
-    suns: Vec<(Vec3, Vec3)>,
-    has_own_sun: bool,
-    /// Where each is, its radius and its colour.
-    pub lamps: Vec<(Vec3, f32, Vec3)>,
+    ambient: Option<Color>,
+    sky: Option<Sky>,
+    /// Each lamp, with the index in the layout of the room that it is in, unless it is a model's own.
+    lamps: Vec<(Lamp, Option<u32>)>,
 }
 
 impl Light {
-    pub fn of(job: &Job, room_from_world: Affine3A) -> Self {
-        let linear = |color: Color| color.to_unit().truncate().powf(GAMMA);
-        let (mut suns, mut lamps) = (Vec::new(), Vec::new());
-        for placed in job.survey.entities().filter(|placed| {
-            placed.visible && (placed.node.is_a("sun") || placed.node.is_a("point_light"))
-        }) {
-            let value = |key| placed.node.class()?.value(&placed.node, key);
-            let (Some(Value::Color(color)), Some(Value::Number(strength))) =
-                (value("colour"), value("strength"))
-            else {
-                continue;
-            };
-            let (frame, color) = (
-                room_from_world * placed.world_from_node,
-                linear(color) * strength as f32,
-            );
-            match value("radius") {
-                Some(Value::Number(radius)) => {
-                    lamps.push((frame.translation.into(), radius as f32, color))
-                }
-                _ => suns.push((
-                    frame.transform_vector3(Vec3::NEG_Y).normalize_or(Vec3::Z),
-                    color,
-                )),
-            }
-        }
-        let has_own_sun = !suns.is_empty();
-        let has_lights = has_own_sun || !lamps.is_empty();
-        let ambient = match job.document.root().fields.get(AMBIENT) {
-            Some(&Value::Color(color)) => linear(color),
-            _ if has_lights => linear(Color::rgb(0x6A7080)),
-            _ => Vec3::splat(0.4),
+    pub fn of(survey: &Survey) -> Self {
+        let graph = &survey.graph;
+        let extent = |place: &Place| {
+            let drawables = place.parts.iter().flat_map(|&slot| graph[slot].drawables());
+            let floors = place
+                .floors
+                .iter()
+                .map(|floor| Aabb::from_points(floor.vertices.iter().copied()));
+            drawables
+                .map(|drawable| drawable.bounds_in(Affine3A::IDENTITY))
+                .chain(floors)
+                .collect::<Aabb>()
         };
-        suns.extend((!has_lights).then_some((KEY_LIGHT, ambient * 1.5)));
+        let extents = Vec::from_iter(
+            survey
+                .places
+                .iter()
+                .map(|place| (place.index, extent(place)))
+                .filter(|(_, extent)| !extent.is_empty()),
+        );
+        // Of the rooms that hold a lamp, the smallest has it, since the others may be backdrops.
+        let room_at = |at: Vec3| {
+            let rank =
+                |(_, extent): &&(u32, Aabb)| (extent.distance_to(at), extent.size().length());
+            extents
+                .iter()
+                .min_by(|a, b| {
+                    rank(a)
+                        .partial_cmp(&rank(b))
+                        .unwrap_or(std::cmp::Ordering::Equal)
+                })
+                .map(|&(index, _)| index)
+        };
+        let lamps = survey.entities().filter_map(|placed| {
+            Some((
+                placed.lamp()?,
+                room_at(placed.world_from_node.translation.into())
+                    .filter(|_| !placed.node.has(IS_STAND_IN)),
+            ))
+        });
         Self {
-            ambient,
-            suns,
-            has_own_sun,
-            lamps,
+            ambient: Atmosphere::of(&graph[Slot::ROOT].node).ambient,
+            sky: graph.sky().cloned(),
+            lamps: lamps.collect(),
         }
     }
 
-    pub fn at(&self, point: Vec3, normal: Vec3) -> Vec3 {
-        let suns = self
-            .suns
+    /// The lights as the editor shows them, with no meshes.
+    pub fn scene(&self) -> Scene {
+        let lamps = Vec::from_iter(self.lamps.iter().map(|&(lamp, _)| lamp));
+        if !lamps.is_empty() || self.sky.is_some() {
+            return Scene {
+                lamps,
+                sky: self.sky.clone(),
+                ambient: self.ambient,
+                ..Scene::default()
+            };
+        }
+        let color = self.ambient.unwrap_or(PLAIN_AMBIENT);
+        let key = Lamp {
+            source: Source::Sun { towards: KEY_LIGHT },
+            color,
+            strength: 1.5,
+            casts_shadows: false,
+        };
+        Scene {
+            lamps: vec![key],
+            ambient: Some(color),
+            ..Scene::default()
+        }
+    }
+
+    /// Gives a room's model a light for each lamp in it. The game lights creatures with those.
+    pub fn add_to(&self, model: &mut Model, room: u32, room_from_world: Affine3A, prefix: &str) {
+        for (lamp, _) in self
+            .lamps
             .iter()
-            .map(|&(towards, color)| color * normal.dot(towards).max(0.0));
-        let lamps = self.lamps.iter().map(|&(at, radius, color)| {
-            let fade = (1.0 - at.distance(point) / radius.max(1e-4)).max(0.0);
-            color * fade * fade * normal.dot((at - point).normalize_or(normal)).max(0.0)
-        });
-        self.ambient * (0.75 + 0.35 * normal.dot(KEY_LIGHT)) + suns.chain(lamps).sum::<Vec3>()
+            .filter(|(_, its_room)| *its_room == Some(room))
+        {
+            let Source::Point {
+                at,
+                radius,
+                falloff,
+                ..
+            } = lamp.source
+            else {
+                continue;
+            };
+            // The game's lights fade evenly, so a real one is matched where it has become dim.
+            let (radius, strength) = match falloff {
+                Falloff::Smooth => (radius, lamp.strength),
+                Falloff::InverseSquare => (
+                    radius.min(4.0 * lamp.strength.sqrt()),
+                    lamp.strength.min(1.0),
+                ),
+            };
+            let name = format!("{prefix}{}", model.parts().len());
+            let color = lamp.color.to_unit().truncate();
+            model.add_light(
+                &name,
+                room_from_world.transform_point3(at),
+                color,
+                [radius, strength],
+                lamp.casts_shadows,
+            );
+        }
     }
 
     /// Gives an ARE the level's sun, if it has one, which is how that reaches creatures and doors.
     pub fn update_are(&self, are: &mut Struct) {
-        if self.has_own_sun {
-            let sun = self.suns.iter().map(|&(_, color)| color).sum();
-            for (label, color) in [("SunDiffuseColor", sun), ("SunAmbientColor", self.ambient)] {
-                let color = Color::from_unit(color.max(Vec3::ZERO).powf(GAMMA.recip()).extend(1.0));
-                are.set(label, Datum::U32(pack_color(color)));
-            }
+        let linear = |color: Color| color.to_unit().truncate().powf(GAMMA);
+        let suns = self
+            .lamps
+            .iter()
+            .filter(|(lamp, _)| matches!(lamp.source, Source::Sun { .. }));
+        let Some(sun) = suns
+            .map(|(sun, _)| linear(sun.color) * sun.strength)
+            .reduce(|a, b| a + b)
+        else {
+            return;
+        };
+        let ambient = linear(self.ambient.unwrap_or(Color::rgb(0x6A7080)));
+        for (label, color) in [("SunDiffuseColor", sun), ("SunAmbientColor", ambient)] {
+            let color = Color::from_unit(color.max(Vec3::ZERO).powf(GAMMA.recip()).extend(1.0));
+            are.set(label, Datum::U32(pack_color(color)));
         }
     }
 }

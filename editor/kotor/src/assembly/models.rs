@@ -3,12 +3,18 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use maquette_scene::{Address, Document, Kind, NodeId, Resource, Slot};
+use maquette_light::Settings;
+use maquette_scene::{Address, Document, Drawable, Kind, NodeId, Resource, Slot};
 
-use super::{Job, Packer, Purpose, bake, surface::Surface};
+use super::{
+    Job, Packer, Purpose,
+    lightmaps::{Lit, pack},
+    meshes,
+    surface::Surface,
+};
 use crate::{
-    fields::{Fields, IS_DEFERRED, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, ROOM},
-    formats::{Blob, Bwm, Game, Model, Placement, ResName, ResType},
+    fields::{Fields, IS_DEFERRED, KEPT_LAMP, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, ROOM},
+    formats::{Blob, Bwm, Fault, Game, Model, Placement, ResName, ResType},
     library::ResourceOrigin,
     look::ModelBuilder,
     module::Stopped,
@@ -116,8 +122,10 @@ impl<'a> RoomModel<'a> {
         let is_in_place = self.base.as_ref().is_some_and(|base| {
             (room_from_world * base.world).abs_diff_eq(Affine3A::IDENTITY, 1e-5)
         });
+        let relit = self.relit_parts(job);
         let is_edited = place.is_new
             || is_reshaped
+            || !relit.is_empty()
             || !(is_in_place
                 && edits.moved.is_empty()
                 && edits.replaced.is_empty()
@@ -145,6 +153,7 @@ impl<'a> RoomModel<'a> {
                 }
             };
             edits.apply(&mut model);
+            relight(job, packer, &relit, &mut model).map_err(|fault| unwritable(place, fault))?;
             if !put(&mut model, room_from_world * base.world) {
                 return Err(unwritable(
                     place,
@@ -155,10 +164,20 @@ impl<'a> RoomModel<'a> {
         if place.is_new {
             model.rename(&entry.model);
         }
-        let added = bake::add_meshes(job, packer, &self.surfaces, room_from_world, &mut model)
+        let added = meshes::add_meshes(job, packer, &self.surfaces, room_from_world, &mut model)
             .map_err(|fault| unwritable(place, fault))?;
         for (index, slot) in added {
             record(packer, slot, index, model.name_of(&model.parts()[index]));
+        }
+        if self.base.is_none() || !relit.is_empty() {
+            let prefix = if job.purpose == Purpose::Save {
+                KEPT_LAMP
+            } else {
+                "lamp_"
+            };
+            model.remove_lights(KEPT_LAMP);
+            job.light
+                .add_to(&mut model, place.index, room_from_world, prefix);
         }
         let floor = floor.filter(|_| is_reshaped || place.is_new || !is_in_place);
         let position = floor
@@ -168,6 +187,55 @@ impl<'a> RoomModel<'a> {
         packer.put_model(&entry.model, model);
         Ok(position)
     }
+
+    /// The parts of the game's model that the bake has new light for, by their indices.
+    fn relit_parts(&self, job: &Job) -> Vec<(usize, Lit)> {
+        let Some(bake) = job
+            .bake
+            .as_ref()
+            .filter(|_| Settings::of(job.document.root()).relights)
+        else {
+            return Vec::new();
+        };
+        let lit = |(&slot, &(index, _)): (&Slot, &(usize, String))| {
+            let placed = &job.survey.graph[slot];
+            let Some(Drawable::Mesh { mesh, .. }) = &placed.drawable else {
+                return None;
+            };
+            Some((index, Lit::of(bake, &placed.address, mesh)?))
+        };
+        self.edits.kept.iter().filter_map(lit).collect()
+    }
+}
+
+/// Gives some of a model's parts new lightmaps.
+fn relight(
+    job: &Job,
+    packer: &mut Packer,
+    parts: &[(usize, Lit)],
+    model: &mut Model,
+) -> Result<(), Fault> {
+    let packed = pack(
+        packer,
+        parts.iter().map(|(_, lit)| lit.patch(job)).collect(),
+    );
+    for ((index, lit), (lightmap, page_from_uv)) in parts.iter().zip(packed) {
+        let upwards = |corner: u32| {
+            let uv = page_from_uv.transform_point2(lit.mesh.lightmap_uvs()[corner as usize]);
+            uv.with_y(1.0 - uv.y)
+        };
+        let places = Vec::from_iter(
+            lit.mesh
+                .triangles()
+                .iter()
+                .map(|corners| corners.map(upwards)),
+        );
+        if let Some(part) = model.parts_mut().get_mut(*index) {
+            part.relight(&lightmap, &places)?;
+        }
+    }
+
+    Ok(())
 }
 
 impl Edits {

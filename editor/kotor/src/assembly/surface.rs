@@ -23,13 +23,19 @@ impl Surface {
     pub fn all(job: &Job, parts: &[Slot], position: Vec3) -> Result<Vec<Self>, Fault> {
         let mut surfaces = Vec::new();
         for &slot in parts {
-            for drawable in job.survey.graph[slot].drawables() {
+            let placed = &job.survey.graph[slot];
+            for drawable in placed.drawables() {
+                let bake = job
+                    .bake
+                    .as_ref()
+                    .filter(|bake| bake.lightmaps.contains_key(&placed.address));
+                let lit = bake.and_then(|bake| bake.light(&placed.address, drawable));
                 if let Drawable::Mesh {
                     mesh,
                     world_from_local,
                     color,
                     texture,
-                } = drawable
+                } = lit.as_ref().unwrap_or(drawable)
                 {
                     let room_from_local = Affine3A::from_translation(-position) * *world_from_local;
                     surfaces.push(Self {

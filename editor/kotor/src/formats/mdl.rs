@@ -5,6 +5,7 @@
 
 mod edit;
 mod keys;
+mod light;
 mod mesh;
 mod read;
 mod shift;

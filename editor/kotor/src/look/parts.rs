@@ -16,7 +16,7 @@ use maquette_scene::{
 use super::Picture;
 use crate::{
     Library,
-    fields::{Fields, IS_STAND_IN, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, text},
+    fields::{Fields, IS_STAND_IN, KEPT_LAMP, LOST_LIGHTMAPS, LOST_TEXTURES, MODEL, PART, text},
     formats::{Channel, Model, ModelMesh, Part},
     library::{Found, ResourceOrigin},
 };
@@ -87,7 +87,7 @@ impl<'a> ModelParts<'a> {
                 Position::LastIn(part.parent().map_or(parent, |above| nodes[above])),
                 node,
             )?);
-            if let Some(lamp) = lamp(part) {
+            if let Some(lamp) = lamp(part).filter(|_| !model.name_of(part).starts_with(KEPT_LAMP)) {
                 tx.insert(Position::LastIn(nodes[index]), lamp)?;
             }
         }

@@ -16,7 +16,7 @@ use crate::{
     station,
 };
 
-fn model(files: &Files, name: &str) -> Model {
+pub fn model(files: &Files, name: &str) -> Model {
     Model::read(
         &files[&format!("{name}.mdl")],
         &files[&format!("{name}.mdx")],
@@ -24,7 +24,7 @@ fn model(files: &Files, name: &str) -> Model {
     .unwrap()
 }
 
-fn solid(solid: Solid, at: Vec3, scale: Vec3) -> Node {
+pub fn solid(solid: Solid, at: Vec3, scale: Vec3) -> Node {
     Node::new("Solid", Kind::Mesh(Mesh::new(MeshSource::Solid(solid)))).with_transform(Transform {
         scale,
         ..Transform::at(at)

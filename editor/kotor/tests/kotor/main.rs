@@ -7,6 +7,7 @@ mod editing;
 mod fixture;
 mod formats;
 mod geometry;
+mod lighting;
 mod opening;
 mod outputs;
 mod patches;

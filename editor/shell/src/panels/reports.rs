@@ -4,7 +4,7 @@ use maquette_draw::Icon;
 use maquette_scene::Address;
 use maquette_ui::{List, ListEvent, ListRow, PushButton, Style, Ui};
 use maquette_workbench::{
-    check::Severity,
+    check::{Fix, Severity},
     command::AnyCommand,
     commands::{
         camera::{FrameAll, FrameSelection, Reveal},
@@ -62,10 +62,13 @@ pub fn problems_ui(ui: &mut Ui, tab: &Tab, out: &mut Vec<AnyCommand>) {
                             RelinkFile(None).into(),
                         ]);
                     }
-                    if let Some((title, edit)) = &problem.fix
+                    if let Some((title, fix)) = &problem.fix
                         && PushButton::new(title).small().show(ui).clicked()
                     {
-                        out.push(edit_nodes(problem.node.clone(), edit.clone()));
+                        out.push(match fix {
+                            Fix::Edit(edit) => edit_nodes(problem.node.clone(), edit.clone()),
+                            Fix::Command(command) => command.clone(),
+                        });
                     }
                 });
         });

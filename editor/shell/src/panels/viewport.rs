@@ -1,7 +1,7 @@
 //! The canvas, the few controls that float over it, and its context menu.
 
 use glam::Vec3;
-use maquette_draw::Icon;
+use maquette_draw::{Icon, Shading};
 use maquette_geom::{Camera, Projection};
 use maquette_scene::Workspace;
 use maquette_ui::{Align, Label, PushButton, Style, Ui};
@@ -133,7 +133,14 @@ fn camera_bar_ui(
         "camera",
         bar.background(theme.colors.background).border(rim),
         |ui| {
-            let shading = ["Wireframe", "Solid", "Textured", "UVs"][shown.shading as usize];
+            let shading = match shown.shading {
+                Shading::Wireframe => "Wireframe",
+                Shading::Solid => "Solid",
+                Shading::Textured => "Textured",
+                Shading::Coordinates => "UVs",
+                Shading::Light => "Light",
+                Shading::Texels => "Texels",
+            };
             let menus = [
                 ("Camera", view_name(&shown.camera), true),
                 ("Shading", shading, is_spatial && room > 32.0),

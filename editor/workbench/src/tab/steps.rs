@@ -96,6 +96,16 @@ impl Tab {
         }
     }
 
+    /// Like [`commit`](Self::commit), but the open step joins the one before it, so that they are undone
+    /// together. It stays apart if the document was saved between them.
+    pub fn commit_into_last(&mut self) {
+        let before = self.history.version();
+        self.commit();
+        if self.history.version() != before && self.file.saved != Some(before) {
+            self.history.merge_last_steps();
+        }
+    }
+
     pub fn roll_back(&mut self) {
         if let Some(step) = self.steps.open.take() {
             self.history.roll_back();

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use maquette_geom::Rect;
+use maquette_scene::Slot;
 
 use crate::{
     command::AnyCommand,
@@ -52,11 +53,24 @@ pub fn begin(press: &Press, pick: Pick) -> Box<dyn Gesture> {
 pub fn boxed_nodes(view: &View, area: Rect, combine: Combine) -> AnyCommand {
     let graph = view.tab.graph();
     let touched = graph.touching(&view.viewpoint, area).into_iter();
-    let boxed = touched
-        .filter(|&slot| !graph[slot].locked && graph[slot].node.tiles().is_none())
-        .filter_map(|slot| graph.find(&graph[slot].address.outermost().into()))
-        .map(|slot| graph[model_owner(graph, slot)].address.clone())
-        .collect();
+    let is_boxed = |slot: &Slot| {
+        let origin = view
+            .viewpoint
+            .project(graph[*slot].world_from_node.translation.into());
+        !graph[*slot].locked && origin.is_some_and(|origin| area.contains(origin))
+    };
+    let boxed = match view.tab.tooling.mode.pickable(view.tab) {
+        Some(pickable) => pickable
+            .into_iter()
+            .filter(is_boxed)
+            .map(|slot| graph[slot].address.clone())
+            .collect(),
+        None => touched
+            .filter(|&slot| !graph[slot].locked && graph[slot].node.tiles().is_none())
+            .filter_map(|slot| graph.find(&graph[slot].address.outermost().into()))
+            .map(|slot| graph[model_owner(graph, slot)].address.clone())
+            .collect(),
+    };
     match combine {
         Combine::Replace => Select::Only(boxed).into(),
         Combine::Add => Select::Add(boxed).into(),

@@ -46,6 +46,9 @@ impl View<'_> {
 
     /// What a click could select, from front to back, and where it meets the first.
     pub fn selectable_at(&self, pixel: Vec2) -> (Vec<Address>, Option<Vec3>) {
+        if let Some(pickable) = self.tab.tooling.mode.pickable(self.tab) {
+            return self.pickable_at(pixel, &pickable);
+        }
         let graph = self.tab.graph();
         let mut hits = self.hits(pixel);
         // A tile layer lies under everything, so a drag from it must start a selection box and not
@@ -123,6 +126,24 @@ impl View<'_> {
         } else {
             point
         }
+    }
+
+    /// Like [`selectable_at`](Self::selectable_at), among only some nodes and nearest to the pixel first.
+    fn pickable_at(&self, pixel: Vec2, pickable: &[Slot]) -> (Vec<Address>, Option<Vec3>) {
+        let graph = self.tab.graph();
+        let mut near = Vec::from_iter(pickable.iter().filter_map(|&slot| {
+            let origin = Vec3::from(graph[slot].world_from_node.translation);
+            let gap = self.viewpoint.project(origin)?.distance(pixel);
+            let is_hit = gap <= 2.0 * self.style.hit_radius
+                || graph.hit(slot, &self.viewpoint, pixel, 0.0).is_some();
+            (is_hit && !graph[slot].locked).then_some((gap, slot, origin))
+        }));
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let addresses = near.iter().map(|&(_, slot, _)| graph[slot].address.clone());
+        (
+            addresses.collect(),
+            near.first().map(|&(.., origin)| origin),
+        )
     }
 
     /// The nodes that successive clicks on one mesh or shape select. The first is the whole of an

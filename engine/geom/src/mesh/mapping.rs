@@ -56,6 +56,25 @@ impl TriMesh {
         })
     }
 
+    /// The mesh cut apart along the seams of a lightmap. Each new vertex is a copy of the one that
+    /// `sources` names, and has its place in `uvs`. The result has no lines or points.
+    pub fn unwrapped(
+        &self,
+        sources: &[u32],
+        uvs: Vec<Vec2>,
+        triangles: Vec<[u32; 3]>,
+    ) -> Option<Self> {
+        let are_below =
+            |indices: &[u32], count: usize| indices.iter().all(|&index| (index as usize) < count);
+        let fits = are_below(sources, self.positions.len())
+            && are_below(triangles.as_flattened(), sources.len());
+        fits.then(|| {
+            self.gathered(sources, triangles)
+                .with_lightmap_uvs(uvs)
+                .ok()
+        })?
+    }
+
     /// Places in a lightmap: one for each vertex, or none.
     pub fn lightmap_uvs(&self) -> &[Vec2] {
         &self.lightmap_uvs

@@ -10,6 +10,7 @@ pub const BASIS: &str = "KHR_texture_basisu";
 pub const DRACO: &str = "KHR_draco_mesh_compression";
 pub const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
 pub const GLOSS: &str = "KHR_materials_pbrSpecularGlossiness";
+pub const LIGHTMAP: &str = "MOZ_lightmap";
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub const LIGHTS: &str = "KHR_lights_punctual";
 pub const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];

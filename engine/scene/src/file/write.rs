@@ -30,7 +30,8 @@ pub fn to_text(document: &Document, file: Option<&Path>) -> String {
     if !used.is_empty() {
         text += "    resources: [\n";
         let resources = document.resources().filter(|(id, _)| used.contains(id));
-        for record in resources.filter_map(|(id, resource)| ResourceRecord::new(id, resource, file))
+        for record in
+            resources.filter_map(|(id, resource)| ResourceRecord::new(document, id, resource, file))
         {
             push_entry(&record, record.spread(), &mut text);
         }

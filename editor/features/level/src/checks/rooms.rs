@@ -7,10 +7,7 @@ use std::{
 
 use glam::{Affine3A, Vec3};
 use maquette_scene::{Address, NodeId};
-use maquette_workbench::{
-    check::{Problem, Severity},
-    edit::AnyEdit,
-};
+use maquette_workbench::check::{Fix, Problem, Severity};
 
 use crate::{
     edits::{
@@ -167,7 +164,7 @@ fn problem(
     code: &'static str,
     message: String,
     node: Address,
-    fix: Option<(&'static str, AnyEdit)>,
+    fix: Option<(&'static str, Fix)>,
 ) -> Problem {
     Problem {
         select: None,

@@ -226,7 +226,7 @@ impl Model {
 
 impl Part {
     /// Leaves only its name and its place in the tree.
-    fn make_bare(&mut self) {
+    pub(super) fn make_bare(&mut self) {
         let (position, orientation) = (self.position(), self.orientation());
         *self = Self::bare(self.number, self.name, self.parent);
         self.set_place(position, orientation);

@@ -12,10 +12,10 @@ pub(super) const STRIDE: usize = 252;
 const POSITION: usize = 260;
 const NORMAL: usize = 264;
 const UV: usize = 272;
-const LIGHTMAP_UV: usize = 276;
+pub(super) const LIGHTMAP_UV: usize = 276;
 const TANGENTS: usize = 288;
 pub(super) const VERTEX_COUNT: usize = 304;
-const IS_LIGHTMAPPED: usize = 308;
+pub(super) const IS_LIGHTMAPPED: usize = 308;
 const IS_DRAWN: usize = 313;
 
 /// The triangles of one part, with their texture and lightmap.
@@ -281,7 +281,7 @@ impl ModelMesh {
         stretch(&mut self.header[48..60], turn * scale);
     }
 
-    fn set_faces(&mut self, positions: &[Vec3], faces: &[([u32; 3], u32)]) {
+    pub(super) fn set_faces(&mut self, positions: &[Vec3], faces: &[([u32; 3], u32)]) {
         let edges = |[a, b, c]: [u32; 3]| [(a, b), (b, c), (c, a)];
         let owners = faces
             .iter()

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::{
     geometry::Geometry,
     layout::NodePlan,
+    lightmaps::Lightmaps,
     materials::{Materials, Wearer},
     output::Output,
     skins::{Binding, Skins},
@@ -21,6 +22,7 @@ use crate::{
         kept::Kept,
         schema::{self, Mesh, Primitive, append},
     },
+    lightmap::Lightmapped,
     piece::{self, Piece, TOO_LARGE},
     walkmesh,
 };
@@ -33,6 +35,7 @@ pub struct Meshes {
     /// How many have been written of each instance, and of the document itself.
     flat_pieces: FxHashMap<Address, u16>,
     materials: Materials,
+    lightmaps: Lightmaps,
     geometry: FxHashMap<GeometryKey, Rc<Geometry>>,
     /// By the text of all but their names and weights.
     by_content: FxHashMap<String, usize>,
@@ -140,10 +143,14 @@ impl Meshes {
             piece.node_from_mesh.translation.z += f32::from(*laid) * LAYER;
             *laid = laid.saturating_add(1);
         }
-        let mesh = match piece::at_rest(document, placed) {
-            Some(mesh) => Ok(mesh.clone()),
-            None if piece.node_from_mesh == Affine3A::IDENTITY => Ok(piece.mesh.clone()),
-            None => piece.mesh.transformed(piece.node_from_mesh).map(Arc::new),
+        let at_rest = piece::at_rest(document, placed);
+        let lit = Lightmapped::of(document, placed, at_rest.unwrap_or(&piece.mesh));
+        let mesh = lit
+            .as_ref()
+            .map_or(at_rest.unwrap_or(&piece.mesh), |lit| &lit.mesh);
+        let mesh = match at_rest.is_some() || piece.node_from_mesh == Affine3A::IDENTITY {
+            true => Ok(mesh.clone()),
+            false => mesh.transformed(piece.node_from_mesh).map(Arc::new),
         };
         let Ok(mut mesh) = mesh else {
             output.notes.add_for(TOO_LARGE, node);
@@ -157,7 +164,7 @@ impl Meshes {
                 is_one_sided: false,
             });
         }
-        let uv_sets = UvSets::new(&mesh, &maps);
+        let uv_sets = UvSets::new(&mesh, &maps, lit.is_some());
         let joints = binding.map(|binding| binding.joint_of_bone.clone());
         let key = (
             Arc::as_ptr(&mesh),
@@ -181,6 +188,10 @@ impl Meshes {
         };
         self.materials
             .write(&wearer, &piece.surface, &mut primitive, output);
+        if let Some(lit) = &lit {
+            self.lightmaps
+                .write(lit, uv_sets.of_lightmap(), &mut primitive, output);
+        }
         output.adopt(&mut primitive.extensions);
         Some((geometry.clone(), primitive))
     }

@@ -7,6 +7,7 @@
 mod clips;
 mod geometry;
 mod layout;
+mod lightmaps;
 mod materials;
 mod meshes;
 mod morphs;
@@ -62,7 +63,7 @@ fn write(
     let mut output = Output::new(packing);
     let layout = NodePlan::new(document, graph, purpose, &mut output.notes);
     let kept = Kept::of(document.root()).file;
-    output.notes.add_sky_and_baked_light(document, graph);
+    output.notes.add_sky(document);
     scenes::begin(&kept, &mut output);
     let (tops, targets) = nodes::write(&layout, kept.units, &mut output);
     clips::write(&layout, &targets, &kept, &mut output);

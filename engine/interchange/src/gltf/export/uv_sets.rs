@@ -14,10 +14,12 @@ pub struct UvSets {
     own: usize,
     /// For each set that is written, the mesh's set that it is made of, and how that is moved.
     sets: Vec<(u8, Affine2)>,
+    /// Whether the lightmap's set follows those. It is never the first, so a bare mesh has it twice.
+    has_lightmap: bool,
 }
 
 impl UvSets {
-    pub fn new(mesh: &TriMesh, maps: &[Map]) -> Self {
+    pub fn new(mesh: &TriMesh, maps: &[Map], has_lightmap: bool) -> Self {
         let own = match mesh.uvs().is_empty() {
             true => 0,
             false => {
@@ -30,6 +32,7 @@ impl UvSets {
         };
         let mut plan = Self {
             own,
+            has_lightmap,
             sets: (0..=u8::MAX)
                 .take(own)
                 .map(|set| (set, Affine2::IDENTITY))
@@ -67,7 +70,12 @@ impl UvSets {
     }
 
     pub fn coordinates<'a>(&'a self, mesh: &'a TriMesh) -> impl Iterator<Item = Vec<Vec2>> + 'a {
-        self.sets.iter().map(|&(set, picture_from_uv)| {
+        let copies = if self.has_lightmap {
+            1 + usize::from(self.sets.is_empty())
+        } else {
+            0
+        };
+        let of_maps = self.sets.iter().map(|&(set, picture_from_uv)| {
             let uvs = match set.checked_sub(1) {
                 Some(further) => &mesh.further_uvs()[usize::from(further)],
                 None => mesh.uvs(),
@@ -75,7 +83,13 @@ impl UvSets {
             let moved =
                 |&uv| Some(picture_from_uv.transform_point2(uv)).filter(|it| it.is_finite());
             uvs.iter().map(|uv| moved(uv).unwrap_or_default()).collect()
-        })
+        });
+        of_maps.chain((0..copies).map(|_| mesh.lightmap_uvs().to_vec()))
+    }
+
+    /// The written set that a lightmap reads.
+    pub fn of_lightmap(&self) -> u8 {
+        self.sets.len().clamp(1, u8::MAX.into()) as u8
     }
 
     /// Equal for plans that are.
@@ -90,7 +104,7 @@ impl UvSets {
         self.sets
             .iter()
             .flat_map(bits)
-            .chain([self.own as u32])
+            .chain([self.own as u32, self.has_lightmap.into()])
             .collect()
     }
 

@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{is_default, tiles::TileSetRecord, unless};
 use crate::{
-    Address, Bone, Class, Clip, Easing, Enum, ExportTarget, KeptMaterial, Keys, Layer, Map,
-    Material, NodeId, Resource, ResourceId, Skin, Surface, Surfaces, Track,
+    Address, Bone, Class, Clip, Document, Easing, Enum, ExportTarget, KeptMaterial, Keys, Layer,
+    Map, Material, NodeId, Resource, ResourceId, Skin, Surface, Surfaces, Track,
     file::{
+        bake,
         links::{self, Links},
         project::own_classes,
     },
@@ -117,6 +118,9 @@ pub enum ResourceRecord<'a> {
         #[serde(default, skip_serializing_if = "is_default")]
         on_save: bool,
     },
+    Bake {
+        path: String,
+    },
     Classes {
         #[serde(default, skip_serializing_if = "is_default")]
         enums: Vec<Enum>,
@@ -142,9 +146,23 @@ pub struct TrackRecord {
 
 impl<'a> ResourceRecord<'a> {
     /// Links are spelled from the folder of `file`. A project has no record.
-    pub fn new(id: ResourceId, resource: &'a Resource, file: Option<&Path>) -> Option<Self> {
+    pub fn new(
+        document: &Document,
+        id: ResourceId,
+        resource: &'a Resource,
+        file: Option<&Path>,
+    ) -> Option<Self> {
         Some(match resource {
             Resource::Project(_) => return None,
+            Resource::Bake(bake) => {
+                let path = match bake {
+                    Ok(_) => bake::path_beside(file.or(document.file())?),
+                    Err(error) => error.path.clone(),
+                };
+                Self::Bake {
+                    path: links::spell(file, &std::path::absolute(path).ok()?),
+                }
+            }
             Resource::Classes(classes) => {
                 let relative =
                     classes.with_paths(|path| links::spell(file, Path::new(path)).into());
@@ -249,6 +267,7 @@ impl<'a> ResourceRecord<'a> {
     pub fn id(&self) -> ResourceId {
         match *self {
             Self::Classes { .. } => ResourceId::CLASSES,
+            Self::Bake { .. } => ResourceId::BAKE,
             Self::Material { id, .. }
             | Self::Geometry { id, .. }
             | Self::Image { id, .. }
@@ -278,6 +297,7 @@ impl<'a> ResourceRecord<'a> {
             | Self::Image { .. }
             | Self::Prefab { .. }
             | Self::Export { .. }
+            | Self::Bake { .. }
             | Self::Opaque { .. }
             | Self::Bookmark { .. } => 0,
         }
@@ -374,6 +394,7 @@ impl<'a> ResourceRecord<'a> {
                 data: Some(data),
                 ..
             } => Resource::Image(crate::embed_image(&path, from_base64(&data)?)),
+            Self::Bake { path } => Resource::Bake(bake::read(&links::resolve(file, &path))),
             Self::Export { path, on_save, .. } => Resource::Export(ExportTarget {
                 path: links::resolve(file, &path),
                 follows_saves: on_save,

@@ -1,30 +1,23 @@
-//! A level's own meshes as parts of a model, with its light baked into lightmaps.
+//! A level's own meshes as parts of a model.
 //!
-//! Each triangle has a square of the lightmap to itself, with its corners at the middles of three
-//! corner texels. The whole square is filled from the triangle's plane, so no filter can bleed.
-//! The light is the editor's: ambient, suns and lamps, with no shadows. Colours that the game has no
-//! place for, such as tints and those of vertices, go into the lightmap too. So does a glow, but a
-//! lightmap can only darken a texture, so the texture of a surface that glows is brightened first.
+//! Colours that the game has no place for, such as tints and those of vertices, go into the lightmap.
+//! So does a glow, but a lightmap can only darken a texture, so the texture of a surface that glows is
+//! brightened first.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
-use glam::{Affine3A, DVec4, UVec2, Vec2, Vec3, uvec2};
-use maquette_geom::{Aabb, Alpha, Bitmap, Color, Texture, Wrap};
+use glam::{Affine2, Affine3A, DVec4, Vec2, Vec3};
+use maquette_geom::{Alpha, Bitmap, Color, Texture, Wrap};
 use maquette_scene::Slot;
 
 use super::{
     Job, Packer,
-    light::{GAMMA, Light},
+    lightmaps::{Lit, Patch, light_surfaces, pack, put_lightmap},
     surface::Surface,
 };
 use crate::formats::{Channel, Fault, Model, ModelMesh, ResType, Vertices, write_tga};
 
-const LARGEST_PAGE: u32 = 512;
 const LARGEST_TEXTURE: u32 = 2048;
-/// Near a lamp, a triangle has this many texels to the metre, up to a square of this side.
-const TEXELS_PER_METRE: f32 = 3.0;
-const LARGEST_SQUARE: u32 = 16;
-const LIGHTMAP_TXI: &str = "islightmap 1\r\ncompresstexture 0\r\nmipmap 0\r\ndownsamplemax 0\r\n";
 
 /// How a surface's colour and glow are shared between its texture and its lightmap.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,74 +40,46 @@ pub fn add_meshes(
     model: &mut Model,
 ) -> Result<Vec<(usize, Slot)>, Fault> {
     let glows = Vec::from_iter(surfaces.iter().map(Glow::of));
-    // For each surface and lightmap, the triangles that use it.
-    let mut groups = BTreeMap::<(usize, String), Vec<Mapped>>::new();
-    let light = Light::of(job, room_from_world);
-    let mut squares = Vec::new();
-    for (index, surface) in surfaces.iter().enumerate() {
-        let triangles = surface.mesh.triangles().iter().enumerate();
-        match &surface.texture.lightmap {
-            Some(own) => {
+    let lit = light_surfaces(job, surfaces, room_from_world.inverse())?;
+    let patches = lit
+        .iter()
+        .zip(surfaces)
+        .zip(&glows)
+        .filter_map(|((lit, surface), &glow)| Some(surface.shaded(job, lit.as_ref()?, glow)));
+    let mut packed = pack(packer, patches.collect()).into_iter();
+    // Each surface's lightmap, and its triangles in that.
+    let mut groups = Vec::<(usize, String, Vec<Mapped>)>::new();
+    for (index, (surface, lit)) in surfaces.iter().zip(&lit).enumerate() {
+        let (mesh, lightmap, page_from_uv) = match (&surface.texture.lightmap, lit) {
+            (Some(own), _) => {
                 let lit = recoloured(own, |texel| {
                     Color::from_unit(
                         (texel.to_unit() + surface.texture.emission.to_unit()).min(glam::Vec4::ONE),
                     )
                     .tinted(surface.color)
                 });
-                let mapped = triangles.map(|(triangle, corners)| {
-                    (
-                        triangle,
-                        corners.map(|corner| surface.mesh.lightmap_uvs()[corner as usize]),
-                    )
-                });
-                groups.insert((index, put_lightmap(packer, &lit)), mapped.collect());
+                (&surface.mesh, put_lightmap(packer, &lit), Affine2::IDENTITY)
             }
-            None => {
-                squares.extend(triangles.map(|(triangle, _)| {
-                    (light.side_for(surface.corners(triangle)), index, triangle)
-                }))
+            (None, Some(lit)) => {
+                let (lightmap, page_from_uv) = packed.next().expect("each lit surface has a patch");
+                (&lit.mesh, lightmap, page_from_uv)
             }
-        }
-    }
-    // From the largest down, squares whose sides are powers of two fill a Z-order curve with no gaps.
-    squares.sort_by_key(|&(side, ..)| std::cmp::Reverse(side));
-    let mut squares = squares.into_iter().peekable();
-    while squares.peek().is_some() {
-        let left: u64 = squares
-            .clone()
-            .map(|(side, ..)| u64::from(side * side))
-            .sum();
-        let size = (((left as f64).sqrt().ceil() as u32).next_power_of_two())
-            .clamp(LARGEST_SQUARE, LARGEST_PAGE);
-        let (mut rgba, mut used, mut mapped) =
-            (vec![u8::MAX; (4 * size * size) as usize], 0, Vec::new());
-        while let Some((side, surface, triangle)) = squares.next_if(|_| used < size * size) {
-            let corner = uvec2(even_bits(used), even_bits(used >> 1));
-            for texel in (0..side * side).map(|index| uvec2(index % side, index / side)) {
-                let along = texel.as_vec2() / (side - 1) as f32;
-                let color = surfaces[surface].shade(&light, glows[surface], triangle, along);
-                let at = 4 * ((corner.y + texel.y) * size + corner.x + texel.x) as usize;
-                rgba[at..at + 4].copy_from_slice(&color.0);
-            }
-            let uvs = [UVec2::ZERO, UVec2::X, UVec2::Y]
-                .map(|end| ((corner + end * (side - 1)).as_vec2() + 0.5) / size as f32);
-            mapped.push((surface, (triangle, uvs)));
-            used += side * side;
-        }
-        let name = put_lightmap(
-            packer,
-            &Bitmap::new(UVec2::splat(size), rgba).expect("it has all its texels"),
-        );
-        mapped.into_iter().for_each(|(surface, mapped)| {
-            groups
-                .entry((surface, name.clone()))
-                .or_default()
-                .push(mapped)
-        });
+            // It has no area.
+            (None, None) => continue,
+        };
+        let places = |corners: &[u32; 3]| {
+            corners
+                .map(|corner| page_from_uv.transform_point2(mesh.lightmap_uvs()[corner as usize]))
+        };
+        groups.push((
+            index,
+            lightmap,
+            mesh.triangles().iter().map(places).enumerate().collect(),
+        ));
     }
 
     let (mut textures, mut added) = (Vec::<(&Texture, Option<Glow>, String)>::new(), Vec::new());
-    for ((surface, lightmap), triangles) in groups {
+    for (surface, lightmap, triangles) in groups {
         let (surface, glow) = (&surfaces[surface], glows[surface]);
         let known = textures.iter().find(|(known, known_glow, _)| {
             Arc::ptr_eq(&known.bitmap, &surface.texture.bitmap)
@@ -190,26 +155,17 @@ impl Surface {
         })
     }
 
-    /// `along` is the share of the second corner and of the third, which may add up to over 1.
-    fn shade(&self, light: &Light, glow: Option<Glow>, triangle: usize, along: Vec2) -> Color {
-        let mix = |[a, b, c]: [Vec3; 3]| a + (b - a) * along.x + (c - a) * along.y;
-        let colors = self.mesh.triangles()[triangle].map(|corner| {
-            self.mesh
-                .colors()
-                .get(corner as usize)
-                .map_or(Vec3::ONE, |color| color.to_unit().truncate())
-        });
-        let falling = light
-            .at(
-                mix(self.corners(triangle)),
-                mix(self.normals(triangle)).normalize_or(Vec3::Z),
-            )
-            .powf(GAMMA.recip());
-        let lit = match glow {
-            Some(glow) => glow.lightmap(falling * mix(colors)),
-            None => falling * mix(colors) * self.color.to_unit().truncate(),
-        };
-        Color::from_unit(lit.extend(1.0))
+    /// Its lightmap as the game needs it, with its colours and its glow multiplied in.
+    fn shaded(&self, job: &Job, lit: &Lit, glow: Option<Glow>) -> Patch {
+        let mut patch = lit.patch(job);
+        let colors = lit.vertex_colors();
+        for (index, texel) in patch.texels.iter_mut().enumerate() {
+            let falling = *texel * colors.get(index).copied().unwrap_or(Vec3::ONE);
+            *texel = glow.map_or(falling * self.color.to_unit().truncate(), |glow| {
+                glow.lightmap(falling)
+            });
+        }
+        patch
     }
 
     fn model_mesh(&self, triangles: &[Mapped]) -> Result<ModelMesh, Fault> {
@@ -237,33 +193,6 @@ impl Surface {
             ),
         )
     }
-}
-
-impl Light {
-    /// Away from lamps the light changes evenly across a triangle, and four texels hold it.
-    fn side_for(&self, corners: [Vec3; 3]) -> u32 {
-        let bounds = Aabb::from_points(corners);
-        let is_lamplit = self
-            .lamps
-            .iter()
-            .any(|&(at, radius, _)| at.clamp(bounds.min, bounds.max).distance(at) < radius);
-        let texels = if is_lamplit {
-            (bounds.size().length() * TEXELS_PER_METRE) as u32
-        } else {
-            0
-        };
-        texels.clamp(2, LARGEST_SQUARE).next_power_of_two()
-    }
-}
-
-fn put_lightmap(packer: &mut Packer, bitmap: &Bitmap) -> String {
-    packer.put_picture(
-        "lm",
-        vec![
-            (ResType::TGA, write_tga(bitmap).into()),
-            (ResType::TXI, LIGHTMAP_TXI.as_bytes().to_vec().into()),
-        ],
-    )
 }
 
 /// The game needs sides that are powers of two.
@@ -327,8 +256,4 @@ fn recoloured(bitmap: &Bitmap, change: impl Fn(Color) -> Color) -> Bitmap {
         .iter()
         .flat_map(|&texel| change(Color(texel)).0);
     Bitmap::new(bitmap.size(), texels.collect()).expect("it has all its texels")
-}
-
-fn even_bits(word: u32) -> u32 {
-    (0..16).map(|bit| (word >> (2 * bit) & 1) << bit).sum()
 }

@@ -1,0 +1,129 @@
+//! Where walls, floors and charts meet.
+
+use super::*;
+
+#[test]
+fn no_light_leaks_into_a_closed_room_through_its_joints() {
+    let hut = |wall: f32| {
+        let (inner, outer) = (1.53, 1.53 + wall);
+        vec![
+            block([-outer, -outer, 0.0], [-inner, outer, 2.0]),
+            block([inner, -outer, 0.0], [outer, outer, 2.0]),
+            block([-inner, -outer, 0.0], [inner, -inner, 2.0]),
+            block([-inner, inner, 0.0], [inner, outer, 2.0]),
+            block([-2.5, -2.5, 2.0], [2.5, 2.5, 2.1]),
+        ]
+    };
+    let paper = room([-1.53, -1.53, -0.3], [3.06, 3.06, 2.3]).into();
+    // The ground and the roof run on past the walls, some of which are far thinner than a texel.
+    for walls in [hut(0.6), hut(0.3), hut(0.05), paper] {
+        for turn in [0.0, 0.5] {
+            let turned = walls.iter().map(|part| Part {
+                world_from_local: Affine3A::from_rotation_z(turn) * part.world_from_local,
+                ..part.clone()
+            });
+            let scene = Scene {
+                ambient: Some(Color::WHITE),
+                ..scene(turned.chain([ground(7.0)]), &[sun(vec3(1.0, 0.6, 0.5))])
+            };
+            let bake = bake_with(&scene, Options::new(Quality::Draft));
+            let brightest = directions(8000)
+                .map(|way| light_seen(&scene, &bake, Vec3::Z, way).y)
+                .fold(0.0, f32::max);
+            assert_eq!(brightest, 0.0);
+        }
+    }
+}
+
+#[test]
+fn the_dark_under_a_crate_does_not_spread_to_the_floor_beside_it() {
+    let scene = scene(
+        [
+            ground(4.0),
+            Part {
+                color: Color::BLACK,
+                ..block([-0.56, -0.56, 0.0], [0.56, 0.56, 1.0])
+            },
+        ],
+        &[sun(Vec3::Z)],
+    );
+    let bake = baked(&scene);
+    for along in -10..=10 {
+        assert_within(
+            floor_light(&scene, &bake, 0.565, along as f32 * 0.056),
+            1.0,
+            0.01,
+        );
+    }
+}
+
+#[test]
+fn the_floors_of_two_rooms_agree_across_their_doorway() {
+    // The floors share no vertex, and their texels do not line up.
+    let parts = [
+        sheet([-4.0, -2.0, 0.0], Vec3::X * 4.0, Vec3::Y * 4.0),
+        Part {
+            scale: 0.7,
+            ..sheet([0.0, -2.63, 0.0], Vec3::X * 3.0, Vec3::Y * 5.1)
+        },
+        block([-0.2, -3.0, 0.0], [0.2, -1.0, 2.5]),
+        block([-0.2, 1.0, 0.0], [0.2, 3.0, 2.5]),
+        block([-4.0, -3.0, 2.5], [3.0, 3.0, 2.7]),
+    ];
+    let scene = Scene {
+        ambient: Some(GREY),
+        ..scene(parts, &[lamp([-1.5, 0.2, 2.0], 30.0)])
+    };
+    let bake = bake_with(&scene, Options::new(Quality::Draft));
+    for y in (-12..=12).map(|step| step as f32 * 0.05) {
+        assert_within(
+            floor_light(&scene, &bake, -0.001, y),
+            floor_light(&scene, &bake, 0.001, y),
+            0.015,
+        );
+    }
+}
+
+#[test]
+fn a_ball_shows_none_of_its_charts() {
+    let ball = part(
+        Solid::Sphere.mesh().clone(),
+        Affine3A::from_scale(Vec3::splat(4.0)),
+    );
+    let scene = Scene {
+        density: 8.0,
+        ..scene([ball], &[sun(Vec3::X)])
+    };
+    let bake = baked(&scene);
+    for way in directions(3000) {
+        let light = light_seen(&scene, &bake, way * 5.0, -way).y;
+        assert!(
+            (light - way.x.max(0.0)).abs() < 0.04,
+            "{light} facing {way}"
+        );
+    }
+}
+
+#[test]
+fn the_turns_of_a_spiral_ramp_have_texels_of_their_own() {
+    let rims = (0..=48).flat_map(|step| {
+        [2.0, 4.0].map(|radius| {
+            (Vec2::from_angle(step as f32 * 0.26) * radius).extend(step as f32 * 0.04)
+        })
+    });
+    let triangles = (0..48).flat_map(|step| {
+        [[0, 1, 3], [0, 3, 2]].map(|corners| corners.map(|corner| 2 * step + corner))
+    });
+    let ramp = TriMesh::new(rims.collect(), Vec::new(), Vec::new(), triangles.collect()).unwrap();
+    let scene = scene(
+        [Part {
+            color: Color::BLACK,
+            ..part(Arc::new(ramp), Affine3A::IDENTITY)
+        }],
+        &[sun(Vec3::Z)],
+    );
+    let bake = baked(&scene);
+    let [upper, lower] =
+        [3.0, 1.0].map(|height| light_seen(&scene, &bake, vec3(-3.0, 0.0, height), Vec3::NEG_Z).y);
+    assert!(upper > 0.95 && lower < 0.01, "{upper} over {lower}");
+}

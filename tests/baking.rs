@@ -1,0 +1,122 @@
+//! `maquette bake`, and where its light goes.
+
+use std::{fs, path::Path};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::program::maquette;
+
+/// A folder that has a closed room with a lamp in it, as `room.level`.
+fn folder() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let room = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/peers/light/room.level");
+    fs::copy(room, folder.path().join("room.level")).unwrap();
+    folder
+}
+
+/// Runs the program with the words of a line, and returns all that it prints.
+#[track_caller]
+fn run(folder: &TempDir, line: &str, status: i32) -> String {
+    let output = maquette(folder.path())
+        .args(line.split(' '))
+        .output()
+        .unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert_eq!(output.status.code(), Some(status), "{text}");
+    text
+}
+
+fn bake(folder: &TempDir, output: &str) -> Value {
+    let line = format!("bake room.level -o {output} --quality draft --density 4 --json");
+    let printed = run(folder, &line, 0);
+    serde_json::Deserializer::from_str(&printed)
+        .into_iter()
+        .next()
+        .unwrap()
+        .unwrap()
+}
+
+fn edit(folder: &TempDir, old: &str, new: &str) {
+    let path = folder.path().join("room.level");
+    let text = fs::read_to_string(&path).unwrap();
+    assert!(text.contains(old));
+    fs::write(path, text.replace(old, new)).unwrap();
+}
+
+#[test]
+fn a_level_is_baked_in_place_and_only_once_until_it_changes() {
+    let folder = folder();
+    let first = bake(&folder, "room.level");
+    assert_eq!(
+        (&first["traced"], &first["lightmaps"]),
+        (&first["texels"], &8.into())
+    );
+    assert_eq!(bake(&folder, "room.level")["traced"], 0);
+    assert!(!run(&folder, "check room.level --json", 0).contains("_bake"));
+
+    edit(&folder, "(0.3, -0.3, 2.1)", "(1.0, -1.0, 2.0)");
+    assert!(run(&folder, "check room.level --json", 0).contains("stale_bake"));
+    fs::remove_file(folder.path().join("room.bake.0.hdr")).unwrap();
+    assert!(run(&folder, "check room.level --json", 0).contains("missing_bake"));
+}
+
+#[test]
+fn a_bake_that_fails_leaves_the_last_one() {
+    let folder = folder();
+    bake(&folder, "room.level");
+    let files =
+        || ["room.bake", "room.bake.0.hdr"].map(|name| fs::read(folder.path().join(name)).unwrap());
+    let before = files();
+
+    assert!(run(&folder, "bake room.level -o room.obj", 2).contains("only as .level"));
+    edit(
+        &folder,
+        "scale: (4.4, 5.4, 0.2)",
+        "scale: (4400.0, 5400.0, 0.2)",
+    );
+    assert!(run(&folder, "bake room.level -o room.level", 2).contains("the atlas is too large"));
+    edit(&folder, "point_light", "sound");
+    assert!(
+        run(&folder, "bake room.level -o room.level", 2)
+            .contains("room.level: there is no light to bake")
+    );
+    assert!(files() == before);
+}
+
+#[test]
+fn a_cube_with_a_lamp_in_it_is_lit_inside() {
+    let folder = folder();
+    let level = r##"(version: 2, workspace: Level, nodes: [
+        (id: "1", name: "Box", fields: {"ambient": Color("#000000")}),
+        (id: "2", name: "Cube", scale: (4.0, 4.0, 3.0), kind: Mesh(source: Solid(Cube))),
+        (id: "3", name: "Lamp", kind: Entity("point_light")),
+    ])"##;
+    fs::write(folder.path().join("room.level"), level).unwrap();
+    bake(&folder, "room.level");
+    let page = maquette_scene::load_image(&folder.path().join("room.bake.0.hdr"))
+        .content
+        .unwrap();
+    assert!(page.radiance(glam::UVec2::splat(8)).x > 0.5);
+}
+
+#[test]
+fn gltf_has_the_light_of_each_copy() {
+    let folder = folder();
+    bake(&folder, "room.gltf");
+
+    let gltf: Value =
+        serde_json::from_slice(&fs::read(folder.path().join("room.gltf")).unwrap()).unwrap();
+    let mut offsets = Vec::new();
+    for mesh in gltf["meshes"].as_array().unwrap() {
+        let primitive = &mesh["primitives"][0];
+        let lightmap = &gltf["materials"][primitive["material"].as_u64().unwrap() as usize]["extensions"]
+            ["MOZ_lightmap"];
+        assert!(primitive["attributes"][format!("TEXCOORD_{}", lightmap["texCoord"])].is_u64());
+        assert!(gltf["textures"][lightmap["index"].as_u64().unwrap() as usize].is_object());
+        offsets.push(lightmap["extensions"]["KHR_texture_transform"]["offset"].to_string());
+    }
+    offsets.sort();
+    offsets.dedup();
+    assert_eq!(offsets.len(), 8);
+}

@@ -95,7 +95,7 @@ impl Notes {
         }
     }
 
-    /// Notes the light that a format for models cannot hold: a picture of the sky, and baked light.
+    /// Notes a picture of the sky, which a format for models cannot hold.
     pub fn add_sky(&mut self, document: &Document) {
         if document.resource(ResourceId::SKY).is_some() {
             self.add_for("The picture of the sky was left out", document.root());

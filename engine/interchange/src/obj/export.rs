@@ -32,7 +32,10 @@ pub fn export(document: &Document, mut outputs: Outputs) -> Result<Vec<String>, 
     let origin = origin::recorded(document.root());
     notes.add_root(document.root(), origin.map_or(&[], |_| &origin::FIELDS));
     notes.add_clips(document, &graph);
-    notes.add_sky_and_baked_light(document, &graph);
+    notes.add_sky(document);
+    if document.bake().is_some() {
+        notes.add_for("Baked light was left out", document.root());
+    }
     let mut textures = Textures::new(&mut outputs);
     let (mut objects, mut floors) = (Vec::new(), Vec::new());
     for (slot, placed) in graph.iter() {

@@ -24,6 +24,7 @@ const PROBE = 4u;
 override PAINT: u32;
 const OWN_PAINT = 0u;
 const TEXEL_CHEQUER = 2u;
+const LAYERS = 3u;
 
 struct Material {
     metallic: f32,
@@ -34,8 +35,9 @@ struct Material {
     occlusion_strength: f32,
     // The alpha of a vertex is multiplied by the first of these, and the second is added.
     vertex_alpha: vec2f,
-    // Its product with (normal, 1) is the light of a probe.
-    probe: mat4x4f,
+    // Its product with (normal, 1) is the light of a probe. For a terrain, each column is the colour of a
+    // layer, and how many times its picture repeats in a metre.
+    probe_or_layers: mat4x4f,
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -79,6 +81,8 @@ struct Shaded {
     @location(4) @interpolate(flat) emission_and_opacity: vec4f,
     // It is -1 under a mirror, where triangles are wound the other way.
     @location(5) @interpolate(flat) handedness: f32,
+    // A terrain has other uses for these three: its normal and its place in its own space, and the weights
+    // of its layers.
     @location(6) tangent: vec4f,
     @location(7) metal_and_normal_uv: vec4f,
     @location(8) occlusion_and_emission_uv: vec4f,
@@ -122,6 +126,11 @@ fn lit_vertex(in: LitVertex) -> Shaded {
     }
     out.metal_and_normal_uv = in.metal_and_normal_uv;
     out.occlusion_and_emission_uv = in.occlusion_and_emission_uv;
+    if PAINT == LAYERS {
+        out.tangent = in.normal;
+        out.metal_and_normal_uv = vec4f(in.local, 0.0);
+        out.occlusion_and_emission_uv = vec4f(in.color.rgb, saturate(1.0 - dot(in.color.rgb, vec3f(1.0))));
+    }
     return out;
 }
 
@@ -243,8 +252,35 @@ fn direct_light(centred: vec3f, smooth_normal: vec3f, gloss: Gloss) -> Gathered 
     return sum;
 }
 
+// A terrain's layers at a place in a plane, which is in metres.
+fn layers_at(at: vec2f, weights: vec4f) -> vec3f {
+    let layers = material.probe_or_layers;
+    return weights.x * layers[0].rgb * textureSample(color_map, color_sampler, at * layers[0].w).rgb
+        + weights.y * layers[1].rgb * textureSample(metal_map, metal_sampler, at * layers[1].w).rgb
+        + weights.z * layers[2].rgb * textureSample(normal_map, normal_sampler, at * layers[2].w).rgb
+        + weights.w * layers[3].rgb * textureSample(occlusion_map, occlusion_sampler, at * layers[3].w).rgb;
+}
+
+// The pictures are projected along all three axes, so that they do not stretch on a cliff. A rough
+// picture has only the nearest axis.
+fn terrain_paint(local: vec3f, normal: vec3f, given: vec4f) -> vec3f {
+    let weights = given * given / max(dot(given, given), 1e-6);
+    let planes = mat3x2f(vec2f(local.y, -local.z), vec2f(local.x, -local.z), vec2f(local.x, -local.y));
+    let facing = abs(normal) * vec3f(1.0, 1.0, 1.2);
+    let most = max(facing.x, max(facing.y, facing.z));
+    if IS_ROUGH {
+        return layers_at(select(select(planes[0], planes[1], facing.y == most), planes[2], facing.z == most), weights);
+    }
+    let shares = max(facing - 0.75 * most, vec3f());
+    let sum = shares.x * layers_at(planes[0], weights) + shares.y * layers_at(planes[1], weights) + shares.z * layers_at(planes[2], weights);
+    return sum / max(dot(shares, vec3f(1.0)), 1e-6);
+}
+
 // The colour of a surface with straight alpha, before any light falls on it.
 fn paint(in: Shaded) -> vec4f {
+    if PAINT == LAYERS {
+        return vec4f(terrain_paint(in.metal_and_normal_uv.xyz, in.tangent.xyz, in.occlusion_and_emission_uv), 1.0);
+    }
     var texel = vec4f(1.0);
     if TEXTURED {
         texel = textureSample(color_map, color_sampler, in.uv.xy);
@@ -310,7 +346,7 @@ fn lit_fragment(in: Shaded, @builtin(front_facing) front: bool) -> @location(0) 
     let around = select(in.around, light_from_around(normal), !IS_ROUGH || NORMAL_MAP);
     var light = around * openness + direct.diffuse;
     if ILLUMINATION != LIVE {
-        let known = select(stored, max((material.probe * vec4f(normal, 1.0)).rgb, vec3f()), ILLUMINATION == PROBE);
+        let known = select(stored, max((material.probe_or_layers *  vec4f(normal, 1.0)).rgb, vec3f()), ILLUMINATION == PROBE);
         light = select(known, known * openness + direct.diffuse, ILLUMINATION == PROBE);
         // A place that gets less light than the open sky gives must mirror less of that sky too.
         openness *= saturate(dot(known, vec3f(1.0)) / max(dot(around, vec3f(1.0)), 1e-6));

@@ -1,6 +1,6 @@
 //! Keeps a render scene in step with a graph.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, mem::discriminant, sync::Arc};
 
 use maquette_draw::{Body, Item, RenderScene};
 use maquette_geom::Color;
@@ -94,10 +94,10 @@ impl SceneSync {
             });
             let items = shown.into_iter().flat_map(|placed| {
                 placed.drawables().flat_map(|drawable| {
-                    // A node has at most one mesh.
+                    // A node has at most one drawable of each kind.
                     let lit = lit
                         .as_ref()
-                        .filter(|_| matches!(drawable, Drawable::Mesh { .. }));
+                        .filter(|&lit| discriminant(lit) == discriminant(drawable));
                     items(lit.unwrap_or(drawable), placed.rank)
                 })
             });
@@ -250,6 +250,18 @@ pub fn items(drawable: &Drawable, rank: u64) -> impl Iterator<Item = Item> {
             None,
             world_from_local,
         ),
+        Drawable::Terrain {
+            landscape,
+            world_from_local,
+            color,
+        } => (
+            Some(Body::Terrain {
+                landscape: landscape.clone(),
+                color: *color,
+            }),
+            None,
+            world_from_local,
+        ),
         Drawable::Sprites {
             tile_sprites,
             world_from_local,
@@ -275,7 +287,7 @@ pub fn items(drawable: &Drawable, rank: u64) -> impl Iterator<Item = Item> {
 
 fn key(item: &Item) -> Key {
     match &item.body {
-        Body::Path { .. } => [0; 3],
+        Body::Path { .. } | Body::Terrain { .. } => [0; 3],
         Body::Mesh { .. } => [1; 3],
         Body::EditMeshBatch { batch, .. } => [2, batch.order, 0],
         Body::Sprites { sprites, .. } => sprites.order,

@@ -99,7 +99,7 @@ pub fn picture(
     };
     drawables.sort_by(|a, b| height(a).total_cmp(&height(b)));
     drawables.sort_by_key(
-        |drawable| !matches!(drawable, Drawable::Mesh { color, .. } if color.is_opaque()),
+        |drawable| !matches!(drawable, Drawable::Mesh { color, .. } | Drawable::Terrain { color, .. } if color.is_opaque()),
     );
     for drawable in drawables {
         match drawable {
@@ -109,6 +109,17 @@ pub fn picture(
                 color,
                 texture,
             } => canvas.mesh(mesh, *world_from_local, *color, texture.as_ref(), &camera),
+            Drawable::Terrain {
+                landscape,
+                world_from_local,
+                color,
+            } => canvas.mesh(
+                landscape.likeness(),
+                *world_from_local,
+                *color,
+                None,
+                &camera,
+            ),
             Drawable::Sprites {
                 tile_sprites,
                 world_from_local,

@@ -7,6 +7,7 @@ use std::sync::{
 
 use glam::Affine3A;
 use maquette_geom::{Aabb, Bvh, Color, Frustum, PathGeometry, Pattern, Sprites, Texture, TriMesh};
+use maquette_terrain::Landscape;
 
 use crate::{EditMeshBatch, Lighting};
 
@@ -60,6 +61,13 @@ pub enum Body {
         color: Color,
         /// The picture on it.
         texture: Option<Texture>,
+    },
+    /// Lit, and seen from above. Each view draws it in the detail that it needs.
+    Terrain {
+        /// Its shape and its looks.
+        landscape: Arc<Landscape>,
+        /// Multiplies its paints.
+        color: Color,
     },
     /// Unlit and crisp, among the paths. `color` multiplies the atlas.
     Sprites {
@@ -205,8 +213,25 @@ impl Default for RenderScene {
 }
 
 impl Item {
-    /// Where an item differs from the one that replaces it, if that is only in some of its sprites or facets.
+    /// Where an item differs from the one that replaces it, if that is only in some of its sprites, facets or cells.
     fn changed_part(&self, next: &Self) -> Option<Aabb> {
+        if let (
+            Body::Terrain { landscape, color },
+            Body::Terrain {
+                landscape: its_landscape,
+                color: its_color,
+            },
+        ) = (&self.body, &next.body)
+        {
+            let is_alike = (self.world_from_local, color) == (next.world_from_local, its_color);
+            let part = is_alike.then(|| landscape.changed_part(its_landscape))?;
+            return Some(if part.is_empty() {
+                part
+            } else {
+                part.transformed(self.world_from_local)
+            });
+        }
+
         if let (
             Body::EditMeshBatch {
                 batch,
@@ -258,6 +283,7 @@ impl Item {
             Body::Path { geometry, .. } => Aabb::flat(geometry.ink_bounds()),
             Body::Sprites { sprites, .. } => Aabb::flat(sprites.bounds()),
             Body::Mesh { mesh, .. } => mesh.bounds(),
+            Body::Terrain { landscape, .. } => landscape.field.bounds(),
             Body::EditMeshBatch { batch, .. } => batch.bounds(),
         };
         local.transformed(self.world_from_local)
@@ -304,6 +330,13 @@ impl PartialEq for Body {
                     color: its_color,
                 },
             ) => Arc::ptr_eq(sprites, its_sprites) && color == its_color,
+            (
+                Self::Terrain { landscape, color },
+                Self::Terrain {
+                    landscape: its_landscape,
+                    color: its_color,
+                },
+            ) => (landscape, color) == (its_landscape, its_color),
             (
                 Self::EditMeshBatch {
                     batch,

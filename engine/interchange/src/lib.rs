@@ -106,10 +106,10 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
         Format::Json => level_json::export,
         Format::Godot => godot::export,
     };
-    export(
-        &document.rebased_with_prefabs(path),
-        Outputs::new(document, path)?,
-    )
+    let meshed = document.with_terrain_as_meshes().rebased_with_prefabs(path);
+    let mut notes = export(&meshed, Outputs::new(document, path)?)?;
+    notes.extend(notes::on_terrain(document));
+    Ok(notes)
 }
 
 /// Makes the files of a format that [is saved back](Format::is_saved_back), without writing them.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use maquette_scene::{Address, Document, Graph, Kind, Node, ResourceId};
+use maquette_scene::{Address, Document, Graph, Kind, Node, NodeId, ResourceId};
 
 use crate::gltf;
 
@@ -154,6 +154,7 @@ impl Notes {
             | Kind::Tiles(_)
             | Kind::Sprite(_)
             | Kind::Entity(_)
+            | Kind::Terrain(_)
             | Kind::Walkmesh(_) => {}
         }
         self.add_tiles(node);
@@ -180,4 +181,28 @@ impl Notes {
         };
         self.losses.into_iter().map(sentence).collect()
     }
+}
+
+/// What is lost when a document's own terrains become meshes.
+pub fn on_terrain(document: &Document) -> Vec<String> {
+    let mut notes = Notes::default();
+    for node in document
+        .subtree(NodeId::ROOT)
+        .filter_map(|id| document.node(id))
+    {
+        let Some(terrain) = node.terrain() else {
+            continue;
+        };
+        notes.add_for(
+            "Terrain became meshes, whose materials meet at sharp edges",
+            node,
+        );
+        if terrain.export_stride() > 1 {
+            notes.add_for(
+                "Terrain was thinned to two million triangles (a height map keeps every height)",
+                node,
+            );
+        }
+    }
+    notes.into_sentences()
 }

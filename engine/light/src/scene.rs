@@ -153,28 +153,30 @@ impl Scene {
 impl Part {
     fn of(graph: &Graph, slot: Slot, settings: Settings) -> Option<Self> {
         let placed = &graph[slot];
-        let (mesh, &world_from_local, &color, texture) =
-            placed.drawables().find_map(|drawable| match drawable {
-                Drawable::Mesh {
-                    mesh,
-                    world_from_local,
-                    color,
-                    texture,
-                } => Some((mesh, world_from_local, color, texture)),
-                _ => None,
-            })?;
+        let (mesh, world_from_local, color, texture) =
+            placed
+                .drawables()
+                .find_map(|drawable| match &*drawable.simplified() {
+                    &Drawable::Mesh {
+                        ref mesh,
+                        world_from_local,
+                        color,
+                        ref texture,
+                    } => Some((mesh.clone(), world_from_local, color, texture.clone())),
+                    _ => None,
+                })?;
         let scale = Settings::scale_of(graph, slot);
         if !placed.visible || !mesh.casts_shadows() || mesh.triangles().is_empty() || scale == 0.0 {
             return None;
         }
-        let mut texture = texture.clone().unwrap_or_else(Texture::blank);
+        let mut texture = texture.unwrap_or_else(Texture::blank);
         texture.lightmap.take_if(|_| settings.relights);
         let is_lit =
             texture.lightmap.is_none() && !texture.factors().is_unlit && !mesh.has_strokes();
         Some(Self {
             address: placed.address.clone(),
             name: placed.node.name.clone(),
-            mesh: mesh.clone(),
+            mesh,
             world_from_local,
             color,
             texture,

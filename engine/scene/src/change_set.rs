@@ -6,6 +6,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use maquette_geom::Transform;
+use maquette_terrain::FieldChanges;
 
 use crate::{
     Address, Document, EditError, Kind, Node, NodeId, Resource, ResourceId, Room, Transaction,
@@ -61,12 +62,14 @@ pub enum Property {
         /// The part that it hangs from, if its parent is an instance.
         mount: Option<Address>,
     },
-    /// The node's kind with all its data, unless one of the next two can say it in less.
+    /// The node's kind with all its data, unless one of the next three can say it in less.
     Kind(Kind),
     /// The chunks of a tile layer that changed.
     Tiles(TileChanges),
     /// The chunks of a walkmesh that changed.
     Walkmesh(WalkmeshChanges),
+    /// The chunks of a terrain that changed, and its setup if that did.
+    Terrain(FieldChanges),
 }
 
 impl ChangeSet {
@@ -156,6 +159,13 @@ impl Property {
             (Kind::Walkmesh(old), Kind::Walkmesh(new)) => {
                 new.changes_since(old).map(Self::Walkmesh)
             }
+            (Kind::Terrain(old), Kind::Terrain(new))
+                if old != new
+                    && old.materials == new.materials
+                    && let Some(changes) = FieldChanges::between(&old.field, &new.field) =>
+            {
+                Some(Self::Terrain(changes))
+            }
             (old, new) => changed(old, new).map(Self::Kind),
         };
         let place = |node: &Node| (node.parent, node.order, node.mount.clone());
@@ -210,7 +220,12 @@ impl Property {
             (Self::Walkmesh(changes), Kind::Walkmesh(mesh)) => {
                 *mesh = mesh.with_changes(&changes)?
             }
-            (Self::Tiles(_) | Self::Walkmesh(_), _) => return Err("its kind has changed".into()),
+            (Self::Terrain(changes), Kind::Terrain(terrain)) => {
+                changes.apply(Arc::make_mut(&mut terrain.field))?
+            }
+            (Self::Tiles(_) | Self::Walkmesh(_) | Self::Terrain(_), _) => {
+                return Err("its kind has changed".into());
+            }
         }
         Ok(())
     }

@@ -13,6 +13,7 @@ mod skinning;
 mod snap;
 mod stand_in;
 mod surface;
+mod terrain;
 mod tile_sprites;
 
 use std::{cmp::Reverse, collections::BTreeMap, mem::discriminant, ops::Index, sync::Arc};
@@ -78,7 +79,7 @@ pub struct Placed {
     pub rank: u64,
     /// What it looks like, if it draws anything.
     pub drawable: Option<Drawable>,
-    /// The mesh under the path of a shape that has a thickness.
+    /// The mesh under the path of a shape that has a thickness, or the water of a terrain.
     pub solid: Option<Drawable>,
     children: BTreeMap<ChildKey, Slot>,
     key: ChildKey,
@@ -329,7 +330,11 @@ impl Graph {
         let meshes = self.iter().filter(|(_, placed)| {
             matches!(
                 placed.node.kind,
-                Kind::Mesh(_) | Kind::Reference(_) | Kind::Tiles(_) | Kind::Sprite(_)
+                Kind::Mesh(_)
+                    | Kind::Reference(_)
+                    | Kind::Tiles(_)
+                    | Kind::Sprite(_)
+                    | Kind::Terrain(_)
             ) || placed.node.own_class().is_some()
         });
         meshes.map(|(slot, _)| slot).collect()
@@ -427,7 +432,9 @@ impl Graph {
         placed.locked = locked || placed.node.locked || layer.is_some_and(|layer| layer.locked);
         placed.opacity = opacity * placed.node.opacity * presence;
         let drawable = Drawable::derive(document, placed, &before, &mut self.paths);
-        placed.solid = drawable.as_ref().and_then(|top| top.solid_under(placed));
+        placed.solid = drawable
+            .as_ref()
+            .and_then(|top| top.solid_under(placed).or_else(|| top.water()));
         placed.drawable = drawable;
         let is_same_kind = discriminant(&before.kind) == discriminant(&placed.node.kind);
         self.outline_revision += u64::from(before.name != placed.node.name || !is_same_kind);

@@ -124,7 +124,7 @@ impl History {
         let selected = selected_before.len() + selected_after.len();
         self.steps.push_back(Step {
             title: title.to_owned(),
-            bytes: patch.bytes() + selected * size_of::<crate::Address>(),
+            bytes: patch.bytes(&self.document) + selected * size_of::<crate::Address>(),
             patch,
             version: self.newest,
             selected_before,

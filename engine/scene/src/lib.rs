@@ -47,6 +47,7 @@ mod samples;
 mod selection;
 mod shape;
 mod surfaces;
+mod terrain;
 mod tiles;
 mod transaction;
 mod unit;
@@ -94,6 +95,7 @@ pub use samples::{SAMPLE_PREFIX, sample_name};
 pub use selection::Selection;
 pub use shape::{Gradient, GradientKind, Outline, PIXELS_PER_METRE, Shape};
 pub use surfaces::{Surface, Surfaces};
+pub use terrain::Terrain;
 pub use tiles::{
     AnimationFrame, Atlas, Collider, Cutout, Orientation, Stagger, Tile, TileChanges, TileGrid,
     TileSet, TileSource, Tiles, WangKind, WangSet,

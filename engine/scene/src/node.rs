@@ -10,8 +10,8 @@ use glam::Vec2;
 use maquette_geom::{Color, Solid, Transform};
 
 use crate::{
-    Address, Anchor, Class, Instance, Joint, Look, NodeId, ResourceId, Shape, Tile, Tiles, Value,
-    Walkmesh,
+    Address, Anchor, Class, Instance, Joint, Look, NodeId, ResourceId, Shape, Terrain, Tile, Tiles,
+    Value, Walkmesh,
     limits::{check_opacity, check_size, check_transform},
 };
 
@@ -68,6 +68,8 @@ pub enum Kind {
     Entity(String),
     /// Ground that a character can stand on.
     Walkmesh(Walkmesh),
+    /// Ground made of a grid of heights.
+    Terrain(Terrain),
 }
 
 /// A picture to trace over, centred in its node's XY plane. It is never exported.
@@ -160,8 +162,8 @@ impl Node {
         self.kind.check()
     }
 
-    /// Roughly the memory that an undo step spends on keeping this node.
-    pub(crate) fn bytes(&self) -> usize {
+    /// Roughly the memory that an undo step spends on keeping this node, when the document has another in its place.
+    pub(crate) fn bytes(&self, successor: Option<&Self>) -> usize {
         let held = match &self.kind {
             Kind::Group
             | Kind::Mesh(_)
@@ -170,6 +172,9 @@ impl Node {
             | Kind::Sprite(_)
             | Kind::Entity(_) => 0,
             Kind::Walkmesh(mesh) => mesh.bytes(),
+            Kind::Terrain(terrain) => terrain
+                .field
+                .bytes_beyond(successor.and_then(Self::terrain).map(|next| &*next.field)),
             Kind::Tiles(layer) => layer.bytes(),
             Kind::Joint(_) => size_of::<Joint>(),
             Kind::Shape(shape) => shape.outline.bytes(),
@@ -194,6 +199,7 @@ impl Kind {
             Self::Sprite(_) => "Sprite",
             Self::Entity(_) => "Entity",
             Self::Walkmesh(_) => "Walkmesh",
+            Self::Terrain(_) => "Terrain",
         }
     }
 
@@ -203,6 +209,7 @@ impl Kind {
                 Ok(())
             }
             Self::Tiles(layer) => layer.check(),
+            Self::Terrain(terrain) => terrain.check(),
             Self::Shape(shape) => shape.check(),
             Self::Instance(instance) => instance.check(),
             Self::Anchor(anchor) => anchor.check(),
@@ -228,6 +235,7 @@ impl Kind {
             | Self::Walkmesh(_) => {}
             Self::Tiles(layer) => layer.sets.iter_mut().for_each(change),
             Self::Sprite(tile) => change(&mut tile.set),
+            Self::Terrain(terrain) => terrain.materials.iter_mut().for_each(change),
             Self::Reference(reference) => change(&mut reference.image),
             Self::Mesh(mesh) => {
                 mesh.material

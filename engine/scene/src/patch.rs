@@ -64,8 +64,11 @@ impl Patch {
         same.apply(document);
     }
 
-    pub fn bytes(&self) -> usize {
-        let nodes = self.nodes.values().flatten().map(|node| node.bytes());
+    /// Roughly the memory that it takes beyond that of the document that it is for.
+    pub fn bytes(&self, document: &Document) -> usize {
+        let nodes = self.nodes.iter().filter_map(|(&id, node)| {
+            Some(node.as_ref()?.bytes(document.node(id).map(Arc::as_ref)))
+        });
         let resources = self
             .resources
             .values()

@@ -66,6 +66,7 @@ impl Transaction<'_> {
             | Kind::Reference(_)
             | Kind::Tiles(_)
             | Kind::Sprite(_)
+            | Kind::Terrain(_)
             | Kind::Entity(_) => {}
             Kind::Shape(shape) => {
                 let flat = Affine2::from_mat2(Mat2::from_mat3(shear));

@@ -13,7 +13,7 @@ pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
     let problem =
         |severity, code, what: String, fix| Problem::of_node(placed, severity, code, &what, fix);
     match &node.kind {
-        Kind::Group | Kind::Anchor(_) | Kind::Joint(_) | Kind::Walkmesh(_) => None,
+        Kind::Group | Kind::Anchor(_) | Kind::Joint(_) | Kind::Walkmesh(_) | Kind::Terrain(_) => None,
         Kind::Entity(class) => node.class().is_none().then(|| {
             problem(
                 Severity::Warning,

@@ -187,6 +187,7 @@ pub fn node_icon(ui: &Ui, node: &Node) -> (Icon, Color) {
     match &node.kind {
         _ if node.room.is_some() => (Icon::DoorOpen, colors.icon_shape),
         Kind::Walkmesh(_) => (Icon::Footprints, colors.icon_walkmesh),
+        Kind::Terrain(_) => (Icon::Mountain, colors.icon_walkmesh),
         Kind::Group => (Icon::Folder, colors.icon_group),
         Kind::Shape(shape) => match shape.outline {
             Outline::Rectangle { .. } => (Icon::Square, colors.icon_shape),

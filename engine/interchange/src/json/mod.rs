@@ -82,7 +82,7 @@ pub fn is_prop(document: &Document) -> bool {
     let nodes = || graph.iter().map(|(_, placed)| &placed.node);
     let has_shapes = nodes().any(|node| matches!(node.kind, Kind::Shape(_)));
     let is_3d = nodes().any(|node| match node.kind {
-        Kind::Mesh(_) | Kind::Walkmesh(_) => true,
+        Kind::Mesh(_) | Kind::Terrain(_) | Kind::Walkmesh(_) => true,
         Kind::Entity(_) => node.piece().is_none(),
         _ => false,
     });

@@ -1,8 +1,8 @@
 //! The triangles that a walkmesh is made from.
 
-use glam::Vec3;
-use maquette_geom::{Aabb, Bvh};
-use maquette_scene::{Document, Drawable, Graph, Kind, NodeId};
+use glam::{Affine3A, Vec2, Vec3};
+use maquette_geom::{Aabb, Bvh, Rect};
+use maquette_scene::{Document, Drawable, Graph, Kind, NodeId, Terrain};
 
 use super::{Settings, materials};
 use crate::{level::room_of, normal, triangle::plumb};
@@ -37,8 +37,11 @@ impl Scenery {
         let (mut pieces, flattest) = (Vec::new(), settings.slope.cos().min(1.0 - 1e-6));
         let is_entity = |slot| matches!(graph[slot].node.kind, Kind::Entity(_));
         for (slot, placed) in graph.iter() {
-            let is_solid =
-                placed.visible && matches!(placed.node.kind, Kind::Mesh(_) | Kind::Shape(_));
+            let is_solid = placed.visible
+                && matches!(
+                    placed.node.kind,
+                    Kind::Mesh(_) | Kind::Shape(_) | Kind::Terrain(_)
+                );
             if !is_solid || graph.ancestors(slot).any(is_entity) {
                 continue;
             }
@@ -46,30 +49,42 @@ impl Scenery {
                 room: room_of(graph, slot).filter(|_| settings.by_room),
                 material: materials::named_by(document, surfaces, placed),
             };
+            let mut add = |world_from_local: Affine3A, corners: [Vec3; 3], floor| {
+                let mut triangle = corners.map(|at| world_from_local.transform_point3(at));
+                if world_from_local.matrix3.determinant() < 0.0 {
+                    triangle.reverse();
+                }
+                if triangle.iter().all(|at| at.is_finite()) {
+                    pieces.push(Piece {
+                        triangle,
+                        faces_up: normal(triangle).z > 0.0,
+                        is_floor: normal(triangle).z > flattest,
+                        floor,
+                    });
+                }
+            };
+            if let Some(Terrain { field, .. }) = placed.node.terrain() {
+                for facet in field.facets(Rect::centred(Vec2::ZERO, field.extent())) {
+                    add(
+                        placed.world_from_node,
+                        facet.corners,
+                        Floor {
+                            material: Some(Terrain::surface_of(&facet)),
+                            ..floor
+                        },
+                    );
+                }
+                continue;
+            }
             for drawable in placed.drawables() {
-                let Drawable::Mesh {
+                if let Drawable::Mesh {
                     mesh,
                     world_from_local,
                     ..
                 } = drawable
-                else {
-                    continue;
-                };
-                let is_mirrored = world_from_local.matrix3.determinant() < 0.0;
-                for corners in mesh.triangles() {
-                    let mut triangle = corners
-                        .map(|at| world_from_local.transform_point3(mesh.positions()[at as usize]));
-                    if is_mirrored {
-                        triangle.reverse();
-                    }
-                    if triangle.iter().all(|at| at.is_finite()) {
-                        pieces.push(Piece {
-                            triangle,
-                            faces_up: normal(triangle).z > 0.0,
-                            is_floor: normal(triangle).z > flattest,
-                            floor,
-                        });
-                    }
+                {
+                    (0..mesh.triangles().len() as u32)
+                        .for_each(|index| add(*world_from_local, mesh.corners(index), floor));
                 }
             }
         }

@@ -39,6 +39,8 @@ pub enum Paint {
     Own,
     White,
     TexelChequer,
+    /// Four layers of a terrain, blended by the colours of its vertices.
+    Layers,
 }
 
 /// Which kinds of light a shader looks for.

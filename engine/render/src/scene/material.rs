@@ -8,6 +8,7 @@ use maquette_draw::{Lighting, Shading};
 use maquette_geom::{
     self as geom, Alpha, BakedLight, Bitmap, Factors, MapKind, Sampling, Tone, TriMesh,
 };
+use maquette_terrain::{BLENDED_LAYERS, Landscape};
 
 use super::{mesh::Mesh, resident, shared::Geometry};
 use crate::{
@@ -51,7 +52,7 @@ pub struct Key {
 struct Uniform {
     factors: [f32; 6],
     vertex_alpha: Vec2,
-    probe: Mat4,
+    probe_or_layers: Mat4,
 }
 
 /// What a scene's light means for the materials in it.
@@ -176,11 +177,85 @@ impl Material {
         key: Key,
         texture: Option<&geom::Texture>,
     ) -> Arc<Self> {
+        Self::with_bitmaps(gpu, geometry, key, |place| {
+            bitmap(texture.unwrap_or(&BLANK), place)
+        })
+    }
+
+    /// Blends some of a terrain's layers. Their pictures take the places of the first four maps.
+    pub fn of_terrain(
+        gpu: &mut Gpu,
+        geometry: &mut Geometry,
+        landscape: &Landscape,
+        layers: [usize; BLENDED_LAYERS],
+        setting: Setting,
+    ) -> Arc<Self> {
+        let paints = layers.map(|layer| &landscape.paints[layer]);
+        let page = match landscape.baked.as_deref() {
+            Some(BakedLight::Map { page, .. }) => Some(page),
+            _ => None,
+        };
+        let bitmap = |place: usize| {
+            paints
+                .get(place)
+                .map(|paint| &paint.picture)
+                .or(page.filter(|_| place == LIGHT))
+        };
+        let is_linear = setting.is_linear || page.is_some();
+        let opaque = Sampling {
+            alpha: Alpha::Ignore,
+            ..Sampling::default()
+        };
+        let picture = |place| {
+            let address = Arc::as_ptr(bitmap(place)?).addr();
+            Some(match place {
+                LIGHT => (address, Texture::PICTURE, Encoding::Radiance),
+                _ if is_linear => (address, opaque, Encoding::Linear),
+                _ => (address, opaque, Encoding::Premultiplied),
+            })
+        };
+        let column = |paint: &maquette_terrain::Paint| {
+            let color = if is_linear {
+                paint.color.to_linear()
+            } else {
+                paint.color.to_unit()
+            };
+            color.with_w(paint.size.recip()).to_array()
+        };
+        let key = Key {
+            simple: None,
+            shader: LitShader {
+                is_linear,
+                illumination: if page.is_some() {
+                    Illumination::Baked
+                } else {
+                    Illumination::Live
+                },
+                paint: Paint::Layers,
+                ..LitShader::default()
+            },
+            pictures: std::array::from_fn(picture),
+            numbers: bytemuck::cast(Uniform {
+                probe_or_layers: Mat4::from_cols_array_2d(&paints.map(column)),
+                ..Uniform::of(&BLANK)
+            }),
+            is_physical: false,
+            alpha: Alpha::Ignore,
+        };
+        Self::with_bitmaps(gpu, geometry, key, bitmap)
+    }
+
+    fn with_bitmaps<'a>(
+        gpu: &mut Gpu,
+        geometry: &mut Geometry,
+        key: Key,
+        bitmap: impl Fn(usize) -> Option<&'a Arc<Bitmap>>,
+    ) -> Arc<Self> {
         geometry.materials.get_or_insert(key, || Self {
             key,
             textures: std::array::from_fn(|place| {
-                let picture @ (_, sampling, encoding) = key.pictures[place]?;
-                let bitmap = bitmap(texture.unwrap_or(&BLANK), place)?;
+                let (picture @ (_, sampling, encoding), bitmap) =
+                    key.pictures[place].zip(bitmap(place))?;
                 Some(
                     geometry
                         .textures
@@ -304,7 +379,7 @@ impl Uniform {
                 Alpha::Ignore | Alpha::Reflects => Vec2::Y,
                 Alpha::Cut(least) => vec2(STEEP, 0.5 - STEEP * (f32::from(least) - 0.5) / 255.0),
             },
-            probe: match texture.baked.as_deref() {
+            probe_or_layers: match texture.baked.as_deref() {
                 Some(&BakedLight::Probe {
                     mean,
                     slopes: [x, y, z],

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use maquette_draw::{Body, SceneView};
+use maquette_draw::{Body, Item, SceneView};
+use maquette_geom::Rect;
 
 use super::{
     lights::Lights,
     proxy,
+    replica::SPILL_PIXELS,
     residents::{Held, Residents},
     shared::Geometry,
 };
@@ -71,6 +73,7 @@ impl Meshes {
         gpu: &mut Gpu,
         geometry: &mut Geometry,
         scene: &SceneView,
+        areas: &[Rect],
         visible: &[Vec<u32>],
         quality: Quality,
     ) -> u64 {
@@ -83,7 +86,7 @@ impl Meshes {
         let has_proxies = quality == Quality::Rough && triangles > CROWD;
         let mut slots = Vec::new();
         let mut calls_by_area = Vec::new();
-        for visible in visible {
+        for (area, visible) in areas.iter().zip(visible) {
             let mut calls: Vec<Call> = Vec::new();
             for Entry {
                 slot,
@@ -92,19 +95,7 @@ impl Meshes {
             } in self.in_order(gpu, geometry, scene, visible, has_proxies)
             {
                 let held = self.residents.get(slot);
-                let is_mirrored = || {
-                    scene
-                        .render_scene
-                        .item(slot)
-                        .is_some_and(|item| item.world_from_local.matrix3.determinant() < 0.0)
-                };
-                let culled = held.mesh.source.is_one_sided().then(|| {
-                    if is_mirrored() {
-                        wgpu::Face::Front
-                    } else {
-                        wgpu::Face::Back
-                    }
-                });
+                let culled = culled_face(scene, slot, held);
                 let index = slots.len() as u32;
                 slots.push(slot);
                 match calls.last_mut() {
@@ -123,6 +114,28 @@ impl Meshes {
                         instances: index..index + 1,
                     }),
                 }
+            }
+            // Terrain comes last, since most things stand in front of it.
+            let (
+                frustum,
+                Residents {
+                    terrains, setting, ..
+                },
+            ) = (
+                scene.viewpoint.frustum(area.expanded(SPILL_PIXELS)),
+                &mut self.residents,
+            );
+            for (slot, held) in terrains.parts_in(gpu, geometry, *setting, &frustum) {
+                let is_faded = |item: &Item| matches!(item.body, Body::Terrain { color, .. } if !color.is_opaque());
+                let index = slots.len() as u32;
+                slots.push(slot);
+                calls.push(Call {
+                    culled: culled_face(scene, slot, &held),
+                    held,
+                    translucent: scene.render_scene.item(slot).is_some_and(is_faded),
+                    proxy: None,
+                    instances: index..index + 1,
+                });
             }
             calls_by_area.push(calls);
         }
@@ -318,4 +331,14 @@ impl Meshes {
         }))
         .collect()
     }
+}
+
+fn culled_face(scene: &SceneView, slot: u32, held: &Held) -> Option<wgpu::Face> {
+    let is_mirrored = |item: &Item| item.world_from_local.matrix3.determinant() < 0.0;
+    held.mesh.source.is_one_sided().then(|| {
+        match scene.render_scene.item(slot).is_some_and(is_mirrored) {
+            true => wgpu::Face::Front,
+            false => wgpu::Face::Back,
+        }
+    })
 }

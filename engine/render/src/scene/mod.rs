@@ -19,6 +19,7 @@ mod rough;
 mod samples;
 mod shared;
 mod sprites;
+mod terrain;
 mod triangles;
 mod view;
 

@@ -385,7 +385,7 @@ fn back_to_front(scene: &SceneView, slots: &[u32]) -> Vec<u32> {
         let order = match &item.body {
             Body::Path { .. } => [0; 3],
             Body::Sprites { sprites, .. } => sprites.order,
-            Body::Mesh { .. } | Body::EditMeshBatch { .. } => return None,
+            Body::Mesh { .. } | Body::Terrain { .. } | Body::EditMeshBatch { .. } => return None,
         };
         Some((nearness(viewer, item), (item.rank, order), slot))
     }));

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use maquette_draw::{Body, Item, RenderScene, SceneView};
-use maquette_geom::{BakedLight, Camera, Color, Projection, Rect, Viewpoint};
+use maquette_geom::{Aabb, BakedLight, Camera, Color, Projection, Rect, Viewpoint};
 
 use super::{
     edit_meshes::EditMeshes,
@@ -156,6 +156,17 @@ impl Replica {
         }
     }
 
+    /// Chooses the detail of each terrain. Returns boxes around the parts that must be drawn again.
+    pub fn choose_patches(&mut self, scene: &SceneView, is_hurried: bool) -> Vec<Aabb> {
+        let stale = self
+            .meshes
+            .residents
+            .terrains
+            .choose(&scene.viewpoint, is_hurried);
+        self.outlook.take_if(|_| !stale.is_empty());
+        stale
+    }
+
     /// Gets ready to draw what shows in each of some areas of the view.
     pub fn prepare(
         &mut self,
@@ -203,7 +214,9 @@ impl Replica {
         gpu.stats.items_listed += visible.iter().map(Vec::len).sum::<usize>() as u32;
         self.paths
             .prepare(gpu, &mut geometry.paths, scene, &visible, is_whole, quality);
-        let triangles = self.meshes.prepare(gpu, geometry, scene, &visible, quality);
+        let triangles = self
+            .meshes
+            .prepare(gpu, geometry, scene, areas, &visible, quality);
         self.load = is_whole.then_some(Load { items, triangles }).or(self.load);
         self.edit_meshes.prepare(gpu, scene.render_scene, &visible);
     }
@@ -301,18 +314,21 @@ impl Instance {
                 texture: Some(texture),
                 ..
             } => (*color, texture.emission, 0.0),
-            Body::Mesh { color, .. } | Body::Sprites { color, .. } => {
-                (*color, Color::TRANSPARENT, 0.0)
-            }
+            Body::Mesh { color, .. }
+            | Body::Sprites { color, .. }
+            | Body::Terrain { color, .. } => (*color, Color::TRANSPARENT, 0.0),
         };
         let halves = |texels: Vec2| texels.x as u32 | (texels.y as u32) << 16;
-        let (pattern, extent) = match &item.body {
+        let baked = match &item.body {
             Body::Mesh {
                 texture: Some(texture),
                 ..
-            } if let Some(BakedLight::Map { area, .. }) = texture.baked.as_deref() => {
-                (halves(area.min), halves(area.size()))
-            }
+            } => texture.baked.as_deref(),
+            Body::Terrain { landscape, .. } => landscape.baked.as_deref(),
+            _ => None,
+        };
+        let (pattern, extent) = match baked {
+            Some(BakedLight::Map { area, .. }) => (halves(area.min), halves(area.size())),
             _ => (pattern, f32::to_bits(stroke_width * 0.5)),
         };
         let axes = item.world_from_local.matrix3;

@@ -12,6 +12,7 @@ use super::{
     material::{Key, Material, Setting},
     mesh::Mesh,
     shared::Geometry,
+    terrain::Terrains,
 };
 use crate::gpu::Gpu;
 
@@ -19,7 +20,8 @@ use crate::gpu::Gpu;
 pub struct Residents {
     /// By slot.
     held: Vec<Option<Held>>,
-    setting: Setting,
+    pub terrains: Terrains,
+    pub setting: Setting,
     /// What slots have given up since the last frame. Their successors may want some of the same.
     retired_meshes: Vec<Arc<Mesh>>,
     retired_materials: Vec<Arc<Material>>,
@@ -42,12 +44,14 @@ impl Residents {
         let has_changed = std::mem::replace(&mut self.setting, setting) != setting;
         if has_changed {
             (0..self.held.len()).for_each(|slot| self.retire(slot));
+            self.terrains.forget_materials();
         }
         has_changed
     }
 
     /// Gives up a slot's mesh and material unless its item still has both.
     pub fn follow(&mut self, slot: u32, item: Option<&Item>) {
+        self.terrains.follow(slot, item);
         let Some(Some(held)) = self.held.get(slot as usize) else {
             return;
         };
@@ -120,6 +124,16 @@ impl Residents {
 }
 
 impl Held {
+    /// An opaque mesh that no other item shares.
+    pub fn new(mesh: Mesh, material: Arc<Material>) -> Self {
+        Self {
+            mesh: Arc::new(mesh),
+            material,
+            likeness: 0,
+            blends: false,
+        }
+    }
+
     /// Whether one call can draw both.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.mesh, &other.mesh) && Arc::ptr_eq(&self.material, &other.material)

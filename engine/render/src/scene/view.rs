@@ -99,6 +99,8 @@ impl View {
         replica.follow(gpu, geometry, scene.render_scene);
         let is_hurried = is_hurried(gpu, scene, replica.load);
         self.follow_lights(gpu, scene, replica, is_hurried, &mut stale);
+        let patches = replica.choose_patches(scene, is_hurried && scene.motion == Motion::Moving);
+        add_boxes(&scene.viewpoint, patches, &mut stale);
         let quality = self.plan(gpu, scene, replica.load, is_hurried, &mut stale);
         gpu.stats.is_unfinished |= scene.motion == Motion::Still && !self.rough.is_empty();
         if stale.is_empty() && pan.is_none() {

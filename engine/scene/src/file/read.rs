@@ -196,6 +196,11 @@ fn check(document: &Document, id: NodeId, node: &Node) -> Result<(), String> {
             .sets()
             .iter()
             .try_for_each(|&set| expect(set, "tile set", is_tile_set)),
+        Kind::Terrain(terrain) => terrain.materials.iter().try_for_each(|&id| {
+            expect(id, "material", |found| {
+                matches!(found, Resource::Material(_))
+            })
+        }),
         Kind::Sprite(tile) => expect(tile.set, "tile set", is_tile_set),
         Kind::Reference(reference) => expect(reference.image, "image", |found| {
             matches!(found, Resource::Image(_))

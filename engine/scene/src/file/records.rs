@@ -5,6 +5,7 @@ mod kind;
 mod resource;
 mod room;
 mod shape;
+mod terrain;
 mod tiles;
 
 use std::collections::BTreeMap;
@@ -97,7 +98,10 @@ impl NodeRecord {
     /// How many of its outermost levels are written with one element to a line.
     pub fn spread(&self) -> usize {
         if matches!(&self.kind, Some(KindRecord::Tiles(layer)) if !layer.0.is_empty())
-            || matches!(self.kind, Some(KindRecord::Walkmesh(_)))
+            || matches!(
+                self.kind,
+                Some(KindRecord::Walkmesh(_) | KindRecord::Terrain(_))
+            )
         {
             3
         } else {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use maquette_geom::{BakedLight, Texture};
+use maquette_terrain::Landscape;
 
 use super::Drawable;
 use crate::{Address, Bake};
@@ -11,6 +12,25 @@ use crate::{Address, Bake};
 impl Bake {
     /// A node's drawable with its baked light on it, if there is any for it.
     pub fn light(&self, node: &Address, drawable: &Drawable) -> Option<Drawable> {
+        // A terrain's lightmap lies on it as a map does, so it still fits after sculpting.
+        if let &Drawable::Terrain {
+            ref landscape,
+            world_from_local,
+            color,
+        } = drawable
+        {
+            let (&lightmap, mut lit) = (self.lightmaps.get(node)?, Landscape::clone(landscape));
+            lit.baked = Some(Arc::new(BakedLight::Map {
+                page: self.pages[lightmap.page].clone(),
+                area: self.area_of(lightmap),
+            }));
+            return Some(Drawable::Terrain {
+                landscape: Arc::new(lit),
+                world_from_local,
+                color,
+            });
+        }
+
         let Drawable::Mesh {
             mesh,
             world_from_local,

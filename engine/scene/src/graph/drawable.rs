@@ -9,6 +9,7 @@ use glam::{Affine2, Affine3A, Mat2, Mat3, UVec2, Vec3, vec2};
 use maquette_geom::{
     Aabb, Bitmap, Color, Ink, Knot, PathGeometry, Pattern, Solid, Texture, TriMesh,
 };
+use maquette_terrain::Landscape;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{Placed, TileSprites};
@@ -45,6 +46,15 @@ pub enum Drawable {
         color: Color,
         /// The picture on it.
         texture: Option<Texture>,
+    },
+    /// A height field, which each view draws in the detail that it needs.
+    Terrain {
+        /// Its shape and its looks.
+        landscape: Arc<Landscape>,
+        /// Where it stands.
+        world_from_local: Affine3A,
+        /// Multiplies its paints.
+        color: Color,
     },
     /// Its local space is in pixels, with Y down.
     Sprites {
@@ -106,6 +116,14 @@ impl Drawable {
             } => mesh
                 .bounds()
                 .transformed(space_from_world * *world_from_local),
+            Self::Terrain {
+                landscape,
+                world_from_local,
+                ..
+            } => landscape
+                .field
+                .bounds()
+                .transformed(space_from_world * *world_from_local),
             Self::Sprites { tile_sprites, .. } if tile_sprites.bounds().is_empty() => Aabb::EMPTY,
             Self::Sprites {
                 tile_sprites,
@@ -146,7 +164,7 @@ impl Drawable {
     pub(super) fn vertex_count(&self) -> usize {
         match self {
             Self::Mesh { mesh, .. } => mesh.positions().len(),
-            Self::Path { .. } | Self::Sprites { .. } => 0,
+            Self::Path { .. } | Self::Sprites { .. } | Self::Terrain { .. } => 0,
         }
     }
 
@@ -166,6 +184,7 @@ impl Drawable {
             Kind::Shape(shape) => Self::of_shape(placed, shape, before, paths),
             Kind::Mesh(mesh) => Some(Self::of_mesh(document, placed, mesh)),
             Kind::Tiles(layer) => Some(Self::of_layer(document, placed, layer, before)),
+            Kind::Terrain(terrain) => Some(Self::of_terrain(document, placed, terrain)),
             Kind::Sprite(tile) => Self::of_tile(document, placed, *tile),
             Kind::Entity(_) if placed.node.fields.contains_key(Class::OWN_MODEL) => None,
             Kind::Entity(_) => Self::of_entity(

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use maquette_geom::{Ray, Rect, Viewpoint};
 
 use super::{Drawable, Graph, Slot};
@@ -33,7 +33,10 @@ impl Graph {
             level.sort_by_key(|hit| {
                 let placed = &self[hit.slot];
                 (
-                    matches!(placed.drawable, Some(Drawable::Mesh { .. })),
+                    matches!(
+                        placed.drawable,
+                        Some(Drawable::Mesh { .. } | Drawable::Terrain { .. })
+                    ),
                     Reverse(placed.rank),
                 )
             });
@@ -56,6 +59,15 @@ impl Graph {
                     world_from_local,
                     ..
                 } => mesh.touches(&frustum.in_local(*world_from_local)),
+                // The ground is under every box, so only one around all of it means it.
+                Drawable::Terrain { .. } => drawable
+                    .bounds_in(Affine3A::IDENTITY)
+                    .corners()
+                    .into_iter()
+                    .all(|corner| {
+                        view.project(corner)
+                            .is_some_and(|pixel| area.contains(pixel))
+                    }),
                 Drawable::Sprites {
                     tile_sprites,
                     world_from_local,
@@ -133,6 +145,16 @@ fn distance_to(drawable: &Drawable, view: &Viewpoint, pixel: Vec2, slack: f32) -
                 .chain(face)
                 .reduce(f32::min)
         }
+        Drawable::Terrain {
+            landscape,
+            world_from_local,
+            ..
+        } => Some(
+            landscape
+                .field
+                .hit(ray.transformed(world_from_local.inverse()))?
+                .1,
+        ),
         Drawable::Sprites {
             tile_sprites,
             world_from_local,

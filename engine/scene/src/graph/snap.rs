@@ -48,7 +48,8 @@ pub enum Snap {
 
 /// Where a ray has met a mesh.
 struct Contact<'a> {
-    mesh: &'a TriMesh,
+    /// A terrain has none.
+    mesh: Option<&'a TriMesh>,
     world_from_local: Affine3A,
     triangle: [Vec3; 3],
     distance: f32,
@@ -144,16 +145,29 @@ impl Graph {
     fn contact(&self, ray: Ray, counts: &dyn Fn(Slot) -> bool) -> Option<Contact<'_>> {
         let of_node = |slot: Slot| {
             let contacts = self[slot].drawables().filter_map(|drawable| {
-                let &Drawable::Mesh {
-                    ref mesh,
-                    world_from_local,
-                    ..
-                } = drawable
-                else {
-                    return None;
+                let (mesh, world_from_local, (triangle, distance)) = match *drawable {
+                    Drawable::Mesh {
+                        ref mesh,
+                        world_from_local,
+                        ..
+                    } => (
+                        Some(&**mesh),
+                        world_from_local,
+                        mesh.hit_triangle(ray.transformed(world_from_local.inverse()))?,
+                    ),
+                    Drawable::Terrain {
+                        ref landscape,
+                        world_from_local,
+                        ..
+                    } => (
+                        None,
+                        world_from_local,
+                        landscape
+                            .field
+                            .hit(ray.transformed(world_from_local.inverse()))?,
+                    ),
+                    _ => return None,
                 };
-                let (triangle, distance) =
-                    mesh.hit_triangle(ray.transformed(world_from_local.inverse()))?;
                 Some(Contact {
                     mesh,
                     world_from_local,
@@ -240,7 +254,20 @@ impl Graph {
                         }
                     }
                 }
-                _ => {}
+                Drawable::Terrain {
+                    landscape,
+                    world_from_local,
+                    ..
+                } => {
+                    let under = landscape.field.hit(
+                        view.ray(area.centre())
+                            .transformed(world_from_local.inverse()),
+                    );
+                    edges.extend(under.into_iter().flat_map(|(triangle, _)| {
+                        sides(&triangle.map(|corner| world_from_local.transform_point3(corner)))
+                    }));
+                }
+                Drawable::Sprites { .. } => {}
             }
         }
         edges
@@ -264,12 +291,17 @@ impl Contact<'_> {
     /// The centroid of the triangles in this one's plane that it reaches across their edges.
     fn middle_of_face(&self) -> Vec3 {
         let (normal, corner) = (normal_of(&self.triangle), self.triangle[0]);
-        let slack = self.mesh.bounds().size().max_element() * 1e-4;
+        let Some(mesh) = self.mesh else {
+            return self
+                .world_from_local
+                .transform_point3(self.triangle.iter().sum::<Vec3>() / 3.0);
+        };
+        let slack = mesh.bounds().size().max_element() * 1e-4;
         let meets_plane = |bounds: Aabb| {
             (bounds.centre() - corner).dot(normal).abs()
                 <= bounds.size().dot(normal.abs()) * 0.5 + slack
         };
-        let mut level = self.mesh.triangles_where(meets_plane);
+        let mut level = mesh.triangles_where(meets_plane);
         level.retain(|triangle| normal_of(triangle).dot(normal) > FLAT);
         let mut by_edge = FxHashMap::<_, Vec<usize>>::default();
         for (index, triangle) in level.iter().enumerate() {

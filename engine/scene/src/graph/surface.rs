@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use maquette_geom::{Color, Physical, SampledMap, Texture, TriMesh};
+use maquette_geom::{Color, MapKind, Physical, SampledMap, Texture, TriMesh};
 
 use super::{Drawable, Placed, drawable::picture};
 use crate::{Document, Material, Mesh, Resource};
@@ -64,11 +64,20 @@ fn texture(
             maps: maps.collect(),
         })
     });
-    let glows = material.emission.0[..3] != [0; 3];
+    // Without its map, the whole surface would glow.
+    let has_lost_map = material
+        .map(MapKind::Emission)
+        .is_some_and(|map| image(map.image).is_none());
+    let emission = if has_lost_map {
+        Color::BLACK
+    } else {
+        material.emission
+    };
+    let glows = emission.0[..3] != [0; 3];
     (material.texture.is_some() || glows || lightmap.is_some() || physical.is_some()).then(|| {
         Texture {
             sampling: material.sampling,
-            emission: material.emission,
+            emission,
             lightmap,
             physical,
             ..material

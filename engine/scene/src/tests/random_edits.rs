@@ -300,6 +300,11 @@ fn world_points(document: &Document) -> Vec<Vec3> {
     let graph = Graph::new(document);
     let points = |drawable: &Drawable| -> (Vec<Vec3>, Affine3A) {
         match drawable {
+            Drawable::Terrain {
+                landscape,
+                world_from_local,
+                ..
+            } => (landscape.likeness().positions().to_vec(), *world_from_local),
             Drawable::Mesh {
                 mesh,
                 world_from_local,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec3};
 use maquette_geom::{Solid, Transform, TriMesh};
-use maquette_scene::{Drawable, Kind, Mesh, MeshSource, Slot};
+use maquette_scene::{Drawable, Kind, Mesh, MeshSource, Slot, Terrain};
 use rustc_hash::FxHashSet;
 
 use super::Builder;
@@ -57,7 +57,11 @@ impl Builder<'_> {
     fn solid_of(&self, slot: Slot) -> Option<(Arc<TriMesh>, Option<Solid>)> {
         let placed = &self.graph[slot];
         match (&placed.node.kind, &placed.drawable) {
-            _ if !self.has_content(slot) => None,
+            _ if !self.has_content(slot)
+                || placed.node.fields.contains_key(Terrain::WATER_FIELD) =>
+            {
+                None
+            }
             (Kind::Mesh(Mesh { source, .. }), Some(Drawable::Mesh { mesh, .. })) => match *source {
                 MeshSource::Solid(solid) => Some((solid.mesh().clone(), Some(solid))),
                 _ => (!mesh.triangles().is_empty()).then(|| (mesh.clone(), None)),

@@ -108,7 +108,9 @@ impl Exporter<'_> {
                 self.notes.add_tiles(node);
             }
             match node.kind {
-                Kind::Mesh(_) => self.notes.add_for("Meshes were left out", node),
+                Kind::Mesh(_) | Kind::Terrain(_) => {
+                    self.notes.add_for("Meshes were left out", node)
+                }
                 Kind::Walkmesh(_) => self.notes.add_tiles(node),
                 Kind::Anchor(_) => self.notes.add_anchor(node),
                 Kind::Reference(_) => self.notes.add_reference(node),

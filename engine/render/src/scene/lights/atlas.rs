@@ -148,6 +148,15 @@ impl Atlas {
         }
     }
 
+    /// How far beyond a change to a terrain the triangles that it moves can reach, in any of the maps.
+    pub fn terrain_margin(&self) -> f32 {
+        self.maps
+            .iter()
+            .flatten()
+            .map(|(map, _)| map.terrain_cell(self.layout))
+            .fold(0.0, f32::max)
+    }
+
     pub fn disturb_all(&mut self) {
         self.maps
             .iter_mut()
@@ -176,7 +185,14 @@ impl Atlas {
                 .rounded_out()
                 .intersection(viewport);
             let frustum = map.frustum(area.expanded(4.0 / self.layout.side as f32));
-            let calls = casters.list(gpu, map, &frustum, records.len() as u32, &mut instances);
+            let calls = casters.list(
+                gpu,
+                map,
+                self.layout,
+                &frustum,
+                records.len() as u32,
+                &mut instances,
+            );
             redraws.push(Redraw {
                 viewport,
                 scissor,
@@ -220,6 +236,15 @@ impl ShadowMap {
             .is_none_or(|reach| bounds.distance_to(self.origin) < reach)
     }
 
+    /// The most metres that a cell of terrain is across in this map.
+    fn terrain_cell(&self, layout: Layout) -> f32 {
+        const TEXELS: f32 = 12.0;
+        let half_width = self
+            .reach
+            .unwrap_or_else(|| self.clip_from_offset.row(0).truncate().length().recip());
+        TEXELS * 2.0 * half_width / layout.side as f32
+    }
+
     fn frustum(&self, area: Rect) -> Frustum {
         Frustum::of_clip(
             self.clip_from_offset * Mat4::from_translation(-self.origin),
@@ -244,11 +269,12 @@ impl ShadowCasters<'_> {
         &mut self,
         gpu: &mut Gpu,
         map: &ShadowMap,
+        layout: Layout,
         frustum: &Frustum,
         record: u32,
         instances: &mut Vec<[u32; 2]>,
     ) -> Vec<(Held, Range<u32>)> {
-        let (scene, mut slots) = (self.render_scene, Vec::new());
+        let (scene, mut slots, mut terrains) = (self.render_scene, Vec::new(), Vec::new());
         scene.query(
             |bounds| map.reaches(bounds) && frustum.may_touch(bounds),
             |slot| {
@@ -256,6 +282,7 @@ impl ShadowCasters<'_> {
                     .item(slot)
                     .is_some_and(|item| map.is_blocked_by(item, scene.item_bounds(slot)))
                 {
+                    terrains.extend(self.residents.terrains.has(slot).then_some(slot));
                     slots.extend(
                         self.residents
                             .hold(gpu, self.geometry, scene, slot)
@@ -276,6 +303,20 @@ impl ShadowCasters<'_> {
                 Some((last, range)) if last.is_same(held) => range.end += 1,
                 _ => calls.push((held.clone(), index..index + 1)),
             }
+        }
+        for slot in terrains {
+            let (patches, index) = (
+                self.residents.terrains.casters(
+                    gpu,
+                    self.geometry,
+                    slot,
+                    frustum,
+                    map.terrain_cell(layout),
+                ),
+                instances.len() as u32,
+            );
+            instances.push([slot, record]);
+            calls.extend(patches.into_iter().map(|held| (held, index..index + 1)));
         }
         calls
     }
@@ -311,7 +352,13 @@ impl Redraw {
 
 /// Whether an item blocks light. A faded one does not.
 pub fn casts_shadows(item: &Item) -> bool {
-    matches!(&item.body, Body::Mesh { mesh, color, .. } if mesh.casts_shadows() && color.is_opaque() && !mesh.triangles().is_empty())
+    match &item.body {
+        Body::Mesh { mesh, color, .. } => {
+            mesh.casts_shadows() && color.is_opaque() && !mesh.triangles().is_empty()
+        }
+        Body::Terrain { color, .. } => color.is_opaque(),
+        _ => false,
+    }
 }
 
 /// A buffer for one frame.

@@ -14,7 +14,8 @@ mod uniform;
 
 use std::sync::Arc;
 
-use maquette_draw::{Lighting, RenderScene, SceneView};
+use glam::Vec3;
+use maquette_draw::{Body, Lighting, RenderScene, SceneView};
 use maquette_geom::{Aabb, BuiltInSky, Projection, Viewpoint};
 
 pub use self::{atlas::ShadowCasters, sky::SkyMaps};
@@ -284,7 +285,17 @@ impl Lights {
         let moved = changes
             .iter()
             .filter(|change| self.casters[change.slot as usize] || casts(change.slot));
-        let boxes = moved.flat_map(|change| [change.before, change.after]);
+        let margin = |slot| match render_scene.item(slot).map(|item| &item.body) {
+            Some(Body::Terrain { .. }) => self
+                .lamp_atlas
+                .terrain_margin()
+                .max(self.sun_atlas.terrain_margin()),
+            _ => 0.0,
+        };
+        let boxes = moved.flat_map(|change| {
+            [change.before, change.after]
+                .map(|bounds| bounds.expanded(Vec3::splat(margin(change.slot))))
+        });
         let boxes = Vec::from_iter(boxes.filter(|bounds| !bounds.is_empty()));
         for change in changes {
             self.casters[change.slot as usize] = casts(change.slot);

@@ -11,6 +11,7 @@ use super::{
     joint::JointRecord,
     room::WalkmeshRecord,
     shape::{GradientRecord, OutlineRecord},
+    terrain::TerrainRecord,
     tiles::{TilesRecord, flip_letters, flip_of},
     unless,
 };
@@ -80,6 +81,7 @@ pub enum KindRecord {
     },
     Entity(String),
     Walkmesh(WalkmeshRecord),
+    Terrain(TerrainRecord),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -120,6 +122,7 @@ impl From<&Kind> for KindRecord {
                 flip: flip_letters(flip).to_owned(),
             },
             Kind::Entity(class) => Self::Entity(class.clone()),
+            Kind::Terrain(terrain) => Self::Terrain(TerrainRecord(terrain.clone())),
             Kind::Walkmesh(mesh) => Self::Walkmesh(WalkmeshRecord(mesh.clone())),
             &Kind::Anchor(Anchor {
                 role,
@@ -186,6 +189,7 @@ impl From<KindRecord> for Kind {
                 flip: flip_of(&flip),
             }),
             KindRecord::Entity(class) => Self::Entity(class),
+            KindRecord::Terrain(terrain) => Self::Terrain(terrain.0),
             KindRecord::Walkmesh(mesh) => Self::Walkmesh(mesh.0),
             KindRecord::Anchor {
                 role,

@@ -68,8 +68,9 @@ def bake(address: str, patience: float) -> None:
     try:
         client = Client(address, timeout=patience)
     except Exception as error:
-        cause = error.__cause__ or error
-        raise ClusterError(f"does not answer: {cause}") from None
+        # Dask starts some messages with the Python object that failed.
+        cause = str(error.__cause__ or error).rpartition(">: ")[2]
+        raise ClusterError(f"does not answer: {cause or 'it timed out'}") from None
 
     def threads() -> int:
         """Waits while there are no workers, as when the only one is being restarted."""

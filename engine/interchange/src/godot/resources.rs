@@ -14,7 +14,8 @@ pub enum Variant {
     /// A value in Godot's own syntax.
     Plain(String),
     Resource(Ref),
-    /// Resources by their names.
+    List(Vec<Ref>),
+/// Resources by their names.
     Dictionary(Vec<(String, Ref)>),
 }
 
@@ -170,12 +171,7 @@ impl Properties {
 
     fn uses(&self) -> impl Iterator<Item = Ref> {
         self.0.iter().flat_map(|(_, value)| {
-            let (single, named) = match value {
-                Variant::Plain(_) => (None, &[][..]),
-                &Variant::Resource(resource) => (Some(resource), &[][..]),
-                Variant::Dictionary(named) => (None, &named[..]),
-            };
-            named.iter().map(|&(_, resource)| resource).chain(single)
+            let (listed, named): (&[Ref], &[_]) = match value { Variant::Plain(_) => (&[], &[]), Variant::Resource(resource) => (std::slice::from_ref(resource), &[]), Variant::List(listed) => (listed, &[]), Variant::Dictionary(named) => (&[], named), }; named.iter().map(|&(_, resource)| resource).chain(listed.iter().copied())
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Entities as Godot's lights, cameras, sounds, areas and markers.
 
+use crate::godot::context::MeshUse;
 use std::{
     f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2},
     path::Path,
@@ -120,7 +121,7 @@ impl Builder<'_> {
             let surfaces = self.surfaces(slot);
             let look = self.tree.add_helper(index, "Look", "MeshInstance3D");
             self.set_transform(look, place.carried);
-            self.show(look, &placed.node.name, &surfaces);
+            self.show(look, &placed.node.name, &surfaces, MeshUse::Drawing);
         }
     }
 

@@ -62,15 +62,14 @@ impl Builder<'_> {
     }
 
     /// Gives a `MeshInstance3D` its mesh. Materials are set on the node, so that colours share a mesh.
-    pub(super) fn show(&mut self, index: Index, name: &str, surfaces: &[Surface]) {
-        let mesh = match surfaces {
+    pub(super) fn show(&mut self, index: Index, name: &str, surfaces: &[Surface], purpose: MeshUse) { let mesh = match surfaces {
             [] => return,
-            [(mesh, _)] => (self.context).of_mesh(mesh, MeshUse::Drawing, |resources| {
-                array_mesh(name, &[mesh], 0, resources)
+            [(mesh, _)] => (self.context).of_mesh(mesh, purpose, |resources| {
+                array_mesh(name, &[mesh], purpose, resources)
             }),
             _ => {
                 let meshes = Vec::from_iter(surfaces.iter().map(|(mesh, _)| &**mesh));
-                array_mesh(name, &meshes, 0, &mut self.context.resources)
+                array_mesh(name, &meshes, purpose, &mut self.context.resources)
             }
         };
         self.tree.set(index, "mesh", mesh);

@@ -3,6 +3,7 @@
 mod clips;
 mod collision;
 mod entities;
+mod lightmaps;
 mod materials;
 mod meshes;
 mod morphs;
@@ -11,6 +12,7 @@ mod sky;
 mod surfaces;
 mod world;
 
+use super::context::MeshUse;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec3};
@@ -49,6 +51,8 @@ struct Builder<'a> {
     players: Vec<(Slot, Index)>,
     /// The node and the geometry of each mesh that has morph targets.
     morphed: FxHashMap<Slot, (Index, Arc<TriMesh>)>,
+/// Only the main scene has any, since a prefab is lit by the level that it is in.
+lightmap_users: Option<Vec<lightmaps::User>>,
 }
 
 /// What a node hands down to its children.
@@ -79,7 +83,7 @@ pub fn build(document: &Document, graph: &Graph, role: Role, context: &mut Conte
         left_out: FxHashSet::default(),
         flat_pieces: FxHashMap::default(),
         players: Vec::new(),
-        morphed: FxHashMap::default(),
+        morphed: FxHashMap::default(), lightmap_users: (role == Role::Main).then(Vec::new),
     };
     let root = Place {
         node: Tree::ROOT,
@@ -97,7 +101,7 @@ pub fn build(document: &Document, graph: &Graph, role: Role, context: &mut Conte
         builder.add(slot);
     }
     builder.add_skinned_meshes();
-    builder.add_clips();
+    builder.add_clips(); builder.add_lightmaps();
     let metadata = Metadata {
         document,
         graph,
@@ -157,7 +161,7 @@ impl Builder<'_> {
         let placed = &self.graph[slot];
         let scene = metadata::scene_of(&placed.node, self.context);
         let area = Area::of(self.graph, slot, &mut self.context.notes);
-        let surfaces = match placed.node.kind {
+        let mut surfaces = match placed.node.kind {
             Kind::Entity(_) => Vec::new(),
             _ if !self.has_content(slot) => Vec::new(),
             _ => self.surfaces(slot),
@@ -180,7 +184,8 @@ impl Builder<'_> {
         self.set_visibility(slot, index);
         (place.node, place.parts) = (index, index);
 
-        self.show(index, &placed.node.name, &surfaces);
+        let purpose = match self.unwrap(slot, index, &mut surfaces) { true => MeshUse::Lightmapped, false => MeshUse::Drawing };
+self.show(index, &placed.node.name, &surfaces, purpose);
         if let [(mesh, _)] = &*surfaces {
             self.set_weights(slot, index, mesh);
         }

@@ -222,7 +222,7 @@ impl Builder<'_> {
         let (name, skeleton, count) = (&placed.node.name, last.0.skeleton, binds.len());
         let skin = (self.context.resources).text(&format!("{name} skin"), "Skin", properties);
         let mesh = (self.context).of_mesh(&unbent, MeshUse::Skinned(count), |resources| {
-            surfaces::array_mesh(name, &[&unbent], count, resources)
+            surfaces::array_mesh(name, &[&unbent], MeshUse::Skinned(count), resources)
         });
         let index = self.tree.add(skeleton, placed, "MeshInstance3D");
         self.indices.entry(slot).or_insert(index);

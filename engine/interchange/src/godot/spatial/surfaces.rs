@@ -1,5 +1,6 @@
 //! Meshes, in the layout that Godot keeps them in on the graphics card.
 
+use crate::godot::context::MeshUse;
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use maquette_geom::{Aabb, Influence, MapKind, Morph, TriMesh};
 
@@ -38,9 +39,8 @@ struct Vertex {
     tangent: Vec4,
 }
 
-/// `bones` is how many the mesh's skin has, or zero if it has none. Only a mesh that is alone may
-/// have morph targets.
-pub fn array_mesh(name: &str, meshes: &[&TriMesh], bones: usize, resources: &mut Resources) -> Ref {
+/// Only a mesh that is alone may have morph targets.
+pub fn array_mesh(name: &str, meshes: &[&TriMesh], purpose: MeshUse, resources: &mut Resources) -> Ref {
     let mut properties = Properties::default();
     if let [mesh] = meshes
         && !mesh.morphs().is_empty()
@@ -55,7 +55,7 @@ pub fn array_mesh(name: &str, meshes: &[&TriMesh], bones: usize, resources: &mut
     }
     let surfaces = meshes
         .iter()
-        .flat_map(|mesh| primitives(mesh).map(|it| surface(mesh, it, bones)));
+        .flat_map(|mesh| primitives(mesh).map(|it| surface(mesh, it, purpose)));
     properties.set("_surfaces", syntax::array(surfaces));
     resources.text(&format!("{name} mesh"), "ArrayMesh", properties)
 }
@@ -109,7 +109,8 @@ fn second_column(mesh: &TriMesh) -> Option<usize> {
     columns.find(|&column| !is_as_first(mesh, column))
 }
 
-fn surface(mesh: &TriMesh, primitive: Primitive, bones: usize) -> String {
+fn surface(mesh: &TriMesh, primitive: Primitive, purpose: MeshUse) -> String {
+let bones = if let MeshUse::Skinned(bones) = purpose { bones } else { 0 };
     let (vertices, corners) = shaded_vertices(mesh, primitive);
     let position = |vertex: &Vertex, morph: &Morph| {
         let offset = morph
@@ -130,7 +131,8 @@ fn surface(mesh: &TriMesh, primitive: Primitive, bones: usize) -> String {
                 .chain(directions.flat_map(fraction)),
         )
     };
-    let (at_rest, second) = (Morph::default(), second_column(mesh));
+    let at_rest = Morph::default();
+ let second = match second_column(mesh) { _ if purpose == MeshUse::Lightmapped => mesh.lightmap_uvs().to_vec(), Some(column) => mesh.map_uvs().iter().map(|places| places[column]).collect(), None => Vec::new(), };
     let (mut attributes, mut skin, mut bone_boxes) =
         (Vec::new(), Vec::new(), vec![Aabb::EMPTY; bones]);
     for vertex in &vertices {
@@ -140,8 +142,8 @@ fn surface(mesh: &TriMesh, primitive: Primitive, bones: usize) -> String {
                 .into_iter()
                 .flat_map(|color| color.0),
         );
-        let second = second.map(|column| &mesh.map_uvs()[vertex.source][column]);
-        let uvs = mesh.uvs().get(vertex.source).into_iter().chain(second);
+        
+        let uvs = mesh.uvs().get(vertex.source).into_iter().chain(second.get(vertex.source));
         attributes.extend(uvs.flat_map(Vec2::to_array).flat_map(f32::to_le_bytes));
         if bones > 0 {
             let influence = tidy(&mesh.influences()[vertex.source], bones);
@@ -163,7 +165,7 @@ fn surface(mesh: &TriMesh, primitive: Primitive, bones: usize) -> String {
     let mut format = LAYOUT_OF_4_2 | POSITIONS_NORMALS_AND_TANGENTS | INDICES;
     format |= if mesh.colors().is_empty() { 0 } else { COLORS };
     format |= if mesh.uvs().is_empty() { 0 } else { UVS };
-    format |= if second.is_none() { 0 } else { SECOND_UVS };
+    format |= if second.is_empty() { 0 } else { SECOND_UVS };
     format |= if bones == 0 { 0 } else { BONES_AND_WEIGHTS };
     let shapes = [&at_rest].into_iter().chain(mesh.morphs());
     let bounds =

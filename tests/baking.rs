@@ -125,7 +125,8 @@ fn gltf_has_the_light_of_each_copy() {
 fn godot_has_a_lightmap_for_each_copy_and_the_lamp_only_in_that() {
     let folder = folder();
     bake(&folder, "room.tscn");
-    let [scene, data] = ["room.tscn", "room_files/lightmaps.tres"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
+    let [scene, data] = ["room.tscn", "room_files/lightmaps.tres"]
+        .map(|name| fs::read_to_string(folder.path().join(name)).unwrap());
     assert!(scene.contains(r#"type="LightmapGI""#) && scene.contains("light_bake_mode = 1"));
     assert_eq!(data.matches("Rect2(").count(), 8);
     assert!(data.contains(r#"NodePath("../Floor")"#));

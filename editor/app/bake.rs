@@ -46,6 +46,9 @@ pub struct BakeOptions {
     /// Texels to the metre [default: the level's own, or 8]
     #[arg(long, value_name = "N", value_parser = parse_density)]
     density: Option<f32>,
+    /// Replace the lightmaps that models came with, such as those of KotOR's rooms
+    #[arg(long)]
+    relight: bool,
     /// Keep nothing of the bake that FILE has
     #[arg(long)]
     fresh: bool,
@@ -121,14 +124,19 @@ pub fn run(formats: &Formats, options: &BakeOptions, output_options: OutputOptio
     {
         return Err(FileError::new(output, "its folder does not exist").into());
     }
-    if let Some(density) = options.density {
-        let density = Value::Number(density.into());
-        document.alter(|tx| {
-            tx.edit(&NodeId::ROOT.into(), |root| {
-                _ = root.fields.insert(Settings::DENSITY.to_owned(), density)
-            })
-        })?;
-    }
+    let settings = [
+        options
+            .density
+            .map(|density| (Settings::DENSITY, Value::Number(density.into()))),
+        options
+            .relight
+            .then_some((Settings::RELIGHT, Value::Bool(true))),
+    ];
+    let settings = settings
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| (key.to_owned(), value));
+    document.alter(|tx| tx.edit(&NodeId::ROOT.into(), |root| root.fields.extend(settings)))?;
 
     let started = Instant::now();
     let patience = Duration::from_secs(options.wait.get().into());

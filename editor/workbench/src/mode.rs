@@ -64,6 +64,11 @@ pub trait Mode: Any + Sync {
         None
     }
 
+    /// Whether the inspector shows the level's own light and sky while nothing is selected.
+    fn shows_atmosphere(&self) -> bool {
+        false
+    }
+
     /// Whether things are moved, turned and scaled by gizmos.
     fn has_gizmos(&self) -> bool {
         false

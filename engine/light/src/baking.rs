@@ -24,7 +24,7 @@ const MOST_TRIANGLES: usize = 16_000_000;
 /// The first pass, which finds what has changed and is the first thing to be shown.
 const SKETCH: Effort = Effort {
     paths: 2,
-    shadow_rays: 1,
+    shadow_rays: 0,
     tries_every_lamp: true,
 };
 /// How many times the last pass is shown while it is under way.

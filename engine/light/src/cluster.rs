@@ -280,6 +280,7 @@ mod tests {
             normal: Vec3::X,
             sides: [Vec3::ZERO; 2],
             seed: 1,
+            is_open: false,
             is_probe: false,
         }];
         let task = encode(&(effort, &points));

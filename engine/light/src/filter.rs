@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use crate::tracer::Estimate;
+use crate::{texels::Sheet, tracer::Estimate};
 
 /// The share of a difference that flows along a link in one round. Four links make at most 0.8.
 const FLOW: f32 = 0.2;
@@ -46,9 +46,11 @@ pub fn denoise(estimates: &[Estimate], links: &[[u32; 2]]) -> Vec<Vec3> {
 }
 
 /// Darkens each texel that a filter would blend into the dark side of a thin wall. A dark texel that
-/// was moved is under the wall, which then hides the blend.
-pub fn stop_leaks(walls: &[[u32; 2]], is_moved: impl Fn(usize) -> bool, light: &mut [Vec3]) {
-    let pairs = walls
+/// was moved is under the wall, which then hides the blend. Texels under the ground take the light above it.
+pub fn stop_leaks(sheet: &Sheet, light: &mut [Vec3]) {
+    let is_moved = |point: usize| sheet.texels[point].1;
+    let pairs = sheet
+        .walls
         .iter()
         .flat_map(|&[a, b]| [[a, b], [b, a]])
         .map(|pair| pair.map(|point| point as usize));
@@ -59,5 +61,13 @@ pub fn stop_leaks(walls: &[[u32; 2]], is_moved: impl Fn(usize) -> bool, light: &
         if dark.element_sum() < light[bright].element_sum() {
             light[bright] = dark;
         }
+    }
+    // The neighbour straight above comes last.
+    let texel = |point: u32| sheet.texels[point as usize].0;
+    let is_straight =
+        |&&[under, above]: &&[u32; 2]| texel(under).manhattan_distance(texel(above)) == 1;
+    let (straight, diagonal): (Vec<_>, Vec<_>) = sheet.sunken.iter().partition(is_straight);
+    for &[under, above] in diagonal.into_iter().chain(straight) {
+        light[under as usize] = light[above as usize];
     }
 }

@@ -17,10 +17,12 @@ mod hash;
 mod lamps;
 mod parallel;
 mod probes;
+mod raster;
 mod sampler;
 mod scene;
 mod seams;
 mod sky;
+mod solids;
 mod texels;
 mod tiles;
 mod tracer;
@@ -32,6 +34,6 @@ pub use self::{
     baking::{Baked, Options, Quality, Statistics, bake},
     cluster::{Cluster, run_local_cluster, run_task},
     error::BakeError,
+    raster::covered_texels,
     scene::{Part, Scene, Settings},
-    texels::covered_texels,
 };

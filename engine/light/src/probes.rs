@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     hash::{hash_of, mix},
-    texels::is_buried,
+    solids::is_buried,
     tracer::{Point, Tracer},
 };
 
@@ -80,6 +80,7 @@ impl Sites {
                     normal,
                     sides: [Vec3::ZERO; 2],
                     seed: mix(seed ^ side),
+                    is_open: false,
                     is_probe: true,
                 }));
             }

@@ -6,12 +6,14 @@
 
 use std::collections::VecDeque;
 
-use glam::{IVec2, Mat2, Mat3A, UVec2, Vec2, Vec3, Vec3A, ivec2, vec3};
+use glam::{IVec2, Mat3A, UVec2, Vec2, Vec3, Vec3A, ivec2, vec3};
 use maquette_scene::Unwrap;
 
 use crate::{
     Part,
     hash::{hash_of, mix},
+    raster::{covered_texels, nearest_within, shares_from_offset},
+    solids::{is_buried, is_under_ground},
     tracer::{Point, Tracer, blend, clearance, facing},
     world::texels_of,
 };
@@ -39,6 +41,8 @@ pub struct Sheet {
     pub links: Vec<[u32; 2]>,
     /// The neighbours that have a wall between them.
     pub walls: Vec<[u32; 2]>,
+    /// The points that are just under the ground, where nobody sees them, each with a neighbour above it.
+    pub sunken: Vec<[u32; 2]>,
 }
 
 /// A triangle as it lies in the world and in its lightmap.
@@ -158,7 +162,6 @@ impl Sheet {
         claims
     }
 
-    /// Only a point that has open ground all around spreads its samples over its texel.
     fn join_neighbours(&mut self, tracer: &Tracer) {
         let mut open = vec![0_u8; self.points.len()];
         for (own, &(texel, _)) in (0..).zip(&self.texels) {
@@ -179,11 +182,15 @@ impl Sheet {
                 }
                 // The line between two points of a curved surface may pass under it.
                 let lift = 0.1 * width + 0.5 * width * here.normal.distance(there.normal);
-                if !tracer.sees(
-                    here.position + here.normal * lift,
-                    there.position + there.normal * lift,
-                ) {
-                    self.walls.push([own, other]);
+                let [from, to] = [here, there].map(|point| point.position + point.normal * lift);
+                if !tracer.sees(from, to) {
+                    if is_under_ground(tracer, from, to) {
+                        self.sunken.push([own, other]);
+                    } else if is_under_ground(tracer, to, from) {
+                        self.sunken.push([other, own]);
+                    } else {
+                        self.walls.push([own, other]);
+                    }
                 } else if here.normal.dot(there.normal) > 0.95 {
                     let is_flat =
                         (there.position - here.position).dot(here.normal).abs() < 0.01 * width;
@@ -199,9 +206,7 @@ impl Sheet {
                 .all(|step| self.unmoved_point((texel + step).as_ivec2() - 1).is_some())
         }));
         for ((point, open), is_settled) in self.points.iter_mut().zip(open).zip(is_settled) {
-            if open < 8 || !is_settled {
-                point.sides = [Vec3::ZERO; 2];
-            }
+            point.is_open = open == 8 && is_settled;
         }
     }
 
@@ -321,6 +326,7 @@ impl Face {
             normal: self.normal_at(shares),
             sides: self.steps,
             seed,
+            is_open: false,
             is_probe: false,
         }
     }
@@ -346,20 +352,31 @@ impl Face {
         let mut exits = Vec::from_iter(ways[1..].iter().chain(&diagonals).filter_map(|&way| {
             let (hit, triangle) = tracer.cast(position.into(), way, 1.5 * self.texel_width())?;
             let out = Vec3A::from(triangle.normal);
-            (way.dot(out) > 0.0).then(|| {
+            // The side that a solid stands on is no way out of it.
+            let [is_covered, _] = tracer.sides_met(position.into(), way, hit.distance + 4.0 * gap);
+            (way.dot(out) > 0.0 && !is_covered).then(|| {
                 (
                     hit.distance,
+                    out,
                     Vec3A::from(position) + way * hit.distance + out * (4.0 * gap),
                 )
             })
         }));
         exits.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let exit = exits
+        let (_, out, exit) = exits
             .into_iter()
-            .find(|&(_, exit)| !is_buried(tracer, exit, &ways))?;
+            .find(|&(.., exit)| !is_buried(tracer, exit, &ways))?;
+        // Right against a solid, a point would be in the shadow of even the lowest step.
+
+        let further = Vec3::from(exit)
+            + Vec3::from(out).reject_from_normalized(self.normal) * (0.2 * self.texel_width());
         Some((
             Point {
-                position: exit.1.into(),
+                position: if tracer.sees(exit.into(), further) {
+                    further
+                } else {
+                    exit.into()
+                },
                 ..point
             },
             true,
@@ -375,80 +392,4 @@ impl Face {
         let all = least + spare * ((1.0 - least.element_sum()) / spare.element_sum());
         Vec2::new(all.y, all.z)
     }
-}
-
-/// Whether a point is inside a solid, where rays go out through the backs of triangles. One ray may
-/// fail to, since a solid often lacks the side that nobody sees.
-pub fn is_buried(tracer: &Tracer, position: Vec3A, ways: &[Vec3A]) -> bool {
-    let leaves_a_solid = |way: Vec3A| {
-        // Solids overlap, so the ray may first have to pass through some that it is not in.
-        let (mut origin, mut entered) = (position, 0);
-        for _ in 0..5 {
-            let Some((hit, triangle)) = tracer.cast(origin, way, f32::INFINITY) else {
-                break;
-            };
-            entered += if way.dot(triangle.normal.into()) < 0.0 {
-                1
-            } else {
-                -1
-            };
-            if entered < 0 {
-                return true;
-            }
-            origin += way * (hit.distance + 0.25 * clearance(origin));
-        }
-        false
-    };
-    ways.iter()
-        .filter(|&&way| !leaves_a_solid(way))
-        .nth(1)
-        .is_none()
-}
-
-/// The texels whose middles are within some reach of a triangle each way, with the shares of its
-/// second and third corners there.
-pub fn covered_texels(places: [Vec2; 3], reach: f32) -> impl Iterator<Item = (IVec2, Vec2)> {
-    let [a, b, c] = places;
-    let first = (a.min(b).min(c) - 0.5 - reach).ceil().as_ivec2();
-    let last = (a.max(b).max(c) - 0.5 + reach).floor().as_ivec2();
-    shares_from_offset(places)
-        .into_iter()
-        .flat_map(move |matrix| {
-            let rows = matrix.transpose();
-            let slack = [rows.x_axis, rows.y_axis, rows.x_axis + rows.y_axis]
-                .map(|slope| slope.abs().element_sum() * reach);
-            texels_of((last - first + 1).max(IVec2::ZERO).as_uvec2()).filter_map(move |step| {
-                let texel = first + step.as_ivec2();
-                let shares = matrix * (texel.as_vec2() + 0.5 - a);
-                (shares.x >= -slack[0]
-                    && shares.y >= -slack[1]
-                    && shares.x + shares.y <= 1.0 + slack[2])
-                    .then_some((texel, shares))
-            })
-        })
-}
-
-fn shares_from_offset([a, b, c]: [Vec2; 3]) -> Option<Mat2> {
-    let offset_from_shares = Mat2::from_cols(b - a, c - a);
-    (offset_from_shares.determinant().abs() > 1e-9).then(|| offset_from_shares.inverse())
-}
-
-/// The place in a triangle that is nearest to another, and the squared distance between them.
-fn nearest_within(places: [Vec2; 3], shares: Vec2) -> (Vec2, f32) {
-    if shares.min_element() >= 0.0 && shares.element_sum() <= 1.0 {
-        return (shares, 0.0);
-    }
-    let (target, ends) = (blend(places, shares), [Vec2::ZERO, Vec2::X, Vec2::Y]);
-    let on_edges = [(0, 1), (1, 2), (2, 0)].map(|(from, to)| {
-        let edge = places[to] - places[from];
-        let along = ((target - places[from]).dot(edge) / edge.length_squared()).clamp(0.0, 1.0);
-        (
-            ends[from].lerp(ends[to], along),
-            target.distance_squared(places[from] + edge * along),
-        )
-    });
-    on_edges
-        .into_iter()
-        .min_by(|a, b| a.1.total_cmp(&b.1))
-        .expect("a triangle has edges")
 }

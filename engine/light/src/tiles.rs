@@ -21,10 +21,10 @@ use crate::{
 };
 
 /// A tile is kept while its light has changed by less than this share.
-const TOLERANCE: f32 = 0.02;
+const TOLERANCE: f32 = 0.01;
 
-/// A rough measure of a tile's light: the mean of each channel, and three sums of its direct light
-/// with random signs, which show a shadow that has only moved.
+/// A rough measure of a tile's light: the mean of each channel, and three sums with random signs, which
+/// show a shadow that has only moved. Indirect light counts for half in those, since it is noisy.
 pub type Sketch = [f32; 6];
 
 /// The points of every lightmap, and then those of the probes.
@@ -134,7 +134,7 @@ impl<'a> Tiling<'a> {
                 }
             }));
             mean += estimate.direct + estimate.indirect;
-            signed += signs * (estimate.direct.element_sum() / 3.0);
+            signed += signs * ((estimate.direct + estimate.indirect * 0.5).element_sum() / 3.0);
         }
         let count = tile.points.len() as f32;
         let ([a, b, c], [x, y, z]) = (
@@ -187,7 +187,7 @@ impl<'a> Tiling<'a> {
                 .iter_mut()
                 .zip(kept)
                 .for_each(|(light, kept)| *light = kept.unwrap_or(*light));
-            stop_leaks(&sheet.walls, |point| sheet.texels[point].1, &mut light);
+            stop_leaks(sheet, &mut light);
             light
         });
         let mut light = filtered.concat();

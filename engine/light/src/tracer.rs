@@ -2,7 +2,10 @@
 
 mod paths;
 
-use std::ops::{Add, Mul};
+use std::{
+    cell::Cell,
+    ops::{Add, Mul},
+};
 
 use glam::{Vec2, Vec3, Vec3A};
 use maquette_geom::Aabb;
@@ -94,6 +97,17 @@ impl Tracer {
             .bvh
             .nearest(origin, direction, reach, |hit| self.is_solid(hit))?;
         Some((hit, &self.triangles[hit.triangle as usize]))
+    }
+
+    /// Whether a ray meets the front of any surface within reach, and whether it meets the back of any.
+    pub fn sides_met(&self, origin: Vec3A, direction: Vec3A, reach: f32) -> [bool; 2] {
+        let sides = [Cell::new(false), Cell::new(false)];
+        self.bvh.is_blocked(origin, direction, reach, |hit| {
+            let is_back = direction.dot(self.triangles[hit.triangle as usize].normal.into()) > 0.0;
+            sides[usize::from(is_back)].update(|is_met| is_met || self.is_solid(hit));
+            false
+        });
+        sides.map(Cell::into_inner)
     }
 
     /// Whether no surface lies between two points.

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     atlas::{LARGEST, shelve},
-    texels::covered_texels,
+    raster::covered_texels,
     tracer::{blend, facing},
 };
 

@@ -63,7 +63,7 @@ def main() -> None:
     print(f"One worker: {one:.1f} s. Two: {two:.1f} s, {one / two:.2f} times as fast")
     print(f"Two with almost nothing to trace: {fixed:.1f} s. With one killed: {killed:.1f} s")
 
-    # A socket that is bound and does not listen refuses every connection.
+        # A socket that is bound and does not listen refuses every connection.
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"

@@ -96,7 +96,7 @@ pub fn register(registry: &mut Registry) {
     });
     registry.section(Region::Inspector, 68, |ui, bench, tab, out| {
         if tab.selection().is_empty()
-            && tab.tooling.mode.is::<ArrangeMode>()
+            && tab.tooling.mode.shows_atmosphere()
             && tab.tooling.workspace == Workspace::Level
             && passes_filter(bench, tab, "area lighting ambient fog music")
         {
@@ -105,7 +105,7 @@ pub fn register(registry: &mut Registry) {
     });
     registry.section(Region::Inspector, 69, |ui, bench, tab, out| {
         if tab.selection().is_empty()
-            && tab.tooling.mode.is::<ArrangeMode>()
+            && tab.tooling.mode.shows_atmosphere()
             && matches!(
                 tab.tooling.workspace,
                 Workspace::Level | Workspace::Character

@@ -57,6 +57,10 @@ impl Mode for LightingMode {
         Some(shown_lights(tab).collect())
     }
 
+    fn shows_atmosphere(&self) -> bool {
+        true
+    }
+
     fn has_gizmos(&self) -> bool {
         true
     }

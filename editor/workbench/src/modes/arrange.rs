@@ -48,6 +48,10 @@ impl Mode for ArrangeMode {
         true
     }
 
+    fn shows_atmosphere(&self) -> bool {
+        true
+    }
+
     fn has_gizmos(&self) -> bool {
         true
     }

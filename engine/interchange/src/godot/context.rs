@@ -39,8 +39,8 @@ pub struct Context {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum MeshUse {
     Drawing,
-/// A mesh that is drawn with baked light.
-Lightmapped,
+    /// A mesh that is drawn with baked light.
+    Lightmapped,
     /// A mesh that is bent by a skin with this many bones.
     Skinned(usize),
     /// A shape, with the bits of the stretch that is baked into it.

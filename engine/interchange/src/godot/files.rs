@@ -72,7 +72,7 @@ fn homes(scene: &Scene, resources: &Resources) -> Vec<Home> {
     let mut homes = vec![Home::Unused; resources.refs().len()];
     let note_use = |homes: &mut [Home], used: Ref, user: Home| {
         // Lightmaps are megabytes of text, which would bury the scene.
-let can_be_inside = matches!(resources.get(used), Resource::Text { class, .. } if *class != "LightmapGIData");
+        let can_be_inside = matches!(resources.get(used), Resource::Text { class, .. } if *class != "LightmapGIData");
         let is_only_user = [Home::Unused, user].contains(&homes[used.0]);
         homes[used.0] = match can_be_inside && is_only_user {
             true => user,
@@ -213,8 +213,12 @@ fn write_properties(properties: &Properties, names: &Names, text: &mut String) {
         _ = match value {
             Variant::Plain(value) => writeln!(text, "{key} = {value}"),
             Variant::Resource(resource) => writeln!(text, "{key} = {}", names[resource]),
-            Variant::List(listed) => writeln!(text, "{key} = {}", super::syntax::array(listed.iter().map(|resource| names[resource].clone()))),
-Variant::Dictionary(named) => {
+            Variant::List(listed) => writeln!(
+                text,
+                "{key} = {}",
+                super::syntax::array(listed.iter().map(|resource| names[resource].clone()))
+            ),
+            Variant::Dictionary(named) => {
                 let line = |(name, resource): &(String, Ref)| {
                     format!("&{}: {}", string(name), names[resource])
                 };

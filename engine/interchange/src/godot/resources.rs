@@ -15,7 +15,7 @@ pub enum Variant {
     Plain(String),
     Resource(Ref),
     List(Vec<Ref>),
-/// Resources by their names.
+    /// Resources by their names.
     Dictionary(Vec<(String, Ref)>),
 }
 
@@ -171,7 +171,16 @@ impl Properties {
 
     fn uses(&self) -> impl Iterator<Item = Ref> {
         self.0.iter().flat_map(|(_, value)| {
-            let (listed, named): (&[Ref], &[_]) = match value { Variant::Plain(_) => (&[], &[]), Variant::Resource(resource) => (std::slice::from_ref(resource), &[]), Variant::List(listed) => (listed, &[]), Variant::Dictionary(named) => (&[], named), }; named.iter().map(|&(_, resource)| resource).chain(listed.iter().copied())
+            let (listed, named): (&[Ref], &[_]) = match value {
+                Variant::Plain(_) => (&[], &[]),
+                Variant::Resource(resource) => (std::slice::from_ref(resource), &[]),
+                Variant::List(listed) => (listed, &[]),
+                Variant::Dictionary(named) => (&[], named),
+            };
+            named
+                .iter()
+                .map(|&(_, resource)| resource)
+                .chain(listed.iter().copied())
         })
     }
 }

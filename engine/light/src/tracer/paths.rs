@@ -28,8 +28,10 @@ pub struct Point {
     /// It is clear of the surface.
     pub position: Vec3,
     pub normal: Vec3,
-    /// The sides of the patch around it that its samples start from. They are zero near an edge.
+    /// The sides of the patch around it that it stands for.
     pub sides: [Vec3; 2],
+    /// Whether that patch is known to be flat and free of walls, so that paths can start anywhere on it.
+    pub is_open: bool,
     pub seed: u32,
     /// A probe leaves out the light that comes straight from lamps.
     pub is_probe: bool,
@@ -51,7 +53,7 @@ pub struct Estimate {
 pub struct Effort {
     /// With none, the ambient light reaches every point and nothing bounces.
     pub paths: u32,
-    /// The rays to each lamp.
+    /// The rays to each lamp. With none, one goes from the point itself.
     pub shadow_rays: u32,
     /// Whether each bounce tries every lamp, and not one. That is slower, but then a lamp makes no
     /// difference at all where its light does not come.
@@ -97,7 +99,7 @@ struct Beam {
 impl Tracer {
     /// Measures the light at a point.
     pub fn estimate(&self, point: &Point, effort: Effort) -> Estimate {
-        let direct = if point.is_probe {
+        let direct = if point.is_probe || self.world.lamps.is_empty() {
             Vec3A::ZERO
         } else {
             self.direct_light(point, effort.shadow_rays)
@@ -112,7 +114,12 @@ impl Tracer {
                 (2.0 * share).clamp(LEAST_AIMING, 1.0)
             };
             let sampler = Sampler::new(point.seed, index);
-            let found = self.follow_path(point.start(&sampler), &sampler, aiming, effort);
+            let start = if point.is_open {
+                point.somewhere(&sampler)
+            } else {
+                point.middle()
+            };
+            let found = self.follow_path(start, &sampler, aiming, effort);
             let light = found.of_emitters + found.other;
             if light.is_finite() {
                 sum += light;
@@ -134,15 +141,22 @@ impl Tracer {
         }
     }
 
+    /// The mean over as much of a point's patch as is on the same side of every wall.
     fn direct_light(&self, point: &Point, rays: u32) -> Vec3A {
-        if rays == 1 || point.sides[0] == Vec3::ZERO {
-            return self.light_of_lamps(point.middle());
+        let headroom = point.normal * (0.25 * point.sides[0].length());
+        let is_beside = |start: &Vertex| {
+            let start = Vec3::from(start.position);
+            point.is_open || self.sees(point.position, start) && self.sees(start, start + headroom)
+        };
+        let starts = (0..rays)
+            .map(|index| point.somewhere(&Sampler::new(point.seed, index)))
+            .filter(is_beside);
+        match starts.fold((Vec3A::ZERO, 0), |(sum, count), start| {
+            (sum + self.light_of_lamps(start), count + 1)
+        }) {
+            (_, 0) => self.light_of_lamps(point.middle()),
+            (sum, count) => sum / count as f32,
         }
-        let starts = (0..rays).map(|index| point.start(&Sampler::new(point.seed, index)));
-        starts
-            .map(|start| self.light_of_lamps(start))
-            .sum::<Vec3A>()
-            / rays as f32
     }
 
     /// One sample of the light at a point, apart from what comes straight from lamps. `aiming` is the
@@ -350,10 +364,7 @@ impl Point {
         }
     }
 
-    fn start(&self, sampler: &Sampler) -> Vertex {
-        if self.sides[0] == Vec3::ZERO {
-            return self.middle();
-        }
+    fn somewhere(&self, sampler: &Sampler) -> Vertex {
         let place = sampler.pair(Purpose::Place as u32) - 0.5;
         Vertex {
             position: (self.position + self.sides[0] * place.x + self.sides[1] * place.y).into(),

@@ -36,6 +36,29 @@ fn no_light_leaks_into_a_closed_room_through_its_joints() {
 }
 
 #[test]
+fn no_dark_line_runs_along_the_joints_of_slabs() {
+    let slabs = [
+        block([-2.2, -2.2, -0.2], [2.2, 2.2, 0.0]),
+        block([-2.2, -2.2, 2.0], [2.2, 2.2, 2.2]),
+        block([-2.2, -2.2, 0.0], [-2.0, 2.2, 2.0]),
+        block([2.0, -2.2, 0.0], [2.2, 2.2, 2.0]),
+        block([-2.0, -2.2, 0.0], [2.0, -2.0, 2.0]),
+        block([-2.0, 2.0, 0.0], [2.0, 2.2, 2.0]),
+    ];
+    for density in [4.0, 7.0, 12.0] {
+        let scene = Scene {
+            density,
+            ..scene(slabs.clone(), &[lamp([0.0, 0.0, 1.0], 50.0)])
+        };
+        let bake = bake_with(&scene, Options::new(Quality::Draft));
+        let darkest = directions(8000)
+            .map(|way| light_seen(&scene, &bake, Vec3::Z, way).y)
+            .fold(1.0, f32::min);
+        assert!(darkest > 0.1, "{darkest} at {density}");
+    }
+}
+
+#[test]
 fn the_dark_under_a_crate_does_not_spread_to_the_floor_beside_it() {
     let scene = scene(
         [
@@ -54,6 +77,28 @@ fn the_dark_under_a_crate_does_not_spread_to_the_floor_beside_it() {
             1.0,
             0.01,
         );
+    }
+}
+
+#[test]
+fn a_wall_that_is_sunk_into_the_ground_is_lit_right_down_to_it() {
+    for depth in [0.02, 0.6] {
+        let black = |part| Part {
+            color: Color::BLACK,
+            ..part
+        };
+        let scene = scene(
+            [ground(6.0), block([-0.5, -1.0, -depth], [0.0, 1.0, 2.0])].map(black),
+            &[sun(vec3(1.0, 0.0, 1.0))],
+        );
+        let bake = baked(&scene);
+        for height in [0.002, 0.1, 0.3] {
+            assert_within(
+                light_seen(&scene, &bake, vec3(1.0, 0.1, height), Vec3::NEG_X).y,
+                0.5_f32.sqrt(),
+                0.01,
+            );
+        }
     }
 }
 

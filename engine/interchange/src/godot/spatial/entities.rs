@@ -1,6 +1,5 @@
 //! Entities as Godot's lights, cameras, sounds, areas and markers.
 
-use crate::godot::context::MeshUse;
 use std::{
     f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2},
     path::Path,
@@ -13,6 +12,7 @@ use maquette_scene::{Drawable, Light, Node, Slot, Spot, Value};
 use super::{Builder, Place};
 use crate::{
     godot::{
+        context::MeshUse,
         syntax,
         tree::{Index, Tree},
     },

@@ -62,7 +62,14 @@ impl Builder<'_> {
     }
 
     /// Gives a `MeshInstance3D` its mesh. Materials are set on the node, so that colours share a mesh.
-    pub(super) fn show(&mut self, index: Index, name: &str, surfaces: &[Surface], purpose: MeshUse) { let mesh = match surfaces {
+    pub(super) fn show(
+        &mut self,
+        index: Index,
+        name: &str,
+        surfaces: &[Surface],
+        purpose: MeshUse,
+    ) {
+        let mesh = match surfaces {
             [] => return,
             [(mesh, _)] => (self.context).of_mesh(mesh, purpose, |resources| {
                 array_mesh(name, &[mesh], purpose, resources)

@@ -12,7 +12,6 @@ mod sky;
 mod surfaces;
 mod world;
 
-use super::context::MeshUse;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec3};
@@ -22,7 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::skeletons::Skeletons;
 use super::{
-    context::{Context, Role},
+    context::{Context, MeshUse, Role},
     metadata::{self, COLLISION_FIELD, Indices, Metadata},
     syntax,
     tree::{Index, Link, Tree},
@@ -51,8 +50,8 @@ struct Builder<'a> {
     players: Vec<(Slot, Index)>,
     /// The node and the geometry of each mesh that has morph targets.
     morphed: FxHashMap<Slot, (Index, Arc<TriMesh>)>,
-/// Only the main scene has any, since a prefab is lit by the level that it is in.
-lightmap_users: Option<Vec<lightmaps::User>>,
+    /// Only the main scene has any, since a prefab is lit by the level that it is in.
+    lightmap_users: Option<Vec<lightmaps::User>>,
 }
 
 /// What a node hands down to its children.
@@ -83,7 +82,8 @@ pub fn build(document: &Document, graph: &Graph, role: Role, context: &mut Conte
         left_out: FxHashSet::default(),
         flat_pieces: FxHashMap::default(),
         players: Vec::new(),
-        morphed: FxHashMap::default(), lightmap_users: (role == Role::Main).then(Vec::new),
+        morphed: FxHashMap::default(),
+        lightmap_users: (role == Role::Main).then(Vec::new),
     };
     let root = Place {
         node: Tree::ROOT,
@@ -101,7 +101,8 @@ pub fn build(document: &Document, graph: &Graph, role: Role, context: &mut Conte
         builder.add(slot);
     }
     builder.add_skinned_meshes();
-    builder.add_clips(); builder.add_lightmaps();
+    builder.add_clips();
+    builder.add_lightmaps();
     let metadata = Metadata {
         document,
         graph,
@@ -184,8 +185,11 @@ impl Builder<'_> {
         self.set_visibility(slot, index);
         (place.node, place.parts) = (index, index);
 
-        let purpose = match self.unwrap(slot, index, &mut surfaces) { true => MeshUse::Lightmapped, false => MeshUse::Drawing };
-self.show(index, &placed.node.name, &surfaces, purpose);
+        let purpose = match self.unwrap(slot, index, &mut surfaces) {
+            true => MeshUse::Lightmapped,
+            false => MeshUse::Drawing,
+        };
+        self.show(index, &placed.node.name, &surfaces, purpose);
         if let [(mesh, _)] = &*surfaces {
             self.set_weights(slot, index, mesh);
         }

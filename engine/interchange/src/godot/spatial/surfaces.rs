@@ -1,6 +1,5 @@
 //! Meshes, in the layout that Godot keeps them in on the graphics card.
 
-use crate::godot::context::MeshUse;
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use maquette_geom::{Aabb, Influence, MapKind, Morph, TriMesh};
 
@@ -8,6 +7,7 @@ use super::morphs;
 use crate::{
     gltf::Axes,
     godot::{
+        context::MeshUse,
         resources::{Properties, Ref, Resources},
         syntax,
     },
@@ -40,7 +40,12 @@ struct Vertex {
 }
 
 /// Only a mesh that is alone may have morph targets.
-pub fn array_mesh(name: &str, meshes: &[&TriMesh], purpose: MeshUse, resources: &mut Resources) -> Ref {
+pub fn array_mesh(
+    name: &str,
+    meshes: &[&TriMesh],
+    purpose: MeshUse,
+    resources: &mut Resources,
+) -> Ref {
     let mut properties = Properties::default();
     if let [mesh] = meshes
         && !mesh.morphs().is_empty()
@@ -110,7 +115,11 @@ fn second_column(mesh: &TriMesh) -> Option<usize> {
 }
 
 fn surface(mesh: &TriMesh, primitive: Primitive, purpose: MeshUse) -> String {
-let bones = if let MeshUse::Skinned(bones) = purpose { bones } else { 0 };
+    let bones = if let MeshUse::Skinned(bones) = purpose {
+        bones
+    } else {
+        0
+    };
     let (vertices, corners) = shaded_vertices(mesh, primitive);
     let position = |vertex: &Vertex, morph: &Morph| {
         let offset = morph
@@ -132,7 +141,11 @@ let bones = if let MeshUse::Skinned(bones) = purpose { bones } else { 0 };
         )
     };
     let at_rest = Morph::default();
- let second = match second_column(mesh) { _ if purpose == MeshUse::Lightmapped => mesh.lightmap_uvs().to_vec(), Some(column) => mesh.map_uvs().iter().map(|places| places[column]).collect(), None => Vec::new(), };
+    let second = match second_column(mesh) {
+        _ if purpose == MeshUse::Lightmapped => mesh.lightmap_uvs().to_vec(),
+        Some(column) => mesh.map_uvs().iter().map(|places| places[column]).collect(),
+        None => Vec::new(),
+    };
     let (mut attributes, mut skin, mut bone_boxes) =
         (Vec::new(), Vec::new(), vec![Aabb::EMPTY; bones]);
     for vertex in &vertices {
@@ -142,8 +155,12 @@ let bones = if let MeshUse::Skinned(bones) = purpose { bones } else { 0 };
                 .into_iter()
                 .flat_map(|color| color.0),
         );
-        
-        let uvs = mesh.uvs().get(vertex.source).into_iter().chain(second.get(vertex.source));
+
+        let uvs = mesh
+            .uvs()
+            .get(vertex.source)
+            .into_iter()
+            .chain(second.get(vertex.source));
         attributes.extend(uvs.flat_map(Vec2::to_array).flat_map(f32::to_le_bytes));
         if bones > 0 {
             let influence = tidy(&mesh.influences()[vertex.source], bones);

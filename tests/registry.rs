@@ -11,11 +11,12 @@ use crate::{harness::WINDOW, registry};
 
 type Register = fn(&mut Registry);
 
-const FEATURES: [(&str, Register); 6] = [
+const FEATURES: [(&str, Register); 7] = [
     ("props", maquette_feature_props::register),
     ("puzzle", maquette_feature_puzzle::register),
     ("rig", maquette_feature_rig::register),
     ("level", maquette_feature_level::register),
+    ("blockout", maquette_feature_blockout::register),
     ("walkmesh", maquette_feature_walkmesh::register),
     ("kotor", maquette_feature_kotor::register),
 ];
@@ -46,6 +47,7 @@ fn the_editor_runs_without_any_feature_that_no_other_builds_on() {
         "puzzle",
         "props",
         "rig",
+        "blockout",
         "walkmesh kotor",
         "level walkmesh kotor",
     ] {

@@ -14,6 +14,7 @@ pub fn registry() -> &'static Registry {
         maquette_feature_puzzle::register(&mut registry);
         maquette_feature_rig::register(&mut registry);
         maquette_feature_level::register(&mut registry);
+        maquette_feature_blockout::register(&mut registry);
         maquette_feature_classes::register(&mut registry);
         maquette_feature_walkmesh::register(&mut registry);
         maquette_feature_lighting::register(&mut registry);

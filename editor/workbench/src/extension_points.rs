@@ -78,7 +78,10 @@ impl Registry {
             let action = Action::new(name, menu_title, EnterMode(name.to_owned())).icon(icon);
             self.insert(Place::Before("mode.next"), [action.into()]);
         }
-        self.add(mode);
+        // Modes that share a name stay together, since they are one mode to the user.
+        let modes = self.list_mut::<&'static dyn Mode>();
+        let namesake = modes.iter().rposition(|other| other.info().name == name);
+        modes.insert(namesake.map_or(modes.len(), |index| index + 1), mode);
     }
 
     /// Adds a tool to Arrange mode's toolbar and to the Tools menu, in front of the ruler.

@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use maquette_draw::ViewId;
 use maquette_scene::{Address, EditError, Feature, Graph, Selection, Slot, Snap, Transaction};
 use maquette_ui::{Event, Key, Modifiers, Routed};
@@ -139,6 +139,12 @@ pub trait ViewportHook: Sync {
 
     /// Draws over what the tool draws, and under the handles.
     fn paint_over(&self, _view: &View, _painter: &mut Painter) {}
+
+    /// The hidden nodes that this hook draws under a pixel, and where the pixel's ray meets each.
+    /// A click can select them as if they were shown.
+    fn pick(&self, _view: &View, _pixel: Vec2) -> Vec<(Slot, Vec3)> {
+        Vec::new()
+    }
 
     /// Finds a snap target of the hook's own under a pixel. It takes priority over the scene's
     /// meshes.

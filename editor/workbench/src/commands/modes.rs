@@ -82,7 +82,8 @@ impl Command for ToggleElements {
         let inner = (tab.registry.all::<&dyn Mode>().iter().copied())
             .rfind(|mode| mode.edits_inside(tab, node.as_deref()))
             .filter(|_| tab.tooling.mode.is::<ArrangeMode>());
-        enter_mode(bench, inner.unwrap_or(&ArrangeMode))?;
+        let name = inner.unwrap_or(&ArrangeMode).info().name;
+        enter_mode(bench, mode_named(tab, name)?)?;
         Ok(())
     }
 }
@@ -152,7 +153,7 @@ pub fn enter_mode(bench: &mut Workbench, mode: &'static dyn Mode) -> Result<(), 
 
 /// Finds a mode by name. If several share the name, it takes the last that suits the tab, or else
 /// the first.
-fn mode_named(tab: &Tab, name: &str) -> Result<&'static dyn Mode, Reason> {
+pub fn mode_named(tab: &Tab, name: &str) -> Result<&'static dyn Mode, Reason> {
     let modes = tab.registry.all::<&dyn Mode>().iter().copied();
     let mut named = modes.filter(|mode| mode.info().name == name);
     (named.clone().rfind(|mode| mode.suits(tab)))

@@ -54,18 +54,28 @@ impl View<'_> {
         // A tile layer lies under everything, so a drag from it must start a selection box and not
         // move it.
         hits.retain(|hit| !graph[hit.slot].locked && graph[hit.slot].node.tiles().is_none());
+        let mut found = Vec::from_iter(
+            hits.iter()
+                .flat_map(|hit| self.choices_for(hit).map(|slot| (slot, hit.point))),
+        );
+        let sight = self.viewpoint.ray(pixel).direction;
+        for (slot, point) in self.hooks().flat_map(|hook| hook.pick(self, pixel)) {
+            // It goes in front of a surface that it lies in.
+            let is_behind = |&(_, other): &(Slot, Vec3)| {
+                (other - point).dot(sight) > -self.viewpoint.pixel_size(point)
+            };
+            found.insert(
+                found.iter().position(is_behind).unwrap_or(found.len()),
+                (slot, point),
+            );
+        }
         let mut addresses = Vec::new();
-        for hit in &hits {
-            for address in self
-                .choices_for(hit)
-                .map(|slot| graph[slot].address.clone())
-            {
-                if !addresses.contains(&address) {
-                    addresses.push(address);
-                }
+        for address in found.iter().map(|&(slot, _)| &graph[slot].address) {
+            if !addresses.contains(address) {
+                addresses.push(address.clone());
             }
         }
-        (addresses, hits.first().map(|hit| hit.point))
+        (addresses, found.first().map(|&(_, point)| point))
     }
 
     /// Whether any of these nodes is selected, or has a selected ancestor. It need not be the front

@@ -1,0 +1,251 @@
+//! Booleans that stay live.
+//!
+//! A *host* is a mesh whose triangles are the result of a boolean. Its hidden children are its
+//! *uncut* shape and its *cutters*, which act on that in their order. A hook cuts it again in the
+//! step that changes any of those, so the document always holds the result.
+
+pub mod commands;
+mod display;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use maquette_geom::{Boolean, Transform};
+use maquette_scene::{
+    Address, Document, EditError, Kind, MeshSource, Node, NodeId, Position, Transaction, Value,
+};
+use maquette_workbench::{
+    hooks::{EditHook, Edited, Editing},
+    menus::{Entry, Place},
+    registry::Registry,
+};
+
+use self::commands::{ApplyCutters, CombineSolids, ReleaseCutters};
+use crate::{
+    geometry::{
+        KEEPS_TEXTURE_SCALE, Polygons, keeps_texture_scale, mesh_of, refusal, set_model,
+        set_source, stretch_of,
+    },
+    texture_scale::own_nodes_under,
+};
+
+/// The field that makes a node a part of its parent's boolean.
+const ROLE: &str = "block.role";
+
+/// What a child does for its host.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Uncut,
+    Cutter(Boolean),
+}
+
+pub fn register(registry: &mut Registry) {
+    registry.edit_hook(&CutterHook);
+    registry.meaning(commands::meaning);
+    registry.script_command::<CombineSolids>();
+    registry.insert(
+        Place::After("Prefab"),
+        [Entry::submenu(
+            "Cutters",
+            [Entry::of::<ApplyCutters>(), Entry::of::<ReleaseCutters>()],
+        )],
+    );
+    display::register(registry);
+}
+
+impl Role {
+    const NAMES: [(Self, &str); 4] = [
+        (Self::Uncut, "uncut"),
+        (Self::Cutter(Boolean::Union), "union"),
+        (Self::Cutter(Boolean::Subtract), "subtract"),
+        (Self::Cutter(Boolean::Intersect), "intersect"),
+    ];
+
+    pub fn of(node: &Node) -> Option<Self> {
+        let Value::Text(name) = node.fields.get(ROLE)? else {
+            return None;
+        };
+        mesh_of(node)?;
+        Self::NAMES
+            .iter()
+            .find(|known| known.1 == name)
+            .map(|known| known.0)
+    }
+
+    /// Gives a node a role and hides it, or takes its role away and shows it.
+    pub fn assign(tx: &mut Transaction, id: NodeId, role: Option<Self>) -> Result<(), EditError> {
+        let name = Self::NAMES.iter().find(|known| Some(known.0) == role);
+        tx.edit(&id.into(), |node| {
+            node.visible = name.is_none();
+            match name {
+                Some((_, name)) => node
+                    .fields
+                    .insert(ROLE.to_owned(), Value::Text((*name).to_owned())),
+                None => node.fields.remove(ROLE),
+            };
+        })
+    }
+}
+
+/// A node's children that have roles, in order.
+pub fn parts(document: &Document, host: NodeId) -> impl Iterator<Item = (NodeId, Role)> {
+    document
+        .children(host)
+        .filter_map(|id| Some((id, Role::of(document.node(id)?)?)))
+}
+
+pub fn uncut_of(document: &Document, host: NodeId) -> Option<NodeId> {
+    parts(document, host)
+        .find(|part| part.1 == Role::Uncut)
+        .map(|part| part.0)
+}
+
+/// The mesh that a node is a part of.
+pub fn host_of(document: &Document, part: NodeId) -> Option<NodeId> {
+    Role::of(document.node(part)?)?;
+    let host = document.parent_of(&part.into())?.own()?;
+    mesh_of(document.node(host)?).map(|_| host)
+}
+
+/// Makes meshes cutters of another, and cuts that.
+pub fn attach(
+    tx: &mut Transaction,
+    host: NodeId,
+    cutters: &[NodeId],
+    boolean: Boolean,
+) -> Result<(), EditError> {
+    for &cutter in cutters {
+        tx.relocate(cutter, Position::LastIn(host))?;
+        Role::assign(tx, cutter, Some(Role::Cutter(boolean)))?;
+    }
+    // The host may be a cutter itself.
+    let hosts = std::iter::successors(Some(host), |&inner| host_of(tx, inner));
+    Vec::from_iter(hosts)
+        .into_iter()
+        .try_for_each(|host| cut_again(tx, host))
+}
+
+/// Works out a host's triangles. With no cutters left, it is a plain mesh again.
+fn cut_again(tx: &mut Transaction, host: NodeId) -> Result<(), EditError> {
+    let address = Address::from(host);
+    let cutters = Vec::from_iter(parts(tx, host).filter_map(|(id, role)| match role {
+        Role::Cutter(boolean) => Some((id, boolean)),
+        Role::Uncut => None,
+    }));
+    let uncut = match uncut_of(tx, host) {
+        Some(uncut) => uncut,
+        None if cutters.is_empty() => return Ok(()),
+        None => keep_uncut(tx, host)?,
+    };
+    let node = tx.node(uncut).ok_or(EditError::Gone)?;
+    if cutters.is_empty() && node.transform == Transform::IDENTITY {
+        let source = mesh_of(node).ok_or(EditError::Gone)?.source;
+        tx.remove(uncut)?;
+        return set_source(tx, &address, source);
+    }
+    let stretch = stretch_of(tx, &address);
+    let solid = |id: NodeId| {
+        let (node, polygons) = (
+            tx.node(id).ok_or(EditError::Gone)?,
+            Polygons::of(tx, &id.into())?,
+        );
+        let named = if id == uncut { host } else { id };
+        polygons
+            .model
+            .check_solid()
+            .map_err(|cause| refusal(tx, &named.into(), cause))?;
+        // Going by the part's own transform keeps the rounding of the host's place out of it.
+        let host_from_model = polygons
+            .world_from_model(glam::Affine3A::from_scale(stretch) * node.transform.to_affine());
+        Ok::<_, EditError>(polygons.model.transformed(host_from_model))
+    };
+    let mut model = solid(uncut)?;
+    for &(cutter, boolean) in &cutters {
+        model = model
+            .combined(boolean, &solid(cutter)?)
+            .map_err(|cause| refusal(tx, &address, cause))?;
+    }
+    if cutters.is_empty() {
+        tx.remove(uncut)?;
+    }
+    set_model(tx, &address, model, stretch)
+}
+
+/// Copies a mesh as it now is to a child, which is its uncut shape.
+fn keep_uncut(tx: &mut Transaction, host: NodeId) -> Result<NodeId, EditError> {
+    let node = tx.node(host).ok_or(EditError::Gone)?;
+    Polygons::of(tx, &host.into())?;
+    let mut copy = Node::new(
+        format!("{} uncut", node.name),
+        Kind::Mesh(mesh_of(node).ok_or(EditError::Gone)?),
+    );
+    copy.fields.insert(
+        KEEPS_TEXTURE_SCALE.to_owned(),
+        Value::Bool(keeps_texture_scale(node)),
+    );
+    let uncut = tx.insert(Position::FirstIn(host), copy)?;
+    Role::assign(tx, uncut, Some(Role::Uncut))?;
+    Ok(uncut)
+}
+
+struct CutterHook;
+
+impl EditHook for CutterHook {
+    fn around(&self, tx: &mut Transaction, editing: Editing) -> Edited {
+        let hosts = own_nodes_under(tx, editing.targets).filter_map(|id| host_of(tx, id));
+        let before = BTreeMap::from_iter(
+            BTreeSet::from_iter(hosts)
+                .into_iter()
+                .map(|host| (host, recipe(tx, host))),
+        );
+        let selection = editing.apply(tx)?;
+
+        let mut stale = BTreeSet::from_iter(
+            before
+                .iter()
+                .filter(|&(&host, old)| tx.node(host).is_some() && recipe(tx, host) != *old)
+                .map(|(&host, _)| host),
+        );
+        // A part may have been dragged or pasted to another parent.
+        let moved = editing
+            .targets
+            .iter()
+            .filter(|_| editing.edit.reparents())
+            .chain(selection.iter().flat_map(|it| it.iter()));
+        for id in Vec::from_iter(moved.filter_map(Address::own)) {
+            let Some(role) = tx.node(id).and_then(|node| Role::of(node)) else {
+                continue;
+            };
+            match host_of(tx, id) {
+                Some(host)
+                    if role != Role::Uncut
+                        || before.contains_key(&host) && uncut_of(tx, host) == Some(id) =>
+                {
+                    stale.extend(
+                        (editing.edit.reparents() && !before.contains_key(&host)).then_some(host),
+                    );
+                }
+                _ => Role::assign(tx, id, None)?,
+            }
+        }
+        // A host may itself be a cutter, so the innermost go first.
+        while let Some(host) = stale
+            .iter()
+            .copied()
+            .max_by_key(|&host| tx.ancestors(&host.into()).count())
+        {
+            stale.remove(&host);
+            cut_again(tx, host)?;
+            stale.extend(host_of(tx, host));
+        }
+        Ok(selection)
+    }
+}
+
+/// All that a host's triangles depend on.
+fn recipe(document: &Document, host: NodeId) -> Vec<(Role, Transform, MeshSource)> {
+    let ingredients = parts(document, host).filter_map(|(id, role)| {
+        let node = document.node(id)?;
+        Some((role, node.transform, mesh_of(node)?.source))
+    });
+    ingredients.collect()
+}

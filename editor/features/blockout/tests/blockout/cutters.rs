@@ -1,0 +1,118 @@
+//! Booleans of solids, while they are live and once they are applied.
+
+use glam::{Vec3, vec3};
+use maquette_geom::Ray;
+use maquette_ui::Button;
+
+use crate::harness::Harness;
+
+fn with_doorway() -> Harness {
+    let mut app = Harness::with_wall();
+    app.add_box("Door", [1.0, 0.0, 0.0], [1.0, 0.25, 2.0]);
+    app.select(&["Door", "Wall"]);
+    app.keys("Ctrl+Shift+U");
+    app
+}
+
+fn is_open_at(app: &Harness, name: &str, x: f32) -> bool {
+    app.mesh(name)
+        .hit(Ray {
+            origin: vec3(x, -1.0, 1.0),
+            direction: Vec3::Y,
+        })
+        .is_none()
+}
+
+#[test]
+fn a_doorway_is_cut_moved_applied_and_exported() {
+    let mut app = Harness::with_wall();
+    let plain = app.document_text();
+    app.keys("Shift+B");
+    app.click("Cut through");
+    app.drag_between(vec3(0.5, 0.0, 2.0), vec3(1.5, 0.0, -0.2));
+    assert_eq!(app.tree(), "Wall(Wall uncut Opening)");
+    app.assert_solid("Wall", 10, 2.5);
+    app.keys("W Esc");
+    app.click_at(Button::Left, vec3(1.0, 0.0, 1.0));
+    assert_eq!(app.selected(), ["Opening"]);
+    let (from, to) = (app.pixel(Vec3::ZERO), app.pixel(Vec3::X));
+    app.pull("X handle", to - from);
+    app.keys("2 Enter");
+    app.release();
+    assert!(is_open_at(&app, "Wall", 3.0) && !is_open_at(&app, "Wall", 1.0));
+    assert_eq!(app.geometry_count(), 3);
+    app.click("Apply Cutters");
+    assert_eq!(app.tree(), "Wall");
+    app.assert_solid("Wall", 10, 2.5);
+    app.assert_one_picture_to_a_metre("Wall");
+    (0..3).for_each(|_| app.command("edit.undo"));
+    assert_eq!(app.document_text(), plain);
+
+    // An export has the cut, and not the cutter, even before that is applied.
+    (0..2).for_each(|_| app.command("edit.redo"));
+    let file = app.path("wall.obj");
+    app.run("file.export_to", &format!("{file:?}")).unwrap();
+    let text = std::fs::read_to_string(file).unwrap();
+    assert_eq!(
+        text.lines().filter(|line| line.starts_with("f ")).count(),
+        app.mesh("Wall").triangles().len()
+    );
+}
+
+#[test]
+fn a_cutter_is_copied_changed_released_and_deleted() {
+    let mut app = with_doorway();
+    app.run("arrange.move_copy", "(1.5, 0, 0)").unwrap();
+    app.assert_solid("Wall", 14, 2.0);
+    app.command("block.release");
+    assert!(app.tree() == "Wall(Wall uncut Door) Door 2" && app.node("Door 2").visible);
+    app.assert_solid("Wall", 10, 2.5);
+    app.select(&["Door"]);
+    app.click_all(&["Operation", "Intersect"]);
+    app.assert_solid("Wall", 6, 0.5);
+    app.keys("Delete");
+    assert_eq!(app.tree(), "Wall Door 2");
+    app.assert_solid("Wall", 6, 3.0);
+}
+
+#[test]
+fn a_cut_wall_is_moved_scaled_reshaped_and_saved_with_its_cutter() {
+    let mut app = with_doorway();
+    app.select(&["Wall"]);
+    app.run("arrange.scale", "(2, 1, 1)").unwrap();
+    app.assert_solid("Wall", 10, 5.0);
+    app.assert_one_picture_to_a_metre("Wall");
+    app.keys("Tab");
+    app.run("mesh.select_at", "(Face, [(4, 0.1, 3)])").unwrap();
+    app.run("arrange.move", "(0, 0, 1)").unwrap();
+    app.assert_solid("Wall", 10, 7.0);
+    let file = app.path("wall.level");
+    std::fs::write(&file, app.document_text()).unwrap();
+    let mut opened = Harness::new();
+    opened.open(&file).unwrap();
+    opened.select(&["Door"]);
+    opened.run("arrange.move", "(3, 0, 0)").unwrap();
+    opened.assert_solid("Wall", 10, 7.0);
+    assert!(is_open_at(&opened, "Wall", 6.0) && !is_open_at(&opened, "Wall", 3.0));
+}
+
+#[test]
+fn built_in_solids_are_united() {
+    let mut app = Harness::scene("level", &[("cube", [0.0; 3]), ("cube", [0.5; 3])]);
+    app.select(&["Cube", "Cube 2"]);
+    app.click("Union");
+    app.assert_solid("Cube", 12, 1.875);
+}
+
+#[test]
+fn an_open_mesh_is_refused_with_the_reason() {
+    let mut app = Harness::scene("level", &[("cube", [0.0; 3]), ("plane", [0.0; 3])]);
+    app.select(&["Cube", "Plane"]);
+    let before = app.document_text();
+    let message = app.run("arrange.subtract", "").unwrap_err().to_string();
+    assert!(
+        message.contains("“Plane” cannot take this change: it is not closed: 4 of its edges"),
+        "{message}"
+    );
+    assert_eq!(app.document_text(), before);
+}

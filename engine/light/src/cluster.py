@@ -21,6 +21,7 @@ import struct
 import subprocess
 import time
 import warnings
+from concurrent.futures import CancelledError
 
 NO_DASK = "Python lacks Dask: run `pip install distributed`, or set MAQUETTE_PYTHON"
 
@@ -67,7 +68,7 @@ def bake(address: str, patience: float) -> None:
     world_bytes = receive()
     try:
         client = Client(address, timeout=patience)
-    except Exception as error:
+    except (OSError, TypeError, ValueError) as error:
         # Dask starts some messages with the Python object that failed.
         cause = str(error.__cause__ or error).rpartition(">: ")[2]
         raise ClusterError(f"does not answer: {cause or 'it timed out'}") from None
@@ -140,6 +141,8 @@ def main(command: str, first: str, second: str) -> None:
         answer(-1, f"cannot be used, since {NO_DASK}".encode())
     except ClusterError as error:
         answer(-1, str(error).encode())
+    except CancelledError:
+        answer(-1, b"has stopped answering")
     except Exception as error:  # noqa: BLE001
         answer(-1, f"failed: {str(error) or type(error).__name__}".encode())
 

@@ -27,8 +27,12 @@ const SCRIPT: &str = include_str!("cluster.py");
 const VERSION: &str = concat!("Maquette ", env!("CARGO_PKG_VERSION"));
 /// Enough that the workers finish together, and few enough that each loads the world seldom.
 const TASKS_PER_THREAD: usize = 8;
-/// The bounds on the points of a task.
-const TASK_SIZES: [usize; 2] = [256, 1 << 18];
+/// A task of fewer paths would spend too much of its time in loading the world.
+const FEWEST_PATHS: usize = 1 << 19;
+/// This keeps a task under 20 MB.
+const MOST_POINTS: usize = 1 << 18;
+/// How many neighbouring points go into a task together.
+const RUN: usize = 64;
 
 /// A Dask scheduler, whose workers have `maquette` on their path.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,10 +117,11 @@ impl Session {
         let size = chosen
             .len()
             .div_ceil(threads.max(1) * TASKS_PER_THREAD)
-            .clamp(TASK_SIZES[0], TASK_SIZES[1]);
+            .max(FEWEST_PATHS / effort.paths.max(1) as usize)
+            .clamp(RUN, MOST_POINTS);
         // Each task has runs from all over the level, so that all take about as long.
         let mut tasks = vec![Vec::new(); chosen.len().div_ceil(size)];
-        for (number, run) in chosen.chunks(64).enumerate() {
+        for (number, run) in chosen.chunks(RUN).enumerate() {
             let task = number % tasks.len();
             tasks[task].extend_from_slice(run);
         }

@@ -18,9 +18,21 @@ SAMPLES = os.environ.get("SAMPLES", "256")
 
 
 def start_bake(name: str, *options: str) -> subprocess.Popen[str]:
-    command = [MAQUETTE, "bake", "sample:outpost", "-o", f"{WORK / name}.level", "--json"]
+    command = [
+        MAQUETTE,
+        "bake",
+        "sample:outpost",
+        "-o",
+        f"{WORK / name}.level",
+        "--json",
+    ]
     samples = [] if "--samples" in options else ["--samples", SAMPLES]
-    return subprocess.Popen([*command, *samples, *options], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        [*command, *samples, *options],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
 
 
 def seconds_of(bake: subprocess.Popen[str]) -> float:
@@ -36,7 +48,9 @@ def files_of(name: str) -> list[bytes]:
 @contextmanager
 def cluster(workers: int) -> Iterator[str]:
     command = [MAQUETTE, "cluster", "--workers", str(workers), "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as running:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as running:
         assert running.stdout
         try:
             yield running.stdout.readline().strip()
@@ -61,13 +75,17 @@ def main() -> None:
             os.kill(min(client.run(os.getpid).values()), signal.SIGKILL)
         killed = seconds_of(bake)
     print(f"One worker: {one:.1f} s. Two: {two:.1f} s, {one / two:.2f} times as fast")
-    print(f"Two with almost nothing to trace: {fixed:.1f} s. With one killed: {killed:.1f} s")
+    print(
+        f"Two with almost nothing to trace: {fixed:.1f} s. With one killed: {killed:.1f} s"
+    )
 
-        # A socket that is bound and does not listen refuses every connection.
+    # A socket that is bound and does not listen refuses every connection.
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
-        _, complaint = start_bake("two", "--cluster", address, "--wait", "1").communicate()
+        _, complaint = start_bake(
+            "two", "--cluster", address, "--wait", "1"
+        ).communicate()
     assert "does not answer" in complaint, complaint
     print(complaint.strip())
 

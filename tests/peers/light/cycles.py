@@ -42,7 +42,9 @@ def load(path: Path) -> Pixels:
 
 
 def linear(encoded: Pixels) -> Pixels:
-    return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+    return np.where(
+        encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4
+    )
 
 
 def build_room(glb: Path) -> Any:
@@ -54,7 +56,9 @@ def build_room(glb: Path) -> Any:
     def read(index: int, kind: str, width: int) -> Pixels:
         accessor = gltf["accessors"][index]
         start = gltf["bufferViews"][accessor["bufferView"]].get("byteOffset", 0)
-        return np.frombuffer(binary, kind, accessor["count"] * width, start).reshape(-1, width)
+        return np.frombuffer(binary, kind, accessor["count"] * width, start).reshape(
+            -1, width
+        )
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene, mesh = bpy.context.scene, bpy.data.meshes.new("room")
@@ -65,8 +69,17 @@ def build_room(glb: Path) -> Any:
         lightmap = record["extensions"]["MOZ_lightmap"]
         area = lightmap["extensions"]["KHR_texture_transform"]
         indices = read(primitive["indices"], "<u2", 1).ravel()
-        x, y, z = (read(primitive["attributes"]["POSITION"], "<f4", 3)[indices] * node["scale"] + node["translation"]).T
-        u, v = (read(primitive["attributes"][f"TEXCOORD_{lightmap['texCoord']}"], "<f4", 2)[indices] * area["scale"] + area["offset"]).T
+        x, y, z = (
+            read(primitive["attributes"]["POSITION"], "<f4", 3)[indices] * node["scale"]
+            + node["translation"]
+        ).T
+        u, v = (
+            read(primitive["attributes"][f"TEXCOORD_{lightmap['texCoord']}"], "<f4", 2)[
+                indices
+            ]
+            * area["scale"]
+            + area["offset"]
+        ).T
         corners += list(zip(x, -z, y, strict=True))
         places += list(zip(u, 1 - v, strict=True))
         slots += [len(mesh.materials)] * (len(indices) // 3)
@@ -74,8 +87,12 @@ def build_room(glb: Path) -> Any:
         material.use_nodes = True
         nodes = material.node_tree.nodes
         paint = nodes.new("ShaderNodeBsdfDiffuse")
-        paint.inputs["Color"].default_value = record["pbrMetallicRoughness"]["baseColorFactor"]
-        material.node_tree.links.new(paint.outputs[0], nodes["Material Output"].inputs[0])
+        paint.inputs["Color"].default_value = record["pbrMetallicRoughness"][
+            "baseColorFactor"
+        ]
+        material.node_tree.links.new(
+            paint.outputs[0], nodes["Material Output"].inputs[0]
+        )
         nodes.active = nodes.new("ShaderNodeTexImage")
         mesh.materials.append(material)
     mesh.from_pydata(corners, [], np.arange(len(corners)).reshape(-1, 3).tolist())
@@ -86,7 +103,11 @@ def build_room(glb: Path) -> Any:
     # A lamp of 4 pi squared watts shows a white surface a metre away as white.
     lamp.energy, lamp.shadow_soft_size = 0.5 * 4 * math.pi**2, 0.0
     eye.angle = math.radians(60)
-    for content, at in [(lamp, (0.3, -0.3, 2.1)), (eye, (0, -2.3, 1.3)), (mesh, (0, 0, 0))]:
+    for content, at in [
+        (lamp, (0.3, -0.3, 2.1)),
+        (eye, (0, -2.3, 1.3)),
+        (mesh, (0, 0, 0)),
+    ]:
         placed = bpy.data.objects.new(content.name, content)
         placed.location = at
         scene.collection.objects.link(placed)
@@ -109,7 +130,9 @@ def render(bounces: int) -> Pixels:
     return load(Path(scene.render.filepath))
 
 
-def bake_with_cycles(room: Any, shape: tuple[int, ...], samples: int) -> tuple[Pixels, float]:
+def bake_with_cycles(
+    room: Any, shape: tuple[int, ...], samples: int
+) -> tuple[Pixels, float]:
     image = bpy.data.images.new("light", shape[1], shape[0], float_buffer=True)
     for material in room.data.materials:
         material.node_tree.nodes.active.image = image
@@ -123,17 +146,29 @@ def bake_with_cycles(room: Any, shape: tuple[int, ...], samples: int) -> tuple[P
 
 
 def bake_with_maquette(samples: int, *options: str) -> tuple[Pixels, float]:
-    taken = maquette("bake", ROOM, "-o", WORK / "trial.level", "--samples", samples, *options)
+    taken = maquette(
+        "bake", ROOM, "-o", WORK / "trial.level", "--samples", samples, *options
+    )
     return load(WORK / "trial.bake.0.hdr"), taken
 
 
-def curve(name: str, bake: Callable[[int], tuple[Pixels, float]], truth: Pixels, inside: Pixels, counts: list[int]) -> list[tuple[float, float]]:
+def curve(
+    name: str,
+    bake: Callable[[int], tuple[Pixels, float]],
+    truth: Pixels,
+    inside: Pixels,
+    counts: list[int],
+) -> list[tuple[float, float]]:
     """The error and the processor time at each count of samples."""
     points = []
     for samples in counts:
         light, taken = bake(samples)
-        error = float(np.sqrt(np.mean((light - truth)[inside] ** 2)) / truth[inside].mean())
-        print(f"> {name}, {samples} samples: error {error:.2%} in {taken:.2f} s of processor time")
+        error = float(
+            np.sqrt(np.mean((light - truth)[inside] ** 2)) / truth[inside].mean()
+        )
+        print(
+            f"> {name}, {samples} samples: error {error:.2%} in {taken:.2f} s of processor time"
+        )
         points.append((error, taken))
     return points
 
@@ -141,11 +176,22 @@ def curve(name: str, bake: Callable[[int], tuple[Pixels, float]], truth: Pixels,
 def main() -> None:
     maquette("bake", ROOM, "-o", WORK / "room.level")
     maquette("convert", WORK / "room.level", WORK / "room.glb")
-    maquette("render", WORK / "room.level", "-o", WORK / "room.png", "--camera", "Eye", "--size", f"{SIZE}x{SIZE}")
+    maquette(
+        "render",
+        WORK / "room.level",
+        "-o",
+        WORK / "room.png",
+        "--camera",
+        "Eye",
+        "--size",
+        f"{SIZE}x{SIZE}",
+    )
     room = build_room(WORK / "room.glb")
     direct, bounced = (np.minimum(render(bounces), 1).mean() for bounces in (0, 8))
     ours = linear(load(WORK / "room.png")).mean()
-    print(f"> Mean light beside eight bounces: Maquette {ours / bounced - 1:+.1%}, direct light alone {direct / bounced - 1:+.1%}")
+    print(
+        f"> Mean light beside eight bounces: Maquette {ours / bounced - 1:+.1%}, direct light alone {direct / bounced - 1:+.1%}"
+    )
 
     our_truth, _ = bake_with_maquette(4096, "--no-denoise")
     their_truth, _ = bake_with_cycles(room, our_truth.shape, 2048)
@@ -153,11 +199,23 @@ def main() -> None:
     inside = np.minimum(our_truth, their_truth).min(axis=2) > 1e-3
     for axis in (0, 1):
         inside &= np.roll(inside, 1, axis) & np.roll(inside, -1, axis)
-    print(f"> {inside.sum()} texels, whose mean light differs by {our_truth[inside].mean() / their_truth[inside].mean() - 1:+.1%}")
+    print(
+        f"> {inside.sum()} texels, whose mean light differs by {our_truth[inside].mean() / their_truth[inside].mean() - 1:+.1%}"
+    )
 
-    theirs = curve("Cycles", lambda samples: bake_with_cycles(room, our_truth.shape, samples), their_truth, inside, [16, 32, 64, 128, 256, 512])
+    theirs = curve(
+        "Cycles",
+        lambda samples: bake_with_cycles(room, our_truth.shape, samples),
+        their_truth,
+        inside,
+        [16, 32, 64, 128, 256, 512],
+    )
     errors, times = np.log(np.array(sorted(theirs))).T
-    for name, options in [("Maquette", []), ("Maquette with no denoiser", ["--no-denoise"])]:
+    for name, options in [
+        ("Maquette", []),
+        ("Maquette with no denoiser", ["--no-denoise"]),
+    ]:
+
         def bake(samples: int, options: list[str] = options) -> tuple[Pixels, float]:
             return bake_with_maquette(samples, *options)
 

@@ -4,13 +4,17 @@ use glam::{Vec3, Vec3A};
 
 use crate::tracer::{Tracer, clearance};
 
+/// A ray is followed through this many surfaces of single solids, and this many with the joints between two.
+const MOST_CROSSINGS: u32 = 5;
+const MOST_JOINTS: u32 = 64;
+
 /// Whether a point is inside a solid, where rays go out through the backs of triangles. One ray may
 /// fail to, since a solid often lacks the side that nobody sees.
 pub fn is_buried(tracer: &Tracer, position: Vec3A, ways: &[Vec3A]) -> bool {
     let leaves_a_solid = |way: Vec3A| {
         // Solids overlap, so the ray may first have to pass through some that it is not in.
-        let (mut origin, mut entered) = (position, 0);
-        for _ in 0..5 {
+        let (mut origin, mut entered, mut crossings) = (position, 0, 0);
+        for _ in 0..MOST_JOINTS {
             let Some((hit, _)) = tracer.cast(origin, way, f32::INFINITY) else {
                 break;
             };
@@ -18,8 +22,9 @@ pub fn is_buried(tracer: &Tracer, position: Vec3A, ways: &[Vec3A]) -> bool {
             let beyond = hit.distance + 0.25 * clearance(origin);
             let [fronts, backs] = tracer.sides_met(origin, way, beyond);
             entered += i32::from(fronts) - i32::from(backs);
-            if entered < 0 {
-                return true;
+            crossings += u32::from(fronts != backs);
+            if entered < 0 || crossings == MOST_CROSSINGS {
+                return entered < 0;
             }
             origin += way * beyond;
         }

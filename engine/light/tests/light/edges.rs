@@ -59,6 +59,20 @@ fn no_dark_line_runs_along_the_joints_of_slabs() {
 }
 
 #[test]
+fn a_post_is_lit_above_a_long_row_of_blocks_that_ends_against_it() {
+    let row =
+        (0..12).map(|index| block([index as f32, -0.5, -0.1], [index as f32 + 1.0, 0.5, 1.0]));
+    let parts = row
+        .chain([block([-1.0, -0.5, 0.0], [0.0, 0.5, 1.2])])
+        .map(|part| Part {
+            color: Color::BLACK,
+            ..part
+        });
+    let scene = scene(parts.chain([ground(4.0)]), &[sun(vec3(1.0, 0.0, 1.0))]);
+    assert!(light_seen(&scene, &baked(&scene), vec3(1.0, 0.0, 1.02), Vec3::NEG_X).y > 0.68);
+}
+
+#[test]
 fn the_dark_under_a_crate_does_not_spread_to_the_floor_beside_it() {
     let scene = scene(
         [

@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use maquette_draw::ViewId;
 use maquette_scene::{Address, EditError, Feature, Graph, Selection, Slot, Snap, Transaction};
 use maquette_ui::{Event, Key, Modifiers, Routed};
@@ -144,6 +144,12 @@ pub trait ViewportHook: Sync {
     /// A click can select them as if they were shown.
     fn pick(&self, _view: &View, _pixel: Vec2) -> Vec<(Slot, Vec3)> {
         Vec::new()
+    }
+
+    /// The axes of the plane that a node slides in when it is dragged itself, and the one of them
+    /// that is the plane's normal. With `None` it slides over the floor.
+    fn slide_plane(&self, _view: &View, _node: &Address) -> Option<(Quat, usize)> {
+        None
     }
 
     /// Finds a snap target of the hook's own under a pixel. It takes priority over the scene's

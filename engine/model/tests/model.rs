@@ -468,3 +468,54 @@ fn booleans_of_a_thousand_pairs_are_closed_and_have_the_right_volume() {
     println!("{coplanar} pairs had faces in one plane, and the worst error was {worst:.1e}");
     assert!(coplanar > 400);
 }
+
+#[test]
+fn long_runs_of_operations_and_cuts_leave_a_solid_closed() {
+    let (mut done, mut refused) = (0, 0);
+    for seed in 0..150 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut model = any_shape(rng);
+        for _ in 0..6 {
+            let mut next = saved(&model);
+            let faces = BTreeSet::from([rng.u32(..next.faces().len() as u32)]);
+            let offset = Affine3A::from_translation(on_grid(rng, 0..3) - 0.5);
+            let result = match rng.u8(..7) {
+                0 => {
+                    next.extrude(&faces, f32::from(rng.i8(1..4)) * 0.25);
+                    Ok(())
+                }
+                1 => next.inset(&faces, 0.05),
+                2 => next.bevel(&Elements::Faces(faces), 0.02).map(drop),
+                3 => next
+                    .cut(
+                        &all_faces(&next),
+                        next.bounds().centre(),
+                        any_turn(rng) * Vec3::X,
+                    )
+                    .map(drop),
+                4 => {
+                    next.move_vertices(&next.vertices_of(&Elements::Faces(faces)), offset);
+                    Ok(())
+                }
+                kind => {
+                    let boolean = if kind == 5 {
+                        Boolean::Union
+                    } else {
+                        Boolean::Subtract
+                    };
+                    next.combined(boolean, &any_shape(rng).transformed(offset))
+                        .map(|result| next = result)
+                }
+            };
+            match result.and_then(|()| next.to_mesh()) {
+                Ok(_) => {
+                    measure(&next);
+                    (model, done) = (next, done + 1);
+                }
+                Err(ModelError::Open { .. } | ModelError::Library(_)) => panic!("seed {seed}"),
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!(done > 4 * refused, "{done} and {refused}");
+}

@@ -11,12 +11,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use maquette_geom::{Boolean, Transform};
 use maquette_scene::{
-    Address, Document, EditError, Kind, MeshSource, Node, NodeId, Position, Transaction, Value,
+    Address, Document, EditError, Kind, MeshSource, Node, NodeId, Position, Selection, Transaction,
+    Value,
 };
 use maquette_workbench::{
+    edit::Edit,
+    edits::fields::SetField,
+    error::Reason,
     hooks::{EditHook, Edited, Editing},
     menus::{Entry, Place},
     registry::Registry,
+    tab::Tab,
 };
 
 use self::commands::{ApplyCutters, CombineSolids, ReleaseCutters};
@@ -30,6 +35,8 @@ use crate::{
 
 /// The field that makes a node a part of its parent's boolean.
 const ROLE: &str = "block.role";
+
+const STAYS_HIDDEN: Reason = "The parts of a cut stay hidden. Release the cutter to show it";
 
 /// What a child does for its host.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -190,6 +197,16 @@ fn keep_uncut(tx: &mut Transaction, host: NodeId) -> Result<NodeId, EditError> {
 struct CutterHook;
 
 impl EditHook for CutterHook {
+    fn objection(&self, tab: &Tab, edit: &dyn Edit, targets: &Selection) -> Option<Reason> {
+        let shows = edit.downcast() == Some(&SetField::new("visible", Value::Bool(true)));
+        (shows && targets.iter().all(|target| is_part(tab.document(), target)))
+            .then_some(STAYS_HIDDEN)
+    }
+
+    fn objection_to_field(&self, tab: &Tab, node: &Address, key: &str) -> Option<Reason> {
+        (key == "visible" && is_part(tab.document(), node)).then_some(STAYS_HIDDEN)
+    }
+
     fn around(&self, tx: &mut Transaction, editing: Editing) -> Edited {
         let hosts = own_nodes_under(tx, editing.targets).filter_map(|id| host_of(tx, id));
         let before = BTreeMap::from_iter(
@@ -205,6 +222,10 @@ impl EditHook for CutterHook {
                 .filter(|&(&host, old)| tx.node(host).is_some() && recipe(tx, host) != *old)
                 .map(|(&host, _)| host),
         );
+        // A part that showed would fill its own cut, in the viewport and in exports.
+        for part in Vec::from_iter(editing.targets.iter().filter(|target| is_part(tx, target))) {
+            tx.edit(part, |node| node.visible = false)?;
+        }
         // A part may have been dragged or pasted to another parent.
         let moved = editing
             .targets
@@ -248,4 +269,8 @@ fn recipe(document: &Document, host: NodeId) -> Vec<(Role, Transform, MeshSource
         Some((role, node.transform, mesh_of(node)?.source))
     });
     ingredients.collect()
+}
+
+fn is_part(document: &Document, node: &Address) -> bool {
+    node.own().and_then(|id| host_of(document, id)).is_some()
 }

@@ -3,7 +3,7 @@
 use maquette_geom::Boolean;
 use maquette_model::Elements;
 use maquette_scene::{Address, Unit};
-use maquette_ui::{Edit, Label, PushButton, Ui};
+use maquette_ui::{Edit, Label, PushButton, Style, Ui};
 use maquette_workbench::{
     Workbench,
     command::AnyCommand,
@@ -160,8 +160,12 @@ fn texture_ui(ui: &mut Ui, tab: &Tab, subject: &Subject, out: &mut Vec<AnyComman
     };
     ui.section("Face texture", |ui| {
         let measure = Measure::new(Unit::Factor, tab.units());
-        let rows: [(_, _, fn(usize, f32) -> Operation); 2] = [
-            ("Offset", alignment.offset, Operation::TextureOffset),
+        let rows = [
+            (
+                "Offset",
+                alignment.offset,
+                Operation::TextureOffset as fn(usize, f32) -> _,
+            ),
             ("Size", alignment.size, Operation::TextureSize),
         ];
         for (label, values, operation) in rows {
@@ -238,7 +242,7 @@ fn cutters_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComman
                     .take(MOST_LISTED)
                 {
                     let name = document.node(id).map_or("", |node| &node.name);
-                    ui.column(&id.to_string(), |ui| {
+                    ui.group(id.to_string(), Style::row(), |ui| {
                         let clicked = PushButton::new(name).show(ui).clicked();
                         out.extend(clicked.then(|| Select::Only(Address::from(id).into()).into()));
                     });

@@ -97,14 +97,13 @@ pub fn drag_object(
         (false, false) => front.clone().into(),
     };
     let target = TransformTarget::of(graph, &selection)?;
+    let mut moving = Moving::held_itself(view, &target, press.at, press.surface?);
+    let plane = |node| view.hooks().find_map(|hook| hook.slide_plane(view, node));
+    if let Some((axes, normal)) = selection.active().and_then(plane) {
+        (moving.gizmo.axes, moving.lock) = (axes, Some(Lock::Plane(normal)));
+    }
     out.push(Select::Only(selection).into());
-
-    Some(Box::new(Moving::held_itself(
-        view,
-        &target,
-        press.at,
-        press.surface?,
-    )))
+    Some(Box::new(moving))
 }
 
 pub struct Moving {

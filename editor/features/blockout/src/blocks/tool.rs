@@ -245,7 +245,7 @@ impl Drawing {
 
     fn follow(&mut self, view: &View, input: &DragInput) -> Option<()> {
         let (normal, snaps) = (self.surface.normal, input.snaps(view));
-        if input.modifiers.shift {
+        if input.modifiers.shift && self.size.is_some() {
             let height = self.height(view.tab.state());
             let (from, before) = *self.raising.get_or_insert((input.pointer, height));
             let metres = view.viewpoint.pixel_size(self.end);
@@ -290,6 +290,10 @@ impl Drawing {
         let mut height = self.height(settings);
         let is_line = self.block == Block::Wall && surface.is_level();
         if is_line {
+            // Without the grid, a wall that is within two degrees of an axis is meant to be on it.
+            if !input.snaps(view) && span.abs().min_element() < 0.035 * span.abs().max_element() {
+                span *= Vec2::AXES[span.abs().max_position()];
+            }
             span = typed
                 .first()
                 .map_or(span, |&length| span.normalize_or(Vec2::X) * length);

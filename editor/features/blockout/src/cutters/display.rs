@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use maquette_geom::TriMesh;
 use maquette_model::Model;
-use maquette_scene::{Drawable, Slot};
+use maquette_scene::{Address, Drawable, Slot};
 use maquette_workbench::{
     check::{Check, Checked, Problem},
     hooks::ViewportHook,
@@ -14,10 +14,11 @@ use maquette_workbench::{
     overlays::Overlay,
     registry::Registry,
     tool::View,
+    transform_target::rigid_frame,
     viewport::painter::Painter,
 };
 
-use super::Role;
+use super::{Role, host_of};
 
 const CUTTERS: Overlay = Overlay::on("overlay.cutters", "Show Cutters");
 /// The most lines that are drawn for all cutters together, and for any one.
@@ -100,6 +101,28 @@ impl ViewportHook for CutterDisplay {
             }
             lines_left = lines_left.saturating_sub(wire.edges.len());
         }
+    }
+
+    /// An opening that is dragged stays in its wall, however that is turned.
+    fn slide_plane(&self, view: &View, node: &Address) -> Option<(Quat, usize)> {
+        let (graph, host) = (view.tab.graph(), host_of(view.tab.document(), node.own()?)?);
+        let slot = graph.find(&host.into())?;
+        let world_from_host = rigid_frame(graph, slot);
+        let size = graph.extent(slot, world_from_host.inverse()).size();
+        let (axes, thinnest) = (
+            Quat::from_mat3a(&world_from_host.matrix3),
+            size.min_position(),
+        );
+        let is_slab = size
+            .cmpgt(Vec3::splat(2.0 * size[thinnest]))
+            .bitmask()
+            .count_ones()
+            == 2;
+        let faces_view = (axes * Vec3::AXES[thinnest])
+            .dot(view.viewpoint.camera().forward())
+            .abs()
+            > 0.15;
+        (is_slab && faces_view).then_some((axes, thinnest))
     }
 
     fn pick(&self, view: &View, pixel: Vec2) -> Vec<(Slot, Vec3)> {

@@ -6,13 +6,15 @@ use maquette_model::{Element, Elements};
 use maquette_workbench::{tool::View, viewport::painter::Painter};
 
 use super::{
-    picking::part_at,
+    picking::{is_in_sight, part_at},
     state::{Subject, selected, subject},
 };
 
 /// The most lines, dots or triangles of one sort that are drawn. A mesh with more edges than this
 /// shows only what is selected, since the rest would be a blur.
 const MOST_DRAWN: usize = 4000;
+/// The most edges for which a ray is cast, to learn whether the mesh itself hides them.
+const MOST_TESTED: usize = 600;
 
 pub fn paint(view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
     let Ok(subject) = subject(view.tab) else {
@@ -28,7 +30,7 @@ pub fn paint(view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
     paint_parts(view, subject, elements, view.style.selection, 0.3, painter);
 }
 
-/// Draws every edge, and faintly those whose faces are all turned away.
+/// Draws every edge, and faintly those that the mesh hides.
 fn paint_cage(view: &View, subject: &Subject, element: Element, painter: &mut Painter) {
     let (style, world_from_model) = (view.style, subject.world_from_model(view.tab));
     let in_world = |vertex: u32| {
@@ -47,15 +49,20 @@ fn paint_cage(view: &View, subject: &Subject, element: Element, painter: &mut Pa
                 .dot(sight)
                 < 0.0
         };
-        let is_front = faces.iter().any(faces_viewer);
+        let is_front = faces.iter().any(faces_viewer)
+            && (subject.edges.len() > MOST_TESTED || is_in_sight(view, subject, from.midpoint(to)));
         ends.iter()
             .for_each(|&end| is_in_front[end as usize] |= is_front);
-        let color = if is_front {
-            style.handle_fill.faded(0.85)
-        } else {
-            style.handle_fill.faded(0.15)
-        };
-        painter.world_line(from, to, style.px(1.0), color);
+        // A dark line on a light one shows on any surface.
+        if is_front {
+            painter.world_line(from, to, style.px(3.0), style.origin.faded(0.3));
+        }
+        painter.world_line(
+            from,
+            to,
+            style.px(1.25),
+            style.handle_fill.faded(if is_front { 1.0 } else { 0.15 }),
+        );
     }
     let dots = (0..)
         .zip(is_in_front)

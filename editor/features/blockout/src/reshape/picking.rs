@@ -99,7 +99,7 @@ fn places(view: &View, subject: &Subject) -> Vec<(Vec3, Option<Vec2>)> {
         .collect()
 }
 
-fn is_in_sight(view: &View, subject: &Subject, point: Vec3) -> bool {
+pub fn is_in_sight(view: &View, subject: &Subject, point: Vec3) -> bool {
     let Some(pixel) = view.viewpoint.project(point) else {
         return false;
     };

@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 use maquette_geom::Ray;
 use maquette_ui::Button;
 
-use crate::harness::Harness;
+use crate::harness::{Harness, assert_near};
 
 fn with_doorway() -> Harness {
     let mut app = Harness::with_wall();
@@ -115,4 +115,24 @@ fn an_open_mesh_is_refused_with_the_reason() {
         "{message}"
     );
     assert_eq!(app.document_text(), before);
+}
+
+#[test]
+fn a_dragged_doorway_stays_in_its_turned_wall_and_stays_hidden() {
+    let mut app = with_doorway();
+    app.select(&["Wall"]);
+    app.run("arrange.rotate", "(0, 0, 30)").unwrap();
+    app.keys("Esc");
+    let world_from_wall = app.node("Wall").world_from_node;
+    let [from, to] = [1.5, 3.0].map(|x| world_from_wall.transform_point3(vec3(x, 0.0, 1.5)));
+    app.drag_between(from, to - Vec3::Z * 0.5);
+    assert_near(
+        app.node("Door").node.transform.translation,
+        [2.5, 0.0, -0.5],
+    );
+    app.assert_solid("Wall", 10, 2.625);
+    app.keys("Shift+H");
+    app.select(&["Wall", "Door"]);
+    app.keys("Shift+H");
+    assert!(!app.node("Door").visible);
 }

@@ -1,6 +1,11 @@
 //! Reshape mode on a mesh.
 
+use std::path::PathBuf;
+
 use glam::{Vec2, Vec3, vec2, vec3};
+use maquette_geom::TriMesh;
+use maquette_model::Model;
+use maquette_scene::Resource;
 use maquette_ui::Button;
 
 use crate::harness::{Harness, assert_near};
@@ -132,4 +137,62 @@ fn reshape_mode_follows_the_selection_between_shapes_and_meshes() {
     assert!(!app.shows("Extrude Tool"));
     app.keys("Space");
     assert!(app.shows("Anchors"));
+}
+
+#[test]
+#[ignore = "it needs the corpus"]
+fn real_models_keep_their_triangles_and_paint_through_polygons() {
+    let corpus = PathBuf::from(std::env::var_os("MAQUETTE_CORPUS").unwrap());
+    let (mut pending, mut checked) = (vec![corpus.join("gltf"), corpus.join("obj")], 0);
+    while let Some(path) = pending.pop() {
+        pending.extend(
+            std::fs::read_dir(&path)
+                .into_iter()
+                .flatten()
+                .map(|entry| entry.unwrap().path()),
+        );
+        let mut app = match path.extension() {
+            Some(ending) if ending == "glb" || ending == "obj" => Harness::new(),
+            _ => continue,
+        };
+        if app.open(&path).is_err() {
+            continue;
+        }
+        for (_, resource) in app.editor.document().unwrap().resources() {
+            let Resource::Geometry(before) = resource else {
+                continue;
+            };
+            let Ok((model, _)) = Model::from_mesh(before) else {
+                continue;
+            };
+            let after = model.to_mesh().unwrap().0;
+            let [old, new] = [&**before, &after].map(areas);
+            assert!(
+                old.abs_diff_eq(new, 1e-3 * old.max_element()),
+                "{path:?}: {old} {new}"
+            );
+            assert!(
+                after.triangles().len() <= before.triangles().len(),
+                "{path:?}"
+            );
+            assert_eq!(after.colors().is_empty(), before.colors().is_empty());
+            checked += 1;
+        }
+    }
+    println!("{checked} meshes");
+    assert!(checked > 10);
+}
+
+/// The area of a mesh's triangles in space, and in its texture.
+fn areas(mesh: &TriMesh) -> Vec2 {
+    let area = |[a, b, c]: [Vec3; 3]| (b - a).cross(c - a).length();
+    let uv = |index: u32| {
+        mesh.uvs()
+            .get(index as usize)
+            .map_or(Vec3::ZERO, |uv| uv.extend(0.0))
+    };
+    (0..)
+        .zip(mesh.triangles())
+        .map(|(triangle, indices)| vec2(area(mesh.corners(triangle)), area(indices.map(uv))))
+        .sum()
 }

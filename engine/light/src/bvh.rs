@@ -197,6 +197,16 @@ fn quarter(items: &mut [Item]) -> Vec<(Bounds, &mut [Item])> {
     groups
 }
 
+impl Hit {
+    /// Whether it is so near to an edge that the ray may meet the next triangle too.
+    pub fn is_on_edge(&self) -> bool {
+        self.shares
+            .min_element()
+            .min(1.0 - self.shares.element_sum())
+            < 2.0 * OVERLAP
+    }
+}
+
 impl Node {
     const EMPTY: Self = {
         let (high, low) = (Vec4::INFINITY, Vec4::NEG_INFINITY);

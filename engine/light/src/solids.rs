@@ -18,10 +18,10 @@ pub fn is_buried(tracer: &Tracer, position: Vec3A, ways: &[Vec3A]) -> bool {
             let Some((hit, _)) = tracer.cast(origin, way, f32::INFINITY) else {
                 break;
             };
-            // Where two solids touch, it leaves one and enters the other at once.
+            // Where solids touch or end flush, it leaves or enters several at once.
             let beyond = hit.distance + 0.25 * clearance(origin);
             let [fronts, backs] = tracer.sides_met(origin, way, beyond);
-            entered += i32::from(fronts) - i32::from(backs);
+            entered += fronts - backs;
             crossings += u32::from(fronts != backs);
             if entered < 0 || crossings == MOST_CROSSINGS {
                 return entered < 0;

@@ -353,8 +353,8 @@ impl Face {
             let (hit, triangle) = tracer.cast(position.into(), way, 1.5 * self.texel_width())?;
             let out = Vec3A::from(triangle.normal);
             // The side that a solid stands on is no way out of it.
-            let [is_covered, _] = tracer.sides_met(position.into(), way, hit.distance + 4.0 * gap);
-            (way.dot(out) > 0.0 && !is_covered).then(|| {
+            let [covers, _] = tracer.sides_met(position.into(), way, hit.distance + 4.0 * gap);
+            (way.dot(out) > 0.0 && covers == 0).then(|| {
                 (
                     hit.distance,
                     out,

@@ -3,7 +3,7 @@
 mod paths;
 
 use std::{
-    cell::Cell,
+    cell::RefCell,
     ops::{Add, Mul},
 };
 
@@ -99,15 +99,24 @@ impl Tracer {
         Some((hit, &self.triangles[hit.triangle as usize]))
     }
 
-    /// Whether a ray meets the front of any surface within reach, and whether it meets the back of any.
-    pub fn sides_met(&self, origin: Vec3A, direction: Vec3A, reach: f32) -> [bool; 2] {
-        let sides = [Cell::new(false), Cell::new(false)];
+    /// How many fronts of surfaces a ray meets within reach, and how many backs.
+    pub fn sides_met(&self, origin: Vec3A, direction: Vec3A, reach: f32) -> [i32; 2] {
+        let met = RefCell::new(Vec::new());
         self.bvh.is_blocked(origin, direction, reach, |hit| {
-            let is_back = direction.dot(self.triangles[hit.triangle as usize].normal.into()) > 0.0;
-            sides[usize::from(is_back)].update(|is_met| is_met || self.is_solid(hit));
+            if self.is_solid(hit) {
+                let triangle = &self.triangles[hit.triangle as usize];
+                let is_back = direction.dot(triangle.normal.into()) > 0.0;
+                met.borrow_mut()
+                    .push((is_back, triangle.object, hit.is_on_edge()));
+            }
             false
         });
-        sides.map(Cell::into_inner)
+        // The triangles that share an edge are one surface, and a ray along that edge meets them all.
+        let mut met = met.into_inner();
+        met.sort_unstable();
+        met.dedup_by(|next, kept| next.2 && (next.0, next.1) == (kept.0, kept.1));
+        let backs = met.iter().filter(|(is_back, ..)| *is_back).count();
+        [met.len() - backs, backs].map(|count| count as i32)
     }
 
     /// Whether no surface lies between two points.

@@ -59,6 +59,36 @@ fn no_dark_line_runs_along_the_joints_of_slabs() {
 }
 
 #[test]
+fn no_dark_line_runs_round_a_room_whose_walls_overlap_and_end_flush() {
+    for (wall, sunk, eaves) in [
+        (0.1, 0.0, 0.0),
+        (0.2, 0.0, 0.0),
+        (0.1, 0.05, 0.0),
+        (0.1, 0.0, 0.4),
+    ] {
+        let (outer, low, high) = (2.0 + wall, -sunk, 2.0 + sunk);
+        let edge = outer + eaves;
+        let slabs = [
+            block([-edge, -edge, -0.1], [edge, edge, 0.0]),
+            block([-edge, -edge, 2.0], [edge, edge, 2.1]),
+            block([-outer, -outer, low], [-2.0, outer, high]),
+            block([2.0, -outer, low], [outer, outer, high]),
+            block([-outer, -outer, low], [outer, -2.0, high]),
+            block([-outer, 2.0, low], [outer, outer, high]),
+        ];
+        let scene = Scene {
+            density: 8.0,
+            ..scene(slabs, &[lamp([0.0, 0.0, 1.0], 50.0)])
+        };
+        let bake = bake_with(&scene, Options::new(Quality::Draft));
+        let darkest = directions(20_000)
+            .map(|way| light_seen(&scene, &bake, Vec3::Z, way).y)
+            .fold(1.0, f32::min);
+        assert!(darkest > 0.1, "{darkest} with {wall}, {sunk} and {eaves}");
+    }
+}
+
+#[test]
 fn a_post_is_lit_above_a_long_row_of_blocks_that_ends_against_it() {
     let row =
         (0..12).map(|index| block([index as f32, -0.5, -0.1], [index as f32 + 1.0, 0.5, 1.0]));

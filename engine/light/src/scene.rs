@@ -205,7 +205,9 @@ impl Part {
         const ELBOW_ROOM: f32 = 0.2;
         const LEAST_WIDTH: f32 = 1.5;
         let bounds = self.bounds();
-        let is_roomy = bounds.size().min_element() >= LEAST_WIDTH && !self.is_translucent();
+        let is_roomy = bounds.size().min_element() >= LEAST_WIDTH
+            && self.color.is_opaque()
+            && !self.is_blended();
         let holds = |origin: Vec3| {
             let distances = Probe::FACINGS.into_iter().map(|direction| {
                 let ray = Ray { origin, direction }.transformed(self.world_from_local.inverse());
@@ -221,9 +223,13 @@ impl Part {
         })
     }
 
-    /// Whether light passes through all of it.
+    /// Whether light passes through all of it, as through tinted glass or a flame.
     pub(crate) fn is_translucent(&self) -> bool {
-        !self.color.is_opaque() || self.texture.sampling.alpha == Alpha::Blend
+        !self.color.is_opaque() || (self.is_blended() && self.texture.glows())
+    }
+
+    fn is_blended(&self) -> bool {
+        self.texture.sampling.alpha == Alpha::Blend
     }
 
     /// Whether it is the glowing shade around a lamp, which lets that lamp's light out.

@@ -165,6 +165,11 @@ impl Builder {
                     .map(|map| (&map.bitmap, map.sampling.wrap)),
             ),
         };
+        // As in the viewport, a blended picture casts a shadow where it is at least half opaque.
+        let alpha = match texture.sampling.alpha {
+            Alpha::Blend if !part.is_translucent() => Alpha::Cut(128),
+            alpha => alpha,
+        };
         Object {
             mesh: self.mesh(&part.mesh, texture.lightmap.is_some()),
             world_from_local: part.world_from_local,
@@ -174,7 +179,13 @@ impl Builder {
                 Some((&texture.bitmap, texture.sampling.wrap)),
             ),
             glow,
-            mask: self.mask(&texture.bitmap, texture.sampling),
+            mask: self.mask(
+                &texture.bitmap,
+                Sampling {
+                    alpha,
+                    ..texture.sampling
+                },
+            ),
             is_already_lit: texture.lightmap.is_some(),
             is_one_sided: part.mesh.is_one_sided(),
             is_translucent: part.is_translucent(),

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{UVec2, uvec2};
-use maquette_geom::{BakedLight, Bitmap, Cone, Sky};
+use maquette_geom::{Alpha, BakedLight, Bitmap, Cone, Sky};
 
 use super::*;
 
@@ -151,11 +151,17 @@ fn light_passes_through_holes_glass_and_a_lamps_own_shade() {
         texture: Arc::new(half_cut).into(),
         ..roof.clone()
     };
+    let mut fence = grate.clone();
+    fence.texture.sampling.alpha = Alpha::Blend;
     let glass = Part {
         color: Color::BLACK.faded(0.5),
         ..roof
     };
-    for (roof, expected) in [(grate, [0.0, 1.0]), (glass, [1.0, 1.0])] {
+    for (roof, expected) in [
+        (grate, [0.0, 1.0]),
+        (fence, [0.0, 1.0]),
+        (glass, [1.0, 1.0]),
+    ] {
         let scene = scene([ground(4.0), roof], &[sun(Vec3::Z)]);
         let bake = baked(&scene);
         assert_within(floor_light(&scene, &bake, -1.0, 0.0), expected[0], 0.01);

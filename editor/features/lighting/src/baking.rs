@@ -264,15 +264,21 @@ fn start(bench: &mut Workbench, samples: u32, follows: Option<Version>) -> Resul
         .jobs
         .aside("Baking light".to_owned(), bench.now, move |progress| {
             let show = |bake| send(Box::new(move |bench| show(bench, run, bake)));
+            let (scene, earlier) = (
+                Scene::of(&Graph::new(&document)),
+                document.bake().map(Arc::as_ref),
+            );
+            // A bake that is up to date never loses quality.
+            let better = earlier
+                .filter(|bake| bake.samples > samples && bake.fingerprint == scene.fingerprint());
             let options = Options {
-                samples,
-                earlier: document.bake().map(Arc::as_ref),
+                samples: better.map_or(samples, |bake| bake.samples),
+                earlier,
                 cluster: cluster.as_ref(),
                 show: Some(&show),
                 ..Options::new(Quality::Final)
             };
-            let result =
-                maquette_light::bake(&Scene::of(&Graph::new(&document)), options, progress);
+            let result = maquette_light::bake(&scene, options, progress);
             Box::new(move |bench| finish(bench, run, result))
         });
     *bench.state_mut() = Baker {

@@ -214,3 +214,19 @@ fn a_bake_that_fails_or_is_stopped_leaves_the_last_one() {
     assert!(bake(&app) == before);
     assert_eq!(drawn(&app), [1, 1]);
 }
+
+#[test]
+fn a_draft_replaces_a_final_bake_only_if_that_is_stale() {
+    let mut app = level("point_light");
+    app.command("light.rebake");
+    app.command("light.bake_final");
+    rest(&mut app);
+    app.click("Bake");
+    rest(&mut app);
+    assert_eq!(bake(&app).unwrap().samples, 256);
+
+    app.click("Candle");
+    app.click("Bake");
+    rest(&mut app);
+    assert_eq!(bake(&app).unwrap().samples, 16);
+}

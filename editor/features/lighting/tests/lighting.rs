@@ -4,15 +4,16 @@
 mod harness;
 
 use std::{
+    fs,
     sync::{Arc, LazyLock},
     time::Duration,
 };
 
-use glam::{Vec3, vec2, vec3};
+use glam::{Vec3, uvec2, vec2, vec3};
 use maquette_draw::Body;
-use maquette_geom::{BakedLight, Source};
+use maquette_geom::{BakedLight, Bitmap, Source};
 use maquette_scene::{Bake, Progress};
-use maquette_ui::Button;
+use maquette_ui::{Button, Event};
 use maquette_workbench::registry::Registry;
 
 use crate::harness::Harness;
@@ -229,4 +230,32 @@ fn a_draft_replaces_a_final_bake_only_if_that_is_stale() {
     app.click("Bake");
     rest(&mut app);
     assert_eq!(bake(&app).unwrap().samples, 16);
+}
+
+/// Writes an even sky, in a file whose length tells its size apart.
+fn write_sky(app: &Harness, name: &str, height: u32, light: f32) {
+    let size = uvec2(2 * height, height);
+    let sky = Bitmap::of_radiance(
+        size,
+        vec![Vec3::splat(light); size.element_product() as usize],
+    );
+    fs::write(app.path(name), maquette_scene::radiance_file(&sky.unwrap())).unwrap();
+}
+
+#[test]
+fn a_bake_is_stale_once_the_file_of_its_sky_changes() {
+    let mut app = level("point_light");
+    write_sky(&app, "sky.hdr", 2, 1.0);
+    app.run("level.sky_from", &format!("{:?}", app.path("sky.hdr")))
+        .unwrap();
+    app.command("light.rebake");
+    app.click("Bake");
+    rest(&mut app);
+    assert!(app.shows("Draft bake"));
+
+    write_sky(&app, "sky.hdr", 4, 0.25);
+    app.send(Event::FocusChanged(false));
+    app.send(Event::FocusChanged(true));
+    rest(&mut app);
+    assert!(app.shows("Stale bake"));
 }

@@ -69,6 +69,13 @@ pub struct Review {
     job: Option<JobId>,
 }
 
+impl Review {
+    /// Makes the checks due again, after a change that gave the document no new version.
+    pub(crate) fn repeat(&mut self) {
+        self.begun = None;
+    }
+}
+
 /// Starts the slow checks on the active tab if they are due. Returns when they will next be due.
 pub fn start_review(bench: &mut Workbench) -> Option<Duration> {
     let tab = (bench.tab()).filter(|tab| tab.document().workspace() == Workspace::Level)?;

@@ -19,6 +19,7 @@ use maquette_ui::Severity;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::{
+    checks::review::Review,
     files::{
         changed_files::{handle_changed_file, handle_deleted_file},
         paths::file_name,
@@ -271,6 +272,7 @@ pub(super) fn reload_links(bench: &mut Workbench, changed: &[PathBuf], notifies:
                     fresh.iter().for_each(|file| tab.relink(file));
                 }
                 bench.state_mut::<FileWatch>().list_again();
+                bench.state_mut::<Review>().repeat();
                 let is_lost = |file: &Resource| match file {
                     Resource::Image(image) => image.content.is_err(),
                     Resource::Prefab(prefab) => prefab.content.is_err(),

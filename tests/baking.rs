@@ -62,6 +62,23 @@ fn a_level_is_baked_in_place_and_only_once_until_it_changes() {
 }
 
 #[test]
+fn converting_notes_a_bake_that_is_stale_or_lost() {
+    let folder = folder();
+    let convert = |output: &str| run(&folder, &format!("convert room.level {output}"), 0);
+    bake(&folder, "room.level");
+    assert!(!convert("a.glb").contains("the baked light is"));
+
+    edit(&folder, "(0.3, -0.3, 2.1)", "(1.0, -1.0, 2.0)");
+    for output in ["b.glb", "b.tscn"] {
+        assert!(convert(output).contains("the baked light is stale"));
+    }
+    fs::remove_file(folder.path().join("room.bake.0.hdr")).unwrap();
+    for output in ["c.glb", "c.tscn"] {
+        assert!(convert(output).contains("the baked light is left out"));
+    }
+}
+
+#[test]
 fn a_bake_that_fails_leaves_the_last_one() {
     let folder = folder();
     bake(&folder, "room.level");

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use maquette_scene::{Document, FileError, Ids, Loaded, Progress};
-use maquette_workbench::formats::Formats;
+use maquette_light::Scene;
+use maquette_scene::{Document, FileError, Graph, Ids, Loaded, Progress};
+use maquette_workbench::formats::{Formats, has_extension};
 
 use crate::{
     outcome::{Answer, Outcome, say},
@@ -14,6 +15,7 @@ pub fn run(formats: &Formats, input: &Path, output: &Path, options: OutputOption
     let document = read_and_warn(formats, input)?;
     options.check(formats, &document, output, formats.embedded_in(output))?;
     let notes = formats.save(&document, output)?;
+    warn(input, note_on_bake(&document, output).as_slice());
     warn(output, &notes);
     Ok(Answer::Yes)
 }
@@ -28,6 +30,22 @@ pub fn read_and_warn(formats: &Formats, path: &Path) -> Result<Document, FileErr
     let Loaded { document, notes } = read(formats, path)?;
     warn(path, &notes);
     Ok(document)
+}
+
+/// What is wrong with the baked light, if the output takes that as it is.
+fn note_on_bake(document: &Document, output: &Path) -> Option<String> {
+    if !["glb", "gltf", "tscn"]
+        .iter()
+        .any(|extension| has_extension(output, extension))
+    {
+        return None;
+    }
+    if let Some(error) = document.bake_error() {
+        return Some(format!("the baked light is left out: {error}"));
+    }
+    (document.bake()?.fingerprint != Scene::of(&Graph::new(document)).fingerprint()).then(|| {
+        "the baked light is stale, since the level has changed: `maquette bake` brings it up to date".to_owned()
+    })
 }
 
 fn warn(path: &Path, notes: &[String]) {

@@ -7,7 +7,7 @@ use maquette_scene::Cancelled;
 pub enum BakeError {
     /// Nothing gives any light.
     #[error(
-        "there is no light to bake: add a sun, a lamp, a sky, a glowing material or ambient light"
+        "there is no light to bake: add a sun, a lamp, a sky or a glowing material, or set an ambient colour, since the default one does not count"
     )]
     NoLights,
     /// No mesh can have a lightmap.

@@ -1,6 +1,6 @@
 //! A table with a row for every light, in which each can be changed.
 
-use maquette_scene::{Address, Graph, Light, Placed, Selection, Transaction, Unit, Value};
+use maquette_scene::{Address, Graph, Light, Placed, Selection, Slot, Transaction, Unit, Value};
 use maquette_ui::{Align, ColorField, Label, List, ListEvent, ListRow, Style, Ui};
 use maquette_workbench::{
     Workbench,
@@ -30,8 +30,9 @@ const COLUMNS: [(&str, f32); 5] = [
 pub struct TableView(Picking);
 
 pub fn lights_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
-    let mut rows = Vec::from_iter(lights(tab).map(|slot| &tab.graph()[slot]));
-    rows.sort_by_key(|placed| placed.rank);
+    let graph = tab.graph();
+    let mut rows = Vec::from_iter(lights(tab).map(|slot| (&graph[slot], name_of(graph, slot))));
+    rows.sort_by_key(|(placed, _)| placed.rank);
     if rows.is_empty() {
         return advice(
             ui,
@@ -56,14 +57,14 @@ pub fn lights_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCom
         },
     );
 
-    let node_in = |row: usize| Some(&rows[row].address);
+    let node_in = |row: usize| Some(&rows[row].0.address);
     let cursor = (0..rows.len()).find(|&row| node_in(row) == tab.selection().active());
     let event = List::new("Table of lights", rows.len())
         .cursor(cursor)
         .show(ui, |ui, slot| {
-            let placed = rows[slot.index()];
+            let (placed, name) = rows[slot.index()];
             let (icon, color) = node_icon(ui, &placed.node);
-            let row = ListRow::new((tab.id, &placed.address), &placed.node.name).icon(icon, color);
+            let row = ListRow::new((tab.id, &placed.address), name).icon(icon, color);
             row.selected(tab.selection().contains(&placed.address))
                 .show(ui, slot, |ui| {
                     ui.spacer();
@@ -71,7 +72,7 @@ pub fn lights_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCom
                         .node
                         .light()
                         .into_iter()
-                        .for_each(|light| cells_ui(ui, tab, placed, light, out));
+                        .for_each(|light| cells_ui(ui, tab, placed, name, light, out));
                 });
         });
     out.extend(event.and_then(|event| {
@@ -90,9 +91,26 @@ pub fn lights_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCom
     }));
 }
 
-fn cells_ui(ui: &mut Ui, tab: &Tab, placed: &Placed, light: Light, out: &mut Vec<AnyCommand>) {
+/// A lamp that is called only "Light", as those of a game's models are, goes by the group that it is alone in.
+fn name_of(graph: &Graph, slot: Slot) -> &str {
+    let holder = graph.ancestors(slot).next().filter(|&parent| {
+        graph[slot].node.name == "Light"
+            && parent != Slot::ROOT
+            && graph.children(parent).len() == 1
+    });
+    &graph[holder.unwrap_or(slot)].node.name
+}
+
+fn cells_ui(
+    ui: &mut Ui,
+    tab: &Tab,
+    placed: &Placed,
+    name: &str,
+    light: Light,
+    out: &mut Vec<AnyCommand>,
+) {
     let set = |key, value| SetFieldOf(placed.address.clone(), SetField::new(key, value));
-    let label = |column: usize| format!("{} of {}", COLUMNS[column].0, placed.node.name);
+    let label = |column: usize| format!("{} of {name}", COLUMNS[column].0);
     let switch = |ui: &mut Ui, column, key, is_on, out: &mut Vec<AnyCommand>| {
         cell(ui, column, |ui| {
             out.extend(

@@ -246,8 +246,8 @@ fn write_sky(app: &Harness, name: &str, height: u32, light: f32) {
 fn a_bake_is_stale_once_the_file_of_its_sky_changes() {
     let mut app = level("point_light");
     write_sky(&app, "sky.hdr", 2, 1.0);
-    app.run("level.sky_from", &format!("{:?}", app.path("sky.hdr")))
-        .unwrap();
+    let path = format!("{:?}", app.path("sky.hdr"));
+    app.run("level.sky_from", &path).unwrap();
     app.command("light.rebake");
     app.click("Bake");
     rest(&mut app);
@@ -258,4 +258,32 @@ fn a_bake_is_stale_once_the_file_of_its_sky_changes() {
     app.send(Event::FocusChanged(true));
     rest(&mut app);
     assert!(app.shows("Stale bake"));
+}
+
+#[test]
+fn the_pages_of_a_bake_are_not_offered_as_pictures() {
+    let mut app = level("point_light");
+    for name in ["dusk.hdr", "yard.bake.0.hdr"] {
+        write_sky(&app, name, 2, 1.0);
+    }
+    app.run("level.sky_from", "None").unwrap();
+    rest(&mut app);
+    assert!(app.shows("dusk.hdr") && !app.shows("yard.bake.0.hdr"));
+}
+
+#[test]
+fn the_table_names_a_nameless_lamp_after_its_group() {
+    let mut app = Harness::new();
+    let level = r#"(version: 2, workspace: Level, nodes: [
+        (id: "1", name: "Hall"),
+        (id: "2", name: "Torch"),
+        (id: "3", parent: "2", name: "Light", kind: Entity("point_light")),
+    ])"#;
+    let path = app.path("hall.level");
+    fs::write(&path, level).unwrap();
+    app.open(&path).unwrap();
+    app.click("Lighting");
+    app.command("view.lights");
+    app.fill("Strength of Torch", "4");
+    assert_eq!(app.node("Light").lamp().unwrap().strength, 4.0);
 }

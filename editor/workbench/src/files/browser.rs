@@ -13,7 +13,7 @@ use crate::{
     command::AnyCommand,
     files::{
         dialog::{FileDialog, NewFile},
-        paths::file_name,
+        paths::{file_name, is_bake_page},
     },
     formats::{Formats, has_extension},
     kiosk::{Kiosk, OUTSIDE_KIOSK},
@@ -103,7 +103,8 @@ impl Browser {
                 path,
             });
         let mut entries = Vec::from_iter(entries.filter(|entry| {
-            !entry.name.starts_with('.') && (entry.is_folder || self.suits(&entry.path))
+            !entry.name.starts_with('.')
+                && (entry.is_folder || (self.suits(&entry.path) && !is_bake_page(&entry.path)))
         }));
         entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name.to_lowercase()));
         (self.folder, self.entries, self.cursor, self.error) =

@@ -19,3 +19,12 @@ pub fn is_picture(path: &Path) -> bool {
             .any(|known| found.eq_ignore_ascii_case(known))
     })
 }
+
+/// Whether a file is a page of a bake, `NAME.bake.N.hdr`, which nobody wants to choose as a picture.
+pub fn is_bake_page(path: &Path) -> bool {
+    let name = file_name(path);
+    let page = name
+        .strip_suffix(".hdr")
+        .and_then(|stem| stem.rsplit_once(".bake."));
+    page.is_some_and(|(_, number)| number.parse::<usize>().is_ok())
+}

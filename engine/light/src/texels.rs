@@ -350,24 +350,26 @@ impl Face {
         ]
         .map(|way| Vec3A::from(way.normalize()));
         let mut exits = Vec::from_iter(ways[1..].iter().chain(&diagonals).filter_map(|&way| {
-            let (hit, triangle) = tracer.cast(position.into(), way, 1.5 * self.texel_width())?;
+            // The point may lie on the very side that is its nearest way out.
+            let start = Vec3A::from(position) - way * gap;
+            let (hit, triangle) = tracer.cast(start, way, 1.5 * self.texel_width())?;
             let out = Vec3A::from(triangle.normal);
             // The side that a solid stands on is no way out of it.
-            let [covers, _] = tracer.sides_met(position.into(), way, hit.distance + 4.0 * gap);
-            (way.dot(out) > 0.0 && covers == 0).then(|| {
-                (
-                    hit.distance,
-                    out,
-                    Vec3A::from(position) + way * hit.distance + out * (4.0 * gap),
-                )
-            })
+            let [covers, _] = tracer.sides_met(start, way, hit.distance + 4.0 * gap);
+            let exit = start + way * (hit.distance + 2.0 * gap) + out * (4.0 * gap);
+            (way.dot(out) > 0.0 && covers == 0).then_some((hit.distance, out, exit))
         }));
         exits.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // Past the edge of its own surface, as outside a wall that is flush with its floor, is the last resort.
+        exits.sort_by_cached_key(|&(.., exit)| {
+            tracer
+                .cast(exit, -ways[0], 0.5 * self.texel_width())
+                .is_none()
+        });
         let (_, out, exit) = exits
             .into_iter()
             .find(|&(.., exit)| !is_buried(tracer, exit, &ways))?;
         // Right against a solid, a point would be in the shadow of even the lowest step.
-
         let further = Vec3::from(exit)
             + Vec3::from(out).reject_from_normalized(self.normal) * (0.2 * self.texel_width());
         Some((

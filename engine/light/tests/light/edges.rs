@@ -58,28 +58,46 @@ fn no_dark_line_runs_along_the_joints_of_slabs() {
     }
 }
 
+/// Six slabs round a lamp. The walls overlap at the corners, and are thinner than a texel at 0.1.
+fn slab_room(wall: f32, sunk: f32, eaves: f32) -> Scene {
+    let (outer, low, high) = (2.0 + wall, -sunk, 2.0 + sunk);
+    let edge = outer + eaves;
+    let slabs = [
+        block([-edge, -edge, -0.1], [edge, edge, 0.0]),
+        block([-edge, -edge, 2.0], [edge, edge, 2.1]),
+        block([-outer, -outer, low], [-2.0, outer, high]),
+        block([2.0, -outer, low], [outer, outer, high]),
+        block([-outer, -outer, low], [outer, -2.0, high]),
+        block([-outer, 2.0, low], [outer, outer, high]),
+    ];
+    Scene {
+        density: 8.0,
+        ..scene(slabs, &[lamp([0.0, 0.0, 1.0], 50.0)])
+    }
+}
+
+#[test]
+fn a_weak_sun_does_not_show_under_a_wall_that_is_flush_with_its_floor() {
+    let night = slab_room(0.1, 0.0, 0.0);
+    let mut day = night.clone();
+    day.lamps.push(Lamp {
+        strength: 0.5,
+        ..sun(vec3(1.0, 0.0, 1.0))
+    });
+    let [night, day] = [night, day].map(|scene| floor_light(&scene, &baked(&scene), 1.999, 0.3));
+    assert_within(day, night, 0.05);
+}
+
 #[test]
 fn no_dark_line_runs_round_a_room_whose_walls_overlap_and_end_flush() {
+    // With eaves, a row of texels lies exactly on the face of each wall.
     for (wall, sunk, eaves) in [
         (0.1, 0.0, 0.0),
         (0.2, 0.0, 0.0),
         (0.1, 0.05, 0.0),
-        (0.1, 0.0, 0.4),
+        (0.2, 0.0, 0.3),
     ] {
-        let (outer, low, high) = (2.0 + wall, -sunk, 2.0 + sunk);
-        let edge = outer + eaves;
-        let slabs = [
-            block([-edge, -edge, -0.1], [edge, edge, 0.0]),
-            block([-edge, -edge, 2.0], [edge, edge, 2.1]),
-            block([-outer, -outer, low], [-2.0, outer, high]),
-            block([2.0, -outer, low], [outer, outer, high]),
-            block([-outer, -outer, low], [outer, -2.0, high]),
-            block([-outer, 2.0, low], [outer, outer, high]),
-        ];
-        let scene = Scene {
-            density: 8.0,
-            ..scene(slabs, &[lamp([0.0, 0.0, 1.0], 50.0)])
-        };
+        let scene = slab_room(wall, sunk, eaves);
         let bake = bake_with(&scene, Options::new(Quality::Draft));
         let darkest = directions(20_000)
             .map(|way| light_seen(&scene, &bake, Vec3::Z, way).y)

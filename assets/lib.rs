@@ -56,7 +56,7 @@ pub const KIT: [(&str, &[u8]); 9] = [
 pub const PUZZLE_TEMPLATE: &str = include_str!("puzzle/template.level");
 
 /// The templates of levels, and the pictures and models that samples and classes link to.
-const LINKED: [(&str, &[u8]); 30] = [
+const LINKED: [(&str, &[u8]); 40] = [
     ("level/one-room", include_bytes!("level/one-room.level")),
     ("level/outdoor", include_bytes!("level/outdoor.level")),
     ("level/placeable", include_bytes!("level/placeable.level")),
@@ -100,6 +100,16 @@ const LINKED: [(&str, &[u8]); 30] = [
         "station/wall-normal.png",
         include_bytes!("station/wall-normal.png"),
     ),
+    ("terrain/pine", include_bytes!("terrain/pine.level")),
+    ("terrain/oak", include_bytes!("terrain/oak.level")),
+    ("terrain/bush", include_bytes!("terrain/bush.level")),
+    ("terrain/boulder", include_bytes!("terrain/boulder.level")),
+    ("terrain/grass.png", include_bytes!("terrain/grass.png")),
+    ("terrain/dirt.png", include_bytes!("terrain/dirt.png")),
+    ("terrain/rock.png", include_bytes!("terrain/rock.png")),
+    ("terrain/sand.png", include_bytes!("terrain/sand.png")),
+    ("terrain/snow.png", include_bytes!("terrain/snow.png")),
+    ("terrain/blades.png", include_bytes!("terrain/blades.png")),
     ("puzzle-tiles.png", include_bytes!("puzzle/tiles.png")),
     ("puzzle-pieces.png", include_bytes!("puzzle/pieces.png")),
 ];
@@ -107,7 +117,7 @@ const LINKED: [(&str, &[u8]); 30] = [
 /// The names of the pictures that are meant for meshes.
 pub fn textures() -> impl Iterator<Item = &'static str> {
     let names = LINKED.iter().map(|&(name, _)| name);
-    names.filter(|name| name.starts_with("station/") && name.ends_with(".png"))
+    names.filter(|name| name.contains('/') && name.ends_with(".png"))
 }
 
 /// The file that `sample:NAME` stands for. The name may be in any letter case.

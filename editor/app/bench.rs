@@ -8,6 +8,7 @@ mod lights;
 mod report;
 mod scenes;
 mod scripts;
+mod terrain;
 mod trial;
 
 use maquette_render::Renderer;

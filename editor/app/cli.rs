@@ -109,6 +109,9 @@ pub enum Command {
         #[arg(long, value_name = "MIB", default_value = "1024")]
         memory: usize,
     },
+    /// Make terrain from a height map, or a height map from terrain
+    #[command(subcommand)]
+    Terrain(TerrainCommand),
     /// Generate a walkmesh, or find a path on one
     #[command(subcommand)]
     Walkmesh(WalkmeshCommand),
@@ -142,6 +145,33 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Time the editor from an event to its finished frame
     Bench(BenchOptions),
+}
+
+#[derive(Subcommand)]
+pub enum TerrainCommand {
+    /// Make a level of a 16-bit PNG or a square RAW file, centred on the origin
+    Import {
+        heights: PathBuf,
+        /// A .level, or any format for models
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+        /// The length of its longer side
+        #[arg(long, value_name = "M", allow_negative_numbers = true)]
+        size: f32,
+        /// How far white is over black
+        #[arg(long, value_name = "M", allow_negative_numbers = true)]
+        height: f32,
+    },
+    /// Write the heights of a level's terrain, and say what black and white stand for
+    Export {
+        file: PathBuf,
+        /// A .png, .raw or .r16
+        #[arg(short, long, value_name = "HEIGHTS")]
+        output: PathBuf,
+        /// Which terrain, if the level has several
+        #[arg(long)]
+        name: Option<String>,
+    },
 }
 
 #[derive(Subcommand)]

@@ -16,6 +16,7 @@ pub fn registry() -> &'static Registry {
         maquette_feature_level::register(&mut registry);
         maquette_feature_blockout::register(&mut registry);
         maquette_feature_classes::register(&mut registry);
+        maquette_feature_terrain::register(&mut registry);
         maquette_feature_walkmesh::register(&mut registry);
         maquette_feature_lighting::register(&mut registry);
         maquette_feature_kotor::register(&mut registry);

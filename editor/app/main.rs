@@ -20,6 +20,7 @@ mod picture;
 mod puzzle;
 mod render;
 mod script;
+mod terrain;
 mod walkmeshes;
 mod window;
 
@@ -96,6 +97,7 @@ fn run(cli: Cli) -> Outcome {
         Some(Command::Solve { level, memory }) => {
             puzzle::solve(formats, &level.file, level.level, memory, level.json)
         }
+        Some(Command::Terrain(command)) => terrain::run(formats, command),
         Some(Command::Walkmesh(command)) => walkmeshes::run(formats, command, cli.output),
         Some(Command::Bake(options)) => bake::run(formats, &options, cli.output),
         Some(Command::Cluster(options)) => bake::run_cluster(&options),

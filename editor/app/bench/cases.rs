@@ -8,7 +8,7 @@ use maquette_shell::{DriverError, HeadlessDriver};
 use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 
 use super::{
-    bulk, level, lights, scenes, scripts,
+    bulk, level, lights, scenes, scripts, terrain,
     trial::{Events, Trial},
 };
 
@@ -181,6 +181,24 @@ pub const CASES: &[Case] = &[
         summary: "dragging one of those solids among N lamps",
         usual_size: 256,
         prepare: |driver, count, _| level::drag_in(driver, lights::field(count)).map(Trial::Frames),
+    },
+    Case {
+        name: "sculpt",
+        summary: "a dab of a brush a frame, on terrain with N heights each way",
+        usual_size: 257,
+        prepare: terrain::sculpt,
+    },
+    Case {
+        name: "orbit-terrain",
+        summary: "orbiting terrain with N heights each way, all in view",
+        usual_size: 257,
+        prepare: |driver, side, _| orbit(driver, terrain::hills(side)?),
+    },
+    Case {
+        name: "open-terrain",
+        summary: "opening terrain with N heights each way, until it is drawn",
+        usual_size: 257,
+        prepare: terrain::open,
     },
     Case {
         name: "walkmesh",

@@ -14,6 +14,7 @@ mod scripts;
 mod solids;
 mod surface;
 pub(crate) mod templates;
+pub(crate) mod terrain;
 mod walls;
 
 use std::sync::Arc;
@@ -78,6 +79,8 @@ pub(crate) fn assemble(
 ) -> Result<(), Stopped> {
     let id = &ResName::objection(id).map_or_else(|| id.to_owned(), |_| ResName::stem_like(id));
     let library = packer.library;
+    let (as_edited, as_rooms) = (document, with_terrain_as_rooms(document, packer, progress)?);
+    let document = as_rooms.as_ref().unwrap_or(document);
     let mut area = Area::of(document, library);
     let mut survey = Survey::of(document, library, &area);
     if area.name.is_empty() {
@@ -88,7 +91,7 @@ pub(crate) fn assemble(
     let game = target
         .or(source)
         .unwrap_or_else(|| models::usual_game(document));
-    rooms::prepare_floors(document, &mut survey, packer, purpose, &area, progress)?;
+    rooms::prepare_floors(as_edited, &mut survey, packer, purpose, &area, progress)?;
     let job = Job {
         document,
         library,
@@ -96,7 +99,10 @@ pub(crate) fn assemble(
         ground: Ground::of(&survey),
         fronts: fronts::Fronts::of(&survey),
         light: light::Light::of(&survey),
-        bake: lightmaps::current_bake(document, packer, progress)?,
+        bake: match &as_rooms {
+            Some(meshed) => meshed.bake().cloned(),
+            None => lightmaps::current_bake(document, packer, progress)?,
+        },
         survey,
         game,
         is_converted: source.is_some_and(|source| source != game),
@@ -128,6 +134,7 @@ pub(crate) fn assemble(
             properties::update_are(are, &job.area, document.root());
             layout.update_are(&job, are);
             job.light.update_are(are);
+            terrain::add_grass(&job.survey, packer, are);
             if job.is_converted && job.area.are.is_some() {
                 templates::complete_are(are, game);
                 minimap::convert(&job, packer, are);
@@ -160,6 +167,23 @@ pub(crate) fn assemble(
     }
     packer.verify().map_err(Stopped)?;
     Ok(progress.report(0.95)?)
+}
+
+/// `None` if the document has no terrain. Any bake is brought up to date first, since it is of the terrain.
+fn with_terrain_as_rooms(
+    document: &Document,
+    packer: &mut Packer,
+    progress: &Progress,
+) -> Result<Option<Document>, Stopped> {
+    if !terrain::has_terrain(document) {
+        return Ok(None);
+    }
+    let (mut lit, bake) = (
+        document.clone(),
+        lightmaps::current_bake(document, packer, progress)?,
+    );
+    lit.alter(|tx| tx.set_bake(bake));
+    Ok(Some(terrain::as_rooms(&lit)))
 }
 
 fn short_name(text: &str) -> String {

@@ -22,7 +22,7 @@ use self::{
 };
 use crate::{
     BuildOptions, Installation, Library, Note,
-    assembly::{Packer, Purpose, assemble},
+    assembly::{Packer, Purpose, assemble, terrain},
     build::{build, vet},
     checks::check_save,
     folder,
@@ -77,6 +77,13 @@ pub fn save(document: &Document, library: &Library, path: &Path) -> Result<Vec<S
     if let Some(target) = &loose {
         target.prepare(&inputs, &mut packer);
     }
+    // The side file must know the rooms that terrain becomes, or it would bring the terrain back over them.
+    let as_rooms =
+        (is_module && terrain::has_terrain(document)).then(|| terrain::as_rooms(document));
+    if as_rooms.is_some() {
+        packer.warn("terrain became rooms of meshes: save a .level too, to sculpt it again");
+    }
+    let document = as_rooms.as_ref().unwrap_or(document);
     let purpose = if is_module {
         Purpose::Save
     } else {

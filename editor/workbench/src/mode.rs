@@ -79,6 +79,11 @@ pub trait Mode: Any + Sync {
         false
     }
 
+    /// Whether any of its drags snap, so that the toolbar should offer the grid.
+    fn has_snapping(&self) -> bool {
+        !self.is_flat()
+    }
+
     /// Whether things always move by the grid, so that Snap is not offered.
     fn always_snaps(&self) -> bool {
         false

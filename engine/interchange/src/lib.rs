@@ -8,6 +8,7 @@ mod draft;
 mod format;
 mod gltf;
 mod godot;
+pub mod height_map;
 mod json;
 mod json_text;
 mod ldtk;
@@ -40,6 +41,9 @@ pub use origin::origin_within;
 pub use tiled::map_page;
 
 use self::{gltf::Packing, tiled::Syntax};
+
+/// About how many triangles a terrain can become in an export.
+const MOST_TERRAIN_TRIANGLES: u32 = 2 * 1024 * 1024;
 
 /// Reads native files whose instances may be of files in any format.
 pub const READER: Reader = Reader {
@@ -106,9 +110,11 @@ pub fn save(document: &Document, path: &Path) -> Result<Vec<String>, FileError> 
         Format::Json => level_json::export,
         Format::Godot => godot::export,
     };
-    let meshed = document.with_terrain_as_meshes().rebased_with_prefabs(path);
+    let meshed = document
+        .with_terrain_as_meshes(MOST_TERRAIN_TRIANGLES)
+        .rebased_with_prefabs(path);
     let mut notes = export(&meshed, Outputs::new(document, path)?)?;
-    notes.extend(notes::on_terrain(document));
+    notes.extend(notes::on_terrain(document, MOST_TERRAIN_TRIANGLES));
     Ok(notes)
 }
 

@@ -183,8 +183,8 @@ impl Notes {
     }
 }
 
-/// What is lost when a document's own terrains become meshes.
-pub fn on_terrain(document: &Document) -> Vec<String> {
+/// What is lost when a document's own terrains become meshes of at most so many triangles.
+pub fn on_terrain(document: &Document, triangles: u32) -> Vec<String> {
     let mut notes = Notes::default();
     for node in document
         .subtree(NodeId::ROOT)
@@ -197,9 +197,9 @@ pub fn on_terrain(document: &Document) -> Vec<String> {
             "Terrain became meshes, whose materials meet at sharp edges",
             node,
         );
-        if terrain.export_stride() > 1 {
+        if terrain.stride_for(triangles) > 1 {
             notes.add_for(
-                "Terrain was thinned to two million triangles (a height map keeps every height)",
+                "Terrain has too many heights for meshes, and was made coarser",
                 node,
             );
         }

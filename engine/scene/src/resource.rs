@@ -104,6 +104,15 @@ impl Document {
 }
 
 impl Transaction<'_> {
+    /// The id of the document's resource that equals this one, which is added if there is none.
+    pub fn share_resource(&mut self, wanted: Resource) -> ResourceId {
+        let known = self
+            .resources()
+            .find(|&(id, resource)| *resource == wanted && id != ResourceId::SKY)
+            .map(|(id, _)| id);
+        known.unwrap_or_else(|| self.add_resource(wanted))
+    }
+
     /// Sets a resource of a kind of which a document has only one.
     pub(crate) fn set_sole_resource(&mut self, resource: Resource) {
         let known = self

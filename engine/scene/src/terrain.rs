@@ -2,8 +2,8 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use glam::IVec2;
-use maquette_geom::{Color, Factors, TriMesh};
+use glam::{IVec2, Vec2};
+use maquette_geom::{Color, Factors, Rect, TriMesh};
 use maquette_terrain::{Area, Facet, HeightField};
 use rustc_hash::FxHashMap;
 
@@ -35,10 +35,9 @@ impl Terrain {
         ..Factors::MATTE
     };
 
-    /// How many samples wide the cells of its meshes are, so that they have at most two million triangles.
-    pub fn export_stride(&self) -> i32 {
-        const MOST_CELLS: f32 = 1024.0 * 1024.0;
-        ((self.field.area().end - 1).as_vec2().element_product() / MOST_CELLS)
+    /// How many samples wide its cells must be for it to have at most about so many triangles.
+    pub fn stride_for(&self, triangles: u32) -> i32 {
+        (2.0 * (self.field.area().end - 1).as_vec2().element_product() / triangles as f32)
             .sqrt()
             .ceil()
             .max(1.0) as i32
@@ -74,11 +73,11 @@ impl Node {
 }
 
 impl Document {
-    /// A copy in which each terrain, in linked files too, is a group of square tiles of meshes. Any baked light
-    /// stays on them.
-    pub fn with_terrain_as_meshes(&self) -> Self {
+    /// A copy in which each terrain, in linked files too, is a group of square tiles of meshes, with at most about
+    /// so many triangles in all. Any baked light stays on them.
+    pub fn with_terrain_as_meshes(&self, triangles: u32) -> Self {
         let mut meshed = self
-            .mesh_terrain(&mut FxHashMap::default())
+            .mesh_terrain(triangles, &mut FxHashMap::default())
             .unwrap_or_else(|| self.clone());
         let has_terrain = |address: &Address| {
             self.resolve(address)
@@ -100,7 +99,11 @@ impl Document {
     }
 
     /// `None` if it has no terrain at any depth. `done` remembers the answer for each linked file.
-    fn mesh_terrain(&self, done: &mut FxHashMap<PathBuf, Option<Arc<Self>>>) -> Option<Self> {
+    fn mesh_terrain(
+        &self,
+        triangles: u32,
+        done: &mut FxHashMap<PathBuf, Option<Arc<Self>>>,
+    ) -> Option<Self> {
         let mut copy = None;
         for (id, prefab) in self.prefabs() {
             let known = done.get(&prefab.path).cloned();
@@ -109,7 +112,7 @@ impl Document {
                     .content
                     .as_ref()
                     .ok()?
-                    .mesh_terrain(done)
+                    .mesh_terrain(triangles, done)
                     .map(Arc::new)
             });
             done.insert(prefab.path.clone(), meshed.clone());
@@ -130,9 +133,9 @@ impl Document {
         let document = (!terrains.is_empty()).then(|| copy.get_or_insert_with(|| self.clone()));
         if let Some(document) = document {
             let meshed = document.alter(|tx| {
-                terrains
-                    .into_iter()
-                    .try_for_each(|(id, terrain)| tx.mesh_terrain_node(id, terrain))
+                terrains.into_iter().try_for_each(|(id, terrain)| {
+                    tx.mesh_terrain_node(id, terrain, terrain.stride_for(triangles))
+                })
             });
             meshed.expect("a node that exists can be given groups and meshes");
         }
@@ -151,7 +154,7 @@ impl Document {
             self.resolve(child)
                 .is_some_and(|node| node.fields.contains_key(Terrain::TILE_FIELD))
         };
-        let size = bake.unwraps[lightmap.unwrap].size;
+        let whole = bake.unwraps[lightmap.unwrap].size.as_vec2();
         bake.lightmaps.remove(terrain);
         for part in self
             .children_of(terrain)
@@ -162,21 +165,28 @@ impl Document {
             if let Some(Kind::Mesh(mesh)) = self.resolve(&part).as_deref().map(|node| &node.kind)
                 && let Some(mesh) = self.triangles(&part, mesh.source)
             {
+                let texels = mesh
+                    .positions()
+                    .iter()
+                    .map(|at| field.lightmap_uv(at.truncate()) * whole);
+                let area = Rect::from_points(texels.clone())
+                    .expanded(1.0)
+                    .rounded_out()
+                    .intersection(Rect::new(Vec2::ZERO, whole));
                 bake.lightmaps.insert(
                     part.clone(),
                     Lightmap {
                         unwrap: bake.unwraps.len(),
+                        corner: lightmap.corner + area.min.as_uvec2(),
                         ..lightmap
                     },
                 );
                 bake.unwraps.push(Arc::new(Unwrap {
                     shape: Unwrap::shape_of(mesh),
-                    size,
+                    size: area.size().as_uvec2(),
                     sources: (0..mesh.positions().len() as u32).collect(),
-                    uvs: mesh
-                        .positions()
-                        .iter()
-                        .map(|at| field.lightmap_uv(at.truncate()))
+                    uvs: texels
+                        .map(|texel| (texel - area.min) / area.size())
                         .collect(),
                     triangles: mesh.triangles().to_vec(),
                     ..Unwrap::default()
@@ -187,10 +197,14 @@ impl Document {
 }
 
 impl Transaction<'_> {
-    fn mesh_terrain_node(&mut self, id: NodeId, terrain: &Terrain) -> Result<(), EditError> {
+    fn mesh_terrain_node(
+        &mut self,
+        id: NodeId,
+        terrain: &Terrain,
+        stride: i32,
+    ) -> Result<(), EditError> {
         const TILE_CELLS: i32 = 64;
-        let (field, stride) = (&terrain.field, terrain.export_stride());
-        let side = TILE_CELLS * stride;
+        let (field, side) = (&terrain.field, TILE_CELLS * stride);
         let marked = |name: String, kind, key: &str| Node {
             fields: [(key.to_owned(), Value::Bool(true))].into(),
             ..Node::new(name, kind)

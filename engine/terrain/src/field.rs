@@ -26,6 +26,8 @@ pub struct HeightField {
     river_depths: Raster<u8>,
     /// The lowest and the highest shaped level of each chunk, in rows.
     ranges: Vec<[i32; 2]>,
+    /// Which blocks of each chunk have ground under the still water.
+    flooded: Vec<water::Blocks>,
     /// The middle line of each spline.
     lines: Arc<[Vec<Vec3>]>,
     water: Option<Arc<TriMesh>>,
@@ -62,6 +64,7 @@ impl HeightField {
             sculpted,
             river_depths: Raster::filled(area.end, 0),
             ranges: vec![[0; 2]; area.chunks().end.element_product() as usize],
+            flooded: vec![0; area.chunks().end.element_product() as usize],
             lines: Arc::default(),
             water: None,
         };
@@ -159,6 +162,14 @@ impl HeightField {
         self.shaped.levels.get(sample) as f32 * self.setup.step()
     }
 
+    /// The height that the ground has near a place without its roads and rivers.
+    pub fn sculpted_height(&self, place: Vec2) -> f32 {
+        self.sculpted
+            .levels
+            .get(self.in_samples(place).round().as_ivec2()) as f32
+            * self.setup.step()
+    }
+
     /// The samples at which it may look or be walked on differently from another.
     pub fn difference(&self, other: &Self) -> Area {
         let whole = |it: &Self| (it.area(), it.setup.spacing, it.setup.span, it.setup.water);
@@ -179,6 +190,9 @@ impl HeightField {
     pub fn sculpt(&mut self, area: Area, change: impl FnOnce(&mut Relief)) {
         change(&mut self.sculpted);
         self.reshape(area.intersection(self.area()));
+        if self.setup.water.is_some() && self.find_floods(area.expanded(1)) {
+            self.lay_water();
+        }
     }
 
     /// Changes its setup. Layers that are added at the end start with no paint.
@@ -197,7 +211,9 @@ impl HeightField {
         let changed = (0..before.len().max(now.len()))
             .filter(|&index| before.get(index) != now.get(index))
             .flat_map(|index| before.get(index).into_iter().chain(now.get(index)));
-        let stale = match (old.spacing, old.span) == (self.setup.spacing, self.setup.span) {
+        let stale = match (old.spacing, old.span, old.water)
+            == (self.setup.spacing, self.setup.span, self.setup.water)
+        {
             true => changed
                 .map(|spline| self.area_under(spline.rect_around(&spline.middle_line())))
                 .fold(Area::EMPTY, Area::union),
@@ -228,8 +244,41 @@ impl HeightField {
 
     fn follow_setup(&mut self, stale: Area) {
         self.lines = self.setup.splines.iter().map(Spline::middle_line).collect();
-        self.water = water::surface(&self.setup, &self.lines, self.extent()).map(Arc::new);
         self.reshape(stale);
+        self.find_floods(stale.expanded(1));
+        self.lay_water();
+    }
+
+    /// Finds the flooded blocks of an area's chunks again. Returns whether any have changed.
+    fn find_floods(&mut self, area: Area) -> bool {
+        let (level, mut has_changed) = (
+            self.setup.water.map(|height| self.setup.level(height)),
+            false,
+        );
+        for place in area.intersection(self.area()).chunks().places() {
+            let (index, blocks) = (
+                self.range_index(place),
+                level.map_or(0, |level| {
+                    water::blocks_under(&self.shaped.levels, place, level)
+                }),
+            );
+            has_changed |= std::mem::replace(&mut self.flooded[index], blocks) != blocks;
+        }
+        has_changed
+    }
+
+    fn lay_water(&mut self) {
+        let floods = water::strips(
+            self.area()
+                .chunks()
+                .places()
+                .zip(self.flooded.iter().copied()),
+        );
+        let floods = floods.into_iter().map(|cells| Rect {
+            min: self.place_of(cells.min),
+            max: self.place_of(cells.end),
+        });
+        self.water = water::surface(&self.setup, floods, &self.lines, self.extent()).map(Arc::new);
     }
 
     /// Derives the chunks of an area again.
@@ -301,7 +350,7 @@ impl HeightField {
         } = self;
         shaped.levels.update(chunk, |at, level| {
             nearest(at).map_or(level, |it| {
-                setup.level(spline.shape(level as f32 * setup.step(), it))
+                setup.level(spline.shape(level as f32 * setup.step(), it, setup.water))
             })
         });
         if spline.layer.is_some() {

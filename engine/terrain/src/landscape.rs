@@ -96,7 +96,7 @@ impl Landscape {
 
 impl Paint {
     /// Its colour from afar, in linear light.
-    fn mean(&self) -> Vec4 {
+    pub fn mean(&self) -> Vec4 {
         let texels = self.picture.rgba().as_chunks().0;
         let some = texels.iter().step_by((texels.len() / 1000) | 1);
         self.color.to_linear()

@@ -15,6 +15,7 @@ mod layer;
 mod patch;
 mod raster;
 mod relief;
+mod resample;
 mod setup;
 mod spline;
 mod surface;

@@ -81,8 +81,8 @@ impl Spline {
         Rect::from_points(line.iter().map(|point| point.xy())).expanded(self.reach())
     }
 
-    /// What it makes of the ground's height.
-    pub(crate) fn shape(&self, ground: f32, nearest: Nearest) -> f32 {
+    /// What it makes of the ground's height. A river builds no banks in still water.
+    pub(crate) fn shape(&self, ground: f32, nearest: Nearest, water: Option<f32>) -> f32 {
         let across = (nearest.distance * 2.0 / self.width).min(1.0);
         let own = match self.kind {
             SplineKind::Road => nearest.height,

@@ -385,3 +385,39 @@ fn a_ray_meets_what_the_whole_mesh_would_give() {
     }
     assert!(hits > 300);
 }
+
+#[test]
+fn more_samples_keep_the_land_and_its_paint() {
+    let mut coarse = generated(ivec2(65, 33), 2, Landform::Hills, 8);
+    coarse.dab(Effect::Paint(1), BRUSH, Vec2::ZERO);
+    let fine = coarse.resampled(256).unwrap();
+    assert_eq!(
+        (fine.area().end, fine.extent()),
+        (ivec2(257, 129), coarse.extent())
+    );
+    assert_eq!(fine.weights(ivec2(128, 64), Vec3::Z)[1], 1.0);
+    assert!(fine.resampled(64).unwrap() == coarse);
+    assert!(coarse.resampled(10_000).is_err());
+}
+
+#[test]
+fn still_water_lies_only_where_the_ground_is_low_and_follows_digging() {
+    let mut field = flat(IVec2::splat(200), 1);
+    field.set_up(|setup| setup.water = Some(-0.2)).unwrap();
+    assert!(field.water().is_none());
+    field.dab(Effect::Lower, BRUSH, vec2(28.0, 0.0));
+    let is_wet = |x| {
+        field
+            .water()
+            .unwrap()
+            .hit(Ray {
+                origin: vec3(x, 0.3, 9.0),
+                direction: Vec3::NEG_Z,
+            })
+            .is_some()
+    };
+    assert_eq!(
+        [23.2, 28.2, 33.2, 60.0].map(is_wet),
+        [true, true, true, false]
+    );
+}

@@ -1,13 +1,70 @@
 //! The surface of a terrain's water.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use maquette_geom::{Rect, TriMesh};
 
-use crate::{setup::Setup, spline::SplineKind};
+use crate::{
+    raster::{Area, CHUNK, Raster},
+    setup::Setup,
+    spline::SplineKind,
+};
 
-/// A sheet at the water level, and a ribbon down each river. `lines` are the splines' middle lines. Texture
+/// The cells along each side of a block. Still water covers whole blocks, and the ground hides what is too much.
+const BLOCK: i32 = 8;
+
+/// A bit for each block of a chunk, in rows.
+pub type Blocks = u64;
+
+/// The blocks of a chunk that have any ground under a level.
+pub fn blocks_under(levels: &Raster<i32>, chunk: IVec2, level: i32) -> Blocks {
+    let is_under = |cells: Area| {
+        Area {
+            end: cells.end + 1,
+            ..cells
+        }
+        .places()
+        .any(|at| levels.get(at) < level)
+    };
+    (0..)
+        .zip(blocks_of(chunk))
+        .filter(|&(_, cells)| is_under(cells))
+        .fold(0, |all, (bit, _)| all | 1 << bit)
+}
+
+/// The cells of some chunks' blocks, with those that follow each other eastwards joined.
+pub fn strips(chunks: impl Iterator<Item = (IVec2, Blocks)>) -> Vec<Area> {
+    let mut strips = Vec::<Area>::new();
+    for (chunk, blocks) in chunks.filter(|&(_, blocks)| blocks != 0) {
+        for (_, cells) in (0..)
+            .zip(blocks_of(chunk))
+            .filter(|(bit, _)| blocks >> bit & 1 == 1)
+        {
+            match strips
+                .last_mut()
+                .filter(|last| last.end == cells.end.with_x(cells.min.x))
+            {
+                Some(last) => last.end = cells.end,
+                None => strips.push(cells),
+            }
+        }
+    }
+    strips
+}
+
+fn blocks_of(chunk: IVec2) -> impl Iterator<Item = Area> {
+    Area::new(IVec2::ZERO, IVec2::splat(CHUNK / BLOCK))
+        .places()
+        .map(move |block| Area::new(chunk * CHUNK + block * BLOCK, IVec2::splat(BLOCK)))
+}
+
+/// Sheets at the water level over some floods, and a ribbon down each river. `lines` are the splines' middle lines. Texture
 /// coordinates are in metres.
-pub fn surface(setup: &Setup, lines: &[Vec<Vec3>], extent: Vec2) -> Option<TriMesh> {
+pub fn surface(
+    setup: &Setup,
+    floods: impl Iterator<Item = Rect>,
+    lines: &[Vec<Vec3>],
+    extent: Vec2,
+) -> Option<TriMesh> {
     let (mut positions, mut triangles) = (Vec::new(), Vec::new());
     let whole = Rect::centred(Vec2::ZERO, extent);
     let mut add_quad = |corners: [Vec3; 4]| {
@@ -16,8 +73,11 @@ pub fn surface(setup: &Setup, lines: &[Vec<Vec3>], extent: Vec2) -> Option<TriMe
         triangles
             .extend([[0, 1, 2], [0, 2, 3]].map(|corners| corners.map(|corner| first + corner)));
     };
-    if let Some(level) = setup.water {
-        let (min, max) = (whole.min, whole.max);
+    for (Rect { min, max }, level) in floods
+        .map(|flood| flood.intersection(whole))
+        .filter(|flood| !flood.is_empty())
+        .filter_map(|flood| Some((flood, setup.water?)))
+    {
         add_quad(
             [min, min.with_x(max.x), max, min.with_y(max.y)].map(|corner| corner.extend(level)),
         );

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Affine3A, Vec3};
 use maquette_scene::{Document, Kind, Progress};
 
-use super::{Job, Packer, Purpose, models::RoomModel, templates, walls};
+use super::{Job, Packer, Purpose, models::RoomModel, templates, terrain, walls};
 use crate::{
     floor::{self, Doorway},
     formats::{Bwm, BwmFace, Datum, Lyt, Placement, ResType, Struct, Vis},
@@ -43,6 +43,7 @@ pub fn prepare_floors(
         }
         packer.warn("the level has no walkmesh, so one was generated with the usual settings");
     }
+    terrain::deal_floors(survey);
     for join in survey.link() {
         let [a, b] = join.map(|(place, _)| &survey.places[place].title);
         packer.warn(format!("the walkmeshes of “{a}” and “{b}” do not meet at their doorway, so nobody can walk through it"));
@@ -359,6 +360,17 @@ impl BuiltRooms {
             seen.iter_mut()
                 .zip(neighbours)
                 .for_each(|(seen, joined)| seen.extend(joined));
+        }
+        // Out of doors nothing hides anything.
+        let is_tile = |&index: &usize| {
+            places[index]
+                .id
+                .and_then(|id| job.document.node(id))
+                .is_some_and(|node| terrain::is_tile(node))
+        };
+        for tile in (0..places.len()).filter(is_tile) {
+            seen[tile].extend(0..places.len());
+            seen.iter_mut().for_each(|seen| _ = seen.insert(tile));
         }
         let name = |place: usize| {
             self.lyt.rooms[places[place].index as usize]

@@ -53,7 +53,7 @@ pub fn toolbar_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCo
             "snapping",
             Style::row().gap(8.0).place(Align::End, Align::Centre),
             |ui| {
-                if !tab.tooling.mode.is_flat() && !tab.is_camera_steered() {
+                if tab.tooling.mode.has_snapping() && !tab.is_camera_steered() {
                     snapping_ui(ui, bench, tab, out);
                 }
                 sections_ui(ui, Region::ToolbarEnd, bench, tab, out);

@@ -121,7 +121,7 @@ impl Change {
             Self::NoLightmap => material.lightmap = None,
             Self::Picture(kind, None) => material.set_map(*kind, None),
             Self::Picture(kind, Some(image)) => {
-                let image = own_resource(tx, Resource::Image(image.clone()));
+                let image = tx.share_resource(Resource::Image(image.clone()));
                 let lying = material.map(*kind).unwrap_or_else(|| {
                     let_show(*kind, material);
                     Map {
@@ -202,19 +202,10 @@ fn copy_material_of(tx: &mut Transaction, address: &Address) -> Result<ResourceI
         .for_each(|kept| Arc::make_mut(kept).variants.clear());
     material.map_resources(&mut |picture| {
         if let Some(image) = tx.resource_for(address, *picture).cloned() {
-            *picture = own_resource(tx, image);
+            *picture = tx.share_resource(image);
         }
     });
     Ok(tx.add_resource(Resource::Material(material)))
-}
-
-/// The document's resource that equals this one, added if there is none.
-fn own_resource(tx: &mut Transaction, wanted: Resource) -> ResourceId {
-    let known = tx
-        .resources()
-        .find(|&(id, resource)| *resource == wanted && id != ResourceId::SKY)
-        .map(|(id, _)| id);
-    known.unwrap_or_else(|| tx.add_resource(wanted))
 }
 
 /// Moves some triangles into a new child mesh, unless they are the whole mesh.

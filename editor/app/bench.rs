@@ -10,6 +10,7 @@ mod scenes;
 mod scripts;
 mod terrain;
 mod trial;
+mod walkmeshes;
 
 use maquette_render::Renderer;
 use maquette_ui::Theme;

@@ -10,6 +10,7 @@ use maquette_ui::{Button, Event, Key, Modifiers, Scroll};
 use super::{
     bulk, level, lights, scenes, scripts, terrain,
     trial::{Events, Trial},
+    walkmeshes,
 };
 
 pub struct Case {
@@ -211,6 +212,30 @@ pub const CASES: &[Case] = &[
         summary: "zooming those N faces a little, which redraws the whole view",
         usual_size: 20_000,
         prepare: |driver, faces, _| level::look_at_walkmesh(driver, faces).map(|_| zoom(0.05)),
+    },
+    Case {
+        name: "generate",
+        summary: "generating the whole walkmesh of N outposts",
+        usual_size: 1,
+        prepare: walkmeshes::generate_outposts,
+    },
+    Case {
+        name: "follow-wall",
+        summary: "from moving a wall in N outposts until their walkmesh is right again",
+        usual_size: 1,
+        prepare: walkmeshes::move_a_wall,
+    },
+    Case {
+        name: "generate-terrain",
+        summary: "generating the whole walkmesh of terrain with N heights each way",
+        usual_size: 129,
+        prepare: walkmeshes::generate_hills,
+    },
+    Case {
+        name: "follow-hill",
+        summary: "from a dab on that terrain with N heights until its walkmesh is right again",
+        usual_size: 129,
+        prepare: walkmeshes::raise_a_hill,
     },
     Case {
         name: "open",

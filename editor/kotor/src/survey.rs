@@ -226,8 +226,7 @@ fn places(document: &Document, graph: &Graph, library: &Library, area: &Area) ->
     let has_content = |&slot: &Slot| {
         let placed = &graph[slot];
         matches!(placed.node.kind, Kind::Walkmesh(_))
-            || placed.visible
-                && (matches!(placed.node.kind, Kind::Mesh(_)) || placed.solid.is_some())
+            || placed.visible && (placed.node.has_surface() || placed.solid.is_some())
     };
     places.pop_if(|rest| !rest.parts.iter().any(has_content));
 

@@ -3,12 +3,17 @@
 //! `rerecast` turns the scenery into voxels, and those into an outline cut into triangles. Its detail
 //! mesh is not used: that is a separate patch for each polygon, which welds into slivers. Instead the
 //! outline's own triangles are refined until they follow the ground.
+//!
+//! That is done in square tiles, which are then sewn together. So the time is linear in the area, and after an
+//! edit only the tiles near it need to be made again.
 
 mod drape;
+mod grid;
 mod holes;
 mod materials;
 mod obstacles;
 mod scenery;
+mod tiles;
 mod voxels;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,10 +23,11 @@ use maquette_scene::{Cancelled, Document, Face, Graph, NodeId, Progress, Walkmes
 use rustc_hash::FxHashMap;
 
 use self::{
+    materials::Paint,
     scenery::{Floor, Scenery},
-    voxels::Voxels,
+    tiles::Tiles,
 };
-use crate::{Level, Side, Topology};
+use crate::{Side, Topology};
 
 /// Who is to walk, and how finely to look. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +56,8 @@ pub struct Generation {
     pub meshes: Vec<Generated>,
     /// How many small islands were left out because they are on, in or behind obstacles.
     pub obstacles: usize,
+    /// How many tiles had to be made.
+    pub tiles_made: usize,
 }
 
 /// A welded mesh in world space.
@@ -98,28 +106,53 @@ pub fn generate(
     settings: &Settings,
     progress: &Progress,
 ) -> Result<Generation, GenerateError> {
-    settings.check().map_err(unusable)?;
-    progress.report(0.0)?;
-    let graph = Graph::new(document);
-    let scenery = Scenery::new(document, &graph, settings);
-    let voxels = Voxels::new(&scenery, settings, progress)?;
-    let (mesh, floors) = drape::over(&voxels, &scenery, progress)?;
-    let obstacles = obstacles::find(&mesh, &scenery, settings);
-    let left_out = BTreeSet::from_iter(obstacles.iter().flatten().copied());
-    if left_out.len() == mesh.face_count() as usize {
-        return Err(GenerateError::NothingWalkable);
+    Generator::default().generate(document, None, settings, progress)
+}
+
+/// Generates walkmeshes for one document again and again, and keeps the tiles that have not changed.
+#[derive(Default)]
+pub struct Generator(Tiles);
+
+impl Generator {
+    /// Gives the same faces as [`generate`].
+    ///
+    /// `before` is the document as it was when its walkmeshes were last right. With that, every face keeps the
+    /// material that was there, unless the ground's own has changed since.
+    pub fn generate(
+        &mut self,
+        document: &Document,
+        before: Option<&Document>,
+        settings: &Settings,
+        progress: &Progress,
+    ) -> Result<Generation, GenerateError> {
+        settings.check().map_err(unusable)?;
+        progress.report(0.0)?;
+        let graph = Graph::new(document);
+        let tiles_made =
+            self.0
+                .update(Scenery::new(document, &graph, settings), settings, progress)?;
+        let ((mesh, floors), scenery) = (self.0.sewn(settings.height / 2.0)?, self.0.scenery());
+        let obstacles = obstacles::find(&mesh, scenery, settings);
+        let left_out = BTreeSet::from_iter(obstacles.iter().flatten().copied());
+        if left_out.len() == mesh.face_count() as usize {
+            return Err(GenerateError::NothingWalkable);
+        }
+        let before = before.map(|before| Scenery::new(before, &Graph::new(before), settings));
+        let paint = Paint::new(&graph, document.surfaces(), scenery, before.as_ref());
+        let material = |face: &Face, floor: Floor| {
+            paint
+                .kept(mesh.triangle(face), floor)
+                .or(floor.material)
+                .unwrap_or(settings.material)
+        };
+        let meshes = split(&mesh, &floors, &left_out, material)?;
+        progress.report(1.0)?;
+        Ok(Generation {
+            meshes,
+            obstacles: obstacles.len(),
+            tiles_made,
+        })
     }
-    let old = Level::new(&graph, document.surfaces());
-    let meshes = split(&mesh, &floors, &left_out, settings.material)?.into_iter();
-    let meshes = Vec::from_iter(meshes.map(|Generated { room, mesh }| Generated {
-        room,
-        mesh: materials::painted_like(&old, mesh),
-    }));
-    progress.report(1.0)?;
-    Ok(Generation {
-        meshes,
-        obstacles: obstacles.len(),
-    })
 }
 
 impl Generation {
@@ -175,12 +208,12 @@ fn split(
     mesh: &Walkmesh,
     floors: &[Floor],
     left_out: &BTreeSet<u32>,
-    usual_material: u32,
+    material: impl Fn(&Face, Floor) -> u32,
 ) -> Result<Vec<Generated>, GenerateError> {
     let topology = Topology::new(mesh);
     let mut pieces = BTreeMap::<_, (Vec<Vec3>, Vec<Face>)>::new();
     let mut numbers = FxHashMap::default();
-    for ((index, face), &Floor { room, material }) in (0..).zip(mesh.faces()).zip(floors) {
+    for ((index, face), &floor @ Floor { room, .. }) in (0..).zip(mesh.faces()).zip(floors) {
         if left_out.contains(&index) {
             continue;
         }
@@ -198,7 +231,7 @@ fn split(
         };
         faces.push(Face {
             corners,
-            material: material.unwrap_or(usual_material),
+            material: material(face, floor),
             transitions: Side::of_face(index).map(beyond),
         });
     }

@@ -7,13 +7,19 @@
 
 mod check;
 mod density;
+mod find_links;
 mod fix;
 mod ground;
+mod links;
 mod locate;
 mod path;
 mod search;
+mod solids;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::OnceLock,
+};
 
 use glam::{Affine3A, Vec3};
 use maquette_scene::{Address, Face, Graph, Kind, NodeId, Slot, Surfaces, Walkmesh};
@@ -24,8 +30,10 @@ pub use self::{
     check::{Fault, Stray},
     density::DenseRegion,
     fix::Fix,
+    links::{Link, LinkKind},
     locate::Place,
     path::Path,
+    solids::Obstacle,
 };
 use crate::{Side, edit::paint::with_transitions, seam::JOIN};
 
@@ -41,6 +49,11 @@ pub struct Level {
     rooms: BTreeMap<NodeId, String>,
     standers: Vec<Stander>,
     ground: Ground,
+    links: Vec<Link>,
+    link_crossings: Vec<links::Crossing>,
+    obstacles: Vec<Obstacle>,
+    /// The same level with holes for the obstacles, made when it is first walked on.
+    passable: OnceLock<Box<Self>>,
 }
 
 /// One walkmesh, where it is in the level.
@@ -102,7 +115,12 @@ impl Level {
     /// Takes hidden walkmeshes too, since hiding one does not change where a game lets one walk.
     pub fn new(graph: &Graph, surfaces: &Surfaces) -> Self {
         let (mut parts, mut rooms, mut standers) = (Vec::new(), BTreeMap::new(), Vec::new());
+        let (mut links, mut obstacles) = (Vec::new(), Vec::new());
         for (slot, placed) in graph.iter() {
+            if let Kind::Entity(_) = placed.node.kind {
+                links.extend(Link::of(graph, slot));
+                obstacles.extend(Obstacle::of(graph, slot));
+            }
             let (address, name) = (|| placed.address.clone(), || placed.node.name.clone());
             rooms.extend(own_room(graph, slot).map(|room| (room, name())));
             match &placed.node.kind {
@@ -122,12 +140,55 @@ impl Level {
             }
         }
         Self {
-            ground: Ground::new(&parts, surfaces),
-            parts,
-            surfaces: surfaces.clone(),
             rooms,
             standers,
+            obstacles,
+            ..Self::on(Ground::new(&parts, surfaces), parts, surfaces, links)
         }
+    }
+
+    fn on(ground: Ground, parts: Vec<Part>, surfaces: &Surfaces, links: Vec<Link>) -> Self {
+        let bare = Self {
+            ground,
+            parts,
+            surfaces: surfaces.clone(),
+            rooms: BTreeMap::new(),
+            standers: Vec::new(),
+            links: Vec::new(),
+            link_crossings: Vec::new(),
+            obstacles: Vec::new(),
+            passable: OnceLock::new(),
+        };
+        Self {
+            link_crossings: bare.crossings_of(&links),
+            links,
+            ..bare
+        }
+    }
+
+    /// Its jumps, drops and ladders.
+    pub fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    /// What its solid objects block.
+    pub fn obstacles(&self) -> &[Obstacle] {
+        &self.obstacles
+    }
+
+    /// The level that paths and walkers use, which has no ground under solid objects.
+    fn passable(&self) -> &Self {
+        if self.obstacles.is_empty() {
+            return self;
+        }
+        self.passable.get_or_init(|| {
+            Box::new(Self::on(
+                self.ground.without(&self.obstacles),
+                self.parts.clone(),
+                &self.surfaces,
+                self.links.clone(),
+            ))
+        })
     }
 
     /// Whether the entities of a class must stand on walkable ground, as creatures must.
@@ -138,13 +199,7 @@ impl Level {
     /// A level of one mesh that is in no document. Its address is the root's.
     pub fn of_mesh(mesh: &Walkmesh, surfaces: &Surfaces) -> Self {
         let parts = Vec::from_iter(Part::new(Address::root(), None, mesh, Affine3A::IDENTITY));
-        Self {
-            ground: Ground::new(&parts, surfaces),
-            parts,
-            surfaces: surfaces.clone(),
-            rooms: BTreeMap::new(),
-            standers: Vec::new(),
-        }
+        Self::on(Ground::new(&parts, surfaces), parts, surfaces, Vec::new())
     }
 
     /// In the order of the hierarchy.

@@ -20,10 +20,11 @@ mod triangle;
 mod tests;
 
 pub use edit::Refusal;
-pub use generate::{GenerateError, Generated, Generation, Settings, generate};
+pub use generate::{GenerateError, Generated, Generation, Generator, Settings, generate};
 pub use index::MeshIndex;
 pub use level::{
-    DenseRegion, FaceId, Fault, Fix, GroundTriangle, Island, Level, Part, Path, Place, Stray,
+    DenseRegion, FaceId, Fault, Fix, GroundTriangle, Island, Level, Link, LinkKind, Obstacle, Part,
+    Path, Place, Stray,
 };
 pub use seam::VertexMove;
 pub use selection::{Element, Selection};

@@ -3,6 +3,7 @@
 mod checks;
 mod edits;
 mod generation;
+mod passage;
 mod paths;
 mod random_edits;
 

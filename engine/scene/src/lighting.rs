@@ -240,7 +240,8 @@ impl Node {
         )
     }
 
-    fn class_value(&self, key: &str) -> Option<Value> {
+    /// The value that it has for a field of its class, which may be the class's default.
+    pub fn class_value(&self, key: &str) -> Option<Value> {
         self.class()?.value(self, key)
     }
 }

@@ -28,6 +28,8 @@ impl Terrain {
     pub const WATER_FIELD: &str = "terrain_water";
     /// The colour of water, which is partly clear.
     pub const WATER_COLOR: Color = Color([0x2C, 0x6E, 0x8C, 0xC4]);
+    /// The rows of the standard surface table for water that can be waded, and for deeper water.
+    pub const WATER_SURFACES: [u32; 2] = [6, 17];
     /// How water mirrors light.
     pub const WATER_FACTORS: Factors = Factors {
         roughness: 0.12,
@@ -45,12 +47,11 @@ impl Terrain {
 
     /// The row of the standard surface table that a walkmesh has on a triangle of the ground.
     pub fn surface_of(facet: &Facet) -> u32 {
-        const WATER: u32 = 6;
-        const DEEP_WATER: u32 = 17;
+        let [shallow, deep] = Self::WATER_SURFACES;
         match facet.water_depth {
             ..0.05 => facet.surface,
-            ..1.0 => WATER,
-            _ => DEEP_WATER,
+            ..1.0 => shallow,
+            _ => deep,
         }
     }
 
@@ -62,6 +63,11 @@ impl Terrain {
 }
 
 impl Node {
+    /// Whether it is a mesh or a terrain, which things can be put on.
+    pub fn has_surface(&self) -> bool {
+        matches!(self.kind, Kind::Mesh(_) | Kind::Terrain(_))
+    }
+
     /// Its terrain, if it is one.
     pub fn terrain(&self) -> Option<&Terrain> {
         if let Kind::Terrain(terrain) = &self.kind {

@@ -87,7 +87,12 @@ impl Spline {
         let own = match self.kind {
             SplineKind::Road => nearest.height,
             SplineKind::River { depth } => {
-                nearest.height + (-depth).lerp(Self::BANK, across * across)
+                let bed = nearest.height + (-depth).lerp(Self::BANK, across * across);
+                if water.is_some_and(|level| ground < level) {
+                    bed.min(ground)
+                } else {
+                    bed
+                }
             }
         };
         own.lerp(

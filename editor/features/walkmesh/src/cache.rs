@@ -15,7 +15,7 @@ use maquette_workbench::{
     ground::Ground, overlays::Overlay, tab::Tab, viewport::style::ViewportStyle,
 };
 
-use crate::state::{SelectedElements, probe_landing};
+use crate::state::{SelectedElements, edited_meshes, probe_landing};
 
 /// The number of faces in one batch.
 const PATCH: u32 = 256;
@@ -134,15 +134,17 @@ impl WalkmeshCache {
             .filter(|_| retints)
             .map(|(level, tinting)| tinting.apply(level))
             .unwrap_or_default();
-        let restyles = self.style.as_ref() != Some(&style);
+        let (restyles, edited) = (self.style.as_ref() != Some(&style), edited_meshes(tab));
         for slot in shown {
             let placed = &graph[slot];
             let cached = self
                 .meshes
                 .entry(slot)
                 .or_insert_with(|| CachedMesh::new(placed));
-            let selection = (tab.only_selected() == Some(slot))
-                .then(|| tab.state::<SelectedElements>().0.clone());
+            let selection = edited
+                .iter()
+                .find(|it| it.slot == slot)
+                .map(|it| it.elements.clone());
             let mut stale = cached.follow(placed, selection);
             if retints {
                 stale.extend(cached.retint(tints.remove(&placed.address).unwrap_or_default()));

@@ -9,7 +9,7 @@ use maquette_workbench::{
 };
 
 use super::edits::WalkmeshEdit;
-use crate::commands::selecting::SelectInMesh;
+use crate::commands::selecting::SelectInMeshes;
 
 #[derive(Default)]
 pub struct GroundCheck;
@@ -28,7 +28,7 @@ fn check(ground: &Level) -> Vec<Problem> {
         fix: fault
             .fix
             .map(|fix| (fix.title, WalkmeshEdit::Fix(fault.mesh.clone(), fix).into())),
-        select: Some(SelectInMesh(fault.mesh.clone(), fault.elements).into()),
+        select: Some(SelectInMeshes(vec![(fault.mesh.clone(), fault.elements)]).into()),
         node: fault.mesh,
     });
     let strays = ground.strays().into_iter().map(|stray| Problem {

@@ -1,6 +1,7 @@
 //! The commands of Walkmesh mode. Their keys outrank those of the other modes.
 
 pub mod editing;
+pub mod links;
 pub mod making;
 pub mod selecting;
 pub mod tools;

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use maquette_nav::{Element, Fix, Generated, Selection, VertexMove, edit};
+use maquette_nav::{Element, Fix, Generated, Selection, Settings, VertexMove, edit};
 use maquette_scene::{
-    Address, EditError, Graph, Kind, Node, NodeId, Slot, Surface, Transaction, Walkmesh,
+    Address, EditError, Face, Graph, Kind, Node, NodeId, Slot, Surface, Transaction, Walkmesh,
 };
 use maquette_workbench::{edit::Edit, edits::naming::Names, units::counted_as};
+
+use crate::following::{followed_for, set_following};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum WalkmeshEdit {
@@ -15,16 +17,15 @@ pub enum WalkmeshEdit {
     Replace(&'static str, Vec<(Address, Walkmesh)>),
     Move {
         verb: &'static str,
-        mesh: Address,
-        elements: Arc<Selection>,
+        /// The selected elements of each of some meshes.
+        elements: Vec<(Address, Arc<Selection>)>,
         movement: Movement,
-        /// The other walkmeshes, which follow wherever they are joined to what moves.
+        /// The walkmeshes that follow wherever they are joined to what moves.
         neighbours: Vec<Address>,
     },
-    /// Puts vertices of a mesh at these places in its own space. Its neighbours follow.
+    /// Puts vertices of some meshes at these places in their own spaces. Their neighbours follow.
     Drop {
-        mesh: Address,
-        places: Vec<(u32, Vec3)>,
+        places: Vec<(Address, Places)>,
         neighbours: Vec<Address>,
     },
     /// Gives a material to some faces of each of some meshes.
@@ -32,11 +33,15 @@ pub enum WalkmeshEdit {
     Fix(Address, Fix),
     /// Adds a mesh that is in world space, under a room or else at the top level.
     Add(Option<NodeId>, Walkmesh),
-    /// Replaces every walkmesh with these generated ones.
-    Generated(Vec<Generated>),
+    /// Replaces every walkmesh with these generated ones. Given a walker, they follow the level from then on.
+    Generated(Vec<Generated>, Option<Settings>),
+    StopFollowing,
     /// Replaces a row of the table of materials.
     Surface(u32, Surface),
 }
+
+/// A place for each of some vertices.
+pub type Places = Vec<(u32, Vec3)>;
 
 /// How selected elements move, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,40 +63,14 @@ impl Edit for WalkmeshEdit {
                 .iter()
                 .try_for_each(|(address, mesh)| change(tx, address, |_| Ok(mesh.clone())))?,
             Self::Move {
-                mesh: address,
                 elements,
                 movement,
                 neighbours,
                 ..
-            } => {
-                let world_from_mesh = tx.world_from_node(address);
-                move_vertices(tx, address, neighbours, |mesh| {
-                    let in_mesh = match *movement {
-                        // Converting to world space and back would round the coordinates that do
-                        // not change.
-                        Movement::By(change) if change.matrix3 == Affine3A::IDENTITY.matrix3 => {
-                            shift(world_from_mesh, change.translation.into())
-                        }
-                        Movement::By(change) => {
-                            world_from_mesh.inverse() * change * world_from_mesh
-                        }
-                        Movement::To(axis, metres) => {
-                            let centre = world_from_mesh
-                                .transform_point3(elements.centre(mesh).unwrap_or_default());
-                            shift(world_from_mesh, Vec3::AXES[axis] * (metres - centre[axis]))
-                        }
-                    };
-                    let vertices = elements.vertices(mesh).into_iter();
-                    vertices
-                        .map(|vertex| (vertex, in_mesh.transform_point3(mesh.vertex(vertex))))
-                        .collect()
-                })?
-            }
-            Self::Drop {
-                mesh,
-                places,
-                neighbours,
-            } => move_vertices(tx, mesh, neighbours, |_| places.clone())?,
+            } => move_elements(tx, elements, *movement, neighbours)?,
+            Self::Drop { places, neighbours } => places
+                .iter()
+                .try_for_each(|(mesh, places)| move_vertices(tx, mesh, neighbours, places))?,
             Self::Paint(strokes, material) => strokes.iter().try_for_each(|(address, faces)| {
                 change(tx, address, |mesh| {
                     Ok(edit::paint(mesh, faces, *material)
@@ -101,9 +80,14 @@ impl Edit for WalkmeshEdit {
             Self::Fix(address, fix) => change(tx, address, |mesh| {
                 fix.apply(mesh).map_err(|refusal| refusal.0)
             })?,
-            Self::Add(room, mesh) => return Ok(Some(vec![add(tx, *room, mesh)?])),
-            Self::Generated(meshes) => {
+            Self::Add(room, mesh) => {
+                set_following(tx, None)?;
+                return Ok(Some(vec![add(tx, *room, mesh)?]));
+            }
+            Self::StopFollowing => set_following(tx, None)?,
+            Self::Generated(meshes, walker) => {
                 replace_all(tx, graph, meshes)?;
+                set_following(tx, walker.as_ref())?;
                 return Ok(Some(Vec::new()));
             }
             Self::Surface(row, surface) => {
@@ -126,12 +110,16 @@ impl Edit for WalkmeshEdit {
     fn title(&self, _: &Graph, _: &maquette_scene::Selection) -> String {
         match self {
             Self::Replace(title, _) => (*title).to_owned(),
-            Self::Move { verb, elements, .. } => format!("{verb} {}", describe_elements(elements)),
+            Self::Move { verb, elements, .. } => format!(
+                "{verb} {}",
+                describe_elements(elements.iter().map(|(_, elements)| &**elements))
+            ),
             Self::Drop { .. } => "Drop vertices".to_owned(),
             Self::Paint(..) => "Paint faces".to_owned(),
             Self::Fix(_, fix) => fix.title.to_owned(),
             Self::Add(..) => "Add a walkmesh".to_owned(),
-            Self::Generated(_) => "Generate a walkmesh".to_owned(),
+            Self::Generated(..) => "Generate a walkmesh".to_owned(),
+            Self::StopFollowing => "Stop the walkmesh following".to_owned(),
             Self::Surface(_, surface) => format!("Change {}", surface.name),
         }
     }
@@ -141,20 +129,49 @@ impl Edit for WalkmeshEdit {
     }
 }
 
-pub fn describe_elements(elements: &Selection) -> String {
-    let (one, many) = match elements.element() {
+/// How many elements some selections have, which are all of one kind.
+pub fn describe_elements<'a>(selections: impl IntoIterator<Item = &'a Selection>) -> String {
+    let (element, count) = selections
+        .into_iter()
+        .fold((Element::Face, 0), |(_, count), it| {
+            (it.element(), count + it.len())
+        });
+    let (one, many) = match element {
         Element::Vertex => ("vertex", "vertices"),
         Element::Edge => ("edge", "edges"),
         Element::Face => ("face", "faces"),
     };
-    counted_as(elements.len(), one, many)
+    counted_as(count, one, many)
 }
 
 fn shift(world_from_mesh: Affine3A, in_world: Vec3) -> Affine3A {
     Affine3A::from_translation(world_from_mesh.inverse().transform_vector3(in_world))
 }
 
+/// Changes a mesh by hand. Unless that only paints it, the walkmesh stops following the level, which would
+/// take the change back.
 fn change(
+    tx: &mut Transaction,
+    address: &Address,
+    change: impl FnOnce(&Walkmesh) -> Result<Walkmesh, String>,
+) -> Result<(), EditError> {
+    let (follows, mut is_reshaped) = (followed_for(tx).is_some(), false);
+    replace(tx, address, |old| {
+        let new = change(old)?;
+        let shape = |face: &Face| (face.corners, face.transitions);
+        is_reshaped = follows
+            && !(old.vertices().eq(new.vertices())
+                && old.faces().map(shape).eq(new.faces().map(shape)));
+        Ok(new)
+    })?;
+    if is_reshaped {
+        set_following(tx, None)
+    } else {
+        Ok(())
+    }
+}
+
+fn replace(
     tx: &mut Transaction,
     address: &Address,
     change: impl FnOnce(&Walkmesh) -> Result<Walkmesh, String>,
@@ -167,21 +184,82 @@ fn change(
     tx.edit(address, |node| node.kind = Kind::Walkmesh(changed))
 }
 
+/// The middle of the selected elements of some meshes, given with their transforms.
+pub fn centre_of<'a>(
+    parts: impl Iterator<Item = (&'a Walkmesh, Affine3A, &'a Selection)>,
+) -> Option<Vec3> {
+    let centres = parts.filter_map(|(mesh, world, elements)| {
+        Some((
+            world.transform_point3(elements.centre(mesh)?),
+            elements.len() as f32,
+        ))
+    });
+    let (centre, _) = centres.reduce(|(a, a_weight), (b, b_weight)| {
+        (
+            a.lerp(b, b_weight / (a_weight + b_weight)),
+            a_weight + b_weight,
+        )
+    })?;
+    Some(centre)
+}
+
+fn mesh_at(tx: &Transaction, address: &Address) -> Option<(Walkmesh, Affine3A)> {
+    match &tx.resolve(address)?.kind {
+        Kind::Walkmesh(mesh) => Some((mesh.clone(), tx.world_from_node(address))),
+        _ => None,
+    }
+}
+
+/// Every new place is worked out before any mesh moves, since a seam that is selected on both sides would
+/// otherwise move twice.
+fn move_elements(
+    tx: &mut Transaction,
+    selected: &[(Address, Arc<Selection>)],
+    movement: Movement,
+    neighbours: &[Address],
+) -> Result<(), EditError> {
+    let meshes = selected
+        .iter()
+        .map(|(address, _)| mesh_at(tx, address))
+        .collect::<Option<Vec<_>>>()
+        .ok_or(EditError::Gone)?;
+    let parts = || {
+        meshes
+            .iter()
+            .zip(selected)
+            .map(|((mesh, world), (_, elements))| (mesh, *world, &**elements))
+    };
+    let change = match movement {
+        Movement::By(change) => change,
+        Movement::To(axis, metres) => Affine3A::from_translation(
+            Vec3::AXES[axis] * (metres - centre_of(parts()).unwrap_or_default()[axis]),
+        ),
+    };
+    for ((mesh, world_from_mesh, elements), (address, _)) in parts().zip(selected) {
+        // Converting to world space and back would round the coordinates that do not change.
+        let in_mesh = match change.matrix3 == Affine3A::IDENTITY.matrix3 {
+            true => shift(world_from_mesh, change.translation.into()),
+            false => world_from_mesh.inverse() * change * world_from_mesh,
+        };
+        let places = elements
+            .vertices(mesh)
+            .into_iter()
+            .map(|vertex| (vertex, in_mesh.transform_point3(mesh.vertex(vertex))));
+        move_vertices(tx, address, neighbours, &places.collect())?;
+    }
+    Ok(())
+}
+
 /// Moves vertices to new places in their mesh, and keeps its seams with its neighbours closed.
 fn move_vertices(
     tx: &mut Transaction,
     address: &Address,
     neighbours: &[Address],
-    places: impl FnOnce(&Walkmesh) -> Vec<(u32, Vec3)>,
+    places: &Places,
 ) -> Result<(), EditError> {
-    let mesh_at = |tx: &Transaction, address| match &tx.resolve(address)?.kind {
-        Kind::Walkmesh(mesh) => Some((mesh.clone(), tx.world_from_node(address))),
-        _ => None,
-    };
     let (mesh, world_from_mesh) = mesh_at(tx, address).ok_or(EditError::Gone)?;
-    let places = places(&mesh);
     change(tx, address, |mesh| mesh.with_vertices(places.clone()))?;
-    let offsets = (places.into_iter()).map(|(vertex, to)| {
+    let offsets = places.iter().map(|&(vertex, to)| {
         (
             vertex,
             world_from_mesh.transform_vector3(to - mesh.vertex(vertex)),
@@ -192,7 +270,7 @@ fn move_vertices(
         world_from_mesh,
         offsets: offsets.collect(),
     };
-    for neighbour in neighbours {
+    for neighbour in neighbours.iter().filter(|&neighbour| neighbour != address) {
         let followed =
             mesh_at(tx, neighbour).and_then(|(other, at)| movement.followed_by(&other, at));
         if let Some(followed) = followed {
@@ -205,7 +283,7 @@ fn move_vertices(
 /// Puts a mesh that is in world space into a node.
 fn fill(tx: &mut Transaction, address: &Address, mesh: &Walkmesh) -> Result<(), EditError> {
     let mesh_from_world = tx.world_from_node(address).inverse();
-    change(tx, address, |_| {
+    replace(tx, address, |_| {
         let moved = mesh.with_vertices(
             (0..).zip(
                 mesh.vertices()
@@ -238,7 +316,11 @@ fn add(tx: &mut Transaction, room: Option<NodeId>, mesh: &Walkmesh) -> Result<No
 
 /// Replaces the first walkmesh of each room with the one generated for it. The others go or, if a
 /// linked file has them, are emptied.
-fn replace_all(tx: &mut Transaction, graph: &Graph, meshes: &[Generated]) -> Result<(), EditError> {
+pub fn replace_all(
+    tx: &mut Transaction,
+    graph: &Graph,
+    meshes: &[Generated],
+) -> Result<(), EditError> {
     let mut unplaced = Vec::from_iter(meshes);
     for slot in graph
         .subtree(Slot::ROOT)

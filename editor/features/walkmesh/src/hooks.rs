@@ -15,6 +15,7 @@ use maquette_workbench::{
 
 use crate::{
     edits::WalkmeshEdit,
+    following,
     ground::refresh_walkmeshes,
     mode::WalkmeshMode,
     picking::snap_to_walkmesh,
@@ -28,6 +29,7 @@ impl TabHook for WalkmeshHooks {
     /// Enters Walkmesh mode for a level that has nothing but walkmeshes, which would look empty in
     /// any other mode.
     fn opened(&self, tab: &mut Tab) {
+        following::opened(tab);
         if tab.tooling.workspace == Workspace::Level
             && tab.graph().bounds().is_empty()
             && walkmeshes_of(tab).next().is_some()
@@ -38,6 +40,7 @@ impl TabHook for WalkmeshHooks {
 
     fn reloaded(&self, tab: &mut Tab, _: &mut Tab) {
         drop_draft(tab);
+        following::note_right(tab);
     }
 
     fn selection_changed(&self, tab: &mut Tab) {
@@ -69,6 +72,7 @@ impl TabHook for WalkmeshHooks {
 
     fn history_moved(&self, tab: &mut Tab) {
         drop_draft(tab);
+        following::note_right(tab);
         let version = tab.history().version();
         if let Some(elements) = tab.state::<WalkmeshModeState>().recall(version) {
             tab.select_elements(elements);
@@ -87,6 +91,7 @@ impl AppHook for WalkmeshHooks {
 
     fn handled(&self, bench: &mut Workbench) {
         follow_walker(bench);
+        following::follow(bench);
     }
 
     fn before_panels(&self, bench: &mut Workbench) {

@@ -12,6 +12,7 @@ mod cache;
 mod checks;
 mod commands;
 pub mod edits;
+mod following;
 mod ground;
 mod hooks;
 mod menus;
@@ -40,7 +41,10 @@ use crate::{
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<WalkmeshModeState>();
     registry.tab_state::<WalkmeshCache>();
+    registry.tab_state::<following::Following>();
     registry.elements::<SelectedElements>();
+    registry.elements::<state::OtherElements>();
+    registry.private_fields(following::PREFIX);
     registry.app_state::<WalkOptions>();
     registry.app_state::<GenerateJob>();
     registry.mode(&WalkmeshMode);

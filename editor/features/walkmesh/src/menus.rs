@@ -9,10 +9,12 @@ use crate::{
     cache::OVERLAYS,
     commands::{
         editing::OpenMergeMenu,
+        links::{AddLinks, FindLinks},
         making::{FinalizeTransitions, GenerateWalkmesh, WalkmeshFromMesh},
         selecting::{SelectKind, SelectLinked, SelectSameMaterial},
         tools::UseWalkmeshTool,
     },
+    following::ToggleFollowing,
     operations::Operation,
     preview::commands::{ToggleFirstPerson, ToggleWalk, WalkTo},
 };
@@ -28,7 +30,9 @@ pub fn register(registry: &mut Registry) {
         [
             Entry::Separator,
             Entry::of::<GenerateWalkmesh>(),
+            Entry::of::<ToggleFollowing>(),
             Entry::of::<WalkmeshFromMesh>(),
+            Entry::of::<FindLinks>(),
             Entry::of::<FinalizeTransitions>(),
             Entry::submenu(
                 "Walkmesh Tools",
@@ -56,4 +60,5 @@ pub fn register(registry: &mut Registry) {
     registry.insert(Place::EndOf("Overlays"), [Entry::Separator]);
     registry.overlays(Place::EndOf("Overlays"), &OVERLAYS);
     registry.script_command::<WalkTo>();
+    registry.script_command::<AddLinks>();
 }

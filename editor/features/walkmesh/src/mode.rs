@@ -1,4 +1,4 @@
-//! Walkmesh mode, in which the vertices, edges and faces of one walkmesh are edited.
+//! Walkmesh mode, in which the vertices, edges and faces of walkmeshes are edited.
 
 use glam::{Affine3A, Mat3, Vec3};
 use maquette_draw::Icon;
@@ -44,14 +44,14 @@ use maquette_workbench::{
 use crate::{
     commands::{
         editing::move_elements,
-        selecting::{InvertElements, SelectAllElements, SelectInMesh},
+        selecting::{InvertElements, SelectAllElements, SelectInMeshes},
         tools::{DropProbe, SetDraft, SetPathEnds, UseWalkmeshTool},
     },
-    edits::{Movement, describe_elements},
+    edits::Movement,
     operations::Operation,
     state::{
-        SelectedElements, WalkmeshModeState, edited_mesh, element_target, is_editable,
-        selected_vertices,
+        SelectedElements, WalkmeshModeState, describe_selected, edited_mesh, element_target,
+        is_editable, selected_vertices,
     },
     tools::{EditMesh, queries::FindPath},
 };
@@ -173,7 +173,7 @@ impl Mode for WalkmeshMode {
             vec![
                 self.info().title.to_owned(),
                 tab.tooling.tool.title().to_owned(),
-                describe_elements(&tab.state::<SelectedElements>().0),
+                describe_selected(tab),
                 snap_status(tab),
             ]
         });
@@ -199,6 +199,7 @@ fn meaning(command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
         _ if command.is::<SelectNone>() && state.probe.is_some() => DropProbe(None).into(),
         _ if command.is::<SelectAll>() => match select_sole_mesh(tab) {
             Some(sole) => Sequence(vec![sole, SelectAllElements.into()]).into(),
+            None if edited_mesh(tab).is_none() => select_every_mesh(tab),
             None => SelectAllElements.into(),
         },
         _ if command.is::<InvertSelection>() => InvertElements.into(),
@@ -248,5 +249,18 @@ fn select_sole_mesh(tab: &Tab) -> Option<AnyCommand> {
         .next()
         .filter(|_| meshes.next().is_none() && edited_mesh(tab).is_none())?;
     let none = nav::Selection::none(tab.state::<SelectedElements>().0.element());
-    Some(SelectInMesh(only.address.clone(), none).into())
+    Some(SelectInMeshes(vec![(only.address.clone(), none)]).into())
+}
+
+fn select_every_mesh(tab: &Tab) -> AnyCommand {
+    let (element, meshes) = (
+        tab.state::<SelectedElements>().0.element(),
+        walkmeshes_of(tab).filter(|(placed, _)| is_editable(placed)),
+    );
+    SelectInMeshes(
+        meshes
+            .map(|(placed, mesh)| (placed.address.clone(), nav::Selection::all(mesh, element)))
+            .collect(),
+    )
+    .into()
 }

@@ -7,11 +7,14 @@ use maquette_nav::{
     Refusal, Selection, edit,
     edit::{Edited, Merge},
 };
-use maquette_scene::{Kind, NodeId};
+use maquette_scene::NodeId;
 use maquette_workbench::tab::Tab;
 use serde::{Deserialize, Serialize};
 
-use crate::state::{SelectedElements, WalkmeshModeState, edited_index, edited_mesh};
+use crate::{
+    cache::WalkmeshCache,
+    state::{EditedMesh, WalkmeshModeState},
+};
 
 /// Drop to Floor starts this far over a vertex, in metres, so that it also lifts one that has sunk.
 const HEADROOM: f32 = 0.5;
@@ -75,13 +78,23 @@ impl Operation {
         )
     }
 
-    pub fn apply(self, tab: &Tab) -> Edited {
+    pub fn apply(
+        self,
+        tab: &Tab,
+        EditedMesh {
+            slot,
+            placed,
+            mesh,
+            elements,
+        }: EditedMesh,
+    ) -> Edited {
         let refusal = |reason: &str| Refusal(reason.to_owned());
-        let ((placed, mesh), index) = edited_mesh(tab)
-            .zip(edited_index(tab))
+        let index = tab
+            .state::<WalkmeshCache>()
+            .index(slot)
             .ok_or_else(|| refusal("select a walkmesh"))?;
         let (elements, settings, topology) = (
-            &*tab.state::<SelectedElements>().0,
+            &**elements,
             tab.state::<WalkmeshModeState>().settings,
             index.topology(),
         );
@@ -142,7 +155,7 @@ impl Operation {
                             origin,
                             direction: Vec3::NEG_Z,
                         },
-                        &|slot| matches!(graph[slot].node.kind, Kind::Mesh(_)),
+                        &|slot| graph[slot].node.has_surface(),
                     )?;
                     Some((vertex, mesh_from_world.transform_point3(hit.point())))
                 };

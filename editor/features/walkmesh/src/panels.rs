@@ -17,18 +17,20 @@ use maquette_workbench::{
     ground::{Ground, walkmeshes_of},
     tab::Tab,
     units::{decimal, grouped},
-    widgets::controls::{Measure, action_row, advice, command_for, fact, has_large_text, labelled},
+    widgets::controls::{
+        Measure, action_row, advice, command_for, fact, has_large_text, labelled, switches_ui,
+    },
 };
 
 use self::materials::{listed, materials_ui, name_of};
 use super::{
-    edits::{Movement, describe_elements},
+    edits::Movement,
     operations::Operation,
     state::Settings,
 };
 use crate::{
     commands::{editing::move_elements, tools::Configure},
-    state::{SelectedElements, WalkmeshModeState, edited_index, edited_mesh},
+    state::{SelectedElements, WalkmeshModeState, describe_selected, edited_index, edited_mesh},
 };
 
 /// The most selected elements that are summarised during a drag. Any more would slow every frame.
@@ -49,7 +51,7 @@ pub fn walkmesh_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyC
         .zip(edited_index(tab))
         .filter(|_| !elements.is_empty());
     match edited {
-        Some(((placed, _), index)) => ui.section(&describe_elements(elements), |ui| {
+        Some(((placed, _), index)) => ui.section(&describe_selected(tab), |ui| {
             elements_ui(ui, tab, placed, index, out)
         }),
         None if has_meshes => advice(
@@ -290,7 +292,12 @@ fn totals_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand
             );
             fact(ui, "Islands", &grouped(islands.len()));
         }
-        action_row(ui, bench, &["walkmesh.finalize"], out);
+        action_row(
+            ui,
+            bench,
+            &["walkmesh.finalize", "walkmesh.find_links"],
+            out,
+        );
     });
 }
 
@@ -329,6 +336,7 @@ fn generate_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComma
             out,
         );
         action_row(ui, bench, &["walkmesh.generate"], out);
+        switches_ui(ui, bench, &["walkmesh.follow"], out);
         if walkmeshes_of(tab).next().is_some() {
             Label::new("It replaces the walkmeshes that there are.")
                 .small()

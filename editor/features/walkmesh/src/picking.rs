@@ -9,7 +9,7 @@ use maquette_workbench::tool::View;
 
 use crate::{
     cache::WalkmeshCache,
-    state::{SelectedElements, edited_mesh},
+    state::{SelectedElements, edited_mesh, edited_meshes},
 };
 
 /// How near the pointer must be to a vertex or an edge, in hit radii.
@@ -120,13 +120,16 @@ pub fn snap_to_walkmesh(view: &View, pixel: Vec2, feature: Feature) -> Option<Sn
         Feature::Edge => Element::Edge,
         Feature::Face | Feature::Surface => return None,
     };
-    let (_, mesh) = edited_mesh(view.tab)?;
-    let (edited, moved) = (
-        view.tab.only_selected(),
-        view.tab.state::<SelectedElements>().0.vertices(mesh),
+    edited_mesh(view.tab)?;
+    let moved = Vec::from_iter(
+        edited_meshes(view.tab)
+            .into_iter()
+            .map(|it| (it, it.elements.vertices(it.mesh))),
     );
     let is_still = |slot, single: &Selection| {
-        Some(slot) != edited || single.vertices(mesh).is_disjoint(&moved)
+        moved
+            .iter()
+            .all(|(it, moved)| it.slot != slot || single.vertices(it.mesh).is_disjoint(moved))
     };
     let (slot, single) = element_near(view, pixel, element, &is_still)?;
     Some(match points_of(view, slot, &single)[..] {

@@ -15,7 +15,7 @@ use glam::{Vec2, Vec3};
 use maquette_draw::RenderScene;
 use maquette_geom::{Camera, Projection, Ray};
 use maquette_nav::{Level, Place};
-use maquette_scene::{Document, EditError, Graph, History, Ids, Kind, Linked, Slot, Transaction};
+use maquette_scene::{Document, EditError, Graph, History, Ids, Linked, Slot, Transaction};
 use maquette_ui::{Event, Key, Modifiers, Ui};
 use maquette_workbench::{
     Workbench,
@@ -146,7 +146,7 @@ impl Walk {
     pub fn scenery_along(&self, ray: Ray) -> Option<Vec3> {
         let is_scenery = |slot: Slot| {
             let placed = &self.graph[slot];
-            matches!(placed.node.kind, Kind::Mesh(_))
+            placed.node.has_surface()
                 && !self.walker.owns(&self.graph, slot)
                 && self.surroundings.is_drawn(slot)
         };
@@ -209,6 +209,8 @@ impl Walk {
             reach -= gap;
         }
         self.place = self.ground.locate(at).unwrap_or(self.place);
+        // On a link, the route leaves the ground.
+        self.place.point = at;
     }
 
     /// Puts the mannequin in its place. Returns whether the log has grown.

@@ -1,14 +1,14 @@
 //! Walkmesh mode: what is selected in a mesh, and what is known of the level's ground.
 //!
-//! One mesh is edited at a time. It is the selected node, and a click on another selects that.
+//! The selected node is the mesh that was clicked last. Elements of other meshes can be selected along with its own.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{Affine3A, Quat, Vec3};
 use maquette_geom::Aabb;
 use maquette_nav as nav;
 use maquette_nav::{Element, MeshIndex, Path, Place, edit::Corner};
-use maquette_scene::{Kind, Placed, Version, Walkmesh};
+use maquette_scene::{Address, Kind, Placed, Slot, Version, Walkmesh};
 use maquette_workbench::{
     elements::Elements,
     ground::Ground,
@@ -17,6 +17,7 @@ use maquette_workbench::{
 };
 
 use super::cache::WalkmeshCache;
+use crate::edits::{centre_of, describe_elements};
 
 const MOST_REMEMBERED: usize = 128;
 
@@ -115,6 +116,83 @@ impl Elements for SelectedElements {
     }
 }
 
+/// The elements that are selected in other meshes than the selected one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OtherElements(pub BTreeMap<Address, Arc<nav::Selection>>);
+
+impl Elements for OtherElements {
+    fn forget(&mut self) {
+        self.0.clear();
+    }
+}
+
+/// A mesh that is being edited, with its selected elements.
+#[derive(Clone, Copy)]
+pub struct EditedMesh<'a> {
+    pub slot: Slot,
+    pub placed: &'a Placed,
+    pub mesh: &'a Walkmesh,
+    pub elements: &'a Arc<nav::Selection>,
+}
+
+/// Every mesh that is being edited. The selected one is last.
+pub fn edited_meshes(tab: &Tab) -> Vec<EditedMesh<'_>> {
+    let Some((own, _)) = edited_mesh(tab) else {
+        return Vec::new();
+    };
+    let all = tab
+        .state::<OtherElements>()
+        .0
+        .iter()
+        .chain([(&own.address, &tab.state::<SelectedElements>().0)]);
+    let edited = all.filter_map(|(address, elements)| {
+        let slot = tab.graph().find(address)?;
+        let placed = &tab.graph()[slot];
+        match &placed.node.kind {
+            Kind::Walkmesh(mesh) if is_editable(placed) => Some(EditedMesh {
+                slot,
+                placed,
+                mesh,
+                elements,
+            }),
+            _ => None,
+        }
+    });
+    edited.collect()
+}
+
+/// How many elements are selected in all meshes, in words.
+pub fn describe_selected(tab: &Tab) -> String {
+    let others = tab.state::<OtherElements>().0.values();
+    describe_elements(
+        others
+            .chain([&tab.state::<SelectedElements>().0])
+            .map(Arc::as_ref),
+    )
+}
+
+/// Selects elements of some meshes, and the last of those meshes that has any.
+pub fn select_in_meshes(tab: &mut Tab, mut selected: Vec<(Address, nav::Selection)>) {
+    let Some(own) = selected
+        .iter()
+        .rposition(|(_, elements)| !elements.is_empty())
+        .or(selected.len().checked_sub(1))
+    else {
+        return;
+    };
+    let (address, elements) = selected.remove(own);
+    tab.select(address.into());
+    select_elements(tab, elements);
+    let others = selected
+        .into_iter()
+        .filter(|(_, elements)| !elements.is_empty());
+    tab.select_elements(OtherElements(
+        others
+            .map(|(address, elements)| (address, Arc::new(elements)))
+            .collect(),
+    ));
+}
+
 pub fn is_editable(placed: &Placed) -> bool {
     placed.visible && !placed.locked
 }
@@ -136,23 +214,35 @@ pub fn edited_index(tab: &Tab) -> Option<&MeshIndex> {
 
 /// Where the selected vertices are in the world.
 pub fn selected_vertices(tab: &Tab) -> Vec<Vec3> {
-    let Some((placed, mesh)) = edited_mesh(tab) else {
-        return Vec::new();
+    let in_world = |EditedMesh {
+                        placed,
+                        mesh,
+                        elements,
+                        ..
+                    }| {
+        Vec::from_iter(
+            elements
+                .vertices(mesh)
+                .into_iter()
+                .map(|vertex| placed.world_from_node.transform_point3(mesh.vertex(vertex))),
+        )
     };
-    let vertices = tab.state::<SelectedElements>().0.vertices(mesh).into_iter();
-    vertices
-        .map(|vertex| placed.world_from_node.transform_point3(mesh.vertex(vertex)))
+    edited_meshes(tab)
+        .into_iter()
+        .rev()
+        .flat_map(in_world)
         .collect()
 }
 
 /// The selected elements, as the gizmos see them.
 pub fn element_target(tab: &Tab) -> Option<TransformTarget> {
-    let (placed, mesh) = edited_mesh(tab)?;
-    let vertices = selected_vertices(tab);
+    let (edited, vertices) = (edited_meshes(tab), selected_vertices(tab));
     Some(TransformTarget {
-        pivot: placed
-            .world_from_node
-            .transform_point3(tab.state::<SelectedElements>().0.centre(mesh)?),
+        pivot: centre_of(
+            edited
+                .iter()
+                .map(|it| (it.mesh, it.placed.world_from_node, &**it.elements)),
+        )?,
         anchor: *vertices.first()?,
         local_axes: Quat::from_mat3a(&rigid_frame(tab.graph(), tab.only_selected()?).matrix3),
         world_from_box: Affine3A::IDENTITY,

@@ -1,6 +1,7 @@
 //! Walkmesh mode's selecting and moving. The gizmos are Arrange's own.
 
 pub mod drawing;
+pub mod links;
 pub mod painting;
 pub mod queries;
 pub mod steer;
@@ -11,7 +12,7 @@ use maquette_nav::{Element, Selection, normal};
 use maquette_scene::Slot;
 use maquette_workbench::{
     command::AnyCommand,
-    commands::{select::Select, steps::Commit},
+    commands::select::Select,
     overlays::Overlay,
     tool::{Gesture, Hint, Press, Tool, View},
     tools::{
@@ -28,11 +29,11 @@ use maquette_workbench::{
 
 use crate::{
     commands::{
-        selecting::{SelectInMesh, SelectLinked},
+        selecting::{SelectInMeshes, SelectLinked},
         tools::PlaceCursor,
     },
     picking::{element_at, element_near, face_hit_at, pickable_meshes, points_of},
-    state::{SelectedElements, selected_vertices},
+    state::{SelectedElements, edited_meshes, selected_vertices},
 };
 
 /// With more than this many in view, vertices get no markers besides their dots, and faces get no
@@ -96,10 +97,17 @@ impl Tool for EditMesh {
         }
         let linked = press.is_double.then(|| SelectLinked.into());
         Some(
-            [cursor, select(view, slot, elements)]
-                .into_iter()
-                .chain(linked)
-                .collect(),
+            [
+                cursor,
+                if adds {
+                    select_too(view, [(slot, elements)])
+                } else {
+                    select(view, slot, elements)
+                },
+            ]
+            .into_iter()
+            .chain(linked)
+            .collect(),
         )
     }
 
@@ -142,11 +150,29 @@ fn gizmo(view: &View) -> Option<&'static dyn Tool> {
 }
 
 fn select(view: &View, slot: Slot, elements: Selection) -> AnyCommand {
-    SelectInMesh(view.tab.graph()[slot].address.clone(), elements).into()
+    SelectInMeshes(vec![(view.tab.graph()[slot].address.clone(), elements)]).into()
+}
+
+/// The command that replaces what is selected in some meshes, and keeps what is in the others.
+fn select_too(view: &View, changes: impl IntoIterator<Item = (Slot, Selection)>) -> AnyCommand {
+    let mut selected = Vec::from_iter(
+        edited_meshes(view.tab)
+            .iter()
+            .map(|it| (it.placed.address.clone(), Selection::clone(it.elements))),
+    );
+    for (slot, elements) in changes {
+        let address = &view.tab.graph()[slot].address;
+        selected.retain(|(other, _)| other != address);
+        selected.push((address.clone(), elements));
+    }
+    SelectInMeshes(selected).into()
 }
 
 fn selected_in<'a>(view: &View<'a>, slot: Slot) -> Option<&'a Selection> {
-    (view.tab.only_selected() == Some(slot)).then_some(&*view.tab.state::<SelectedElements>().0)
+    edited_meshes(view.tab)
+        .into_iter()
+        .find(|it| it.slot == slot)
+        .map(|it| &**it.elements)
 }
 
 /// The commands for a right click. It leaves a selection as it is, so that the cursor can be put
@@ -185,8 +211,7 @@ fn hold(view: &View, press: &Press, out: &mut Vec<AnyCommand>) -> Option<Box<dyn
     )))
 }
 
-/// The command for a box selection. It acts on the mesh with the most elements in the box, but
-/// adding and removing prefer the one being edited.
+/// The command for a box selection. The mesh with the most elements in the box becomes the selected node.
 fn boxed(view: &View, area: Rect, combine: Combine) -> AnyCommand {
     let (frustum, element) = (
         view.viewpoint.frustum(area),
@@ -198,27 +223,30 @@ fn boxed(view: &View, area: Rect, combine: Combine) -> AnyCommand {
             index.touching(&frustum.in_local(placed.world_from_node), element),
         )
     });
-    let stays =
-        |slot| Some(slot) == view.tab.only_selected() && !matches!(combine, Combine::Replace);
-    let best = touched
-        .filter(|(_, inside)| !inside.is_empty())
-        .max_by_key(|(slot, inside)| (stays(*slot), inside.len()));
-    let Some((slot, inside)) = best else {
-        return if matches!(combine, Combine::Replace) {
-            Select::Only(Default::default()).into()
+    let mut touched = Vec::from_iter(touched.filter(|(_, inside)| !inside.is_empty()));
+    touched.sort_by_key(|(_, inside)| inside.len());
+    let combined = |(slot, inside): (Slot, Selection)| {
+        let mut elements = selected_in(view, slot)
+            .cloned()
+            .unwrap_or(Selection::none(element));
+        if matches!(combine, Combine::Add) {
+            elements.add(&inside)
         } else {
-            Commit.into()
-        };
+            elements.remove(&inside)
+        }
+        (slot, elements)
     };
-    let mut elements = selected_in(view, slot)
-        .cloned()
-        .unwrap_or(Selection::none(element));
     match combine {
-        Combine::Replace => elements = inside,
-        Combine::Add => elements.add(&inside),
-        Combine::Remove => elements.remove(&inside),
+        Combine::Replace if touched.is_empty() => Select::Only(Default::default()).into(),
+        Combine::Replace => SelectInMeshes(
+            touched
+                .into_iter()
+                .map(|(slot, inside)| (view.tab.graph()[slot].address.clone(), inside))
+                .collect(),
+        )
+        .into(),
+        Combine::Add | Combine::Remove => select_too(view, touched.into_iter().map(combined)),
     }
-    select(view, slot, elements)
 }
 
 /// Draws what every tool of the mode shows: normals, the selected vertices, the path and the
@@ -242,6 +270,7 @@ fn paint_marks(view: &View, painter: &mut Painter) {
             );
         }
     }
+    links::paint(view, painter);
     queries::paint(view, painter);
 }
 

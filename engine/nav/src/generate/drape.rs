@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec2, Vec3};
-use maquette_scene::{Face, Progress, Walkmesh};
+use maquette_scene::{Face, Walkmesh};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -43,7 +43,6 @@ struct Drape<'a> {
 pub(super) fn over(
     voxels: &Voxels,
     scenery: &Scenery,
-    progress: &Progress,
 ) -> Result<(Walkmesh, Vec<Floor>), GenerateError> {
     let face = |(corners, material)| Face {
         corners,
@@ -69,8 +68,7 @@ pub(super) fn over(
     };
     drape.even_out();
     let mut settled = Vec::new();
-    for pass in 0..PASSES {
-        progress.report(0.85 + 0.1 * pass as f32 / PASSES as f32)?;
+    for _ in 0..PASSES {
         settled.resize(drape.draft.next_face() as usize, None);
         for (index, settled) in (0..).zip(&mut settled) {
             let face = drape.draft.face(index);
@@ -152,7 +150,8 @@ impl Drape<'_> {
         };
         let on_edges = (0..3).flat_map(|side| {
             let (from, to) = (lifted[side], lifted[(side + 1) % 3]);
-            let count = from.truncate().distance(to.truncate()) as u32;
+            // Along a tile's edge these are whole cells apart, so that the next tile's points can meet them.
+            let count = (from.truncate().distance(to.truncate()) + 1e-3) as u32;
             (1..count).filter_map(move |step| {
                 Some((error(from.lerp(to, step as f32 / count as f32))?, side))
             })

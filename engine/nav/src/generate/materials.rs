@@ -1,8 +1,13 @@
 //! Choosing the rows of the surface table that generated faces take.
 
-use maquette_scene::{Document, Face, Kind, Placed, Resource, Surfaces, Walkmesh};
+use std::collections::BTreeSet;
 
-use crate::{Level, triangle::centre};
+use glam::{Vec3, Vec3Swizzles};
+use maquette_geom::{Aabb, Bvh};
+use maquette_scene::{Document, Graph, Kind, Placed, Resource, Surfaces, Terrain};
+
+use super::scenery::{Floor, Scenery};
+use crate::triangle::{centre, plumb};
 
 /// How far over or under a new face an old one may be and still be the same ground, in metres.
 const SAME_GROUND: f32 = 0.5;
@@ -30,18 +35,110 @@ pub(super) fn named_by(document: &Document, surfaces: &Surfaces, placed: &Placed
     names.into_iter().flat_map(words).find_map(row_called)
 }
 
-/// Gives each face the material of the walkable ground that was there before, if there was any.
-pub(super) fn painted_like(old: &Level, mesh: Walkmesh) -> Walkmesh {
-    let repainted = (0..).zip(mesh.faces()).filter_map(|(index, face)| {
-        let middle = centre(mesh.triangle(face));
-        let under = old.under(middle.with_z(middle.z + SAME_GROUND))?;
-        let material = old.parts()[under.face.part]
-            .mesh
-            .face(under.face.face)
-            .material;
-        (middle.z - under.point.z < SAME_GROUND).then_some((index, Face { material, ..*face }))
-    });
-    mesh.with_faces(Vec::from_iter(repainted)).unwrap_or(mesh)
+/// The materials of a level's walkmeshes, which new faces take over.
+pub(super) struct Paint<'a> {
+    faces: Vec<([Vec3; 3], u32)>,
+    /// Holds the faces by their indices.
+    tree: Bvh,
+    /// The rows that the level's terrain can give by itself.
+    natural: BTreeSet<u32>,
+    /// The scenery now and when the walkmeshes were last right, and boxes around what differs.
+    history: Option<(&'a Scenery, &'a Scenery, Bvh)>,
+}
+
+impl<'a> Paint<'a> {
+    pub fn new(
+        graph: &Graph,
+        surfaces: &Surfaces,
+        now: &'a Scenery,
+        before: Option<&'a Scenery>,
+    ) -> Self {
+        let (mut faces, mut natural) = (Vec::new(), BTreeSet::from(Terrain::WATER_SURFACES));
+        for (_, placed) in graph.iter() {
+            match &placed.node.kind {
+                Kind::Terrain(terrain) => natural.extend(
+                    terrain
+                        .field
+                        .setup()
+                        .layers
+                        .iter()
+                        .map(|layer| layer.surface),
+                ),
+                Kind::Walkmesh(mesh) => {
+                    // In a walkmesh that was not generated from this scenery, a face that blocks stands for an obstacle.
+                    let painted = mesh
+                        .faces()
+                        .filter(|face| before.is_some() || surfaces.is_walkable(face.material));
+                    faces.extend(painted.map(|face| {
+                        (
+                            mesh.triangle(face)
+                                .map(|at| placed.world_from_node.transform_point3(at)),
+                            face.material,
+                        )
+                    }));
+                }
+                _ => {}
+            }
+        }
+        let tree = tree_of(faces.iter().map(|&(corners, _)| Aabb::from_points(corners)));
+        let history =
+            before.map(|before| (now, before, tree_of(now.changes_since(before).into_iter())));
+        Self {
+            faces,
+            tree,
+            natural,
+            history,
+        }
+    }
+
+    /// The material that a new face on a floor takes over from the old ones, if any.
+    pub fn kept(&self, triangle: [Vec3; 3], floor: Floor) -> Option<u32> {
+        // Terrain may have been sculpted by any amount, and has nothing under it.
+        let (middle, reach) = (
+            centre(triangle),
+            if floor.is_terrain && self.history.is_some() {
+                f32::MAX
+            } else {
+                SAME_GROUND
+            },
+        );
+        let is_over = |bounds: Aabb| {
+            bounds.min.xy().cmple(middle.xy()).all() && bounds.max.xy().cmpge(middle.xy()).all()
+        };
+        let mut found = Vec::new();
+        self.tree.query(is_over, |index| {
+            let ([a, b, c], material) = self.faces[index as usize];
+            found.extend(
+                plumb([a, b, c], middle)
+                    .or_else(|| plumb([c, b, a], middle))
+                    .map(|at| ((at.z - middle.z).abs(), material, at)),
+            );
+        });
+        let (_, material, at) = found
+            .into_iter()
+            .filter(|it| it.0 < reach)
+            .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))?;
+        let Some((now, before, changes)) = &self.history else {
+            return (!floor.is_terrain || !self.natural.contains(&material)).then_some(material);
+        };
+        let mut has_changed = false;
+        changes.query(is_over, |_| has_changed = true);
+        let own = |scenery: &Scenery, at| {
+            scenery
+                .floor_near(at, SAME_GROUND)
+                .map(|(_, floor)| floor.material)
+        };
+        // What was never painted goes by the new floor, even if the face's middle is as it was.
+        let is_painted =
+            || own(before, at).flatten() != Some(material) && own(before, at) == own(now, middle);
+        (!has_changed || is_painted()).then_some(material)
+    }
+}
+
+fn tree_of(boxes: impl Iterator<Item = Aabb>) -> Bvh {
+    let mut tree = Bvh::default();
+    tree.update(&Vec::from_iter((0..).zip(boxes)));
+    tree
 }
 
 /// The runs of letters in a name. A capital after a small letter starts a new one.

@@ -39,6 +39,9 @@ pub(super) fn find(mesh: &Walkmesh, scenery: &Scenery, settings: &Settings) -> V
             .iter()
             .filter(|island| island.area < ALWAYS_GROUND),
     );
+    if small.is_empty() {
+        return Vec::new();
+    }
     let faces = |island: &Island| BTreeSet::from_iter(island.faces.iter().map(|id| id.face));
     let in_doubt = BTreeSet::from_iter(small.iter().flat_map(|island| faces(island)));
     let surroundings = Surroundings {

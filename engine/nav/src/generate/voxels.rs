@@ -1,100 +1,90 @@
-//! From scenery to the outline of its floors, through `rerecast`, whose space is Y up.
+//! From one tile's scenery to the outline of its floors, through `rerecast`, whose space is Y up.
 
 use std::{
     collections::BTreeMap,
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use glam::{Vec2, Vec3, Vec3A, vec3};
-use maquette_scene::Progress;
+use glam::{IVec2, Vec2, Vec3, Vec3A, vec3};
+use maquette_geom::Aabb;
 use rerecast::{
     Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, HeightfieldBuilder, PolygonNavmesh,
 };
 
-use super::{GenerateError, Settings, holes, scenery::Scenery, unusable};
+use super::{
+    GenerateError, Settings,
+    grid::{Grid, TILE},
+    holes,
+    scenery::Piece,
+    unusable,
+};
 
-/// These bound the memory, and keep within the library's 16-bit coordinates.
-const MOST_COLUMNS: f32 = 8e6;
-const MOST_IN_A_ROW: f32 = 30_000.0;
 /// Recast's usual minimum would drop a platform of 2 × 2 m, so `obstacles` judges small islands.
 const SMALLEST_ISLAND: u16 = 0;
-/// Recast's usual values. The area is in cells, the error is in cells, and the edge is in metres.
+/// Recast's usual values, in cells.
 const SMALLEST_REGION: u16 = 20 * 20;
 const OUTLINE_ERROR: f32 = 1.3;
-const LONGEST_EDGE: f32 = 12.0;
 
 const UNTRACEABLE: &str = "this scenery could not be traced; try another cell size";
 
-/// Its grid space is Z up like the world's, and counts cells across and layers up.
+/// Its grid space is Z up like the world's, and counts cells across and layers up from the tile's north-west corner.
 pub(super) struct Voxels {
     field: CompactHeightfield,
     outline: PolygonNavmesh,
+    grid: Grid,
+    /// Where that corner is in the whole grid.
+    origin: Vec3,
 }
 
 impl Voxels {
+    /// `pieces` are all that are within the tile's reach. There must be some.
     pub fn new(
-        scenery: &Scenery,
+        pieces: &[Piece],
+        tile: IVec2,
+        grid: Grid,
         settings: &Settings,
-        progress: &Progress,
     ) -> Result<Self, GenerateError> {
-        if scenery.pieces.is_empty() {
-            return Err(unusable("there are no visible meshes to make it from"));
-        }
-        let size = scenery.bounds.size() + Vec3::Z * settings.height;
-        let finest =
-            ((size.x * size.y / MOST_COLUMNS).sqrt()).max(1.5 * size.max_element() / MOST_IN_A_ROW);
-        let cell = settings
-            .cell
-            .unwrap_or((settings.radius * 0.5).clamp(0.05, 0.3).max(finest));
-        if cell < finest || cell > settings.height.max(settings.cell.unwrap_or(0.3)) {
-            let cause = format!(
-                "the level is {:.0} m across, which needs cells of {finest:.2} m or more",
-                size.max_element()
-            );
-            return Err(unusable(cause));
-        }
-        if settings.radius / cell > 120.0 || settings.height / cell > 160.0 {
-            return Err(unusable(
-                "the walker is too large: it may be 120 cells in radius and 160 high",
-            ));
-        }
         // The library indexes and asserts freely, and odd scenery must not bring the editor down.
         catch_unwind(AssertUnwindSafe(|| {
-            Self::build(scenery, settings, cell, progress)
+            Self::build(pieces, tile, grid, settings)
         }))
         .unwrap_or_else(|_| Err(unusable(UNTRACEABLE)))
     }
 
     fn build(
-        scenery: &Scenery,
+        pieces: &[Piece],
+        tile: IVec2,
+        grid: Grid,
         settings: &Settings,
-        cell: f32,
-        progress: &Progress,
     ) -> Result<Self, GenerateError> {
-        let layer = cell * 2.0 / 3.0;
-        let y_up = |at: Vec3| vec3(at.x, at.z, -at.y);
-        let [a, b] = [scenery.bounds.min, scenery.bounds.max + Vec3::Z * layer].map(y_up);
-        let aabb = Aabb3d {
-            min: a.min(b),
-            max: a.max(b).max(a.min(b) + cell),
+        let bounds = Aabb::from_points(pieces.iter().flat_map(|piece| piece.triangle));
+        let origin = ((tile + IVec2::Y) * TILE)
+            .as_vec2()
+            .extend(grid.in_voxels(bounds.min).z.floor());
+        let (border, layer) = (f32::from(grid.border()), grid.layer());
+        // The library works in voxels of side 1, from the corner of the border.
+        let y_up = |at: Vec3| {
+            let at = grid.in_voxels(at) - origin;
+            vec3(at.x + border, at.z, border - at.y)
         };
-        // The slack keeps 0.6 / 0.3 from rounding up to three cells.
+        let side = TILE as f32 + 2.0 * border;
+        let aabb = Aabb3d {
+            min: Vec3::ZERO,
+            max: vec3(side, y_up(bounds.max).y + 1.0, side),
+        };
         let height = ((settings.height / layer - 1e-3).ceil() as u16).max(3);
         let climb = (settings.climb / layer + 1e-3).floor().min(10_000.0) as u16;
-        // With no margin at all, the outlines on the two sides of a thin obstacle can touch.
-        let radius = ((settings.radius / cell - 1e-3).ceil() as u16).max(1);
 
         let mut solid = HeightfieldBuilder {
             aabb,
-            cell_size: cell,
-            cell_height: layer,
+            cell_size: 1.0,
+            cell_height: 1.0,
         }
         .build()
         .map_err(unusable)?;
         // Regions never span two areas, so giving each kind of floor its own puts edges along their borders.
         let mut areas = BTreeMap::new();
-        for (index, piece) in scenery.pieces.iter().enumerate() {
-            progress.report(0.4 * index as f32 / scenery.pieces.len() as f32)?;
+        for piece in pieces {
             let fresh = AreaType(1 + (areas.len() % 255) as u8);
             let area = if piece.is_floor {
                 *areas.entry(piece.floor).or_insert(fresh)
@@ -103,9 +93,7 @@ impl Voxels {
             };
             solid
                 .rasterize_triangle(
-                    piece
-                        .triangle
-                        .map(|at| off_the_lines(y_up(at), aabb.min, cell)),
+                    piece.triangle.map(|at| off_the_lines(y_up(at))),
                     area,
                     climb,
                 )
@@ -114,19 +102,15 @@ impl Voxels {
         solid.filter_low_hanging_walkable_obstacles(climb);
         solid.filter_ledge_spans(height, climb);
         solid.filter_walkable_low_height_spans(height);
-        progress.report(0.5)?;
         let mut field = solid.into_compact(height, climb).map_err(unusable)?;
-        field.erode_walkable_area(radius);
-        progress.report(0.6)?;
+        field.erode_walkable_area(grid.radius);
         field.build_distance_field();
-        progress.report(0.65)?;
         field
-            .build_regions(0, SMALLEST_ISLAND, SMALLEST_REGION)
+            .build_regions(grid.border(), SMALLEST_ISLAND, SMALLEST_REGION)
             .map_err(unusable)?;
-        progress.report(0.8)?;
-        let longest = (LONGEST_EDGE / cell + 1e-3) as u16;
+
         let trace = |field: &CompactHeightfield, error: f32| {
-            let mut contours = field.build_contours(error, longest, BuildContoursFlags::DEFAULT);
+            let mut contours = field.build_contours(error, 0, BuildContoursFlags::DEFAULT);
             holes::open(&mut contours);
             contours.into_polygon_mesh(3)
         };
@@ -135,12 +119,18 @@ impl Voxels {
         let mut outline = trace(&field, OUTLINE_ERROR);
         for (smallest, error) in [(SMALLEST_REGION / 8, 0.9), (0, 0.4)] {
             if outline.is_err() {
-                (field.build_regions(0, SMALLEST_ISLAND, smallest)).map_err(unusable)?;
+                (field.build_regions(grid.border(), SMALLEST_ISLAND, smallest))
+                    .map_err(unusable)?;
                 outline = trace(&field, error);
             }
         }
         let outline = outline.map_err(|_| unusable(UNTRACEABLE))?;
-        Ok(Self { field, outline })
+        Ok(Self {
+            field,
+            outline,
+            grid,
+            origin,
+        })
     }
 
     /// In grid space.
@@ -165,7 +155,10 @@ impl Voxels {
 
     /// The layer of a region's floor at a point of the grid, or beside it.
     pub fn floor(&self, region: u32, at: Vec2) -> Option<f32> {
-        let field = &self.field;
+        let (field, at) = (
+            &self.field,
+            at + Vec2::new(1.0, -1.0) * f32::from(self.grid.border()),
+        );
         [(0, 0), (-1, 0), (0, -1), (-1, -1), (1, 0), (0, 1)]
             .into_iter()
             .find_map(|(dx, dz)| {
@@ -182,29 +175,31 @@ impl Voxels {
             })
     }
 
+    /// A point on the edge between two tiles comes out the same from both.
     pub fn to_world(&self, at: Vec3) -> Vec3 {
-        let CompactHeightfield {
-            aabb: Aabb3d { min, .. },
-            cell_size,
-            cell_height,
-            ..
-        } = self.field;
-        vec3(min.x, -min.z, min.y) + at * vec3(cell_size, cell_size, cell_height)
+        let settled = |cells: f32| {
+            if (cells - cells.round()).abs() < 1e-3 {
+                cells.round()
+            } else {
+                cells
+            }
+        };
+        self.grid
+            .to_world(self.origin + vec3(settled(at.x), settled(at.y), at.z))
     }
 
     /// The height of a layer, in metres.
     pub fn layer(&self) -> f32 {
-        self.field.cell_height
+        self.grid.layer()
     }
 }
 
 /// Given a triangle that ends just where a row of cells does, the library fills the next row from stale
-/// corners, which cuts a band through the whole level. A hundredth of a cell keeps clear of that.
-fn off_the_lines(at: Vec3, origin: Vec3, cell: f32) -> Vec3A {
-    let row = (at.z - origin.z) / cell;
-    let is_on_a_line = (row - row.round()).abs() < 0.01;
+/// corners, which cuts a band through the whole tile. A hundredth of a cell keeps clear of that.
+fn off_the_lines(at: Vec3) -> Vec3A {
+    let is_on_a_line = (at.z - at.z.round()).abs() < 0.01;
     at.with_z(if is_on_a_line {
-        origin.z + (row.round() - 0.01) * cell
+        at.z.round() - 0.01
     } else {
         at.z
     })

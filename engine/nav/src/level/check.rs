@@ -233,7 +233,7 @@ impl Level {
 
     fn check_islands(&self, faults: &mut Vec<Fault>) {
         let entry = self.entry_point();
-        let home = entry.map_or(0, |place| place.island);
+        let reached = self.islands_reached_from(entry.map_or(0, |place| place.island));
         let from = if entry.is_some() {
             "the entry point"
         } else {
@@ -243,7 +243,7 @@ impl Level {
             .islands()
             .iter()
             .enumerate()
-            .filter(|&(index, _)| index != home);
+            .filter(|(index, _)| !reached.contains(index));
         // For each mesh, how many islands it has a share of, and their faces.
         let mut lost = BTreeMap::<usize, (usize, BTreeSet<u32>)>::new();
         for run in others.flat_map(|(_, island)| island.faces.chunk_by(|a, b| a.part == b.part)) {

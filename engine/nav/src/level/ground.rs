@@ -59,7 +59,7 @@ pub(super) const CRACK: f32 = 0.05;
 impl Ground {
     pub fn new(parts: &[Part], surfaces: &Surfaces) -> Self {
         let (mut mesh, sources) = gather(parts, surfaces);
-        let (mut ground, mut topology) = (Self::default(), Topology::new(&mesh));
+        let mut ground = Self::default();
         if parts.len() > 1 {
             let source = |side: Side| sources[side.face() as usize];
             let own = |side: Side| {
@@ -69,7 +69,7 @@ impl Ground {
                     parts[part].own_side(Side::of_face(face)[side.index()]),
                 )
             };
-            let open = Vec::from_iter(topology.open_sides());
+            let open = Vec::from_iter(Topology::new(&mesh).open_sides());
             let find = |reach| {
                 seam::find(&mesh, &open, reach, &|a, b| {
                     source(a).part != source(b).part
@@ -86,16 +86,21 @@ impl Ground {
                 Stitches::new(&mesh, &seams, JOIN).sew(&mut draft);
                 let sewn = draft.finish(Selection::none(Element::Face));
                 mesh = sewn.expect("sewing adds no vertices").0;
-                topology = Topology::new(&mesh);
             }
         }
+        ground.laid_out(&mesh, |material| sources[material as usize])
+    }
+
+    /// Takes the faces of a sewn mesh as its cells. `source` is given each face's material.
+    pub fn laid_out(self, mesh: &Walkmesh, source: impl Fn(u32) -> FaceId) -> Self {
+        let (mut ground, topology) = (self, Topology::new(mesh));
         ground.cells = Vec::from_iter((0..).zip(mesh.faces()).map(|(index, face)| Cell {
             pivots: [u32::MAX; 3],
             across: Side::of_face(index).map(|side| topology.across(side)),
-            source: sources[face.material as usize],
+            source: source(face.material),
             island: 0,
         }));
-        ground.find_pivots(&mesh);
+        ground.find_pivots(mesh);
         ground.find_islands(&topology);
         let boxes =
             (0..mesh.face_count()).map(|cell| (cell, Aabb::from_points(ground.triangle(cell))));

@@ -98,15 +98,17 @@ impl Level {
             .or_else(|| self.nearest(point))
     }
 
-    /// Moves by a distance in plan, rising and falling with the ground and sliding along its edges.
+    /// Moves by a distance in plan, rising and falling with the ground and sliding along its edges and round
+    /// solid objects.
     pub fn slide(&self, from: Place, motion: Vec2) -> Place {
-        let Some(mut place) = self.own(from) else {
+        let level = self.passable();
+        let Some(mut place) = level.own(from) else {
             return from;
         };
         let motion = motion.clamp_length_max(STRIDE * MOST_STRIDES);
         let strides = (motion.length() / STRIDE).ceil();
         for _ in 0..strides as u32 {
-            place = self.stride(place, motion / strides);
+            place = level.stride(place, motion / strides);
         }
         place
     }

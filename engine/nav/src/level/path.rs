@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3};
 
 use super::{
-    Level, Place,
+    Level, LinkKind, Place,
     search::{End, Step, crossing, roundabout, shortest},
 };
 use crate::triangle::nearest_on_segment;
@@ -11,20 +11,32 @@ use crate::triangle::nearest_on_segment;
 /// A point this near the line between its neighbours adds nothing to a path, in metres.
 const STRAIGHT: f32 = 1e-4;
 
-/// A line that lies on the mesh.
+/// A line that lies on the mesh, except where it crosses a link.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path {
     /// Both ends, each bend, and each change of slope.
     pub points: Vec<Vec3>,
     /// Along the ground, in metres.
     pub length: f32,
+    /// Each link that it crosses, by the index of the point at which that starts.
+    pub links: Vec<(usize, LinkKind)>,
 }
 
 impl Level {
-    /// The way between two places that is shortest as seen from above. There is none if they are on
-    /// different islands.
+    /// The way between two places that is shortest as seen from above. It goes round solid objects, and by links
+    /// where those are shorter.
     pub fn path(&self, from: Place, to: Place) -> Option<Path> {
-        let (from, to) = (self.own(from)?, self.own(to)?);
+        let level = self.passable();
+        let (from, to) = (level.own(from)?, level.own(to)?);
+        if level.link_crossings.is_empty() {
+            level.walk(from, to)
+        } else {
+            level.route(from, to)
+        }
+    }
+
+    /// The shortest way on foot between two of this level's places. There is none between islands.
+    pub(super) fn walk(&self, from: Place, to: Place) -> Option<Path> {
         if from.island != to.island {
             return None;
         }
@@ -55,7 +67,11 @@ impl Level {
             .windows(2)
             .map(|pair| pair[0].distance(pair[1]))
             .sum();
-        Some(Path { points, length })
+        Some(Path {
+            points,
+            length,
+            links: Vec::new(),
+        })
     }
 
     /// Draws a place a hair's breadth into its cell, so that the search never starts on an edge.

@@ -1,10 +1,10 @@
 //! Generating from boxes.
 
 use maquette_geom::Solid;
-use maquette_scene::{Mesh, MeshSource, Progress};
+use maquette_scene::{Mesh, MeshSource, Node, Position, Progress};
 
 use super::*;
-use crate::{GenerateError, Settings, generate};
+use crate::{GenerateError, Generator, Settings, Topology, generate};
 
 fn block(low: Vec3, high: Vec3) -> (Kind, Transform) {
     let unit = Solid::Cube.mesh().bounds();
@@ -155,4 +155,89 @@ fn the_tops_and_insides_of_obstacles_are_left_out_and_counted() {
     let generation = generate(&document, &Settings::default(), &Progress::default()).unwrap();
     let islands = alone(&generation.meshes[0].mesh).islands().len();
     assert_eq!((islands, generation.obstacles), (1, 3));
+}
+
+/// A floor with walls and steps at odd angles, so that they cross the sides of tiles in every way.
+fn clutter(seed: u64) -> Document {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let obstacles = [(); 40].map(|()| {
+        let (at, height) = (
+            vec3(random.f32(), random.f32(), 0.0) * 36.0,
+            [0.2, 0.35, 2.5][random.usize(..3)],
+        );
+        let (kind, mut transform) = block(
+            at,
+            at + vec3(1.0 + random.f32() * 6.0, 0.3 + random.f32() * 2.0, height),
+        );
+        transform.rotation = glam::Quat::from_rotation_z(random.f32() * 3.0);
+        (kind, transform)
+    });
+    let mut document = rooms([block(vec3(-6.0, -6.0, -0.2), vec3(48.0, 48.0, 0.0))]);
+    for (kind, transform) in obstacles {
+        let node = Node::new("Block", kind).with_transform(transform);
+        document
+            .alter(|tx| tx.insert(Position::LastIn(NodeId::ROOT), node))
+            .unwrap();
+    }
+    document
+}
+
+#[test]
+fn tiles_are_sewn_without_a_crack() {
+    for seed in 0..6 {
+        let generated =
+            generate(&clutter(seed), &Settings::default(), &Progress::default()).unwrap();
+        let (mesh, level) = (&generated.meshes[0].mesh, alone(&generated.meshes[0].mesh));
+        assert!(
+            generated.tiles_made > 80
+                && codes(&level)
+                    .iter()
+                    .all(|&code| code == "unreachable_island"),
+            "{seed}: {:?}",
+            codes(&level)
+        );
+        for side in Topology::new(mesh).open_sides() {
+            let [from, to] = side.points(mesh);
+            let beyond = from.midpoint(to) + (to - from).cross(Vec3::Z).normalize() * 0.01;
+            let across = level
+                .under(beyond + Vec3::Z * 0.3)
+                .filter(|place| place.point.z > beyond.z - 0.3);
+            assert!(across.is_none(), "{seed}: a crack from {from} to {to}");
+        }
+    }
+}
+
+#[test]
+fn after_an_edit_few_tiles_are_made_and_the_mesh_is_that_of_a_whole_generation() {
+    let (mut document, mut generator, settings) =
+        (clutter(7), Generator::default(), Settings::default());
+    let whole = generator
+        .generate(&document, None, &settings, &Progress::default())
+        .unwrap();
+    for (index, block) in Vec::from_iter(document.children(NodeId::ROOT))
+        .into_iter()
+        .enumerate()
+        .skip(1)
+        .take(6)
+    {
+        let edited = document.alter(|tx| match index % 3 {
+            0 => tx.remove(block),
+            _ => tx.edit(&block.into(), |node| node.transform.translation.x += 0.8),
+        });
+        edited.unwrap();
+        let again = generator
+            .generate(&document, None, &settings, &Progress::default())
+            .unwrap();
+        assert!(
+            (1..=whole.tiles_made / 10).contains(&again.tiles_made),
+            "{}",
+            again.tiles_made
+        );
+        assert!(
+            again.meshes
+                == generate(&document, &settings, &Progress::default())
+                    .unwrap()
+                    .meshes
+        );
+    }
 }

@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 use maquette_draw::Icon;
 use maquette_geom::Ray;
 use maquette_nav::Level;
-use maquette_scene::{EditError, Graph, Kind, Position, Selection, Slot, Transaction};
+use maquette_scene::{EditError, Graph, Position, Selection, Slot, Transaction};
 use maquette_workbench::{
     Workbench,
     command::Command,
@@ -160,7 +160,7 @@ fn scatter_places(tab: &Tab, ground: &Level) -> Option<Vec<Affine3A>> {
             direction: Vec3::NEG_Z,
         };
         let surface = graph
-            .cast(ray, &|slot| matches!(graph[slot].node.kind, Kind::Mesh(_)))
+            .cast(ray, &|slot| graph[slot].node.has_surface())
             .map(|snap| snap.point());
         surface
             .filter(|surface| surface.distance(at) <= 0.1)

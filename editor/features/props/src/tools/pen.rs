@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use maquette_geom::{Contour, Knot};
-use maquette_scene::{Kind, Workspace};
+use maquette_scene::Workspace;
 use maquette_ui::{Cursor, Key};
 use maquette_workbench::{
     command::AnyCommand,
@@ -183,7 +183,7 @@ fn height_at(view: &View, pixel: Vec2) -> f32 {
         _ if !state.draft.is_empty() => state.draft_height,
         Workspace::Level => graph
             .cast(view.viewpoint.ray(pixel), &|slot| {
-                matches!(graph[slot].node.kind, Kind::Mesh(_))
+                graph[slot].node.has_surface()
             })
             .map_or(0.0, |surface| {
                 ((surface.point().z + CLEARANCE) * 100.0).round() / 100.0

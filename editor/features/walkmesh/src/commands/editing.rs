@@ -19,11 +19,13 @@ use maquette_workbench::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{IN_MODE, KEY_RANK, has_elements, has_mesh, in_mode, indexed_tab};
+use super::{KEY_RANK, has_elements, has_mesh, in_mode, indexed_tab};
 use crate::{
     edits::{Movement, WalkmeshEdit},
     operations::Operation,
-    state::{SelectedElements, WalkmeshModeState, edited_mesh, remember_elements, select_elements},
+    state::{
+        WalkmeshModeState, edited_mesh, edited_meshes, remember_elements, select_in_meshes,
+    },
     tools::cursor_at,
 };
 
@@ -85,26 +87,57 @@ impl Command for Operation {
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let tab = indexed_tab(bench)?;
-        let (edited, elements) = self.apply(tab).map_err(CommandError::refused)?;
-        let (placed, mesh) = edited_mesh(tab).ok_or(IN_MODE)?;
+        let (mut results, mut refusal) = (Vec::new(), None);
+        let mut selected = Vec::new();
+        for edited in edited_meshes(tab) {
+            // One of several meshes may have nothing that the operation applies to.
+            let (address, result) = (edited.placed.address.clone(), self.apply(tab, edited));
+            selected.push((
+                address.clone(),
+                result
+                    .as_ref()
+                    .map_or(&**edited.elements, |(_, elements)| elements)
+                    .clone(),
+            ));
+            match result {
+                Ok((mesh, _)) => results.push((edited, address, mesh)),
+                Err(cause) => refusal = Some(cause),
+            }
+        }
+        if let Some(refusal) = refusal.filter(|_| results.is_empty()) {
+            return Err(CommandError::refused(refusal));
+        }
         if *self == Self::DropToFloor {
-            let places = elements
-                .vertices(mesh)
-                .into_iter()
-                .map(|vertex| (vertex, edited.vertex(vertex)));
+            let places = results.into_iter().map(|(it, address, new)| {
+                (
+                    address,
+                    it.elements
+                        .vertices(it.mesh)
+                        .into_iter()
+                        .map(|vertex| (vertex, new.vertex(vertex)))
+                        .collect(),
+                )
+            });
             let edit = WalkmeshEdit::Drop {
-                mesh: placed.address.clone(),
                 places: places.collect(),
-                neighbours: neighbours_of(tab, &placed.address),
+                neighbours: unlocked_meshes(tab),
             };
             return bench.try_run(edit);
         }
-        let (before, after) = (mesh.face_count() as usize, edited.face_count());
-        replace_edited(bench, self.title(), (edited, elements))?;
+        let [before, after] = results
+            .iter()
+            .fold([0; 2], |[before, after], (it, _, new)| {
+                [before + it.mesh.face_count(), after + new.face_count()]
+            });
+        let meshes = results
+            .into_iter()
+            .map(|(_, address, mesh)| (address, mesh))
+            .collect();
+        replace(bench, self.title(), meshes, selected)?;
         if *self == Self::Simplify {
             bench.toast(
                 Severity::Info,
-                format!("{} became {after}.", counted(before, "face")),
+                format!("{} became {after}.", counted(before as usize, "face")),
             );
         }
         Ok(())
@@ -180,45 +213,56 @@ impl Command for FinishFace {
             Corner::Point(_) => Corner::Point(mesh_from_world.transform_point3(at)),
             vertex => vertex,
         }));
-        let edited = edit::draw_face(mesh, &corners, material).map_err(CommandError::refused)?;
+        let (address, (mesh, elements)) = (
+            placed.address.clone(),
+            edit::draw_face(mesh, &corners, material).map_err(CommandError::refused)?,
+        );
         tab.state_mut::<WalkmeshModeState>().draft.clear();
-        replace_edited(bench, "Draw a face", edited)
+        replace(
+            bench,
+            "Draw a face",
+            vec![(address.clone(), mesh)],
+            vec![(address, elements)],
+        )
     }
 }
 
 /// The edit that moves the selected elements, if there are any.
 pub fn move_elements(tab: &Tab, verb: &'static str, movement: Movement) -> Option<AnyEdit> {
-    let SelectedElements(elements) = tab.state();
-    let (placed, _) = edited_mesh(tab).filter(|_| !elements.is_empty())?;
-    Some(
+    let selected = edited_meshes(tab)
+        .into_iter()
+        .filter(|it| !it.elements.is_empty());
+    let elements =
+        Vec::from_iter(selected.map(|it| (it.placed.address.clone(), it.elements.clone())));
+    (!elements.is_empty()).then(|| {
         WalkmeshEdit::Move {
             verb,
-            mesh: placed.address.clone(),
-            elements: elements.clone(),
+            elements,
             movement,
-            neighbours: neighbours_of(tab, &placed.address),
+            neighbours: unlocked_meshes(tab),
         }
-        .into(),
-    )
+        .into()
+    })
 }
 
-/// The walkmeshes that may follow an edit to one. A locked one stays as it is.
-fn neighbours_of(tab: &Tab, edited: &Address) -> Vec<Address> {
-    let others = walkmeshes_of(tab).map(|(placed, _)| placed);
-    let others = others.filter(|other| other.address != *edited && !other.locked);
-    others.map(|other| other.address.clone()).collect()
+/// The walkmeshes that may follow an edit to another.
+fn unlocked_meshes(tab: &Tab) -> Vec<Address> {
+    walkmeshes_of(tab)
+        .filter(|(placed, _)| !placed.locked)
+        .map(|(placed, _)| placed.address.clone())
+        .collect()
 }
 
-fn replace_edited(
+/// Replaces some meshes as one step, and selects elements of the new ones.
+fn replace(
     bench: &mut Workbench,
     title: &'static str,
-    (mesh, elements): (Walkmesh, nav::Selection),
+    meshes: Vec<(Address, Walkmesh)>,
+    selected: Vec<(Address, nav::Selection)>,
 ) -> CommandResult {
-    let (placed, _) = edited_mesh(bench.active_tab()?).ok_or(IN_MODE)?;
-    let edit = WalkmeshEdit::Replace(title, vec![(placed.address.clone(), mesh)]);
-    bench.try_run(edit)?;
+    bench.try_run(WalkmeshEdit::Replace(title, meshes))?;
     let tab = bench.active_tab()?;
-    select_elements(tab, elements);
+    select_in_meshes(tab, selected);
     remember_elements(tab);
     Ok(())
 }

@@ -2,7 +2,6 @@
 
 use maquette_draw::Icon;
 use maquette_feature_level::rooms::index::{room_of, room_plan};
-use maquette_nav as nav;
 use maquette_nav::{GenerateError, edit};
 use maquette_scene::{Document, Drawable, Kind};
 use maquette_ui::Severity;
@@ -25,7 +24,12 @@ use maquette_workbench::{
 use serde::{Deserialize, Serialize};
 
 use super::{IN_MODE, KEY_RANK, in_level};
-use crate::{edits::WalkmeshEdit, mode::WalkmeshMode, state::WalkmeshModeState};
+use crate::{
+    edits::WalkmeshEdit,
+    following::{self, followed_for},
+    mode::WalkmeshMode,
+    state::WalkmeshModeState,
+};
 
 const GENERATING: &str = "Generating a walkmesh";
 
@@ -52,49 +56,8 @@ impl Command for GenerateWalkmesh {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        let tab = bench.active_tab()?;
-        let (id, document, agent) = (
-            tab.id,
-            tab.document().clone(),
-            tab.state::<WalkmeshModeState>().settings.agent,
-        );
-        let settings = nav::Settings {
-            by_room: !room_plan(tab).rooms.is_empty(),
-            ..agent
-        };
-        let job = bench
-            .jobs
-            .aside(GENERATING.to_owned(), bench.now, move |progress| {
-                let generated = nav::generate(&document, &settings, progress);
-                Box::new(move |bench| match generated {
-                    Err(GenerateError::Cancelled(_)) => {}
-                    Err(error) => bench.toast(Severity::Warning, error),
-                    Ok(_) if bench.active != Some(id) => bench.toast(
-                        Severity::Warning,
-                        "The walkmesh was dropped, since its tab is no longer shown",
-                    ),
-                    Ok(generation) => {
-                        let note = generation.note().map(|note| format!(" {note}."));
-                        let meshes = generation.meshes;
-                        let faces = meshes
-                            .iter()
-                            .map(|generated| generated.mesh.face_count() as usize)
-                            .sum();
-                        let mode = EnterMode(WalkmeshMode.info().name.to_owned()).into();
-                        bench.run(Sequence(vec![mode, WalkmeshEdit::Generated(meshes).into()]));
-                        bench.toast(
-                            Severity::Info,
-                            format!(
-                                "Generated {}.{}",
-                                counted(faces, "face"),
-                                note.unwrap_or_default()
-                            ),
-                        );
-                    }
-                })
-            });
-        *bench.state_mut() = GenerateJob(Some(job));
-        Ok(())
+        let follows = followed_for(bench.require_tab()?.document()).is_some();
+        generate(bench, follows)
     }
 
     fn copied(&self, tab: &Tab) -> Option<(Document, Embeds)> {
@@ -104,6 +67,49 @@ impl Command for GenerateWalkmesh {
     fn key_rank(&self) -> i8 {
         KEY_RANK
     }
+}
+
+/// Generates the active tab's walkmeshes on a worker, and has them follow the level from then on or not.
+pub fn generate(bench: &mut Workbench, follows: bool) -> CommandResult {
+    let tab = bench.active_tab()?;
+    following::forget_tiles(tab);
+    let walker = tab.state::<WalkmeshModeState>().settings.agent;
+    let (id, work) = (tab.id, following::work(tab, walker));
+    let job = bench
+        .jobs
+        .aside(GENERATING.to_owned(), bench.now, move |progress| {
+            let generated = work(progress);
+            Box::new(move |bench| match generated {
+                Err(GenerateError::Cancelled(_)) => {}
+                Err(error) => bench.toast(Severity::Warning, error),
+                Ok(_) if bench.active != Some(id) => bench.toast(
+                    Severity::Warning,
+                    "The walkmesh was dropped, since its tab is no longer shown",
+                ),
+                Ok(generation) => {
+                    let note = generation
+                        .note()
+                        .map(|note| format!(" {note}."))
+                        .unwrap_or_default();
+                    let faces = generation
+                        .meshes
+                        .iter()
+                        .map(|generated| generated.mesh.face_count() as usize)
+                        .sum();
+                    let mode = EnterMode(WalkmeshMode.info().name.to_owned()).into();
+                    let edit =
+                        WalkmeshEdit::Generated(generation.meshes, follows.then_some(walker));
+                    bench.run(Sequence(vec![mode, edit.into()]));
+                    bench.tab_mut().into_iter().for_each(following::note_right);
+                    bench.toast(
+                        Severity::Info,
+                        format!("Generated {}.{note}", counted(faces, "face")),
+                    );
+                }
+            })
+        });
+    *bench.state_mut() = GenerateJob(Some(job));
+    Ok(())
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

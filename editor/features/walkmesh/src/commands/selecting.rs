@@ -13,10 +13,14 @@ use maquette_workbench::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{IN_MODE, KEY_RANK, has_elements, has_mesh, in_level, in_mode, indexed_tab};
+use super::{KEY_RANK, has_elements, has_mesh, in_level, in_mode, indexed_tab};
 use crate::{
+    cache::WalkmeshCache,
     mode::WalkmeshMode,
-    state::{SelectedElements, edited_index, select_elements},
+    state::{
+        SelectedElements, edited_mesh, edited_meshes, select_elements,
+        select_in_meshes,
+    },
 };
 
 /// Chooses the kind of element that clicks select, and converts the selection to it.
@@ -49,10 +53,12 @@ impl Command for SelectKind {
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
         let tab = indexed_tab(bench)?;
-        let SelectedElements(elements) = tab.state();
-        let converted = edited_index(tab)
-            .map(|index| elements.converted(index.mesh(), index.topology(), self.0));
-        select_elements(tab, converted.unwrap_or(nav::Selection::none(self.0)));
+        if edited_mesh(tab).is_some() {
+            return reselect(bench, |index, elements| {
+                elements.converted(index.mesh(), index.topology(), self.0)
+            });
+        }
+        select_elements(tab, nav::Selection::none(self.0));
         Ok(())
     }
 
@@ -65,11 +71,10 @@ impl Command for SelectKind {
     }
 }
 
-/// Selects a mesh and some of its elements, in Walkmesh mode.
+/// Selects elements of some meshes, in Walkmesh mode.
 #[derive(Clone, Debug, PartialEq)]
-pub struct SelectInMesh(pub Address, pub nav::Selection);
-
-impl Command for SelectInMesh {
+pub struct SelectInMeshes(pub Vec<(Address, nav::Selection)>);
+impl Command for SelectInMeshes {
     fn available(&self, bench: &Workbench) -> Result<(), Reason> {
         in_level(bench).map(drop)
     }
@@ -79,9 +84,7 @@ impl Command for SelectInMesh {
         if in_mode(bench).is_err() {
             enter_mode(bench, &WalkmeshMode)?;
         }
-        let tab = indexed_tab(bench)?;
-        tab.select(self.0.clone().into());
-        select_elements(tab, self.1.clone());
+        select_in_meshes(indexed_tab(bench)?, self.0.clone());
         Ok(())
     }
 }
@@ -178,13 +181,16 @@ impl Command for SelectSameMaterial {
 /// Replaces the selected elements with those that `choose` works out from them.
 fn reselect(
     bench: &mut Workbench,
-    choose: impl FnOnce(&MeshIndex, &nav::Selection) -> nav::Selection,
+    choose: impl Fn(&MeshIndex, &nav::Selection) -> nav::Selection,
 ) -> CommandResult {
     let tab = indexed_tab(bench)?;
-    let chosen = choose(
-        edited_index(tab).ok_or(IN_MODE)?,
-        &tab.state::<SelectedElements>().0,
-    );
-    select_elements(tab, chosen);
+    let chosen = edited_meshes(tab).into_iter().filter_map(|it| {
+        Some((
+            it.placed.address.clone(),
+            choose(tab.state::<WalkmeshCache>().index(it.slot)?, it.elements),
+        ))
+    });
+    let chosen = chosen.collect();
+    select_in_meshes(tab, chosen);
     Ok(())
 }

@@ -19,6 +19,7 @@ use crate::{
     state::{Settings, WalkmeshModeState},
     tools::{
         drawing::DrawFace,
+        links::PlaceLink,
         painting::{FillFaces, PaintFaces},
         queries::{FindPath, Probe},
     },
@@ -29,6 +30,7 @@ pub enum UseWalkmeshTool {
     Draw,
     Paint,
     Fill,
+    Link,
     Path,
     Probe,
 }
@@ -40,6 +42,7 @@ impl NamedCommand for UseWalkmeshTool {
             Action::new("walkmesh.draw", "Draw a Face", Self::Draw).icon(Icon::PenTool).keys("D"),
             Action::new("walkmesh.paint", "Paint Materials", Self::Paint).icon(Icon::Paintbrush).keys("P"),
             Action::new("walkmesh.fill", "Fill Materials", Self::Fill).icon(Icon::PaintBucket).keys("K"),
+            Action::new("walkmesh.link", "Place a Link", Self::Link).icon(Icon::Redo).keys("Shift+J"),
             Action::new("walkmesh.path", "Find a Path", Self::Path).icon(Icon::Route).keys("N"),
             Action::new("walkmesh.probe", "Test Sphere", Self::Probe).icon(Icon::Radar).keys("O"),
         ]
@@ -70,13 +73,21 @@ impl Command for UseWalkmeshTool {
 }
 
 impl UseWalkmeshTool {
-    pub const ALL: [Self; 5] = [Self::Draw, Self::Paint, Self::Fill, Self::Path, Self::Probe];
+    pub const ALL: [Self; 6] = [
+        Self::Draw,
+        Self::Paint,
+        Self::Fill,
+        Self::Link,
+        Self::Path,
+        Self::Probe,
+    ];
 
     pub fn tool(&self) -> &'static dyn Tool {
         match self {
             Self::Draw => &DrawFace,
             Self::Paint => &PaintFaces,
             Self::Fill => &FillFaces,
+            Self::Link => &PlaceLink,
             Self::Path => &FindPath,
             Self::Probe => &Probe,
         }

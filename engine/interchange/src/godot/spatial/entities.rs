@@ -7,6 +7,7 @@ use std::{
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use maquette_geom::Falloff;
+use maquette_nav::Link;
 use maquette_scene::{Drawable, Light, Node, Slot, Spot, Value};
 
 use super::{Builder, Place};
@@ -37,6 +38,7 @@ pub fn class_of(node: &Node, has_area: bool) -> &'static str {
         Some(_) => "OmniLight3D",
         None if node.field_of_view().is_some() => "Camera3D",
         None if node.is_a("sound") => "AudioStreamPlayer3D",
+        None if node.is_a(Link::CLASS) => "NavigationLink3D",
         None => "Marker3D",
     }
 }
@@ -110,6 +112,7 @@ impl Builder<'_> {
             ("Camera3D", _, Some(degrees)) => {
                 describe_camera(&placed.node, degrees, index, &mut self.tree)
             }
+            ("NavigationLink3D", ..) => self.describe_link(slot, place),
             ("AudioStreamPlayer3D", ..) => self.describe_sound(&placed.node, index),
             _ => {}
         }
@@ -123,6 +126,23 @@ impl Builder<'_> {
             self.set_transform(look, place.carried);
             self.show(look, &placed.node.name, &surfaces, MeshUse::Drawing);
         }
+    }
+
+    fn describe_link(&mut self, slot: Slot, place: Place) {
+        let Some(Link {
+            ends: [_, end],
+            is_two_way,
+            ..
+        }) = Link::of(self.graph, slot)
+        else {
+            return;
+        };
+        let offset =
+            (place.carried * self.graph[slot].world_from_node.inverse()).transform_point3(end);
+        self.tree
+            .set(place.node, "end_position", syntax::vector3(offset));
+        self.tree
+            .set(place.node, "bidirectional", is_two_way.to_string());
     }
 
     fn add_volumes(&mut self, area: &Area, place: Place) {

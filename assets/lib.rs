@@ -14,7 +14,7 @@ pub const THEMES: [(&str, &str); 3] = [
 pub const TOUCH_DENSITY: &str = include_str!("themes/touch.ron");
 
 /// The sample documents by name, in the order that the start screen shows them.
-pub const SAMPLES: [(&str, &str); 10] = [
+pub const SAMPLES: [(&str, &str); 11] = [
     ("hammer", include_str!("samples/hammer.prop")),
     ("sword", include_str!("samples/sword.prop")),
     ("lantern", include_str!("samples/lantern.prop")),
@@ -25,6 +25,7 @@ pub const SAMPLES: [(&str, &str); 10] = [
     ("courtyard", include_str!("samples/courtyard.level")),
     ("lighthouse", include_str!("samples/lighthouse.level")),
     ("outpost", include_str!("samples/outpost.level")),
+    ("valley", include_str!("samples/valley.level")),
 ];
 
 /// The figure that holds props in the preview: a document of joints, with a line on each.

@@ -37,6 +37,7 @@ mod reloading;
 mod settings;
 mod snapping;
 mod snapshots;
+mod terrain;
 mod tiled;
 mod touch;
 mod views;

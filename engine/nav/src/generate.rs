@@ -8,6 +8,7 @@
 //! edit only the tiles near it need to be made again.
 
 mod drape;
+mod ease;
 mod grid;
 mod holes;
 mod materials;

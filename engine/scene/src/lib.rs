@@ -48,6 +48,7 @@ mod selection;
 mod shape;
 mod surfaces;
 mod terrain;
+mod terrain_meshes;
 mod tiles;
 mod transaction;
 mod unit;

@@ -182,6 +182,20 @@ impl Node {
         };
         size_of::<Self>() + self.name.len() + held
     }
+
+    /// Whether it is a mesh or a terrain, which things can be put on.
+    pub fn has_surface(&self) -> bool {
+        matches!(self.kind, Kind::Mesh(_) | Kind::Terrain(_))
+    }
+
+    /// Its terrain, if it is one.
+    pub fn terrain(&self) -> Option<&Terrain> {
+        if let Kind::Terrain(terrain) = &self.kind {
+            Some(terrain)
+        } else {
+            None
+        }
+    }
 }
 
 impl Kind {

@@ -23,11 +23,7 @@ use maquette_workbench::{
 };
 
 use self::materials::{listed, materials_ui, name_of};
-use super::{
-    edits::Movement,
-    operations::Operation,
-    state::Settings,
-};
+use super::{edits::Movement, operations::Operation, state::Settings};
 use crate::{
     commands::{editing::move_elements, tools::Configure},
     state::{SelectedElements, WalkmeshModeState, describe_selected, edited_index, edited_mesh},

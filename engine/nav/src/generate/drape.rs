@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     GenerateError,
+    grid::TILE,
     scenery::{Floor, Scenery},
     unusable,
     voxels::Voxels,
@@ -22,7 +23,7 @@ use crate::{
         split::flip,
     },
     level::collapse,
-    triangle::{centre, cross, is_degenerate, is_steep, plumb},
+    triangle::{centre, cross, is_degenerate, plumb},
 };
 
 /// How far the mesh may be from the voxels, in layers.
@@ -133,7 +134,8 @@ impl Drape<'_> {
         let error = |at: Vec3| {
             let is_clear = plan
                 .iter()
-                .all(|corner| corner.distance_squared(at.truncate()) >= SPACING * SPACING);
+                .all(|corner| corner.distance_squared(at.truncate()) >= SPACING * SPACING)
+                && !is_beside_a_seam(at);
             let floor = self
                 .voxels
                 .floor(region, at.truncate())
@@ -207,7 +209,6 @@ impl Drape<'_> {
                 collapse(&mut draft, index);
             }
         }
-        let mut faces = Vec::new();
         for index in 0..draft.next_face() {
             let Some(Face { corners, .. }) = draft.face(index) else {
                 continue;
@@ -215,8 +216,6 @@ impl Drape<'_> {
             let triangle = draft.triangle(corners);
             if cross(triangle).z <= 0.0 || is_degenerate(triangle.map(|at| voxels.to_world(at))) {
                 draft.remove(index);
-            } else {
-                faces.push(corners);
             }
         }
         for (at, height) in draft.vertices.iter_mut().zip(heights) {
@@ -226,7 +225,7 @@ impl Drape<'_> {
                 .floor_near(*at, 3.0 * voxels.layer())
                 .map_or(at.z, |(z, _)| z);
         }
-        ease(&mut draft, &faces);
+
         Ok(draft
             .finish(Selection::none(Element::Face))
             .map_err(unusable)?
@@ -234,29 +233,15 @@ impl Drape<'_> {
     }
 }
 
-fn cell_of(at: Vec3) -> IVec2 {
-    at.truncate().round().as_ivec2()
+/// Whether a point is very near a side of the tile, but not on it. The sliver between would be dropped as having
+/// no area, and the next tile would have nothing to be sewn to.
+fn is_beside_a_seam(at: Vec3) -> bool {
+    let gaps = [at.x, -at.y].map(|cells| cells.min(TILE as f32 - cells).abs());
+    gaps.iter().any(|gap| (1e-3..0.5).contains(gap))
 }
 
-/// A narrow face across a step stands nearly upright. This spreads its rise over its neighbours.
-fn ease(draft: &mut Draft, faces: &[[u32; 3]]) {
-    for _ in 0..2000 {
-        let steep = Vec::from_iter(
-            faces
-                .iter()
-                .filter(|&&corners| is_steep(draft.triangle(corners))),
-        );
-        if steep.is_empty() {
-            break;
-        }
-        for &corners in steep {
-            let middle = centre(draft.triangle(corners)).z;
-            for corner in corners {
-                let at = &mut draft.vertices[corner as usize];
-                at.z += 0.1 * (middle - at.z);
-            }
-        }
-    }
+fn cell_of(at: Vec3) -> IVec2 {
+    at.truncate().round().as_ivec2()
 }
 
 /// Each region goes with the floor that most of it lies on.

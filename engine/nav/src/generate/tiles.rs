@@ -10,7 +10,7 @@ use maquette_scene::{Face, Progress, Walkmesh};
 use rustc_hash::FxHasher;
 
 use super::{
-    GenerateError, Settings, drape,
+    GenerateError, Settings, drape, ease,
     grid::{Grid, TILE},
     scenery::{Floor, Scenery},
     unusable,
@@ -177,6 +177,7 @@ impl Tiles {
                 from = middle;
             }
         }
+        ease::steep_faces(&mut draft);
         let (mesh, _) = draft
             .finish(Selection::none(Element::Face))
             .map_err(unusable)?;

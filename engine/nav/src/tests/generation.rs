@@ -184,7 +184,7 @@ fn clutter(seed: u64) -> Document {
 
 #[test]
 fn tiles_are_sewn_without_a_crack() {
-    for seed in 0..6 {
+    for seed in 0..24 {
         let generated =
             generate(&clutter(seed), &Settings::default(), &Progress::default()).unwrap();
         let (mesh, level) = (&generated.meshes[0].mesh, alone(&generated.meshes[0].mesh));

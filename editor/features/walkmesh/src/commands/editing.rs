@@ -23,9 +23,7 @@ use super::{KEY_RANK, has_elements, has_mesh, in_mode, indexed_tab};
 use crate::{
     edits::{Movement, WalkmeshEdit},
     operations::Operation,
-    state::{
-        WalkmeshModeState, edited_mesh, edited_meshes, remember_elements, select_in_meshes,
-    },
+    state::{WalkmeshModeState, edited_mesh, edited_meshes, remember_elements, select_in_meshes},
     tools::cursor_at,
 };
 

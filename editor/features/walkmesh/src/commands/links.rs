@@ -1,6 +1,5 @@
 //! Adding jumps, drops and ladders.
 
-use maquette_workbench::units::counted;
 use maquette_draw::Icon;
 use maquette_nav::{Level, Link};
 use maquette_scene::{Graph, Kind, Node, NodeId, Position, Selection, Transaction};
@@ -13,6 +12,7 @@ use maquette_workbench::{
     error::{CommandResult, Reason, require},
     ground::walkmeshes_of,
     menus::{Action, NamedCommand, ScriptInfo},
+    units::counted,
 };
 use serde::{Deserialize, Serialize};
 

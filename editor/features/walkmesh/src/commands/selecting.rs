@@ -17,10 +17,7 @@ use super::{KEY_RANK, has_elements, has_mesh, in_level, in_mode, indexed_tab};
 use crate::{
     cache::WalkmeshCache,
     mode::WalkmeshMode,
-    state::{
-        SelectedElements, edited_mesh, edited_meshes, select_elements,
-        select_in_meshes,
-    },
+    state::{SelectedElements, edited_mesh, edited_meshes, select_elements, select_in_meshes},
 };
 
 /// Chooses the kind of element that clicks select, and converts the selection to it.

@@ -334,3 +334,69 @@ fn the_only_mesh_is_not_operated_on_while_it_is_locked_or_hidden() {
         assert_eq!(app.mesh().face_count(), 2);
     }
 }
+
+#[test]
+fn elements_of_several_meshes_are_selected_moved_and_split_together() {
+    let mut app = floor(1, 1);
+    app.command("mode.arrange");
+    app.select(&["Ground"]);
+    app.run("arrange.move_copy", "(2, 0, 0)").unwrap();
+    app.command("mode.walkmesh");
+    app.keys("Esc A - - 1");
+    let level = |app: &Harness| Level::new(app.graph(), maquette_scene::Surfaces::standard());
+    app.drag_between(vec3(1.5, -0.5, 0.0), vec3(4.5, 0.5, 0.0));
+    assert!(app.shows("3 vertices"));
+    app.run("arrange.move", "(0, -1, 0)").unwrap();
+    // The seam was selected on both sides, and has moved once.
+    assert_eq!(
+        Vec::from_iter(level(&app).islands().iter().map(|island| island.area)),
+        [11.0]
+    );
+
+    app.keys("Esc 3 Ctrl+A Shift+S");
+    assert_eq!(
+        Vec::from_iter(
+            level(&app)
+                .parts()
+                .iter()
+                .map(|part| part.mesh.face_count())
+        ),
+        [6, 6]
+    );
+    app.keys("Ctrl+Z");
+    assert_eq!(
+        Vec::from_iter(
+            level(&app)
+                .parts()
+                .iter()
+                .map(|part| part.mesh.face_count())
+        ),
+        [2, 2]
+    );
+}
+
+#[test]
+fn a_dragged_link_joins_two_islands_for_paths_and_for_the_walker() {
+    let mut app = floor(1, 1);
+    app.command("mode.arrange");
+    app.select(&["Ground"]);
+    app.run("arrange.move_copy", "(4, 0, 0)").unwrap();
+    app.run("add.at", r#"("add.entry_point", (0.5, 1, 0))"#)
+        .unwrap();
+    app.command("mode.walkmesh");
+    app.keys("A - Shift+J");
+    app.drag_between(vec3(1.7, 1.0, 0.0), vec3(4.3, 1.0, 0.0));
+    let level = Level::new(app.graph(), maquette_scene::Surfaces::standard());
+    let [from, to] = [0.5, 5.5].map(|x| level.locate(vec3(x, 1.0, 0.0)).unwrap());
+    assert_eq!(level.path(from, to).unwrap().links.len(), 1);
+    assert!(level.faults().is_empty());
+
+    app.command("walk.toggle");
+    app.run("walk.go_to", "(5.5, 1, 0)").unwrap();
+    let heights = Vec::from_iter((0..40).map(|_| {
+        app.wait(std::time::Duration::from_millis(100));
+        app.position("Walker").z
+    }));
+    assert!(heights.iter().any(|&height| height > 0.3));
+    assert_near(app.position("Walker"), [5.5, 1.0, 0.0]);
+}

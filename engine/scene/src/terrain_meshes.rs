@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use glam::{IVec2, Vec2};
 use maquette_geom::{Rect, TriMesh};
-use maquette_terrain::{Area, Facet, HeightField};
+use maquette_terrain::{Area, HeightField};
 use rustc_hash::FxHashMap;
 
 use crate::{

@@ -70,7 +70,7 @@ pub struct FindLinks;
 impl NamedCommand for FindLinks {
     fn actions() -> Vec<Action> {
         vec![
-            Action::new("walkmesh.find_links", "Find Jumps, Drops and Ladders", Self)
+            Action::new("walkmesh.find_links", "Find Jumps and Drops", Self)
                 .icon(Icon::Search),
         ]
     }

@@ -73,8 +73,9 @@ struct Shaded {
     @builtin(position) position: vec4f,
     // Its alpha is that of the vertex alone.
     @location(0) color: vec4f,
-    // A point beyond its triangle's edge could be on the lit side of the wall that it meets.
-    @location(1) @interpolate(perspective, centroid) centred: vec3f,
+    // A point beyond its triangle's edge could be on the lit side of the wall that it meets. Read it
+    // with `centred_of`.
+    @location(1) @interpolate(perspective, centroid) centred: vec4f,
     @location(2) normal: vec3f,
     // Places in the colour map and in the light map. That of baked light is in texels.
     @location(3) uv: vec4f,
@@ -104,7 +105,7 @@ fn lit_vertex(in: LitVertex) -> Shaded {
 
     var out: Shaded;
     out.position = globals.clip_from_centred * vec4f(placed.centred, 1.0);
-    out.centred = placed.centred;
+    out.centred = vec4f(placed.centred, 1.0);
     out.handedness = select(1.0, -1.0, determinant(axes) < 0.0);
     out.normal = placed.normal * out.handedness;
     out.color = vec4f(tint.rgb * in.color.rgb, in.color.a);
@@ -118,7 +119,7 @@ fn lit_vertex(in: LitVertex) -> Shaded {
         out.uv = vec4f(in.uv, halves(instance.pattern) + in.lightmap_uv * halves(instance.extent));
     }
     if IS_ROUGH {
-        let faces_eye = dot(out.normal, lights.eye.xyz - out.centred * lights.eye.w) > -0.2;
+        let faces_eye = dot(out.normal, lights.eye.xyz - placed.centred * lights.eye.w) > -0.2;
         out.around = light_from_around(select(-out.normal, out.normal, faces_eye));
     }
     if NORMAL_MAP {
@@ -139,13 +140,20 @@ fn unit(vector: vec3f) -> vec3f {
     return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
 }
 
+// At a triangle's edge, lavapipe corrects a centroid for perspective with the depth of the pixel's centre.
+// That scales W too, so dividing by it puts the point back on the surface, which would otherwise shade it.
+fn centred_of(in: Shaded) -> vec3f {
+    return in.centred.xyz / in.centred.w;
+}
+
 // A mesh that has no tangents gets them from how its texture coordinates change across the screen.
 fn bumped(in: Shaded, normal: vec3f) -> vec3f {
     let uv = in.metal_and_normal_uv.zw;
     let texel = textureSample(normal_map, normal_sampler, uv).rgb * 2.0 - 1.0;
     let across = vec2f(dpdx(uv.x), dpdy(uv.x));
     let down = vec2f(dpdx(uv.y), dpdy(uv.y));
-    let steps = mat2x3f(dpdx(in.centred), dpdy(in.centred));
+    let centred = centred_of(in);
+    let steps = mat2x3f(dpdx(centred), dpdy(centred));
     let turn = sign(across.x * down.y - across.y * down.x);
     let along_u = unit(steps * vec2f(down.y, -down.x) * turn);
     let along_v = unit(steps * vec2f(-across.y, across.x) * turn);
@@ -336,13 +344,14 @@ fn lit_fragment(in: Shaded, @builtin(front_facing) front: bool) -> @location(0) 
         alpha = 1.0;
     }
 
-    let to_eye = lights.eye.xyz - in.centred * lights.eye.w;
+    let centred = centred_of(in);
+    let to_eye = lights.eye.xyz - centred * lights.eye.w;
     let metallic = select(0.0, surface.y, SHINES);
     let head_on = mix(vec3f(0.04 * material.specular), painted.rgb, metallic);
     let gloss = Gloss(normal, unit(to_eye), surface.x, head_on, mix(material.specular, 1.0, metallic));
     let mirrored = reflect(-gloss.towards_eye, normal);
 
-    let direct = direct_light(in.centred, smooth_normal, gloss);
+    let direct = direct_light(centred, smooth_normal, gloss);
     let around = select(in.around, light_from_around(normal), !IS_ROUGH || NORMAL_MAP);
     var light = around * openness + direct.diffuse;
     if ILLUMINATION != LIVE {

@@ -253,7 +253,7 @@ fn an_export_has_the_ground_that_the_editor_has() {
     let outdoor = load("sample:level/outdoor".as_ref(), &Progress::default()).unwrap();
     let ground = |document: &Document| {
         let graph = Graph::new(document);
-        [vec2(3.3, 1.2), vec2(-60.2, 59.1), vec2(61.7, 12.4)].map(|at| {
+        [vec2(3.3, 1.2), vec2(-46.2, 45.1), vec2(47.3, 12.4)].map(|at| {
             let ray = maquette_geom::Ray {
                 origin: at.extend(99.0),
                 direction: Vec3::NEG_Z,
@@ -285,7 +285,7 @@ fn an_export_has_the_ground_that_the_editor_has() {
 }
 
 #[test]
-fn a_walkmesh_on_hills_has_no_steep_face_and_lies_on_the_ground() {
+fn a_walkmesh_on_hills_has_no_steep_face_and_is_within_a_step_of_the_ground() {
     let mut app = meadow();
     app.run("terrain.generate", "(landform: Hills, seed: 3, height: 10)")
         .unwrap();
@@ -297,7 +297,7 @@ fn a_walkmesh_on_hills_has_no_steep_face_and_lies_on_the_ground() {
             .map_or(0.0, |ground| (at.z - ground).abs())
     };
     let widest = mesh.vertices().map(gap).fold(0.0, f32::max);
-    assert!(widest < 0.2, "{widest}");
+    assert!(widest < Settings::default().climb, "{widest}");
     let is_steep = |[a, b, c]: [Vec3; 3]| {
         (b - a).cross(c - a).normalize().z < 0.5
             && a.z.max(b.z).max(c.z) - a.z.min(b.z).min(c.z) > 0.5

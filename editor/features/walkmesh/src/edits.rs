@@ -9,7 +9,7 @@ use maquette_scene::{
 };
 use maquette_workbench::{edit::Edit, edits::naming::Names, units::counted_as};
 
-use crate::following::{followed_for, set_following};
+use crate::following::field::{followed_for, set_following};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum WalkmeshEdit {

@@ -3,12 +3,12 @@
 //! After each step, a worker makes the tiles that the step touched. The result joins that step, so one undo
 //! takes back both.
 
+pub mod field;
+
 use std::sync::{Arc, Mutex, PoisonError};
 
 use maquette_nav::{self as nav, GenerateError, Generated, Generation, Generator};
-use maquette_scene::{
-    Address, Document, EditError, Graph, Progress, Selection, Transaction, Value, Version,
-};
+use maquette_scene::{Document, Graph, Progress, Selection, Transaction, Version};
 use maquette_ui::Severity;
 use maquette_workbench::{
     Workbench,
@@ -23,16 +23,12 @@ use maquette_workbench::{
 };
 use serde::{Deserialize, Serialize};
 
+use self::field::followed_for;
 use crate::{
     commands::making::{GenerateWalkmesh, generate},
     edits::{WalkmeshEdit, replace_all},
     state::{OtherElements, SelectedElements, WalkmeshModeState},
 };
-
-/// The start of the keys of the root's fields that belong to walkmeshes.
-pub const PREFIX: &str = "walkmesh.";
-/// The root has this while the walkmesh follows. It is the walker's radius, height, climb and slope.
-const FIELD: &str = "walkmesh.follows";
 
 /// What a tab needs in order to generate again.
 #[derive(Default)]
@@ -43,49 +39,6 @@ pub struct Following {
     job: Option<JobId>,
     /// The version that could not be generated, which is not tried again.
     failed: Option<Version>,
-}
-
-/// The walker that a document's walkmesh follows it for, if it does.
-pub fn followed_for(document: &Document) -> Option<nav::Settings> {
-    let &[
-        Value::Number(radius),
-        Value::Number(height),
-        Value::Number(climb),
-        Value::Number(slope),
-    ] = document.root().fields.get(FIELD)?.items()
-    else {
-        return None;
-    };
-    let [radius, height, climb, slope] =
-        [radius, height, climb, slope.to_radians()].map(|number| number as f32);
-    Some(nav::Settings {
-        radius,
-        height,
-        climb,
-        slope,
-        ..nav::Settings::default()
-    })
-}
-
-/// Has the walkmesh follow the level for a walker or, with `None`, stay as it is.
-pub fn set_following(
-    tx: &mut Transaction,
-    walker: Option<&nav::Settings>,
-) -> Result<(), EditError> {
-    let number = |number: f32| Value::Number((f64::from(number) * 1e4).round() / 1e4);
-    tx.edit(&Address::root(), |root| match walker {
-        Some(it) => {
-            _ = root.fields.insert(
-                FIELD.to_owned(),
-                Value::List(
-                    [it.radius, it.height, it.climb, it.slope.to_degrees()]
-                        .map(number)
-                        .into(),
-                ),
-            )
-        }
-        None => _ = root.fields.remove(FIELD),
-    })
 }
 
 /// Notes that a tab's walkmesh suits the document as it is now.

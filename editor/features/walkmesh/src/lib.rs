@@ -44,7 +44,7 @@ pub fn register(registry: &mut Registry) {
     registry.tab_state::<following::Following>();
     registry.elements::<SelectedElements>();
     registry.elements::<state::OtherElements>();
-    registry.private_fields(following::PREFIX);
+    registry.private_fields(following::field::PREFIX);
     registry.app_state::<WalkOptions>();
     registry.app_state::<GenerateJob>();
     registry.mode(&WalkmeshMode);

@@ -117,6 +117,38 @@ fn no_light_leaks_through_a_thin_wall_and_no_floor_shades_itself() {
 }
 
 #[test]
+fn a_floor_does_not_shade_the_edges_of_its_own_triangles() {
+    let (mut canvas, mut renderer) = (floor(0.0), renderer());
+    for yaw in [0.3, 1.9, 3.5, 5.1] {
+        canvas.views[0].1 = Camera {
+            target: vec3(0.0, 0.0, 1.0),
+            yaw,
+            pitch: 0.4,
+            distance: 4.0,
+            ..Camera::THREE_QUARTER
+        };
+        let lamps = |casts_shadows| {
+            Vec::from_iter([-1.0, 1.0].map(|y| Lamp {
+                casts_shadows,
+                ..lamp(vec3(1.0, y, 0.5), 6.0, None)
+            }))
+        };
+        let [shadowed, free] = [true, false].map(|casts_shadows| {
+            canvas
+                .render_scene
+                .set_lighting(lit_by(lamps(casts_shadows)));
+            canvas.picture(&mut renderer)
+        });
+        let darkening = shadowed
+            .rgba()
+            .iter()
+            .zip(free.rgba())
+            .map(|(with, without)| with.abs_diff(*without));
+        assert!(darkening.max() <= Some(2), "at a yaw of {yaw}");
+    }
+}
+
+#[test]
 fn the_edge_of_a_shadow_is_soft_and_where_it_should_be() {
     let mut canvas = floor(1.0);
     canvas.put(1, block(vec3(-6.0, 0.0, 1.0), vec3(10.0, 10.0, 0.001)));

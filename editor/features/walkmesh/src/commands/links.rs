@@ -69,10 +69,7 @@ pub struct FindLinks;
 
 impl NamedCommand for FindLinks {
     fn actions() -> Vec<Action> {
-        vec![
-            Action::new("walkmesh.find_links", "Find Jumps and Drops", Self)
-                .icon(Icon::Search),
-        ]
+        vec![Action::new("walkmesh.find_links", "Find Jumps and Drops", Self).icon(Icon::Search)]
     }
 }
 

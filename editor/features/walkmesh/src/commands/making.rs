@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 use super::{IN_MODE, KEY_RANK, in_level};
 use crate::{
     edits::WalkmeshEdit,
-    following::{self, followed_for},
+    following::{self, field::followed_for},
     mode::WalkmeshMode,
     state::WalkmeshModeState,
 };

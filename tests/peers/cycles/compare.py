@@ -46,7 +46,9 @@ def start(eye: Point, target: Point) -> None:
 def place(name: str, data: Any, at: Point, target: Point) -> Any:
     thing = bpy.data.objects.new(name, data)
     thing.location = at
-    thing.rotation_euler = (Vector(target) - Vector(at)).to_track_quat("-Z", "Y").to_euler()
+    thing.rotation_euler = (
+        (Vector(target) - Vector(at)).to_track_quat("-Z", "Y").to_euler()
+    )
     bpy.context.scene.collection.objects.link(thing)
     return thing
 
@@ -84,14 +86,18 @@ def add_sky(file: Path) -> None:
     world.use_nodes = True
     texture = world.node_tree.nodes.new("ShaderNodeTexEnvironment")
     texture.image = bpy.data.images.load(str(file))
-    world.node_tree.links.new(texture.outputs[0], world.node_tree.nodes["Background"].inputs[0])
+    world.node_tree.links.new(
+        texture.outputs[0], world.node_tree.nodes["Background"].inputs[0]
+    )
 
 
 def read(file: Path) -> Picture:
     """The linear light of a picture, where it is opaque."""
     pixels = np.array(bpy.data.images.load(str(file)).pixels).reshape(-1, 4)
     colour = pixels[:, :3]
-    linear = np.where(colour <= 0.04045, colour / 12.92, ((colour + 0.055) / 1.055) ** 2.4)
+    linear = np.where(
+        colour <= 0.04045, colour / 12.92, ((colour + 0.055) / 1.055) ** 2.4
+    )
     return linear.mean(axis=1) * pixels[:, 3]
 
 
@@ -101,9 +107,17 @@ def by_cycles(stem: Path) -> Picture:
     return read(Path(f"{stem}-cycles.png"))
 
 
-def by_maquette(program: str, stem: Path, sky: Path | None = None, shadows: bool = True) -> Picture:
-    model, level, picture = Path(f"{stem}.glb"), Path(f"{stem}.level"), Path(f"{stem}.png")
-    bpy.ops.export_scene.gltf(filepath=str(model), export_cameras=True, export_lights=True)
+def by_maquette(
+    program: str, stem: Path, sky: Path | None = None, shadows: bool = True
+) -> Picture:
+    model, level, picture = (
+        Path(f"{stem}.glb"),
+        Path(f"{stem}.level"),
+        Path(f"{stem}.png"),
+    )
+    bpy.ops.export_scene.gltf(
+        filepath=str(model), export_cameras=True, export_lights=True
+    )
     subprocess.run([program, "convert", model, level], check=True)
     text = level.read_text()
     root = r'(\(id: "1", name: "[^"]*")(?:, fields: \{(.*)\})?'
@@ -111,15 +125,26 @@ def by_maquette(program: str, stem: Path, sky: Path | None = None, shadows: bool
     if not shadows:
         text = text.replace('"strength":', '"shadows": Bool(false), "strength":')
     if sky:
-        text = text.replace("resources: [", f'resources: [Image(id: "{SKY_ID}", path: "{sky.name}"),')
+        text = text.replace(
+            "resources: [", f'resources: [Image(id: "{SKY_ID}", path: "{sky.name}"),'
+        )
         text = text.replace('"ambient":', '"sky_shown": Bool(false), "ambient":')
     level.write_text(text)
-    options = ["--camera", "Camera", "--size", "{}x{}".format(*SIZE), "--background", "00000000"]
+    options = [
+        "--camera",
+        "Camera",
+        "--size",
+        "{}x{}".format(*SIZE),
+        "--background",
+        "00000000",
+    ]
     subprocess.run([program, "render", level, "-o", picture, *options], check=True)
     return read(picture)
 
 
-def shadow_overlap(program: str, folder: Path, kind: str, energy: float) -> tuple[float, float]:
+def shadow_overlap(
+    program: str, folder: Path, kind: str, energy: float
+) -> tuple[float, float]:
     """The intersection over the union of the two shadows, and the ratio of the mean light."""
     start((9, -11, 8), (0, 0, 0))
     shapes = bpy.ops.mesh
@@ -139,7 +164,10 @@ def shadow_overlap(program: str, folder: Path, kind: str, energy: float) -> tupl
     light.cycles.cast_shadow = False
     stem = folder / f"{kind.lower()}-unshadowed"
     unshadowed = [by_maquette(program, stem, shadows=False), by_cycles(stem)]
-    a, b = ((lit < free / 2) & (free > 0.01) for lit, free in zip([ours, theirs], unshadowed))
+    a, b = (
+        (lit < free / 2) & (free > 0.01)
+        for lit, free in zip([ours, theirs], unshadowed)
+    )
     return (a & b).sum() / (a | b).sum(), ours.mean() / theirs.mean()
 
 
@@ -148,12 +176,16 @@ def grid_ratio(program: str, folder: Path, has_sky: bool) -> float:
     start((0, -34, 0), (0, 0, 0))
     for row in range(5):
         for column in range(5):
-            bpy.ops.mesh.primitive_uv_sphere_add(location=(column * 3.4 - 6.8, 0, row * 3.4 - 6.8))
+            bpy.ops.mesh.primitive_uv_sphere_add(
+                location=(column * 3.4 - 6.8, 0, row * 3.4 - 6.8)
+            )
             bpy.ops.object.shade_smooth()
             bpy.context.object.scale = (1.4, 1.4, 1.4)
             # The viewport's sky casts no shadows, so no sphere may hide it from another.
             bpy.context.object.visible_shadow = False
-            bpy.context.object.visible_diffuse = bpy.context.object.visible_glossy = False
+            bpy.context.object.visible_diffuse = bpy.context.object.visible_glossy = (
+                False
+            )
             paint(row / 4, column / 4)
     sky = folder / "sky.hdr" if has_sky else None
     if sky:
@@ -166,15 +198,24 @@ def grid_ratio(program: str, folder: Path, has_sky: bool) -> float:
 
 def main() -> int:
     program, folder = sys.argv[-2], Path(sys.argv[-1])
-    rows, passes = [f"| Scene, beside Blender {bpy.app.version_string} | Shadows overlap | Mean light |"], True
+    rows, passes = (
+        [
+            f"| Scene, beside Blender {bpy.app.version_string} | Shadows overlap | Mean light |"
+        ],
+        True,
+    )
     rows.append("| --- | ---: | ---: |")
     for kind, energy in [("SUN", 2.5), ("POINT", 1500.0), ("SPOT", 1500.0)]:
         overlap, ratio = shadow_overlap(program, folder, kind, energy)
-        rows.append(f"| Shapes under a {kind.lower()} light | {overlap:.1%} | {ratio - 1:+.1%} |")
+        rows.append(
+            f"| Shapes under a {kind.lower()} light | {overlap:.1%} | {ratio - 1:+.1%} |"
+        )
         passes &= overlap >= LEAST_OVERLAP
     for has_sky in [False, True]:
         ratio = grid_ratio(program, folder, has_sky)
-        rows.append(f"| 25 spheres under a {'sky' if has_sky else 'sun'} | | {ratio - 1:+.1%} |")
+        rows.append(
+            f"| 25 spheres under a {'sky' if has_sky else 'sun'} | | {ratio - 1:+.1%} |"
+        )
         passes &= abs(ratio - 1) <= MOST_DIFFERENCE
     (folder / "table").write_text("\n".join(rows) + "\n")
     return 0 if passes else 1

@@ -33,11 +33,15 @@ def accepts(files: dict[str, bytes], script: Path) -> bool:
 def main() -> None:
     folder = Path("scripts")
     for source in SOURCES.glob("k2*"):
-        shutil.copytree(source, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        shutil.copytree(
+            source, folder, dirs_exist_ok=True, copy_function=shutil.copyfile
+        )
         folder.chmod(0o755)
     files = {path.name.lower(): path.read_bytes() for path in folder.glob("*.nss")}
-    scripts = []
-    for script in [path for path in sorted(folder.glob("*.nss")) if accepts(files, path)]:
+    scripts: list[Path] = []
+    for script in [
+        path for path in sorted(folder.glob("*.nss")) if accepts(files, path)
+    ]:
         for _ in range(COPIES):
             scripts.append(shutil.copyfile(script, folder / f"copy{len(scripts)}.nss"))
             files[scripts[-1].name] = script.read_bytes()
@@ -52,7 +56,9 @@ def main() -> None:
             script.with_suffix(".ncs").write_bytes(compiler.compile(script.stem)[0])
         theirs.append(time.perf_counter() - start)
     mine, peer = statistics.median(ours), statistics.median(theirs)
-    print(f"{len(scripts)} scripts: Maquette {mine:.2f} s, Beamdog {peer:.2f} s, {peer / mine:.1f}x")
+    print(
+        f"{len(scripts)} scripts: Maquette {mine:.2f} s, Beamdog {peer:.2f} s, {peer / mine:.1f}x"
+    )
 
 
 main()

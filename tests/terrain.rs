@@ -103,6 +103,8 @@ fn a_road_is_drawn_by_clicks_and_can_be_moved_widened_and_removed() {
     assert_eq!(app.field().setup().splines[0].width, 9.0);
     app.click("Remove");
     assert!(*app.field() == land);
+    app.keys("Delete");
+    assert!(*app.field() == land);
 }
 
 #[test]
@@ -303,4 +305,29 @@ fn a_walkmesh_on_hills_has_no_steep_face_and_is_within_a_step_of_the_ground() {
             && a.z.max(b.z).max(c.z) - a.z.min(b.z).min(c.z) > 0.5
     };
     assert!(!mesh.faces().any(|face| is_steep(mesh.triangle(face))));
+}
+
+#[test]
+fn each_end_of_a_link_stays_on_the_ground() {
+    let mut app = meadow();
+    app.run(
+        "walkmesh.add_links",
+        "[(kind: Jump, ends: ((0, 0, 0), (20, 0, 0)), is_two_way: true)]",
+    )
+    .unwrap();
+    for x in [0, 20] {
+        let stroke = format!(
+            "(effect: Raise, brush: (radius: 8, strength: 1, falloff: 0.9), at: [({x}, 0)])"
+        );
+        app.run("terrain.stroke", &stroke).unwrap();
+        let graph = app.graph();
+        let link = graph
+            .iter()
+            .find_map(|(slot, _)| maquette_nav::Link::of(graph, slot))
+            .unwrap();
+        assert!(app.height(x as f32, 0.0) > 0.3);
+        for end in link.ends {
+            assert!((end.z - app.height(end.x, end.y)).abs() < 1e-3, "{link:?}");
+        }
+    }
 }

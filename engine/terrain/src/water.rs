@@ -1,6 +1,8 @@
 //! The surface of a terrain's water.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use std::f32::consts::FRAC_PI_8;
+
+use glam::{IVec2, Quat, Vec2, Vec3, Vec3Swizzles};
 use maquette_geom::{Rect, TriMesh};
 
 use crate::{
@@ -102,6 +104,24 @@ pub fn surface(
         };
         for pair in banks.windows(2).filter(is_own) {
             add_quad([pair[0][0], pair[0][1], pair[1][1], pair[1][0]]);
+        }
+        // Its bed has round ends.
+        let ends = [
+            banks.first().copied(),
+            banks.last().map(|&[left, right]| [right, left]),
+        ];
+        for [from, to] in ends
+            .into_iter()
+            .flatten()
+            .filter(|&end| is_own(&&[end; 2][..]))
+        {
+            let middle = from.midpoint(to);
+            let rim = |step: u8| {
+                middle + Quat::from_rotation_z(f32::from(step) * FRAC_PI_8) * (from - middle)
+            };
+            for step in [0, 2, 4, 6] {
+                add_quad([middle, rim(step), rim(step + 1), rim(step + 2)]);
+            }
         }
     }
     let (normals, uvs) = (

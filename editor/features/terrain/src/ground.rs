@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
-use maquette_scene::{Address, EditError, Graph, Kind, Placed, Selection, Terrain, Transaction};
+use maquette_geom::Transform;
+use maquette_scene::{
+    Address, EditError, Graph, Kind, Placed, Selection, Terrain, Transaction, Value,
+};
 use maquette_terrain::HeightField;
 use maquette_workbench::{error::Reason, tab::Tab, tool::View};
 
@@ -85,8 +88,8 @@ pub fn terrain_at(tx: &Transaction, address: &Address) -> Result<Terrain, EditEr
         .ok_or(EditError::Gone)
 }
 
-/// Changes a terrain's land. Its children keep their height over the ground, and so do the objects beside it
-/// in the hierarchy that stand on it.
+/// Changes a terrain's land. Its children keep their height over the ground, and so do the objects that stand
+/// on it, beside it in the hierarchy or in a folder there, and any points of theirs that are on it.
 pub fn reshape<E: ToString>(
     tx: &mut Transaction,
     address: &Address,
@@ -107,13 +110,25 @@ pub fn reshape<E: ToString>(
         field.extent() / before.field.extent(),
         tx.world_from_node(address).inverse(),
     );
-    let holders = [address.clone()].into_iter().chain(tx.ancestors(address));
+    // Where a place of the terrain's space goes, and how high over the ground it was.
+    let carried = |at: Vec3| {
+        let old = before.field.height_at(at.xy())?;
+        let new = field.height_at(at.xy() * stretch)?;
+        Some(((at.xy() * stretch).extend(at.z + (new - old)), at.z - old))
+    };
     let mut moves = Vec::new();
-    for holder in holders {
+    for holder in holders_near(tx, address) {
         let local_from_holder = if holder == *address {
             Affine3A::IDENTITY
         } else {
             local_from_world * tx.world_from_node(&holder)
+        };
+        let holder_from_local = local_from_holder.inverse();
+        // Where a point of the holder's space goes, if it is one that moves.
+        let moved = |at: Vec3, follows: &dyn Fn(f32) -> bool| {
+            let from = local_from_holder.transform_point3(at);
+            let (to, _) = carried(from).filter(|&(to, over)| to != from && follows(over))?;
+            Some(holder_from_local.transform_point3(to))
         };
         for child in tx.children_of(&holder) {
             let Some(node) = tx.resolve(&child) else {
@@ -122,28 +137,64 @@ pub fn reshape<E: ToString>(
             let is_object = matches!(node.kind, Kind::Entity(_) | Kind::Instance(_))
                 && node.room.is_none()
                 && !node.locked;
-            let at = local_from_holder.transform_point3(node.transform.translation);
-            let (Some(old), Some(new)) = (
-                before.field.height_at(at.xy()),
-                field.height_at(at.xy() * stretch),
-            ) else {
-                continue;
-            };
-            let lift = node.class().map_or(0.0, |class| class.lift);
-            let follows = holder == *address || is_object && (at.z - lift - old).abs() < TOUCHING;
-            if follows && (old != new || stretch != Vec2::ONE) {
-                moves.push((
-                    child,
-                    local_from_holder
-                        .inverse()
-                        .transform_point3((at.xy() * stretch).extend(at.z - old + new)),
-                ));
+            let (from, lift) = (
+                node.transform.translation,
+                node.class().map_or(0.0, |class| class.lift),
+            );
+            let to = moved(from, &|over| {
+                holder == *address || is_object && (over - lift).abs() < TOUCHING
+            });
+            let points = node
+                .fields
+                .iter()
+                .filter(|_| is_object)
+                .filter_map(|(key, value)| {
+                    let &Value::Point(offset) = value else {
+                        return None;
+                    };
+                    let is_grounded = |over: f32| over.abs() < TOUCHING;
+                    let end = from + offset;
+                    let is_on_ground = carried(local_from_holder.transform_point3(end))
+                        .is_some_and(|(_, over)| is_grounded(over));
+                    let end = moved(end, &is_grounded).or(to.and(is_on_ground.then_some(end)))?;
+                    Some((key.clone(), Value::Point(end - to.unwrap_or(from))))
+                });
+            let points = Vec::from_iter(points);
+            if to.is_some() || !points.is_empty() {
+                moves.push((child, to.unwrap_or(from), points));
             }
         }
     }
-    moves
-        .into_iter()
-        .try_for_each(|(child, to)| tx.edit(&child, |node| node.transform.translation = to))
+    moves.into_iter().try_for_each(|(child, to, points)| {
+        tx.edit(&child, |node| {
+            node.transform.translation = to;
+            for (key, point) in points {
+                node.fields.insert(key, point);
+            }
+        })
+    })
+}
+
+/// A terrain, all that it is inside, and the folders in those. A folder is a group that only sorts its children.
+fn holders_near(tx: &Transaction, terrain: &Address) -> Vec<Address> {
+    let outer = Vec::from_iter(tx.ancestors(terrain));
+    let is_folder = |address: &Address| {
+        !outer.contains(address)
+            && tx.resolve(address).is_some_and(|node| {
+                node.kind == Kind::Group
+                    && node.transform == Transform::IDENTITY
+                    && node.room.is_none()
+                    && !node.locked
+            })
+    };
+    let folders = outer
+        .iter()
+        .flat_map(|holder| tx.children_of(holder))
+        .filter(is_folder);
+    folders
+        .chain(outer.iter().cloned())
+        .chain([terrain.clone()])
+        .collect()
 }
 
 /// Refuses a change to a node, for a reason.

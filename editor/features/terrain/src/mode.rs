@@ -74,18 +74,21 @@ impl Mode for TerrainMode {
 
     fn meaning(&self, command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
         let state = tab.state::<TerrainState>();
+        let let_go = || {
+            Configure(TerrainState {
+                point: None,
+                first_point: None,
+                ..state.clone()
+            })
+            .into()
+        };
         if command.is::<SelectNone>() {
-            return Some(
-                Configure(TerrainState {
-                    point: None,
-                    first_point: None,
-                    ..state.clone()
-                })
-                .into(),
-            );
+            return Some(let_go());
         }
+        // The terrain is selected all the while, but Delete is not meant for that.
         let is_delete = tab.registry.named("edit.delete").command == *command;
-        is_delete.then(|| delete_point(tab)).flatten()
+        (is_delete && matches!(state.tool, ToolKind::Road | ToolKind::River))
+            .then(|| delete_point(tab).unwrap_or_else(let_go))
     }
 
     fn has_snapping(&self) -> bool {

@@ -160,7 +160,7 @@ fn finish(
             tab.state_mut::<Following>().failed = Some(version);
             bench.toast(
                 Severity::Warning,
-                format!("The walkmesh stays as it was: {cause}"),
+                format!("The walkmesh stays as it was, because {cause}"),
             );
         }
     }

@@ -92,7 +92,8 @@ impl Surroundings<'_> {
     fn is_top_of_obstacle(&self, at: Vec3, standing_room: f32, outline: Aabb) -> bool {
         let below = at - Vec3::Z * self.settings.climb;
         let Some(floor) = self.scenery.floor_under(below) else {
-            return false;
+            // A speck of sloping ground is a ledge of a cliff.
+            return standing_room < SMALLEST_BLOCK && outline.size().z > UNEVEN;
         };
         let floats = self.ground.under(below).is_some();
         let is_block =

@@ -168,7 +168,7 @@ fn spline_ui(
     let height = |height| with(&|it| it.points[point].z = height as f32);
     number_row(
         ui,
-        "Point's height",
+        "Elevation",
         &Measure::new(Unit::Position, tab.units()),
         spline.points[point].z,
         height,

@@ -281,7 +281,7 @@ mod tests {
             tries_every_lamp: false,
         };
         let points = vec![Point {
-            position: Vec3::new(3.0, 3.0, 0.5),
+            position: Vec3::new(0.0, -4.0, 1.0),
             normal: Vec3::X,
             sides: [Vec3::ZERO; 2],
             seed: 1,

@@ -107,11 +107,13 @@ pub fn limits(document: &Document, address: &Address) -> Vec<Limit> {
             false,
         )],
         Kind::Shape(shape) if shape.thickness > 0.0 => Vec::new(),
-        Kind::Shape(_) | Kind::Tiles(_) | Kind::Sprite(_) => vec![limit(
-            Aspect::Whole,
-            "The game has no flat drawings or tiles",
-            true,
-        )],
+        Kind::Shape(_) | Kind::Picture(_) | Kind::Artwork(_) | Kind::Tiles(_) | Kind::Sprite(_) => {
+            vec![limit(
+                Aspect::Whole,
+                "The game has no flat drawings or tiles",
+                true,
+            )]
+        }
         _ => Vec::new(),
     }
 }

@@ -1,6 +1,6 @@
 //! Axis-aligned rectangles in a plane.
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
 /// An axis-aligned rectangle. `min` is inside it and `max` is not.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -105,6 +105,17 @@ impl Rect {
             min: self.min + offset,
             max: self.max + offset,
         }
+    }
+
+    /// The smallest rectangle around this one in another space. [`Self::EMPTY`] stays as it is.
+    pub fn transformed(self, target_from_source: Affine2) -> Self {
+        if self.min.cmpgt(self.max).any() {
+            return Self::EMPTY;
+        }
+        Self::from_points(
+            self.corners()
+                .map(|corner| target_from_source.transform_point2(corner)),
+        )
     }
 
     /// The smallest rectangle of whole pixels around this one.

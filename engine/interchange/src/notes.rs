@@ -149,6 +149,8 @@ impl Notes {
             Kind::Reference(_) => self.add_reference(node),
             Kind::Group
             | Kind::Shape(_)
+            | Kind::Picture(_)
+            | Kind::Artwork(_)
             | Kind::Mesh(_)
             | Kind::Anchor(_)
             | Kind::Tiles(_)

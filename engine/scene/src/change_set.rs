@@ -9,8 +9,9 @@ use maquette_geom::Transform;
 use maquette_terrain::FieldChanges;
 
 use crate::{
-    Address, Document, EditError, Kind, Node, NodeId, Resource, ResourceId, Room, Transaction,
-    Value, node::OrderKey, patch::Patch, tiles::TileChanges, walkmesh::WalkmeshChanges,
+    Address, Compositing, Document, EditError, Kind, Node, NodeId, Resource, ResourceId, Room,
+    Transaction, Value, node::OrderKey, patch::Patch, tiles::TileChanges,
+    walkmesh::WalkmeshChanges,
 };
 
 /// The difference between two states of a document.
@@ -49,6 +50,8 @@ pub enum Property {
     Locked(bool),
     /// The node's opacity.
     Opacity(f32),
+    /// The node's blend mode, blur, shadow and clipping.
+    Compositing(Compositing),
     /// One custom field, by its key. `None` means that it was removed.
     Field(String, Option<Value>),
     /// What makes the node a room.
@@ -176,6 +179,7 @@ impl Property {
             changed(&old.visible, &new.visible).map(Self::Visible),
             changed(&old.locked, &new.locked).map(Self::Locked),
             changed(&old.opacity, &new.opacity).map(Self::Opacity),
+            changed(&old.compositing, &new.compositing).map(Self::Compositing),
             changed(&old.room, &new.room).map(Self::Room),
             place.map(|(parent, OrderKey(order), mount)| Self::Place {
                 parent,
@@ -204,6 +208,7 @@ impl Property {
             (Self::Opacity(opacity), _) => node.opacity = opacity,
             (Self::Field(key, Some(value)), _) => _ = node.fields.insert(key, value),
             (Self::Field(key, None), _) => _ = node.fields.remove(&key),
+            (Self::Compositing(compositing), _) => node.compositing = compositing,
             (Self::Room(room), _) => node.room = room,
             (
                 Self::Place {

@@ -1,5 +1,6 @@
 //! The properties that each kind of node offers to the inspector and to scripts.
 
+mod drawing;
 mod joint;
 mod table;
 mod tile_grid;
@@ -52,7 +53,14 @@ impl Field {
             [
                 &[table::NAME],
                 joint::FIELDS,
-                table::FIELDS,
+                table::PLACEMENT,
+                drawing::TEXT,
+                table::SHAPE,
+                drawing::STROKE,
+                table::OTHERS,
+                drawing::PICTURE,
+                drawing::EFFECTS,
+                table::DISPLAY,
                 tile_grid::FIELDS,
             ]
             .concat()

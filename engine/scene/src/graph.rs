@@ -19,20 +19,20 @@ mod tile_sprites;
 use std::{cmp::Reverse, collections::BTreeMap, mem::discriminant, ops::Index, sync::Arc};
 
 use glam::{Affine3A, Vec3};
-use maquette_geom::{Aabb, Bvh, Sky};
+use maquette_geom::{Aabb, Bitmap, Bvh, Sky};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::{
     concealed::Concealed,
-    drawable::Drawable,
+    drawable::{Drawable, split_stretch},
     pick::Hit,
     snap::{Feature, Snap},
     tile_sprites::TileSprites,
 };
 use self::{drawable::Paths, skinning::Skinning};
 use crate::{
-    Address, Bake, Changes, Document, Kind, Layer, Node, NodeId, Resource, ResourceId,
-    node::OrderKey,
+    Address, Bake, Changes, Document, Kind, Layer, Linked, Node, NodeId, Resource, ResourceId,
+    Workspace, node::OrderKey,
 };
 
 /// Every node that a document shows, each in a slot.
@@ -49,6 +49,7 @@ pub struct Graph {
     sky: Option<Sky>,
     bake: Option<Arc<Bake>>,
     concealed: Concealed,
+    workspace: Option<Workspace>,
     touched: Vec<Slot>,
     revision: u64,
     outline_revision: u64,
@@ -81,6 +82,8 @@ pub struct Placed {
     pub drawable: Option<Drawable>,
     /// The mesh under the path of a shape that has a thickness, or the water of a terrain.
     pub solid: Option<Drawable>,
+    /// The file of a picture, for whatever writes it out.
+    pub image: Option<Box<Linked<Bitmap>>>,
     children: BTreeMap<ChildKey, Slot>,
     key: ChildKey,
 }
@@ -115,6 +118,7 @@ impl Graph {
     pub fn new(document: &Document) -> Self {
         let mut graph = Self {
             layers: document.layers().to_vec(),
+            workspace: Some(document.workspace()),
             ..Self::default()
         };
         graph.attach(document, Address::root(), None);
@@ -198,6 +202,11 @@ impl Graph {
     /// The types of node that are hidden.
     pub fn concealed(&self) -> &Concealed {
         &self.concealed
+    }
+
+    /// Whether its document is of a workspace.
+    pub fn is_of(&self, workspace: Workspace) -> bool {
+        self.workspace == Some(workspace)
     }
 
     /// Counts the updates.
@@ -332,6 +341,7 @@ impl Graph {
                 placed.node.kind,
                 Kind::Mesh(_)
                     | Kind::Reference(_)
+                    | Kind::Picture(_)
                     | Kind::Tiles(_)
                     | Kind::Sprite(_)
                     | Kind::Terrain(_)
@@ -390,6 +400,7 @@ impl Graph {
                 rank: 0,
                 drawable: None,
                 solid: None,
+                image: None,
                 children: BTreeMap::new(),
                 key,
             });
@@ -436,6 +447,15 @@ impl Graph {
             .as_ref()
             .and_then(|top| top.solid_under(placed).or_else(|| top.water()));
         placed.drawable = drawable;
+        placed.image = match placed.node.kind {
+            Kind::Picture(picture)
+                if let Some(Resource::Image(image)) =
+                    document.resource_for(&placed.address, picture.image) =>
+            {
+                Some(Box::new(image.clone()))
+            }
+            _ => None,
+        };
         let is_same_kind = discriminant(&before.kind) == discriminant(&placed.node.kind);
         self.outline_revision += u64::from(before.name != placed.node.name || !is_same_kind);
         self.skinning.disturb(slot, placed);

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Document, Linked, Resource, ResourceId, is_same_file, sample_name};
+use crate::{Document, Kind, Linked, Resource, ResourceId, is_same_file, sample_name};
 
 /// A file that a document depends on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,6 +92,10 @@ impl Document {
             node.kind
                 .visit_resources(&mut |id| match self.resource(id) {
                     Some(Resource::Prefab(_)) => _ = roles.insert((id, InputRole::Prefab)),
+                    // A picture in a drawing goes wherever the drawing does, as a tile does.
+                    Some(Resource::Image(_)) if matches!(node.kind, Kind::Picture(_)) => {
+                        _ = roles.insert((id, InputRole::TileSheet))
+                    }
                     Some(Resource::Image(_)) => _ = roles.insert((id, InputRole::Reference)),
                     _ => {}
                 });

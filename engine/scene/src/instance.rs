@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use maquette_geom::Transform;
 
 use crate::{
-    Address, Document, Kind, Node, ResourceId, Value,
+    Address, Compositing, Document, Kind, Node, ResourceId, Value,
     limits::{check_opacity, check_transform},
 };
 
@@ -25,6 +25,7 @@ pub(crate) struct Override {
     pub visible: Option<bool>,
     pub locked: Option<bool>,
     pub opacity: Option<f32>,
+    pub compositing: Option<Compositing>,
     /// A whole copy, made at the first edit of a shape or a mesh.
     pub kind: Option<Kind>,
     pub fields: BTreeMap<String, Value>,
@@ -66,6 +67,9 @@ impl Instance {
         self.overrides.values().try_for_each(|edit| {
             edit.transform.map_or(Ok(()), check_transform)?;
             edit.opacity.map_or(Ok(()), check_opacity)?;
+            edit.compositing
+                .as_ref()
+                .map_or(Ok(()), Compositing::check)?;
             edit.fields.values().try_for_each(Value::check)?;
             match &edit.kind {
                 Some(Kind::Instance(_)) => Err("an override cannot put another instance in it"),
@@ -98,6 +102,7 @@ impl Override {
             visible: changed(&base.visible, &edited.visible),
             locked: changed(&base.locked, &edited.locked),
             opacity: changed(&base.opacity, &edited.opacity),
+            compositing: changed(&base.compositing, &edited.compositing),
             kind: changed(&base.kind, &edited.kind),
             fields,
         }
@@ -125,6 +130,7 @@ impl Override {
             visible: self.visible.unwrap_or(base.visible),
             locked: self.locked.unwrap_or(base.locked),
             opacity: self.opacity.unwrap_or(base.opacity),
+            compositing: self.compositing.unwrap_or(base.compositing),
             kind,
             fields: base
                 .fields

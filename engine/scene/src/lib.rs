@@ -7,10 +7,12 @@
 
 mod address;
 mod anchor;
+mod artwork;
 mod bake;
 mod change_set;
 mod class;
 mod clip;
+mod compositing;
 mod document;
 mod entity;
 mod export_target;
@@ -61,10 +63,12 @@ mod tests;
 
 pub use address::Address;
 pub use anchor::{Anchor, Hands, Role};
+pub use artwork::{Artwork, Picture};
 pub use bake::{Applied, Bake, Lightmap, Probe, Probes, Unwrap};
 pub use change_set::{ChangeSet, NodeChange, Property};
 pub use class::{Class, ClassError, ClassField, Classes, Enum, Form, Look, ValueType};
 pub use clip::{Clip, Easing, Keys, Track};
+pub use compositing::{Blend, Compositing, Shadow};
 pub use document::{Document, Workspace};
 pub use entity::PieceSet;
 pub use export_target::ExportTarget;
@@ -74,7 +78,9 @@ pub use file::{
     decode_text, embed_image, from_text, image_size, is_same_file, load, load_image, radiance_file,
     read_bytes, read_text, real_path, resolve_link, save, spell_link, to_text, write_atomically,
 };
-pub use graph::{Concealed, Drawable, Feature, Graph, Hit, Placed, Slot, Snap, TileSprites};
+pub use graph::{
+    Concealed, Drawable, Feature, Graph, Hit, Placed, Slot, Snap, TileSprites, split_stretch,
+};
 pub use history::{History, Version};
 pub use id::{Ids, NodeId, ResourceId};
 pub use inputs::{Input, InputRole};
@@ -94,7 +100,9 @@ pub use resource::{Linked, Resource};
 pub use rig::{Bone, Skin};
 pub use samples::{SAMPLE_PREFIX, sample_name};
 pub use selection::Selection;
-pub use shape::{Gradient, GradientKind, Outline, PIXELS_PER_METRE, Shape};
+pub use shape::{
+    Gradient, GradientKind, Lettering, Outline, PIXELS_PER_METRE, Paint, Shape, Spread,
+};
 pub use surfaces::{Surface, Surfaces};
 pub use terrain::Terrain;
 pub use tiles::{

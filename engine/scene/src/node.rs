@@ -10,8 +10,8 @@ use glam::Vec2;
 use maquette_geom::{Color, Solid, Transform};
 
 use crate::{
-    Address, Anchor, Class, Instance, Joint, Look, NodeId, ResourceId, Shape, Terrain, Tile, Tiles,
-    Value, Walkmesh,
+    Address, Anchor, Artwork, Class, Compositing, Instance, Joint, Look, NodeId, Outline, Picture,
+    ResourceId, Shape, Terrain, Tile, Tiles, Value, Walkmesh,
     limits::{check_opacity, check_size, check_transform},
 };
 
@@ -26,8 +26,10 @@ pub struct Node {
     pub visible: bool,
     /// Whether it, and all under it, is kept from being picked.
     pub locked: bool,
-    /// From 0 to 1. It applies to all under it too.
+    /// From 0 to 1. It applies to all under it too, and to flat drawings as one picture.
     pub opacity: f32,
+    /// Its blend mode, blur, shadow and clipping.
+    pub compositing: Compositing,
     /// What it is.
     pub kind: Kind,
     /// Values that the editor gives no meaning to. They are kept, and can be edited.
@@ -50,6 +52,10 @@ pub enum Kind {
     Group,
     /// A flat drawing.
     Shape(Shape),
+    /// A picture that is part of a drawing.
+    Picture(Picture),
+    /// A piece of SVG that is kept as it came.
+    Artwork(Arc<Artwork>),
     /// A 3D model.
     Mesh(Mesh),
     /// Another document, placed here.
@@ -126,6 +132,7 @@ impl Node {
             visible: true,
             locked: false,
             opacity: 1.0,
+            compositing: Compositing::default(),
             kind,
             fields: BTreeMap::new(),
             room: None,
@@ -158,6 +165,7 @@ impl Node {
     pub(crate) fn check(&self) -> Result<(), &'static str> {
         check_transform(self.transform)?;
         check_opacity(self.opacity)?;
+        self.compositing.check()?;
         self.fields.values().try_for_each(Value::check)?;
         self.kind.check()
     }
@@ -169,6 +177,7 @@ impl Node {
             | Kind::Mesh(_)
             | Kind::Anchor(_)
             | Kind::Reference(_)
+            | Kind::Picture(_)
             | Kind::Sprite(_)
             | Kind::Entity(_) => 0,
             Kind::Walkmesh(mesh) => mesh.bytes(),
@@ -178,6 +187,7 @@ impl Node {
             Kind::Tiles(layer) => layer.bytes(),
             Kind::Joint(_) => size_of::<Joint>(),
             Kind::Shape(shape) => shape.outline.bytes(),
+            Kind::Artwork(artwork) => artwork.source.len(),
             Kind::Instance(instance) => instance.overrides.len() * size_of::<Self>(),
         };
         size_of::<Self>() + self.name.len() + held
@@ -186,6 +196,33 @@ impl Node {
     /// Whether it is a mesh or a terrain, which things can be put on.
     pub fn has_surface(&self) -> bool {
         matches!(self.kind, Kind::Mesh(_) | Kind::Terrain(_))
+    }
+
+    /// Its shape, if it is one.
+    pub fn as_shape(&self) -> Option<&Shape> {
+        if let Kind::Shape(shape) = &self.kind {
+            Some(shape)
+        } else {
+            None
+        }
+    }
+
+    /// Its text, if it is one.
+    pub fn as_text(&self) -> Option<&maquette_text::Text> {
+        self.as_shape()?.outline.text()
+    }
+
+    /// Whether it is a shape, a text, a picture or a piece of artwork.
+    pub fn is_drawing(&self) -> bool {
+        matches!(
+            self.kind,
+            Kind::Shape(_) | Kind::Picture(_) | Kind::Artwork(_)
+        )
+    }
+
+    /// Whether it is a shape that clips its parent, and so is not painted.
+    pub fn is_clip(&self) -> bool {
+        self.compositing.clips && self.as_shape().is_some()
     }
 
     /// Its terrain, if it is one.
@@ -203,7 +240,13 @@ impl Kind {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Group => "Group",
+            Self::Shape(Shape {
+                outline: Outline::Text(_),
+                ..
+            }) => "Text",
             Self::Shape(_) => "Shape",
+            Self::Picture(_) => "Picture",
+            Self::Artwork(_) => "Artwork",
             Self::Mesh(_) => "Mesh",
             Self::Instance(_) => "Instance",
             Self::Anchor(_) => "Anchor",
@@ -225,6 +268,8 @@ impl Kind {
             Self::Tiles(layer) => layer.check(),
             Self::Terrain(terrain) => terrain.check(),
             Self::Shape(shape) => shape.check(),
+            Self::Picture(picture) => check_size(picture.size),
+            Self::Artwork(artwork) => artwork.check(),
             Self::Instance(instance) => instance.check(),
             Self::Anchor(anchor) => anchor.check(),
             Self::Joint(joint) => joint.check(),
@@ -243,6 +288,7 @@ impl Kind {
         match self {
             Self::Group
             | Self::Shape(_)
+            | Self::Artwork(_)
             | Self::Anchor(_)
             | Self::Joint(_)
             | Self::Entity(_)
@@ -250,7 +296,9 @@ impl Kind {
             Self::Tiles(layer) => layer.sets.iter_mut().for_each(change),
             Self::Sprite(tile) => change(&mut tile.set),
             Self::Terrain(terrain) => terrain.materials.iter_mut().for_each(change),
-            Self::Reference(reference) => change(&mut reference.image),
+            Self::Reference(Reference { image, .. }) | Self::Picture(Picture { image, .. }) => {
+                change(image)
+            }
             Self::Mesh(mesh) => {
                 mesh.material
                     .iter_mut()

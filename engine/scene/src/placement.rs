@@ -64,10 +64,16 @@ impl Transaction<'_> {
             | Kind::Anchor(_)
             | Kind::Joint(_)
             | Kind::Reference(_)
+            | Kind::Picture(_)
             | Kind::Tiles(_)
             | Kind::Sprite(_)
             | Kind::Terrain(_)
             | Kind::Entity(_) => {}
+            // Text would stop being text.
+            Kind::Shape(shape) if shape.outline.text().is_some() => {}
+            Kind::Artwork(artwork) => {
+                Arc::make_mut(artwork).bake(Affine2::from_mat2(Mat2::from_mat3(shear)))
+            }
             Kind::Shape(shape) => {
                 let flat = Affine2::from_mat2(Mat2::from_mat3(shear));
                 if !flat.abs_diff_eq(Affine2::IDENTITY, 1e-6) {

@@ -1,6 +1,8 @@
 //! The checks that apply to a node of any document.
 
-use maquette_scene::{Address, Document, Kind, Linked, Mesh, Placed, Resource, ResourceId, Shape};
+use maquette_scene::{
+    Address, Document, Kind, Linked, Mesh, Picture, Placed, Reference, Resource, ResourceId, Shape,
+};
 
 use crate::{
     check::{Problem, Severity},
@@ -13,7 +15,7 @@ pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
     let problem =
         |severity, code, what: String, fix| Problem::of_node(placed, severity, code, &what, fix);
     match &node.kind {
-        Kind::Group | Kind::Anchor(_) | Kind::Joint(_) | Kind::Walkmesh(_) | Kind::Terrain(_) => None,
+        Kind::Group | Kind::Artwork(_) | Kind::Anchor(_) | Kind::Joint(_) | Kind::Walkmesh(_) | Kind::Terrain(_) => None,
         Kind::Entity(class) => node.class().is_none().then(|| {
             problem(
                 Severity::Warning,
@@ -29,11 +31,11 @@ pub fn check_node(document: &Document, placed: &Placed) -> Option<Problem> {
             .map(|what| problem(Severity::Error, "missing_tiles", what, None)),
         Kind::Sprite(tile) => fault_of_set(document, address, tile.set)
             .map(|what| problem(Severity::Error, "missing_tiles", what, None)),
-        Kind::Reference(reference) => {
+        Kind::Reference(Reference { image, .. }) | Kind::Picture(Picture { image, .. }) => {
             let Resource::Image(Linked {
                 content: Err(cause),
                 ..
-            }) = resource(reference.image)?
+            }) = resource(*image)?
             else {
                 return None;
             };

@@ -418,13 +418,14 @@ fn absorb_scale(tx: &mut Transaction, targets: &Selection) -> Result<(), EditErr
             if let Kind::Shape(Shape {
                 outline: Outline::Rectangle { size, .. } | Outline::Ellipse { size },
                 gradient,
+                stroke_gradient,
                 ..
             }) = &mut node.kind
                 && !node.locked
             {
                 *size *= stretch;
                 node.transform.scale /= stretch.extend(1.0);
-                if let Some(gradient) = gradient {
+                for gradient in gradient.iter_mut().chain(stroke_gradient) {
                     gradient.shape_from_gradient =
                         Affine2::from_scale(stretch) * gradient.shape_from_gradient;
                 }

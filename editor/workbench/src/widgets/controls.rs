@@ -186,6 +186,7 @@ pub fn node_icon(ui: &Ui, node: &Node) -> (Icon, Color) {
     let colors = &ui.theme().colors;
     match &node.kind {
         _ if node.room.is_some() => (Icon::DoorOpen, colors.icon_shape),
+        _ if node.is_clip() => (Icon::Crop, colors.icon_shape),
         Kind::Walkmesh(_) => (Icon::Footprints, colors.icon_walkmesh),
         Kind::Terrain(_) => (Icon::Mountain, colors.icon_walkmesh),
         Kind::Group => (Icon::Folder, colors.icon_group),
@@ -193,6 +194,7 @@ pub fn node_icon(ui: &Ui, node: &Node) -> (Icon, Color) {
             Outline::Rectangle { .. } => (Icon::Square, colors.icon_shape),
             Outline::Ellipse { .. } => (Icon::Circle, colors.icon_shape),
             Outline::Path(_) => (Icon::Pentagon, colors.icon_shape),
+            Outline::Text(_) => (Icon::Type, colors.icon_shape),
         },
         Kind::Mesh(_) => (Icon::Box, colors.icon_mesh),
         Kind::Instance(_) => (Icon::Link, colors.icon_entity),
@@ -200,7 +202,8 @@ pub fn node_icon(ui: &Ui, node: &Node) -> (Icon, Color) {
         Kind::Joint(_) => (Icon::Bone, colors.icon_entity),
         Kind::Reference(_) => (Icon::Image, colors.icon_group),
         Kind::Tiles(_) => (Icon::Grid3x3, colors.icon_walkmesh),
-        Kind::Sprite(_) => (Icon::Image, colors.icon_shape),
+        Kind::Sprite(_) | Kind::Picture(_) => (Icon::Image, colors.icon_shape),
+        Kind::Artwork(_) => (Icon::Sparkles, colors.icon_shape),
         Kind::Entity(_) => (
             node.class().map_or(Icon::Package, icon_of),
             colors.icon_entity,

@@ -264,6 +264,9 @@ impl<'a> Converter<'a> {
             stroke: stroke.map(|stroke| paint::color(stroke.paint(), stroke.opacity())),
             pen: stroke.map_or(Shape::DEFAULT_PEN, |stroke| pen(stroke, scale)),
             thickness: 0.0,
+            stroke_gradient: None,
+            dash: None,
+            stroke_behind: false,
         };
 
         let mut node = Node::new(self.name(own), Kind::Shape(shape));

@@ -47,14 +47,7 @@ pub fn fill(fill: &Fill, shape_from_inner: Affine2) -> (Color, Option<Gradient>)
         // SVG paints a gradient that has no length in its last colour.
         return (ramp.color_at(1.0), None);
     }
-    (
-        flat,
-        Some(Gradient {
-            kind,
-            ramp,
-            shape_from_gradient,
-        }),
-    )
+    (flat, Some(Gradient::new(kind, ramp, shape_from_gradient)))
 }
 
 /// A paint's colour, or its average colour.

@@ -130,6 +130,7 @@ pub fn resolve(text: &str) -> Result<usvg::Tree, usvg::Error> {
             resolve_data: Box::new(|_, _, _, _| None),
             resolve_string: Box::new(|_, _, _| None),
         },
+        ..Default::default()
     };
     usvg::Tree::from_str(text, &options, &resolvers)
 }

@@ -47,11 +47,11 @@ fn only(node: Node) -> Document {
 /// A T from (-0.3, -0.5) to (0.3, 0.7), beside things that must not count towards its size.
 fn hammer() -> Document {
     let head = Shape {
-        gradient: Some(Gradient {
-            kind: GradientKind::Linear,
-            ramp: Ramp::between(Color::rgb(0xFF0000), Color::rgb(0x0000FF)),
-            shape_from_gradient: Affine2::from_cols(vec2(0.2, 0.1), Vec2::Y, Vec2::X * -0.1),
-        }),
+        gradient: Some(Gradient::new(
+            GradientKind::Linear,
+            Ramp::between(Color::rgb(0xFF0000), Color::rgb(0x0000FF)),
+            Affine2::from_cols(vec2(0.2, 0.1), Vec2::Y, Vec2::X * -0.1),
+        )),
         thickness: 0.25,
         ..plank(vec2(0.6, 0.2))
     };

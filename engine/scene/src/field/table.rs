@@ -3,14 +3,10 @@
 use glam::{EulerRot, Quat, Vec2, Vec3};
 use maquette_geom::{Cap, Color, FillRule, Join, Solid, Transform};
 
-use super::{Field, FieldType, Unit};
-use crate::{
-    Anchor, GradientKind, Hands, Kind, Mesh, MeshSource, Node, Outline, PieceGrid, Role, Shape,
-    Value,
-};
+use super::{Field, FieldType, Unit, drawing};
+use crate::{Anchor, Hands, Kind, Mesh, MeshSource, Node, Outline, PieceGrid, Role, Shape, Value};
 
 const RULES: &[&str] = &["Non-zero", "Even-odd"];
-const FILL_STYLES: &[&str] = &["Flat", "Linear gradient", "Radial gradient"];
 const ROLES: &[&str] = &["Grip", "Socket", "Effect", "Hook"];
 const HANDS: &[&str] = &["Both", "Left only", "Right only"];
 const CAPS: &[&str] = &["Round", "Butt", "Square"];
@@ -26,7 +22,7 @@ pub const NAME: Field = field(
     |node, _, value| assign(&mut node.name, value.text()),
 );
 
-pub const FIELDS: &[Field] = &[
+pub const PLACEMENT: &[Field] = &[
     CELL.along("cell.x", 0),
     CELL.along("cell.y", 1),
     POSITION.along("position.x", 0),
@@ -52,12 +48,15 @@ pub const FIELDS: &[Field] = &[
             }
         },
     ),
+];
+
+pub const SHAPE: &[Field] = &[
     SIZE.along("size.x", 0),
     SIZE.along("size.y", 1),
     field(
         ["corner_radius", "Shape", "Corners"],
         FieldType::Number(Unit::Length),
-        |node, _| match shape(node)?.outline {
+        |node, _| match node.as_shape()?.outline {
             Outline::Rectangle { corner_radius, .. } => number(corner_radius),
             _ => None,
         },
@@ -69,32 +68,17 @@ pub const FIELDS: &[Field] = &[
     field(
         ["fill", "Shape", "Fill"],
         FieldType::Paint(Shape::DEFAULT_FILL),
-        |node, _| Some(shape(node)?.fill.map_or(Value::None, Value::Color)),
+        |node, _| Some(node.as_shape()?.fill.map_or(Value::None, Value::Color)),
         |node, _, value| assign(&mut shape_mut(node)?.fill, value.paint()),
     ),
-    field(
-        ["fill_style", "Shape", "Fill style"],
-        FieldType::Choice(FILL_STYLES),
-        |node, _| {
-            let shape = shape(node).filter(|shape| shape.fill.is_some())?;
-            text(
-                FILL_STYLES[shape
-                    .gradient
-                    .as_ref()
-                    .map_or(0, |gradient| gradient.kind as usize + 1)],
-            )
-        },
-        |node, _, value| {
-            let kinds = [None, Some(GradientKind::Linear), Some(GradientKind::Radial)];
-            shape_mut(node)?.set_gradient_kind(value.choice(FILL_STYLES, &kinds)?);
-            Some(())
-        },
-    ),
+    drawing::FILL_STYLE,
     field(
         ["fill_rule", "Shape", "Fill rule"],
         FieldType::Choice(RULES),
         |node, _| {
-            let shape = shape(node).filter(|shape| matches!(shape.outline, Outline::Path(_)))?;
+            let shape = node
+                .as_shape()
+                .filter(|shape| matches!(shape.outline, Outline::Path(_)))?;
             text(RULES[shape.fill_rule as usize])
         },
         |node, _, value| {
@@ -105,19 +89,20 @@ pub const FIELDS: &[Field] = &[
     field(
         ["stroke", "Shape", "Stroke"],
         FieldType::Paint(Shape::DEFAULT_STROKE),
-        |node, _| Some(shape(node)?.stroke.map_or(Value::None, Value::Color)),
+        |node, _| Some(node.as_shape()?.stroke.map_or(Value::None, Value::Color)),
         |node, _, value| assign(&mut shape_mut(node)?.stroke, value.paint()),
     ),
+    drawing::STROKE_STYLE,
     field(
         ["stroke_width", "Shape", "Width"],
         FieldType::Number(Unit::Length),
-        |node, _| number(shape(node)?.pen.width),
+        |node, _| number(node.as_shape()?.pen.width),
         |node, _, value| assign(&mut shape_mut(node)?.pen.width, value.number()),
     ),
     field(
         ["stroke_cap", "Shape", "Ends"],
         FieldType::Choice(CAPS),
-        |node, _| text(CAPS[shape(node)?.pen.cap as usize]),
+        |node, _| text(CAPS[node.as_shape()?.pen.cap as usize]),
         |node, _, value| {
             let cap = value.choice(CAPS, &[Cap::Round, Cap::Butt, Cap::Square]);
             assign(&mut shape_mut(node)?.pen.cap, cap)
@@ -126,16 +111,19 @@ pub const FIELDS: &[Field] = &[
     field(
         ["stroke_join", "Shape", "Joins"],
         FieldType::Choice(JOINS),
-        |node, _| text(JOINS[shape(node)?.pen.join as usize]),
+        |node, _| text(JOINS[node.as_shape()?.pen.join as usize]),
         |node, _, value| {
             let join = value.choice(JOINS, &[Join::Round, Join::Mitre, Join::Bevel]);
             assign(&mut shape_mut(node)?.pen.join, join)
         },
     ),
+];
+
+pub const OTHERS: &[Field] = &[
     field(
         ["thickness", "Shape", "Thickness"],
         FieldType::Number(Unit::Length),
-        |node, _| number(shape(node)?.thickness),
+        |node, _| number(node.as_shape()?.thickness),
         |node, _, value| assign(&mut shape_mut(node)?.thickness, value.number()),
     ),
     field(
@@ -195,6 +183,9 @@ pub const FIELDS: &[Field] = &[
         |node, _| Some(Value::Color(mesh(node)?.tint)),
         |node, _, value| assign(&mut mesh_mut(node)?.tint, value.color()),
     ),
+];
+
+pub const DISPLAY: &[Field] = &[
     field(
         ["opacity", "Display", "Opacity"],
         FieldType::Number(Unit::Fraction),
@@ -271,7 +262,7 @@ const SCALE: Field = field(
 const SIZE: Field = field(
     ["", "Shape", "Size"],
     FieldType::Number(Unit::Length),
-    |node, axis| number(size(&mut shape(node)?.outline.clone())?[axis]),
+    |node, axis| number(size(&mut node.as_shape()?.outline.clone())?[axis]),
     |node, axis, value| {
         assign(
             &mut size(&mut shape_mut(node)?.outline)?[axis],
@@ -339,19 +330,11 @@ fn free(node: &Node) -> Option<Transform> {
 fn size(outline: &mut Outline) -> Option<&mut Vec2> {
     match outline {
         Outline::Rectangle { size, .. } | Outline::Ellipse { size } => Some(size),
-        Outline::Path(_) => None,
+        Outline::Path(_) | Outline::Text(_) => None,
     }
 }
 
-fn shape(node: &Node) -> Option<&Shape> {
-    if let Kind::Shape(shape) = &node.kind {
-        Some(shape)
-    } else {
-        None
-    }
-}
-
-fn shape_mut(node: &mut Node) -> Option<&mut Shape> {
+pub(super) fn shape_mut(node: &mut Node) -> Option<&mut Shape> {
     if let Kind::Shape(shape) = &mut node.kind {
         Some(shape)
     } else {
@@ -410,7 +393,7 @@ impl Value {
         }
     }
 
-    fn flag(&self) -> Option<bool> {
+    pub(super) fn flag(&self) -> Option<bool> {
         if let Self::Bool(flag) = self {
             Some(*flag)
         } else {
@@ -434,7 +417,7 @@ impl Value {
         }
     }
 
-    fn paint(&self) -> Option<Option<Color>> {
+    pub(super) fn paint(&self) -> Option<Option<Color>> {
         if *self == Self::None {
             Some(None)
         } else {

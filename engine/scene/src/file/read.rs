@@ -11,7 +11,10 @@ use super::{
     links::Links,
     records::{FileRecord, options},
 };
-use crate::{Document, Kind, MeshSource, Node, NodeId, PieceGrid, Progress, Resource, ResourceId};
+use crate::{
+    Document, Kind, MeshSource, Node, NodeId, Picture, PieceGrid, Progress, Reference, Resource,
+    ResourceId,
+};
 
 pub(super) fn read(
     text: &str,
@@ -188,6 +191,7 @@ fn check(document: &Document, id: NodeId, node: &Node) -> Result<(), String> {
     match &node.kind {
         Kind::Group
         | Kind::Shape(_)
+        | Kind::Artwork(_)
         | Kind::Anchor(_)
         | Kind::Joint(_)
         | Kind::Entity(_)
@@ -202,9 +206,9 @@ fn check(document: &Document, id: NodeId, node: &Node) -> Result<(), String> {
             })
         }),
         Kind::Sprite(tile) => expect(tile.set, "tile set", is_tile_set),
-        Kind::Reference(reference) => expect(reference.image, "image", |found| {
-            matches!(found, Resource::Image(_))
-        }),
+        Kind::Reference(Reference { image, .. }) | Kind::Picture(Picture { image, .. }) => {
+            expect(*image, "image", |found| matches!(found, Resource::Image(_)))
+        }
         Kind::Mesh(mesh) => {
             if let MeshSource::Geometry(id) = mesh.source {
                 expect(id, "geometry", |found| {

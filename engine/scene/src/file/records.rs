@@ -6,6 +6,7 @@ mod resource;
 mod room;
 mod shape;
 mod terrain;
+mod text;
 mod tiles;
 
 use std::collections::BTreeMap;
@@ -17,7 +18,8 @@ use serde::{Deserialize, Serialize};
 pub use self::resource::ResourceRecord;
 use self::{kind::KindRecord, room::RoomRecord};
 use crate::{
-    Address, Kind, Node, NodeId, Room, Value, Workspace, node::OrderKey, value::is_default,
+    Address, Compositing, Kind, Node, NodeId, Room, Value, Workspace, node::OrderKey,
+    value::is_default,
 };
 
 pub fn options() -> ron::Options {
@@ -60,6 +62,8 @@ pub struct NodeRecord {
     #[serde(default, skip_serializing_if = "is_default")]
     opacity: Option<f32>,
     #[serde(default, skip_serializing_if = "is_default")]
+    effects: Compositing,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub fields: BTreeMap<String, Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     room: Option<RoomRecord>,
@@ -89,6 +93,7 @@ impl NodeRecord {
             hidden: !node.visible,
             locked: node.locked,
             opacity: unless(node.opacity, 1.0),
+            effects: node.compositing,
             fields: node.fields.clone(),
             room: node.room.clone().map(|Room { sees }| RoomRecord { sees }),
             kind: (node.kind != Kind::Group).then(|| (&node.kind).into()),
@@ -120,6 +125,7 @@ impl NodeRecord {
             visible: !self.hidden,
             locked: self.locked,
             opacity: self.opacity.unwrap_or(1.0),
+            compositing: self.effects,
             kind: self.kind.map_or(Kind::Group, Kind::from),
             fields: self.fields,
             room: self.room.map(|RoomRecord { sees }| Room { sees }),

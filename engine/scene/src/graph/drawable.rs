@@ -7,14 +7,15 @@ use std::{
 
 use glam::{Affine2, Affine3A, Mat2, Mat3, UVec2, Vec3, vec2};
 use maquette_geom::{
-    Aabb, Bitmap, Color, Ink, Knot, PathGeometry, Pattern, Solid, Texture, TriMesh,
+    Aabb, Bitmap, Color, Ink, Knot, Path, PathGeometry, Pattern, Solid, Texture, TriMesh,
 };
 use maquette_terrain::Landscape;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::{Placed, TileSprites};
 use crate::{
-    Class, Document, GradientKind, Kind, Node, Outline, Reference, Resource, ResourceId, Shape,
+    Artwork, Class, Document, GradientKind, Kind, Node, Outline, Picture, Reference, Resource,
+    ResourceId, Shape,
 };
 
 /// Something to draw and to pick. Its colours include the opacity that its node inherits.
@@ -181,6 +182,13 @@ impl Drawable {
         match &placed.node.kind {
             Kind::Group | Kind::Anchor(_) | Kind::Joint(_) | Kind::Walkmesh(_) => None,
             Kind::Reference(reference) => Self::of_reference(document, placed, reference, paths),
+            &Kind::Picture(Picture { image, size, .. }) => {
+                Self::of_reference(document, placed, &Reference { image, size }, paths)
+            }
+            Kind::Artwork(artwork) => Self::of_artwork(placed, artwork, paths),
+            Kind::Shape(shape) if placed.node.compositing.clips => {
+                Self::of_shape(placed, &unpainted(shape), before, paths)
+            }
             Kind::Shape(shape) => Self::of_shape(placed, shape, before, paths),
             Kind::Mesh(mesh) => Some(Self::of_mesh(document, placed, mesh)),
             Kind::Tiles(layer) => Some(Self::of_layer(document, placed, layer, before)),
@@ -215,7 +223,7 @@ impl Drawable {
         else {
             return None;
         };
-        if shape.thickness == 0.0 {
+        if shape.thickness == 0.0 || placed.node.compositing.clips {
             return None;
         }
         let depth = rounded(
@@ -230,7 +238,10 @@ impl Drawable {
             }
             _ => Arc::new(geometry.extrude(depth)?),
         };
-        let color = shape.flat_fill().or(shape.stroke)?.faded(placed.opacity);
+        let color = shape
+            .flat_fill()
+            .or(shape.flat_stroke())?
+            .faded(placed.opacity);
         Some(Self::Mesh {
             mesh,
             world_from_local: *world_from_local,
@@ -248,7 +259,12 @@ impl Drawable {
                 geometry,
                 stretch: old,
                 ..
-            }) if *old == stretch && before.kind == placed.node.kind => geometry.clone(),
+            }) if *old == stretch
+                && before.kind == placed.node.kind
+                && before.compositing.clips == placed.node.compositing.clips =>
+            {
+                geometry.clone()
+            }
             _ => paths.intern(shape.geometry(stretch)),
         };
         let paint = |color: Option<Color>| color.unwrap_or_default().faded(placed.opacity);
@@ -279,7 +295,24 @@ impl Drawable {
             stretch,
             fill,
             pattern,
-            stroke: paint(shape.stroke),
+            stroke: paint(shape.flat_stroke()),
+        })
+    }
+
+    /// A clear card. It takes an SVG renderer to show the artwork itself.
+    fn of_artwork(placed: &Placed, artwork: &Artwork, paths: &mut Paths) -> Option<Self> {
+        let (stretch, world_from_local) = split_stretch(placed.world_from_node)?;
+        let card = Shape {
+            stroke: None,
+            ..Shape::new(Path::polygon(artwork.bounds.corners()).into())
+        };
+        Some(Self::Path {
+            geometry: paths.intern(card.geometry(stretch)),
+            world_from_local,
+            stretch,
+            fill: Color::TRANSPARENT,
+            pattern: None,
+            stroke: Color::TRANSPARENT,
         })
     }
 
@@ -359,8 +392,17 @@ pub(super) fn picture(document: &Document, placed: &Placed, id: ResourceId) -> A
     }
 }
 
+/// A clip is picked by its outline, so that a click inside it reaches what it shows.
+fn unpainted(shape: &Shape) -> Shape {
+    Shape {
+        fill: None,
+        stroke: None,
+        ..Shape::new(shape.outline.clone())
+    }
+}
+
 /// Splits what a matrix does to the XY plane into a stretch within it and a rigid move.
-fn split_stretch(matrix: Affine3A) -> Option<(Mat2, Affine3A)> {
+pub fn split_stretch(matrix: Affine3A) -> Option<(Mat2, Affine3A)> {
     let (x, y) = (Vec3::from(matrix.x_axis), Vec3::from(matrix.y_axis));
     let along = x.try_normalize()?;
     let across = y.reject_from_normalized(along).try_normalize()?;

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use glam::{Affine3A, Vec2, Vec3};
 use maquette_geom::{Ray, Rect, Viewpoint};
+use maquette_text::Flow;
 
-use super::{Drawable, Graph, Slot};
+use super::{Drawable, Graph, Placed, Slot};
 
 /// A visible node under a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,6 +104,7 @@ impl Graph {
         let drawables = self[slot].drawables().filter(|_| self[slot].visible);
         let distance = drawables
             .filter_map(|drawable| distance_to(drawable, view, pixel, slack))
+            .chain(distance_to_text(&self[slot], ray))
             .reduce(f32::min)?;
         Some(Hit {
             slot,
@@ -110,6 +112,27 @@ impl Graph {
             distance,
         })
     }
+}
+
+/// A text can be picked between its letters too, unless it winds along a path.
+fn distance_to_text(placed: &Placed, ray: Ray) -> Option<f32> {
+    placed.node.as_text().filter(|it| {
+        placed.visible && !placed.node.is_clip() && !matches!(it.flow, Flow::Path { .. })
+    })?;
+    let Some(Drawable::Path {
+        geometry,
+        world_from_local,
+        ..
+    }) = &placed.drawable
+    else {
+        return None;
+    };
+    let local = ray.transformed(world_from_local.inverse());
+    let distance = local.hit_plane(Vec3::ZERO, Vec3::Z)?;
+    geometry
+        .bounds()
+        .contains(local.at(distance).truncate())
+        .then_some(distance)
 }
 
 /// How far along a ray of unit direction it comes nearest to a segment.

@@ -265,7 +265,7 @@ impl Handles<'_> {
                     project(corner - radius).map(|at| at + inset),
                 );
             }
-            Outline::Path(_) => {}
+            Outline::Path(_) | Outline::Text(_) => {}
         }
     }
 

@@ -1,9 +1,9 @@
 //! The kinds of node, as a file holds them.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use glam::Quat;
-use maquette_geom::{Cap, Color, FillRule, Join, Pen, Solid, Transform};
+use glam::{Affine2, Quat};
+use maquette_geom::{Cap, Color, Dash, FillRule, Join, Pen, Rect, Solid, Transform};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -16,8 +16,8 @@ use super::{
     unless,
 };
 use crate::{
-    Address, Anchor, Hands, Instance, Kind, Mesh, MeshSource, Reference, ResourceId, Role, Shape,
-    Tile, Value, instance::Override,
+    Address, Anchor, Artwork, Compositing, Hands, Instance, Kind, Mesh, MeshSource, Picture,
+    Reference, ResourceId, Role, Shape, Tile, Value, instance::Override,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +43,27 @@ pub enum KindRecord {
         thickness: f32,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         gradient: Option<GradientRecord>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        stroke_gradient: Option<GradientRecord>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        dashes: Vec<f32>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        dash_offset: f32,
+        #[serde(default, skip_serializing_if = "is_default")]
+        stroke_behind: bool,
         outline: OutlineRecord,
+    },
+    Picture {
+        image: ResourceId,
+        size: [f32; 2],
+        #[serde(default, skip_serializing_if = "is_default")]
+        crisp: bool,
+    },
+    Artwork {
+        matrix: [f32; 6],
+        bounds: [[f32; 2]; 2],
+        reach: [[f32; 2]; 2],
+        source: Arc<str>,
     },
     Mesh {
         source: SourceRecord,
@@ -106,6 +126,8 @@ pub struct OverrideRecord {
     #[serde(skip_serializing_if = "is_default")]
     opacity: Option<f32>,
     #[serde(skip_serializing_if = "is_default")]
+    effects: Option<Compositing>,
+    #[serde(skip_serializing_if = "is_default")]
     fields: BTreeMap<String, Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<KindRecord>,
@@ -145,8 +167,17 @@ impl From<&Kind> for KindRecord {
                 stroke,
                 pen,
                 ref gradient,
+                ref stroke_gradient,
+                ref dash,
+                stroke_behind,
                 thickness,
             }) => Self::Shape {
+                stroke_behind,
+                stroke_gradient: stroke_gradient.clone().map(GradientRecord),
+                dashes: dash
+                    .as_ref()
+                    .map_or(Vec::new(), |dash| dash.lengths.to_vec()),
+                dash_offset: dash.as_ref().map_or(0.0, |dash| dash.offset),
                 thickness,
                 gradient: gradient.clone().map(GradientRecord),
                 fill,
@@ -158,6 +189,21 @@ impl From<&Kind> for KindRecord {
                 mitre_limit: unless(pen.mitre_limit, Shape::DEFAULT_PEN.mitre_limit),
                 outline: outline.into(),
             },
+            &Kind::Picture(Picture { image, size, crisp }) => Self::Picture {
+                image,
+                size: size.into(),
+                crisp,
+            },
+            Kind::Artwork(artwork) => {
+                let [bounds, reach] =
+                    [artwork.bounds, artwork.reach].map(|it| [it.min.into(), it.max.into()]);
+                Self::Artwork {
+                    matrix: artwork.node_from_source.to_cols_array(),
+                    bounds,
+                    reach,
+                    source: artwork.source.clone(),
+                }
+            }
             Kind::Mesh(mesh) => Self::Mesh {
                 source: match mesh.source {
                     MeshSource::Solid(solid) => SourceRecord::Solid(solid),
@@ -215,6 +261,10 @@ impl From<KindRecord> for Kind {
                 mitre_limit,
                 thickness,
                 gradient,
+                stroke_gradient,
+                dashes,
+                dash_offset,
+                stroke_behind,
                 outline,
             } => {
                 let width = width.unwrap_or(Shape::DEFAULT_PEN.width);
@@ -232,8 +282,36 @@ impl From<KindRecord> for Kind {
                     stroke,
                     pen,
                     gradient: gradient.map(|record| record.0),
+                    stroke_gradient: stroke_gradient.map(|record| record.0),
+                    stroke_behind,
+                    dash: (!dashes.is_empty()).then(|| Dash {
+                        lengths: dashes.into(),
+                        offset: dash_offset,
+                    }),
                     thickness,
                 })
+            }
+            KindRecord::Picture { image, size, crisp } => Self::Picture(Picture {
+                image,
+                size: size.into(),
+                crisp,
+            }),
+            KindRecord::Artwork {
+                matrix,
+                bounds,
+                reach,
+                source,
+            } => {
+                let [bounds, reach] = [bounds, reach].map(|[min, max]| Rect {
+                    min: min.into(),
+                    max: max.into(),
+                });
+                Self::Artwork(Arc::new(Artwork {
+                    source,
+                    node_from_source: Affine2::from_cols_array(&matrix),
+                    bounds,
+                    reach,
+                }))
             }
             KindRecord::Mesh {
                 source,
@@ -270,6 +348,7 @@ impl From<&Override> for OverrideRecord {
             hidden: edit.visible.map(|visible| !visible),
             locked: edit.locked,
             opacity: edit.opacity,
+            effects: edit.compositing,
             fields: edit.fields.clone(),
             kind: edit.kind.as_ref().map(KindRecord::from),
         }
@@ -290,6 +369,7 @@ impl From<OverrideRecord> for Override {
             visible: record.hidden.map(|hidden| !hidden),
             locked: record.locked,
             opacity: record.opacity,
+            compositing: record.effects,
             kind: record.kind.map(Kind::from),
             fields: record.fields,
         }

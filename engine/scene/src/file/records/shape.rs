@@ -1,11 +1,13 @@
 //! Outlines and gradients, as a file holds them.
 
+use std::sync::Arc;
+
 use glam::{Affine2, Vec2};
 use maquette_geom::{Color, Contour, Knot, Path, Ramp, Stop};
 use serde::{Deserialize, Serialize};
 
-use super::{is_default, unless};
-use crate::{Gradient, GradientKind, Outline};
+use super::{is_default, text::TextRecord, unless};
+use crate::{Gradient, GradientKind, Outline, Spread};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Outline", deny_unknown_fields)]
@@ -19,6 +21,7 @@ pub enum OutlineRecord {
         size: [f32; 2],
     },
     Path(Vec<ContourRecord>),
+    Text(Box<TextRecord>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,6 +50,12 @@ struct GradientFields {
     /// Absent if it is `along` turned a quarter to the left.
     #[serde(default, skip_serializing_if = "is_default")]
     across: Option<Vec2>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    spread: Spread,
+    #[serde(default, skip_serializing_if = "is_default")]
+    focus: Vec2,
+    #[serde(default, skip_serializing_if = "is_default")]
+    focus_radius: f32,
     stops: Vec<(f32, Color)>,
 }
 
@@ -55,6 +64,9 @@ impl From<GradientRecord> for GradientFields {
         let frame = gradient.shape_from_gradient;
         Self {
             kind: gradient.kind,
+            spread: gradient.spread,
+            focus: gradient.focus,
+            focus_radius: gradient.focus_radius,
             start: frame.translation,
             along: frame.x_axis,
             across: unless(frame.y_axis, frame.x_axis.perp()),
@@ -77,6 +89,9 @@ impl TryFrom<GradientFields> for GradientRecord {
             start,
             along,
             across,
+            spread,
+            focus,
+            focus_radius,
             stops,
         } = fields;
         let ramp = Ramp::new(
@@ -86,6 +101,9 @@ impl TryFrom<GradientFields> for GradientRecord {
         );
         Ok(Self(Gradient {
             kind,
+            spread,
+            focus,
+            focus_radius,
             ramp: ramp.ok_or("a gradient needs two or more stops, at offsets from 0 to 1")?,
             shape_from_gradient: Affine2::from_cols(along, across.unwrap_or(along.perp()), start),
         }))
@@ -94,14 +112,6 @@ impl TryFrom<GradientFields> for GradientRecord {
 
 impl From<&Outline> for OutlineRecord {
     fn from(outline: &Outline) -> Self {
-        let contour = |contour: &Contour| {
-            let knots = contour.knots.iter().copied().map(KnotRecord).collect();
-            if contour.closed {
-                ContourRecord::Closed(knots)
-            } else {
-                ContourRecord::Open(knots)
-            }
-        };
         match *outline {
             Outline::Rectangle {
                 size,
@@ -111,21 +121,14 @@ impl From<&Outline> for OutlineRecord {
                 corner_radius,
             },
             Outline::Ellipse { size } => Self::Ellipse { size: size.into() },
-            Outline::Path(ref path) => Self::Path(path.contours.iter().map(contour).collect()),
+            Outline::Path(ref path) => Self::Path(contours_of(path)),
+            Outline::Text(ref lettering) => Self::Text(Box::new(lettering.as_ref().into())),
         }
     }
 }
 
 impl From<OutlineRecord> for Outline {
     fn from(record: OutlineRecord) -> Self {
-        let contour = |record| {
-            let closed = matches!(record, ContourRecord::Closed(_));
-            let (ContourRecord::Open(knots) | ContourRecord::Closed(knots)) = record;
-            Contour {
-                knots: knots.into_iter().map(|knot| knot.0).collect(),
-                closed,
-            }
-        };
         match record {
             OutlineRecord::Rectangle {
                 size,
@@ -135,10 +138,8 @@ impl From<OutlineRecord> for Outline {
                 corner_radius,
             },
             OutlineRecord::Ellipse { size } => Self::Ellipse { size: size.into() },
-            OutlineRecord::Path(contours) => Path {
-                contours: contours.into_iter().map(contour).collect(),
-            }
-            .into(),
+            OutlineRecord::Path(contours) => path_of(contours).into(),
+            OutlineRecord::Text(text) => Self::Text(Arc::new((*text).into())),
         }
     }
 }
@@ -170,5 +171,31 @@ impl TryFrom<Vec<f32>> for KnotRecord {
                 "a point has 2 numbers, or 6 with its handles, not {other}"
             )),
         }
+    }
+}
+
+pub fn contours_of(path: &Path) -> Vec<ContourRecord> {
+    let record = |contour: &Contour| {
+        let knots = contour.knots.iter().copied().map(KnotRecord).collect();
+        if contour.closed {
+            ContourRecord::Closed(knots)
+        } else {
+            ContourRecord::Open(knots)
+        }
+    };
+    path.contours.iter().map(record).collect()
+}
+
+pub fn path_of(contours: Vec<ContourRecord>) -> Path {
+    let contour = |record| {
+        let closed = matches!(record, ContourRecord::Closed(_));
+        let (ContourRecord::Open(knots) | ContourRecord::Closed(knots)) = record;
+        Contour {
+            knots: knots.into_iter().map(|knot| knot.0).collect(),
+            closed,
+        }
+    };
+    Path {
+        contours: contours.into_iter().map(contour).collect(),
     }
 }

@@ -5,6 +5,7 @@
 pub mod classes;
 pub mod enums;
 pub mod importing;
+pub mod renaming;
 
 use std::{
     path::{Path, PathBuf},
@@ -85,12 +86,6 @@ pub fn can_edit_classes(bench: &Workbench) -> Result<(), Reason> {
 /// What a path comes back as after being written in a project's file. A relative one starts from there.
 pub fn as_read_from(project_file: &Path, path: &str) -> PathBuf {
     resolve_link(project_file, &spell_link(Some(project_file), path.as_ref()))
-}
-
-/// Renames something that remembers its former names.
-fn rename(name: &mut String, former_names: &mut Vec<String>, new_name: &str) {
-    former_names.retain(|former| former != name);
-    former_names.push(std::mem::replace(name, new_name.trim().to_owned()));
 }
 
 fn refusal(reason: impl ToString) -> EditError {

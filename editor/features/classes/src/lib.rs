@@ -10,7 +10,6 @@ mod menus;
 mod panel;
 mod project_file;
 mod references;
-mod removed_names;
 
 use maquette_workbench::{registry::Registry, widgets::values::ItemControl};
 
@@ -22,15 +21,13 @@ use crate::{
         controls::item_ui,
         picking::{Picking, PickingHooks},
     },
-    removed_names::{RemovedNames, RenamingGuard},
 };
 
 /// Registers everything that the user's classes add to the editor.
 pub fn register(registry: &mut Registry) {
     registry.tab_state::<Followed>();
     registry.tab_state::<Picking>();
-    registry.tab_state::<RemovedNames>();
-    registry.edit_hook(&RenamingGuard);
+
     registry.app_state::<LastShown>();
     registry.view_state::<ClassesView>();
     registry.tab_hook(&ProjectHooks);

@@ -13,9 +13,10 @@ use maquette_workbench::{
 
 use crate::{
     definitions::{
-        classes::{DefineClass, NewClass, RemoveClass, RenameClass, RenameField},
-        enums::{DefineEnum, NewEnum, RemoveEnum, RenameEnum, RenameEnumValue},
+        classes::{DefineClass, NewClass, RemoveClass},
+        enums::{DefineEnum, NewEnum, RemoveEnum, RenameEnum},
         importing::ImportClasses,
+        renaming::{RenameClass, RenameEnumValue, RenameField},
     },
     marks::REFERENCES,
     references::edits::ReferTo,

@@ -3,7 +3,7 @@
 //! A step that changes the classes, or the undoing of one, is written to the project's file at once.
 //! The project's other documents then follow: the open ones in memory, and the rest on disk.
 
-mod migration;
+pub mod migration;
 
 use std::{
     path::{Path, PathBuf},
@@ -22,7 +22,7 @@ use maquette_workbench::{
 };
 
 use self::migration::{could_change_documents, migrate_documents};
-use crate::{definitions::project_file, removed_names::RemovedNames};
+use crate::definitions::project_file;
 
 /// The state of a tab's project that the disk is known to agree with.
 #[derive(Default)]
@@ -157,9 +157,7 @@ fn write_project(
     let (Ok(before), Ok(after)) = (classes_of(before), classes_of(after)) else {
         return read_projects(bench, |other| other.id == tab);
     };
-    if let Some(tab) = bench.find_mut(tab) {
-        tab.state_mut::<RemovedNames>().note_change(&before, &after);
-    }
+
     bench.jobs.write(String::new(), bench.now, move || {
         let written = write_over(&file, &before, &after);
         Box::new(move |bench| match written {

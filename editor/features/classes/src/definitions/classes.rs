@@ -18,7 +18,7 @@ use maquette_workbench::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{as_read_from, can_edit_classes, change_project, project_file, rename};
+use super::{as_read_from, can_edit_classes, change_project, project_file};
 use crate::panel::{CLASSES, Chosen, ClassesView, free_name};
 
 /// The colours that new classes take in turn.
@@ -151,36 +151,6 @@ impl SetClass {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RenameClass(pub String, pub String);
-
-impl NamedCommand for RenameClass {
-    const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
-        name: "classes.rename",
-        example: r#"("Gate", "Teleporter")"#,
-        summary: "Renames a class, in every document of the project.",
-    });
-}
-
-impl Edit for RenameClass {
-    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
-        change_project(tx, |draft| {
-            check_not_built_in(&self.1)?;
-            let class = draft.class_mut(&self.0)?;
-            rename(&mut class.id, &mut class.former_ids, &self.1);
-            Ok(())
-        })
-    }
-
-    fn title(&self, _: &Graph, _: &Selection) -> String {
-        format!("Rename the class {}", self.0)
-    }
-
-    fn acts_on_selection(&self) -> bool {
-        false
-    }
-}
-
 /// Renames a class that no document has used yet, and so forgets its old name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NameNewClass(pub String, pub String);
@@ -196,39 +166,6 @@ impl Edit for NameNewClass {
 
     fn title(&self, _: &Graph, _: &Selection) -> String {
         format!("Name the class {}", self.1)
-    }
-
-    fn acts_on_selection(&self) -> bool {
-        false
-    }
-}
-
-/// Gives a field of a class another key.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RenameField(pub String, pub String, pub String);
-
-impl NamedCommand for RenameField {
-    const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
-        name: "classes.rename_field",
-        example: r#"("Teleporter", "wait", "delay")"#,
-        summary: "Renames a field of a class, in every document of the project.",
-    });
-}
-
-impl Edit for RenameField {
-    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
-        let Self(class, key, new_key) = self;
-        change_project(tx, |draft| {
-            let mut fields = draft.class_mut(class)?.fields.iter_mut();
-            let field = fields.find(|field| field.key == *key);
-            let field = field.ok_or_else(|| format!("`{class}` has no field `{key}`"))?;
-            rename(&mut field.key, &mut field.former_keys, new_key);
-            Ok(())
-        })
-    }
-
-    fn title(&self, _: &Graph, _: &Selection) -> String {
-        format!("Rename the field {}", self.1)
     }
 
     fn acts_on_selection(&self) -> bool {
@@ -298,7 +235,7 @@ fn follow_outlines(tx: &mut Transaction, old: &Class, new: &Class) -> Result<(),
     Ok(())
 }
 
-fn check_not_built_in(name: &str) -> Result<(), String> {
+pub(super) fn check_not_built_in(name: &str) -> Result<(), String> {
     match Class::named(name.trim()) {
         Some(class) => Err(format!("`{}` is the name of a built-in class", class.id)),
         None => Ok(()),

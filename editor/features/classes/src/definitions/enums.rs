@@ -112,51 +112,6 @@ impl Edit for RenameEnum {
     }
 }
 
-/// Gives a value of an enum another name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RenameEnumValue(pub String, pub String, pub String);
-
-impl NamedCommand for RenameEnumValue {
-    const SCRIPT: Option<ScriptInfo> = Some(ScriptInfo {
-        name: "classes.rename_value",
-        example: r#"("Element", "Fire", "Flame")"#,
-        summary: "Renames a value of an enum, in every document of the project.",
-    });
-}
-
-impl Edit for RenameEnumValue {
-    fn apply(&self, tx: &mut Transaction, _: &Graph, _: &Selection) -> Applied {
-        let (name, old, new) = (&self.0, &self.1, self.2.trim());
-        change_project(tx, |draft| {
-            let Enum {
-                values,
-                former_values,
-                ..
-            } = draft.enum_mut(name)?;
-            if !values.contains(old) {
-                return Err(format!("`{name}` has no value `{old}`"));
-            }
-            for value in values
-                .iter_mut()
-                .chain(former_values.values_mut())
-                .filter(|value| *value == old)
-            {
-                new.clone_into(value);
-            }
-            former_values.insert(old.clone(), new.to_owned());
-            Ok(())
-        })
-    }
-
-    fn title(&self, _: &Graph, _: &Selection) -> String {
-        format!("Rename the value {}", self.1)
-    }
-
-    fn acts_on_selection(&self) -> bool {
-        false
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct RemoveEnum(pub String);

@@ -19,9 +19,10 @@ use maquette_workbench::{
 
 use super::{ClassesView, Naming, looks::ChooseLook};
 use crate::definitions::{
-    classes::{NameNewClass, RemoveClass, RenameClass, SetClass},
+    classes::{NameNewClass, RemoveClass, SetClass},
     importing::AdoptCarriedClasses,
     project_file,
+    renaming::RenameClass,
 };
 
 const FORMS: [(Form, &str); 3] = [

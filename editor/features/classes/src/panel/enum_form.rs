@@ -9,7 +9,10 @@ use maquette_workbench::{
 };
 
 use super::{ClassesView, Columns, Naming, free_name};
-use crate::definitions::enums::{DefineEnum, RemoveEnum, RenameEnum, RenameEnumValue};
+use crate::definitions::{
+    enums::{DefineEnum, RemoveEnum, RenameEnum},
+    renaming::RenameEnumValue,
+};
 
 pub fn enum_ui(
     ui: &mut Ui,

@@ -15,10 +15,7 @@ use maquette_workbench::{
 use super::{
     ClassesView, Columns, Naming, chosen_row, class_form::changed, free_name, list_head_ui,
 };
-use crate::definitions::{
-    classes::{RenameField, SetClass},
-    project_classes,
-};
+use crate::definitions::{classes::SetClass, project_classes, renaming::RenameField};
 
 /// The types that need no enum, with their titles and icons.
 static TYPES: [(ValueType, &str, Icon); 9] = [

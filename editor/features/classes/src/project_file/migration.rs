@@ -34,17 +34,11 @@ pub fn could_change_documents(before: &Classes, after: &Classes) -> bool {
 
 /// Saves again each closed document of a project whose entities have to change.
 pub fn migrate_documents(bench: &mut Workbench, project_file: &Path) {
-    let open = Vec::from_iter(
-        bench
-            .tabs
-            .iter()
-            .filter_map(|tab| tab.file.origin.path())
-            .map(PathBuf::from),
-    );
+    let open = open_files(bench);
     let (formats, folder) = (bench.formats.clone(), project_file.with_file_name(""));
     let title = "Updating the project's documents".to_owned();
     bench.jobs.aside(title, bench.now, move |progress| {
-        let mut documents = documents_under(folder, progress).unwrap_or_default();
+        let mut documents = documents_under(folder, is_native, progress).unwrap_or_default();
         documents.retain(|path| !open.iter().any(|open| is_same_file(open, path)));
         let (count, mut migrated, mut failures) = (documents.len(), Vec::new(), Vec::new());
         for (done, path) in documents.into_iter().enumerate() {
@@ -65,6 +59,12 @@ pub fn migrate_documents(bench: &mut Workbench, project_file: &Path) {
     });
 }
 
+/// The files of all the tabs.
+pub fn open_files(bench: &Workbench) -> Vec<PathBuf> {
+    let paths = bench.tabs.iter().filter_map(|tab| tab.file.origin.path());
+    paths.map(PathBuf::from).collect()
+}
+
 fn report(bench: &mut Workbench, migrated: &[PathBuf], failures: Vec<String>) {
     migrated.iter().for_each(|path| note_written(bench, path));
     match migrated {
@@ -81,8 +81,12 @@ fn report(bench: &mut Workbench, migrated: &[PathBuf], failures: Vec<String>) {
     }
 }
 
-/// The native documents in and under a folder. Hidden folders, symbolic links and other projects are left out.
-fn documents_under(folder: PathBuf, progress: &Progress) -> Result<Vec<PathBuf>, Cancelled> {
+/// The documents in and under a folder. Hidden folders, symbolic links and other projects are left out.
+pub fn documents_under(
+    folder: PathBuf,
+    is_document: fn(&Path) -> bool,
+    progress: &Progress,
+) -> Result<Vec<PathBuf>, Cancelled> {
     let (mut documents, mut pending) = (Vec::new(), vec![folder]);
     while let Some(folder) = pending.pop() {
         progress.report(0.0)?;
@@ -90,7 +94,7 @@ fn documents_under(folder: PathBuf, progress: &Progress) -> Result<Vec<PathBuf>,
             let (path, Ok(kind)) = (entry.path(), entry.file_type()) else {
                 continue;
             };
-            if kind.is_file() && is_native(&path) {
+            if kind.is_file() && is_document(&path) {
                 documents.push(path);
             } else if kind.is_dir()
                 && !file_name(&path).starts_with('.')

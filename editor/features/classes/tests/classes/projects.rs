@@ -158,11 +158,32 @@ fn text_that_a_number_would_not_give_back_is_kept_and_a_removed_name_is_not_take
         r#"(id: "Sign", fields: [(key: "delay")])"#,
     )
     .unwrap();
-    assert!(
-        app.run("classes.rename_field", r#"("Sign", "delay", "label")"#)
-            .is_err()
-    );
+    app.run("classes.rename_field", r#"("Sign", "delay", "label")"#)
+        .unwrap();
+    assert!(app.shows("“far.level” still has values in a field called `label`"));
     assert_eq!(app.read("far.level"), LABELLED);
+}
+
+#[test]
+fn a_name_is_not_taken_while_any_document_has_it_however_it_came_there() {
+    let mut app = Harness::with_portals();
+    let stray = OTHER.replace(
+        r#"{"delay": Number(7)}"#,
+        r#"{"delay": Number(7), "wait": Text("long")}"#,
+    );
+    fs::write(app.path("far.level"), &stray).unwrap();
+    let (project, renaming) = (app.read("maquette.ron"), r#"("Portal", "delay", "wait")"#);
+    app.run("classes.rename_field", renaming).unwrap();
+    assert!(app.shows("`delay` was not renamed"));
+    assert_eq!(
+        [app.read("far.level"), app.read("maquette.ron")],
+        [stray, project]
+    );
+
+    app.keys("Enter");
+    fs::write(app.path("far.level"), OTHER).unwrap();
+    app.run("classes.rename_field", renaming).unwrap();
+    assert!(app.read("far.level").contains(r#"{"wait": Number(7.0)}"#));
 }
 
 #[test]

@@ -201,16 +201,19 @@ fn mirrored_shares(gloss: Gloss) -> vec2f {
 struct Gathered {
     diffuse: vec3f,
     specular: vec3f,
+    // What `diffuse` would be without the normal map.
+    unbumped: vec3f,
 }
 
-fn gather(sum: Gathered, ray: Ray, gloss: Gloss) -> Gathered {
+fn gather(sum: Gathered, ray: Ray, smooth_normal: vec3f, gloss: Gloss) -> Gathered {
     var facing = max(dot(gloss.normal, ray.towards), 0.0);
+    let unbumped = sum.unbumped + ray.light * max(dot(smooth_normal, ray.towards), 0.0);
     if SHINES {
-        return Gathered(sum.diffuse + ray.light * facing, sum.specular + ray.light * highlight(gloss, ray.towards));
+        return Gathered(sum.diffuse + ray.light * facing, sum.specular + ray.light * highlight(gloss, ray.towards), unbumped);
     }
     // A lamp's own marker is around it, and should glow.
     facing = max(facing, step(ray.distance, 0.2));
-    return Gathered(sum.diffuse + ray.light * facing, sum.specular);
+    return Gathered(sum.diffuse + ray.light * facing, sum.specular, unbumped);
 }
 
 // Adds the lamps whose bits are set in one row's mask.
@@ -223,7 +226,7 @@ fn gather_lamps(so_far: Gathered, row: u32, mask: vec4u, centred: vec3f, smooth_
             let is_word = vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u(word));
             let index = row * 128u + word * 32u + firstTrailingBit(dot(left, is_word));
             left &= left - is_word;
-            sum = gather(sum, lamp_ray(index, centred, smooth_normal), gloss);
+            sum = gather(sum, lamp_ray(index, centred, smooth_normal), smooth_normal, gloss);
             continuing {
                 break if all(left == vec4u());
             }
@@ -234,12 +237,12 @@ fn gather_lamps(so_far: Gathered, row: u32, mask: vec4u, centred: vec3f, smooth_
 
 // `smooth_normal` is that of the mesh, without its normal map.
 fn direct_light(centred: vec3f, smooth_normal: vec3f, gloss: Gloss) -> Gathered {
-    var sum = Gathered(vec3f(), vec3f());
+    var sum = Gathered(vec3f(), vec3f(), vec3f());
     // A software adapter runs a loop's whole body once more to find that it has ended, unless the test comes last.
     if SUNS > 0u {
         var index = 0u;
         loop {
-            sum = gather(sum, sun_ray(select(index, 0u, SUNS == 1u), centred, smooth_normal), gloss);
+            sum = gather(sum, sun_ray(select(index, 0u, SUNS == 1u), centred, smooth_normal), smooth_normal, gloss);
             continuing {
                 index++;
                 break if index == SUNS;
@@ -258,6 +261,14 @@ fn direct_light(centred: vec3f, smooth_normal: vec3f, gloss: Gloss) -> Gathered 
         }
     }
     return sum;
+}
+
+// A lightmap does not say where its light comes from. As much of it as the lamps account for is taken to come
+// from those, and the rest as the sky's does.
+fn bumped_light(baked: vec3f, direct: Gathered, around: vec3f, smooth_normal: vec3f) -> vec3f {
+    let of_lamps = min(baked, direct.unbumped);
+    let of_sky = (around + 1e-4) / (light_from_around(smooth_normal) + 1e-4);
+    return of_lamps * direct.diffuse / max(direct.unbumped, vec3f(1e-4)) + (baked - of_lamps) * of_sky;
 }
 
 // A terrain's layers at a place in a plane, which is in metres.
@@ -357,6 +368,9 @@ fn lit_fragment(in: Shaded, @builtin(front_facing) front: bool) -> @location(0) 
     if ILLUMINATION != LIVE {
         let known = select(stored, max((material.probe_or_layers *  vec4f(normal, 1.0)).rgb, vec3f()), ILLUMINATION == PROBE);
         light = select(known, known * openness + direct.diffuse, ILLUMINATION == PROBE);
+        if ILLUMINATION == BAKED && NORMAL_MAP {
+            light = bumped_light(known, direct, around, smooth_normal);
+        }
         // A place that gets less light than the open sky gives must mirror less of that sky too.
         openness *= saturate(dot(known, vec3f(1.0)) / max(dot(around, vec3f(1.0)), 1e-6));
     }

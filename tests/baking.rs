@@ -1,6 +1,6 @@
 //! `maquette bake`, and where its light goes.
 
-use std::{fs, path::Path};
+use std::{collections::BTreeSet, fs, path::Path};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -59,6 +59,72 @@ fn a_level_is_baked_in_place_and_only_once_until_it_changes() {
     assert!(run(&folder, "check room.level --json", 0).contains("stale_bake"));
     fs::remove_file(folder.path().join("room.bake.0.hdr")).unwrap();
     assert!(run(&folder, "check room.level --json", 0).contains("missing_bake"));
+}
+
+#[test]
+fn a_copy_of_a_level_keeps_its_light_and_no_bake_is_left_that_nothing_uses() {
+    let folder = folder();
+    let path = |name: &str| folder.path().join(name);
+    let light = |name: &str| {
+        maquette_scene::load(&path(name), &Default::default())
+            .unwrap()
+            .bake()
+            .unwrap()
+            .clone()
+    };
+    let bakes = || {
+        let names = fs::read_dir(folder.path())
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        Vec::from_iter(BTreeSet::from_iter(
+            names.filter(|name| name.contains(".bake")),
+        ))
+        .join(" ")
+    };
+    bake(&folder, "room.level");
+    fs::copy(path("room.level"), path("copy.level")).unwrap();
+    let copied = light("copy.level");
+
+    for [from, to] in [
+        ["(0.3, -0.3, 2.1)", "(1.0, -1.0, 2.0)"],
+        ["(1.0, -1.0, 2.0)", "(-1.0, 1.0, 2.0)"],
+    ] {
+        edit(&folder, from, to);
+        bake(&folder, "room.level");
+        assert!(light("copy.level") == copied && light("room.level") != copied);
+        assert_eq!(
+            bakes(),
+            "room.2.bake room.2.bake.0.hdr room.bake room.bake.0.hdr"
+        );
+    }
+    run(&folder, "bake copy.level -o copy.level --quality draft", 0);
+    assert_eq!(
+        bakes(),
+        "copy.bake copy.bake.0.hdr room.2.bake room.2.bake.0.hdr"
+    );
+    bake(&folder, "room.level");
+    assert_eq!(
+        bakes(),
+        "copy.bake copy.bake.0.hdr room.bake room.bake.0.hdr"
+    );
+}
+
+#[test]
+fn a_solid_placeable_has_a_lightmap_and_a_solid_creature_has_none() {
+    let folder = folder();
+    let level = r##"(version: 2, workspace: Level, nodes: [
+        (id: "2", name: "Floor", scale: (4.0, 4.0, 0.2), kind: Mesh(source: Solid(Cube))),
+        (id: "3", name: "Sun", kind: Entity("sun")),
+        (id: "4", name: "Chest", position: (0, 0, 1), kind: Entity("placeable")),
+    ])"##;
+    fs::write(folder.path().join("room.level"), level).unwrap();
+    assert_eq!(bake(&folder, "a.level")["lightmaps"], 2);
+    edit(
+        &folder,
+        r#"kind: Entity("placeable")"#,
+        r#"fields: {"is_solid": Bool(true)}, kind: Entity("creature")"#,
+    );
+    assert_eq!(bake(&folder, "a.level")["lightmaps"], 1);
 }
 
 #[test]
@@ -147,4 +213,8 @@ fn godot_has_a_lightmap_for_each_copy_and_the_lamp_only_in_that() {
     assert!(scene.contains(r#"type="LightmapGI""#) && scene.contains("light_bake_mode = 1"));
     assert_eq!(data.matches("Rect2(").count(), 8);
     assert!(data.contains(r#"NodePath("../Floor")"#));
+    assert!(
+        data.contains("probe_data")
+            && data.contains(r#""tetrahedra": PackedInt32Array(0, 1, 2, 3, "#)
+    );
 }

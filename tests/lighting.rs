@@ -156,3 +156,35 @@ fn render_looks_through_a_camera_with_its_own_lens() {
         "{error}"
     );
 }
+
+#[test]
+fn a_normal_map_shades_a_baked_floor_as_it_does_an_unbaked_one() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let level = r##"(version: 2, workspace: Level, nodes: [
+        (id: "1", name: "Yard", fields: {"ambient": Color("#000000")}),
+        (id: "2", name: "Floor", scale: (4, 4, 1), kind: Mesh(source: Solid(Plane), material: "a")),
+        (id: "3", name: "Sun", rotation: (-0.38268343, 0, 0, 0.92387953), kind: Entity("sun")),
+    ], resources: [Material(id: "a", name: "Ribbed", color: "#AAAAAA", maps: {Normal: (image: "b")}), Image(id: "b", path: "normals.png")])"##;
+    fs::write(folder.path().join("live.level"), level).unwrap();
+    let run = |line: &str| expect_status(maquette(folder.path()).args(line.split(' ')), 0);
+    let leaning = |green: u8| {
+        let normals = image::RgbImage::from_pixel(2, 2, image::Rgb([128, green, 235]));
+        normals.save(folder.path().join("normals.png")).unwrap();
+        run("bake live.level -o baked.level --quality draft");
+        ["live", "baked"].map(|name| {
+            run(&format!("render {name}.level -o yard.png --size 101x101"));
+            load_image(&folder.path().join("yard.png"))
+                .content
+                .unwrap()
+                .rgba()[(50 * 101 + 50) * 4 + 1]
+        })
+    };
+    let (one_way, other_way) = (leaning(60), leaning(195));
+    assert!(
+        one_way[1].abs_diff(other_way[1]) > 30,
+        "{one_way:?} {other_way:?}"
+    );
+    for [live, baked] in [one_way, other_way] {
+        assert!(live.abs_diff(baked) <= 3, "{live} and {baked}");
+    }
+}

@@ -152,3 +152,21 @@ fn recovered_work_does_not_replace_what_another_editor_has_saved_since() {
     app.keys("Ctrl+S");
     assert!(app.shows("has changed on disk") && app.editor.is_dirty());
 }
+
+#[test]
+fn a_bake_that_was_never_saved_is_recovered() {
+    let data = TempDir::new().unwrap();
+    let mut app = editing(&data);
+    app.run("add.at", r#"("add.sun", (0, 0, 5))"#).unwrap();
+    app.command("light.bake_draft");
+    let bake = app.editor.document().unwrap().bake().unwrap().clone();
+    seconds(&mut app, 2.1);
+    drop(app);
+
+    let mut app = start(&data);
+    app.click("Recover");
+    assert!(app.editor.document().unwrap().bake() == Some(&bake));
+    assert_eq!(files(&data, "bake").len(), 1);
+    app.keys("Ctrl+S Enter");
+    assert!(files(&data, "bake").is_empty() && files(&data, "hdr").is_empty());
+}

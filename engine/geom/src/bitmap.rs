@@ -34,6 +34,30 @@ impl Bitmap {
         Some(Self { rgbe, ..plain })
     }
 
+    /// A copy in high range, with other light in some pixels. It panics if there is no such pixel.
+    pub fn with_radiance(&self, changes: impl IntoIterator<Item = (UVec2, Vec3)>) -> Self {
+        let (mut rgba, mut rgbe) = (self.rgba.clone(), self.rgbe.clone());
+        if rgbe.is_empty() {
+            rgbe.extend(
+                rgba.as_chunks()
+                    .0
+                    .iter()
+                    .map(|&pixel| to_rgbe(Color(pixel).to_linear().truncate())),
+            );
+        }
+        for (pixel, light) in changes {
+            let index = pixel.y as usize * self.size.x as usize + pixel.x as usize;
+            rgbe[index] = to_rgbe(light);
+            rgba.as_chunks_mut().0[index] =
+                Color::from_linear(from_rgbe(rgbe[index]).extend(1.0)).0;
+        }
+        Self {
+            size: self.size,
+            rgba,
+            rgbe,
+        }
+    }
+
     /// Whether its pixels can be brighter than white.
     pub fn has_high_range(&self) -> bool {
         !self.rgbe.is_empty()

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use glam::{UVec2, Vec3, uvec2};
-use maquette_scene::{Lightmap, Progress, Unwrap};
+use maquette_scene::{Bake, Lightmap, Progress, Unwrap};
 use rustc_hash::FxHashMap;
 
 use crate::{BakeError, Part, Scene, parallel, tracer::facing, unwrap::unwrap};
@@ -93,6 +93,25 @@ impl Atlas {
         };
         atlas.lightmaps = choices.into_iter().map(lightmap).collect();
         Ok(atlas)
+    }
+
+    /// That of a bake of the same parts.
+    pub fn of_bake(scene: &Scene, bake: &Bake) -> Self {
+        Self {
+            unwraps: bake.unwraps.clone(),
+            lightmaps: scene
+                .parts
+                .iter()
+                .map(|part| bake.lightmaps.get(&part.address).copied())
+                .collect(),
+            pages: bake.pages.iter().map(|page| page.size()).collect(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// How a part lies in its lightmap, if it has one.
+    pub fn unwrap_of(&self, part: usize) -> Option<&Unwrap> {
+        Some(&self.unwraps[self.lightmaps[part]?.unwrap])
     }
 
     /// The area of each part that is to have a lightmap. Degenerate triangles are noted.

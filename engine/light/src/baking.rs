@@ -7,13 +7,14 @@ use std::{
 };
 
 use glam::Vec3;
-use maquette_scene::{Bake, Cancelled, Progress};
+use maquette_scene::{Bake, Cancelled, Glimpse, Progress};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     BakeError, Cluster, Scene,
     atlas::Atlas,
-    parallel,
+    overview, parallel,
+    survey::Surveyor,
     tiles::{Sketch, Tile, Tiling, has_changed},
     tracer::{Effort, Estimate, Tracer},
     world::World,
@@ -127,23 +128,42 @@ pub fn bake(scene: &Scene, options: Options, progress: &Progress) -> Result<Bake
     if options.samples > 0 && !scene.has_light() {
         return Err(BakeError::NoLights);
     }
-    let atlas = Atlas::of(scene, options.threads, progress)?;
     let world = World::of(scene);
-    let fingerprint = scene.fingerprint_with(&world);
+    let (fingerprint, setting) = (scene.fingerprint_with(&world), scene.setting_with(&world));
+    // If only lamps have changed, every lightmap and probe is where it was.
+    let base = options.earlier.filter(|earlier| {
+        (earlier.overview.setting, earlier.samples) == (setting, options.samples)
+    });
+    let mut atlas = match base {
+        Some(base) => Atlas::of_bake(scene, base),
+        None => Atlas::of(scene, options.threads, progress)?,
+    };
     // The cluster is reached while this machine gets the points ready.
     let session = options
         .cluster
         .map(|cluster| cluster.connect(&world))
         .transpose()?;
     let tracer = Tracer::new(world);
-    let tiling = Tiling::new(
+    let glimpses = overview::glimpses(scene, &tracer, options.samples, options.threads, progress)?;
+    let surveyor = Surveyor {
         scene,
-        atlas,
-        &tracer,
-        options.samples > 0,
-        options.threads,
+        tracer: &tracer,
+        bounces: options.samples > 0,
+        threads: options.threads,
         progress,
-    )?;
+    };
+    let surveys = match base {
+        Some(base) => {
+            let floor = dim_light(base.sketches.values());
+            let differs = |&part: &usize| {
+                let before = base.overview.glimpses.get(&scene.parts[part].address);
+                before.is_none_or(|before| overview::differs(before, &glimpses[part], floor))
+            };
+            surveyor.survey(&atlas, (0..scene.parts.len()).filter(differs))?
+        }
+        None => surveyor.survey_and_refine(&mut atlas)?,
+    };
+    let tiling = Tiling::new(surveyor, atlas, surveys, base);
     let mut job = Job {
         options,
         progress,
@@ -188,22 +208,38 @@ pub fn bake(scene: &Scene, options: Options, progress: &Progress) -> Result<Bake
         None => job.trace_in_instalments(&changed, effort)?,
     }
 
-    let texels = tiling.texel_count();
-    let traced = job.kept[..texels]
+    let traced = job.kept[..tiling.texel_count()]
         .iter()
         .filter(|kept| kept.is_none())
         .count();
-    let bake = Bake {
+    let mut bake = Bake {
         samples: options.samples,
         fingerprint,
-        sketches: tiling
-            .tiles
-            .iter()
-            .map(|tile| tile.key)
-            .zip(sketches)
-            .collect(),
         ..job.develop()
     };
+    if let Some(base) = base {
+        (bake.sketches, bake.overview) = (base.sketches.clone(), base.overview.clone());
+    }
+    bake.sketches
+        .extend(tiling.tiles.iter().map(|tile| tile.key).zip(sketches));
+    bake.overview.setting = setting;
+    bake.overview
+        .glimpses
+        .extend(tiling.parts().map(|(part, texels)| {
+            (
+                scene.parts[part].address.clone(),
+                Glimpse {
+                    texels: texels as u32,
+                    ..glimpses[part].clone()
+                },
+            )
+        }));
+    let texels = bake
+        .overview
+        .glimpses
+        .values()
+        .map(|glimpse| glimpse.texels as usize)
+        .sum();
     progress.report(1.0)?;
     Ok(Baked {
         bake,
@@ -247,7 +283,7 @@ impl<'a> Job<'a> {
             return Ok((sketches, all));
         };
 
-        let (floor, mut changed) = (dim_light(&sketches), Vec::new());
+        let (floor, mut changed) = (dim_light(earlier.sketches.values()), Vec::new());
         self.kept = tiling.light_in(earlier);
         for (tile, sketch) in all.into_iter().zip(&mut sketches) {
             match earlier.sketches.get(&tile.key) {
@@ -330,10 +366,8 @@ fn effort_for(samples: u32) -> Effort {
 }
 
 /// A tenth of the brightness of the middle tile, of those that have any light.
-fn dim_light(sketches: &[Sketch]) -> f32 {
-    let brightness = sketches
-        .iter()
-        .map(|sketch| sketch[..3].iter().sum::<f32>() / 3.0);
+fn dim_light<'a>(sketches: impl Iterator<Item = &'a Sketch>) -> f32 {
+    let brightness = sketches.map(|sketch| sketch[..3].iter().sum::<f32>() / 3.0);
     let mut lit = Vec::from_iter(brightness.filter(|&brightness| brightness > 0.0));
     lit.sort_by(f32::total_cmp);
     lit.get(lit.len() / 2).map_or(0.0, |middle| middle / 10.0)

@@ -15,6 +15,9 @@ use crate::{
 /// The probes are this many texels apart, and no nearer than the least spacing in metres.
 const TEXELS_APART: f32 = 12.0;
 const LEAST_SPACING: f32 = 1.0;
+/// The spacing is doubled until no more cells than this lie along the surfaces.
+const MOST_CELLS: usize = 30_000;
+
 /// The side of the blocks of probes that are traced again, or kept, together.
 const BLOCK: i32 = 3;
 
@@ -30,69 +33,76 @@ pub struct Sites {
 
 impl Sites {
     /// Surrounds the space in front of every surface, and above floors up to a person's height.
-    pub fn around<'a>(
-        tracer: &Tracer,
-        density: f32,
-        surface: impl Iterator<Item = &'a Point>,
-    ) -> Self {
+    pub fn around(tracer: &Tracer, density: f32, surface: &[Point]) -> Self {
         let mut probes = Probes {
             spacing: (TEXELS_APART / density).max(LEAST_SPACING),
             ..Probes::default()
         };
-        let mut occupied = FxHashSet::default();
-        for point in surface {
-            let reach = if point.normal.z > 0.7 { 1.2 } else { 0.1 };
-            occupied.extend(
-                [0.1, reach].map(|out| probes.cell_of(point.position + point.normal * out)),
-            );
-        }
-        let mut blocks = BTreeMap::<_, BTreeSet<_>>::new();
-        for cell in occupied.into_iter().flat_map(|cell| {
+        let occupied = loop {
+            let places = surface.iter().flat_map(|point| {
+                let reach = if point.normal.z > 0.7 { 1.2 } else { 0.1 };
+                [0.1, reach].map(|out| point.position + point.normal * out)
+            });
+            let mut cells = FxHashSet::default();
+            places.for_each(|place| _ = cells.insert(probes.cell_of(place)));
+            if cells.len() <= MOST_CELLS {
+                break cells;
+            }
+            probes.spacing *= 2.0;
+        };
+        let corners = occupied.into_iter().flat_map(|cell| {
             (0..8).map(move |corner| cell + IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2))
-        }) {
-            blocks
-                .entry(cell.div_euclid(IVec3::splat(BLOCK)).to_array())
-                .or_default()
-                .insert(cell.to_array());
-        }
-
-        let (mut cells, mut points, mut tiles) = (Vec::new(), Vec::new(), Vec::new());
+        });
         let ways = Probe::FACINGS.map(Vec3A::from);
-        for mut block in blocks.into_values() {
-            block.retain(|&cell| !is_buried(tracer, probes.position_of(cell.into()).into(), &ways));
-            for &cell in &block {
-                let (position, seed) = (probes.position_of(cell.into()), hash_of(&cell) as u32);
+        for cell in FxHashSet::from_iter(corners) {
+            let position = probes.position_of(cell).into();
+            if !is_buried(tracer, position, &ways) {
                 let clearance = ways.map(|way| {
                     tracer
-                        .cast(position.into(), way, probes.spacing)
+                        .cast(position, way, probes.spacing)
                         .map_or(1.0, |(hit, _)| hit.distance / probes.spacing)
                 });
                 probes.by_cell.insert(
-                    cell,
+                    cell.to_array(),
                     Probe {
                         light: [Vec3::ZERO; 6],
                         clearance,
                     },
                 );
-                cells.push(cell);
-                points.extend((0..).zip(Probe::FACINGS).map(|(side, normal)| Point {
-                    position,
-                    normal,
-                    sides: [Vec3::ZERO; 2],
-                    seed: mix(seed ^ side),
-                    is_open: false,
-                    is_probe: true,
-                }));
             }
-            tiles.extend(
-                (!block.is_empty()).then(|| (hash_of(&(probes.spacing, &block)), 6 * block.len())),
-            );
         }
+        Self::of(probes)
+    }
+
+    /// The places of some probes.
+    pub fn of(probes: Probes) -> Self {
+        let mut blocks = BTreeMap::<_, BTreeSet<_>>::new();
+        for &cell in probes.by_cell.keys() {
+            blocks
+                .entry(IVec3::from(cell).div_euclid(IVec3::splat(BLOCK)).to_array())
+                .or_default()
+                .insert(cell);
+        }
+        let cells = Vec::from_iter(blocks.values().flatten().copied());
+        let points = cells.iter().flat_map(|&cell| {
+            let (position, seed) = (probes.position_of(cell.into()), hash_of(&cell) as u32);
+            (0..).zip(Probe::FACINGS).map(move |(side, normal)| Point {
+                position,
+                normal,
+                sides: [Vec3::ZERO; 2],
+                seed: mix(seed ^ side),
+                is_open: false,
+                is_probe: true,
+            })
+        });
         Self {
+            points: points.collect(),
+            tiles: blocks
+                .values()
+                .map(|block| (hash_of(&(probes.spacing, block)), 6 * block.len()))
+                .collect(),
             probes,
             cells,
-            points,
-            tiles,
         }
     }
 

@@ -60,6 +60,8 @@ impl Settings {
     pub const RELIGHT: &str = "lightmap_relight";
     /// The key by which any node multiplies the density of itself and of all under it.
     pub const SCALE: &str = "lightmap_scale";
+    /// The scale of a terrain and its props, unless it sets another. It is large, and has no fine detail.
+    const TERRAIN_SCALE: f32 = 0.25;
     /// The least and the greatest density.
     pub const DENSITIES: [f32; 2] = [0.01, 256.0];
 
@@ -72,12 +74,16 @@ impl Settings {
         }
     }
 
-    /// The scale of a node's lightmap. It is zero for what may move, and so is lit by probes: entities
-    /// and skinned meshes, unless they set another.
+    /// The scale of a node's lightmap. It is zero for what may move, and so is lit by probes: skinned
+    /// meshes, and entities that are not furniture, unless they set another.
     pub fn scale_of(graph: &Graph, slot: Slot) -> f32 {
         let lineage = [slot].into_iter().chain(graph.ancestors(slot));
         let mut scales = lineage.map(|slot| &graph[slot].node).filter_map(|node| {
-            number(node, Self::SCALE).or(matches!(node.kind, Kind::Entity(_)).then_some(0.0))
+            number(node, Self::SCALE).or(match node.kind {
+                Kind::Entity(_) if !is_furniture(node) => Some(0.0),
+                Kind::Terrain(_) => Some(Self::TERRAIN_SCALE),
+                _ => None,
+            })
         });
         match graph[slot].is_skinned() {
             true => 0.0,
@@ -139,14 +145,44 @@ impl Scene {
     }
 
     pub(crate) fn fingerprint_with(&self, world: &World) -> u64 {
-        let parts = Vec::from_iter(self.parts.iter().map(|part| {
-            (
-                &part.address,
-                part.scale,
-                hash_of(&(part.mesh.normals(), part.mesh.lightmap_uvs())),
-            )
-        }));
-        hash_of(&(world, parts, self.density))
+        hash_of(&(world, self.details(), self.density))
+    }
+
+    /// A hash of all but its lamps.
+    pub(crate) fn setting_with(&self, world: &World) -> u64 {
+        let World {
+            meshes,
+            objects,
+            pictures,
+            masks,
+            lamps: _,
+            sky,
+            sky_rotation,
+        } = world;
+        hash_of(&(
+            meshes,
+            objects,
+            pictures,
+            masks,
+            sky,
+            sky_rotation,
+            self.details(),
+            self.density,
+        ))
+    }
+
+    /// What a bake depends on in each part, and a world does not hold.
+    fn details(&self) -> Vec<(&Address, f32, u64)> {
+        let parts = self.parts.iter();
+        parts
+            .map(|part| {
+                (
+                    &part.address,
+                    part.scale,
+                    hash_of(&(part.mesh.normals(), part.mesh.lightmap_uvs())),
+                )
+            })
+            .collect()
     }
 }
 
@@ -238,6 +274,16 @@ impl Part {
             && matches!(lamp.source, Source::Point { at, .. } if self.bounds().distance_to(at) <= 0.25)
             && self.bounds().size().max_element() < 3.0
     }
+}
+
+/// Whether an entity is solid because its class is. A creature or a door that has been made solid still moves.
+fn is_furniture(entity: &Node) -> bool {
+    const SOLID: &str = "is_solid";
+    let default = entity
+        .class()
+        .and_then(|class| class.field(SOLID))
+        .map(|field| &field.default);
+    default == Some(&Value::Bool(true)) && entity.class_value(SOLID) == Some(Value::Bool(true))
 }
 
 fn number(node: &Node, key: &str) -> Option<f32> {

@@ -4,7 +4,7 @@
 //! inside a wall would be black, so it is moved out to the nearest side. Texels on the two sides of a
 //! thin wall are blended by any filter, so each pair of neighbours is tested for a wall between them.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, ops::Range};
 
 use glam::{IVec2, Mat3A, UVec2, Vec2, Vec3, Vec3A, ivec2, vec3};
 use maquette_scene::Unwrap;
@@ -25,6 +25,13 @@ pub const NONE: u32 = u32::MAX;
 /// Filtering reads the texels whose middles are nearer than this to a triangle, each way.
 const FILTER_REACH: f32 = 0.98;
 
+/// How thick a wall is, in texels, if twice the density is what gives each of its sides a texel of its own under it.
+/// Without that, keeping light from the dark side leaves a dark line on the bright one.
+const TOO_THIN: Range<f32> = 0.6..1.55;
+
+/// What stands out less than this, in metres, is a rail or a trim, and has much the same light on both sides.
+const LOWEST_WALL: f32 = 1.5;
+
 /// The points of one lightmap.
 #[derive(Default)]
 pub struct Sheet {
@@ -43,6 +50,8 @@ pub struct Sheet {
     pub walls: Vec<[u32; 2]>,
     /// The points that are just under the ground, where nobody sees them, each with a neighbour above it.
     pub sunken: Vec<[u32; 2]>,
+    /// How many of the neighbours have a wall between them that is too thin for them.
+    pub thin_walls: usize,
 }
 
 /// A triangle as it lies in the world and in its lightmap.
@@ -97,10 +106,23 @@ impl Sheet {
                     .as_ref()
                     .expect("only faces claim texels");
                 let point = face.point(tracer, claim, mix(key as u32 ^ mix(index as u32)));
-                let Some((point, is_moved)) = (if avoids_solids {
-                    face.in_the_open(tracer, point)
-                } else {
+                // Whatever can be seen from the open is in the open, and one short ray shows that.
+                let is_seen = |(last, &(_, is_moved)): (&Point, &(UVec2, bool))| {
+                    let past = (point.position - last.position).normalize_or_zero()
+                        * (4.0 * clearance(point.position.into()));
+                    !is_moved
+                        && last.normal.dot(point.normal) > 0.9
+                        && tracer.sees(last.position, point.position + past)
+                };
+                let is_open = !avoids_solids
+                    || sheet.points[first..]
+                        .last()
+                        .zip(sheet.texels.last())
+                        .is_some_and(is_seen);
+                let Some((point, is_moved)) = (if is_open {
                     Some((point, false))
+                } else {
+                    face.in_the_open(tracer, point)
                 }) else {
                     continue;
                 };
@@ -190,6 +212,13 @@ impl Sheet {
                         self.sunken.push([other, own]);
                     } else {
                         self.walls.push([own, other]);
+                        let is_thin = step.length_squared() == 1
+                            && TOO_THIN.contains(&(thickness_between(tracer, from, to) / width))
+                            && !tracer.sees(
+                                from + here.normal * LOWEST_WALL,
+                                to + here.normal * LOWEST_WALL,
+                            );
+                        self.thin_walls += usize::from(is_thin);
                     }
                 } else if here.normal.dot(there.normal) > 0.95 {
                     let is_flat =
@@ -242,6 +271,20 @@ impl Sheet {
                 }
             }
         }
+    }
+}
+
+/// How thick the wall between two points is. It is zero unless its sides are parallel, as those at a corner are not.
+fn thickness_between(tracer: &Tracer, from: Vec3, to: Vec3) -> f32 {
+    let side = |from: Vec3, to: Vec3| {
+        let (hit, triangle) = tracer.cast(from.into(), (to - from).into(), 1.0)?;
+        Some((from.lerp(to, hit.distance), triangle.normal))
+    };
+    match side(from, to).zip(side(to, from)) {
+        Some(((near, normal), (far, other))) if normal.dot(other) < -0.99 => {
+            (near - far).dot(normal)
+        }
+        _ => 0.0,
     }
 }
 

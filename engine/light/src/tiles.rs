@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 
 use glam::{UVec2, Vec3};
 use maquette_geom::Bitmap;
-use maquette_scene::{Bake, Cancelled, Progress};
+use maquette_scene::Bake;
 
 use crate::{
     Scene,
@@ -15,8 +15,9 @@ use crate::{
     parallel,
     probes::Sites,
     seams::{self, Piece, Stitch},
-    texels::{Face, Sheet},
-    tracer::{Estimate, Point, Tracer},
+    survey::{Survey, Surveyor},
+    texels::Sheet,
+    tracer::{Estimate, Point},
     world::texels_of,
 };
 
@@ -27,11 +28,13 @@ const TOLERANCE: f32 = 0.01;
 /// show a shadow that has only moved. Indirect light counts for half in those, since it is noisy.
 pub type Sketch = [f32; 6];
 
-/// The points of every lightmap, and then those of the probes.
+/// The points of some lightmaps, and then those of the probes.
 pub struct Tiling<'a> {
     scene: &'a Scene,
     atlas: Atlas,
-    /// The sheet of each part that has a lightmap, with the part's index and the range of its points.
+    /// The bake that has the light of the other lightmaps, if there are any.
+    base: Option<&'a Bake>,
+    /// The sheet of each part that was surveyed, with the part's index and the range of its points.
     sheets: Vec<(usize, Sheet, Range<usize>)>,
     sites: Option<Sites>,
     stitches: Vec<Stitch>,
@@ -47,68 +50,68 @@ pub struct Tile {
 }
 
 impl<'a> Tiling<'a> {
-    /// Unless light `bounces`, there are no probes, and the inside of a solid is lit like anywhere else.
+    /// Unless light bounces, there are no probes.
     pub fn new(
-        scene: &'a Scene,
+        Surveyor {
+            scene,
+            tracer,
+            bounces,
+            threads,
+            ..
+        }: Surveyor<'a>,
         atlas: Atlas,
-        tracer: &Tracer,
-        bounces: bool,
-        threads: usize,
-        progress: &Progress,
-    ) -> Result<Self, Cancelled> {
-        let lit = Vec::from_iter(atlas.lightmaps.iter().enumerate().filter_map(
-            |(part, lightmap)| Some((part, &*atlas.unwraps[lightmap.as_ref()?.unwrap])),
-        ));
-        let surveyed = parallel::map(threads, &lit, |&(part, unwrap)| {
-            progress.report(0.0)?;
-            let faces = Face::all(&scene.parts[part], unwrap);
-            Ok((
-                Sheet::new(tracer, &scene.parts[part], unwrap, &faces, bounces),
-                faces,
-            ))
-        });
-        let surveyed = surveyed
-            .into_iter()
-            .collect::<Result<Vec<_>, Cancelled>>()?;
-
+        surveys: Vec<Survey>,
+        base: Option<&'a Bake>,
+    ) -> Self {
         let (mut pieces, mut first) = (Vec::from_iter(scene.parts.iter().map(|_| None)), 0);
-        for (&(part, _), (sheet, faces)) in lit.iter().zip(&surveyed) {
-            pieces[part] = Some(Piece {
+        for Survey { part, sheet, faces } in &surveys {
+            pieces[*part] = Some(Piece {
                 sheet,
                 faces,
                 first,
             });
             first += sheet.points.len() as u32;
         }
-        let stitches = parallel::map(threads, &lit, |&(part, unwrap)| {
-            seams::find(
-                tracer,
-                pieces[part].as_ref().expect("each lit part has a piece"),
-                unwrap,
-                &pieces,
-            )
+        let stitches = parallel::map(threads, &surveys, |&Survey { part, .. }| {
+            let (piece, unwrap) = pieces[part]
+                .as_ref()
+                .zip(atlas.unwrap_of(part))
+                .expect("it was surveyed");
+            seams::find(tracer, piece, unwrap, &pieces)
         });
-
-        let parts = Vec::from_iter(lit.iter().map(|&(part, _)| part));
         let mut tiling = Self {
             scene,
             atlas,
+            base,
             sheets: Vec::new(),
             sites: None,
             stitches: stitches.into_iter().flatten().collect(),
             points: Vec::new(),
             tiles: Vec::new(),
         };
-        for (part, (mut sheet, _)) in parts.into_iter().zip(surveyed) {
+        for Survey {
+            part, mut sheet, ..
+        } in surveys
+        {
             let points = tiling.add(std::mem::take(&mut sheet.points), &sheet.tiles);
             tiling.sheets.push((part, sheet, points));
         }
         if bounces {
-            let mut sites = Sites::around(tracer, scene.density, tiling.points.iter());
+            let mut sites = match base {
+                Some(base) => Sites::of(base.probes.clone()),
+                None => Sites::around(tracer, scene.density, &tiling.points),
+            };
             tiling.add(std::mem::take(&mut sites.points), &sites.tiles);
             tiling.sites = Some(sites);
         }
-        Ok(tiling)
+        tiling
+    }
+
+    /// Each part that was surveyed, with how many points it has.
+    pub fn parts(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.sheets
+            .iter()
+            .map(|(part, _, points)| (*part, points.len()))
     }
 
     pub fn notes(&self) -> &[String] {
@@ -229,29 +232,32 @@ impl<'a> Tiling<'a> {
     }
 
     fn page(&self, page: usize, light: &[Vec3]) -> Arc<Bitmap> {
+        let own = self.sheets.iter().filter_map(|(part, sheet, points)| {
+            let lightmap = self.atlas.lightmaps[*part].filter(|lightmap| lightmap.page == page)?;
+            Some((lightmap.corner, sheet, &light[points.clone()]))
+        });
         let size = self.atlas.pages[page];
-        let mut texels = vec![Vec3::ZERO; size.element_product() as usize];
-        for (part, sheet, points) in &self.sheets {
-            let Some(lightmap) =
-                self.atlas.lightmaps[*part].filter(|lightmap| lightmap.page == page)
-            else {
-                continue;
-            };
-            for texel in texels_of(sheet.size + 2 * MARGIN) {
-                let (own, place) = (
-                    texel
-                        .saturating_sub(UVec2::splat(MARGIN))
-                        .min(sheet.size - 1),
-                    lightmap.corner + texel - MARGIN,
-                );
+        let texels = own.flat_map(|(corner, sheet, light)| {
+            texels_of(sheet.size + 2 * MARGIN).map(move |texel| {
+                let own = texel
+                    .saturating_sub(UVec2::splat(MARGIN))
+                    .min(sheet.size - 1);
                 let point = sheet.shown[(own.y * sheet.size.x + own.x) as usize];
-                texels[(place.y * size.x + place.x) as usize] = light[points.clone()]
-                    .get(point as usize)
-                    .copied()
-                    .unwrap_or_default();
-            }
+                let place = (corner + texel)
+                    .saturating_sub(UVec2::splat(MARGIN))
+                    .min(size - 1);
+                (
+                    place,
+                    light.get(point as usize).copied().unwrap_or_default(),
+                )
+            })
+        });
+        if let Some(base) = self.base {
+            return Arc::new(base.pages[page].with_radiance(texels));
         }
-        Arc::new(Bitmap::of_radiance(size, texels).expect("it has all its texels"))
+        let mut all = vec![Vec3::ZERO; size.element_product() as usize];
+        texels.for_each(|(place, light)| all[(place.y * size.x + place.x) as usize] = light);
+        Arc::new(Bitmap::of_radiance(size, all).expect("it has all its texels"))
     }
 }
 

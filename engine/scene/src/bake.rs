@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError, Weak},
 };
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec3};
 use maquette_geom::{Bitmap, Rect, TriMesh};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,29 @@ pub struct Bake {
     /// A rough measure of each tile's light when that tile was traced, by a hash of the tile. The next
     /// bake takes the same measure to find the tiles that an edit has changed.
     pub sketches: BTreeMap<u64, [f32; 6]>,
+    /// A far rougher measure, by which the next bake can leave whole lightmaps alone. A file has it last, if at all.
+    #[serde(skip)]
+    pub overview: Overview,
+}
+
+/// What a bake needs in order to tell which lightmaps a change to the lamps could matter to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    /// A hash of all that the bake was made from, apart from its lamps.
+    pub setting: u64,
+    /// Each node that has a lightmap, as it was when its tiles were last looked at.
+    pub glimpses: BTreeMap<Address, Glimpse>,
+}
+
+/// The light on one node, as a few of its points have it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Glimpse {
+    /// A hash of the lamps that reach it.
+    pub lamps: u64,
+    /// The mean light of each group of those points.
+    pub light: Vec<Vec3>,
+    /// How many texels of its lightmap lie on it.
+    pub texels: u32,
 }
 
 /// Where one copy of a mesh has its light.

@@ -21,13 +21,13 @@ use std::path::Path;
 use self::links::Links;
 pub(crate) use self::links::is_same_folder;
 pub use self::{
-    bake::radiance_file,
+    bake::{BakeFiles, radiance_file},
     disk::{StoredText, decode_text, read_bytes, read_text, write_atomically},
     error::{FileError, Place},
     links::{identity as real_path, is_same_file, resolve as resolve_link, spell as spell_link},
     outputs::Outputs,
     pictures::{embed_image, image_size, load_image},
-    write::to_text,
+    write::{to_text, to_text_with_bake},
 };
 use crate::{Document, Progress};
 
@@ -107,13 +107,5 @@ pub fn save(document: &Document, path: &Path) -> Result<(), FileError> {
     // What could not be opened again must not replace what can.
     read::check_node_count(document, path)?;
     let document = document.rebased(Some(path));
-    let mut outputs = Outputs::new(&document, path)?;
-    if let Some(bake) = document.bake() {
-        bake::add_files(bake, &mut outputs)?;
-    }
-    outputs.write(to_text(&document, Some(path)).as_bytes())?;
-    if let Some(bake) = document.bake() {
-        bake::remove_spare_pages(bake, path);
-    }
-    Ok(())
+    bake::save_with_bake(&document, Outputs::new(&document, path)?)
 }

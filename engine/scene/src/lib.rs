@@ -64,7 +64,7 @@ mod tests;
 pub use address::Address;
 pub use anchor::{Anchor, Hands, Role};
 pub use artwork::{Artwork, Picture};
-pub use bake::{Applied, Bake, Lightmap, Probe, Probes, Unwrap};
+pub use bake::{Applied, Bake, Glimpse, Lightmap, Overview, Probe, Probes, Unwrap};
 pub use change_set::{ChangeSet, NodeChange, Property};
 pub use class::{Class, ClassError, ClassField, Classes, Enum, Form, Look, ValueType};
 pub use clip::{Clip, Easing, Keys, Track};
@@ -74,9 +74,10 @@ pub use entity::PieceSet;
 pub use export_target::ExportTarget;
 pub use field::{Field, FieldType};
 pub use file::{
-    FORMAT_VERSION, FileError, ForeignReader, Loaded, Outputs, Place, Reader, StoredText,
-    decode_text, embed_image, from_text, image_size, is_same_file, load, load_image, radiance_file,
-    read_bytes, read_text, real_path, resolve_link, save, spell_link, to_text, write_atomically,
+    BakeFiles, FORMAT_VERSION, FileError, ForeignReader, Loaded, Outputs, Place, Reader,
+    StoredText, decode_text, embed_image, from_text, image_size, is_same_file, load, load_image,
+    radiance_file, read_bytes, read_text, real_path, resolve_link, save, spell_link, to_text,
+    to_text_with_bake, write_atomically,
 };
 pub use graph::{
     Concealed, Drawable, Feature, Graph, Hit, Placed, Slot, Snap, TileSprites, split_stretch,

@@ -1,7 +1,9 @@
 //! Recovery files: unsaved work, kept apart from the user's own files.
 //!
 //! Each is named `OWNER-TAB.recovery`, and holds a comment that names the document's own file, then
-//! the document. A running editor holds a lock on `OWNER.lock`, which the system releases however
+//! the document. Its baked light is in `OWNER-TAB.bake`.
+//!
+//! A running editor holds a lock on `OWNER.lock`, which the system releases however
 //! the editor ends. So a recovery file is abandoned exactly when its owner's lock can be taken.
 
 use std::{
@@ -9,10 +11,13 @@ use std::{
     fs::File,
     io,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
 };
 
-use maquette_scene::{Document, FileError, Progress, read_text, to_text, write_atomically};
+use maquette_scene::{
+    Bake, BakeFiles, Document, FileError, Progress, read_text, to_text, to_text_with_bake,
+    write_atomically,
+};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -28,6 +33,8 @@ pub struct Recovery {
     owner: String,
     /// The lock on this editor's files, which is taken at the first write.
     claim: Mutex<Option<Claim>>,
+    /// The bake that was last written for each tab, which is too large to write again after each edit.
+    bakes: Mutex<FxHashMap<TabId, Weak<Bake>>>,
 }
 
 /// A recovery file whose editor is no longer running. While this value exists, no other editor
@@ -54,14 +61,20 @@ impl Recovery {
             folder,
             owner: format!("{:016x}", fastrand::u64(..)),
             claim: Mutex::default(),
+            bakes: Mutex::default(),
         }
     }
 
     pub fn write(&self, tab: TabId, document: &Document, origin: &Origin) -> Result<(), FileError> {
         let path = origin.path().map(Path::to_string_lossy);
         let header = ron::to_string(&path).expect("a string is plain data");
-        let text = format!("{HEADER}{header}\n{}", to_text(document, None));
-        write_atomically(&self.claim_file(tab)?, text.as_bytes())
+        let file = self.claim_file(tab)?;
+        // The edits matter more than their light, which can be baked again.
+        let bake = document
+            .bake()
+            .and_then(|bake| self.write_bake(tab, bake).ok());
+        let text = to_text_with_bake(document, None, bake.as_deref());
+        write_atomically(&file, format!("{HEADER}{header}\n{text}").as_bytes())
     }
 
     /// Writes a document only if it can be read back. After a panic in the middle of an edit, the
@@ -81,13 +94,14 @@ impl Recovery {
     }
 
     pub fn remove(&self, tab: TabId) -> Result<(), FileError> {
+        self.bakes().remove(&tab);
         remove(&self.file(tab))
     }
 
     /// Makes an abandoned file the recovery file of a tab, so that the work is on disk at every moment.
     pub fn adopt(&self, recovery_file: &RecoveryFile, tab: TabId) -> Result<(), FileError> {
-        fs::rename(&recovery_file.file, self.claim_file(tab)?)
-            .map_err(|error| FileError::io(&recovery_file.file, "move it", &error))
+        self.write(tab, &recovery_file.document, &recovery_file.origin)?;
+        remove(&recovery_file.file)
     }
 
     /// The abandoned recovery files, and a message for each that was unreadable and has been moved
@@ -120,16 +134,27 @@ impl Recovery {
         (abandoned_files, complaints)
     }
 
+    fn write_bake(&self, tab: TabId, bake: &Arc<Bake>) -> Result<PathBuf, FileError> {
+        let path = self.file(tab).with_extension("bake");
+        if self.bakes().get(&tab).map(Weak::as_ptr) != Some(Arc::as_ptr(bake)) {
+            self.bakes().remove(&tab);
+            BakeFiles::new(bake, path.clone()).write()?;
+            self.bakes().insert(tab, Arc::downgrade(bake));
+        }
+        Ok(path)
+    }
+
+    fn bakes(&self) -> MutexGuard<'_, FxHashMap<TabId, Weak<Bake>>> {
+        self.bakes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn file(&self, tab: TabId) -> PathBuf {
         self.folder
             .join(format!("{}-{}.recovery", self.owner, tab.0))
     }
 
     fn claim_file(&self, tab: TabId) -> Result<PathBuf, FileError> {
-        let mut claim = self
-            .claim
-            .lock()
-            .unwrap_or_else(std::sync::PoisonError::into_inner);
+        let mut claim = self.claim.lock().unwrap_or_else(PoisonError::into_inner);
         let claimed = fs::create_dir_all(&self.folder).and_then(|()| {
             if claim.is_none() {
                 *claim = Some(Claim::take(&self.folder, &self.owner)?);
@@ -203,6 +228,7 @@ impl Drop for Claim {
 }
 
 fn remove(file: &Path) -> Result<(), FileError> {
+    BakeFiles::remove(&file.with_extension("bake"));
     match fs::remove_file(file) {
         Err(error) if file.exists() => Err(FileError::io(file, "remove it", &error)),
         _ => Ok(()),

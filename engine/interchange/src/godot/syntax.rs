@@ -45,7 +45,7 @@ pub fn numbers(kind: &str, numbers: impl IntoIterator<Item = f32>) -> String {
     text + ")"
 }
 
-pub fn indices(indices: impl IntoIterator<Item = u32>) -> String {
+pub fn indices(indices: impl IntoIterator<Item = impl ToString>) -> String {
     let items = Vec::from_iter(indices.into_iter().map(|index| index.to_string()));
     format!("PackedInt32Array({})", items.join(", "))
 }

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use maquette_geom::Lamp;
 use maquette_light::{BakeError, Cluster};
 use maquette_scene::{Cancelled, Document, Workspace};
 
@@ -254,4 +255,29 @@ fn a_bake_is_saved_beside_its_document_and_a_damaged_one_does_not_keep_that_from
     std::fs::write(path("street.bake"), "a recipe").unwrap();
     assert!(maquette_scene::save(&document, &path("street.level")).is_err());
     assert_eq!(std::fs::read(path("street.bake")).unwrap(), b"a recipe");
+}
+
+#[test]
+fn a_lamps_bounced_light_is_baked_again_beyond_its_reach() {
+    let lit_by = |strength| {
+        let far_wall = sheet([4.0, -2.0, 0.0], Vec3::Z * 3.0, Vec3::Y * 4.0);
+        scene(
+            [ground(6.0), far_wall],
+            &[Lamp {
+                strength,
+                ..lamp([0.0, 0.0, 1.0], 3.0)
+            }],
+        )
+    };
+    let (earlier, scene) = (baked(&lit_by(1.0)), lit_by(2.0));
+    let again = bake_with(
+        &scene,
+        Options {
+            earlier: Some(&earlier),
+            ..Options::new(Quality::Final)
+        },
+    );
+    let on_wall = |bake| light_seen(&scene, bake, vec3(3.0, 0.0, 2.0), Vec3::X).y;
+    assert!(on_wall(&earlier) > 0.0);
+    assert_within(on_wall(&again), 2.0 * on_wall(&earlier), 0.02);
 }

@@ -325,7 +325,7 @@ impl Material {
         shader.has_holes = !is_translucent && (self.color_map().has_alpha || may_cut_vertices);
         let is_lit_live = match shader.illumination {
             Illumination::Live | Illumination::Probe => true,
-            Illumination::Baked => shader.shines,
+            Illumination::Baked => shader.shines || shader.has(MapKind::Normal),
             Illumination::Unlit | Illumination::Lightmap => false,
         };
         if is_lit_live {

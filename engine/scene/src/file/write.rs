@@ -6,13 +6,19 @@ use ron::ser::PrettyConfig;
 use serde::Serialize;
 
 use super::{
-    FORMAT_VERSION,
+    FORMAT_VERSION, bake,
     records::{NodeRecord, ResourceRecord, options},
 };
 use crate::{Document, NodeId};
 
 /// The text of a document. Links are relative to the folder of `file`, or absolute without one.
 pub fn to_text(document: &Document, file: Option<&Path>) -> String {
+    let bake = file.or(document.file()).map(bake::path_beside);
+    to_text_with_bake(document, file, bake.as_deref())
+}
+
+/// Like [`to_text`], given where its [`BakeFiles`](super::BakeFiles) are. With none, a bake is left out.
+pub fn to_text_with_bake(document: &Document, file: Option<&Path>, bake: Option<&Path>) -> String {
     let workspace = ron::to_string(&document.workspace()).expect("a workspace is a plain word");
     let mut text = format!("(\n    version: {FORMAT_VERSION},\n    workspace: {workspace},\n");
 
@@ -31,7 +37,7 @@ pub fn to_text(document: &Document, file: Option<&Path>) -> String {
         text += "    resources: [\n";
         let resources = document.resources().filter(|(id, _)| used.contains(id));
         for record in
-            resources.filter_map(|(id, resource)| ResourceRecord::new(document, id, resource, file))
+            resources.filter_map(|(id, resource)| ResourceRecord::new(id, resource, file, bake))
         {
             push_entry(&record, record.spread(), &mut text);
         }

@@ -3,8 +3,9 @@
 use glam::{UVec2, Vec3, uvec2};
 use maquette_geom::{Bitmap, MapKind, Rect};
 use maquette_scene::Slot;
+use rustc_hash::FxHashSet;
 
-use super::{Builder, meshes::Surface, surfaces::is_on_second_uvs};
+use super::{Builder, meshes::Surface, probes::probe_data, surfaces::is_on_second_uvs};
 use crate::{
     godot::{
         resources::{Properties, Variant},
@@ -16,6 +17,9 @@ use crate::{
 
 /// Godot's `Light3D.BakeMode` for a light that leaves lightmapped meshes alone.
 const STATIC: &str = "1";
+
+/// Godot's `GeometryInstance3D.GIMode` for a mesh that probes light.
+const DYNAMIC: &str = "2";
 
 /// A node that has a lightmap, its page, and its texels in that.
 pub type User = (Index, usize, Rect);
@@ -78,15 +82,24 @@ impl Builder<'_> {
                 "-1".to_owned(),
             ]
         });
-        let data = Properties::default()
+        let mut data = Properties::default()
             .with("lightmap_textures", Variant::List(vec![layers]))
             .with("user_data", syntax::array(entries));
+        if let Some(probes) = probe_data(&bake.probes) {
+            data = data.with("probe_data", probes);
+        }
         self.tree.set(
             node,
             "light_data",
             resources.text("lightmaps", "LightmapGIData", data),
         );
 
+        let lightmapped = FxHashSet::from_iter(users.iter().map(|&(user, ..)| user));
+        for other in (0..self.tree.nodes.len()).filter(|index| !lightmapped.contains(index)) {
+            if self.tree.nodes[other].class == "MeshInstance3D" {
+                self.tree.set(other, "gi_mode", DYNAMIC);
+            }
+        }
         for (slot, placed) in self.graph.iter() {
             if let Some(&light) = self.indices.get(&slot).filter(|_| placed.node.is_light()) {
                 self.tree.set(light, "light_bake_mode", STATIC);

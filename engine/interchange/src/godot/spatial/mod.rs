@@ -7,6 +7,7 @@ mod lightmaps;
 mod materials;
 mod meshes;
 mod morphs;
+mod probes;
 mod skeletons;
 mod sky;
 mod surfaces;

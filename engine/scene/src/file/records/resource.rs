@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{is_default, tiles::TileSetRecord, unless};
 use crate::{
-    Address, Bone, Class, Clip, Document, Easing, Enum, ExportTarget, KeptMaterial, Keys, Layer,
-    Map, Material, NodeId, Resource, ResourceId, Skin, Surface, Surfaces, Track,
+    Address, Bone, Class, Clip, Easing, Enum, ExportTarget, KeptMaterial, Keys, Layer, Map,
+    Material, NodeId, Resource, ResourceId, Skin, Surface, Surfaces, Track,
     file::{
         bake,
         links::{self, Links},
@@ -147,17 +147,17 @@ pub struct TrackRecord {
 impl<'a> ResourceRecord<'a> {
     /// Links are spelled from the folder of `file`. A project has no record.
     pub fn new(
-        document: &Document,
         id: ResourceId,
         resource: &'a Resource,
         file: Option<&Path>,
+        bake_file: Option<&Path>,
     ) -> Option<Self> {
         Some(match resource {
             Resource::Project(_) => return None,
             Resource::Bake(bake) => {
                 let path = match bake {
-                    Ok(_) => bake::path_beside(file.or(document.file())?),
-                    Err(error) => error.path.clone(),
+                    Ok(_) => bake_file?,
+                    Err(error) => &error.path,
                 };
                 Self::Bake {
                     path: links::spell(file, &std::path::absolute(path).ok()?),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use maquette_scene::{Drawable, Graph, Kind, Resource};
+use maquette_terrain::{HeightField, Setup, SplineKind};
 use maquette_workbench::{check::Severity, checks::review::check_document, formats::Formats};
 use serde::Serialize;
 use serde_json::json;
@@ -29,9 +30,23 @@ struct Info {
     tiles: usize,
     entities: usize,
     rooms: usize,
+    terrains: Vec<TerrainInfo>,
     /// The box around all that is visible, in metres.
     bounds: Option<Bounds>,
     walkmesh: Walkmeshes,
+}
+
+#[derive(Serialize)]
+struct TerrainInfo {
+    name: String,
+    /// How many heights it has each way.
+    heights: [i32; 2],
+    /// In metres, as is the level of its water.
+    size: [f32; 2],
+    materials: usize,
+    roads: usize,
+    rivers: usize,
+    water: Option<f32>,
 }
 
 #[derive(Serialize)]
@@ -76,6 +91,9 @@ pub fn info(formats: &Formats, path: &Path, as_json: bool) -> Outcome {
             (Kind::Joint(_), _) => info.joints += 1,
             (Kind::Tiles(layer), _) => info.tiles += layer.count(),
             (Kind::Entity(_), _) => info.entities += 1,
+            (Kind::Terrain(terrain), _) => info
+                .terrains
+                .push(TerrainInfo::of(&placed.node.name, &terrain.field)),
             (Kind::Mesh(_), Some(Drawable::Mesh { mesh, .. })) => {
                 info.meshes += 1;
                 info.triangles += mesh.triangles().len();
@@ -166,6 +184,30 @@ pub fn check(formats: &Formats, paths: &[PathBuf], as_json: bool) -> Outcome {
     )
 }
 
+impl TerrainInfo {
+    fn of(name: &str, field: &HeightField) -> Self {
+        let Setup {
+            layers,
+            splines,
+            water,
+            ..
+        } = field.setup();
+        let roads = splines
+            .iter()
+            .filter(|spline| spline.kind == SplineKind::Road)
+            .count();
+        Self {
+            name: name.to_owned(),
+            heights: field.area().end.into(),
+            size: field.extent().into(),
+            materials: layers.len(),
+            roads,
+            rivers: splines.len() - roads,
+            water: *water,
+        }
+    }
+}
+
 fn print_info(info: &Info) {
     print(format!(
         "name       {}\nworkspace  {}",
@@ -184,6 +226,23 @@ fn print_info(info: &Info) {
         ("rooms", info.rooms),
     ] {
         print(format!("{what:<10} {count}"));
+    }
+    for TerrainInfo {
+        name,
+        heights: [columns, rows],
+        size: [width, length],
+        materials,
+        roads,
+        rivers,
+        water,
+    } in &info.terrains
+    {
+        let water = water
+            .map(|level| format!(", water at {level:.2} m"))
+            .unwrap_or_default();
+        print(format!(
+            "terrain    {name}: {columns} × {rows} heights, {width:.1} × {length:.1} m, materials: {materials}, roads: {roads}, rivers: {rivers}{water}"
+        ));
     }
     let Walkmeshes {
         faces,

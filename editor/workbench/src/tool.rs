@@ -83,6 +83,11 @@ pub trait Tool: Any + Sync {
         None
     }
 
+    /// Whether its gesture goes on while the button is held and the pointer is still.
+    fn repeats(&self, _view: &View) -> bool {
+        false
+    }
+
     /// The commands for a click. With `None`, the click selects an object.
     fn click(&self, _view: &View, _press: &Press) -> Option<Vec<AnyCommand>> {
         None
@@ -142,6 +147,11 @@ impl fmt::Debug for dyn Tool {
 pub trait Gesture: Send {
     /// Follows the pointer and the keys.
     fn update(&mut self, view: &View, input: &DragInput) -> Option<AnyCommand>;
+
+    /// What to do at each beat while the pointer is still, if its tool [repeats](Tool::repeats).
+    fn repeat(&mut self, _view: &View) -> Option<AnyCommand> {
+        None
+    }
 
     /// What to do on release, in place of committing the open step.
     fn finish(&self, _view: &View, _input: &DragInput) -> Option<AnyCommand> {

@@ -41,6 +41,9 @@ use crate::{
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
+/// How long a press is held before a tool starts to repeat, and the time between its beats.
+const REPEAT_DELAY: Duration = Duration::from_millis(300);
+const REPEAT_BEAT: Duration = Duration::from_millis(100);
 const VERTEX_KEY: Key = Key::Char('v');
 
 #[derive(Default)]
@@ -52,6 +55,7 @@ pub struct Viewport {
     holds_vertex_key: bool,
     /// The place and time of the last click. A second one there goes through to what is behind.
     last_click: Option<(Vec2, Duration)>,
+    repeat_at: Option<Duration>,
 }
 
 #[derive(Default)]
@@ -83,6 +87,11 @@ impl Viewport {
     /// Whether the camera moves with no input, so that it needs to be woken.
     pub fn is_flying(&self) -> bool {
         matches!(&self.interaction, Interaction::Navigating(navigation) if navigation.is_flying())
+    }
+
+    /// When a tool that is held down next repeats, so that it needs to be woken.
+    pub fn repeat_due(&self) -> Option<Duration> {
+        self.repeat_at.filter(|_| self.is_busy())
     }
 
     pub fn handle(
@@ -120,6 +129,7 @@ impl Viewport {
             self.interaction = Interaction::Idle;
             return out.push(RollBack.into());
         }
+        let commands_before = out.len();
         self.interaction = match std::mem::take(&mut self.interaction) {
             Interaction::Idle => self.when_idle(view, now, pointer, event, out),
             Interaction::Pressed(press) => self.when_pressed(view, now, press, pointer, event, out),
@@ -142,6 +152,27 @@ impl Viewport {
                 } else {
                     Interaction::Idle
                 }
+            }
+        };
+        self.keep_repeating(view, now, out.len() > commands_before, out);
+    }
+
+    /// A gesture that has just acted waits a whole beat, so a stroke that moves gets nothing extra.
+    fn keep_repeating(
+        &mut self,
+        view: &View,
+        now: Duration,
+        has_acted: bool,
+        out: &mut Vec<AnyCommand>,
+    ) {
+        self.repeat_at = match (&mut self.interaction, self.repeat_at) {
+            (Interaction::Idle | Interaction::Navigating(_), _) => None,
+            _ if !view.tool().repeats(view) => None,
+            (Interaction::Pressed(_), due) => due.or(Some(now + REPEAT_DELAY)),
+            (Interaction::Dragging(..), Some(due)) if now < due && !has_acted => Some(due),
+            (Interaction::Dragging(gesture, _), _) => {
+                out.extend((!has_acted).then(|| gesture.repeat(view)).flatten());
+                Some(now + REPEAT_BEAT)
             }
         };
     }
@@ -294,6 +325,7 @@ impl Viewport {
             }
             // Typing a value while holding a handle needs no movement first.
             Event::KeyPressed { .. } => press.handle_id.is_some() || !press.under.is_empty(),
+            _ if self.repeat_at.is_some_and(|due| due <= now) => true,
             _ => pointer.distance(press.at) > view.style.px(DRAG_THRESHOLD),
         };
         if !starts_drag {

@@ -41,15 +41,16 @@ pub fn read(path: &Path) -> Result<HeightMap, FileError> {
     Ok(HeightMap { levels, notes })
 }
 
-/// Encodes a terrain's heights, roads and rivers included, in the format of a path's extension. They keep
-/// their own levels if those fit 16 bits, and are otherwise spread over that range.
+/// Encodes a terrain's heights, roads and rivers included, in the format of a path's extension. Those of an
+/// imported terrain keep their own levels if they fit 16 bits. Any others are spread from black to white.
 pub fn encode(field: &HeightField, path: &Path) -> Result<Encoded, FileError> {
     let (levels, size) = (&field.shaped().levels, field.area().end);
     let [lowest, highest] = [field.bounds().min.z, field.bounds().max.z]
         .map(|height| f64::from(field.setup().level(height)));
-    let (black, range) = match lowest >= 0.0 && highest <= WHITE {
-        true => (0.0, WHITE),
-        false => (lowest, (highest - lowest).max(WHITE)),
+    let (black, range) = match field.setup().is_imported {
+        true if lowest >= 0.0 && highest <= WHITE => (0.0, WHITE),
+        false if highest > lowest => (lowest, highest - lowest),
+        _ => (lowest, (highest - lowest).max(WHITE)),
     };
     let grey = |at: IVec2| {
         ((f64::from(levels.get(at.with_y(size.y - 1 - at.y))) - black) / range * WHITE).round()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use maquette_geom::{Color, Factors};
-use maquette_terrain::{Facet, HeightField};
+use maquette_terrain::{Facet, Footing, HeightField};
 
 use crate::ResourceId;
 
@@ -43,10 +43,10 @@ impl Terrain {
     /// The row of the standard surface table that a walkmesh has on a triangle of the ground.
     pub fn surface_of(facet: &Facet) -> u32 {
         let [shallow, deep] = Self::WATER_SURFACES;
-        match facet.water_depth {
-            ..0.05 => facet.surface,
-            ..1.0 => shallow,
-            _ => deep,
+        match facet.footing {
+            Footing::Dry(surface) => surface,
+            Footing::Shallows => shallow,
+            Footing::Depths => deep,
         }
     }
 

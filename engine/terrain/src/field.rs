@@ -162,6 +162,16 @@ impl HeightField {
         self.shaped.levels.get(sample) as f32 * self.setup.step()
     }
 
+    /// About the height that a share of the ground lies under.
+    pub fn height_over(&self, share: f32) -> f32 {
+        const SAMPLES: i32 = 48;
+        let places = Area::new(IVec2::ZERO, IVec2::splat(SAMPLES + 1)).places();
+        let mut heights =
+            Vec::from_iter(places.map(|at| self.height(at * (self.area().end - 1) / SAMPLES)));
+        let index = ((heights.len() - 1) as f32 * share.clamp(0.0, 1.0)) as usize;
+        *heights.select_nth_unstable_by(index, f32::total_cmp).1
+    }
+
     /// The height that the ground has near a place without its roads and rivers.
     pub fn sculpted_height(&self, place: Vec2) -> f32 {
         self.sculpted
@@ -190,7 +200,9 @@ impl HeightField {
     pub fn sculpt(&mut self, area: Area, change: impl FnOnce(&mut Relief)) {
         change(&mut self.sculpted);
         self.reshape(area.intersection(self.area()));
-        if self.setup.water.is_some() && self.find_floods(area.expanded(1)) {
+        if self.setup.water.is_some()
+            && (self.find_floods(area.expanded(1)) || self.has_river_in(area))
+        {
             self.lay_water();
         }
     }
@@ -278,7 +290,33 @@ impl HeightField {
             min: self.place_of(cells.min),
             max: self.place_of(cells.end),
         });
-        self.water = water::surface(&self.setup, floods, &self.lines, self.extent()).map(Arc::new);
+        // Where a river has run into still water, that is its surface.
+        let on_surface = |point: &Vec3| match self.setup.water {
+            Some(level) if point.z < level || self.sculpted_height(point.truncate()) < level => {
+                point.with_z(level)
+            }
+            _ => *point,
+        };
+        let rivers = self
+            .rivers()
+            .map(|(river, line)| (river.width, line.iter().map(on_surface).collect()));
+        self.water = water::surface(self.setup.water, floods, rivers, self.extent()).map(Arc::new);
+    }
+
+    /// Each river, with its middle line.
+    fn rivers(&self) -> impl Iterator<Item = (&Spline, &Vec<Vec3>)> {
+        let splines = self.setup.splines.iter().zip(self.lines.iter());
+        splines.filter(|(spline, _)| spline.kind != SplineKind::Road)
+    }
+
+    fn has_river_in(&self, area: Area) -> bool {
+        let mut points = self.rivers().flat_map(|(_, line)| line);
+        points.any(|point| {
+            area.meets(Area::new(
+                self.in_samples(point.truncate()).round().as_ivec2(),
+                IVec2::ONE,
+            ))
+        })
     }
 
     /// Derives the chunks of an area again.
@@ -350,7 +388,7 @@ impl HeightField {
         } = self;
         shaped.levels.update(chunk, |at, level| {
             nearest(at).map_or(level, |it| {
-                setup.level(spline.shape(level as f32 * setup.step(), it, setup.water))
+                setup.level(spline.shape(level as f32 * setup.step(), it, setup))
             })
         });
         if spline.layer.is_some() {

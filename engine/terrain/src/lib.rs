@@ -8,6 +8,7 @@
 mod brush;
 mod changes;
 mod erosion;
+mod facets;
 mod field;
 mod generate;
 mod landscape;
@@ -27,6 +28,7 @@ mod tests;
 
 pub use brush::{Brush, Effect};
 pub use changes::FieldChanges;
+pub use facets::{Facet, Footing};
 pub use field::HeightField;
 pub use generate::{Landform, Recipe};
 pub use landscape::{Landscape, Paint};
@@ -36,4 +38,3 @@ pub use raster::{Area, CHUNK, Chunk, Raster};
 pub use relief::Relief;
 pub use setup::Setup;
 pub use spline::{Spline, SplineKind};
-pub use surface::Facet;

@@ -16,6 +16,9 @@ pub struct Setup {
     /// The metres that 65,535 levels rise, which is what white means in a height map. Heights may lie
     /// beyond that, or below zero.
     pub span: f32,
+    /// Whether it came from a height map, whose black and white an export then keeps.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_imported: bool,
     /// There is at least one.
     pub layers: Vec<Layer>,
     /// Later ones lie over earlier ones.

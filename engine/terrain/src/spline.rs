@@ -4,7 +4,7 @@ use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles};
 use maquette_geom::Rect;
 use serde::{Deserialize, Serialize};
 
-use crate::layer::smoothstep;
+use crate::{Setup, layer::smoothstep};
 
 /// A curve that shapes and paints the ground under it. The ground itself stays as it was sculpted, so the
 /// curve can be moved or removed.
@@ -47,7 +47,7 @@ pub struct Nearest {
 impl Spline {
     /// How many points one can have.
     pub const MOST_POINTS: usize = 1_000;
-    /// How far a river's banks stand over its water, in metres.
+    /// The most that a river's banks stand over its water, in metres.
     const BANK: f32 = 0.25;
 
     /// Its middle line as short straight pieces: a Catmull-Rom curve through its points.
@@ -82,23 +82,35 @@ impl Spline {
     }
 
     /// What it makes of the ground's height. A river builds no banks in still water.
-    pub(crate) fn shape(&self, ground: f32, nearest: Nearest, water: Option<f32>) -> f32 {
-        let across = (nearest.distance * 2.0 / self.width).min(1.0);
-        let own = match self.kind {
-            SplineKind::Road => nearest.height,
+    pub(crate) fn shape(&self, ground: f32, nearest: Nearest, setup: &Setup) -> f32 {
+        let (own, edge) = match self.kind {
+            SplineKind::Road => (nearest.height, self.width / 2.0),
             SplineKind::River { depth } => {
-                let bed = nearest.height + (-depth).lerp(Self::BANK, across * across);
-                if water.is_some_and(|level| ground < level) {
-                    bed.min(ground)
-                } else {
-                    bed
-                }
+                let (rise, edge) = self.channel(depth, nearest.distance, setup.spacing);
+                let is_flooded = setup.water.is_some_and(|level| ground < level);
+                (
+                    (nearest.height + rise).min(if is_flooded { ground } else { f32::MAX }),
+                    edge,
+                )
             }
         };
         own.lerp(
             ground,
-            smoothstep((nearest.distance - self.width / 2.0) / self.verge.max(1e-3)),
+            smoothstep((nearest.distance - edge) / (self.reach() - edge).max(1e-3)),
         )
+    }
+
+    /// How high a river's bed is over its water at a distance from its middle, and where its bank ends.
+    ///
+    /// The slope is even for a cell on each side of the waterline. Triangles follow an even slope exactly,
+    /// and any bend there would show them as teeth.
+    fn channel(&self, depth: f32, distance: f32, spacing: f32) -> (f32, f32) {
+        let bank = (1.5 * spacing).min(self.verge / 2.0).max(1e-3);
+        let waterline = self.width / 2.0 - (bank / 4.0).min(self.width / 8.0);
+        let slope = (Self::BANK / bank).min(0.6 * depth / waterline);
+        let hollow = (1.0 - (distance / waterline).powi(2)).max(0.0).powi(3);
+        let rise = slope * (distance - waterline).min(bank) - (depth - slope * waterline) * hollow;
+        (rise, waterline + bank)
     }
 
     /// How much of its layer it lays, from 0 to 1. `softness` is the width of the paint's edge.

@@ -5,8 +5,7 @@ use maquette_geom::{Ray, Rect};
 
 use crate::{
     field::HeightField,
-    layer::{MOST_LAYERS, Weights, dominant},
-    raster::Area,
+    layer::{MOST_LAYERS, Weights},
 };
 
 /// The corners of a cell's two triangles, anticlockwise from above.
@@ -14,17 +13,6 @@ pub const HALVES: [[IVec2; 3]; 2] = [
     [IVec2::ZERO, IVec2::X, IVec2::ONE],
     [IVec2::ZERO, IVec2::ONE, IVec2::Y],
 ];
-
-/// One triangle of the ground, with what a walker would find there.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Facet {
-    /// Anticlockwise from above.
-    pub corners: [Vec3; 3],
-    /// The row of the surface table that its most visible layer has.
-    pub surface: u32,
-    /// How deep the water over it is, in metres.
-    pub water_depth: f32,
-}
 
 impl HeightField {
     /// Where a sample is.
@@ -91,32 +79,6 @@ impl HeightField {
     /// Whether the cell to the north-east of a sample has been cut out.
     pub fn is_hole(&self, cell: IVec2) -> bool {
         self.shaped().holes.get(cell) != 0
-    }
-
-    /// The triangles of every cell that a rectangle touches, in full detail.
-    pub fn facets(&self, rect: Rect) -> impl Iterator<Item = Facet> {
-        let samples = self.area_under(rect);
-        let cells = Area {
-            end: samples.end.saturating_sub(IVec2::ONE),
-            ..samples
-        }
-        .places();
-        cells
-            .filter(|&cell| !self.is_hole(cell))
-            .flat_map(move |cell| {
-                let corners =
-                    [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|offset| cell + offset);
-                let weights = corners.map(|at| self.weights(at, self.normal(at, 1)));
-                let layer = dominant(&std::array::from_fn(|layer| {
-                    weights.iter().map(|it| it[layer]).sum()
-                }));
-                let water_depth = corners.iter().map(|&at| self.water_depth(at)).sum::<f32>() / 4.0;
-                self.triangles_of(cell).map(|corners| Facet {
-                    corners,
-                    surface: self.setup().layers[layer].surface,
-                    water_depth,
-                })
-            })
     }
 
     /// The two triangles of the cell to the north-east of a sample.

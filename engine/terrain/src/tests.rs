@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, ivec2, vec2, vec3};
 use maquette_geom::{Ray, Rect, TriMesh};
 
-use crate::*;
+use crate::{Footing, *};
 
 const BRUSH: Brush = Brush {
     radius: 8.0,
@@ -21,6 +21,7 @@ fn flat(size: IVec2, layers: usize) -> HeightField {
         Setup {
             spacing: 1.0,
             span: Setup::USUAL_SPAN,
+            is_imported: false,
             layers,
             splines: Vec::new(),
             water: None,
@@ -193,18 +194,13 @@ fn a_rule_follows_the_ground_and_paint_overrides_it() {
             })
         })
         .unwrap();
-    let surface = |field: &HeightField| {
-        field
-            .facets(Rect::centred(vec2(5.5, 0.5), Vec2::ZERO))
-            .next()
-            .unwrap()
-            .surface
-    };
-    assert_eq!(surface(&field), 0);
+    let surface =
+        |field: &HeightField| field.facets(Rect::centred(vec2(5.5, 0.5), Vec2::ZERO))[0].footing;
+    assert_eq!(surface(&field), Footing::Dry(0));
     (0..20).for_each(|_| field.dab(Effect::Raise, BRUSH, Vec2::ZERO));
-    assert_eq!(surface(&field), 1);
+    assert_eq!(surface(&field), Footing::Dry(1));
     field.dab(Effect::Paint(2), BRUSH, vec2(5.0, 0.0));
-    assert_eq!(surface(&field), 2);
+    assert_eq!(surface(&field), Footing::Dry(2));
 }
 
 #[test]
@@ -217,24 +213,15 @@ fn a_road_shapes_the_ground_only_while_it_is_there() {
     field.dab(Effect::Raise, BRUSH, vec2(-50.0, 0.0));
     assert!((field.height_at(vec2(-50.0, 1.0)).unwrap() - 5.0).abs() < 0.002);
     assert_eq!(
-        field
-            .facets(Rect::centred(vec2(-50.0, 0.0), Vec2::ZERO))
-            .next()
-            .unwrap()
-            .surface,
-        1
+        field.facets(Rect::centred(vec2(-50.0, 0.0), Vec2::ZERO))[0].footing,
+        Footing::Dry(1)
     );
 
     field
         .set_up(|setup| setup.splines[0] = road(SplineKind::River { depth: 2.0 }, 70.0))
         .unwrap();
     assert!(
-        field
-            .facets(Rect::centred(vec2(-50.0, 70.0), Vec2::ZERO))
-            .next()
-            .unwrap()
-            .water_depth
-            > 1.5
+        field.facets(Rect::centred(vec2(-50.0, 70.0), Vec2::ZERO))[0].footing == Footing::Depths
     );
     assert!(
         field
@@ -420,4 +407,89 @@ fn still_water_lies_only_where_the_ground_is_low_and_follows_digging() {
         [23.2, 28.2, 33.2, 60.0].map(is_wet),
         [true, true, true, false]
     );
+}
+
+/// Level ground with a straight road or river across it, at a slant to the cells.
+fn crossed(kind: SplineKind, height: f32) -> HeightField {
+    let mut field = flat(IVec2::splat(65), 2);
+    let spline = Spline {
+        kind,
+        points: vec![vec3(-30.0, -12.0, height), vec3(30.0, 12.0, height)],
+        width: 8.0,
+        verge: 6.0,
+        layer: Some(1),
+    };
+    field.set_up(|setup| setup.splines.push(spline)).unwrap();
+    field
+}
+
+/// A place beside the line of [`crossed`].
+fn beside(along: f32, across: f32) -> Vec2 {
+    vec2(30.0, 12.0).normalize().rotate(vec2(along, across))
+}
+
+#[test]
+fn the_side_of_a_road_runs_straight_across_the_cells() {
+    let facets =
+        crossed(SplineKind::Road, 0.0).facets(Rect::centred(Vec2::ZERO, Vec2::splat(30.0)));
+    for facet in facets {
+        for across in facet
+            .corners
+            .map(|at| at.truncate().dot(beside(0.0, 1.0)).abs())
+        {
+            assert!(
+                if facet.footing == Footing::Dry(1) {
+                    across < 4.15
+                } else {
+                    across > 3.85
+                },
+                "{facet:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_rivers_waterline_is_straight() {
+    let field = crossed(SplineKind::River { depth: 1.2 }, -0.4);
+    let waterline = |along: f32| {
+        let mut outwards = (0..600).map(|centimetres| centimetres as f32 / 100.0);
+        outwards
+            .find(|&across| field.height_at(beside(along, across)).unwrap() > -0.4)
+            .unwrap()
+    };
+    let widths = Vec::from_iter((-100..100).map(|step| waterline(step as f32 / 10.0)));
+    let [least, most] =
+        [f32::min, f32::max].map(|pick| widths.iter().copied().reduce(pick).unwrap());
+    assert!(most - least < 0.1 && most < 4.0, "{least} to {most}");
+}
+
+#[test]
+fn water_has_one_surface_where_a_river_meets_a_lake_or_another_river() {
+    let mut field = crossed(SplineKind::River { depth: 1.2 }, -0.2);
+    let tributary = Spline {
+        points: vec![vec3(-10.0, 25.0, -0.1), vec3(-10.0, -4.0, -0.2)],
+        ..field.setup().splines[0].clone()
+    };
+    field
+        .set_up(|setup| (setup.water, _) = (Some(-0.5), setup.splines.push(tributary)))
+        .unwrap();
+    (0..8).for_each(|_| field.dab(Effect::Lower, BRUSH, beside(20.0, 0.0)));
+
+    let water = field.water().unwrap();
+    let surfaces = |at: Vec2| {
+        let ray = Ray {
+            origin: at.extend(1.0),
+            direction: Vec3::NEG_Z,
+        };
+        let hits = (0..water.triangles().len() as u32)
+            .filter_map(|triangle| ray.hit_triangle(water.corners(triangle)));
+        Vec::from_iter(hits.map(|distance| 1.0 - distance))
+    };
+    for along in -25..25 {
+        let heights = surfaces(beside(along as f32 + 0.137, 0.713));
+        assert_eq!(heights.len(), 1, "{heights:?} at {along}");
+    }
+    assert!((surfaces(beside(20.1, 0.7))[0] + 0.5).abs() < 1e-4);
+    assert!((surfaces(beside(-20.1, 0.7))[0] + 0.2).abs() < 1e-4);
 }

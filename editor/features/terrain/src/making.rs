@@ -33,7 +33,7 @@ use crate::{
 pub struct Start(Arc<HeightField>);
 
 impl Start {
-    /// Land with the usual materials. `size` is the metres along its longer side, and `height` is those from
+    /// The land of a height map, with the usual materials. `size` is the metres along its longer side, and `height` is those from
     /// level 0 to level 65,535.
     pub fn new(levels: Raster<i32>, size: f32, height: f32) -> Result<Self, String> {
         let (samples, layers) = (
@@ -46,6 +46,7 @@ impl Start {
         let setup = Setup {
             spacing: size / (samples.max_element() - 1) as f32,
             span: height,
+            is_imported: true,
             layers,
             splines: Vec::new(),
             water: None,
@@ -57,6 +58,21 @@ impl Start {
                 ..Relief::flat(samples, USUAL_LAYERS)
             },
         )?)))
+    }
+
+    /// Level ground, 256 m across.
+    fn level() -> Self {
+        let start = Self::new(
+            Raster::filled(IVec2::splat(257), 0),
+            256.0,
+            Setup::USUAL_SPAN,
+        );
+        let mut field =
+            Arc::unwrap_or_clone(start.expect("the usual terrain is within every limit").0);
+        field
+            .set_up(|setup| setup.is_imported = false)
+            .expect("its measures are as they were");
+        Self(Arc::new(field))
     }
 
     /// Adds it to a document, centred on the origin.
@@ -123,15 +139,7 @@ impl Command for NewTerrain {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        let start = Start::new(
-            Raster::filled(IVec2::splat(257), 0),
-            256.0,
-            Setup::USUAL_SPAN,
-        );
-        begin_with(
-            bench,
-            start.expect("the usual terrain is within every limit"),
-        )
+        begin_with(bench, Start::level())
     }
 }
 
@@ -158,9 +166,11 @@ impl Command for Generate {
     }
 
     fn run(&self, bench: &mut Workbench) -> CommandResult {
-        let recipe = self
-            .0
-            .unwrap_or(bench.require_tab()?.state::<TerrainState>().recipe);
+        let tab = bench.require_tab()?;
+        let recipe = self.0.unwrap_or(
+            tab.state::<TerrainState>()
+                .recipe_for(Ground::editable(tab)?.field()),
+        );
         require(
             (0.0..=1e5).contains(&recipe.height),
             "The height must be from 0 to 100 km",

@@ -128,7 +128,7 @@ const TOOLS: [(ToolKind, &str, &str, Icon, &str); 12] = [
     (ToolKind::Lower, "terrain.lower", "Lower", Icon::ArrowDownToLine, "L"),
     (ToolKind::Smooth, "terrain.smooth", "Smooth", Icon::Blend, "S"),
     (ToolKind::Flatten, "terrain.flatten", "Flatten", Icon::Equal, "T"),
-    (ToolKind::Ramp, "terrain.ramp", "Lay a Ramp", Icon::TriangleRight, "A"),
+    (ToolKind::Ramp, "terrain.ramp", "Lay a Ramp", Icon::TriangleRight, "M"),
     (ToolKind::Noise, "terrain.noise", "Add Noise", Icon::Activity, "N"),
     (ToolKind::Erode, "terrain.erode", "Erode", Icon::CloudRain, "E"),
     (ToolKind::Hole, "terrain.hole", "Cut Holes", Icon::CircleDashed, "H"),

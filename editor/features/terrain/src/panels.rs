@@ -40,14 +40,21 @@ pub fn terrain_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCo
     ui.disabled(Ground::editable(tab).err(), |ui| {
         tool::tool_ui(ui, tab, ground, out);
         materials::materials_ui(ui, tab, ground, out);
-        ui.section("Generate", |ui| generate_ui(ui, bench, tab, out));
+        ui.section("Generate", |ui| generate_ui(ui, bench, tab, ground, out));
         ui.section("Size and water", |ui| land_ui(ui, bench, tab, ground, out));
     });
 }
 
-fn generate_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyCommand>) {
+fn generate_ui(
+    ui: &mut Ui,
+    bench: &Workbench,
+    tab: &Tab,
+    ground: Ground,
+    out: &mut Vec<AnyCommand>,
+) {
     let state = tab.state::<TerrainState>();
-    let mut recipe = state.recipe;
+    let shown = state.recipe_for(ground.field());
+    let mut recipe = shown;
     labelled(ui, "Landform", |ui| {
         let chosen = ui.drop_down(
             "Landform",
@@ -79,9 +86,9 @@ fn generate_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, out: &mut Vec<AnyComma
         seed: recipe.seed + u32::from(is_asked),
         ..recipe
     };
-    out.extend((recipe != state.recipe).then(|| {
+    out.extend((recipe != shown).then(|| {
         Configure(TerrainState {
-            recipe,
+            recipe: Some(recipe),
             ..state.clone()
         })
         .into()
@@ -99,9 +106,9 @@ fn land_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, ground: Ground, out: &mut 
     );
     labelled(ui, "Water", |ui| {
         let switched = ui.bare_check_box("Still water", Some(field.setup().water.is_some()));
-        let shallow =
-            ((bounds.min.z + bounds.size().z * 0.15).max(bounds.min.z + 0.5) * 10.0).round() / 10.0;
-        out.extend(switched.map(|is_on| SetWater(is_on.then_some(shallow)).into()));
+        // That fills the hollows, and leaves level ground dry.
+        let shallow = || ((field.height_over(0.12) - 0.2) * 10.0).round() / 10.0;
+        out.extend(switched.map(|is_on| SetWater(is_on.then(shallow)).into()));
     });
     if let Some(level) = field.setup().water {
         number_row(
@@ -112,6 +119,12 @@ fn land_ui(ui: &mut Ui, bench: &Workbench, tab: &Tab, ground: Ground, out: &mut 
             |level| SetWater(Some(level as f32)),
             out,
         );
+        if level <= bounds.min.z {
+            advice(
+                ui,
+                "All the ground is above the water. Dig a hollow, or raise the level.",
+            );
+        }
     }
     number_row(
         ui,

@@ -1,7 +1,7 @@
 //! The settings of Terrain mode's tools.
 
 use glam::Vec3;
-use maquette_terrain::{Brush, Landform, Recipe, Spline, SplineKind};
+use maquette_terrain::{Brush, HeightField, Landform, Recipe, Spline, SplineKind};
 use maquette_workbench::{
     Workbench,
     command::{Command, Recording},
@@ -42,7 +42,8 @@ pub struct TerrainState {
     pub prop: std::path::PathBuf,
     /// The least gap between scattered props, in metres.
     pub prop_spacing: f32,
-    pub recipe: Recipe,
+    /// The recipe that the user has set, if any.
+    pub recipe: Option<Recipe>,
 }
 
 impl Default for TerrainState {
@@ -60,12 +61,20 @@ impl Default for TerrainState {
             first_point: None,
             prop: "sample:terrain/pine".into(),
             prop_spacing: 5.0,
-            recipe: Recipe {
-                landform: Landform::Hills,
-                seed: 1,
-                height: 30.0,
-            },
+            recipe: None,
         }
+    }
+}
+
+impl TerrainState {
+    /// Until the user sets a recipe, it is for hills that are as steep on a terrain of any size.
+    pub fn recipe_for(&self, field: &HeightField) -> Recipe {
+        const HEIGHT_BY_WIDTH: f32 = 0.117;
+        self.recipe.unwrap_or(Recipe {
+            landform: Landform::Hills,
+            seed: 1,
+            height: (field.extent().max_element() * HEIGHT_BY_WIDTH).ceil(),
+        })
     }
 }
 

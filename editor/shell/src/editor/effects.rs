@@ -58,6 +58,7 @@ impl Editor {
             review_at,
             docking_at,
             kiosk_reset_due(bench),
+            bench.state::<Viewport>().repeat_due(),
             bench
                 .state::<Macros>()
                 .replay

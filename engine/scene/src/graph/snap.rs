@@ -144,7 +144,13 @@ impl Graph {
 
     fn contact(&self, ray: Ray, counts: &dyn Fn(Slot) -> bool) -> Option<Contact<'_>> {
         let of_node = |slot: Slot| {
-            let contacts = self[slot].drawables().filter_map(|drawable| {
+            // A terrain's water comes after its ground, and nothing stands on it.
+            let solid = if self[slot].node.terrain().is_some() {
+                1
+            } else {
+                usize::MAX
+            };
+            let contacts = self[slot].drawables().take(solid).filter_map(|drawable| {
                 let (mesh, world_from_local, (triangle, distance)) = match *drawable {
                     Drawable::Mesh {
                         ref mesh,

@@ -65,6 +65,13 @@ impl Tool for BrushTool {
             .then(|| dab.map(Into::into).into_iter().collect())
     }
 
+    fn repeats(&self, view: &View) -> bool {
+        !matches!(
+            view.tab.state::<TerrainState>().tool,
+            ToolKind::Ramp | ToolKind::Hole | ToolKind::Scatter
+        )
+    }
+
     fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
         Some(Vec::new())
     }
@@ -108,7 +115,8 @@ impl Tool for BrushTool {
     }
 }
 
-/// A stroke of a brush. It dabs at even distances, so that its effect does not depend on the frame rate.
+/// A stroke of a brush. It dabs at even distances, or at even times while it is still, so that
+/// its effect does not depend on the frame rate.
 struct Brushing {
     modifiers: Modifiers,
     /// Where it first met the ground.
@@ -129,6 +137,18 @@ impl Gesture for Brushing {
         let at = Vec::from_iter(steps.map(|count| from.move_towards(to.xy(), count as f32 * step)));
         self.last = Some(*at.last()?);
         dabs(view, self.modifiers, start.z, at).map(extend_step)
+    }
+
+    /// It stays where it last was. Following the pointer would walk a growing hill towards the eye.
+    fn repeat(&mut self, view: &View) -> Option<AnyCommand> {
+        let start = self.start?;
+        dabs(
+            view,
+            self.modifiers,
+            start.z,
+            vec![*self.last.get_or_insert(start.xy())],
+        )
+        .map(extend_step)
     }
 
     fn paint(&self, view: &View, input: &DragInput, painter: &mut Painter) -> Option<String> {

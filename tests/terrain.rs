@@ -1,13 +1,15 @@
 //! Terrain mode through the pointer and the keys, and terrain in files.
 
-use std::fs;
+use std::{fs, time::Duration};
 
-use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use image::{ImageBuffer, Luma};
-use maquette_nav::{Level, Settings, generate};
-use maquette_scene::{Document, Graph, Kind, Progress, Walkmesh, load, to_text};
+use maquette_nav::{Level, Link, Settings, generate};
+use maquette_scene::{
+    Document, Graph, Kind, NodeId, Position, Progress, Walkmesh, load, save, to_text,
+};
 use maquette_terrain::HeightField;
-use maquette_ui::Button;
+use maquette_ui::{Button, Event, Phase};
 use tempfile::TempDir;
 
 use crate::{
@@ -330,4 +332,184 @@ fn each_end_of_a_link_stays_on_the_ground() {
             assert!((end.z - app.height(end.x, end.y)).abs() < 1e-3, "{link:?}");
         }
     }
+}
+
+#[test]
+fn undo_to_a_step_that_the_walkmesh_never_caught_up_with_brings_it_up_to_date_and_keeps_redo() {
+    let mut app = meadow();
+    app.command("walkmesh.follow");
+    app.command("mode.terrain");
+    let flat = app.document_text();
+    let is_right = |app: &Harness| {
+        let whole = generate(
+            app.editor.document().unwrap(),
+            &Settings::default(),
+            &Progress::default(),
+        );
+        app.generated_walkmesh()
+            .vertices()
+            .eq(whole.unwrap().meshes[0].mesh.vertices())
+    };
+    // The editor's own `run` waits for no worker.
+    for at in ["(-15, 0)", "(15, 0)"] {
+        let stroke = format!(
+            "(effect: Raise, brush: (radius: 12, strength: 1, falloff: 0.9), at: [{at}, {at}])"
+        );
+        app.editor.run("terrain.stroke", &stroke).unwrap();
+    }
+    app.rest();
+    let both = app.document_text();
+    assert!(is_right(&app));
+
+    app.keys("Ctrl+Z");
+    assert!(app.height(-15.0, 0.0) > 1.0 && app.height(15.0, 0.0) == 0.0 && is_right(&app));
+    app.keys("Ctrl+Z");
+    assert!(app.document_text() == flat);
+    app.command("edit.redo");
+    assert!(is_right(&app));
+    app.command("edit.redo");
+    assert!(app.document_text() == both);
+}
+
+#[test]
+fn a_brush_that_is_held_still_builds_up_as_one_step() {
+    let mut app = meadow();
+    app.keys("R");
+    let at = app.pixel(Vec3::ZERO);
+    app.move_to(at);
+    app.send(Event::ButtonPressed(Button::Left));
+    app.wait(Duration::from_millis(1250));
+    app.release();
+    let one_dab = 12.0 * 0.06 * 0.5;
+    assert!(
+        (app.height(0.0, 0.0) - 10.0 * one_dab).abs() < 0.05,
+        "{}",
+        app.height(0.0, 0.0)
+    );
+    app.wait(Duration::from_secs(1));
+    app.keys("Ctrl+Z");
+    assert_eq!(app.height(0.0, 0.0), 0.0);
+}
+
+#[test]
+fn a_finger_sculpts() {
+    let mut app = meadow();
+    for (phase, x) in [
+        (Phase::Down, -10.0),
+        (Phase::Moved, -5.0),
+        (Phase::Moved, 10.0),
+        (Phase::Up, 10.0),
+    ] {
+        let at = app.pixel(Vec3::X * x);
+        app.send(Event::Touched {
+            finger: 0,
+            phase,
+            at,
+        });
+        app.wait(Duration::from_millis(30));
+    }
+    assert!(app.height(0.0, 0.0) > 1.0 && app.height(0.0, 13.0) == 0.0);
+    app.keys("Ctrl+Z");
+    assert_eq!(app.height(0.0, 0.0), 0.0);
+}
+
+#[test]
+fn a_wall_that_is_drawn_down_into_a_pond_reaches_its_bed() {
+    let mut app = meadow();
+    let stroke =
+        "(effect: Lower, brush: (radius: 20, strength: 1, falloff: 1), at: [(0, 0), (0, 0)])";
+    app.run("terrain.stroke", stroke).unwrap();
+    app.run("terrain.water", "-0.5").unwrap();
+    app.command("mode.arrange");
+    app.click("Wall Tool");
+    app.drag_between(Vec3::X * -25.0, Vec3::ZERO);
+    let wall = app.bounds("Wall");
+    assert!(
+        (wall.min.z - app.height(0.0, 0.0)).abs() < 0.02 && wall.max.z == 3.0,
+        "{wall:?}"
+    );
+
+    app.keys("Ctrl+Z");
+    app.click("Box Tool");
+    app.drag_between(Vec3::ZERO, vec3(3.0, 3.0, 0.0));
+    assert!((app.bounds("Box").min.z - app.height(0.0, 0.0)).abs() < 0.02);
+}
+
+#[test]
+fn the_first_hills_and_water_suit_the_outdoor_template() {
+    let mut app = Harness::new();
+    app.command("file.new_outdoor");
+    app.command("mode.terrain");
+    let ground = |app: &Harness| app.node("Ground").node.terrain().unwrap().field.clone();
+    app.click("Still water");
+    assert!(ground(&app).water().is_none() && app.shows("above the water"));
+
+    app.keys("Ctrl+Z");
+    app.command("terrain.generate");
+    app.click("Still water");
+    let hills = ground(&app);
+    let share = |test: &dyn Fn(IVec2) -> bool| {
+        hills.area().places().filter(|&at| test(at)).count() as f32 / (97.0 * 97.0)
+    };
+    assert!((0.05..0.15).contains(&share(&|at| hills.water_depth(at) > 0.0)));
+    assert!(share(&|at| hills.normal(at, 1).z > 0.8) > 0.95);
+}
+
+#[test]
+fn a_link_that_ends_off_the_walkmesh_is_a_problem_with_a_fix() {
+    let folder = TempDir::new().unwrap();
+    let mut app = meadow();
+    app.command("walkmesh.generate");
+    let mut document = app.editor.document().unwrap().clone();
+    let link = Link::between([Vec3::X * 28.0, Vec3::X * 36.0]).node();
+    document
+        .alter(|tx| tx.insert(Position::LastIn(NodeId::ROOT), link))
+        .unwrap();
+    save(&document, &folder.path().join("link.level")).unwrap();
+    app.open(&folder.path().join("link.level")).unwrap();
+    app.wait(Duration::from_secs(2));
+    assert!(app.shows("m off the walkmesh, so no path can use it"));
+
+    app.click("Put It on the Mesh");
+    app.wait(Duration::from_secs(2));
+    assert!(!app.shows("off the walkmesh"));
+    assert_eq!(app.position("Jump"), Vec3::X * 28.0);
+}
+
+#[test]
+fn sculpted_heights_are_exported_from_black_to_white_and_info_has_the_terrain() {
+    let folder = TempDir::new().unwrap();
+    let run = |line: &str| {
+        maquette(folder.path())
+            .args(line.split(' '))
+            .output()
+            .unwrap()
+            .stdout
+    };
+    run("terrain export sample:level/outdoor -o heights.png");
+    let picture = image::open(folder.path().join("heights.png"))
+        .unwrap()
+        .into_luma16();
+    assert_eq!(
+        [picture.iter().min(), picture.iter().max()],
+        [Some(&0), Some(&u16::MAX)]
+    );
+
+    let info = String::from_utf8(run("info sample:level/outdoor")).unwrap();
+    assert!(
+        info.contains("terrain    Ground: 97 × 97 heights, 96.0 × 96.0 m, materials: 4"),
+        "{info}"
+    );
+}
+
+#[test]
+#[ignore = "it takes half a minute"]
+fn the_valley_builds_into_a_module_of_a_reasonable_size_though_its_river_runs_under_a_bridge() {
+    let folder = TempDir::new().unwrap();
+    let built = maquette(folder.path())
+        .args(["convert", "sample:valley", "v.mod"])
+        .output()
+        .unwrap();
+    assert!(built.status.success(), "{built:?}");
+    assert!(fs::metadata(folder.path().join("v.mod")).unwrap().len() < 50_000_000);
 }

@@ -3,13 +3,11 @@
 use std::path::Path;
 
 use glam::Vec3;
+use maquette_feature_walkmesh::edits::replace_all;
 use maquette_interchange::Format;
-use maquette_nav::{
-    Element, GenerateError, Generated, Level, Place, Selection, Settings, area, edit, generate,
-};
+use maquette_nav::{GenerateError, Level, Place, Settings, area, generate};
 use maquette_scene::{
-    Document, FileError, Graph, History, Ids, Kind, Node, NodeId, Outputs, Position, Progress,
-    Surfaces, Transaction, Walkmesh, Workspace,
+    Document, FileError, Graph, History, Ids, Outputs, Progress, Surfaces, Workspace,
 };
 use maquette_workbench::formats::{Embeds, Formats};
 use serde::Serialize;
@@ -152,8 +150,10 @@ fn write(
     if !is_whole {
         document = Document::new(Workspace::Level, &document.root().name);
     }
-    let mut history = History::new(document);
-    history.edit(&mut Ids::seeded(1), |tx| replace(tx, generation.meshes))?;
+    let (graph, mut history) = (Graph::new(&document), History::new(document));
+    history.edit(&mut Ids::seeded(1), |tx| {
+        replace_all(tx, &graph, &generation.meshes)
+    })?;
     let document = history.document();
     for note in formats.save(document, output)? {
         say!("note: {}: {note}", output.display());
@@ -169,44 +169,6 @@ fn write(
         output.display()
     );
     Ok(Answer::Yes)
-}
-
-fn replace(tx: &mut Transaction, meshes: Vec<Generated>) -> Outcome<()> {
-    let graph = Graph::new(tx);
-    for (slot, placed) in graph
-        .iter()
-        .filter(|(_, placed)| matches!(placed.node.kind, Kind::Walkmesh(_)))
-    {
-        match placed.address.own() {
-            Some(id) if graph.children(slot).len() == 0 && placed.node.room.is_none() => {
-                tx.remove(id)?
-            }
-            // A part of a linked file cannot be removed, and a room or a parent is still needed.
-            _ => tx.edit(&placed.address, |node| {
-                node.kind = Kind::Walkmesh(Walkmesh::default())
-            })?,
-        }
-    }
-    for Generated { room, mesh } in meshes {
-        let parent = room
-            .filter(|&room| tx.node(room).is_some())
-            .unwrap_or(NodeId::ROOT);
-        let parent_from_world = tx.world_from_node(&parent.into()).inverse();
-        let mut mesh = mesh.with_vertices(
-            (0..).zip(
-                mesh.vertices()
-                    .map(|at| parent_from_world.transform_point3(at)),
-            ),
-        )?;
-        if parent_from_world.matrix3.determinant() < 0.0 {
-            mesh = edit::flip_normals(&mesh, &Selection::all(&mesh, Element::Face))?.0;
-        }
-        tx.insert(
-            Position::LastIn(parent),
-            Node::new("Walkmesh", Kind::Walkmesh(mesh)),
-        )?;
-    }
-    Ok(())
 }
 
 /// Finds the path between two points. If there is none, it says why on standard error.

@@ -22,7 +22,8 @@ mod triangles;
 
 pub use error::ModelError;
 pub use face::Face;
+pub use maquette_geom::Element;
 pub use model::{Edge, Model};
-pub use selection::{Element, Elements};
+pub use selection::Elements;
 pub use shapes::Shape;
 pub use texture::Alignment;

@@ -3,86 +3,14 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
+use maquette_geom::Element;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::{Edge, Model, model::edge, triangles::place_key};
 
-/// A kind of part of a model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Element {
-    /// A point.
-    Vertex,
-    /// A line between two faces, or at the rim of one.
-    Edge,
-    /// A polygon.
-    Face,
-}
-
-/// Parts of one kind, by their numbers. Operations panic on one that the model does not have.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Elements {
-    /// Indices of [`Model::positions`].
-    Vertices(BTreeSet<u32>),
-    /// Keys of [`Model::edges`].
-    Edges(BTreeSet<Edge>),
-    /// Indices of [`Model::faces`].
-    Faces(BTreeSet<u32>),
-}
-
-impl Elements {
-    /// No parts, of a kind.
-    pub fn none(element: Element) -> Self {
-        match element {
-            Element::Vertex => Self::Vertices(BTreeSet::new()),
-            Element::Edge => Self::Edges(BTreeSet::new()),
-            Element::Face => Self::Faces(BTreeSet::new()),
-        }
-    }
-
-    /// Their kind.
-    pub fn element(&self) -> Element {
-        match self {
-            Self::Vertices(_) => Element::Vertex,
-            Self::Edges(_) => Element::Edge,
-            Self::Faces(_) => Element::Face,
-        }
-    }
-
-    /// How many there are.
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Vertices(parts) | Self::Faces(parts) => parts.len(),
-            Self::Edges(edges) => edges.len(),
-        }
-    }
-
-    /// Whether there are none.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// The parts of either that pass a test, which is told whether each is in `self` and in
-    /// `other`. If the two are of different kinds, that is `other`.
-    pub fn combined(&self, other: &Self, keeps: fn(bool, bool) -> bool) -> Self {
-        fn combine<T: Ord + Copy>(
-            a: &BTreeSet<T>,
-            b: &BTreeSet<T>,
-            keeps: fn(bool, bool) -> bool,
-        ) -> BTreeSet<T> {
-            a.union(b)
-                .copied()
-                .filter(|part| keeps(a.contains(part), b.contains(part)))
-                .collect()
-        }
-        match (self, other) {
-            (Self::Vertices(a), Self::Vertices(b)) => Self::Vertices(combine(a, b, keeps)),
-            (Self::Edges(a), Self::Edges(b)) => Self::Edges(combine(a, b, keeps)),
-            (Self::Faces(a), Self::Faces(b)) => Self::Faces(combine(a, b, keeps)),
-            _ => other.clone(),
-        }
-    }
-}
+/// Indices of [`Model::positions`] or [`Model::faces`], or keys of [`Model::edges`]. Operations panic on
+/// one that the model does not have.
+pub type Elements = maquette_geom::Elements<Edge>;
 
 impl Model {
     /// The parts of a kind whose vertices all pass a test.

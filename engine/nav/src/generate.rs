@@ -17,11 +17,9 @@ mod scenery;
 mod tiles;
 mod voxels;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use glam::Vec3;
 use maquette_scene::{Cancelled, Document, Face, Graph, NodeId, Progress, Walkmesh};
-use rustc_hash::FxHashMap;
 
 use self::{
     materials::Paint,
@@ -44,6 +42,8 @@ pub struct Settings {
     /// The width of a voxel, which is two thirds as high. With none it is half the radius, from 5 to
     /// 30 cm, or more if the level is too large for that.
     pub cell: Option<f32>,
+    /// How far over or under the ground the mesh may be. It is never less than a voxel and a quarter.
+    pub tolerance: Option<f32>,
     /// The row of the surface table for ground whose material nothing else tells.
     pub material: u32,
     /// Whether to make a mesh for each room, with transitions between them.
@@ -92,6 +92,7 @@ impl Default for Settings {
             climb: 0.4,
             slope: 45_f32.to_radians(),
             cell: None,
+            tolerance: None,
             material: 4,
             by_room: false,
         }
@@ -133,20 +134,30 @@ impl Generator {
             self.0
                 .update(Scenery::new(document, &graph, settings), settings, progress)?;
         let ((mesh, floors), scenery) = (self.0.sewn(settings.height / 2.0)?, self.0.scenery());
-        let obstacles = obstacles::find(&mesh, scenery, settings);
-        let left_out = BTreeSet::from_iter(obstacles.iter().flatten().copied());
-        if left_out.len() == mesh.face_count() as usize {
+        let topology = Topology::new(&mesh);
+        let obstacles = obstacles::find(&mesh, &topology, scenery, settings);
+        let mut is_kept = vec![true; floors.len()];
+        obstacles
+            .iter()
+            .flatten()
+            .for_each(|&face| is_kept[face as usize] = false);
+        let kept = Vec::from_iter((0..mesh.face_count()).filter(|&face| is_kept[face as usize]));
+        if kept.is_empty() {
             return Err(GenerateError::NothingWalkable);
         }
+
         let before = before.map(|before| Scenery::new(before, &Graph::new(before), settings));
-        let paint = Paint::new(&graph, document.surfaces(), scenery, before.as_ref());
-        let material = |face: &Face, floor: Floor| {
-            paint
-                .kept(mesh.triangle(face), floor)
-                .or(floor.material)
-                .unwrap_or(settings.material)
-        };
-        let meshes = split(&mesh, &floors, &left_out, material)?;
+        let faces = Vec::from_iter(
+            kept.iter()
+                .map(|&face| (mesh.triangle(mesh.face(face)), floors[face as usize])),
+        );
+        let painted =
+            Paint::new(&graph, document.surfaces(), scenery, before.as_ref()).kept(&faces);
+        let materials = painted
+            .into_iter()
+            .zip(faces)
+            .map(|(painted, (_, floor))| painted.or(floor.material).unwrap_or(settings.material));
+        let meshes = split(&mesh, &topology, &floors, kept.into_iter().zip(materials))?;
         progress.report(1.0)?;
         Ok(Generation {
             meshes,
@@ -204,39 +215,43 @@ fn unusable(cause: impl ToString) -> GenerateError {
     GenerateError::Unusable(cause.to_string())
 }
 
-/// Deals the faces out to their rooms.
+/// Deals some faces out to their rooms. Each comes with its material.
 fn split(
     mesh: &Walkmesh,
+    topology: &Topology,
     floors: &[Floor],
-    left_out: &BTreeSet<u32>,
-    material: impl Fn(&Face, Floor) -> u32,
+    faces: impl Iterator<Item = (u32, u32)>,
 ) -> Result<Vec<Generated>, GenerateError> {
-    let topology = Topology::new(mesh);
-    let mut pieces = BTreeMap::<_, (Vec<Vec3>, Vec<Face>)>::new();
-    let mut numbers = FxHashMap::default();
-    for ((index, face), &floor @ Floor { room, .. }) in (0..).zip(mesh.faces()).zip(floors) {
-        if left_out.contains(&index) {
-            continue;
-        }
-        let (vertices, faces) = pieces.entry(room).or_default();
-        let corners = face.corners.map(|corner| {
-            *numbers.entry((room, corner)).or_insert_with(|| {
+    let mut by_room = BTreeMap::<_, Vec<_>>::new();
+    faces.for_each(|face| {
+        by_room
+            .entry(floors[face.0 as usize].room)
+            .or_default()
+            .push(face)
+    });
+    // The last room that has each vertex, and its number there.
+    let mut numbers = vec![None; mesh.vertex_count() as usize];
+    let meshes = by_room.into_iter().map(|(room, own)| {
+        let mut vertices = Vec::new();
+        let mut number = |corner: u32| match numbers[corner as usize] {
+            Some((its_room, number)) if its_room == room => number,
+            _ => {
                 vertices.push(mesh.vertex(corner));
-                vertices.len() as u32 - 1
-            })
-        });
+                numbers[corner as usize]
+                    .insert((room, vertices.len() as u32 - 1))
+                    .1
+            }
+        };
         let beyond = |side| {
             floors[topology.across(side)?.face() as usize]
                 .room
                 .filter(|&other| Some(other) != room)
         };
-        faces.push(Face {
-            corners,
-            material: material(face, floor),
+        let faces = Vec::from_iter(own.into_iter().map(|(index, material)| Face {
+            corners: mesh.face(index).corners.map(&mut number),
+            material,
             transitions: Side::of_face(index).map(beyond),
-        });
-    }
-    let meshes = pieces.into_iter().map(|(room, (vertices, faces))| {
+        }));
         Ok(Generated {
             room,
             mesh: Walkmesh::new(&vertices, &faces).map_err(unusable)?,

@@ -3,7 +3,7 @@
 use maquette_geom::{Aabb, Bvh, Frustum, Ray};
 use maquette_scene::Walkmesh;
 
-use crate::{Edge, Element, Selection, Topology};
+use crate::{Edge, Element, InMesh, Selection, Topology};
 
 /// A mesh with its topology and a tree of its faces. Everything is in the mesh's own space.
 #[derive(Clone, Debug, Default)]

@@ -26,7 +26,8 @@ pub use level::{
     DenseRegion, FaceId, Fault, Fix, GroundTriangle, Island, Level, Link, LinkKind, Obstacle, Part,
     Path, Place, Stray,
 };
+pub use maquette_geom::Element;
 pub use seam::VertexMove;
-pub use selection::{Element, Selection};
+pub use selection::{InMesh, Selection};
 pub use topology::{Edge, Side, Topology};
 pub use triangle::{area, normal};

@@ -56,7 +56,7 @@ impl Topology {
             leaving[*place as usize] = side;
             *place += 1;
         }
-        by_edge.sort_unstable();
+        let by_edge = sorted(by_edge, mesh.vertex_count());
         let mut across = vec![None; 3 * included.len()];
         for run in by_edge
             .chunk_by(|a, b| a.0 == b.0)
@@ -177,6 +177,27 @@ impl Topology {
     fn faces(&self) -> impl Iterator<Item = u32> {
         (0..self.included.len() as u32).filter(|&face| self.included[face as usize])
     }
+}
+
+/// Deals sides out by the lower ends of their edges, which leaves only a few at each to be sorted.
+fn sorted(sides: Vec<(Edge, Side)>, vertex_count: u32) -> Vec<(Edge, Side)> {
+    let mut free = vec![0; vertex_count as usize + 1];
+    for (edge, _) in &sides {
+        free[edge.ends()[0] as usize + 1] += 1;
+    }
+    for vertex in 1..free.len() {
+        free[vertex] += free[vertex - 1];
+    }
+    let mut dealt = sides.clone();
+    for side in sides {
+        let place = &mut free[side.0.ends()[0] as usize];
+        dealt[*place] = side;
+        *place += 1;
+    }
+    dealt
+        .chunk_by_mut(|a, b| a.0.ends()[0] == b.0.ends()[0])
+        .for_each(<[_]>::sort_unstable);
+    dealt
 }
 
 impl Side {

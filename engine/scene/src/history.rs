@@ -32,7 +32,7 @@ pub struct History {
 
 /// Names a state of a document. Undo and redo return to the same name, so comparing it with the
 /// one that was saved tells whether there is anything to save.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Version(u64);
 
 #[derive(Debug)]
@@ -140,6 +140,35 @@ impl History {
             self.oldest = forgotten.version;
         }
         self.position = self.steps.len();
+    }
+
+    /// Closes the open step as a part of the last one that is done. Unlike a commit, that keeps the
+    /// steps to redo, which still lead to the states that they did.
+    pub fn amend(&mut self) {
+        let mut patch = std::mem::take(&mut self.open);
+        patch.prune(&mut self.document);
+        if patch.is_empty() {
+            return;
+        }
+        if let Some(published) = &mut self.published {
+            published.push(ChangeSet::undone_by(&patch, &self.document));
+        }
+        self.newest.0 += 1;
+        if let Some(next) = self.steps.get_mut(self.position) {
+            next.patch.absorb(patch.clone());
+        }
+        match self
+            .position
+            .checked_sub(1)
+            .map(|last| &mut self.steps[last])
+        {
+            Some(last) => {
+                last.bytes += patch.bytes(&self.document);
+                last.patch.absorb(patch);
+                last.version = self.newest;
+            }
+            None => self.oldest = self.newest,
+        }
     }
 
     /// Makes the last two steps one. It does nothing while there are steps to redo.

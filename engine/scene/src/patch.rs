@@ -10,7 +10,7 @@ use crate::{Document, Node, NodeId, Resource, ResourceId};
 ///
 /// Applying a patch swaps its entries with the document's, which turns it into its own inverse.
 /// So no edit needs undo code of its own.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Patch {
     pub nodes: FxHashMap<NodeId, Option<Arc<Node>>>,
     pub resources: FxHashMap<ResourceId, Option<Arc<Resource>>>,

@@ -24,6 +24,8 @@ pub struct InspectorThumbnail {
     /// The tab, the node and the graph revision that a thumbnail was last asked for.
     asked: Option<(TabId, Address, u64)>,
     shown: Option<(TabId, Address, Arc<Bitmap>)>,
+    /// What was last drawn, and whose it is.
+    drawn: Option<(TabId, Address, Vec<Drawable>)>,
     job: Option<JobId>,
 }
 
@@ -64,6 +66,16 @@ impl Command for DrawInspectorThumbnail {
                 .filter(|&slot| graph[slot].visible)
                 .flat_map(|slot| graph[slot].drawables().cloned()),
         );
+        let last = bench.state_mut::<InspectorThumbnail>().drawn.replace((
+            id,
+            address.clone(),
+            drawables.clone(),
+        ));
+        if last.is_some_and(|last| {
+            (last.0, &last.1) == (id, &address) && has_only_moved(&last.2, &drawables)
+        }) {
+            return Ok(());
+        }
         let job = bench.jobs.background(move |_| {
             let drawn = Arc::new(draw(&drawables));
             Box::new(move |bench| {
@@ -85,6 +97,34 @@ fn thumbnail_key(tab: &Tab) -> Option<(TabId, Address, u64)> {
         tab.selection().active()?.clone(),
         tab.graph().revision(),
     ))
+}
+
+/// Whether some meshes have all moved together, or not at all, which leaves their picture as it was.
+fn has_only_moved(before: &[Drawable], now: &[Drawable]) -> bool {
+    let mut shift = None;
+    before.len() == now.len()
+        && before.iter().zip(now).all(|pair| match pair {
+            (
+                Drawable::Mesh {
+                    mesh,
+                    world_from_local: from,
+                    color,
+                    texture,
+                },
+                Drawable::Mesh {
+                    mesh: new_mesh,
+                    world_from_local: to,
+                    color: new_color,
+                    texture: new_texture,
+                },
+            ) => {
+                let own = to.translation - from.translation;
+                Arc::ptr_eq(mesh, new_mesh)
+                    && (from.matrix3, color, texture) == (to.matrix3, new_color, new_texture)
+                    && shift.get_or_insert(own).abs_diff_eq(own, 1e-4)
+            }
+            _ => false,
+        })
 }
 
 fn draw(drawables: &[Drawable]) -> Bitmap {

@@ -9,7 +9,7 @@ use std::{
 use glam::Affine3A;
 use maquette_draw::{Body, Dot, EditMeshBatch, Facet, Item};
 use maquette_geom::Color;
-use maquette_nav::{Edge, Element, Level, MeshIndex, Selection, Side, normal};
+use maquette_nav::{Edge, Element, InMesh, Level, MeshIndex, Selection, Side, normal};
 use maquette_scene::{Address, Kind, Placed, Slot, Surfaces};
 use maquette_workbench::{
     ground::Ground, overlays::Overlay, tab::Tab, viewport::style::ViewportStyle,

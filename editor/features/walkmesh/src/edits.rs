@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use maquette_nav::{Element, Fix, Generated, Selection, Settings, VertexMove, edit};
+use maquette_nav::{Element, Fix, Generated, InMesh, Selection, Settings, VertexMove, edit};
 use maquette_scene::{
     Address, EditError, Face, Graph, Kind, Node, NodeId, Slot, Surface, Transaction, Walkmesh,
 };
@@ -314,8 +314,8 @@ fn add(tx: &mut Transaction, room: Option<NodeId>, mesh: &Walkmesh) -> Result<No
     Ok(id)
 }
 
-/// Replaces the first walkmesh of each room with the one generated for it. The others go or, if a
-/// linked file has them, are emptied.
+/// Replaces the first walkmesh of each room with the one generated for it. The others go or, if they
+/// are rooms, parents or parts of a linked file, are emptied.
 pub fn replace_all(
     tx: &mut Transaction,
     graph: &Graph,
@@ -338,7 +338,11 @@ pub fn replace_all(
             address.own(),
         ) {
             (Some(index), _) => fill(tx, address, &unplaced.remove(index).mesh)?,
-            (None, Some(id)) if graph.children(slot).len() == 0 => tx.remove(id)?,
+            (None, Some(id))
+                if graph.children(slot).len() == 0 && graph[slot].node.room.is_none() =>
+            {
+                tx.remove(id)?
+            }
             (None, _) => fill(tx, address, &Walkmesh::default())?,
         }
     }

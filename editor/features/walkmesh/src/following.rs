@@ -1,7 +1,7 @@
 //! Keeping a generated walkmesh right as the level changes.
 //!
 //! After each step, a worker makes the tiles that the step touched. The result joins that step, so one undo
-//! takes back both.
+//! takes back both. A step that the worker did not keep up with gets its walkmesh when undo or redo comes back to it.
 
 pub mod field;
 
@@ -21,6 +21,7 @@ use maquette_workbench::{
     tab::Tab,
     tab_file::TabId,
 };
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use self::field::followed_for;
@@ -35,17 +36,50 @@ use crate::{
 pub struct Following {
     generator: Arc<Mutex<Generator>>,
     /// The document as it was when its walkmesh was last right, while that follows.
-    last_right: Option<(Version, Arc<Document>)>,
+    last_right: Option<Snapshot>,
+    /// The versions whose walkmeshes are out of date, each with the document that its walkmesh is for.
+    behind: FxHashMap<Version, Snapshot>,
     job: Option<JobId>,
     /// The version that could not be generated, which is not tried again.
     failed: Option<Version>,
 }
 
+type Snapshot = (Version, Arc<Document>);
+
 /// Notes that a tab's walkmesh suits the document as it is now.
 pub fn note_right(tab: &mut Tab) {
-    let now = followed_for(tab.document())
-        .map(|_| (tab.history().version(), Arc::new(tab.document().clone())));
-    tab.state_mut::<Following>().last_right = now;
+    let version = tab.history().version();
+    let now = followed_for(tab.document()).map(|_| (version, Arc::new(tab.document().clone())));
+    let following = tab.state_mut::<Following>();
+    following.behind.remove(&version);
+    following.last_right = now;
+}
+
+/// Notes that a step has left the walkmesh as it was, until the worker has caught up.
+pub fn note_step(tab: &mut Tab) {
+    let version = tab.history().version();
+    let Following {
+        last_right, behind, ..
+    } = tab.state_mut();
+    behind.extend(
+        last_right
+            .clone()
+            .filter(|&(right, _)| right != version)
+            .map(|right| (version, right)),
+    );
+}
+
+/// Takes up the walkmesh of the step that undo or redo has come to.
+pub fn history_moved(tab: &mut Tab) {
+    match tab
+        .state::<Following>()
+        .behind
+        .get(&tab.history().version())
+        .cloned()
+    {
+        Some(right) => tab.state_mut::<Following>().last_right = Some(right),
+        None => note_right(tab),
+    }
 }
 
 /// Has the next generation make every tile.
@@ -149,6 +183,10 @@ fn finish(
             });
     tab.commit_into_last();
     if tab.history().version() != version {
+        // Only a version that was saved stays in the history as it was.
+        if tab.file.saved != Some(version) {
+            tab.state_mut::<Following>().behind.remove(&version);
+        }
         tab.select_elements(SelectedElements(Arc::new(nav::Selection::none(
             tab.state::<SelectedElements>().0.element(),
         ))));

@@ -10,7 +10,10 @@ use maquette_workbench::{
 use crate::{
     cache::WalkmeshCache,
     state::{WalkmeshModeState, path_between},
-    tools::queries::{FindPath, Probe},
+    tools::{
+        Pointing,
+        queries::{FindPath, Probe},
+    },
 };
 
 /// Up to this many faces, the ground is worked out again at every change. Beyond it, that is left
@@ -25,7 +28,11 @@ pub fn refresh_ground(tab: &mut Tab) {
         <= MOST_FACES_LIVE;
     let is_due = match tab.is_revising() {
         true => is_small && tab.state::<WalkmeshModeState>().ends.len() == 2,
-        false => is_small || tab.tooling.tool.is::<FindPath>() || tab.tooling.tool.is::<Probe>(),
+        false => {
+            is_small
+                || tab.tooling.tool.is::<Pointing<FindPath>>()
+                || tab.tooling.tool.is::<Pointing<Probe>>()
+        }
     };
     if is_due {
         ground_now(tab);

@@ -63,6 +63,7 @@ impl TabHook for WalkmeshHooks {
     }
 
     fn step_committed(&self, tab: &mut Tab) {
+        following::note_step(tab);
         end_step(tab);
     }
 
@@ -72,7 +73,7 @@ impl TabHook for WalkmeshHooks {
 
     fn history_moved(&self, tab: &mut Tab) {
         drop_draft(tab);
-        following::note_right(tab);
+        following::history_moved(tab);
         let version = tab.history().version();
         if let Some(elements) = tab.state::<WalkmeshModeState>().recall(version) {
             tab.select_elements(elements);

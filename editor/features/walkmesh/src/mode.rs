@@ -3,6 +3,7 @@
 use glam::{Affine3A, Mat3, Vec3};
 use maquette_draw::Icon;
 use maquette_nav as nav;
+use maquette_nav::InMesh;
 use maquette_scene::{Kind, Node, Selection, Workspace};
 use maquette_ui::Ui;
 use maquette_workbench::{
@@ -53,7 +54,7 @@ use crate::{
         SelectedElements, WalkmeshModeState, describe_selected, edited_mesh, element_target,
         is_editable, selected_vertices,
     },
-    tools::{EditMesh, queries::FindPath},
+    tools::{EditMesh, Pointing, queries::FindPath},
 };
 
 /// The tools that Walkmesh mode shares with Arrange mode. They come before its own, and the ruler
@@ -191,7 +192,7 @@ fn meaning(command: &AnyCommand, tab: &Tab) -> Option<AnyCommand> {
         }
         Some(_) if command.is::<SelectNone>() => SetDraft(Vec::new()).into(),
         _ if command.is::<SelectNone>()
-            && tab.tooling.tool.is::<FindPath>()
+            && tab.tooling.tool.is::<Pointing<FindPath>>()
             && !state.ends.is_empty() =>
         {
             SetPathEnds(Vec::new()).into()

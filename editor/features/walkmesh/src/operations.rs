@@ -4,7 +4,7 @@
 use glam::Vec3;
 use maquette_geom::Ray;
 use maquette_nav::{
-    Refusal, Selection, edit,
+    InMesh, Refusal, Selection, edit,
     edit::{Edited, Merge},
 };
 use maquette_scene::NodeId;

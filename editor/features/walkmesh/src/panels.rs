@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 use maquette_feature_level::rooms::index::{room_of, room_plan};
-use maquette_nav::{Element, MeshIndex, area, normal};
+use maquette_nav::{Element, InMesh, MeshIndex, area, normal};
 use maquette_scene::{NodeId, Placed, Unit};
 use maquette_ui as widgets;
 use maquette_ui::{Label, Ui};

@@ -3,7 +3,7 @@
 
 use glam::{Vec2, Vec3};
 use maquette_geom::{Rect, distance_to_segment};
-use maquette_nav::{Edge, Element, MeshIndex, Selection};
+use maquette_nav::{Edge, Element, InMesh, MeshIndex, Selection};
 use maquette_scene::{Feature, Placed, Slot, Snap};
 use maquette_workbench::tool::View;
 

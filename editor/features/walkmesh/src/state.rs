@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::{Affine3A, Quat, Vec3};
 use maquette_geom::Aabb;
 use maquette_nav as nav;
-use maquette_nav::{Element, MeshIndex, Path, Place, edit::Corner};
+use maquette_nav::{Element, InMesh, MeshIndex, Path, Place, edit::Corner};
 use maquette_scene::{Address, Kind, Placed, Slot, Version, Walkmesh};
 use maquette_workbench::{
     elements::Elements,

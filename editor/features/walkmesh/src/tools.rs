@@ -10,6 +10,7 @@ use glam::{Vec2, Vec3};
 use maquette_geom::Rect;
 use maquette_nav::{Element, Selection, normal};
 use maquette_scene::Slot;
+use maquette_ui::Cursor;
 use maquette_workbench::{
     command::AnyCommand,
     commands::select::Select,
@@ -319,5 +320,60 @@ fn paint_hovered(view: &View, points: &[Vec3], painter: &mut Painter) {
     }
     for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)) {
         painter.world_line(from, to, style.line_width, color);
+    }
+}
+
+/// A tool that points at the ground for a [`Purpose`], and never selects.
+pub struct Pointing<T>(pub T);
+
+pub trait Purpose: Sync + 'static {
+    const TITLE: &str;
+    const HINTS: &[Hint];
+
+    fn drag(view: &View, press: &Press) -> Option<Box<dyn Gesture>>;
+
+    fn click(_view: &View, _press: &Press) -> Option<AnyCommand> {
+        None
+    }
+
+    /// Draws what a click at the pointer would do.
+    fn preview(_view: &View, _pointer: Vec2, _painter: &mut Painter) {}
+}
+
+impl<T: Purpose> Tool for Pointing<T> {
+    fn title(&self) -> &'static str {
+        T::TITLE
+    }
+
+    fn begin(
+        &self,
+        view: &View,
+        press: &Press,
+        _: &mut Vec<AnyCommand>,
+    ) -> Option<Box<dyn Gesture>> {
+        T::drag(view, press)
+    }
+
+    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
+        Some(Vec::from_iter(T::click(view, press)))
+    }
+
+    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
+        Some(Vec::new())
+    }
+
+    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
+        paint_marks(view, painter);
+        pointer
+            .into_iter()
+            .for_each(|pointer| T::preview(view, pointer, painter));
+    }
+
+    fn cursor(&self, _: &View) -> Option<Cursor> {
+        Some(Cursor::Crosshair)
+    }
+
+    fn hints(&self, _: &View) -> &'static [Hint] {
+        T::HINTS
     }
 }

@@ -97,8 +97,13 @@ impl Tab {
     }
 
     /// Like [`commit`](Self::commit), but the open step joins the one before it, so that they are undone
-    /// together. It stays apart if the document was saved between them.
+    /// together. It stays apart if the document was saved between them, unless that would do away with redo.
     pub fn commit_into_last(&mut self) {
+        if self.history.position() < self.history.titles().len() && self.steps.open.take().is_some()
+        {
+            self.history.amend();
+            return self.tell_hooks(|hook, tab| hook.step_committed(tab));
+        }
         let before = self.history.version();
         self.commit();
         if self.history.version() != before && self.file.saved != Some(before) {

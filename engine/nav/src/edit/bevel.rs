@@ -13,7 +13,7 @@ use super::{
     draft::{Draft, chains, distinct},
     refuse,
 };
-use crate::{Edge, Selection, Side, Topology, triangle::THINNEST};
+use crate::{Edge, InMesh, Selection, Side, Topology, triangle::THINNEST};
 
 /// No cut goes further along an edge than this, so that cuts from its two ends never meet.
 const DEEPEST: f32 = 0.3;

@@ -9,7 +9,7 @@ use super::{
     refuse,
 };
 use crate::{
-    Selection, Side, Topology,
+    InMesh, Selection, Side, Topology,
     triangle::{cross, is_degenerate},
 };
 

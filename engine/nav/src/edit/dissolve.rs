@@ -12,7 +12,7 @@ use super::{
     refuse,
 };
 use crate::{
-    Selection, Topology,
+    InMesh, Selection, Topology,
     polygon::triangulate,
     triangle::{THINNEST, cross, is_flipped, nearest_on_segment, nearest_on_triangle},
 };

@@ -11,7 +11,7 @@ use super::{
     refuse,
 };
 use crate::{
-    Edge, Selection, Side, Topology,
+    Edge, InMesh, Selection, Side, Topology,
     triangle::{cross, normal},
 };
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Edited, draft::Draft, refuse};
 use crate::{
-    Selection, Side, Topology,
+    InMesh, Selection, Side, Topology,
     polygon::{area_vector, triangulate},
     triangle::cross,
 };

@@ -12,7 +12,7 @@ use super::{
     draft::{Draft, distinct, sides},
     refuse,
 };
-use crate::{Selection, triangle::THINNEST};
+use crate::{InMesh, Selection, triangle::THINNEST};
 
 /// How vertices are to become one.
 #[derive(Clone, Copy, Debug, PartialEq)]

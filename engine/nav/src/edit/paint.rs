@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use maquette_scene::{Face, NodeId, Walkmesh};
 
 use super::{Edited, Refusal, refuse};
-use crate::{Selection, Side, Topology};
+use crate::{InMesh, Selection, Side, Topology};
 
 /// Gives the selected faces a material. With a selection of faces it costs only what they do.
 pub fn paint(mesh: &Walkmesh, selection: &Selection, material: u32) -> Edited {

@@ -10,7 +10,7 @@ use super::{
     refuse,
 };
 use crate::{
-    Edge, Selection, Topology,
+    Edge, InMesh, Selection, Topology,
     triangle::{centre, cross, is_degenerate},
 };
 

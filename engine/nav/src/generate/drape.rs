@@ -10,7 +10,7 @@ use maquette_scene::{Face, Walkmesh};
 use rustc_hash::FxHashSet;
 
 use super::{
-    GenerateError,
+    GenerateError, Settings,
     grid::TILE,
     scenery::{Floor, Scenery},
     unusable,
@@ -26,8 +26,8 @@ use crate::{
     triangle::{centre, cross, is_degenerate, plumb},
 };
 
-/// How far the mesh may be from the voxels, in layers.
-const TOLERANCE: f32 = 1.25;
+/// The least that the mesh may be from the voxels, in layers.
+const LEAST_TOLERANCE: f32 = 1.25;
 /// No vertex is added nearer than this to the corners of its face, in cells.
 const SPACING: f32 = 2.5;
 const PASSES: u32 = 10;
@@ -36,6 +36,8 @@ struct Drape<'a> {
     voxels: &'a Voxels,
     draft: Draft<'a>,
     heights: Vec<f32>,
+    /// In layers.
+    tolerance: f32,
     /// The cells that have a vertex. At a cliff, refining would otherwise pile them up in one place.
     taken: FxHashSet<IVec2>,
 }
@@ -44,6 +46,7 @@ struct Drape<'a> {
 pub(super) fn over(
     voxels: &Voxels,
     scenery: &Scenery,
+    settings: &Settings,
 ) -> Result<(Walkmesh, Vec<Floor>), GenerateError> {
     let face = |(corners, material)| Face {
         corners,
@@ -64,6 +67,7 @@ pub(super) fn over(
     let mut drape = Drape {
         voxels,
         draft: Draft::new(&flat),
+        tolerance: (settings.tolerance.unwrap_or(0.0) / voxels.layer()).max(LEAST_TOLERANCE),
         heights: voxels.vertices().map(|at| at.z).collect(),
         taken: voxels.vertices().map(cell_of).collect(),
     };
@@ -147,7 +151,7 @@ impl Drape<'_> {
                         .contains(&(cell_of(at) + IVec2::new(index % 3, index / 3) - 1))
                 })
             };
-            ((floor - at.z).abs() > TOLERANCE && is_free())
+            ((floor - at.z).abs() > self.tolerance && is_free())
                 .then_some(((floor - at.z).abs(), at.with_z(floor)))
         };
         let on_edges = (0..3).flat_map(|side| {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::{Vec3, Vec3Swizzles};
 use maquette_geom::{Aabb, Bvh};
 use maquette_scene::{Document, Graph, Kind, Placed, Resource, Surfaces, Terrain};
+use rustc_hash::FxHashMap;
 
 use super::scenery::{Floor, Scenery};
 use crate::triangle::{centre, plumb};
@@ -38,8 +39,7 @@ pub(super) fn named_by(document: &Document, surfaces: &Surfaces, placed: &Placed
 /// The materials of a level's walkmeshes, which new faces take over.
 pub(super) struct Paint<'a> {
     faces: Vec<([Vec3; 3], u32)>,
-    /// Holds the faces by their indices.
-    tree: Bvh,
+
     /// The rows that the level's terrain can give by itself.
     natural: BTreeSet<u32>,
     /// The scenery now and when the walkmeshes were last right, and boxes around what differs.
@@ -80,19 +80,59 @@ impl<'a> Paint<'a> {
                 _ => {}
             }
         }
-        let tree = tree_of(faces.iter().map(|&(corners, _)| Aabb::from_points(corners)));
+
         let history =
             before.map(|before| (now, before, tree_of(now.changes_since(before).into_iter())));
         Self {
             faces,
-            tree,
             natural,
             history,
         }
     }
 
-    /// The material that a new face on a floor takes over from the old ones, if any.
-    pub fn kept(&self, triangle: [Vec3; 3], floor: Floor) -> Option<u32> {
+    /// The material that each new face on a floor takes over from the old ones, if any.
+    ///
+    /// Most faces are just as they were, away from any change. Only the others are searched for.
+    pub fn kept(mut self, new: &[([Vec3; 3], Floor)]) -> Vec<Option<u32>> {
+        let key = |triangle: [Vec3; 3]| (centre(triangle) * 512.0).round().as_ivec3();
+        let is_settled =
+            |triangle: [Vec3; 3]| self.history.is_some() && !self.has_changed_at(centre(triangle));
+        let settled = self
+            .faces
+            .iter()
+            .enumerate()
+            .filter(|&(_, &(triangle, _))| is_settled(triangle));
+        let settled =
+            FxHashMap::from_iter(settled.map(|(index, &(triangle, _))| (key(triangle), index)));
+        let mut is_taken = vec![false; self.faces.len()];
+        let same = Vec::from_iter(new.iter().map(|&(triangle, _)| {
+            let &old = settled.get(&key(triangle))?;
+            is_taken[old] = true;
+            Some(self.faces[old].1)
+        }));
+
+        let mut is_taken = is_taken.into_iter();
+        self.faces.retain(|_| is_taken.next() == Some(false));
+        let tree = tree_of(
+            self.faces
+                .iter()
+                .map(|&(corners, _)| Aabb::from_points(corners)),
+        );
+        let all = same.into_iter().zip(new);
+        all.map(|(same, &(triangle, floor))| same.or_else(|| self.under(&tree, triangle, floor)))
+            .collect()
+    }
+
+    fn has_changed_at(&self, place: Vec3) -> bool {
+        let mut has_changed = false;
+        if let Some((.., changes)) = &self.history {
+            changes.query(|bounds| is_over(bounds, place), |_| has_changed = true);
+        }
+        has_changed
+    }
+
+    /// What a face takes from the old one that is over or under its middle. The tree holds those by their indices.
+    fn under(&self, tree: &Bvh, triangle: [Vec3; 3], floor: Floor) -> Option<u32> {
         // Terrain may have been sculpted by any amount, and has nothing under it.
         let (middle, reach) = (
             centre(triangle),
@@ -102,27 +142,26 @@ impl<'a> Paint<'a> {
                 SAME_GROUND
             },
         );
-        let is_over = |bounds: Aabb| {
-            bounds.min.xy().cmple(middle.xy()).all() && bounds.max.xy().cmpge(middle.xy()).all()
-        };
         let mut found = Vec::new();
-        self.tree.query(is_over, |index| {
-            let ([a, b, c], material) = self.faces[index as usize];
-            found.extend(
-                plumb([a, b, c], middle)
-                    .or_else(|| plumb([c, b, a], middle))
-                    .map(|at| ((at.z - middle.z).abs(), material, at)),
-            );
-        });
+        tree.query(
+            |bounds| is_over(bounds, middle),
+            |index| {
+                let ([a, b, c], material) = self.faces[index as usize];
+                found.extend(
+                    plumb([a, b, c], middle)
+                        .or_else(|| plumb([c, b, a], middle))
+                        .map(|at| ((at.z - middle.z).abs(), material, at)),
+                );
+            },
+        );
         let (_, material, at) = found
             .into_iter()
             .filter(|it| it.0 < reach)
             .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))?;
-        let Some((now, before, changes)) = &self.history else {
+        let Some((now, before, _)) = &self.history else {
             return (!floor.is_terrain || !self.natural.contains(&material)).then_some(material);
         };
-        let mut has_changed = false;
-        changes.query(is_over, |_| has_changed = true);
+
         let own = |scenery: &Scenery, at| {
             scenery
                 .floor_near(at, SAME_GROUND)
@@ -131,8 +170,12 @@ impl<'a> Paint<'a> {
         // What was never painted goes by the new floor, even if the face's middle is as it was.
         let is_painted =
             || own(before, at).flatten() != Some(material) && own(before, at) == own(now, middle);
-        (!has_changed || is_painted()).then_some(material)
+        (!self.has_changed_at(middle) || is_painted()).then_some(material)
     }
+}
+
+fn is_over(bounds: Aabb, place: Vec3) -> bool {
+    bounds.min.xy().cmple(place.xy()).all() && bounds.max.xy().cmpge(place.xy()).all()
 }
 
 fn tree_of(boxes: impl Iterator<Item = Aabb>) -> Bvh {

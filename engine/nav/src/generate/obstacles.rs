@@ -3,14 +3,15 @@
 //! A walker fits on a crate, inside a hollow pillar and in the corner behind a bed, as well as on
 //! a platform. Size alone does not tell them apart, so a small island is judged by its surroundings.
 
-use std::collections::BTreeSet;
-
 use glam::Vec3;
-use maquette_geom::Aabb;
-use maquette_scene::{Face, Surfaces, Walkmesh};
+use maquette_geom::{Aabb, Bvh};
+use maquette_scene::Walkmesh;
 
 use super::{Settings, scenery::Scenery};
-use crate::{Island, Level, area, triangle::centre};
+use crate::{
+    Topology, area,
+    triangle::{centre, nearest_on_triangle, plumb},
+};
 
 /// An island with at least this much standing room is always ground, in square metres.
 const ALWAYS_GROUND: f32 = 1.5;
@@ -23,50 +24,81 @@ const UNEVEN: f32 = 0.05;
 /// How far from the main ground a corner that furniture cuts off may be, in metres.
 const DEEPEST_POCKET: f32 = 4.0;
 
+/// How many faces share a box. Those that follow each other are of one tile, and so lie together.
+const RUN: usize = 32;
+
 struct Surroundings<'a> {
     mesh: &'a Walkmesh,
     scenery: &'a Scenery,
     settings: &'a Settings,
-    /// The islands that are large enough to be ground whatever is around them.
-    ground: Level,
+    /// The faces of the islands that are large enough to be ground whatever is around them.
+    ground: Vec<[Vec3; 3]>,
+    /// Holds runs of those by their indices.
+    tree: Bvh,
 }
 
 /// The islands that are not ground, each as its faces.
-pub(super) fn find(mesh: &Walkmesh, scenery: &Scenery, settings: &Settings) -> Vec<BTreeSet<u32>> {
-    let all = level_of(mesh, |_| true);
-    let small = Vec::from_iter(
-        all.islands()
-            .iter()
-            .filter(|island| island.area < ALWAYS_GROUND),
-    );
+pub(super) fn find(
+    mesh: &Walkmesh,
+    topology: &Topology,
+    scenery: &Scenery,
+    settings: &Settings,
+) -> Vec<Vec<u32>> {
+    let triangle = |&face: &u32| mesh.triangle(mesh.face(face));
+    let is_large = |island: &Vec<u32>| {
+        let mut sum = 0.0;
+        island.iter().any(|face| {
+            sum += area(triangle(face));
+            sum >= ALWAYS_GROUND
+        })
+    };
+    let (large, mut small): (Vec<_>, Vec<_>) = topology.islands().into_iter().partition(is_large);
     if small.is_empty() {
-        return Vec::new();
+        return small;
     }
-    let faces = |island: &Island| BTreeSet::from_iter(island.faces.iter().map(|id| id.face));
-    let in_doubt = BTreeSet::from_iter(small.iter().flat_map(|island| faces(island)));
+    let (ground, mut tree) = (
+        Vec::from_iter(large.iter().flatten().map(triangle)),
+        Bvh::default(),
+    );
+    let boxes = ground
+        .chunks(RUN)
+        .map(|run| Aabb::from_points(run.as_flattened().iter().copied()));
+    tree.update(&Vec::from_iter((0..).zip(boxes)));
     let surroundings = Surroundings {
         mesh,
         scenery,
         settings,
-        ground: level_of(mesh, |face| !in_doubt.contains(&face)),
+        ground,
+        tree,
     };
-    let scraps = small
-        .into_iter()
-        .filter(|island| surroundings.is_scrap(island));
-    scraps.map(faces).collect()
+    small.retain(|island| surroundings.is_scrap(island));
+    small
 }
 
 impl Surroundings<'_> {
-    fn is_scrap(&self, island: &Island) -> bool {
-        let triangles =
-            || (island.faces.iter()).map(|id| self.mesh.triangle(self.mesh.face(id.face)));
+    fn is_scrap(&self, island: &[u32]) -> bool {
+        let triangles = || {
+            island
+                .iter()
+                .map(|&face| self.mesh.triangle(self.mesh.face(face)))
+        };
         let outline = Aabb::from_points(triangles().flatten());
         let largest = triangles().max_by(|&a, &b| area(a).total_cmp(&area(b)));
         largest.map(centre).is_some_and(|middle| {
             self.is_inside_solid(middle)
+                || self.is_top_of_obstacle(middle, triangles().map(area).sum(), outline)
                 || self.is_pocket(middle)
-                || self.is_top_of_obstacle(middle, island.area, outline)
         })
+    }
+
+    /// The faces of the main ground that may reach into a box.
+    fn ground_in(&self, bounds: Aabb) -> Vec<[Vec3; 3]> {
+        let mut faces = Vec::new();
+        self.tree.query(
+            |run| !run.intersection(bounds).is_empty(),
+            |index| faces.extend(self.ground[index as usize * RUN..].iter().take(RUN)),
+        );
+        faces
     }
 
     /// Only from inside a solid is the back of a face that looks up seen overhead.
@@ -80,13 +112,18 @@ impl Surroundings<'_> {
         const SAMPLES: u8 = 40;
         let climb = self.settings.climb;
         let has_floor = |point| self.scenery.floor_near(point, climb).is_some();
-        self.ground.nearest(at).is_some_and(|place| {
-            let mut way = (0..=SAMPLES)
-                .map(|step| at.lerp(place.point, f32::from(step) / f32::from(SAMPLES)));
-            place.point.distance(at) < DEEPEST_POCKET
-                && (place.point.z - at.z).abs() <= climb
-                && way.all(has_floor)
-        })
+        let near = self
+            .ground_in(Aabb::around(at, DEEPEST_POCKET))
+            .into_iter()
+            .map(|face| nearest_on_triangle(face, at));
+        near.min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)))
+            .is_some_and(|place| {
+                let mut way =
+                    (0..=SAMPLES).map(|step| at.lerp(place, f32::from(step) / f32::from(SAMPLES)));
+                place.distance(at) < DEEPEST_POCKET
+                    && (place.z - at.z).abs() <= climb
+                    && way.all(has_floor)
+            })
     }
 
     fn is_top_of_obstacle(&self, at: Vec3, standing_room: f32, outline: Aabb) -> bool {
@@ -95,7 +132,13 @@ impl Surroundings<'_> {
             // A speck of sloping ground is a ledge of a cliff.
             return standing_room < SMALLEST_BLOCK && outline.size().z > UNEVEN;
         };
-        let floats = self.ground.under(below).is_some();
+        let column = self.ground_in(Aabb {
+            min: below.with_z(f32::MIN),
+            max: below,
+        });
+        let floats = column
+            .into_iter()
+            .any(|face| plumb(face, below).is_some_and(|under| under.z <= below.z));
         let is_block =
             standing_room >= SMALLEST_BLOCK && at.z - floor <= HIGHEST_BLOCK * self.settings.height;
         // The outline of a dome is level, so the scenery inside it counts too.
@@ -106,21 +149,4 @@ impl Surroundings<'_> {
         let rise = outline.max.z.max(top) - outline.min.z.min(top);
         rise > UNEVEN || !floats && !is_block
     }
-}
-
-/// A level of those of a mesh's faces that pass a test.
-fn level_of(mesh: &Walkmesh, is_walkable: impl Fn(u32) -> bool) -> Level {
-    let surfaces = Surfaces::standard();
-    let faces = (0..).zip(mesh.faces()).map(|(index, &face)| {
-        let material = if is_walkable(index) {
-            Settings::default().material
-        } else {
-            surfaces.wall()
-        };
-        (index, Face { material, ..face })
-    });
-    Level::of_mesh(
-        &mesh.with_faces(faces).expect("only materials change"),
-        surfaces,
-    )
 }

@@ -109,8 +109,11 @@ impl Tiles {
         {
             return Ok(false);
         }
-        let (mesh, floors) =
-            drape::over(&Voxels::new(&pieces, place, grid, settings)?, &self.scenery)?;
+        let (mesh, floors) = drape::over(
+            &Voxels::new(&pieces, place, grid, settings)?,
+            &self.scenery,
+            settings,
+        )?;
         self.made.insert(
             key,
             Tile {

@@ -148,6 +148,15 @@ struct Task {
 }
 
 impl Level {
+    /// The ends of a link that are too far from the ground for any path to use it, each with the nearest place.
+    /// A level with nothing walkable has none.
+    pub fn loose_ends(&self, link: &Link) -> [Option<Place>; 2] {
+        link.ends.map(|end| {
+            self.locate(end)
+                .filter(|place| place.point.distance(end) > REACH)
+        })
+    }
+
     /// Both directions of each link that has ground at its ends.
     pub(super) fn crossings_of(&self, links: &[Link]) -> Vec<Crossing> {
         let place = |end: Vec3| {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use maquette_geom::Solid;
 
 use super::*;
-use crate::{Edge, Element, Selection, Topology, edit::*};
+use crate::{Edge, Element, InMesh, Selection, Topology, edit::*};
 
 fn vertices(indices: &[u32]) -> Selection {
     Selection::Vertices(indices.iter().copied().collect())

@@ -5,7 +5,7 @@ use maquette_geom::Ray;
 use maquette_scene::{Address, History, to_text};
 
 use super::*;
-use crate::{Element, MeshIndex, Selection, Side, Topology, edit::*};
+use crate::{Element, InMesh, MeshIndex, Selection, Side, Topology, edit::*};
 
 fn point(rng: &mut Rng) -> Vec3 {
     vec3(rng.f32() * 4.0, rng.f32() * 4.0, rng.f32() - 0.5)

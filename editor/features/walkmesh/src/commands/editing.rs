@@ -2,7 +2,7 @@
 
 use maquette_feature_level::rooms::index::room_plan;
 use maquette_nav as nav;
-use maquette_nav::{edit, edit::Corner};
+use maquette_nav::{InMesh, edit, edit::Corner};
 use maquette_scene::{Address, Walkmesh};
 use maquette_ui::Severity;
 use maquette_workbench::{

@@ -2,7 +2,7 @@
 
 use maquette_draw::Icon;
 use maquette_nav as nav;
-use maquette_nav::{Element, MeshIndex};
+use maquette_nav::{Element, InMesh, MeshIndex};
 use maquette_scene::Address;
 use maquette_workbench::{
     Workbench,

@@ -18,6 +18,7 @@ use crate::{
     mode::WalkmeshMode,
     state::{Settings, WalkmeshModeState},
     tools::{
+        Pointing,
         drawing::DrawFace,
         links::PlaceLink,
         painting::{FillFaces, PaintFaces},
@@ -87,9 +88,9 @@ impl UseWalkmeshTool {
             Self::Draw => &DrawFace,
             Self::Paint => &PaintFaces,
             Self::Fill => &FillFaces,
-            Self::Link => &PlaceLink,
-            Self::Path => &FindPath,
-            Self::Probe => &Probe,
+            Self::Link => &Pointing(PlaceLink),
+            Self::Path => &Pointing(FindPath),
+            Self::Probe => &Pointing(Probe),
         }
     }
 }

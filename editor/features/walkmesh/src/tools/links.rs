@@ -1,18 +1,16 @@
 //! Placing jumps, drops and ladders, and showing them with the solid objects.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use maquette_geom::Color;
 use maquette_nav::Link;
-use maquette_ui::Cursor;
 use maquette_workbench::{
     command::AnyCommand,
     ground::Ground,
-    tool::{DragInput, Gesture, Hint, Press, Tool, View},
-    tools::handle::HandleId,
+    tool::{DragInput, Gesture, Hint, Press, View},
     viewport::painter::Painter,
 };
 
-use super::paint_marks;
+use super::Purpose;
 use crate::{commands::links::AddLinks, picking::face_hit_at};
 
 const LINK: Color = Color::rgb(0xFFB020);
@@ -20,42 +18,16 @@ const SOLID: Color = Color::rgb(0xFF6B6B);
 
 pub struct PlaceLink;
 
-impl Tool for PlaceLink {
-    fn title(&self) -> &'static str {
-        "Link"
-    }
+impl Purpose for PlaceLink {
+    const TITLE: &str = "Link";
+    const HINTS: &[Hint] = &[
+        ("Drag across", "Jump"),
+        ("Drag down", "Drop"),
+        ("Drag up", "Ladder"),
+    ];
 
-    fn begin(
-        &self,
-        view: &View,
-        press: &Press,
-        _: &mut Vec<AnyCommand>,
-    ) -> Option<Box<dyn Gesture>> {
+    fn drag(view: &View, press: &Press) -> Option<Box<dyn Gesture>> {
         Some(Box::new(Linking(face_hit_at(view, press.at)?.point)))
-    }
-
-    fn click(&self, _: &View, _: &Press) -> Option<Vec<AnyCommand>> {
-        Some(Vec::new())
-    }
-
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
-        Some(Vec::new())
-    }
-
-    fn paint(&self, view: &View, _: Option<Vec2>, painter: &mut Painter) {
-        paint_marks(view, painter);
-    }
-
-    fn cursor(&self, _: &View) -> Option<Cursor> {
-        Some(Cursor::Crosshair)
-    }
-
-    fn hints(&self, _: &View) -> &'static [Hint] {
-        &[
-            ("Drag across", "Jump"),
-            ("Drag down", "Drop"),
-            ("Drag up", "Ladder"),
-        ]
     }
 }
 

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 use maquette_geom::Aabb;
-use maquette_nav::{Element, Selection};
+use maquette_nav::{Element, InMesh, Selection};
 use maquette_ui::Cursor;
 use maquette_workbench::{
     command::AnyCommand,

@@ -2,17 +2,15 @@
 
 use glam::{Vec2, Vec3};
 use maquette_nav::Path;
-use maquette_ui::Cursor;
 use maquette_workbench::{
     command::AnyCommand,
     ground::Ground,
-    tool::{DragInput, Gesture, Hint, Press, Tool, View},
-    tools::handle::HandleId,
+    tool::{DragInput, Gesture, Hint, Press, View},
     units::decimal,
     viewport::painter::{Label, Painter},
 };
 
-use super::paint_marks;
+use super::Purpose;
 use crate::{
     commands::tools::{DropProbe, SetPathEnds},
     picking::face_hit_at,
@@ -25,18 +23,16 @@ const SPHERE_RADIUS: f32 = 0.3;
 pub struct FindPath;
 pub struct Probe;
 
-impl Tool for FindPath {
-    fn title(&self) -> &'static str {
-        "Path"
-    }
+impl Purpose for FindPath {
+    const TITLE: &str = "Path";
+    const HINTS: &[Hint] = &[
+        ("Click twice", "Start and end"),
+        ("Drag an end", "Move it"),
+        ("Esc", "Clear"),
+    ];
 
     /// A drag moves the end that it starts on, or else lays a new path from there.
-    fn begin(
-        &self,
-        view: &View,
-        press: &Press,
-        _: &mut Vec<AnyCommand>,
-    ) -> Option<Box<dyn Gesture>> {
+    fn drag(view: &View, press: &Press) -> Option<Box<dyn Gesture>> {
         let ends = &view.tab.state::<WalkmeshModeState>().ends;
         let is_held = |&end: &Vec3| {
             view.viewpoint
@@ -51,73 +47,38 @@ impl Tool for FindPath {
         ))
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
+    fn click(view: &View, press: &Press) -> Option<AnyCommand> {
         let placed = &view.tab.state::<WalkmeshModeState>().ends;
         let start = placed.first().filter(|_| placed.len() == 1);
         let ends = face_hit_at(view, press.at)
             .map(|hit| start.copied().into_iter().chain([hit.point]).collect());
-        Some(vec![SetPathEnds(ends.unwrap_or_default()).into()])
+        Some(SetPathEnds(ends.unwrap_or_default()).into())
     }
 
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
-        Some(Vec::new())
-    }
-
-    fn paint(&self, view: &View, pointer: Option<Vec2>, painter: &mut Painter) {
-        paint_marks(view, painter);
-        if let ([from], Some(hit)) = (
-            &view.tab.state::<WalkmeshModeState>().ends[..],
-            pointer.and_then(|pointer| face_hit_at(view, pointer)),
-        ) {
+    fn preview(view: &View, pointer: Vec2, painter: &mut Painter) {
+        if let [from] = view.tab.state::<WalkmeshModeState>().ends[..]
+            && let Some(hit) = face_hit_at(view, pointer)
+        {
             paint_path(
                 view,
-                [*from, hit.point],
-                path_between(view.tab, *from, hit.point).as_ref(),
+                [from, hit.point],
+                path_between(view.tab, from, hit.point).as_ref(),
                 painter,
             );
         }
     }
-
-    fn cursor(&self, _: &View) -> Option<Cursor> {
-        Some(Cursor::Crosshair)
-    }
-
-    fn hints(&self, _: &View) -> &'static [Hint] {
-        &[
-            ("Click twice", "Start and end"),
-            ("Drag an end", "Move it"),
-            ("Esc", "Clear"),
-        ]
-    }
 }
 
-impl Tool for Probe {
-    fn title(&self) -> &'static str {
-        "Test Sphere"
-    }
+impl Purpose for Probe {
+    const TITLE: &str = "Test Sphere";
+    const HINTS: &[Hint] = &[("Click", "Drop the sphere"), ("Esc", "Take it away")];
 
-    fn begin(&self, _: &View, _: &Press, _: &mut Vec<AnyCommand>) -> Option<Box<dyn Gesture>> {
+    fn drag(_: &View, _: &Press) -> Option<Box<dyn Gesture>> {
         Some(Box::new(Dragging::Sphere))
     }
 
-    fn click(&self, view: &View, press: &Press) -> Option<Vec<AnyCommand>> {
-        Some(vec![drop_sphere(view, press.at)])
-    }
-
-    fn aim_menu(&self, _: &View, _: Vec2, _: Option<HandleId>) -> Option<Vec<AnyCommand>> {
-        Some(Vec::new())
-    }
-
-    fn paint(&self, view: &View, _: Option<Vec2>, painter: &mut Painter) {
-        paint_marks(view, painter);
-    }
-
-    fn cursor(&self, _: &View) -> Option<Cursor> {
-        Some(Cursor::Crosshair)
-    }
-
-    fn hints(&self, _: &View) -> &'static [Hint] {
-        &[("Click", "Drop the sphere"), ("Esc", "Take it away")]
+    fn click(view: &View, press: &Press) -> Option<AnyCommand> {
+        Some(drop_sphere(view, press.at))
     }
 }
 

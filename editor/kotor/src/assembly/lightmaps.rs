@@ -10,7 +10,7 @@ use maquette_geom::{BakedLight, Bitmap, Color, Rect, Texture, TriMesh};
 use maquette_light::{BakeError, Options, Part, Quality, Scene, covered_texels, paginate};
 use maquette_scene::{Address, Bake, Document, Graph, NodeId, Progress, SkyFields};
 
-use super::{Job, Packer, light::GAMMA, surface::Surface};
+use super::{Job, Packer, light::GAMMA, surface::Surface, terrain::is_tile};
 use crate::{
     formats::{Fault, ResType, write_tga},
     module::Stopped,
@@ -21,6 +21,9 @@ const LIGHTMAP_TXI: &str = "islightmap 1\r\ncompresstexture 0\r\nmipmap 0\r\ndow
 /// Unbaked light has this many texels to the metre, unless that would give a room more than the most.
 const UNBAKED_DENSITY: f32 = 4.0;
 const MOST_UNBAKED_TEXELS: f32 = 250_000.0;
+
+/// The same for a tile of terrain, which is one of many. It is about three texels to each cell.
+const MOST_UNBAKED_TERRAIN_TEXELS: f32 = 12_000.0;
 
 /// A mesh that has lightmap coordinates, and the light that those are places in.
 pub struct Lit {
@@ -117,9 +120,20 @@ pub fn light_surfaces(
     let area: f32 = corners
         .map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0)
         .sum();
+    let graph = &job.survey.graph;
+    let is_ground = |surface: &Surface| {
+        graph[surface.slot]
+            .parent
+            .is_some_and(|parent| is_tile(&graph[parent].node))
+    };
+    let most = if surfaces.iter().any(is_ground) {
+        MOST_UNBAKED_TERRAIN_TEXELS
+    } else {
+        MOST_UNBAKED_TEXELS
+    };
     let scene = Scene {
         parts,
-        density: UNBAKED_DENSITY.min((MOST_UNBAKED_TEXELS / area).sqrt()),
+        density: UNBAKED_DENSITY.min((most / area).sqrt()),
         ..job.light.scene()
     };
     let options = Options {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use glam::{Affine2, Affine3A, DVec4, Vec2, Vec3};
 use maquette_geom::{Alpha, Bitmap, Color, Texture, Wrap};
 use maquette_scene::Slot;
+use rustc_hash::FxHashMap;
 
 use super::{
     Job, Packer,
@@ -170,28 +171,34 @@ impl Surface {
 
     fn model_mesh(&self, triangles: &[Mapped]) -> Result<ModelMesh, Fault> {
         let (mut vertices, upwards) = (Vertices::default(), |uv: Vec2| Vec2::new(uv.x, 1.0 - uv.y));
-        for &(triangle, lightmap_uvs) in triangles {
-            vertices.positions.extend(self.corners(triangle));
-            vertices.normals.extend(self.normals(triangle));
-            vertices
-                .uvs
-                .extend(self.mesh.triangles()[triangle].map(|corner| {
-                    upwards(
-                        self.mesh
-                            .uvs()
-                            .get(corner as usize)
-                            .copied()
-                            .unwrap_or_default(),
-                    )
-                }));
-            vertices.lightmap_uvs.extend(lightmap_uvs.map(upwards));
-        }
-        ModelMesh::new(
-            &vertices,
-            &Vec::from_iter(
-                (0..triangles.len() as u32).map(|face| ([3 * face, 3 * face + 1, 3 * face + 2], 1)),
-            ),
-        )
+        // Corners that are alike in every way are one vertex.
+        let mut numbers = FxHashMap::default();
+        let faces = Vec::from_iter(triangles.iter().map(|&(triangle, lightmap_uvs)| {
+            let (sources, normals) = (self.mesh.triangles()[triangle], self.normals(triangle));
+            let corners = [0, 1, 2].map(|corner| {
+                let (source, normal, lightmap_uv) = (
+                    sources[corner] as usize,
+                    normals[corner],
+                    lightmap_uvs[corner],
+                );
+                let key = (
+                    source,
+                    normal.to_array().map(f32::to_bits),
+                    lightmap_uv.to_array().map(f32::to_bits),
+                );
+                *numbers.entry(key).or_insert_with(|| {
+                    vertices.positions.push(self.mesh.positions()[source]);
+                    vertices.normals.push(normal);
+                    vertices.uvs.push(upwards(
+                        self.mesh.uvs().get(source).copied().unwrap_or_default(),
+                    ));
+                    vertices.lightmap_uvs.push(upwards(lightmap_uv));
+                    vertices.positions.len() as u32 - 1
+                })
+            });
+            (corners, 1)
+        }));
+        ModelMesh::new(&vertices, &faces)
     }
 }
 

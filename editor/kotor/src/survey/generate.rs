@@ -2,13 +2,16 @@
 
 use glam::{Affine3A, Vec3};
 use maquette_nav::{GenerateError, Settings};
-use maquette_scene::{Cancelled, Document, Drawable, Progress};
+use maquette_scene::{Cancelled, Document, Drawable, Progress, Terrain};
 
 use super::Survey;
 use crate::{
     floor,
     formats::{Bwm, BwmFace},
 };
+
+/// How far a floor may be from rough ground, in metres. The game keeps each face twice, with a tree.
+const TERRAIN_TOLERANCE: f32 = 0.25;
 
 impl Survey {
     /// Gives each place the ground that a person could walk on.
@@ -17,8 +20,13 @@ impl Survey {
         document: &Document,
         progress: &Progress,
     ) -> Result<(), Cancelled> {
+        let has_terrain = self
+            .graph
+            .iter()
+            .any(|(_, placed)| placed.node.fields.contains_key(Terrain::TILE_FIELD));
         let settings = Settings {
             by_room: true,
+            tolerance: has_terrain.then_some(TERRAIN_TOLERANCE),
             ..Settings::default()
         };
         let surfaces = document.surfaces();

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, Vec3};
 use maquette_geom::Aabb;
-use maquette_scene::Node;
+use maquette_scene::{Node, Terrain};
 
 use super::{Ground, Survey, polygon};
 use crate::{fields::Fields, module::objects::ENTRY_CLASS};
@@ -38,6 +38,46 @@ impl Survey {
     /// place has lost. A room that is not reached at all may be meant for a script to lead to, so
     /// it keeps the islands that lie over no other.
     pub fn drop_unreachable(&mut self) -> BTreeMap<usize, f32> {
+        let mut lost = self.drop_islands();
+        if self.drop_water_under_bridges() {
+            for (place, area) in self.drop_islands() {
+                *lost.entry(place).or_default() += area;
+            }
+        }
+        lost
+    }
+
+    /// Nobody wades under a bridge in a new room, since the game would have no room for both. Returns whether any could have.
+    fn drop_water_under_bridges(&mut self) -> bool {
+        let ground = Ground::of(self);
+        let is_water = |face: usize| {
+            let place = &self.places[ground.places[face]];
+            place.is_new
+                && Terrain::WATER_SURFACES
+                    .contains(&place.floors[0].faces[ground.indices[face]].material)
+        };
+        let mut dropped = BTreeMap::<usize, BTreeSet<usize>>::new();
+        for Overlap {
+            faces: [_, lower], ..
+        } in overlaps(&ground, is_water)
+        {
+            if is_water(lower) {
+                dropped
+                    .entry(ground.places[lower])
+                    .or_default()
+                    .insert(ground.indices[lower]);
+            }
+        }
+        for (&place, faces) in &dropped {
+            self.places[place].floors[0].remove_faces(faces);
+        }
+        if !dropped.is_empty() {
+            self.clear_unmatched(|place, _| place.is_new);
+        }
+        !dropped.is_empty()
+    }
+
+    fn drop_islands(&mut self) -> BTreeMap<usize, f32> {
         let ground = Ground::of(self);
         let (islands, overlaps) = (ground.islands(), overlaps(&ground, |_| true));
         let faces = 0..islands.len();
